@@ -1,0 +1,12 @@
+# Each folder here with a CMakeLists.txt builds one benchmark, bench_FOLDER, beside its peers.
+
+add_library(bench_support STATIC support/race.c)
+target_include_directories(bench_support PUBLIC .)
+target_link_libraries(bench_support PUBLIC mote_io)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+file(GLOB benchmarks CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(benchmark ${benchmarks})
+  get_filename_component(folder ${benchmark} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

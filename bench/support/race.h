@@ -1,0 +1,20 @@
+// Times contenders against each other, and reports their ratios against targets.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct contender {
+    const char *name;
+    void (*run)(void *state); // one repetition of the work
+    void *state;
+    double seconds; // the result: its fastest repetition
+} contender;
+
+double race_clock(void); // seconds
+
+// The contenders take turns, a few repetitions each, so that a noisy spell hits all of them.
+void race(const char *title, contender *contenders, int count, int rounds);
+
+// Each prints a figure beside its target, and returns whether the target is met.
+bool race_at_least(const char *what, double figure, double target);
+bool race_at_most(const char *what, double figure, double target);

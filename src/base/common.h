@@ -1,0 +1,52 @@
+// Macros and one-liners that every folder uses.
+#pragma once
+
+#include "mote/base.h"
+
+#include <string.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
+#define ROUND_UP(a, b) (DIVIDE_UP(a, b) * (b))
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define VPRINTF_LIKE(format_index) __attribute__((format(printf, format_index, 0)))
+#define FORCE_INLINE static inline __attribute__((always_inline))
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PRINTF_LIKE(format_index)
+#define VPRINTF_LIKE(format_index)
+#define FORCE_INLINE static __forceinline
+#define PREFETCH(address) ((void)(address))
+#endif
+
+static inline uint32_t bits_of_float(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline float float_of_bits(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+// The position of the lowest set bit. `bits` is not 0.
+static inline int lowest_bit(uint32_t bits) {
+#if defined(__GNUC__)
+    return __builtin_ctz(bits);
+#else
+    int position = 0;
+    while (!(bits >> position & 1))
+        position++;
+    return position;
+#endif
+}
+
+static inline bool same_text(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}

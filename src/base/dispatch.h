@@ -1,0 +1,24 @@
+// Chooses among the copies of a *_lanes.c file, one for each instruction set.
+//
+//     header:      LANES_DECLARE(const sweeps, mote_sweeps);
+//     *_lanes.c:   const sweeps LANES_NAME(mote_sweeps) = {...};
+//     caller:      const sweeps *chosen = LANES_CHOOSE(context->desc.simd, mote_sweeps);
+//
+// With a function type, the same lines declare and choose a single function.
+#pragma once
+
+#include "base/common.h"
+
+// The widest vector, in 32-bit lanes. Arrays that vector code sweeps are padded to a multiple.
+#define MAX_LANES 8
+
+#if defined(__x86_64__)
+#define LANES_DECLARE(type, name) extern type name##_scalar, name##_sse2, name##_avx2
+#define LANES_CHOOSE(simd, name)               \
+    ((simd) == MOTE_SIMD_AVX2   ? &name##_avx2 \
+     : (simd) == MOTE_SIMD_SSE2 ? &name##_sse2 \
+                                : &name##_scalar)
+#else
+#define LANES_DECLARE(type, name) extern type name##_scalar
+#define LANES_CHOOSE(simd, name) ((void)(simd), &name##_scalar)
+#endif

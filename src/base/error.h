@@ -1,0 +1,43 @@
+// Errors and warnings that name their place in a user's text.
+#pragma once
+
+#include "base/common.h"
+
+#include <stdarg.h>
+
+// A named UTF-8 text.
+typedef struct source {
+    const char *name;
+    const char *text; // followed by a 0 byte
+    size_t length;
+
+    // For a text that was quoted inside another, as GLSL is in a scene: that other text, and the
+    // offset there of each of the length + 1 bytes here.
+    const struct source *parent;
+    const uint32_t *origins;
+} source;
+
+// A byte of a source. A zeroed place is nowhere.
+typedef struct place {
+    const source *source;
+    size_t offset;
+} place;
+
+#define NOWHERE ((place){NULL, 0})
+
+void mote_report_list(mote_error *error, mote_status status, place where, const char *format,
+                      va_list arguments) VPRINTF_LIKE(4);
+void mote_report(mote_error *error, mote_status status, place where, const char *format, ...)
+    PRINTF_LIKE(4);
+
+// Each fills `error`, if it is not NULL, and is false: `return FAIL(...)`.
+#define FAIL(error, status, ...) (mote_report(error, status, NOWHERE, __VA_ARGS__), false)
+#define FAIL_AT(error, where, ...) (mote_report(error, MOTE_ERROR_INPUT, where, __VA_ARGS__), false)
+#define FAIL_MEMORY(error) FAIL(error, MOTE_ERROR_MEMORY, "out of memory")
+
+// Tells the host's log.
+void mote_warn(const mote_context *context, place where, const char *format, ...) PRINTF_LIKE(3);
+
+// Copies a caller's descriptor, which may be NULL or from an earlier release, over the defaults in
+// `ours`. Both lead with their size.
+bool mote_read_desc(void *ours, const void *theirs, mote_error *error);

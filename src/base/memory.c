@@ -1,0 +1,115 @@
+// Memory from the host's allocator: single blocks, and arenas that are released as a whole.
+#include "base/memory.h"
+
+#include "base/context.h"
+#include "base/error.h"
+
+#include <limits.h>
+
+#define ARENA_BLOCK_SIZE ((size_t)16 << 10)
+#define ARENA_ALIGNMENT 16
+
+static bool overflows(size_t count, size_t size) {
+    return size != 0 && count > SIZE_MAX / 2 / size;
+}
+
+// The byte before a block says how far it lies from the host's pointer.
+void *mote_allocate(const mote_context *context, size_t count, size_t size) {
+    if (overflows(count, size))
+        return NULL;
+
+    uint8_t *raw = context->desc.allocate(context->desc.user, count * size + MEMORY_ALIGNMENT);
+    if (!raw)
+        return NULL;
+
+    size_t shift = MEMORY_ALIGNMENT - (uintptr_t)raw % MEMORY_ALIGNMENT;
+    raw[shift - 1] = (uint8_t)shift;
+    return raw + shift;
+}
+
+void *mote_allocate_zeroed(const mote_context *context, size_t count, size_t size) {
+    void *memory = mote_allocate(context, count, size);
+    return memory ? memset(memory, 0, count * size) : NULL;
+}
+
+void mote_release(const mote_context *context, void *memory) {
+    uint8_t *block = memory;
+    if (block)
+        context->desc.release(context->desc.user, block - block[-1]);
+}
+
+struct arena_block {
+    struct arena_block *previous;
+};
+
+static char *add_block(arena *memory, size_t bytes) {
+    struct arena_block *block = mote_allocate_zeroed(memory->context, 1, ARENA_ALIGNMENT + bytes);
+    if (!block)
+        return NULL;
+
+    block->previous = memory->blocks;
+    memory->blocks = block;
+    return (char *)block + ARENA_ALIGNMENT;
+}
+
+static void *take(arena *memory, size_t bytes) {
+    if (bytes > ARENA_BLOCK_SIZE / 4)
+        return add_block(memory, bytes);
+
+    if (bytes > memory->room) {
+        char *fresh = add_block(memory, ARENA_BLOCK_SIZE);
+        if (!fresh)
+            return NULL;
+        memory->next = fresh;
+        memory->room = ARENA_BLOCK_SIZE;
+    }
+
+    void *taken = memory->next;
+    memory->next += bytes;
+    memory->room -= bytes;
+    return taken;
+}
+
+void *mote_arena_allocate(arena *memory, size_t count, size_t size) {
+    void *taken = NULL;
+    if (!overflows(count, size))
+        taken = take(memory, ROUND_UP(MAX(count * size, 1), ARENA_ALIGNMENT));
+    if (!taken)
+        (void)FAIL_MEMORY(memory->error);
+    return taken;
+}
+
+char *mote_arena_text(arena *memory, const char *text, size_t length) {
+    char *copy = mote_arena_allocate(memory, length + 1, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
+bool mote_arena_grow(arena *memory, void *items, int *capacity, size_t size) {
+    if (*capacity > INT_MAX / 2)
+        return FAIL_MEMORY(memory->error);
+
+    int larger = MAX(2 * *capacity, 4);
+    void *grown = mote_arena_allocate(memory, larger, size);
+    if (!grown)
+        return false;
+
+    void *old;
+    memcpy(&old, items, sizeof old);
+    if (old)
+        memcpy(grown, old, *capacity * size);
+    memcpy(items, &grown, sizeof grown);
+    *capacity = larger;
+    return true;
+}
+
+void mote_arena_release(arena *memory) {
+    // The arena may itself live in one of its blocks.
+    arena released = *memory;
+    *memory = (arena){.context = released.context, .error = released.error};
+
+    while (released.blocks) {
+        struct arena_block *block = released.blocks;
+        released.blocks = block->previous;
+        mote_release(released.context, block);
+    }
+}

@@ -1,0 +1,47 @@
+// Memory from the host's allocator: single blocks, and arenas that are released as a whole.
+#pragma once
+
+#include "base/common.h"
+
+// Of every block: a cache line, and a whole number of any vector.
+#define MEMORY_ALIGNMENT 64
+
+// Each gives NULL if the allocator refuses or the size overflows. mote_allocate leaves the memory
+// untouched, so that the system commits only the pages that come into use.
+void *mote_allocate(const mote_context *context, size_t count, size_t size);
+void *mote_allocate_zeroed(const mote_context *context, size_t count, size_t size);
+void mote_release(const mote_context *context, void *memory);
+
+// Start with {.context = context}. If `error` is set, a refusal is reported there.
+typedef struct arena {
+    const mote_context *context;
+    mote_error *error;
+    struct arena_block *blocks;
+    char *next;
+    size_t room;
+} arena;
+
+// Zeroed, and aligned for any type; NULL on a refusal.
+void *mote_arena_allocate(arena *memory, size_t count, size_t size);
+char *mote_arena_text(arena *memory, const char *text, size_t length);
+void mote_arena_release(arena *memory);
+
+#define NEW(memory, type) ((type *)mote_arena_allocate(memory, 1, sizeof(type)))
+#define NEW_ARRAY(memory, type, count) ((type *)mote_arena_allocate(memory, count, sizeof(type)))
+
+// An array that grows in an arena. Growing moves the items.
+#define LIST(type)    \
+    struct {          \
+        type *items;  \
+        int count;    \
+        int capacity; \
+    }
+
+// Appends an item; false on a refusal.
+#define PUSH(memory, list, ...)                                                          \
+    (((list).count < (list).capacity ||                                                  \
+      mote_arena_grow(memory, &(list).items, &(list).capacity, sizeof *(list).items)) && \
+     ((list).items[(list).count] = (__VA_ARGS__), (list).count++, true))
+
+// For PUSH: doubles the array that `items` points to.
+bool mote_arena_grow(arena *memory, void *items, int *capacity, size_t size);

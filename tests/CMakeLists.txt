@@ -1,0 +1,36 @@
+# Each tests/AREA/test_NAME.c is a program of its own, and the CTest test AREA_NAME. The other
+# C files of its folder, and those of support/, are linked into it.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ../src)
+target_link_libraries(test_support PUBLIC mote_io PkgConfig::CMOCKA PNG::PNG)
+target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+list(TRANSFORM areas REPLACE "/.*" "")
+list(REMOVE_DUPLICATES areas)
+
+foreach(area ${areas})
+  file(GLOB programs CONFIGURE_DEPENDS ${area}/test_*.c)
+  file(GLOB helpers CONFIGURE_DEPENDS ${area}/*.c)
+  list(REMOVE_ITEM helpers ${programs})
+
+  set(library test_support)
+  if(helpers)
+    set(library test_${area}_helpers)
+    add_library(${library} STATIC)
+    mote_add_sources(${library} ${helpers})
+    target_link_libraries(${library} PUBLIC test_support)
+  endif()
+
+  foreach(program ${programs})
+    get_filename_component(name ${program} NAME_WE)
+    string(REGEX REPLACE "^test" ${area} name ${name})
+    add_executable(test_${name} ${program})
+    target_link_libraries(test_${name} PRIVATE ${library})
+    add_test(NAME ${name} COMMAND test_${name})
+  endforeach()
+endforeach()
