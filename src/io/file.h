@@ -1,0 +1,25 @@
+// Reads a whole file into memory.
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#define MEBIBYTE ((uint64_t)1 << 20)
+
+typedef struct file_contents {
+    const char *path;
+    char *bytes; // followed by a 0 byte
+    size_t size;
+} file_contents;
+
+// All of `file` lives in `memory`. One that cannot be read gives MOTE_ERROR_SYSTEM, and one of more
+// than `limit` bytes MOTE_ERROR_LIMIT. Both name the path and have no place, so that the caller
+// can put them where the file was named.
+bool mote_read_file(arena *memory, const char *path, uint64_t limit, file_contents *file,
+                    mote_error *error);
+
+// Fills `error` with `cannot ACTION "PATH": ` and the meaning of an errno value.
+void mote_report_system(mote_error *error, const char *action, const char *path, int code);
+
+#define FAIL_SYSTEM(error, action, path, code) \
+    (mote_report_system(error, action, path, code), false)

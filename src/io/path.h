@@ -1,0 +1,14 @@
+// File names, as people on any system type them.
+#pragma once
+
+#include "base/memory.h"
+
+// Where `relative` is, seen from the folder that holds `file`. An absolute path stays as it is.
+// Backslashes in `relative` count as separators. NULL if `memory` refuses.
+const char *mote_path_beside(arena *memory, const char *file, const char *relative);
+
+// The part of `path` after its folders.
+const char *mote_path_name(const char *path);
+
+// Whether `path` ends in `extension` (".png", say), in any case.
+bool mote_path_has_extension(const char *path, const char *extension);

@@ -1,0 +1,14 @@
+// Turns text files, as editors and spreadsheets save them, into plain UTF-8.
+#pragma once
+
+#include "io/file.h"
+
+#define MAX_TEXT_SIZE (64 * MEBIBYTE)
+
+// Reads UTF-8 or UTF-16. The text lives in `memory`; it has no byte order mark and no 0 byte, and
+// its lines end in "\n" alone. It fails as mote_read_file does, or at the first byte that is not
+// text.
+bool mote_read_text(arena *memory, const char *path, source *text, mote_error *error);
+
+// The same for a file that is already in memory, whose bytes it overwrites.
+bool mote_decode_text(arena *memory, const file_contents *file, source *text, mote_error *error);
