@@ -16,11 +16,13 @@
 #define VPRINTF_LIKE(format_index) __attribute__((format(printf, format_index, 0)))
 #define FORCE_INLINE static inline __attribute__((always_inline))
 #define PREFETCH(address) __builtin_prefetch(address)
+#define UNROLL _Pragma("GCC unroll 16") // before a loop with a small constant count
 #else
 #define PRINTF_LIKE(format_index)
 #define VPRINTF_LIKE(format_index)
 #define FORCE_INLINE static __forceinline
 #define PREFETCH(address) ((void)(address))
+#define UNROLL
 #endif
 
 static inline uint32_t bits_of_float(float value) {
