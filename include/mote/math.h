@@ -1,0 +1,13 @@
+// All of the game maths. It needs no context, and each part can also be included alone.
+#ifndef MOTE_MATH_H
+#define MOTE_MATH_H
+
+#include "mote/math/clock.h"
+#include "mote/math/elementary.h"
+#include "mote/math/mat4.h"
+#include "mote/math/scalar.h"
+#include "mote/math/vec2.h"
+#include "mote/math/vec3.h"
+#include "mote/math/vec4.h"
+
+#endif
