@@ -51,7 +51,7 @@ static double cofactor(const float *m, int column, int row) {
 // Laplace's expansion by the first two columns and the last two. Each minor is rounded only once,
 // so terms that cancel to within rounding, as those of a singular matrix do, can be told to be 0.
 static double determinant_of(const float *m) {
-    static const int rows[6][2] = {{0, 1}, {2, 0}, {0, 3}, {1, 2}, {3, 1}, {2, 3}};
+    static const int rows[6][2] = {{0, 1}, {0, 2}, {0, 3}, {1, 2}, {3, 1}, {2, 3}};
 
     double sum = 0;
     double size = 0;
