@@ -9,7 +9,9 @@ void mote_report_system(mote_error *error, const char *action, const char *path,
     char cause[128];
     if (strerror_r(code, cause, sizeof cause) != 0)
         snprintf(cause, sizeof cause, "error %d", code);
-    mote_report(error, MOTE_ERROR_SYSTEM, NOWHERE, "cannot %s \"%s\": %s", action, path, cause);
+
+    mote_status status = code == ENOMEM ? MOTE_ERROR_MEMORY : MOTE_ERROR_SYSTEM;
+    mote_report(error, status, NOWHERE, "cannot %s \"%s\": %s", action, path, cause);
 }
 
 // This comes before opening, because a pipe would wait for ever and a device may have no end.

@@ -1,0 +1,8 @@
+// Encodes PNG files.
+#pragma once
+
+#include "io/output.h"
+#include "mote/image.h"
+
+// `image` has been checked, and has an integer format.
+bool mote_write_png(output *file, const mote_image *image, mote_error *error);
