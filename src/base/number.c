@@ -1,6 +1,8 @@
 // Reads decimal numbers, correctly rounded and whatever the process's locale.
 //
-// libc rounds correctly, but expects the locale's decimal point. So "1.25" reaches it as "125e-2".
+// Most numbers need only one exact product or quotient (Clinger, "How to read floating point
+// numbers accurately"). For the rest, libc rounds correctly, but expects the locale's decimal
+// point. So "1.25" reaches it as "125e-2".
 #include "base/number.h"
 
 #include <stdio.h>
@@ -58,16 +60,63 @@ static size_t remove_point(const char *text, const char *end, char pointless[POI
     return has_digit ? (size_t)(at - text) : 0;
 }
 
+// Reads a number whose digits and power of ten are both exact doubles, and gives 0 for any other.
+static size_t scan_short(const char *text, const char *end, double *value) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+    const char *first = skip_sign(text, end);
+    const char *at = first;
+    uint64_t digits = 0;
+    for (; digit_at(at, end); at++)
+        digits = 10 * digits + (*at - '0');
+
+    long long count = at - first;
+    long long exponent = 0;
+    if (at < end && *at == '.')
+        for (at++; digit_at(at, end); at++, exponent--)
+            digits = 10 * digits + (*at - '0');
+
+    count -= exponent;
+    at = scan_exponent(at, end, &exponent);
+    if (count == 0 || count > 19 || digits >> 53 || llabs(exponent) >= COUNT_OF(powers))
+        return 0;
+
+    double size =
+        exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+    *value = *text == '-' ? -size : size;
+    return at - text;
+}
+
+// Only from here can rounding a second time, to a float, go the wrong way.
+static bool is_midway_between_floats(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (bits & 0x1fffffff) == 0x10000000;
+}
+
 size_t mote_scan_double(const char *text, const char *end, double *value) {
+    size_t length = scan_short(text, end, value);
+    if (length)
+        return length;
+
     char pointless[POINTLESS_SIZE];
-    size_t length = remove_point(text, end, pointless);
+    length = remove_point(text, end, pointless);
     *value = strtod(pointless, NULL);
     return length;
 }
 
 size_t mote_scan_float(const char *text, const char *end, float *value) {
+    double wide;
+    size_t length = scan_short(text, end, &wide);
+    if (length && !is_midway_between_floats(wide)) {
+        *value = (float)wide;
+        return length;
+    }
+
     char pointless[POINTLESS_SIZE];
-    size_t length = remove_point(text, end, pointless);
+    length = remove_point(text, end, pointless);
     *value = strtof(pointless, NULL);
     return length;
 }
