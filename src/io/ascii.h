@@ -1,4 +1,5 @@
-// Classes of ASCII characters. Those of <ctype.h> change with the process's locale.
+// Classes of ASCII characters, since those of <ctype.h> change with the process's locale, and
+// spans of text.
 #pragma once
 
 #include "base/common.h"
@@ -15,10 +16,40 @@ static inline bool ascii_is_letter(char character) {
     return ascii_lower(character) >= 'a' && ascii_lower(character) <= 'z';
 }
 
-static inline bool same_text_in_any_case(const char *a, const char *b) {
-    while (*a && ascii_lower(*a) == ascii_lower(*b)) {
-        a++;
-        b++;
+static inline bool ascii_is_in_identifier(char character) {
+    return ascii_is_letter(character) || ascii_is_digit(character) || character == '_';
+}
+
+// Part of a longer text.
+typedef struct span {
+    const char *start, *end;
+} span;
+
+// For "%.*s" in a message, cut short if it is long.
+#define SPAN_ARGUMENTS(text) (int)MIN((text).end - (text).start, 60), (text).start
+
+static inline span span_of(const char *text) {
+    return (span){text, text + strlen(text)};
+}
+
+static inline bool span_is_empty(span text) {
+    return text.start == text.end;
+}
+
+// `word` is in lower case, and `text` in any.
+static inline bool span_is(span text, const char *word) {
+    while (text.start < text.end && *word && ascii_lower(*text.start) == *word) {
+        text.start++;
+        word++;
     }
-    return *a == *b;
+    return span_is_empty(text) && !*word;
+}
+
+// Without the blanks and control characters at its ends.
+static inline span span_trimmed(span text) {
+    while (text.start < text.end && (unsigned char)*text.start <= ' ')
+        text.start++;
+    while (text.start < text.end && (unsigned char)text.end[-1] <= ' ')
+        text.end--;
+    return text;
 }

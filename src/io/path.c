@@ -34,5 +34,5 @@ const char *mote_path_beside(arena *memory, const char *file, const char *relati
 
 bool mote_path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(mote_path_name(path), '.');
-    return dot && same_text_in_any_case(dot, extension);
+    return dot && span_is(span_of(dot), extension);
 }

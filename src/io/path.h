@@ -10,5 +10,5 @@ const char *mote_path_beside(arena *memory, const char *file, const char *relati
 // The part of `path` after its folders.
 const char *mote_path_name(const char *path);
 
-// Whether `path` ends in `extension` (".png", say), in any case.
+// Whether `path` ends, in any case, in a lower-case `extension` such as ".png".
 bool mote_path_has_extension(const char *path, const char *extension);

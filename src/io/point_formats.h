@@ -1,0 +1,19 @@
+// What each format of point file provides.
+#pragma once
+
+#include "io/columns.h"
+#include "io/output.h"
+
+// A reader fills the cloud's columns and its count of rows.
+bool mote_read_csv(file_cloud *cloud, const file_contents *file);
+bool mote_read_ply(file_cloud *cloud, const file_contents *file);
+
+// A table that has been checked, and the order to write it in.
+typedef struct ordered_table {
+    const table *points;
+    const uint32_t *order; // or NULL
+} ordered_table;
+
+// A failure to write is kept by `file`.
+void mote_write_csv(output *file, ordered_table rows);
+void mote_write_ply(output *file, ordered_table rows);
