@@ -25,8 +25,18 @@ typedef struct span {
     const char *start, *end;
 } span;
 
-// For "%.*s" in a message, cut short if it is long.
-#define SPAN_ARGUMENTS(text) (int)MIN((text).end - (text).start, 60), (text).start
+// How much of it a message quotes: whole characters, and none that a terminal would act on.
+static inline int span_quoted_length(span text) {
+    int length = 0;
+    while (length < MIN(text.end - text.start, 60) && (unsigned char)text.start[length] >= ' ')
+        length++;
+    while (length > 0 && text.start + length < text.end && (text.start[length] & 0xc0) == 0x80)
+        length--;
+    return length;
+}
+
+// For "%.*s".
+#define SPAN_ARGUMENTS(text) span_quoted_length(text), (text).start
 
 static inline span span_of(const char *text) {
     return (span){text, text + strlen(text)};

@@ -83,12 +83,13 @@ typedef enum ply_storage {
     STORED_ALPHA,
 } ply_storage;
 
+// meshio reads the older name "uchar" as a signed byte.
 static const struct {
     const char *type;
     int size;
 } ply_storages[] = {
     [STORED_FLOAT] = {"float", 4}, [STORED_INT] = {"int", 4},    [STORED_UINT] = {"uint", 4},
-    [STORED_BOOL] = {"uchar", 1},  [STORED_SRGB] = {"uchar", 1}, [STORED_ALPHA] = {"uchar", 1},
+    [STORED_BOOL] = {"uint8", 1},  [STORED_SRGB] = {"uint8", 1}, [STORED_ALPHA] = {"uint8", 1},
 };
 
 static ply_storage storage_of(const table_column *column) {

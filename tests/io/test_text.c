@@ -1,33 +1,10 @@
 // Whole files, their encodings, and paths.
+#include "fixture.h"
 #include "io/path.h"
 #include "io/text.h"
-#include "support/scratch.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define BYTES(literal) literal, sizeof(literal) - 1
-
-static host recorder;
-static scratch folder;
-static arena memory;
-static mote_error error;
-
-static int set_up(void **state) {
-    (void)state;
-    host_open(&recorder, 1, MOTE_SIMD_BEST);
-    scratch_open(&folder);
-    memory = (arena){.context = recorder.context};
-    return 0;
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    mote_arena_release(&memory);
-    scratch_close(&folder);
-    host_close(&recorder);
-    return 0;
-}
 
 static void expect_text(const char *bytes, size_t size, const char *expected) {
     const char *path = scratch_write_bytes(&folder, "불꽃 놀이/花火.txt", bytes, size);
@@ -121,12 +98,12 @@ TEST(extensions_match_in_any_case) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_encoding_gives_the_same_text),
-        cmocka_unit_test(lines_end_in_one_way),
-        cmocka_unit_test(what_is_not_text_is_refused_at_its_place),
-        cmocka_unit_test(unreadable_files_name_the_path_and_cause),
-        cmocka_unit_test(paths_are_relative_to_the_file_that_names_them),
-        cmocka_unit_test(extensions_match_in_any_case),
+        FILE_TEST(every_encoding_gives_the_same_text),
+        FILE_TEST(lines_end_in_one_way),
+        FILE_TEST(what_is_not_text_is_refused_at_its_place),
+        FILE_TEST(unreadable_files_name_the_path_and_cause),
+        FILE_TEST(paths_are_relative_to_the_file_that_names_them),
+        FILE_TEST(extensions_match_in_any_case),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
