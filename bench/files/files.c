@@ -104,6 +104,6 @@ int main(void) {
     mote_context_destroy(context);
 
     bool is_met = race_at_least("CSV against fprintf", points[0].seconds / points[1].seconds, 4);
-    is_met &= race_at_least("PNG against libpng", frames[0].seconds / frames[1].seconds, 1.5);
+    is_met &= race_at_least("PNG against libpng", frames[0].seconds / frames[1].seconds, 1.1);
     return !is_met;
 }

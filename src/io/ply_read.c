@@ -68,7 +68,7 @@ static bool read_value(ply_reader *reader, const ply_property *property, const p
 }
 
 static bool skip_list(ply_reader *reader, const ply_property *list) {
-    double length;
+    double length = 0;
     if (!read_value(reader, list, list->length_type, &length))
         return false;
     if (!(length >= 0 && length <= UINT32_MAX) || length != floor(length))
@@ -83,7 +83,7 @@ static bool skip_list(ply_reader *reader, const ply_property *list) {
 
 // `column` is NULL for a property that is passed over.
 static bool read_scalar(ply_reader *reader, const ply_property *property, file_column *column) {
-    double value;
+    double value = 0;
     if (!read_value(reader, property, property->type, &value))
         return false;
     if (!column || column->role == ROLE_DROPPED)

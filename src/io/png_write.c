@@ -15,8 +15,11 @@
 #define CHUNK_FRAME_SIZE (CHUNK_HEAD_SIZE + 4)
 #define FLUSH_SIZE 16 // more than the empty block that ends a stripe
 
-// The PNG filter that takes the pixel on the left from each. It needs no other row.
-#define FILTER_SUB 1
+// PNG's filters that need no other row. The second takes the pixel on the left from each.
+enum {
+    FILTER_NONE,
+    FILTER_SUB
+};
 
 static const struct {
     uint8_t depth;
@@ -63,25 +66,21 @@ static void write_small_chunk(output *file, const char *type, const void *data, 
     mote_output_write(file, chunk, frame_chunk(chunk, type, size));
 }
 
-static void filter_row(const mote_image *image, int y, uint8_t *restrict to) {
-    *to++ = FILTER_SUB;
-
-    if (image->format == MOTE_PIXEL_GRAY16) {
-        const uint16_t *words = image_row(image, y);
-        for (int x = 0; x < image->width; x++) {
-            int left = x > 0 ? words[x - 1] : 0;
-            *to++ = (uint8_t)((words[x] >> 8) - (left >> 8));
-            *to++ = (uint8_t)(words[x] - left);
-        }
+// Filtering doubles each spark's cost, so it is kept for 16-bit gray, which is mostly smooth.
+static void filter_row(const mote_image *image, int y, uint8_t *to) {
+    if (image->format != MOTE_PIXEL_GRAY16) {
+        *to++ = FILTER_NONE;
+        memcpy(to, image_row(image, y), image_row_size(image));
         return;
     }
 
-    const uint8_t *bytes = image_row(image, y);
-    size_t step = mote_pixel_size(image->format);
-    size_t size = image_row_size(image);
-    memcpy(to, bytes, step);
-    for (size_t i = step; i < size; i++)
-        to[i] = (uint8_t)(bytes[i] - bytes[i - step]);
+    const uint16_t *words = image_row(image, y);
+    *to++ = FILTER_SUB;
+    for (int x = 0; x < image->width; x++) {
+        int left = x > 0 ? words[x - 1] : 0;
+        *to++ = (uint8_t)((words[x] >> 8) - (left >> 8));
+        *to++ = (uint8_t)(words[x] - left);
+    }
 }
 
 static int rows_of_stripe(const stripes *all, int stripe) {
@@ -129,14 +128,13 @@ static bool prepare_stripes(arena *memory, const mote_image *image, stripes *all
     if (!all->packers || !all->checksums)
         return false;
 
-    // After the filter, looking for runs alone packs a render as well as a search does.
     for (packer *own = all->packers; own < all->packers + workers; own++) {
         own->stream.zalloc = allocate_for_zlib;
         own->stream.zfree = release_for_zlib;
         own->stream.opaque = memory;
         own->filtered = mote_arena_allocate(memory, all->rows, all->line_size);
-        if (!own->filtered ||
-            deflateInit2(&own->stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK)
+        if (!own->filtered || deflateInit2(&own->stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8,
+                                           Z_DEFAULT_STRATEGY) != Z_OK)
             return false;
     }
 
