@@ -174,3 +174,22 @@ FORCE_INLINE vint vi_max(vint a, vint b) {
 FORCE_INLINE uint32_t vi_lane_bits(vint mask) {
     return (uint32_t)_mm256_movemask_ps(vf_from_bits(mask));
 }
+
+// AVX2 shuffles each half on its own, so these four then move the halves.
+FORCE_INLINE vfloat vf_evens(vfloat a, vfloat b) {
+    return vf_from_bits(_mm256_permute4x64_epi64(vf_bits(_mm256_shuffle_ps(a, b, 0x88)), 0xd8));
+}
+
+FORCE_INLINE vfloat vf_odds(vfloat a, vfloat b) {
+    return vf_from_bits(_mm256_permute4x64_epi64(vf_bits(_mm256_shuffle_ps(a, b, 0xdd)), 0xd8));
+}
+
+FORCE_INLINE vfloat vf_zip_low(vfloat evens, vfloat odds) {
+    vfloat low = _mm256_unpacklo_ps(evens, odds);
+    return _mm256_permute2f128_ps(low, _mm256_unpackhi_ps(evens, odds), 0x20);
+}
+
+FORCE_INLINE vfloat vf_zip_high(vfloat evens, vfloat odds) {
+    vfloat low = _mm256_unpacklo_ps(evens, odds);
+    return _mm256_permute2f128_ps(low, _mm256_unpackhi_ps(evens, odds), 0x31);
+}

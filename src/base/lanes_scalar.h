@@ -190,3 +190,25 @@ FORCE_INLINE vint vi_max(vint a, vint b) {
 FORCE_INLINE uint32_t vi_lane_bits(vint mask) {
     return mask >> 31;
 }
+
+// Of a's lanes followed by b's, those at even places and those at odd places.
+FORCE_INLINE vfloat vf_evens(vfloat a, vfloat b) {
+    (void)b;
+    return a;
+}
+
+FORCE_INLINE vfloat vf_odds(vfloat a, vfloat b) {
+    (void)a;
+    return b;
+}
+
+// Undoes that split: the first and the second half of evens[0], odds[0], evens[1] and so on.
+FORCE_INLINE vfloat vf_zip_low(vfloat evens, vfloat odds) {
+    (void)odds;
+    return evens;
+}
+
+FORCE_INLINE vfloat vf_zip_high(vfloat evens, vfloat odds) {
+    (void)evens;
+    return odds;
+}

@@ -184,3 +184,19 @@ FORCE_INLINE vint vi_max(vint a, vint b) {
 FORCE_INLINE uint32_t vi_lane_bits(vint mask) {
     return (uint32_t)_mm_movemask_ps(vf_from_bits(mask));
 }
+
+FORCE_INLINE vfloat vf_evens(vfloat a, vfloat b) {
+    return _mm_shuffle_ps(a, b, 0x88);
+}
+
+FORCE_INLINE vfloat vf_odds(vfloat a, vfloat b) {
+    return _mm_shuffle_ps(a, b, 0xdd);
+}
+
+FORCE_INLINE vfloat vf_zip_low(vfloat evens, vfloat odds) {
+    return _mm_unpacklo_ps(evens, odds);
+}
+
+FORCE_INLINE vfloat vf_zip_high(vfloat evens, vfloat odds) {
+    return _mm_unpackhi_ps(evens, odds);
+}
