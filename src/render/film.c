@@ -1,0 +1,154 @@
+// The film's memory, and the passes that carry light between its levels.
+#include "render/film.h"
+
+#include "base/context.h"
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "render/resample.h"
+
+#define ROWS_PER_CHUNK 16
+
+// Half of the glow lies on levels whose pixels are smaller than this, in picture heights. None
+// lies past the first level whose pixels are larger than the second.
+#define BLOOM_MIDDLE 0.012f
+#define BLOOM_WIDEST 0.15f
+
+typedef struct pass {
+    const mote_context *context;
+    const resampler *filters;
+    const film_level *fine;
+    const film_level *coarse;
+    float keep;
+} pass;
+
+static size_t floats_of(const film_level *level) {
+    return (size_t)(level->height + 2 * FILM_MARGIN) * 3 * level->stride;
+}
+
+bool mote_film_create(film *canvas, mote_context *context, int width, int height) {
+    *canvas = (film){.context = context};
+
+    size_t total = 0;
+    for (int i = 0; i < FILM_LEVELS; i++) {
+        // An odd number of cache lines, so that the rows of a tile share no cache set.
+        int lines = (DIVIDE_UP(width, FILM_MARGIN) + 2) | 1;
+        canvas->levels[i] = (film_level){width, height, lines * FILM_MARGIN, NULL};
+        total += floats_of(&canvas->levels[i]);
+        width = width / 2 + 2;
+        height = height / 2 + 2;
+    }
+
+    if (!mote_reserve_scratch(context, SHRINK_SCRATCH(&canvas->levels[1]) * sizeof(float)))
+        return false;
+    canvas->memory = mote_allocate_zeroed(context, total, sizeof(float));
+    if (!canvas->memory)
+        return false;
+
+    float *next = canvas->memory;
+    for (int i = 0; i < FILM_LEVELS; i++) {
+        film_level *level = &canvas->levels[i];
+        level->origin = next + FILM_MARGIN * (3 * level->stride + 1);
+        next += floats_of(level);
+    }
+    canvas->open_levels = 1;
+    return true;
+}
+
+void mote_film_release(film *canvas) {
+    mote_release(canvas->context, canvas->memory);
+    *canvas = (film){0};
+}
+
+static void blank_rows(void *job, int chunk, int worker) {
+    (void)worker;
+    const film_level *level = job;
+    int first = chunk * ROWS_PER_CHUNK - FILM_MARGIN;
+    size_t rows = MIN(ROWS_PER_CHUNK, level->height + FILM_MARGIN - first);
+    memset(film_row(level, first) - FILM_MARGIN, 0, rows * 3 * level->stride * sizeof(float));
+}
+
+void mote_film_open_levels(film *canvas, int count) {
+    for (; canvas->open_levels < count; canvas->open_levels++) {
+        film_level *level = &canvas->levels[canvas->open_levels];
+        int chunks = DIVIDE_UP(level->height + 2 * FILM_MARGIN, ROWS_PER_CHUNK);
+        mote_parallel_for(canvas->context, chunks, blank_rows, level);
+    }
+}
+
+void mote_film_clear(film *canvas) {
+    canvas->open_levels = 0;
+    mote_film_open_levels(canvas, 1);
+}
+
+static void shrink_rows(void *job, int chunk, int worker) {
+    const pass *work = job;
+    int end = MIN((chunk + 1) * ROWS_PER_CHUNK, work->coarse->height);
+    for (int y = chunk * ROWS_PER_CHUNK; y < end; y++)
+        work->filters->shrink(work->fine, work->coarse, y, worker_scratch(work->context, worker));
+}
+
+static void enlarge_rows(void *job, int chunk, int worker) {
+    (void)worker;
+    const pass *work = job;
+    int end = MIN((chunk + 1) * ROWS_PER_CHUNK, work->fine->height);
+    for (int y = chunk * ROWS_PER_CHUNK; y < end; y++)
+        work->filters->enlarge(work->fine, work->coarse, y, work->keep);
+}
+
+static pass pass_below(const film *canvas, int level) {
+    return (pass){.context = canvas->context,
+                  .filters = LANES_CHOOSE(canvas->context->desc.simd, mote_resampler),
+                  .fine = &canvas->levels[level],
+                  .coarse = &canvas->levels[level + 1]};
+}
+
+// Fills the level below `level` from it.
+static void shrink(const film *canvas, int level) {
+    pass work = pass_below(canvas, level);
+    int chunks = DIVIDE_UP(work.coarse->height, ROWS_PER_CHUNK);
+    mote_parallel_for(canvas->context, chunks, shrink_rows, &work);
+}
+
+// Scales `level` by `keep`, and adds the level below to it.
+static void enlarge(const film *canvas, int level, float keep) {
+    pass work = pass_below(canvas, level);
+    work.keep = keep;
+    int chunks = DIVIDE_UP(work.fine->height, ROWS_PER_CHUNK);
+    mote_parallel_for(canvas->context, chunks, enlarge_rows, &work);
+}
+
+void mote_film_flatten(film *canvas) {
+    for (; canvas->open_levels > 1; canvas->open_levels--)
+        enlarge(canvas, canvas->open_levels - 2, 1);
+}
+
+static float pixel_size(const film *canvas, int level) {
+    return (float)(1 << level) / (float)canvas->levels[0].height;
+}
+
+// The part of the glow that lies on `level` and those finer.
+static float glow_within(const film *canvas, int level) {
+    float size = MIN(pixel_size(canvas, level), BLOOM_WIDEST);
+    return size / (size + BLOOM_MIDDLE) * (BLOOM_WIDEST + BLOOM_MIDDLE) / BLOOM_WIDEST;
+}
+
+// A sum of blurs, each twice as wide as the last, gives the sharp core and long tail of the glare
+// in an eye or a lens. There is no threshold, so nothing flickers as it crosses one.
+float mote_film_bloom(film *canvas, float share) {
+    int widest = 1;
+    while (pixel_size(canvas, widest) < BLOOM_WIDEST)
+        widest++;
+
+    for (int level = 0; level < widest; level++)
+        shrink(canvas, level);
+
+    // The way back up starts from a blank level.
+    canvas->open_levels = widest + 1;
+    mote_film_open_levels(canvas, widest + 2);
+
+    for (int level = widest; level >= 1; level--) {
+        float part = glow_within(canvas, level) - glow_within(canvas, level - 1);
+        enlarge(canvas, level, share * part);
+    }
+    return 1 - share * (1 - glow_within(canvas, 0));
+}

@@ -1,0 +1,51 @@
+// The film: linear light in floats, at the picture's size and at ever coarser levels below it.
+//
+// Large sprites land on the coarse levels, where they cover few pixels. Once their light has been
+// passed up to level 0, the same levels spread the bloom.
+#pragma once
+
+#include "base/common.h"
+
+#define FILM_MAX_SIZE 16384 // pixels, either way
+#define FILM_LEVELS 16
+
+// Pixels that lie around every level, so that nothing drawn needs clipping. Rows are padded to a
+// multiple of this too.
+#define FILM_MARGIN 16
+
+// Pixel centres are at whole coordinates. Pixel c of the next level lies at 2c - 1/2 in this one,
+// so that level reaches a little past this one on all sides and no filter meets an edge.
+typedef struct film_level {
+    int width, height;
+    int stride;    // in floats: from a row's red to its green, to its blue, to the next row's red
+    float *origin; // the red of pixel (0, 0)
+} film_level;
+
+typedef struct film {
+    mote_context *context;
+    film_level levels[FILM_LEVELS];
+    int open_levels; // those in use since the film was cleared; the others hold anything
+    float *memory;
+} film;
+
+// False if the allocator refuses. A zeroed film may be released.
+bool mote_film_create(film *canvas, mote_context *context, int width, int height);
+void mote_film_release(film *canvas);
+
+// Starts a picture.
+void mote_film_clear(film *canvas);
+
+// Blanks those of the first `count` levels that are not yet in use.
+void mote_film_open_levels(film *canvas, int count);
+
+// Adds the coarse levels' light to level 0.
+void mote_film_flatten(film *canvas);
+
+// Moves `share` of level 0's light into a glow around it, whose width goes with the picture's
+// height. The glow is left on level 1; level 0 keeps all its light, and the caller should scale it
+// by the result before adding the two.
+float mote_film_bloom(film *canvas, float share);
+
+static inline float *film_row(const film_level *level, int y) {
+    return level->origin + (ptrdiff_t)y * 3 * level->stride;
+}
