@@ -22,7 +22,7 @@ MOTE_API float mote_atan2(float y, float x); // 2.5 ULP
 MOTE_API float mote_exp(float x);          // 1.5 ULP
 MOTE_API float mote_exp2(float x);         // 1.5 ULP, and exact for a whole x
 MOTE_API float mote_log(float x);          // 1.5 ULP
-MOTE_API float mote_log2(float x);         // 2 ULP, and exact for a power of two
+MOTE_API float mote_log2(float x);         // 2.5 ULP, and exact for a power of two
 MOTE_API float mote_pow(float x, float y); // 2 ULP while |y| < 16, and 8 ULP beyond
 
 #endif

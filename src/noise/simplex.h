@@ -1,0 +1,166 @@
+// Simplex noise, and the curl of a potential on the same lattice.
+//
+// A point hears from the corners of the simplex that it is in. Each corner's weight is t^3, with
+// t = 1/2 - r^2, which reaches 0 exactly at the opposite face. The 0.6 that is often seen in place
+// of 1/2 reaches past it, and leaves seams.
+#pragma once
+
+#include "noise/lattice.h"
+
+// A point's place among the simplices of a skewed cube.
+typedef struct simplex {
+    vint code;               // of the cube's lowest corner
+    vfloat offset[MAX_AXES]; // from that corner to the point
+    vint rank[MAX_AXES];     // the step at which the walk to the highest corner takes each axis
+} simplex;
+
+typedef struct simplex_corner {
+    vint code;
+    vfloat offset[MAX_AXES]; // from the corner to the point
+    vfloat t;
+} simplex_corner;
+
+// (sqrt(n + 1) - 1) / n, and (1 - 1 / sqrt(n + 1)) / n.
+static const float skews[MAX_AXES] = {0.41421356f, 0.3660254f, 0.33333333f, 0.309017f};
+static const float unskews[MAX_AXES] = {0.29289322f, 0.21132487f, 0.16666667f, 0.1381966f};
+
+FORCE_INLINE vfloat sum_of(const vfloat *terms, int axes) {
+    vfloat sum = terms[0];
+    FOR_EACH_AXIS (axis, axes - 1)
+        sum = vf_add(sum, terms[axis + 1]);
+    return sum;
+}
+
+FORCE_INLINE simplex find_simplex(const noise_site *site, const uint32_t *steps, int axes) {
+    simplex found = {.code = site->key};
+    vfloat fraction[MAX_AXES];
+    vfloat skew = vf_mul(sum_of(site->point, axes), vf_set(skews[axes - 1]));
+    FOR_EACH_AXIS (axis, axes) {
+        vfloat skewed = vf_add(site->point[axis], skew);
+        vfloat cell = vf_floor(skewed);
+        fraction[axis] = fraction_in_cell(skewed, cell);
+        found.code = vi_add(found.code, vi_mul(vf_to_int(cell), vi_set(steps[axis])));
+    }
+
+    vfloat unskew = vf_mul(sum_of(fraction, axes), vf_set(unskews[axes - 1]));
+    FOR_EACH_AXIS (axis, axes) {
+        found.offset[axis] = vf_sub(fraction[axis], unskew);
+        found.rank[axis] = vi_set(axis);
+    }
+
+    // The walk takes the largest fraction first. A mask counts as -1.
+    FOR_EACH_AXIS (later, axes) {
+        FOR_EACH_AXIS (earlier, later) {
+            vint swapped = vf_less(fraction[earlier], fraction[later]);
+            found.rank[earlier] = vi_sub(found.rank[earlier], swapped);
+            found.rank[later] = vi_add(found.rank[later], swapped);
+        }
+    }
+    return found;
+}
+
+// The corner that the walk reaches after `step` steps, from 0 to `axes`.
+FORCE_INLINE simplex_corner corner_after(const simplex *found, int step, const uint32_t *steps,
+                                         int axes) {
+    float unskew = (float)step * unskews[axes - 1];
+    simplex_corner corner = {.code = found->code};
+
+    FOR_EACH_AXIS (axis, axes) {
+        corner.offset[axis] = found->offset[axis];
+        if (step == axes) {
+            corner.code = vi_add(corner.code, vi_set(steps[axis]));
+            corner.offset[axis] = vf_add(corner.offset[axis], vf_set(unskew - 1));
+        } else if (step > 0) {
+            vint taken = vi_less(found->rank[axis], vi_set(step));
+            vfloat shift = vf_select(taken, vf_set(unskew - 1), vf_set(unskew));
+            corner.code = vi_add(corner.code, vi_and(taken, vi_set(steps[axis])));
+            corner.offset[axis] = vf_add(corner.offset[axis], shift);
+        }
+    }
+
+    corner.t = vf_max(vf_sub(vf_set(0.5f), dot_of(corner.offset, corner.offset, axes)), vf_set(0));
+    return corner;
+}
+
+FORCE_INLINE vnoise simplex_noise(const noise_site *site, int axes) {
+    // Just under one over the largest value that any choice of directions gives.
+    static const float scales[MAX_AXES] = {26.81f, 32.98f, 37.83f, 41.4f};
+
+    simplex found = find_simplex(site, code_steps, axes);
+    vnoise sum = flat_noise(vf_set(0));
+    FOR_EACH_AXIS (step, axes + 1) {
+        simplex_corner corner = corner_after(&found, step, code_steps, axes);
+        vfloat direction[MAX_AXES];
+        random_direction(hash_of_code(corner.code), axes, direction);
+
+        vfloat square = vf_mul(corner.t, corner.t);
+        vfloat weight = vf_mul(square, corner.t);
+        vfloat ramp = dot_of(direction, corner.offset, axes);
+        sum.value = vf_mul_add(weight, ramp, sum.value);
+
+        vfloat outward = vf_mul(vf_mul(square, ramp), vf_set(-6));
+        FOR_EACH_AXIS (axis, axes) {
+            vfloat slope =
+                vf_mul_add(outward, corner.offset[axis], vf_mul(weight, direction[axis]));
+            sum.gradient[axis] = vf_add(sum.gradient[axis], slope);
+        }
+    }
+    return scale_noise(sum, scales[axes - 1], axes);
+}
+
+// These bring the root mean square of the length to 1.
+#define CURL2_SCALE 0.3552f
+#define CURL3_SCALE 23.31f
+
+// In the plane, the curl of a potential is its gradient turned by a quarter.
+FORCE_INLINE void plane_curl(const noise_site *site, vfloat *flow) {
+    vnoise potential = scale_noise(simplex_noise(site, 2), CURL2_SCALE, 2);
+    flow[0] = potential.gradient[1];
+    flow[1] = vf_neg(potential.gradient[0]);
+}
+
+// One period along y is (256, 1024, 256) skewed cells, and x + 4 y + z of these is a multiple of
+// 2^24, so it adds nothing to a code.
+static const uint32_t curl_code_steps[MAX_AXES] = {0x63b8345f, 0x3c7c93a9, 0x27557cfd};
+_Static_assert(MOTE_CURL_PERIOD == 3 * 256, "the curl's code steps are made for this period");
+
+// Each corner adds a smoke ring that spins about its own axis a, to the left or to the right. At
+// the offset d, its vector potential and the curl of that are
+//
+//     t^3 (a x d -+ a)      and      2 t^2 ((4 t - 3/2) a + 3 (a . d) d +- 3 d x a).
+//
+// The ring is fastest at the corner, and the spin between corners. In this proportion they add up
+// to nearly the same mean speed everywhere, which hides the lattice.
+FORCE_INLINE void space_curl(const noise_site *site, vfloat *flow) {
+    // Wrapping y makes the repeat exact to the bit, and the code steps hide the seam.
+    noise_site wrapped = *site;
+    vfloat laps =
+        vf_floor(vf_mul_add(site->point[1], vf_set(1.0f / MOTE_CURL_PERIOD), vf_set(0.5f)));
+    wrapped.point[1] = vf_mul_add(laps, vf_set(-MOTE_CURL_PERIOD), site->point[1]);
+
+    simplex found = find_simplex(&wrapped, curl_code_steps, 3);
+    FOR_EACH_AXIS (step, 4) {
+        simplex_corner corner = corner_after(&found, step, curl_code_steps, 3);
+        const vfloat *d = corner.offset;
+
+        vint hash = vi_hash(corner.code);
+        vfloat a[3] = {hash_field(hash, 0), hash_field(hash, 10), hash_field(hash, 20)};
+
+        vfloat square = vf_mul(corner.t, corner.t);
+        vfloat along = vf_mul(square, vf_mul_add(corner.t, vf_set(4.0f / 3), vf_set(-0.5f)));
+        vfloat outward = vf_mul(square, dot_of(a, d, 3));
+        vfloat spin = vf_flip(square, vi_shift_left(hash, 31));
+
+        FOR_EACH_AXIS (x, 3) {
+            int y = (x + 1) % 3;
+            int z = (x + 2) % 3;
+            vfloat around = vf_sub(vf_mul(d[y], a[z]), vf_mul(d[z], a[y]));
+            vfloat ring = vf_mul_add(along, a[x], vf_mul(outward, d[x]));
+            vfloat both = vf_mul_add(spin, around, ring);
+            flow[x] = step ? vf_add(flow[x], both) : both;
+        }
+    }
+
+    FOR_EACH_AXIS (axis, 3)
+        flow[axis] = vf_mul(flow[axis], vf_set(CURL3_SCALE * 0x1p-31f));
+}

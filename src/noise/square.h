@@ -1,0 +1,156 @@
+// Value and Perlin noise, which blend the corners of a square lattice's cell.
+//
+// The other axes are blended before x. That leaves a line in x for each of the cell's two walls,
+// which every sample of a grid's row in that cell can share without changing a bit.
+#pragma once
+
+#include "noise/lattice.h"
+
+typedef struct square_axis {
+    vfloat offset[2]; // to the point, from the lower and the upper wall
+    vint code[2];
+    vfloat fade;
+    vfloat fade_slope;
+} square_axis;
+
+// What a corner or a wall proposes at a distance dx from it along x: slope * dx + level.
+typedef struct wall {
+    vnoise slope;
+    vnoise level;
+} wall;
+
+// The fade is 6 t^5 - 15 t^4 + 10 t^3, from Perlin's "Improving Noise" (2002).
+FORCE_INLINE square_axis locate_on_axis(const noise_site *site, int axis) {
+    static const float fade_terms[] = {10, -15, 6};
+
+    vfloat cell = vf_floor(site->point[axis]);
+    vfloat t = fraction_in_cell(site->point[axis], cell);
+
+    square_axis along;
+    along.offset[0] = t;
+    along.offset[1] = vf_sub(t, vf_set(1));
+    along.code[0] = cell_code(site, axis, cell, 0);
+    along.code[1] = cell_code(site, axis, cell, 1);
+    along.fade = vf_mul(vf_mul(vf_mul(t, t), t), vf_polynomial(t, fade_terms, 3));
+
+    vfloat both = vf_mul(along.offset[0], along.offset[1]);
+    along.fade_slope = vf_mul(vf_mul(both, both), vf_set(30));
+    return along;
+}
+
+FORCE_INLINE vfloat blend_values(vfloat a, vfloat b, vfloat fade) {
+    return vf_mul_add(vf_sub(b, a), fade, a);
+}
+
+FORCE_INLINE vnoise blend(vnoise a, vnoise b, const square_axis *along, int axis, int axes) {
+    vnoise mix = flat_noise(blend_values(a.value, b.value, along->fade));
+    FOR_EACH_AXIS (k, axes)
+        mix.gradient[k] = blend_values(a.gradient[k], b.gradient[k], along->fade);
+
+    vfloat rise = vf_sub(b.value, a.value);
+    mix.gradient[axis] = vf_mul_add(rise, along->fade_slope, mix.gradient[axis]);
+    return mix;
+}
+
+// 1 or -1, by the bit that follows the hash's first `skip`.
+FORCE_INLINE vfloat hash_sign(vint hash, int skip) {
+    vint sign = vi_and(vi_shift_left(hash, skip), vi_set(0x80000000));
+    return vf_from_bits(vi_or(sign, vf_bits(vf_set(1))));
+}
+
+// Toward the middle of an edge of a cube or a hypercube, as in "Improving Noise": one component is
+// 0, and the others are 1 or -1. Unit vectors would leave much of the range unused.
+FORCE_INLINE void edge_direction(vint hash, int axes, vfloat *direction) {
+    vfloat earlier = vf_set(0);
+    FOR_EACH_AXIS (axis, axes - 1) {
+        // The hash's size picks the axis of the 0. Each sign goes before that axis or after it.
+        uint32_t threshold = 0x80000000 + 0xffffffff / (uint32_t)axes * (uint32_t)(axis + 1);
+        vint after = vi_less(hash, vi_set(threshold));
+        vint sign = vf_bits(hash_sign(hash, 12 + axis));
+
+        vint here = vi_and_not(sign, after);
+        direction[axis] = vf_from_bits(axis ? vi_or(here, vf_bits(earlier)) : here);
+        earlier = vf_from_bits(vi_and(sign, after));
+    }
+    direction[axes - 1] = earlier;
+}
+
+// Bit k of `corner` is its side on axis k + 1.
+FORCE_INLINE wall corner_of(bool perlin, vint code, const square_axis *along, int corner,
+                            int axes) {
+    vfloat offset[MAX_AXES];
+    FOR_EACH_AXIS (k, axes - 1) {
+        code = vi_add(code, along[k + 1].code[corner >> k & 1]);
+        offset[k + 1] = along[k + 1].offset[corner >> k & 1];
+    }
+
+    vint hash = hash_of_code(code);
+    if (!perlin)
+        return (wall){flat_noise(vf_set(0)), flat_noise(hash_field(hash, 0))};
+
+    vfloat direction[MAX_AXES];
+    if (axes <= 2)
+        random_direction(hash, axes, direction);
+    else
+        edge_direction(hash, axes, direction);
+
+    vnoise level = flat_noise(axes > 1 ? dot_of(direction + 1, offset + 1, axes - 1) : vf_set(0));
+    FOR_EACH_AXIS (k, axes - 1)
+        level.gradient[k + 1] = direction[k + 1];
+    return (wall){flat_noise(direction[0]), level};
+}
+
+FORCE_INLINE wall blend_walls(wall a, wall b, const square_axis *along, int axis, int axes) {
+    return (wall){blend(a.slope, b.slope, &along[axis], axis, axes),
+                  blend(a.level, b.level, &along[axis], axis, axes)};
+}
+
+// The wall at one x, where `code` is that x's part of the code, with the key.
+FORCE_INLINE wall wall_at(bool perlin, vint code, const square_axis *along, int axes) {
+    // Pairs are blended as soon as both are known, which keeps few of them in registers.
+    wall waiting[MAX_AXES];
+    UNROLL
+    for (int corner = 0; corner < 1 << (axes - 1); corner++) {
+        wall sum = corner_of(perlin, code, along, corner, axes);
+        FOR_EACH_AXIS (k, axes) {
+            if (!(corner >> k & 1)) {
+                waiting[k] = sum;
+                break;
+            }
+            sum = blend_walls(waiting[k], sum, along, k + 1, axes);
+        }
+    }
+    return waiting[axes - 1];
+}
+
+FORCE_INLINE vnoise wall_proposal(bool perlin, wall side, vfloat dx, int axes) {
+    if (!perlin)
+        return side.level;
+
+    vnoise noise = flat_noise(vf_mul_add(side.slope.value, dx, side.level.value));
+    noise.gradient[0] = side.slope.value;
+    FOR_EACH_AXIS (k, axes - 1)
+        noise.gradient[k + 1] =
+            vf_mul_add(side.slope.gradient[k + 1], dx, side.level.gradient[k + 1]);
+    return noise;
+}
+
+FORCE_INLINE vnoise between_walls(bool perlin, wall lower, wall upper, const square_axis *x,
+                                  int axes) {
+    // Just under one over the largest value that any choice of directions gives.
+    static const float perlin_scales[MAX_AXES] = {1.9999f, 1.4141f, 0.9648f, 0.6507f};
+
+    vnoise noise = blend(wall_proposal(perlin, lower, x->offset[0], axes),
+                         wall_proposal(perlin, upper, x->offset[1], axes), x, 0, axes);
+    return scale_noise(noise, perlin ? perlin_scales[axes - 1] : 0.9999f * 0x1p-31f, axes);
+}
+
+FORCE_INLINE vnoise square_noise(bool perlin, const noise_site *site, int axes) {
+    square_axis along[MAX_AXES];
+    FOR_EACH_AXIS (axis, axes)
+        along[axis] = locate_on_axis(site, axis);
+
+    wall lower = wall_at(perlin, vi_add(site->key, along[0].code[0]), along, axes);
+    wall upper = wall_at(perlin, vi_add(site->key, along[0].code[1]), along, axes);
+    return between_walls(perlin, lower, upper, &along[0], axes);
+}
