@@ -1,0 +1,265 @@
+// Turns an IR function into the interpreter's instructions, and gives its values registers.
+#include "vm/schedule.h"
+
+#define NO_HOME (-1)
+
+typedef struct assembler {
+    const ir_function *function;
+    const scheduled *values;
+    vm_program *program;
+    arena *memory;
+    arena *scratch;
+    bool failed;
+
+    int *homes;         // each value's operand; for a branch or a loop, the position of its VM_SKIP
+    ir_value *expiring; // at each instruction, the first value whose last use it is
+    ir_value *next_expiring;
+    int first_register;
+    int next_uniform;
+    LIST(int) free_registers;
+    LIST(int) borrowed; // registers that the current instruction alone needs
+} assembler;
+
+static void emit(assembler *as, bool uniform, vm_instruction instruction) {
+    vm_code *code = uniform ? &as->program->prologue : &as->program->body;
+    as->failed |= !PUSH(as->memory, *code, instruction);
+}
+
+static bool is_uniform(const assembler *as, ir_value value) {
+    return as->function->code[value].uniform;
+}
+
+static int column_operand(assembler *as, uint32_t column, bool is_target) {
+    vm_column wanted = {(int)column, is_target};
+    for (int i = 0; i < as->program->columns.count; i++) {
+        vm_column known = as->program->columns.items[i];
+        if (known.column == wanted.column && known.is_target == is_target)
+            return i;
+    }
+
+    as->failed |= !PUSH(as->memory, as->program->columns, wanted);
+    return as->program->columns.count - 1;
+}
+
+// The register freed last is the likeliest to be in the cache.
+static int take_register(assembler *as) {
+    if (as->free_registers.count > 0)
+        return as->free_registers.items[--as->free_registers.count];
+    return as->first_register + as->program->register_count++;
+}
+
+static void free_register(assembler *as, int operand) {
+    if (operand >= as->first_register)
+        as->failed |= !PUSH(as->scratch, as->free_registers, operand);
+}
+
+static int borrow_register(assembler *as) {
+    int operand = take_register(as);
+    as->failed |= !PUSH(as->scratch, as->borrowed, operand);
+    return operand;
+}
+
+static void free_expired(assembler *as, ir_value now) {
+    for (; as->expiring[now] != NO_VALUE; as->expiring[now] = as->next_expiring[as->expiring[now]])
+        free_register(as, as->homes[as->expiring[now]]);
+    while (as->borrowed.count > 0)
+        free_register(as, as->borrowed.items[--as->borrowed.count]);
+}
+
+// Decides where a value lives, from now until its last use.
+static int settle(assembler *as, ir_value value) {
+    const scheduled *plan = &as->values[value];
+    if (is_uniform(as, value))
+        as->homes[value] = as->next_uniform++;
+    else if (plan->store != NO_VALUE)
+        as->homes[value] = column_operand(as, as->function->code[plan->store].immediate, true);
+    else
+        as->homes[value] = take_register(as);
+
+    as->next_expiring[value] = as->expiring[plan->last_use];
+    as->expiring[plan->last_use] = value;
+    return as->homes[value];
+}
+
+static void emit_copy(assembler *as, int to, ir_value value) {
+    int from = as->homes[value];
+    if (from != to)
+        emit(as, false,
+             (vm_instruction){IR_COPY, is_uniform(as, value), to, {from, from, from}, 0});
+}
+
+// An operand of `user` for an instruction that has no form for uniforms.
+static int full_operand(assembler *as, ir_value user, int index) {
+    ir_value value = as->values[user].operands[index];
+    if (is_uniform(as, user) || !is_uniform(as, value))
+        return as->homes[value];
+
+    int spread = borrow_register(as);
+    emit_copy(as, spread, value);
+    return spread;
+}
+
+static void emit_computation(assembler *as, ir_value value, int opcode) {
+    const scheduled *plan = &as->values[value];
+    const ir_instruction *computed = &as->function->code[value];
+    bool takes_uniforms = ir_is_cheap(computed->op) && !computed->uniform;
+    vm_instruction instruction = {.opcode = opcode, .immediate = computed->immediate};
+
+    for (int k = 0; k < plan->operand_count; k++) {
+        ir_value operand = plan->operands[k];
+        instruction.operands[k] = takes_uniforms ? as->homes[operand] : full_operand(as, value, k);
+        instruction.uniforms |= (takes_uniforms && is_uniform(as, operand)) << k;
+    }
+    for (int k = plan->operand_count; k < 3; k++)
+        instruction.operands[k] = instruction.operands[0];
+
+    free_expired(as, value);
+    instruction.result = settle(as, value);
+    emit(as, computed->uniform, instruction);
+}
+
+// A call's outputs must not overlap its inputs, so they are settled before any input is freed.
+static void emit_call(assembler *as, ir_value value) {
+    const ir_instruction *code = as->function->code;
+    bool uniform = code[value].uniform;
+    vm_call call = {.function = IR_CALL_FUNCTION(code[value].immediate),
+                    .output_count = IR_CALL_OUTPUTS(code[value].immediate),
+                    .input_count = code[value].operand_count};
+
+    for (int k = 0; k < call.input_count; k++)
+        call.inputs[k] = full_operand(as, value, k);
+    for (int k = 0; k < call.output_count; k++)
+        call.outputs[k] = NO_HOME;
+    for (ir_value i = value + 1; i <= as->values[value].last_use; i++)
+        if (code[i].op == IR_RESULT && code[i].operands[0] == value)
+            call.outputs[code[i].immediate] = settle(as, i);
+    for (int k = 0; k < call.output_count; k++)
+        if (call.outputs[k] == NO_HOME)
+            call.outputs[k] = uniform ? as->next_uniform++ : borrow_register(as);
+
+    emit(as, uniform, (vm_instruction){.opcode = VM_CALL, .immediate = as->program->calls.count});
+    as->failed |= !PUSH(as->memory, as->program->calls, call);
+}
+
+// Its target is set by the end of the region.
+static void emit_skip(assembler *as, ir_value value, ir_value region) {
+    ir_value condition = as->values[value].operands[0];
+    as->homes[region] = as->program->body.count;
+    emit(as, false,
+         (vm_instruction){.opcode = VM_SKIP,
+                          .uniforms = is_uniform(as, condition),
+                          .operands = {as->homes[condition]}});
+}
+
+static void end_region(assembler *as, ir_value region) {
+    const ir_instruction *code = as->function->code;
+    int skip = as->homes[region];
+
+    if (code[region].op == IR_LOOP) {
+        for (ir_value i = region + 1; code[i].op == IR_CARRY; i++)
+            emit_copy(as, as->homes[i], code[i].operands[1]);
+        emit(as, false,
+             (vm_instruction){.opcode = VM_REPEAT,
+                              .immediate = skip,
+                              .operands = {(int)code[region].immediate}});
+    }
+    if (!as->failed)
+        as->program->body.items[skip].immediate = as->program->body.count;
+}
+
+static void emit_value(assembler *as, ir_value value) {
+    const ir_instruction *instruction = &as->function->code[value];
+    const scheduled *plan = &as->values[value];
+
+    switch (instruction->op) {
+    case IR_CONSTANT:
+        emit_computation(as, value, VM_CONSTANT);
+        break;
+    case IR_INPUT:
+        emit_computation(as, value, VM_INPUT);
+        break;
+    case IR_COUNT:
+        emit_computation(as, value, VM_COUNT);
+        break;
+    case IR_ROW:
+        emit_computation(as, value, VM_ROW);
+        break;
+    case IR_GATHER:
+        emit_computation(as, value, VM_GATHER);
+        break;
+    case IR_LOAD:
+        as->homes[value] = column_operand(as, instruction->immediate, false);
+        break;
+    case IR_STORE:
+        emit_copy(as, column_operand(as, instruction->immediate, true), plan->operands[0]);
+        break;
+    case IR_KILL:
+        emit(as, false,
+             (vm_instruction){.opcode = VM_KILL, .operands = {full_operand(as, value, 0)}});
+        break;
+    case IR_CALL:
+        emit_call(as, value);
+        break;
+    case IR_IF:
+        emit_skip(as, value, value);
+        break;
+    case IR_WHILE:
+        emit_skip(as, value, plan->region);
+        break;
+    case IR_CARRY:
+        emit_copy(as, settle(as, value), plan->operands[0]);
+        break;
+    case IR_END_IF:
+    case IR_END_LOOP:
+        end_region(as, plan->region);
+        break;
+    case IR_RESULT:
+    case IR_LOOP:
+        break;
+    default:
+        if (!plan->absorbed)
+            emit_computation(as, value, plan->opcode);
+    }
+    free_expired(as, value);
+}
+
+// Columns and uniforms come first among the operands, so they are counted first.
+static void lay_out_operands(assembler *as) {
+    for (ir_value i = 0; i < as->function->length; i++) {
+        const ir_instruction *instruction = &as->function->code[i];
+        as->expiring[i] = NO_VALUE;
+
+        if (instruction->op == IR_LOAD || instruction->op == IR_STORE)
+            column_operand(as, instruction->immediate, instruction->op == IR_STORE);
+        else if (instruction->uniform)
+            as->program->uniform_count += instruction->op == IR_CALL ? NATIVE_MAX_OUTPUTS : 1;
+    }
+
+    as->next_uniform = as->program->columns.count;
+    as->first_register = as->next_uniform + as->program->uniform_count;
+}
+
+const vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch) {
+    assembler as = {
+        .function = function,
+        .values = mote_vm_schedule(function, scratch),
+        .program = NEW(memory, vm_program),
+        .memory = memory,
+        .scratch = scratch,
+        .homes = NEW_ARRAY(scratch, int, function->length),
+        .expiring = NEW_ARRAY(scratch, ir_value, function->length),
+        .next_expiring = NEW_ARRAY(scratch, ir_value, function->length),
+    };
+    if (!as.values || !as.program || !as.homes || !as.expiring || !as.next_expiring)
+        return NULL;
+
+    as.program->loops = function->loops;
+    lay_out_operands(&as);
+    for (ir_value i = 0; i < function->length && !as.failed; i++)
+        emit_value(&as, i);
+    return as.failed ? NULL : as.program;
+}
+
+int mote_vm_length(const vm_program *program) {
+    return program->body.count;
+}

@@ -1,0 +1,90 @@
+// A program as the assembler leaves it and the interpreter reads it.
+#pragma once
+
+#include "base/dispatch.h"
+#include "vm/vm.h"
+
+#define VM_BLOCK 256 // rows
+
+// Two operations that run as one instruction, so that the value between them stays out of memory.
+// LEFT is second(first(a, b), c), and RIGHT is second(c, first(a, b)).
+#define VM_PAIRS(X)              \
+    X(MULTIPLY, ADD, LEFT)       \
+    X(MULTIPLY, ADD, RIGHT)      \
+    X(MULTIPLY, SUBTRACT, LEFT)  \
+    X(MULTIPLY, SUBTRACT, RIGHT) \
+    X(MULTIPLY, MULTIPLY, LEFT)  \
+    X(ADD, MULTIPLY, LEFT)       \
+    X(SUBTRACT, MULTIPLY, LEFT)  \
+    X(ADD, ADD, LEFT)            \
+    X(MAX, MIN, LEFT)
+
+#define VM_ENUMERATE_PAIR(first, second, side) VM_##first##_##second##_##side,
+
+// The first opcodes are the IR's arithmetic.
+typedef enum vm_opcode {
+    VM_LAST_SINGLE = IR_ARITHMETIC_COUNT - 1,
+    VM_PAIRS(VM_ENUMERATE_PAIR) //
+    VM_SWEEP_COUNT,
+
+    // `n` is the immediate, and `a` the first operand.
+    VM_CONSTANT,
+    VM_INPUT,
+    VM_COUNT,
+    VM_ROW,
+    VM_GATHER,
+    VM_CALL, // of calls[n]
+    VM_KILL,
+    VM_SKIP,   // to instruction n, unless a holds for some point
+    VM_REPEAT, // from instruction n; `a` is the loop's number
+} vm_opcode;
+
+// Operands are indices into a table of pointers: first to the columns, which move with the block,
+// then to the uniforms, of VM_GROUP equal values each, and to the registers, of VM_BLOCK values.
+typedef struct vm_instruction {
+    int opcode;
+    int uniforms; // bit i: operand i is a uniform among registers, and is read only once
+    int result;
+    int operands[3];
+    uint32_t immediate;
+} vm_instruction;
+
+typedef struct vm_call {
+    int function;
+    int input_count;
+    int output_count;
+    int inputs[NATIVE_MAX_INPUTS];
+    int outputs[NATIVE_MAX_OUTPUTS];
+} vm_call;
+
+typedef struct vm_column {
+    int column;
+    bool is_target;
+} vm_column;
+
+typedef LIST(vm_instruction) vm_code;
+
+struct vm_program {
+    vm_code prologue; // computes the uniforms, once a job
+    vm_code body;
+    LIST(vm_call) calls;
+    LIST(vm_column) columns;
+    int uniform_count;
+    int register_count;
+    const place *loops;
+};
+
+// Computes `count` rows, a multiple of VM_GROUP. The result may be one of the operands.
+typedef void vm_sweep(void *result, const void *a, const void *b, const void *c, int count);
+
+// The vector code of one instruction set.
+typedef struct vm_sweeps {
+    vm_sweep *arithmetic[VM_SWEEP_COUNT][8]; // by opcode and `uniforms`
+    void (*number_rows)(void *result, int first, int count);
+    void (*gather)(void *result, const void *column, int last_row, const void *rows, int count);
+    uint32_t (*group_bits)(const void *masks); // a bit for each of VM_GROUP rows
+    bool (*any_set)(const void *masks, int count);
+    bool (*all_finite)(const void *values, int count);
+} vm_sweeps;
+
+LANES_DECLARE(const vm_sweeps, mote_vm_sweeps);
