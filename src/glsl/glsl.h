@@ -1,0 +1,86 @@
+// The GLSL front end: source to a checked syntax tree, and that tree into the IR.
+//
+// It knows nothing of scenes. Its host says which names exist outside the shader, and supplies
+// their values.
+#pragma once
+
+#include "glsl/types.h"
+#include "ir/ir.h"
+
+typedef enum storage {
+    STORAGE_LOCAL,
+    STORAGE_GLOBAL,
+    STORAGE_UNIFORM,   // declared by the shader, and given by the host
+    STORAGE_EXTERNAL,  // declared and given by the host
+    STORAGE_ATTRIBUTE, // the same, and belongs to the point: TDIn_X() reads it, X[i] writes it
+} storage;
+
+typedef struct glsl_variable {
+    const char *name;
+    const glsl_type *type;
+    storage storage;
+    int handle; // the host's; names with one handle are one variable
+    bool read_only;
+    bool is_constant; // `const`, with an initialiser that needs no point
+    bool is_input;    // of a parameter
+    bool is_output;
+    const struct glsl_expression *initializer;
+    const uint32_t *default_bits; // of a uniform with an initialiser
+    int number;                   // among all of the shader's variables
+
+    place where;      // its declaration; for the host's, its first use
+    place written_at; // nowhere, if it is never written
+    bool is_used;
+} glsl_variable;
+
+typedef struct glsl_external {
+    const char *name;
+    const glsl_type *type;
+    storage storage;
+    int handle;
+    bool read_only;
+} glsl_external;
+
+typedef struct glsl_environment {
+    const glsl_external *externals; // of two with one name, the first counts
+    int external_count;
+
+    // The text that an #include names; NULL after reporting an error.
+    const source *(*include)(void *user, const char *name, place where);
+    void *user;
+} glsl_environment;
+
+typedef struct glsl_shader {
+    LIST(glsl_variable *) globals; // its own, and those of the host's that it uses
+    int variable_count;
+    int function_count;
+    const struct glsl_function *main;
+    const struct glsl_expression *result; // in place of main, for a lone expression
+    const glsl_type *result_type;
+} glsl_shader;
+
+// Each gives NULL after reporting to the arena's error. The sources must outlive the shader.
+glsl_shader *mote_glsl_parse(arena *memory, const source *text,
+                             const glsl_environment *environment);
+
+// A lone expression, converted to `type` unless that is NULL.
+glsl_shader *mote_glsl_parse_expression(arena *memory, const source *text,
+                                        const glsl_environment *environment, const glsl_type *type);
+
+// A function that fails reports its error, and sets the builder's `failed`.
+typedef struct glsl_host glsl_host;
+struct glsl_host {
+    void (*read)(glsl_host *host, const glsl_variable *variable, ir_value *values);
+    void (*write)(glsl_host *host, const glsl_variable *variable, const ir_value *values);
+    void (*gather)(glsl_host *host, const glsl_variable *attribute, ir_value row, ir_value *values);
+    void (*sample)(glsl_host *host, int sampler, ir_value coordinate, ir_value *color);
+
+    ir_value random_key; // differs between points, and between runs of shaders
+    ir_value time_high;  // the time is the sum of these two
+    ir_value time_low;
+    ir_value killed; // kill() adds to this condition
+};
+
+// Appends the shader to a function, with its calls inlined. It reads all that the host gives
+// first, and writes attributes last. `result` takes a lone expression's value.
+bool mote_glsl_lower(const glsl_shader *shader, ir_builder *ir, glsl_host *host, ir_value *result);

@@ -1,0 +1,111 @@
+// The built-in functions that the library declares without a body.
+#include "glsl/lower.h"
+
+typedef void special_function(lowering *l, ir_value *const *arguments, ir_value *result);
+
+static void lower_random(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments;
+    ir_value *draws = &l->slots.values[SLOT_DRAWS];
+    *draws = ir_binary(l->ir, IR_INT_ADD, *draws, ir_int(l->ir, 0x9e3779b9));
+    *result =
+        ir_unary(l->ir, IR_BITS_TO_UNIT, ir_binary(l->ir, IR_HASH, l->host->random_key, *draws));
+}
+
+static void lower_phase(lowering *l, ir_value *const *arguments, ir_value *result) {
+    *result =
+        mote_ir_compute(l->ir, IR_PHASE, l->host->time_high, l->host->time_low, *arguments[0]);
+}
+
+static void lower_texture(lowering *l, ir_value *const *arguments, ir_value *result) {
+    const ir_instruction *sampler = ir_at(l->ir, *arguments[0]);
+    if (sampler->op == IR_CONSTANT)
+        l->host->sample(l->host, (int)sampler->immediate, *arguments[1], result);
+    else
+        mote_lower_fail(l, l->ir->where, "a sampler must be the same for all points");
+}
+
+#define ANY (-1)
+
+// An IR operation on each component, for the scalar type of the first argument; or else a special.
+typedef struct primitive {
+    const char *name;
+    int scalar;
+    ir_op op;
+    special_function *special;
+} primitive;
+
+static const primitive primitives[] = {
+    {"abs", ANY, IR_ABS, NULL},
+    {"floor", ANY, IR_FLOOR, NULL},
+    {"fract", ANY, IR_FRACT, NULL},
+    {"roundEven", ANY, IR_ROUND, NULL},
+    {"min", SCALAR_FLOAT, IR_MIN, NULL},
+    {"min", SCALAR_INT, IR_INT_MIN, NULL},
+    {"max", SCALAR_FLOAT, IR_MAX, NULL},
+    {"max", SCALAR_INT, IR_INT_MAX, NULL},
+    {"floatBitsToInt", ANY, IR_FLOAT_TO_BITS, NULL},
+    {"floatBitsToUint", ANY, IR_FLOAT_TO_BITS, NULL},
+    {"intBitsToFloat", ANY, IR_BITS_TO_FLOAT, NULL},
+    {"uintBitsToFloat", ANY, IR_BITS_TO_FLOAT, NULL},
+    {"sin", ANY, IR_SIN, NULL},
+    {"cos", ANY, IR_COS, NULL},
+    {"tan", ANY, IR_TAN, NULL},
+    {"asin", ANY, IR_ASIN, NULL},
+    {"acos", ANY, IR_ACOS, NULL},
+    {"atan", ANY, IR_ATAN2, NULL},
+    {"pow", ANY, IR_POW, NULL},
+    {"exp", ANY, IR_EXP, NULL},
+    {"exp2", ANY, IR_EXP2, NULL},
+    {"log", ANY, IR_LOG, NULL},
+    {"log2", ANY, IR_LOG2, NULL},
+    {"sqrt", ANY, IR_SQRT, NULL},
+    {"lessThanEqual", ANY, IR_LESS_EQUAL, NULL},
+    {"equal", ANY, IR_INT_EQUAL, NULL},
+    {"_equal", ANY, IR_EQUAL, NULL},
+    {"_less", SCALAR_FLOAT, IR_LESS, NULL},
+    {"_less", SCALAR_INT, IR_INT_LESS, NULL},
+    {"_less", SCALAR_UINT, IR_UINT_LESS, NULL},
+    {"_not", ANY, IR_NOT, NULL},
+    {"_select", ANY, IR_SELECT, NULL},
+    {"_inverseLength", ANY, IR_INVERSE_LENGTH, NULL},
+    {"TDIndex", ANY, IR_ROW, NULL},
+    {"TDNumElements", ANY, IR_COUNT, NULL},
+    {"kill", ANY, IR_KILL, NULL},
+    {"random", ANY, IR_CALL, lower_random},
+    {"phase", ANY, IR_CALL, lower_phase},
+    {"texture", ANY, IR_CALL, lower_texture},
+};
+
+const primitive *mote_glsl_primitive(const function *declared) {
+    for (int i = 0; i < COUNT_OF(primitives); i++) {
+        const primitive *candidate = &primitives[i];
+        if (same_text(candidate->name, declared->name) &&
+            (candidate->scalar == ANY ||
+             candidate->scalar == (int)declared->parameters.items[0]->type->scalar))
+            return candidate;
+    }
+    return NULL;
+}
+
+bool mote_glsl_is_arithmetic(const primitive *chosen) {
+    return chosen->op < IR_ARITHMETIC_COUNT;
+}
+
+void mote_lower_primitive(lowering *l, const function *called, ir_value *const *arguments,
+                          ir_value *result) {
+    const primitive *chosen = called->primitive;
+    if (chosen->special) {
+        chosen->special(l, arguments, result);
+    } else if (chosen->op == IR_KILL) {
+        l->slots.values[SLOT_KILLED] = IR_TRUE;
+    } else if (called->parameters.count == 0) {
+        *result = mote_ir_leaf(l->ir, chosen->op, SCALAR_INT, 0);
+    } else {
+        for (int i = 0; i < called->result->size; i++) {
+            ir_value operands[3] = {0};
+            for (int k = 0; k < called->parameters.count; k++)
+                operands[k] = arguments[k][i % called->parameters.items[k]->type->size];
+            result[i] = mote_ir_compute(l->ir, chosen->op, operands[0], operands[1], operands[2]);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+// Tokens, before and after preprocessing.
+#pragma once
+
+#include "glsl/glsl.h"
+
+typedef enum token_kind {
+    TOKEN_END,
+    TOKEN_NAME,
+    TOKEN_NUMBER,
+    TOKEN_SYMBOL,
+    TOKEN_STRING,  // its text is without the quotes
+    TOKEN_INVALID, // an error, unless the preprocessor drops it
+} token_kind;
+
+typedef struct token {
+    token_kind kind;
+    const char *text;
+    place where;
+    bool starts_line;
+    bool follows_space;
+} token;
+
+typedef LIST(token) token_list;
+
+// Each appends tokens, the last a TOKEN_END, or reports to the arena's error.
+bool mote_glsl_lex(arena *memory, const source *text, token_list *tokens);
+bool mote_glsl_preprocess(arena *memory, const source *text, const glsl_environment *environment,
+                          token_list *tokens);
+
+// The type and bits of a TOKEN_NUMBER.
+bool mote_glsl_number(const token *number, scalar_type *type, uint32_t *bits, mote_error *error);
+
+// Whether it is this name or symbol.
+static inline bool token_is(const token *t, const char *text) {
+    return t->text[0] == text[0] && t->kind != TOKEN_STRING && same_text(t->text, text);
+}
