@@ -1,0 +1,35 @@
+// Scene files in, and point clouds out. These are in libmote_io.
+#ifndef MOTE_SCENE_H
+#define MOTE_SCENE_H
+
+#include "mote/sim.h"
+
+typedef struct mote_scene_desc {
+    size_t size;
+
+    // The scene itself, in place of the file's contents. The path still names it in messages, and
+    // locates the files that it refers to.
+    const char *text;
+
+    // Changes to make to the scene, each as "system.operator.parameter=value", with any value that
+    // the scene could hold. Paths such as "system.capacity", "camera.fov" and "seed" work too, and
+    // so does the name of one of the scene's own parameters.
+    const char *const *settings;
+    int setting_count;
+} mote_scene_desc;
+
+static inline mote_scene_desc mote_scene_defaults(void) {
+    mote_scene_desc desc = {sizeof desc, NULL, NULL, 0};
+    return desc;
+}
+
+// Reads, checks and compiles a scene. A NULL `desc` gives the defaults.
+MOTE_API mote_effect *mote_effect_load(mote_context *context, const char *path,
+                                       const mote_scene_desc *desc, mote_error *error);
+
+// Writes a system's points in order of birth, as CSV or PLY by the path's extension. A NULL
+// `system` stands for the only one.
+MOTE_API bool mote_sim_export(const mote_sim *sim, const char *system, const char *path,
+                              mote_error *error);
+
+#endif

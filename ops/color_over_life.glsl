@@ -1,0 +1,10 @@
+/// Colours points by their age, from birth to death.
+/// @lists init update
+
+/// Colours spaced evenly, or as [[t, colour], ...] with t from 0 to 1.
+/// @default ["#ffffff", "#ffffff00"]
+uniform sampler1D gradient;
+
+void main() {
+    Cd = texture(gradient, age / life);
+}

@@ -1,0 +1,10 @@
+/// Accelerates all points alike, whatever their mass.
+/// @lists forces
+
+/// Earth's, unless given.
+/// @unit m/s^2
+uniform vec3 acceleration = vec3(0.0, -9.81, 0.0);
+
+void main() {
+    accel += acceleration;
+}

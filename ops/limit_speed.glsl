@@ -1,0 +1,11 @@
+/// Slows down the points that are too fast, and keeps their direction.
+/// @lists init update
+
+/// The highest speed.
+/// @unit m/s @min 0
+uniform float speed = 10.0;
+
+void main() {
+    float actual = length(vel);
+    vel *= actual > speed ? speed / actual : 1.0;
+}

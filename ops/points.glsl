@@ -1,0 +1,14 @@
+/// Emits the points of a file, with their attributes: all at time 0, or in turn by `count` and
+/// `rate`.
+/// @lists emit
+/// @key file file A CSV or PLY file. A column that mote does not know becomes an attribute.
+
+/// Multiplies the file's positions.
+uniform float scale = 1.0;
+
+#include "parts/emitter.glsl"
+
+void main() {
+    P = position + scale * P;
+    launch();
+}

@@ -1,0 +1,102 @@
+// Lists the built-in operators for a host, from the same definitions that check a scene.
+#include "base/embedded.h"
+#include "effect/plan.h"
+
+#include <stdio.h>
+
+struct mote_catalog {
+    arena memory; // holds all of the catalogue, itself included
+    LIST(mote_operator_info) operators;
+};
+
+static const char *format_default(arena *memory, const parameter *described) {
+    if (described->choices)
+        return described->choices[described->default_bits[0]];
+
+    const glsl_type *type = described->type;
+    char text[32 * MAX_VALUE_SIZE];
+    size_t length = 0;
+    for (int i = 0; i < type->size; i++) {
+        uint32_t bits = described->default_bits[i];
+        double number =
+            type->scalar == SCALAR_FLOAT ? (double)float_of_bits(bits) : (double)(int32_t)bits;
+        const char *before = type->size == 1 ? "" : i == 0 ? "[" : ", ";
+        const char *after = type->size > 1 && i == type->size - 1 ? "]" : "";
+        length +=
+            (size_t)snprintf(text + length, sizeof text - length, "%s%g%s", before, number, after);
+    }
+    return mote_arena_text(memory, text, length);
+}
+
+static bool add_operator(mote_catalog *catalog, const system_plan *plan, const source *file) {
+    arena *memory = plan->compiler->scratch;
+    definition defined;
+    if (!mote_define_operator(plan, file, &defined))
+        return false;
+
+    LIST(const mote_parameter_info *) infos = {0};
+    for (int i = 0; i < defined.parameters.count; i++) {
+        parameter *described = &defined.parameters.items[i];
+        if (described->default_bits && !described->info.default_value[0])
+            described->info.default_value = format_default(memory, described);
+        if (!described->info.default_value || !PUSH(memory, infos, &described->info))
+            return false;
+    }
+
+    for (int i = 0; mote_has_word(defined.lists, mote_list_names[LIST_EMIT]) && mote_birth_key(i);
+         i++)
+        if (!PUSH(memory, infos, mote_birth_key(i)))
+            return false;
+
+    mote_operator_info info = {defined.name, defined.lists, defined.help, infos.count, infos.items};
+    return PUSH(memory, catalog->operators, info);
+}
+
+mote_catalog *mote_catalog_create(mote_context *context, mote_error *error) {
+    if (!context) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the context is NULL");
+        return NULL;
+    }
+
+    arena memory = {.context = context, .error = error};
+    compiler c = {.memory = &memory, .scratch = &memory, .error = error};
+    system_plan plan = {.compiler = &c};
+    mote_catalog *catalog = NEW(&memory, mote_catalog);
+
+    bool listed = catalog && mote_add_standard_attributes(&plan);
+    for (const source *file = mote_embedded_operators; listed && file->name; file++)
+        listed = !mote_is_operator_file(file) || add_operator(catalog, &plan, file);
+    if (!listed) {
+        mote_arena_release(&memory);
+        return NULL;
+    }
+
+    catalog->memory = memory;
+    return catalog;
+}
+
+void mote_catalog_destroy(mote_catalog *catalog) {
+    if (catalog)
+        mote_arena_release(&catalog->memory);
+}
+
+const mote_operator_info *mote_catalog_operator(const mote_catalog *catalog, int index) {
+    return catalog && index >= 0 && index < catalog->operators.count
+               ? &catalog->operators.items[index]
+               : NULL;
+}
+
+const mote_operator_info *mote_catalog_find(const mote_catalog *catalog, const char *name,
+                                            mote_error *error) {
+    if (!catalog || !name) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the catalogue or the name is NULL");
+        return NULL;
+    }
+
+    for (int i = 0; i < catalog->operators.count; i++)
+        if (same_text(catalog->operators.items[i].name, name))
+            return &catalog->operators.items[i];
+
+    mote_find_operator_file(name, NOWHERE, error);
+    return NULL;
+}

@@ -1,0 +1,178 @@
+// Compiles a scene's description into an effect, and answers questions about one.
+#include "base/float_mode.h"
+#include "base/suggest.h"
+#include "effect/plan.h"
+
+#define FORMAT_VERSION 1
+#define MAX_SYSTEMS 256
+
+static bool check_version(const node *scene, mote_error *error) {
+    const node *given = mote_node_get(scene, "mote");
+    if (!given)
+        return FAIL_AT(error, scene->where, "a scene starts with `mote: %d`, its format's version",
+                       FORMAT_VERSION);
+
+    int version = 0;
+    if (!mote_node_int(given, 1, INT32_MAX, &version, error))
+        return false;
+    if (version > FORMAT_VERSION)
+        return FAIL_AT(error, given->where,
+                       "this scene needs a later mote: this one reads format %d", FORMAT_VERSION);
+    return true;
+}
+
+static bool read_settings(compiler *c, const node *scene, int *substeps) {
+    mote_effect *effect = c->effect;
+    int64_t seed = 0;
+    effect->info.step_rate = 60;
+    effect->info.seconds = 5;
+    effect->max_iterations = 1000000;
+
+    bool read =
+        mote_node_integer(mote_node_get(scene, "seed"), 0, UINT32_MAX, &seed, c->error) &&
+        mote_node_number(mote_node_get(scene, "step_rate"), 0.001, 1e6, &effect->info.step_rate,
+                         c->error) &&
+        mote_node_number(mote_node_get(scene, "seconds"), 0, 1e9, &effect->info.seconds,
+                         c->error) &&
+        mote_node_int(mote_node_get(scene, "substeps"), 1, MAX_SUBSTEPS, substeps, c->error) &&
+        mote_node_int(mote_node_get(scene, "max_iterations"), 1, INT32_MAX - 1,
+                      &effect->max_iterations, c->error);
+    effect->seed = (uint32_t)seed;
+    return read;
+}
+
+static bool read_parameter(compiler *c, entry given) {
+    value_site site = {.compiler = c};
+    const glsl_type *type = mote_infer_type(&site, given.value);
+    if (!type || !mote_check_identifier(given.key, c->error))
+        return false;
+
+    parameter wanted = mote_plain_parameter(node_text(given.key), type);
+    int handle = mote_register_value(c, mote_read_value(&site, &wanted, given.value, NOWHERE));
+    glsl_external external = {wanted.info.name, type, STORAGE_EXTERNAL, handle, true};
+    return handle >= 0 && PUSH(c->scratch, c->scene_parameters, external);
+}
+
+static bool read_parameters(compiler *c, const node *map) {
+    for (int i = 0; i < RESERVED_INPUTS; i++)
+        if (!PUSH(c->memory, c->effect->inputs, 0))
+            return false;
+
+    if (!mote_node_check_kind(map, NODE_MAP, c->error))
+        return false;
+    for (int i = 0; map && i < map->entries.count; i++)
+        if (!read_parameter(c, map->entries.items[i]))
+            return false;
+    return true;
+}
+
+static bool compile_systems(compiler *c, const node *scene, int substeps) {
+    mote_effect *effect = c->effect;
+    const node *list = mote_node_get(scene, "systems");
+    if (!mote_node_check_kind(list, NODE_LIST, c->error))
+        return false;
+    if (!list || list->entries.count == 0 || list->entries.count > MAX_SYSTEMS)
+        return FAIL_AT(c->error, (list ? list : scene)->where,
+                       "a scene needs from 1 to %d `systems`", MAX_SYSTEMS);
+
+    effect->systems = NEW_ARRAY(c->memory, particle_system, list->entries.count);
+    for (int i = 0; i < list->entries.count; i++) {
+        if (!effect->systems ||
+            !mote_compile_system(c, list->entries.items[i].value, substeps, &effect->systems[i]))
+            return false;
+
+        const particle_system *system = &effect->systems[i];
+        if (mote_effect_find_system(effect, system->info.name, NULL) >= 0)
+            return FAIL_AT(c->error, system->where, "there is already a system \"%s\"",
+                           system->info.name);
+        effect->info.system_count++;
+    }
+    return true;
+}
+
+static bool compile(compiler *c, const node *scene) {
+    static const char *const keys[] = {"mote",    "seed",           "step_rate",  "substeps",
+                                       "seconds", "max_iterations", "parameters", "systems",
+                                       "camera",  "render",         NULL};
+
+    // A later format may have keys that this one lacks, so its version is the better complaint.
+    if (mote_node_get(scene, "mote") && !check_version(scene, c->error))
+        return false;
+
+    int substeps = 1;
+    return mote_node_check_keys(scene, keys, "a scene", c->error) &&
+           check_version(scene, c->error) && read_settings(c, scene, &substeps) &&
+           read_parameters(c, mote_node_get(scene, "parameters")) &&
+           compile_systems(c, scene, substeps) &&
+           mote_read_scene_look(scene, &c->effect->look, c->error);
+}
+
+mote_effect *mote_effect_compile(mote_context *context, arena *memory, const node *scene,
+                                 const asset_reader *assets, bool fuse) {
+    arena scratch = {.context = context, .error = memory->error};
+    compiler c = {.effect = NEW(memory, mote_effect),
+                  .memory = memory,
+                  .scratch = &scratch,
+                  .error = memory->error,
+                  .assets = assets,
+                  .fuse = fuse};
+    if (!c.effect)
+        return NULL;
+
+    c.effect->context = context;
+    float_mode hosts = float_mode_enter();
+    bool compiled = compile(&c, scene);
+    float_mode_leave(hosts);
+    mote_arena_release(&scratch);
+    if (!compiled)
+        return NULL;
+
+    c.effect->memory = *memory;
+    c.effect->memory.error = NULL;
+    *memory = (arena){.context = context, .error = memory->error};
+    return c.effect;
+}
+
+void mote_effect_destroy(mote_effect *effect) {
+    if (effect)
+        mote_arena_release(&effect->memory);
+}
+
+const mote_effect_info *mote_effect_describe(const mote_effect *effect) {
+    return effect ? &effect->info : NULL;
+}
+
+const mote_system_info *mote_effect_system(const mote_effect *effect, int system) {
+    return effect && system >= 0 && system < effect->info.system_count
+               ? &effect->systems[system].info
+               : NULL;
+}
+
+int mote_effect_find_system(const mote_effect *effect, const char *name, mote_error *error) {
+    if (!effect) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the effect is NULL");
+        return -1;
+    }
+
+    for (int i = 0; i < effect->info.system_count; i++)
+        if (name ? same_text(effect->systems[i].info.name, name) : effect->info.system_count == 1)
+            return i;
+
+    suggestion search = {.wrong = name ? name : ""};
+    for (int i = 0; i < effect->info.system_count; i++)
+        mote_suggest(&search, effect->systems[i].info.name);
+    if (name)
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "no system \"%s\"%s", name,
+                   mote_suggestion_hint(&search));
+    else
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the scene has several systems, so name one%s",
+                   mote_suggestion_hint(&search));
+    return -1;
+}
+
+int mote_find_column(const particle_system *system, const char *name) {
+    for (int i = 0; i < system->info.column_count; i++)
+        if (same_text(system->info.columns[i], name))
+            return i;
+    return NO_COLUMN;
+}

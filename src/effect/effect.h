@@ -1,0 +1,127 @@
+// A compiled effect: what a sim needs in order to run it.
+#pragma once
+
+#include "effect/look.h"
+#include "mote/effect.h"
+#include "vm/vm.h"
+
+#define NO_COLUMN (-1)
+
+// Every system has these columns.
+enum {
+    COLUMN_ID,
+    COLUMN_P,
+    COLUMN_VEL = COLUMN_P + 3
+};
+
+// The words that programs read as uniform inputs. The sim sets these, and parameters follow.
+enum {
+    INPUT_SEED,
+    INPUT_SUBSTEP,   // counted from 1; 0 for the births at time 0
+    INPUT_TIME_HIGH, // the substep starts at the sum of these two
+    INPUT_TIME_LOW,
+
+    // Of the points that an emitter is giving birth to.
+    INPUT_FIRST_ROW,
+    INPUT_FIRST_ID,
+    INPUT_ID_STRIDE,
+    INPUT_FIRST_DT, // the part of the substep that is left to the first
+    INPUT_DT_SPACING,
+
+    RESERVED_INPUTS,
+};
+
+// A constant that the host can change.
+typedef struct live_parameter {
+    const char *name;
+    scalar_type type;
+    int size;
+    int input;
+    double min;
+    double max;
+} live_parameter;
+
+typedef LIST(int) column_list;
+
+// A pass that gathers from a column writes to its spare, and the two then change places.
+typedef struct column_swap {
+    int column;
+    int spare;
+} column_swap;
+
+// Operators, fused into one sweep over memory.
+typedef struct pass {
+    const vm_program *program;
+    const vm_program *newborn; // for rows whose dt is in the dt column; NULL if there are none
+    LIST(column_swap) swaps;
+} pass;
+
+typedef struct stage {
+    LIST(pass) passes;
+    column_list watched; // the floats that it writes, which must end finite
+} stage;
+
+typedef struct emitter {
+    stage birth;
+    int count; // at time 0
+
+    // Its rate is one of these, if it has one.
+    const vm_program *rate; // stores to column 0 the rate at the middle of the substep
+    int rate_keys;          // pairs of time and rate, in the inputs from `first_rate_key`
+    int first_rate_key;
+
+    // Birth k starts as row k of the file, and the rows come round again.
+    table file;
+    int *file_columns; // the system's column for each of the file's
+} emitter;
+
+typedef struct particle_system {
+    mote_system_info info;
+    place where;
+    int expected_points; // a rough guess
+    bool uses_rows;      // and so looks different with fewer points
+
+    // The first info.column_count columns are its attributes. Up to `kept_columns` they move with
+    // their point; the rest matter only within a substep.
+    scalar_type *column_types;
+    int kept_columns;
+    int all_columns;
+    int dt_column;
+
+    LIST(emitter) emitters;
+    stage prime; // over new points, once all are born: Verlet's first acceleration
+    stage step;
+    sprite_looks sprites;
+} particle_system;
+
+struct mote_effect {
+    mote_effect_info info;
+    mote_context *context;
+    arena memory; // holds all of the effect, itself included
+    uint32_t seed;
+    int max_iterations;
+    size_t scratch_size;
+
+    LIST(uint32_t) inputs;
+    LIST(live_parameter) parameters;
+    particle_system *systems;
+    scene_look look;
+};
+
+// NO_COLUMN if the system has no such state: "Cd.r", say.
+int mote_find_column(const particle_system *system, const char *name);
+
+// How a description's files are read. Each reports a failure at `where`, to the arena's error, and
+// finds `name` beside the source of `where`.
+typedef struct asset_reader {
+    const source *(*text)(arena *memory, const char *name, place where);
+    bool (*points)(arena *memory, const char *name, place where, table *points);
+} asset_reader;
+
+// The description's texts must live in `memory`, which the effect takes over if all goes well.
+// Without `fuse`, each operator has a pass of its own.
+mote_effect *mote_effect_compile(mote_context *context, arena *memory, const node *scene,
+                                 const asset_reader *assets, bool fuse);
+
+// Replaces or adds the value at a path such as "system.operator.parameter".
+bool mote_apply_setting(arena *memory, node *scene, const node *path, node *value);

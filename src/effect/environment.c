@@ -1,0 +1,53 @@
+// The names that a scene's GLSL can use without declaring them, and the files that it can include.
+#include "base/embedded.h"
+#include "effect/plan.h"
+
+static const source *include_part(void *user, const char *name, place where) {
+    for (const source *file = mote_embedded_operators; file->name; file++)
+        if (!mote_is_operator_file(file) && same_text(file->name + strlen("ops/"), name))
+            return file;
+
+    (void)FAIL_AT(((compiler *)user)->error, where, "there is no \"%s\" among the operators", name);
+    return NULL;
+}
+
+static const source *include_file(void *user, const char *name, place where) {
+    compiler *c = user;
+    return c->assets->text(c->memory, name, where);
+}
+
+static bool add_all(arena *memory, external_list *to, const glsl_external *externals, int count) {
+    for (int i = 0; i < count; i++)
+        if (!PUSH(memory, *to, externals[i]))
+            return false;
+    return true;
+}
+
+bool mote_make_environment(const system_plan *plan, list_kind list, bool is_builtin,
+                           external_list own, environment *made) {
+    compiler *c = plan->compiler;
+    const glsl_external always[] = {
+        {"time", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_TIME, true},
+        {"dt", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_DT, true},
+        {"sceneSeed", vector_type(SCALAR_UINT, 1), STORAGE_EXTERNAL, HANDLE_SEED, true},
+    };
+
+    external_list *all = &made->externals;
+    *all = (external_list){0};
+    if (!add_all(c->scratch, all, own.items, own.count) ||
+        !add_all(c->scratch, all, c->scene_parameters.items,
+                 is_builtin ? 0 : c->scene_parameters.count) ||
+        !mote_expose_attributes(plan, list, !is_builtin, all) ||
+        !add_all(c->scratch, all, always, COUNT_OF(always)))
+        return false;
+
+    made->glsl =
+        (glsl_environment){all->items, all->count, is_builtin ? include_part : include_file, c};
+    return true;
+}
+
+int mote_register_value(compiler *c, const parameter_value *value) {
+    if (!value || !PUSH(c->scratch, c->values, value))
+        return -1;
+    return FIRST_VALUE_HANDLE + c->values.count - 1;
+}

@@ -1,0 +1,83 @@
+// Fuses operators into as few passes over memory as their gathers allow.
+//
+// The fuser holds a point's state as IR values, one slot for each scalar. Running an operator
+// replaces the values that it writes, so the next one reads them with no store between. A pass is
+// cut only when an operator gathers from a column that the pass has already changed.
+//
+// A failure sets ir.failed, after which every call is harmless.
+#pragma once
+
+#include "effect/plan.h"
+
+typedef struct slot {
+    scalar_type type;
+    ir_value value;
+    ir_value loaded; // what its column holds, or NO_LOAD
+    int column;      // a working slot gets one only when it has to outlast a pass
+    int spare;       // the column that it is written to while it is gathered from
+    bool is_state;   // and so stored at the end
+    bool is_gathered;
+    bool is_written; // by any pass of the stage
+} slot;
+
+#define NO_LOAD (-1)
+
+typedef struct fuser {
+    glsl_host host; // first, so that its callbacks can find the rest
+    system_plan *plan;
+    stage *stage;
+    ir_builder ir;
+    LIST(slot) slots; // the attributes' first
+
+    bool has_newborn;  // the rows' dt is in the dt column
+    bool needs_cut;    // the operator being lowered gathered what this pass changed
+    ir_value birth_dt; // in an emitter's stage; else NO_LOAD
+    float time_left;   // as a fraction of dt, from `time` to the end of the substep
+    const operator_plan *current;
+} fuser;
+
+// fuser.c
+
+bool mote_fuser_begin(fuser *f, system_plan *plan, stage *built);
+
+// Adds slots, and gives the first. With NO_COLUMN they are working slots; else they are state, in
+// the columns from that one on.
+int mote_fuser_add_slots(fuser *f, int count, int column);
+
+// Lowers an operator, or all those of a list.
+void mote_fuse_operator(fuser *f, const operator_plan *op);
+void mote_fuse_list(fuser *f, list_kind list);
+
+bool mote_fuser_end(fuser *f);
+
+// host.c: what operators read
+
+void mote_fuser_connect_host(fuser *f);
+
+// Before lowering code that has its own random draws.
+void mote_fuser_start_code(fuser *f, uint32_t key);
+void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result);
+ir_value mote_fuser_dt(fuser *f);
+
+// integrate.c
+
+// How many columns of state the integrator keeps, after the attributes'.
+int mote_integrator_columns(const system_plan *plan);
+void mote_prime_integrator(fuser *f);
+void mote_integrate(fuser *f);
+
+static inline int attribute_slot(const fuser *f, int number) {
+    return f->plan->attributes.items[number].slot;
+}
+
+static inline ir_value *slot_value(fuser *f, int index) {
+    return &f->slots.items[index].value;
+}
+
+static inline ir_value fuser_input(fuser *f, scalar_type type, int input) {
+    return mote_ir_leaf(&f->ir, IR_INPUT, type, (uint32_t)input);
+}
+
+static inline float substep_seconds(const system_plan *plan) {
+    return (float)(1 / (plan->compiler->effect->info.step_rate * plan->system->info.substeps));
+}

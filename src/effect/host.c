@@ -1,0 +1,185 @@
+// Gives shaders what lies outside them: attributes, parameters, the time and random numbers.
+#include "effect/fuser.h"
+
+ir_value mote_fuser_dt(fuser *f) {
+    if (f->birth_dt != NO_LOAD)
+        return f->birth_dt;
+    if (f->has_newborn)
+        return mote_ir_leaf(&f->ir, IR_LOAD, SCALAR_FLOAT, (uint32_t)f->plan->system->dt_column);
+    return ir_float(&f->ir, substep_seconds(f->plan));
+}
+
+// Every point's substep ends at the same time, so times are counted back from there.
+static ir_value time_low(fuser *f) {
+    ir_builder *ir = &f->ir;
+    ir_value since_start = ir_float(ir, substep_seconds(f->plan));
+    if (f->time_left > 0)
+        since_start =
+            ir_multiply_add(ir, mote_fuser_dt(f), ir_float(ir, -f->time_left), since_start);
+    return ir_binary(ir, IR_ADD, fuser_input(f, SCALAR_FLOAT, INPUT_TIME_LOW), since_start);
+}
+
+// Differs between points and between seeds, and holds for life.
+static ir_value point_key(fuser *f) {
+    ir_value seed = ir_binary(&f->ir, IR_HASH, fuser_input(f, SCALAR_INT, INPUT_SEED),
+                              ir_int(&f->ir, 0x6d6f7465));
+    return ir_binary(&f->ir, IR_HASH, *slot_value(f, attribute_slot(f, ATTRIBUTE_ID)), seed);
+}
+
+// The seed goes in again, or else two seeds would draw the same numbers for different points.
+static ir_value draw_key(fuser *f, ir_value site) {
+    ir_builder *ir = &f->ir;
+    site = ir_binary(ir, IR_HASH, ir_binary(ir, IR_HASH, site, ir_int(ir, 0)),
+                     fuser_input(f, SCALAR_INT, INPUT_SEED));
+    return ir_binary(ir, IR_HASH, point_key(f), site);
+}
+
+void mote_fuser_start_code(fuser *f, uint32_t key) {
+    ir_value substep = fuser_input(f, SCALAR_INT, INPUT_SUBSTEP);
+    ir_value site = ir_binary(&f->ir, IR_HASH, substep, ir_int(&f->ir, 0x73746570));
+    f->host.random_key = draw_key(f, ir_binary(&f->ir, IR_XOR, site, ir_int(&f->ir, key)));
+    f->host.time_high = fuser_input(f, SCALAR_FLOAT, INPUT_TIME_HIGH);
+    f->host.time_low = time_low(f);
+}
+
+static ir_value current_time(fuser *f) {
+    return ir_binary(&f->ir, IR_ADD, f->host.time_high, f->host.time_low);
+}
+
+// A colour takes one draw, so that it stays on the line between its ends.
+static void lower_between(fuser *f, const parameter_value *value, ir_value *result) {
+    ir_builder *ir = &f->ir;
+    int size = value->type->size;
+    for (int i = 0; i < size; i++) {
+        ir_value low = fuser_input(f, SCALAR_FLOAT, value->input + i);
+        ir_value high = fuser_input(f, SCALAR_FLOAT, value->input + size + i);
+        ir_value bits = draw_key(f, ir_int(ir, value->key + (value->is_color ? 0 : i)));
+        result[i] = ir_multiply_add(ir, ir_unary(ir, IR_BITS_TO_UNIT, bits),
+                                    ir_binary(ir, IR_SUBTRACT, high, low), low);
+    }
+}
+
+// Each span between two keys adds its part of its change, so nothing is searched for.
+static void lower_keys(fuser *f, const parameter_value *value, int size, ir_value at,
+                       ir_value *result) {
+    ir_builder *ir = &f->ir;
+    for (int i = 0; i < size; i++)
+        result[i] = fuser_input(f, SCALAR_FLOAT, value->input + 1 + i);
+
+    for (int key = 1; key < value->key_count; key++) {
+        int to = value->input + key * (size + 1);
+        int from = to - (size + 1);
+        ir_value start = fuser_input(f, SCALAR_FLOAT, from);
+        ir_value span = ir_binary(ir, IR_SUBTRACT, fuser_input(f, SCALAR_FLOAT, to), start);
+        ir_value part = ir_binary(ir, IR_MULTIPLY, ir_binary(ir, IR_SUBTRACT, at, start),
+                                  ir_binary(ir, IR_DIVIDE, ir_float(ir, 1.0f), span));
+        part = ir_binary(ir, IR_MIN, ir_binary(ir, IR_MAX, part, ir_float(ir, 0.0f)),
+                         ir_float(ir, 1.0f));
+
+        for (int i = 0; i < size; i++) {
+            ir_value change = ir_binary(ir, IR_SUBTRACT, fuser_input(f, SCALAR_FLOAT, to + 1 + i),
+                                        fuser_input(f, SCALAR_FLOAT, from + 1 + i));
+            result[i] = ir_multiply_add(ir, part, change, result[i]);
+        }
+    }
+}
+
+static void lower_expression(fuser *f, const parameter_value *value, ir_value *result) {
+    ir_value outer_key = f->host.random_key;
+    mote_fuser_start_code(f, value->key);
+    mote_glsl_lower(value->shader, &f->ir, &f->host, result);
+    f->host.random_key = outer_key;
+}
+
+void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) {
+    const glsl_type *type = value->type;
+    switch (value->kind) {
+    case VALUE_FIXED:
+        *result = mote_ir_constant(&f->ir, type->scalar, value->bits);
+        break;
+    case VALUE_CONSTANT:
+        for (int i = 0; i < type->size; i++)
+            result[i] = fuser_input(f, type->scalar, value->input + i);
+        break;
+    case VALUE_BETWEEN:
+        lower_between(f, value, result);
+        break;
+    case VALUE_KEYS:
+        lower_keys(f, value, type->size, current_time(f), result);
+        break;
+    case VALUE_EXPRESSION:
+        lower_expression(f, value, result);
+        break;
+    case VALUE_COMPONENTS:
+        for (int i = 0; i < type->size; i++)
+            mote_lower_value(f, &value->components[i], &result[i]);
+        break;
+    }
+}
+
+static const parameter_value *value_of(const fuser *f, int handle) {
+    return f->plan->compiler->values.items[handle - FIRST_VALUE_HANDLE];
+}
+
+static void read_variable(glsl_host *host, const glsl_variable *variable, ir_value *values) {
+    fuser *f = (fuser *)host;
+    if (variable->storage == STORAGE_ATTRIBUTE) {
+        for (int i = 0; i < variable->type->size; i++)
+            values[i] = *slot_value(f, attribute_slot(f, variable->handle) + i);
+    } else if (variable->handle == HANDLE_TIME) {
+        *values = current_time(f);
+    } else if (variable->handle == HANDLE_DT) {
+        *values = mote_fuser_dt(f);
+    } else if (variable->handle == HANDLE_SEED) {
+        *values = fuser_input(f, SCALAR_INT, INPUT_SEED);
+    } else if (variable->type->kind == TYPE_SAMPLER) {
+        *values = ir_int(&f->ir, (uint32_t)variable->handle);
+    } else {
+        mote_lower_value(f, value_of(f, variable->handle), values);
+    }
+}
+
+static void write_attribute(glsl_host *host, const glsl_variable *variable,
+                            const ir_value *values) {
+    fuser *f = (fuser *)host;
+    for (int i = 0; i < variable->type->size; i++)
+        *slot_value(f, attribute_slot(f, variable->handle) + i) = values[i];
+}
+
+// `values` arrive as the point's own, which is right for an attribute that is the same for all.
+static void gather(glsl_host *host, const glsl_variable *variable, ir_value row, ir_value *values) {
+    fuser *f = (fuser *)host;
+    const attribute *gathered = &f->plan->attributes.items[variable->handle];
+    const char *refusal = NULL;
+    if (f->current->list < LIST_FORCES)
+        refusal = "while points are being born";
+    else if (!gathered->is_stored && variable->handle >= ATTRIBUTE_ACCEL)
+        refusal = "as it is not stored";
+
+    if (refusal && !f->ir.failed) {
+        (void)FAIL_AT(f->plan->compiler->error, variable->where,
+                      "\"%s\" cannot be read from other points, %s", variable->name, refusal);
+        f->ir.failed = true;
+    }
+
+    for (int i = 0; i < variable->type->size && gathered->is_stored; i++) {
+        slot *held = &f->slots.items[gathered->slot + i];
+        f->needs_cut |= held->value != held->loaded;
+        held->is_gathered = true;
+        values[i] = mote_ir_with(&f->ir, IR_GATHER, held->type, (uint32_t)held->column, row);
+    }
+}
+
+static void sample(glsl_host *host, int sampler, ir_value coordinate, ir_value *color) {
+    fuser *f = (fuser *)host;
+    if (!f->ir.failed)
+        lower_keys(f, value_of(f, sampler), 4, coordinate, color);
+}
+
+void mote_fuser_connect_host(fuser *f) {
+    f->host = (glsl_host){.read = read_variable,
+                          .write = write_attribute,
+                          .gather = gather,
+                          .sample = sample,
+                          .killed = IR_FALSE};
+}

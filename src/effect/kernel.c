@@ -1,0 +1,108 @@
+// Reads a user's kernel, and binds the scene's `uniforms` to it.
+#include "base/suggest.h"
+#include "effect/plan.h"
+
+static const source *read_source(compiler *c, const operator_plan *op) {
+    const node *file = mote_node_get(op->parameters, "file");
+    const node *code = mote_node_get(op->parameters, "code");
+    if (!file == !code) {
+        (void)FAIL_AT(c->error, op->where, "a kernel needs either a `file` or `code`");
+        return NULL;
+    }
+
+    if (!mote_node_check_kind(file ? file : code, NODE_SCALAR, c->error))
+        return NULL;
+    return file ? c->assets->text(c->memory, node_text(file), file->where) : &code->scalar;
+}
+
+// A shader may use a uniform without declaring it, so each has to be known by its value's type
+// before the shader is parsed. Its own declaration, if it has one, then hides this one.
+static bool offer_uniform(system_plan *plan, const operator_plan *op, entry given,
+                          external_list *offered) {
+    compiler *c = plan->compiler;
+    if (!mote_check_identifier(given.key, c->error))
+        return false;
+
+    value_site site = {c, plan, op->list, op->path};
+    glsl_external external = {node_text(given.key), mote_infer_type(&site, given.value),
+                              STORAGE_EXTERNAL, -1 - offered->count, true};
+    return external.type && PUSH(c->scratch, *offered, external);
+}
+
+static void narrow_color(environment *names) {
+    for (int i = 0; i < names->externals.count; i++) {
+        glsl_external *external = &names->externals.items[i];
+        if (external->storage == STORAGE_ATTRIBUTE && external->handle == ATTRIBUTE_CD)
+            external->type = vector_type(SCALAR_FLOAT, 3);
+    }
+}
+
+// Shaders in the wild take Cd as a vec4 or as a vec3, and nothing in them says which. If neither
+// fits, the error that is further on is the real one.
+static glsl_shader *parse_with_either_color(compiler *c, const source *text, environment *names) {
+    glsl_shader *shader = mote_glsl_parse(c->scratch, text, &names->glsl);
+    if (shader || c->error->status != MOTE_ERROR_INPUT)
+        return shader;
+
+    mote_error first = *c->error;
+    narrow_color(names);
+    shader = mote_glsl_parse(c->scratch, text, &names->glsl);
+    if (!shader && c->error->status == MOTE_ERROR_INPUT && c->error->line <= first.line)
+        *c->error = first;
+    return shader;
+}
+
+// Makes the offered uniforms that the shader took up into parameters like its declared ones.
+static bool adopt_uniforms(compiler *c, definition *defined) {
+    for (int i = 0; i < defined->shader->globals.count; i++) {
+        glsl_variable *global = defined->shader->globals.items[i];
+        if (global->storage != STORAGE_EXTERNAL || global->handle >= 0)
+            continue;
+
+        parameter adopted = mote_plain_parameter(global->name, global->type);
+        adopted.variable = global;
+        if (!PUSH(c->scratch, defined->parameters, adopted))
+            return false;
+    }
+    return true;
+}
+
+static bool check_used(const definition *defined, const node *key, mote_error *error) {
+    suggestion search = {.wrong = node_text(key)};
+    for (int i = 0; i < defined->parameters.count; i++) {
+        if (same_text(defined->parameters.items[i].info.name, search.wrong))
+            return true;
+        mote_suggest(&search, defined->parameters.items[i].info.name);
+    }
+    return FAIL_AT(error, key->where, "this kernel has no uniform \"%s\"%s", search.wrong,
+                   mote_suggestion_hint(&search));
+}
+
+bool mote_bind_kernel(system_plan *plan, operator_plan *op) {
+    compiler *c = plan->compiler;
+    const node *uniforms = mote_node_get(op->parameters, "uniforms");
+    const source *text = read_source(c, op);
+    if (!text || !mote_node_check_kind(uniforms, NODE_MAP, c->error))
+        return false;
+
+    int count = uniforms ? uniforms->entries.count : 0;
+    external_list offered = {0};
+    for (int i = 0; i < count; i++)
+        if (!offer_uniform(plan, op, uniforms->entries.items[i], &offered))
+            return false;
+
+    environment names;
+    definition defined = {0};
+    if (!mote_make_environment(plan, op->list, false, offered, &names))
+        return false;
+
+    glsl_shader *shader = parse_with_either_color(c, text, &names);
+    if (!shader || !mote_define_parameters(c->scratch, shader, &defined) ||
+        !adopt_uniforms(c, &defined))
+        return false;
+
+    for (int i = 0; i < count; i++)
+        if (!check_used(&defined, uniforms->entries.items[i].key, c->error))
+            return false;
+    return mote_bind_uniforms(plan, op, &defined, uniforms);
+}

@@ -1,0 +1,197 @@
+// Reads an operator in one of a system's lists, and gives its parameters their values.
+#include "base/suggest.h"
+#include "effect/plan.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+
+const char *const mote_list_names[LIST_KINDS + 1] = {"emit", "init", "forces", "update", NULL};
+
+// An emitter takes any attribute as a key. These are the ones worth a line of help.
+static const mote_parameter_info birth_keys[] = {
+    {"life", "float", "", "s", "", "How long a point lives; for ever, if left out.", FLT_MIN,
+     INFINITY},
+    {"mass", "float", "1", "kg", "", "Forces are divided by it.", FLT_MIN, INFINITY},
+    {"color", "color", "\"#ffffff\"", "", "", "A point's Cd.", -INFINITY, INFINITY},
+    {"pscale", "float", "1", "", "", "Multiplies the size of a point's sprite.", -INFINITY,
+     INFINITY},
+};
+
+const mote_parameter_info *mote_birth_key(int index) {
+    return index < COUNT_OF(birth_keys) ? &birth_keys[index] : NULL;
+}
+
+static bool name_operator(system_plan *plan, const node *name, operator_plan *op) {
+    compiler *c = plan->compiler;
+    if (!mote_check_name(name, c->error))
+        return false;
+
+    op->name = node_text(name);
+    for (int i = 0; i < plan->operators.count; i++)
+        if (same_text(plan->operators.items[i].name, op->name))
+            return FAIL_AT(
+                c->error, name->where,
+                "this system already has an operator \"%s\"; give one of them another `name:`",
+                op->name);
+
+    size_t room = strlen(plan->system->info.name) + strlen(op->name) + 2;
+    char *path = NEW_ARRAY(c->scratch, char, room);
+    if (path)
+        snprintf(path, room, "%s.%s", plan->system->info.name, op->name);
+    op->path = path;
+    return path != NULL;
+}
+
+bool mote_begin_operator(system_plan *plan, list_kind list, const node *item) {
+    compiler *c = plan->compiler;
+    operator_plan op = {.list = list};
+    const node *kind;
+    if (!mote_node_operator(item, &kind, &op.parameters, c->error))
+        return false;
+
+    const node *name = mote_node_get(op.parameters, "name");
+    const source *file = mote_find_operator_file(node_text(kind), kind->where, c->error);
+    op.where = kind->where;
+    if (!file || !mote_define_operator(plan, file, &op.defined) ||
+        !name_operator(plan, name ? name : kind, &op))
+        return false;
+
+    if (!mote_has_word(op.defined.lists, mote_list_names[list]))
+        return FAIL_AT(c->error, op.where, "%s cannot stand in `%s`; its place is: %s",
+                       op.defined.name, mote_list_names[list], op.defined.lists);
+    if (same_text(op.defined.name, "points") && !mote_load_point_file(plan, &op))
+        return false;
+    return PUSH(c->scratch, plan->operators, op);
+}
+
+static bool depends_on_the_point(const compiler *c, const parameter_value *value) {
+    for (int i = 0; value->kind == VALUE_EXPRESSION && i < value->shader->globals.count; i++) {
+        const glsl_variable *used = value->shader->globals.items[i];
+        if (used->storage == STORAGE_ATTRIBUTE ||
+            (used->handle >= FIRST_VALUE_HANDLE &&
+             depends_on_the_point(c, c->values.items[used->handle - FIRST_VALUE_HANDLE])))
+            return true;
+    }
+    return value->kind == VALUE_BETWEEN;
+}
+
+// The sim reads an emitter's `rate` and `count`, rather than its shader.
+static bool note_births(system_plan *plan, operator_plan *op, const char *name,
+                        const parameter_value *value) {
+    compiler *c = plan->compiler;
+    if (same_text(name, "count"))
+        op->count = (int)value->bits;
+    if (!same_text(name, "rate"))
+        return true;
+
+    op->rate = value;
+    if (depends_on_the_point(c, value))
+        return FAIL_AT(c->error, value->where,
+                       "a rate belongs to the emitter, so it cannot differ from point to point");
+    return true;
+}
+
+bool mote_bind_uniforms(system_plan *plan, operator_plan *op, const definition *defined,
+                        const node *map) {
+    compiler *c = plan->compiler;
+    value_site site = {c, plan, op->list, op->path};
+
+    for (int i = 0; i < defined->parameters.count; i++) {
+        const parameter *wanted = &defined->parameters.items[i];
+        const char *name = wanted->info.name;
+        const node *given = mote_node_get(map, name);
+        if (!wanted->variable || (!given && !wanted->variable->is_used))
+            continue;
+        if (!given && !wanted->default_bits && !wanted->info.default_value[0])
+            return FAIL_AT(
+                c->error, wanted->variable->where,
+                "the uniform \"%s\" has no value; give it one under the kernel's `uniforms:`",
+                name);
+
+        const parameter_value *value = mote_read_value(&site, wanted, given, op->where);
+        wanted->variable->handle = mote_register_value(c, value);
+        if (wanted->variable->handle < 0 ||
+            (op->list == LIST_EMIT && !note_births(plan, op, name, value)))
+            return false;
+    }
+
+    op->shader = defined->shader;
+    return mote_note_attributes(plan, op->shader, op->list);
+}
+
+static int birth_attribute(const system_plan *plan, const char *key) {
+    int number = same_text(key, "color") ? ATTRIBUTE_CD : mote_find_attribute(plan, key);
+    bool is_engines =
+        number == ATTRIBUTE_ID || (number >= ATTRIBUTE_ACCEL && number < STANDARD_ATTRIBUTES);
+    return is_engines ? -1 : number;
+}
+
+static bool assign_at_birth(system_plan *plan, operator_plan *op, int number, entry given) {
+    compiler *c = plan->compiler;
+    attribute *assigned = &plan->attributes.items[number];
+    for (int i = 0; i < op->assignments.count; i++)
+        if (op->assignments.items[i].attribute == number)
+            return FAIL_AT(c->error, given.key->where,
+                           "another key of this emitter already sets %s", assigned->name);
+
+    parameter wanted = mote_plain_parameter(node_text(given.key), assigned->type);
+    wanted.is_color = number == ATTRIBUTE_CD;
+    if (assigned->is_positive)
+        wanted.info.min = FLT_MIN;
+
+    assigned->is_stored = true;
+    value_site site = {c, plan, op->list, op->path};
+    assignment made = {number, mote_read_value(&site, &wanted, given.value, op->where)};
+    return made.value && PUSH(c->scratch, op->assignments, made);
+}
+
+static bool check_key(system_plan *plan, operator_plan *op, entry given) {
+    suggestion search = {.wrong = node_text(given.key)};
+    if (same_text(search.wrong, "name"))
+        return true;
+
+    for (int i = 0; i < op->defined.parameters.count; i++) {
+        const char *name = op->defined.parameters.items[i].info.name;
+        if (same_text(name, search.wrong))
+            return true;
+        mote_suggest(&search, name);
+    }
+
+    if (op->list == LIST_EMIT) {
+        if (birth_attribute(plan, search.wrong) >= 0)
+            return assign_at_birth(plan, op, birth_attribute(plan, search.wrong), given);
+        for (int i = 0; i < COUNT_OF(birth_keys); i++)
+            mote_suggest(&search, birth_keys[i].name);
+        for (int i = STANDARD_ATTRIBUTES; i < plan->attributes.count; i++)
+            mote_suggest(&search, plan->attributes.items[i].name);
+    }
+
+    mote_suggest(&search, "name");
+    return FAIL_AT(plan->compiler->error, given.key->where, "%s has no parameter \"%s\"%s",
+                   op->defined.name, search.wrong, mote_suggestion_hint(&search));
+}
+
+static bool check_births(system_plan *plan, operator_plan *op) {
+    bool says_how_many = op->rate || mote_node_get(op->parameters, "count");
+    if (op->points.columns && !says_how_many)
+        op->count = op->points.row_count;
+    else if (!says_how_many)
+        return FAIL_AT(plan->compiler->error, op->where, "%s needs a `rate` or a `count`",
+                       op->defined.name);
+    else if (op->points.columns && op->points.row_count == 0)
+        return FAIL_AT(plan->compiler->error, op->where, "this file has no points to emit");
+    return true;
+}
+
+bool mote_bind_operator(system_plan *plan, operator_plan *op) {
+    for (int i = 0; op->parameters && i < op->parameters->entries.count; i++)
+        if (!check_key(plan, op, op->parameters->entries.items[i]))
+            return false;
+
+    op->is_kernel = same_text(op->defined.name, "kernel");
+    if (op->is_kernel)
+        return mote_bind_kernel(plan, op);
+    return mote_bind_uniforms(plan, op, &op->defined, op->parameters) &&
+           (op->list != LIST_EMIT || check_births(plan, op));
+}

@@ -1,0 +1,290 @@
+// A system between its description and its passes: read and checked, but not yet compiled.
+//
+// All functions here report to the error of the compiler's arenas.
+#pragma once
+
+#include "effect/effect.h"
+#include "glsl/glsl.h"
+#include "mote/catalog.h"
+
+#define MAX_VALUE_SIZE 16 // scalars in a parameter
+#define MAX_SUBSTEPS 10000
+
+// A system's lists of operators, in the order in which they run.
+typedef enum list_kind {
+    LIST_EMIT,
+    LIST_INIT,
+    LIST_FORCES,
+    LIST_UPDATE,
+    LIST_KINDS
+} list_kind;
+extern const char *const mote_list_names[LIST_KINDS + 1];
+
+typedef enum integrator {
+    INTEGRATOR_SEMI_IMPLICIT,
+    INTEGRATOR_EXPLICIT,
+    INTEGRATOR_VERLET,
+    INTEGRATOR_RK4,
+    INTEGRATOR_NONE,
+} integrator;
+
+// Attributes
+
+// Every system knows these, though it stores only those that it uses.
+enum {
+    ATTRIBUTE_ID,
+    ATTRIBUTE_P,
+    ATTRIBUTE_VEL,
+    ATTRIBUTE_AGE,
+    ATTRIBUTE_LIFE,
+    ATTRIBUTE_MASS,
+    ATTRIBUTE_CD,
+    ATTRIBUTE_PSCALE,
+
+    // Forces add to these, and the integrator consumes them.
+    ATTRIBUTE_ACCEL,
+    ATTRIBUTE_FORCE,
+    ATTRIBUTE_DAMPING,
+
+    // As the substep found them.
+    ATTRIBUTE_PREVIOUS_P,
+    ATTRIBUTE_PREVIOUS_VEL,
+
+    STANDARD_ATTRIBUTES,
+};
+
+typedef struct attribute {
+    const char *name;
+    const glsl_type *type;
+    uint32_t initial; // the bits of each component
+    bool is_positive;
+    bool is_stored;
+    bool is_named;   // by any of the system's code
+    bool is_updated; // by an operator other than an emitter
+    bool is_forced;  // by an operator among the forces
+    int slot;        // of its first component
+    int column;
+} attribute;
+
+// Parameters
+
+// What a parameter accepts.
+typedef struct parameter {
+    mote_parameter_info info;
+    const glsl_type *type; // NULL for a key that C code reads
+    const uint32_t *default_bits;
+    glsl_variable *variable;
+    const char **choices; // ends with NULL
+    bool is_color;
+    bool is_fixed; // a constant that is compiled in
+} parameter;
+
+typedef enum value_kind {
+    VALUE_FIXED,      // bits
+    VALUE_CONSTANT,   // its components, in the inputs
+    VALUE_BETWEEN,    // the low ones, then the high ones
+    VALUE_KEYS,       // `key_count` times, each followed by its components; a gradient too
+    VALUE_EXPRESSION, // shader
+    VALUE_COMPONENTS, // a list with a value of any kind for each
+} value_kind;
+
+// What a parameter was given.
+typedef struct parameter_value {
+    value_kind kind;
+    const glsl_type *type;
+    place where;
+    bool is_color;
+    uint32_t key; // for its random draws
+    uint32_t bits;
+    int input;
+    int key_count;
+    const glsl_shader *shader;
+    struct parameter_value *components;
+} parameter_value;
+
+// What a name outside a shader stands for. A handle from FIRST_VALUE_HANDLE on is one of the
+// compiler's values.
+enum {
+    HANDLE_TIME,
+    HANDLE_DT,
+    HANDLE_SEED,
+    FIRST_VALUE_HANDLE
+};
+
+typedef LIST(glsl_external) external_list;
+
+// Operators
+
+typedef struct definition {
+    const char *name;
+    const char *lists;
+    const char *help;
+    glsl_shader *shader;
+    LIST(parameter) parameters;
+} definition;
+
+typedef struct assignment {
+    int attribute;
+    const parameter_value *value;
+} assignment;
+
+typedef struct operator_plan {
+    const char *name;
+    const char *path; // "system.operator"
+    place where;
+    list_kind list;
+    const node *parameters;
+    definition defined;
+    bool is_kernel;
+    const glsl_shader *shader;
+
+    // Of an emitter.
+    LIST(assignment) assignments;
+    const parameter_value *rate;
+    int count;
+    table points;
+    int *point_slots; // for each of its columns
+} operator_plan;
+
+typedef struct compiler {
+    mote_effect *effect;
+    arena *memory;  // what the effect keeps
+    arena *scratch; // all else
+    mote_error *error;
+    const asset_reader *assets;
+    bool fuse;
+    LIST(const parameter_value *) values;
+    external_list scene_parameters;
+} compiler;
+
+typedef struct system_plan {
+    compiler *compiler;
+    particle_system *system;
+    integrator integrator;
+    bool chose_integrator;
+    LIST(attribute) attributes;
+    int slot_count;
+    LIST(operator_plan) operators; // in the order in which they run
+} system_plan;
+
+// attributes.c
+
+bool mote_add_standard_attributes(system_plan *plan);
+bool mote_declare_attributes(system_plan *plan, const node *map);
+
+// By any of its names; -1 if there is none.
+int mote_find_attribute(const system_plan *plan, const char *name);
+
+// Adds an attribute that is stored, and gives its number or -1.
+int mote_add_attribute(system_plan *plan, const char *name, const glsl_type *type);
+
+// Appends all names of the attributes that exist in a list.
+bool mote_expose_attributes(const system_plan *plan, list_kind list, bool with_own,
+                            external_list *externals);
+
+// The variable by which a shader knows an attribute; NULL if it does not use it.
+const glsl_variable *mote_attribute_use(const glsl_shader *shader, int number);
+
+// Notes which attributes a shader makes the system store.
+bool mote_note_attributes(system_plan *plan, const glsl_shader *shader, list_kind list);
+
+// Gives the stored attributes their columns.
+bool mote_lay_out_columns(system_plan *plan);
+
+// Reports unless the name can stand in GLSL.
+bool mote_check_identifier(const node *name, mote_error *error);
+
+// point_file.c
+
+bool mote_load_point_file(system_plan *plan, operator_plan *emitter_plan);
+
+// environment.c
+
+typedef struct environment {
+    glsl_environment glsl;
+    external_list externals;
+} environment;
+
+// What code in a list can see: for built-in operators, only what every system has. `own` comes
+// first, and may be empty.
+bool mote_make_environment(const system_plan *plan, list_kind list, bool is_builtin,
+                           external_list own, environment *made);
+
+// Gives the handle by which shaders know a value, or -1.
+int mote_register_value(compiler *c, const parameter_value *value);
+
+// value.c
+
+// Where a value stands.
+typedef struct value_site {
+    compiler *compiler;
+    system_plan *plan; // NULL outside a system
+    list_kind list;
+    const char *owner; // the start of its name: "system.operator", or NULL
+} value_site;
+
+// A NULL node gives the default.
+const parameter_value *mote_read_value(const value_site *site, const parameter *wanted,
+                                       const node *given, place where);
+
+// The type that a value has by its looks; NULL after reporting.
+const glsl_type *mote_infer_type(const value_site *site, const node *given);
+
+// A parameter with no limits, default or help.
+parameter mote_plain_parameter(const char *name, const glsl_type *type);
+
+// The largest that a float can be, unless the host changes it; infinity if that is not known.
+double mote_value_maximum(const compiler *c, const parameter_value *value);
+
+// definition.c
+
+// The file of the built-in operator with that name, or NULL after reporting.
+const source *mote_find_operator_file(const char *name, place where, mote_error *error);
+bool mote_is_operator_file(const source *file);
+
+// Each fills the definition. The second takes a shader that has been parsed.
+bool mote_define_operator(const system_plan *plan, const source *file, definition *made);
+bool mote_define_parameters(arena *memory, glsl_shader *shader, definition *made);
+
+bool mote_has_word(const char *words, const char *word);
+
+// operator.c
+
+// Finds an operator's name and file. Its parameters wait until all attributes are known.
+bool mote_begin_operator(system_plan *plan, list_kind list, const node *item);
+bool mote_bind_operator(system_plan *plan, operator_plan *op);
+
+// Gives each of a definition's uniforms its value from a map.
+bool mote_bind_uniforms(system_plan *plan, operator_plan *op, const definition *defined,
+                        const node *map);
+
+// The key that sets an attribute at birth, as the catalogue lists it: each in turn, then NULL.
+const mote_parameter_info *mote_birth_key(int index);
+
+// kernel.c
+
+bool mote_bind_kernel(system_plan *plan, operator_plan *op);
+
+// system.c
+
+// Reports unless a system or an operator can have this name.
+bool mote_check_name(const node *name, mote_error *error);
+
+bool mote_compile_system(compiler *c, const node *description, int substeps,
+                         particle_system *system);
+
+// capacity.c
+
+bool mote_settle_capacity(system_plan *plan, const node *given);
+
+// stages.c
+
+bool mote_build_stages(system_plan *plan);
+
+// FNV-1a, for the keys of random numbers. Names are hashed, not positions, so that adding an
+// operator leaves the others' draws alone.
+static inline uint32_t hash_text(uint32_t hash, const char *text) {
+    for (hash ^= 0x811c9dc5; *text; text++)
+        hash = (hash ^ (uint8_t)*text) * 0x01000193;
+    return hash;
+}

@@ -1,0 +1,96 @@
+// Reads a system, and takes it through the compiler's steps.
+#include "effect/plan.h"
+
+#define MAX_OPERATORS 256
+
+bool mote_check_name(const node *name, mote_error *error) {
+    if (!mote_node_check_kind(name, NODE_SCALAR, error))
+        return false;
+    if (!node_text(name)[0] || strpbrk(node_text(name), ".="))
+        return FAIL_AT(error, name->where, "a name cannot be empty, or hold \".\" or \"=\"");
+    return true;
+}
+
+static bool read_heading(system_plan *plan, const node *description) {
+    static const char *const keys[] = {"name",   "capacity", "substeps",   "attributes",
+                                       "emit",   "init",     "integrator", "forces",
+                                       "update", "draw",     NULL};
+    static const char *const integrators[] = {"semi_implicit", "explicit", "verlet",
+                                              "rk4",           "none",     NULL};
+
+    mote_error *error = plan->compiler->error;
+    particle_system *system = plan->system;
+    const node *name = mote_node_get(description, "name");
+    if (!mote_node_check_keys(description, keys, "a system", error))
+        return false;
+    if (!name)
+        return FAIL_AT(error, description->where, "a system needs a `name`");
+
+    int chosen = INTEGRATOR_SEMI_IMPLICIT;
+    const node *choice = mote_node_get(description, "integrator");
+    if (!mote_check_name(name, error) ||
+        !mote_node_choice(choice, integrators, "integrator", &chosen, error))
+        return false;
+
+    system->info.name = node_text(name);
+    system->where = name->where;
+    plan->integrator = (integrator)chosen;
+    plan->chose_integrator = choice != NULL;
+    return mote_node_int(mote_node_get(description, "substeps"), 1, MAX_SUBSTEPS,
+                         &system->info.substeps, error);
+}
+
+static bool read_list(system_plan *plan, const node *description, list_kind kind) {
+    mote_error *error = plan->compiler->error;
+    const node *list = mote_node_get(description, mote_list_names[kind]);
+    if (!mote_node_check_kind(list, NODE_LIST, error))
+        return false;
+
+    int count = list ? list->entries.count : 0;
+    if (count == 0 && kind == LIST_EMIT)
+        return FAIL_AT(error, plan->system->where,
+                       "this system has no points; give it an `emit` list");
+    if (count > 0 && kind == LIST_FORCES && plan->integrator == INTEGRATOR_NONE)
+        return FAIL_AT(error, list->where,
+                       "forces need an integrator, and this system has `integrator: none`");
+    if (count > MAX_OPERATORS)
+        return FAIL_AT(error, list->where, "a list can hold at most %d operators", MAX_OPERATORS);
+
+    for (int i = 0; i < count; i++)
+        if (!mote_begin_operator(plan, kind, list->entries.items[i].value))
+            return false;
+    return true;
+}
+
+static void warn_of_endless_lives(const system_plan *plan) {
+    for (int i = 0; i < plan->operators.count && !plan->attributes.items[ATTRIBUTE_LIFE].is_stored;
+         i++) {
+        const operator_plan *op = &plan->operators.items[i];
+        if (mote_attribute_use(op->shader, ATTRIBUTE_LIFE))
+            mote_warn(
+                plan->compiler->effect->context, op->where,
+                "%s goes by `life`, but these points live for ever; give their emitter a `life`",
+                op->name);
+    }
+}
+
+bool mote_compile_system(compiler *c, const node *description, int substeps,
+                         particle_system *system) {
+    system_plan plan = {.compiler = c, .system = system};
+    system->info.substeps = substeps;
+    if (!read_heading(&plan, description) || !mote_add_standard_attributes(&plan) ||
+        !mote_declare_attributes(&plan, mote_node_get(description, "attributes")))
+        return false;
+
+    for (list_kind kind = 0; kind < LIST_KINDS; kind++)
+        if (!read_list(&plan, description, kind))
+            return false;
+    for (int i = 0; i < plan.operators.count; i++)
+        if (!mote_bind_operator(&plan, &plan.operators.items[i]))
+            return false;
+
+    warn_of_endless_lives(&plan);
+    return mote_read_draw(c->memory, mote_node_get(description, "draw"), &system->sprites) &&
+           mote_settle_capacity(&plan, mote_node_get(description, "capacity")) &&
+           mote_lay_out_columns(&plan) && mote_build_stages(&plan);
+}

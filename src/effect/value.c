@@ -1,0 +1,331 @@
+// Reads what a scene gives a parameter: a constant, a random range, keys or an expression.
+#include "effect/plan.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define MAX_KEYS 1024
+
+parameter mote_plain_parameter(const char *name, const glsl_type *type) {
+    return (parameter){.info = {name, type ? type->name : "", "", "", "", "", -INFINITY, INFINITY},
+                       .type = type};
+}
+
+static bool read_scalar(const parameter *wanted, const node *given, uint32_t *bits,
+                        mote_error *error) {
+    static const char *const truths[] = {"false", "true", NULL};
+    const mote_parameter_info *info = &wanted->info;
+    scalar_type type = wanted->type->scalar;
+
+    if (type == SCALAR_FLOAT) {
+        float number = 0;
+        bool read = mote_node_float(given, info->min, info->max, &number, error);
+        *bits = bits_of_float(number);
+        return read;
+    }
+    if (type == SCALAR_BOOL || wanted->choices) {
+        int choice = 0;
+        bool read = mote_node_choice(given, wanted->choices ? wanted->choices : truths, info->name,
+                                     &choice, error);
+        *bits = (uint32_t)(type == SCALAR_BOOL ? -choice : choice);
+        return read;
+    }
+
+    int64_t integer = 0;
+    double min = fmax(info->min, type == SCALAR_INT ? INT32_MIN : 0);
+    double max = fmin(info->max, type == SCALAR_INT ? INT32_MAX : UINT32_MAX);
+    bool read = mote_node_integer(given, (int64_t)min, (int64_t)max, &integer, error);
+    *bits = (uint32_t)integer;
+    return read;
+}
+
+static bool check_list(const node *given, int size, const char *of, mote_error *error) {
+    char wanted[64];
+    snprintf(wanted, sizeof wanted, "a list of %d %s", size, of);
+    return (given->kind == NODE_LIST && given->entries.count == size) ||
+           mote_node_unexpected(given, wanted, error);
+}
+
+static bool read_constant(const parameter *wanted, const node *given, uint32_t *bits,
+                          mote_error *error) {
+    int size = wanted->type->size;
+    if (wanted->is_color || (mote_node_is_color(given) && wanted->type->scalar == SCALAR_FLOAT &&
+                             (size == 3 || size == 4))) {
+        float rgba[4];
+        bool read = mote_node_color(given, rgba, error);
+        memcpy(bits, rgba, size * sizeof *bits);
+        return read;
+    }
+
+    if (size == 1)
+        return read_scalar(wanted, given, bits, error);
+    if (!check_list(given, size, "numbers", error))
+        return false;
+
+    for (int i = 0; i < size; i++)
+        if (!read_scalar(wanted, given->entries.items[i].value, &bits[i], error))
+            return false;
+    return true;
+}
+
+static bool add_inputs(compiler *c, const uint32_t *bits, int count) {
+    for (int i = 0; i < count; i++)
+        if (!PUSH(c->memory, c->effect->inputs, bits[i]))
+            return false;
+    return true;
+}
+
+static bool add_constant(compiler *c, const parameter *wanted, const node *given) {
+    uint32_t bits[MAX_VALUE_SIZE];
+    return read_constant(wanted, given, bits, c->error) && add_inputs(c, bits, wanted->type->size);
+}
+
+static bool read_between(compiler *c, const parameter *wanted, const node *ends) {
+    return check_list(ends, 2, "values, the two ends", c->error) &&
+           add_constant(c, wanted, ends->entries.items[0].value) &&
+           add_constant(c, wanted, ends->entries.items[1].value);
+}
+
+// keys = [[time, value], ...]. A gradient may instead be its colours alone, evenly spaced.
+static bool read_keys(compiler *c, const parameter *wanted, const node *keys, bool is_gradient,
+                      parameter_value *value) {
+    if (keys->kind != NODE_LIST || keys->entries.count == 0)
+        return mote_node_unexpected(
+            keys, is_gradient ? "a list of colours" : "a list of [time, value]", c->error);
+    if (keys->entries.count > MAX_KEYS)
+        return FAIL_AT(c->error, keys->where, "there can be at most %d keys", MAX_KEYS);
+
+    value->kind = VALUE_KEYS;
+    value->key_count = keys->entries.count;
+    bool is_even = is_gradient && keys->entries.items[0].value->entries.count != 2;
+    float last = -INFINITY;
+
+    for (int i = 0; i < keys->entries.count; i++) {
+        const node *key = keys->entries.items[i].value;
+        float time = (float)i / (float)MAX(keys->entries.count - 1, 1);
+        if (!is_even &&
+            (!check_list(key, 2, "values, [time, value]", c->error) ||
+             !mote_node_float(key->entries.items[0].value, -INFINITY, INFINITY, &time, c->error)))
+            return false;
+        if (time < last)
+            return FAIL_AT(c->error, key->where,
+                           "keys must be in order, and this one is earlier than the last");
+
+        last = time;
+        uint32_t time_bits = bits_of_float(time);
+        if (!add_inputs(c, &time_bits, 1) ||
+            !add_constant(c, wanted, is_even ? key : key->entries.items[1].value))
+            return false;
+    }
+    return true;
+}
+
+static bool read_map(compiler *c, const parameter *wanted, const node *map,
+                     parameter_value *value) {
+    static const char *const keys[] = {"between", "keys", NULL};
+    if (!mote_node_check_keys(map, keys, "a value", c->error))
+        return false;
+    if (map->entries.count != 1)
+        return FAIL_AT(c->error, map->where, "expected either `between` or `keys`");
+    if (wanted->type->scalar != SCALAR_FLOAT)
+        return FAIL_AT(c->error, map->where,
+                       "%s is %s, and only floats can be `between` or have `keys`",
+                       wanted->info.name, wanted->type->name);
+
+    if (mote_node_get(map, "keys"))
+        return read_keys(c, wanted, mote_node_get(map, "keys"), false, value);
+    value->kind = VALUE_BETWEEN;
+    return read_between(c, wanted, mote_node_get(map, "between"));
+}
+
+static bool is_truth(const node *given) {
+    return given->kind == NODE_SCALAR &&
+           (same_text(node_text(given), "true") || same_text(node_text(given), "false"));
+}
+
+static bool is_expression(const node *given) {
+    return given->kind == NODE_SCALAR && !mote_node_is_number(given) &&
+           !mote_node_is_color(given) && !is_truth(given);
+}
+
+static bool read_expression(const value_site *site, const node *given, parameter_value *value) {
+    compiler *c = site->compiler;
+    if (!site->plan)
+        return mote_node_unexpected(given, "a number, a list, a colour, `between` or `keys`",
+                                    c->error);
+
+    environment names;
+    if (!mote_make_environment(site->plan, site->list, false, (external_list){0}, &names))
+        return false;
+
+    value->kind = VALUE_EXPRESSION;
+    value->shader =
+        mote_glsl_parse_expression(c->scratch, &given->scalar, &names.glsl, value->type);
+    if (!value->shader)
+        return false;
+
+    value->type = value->shader->result_type;
+    if (value->type->kind != TYPE_NUMERIC)
+        return FAIL_AT(c->error, given->where, "a parameter cannot be %s", value->type->name);
+    return mote_note_attributes(site->plan, value->shader, site->list);
+}
+
+static bool read_by_kind(const value_site *site, parameter wanted, const node *given,
+                         parameter_value *value);
+
+static bool has_varying_component(const node *given) {
+    for (int i = 0; given->kind == NODE_LIST && i < given->entries.count; i++)
+        if (is_expression(given->entries.items[i].value) ||
+            given->entries.items[i].value->kind == NODE_MAP)
+            return true;
+    return false;
+}
+
+static bool read_components(const value_site *site, parameter wanted, const node *list,
+                            parameter_value *value) {
+    int size = wanted.type->size;
+    value->kind = VALUE_COMPONENTS;
+    value->components = NEW_ARRAY(site->compiler->scratch, parameter_value, size);
+    if (!value->components || !check_list(list, size, "values", site->compiler->error))
+        return false;
+
+    wanted.type = vector_type(wanted.type->scalar, 1);
+    wanted.is_color = false;
+    for (int i = 0; i < size; i++) {
+        value->components[i] = (parameter_value){
+            .type = wanted.type, .where = value->where, .key = hash_text(value->key + i, "")};
+        if (!read_by_kind(site, wanted, list->entries.items[i].value, &value->components[i]))
+            return false;
+    }
+    return true;
+}
+
+// The first constant in a value. If the value is malformed, reading it later says how.
+static const node *first_constant(const node *given) {
+    if (given->kind != NODE_MAP || given->entries.count == 0)
+        return given;
+
+    const node *first = given->entries.items[0].value;
+    if (first->entries.count > 0)
+        first = first->entries.items[0].value;
+    if (mote_node_get(given, "keys") && first->entries.count > 1)
+        first = first->entries.items[1].value;
+    return first;
+}
+
+const glsl_type *mote_infer_type(const value_site *site, const node *given) {
+    if (is_expression(given)) {
+        parameter_value value = {0};
+        return read_expression(site, given, &value) ? value.type : NULL;
+    }
+
+    const node *first = first_constant(given);
+    if (mote_node_is_color(first))
+        return vector_type(SCALAR_FLOAT, 4);
+    if (first->kind == NODE_LIST)
+        return vector_type(SCALAR_FLOAT, MIN(MAX(first->entries.count, 2), 4));
+    return vector_type(is_truth(first) ? SCALAR_BOOL : SCALAR_FLOAT, 1);
+}
+
+static bool read_by_kind(const value_site *site, parameter wanted, const node *given,
+                         parameter_value *value) {
+    compiler *c = site->compiler;
+    if (wanted.is_fixed) {
+        value->kind = VALUE_FIXED;
+        return read_scalar(&wanted, given, &value->bits, c->error);
+    }
+    if (wanted.type->kind == TYPE_SAMPLER) {
+        value->input = c->effect->inputs.count;
+        wanted.type = vector_type(SCALAR_FLOAT, 4);
+        wanted.is_color = true;
+        return read_keys(c, &wanted, given, true, value);
+    }
+    if (is_expression(given))
+        return read_expression(site, given, value);
+
+    value->is_color = wanted.is_color || mote_node_is_color(first_constant(given));
+    value->input = c->effect->inputs.count;
+
+    if (given->kind == NODE_MAP)
+        return read_map(c, &wanted, given, value);
+    if (wanted.type->size > 1 && has_varying_component(given))
+        return read_components(site, wanted, given, value);
+    value->kind = VALUE_CONSTANT;
+    return add_constant(c, &wanted, given);
+}
+
+// A gradient's default is a comment's list of colours, which is read as a scene's would be.
+static const node *default_gradient(arena *memory, const parameter *wanted, place where) {
+    node *list = NEW(memory, node);
+    if (!list)
+        return NULL;
+
+    *list = (node){.kind = NODE_LIST, .where = where};
+    for (const char *at = wanted->info.default_value; (at = strchr(at, '#')); at++) {
+        size_t length = strcspn(at, "\", ]");
+        node *color = NEW(memory, node);
+        const char *text = mote_arena_text(memory, at, length);
+        if (!color || !text || !PUSH(memory, list->entries, (entry){NULL, color}))
+            return NULL;
+        *color =
+            (node){.kind = NODE_SCALAR, .where = where, .scalar = {.text = text, .length = length}};
+    }
+    return list;
+}
+
+static bool read_default(const value_site *site, const parameter *wanted, parameter_value *value) {
+    compiler *c = site->compiler;
+    if (wanted->type->kind == TYPE_SAMPLER) {
+        const node *colors = default_gradient(c->scratch, wanted, value->where);
+        return colors && read_by_kind(site, *wanted, colors, value);
+    }
+
+    value->kind = wanted->is_fixed ? VALUE_FIXED : VALUE_CONSTANT;
+    value->bits = wanted->default_bits[0];
+    value->input = c->effect->inputs.count;
+    return wanted->is_fixed || add_inputs(c, wanted->default_bits, wanted->type->size);
+}
+
+static bool make_live(const value_site *site, const parameter *wanted,
+                      const parameter_value *value) {
+    compiler *c = site->compiler;
+    const char *owner = site->owner ? site->owner : "";
+    size_t room = strlen(owner) + strlen(wanted->info.name) + 2;
+    char *name = NEW_ARRAY(c->memory, char, room);
+    if (!name)
+        return false;
+
+    snprintf(name, room, "%s%s%s", owner, site->owner ? "." : "", wanted->info.name);
+    live_parameter live = {name,         value->type->scalar, value->type->size,
+                           value->input, wanted->info.min,    wanted->info.max};
+    return PUSH(c->memory, c->effect->parameters, live);
+}
+
+const parameter_value *mote_read_value(const value_site *site, const parameter *wanted,
+                                       const node *given, place where) {
+    parameter_value *value = NEW(site->compiler->scratch, parameter_value);
+    if (!value)
+        return NULL;
+
+    value->type = wanted->type;
+    value->where = given ? given->where : where;
+    value->key = hash_text(hash_text(0, site->owner ? site->owner : ""), wanted->info.name);
+    if (!(given ? read_by_kind(site, *wanted, given, value) : read_default(site, wanted, value)))
+        return NULL;
+    return value->kind != VALUE_CONSTANT || make_live(site, wanted, value) ? value : NULL;
+}
+
+double mote_value_maximum(const compiler *c, const parameter_value *value) {
+    const uint32_t *inputs = c->effect->inputs.items + value->input;
+    if (value->kind == VALUE_CONSTANT)
+        return float_of_bits(inputs[0]);
+    if (value->kind == VALUE_BETWEEN)
+        return fmaxf(float_of_bits(inputs[0]), float_of_bits(inputs[1]));
+    if (value->kind != VALUE_KEYS)
+        return INFINITY;
+
+    float most = -INFINITY;
+    for (int i = 0; i < value->key_count; i++)
+        most = fmaxf(most, float_of_bits(inputs[2 * i + 1]));
+    return most;
+}

@@ -1,0 +1,116 @@
+// Loads a scene file and the files that it names, and hands them to the compiler.
+#include "io/scene.h"
+
+#include "effect/effect.h"
+#include "io/path.h"
+#include "io/points.h"
+#include "io/text.h"
+#include "io/yaml_tree.h"
+
+// An error with no place of its own, such as a missing file, goes where the file was named.
+static bool blame(mote_error *error, place where) {
+    if (!error->file[0] && error->status != MOTE_ERROR_MEMORY)
+        mote_report(error, error->status, where, "%s", error->message);
+    return false;
+}
+
+static const source *read_text(arena *memory, const char *name, place where) {
+    const char *path = mote_path_beside(memory, where.source->name, name);
+    source *text = NEW(memory, source);
+    bool read = path && text &&
+                (mote_read_text(memory, path, text, memory->error) || blame(memory->error, where));
+    return read ? text : NULL;
+}
+
+static bool read_points(arena *memory, const char *name, place where, table *points) {
+    const char *path = mote_path_beside(memory, where.source->name, name);
+    return path &&
+           (mote_read_points(memory, path, points, memory->error) || blame(memory->error, where));
+}
+
+// A text from the host, which goes through the same checks as a file's.
+static const source *copy_text(arena *memory, const char *name, const char *given) {
+    file_contents file = {mote_arena_text(memory, name, strlen(name)),
+                          mote_arena_text(memory, given, strlen(given)), strlen(given)};
+    source *text = NEW(memory, source);
+    return file.path && file.bytes && text && mote_decode_text(memory, &file, text, memory->error)
+               ? text
+               : NULL;
+}
+
+// A shell has taken any quotes off, so a colour must not count as a comment here.
+static node *read_setting_value(arena *memory, const source *text, size_t start) {
+    if (text->text[start] != '#')
+        return mote_read_yaml(memory, text, start);
+
+    node *color = NEW(memory, node);
+    if (color)
+        *color = (node){.kind = NODE_SCALAR,
+                        .where = {text, start},
+                        .scalar = {.text = text->text + start, .length = text->length - start}};
+    return color;
+}
+
+static bool apply_setting(arena *memory, node *scene, const char *setting) {
+    if (!setting)
+        return FAIL(memory->error, MOTE_ERROR_ARGUMENT, "a setting is NULL");
+
+    const source *text = copy_text(memory, "--set", setting);
+    if (!text)
+        return false;
+
+    size_t length = strcspn(text->text, "=");
+    if (length == text->length)
+        return FAIL_AT(memory->error, ((place){text, length}), "expected \"=\" and a value");
+
+    node path = {.kind = NODE_SCALAR,
+                 .where = {text, 0},
+                 .scalar = {.text = mote_arena_text(memory, text->text, length), .length = length}};
+    node *value = path.scalar.text ? read_setting_value(memory, text, length + 1) : NULL;
+    return value && mote_apply_setting(memory, scene, &path, value);
+}
+
+static const node *read_scene(arena *memory, const char *path, const mote_scene_desc *desc) {
+    source *file = NEW(memory, source);
+    const source *text = NULL;
+    if (desc->text)
+        text = copy_text(memory, path, desc->text);
+    else if (file && mote_read_text(memory, path, file, memory->error))
+        text = file;
+
+    node *scene = text ? mote_read_yaml(memory, text, 0) : NULL;
+    for (int i = 0; scene && i < desc->setting_count; i++)
+        if (!apply_setting(memory, scene, desc->settings ? desc->settings[i] : NULL))
+            return NULL;
+    return scene;
+}
+
+mote_effect *mote_load_scene(mote_context *context, const char *path, const mote_scene_desc *desc,
+                             bool fuse, mote_error *error) {
+    static const asset_reader assets = {read_text, read_points};
+
+    mote_scene_desc wanted = mote_scene_defaults();
+    if (!mote_read_desc(&wanted, desc, error))
+        return NULL;
+    if (!context || !path) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the context or the path is NULL");
+        return NULL;
+    }
+
+    // The compiler reads its own errors, so it always needs somewhere to put them.
+    mote_error failure = {0};
+    arena memory = {.context = context, .error = &failure};
+    const node *scene = read_scene(&memory, path, &wanted);
+    mote_effect *effect =
+        scene ? mote_effect_compile(context, &memory, scene, &assets, fuse) : NULL;
+
+    mote_arena_release(&memory);
+    if (!effect && error)
+        *error = failure;
+    return effect;
+}
+
+mote_effect *mote_effect_load(mote_context *context, const char *path, const mote_scene_desc *desc,
+                              mote_error *error) {
+    return mote_load_scene(context, path, desc, true, error);
+}

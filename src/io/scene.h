@@ -1,0 +1,8 @@
+// Loads scene files.
+#pragma once
+
+#include "mote/scene.h"
+
+// mote_effect_load, with the choice of leaving operators unfused so that tests can compare.
+mote_effect *mote_load_scene(mote_context *context, const char *path, const mote_scene_desc *desc,
+                             bool fuse, mote_error *error);

@@ -1,0 +1,61 @@
+// Closes the gaps that dead points leave.
+//
+// The kth hole below the new count takes the kth survivor from there on. That moves no more points
+// than died, and a prefix sum can do the same on a GPU.
+#include "sim/sim.h"
+
+#define BATCH 256
+
+typedef struct moves {
+    int count;
+    int from[BATCH];
+    int to[BATCH];
+} moves;
+
+static void move_rows(void *column, const moves *batch) {
+    uint32_t *rows = column;
+    for (int i = 0; i < batch->count; i++)
+        memcpy(&rows[batch->to[i]], &rows[batch->from[i]], sizeof *rows);
+}
+
+// Column by column, so that many of the cache misses are under way at once.
+static void flush(const mote_sim *sim, population *group, moves *batch) {
+    for (int i = 0; i < group->system->kept_columns; i++)
+        move_rows(group->columns[i], batch);
+    for (int i = 0; i < 3 && sim->interpolates; i++)
+        move_rows(previous_positions(group)[i], batch);
+    batch->count = 0;
+}
+
+static uint32_t dead_word(const population *group, int word) {
+    return atomic_load_explicit(&group->dead[word], memory_order_relaxed);
+}
+
+void mote_remove_dead(const mote_sim *sim, population *group) {
+    if (group->dead_count == 0)
+        return;
+
+    int living = group->points.count - group->dead_count;
+    int survivor = living;
+    moves batch;
+    batch.count = 0;
+
+    for (int word = 0; word * 32 < living; word++) {
+        for (uint32_t bits = dead_word(group, word); bits && word * 32 + lowest_bit(bits) < living;
+             bits &= bits - 1) {
+            while (dead_word(group, survivor / 32) >> survivor % 32 & 1)
+                survivor++;
+
+            batch.to[batch.count] = word * 32 + lowest_bit(bits);
+            batch.from[batch.count++] = survivor++;
+            if (batch.count == BATCH)
+                flush(sim, group, &batch);
+        }
+    }
+    flush(sim, group, &batch);
+
+    for (int word = 0; word * 32 < group->points.count; word++)
+        atomic_store_explicit(&group->dead[word], 0, memory_order_relaxed);
+    group->points.count = living;
+    group->dead_count = 0;
+}

@@ -1,0 +1,125 @@
+// Creates and destroys sims, and lays out their columns.
+#include "sim/sim.h"
+
+#include "base/context.h"
+
+#define PAGE_ROWS 1024
+#define CACHE_LINE_ROWS 16
+
+// Long columns start a quarter of a page and a cache line apart, so that a block's parts of them
+// spread over all sets of the cache.
+static size_t column_stride(int capacity) {
+    size_t rows = ROUND_UP((size_t)capacity + VM_GROUP, CACHE_LINE_ROWS);
+    return rows < 16 * PAGE_ROWS ? rows
+                                 : ROUND_UP(rows, PAGE_ROWS) + PAGE_ROWS / 4 + CACHE_LINE_ROWS;
+}
+
+static bool lay_out(mote_sim *sim, population *group) {
+    const particle_system *system = group->system;
+    int columns = system->all_columns + (sim->interpolates ? 6 : 0);
+    size_t stride = column_stride(group->capacity);
+
+    group->columns = NEW_ARRAY(&sim->memory, void *, columns);
+    group->targets = NEW_ARRAY(&sim->memory, void *, columns);
+    group->emitters = NEW_ARRAY(&sim->memory, emitter_state, system->emitters.count);
+    group->dead = NEW_ARRAY(&sim->memory, atomic_uint, group->capacity / 32 + 1);
+    group->storage = mote_allocate(sim->memory.context, stride, columns * sizeof(uint32_t));
+    if (!group->columns || !group->targets || !group->emitters || !group->dead || !group->storage)
+        return FAIL(sim->memory.error, MOTE_ERROR_MEMORY,
+                    "out of memory for the %d points of \"%s\", at %d bytes each", group->capacity,
+                    system->info.name, columns * 4);
+
+    for (int i = 0; i < columns; i++)
+        group->columns[i] = (uint32_t *)group->storage + i * stride;
+    return true;
+}
+
+static bool populate(mote_sim *sim, int most_points) {
+    const mote_effect *effect = sim->effect;
+    sim->populations = NEW_ARRAY(&sim->memory, population, effect->info.system_count);
+    if (!sim->populations)
+        return false;
+
+    for (int i = 0; i < effect->info.system_count; i++) {
+        population *group = &sim->populations[i];
+        const particle_system *system = &effect->systems[i];
+        group->system = system;
+        group->thinning = system->uses_rows ? 1 : MAX(system->expected_points / most_points, 1);
+        group->capacity = system->info.capacity;
+        if (group->thinning > 1)
+            group->capacity = group->capacity / group->thinning + 2 * system->emitters.count;
+        if (!lay_out(sim, group))
+            return false;
+    }
+    return true;
+}
+
+// Leaves the sim without points.
+static mote_sim *create(const mote_effect *effect, const uint32_t *inputs, mote_error *error) {
+    arena memory = {.context = effect->context, .error = error};
+    mote_sim *sim = NEW(&memory, mote_sim);
+    uint32_t *own_inputs = NEW_ARRAY(&memory, uint32_t, effect->inputs.count);
+    if (!sim || !own_inputs || !mote_reserve_scratch(effect->context, effect->scratch_size)) {
+        mote_arena_release(&memory);
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+
+    memcpy(own_inputs, inputs, effect->inputs.count * sizeof *inputs);
+    *sim = (mote_sim){.effect = effect, .memory = memory, .inputs = own_inputs};
+    return sim;
+}
+
+static mote_sim *start(mote_sim *sim, int most_points, mote_error *error) {
+    if (populate(sim, most_points) && mote_start(sim, error)) {
+        sim->memory.error = NULL;
+        return sim;
+    }
+
+    mote_sim_destroy(sim);
+    return NULL;
+}
+
+static bool check_desc(const mote_effect *effect, const mote_sim_desc *desc, mote_error *error) {
+    if (!effect)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the effect is NULL");
+    if (desc->seed < MOTE_SCENE_SEED || desc->seed > UINT32_MAX)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a seed must be from 0 to %lu",
+                    (unsigned long)UINT32_MAX);
+    if (desc->max_catch_up < 1)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "max_catch_up must be at least 1");
+    return true;
+}
+
+mote_sim *mote_sim_create(const mote_effect *effect, const mote_sim_desc *desc, mote_error *error) {
+    mote_sim_desc wanted = mote_sim_defaults();
+    if (!mote_read_desc(&wanted, desc, error) || !check_desc(effect, &wanted, error))
+        return NULL;
+
+    mote_sim *sim = create(effect, effect->inputs.items, error);
+    if (!sim)
+        return NULL;
+
+    sim->inputs[INPUT_SEED] = wanted.seed == MOTE_SCENE_SEED ? effect->seed : (uint32_t)wanted.seed;
+    sim->interpolates = wanted.interpolate;
+    sim->clock = mote_clock_make(1 / effect->info.step_rate, wanted.max_catch_up);
+    return start(sim, MAX_POINTS, error);
+}
+
+mote_sim *mote_sim_create_thinned(const mote_sim *like, int points, mote_error *error) {
+    mote_sim *sim = create(like->effect, like->inputs, error);
+    if (!sim)
+        return NULL;
+
+    sim->is_quiet = true;
+    return start(sim, points, error);
+}
+
+void mote_sim_destroy(mote_sim *sim) {
+    if (!sim)
+        return;
+
+    for (int i = 0; sim->populations && i < sim->effect->info.system_count; i++)
+        mote_release(sim->memory.context, sim->populations[i].storage);
+    mote_arena_release(&sim->memory);
+}

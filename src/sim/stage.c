@@ -1,0 +1,70 @@
+// Runs a stage's passes over a system's columns.
+#include "sim/sim.h"
+
+static void run(mote_sim *sim, population *group, vm_job *job) {
+    if (job->first >= job->end || sim->endless_loop)
+        return;
+
+    vm_outcome outcome = mote_vm_run(sim->effect->context, job);
+    sim->endless_loop = outcome.endless_loop;
+    group->dead_count += outcome.killed + outcome.non_finite;
+
+    if (outcome.non_finite > 0 && group->points.non_finite == 0 && !sim->is_quiet)
+        mote_warn(
+            sim->effect->context, group->system->where,
+            "points of \"%s\" are becoming infinite or NaN at %g s; they are removed and counted",
+            group->system->info.name, mote_sim_time(sim));
+    group->points.non_finite += outcome.non_finite;
+}
+
+static void run_pass(mote_sim *sim, population *group, const pass *fused, vm_job job, int newborn) {
+    memcpy(group->targets, group->columns, group->system->all_columns * sizeof *group->targets);
+    for (int i = 0; i < fused->swaps.count; i++)
+        group->targets[fused->swaps.items[i].column] = group->columns[fused->swaps.items[i].spare];
+
+    job.program = fused->program;
+    job.end = fused->newborn ? newborn : job.count;
+    run(sim, group, &job);
+
+    job.program = fused->newborn;
+    job.first = job.end;
+    job.end = job.count;
+    run(sim, group, &job);
+
+    for (int i = 0; i < fused->swaps.count; i++) {
+        column_swap swap = fused->swaps.items[i];
+        group->columns[swap.spare] = group->columns[swap.column];
+        group->columns[swap.column] = group->targets[swap.column];
+    }
+}
+
+void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int first, int newborn) {
+    for (int i = 0; i < passes->passes.count; i++) {
+        bool is_last = i == passes->passes.count - 1;
+        vm_job job = {
+            .inputs = sim->inputs,
+            .sources = group->columns,
+            .targets = group->targets,
+            .count = group->points.count,
+            .first = first,
+            .max_iterations = sim->effect->max_iterations,
+            .dead = group->dead,
+            .watched = passes->watched.items,
+            .watched_count = is_last ? passes->watched.count : 0,
+        };
+        run_pass(sim, group, &passes->passes.items[i], job, newborn);
+    }
+}
+
+float mote_run_scalar(mote_sim *sim, const vm_program *program) {
+    float rows[VM_GROUP] = {0};
+    void *column = rows;
+    vm_job job = {.program = program,
+                  .inputs = sim->inputs,
+                  .sources = &column,
+                  .targets = &column,
+                  .count = 1,
+                  .end = 1};
+    mote_vm_run(sim->effect->context, &job);
+    return rows[0];
+}

@@ -1,0 +1,42 @@
+// Shows a sim's state to its host: the columns, and their hash.
+#include "sim/sim.h"
+
+static const population *find_population(const mote_sim *sim, const char *name) {
+    int index = sim ? mote_effect_find_system(sim->effect, name, NULL) : -1;
+    return index < 0 ? NULL : &sim->populations[index];
+}
+
+const mote_points *mote_sim_points(const mote_sim *sim, const char *system) {
+    const population *group = find_population(sim, system);
+    return group ? &group->points : NULL;
+}
+
+const void *mote_sim_column(const mote_sim *sim, const char *system, const char *column) {
+    const population *group = find_population(sim, system);
+    return group && column ? population_column(group, column) : NULL;
+}
+
+// Each step is a bijection of the hash, so one changed word always changes it.
+static uint64_t mix(uint64_t hash, uint32_t word) {
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 29;
+}
+
+static uint64_t hash_population(uint64_t hash, const population *group) {
+    hash = mix(mix(hash, (uint32_t)group->points.count), group->next_id);
+    for (int i = 0; i < group->system->kept_columns; i++) {
+        for (int row = 0; row < group->points.count; row++) {
+            uint32_t word;
+            memcpy(&word, (const uint32_t *)group->columns[i] + row, sizeof word);
+            hash = mix(hash, word);
+        }
+    }
+    return hash;
+}
+
+uint64_t mote_sim_hash(const mote_sim *sim) {
+    uint64_t hash = 0x6d6f7465;
+    for (int i = 0; sim && i < sim->effect->info.system_count; i++)
+        hash = hash_population(hash, &sim->populations[i]);
+    return hash;
+}

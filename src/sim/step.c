@@ -1,0 +1,122 @@
+// Moves a sim on: for each system and substep, births, then the fused passes, then deaths.
+#include "base/float_mode.h"
+#include "sim/sim.h"
+
+#include <math.h>
+
+// A time this near a step, in steps, is that step's.
+#define ON_A_STEP 1e-6
+#define MOST_STEPS 0x1p53
+
+// A float would lose the substep's place in a long run, so the time goes as two.
+static void set_time(mote_sim *sim, int64_t substep_number, double start) {
+    float high = (float)start;
+    sim->inputs[INPUT_SUBSTEP] = (uint32_t)substep_number;
+    sim->inputs[INPUT_TIME_HIGH] = bits_of_float(high);
+    sim->inputs[INPUT_TIME_LOW] = bits_of_float((float)(start - high));
+}
+
+static void settle_newborn(mote_sim *sim, population *group, int first) {
+    mote_run_stage(sim, group, &group->system->prime, first, first);
+    mote_remember_positions(sim, group, first);
+}
+
+// The interpreter sweeps whole groups of rows, so a few older points run with the newborn.
+static int join_newborn(const mote_sim *sim, population *group, int first) {
+    if (first == group->points.count)
+        return first;
+
+    int joined = first - first % VM_GROUP;
+    for (int row = joined; row < first; row++)
+        ((float *)group->columns[group->system->dt_column])[row] =
+            (float)substep_length(sim, group);
+    return joined;
+}
+
+static void substep(mote_sim *sim, population *group, int64_t index) {
+    double start = (double)index / (sim->effect->info.step_rate * group->system->info.substeps);
+    set_time(sim, index + 1, start);
+
+    int older = group->points.count;
+    mote_emit_rates(sim, group, start);
+    settle_newborn(sim, group, older);
+    mote_run_stage(sim, group, &group->system->step, 0, join_newborn(sim, group, older));
+    mote_remove_dead(sim, group);
+}
+
+static void step(mote_sim *sim) {
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        population *group = &sim->populations[i];
+        int substeps = group->system->info.substeps;
+        mote_remember_positions(sim, group, 0);
+        for (int k = 0; k < substeps; k++)
+            substep(sim, group, sim->steps * substeps + k);
+    }
+    sim->steps++;
+}
+
+static bool check_loops(const mote_sim *sim, mote_error *error) {
+    if (sim->endless_loop)
+        mote_report(error, MOTE_ERROR_LIMIT, *sim->endless_loop,
+                    "this loop was still going after %d rounds; if it does end, raise the scene's "
+                    "`max_iterations`",
+                    sim->effect->max_iterations);
+    return !sim->endless_loop;
+}
+
+bool mote_start(mote_sim *sim, mote_error *error) {
+    float_mode hosts = float_mode_enter();
+    set_time(sim, 0, 0);
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        mote_emit_counts(sim, &sim->populations[i]);
+        settle_newborn(sim, &sim->populations[i], 0);
+        mote_remove_dead(sim, &sim->populations[i]);
+    }
+
+    mote_show(sim, 1.0f);
+    float_mode_leave(hosts);
+    return check_loops(sim, error);
+}
+
+static bool move_on(mote_sim *sim, int64_t steps, float blend, mote_error *error) {
+    float_mode hosts = float_mode_enter();
+    for (; steps > 0 && !sim->endless_loop; steps--)
+        step(sim);
+
+    mote_show(sim, blend);
+    float_mode_leave(hosts);
+    return check_loops(sim, error);
+}
+
+bool mote_sim_step(mote_sim *sim, mote_error *error) {
+    return sim ? move_on(sim, 1, 1.0f, error) : FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+}
+
+bool mote_sim_advance(mote_sim *sim, double seconds, mote_error *error) {
+    if (!sim)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+
+    int due = mote_clock_advance(&sim->clock, seconds);
+    if (due < 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim cannot advance by %g s", seconds);
+    return move_on(sim, due, mote_clock_fraction(&sim->clock), error);
+}
+
+bool mote_sim_seek(mote_sim *sim, double time, mote_error *error) {
+    if (!sim)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+
+    double exact = time * sim->effect->info.step_rate;
+    double steps = ceil(exact - ON_A_STEP);
+    if (!(steps >= (double)sim->steps && steps < MOST_STEPS))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim at %g s cannot seek to %g s",
+                    mote_sim_time(sim), time);
+
+    double early = steps - exact;
+    return move_on(sim, (int64_t)steps - sim->steps, early > ON_A_STEP ? (float)(1 - early) : 1.0f,
+                   error);
+}
+
+double mote_sim_time(const mote_sim *sim) {
+    return sim ? (double)sim->steps / sim->effect->info.step_rate : 0;
+}

@@ -1,0 +1,82 @@
+// Runs scenes that tests write as text.
+#include "support/scenes.h"
+
+#include "io/scene.h"
+
+#include <stdio.h>
+
+const char *scene_text(const char *format, ...) {
+    static char text[1 << 16];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    require(length < (int)sizeof text);
+    return text;
+}
+
+static void load(running *run, const char *text, const run_setup *setup, mote_error *error) {
+    mote_scene_desc desc = mote_scene_defaults();
+    desc.text = text;
+    desc.settings = setup->settings;
+    while (desc.setting_count < COUNT_OF(setup->settings) && setup->settings[desc.setting_count])
+        desc.setting_count++;
+
+    host_open(&run->recorder, MAX(setup->threads, 1), setup->simd);
+    run->effect = mote_load_scene(run->recorder.context, setup->path ? setup->path : "scene.yaml",
+                                  &desc, !setup->unfused, error);
+}
+
+static const run_setup plain = {0};
+
+void run_open(running *run, const char *text, const run_setup *setup) {
+    mote_error error;
+    load(run, text, setup ? setup : &plain, &error);
+    require_ok(run->effect, error);
+
+    run->sim = mote_sim_create(run->effect, setup ? setup->sim : NULL, &error);
+    require_ok(run->sim, error);
+}
+
+void run_steps(running *run, int steps) {
+    mote_error error;
+    for (int i = 0; i < steps; i++)
+        require_ok(mote_sim_step(run->sim, &error), error);
+}
+
+void run_close(running *run) {
+    mote_sim_destroy(run->sim);
+    mote_effect_destroy(run->effect);
+    host_close(&run->recorder);
+}
+
+int run_count(const running *run) {
+    return mote_sim_points(run->sim, NULL)->count;
+}
+
+const float *run_floats(const running *run, const char *column) {
+    const float *values = mote_sim_column(run->sim, NULL, column);
+    if (!values)
+        fail_test(__FILE__, __LINE__, "there is no column %s", column);
+    return values;
+}
+
+uint64_t hash_after(const char *text, const run_setup *setup, int steps) {
+    running run;
+    run_open(&run, text, setup);
+    run_steps(&run, steps);
+    uint64_t hash = mote_sim_hash(run.sim);
+    run_close(&run);
+    return hash;
+}
+
+mote_error scene_error(const char *text, const run_setup *setup) {
+    running run;
+    mote_error error;
+    load(&run, text, setup ? setup : &plain, &error);
+    if (run.effect)
+        fail_test(__FILE__, __LINE__, "this scene should not load:\n%s", text);
+
+    host_close(&run.recorder);
+    return error;
+}

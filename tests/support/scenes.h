@@ -1,0 +1,40 @@
+// Runs scenes that tests write as text.
+#pragma once
+
+#include "mote/scene.h"
+#include "support/check.h"
+
+// The start of a scene whose one system is "s". Its keys follow, indented by four.
+#define ONE_SYSTEM "mote: 1\nsystems:\n  - name: s\n"
+
+typedef struct running {
+    host recorder;
+    mote_effect *effect;
+    mote_sim *sim;
+} running;
+
+typedef struct run_setup {
+    int threads; // 0 is one
+    mote_simd simd;
+    bool unfused;
+    const char *path; // "scene.yaml" if NULL; with no text, the file is read
+    const char *settings[4];
+    const mote_sim_desc *sim;
+} run_setup;
+
+// Formats a scene's text into a buffer that lasts until the next call.
+const char *scene_text(const char *format, ...) PRINTF_LIKE(1);
+
+// Each fails the test if anything goes wrong. `setup` may be NULL.
+void run_open(running *run, const char *text, const run_setup *setup);
+void run_steps(running *run, int steps);
+void run_close(running *run);
+
+// Of the scene's only system.
+int run_count(const running *run);
+const float *run_floats(const running *run, const char *column);
+
+uint64_t hash_after(const char *text, const run_setup *setup, int steps);
+
+// Fails the test if the scene loads, or leaks memory.
+mote_error scene_error(const char *text, const run_setup *setup);
