@@ -11,6 +11,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 include(cmake/compiler.cmake)
+include(cmake/embed.cmake)
 include(cmake/lanes.cmake)
 
 find_package(Threads REQUIRED)
@@ -20,7 +21,7 @@ pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
 file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
 file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.c)
-list(REMOVE_ITEM core_sources ${io_sources} "")
+list(REMOVE_ITEM core_sources ${io_sources})
 
 # libmote: everything that needs only libc.
 add_library(mote STATIC)
@@ -30,14 +31,24 @@ target_link_libraries(mote PUBLIC Threads::Threads m)
 # The inline maths of the public headers needs this in the host's build too.
 target_compile_options(mote PUBLIC -ffp-contract=off)
 
+file(GLOB library_texts CONFIGURE_DEPENDS src/glsl/library/*.glsl)
+file(GLOB_RECURSE operator_texts CONFIGURE_DEPENDS ops/*.glsl)
+mote_embed(mote source base/embedded.h mote_embedded_library ${library_texts})
+mote_embed(mote source base/embedded.h mote_embedded_operators ${operator_texts})
+
 # libmote_io: scenes, point clouds, images and video.
-if(io_sources)
-  add_library(mote_io STATIC ${io_sources})
-  target_include_directories(mote_io PRIVATE src)
-  target_link_libraries(mote_io PUBLIC mote PRIVATE PNG::PNG PkgConfig::YAML)
-else()
-  add_library(mote_io ALIAS mote)
-endif()
+add_library(mote_io STATIC ${io_sources})
+target_include_directories(mote_io PRIVATE src)
+target_link_libraries(mote_io PUBLIC mote PRIVATE PNG::PNG PkgConfig::YAML)
+
+# The program, which sees only the public headers.
+file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.c)
+file(GLOB template_texts CONFIGURE_DEPENDS examples/*.yaml)
+add_executable(mote_cli ${cli_sources})
+mote_embed(mote_cli scene_template templates.h scene_templates ${template_texts})
+target_include_directories(mote_cli PRIVATE app/cli)
+target_link_libraries(mote_cli PRIVATE mote_io)
+set_target_properties(mote_cli PROPERTIES OUTPUT_NAME mote)
 
 file(GLOB example_sources CONFIGURE_DEPENDS examples/*.c)
 foreach(source ${example_sources})

@@ -1,0 +1,117 @@
+// What the commands share: exit statuses, messages and options.
+#pragma once
+
+#include "mote/scene.h"
+
+#include <stdio.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+enum {
+    EXIT_OK,
+    EXIT_FAILED,
+    EXIT_USAGE
+};
+
+// messages.c
+
+// Each prints to standard error, and gives the exit status.
+int report(const mote_error *error);
+int fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+int misuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Shows a bar, if standard error is a terminal. Messages clear it before they print.
+void show_progress(long long done, long long total, double elapsed_seconds);
+void clear_progress(void);
+
+double clock_seconds(void);
+
+// options.c
+
+#define MAX_REPEATS 64
+
+typedef struct text_list {
+    const char *items[MAX_REPEATS];
+    int count;
+} text_list;
+
+typedef enum option_kind {
+    OPTION_FLAG,    // bool
+    OPTION_TEXT,    // const char *
+    OPTION_TEXTS,   // text_list
+    OPTION_INTEGER, // long long
+    OPTION_NUMBER,  // double
+    OPTION_SIZE,    // int[2], written WxH
+} option_kind;
+
+typedef struct option {
+    const char *name; // "--steps"
+    const char *value_name;
+    const char *help;
+    option_kind kind;
+    void *target;
+    double min;
+    double max;
+} option;
+
+typedef struct command command;
+
+// Reads the arguments after a command's name. `options` ends with a zeroed one, and there may be
+// one operand. Gives false when the program should end with `*status`: after --help, or a misuse.
+bool read_options(const command *self, char **arguments, const option *options,
+                  const char **operand, int *status);
+
+// The name nearest to a mistyped one, as `; did you mean NAME?`, or "". `names` has a stride of
+// `size` bytes, and ends with NULL.
+const char *nearest_name(const char *wrong, const void *names, size_t size);
+
+// session.c
+
+// The options that say what to load, and what to run it on.
+typedef struct scene_options {
+    const char *path;
+    text_list settings;
+    long long seed;
+    long long threads;
+    const char *simd;
+    const char *backend;
+} scene_options;
+
+#define SCENE_OPTIONS_DEFAULT \
+    { .seed = MOTE_SCENE_SEED, .simd = "best", .backend = "cpu" }
+
+// clang-format off
+#define SCENE_OPTIONS(o) \
+    {"--set", "PATH=VALUE", "change the scene; PATH is SYSTEM.OPERATOR.PARAMETER", OPTION_TEXTS, &(o).settings, 0, 0}, \
+    {"--seed", "S", "use this seed in place of the scene's", OPTION_INTEGER, &(o).seed, 0, UINT32_MAX}, \
+    {"--threads", "N", "default: one for each core", OPTION_INTEGER, &(o).threads, 1, 256}, \
+    {"--simd", "SET", "scalar, sse2, avx2 or neon; all give the same result", OPTION_TEXT, &(o).simd, 0, 0}, \
+    {"--backend", "NAME", "cpu", OPTION_TEXT, &(o).backend, 0, 0}
+// clang-format on
+
+typedef struct session {
+    mote_context *context;
+    mote_effect *effect;
+    mote_sim *sim;
+} session;
+
+// Each gives an exit status. Close the session whatever that is.
+int open_context(session *s, long long threads, mote_simd simd);
+int open_scene(session *s, const scene_options *options);
+int open_sim(session *s, const scene_options *options, bool interpolate);
+void close_session(session *s);
+
+// The commands, each in a file of its name.
+
+struct command {
+    const char *name;
+    const char *operand;
+    const char *help;
+    int (*run)(const command *self, char **arguments);
+};
+
+int run_command(const command *self, char **arguments);
+int new_command(const command *self, char **arguments);
+int check_command(const command *self, char **arguments);
+int ops_command(const command *self, char **arguments);
+int bench_command(const command *self, char **arguments);

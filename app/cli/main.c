@@ -1,0 +1,53 @@
+// The mote program: finds the command, and runs it.
+#include "cli.h"
+
+#include <string.h>
+
+static const command commands[] = {
+    {"run", "SCENE", "Simulate a scene, and render or export it", run_command},
+    {"new", "[TEMPLATE]", "Write a scene to start from", new_command},
+    {"check", "SCENE", "Compile a scene, and say what it needs", check_command},
+    {"ops", "[NAME]", "List the operators, or one's parameters", ops_command},
+    {"bench", "SCENE", "Time a scene's steps", bench_command},
+    {0},
+};
+
+static void print_help(FILE *stream) {
+    fprintf(
+        stream,
+        "mote simulates and draws millions of particles.\n\nUsage: mote COMMAND [OPTION]...\n\n");
+    for (const command *each = commands; each->name; each++)
+        fprintf(stream, "  %-5s %-12s %s\n", each->name, each->operand, each->help);
+
+    fprintf(stream, "\n`mote COMMAND --help` lists a command's options, and `mote --version` gives "
+                    "the version.\n"
+                    "\nTo begin:\n  mote new fountain\n  mote run fountain.yaml -o fountain.mp4\n");
+}
+
+static int dispatch(char **arguments) {
+    const char *name = arguments[0];
+    if (!name) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_help(stdout);
+        return EXIT_OK;
+    }
+    if (strcmp(name, "--version") == 0) {
+        printf("mote %s\n", mote_version());
+        return EXIT_OK;
+    }
+
+    for (const command *each = commands; each->name; each++)
+        if (strcmp(name, each->name) == 0)
+            return each->run(each, arguments + 1);
+    return misuse("no command \"%s\"%s", name, nearest_name(name, commands, sizeof *commands));
+}
+
+int main(int count, char **arguments) {
+    int status = count > 0 ? dispatch(arguments + 1) : EXIT_USAGE;
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return fail("cannot write to standard output");
+    return status;
+}

@@ -1,0 +1,175 @@
+// Writes a run's frames to pictures, videos and point files.
+#include "outputs.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define LONGEST_PATH 4096
+
+static const struct {
+    const char *extension;
+    output_kind kind;
+} formats[] = {
+    {".png", OUTPUT_PICTURE}, {".gif", OUTPUT_VIDEO},  {".mp4", OUTPUT_VIDEO},
+    {".csv", OUTPUT_POINTS},  {".ply", OUTPUT_POINTS},
+};
+
+// The length of the %d or %04d at `text`, or 0. Nothing else in a name is special.
+static size_t number_length(const char *text) {
+    size_t digits = strspn(text + 1, "0123456789");
+    return text[0] == '%' && digits <= 2 && text[1 + digits] == 'd' ? digits + 2 : 0;
+}
+
+static const char *find_number(const char *path) {
+    const char *at = strchr(path, '%');
+    while (at && !number_length(at))
+        at = strchr(at + 1, '%');
+    return at;
+}
+
+// A long run should not end by finding that its file has nowhere to go.
+static int check_folder(const output *file) {
+    const char *slash = strrchr(file->path, '/');
+    char folder[LONGEST_PATH];
+    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - file->path) : 0, file->path);
+    if (access(folder, W_OK) != 0)
+        return fail("cannot write \"%s\": %s", file->path,
+                    errno == ENOENT ? "its folder is not there" : strerror(errno));
+    return EXIT_OK;
+}
+
+static int plan_output(output *file, const char *path) {
+    const char *extension = strrchr(path, '.');
+    int format = 0;
+    while (format < COUNT_OF(formats) &&
+           (!extension || strcasecmp(extension, formats[format].extension) != 0))
+        format++;
+    if (format == COUNT_OF(formats))
+        return misuse("\"%s\" must end in .png, .gif, .mp4, .csv or .ply", path);
+
+    *file = (output){path, formats[format].kind, find_number(path), NULL};
+    if (strlen(path) > LONGEST_PATH - 128)
+        return misuse("an output's name is too long");
+    if (file->number && file->kind == OUTPUT_VIDEO)
+        return misuse("\"%s\" is a video, which holds all frames and so takes no frame number",
+                      path);
+    if (file->number && (find_number(file->number + 1) || strchr(file->number, '/')))
+        return misuse("\"%s\" can have one frame number, after its folders", path);
+    return check_folder(file);
+}
+
+int plan_outputs(output_set *set, const text_list *paths, const char *system) {
+    set->system = system;
+    for (; set->count < paths->count; set->count++) {
+        int status = plan_output(&set->files[set->count], paths->items[set->count]);
+        if (status != EXIT_OK)
+            return status;
+    }
+    return EXIT_OK;
+}
+
+static bool takes_every_frame(const output *file) {
+    return file->number || file->kind == OUTPUT_VIDEO;
+}
+
+static int check_system(const output_set *set, const session *s) {
+    bool needs_one = set->system != NULL;
+    for (int i = 0; i < set->count; i++)
+        needs_one |= set->files[i].kind == OUTPUT_POINTS;
+
+    mote_error error;
+    if (needs_one && mote_effect_find_system(s->effect, set->system, &error) < 0)
+        return misuse("--system: %s", error.message);
+    return EXIT_OK;
+}
+
+int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds) {
+    int status = check_system(set, s);
+    if (status != EXIT_OK)
+        return status;
+
+    mote_renderer_desc desc = mote_renderer_defaults();
+    desc.width = size[0];
+    desc.height = size[1];
+    desc.seconds = seconds;
+    desc.still = true;
+    desc.system = set->system;
+
+    mote_error error;
+    bool draws = false;
+    for (int i = 0; i < set->count; i++) {
+        output *file = &set->files[i];
+        draws |= file->kind != OUTPUT_POINTS;
+        desc.still &= file->kind == OUTPUT_POINTS || !takes_every_frame(file);
+        if (file->kind != OUTPUT_VIDEO)
+            continue;
+
+        file->video = mote_video_open(s->context, file->path, size[0], size[1], fps, &error);
+        if (!file->video)
+            return report(&error);
+    }
+
+    set->renderer = draws ? mote_renderer_create(s->sim, &desc, &error) : NULL;
+    return draws && !set->renderer ? report(&error) : EXIT_OK;
+}
+
+static const char *frame_path(const output *file, long long frame, char path[LONGEST_PATH]) {
+    if (!file->number)
+        return file->path;
+
+    int width = (int)strtol(file->number + 1, NULL, 10);
+    snprintf(path, LONGEST_PATH, "%.*s%0*lld%s", (int)(file->number - file->path), file->path,
+             width, frame, file->number + number_length(file->number));
+    return path;
+}
+
+int write_frame(output_set *set, const session *s, long long frame, bool is_last) {
+    mote_error error;
+    const mote_image *image = NULL;
+
+    for (int i = 0; i < set->count; i++) {
+        output *file = &set->files[i];
+        if (!is_last && !takes_every_frame(file))
+            continue;
+
+        if (!image && file->kind != OUTPUT_POINTS) {
+            image = mote_render(set->renderer, s->sim, &error);
+            if (!image)
+                return report(&error);
+        }
+
+        char buffer[LONGEST_PATH];
+        const char *path = frame_path(file, frame, buffer);
+        bool written;
+        if (file->kind == OUTPUT_POINTS)
+            written = mote_sim_export(s->sim, set->system, path, &error);
+        else if (file->kind == OUTPUT_VIDEO)
+            written = mote_video_add(file->video, image, &error);
+        else
+            written = mote_image_save(s->context, image, path, &error);
+        if (!written)
+            return report(&error);
+    }
+    return EXIT_OK;
+}
+
+int finish_outputs(output_set *set) {
+    for (int i = 0; i < set->count; i++) {
+        mote_video *video = set->files[i].video;
+        set->files[i].video = NULL;
+
+        mote_error error;
+        if (video && !mote_video_finish(video, &error))
+            return report(&error);
+    }
+    return EXIT_OK;
+}
+
+void close_outputs(output_set *set) {
+    for (int i = 0; i < set->count; i++)
+        mote_video_abandon(set->files[i].video);
+    mote_renderer_destroy(set->renderer);
+}

@@ -1,0 +1,61 @@
+// Opens and closes what a command works with: a context, an effect and a sim.
+#include "cli.h"
+
+#include <string.h>
+
+static void print_warning(void *user, const mote_error *warning) {
+    (void)user;
+    report(warning);
+}
+
+int open_context(session *s, long long threads, mote_simd simd) {
+    mote_context_desc desc = mote_context_defaults();
+    desc.threads = (int)threads;
+    desc.simd = simd;
+    desc.warn = print_warning;
+
+    mote_error error;
+    s->context = mote_context_create(&desc, &error);
+    return s->context ? EXIT_OK : report(&error);
+}
+
+int open_scene(session *s, const scene_options *options) {
+    mote_simd simd = MOTE_SIMD_BEST;
+    while (mote_simd_name(simd) && strcmp(mote_simd_name(simd), options->simd) != 0)
+        simd++;
+    if (!mote_simd_name(simd))
+        return misuse("--simd takes scalar, sse2, avx2 or neon, not \"%s\"", options->simd);
+
+    if (strcmp(options->backend, "native") == 0 || strcmp(options->backend, "gpu") == 0)
+        return fail("this build has only the cpu back end");
+    if (strcmp(options->backend, "cpu") != 0)
+        return misuse("--backend takes cpu, not \"%s\"", options->backend);
+
+    int status = open_context(s, options->threads, simd);
+    if (status != EXIT_OK)
+        return status;
+
+    mote_scene_desc desc = mote_scene_defaults();
+    desc.settings = options->settings.items;
+    desc.setting_count = options->settings.count;
+
+    mote_error error;
+    s->effect = mote_effect_load(s->context, options->path, &desc, &error);
+    return s->effect ? EXIT_OK : report(&error);
+}
+
+int open_sim(session *s, const scene_options *options, bool interpolate) {
+    mote_sim_desc desc = mote_sim_defaults();
+    desc.seed = options->seed;
+    desc.interpolate = interpolate;
+
+    mote_error error;
+    s->sim = mote_sim_create(s->effect, &desc, &error);
+    return s->sim ? EXIT_OK : report(&error);
+}
+
+void close_session(session *s) {
+    mote_sim_destroy(s->sim);
+    mote_effect_destroy(s->effect);
+    mote_context_destroy(s->context);
+}
