@@ -3,10 +3,26 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 // The first repetition of a turn refills the caches that the others emptied.
 #define REPETITIONS 3
+
+void race_require(bool succeeded, const mote_error *error) {
+    if (succeeded)
+        return;
+
+    char text[MOTE_ERROR_TEXT_SIZE];
+    fprintf(stderr, "%s\n", mote_error_format(error, text, sizeof text));
+    exit(2);
+}
+
+void *race_allocate(size_t bytes) {
+    void *memory = aligned_alloc(64, (bytes + 63) / 64 * 64);
+    race_require(memory, &(mote_error){.status = MOTE_ERROR_MEMORY, .message = "out of memory"});
+    return memory;
+}
 
 double race_clock(void) {
     struct timespec now;

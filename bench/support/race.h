@@ -1,7 +1,7 @@
 // Times contenders against each other, and reports their ratios against targets.
 #pragma once
 
-#include <stdbool.h>
+#include "mote/base.h"
 
 typedef struct contender {
     const char *name;
@@ -9,6 +9,10 @@ typedef struct contender {
     void *state;
     double seconds; // the result: its fastest repetition
 } contender;
+
+// Each ends the program on a failure. The memory is aligned to a cache line; free it with free.
+void race_require(bool succeeded, const mote_error *error);
+void *race_allocate(size_t bytes);
 
 double race_clock(void); // seconds
 
