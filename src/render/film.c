@@ -10,7 +10,7 @@
 
 // Half of the glow lies on levels whose pixels are smaller than this, in picture heights. None
 // lies past the first level whose pixels are larger than the second.
-#define BLOOM_MIDDLE 0.012f
+#define BLOOM_MIDDLE 0.02f
 #define BLOOM_WIDEST 0.15f
 
 typedef struct pass {

@@ -13,11 +13,14 @@
 // A sprite smaller than a pixel is judged as it would look in a picture this high.
 #define REFERENCE_HEIGHT 720
 
-// This share of the light comes from places that are exposed to at most HAZE_LEVEL. A sprite that
-// stands alone peaks at SPRITE_LEVEL. Both are before the tone curve, which takes 1 to 2/3.
-#define METERED_SHARE 0.6
-#define HAZE_LEVEL 0.7f
-#define SPRITE_LEVEL 2.5f
+// A sample asks for the most exposure that keeps the picture's mean, the haze around it and its
+// own peak within these levels. They are before the tone curve, which takes 1 to 0.6.
+#define MEAN_LEVEL 0.22f
+#define HAZE_LEVEL 1.8f
+#define SPRITE_LEVEL 4.0f
+
+// The samples that give this share of the light get at most what they ask for. The rest may burn.
+#define METERED_SHARE 0.25
 
 typedef struct meter {
     const view *eye;
@@ -43,6 +46,19 @@ static float brightness_of(const sprite_set *sprites, int row) {
     return brightest * sample_factor(sprites->color[3], row);
 }
 
+static float light_at(const film_level *level, int x, int y) {
+    const float *red = film_row(level, y) + x;
+    return MAX(MAX(red[0], red[level->stride]), red[2 * level->stride]);
+}
+
+static float mean_light(const film_level *level) {
+    double sum = 0;
+    for (int y = 0; y < level->height; y++)
+        for (int x = 0; x < level->width; x++)
+            sum += light_at(level, x, y);
+    return (float)(sum / level->width / level->height);
+}
+
 // Negative if the point is out of sight.
 static float haze_at(const meter *gauge, mote_vec3 point, float scale) {
     const film_level *level = &gauge->canvas.levels[0];
@@ -53,12 +69,10 @@ static float haze_at(const meter *gauge, mote_vec3 point, float scale) {
     float y = height / 2 - mote_vec3_dot(offset, gauge->eye->up) * scale * height;
     if (!(scale > 0 && x >= 0 && x < width && y >= 0 && y < height))
         return -1;
-
-    const float *red = film_row(level, (int)y) + (int)x;
-    return MAX(MAX(red[0], red[level->stride]), red[2 * level->stride]);
+    return light_at(level, (int)x, (int)y);
 }
 
-static void read_swatch(meter *gauge, const swatch *part) {
+static void read_swatch(meter *gauge, const swatch *part, float mean) {
     const sprite_set *sprites = &part->sprites;
     for (int row = 0; row < sprites->count; row++) {
         mote_vec3 point = sample_position(sprites, row);
@@ -75,8 +89,8 @@ static void read_swatch(meter *gauge, const swatch *part) {
 
         // Weighed by the light given off, so that a point that passes the lens does not rule.
         float weight = part->stands_for * brightness * radius * radius;
-        gauge->readings[gauge->count++] =
-            (weighted){haze / HAZE_LEVEL + peak / SPRITE_LEVEL, MIN(weight, 1e30f)};
+        float light = MAX(MAX(mean / MEAN_LEVEL, haze / HAZE_LEVEL), peak / SPRITE_LEVEL);
+        gauge->readings[gauge->count++] = (weighted){light, MIN(weight, 1e30f)};
     }
 }
 
@@ -88,9 +102,10 @@ static void read_moment(meter *gauge, const swatch *parts, int count) {
                 draw_swatch(gauge, &parts[i]);
 
         mote_film_flatten(&gauge->canvas);
+        float mean = mean_light(&gauge->canvas.levels[0]);
         for (int i = 0; i < count; i++)
             if (parts[i].half == half)
-                read_swatch(gauge, &parts[i]);
+                read_swatch(gauge, &parts[i], mean);
     }
 }
 

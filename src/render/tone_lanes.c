@@ -20,9 +20,9 @@ typedef struct vcolor {
     vfloat r, g, b;
 } vcolor;
 
-// 1 - 1 / (1 + x + x^2): within 4% of x up to 0.2, then a long shoulder toward 1.
+// 1 - 1 / (1 + x/2 + x^2): a gentle toe, which deepens colours, then a long shoulder toward 1.
 FORCE_INLINE vfloat curve(vfloat x) {
-    vfloat rise = vf_mul_add(x, x, x);
+    vfloat rise = vf_mul(x, vf_add(x, vf_set(0.5f)));
     return vf_div(rise, vf_add(rise, vf_set(1)));
 }
 

@@ -1,0 +1,311 @@
+// The public renderer, from a scene's text to its pixels.
+#include "support/check.h"
+
+#include "mote/render.h"
+#include "mote/scene.h"
+
+#include <fenv.h>
+#include <stdio.h>
+
+#define WIDTH 160
+#define HEIGHT 90
+
+#define BLACK "render: {background: \"#000000\", bloom: 0"
+#define FRONT_VIEW \
+    "camera: {position: [0, 0, 5], target: [0, 0, 0], projection: orthographic, height: 9}\n"
+
+#define FALLING                       \
+    "systems:\n"                      \
+    "  - name: ball\n"                \
+    "    emit: [point: {count: 1}]\n" \
+    "    forces: [gravity]\n" BLACK "}\n"
+
+#define SWIRL                                         \
+    "systems:\n"                                      \
+    "  - name: swirl\n"                               \
+    "    emit: [sphere: {radius: 2, count: 30000}]\n" \
+    "    forces: [curl: {strength: 3}]\n"             \
+    "    update: [color_by_speed: {range: [0, 1], gradient: [\"#3366ff\", \"#ff4d1a\"]}]\n"
+
+#define TWO_LAMPS                                            \
+    "systems:\n"                                             \
+    "  - name: red\n"                                        \
+    "    emit: [point: {count: 1, position: [3, 2, 0]}]\n"   \
+    "    draw: [sprites: {size: 1, color: \"#ff0000\"}]\n"   \
+    "  - name: blue\n"                                       \
+    "    emit: [point: {count: 1, position: [-4, -1, 0]}]\n" \
+    "    draw: [sprites: {size: 1, color: \"#0000ff\"}]\n" FRONT_VIEW BLACK ", exposure: 0.5}\n"
+
+typedef struct studio {
+    host recorder;
+    mote_effect *effect;
+    mote_sim *sim;
+    mote_renderer_desc desc;
+    mote_renderer *renderer;
+    mote_error error;
+} studio;
+
+static void load(studio *room, const char *scene, int threads, mote_simd simd) {
+    *room = (studio){.desc = mote_renderer_defaults()};
+    room->desc.width = WIDTH;
+    room->desc.height = HEIGHT;
+    room->desc.seconds = 1;
+    host_open(&room->recorder, threads, simd);
+
+    char text[1024];
+    snprintf(text, sizeof text, "mote: 1\n%s", scene);
+    mote_scene_desc source = mote_scene_defaults();
+    source.text = text;
+    room->effect = mote_effect_load(room->recorder.context, "test.yaml", &source, &room->error);
+    require_ok(room->effect, room->error);
+
+    mote_sim_desc desc = mote_sim_defaults();
+    desc.interpolate = true;
+    room->sim = mote_sim_create(room->effect, &desc, &room->error);
+    require_ok(room->sim, room->error);
+}
+
+static const mote_image *picture_at(studio *room, double time) {
+    if (!room->renderer)
+        room->renderer = mote_renderer_create(room->sim, &room->desc, &room->error);
+    require_ok(room->renderer, room->error);
+    require_ok(mote_sim_seek(room->sim, time, &room->error), room->error);
+
+    const mote_image *image = mote_render(room->renderer, room->sim, &room->error);
+    require_ok(image, room->error);
+    return image;
+}
+
+static void leave(studio *room) {
+    mote_renderer_destroy(room->renderer);
+    mote_sim_destroy(room->sim);
+    mote_effect_destroy(room->effect);
+    host_close(&room->recorder);
+}
+
+// One channel's bytes: their sum and largest, and their centre in pixels from the top left corner.
+typedef struct blot {
+    double total, x, y;
+    int peak;
+} blot;
+
+static blot blot_of(const mote_image *image, int channel) {
+    const uint8_t *byte = (const uint8_t *)image->pixels + channel;
+    blot sum = {0};
+    for (int y = 0; y < image->height; y++) {
+        for (int x = 0; x < image->width; x++, byte += 3) {
+            sum.total += *byte;
+            sum.x += *byte * (x + 0.5);
+            sum.y += *byte * (y + 0.5);
+            sum.peak = MAX(sum.peak, *byte);
+        }
+    }
+    sum.x /= sum.total;
+    sum.y /= sum.total;
+    return sum;
+}
+
+TEST(draws_each_system_where_and_how_the_scene_says) {
+    studio room;
+    load(&room, TWO_LAMPS, 1, MOTE_SIMD_BEST);
+    const mote_image *image = picture_at(&room, 0);
+    assert_int_equal(image->format, MOTE_PIXEL_RGB8);
+
+    // A metre is 10 pixels.
+    assert_near(blot_of(image, 0).x, 110, 0.1);
+    assert_near(blot_of(image, 0).y, 25, 0.1);
+    assert_near(blot_of(image, 2).x, 40, 0.1);
+    assert_near(blot_of(image, 2).y, 55, 0.1);
+    assert_near(blot_of(image, 1).total, 0, 0);
+    leave(&room);
+
+    load(&room, TWO_LAMPS, 1, MOTE_SIMD_BEST);
+    room.desc.system = "blue";
+    image = picture_at(&room, 0);
+    assert_near(blot_of(image, 0).total, 0, 0);
+    assert_near(blot_of(image, 2).x, 40, 0.1);
+    leave(&room);
+}
+
+TEST(a_host_can_move_the_camera) {
+    studio room;
+    load(&room, TWO_LAMPS, 1, MOTE_SIMD_BEST);
+    picture_at(&room, 0);
+
+    mote_camera camera = *mote_renderer_camera(room.renderer);
+    camera.position.z = -5;
+    require_ok(mote_renderer_set_camera(room.renderer, &camera, &room.error), room.error);
+    assert_near(blot_of(picture_at(&room, 0), 0).x, 50, 0.1);
+
+    mote_camera wrong[5] = {camera, camera, camera, camera, mote_camera_defaults()};
+    wrong[0].position.x = NAN;
+    wrong[1].target = camera.position;
+    wrong[2].up.y = 0;
+    wrong[3].height = 0;
+    wrong[4].fov = 180;
+    static const char *const blamed[5] = {"finite", "target", "up", "height", "fov"};
+    for (int i = 0; i < 5; i++) {
+        assert_false(mote_renderer_set_camera(room.renderer, &wrong[i], &room.error));
+        assert_contains(room.error.message, blamed[i]);
+    }
+    assert_near(blot_of(picture_at(&room, 0), 0).x, 50, 0.1);
+    leave(&room);
+}
+
+TEST(one_camera_holds_a_whole_fall) {
+    studio room;
+    load(&room, FALLING, 1, MOTE_SIMD_BEST);
+    double top = blot_of(picture_at(&room, 0), 2).y;
+    assert_between(top, 2, 0.15 * HEIGHT);
+
+    // At a quarter of a step apart, so that only interpolated positions keep moving.
+    double before = top;
+    for (int frame = 120; frame <= 240; frame++) {
+        blot ball = blot_of(picture_at(&room, frame / 240.0), 2);
+        assert_between(ball.peak, 180, 255);
+        assert_true(ball.y > before + 0.05);
+        before = ball.y;
+    }
+    assert_between(before, 0.85 * HEIGHT, HEIGHT - 2);
+    leave(&room);
+}
+
+TEST(a_still_frames_its_own_moment_with_the_sims_parameters) {
+    studio room;
+    load(&room, FALLING, 1, MOTE_SIMD_BEST);
+    const float sideways[3] = {40, 0, 0};
+    require_ok(mote_sim_set(room.sim, "ball.gravity.acceleration", sideways, 3, &room.error),
+               room.error);
+    room.desc.still = true;
+
+    blot ball = blot_of(picture_at(&room, 1), 2);
+    assert_near(ball.x, WIDTH / 2.0, 0.5);
+    assert_near(ball.y, HEIGHT / 2.0, 0.5);
+    leave(&room);
+}
+
+static double brightness_of_ball(int count, const char *render) {
+    char scene[256];
+    snprintf(scene, sizeof scene, "systems: [{name: a, emit: [sphere: {count: %d}]}]\n%s}\n", count,
+             render);
+
+    studio room;
+    load(&room, scene, 2, MOTE_SIMD_BEST);
+    room.desc.seconds = 0;
+    double mean = blot_of(picture_at(&room, 0), 2).total / (WIDTH * HEIGHT);
+    leave(&room);
+    return mean;
+}
+
+TEST(a_thinned_pre_run_exposes_for_all_the_points) {
+    double few = brightness_of_ball(100000, BLACK);
+    assert_between(few, 30, 90);
+    assert_near(brightness_of_ball(800000, BLACK) / few, 1, 0.1);
+}
+
+TEST(exposure_multiplies_the_light_of_an_automatic_size) {
+    double automatic = brightness_of_ball(8000, BLACK);
+    assert_near(brightness_of_ball(8000, BLACK ", exposure: 1") / automatic, 1, 1e-3);
+    assert_between(brightness_of_ball(8000, BLACK ", exposure: 2") / automatic, 1.2, 2);
+}
+
+TEST(a_scene_with_nothing_to_show_gives_its_background) {
+    studio room;
+    load(&room,
+         "systems: [{name: a, emit: [point: {count: 5}], draw: []}]\n"
+         "render: {background: \"#1080f0\"}\n",
+         1, MOTE_SIMD_BEST);
+    const mote_image *image = picture_at(&room, 0);
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        assert_memory_equal((const uint8_t *)image->pixels + 3 * i, "\x10\x80\xf0", 3);
+    leave(&room);
+}
+
+TEST(pictures_are_the_same_everywhere_and_allocate_nothing) {
+    studio reference;
+    load(&reference, SWIRL, 1, MOTE_SIMD_SCALAR);
+    reference.desc.seconds = 0.1;
+    const mote_image *expected = picture_at(&reference, 0.1);
+    assert_between(blot_of(expected, 2).peak, 150, 255);
+
+    FOR_EACH_SIMD(simd) {
+        studio room;
+        load(&room, SWIRL, 7, simd);
+        room.desc.seconds = 0.1;
+        require_ok(mote_sim_seek(room.sim, 0.1, &room.error), room.error);
+
+        fesetround(FE_UPWARD);
+        room.renderer = mote_renderer_create(room.sim, &room.desc, &room.error);
+        long allocations = room.recorder.allocations;
+        const mote_image *image = mote_render(room.renderer, room.sim, &room.error);
+        fesetround(FE_TONEAREST);
+
+        require_ok(image, room.error);
+        assert_int_equal(room.recorder.allocations, allocations);
+        assert_memory_equal(image->pixels, expected->pixels, (size_t)WIDTH * HEIGHT * 3);
+        leave(&room);
+    }
+    leave(&reference);
+}
+
+TEST(survives_every_refused_allocation) {
+    studio room;
+    load(&room, FALLING, 1, MOTE_SIMD_BEST);
+    long held = room.recorder.live_blocks;
+
+    int refusals = 0;
+    for (;; refusals++) {
+        room.recorder.refuse_at = room.recorder.allocations + refusals + 1;
+        room.renderer = mote_renderer_create(room.sim, &room.desc, &room.error);
+        if (room.renderer)
+            break;
+        assert_int_equal(room.error.status, MOTE_ERROR_MEMORY);
+        assert_int_equal(room.recorder.live_blocks, held);
+    }
+    assert_true(refusals > 10);
+    assert_true(room.recorder.refuse_at > room.recorder.allocations);
+    leave(&room);
+}
+
+static void check_refusal(studio *room, mote_renderer_desc desc, const char *reason) {
+    assert_null(mote_renderer_create(room->sim, &desc, &room->error));
+    assert_contains(room->error.message, reason);
+}
+
+TEST(refuses_wrong_arguments) {
+    studio room, other;
+    load(&room, TWO_LAMPS, 1, MOTE_SIMD_BEST);
+    const size_t size = sizeof(mote_renderer_desc);
+    check_refusal(&room, (mote_renderer_desc){.size = size, .width = 0, .height = 9}, "0 x 9");
+    check_refusal(&room, (mote_renderer_desc){.size = size, .width = 9, .height = 16385}, "16384");
+    check_refusal(&room, (mote_renderer_desc){size, 9, 9, NAN, false, NULL}, "seconds");
+    check_refusal(&room, (mote_renderer_desc){size, 9, 9, -1, false, NULL}, "seconds");
+    check_refusal(&room, (mote_renderer_desc){size, 9, 9, 1, false, "bleu"}, "blue");
+    assert_null(mote_renderer_create(NULL, NULL, NULL));
+
+    picture_at(&room, 0);
+    load(&other, FALLING, 1, MOTE_SIMD_BEST);
+    assert_null(mote_render(room.renderer, other.sim, &room.error));
+    assert_contains(room.error.message, "another effect");
+    assert_null(mote_render(room.renderer, NULL, NULL));
+    assert_null(mote_render(NULL, room.sim, NULL));
+    assert_false(mote_renderer_set_camera(room.renderer, NULL, NULL));
+    leave(&other);
+    leave(&room);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(draws_each_system_where_and_how_the_scene_says),
+        cmocka_unit_test(a_host_can_move_the_camera),
+        cmocka_unit_test(one_camera_holds_a_whole_fall),
+        cmocka_unit_test(a_still_frames_its_own_moment_with_the_sims_parameters),
+        cmocka_unit_test(a_thinned_pre_run_exposes_for_all_the_points),
+        cmocka_unit_test(exposure_multiplies_the_light_of_an_automatic_size),
+        cmocka_unit_test(a_scene_with_nothing_to_show_gives_its_background),
+        cmocka_unit_test(pictures_are_the_same_everywhere_and_allocate_nothing),
+        cmocka_unit_test(survives_every_refused_allocation),
+        cmocka_unit_test(refuses_wrong_arguments),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
