@@ -5,6 +5,7 @@
 //
 //     @lists NAME...      where the operator can stand
 //     @key NAME TYPE HELP a parameter that is no uniform, since C code reads it
+//     @solver NAME        the C code that runs before main(); see solver.h for it and @result
 //     @unit TEXT   @min N   @above 0   @max N   @color   @fixed   @choices NAME...   @default TEXT
 #include "base/embedded.h"
 #include "base/number.h"
@@ -148,6 +149,8 @@ static bool define_uniform(arena *memory, glsl_variable *uniform, definition *ma
     char *doc = read_doc_above(memory, uniform->where);
     if (!doc)
         return false;
+    if (made->solver && strstr(doc, "@result"))
+        return true;
 
     parameter described = mote_plain_parameter(uniform->name, uniform->type);
     described.variable = uniform;
@@ -184,8 +187,9 @@ static bool read_heading(arena *memory, const source *file, definition *made) {
     made->help = cut(&doc, "@");
     while (*doc) {
         char *text = cut(&doc, "@");
-        if (same_text(cut(&text, " "), "lists")) {
-            made->lists = text;
+        const char *tag = cut(&text, " ");
+        if (!same_text(tag, "key")) {
+            *(same_text(tag, "solver") ? &made->solver : &made->lists) = text;
             continue;
         }
 

@@ -103,7 +103,7 @@ static bool compile(compiler *c, const node *scene) {
     return mote_node_check_keys(scene, keys, "a scene", c->error) &&
            check_version(scene, c->error) && read_settings(c, scene, &substeps) &&
            read_parameters(c, mote_node_get(scene, "parameters")) &&
-           compile_systems(c, scene, substeps) &&
+           compile_systems(c, scene, substeps) && mote_link_solvers(c) &&
            mote_read_scene_look(scene, &c->effect->look, c->error);
 }
 

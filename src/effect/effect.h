@@ -49,8 +49,11 @@ typedef struct column_swap {
     int spare;
 } column_swap;
 
+typedef LIST(const struct solver_run *) solver_run_list;
+
 // Operators, fused into one sweep over memory.
 typedef struct pass {
+    solver_run_list solver_runs; // before the sweep
     const vm_program *program;
     const vm_program *newborn; // for rows whose dt is in the dt column; NULL if there are none
     LIST(column_swap) swaps;
@@ -89,6 +92,7 @@ typedef struct particle_system {
     int dt_column;
 
     LIST(emitter) emitters;
+    LIST(struct solver *) solvers;
     stage prime; // over new points, once all are born: Verlet's first acceleration
     stage step;
     sprite_looks sprites;

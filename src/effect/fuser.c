@@ -53,6 +53,13 @@ static bool needs_store(const fuser *f, const slot *held, bool is_last) {
     return held->is_state || (!is_last && !ir_is_constant(&f->ir, held->value));
 }
 
+bool mote_fuser_has_work(const fuser *f) {
+    for (int i = 0; i < f->slots.count; i++)
+        if (needs_store(f, &f->slots.items[i], false))
+            return true;
+    return f->host.killed != IR_FALSE;
+}
+
 static void add_stores(fuser *f, pass *ended, bool is_last) {
     ir_builder *ir = &f->ir;
     particle_system *system = f->plan->system;
@@ -113,13 +120,14 @@ static bool assemble_pass(fuser *f, pass *ended) {
 }
 
 static void end_pass(fuser *f, bool is_last) {
-    pass ended = {0};
+    pass ended = {.solver_runs = f->solver_runs};
+    f->solver_runs = (solver_run_list){0};
     add_stores(f, &ended, is_last);
     f->ir.failed = f->ir.failed || !assemble_pass(f, &ended) ||
                    !PUSH(f->plan->compiler->memory, f->stage->passes, ended);
 }
 
-static void cut(fuser *f) {
+void mote_fuser_cut(fuser *f) {
     end_pass(f, false);
     ir_builder before = f->ir;
     if (before.failed || !mote_ir_begin(&f->ir, before.memory)) {
@@ -184,7 +192,9 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
     size_t size = f->slots.count * sizeof *before;
     f->ir.failed |= !before;
     if (!f->plan->compiler->fuse && f->birth_dt == NO_LOAD)
-        cut(f);
+        mote_fuser_cut(f);
+    if (op->solver)
+        mote_fuse_solver(f, op);
 
     while (!f->ir.failed) {
         ir_value killed = f->host.killed;
@@ -199,7 +209,7 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
         // What this attempt added is now dead code.
         memcpy(f->slots.items, before, size);
         f->host.killed = killed;
-        cut(f);
+        mote_fuser_cut(f);
     }
 }
 

@@ -34,6 +34,7 @@ typedef struct fuser {
     ir_value birth_dt; // in an emitter's stage; else NO_LOAD
     float time_left;   // as a fraction of dt, from `time` to the end of the substep
     const operator_plan *current;
+    solver_run_list solver_runs; // before the pass that is being built
 } fuser;
 
 // fuser.c
@@ -48,7 +49,15 @@ int mote_fuser_add_slots(fuser *f, int count, int column);
 void mote_fuse_operator(fuser *f, const operator_plan *op);
 void mote_fuse_list(fuser *f, list_kind list);
 
+// Whether ending the pass here would store or kill anything.
+bool mote_fuser_has_work(const fuser *f);
+void mote_fuser_cut(fuser *f);
+
 bool mote_fuser_end(fuser *f);
+
+// solver_fuse.c
+
+void mote_fuse_solver(fuser *f, const operator_plan *op);
 
 // host.c: what operators read
 

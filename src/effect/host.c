@@ -114,6 +114,10 @@ void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) 
         for (int i = 0; i < type->size; i++)
             mote_lower_value(f, &value->components[i], &result[i]);
         break;
+    case VALUE_COLUMNS:
+        for (int i = 0; i < type->size; i++)
+            result[i] = mote_ir_leaf(&f->ir, IR_LOAD, type->scalar, (uint32_t)(value->input + i));
+        break;
     }
 }
 

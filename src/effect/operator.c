@@ -62,17 +62,22 @@ bool mote_begin_operator(system_plan *plan, list_kind list, const node *item) {
                        op.defined.name, mote_list_names[list], op.defined.lists);
     if (same_text(op.defined.name, "points") && !mote_load_point_file(plan, &op))
         return false;
+    if (op.defined.solver && !mote_begin_solver(plan, &op))
+        return false;
     return PUSH(c->scratch, plan->operators, op);
 }
 
-static bool depends_on_the_point(const compiler *c, const parameter_value *value) {
+bool mote_depends_on_the_point(const compiler *c, const parameter_value *value) {
     for (int i = 0; value->kind == VALUE_EXPRESSION && i < value->shader->globals.count; i++) {
         const glsl_variable *used = value->shader->globals.items[i];
         if (used->storage == STORAGE_ATTRIBUTE ||
             (used->handle >= FIRST_VALUE_HANDLE &&
-             depends_on_the_point(c, c->values.items[used->handle - FIRST_VALUE_HANDLE])))
+             mote_depends_on_the_point(c, c->values.items[used->handle - FIRST_VALUE_HANDLE])))
             return true;
     }
+    for (int i = 0; value->kind == VALUE_COMPONENTS && i < value->type->size; i++)
+        if (mote_depends_on_the_point(c, &value->components[i]))
+            return true;
     return value->kind == VALUE_BETWEEN;
 }
 
@@ -86,7 +91,7 @@ static bool note_births(system_plan *plan, operator_plan *op, const char *name,
         return true;
 
     op->rate = value;
-    if (depends_on_the_point(c, value))
+    if (mote_depends_on_the_point(c, value))
         return FAIL_AT(c->error, value->where,
                        "a rate belongs to the emitter, so it cannot differ from point to point");
     return true;
@@ -101,7 +106,7 @@ bool mote_bind_uniforms(system_plan *plan, operator_plan *op, const definition *
         const parameter *wanted = &defined->parameters.items[i];
         const char *name = wanted->info.name;
         const node *given = mote_node_get(map, name);
-        if (!wanted->variable || (!given && !wanted->variable->is_used))
+        if (!wanted->variable || (!given && !wanted->variable->is_used && !defined->solver))
             continue;
         if (!given && !wanted->default_bits && !wanted->info.default_value[0])
             return FAIL_AT(
@@ -193,5 +198,6 @@ bool mote_bind_operator(system_plan *plan, operator_plan *op) {
     if (op->is_kernel)
         return mote_bind_kernel(plan, op);
     return mote_bind_uniforms(plan, op, &op->defined, op->parameters) &&
-           (op->list != LIST_EMIT || check_births(plan, op));
+           (op->list != LIST_EMIT || check_births(plan, op)) &&
+           (!op->solver || mote_bind_solver(plan, op));
 }

@@ -86,6 +86,7 @@ typedef enum value_kind {
     VALUE_KEYS,       // `key_count` times, each followed by its components; a gradient too
     VALUE_EXPRESSION, // shader
     VALUE_COMPONENTS, // a list with a value of any kind for each
+    VALUE_COLUMNS,    // a solver's result, in the columns from `input` on
 } value_kind;
 
 // What a parameter was given.
@@ -119,6 +120,7 @@ typedef struct definition {
     const char *name;
     const char *lists;
     const char *help;
+    const char *solver; // the name of its kind, or NULL
     glsl_shader *shader;
     LIST(parameter) parameters;
 } definition;
@@ -137,6 +139,10 @@ typedef struct operator_plan {
     definition defined;
     bool is_kernel;
     const glsl_shader *shader;
+
+    // Of an operator that runs a solver.
+    struct solver *solver;
+    parameter_value **solver_values; // for each binding that takes no attribute
 
     // Of an emitter.
     LIST(assignment) assignments;
@@ -258,12 +264,30 @@ bool mote_bind_operator(system_plan *plan, operator_plan *op);
 bool mote_bind_uniforms(system_plan *plan, operator_plan *op, const definition *defined,
                         const node *map);
 
+bool mote_depends_on_the_point(const compiler *c, const parameter_value *value);
+
 // The key that sets an attribute at birth, as the catalogue lists it: each in turn, then NULL.
 const mote_parameter_info *mote_birth_key(int index);
 
 // kernel.c
 
 bool mote_bind_kernel(system_plan *plan, operator_plan *op);
+
+// solver.c
+
+// These follow mote_begin_operator and mote_bind_operator.
+bool mote_begin_solver(system_plan *plan, operator_plan *op);
+bool mote_bind_solver(system_plan *plan, operator_plan *op);
+
+// Finds the other systems that solvers read, once all are compiled.
+bool mote_link_solvers(compiler *c);
+
+// NULL if it has none of that name.
+const parameter *mote_find_parameter(const operator_plan *op, const char *name);
+
+// What one of a bound operator's uniforms was given.
+const parameter_value *mote_bound_value(const compiler *c, const operator_plan *op,
+                                        const char *name);
 
 // system.c
 

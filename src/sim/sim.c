@@ -119,7 +119,9 @@ void mote_sim_destroy(mote_sim *sim) {
     if (!sim)
         return;
 
-    for (int i = 0; sim->populations && i < sim->effect->info.system_count; i++)
+    for (int i = 0; sim->populations && i < sim->effect->info.system_count; i++) {
+        mote_destroy_solvers(&sim->populations[i]);
         mote_release(sim->memory.context, sim->populations[i].storage);
+    }
     mote_arena_release(&sim->memory);
 }

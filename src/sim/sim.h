@@ -10,6 +10,12 @@ typedef struct emitter_state {
     int file_row; // of its next birth
 } emitter_state;
 
+typedef struct solver_state {
+    char *own;    // its kind's struct
+    void **words; // a column of one row for each word of its values
+    bool warned_of_range;
+} solver_state;
+
 // The points of one system.
 typedef struct population {
     mote_points points;
@@ -25,6 +31,7 @@ typedef struct population {
     int dead_count;
 
     emitter_state *emitters;
+    solver_state *solvers;
     bool warned_of_rate;
 } population;
 
@@ -62,6 +69,14 @@ void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int f
 
 // Runs a program of one row, and gives what it stores.
 float mote_run_scalar(mote_sim *sim, const vm_program *program);
+
+// solvers.c
+
+bool mote_create_solvers(mote_sim *sim, population *group);
+void mote_destroy_solvers(population *group);
+void mote_run_solver(mote_sim *sim, population *group, const struct solver_run *run, int first,
+                     int newborn);
+uint64_t mote_hash_solver(const population *group, int index);
 
 // births.c
 

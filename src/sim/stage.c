@@ -18,6 +18,9 @@ static void run(mote_sim *sim, population *group, vm_job *job) {
 }
 
 static void run_pass(mote_sim *sim, population *group, const pass *fused, vm_job job, int newborn) {
+    for (int i = 0; i < fused->solver_runs.count; i++)
+        mote_run_solver(sim, group, fused->solver_runs.items[i], job.first, newborn);
+
     memcpy(group->targets, group->columns, group->system->all_columns * sizeof *group->targets);
     for (int i = 0; i < fused->swaps.count; i++)
         group->targets[fused->swaps.items[i].column] = group->columns[fused->swaps.items[i].spare];

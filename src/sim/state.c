@@ -31,6 +31,11 @@ static uint64_t hash_population(uint64_t hash, const population *group) {
             hash = mix(hash, word);
         }
     }
+
+    for (int i = 0; i < group->system->solvers.count; i++) {
+        uint64_t kept = mote_hash_solver(group, i);
+        hash = mix(mix(hash, (uint32_t)kept), (uint32_t)(kept >> 32));
+    }
     return hash;
 }
 

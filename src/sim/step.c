@@ -68,7 +68,15 @@ bool mote_start(mote_sim *sim, mote_error *error) {
     float_mode hosts = float_mode_enter();
     set_time(sim, 0, 0);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
+        if (!mote_create_solvers(sim, &sim->populations[i])) {
+            float_mode_leave(hosts);
+            return false;
+        }
         mote_emit_counts(sim, &sim->populations[i]);
+    }
+
+    // A system's first forces may come from a later one.
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
         settle_newborn(sim, &sim->populations[i], 0);
         mote_remove_dead(sim, &sim->populations[i]);
     }

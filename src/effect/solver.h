@@ -1,0 +1,151 @@
+// How an operator runs a solver: C code that works on all points at once, between two passes.
+//
+// To add one:
+//
+// 1. Write the solver in src/solve, over plain arrays.
+// 2. Write its operator in ops/, with `@solver NAME` in the heading. A uniform tagged `@result` is
+//    no parameter: it is what the solver left for the point. main() runs after the solver.
+// 3. In src/effect/solver_NAME.c, declare a struct for what a sim keeps of the operator, a
+//    solver_binding for each field that the engine is to fill, and a solver_kind:
+//
+//        typedef struct springs {
+//            float stiffness;
+//            const float *P[3];
+//            float *pull[3];
+//            mote_springs *solver;
+//        } springs;
+//
+//        static const solver_binding bindings[] = {BIND(springs, stiffness, SOLVER_VALUE),
+//                                                  BIND(springs, P, SOLVER_READS),
+//                                                  BIND(springs, pull, SOLVER_RESULT), {0}};
+//
+// 4. Add the kind to the table in solver_kinds.c.
+//
+// Among the forces a solver runs at each stage of the integrator, and in `update` once a substep.
+// Points that were killed or turned non-finite in this substep are still in the columns, and a
+// solver must not let their values spread.
+#pragma once
+
+#include "effect/effect.h"
+
+#define MAX_SOLVER_WORDS 128 // in all of a solver's SOLVER_VALUE fields
+
+// A field is named after its parameter or attribute. A SOLVER_VALUE field has a 32-bit word for
+// each component, and any other has a pointer to a column for each.
+typedef enum solver_role {
+    SOLVER_VALUE,           // a parameter that is the same for all points, held within its range
+    SOLVER_PER_POINT,       // a parameter that may differ between them
+    SOLVER_READS,           // an attribute, previousP included; one of floats is added if need be
+    SOLVER_READS_IF_STORED, // NULL if nothing else makes the system store it
+    SOLVER_WRITES,          // an attribute that it reads and changes in place
+    SOLVER_RESULT,          // working columns, which main() reads if it has a uniform of that name
+} solver_role;
+
+static inline bool takes_attribute(solver_role role) {
+    return role >= SOLVER_READS && role <= SOLVER_WRITES;
+}
+
+typedef struct solver_binding {
+    const char *name;
+    solver_role role;
+    size_t offset;
+    size_t size;
+} solver_binding;
+
+#define BIND(type, field, role) \
+    { #field, role, offsetof(type, field), sizeof((type *)0)->field }
+
+// A system's points, as they are now.
+typedef struct solver_points {
+    const particle_system *system;
+    void *const *columns; // by COLUMN_P and the like, or mote_find_column; each has spare rows
+    int count;
+    int capacity;
+    int thinning; // each point stands for this many
+} solver_points;
+
+// What a solver is told, besides its fields.
+typedef struct solver_call {
+    mote_context *context;
+    const void *setup; // from `prepare`
+    place where;
+    bool is_quiet; // it is to give no warnings
+
+    solver_points own;
+    solver_points other; // the system that `prepare` named; else `own` again
+    int first;           // results are needed from this row on; above 0 only in Verlet's priming
+
+    float dt;
+    int newborn; // rows from this one on may have been born within the substep
+    const float *newborn_dt;
+} solver_call;
+
+static inline float solver_dt(const solver_call *call, int row) {
+    return row < call->newborn ? call->dt : call->newborn_dt[row];
+}
+
+struct system_plan;
+struct operator_plan;
+
+// Only `run` is required. `state` is the kind's struct: zeroed, and then with its fields filled.
+typedef struct solver_kind {
+    const char *name;
+    size_t state_size;
+    const solver_binding *bindings; // ends with {0}
+
+    // Whether every nth point moves as it would among all of them, given `thinning`. If not, the
+    // systems that it reads are never thinned.
+    bool can_be_thinned;
+
+    // When the effect compiles, after this operator and those before it are bound: reads its @key
+    // parameters, and may set `setup` and `other_name` in op->solver.
+    bool (*prepare)(struct system_plan *plan, struct operator_plan *op);
+
+    // Takes all memory, before any point is born; only the SOLVER_VALUE fields are filled. `memory`
+    // lasts as long as the sim, and errors go to its error. `destroy` follows a failure too.
+    bool (*create)(void *state, const solver_call *call, arena *memory);
+    void (*destroy)(void *state);
+
+    // Not called for a system with no points.
+    void (*run)(void *state, const solver_call *call);
+
+    // Of whatever it keeps from one run to the next, outside the attributes.
+    uint64_t (*hash)(const void *state);
+} solver_kind;
+
+// NULL if there is none.
+const solver_kind *mote_find_solver_kind(const char *name);
+
+// The rest is between the compiler and the sim.
+
+// Where one of a kind's bindings finds its contents.
+typedef struct solver_field {
+    int size;  // in components
+    int first; // its attribute, its first working column, or its first word among the values
+
+    // Of a parameter.
+    bool is_float;
+    float min;
+    float max;
+} solver_field;
+
+// An operator's use of a kind.
+typedef struct solver {
+    const solver_kind *kind;
+    const char *name; // the operator's
+    place where;
+    const void *setup;      // in the effect's memory
+    const node *other_name; // of a system whose points it reads
+    int other;
+    int index; // among its system's solvers
+    solver_field *fields;
+    int words;
+} solver;
+
+// One of the times that a solver runs in a substep.
+typedef struct solver_run {
+    const solver *of;
+    const vm_program *values; // stores word k to column k; NULL if there are none
+    stage per_point;
+    column_list columns; // for each component of each field that takes columns
+} solver_run;

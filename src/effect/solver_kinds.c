@@ -1,0 +1,17 @@
+// The table of solvers that an operator's `@solver` can name.
+#include "effect/solver.h"
+
+extern const solver_kind mote_coulomb_kind;
+extern const solver_kind mote_nbody_kind;
+
+static const solver_kind *const kinds[] = {
+    &mote_coulomb_kind,
+    &mote_nbody_kind,
+};
+
+const solver_kind *mote_find_solver_kind(const char *name) {
+    for (int i = 0; i < COUNT_OF(kinds); i++)
+        if (same_text(kinds[i]->name, name))
+            return kinds[i];
+    return NULL;
+}
