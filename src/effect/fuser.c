@@ -219,12 +219,36 @@ void mote_fuse_list(fuser *f, list_kind list) {
             mote_fuse_operator(f, &f->plan->operators.items[i]);
 }
 
+// Whether `value` is infinite or NaN whenever `cause` is, as far as a short search shows.
+static bool inherits_faults(const ir_builder *ir, ir_value value, ir_value cause, int depth) {
+    const ir_instruction *sum = ir_at(ir, value);
+    if (depth == 0 || (sum->op != IR_ADD && sum->op != IR_SUBTRACT && sum->op != IR_MULTIPLY))
+        return false;
+
+    for (int k = 0; k < 2; k++)
+        if (sum->operands[k] == cause || inherits_faults(ir, sum->operands[k], cause, depth - 1))
+            return true;
+    return false;
+}
+
+static bool may_hold_faults(const slot *held) {
+    return held->is_state && held->is_written && held->type == SCALAR_FLOAT;
+}
+
+// A velocity that moves its position shows its faults there, which halves the checking.
+static bool needs_watching(const fuser *f, const slot *held) {
+    for (int i = 0; i < f->slots.count && may_hold_faults(held); i++)
+        if (may_hold_faults(&f->slots.items[i]) &&
+            inherits_faults(&f->ir, f->slots.items[i].value, held->value, 2))
+            return false;
+    return may_hold_faults(held);
+}
+
 bool mote_fuser_end(fuser *f) {
     end_pass(f, true);
-    for (int i = 0; i < f->slots.count && !f->ir.failed; i++) {
-        const slot *held = &f->slots.items[i];
-        if (held->is_state && held->is_written && held->type == SCALAR_FLOAT)
-            f->ir.failed |= !PUSH(f->plan->compiler->memory, f->stage->watched, held->column);
-    }
+    for (int i = 0; i < f->slots.count && !f->ir.failed; i++)
+        if (needs_watching(f, &f->slots.items[i]))
+            f->ir.failed |=
+                !PUSH(f->plan->compiler->memory, f->stage->watched, f->slots.items[i].column);
     return !f->ir.failed;
 }

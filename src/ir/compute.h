@@ -11,6 +11,10 @@
 
 #include <math.h>
 
+FORCE_INLINE vfloat sum_of_squares(vfloat x, vfloat y, vfloat z) {
+    return vf_mul_add(z, z, vf_mul_add(y, y, vf_mul(x, x)));
+}
+
 // Of a squared length. It is 0 for 0, which makes normalize(0) 0.
 FORCE_INLINE vfloat inverse_length(vfloat squared) {
     return vf_keep(vf_less(vf_set(0.0f), squared), vf_div(vf_set(1.0f), vf_sqrt(squared)));

@@ -24,6 +24,8 @@
     X(SUBTRACT,         2, FLOAT, FLOAT, vf_sub(a, b)) \
     X(MULTIPLY,         2, FLOAT, FLOAT, vf_mul(a, b)) \
     X(DIVIDE,           2, FLOAT, FLOAT, vf_div(a, b)) \
+    X(SUM_OF_SQUARES,   3, FLOAT, FLOAT, sum_of_squares(a, b, c)) \
+    X(INVERSE_LENGTH_3, 3, FLOAT, FLOAT, inverse_length(sum_of_squares(a, b, c))) \
     X(MIN,              2, FLOAT, FLOAT, vf_min(a, b)) \
     X(MAX,              2, FLOAT, FLOAT, vf_max(a, b)) \
     X(LESS,             2, FLOAT, BOOL,  vf_less(a, b)) \

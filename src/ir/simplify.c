@@ -82,6 +82,25 @@ static ir_value simplify_by_constant(ir_builder *ir, ir_op op, ir_value a, ir_va
     return NONE;
 }
 
+// What `value` is the square of, or NONE.
+static ir_value root_of(const ir_builder *ir, ir_value value) {
+    const ir_instruction *product = ir_at(ir, value);
+    bool is_square = product->op == IR_MULTIPLY && product->operands[0] == product->operands[1];
+    return is_square ? product->operands[0] : NONE;
+}
+
+// (x * x + y * y) + z * z, the heart of every length.
+static ir_value simplify_squares(ir_builder *ir, ir_value sum, ir_value last) {
+    if (ir_at(ir, sum)->op != IR_ADD)
+        return NONE;
+
+    ir_value x = root_of(ir, ir_at(ir, sum)->operands[0]);
+    ir_value y = root_of(ir, ir_at(ir, sum)->operands[1]);
+    ir_value z = root_of(ir, last);
+    return x == NONE || y == NONE || z == NONE ? NONE
+                                               : mote_ir_compute(ir, IR_SUM_OF_SQUARES, x, y, z);
+}
+
 static ir_value simplify(ir_builder *ir, ir_op op, ir_value a, ir_value b) {
     const ir_instruction first = *ir_at(ir, a);
     const ir_instruction second = *ir_at(ir, b);
@@ -99,6 +118,14 @@ static ir_value simplify(ir_builder *ir, ir_op op, ir_value a, ir_value b) {
         return ir_binary(ir, op == IR_ADD ? IR_SUBTRACT : IR_ADD, a, second.operands[0]);
     if (op == IR_MULTIPLY && first.op == IR_NEGATE && !first.uniform && second.uniform)
         return ir_binary(ir, IR_MULTIPLY, first.operands[0], ir_unary(ir, IR_NEGATE, b));
+
+    if (op == IR_SUBTRACT && !first.uniform && second.op == IR_CONSTANT)
+        return ir_binary(ir, IR_ADD, a, ir_unary(ir, IR_NEGATE, b));
+    if (op == IR_ADD && second.op == IR_MULTIPLY)
+        return simplify_squares(ir, a, b);
+    if (op == IR_INVERSE_LENGTH && first.op == IR_SUM_OF_SQUARES)
+        return mote_ir_compute(ir, IR_INVERSE_LENGTH_3, first.operands[0], first.operands[1],
+                               first.operands[2]);
 
     if (op >= IR_SHIFT_LEFT && op <= IR_SHIFT_SIGNED && second.uniform)
         return ir_binary(ir, IR_ALL_SHIFT_LEFT + (op - IR_SHIFT_LEFT), a, b);

@@ -16,6 +16,7 @@ typedef struct assembler {
     ir_value *next_expiring;
     int first_register;
     int next_uniform;
+    int identities[2]; // -0 and 1, for the terms and factors that a chain lacks
     LIST(int) free_registers;
     LIST(int) borrowed; // registers that the current instruction alone needs
 } assembler;
@@ -99,6 +100,21 @@ static int full_operand(assembler *as, ir_value user, int index) {
     return spread;
 }
 
+static void emit_chain(assembler *as, ir_value value) {
+    const scheduled *plan = &as->values[value];
+    vm_instruction instruction = {.opcode = plan->opcode};
+    for (int k = 0; k < plan->operand_count; k++) {
+        ir_value operand = plan->operands[k];
+        instruction.operands[k] = operand == NO_VALUE ? as->identities[k % 2] : as->homes[operand];
+        if (k == 1 || (k > 0 && k % 2 == 0))
+            instruction.uniforms |= (operand == NO_VALUE || is_uniform(as, operand)) << k / 2;
+    }
+
+    free_expired(as, value);
+    instruction.result = settle(as, value);
+    emit(as, false, instruction);
+}
+
 static void emit_computation(assembler *as, ir_value value, int opcode) {
     const scheduled *plan = &as->values[value];
     const ir_instruction *computed = &as->function->code[value];
@@ -115,6 +131,8 @@ static void emit_computation(assembler *as, ir_value value, int opcode) {
 
     free_expired(as, value);
     instruction.result = settle(as, value);
+    if (opcode < VM_SWEEP_COUNT)
+        instruction.immediate = as->program->columns.count;
     emit(as, computed->uniform, instruction);
 }
 
@@ -217,7 +235,9 @@ static void emit_value(assembler *as, ir_value value) {
     case IR_LOOP:
         break;
     default:
-        if (!plan->absorbed)
+        if (plan->opcode >= VM_CHAIN_2 && plan->is_combined)
+            emit_chain(as, value);
+        else if (!plan->absorbed)
             emit_computation(as, value, plan->opcode);
     }
     free_expired(as, value);
@@ -236,7 +256,38 @@ static void lay_out_operands(assembler *as) {
     }
 
     as->next_uniform = as->program->columns.count;
+    as->program->uniform_count += COUNT_OF(as->identities);
     as->first_register = as->next_uniform + as->program->uniform_count;
+
+    for (int k = 0; k < COUNT_OF(as->identities); k++) {
+        as->identities[k] = as->next_uniform++;
+        emit(as, true,
+             (vm_instruction){.opcode = VM_CONSTANT,
+                              .result = as->identities[k],
+                              .immediate = bits_of_float(k ? 1.0f : -0.0f)});
+    }
+}
+
+static bool is_repeat(const vm_program *program, int index) {
+    for (int i = 0; i < index; i++)
+        if (program->columns.items[i].column == program->columns.items[index].column)
+            return true;
+    return false;
+}
+
+// Each column is fetched ahead by one sweep, and the other sweeps fetch what is there already.
+static void share_out_fetching(vm_program *program) {
+    int column = 0;
+    for (int i = 0; i < program->body.count; i++) {
+        vm_instruction *instruction = &program->body.items[i];
+        if (instruction->opcode >= VM_SWEEP_COUNT)
+            continue;
+
+        while (column < program->columns.count && is_repeat(program, column))
+            column++;
+        instruction->immediate =
+            column < program->columns.count ? column++ : program->columns.count;
+    }
 }
 
 const vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch) {
@@ -257,6 +308,8 @@ const vm_program *mote_vm_assemble(const ir_function *function, arena *memory, a
     lay_out_operands(&as);
     for (ir_value i = 0; i < function->length && !as.failed; i++)
         emit_value(&as, i);
+
+    share_out_fetching(as.program);
     return as.failed ? NULL : as.program;
 }
 

@@ -5,6 +5,7 @@
 #include "vm/vm.h"
 
 #define VM_BLOCK 256 // rows
+#define CACHE_LINE_ROWS 16
 
 // Two operations that run as one instruction, so that the value between them stays out of memory.
 // LEFT is second(first(a, b), c), and RIGHT is second(c, first(a, b)).
@@ -19,12 +20,22 @@
     X(ADD, ADD, LEFT)            \
     X(MAX, MIN, LEFT)
 
+// A longer run of multiplications and additions is a chain: x, and then for each of its stages
+// x = x * factor + term. Its operands are x and each stage's two, with 1 or -0 for one that is
+// missing. Only the first factor can differ between points.
+#define VM_MAX_STAGES 4
+#define VM_MAX_OPERANDS (1 + 2 * VM_MAX_STAGES)
+#define VM_VARIANTS (2 << VM_MAX_STAGES)
+
 #define VM_ENUMERATE_PAIR(first, second, side) VM_##first##_##second##_##side,
 
 // The first opcodes are the IR's arithmetic.
 typedef enum vm_opcode {
     VM_LAST_SINGLE = IR_ARITHMETIC_COUNT - 1,
     VM_PAIRS(VM_ENUMERATE_PAIR) //
+    VM_CHAIN_2,                 // by their stages
+    VM_CHAIN_3,
+    VM_CHAIN_4,
     VM_SWEEP_COUNT,
 
     // `n` is the immediate, and `a` the first operand.
@@ -43,10 +54,12 @@ typedef enum vm_opcode {
 // then to the uniforms, of VM_GROUP equal values each, and to the registers, of VM_BLOCK values.
 typedef struct vm_instruction {
     int opcode;
-    int uniforms; // bit i: operand i is a uniform among registers, and is read only once
+    // A bit for each operand that is a uniform among registers, and is read only once. For a chain,
+    // they stand for the first factor and the terms.
+    int uniforms;
     int result;
-    int operands[3];
-    uint32_t immediate;
+    int operands[VM_MAX_OPERANDS];
+    uint32_t immediate; // for a sweep, the operand whose next block it fetches into the cache
 } vm_instruction;
 
 typedef struct vm_call {
@@ -75,16 +88,16 @@ struct vm_program {
 };
 
 // Computes `count` rows, a multiple of VM_GROUP. The result may be one of the operands.
-typedef void vm_sweep(void *result, const void *a, const void *b, const void *c, int count);
+typedef void vm_sweep(const vm_instruction *instruction, void *const *homes, int count);
 
 // The vector code of one instruction set.
 typedef struct vm_sweeps {
-    vm_sweep *arithmetic[VM_SWEEP_COUNT][8]; // by opcode and `uniforms`
+    vm_sweep *arithmetic[VM_SWEEP_COUNT][VM_VARIANTS]; // by opcode and `uniforms`
     void (*number_rows)(void *result, int first, int count);
     void (*gather)(void *result, const void *column, int last_row, const void *rows, int count);
     uint32_t (*group_bits)(const void *masks); // a bit for each of VM_GROUP rows
     bool (*any_set)(const void *masks, int count);
-    bool (*all_finite)(const void *values, int count);
+    bool (*all_finite)(const vm_job *job, int first, int count); // in its watched columns
 } vm_sweeps;
 
 LANES_DECLARE(const vm_sweeps, mote_vm_sweeps);

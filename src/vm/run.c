@@ -7,7 +7,6 @@
 #include <math.h>
 
 #define CHUNK (16 * VM_BLOCK) // rows that a worker takes at a time
-#define CACHE_LINE_ROWS 16
 
 // A cache line more than a block, so that registers do not all fall on the same cache sets.
 #define REGISTER_ROWS (VM_BLOCK + CACHE_LINE_ROWS)
@@ -68,11 +67,11 @@ static void kill_rows(const machine *m, const uint32_t *masks) {
 }
 
 static void kill_non_finite_rows(const machine *m) {
+    if (m->sweeps->all_finite(m->job, m->first, ROUND_UP(m->count, VM_GROUP)))
+        return;
+
     for (int i = 0; i < m->job->watched_count; i++) {
         const float *values = (const float *)m->job->targets[m->job->watched[i]] + m->first;
-        if (m->sweeps->all_finite(values, ROUND_UP(m->count, VM_GROUP)))
-            continue;
-
         for (int row = 0; row < m->count; row++)
             if (!isfinite(values[row]) && mark_dead(m->job, m->first + row))
                 atomic_fetch_add(&m->all->non_finite, 1);
@@ -133,8 +132,7 @@ static void run_code(const machine *m, const vm_code *code) {
 
         if (instruction->opcode < VM_SWEEP_COUNT) {
             vm_sweep *sweep = m->sweeps->arithmetic[instruction->opcode][instruction->uniforms];
-            sweep(operands[instruction->result], operands[in[0]], operands[in[1]], operands[in[2]],
-                  padded);
+            sweep(instruction, operands, padded);
         } else if (instruction->opcode == VM_SKIP) {
             if (!m->sweeps->any_set(operands[in[0]], instruction->uniforms ? 1 : m->count))
                 next = (int)instruction->immediate;

@@ -1,4 +1,4 @@
-// Pairs operations, finds how long each value lives, and picks those that can skip their store.
+// Combines operations, finds how long each value lives, and picks those that can skip their store.
 #include "vm/schedule.h"
 
 enum {
@@ -40,6 +40,65 @@ static void describe(const ir_function *function, scheduled *values) {
     }
 }
 
+static bool can_absorb(const ir_function *function, const scheduled *values, ir_value outer,
+                       ir_value inner) {
+    return !function->code[inner].uniform && !values[inner].is_combined &&
+           values[inner].uses == 1 && values[inner].region == values[outer].region;
+}
+
+static int depth_through(const ir_function *function, const scheduled *values, ir_value link,
+                         int side) {
+    const ir_instruction *instruction = &function->code[link];
+    bool is_first_factor =
+        instruction->op == IR_MULTIPLY && !function->code[instruction->operands[!side]].uniform;
+    ir_value inner = instruction->operands[side];
+    return !is_first_factor && can_absorb(function, values, link, inner) ? values[inner].depth : 0;
+}
+
+// The operand by which a chain reaches an addition or a multiplication.
+static int chain_side(const ir_function *function, const scheduled *values, ir_value link) {
+    if (function->code[function->code[link].operands[LEFT]].uniform)
+        return RIGHT;
+    return depth_through(function, values, link, RIGHT) >
+           depth_through(function, values, link, LEFT);
+}
+
+static void measure_chain(const ir_function *function, scheduled *values, ir_value link) {
+    const ir_instruction *instruction = &function->code[link];
+    if ((instruction->op == IR_ADD || instruction->op == IR_MULTIPLY) && !instruction->uniform)
+        values[link].depth =
+            1 + depth_through(function, values, link, chain_side(function, values, link));
+}
+
+// Walks back from the chain's end, and so fills its operands from the last.
+static void chain_up(const ir_function *function, scheduled *values, ir_value end) {
+    ir_value operands[VM_MAX_OPERANDS];
+    for (int k = 0; k < VM_MAX_OPERANDS; k++)
+        operands[k] = NO_VALUE;
+
+    int filled = VM_MAX_OPERANDS;
+    ir_value link = end;
+    for (int left = values[end].depth; left > 0; left--) {
+        const ir_instruction *instruction = &function->code[link];
+        int position = filled - 1 - ((filled - 1) % 2 != (instruction->op == IR_MULTIPLY));
+        if (position < 1)
+            break;
+
+        int side = chain_side(function, values, link);
+        operands[position] = instruction->operands[!side];
+        filled = position;
+        values[link].absorbed = link != end;
+        link = instruction->operands[side];
+    }
+
+    int first = (filled - 1) / 2 * 2;
+    operands[first] = link;
+    values[end].operand_count = VM_MAX_OPERANDS - first;
+    values[end].opcode = VM_CHAIN_2 + values[end].operand_count / 2 - 2;
+    values[end].is_combined = true;
+    memcpy(values[end].operands, operands + first, values[end].operand_count * sizeof *operands);
+}
+
 static void pair_up(const ir_function *function, scheduled *values, ir_value outer) {
     scheduled *second = &values[outer];
     for (int i = 0; i < COUNT_OF(pairs); i++) {
@@ -48,8 +107,8 @@ static void pair_up(const ir_function *function, scheduled *values, ir_value out
 
         ir_value inner = second->operands[pairs[i].side];
         scheduled *first = &values[inner];
-        if (function->code[inner].op != pairs[i].first || function->code[inner].uniform ||
-            first->is_pair || first->uses != 1 || first->region != second->region)
+        if (function->code[inner].op != pairs[i].first ||
+            !can_absorb(function, values, outer, inner))
             continue;
 
         second->operands[2] = second->operands[!pairs[i].side];
@@ -57,10 +116,21 @@ static void pair_up(const ir_function *function, scheduled *values, ir_value out
         second->operands[1] = first->operands[1];
         second->operand_count = 3;
         second->opcode = (int)pairs[i].opcode;
-        second->is_pair = true;
+        second->is_combined = true;
         first->absorbed = true;
         return;
     }
+}
+
+static void combine(const ir_function *function, scheduled *values) {
+    for (ir_value i = 0; i < function->length; i++)
+        measure_chain(function, values, i);
+    for (ir_value i = function->length - 1; i >= 0; i--)
+        if (values[i].depth > 2 && !values[i].absorbed)
+            chain_up(function, values, i);
+    for (ir_value i = 0; i < function->length; i++)
+        if (!values[i].is_combined && !values[i].absorbed)
+            pair_up(function, values, i);
 }
 
 // A value from outside a loop is needed in every round of it.
@@ -82,7 +152,8 @@ static void find_last_uses(const ir_function *function, scheduled *values) {
             use(function, values, i, end);
         } else if (!user->absorbed) {
             for (int k = 0; k < user->operand_count; k++)
-                use(function, values, user->operands[k], i);
+                if (user->operands[k] != NO_VALUE)
+                    use(function, values, user->operands[k], i);
         }
     }
 }
@@ -113,9 +184,7 @@ scheduled *mote_vm_schedule(const ir_function *function, arena *scratch) {
         return NULL;
 
     describe(function, values);
-    for (ir_value i = 0; i < function->length; i++)
-        pair_up(function, values, i);
-
+    combine(function, values);
     find_last_uses(function, values);
     for (ir_value i = 0; i < function->length; i++)
         if (function->code[i].op == IR_STORE)

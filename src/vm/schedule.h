@@ -6,10 +6,11 @@
 #define NO_VALUE (-1)
 
 typedef struct scheduled {
-    // The instruction, after pairing: an IR operation or a pair's opcode, and its operands.
+    // The instruction: an IR operation, a pair or a chain. A chain's missing operands are NO_VALUE.
     int opcode;
-    bool is_pair;
-    bool absorbed; // into a later pair
+    bool is_combined;
+    bool absorbed; // into a later instruction
+    int depth;     // the longest chain that could end here, in operations
     int operand_count;
     ir_value operands[NATIVE_MAX_INPUTS];
 

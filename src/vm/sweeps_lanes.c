@@ -5,25 +5,45 @@
 #define AT(rows, i) ((const uint32_t *)(rows) + (i))
 #define VECTORS_A_ROUND 4
 
+// Does a statement for each vector `v`, at `row`, of the round that starts at row `i`.
+#define EACH_VECTOR(statement)                                                  \
+    UNROLL                                                                      \
+    for (ptrdiff_t v = 0, row = i; v < VECTORS_A_ROUND; v++, row += LANE_COUNT) \
+    statement
+
 // Cheap operations get a loop for each choice of uniform operands, which stay in CPU registers.
 #define OPERAND(name, bit, i) ((uniforms & (bit)) ? name##_once : vi_load(AT(name, i)))
-#define STEP(name, i)                  \
-    vi_store((uint32_t *)result + (i), \
-             compute_##name(OPERAND(a, 1, i), OPERAND(b, 2, i), OPERAND(c, 4, i)))
 
-#define DEFINE_VARIANT(name, variant)                                                \
-    static void sweep_##name##_##variant(void *result, const void *a, const void *b, \
-                                         const void *c, int count) {                 \
-        const int uniforms = variant;                                                \
-        const vint a_once = vi_load(a);                                              \
-        const vint b_once = vi_load(b);                                              \
-        const vint c_once = vi_load(c);                                              \
-        for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {        \
-            STEP(name, i);                                                           \
-            STEP(name, i + LANE_COUNT);                                              \
-            STEP(name, i + 2 * LANE_COUNT);                                          \
-            STEP(name, i + 3 * LANE_COUNT);                                          \
-        }                                                                            \
+// A program would otherwise wait for memory in its first instructions, and leave it idle in the
+// rest.
+FORCE_INLINE void fetch_ahead(const void *block, ptrdiff_t row, int rows) {
+    UNROLL
+    for (int line = 0; line < rows; line += CACHE_LINE_ROWS)
+        PREFETCH((const uint32_t *)block + VM_BLOCK + row + line);
+}
+
+#define FIND_OPERANDS()                              \
+    void *result = homes[instruction->result];       \
+    const void *a = homes[instruction->operands[0]]; \
+    const void *b = homes[instruction->operands[1]]; \
+    const void *c = homes[instruction->operands[2]]
+
+#define DEFINE_VARIANT(name, variant)                                                           \
+    static void sweep_##name##_##variant(const vm_instruction *instruction, void *const *homes, \
+                                         int count) {                                           \
+        FIND_OPERANDS();                                                                        \
+        const void *fetched = homes[instruction->immediate];                                    \
+        const int uniforms = variant;                                                           \
+        const vint a_once = vi_load(a);                                                         \
+        const vint b_once = vi_load(b);                                                         \
+        const vint c_once = vi_load(c);                                                         \
+        for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {                   \
+            fetch_ahead(fetched, i, VECTORS_A_ROUND *LANE_COUNT);                               \
+            vint x[VECTORS_A_ROUND];                                                            \
+            EACH_VECTOR(x[v] = compute_##name(OPERAND(a, 1, row), OPERAND(b, 2, row),           \
+                                              OPERAND(c, 4, row)));                             \
+            EACH_VECTOR(vi_store((uint32_t *)result + row, x[v]));                              \
+        }                                                                                       \
     }
 
 // With every operand uniform an operation belongs to the prologue. Only a copy, which spreads a
@@ -36,8 +56,9 @@
 IR_CHEAP_ARITHMETIC(DEFINE_CHEAP)
 
 #define DEFINE_COSTLY(name, ...)                                                               \
-    static void sweep_##name##_0(void *result, const void *a, const void *b, const void *c,    \
+    static void sweep_##name##_0(const vm_instruction *instruction, void *const *homes,        \
                                  int count) {                                                  \
+        FIND_OPERANDS();                                                                       \
         for (ptrdiff_t i = 0; i < count; i += LANE_COUNT)                                      \
             vi_store((uint32_t *)result + i,                                                   \
                      compute_##name(vi_load(AT(a, i)), vi_load(AT(b, i)), vi_load(AT(c, i)))); \
@@ -52,6 +73,58 @@ IR_COSTLY_ARITHMETIC(DEFINE_COSTLY)
     }                                                                               \
     VARIANTS_3(DEFINE_VARIANT, first##_##second##_##side)
 VM_PAIRS(DEFINE_PAIR)
+
+FORCE_INLINE void sweep_chain(const vm_instruction *instruction, void *const *homes, int count,
+                              int stages, int uniforms) {
+    float *result = homes[instruction->result];
+    const void *fetched = homes[instruction->immediate];
+    const float *rows[VM_MAX_OPERANDS];
+    vfloat once[VM_MAX_OPERANDS];
+    UNROLL
+    for (int k = 0; k <= 2 * stages; k++) {
+        rows[k] = homes[instruction->operands[k]];
+        once[k] = vf_load(rows[k]);
+    }
+
+    // Several vectors go through each stage together, or each operation would wait for the last.
+    for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
+        vfloat x[VECTORS_A_ROUND];
+        fetch_ahead(fetched, i, VECTORS_A_ROUND * LANE_COUNT);
+        EACH_VECTOR(x[v] = vf_load(rows[0] + row));
+
+        UNROLL
+        for (int stage = 1; stage <= stages; stage++) {
+            int factor = 2 * stage - 1;
+            int term = 2 * stage;
+            EACH_VECTOR(x[v] = vf_mul(x[v], stage > 1 || (uniforms & 1)
+                                                ? once[factor]
+                                                : vf_load(rows[factor] + row)));
+            EACH_VECTOR(x[v] = vf_add(x[v], uniforms >> stage & 1 ? once[term]
+                                                                  : vf_load(rows[term] + row)));
+        }
+        EACH_VECTOR(vf_store(result + row, x[v]));
+    }
+}
+
+// Variants are numbered in octal.
+#define EIGHT_VARIANTS(X, name, high) \
+    X(name, high##0)                  \
+    X(name, high##1)                  \
+    X(name, high##2)                  \
+    X(name, high##3) X(name, high##4) X(name, high##5) X(name, high##6) X(name, high##7)
+#define CHAIN_VARIANTS_2(X, name) EIGHT_VARIANTS(X, name, 00)
+#define CHAIN_VARIANTS_3(X, name) CHAIN_VARIANTS_2(X, name) EIGHT_VARIANTS(X, name, 01)
+#define CHAIN_VARIANTS_4(X, name) \
+    CHAIN_VARIANTS_3(X, name) EIGHT_VARIANTS(X, name, 02) EIGHT_VARIANTS(X, name, 03)
+#define CHAINS(X) X(2) X(3) X(4)
+
+#define DEFINE_CHAIN_VARIANT(stages, variant)                                                     \
+    static void sweep_##stages##_##variant(const vm_instruction *instruction, void *const *homes, \
+                                           int count) {                                           \
+        sweep_chain(instruction, homes, count, stages, variant);                                  \
+    }
+#define DEFINE_CHAIN(stages) CHAIN_VARIANTS_##stages(DEFINE_CHAIN_VARIANT, stages)
+CHAINS(DEFINE_CHAIN)
 
 static void number_rows(void *result, int first, int count) {
     for (int i = 0; i < count; i += LANE_COUNT)
@@ -88,16 +161,17 @@ static bool any_set(const void *masks, int count) {
 }
 
 // A sum is finite only if all its terms are. Large terms can raise a false alarm.
-static bool all_finite(const void *values, int count) {
-    vfloat sums[2] = {vf_set(0.0f), vf_set(0.0f)};
-    for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
-        vfloat low = vf_add(vf_load(AT(values, i)), vf_load(AT(values, i + LANE_COUNT)));
-        vfloat high = vf_add(vf_load(AT(values, i + 2 * LANE_COUNT)),
-                             vf_load(AT(values, i + 3 * LANE_COUNT)));
-        sums[0] = vf_add(sums[0], low);
-        sums[1] = vf_add(sums[1], high);
+static bool all_finite(const vm_job *job, int first, int count) {
+    vfloat sums[VECTORS_A_ROUND] = {0};
+    for (int column = 0; column < job->watched_count; column++) {
+        const float *values = (const float *)job->targets[job->watched[column]] + first;
+        for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
+            EACH_VECTOR(sums[v] = vf_add(sums[v], vf_load(values + row)));
+        }
     }
-    return vi_lane_bits(vf_is_finite(vf_add(sums[0], sums[1]))) == ALL_LANE_BITS;
+
+    vfloat sum = vf_add(vf_add(sums[0], sums[1]), vf_add(sums[2], sums[3]));
+    return vi_lane_bits(vf_is_finite(sum)) == ALL_LANE_BITS;
 }
 
 #define NAME_VARIANT(name, variant) sweep_##name##_##variant,
@@ -105,9 +179,11 @@ static bool all_finite(const void *values, int count) {
 #define LIST_COSTLY(name, ...) {sweep_##name##_0},
 #define LIST_PAIR(first, second, side) {VARIANTS_3(NAME_VARIANT, first##_##second##_##side)},
 
+#define LIST_CHAIN(stages) {CHAIN_VARIANTS_##stages(NAME_VARIANT, stages)},
+
 const vm_sweeps LANES_NAME(mote_vm_sweeps) = {
     .arithmetic = {IR_CHEAP_ARITHMETIC(LIST_CHEAP) IR_COSTLY_ARITHMETIC(LIST_COSTLY)
-                       VM_PAIRS(LIST_PAIR)},
+                       VM_PAIRS(LIST_PAIR) CHAINS(LIST_CHAIN)},
     .number_rows = number_rows,
     .gather = gather,
     .group_bits = group_bits,

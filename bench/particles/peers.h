@@ -1,0 +1,30 @@
+// The programs that mote races: what a game would write for itself.
+#pragma once
+
+#define POINTS 1000000
+
+typedef struct particle {
+    float position[3];
+    float velocity[3];
+} particle;
+
+typedef struct colored_particle {
+    particle motion;
+    float color[4];
+} colored_particle;
+
+typedef struct plain_swarm {
+    colored_particle *particles;
+    unsigned char shuffle[512];
+    float time;
+} plain_swarm;
+
+typedef struct columns {
+    float *position[3];
+    float *velocity[3];
+} columns;
+
+// Each takes one step.
+void orbit_in_plain_c(void *particles);
+void orbit_by_hand(void *state);
+void swarm_in_plain_c(void *state);
