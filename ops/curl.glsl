@@ -5,22 +5,23 @@
 /// @unit N
 uniform float strength = 1.0;
 
-/// Higher gives smaller eddies.
+/// An eddy is about 1 / frequency across.
 /// @unit 1/m @min 0
 uniform float frequency = 1.0;
 
 /// How fast the pattern moves on; 0 holds it still.
 /// @unit eddies/s
-uniform float drift = 0.1;
+uniform float drift = 0.3;
 
 /// Picks another pattern for the same scene seed.
 uniform uint seed = 0u;
 
-// The field repeats along y at this distance, so the drift can wrap without a seam.
+// In the noise's own units. It repeats along y, so the drift can wrap without a seam.
+const float EDDY = 1.0 / 3.0;
 const float PERIOD = 768.0;
 
 void main() {
-    vec3 at = P * frequency;
-    at.y += PERIOD * phase(drift / PERIOD);
+    vec3 at = P * (frequency * EDDY);
+    at.y += PERIOD * phase(drift * (EDDY / PERIOD));
     force += strength * curlNoise(at, sceneSeed + seed * 0x9e3779b9u);
 }
