@@ -5,8 +5,8 @@
 
 // The share of the points that may lie beyond each edge of the fit, and the part of the picture
 // that the fit fills.
-#define STRAYS 0.005
-#define FILL 0.88f
+#define STRAYS 0.002
+#define FILL 0.84f
 
 // A picture is at least this many typical sprites high.
 #define SPRITES_HIGH 6

@@ -15,7 +15,7 @@
 
 // A sample asks for the most exposure that keeps the picture's mean, the haze around it and its
 // own peak within these levels. They are before the tone curve, which takes 1 to 0.6.
-#define MEAN_LEVEL 0.22f
+#define MEAN_LEVEL 0.19f
 #define HAZE_LEVEL 1.8f
 #define SPRITE_LEVEL 4.0f
 

@@ -13,7 +13,7 @@
 
 // Linear. The background is #04050a. The tint, for points with no colour at all, has enough red
 // and green to turn white where they crowd.
-static const grade plain_style = {1, 0.25f, {0.001214108f, 0.001517635f, 0.003035270f}};
+static const grade plain_style = {1, 0.3f, {0.001214108f, 0.001517635f, 0.003035270f}};
 static const float plain_tint[3] = {0.16f, 0.42f, 1.0f};
 
 static const char *const color_columns[4] = {"Cd.r", "Cd.g", "Cd.b", "Cd.a"};

@@ -10,7 +10,7 @@
 
 // The share of the brightest channel's excess that leaks into the others, as between the layers
 // of a colour film. It lets a pure red or blue reach white too.
-#define CROSSTALK 0.03f
+#define CROSSTALK 0.02f
 
 // How far the middle channel returns to the light's own hue. The rest is film's drift, which lets
 // a fire's core pass through yellow rather than pink.
