@@ -8,6 +8,11 @@
 #define STRAYS 0.002
 #define FILL 0.84f
 
+// A long, thin tail is cut shorter: at this multiple of the reach of the body, from the median.
+// That leaves a normal distribution alone.
+#define BODY 0.96
+#define LONGEST_TAIL 1.7f
+
 // A picture is at least this many typical sprites high.
 #define SPRITES_HIGH 6
 
@@ -63,7 +68,11 @@ static float reach(const subject *cloud, mote_vec3 origin, mote_vec3 direction) 
         float distance = mote_vec3_dot(mote_vec3_sub(point->position, origin), direction);
         cloud->ranking[i] = (weighted){distance + point->radius, point->weight};
     }
-    return mote_percentile(cloud->ranking, cloud->count, 1 - STRAYS);
+
+    float median = mote_percentile(cloud->ranking, cloud->count, 0.5);
+    float body = mote_percentile(cloud->ranking, cloud->count, BODY);
+    float tail = mote_percentile(cloud->ranking, cloud->count, 1 - STRAYS);
+    return MIN(tail, median + LONGEST_TAIL * (body - median));
 }
 
 static mote_vec3 corner(const subject *cloud, float sign) {

@@ -1,7 +1,7 @@
 // Chooses an exposure from the light at a survey's samples.
 //
-// That light is the sample's own sprite plus the haze of all the others. The haze is measured by
-// drawing one half of the samples on a small film and reading it at the other half. Neither part
+// That light is the sample's own sprite, and the haze of all the others. The haze is measured by
+// drawing one half of the samples on a small film and reading it at the other half. Nothing here
 // depends on the size of the picture that is to be made.
 #include "render/survey.h"
 

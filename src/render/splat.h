@@ -7,7 +7,7 @@
 #include "base/dispatch.h"
 #include "render/sprites.h"
 
-// No splat is smaller. From here up, the sum of a splat's pixels is within 0.4% of the bump's
+// No splat is smaller. From here up, the sum of a splat's pixels is within 0.5% of the bump's
 // integral wherever its centre falls, so nothing shimmers.
 #define SPLAT_MIN_RADIUS 2.0f
 

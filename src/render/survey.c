@@ -1,6 +1,7 @@
 // Collects sample points, and chooses a size for their sprites.
 #include "render/survey.h"
 
+#include "math/hash.h"
 #include "render/percentile.h"
 
 #define SWATCH_SAMPLES 4096
@@ -47,6 +48,13 @@ static bool add_swatch(survey *samples, swatch part, const int *rows) {
     return ok && PUSH(memory, samples->swatches, part);
 }
 
+// Any row of one of so many equal shares. Even steps could fall in with a pattern in the rows.
+static int row_in_share(int share, int shares, int rows) {
+    int first = (int)((int64_t)share * rows / shares);
+    int end = (int)((int64_t)(share + 1) * rows / shares);
+    return first + (int)(vi_hash(share + 1) % (uint32_t)(end - first));
+}
+
 bool mote_survey_add(survey *samples, int moment, int layer, const sprite_set *sprites,
                      float stands_for) {
     int *rows = mote_allocate(samples->memory.context, SWATCH_SAMPLES, sizeof *rows);
@@ -59,7 +67,7 @@ bool mote_survey_add(survey *samples, int moment, int layer, const sprite_set *s
                        *sprites};
         part.sprites.count = 0;
         for (int i = half; i < taken; i += 2) {
-            int row = (int)((int64_t)i * sprites->count / taken);
+            int row = row_in_share(i, taken, sprites->count);
             if (is_sound(sprites, row))
                 rows[part.sprites.count++] = row;
         }

@@ -1,5 +1,5 @@
 // The public renderer, from a scene's text to its pixels.
-#include "support/check.h"
+#include "support/scratch.h"
 
 #include "mote/render.h"
 #include "mote/scene.h"
@@ -184,6 +184,28 @@ TEST(a_still_frames_its_own_moment_with_the_sims_parameters) {
     leave(&room);
 }
 
+TEST(a_file_that_repeats_is_framed_whole) {
+    // Every eighth point lies far to the right, and there are eight times too many for the pre-run.
+    static char rows[16 + 6 * 65536];
+    char *end = rows + sprintf(rows, "x,y,z\n");
+    for (int i = 0; i < 65536; i++)
+        end += sprintf(end, "%d,%d,0\n", i % 8 == 5 ? 9 : 0, i / 8 % 2);
+
+    scratch folder;
+    scratch_open(&folder);
+    char scene[768];
+    snprintf(scene, sizeof scene, "systems: [{name: a, emit: [points: {file: '%s'}]}]\n",
+             scratch_write(&folder, "beams.csv", rows));
+
+    studio room;
+    load(&room, scene, 1, MOTE_SIMD_BEST);
+    room.desc.still = true;
+    picture_at(&room, 0);
+    assert_near(mote_renderer_camera(room.renderer)->target.x, 4.5, 1.5);
+    leave(&room);
+    scratch_close(&folder);
+}
+
 static double brightness_of_ball(int count, const char *render) {
     char scene[256];
     snprintf(scene, sizeof scene, "systems: [{name: a, emit: [sphere: {count: %d}]}]\n%s}\n", count,
@@ -300,6 +322,7 @@ int main(void) {
         cmocka_unit_test(a_host_can_move_the_camera),
         cmocka_unit_test(one_camera_holds_a_whole_fall),
         cmocka_unit_test(a_still_frames_its_own_moment_with_the_sims_parameters),
+        cmocka_unit_test(a_file_that_repeats_is_framed_whole),
         cmocka_unit_test(a_thinned_pre_run_exposes_for_all_the_points),
         cmocka_unit_test(exposure_multiplies_the_light_of_an_automatic_size),
         cmocka_unit_test(a_scene_with_nothing_to_show_gives_its_background),

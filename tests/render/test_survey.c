@@ -109,6 +109,31 @@ TEST(strays_and_unseen_points_do_not_widen_the_frame) {
     cloud_destroy(&points);
 }
 
+TEST(a_thin_tail_does_not_shrink_the_body) {
+    cloud points = box_of(5000, mote_vec3_make(0, 0, 0), mote_vec3_make(1, 1, 1));
+    for (int i = 0; i < 5000; i += 50)
+        points.columns[1][i] = -(float)i / 100;
+
+    mote_camera camera = mote_camera_defaults();
+    frame_layers(&points, 1, all_open, &camera);
+    points.sprites.count = 50; // these all lie in the body
+    coverage shown = coverage_of(&points, &camera);
+    assert_near(shown.seen, 1, 0);
+    assert_between(shown.height, 0.5, 1);
+    cloud_destroy(&points);
+}
+
+TEST(a_pattern_in_the_rows_hides_nothing) {
+    cloud points = box_of(65536, mote_vec3_make(0, 0, 0), mote_vec3_make(1, 1, 1));
+    for (int i = 5; i < 65536; i += 8)
+        points.columns[1][i] += 20;
+
+    mote_camera camera = mote_camera_defaults();
+    frame_layers(&points, 1, all_open, &camera);
+    assert_between(coverage_of(&points, &camera).seen, 0.995, 1);
+    cloud_destroy(&points);
+}
+
 TEST(a_layer_of_one_point_counts_beside_a_crowd) {
     cloud layers[] = {box_of(20000, mote_vec3_make(0, 0, 0), mote_vec3_make(1, 1, 1)),
                       box_of(1, mote_vec3_make(0, 30, 0), mote_vec3_make(0, 0, 0))};
@@ -187,6 +212,8 @@ int main(void) {
         cmocka_unit_test(percentiles_follow_the_weights),
         cmocka_unit_test(solids_sheets_and_lines_fill_the_picture_at_any_scale),
         cmocka_unit_test(strays_and_unseen_points_do_not_widen_the_frame),
+        cmocka_unit_test(a_thin_tail_does_not_shrink_the_body),
+        cmocka_unit_test(a_pattern_in_the_rows_hides_nothing),
         cmocka_unit_test(a_layer_of_one_point_counts_beside_a_crowd),
         cmocka_unit_test(what_the_scene_fixes_stays_fixed),
         cmocka_unit_test(any_number_of_points_is_well_exposed_at_any_picture_size),
