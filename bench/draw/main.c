@@ -16,7 +16,7 @@
 #define HEIGHT 720
 #define THREADS 2
 
-#define SMALL 0.005f // metres: about a pixel
+#define SMALL 0.005f // metres: under a pixel
 #define LARGE 0.5f
 
 typedef struct frame {
