@@ -43,6 +43,34 @@ FORCE_INLINE vint vi_gather(const void *from, vint indices) {
     return _mm256_i32gather_epi32((const int *)from, indices, 4);
 }
 
+// Transposes the four low halves, and the four high halves.
+FORCE_INLINE void transpose_halves(const vfloat rows[4], vfloat columns[4]) {
+    vfloat low_01 = _mm256_unpacklo_ps(rows[0], rows[1]);
+    vfloat low_23 = _mm256_unpacklo_ps(rows[2], rows[3]);
+    vfloat high_01 = _mm256_unpackhi_ps(rows[0], rows[1]);
+    vfloat high_23 = _mm256_unpackhi_ps(rows[2], rows[3]);
+    columns[0] = _mm256_shuffle_ps(low_01, low_23, 0x44);
+    columns[1] = _mm256_shuffle_ps(low_01, low_23, 0xee);
+    columns[2] = _mm256_shuffle_ps(high_01, high_23, 0x44);
+    columns[3] = _mm256_shuffle_ps(high_01, high_23, 0xee);
+}
+
+FORCE_INLINE void vf_gather_quads(const float *from, const int32_t *starts, vfloat parts[4]) {
+    vfloat pairs[4];
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        pairs[i] = _mm256_loadu2_m128(from + starts[i + 4], from + starts[i]);
+    transpose_halves(pairs, parts);
+}
+
+FORCE_INLINE void vf_store_quads(float *to, const vfloat parts[4]) {
+    vfloat pairs[4];
+    transpose_halves(parts, pairs);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        _mm256_storeu2_m128(to + 4 * i + 16, to + 4 * i, pairs[i]);
+}
+
 FORCE_INLINE vint vf_bits(vfloat a) {
     return _mm256_castps_si256(a);
 }

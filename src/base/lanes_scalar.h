@@ -50,6 +50,16 @@ FORCE_INLINE vint vi_gather(const void *from, vint indices) {
     return vi_load((const uint32_t *)from + (int32_t)indices);
 }
 
+// For each lane, the four floats from `from + starts[lane]` on: much faster than four gathers.
+FORCE_INLINE void vf_gather_quads(const float *from, const int32_t *starts, vfloat parts[4]) {
+    memcpy(parts, from + starts[0], 4 * sizeof *from);
+}
+
+// Stores the four parts of the first lane, then those of the second, and so on.
+FORCE_INLINE void vf_store_quads(float *to, const vfloat parts[4]) {
+    memcpy(to, parts, 4 * sizeof *to);
+}
+
 FORCE_INLINE vint vf_bits(vfloat a) {
     return bits_of_float(a);
 }

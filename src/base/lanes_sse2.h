@@ -46,6 +46,21 @@ FORCE_INLINE vint vi_gather(const void *from, vint indices) {
     return _mm_setr_epi32(values[at[0]], values[at[1]], values[at[2]], values[at[3]]);
 }
 
+FORCE_INLINE void vf_gather_quads(const float *from, const int32_t *starts, vfloat parts[4]) {
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        parts[i] = _mm_loadu_ps(from + starts[i]);
+    _MM_TRANSPOSE4_PS(parts[0], parts[1], parts[2], parts[3]);
+}
+
+FORCE_INLINE void vf_store_quads(float *to, const vfloat parts[4]) {
+    vfloat quads[4] = {parts[0], parts[1], parts[2], parts[3]};
+    _MM_TRANSPOSE4_PS(quads[0], quads[1], quads[2], quads[3]);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        _mm_storeu_ps(to + 4 * i, quads[i]);
+}
+
 FORCE_INLINE vint vf_bits(vfloat a) {
     return _mm_castps_si128(a);
 }
