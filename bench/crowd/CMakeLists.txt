@@ -1,0 +1,15 @@
+# DetourCrowd comes from Debian's librecast-dev. Without it, its race is skipped and says so.
+add_executable(bench_crowd main.c plain_recipe.c fast_marching.c)
+target_link_libraries(bench_crowd PRIVATE bench_support)
+
+find_path(DETOUR_INCLUDE DetourCrowd.h PATH_SUFFIXES recastnavigation)
+find_library(DETOUR_LIBRARY Detour)
+find_library(DETOUR_CROWD_LIBRARY DetourCrowd)
+if(DETOUR_INCLUDE AND DETOUR_LIBRARY AND DETOUR_CROWD_LIBRARY)
+  enable_language(CXX)
+  add_library(bench_detour STATIC detour.cpp)
+  target_include_directories(bench_detour SYSTEM PRIVATE ${DETOUR_INCLUDE})
+  target_link_libraries(bench_detour PRIVATE mote ${DETOUR_CROWD_LIBRARY} ${DETOUR_LIBRARY})
+  target_link_libraries(bench_crowd PRIVATE bench_detour)
+  target_compile_definitions(bench_crowd PRIVATE HAVE_DETOUR)
+endif()
