@@ -16,12 +16,22 @@
 #define VPRINTF_LIKE(format_index) __attribute__((format(printf, format_index, 0)))
 #define FORCE_INLINE static inline __attribute__((always_inline))
 #define PREFETCH(address) __builtin_prefetch(address)
-#define UNROLL _Pragma("GCC unroll 16") // before a loop with a small constant count
 #else
 #define PRINTF_LIKE(format_index)
 #define VPRINTF_LIKE(format_index)
 #define FORCE_INLINE static __forceinline
 #define PREFETCH(address) ((void)(address))
+#endif
+
+// Goes before a loop whose count is a small constant, if only after inlining. Given a number, clang
+// would unroll by it before inlining, and leave the true count to a remainder loop. It is only a
+// hint, so a count that stays unknown is no cause for a warning.
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define UNROLL _Pragma("clang loop unroll(full)")
+#elif defined(__GNUC__)
+#define UNROLL _Pragma("GCC unroll 16")
+#else
 #define UNROLL
 #endif
 
