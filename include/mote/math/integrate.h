@@ -1,0 +1,45 @@
+// The engine's integrators, for a host's own bodies.
+#ifndef MOTE_MATH_INTEGRATE_H
+#define MOTE_MATH_INTEGRATE_H
+
+#include "mote/math/vec3.h"
+
+typedef struct mote_motion {
+    mote_vec3 position;
+    mote_vec3 velocity;
+} mote_motion;
+
+// The acceleration of a body in this state, `seconds` into the step.
+typedef mote_vec3 mote_acceleration(void *user, mote_motion motion, float seconds);
+
+// Moves with the old velocity. It pumps energy into springs and orbits.
+static inline mote_motion mote_step_explicit(mote_motion motion, mote_vec3 acceleration, float dt) {
+    motion.position = mote_vec3_add_scaled(motion.position, motion.velocity, dt);
+    motion.velocity = mote_vec3_add_scaled(motion.velocity, acceleration, dt);
+    return motion;
+}
+
+// Moves with the new velocity. It costs the same, and its energy does not drift.
+static inline mote_motion mote_step_semi_implicit(mote_motion motion, mote_vec3 acceleration,
+                                                  float dt) {
+    motion.velocity = mote_vec3_add_scaled(motion.velocity, acceleration, dt);
+    motion.position = mote_vec3_add_scaled(motion.position, motion.velocity, dt);
+    return motion;
+}
+
+// Velocity Verlet: second order, no drift, and one call a step. `*last` carries the acceleration
+// from step to step; start it at that of the first state.
+static inline mote_motion mote_step_verlet(mote_motion motion, mote_vec3 *last,
+                                           mote_acceleration *accelerate, void *user, float dt) {
+    motion.velocity = mote_vec3_add_scaled(motion.velocity, *last, dt / 2);
+    motion.position = mote_vec3_add_scaled(motion.position, motion.velocity, dt);
+    *last = accelerate(user, motion, dt);
+    motion.velocity = mote_vec3_add_scaled(motion.velocity, *last, dt / 2);
+    return motion;
+}
+
+// The classic Runge-Kutta scheme: fourth order, and four calls a step.
+MOTE_API mote_motion mote_step_rk4(mote_motion motion, mote_acceleration *accelerate, void *user,
+                                   float dt);
+
+#endif
