@@ -31,7 +31,7 @@ typedef struct noise_arrays {
     const float *period[MAX_AXES]; // all NULL for noise that does not tile
 } noise_arrays;
 
-// `count` is a whole number of vectors.
+// `count` is a whole number of vectors, and not 0.
 typedef void basis_sweep(const noise_arrays *arrays, int count);
 
 typedef struct basis {

@@ -5,46 +5,63 @@
 #include "noise/row.h"
 #include "noise/simplex.h"
 
-FORCE_INLINE vnoise noise_at(mote_noise_kind kind, const noise_site *site, int axes) {
-    if (kind == MOTE_NOISE_VALUE || kind == MOTE_NOISE_PERLIN)
-        return square_noise(kind == MOTE_NOISE_PERLIN, site, axes);
-    return kind == MOTE_NOISE_SIMPLEX ? simplex_noise(site, axes)
-                                      : cellular_noise(kind, site, axes);
+FORCE_INLINE void store_vector(float *const *out, int i, const vfloat *vector, int axes) {
+    FOR_EACH_AXIS (axis, axes)
+        vf_store(out[axis] + i, vector[axis]);
 }
 
-// `arrays` is a copy, so that the compiler need not read it again after each store.
-FORCE_INLINE void sweep(mote_noise_kind kind, int axes, bool gradient, noise_arrays arrays,
-                        int count) {
+FORCE_INLINE void store_noise(float *const *out, int i, vnoise noise, int axes, bool gradient) {
+    vf_store(out[0] + i, noise.value);
+    if (gradient)
+        store_vector(out + 1, i, noise.gradient, axes);
+}
+
+// Each sweep has its own copy of `arrays`, which the compiler need not read again after a store.
+FORCE_INLINE void sweep_cells(mote_noise_kind kind, int axes, bool gradient, noise_arrays arrays,
+                              int count) {
     for (int i = 0; i < count; i += LANE_COUNT) {
         noise_site site;
         load_site(&site, &arrays, axes, i);
 
-        vnoise noise = noise_at(kind, &site, axes);
-        vf_store(arrays.out[0] + i, noise.value);
-        if (!gradient)
-            continue;
-
-        FOR_EACH_AXIS (axis, axes)
-            vf_store(arrays.out[1 + axis] + i, noise.gradient[axis]);
+        bool square = kind == MOTE_NOISE_VALUE || kind == MOTE_NOISE_PERLIN;
+        vnoise noise = square ? square_noise(kind == MOTE_NOISE_PERLIN, &site, axes)
+                              : cellular_noise(kind, &site, axes);
+        store_noise(arrays.out, i, noise, axes, gradient);
     }
 }
 
-FORCE_INLINE void sweep_curl(int axes, noise_arrays arrays, int count) {
+FORCE_INLINE simplex simplex_at(mote_noise_kind kind, int axes, const noise_arrays *arrays, int i) {
+    noise_site site;
+    load_site(&site, arrays, axes, i);
+    if (kind == MOTE_NOISE_CURL && axes == 3)
+        return find_curl_simplex(&site);
+    return find_simplex(&site, code_steps, axes);
+}
+
+// Finding a simplex is one long chain of waits, so it runs a vector ahead of the work on corners.
+FORCE_INLINE void sweep_simplices(mote_noise_kind kind, int axes, bool gradient,
+                                  noise_arrays arrays, int count) {
+    simplex next = simplex_at(kind, axes, &arrays, 0);
     for (int i = 0; i < count; i += LANE_COUNT) {
-        noise_site site;
-        load_site(&site, &arrays, axes, i);
+        simplex found = next;
+        if (i + LANE_COUNT < count)
+            next = simplex_at(kind, axes, &arrays, i + LANE_COUNT);
+
+        if (kind == MOTE_NOISE_SIMPLEX) {
+            store_noise(arrays.out, i, simplex_noise(&found, axes), axes, gradient);
+            continue;
+        }
 
         vfloat flow[3];
         if (axes == 2)
-            plane_curl(&site, flow);
+            plane_curl(&found, flow);
         else
-            space_curl(&site, flow);
-        FOR_EACH_AXIS (axis, axes)
-            vf_store(arrays.out[axis] + i, flow[axis]);
+            space_curl(&found, flow);
+        store_vector(arrays.out, i, flow, axes);
     }
 }
 
-#define DEFINE_SWEEPS(kind, axes)                                              \
+#define DEFINE_SWEEPS(sweep, kind, axes)                                       \
     static void plain_##kind##axes(const noise_arrays *arrays, int count) {    \
         sweep(MOTE_NOISE_##kind, axes, false, *arrays, count);                 \
     }                                                                          \
@@ -52,23 +69,26 @@ FORCE_INLINE void sweep_curl(int axes, noise_arrays arrays, int count) {
         sweep(MOTE_NOISE_##kind, axes, true, *arrays, count);                  \
     }
 
+#define DEFINE_CELL_SWEEPS(kind, axes) DEFINE_SWEEPS(sweep_cells, kind, axes)
+#define DEFINE_SIMPLEX_SWEEPS(kind, axes) DEFINE_SWEEPS(sweep_simplices, kind, axes)
+
 #define DEFINE_ROW_SWEEP(kind, axes)                                                 \
     static void row_##kind##axes(const noise_arrays *arrays, int count) {            \
         if (!sweep_row(MOTE_NOISE_##kind == MOTE_NOISE_PERLIN, arrays, axes, count)) \
             plain_##kind##axes(arrays, count);                                       \
     }
 
-SQUARE_NOISES(DEFINE_SWEEPS)
+SQUARE_NOISES(DEFINE_CELL_SWEEPS)
 SQUARE_NOISES(DEFINE_ROW_SWEEP)
-SIMPLEX_NOISES(DEFINE_SWEEPS)
-CELLULAR_NOISES(DEFINE_SWEEPS)
+SIMPLEX_NOISES(DEFINE_SIMPLEX_SWEEPS)
+CELLULAR_NOISES(DEFINE_CELL_SWEEPS)
 
 static void curl2(const noise_arrays *arrays, int count) {
-    sweep_curl(2, *arrays, count);
+    sweep_simplices(MOTE_NOISE_CURL, 2, false, *arrays, count);
 }
 
 static void curl3(const noise_arrays *arrays, int count) {
-    sweep_curl(3, *arrays, count);
+    sweep_simplices(MOTE_NOISE_CURL, 3, false, *arrays, count);
 }
 
 #define ENTRY(kind, axes) \

@@ -45,9 +45,9 @@ FORCE_INLINE feature select_feature(vint mask, feature a, feature b, int axes) {
 
 FORCE_INLINE void visit_cell(vint code, const vfloat *middle, int axes, feature *nearest) {
     feature point = {.hash = hash_of_code(code)};
+    random_vector(point.hash, axes, point.offset);
     FOR_EACH_AXIS (axis, axes)
-        point.offset[axis] =
-            vf_mul_add(hash_field(point.hash, 10 * axis), vf_set(0x1p-32f), middle[axis]);
+        point.offset[axis] = vf_mul_add(point.offset[axis], vf_set(0x1p-32f), middle[axis]);
 
     // Summed in the order of the gaps, so that rounding cannot take it below them.
     point.square = vf_mul(point.offset[axes - 1], point.offset[axes - 1]);
@@ -110,7 +110,7 @@ FORCE_INLINE vnoise cellular_noise(mote_noise_kind kind, const noise_site *site,
     feature nearest[2];
     find_features(site, axes, kind == MOTE_NOISE_CELL_EDGE ? 2 : 1, nearest);
     if (kind == MOTE_NOISE_CELL_VALUE)
-        return flat_noise(hash_signed(vi_hash(nearest[0].hash), 0));
+        return flat_noise(vf_mul(hash_field(vi_hash(nearest[0].hash), 0), vf_set(0x1p-31f)));
 
     vnoise noise = distance_to(&nearest[0], axes);
     if (kind == MOTE_NOISE_CELL_EDGE) {

@@ -60,8 +60,8 @@ FORCE_INLINE vfloat fraction_in_cell(vfloat x, vfloat cell) {
     return vf_max(vf_sub(x, cell), vf_set(0));
 }
 
-// A lattice point's code is the key plus a multiple of each of these. They were picked from random
-// odd numbers for the least correlation between the hashes of neighbours.
+// A lattice point's code is the key plus a multiple of each of these. They are random odd numbers,
+// checked for points that share a code: none are within 1,900 cells in 3D, or 160 in 4D.
 static const uint32_t code_steps[MAX_AXES] = {0x41ab086d, 0x3526c16f, 0x107288b3, 0x72c5e57b};
 
 FORCE_INLINE vint axis_code(vfloat cell, int axis) {
@@ -80,9 +80,10 @@ FORCE_INLINE vint cell_code(const noise_site *site, int axis, vfloat cell, int o
     return vi_sub(code, axis_code(vf_keep(vf_less_equal(vf_set(1), period), start), axis));
 }
 
-// The code has been through one multiplication already, so half of vi_hash is enough.
+// Only the top 24 bits are good. Multiplying by a constant in place of the code itself would cost
+// the same, and leave lines in the spectrum.
 FORCE_INLINE vint hash_of_code(vint code) {
-    return vi_mul(vi_xor(code, vi_shift_right(code, 16)), vi_set(0x7feb352d));
+    return vi_mul(vi_xor(code, vi_shift_right(code, 16)), code);
 }
 
 // Random numbers and directions
@@ -92,41 +93,15 @@ FORCE_INLINE vfloat hash_field(vint hash, int skip) {
     return vf_from_int(skip ? vi_shift_left(hash, skip) : hash);
 }
 
-// From -1 to 1.
-FORCE_INLINE vfloat hash_signed(vint hash, int skip) {
-    return vf_mul(hash_field(hash, skip), vf_set(0x1p-31f));
+// A point in a cube about the origin, whose half side is 2^31.
+FORCE_INLINE void random_vector(vint hash, int axes, vfloat *vector) {
+    FOR_EACH_AXIS (axis, axes)
+        vector[axis] = hash_field(hash, axis * (24 / axes));
 }
 
-// The other leg of a right triangle whose hypotenuse is 1.
-FORCE_INLINE vfloat other_leg(vfloat leg) {
-    return vf_sqrt(vf_abs(vf_sub(vf_set(1), vf_mul(leg, leg))));
-}
-
-// A point on a circle, at an even spread of angles. The polynomial is near sin(t pi/2).
-FORCE_INLINE void circle_point(vint hash, int skip, vfloat radius, vfloat *point) {
-    static const float terms[] = {1.5706268f, -0.6432292f, 0.0726024f};
-
-    vfloat t = hash_signed(hash, skip + 1);
-    vfloat sine = vf_mul(t, vf_polynomial(vf_mul(t, t), terms, COUNT_OF(terms)));
-    point[0] = vf_mul(radius, sine);
-    point[1] = vf_mul(radius, vf_flip(other_leg(sine), vi_shift_left(hash, skip)));
-}
-
-// A unit vector with every direction as likely as the next, where the usual table of a dozen would
-// streak the noise along them. In one dimension, any slope from -1 to 1.
-FORCE_INLINE void random_direction(vint hash, int axes, vfloat *direction) {
-    if (axes == 1) {
-        direction[0] = hash_signed(hash, 0);
-    } else if (axes == 2) {
-        circle_point(hash, 0, vf_set(1), direction);
-    } else if (axes == 3) {
-        // Archimedes: slices of a sphere that are equally thick have equal area.
-        direction[2] = hash_signed(hash, 16);
-        circle_point(hash, 0, other_leg(direction[2]), direction);
-    } else {
-        // In four dimensions it is a plane's share of the squared length that is even.
-        vfloat radius = vf_sqrt(vf_abs(hash_signed(hash, 20)));
-        circle_point(hash, 0, radius, direction);
-        circle_point(hash, 10, other_leg(radius), direction + 2);
-    }
+// A slope to be divided by the result. That leaves it of unit length and in any direction, where
+// the usual table of a dozen would streak the noise along them. In 1D it is any from -1 to 1.
+FORCE_INLINE vfloat random_slope(vint hash, int axes, vfloat *slope) {
+    random_vector(hash, axes, slope);
+    return axes == 1 ? vf_set(0x1p31f) : vf_sqrt(vf_add(dot_of(slope, slope, axes), vf_set(1)));
 }

@@ -15,7 +15,6 @@ typedef struct simplex {
 } simplex;
 
 typedef struct simplex_corner {
-    vint code;
     vfloat offset[MAX_AXES]; // from the corner to the point
     vfloat t;
 } simplex_corner;
@@ -59,50 +58,59 @@ FORCE_INLINE simplex find_simplex(const noise_site *site, const uint32_t *steps,
     return found;
 }
 
-// The corner that the walk reaches after `step` steps, from 0 to `axes`.
-FORCE_INLINE simplex_corner corner_after(const simplex *found, int step, const uint32_t *steps,
-                                         int axes) {
-    float unskew = (float)step * unskews[axes - 1];
-    simplex_corner corner = {.code = found->code};
+// Corners are numbered by the steps that the walk takes to them, from 0 to `axes`.
+FORCE_INLINE vint has_taken(const simplex *found, int axis, int step, int axes) {
+    if (step == 0 || step == axes)
+        return vi_set(step ? 0xffffffff : 0);
+    return vi_less(found->rank[axis], vi_set(step));
+}
 
+FORCE_INLINE vint corner_code(const simplex *found, int step, const uint32_t *steps, int axes) {
+    vint added = vi_set(0);
+    FOR_EACH_AXIS (axis, axes)
+        added = vi_add(added, vi_and(has_taken(found, axis, step, axes), vi_set(steps[axis])));
+    return vi_add(found->code, added);
+}
+
+FORCE_INLINE simplex_corner corner_after(const simplex *found, int step, int axes) {
+    float unskew = (float)step * unskews[axes - 1];
+
+    simplex_corner corner;
     FOR_EACH_AXIS (axis, axes) {
-        corner.offset[axis] = found->offset[axis];
-        if (step == axes) {
-            corner.code = vi_add(corner.code, vi_set(steps[axis]));
-            corner.offset[axis] = vf_add(corner.offset[axis], vf_set(unskew - 1));
-        } else if (step > 0) {
-            vint taken = vi_less(found->rank[axis], vi_set(step));
-            vfloat shift = vf_select(taken, vf_set(unskew - 1), vf_set(unskew));
-            corner.code = vi_add(corner.code, vi_and(taken, vi_set(steps[axis])));
-            corner.offset[axis] = vf_add(corner.offset[axis], shift);
-        }
+        vfloat shift =
+            vf_select(has_taken(found, axis, step, axes), vf_set(unskew - 1), vf_set(unskew));
+        corner.offset[axis] = step ? vf_add(found->offset[axis], shift) : found->offset[axis];
     }
 
     corner.t = vf_max(vf_sub(vf_set(0.5f), dot_of(corner.offset, corner.offset, axes)), vf_set(0));
     return corner;
 }
 
-FORCE_INLINE vnoise simplex_noise(const noise_site *site, int axes) {
+FORCE_INLINE vnoise simplex_noise(const simplex *found, int axes) {
     // Just under one over the largest value that any choice of directions gives.
     static const float scales[MAX_AXES] = {26.81f, 32.98f, 37.83f, 41.4f};
 
-    simplex found = find_simplex(site, code_steps, axes);
+    // The slopes take longest, so all of them are started first.
+    vfloat slopes[1 + MAX_AXES][MAX_AXES];
+    vfloat lengths[1 + MAX_AXES];
+    FOR_EACH_AXIS (step, axes + 1) {
+        vint hash = hash_of_code(corner_code(found, step, code_steps, axes));
+        lengths[step] = random_slope(hash, axes, slopes[step]);
+    }
+
     vnoise sum = flat_noise(vf_set(0));
     FOR_EACH_AXIS (step, axes + 1) {
-        simplex_corner corner = corner_after(&found, step, code_steps, axes);
-        vfloat direction[MAX_AXES];
-        random_direction(hash_of_code(corner.code), axes, direction);
-
-        vfloat square = vf_mul(corner.t, corner.t);
+        simplex_corner corner = corner_after(found, step, axes);
+        vfloat square = vf_div(vf_mul(corner.t, corner.t), lengths[step]);
         vfloat weight = vf_mul(square, corner.t);
-        vfloat ramp = dot_of(direction, corner.offset, axes);
+        vfloat ramp = dot_of(slopes[step], corner.offset, axes);
         sum.value = vf_mul_add(weight, ramp, sum.value);
 
         vfloat outward = vf_mul(vf_mul(square, ramp), vf_set(-6));
         FOR_EACH_AXIS (axis, axes) {
-            vfloat slope =
-                vf_mul_add(outward, corner.offset[axis], vf_mul(weight, direction[axis]));
-            sum.gradient[axis] = vf_add(sum.gradient[axis], slope);
+            vfloat rise =
+                vf_mul_add(outward, corner.offset[axis], vf_mul(weight, slopes[step][axis]));
+            sum.gradient[axis] = vf_add(sum.gradient[axis], rise);
         }
     }
     return scale_noise(sum, scales[axes - 1], axes);
@@ -113,8 +121,8 @@ FORCE_INLINE vnoise simplex_noise(const noise_site *site, int axes) {
 #define CURL3_SCALE 23.31f
 
 // In the plane, the curl of a potential is its gradient turned by a quarter.
-FORCE_INLINE void plane_curl(const noise_site *site, vfloat *flow) {
-    vnoise potential = scale_noise(simplex_noise(site, 2), CURL2_SCALE, 2);
+FORCE_INLINE void plane_curl(const simplex *found, vfloat *flow) {
+    vnoise potential = scale_noise(simplex_noise(found, 2), CURL2_SCALE, 2);
     flow[0] = potential.gradient[1];
     flow[1] = vf_neg(potential.gradient[0]);
 }
@@ -124,6 +132,14 @@ FORCE_INLINE void plane_curl(const noise_site *site, vfloat *flow) {
 static const uint32_t curl_code_steps[MAX_AXES] = {0x63b8345f, 0x3c7c93a9, 0x27557cfd};
 _Static_assert(MOTE_CURL_PERIOD == 3 * 256, "the curl's code steps are made for this period");
 
+// Wrapping y makes the repeat exact to the bit, and the code steps hide the seam.
+FORCE_INLINE simplex find_curl_simplex(noise_site *site) {
+    vfloat laps =
+        vf_floor(vf_mul_add(site->point[1], vf_set(1.0f / MOTE_CURL_PERIOD), vf_set(0.5f)));
+    site->point[1] = vf_mul_add(laps, vf_set(-MOTE_CURL_PERIOD), site->point[1]);
+    return find_simplex(site, curl_code_steps, 3);
+}
+
 // Each corner adds a smoke ring that spins about its own axis a, to the left or to the right. At
 // the offset d, its vector potential and the curl of that are
 //
@@ -131,25 +147,21 @@ _Static_assert(MOTE_CURL_PERIOD == 3 * 256, "the curl's code steps are made for 
 //
 // The ring is fastest at the corner, and the spin between corners. In this proportion they add up
 // to nearly the same mean speed everywhere, which hides the lattice.
-FORCE_INLINE void space_curl(const noise_site *site, vfloat *flow) {
-    // Wrapping y makes the repeat exact to the bit, and the code steps hide the seam.
-    noise_site wrapped = *site;
-    vfloat laps =
-        vf_floor(vf_mul_add(site->point[1], vf_set(1.0f / MOTE_CURL_PERIOD), vf_set(0.5f)));
-    wrapped.point[1] = vf_mul_add(laps, vf_set(-MOTE_CURL_PERIOD), site->point[1]);
+FORCE_INLINE void space_curl(const simplex *found, vfloat *flow) {
+    vint hashes[4];
+    FOR_EACH_AXIS (step, 4)
+        hashes[step] = vi_hash(corner_code(found, step, curl_code_steps, 3));
 
-    simplex found = find_simplex(&wrapped, curl_code_steps, 3);
     FOR_EACH_AXIS (step, 4) {
-        simplex_corner corner = corner_after(&found, step, curl_code_steps, 3);
+        simplex_corner corner = corner_after(found, step, 3);
         const vfloat *d = corner.offset;
-
-        vint hash = vi_hash(corner.code);
-        vfloat a[3] = {hash_field(hash, 0), hash_field(hash, 10), hash_field(hash, 20)};
+        vfloat a[3];
+        random_vector(hashes[step], 3, a);
 
         vfloat square = vf_mul(corner.t, corner.t);
         vfloat along = vf_mul(square, vf_mul_add(corner.t, vf_set(4.0f / 3), vf_set(-0.5f)));
         vfloat outward = vf_mul(square, dot_of(a, d, 3));
-        vfloat spin = vf_flip(square, vi_shift_left(hash, 31));
+        vfloat spin = vf_flip(square, vi_shift_left(hashes[step], 31));
 
         FOR_EACH_AXIS (x, 3) {
             int y = (x + 1) % 3;

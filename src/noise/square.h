@@ -58,21 +58,36 @@ FORCE_INLINE vfloat hash_sign(vint hash, int skip) {
     return vf_from_bits(vi_or(sign, vf_bits(vf_set(1))));
 }
 
-// Toward the middle of an edge of a cube or a hypercube, as in "Improving Noise": one component is
-// 0, and the others are 1 or -1. Unit vectors would leave much of the range unused.
+// Two components are 1 or -1 and the rest are 0, as in "Improving Noise". Past two dimensions, unit
+// vectors in any direction would leave much of the range unused.
 FORCE_INLINE void edge_direction(vint hash, int axes, vfloat *direction) {
-    vfloat earlier = vf_set(0);
-    FOR_EACH_AXIS (axis, axes - 1) {
-        // The hash's size picks the axis of the 0. Each sign goes before that axis or after it.
-        uint32_t threshold = 0x80000000 + 0xffffffff / (uint32_t)axes * (uint32_t)(axis + 1);
-        vint after = vi_less(hash, vi_set(threshold));
-        vint sign = vf_bits(hash_sign(hash, 12 + axis));
+    vint first = vf_bits(hash_sign(hash, 12));
+    vint second = vf_bits(hash_sign(hash, 13));
 
-        vint here = vi_and_not(sign, after);
-        direction[axis] = vf_from_bits(axis ? vi_or(here, vf_bits(earlier)) : here);
-        earlier = vf_from_bits(vi_and(sign, after));
+    // The hash's thirds choose which of x, y and z is 0.
+    vint not_x = vi_less(hash, vi_set(0xd5555555));
+    vint not_z = vi_less(vi_set(0x2aaaaaaa), hash);
+    vint edge[MAX_AXES] = {vi_and_not(first, not_x),
+                           vi_or(vi_and(first, not_x), vi_and(second, not_z)),
+                           vi_and_not(second, not_z)};
+
+    // Half of the time, 4D takes that axis and w in place of the other two.
+    if (axes == 4) {
+        vint swap = vi_shift_right_signed(vi_shift_left(hash, 14), 31);
+        FOR_EACH_AXIS (axis, 3)
+            edge[axis] =
+                vi_select(swap, vi_and(vi_equal(edge[axis], vi_set(0)), first), edge[axis]);
+        edge[3] = vi_and(swap, second);
     }
-    direction[axes - 1] = earlier;
+
+    FOR_EACH_AXIS (axis, axes)
+        direction[axis] = vf_from_bits(edge[axis]);
+}
+
+FORCE_INLINE void unit_direction(vint hash, int axes, vfloat *direction) {
+    vfloat scale = vf_div(vf_set(1), random_slope(hash, axes, direction));
+    FOR_EACH_AXIS (axis, axes)
+        direction[axis] = vf_mul(direction[axis], scale);
 }
 
 // Bit k of `corner` is its side on axis k + 1.
@@ -90,7 +105,7 @@ FORCE_INLINE wall corner_of(bool perlin, vint code, const square_axis *along, in
 
     vfloat direction[MAX_AXES];
     if (axes <= 2)
-        random_direction(hash, axes, direction);
+        unit_direction(hash, axes, direction);
     else
         edge_direction(hash, axes, direction);
 
@@ -138,7 +153,7 @@ FORCE_INLINE vnoise wall_proposal(bool perlin, wall side, vfloat dx, int axes) {
 FORCE_INLINE vnoise between_walls(bool perlin, wall lower, wall upper, const square_axis *x,
                                   int axes) {
     // Just under one over the largest value that any choice of directions gives.
-    static const float perlin_scales[MAX_AXES] = {1.9999f, 1.4141f, 0.9648f, 0.6507f};
+    static const float perlin_scales[MAX_AXES] = {1.9999f, 1.4141f, 0.9648f, 0.9315f};
 
     vnoise noise = blend(wall_proposal(perlin, lower, x->offset[0], axes),
                          wall_proposal(perlin, upper, x->offset[1], axes), x, 0, axes);
