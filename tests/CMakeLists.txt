@@ -34,3 +34,6 @@ foreach(area ${areas})
     add_test(NAME ${name} COMMAND test_${name})
   endforeach()
 endforeach()
+
+add_test(NAME cli
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/cli.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})

@@ -24,7 +24,7 @@ void clear_progress(void) {
 }
 
 void show_progress(long long done, long long total, double elapsed_seconds) {
-    if (done <= 0 || elapsed_seconds < bar_time + REDRAW_SECONDS || !isatty(STDERR_FILENO))
+    if ((bar_time >= 0 && elapsed_seconds < bar_time + REDRAW_SECONDS) || !isatty(STDERR_FILENO))
         return;
 
     char bar[BAR_WIDTH + 1] = "";

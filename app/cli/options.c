@@ -18,7 +18,7 @@ static int shared_pairs(const char *a, const char *b) {
 
 const char *nearest_name(const char *wrong, const void *names, size_t size) {
     static char hint[96];
-    int best = (int)strlen(wrong + strspn(wrong, "-")) / 2;
+    int best = ((int)strlen(wrong + strspn(wrong, "-")) - 2) * 2 / 3;
     hint[0] = 0;
 
     for (const char *at = names;; at += size) {
@@ -27,7 +27,7 @@ const char *nearest_name(const char *wrong, const void *names, size_t size) {
         if (!name)
             return hint;
 
-        if (shared_pairs(wrong, name) > best) {
+        if (shared_pairs(wrong, name) > best && shared_pairs(wrong, name) > 0) {
             best = shared_pairs(wrong, name);
             snprintf(hint, sizeof hint, "; did you mean %s?", name);
         }

@@ -85,6 +85,13 @@ static bool read_camera(const node *map, camera_look *camera, mote_error *error)
     return check_camera(map, camera, error);
 }
 
+static bool read_background(const node *color, float rgba[4], mote_error *error) {
+    if (!mote_node_color(color, rgba, error))
+        return false;
+    return !color || rgba[3] == 1.0f ||
+           FAIL_AT(error, color->where, "pictures are opaque, so a background has no alpha");
+}
+
 bool mote_read_scene_look(const node *scene, scene_look *look, mote_error *error) {
     static const char *const keys[] = {"exposure", "bloom", "background", NULL};
 
@@ -97,5 +104,5 @@ bool mote_read_scene_look(const node *scene, scene_look *look, mote_error *error
            mote_node_float(mote_node_get(map, "exposure"), FLT_MIN, FLT_MAX, &look->exposure,
                            error) &&
            mote_node_float(mote_node_get(map, "bloom"), 0, 1, &look->bloom, error) &&
-           mote_node_color(mote_node_get(map, "background"), look->background, error);
+           read_background(mote_node_get(map, "background"), look->background, error);
 }

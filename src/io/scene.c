@@ -14,12 +14,16 @@ static bool blame(mote_error *error, place where) {
     return false;
 }
 
+static const source *load_text(arena *memory, const char *path) {
+    source *text = path ? NEW(memory, source) : NULL;
+    return text && mote_read_text(memory, path, text, memory->error) ? text : NULL;
+}
+
 static const source *read_text(arena *memory, const char *name, place where) {
-    const char *path = mote_path_beside(memory, where.source->name, name);
-    source *text = NEW(memory, source);
-    bool read = path && text &&
-                (mote_read_text(memory, path, text, memory->error) || blame(memory->error, where));
-    return read ? text : NULL;
+    const source *text = load_text(memory, mote_path_beside(memory, where.source->name, name));
+    if (!text)
+        blame(memory->error, where);
+    return text;
 }
 
 static bool read_points(arena *memory, const char *name, place where, table *points) {
@@ -71,13 +75,7 @@ static bool apply_setting(arena *memory, node *scene, const char *setting) {
 }
 
 static const node *read_scene(arena *memory, const char *path, const mote_scene_desc *desc) {
-    source *file = NEW(memory, source);
-    const source *text = NULL;
-    if (desc->text)
-        text = copy_text(memory, path, desc->text);
-    else if (file && mote_read_text(memory, path, file, memory->error))
-        text = file;
-
+    const source *text = desc->text ? copy_text(memory, path, desc->text) : load_text(memory, path);
     node *scene = text ? mote_read_yaml(memory, text, 0) : NULL;
     for (int i = 0; scene && i < desc->setting_count; i++)
         if (!apply_setting(memory, scene, desc->settings ? desc->settings[i] : NULL))

@@ -108,34 +108,11 @@ static bool sample_moment(survey *samples, int moment, const shot *plan, const m
     return true;
 }
 
-static bool is_odd_prime(int number) {
-    for (int factor = 2; factor * factor <= number; factor++)
-        if (number % factor == 0)
-            return false;
-    return number > 2;
-}
-
-// About `wanted`. Thinning keeps every nth birth, and files often repeat, as a grid's rows or a
-// scanner's 32 beams do. So this makes n prime for the largest system.
-static int points_to_keep(const mote_effect *effect, int wanted) {
-    int most = 0;
-    for (int i = 0; i < effect->info.system_count; i++)
-        most = MAX(most, effect->systems[i].expected_points);
-
-    int stride = most / wanted;
-    if (stride < 2)
-        return wanted;
-    while (!is_odd_prime(stride))
-        stride++;
-    return most / stride;
-}
-
 static bool pre_run(const mote_sim *sim, const mote_renderer_desc *desc, const shot *plan,
                     survey *samples, mote_error *error) {
     double wanted = desc->seconds * MOMENTS_PER_SECOND;
     int moments = (int)MAX(MIN(wanted, MOST_MOMENTS), FEWEST_MOMENTS);
-    int points = points_to_keep(sim->effect, PRE_RUN_SAMPLES / moments);
-    mote_sim *sketch = mote_sim_create_thinned(sim, points, error);
+    mote_sim *sketch = mote_sim_create_thinned(sim, PRE_RUN_SAMPLES / moments, error);
     bool ok = sketch != NULL;
 
     for (int i = desc->still ? moments - 1 : 0; ok && i < moments; i++)
@@ -192,9 +169,6 @@ bool mote_plan_shot(arena *memory, const mote_sim *sim, const mote_renderer_desc
         if ((only < 0 || i == only) && !add_layers(memory, effect, i, plan))
             return FAIL_MEMORY(error);
 
-    if (look->has_background && look->background[3] < 1)
-        mote_warn(effect->context, NOWHERE,
-                  "pictures are opaque: the background's alpha is unused");
     if (look->has_exposure && !needs_framing(freedom_of(&look->camera)) &&
         !has_automatic_size(plan))
         return true;

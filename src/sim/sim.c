@@ -34,6 +34,24 @@ static bool lay_out(mote_sim *sim, population *group) {
     return true;
 }
 
+static bool is_odd_prime(int number) {
+    for (int factor = 2; factor <= number / factor; factor++)
+        if (number % factor == 0)
+            return false;
+    return number > 2;
+}
+
+// Files often repeat, as a grid's rows or a scanner's 32 beams do, so the stride is prime.
+static int thinning_for(const particle_system *system, int most_points) {
+    int stride = system->expected_points / most_points;
+    if (system->uses_rows || stride < 2)
+        return 1;
+
+    while (!is_odd_prime(stride))
+        stride++;
+    return stride;
+}
+
 static bool populate(mote_sim *sim, int most_points) {
     const mote_effect *effect = sim->effect;
     sim->populations = NEW_ARRAY(&sim->memory, population, effect->info.system_count);
@@ -44,7 +62,7 @@ static bool populate(mote_sim *sim, int most_points) {
         population *group = &sim->populations[i];
         const particle_system *system = &effect->systems[i];
         group->system = system;
-        group->thinning = system->uses_rows ? 1 : MAX(system->expected_points / most_points, 1);
+        group->thinning = thinning_for(system, most_points);
         group->capacity = system->info.capacity;
         if (group->thinning > 1)
             group->capacity = group->capacity / group->thinning + 2 * system->emitters.count;

@@ -1,0 +1,196 @@
+#!/usr/bin/env bash
+# Uses the program as a person would: tests/cli/cli.sh MOTE PROJECT_ROOT
+set -uo pipefail
+
+program=$1
+root=$2
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder" || exit 1
+
+passed=0
+failed=0
+
+# check DESCRIPTION COMMAND...
+check() {
+    local description=$1
+    shift
+    if "$@"; then
+        passed=$((passed + 1))
+    else
+        failed=$((failed + 1))
+        echo "FAILED: $description: $*"
+        cat err
+    fi
+}
+
+# mote STATUS ARGUMENT... leaves what the program printed in `out` and `err`.
+mote() {
+    local expected=$1
+    shift
+    "$program" "$@" >out 2>err
+    check "mote $* exits with $expected" test $? -eq "$expected"
+}
+
+says() {
+    check "$1 holds \"$2\"" grep -qF -- "$2" "$1"
+}
+
+video_facts() {
+    ffprobe -v error -count_frames -show_entries stream=width,height,nb_read_frames -of csv=p=0 "$1"
+}
+
+cat >glide.yaml <<'SCENE'
+mote: 1
+step_rate: 10
+systems:
+  - name: ball
+    emit:
+      - point: {count: 1, velocity: [10, 0, 0]}
+SCENE
+
+usage() {
+    mote 0 --version
+    says out "mote 0."
+    mote 0 --help
+    says out "bench"
+    mote 0 run --help
+    says out "--seconds"
+    mote 2
+    mote 2 rnu glide.yaml
+    says err "did you mean run?"
+    mote 2 run
+    mote 2 run glide.yaml --step 3
+    says err "did you mean --steps?"
+    mote 2 run glide.yaml --steps -1
+    mote 2 run glide.yaml --steps 1 --seconds 1
+    mote 2 run glide.yaml --size 100
+    mote 2 run glide.yaml --simd mmx
+    mote 2 run glide.yaml -o picture.bmp
+    mote 2 run glide.yaml --system bal
+    says err '"ball"'
+    mote 1 run absent.yaml
+    says err "absent.yaml"
+    mote 1 run glide.yaml -o nowhere/points.csv
+}
+
+frames() {
+    mote 0 run glide.yaml --steps 0 -o start.csv
+    check "step 0 has not moved" test "$(tail -n 1 start.csv)" = 0,0,0,0,10,0,0
+    check "a quiet run prints nothing" test ! -s out -a ! -s err
+
+    mote 0 run glide.yaml --steps 3 -o 'step %04d.csv' -o 'last%s.CSV'
+    check "frames count from 1" test "$(echo step*)" = "step 0001.csv step 0002.csv step 0003.csv"
+    says "step 0002.csv" 0,2,0,0
+    check "a plain name gets the last frame" cmp -s "step 0003.csv" 'last%s.CSV'
+
+    mote 0 run glide.yaml --seconds 1 --fps 4 -o quarter%d.csv
+    says quarter1.csv 0,2.5,0,0
+    says quarter4.csv 0,10,0,0
+    check "there is no fifth quarter" test ! -e quarter5.csv
+
+    mote 0 run glide.yaml --set 'ball.point.velocity=[0, 0, 20]' -o set.csv
+    says set.csv 0,0,0,100,
+}
+
+hashes() {
+    local scene=("$root/examples/fountain.yaml" --seconds 0.3 --hash)
+    mote 0 run "${scene[@]}" --threads 1 --simd scalar
+    check "the hash is alone" grep -qxE '[0-9a-f]{16}' out
+    mv out expected
+
+    mote 0 run "${scene[@]}" --threads 7
+    check "threads change nothing" cmp -s out expected
+    mote 0 run "${scene[@]}" --fps 7 -o sample.ply
+    check "the frame rate changes nothing" cmp -s out expected
+    mote 0 run "${scene[@]}" --seed 8
+    check "the seed does" test "$(cat out)" != "$(cat expected)"
+}
+
+pictures() {
+    mote 0 run "$root/examples/fountain.yaml" --seconds 0.2 --fps 25 --size 64x48 \
+        -o a.png -o a.mp4 -o a.gif
+    check "the picture has its size" test "$(video_facts a.png)" = 64,48,1
+    check "the MP4 has every frame" test "$(video_facts a.mp4)" = 64,48,5
+    check "the GIF has every frame" test "$(video_facts a.gif)" = 64,48,5
+}
+
+failures() {
+    cp glide.yaml endless.yaml
+    cat >>endless.yaml <<'SCENE'
+    integrator: none
+    update:
+      - kernel: {code: "void main() { while (time > 0.25) P.x += 1.0; }"}
+SCENE
+    mkdir kept
+    for name in kept/a.csv kept/a.mp4 kept/a.png; do
+        echo earlier >$name
+    done
+
+    # The camera is given, since framing would meet the loop before any frame did.
+    mote 1 run endless.yaml -o kept/a.csv -o kept/a.mp4 -o kept/a.png --size 32x32 \
+        --set max_iterations=1000 --set 'camera={position: [0, 0, 9], target: [0, 0, 0]}' \
+        --set render.exposure=1 --set ball.sprites.size=0.1
+    says err "endless.yaml:9:39: "
+    check "earlier outputs are whole" test "$(cat kept/* | uniq)" = earlier
+    check "nothing else is left" test "$(find kept -type f | wc -l)" -eq 3
+
+    "$program" run glide.yaml --seconds 1e5 --size 32x32 -o kept/a.mp4 -o kept/%d.csv 2>err &
+    until [ -e kept/1.csv ] || ! kill -0 $! 2>/dev/null; do
+        sleep 0.05
+    done
+    kill -TERM $!
+    wait $!
+    check "a stopped run fails" test $? -eq 1
+    check "and leaves the video whole" test "$(cat kept/a.mp4)" = earlier
+    check "and no part of its own" test -z "$(find kept -name '.*')"
+}
+
+progress() {
+    script -qec "'$program' run '$root/examples/fountain.yaml' --seconds 0.1" terminal >/dev/null
+    says terminal " left"
+}
+
+templates() {
+    mote 0 new
+    check "the default is the fountain" cmp -s fountain.yaml "$root/examples/fountain.yaml"
+    mote 1 new fountain
+    says err "already there"
+    mote 2 new fontain
+
+    mote 0 new --list
+    cut -d ' ' -f 3 out >names
+    while read -r name; do
+        mote 0 new "$name" -o "new_$name.yaml"
+        mote 0 check "new_$name.yaml"
+        check "$name gives no warning" test ! -s err
+    done <names
+}
+
+descriptions() {
+    mote 0 check glide.yaml
+    says out "vel.z"
+    mote 0 bench glide.yaml --steps 5
+    says out "5 steps of 1 points"
+    mote 0 ops
+    says out "collide_plane"
+    mote 0 ops radial
+    says out "inverse_square"
+    mote 1 ops gravty
+    says err '"gravity"'
+    mote 0 ops --markdown
+    check "docs/operators.md is what \`mote ops --markdown\` writes" \
+        cmp -s out "$root/docs/operators.md"
+}
+
+usage
+frames
+hashes
+pictures
+failures
+progress
+templates
+descriptions
+
+echo "$passed passed, $failed failed"
+[ "$failed" -eq 0 ]
