@@ -17,8 +17,8 @@ FORCE_INLINE void store_noise(float *const *out, int i, vnoise noise, int axes, 
 }
 
 // Each sweep has its own copy of `arrays`, which the compiler need not read again after a store.
-FORCE_INLINE void sweep_cells(mote_noise_kind kind, int axes, bool gradient, noise_arrays arrays,
-                              int count) {
+SPECIALIZED void sweep_cells(mote_noise_kind kind, int axes, bool gradient, noise_arrays arrays,
+                             int count) {
     for (int i = 0; i < count; i += LANE_COUNT) {
         noise_site site;
         load_site(&site, &arrays, axes, i);
@@ -39,8 +39,8 @@ FORCE_INLINE simplex simplex_at(mote_noise_kind kind, int axes, const noise_arra
 }
 
 // Finding a simplex is one long chain of waits, so it runs a vector ahead of the work on corners.
-FORCE_INLINE void sweep_simplices(mote_noise_kind kind, int axes, bool gradient,
-                                  noise_arrays arrays, int count) {
+SPECIALIZED void sweep_simplices(mote_noise_kind kind, int axes, bool gradient, noise_arrays arrays,
+                                 int count) {
     simplex next = simplex_at(kind, axes, &arrays, 0);
     for (int i = 0; i < count; i += LANE_COUNT) {
         simplex found = next;

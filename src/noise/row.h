@@ -86,7 +86,7 @@ FORCE_INLINE void sweep_coarse_row(bool perlin, const row_walls *walls, const no
 }
 
 // False, with nothing done, if the row crosses too many cells or is too far out to count them.
-FORCE_INLINE bool sweep_row(bool perlin, const noise_arrays *arrays, int axes, int count) {
+SPECIALIZED bool sweep_row(bool perlin, const noise_arrays *arrays, int axes, int count) {
     const float *x = arrays->point[0];
     float first = floorf(x[0]);
     float cells = floorf(x[count - 1]) - first + 1;
