@@ -9,7 +9,8 @@ static const command commands[] = {
     {"check", "SCENE", "Compile a scene, and say what it needs", check_command},
     {"ops", "[NAME]", "List the operators, or one's parameters", ops_command},
     {"bench", "SCENE", "Time a scene's steps", bench_command},
-    {"noise", "[KIND]", "Write value, perlin, simplex, cellular or curl noise to a file", noise_command},
+    {"noise", "[KIND]", "Write value, perlin, simplex, cellular or curl noise to a file",
+     noise_command},
     {0},
 };
 
