@@ -144,7 +144,7 @@ static int write_noise(mote_context *context, const mote_noise_desc *desc,
     // The pixels follow the values, and take less room than one more float each.
     size_t count = (size_t)grid->counts[0] * grid->counts[1];
     int outputs = mote_noise_outputs(desc, NULL);
-    float *values = calloc(count, (outputs + 1) * sizeof *values);
+    float *values = count ? calloc(count, (outputs + 1) * sizeof *values) : NULL;
     if (!values)
         return fail("out of memory");
 

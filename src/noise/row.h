@@ -4,7 +4,9 @@
 #include "noise/square.h"
 
 // Past this many cells in a block, sharing walls saves nothing.
-#define MAX_ROW_CELLS (NOISE_BLOCK / 2)
+enum {
+    MAX_ROW_CELLS = NOISE_BLOCK / 2
+};
 
 typedef struct row_walls {
     float slopes[MAX_ROW_CELLS + MAX_LANES];
@@ -90,7 +92,7 @@ SPECIALIZED bool sweep_row(bool perlin, const noise_arrays *arrays, int axes, in
     const float *x = arrays->point[0];
     float first = floorf(x[0]);
     float cells = floorf(x[count - 1]) - first + 1;
-    if (!(fabsf(first) < 0x1p20f && cells < MAX_ROW_CELLS))
+    if (!(fabsf(first) < 0x1p20f && cells < (float)MAX_ROW_CELLS))
         return false;
 
     noise_site site;

@@ -11,7 +11,7 @@
 typedef struct simplex {
     vint code;               // of the cube's lowest corner
     vfloat offset[MAX_AXES]; // from that corner to the point
-    vint rank[MAX_AXES];     // the step at which the walk to the highest corner takes each axis
+    vint lead[MAX_AXES];     // the number of axes that the walk to the highest corner takes later
 } simplex;
 
 typedef struct simplex_corner {
@@ -44,15 +44,15 @@ FORCE_INLINE simplex find_simplex(const noise_site *site, const uint32_t *steps,
     vfloat unskew = vf_mul(sum_of(fraction, axes), vf_set(unskews[axes - 1]));
     FOR_EACH_AXIS (axis, axes) {
         found.offset[axis] = vf_sub(fraction[axis], unskew);
-        found.rank[axis] = vi_set(axis);
+        found.lead[axis] = vi_set(axes - 1 - axis);
     }
 
     // The walk takes the largest fraction first. A mask counts as -1.
     FOR_EACH_AXIS (later, axes) {
         FOR_EACH_AXIS (earlier, later) {
             vint swapped = vf_less(fraction[earlier], fraction[later]);
-            found.rank[earlier] = vi_sub(found.rank[earlier], swapped);
-            found.rank[later] = vi_add(found.rank[later], swapped);
+            found.lead[earlier] = vi_add(found.lead[earlier], swapped);
+            found.lead[later] = vi_sub(found.lead[later], swapped);
         }
     }
     return found;
@@ -62,7 +62,7 @@ FORCE_INLINE simplex find_simplex(const noise_site *site, const uint32_t *steps,
 FORCE_INLINE vint has_taken(const simplex *found, int axis, int step, int axes) {
     if (step == 0 || step == axes)
         return vi_set(step ? 0xffffffff : 0);
-    return vi_less(found->rank[axis], vi_set(step));
+    return vi_less(vi_set(axes - 1 - step), found->lead[axis]);
 }
 
 FORCE_INLINE vint corner_code(const simplex *found, int step, const uint32_t *steps, int axes) {

@@ -130,7 +130,7 @@ TEST(nothing_jumps_from_cell_to_cell) {
         desc.gradient = desc.kind <= MOTE_NOISE_SIMPLEX;
         int outputs = evaluate(&desc, &line);
         for (int k = 0; k < outputs; k++) {
-            float limit = (k > 0 || desc.kind == MOTE_NOISE_CURL ? 40 : 7) * 0x1p-12f;
+            float limit = (k > 0 || desc.kind == MOTE_NOISE_CURL ? 40.0f : 7.0f) * 0x1p-12f;
             for (int i = 1; i < line.count; i++)
                 require(fabsf(line.out[k][i] - line.out[k][i - 1]) < limit);
         }
