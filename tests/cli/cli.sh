@@ -183,6 +183,44 @@ descriptions() {
         cmp -s out "$root/docs/operators.md"
 }
 
+# The width, height, bit depth and colour type in a PNG's header.
+png_facts() {
+    od -An -tu1 -j16 -N10 "$1" | awk '{ print 256 * $3 + $4, 256 * $7 + $8, $9, $10 }'
+}
+
+noise() {
+    mote 0 noise
+    check "the default is 8-bit gray" test "$(png_facts noise.png)" = "512 512 8 0"
+    mote 0 noise curl --z 1 --size 30x20 -o flow.png
+    check "curl is in colour" test "$(png_facts flow.png)" = "30 20 8 2"
+
+    # Four samples a cell, so every fourth one of the first row is on the lattice.
+    mote 0 noise perlin --size 8x2 --cells 2 -o perlin.csv
+    check "Perlin noise is 0 there" grep -qE '^-?0,[^,]{4,},[^,]+,[^,]+,-?0,' perlin.csv
+    mote 0 noise perlin --size 8x2 --cells 2 --seed 1 -o other.csv
+    check "the seed counts" test "$(cat perlin.csv)" != "$(cat other.csv)"
+
+    mote 0 noise value --size 1x1 --x 0.3 --zero-to-one -o dot.csv
+    mote 0 noise value --size 1x1 --x 0.3 --bits 16 -o dot.png
+    check "16 bits are written" test "$(png_facts dot.png)" = "1 1 16 0"
+    level=$(ffmpeg -v error -i dot.png -f rawvideo -pix_fmt gray16le - | od -An -tu2)
+    check "and hold the CSV's value" test "$level" -eq "$(awk '{ printf "%.0f", 65535 * $1 }' dot.csv)"
+
+    mote 0 noise cellular --tile --cells 4 --size 16x8 --octaves 2 -o tile.csv
+    mote 0 noise cellular --tile --cells 4 --size 16x8 --octaves 2 --x 4 --y 2 -o next.csv
+    check "the next tile is the same" cmp -s tile.csv next.csv
+
+    mote 2 noise simplx
+    says err "simplex"
+    mote 2 noise simplex --tile
+    says err "cannot tile"
+    mote 2 noise --tile --cells 2.5
+    mote 2 noise cellular --w 1
+    mote 2 noise --bits 12
+    mote 2 noise curl -o flow.csv
+    mote 1 noise -o noise.jpg
+}
+
 usage
 frames
 hashes
@@ -191,6 +229,7 @@ failures
 progress
 templates
 descriptions
+noise
 
 echo "$passed passed, $failed failed"
 [ "$failed" -eq 0 ]
