@@ -4,7 +4,6 @@
 #include "base/context.h"
 
 #define PAGE_ROWS 1024
-#define CACHE_LINE_ROWS 16
 
 // Long columns start a quarter of a page and a cache line apart, so that a block's parts of them
 // spread over all sets of the cache.

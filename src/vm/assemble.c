@@ -131,8 +131,6 @@ static void emit_computation(assembler *as, ir_value value, int opcode) {
 
     free_expired(as, value);
     instruction.result = settle(as, value);
-    if (opcode < VM_SWEEP_COUNT)
-        instruction.immediate = as->program->columns.count;
     emit(as, computed->uniform, instruction);
 }
 
@@ -268,28 +266,6 @@ static void lay_out_operands(assembler *as) {
     }
 }
 
-static bool is_repeat(const vm_program *program, int index) {
-    for (int i = 0; i < index; i++)
-        if (program->columns.items[i].column == program->columns.items[index].column)
-            return true;
-    return false;
-}
-
-// Each column is fetched ahead by one sweep, and the other sweeps fetch what is there already.
-static void share_out_fetching(vm_program *program) {
-    int column = 0;
-    for (int i = 0; i < program->body.count; i++) {
-        vm_instruction *instruction = &program->body.items[i];
-        if (instruction->opcode >= VM_SWEEP_COUNT)
-            continue;
-
-        while (column < program->columns.count && is_repeat(program, column))
-            column++;
-        instruction->immediate =
-            column < program->columns.count ? column++ : program->columns.count;
-    }
-}
-
 const vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch) {
     assembler as = {
         .function = function,
@@ -308,8 +284,6 @@ const vm_program *mote_vm_assemble(const ir_function *function, arena *memory, a
     lay_out_operands(&as);
     for (ir_value i = 0; i < function->length && !as.failed; i++)
         emit_value(&as, i);
-
-    share_out_fetching(as.program);
     return as.failed ? NULL : as.program;
 }
 

@@ -5,7 +5,6 @@
 #include "vm/vm.h"
 
 #define VM_BLOCK 256 // rows
-#define CACHE_LINE_ROWS 16
 
 // Two operations that run as one instruction, so that the value between them stays out of memory.
 // LEFT is second(first(a, b), c), and RIGHT is second(c, first(a, b)).
@@ -59,7 +58,7 @@ typedef struct vm_instruction {
     int uniforms;
     int result;
     int operands[VM_MAX_OPERANDS];
-    uint32_t immediate; // for a sweep, the operand whose next block it fetches into the cache
+    uint32_t immediate;
 } vm_instruction;
 
 typedef struct vm_call {

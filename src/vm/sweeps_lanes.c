@@ -14,14 +14,6 @@
 // Cheap operations get a loop for each choice of uniform operands, which stay in CPU registers.
 #define OPERAND(name, bit, i) ((uniforms & (bit)) ? name##_once : vi_load(AT(name, i)))
 
-// A program would otherwise wait for memory in its first instructions, and leave it idle in the
-// rest.
-FORCE_INLINE void fetch_ahead(const void *block, ptrdiff_t row, int rows) {
-    UNROLL
-    for (int line = 0; line < rows; line += CACHE_LINE_ROWS)
-        PREFETCH((const uint32_t *)block + VM_BLOCK + row + line);
-}
-
 #define FIND_OPERANDS()                              \
     void *result = homes[instruction->result];       \
     const void *a = homes[instruction->operands[0]]; \
@@ -32,13 +24,11 @@ FORCE_INLINE void fetch_ahead(const void *block, ptrdiff_t row, int rows) {
     static void sweep_##name##_##variant(const vm_instruction *instruction, void *const *homes, \
                                          int count) {                                           \
         FIND_OPERANDS();                                                                        \
-        const void *fetched = homes[instruction->immediate];                                    \
         const int uniforms = variant;                                                           \
         const vint a_once = vi_load(a);                                                         \
         const vint b_once = vi_load(b);                                                         \
         const vint c_once = vi_load(c);                                                         \
         for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {                   \
-            fetch_ahead(fetched, i, VECTORS_A_ROUND *LANE_COUNT);                               \
             vint x[VECTORS_A_ROUND];                                                            \
             EACH_VECTOR(x[v] = compute_##name(OPERAND(a, 1, row), OPERAND(b, 2, row),           \
                                               OPERAND(c, 4, row)));                             \
@@ -77,7 +67,6 @@ VM_PAIRS(DEFINE_PAIR)
 FORCE_INLINE void sweep_chain(const vm_instruction *instruction, void *const *homes, int count,
                               int stages, int uniforms) {
     float *result = homes[instruction->result];
-    const void *fetched = homes[instruction->immediate];
     const float *rows[VM_MAX_OPERANDS];
     vfloat once[VM_MAX_OPERANDS];
     UNROLL
@@ -89,7 +78,6 @@ FORCE_INLINE void sweep_chain(const vm_instruction *instruction, void *const *ho
     // Several vectors go through each stage together, or each operation would wait for the last.
     for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
         vfloat x[VECTORS_A_ROUND];
-        fetch_ahead(fetched, i, VECTORS_A_ROUND * LANE_COUNT);
         EACH_VECTOR(x[v] = vf_load(rows[0] + row));
 
         UNROLL

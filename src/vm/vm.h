@@ -10,6 +10,8 @@
 // a job overwrites the rows from its end up to a whole number of groups from its start.
 #define VM_GROUP 32
 
+#define CACHE_LINE_ROWS (MEMORY_ALIGNMENT / 4)
+
 typedef struct vm_program vm_program;
 
 // The program lives in `memory`, as must the function's loop places.

@@ -23,7 +23,7 @@ static uint32_t operand_bits(int operand, int row) {
 }
 
 static void run_sweep(mote_simd simd, int opcode, int variant, uint32_t *result) {
-    static uint32_t operands[VM_MAX_OPERANDS][ROWS + 2 * VM_BLOCK];
+    static uint32_t operands[VM_MAX_OPERANDS][ROWS];
     vm_instruction instruction = {.result = VM_MAX_OPERANDS};
     void *homes[VM_MAX_OPERANDS + 1] = {[VM_MAX_OPERANDS] = result};
 
