@@ -20,7 +20,8 @@ static void draw(const mote_points *points) {
 static bool play(mote_sim *sim, mote_error *error) {
     for (int frame = 0; frame < 40; frame++) {
         const float gravity[3] = {0, frame < 20 ? -9.81f : -1.62f, 0};
-        if (!mote_sim_set(sim, "sparks.gravity.acceleration", gravity, 3, error) || !mote_sim_advance(sim, 0.04, error))
+        if (!mote_sim_set(sim, "sparks.gravity.acceleration", gravity, 3, error) ||
+            !mote_sim_advance(sim, 0.04, error))
             return false;
         draw(mote_sim_points(sim, "sparks"));
     }
