@@ -1,6 +1,8 @@
 // Interpolation, easing, angles, comparison, the clock and the integrators.
 #include "math/trials.h"
 
+#include "support/scenes.h"
+
 #include <float.h>
 
 TEST(lerp_remap_and_smoothstep) {
@@ -191,6 +193,34 @@ TEST(integrators_have_their_orders_and_energies) {
     assert_near(run(VERLET, spring_and_ramp, start, 4, 2).velocity.y, 12, 1e-5);
 }
 
+static mote_vec3 damped_spring(void *now, mote_motion body, float seconds) {
+    (void)now, (void)seconds;
+    return mote_vec3_add_scaled(mote_vec3_scale(body.position, -4), body.velocity, -0.5f);
+}
+
+// The steps are long, so that no scheme could pass for another.
+TEST(the_engine_runs_the_same_schemes) {
+    static const char *const names[] = {"explicit", "semi_implicit", "verlet", "rk4"};
+
+    for (int scheme = EXPLICIT; scheme <= RK4; scheme++) {
+        running engine;
+        run_open(&engine,
+                 scene_text(ONE_SYSTEM
+                            "    integrator: %s\n"
+                            "    emit: [point: {count: 1, position: [1, 0, 0]}]\n"
+                            "    forces: [gravity: {acceleration: \"-4.0 * P - 0.5 * vel\"}]\n"
+                            "step_rate: 5\n",
+                            names[scheme]),
+                 NULL);
+        run_steps(&engine, 10);
+
+        mote_motion ours = run(scheme, damped_spring, (mote_motion){{1, 0, 0}, {0, 0, 0}}, 5, 2);
+        assert_near(*run_floats(&engine, "P.x"), ours.position.x, 1e-5);
+        assert_near(*run_floats(&engine, "vel.x"), ours.velocity.x, 1e-5);
+        run_close(&engine);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lerp_remap_and_smoothstep),
@@ -203,6 +233,7 @@ int main(void) {
         cmocka_unit_test(one_steps_time_is_one_step),
         cmocka_unit_test(a_second_of_falling),
         cmocka_unit_test(integrators_have_their_orders_and_energies),
+        cmocka_unit_test(the_engine_runs_the_same_schemes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

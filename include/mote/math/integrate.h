@@ -33,7 +33,10 @@ static inline mote_motion mote_step_verlet(mote_motion motion, mote_vec3 *last,
                                            mote_acceleration *accelerate, void *user, float dt) {
     motion.velocity = mote_vec3_add_scaled(motion.velocity, *last, dt / 2);
     motion.position = mote_vec3_add_scaled(motion.position, motion.velocity, dt);
-    *last = accelerate(user, motion, dt);
+
+    // A force that depends on the velocity sees it predicted for the end of the step.
+    mote_motion predicted = {motion.position, mote_vec3_add_scaled(motion.velocity, *last, dt / 2)};
+    *last = accelerate(user, predicted, dt);
     motion.velocity = mote_vec3_add_scaled(motion.velocity, *last, dt / 2);
     return motion;
 }
