@@ -1,0 +1,31 @@
+// Builds a map from rows of characters, as a scene or a Moving AI file holds them.
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "mote/map_io.h"
+
+typedef struct map_draft {
+    arena *memory; // takes the costs, and any error
+    const mote_map_key *legend;
+    int key_count;
+
+    int width, height;
+    float *costs;
+} map_draft;
+
+// Checks the size, and makes room for the costs.
+bool mote_map_begin(map_draft *draft, int64_t width, int64_t height, place where);
+
+// The characters of the UTF-8 text from `start` to the end of its line.
+int64_t mote_map_row_width(place start);
+
+// Reads that text as one row. What the legend leaves out has the cost that it has in all maps.
+bool mote_map_read_row(map_draft *draft, int row, place start);
+
+// The start of the next line, or the end of the text.
+static inline place next_line(place at) {
+    at.offset += strcspn(at.source->text + at.offset, "\n");
+    at.offset += at.offset < at.source->length;
+    return at;
+}
