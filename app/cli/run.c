@@ -62,6 +62,10 @@ static void report_losses(const session *s) {
         if (points->non_finite > 0)
             fail("warning: %" PRIu64 " points of \"%s\" became infinite or NaN, and were removed",
                  points->non_finite, name);
+        if (points->relocated > 0)
+            fail("warning: %" PRIu64 " agents of \"%s\" were in a wall or off the map, and moved "
+                                     "to the nearest free cell",
+                 points->relocated, name);
         if (points->dropped > 0)
             fail("warning: %" PRIu64 " births of \"%s\" were dropped, as it was full",
                  points->dropped, name);

@@ -46,8 +46,8 @@ MOTE_API double mote_sim_time(const mote_sim *sim);
 // Equal for equal states, on every CPU.
 MOTE_API uint64_t mote_sim_hash(const mote_sim *sim);
 
-// A system's points. It belongs to the sim, and later releases may add to its end. Deaths move
-// points between rows; an id is for life.
+// A system's points. It belongs to the sim, and later releases may add to its end. Deaths and
+// solvers move points between rows; an id is for life.
 typedef struct mote_points {
     int count;
     const uint32_t *id;
@@ -60,6 +60,7 @@ typedef struct mote_points {
     uint64_t births;
     uint64_t dropped;    // births that found the system full
     uint64_t non_finite; // points removed because a value became infinite or NaN
+    uint64_t relocated;  // agents of a crowd that were in a wall or off the map, and were moved
 } mote_points;
 
 // These give the columns themselves, which are good until the sim next moves on. They give NULL

@@ -4,9 +4,6 @@
 
 #define MAX_RADIUS 16 // cells
 
-// Below this, one agent covers so many cells that the blur takes hundreds of passes.
-#define MIN_AGENTS_PER_CELL 0.01f
-
 static bool check_range(const char *name, double value, double low, double high,
                         mote_error *error) {
     if (value >= low && value <= high)

@@ -126,6 +126,9 @@ void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, 
     vmap measures = vmap_of(map);
 
     for (int row = first; row < agents->count; row++) {
+        if (!isfinite(agents->x[row]) || !isfinite(agents->y[row]))
+            continue;
+
         int group = group_of(agents, row, map->group_count);
         solver->relocated +=
             mote_crowd_solver_relocate(solver, group, &agents->x[row], &agents->y[row]);
@@ -201,8 +204,8 @@ static pressure_tuning tune(const crowd_solver *solver) {
 static void warn_if_overfull(crowd_solver *solver, int count) {
     double area = (double)solver->map.free_cells * solver->map.cell * solver->map.cell;
     double room = area * solver->desc.max_density;
-    if (count > room && !solver->overfull)
-        mote_warn(solver->context, NOWHERE,
+    if (count > room && !solver->overfull && !solver->is_quiet)
+        mote_warn(solver->context, solver->where,
                   "the map is overfull: it has %d agents, and room for %.0f at a max_density of %g",
                   count, floor(room), solver->desc.max_density);
 

@@ -2,12 +2,16 @@
 // it.
 #pragma once
 
+#include "base/error.h"
 #include "crowd/bins.h"
 #include "crowd/pressure.h"
 #include "crowd/route.h"
 
 #define MAX_AGENTS 200000000
 #define CHUNK_AGENTS 4096
+
+// At the limit. Below this, one agent covers so many cells that the blur takes hundreds of passes.
+#define MIN_AGENTS_PER_CELL 0.01f
 
 // What the sweeps of one substep share.
 typedef struct motion {
@@ -26,6 +30,8 @@ typedef struct chunk_report {
 typedef struct crowd_solver {
     const mote_context *context;
     arena memory;
+    place where;   // for warnings, which the owner may set
+    bool is_quiet; // or turn off
 
     // Between steps, the owner may give max_density, acceleration and congestion new values that
     // mote_crowd_check accepts, and change `speeds`.

@@ -115,11 +115,14 @@ struct mote_effect {
 // NO_COLUMN if the system has no such state: "Cd.r", say.
 int mote_find_column(const particle_system *system, const char *name);
 
+struct map_draft;
+
 // How a description's files are read. Each reports a failure at `where`, to the arena's error, and
 // finds `name` beside the source of `where`.
 typedef struct asset_reader {
     const source *(*text)(arena *memory, const char *name, place where);
     bool (*points)(arena *memory, const char *name, place where, table *points);
+    bool (*map)(struct map_draft *draft, const char *name, place where);
 } asset_reader;
 
 // The description's texts must live in `memory`, which the effect takes over if all goes well.

@@ -26,6 +26,7 @@ typedef enum integrator {
     INTEGRATOR_VERLET,
     INTEGRATOR_RK4,
     INTEGRATOR_NONE,
+    INTEGRATOR_CROWD, // forces change only vel; the crowd's solver moves the points
 } integrator;
 
 // Attributes
@@ -288,6 +289,11 @@ const parameter *mote_find_parameter(const operator_plan *op, const char *name);
 // What one of a bound operator's uniforms was given.
 const parameter_value *mote_bound_value(const compiler *c, const operator_plan *op,
                                         const char *name);
+
+// crowd.c
+
+// Adds the operator for the system's `crowd`, if it has one. It comes first in `update`.
+bool mote_begin_crowd(system_plan *plan, const node *description);
 
 // system.c
 

@@ -69,7 +69,9 @@ typedef struct solver_call {
     mote_context *context;
     const void *setup; // from `prepare`
     place where;
-    bool is_quiet; // it is to give no warnings
+    bool is_quiet;          // it is to give no warnings
+    const uint32_t *inputs; // for programs of its own
+    uint64_t *relocated;    // the system's count of points moved out of walls
 
     solver_points own;
     solver_points other; // the system that `prepare` named; else `own` again
@@ -108,6 +110,15 @@ typedef struct solver_kind {
 
     // Not called for a system with no points.
     void (*run)(void *state, const solver_call *call);
+
+    // Both or neither, and for one solver of a system at most. An emitter draws a point again while
+    // the solver does not allow its place. Then `admit` sees the new rows, from call->first on.
+    // Like `order`, they find their columns through the points, as no fields are filled for them.
+    bool (*allows)(const void *state, const solver_points *points, int row);
+    void (*admit)(void *state, const solver_call *call);
+
+    // Before each substep: the old row of each new row, or NULL to leave the rows as they are.
+    const int32_t *(*order)(void *state, const solver_points *points);
 
     // Of whatever it keeps from one run to the next, outside the attributes.
     uint64_t (*hash)(const void *state);

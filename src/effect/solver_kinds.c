@@ -2,10 +2,12 @@
 #include "effect/solver.h"
 
 extern const solver_kind mote_coulomb_kind;
+extern const solver_kind mote_crowd_kind;
 extern const solver_kind mote_nbody_kind;
 
 static const solver_kind *const kinds[] = {
     &mote_coulomb_kind,
+    &mote_crowd_kind,
     &mote_nbody_kind,
 };
 

@@ -14,7 +14,7 @@ bool mote_check_name(const node *name, mote_error *error) {
 static bool read_heading(system_plan *plan, const node *description) {
     static const char *const keys[] = {"name",   "capacity", "substeps",   "attributes",
                                        "emit",   "init",     "integrator", "forces",
-                                       "update", "draw",     NULL};
+                                       "update", "draw",     "crowd",      NULL};
     static const char *const integrators[] = {"semi_implicit", "explicit", "verlet",
                                               "rk4",           "none",     NULL};
 
@@ -83,7 +83,8 @@ bool mote_compile_system(compiler *c, const node *description, int substeps,
         return false;
 
     for (list_kind kind = 0; kind < LIST_KINDS; kind++)
-        if (!read_list(&plan, description, kind))
+        if ((kind == LIST_UPDATE && !mote_begin_crowd(&plan, description)) ||
+            !read_list(&plan, description, kind))
             return false;
     for (int i = 0; i < plan.operators.count; i++)
         if (!mote_bind_operator(&plan, &plan.operators.items[i]))

@@ -2,6 +2,7 @@
 #include "io/scene.h"
 
 #include "effect/effect.h"
+#include "io/map.h"
 #include "io/path.h"
 #include "io/points.h"
 #include "io/text.h"
@@ -30,6 +31,11 @@ static bool read_points(arena *memory, const char *name, place where, table *poi
     const char *path = mote_path_beside(memory, where.source->name, name);
     return path &&
            (mote_read_points(memory, path, points, memory->error) || blame(memory->error, where));
+}
+
+static bool read_map(map_draft *draft, const char *name, place where) {
+    const char *path = mote_path_beside(draft->memory, where.source->name, name);
+    return path && (mote_read_map(draft, path) || blame(draft->memory->error, where));
 }
 
 // A text from the host, which goes through the same checks as a file's.
@@ -85,7 +91,7 @@ static const node *read_scene(arena *memory, const char *path, const mote_scene_
 
 mote_effect *mote_load_scene(mote_context *context, const char *path, const mote_scene_desc *desc,
                              bool fuse, mote_error *error) {
-    static const asset_reader assets = {read_text, read_points};
+    static const asset_reader assets = {read_text, read_points, read_map};
 
     mote_scene_desc wanted = mote_scene_defaults();
     if (!mote_read_desc(&wanted, desc, error))

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/float_mode.h"
+#include "render/crowd_map.h"
 #include "render/shot.h"
 #include "sim/sim.h"
 
@@ -93,6 +94,8 @@ const mote_image *mote_render(mote_renderer *renderer, mote_sim *sim, mote_error
     view eye = view_of(&plan->camera);
 
     mote_film_clear(&renderer->canvas);
+    if (plan->crowd >= 0)
+        mote_draw_crowd_map(&renderer->canvas, plan, sim);
     for (int i = 0; i < plan->layers.count; i++) {
         sprite_set sprites = mote_layer_sprites(&plan->layers.items[i], sim);
         mote_draw_sprites(renderer->brush, &eye, &sprites);

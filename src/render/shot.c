@@ -2,6 +2,7 @@
 #include "render/shot.h"
 
 #include "base/error.h"
+#include "render/crowd_map.h"
 #include "render/survey.h"
 #include "sim/sim.h"
 
@@ -39,6 +40,9 @@ static bool add_layers(arena *memory, const mote_effect *effect, int number, sho
     for (int i = 0; i < system->sprites.count; i++) {
         const sprite_look *look = &system->sprites.items[i];
         layer part = {number, !look->has_size, look->has_size ? look->size : 0, {0}};
+        if (part.automatic && mote_agent_diameter(effect, number) > 0)
+            part = (layer){number, false, mote_agent_diameter(effect, number), {0}};
+
         for (int channel = 0; channel < 3; channel++)
             part.tint[channel] = look->has_color || has_own_color
                                      ? look->color[channel] * look->color[3]
@@ -137,8 +141,9 @@ static void apply_metering(shot *plan, const scene_look *look, float metered) {
 }
 
 // False if the allocator refuses.
-static bool choose(survey *samples, const mote_effect *effect, float aspect, shot *plan) {
-    framing_freedom open = freedom_of(&effect->look.camera);
+static bool choose(survey *samples, const mote_effect *effect, const scene_look *look, float aspect,
+                   shot *plan) {
+    framing_freedom open = freedom_of(&look->camera);
     if (needs_framing(open) && !mote_survey_frame(samples, aspect, open, &plan->camera))
         return false;
 
@@ -152,19 +157,23 @@ static bool choose(survey *samples, const mote_effect *effect, float aspect, sho
     float metered;
     if (!mote_survey_expose(samples, effect->context, &eye, aspect, &metered))
         return false;
-    apply_metering(plan, &effect->look, metered);
+    apply_metering(plan, look, metered);
     return true;
 }
 
 bool mote_plan_shot(arena *memory, const mote_sim *sim, const mote_renderer_desc *desc, shot *plan,
                     mote_error *error) {
     const mote_effect *effect = sim->effect;
-    const scene_look *look = &effect->look;
-    *plan = (shot){.camera = camera_of(&look->camera), .style = style_of(look)};
-
     int only = desc->system ? mote_effect_find_system(effect, desc->system, error) : -1;
     if (desc->system && only < 0)
         return false;
+
+    float aspect = (float)desc->width / (float)desc->height;
+    scene_look settled = effect->look;
+    const scene_look *look = &settled;
+    int crowd = mote_frame_crowd(effect, only, aspect, &settled);
+    *plan = (shot){.camera = camera_of(&look->camera), .style = style_of(look), .crowd = crowd};
+
     for (int i = 0; i < effect->info.system_count; i++)
         if ((only < 0 || i == only) && !add_layers(memory, effect, i, plan))
             return FAIL_MEMORY(error);
@@ -174,9 +183,8 @@ bool mote_plan_shot(arena *memory, const mote_sim *sim, const mote_renderer_desc
         return true;
 
     survey samples = {.memory = {.context = effect->context}};
-    float aspect = (float)desc->width / (float)desc->height;
     bool ok = pre_run(sim, desc, plan, &samples, error) &&
-              (choose(&samples, effect, aspect, plan) || FAIL_MEMORY(error));
+              (choose(&samples, effect, look, aspect, plan) || FAIL_MEMORY(error));
     mote_arena_release(&samples.memory);
     return ok;
 }

@@ -18,6 +18,7 @@ typedef struct shot {
     LIST(layer) layers;
     mote_camera camera;
     grade style;
+    int crowd; // the system whose map is drawn, or -1
 } shot;
 
 // Takes what the scene says, and chooses the rest from a pre-run. The layers go into `memory`.

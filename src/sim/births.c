@@ -55,7 +55,7 @@ static void give_birth(mote_sim *sim, population *group, int index, brood births
     group->points.count += count;
 
     copy_from_file(group, from, &group->emitters[index], first, count);
-    mote_run_stage(sim, group, &from->birth, first, first);
+    mote_place_births(sim, group, from, first);
 }
 
 void mote_emit_counts(mote_sim *sim, population *group) {

@@ -32,6 +32,8 @@ typedef struct population {
 
     emitter_state *emitters;
     solver_state *solvers;
+    void *spare_column; // for reordering rows, if a solver does
+    uint32_t *draws;    // of the births being placed, if a solver has a say in that
     bool warned_of_rate;
 } population;
 
@@ -72,11 +74,21 @@ float mote_run_scalar(mote_sim *sim, const vm_program *program);
 
 // solvers.c
 
+struct solver_call mote_solver_call(const mote_sim *sim, population *group,
+                                    const struct solver *of);
 bool mote_create_solvers(mote_sim *sim, population *group);
 void mote_destroy_solvers(population *group);
 void mote_run_solver(mote_sim *sim, population *group, const struct solver_run *run, int first,
                      int newborn);
 uint64_t mote_hash_solver(const population *group, int index);
+
+// placement.c
+
+bool mote_prepare_placement(mote_sim *sim, population *group);
+
+// Runs an emitter's stage for the new rows from `first` on.
+void mote_place_births(mote_sim *sim, population *group, const emitter *from, int first);
+void mote_order_rows(const mote_sim *sim, population *group);
 
 // births.c
 

@@ -9,11 +9,13 @@ static solver_points view(const population *group) {
                            group->thinning};
 }
 
-static solver_call make_call(const mote_sim *sim, const population *group, const solver *of) {
+solver_call mote_solver_call(const mote_sim *sim, population *group, const solver *of) {
     return (solver_call){.context = sim->effect->context,
                          .setup = of->setup,
                          .where = of->where,
                          .is_quiet = sim->is_quiet,
+                         .inputs = sim->inputs,
+                         .relocated = &group->points.relocated,
                          .own = view(group),
                          .other = view(&sim->populations[of->other]),
                          .dt = (float)substep_length(sim, group),
@@ -89,7 +91,7 @@ static bool create(mote_sim *sim, population *group, const solver_run *run) {
         state->words[i] = rows + i * VM_GROUP;
     fill_values(sim, group, run);
 
-    solver_call call = make_call(sim, group, of);
+    solver_call call = mote_solver_call(sim, group, of);
     return !of->kind->create || of->kind->create(state->own, &call, &sim->memory);
 }
 
@@ -100,7 +102,7 @@ bool mote_create_solvers(mote_sim *sim, population *group) {
         for (int k = 0; k < step->passes.items[i].solver_runs.count; k++)
             if (!create(sim, group, step->passes.items[i].solver_runs.items[k]))
                 return false;
-    return group->solvers != NULL;
+    return group->solvers && mote_prepare_placement(sim, group);
 }
 
 void mote_destroy_solvers(population *group) {
@@ -120,7 +122,7 @@ void mote_run_solver(mote_sim *sim, population *group, const solver_run *run, in
     fill_values(sim, group, run);
     fill_columns(group, run);
 
-    solver_call call = make_call(sim, group, run->of);
+    solver_call call = mote_solver_call(sim, group, run->of);
     call.first = first;
     if (group->system->dt_column != NO_COLUMN) {
         call.newborn = newborn;

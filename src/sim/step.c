@@ -36,6 +36,7 @@ static int join_newborn(const mote_sim *sim, population *group, int first) {
 static void substep(mote_sim *sim, population *group, int64_t index) {
     double start = (double)index / (sim->effect->info.step_rate * group->system->info.substeps);
     set_time(sim, index + 1, start);
+    mote_order_rows(sim, group);
 
     int older = group->points.count;
     mote_emit_rates(sim, group, start);

@@ -1,0 +1,320 @@
+// `crowd:` in a scene: births, forces, kernels, live values, errors and pictures.
+#include "support/scratch.h"
+
+#include "mote/render.h"
+#include "mote/scene.h"
+
+#include <stdio.h>
+
+typedef struct show {
+    host recorder;
+    mote_effect *effect;
+    mote_sim *sim;
+    const mote_points *points;
+    mote_error error;
+} show;
+
+// `keys` are those of the only system, "s".
+static bool try_start(show *s, const char *path, const char *keys) {
+    char text[2048];
+    snprintf(text, sizeof text,
+             "mote: 1\nparameters: {spot: [2, 2]}\nsystems:\n- {name: s,\n  %s}\n", keys);
+    mote_scene_desc desc = mote_scene_defaults();
+    desc.text = keys[0] ? text : NULL;
+
+    s->effect = mote_effect_load(s->recorder.context, path, &desc, &s->error);
+    s->sim = s->effect ? mote_sim_create(s->effect, NULL, &s->error) : NULL;
+    s->points = mote_sim_points(s->sim, NULL);
+    return s->sim != NULL;
+}
+
+static void start(show *s, const char *keys) {
+    host_open(&s->recorder, 1, MOTE_SIMD_BEST);
+    require_ok(try_start(s, "test.yaml", keys), s->error);
+}
+
+static void stop(show *s) {
+    mote_sim_destroy(s->sim);
+    mote_effect_destroy(s->effect);
+    host_close(&s->recorder);
+}
+
+static void seek(show *s, double time) {
+    require_ok(mote_sim_seek(s->sim, time, &s->error), s->error);
+}
+
+static const float *floats(const show *s, const char *column) {
+    const float *values = mote_sim_column(s->sim, NULL, column);
+    require(values);
+    return values;
+}
+
+TEST(shape_emitters_draw_again_until_the_cell_is_free) {
+    show s;
+    start(&s, "attributes: {born: vec3, tag: uint}, init: [kernel: {code: 'void main() {born = P; "
+              "tag = id;}'}],"
+              "emit: [box: {position: [4, 1, 0], size: [12, 2, 0], count: 3000, rate: 600}],"
+              "crowd: {map: {rows: ['.#####..', '########']}, radius: 0.05, max_density: 1e5}");
+    seek(&s, 1);
+
+    int counts[8] = {0};
+    const uint32_t *tags = mote_sim_column(s.sim, NULL, "tag");
+    for (int i = 0; i < s.points->count; i++) {
+        assert_int_equal(s.points->id[i], i);
+        assert_int_equal(tags[i], i);
+        assert_near(floats(&s, "born.x")[i], s.points->x[i], 0.051);
+        assert_between(s.points->y[i], 0.049, 0.951);
+        counts[(int)s.points->x[i]]++;
+    }
+
+    // Each is binomial, with a deviation of 28.
+    for (int column = 0; column < 8; column++)
+        assert_near(counts[column], column == 0 || column > 5 ? 1200 : 0,
+                    column == 0 || column > 5 ? 110 : 0);
+    assert_int_equal(s.points->relocated, 0);
+    stop(&s);
+}
+
+TEST(agents_placed_in_a_wall_move_and_are_counted) {
+    scratch folder;
+    scratch_open(&folder);
+    scratch_write(&folder, "a.csv", "x,y,z\n1.2,0.5,0\n0.5,0.5,0\n9,0.5,0\n");
+    scratch_write(&folder, "maps/a.csv", "0,4,4,9\n");
+
+    show s;
+    host_open(&s.recorder, 1, MOTE_SIMD_BEST);
+    require_ok(
+        try_start(&s, scratch_path(&folder, "a.yaml"),
+                  "emit: [points: {file: a.csv}, point: {position: [2.9, 0.5, 0], count: 1}],"
+                  "crowd: {map: {file: maps/a.csv, legend: {9: 2}}}"),
+        s.error);
+
+    const float expected[] = {0.8f, 0.5f, 3.8f, 3.2f};
+    for (int i = 0; i < 4; i++)
+        assert_near(s.points->x[i], expected[i], 1e-5);
+    assert_int_equal(s.points->relocated, 3);
+    stop(&s);
+    scratch_close(&folder);
+}
+
+TEST(forces_move_agents_but_not_through_walls) {
+    show s;
+    start(&s, "emit: [point: {position: [1, 0.5, 0], count: 1}],"
+              "forces: [kernel: {code: 'void main() {force.x += 6.0; accel.z += 1.0;}'}],"
+              "init: [kernel: {name: heavy, code: 'void main() {mass = 2.0;}'}],"
+              "crowd: {map: {rows: '........#...'}, acceleration: 1}");
+    seek(&s, 1);
+
+    // v' = force / mass - v x 2 acceleration / speed, while steering is below its limit.
+    assert_near(floats(&s, "vel.x")[0], 6 * (1 - exp(-0.5)), 0.02);
+    seek(&s, 5);
+    assert_near(s.points->x[0], 7.8, 1e-4);
+    assert_near(s.points->z[0], 0, 0);
+    stop(&s);
+}
+
+TEST(groups_have_their_own_goals_speeds_and_sizes) {
+    show s;
+    start(&s, "emit: [point: {position: [20, 3, 0], count: 1}, point: {name: big, position: [20, "
+              "7, 0], count: 1, group: 1}],"
+              "update: [kernel: {code: 'void main() {Cd.r = float(arrived);}'}],"
+              "crowd: {map: {size: [40, 10]}, speed: 5, groups: [{}, {speed: 2, radius: 0.8}],"
+              "goals: [{group: 0, position: [0, 5], size: [2, 10], exit: true}, {group: 1, "
+              "position: [30, 7]}]}");
+    seek(&s, 2);
+    assert_near(floats(&s, "vel.x")[0], -5, 0.02);
+    assert_near(floats(&s, "vel.x")[1], 2, 0.02);
+
+    seek(&s, 8);
+    assert_int_equal(s.points->count, 1);
+    assert_int_equal(s.points->id[0], 1);
+    assert_near(floats(&s, "Cd.r")[0], 2, 0);
+    assert_near(floats(&s, "pscale")[0], 4, 0);
+    stop(&s);
+}
+
+TEST(goals_and_doors_follow_parameters_and_time) {
+    show s;
+    start(&s, "emit: [point: {position: [9, 9, 0], count: 1}],"
+              "crowd: {map: {size: [10, 5], cell: 2, subdivide: 2, patches: [{cells: [5, 0, 1, 5]},"
+              "{cells: [5, 2, 1, 1], cost: 'time > 8.0 ? 1.0 : 0.0'}]}, goals: [{position: spot, "
+              "radius: 0.3}]}");
+    seek(&s, 4);
+    assert_near(hypotf(s.points->x[0] - 2, s.points->y[0] - 2), 0, 0.3);
+
+    require_ok(mote_sim_set(s.sim, "spot", (const float[]){18, 2}, 2, &s.error), s.error);
+    seek(&s, 8);
+    assert_between(s.points->x[0], 9, 9.81);
+    seek(&s, 13);
+    assert_near(hypotf(s.points->x[0] - 18, s.points->y[0] - 2), 0, 0.3);
+    assert_int_equal(s.recorder.warnings, 0);
+
+    require_ok(mote_sim_set(s.sim, "spot", (const float[]){50, 2}, 2, &s.error), s.error);
+    seek(&s, 15);
+    assert_int_equal(s.recorder.warnings, 1);
+    assert_contains(s.recorder.last_warning.message, "(50, 2) is outside the map");
+    assert_between(s.points->x[0], 19.5, 19.81);
+    stop(&s);
+}
+
+static uint64_t hash_of_large_crowd(int threads, mote_simd simd) {
+    show s;
+    host_open(&s.recorder, threads, simd);
+    require_ok(
+        try_start(
+            &s, "test.yaml",
+            "attributes: {tag: uint}, init: [kernel: {code: 'void main() {tag = id;}'}],"
+            "emit: [box: {position: [64, 64, 0], size: [128, 128, 0], count: 33001, rate: 900,"
+            "mass: {between: [1, 3]}}], capacity: 40000, crowd: {speed: {between: [2, 5]},"
+            "map: {size: [128, 128], patches: [{cells: [30, 30, 9, 40]}]},"
+            "goals: [{position: ['60.0 + time', 60], radius: 3, exit: true}]}"),
+        s.error);
+
+    long allocations = s.recorder.allocations;
+    seek(&s, 0.2);
+    assert_int_equal(s.recorder.allocations, allocations);
+
+    // The rows have been put in order of place, each with all of its columns.
+    assert_between(s.points->y[0], 0, 6);
+    assert_between(s.points->count, 32000, 33150);
+    assert_memory_equal(floats(&s, "tag"), s.points->id, sizeof(uint32_t) * s.points->count);
+
+    uint64_t hash = mote_sim_hash(s.sim);
+    stop(&s);
+    return hash;
+}
+
+TEST(a_scene_has_one_hash_and_its_steps_allocate_nothing) {
+    uint64_t reference = hash_of_large_crowd(1, MOTE_SIMD_BEST);
+    FOR_EACH_SIMD(simd) {
+        require(hash_of_large_crowd(1 + (int)simd, simd) == reference);
+    }
+}
+
+static void check_refused(const char *keys, const char *message) {
+    char text[512];
+    snprintf(text, sizeof text, "emit: [point: {count: 1}],\n  %s", keys);
+    show s;
+    host_open(&s.recorder, 1, MOTE_SIMD_BEST);
+    require(!try_start(&s, "test.yaml", text));
+    assert_contains(s.error.message, message);
+    assert_int_equal(s.error.line, 6);
+    stop(&s);
+}
+
+TEST(a_bad_crowd_is_refused_at_its_place) {
+    check_refused("crowd: {}", "needs a `map`");
+    check_refused("crowd: 3", "expected");
+    check_refused("crowd: {map: {cell: 1}}", "just one of");
+    check_refused("crowd: {map: {file: none.map}}", "none.map");
+    check_refused("crowd: {map: {rows: ['...', '..']}}", "this row has 2 cells");
+    check_refused("crowd: {map: {rows: '##'}}", "no free cell");
+    check_refused("crowd: {map: {rows: '.~', legend: {'~': 0.5}}}", "a cost must be");
+    check_refused("crowd: {map: {size: [4096, 1], subdivide: 2}}", "8192 x 2");
+    check_refused("crowd: {map: {size: [4, 4], patches: [{cells: [3, 0, 2, 1]}]}}",
+                  "not all on the map");
+    check_refused("crowd: {map: {size: [4, 4]}, goals: [{position: [5, 1]}]}", "outside the map");
+    check_refused("crowd: {map: {size: [4, 4]}, goals: [{position: 'spot * 3.0'}]}",
+                  "outside the map");
+    check_refused("crowd: {map: {size: [4, 4]}, goals: [{position: P.xy}]}", "from point to point");
+    check_refused("crowd: {map: {size: [4, 4]}, goals: [{position: [1, 1], group: 1}]}", "at most 0");
+    check_refused("crowd: {map: {size: [4, 4]}, max_densty: 2}", "did you mean \"max_density\"");
+    check_refused("crowd: {map: {size: [4, 4]}, overlays: [flwo]}", "flow");
+    check_refused("integrator: rk4, crowd: {map: {size: [4, 4]}}", "takes no `integrator`");
+    check_refused("update: [crowd: {map: {size: [4, 4]}}]", "a key of the system");
+}
+
+TEST(a_refused_allocation_leaks_nothing) {
+    bool started = false;
+    for (int call = 1; !started; call++) {
+        show s;
+        host_open(&s.recorder, 1, MOTE_SIMD_BEST);
+        s.recorder.refuse_at = s.recorder.allocations + call;
+        started =
+            try_start(&s, "test.yaml",
+                      "emit: [box: {count: 2000}], crowd: {map: {rows: ['.#', '..'], subdivide: 20,"
+                      "cell: 20, patches: [{cells: [0, 1, 1, 1]}]}, goals: [{position: spot}]}");
+        require(started ? call > 20 : s.error.status == MOTE_ERROR_MEMORY);
+        stop(&s);
+    }
+}
+
+// The mean of a channel over a square of a picture of 80 x 80.
+static double brightness(const mote_image *picture, int left, int top, int side, int channel) {
+    double sum = 0;
+    for (int y = top; y < top + side; y++)
+        for (int x = left; x < left + side; x++)
+            sum += ((const uint8_t *)picture->pixels)[3 * (80 * y + x) + channel];
+    return sum / side / side;
+}
+
+// The map has a wall at the top left, a crush at the bottom left, and open ground on the right.
+static void measure_picture(const char *overlays, double *wall, double *crush, double *open) {
+    char keys[512];
+    snprintf(keys, sizeof keys,
+             "emit: [box: {position: [5, 15, 0], size: [4, 4, 0], count: 200, color: '#0000ff'}],"
+             "crowd: {map: {rows: ['#.', '..'], cell: 10, subdivide: 10}, overlays: [%s],"
+             "goals: [{position: [1, 19], radius: 0.1}]}",
+             overlays);
+    show s;
+    start(&s, keys);
+    seek(&s, 0.1);
+
+    mote_renderer_desc desc = mote_renderer_defaults();
+    desc.width = desc.height = 80;
+    mote_renderer *renderer = mote_renderer_create(s.sim, &desc, &s.error);
+    require_ok(renderer, s.error);
+    const mote_image *picture = mote_render(renderer, s.sim, &s.error);
+
+    *wall = brightness(picture, 8, 8, 24, 0);
+    *open = brightness(picture, 46, 8, 28, 0);
+    for (int channel = 0; channel < 3; channel++)
+        crush[channel] = brightness(picture, 17, 55, 8, channel);
+    mote_renderer_destroy(renderer);
+    stop(&s);
+}
+
+TEST(a_crowd_is_drawn_from_above_over_its_map) {
+    double wall, open, plain[3], marked[3], stroked;
+    measure_picture("", &wall, plain, &open);
+    assert_between(wall, 2 * open, 100);
+    assert_between(plain[2], 200, 255);
+
+    measure_picture("pressure", &wall, marked, &stroked);
+    assert_between(marked[0], plain[0] + 20, 255);
+    measure_picture("density", &wall, marked, &stroked);
+    assert_between(marked[1], plain[1] + 20, 255);
+    measure_picture("flow", &wall, marked, &stroked);
+    assert_between(stroked, open + 1, 100);
+}
+
+TEST(the_examples_run_without_warnings) {
+    const char *const paths[] = {PROJECT_ROOT "/examples/chase.yaml",
+                                 PROJECT_ROOT "/examples/crossing.yaml",
+                                 PROJECT_ROOT "/examples/evacuation.yaml"};
+    for (int i = 0; i < COUNT_OF(paths); i++) {
+        show s;
+        host_open(&s.recorder, 1, MOTE_SIMD_BEST);
+        require_ok(try_start(&s, paths[i], ""), s.error);
+        seek(&s, 1);
+        assert_between(s.points->count, 80, 14000);
+        assert_int_equal(s.recorder.warnings + s.points->relocated, 0);
+        stop(&s);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shape_emitters_draw_again_until_the_cell_is_free),
+        cmocka_unit_test(agents_placed_in_a_wall_move_and_are_counted),
+        cmocka_unit_test(forces_move_agents_but_not_through_walls),
+        cmocka_unit_test(groups_have_their_own_goals_speeds_and_sizes),
+        cmocka_unit_test(goals_and_doors_follow_parameters_and_time),
+        cmocka_unit_test(a_scene_has_one_hash_and_its_steps_allocate_nothing),
+        cmocka_unit_test(a_bad_crowd_is_refused_at_its_place),
+        cmocka_unit_test(a_refused_allocation_leaks_nothing),
+        cmocka_unit_test(a_crowd_is_drawn_from_above_over_its_map),
+        cmocka_unit_test(the_examples_run_without_warnings),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
