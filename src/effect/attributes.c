@@ -180,6 +180,7 @@ const glsl_variable *mote_attribute_use(const glsl_shader *shader, int number) {
 }
 
 bool mote_note_attributes(system_plan *plan, const glsl_shader *shader, list_kind list) {
+    mote_note_parameters(plan->compiler, shader);
     for (int i = 0; i < shader->globals.count; i++) {
         const glsl_variable *used = shader->globals.items[i];
         if (used->storage != STORAGE_ATTRIBUTE)
@@ -215,12 +216,23 @@ static const char *column_name(arena *memory, const system_plan *plan, int numbe
     return name;
 }
 
+// A parameter would hide it from the system's code.
+static bool check_against_parameters(const system_plan *plan) {
+    const node *map = plan->compiler->parameter_map;
+    for (int i = 0; map && i < map->entries.count; i++) {
+        const node *name = map->entries.items[i].key;
+        if (mote_find_attribute(plan, node_text(name)) >= 0)
+            return FAIL_AT(plan->compiler->error, name->where, "\"%s\" is also an attribute of \"%s\"; give the parameter another name", node_text(name), plan->system->info.name);
+    }
+    return true;
+}
+
 bool mote_lay_out_columns(system_plan *plan) {
     arena *memory = plan->compiler->memory;
     particle_system *system = plan->system;
     const char **names = NEW_ARRAY(memory, const char *, plan->slot_count);
     system->column_types = NEW_ARRAY(memory, scalar_type, plan->slot_count);
-    if (!names || !system->column_types)
+    if (!names || !system->column_types || !check_against_parameters(plan))
         return false;
 
     plan->attributes.items[ATTRIBUTE_AGE].is_stored |=

@@ -63,7 +63,18 @@ static bool read_parameters(compiler *c, const node *map) {
     for (int i = 0; map && i < map->entries.count; i++)
         if (!read_parameter(c, map->entries.items[i]))
             return false;
-    return true;
+
+    c->parameter_map = map;
+    c->parameter_is_read = NEW_ARRAY(c->scratch, bool, c->scene_parameters.count);
+    return c->parameter_is_read != NULL;
+}
+
+static void warn_of_unread_parameters(const compiler *c) {
+    for (int i = 0; i < c->scene_parameters.count; i++) {
+        const node *name = c->parameter_map->entries.items[i].key;
+        if (!c->parameter_is_read[i])
+            mote_warn(c->effect->context, name->where, "nothing reads the parameter \"%s\"", node_text(name));
+    }
 }
 
 static bool compile_systems(compiler *c, const node *scene, int substeps) {
@@ -123,6 +134,8 @@ mote_effect *mote_effect_compile(mote_context *context, arena *memory, const nod
     float_mode hosts = float_mode_enter();
     bool compiled = compile(&c, scene);
     float_mode_leave(hosts);
+    if (compiled)
+        warn_of_unread_parameters(&c);
     mote_arena_release(&scratch);
     if (!compiled)
         return NULL;

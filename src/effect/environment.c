@@ -46,6 +46,15 @@ bool mote_make_environment(const system_plan *plan, list_kind list, bool is_buil
     return true;
 }
 
+void mote_note_parameters(compiler *c, const glsl_shader *shader) {
+    for (int i = 0; i < shader->globals.count; i++) {
+        const glsl_variable *used = shader->globals.items[i];
+        int number = used->handle - FIRST_VALUE_HANDLE;
+        if (used->storage == STORAGE_EXTERNAL && number >= 0 && number < c->scene_parameters.count)
+            c->parameter_is_read[number] = true;
+    }
+}
+
 int mote_register_value(compiler *c, const parameter_value *value) {
     if (!value || !PUSH(c->scratch, c->values, value))
         return -1;

@@ -161,7 +161,9 @@ typedef struct compiler {
     const asset_reader *assets;
     bool fuse;
     LIST(const parameter_value *) values;
-    external_list scene_parameters;
+    external_list scene_parameters; // the first of the values
+    const node *parameter_map;      // where they are declared
+    bool *parameter_is_read;
 } compiler;
 
 typedef struct system_plan {
@@ -216,6 +218,9 @@ typedef struct environment {
 // first, and may be empty.
 bool mote_make_environment(const system_plan *plan, list_kind list, bool is_builtin,
                            external_list own, environment *made);
+
+// Notes which of the scene's own parameters a shader reads.
+void mote_note_parameters(compiler *c, const glsl_shader *shader);
 
 // Gives the handle by which shaders know a value, or -1.
 int mote_register_value(compiler *c, const parameter_value *value);

@@ -45,21 +45,38 @@ static place place_of(reader *r, yaml_mark_t mark) {
 
 static const char *advice(const reader *r, place where) {
     const char *at = r->text->text + where.offset;
-    if (*at == '\t')
-        return "; indent with spaces, not tabs";
-    if (*at == ':')
-        return "; check the indentation, and put quotes around an expression that holds \": \"";
-
     const char *line = at;
     while (line > r->text->text && line[-1] != '\n')
         line--;
-    if (r->parser.context && strstr(r->parser.context, "flow")) {
-        size_t opened = r->start + r->parser.context_mark.index;
-        if (opened < where.offset && memchr(r->text->text + opened, '#', where.offset - opened + 1))
-            return "; # starts a comment, so put a colour in quotes";
-        return "; is a bracket left open?";
+
+    if (memchr(line, '\t', (size_t)(at - line) + 1))
+        return "; indent with spaces, not tabs";
+    if (*at == ':')
+        return "; check the indentation, and put quotes around an expression that holds \": \"";
+    return r->parser.context && strstr(r->parser.context, "flow") ? "; is a bracket left open?" : "";
+}
+
+// To YAML such a colour starts a comment, which swallows the line's closing brackets.
+static bool check_for_bare_color(const reader *r, place fault) {
+    const char *text = r->text->text;
+    for (size_t i = r->start + 1; i <= fault.offset; i++) {
+        size_t digits = text[i] == '#' ? strspn(text + i + 1, "0123456789abcdefABCDEF") : 0;
+        if ((digits == 6 || digits == 8) && strchr(" [,", text[i - 1]) && strchr(",]}", text[i + 1 + digits]))
+            return FAIL_AT(r->memory->error, ((place){r->text, i}), "# starts a comment, so put a colour in quotes");
     }
-    return memchr(line, '\t', (size_t)(at - line)) ? "; indent with spaces, not tabs" : "";
+    return true;
+}
+
+// It looks like a space, but YAML takes it as part of a word. Comments and quotes may hold one.
+static bool check_for_no_break_space(const reader *r, size_t from, size_t to) {
+    const char *text = r->text->text;
+    for (size_t i = from; i < to; i++) {
+        if (strchr("#\"'", text[i]))
+            i += strcspn(text + i, "\n");
+        else if (strncmp(text + i, "\xc2\xa0", 2) == 0)
+            return FAIL_AT(r->memory->error, ((place){r->text, i}), "this is a no-break space; type an ordinary one");
+    }
+    return true;
 }
 
 static bool next_event(reader *r) {
@@ -72,6 +89,8 @@ static bool next_event(reader *r) {
     place where = {r->text, r->start + r->parser.problem_offset};
     if (r->parser.error != YAML_READER_ERROR)
         where = place_of(r, r->parser.problem_mark);
+    if (!check_for_bare_color(r, where) || !check_for_no_break_space(r, r->start, where.offset))
+        return false;
     return FAIL_AT(r->memory->error, where, "this is not valid YAML: %s%s", r->parser.problem,
                    advice(r, where));
 }
@@ -121,6 +140,17 @@ static void find_origins(const reader *r, const source *value, size_t raw, size_
     }
 }
 
+// In { } and [ ], a comma ends a scalar that has no quotes, even within parentheses.
+static bool check_plain(const reader *r, const node *plain, size_t end) {
+    int depth = 0;
+    for (const char *at = node_text(plain); *at; at++)
+        depth += (*at == '(') - (*at == ')');
+
+    if (depth > 0 && r->text->text[end] == ',')
+        return FAIL_AT(r->memory->error, plain->where, "put quotes around an expression that has a comma");
+    return check_for_no_break_space(r, plain->where.offset, end);
+}
+
 static bool read_scalar(reader *r, node *made) {
     size_t length = r->event.data.scalar.length;
     char *value = mote_arena_text(r->memory, (const char *)r->event.data.scalar.value, length);
@@ -135,9 +165,9 @@ static bool read_scalar(reader *r, node *made) {
         !made->is_quoted && (length == 0 || same_text(value, "~") || same_text(value, "null"));
     made->kind = is_null ? NODE_EMPTY : NODE_SCALAR;
     made->scalar = (source){r->text->name, value, length, r->text, origins};
-    find_origins(r, &made->scalar, made->where.offset, place_of(r, r->event.end_mark).offset,
-                 origins);
-    return true;
+    size_t end = place_of(r, r->event.end_mark).offset;
+    find_origins(r, &made->scalar, made->where.offset, end, origins);
+    return made->is_quoted || check_plain(r, made, end);
 }
 
 static node *read_node(reader *r, int depth);
@@ -145,6 +175,8 @@ static node *read_node(reader *r, int depth);
 static bool check_key(reader *r, const node *map, const node *key) {
     if (key->kind != NODE_SCALAR)
         return mote_node_unexpected(key, "a key", r->memory->error);
+    if (same_text(node_text(key), "<<"))
+        return FAIL_AT(r->memory->error, key->where, "scenes have no merge keys; an alias can stand for a whole value");
     if (mote_node_entry(map, node_text(key)))
         return FAIL_AT(r->memory->error, key->where, "the key \"%s\" is here twice",
                        node_text(key));

@@ -36,6 +36,8 @@ static const struct {
     {ONE_SYSTEM "    emit: [point: {count: 1, life: 1, @lifespan: 2}]\n", "already sets life"},
     {ONE_SYSTEM "    emit: [points: {file: @absent.csv}]\n", "absent.csv"},
 
+    {EMITS "parameters: {@mass: 2}\n", "also an attribute"},
+
     // Types and ranges
     {EMITS "    forces: [gravity: {acceleration: @-9.81}]\n", "a list of 3 numbers"},
     {EMITS "    forces: [gravity: {acceleration: @[0, 1]}]\n", "not a list of 2"},
@@ -59,6 +61,10 @@ static const struct {
     {EMITS "seed: 1\n@seed: 2\n", "twice"},
     {"mote: 1\nsystems:\n@\t- name: s\n", "not tabs"},
     {EMITS "render:\n  background:@ #102030\n", "put a colour in quotes"},
+    {EMITS "    update: [color_by_speed: {gradient: [@#fff000, #000000]}]\n", "in quotes"},
+    {EMITS "    forces: [drag: {rate: @max(1.0, time)}]\n", "has a comma"},
+    {EMITS "seed:@\xc2\xa0" "1\n", "no-break space"},
+    {EMITS "camera: {@<<: {fov: 9}}\n", "merge keys"},
     {EMITS "@---\nmote: 1\n", "second document"},
 
     // GLSL, in each style of scalar
@@ -166,6 +172,14 @@ static int warnings_for(const char *system, const char *code) {
     return warnings;
 }
 
+TEST(a_parameter_that_nothing_reads_gets_a_warning) {
+    running run;
+    run_open(&run, EMITS "    forces: [drag: {rate: wind}]\nparameters: {wind: 1, rain: 2}\n", NULL);
+    assert_int_equal(run.recorder.warnings, 1);
+    assert_contains(run.recorder.last_warning.message, "\"rain\"");
+    run_close(&run);
+}
+
 TEST(moving_a_point_twice_gets_a_warning) {
     assert_int_equal(warnings_for("", "P += vel * dt;"), 1);
     assert_int_equal(
@@ -184,6 +198,7 @@ int main(void) {
         cmocka_unit_test(an_error_in_a_shaders_file_names_that_file),
         cmocka_unit_test(a_mistaken_setting_is_named_too),
         cmocka_unit_test(hostile_yaml_is_refused_quickly),
+        cmocka_unit_test(a_parameter_that_nothing_reads_gets_a_warning),
         cmocka_unit_test(moving_a_point_twice_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -155,7 +155,7 @@ TEST(friction_is_coulombs) {
         running run;
         open_on_plane(&run, "", "normal: [3, 4, 0], friction: 0.5", integrators[i], 60);
         run_steps(&run, 60);
-        assert_near(hypot(*run_floats(&run, "vel.x"), *run_floats(&run, "vel.y")), 9.81 * 0.2,
+        assert_near(hypotf(*run_floats(&run, "vel.x"), *run_floats(&run, "vel.y")), 9.81 * 0.2,
                     0.01);
         run_close(&run);
 
