@@ -1,0 +1,32 @@
+// Grains, as their vector code sees them.
+#pragma once
+
+#include "mote/math/vec3.h"
+#include "solve/grid.h"
+
+// As many equal spheres as can touch one. Any more only slow each other down.
+#define REMEMBERED_CONTACTS 12
+
+typedef struct grain_contact {
+    uint32_t id;
+    float pardon;      // m of overlap that they were born with, and have yet to give up
+    mote_vec3 stretch; // m: how far the two have slid while they stuck
+} grain_contact;
+
+// What a mote_grain_memory holds.
+typedef struct grain_memory {
+    uint32_t id; // of its owner, since another grain may have moved into the row
+    uint32_t count;
+    grain_contact contacts[REMEMBERED_CONTACTS];
+} grain_memory;
+
+typedef struct grains_job {
+    float diameter;
+    float friction;
+    float dt;
+    const uint32_t *ids;
+    mote_grain_memory *memories;
+    float *const *acceleration;
+} grains_job;
+
+LANES_DECLARE(group_visitor, mote_grains_visit);
