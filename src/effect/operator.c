@@ -179,6 +179,8 @@ static bool check_key(system_plan *plan, operator_plan *op, entry given) {
 
 static bool check_births(system_plan *plan, operator_plan *op) {
     bool says_how_many = op->rate || mote_node_get(op->parameters, "count");
+    if (!says_how_many && same_text(op->defined.name, "lattice"))
+        return mote_count_lattice(plan, op);
     if (op->points.columns && !says_how_many)
         op->count = op->points.row_count;
     else if (!says_how_many)

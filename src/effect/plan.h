@@ -207,6 +207,10 @@ bool mote_check_identifier(const node *name, mote_error *error);
 
 bool mote_load_point_file(system_plan *plan, operator_plan *emitter_plan);
 
+// lattice.c
+
+bool mote_count_lattice(const system_plan *plan, operator_plan *op);
+
 // environment.c
 
 typedef struct environment {

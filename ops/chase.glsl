@@ -1,0 +1,14 @@
+/// Steers predators toward the centre of the prey that they see.
+/// @lists forces
+/// @solver chase
+/// @key prey name The system of the prey.
+
+#include "parts/sight.glsl"
+
+/// How hard they accelerate.
+/// @unit m/s^2 @min 0 @max 1e6
+uniform float strength = 10.0;
+
+void main() {
+    accel += push;
+}

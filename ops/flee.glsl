@@ -1,0 +1,14 @@
+/// Steers prey away from the predators that they see.
+/// @lists forces
+/// @solver flee
+/// @key from name The system of the predators.
+
+#include "parts/sight.glsl"
+
+/// The most that prey accelerate. It fades to 0 as a predator nears the edge of their sight.
+/// @unit m/s^2 @min 0 @max 1e9
+uniform float strength = 20.0;
+
+void main() {
+    accel += push;
+}

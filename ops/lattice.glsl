@@ -1,0 +1,27 @@
+/// Fills a box with evenly spaced points, as a fluid or grains should start: all at time 0, or in
+/// turn by `count` and `rate`, layer by layer from the bottom.
+/// @lists emit
+
+/// The box's whole width, height and depth. A side of 0 makes it flat.
+/// @unit m @min 0
+uniform vec3 size = vec3(1.0);
+
+/// The distance between points. The outer ones are half of it inside the box.
+/// @unit m @above 0
+uniform float spacing = 0.05;
+
+/// Moves each point at random by up to this part of the spacing, along each side that is not 0.
+/// @min 0
+uniform float jitter = 0.0;
+
+#include "parts/emitter.glsl"
+
+void main() {
+    // Any run of ids that is as long as the lattice takes each place once.
+    uvec3 sides = uvec3(max(floor(size / spacing + 0.5), 1.0));
+    uvec3 site = uvec3(id, id / (sides.x * sides.z), id / sides.x) % sides;
+
+    vec3 shake = jitter * sign(size) * (2.0 * vec3(random(), random(), random()) - 1.0);
+    P = position + spacing * (vec3(site) - 0.5 * vec3(sides - 1u) + shake);
+    launch();
+}

@@ -1,0 +1,220 @@
+// The operators that search for neighbours: their behaviour, their promises and their errors.
+#include "mote/neighbours.h"
+#include "support/scenes.h"
+
+#include <math.h>
+
+// Everything at once, with births, deaths, colliders and kernels, and enough points for two
+// workers.
+static const char mixed_scene[] =
+    "mote: 1\n"
+    "systems:\n"
+    "  - name: water\n"
+    "    emit:\n"
+    "      - lattice: {size: [0.7, 0.7, 0.7], jitter: 0.1, life: {between: [0.01, 0.3]}}\n"
+    "      - disc: {radius: 0.2, position: [0, 0.4, 0], rate: 3000, life: 1}\n"
+    "    forces:\n"
+    "      - gravity\n"
+    "      - fluid: {sound_speed: 8, viscosity: 0.01, cohesion: 3, tank_min: [-0.35, -9, -0.4]}\n"
+    "    update:\n"
+    "      - collide_plane: {position: [0, -0.35, 0]}\n"
+    "      - kernel: {code: 'void main() { pscale = density; }'}\n"
+    "  - name: sand\n"
+    "    emit: [box: {size: [2, 2, 0], count: 2100, life: {between: [0.01, 0.3]}}]\n"
+    "    forces: [grains: {dimensions: 2, max_speed: 1}]\n"
+    "  - name: birds\n"
+    "    integrator: verlet\n"
+    "    emit: [sphere: {radius: 5, count: 9000, rate: 600, speed: 3, spread: 180}]\n"
+    "    forces: [flock, flee: {from: hawks}]\n"
+    "  - name: hawks\n"
+    "    integrator: rk4\n"
+    "    emit: [sphere: {radius: 4, count: 20}]\n"
+    "    forces: [chase: {prey: birds}]\n";
+
+TEST(every_cpu_gives_the_same_bits) {
+    uint64_t expected = hash_after(mixed_scene, NULL, 3);
+    require(expected != hash_after(mixed_scene, NULL, 2));
+    require(expected == hash_after(mixed_scene, &(run_setup){.unfused = true}, 3));
+    FOR_EACH_SIMD(simd) {
+        run_setup setup = {.threads = 1 + (int)simd, .simd = simd};
+        require(expected == hash_after(mixed_scene, &setup, 3));
+    }
+}
+
+TEST(a_step_allocates_nothing) {
+    running run;
+    run_open(&run, mixed_scene, &(run_setup){.threads = 2});
+    long allocations = run.recorder.allocations;
+    run_steps(&run, 3);
+    assert_int_equal(run.recorder.allocations, allocations);
+    assert_int_equal(run.recorder.warnings, 0);
+    run_close(&run);
+}
+
+TEST(points_in_one_spot_meet_the_cap_and_a_warning) {
+    static const char *const forces[] = {"flock", "fluid: {sound_speed: 2}",
+                                         "grains: {max_speed: 0.25}"};
+    for (int i = 0; i < COUNT_OF(forces); i++) {
+        const char *text =
+            scene_text(ONE_SYSTEM "    emit: [point: {count: %d}]\n    forces: [%s]\n",
+                       MOTE_NEIGHBOUR_CAP + 1, forces[i]);
+        running run;
+        run_open(&run, text, NULL);
+        run_steps(&run, 2);
+        assert_int_equal(run_count(&run), MOTE_NEIGHBOUR_CAP + 1);
+        assert_int_equal(run.recorder.warnings, 1);
+        assert_contains(run.recorder.last_warning.message, "4097 points have more than 4096");
+        assert_int_equal(run.recorder.last_warning.line, 5);
+
+        uint64_t hash = mote_sim_hash(run.sim);
+        run_close(&run);
+        require(hash == hash_after(text, &(run_setup){.threads = 3, .simd = MOTE_SIMD_SCALAR}, 2));
+    }
+}
+
+static double spread_of(const running *run, const char *column) {
+    double sum = 0;
+    for (int i = 0; i < run_count(run); i++)
+        sum += pow(run_floats(run, column)[i], 2);
+    return sqrt(sum / run_count(run));
+}
+
+TEST(a_fluid_or_grains_born_in_one_spot_come_apart) {
+    static const char *const forces[] = {"fluid: {sound_speed: 2}", "grains"};
+    for (int i = 0; i < COUNT_OF(forces); i++) {
+        running run;
+        run_open(
+            &run,
+            scene_text(ONE_SYSTEM "    emit: [point: {count: 100}]\n    forces: [%s]\n", forces[i]),
+            NULL);
+        run_steps(&run, 180);
+        assert_between(spread_of(&run, "P.x"), 0.05, 3);
+        assert_between(spread_of(&run, "P.z"), 0.05, 3);
+        run_close(&run);
+    }
+}
+
+// The length of the mean velocity.
+static double drift_after(const char *rules) {
+    running run;
+    run_open(&run,
+             scene_text(ONE_SYSTEM
+                        "    emit: [sphere: {radius: 1.5, count: 300, speed: 3, spread: 120}]\n"
+                        "    forces: [flock: {%s}]\n",
+                        rules),
+             NULL);
+    run_steps(&run, 300);
+
+    double sum[3] = {0};
+    for (int i = 0; i < 3 * run_count(&run); i++)
+        sum[i % 3] += run_floats(&run, (const char *[]){"vel.x", "vel.y", "vel.z"}[i % 3])[i / 3];
+    run_close(&run);
+    return hypot(hypot(sum[0], sum[1]), sum[2]) / 300;
+}
+
+TEST(a_flock_comes_to_fly_one_way_at_its_speed) {
+    assert_near(drift_after("radius: 4, field_of_view: 360"), 3, 0.2);
+    assert_between(drift_after("alignment: 0, cohesion: 0"), 0, 1.5);
+}
+
+static float first_of(const running *run, const char *system, const char *column) {
+    return *(const float *)mote_sim_column(run->sim, system, column);
+}
+
+static void open_hunt(running *run, double hawk_x) {
+    run_open(
+        run,
+        scene_text("mote: 1\nsystems:\n"
+                   "  - name: dove\n"
+                   "    emit: [point: {count: 1, velocity: [1, 0, 0]}]\n"
+                   "    forces: [flee: {from: hawk, radius: 2, field_of_view: 180, strength: 6}]\n"
+                   "  - name: hawk\n"
+                   "    emit: [point: {count: 1, position: [%g, 0, 0]}]\n"
+                   "    forces: [chase: {prey: dove, radius: 3, strength: 12}]\n",
+                   hawk_x),
+        NULL);
+    run_steps(run, 1);
+}
+
+TEST(prey_flee_what_they_see_and_predators_chase) {
+    static const struct {
+        double hawk_x, dove_acceleration, hawk_acceleration;
+    } cases[] = {{0.5, -6, -12}, {1.6, -6 * (2 / 1.6 - 1.6 / 2), -12}, {-0.5, 0, 12}, {4, 0, 0}};
+
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        running run;
+        open_hunt(&run, cases[i].hawk_x);
+        assert_near(first_of(&run, "dove", "vel.x"), 1 + cases[i].dove_acceleration / 60, 1e-5);
+        assert_near(first_of(&run, "hawk", "vel.x"), cases[i].hawk_acceleration / 60, 1e-5);
+        run_close(&run);
+    }
+}
+
+TEST(each_lattice_takes_each_of_its_places_once) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    emit:\n"
+                        "      - point: {count: 7, position: [9, 9, 9]}\n"
+                        "      - lattice: {size: [3, 4, 5], spacing: 1, position: [1, 1.5, 2]}\n",
+             NULL);
+    assert_int_equal(run_count(&run), 7 + 60);
+
+    uint64_t taken = 0;
+    for (int i = 7; i < 67; i++) {
+        float place = run_floats(&run, "P.x")[i] + 3 * run_floats(&run, "P.y")[i] +
+                      12 * run_floats(&run, "P.z")[i];
+        require(place == floorf(place) && place >= 0 && place < 60);
+        taken |= (uint64_t)1 << (int)place;
+    }
+    require(taken == ((uint64_t)1 << 60) - 1);
+    run_close(&run);
+}
+
+#define ONE_POINT ONE_SYSTEM "    emit: [point: {count: 1}]\n"
+
+TEST(wrong_scenes_say_why) {
+    static const char *const cases[][2] = {
+        {ONE_POINT "    forces: [flee]\n", "flee needs `from`"},
+        {ONE_POINT "    forces: [chase: {prey: nobody}]\n", "nobody"},
+        {ONE_POINT "    forces: [flock: {dimensions: 4}]\n", "3"},
+        {ONE_POINT "    forces: [fluid]\n    integrator: rk4\n", "semi_implicit"},
+        {ONE_POINT "    forces: [fluid: {spacing: 0.00001}]\n", "would need 55556 substeps"},
+        {ONE_POINT "    forces: [fluid: {tank_min: [0, 2, 0], tank_max: [1, 1, 1]}]\n",
+         "tank_min.y"},
+        {ONE_POINT "    forces: [grains: {radius: '0.1 + time'}]\n", "radius that varies"},
+        {ONE_SYSTEM "    emit: [lattice: {spacing: 0.0001}]\n", "1e+12 points"},
+        {ONE_SYSTEM "    emit: [lattice: {spacing: '0.1 + time'}]\n", "needs a `count`"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        mote_error error = scene_error(cases[i][0], NULL);
+        assert_contains(error.message, cases[i][1]);
+        require(error.line >= 4);
+    }
+}
+
+TEST(a_tank_that_turns_inside_out_is_a_warning) {
+    running run;
+    run_open(&run,
+             ONE_POINT
+             "    forces: [fluid: {tank_min: [-1, -1, -1], tank_max: 'vec3(1.0 - 60.0 * time)'}]\n",
+             NULL);
+    run_steps(&run, 5);
+    assert_int_equal(run.recorder.warnings, 1);
+    assert_contains(run.recorder.last_warning.message, "tank_min.x must not be above");
+    run_close(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_cpu_gives_the_same_bits),
+        cmocka_unit_test(a_step_allocates_nothing),
+        cmocka_unit_test(points_in_one_spot_meet_the_cap_and_a_warning),
+        cmocka_unit_test(a_fluid_or_grains_born_in_one_spot_come_apart),
+        cmocka_unit_test(a_flock_comes_to_fly_one_way_at_its_speed),
+        cmocka_unit_test(prey_flee_what_they_see_and_predators_chase),
+        cmocka_unit_test(each_lattice_takes_each_of_its_places_once),
+        cmocka_unit_test(wrong_scenes_say_why),
+        cmocka_unit_test(a_tank_that_turns_inside_out_is_a_warning),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
