@@ -21,6 +21,7 @@ if(MOTE_WERROR)
 endif()
 
 if(MOTE_SANITIZE)
+  add_compile_definitions(MOTE_SANITIZED)
   add_compile_options(-fsanitize=${MOTE_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${MOTE_SANITIZE})
 endif()

@@ -26,13 +26,25 @@
 // Goes before a loop whose count is a small constant, if only after inlining. Given a number, clang
 // would unroll by it before inlining, and leave the true count to a remainder loop. It is only a
 // hint, so a count that stays unknown is no cause for a warning.
-#if defined(__clang__)
+#if defined(MOTE_SANITIZED)
+#define UNROLL
+#elif defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define UNROLL _Pragma("clang loop unroll(full)")
 #elif defined(__GNUC__)
 #define UNROLL _Pragma("GCC unroll 16")
 #else
 #define UNROLL
+#endif
+
+// For a large function that is copied for each choice of its constant arguments. With a sanitizer's
+// checks in them, such copies and unrolled loops would take many minutes to compile.
+#if !defined(MOTE_SANITIZED)
+#define SPECIALIZED FORCE_INLINE
+#elif defined(__clang__)
+#define SPECIALIZED __attribute__((noinline, unused)) static
+#else
+#define SPECIALIZED __attribute__((noipa, unused)) static
 #endif
 
 static inline uint32_t bits_of_float(float value) {

@@ -9,16 +9,7 @@
 #include "math/hash.h"
 #include "noise/basis.h"
 
-// With GCC's sanitizers, a copy for each noise would take minutes to compile, so one serves all.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SPECIALIZED __attribute__((noipa, unused)) static
-#define UNROLL_AXES
-#else
-#define SPECIALIZED FORCE_INLINE
-#define UNROLL_AXES UNROLL
-#endif
-
-#define FOR_EACH_AXIS(axis, axes) UNROLL_AXES for (int axis = 0; axis < (axes); axis++)
+#define FOR_EACH_AXIS(axis, axes) UNROLL for (int axis = 0; axis < (axes); axis++)
 
 // Where a noise is asked for.
 typedef struct noise_site {

@@ -124,7 +124,7 @@ FORCE_INLINE wall blend_walls(wall a, wall b, const square_axis *along, int axis
 FORCE_INLINE wall wall_at(bool perlin, vint code, const square_axis *along, int axes) {
     // Pairs are blended as soon as both are known, which keeps few of them in registers.
     wall waiting[MAX_AXES];
-    UNROLL_AXES
+    UNROLL
     for (int corner = 0; corner < 1 << (axes - 1); corner++) {
         wall sum = corner_of(perlin, code, along, corner, axes);
         FOR_EACH_AXIS (k, axes) {

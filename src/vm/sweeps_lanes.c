@@ -64,8 +64,8 @@ IR_COSTLY_ARITHMETIC(DEFINE_COSTLY)
     VARIANTS_3(DEFINE_VARIANT, first##_##second##_##side)
 VM_PAIRS(DEFINE_PAIR)
 
-FORCE_INLINE void sweep_chain(const vm_instruction *instruction, void *const *homes, int count,
-                              int stages, int uniforms) {
+SPECIALIZED void sweep_chain(const vm_instruction *instruction, void *const *homes, int count,
+                             int stages, int uniforms) {
     float *result = homes[instruction->result];
     const float *rows[VM_MAX_OPERANDS];
     vfloat once[VM_MAX_OPERANDS];
