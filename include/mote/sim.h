@@ -46,6 +46,15 @@ MOTE_API double mote_sim_time(const mote_sim *sim);
 // Equal for equal states, on every CPU.
 MOTE_API uint64_t mote_sim_hash(const mote_sim *sim);
 
+// What a kernel's raiseEvent(number) tells the host. The point's state is that at the end of its
+// birth or of the substep, and the point may have died since.
+typedef struct mote_event {
+    uint32_t number; // from 0 to 31
+    uint32_t id;
+    float position[3];
+    float velocity[3];
+} mote_event;
+
 // A system's points. It belongs to the sim, and later releases may add to its end. Deaths and
 // solvers move points between rows; an id is for life.
 typedef struct mote_points {
@@ -61,6 +70,12 @@ typedef struct mote_points {
     uint64_t dropped;    // births that found the system full
     uint64_t non_finite; // points removed because a value became infinite or NaN
     uint64_t relocated;  // agents of a crowd that were in a wall or off the map, and were moved
+
+    // Raised during the last call that created the sim or moved it on: substep by substep, and
+    // within one by row and then by number. Those past the system's `max_events` are dropped.
+    const mote_event *events;
+    int event_count;
+    uint64_t dropped_events; // since the start
 } mote_points;
 
 // These give the columns themselves, which are good until the sim next moves on. They give NULL

@@ -100,31 +100,52 @@ bool mote_check_identifier(const node *name, mote_error *error) {
     return true;
 }
 
-static bool can_be_stored(const glsl_type *type) {
-    return is_vector(type) && type->scalar != SCALAR_BOOL;
+static bool is_allowed(const glsl_type *type, bool is_attribute) {
+    return is_attribute ? is_vector(type) && type->scalar != SCALAR_BOOL
+                        : type->kind == TYPE_NUMERIC;
 }
 
-static const glsl_type *read_type(const node *name, mote_error *error) {
-    if (!mote_node_check_kind(name, NODE_SCALAR, error))
+static const glsl_type *read_length(arena *memory, const node *name, const char *brackets,
+                                    const glsl_type *element) {
+    int most = GLSL_MAX_TYPE_SIZE / element->size;
+    int length = 0;
+    const char *at = brackets + 1;
+    for (; *at >= '0' && *at <= '9' && length <= most; at++)
+        length = 10 * length + (*at - '0');
+    if (length >= 1 && length <= most && same_text(at, "]"))
+        return mote_glsl_array_type(memory, element, length);
+
+    (void)FAIL_AT(memory->error, name->where, "expected %s[N], with N from 1 to %d", element->name,
+                  most);
+    return NULL;
+}
+
+const glsl_type *mote_read_type(arena *memory, const node *name, bool is_attribute) {
+    if (!mote_node_check_kind(name, NODE_SCALAR, memory->error))
         return NULL;
 
-    const glsl_type *type = mote_glsl_named_type(node_text(name));
-    if (type && can_be_stored(type))
-        return type;
+    const char *brackets = node_text(name) + strcspn(node_text(name), "[");
+    suggestion search = {
+        .wrong = mote_arena_text(memory, node_text(name), (size_t)(brackets - node_text(name)))};
+    if (!search.wrong)
+        return NULL;
 
-    suggestion search = {.wrong = node_text(name)};
+    const glsl_type *type = mote_glsl_named_type(search.wrong);
+    if (type && is_allowed(type, is_attribute))
+        return *brackets ? read_length(memory, name, brackets, type) : type;
+
     for (int i = 0; mote_glsl_builtin_type(i); i++)
-        if (can_be_stored(mote_glsl_builtin_type(i)))
+        if (is_allowed(mote_glsl_builtin_type(i), is_attribute))
             mote_suggest(&search, mote_glsl_builtin_type(i)->name);
-    (void)FAIL_AT(error, name->where, "no attribute type \"%s\"%s", search.wrong,
-                  mote_suggestion_hint(&search));
+    (void)FAIL_AT(memory->error, name->where, "no %stype \"%s\"%s",
+                  is_attribute ? "attribute " : "", search.wrong, mote_suggestion_hint(&search));
     return NULL;
 }
 
 static bool declare(system_plan *plan, entry declaration) {
     mote_error *error = plan->compiler->error;
     const char *name = node_text(declaration.key);
-    const glsl_type *type = read_type(declaration.value, error);
+    const glsl_type *type = mote_read_type(plan->compiler->scratch, declaration.value, true);
     if (!type || !mote_check_identifier(declaration.key, error))
         return false;
 
@@ -180,6 +201,10 @@ const glsl_variable *mote_attribute_use(const glsl_shader *shader, int number) {
 }
 
 bool mote_note_attributes(system_plan *plan, const glsl_shader *shader, list_kind list) {
+    if (list == LIST_FORCES && shader->raised_at.source)
+        return FAIL_AT(plan->compiler->error, shader->raised_at,
+                       "a force cannot raise an event; move this to `update`");
+
     mote_note_parameters(plan->compiler, shader);
     for (int i = 0; i < shader->globals.count; i++) {
         const glsl_variable *used = shader->globals.items[i];
@@ -206,13 +231,28 @@ bool mote_note_attributes(system_plan *plan, const glsl_shader *shader, list_kin
     return true;
 }
 
+// An array's elements are named as attributes would be, so that every format can hold them:
+// "trail_2.x".
 static const char *column_name(arena *memory, const system_plan *plan, int number, int component) {
     const attribute *of = &plan->attributes.items[number];
-    size_t room = strlen(of->name) + 3;
+    int size = of->type->element ? of->type->element->size : of->type->size;
+    size_t room = strlen(of->name) + 16;
     char *name = NEW_ARRAY(memory, char, room);
-    if (name)
-        snprintf(name, of->type->size == 1 ? room - 2 : room, "%s.%c", of->name,
-                 (number == ATTRIBUTE_CD ? "rgba" : "xyzw")[component]);
+    if (!name)
+        return NULL;
+
+    int length = snprintf(name, room, "%s", of->name);
+    if (of->type->element)
+        length += snprintf(name + length, room - length, "_%d", component / size);
+    if (of->type->element && mote_find_attribute(plan, name) >= 0) {
+        (void)FAIL_AT(memory->error, plan->system->where,
+                      "\"%s\" is both an attribute and an element of \"%s\"", name, of->name);
+        return NULL;
+    }
+
+    if (size > 1)
+        snprintf(name + length, room - length, ".%c",
+                 (number == ATTRIBUTE_CD ? "rgba" : "xyzw")[component % size]);
     return name;
 }
 

@@ -6,13 +6,14 @@
 //     @lists NAME...      where the operator can stand
 //     @key NAME TYPE HELP a parameter that is no uniform, since C code reads it
 //     @solver NAME        the C code that runs before main(); see solver.h for it and @result
-//     @unit TEXT   @min N   @above 0   @max N   @color   @fixed   @choices NAME...   @default TEXT
+//     @unit TEXT   @min N   @above N   @max N   @color   @fixed   @choices NAME...   @default TEXT
 #include "base/embedded.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "effect/plan.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdio.h>
 
 #define FOLDER "ops/"
@@ -125,13 +126,13 @@ static bool apply_tag(arena *memory, const char *tag, const char *text, paramete
     mote_parameter_info *info = &described->info;
     if (same_text(tag, "min") || same_text(tag, "max"))
         mote_scan_double(text, text + strlen(text), tag[1] == 'i' ? &info->min : &info->max);
-    if (same_text(tag, "above"))
-        info->min = FLT_MIN;
+    if (same_text(tag, "above") && mote_scan_double(text, text + strlen(text), &info->min))
+        info->min = info->min == 0 ? FLT_MIN : nextafterf((float)info->min, INFINITY);
     if (same_text(tag, "unit"))
         info->unit = text;
     if (same_text(tag, "default"))
         info->default_value = text;
-    if (same_text(tag, "fixed") && described->type->size == 1)
+    if (same_text(tag, "fixed") && is_vector(described->type) && described->type->size == 1)
         described->is_fixed = true;
     if (same_text(tag, "color") && described->type == vector_type(SCALAR_FLOAT, 4)) {
         described->is_color = true;
@@ -142,9 +143,12 @@ static bool apply_tag(arena *memory, const char *tag, const char *text, paramete
 }
 
 static bool define_uniform(arena *memory, glsl_variable *uniform, definition *made) {
-    if (uniform->type->kind != TYPE_NUMERIC && uniform->type->kind != TYPE_SAMPLER)
-        return FAIL_AT(memory->error, uniform->where, "a uniform cannot be %s",
-                       uniform->type->name);
+    const glsl_type *innermost = uniform->type;
+    while (innermost->element)
+        innermost = innermost->element;
+    if (innermost->kind == TYPE_STRUCT)
+        return FAIL_AT(memory->error, uniform->where,
+                       "kernels have no uniform structs; declare each field as a uniform");
 
     char *doc = read_doc_above(memory, uniform->where);
     if (!doc)
@@ -157,7 +161,7 @@ static bool define_uniform(arena *memory, glsl_variable *uniform, definition *ma
     described.default_bits = uniform->default_bits;
     described.info.help = cut(&doc, "@");
     if (uniform->type->kind == TYPE_SAMPLER)
-        described.info.type = "gradient";
+        described.info.type = is_texture(uniform->type) ? "file" : "gradient";
 
     while (*doc) {
         char *text = cut(&doc, "@");
@@ -178,20 +182,21 @@ bool mote_define_parameters(arena *memory, glsl_shader *shader, definition *made
     return true;
 }
 
-static bool read_heading(arena *memory, const source *file, definition *made) {
+bool mote_read_heading(arena *memory, const source *file, definition *made) {
     char *doc = read_doc(memory, file->text);
-    made->name = mote_arena_text(memory, file->name + strlen(FOLDER), name_length(file));
-    if (!doc || !made->name)
+    if (!doc)
         return false;
 
     made->help = cut(&doc, "@");
     while (*doc) {
         char *text = cut(&doc, "@");
         const char *tag = cut(&text, " ");
-        if (!same_text(tag, "key")) {
-            *(same_text(tag, "solver") ? &made->solver : &made->lists) = text;
+        if (same_text(tag, "lists"))
+            made->lists = text;
+        if (same_text(tag, "solver"))
+            made->solver = text;
+        if (!same_text(tag, "key"))
             continue;
-        }
 
         parameter key = mote_plain_parameter(cut(&text, " "), NULL);
         key.info.type = cut(&text, " ");
@@ -206,7 +211,8 @@ bool mote_define_operator(const system_plan *plan, const source *file, definitio
     arena *memory = plan->compiler->scratch;
     environment names;
     *made = (definition){.lists = ""};
-    if (!read_heading(memory, file, made) ||
+    made->name = mote_arena_text(memory, file->name + strlen(FOLDER), name_length(file));
+    if (!made->name || !mote_read_heading(memory, file, made) ||
         !mote_make_environment(plan, LIST_UPDATE, true, (external_list){0}, &names))
         return false;
 

@@ -49,7 +49,7 @@ static bool read_parameter(compiler *c, entry given) {
 
     parameter wanted = mote_plain_parameter(node_text(given.key), type);
     int handle = mote_register_value(c, mote_read_value(&site, &wanted, given.value, NOWHERE));
-    glsl_external external = {wanted.info.name, type, STORAGE_EXTERNAL, handle, true};
+    glsl_external external = {wanted.info.name, type, STORAGE_EXTERNAL, handle, true, 0};
     return handle >= 0 && PUSH(c->scratch, c->scene_parameters, external);
 }
 
@@ -87,24 +87,29 @@ static bool compile_systems(compiler *c, const node *scene, int substeps) {
                        "a scene needs from 1 to %d `systems`", MAX_SYSTEMS);
 
     effect->systems = NEW_ARRAY(c->memory, particle_system, list->entries.count);
-    for (int i = 0; i < list->entries.count; i++) {
-        if (!effect->systems ||
-            !mote_compile_system(c, list->entries.items[i].value, substeps, &effect->systems[i]))
-            return false;
+    c->plans = NEW_ARRAY(c->scratch, system_plan, list->entries.count);
+    if (!effect->systems || !c->plans)
+        return false;
 
-        const particle_system *system = &effect->systems[i];
+    for (int i = 0; i < list->entries.count; i++) {
+        particle_system *system = &effect->systems[i];
+        system->info.substeps = substeps;
+        c->plans[i] = (system_plan){
+            .compiler = c, .system = system, .description = list->entries.items[i].value};
+        if (!mote_read_system(&c->plans[i]))
+            return false;
         if (mote_effect_find_system(effect, system->info.name, NULL) >= 0)
             return FAIL_AT(c->error, system->where, "there is already a system \"%s\"",
                            system->info.name);
         effect->info.system_count++;
     }
-    return true;
+    return mote_compile_systems(c);
 }
 
 static bool compile(compiler *c, const node *scene) {
     static const char *const keys[] = {"mote",    "seed",           "step_rate",  "substeps",
-                                       "seconds", "max_iterations", "parameters", "systems",
-                                       "camera",  "render",         NULL};
+                                       "seconds", "max_iterations", "parameters", "operators",
+                                       "systems", "camera",         "render",     NULL};
 
     // A later format may have keys that this one lacks, so its version is the better complaint.
     if (mote_node_get(scene, "mote") && !check_version(scene, c->error))
@@ -114,6 +119,7 @@ static bool compile(compiler *c, const node *scene) {
     return mote_node_check_keys(scene, keys, "a scene", c->error) &&
            check_version(scene, c->error) && read_settings(c, scene, &substeps) &&
            read_parameters(c, mote_node_get(scene, "parameters")) &&
+           mote_read_own_operators(c, mote_node_get(scene, "operators")) &&
            compile_systems(c, scene, substeps) && mote_link_solvers(c) &&
            mote_read_scene_look(scene, &c->effect->look, c->error);
 }

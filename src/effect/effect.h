@@ -1,6 +1,7 @@
 // A compiled effect: what a sim needs in order to run it.
 #pragma once
 
+#include "base/texels.h"
 #include "effect/look.h"
 #include "mote/effect.h"
 #include "vm/vm.h"
@@ -41,6 +42,16 @@ typedef struct live_parameter {
     double max;
 } live_parameter;
 
+// What a table of IR_FETCH holds: words that the effect keeps, or else a system's column.
+typedef struct table_source {
+    const void *words;
+    int count;
+    int system;
+    int column;
+} table_source;
+
+#define FIRST_TABLE (IR_INPUT_TABLE + 1)
+
 typedef LIST(int) column_list;
 
 // A pass that gathers from a column writes to its spare, and the two then change places.
@@ -62,6 +73,8 @@ typedef struct pass {
 typedef struct stage {
     LIST(pass) passes;
     column_list watched; // the floats that it writes, which must end finite
+    bool raises;
+    int event_column; // if it raises: a bit for each event of a point
 } stage;
 
 typedef struct emitter {
@@ -82,6 +95,7 @@ typedef struct particle_system {
     mote_system_info info;
     place where;
     int expected_points; // a rough guess
+    int max_events;      // 0 if it raises none
     bool uses_rows;      // and so looks different with fewer points
 
     // The first info.column_count columns are its attributes. Up to `kept_columns` they move with
@@ -108,6 +122,7 @@ struct mote_effect {
 
     LIST(uint32_t) inputs;
     LIST(live_parameter) parameters;
+    LIST(table_source) tables; // from FIRST_TABLE on
     particle_system *systems;
     scene_look look;
 };
@@ -123,6 +138,7 @@ typedef struct asset_reader {
     const source *(*text)(arena *memory, const char *name, place where);
     bool (*points)(arena *memory, const char *name, place where, table *points);
     bool (*map)(struct map_draft *draft, const char *name, place where);
+    bool (*texture)(arena *memory, const char *name, place where, texels *grid);
 } asset_reader;
 
 // The description's texts must live in `memory`, which the effect takes over if all goes well.

@@ -2,18 +2,26 @@
 #include "base/embedded.h"
 #include "effect/plan.h"
 
-static const source *include_part(void *user, const char *name, place where) {
+static const source *find_part(const char *name) {
     for (const source *file = mote_embedded_operators; file->name; file++)
         if (!mote_is_operator_file(file) && same_text(file->name + strlen("ops/"), name))
             return file;
-
-    (void)FAIL_AT(((compiler *)user)->error, where, "there is no \"%s\" among the operators", name);
     return NULL;
 }
 
+static const source *include_part(void *user, const char *name, place where) {
+    if (!find_part(name))
+        (void)FAIL_AT(((compiler *)user)->error, where, "there is no \"%s\" among the operators",
+                      name);
+    return find_part(name);
+}
+
+// The parts of the built-in operators stand in for files that are not there, so that a copy of
+// such an operator works as it is.
 static const source *include_file(void *user, const char *name, place where) {
     compiler *c = user;
-    return c->assets->text(c->memory, name, where);
+    const source *text = c->assets->text(c->memory, name, where);
+    return text || c->error->status != MOTE_ERROR_SYSTEM ? text : find_part(name);
 }
 
 static bool add_all(arena *memory, external_list *to, const glsl_external *externals, int count) {
@@ -27,9 +35,9 @@ bool mote_make_environment(const system_plan *plan, list_kind list, bool is_buil
                            external_list own, environment *made) {
     compiler *c = plan->compiler;
     const glsl_external always[] = {
-        {"time", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_TIME, true},
-        {"dt", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_DT, true},
-        {"sceneSeed", vector_type(SCALAR_UINT, 1), STORAGE_EXTERNAL, HANDLE_SEED, true},
+        {"time", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_TIME, true, 0},
+        {"dt", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_DT, true, 0},
+        {"sceneSeed", vector_type(SCALAR_UINT, 1), STORAGE_EXTERNAL, HANDLE_SEED, true, 0},
     };
 
     external_list *all = &made->externals;
@@ -42,7 +50,7 @@ bool mote_make_environment(const system_plan *plan, list_kind list, bool is_buil
         return false;
 
     made->glsl =
-        (glsl_environment){all->items, all->count, is_builtin ? include_part : include_file, c};
+        (glsl_environment){all->items, all->count, is_builtin ? include_part : include_file, c, 0};
     return true;
 }
 

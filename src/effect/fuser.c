@@ -43,7 +43,7 @@ bool mote_fuser_begin(fuser *f, system_plan *plan, stage *built) {
                           added->initial))
                 return false;
     }
-    return true;
+    return add_slot(f, SCALAR_INT, NO_COLUMN, 0);
 }
 
 // Constants need no column to outlast a pass.
@@ -153,7 +153,7 @@ void mote_fuser_cut(fuser *f) {
 static void lower_operator(fuser *f, const operator_plan *op) {
     f->current = op;
     f->ir.where = op->where;
-    mote_fuser_start_code(f, hash_text(0, op->path));
+    mote_fuser_start_code(f, hash_text((uint32_t)f->pass, op->path));
     mote_glsl_lower(op->shader, &f->ir, &f->host, NULL);
 }
 
@@ -172,7 +172,7 @@ static bool flows(fuser *f, ir_value value, const slot *from, const slot *avoid)
 }
 
 static void warn_of_moving_twice(fuser *f, const operator_plan *op, const slot *before) {
-    if (!op->is_kernel || op->list != LIST_UPDATE || f->plan->chose_integrator)
+    if (!op->is_kernel || op->list != LIST_UPDATE || f->plan->chose_integrator || f->pass > 0)
         return;
 
     int position = attribute_slot(f, ATTRIBUTE_P);
@@ -198,6 +198,7 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
 
     while (!f->ir.failed) {
         ir_value killed = f->host.killed;
+        int length = f->ir.code.count;
         memcpy(before, f->slots.items, size);
         f->needs_cut = false;
         lower_operator(f, op);
@@ -206,7 +207,7 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
             return;
         }
 
-        // What this attempt added is now dead code.
+        mote_ir_rewind(&f->ir, length);
         memcpy(f->slots.items, before, size);
         f->host.killed = killed;
         mote_fuser_cut(f);
@@ -214,9 +215,12 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
 }
 
 void mote_fuse_list(fuser *f, list_kind list) {
-    for (int i = 0; i < f->plan->operators.count; i++)
-        if (f->plan->operators.items[i].list == list)
-            mote_fuse_operator(f, &f->plan->operators.items[i]);
+    for (int i = 0; i < f->plan->operators.count; i++) {
+        const operator_plan *op = &f->plan->operators.items[i];
+        for (f->pass = 0; op->list == list && f->pass < op->passes; f->pass++)
+            mote_fuse_operator(f, op);
+    }
+    f->pass = 0;
 }
 
 // Whether `value` is infinite or NaN whenever `cause` is, as far as a short search shows.
@@ -245,7 +249,12 @@ static bool needs_watching(const fuser *f, const slot *held) {
 }
 
 bool mote_fuser_end(fuser *f) {
+    if (f->stage->raises)
+        f->slots.items[event_slot(f)].is_state = true;
     end_pass(f, true);
+    if (f->stage->raises)
+        f->stage->event_column = f->slots.items[event_slot(f)].column;
+
     for (int i = 0; i < f->slots.count && !f->ir.failed; i++)
         if (needs_watching(f, &f->slots.items[i]))
             f->ir.failed |=

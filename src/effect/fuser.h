@@ -34,6 +34,7 @@ typedef struct fuser {
     ir_value birth_dt; // in an emitter's stage; else NO_LOAD
     float time_left;   // as a fraction of dt, from `time` to the end of the substep
     const operator_plan *current;
+    int pass;                    // of the current operator
     solver_run_list solver_runs; // before the pass that is being built
 } fuser;
 
@@ -77,6 +78,11 @@ void mote_integrate(fuser *f);
 
 static inline int attribute_slot(const fuser *f, int number) {
     return f->plan->attributes.items[number].slot;
+}
+
+// A bit for each event that the point has raised.
+static inline int event_slot(const fuser *f) {
+    return f->plan->slot_count;
 }
 
 static inline ir_value *slot_value(fuser *f, int index) {

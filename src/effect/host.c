@@ -111,8 +111,11 @@ void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) 
         lower_expression(f, value, result);
         break;
     case VALUE_COMPONENTS:
-        for (int i = 0; i < type->size; i++)
-            mote_lower_value(f, &value->components[i], &result[i]);
+        for (int i = 0; i < value->component_count; i++)
+            mote_lower_value(f, &value->components[i],
+                             result + i * value->components[i].type->size);
+        break;
+    case VALUE_TEXTURE:
         break;
     case VALUE_COLUMNS:
         for (int i = 0; i < type->size; i++)
@@ -127,6 +130,9 @@ static const parameter_value *value_of(const fuser *f, int handle) {
 
 static void read_variable(glsl_host *host, const glsl_variable *variable, ir_value *values) {
     fuser *f = (fuser *)host;
+    if (variable->storage == STORAGE_INPUT)
+        return;
+
     if (variable->storage == STORAGE_ATTRIBUTE) {
         for (int i = 0; i < variable->type->size; i++)
             values[i] = *slot_value(f, attribute_slot(f, variable->handle) + i);
@@ -136,6 +142,9 @@ static void read_variable(glsl_host *host, const glsl_variable *variable, ir_val
         *values = mote_fuser_dt(f);
     } else if (variable->handle == HANDLE_SEED) {
         *values = fuser_input(f, SCALAR_INT, INPUT_SEED);
+    } else if (variable->handle == HANDLE_PASS || variable->handle == HANDLE_PASS_COUNT) {
+        *values = ir_int(
+            &f->ir, (uint32_t)(variable->handle == HANDLE_PASS ? f->pass : f->current->passes));
     } else if (variable->type->kind == TYPE_SAMPLER) {
         *values = ir_int(&f->ir, (uint32_t)variable->handle);
     } else {
@@ -150,9 +159,53 @@ static void write_attribute(glsl_host *host, const glsl_variable *variable,
         *slot_value(f, attribute_slot(f, variable->handle) + i) = values[i];
 }
 
+// Rows of both systems now matter, so neither can be thinned.
+static uint32_t column_table(fuser *f, system_plan *other, int column) {
+    compiler *c = f->plan->compiler;
+    int number =
+        mote_add_table(c, (table_source){.system = (int)(other - c->plans), .column = column});
+    f->ir.failed |= number < 0;
+    f->plan->system->uses_rows = true;
+    other->system->uses_rows = true;
+    return (uint32_t)number;
+}
+
+static void gather_from_input(fuser *f, const glsl_variable *variable, ir_value row,
+                              ir_value *values) {
+    system_plan *other = f->current->inputs.items[variable->input - 1];
+    const attribute *gathered = &other->attributes.items[variable->handle];
+    scalar_type type = gathered->type->scalar;
+    for (int i = 0; i < variable->type->size; i++)
+        values[i] = gathered->is_stored
+                        ? mote_ir_with(&f->ir, IR_FETCH, type,
+                                       column_table(f, other, gathered->column + i), row)
+                        : mote_ir_constant(&f->ir, type, gathered->initial);
+}
+
+// As in TouchDesigner, an input that is not there has no points.
+static ir_value count_points(glsl_host *host, ir_value input) {
+    fuser *f = (fuser *)host;
+    ir_builder *ir = &f->ir;
+    ir_value count = ir_int(ir, 0);
+    for (int i = 0; i <= f->current->inputs.count; i++) {
+        ir_value own =
+            i == 0 ? mote_ir_leaf(ir, IR_COUNT, SCALAR_INT, 0)
+                   : mote_ir_leaf(ir, IR_LENGTH, SCALAR_INT,
+                                  column_table(f, f->current->inputs.items[i - 1], COLUMN_ID));
+        count =
+            ir_select(ir, ir_binary(ir, IR_INT_EQUAL, input, ir_int(ir, (uint32_t)i)), own, count);
+    }
+    return count;
+}
+
 // `values` arrive as the point's own, which is right for an attribute that is the same for all.
 static void gather(glsl_host *host, const glsl_variable *variable, ir_value row, ir_value *values) {
     fuser *f = (fuser *)host;
+    if (variable->storage == STORAGE_INPUT) {
+        gather_from_input(f, variable, row, values);
+        return;
+    }
+
     const attribute *gathered = &f->plan->attributes.items[variable->handle];
     const char *refusal = NULL;
     if (f->current->list < LIST_FORCES)
@@ -180,10 +233,32 @@ static void sample(glsl_host *host, int sampler, ir_value coordinate, ir_value *
         lower_keys(f, value_of(f, sampler), 4, coordinate, color);
 }
 
+static const glsl_texture *find_texture(glsl_host *host, int sampler) {
+    return value_of((fuser *)host, sampler)->texture;
+}
+
+static void raise_events(glsl_host *host, ir_value events) {
+    fuser *f = (fuser *)host;
+    ir_value *raised = slot_value(f, event_slot(f));
+    *raised = ir_binary(&f->ir, IR_OR, *raised, events);
+    f->stage->raises = true;
+}
+
+static int tabulate(glsl_host *host, const uint32_t *words, int count) {
+    fuser *f = (fuser *)host;
+    int number = mote_add_constant_table(f->plan->compiler, words, count);
+    f->ir.failed |= number < 0;
+    return number;
+}
+
 void mote_fuser_connect_host(fuser *f) {
     f->host = (glsl_host){.read = read_variable,
                           .write = write_attribute,
                           .gather = gather,
                           .sample = sample,
+                          .texture = find_texture,
+                          .count = count_points,
+                          .raise = raise_events,
+                          .tabulate = tabulate,
                           .killed = IR_FALSE};
 }

@@ -1,6 +1,8 @@
-// Reads a user's kernel, and binds the scene's `uniforms` to it.
+// Reads a user's kernel, and binds the scene's `uniforms` and `inputs` to it.
 #include "base/suggest.h"
 #include "effect/plan.h"
+
+#define MAX_PASSES 256
 
 static const source *read_source(compiler *c, const operator_plan *op) {
     const node *file = mote_node_get(op->parameters, "file");
@@ -24,22 +26,93 @@ static bool offer_uniform(system_plan *plan, const operator_plan *op, entry give
         return false;
 
     value_site site = {c, plan, op->list, op->path};
-    glsl_external external = {node_text(given.key), mote_infer_type(&site, given.value),
-                              STORAGE_EXTERNAL, -1 - offered->count, true};
+    glsl_external external = {node_text(given.key),
+                              mote_infer_type(&site, given.value),
+                              STORAGE_EXTERNAL,
+                              -1 - offered->count,
+                              true,
+                              0};
+
+    // A lone word may be one of a uniform's @choices. If not, binding it will say what is wrong.
+    if (!external.type && c->error->status == MOTE_ERROR_INPUT &&
+        given.value->kind == NODE_SCALAR && mote_check_identifier(given.value, NULL))
+        external.type = vector_type(SCALAR_FLOAT, 1);
     return external.type && PUSH(c->scratch, *offered, external);
+}
+
+static bool offer_passes(compiler *c, operator_plan *op, external_list *offered) {
+    const glsl_type *type = vector_type(SCALAR_INT, 1);
+    return mote_node_int(mote_node_get(op->parameters, "passes"), 1, MAX_PASSES, &op->passes,
+                         c->error) &&
+           PUSH(c->scratch, *offered,
+                (glsl_external){"uTDPass", type, STORAGE_EXTERNAL, HANDLE_PASS, true, 0}) &&
+           PUSH(
+               c->scratch, *offered,
+               (glsl_external){"uTDNumPasses", type, STORAGE_EXTERNAL, HANDLE_PASS_COUNT, true, 0});
+}
+
+static bool offer_input(system_plan *plan, operator_plan *op, const node *name,
+                        external_list *offered) {
+    compiler *c = plan->compiler;
+    if (!mote_node_check_kind(name, NODE_SCALAR, c->error))
+        return false;
+
+    int number = mote_effect_find_system(c->effect, node_text(name), c->error);
+    if (number < 0)
+        return FAIL_AT(c->error, name->where, "%s", c->error->message);
+    if (&c->plans[number] == plan)
+        return FAIL_AT(c->error, name->where,
+                       "a kernel's own system is its input 0; list only the others");
+
+    int first = offered->count;
+    if (!PUSH(c->scratch, op->inputs, &c->plans[number]) ||
+        !mote_expose_attributes(&c->plans[number], LIST_INIT, true, offered))
+        return false;
+
+    for (int i = first; i < offered->count; i++) {
+        offered->items[i].storage = STORAGE_INPUT;
+        offered->items[i].input = op->inputs.count;
+    }
+    return true;
+}
+
+static bool offer_all(system_plan *plan, operator_plan *op, const node *uniforms,
+                      external_list *offered) {
+    compiler *c = plan->compiler;
+    const node *inputs = mote_node_get(op->parameters, "inputs");
+    if (!mote_node_check_kind(uniforms, NODE_MAP, c->error) ||
+        !mote_node_check_kind(inputs, NODE_LIST, c->error))
+        return false;
+
+    for (int i = 0; uniforms && i < uniforms->entries.count; i++)
+        if (!offer_uniform(plan, op, uniforms->entries.items[i], offered))
+            return false;
+    for (int i = 0; inputs && i < inputs->entries.count; i++)
+        if (!offer_input(plan, op, inputs->entries.items[i].value, offered))
+            return false;
+    return offer_passes(c, op, offered);
+}
+
+// A system keeps its points' ages only if something reads them.
+static void note_input_ages(const operator_plan *op, const glsl_shader *shader) {
+    for (int i = 0; i < shader->globals.count; i++) {
+        const glsl_variable *used = shader->globals.items[i];
+        if (used->storage == STORAGE_INPUT && used->handle == ATTRIBUTE_AGE)
+            op->inputs.items[used->input - 1]->attributes.items[ATTRIBUTE_AGE].is_stored = true;
+    }
 }
 
 static void narrow_color(environment *names) {
     for (int i = 0; i < names->externals.count; i++) {
         glsl_external *external = &names->externals.items[i];
-        if (external->storage == STORAGE_ATTRIBUTE && external->handle == ATTRIBUTE_CD)
+        if (external->storage != STORAGE_EXTERNAL && external->handle == ATTRIBUTE_CD)
             external->type = vector_type(SCALAR_FLOAT, 3);
     }
 }
 
 // Shaders in the wild take Cd as a vec4 or as a vec3, and nothing in them says which. If neither
 // fits, the error that is further on is the real one.
-static glsl_shader *parse_with_either_color(compiler *c, const source *text, environment *names) {
+glsl_shader *mote_parse_user_shader(compiler *c, const source *text, environment *names) {
     glsl_shader *shader = mote_glsl_parse(c->scratch, text, &names->glsl);
     if (shader || c->error->status != MOTE_ERROR_INPUT)
         return shader;
@@ -82,27 +155,23 @@ bool mote_bind_kernel(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     const node *uniforms = mote_node_get(op->parameters, "uniforms");
     const source *text = read_source(c, op);
-    if (!text || !mote_node_check_kind(uniforms, NODE_MAP, c->error))
-        return false;
-
-    int count = uniforms ? uniforms->entries.count : 0;
     external_list offered = {0};
-    for (int i = 0; i < count; i++)
-        if (!offer_uniform(plan, op, uniforms->entries.items[i], &offered))
-            return false;
-
     environment names;
-    definition defined = {0};
-    if (!mote_make_environment(plan, op->list, false, offered, &names))
+    if (!text || !offer_all(plan, op, uniforms, &offered) ||
+        !mote_make_environment(plan, op->list, false, offered, &names))
         return false;
 
-    glsl_shader *shader = parse_with_either_color(c, text, &names);
+    definition defined = {0};
+    names.glsl.further_inputs = op->inputs.count;
+    glsl_shader *shader = mote_parse_user_shader(c, text, &names);
     if (!shader || !mote_define_parameters(c->scratch, shader, &defined) ||
         !adopt_uniforms(c, &defined))
         return false;
 
-    for (int i = 0; i < count; i++)
+    for (int i = 0; uniforms && i < uniforms->entries.count; i++)
         if (!check_used(&defined, uniforms->entries.items[i].key, c->error))
             return false;
+
+    note_input_ages(op, shader);
     return mote_bind_uniforms(plan, op, &defined, uniforms);
 }

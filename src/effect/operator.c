@@ -45,15 +45,14 @@ static bool name_operator(system_plan *plan, const node *name, operator_plan *op
 
 bool mote_begin_operator(system_plan *plan, list_kind list, const node *item) {
     compiler *c = plan->compiler;
-    operator_plan op = {.list = list};
+    operator_plan op = {.list = list, .passes = 1};
     const node *kind;
     if (!mote_node_operator(item, &kind, &op.parameters, c->error))
         return false;
 
     const node *name = mote_node_get(op.parameters, "name");
-    const source *file = mote_find_operator_file(node_text(kind), kind->where, c->error);
     op.where = kind->where;
-    if (!file || !mote_define_operator(plan, file, &op.defined) ||
+    if (!mote_define_named_operator(plan, list, kind, &op.defined) ||
         !name_operator(plan, name ? name : kind, &op))
         return false;
 
@@ -75,7 +74,7 @@ bool mote_depends_on_the_point(const compiler *c, const parameter_value *value) 
              mote_depends_on_the_point(c, c->values.items[used->handle - FIRST_VALUE_HANDLE])))
             return true;
     }
-    for (int i = 0; value->kind == VALUE_COMPONENTS && i < value->type->size; i++)
+    for (int i = 0; i < value->component_count; i++)
         if (mote_depends_on_the_point(c, &value->components[i]))
             return true;
     return value->kind == VALUE_BETWEEN;
@@ -108,7 +107,13 @@ bool mote_bind_uniforms(system_plan *plan, operator_plan *op, const definition *
         const node *given = mote_node_get(map, name);
         if (!wanted->variable || (!given && !wanted->variable->is_used && !defined->solver))
             continue;
-        if (!given && !wanted->default_bits && !wanted->info.default_value[0])
+
+        bool has_default =
+            wanted->default_bits ||
+            (wanted->type == mote_glsl_named_type("sampler1D") && wanted->info.default_value[0]);
+        if (!given && !has_default && !op->is_kernel)
+            return FAIL_AT(c->error, op->where, "%s needs a value for `%s`", defined->name, name);
+        if (!given && !has_default)
             return FAIL_AT(
                 c->error, wanted->variable->where,
                 "the uniform \"%s\" has no value; give it one under the kernel's `uniforms:`",

@@ -87,6 +87,7 @@ typedef enum value_kind {
     VALUE_KEYS,       // `key_count` times, each followed by its components; a gradient too
     VALUE_EXPRESSION, // shader
     VALUE_COMPONENTS, // a list with a value of any kind for each
+    VALUE_TEXTURE,    // texture
     VALUE_COLUMNS,    // a solver's result, in the columns from `input` on
 } value_kind;
 
@@ -101,7 +102,9 @@ typedef struct parameter_value {
     int input;
     int key_count;
     const glsl_shader *shader;
-    struct parameter_value *components;
+    const glsl_texture *texture;
+    struct parameter_value *components; // or the elements of an array
+    int component_count;
 } parameter_value;
 
 // What a name outside a shader stands for. A handle from FIRST_VALUE_HANDLE on is one of the
@@ -110,6 +113,8 @@ enum {
     HANDLE_TIME,
     HANDLE_DT,
     HANDLE_SEED,
+    HANDLE_PASS,
+    HANDLE_PASS_COUNT,
     FIRST_VALUE_HANDLE
 };
 
@@ -140,6 +145,8 @@ typedef struct operator_plan {
     definition defined;
     bool is_kernel;
     const glsl_shader *shader;
+    int passes;
+    LIST(struct system_plan *) inputs; // from input 1 on
 
     // Of an operator that runs a solver.
     struct solver *solver;
@@ -153,6 +160,11 @@ typedef struct operator_plan {
     int *point_slots; // for each of its columns
 } operator_plan;
 
+typedef struct own_operator {
+    const char *name;
+    const source *file;
+} own_operator;
+
 typedef struct compiler {
     mote_effect *effect;
     arena *memory;  // what the effect keeps
@@ -164,11 +176,14 @@ typedef struct compiler {
     external_list scene_parameters; // the first of the values
     const node *parameter_map;      // where they are declared
     bool *parameter_is_read;
+    LIST(own_operator) own_operators;
+    struct system_plan *plans; // one for each system
 } compiler;
 
 typedef struct system_plan {
     compiler *compiler;
     particle_system *system;
+    const node *description;
     integrator integrator;
     bool chose_integrator;
     LIST(attribute) attributes;
@@ -199,6 +214,9 @@ bool mote_note_attributes(system_plan *plan, const glsl_shader *shader, list_kin
 
 // Gives the stored attributes their columns.
 bool mote_lay_out_columns(system_plan *plan);
+
+// A type that is made of numbers, as GLSL writes it: "vec3", or "float[4]". NULL after reporting.
+const glsl_type *mote_read_type(arena *memory, const node *name, bool is_attribute);
 
 // Reports unless the name can stand in GLSL.
 bool mote_check_identifier(const node *name, mote_error *error);
@@ -252,6 +270,26 @@ parameter mote_plain_parameter(const char *name, const glsl_type *type);
 // The largest that a float can be, unless the host changes it; infinity if that is not known.
 double mote_value_maximum(const compiler *c, const parameter_value *value);
 
+// texture.c
+
+// The sampler that a value is by its looks; NULL if it names no texture.
+const glsl_type *mote_infer_texture(const node *given);
+bool mote_read_texture_value(compiler *c, const node *given, parameter_value *value);
+
+// tables.c
+
+// Each gives the table's number, or -1. The second copies the words.
+int mote_add_table(compiler *c, table_source wanted);
+int mote_add_constant_table(compiler *c, const uint32_t *words, int count);
+
+// own_operators.c
+
+bool mote_read_own_operators(compiler *c, const node *list);
+
+// Defines the scene's operator of that name, or else the built-in one.
+bool mote_define_named_operator(const system_plan *plan, list_kind list, const node *name,
+                                definition *made);
+
 // definition.c
 
 // The file of the built-in operator with that name, or NULL after reporting.
@@ -261,6 +299,9 @@ bool mote_is_operator_file(const source *file);
 // Each fills the definition. The second takes a shader that has been parsed.
 bool mote_define_operator(const system_plan *plan, const source *file, definition *made);
 bool mote_define_parameters(arena *memory, glsl_shader *shader, definition *made);
+
+// The help and the tags at the top of a file.
+bool mote_read_heading(arena *memory, const source *file, definition *made);
 
 bool mote_has_word(const char *words, const char *word);
 
@@ -282,6 +323,9 @@ const mote_parameter_info *mote_birth_key(int index);
 // kernel.c
 
 bool mote_bind_kernel(system_plan *plan, operator_plan *op);
+
+// Takes Cd as a vec4, or else as a vec3.
+glsl_shader *mote_parse_user_shader(compiler *c, const source *text, environment *names);
 
 // solver.c
 
@@ -309,8 +353,9 @@ bool mote_begin_crowd(system_plan *plan, const node *description);
 // Reports unless a system or an operator can have this name.
 bool mote_check_name(const node *name, mote_error *error);
 
-bool mote_compile_system(compiler *c, const node *description, int substeps,
-                         particle_system *system);
+// All systems are read before any is compiled, since a kernel can name any as an input.
+bool mote_read_system(system_plan *plan);
+bool mote_compile_systems(compiler *c);
 
 // capacity.c
 

@@ -2,6 +2,7 @@
 #include "effect/plan.h"
 
 #include <math.h>
+#include <stdio.h>
 
 typedef struct split_name {
     const char *attribute;
@@ -59,11 +60,35 @@ static bool keep_column(compiler *c, table_column *column, int rows, scalar_type
     return column->name != NULL;
 }
 
+// The declared array that a name such as "trail_2" is an element of; -1 if there is none.
+static int find_array(const system_plan *plan, const char *name, int *element) {
+    for (int i = STANDARD_ATTRIBUTES; i < plan->attributes.count; i++) {
+        const attribute *array = &plan->attributes.items[i];
+        size_t length = strlen(array->name);
+        if (strncmp(name, array->name, length) != 0)
+            continue;
+
+        for (int k = 0; k < array->type->length; k++) {
+            char suffix[16];
+            snprintf(suffix, sizeof suffix, "_%d", k);
+            if (same_text(name + length, suffix)) {
+                *element = k;
+                return i;
+            }
+        }
+    }
+    return -1;
+}
+
 static bool bind_column(system_plan *plan, operator_plan *op, const split_name *names, int index,
                         place where) {
     compiler *c = plan->compiler;
     table_column *column = &op->points.columns[index];
-    int number = mote_find_attribute(plan, names[index].attribute);
+    int element = 0;
+    int number = find_array(plan, names[index].attribute, &element);
+    const glsl_type *type = number < 0 ? NULL : plan->attributes.items[number].type->element;
+    if (number < 0)
+        number = mote_find_attribute(plan, names[index].attribute);
     if (number < 0)
         number =
             mote_add_attribute(plan, names[index].attribute, infer_type(&op->points, names, index));
@@ -72,16 +97,17 @@ static bool bind_column(system_plan *plan, operator_plan *op, const split_name *
 
     attribute *bound = &plan->attributes.items[number];
     int component = names[index].component;
+    type = type ? type : bound->type;
     if (number == ATTRIBUTE_PREVIOUS_P || number == ATTRIBUTE_PREVIOUS_VEL)
         return FAIL_AT(c->error, where,
                        "this file has a column \"%s\", a name that is the engine's", column->name);
-    if (component >= bound->type->size || (component < 0) != (bound->type->size == 1))
+    if (type->element || component >= type->size || (component < 0) != (type->size == 1))
         return FAIL_AT(c->error, where,
                        "this file's column \"%s\" does not fit the attribute %s, a %s",
                        column->name, bound->name, bound->type->name);
 
     bound->is_stored = true;
-    op->point_slots[index] = bound->slot + MAX(component, 0);
+    op->point_slots[index] = bound->slot + element * type->size + MAX(component, 0);
     for (int i = 0; i < index; i++)
         if (op->point_slots[i] == op->point_slots[index])
             return FAIL_AT(c->error, where,

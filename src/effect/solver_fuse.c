@@ -18,7 +18,7 @@ static bool has_changed(const fuser *f, int number) {
 // A per-point parameter has a pass of its own, which sees only what is stored.
 static bool reads_changes(fuser *f, const parameter_value *value) {
     bool changed = false;
-    for (int i = 0; value->kind == VALUE_COMPONENTS && i < value->type->size; i++)
+    for (int i = 0; i < value->component_count; i++)
         changed |= reads_changes(f, &value->components[i]);
 
     for (int i = 0; value->kind == VALUE_EXPRESSION && i < value->shader->globals.count; i++) {

@@ -52,7 +52,11 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
 
     for (int i = 0; i < op->assignments.count; i++) {
         const assignment *at_birth = &op->assignments.items[i];
-        ir_value values[MAX_VALUE_SIZE] = {0};
+        ir_value *values =
+            NEW_ARRAY(plan->compiler->scratch, ir_value, at_birth->value->type->size);
+        if (!values)
+            return false;
+
         mote_lower_value(&f, at_birth->value, values);
         for (int k = 0; k < at_birth->value->type->size; k++)
             *slot_value(&f, attribute_slot(&f, at_birth->attribute) + k) = values[k];

@@ -2,6 +2,7 @@
 #include "effect/plan.h"
 
 #define MAX_OPERATORS 256
+#define DEFAULT_MAX_EVENTS 4096
 
 bool mote_check_name(const node *name, mote_error *error) {
     if (!mote_node_check_kind(name, NODE_SCALAR, error))
@@ -12,9 +13,9 @@ bool mote_check_name(const node *name, mote_error *error) {
 }
 
 static bool read_heading(system_plan *plan, const node *description) {
-    static const char *const keys[] = {"name",   "capacity", "substeps",   "attributes",
-                                       "emit",   "init",     "integrator", "forces",
-                                       "update", "draw",     "crowd",      NULL};
+    static const char *const keys[] = {"name",  "capacity",   "substeps", "attributes", "emit",
+                                       "init",  "integrator", "forces",   "update",     "draw",
+                                       "crowd", "max_events", NULL};
     static const char *const integrators[] = {"semi_implicit", "explicit", "verlet",
                                               "rk4",           "none",     NULL};
 
@@ -74,24 +75,47 @@ static void warn_of_endless_lives(const system_plan *plan) {
     }
 }
 
-bool mote_compile_system(compiler *c, const node *description, int substeps,
-                         particle_system *system) {
-    system_plan plan = {.compiler = c, .system = system};
-    system->info.substeps = substeps;
-    if (!read_heading(&plan, description) || !mote_add_standard_attributes(&plan) ||
-        !mote_declare_attributes(&plan, mote_node_get(description, "attributes")))
+bool mote_read_system(system_plan *plan) {
+    const node *description = plan->description;
+    if (!read_heading(plan, description) || !mote_add_standard_attributes(plan) ||
+        !mote_declare_attributes(plan, mote_node_get(description, "attributes")))
         return false;
 
     for (list_kind kind = 0; kind < LIST_KINDS; kind++)
-        if ((kind == LIST_UPDATE && !mote_begin_crowd(&plan, description)) ||
-            !read_list(&plan, description, kind))
+        if ((kind == LIST_UPDATE && !mote_begin_crowd(plan, description)) ||
+            !read_list(plan, description, kind))
             return false;
-    for (int i = 0; i < plan.operators.count; i++)
-        if (!mote_bind_operator(&plan, &plan.operators.items[i]))
-            return false;
+    return true;
+}
 
-    warn_of_endless_lives(&plan);
-    return mote_read_draw(c->memory, mote_node_get(description, "draw"), &system->sprites) &&
-           mote_settle_capacity(&plan, mote_node_get(description, "capacity")) &&
-           mote_lay_out_columns(&plan) && mote_build_stages(&plan);
+static bool bind(system_plan *plan) {
+    compiler *c = plan->compiler;
+    const node *description = plan->description;
+    bool raises = false;
+    for (int i = 0; i < plan->operators.count; i++) {
+        if (!mote_bind_operator(plan, &plan->operators.items[i]))
+            return false;
+        raises |= plan->operators.items[i].shader->raised_at.source != NULL;
+    }
+
+    int max_events = DEFAULT_MAX_EVENTS;
+    if (!mote_node_int(mote_node_get(description, "max_events"), 1, MAX_POINTS, &max_events,
+                       c->error))
+        return false;
+    plan->system->max_events = raises ? max_events : 0;
+
+    warn_of_endless_lives(plan);
+    return mote_read_draw(c->memory, mote_node_get(description, "draw"), &plan->system->sprites) &&
+           mote_settle_capacity(plan, mote_node_get(description, "capacity"));
+}
+
+// Each step needs the one before it done for all systems.
+bool mote_compile_systems(compiler *c) {
+    static bool (*const steps[])(system_plan * plan) = {bind, mote_lay_out_columns,
+                                                        mote_build_stages};
+    for (int step = 0; step < COUNT_OF(steps); step++)
+        for (int i = 0; i < c->effect->info.system_count; i++)
+            if (!steps[step](&c->plans[i]))
+                return false;
+    return true;
 }

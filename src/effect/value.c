@@ -185,6 +185,7 @@ static bool read_components(const value_site *site, parameter wanted, const node
                             parameter_value *value) {
     int size = wanted.type->size;
     value->kind = VALUE_COMPONENTS;
+    value->component_count = size;
     value->components = NEW_ARRAY(site->compiler->scratch, parameter_value, size);
     if (!value->components || !check_list(list, size, "values", site->compiler->error))
         return false;
@@ -200,6 +201,42 @@ static bool read_components(const value_site *site, parameter wanted, const node
     return true;
 }
 
+// As in OpenGL, the elements that are not given are 0. An array of constants is one constant.
+static bool read_elements(const value_site *site, parameter wanted, const node *list,
+                          parameter_value *value) {
+    compiler *c = site->compiler;
+    const glsl_type *array = wanted.type;
+    if (list->kind != NODE_LIST)
+        return mote_node_unexpected(list, "a list of the array's elements", c->error);
+    if (list->entries.count > array->length)
+        return FAIL_AT(c->error, list->where, "these are %d elements, and %s is %s",
+                       list->entries.count, wanted.info.name, array->name);
+
+    value->kind = VALUE_CONSTANT;
+    value->input = c->effect->inputs.count;
+    value->component_count = array->length;
+    value->components = NEW_ARRAY(c->scratch, parameter_value, array->length);
+    wanted.type = array->element;
+
+    for (int i = 0; value->components && i < array->length; i++) {
+        parameter_value *element = &value->components[i];
+        *element = (parameter_value){.kind = VALUE_CONSTANT,
+                                     .type = wanted.type,
+                                     .where = value->where,
+                                     .key = hash_text(value->key + i, "[]"),
+                                     .input = c->effect->inputs.count};
+        for (int k = 0; i >= list->entries.count && k < wanted.type->size; k++)
+            if (!PUSH(c->memory, c->effect->inputs, 0))
+                return false;
+        if (i < list->entries.count &&
+            !read_by_kind(site, wanted, list->entries.items[i].value, element))
+            return false;
+        if (element->kind != VALUE_CONSTANT)
+            value->kind = VALUE_COMPONENTS;
+    }
+    return value->components != NULL;
+}
+
 // The first constant in a value. If the value is malformed, reading it later says how.
 static const node *first_constant(const node *given) {
     if (given->kind != NODE_MAP || given->entries.count == 0)
@@ -213,7 +250,34 @@ static const node *first_constant(const node *given) {
     return first;
 }
 
+// More than four numbers are an array, and so are any lists or colours.
+static bool looks_like_array(const node *given) {
+    if (given->kind != NODE_LIST || given->entries.count == 0)
+        return false;
+
+    const node *first = given->entries.items[0].value;
+    return given->entries.count > 4 || first->kind == NODE_LIST || mote_node_is_color(first);
+}
+
+static const glsl_type *infer_array(const value_site *site, const node *list) {
+    compiler *c = site->compiler;
+    const glsl_type *element = mote_infer_type(site, list->entries.items[0].value);
+    if (element && (element->kind == TYPE_SAMPLER ||
+                    list->entries.count > GLSL_MAX_TYPE_SIZE / element->size)) {
+        (void)FAIL_AT(c->error, list->where, "an array holds numbers, at most %d of them",
+                      GLSL_MAX_TYPE_SIZE);
+        return NULL;
+    }
+    return element ? mote_glsl_array_type(c->scratch, element, list->entries.count) : NULL;
+}
+
 const glsl_type *mote_infer_type(const value_site *site, const node *given) {
+    if (mote_node_get(given, "type"))
+        return mote_read_type(site->compiler->scratch, mote_node_get(given, "type"), false);
+    if (mote_infer_texture(given))
+        return mote_infer_texture(given);
+    if (looks_like_array(given))
+        return infer_array(site, given);
     if (is_expression(given)) {
         parameter_value value = {0};
         return read_expression(site, given, &value) ? value.type : NULL;
@@ -234,6 +298,10 @@ static bool read_by_kind(const value_site *site, parameter wanted, const node *g
         value->kind = VALUE_FIXED;
         return read_scalar(&wanted, given, &value->bits, c->error);
     }
+    if (wanted.type->kind == TYPE_ARRAY)
+        return read_elements(site, wanted, given, value);
+    if (is_texture(wanted.type))
+        return mote_read_texture_value(c, given, value);
     if (wanted.type->kind == TYPE_SAMPLER) {
         value->input = c->effect->inputs.count;
         wanted.type = vector_type(SCALAR_FLOAT, 4);
@@ -301,10 +369,27 @@ static bool make_live(const value_site *site, const parameter *wanted,
     return PUSH(c->memory, c->effect->parameters, live);
 }
 
+// {type: ivec2, value: [1, 2]} says what its looks would not.
+static bool unwrap_typed(compiler *c, const parameter *wanted, const node **given) {
+    static const char *const keys[] = {"type", "value", NULL};
+    const node *name = mote_node_get(*given, "type");
+    if (!name)
+        return true;
+
+    const glsl_type *type = mote_read_type(c->scratch, name, false);
+    if (!type || !mote_node_check_keys(*given, keys, "a typed value", c->error))
+        return false;
+    if (!mote_glsl_same_type(type, wanted->type))
+        return FAIL_AT(c->error, name->where, "%s is %s", wanted->info.name, wanted->type->name);
+
+    *given = mote_node_get(*given, "value");
+    return *given || FAIL_AT(c->error, name->where, "this type needs a `value` beside it");
+}
+
 const parameter_value *mote_read_value(const value_site *site, const parameter *wanted,
                                        const node *given, place where) {
     parameter_value *value = NEW(site->compiler->scratch, parameter_value);
-    if (!value)
+    if (!value || !unwrap_typed(site->compiler, wanted, &given))
         return NULL;
 
     value->type = wanted->type;

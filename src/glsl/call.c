@@ -99,17 +99,27 @@ static bool add_candidate(parser *p, function_list *candidates, const function *
     return PUSH(p->memory, *candidates, candidate);
 }
 
-// The shader's own come first, and so hide built-ins with the same parameters.
-static bool find_candidates(parser *p, const char *name, function_list *candidates) {
+// The shader's own come first, and so hide built-ins with the same parameters. A shader from
+// elsewhere cannot know of our noise functions, so those give way to any of its own that fits.
+static bool find_candidates(parser *p, const token *called, expression_list arguments,
+                            function_list *candidates) {
+    const char *name = called->text;
     for (const symbol *known = p->at.symbols; known; known = known->previous)
         if (known->function && same_text(known->name, name) &&
             !add_candidate(p, candidates, known->function))
             return false;
 
+    bool own_fits = false;
+    for (int i = 0; i < candidates->count; i++)
+        own_fits |= conversions(candidates->items[i], arguments) != NO_MATCH;
+
+    if (!mote_glsl_sees_builtin(p, called))
+        return true;
     if (!mote_glsl_load_builtins(p, name))
         return false;
     for (int i = 0; i < p->builtins.count; i++)
         if (same_text(p->builtins.items[i]->name, name) &&
+            !(own_fits && p->builtins.items[i]->is_native) &&
             !add_candidate(p, candidates, p->builtins.items[i]))
             return false;
     return true;
@@ -175,18 +185,25 @@ static expression *build_call(parser *p, place where, const function *called,
             !mote_glsl_check_target(p, arguments.items[i]))
             return NULL;
 
-    if (p->at.function && !called->folds)
-        p->at.function->folds = false;
-    return mote_glsl_node(p, (expression){.kind = EXPRESSION_CALL,
-                                          .type = called->result,
-                                          .where = where,
-                                          .function = called,
-                                          .arguments = arguments});
+    if (mote_glsl_raises(called))
+        p->shader->raised_at = where;
+
+    function *caller = p->at.function;
+    expression *call = mote_glsl_node(p, (expression){.kind = EXPRESSION_CALL,
+                                                      .type = called->result,
+                                                      .where = where,
+                                                      .function = called,
+                                                      .arguments = arguments});
+    if (!call || !caller)
+        return call;
+
+    caller->folds &= called->folds;
+    return called->is_builtin || PUSH(p->memory, caller->calls, call) ? call : NULL;
 }
 
 expression *mote_glsl_call(parser *p, const token *name, expression_list arguments) {
     function_list candidates = {0};
-    if (!find_candidates(p, name->text, &candidates))
+    if (!find_candidates(p, name, arguments, &candidates))
         return NULL;
     if (candidates.count == 0) {
         mote_glsl_unknown_name(p, name, "function");

@@ -60,7 +60,7 @@ static size_t number_length(const char *text) {
     }
 }
 
-static size_t measure(const char *text, token_kind *kind) {
+size_t mote_glsl_measure(const char *text, token_kind *kind) {
     size_t length = 1;
     if (is_digit(text[0]) || (text[0] == '.' && is_digit(text[1]))) {
         *kind = TOKEN_NUMBER;
@@ -101,7 +101,7 @@ bool mote_glsl_lex(arena *memory, const source *text, token_list *tokens) {
             return PUSH(memory, *tokens, next);
         }
 
-        size_t length = measure(at, &next.kind);
+        size_t length = mote_glsl_measure(at, &next.kind);
         size_t quotes = next.kind == TOKEN_STRING;
         next.text = mote_arena_text(memory, at + quotes, length - 2 * quotes);
         if (!next.text || !PUSH(memory, *tokens, next))
@@ -146,7 +146,8 @@ bool mote_glsl_number(const token *number, scalar_type *type, uint32_t *bits, mo
     float value;
     const char *suffix = text + mote_scan_float(text, text + strlen(text), &value);
     if (same_text(suffix, "lf") || same_text(suffix, "LF"))
-        return FAIL_AT(error, number->where, "kernels have no double; use float");
+        return FAIL_AT(error, number->where, "kernels have no \"double\"; leave out the %s",
+                       suffix);
     if (*suffix && !same_text(suffix, "f") && !same_text(suffix, "F"))
         return FAIL_AT(error, number->where, "\"%s\" is not a number", text);
 

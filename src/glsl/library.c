@@ -7,35 +7,70 @@
 
 #define NOT_NATIVE (-1)
 
-// A declaration that uses one of these stands for one of each size, from `least_size` to 4.
-static const struct {
+// A declaration that uses one of these stands for several, its variants: the sizes of vectors, or
+// the nine shapes of matrices.
+typedef enum generic_kind {
+    GENERIC_VECTOR,
+    GENERIC_MATRIX,
+    GENERIC_TRANSPOSE,
+    GENERIC_COLUMN,
+    GENERIC_ROW,
+} generic_kind;
+
+typedef struct generic {
     const char *name;
+    generic_kind kind;
     scalar_type scalar;
-    int least_size;
-} generics[] = {
-    {"genType", SCALAR_FLOAT, 1}, {"genIType", SCALAR_INT, 1}, {"genUType", SCALAR_UINT, 1},
-    {"genBType", SCALAR_BOOL, 1}, {"genVec", SCALAR_FLOAT, 2}, {"genIVec", SCALAR_INT, 2},
-    {"genUVec", SCALAR_UINT, 2},  {"genBVec", SCALAR_BOOL, 2},
+    int first_variant;
+    int last_variant;
+} generic;
+
+static const generic generics[] = {
+    {"genType", GENERIC_VECTOR, SCALAR_FLOAT, 1, 4},
+    {"genIType", GENERIC_VECTOR, SCALAR_INT, 1, 4},
+    {"genUType", GENERIC_VECTOR, SCALAR_UINT, 1, 4},
+    {"genBType", GENERIC_VECTOR, SCALAR_BOOL, 1, 4},
+    {"genVec", GENERIC_VECTOR, SCALAR_FLOAT, 2, 4},
+    {"genIVec", GENERIC_VECTOR, SCALAR_INT, 2, 4},
+    {"genUVec", GENERIC_VECTOR, SCALAR_UINT, 2, 4},
+    {"genBVec", GENERIC_VECTOR, SCALAR_BOOL, 2, 4},
+    {"genMat", GENERIC_MATRIX, SCALAR_FLOAT, 0, 8},
+    {"genTranspose", GENERIC_TRANSPOSE, SCALAR_FLOAT, 0, 8},
+    {"genColumn", GENERIC_COLUMN, SCALAR_FLOAT, 0, 8},
+    {"genRow", GENERIC_ROW, SCALAR_FLOAT, 0, 8},
 };
 
-const glsl_type *mote_glsl_generic_type(const char *name, int size) {
-    for (int i = 0; i < COUNT_OF(generics); i++)
+static const generic *find_generic(const char *name) {
+    for (int i = 0; name[0] == 'g' && i < COUNT_OF(generics); i++)
         if (same_text(name, generics[i].name))
-            return vector_type(generics[i].scalar, size);
+            return &generics[i];
     return NULL;
 }
 
-static int least_size(const token *declaration) {
+const glsl_type *mote_glsl_generic_type(const char *name, int variant) {
+    const generic *found = find_generic(name);
+    if (!found || found->kind == GENERIC_VECTOR)
+        return found ? vector_type(found->scalar, variant) : NULL;
+
+    int rows = 2 + variant % 3;
+    int columns = 2 + variant / 3;
+    if (found->kind == GENERIC_COLUMN || found->kind == GENERIC_ROW)
+        return vector_type(SCALAR_FLOAT, found->kind == GENERIC_COLUMN ? rows : columns);
+    return found->kind == GENERIC_MATRIX ? mote_glsl_shaped_type(SCALAR_FLOAT, rows, columns)
+                                         : mote_glsl_shaped_type(SCALAR_FLOAT, columns, rows);
+}
+
+// With none in its heading, a declaration has one variant.
+static generic first_generic(const token *declaration) {
     for (const token *at = declaration; !token_is(at, ")"); at++)
-        for (int i = 0; i < COUNT_OF(generics); i++)
-            if (token_is(at, generics[i].name))
-                return generics[i].least_size;
-    return 4;
+        if (find_generic(at->text))
+            return *find_generic(at->text);
+    return (generic){0};
 }
 
 static bool index_text(parser *p, const source *text, int native) {
     token_list tokens = {0};
-    if (!mote_glsl_preprocess(p->memory, text, p->environment, &tokens))
+    if (!mote_glsl_lex(p->memory, text, &tokens))
         return false;
 
     int depth = 0;
@@ -79,9 +114,9 @@ static bool index_library(parser *p) {
     return true;
 }
 
-static bool load(parser *p, const library_entry *entry, int size) {
+static bool load(parser *p, const library_entry *entry, int variant) {
     position caller = p->at;
-    p->at = (position){.next = entry->start, .in_library = true, .generic_size = size};
+    p->at = (position){.next = entry->start, .in_library = true, .variant = variant};
     function *loaded = mote_glsl_parse_builtin(p);
     p->at = caller;
     if (!loaded)
@@ -111,8 +146,9 @@ bool mote_glsl_load_builtins(parser *p, const char *name) {
             continue;
 
         entry->is_loaded = true;
-        for (int size = least_size(entry->start); size <= 4; size++)
-            if (!load(p, entry, size))
+        generic range = first_generic(entry->start);
+        for (int variant = range.first_variant; variant <= range.last_variant; variant++)
+            if (!load(p, entry, variant))
                 return false;
     }
     return true;
@@ -122,4 +158,11 @@ void mote_glsl_suggest_builtins(parser *p, suggestion *search) {
     for (int i = 0; i < p->library.count; i++)
         if (name_of(&p->library.items[i])->text[0] != '_')
             mote_suggest(search, name_of(&p->library.items[i])->text);
+}
+
+bool mote_glsl_sees_builtin(const parser *p, const token *name) {
+    for (const source *file = mote_embedded_operators; name->text[0] == '_' && file->name; file++)
+        if (name->where.source == file)
+            return true;
+    return name->text[0] != '_' || p->at.in_library;
 }

@@ -62,16 +62,19 @@ static bool begin(lowering *l, const glsl_shader *shader, ir_builder *ir, glsl_h
         .slots = {values, 0, MAX_SLOTS},
         .variables = NEW_ARRAY(ir->memory, ir_value *, shader->variable_count),
         .inputs = NEW_ARRAY(ir->memory, ir_value *, shader->variable_count),
-        .running = NEW_ARRAY(ir->memory, bool, shader->function_count),
+        .stays_rolled = NEW_ARRAY(ir->memory, bool, shader->loop_count),
+        .loop_count = shader->loop_count,
         .path = IR_TRUE,
     };
-    if (!values || !l->variables || !l->inputs || !l->running) {
+    if (!values || !l->variables || !l->inputs || !l->stays_rolled) {
         ir->failed = true;
         return FAIL_MEMORY(ir->memory->error);
     }
 
     l->temporaries = (value_stack){values + MAX_SLOTS, 0, MAX_TEMPORARIES};
-    mote_lower_push(l, &l->slots, RESERVED_SLOTS)[SLOT_DRAWS] = ir_int(ir, 0);
+    mote_lower_push(l, &l->slots, RESERVED_SLOTS);
+    values[SLOT_RAISED] = ir_int(ir, 0);
+    values[SLOT_DRAWS] = ir_int(ir, 0);
     return true;
 }
 
@@ -80,25 +83,32 @@ static bool end(lowering *l) {
     return !l->ir->failed;
 }
 
-// The host's go first, since the shader's initialisers may use them.
+// An initialiser may call a function that uses any global, so all exist before the first one runs.
 static void lower_globals(lowering *l, const glsl_shader *shader) {
     for (int i = 0; i < shader->globals.count && !l->ir->failed; i++) {
         const glsl_variable *variable = shader->globals.items[i];
-        if (variable->storage == STORAGE_GLOBAL || !variable->is_used)
+        if (!variable->is_used)
             continue;
 
-        ir_value *given = temporary(l, variable->type->size);
-        l->host->read(l->host, variable, given);
+        ir_value *given = NULL;
+        if (variable->storage != STORAGE_GLOBAL) {
+            given = temporary(l, variable->type->size);
+            l->host->read(l->host, variable, given);
+        }
         l->inputs[variable->number] = given;
         mote_lower_declaration(l, variable, given);
     }
 
-    for (int i = 0; i < shader->globals.count; i++) {
+    for (int i = 0; i < shader->globals.count && !l->ir->failed; i++) {
         const glsl_variable *variable = shader->globals.items[i];
-        if (variable->storage == STORAGE_GLOBAL)
-            mote_lower_declaration(
-                l, variable,
-                variable->initializer ? mote_lower_expression(l, variable->initializer) : NULL);
+        if (variable->storage != STORAGE_GLOBAL || !variable->initializer)
+            continue;
+
+        int temporaries = l->temporaries.count;
+        const ir_value *initial = mote_lower_expression(l, variable->initializer);
+        if (variable->is_used)
+            copy_values(l->variables[variable->number], initial, variable->type->size);
+        l->temporaries.count = temporaries;
     }
 }
 
@@ -109,6 +119,8 @@ static void write_attributes(lowering *l, const glsl_shader *shader) {
             l->host->write(l->host, variable, l->variables[variable->number]);
     }
     l->host->killed = ir_binary(l->ir, IR_OR, l->host->killed, l->slots.values[SLOT_KILLED]);
+    if (shader->raised_at.source)
+        l->host->raise(l->host, l->slots.values[SLOT_RAISED]);
 }
 
 bool mote_glsl_lower(const glsl_shader *shader, ir_builder *ir, glsl_host *host, ir_value *result) {

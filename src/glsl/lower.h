@@ -14,7 +14,8 @@ enum {
     SLOT_BROKE,
     SLOT_CONTINUED,
     SLOT_KILLED,
-    SLOT_DRAWS, // calls of random() so far
+    SLOT_RAISED, // a bit for each event
+    SLOT_DRAWS,  // calls of random() so far
     RESERVED_SLOTS,
 };
 
@@ -32,9 +33,12 @@ typedef struct lowering {
 
     ir_value **variables; // by number: where its scalars are
     ir_value **inputs;    // by number: an attribute as the shader found it
-    bool *running;        // by function number
+    bool *stays_rolled;   // by loop number: it failed to unroll in the present nest of loops
     ir_value *result;     // the slots of the running function's result
     ir_value path;        // which points reach here
+    int loop_count;       // in the shader
+    int loops;            // around this point
+    int trials;           // of those, the ones whose code will be thrown away
     int depth;
     int work;
 } lowering;
@@ -73,8 +77,8 @@ typedef struct reference {
     ir_value *base;
     int size;
     int candidates;
-    ir_value *conditions; // for each candidate: exactly one holds
-    int *offsets;         // for each candidate, `size` offsets from the base
+    ir_value chosen; // the candidate's number
+    int *offsets;    // for each candidate, `size` offsets from the base
 } reference;
 
 // The value is a temporary.
@@ -83,6 +87,11 @@ ir_value *mote_lower_expression(lowering *l, const expression *node);
 // lower_reference.c
 
 reference mote_lower_reference(lowering *l, const expression *node);
+reference mote_lower_whole(lowering *l, ir_value *base, int size);
+
+// The element of `size` scalars at an index, which is clamped into the array.
+reference mote_lower_element(lowering *l, reference array, int size, ir_value index,
+                             scalar_type index_type);
 ir_value *mote_lower_read(lowering *l, reference from);
 void mote_lower_write(lowering *l, reference to, const ir_value *values);
 

@@ -1,4 +1,5 @@
 // Lowers calls: GLSL functions inline, and native ones as IR calls.
+#include "base/embedded.h"
 #include "glsl/lower.h"
 
 static void call_native(lowering *l, const function *called, ir_value *const *arguments,
@@ -28,9 +29,7 @@ static void call_inline(lowering *l, const function *called, ir_value *const *ar
         mote_lower_declaration(l, parameter, parameter->is_input ? arguments[i] : NULL);
     }
 
-    l->running[called->number] = true;
     mote_lower_statement(l, called->body);
-    l->running[called->number] = false;
     l->slots.values[SLOT_RETURNED] = IR_FALSE;
 
     for (int i = 0; i < called->parameters.count; i++) {
@@ -57,8 +56,15 @@ ir_value *mote_lower_function(lowering *l, const function *called, ir_value *con
 }
 
 static void convert_all(lowering *l, ir_value *values, const glsl_type *from, const glsl_type *to) {
-    for (int i = 0; i < from->size; i++)
+    for (int i = 0; i < from->size && from->kind == TYPE_NUMERIC; i++)
         values[i] = mote_lower_conversion(l->ir, values[i], from->scalar, to->scalar);
+}
+
+static bool is_in_library(place where) {
+    for (const source *file = mote_embedded_library; file->name; file++)
+        if (where.source == file)
+            return true;
+    return false;
 }
 
 ir_value *mote_lower_call(lowering *l, const expression *node) {
@@ -68,9 +74,6 @@ ir_value *mote_lower_call(lowering *l, const expression *node) {
     reference *targets = NEW_ARRAY(l->ir->memory, reference, count);
     l->ir->failed |= !arguments || !targets;
 
-    if (l->running[called->number])
-        mote_lower_fail(l, node->where, "\"%s\" calls itself, and GLSL has no recursion",
-                        called->name);
     if (!called->body && !called->is_native && !called->primitive)
         mote_lower_fail(l, node->where, "\"%s\" is declared but never defined", called->name);
     if (!arguments || !targets || l->ir->failed)
@@ -84,7 +87,7 @@ ir_value *mote_lower_call(lowering *l, const expression *node) {
     }
 
     place caller = l->ir->where;
-    if (!called->is_builtin)
+    if (!is_in_library(node->where))
         l->ir->where = node->where;
     ir_value *result = mote_lower_function(l, called, arguments);
     l->ir->where = caller;

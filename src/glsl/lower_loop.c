@@ -34,11 +34,15 @@ static void lower_round(lowering *l, const loop_state *loop) {
     l->temporaries.count = temporaries;
 }
 
+// A loop inside others is lowered many times over, so one failure to unroll stands for all.
 static bool unroll(lowering *l, const loop_state *loop) {
+    bool *stays_rolled = &l->stays_rolled[loop->node->number];
     int limit = l->ir->code.count + MOST_UNROLLED_INSTRUCTIONS;
-    for (int round = 0;
-         round < MOST_UNROLLED_ROUNDS && *loop->go == IR_TRUE && l->ir->code.count < limit; round++)
-        lower_round(l, loop);
+    for (int round = 0; *loop->go == IR_TRUE && !*stays_rolled; round++) {
+        *stays_rolled = round == MOST_UNROLLED_ROUNDS || l->ir->code.count >= limit;
+        if (!*stays_rolled)
+            lower_round(l, loop);
+    }
     return *loop->go == IR_FALSE;
 }
 
@@ -78,7 +82,7 @@ static void lower_repeated(lowering *l, const loop_state *loop, ir_value *carrie
     l->path = outer;
 }
 
-void mote_lower_loop(lowering *l, const statement *loop) {
+static void lower_either_way(lowering *l, const statement *loop) {
     loop_state state = {loop, mote_lower_push(l, &l->slots, 1)};
     *state.go = loop->kind == STATEMENT_DO ? IR_TRUE : lower_test(l, loop);
 
@@ -97,6 +101,15 @@ void mote_lower_loop(lowering *l, const statement *loop) {
     for (int attempt = 0; attempt < 2; attempt++) {
         mote_ir_rewind(l->ir, length);
         copy_values(l->slots.values, entry, count);
+        l->trials += attempt == 0;
         lower_repeated(l, &state, carried);
+        l->trials -= attempt == 0;
     }
+}
+
+void mote_lower_loop(lowering *l, const statement *loop) {
+    if (l->loops++ == 0)
+        memset(l->stays_rolled, 0, l->loop_count * sizeof *l->stays_rolled);
+    lower_either_way(l, loop);
+    l->loops--;
 }

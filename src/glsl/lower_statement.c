@@ -61,18 +61,62 @@ static void resume(lowering *l, const void *rest) {
     }
 }
 
-static void lower_from(lowering *l, const void *first) {
+static ir_value has_jumped(lowering *l) {
     const ir_value *flags = l->slots.values;
+    ir_value in_loop = ir_binary(l->ir, IR_OR, flags[SLOT_BROKE], flags[SLOT_CONTINUED]);
+    return ir_binary(l->ir, IR_OR, in_loop, flags[SLOT_RETURNED]);
+}
+
+static void lower_from(lowering *l, const void *first) {
     for (const statement *node = first; node && !l->ir->failed; node = node->next) {
         mote_lower_statement(l, node);
 
-        ir_value jumped = ir_binary(l->ir, IR_OR, flags[SLOT_BROKE], flags[SLOT_CONTINUED]);
-        jumped = ir_binary(l->ir, IR_OR, jumped, flags[SLOT_RETURNED]);
+        ir_value jumped = has_jumped(l);
         if (jumped != IR_FALSE && node->next) {
             mote_lower_branch(l, jumped, NULL, resume, node->next);
             return;
         }
     }
+}
+
+static ir_value matches(lowering *l, ir_value selector, const statement *label) {
+    return label->value
+               ? ir_binary(l->ir, IR_INT_EQUAL, selector, ir_int(l->ir, label->value->bits))
+               : IR_FALSE;
+}
+
+static bool falls_through(const statement *label) {
+    const statement *last = label->body;
+    while (last->next)
+        last = last->next;
+    return last->kind != STATEMENT_BREAK && last->kind != STATEMENT_CONTINUE &&
+           last->kind != STATEMENT_RETURN;
+}
+
+// Each case runs for the points that came in at its label or above, and have not jumped since.
+static void lower_switch(lowering *l, const statement *node) {
+    ir_builder *ir = l->ir;
+    ir_value selector = *mote_lower_expression(l, node->value);
+    ir_value has_label = IR_FALSE;
+    for (const statement *label = node->body; label; label = label->next)
+        has_label = ir_binary(ir, IR_OR, has_label, matches(l, selector, label));
+
+    ir_value running = IR_FALSE;
+    for (const statement *label = node->body; label; label = label->next) {
+        running =
+            ir_binary(ir, IR_OR, running,
+                      label->value ? matches(l, selector, label) : ir_unary(ir, IR_NOT, has_label));
+        if (!label->body)
+            continue;
+
+        int temporaries = l->temporaries.count;
+        mote_lower_branch(l, running, resume, NULL, label->body);
+        l->temporaries.count = temporaries;
+        running = falls_through(label)
+                      ? ir_binary(ir, IR_AND, running, ir_unary(ir, IR_NOT, has_jumped(l)))
+                      : IR_FALSE;
+    }
+    l->slots.values[SLOT_BROKE] = IR_FALSE;
 }
 
 static void lower_then(lowering *l, const void *node) {
@@ -105,6 +149,9 @@ static void lower_by_kind(lowering *l, const statement *node) {
     case STATEMENT_FOR:
     case STATEMENT_DO:
         mote_lower_loop(l, node);
+        break;
+    case STATEMENT_SWITCH:
+        lower_switch(l, node);
         break;
     case STATEMENT_BREAK:
         flags[SLOT_BROKE] = IR_TRUE;

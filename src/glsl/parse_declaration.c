@@ -22,6 +22,7 @@ static const struct {
     {"mediump", 0},
     {"lowp", 0},
     {"precise", 0},
+    {"precision", 0},
 };
 
 static int find_qualifier(const token *word) {
@@ -31,10 +32,27 @@ static int find_qualifier(const token *word) {
     return -1;
 }
 
+// layout = "layout" "(" anything ")". Bindings and the sizes of work groups mean nothing here.
+static bool skip_layout(parser *p) {
+    if (!mote_glsl_expect(p, "("))
+        return false;
+
+    for (int depth = 1; depth > 0; p->at.next++) {
+        if (p->at.next->kind == TOKEN_END || peek(p, ";"))
+            return mote_glsl_expect(p, ")");
+        depth += peek(p, "(") - peek(p, ")");
+    }
+    return true;
+}
+
 static bool parse_qualifiers(parser *p, int allowed, int *flags) {
     *flags = 0;
     for (int i; (i = find_qualifier(p->at.next)) >= 0; p->at.next++) {
-        if (qualifiers[i].flags & ~allowed)
+        if ((qualifiers[i].flags & (IS_IN | IS_OUT)) && (allowed & IS_UNIFORM))
+            return REJECT(p, p->at.next->where,
+                          "kernels have no \"%s\" variables; they read and write attributes",
+                          qualifiers[i].word);
+        if (qualifiers[i].flags & (~allowed | *flags))
             return REJECT(p, p->at.next->where, "\"%s\" cannot stand here", qualifiers[i].word);
         *flags |= qualifiers[i].flags;
     }
@@ -79,7 +97,7 @@ static const glsl_type *parse_lengths(parser *p, const glsl_type *element) {
 
     element = parse_lengths(p, element);
     mote_glsl_ascend(p, NULL);
-    if (element && element->size == 0)
+    if (element && (element->size == 0 || element->kind == TYPE_SAMPLER))
         return REFUSE(p, where, "there can be no array of %s", element->name);
     if (!element || !check_size(p, where, length * element->size))
         return NULL;
@@ -112,6 +130,8 @@ static bool parse_fields(parser *p, glsl_type *record) {
         if (!name || !check_complete(p, name->where, type) ||
             !check_size(p, name->where, record->size + type->size))
             return false;
+        if (type->kind == TYPE_SAMPLER)
+            return REJECT(p, name->where, "a sampler must be a uniform or a parameter");
 
         for (int i = 0; i < record->fields.count; i++)
             if (token_is(name, record->fields.items[i].name))
@@ -123,9 +143,10 @@ static bool parse_fields(parser *p, glsl_type *record) {
     return mote_glsl_expect(p, ";");
 }
 
-// struct = "struct" name "{" fields+ "}"
+// struct = "struct" [name] "{" fields+ "}"
 static const glsl_type *parse_struct(parser *p) {
-    const token *name = mote_glsl_expect_name(p);
+    bool is_named = !peek(p, "{");
+    const token *name = is_named ? mote_glsl_expect_name(p) : p->at.next - 1;
     glsl_type *record = name && mote_glsl_expect(p, "{") ? NEW(p->memory, glsl_type) : NULL;
     if (!record)
         return NULL;
@@ -136,7 +157,7 @@ static const glsl_type *parse_struct(parser *p) {
         if (!parse_fields(p, record))
             return NULL;
     } while (!accept(p, "}"));
-    return mote_glsl_declare(p, name, (symbol){.type = record}) ? record : NULL;
+    return !is_named || mote_glsl_declare(p, name, (symbol){.type = record}) ? record : NULL;
 }
 
 // type = type-name lengths
@@ -156,6 +177,10 @@ const glsl_type *mote_glsl_parse_type(parser *p) {
 static const glsl_type *parse_head(parser *p, int allowed, int *flags) {
     if (!parse_qualifiers(p, allowed, flags))
         return NULL;
+    if ((*flags & IS_UNIFORM) && p->at.next->kind == TOKEN_NAME && !peek(p, "struct") &&
+        token_is(p->at.next + 1, "{"))
+        return REFUSE(p, p->at.next->where,
+                      "kernels have no uniform blocks; declare each uniform by itself");
     return accept(p, "struct") ? parse_struct(p) : mote_glsl_parse_type(p);
 }
 
@@ -178,7 +203,8 @@ static expression *parse_initializer(parser *p, const glsl_type *type) {
         if (!part_type)
             return REFUSE(p, p->at.next->where, "this is one value too many for a %s", type->name);
 
-        expression *part = parse_initializer(p, part_type);
+        expression *part =
+            mote_glsl_descend(p) ? mote_glsl_ascend(p, parse_initializer(p, part_type)) : NULL;
         if (!part || !PUSH(p->memory, parts, part))
             return NULL;
     } while (accept(p, ",") && !peek(p, "}"));
@@ -194,7 +220,7 @@ static glsl_variable *parse_variable(parser *p, const glsl_type *type, int flags
     if (!name)
         return NULL;
 
-    const expression *initializer = NULL;
+    expression *initializer = NULL;
     if (accept(p, "=")) {
         initializer = parse_initializer(p, type);
         if (!initializer)
@@ -250,6 +276,9 @@ static bool parse_parameter(parser *p, function *declared) {
     if (!type || !check_complete(p, where, type))
         return false;
 
+    if ((flags & IS_OUT) && ((flags & IS_CONST) || type->kind == TYPE_SAMPLER))
+        return REJECT(p, where, "this parameter cannot be written, so it cannot be out");
+
     glsl_variable *parameter = mote_glsl_new_variable(p, name ? name->text : "", type, where);
     if (!parameter || (name && !mote_glsl_declare(p, name, (symbol){.variable = parameter})))
         return false;
@@ -288,6 +317,13 @@ static function *merge_with_prototype(parser *p, const symbol *own) {
         if (!mote_glsl_same_type(earlier->result, declared->result))
             return REFUSE(p, declared->where, "\"%s\" was declared to return %s", earlier->name,
                           earlier->result->name);
+        for (int i = 0; i < earlier->parameters.count; i++) {
+            const glsl_variable *before = earlier->parameters.items[i];
+            const glsl_variable *now = declared->parameters.items[i];
+            if (before->is_input != now->is_input || before->is_output != now->is_output)
+                return REFUSE(p, now->where, "\"%s\" was declared with another in or out here",
+                              earlier->name);
+        }
         if (earlier->body && peek(p, "{"))
             return REFUSE(p, declared->where, "\"%s\" is already defined", earlier->name);
         if (!earlier->body)
@@ -297,12 +333,30 @@ static function *merge_with_prototype(parser *p, const symbol *own) {
     return declared;
 }
 
-// function = name parameters (";" | "{" body)
+// definition = ";" | "{" body
+static bool parse_definition(parser *p, function *declared) {
+    if (!accept(p, "{"))
+        return mote_glsl_expect(p, ";");
+
+    p->at.function = declared;
+    p->at.has_returned = false;
+    declared->body = mote_glsl_parse_body(p);
+    p->at.function = NULL;
+    if (declared->body && declared->result->kind != TYPE_VOID && !p->at.has_returned)
+        return REJECT(p, declared->where, "\"%s\" must return %s", declared->name,
+                      declared->result->name);
+    return declared->body != NULL;
+}
+
+// function = name parameters definition
 static function *parse_function(parser *p, const glsl_type *result) {
     const token *name = mote_glsl_expect_name(p);
     function *declared = name ? NEW(p->memory, function) : NULL;
     if (!declared || (result->kind != TYPE_VOID && !check_complete(p, name->where, result)))
         return NULL;
+
+    if (result->kind == TYPE_SAMPLER)
+        return REFUSE(p, name->where, "a sampler must be a uniform or a parameter");
 
     *declared = (function){.name = name->text,
                            .result = result,
@@ -324,15 +378,8 @@ static function *parse_function(parser *p, const glsl_type *result) {
         own->function = declared;
     }
 
-    p->at.function = declared;
-    if (declared && accept(p, "{")) {
-        statement *body = mote_glsl_parse_body(p);
-        if (!body)
-            return NULL;
-        declared->body = body;
-    } else if (!declared || !mote_glsl_expect(p, ";")) {
+    if (!declared || !parse_definition(p, declared))
         return NULL;
-    }
 
     p->at.scope--;
     p->at.symbols = own;
@@ -358,13 +405,17 @@ static bool add_global(parser *p, glsl_variable *variable, int flags) {
     return PUSH(p->memory, p->shader->globals, variable);
 }
 
-// global = ";" | ["precision"] head (function | [variable ("," variable)*] ";")
+// global = [layout] (["in"] ";" | head (function | [variable ("," variable)*] ";"))
 bool mote_glsl_parse_global(parser *p) {
+    while (accept(p, "layout"))
+        if (!skip_layout(p))
+            return false;
+    if (peek(p, "in") && token_is(p->at.next + 1, ";"))
+        p->at.next++;
     if (accept(p, ";"))
         return true;
 
     int flags;
-    accept(p, "precision");
     const glsl_type *type = parse_head(p, IS_CONST | IS_UNIFORM, &flags);
     if (!type || accept(p, ";"))
         return type != NULL;

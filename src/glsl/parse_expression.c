@@ -1,12 +1,12 @@
 // The grammar of expressions.
 #include "glsl/parser.h"
 
-#define INPUT_PREFIX "TDIn_"
-
 // arguments = "(" [assignment ("," assignment)*] ")"
 static bool parse_arguments(parser *p, expression_list *arguments) {
     if (!mote_glsl_expect(p, "("))
         return false;
+    if (peek(p, "void") && token_is(p->at.next + 1, ")"))
+        p->at.next++;
     if (accept(p, ")"))
         return true;
 
@@ -18,85 +18,34 @@ static bool parse_arguments(parser *p, expression_list *arguments) {
     return mote_glsl_expect(p, ")");
 }
 
-static expression *unknown_attribute(parser *p, const token *name, size_t prefix) {
-    suggestion search = {.wrong = name->text + prefix};
-    for (int i = 0; i < p->environment->external_count; i++)
-        if (p->environment->externals[i].storage == STORAGE_ATTRIBUTE)
-            mote_suggest(&search, p->environment->externals[i].name);
-
-    place where = {name->where.source, name->where.offset + prefix};
-    return REFUSE(p, where, "no attribute \"%s\"%s", search.wrong,
-                  search.nearest ? mote_suggestion_hint(&search)
-                                 : "; declare it under the system's `attributes:`");
-}
-
-// input = "TDIn_" attribute "(" [0 "," row] ")"
-static expression *read_input(parser *p, const token *name, expression_list arguments) {
-    size_t prefix = strlen(INPUT_PREFIX);
-    const glsl_external *attribute = mote_glsl_find_external(p, name->text + prefix);
-    if (!attribute || attribute->storage != STORAGE_ATTRIBUTE)
-        return unknown_attribute(p, name, prefix);
-
-    expression input = {.kind = EXPRESSION_INPUT, .type = attribute->type, .where = name->where};
-    if (arguments.count == 2) {
-        int64_t number;
-        if (!mote_glsl_constant_integer(p, arguments.items[0], &number))
-            return NULL;
-        if (number != 0)
-            return REFUSE(p, arguments.items[0]->where, "the only input is 0, this system");
-
-        input.a = mote_glsl_convert(p, arguments.items[1], vector_type(SCALAR_UINT, 1));
-        if (!input.a)
-            return NULL;
-    } else if (arguments.count != 0) {
-        return REFUSE(p, name->where, "%s takes no arguments, or an input and a row", name->text);
-    }
-
-    input.variable = mote_glsl_use_external(p, attribute, name->where);
-    return input.variable ? mote_glsl_node(p, input) : NULL;
-}
-
 // call = name arguments
 static expression *parse_call(parser *p, const token *name) {
     expression_list arguments = {0};
     if (!parse_arguments(p, &arguments))
         return NULL;
 
-    if (strncmp(name->text, INPUT_PREFIX, strlen(INPUT_PREFIX)) == 0 &&
-        !mote_glsl_find(p, name->text))
-        return read_input(p, name, arguments);
+    const symbol *declared = mote_glsl_find(p, name->text);
+    if (declared && declared->variable)
+        return REFUSE(p, name->where, "\"%s\" is a variable here, and cannot be called",
+                      name->text);
+    if (!declared && mote_glsl_input_prefix(name))
+        return mote_glsl_read_input(p, name, arguments);
     return mote_glsl_call(p, name, arguments);
 }
 
-// variable = name | attribute "[" row "]"
+// variable = name | external
 static expression *parse_variable(parser *p, const token *name) {
     const symbol *declared = mote_glsl_find(p, name->text);
-    if (declared && declared->function)
+    if (!declared)
+        return mote_glsl_parse_external(p, name);
+    if (declared->function)
         return REFUSE(p, name->where, "\"%s\" is a function; call it with ( )", name->text);
 
-    const glsl_external *external = mote_glsl_find_external(p, name->text);
-    if (!declared && !external) {
-        mote_glsl_unknown_name(p, name, p->at.next->kind == TOKEN_NAME ? "type" : "variable");
-        return NULL;
-    }
-
-    glsl_variable *variable =
-        declared ? declared->variable : mote_glsl_use_external(p, external, name->where);
-    if (!variable)
-        return NULL;
-
-    variable->is_used = true;
-    expression node = {.kind = EXPRESSION_VARIABLE,
-                       .type = variable->type,
-                       .where = name->where,
-                       .variable = variable};
-    if (variable->storage == STORAGE_ATTRIBUTE && accept(p, "[")) {
-        node.kind = EXPRESSION_OWN_ROW;
-        node.a = mote_glsl_convert(p, mote_glsl_parse_sequence(p), vector_type(SCALAR_UINT, 1));
-        if (!node.a || !mote_glsl_expect(p, "]"))
-            return NULL;
-    }
-    return mote_glsl_node(p, node);
+    declared->variable->is_used = true;
+    return mote_glsl_node(p, (expression){.kind = EXPRESSION_VARIABLE,
+                                          .type = declared->variable->type,
+                                          .where = name->where,
+                                          .variable = declared->variable});
 }
 
 // primary = number | "true" | "false" | "(" sequence ")" | type arguments | call | variable

@@ -1,21 +1,10 @@
 // The parser's entry points, and its handling of tokens and names.
 #include "glsl/parser.h"
 
-// Words of GLSL that a kernel cannot use, and why.
-static const struct {
-    const char *word;
-    const char *reason;
-} absent[] = {
-    {"double", "kernels have no double; use float"},
-    {"shared", "kernels have no shared memory"},
-    {"buffer", "kernels have no buffers; use attributes"},
-    {"discard", "kernels have no discard; kill() removes the point"},
-    {"switch", "kernels have no switch; use if and else"},
-};
-
-static const char *const keywords[] = {"if",       "else",   "for",   "while",   "do",     "break",
-                                       "continue", "return", "const", "uniform", "struct", "in",
-                                       "out",      "inout",  "true",  "false"};
+static const char *const keywords[] = {"if",     "else",  "for",     "while",  "do",
+                                       "switch", "case",  "default", "break",  "continue",
+                                       "return", "const", "uniform", "struct", "layout",
+                                       "in",     "out",   "inout",   "true",   "false"};
 
 static bool is_keyword(const token *name) {
     for (int i = 0; i < COUNT_OF(keywords); i++)
@@ -99,7 +88,7 @@ glsl_variable *mote_glsl_new_variable(parser *p, const char *name, const glsl_ty
 const glsl_type *mote_glsl_find_type(const parser *p, const char *name) {
     const glsl_type *type = mote_glsl_named_type(name);
     if (!type && p->at.in_library)
-        type = mote_glsl_generic_type(name, p->at.generic_size);
+        type = mote_glsl_generic_type(name, p->at.variant);
     if (type)
         return type;
 
@@ -109,7 +98,8 @@ const glsl_type *mote_glsl_find_type(const parser *p, const char *name) {
 
 const glsl_external *mote_glsl_find_external(const parser *p, const char *name) {
     for (int i = 0; i < p->environment->external_count; i++)
-        if (same_text(p->environment->externals[i].name, name))
+        if (p->environment->externals[i].input == 0 &&
+            same_text(p->environment->externals[i].name, name))
             return &p->environment->externals[i];
     return NULL;
 }
@@ -117,7 +107,8 @@ const glsl_external *mote_glsl_find_external(const parser *p, const char *name) 
 glsl_variable *mote_glsl_use_external(parser *p, const glsl_external *external, place where) {
     for (int i = 0; i < p->shader->globals.count; i++) {
         glsl_variable *known = p->shader->globals.items[i];
-        if (known->storage == external->storage && known->handle == external->handle)
+        if (known->storage == external->storage && known->handle == external->handle &&
+            known->input == external->input)
             return known;
     }
 
@@ -127,15 +118,15 @@ glsl_variable *mote_glsl_use_external(parser *p, const glsl_external *external, 
 
     variable->storage = external->storage;
     variable->handle = external->handle;
+    variable->input = external->input;
     variable->read_only = external->read_only;
     variable->is_used = true;
     return variable;
 }
 
 bool mote_glsl_unknown_name(parser *p, const token *name, const char *expected) {
-    for (int i = 0; i < COUNT_OF(absent); i++)
-        if (token_is(name, absent[i].word))
-            return REJECT(p, name->where, "%s", absent[i].reason);
+    if (!mote_glsl_check_present(p, name))
+        return false;
     if (is_keyword(name))
         return REJECT(p, name->where, "\"%s\" cannot stand here", name->text);
 
@@ -145,7 +136,8 @@ bool mote_glsl_unknown_name(parser *p, const token *name, const char *expected) 
         if (is_called ? !known->variable : !known->function)
             mote_suggest(&search, known->name);
     for (int i = 0; !is_called && i < p->environment->external_count; i++)
-        mote_suggest(&search, p->environment->externals[i].name);
+        if (p->environment->externals[i].input == 0)
+            mote_suggest(&search, p->environment->externals[i].name);
     if (is_called)
         mote_glsl_suggest_builtins(p, &search);
     for (int i = 0; mote_glsl_builtin_type(i); i++)
@@ -154,9 +146,12 @@ bool mote_glsl_unknown_name(parser *p, const token *name, const char *expected) 
         mote_suggest(&search, keywords[i]);
 
     const char *hint = mote_suggestion_hint(&search);
-    if (!hint[0] && token_is(name + 1, "["))
-        hint = "; if it is an attribute, declare it under the system's `attributes:`";
-    return REJECT(p, name->where, "no %s \"%s\"%s", expected, name->text, hint);
+    if (!token_is(name + 1, "["))
+        return REJECT(p, name->where, "no %s \"%s\"%s", expected, name->text, hint);
+    return REJECT(p, name->where,
+                  "no %s \"%s\"%s If it is an attribute, declare it under the system's "
+                  "`attributes:`, as in {%s: float}",
+                  expected, name->text, search.nearest ? hint : ".", name->text);
 }
 
 static bool begin(parser *p, arena *memory, const source *text,
@@ -188,7 +183,7 @@ glsl_shader *mote_glsl_parse(arena *memory, const source *text,
         return REFUSE(&p, entry->function->where, "main must be declared as \"void main()\"");
 
     p.shader->main = entry->function;
-    return p.shader;
+    return mote_glsl_check_recursion(&p) ? p.shader : NULL;
 }
 
 glsl_shader *mote_glsl_parse_expression(arena *memory, const source *text,
@@ -214,6 +209,9 @@ glsl_shader *mote_glsl_parse_expression(arena *memory, const source *text,
             return REFUSE(&p, variable->written_at,
                           "an expression cannot change \"%s\"; a kernel can", variable->name);
     }
+
+    if (p.shader->raised_at.source)
+        return REFUSE(&p, p.shader->raised_at, "an expression cannot raise an event; a kernel can");
 
     p.shader->result = result;
     p.shader->result_type = result->type;

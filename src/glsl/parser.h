@@ -8,8 +8,6 @@
 #include "glsl/token.h"
 #include "glsl/tree.h"
 
-#define MAX_NESTING 200
-
 // A name in scope. One of the three is set.
 typedef struct symbol {
     const char *name;
@@ -34,8 +32,10 @@ typedef struct position {
     int scope;
     function *function;
     int loops; // around this point of the function
+    int switches;
+    bool has_returned;
     bool in_library;
-    int generic_size; // what genType stands for
+    int variant; // what genType and its like stand for
 } position;
 
 typedef struct parser {
@@ -86,6 +86,15 @@ glsl_variable *mote_glsl_use_external(parser *p, const glsl_external *external, 
 // Reports a name that means nothing, with the nearest that does. Always false.
 bool mote_glsl_unknown_name(parser *p, const token *name, const char *expected);
 
+// absent.c
+
+// Reports if the name belongs to something that kernels lack.
+bool mote_glsl_check_present(parser *p, const token *name);
+
+// recursion.c
+
+bool mote_glsl_check_recursion(parser *p);
+
 // parse_declaration.c
 
 bool mote_glsl_starts_declaration(const parser *p);
@@ -100,6 +109,22 @@ function *mote_glsl_parse_builtin(parser *p);
 
 // The statements up to a closing brace, in the scope that is open.
 statement *mote_glsl_parse_body(parser *p);
+
+// Links a declaration or a statement at `*end`, and moves `*end` on.
+bool mote_glsl_parse_item(parser *p, statement ***end);
+
+// parse_switch.c
+
+statement *mote_glsl_parse_switch(parser *p);
+
+// parse_attribute.c
+
+// The length of "TDIn_" or its like, if the name starts so; else 0.
+size_t mote_glsl_input_prefix(const token *name);
+expression *mote_glsl_read_input(parser *p, const token *name, expression_list arguments);
+
+// What a name means that the shader has not declared.
+expression *mote_glsl_parse_external(parser *p, const token *name);
 
 // parse_expression.c
 
@@ -135,4 +160,7 @@ bool mote_glsl_same_parameters(const function *a, const function *b);
 // Adds the built-ins of that name to `builtins`.
 bool mote_glsl_load_builtins(parser *p, const char *name);
 void mote_glsl_suggest_builtins(parser *p, suggestion *search);
-const glsl_type *mote_glsl_generic_type(const char *name, int size);
+const glsl_type *mote_glsl_generic_type(const char *name, int variant);
+
+// Names that start with _ are for the library and the built-in operators alone.
+bool mote_glsl_sees_builtin(const parser *p, const token *name);

@@ -1,69 +1,214 @@
-// The preprocessor: carries out directives, and passes the other tokens on.
-#include "glsl/token.h"
+// The preprocessor: carries out directives, and expands the text between them.
+#include "glsl/preprocessor.h"
 
 #define MAX_INCLUDE_DEPTH 32
 
-typedef struct preprocessor {
-    arena *memory;
-    const glsl_environment *environment;
-    token_list *output;
-    int depth;
-} preprocessor;
+#define PREDEFINED                \
+    "#define MOTE 1\n"            \
+    "#define __FILE__ 0\n"        \
+    "#define __VERSION__ 460\n"   \
+    "#define GL_core_profile 1\n" \
+    "#define gl_GlobalInvocationID uvec3(TDIndex(), 0u, 0u)\n"
+
+// From an #if to its #endif.
+typedef struct conditional {
+    place where;
+    bool is_on;
+    bool is_settled; // no later branch can be on
+    bool had_else;
+} conditional;
+
+typedef LIST(conditional) conditional_stack;
 
 static bool process(preprocessor *p, const source *text, token *end);
 
-static bool include(preprocessor *p, const token *directive) {
-    const token *name = directive + 1;
-    if (name->kind != TOKEN_STRING || name->starts_line || !name[1].starts_line)
-        return FAIL_AT(p->memory->error, directive->where, "expected #include \"file\"");
-    if (p->depth == MAX_INCLUDE_DEPTH)
-        return FAIL_AT(p->memory->error, name->where,
-                       "includes nest more than %d deep; does \"%s\" include itself?",
-                       MAX_INCLUDE_DEPTH, name->text);
-
-    const source *text = p->environment->include(p->environment->user, name->text, name->where);
-    token end;
-    return text && process(p, text, &end);
+// One file can go by many paths, so texts are compared.
+static bool same_source(const source *a, const source *b) {
+    return a->length == b->length && same_text(a->text, b->text);
 }
 
-static bool carry_out(preprocessor *p, const token *directive) {
-    if (directive->starts_line || token_is(directive, "version") ||
-        token_is(directive, "extension") || token_is(directive, "pragma"))
+// name = string | "<" anything ">"
+static const char *include_name(preprocessor *p, token_span line) {
+    if (line.at + 1 == line.end && line.at->kind == TOKEN_STRING)
+        return line.at->text;
+
+    if (line.end - line.at < 3 || !token_is(line.at, "<") || !token_is(line.end - 1, ">")) {
+        (void)COMPLAIN(p, line.at[-1].where, "expected #include \"file\"");
+        return NULL;
+    }
+
+    size_t start = line.at->where.offset + 1;
+    return mote_arena_text(p->memory, line.at->where.source->text + start,
+                           line.end[-1].where.offset - start);
+}
+
+// Guarded files may include each other. There is a cycle only if one #include is reached twice.
+static bool include(preprocessor *p, token_span line) {
+    const char *name = include_name(p, line);
+    if (!name)
+        return false;
+
+    place where = line.at->where;
+    for (int i = 0; i < p->includes.count; i++)
+        if (p->includes.items[i].offset == where.offset &&
+            same_source(p->includes.items[i].source, where.source))
+            return COMPLAIN(p, where, "\"%s\" includes itself, directly or through other files",
+                            name);
+    if (p->includes.count == MAX_INCLUDE_DEPTH)
+        return COMPLAIN(p, where, "includes nest more than %d deep", MAX_INCLUDE_DEPTH);
+
+    const source *text = p->environment->include(p->environment->user, name, where);
+    for (int i = 0; text && i < p->once.count; i++)
+        if (same_source(p->once.items[i], text))
+            return true;
+
+    token end;
+    if (!text || !PUSH(p->memory, p->includes, where) || !process(p, text, &end))
+        return false;
+    p->includes.count--;
+    return true;
+}
+
+static bool pragma(preprocessor *p, token_span line) {
+    return !starts_with(line, "once") || PUSH(p->memory, p->once, line.at->where.source);
+}
+
+static bool error(preprocessor *p, token_span line) {
+    place where = line.at[-1].where;
+    const char *text = where.source->text + where.offset;
+    return COMPLAIN(p, where, "#%.*s", (int)strcspn(text, "\r\n"), text);
+}
+
+// Only __LINE__ follows this. Errors name the line that an editor shows.
+static bool renumber(preprocessor *p, token_span line) {
+    int32_t next = 0;
+    if (line.end - line.at == 2)
+        line.end--;
+    if (!mote_glsl_condition(p, line, &next))
+        return false;
+
+    p->line_shift = (int)((uint32_t)next - 1 - (uint32_t)line_of(line.at->where));
+    return true;
+}
+
+static const struct {
+    const char *name;
+    bool (*carry_out)(preprocessor *p, token_span line); // NULL if there is nothing to do
+} directives[] = {
+    {"define", mote_glsl_define},
+    {"undef", mote_glsl_undefine},
+    {"include", include},
+    {"pragma", pragma},
+    {"error", error},
+    {"line", renumber},
+    {"version", NULL},
+    {"extension", NULL},
+};
+
+static bool is_on(const conditional_stack *open) {
+    return open->count == 0 || open->items[open->count - 1].is_on;
+}
+
+static bool enter_branch(preprocessor *p, conditional *of, const token *word, token_span line) {
+    int32_t holds = true;
+    of->is_on = false;
+    if (of->is_settled)
         return true;
-    if (token_is(directive, "include"))
-        return include(p, directive);
-    return FAIL_AT(p->memory->error, directive->where, "kernels have no #%s", directive->text);
+
+    if (token_is(word, "ifdef") || token_is(word, "ifndef")) {
+        if (!starts_with_name(line) || line.at + 1 != line.end)
+            return COMPLAIN(p, word->where, "expected one name after #%s", word->text);
+        holds = (mote_glsl_find_macro(p, line.at->text) != NULL) == token_is(word, "ifdef");
+    } else if (!token_is(word, "else") && !mote_glsl_condition(p, line, &holds)) {
+        return false;
+    }
+
+    of->is_on = holds != 0;
+    of->is_settled = of->is_on;
+    return true;
+}
+
+static bool continue_conditional(preprocessor *p, conditional_stack *open, const token *word,
+                                 token_span line) {
+    if (open->count == 0)
+        return COMPLAIN(p, word->where, "this #%s has no #if", word->text);
+    if (token_is(word, "endif")) {
+        open->count--;
+        return true;
+    }
+
+    conditional *last = &open->items[open->count - 1];
+    if (last->had_else)
+        return COMPLAIN(p, word->where, "this #%s comes after the #else", word->text);
+
+    last->had_else = token_is(word, "else");
+    return enter_branch(p, last, word, line);
+}
+
+// `line` is what follows the "#".
+static bool carry_out(preprocessor *p, conditional_stack *open, token_span line) {
+    if (line.at == line.end)
+        return true;
+
+    const token *word = line.at++;
+    if (token_is(word, "if") || token_is(word, "ifdef") || token_is(word, "ifndef")) {
+        conditional opened = {.where = word->where, .is_settled = !is_on(open)};
+        return enter_branch(p, &opened, word, line) && PUSH(p->memory, *open, opened);
+    }
+    if (token_is(word, "elif") || token_is(word, "else") || token_is(word, "endif"))
+        return continue_conditional(p, open, word, line);
+    if (!is_on(open))
+        return true;
+
+    for (int i = 0; i < COUNT_OF(directives); i++)
+        if (token_is(word, directives[i].name))
+            return !directives[i].carry_out || directives[i].carry_out(p, line);
+    return COMPLAIN(p, word->where, "GLSL has no #%s", word->text);
+}
+
+static bool starts_directive(const token *at) {
+    return at->starts_line && token_is(at, "#");
 }
 
 static bool process(preprocessor *p, const source *text, token *end) {
     token_list tokens = {0};
-    if (!mote_glsl_lex(p->memory, text, &tokens))
+    conditional_stack open = {0};
+    if (!mote_glsl_lex(p->memory, text, &tokens) ||
+        !mote_glsl_spend(p, tokens.count, (place){text, 0}))
         return false;
 
-    p->depth++;
-    const token *at = tokens.items;
-    while (at->kind != TOKEN_END) {
-        if (at->starts_line && token_is(at, "#")) {
-            if (!carry_out(p, ++at))
-                return false;
-            while (!at->starts_line)
-                at++;
-        } else if (at->kind == TOKEN_INVALID) {
-            return FAIL_AT(p->memory->error, at->where, "GLSL has no use for the character %s",
-                           at->text);
-        } else if (!PUSH(p->memory, *p->output, *at++)) {
+    token_span run = {tokens.items, tokens.items};
+    for (; run.at->kind != TOKEN_END; run.at = run.end) {
+        bool is_directive = starts_directive(run.at);
+        do
+            run.end++;
+        while (run.end->kind != TOKEN_END &&
+               !(is_directive ? run.end->starts_line : starts_directive(run.end)));
+
+        run.at += is_directive;
+        if (is_directive ? !carry_out(p, &open, run)
+                         : is_on(&open) && !mote_glsl_expand(p, run, p->output))
             return false;
-        }
     }
 
-    p->depth--;
-    *end = *at;
-    return true;
+    *end = *run.at;
+    return open.count == 0 ||
+           COMPLAIN(p, open.items[open.count - 1].where, "this #if has no #endif");
 }
 
 bool mote_glsl_preprocess(arena *memory, const source *text, const glsl_environment *environment,
                           token_list *tokens) {
+    static const source predefined = {
+        .name = "built-in", .text = PREDEFINED, .length = sizeof PREDEFINED - 1};
+
     preprocessor p = {.memory = memory, .environment = environment, .output = tokens};
     token end;
-    return process(&p, text, &end) && PUSH(memory, *tokens, end);
+    if (!process(&p, &predefined, &end) || !process(&p, text, &end))
+        return false;
+
+    for (int i = 0; i < tokens->count; i++)
+        if (tokens->items[i].kind == TOKEN_INVALID)
+            return COMPLAIN(&p, tokens->items[i].where, "GLSL has no use for the character %s",
+                            tokens->items[i].text);
+    return PUSH(memory, *tokens, end);
 }

@@ -16,12 +16,53 @@ static void lower_phase(lowering *l, ir_value *const *arguments, ir_value *resul
         mote_ir_compute(l->ir, IR_PHASE, l->host->time_high, l->host->time_low, *arguments[0]);
 }
 
-static void lower_texture(lowering *l, ir_value *const *arguments, ir_value *result) {
-    const ir_instruction *sampler = ir_at(l->ir, *arguments[0]);
-    if (sampler->op == IR_CONSTANT)
-        l->host->sample(l->host, (int)sampler->immediate, *arguments[1], result);
-    else
-        mote_lower_fail(l, l->ir->where, "a sampler must be the same for all points");
+static void lower_raise(lowering *l, ir_value *const *arguments, ir_value *result) {
+    ir_builder *ir = l->ir;
+    if (ir_is_constant(ir, *arguments[0]) && ir_at(ir, *arguments[0])->immediate > 31)
+        mote_lower_fail(l, ir->where, "an event's number is from 0 to 31");
+
+    ir_value *raised = &l->slots.values[SLOT_RAISED];
+    *raised =
+        ir_binary(ir, IR_OR, *raised, ir_binary(ir, IR_SHIFT_LEFT, ir_int(ir, 1), *arguments[0]));
+    (void)result;
+}
+
+static void lower_count(lowering *l, ir_value *const *arguments, ir_value *result) {
+    *result = l->host->count(l->host, *arguments[0]);
+}
+
+// Nothing can write a sampler or choose between two, so it is always a constant.
+static int sampler_of(const lowering *l, ir_value *const *arguments) {
+    return (int)ir_at(l->ir, *arguments[0])->immediate;
+}
+
+static void lower_gradient(lowering *l, ir_value *const *arguments, ir_value *result) {
+    l->host->sample(l->host, sampler_of(l, arguments), *arguments[1], result);
+}
+
+static void lower_texel(lowering *l, ir_value *const *arguments, ir_value *result) {
+    const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
+    for (int i = 0; i < 4; i++)
+        result[i] = mote_ir_with(l->ir, IR_FETCH, SCALAR_FLOAT, (uint32_t)texture->tables[i],
+                                 *arguments[1]);
+}
+
+static void lower_size(lowering *l, ir_value *const *arguments, ir_value *result) {
+    const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
+    for (int i = 0; i < 3; i++)
+        result[i] = ir_int(l->ir, (uint32_t)texture->size[i]);
+}
+
+static void lower_modes(lowering *l, ir_value *const *arguments, ir_value *result) {
+    const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
+    result[0] = ir_int(l->ir, (uint32_t)texture->wrap);
+    result[1] = ir_int(l->ir, texture->is_nearest);
+}
+
+static void lower_bounds(lowering *l, ir_value *const *arguments, ir_value *result) {
+    const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
+    for (int i = 0; i < 6; i++)
+        result[i] = ir_float(l->ir, texture->bounds[i / 3][i % 3]);
 }
 
 #define ANY (-1)
@@ -73,7 +114,13 @@ static const primitive primitives[] = {
     {"kill", ANY, IR_KILL, NULL},
     {"random", ANY, IR_CALL, lower_random},
     {"phase", ANY, IR_CALL, lower_phase},
-    {"texture", ANY, IR_CALL, lower_texture},
+    {"raiseEvent", ANY, IR_CALL, lower_raise},
+    {"TDInputNumPoints", ANY, IR_CALL, lower_count},
+    {"_gradient", ANY, IR_CALL, lower_gradient},
+    {"_texel", ANY, IR_CALL, lower_texel},
+    {"_size", ANY, IR_CALL, lower_size},
+    {"_modes", ANY, IR_CALL, lower_modes},
+    {"_bounds", ANY, IR_CALL, lower_bounds},
 };
 
 const primitive *mote_glsl_primitive(const function *declared) {
@@ -85,6 +132,10 @@ const primitive *mote_glsl_primitive(const function *declared) {
             return candidate;
     }
     return NULL;
+}
+
+bool mote_glsl_raises(const function *called) {
+    return called->primitive && called->primitive->special == lower_raise;
 }
 
 bool mote_glsl_is_arithmetic(const primitive *chosen) {

@@ -3,6 +3,8 @@
 
 #include "glsl/glsl.h"
 
+#define MAX_NESTING 200 // of anything that the front end handles by recursion
+
 typedef enum token_kind {
     TOKEN_END,
     TOKEN_NAME,
@@ -18,6 +20,7 @@ typedef struct token {
     place where;
     bool starts_line;
     bool follows_space;
+    bool never_expands; // a macro's name inside its own expansion
 } token;
 
 typedef LIST(token) token_list;
@@ -26,6 +29,9 @@ typedef LIST(token) token_list;
 bool mote_glsl_lex(arena *memory, const source *text, token_list *tokens);
 bool mote_glsl_preprocess(arena *memory, const source *text, const glsl_environment *environment,
                           token_list *tokens);
+
+// The length and kind of the token that `text` starts with.
+size_t mote_glsl_measure(const char *text, token_kind *kind);
 
 // The type and bits of a TOKEN_NUMBER.
 bool mote_glsl_number(const token *number, scalar_type *type, uint32_t *bits, mote_error *error);

@@ -35,7 +35,7 @@ static inline bool is_matrix_product(const glsl_operator *op, const glsl_type *a
 typedef enum expression_kind {
     EXPRESSION_LITERAL,     // bits
     EXPRESSION_VARIABLE,    // variable
-    EXPRESSION_INPUT,       // TDIn_variable(), or TDIn_variable(0, a)
+    EXPRESSION_INPUT,       // TDIn_variable(), or with the row a, or with that and the element b
     EXPRESSION_OWN_ROW,     // variable[a], of an attribute
     EXPRESSION_FIELD,       // a.field, which starts at scalar `bits`
     EXPRESSION_SWIZZLE,     // a.components
@@ -80,6 +80,7 @@ typedef enum statement_kind {
     STATEMENT_IF,          // if (value) body else otherwise
     STATEMENT_FOR,         // for (; value; step) body; any part but the body may be NULL
     STATEMENT_DO,          // do body while (value)
+    STATEMENT_SWITCH,      // switch (value) body; each case is a block, with its label as its value
     STATEMENT_BREAK,
     STATEMENT_CONTINUE,
     STATEMENT_RETURN, // value, or NULL
@@ -95,6 +96,7 @@ struct statement {
     expression *value;
     expression *step;
     glsl_variable *variable;
+    int number; // of a loop, among the shader's
 };
 
 struct glsl_function {
@@ -104,7 +106,8 @@ struct glsl_function {
     place where;
     int number; // among the shader's functions
     bool is_builtin;
-    bool folds; // a call with constant arguments is a constant
+    bool folds;            // a call with constant arguments is a constant
+    expression_list calls; // of the shader's own functions
 
     // What it does. Only one is set, and none for a prototype.
     statement *body;
@@ -119,4 +122,5 @@ bool mote_glsl_evaluate(const glsl_shader *shader, const expression *constant, a
 
 // What carries out a built-in that the library declares without a body; NULL if nothing does.
 const struct primitive *mote_glsl_primitive(const function *declared);
+bool mote_glsl_raises(const function *called);
 bool mote_glsl_is_arithmetic(const struct primitive *chosen);

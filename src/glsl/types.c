@@ -12,6 +12,8 @@
     NUMERIC(type_name, of, 1, 1), NUMERIC(prefix "vec2", of, 2, 1), \
         NUMERIC(prefix "vec3", of, 3, 1), NUMERIC(prefix "vec4", of, 4, 1)
 #define MATRIX(type_name, columns, rows) NUMERIC(type_name, SCALAR_FLOAT, rows, columns)
+#define SAMPLER(type_name, axes) \
+    { .name = type_name, .kind = TYPE_SAMPLER, .size = 1, .scalar = SCALAR_INT, .rows = axes }
 
 #define FIRST_MATRIX 16
 
@@ -31,7 +33,9 @@ static const glsl_type builtins[] = {
     MATRIX("mat4x3", 4, 3),
     MATRIX("mat4", 4, 4),
     {.name = "void", .kind = TYPE_VOID},
-    {.name = "sampler1D", .kind = TYPE_SAMPLER, .size = 1, .scalar = SCALAR_INT},
+    SAMPLER("sampler1D", 1),
+    SAMPLER("sampler2D", 2),
+    SAMPLER("sampler3D", 3),
 };
 
 const glsl_type *mote_glsl_builtin_type(int index) {
@@ -69,6 +73,7 @@ const glsl_type *mote_glsl_array_type(arena *memory, const glsl_type *element, i
     *array = (glsl_type){.name = name,
                          .kind = TYPE_ARRAY,
                          .size = element->size * length,
+                         .scalar = element->scalar,
                          .element = element,
                          .length = length};
     return array;

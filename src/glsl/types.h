@@ -28,7 +28,7 @@ struct glsl_type {
     int size; // in scalars
 
     scalar_type scalar;
-    int rows;
+    int rows; // of a sampler, its axes
     int columns;
 
     const glsl_type *element;
@@ -61,6 +61,10 @@ static inline const glsl_type *vector_type(scalar_type scalar, int size) {
 
 static inline bool is_matrix(const glsl_type *type) {
     return type->kind == TYPE_NUMERIC && type->columns > 1;
+}
+
+static inline bool is_texture(const glsl_type *type) {
+    return type->kind == TYPE_SAMPLER && type->rows > 1;
 }
 
 // Scalars count as vectors of one.

@@ -1,12 +1,10 @@
 // Reads a map from a picture, one pixel to a cell.
 #include "io/map.h"
 
-#include "io/file.h"
+#include "io/texture_read.h"
 
-#include <png.h>
+#include <math.h>
 #include <stdlib.h>
-
-#define MAX_FILE_SIZE (256 * MEBIBYTE)
 
 // Dark is wall, as in a floor plan, unless it is transparent.
 static float plain_cost(const uint8_t *rgba) {
@@ -36,30 +34,20 @@ static bool give_costs(map_draft *draft, const uint8_t *pixels) {
     return true;
 }
 
-static bool is_damaged(const map_draft *draft, const char *path, const png_image *picture) {
-    return FAIL(draft->memory->error, MOTE_ERROR_INPUT,
-                "\"%s\" is cut off, damaged or not a PNG: %s", path, picture->message);
-}
-
 bool mote_read_png_map(map_draft *draft, const char *path) {
-    file_contents file;
-    if (!mote_read_file(draft->memory, path, MAX_FILE_SIZE, &file, draft->memory->error))
+    texels picture;
+    if (!mote_read_texture(draft->memory, path, &picture, draft->memory->error) ||
+        !mote_map_begin(draft, picture.size[0], picture.size[1], NOWHERE))
         return false;
 
-    png_image picture = {.version = PNG_IMAGE_VERSION};
-    if (!png_image_begin_read_from_memory(&picture, file.bytes, file.size))
-        return is_damaged(draft, path, &picture);
-
-    // Paint programs mean 16-bit values as sRGB too, though libpng would take them as linear.
-    picture.format = PNG_FORMAT_RGBA;
-    picture.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-
-    uint8_t *pixels = NULL;
-    if (mote_map_begin(draft, picture.width, picture.height, NOWHERE))
-        pixels = NEW_ARRAY(draft->memory, uint8_t, 4 * draft->width * draft->height);
-
-    bool read = pixels && (png_image_finish_read(&picture, NULL, pixels, 0, NULL) ||
-                           is_damaged(draft, path, &picture));
-    png_image_free(&picture);
-    return read && give_costs(draft, pixels);
+    // A map's rows go from the top down.
+    int count = draft->width * draft->height;
+    uint8_t *pixels = NEW_ARRAY(draft->memory, uint8_t, 4 * (size_t)count);
+    for (int i = 0; pixels && i < count; i++) {
+        int texel = (draft->height - 1 - i / draft->width) * draft->width + i % draft->width;
+        for (int k = 0; k < 4; k++)
+            pixels[4 * i + k] =
+                picture.channels[k] ? (uint8_t)rintf(255 * picture.channels[k][texel]) : 255;
+    }
+    return pixels && give_costs(draft, pixels);
 }

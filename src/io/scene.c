@@ -6,6 +6,7 @@
 #include "io/path.h"
 #include "io/points.h"
 #include "io/text.h"
+#include "io/texture_read.h"
 #include "io/yaml_tree.h"
 
 // An error with no place of its own, such as a missing file, goes where the file was named.
@@ -36,6 +37,18 @@ static bool read_points(arena *memory, const char *name, place where, table *poi
 static bool read_map(map_draft *draft, const char *name, place where) {
     const char *path = mote_path_beside(draft->memory, where.source->name, name);
     return path && (mote_read_map(draft, path) || blame(draft->memory->error, where));
+}
+
+// A binary file has no lines to point at, so its faults go where it was named too.
+static bool read_texture(arena *memory, const char *name, place where, texels *grid) {
+    mote_error *error = memory->error;
+    const char *path = mote_path_beside(memory, where.source->name, name);
+    if (!path || mote_read_texture(memory, path, grid, error))
+        return path != NULL;
+
+    if (error->file[0] && error->line == 0)
+        mote_report(error, error->status, where, "%s: %s", error->file, error->message);
+    return blame(error, where);
 }
 
 // A text from the host, which goes through the same checks as a file's.
@@ -91,7 +104,7 @@ static const node *read_scene(arena *memory, const char *path, const mote_scene_
 
 mote_effect *mote_load_scene(mote_context *context, const char *path, const mote_scene_desc *desc,
                              bool fuse, mote_error *error) {
-    static const asset_reader assets = {read_text, read_points, read_map};
+    static const asset_reader assets = {read_text, read_points, read_map, read_texture};
 
     mote_scene_desc wanted = mote_scene_defaults();
     if (!mote_read_desc(&wanted, desc, error))

@@ -18,6 +18,9 @@ enum {
     IR_TRUE
 };
 
+// A table is an array that stays as it is throughout a pass. This one is the uniform inputs.
+#define IR_INPUT_TABLE 0
+
 #define IR_CALL_IMMEDIATE(function, outputs) \
     ((uint32_t)((function)*NATIVE_MAX_OUTPUTS + (outputs)-1))
 #define IR_CALL_FUNCTION(immediate) ((int)((immediate) / NATIVE_MAX_OUTPUTS))
@@ -82,7 +85,8 @@ ir_value mote_ir_compute(ir_builder *ir, ir_op op, ir_value a, ir_value b, ir_va
 
 // prune.c
 
-// Copies into `memory` what the stores and kills depend on.
+// Copies into `memory` what the stores and kills depend on. Every loop stays too, so that an
+// endless one is reported even if nothing comes of it.
 bool mote_ir_finish(const ir_builder *ir, arena *memory, ir_function *function);
 
 static inline const ir_instruction *ir_at(const ir_builder *ir, ir_value value) {

@@ -92,6 +92,8 @@ typedef enum ir_op {
     IR_ROW,      // this point's row
     IR_LOAD,     // this point's value in column n, as the pass found it
     IR_GATHER,   // row a of column n, as the pass found it; past the end, the last row
+    IR_FETCH,    // word a of table n; past the end, the last word, and 0 if there is none
+    IR_LENGTH,   // how many words table n has
     IR_CALL,     // a native function of the operands; n is IR_CALL_IMMEDIATE
     IR_RESULT,   // output n of the call a
     IR_STORE,    // a into column n; stores come after all else

@@ -21,9 +21,12 @@ static bool lay_out(mote_sim *sim, population *group) {
     group->columns = NEW_ARRAY(&sim->memory, void *, columns);
     group->targets = NEW_ARRAY(&sim->memory, void *, columns);
     group->emitters = NEW_ARRAY(&sim->memory, emitter_state, system->emitters.count);
+    group->events = NEW_ARRAY(&sim->memory, mote_event, system->max_events);
+    group->points.events = group->events;
     group->dead = NEW_ARRAY(&sim->memory, atomic_uint, group->capacity / 32 + 1);
     group->storage = mote_allocate(sim->memory.context, stride, columns * sizeof(uint32_t));
-    if (!group->columns || !group->targets || !group->emitters || !group->dead || !group->storage)
+    if (!group->columns || !group->targets || !group->emitters || !group->events || !group->dead ||
+        !group->storage)
         return FAIL(sim->memory.error, MOTE_ERROR_MEMORY,
                     "out of memory for the %d points of \"%s\", at %d bytes each", group->capacity,
                     system->info.name, columns * 4);
@@ -76,14 +79,16 @@ static mote_sim *create(const mote_effect *effect, const uint32_t *inputs, mote_
     arena memory = {.context = effect->context, .error = error};
     mote_sim *sim = NEW(&memory, mote_sim);
     uint32_t *own_inputs = NEW_ARRAY(&memory, uint32_t, effect->inputs.count);
-    if (!sim || !own_inputs || !mote_reserve_scratch(effect->context, effect->scratch_size)) {
+    vm_table *tables = NEW_ARRAY(&memory, vm_table, FIRST_TABLE + effect->tables.count);
+    if (!sim || !own_inputs || !tables ||
+        !mote_reserve_scratch(effect->context, effect->scratch_size)) {
         mote_arena_release(&memory);
         (void)FAIL_MEMORY(error);
         return NULL;
     }
 
     memcpy(own_inputs, inputs, effect->inputs.count * sizeof *inputs);
-    *sim = (mote_sim){.effect = effect, .memory = memory, .inputs = own_inputs};
+    *sim = (mote_sim){.effect = effect, .memory = memory, .inputs = own_inputs, .tables = tables};
     return sim;
 }
 

@@ -30,6 +30,7 @@ typedef struct population {
     atomic_uint *dead;
     int dead_count;
 
+    mote_event *events;
     emitter_state *emitters;
     solver_state *solvers;
     void *spare_column; // for reordering rows, if a solver does
@@ -41,6 +42,7 @@ struct mote_sim {
     const mote_effect *effect;
     arena memory; // holds all but the columns, the sim itself included
     uint32_t *inputs;
+    vm_table *tables;
     population *populations; // one for each system
     int64_t steps;
     bool interpolates;
@@ -69,6 +71,9 @@ static inline float **previous_positions(const population *group) {
 // Runs rows from `first` to the end. Those from `newborn` on have their dt in the dt column.
 void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int first, int newborn);
 
+// Good for one pass, as other systems' columns then change places and lengths.
+const vm_table *mote_find_tables(mote_sim *sim);
+
 // Runs a program of one row, and gives what it stores.
 float mote_run_scalar(mote_sim *sim, const vm_program *program);
 
@@ -95,6 +100,11 @@ void mote_order_rows(const mote_sim *sim, population *group);
 // Each appends the points of all the system's emitters: those of time 0, or of a substep.
 void mote_emit_counts(mote_sim *sim, population *group);
 void mote_emit_rates(mote_sim *sim, population *group, double start);
+
+// events.c
+
+// Appends the events of the rows from `first` on.
+void mote_collect_events(const mote_sim *sim, population *group, int column, int first);
 
 // deaths.c
 

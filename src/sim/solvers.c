@@ -43,6 +43,7 @@ static void fill_values(mote_sim *sim, const population *group, const solver_run
     solver_state *state = &group->solvers[of->index];
     vm_job job = {.program = run->values,
                   .inputs = sim->inputs,
+                  .tables = mote_find_tables(sim),
                   .sources = state->words,
                   .targets = state->words,
                   .count = group->points.count,

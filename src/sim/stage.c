@@ -1,6 +1,19 @@
 // Runs a stage's passes over a system's columns.
 #include "sim/sim.h"
 
+const vm_table *mote_find_tables(mote_sim *sim) {
+    const mote_effect *effect = sim->effect;
+    sim->tables[IR_INPUT_TABLE] = (vm_table){sim->inputs, effect->inputs.count};
+    for (int i = 0; i < effect->tables.count; i++) {
+        const table_source *from = &effect->tables.items[i];
+        const population *other = &sim->populations[from->system];
+        sim->tables[FIRST_TABLE + i] =
+            from->words ? (vm_table){from->words, from->count}
+                        : (vm_table){other->columns[from->column], other->points.count};
+    }
+    return sim->tables;
+}
+
 static void run(mote_sim *sim, population *group, vm_job *job) {
     if (job->first >= job->end || sim->endless_loop)
         return;
@@ -46,6 +59,7 @@ void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int f
         bool is_last = i == passes->passes.count - 1;
         vm_job job = {
             .inputs = sim->inputs,
+            .tables = mote_find_tables(sim),
             .sources = group->columns,
             .targets = group->targets,
             .count = group->points.count,
@@ -57,6 +71,9 @@ void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int f
         };
         run_pass(sim, group, &passes->passes.items[i], job, newborn);
     }
+
+    if (passes->raises && !sim->endless_loop)
+        mote_collect_events(sim, group, passes->event_column, first);
 }
 
 float mote_run_scalar(mote_sim *sim, const vm_program *program) {
@@ -64,6 +81,7 @@ float mote_run_scalar(mote_sim *sim, const vm_program *program) {
     void *column = rows;
     vm_job job = {.program = program,
                   .inputs = sim->inputs,
+                  .tables = mote_find_tables(sim),
                   .sources = &column,
                   .targets = &column,
                   .count = 1,

@@ -89,6 +89,8 @@ bool mote_start(mote_sim *sim, mote_error *error) {
 
 static bool move_on(mote_sim *sim, int64_t steps, float blend, mote_error *error) {
     float_mode hosts = float_mode_enter();
+    for (int i = 0; i < sim->effect->info.system_count; i++)
+        sim->populations[i].points.event_count = 0;
     for (; steps > 0 && !sim->endless_loop; steps--)
         step(sim);
 

@@ -203,6 +203,12 @@ static void emit_value(assembler *as, ir_value value) {
     case IR_GATHER:
         emit_computation(as, value, VM_GATHER);
         break;
+    case IR_FETCH:
+        emit_computation(as, value, VM_FETCH);
+        break;
+    case IR_LENGTH:
+        emit_computation(as, value, VM_LENGTH);
+        break;
     case IR_LOAD:
         as->homes[value] = column_operand(as, instruction->immediate, false);
         break;

@@ -43,6 +43,8 @@ typedef enum vm_opcode {
     VM_COUNT,
     VM_ROW,
     VM_GATHER,
+    VM_FETCH,
+    VM_LENGTH,
     VM_CALL, // of calls[n]
     VM_KILL,
     VM_SKIP,   // to instruction n, unless a holds for some point

@@ -90,6 +90,13 @@ static void call_native(const machine *m, const vm_call *call, int padded) {
     library->functions[call->function].sweep(inputs, outputs, padded);
 }
 
+static void fetch(const machine *m, vm_table from, void *result, const void *indices, int padded) {
+    if (from.count > 0)
+        m->sweeps->gather(result, from.words, from.count - 1, indices, padded);
+    else
+        memset(result, 0, padded * sizeof(uint32_t));
+}
+
 // The instructions that neither compute arithmetic nor jump.
 static void run_special(const machine *m, const vm_instruction *instruction, int padded) {
     const vm_job *job = m->job;
@@ -113,6 +120,12 @@ static void run_special(const machine *m, const vm_instruction *instruction, int
     case VM_GATHER:
         m->sweeps->gather(result, job->sources[n], job->count - 1, a, padded);
         break;
+    case VM_FETCH:
+        fetch(m, job->tables[n], result, a, padded);
+        break;
+    case VM_LENGTH:
+        fill_group(result, (uint32_t)job->tables[n].count);
+        break;
     case VM_CALL:
         call_native(m, &job->program->calls.items[n], padded);
         break;
@@ -124,6 +137,7 @@ static void run_special(const machine *m, const vm_instruction *instruction, int
 static void run_code(const machine *m, const vm_code *code) {
     void *const *operands = m->operands;
     const int padded = ROUND_UP(m->count, VM_GROUP);
+    const vm_instruction *suspect = code->items;
     int iterations = 0;
 
     for (int next = 0; next < code->count;) {
@@ -138,8 +152,13 @@ static void run_code(const machine *m, const vm_code *code) {
                 next = (int)instruction->immediate;
         } else if (instruction->opcode == VM_REPEAT) {
             next = (int)instruction->immediate;
+
+            // A loop that ends may use up the budget inside one that does not. So the blame goes
+            // to the outermost that went round in the budget's second half.
+            if (iterations <= m->job->max_iterations / 2 || instruction > suspect)
+                suspect = instruction;
             if (iterations++ == m->job->max_iterations) {
-                atomic_store(&m->all->endless_loop, in[0] + 1);
+                atomic_store(&m->all->endless_loop, suspect->operands[0] + 1);
                 return;
             }
         } else {

@@ -23,9 +23,15 @@ size_t mote_vm_scratch_size(const vm_program *program);
 // The instructions that run for each point.
 int mote_vm_length(const vm_program *program);
 
+typedef struct vm_table {
+    const void *words;
+    int count;
+} vm_table;
+
 typedef struct vm_job {
     const vm_program *program;
     const uint32_t *inputs;
+    const vm_table *tables;
     void *const *sources; // the columns that loads and gathers read
     void *const *targets; // those that stores write; the same, unless gathered from
     int count;            // rows in the columns

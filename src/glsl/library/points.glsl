@@ -1,4 +1,4 @@
-// What a kernel can ask of the engine, in mote's words and in TouchDesigner's.
+// What a kernel can ask of the engine.
 
 // In [0, 1), and new for each call, point and substep.
 float random();
@@ -6,13 +6,8 @@ float random();
 // Removes the point at the end of the substep.
 void kill();
 
+// Tells the host of this point, with a number from 0 to 31.
+void raiseEvent(uint number);
+
 // fract(time * rate), and as precise after a hundred hours as at the start.
 float phase(float rate);
-
-// The colour of a gradient, with t from 0 to 1.
-vec4 texture(sampler1D gradient, float t);
-
-uint TDIndex();
-uint TDNumElements();
-
-float TDSimplexNoise(vec3 p) { return simplexNoise(p, 0u); }

@@ -1,0 +1,117 @@
+// The operators that a scene brings as files of its own, under `operators:`.
+#include "base/suggest.h"
+#include "effect/plan.h"
+
+static const own_operator *find(const compiler *c, const char *name) {
+    for (int i = 0; i < c->own_operators.count; i++)
+        if (same_text(c->own_operators.items[i].name, name))
+            return &c->own_operators.items[i];
+    return NULL;
+}
+
+// As a built-in one is, an operator is named after its file.
+static bool read_operator(compiler *c, const node *file) {
+    if (!mote_node_check_kind(file, NODE_SCALAR, c->error))
+        return false;
+
+    const char *stem = node_text(file);
+    for (const char *at = stem; *at; at++)
+        if (*at == '/' || *at == '\\')
+            stem = at + 1;
+
+    own_operator added = {mote_arena_text(c->scratch, stem, strcspn(stem, ".")), NULL};
+    added.file = added.name ? c->assets->text(c->memory, node_text(file), file->where) : NULL;
+    if (!added.file)
+        return false;
+    if (find(c, added.name) || mote_has_word("kernel points", added.name))
+        return FAIL_AT(c->error, file->where,
+                       "there is already an operator \"%s\"; rename this file", added.name);
+    return PUSH(c->scratch, c->own_operators, added);
+}
+
+bool mote_read_own_operators(compiler *c, const node *list) {
+    if (!mote_node_check_kind(list, NODE_LIST, c->error))
+        return false;
+
+    for (int i = 0; list && i < list->entries.count; i++)
+        if (!read_operator(c, list->entries.items[i].value))
+            return false;
+    return true;
+}
+
+// The sim reads an emitter's `rate` and `count`, so one that does not declare them borrows them.
+static bool add_birth_parameter(compiler *c, const parameter *standard, definition *made) {
+    for (int i = 0; i < made->parameters.count; i++) {
+        parameter *own = &made->parameters.items[i];
+        if (!same_text(own->info.name, standard->info.name))
+            continue;
+        if (own->type != standard->type || (own->default_bits && (int32_t)own->default_bits[0] < 0))
+            return FAIL_AT(c->error, own->variable->where,
+                           "an emitter's \"%s\" must be %s, and not negative", own->info.name,
+                           standard->type->name);
+
+        own->is_fixed = standard->is_fixed;
+        own->info.min = MAX(own->info.min, standard->info.min);
+        return true;
+    }
+    return PUSH(c->scratch, made->parameters, *standard);
+}
+
+static bool add_birth_parameters(const system_plan *plan, definition *made) {
+    compiler *c = plan->compiler;
+    definition point;
+    const source *file = mote_find_operator_file("point", NOWHERE, c->error);
+    if (!file || !mote_define_operator(plan, file, &point))
+        return false;
+
+    for (int i = 0; i < point.parameters.count; i++)
+        if (mote_has_word("rate count", point.parameters.items[i].info.name) &&
+            !add_birth_parameter(c, &point.parameters.items[i], made))
+            return false;
+    return true;
+}
+
+static bool define_own(const system_plan *plan, list_kind list, const own_operator *own,
+                       definition *made) {
+    compiler *c = plan->compiler;
+    definition heading = {.lists = "emit init forces update"};
+    environment names;
+    if (!mote_read_heading(c->scratch, own->file, &heading))
+        return false;
+
+    // Only built-in operators have C code behind them.
+    *made = (definition){.name = own->name, .lists = heading.lists, .help = heading.help};
+    if (!mote_has_word(made->lists, mote_list_names[list]))
+        return true;
+    if (!mote_make_environment(plan, list, false, (external_list){0}, &names))
+        return false;
+
+    glsl_shader *shader = mote_parse_user_shader(c, own->file, &names);
+    return shader && mote_define_parameters(c->scratch, shader, made) &&
+           (list != LIST_EMIT || add_birth_parameters(plan, made));
+}
+
+// The scene's own come first, so that a built-in of a later release cannot change a scene.
+bool mote_define_named_operator(const system_plan *plan, list_kind list, const node *name,
+                                definition *made) {
+    compiler *c = plan->compiler;
+    const own_operator *own = find(c, node_text(name));
+    if (own)
+        return define_own(plan, list, own, made);
+
+    const source *file = mote_find_operator_file(node_text(name), name->where, c->error);
+    if (file)
+        return mote_define_operator(plan, file, made);
+
+    suggestion search = {.wrong = node_text(name)};
+    for (int i = 0; i < c->own_operators.count; i++)
+        mote_suggest(&search, c->own_operators.items[i].name);
+    if (search.nearest)
+        return FAIL_AT(c->error, name->where, "no operator \"%s\"%s", search.wrong,
+                       mote_suggestion_hint(&search));
+    if (strstr(search.wrong, ".glsl"))
+        return FAIL_AT(c->error, name->where,
+                       "list this file under the scene's `operators:`, and use it here by its name "
+                       "without .glsl");
+    return false;
+}

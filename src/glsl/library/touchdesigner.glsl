@@ -1,0 +1,84 @@
+// TouchDesigner's functions. parse_attribute.c has those that are named after an attribute.
+
+uint TDIndex();
+uint TDNumElements();
+uint TDInputNumPoints(uint source);
+uint TDInputNumPoints() { return TDNumElements(); }
+uint TDInputNumElements(uint source) { return TDInputNumPoints(source); }
+uint TDInputNumElements() { return TDNumElements(); }
+
+float TDSimplexNoise(genVec p) { return simplexNoise(p, 0u); }
+float TDPerlinNoise(genVec p) { return perlinNoise(p, 0u); }
+
+// Hue is in turns.
+vec3 TDHSVToRGB(vec3 hsv) {
+    vec3 sextant = mod(6.0 * hsv.x + vec3(5.0, 3.0, 1.0), 6.0);
+    return hsv.z * (1.0 - hsv.y * clamp(min(sextant, 4.0 - sextant), 0.0, 1.0));
+}
+
+vec3 TDRGBToHSV(vec3 c) {
+    float value = max(c.r, max(c.g, c.b));
+    float chroma = value - min(c.r, min(c.g, c.b));
+    float sextant = value == c.r   ? (c.g - c.b) / chroma
+                    : value == c.g ? (c.b - c.r) / chroma + 2.0
+                                   : (c.r - c.g) / chroma + 4.0;
+    return vec3(chroma > 0.0 ? fract(sextant / 6.0) : 0.0, value > 0.0 ? chroma / value : 0.0, value);
+}
+
+// All rotations are anticlockwise, seen from the tip of their axis.
+mat3 TDRotateX(float angle) {
+    return mat3(1, 0, 0, 0, cos(angle), sin(angle), 0, -sin(angle), cos(angle));
+}
+
+mat3 TDRotateY(float angle) {
+    return mat3(cos(angle), 0, -sin(angle), 0, 1, 0, sin(angle), 0, cos(angle));
+}
+
+mat3 TDRotateZ(float angle) {
+    return mat3(cos(angle), sin(angle), 0, -sin(angle), cos(angle), 0, 0, 0, 1);
+}
+
+// Rodrigues's formula. `turn` is the unit axis times the sine.
+mat3 _rotation(vec3 axis, vec3 turn, float cosine) {
+    return (1.0 - cosine) * outerProduct(axis, axis) +
+           mat3(cosine, turn.z, -turn.y, -turn.z, cosine, turn.x, turn.y, -turn.x, cosine);
+}
+
+mat3 TDRotateOnAxis(float angle, vec3 axis) { return _rotation(axis, sin(angle) * axis, cos(angle)); }
+
+// The unit vector along a x b, or if they are parallel one at right angles to the unit vector b.
+vec3 _across(vec3 a, vec3 b) {
+    vec3 across = cross(a, b);
+    vec3 spare = abs(b.y) < 0.9 ? vec3(b.z, 0.0, -b.x) : vec3(b.y, -b.x, 0.0);
+    return normalize(dot(across, across) > 1e-10 ? across : spare);
+}
+
+// Turns +z to `forward`, and +y as near to `up` as it can.
+mat3 TDRotateToVector(vec3 forward, vec3 up) {
+    vec3 z = normalize(forward);
+    vec3 x = _across(normalize(up), z);
+    return mat3(x, cross(z, x), z);
+}
+
+// The shortest turn from one unit vector to another.
+mat3 TDCreateRotMatrix(vec3 from, vec3 to) {
+    return _rotation(_across(from, to), cross(from, to), dot(from, to));
+}
+
+mat3 TDScale(float x, float y, float z) { return mat3(x, 0, 0, 0, y, 0, 0, 0, z); }
+mat4 TDTranslate(float x, float y, float z) {
+    return mat4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1);
+}
+
+genType TDRemap(genType x, genType old_low, genType old_high, genType low, genType high) {
+    return low + (x - old_low) / (old_high - old_low) * (high - low);
+}
+
+float TDLoop(float x, float low, float high) { return low + mod(x - low, high - low); }
+
+float TDZigZag(float x, float low, float high) {
+    float span = high - low;
+    return high - abs(mod(x - low, 2.0 * span) - span);
+}
+
+float TDAverage(float a, float b) { return 0.5 * (a + b); }

@@ -1,0 +1,149 @@
+// Chooses a texture's format, and reads the two formats of fields: Unreal's .fga and Unity's .vf.
+#include "io/texture_read.h"
+
+#include "base/number.h"
+#include "io/path.h"
+
+#include <math.h>
+
+#define MAX_FILE_SIZE (1024 * MEBIBYTE)
+#define VF_HEADER_SIZE 10
+
+bool mote_set_texture_size(texture_reader *reader, const double size[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        if (size[axis] < 1 || size[axis] != floor(size[axis]))
+            return TEXTURE_FAULT(reader, "a size must be a whole number above 0, not %g",
+                                 size[axis]);
+
+    if (size[0] * size[1] * size[2] > MAX_TEXELS) {
+        mote_report(reader->error, MOTE_ERROR_LIMIT, (place){&reader->named, 0},
+                    "this is %g by %g by %g, and the limit is %d texels", size[0], size[1], size[2],
+                    MAX_TEXELS);
+        return false;
+    }
+
+    for (int axis = 0; axis < 3; axis++)
+        reader->grid->size[axis] = (int)size[axis];
+    return true;
+}
+
+bool mote_add_texture_channel(texture_reader *reader, int channel) {
+    reader->grid->channels[channel] = NEW_ARRAY(reader->memory, float, texel_count(reader->grid));
+    return reader->grid->channels[channel] != NULL;
+}
+
+static bool add_channels(texture_reader *reader, int count) {
+    for (int channel = 0; channel < count; channel++)
+        if (!mote_add_texture_channel(reader, channel))
+            return false;
+    return true;
+}
+
+static size_t skip_separators(const source *text, size_t offset) {
+    return offset + strspn(text->text + offset, ", \t\r\n");
+}
+
+static bool read_number(texture_reader *reader, size_t *offset, float *value) {
+    const source *text = &reader->named;
+    place where = {text, skip_separators(text, *offset)};
+    if (where.offset == text->length)
+        return FAIL_AT(reader->error, where,
+                       "the field is cut off: it has fewer numbers than its sizes ask for");
+
+    size_t length = mote_scan_float(text->text + where.offset, text->text + text->length, value);
+    *offset = where.offset + length;
+    return (length > 0 && isfinite(*value) && strchr(", \t\r\n", text->text[*offset])) ||
+           FAIL_AT(reader->error, where, "expected a finite number");
+}
+
+// Text: three sizes, the least and the greatest corner, and then the vectors.
+static bool read_fga(texture_reader *reader) {
+    texels *grid = reader->grid;
+    size_t offset = 0;
+    float header[9];
+    reader->named.text = reader->file.bytes;
+    reader->named.length = reader->file.size;
+    for (int i = 0; i < COUNT_OF(header); i++)
+        if (!read_number(reader, &offset, &header[i]))
+            return false;
+
+    grid->has_bounds = true;
+    memcpy(grid->bounds, header + 3, sizeof grid->bounds);
+    if (!mote_set_texture_size(reader, (double[]){header[0], header[1], header[2]}) ||
+        !add_channels(reader, 3))
+        return false;
+
+    for (int i = 0; i < 3 * texel_count(grid); i++)
+        if (!read_number(reader, &offset, &grid->channels[i % 3][i / 3]))
+            return false;
+
+    place rest = {&reader->named, skip_separators(&reader->named, offset)};
+    return rest.offset == reader->file.size ||
+           FAIL_AT(reader->error, rest, "the field has more numbers than its sizes ask for");
+}
+
+static uint32_t little_endian(const uint8_t *bytes, int size) {
+    uint32_t value = 0;
+    for (int i = 0; i < size; i++)
+        value |= (uint32_t)bytes[i] << 8 * i;
+    return value;
+}
+
+// "VF_V" for vectors or "VF_F" for scalars, three sizes of 16 bits, and then floats.
+static bool read_vf(texture_reader *reader) {
+    const uint8_t *bytes = (const uint8_t *)reader->file.bytes;
+    if (reader->file.size < VF_HEADER_SIZE ||
+        (memcmp(bytes, "VF_V", 4) != 0 && memcmp(bytes, "VF_F", 4) != 0))
+        return TEXTURE_FAULT(
+            reader, "a .vf file starts with VF_V or VF_F and three sizes, and this does not");
+
+    double size[3];
+    for (int axis = 0; axis < 3; axis++)
+        size[axis] = little_endian(bytes + 4 + 2 * axis, 2);
+    if (!mote_set_texture_size(reader, size))
+        return false;
+
+    int channels = bytes[3] == 'V' ? 3 : 1;
+    int count = channels * texel_count(reader->grid);
+    size_t wanted = VF_HEADER_SIZE + count * sizeof(float);
+    if (reader->file.size != wanted)
+        return TEXTURE_FAULT(reader, "the field is %s: its sizes ask for %zu bytes, and it has %zu",
+                             reader->file.size < wanted ? "cut off" : "too long", wanted,
+                             reader->file.size);
+    if (!add_channels(reader, channels))
+        return false;
+
+    for (int i = 0; i < count; i++) {
+        float value = float_of_bits(little_endian(bytes + VF_HEADER_SIZE + i * sizeof(float), 4));
+        if (!isfinite(value))
+            return TEXTURE_FAULT(reader, "cell %d of the field is infinite or NaN", i / channels);
+        reader->grid->channels[i % channels][i / channels] = value;
+    }
+    return true;
+}
+
+bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error *error) {
+    static const struct {
+        const char *extension;
+        bool (*read)(texture_reader *reader);
+    } formats[] = {{".png", mote_read_png}, {".fga", read_fga}, {".vf", read_vf}};
+
+    for (int i = 0; i < COUNT_OF(formats); i++) {
+        if (!mote_path_has_extension(path, formats[i].extension))
+            continue;
+
+        arena scratch = {.context = memory->context, .error = error};
+        texture_reader reader = {.named = {.name = path},
+                                 .memory = memory,
+                                 .scratch = &scratch,
+                                 .grid = grid,
+                                 .error = error};
+        *grid = (texels){0};
+        bool read = mote_read_file(&scratch, path, MAX_FILE_SIZE, &reader.file, error) &&
+                    formats[i].read(&reader);
+        mote_arena_release(&scratch);
+        return read;
+    }
+    return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" is no texture: use a .png, .fga or .vf file",
+                path);
+}
