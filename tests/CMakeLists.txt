@@ -35,6 +35,9 @@ foreach(area ${areas})
   endforeach()
 endforeach()
 
+set_tests_properties(glsl_glslang PROPERTIES SKIP_RETURN_CODE 77)
+add_subdirectory(glsl/mesa)
+
 add_test(NAME cli
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/cli.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
 

@@ -1,0 +1,21 @@
+// Tolerance: 2e-5
+show(radians(a * 90.0));
+show(degrees(a));
+show(sin(a * 3.0));
+show(cos(a * 3.0));
+show(tan(a / 3.0));
+show(atan(a));
+show(atan(a, b));
+show(sinh(a));
+show(cosh(a));
+show(tanh(a * b));
+show(asinh(a));
+show(acosh(1.0 + a * a));
+show(atanh(a / 4.25));
+show(pow(abs(a), b));
+show(exp(a));
+show(exp2(a * 4.0));
+show(log(abs(a)));
+show(log2(abs(a * b)));
+show(sqrt(abs(a)));
+show(inversesqrt(abs(a)));

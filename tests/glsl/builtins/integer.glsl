@@ -1,0 +1,23 @@
+// Tolerance: 0
+genUType high, low;
+genIType upper, lower;
+show(uaddCarry(u, v, high));
+show(high);
+show(usubBorrow(u, v, high));
+show(high);
+umulExtended(u, v, high, low);
+show(high);
+show(low);
+imulExtended(i, j, upper, lower);
+show(upper);
+show(lower);
+int bits = n % 33, offset = n * 7 % (33 - bits) % 32;
+show(bitfieldExtract(i, offset, bits % 32));
+show(bitfieldExtract(u, offset, bits % 32));
+show(bitfieldInsert(i, j, offset, bits % 32));
+show(bitfieldInsert(u, v, offset, bits % 32));
+show(bitfieldReverse(i));
+show(bitfieldReverse(u));
+show(bitCount(i) + 64 * bitCount(u));
+show(findLSB(i) + 64 * findLSB(u));
+show(findMSB(i) + 64 * findMSB(u));
