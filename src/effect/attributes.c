@@ -262,7 +262,9 @@ static bool check_against_parameters(const system_plan *plan) {
     for (int i = 0; map && i < map->entries.count; i++) {
         const node *name = map->entries.items[i].key;
         if (mote_find_attribute(plan, node_text(name)) >= 0)
-            return FAIL_AT(plan->compiler->error, name->where, "\"%s\" is also an attribute of \"%s\"; give the parameter another name", node_text(name), plan->system->info.name);
+            return FAIL_AT(plan->compiler->error, name->where,
+                           "\"%s\" is also an attribute of \"%s\"; give the parameter another name",
+                           node_text(name), plan->system->info.name);
     }
     return true;
 }

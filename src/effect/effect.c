@@ -73,7 +73,8 @@ static void warn_of_unread_parameters(const compiler *c) {
     for (int i = 0; i < c->scene_parameters.count; i++) {
         const node *name = c->parameter_map->entries.items[i].key;
         if (!c->parameter_is_read[i])
-            mote_warn(c->effect->context, name->where, "nothing reads the parameter \"%s\"", node_text(name));
+            mote_warn(c->effect->context, name->where, "nothing reads the parameter \"%s\"",
+                      node_text(name));
     }
 }
 

@@ -131,6 +131,7 @@ void mote_fuser_cut(fuser *f) {
     end_pass(f, false);
     ir_builder before = f->ir;
     if (before.failed || !mote_ir_begin(&f->ir, before.memory)) {
+        f->ir = before;
         f->ir.failed = true;
         return;
     }
