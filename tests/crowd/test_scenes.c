@@ -217,7 +217,8 @@ TEST(a_bad_crowd_is_refused_at_its_place) {
     check_refused("crowd: {map: {size: [4, 4]}, goals: [{position: 'spot * 3.0'}]}",
                   "outside the map");
     check_refused("crowd: {map: {size: [4, 4]}, goals: [{position: P.xy}]}", "from point to point");
-    check_refused("crowd: {map: {size: [4, 4]}, goals: [{position: [1, 1], group: 1}]}", "at most 0");
+    check_refused("crowd: {map: {size: [4, 4]}, goals: [{position: [1, 1], group: 1}]}",
+                  "at most 0");
     check_refused("crowd: {map: {size: [4, 4]}, max_densty: 2}", "did you mean \"max_density\"");
     check_refused("crowd: {map: {size: [4, 4]}, overlays: [flwo]}", "flow");
     check_refused("integrator: rk4, crowd: {map: {size: [4, 4]}}", "takes no `integrator`");
