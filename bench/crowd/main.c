@@ -193,7 +193,7 @@ static bool race_solver(mote_context *two, const float *city) {
     contender contenders[] = {
         {"plain C, the bare recipe on 128 x 128, one thread", run_recipe, &plain, 0},
         {"mote, the full solver on 512 x 512, two threads", run_crowd, &solver, 0}};
-    race("140 steps of 1,000,000 agents", contenders, 2, 1);
+    race("140 steps of 1,000,000 agents", contenders, 2, 2);
     printf("  %-52s %10.3f ms\n", "mote, a step", 1e3 * contenders[1].seconds / STEPS);
 
     mote_crowd_destroy(solver.crowd);
@@ -226,7 +226,7 @@ static bool race_contacts(mote_context *one, const float *city) {
 
     contender contenders[] = {
         {"mote with contacts: 4 steps of 300,000", run_crowd, &solver, 0},
-        {"DetourCrowd, its demo's range of 12 radii: 10,000", detour_step, usual, 0},
+        {"DetourCrowd, a range of 12 radii: 10,000", detour_step, usual, 0},
         {"DetourCrowd, a range of 2 radii: 10,000", detour_step, shortest, 0}};
     race("Agents that keep apart, on one thread", contenders, 3, 12);
     check(detour_mean_speed(usual) > SPEED / 4);

@@ -379,8 +379,20 @@ static void store(block *b, int32_t *arrivals) {
     }
 }
 
+// The stages between two loads are too long for the hardware to see the streams.
+FORCE_INLINE void prefetch(const agent_columns *agents, int first) {
+    for (int row = first; row < MIN(first + BLOCK, agents->count); row += 16) {
+        PREFETCH(agents->x + row);
+        PREFETCH(agents->y + row);
+        PREFETCH(agents->vx + row);
+        PREFETCH(agents->vy + row);
+        PREFETCH(agents->arrived + row);
+    }
+}
+
 static void move_block(block *b) {
     load(b);
+    prefetch(&b->solver->now.agents, b->first + 2 * BLOCK);
     if (find_cells(b))
         relocate(b);
 

@@ -220,7 +220,8 @@ static mote_crowd_desc read_numbers(const crowd_reader *reader) {
 bool mote_prepare_crowd(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     const node *map = mote_node_get(op->parameters, "map");
-    if (plan->integrator != INTEGRATOR_CROWD || crowd_of(plan->system) != op->solver)
+    const solver *first = crowd_of(plan->system);
+    if (plan->integrator != INTEGRATOR_CROWD || !first || first != op->solver)
         return FAIL_AT(c->error, op->where, "`crowd:` is a key of the system, beside `emit`");
     if (!map)
         return FAIL_AT(c->error, op->where, "a crowd needs a `map`, such as {size: [128, 128]}");

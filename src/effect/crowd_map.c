@@ -133,8 +133,8 @@ static bool keep_map(crowd_reader *reader, const map_draft *drawn, int parts, pl
     if (!mote_map_begin(&kept, drawn->width * parts, drawn->height * parts, where))
         return false;
 
-    for (int row = 0; row < kept.height; row++)
-        for (int column = 0; column < kept.width; column++)
+    for (int row = 0; row < drawn->height * parts; row++)
+        for (int column = 0; column < drawn->width * parts; column++)
             kept.costs[row * kept.width + column] =
                 drawn->costs[row / parts * drawn->width + column / parts];
 

@@ -32,7 +32,7 @@ static bool scan_tile(span text, int32_t *tile) {
 static void rewind_rows(tile_reader *reader) {
     const char *text = reader->text.text;
     const char *mark = text + strcspn(text, ",;\t");
-    reader->cursor = (csv_cursor){text, *mark ? *mark : ' ', NULL};
+    reader->cursor = (csv_cursor){text, *(*mark ? mark : " "), NULL};
 }
 
 // The data inside a .tmx file ends each row with a comma.

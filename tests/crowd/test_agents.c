@@ -92,7 +92,8 @@ TEST(acceleration_is_limited_and_speed_is_the_agents_own) {
 // The first of the discs and walls on a ray, by testing every agent and marching in small steps.
 static float slow_raycast(const world *w, mote_vec2 from, mote_vec2 way, float reach) {
     float first = 0;
-    for (; first < reach; first += 0.002f) {
+    for (int step = 0; first < reach; step++) {
+        first = 0.002f * (float)step;
         mote_vec2 at = mote_vec2_add_scaled(from, way, first);
         if (world_is_wall(w, (int)floorf(at.x), (int)floorf(at.y)))
             break;
