@@ -6,6 +6,7 @@
 uniform vec3 position = vec3(0.0);
 
 /// Points toward the free side. Its length does not matter.
+/// @direction
 uniform vec3 normal = vec3(0.0, 1.0, 0.0);
 
 /// The part of the speed into the plane that is given back.

@@ -13,6 +13,7 @@ uniform int count = 0;
 uniform vec3 position = vec3(0.0);
 
 /// The way that points leave. Its length does not matter.
+/// @direction
 uniform vec3 direction = vec3(0.0, 1.0, 0.0);
 
 /// Half the angle of the cone that points leave in; 180 is every way.

@@ -6,7 +6,8 @@
 //     @lists NAME...      where the operator can stand
 //     @key NAME TYPE HELP a parameter that is no uniform, since C code reads it
 //     @solver NAME        the C code that runs before main(); see solver.h for it and @result
-//     @unit TEXT   @min N   @above N   @max N   @color   @fixed   @choices NAME...   @default TEXT
+//     @unit TEXT   @min N   @above N   @max N   @default TEXT
+//     @color   @direction   @fixed   @choices NAME...
 #include "base/embedded.h"
 #include "base/number.h"
 #include "base/suggest.h"
@@ -128,6 +129,8 @@ static bool apply_tag(arena *memory, const char *tag, const char *text, paramete
         mote_scan_double(text, text + strlen(text), tag[1] == 'i' ? &info->min : &info->max);
     if (same_text(tag, "above") && mote_scan_double(text, text + strlen(text), &info->min))
         info->min = info->min == 0 ? FLT_MIN : nextafterf((float)info->min, INFINITY);
+    if (same_text(tag, "direction"))
+        described->is_direction = true;
     if (same_text(tag, "unit"))
         info->unit = text;
     if (same_text(tag, "default"))

@@ -62,10 +62,13 @@ static bool read_constant(const parameter *wanted, const node *given, uint32_t *
     if (!check_list(given, size, "numbers", error))
         return false;
 
-    for (int i = 0; i < size; i++)
+    bool is_zero = true;
+    for (int i = 0; i < size; i++) {
         if (!read_scalar(wanted, given->entries.items[i].value, &bits[i], error))
             return false;
-    return true;
+        is_zero &= float_of_bits(bits[i]) == 0;
+    }
+    return !(is_zero && wanted->is_direction) || FAIL_AT(error, given->where, "this gives no direction");
 }
 
 static bool add_inputs(compiler *c, const uint32_t *bits, int count) {

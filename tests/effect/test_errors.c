@@ -39,6 +39,7 @@ static const struct {
     {EMITS "parameters: {@mass: 2}\n", "also an attribute"},
 
     // Types and ranges
+    {EMITS "    update: [collide_plane: {normal: @[0, 0, 0]}]\n", "no direction"},
     {EMITS "    forces: [gravity: {acceleration: @-9.81}]\n", "a list of 3 numbers"},
     {EMITS "    forces: [gravity: {acceleration: @[0, 1]}]\n", "not a list of 2"},
     {EMITS "    forces: [drag: {rate: @[1, 2]}]\n", "expected a number"},
