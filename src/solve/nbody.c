@@ -167,6 +167,15 @@ static bool check(const mote_nbody *nbody, const mote_nbody_desc *desc, mote_err
     return true;
 }
 
+// The least at which no pull overflows: about 1e-12 m for bodies of 1 kg in all. With it, a body
+// needs no test to keep it from pulling itself.
+static float least_softening(double magnitude) {
+    double least = 0x1p-41;
+    while (least * least * least * 0x1p126 < magnitude)
+        least *= 2;
+    return (float)least;
+}
+
 static void solve(mote_nbody *nbody, const mote_nbody_desc *desc) {
     tree *probes = has_probes(desc) ? &nbody->probes : &nbody->bodies;
     int results = has_probes(desc) ? desc->probe_count : desc->count;
@@ -184,12 +193,13 @@ static void solve(mote_nbody *nbody, const mote_nbody_desc *desc) {
     for (int k = 0; k < 3 && probes->count < results; k++)
         memset(desc->field[k], 0, results * sizeof(float));
 
+    float softening = fmaxf(desc->softening, least_softening(nbody->bodies.magnitude));
     field_job job = {.context = nbody->context,
                      .desc = desc,
                      .bodies = &nbody->bodies,
                      .probes = probes,
                      .sweep = LANES_CHOOSE(nbody->context->desc.simd, mote_nbody_sweep),
-                     .softening_squared = desc->softening * desc->softening};
+                     .softening_squared = softening * softening};
     mote_parallel_for(nbody->context, probes->group_count, solve_group, &job);
 }
 

@@ -11,7 +11,8 @@ typedef struct probe_group {
     int count;
 } probe_group;
 
-// Adds the field of each of the bodies at each of the places.
+// Adds the field of each of the bodies at each of the places. The softening must keep the pull of
+// a body at the place itself finite.
 typedef void nbody_sweep(probe_group *group, const body *bodies, int count,
                          float softening_squared);
 

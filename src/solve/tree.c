@@ -68,16 +68,21 @@ static void add_groups(tree *t, int first, int count) {
 void mote_tree_fill(tree *filled, const float *const position[3], const float *strength,
                     int count) {
     int kept = 0;
+    double magnitude = 0;
     for (int row = 0; row < count; row++) {
         body taken = {{position[0][row], position[1][row], position[2][row]},
                       strength ? strength[row] : 1.0f};
+        if (!isfinite(taken.position[0]) || !isfinite(taken.position[1]) ||
+            !isfinite(taken.position[2]) || !isfinite(taken.strength))
+            continue;
+
+        magnitude += fabsf(taken.strength);
         filled->bodies[kept] = taken;
-        filled->rows[kept] = row;
-        kept += isfinite(taken.position[0]) && isfinite(taken.position[1]) &&
-                isfinite(taken.position[2]) && isfinite(taken.strength);
+        filled->rows[kept++] = row;
     }
 
     filled->count = kept;
+    filled->magnitude = magnitude;
     filled->node_count = 0;
     filled->group_count = 0;
     add_groups(filled, 0, kept);

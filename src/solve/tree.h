@@ -4,7 +4,7 @@
 #include "base/common.h"
 
 #define TREE_GROUP 128 // the most bodies in a group
-#define TREE_LEAF 8    // and in a leaf, unless they are all at one place
+#define TREE_LEAF 4    // and in a leaf, unless they are all at one place
 
 typedef struct body {
     float position[3];
@@ -22,8 +22,9 @@ typedef struct tree_node {
 
 typedef struct tree {
     int count;
-    body *bodies; // followed by TREE_LEAF spare ones
-    int *rows;    // where each body came from
+    double magnitude; // the sum of the strengths, signs aside
+    body *bodies;     // followed by TREE_LEAF spare ones
+    int *rows;        // where each body came from
 
     // Runs of bodies that are near each other. Group k ends where group k + 1 starts.
     int *group_starts;
