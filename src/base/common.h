@@ -71,6 +71,12 @@ static inline int lowest_bit(uint32_t bits) {
 #endif
 }
 
+// Each step is a bijection of the hash, so one changed word always changes it.
+static inline uint64_t mix_hash(uint64_t hash, uint32_t word) {
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 29;
+}
+
 static inline bool same_text(const char *a, const char *b) {
     return strcmp(a, b) == 0;
 }

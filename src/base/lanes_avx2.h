@@ -71,6 +71,14 @@ FORCE_INLINE void vf_store_quads(float *to, const vfloat parts[4]) {
         _mm256_storeu2_m128(to + 4 * i + 16, to + 4 * i, pairs[i]);
 }
 
+FORCE_INLINE void vf_scatter_quads(float *to, const int32_t *starts, const vfloat parts[4]) {
+    vfloat pairs[4];
+    transpose_halves(parts, pairs);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        _mm256_storeu2_m128(to + starts[i + 4], to + starts[i], pairs[i]);
+}
+
 FORCE_INLINE vint vf_bits(vfloat a) {
     return _mm256_castps_si256(a);
 }

@@ -60,6 +60,11 @@ FORCE_INLINE void vf_store_quads(float *to, const vfloat parts[4]) {
     memcpy(to, parts, 4 * sizeof *to);
 }
 
+// Undoes vf_gather_quads. Lanes with the same start must hold the same values.
+FORCE_INLINE void vf_scatter_quads(float *to, const int32_t *starts, const vfloat parts[4]) {
+    vf_store_quads(to + starts[0], parts);
+}
+
 FORCE_INLINE vint vf_bits(vfloat a) {
     return bits_of_float(a);
 }

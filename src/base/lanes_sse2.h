@@ -61,6 +61,14 @@ FORCE_INLINE void vf_store_quads(float *to, const vfloat parts[4]) {
         _mm_storeu_ps(to + 4 * i, quads[i]);
 }
 
+FORCE_INLINE void vf_scatter_quads(float *to, const int32_t *starts, const vfloat parts[4]) {
+    vfloat quads[4] = {parts[0], parts[1], parts[2], parts[3]};
+    _MM_TRANSPOSE4_PS(quads[0], quads[1], quads[2], quads[3]);
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        _mm_storeu_ps(to + starts[i], quads[i]);
+}
+
 FORCE_INLINE vint vf_bits(vfloat a) {
     return _mm_castps_si128(a);
 }
