@@ -1,0 +1,34 @@
+// Lines and triangles over numbered points, and what follows from them alone.
+#pragma once
+
+#include "base/memory.h"
+#include "mote/math/vec3.h"
+
+#define NO_POINT UINT32_MAX
+#define MAX_MESH_PARTS 50000000 // of points, of lines and of triangles
+
+typedef struct mesh {
+    int point_count;
+    int line_count;
+    int triangle_count;
+    const uint32_t *lines;     // two points each
+    const uint32_t *triangles; // three
+} mesh;
+
+// A mesh, and where its points are.
+typedef struct placed_mesh {
+    mesh parts;
+    float *position[3];
+} placed_mesh;
+
+typedef struct mesh_edge {
+    uint32_t ends[2];
+    uint32_t wings[2]; // its triangles' third corners; the second is NO_POINT unless there are two
+} mesh_edge;
+
+// Each edge of the triangles, once. NULL if `memory` refuses.
+mesh_edge *mote_list_edges(arena *memory, const mesh *linked, int *count);
+
+// Unit normals, weighted by area, and 0 for a point with none. A triangle with a non-finite corner
+// is passed over.
+void mote_mesh_normals(const mesh *linked, const mote_vec3 *positions, mote_vec3 *normals);
