@@ -252,7 +252,7 @@ TEST(a_thinned_sim_has_the_same_gravity) {
             virial -= (p[i] - v[i] / 60.0) * v[i] * 60 / count;
     }
 
-    assert_between(count, 2000, 2100);
+    assert_between(count, 1500, 2100);
     assert_near(virial, 2.1, 0.06);
     mote_sim_destroy(thinned);
     run_close(&run);

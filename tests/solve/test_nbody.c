@@ -1,0 +1,260 @@
+// The N-body solver alone, against sums in double precision.
+#include "mote/nbody.h"
+#include "support/check.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define SAMPLES 300
+
+typedef enum spread {
+    BALL,
+    PLUMMER,
+    DISC,
+    SPREADS
+} spread;
+
+typedef struct swarm {
+    host recorder;
+    mote_nbody *solver;
+    mote_nbody_desc desc;
+    float *position[3];
+    float *strength;
+} swarm;
+
+static double draw(uint64_t *state) {
+    *state = *state * 6364136223846793005u + 1442695040888963407u;
+    return ((double)(*state >> 11) + 0.5) * 0x1p-53;
+}
+
+static void scatter(swarm *s, spread kind) {
+    uint64_t state = 7;
+    for (int i = 0; i < s->desc.count; i++) {
+        double radius = cbrt(draw(&state));
+        double height = 2 * draw(&state) - 1;
+        double angle = 6.283185307179586 * draw(&state);
+        if (kind == PLUMMER)
+            radius /= sqrt(1 - radius * radius);
+        if (kind == DISC) {
+            radius = -log(draw(&state) * draw(&state));
+            height *= 0.05;
+        }
+
+        s->position[0][i] = (float)(radius * sqrt(1 - height * height) * cos(angle));
+        s->position[1][i] = (float)(radius * sqrt(1 - height * height) * sin(angle));
+        s->position[2][i] = (float)(radius * height);
+        s->strength[i] = (float)(0.5 + draw(&state)) / (float)s->desc.count;
+    }
+}
+
+static void swarm_open(swarm *s, int count, spread kind, int threads, mote_simd simd) {
+    float *arrays = calloc(7 * (size_t)count, sizeof *arrays);
+    host_open(&s->recorder, threads, simd);
+    s->solver = mote_nbody_create(s->recorder.context, count, 1000, NULL);
+    require(arrays && s->solver);
+
+    s->desc = mote_nbody_defaults();
+    s->desc.count = count;
+    s->desc.strength = s->strength = arrays + 3 * (size_t)count;
+    for (size_t k = 0; k < 3; k++) {
+        s->desc.position[k] = s->position[k] = arrays + k * count;
+        s->desc.field[k] = arrays + (4 + k) * count;
+    }
+    scatter(s, kind);
+}
+
+static void swarm_close(swarm *s) {
+    free(s->position[0]);
+    mote_nbody_destroy(s->solver);
+    host_close(&s->recorder);
+}
+
+static void solve(swarm *s) {
+    mote_error error;
+    long allocations = s->recorder.allocations;
+    require_ok(mote_nbody_solve(s->solver, &s->desc, &error), error);
+    assert_int_equal(s->recorder.allocations, allocations);
+}
+
+static void exact_field(const mote_nbody_desc *desc, int row, double field[3]) {
+    const float *const *at = desc->probe[0] ? desc->probe : desc->position;
+    for (int j = 0; j < desc->count; j++) {
+        double d[3];
+        for (int k = 0; k < 3; k++)
+            d[k] = (double)desc->position[k][j] - at[k][row];
+
+        double squared = d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
+        double softened = squared + (double)desc->softening * desc->softening;
+        double pull = (double)desc->constant * desc->strength[j] / (softened * sqrt(softened));
+        for (int k = 0; k < 3 && squared > 0 && isfinite(squared + pull); k++)
+            field[k] += d[k] * pull;
+    }
+}
+
+// Solves, and gives the root mean square of the relative errors of some of the rows.
+static double error_of(swarm *s) {
+    int rows = s->desc.probe[0] ? s->desc.probe_count : s->desc.count;
+    int samples = MIN(rows, SAMPLES);
+    double sum = 0;
+    solve(s);
+
+    for (int i = 0; i < samples; i++) {
+        int row = rows - 1 - i * (rows / samples);
+        double exact[3] = {0};
+        exact_field(&s->desc, row, exact);
+        double size = exact[0] * exact[0] + exact[1] * exact[1] + exact[2] * exact[2];
+        for (int k = 0; k < 3; k++)
+            sum += pow(s->desc.field[k][row] - exact[k], 2) / size;
+    }
+    return sqrt(sum / samples);
+}
+
+TEST(the_direct_sum_is_exact_at_any_count) {
+    static const int counts[] = {2, 7, 9, 128, 129, 1025, 2500};
+    for (int i = 0; i < COUNT_OF(counts); i++) {
+        swarm s;
+        swarm_open(&s, counts[i], BALL, 1, MOTE_SIMD_BEST);
+        s.desc.method = MOTE_NBODY_DIRECT;
+        s.desc.constant = -3;
+        s.desc.softening = i % 2 ? 0 : 0.1f;
+        assert_between(error_of(&s), 0, 2e-6);
+
+        s.desc.method = MOTE_NBODY_TREE;
+        s.desc.theta = 0;
+        assert_between(error_of(&s), 0, 2e-6);
+        swarm_close(&s);
+    }
+}
+
+// In a thin disc all clumps are flat in the same way, so their errors add up.
+TEST(the_tree_is_within_its_stated_error) {
+    static const char *const names[] = {"ball", "Plummer sphere", "disc"};
+    for (spread kind = BALL; kind < SPREADS; kind++) {
+        swarm s;
+        swarm_open(&s, 100000, kind, 2, MOTE_SIMD_BEST);
+        s.desc.theta = kind == DISC ? 0.35f : 0.5f;
+        double error = error_of(&s);
+        print_message("%s at theta %g: %.3f%%\n", names[kind], s.desc.theta, 100 * error);
+        assert_between(error, 1e-4, 0.006);
+        swarm_close(&s);
+    }
+}
+
+TEST(the_tree_copes_with_strays_charges_and_probes) {
+    swarm s;
+    swarm_open(&s, 20000, BALL, 1, MOTE_SIMD_BEST);
+    s.position[0][19999] = 1e6f;
+    s.position[1][5] = -3e38f;
+    assert_between(error_of(&s), 1e-4, 0.006);
+
+    scatter(&s, BALL);
+    s.desc.probe_count = 1000;
+    for (int k = 0; k < 3; k++)
+        s.desc.probe[k] = s.position[(k + 1) % 3];
+    assert_between(error_of(&s), 1e-4, 0.006);
+
+    // The field of a neutral cloud is what is left when two large ones cancel.
+    s.desc.probe_count = 0;
+    memset(s.desc.probe, 0, sizeof s.desc.probe);
+    for (int i = 0; i < s.desc.count; i += 2)
+        s.strength[i] *= -1;
+    double error = error_of(&s);
+    print_message("neutral ball: %.3f%%\n", 100 * error);
+    assert_between(error, 1e-4, 0.05);
+    swarm_close(&s);
+}
+
+TEST(a_million_bodies_in_one_spot_feel_nothing) {
+    swarm s;
+    swarm_open(&s, 1000000, BALL, 2, MOTE_SIMD_BEST);
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < s.desc.count; i++)
+            s.position[k][i] = 0.3f;
+    s.desc.softening = 0;
+    s.desc.strength = NULL;
+    s.position[0][0] = 2.3f;
+
+    solve(&s);
+    assert_near(s.desc.field[0][0], -999999.0 / 4, 1);
+    for (int i = 1; i < s.desc.count; i += 999) {
+        assert_near(s.desc.field[0][i], 0.25, 1e-6);
+        assert_near(s.desc.field[1][i], 0, 0);
+    }
+    swarm_close(&s);
+}
+
+TEST(a_non_finite_body_is_left_out) {
+    for (mote_nbody_method method = MOTE_NBODY_TREE; method <= MOTE_NBODY_DIRECT; method++) {
+        swarm s;
+        swarm_open(&s, 3000, BALL, 1, MOTE_SIMD_BEST);
+        s.desc.method = method;
+        solve(&s);
+
+        s.position[0][0] = NAN;
+        s.position[2][1] = INFINITY;
+        s.strength[2] = NAN;
+        assert_between(error_of(&s), 0, 0.006);
+        for (int i = 0; i < 3; i++)
+            assert_near(s.desc.field[1][i], 0, 0);
+        swarm_close(&s);
+    }
+}
+
+static uint64_t hash_of_field(mote_nbody_method method, int threads, mote_simd simd) {
+    swarm s;
+    swarm_open(&s, 3001, PLUMMER, threads, simd);
+    s.desc.method = method;
+    solve(&s);
+
+    uint64_t hash = 0;
+    for (int i = 0; i < 3 * s.desc.count; i++)
+        hash = mix_hash(hash, bits_of_float(s.desc.field[0][i]));
+    swarm_close(&s);
+    return hash;
+}
+
+TEST(every_instruction_set_and_thread_count_gives_the_same_bits) {
+    for (mote_nbody_method method = MOTE_NBODY_TREE; method <= MOTE_NBODY_DIRECT; method++) {
+        uint64_t expected = hash_of_field(method, 1, MOTE_SIMD_BEST);
+        FOR_EACH_SIMD(simd) {
+            assert_int_equal(hash_of_field(method, (int)simd + 1, simd), expected);
+        }
+    }
+}
+
+TEST(bad_arguments_are_errors) {
+    swarm s;
+    swarm_open(&s, 10, BALL, 1, MOTE_SIMD_BEST);
+    mote_nbody_desc bad[7];
+    for (int i = 0; i < COUNT_OF(bad); i++)
+        bad[i] = s.desc;
+    bad[0].count = 11;
+    bad[1].theta = NAN;
+    bad[2].softening = -1;
+    bad[3].constant = INFINITY;
+    bad[4].field[2] = NULL;
+    bad[5].probe_count = 1;
+    bad[6].method = (mote_nbody_method)2;
+
+    mote_error error;
+    for (int i = 0; i < COUNT_OF(bad); i++)
+        require(!mote_nbody_solve(s.solver, &bad[i], &error) &&
+                error.status == MOTE_ERROR_ARGUMENT);
+    require(!mote_nbody_solve(s.solver, NULL, NULL) && !mote_nbody_solve(NULL, &s.desc, NULL));
+    require(!mote_nbody_create(NULL, 1, 0, NULL) &&
+            !mote_nbody_create(s.recorder.context, -1, 0, NULL));
+    swarm_close(&s);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_direct_sum_is_exact_at_any_count),
+        cmocka_unit_test(the_tree_is_within_its_stated_error),
+        cmocka_unit_test(the_tree_copes_with_strays_charges_and_probes),
+        cmocka_unit_test(a_million_bodies_in_one_spot_feel_nothing),
+        cmocka_unit_test(a_non_finite_body_is_left_out),
+        cmocka_unit_test(every_instruction_set_and_thread_count_gives_the_same_bits),
+        cmocka_unit_test(bad_arguments_are_errors),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
