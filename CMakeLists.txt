@@ -18,6 +18,7 @@ find_package(Threads REQUIRED)
 find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 
 file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
 file(GLOB io_sources CONFIGURE_DEPENDS src/io/*.c)
@@ -36,10 +37,10 @@ file(GLOB_RECURSE operator_texts CONFIGURE_DEPENDS ops/*.glsl)
 mote_embed(mote source base/embedded.h mote_embedded_library ${library_texts})
 mote_embed(mote source base/embedded.h mote_embedded_operators ${operator_texts})
 
-# libmote_io: scenes, point clouds, images and video.
+# libmote_io: scenes, point clouds, meshes, images and video.
 add_library(mote_io STATIC ${io_sources})
 target_include_directories(mote_io PRIVATE src)
-target_link_libraries(mote_io PUBLIC mote PRIVATE PNG::PNG PkgConfig::YAML)
+target_link_libraries(mote_io PUBLIC mote PRIVATE PNG::PNG PkgConfig::YAML PkgConfig::ASSIMP)
 
 # The program, which sees only the public headers.
 file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.c)

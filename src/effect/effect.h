@@ -4,6 +4,7 @@
 #include "base/texels.h"
 #include "effect/look.h"
 #include "mote/effect.h"
+#include "solve/mesh.h"
 #include "vm/vm.h"
 
 #define NO_COLUMN (-1)
@@ -91,6 +92,13 @@ typedef struct emitter {
     int *file_columns; // the system's column for each of the file's
 } emitter;
 
+// A system's ropes and cloth. Point k of the mesh is the one whose id is first_id + k.
+typedef struct system_links {
+    mesh parts;
+    uint32_t first_id;
+    link_looks looks;
+} system_links;
+
 typedef struct particle_system {
     mote_system_info info;
     place where;
@@ -110,6 +118,7 @@ typedef struct particle_system {
     stage prime; // over new points, once all are born: Verlet's first acceleration
     stage step;
     sprite_looks sprites;
+    system_links links;
 } particle_system;
 
 struct mote_effect {
@@ -139,6 +148,7 @@ typedef struct asset_reader {
     bool (*points)(arena *memory, const char *name, place where, table *points);
     bool (*map)(struct map_draft *draft, const char *name, place where);
     bool (*texture)(arena *memory, const char *name, place where, texels *grid);
+    bool (*mesh)(arena *memory, const char *name, place where, placed_mesh *read);
 } asset_reader;
 
 // The description's texts must live in `memory`, which the effect takes over if all goes well.

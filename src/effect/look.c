@@ -3,18 +3,11 @@
 
 #include <float.h>
 
-static bool read_sprites(const node *item, sprite_look *look, mote_error *error) {
-    static const char *const kinds[] = {"sprites", NULL};
+static bool read_sprites(const node *map, sprite_look *look, mote_error *error) {
     static const char *const keys[] = {"size", "color", "blend", NULL};
     static const char *const blends[] = {"add", NULL};
 
-    const node *name;
-    const node *map;
     int choice;
-    if (!mote_node_operator(item, &name, &map, error) ||
-        !mote_node_choice(name, kinds, "way to draw called", &choice, error))
-        return false;
-
     look->has_size = mote_node_get(map, "size");
     look->has_color = mote_node_get(map, "color");
     return mote_node_check_keys(map, keys, "sprites", error) &&
@@ -23,7 +16,34 @@ static bool read_sprites(const node *item, sprite_look *look, mote_error *error)
            mote_node_choice(mote_node_get(map, "blend"), blends, "blend", &choice, error);
 }
 
-bool mote_read_draw(arena *memory, const node *draw, sprite_looks *sprites) {
+static bool read_links(const node *map, link_look *look, mote_error *error) {
+    static const char *const line_keys[] = {"color", "width", "cloth", NULL};
+    static const char *const surface_keys[] = {"color", NULL};
+    static const char *const truths[] = {"false", "true", NULL};
+
+    int cloth = 1;
+    const node *color = mote_node_get(map, "color");
+    if (!mote_node_check_keys(map, look->is_surface ? surface_keys : line_keys,
+                              look->is_surface ? "a surface" : "lines", error) ||
+        !mote_node_float(mote_node_get(map, "width"), FLT_MIN, FLT_MAX, &look->width, error) ||
+        !mote_node_choice(mote_node_get(map, "cloth"), truths, "cloth", &cloth, error) ||
+        !mote_node_color(color, look->color, error))
+        return false;
+
+    look->has_edges = cloth;
+    look->has_color = color;
+    return !color || look->color[3] >= 1 ||
+           FAIL_AT(error, color->where, "lines and surfaces are opaque, so this can have no alpha");
+}
+
+bool mote_read_draw(arena *memory, const node *draw, sprite_looks *sprites, link_looks *links) {
+    static const char *const kinds[] = {"sprites", "lines", "surface", NULL};
+    enum {
+        SPRITES,
+        LINES,
+        SURFACE
+    };
+
     const sprite_look plain = {.color = {1.0f, 1.0f, 1.0f, 1.0f}};
     if (!draw)
         return PUSH(memory, *sprites, plain);
@@ -31,9 +51,19 @@ bool mote_read_draw(arena *memory, const node *draw, sprite_looks *sprites) {
         return false;
 
     for (int i = 0; i < draw->entries.count; i++) {
+        const node *name;
+        const node *map;
+        int kind;
+        if (!mote_node_operator(draw->entries.items[i].value, &name, &map, memory->error) ||
+            !mote_node_choice(name, kinds, "way to draw called", &kind, memory->error))
+            return false;
+
         sprite_look look = plain;
-        if (!read_sprites(draw->entries.items[i].value, &look, memory->error) ||
-            !PUSH(memory, *sprites, look))
+        link_look linked = {.where = name->where, .is_surface = kind == SURFACE};
+        bool read = kind == SPRITES
+                        ? read_sprites(map, &look, memory->error) && PUSH(memory, *sprites, look)
+                        : read_links(map, &linked, memory->error) && PUSH(memory, *links, linked);
+        if (!read)
             return false;
     }
     return true;

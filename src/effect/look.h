@@ -13,6 +13,18 @@ typedef struct sprite_look {
 // A system with no `draw` has one of these with nothing set.
 typedef LIST(sprite_look) sprite_looks;
 
+// `lines` or `surface`.
+typedef struct link_look {
+    place where;
+    bool is_surface;
+    bool has_edges; // the lines include those of cloth
+    bool has_color;
+    float width; // in metres; 0 leaves it to the renderer
+    float color[4];
+} link_look;
+
+typedef LIST(link_look) link_looks;
+
 typedef struct camera_look {
     bool has_position;
     bool has_target;
@@ -36,5 +48,5 @@ typedef struct scene_look {
     float background[4]; // linear
 } scene_look;
 
-bool mote_read_draw(arena *memory, const node *draw, sprite_looks *sprites);
+bool mote_read_draw(arena *memory, const node *draw, sprite_looks *sprites, link_looks *links);
 bool mote_read_scene_look(const node *scene, scene_look *look, mote_error *error);

@@ -61,7 +61,7 @@ bool mote_begin_operator(system_plan *plan, list_kind list, const node *item) {
                        op.defined.name, mote_list_names[list], op.defined.lists);
     if (same_text(op.defined.name, "points") && !mote_load_point_file(plan, &op))
         return false;
-    if (op.defined.solver && !mote_begin_solver(plan, &op))
+    if (!mote_make_linked_points(plan, &op) || (op.defined.solver && !mote_begin_solver(plan, &op)))
         return false;
     return PUSH(c->scratch, plan->operators, op);
 }
@@ -205,6 +205,6 @@ bool mote_bind_operator(system_plan *plan, operator_plan *op) {
     if (op->is_kernel)
         return mote_bind_kernel(plan, op);
     return mote_bind_uniforms(plan, op, &op->defined, op->parameters) &&
-           (op->list != LIST_EMIT || check_births(plan, op)) &&
+           (op->list != LIST_EMIT || (check_births(plan, op) && mote_add_links(plan, op))) &&
            (!op->solver || mote_bind_solver(plan, op));
 }

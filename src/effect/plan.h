@@ -159,6 +159,7 @@ typedef struct operator_plan {
     int count;
     table points;
     int *point_slots; // for each of its columns
+    mesh linked;
 } operator_plan;
 
 typedef struct own_operator {
@@ -225,6 +226,19 @@ bool mote_check_identifier(const node *name, mote_error *error);
 // point_file.c
 
 bool mote_load_point_file(system_plan *plan, operator_plan *emitter_plan);
+
+// Makes a table's rows the emitter's points.
+bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *loaded,
+                             place where);
+
+// links.c
+
+// These follow mote_begin_operator and mote_bind_operator, and pass over any but a linked emitter.
+bool mote_make_linked_points(system_plan *plan, operator_plan *op);
+bool mote_add_links(system_plan *plan, const operator_plan *op);
+
+// Checks the links against the system's capacity and `draw`.
+bool mote_settle_links(system_plan *plan, const node *description);
 
 // lattice.c
 

@@ -117,7 +117,8 @@ static bool bind_column(system_plan *plan, operator_plan *op, const split_name *
 }
 
 // Ids are given afresh, whatever the file calls them.
-static bool bind_columns(system_plan *plan, operator_plan *op, const table *loaded, place where) {
+bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *loaded,
+                             place where) {
     compiler *c = plan->compiler;
     split_name *names = NEW_ARRAY(c->scratch, split_name, loaded->column_count);
     op->point_slots = NEW_ARRAY(c->scratch, int, loaded->column_count);
@@ -150,7 +151,7 @@ bool mote_load_point_file(system_plan *plan, operator_plan *emitter_plan) {
     arena memory = {.context = c->memory->context, .error = c->error};
     bool bound = mote_node_check_kind(file, NODE_SCALAR, c->error) &&
                  c->assets->points(&memory, node_text(file), file->where, &loaded) &&
-                 bind_columns(plan, emitter_plan, &loaded, file->where);
+                 mote_bind_point_columns(plan, emitter_plan, &loaded, file->where);
     mote_arena_release(&memory);
     return bound;
 }

@@ -105,8 +105,10 @@ static bool bind(system_plan *plan) {
     plan->system->max_events = raises ? max_events : 0;
 
     warn_of_endless_lives(plan);
-    return mote_read_draw(c->memory, mote_node_get(description, "draw"), &plan->system->sprites) &&
-           mote_settle_capacity(plan, mote_node_get(description, "capacity"));
+    return mote_read_draw(c->memory, mote_node_get(description, "draw"), &plan->system->sprites,
+                          &plan->system->links.looks) &&
+           mote_settle_capacity(plan, mote_node_get(description, "capacity")) &&
+           mote_settle_links(plan, description);
 }
 
 // Each step needs the one before it done for all systems.

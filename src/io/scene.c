@@ -3,6 +3,7 @@
 
 #include "effect/effect.h"
 #include "io/map.h"
+#include "io/mesh.h"
 #include "io/path.h"
 #include "io/points.h"
 #include "io/text.h"
@@ -49,6 +50,12 @@ static bool read_texture(arena *memory, const char *name, place where, texels *g
     if (error->file[0] && error->line == 0)
         mote_report(error, error->status, where, "%s: %s", error->file, error->message);
     return blame(error, where);
+}
+
+static bool read_mesh(arena *memory, const char *name, place where, placed_mesh *read) {
+    const char *path = mote_path_beside(memory, where.source->name, name);
+    return path &&
+           (mote_read_mesh(memory, path, read, memory->error) || blame(memory->error, where));
 }
 
 // A text from the host, which goes through the same checks as a file's.
@@ -104,7 +111,7 @@ static const node *read_scene(arena *memory, const char *path, const mote_scene_
 
 mote_effect *mote_load_scene(mote_context *context, const char *path, const mote_scene_desc *desc,
                              bool fuse, mote_error *error) {
-    static const asset_reader assets = {read_text, read_points, read_map, read_texture};
+    static const asset_reader assets = {read_text, read_points, read_map, read_texture, read_mesh};
 
     mote_scene_desc wanted = mote_scene_defaults();
     if (!mote_read_desc(&wanted, desc, error))

@@ -5,6 +5,7 @@
 #include "base/float_mode.h"
 #include "render/crowd_map.h"
 #include "render/shot.h"
+#include "render/solids.h"
 #include "sim/sim.h"
 
 struct mote_renderer {
@@ -13,6 +14,7 @@ struct mote_renderer {
     shot plan;
     film canvas;
     painter *brush;
+    solids *linked;
     uint8_t *pixels;
     mote_image image;
 };
@@ -33,9 +35,11 @@ static bool make_picture(mote_renderer *renderer, int width, int height, mote_er
         return FAIL_MEMORY(error);
 
     renderer->brush = mote_painter_create(&renderer->canvas);
+    renderer->linked =
+        mote_solids_create(&renderer->memory, renderer->effect, &renderer->plan, &renderer->canvas);
     renderer->pixels = NEW_ARRAY(&renderer->memory, uint8_t, (size_t)width * height * 3);
     renderer->image = (mote_image){width, height, MOTE_PIXEL_RGB8, renderer->pixels};
-    return (renderer->brush && renderer->pixels) || FAIL_MEMORY(error);
+    return (renderer->brush && renderer->linked && renderer->pixels) || FAIL_MEMORY(error);
 }
 
 mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_desc *desc,
@@ -96,8 +100,10 @@ const mote_image *mote_render(mote_renderer *renderer, mote_sim *sim, mote_error
     mote_film_clear(&renderer->canvas);
     if (plan->crowd >= 0)
         mote_draw_crowd_map(&renderer->canvas, plan, sim);
+    mote_draw_solids(renderer->linked, &eye, sim);
     for (int i = 0; i < plan->layers.count; i++) {
         sprite_set sprites = mote_layer_sprites(&plan->layers.items[i], sim);
+        mote_hide_sprites(renderer->linked, &eye, &sprites);
         mote_draw_sprites(renderer->brush, &eye, &sprites);
     }
     mote_develop(&renderer->canvas, &plan->style, renderer->pixels);

@@ -39,9 +39,9 @@ static bool add_layers(arena *memory, const mote_effect *effect, int number, sho
 
     for (int i = 0; i < system->sprites.count; i++) {
         const sprite_look *look = &system->sprites.items[i];
-        layer part = {number, !look->has_size, look->has_size ? look->size : 0, {0}};
+        layer part = {number, !look->has_size, look->has_size ? look->size : 0, {0}, false};
         if (part.automatic && mote_agent_diameter(effect, number) > 0)
-            part = (layer){number, false, mote_agent_diameter(effect, number), {0}};
+            part = (layer){number, false, mote_agent_diameter(effect, number), {0}, false};
 
         for (int channel = 0; channel < 3; channel++)
             part.tint[channel] = look->has_color || has_own_color
@@ -51,7 +51,8 @@ static bool add_layers(arena *memory, const mote_effect *effect, int number, sho
         if (!PUSH(memory, plan->layers, part))
             return false;
     }
-    return true;
+    return system->links.looks.count == 0 ||
+           PUSH(memory, plan->layers, (layer){.system = number, .is_solid = true});
 }
 
 static mote_vec3 vec3_of(const float values[3]) {

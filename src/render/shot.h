@@ -12,6 +12,7 @@ typedef struct layer {
     bool automatic; // the scene gave no size
     float size;     // the diameter, in metres
     float tint[3];
+    bool is_solid; // it stands for the system's lines and surfaces: framed, but with no sprites
 } layer;
 
 typedef struct shot {

@@ -16,25 +16,19 @@ const void *mote_sim_column(const mote_sim *sim, const char *system, const char 
     return group && column ? population_column(group, column) : NULL;
 }
 
-// Each step is a bijection of the hash, so one changed word always changes it.
-static uint64_t mix(uint64_t hash, uint32_t word) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-    return hash ^ hash >> 29;
-}
-
 static uint64_t hash_population(uint64_t hash, const population *group) {
-    hash = mix(mix(hash, (uint32_t)group->points.count), group->next_id);
+    hash = mix_hash(mix_hash(hash, (uint32_t)group->points.count), group->next_id);
     for (int i = 0; i < group->system->kept_columns; i++) {
         for (int row = 0; row < group->points.count; row++) {
             uint32_t word;
             memcpy(&word, (const uint32_t *)group->columns[i] + row, sizeof word);
-            hash = mix(hash, word);
+            hash = mix_hash(hash, word);
         }
     }
 
     for (int i = 0; i < group->system->solvers.count; i++) {
         uint64_t kept = mote_hash_solver(group, i);
-        hash = mix(mix(hash, (uint32_t)kept), (uint32_t)(kept >> 32));
+        hash = mix_hash(mix_hash(hash, (uint32_t)kept), (uint32_t)(kept >> 32));
     }
     return hash;
 }

@@ -1,0 +1,14 @@
+/// Emits a mesh's vertices at time 0, for `constraints` to hold together along its edges.
+/// @lists emit
+/// @key file file An OBJ, STL, glTF, PLY or other mesh. Vertices at the same place become one point.
+
+/// Where the mesh's origin goes.
+/// @unit m
+uniform vec3 position = vec3(0.0);
+
+/// Multiplies the file's positions.
+uniform float scale = 1.0;
+
+void main() {
+    P = position + scale * P;
+}

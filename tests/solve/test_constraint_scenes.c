@@ -1,0 +1,291 @@
+// Rope and cloth in scenes.
+#include "support/scenes.h"
+#include "support/scratch.h"
+
+#include <math.h>
+
+typedef struct point {
+    double x, y, z;
+} point;
+
+static point point_at(const running *run, uint32_t id) {
+    const mote_points *points = mote_sim_points(run->sim, NULL);
+    for (int row = 0; row < points->count; row++)
+        if (points->id[row] == id)
+            return (point){points->x[row], points->y[row], points->z[row]};
+    fail_test(__FILE__, __LINE__, "point %u is gone", (unsigned)id);
+}
+
+static double apart(const running *run, uint32_t first, uint32_t second) {
+    point a = point_at(run, first);
+    point b = point_at(run, second);
+    return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
+}
+
+// The a of y = a cosh(x / a) for a length over a span.
+static double catenary_scale(double length, double span) {
+    double low = 0.01;
+    double high = 100;
+    for (int i = 0; i < 60; i++) {
+        double a = (low + high) / 2;
+        *(2 * a * sinh(span / (2 * a)) > length ? &low : &high) = a;
+    }
+    return low;
+}
+
+// A straight rope of 2 m has its ends brought to 1.2 m apart. Gives its greatest distance from the
+// catenary, as a share of the sag.
+static double catenary_error(int substeps, const char *integrator, double origin) {
+    running run;
+    run_open(&run,
+             scene_text(
+                 ONE_SYSTEM
+                 "    substeps: %d\n"
+                 "    integrator: %s\n"
+                 "    emit: [rope: {count: 101, from: [-1, %g, 0], to: [1, %g, 0]}]\n"
+                 "    forces: [gravity, drag: {rate: 5}]\n"
+                 "    update:\n"
+                 "      - constraints:\n"
+                 "          pin: \"uv.x == 0.0 || uv.x == 1.0\"\n"
+                 "          anchor: \"vec3((2.0 * uv.x - 1.0) * max(1.0 - time, 0.6), %g, 0.0)\"\n",
+                 substeps, integrator, origin, origin, origin),
+             NULL);
+    run_steps(&run, 240);
+
+    double a = catenary_scale(2, 1.2);
+    double top = a * cosh(0.6 / a);
+    double worst = 0;
+    for (uint32_t id = 0; id <= 100; id++) {
+        double along = id / 50.0 - 1;
+        point found = point_at(&run, id);
+        double miss =
+            hypot(found.x - a * asinh(along / a), found.y - origin - hypot(a, along) + top);
+        require(isfinite(miss));
+        worst = fmax(worst, miss / (top - a));
+    }
+
+    run_close(&run);
+    print_message("%d substeps, %s, at %g m: %.2f%%\n", substeps, integrator, origin, 100 * worst);
+    return worst;
+}
+
+TEST(a_hanging_rope_is_a_catenary_at_any_substep_count) {
+    static const int substeps[] = {1, 2, 7, 49, 200};
+    for (int i = 0; i < COUNT_OF(substeps); i++)
+        assert_between(catenary_error(substeps[i], "semi_implicit", 0), 0, 0.02);
+
+    assert_between(catenary_error(1, "verlet", 0), 0, 0.02);
+    assert_between(catenary_error(1, "rk4", 0), 0, 0.02);
+    assert_between(catenary_error(1, "semi_implicit", 1000), 0, 0.02);
+}
+
+// The first emitter's points die one by one, and the rope's last rows move into their places.
+static const char *const fraying =
+    ONE_SYSTEM "    emit:\n"
+               "      - point: {count: 30, life: {between: [0.01, 0.3]}}\n"
+               "      - rope: {count: 21, to: [2, 0, 0], life: \"uv.x == 0.5 ? 0.5 : 99.0\"}\n"
+               "      - point: {name: later, rate: 100, life: 0.1}\n"
+               "    forces: [gravity, drag: {rate: 3}]\n"
+               "    update: [constraints: {pin: \"id == 30u\", bending: 0.001}]\n";
+
+TEST(links_follow_their_points_and_part_where_one_dies) {
+    running run;
+    run_open(&run, fraying, NULL);
+    run_steps(&run, 25);
+    require(mote_sim_points(run.sim, NULL)->id[0] != 0);
+    for (uint32_t id = 30; id < 50; id++)
+        assert_near(apart(&run, id, id + 1), 0.1, 1e-3);
+
+    run_steps(&run, 200);
+    for (uint32_t id = 30; id < 50; id++)
+        if (id != 39 && id != 40)
+            assert_near(apart(&run, id, id + 1), 0.1, 1e-3);
+    assert_near(point_at(&run, 39).y, -0.9, 0.01);
+    assert_between(point_at(&run, 41).y, -13, -8);
+    run_close(&run);
+}
+
+TEST(cloth_falls_at_its_terminal_speed_and_goes_with_the_wind) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    emit: [cloth: {columns: 4, rows: 3, down: [0, 0, 1]}]\n"
+                        "    forces: [gravity: {acceleration: [0, -8, 0]}]\n"
+                        "    update: [constraints: {drag: 2, wind: [0, 0.5, 0]}]\n",
+             NULL);
+    run_steps(&run, 120);
+    for (int i = 0; i < 12; i++)
+        assert_near(run_floats(&run, "vel.y")[i], 0.5 - sqrt(8 / 2.0), 0.01);
+    run_close(&run);
+}
+
+TEST(a_rope_comes_to_rest_on_a_collider) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    emit: [rope: {count: 40, from: [0, 0.5, 0], to: [2, 0.5, 0]}]\n"
+                        "    forces: [gravity, drag: {rate: 2}]\n"
+                        "    update:\n"
+                        "      - constraints: {pin: \"id == 0u\"}\n"
+                        "      - collide_plane: {bounce: 0, friction: 0.5}\n",
+             NULL);
+    run_steps(&run, 400);
+    point before = point_at(&run, 5);
+    run_steps(&run, 1);
+
+    assert_near(point_at(&run, 5).y, before.y, 1e-4);
+    assert_near(point_at(&run, 39).y, 0, 1e-3);
+    for (uint32_t id = 0; id < 39; id++)
+        assert_near(apart(&run, id, id + 1), 2.0 / 39, 0.02 * 2 / 39);
+    run_close(&run);
+}
+
+// Of a square held by one side and pulled along the other.
+static double slant(double shear) {
+    running run;
+    run_open(&run,
+             scene_text(ONE_SYSTEM
+                        "    emit: [cloth: {columns: 2, rows: 2}]\n"
+                        "    forces: [gravity: {acceleration: [1, 0, 0]}, drag: {rate: 1}]\n"
+                        "    update: [constraints: {pin: \"uv.y == 0.0\", shear: %g}]\n",
+                        shear),
+             NULL);
+    run_steps(&run, 900);
+    double x = point_at(&run, 2).x;
+    run_close(&run);
+    return x;
+}
+
+// The diagonal carries 2 sqrt 2 newtons, and the corner moves sqrt 2 times as far as it gives.
+TEST(shear_softens_only_the_diagonals) {
+    assert_near(slant(0), 0, 1e-4);
+    assert_near(slant(0.005), 4 * 0.005, 5e-4);
+}
+
+static const char *mesh_scene(const char *file) {
+    return scene_text(ONE_SYSTEM
+                      "    emit: [cloth_mesh: {file: %s, scale: 2, position: [0, 5, 0]}]\n"
+                      "    forces: [gravity, drag: {rate: 3}]\n"
+                      "    update: [constraints: {pin: \"id == 0u\", bending: 1}]\n",
+                      file);
+}
+
+TEST(a_mesh_is_welded_and_keeps_its_shape) {
+    scratch folder;
+    scratch_open(&folder);
+    scratch_write(&folder, "pyramid.obj",
+                  "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 0 1\nv 0.5 1 0.5\nv -0 0 0\nv 0.5 2 0.5\n"
+                  "f 1 2 3 4\nf 2 6 5\nf 3 2 5\nf 4 3 5\nf 6 4 5\nl 5 7\n");
+
+    running run;
+    run_open(&run, mesh_scene("pyramid.obj"),
+             &(run_setup){.path = scratch_path(&folder, "s.yaml")});
+    assert_int_equal(run_count(&run), 6);
+    run_steps(&run, 400);
+    assert_near(point_at(&run, 0).y, 5, 0);
+    assert_near(apart(&run, 0, 2), 2 * sqrt(2), 1e-3);
+    assert_near(apart(&run, 1, 3), 2 * sqrt(2), 1e-3);
+    assert_near(point_at(&run, 4).y - point_at(&run, 5).y, 2, 0.02);
+    run_close(&run);
+
+    static const char *const cases[][3] = {
+        {"absent.obj", NULL, "cannot open"},
+        {"words.glb", "no mesh at all", "cannot be read as a mesh"},
+        {"far.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", "far.obj"},
+        {"nan.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n", "not finite"}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        if (cases[i][1])
+            scratch_write(&folder, cases[i][0], cases[i][1]);
+        mote_error error = scene_error(mesh_scene(cases[i][0]),
+                                       &(run_setup){.path = scratch_path(&folder, "s.yaml")});
+        assert_contains(error.message, cases[i][2]);
+        assert_int_equal(error.line, 4);
+    }
+    scratch_close(&folder);
+}
+
+TEST(mistakes_are_named) {
+    static const char *const cases[][3] = {
+        {"point: {count: 2}", "update: [constraints]", "nothing here is linked"},
+        {"rope", "update: [collide_plane, constraints]", "collide_plane moves points"},
+        {"rope", "update: [constraints: {wind: [1, 0, 0]}]", "wind acts through `drag`"},
+        {"rope", "capacity: 49", "a capacity of 50"},
+        {"rope", "draw: [surface]", "nothing to draw this way"},
+        {"cloth", "draw: [lines: {cloth: false}]", "nothing to draw this way"},
+        {"cloth", "draw: [surface: {color: \"#ffffff80\"}]", "opaque"},
+        {"rope", "attributes: {uv: float}", "does not fit"},
+        {"rope: {rate: 5}", "", "no parameter \"rate\""},
+        {"cloth: {rows: 1}", "", "2"},
+        {"cloth_mesh", "", "needs a `file`"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        mote_error error = scene_error(
+            scene_text(ONE_SYSTEM "    emit: [%s]\n    %s\n", cases[i][0], cases[i][1]), NULL);
+        assert_contains(error.message, cases[i][2]);
+        assert_between(error.line, 4, 5);
+    }
+}
+
+// Large enough for its batches to be shared among threads.
+static const char *const sail = ONE_SYSTEM
+    "    emit: [cloth: {columns: 150, rows: 130}, rope]\n"
+    "    forces: [gravity]\n"
+    "    update:\n"
+    "      - constraints: {pin: \"uv.x == 0.0\", bending: 0.01, shear: 1e-6, rate: 240, drag: 3,\n"
+    "                      wind: \"curlNoise(P, 0u)\"}\n";
+
+TEST(the_hash_is_the_same_however_it_is_run) {
+    const char *const texts[] = {fraying, sail};
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        int steps = texts[i] == sail ? 2 : 40;
+        uint64_t expected = hash_after(texts[i], &(run_setup){.unfused = true}, steps);
+        FOR_EACH_SIMD(simd) {
+            assert_int_equal(
+                hash_after(texts[i], &(run_setup){.simd = simd, .threads = simd}, steps), expected);
+        }
+    }
+}
+
+// Both ropes end with their pinned points in the same places.
+TEST(the_shape_at_rest_is_in_the_hash) {
+    uint64_t hashes[2];
+    for (int i = 0; i < 2; i++)
+        hashes[i] = hash_after(
+            scene_text(ONE_SYSTEM "    emit: [rope: {count: 2, to: [%d, 0, 0]}]\n"
+                                  "    update: [constraints: {pin: true, anchor: [0, 0, 0]}]\n",
+                       i + 1),
+            NULL, 2);
+    assert_int_not_equal(hashes[0], hashes[1]);
+}
+
+TEST(all_memory_is_taken_at_the_start_or_not_at_all) {
+    running run;
+    run_open(&run, ONE_SYSTEM "    emit: [cloth, rope]\n    update: [constraints]\n", NULL);
+    long allocations = run.recorder.allocations;
+    run_steps(&run, 2);
+    assert_int_equal(run.recorder.allocations, allocations);
+
+    mote_sim *sim = NULL;
+    for (int refused = 1; !sim; refused++) {
+        mote_error error;
+        run.recorder.refuse_at = run.recorder.allocations + refused;
+        sim = mote_sim_create(run.effect, NULL, &error);
+        require(sim ? refused > 5 : error.status == MOTE_ERROR_MEMORY);
+    }
+    mote_sim_destroy(sim);
+    run_close(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_hanging_rope_is_a_catenary_at_any_substep_count),
+        cmocka_unit_test(links_follow_their_points_and_part_where_one_dies),
+        cmocka_unit_test(cloth_falls_at_its_terminal_speed_and_goes_with_the_wind),
+        cmocka_unit_test(a_rope_comes_to_rest_on_a_collider),
+        cmocka_unit_test(shear_softens_only_the_diagonals),
+        cmocka_unit_test(a_mesh_is_welded_and_keeps_its_shape),
+        cmocka_unit_test(mistakes_are_named),
+        cmocka_unit_test(the_hash_is_the_same_however_it_is_run),
+        cmocka_unit_test(the_shape_at_rest_is_in_the_hash),
+        cmocka_unit_test(all_memory_is_taken_at_the_start_or_not_at_all),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
