@@ -28,19 +28,20 @@ typedef struct mote_nbody_desc {
     float theta; // the widest that a clump may look, as its size over its distance; from 0 to 1
 
     int count;
+    int probe_count;
+
     const float *position[3]; // x, y and z
     const float *strength;    // of either sign; NULL for all 1
 
     // Places that feel the bodies without pulling back. With NULL, the bodies feel each other.
-    int probe_count;
     const float *probe[3];
 
     float *field[3]; // the result, for each probe or else each body
 } mote_nbody_desc;
 
 static inline mote_nbody_desc mote_nbody_defaults(void) {
-    mote_nbody_desc desc = {sizeof desc, MOTE_NBODY_TREE, 1,     0.01f, 0.5f, 0, {NULL}, NULL,
-                            0,           {NULL},          {NULL}};
+    mote_nbody_desc desc = {sizeof desc, MOTE_NBODY_TREE, 1,    0.01f,  0.5f,  0,
+                            0,           {NULL},          NULL, {NULL}, {NULL}};
     return desc;
 }
 
