@@ -14,8 +14,8 @@ systems:
                 float from_sun = length((uv - vec2(0.38, 0.56)) * vec2(1.5, 1.0));
                 float swell = 0.68 + 0.03 * sin(14.0 * uv.x);
                 Cd = mix(dusk, sky, smoothstep(0.0, 0.55, uv.y));
-                Cd = mix(sun, Cd, smoothstep(0.255, 0.305, from_sun));
-                Cd = mix(Cd, sea, smoothstep(swell - 0.02, swell + 0.02, uv.y));
+                Cd = mix(sun, Cd, smoothstep(0.24, 0.32, from_sun));
+                Cd = mix(Cd, sea, smoothstep(swell - 0.03, swell + 0.03, uv.y));
             }
     forces:
       - gravity

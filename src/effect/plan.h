@@ -78,7 +78,7 @@ typedef struct parameter {
     const char **choices; // ends with NULL
     bool is_color;
     bool is_direction; // and so not all zeros
-    bool is_fixed; // a constant that is compiled in
+    bool is_fixed;     // a constant that is compiled in
 } parameter;
 
 typedef enum value_kind {
