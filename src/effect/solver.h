@@ -70,8 +70,9 @@ typedef struct solver_call {
     const void *setup; // from `prepare`
     place where;
     bool is_quiet;          // it is to give no warnings
-    const uint32_t *inputs; // for programs of its own
-    uint64_t *relocated;    // the system's count of points moved out of walls
+    const uint32_t *inputs; // for programs of its own, as are the tables
+    const vm_table *tables;
+    uint64_t *relocated; // the system's count of points moved out of walls
 
     solver_points own;
     solver_points other; // the system that `prepare` named; else `own` again

@@ -73,6 +73,7 @@ static void evaluate(crowd_state *own, const solver_call *call) {
     const crowd_setup *setup = call->setup;
     vm_job job = {.program = setup->program,
                   .inputs = call->inputs,
+                  .tables = call->tables,
                   .sources = own->words,
                   .targets = own->words,
                   .count = 1,

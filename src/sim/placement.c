@@ -88,13 +88,13 @@ static int keep_draws(batch *b, const solver *warden, bool is_first) {
 static void draw_batch(mote_sim *sim, batch *b, const stage *birth, const solver *warden) {
     population *group = b->group;
     uint32_t substep = sim->inputs[INPUT_SUBSTEP];
-    mote_run_stage(sim, group, birth, b->first, b->first);
+    mote_run_rows(sim, group, birth, b->first, b->first + b->count, b->first);
     uint64_t non_finite = group->points.non_finite;
 
     // The substep's number keys the random numbers, and nothing else.
     for (int draw = 1; keep_draws(b, warden, draw == 1) > 0 && draw < MAX_DRAWS; draw++) {
         sim->inputs[INPUT_SUBSTEP] += 0x9e3779b9u;
-        mote_run_stage(sim, group, birth, b->first, b->first);
+        mote_run_rows(sim, group, birth, b->first, b->first + b->count, b->first);
     }
     sim->inputs[INPUT_SUBSTEP] = substep;
     group->points.non_finite = non_finite;
@@ -117,7 +117,6 @@ void mote_place_births(mote_sim *sim, population *group, const emitter *from, in
     } else {
         for (int row = first; row < end; row += BATCH) {
             batch b = {.group = group, .first = row, .count = MIN(end - row, BATCH)};
-            group->points.count = row + b.count;
             draw_batch(sim, &b, &from->birth, warden);
         }
     }

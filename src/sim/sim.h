@@ -71,6 +71,10 @@ static inline float **previous_positions(const population *group) {
 // Runs rows from `first` to the end. Those from `newborn` on have their dt in the dt column.
 void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int first, int newborn);
 
+// The same, but only up to `end`. It may overwrite the next few rows.
+void mote_run_rows(mote_sim *sim, population *group, const stage *passes, int first, int end,
+                   int newborn);
+
 // Good for one pass, as other systems' columns then change places and lengths.
 const vm_table *mote_find_tables(mote_sim *sim);
 

@@ -15,6 +15,7 @@ solver_call mote_solver_call(const mote_sim *sim, population *group, const solve
                          .where = of->where,
                          .is_quiet = sim->is_quiet,
                          .inputs = sim->inputs,
+                         .tables = sim->tables,
                          .relocated = &group->points.relocated,
                          .own = view(group),
                          .other = view(&sim->populations[of->other]),

@@ -38,13 +38,14 @@ static void run_pass(mote_sim *sim, population *group, const pass *fused, vm_job
     for (int i = 0; i < fused->swaps.count; i++)
         group->targets[fused->swaps.items[i].column] = group->columns[fused->swaps.items[i].spare];
 
+    int end = job.end;
     job.program = fused->program;
-    job.end = fused->newborn ? newborn : job.count;
+    job.end = fused->newborn ? newborn : end;
     run(sim, group, &job);
 
     job.program = fused->newborn;
     job.first = job.end;
-    job.end = job.count;
+    job.end = end;
     run(sim, group, &job);
 
     for (int i = 0; i < fused->swaps.count; i++) {
@@ -54,7 +55,8 @@ static void run_pass(mote_sim *sim, population *group, const pass *fused, vm_job
     }
 }
 
-void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int first, int newborn) {
+void mote_run_rows(mote_sim *sim, population *group, const stage *passes, int first, int end,
+                   int newborn) {
     for (int i = 0; i < passes->passes.count; i++) {
         bool is_last = i == passes->passes.count - 1;
         vm_job job = {
@@ -64,6 +66,7 @@ void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int f
             .targets = group->targets,
             .count = group->points.count,
             .first = first,
+            .end = end,
             .max_iterations = sim->effect->max_iterations,
             .dead = group->dead,
             .watched = passes->watched.items,
@@ -74,6 +77,10 @@ void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int f
 
     if (passes->raises && !sim->endless_loop)
         mote_collect_events(sim, group, passes->event_column, first);
+}
+
+void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int first, int newborn) {
+    mote_run_rows(sim, group, passes, first, group->points.count, newborn);
 }
 
 float mote_run_scalar(mote_sim *sim, const vm_program *program) {

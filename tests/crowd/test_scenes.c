@@ -75,6 +75,15 @@ TEST(shape_emitters_draw_again_until_the_cell_is_free) {
     stop(&s);
 }
 
+TEST(a_kernel_sees_all_births_while_they_are_drawn) {
+    show s;
+    start(&s, "emit: [box: {size: [4, 1, 0], count: 300}], crowd: {map: {rows: '#.'}},"
+              "init: [kernel: {code: 'void main() {mass = float(TDNumElements());}'}]");
+    for (int i = 0; i < 300; i++)
+        assert_near(floats(&s, "mass")[i], 300, 0);
+    stop(&s);
+}
+
 TEST(agents_placed_in_a_wall_move_and_are_counted) {
     scratch folder;
     scratch_open(&folder);
@@ -307,6 +316,7 @@ TEST(the_examples_run_without_warnings) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shape_emitters_draw_again_until_the_cell_is_free),
+        cmocka_unit_test(a_kernel_sees_all_births_while_they_are_drawn),
         cmocka_unit_test(agents_placed_in_a_wall_move_and_are_counted),
         cmocka_unit_test(forces_move_agents_but_not_through_walls),
         cmocka_unit_test(groups_have_their_own_goals_speeds_and_sizes),
