@@ -15,11 +15,13 @@
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
 #define VPRINTF_LIKE(format_index) __attribute__((format(printf, format_index, 0)))
 #define FORCE_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE static __attribute__((noinline))
 #define PREFETCH(address) __builtin_prefetch(address)
 #else
 #define PRINTF_LIKE(format_index)
 #define VPRINTF_LIKE(format_index)
 #define FORCE_INLINE static __forceinline
+#define NEVER_INLINE static __declspec(noinline)
 #define PREFETCH(address) ((void)(address))
 #endif
 

@@ -80,6 +80,7 @@ static const primitive primitives[] = {
     {"floor", ANY, IR_FLOOR, NULL},
     {"fract", ANY, IR_FRACT, NULL},
     {"roundEven", ANY, IR_ROUND, NULL},
+    {"mix", ANY, IR_MIX, NULL},
     {"min", SCALAR_FLOAT, IR_MIN, NULL},
     {"min", SCALAR_INT, IR_INT_MIN, NULL},
     {"max", SCALAR_FLOAT, IR_MAX, NULL},

@@ -6,6 +6,7 @@
 
 #include "base/lanes.h"
 #include "ir/ops.h"
+#include "ir/sine.h"
 #include "math/elementary.h"
 #include "math/hash.h"
 
@@ -13,6 +14,16 @@
 
 FORCE_INLINE vfloat sum_of_squares(vfloat x, vfloat y, vfloat z) {
     return vf_mul_add(z, z, vf_mul_add(y, y, vf_mul(x, x)));
+}
+
+// Exact at both ends.
+FORCE_INLINE vfloat mix(vfloat x, vfloat y, vfloat t) {
+    return vf_mul_add(x, vf_sub(vf_set(1.0f), t), vf_mul(y, t));
+}
+
+FORCE_INLINE vfloat scaled_fraction(vfloat a, vfloat scale) {
+    vfloat product = vf_mul(a, scale);
+    return vf_sub(product, vf_floor(product));
 }
 
 // Of a squared length. It is 0 for 0, which makes normalize(0) 0.

@@ -26,6 +26,7 @@
     X(DIVIDE,           2, FLOAT, FLOAT, vf_div(a, b)) \
     X(SUM_OF_SQUARES,   3, FLOAT, FLOAT, sum_of_squares(a, b, c)) \
     X(INVERSE_LENGTH_3, 3, FLOAT, FLOAT, inverse_length(sum_of_squares(a, b, c))) \
+    X(MIX,              3, FLOAT, FLOAT, mix(a, b, c)) \
     X(MIN,              2, FLOAT, FLOAT, vf_min(a, b)) \
     X(MAX,              2, FLOAT, FLOAT, vf_max(a, b)) \
     X(LESS,             2, FLOAT, BOOL,  vf_less(a, b)) \
@@ -54,8 +55,9 @@
     X(ALL_SHIFT_SIGNED, 2, INT,   INT,   vi_shift_right_signed(a, shift_count(b)))
 
 #define IR_COSTLY_ARITHMETIC(X) \
-    X(SIN,              1, FLOAT, FLOAT, vf_sin(a)) \
-    X(COS,              1, FLOAT, FLOAT, vf_cos(a)) \
+    X(SIN,              1, FLOAT, FLOAT, kernel_sin(a)) \
+    X(COS,              1, FLOAT, FLOAT, kernel_cos(a)) \
+    X(SINE_HASH,        3, FLOAT, FLOAT, scaled_fraction(kernel_sin(vf_add(a, b)), c)) \
     X(TAN,              1, FLOAT, FLOAT, vf_tan(a)) \
     X(ASIN,             1, FLOAT, FLOAT, vf_asin(a)) \
     X(ACOS,             1, FLOAT, FLOAT, vf_acos(a)) \

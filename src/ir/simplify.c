@@ -101,6 +101,18 @@ static ir_value simplify_squares(ir_builder *ir, ir_value sum, ir_value last) {
                                                : mote_ir_compute(ir, IR_SUM_OF_SQUARES, x, y, z);
 }
 
+// fract(sin(angle) * scale), the hash of countless shaders. The angle is most often a sum.
+static ir_value simplify_hash(ir_builder *ir, ir_value sine, ir_value scale) {
+    if (ir_at(ir, sine)->op != IR_SIN)
+        return NONE;
+
+    ir_value angle = ir_at(ir, sine)->operands[0];
+    const ir_instruction sum = *ir_at(ir, angle);
+    if (sum.op == IR_ADD)
+        return mote_ir_compute(ir, IR_SINE_HASH, sum.operands[0], sum.operands[1], scale);
+    return mote_ir_compute(ir, IR_SINE_HASH, angle, ir_float(ir, -0.0f), scale);
+}
+
 static ir_value simplify(ir_builder *ir, ir_op op, ir_value a, ir_value b) {
     const ir_instruction first = *ir_at(ir, a);
     const ir_instruction second = *ir_at(ir, b);
@@ -123,6 +135,8 @@ static ir_value simplify(ir_builder *ir, ir_op op, ir_value a, ir_value b) {
         return ir_binary(ir, IR_ADD, a, ir_unary(ir, IR_NEGATE, b));
     if (op == IR_ADD && second.op == IR_MULTIPLY)
         return simplify_squares(ir, a, b);
+    if (op == IR_FRACT && first.op == IR_MULTIPLY)
+        return simplify_hash(ir, first.operands[0], first.operands[1]);
     if (op == IR_INVERSE_LENGTH && first.op == IR_SUM_OF_SQUARES)
         return mote_ir_compute(ir, IR_INVERSE_LENGTH_3, first.operands[0], first.operands[1],
                                first.operands[2]);

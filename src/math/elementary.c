@@ -1,4 +1,4 @@
-// The public elementary functions, which are those of the kernels on one lane, and the reduction
+// The public elementary functions, which are those of elementary.h on one lane, and the reduction
 // of large angles that both use.
 #include "mote/math/elementary.h"
 

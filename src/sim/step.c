@@ -59,7 +59,8 @@ static void step(mote_sim *sim) {
 static bool check_loops(const mote_sim *sim, mote_error *error) {
     if (sim->endless_loop)
         mote_report(error, MOTE_ERROR_LIMIT, *sim->endless_loop,
-                    "this loop was still going after %d rounds; if it does end, raise the scene's "
+                    "this loop was still going when the budget of %d rounds ran out; if it does "
+                    "end, raise the scene's "
                     "`max_iterations`",
                     sim->effect->max_iterations);
     return !sim->endless_loop;

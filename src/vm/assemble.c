@@ -118,7 +118,7 @@ static void emit_chain(assembler *as, ir_value value) {
 static void emit_computation(assembler *as, ir_value value, int opcode) {
     const scheduled *plan = &as->values[value];
     const ir_instruction *computed = &as->function->code[value];
-    bool takes_uniforms = ir_is_cheap(computed->op) && !computed->uniform;
+    bool takes_uniforms = computed->op < IR_ARITHMETIC_COUNT && !computed->uniform;
     vm_instruction instruction = {.opcode = opcode, .immediate = computed->immediate};
 
     for (int k = 0; k < plan->operand_count; k++) {

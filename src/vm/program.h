@@ -88,12 +88,13 @@ struct vm_program {
     const place *loops;
 };
 
-// Computes `count` rows, a multiple of VM_GROUP. The result may be one of the operands.
-typedef void vm_sweep(const vm_instruction *instruction, void *const *homes, int count);
-
 // The vector code of one instruction set.
 typedef struct vm_sweeps {
-    vm_sweep *arithmetic[VM_SWEEP_COUNT][VM_VARIANTS]; // by opcode and `uniforms`
+    // Runs arithmetic up to `end` or another kind of instruction, and gives where it stopped. Each
+    // computes `count` rows, a multiple of VM_GROUP up to VM_BLOCK, and its result may be one of
+    // its operands.
+    const vm_instruction *(*run)(const vm_instruction *first, const vm_instruction *end,
+                                 void *const *homes, int count);
     void (*number_rows)(void *result, int first, int count);
     void (*gather)(void *result, const void *column, int last_row, const void *rows, int count);
     uint32_t (*group_bits)(const void *masks); // a bit for each of VM_GROUP rows

@@ -8,6 +8,9 @@
 
 #define CHUNK (16 * VM_BLOCK) // rows that a worker takes at a time
 
+// A longer loop spends more of the budget on each round, so that any endless one ends in seconds.
+#define INSTRUCTIONS_A_ROUND 64
+
 // A cache line more than a block, so that registers do not all fall on the same cache sets.
 #define REGISTER_ROWS (VM_BLOCK + CACHE_LINE_ROWS)
 
@@ -138,26 +141,28 @@ static void run_code(const machine *m, const vm_code *code) {
     void *const *operands = m->operands;
     const int padded = ROUND_UP(m->count, VM_GROUP);
     const vm_instruction *suspect = code->items;
-    int iterations = 0;
+    int64_t iterations = 0;
 
     for (int next = 0; next < code->count;) {
         const vm_instruction *instruction = &code->items[next++];
         const int *in = instruction->operands;
 
         if (instruction->opcode < VM_SWEEP_COUNT) {
-            vm_sweep *sweep = m->sweeps->arithmetic[instruction->opcode][instruction->uniforms];
-            sweep(instruction, operands, padded);
+            next = (int)(m->sweeps->run(instruction, code->items + code->count, operands, padded) -
+                         code->items);
         } else if (instruction->opcode == VM_SKIP) {
             if (!m->sweeps->any_set(operands[in[0]], instruction->uniforms ? 1 : m->count))
                 next = (int)instruction->immediate;
         } else if (instruction->opcode == VM_REPEAT) {
+            int weight = 1 + (next - (int)instruction->immediate) / INSTRUCTIONS_A_ROUND;
             next = (int)instruction->immediate;
 
             // A loop that ends may use up the budget inside one that does not. So the blame goes
             // to the outermost that went round in the budget's second half.
             if (iterations <= m->job->max_iterations / 2 || instruction > suspect)
                 suspect = instruction;
-            if (iterations++ == m->job->max_iterations) {
+            iterations += weight;
+            if (iterations > m->job->max_iterations) {
                 atomic_store(&m->all->endless_loop, suspect->operands[0] + 1);
                 return;
             }

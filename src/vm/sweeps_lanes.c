@@ -20,20 +20,20 @@
     const void *b = homes[instruction->operands[1]]; \
     const void *c = homes[instruction->operands[2]]
 
-#define DEFINE_VARIANT(name, variant)                                                           \
-    static void sweep_##name##_##variant(const vm_instruction *instruction, void *const *homes, \
-                                         int count) {                                           \
-        FIND_OPERANDS();                                                                        \
-        const int uniforms = variant;                                                           \
-        const vint a_once = vi_load(a);                                                         \
-        const vint b_once = vi_load(b);                                                         \
-        const vint c_once = vi_load(c);                                                         \
-        for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {                   \
-            vint x[VECTORS_A_ROUND];                                                            \
-            EACH_VECTOR(x[v] = compute_##name(OPERAND(a, 1, row), OPERAND(b, 2, row),           \
-                                              OPERAND(c, 4, row)));                             \
-            EACH_VECTOR(vi_store((uint32_t *)result + row, x[v]));                              \
-        }                                                                                       \
+#define DEFINE_VARIANT(name, variant)                                                 \
+    NEVER_INLINE void sweep_##name##_##variant(const vm_instruction *instruction,     \
+                                               void *const *homes, int count) {       \
+        FIND_OPERANDS();                                                              \
+        const int uniforms = variant;                                                 \
+        const vint a_once = vi_load(a);                                               \
+        const vint b_once = vi_load(b);                                               \
+        const vint c_once = vi_load(c);                                               \
+        for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {         \
+            vint x[VECTORS_A_ROUND];                                                  \
+            EACH_VECTOR(x[v] = compute_##name(OPERAND(a, 1, row), OPERAND(b, 2, row), \
+                                              OPERAND(c, 4, row)));                   \
+            EACH_VECTOR(vi_store((uint32_t *)result + row, x[v]));                    \
+        }                                                                             \
     }
 
 // With every operand uniform an operation belongs to the prologue. Only a copy, which spreads a
@@ -45,15 +45,61 @@
 #define DEFINE_CHEAP(name, operands, ...) VARIANTS_##operands(DEFINE_VARIANT, name)
 IR_CHEAP_ARITHMETIC(DEFINE_CHEAP)
 
-#define DEFINE_COSTLY(name, ...)                                                               \
-    static void sweep_##name##_0(const vm_instruction *instruction, void *const *homes,        \
-                                 int count) {                                                  \
-        FIND_OPERANDS();                                                                       \
-        for (ptrdiff_t i = 0; i < count; i += LANE_COUNT)                                      \
-            vi_store((uint32_t *)result + i,                                                   \
-                     compute_##name(vi_load(AT(a, i)), vi_load(AT(b, i)), vi_load(AT(c, i)))); \
+// Costly operations have one loop for all choices. In it a uniform's row is masked to 0.
+#define ROW_MASK(bit) (instruction->uniforms & (bit) ? 0 : (ptrdiff_t)-1)
+
+#define DEFINE_COSTLY(name, ...)                                                                \
+    NEVER_INLINE void sweep_##name(const vm_instruction *instruction, void *const *homes,       \
+                                   int count) {                                                 \
+        FIND_OPERANDS();                                                                        \
+        const ptrdiff_t masks[] = {ROW_MASK(1), ROW_MASK(2), ROW_MASK(4)};                      \
+        for (ptrdiff_t i = 0; i < count; i += LANE_COUNT)                                       \
+            vi_store((uint32_t *)result + i,                                                    \
+                     compute_##name(vi_load(AT(a, i & masks[0])), vi_load(AT(b, i & masks[1])), \
+                                    vi_load(AT(c, i & masks[2]))));                             \
     }
 IR_COSTLY_ARITHMETIC(DEFINE_COSTLY)
+
+// A sine is one long chain of operations, each of which waits for the last. Cut in two loops, more
+// of them are under way at once. False, with nothing written, if any angle is huge.
+FORCE_INLINE bool sweep_moderate_sines(const vm_instruction *instruction, void *const *homes,
+                                       int count, bool is_hash) {
+    FIND_OPERANDS();
+    const ptrdiff_t masks[] = {ROW_MASK(1), ROW_MASK(2), ROW_MASK(4)};
+    float rests[VM_BLOCK];
+
+    vint excess = vi_set(0);
+    for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
+        const uint32_t *firsts = AT(a, i & masks[0]);
+        const uint32_t *seconds = AT(b, i & masks[1]);
+        vfloat x[VECTORS_A_ROUND];
+        EACH_VECTOR(x[v] = is_hash
+                               ? vf_add(vf_load(firsts + (row - i)), vf_load(seconds + (row - i)))
+                               : vf_load(firsts + (row - i)));
+        EACH_VECTOR(vf_store(rests + row, fold_angle(x[v], &excess)));
+    }
+    if (vi_lane_bits(is_huge(excess)))
+        return false;
+
+    for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
+        const uint32_t *scales = AT(c, i & masks[2]);
+        vfloat x[VECTORS_A_ROUND];
+        EACH_VECTOR(x[v] = sin_of_rest(vf_load(rests + row)));
+        EACH_VECTOR(x[v] = is_hash ? scaled_fraction(x[v], vf_load(scales + (row - i))) : x[v]);
+        EACH_VECTOR(vf_store((float *)result + row, x[v]));
+    }
+    return true;
+}
+
+NEVER_INLINE void sweep_sines(const vm_instruction *instruction, void *const *homes, int count) {
+    if (!sweep_moderate_sines(instruction, homes, count, false))
+        sweep_SIN(instruction, homes, count);
+}
+
+NEVER_INLINE void sweep_hashes(const vm_instruction *instruction, void *const *homes, int count) {
+    if (!sweep_moderate_sines(instruction, homes, count, true))
+        sweep_SINE_HASH(instruction, homes, count);
+}
 
 #define APPLY_LEFT(second, inner, c) compute_##second(inner, c, c)
 #define APPLY_RIGHT(second, inner, c) compute_##second(c, inner, c)
@@ -106,10 +152,10 @@ SPECIALIZED void sweep_chain(const vm_instruction *instruction, void *const *hom
     CHAIN_VARIANTS_3(X, name) EIGHT_VARIANTS(X, name, 02) EIGHT_VARIANTS(X, name, 03)
 #define CHAINS(X) X(2) X(3) X(4)
 
-#define DEFINE_CHAIN_VARIANT(stages, variant)                                                     \
-    static void sweep_##stages##_##variant(const vm_instruction *instruction, void *const *homes, \
-                                           int count) {                                           \
-        sweep_chain(instruction, homes, count, stages, variant);                                  \
+#define DEFINE_CHAIN_VARIANT(stages, variant)                                       \
+    NEVER_INLINE void sweep_##stages##_##variant(const vm_instruction *instruction, \
+                                                 void *const *homes, int count) {   \
+        sweep_chain(instruction, homes, count, stages, variant);                    \
     }
 #define DEFINE_CHAIN(stages) CHAIN_VARIANTS_##stages(DEFINE_CHAIN_VARIANT, stages)
 CHAINS(DEFINE_CHAIN)
@@ -162,16 +208,42 @@ static bool all_finite(const vm_job *job, int first, int count) {
     return vi_lane_bits(vf_is_finite(sum)) == ALL_LANE_BITS;
 }
 
-#define NAME_VARIANT(name, variant) sweep_##name##_##variant,
-#define LIST_CHEAP(name, operands, ...) {VARIANTS_##operands(NAME_VARIANT, name)},
-#define LIST_COSTLY(name, ...) {sweep_##name##_0},
-#define LIST_PAIR(first, second, side) {VARIANTS_3(NAME_VARIANT, first##_##second##_##side)},
+#define CASE(opcode, variant, sweep)       \
+    case (opcode)*VM_VARIANTS + (variant): \
+        sweep(at, homes, count);           \
+        break;
 
-#define LIST_CHAIN(stages) {CHAIN_VARIANTS_##stages(NAME_VARIANT, stages)},
+#define CASE_CHEAP(name, variant) CASE(IR_##name, variant, sweep_##name##_##variant)
+#define CASE_PAIR(name, variant) CASE(VM_##name, variant, sweep_##name##_##variant)
+#define CASE_CHAIN(stages, variant) CASE(VM_CHAIN_##stages, variant, sweep_##stages##_##variant)
+#define CASE_COSTLY(name, variant)                   \
+    CASE(IR_##name, variant,                         \
+         (IR_##name == IR_SIN         ? sweep_sines  \
+          : IR_##name == IR_SINE_HASH ? sweep_hashes \
+                                      : sweep_##name))
+
+#define CHEAP_CASES(name, operands, ...) VARIANTS_##operands(CASE_CHEAP, name)
+#define COSTLY_CASES(name, operands, ...) VARIANTS_##operands(CASE_COSTLY, name)
+#define PAIR_CASES(first, second, side) VARIANTS_3(CASE_PAIR, first##_##second##_##side)
+#define CHAIN_CASES(stages) CHAIN_VARIANTS_##stages(CASE_CHAIN, stages)
+
+// A switch, and built without a jump table. A CPU that is guarded against Spectre, as most servers
+// are, mispredicts a call through a table whenever its target changes, which costs half a sweep.
+static const vm_instruction *run_sweeps(const vm_instruction *at, const vm_instruction *end,
+                                        void *const *homes, int count) {
+    for (; at < end && at->opcode < VM_SWEEP_COUNT; at++) {
+        switch (at->opcode * VM_VARIANTS + at->uniforms) {
+            IR_CHEAP_ARITHMETIC(CHEAP_CASES)
+            IR_COSTLY_ARITHMETIC(COSTLY_CASES)
+            VM_PAIRS(PAIR_CASES)
+            CHAINS(CHAIN_CASES)
+        }
+    }
+    return at;
+}
 
 const vm_sweeps LANES_NAME(mote_vm_sweeps) = {
-    .arithmetic = {IR_CHEAP_ARITHMETIC(LIST_CHEAP) IR_COSTLY_ARITHMETIC(LIST_COSTLY)
-                       VM_PAIRS(LIST_PAIR) CHAINS(LIST_CHAIN)},
+    .run = run_sweeps,
     .number_rows = number_rows,
     .gather = gather,
     .group_bits = group_bits,

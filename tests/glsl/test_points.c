@@ -327,6 +327,13 @@ TEST(a_scene_can_raise_the_budget) {
     assert_int_equal(step_error(loop, "max_iterations=2000000").status, MOTE_OK);
 }
 
+TEST(a_long_loop_spends_the_budget_sooner) {
+#define LOOP_OF(length) \
+    "for (int i = 0; i < 1000; i++) for (int k = 0; k < " #length "; k++) P = sin(P);"
+    assert_int_equal(step_error(LOOP_OF(2), "max_iterations=1500").status, MOTE_OK);
+    assert_int_equal(step_error(LOOP_OF(30), "max_iterations=1500").status, MOTE_ERROR_LIMIT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(inputs_keep_their_values_and_outputs_start_as_copies),
@@ -346,6 +353,7 @@ int main(void) {
         cmocka_unit_test(events_gather_over_one_call_and_overflow_is_counted),
         cmocka_unit_test(an_endless_loop_is_reported_at_its_line),
         cmocka_unit_test(a_scene_can_raise_the_budget),
+        cmocka_unit_test(a_long_loop_spends_the_budget_sooner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,8 +24,7 @@ static uint32_t operand_bits(int operand, int row) {
 
 static void run_sweep(mote_simd simd, int opcode, int variant, uint32_t *result) {
     static uint32_t operands[VM_MAX_OPERANDS][ROWS];
-    vm_instruction instruction = {.result = VM_MAX_OPERANDS};
-    void *homes[VM_MAX_OPERANDS + 1] = {[VM_MAX_OPERANDS] = result};
+    vm_instruction instruction = {.opcode = opcode, .uniforms = variant, .result = VM_MAX_OPERANDS};
 
     bool is_chain = opcode >= VM_CHAIN_2;
     for (int k = 0; k < VM_MAX_OPERANDS; k++) {
@@ -37,9 +36,25 @@ static void run_sweep(mote_simd simd, int opcode, int variant, uint32_t *result)
             operands[k][row] = opcode == IR_SELECT && k == 0 ? 0 - (bits & 1) : bits;
         }
         instruction.operands[k] = k;
-        homes[k] = operands[k];
     }
-    LANES_CHOOSE(simd, mote_vm_sweeps)->arithmetic[opcode][variant](&instruction, homes, ROWS);
+
+    for (int first = 0; first < ROWS; first += VM_BLOCK) {
+        void *homes[VM_MAX_OPERANDS + 1] = {[VM_MAX_OPERANDS] = result + first};
+        for (int k = 0; k < VM_MAX_OPERANDS; k++)
+            homes[k] = operands[k] + first;
+        LANES_CHOOSE(simd, mote_vm_sweeps)
+            ->run(&instruction, &instruction + 1, homes, MIN(VM_BLOCK, ROWS - first));
+    }
+}
+
+#define COUNT_OPERANDS(name, operands, ...) operands,
+
+// Any choice of operands can be uniform, but not all of several.
+static int variant_count(int opcode) {
+    static const int operand_counts[] = {IR_ARITHMETIC(COUNT_OPERANDS)};
+    if (opcode >= VM_CHAIN_2)
+        return 8 << (opcode - VM_CHAIN_2);
+    return MAX((1 << (opcode < IR_ARITHMETIC_COUNT ? operand_counts[opcode] : 3)) - 1, 2);
 }
 
 #define GIVES_FLOAT(name, operands, operand_type, result_type, ...) \
@@ -52,12 +67,13 @@ TEST(instruction_sets_agree_on_every_instruction) {
 
     for (int i = 0; i < VM_SWEEP_COUNT * VM_VARIANTS; i++) {
         int opcode = i / VM_VARIANTS;
-        if (!mote_vm_sweeps_scalar.arithmetic[opcode][i % VM_VARIANTS])
+        if (i % VM_VARIANTS >= variant_count(opcode))
             continue;
 
         run_sweep(MOTE_SIMD_SCALAR, opcode, i % VM_VARIANTS, expected);
         bool is_float = opcode >= IR_ARITHMETIC_COUNT || gives_float[opcode];
         FOR_EACH_SIMD(simd) {
+            memset(actual, 0xa5, sizeof actual);
             run_sweep(simd, opcode, i % VM_VARIANTS, actual);
             for (int row = 0; row < ROWS; row++)
                 if (actual[row] != expected[row] &&

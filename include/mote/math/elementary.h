@@ -1,5 +1,5 @@
 // Trigonometry, exponentials and logarithms that give the same bits on every CPU, and the same as
-// in kernels. Those of libm differ from one system to the next.
+// in kernels but for the sine and cosine. Those of libm differ from one system to the next.
 //
 // Angles are in radians. Each error is a bound over all inputs, huge angles too, in units in the
 // last place (ULP). Zeros, infinities and NaN give what they give in C.

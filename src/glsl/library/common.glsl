@@ -47,9 +47,8 @@ genIType mix(genIType x, genIType y, genBType choose_y) { return _select(choose_
 genUType mix(genUType x, genUType y, genBType choose_y) { return _select(choose_y, y, x); }
 genBType mix(genBType x, genBType y, genBType choose_y) { return _select(choose_y, y, x); }
 
-// Exact at both ends.
-genType mix(genType x, genType y, genType t) { return x * (1.0 - t) + y * t; }
-genType mix(genType x, genType y, float t) { return x * (1.0 - t) + y * t; }
+genType mix(genType x, genType y, genType t);
+genType mix(genType x, genType y, float t);
 
 genType step(genType edge, genType x) { return mix(genType(1.0), genType(0.0), _less(x, edge)); }
 genVec step(float edge, genVec x) { return step(genVec(edge), x); }

@@ -1,0 +1,61 @@
+// The sine and cosine of kernels. Shaders use them as hashes, by the hundred and on angles in the
+// thousands, so these bound the absolute error (by 3e-7) where mote_sin bounds the relative one.
+// That takes half the operations. Neither ever leaves [-1, 1].
+#pragma once
+
+#include "math/elementary.h"
+
+// Cody and Waite's reduction by half turns. The first two parts of pi have at most 8 bits, so their
+// products with a count of up to 83,468 are exact. The third's product reaches 2 just before that,
+// at about 260,000 radians, and its bits go into `excess`.
+//
+// The top bit of `signs` says whether the count is odd.
+FORCE_INLINE vfloat rest_of_half_turns(vfloat angle, vint *signs, vint *excess) {
+    vfloat push = vf_set(0x1.8p23f);
+    vfloat pushed = vf_mul_add(angle, vf_set(0.31830987f), push);
+    vfloat count = vf_sub(pushed, push);
+    vfloat tail = vf_mul(count, vf_set(2.416769927e-05f));
+    *signs = vi_shift_left(vf_bits(pushed), 31);
+    *excess = vi_or(*excess, vf_bits(tail));
+
+    vfloat rest = vf_mul_add(count, vf_set(-0x1.92p1f), angle);
+    return vf_add(vf_mul_add(count, vf_set(-0x1.04p-10f), rest), tail);
+}
+
+// The top bit of a float's exponent is set from 2 on.
+FORCE_INLINE vint is_huge(vint excess) {
+    return vi_shift_right_signed(vi_shift_left(excess, 1), 31);
+}
+
+// The polynomials reach to 1.61, as the count of a large angle may be rounded the wrong way.
+FORCE_INLINE vfloat sin_of_rest(vfloat rest) {
+    static const float terms[] = {-0.166666552f, 0.00833297055f, -0.000198031499f, 2.59226726e-06f};
+
+    vfloat square = vf_mul(rest, rest);
+    return vf_mul_add(vf_mul(rest, square), vf_polynomial(square, terms, COUNT_OF(terms)), rest);
+}
+
+// The angle from -pi/2 to pi/2 that has the same sine.
+FORCE_INLINE vfloat fold_angle(vfloat angle, vint *excess) {
+    vint signs;
+    vfloat rest = rest_of_half_turns(angle, &signs, excess);
+    return vf_from_bits(vi_xor(vf_bits(rest), signs));
+}
+
+FORCE_INLINE vfloat kernel_sin(vfloat angle) {
+    vint excess = vi_set(0);
+    vfloat sine = sin_of_rest(fold_angle(angle, &excess));
+    return vi_lane_bits(is_huge(excess)) ? vf_select(is_huge(excess), vf_sin(angle), sine) : sine;
+}
+
+FORCE_INLINE vfloat kernel_cos(vfloat angle) {
+    static const float terms[] = {
+        1, -0.5f, 0.0416666344f, -0.00138883269f, 2.47578446e-05f, -2.60042498e-07f};
+
+    vint signs;
+    vint excess = vi_set(0);
+    vfloat rest = rest_of_half_turns(angle, &signs, &excess);
+    vfloat cosine = vf_flip(vf_polynomial(vf_mul(rest, rest), terms, COUNT_OF(terms)), signs);
+    return vi_lane_bits(is_huge(excess)) ? vf_select(is_huge(excess), vf_cos(angle), cosine)
+                                         : cosine;
+}
