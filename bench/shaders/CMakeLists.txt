@@ -1,0 +1,11 @@
+pkg_check_modules(EPOXY IMPORTED_TARGET epoxy)
+if(NOT EPOXY_FOUND)
+  message(WARNING "bench_shaders is left out: it needs libepoxy to reach Mesa")
+  return()
+endif()
+
+set(mesa ${PROJECT_SOURCE_DIR}/tests/glsl/mesa)
+add_executable(bench_shaders main.c ${mesa}/mesa.c)
+target_include_directories(bench_shaders PRIVATE ${PROJECT_SOURCE_DIR}/src ${mesa})
+target_compile_definitions(bench_shaders PRIVATE FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/")
+target_link_libraries(bench_shaders PRIVATE bench_support PkgConfig::EPOXY)
