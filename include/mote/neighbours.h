@@ -2,7 +2,7 @@
 //
 // They work on plain arrays, need no bounds, allocate nothing after mote_grid_create, and give the
 // same bits on every CPU. Results are by row, and no result may overlap an input. A point whose
-// position is not finite has no neighbours, and is nobody's.
+// position is not finite has no neighbours, and is nobody's. Such a velocity counts as 0.
 #ifndef MOTE_NEIGHBOURS_H
 #define MOTE_NEIGHBOURS_H
 

@@ -31,7 +31,8 @@
 
 static bool read_fluid(mote_fluid_desc *fluid, const mote_fluid_desc *desc, mote_error *error) {
     *fluid = mote_fluid_defaults();
-    if (!mote_read_desc(fluid, desc, error) || !check_positive(fluid->spacing, "spacing", error) ||
+    if (!mote_read_desc(fluid, desc, error) ||
+        !mote_check_within(fluid->spacing, 1e-6f, 1e6f, "spacing", error) ||
         !check_positive(fluid->sound_speed, "sound_speed", error) ||
         !check_not_negative(fluid->viscosity, "viscosity", error) ||
         !check_not_negative(fluid->cohesion, "cohesion", error))

@@ -9,6 +9,7 @@
 // Pressure stops growing here, so that points born on top of each other part gently.
 #define MOST_SQUEEZE 0.2f
 
+#define GROUP_VECTORS (GROUP_SIZE / LANE_COUNT)
 #define WALL_GAP 0.1f // spacings: the nearest that a point comes to a wall
 
 // The part of a point's surroundings that is inside the tank.
@@ -16,6 +17,19 @@ typedef struct openness {
     vfloat part;
     vector_lanes slope; // 1/m
 } openness;
+
+FORCE_INLINE bool is_near_walls(const fluid_job *job, const point_group *group) {
+    vint is_near = vi_set(0);
+    UNROLL
+    for (int i = 0; i < 3 * GROUP_VECTORS; i++) {
+        int axis = i % 3;
+        vfloat at = vf_load(group->points->position[axis] + group->first + i / 3 * LANE_COUNT);
+        vfloat room = vf_min(vf_sub(at, vf_set(job->tank_min[axis])),
+                             vf_sub(vf_set(job->tank_max[axis]), at));
+        is_near = vi_or(is_near, vf_less(room, vf_set(job->wall_reach)));
+    }
+    return vi_lane_bits(is_near) != 0;
+}
 
 // The part that one wall fills, and in `slope` how fast that falls with the distance.
 FORCE_INLINE vfloat wall_part(const fluid_job *job, vfloat distance, vfloat *slope) {
@@ -58,23 +72,34 @@ FORCE_INLINE void store_own(const point_group *group, int first, vfloat values, 
         array[first + i] = lanes[i];
 }
 
-#define GROUP_VECTORS (GROUP_SIZE / LANE_COUNT)
+static float fifth_power(float x) {
+    return x * x * x * x * x;
+}
 
-// Keeps the candidates that any of the group reaches, and returns their number.
+// reach^5 / 4 times Wendland's kernel.
+FORCE_INLINE vfloat kernel(vfloat distance, vfloat reach) {
+    vfloat within = vf_min(distance, reach);
+    vfloat rest = vf_mul(vf_sub(reach, within), vf_sub(reach, within));
+    return vf_mul(vf_mul(rest, vf_mul_add(reach, vf_set(0.25f), within)), rest);
+}
+
+// Keeps the candidates that any of the group reaches, and returns their number. Each square root
+// is used a candidate later, so that the CPU does not wait for it.
 FORCE_INLINE int sum_kernel(const fluid_job *job, const point_group *group,
                             vfloat sums[GROUP_VECTORS]) {
     const sorted_cloud points = *group->points;
     const point_group own = *group;
     vfloat reach = vf_set(job->reach);
-    vfloat unit = vf_set(1.0f / job->reach);
 
     vector_lanes positions[GROUP_VECTORS];
+    vfloat distances[GROUP_VECTORS];
     for (int v = 0; v < GROUP_VECTORS; v++) {
         positions[v] = v3_load(points.position, own.first + v * LANE_COUNT);
+        distances[v] = reach;
         sums[v] = vf_set(0.0f);
     }
 
-    int kept = 0;
+    int32_t *kept = own.kept;
     for (int i = 0; i < own.candidate_count; i++) {
         int other = own.candidates[i];
         uint32_t reached = 0;
@@ -83,27 +108,31 @@ FORCE_INLINE int sum_kernel(const fluid_job *job, const point_group *group,
             vector_lanes offset = v3_sub(v3_broadcast(points.position, other), positions[v]);
             vfloat squared = v3_dot(offset, offset);
             reached |= vi_lane_bits(vf_less(squared, vf_mul(reach, reach)));
-
-            vfloat q = vf_min(vf_mul(vf_sqrt(squared), unit), vf_set(1.0f));
-            vfloat rest = vf_mul(vf_sub(vf_set(1.0f), q), vf_sub(vf_set(1.0f), q));
-            sums[v] = vf_mul_add(vf_mul(rest, vf_add(q, vf_set(0.25f))), rest, sums[v]);
+            sums[v] = vf_add(sums[v], kernel(distances[v], reach));
+            distances[v] = vf_sqrt(squared);
         }
-        own.kept[kept] = other;
+        *kept = other;
         kept += reached != 0;
     }
-    return kept;
+
+    for (int v = 0; v < GROUP_VECTORS; v++)
+        sums[v] = vf_add(sums[v], kernel(distances[v], reach));
+    return (int)(kept - own.kept);
 }
 
 int LANES_NAME(mote_fluid_weigh)(const void *argument, const point_group *group) {
     const fluid_job *job = argument;
     const vfloat one = vf_set(1.0f);
     vfloat sums[GROUP_VECTORS];
+    bool has_walls = is_near_walls(job, group);
     int kept = sum_kernel(job, group, sums);
 
     FOR_EACH_VECTOR(first, group) {
         // A sample may leave out the point itself.
-        vfloat sum = vf_max(vf_mul(sums[(first - group->first) / LANE_COUNT], vf_set(4.0f)), one);
-        vfloat walls = vf_sub(one, measure_walls(job, group, first).part);
+        vfloat sum = vf_max(vf_mul(sums[(first - group->first) / LANE_COUNT],
+                                   vf_set(4.0f / fifth_power(job->reach))),
+                            one);
+        vfloat walls = vf_sub(one, has_walls ? measure_walls(job, group, first).part : one);
         vfloat density = vf_mul_add(sum, vf_set(job->weight), walls);
         vfloat volume = vf_div(one, density);
         vfloat squeeze = vf_clamp(vf_sub(density, one), vf_set(0.0f), vf_set(MOST_SQUEEZE));
@@ -127,7 +156,8 @@ typedef struct pair {
 
 // Pressure, cohesion and viscosity all act along the line between two points, equally on both, so
 // they keep momentum and spin.
-FORCE_INLINE vector_lanes sum_forces(const fluid_job *job, const point_group *group, int first) {
+FORCE_INLINE vector_lanes sum_forces(const fluid_job *job, const point_group *group, int first,
+                                     bool has_cohesion) {
     const sorted_cloud points = *group->points;
     const float *pressures = points.work[FLUID_PRESSURE];
     vfloat reach = vf_set(job->reach);
@@ -155,15 +185,14 @@ FORCE_INLINE vector_lanes sum_forces(const fluid_job *job, const point_group *gr
 
         for (const pair *each = pairs; each < pairs + count; each++) {
             vfloat rest = vf_sub(reach, each->distance);
-            vfloat push = vf_mul(vf_mul_add(cohesion, rest, each->push), rest);
-            push = vf_keep(vf_less(each->distance, reach), vf_mul(push, vf_mul(rest, rest)));
+            vfloat push = has_cohesion ? vf_mul_add(cohesion, rest, each->push) : each->push;
+            push = vf_mul(vf_mul(push, rest), vf_mul(rest, rest));
+            push = vf_keep(vf_less(each->distance, reach), push);
             sum = v3_add(sum, v3_scale(each->away, push));
         }
     }
 
-    float cube = job->reach * job->reach * job->reach;
-    return v3_scale(v3_scale(sum, vf_set(1.0f / cube)),
-                    vf_set(20.0f * job->weight / (job->reach * job->reach)));
+    return v3_scale(sum, vf_set(20.0f * job->weight / fifth_power(job->reach)));
 }
 
 FORCE_INLINE vfloat wall_rub(const fluid_job *job, vector_lanes velocity) {
@@ -172,6 +201,15 @@ FORCE_INLINE vfloat wall_rub(const fluid_job *job, vector_lanes velocity) {
     vfloat hush = vf_mul(vf_set(job->rub.hush), vf_div(slow, vf_add(slow, squared)));
     return vf_mul_add(vf_sqrt(squared), vf_set(job->rub.churn),
                       vf_add(hush, vf_set(job->rub.drag)));
+}
+
+static vector_lanes wall_forces(const fluid_job *job, const point_group *group, int first) {
+    openness open = measure_walls(job, group, first);
+    vfloat pressure = vf_load(group->points->work[FLUID_PRESSURE] + first);
+    vector_lanes velocity = v3_load(group->points->velocity, first);
+    vfloat drag = vf_mul(vf_sub(vf_set(1.0f), open.part), wall_rub(job, velocity));
+    return v3_sub(v3_scale(open.slope, pressure),
+                  v3_scale(velocity, vf_min(drag, vf_set(0.5f / job->dt))));
 }
 
 // A lone drop has no pressure for a wall to push on, so no step may carry a point through one.
@@ -192,17 +230,14 @@ FORCE_INLINE vfloat keep_inside(const fluid_job *job, const point_group *group, 
 
 int LANES_NAME(mote_fluid_push)(const void *argument, const point_group *group) {
     const fluid_job *job = argument;
+    bool has_walls = is_near_walls(job, group);
     prefetch_results(group, job->acceleration, group->points->axes);
 
     FOR_EACH_VECTOR(first, group) {
-        vector_lanes sum = sum_forces(job, group, first);
-
-        openness open = measure_walls(job, group, first);
-        vfloat pressure = vf_load(group->points->work[FLUID_PRESSURE] + first);
-        vector_lanes velocity = v3_load(group->points->velocity, first);
-        vfloat drag = vf_mul(vf_sub(vf_set(1.0f), open.part), wall_rub(job, velocity));
-        sum = v3_add(sum, v3_scale(open.slope, pressure));
-        sum = v3_sub(sum, v3_scale(velocity, vf_min(drag, vf_set(0.5f / job->dt))));
+        vector_lanes sum = job->cohesion > 0 ? sum_forces(job, group, first, true)
+                                             : sum_forces(job, group, first, false);
+        if (has_walls)
+            sum = v3_add(sum, wall_forces(job, group, first));
 
         sum.x = keep_inside(job, group, first, 0, sum.x);
         sum.y = keep_inside(job, group, first, 1, sum.y);

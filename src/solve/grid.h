@@ -16,7 +16,7 @@
 
 #define GROUP_SIZE MAX_LANES
 #define GRID_PADDING (2 * MAX_LANES) // rows that can be read past the end of a sorted array
-#define SLICES_PER_RADIUS 4          // along a pencil
+#define SLICES_PER_RADIUS 8          // along a pencil
 
 #define SWEEP_CHUNK 1024 // points
 #define LOG_SIZE (24 * SWEEP_CHUNK)
@@ -126,6 +126,24 @@ static inline bool check_not_negative(float value, const char *name, mote_error 
 
 void mote_grid_sort(mote_grid *grid, const grid_request *request, const mote_cloud *cloud,
                     sorted_cloud *sorted);
+
+// grid_columns_lanes.c
+
+typedef struct extent {
+    float low;
+    float high;
+} extent;
+
+typedef struct column_sweeps {
+    // A NaN counts as infinity.
+    extent (*find_extent)(const float *values, int count);
+
+    // These take whole vectors, and so reach into the padding.
+    void (*clear_non_finite)(float *values, int count);
+    void (*nudge)(float *values, const int32_t *rows, int count, int axis, float most);
+} column_sweeps;
+
+LANES_DECLARE(const column_sweeps, mote_column_sweeps);
 
 // grid_lanes.c
 

@@ -101,17 +101,19 @@ static box bound(const point_group *group) {
     return (box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }
 
-// Cuts the runs into whole vectors, and returns how many. Most runs take the same path through
+// Cuts the runs into vectors, each with its start and the points left in its run, and counts them.
+// Most runs take the same path through
 // this, so the CPU has one loop's length to guess for a group, and not nine.
-static int cut_runs(const run runs[RUNS], int32_t *starts, int32_t *ends) {
+static int cut_runs(const run runs[RUNS], int32_t *starts, int32_t *lefts) {
     const vint steps = vi_mul(vi_lane_numbers(), vi_set(LANE_COUNT));
     int count = 0;
     for (const run *each = runs; each < runs + RUNS; each++) {
         int vectors = DIVIDE_UP((uint32_t)(each->end - each->first), LANE_COUNT);
         int done = 0;
         do {
-            vi_store(starts + count + done, vi_add(vi_set(each->first + done * LANE_COUNT), steps));
-            vi_store(ends + count + done, vi_set(each->end));
+            vint firsts = vi_add(vi_set(each->first + done * LANE_COUNT), steps);
+            vi_store(starts + count + done, firsts);
+            vi_store(lefts + count + done, vi_sub(vi_set(each->end), firsts));
             done += LANE_COUNT;
         } while (done < vectors);
         count += vectors;
@@ -123,27 +125,28 @@ static int cut_runs(const run runs[RUNS], int32_t *starts, int32_t *ends) {
 static int sift(const mote_grid *grid, const point_group *group, const run runs[RUNS],
                 int32_t *scratch) {
     int32_t *starts = scratch + SCRATCH_LIST;
-    int32_t *ends = starts + SCRATCH_LIST;
-    int vectors = cut_runs(runs, starts, ends);
+    int32_t *lefts = starts + SCRATCH_LIST;
+    int vectors = cut_runs(runs, starts, lefts);
 
     const sorted_cloud seen = *group->seen;
     box around = bound(group);
     vfloat reach = vf_set(grid->radius * grid->radius);
 
-    // The masks come first, since where to store hangs on the count of every one before.
+    // All masks come first, since where to store hangs on the count of every one before.
+    int32_t *masks = lefts;
     for (int i = 0; i < vectors; i++) {
         vector_lanes p = v3_load(seen.position, starts[i]);
         vector_lanes nearest = {vf_clamp(p.x, around.low.x, around.high.x),
                                 vf_clamp(p.y, around.low.y, around.high.y),
                                 vf_clamp(p.z, around.low.z, around.high.z)};
         vector_lanes gap = v3_sub(p, nearest);
-        vint in_run = vi_less(vi_add(vi_set(starts[i]), vi_lane_numbers()), vi_set(ends[i]));
-        ends[i] = (int32_t)vi_lane_bits(vi_and(vf_less(v3_dot(gap, gap), reach), in_run));
+        vint in_run = vi_less(vi_lane_numbers(), vi_set(lefts[i]));
+        masks[i] = (int32_t)vi_lane_bits(vi_and(vf_less(v3_dot(gap, gap), reach), in_run));
     }
 
     int count = 0;
     for (int i = 0; i < vectors; i++) {
-        int32_t mask = ends[i];
+        int32_t mask = masks[i];
         vi_store(scratch + count, vi_add(vi_set(starts[i]), vi_load(grid->set_lanes[mask])));
         count += grid->set_counts[mask];
     }

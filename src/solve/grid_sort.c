@@ -1,9 +1,8 @@
 // Puts a cloud in the grid's order, by a stable radix sort on as many bits as its extent needs.
 #include "solve/grid.h"
 
+#include "base/context.h"
 #include "base/parallel.h"
-
-#include <math.h>
 
 #define LEAST_PART 8192 // points
 #define MIDDLE_CELL 0x1p30
@@ -15,12 +14,12 @@ typedef struct sorter {
     const grid_request *request;
     const mote_cloud *cloud;
     sorted_cloud *sorted;
+    const column_sweeps *sweeps;
     int *digit_counts;
     int parts;
     double scales[3]; // cells in a metre
 
-    float part_low[SORT_PARTS][3];
-    float part_high[SORT_PARTS][3];
+    extent extents[SORT_PARTS][3];
     uint32_t first_cell[3];
     int bits[3]; // that the cells from there on take
 
@@ -33,8 +32,11 @@ typedef struct sorter {
     int digit_bits;
 } sorter;
 
+// Parts are whole vectors, the last aside.
 static int part_start(const sorter *s, int part) {
-    return (int)((int64_t)s->cloud->count * part / s->parts);
+    int count = s->cloud->count;
+    return part == s->parts ? count
+                            : (int)((int64_t)count * part / s->parts) / MAX_LANES * MAX_LANES;
 }
 
 // What lies beyond the last cell shares it, and so does a NaN.
@@ -48,20 +50,10 @@ static uint32_t cell_of(float coordinate, double scale) {
 static void measure_part(void *job, int part, int worker) {
     (void)worker;
     sorter *s = job;
-    int end = part_start(s, part + 1);
-    for (int axis = 0; axis < s->sorted->axes; axis++) {
-        const float *coordinates = s->cloud->position[axis];
-        float low = INFINITY;
-        float high = -INFINITY;
-        bool has_nan = false;
-        for (int i = part_start(s, part); i < end; i++) {
-            low = MIN(coordinates[i], low);
-            high = MAX(coordinates[i], high);
-            has_nan |= isnan(coordinates[i]);
-        }
-        s->part_low[part][axis] = low;
-        s->part_high[part][axis] = has_nan ? INFINITY : high;
-    }
+    int first = part_start(s, part);
+    for (int axis = 0; axis < s->sorted->axes; axis++)
+        s->extents[part][axis] = s->sweeps->find_extent(s->cloud->position[axis] + first,
+                                                        part_start(s, part + 1) - first);
 }
 
 static void measure(const mote_context *context, sorter *s) {
@@ -70,8 +62,8 @@ static void measure(const mote_context *context, sorter *s) {
         uint32_t first = UINT32_MAX;
         uint32_t last = 0;
         for (int part = 0; part < s->parts; part++) {
-            first = MIN(first, cell_of(s->part_low[part][axis], s->scales[axis]));
-            last = MAX(last, cell_of(s->part_high[part][axis], s->scales[axis]));
+            first = MIN(first, cell_of(s->extents[part][axis].low, s->scales[axis]));
+            last = MAX(last, cell_of(s->extents[part][axis].high, s->scales[axis]));
         }
 
         s->first_cell[axis] = first;
@@ -80,24 +72,28 @@ static void measure(const mote_context *context, sorter *s) {
     }
 }
 
+FORCE_INLINE uint64_t make_item(const sorter *s, uint32_t row, int first_axis, int end_axis) {
+    uint64_t key = 0;
+    UNROLL
+    for (int axis = end_axis - 1; axis >= first_axis; axis--)
+        key = key << s->bits[axis] |
+              (cell_of(s->cloud->position[axis][row], s->scales[axis]) - s->first_cell[axis]);
+    return key << 32 | row;
+}
+
 static void make_keys(void *job, int part, int worker) {
     (void)worker;
-    const sorter *s = job;
-    uint64_t *items = s->items;
-    int first = part_start(s, part);
-    int end = part_start(s, part + 1);
-    for (int i = first; i < end; i++)
-        items[i] = s->first_axis == 0 ? (uint32_t)i : (uint32_t)items[i];
+    const sorter s = *(const sorter *)job;
+    int first = part_start(&s, part);
+    int end = part_start(&s, part + 1);
 
-    int shift = 32;
-    for (int axis = s->first_axis; axis < s->end_axis; shift += s->bits[axis++]) {
-        const float *coordinates = s->cloud->position[axis];
-        double scale = s->scales[axis];
-        uint32_t first_cell = s->first_cell[axis];
-        for (int i = first; i < end && s->bits[axis] > 0; i++)
-            items[i] |= (uint64_t)(cell_of(coordinates[(uint32_t)items[i]], scale) - first_cell)
-                        << shift;
-    }
+    if (s.first_axis == 0 && s.end_axis == 3)
+        for (int i = first; i < end; i++)
+            s.items[i] = make_item(&s, i, 0, 3);
+    else
+        for (int i = first; i < end; i++)
+            s.items[i] = make_item(&s, s.first_axis == 0 ? (uint32_t)i : (uint32_t)s.items[i],
+                                   s.first_axis, s.end_axis);
 }
 
 static void count_digits(void *job, int part, int worker) {
@@ -176,18 +172,8 @@ static void gather(void *job, int chunk, int worker) {
     UNROLL
     for (int i = first; i < end; i++)
         to[i] = from[(uint32_t)items[i]];
-}
-
-// Rows get shifts that are spread evenly, by the golden ratio and its kin in two more dimensions.
-static void nudge(const sorter *s, int first, int end) {
-    static const uint32_t strides[3] = {0xd1b54a33, 0xabc98389, 0x8cb92ba7};
-    const int32_t *rows = s->sorted->rows;
-    float unit = s->request->nudge * 0x1p-31f;
-    for (int axis = 0; axis < s->sorted->axes; axis++) {
-        float *coordinates = s->sorted->position[axis];
-        for (int i = first; i < end; i++)
-            coordinates[i] += (float)(int32_t)(rows[i] * strides[axis]) * unit;
-    }
+    if (is_velocity)
+        s->sweeps->clear_non_finite(to + first, end - first);
 }
 
 // Each item is read before its pencil may overwrite it.
@@ -214,8 +200,9 @@ static void note_cells(void *job, int part, int worker) {
         sorted.slices[i] = (int32_t)cells[0];
         sorted.pencils[i] = (uint64_t)cells[2] << 32 | cells[1];
     }
-    if (s.request->nudge > 0)
-        nudge(&s, first, end);
+    for (int axis = 0; axis < sorted.axes && s.request->nudge > 0; axis++)
+        s.sweeps->nudge(sorted.position[axis] + first, sorted.rows + first, end - first, axis,
+                        s.request->nudge);
 }
 
 static void clear_padding(const sorted_cloud *sorted) {
@@ -245,6 +232,7 @@ void mote_grid_sort(mote_grid *grid, const grid_request *request, const mote_clo
                 .digit_counts = grid->digit_counts,
                 .parts = MIN(DIVIDE_UP(cloud->count, LEAST_PART), SORT_PARTS),
                 .scales = {SLICES_PER_RADIUS * scale, scale, scale},
+                .sweeps = LANES_CHOOSE(grid->context->desc.simd, mote_column_sweeps),
                 .first_cell = {[2] = (uint32_t)MIDDLE_CELL},
                 .items = sorted->pencils,
                 .moved = sorted->spare};

@@ -31,7 +31,8 @@ FORCE_INLINE void insert(neighbour *list, int length, neighbour added) {
 static void find(const nearest_job *job, const point_group *group, int first, neighbour *list) {
     const neighbour nobody = {vf_bits(vf_set(job->radius * job->radius)),
                               vi_set((uint32_t)MOTE_NO_NEIGHBOUR)};
-    for (int k = 0; k < job->most; k++)
+    int most = MAX(job->most, 1);
+    for (int k = 0; k < most; k++)
         list[k] = nobody;
 
     vector_lanes position = v3_load(group->points->position, first);
@@ -43,7 +44,7 @@ static void find(const nearest_job *job, const point_group *group, int first, ne
         neighbour found = {vf_bits(squared), vi_set(group->seen->rows[other])};
 
         vint is_near = vf_less(squared, vf_from_bits(nobody.distance));
-        insert(list, job->most,
+        insert(list, most,
                choose(vi_and_not(is_near, vi_equal(found.row, own_row)), found, nobody));
     }
 }

@@ -53,7 +53,7 @@ static void check_resting_tank(int dimensions, double spacing) {
     double worst = 0;
     for (int i = 0; i < count; i++)
         if (run_floats(&run, "P.y")[i] < 0.5 - 2 * spacing)
-            worst = fmax(worst, fabs(run_floats(&run, "density")[i] - 1));
+            worst = fmax(worst, fabsf(run_floats(&run, "density")[i] - 1));
     double depth = 2 * summarise(&run, "P.y").mean;
     print_message("%dD tank: density off by at most %.2f%%, depth by %.2f%%; %.4f then %.4f m/s\n",
                   dimensions, 100 * worst, 100 * (depth / 0.5 - 1), earlier_speed, rms_speed(&run));
@@ -223,7 +223,7 @@ static bool stays_in_its_hollow(double slope, double friction) {
                         G * sin(slope * PI / 180), -G * cos(slope * PI / 180), friction),
              NULL);
     run_steps(&run, 120);
-    bool stays = fabs(run_floats(&run, "P.x")[2]) < 0.002;
+    bool stays = fabsf(run_floats(&run, "P.x")[2]) < 0.002;
     run_close(&run);
     return stays;
 }

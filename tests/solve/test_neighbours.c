@@ -166,11 +166,11 @@ TEST(neighbours_among_others_equal_brute_force) {
 // Returns false if a neighbour is so near the edge of the view that rounding decides.
 static bool steer_by_hand(const mote_boids_desc *rules, int i, const sample *among,
                           double result[3]) {
-    double speed = hypot(hypot(own.v[0][i], own.v[1][i]), own.v[2][i]);
+    double speed = hypotf(hypotf(own.v[0][i], own.v[1][i]), own.v[2][i]);
     double means[3] = {0};
     int seen = 0;
     for (int j = 0; j < among->cloud.count; j++) {
-        double distance = sqrt(squared_distance(i, among, j));
+        double distance = sqrtf(squared_distance(i, among, j));
         if (!(distance > 0 && distance < rules->radius))
             continue;
 
@@ -236,6 +236,29 @@ TEST(boids_follow_their_rules) {
     close_grid(&recorder, grid);
 }
 
+TEST(values_that_are_not_finite_do_not_spread) {
+    static mote_grain_memory memories[COUNT];
+    host recorder;
+    mote_grid *grid = open_grid(&recorder, 2, MOTE_SIMD_BEST);
+    mote_fluid_desc fluid = mote_fluid_defaults();
+    mote_grains_desc grains = mote_grains_defaults();
+    fluid.spacing = grains.radius = 0.3f;
+
+    const mote_cloud *cloud = fill(&own, NOT_FINITE, 3, COUNT, 1);
+    own.v[0][10] = NAN;
+    own.v[1][20] = INFINITY;
+    for (int solver = 0; solver < 3; solver++) {
+        require(solver == 0 ? mote_steer_boids(grid, NULL, cloud, NULL, push, NULL)
+                : solver == 1
+                    ? mote_push_fluid(grid, &fluid, cloud, 0.01f, push, NULL, NULL)
+                    : mote_push_grains(grid, &grains, cloud, NULL, memories, 0.01f, push, NULL));
+        for (int i = 0; i < COUNT; i++)
+            if (isfinite(own.p[0][i] + own.p[1][i] + own.p[2][i]))
+                require(isfinite(push[0][i] + push[1][i] + push[2][i]));
+    }
+    close_grid(&recorder, grid);
+}
+
 TEST(wrong_arguments_are_errors) {
     host recorder;
     mote_error error;
@@ -283,6 +306,7 @@ int main(void) {
         cmocka_unit_test(neighbours_equal_brute_force),
         cmocka_unit_test(neighbours_among_others_equal_brute_force),
         cmocka_unit_test(boids_follow_their_rules),
+        cmocka_unit_test(values_that_are_not_finite_do_not_spread),
         cmocka_unit_test(wrong_arguments_are_errors),
         cmocka_unit_test(a_refused_allocation_leaks_nothing),
     };
