@@ -25,7 +25,7 @@ typedef struct mote_grid mote_grid;
 // Points look for neighbours eight at a time. If the cells around those hold more than the cap,
 // they see only an even sample, and the first call in which that happens warns the context.
 #define MOTE_NEIGHBOUR_CAP 4096
-#define MOTE_NEIGHBOUR_SAMPLE 256
+#define MOTE_NEIGHBOUR_SAMPLE 64
 
 // For up to `capacity` points, which look at each other or at up to `other_capacity` others.
 MOTE_API mote_grid *mote_grid_create(mote_context *context, int capacity, int other_capacity,

@@ -4,8 +4,8 @@
 #include "mote/math/vec3.h"
 #include "solve/grid.h"
 
-// As many equal spheres as can touch one. Any more only slow each other down.
-#define REMEMBERED_CONTACTS 12
+// As many equal spheres as can touch one. A grain feels no more than these.
+#define MOST_CONTACTS 12
 
 typedef struct grain_contact {
     uint32_t id;
@@ -17,7 +17,7 @@ typedef struct grain_contact {
 typedef struct grain_memory {
     uint32_t id; // of its owner, since another grain may have moved into the row
     uint32_t count;
-    grain_contact contacts[REMEMBERED_CONTACTS];
+    grain_contact contacts[MOST_CONTACTS];
 } grain_memory;
 
 typedef struct grains_job {

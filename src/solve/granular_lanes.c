@@ -13,14 +13,13 @@
 #define PARTING_SPEED 0.004f
 
 typedef struct grain {
-    int index; // in sorted order
-    int contact_count;
+    int index;      // in sorted order
     mote_vec3 push; // m: the acceleration times dt^2
     grain_memory before;
     grain_memory after;
 } grain;
 
-static mote_vec3 difference(float *const arrays[3], int a, int b) {
+FORCE_INLINE mote_vec3 difference(float *const arrays[3], int a, int b) {
     return (mote_vec3){arrays[0][a] - arrays[0][b], arrays[1][a] - arrays[1][b],
                        arrays[2][a] - arrays[2][b]};
 }
@@ -68,27 +67,21 @@ static void touch(const grains_job *job, const sorted_cloud *points, grain *own,
     }
 
     own->push = mote_vec3_add(own->push, mote_vec3_sub(mote_vec3_scale(normal, load), shear));
-    own->contact_count++;
-    if (own->after.count < REMEMBERED_CONTACTS)
-        own->after.contacts[own->after.count++] = (grain_contact){id, pardon, stretch};
+    own->after.contacts[own->after.count++] = (grain_contact){id, pardon, stretch};
 }
 
 static void begin(const grains_job *job, const sorted_cloud *points, int index, grain *own) {
     own->index = index;
-    own->contact_count = 0;
     own->push = (mote_vec3){0};
     memcpy(&own->before, &job->memories[points->rows[index]], sizeof own->before);
-    if (own->before.id != id_of(job, points, index) || own->before.count > REMEMBERED_CONTACTS)
+    if (own->before.id != id_of(job, points, index) || own->before.count > MOST_CONTACTS)
         own->before.count = 0;
     own->after = (grain_memory){.id = id_of(job, points, index)};
 }
 
-// Grains born inside each other have more contacts than the springs are stable for, and share out
-// the push of a close packing.
 static void finish(const grains_job *job, const sorted_cloud *points, const grain *own) {
     int row = points->rows[own->index];
-    float share = REMEMBERED_CONTACTS / (float)MAX(own->contact_count, REMEMBERED_CONTACTS);
-    float scale = share / (job->dt * job->dt);
+    float scale = 1.0f / (job->dt * job->dt);
     const float push[3] = {own->push.x, own->push.y, own->push.z};
     for (int axis = 0; axis < 3; axis++)
         if (axis < points->axes)
@@ -108,14 +101,18 @@ int LANES_NAME(mote_grains_visit)(const void *argument, const point_group *group
             begin(job, points, first + lane, &grains[lane]);
 
         vector_lanes position = v3_load(points->position, first);
-        for (int i = 0; i < group->candidate_count; i++) {
+        uint32_t open_lanes = (1u << count) - 1; // with room for another contact
+        for (int i = 0; i < group->candidate_count && open_lanes; i++) {
             int other = group->candidates[i];
             vector_lanes away = v3_sub(position, v3_broadcast(points->position, other));
             vfloat squared = v3_dot(away, away);
             vint touches = vi_and(vf_less(vf_set(0.0f), squared), vf_less(squared, reach));
-            for (uint32_t lanes = vi_lane_bits(touches) & ((1u << count) - 1); lanes;
-                 lanes &= lanes - 1)
-                touch(job, points, &grains[lowest_bit(lanes)], other);
+            for (uint32_t lanes = vi_lane_bits(touches) & open_lanes; lanes; lanes &= lanes - 1) {
+                int lane = lowest_bit(lanes);
+                touch(job, points, &grains[lane], other);
+                if (grains[lane].after.count == MOST_CONTACTS)
+                    open_lanes &= ~(1u << lane);
+            }
         }
 
         for (int lane = 0; lane < count; lane++)
