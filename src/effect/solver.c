@@ -23,8 +23,9 @@ static bool claim_attribute(system_plan *plan, const operator_plan *op, solver_b
         return false;
 
     attribute *claimed = &plan->attributes.items[field->first];
-    bool is_own = field->first >= STANDARD_ATTRIBUTES;
-    if (claimed->type->size != field->size || (is_own && claimed->type->scalar != SCALAR_FLOAT))
+    bool needs_floats = field->first >= STANDARD_ATTRIBUTES && !op->solver->kind->declare;
+    if (claimed->type->size != field->size ||
+        (needs_floats && claimed->type->scalar != SCALAR_FLOAT))
         return misfit(plan, op, binding.name);
 
     bool is_previous =
@@ -56,6 +57,9 @@ bool mote_begin_solver(system_plan *plan, operator_plan *op) {
                      .where = op->where,
                      .index = plan->system->solvers.count,
                      .fields = fields};
+    if (kind->declare && !kind->declare(plan, op))
+        return false;
+
     for (int i = 0; i < count; i++) {
         solver_binding binding = kind->bindings[i];
         size_t component = binding.role == SOLVER_VALUE ? sizeof(uint32_t) : sizeof(void *);

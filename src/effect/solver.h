@@ -100,6 +100,10 @@ typedef struct solver_kind {
     // systems that it reads are never thinned.
     bool can_be_thinned;
 
+    // Before any code is bound: adds attributes that are not plain floats, and answers for the
+    // types of those that the bindings name.
+    bool (*declare)(struct system_plan *plan, struct operator_plan *op);
+
     // When the effect compiles, after this operator and those before it are bound: reads its @key
     // parameters, and may set `setup` and `other_name` in op->solver.
     bool (*prepare)(struct system_plan *plan, struct operator_plan *op);

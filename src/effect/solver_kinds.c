@@ -10,10 +10,12 @@ extern const solver_kind mote_flock_kind;
 extern const solver_kind mote_fluid_kind;
 extern const solver_kind mote_grains_kind;
 extern const solver_kind mote_nbody_kind;
+extern const solver_kind mote_neighbours_kind;
 
 static const solver_kind *const kinds[] = {
-    &mote_chase_kind, &mote_constraints_kind, &mote_coulomb_kind, &mote_crowd_kind, &mote_flee_kind,
-    &mote_flock_kind, &mote_fluid_kind,       &mote_grains_kind,  &mote_nbody_kind,
+    &mote_chase_kind, &mote_constraints_kind, &mote_coulomb_kind, &mote_crowd_kind,
+    &mote_flee_kind,  &mote_flock_kind,       &mote_fluid_kind,   &mote_grains_kind,
+    &mote_nbody_kind, &mote_neighbours_kind,
 };
 
 const solver_kind *mote_find_solver_kind(const char *name) {

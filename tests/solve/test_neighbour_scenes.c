@@ -29,7 +29,7 @@ static const char mixed_scene[] =
     "  - name: hawks\n"
     "    integrator: rk4\n"
     "    emit: [sphere: {radius: 4, count: 20}]\n"
-    "    forces: [chase: {prey: birds}]\n";
+    "    forces: [chase: {prey: birds}, neighbours: {from: birds}]\n";
 
 TEST(every_cpu_gives_the_same_bits) {
     uint64_t expected = hash_after(mixed_scene, NULL, 3);
@@ -52,7 +52,7 @@ TEST(a_step_allocates_nothing) {
 }
 
 TEST(points_in_one_spot_meet_the_cap_and_a_warning) {
-    static const char *const forces[] = {"flock", "fluid: {sound_speed: 2}",
+    static const char *const forces[] = {"neighbours", "flock", "fluid: {sound_speed: 2}",
                                          "grains: {max_speed: 0.25}"};
     for (int i = 0; i < COUNT_OF(forces); i++) {
         const char *text =
@@ -150,6 +150,67 @@ TEST(prey_flee_what_they_see_and_predators_chase) {
     }
 }
 
+// Two searches share Nebr, in a system whose points move, die and are born.
+static const char search_scene[] =
+    "mote: 1\n"
+    "systems:\n"
+    "  - name: posts\n"
+    "    emit: [box: {count: 200}]\n"
+    "  - name: s\n"
+    "    attributes: {near: float, post: float}\n"
+    "    emit: [box: {count: 600, rate: 600, speed: 2, spread: 180, life: {between: [0.01, 1]}}]\n"
+    "    update:\n"
+    "      - neighbours: {radius: 0.15, count: 64}\n"
+    "      - kernel:\n"
+    "          code: |\n"
+    "            void main() {\n"
+    "                near = 0.0;\n"
+    "                for (int i = 0; i < NumNebrs; i++)\n"
+    "                    near += distance(P, TDIn_P(0, Nebr[TDIndex()][i]));\n"
+    "            }\n"
+    "      - neighbours: {name: nearest_post, from: posts, radius: 0.1, count: 64}\n"
+    "      - kernel:\n"
+    "          name: touch\n"
+    "          inputs: [posts]\n"
+    "          code: |\n"
+    "            void main() {\n"
+    "                uint row = TDIn_Nebr(0, TDIndex(), 0);\n"
+    "                post = row == 4294967295u ? 0.1 : distance(P, TDIn_P(1, row));\n"
+    "                life = time > 0.06 ? 9.0 : life;\n"
+    "            }\n";
+
+static double distance_to(const running *run, int row, const char *system, int other) {
+    const mote_points *own = mote_sim_points(run->sim, "s");
+    const mote_points *others = mote_sim_points(run->sim, system);
+    return hypotf(hypotf(own->x[row] - others->x[other], own->y[row] - others->y[other]),
+                  own->z[row] - others->z[other]);
+}
+
+TEST(kernels_loop_over_neighbours) {
+    running run;
+    run_open(&run, search_scene, NULL);
+    run_steps(&run, 6);
+    const mote_points *points = mote_sim_points(run.sim, "s");
+    const float *near = mote_sim_column(run.sim, "s", "near");
+    const float *post = mote_sim_column(run.sim, "s", "post");
+    require(points->count > 500 && (uint64_t)points->count < points->births);
+
+    for (int i = 0; i < points->count; i++) {
+        double sum = 0;
+        double nearest = 0.1;
+        for (int j = 0; j < points->count; j++)
+            sum += distance_to(&run, i, "s", j) < 0.15 ? distance_to(&run, i, "s", j) : 0;
+        for (int j = 0; j < 200; j++)
+            nearest = fmin(nearest, distance_to(&run, i, "posts", j));
+        assert_near(near[i], sum, 1e-5);
+        assert_near(post[i], nearest, 1e-6);
+    }
+
+    uint64_t hash = mote_sim_hash(run.sim);
+    run_close(&run);
+    require(hash == hash_after(search_scene, &(run_setup){.unfused = true}, 6));
+}
+
 TEST(each_lattice_takes_each_of_its_places_once) {
     running run;
     run_open(&run,
@@ -182,6 +243,9 @@ TEST(wrong_scenes_say_why) {
         {ONE_POINT "    forces: [fluid: {tank_min: [0, 2, 0], tank_max: [1, 1, 1]}]\n",
          "tank_min.y"},
         {ONE_POINT "    forces: [grains: {radius: '0.1 + time'}]\n", "radius that varies"},
+        {ONE_POINT "    update: [neighbours, neighbours: {name: b, count: 3}]\n",
+         "has it as int[8]"},
+        {ONE_POINT "    update: [neighbours: {count: 65}]\n", "64"},
         {ONE_SYSTEM "    emit: [lattice: {spacing: 0.0001}]\n", "1e+12 points"},
         {ONE_SYSTEM "    emit: [lattice: {spacing: '0.1 + time'}]\n", "needs a `count`"},
     };
@@ -212,6 +276,7 @@ int main(void) {
         cmocka_unit_test(a_fluid_or_grains_born_in_one_spot_come_apart),
         cmocka_unit_test(a_flock_comes_to_fly_one_way_at_its_speed),
         cmocka_unit_test(prey_flee_what_they_see_and_predators_chase),
+        cmocka_unit_test(kernels_loop_over_neighbours),
         cmocka_unit_test(each_lattice_takes_each_of_its_places_once),
         cmocka_unit_test(wrong_scenes_say_why),
         cmocka_unit_test(a_tank_that_turns_inside_out_is_a_warning),
