@@ -22,7 +22,7 @@ static bool check_rules(const mote_boids_desc *rules, mote_error *error) {
 
 bool mote_steer_boids(mote_grid *grid, const mote_boids_desc *desc, const mote_cloud *boids,
                       const mote_cloud *others, float *const acceleration[3], mote_error *error) {
-    boids_job job = {.rules = mote_boids_defaults(), .acceleration = acceleration};
+    boids_job job = {.rules = mote_boids_defaults()};
     if (!mote_read_desc(&job.rules, desc, error) || !mote_check_results(boids, acceleration, error))
         return false;
 
@@ -34,6 +34,7 @@ bool mote_steer_boids(mote_grid *grid, const mote_boids_desc *desc, const mote_c
         job.least_cosine = view < 360.0f ? mote_cos(view * HALF_RADIANS_PER_DEGREE) : ALL_ROUND;
         mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(grid->context->desc.simd, mote_boids_visit),
                         &job);
+        mote_grid_deliver(grid, acceleration);
     }
     float_mode_leave(hosts);
     return ok;

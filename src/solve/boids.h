@@ -6,7 +6,6 @@
 typedef struct boids_job {
     mote_boids_desc rules;
     float least_cosine; // of the angle from a boid's heading to what it sees
-    float *const *acceleration;
 } boids_job;
 
 LANES_DECLARE(group_visitor, mote_boids_visit);

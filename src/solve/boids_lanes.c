@@ -72,7 +72,6 @@ FORCE_INLINE tally look(const boids_job *job, const point_group *group, int firs
 int LANES_NAME(mote_boids_visit)(const void *argument, const point_group *group) {
     const boids_job *job = argument;
     const mote_boids_desc *rules = &job->rules;
-    prefetch_results(group, job->acceleration, group->points->axes);
 
     FOR_EACH_VECTOR(first, group) {
         tally sum = look(job, group, first);
@@ -88,7 +87,7 @@ int LANES_NAME(mote_boids_visit)(const void *argument, const point_group *group)
         vfloat most = vf_set(rules->max_acceleration);
         vfloat size = vf_sqrt(v3_dot(steer, steer));
         steer = v3_scale(steer, vf_select(vf_less(most, size), vf_div(most, size), vf_set(1.0f)));
-        v3_scatter(group, first, v3_keep(vi_less(vi_set(0), sum.count), steer), job->acceleration);
+        store_result(group, first, v3_keep(vi_less(vi_set(0), sum.count), steer));
     }
     return 0;
 }

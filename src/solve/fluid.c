@@ -130,7 +130,6 @@ bool mote_push_fluid(mote_grid *grid, const mote_fluid_desc *desc, const mote_cl
 
     float_mode hosts = float_mode_enter();
     fluid_job job = prepare(&fluid, points && points->position[2] ? 3 : 2, dt);
-    job.acceleration = acceleration;
     job.density = density;
 
     grid_request request = {points, NULL, job.reach, true, NUDGE * fluid.spacing};
@@ -139,6 +138,7 @@ bool mote_push_fluid(mote_grid *grid, const mote_fluid_desc *desc, const mote_cl
         mote_simd simd = grid->context->desc.simd;
         mote_grid_sweep(grid, FIRST_SWEEP, LANES_CHOOSE(simd, mote_fluid_weigh), &job);
         mote_grid_sweep(grid, SECOND_SWEEP, LANES_CHOOSE(simd, mote_fluid_push), &job);
+        mote_grid_deliver(grid, acceleration);
     }
     float_mode_leave(hosts);
     return ok;

@@ -39,7 +39,6 @@ typedef struct fluid_job {
     float return_speed; // m/s, of a point that is outside the tank
 
     float dt;
-    float *const *acceleration;
     float *density;
 } fluid_job;
 

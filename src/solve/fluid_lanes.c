@@ -63,15 +63,6 @@ FORCE_INLINE openness measure_walls(const fluid_job *job, const point_group *gro
                        vf_mul(slopes[2], vf_mul(parts[0], parts[1]))}};
 }
 
-// Stores the lanes that belong to the group; the next ones may be another worker's.
-FORCE_INLINE void store_own(const point_group *group, int first, vfloat values, float *array) {
-    float lanes[LANE_COUNT];
-    int own = group->first + group->count - first;
-    vf_store(own >= LANE_COUNT ? array + first : lanes, values);
-    for (int i = 0; own < LANE_COUNT && i < own; i++)
-        array[first + i] = lanes[i];
-}
-
 static float fifth_power(float x) {
     return x * x * x * x * x;
 }
@@ -231,7 +222,6 @@ FORCE_INLINE vfloat keep_inside(const fluid_job *job, const point_group *group, 
 int LANES_NAME(mote_fluid_push)(const void *argument, const point_group *group) {
     const fluid_job *job = argument;
     bool has_walls = is_near_walls(job, group);
-    prefetch_results(group, job->acceleration, group->points->axes);
 
     FOR_EACH_VECTOR(first, group) {
         vector_lanes sum = job->cohesion > 0 ? sum_forces(job, group, first, true)
@@ -242,7 +232,7 @@ int LANES_NAME(mote_fluid_push)(const void *argument, const point_group *group) 
         sum.x = keep_inside(job, group, first, 0, sum.x);
         sum.y = keep_inside(job, group, first, 1, sum.y);
         sum.z = keep_inside(job, group, first, 2, sum.z);
-        v3_scatter(group, first, sum, job->acceleration);
+        store_result(group, first, sum);
     }
     return 0;
 }

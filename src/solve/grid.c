@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 
 #define MAX_CAPACITY 1000000000
-#define WORDS_PER_POINT 14
+#define WORDS_PER_POINT 17
 
 // An odd number of cache lines apart, the arrays do not fight for one set of the cache.
 static bool lay_out(const mote_context *context, sorted_cloud *sorted, int capacity) {
@@ -25,9 +25,10 @@ static bool lay_out(const mote_context *context, sorted_cloud *sorted, int capac
     for (int axis = 0; axis < 3; axis++) {
         sorted->position[axis] = floats + axis * stride;
         sorted->velocity[axis] = floats + (3 + axis) * stride;
+        sorted->result[axis] = floats + (6 + axis) * stride;
     }
     for (int i = 0; i < COUNT_OF(sorted->work); i++)
-        sorted->work[i] = floats + (6 + i) * stride;
+        sorted->work[i] = floats + (9 + i) * stride;
     return true;
 }
 

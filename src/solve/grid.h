@@ -37,6 +37,7 @@ typedef struct sorted_cloud {
     float *position[3];
     float *velocity[3];
     float *work[2]; // for a solver's own use
+    float *result[3];
 } sorted_cloud;
 
 struct mote_grid {
@@ -126,6 +127,9 @@ static inline bool check_not_negative(float value, const char *name, mote_error 
 
 void mote_grid_sort(mote_grid *grid, const grid_request *request, const mote_cloud *cloud,
                     sorted_cloud *sorted);
+
+// Copies the points' sorted `result` to the rows that they came from.
+void mote_grid_deliver(const mote_grid *grid, float *const results[3]);
 
 // grid_columns_lanes.c
 

@@ -242,3 +242,28 @@ void mote_grid_sort(mote_grid *grid, const grid_request *request, const mote_clo
     mote_parallel_for(grid->context, s.parts * (request->with_velocity ? 6 : 3), gather, &s);
     mote_parallel_for(grid->context, s.parts, note_cells, &s);
 }
+
+typedef struct delivery {
+    const sorted_cloud *sorted;
+    float *const *results;
+    int parts;
+} delivery;
+
+static void deliver_part(void *job, int chunk, int worker) {
+    (void)worker;
+    const delivery *all = job;
+    const int32_t *rows = all->sorted->rows;
+    const float *from = all->sorted->result[chunk / all->parts];
+    float *to = all->results[chunk / all->parts];
+
+    int first = chunk % all->parts * LEAST_PART;
+    int end = MIN(first + LEAST_PART, all->sorted->count);
+    UNROLL
+    for (int i = first; i < end; i++)
+        to[rows[i]] = from[i];
+}
+
+void mote_grid_deliver(const mote_grid *grid, float *const results[3]) {
+    delivery all = {&grid->points, results, DIVIDE_UP(grid->points.count, LEAST_PART)};
+    mote_parallel_for(grid->context, grid->points.axes * all.parts, deliver_part, &all);
+}

@@ -48,15 +48,6 @@ FORCE_INLINE vfloat v3_dot(vector_lanes a, vector_lanes b) {
     return vf_mul_add(a.z, b.z, vf_mul_add(a.y, b.y, vf_mul(a.x, b.x)));
 }
 
-// The rows are anywhere, so their results are fetched while they are worked out.
-FORCE_INLINE void prefetch_results(const point_group *group, float *const *results, int arrays) {
-    for (int k = 0; k < arrays; k++) {
-        UNROLL
-        for (int i = 0; i < GROUP_SIZE; i++)
-            PREFETCH(results[k] + group->points->rows[group->first + i]);
-    }
-}
-
 // Writes the lanes of the group's points from `first` on to the rows that they came from.
 FORCE_INLINE void scatter(const point_group *group, int first, vfloat values, void *results) {
     uint32_t lanes[LANE_COUNT];
@@ -69,12 +60,19 @@ FORCE_INLINE void scatter(const point_group *group, int first, vfloat values, vo
         memcpy((uint32_t *)results + rows[i], &lanes[i], sizeof *lanes);
 }
 
-FORCE_INLINE void v3_scatter(const point_group *group, int first, vector_lanes values,
-                             float *const results[3]) {
-    scatter(group, first, values.x, results[0]);
-    scatter(group, first, values.y, results[1]);
-    if (group->points->axes == 3)
-        scatter(group, first, values.z, results[2]);
+// Stores the lanes that belong to the group; the next ones may be another worker's.
+FORCE_INLINE void store_own(const point_group *group, int first, vfloat values, float *array) {
+    float lanes[LANE_COUNT];
+    int own = group->first + group->count - first;
+    vf_store(own >= LANE_COUNT ? array + first : lanes, values);
+    for (int i = 0; own < LANE_COUNT && i < own; i++)
+        array[first + i] = lanes[i];
+}
+
+FORCE_INLINE void store_result(const point_group *group, int first, vector_lanes values) {
+    store_own(group, first, values.x, group->points->result[0]);
+    store_own(group, first, values.y, group->points->result[1]);
+    store_own(group, first, values.z, group->points->result[2]);
 }
 
 // Runs the statement after it for each vector's worth of a group.
