@@ -84,6 +84,7 @@ static float mean_square(int axes, float reach) {
 static fluid_job prepare(const mote_fluid_desc *fluid, int axes, float dt) {
     float spacing = fluid->spacing;
     float reach = axes == 3 ? REACH_3D : REACH_2D;
+    float metres = reach * spacing;
     float weight = 1.0f / lattice_sum(axes, reach, -2);
     float wall_share = weight * lattice_sum(axes, reach, 1);
     float no_slip = 2.0f / (spacing * spacing * wall_share); // a rate, for a unit of viscosity
@@ -95,14 +96,15 @@ static fluid_job prepare(const mote_fluid_desc *fluid, int axes, float dt) {
 
     // What a unit of pressure does to two points at the distance where cohesion is measured.
     float q = COHESION_DISTANCE / reach;
-    float pull = 20.0f * weight * q * (1.0f - q) * (1.0f - q) * (1.0f - q) / (reach * spacing);
+    float pull = 20.0f * weight * q * (1.0f - q) * (1.0f - q) * (1.0f - q) / metres;
     float cohesion = MIN(fluid->cohesion, MOST_COHESION * pace / dt);
 
     fluid_job job = {
-        .reach = reach * spacing,
+        .reach = metres,
         .weight = weight,
+        .kernel_unit = 4.0f / (metres * metres * metres * metres * metres),
         .stiffness = sound_speed * sound_speed,
-        .viscosity = 2.0f * (float)(axes + 2) * viscosity / mean_square(axes, reach * spacing),
+        .viscosity = 2.0f * (float)(axes + 2) * viscosity / mean_square(axes, metres),
         .cohesion = cohesion / (pull * (COHESION_DISTANCE - 1.0f) * spacing),
         .spacing = spacing,
         .wall_reach = (0.5f + 4.0f * wall_share) * spacing,

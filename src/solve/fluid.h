@@ -13,11 +13,12 @@ enum {
 };
 
 typedef struct fluid_job {
-    float reach;     // m
-    float weight;    // so that a square lattice has density 1
-    float stiffness; // the speed of sound, squared
-    float viscosity; // as FLUID_PRESSURE, for each unit of two points' velocity dot their offset
-    float cohesion;  // as FLUID_PRESSURE, for each metre beyond a spacing
+    float reach;       // m
+    float weight;      // so that a square lattice has density 1
+    float kernel_unit; // 4 / reach^5, as the sweeps work in metres and not in q
+    float stiffness;   // the speed of sound, squared
+    float viscosity;   // as FLUID_PRESSURE, for each unit of two points' velocity dot their offset
+    float cohesion;    // as FLUID_PRESSURE, for each metre beyond a spacing
 
     // A wall stands in for the fluid beyond it. Half a spacing away it fills `wall_share` of a
     // point's surroundings, as more of the lattice would, and that falls by 1 a spacing, so that it

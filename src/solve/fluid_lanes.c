@@ -63,10 +63,6 @@ FORCE_INLINE openness measure_walls(const fluid_job *job, const point_group *gro
                        vf_mul(slopes[2], vf_mul(parts[0], parts[1]))}};
 }
 
-static float fifth_power(float x) {
-    return x * x * x * x * x;
-}
-
 // reach^5 / 4 times Wendland's kernel.
 FORCE_INLINE vfloat kernel(vfloat distance, vfloat reach) {
     vfloat within = vf_min(distance, reach);
@@ -120,9 +116,8 @@ int LANES_NAME(mote_fluid_weigh)(const void *argument, const point_group *group)
 
     FOR_EACH_VECTOR(first, group) {
         // A sample may leave out the point itself.
-        vfloat sum = vf_max(vf_mul(sums[(first - group->first) / LANE_COUNT],
-                                   vf_set(4.0f / fifth_power(job->reach))),
-                            one);
+        vfloat sum = vf_max(
+            vf_mul(sums[(first - group->first) / LANE_COUNT], vf_set(job->kernel_unit)), one);
         vfloat walls = vf_sub(one, has_walls ? measure_walls(job, group, first).part : one);
         vfloat density = vf_mul_add(sum, vf_set(job->weight), walls);
         vfloat volume = vf_div(one, density);
@@ -183,7 +178,7 @@ FORCE_INLINE vector_lanes sum_forces(const fluid_job *job, const point_group *gr
         }
     }
 
-    return v3_scale(sum, vf_set(20.0f * job->weight / fifth_power(job->reach)));
+    return v3_scale(sum, vf_set(5.0f * job->weight * job->kernel_unit));
 }
 
 FORCE_INLINE vfloat wall_rub(const fluid_job *job, vector_lanes velocity) {

@@ -16,7 +16,7 @@
 
 #define GROUP_SIZE MAX_LANES
 #define GRID_PADDING (2 * MAX_LANES) // rows that can be read past the end of a sorted array
-#define SLICES_PER_RADIUS 8          // along a pencil
+#define SLICES_PER_RADIUS 16         // along a pencil
 
 #define SWEEP_CHUNK 1024 // points
 #define LOG_SIZE (24 * SWEEP_CHUNK)
