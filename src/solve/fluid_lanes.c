@@ -159,15 +159,22 @@ FORCE_INLINE vector_lanes sum_forces(const fluid_job *job, const point_group *gr
     for (int done = 0; done < group->candidate_count; done += BATCH) {
         const int32_t *others = group->candidates + done;
         int count = MIN(group->candidate_count - done, BATCH);
-        pair pairs[BATCH];
+
+        // Each square root is taken a turn late, when its argument is ready.
+        pair slots[1 + BATCH];
+        pair *pairs = slots + 1;
+        vfloat squared = reach;
         for (int i = 0; i < count; i++) {
+            pairs[i - 1].distance = vf_sqrt(squared);
             vector_lanes away = v3_sub(position, v3_broadcast(points.position, others[i]));
             vfloat parting =
                 v3_dot(v3_sub(velocity, v3_broadcast(points.velocity, others[i])), away);
             vfloat both = vf_add(pressure, vf_set(pressures[others[i]]));
-            pairs[i] =
-                (pair){away, vf_sqrt(v3_dot(away, away)), vf_sub(both, vf_mul(viscosity, parting))};
+            squared = v3_dot(away, away);
+            pairs[i].away = away;
+            pairs[i].push = vf_sub(both, vf_mul(viscosity, parting));
         }
+        pairs[count - 1].distance = vf_sqrt(squared);
 
         for (const pair *each = pairs; each < pairs + count; each++) {
             vfloat rest = vf_sub(reach, each->distance);
