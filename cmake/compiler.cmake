@@ -22,6 +22,6 @@ endif()
 
 if(MOTE_SANITIZE)
   add_compile_definitions(MOTE_SANITIZED)
-  add_compile_options(-fsanitize=${MOTE_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_compile_options(-fsanitize=${MOTE_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${MOTE_SANITIZE})
 endif()
