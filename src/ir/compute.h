@@ -6,8 +6,8 @@
 
 #include "base/lanes.h"
 #include "ir/ops.h"
-#include "ir/sine.h"
 #include "math/elementary.h"
+#include "math/fast_sine.h"
 #include "math/hash.h"
 
 #include <math.h>

@@ -55,9 +55,9 @@
     X(ALL_SHIFT_SIGNED, 2, INT,   INT,   vi_shift_right_signed(a, shift_count(b)))
 
 #define IR_COSTLY_ARITHMETIC(X) \
-    X(SIN,              1, FLOAT, FLOAT, kernel_sin(a)) \
-    X(COS,              1, FLOAT, FLOAT, kernel_cos(a)) \
-    X(SINE_HASH,        3, FLOAT, FLOAT, scaled_fraction(kernel_sin(vf_add(a, b)), c)) \
+    X(SIN,              1, FLOAT, FLOAT, vf_fast_sin(a)) \
+    X(COS,              1, FLOAT, FLOAT, vf_fast_cos(a)) \
+    X(SINE_HASH,        3, FLOAT, FLOAT, scaled_fraction(vf_fast_sin(vf_add(a, b)), c)) \
     X(TAN,              1, FLOAT, FLOAT, vf_tan(a)) \
     X(ASIN,             1, FLOAT, FLOAT, vf_asin(a)) \
     X(ACOS,             1, FLOAT, FLOAT, vf_acos(a)) \

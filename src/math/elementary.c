@@ -3,6 +3,7 @@
 #include "mote/math/elementary.h"
 
 #include "math/elementary.h"
+#include "math/fast_sine.h"
 
 // Payne and Hanek's reduction. The angle is a whole number times a power of two, so the leading
 // bits of 2/pi add only whole turns to its product with them, and the next 96 settle the rest.
@@ -38,6 +39,14 @@ float mote_sin(float x) {
 
 float mote_cos(float x) {
     return vf_cos(x);
+}
+
+float mote_fast_sin(float x) {
+    return vf_fast_sin(x);
+}
+
+float mote_fast_cos(float x) {
+    return vf_fast_cos(x);
 }
 
 float mote_tan(float x) {

@@ -1,7 +1,7 @@
 // The sine and cosine of kernels, against libm's in double precision.
 //
 // For every float in place of a sample of them: test_glsl_sine all
-#include "ir/sine.h"
+#include "mote/math/elementary.h"
 #include "probe.h"
 
 #include <stdio.h>
@@ -15,9 +15,9 @@ TEST(errors_are_bounded_and_values_stay_within_one) {
     float largest = 0;
     for (uint32_t bits = bits_of_float(1e-10f); bits < bits_of_float(1e8f); bits += stride) {
         float x = float_of_bits(bits);
-        worst = fmax(worst, fmax(fabs(kernel_sin(x) - sin((double)x)),
-                                 fabs(kernel_cos(-x) - cos((double)x))));
-        largest = fmaxf(largest, fmaxf(fabsf(kernel_sin(-x)), fabsf(kernel_cos(x))));
+        worst = fmax(worst, fmax(fabs(mote_fast_sin(x) - sin((double)x)),
+                                 fabs(mote_fast_cos(-x) - cos((double)x))));
+        largest = fmaxf(largest, fmaxf(fabsf(mote_fast_sin(-x)), fabsf(mote_fast_cos(x))));
     }
     for (uint32_t bits = bits_of_float(1.56f); bits < bits_of_float(1.58f); bits++)
         largest = fmaxf(largest, sin_of_rest(float_of_bits(bits)));
@@ -28,12 +28,12 @@ TEST(errors_are_bounded_and_values_stay_within_one) {
 }
 
 TEST(landmarks_are_exact) {
-    assert_near(kernel_sin(0), 0, 0);
-    assert_near(kernel_sin(1e-20f), 1e-20f, 0);
-    assert_near(kernel_sin(1.57079633f), 1, 0);
-    assert_near(kernel_cos(0), 1, 0);
-    assert_near(kernel_cos(3.14159265f), -1, 0);
-    require(isnan(kernel_sin(INFINITY)) && isnan(kernel_cos(NAN)));
+    assert_near(mote_fast_sin(0), 0, 0);
+    assert_near(mote_fast_sin(1e-20f), 1e-20f, 0);
+    assert_near(mote_fast_sin(1.57079633f), 1, 0);
+    assert_near(mote_fast_cos(0), 1, 0);
+    assert_near(mote_fast_cos(3.14159265f), -1, 0);
+    require(isnan(mote_fast_sin(INFINITY)) && isnan(mote_fast_cos(NAN)));
 }
 
 // Blocks with a huge angle take another loop than those without, and the hash is one operation.
@@ -53,8 +53,8 @@ TEST(every_sweep_gives_the_bits_of_the_scalar_functions) {
 
             for (int n = 0; n < run.samples; n++) {
                 float x = float_of_bits(run.results[n].bits[0]);
-                float scaled = kernel_sin(x + 1.5f) * 43758.5453f;
-                float expected[] = {x, kernel_sin(x), kernel_cos(x), scaled - floorf(scaled)};
+                float scaled = mote_fast_sin(x + 1.5f) * 43758.5453f;
+                float expected[] = {x, mote_fast_sin(x), mote_fast_cos(x), scaled - floorf(scaled)};
                 assert_memory_equal(run.results[n].bits, expected, sizeof expected);
             }
         }

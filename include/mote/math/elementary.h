@@ -1,5 +1,5 @@
 // Trigonometry, exponentials and logarithms that give the same bits on every CPU, and the same as
-// in kernels but for the sine and cosine. Those of libm differ from one system to the next.
+// in kernels. Those of libm differ from one system to the next.
 //
 // Angles are in radians. Each error is a bound over all inputs, huge angles too, in units in the
 // last place (ULP). Zeros, infinities and NaN give what they give in C.
@@ -11,6 +11,11 @@
 MOTE_API float mote_sin(float x); // 2.5 ULP
 MOTE_API float mote_cos(float x); // 2.5 ULP
 MOTE_API float mote_tan(float x); // 4.5 ULP
+
+// The sin and cos of kernels, which bound the absolute error instead: 3e-7. They take half the
+// operations up to 260,000 radians, and never leave -1..1.
+MOTE_API float mote_fast_sin(float x);
+MOTE_API float mote_fast_cos(float x);
 
 // Both clamp x to -1..1, so that a dot product with rounding in it gives no NaN.
 MOTE_API float mote_asin(float x); // 2.5 ULP

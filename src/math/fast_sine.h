@@ -42,13 +42,13 @@ FORCE_INLINE vfloat fold_angle(vfloat angle, vint *excess) {
     return vf_from_bits(vi_xor(vf_bits(rest), signs));
 }
 
-FORCE_INLINE vfloat kernel_sin(vfloat angle) {
+FORCE_INLINE vfloat vf_fast_sin(vfloat angle) {
     vint excess = vi_set(0);
     vfloat sine = sin_of_rest(fold_angle(angle, &excess));
     return vi_lane_bits(is_huge(excess)) ? vf_select(is_huge(excess), vf_sin(angle), sine) : sine;
 }
 
-FORCE_INLINE vfloat kernel_cos(vfloat angle) {
+FORCE_INLINE vfloat vf_fast_cos(vfloat angle) {
     static const float terms[] = {
         1, -0.5f, 0.0416666344f, -0.00138883269f, 2.47578446e-05f, -2.60042498e-07f};
 
