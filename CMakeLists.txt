@@ -15,7 +15,7 @@ include(cmake/embed.cmake)
 include(cmake/lanes.cmake)
 
 find_package(Threads REQUIRED)
-find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
@@ -40,7 +40,7 @@ mote_embed(mote source base/embedded.h mote_embedded_operators ${operator_texts}
 # libmote_io: scenes, point clouds, meshes, images and video.
 add_library(mote_io STATIC ${io_sources})
 target_include_directories(mote_io PRIVATE src)
-target_link_libraries(mote_io PUBLIC mote PRIVATE PNG::PNG PkgConfig::YAML PkgConfig::ASSIMP)
+target_link_libraries(mote_io PUBLIC mote PRIVATE ZLIB::ZLIB PkgConfig::YAML PkgConfig::ASSIMP)
 
 # The program, which sees only the public headers.
 file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.c)

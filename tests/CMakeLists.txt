@@ -1,6 +1,7 @@
 # Each tests/AREA/test_NAME.c is a program of its own, and the CTest test AREA_NAME. The other
 # C files of its folder, and those of support/, are linked into it.
 
+find_package(PNG REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
@@ -40,6 +41,9 @@ add_subdirectory(glsl/mesa)
 
 add_test(NAME cli
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/cli.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
+
+add_test(NAME manual
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/manual.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
 
 add_test(NAME example_embed COMMAND example_embed ${PROJECT_SOURCE_DIR}/examples/fountain.yaml)
 set_tests_properties(example_embed PROPERTIES PASS_REGULAR_EXPRESSION "\n 20000 sparks")
