@@ -40,10 +40,13 @@ static bool read_scalar(const parameter *wanted, const node *given, uint32_t *bi
 }
 
 static bool check_list(const node *given, int size, const char *of, mote_error *error) {
+    if (given->kind == NODE_LIST && given->entries.count == size)
+        return true;
+
     char wanted[64];
     snprintf(wanted, sizeof wanted, "a list of %d %s", size, of);
-    return (given->kind == NODE_LIST && given->entries.count == size) ||
-           mote_node_unexpected(given, wanted, error);
+    mote_node_unexpected(given, wanted, error);
+    return false;
 }
 
 static bool read_constant(const parameter *wanted, const node *given, uint32_t *bits,
@@ -68,7 +71,8 @@ static bool read_constant(const parameter *wanted, const node *given, uint32_t *
             return false;
         is_zero &= float_of_bits(bits[i]) == 0;
     }
-    return !(is_zero && wanted->is_direction) || FAIL_AT(error, given->where, "this gives no direction");
+    return !(is_zero && wanted->is_direction) ||
+           FAIL_AT(error, given->where, "this gives no direction");
 }
 
 static bool add_inputs(compiler *c, const uint32_t *bits, int count) {

@@ -101,15 +101,31 @@ static bool index_native(parser *p, int native) {
     return index_text(p, text, native);
 }
 
-static bool index_library(parser *p) {
-    if (p->library.count > 0)
-        return true;
+// Whether a text mentions the name, and has not been indexed before.
+static bool is_wanted(bool *indexed, const char *text, const char *name) {
+    bool wanted = !*indexed && strstr(text, name);
+    *indexed |= wanted;
+    return wanted;
+}
 
-    for (const source *text = mote_embedded_library; text->name; text++)
-        if (!index_text(p, text, NOT_NATIVE))
+static bool index_library(parser *p, const char *name) {
+    int natives = mote_noise_library_scalar.count;
+    int texts = 0;
+    while (mote_embedded_library[texts].name)
+        texts++;
+    if (!p->indexed)
+        p->indexed = NEW_ARRAY(p->memory, bool, texts + natives);
+    if (!p->indexed)
+        return false;
+
+    for (int i = 0; i < texts; i++)
+        if (is_wanted(&p->indexed[i], mote_embedded_library[i].text, name) &&
+            !index_text(p, &mote_embedded_library[i], NOT_NATIVE))
             return false;
-    for (int i = 0; i < mote_noise_library_scalar.count; i++)
-        if (!index_native(p, i))
+    for (int i = 0; i < natives; i++)
+        if (is_wanted(&p->indexed[texts + i], mote_noise_library_scalar.functions[i].prototype,
+                      name) &&
+            !index_native(p, i))
             return false;
     return true;
 }
@@ -137,7 +153,10 @@ static const token *name_of(const library_entry *entry) {
 }
 
 bool mote_glsl_load_builtins(parser *p, const char *name) {
-    if (!index_library(p))
+    for (int i = 0; i < p->builtins.count; i++)
+        if (same_text(p->builtins.items[i]->name, name) && !p->at.in_library)
+            return true;
+    if (!index_library(p, name))
         return false;
 
     for (int i = 0; i < p->library.count; i++) {
@@ -154,10 +173,14 @@ bool mote_glsl_load_builtins(parser *p, const char *name) {
     return true;
 }
 
-void mote_glsl_suggest_builtins(parser *p, suggestion *search) {
+bool mote_glsl_suggest_builtins(parser *p, suggestion *search) {
+    if (!index_library(p, ""))
+        return false;
+
     for (int i = 0; i < p->library.count; i++)
         if (name_of(&p->library.items[i])->text[0] != '_')
             mote_suggest(search, name_of(&p->library.items[i])->text);
+    return true;
 }
 
 bool mote_glsl_sees_builtin(const parser *p, const token *name) {

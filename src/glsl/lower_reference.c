@@ -24,7 +24,7 @@ reference mote_lower_whole(lowering *l, ir_value *base, int size) {
 static reference part(lowering *l, reference of, int first, const int *components, int size) {
     reference narrowed = new_reference(l, of.base, size, of.candidates);
     narrowed.chosen = of.chosen;
-    for (int c = 0; c < narrowed.candidates; c++)
+    for (int c = 0; c < of.candidates && !l->ir->failed; c++)
         for (int i = 0; i < size; i++)
             narrowed.offsets[c * size + i] =
                 of.offsets[c * of.size + (components ? components[i] : first + i)];

@@ -293,9 +293,7 @@ static bool parse_parameter(parser *p, function *declared) {
 static bool parse_parameters(parser *p, function *declared) {
     if (!mote_glsl_expect(p, "("))
         return false;
-    if (peek(p, "void") && token_is(p->at.next + 1, ")"))
-        p->at.next++;
-    if (accept(p, ")"))
+    if (accept_empty_list(p))
         return true;
 
     do {

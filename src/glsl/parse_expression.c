@@ -5,9 +5,7 @@
 static bool parse_arguments(parser *p, expression_list *arguments) {
     if (!mote_glsl_expect(p, "("))
         return false;
-    if (peek(p, "void") && token_is(p->at.next + 1, ")"))
-        p->at.next++;
-    if (accept(p, ")"))
+    if (accept_empty_list(p))
         return true;
 
     do {

@@ -138,8 +138,8 @@ bool mote_glsl_unknown_name(parser *p, const token *name, const char *expected) 
     for (int i = 0; !is_called && i < p->environment->external_count; i++)
         if (p->environment->externals[i].input == 0)
             mote_suggest(&search, p->environment->externals[i].name);
-    if (is_called)
-        mote_glsl_suggest_builtins(p, &search);
+    if (is_called && !mote_glsl_suggest_builtins(p, &search))
+        return false;
     for (int i = 0; mote_glsl_builtin_type(i); i++)
         mote_suggest(&search, mote_glsl_builtin_type(i)->name);
     for (int i = 0; i < COUNT_OF(keywords); i++)

@@ -45,6 +45,7 @@ typedef struct parser {
     position at;
     int nesting;
     LIST(library_entry) library;
+    bool *indexed; // for each of the library's texts, and then each native function
     LIST(function *) builtins;
 } parser;
 
@@ -60,6 +61,12 @@ static inline bool accept(parser *p, const char *text) {
     bool found = peek(p, text);
     p->at.next += found;
     return found;
+}
+
+// After a "(": takes ")" or "void )".
+static inline bool accept_empty_list(parser *p) {
+    p->at.next += peek(p, "void") && token_is(p->at.next + 1, ")");
+    return accept(p, ")");
 }
 
 // parser.c: tokens and names
@@ -159,7 +166,7 @@ bool mote_glsl_same_parameters(const function *a, const function *b);
 
 // Adds the built-ins of that name to `builtins`.
 bool mote_glsl_load_builtins(parser *p, const char *name);
-void mote_glsl_suggest_builtins(parser *p, suggestion *search);
+bool mote_glsl_suggest_builtins(parser *p, suggestion *search);
 const glsl_type *mote_glsl_generic_type(const char *name, int variant);
 
 // Names that start with _ are for the library and the built-in operators alone.

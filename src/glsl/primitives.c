@@ -16,15 +16,13 @@ static void lower_phase(lowering *l, ir_value *const *arguments, ir_value *resul
         mote_ir_compute(l->ir, IR_PHASE, l->host->time_high, l->host->time_low, *arguments[0]);
 }
 
-static void lower_raise(lowering *l, ir_value *const *arguments, ir_value *result) {
+static void lower_raise(lowering *l, ir_value number) {
     ir_builder *ir = l->ir;
-    if (ir_is_constant(ir, *arguments[0]) && ir_at(ir, *arguments[0])->immediate > 31)
+    if (ir_is_constant(ir, number) && ir_at(ir, number)->immediate > 31)
         mote_lower_fail(l, ir->where, "an event's number is from 0 to 31");
 
     ir_value *raised = &l->slots.values[SLOT_RAISED];
-    *raised =
-        ir_binary(ir, IR_OR, *raised, ir_binary(ir, IR_SHIFT_LEFT, ir_int(ir, 1), *arguments[0]));
-    (void)result;
+    *raised = ir_binary(ir, IR_OR, *raised, ir_binary(ir, IR_SHIFT_LEFT, ir_int(ir, 1), number));
 }
 
 static void lower_count(lowering *l, ir_value *const *arguments, ir_value *result) {
@@ -115,7 +113,7 @@ static const primitive primitives[] = {
     {"kill", ANY, IR_KILL, NULL},
     {"random", ANY, IR_CALL, lower_random},
     {"phase", ANY, IR_CALL, lower_phase},
-    {"raiseEvent", ANY, IR_CALL, lower_raise},
+    {"raiseEvent", ANY, IR_STORE, NULL},
     {"TDInputNumPoints", ANY, IR_CALL, lower_count},
     {"_gradient", ANY, IR_CALL, lower_gradient},
     {"_texel", ANY, IR_CALL, lower_texel},
@@ -136,7 +134,7 @@ const primitive *mote_glsl_primitive(const function *declared) {
 }
 
 bool mote_glsl_raises(const function *called) {
-    return called->primitive && called->primitive->special == lower_raise;
+    return called->primitive && called->primitive->op == IR_STORE;
 }
 
 bool mote_glsl_is_arithmetic(const primitive *chosen) {
@@ -148,6 +146,8 @@ void mote_lower_primitive(lowering *l, const function *called, ir_value *const *
     const primitive *chosen = called->primitive;
     if (chosen->special) {
         chosen->special(l, arguments, result);
+    } else if (mote_glsl_raises(called)) {
+        lower_raise(l, *arguments[0]);
     } else if (chosen->op == IR_KILL) {
         l->slots.values[SLOT_KILLED] = IR_TRUE;
     } else if (called->parameters.count == 0) {

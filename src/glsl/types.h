@@ -31,8 +31,8 @@ struct glsl_type {
     int rows; // of a sampler, its axes
     int columns;
 
-    const glsl_type *element;
     int length; // of an array; 0 until its initialiser says
+    const glsl_type *element;
 
     LIST(glsl_field) fields;
 };

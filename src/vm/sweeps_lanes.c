@@ -216,14 +216,14 @@ static bool all_finite(const vm_job *job, int first, int count) {
 #define CASE_CHEAP(name, variant) CASE(IR_##name, variant, sweep_##name##_##variant)
 #define CASE_PAIR(name, variant) CASE(VM_##name, variant, sweep_##name##_##variant)
 #define CASE_CHAIN(stages, variant) CASE(VM_CHAIN_##stages, variant, sweep_##stages##_##variant)
-#define CASE_COSTLY(name, variant)                   \
-    CASE(IR_##name, variant,                         \
-         (IR_##name == IR_SIN         ? sweep_sines  \
-          : IR_##name == IR_SINE_HASH ? sweep_hashes \
-                                      : sweep_##name))
+#define BEST_SWEEP(name) \
+    (IR_##name == IR_SIN ? sweep_sines : IR_##name == IR_SINE_HASH ? sweep_hashes : sweep_##name)
+#define LABEL(name, variant) case IR_##name *VM_VARIANTS + variant:
 
 #define CHEAP_CASES(name, operands, ...) VARIANTS_##operands(CASE_CHEAP, name)
-#define COSTLY_CASES(name, operands, ...) VARIANTS_##operands(CASE_COSTLY, name)
+#define COSTLY_CASES(name, operands, ...)                                \
+    VARIANTS_##operands(LABEL, name) BEST_SWEEP(name)(at, homes, count); \
+    break;
 #define PAIR_CASES(first, second, side) VARIANTS_3(CASE_PAIR, first##_##second##_##side)
 #define CHAIN_CASES(stages) CHAIN_VARIANTS_##stages(CASE_CHAIN, stages)
 
