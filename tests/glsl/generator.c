@@ -354,7 +354,9 @@ static void write_switch(generator *g, int depth) {
 static void write_jump(generator *g) {
     int kind = below(g, 3);
     write_form(g, "if ($b) ", any_shape(g), 3);
-    if (kind == 0 && g->loops > 0)
+
+    // Mesa 22 loses a `continue` inside two switches. language/nested_switch.glsl covers that.
+    if (kind == 0 && g->loops > 0 && g->switches < 2)
         WRITE(g, "continue;\n");
     else if (kind < 2 && g->loops + g->switches > 0)
         WRITE(g, "break;\n");

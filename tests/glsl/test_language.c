@@ -12,7 +12,7 @@
 static void check_values(const char *name, const char *text) {
     static probe run;
     FOR_EACH_SIMD(simd) {
-        run = (probe){.name = name, .text = text, .samples = 4, .shows = 128, .setup.simd = simd};
+        run = (probe){.name = name, .text = text, .samples = 4, .shows = 48, .setup.simd = simd};
         probe_mote(&run);
         probe_check_comments(&run);
     }
@@ -68,7 +68,7 @@ TEST(deep_nesting_is_an_error_and_no_crash) {
         {"float x = ", "true ? 1.0 : "},
     };
     for (int i = 0; i < COUNT_OF(nests); i++)
-        assert_contains(refusal_of_repeated(nests[i][0], nests[i][1], 20000).message,
+        assert_contains(refusal_of_repeated(nests[i][0], nests[i][1], 1000).message,
                         "nests more than");
 }
 

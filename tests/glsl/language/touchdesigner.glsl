@@ -44,6 +44,6 @@ void test() {
     show(lessThan(abs(vec3(0.65) + lowest), vec3(0.35)));  // is 1 1 1
     show(lessThan(steepest, vec3(0.15)));                  // is 1 1 1
 
-    show(uvec4(TDNumElements(), TDInputNumPoints(), TDInputNumElements(), TDInputNumPoints(n))); // is 512 512 512 512 | 512 512 512 0
+    show(uvec4(TDNumElements(), TDInputNumPoints(), TDInputNumElements(), TDInputNumPoints(n))); // is 192 192 192 192 | 192 192 192 0
     show(gl_GlobalInvocationID.x == TDIndex()); // is 1
 }

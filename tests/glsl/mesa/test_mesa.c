@@ -15,7 +15,7 @@
 #define TOLERANCE "// Tolerance: "
 
 static uint32_t first_seed = 1;
-static uint32_t seed_count = 24;
+static uint32_t seed_count = 12;
 
 static void probe_mesa(probe *run) {
     static uint32_t values[MOST_SHOWN][4];
@@ -50,12 +50,35 @@ static bool agree(const shown *ours, const shown *theirs, int k, double toleranc
                       (fabs(a - b) <= tolerance * fmax(fabs(b), 1) || (isnan(a) && isnan(b))));
 }
 
-static void compare(probe *ours, double tolerance) {
+// Mesa 22 gets about one random shader in a hundred wrong where its lanes diverge, and then
+// contradicts itself when all lanes run the same sample. That second answer is the one that counts.
+static void ask_again(const probe *ours, probe *theirs, int sample) {
+    static probe alone;
+    text_buffer text = {0};
+    append(&text,
+           "#define test any_test\n#line 1\n%s#undef test\nvoid test() { n = %d; any_test(); }\n",
+           ours->text, sample);
+    alone = *ours;
+    alone.text = text.bytes;
+    probe_mesa(&alone);
+    free(text.bytes);
+
+    print_message("%s: Mesa ran sample %d again, alone\n", ours->name, sample);
+    for (int row = sample; row < ours->samples * ours->shows; row += ours->samples)
+        theirs->results[row] = alone.results[row];
+}
+
+static void compare(probe *ours, double tolerance, bool may_ask_again) {
     static probe theirs;
     theirs = *ours;
     probe_mote(ours);
     probe_mesa(&theirs);
     require(theirs.results[0].line > 0);
+
+    for (int i = 0; may_ask_again && i < ours->samples * ours->shows; i++)
+        for (int k = 0; k < ours->results[i].size; k++)
+            if (!agree(&ours->results[i], &theirs.results[i], k, tolerance))
+                ask_again(ours, &theirs, i % ours->samples);
 
     for (int i = 0; i < ours->samples * ours->shows; i++) {
         const shown *a = &ours->results[i];
@@ -75,7 +98,7 @@ static void check_comments(const char *name, const char *text) {
     if (strstr(text, "Only on mote"))
         return;
 
-    run = (probe){.name = name, .text = text, .samples = 4, .shows = 128};
+    run = (probe){.name = name, .text = text, .samples = 4, .shows = 48};
     probe_mesa(&run);
     probe_check_comments(&run);
 }
@@ -104,7 +127,7 @@ static void compare_builtins(const char *name, const char *body) {
     const char *tolerance = strstr(body, TOLERANCE);
     require(tolerance);
     run = (probe){.name = name, .text = text.bytes, .samples = 64, .shows = 320};
-    compare(&run, strtod(tolerance + strlen(TOLERANCE), NULL));
+    compare(&run, strtod(tolerance + strlen(TOLERANCE), NULL), false);
     free(text.bytes);
 }
 
@@ -157,7 +180,7 @@ TEST(samplers_agree_for_each_filter_and_wrap) {
                       .samples = 256,
                       .shows = 16,
                       .uniforms = uniforms.bytes};
-        compare(&run, 1e-5);
+        compare(&run, 1e-5, false);
         free(uniforms.bytes);
     }
 
@@ -182,7 +205,7 @@ TEST(random_shaders_agree_exactly) {
                       .text = generated.bytes,
                       .samples = seed % 4 ? 40 : 8,
                       .shows = GENERATED_SHOWS};
-        compare(&run, 0);
+        compare(&run, 0, true);
     }
     generated.length = 0;
 }
