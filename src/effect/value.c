@@ -127,6 +127,14 @@ static bool read_keys(compiler *c, const parameter *wanted, const node *keys, bo
     return true;
 }
 
+static bool read_gradient(compiler *c, parameter wanted, const node *colors,
+                          parameter_value *value) {
+    value->input = c->effect->inputs.count;
+    wanted.type = vector_type(SCALAR_FLOAT, 4);
+    wanted.is_color = true;
+    return read_keys(c, &wanted, colors, true, value);
+}
+
 static bool read_map(compiler *c, const parameter *wanted, const node *map,
                      parameter_value *value) {
     static const char *const keys[] = {"between", "keys", NULL};
@@ -309,12 +317,8 @@ static bool read_by_kind(const value_site *site, parameter wanted, const node *g
         return read_elements(site, wanted, given, value);
     if (is_texture(wanted.type))
         return mote_read_texture_value(c, given, value);
-    if (wanted.type->kind == TYPE_SAMPLER) {
-        value->input = c->effect->inputs.count;
-        wanted.type = vector_type(SCALAR_FLOAT, 4);
-        wanted.is_color = true;
-        return read_keys(c, &wanted, given, true, value);
-    }
+    if (wanted.type->kind == TYPE_SAMPLER)
+        return read_gradient(c, wanted, given, value);
     if (is_expression(given))
         return read_expression(site, given, value);
 
@@ -352,7 +356,7 @@ static bool read_default(const value_site *site, const parameter *wanted, parame
     compiler *c = site->compiler;
     if (wanted->type->kind == TYPE_SAMPLER) {
         const node *colors = default_gradient(c->scratch, wanted, value->where);
-        return colors && read_by_kind(site, *wanted, colors, value);
+        return colors && read_gradient(c, *wanted, colors, value);
     }
 
     value->kind = wanted->is_fixed ? VALUE_FIXED : VALUE_CONSTANT;
