@@ -1,6 +1,7 @@
 // The sine and cosine of kernels, against libm's in double precision.
 //
 // For every float in place of a sample of them: test_glsl_sine all
+#include "math/fast_sine.h"
 #include "mote/math/elementary.h"
 #include "probe.h"
 
