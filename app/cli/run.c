@@ -64,7 +64,7 @@ static void report_losses(const session *s) {
                  points->non_finite, name);
         if (points->relocated > 0)
             fail("warning: %" PRIu64 " agents of \"%s\" were in a wall or off the map, and moved "
-                                     "to the nearest free cell",
+                 "to the nearest free cell",
                  points->relocated, name);
         if (points->dropped > 0)
             fail("warning: %" PRIu64 " births of \"%s\" were dropped, as it was full",

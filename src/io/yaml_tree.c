@@ -53,7 +53,8 @@ static const char *advice(const reader *r, place where) {
         return "; indent with spaces, not tabs";
     if (*at == ':')
         return "; check the indentation, and put quotes around an expression that holds \": \"";
-    return r->parser.context && strstr(r->parser.context, "flow") ? "; is a bracket left open?" : "";
+    return r->parser.context && strstr(r->parser.context, "flow") ? "; is a bracket left open?"
+                                                                  : "";
 }
 
 // To YAML such a colour starts a comment, which swallows the line's closing brackets.
@@ -61,8 +62,10 @@ static bool check_for_bare_color(const reader *r, place fault) {
     const char *text = r->text->text;
     for (size_t i = r->start + 1; i <= fault.offset; i++) {
         size_t digits = text[i] == '#' ? strspn(text + i + 1, "0123456789abcdefABCDEF") : 0;
-        if ((digits == 6 || digits == 8) && strchr(" [,", text[i - 1]) && strchr(",]}", text[i + 1 + digits]))
-            return FAIL_AT(r->memory->error, ((place){r->text, i}), "# starts a comment, so put a colour in quotes");
+        if ((digits == 6 || digits == 8) && strchr(" [,", text[i - 1]) &&
+            strchr(",]}", text[i + 1 + digits]))
+            return FAIL_AT(r->memory->error, ((place){r->text, i}),
+                           "# starts a comment, so put a colour in quotes");
     }
     return true;
 }
@@ -74,7 +77,8 @@ static bool check_for_no_break_space(const reader *r, size_t from, size_t to) {
         if (strchr("#\"'", text[i]))
             i += strcspn(text + i, "\n");
         else if (strncmp(text + i, "\xc2\xa0", 2) == 0)
-            return FAIL_AT(r->memory->error, ((place){r->text, i}), "this is a no-break space; type an ordinary one");
+            return FAIL_AT(r->memory->error, ((place){r->text, i}),
+                           "this is a no-break space; type an ordinary one");
     }
     return true;
 }
@@ -147,7 +151,8 @@ static bool check_plain(const reader *r, const node *plain, size_t end) {
         depth += (*at == '(') - (*at == ')');
 
     if (depth > 0 && r->text->text[end] == ',')
-        return FAIL_AT(r->memory->error, plain->where, "put quotes around an expression that has a comma");
+        return FAIL_AT(r->memory->error, plain->where,
+                       "put quotes around an expression that has a comma");
     return check_for_no_break_space(r, plain->where.offset, end);
 }
 
@@ -176,7 +181,8 @@ static bool check_key(reader *r, const node *map, const node *key) {
     if (key->kind != NODE_SCALAR)
         return mote_node_unexpected(key, "a key", r->memory->error);
     if (same_text(node_text(key), "<<"))
-        return FAIL_AT(r->memory->error, key->where, "scenes have no merge keys; an alias can stand for a whole value");
+        return FAIL_AT(r->memory->error, key->where,
+                       "scenes have no merge keys; an alias can stand for a whole value");
     if (mote_node_entry(map, node_text(key)))
         return FAIL_AT(r->memory->error, key->where, "the key \"%s\" is here twice",
                        node_text(key));

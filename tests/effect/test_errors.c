@@ -64,7 +64,9 @@ static const struct {
     {EMITS "render:\n  background:@ #102030\n", "put a colour in quotes"},
     {EMITS "    update: [color_by_speed: {gradient: [@#fff000, #000000]}]\n", "in quotes"},
     {EMITS "    forces: [drag: {rate: @max(1.0, time)}]\n", "has a comma"},
-    {EMITS "seed:@\xc2\xa0" "1\n", "no-break space"},
+    {EMITS "seed:@\xc2\xa0"
+           "1\n",
+     "no-break space"},
     {EMITS "camera: {@<<: {fov: 9}}\n", "merge keys"},
     {EMITS "@---\nmote: 1\n", "second document"},
 
@@ -175,7 +177,8 @@ static int warnings_for(const char *system, const char *code) {
 
 TEST(a_parameter_that_nothing_reads_gets_a_warning) {
     running run;
-    run_open(&run, EMITS "    forces: [drag: {rate: wind}]\nparameters: {wind: 1, rain: 2}\n", NULL);
+    run_open(&run, EMITS "    forces: [drag: {rate: wind}]\nparameters: {wind: 1, rain: 2}\n",
+             NULL);
     assert_int_equal(run.recorder.warnings, 1);
     assert_contains(run.recorder.last_warning.message, "\"rain\"");
     run_close(&run);
