@@ -19,8 +19,10 @@ function(mote_add_sources target)
 
   foreach(lanes ${MOTE_LANE_SETS})
     add_library(${target}_${lanes} OBJECT ${wide})
-    # See run_sweeps in src/vm/sweeps_lanes.c for why there are no jump tables.
-    target_compile_options(${target}_${lanes} PRIVATE -fno-jump-tables ${MOTE_LANE_FLAGS_${lanes}})
+    # See run_sweeps in src/vm/sweeps_lanes.c for why there are no jump tables. Without the
+    # alignment, a hot loop's speed shifts by a quarter with where the linker happens to put it.
+    target_compile_options(${target}_${lanes} PRIVATE
+      -fno-jump-tables -falign-functions=64 ${MOTE_LANE_FLAGS_${lanes}})
     target_include_directories(${target}_${lanes} PRIVATE
       $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${lanes}>)

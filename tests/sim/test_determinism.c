@@ -54,6 +54,12 @@ TEST(threads_and_instruction_sets_give_the_same_bits) {
     }
 }
 
+// GCC and clang, at -O0 and -O2, all gave this. It changes only if the arithmetic does, and then
+// so does every user's effect.
+TEST(every_build_gives_the_same_bits) {
+    assert_int_equal(hash_after(busy, NULL, 15), 0xf90459545da300f6);
+}
+
 TEST(fusion_is_invisible) {
     for (int i = 0; i < COUNT_OF(integrators); i++) {
         running fused;
@@ -163,6 +169,7 @@ TEST(each_refused_allocation_is_an_error_that_leaks_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_instruction_sets_give_the_same_bits),
+        cmocka_unit_test(every_build_gives_the_same_bits),
         cmocka_unit_test(fusion_is_invisible),
         cmocka_unit_test(operators_without_gathers_take_one_pass),
         cmocka_unit_test(the_hosts_rounding_mode_changes_nothing),
