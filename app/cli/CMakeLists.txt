@@ -1,0 +1,16 @@
+# The program, which sees only the public headers.
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(mote_cli ${sources})
+target_include_directories(mote_cli PRIVATE .)
+target_link_libraries(mote_cli PRIVATE mote_io)
+set_target_properties(mote_cli PROPERTIES
+  OUTPUT_NAME mote RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.yaml)
+mote_embed(mote_cli scene_template templates.h scene_templates ${templates})
+
+if(TARGET mote_gl)
+  target_link_libraries(mote_cli PRIVATE mote_gl)
+  target_compile_definitions(mote_cli PRIVATE MOTE_HAS_GL)
+endif()

@@ -1,0 +1,12 @@
+# libmote: every folder here but io/ and gl/. It needs only libc.
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
+list(FILTER sources EXCLUDE REGEX "^(io|gl)/")
+mote_add_library(mote "An engine for millions of particles and crowd agents" SOURCES ${sources})
+
+file(GLOB library_texts CONFIGURE_DEPENDS glsl/library/*.glsl)
+file(GLOB_RECURSE operator_texts CONFIGURE_DEPENDS ../ops/*.glsl)
+mote_embed(mote source base/embedded.h mote_embedded_library ${library_texts})
+mote_embed(mote source base/embedded.h mote_embedded_operators ${operator_texts})
+
+mote_use_platform(mote)
