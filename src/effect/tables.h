@@ -1,0 +1,42 @@
+// How an operator has C code turn its files and keys into tables and constants, once, when the
+// effect compiles. The operator stays plain GLSL, and so runs on every executor.
+//
+// To add one:
+//
+// 1. Write the operator with `@tables NAME` in its heading, and a `@key` for each parameter that
+//    only C reads. A uniform tagged `@result` is no parameter: it is what the C code gives it.
+//
+//        /// @result
+//        uniform sampler2D corners; // _texel(corners, i) is row i of four tables
+//        /// @result
+//        uniform int cornerCount;
+//
+// 2. Write a table_maker, which reads op->parameters and gives each such uniform its contents.
+// 3. Add it to the table in solver_kinds.c.
+#pragma once
+
+#include "effect/plan.h"
+
+// Runs after the operator's other uniforms are bound.
+typedef bool table_maker(system_plan *plan, operator_plan *op);
+
+// NULL if there is none.
+table_maker *mote_find_table_maker(const char *name);
+
+// The scalar under a key that the operator must have, such as a file's name; NULL after reporting.
+const node *mote_required_key(const compiler *c, const operator_plan *op, const char *key);
+
+// The three below pass over a uniform that the operator does not declare, so that operators can
+// share a maker.
+
+// Gives a uniform of numbers a 32-bit word for each scalar. They are copied and compiled in, so a
+// branch on one folds away. A true bool is all ones.
+bool mote_give_constant(compiler *c, const operator_plan *op, const char *name, const void *words);
+
+// Gives a sampler2D or sampler3D its texels, whose channels must live in c->memory. It clamps and
+// filters. A channel that the operator never reads costs nothing.
+bool mote_give_texels(compiler *c, const operator_plan *op, const char *name, const texels *grid);
+
+// The same, for one row of floats in the first channel.
+bool mote_give_floats(compiler *c, const operator_plan *op, const char *name, const float *floats,
+                      int count);
