@@ -6,6 +6,7 @@
 //     @lists NAME...      where the operator can stand
 //     @key NAME TYPE HELP a parameter that is no uniform, since C code reads it
 //     @solver NAME        the C code that runs before main(); see solver.h for it and @result
+//     @tables NAME        the C code that runs when the effect compiles; see tables.h
 //     @unit TEXT   @min N   @above N   @max N   @default TEXT
 //     @color   @direction   @fixed   @choices NAME...
 #include "base/embedded.h"
@@ -156,7 +157,7 @@ static bool define_uniform(arena *memory, glsl_variable *uniform, definition *ma
     char *doc = read_doc_above(memory, uniform->where);
     if (!doc)
         return false;
-    if (made->solver && strstr(doc, "@result"))
+    if ((made->solver || made->tables) && strstr(doc, "@result"))
         return true;
 
     parameter described = mote_plain_parameter(uniform->name, uniform->type);
@@ -198,6 +199,8 @@ bool mote_read_heading(arena *memory, const source *file, definition *made) {
             made->lists = text;
         if (same_text(tag, "solver"))
             made->solver = text;
+        if (same_text(tag, "tables"))
+            made->tables = text;
         if (!same_text(tag, "key"))
             continue;
 

@@ -205,6 +205,7 @@ bool mote_bind_operator(system_plan *plan, operator_plan *op) {
     if (op->is_kernel)
         return mote_bind_kernel(plan, op);
     return mote_bind_uniforms(plan, op, &op->defined, op->parameters) &&
+           (!op->defined.tables || mote_make_tables(plan, op)) &&
            (op->list != LIST_EMIT || (check_births(plan, op) && mote_add_links(plan, op))) &&
            (!op->solver || mote_bind_solver(plan, op));
 }

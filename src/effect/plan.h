@@ -128,6 +128,7 @@ typedef struct definition {
     const char *lists;
     const char *help;
     const char *solver; // the name of its kind, or NULL
+    const char *tables; // the name of their maker, or NULL
     glsl_shader *shader;
     LIST(parameter) parameters;
 } definition;
@@ -296,6 +297,10 @@ bool mote_read_texture_value(compiler *c, const node *given, parameter_value *va
 // Each gives the table's number, or -1. The second copies the words.
 int mote_add_table(compiler *c, table_source wanted);
 int mote_add_constant_table(compiler *c, const uint32_t *words, int count);
+bool mote_add_texel_tables(compiler *c, const texels *grid, glsl_texture *texture);
+
+// Runs the C code that an operator's `@tables` names: see tables.h.
+bool mote_make_tables(system_plan *plan, operator_plan *op);
 
 // own_operators.c
 

@@ -1,5 +1,6 @@
-// The table of solvers that an operator's `@solver` can name.
+// The C code that an operator's `@solver` or `@tables` can name.
 #include "effect/solver.h"
+#include "effect/tables.h"
 
 extern const solver_kind mote_chase_kind;
 extern const solver_kind mote_constraints_kind;
@@ -22,5 +23,19 @@ const solver_kind *mote_find_solver_kind(const char *name) {
     for (int i = 0; i < COUNT_OF(kinds); i++)
         if (same_text(kinds[i]->name, name))
             return kinds[i];
+    return NULL;
+}
+
+static const struct {
+    const char *name;
+    table_maker *make;
+} makers[] = {
+    {NULL, NULL},
+};
+
+table_maker *mote_find_table_maker(const char *name) {
+    for (int i = 0; makers[i].name; i++)
+        if (same_text(makers[i].name, name))
+            return makers[i].make;
     return NULL;
 }

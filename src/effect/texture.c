@@ -73,20 +73,6 @@ static bool read_options(const node *options, texels *grid, glsl_texture *textur
     return true;
 }
 
-// A fetch past the end reads the last word, so a missing channel needs only one.
-static bool add_tables(compiler *c, const texels *grid, glsl_texture *texture) {
-    static const float missing[] = {0, 0, 0, 1};
-    for (int i = 0; i < 4; i++) {
-        const float *channel = grid->channels[i];
-        texture->tables[i] =
-            mote_add_table(c, (table_source){.words = channel ? channel : &missing[i],
-                                             .count = channel ? texel_count(grid) : 1});
-        if (texture->tables[i] < 0)
-            return false;
-    }
-    return true;
-}
-
 bool mote_read_texture_value(compiler *c, const node *given, parameter_value *value) {
     static const char *const keys[] = {"file", "filter", "wrap", "encoding", "bounds", NULL};
     const node *options = given->kind == NODE_MAP ? given : NULL;
@@ -112,5 +98,6 @@ bool mote_read_texture_value(compiler *c, const node *given, parameter_value *va
 
     value->kind = VALUE_TEXTURE;
     value->texture = texture;
-    return read_options(options, &grid, texture, c->error) && add_tables(c, &grid, texture);
+    return read_options(options, &grid, texture, c->error) &&
+           mote_add_texel_tables(c, &grid, texture);
 }
