@@ -39,7 +39,16 @@ typedef struct ir_function {
     ir_instruction *code;
     int length;
     const place *loops; // to name the one that never ends
+    int loop_count;
 } ir_function;
+
+typedef struct ir_packed {
+    const uint32_t *words;
+    int word_count;
+    int length;
+    const place *loops;
+    int loop_count;
+} ir_packed;
 
 // Folds constants, simplifies and shares common values as instructions are added. None of this
 // changes a bit of any result.
@@ -85,9 +94,16 @@ ir_value mote_ir_compute(ir_builder *ir, ir_op op, ir_value a, ir_value b, ir_va
 
 // prune.c
 
-// Copies into `memory` what the stores and kills depend on. Every loop stays too, so that an
-// endless one is reported even if nothing comes of it.
+// Gives what the stores and kills depend on. Every loop stays too, so that an endless one is
+// reported even if nothing comes of it. The loops' places go in `memory`, and the code in the
+// builder's.
 bool mote_ir_finish(const ir_builder *ir, arena *memory, ir_function *function);
+
+// pack.c
+
+// Both forms share the loops' places.
+bool mote_ir_pack(const ir_function *function, arena *memory, ir_packed *packed);
+bool mote_ir_unpack(const ir_packed *packed, arena *memory, ir_function *function);
 
 static inline const ir_instruction *ir_at(const ir_builder *ir, ir_value value) {
     return &ir->code.items[ir->failed ? IR_FALSE : value];

@@ -121,10 +121,11 @@ bool mote_ir_finish(const ir_builder *ir, arena *memory, ir_function *function) 
             mark(&p, i);
     keep_worthwhile_branches(&p);
 
-    if (!copy_live(&p, memory, function))
+    if (!copy_live(&p, ir->memory, function))
         return false;
     for (int i = 0; i < ir->loops.count; i++)
         loops[i] = ir->loops.items[i];
     function->loops = loops;
+    function->loop_count = ir->loops.count;
     return true;
 }

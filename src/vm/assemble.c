@@ -272,7 +272,7 @@ static void lay_out_operands(assembler *as) {
     }
 }
 
-const vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch) {
+vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch) {
     assembler as = {
         .function = function,
         .values = mote_vm_schedule(function, scratch),
@@ -286,11 +286,15 @@ const vm_program *mote_vm_assemble(const ir_function *function, arena *memory, a
     if (!as.values || !as.program || !as.homes || !as.expiring || !as.next_expiring)
         return NULL;
 
-    as.program->loops = function->loops;
+    as.failed = !mote_ir_pack(function, memory, &as.program->function);
     lay_out_operands(&as);
     for (ir_value i = 0; i < function->length && !as.failed; i++)
         emit_value(&as, i);
     return as.failed ? NULL : as.program;
+}
+
+bool mote_vm_function(const vm_program *program, arena *memory, ir_function *function) {
+    return mote_ir_unpack(&program->function, memory, function);
 }
 
 int mote_vm_length(const vm_program *program) {

@@ -85,7 +85,7 @@ struct vm_program {
     LIST(vm_column) columns;
     int uniform_count;
     int register_count;
-    const place *loops;
+    ir_packed function;
 };
 
 // The vector code of one instruction set.

@@ -227,5 +227,5 @@ vm_outcome mote_vm_run(const mote_context *context, const vm_job *job) {
     int loop = atomic_load(&all.endless_loop);
     return (vm_outcome){.killed = atomic_load(&all.killed),
                         .non_finite = atomic_load(&all.non_finite),
-                        .endless_loop = loop ? &job->program->loops[loop - 1] : NULL};
+                        .endless_loop = loop ? &job->program->function.loops[loop - 1] : NULL};
 }

@@ -15,7 +15,10 @@
 typedef struct vm_program vm_program;
 
 // The program lives in `memory`, as must the function's loop places.
-const vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch);
+vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch);
+
+// A copy, in `memory`, of the function that it was assembled from.
+bool mote_vm_function(const vm_program *program, arena *memory, ir_function *function);
 
 // The scratch that each worker needs, for mote_reserve_scratch.
 size_t mote_vm_scratch_size(const vm_program *program);
