@@ -131,7 +131,8 @@ struct mote_effect {
 
     LIST(uint32_t) inputs;
     LIST(live_parameter) parameters;
-    LIST(table_source) tables; // from FIRST_TABLE on
+    LIST(table_source) tables;   // from FIRST_TABLE on
+    LIST(vm_program *) programs; // all that its systems and solvers run
     particle_system *systems;
     scene_look look;
 };

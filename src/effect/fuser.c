@@ -92,9 +92,11 @@ static void add_stores(fuser *f, pass *ended, bool is_last) {
 }
 
 static const vm_program *assemble(compiler *c, const ir_function *function) {
-    const vm_program *program = mote_vm_assemble(function, c->memory, c->scratch);
-    if (program)
-        c->effect->scratch_size = MAX(c->effect->scratch_size, mote_vm_scratch_size(program));
+    vm_program *program = mote_vm_assemble(function, c->memory, c->scratch);
+    if (!program || !PUSH(c->memory, c->effect->programs, program))
+        return NULL;
+
+    c->effect->scratch_size = MAX(c->effect->scratch_size, mote_vm_scratch_size(program));
     return program;
 }
 
