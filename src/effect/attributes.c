@@ -32,6 +32,9 @@ static const struct {
     {{"damping", "PartDrag"}, SCALAR_FLOAT, 1, NOTHING_YET, false},
     {{"previousP"}, SCALAR_FLOAT, 3, 0, false},
     {{"previousVel"}, SCALAR_FLOAT, 3, 0, false},
+    {{"hitP"}, SCALAR_FLOAT, 3, 0, false},
+    {{"hitN"}, SCALAR_FLOAT, 3, 0, false},
+    {{"hitSince"}, SCALAR_FLOAT, 1, 0, false},
 };
 
 static bool is_accumulator(int number) {
@@ -40,6 +43,10 @@ static bool is_accumulator(int number) {
 
 static bool is_previous(int number) {
     return number == ATTRIBUTE_PREVIOUS_P || number == ATTRIBUTE_PREVIOUS_VEL;
+}
+
+static bool is_hit(int number) {
+    return number >= ATTRIBUTE_HIT_P && number <= ATTRIBUTE_HIT_SINCE;
 }
 
 int mote_add_attribute(system_plan *plan, const char *name, const glsl_type *type) {
@@ -152,7 +159,7 @@ static bool declare(system_plan *plan, entry declaration) {
     int number = mote_find_attribute(plan, name);
     if (number < 0)
         return mote_add_attribute(plan, name, type) >= 0;
-    if (is_previous(number))
+    if (is_previous(number) || is_hit(number))
         return FAIL_AT(error, declaration.key->where, "\"%s\" is the engine's; choose another name",
                        name);
 
@@ -177,7 +184,7 @@ bool mote_declare_attributes(system_plan *plan, const node *map) {
 bool mote_expose_attributes(const system_plan *plan, list_kind list, bool with_own,
                             external_list *externals) {
     for (int i = 0; i < (with_own ? plan->attributes.count : STANDARD_ATTRIBUTES); i++) {
-        if (is_previous(i) && list < LIST_FORCES)
+        if ((is_previous(i) && list < LIST_FORCES) || (is_hit(i) && list != LIST_UPDATE))
             continue;
 
         glsl_external external = {.type = plan->attributes.items[i].type,
@@ -225,7 +232,7 @@ bool mote_note_attributes(system_plan *plan, const glsl_shader *shader, list_kin
                            used->name);
 
         noted->is_forced |= list == LIST_FORCES;
-        noted->is_stored |= list != LIST_FORCES;
+        noted->is_stored |= list != LIST_FORCES && !is_hit(used->handle);
         noted->is_updated |= list == LIST_INIT || list == LIST_UPDATE;
     }
     return true;

@@ -51,6 +51,11 @@ enum {
     ATTRIBUTE_PREVIOUS_P,
     ATTRIBUTE_PREVIOUS_VEL,
 
+    // A collider sets these, and they last until the substep ends. With no collision, all are 0.
+    ATTRIBUTE_HIT_P,
+    ATTRIBUTE_HIT_N,
+    ATTRIBUTE_HIT_SINCE,
+
     STANDARD_ATTRIBUTES,
 };
 
