@@ -1,0 +1,108 @@
+// Hands the points of a running sim to a sim of an edited scene.
+#include "mote/live.h"
+#include "sim/sim.h"
+
+#include <math.h>
+
+// What a point that was born without them can safely be given. Any other attribute may be one that
+// only a birth sets, and a point with no `life` would never leave.
+static const struct {
+    const char *column;
+    float value;
+} stand_ins[] = {{"Cd.r", 1},   {"Cd.g", 1}, {"Cd.b", 1}, {"Cd.a", 1},
+                 {"pscale", 1}, {"mass", 1}, {"age", 0}};
+
+static const float *stand_in_for(const char *column) {
+    for (int i = 0; i < COUNT_OF(stand_ins); i++)
+        if (same_text(stand_ins[i].column, column))
+            return &stand_ins[i].value;
+    return NULL;
+}
+
+static int64_t initial_count(const particle_system *system) {
+    int64_t count = 0;
+    for (int i = 0; i < system->emitters.count; i++)
+        count += system->emitters.items[i].count;
+    return count;
+}
+
+// Links take their rest shape from where their points first are, so those cannot be moved.
+static bool can_inherit(const particle_system *heir, const particle_system *earlier) {
+    if (heir->links.parts.point_count > 0 || initial_count(heir) != initial_count(earlier))
+        return false;
+
+    for (int i = 0; i < heir->info.column_count; i++) {
+        int column = mote_find_column(earlier, heir->info.columns[i]);
+        if (column == NO_COLUMN ? !stand_in_for(heir->info.columns[i])
+                                : earlier->column_types[column] != heir->column_types[i])
+            return false;
+    }
+    return true;
+}
+
+// The integrator's columns follow the attributes, and have no names.
+static int matching_column(const particle_system *heir, const particle_system *earlier, int index) {
+    if (index < heir->info.column_count)
+        return mote_find_column(earlier, heir->info.columns[index]);
+
+    int shift = earlier->info.column_count - heir->info.column_count;
+    return heir->kept_columns + shift == earlier->kept_columns ? index + shift : NO_COLUMN;
+}
+
+static void copy_columns(population *heir, const population *earlier, int count) {
+    const particle_system *system = heir->system;
+    for (int i = 0; i < system->kept_columns; i++) {
+        int column = matching_column(system, earlier->system, i);
+        if (column != NO_COLUMN) {
+            memcpy(heir->columns[i], earlier->columns[column], count * sizeof(uint32_t));
+            continue;
+        }
+
+        float value = i < system->info.column_count ? *stand_in_for(system->info.columns[i]) : 0;
+        for (int row = 0; row < count; row++)
+            ((float *)heir->columns[i])[row] = value;
+    }
+}
+
+static void take_over(mote_sim *sim, population *heir, const population *earlier) {
+    int count = MIN(earlier->points.count, heir->capacity);
+    copy_columns(heir, earlier, count);
+
+    heir->points.count = count;
+    heir->points.births = earlier->points.births;
+    heir->points.dropped = (uint64_t)(earlier->points.count - count);
+    heir->points.event_count = 0;
+    heir->next_id = earlier->next_id;
+    if (heir->system->emitters.count == earlier->system->emitters.count)
+        for (int i = 0; i < heir->system->emitters.count; i++)
+            heir->emitters[i].owed = earlier->emitters[i].owed;
+    mote_remember_positions(sim, heir, 0);
+}
+
+static bool check_pair(const mote_sim *sim, const mote_sim *earlier, mote_error *error) {
+    if (!sim || !earlier || sim == earlier)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "inheriting takes two sims");
+    if (sim->steps > 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim that has moved on cannot inherit");
+    return true;
+}
+
+int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) {
+    if (!check_pair(sim, earlier, error))
+        return -1;
+
+    int heirs = 0;
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        population *heir = &sim->populations[i];
+        int match = mote_effect_find_system(earlier->effect, heir->system->info.name, NULL);
+        if (match >= 0 && can_inherit(heir->system, earlier->populations[match].system)) {
+            take_over(sim, heir, &earlier->populations[match]);
+            heirs++;
+        }
+    }
+
+    if (heirs > 0)
+        sim->steps = llround(mote_sim_time(earlier) * sim->effect->info.step_rate);
+    mote_show(sim, 1.0f);
+    return heirs;
+}

@@ -1,0 +1,164 @@
+// What an editor uses: the list of parameters, the files that are read, and inherited points.
+#include "support/scenes.h"
+
+#include "mote/live.h"
+#include "support/scratch.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define SPRAY "    emit:\n      - point: {rate: 97, life: 1, speed: 3, spread: 40}\n"
+#define FALL "    forces: [gravity]\n"
+
+static const mote_live_parameter *find_parameter(const mote_effect *effect, const char *name) {
+    for (int i = 0; mote_effect_parameter(effect, i); i++)
+        if (same_text(mote_effect_parameter(effect, i)->name, name))
+            return mote_effect_parameter(effect, i);
+    return NULL;
+}
+
+TEST(parameters_are_listed_as_declared) {
+    running run;
+    run_open(
+        &run,
+        "mote: 1\nparameters: {tint: \"#ff0000\"}\nsystems:\n  - name: s\n"
+        "    emit: [point: {count: 1, speed: {between: [1, 2]}, color: tint}]\n"
+        "    update:\n      - kernel:\n          code: |\n"
+        "            /// How far it leans.\n            /// @unit m @min -2 @max 3\n"
+        "            uniform vec2 lean = vec2(0);\n            void main() { P.xy += lean; }\n",
+        NULL);
+
+    const mote_live_parameter *tint = mote_effect_parameter(run.effect, 0);
+    assert_string_equal(tint->name, "tint");
+    assert_string_equal(tint->type, "color");
+    require(tint->count == 4 && isinf(tint->max) && !tint->unit[0]);
+
+    const mote_live_parameter *lean = find_parameter(run.effect, "s.kernel.lean");
+    require(lean && lean->count == 2 && lean->min == -2 && lean->max == 3);
+    assert_string_equal(lean->type, "vec2");
+    assert_string_equal(lean->unit, "m");
+    assert_string_equal(lean->help, "How far it leans.");
+
+    require(!find_parameter(run.effect, "s.point.speed"));
+    require(!find_parameter(run.effect, "s.point.count"));
+    require(!mote_effect_parameter(run.effect, -1) && !mote_effect_parameter(NULL, 0));
+    run_close(&run);
+}
+
+static void note_name(void *user, const char *path) {
+    char *names = user;
+    snprintf(names + strlen(names), 64, "%s", strrchr(path, '/'));
+}
+
+TEST(the_host_hears_of_every_file_even_a_missing_one) {
+    scratch folder;
+    scratch_open(&folder);
+    scratch_write(&folder, "dots.csv", "x,y,z\n1,2,3\n");
+    const char *scene = scratch_write(&folder, "scene.yaml",
+                                      ONE_SYSTEM "    emit: [points: {file: dots.csv}]\n"
+                                                 "    update: [kernel: {file: absent.glsl}]\n");
+    char names[512] = "";
+    mote_context_desc desc = mote_context_defaults();
+    desc.user = names;
+    desc.reading = note_name;
+    mote_context *context = mote_context_create(&desc, NULL);
+
+    require(context && !mote_effect_load(context, scene, NULL, NULL));
+    assert_string_equal(names, "/scene.yaml/dots.csv/absent.glsl");
+    mote_context_destroy(context);
+    scratch_close(&folder);
+}
+
+// Runs `before` for 30 steps, and leaves `heir` with `after`.
+static int inherit(running *heir, const char *before, const char *after) {
+    running earlier;
+    run_open(&earlier, before, NULL);
+    run_steps(&earlier, 30);
+    run_open(heir, after, NULL);
+    int heirs = mote_sim_inherit(heir->sim, earlier.sim, NULL);
+    run_close(&earlier);
+    return heirs;
+}
+
+TEST(an_unchanged_scene_goes_on_as_if_nothing_happened) {
+    const char *scene = ONE_SYSTEM SPRAY FALL "    integrator: verlet\n";
+    running heir;
+    assert_int_equal(inherit(&heir, scene, scene), 1);
+    assert_near(mote_sim_time(heir.sim), 0.5, 1e-12);
+    run_steps(&heir, 60);
+    require(mote_sim_hash(heir.sim) == hash_after(scene, NULL, 90));
+    run_close(&heir);
+}
+
+TEST(a_new_force_acts_on_the_old_points) {
+    running heir;
+    assert_int_equal(inherit(&heir,
+                             ONE_SYSTEM "    emit: [point: {count: 3, velocity: [2, 0, 0]}]\n",
+                             ONE_SYSTEM "    emit: [point: {count: 3, color: \"#000000\"}]\n" FALL),
+                     1);
+    run_steps(&heir, 60);
+    assert_near(run_floats(&heir, "P.x")[2], 3, 1e-4);
+    assert_near(run_floats(&heir, "vel.y")[2], -9.81, 0.01);
+    assert_near(run_floats(&heir, "Cd.g")[2], 1, 0);
+    run_close(&heir);
+}
+
+TEST(a_system_that_cannot_take_the_points_starts_afresh) {
+    static const char *const before = ONE_SYSTEM "    attributes: {heat: float}\n"
+                                                 "    emit: [point: {count: 3, speed: 1}]\n";
+    static const char *const afters[] = {
+        ONE_SYSTEM "    emit: [point: {count: 4}]\n",
+        ONE_SYSTEM "    emit: [point: {count: 3, life: 2}]\n",
+        ONE_SYSTEM "    attributes: {heat: int}\n    emit: [point: {count: 3}]\n",
+        ONE_SYSTEM "    attributes: {home: vec3}\n    emit: [point: {count: 3}]\n",
+        ONE_SYSTEM "    emit: [rope: {count: 3}]\n    update: [constraints]\n",
+        "mote: 1\nsystems: [{name: other, emit: [point: {count: 3}]}]\n",
+    };
+    for (int i = 0; i < COUNT_OF(afters); i++) {
+        running heir;
+        assert_int_equal(inherit(&heir, before, afters[i]), 0);
+        require(mote_sim_time(heir.sim) == 0);
+        require(mote_sim_hash(heir.sim) == hash_after(afters[i], NULL, 0));
+        run_close(&heir);
+    }
+}
+
+TEST(points_past_the_capacity_are_counted) {
+    running heir;
+    assert_int_equal(inherit(&heir, ONE_SYSTEM "    emit: [point: {rate: 120, life: 9}]\n",
+                             ONE_SYSTEM
+                             "    capacity: 50\n    emit: [point: {rate: 1, life: 9}]\n"),
+                     1);
+    assert_int_equal(run_count(&heir), 50);
+    assert_int_equal(mote_sim_points(heir.sim, NULL)->dropped, 10);
+    run_close(&heir);
+}
+
+TEST(only_a_fresh_sim_inherits) {
+    running run;
+    run_open(&run, ONE_SYSTEM SPRAY, NULL);
+    mote_sim *other = mote_sim_create(run.effect, NULL, NULL);
+    run_steps(&run, 1);
+
+    mote_error error;
+    assert_int_equal(mote_sim_inherit(run.sim, other, &error), -1);
+    assert_contains(error.message, "has moved on");
+    assert_int_equal(mote_sim_inherit(other, other, NULL), -1);
+    assert_int_equal(mote_sim_inherit(other, NULL, NULL), -1);
+    assert_int_equal(mote_sim_inherit(NULL, other, NULL), -1);
+    mote_sim_destroy(other);
+    run_close(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(parameters_are_listed_as_declared),
+        cmocka_unit_test(the_host_hears_of_every_file_even_a_missing_one),
+        cmocka_unit_test(an_unchanged_scene_goes_on_as_if_nothing_happened),
+        cmocka_unit_test(a_new_force_acts_on_the_old_points),
+        cmocka_unit_test(a_system_that_cannot_take_the_points_starts_afresh),
+        cmocka_unit_test(points_past_the_capacity_are_counted),
+        cmocka_unit_test(only_a_fresh_sim_inherits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
