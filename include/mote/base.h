@@ -95,10 +95,14 @@ typedef struct mote_context_desc {
 
     // Told of what is suspect but does not stop the work. The status is MOTE_OK.
     void (*warn)(void *user, const mote_error *warning);
+
+    // Told of each file just before it is read, even one that is missing, so that a host can watch
+    // a scene's files.
+    void (*reading)(void *user, const char *path);
 } mote_context_desc;
 
 static inline mote_context_desc mote_context_defaults(void) {
-    mote_context_desc desc = {sizeof desc, 0, MOTE_SIMD_BEST, NULL, NULL, NULL, NULL, NULL};
+    mote_context_desc desc = {sizeof desc, 0, MOTE_SIMD_BEST, NULL, NULL, NULL, NULL, NULL, NULL};
     return desc;
 }
 

@@ -168,6 +168,12 @@ const mote_system_info *mote_effect_system(const mote_effect *effect, int system
                : NULL;
 }
 
+const mote_live_parameter *mote_effect_parameter(const mote_effect *effect, int index) {
+    return effect && index >= 0 && index < effect->parameters.count
+               ? &effect->parameters.items[index].info
+               : NULL;
+}
+
 int mote_effect_find_system(const mote_effect *effect, const char *name, mote_error *error) {
     if (!effect) {
         (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the effect is NULL");

@@ -3,7 +3,7 @@
 
 #include "base/texels.h"
 #include "effect/look.h"
-#include "mote/effect.h"
+#include "mote/live.h"
 #include "solve/mesh.h"
 #include "vm/vm.h"
 
@@ -35,12 +35,9 @@ enum {
 
 // A constant that the host can change.
 typedef struct live_parameter {
-    const char *name;
+    mote_live_parameter info;
     scalar_type type;
-    int size;
     int input;
-    double min;
-    double max;
 } live_parameter;
 
 // What a table of IR_FETCH holds: words that the effect keeps, or else a system's column.

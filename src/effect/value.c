@@ -375,9 +375,17 @@ static bool make_live(const value_site *site, const parameter *wanted,
         return false;
 
     snprintf(name, room, "%s%s%s", owner, site->owner ? "." : "", wanted->info.name);
-    live_parameter live = {name,         value->type->scalar, value->type->size,
-                           value->input, wanted->info.min,    wanted->info.max};
-    return PUSH(c->memory, c->effect->parameters, live);
+    const mote_parameter_info *declared = &wanted->info;
+    const char *type = value->is_color || wanted->is_color ? "color" : value->type->name;
+    mote_live_parameter info = {name,
+                                mote_arena_text(c->memory, type, strlen(type)),
+                                value->type->size,
+                                mote_arena_text(c->memory, declared->unit, strlen(declared->unit)),
+                                mote_arena_text(c->memory, declared->help, strlen(declared->help)),
+                                declared->min,
+                                declared->max};
+    live_parameter live = {info, value->type->scalar, value->input};
+    return info.type && info.unit && info.help && PUSH(c->memory, c->effect->parameters, live);
 }
 
 // {type: ivec2, value: [1, 2]} says what its looks would not.

@@ -1,6 +1,8 @@
 // Reads a whole file into memory.
 #include "io/file.h"
 
+#include "base/context.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -33,8 +35,14 @@ static bool measure(const char *path, uint64_t limit, size_t *size, mote_error *
     return true;
 }
 
+void mote_announce_file(const mote_context *context, const char *path) {
+    if (context->desc.reading)
+        context->desc.reading(context->desc.user, path);
+}
+
 bool mote_read_file(arena *memory, const char *path, uint64_t limit, file_contents *file,
                     mote_error *error) {
+    mote_announce_file(memory->context, path);
     if (!measure(path, limit, &file->size, error))
         return false;
 

@@ -13,19 +13,19 @@ static const live_parameter *find(const mote_sim *sim, const char *name, const f
 
     const live_parameter *parameters = sim->effect->parameters.items;
     for (int i = 0; i < sim->effect->parameters.count; i++) {
-        if (!same_text(parameters[i].name, name))
+        if (!same_text(parameters[i].info.name, name))
             continue;
-        if (parameters[i].size == count)
+        if (parameters[i].info.count == count)
             return &parameters[i];
 
         (void)FAIL(error, MOTE_ERROR_ARGUMENT, "%s has %d components, not %d", name,
-                   parameters[i].size, count);
+                   parameters[i].info.count, count);
         return NULL;
     }
 
     suggestion search = {.wrong = name};
     for (int i = 0; i < sim->effect->parameters.count; i++)
-        mote_suggest(&search, parameters[i].name);
+        mote_suggest(&search, parameters[i].info.name);
     (void)FAIL(error, MOTE_ERROR_ARGUMENT, "no constant parameter \"%s\"%s", name,
                mote_suggestion_hint(&search));
     return NULL;
@@ -39,15 +39,15 @@ static bool check(const live_parameter *parameter, float value, mote_error *erro
                                      [SCALAR_UINT] = UINT32_MAX,
                                      [SCALAR_BOOL] = 1};
 
-    double min = fmax(parameter->min, lowest[parameter->type]);
-    double max = fmin(parameter->max, highest[parameter->type]);
+    double min = fmax(parameter->info.min, lowest[parameter->type]);
+    double max = fmin(parameter->info.max, highest[parameter->type]);
     if (!isfinite(value) || value < (float)min ||
         value > (parameter->type == SCALAR_FLOAT ? (float)max : max))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "%s must be finite and from %g to %g, not %g",
-                    parameter->name, min, max, value);
+                    parameter->info.name, min, max, value);
     if (parameter->type != SCALAR_FLOAT && value != floorf(value))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "%s must be a whole number, not %g",
-                    parameter->name, value);
+                    parameter->info.name, value);
     return true;
 }
 
