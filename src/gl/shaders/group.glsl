@@ -1,0 +1,41 @@
+// Work that the threads of a group do together.
+
+// Sixteen rows of sixteen. The seventeenth word holds a row's sum, and spreads the rows over the
+// banks of shared memory.
+shared uint group_terms[16 * 17];
+
+// The sum of the terms of the threads before this one, and of them all. All must call it.
+uint sum_before(uint term, out uint total) {
+    uint lane = gl_LocalInvocationIndex;
+    uint own = lane + lane / 16u;
+    group_terms[own] = term;
+    meet();
+
+    if (lane < 16u) {
+        uint sum = 0u;
+        for (uint i = 0u; i < 16u; i++) {
+            uint next = group_terms[17u * lane + i];
+            group_terms[17u * lane + i] = sum;
+            sum += next;
+        }
+        group_terms[17u * lane + 16u] = sum;
+    }
+    meet();
+
+    uint before = group_terms[own];
+    total = 0u;
+    for (uint row = 0u; row < 16u; row++) {
+        uint sum = group_terms[17u * row + 16u];
+        before += row < lane / 16u ? sum : 0u;
+        total += sum;
+    }
+    meet();
+    return before;
+}
+
+// The start and the end of this group's stretch of `count` items, which starts at a whole tile.
+uvec2 own_share(uint count, uint tile) {
+    uint tiles = (count + tile - 1u) / tile;
+    uint size = (tiles + gl_NumWorkGroups.x - 1u) / gl_NumWorkGroups.x * tile;
+    return min(uvec2(gl_WorkGroupID.x, gl_WorkGroupID.x + 1u) * size, count);
+}

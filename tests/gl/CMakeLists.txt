@@ -1,0 +1,26 @@
+# The tests of libmote_gl, laid out as those of the other areas. Each exits with 77, and says so,
+# where there is no OpenGL. ThreadSanitizer cannot see into a driver's threads.
+if(NOT TARGET mote_gl OR MOTE_SANITIZE MATCHES thread)
+  add_test(NAME gl COMMAND sh -c "echo 'skipped: OpenGL is out of reach of this build'; exit 77")
+  set_tests_properties(gl PROPERTIES SKIP_RETURN_CODE 77)
+  return()
+endif()
+
+pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
+file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+file(GLOB helpers CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM helpers ${programs})
+
+add_library(test_gl_helpers STATIC ${helpers})
+target_link_libraries(test_gl_helpers PUBLIC test_support mote_gl PkgConfig::EPOXY)
+
+foreach(program ${programs})
+  get_filename_component(name ${program} NAME_WE)
+  string(REGEX REPLACE "^test" gl name ${name})
+  add_executable(test_${name} ${program})
+  target_link_libraries(test_${name} PRIVATE test_gl_helpers)
+  add_test(NAME ${name} COMMAND test_${name})
+
+  # Drivers keep memory until the process ends. The tests themselves count mote's allocations.
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+endforeach()

@@ -1,0 +1,196 @@
+// The device layer: arrays over several buffers, arguments, extents, prefix sums and the sort.
+#include "gl/scan.h"
+#include "gpu.h"
+
+#include <stdlib.h>
+
+#define MOST_WORDS 20000
+
+static const uint32_t counts[] = {0, 1, 255, 256, 1024, 1025, 4097, 12345, MOST_WORDS};
+
+static uint32_t scramble(uint32_t number) {
+    return (uint32_t)(mix_hash(mix_hash(1, number), 0) >> 20);
+}
+
+TEST(a_shader_reaches_arrays_in_every_buffer) {
+    typedef struct arguments {
+        gpu_array arrays[8];
+        float scale[3];
+        int32_t unused, shift;
+    } arguments;
+    static const char text[] = "uniform uint arrays[8];\n"
+                               "uniform vec3 scale;\n"
+                               "uniform int unused, shift;\n"
+                               "void main() {\n"
+                               "    for (int i = 0; i < 8; i++)\n"
+                               "        store(arrays[i], thread_index(), uint(i + shift));\n"
+                               "    atomic_add(arrays[7], 300u, uint(scale.z));\n"
+                               "}";
+    workbench bench;
+    workbench_open(&bench);
+    size_t limit = gpu->info.max_buffer_bytes;
+    gpu->info.max_buffer_bytes = 2048;
+
+    arguments given = {.scale = {1, 2, 3}, .shift = 10};
+    for (int i = 0; i < 8; i++)
+        given.arrays[i] = mote_gpu_array(&bench.heap, 301, NULL);
+    gpu_program *program = mote_gpu_program(&bench.heap, NULL, text, sizeof given);
+    gpu->info.max_buffer_bytes = limit;
+    workbench_commit(&bench);
+    assert_int_equal(bench.heap.bank_count, 8);
+
+    uint32_t words[301];
+    mote_gpu_dispatch(program, &given, 256);
+    for (int i = 0; i < 8; i++) {
+        mote_gpu_download(&bench.heap, words, given.arrays[i], 301);
+        assert_int_equal(words[255], 10 + i);
+        assert_int_equal(words[256], 0);
+        assert_int_equal(words[300], i == 7 ? 3 * 256 : 0);
+    }
+    workbench_close(&bench);
+}
+
+static mote_error refusal_of(size_t words, int arrays, const char *text) {
+    workbench bench;
+    workbench_open(&bench);
+    for (int i = 0; i < arrays; i++)
+        mote_gpu_array(&bench.heap, words, NULL);
+    mote_gpu_program(&bench.heap, NULL, text, 0);
+    assert_false(mote_gpu_commit(&bench.heap));
+    workbench_close(&bench);
+    return bench.error;
+}
+
+TEST(what_the_device_cannot_do_is_refused) {
+    size_t most = gpu->info.max_buffer_bytes / 4;
+    assert_contains(refusal_of(most + 1, 1, "").message, "is too long for");
+    assert_contains(refusal_of(most, 9, "").message, "more than the 8 buffers");
+    assert_contains(refusal_of(1, 1, "void main() { wrong; }").message, "cannot compile");
+    assert_contains(refusal_of(1, 1, "#include \"none.glsl\"").message, "no shader \"none.glsl\"");
+    assert_contains(refusal_of(1, 1, "uniform vec2 a;\nvoid main() {}").message, "8 bytes");
+}
+
+TEST(an_extent_covers_more_groups_than_one_axis_may_have) {
+    static const char setter[] = "uniform uint extent, count;\n"
+                                 "void main() {\n"
+                                 "    if (thread_index() == 0u) set_extent(extent, count);\n"
+                                 "}";
+    static const char marker[] =
+        "uniform uint extent, marks;\n"
+        "void main() {\n"
+        "    uint row = thread_index();\n"
+        "    if (row < extent_count(extent) && row % 65536u == 7u) atomic_add(marks, 0u, 1u);\n"
+        "}";
+    workbench bench;
+    workbench_open(&bench);
+    gpu_array extent = mote_gpu_array(&bench.heap, GPU_EXTENT_WORDS, NULL);
+    gpu_array marks = mote_gpu_array(&bench.heap, 1, NULL);
+    gpu_program *set = mote_gpu_program(&bench.heap, NULL, setter, 8);
+    gpu_program *mark = mote_gpu_program(&bench.heap, NULL, marker, 8);
+    workbench_commit(&bench);
+
+    uint32_t count = 257 * 65536 + 8;
+    uint32_t words[GPU_EXTENT_WORDS];
+    uint32_t on_host[GPU_EXTENT_WORDS];
+    gpu_timer timer = mote_gpu_start_timer();
+    mote_gpu_dispatch(set, (uint32_t[]){extent, count}, 1);
+    mote_gpu_dispatch_over(mark, (uint32_t[]){extent, marks}, extent);
+    assert_true(mote_gpu_stop_timer(timer) > 0);
+
+    mote_gpu_download(&bench.heap, words, extent, GPU_EXTENT_WORDS);
+    mote_gpu_make_extent(count, on_host);
+    assert_memory_equal(words, on_host, sizeof words);
+    assert_true(words[0] <= 65535);
+    mote_gpu_download(&bench.heap, words, marks, 1);
+    assert_int_equal(words[0], 258);
+    workbench_close(&bench);
+}
+
+static uint32_t set_bits(uint32_t word) {
+    return word ? word % 2 + set_bits(word / 2) : 0;
+}
+
+TEST(prefix_sums_equal_a_loop) {
+    static uint32_t terms[MOST_WORDS];
+    static uint32_t sums[MOST_WORDS + 1];
+    for (int i = 0; i < MOST_WORDS; i++)
+        terms[i] = scramble(i);
+
+    workbench bench;
+    workbench_open(&bench);
+    gpu_array count = mote_gpu_array(&bench.heap, COUNT_OF(counts), counts);
+    gpu_array words = mote_gpu_array(&bench.heap, MOST_WORDS + 1, NULL);
+    gpu_scan scan = mote_gpu_make_scan(&bench.heap, MOST_WORDS);
+    workbench_commit(&bench);
+
+    for (int trial = 0; trial < 2 * COUNT_OF(counts); trial++) {
+        gpu_terms kind = trial % 2 ? GPU_SUM_BITS : GPU_SUM_WORDS;
+        uint32_t length = counts[trial / 2];
+        mote_gpu_upload(&bench.heap, words, terms, MOST_WORDS);
+        mote_gpu_scan(&scan, kind, words, words, count + trial / 2);
+        mote_gpu_download(&bench.heap, sums, words, MOST_WORDS + 1);
+
+        uint32_t sum = 0;
+        for (uint32_t i = 0; i < length; i++) {
+            assert_int_equal(sums[i], sum);
+            sum += kind == GPU_SUM_BITS ? set_bits(terms[i]) : terms[i];
+        }
+        assert_int_equal(sums[length], sum);
+        if (length + 1 < MOST_WORDS)
+            assert_int_equal(sums[length + 1], terms[length + 1]);
+    }
+    workbench_close(&bench);
+}
+
+static int compare_pairs(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static void check_sort(int bits) {
+    static uint32_t keys[MOST_WORDS];
+    static uint32_t sorted[MOST_WORDS];
+    static uint32_t order[MOST_WORDS];
+    static uint64_t pairs[MOST_WORDS];
+    for (int i = 0; i < MOST_WORDS; i++)
+        keys[i] = scramble(scramble(i) % 3000) >> (32 - bits);
+
+    workbench bench;
+    workbench_open(&bench);
+    gpu_array count = mote_gpu_array(&bench.heap, COUNT_OF(counts), counts);
+    gpu_sort sort = mote_gpu_make_sort(&bench.heap, MOST_WORDS, bits);
+    workbench_commit(&bench);
+
+    for (int trial = 0; trial < COUNT_OF(counts); trial++) {
+        mote_gpu_upload(&bench.heap, sort.keys, keys, MOST_WORDS);
+        mote_gpu_sort(&sort, count + trial);
+        mote_gpu_download(&bench.heap, sorted, sort.sorted_keys, MOST_WORDS);
+        mote_gpu_download(&bench.heap, order, sort.order, MOST_WORDS);
+
+        for (uint32_t i = 0; i < counts[trial]; i++)
+            pairs[i] = (uint64_t)keys[i] << 32 | i;
+        qsort(pairs, counts[trial], sizeof *pairs, compare_pairs);
+        for (uint32_t i = 0; i < counts[trial]; i++)
+            assert_int_equal((uint64_t)sorted[i] << 32 | order[i], pairs[i]);
+    }
+    workbench_close(&bench);
+}
+
+TEST(the_sort_is_stable) {
+    check_sort(3);
+    check_sort(16);
+    check_sort(21);
+    check_sort(32);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_shader_reaches_arrays_in_every_buffer),
+        cmocka_unit_test(what_the_device_cannot_do_is_refused),
+        cmocka_unit_test(an_extent_covers_more_groups_than_one_axis_may_have),
+        cmocka_unit_test(prefix_sums_equal_a_loop),
+        cmocka_unit_test(the_sort_is_stable),
+    };
+    gpu_open();
+    return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
+}
