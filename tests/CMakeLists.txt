@@ -13,6 +13,7 @@ target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${PROJECT_SOURCE_DI
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 list(TRANSFORM areas REPLACE "/.*" "")
 list(REMOVE_DUPLICATES areas)
+list(REMOVE_ITEM areas gl)
 
 foreach(area ${areas})
   file(GLOB programs CONFIGURE_DEPENDS ${area}/test_*.c)
@@ -38,6 +39,7 @@ endforeach()
 
 set_tests_properties(glsl_glslang PROPERTIES SKIP_RETURN_CODE 77)
 add_subdirectory(glsl/mesa)
+add_subdirectory(gl)
 
 add_test(NAME cli
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/cli.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
