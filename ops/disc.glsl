@@ -1,13 +1,19 @@
-/// Emits from a disc that faces `direction`.
+/// Emits from a disc that faces `direction`, which is also its normal.
 /// @lists emit
 
 /// The disc's radius.
 /// @unit m @min 0
 uniform float radius = 1.0;
 
-#include "parts/emitter.glsl"
+/// Makes a grid, of so many places around and outward. 0 leaves that one free.
+/// @max 30000
+uniform uvec2 steps = uvec2(0u);
+
+#include "parts/pattern.glsl"
+#include "parts/shape.glsl"
 
 void main() {
-    P = position + radius * sqrt(random()) * around(normalize(direction), random());
-    launch();
+    vec2 u = pick(uvec3(steps, 0u), 2).xy;
+    vec3 axis = normalize(direction);
+    emitAt(radius * sqrt(u.y) * around(axis, u.x), axis);
 }

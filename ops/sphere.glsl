@@ -1,13 +1,27 @@
-/// Emits throughout a ball.
+/// Emits throughout a ball, or from its surface. Its normals point away from the centre.
 /// @lists emit
 
 /// The ball's radius.
 /// @unit m @min 0
 uniform float radius = 1.0;
 
-#include "parts/emitter.glsl"
+/// Where points start.
+/// @choices volume surface
+uniform int from = 0;
+
+/// Makes a grid, of so many places around `direction`, from pole to pole, and outward. 0 leaves that
+/// one free. 
+/// @max 1000
+uniform uvec3 steps = uvec3(0u);
+
+#include "parts/pattern.glsl"
+#include "parts/shape.glsl"
+
+const int VOLUME = 0;
 
 void main() {
-    P = position + radius * pow(random(), 1.0 / 3.0) * randomDirection(vec3(0.0, 0.0, 1.0), 2.0);
-    launch();
+    vec3 u = pick(steps, from == VOLUME ? 3 : 2);
+    vec3 axis = normalize(direction);
+    vec3 outward = axis * (2.0 * u.y - 1.0) + around(axis, u.x) * (2.0 * sqrt(u.y * (1.0 - u.y)));
+    emitAt((from == VOLUME ? radius * pow(u.z, 1.0 / 3.0) : radius) * outward, outward);
 }

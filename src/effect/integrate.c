@@ -1,16 +1,17 @@
 // The integrators, as IR around the system's forces.
 //
-// They solve v' = a - k v. The damping k is applied as an exponential, so that drag alone gives
-// v e^(-k t) at any step rate, and no amount of it is unstable.
+// They solve v' = a + w x v - k v. The damping k is applied as an exponential, so that drag alone
+// gives v e^(-k t) at any step rate, and no amount of it is unstable. The gyration w is applied as
+// a rotation, so that it adds no speed.
 //
 // Evaluating the forces may end a pass, so whatever is needed afterwards waits in a slot.
 #include "effect/fuser.h"
 
-// The slots of an acceleration and its damping, or of the sums that they come from.
+// The slots of an acceleration, its damping and its gyration.
 enum {
     DAMPING = 3,
-    EVALUATION_SIZE = 4,
-    ACCUMULATOR_SIZE = 7
+    GYRATION = 4,
+    EVALUATION_SIZE = 7
 };
 
 typedef struct stepper {
@@ -20,6 +21,7 @@ typedef struct stepper {
     int v;
     int carried_in; // what operators outside the forces left in the accumulators
     bool has_damping;
+    bool has_gyration;
 } stepper;
 
 static bool is_used(const system_plan *plan, int number) {
@@ -37,6 +39,11 @@ static void set(const stepper *s, int index, ir_value value) {
 static void copy_slots(const stepper *s, int to, int from, int count) {
     for (int i = 0; i < count; i++)
         set(s, to + i, get(s, from + i));
+}
+
+static void clear_slots(const stepper *s, int first, int count) {
+    for (int i = first; i < first + count; i++)
+        set(s, i, ir_float(s->ir, 0.0f));
 }
 
 static int working_slots(const stepper *s, int count) {
@@ -69,6 +76,7 @@ static void evaluate(const stepper *s, float fraction, int into) {
         set(s, into + i, total);
     }
     set(s, into + DAMPING, get(s, attribute_slot(f, ATTRIBUTE_DAMPING)));
+    copy_slots(s, into + GYRATION, attribute_slot(f, ATTRIBUTE_GYRATION), 3);
 }
 
 // e^(-k t)
@@ -96,7 +104,7 @@ static ir_value damped_time(const stepper *s, ir_value damping, ir_value t) {
 }
 
 // Changes a velocity as a constant acceleration and damping would over a fraction of dt.
-static void kick(const stepper *s, int velocity, int evaluation, float fraction) {
+static void accelerate(const stepper *s, int velocity, int evaluation, float fraction) {
     ir_value t = part_of_dt(s, fraction);
     ir_value damping = get(s, evaluation + DAMPING);
     for (int i = 0; i < 3; i++) {
@@ -104,6 +112,47 @@ static void kick(const stepper *s, int velocity, int evaluation, float fraction)
         set(s, velocity + i,
             ir_multiply_add(s->ir, get(s, velocity + i), decay(s, damping, t), gained));
     }
+}
+
+// The gyration times `scale`, and the square of that.
+static ir_value scale_gyration(const stepper *s, int evaluation, ir_value scale, ir_value *scaled) {
+    ir_value squared = ir_float(s->ir, 0.0f);
+    for (int i = 0; i < 3; i++) {
+        scaled[i] = times(s, get(s, evaluation + GYRATION + i), scale);
+        squared = ir_multiply_add(s->ir, scaled[i], scaled[i], squared);
+    }
+    return squared;
+}
+
+// to = from + (a x b) scale, where `a` is three values and the others are slots.
+static void add_cross(const stepper *s, int to, int from, const ir_value *a, int b,
+                      ir_value scale) {
+    for (int i = 0; i < 3; i++) {
+        int j = (i + 1) % 3;
+        int k = (i + 2) % 3;
+        ir_value product = ir_binary(s->ir, IR_SUBTRACT, times(s, a[j], get(s, b + k)),
+                                     times(s, a[k], get(s, b + j)));
+        set(s, to + i, ir_multiply_add(s->ir, product, scale, get(s, from + i)));
+    }
+}
+
+// A gyration turns the velocity between two halves of the acceleration, as in Boris, "Relativistic
+// plasma simulation: optimization of a hybrid code", 1970.
+static void kick(const stepper *s, int velocity, int evaluation, float fraction) {
+    accelerate(s, velocity, evaluation, s->has_gyration ? 0.5f * fraction : fraction);
+    if (!s->has_gyration)
+        return;
+
+    ir_value one = ir_float(s->ir, 1.0f);
+    ir_value half_turn[3];
+    ir_value squared = scale_gyration(s, evaluation, part_of_dt(s, 0.5f * fraction), half_turn);
+    int halfway = working_slots(s, 3);
+    add_cross(s, halfway, velocity, half_turn, velocity, one);
+    add_cross(
+        s, velocity, velocity, half_turn, halfway,
+        ir_binary(s->ir, IR_DIVIDE, ir_float(s->ir, 2.0f), ir_binary(s->ir, IR_ADD, one, squared)));
+    clear_slots(s, halfway, 3);
+    accelerate(s, velocity, evaluation, 0.5f * fraction);
 }
 
 static void drift(const stepper *s, int from, int velocity, float fraction) {
@@ -122,7 +171,10 @@ static void step_euler(const stepper *s, bool is_explicit) {
 }
 
 int mote_integrator_columns(const system_plan *plan) {
-    return plan->integrator == INTEGRATOR_VERLET ? 3 + is_used(plan, ATTRIBUTE_DAMPING) : 0;
+    if (plan->integrator != INTEGRATOR_VERLET)
+        return 0;
+    return is_used(plan, ATTRIBUTE_GYRATION) ? EVALUATION_SIZE
+                                             : 3 + is_used(plan, ATTRIBUTE_DAMPING);
 }
 
 static int last_evaluation(const stepper *s) {
@@ -163,6 +215,18 @@ static void add_decayed(const stepper *s, int to, int from, float from_age, int 
             ir_multiply_add(s->ir, get(s, from + i), kept, times(s, get(s, a + i), scale)));
 }
 
+// Here a gyration is a force like any other. That would gain speed past 2.8 radians a substep, so
+// it is held below there.
+static void add_gyration_force(const stepper *s, int forces) {
+    ir_builder *ir = s->ir;
+    ir_value gyration[3];
+    ir_value rate = ir_unary(ir, IR_SQRT, scale_gyration(s, forces, ir_float(ir, 1.0f), gyration));
+    ir_value excess = times(s, rate, part_of_dt(s, 1.0f / 2.8f));
+    add_cross(s, forces, forces, gyration, s->v,
+              ir_binary(ir, IR_DIVIDE, ir_float(ir, 1.0f),
+                        ir_binary(ir, IR_MAX, excess, ir_float(ir, 1.0f))));
+}
+
 static void step_rk4(const stepper *s) {
     int p0 = attribute_slot(s->f, ATTRIBUTE_PREVIOUS_P);
     int v0 = attribute_slot(s->f, ATTRIBUTE_PREVIOUS_VEL);
@@ -175,6 +239,8 @@ static void step_rk4(const stepper *s) {
         float time = rk4_stages[n].time;
         float weight = rk4_stages[n].weight;
         evaluate(s, time, forces);
+        if (s->has_gyration)
+            add_gyration_force(s, forces);
         if (n == 0)
             set(s, first_damping, get(s, forces + DAMPING));
 
@@ -208,7 +274,8 @@ static stepper begin(fuser *f) {
                  .ir = &f->ir,
                  .p = attribute_slot(f, ATTRIBUTE_P),
                  .v = attribute_slot(f, ATTRIBUTE_VEL),
-                 .has_damping = is_used(f->plan, ATTRIBUTE_DAMPING)};
+                 .has_damping = is_used(f->plan, ATTRIBUTE_DAMPING),
+                 .has_gyration = is_used(f->plan, ATTRIBUTE_GYRATION)};
     s.carried_in = working_slots(&s, ACCUMULATOR_SIZE);
     copy_slots(&s, s.carried_in, attribute_slot(f, ATTRIBUTE_ACCEL), ACCUMULATOR_SIZE);
     copy_slots(&s, attribute_slot(f, ATTRIBUTE_PREVIOUS_P), s.p, 3);
@@ -220,11 +287,6 @@ void mote_prime_integrator(fuser *f) {
     stepper s = begin(f);
     evaluate(&s, 0.0f, last_evaluation(&s));
     copy_slots(&s, attribute_slot(f, ATTRIBUTE_ACCEL), s.carried_in, ACCUMULATOR_SIZE);
-}
-
-static void clear_slots(const stepper *s, int first, int count) {
-    for (int i = first; i < first + count; i++)
-        set(s, i, ir_float(s->ir, 0.0f));
 }
 
 // What is cleared needs no column if a later operator cuts the pass.

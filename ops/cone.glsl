@@ -1,0 +1,41 @@
+/// Emits from a cone, with its tip at `position`, that opens toward `direction`.
+/// @lists emit
+
+/// The radius of its wide end.
+/// @unit m @min 0
+uniform float radius = 1.0;
+
+/// From the tip to the wide end.
+/// @unit m @min 0
+uniform float height = 1.0;
+
+/// Where points start: inside, on the whole surface, or on all of that but the wide end.
+/// @choices volume surface side
+uniform int from = 0;
+
+/// Makes a grid, of so many places around, along and outward. 0 leaves that one free. 
+/// @max 1000
+uniform uvec3 steps = uvec3(0u);
+
+#include "parts/pattern.glsl"
+#include "parts/shape.glsl"
+
+const int VOLUME = 0, SURFACE = 1;
+
+void main() {
+    vec3 u = pick(steps, from == VOLUME ? 3 : 2);
+    vec3 axis = normalize(direction);
+    vec3 outward = around(axis, u.x);
+
+    // On the surface u.y runs from the tip to the middle of the wide end, by area.
+    float slant = length(vec2(radius, height));
+    float side_share = from == SURFACE && slant > 0.0 ? slant / (slant + radius) : 1.0;
+    float along = from == VOLUME ? pow(u.y, 1.0 / 3.0) : sqrt(min(u.y / side_share, 1.0));
+    float across = from == VOLUME ? along * sqrt(u.z) : along;
+    vec3 normal = normalize(height * outward - radius * axis);
+    if (from == SURFACE && u.y > side_share) {
+        across = sqrt((1.0 - u.y) / (1.0 - side_share));
+        normal = axis;
+    }
+    emitAt(height * along * axis + radius * across * outward, normal);
+}

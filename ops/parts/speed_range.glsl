@@ -1,0 +1,9 @@
+// For looks that follow the speed.
+
+/// The speeds at the two ends of the curve or gradient.
+/// @unit m/s
+uniform vec2 range = vec2(0.0, 1.0);
+
+float partOfRange() {
+    return (length(vel) - range.x) * (1.0 / (range.y - range.x));
+}

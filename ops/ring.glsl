@@ -1,0 +1,36 @@
+/// Emits from a circle or a flat band that faces `direction`. Its normals point away from the centre.
+/// @lists emit
+
+/// To the middle of the band.
+/// @unit m @min 0
+uniform float radius = 1.0;
+
+/// From the band's inner edge to its outer.
+/// @unit m @min 0
+uniform float width = 0.0;
+
+/// How much of the circle emits.
+/// @unit degrees @min 0 @max 360
+uniform float arc = 360.0;
+
+/// Turns the ring about its axis.
+/// @unit degrees
+uniform float turn = 0.0;
+
+/// Points take so many evenly spaced places in turn. 0 leaves them free.
+uniform uint steps = 0u;
+
+#include "parts/pattern.glsl"
+#include "parts/shape.glsl"
+
+void main() {
+    vec3 u = pick(uvec3(steps, 0u, 0u), 1);
+    float inner = max(radius - 0.5 * width, 0.0);
+    float outer = radius + 0.5 * width;
+    float along = u.x - (steps > 0u ? 0.5 / float(steps) : 0.0);
+    if (arc < 360.0)
+        along = endToEnd(u.x, steps);
+
+    vec3 outward = around(normalize(direction), (turn + arc * along) * (1.0 / 360.0));
+    emitAt(sqrt(mix(inner * inner, outer * outer, u.y)) * outward, outward);
+}

@@ -1,0 +1,24 @@
+/// Ties each point to a position, by Hooke's law. Give it an attribute for a place of the point's own.
+/// @lists forces
+
+/// The spring's other end.
+/// @unit m
+uniform vec3 position = vec3(0.0);
+
+/// The force for each metre of stretch.
+/// @unit N/m @min 0
+uniform float stiffness = 10.0;
+
+/// The distance at which it neither pulls nor pushes.
+/// @unit m @min 0
+uniform float rest_length = 0.0;
+
+/// At 0 a point swings for ever, and at 1 it settles soonest without overshooting.
+/// @min 0
+uniform float damping_ratio = 0.0;
+
+void main() {
+    vec3 inward = position - P;
+    force += stiffness * (inward - rest_length * normalize(inward));
+    damping += 2.0 * damping_ratio * sqrt(stiffness / mass);
+}
