@@ -27,8 +27,11 @@ static const struct {
     {{"mass", "PartMass"}, SCALAR_FLOAT, 1, ONE, true},
     {{"Cd", "Color"}, SCALAR_FLOAT, 4, ONE, false},
     {{"pscale", "PointScale"}, SCALAR_FLOAT, 1, ONE, false},
+    {{"angle"}, SCALAR_FLOAT, 1, 0, false},
+    {{"N"}, SCALAR_FLOAT, 3, 0, false},
     {{"accel"}, SCALAR_FLOAT, 3, NOTHING_YET, false},
     {{"force", "PartForce"}, SCALAR_FLOAT, 3, NOTHING_YET, false},
+    {{"gyration"}, SCALAR_FLOAT, 3, NOTHING_YET, false},
     {{"damping", "PartDrag"}, SCALAR_FLOAT, 1, NOTHING_YET, false},
     {{"previousP"}, SCALAR_FLOAT, 3, 0, false},
     {{"previousVel"}, SCALAR_FLOAT, 3, 0, false},
@@ -221,15 +224,19 @@ bool mote_note_attributes(system_plan *plan, const glsl_shader *shader, list_kin
         attribute *noted = &plan->attributes.items[used->handle];
         noted->is_named = true;
         noted->is_stored |= used->handle == ATTRIBUTE_AGE;
-        if (!used->written_at.source)
+
+        // Every shape gives a normal, which few effects need after the birth.
+        noted->is_stored |= used->handle == ATTRIBUTE_N && list >= LIST_FORCES;
+        if (!used->written_at.source || (used->handle == ATTRIBUTE_N && list == LIST_EMIT))
             continue;
 
         // An integrator may evaluate the forces several times, at states that it then drops.
         if (list == LIST_FORCES && !is_accumulator(used->handle))
-            return FAIL_AT(plan->compiler->error, used->written_at,
-                           "a force can add only to accel, force and damping; to write \"%s\", "
-                           "move this to `update`",
-                           used->name);
+            return FAIL_AT(
+                plan->compiler->error, used->written_at,
+                "a force can add only to accel, force, gyration and damping; to write \"%s\", "
+                "move this to `update`",
+                used->name);
 
         noted->is_forced |= list == LIST_FORCES;
         noted->is_stored |= list != LIST_FORCES && !is_hit(used->handle);

@@ -48,6 +48,10 @@ static bool add_operator(mote_catalog *catalog, const system_plan *plan, const s
         if (!PUSH(memory, infos, mote_birth_key(i)))
             return false;
 
+    if (mote_has_word(defined.lists, mote_list_names[LIST_FORCES]) &&
+        !PUSH(memory, infos, mote_region_key()))
+        return false;
+
     mote_operator_info info = {defined.name, defined.lists, defined.help, infos.count, infos.items};
     return PUSH(memory, catalog->operators, info);
 }

@@ -8,7 +8,7 @@
 //     @solver NAME        the C code that runs before main(); see solver.h for it and @result
 //     @tables NAME        the C code that runs when the effect compiles; see tables.h
 //     @unit TEXT   @min N   @above N   @max N   @default TEXT
-//     @color   @direction   @fixed   @choices NAME...
+//     @color   @curve   @direction   @fixed   @choices NAME...
 #include "base/embedded.h"
 #include "base/number.h"
 #include "base/suggest.h"
@@ -138,6 +138,10 @@ static bool apply_tag(arena *memory, const char *tag, const char *text, paramete
         info->default_value = text;
     if (same_text(tag, "fixed") && is_vector(described->type) && described->type->size == 1)
         described->is_fixed = true;
+    if (same_text(tag, "curve") && described->type == mote_glsl_named_type("sampler1D")) {
+        described->is_curve = true;
+        info->type = "curve";
+    }
     if (same_text(tag, "color") && described->type == vector_type(SCALAR_FLOAT, 4)) {
         described->is_color = true;
         info->type = "color";

@@ -2,7 +2,7 @@
 #include "base/embedded.h"
 #include "effect/plan.h"
 
-static const source *find_part(const char *name) {
+const source *mote_find_part(const char *name) {
     for (const source *file = mote_embedded_operators; file->name; file++)
         if (!mote_is_operator_file(file) && same_text(file->name + strlen("ops/"), name))
             return file;
@@ -10,10 +10,10 @@ static const source *find_part(const char *name) {
 }
 
 static const source *include_part(void *user, const char *name, place where) {
-    if (!find_part(name))
+    if (!mote_find_part(name))
         (void)FAIL_AT(((compiler *)user)->error, where, "there is no \"%s\" among the operators",
                       name);
-    return find_part(name);
+    return mote_find_part(name);
 }
 
 // The parts of the built-in operators stand in for files that are not there, so that a copy of
@@ -21,7 +21,7 @@ static const source *include_part(void *user, const char *name, place where) {
 static const source *include_file(void *user, const char *name, place where) {
     compiler *c = user;
     const source *text = c->assets->text(c->memory, name, where);
-    return text || c->error->status != MOTE_ERROR_SYSTEM ? text : find_part(name);
+    return text || c->error->status != MOTE_ERROR_SYSTEM ? text : mote_find_part(name);
 }
 
 static bool add_all(arena *memory, external_list *to, const glsl_external *externals, int count) {

@@ -157,7 +157,10 @@ static void lower_operator(fuser *f, const operator_plan *op) {
     f->current = op;
     f->ir.where = op->where;
     mote_fuser_start_code(f, hash_text((uint32_t)f->pass, op->path));
-    mote_glsl_lower(op->shader, &f->ir, &f->host, NULL);
+    if (op->region)
+        mote_lower_in_region(f, op);
+    else
+        mote_glsl_lower(op->shader, &f->ir, &f->host, NULL);
 }
 
 // Whether `value` comes from one of the three at `from` by a way that avoids those at `avoid`.

@@ -69,6 +69,14 @@ void mote_fuser_start_code(fuser *f, uint32_t key);
 void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result);
 ir_value mote_fuser_dt(fuser *f);
 
+// region.c
+
+void mote_lower_in_region(fuser *f, const operator_plan *op);
+
+// smooth_curve.c
+
+ir_value mote_lower_smooth_keys(fuser *f, const parameter_value *value, ir_value at);
+
 // integrate.c
 
 // How many columns of state the integrator keeps, after the attributes'.

@@ -229,8 +229,16 @@ static void gather(glsl_host *host, const glsl_variable *variable, ir_value row,
 
 static void sample(glsl_host *host, int sampler, ir_value coordinate, ir_value *color) {
     fuser *f = (fuser *)host;
-    if (!f->ir.failed)
-        lower_keys(f, value_of(f, sampler), 4, coordinate, color);
+    if (f->ir.failed)
+        return;
+
+    const parameter_value *keys = value_of(f, sampler);
+    if (keys->is_smooth)
+        color[0] = mote_lower_smooth_keys(f, keys, coordinate);
+    else
+        lower_keys(f, keys, keys->is_curve ? 1 : 4, coordinate, color);
+    for (int i = 1; keys->is_curve && i < 4; i++)
+        color[i] = color[0];
 }
 
 static const glsl_texture *find_texture(glsl_host *host, int sampler) {

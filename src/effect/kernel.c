@@ -93,12 +93,13 @@ static bool offer_all(system_plan *plan, operator_plan *op, const node *uniforms
     return offer_passes(c, op, offered);
 }
 
-// A system keeps its points' ages only if something reads them.
+// A system keeps its points' ages and normals only if something reads them.
 static void note_input_ages(const operator_plan *op, const glsl_shader *shader) {
     for (int i = 0; i < shader->globals.count; i++) {
         const glsl_variable *used = shader->globals.items[i];
-        if (used->storage == STORAGE_INPUT && used->handle == ATTRIBUTE_AGE)
-            op->inputs.items[used->input - 1]->attributes.items[ATTRIBUTE_AGE].is_stored = true;
+        if (used->storage == STORAGE_INPUT &&
+            (used->handle == ATTRIBUTE_AGE || used->handle == ATTRIBUTE_N))
+            op->inputs.items[used->input - 1]->attributes.items[used->handle].is_stored = true;
     }
 }
 

@@ -16,6 +16,7 @@ static const mote_parameter_info birth_keys[] = {
     {"color", "color", "\"#ffffff\"", "", "", "A point's Cd.", -INFINITY, INFINITY},
     {"pscale", "float", "1", "", "", "Multiplies the size of a point's sprite.", -INFINITY,
      INFINITY},
+    {"angle", "float", "0", "degrees", "", "Turns a point's sprite.", -INFINITY, INFINITY},
 };
 
 const mote_parameter_info *mote_birth_key(int index) {
@@ -168,6 +169,11 @@ static bool check_key(system_plan *plan, operator_plan *op, entry given) {
         mote_suggest(&search, name);
     }
 
+    if (op->list == LIST_FORCES) {
+        if (same_text(search.wrong, mote_region_key()->name))
+            return true;
+        mote_suggest(&search, mote_region_key()->name);
+    }
     if (op->list == LIST_EMIT) {
         if (birth_attribute(plan, search.wrong) >= 0)
             return assign_at_birth(plan, op, birth_attribute(plan, search.wrong), given);
@@ -203,9 +209,9 @@ bool mote_bind_operator(system_plan *plan, operator_plan *op) {
 
     op->is_kernel = same_text(op->defined.name, "kernel");
     if (op->is_kernel)
-        return mote_bind_kernel(plan, op);
+        return mote_bind_kernel(plan, op) && mote_bind_region(plan, op);
     return mote_bind_uniforms(plan, op, &op->defined, op->parameters) &&
            (!op->defined.tables || mote_make_tables(plan, op)) &&
            (op->list != LIST_EMIT || (check_births(plan, op) && mote_add_links(plan, op))) &&
-           (!op->solver || mote_bind_solver(plan, op));
+           (!op->solver || mote_bind_solver(plan, op)) && mote_bind_region(plan, op);
 }

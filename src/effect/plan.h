@@ -41,10 +41,13 @@ enum {
     ATTRIBUTE_MASS,
     ATTRIBUTE_CD,
     ATTRIBUTE_PSCALE,
+    ATTRIBUTE_ANGLE,
+    ATTRIBUTE_N,
 
     // Forces add to these, and the integrator consumes them.
     ATTRIBUTE_ACCEL,
     ATTRIBUTE_FORCE,
+    ATTRIBUTE_GYRATION,
     ATTRIBUTE_DAMPING,
 
     // As the substep found them.
@@ -58,6 +61,8 @@ enum {
 
     STANDARD_ATTRIBUTES,
 };
+
+#define ACCUMULATOR_SIZE 10 // the slots from accel to damping
 
 typedef struct attribute {
     const char *name;
@@ -82,6 +87,7 @@ typedef struct parameter {
     glsl_variable *variable;
     const char **choices; // ends with NULL
     bool is_color;
+    bool is_curve;     // a sampler1D of numbers
     bool is_direction; // and so not all zeros
     bool is_fixed;     // a constant that is compiled in
 } parameter;
@@ -103,7 +109,9 @@ typedef struct parameter_value {
     const glsl_type *type;
     place where;
     bool is_color;
-    uint32_t key; // for its random draws
+    bool is_curve;
+    bool is_smooth; // and so its keys are as smooth_curve.c has them
+    uint32_t key;   // for its random draws
     uint32_t bits;
     int input;
     int key_count;
@@ -154,6 +162,8 @@ typedef struct operator_plan {
     const glsl_shader *shader;
     int passes;
     LIST(struct system_plan *) inputs; // from input 1 on
+
+    const struct operator_plan *region; // of a force, or NULL
 
     // Of an operator that runs a solver.
     struct solver *solver;
@@ -262,6 +272,9 @@ typedef struct environment {
 bool mote_make_environment(const system_plan *plan, list_kind list, bool is_builtin,
                            external_list own, environment *made);
 
+// A file of ops/parts, by the name that includes it; NULL if there is none.
+const source *mote_find_part(const char *name);
+
 // Notes which of the scene's own parameters a shader reads.
 void mote_note_parameters(compiler *c, const glsl_shader *shader);
 
@@ -290,6 +303,19 @@ parameter mote_plain_parameter(const char *name, const glsl_type *type);
 
 // The largest that a float can be, unless the host changes it; infinity if that is not known.
 double mote_value_maximum(const compiler *c, const parameter_value *value);
+
+// smooth_curve.c
+
+// Follows the reading of a float's keys.
+bool mote_smooth_keys(compiler *c, parameter_value *value);
+
+// region.c
+
+// The key that every force takes.
+const mote_parameter_info *mote_region_key(void);
+
+// Follows mote_bind_operator, and passes over any but a force with a region.
+bool mote_bind_region(system_plan *plan, operator_plan *op);
 
 // texture.c
 

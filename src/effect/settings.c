@@ -124,7 +124,7 @@ static bool set_in_operator(const setting *s, node *item, node *value) {
 
     node *parameters = descend(s->memory, item, kind);
     if (same_text(node_text(kind), "kernel") &&
-        !mote_has_word("file code name uniforms inputs passes", node_text(s->parts[2])))
+        !mote_has_word("file code name uniforms inputs passes region", node_text(s->parts[2])))
         parameters = descend_by_name(s->memory, parameters, "uniforms", s->parts[2]->where);
     return put(s, parameters, 2, value);
 }

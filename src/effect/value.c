@@ -97,8 +97,11 @@ static bool read_between(compiler *c, const parameter *wanted, const node *ends)
 static bool read_keys(compiler *c, const parameter *wanted, const node *keys, bool is_gradient,
                       parameter_value *value) {
     if (keys->kind != NODE_LIST || keys->entries.count == 0)
-        return mote_node_unexpected(
-            keys, is_gradient ? "a list of colours" : "a list of [time, value]", c->error);
+        return mote_node_unexpected(keys,
+                                    !is_gradient       ? "a list of [time, value]"
+                                    : wanted->is_curve ? "a list of numbers"
+                                                       : "a list of colours",
+                                    c->error);
     if (keys->entries.count > MAX_KEYS)
         return FAIL_AT(c->error, keys->where, "there can be at most %d keys", MAX_KEYS);
 
@@ -127,9 +130,24 @@ static bool read_keys(compiler *c, const parameter *wanted, const node *keys, bo
     return true;
 }
 
+// A curve is smooth, unless it is given as {keys: ...}, which are joined by straight lines.
+static bool read_curve(compiler *c, parameter wanted, const node *given, parameter_value *value) {
+    static const char *const keys[] = {"keys", NULL};
+    const node *straight = mote_node_get(given, "keys");
+    wanted.type = vector_type(SCALAR_FLOAT, 1);
+    value->is_curve = true;
+    if (straight)
+        return mote_node_check_keys(given, keys, "a curve", c->error) &&
+               read_keys(c, &wanted, straight, true, value);
+    return read_keys(c, &wanted, given, true, value) && mote_smooth_keys(c, value);
+}
+
 static bool read_gradient(compiler *c, parameter wanted, const node *colors,
                           parameter_value *value) {
     value->input = c->effect->inputs.count;
+    if (wanted.is_curve)
+        return read_curve(c, wanted, colors, value);
+
     wanted.type = vector_type(SCALAR_FLOAT, 4);
     wanted.is_color = true;
     return read_keys(c, &wanted, colors, true, value);
@@ -333,15 +351,17 @@ static bool read_by_kind(const value_site *site, parameter wanted, const node *g
     return add_constant(c, &wanted, given);
 }
 
-// A gradient's default is a comment's list of colours, which is read as a scene's would be.
+// A gradient's default is a comment's list of colours or numbers, which is read as a scene's would
+// be.
 static const node *default_gradient(arena *memory, const parameter *wanted, place where) {
     node *list = NEW(memory, node);
     if (!list)
         return NULL;
 
     *list = (node){.kind = NODE_LIST, .where = where};
-    for (const char *at = wanted->info.default_value; (at = strchr(at, '#')); at++) {
-        size_t length = strcspn(at, "\", ]");
+    const char *at = wanted->info.default_value;
+    for (size_t length = 0; (at = strpbrk(at + length, wanted->is_curve ? "-.0123456789" : "#"));) {
+        length = strcspn(at, "\", ]");
         node *color = NEW(memory, node);
         const char *text = mote_arena_text(memory, at, length);
         if (!color || !text || !PUSH(memory, list->entries, (entry){NULL, color}))

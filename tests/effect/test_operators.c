@@ -207,7 +207,7 @@ TEST(every_operator_and_parameter_has_its_help) {
     }
 
     op = mote_catalog_find(catalog, "drag", &error);
-    require(op && op->parameter_count == 1);
+    require(op && op->parameter_count == 2);
     assert_string_equal(op->parameters[0]->unit, "1/s");
     assert_string_equal(op->parameters[0]->default_value, "1");
     assert_near(op->parameters[0]->min, 0, 0);
