@@ -9,18 +9,38 @@
 // The first repetition of a turn refills the caches that the others emptied.
 #define REPETITIONS 3
 
-void race_require(bool succeeded, const mote_error *error) {
-    if (succeeded)
+static const char *current_title = "";
+static double own_time; // of the repetition that is running; 0 if it gives none
+
+// A line of the record: the race, the figure's name, its value and unit, and any target.
+static void record(const char *what, double figure, const char *unit, const char *relation,
+                   double target) {
+    const char *path = getenv("MOTE_BENCH_RECORD");
+    FILE *file = path ? fopen(path, "a") : NULL;
+    if (!file)
         return;
 
-    char text[MOTE_ERROR_TEXT_SIZE];
-    fprintf(stderr, "%s\n", mote_error_format(error, text, sizeof text));
+    fprintf(file, "%s\t%s\t%g\t%s\t%s\t%g\n", current_title, what, figure, unit, relation, target);
+    fclose(file);
+}
+
+void race_demand(bool holds, const char *problem) {
+    if (holds)
+        return;
+
+    fprintf(stderr, "%s\n", problem);
     exit(2);
+}
+
+void race_require(bool succeeded, const mote_error *error) {
+    char text[MOTE_ERROR_TEXT_SIZE];
+    if (!succeeded)
+        race_demand(false, mote_error_format(error, text, sizeof text));
 }
 
 void *race_allocate(size_t bytes) {
     void *memory = aligned_alloc(64, (bytes + 63) / 64 * 64);
-    race_require(memory, &(mote_error){.status = MOTE_ERROR_MEMORY, .message = "out of memory"});
+    race_demand(memory, "out of memory");
     return memory;
 }
 
@@ -30,11 +50,28 @@ double race_clock(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+void race_own_time(double seconds) {
+    own_time = seconds;
+}
+
+void race_heading(const char *title) {
+    static char kept[256];
+    snprintf(kept, sizeof kept, "%s", title);
+    current_title = kept;
+    printf("\n%s\n", title);
+}
+
+void race_figure(const char *what, double figure, const char *unit) {
+    printf("  %-52s %10.3f %s\n", what, figure, unit);
+    record(what, figure, unit, "", 0);
+}
+
 static void take_turn(contender *runner) {
     for (int i = 0; i < REPETITIONS; i++) {
+        own_time = 0;
         double start = race_clock();
         runner->run(runner->state);
-        runner->seconds = fmin(runner->seconds, race_clock() - start);
+        runner->seconds = fmin(runner->seconds, own_time > 0 ? own_time : race_clock() - start);
     }
 }
 
@@ -46,14 +83,15 @@ void race(const char *title, contender *contenders, int count, int rounds) {
         for (int i = 0; i < count; i++)
             take_turn(&contenders[i]);
 
-    printf("\n%s\n", title);
+    race_heading(title);
     for (int i = 0; i < count; i++)
-        printf("  %-52s %10.3f ms\n", contenders[i].name, 1e3 * contenders[i].seconds);
+        race_figure(contenders[i].name, 1e3 * contenders[i].seconds, "ms");
 }
 
 static bool report(const char *what, double figure, const char *relation, double target, bool met) {
     printf("  %-52s %10.2fx    target: %s %gx, %s\n", what, figure, relation, target,
            met ? "met" : "MISSED");
+    record(what, figure, "x", relation, target);
     return met;
 }
 

@@ -1,4 +1,6 @@
-// Times contenders against each other, and reports their ratios against targets.
+// Times contenders against each other, and reports their ratios against targets. All figures are
+// also appended to the file that MOTE_BENCH_RECORD names, from which scripts/bench writes the
+// manual's.
 #pragma once
 
 #include "mote/base.h"
@@ -11,6 +13,7 @@ typedef struct contender {
 } contender;
 
 // Each ends the program on a failure. The memory is aligned to a cache line; free it with free.
+void race_demand(bool holds, const char *problem);
 void race_require(bool succeeded, const mote_error *error);
 void *race_allocate(size_t bytes);
 
@@ -18,6 +21,13 @@ double race_clock(void); // seconds
 
 // The contenders take turns, a few repetitions each, so that a noisy spell hits all of them.
 void race(const char *title, contender *contenders, int count, int rounds);
+
+// For a repetition that timed itself, as one in another process does.
+void race_own_time(double seconds);
+
+// Figures belong to the last race, or else to the last heading.
+void race_heading(const char *title);
+void race_figure(const char *what, double figure, const char *unit);
 
 // Each prints a figure beside its target, and returns whether the target is met.
 bool race_at_least(const char *what, double figure, double target);

@@ -1,0 +1,56 @@
+// A scene running in a context of its own, which counts its memory.
+#include "support/engine.h"
+
+#include "support/race.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A block's size is kept in front of it.
+#define HEADER 16
+
+static void *allocate(void *user, size_t bytes) {
+    char *block = race_allocate(bytes + HEADER);
+    memcpy(block, &bytes, sizeof bytes);
+    ((engine *)user)->bytes += bytes;
+    return block + HEADER;
+}
+
+static void release(void *user, void *memory) {
+    size_t bytes;
+    memcpy(&bytes, (char *)memory - HEADER, sizeof bytes);
+    ((engine *)user)->bytes -= bytes;
+    free((char *)memory - HEADER);
+}
+
+void engine_open(engine *opened, engine_options options) {
+    mote_context_desc desc = mote_context_defaults();
+    desc.threads = options.threads ? options.threads : 1;
+    desc.user = opened;
+    desc.allocate = allocate;
+    desc.release = release;
+
+    mote_scene_desc scene = mote_scene_defaults();
+    scene.settings = &options.setting;
+    scene.setting_count = options.setting != NULL;
+
+    mote_error error;
+    *opened = (engine){0};
+    opened->context = mote_context_create(&desc, &error);
+    race_require(opened->context, &error);
+    opened->effect = mote_effect_load(opened->context, options.path, &scene, &error);
+    race_require(opened->effect, &error);
+    opened->sim = mote_sim_create(opened->effect, NULL, &error);
+    race_require(opened->sim, &error);
+}
+
+void engine_close(engine *opened) {
+    mote_sim_destroy(opened->sim);
+    mote_effect_destroy(opened->effect);
+    mote_context_destroy(opened->context);
+}
+
+void engine_step(void *opened) {
+    mote_error error;
+    race_require(mote_sim_step(((engine *)opened)->sim, &error), &error);
+}
