@@ -2,7 +2,7 @@
 import { createInterface } from "node:readline";
 import { MeshBasicMaterial, Scene } from "three";
 import {
-    ConstantValue, IntervalValue, LimitSpeedOverLife, ParticleSystem, PointEmitter,
+    ConstantValue, IntervalValue, LimitSpeedOverLife, ParticleSystem, SphereEmitter,
     TurbulenceField, Vector3,
 } from "three.quarks";
 
@@ -12,13 +12,13 @@ const uniform = (value) => new Vector3(value, value, value);
 // Its drag is a speed limit of 0, whose damping it multiplies by 20. Its turbulence is three noises,
 // whose multiplier here gives about the strength of mote's.
 const embers = new ParticleSystem({
-    shape: new PointEmitter(),
+    shape: new SphereEmitter({ radius: 0 }),
     emissionOverTime: new ConstantValue(50000),
     startSpeed: new ConstantValue(3),
     startLife: new IntervalValue(1.5, 2.5),
     material: new MeshBasicMaterial(),
     behaviors: [
-        new TurbulenceField(uniform(3), 1, uniform(2), new Vector3(0.3, 0.5, 0.7)),
+        new TurbulenceField(uniform(3), 1, uniform(3), new Vector3(0.3, 0.5, 0.7)),
         new LimitSpeedOverLife(new ConstantValue(0), DRAG / 20),
     ],
 });

@@ -47,15 +47,19 @@ void remote_close(remote *peer) {
 }
 
 double remote_ask(remote *peer, const char *question) {
-    char answer[64];
     fprintf(peer->questions, "%s\n", question);
     fflush(peer->questions);
-    race_demand(fgets(answer, sizeof answer, peer->answers), "a peer has died");
 
-    char *end;
-    double number = strtod(answer, &end);
-    race_demand(end > answer, "a peer's answer is not a number");
-    return number;
+    // A library may print a greeting of its own.
+    for (;;) {
+        char answer[1024];
+        race_demand(fgets(answer, sizeof answer, peer->answers), "a peer has died");
+
+        char *end;
+        double number = strtod(answer, &end);
+        if (end > answer && *end == '\n')
+            return number;
+    }
 }
 
 void remote_step(void *peer) {

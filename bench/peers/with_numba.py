@@ -1,4 +1,4 @@
-"""The peer numba: the two shaders over columns, in floats, with fast maths so that they vectorise."""
+"""The peer numba: the two shaders over columns of floats, with fast maths."""
 
 import sys
 
@@ -88,7 +88,11 @@ def curl(x: Column, y: Column, z: Column, u: Column, v: Column, w: Column, time:
 def main() -> None:
     columns = [row.copy() for row in load()]
     run = {"orbit": orbit, "curl": curl}[sys.argv[1]]
-    serve(lambda time: run(*columns, f32(time)), lambda: np.stack(columns))
+
+    def step(time: float) -> None:
+        run(*columns, f32(time))
+
+    serve(step, lambda: np.stack(columns))
 
 
 main()

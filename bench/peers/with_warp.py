@@ -6,7 +6,7 @@ import numpy as np
 import warp as wp
 from serve import Column, load, serve
 
-wp.config.quiet = True
+wp.config.log_level = wp.LOG_WARNING
 wp.set_module_options({"enable_backward": False, "fast_math": True})
 
 STEP = wp.constant(1 / 60)
