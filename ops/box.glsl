@@ -40,6 +40,6 @@ void main() {
     vec3 axis = depth.x <= min(depth.y, depth.z) ? vec3(1.0, 0.0, 0.0)
                 : depth.y <= depth.z             ? vec3(0.0, 1.0, 0.0)
                                                  : vec3(0.0, 0.0, 1.0);
-    mat3 turn = orientation();
+    mat3 turn = orientation(rotation);
     emitAt(turn * (size * u), turn * (dot(axis, u) < 0.0 ? -axis : axis));
 }

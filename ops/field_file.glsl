@@ -18,7 +18,7 @@ uniform vec3 size = vec3(0.0);
 void main() {
     mat2x3 bounds = _bounds(file);
     vec3 sides = mix(size, bounds[1] - bounds[0], equal(size, vec3(0.0)));
-    mat3 turn = orientation();
+    mat3 turn = orientation(rotation);
     vec3 at = (P - position) * turn * (1.0 / sides);
 
     bool wraps = _modes(file).x != 0;

@@ -27,9 +27,7 @@ void main() {
     vec3 u = pick(uvec3(steps, 0u, 0u), 1);
     float inner = max(radius - 0.5 * width, 0.0);
     float outer = radius + 0.5 * width;
-    float along = u.x - (steps > 0u ? 0.5 / float(steps) : 0.0);
-    if (arc < 360.0)
-        along = endToEnd(u.x, steps);
+    float along = arc < 360.0 ? endToEnd(u.x, steps) : aroundLoop(u.x, steps);
 
     vec3 outward = around(normalize(direction), (turn + arc * along) * (1.0 / 360.0));
     emitAt(sqrt(mix(inner * inner, outer * outer, u.y)) * outward, outward);

@@ -33,3 +33,8 @@ vec3 pick(uvec3 counts, int dimensions) {
 float endToEnd(float picked, uint count) {
     return count > 1u ? (picked * float(count) - 0.5) / float(count - 1u) : picked;
 }
+
+// Shifts them so that the first is 0, for a shape whose end is its start.
+float aroundLoop(float picked, uint count) {
+    return count > 0u ? picked - 0.5 / float(count) : picked;
+}

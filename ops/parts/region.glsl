@@ -31,7 +31,7 @@ float distanceOutside(vec3 offset) {
     if (shape == SPHERE)
         return length(offset) - radius;
 
-    vec3 at = offset * orientation();
+    vec3 at = offset * orientation(rotation);
     if (shape == BOX)
         return length(max(abs(at) - 0.5 * size, 0.0));
     if (shape == CYLINDER)

@@ -2,12 +2,16 @@
 #include "io/mesh.h"
 
 #include "io/file.h"
+#include "io/path.h"
+#include "io/points.h"
+#include "math/color.h"
 
 #include <assimp/cimport.h>
+#include <assimp/material.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <errno.h>
-#include <stdio.h>
+
+#define MAX_MESH_FILE_SIZE (4096 * MEBIBYTE)
 
 // Formats split a vertex wherever normals or texture coordinates part, which would tear a cloth.
 typedef struct welder {
@@ -16,6 +20,8 @@ typedef struct welder {
     size_t slot_count;
     uint32_t *lines;
     uint32_t *triangles;
+    struct aiColor4D tint; // of the material at hand
+    bool is_srgb;
 } welder;
 
 static uint32_t weld(welder *w, struct aiVector3D vertex) {
@@ -39,6 +45,35 @@ static uint32_t weld(welder *w, struct aiVector3D vertex) {
     return w->slots[slot] - 1;
 }
 
+// assimp gives a file with no materials a grey one.
+static struct aiColor4D material_color(const struct aiMaterial *material) {
+    struct aiColor4D color = {1, 1, 1, 1};
+    struct aiString name = {0};
+    aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+    if (!same_text(name.data, AI_DEFAULT_MATERIAL_NAME))
+        aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color);
+    return color;
+}
+
+// glTF multiplies a vertex's colour by its material's. Elsewhere it takes that one's place.
+static corner_look look_of(const welder *w, const struct aiMesh *from, unsigned vertex) {
+    corner_look look = {.color = {w->tint.r, w->tint.g, w->tint.b, w->tint.a}};
+    if (from->mColors[0]) {
+        struct aiColor4D own = from->mColors[0][vertex];
+        const float channels[] = {own.r, own.g, own.b, own.a};
+        for (int k = 0; k < 4; k++)
+            look.color[k] = !w->is_srgb ? look.color[k] * channels[k]
+                            : k < 3     ? mote_srgb_to_linear(channels[k])
+                                        : channels[k];
+    }
+
+    struct aiVector3D given = from->mNormals ? from->mNormals[vertex] : (struct aiVector3D){0};
+    mote_vec3 normal = mote_vec3_normalize(mote_vec3_make(given.x, given.y, given.z));
+    if (isfinite(normal.x + normal.y + normal.z))
+        memcpy(look.normal, &normal, sizeof look.normal);
+    return look;
+}
+
 // False if it has a non-finite vertex. A lone vertex is no part of a cloth.
 static bool add_face(welder *w, const struct aiMesh *from, const struct aiFace *face) {
     mesh *parts = &w->made->parts;
@@ -52,6 +87,8 @@ static bool add_face(welder *w, const struct aiMesh *from, const struct aiFace *
         if (!isfinite(vertex.x) || !isfinite(vertex.y) || !isfinite(vertex.z))
             return false;
         corners[k] = weld(w, vertex);
+        if (face->mNumIndices == 3)
+            w->made->corners[corners + k - w->triangles] = look_of(w, from, face->mIndices[k]);
     }
     return true;
 }
@@ -68,31 +105,95 @@ static bool convert(arena *memory, const struct aiScene *scene, const char *path
         return FAIL(error, MOTE_ERROR_LIMIT, "\"%s\" has more than %d vertices or faces", path,
                     MAX_MESH_PARTS);
 
-    welder w = {made, NEW_ARRAY(memory, uint32_t, 2 * vertices), 2 * vertices,
-                NEW_ARRAY(memory, uint32_t, 2 * faces), NEW_ARRAY(memory, uint32_t, 3 * faces)};
-    *made = (placed_mesh){.parts = {.lines = w.lines, .triangles = w.triangles}};
+    welder w = {.made = made,
+                .slots = NEW_ARRAY(memory, uint32_t, 2 * vertices),
+                .slot_count = 2 * vertices,
+                .lines = NEW_ARRAY(memory, uint32_t, 2 * faces),
+                .triangles = NEW_ARRAY(memory, uint32_t, 3 * faces),
+                .is_srgb = !mote_path_has_extension(path, ".gltf") &&
+                           !mote_path_has_extension(path, ".glb")};
+    *made = (placed_mesh){.parts = {.lines = w.lines, .triangles = w.triangles},
+                          .corners = NEW_ARRAY(memory, corner_look, 3 * faces)};
     for (int k = 0; k < 3; k++)
         made->position[k] = NEW_ARRAY(memory, float, vertices);
     if (!w.slots || !w.lines || !w.triangles || !made->position[0] || !made->position[1] ||
-        !made->position[2])
+        !made->position[2] || !made->corners)
         return FAIL_MEMORY(error);
 
-    for (unsigned i = 0; i < scene->mNumMeshes; i++)
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        w.tint = material_color(scene->mMaterials[scene->mMeshes[i]->mMaterialIndex]);
         for (unsigned k = 0; k < scene->mMeshes[i]->mNumFaces; k++)
             if (!add_face(&w, scene->mMeshes[i], &scene->mMeshes[i]->mFaces[k]))
                 return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" has a vertex that is not finite",
                             path);
+    }
 
     return made->parts.point_count > 0 ||
-           FAIL(error, MOTE_ERROR_INPUT, "\"%s\" has no faces and no lines", path);
+           FAIL(error, MOTE_ERROR_INPUT,
+                "\"%s\" has no faces and no lines; `points` emits a cloud of points", path);
+}
+
+static const char *last_line(const file_contents *file) {
+    const char *at = file->bytes + file->size;
+    while (at > file->bytes && strchr(" \t\r\n", at[-1]))
+        at--;
+    while (at > file->bytes && at[-1] != '\n' && at[-1] != '\r')
+        at--;
+    return at + strspn(at, " \t");
+}
+
+// A binary one gives its count of triangles, and may start with "solid" like a text.
+static bool is_whole_stl(const file_contents *file) {
+    const uint8_t *bytes = (const uint8_t *)file->bytes;
+    uint64_t count = 0;
+    for (int i = 83; i >= 80 && file->size >= 84; i--)
+        count = count << 8 | bytes[i];
+    return file->size == 84 + 50 * count || strstr(last_line(file), "endsolid");
+}
+
+// OBJ has no count and no end mark, so only a cut inside a face or a vertex shows.
+static bool is_whole_obj(const file_contents *file) {
+    const char *line = last_line(file);
+    int words = 0;
+    for (const char *at = line; *at; at += strspn(at, " \t\r\n"), words++)
+        at += strcspn(at, " \t\r\n");
+
+    bool needs_three = (line[0] == 'f' || line[0] == 'v') && strchr(" \t\r\n", line[1]);
+    return (!needs_three || words >= 4) && file->bytes[file->size - 1] != '/';
+}
+
+// Our own reader counts a PLY's faces too.
+static bool check_ply(arena *work, const char *path, mote_error *error) {
+    table points;
+    if (mote_read_points(work, path, &points, error))
+        return true;
+    if (error->status == MOTE_ERROR_MEMORY)
+        return false;
+
+    mote_error cause = *error;
+    return FAIL(error, cause.status, "\"%s\" cannot be read as a mesh: %s", path, cause.message);
+}
+
+// assimp does not say why a file will not open, and takes what there is of one that is cut off.
+static bool check_file(arena *work, const char *path, mote_error *error) {
+    file_contents file;
+    if (!mote_read_file(work, path, MAX_MESH_FILE_SIZE, &file, error))
+        return false;
+    if (file.size == 0)
+        return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" is empty", path);
+    if ((mote_path_has_extension(path, ".stl") && !is_whole_stl(&file)) ||
+        (mote_path_has_extension(path, ".obj") && !is_whole_obj(&file)))
+        return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" is cut off, or is not what its name says",
+                    path);
+    return !mote_path_has_extension(path, ".ply") || check_ply(work, path, error);
 }
 
 bool mote_read_mesh(arena *memory, const char *path, placed_mesh *read, mote_error *error) {
-    // assimp would not say why.
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return FAIL_SYSTEM(error, "open", path, errno);
-    fclose(file);
+    arena work = {.context = memory->context, .error = error};
+    bool is_whole = check_file(&work, path, error);
+    mote_arena_release(&work);
+    if (!is_whole)
+        return false;
 
     const struct aiScene *scene =
         aiImportFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate |

@@ -118,7 +118,7 @@ TEST(an_export_is_in_order_of_birth_and_reads_back_exactly) {
                         "[curl]\n    update: [color_over_life]\n",
              NULL);
     run_steps(&first, 40);
-    assert_true(mote_sim_export(first.sim, "s", scratch_path(&folder, "out.csv"), NULL));
+    assert_true(mote_sim_export(first.sim, NULL, scratch_path(&folder, "out.csv"), NULL));
     open_file(&second, &folder, "out.csv", "");
     assert_int_equal(run_count(&second), run_count(&first));
 

@@ -1,0 +1,35 @@
+/// Emits from a picture, in its colours. It stands upright around `position`, and faces along +z,
+/// which is its normal.
+/// @lists emit
+/// @tables image_emitter
+/// @key file file A PNG.
+
+/// What a pixel's share of the points follows. Brightness is multiplied by alpha.
+/// @choices alpha brightness
+uniform int by = 0;
+
+/// The picture's longer side.
+/// @unit m @min 0
+uniform float size = 1.0;
+
+#include "parts/rotation.glsl"
+#include "parts/shape.glsl"
+#include "parts/lottery.glsl"
+
+// A row for each pixel that emits.
+/// @result
+uniform sampler2D pixels; // its column and row
+/// @result
+uniform sampler2D colors;
+
+/// @result
+uniform vec2 sides; // in pixels
+
+void main() {
+    int row = drawRow();
+    vec2 at = _texel(pixels, row).xy + vec2(random(), random()) - 0.5 * sides;
+    Cd = vec4(_texel(colors, row).rgb, 1.0);
+
+    mat3 turn = orientation(rotation);
+    emitAt(turn * vec3(at * (size / max(sides.x, sides.y)), 0.0), turn[2]);
+}

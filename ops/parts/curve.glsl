@@ -1,0 +1,28 @@
+// A curve in space, by the distance along it; effect/curve_table.c prepares it.
+
+/// How the points make a curve: smoothly through all of them, by straight lines, or as cubic Bezier
+/// pieces of a start and two handles each, and then an end unless it is closed.
+/// @choices smooth straight bezier
+uniform int kind = 0;
+
+/// Joins the last point to the first.
+/// @fixed
+uniform bool closed = false;
+
+#include "parts/rotation.glsl"
+
+/// @result
+uniform sampler2D samples; // evenly spaced, from the start to the end
+/// @result
+uniform float curveLength;
+
+// The point at a part of the curve's length, and the way that it runs there.
+vec3 curvePoint(float part, out vec3 heading) {
+    float spans = float(_size(samples).x - 1);
+    float at = spans * (closed ? fract(part) : clamp(part, 0.0, 1.0));
+    float span = min(floor(at), spans - 1.0);
+    vec3 start = _texel(samples, int(span)).xyz;
+    vec3 along = _texel(samples, int(span) + 1).xyz - start;
+    heading = normalize(along);
+    return start + (at - span) * along;
+}

@@ -1,0 +1,17 @@
+// The tables behind the operators that take a mesh, an image or a curve.
+#pragma once
+
+#include "effect/tables.h"
+
+// Rows are numbered by floats.
+#define MAX_LOTTERY_ROWS (1 << 24)
+
+table_maker mote_make_mesh_emitter;
+table_maker mote_make_image_emitter;
+table_maker mote_make_curve_table;
+
+// A row of `count` texels in the effect's memory, with the first `channels` there and zeroed.
+bool mote_new_texel_row(compiler *c, int count, int channels, texels *row);
+
+// Gives ops/parts/lottery.glsl its table, and uses the weights up. Some must be above 0.
+bool mote_give_lottery(compiler *c, const operator_plan *op, double *weights, int count);
