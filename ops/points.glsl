@@ -6,9 +6,16 @@
 /// Multiplies the file's positions.
 uniform float scale = 1.0;
 
+#include "parts/rotation.glsl"
 #include "parts/emitter.glsl"
 
 void main() {
+    if (rotation != vec3(0.0)) {
+        mat3 turn = orientation(rotation);
+        P = turn * P;
+        vel = turn * vel;
+        N = turn * N;
+    }
     P = position + scale * P;
     launch();
 }

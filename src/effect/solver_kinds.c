@@ -1,4 +1,5 @@
 // The C code that an operator's `@solver` or `@tables` can name.
+#include "effect/shape_tables.h"
 #include "effect/solver.h"
 #include "effect/tables.h"
 
@@ -30,6 +31,9 @@ static const struct {
     const char *name;
     table_maker *make;
 } makers[] = {
+    {"curve", mote_make_curve_table},
+    {"image_emitter", mote_make_image_emitter},
+    {"mesh_emitter", mote_make_mesh_emitter},
     {NULL, NULL},
 };
 

@@ -15,10 +15,16 @@ typedef struct mesh {
     const uint32_t *triangles; // three
 } mesh;
 
+typedef struct corner_look {
+    float normal[3]; // of length 1, or 0 if the file has none
+    float color[4];  // linear
+} corner_look;
+
 // A mesh, and where its points are.
 typedef struct placed_mesh {
     mesh parts;
     float *position[3];
+    corner_look *corners; // three for each triangle, if it is from a file
 } placed_mesh;
 
 typedef struct mesh_edge {
