@@ -1,4 +1,4 @@
-// Scene files in, and point clouds out. These are in libmote_io.
+// Scene files. Part of libmote_io.
 #ifndef MOTE_SCENE_H
 #define MOTE_SCENE_H
 
@@ -26,10 +26,5 @@ static inline mote_scene_desc mote_scene_defaults(void) {
 // Reads, checks and compiles a scene. A NULL `desc` gives the defaults.
 MOTE_API mote_effect *mote_effect_load(mote_context *context, const char *path,
                                        const mote_scene_desc *desc, mote_error *error);
-
-// Writes a system's points in order of birth, as CSV or PLY by the path's extension. A NULL
-// `system` stands for the only one.
-MOTE_API bool mote_sim_export(const mote_sim *sim, const char *system, const char *path,
-                              mote_error *error);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,7 +41,7 @@ static bool create_temporary(output *file, mode_t permissions, mote_error *error
         snprintf(file->temporary + folder_length, TEMPORARY_NAME_SIZE, ".mote-%ld-%d.part",
                  (long)getpid(), attempt);
         file->descriptor =
-            open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+            open(file->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
         if (file->descriptor >= 0)
             return true;
         if (errno != EEXIST)
@@ -86,6 +87,7 @@ void mote_output_write(output *file, const void *bytes, size_t size) {
         if (written >= 0) {
             at += written;
             size -= written;
+            file->size += written;
         } else if (errno != EINTR) {
             file->fault = errno;
         }
@@ -94,6 +96,33 @@ void mote_output_write(output *file, const void *bytes, size_t size) {
 
 void mote_output_text(output *file, const char *text) {
     mote_output_write(file, text, strlen(text));
+}
+
+void mote_output_print(output *file, const char *format, ...) {
+    char text[256];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    if (length >= 0 && length < (int)sizeof text)
+        mote_output_write(file, text, length);
+    else if (!file->fault)
+        file->fault = EOVERFLOW;
+}
+
+void mote_output_copy(output *file, const output *from, int64_t start, int64_t end) {
+    char piece[32 << 10];
+    while (start < end && !file->fault) {
+        size_t wanted = (size_t)MIN(end - start, (int64_t)sizeof piece);
+        ssize_t got = pread(from->descriptor, piece, wanted, (off_t)start);
+        if (got > 0) {
+            mote_output_write(file, piece, got);
+            start += got;
+        } else if (got == 0 || errno != EINTR) {
+            file->fault = got == 0 ? EIO : errno;
+        }
+    }
 }
 
 typedef struct batch {

@@ -9,7 +9,8 @@ typedef struct output {
     char *path;
     char *temporary; // NULL if the output is not open
     int descriptor;
-    int fault; // the errno of the first write that failed
+    int64_t size; // so far
+    int fault;    // the errno of the first write that failed
 } output;
 
 // After a success, end with mote_output_commit or mote_output_abandon.
@@ -19,6 +20,12 @@ bool mote_output_open(output *file, const mote_context *context, const char *pat
 // A failure here is reported by mote_output_commit.
 void mote_output_write(output *file, const void *bytes, size_t size);
 void mote_output_text(output *file, const char *text);
+
+// For less than 256 bytes, and no floats, which the locale would change.
+void mote_output_print(output *file, const char *format, ...) PRINTF_LIKE(2);
+
+// Copies part of another output that is still open.
+void mote_output_copy(output *file, const output *from, int64_t start, int64_t end);
 
 // Puts one piece of a file at `to`, and returns its size.
 typedef size_t piece_encoder(void *job, int piece, int worker, char *to);

@@ -17,3 +17,10 @@ typedef struct ordered_table {
 // A failure to write is kept by `file`.
 void mote_write_csv(output *file, ordered_table rows);
 void mote_write_ply(output *file, ordered_table rows);
+void mote_write_geo(output *file, ordered_table rows);
+void mote_write_pcache(output *file, ordered_table rows);
+
+// Only the values: packed and little-endian, or as a list with commas. In the list, each row stands
+// between the two characters of `brackets`, unless that is empty.
+void mote_write_binary_rows(output *file, ordered_table rows);
+void mote_write_listed_rows(output *file, ordered_table rows, const char *brackets);

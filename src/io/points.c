@@ -17,9 +17,11 @@ typedef struct point_format {
 static const point_format formats[] = {
     {".csv", mote_read_csv, mote_write_csv},
     {".ply", mote_read_ply, mote_write_ply},
+    {".geo", NULL, mote_write_geo},
+    {".pcache", NULL, mote_write_pcache},
 };
 
-#define UNKNOWN_FORMAT "cannot %s \"%s\": a point file's name must end in .csv or .ply"
+#define UNKNOWN_FORMAT "cannot %s \"%s\": a point file's name must end in %s"
 
 static const point_format *find_format(const char *path) {
     for (int i = 0; i < COUNT_OF(formats); i++)
@@ -28,14 +30,10 @@ static const point_format *find_format(const char *path) {
     return NULL;
 }
 
-bool mote_is_points_path(const char *path) {
-    return find_format(path) != NULL;
-}
-
 bool mote_read_points(arena *memory, const char *path, table *points, mote_error *error) {
     const point_format *format = find_format(path);
-    if (!format)
-        return FAIL(error, MOTE_ERROR_INPUT, UNKNOWN_FORMAT, "read", path);
+    if (!format || !format->read)
+        return FAIL(error, MOTE_ERROR_INPUT, UNKNOWN_FORMAT, "read", path, ".csv or .ply");
 
     file_cloud cloud = {.work = {.context = memory->context, .error = error}, .error = error};
     file_contents file;
@@ -77,7 +75,8 @@ bool mote_write_points(const mote_context *context, const table *points, const u
                        const char *path, mote_error *error) {
     const point_format *format = find_format(path);
     if (!format)
-        return FAIL(error, MOTE_ERROR_ARGUMENT, UNKNOWN_FORMAT, "write", path);
+        return FAIL(error, MOTE_ERROR_ARGUMENT, UNKNOWN_FORMAT, "write", path,
+                    ".csv, .ply, .usda, .geo or .pcache");
 
     output file;
     if (!check_table(points, order, error) || !mote_output_open(&file, context, path, error))

@@ -1,4 +1,4 @@
-// Point clouds in CSV and PLY files. A name's extension picks the format.
+// Point clouds in files. A name's extension picks the format.
 //
 // Columns have mote's names: id, P.x P.y P.z, vel.x ..., N.x ..., Cd.r Cd.g Cd.b Cd.a (linear),
 // age, life, mass, pscale, and the user's own `name` or `name.x` .y .z .w. See docs/files.md.
@@ -6,9 +6,6 @@
 
 #include "base/memory.h"
 #include "base/table.h"
-
-// Whether `path` ends in the extension of a point format.
-bool mote_is_points_path(const char *path);
 
 // The table lives in `memory`. Its columns are in the file's order; they are finite floats, but for
 // the user's integers that a float would round. P.x and P.y are there, id is not, and any other

@@ -1,17 +1,16 @@
-// Writes a table as CSV or as binary PLY.
+// Writes a table's rows as text or as bytes: for CSV and PLY, and for the formats that are like
+// them.
 #include "io/point_formats.h"
 
 #include "io/decimal.h"
 #include "math/color.h"
 
-#include <stdio.h>
-
-// Puts `count` rows, from the `first` in their order, and returns their end.
-typedef char *rows_encoder(ordered_table rows, int first, int count, char *to);
-
 typedef struct row_job {
     ordered_table rows;
-    rows_encoder *encode;
+    const char *brackets;
+
+    // Puts `count` rows, from the `first` in their order, and returns their end.
+    char *(*encode)(const struct row_job *job, int first, int count, char *to);
     int piece_rows;
 } row_job;
 
@@ -20,13 +19,13 @@ static size_t encode_piece(void *job, int piece, int worker, char *to) {
     const row_job *all = job;
     int first = piece * all->piece_rows;
     int count = MIN(all->piece_rows, all->rows.points->row_count - first);
-    return all->encode(all->rows, first, count, to) - to;
+    return all->encode(all, first, count, to) - to;
 }
 
-static void write_rows(output *file, ordered_table rows, size_t value_room, rows_encoder *encode) {
-    size_t row_room = value_room * rows.points->column_count;
-    row_job job = {rows, encode, rows_in_piece(row_room)};
-    mote_output_pieces(file, DIVIDE_UP(rows.points->row_count, job.piece_rows),
+static void write_rows(output *file, row_job job, size_t value_room) {
+    size_t row_room = value_room * job.rows.points->column_count;
+    job.piece_rows = rows_in_piece(row_room);
+    mote_output_pieces(file, DIVIDE_UP(job.rows.points->row_count, job.piece_rows),
                        job.piece_rows * row_room, encode_piece, &job);
 }
 
@@ -44,7 +43,7 @@ static uint32_t value_at(ordered_table rows, const table_column *column, int pos
     return column->type == SCALAR_BOOL ? bits != 0 : bits;
 }
 
-// CSV
+// Text
 
 static char *put_text_value(char *to, scalar_type type, uint32_t bits) {
     if (type == SCALAR_FLOAT)
@@ -52,16 +51,39 @@ static char *put_text_value(char *to, scalar_type type, uint32_t bits) {
     return type == SCALAR_INT ? mote_put_signed(to, (int32_t)bits) : mote_put_unsigned(to, bits);
 }
 
-static char *encode_csv_rows(ordered_table rows, int first, int count, char *to) {
+static char *put_text_row(char *to, ordered_table rows, int position) {
+    for (int i = 0; i < rows.points->column_count; i++) {
+        const table_column *column = &rows.points->columns[i];
+        to = put_text_value(to, column->type, value_at(rows, column, position));
+        *to++ = ',';
+    }
+    return to - 1;
+}
+
+static char *encode_csv_rows(const row_job *job, int first, int count, char *to) {
     for (int position = first; position < first + count; position++) {
-        for (int i = 0; i < rows.points->column_count; i++) {
-            const table_column *column = &rows.points->columns[i];
-            to = put_text_value(to, column->type, value_at(rows, column, position));
-            *to++ = ',';
-        }
-        to[-1] = '\n';
+        to = put_text_row(to, job->rows, position);
+        *to++ = '\n';
     }
     return to;
+}
+
+static char *encode_listed_rows(const row_job *job, int first, int count, char *to) {
+    for (int position = first; position < first + count; position++) {
+        if (position > 0)
+            *to++ = ',';
+        if (job->brackets[0])
+            *to++ = job->brackets[0];
+        to = put_text_row(to, job->rows, position);
+        if (job->brackets[0])
+            *to++ = job->brackets[1];
+    }
+    return to;
+}
+
+void mote_write_listed_rows(output *file, ordered_table rows, const char *brackets) {
+    row_job job = {.rows = rows, .brackets = brackets, .encode = encode_listed_rows};
+    write_rows(file, job, DECIMAL_ROOM + sizeof ",()");
 }
 
 void mote_write_csv(output *file, ordered_table rows) {
@@ -69,10 +91,10 @@ void mote_write_csv(output *file, ordered_table rows) {
         mote_output_text(file, rows.points->columns[i].name);
         mote_output_text(file, i + 1 < rows.points->column_count ? "," : "\n");
     }
-    write_rows(file, rows, DECIMAL_ROOM, encode_csv_rows);
+    write_rows(file, (row_job){.rows = rows, .encode = encode_csv_rows}, DECIMAL_ROOM);
 }
 
-// PLY
+// Bytes
 
 typedef enum ply_storage {
     STORED_FLOAT = SCALAR_FLOAT,
@@ -113,7 +135,8 @@ static void put_binary_value(char *to, ply_storage storage, uint32_t bits) {
         to[i] = (char)(bits >> 8 * i);
 }
 
-static char *encode_ply_rows(ordered_table rows, int first, int count, char *to) {
+static char *encode_binary_rows(const row_job *job, int first, int count, char *to) {
+    ordered_table rows = job->rows;
     size_t row_size = 0;
     for (int i = 0; i < rows.points->column_count; i++)
         row_size += ply_storages[storage_of(&rows.points->columns[i])].size;
@@ -129,24 +152,22 @@ static char *encode_ply_rows(ordered_table rows, int first, int count, char *to)
     return to + count * row_size;
 }
 
-static void write_property(output *file, const table_column *column) {
-    char start[32];
-    snprintf(start, sizeof start, "property %s ", ply_storages[storage_of(column)].type);
+void mote_write_binary_rows(output *file, ordered_table rows) {
+    write_rows(file, (row_job){.rows = rows, .encode = encode_binary_rows}, sizeof(uint32_t));
+}
 
+static void write_property(output *file, const table_column *column) {
     const char *standard_name = mote_ply_name(column->name);
-    mote_output_text(file, start);
+    mote_output_print(file, "property %s ", ply_storages[storage_of(column)].type);
     mote_output_text(file, standard_name ? standard_name : column->name);
     mote_output_text(file, mote_is_ply_name(column->name) ? SCALAR_SUFFIX "\n" : "\n");
 }
 
 void mote_write_ply(output *file, ordered_table rows) {
-    char start[128];
-    snprintf(start, sizeof start, "ply\nformat binary_little_endian 1.0\nelement vertex %d\n",
-             rows.points->row_count);
-
-    mote_output_text(file, start);
+    mote_output_print(file, "ply\nformat binary_little_endian 1.0\nelement vertex %d\n",
+                      rows.points->row_count);
     for (int i = 0; i < rows.points->column_count; i++)
         write_property(file, &rows.points->columns[i]);
     mote_output_text(file, "end_header\n");
-    write_rows(file, rows, sizeof(uint32_t), encode_ply_rows);
+    mote_write_binary_rows(file, rows);
 }
