@@ -13,8 +13,9 @@ static const struct {
     const char *extension;
     output_kind kind;
 } formats[] = {
-    {".png", OUTPUT_PICTURE}, {".gif", OUTPUT_VIDEO},  {".mp4", OUTPUT_VIDEO},
-    {".csv", OUTPUT_POINTS},  {".ply", OUTPUT_POINTS},
+    {".png", OUTPUT_PICTURE},   {".gif", OUTPUT_VIDEO},  {".mp4", OUTPUT_VIDEO},
+    {".csv", OUTPUT_POINTS},    {".ply", OUTPUT_POINTS}, {".geo", OUTPUT_POINTS},
+    {".pcache", OUTPUT_POINTS}, {".usda", OUTPUT_CACHE},
 };
 
 // The length of the %d or %04d at `text`, or 0. Nothing else in a name is special.
@@ -48,9 +49,10 @@ static int plan_output(output *file, const char *path) {
            (!extension || strcasecmp(extension, formats[format].extension) != 0))
         format++;
     if (format == COUNT_OF(formats))
-        return misuse("\"%s\" must end in .png, .gif, .mp4, .csv or .ply", path);
+        return misuse("\"%s\" must end in .png, .gif, .mp4, .csv, .ply, .usda, .geo or .pcache",
+                      path);
 
-    *file = (output){path, formats[format].kind, find_number(path), NULL};
+    *file = (output){path, formats[format].kind, find_number(path), NULL, NULL};
     if (strlen(path) > LONGEST_PATH - 128)
         return misuse("an output's name is too long");
     if (file->number && file->kind == OUTPUT_VIDEO)
@@ -61,8 +63,15 @@ static int plan_output(output *file, const char *path) {
     return check_folder(file);
 }
 
-int plan_outputs(output_set *set, const text_list *paths, const char *system) {
-    set->system = system;
+int plan_outputs(output_set *set, const text_list *paths, const char *system, const char *tool) {
+    set->points = mote_export_defaults();
+    set->points.system = system;
+    while (tool && mote_tool_name(set->points.tool) &&
+           strcmp(mote_tool_name(set->points.tool), tool) != 0)
+        set->points.tool++;
+    if (!mote_tool_name(set->points.tool))
+        return misuse("--for takes blender, houdini, unity or unreal, not \"%s\"", tool);
+
     for (; set->count < paths->count; set->count++) {
         int status = plan_output(&set->files[set->count], paths->items[set->count]);
         if (status != EXIT_OK)
@@ -72,18 +81,36 @@ int plan_outputs(output_set *set, const text_list *paths, const char *system) {
 }
 
 static bool takes_every_frame(const output *file) {
-    return file->number || file->kind == OUTPUT_VIDEO;
+    return file->number || file->kind == OUTPUT_VIDEO || file->kind == OUTPUT_CACHE;
+}
+
+static bool is_drawn(const output *file) {
+    return file->kind == OUTPUT_PICTURE || file->kind == OUTPUT_VIDEO;
 }
 
 static int check_system(const output_set *set, const session *s) {
-    bool needs_one = set->system != NULL;
+    bool needs_one = set->points.system != NULL;
     for (int i = 0; i < set->count; i++)
         needs_one |= set->files[i].kind == OUTPUT_POINTS;
 
     mote_error error;
-    if (needs_one && mote_effect_find_system(s->effect, set->system, &error) < 0)
+    if (needs_one && mote_effect_find_system(s->effect, set->points.system, &error) < 0)
         return misuse("--system: %s", error.message);
     return EXIT_OK;
+}
+
+static bool open_output(const output_set *set, output *file, const session *s, const int size[2],
+                        mote_error *error) {
+    if (file->kind == OUTPUT_VIDEO) {
+        file->video =
+            mote_video_open(s->context, file->path, size[0], size[1], set->points.fps, error);
+        return file->video;
+    }
+    if (file->kind == OUTPUT_CACHE && !file->number) {
+        file->cache = mote_cache_open(s->effect, &set->points, file->path, error);
+        return file->cache;
+    }
+    return true;
 }
 
 int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds) {
@@ -96,19 +123,16 @@ int open_outputs(output_set *set, const session *s, const int size[2], double fp
     desc.height = size[1];
     desc.seconds = seconds;
     desc.still = true;
-    desc.system = set->system;
+    desc.system = set->points.system;
+    set->points.fps = fps;
 
     mote_error error;
     bool draws = false;
     for (int i = 0; i < set->count; i++) {
         output *file = &set->files[i];
-        draws |= file->kind != OUTPUT_POINTS;
-        desc.still &= file->kind == OUTPUT_POINTS || !takes_every_frame(file);
-        if (file->kind != OUTPUT_VIDEO)
-            continue;
-
-        file->video = mote_video_open(s->context, file->path, size[0], size[1], fps, &error);
-        if (!file->video)
+        draws |= is_drawn(file);
+        desc.still &= !is_drawn(file) || !takes_every_frame(file);
+        if (!open_output(set, file, s, size, &error))
             return report(&error);
     }
 
@@ -126,6 +150,17 @@ static const char *frame_path(const output *file, long long frame, char path[LON
     return path;
 }
 
+// As a cache, so that the file holds the frame's own number.
+static bool write_cache_frame(const output_set *set, const session *s, const char *path,
+                              long long frame, mote_error *error) {
+    mote_cache *cache = mote_cache_open(s->effect, &set->points, path, error);
+    if (cache && mote_cache_add(cache, s->sim, frame, error))
+        return mote_cache_finish(cache, error);
+
+    mote_cache_abandon(cache);
+    return false;
+}
+
 int write_frame(output_set *set, const session *s, long long frame, bool is_last) {
     mote_error error;
     const mote_image *image = NULL;
@@ -135,7 +170,7 @@ int write_frame(output_set *set, const session *s, long long frame, bool is_last
         if (!is_last && !takes_every_frame(file))
             continue;
 
-        if (!image && file->kind != OUTPUT_POINTS) {
+        if (!image && is_drawn(file)) {
             image = mote_render(set->renderer, s->sim, &error);
             if (!image)
                 return report(&error);
@@ -144,8 +179,12 @@ int write_frame(output_set *set, const session *s, long long frame, bool is_last
         char buffer[LONGEST_PATH];
         const char *path = frame_path(file, frame, buffer);
         bool written;
-        if (file->kind == OUTPUT_POINTS)
-            written = mote_sim_export(s->sim, set->system, path, &error);
+        if (file->cache)
+            written = mote_cache_add(file->cache, s->sim, frame, &error);
+        else if (file->kind == OUTPUT_CACHE)
+            written = write_cache_frame(set, s, path, frame, &error);
+        else if (file->kind == OUTPUT_POINTS)
+            written = mote_sim_export(s->sim, &set->points, path, &error);
         else if (file->kind == OUTPUT_VIDEO)
             written = mote_video_add(file->video, image, &error);
         else
@@ -159,17 +198,22 @@ int write_frame(output_set *set, const session *s, long long frame, bool is_last
 int finish_outputs(output_set *set) {
     for (int i = 0; i < set->count; i++) {
         mote_video *video = set->files[i].video;
+        mote_cache *cache = set->files[i].cache;
         set->files[i].video = NULL;
+        set->files[i].cache = NULL;
 
         mote_error error;
-        if (video && !mote_video_finish(video, &error))
+        if ((video && !mote_video_finish(video, &error)) ||
+            (cache && !mote_cache_finish(cache, &error)))
             return report(&error);
     }
     return EXIT_OK;
 }
 
 void close_outputs(output_set *set) {
-    for (int i = 0; i < set->count; i++)
+    for (int i = 0; i < set->count; i++) {
         mote_video_abandon(set->files[i].video);
+        mote_cache_abandon(set->files[i].cache);
+    }
     mote_renderer_destroy(set->renderer);
 }

@@ -3,13 +3,15 @@
 
 #include "cli.h"
 
+#include "mote/export.h"
 #include "mote/image_io.h"
 #include "mote/render.h"
 
 typedef enum output_kind {
     OUTPUT_PICTURE,
     OUTPUT_VIDEO,
-    OUTPUT_POINTS
+    OUTPUT_POINTS,
+    OUTPUT_CACHE, // points, with all frames in one file
 } output_kind;
 
 typedef struct output {
@@ -17,19 +19,20 @@ typedef struct output {
     output_kind kind;
     const char *number; // the %04d in the path of a sequence, or NULL
     mote_video *video;
+    mote_cache *cache;
 } output;
 
 typedef struct output_set {
     output files[MAX_REPEATS];
     int count;
-    const char *system;
+    mote_export_desc points; // its system is also the one to draw
     mote_renderer *renderer;
 } output_set;
 
 // Each gives an exit status. Close the set whatever that is.
 
 // Before the scene is loaded: finds the formats, and that the folders are there.
-int plan_outputs(output_set *set, const text_list *paths, const char *system);
+int plan_outputs(output_set *set, const text_list *paths, const char *system, const char *tool);
 int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds);
 int write_frame(output_set *set, const session *s, long long frame, bool is_last);
 int finish_outputs(output_set *set);

@@ -16,6 +16,7 @@ typedef struct run_options {
     double fps;
     int size[2];
     const char *system;
+    const char *tool;
     bool hash;
 } run_options;
 
@@ -95,7 +96,7 @@ static int play(const session *s, output_set *outputs, schedule plan) {
 }
 
 static int run(const run_options *options, session *s, output_set *outputs) {
-    int status = plan_outputs(outputs, &options->outputs, options->system);
+    int status = plan_outputs(outputs, &options->outputs, options->system, options->tool);
     if (status == EXIT_OK)
         status = open_scene(s, &options->scene);
     if (status != EXIT_OK)
@@ -121,7 +122,8 @@ int run_command(const command *self, char **arguments) {
                      .fps = UNSET,
                      .size = {1280, 720}};
     const option options[] = {
-        {"-o", "FILE", ".mp4 or .gif; or .png, .csv or .ply: the last frame, or with %04d each",
+        {"-o", "FILE",
+         ".mp4, .gif, .usda; .png, .csv, .ply, .geo, .pcache: the last frame, or %04d each",
          OPTION_TEXTS, &o.outputs, 0, 0},
         {"--steps", "N", "run exactly N steps; 0 gives the state at time 0", OPTION_INTEGER,
          &o.steps, 0, MOST_FRAMES},
@@ -131,6 +133,8 @@ int run_command(const command *self, char **arguments) {
          1000},
         {"--size", "WxH", "of pictures; default: 1280x720", OPTION_SIZE, o.size, 1, 16384},
         {"--system", "NAME", "draw and export only this system", OPTION_TEXT, &o.system, 0, 0},
+        {"--for", "TOOL", "export in the axes and units of blender, houdini, unity or unreal",
+         OPTION_TEXT, &o.tool, 0, 0},
         {"--hash", "", "print the final state's hash", OPTION_FLAG, &o.hash, 0, 0},
         SCENE_OPTIONS(o.scene),
         {0},

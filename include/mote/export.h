@@ -1,7 +1,6 @@
 // Points out to other tools. Part of libmote_io.
 //
-// A name's extension picks the format: .csv, .ply, .usda, .geo (Houdini) or .pcache (Unity). Points
-// are written in order of birth, and a file appears under its name only when it is whole.
+// Points are written in order of birth, and a file appears under its name only when it is whole.
 #ifndef MOTE_EXPORT_H
 #define MOTE_EXPORT_H
 
@@ -21,7 +20,7 @@ MOTE_API const char *mote_tool_name(mote_tool tool);
 
 typedef struct mote_export_desc {
     size_t size;
-    const char *system; // NULL for the only one, or in USD for all
+    const char *system; // NULL for the only one, or in a cache for all
     mote_tool tool;
     double fps; // of a cache's frame numbers
 } mote_export_desc;
@@ -31,11 +30,12 @@ static inline mote_export_desc mote_export_defaults(void) {
     return desc;
 }
 
-// Writes the points as they are shown now. A NULL `desc` gives the defaults.
+// Writes the points as they are shown now, as the name's extension says: .csv, .ply, .geo (Houdini)
+// or .pcache (Unity). A NULL `desc` gives the defaults.
 MOTE_API bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const char *path,
                               mote_error *error);
 
-// Many frames in one file, which only .usda can hold. They wait on disk, not in memory.
+// Any number of frames in one .usda file. They wait on disk, not in memory.
 typedef struct mote_cache mote_cache;
 
 // End it before the effect.

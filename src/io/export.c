@@ -47,7 +47,7 @@ bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const ch
     if (!mote_read_export_desc(&wanted, desc, error))
         return false;
     if (mote_path_has_extension(path, ".usda"))
-        return mote_export_usd(sim, &wanted, path, error);
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" takes frames: use mote_cache_open", path);
 
     const dialect *speech = mote_path_has_extension(path, ".geo")      ? &mote_houdini_dialect
                             : mote_path_has_extension(path, ".pcache") ? &mote_unity_dialect

@@ -33,8 +33,3 @@ bool mote_gather_points(arena *memory, const mote_sim *sim, int system, tool_spa
 
 // The columns from `first` on that are one attribute's components, and the length of its name.
 table mote_attribute_at(const table *points, int first, int *name_length);
-
-// usd.c
-
-bool mote_export_usd(const mote_sim *sim, const mote_export_desc *desc, const char *path,
-                     mote_error *error);

@@ -76,7 +76,7 @@ bool mote_write_points(const mote_context *context, const table *points, const u
     const point_format *format = find_format(path);
     if (!format)
         return FAIL(error, MOTE_ERROR_ARGUMENT, UNKNOWN_FORMAT, "write", path,
-                    ".csv, .ply, .usda, .geo or .pcache");
+                    ".csv, .ply, .geo or .pcache");
 
     output file;
     if (!check_table(points, order, error) || !mote_output_open(&file, context, path, error))

@@ -294,13 +294,3 @@ bool mote_cache_finish(mote_cache *cache, mote_error *error) {
     mote_cache_abandon(cache);
     return is_written;
 }
-
-bool mote_export_usd(const mote_sim *sim, const mote_export_desc *desc, const char *path,
-                     mote_error *error) {
-    mote_cache *cache = mote_cache_open(sim->effect, desc, path, error);
-    if (cache && mote_cache_add(cache, sim, llround(mote_sim_time(sim) * desc->fps), error))
-        return mote_cache_finish(cache, error);
-
-    mote_cache_abandon(cache);
-    return false;
-}

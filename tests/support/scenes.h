@@ -1,6 +1,7 @@
 // Runs scenes that tests write as text.
 #pragma once
 
+#include "mote/export.h"
 #include "mote/scene.h"
 #include "support/check.h"
 

@@ -1,0 +1,14 @@
+# Debian's packages are for its own Python. OpenUSD has one in the environment of scripts/packages.
+find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
+set(python_OpenUsd ${PROJECT_SOURCE_DIR}/build/openusd/bin/python)
+
+foreach(reader Meshio OpenUsd Unchecked)
+  if(NOT EXISTS "${python_${reader}}")
+    set(python_${reader} ${SYSTEM_PYTHON})
+  endif()
+
+  string(TOLOWER readers_${reader} name)
+  add_test(NAME ${name} COMMAND ${python_${reader}} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_readers.py
+           $<TARGET_FILE:mote_cli> ${reader})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
