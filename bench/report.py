@@ -59,10 +59,13 @@ def first_version(*command: str) -> str:
 
 
 def describe_machine(peers: Path) -> str:
-    cpu = re.findall(r"Model name: *(.*)", output_of("lscpu"))[0]
+    facts = dict(re.findall(r"^([^:]+): *(.*)", output_of("lscpu"), re.MULTILINE))
+    cpu = f"{facts['Model name']} (family {facts['CPU family']})"
+    vectors = "AVX-512" if "avx512vl" in facts["Flags"] else "AVX2"
     quarks = json.loads((peers / "quarks/node_modules/three.quarks/package.json").read_text())
     return (
-        f"{cpu}, {os.cpu_count()} cores, AVX2. cc {first_version('cc', '--version')} at `-O2`; "
+        f"{cpu}, {os.cpu_count()} cores, {vectors}. "
+        f"cc {first_version('cc', '--version')} at `-O2`;\n"
         f"ISPC {first_version(str(peers / 'bin/ispc'), '--version')}, numba {version('numba')},\n"
         f"Warp {version('warp-lang')}, REBOUND {version('rebound')}, "
         f"three.quarks {quarks['version']} on Node {first_version('node', '--version')}."

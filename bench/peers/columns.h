@@ -5,9 +5,10 @@
 
 typedef void ispc_kernel(float *words, int64_t stride, int count, float time);
 
-// A kernel as compiled for 8 and for 16 lanes. It runs both in turn, and so is timed at its best.
+// A kernel as compiled for AVX2 at 8 and at 16 lanes, and for AVX-512. It runs in turn all that the
+// CPU can, and so is timed at its best.
 typedef struct ispc_program {
-    ispc_kernel *variants[2];
+    ispc_kernel *variants[3];
 } ispc_program;
 
 extern const ispc_program ispc_orbit, ispc_curl, ispc_curl_without_fma, ispc_touch;

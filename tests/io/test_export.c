@@ -3,6 +3,8 @@
 #include "support/scenes.h"
 #include "support/scratch.h"
 
+#include <math.h>
+
 static const char scene[] = ONE_SYSTEM "    emit: [{sphere: {count: 5}}]\n";
 
 static void a_cache_takes_rising_frames_of_its_own_effect(void **state) {
@@ -15,7 +17,7 @@ static void a_cache_takes_rising_frames_of_its_own_effect(void **state) {
     scratch_open(&folder);
 
     mote_cache *cache = mote_cache_open(run.effect, NULL, scratch_path(&folder, "a.usda"), &error);
-    require_ok(cache && mote_cache_add(cache, run.sim, -3, &error), &error);
+    require_ok(cache && mote_cache_add(cache, run.sim, -3, &error), error);
     assert_false(mote_cache_add(cache, run.sim, -3, &error));
     assert_non_null(strstr(error.message, "must rise"));
     assert_false(mote_cache_add(cache, other.sim, 9, &error));
@@ -23,7 +25,7 @@ static void a_cache_takes_rising_frames_of_its_own_effect(void **state) {
     assert_null(scratch_read(&folder, "a.usda", NULL));
 
     require_ok(mote_cache_add(cache, run.sim, 7, &error) && mote_cache_finish(cache, &error),
-               &error);
+               error);
     assert_non_null(
         strstr(scratch_read(&folder, "a.usda", NULL), "startTimeCode = -3\n    endTimeCode = 7\n"));
     assert_int_equal(scratch_count(&folder), 1);
