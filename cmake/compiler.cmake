@@ -1,18 +1,33 @@
-# The language, warnings and floating-point rules of every target in the project.
+# The language, warnings and floating-point rules of every target in the project. None of this
+# reaches a project that includes mote.
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_C_FLAGS_RELEASE "-O2")
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(UNIX)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
 
+# shared.cmake has the linker hide what is internal, which it can do only for visible symbols.
+set(CMAKE_C_VISIBILITY_PRESET default)
+
+if(MSVC)
+  # Since Visual Studio 2022, /fp:precise does not contract.
+  set(MOTE_EXACT_FLAG "")
+  add_compile_options(/fp:precise /utf-8 $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>
+                      $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+  return()
+endif()
+
+set(CMAKE_C_FLAGS_RELEASE "-O2")
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
 
-# A fused multiply-add rounds once where other CPUs round twice, so contraction stays off.
-# The first flag undoes a host's -ffast-math.
-add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
+# A fused multiply-add rounds once where other CPUs round twice, so contraction stays off. The
+# first flag undoes a host's -ffast-math.
+set(MOTE_EXACT_FLAG -ffp-contract=off)
+add_compile_options(-fno-fast-math ${MOTE_EXACT_FLAG} -fno-math-errno)
 
-# The linker hides what is internal (see shared.cmake), so calls need not allow for interposition.
 if(UNIX AND NOT APPLE)
   add_compile_options(-fno-semantic-interposition)
 endif()
@@ -29,11 +44,3 @@ if(MOTE_SANITIZE)
   add_compile_options(-fsanitize=${MOTE_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${MOTE_SANITIZE})
 endif()
-
-# What the core takes from the system, and the one flag that it asks of its host: the inline maths
-# of the public headers must not be contracted either.
-function(mote_use_platform target)
-  find_package(Threads REQUIRED)
-  target_link_libraries(${target} PUBLIC Threads::Threads m)
-  target_compile_options(${target} PUBLIC -ffp-contract=off)
-endfunction()

@@ -1,12 +1,44 @@
 # Compiles each *_lanes.c once for every instruction set of the target CPU (see src/base/lanes.h).
 
-set(MOTE_LANE_SETS scalar)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND MOTE_LANE_SETS sse2 avx2)
-endif()
-set(MOTE_LANE_FLAGS_sse2 -DLANES_SSE2)
-set(MOTE_LANE_FLAGS_avx2 -DLANES_AVX2 -mavx2)
+# dispatch.h says which CPU that is. CMAKE_SYSTEM_PROCESSOR has many spellings, and is wrong for a
+# 32-bit build.
+function(mote_find_lane_sets)
+  include(CheckSymbolExists)
+  set(CMAKE_REQUIRED_INCLUDES ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  set(CMAKE_REQUIRED_QUIET ON)
+  set(sets_X86_64 sse2 avx2)
+  set(sets_AARCH64 neon)
+  set(sets_WASM wasm)
+  foreach(cpu X86_64 AARCH64 WASM other)
+    check_symbol_exists(CPU_${cpu} base/dispatch.h MOTE_CPU_${cpu})
+    set(MOTE_LANE_SETS scalar ${sets_${cpu}} PARENT_SCOPE)
+    if(MOTE_CPU_${cpu})
+      return()
+    endif()
+  endforeach()
+endfunction()
+mote_find_lane_sets()
 
+set(MOTE_LANE_FLAGS_sse2 -DLANES_SSE2)
+set(MOTE_LANE_FLAGS_neon -DLANES_NEON)
+set(MOTE_LANE_FLAGS_wasm -DLANES_WASM -msimd128)
+if(MSVC)
+  set(MOTE_LANE_FLAGS_avx2 -DLANES_AVX2 /arch:AVX2)
+else()
+  set(MOTE_LANE_FLAGS_avx2 -DLANES_AVX2 -mavx2)
+  # See run_sweeps in src/vm/sweeps_lanes.c for why there are no jump tables. Without the
+  # alignment, a hot loop's speed shifts by a quarter with where the linker happens to put it.
+  if(NOT MOTE_CPU_WASM)
+    set(MOTE_LANE_FLAGS -fno-jump-tables -falign-functions=64)
+  endif()
+endif()
+
+# On Windows, GCC spills 32-byte vectors as if the stack were aligned for them (GCC bug 54412).
+if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  list(APPEND MOTE_LANE_FLAGS_avx2 -Wa,-muse-unaligned-vector-move)
+endif()
+
+# Adds sources to a target, whose property MOTE_LANE_OBJECTS then lists the copies.
 function(mote_add_sources target)
   set(plain ${ARGN})
   set(wide ${ARGN})
@@ -18,13 +50,12 @@ function(mote_add_sources target)
   endif()
 
   foreach(lanes ${MOTE_LANE_SETS})
-    add_library(${target}_${lanes} OBJECT ${wide})
-    # See run_sweeps in src/vm/sweeps_lanes.c for why there are no jump tables. Without the
-    # alignment, a hot loop's speed shifts by a quarter with where the linker happens to put it.
-    target_compile_options(${target}_${lanes} PRIVATE
-      -fno-jump-tables -falign-functions=64 ${MOTE_LANE_FLAGS_${lanes}})
-    target_include_directories(${target}_${lanes} PRIVATE
-      $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
-    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${lanes}>)
+    set(copy ${target}_${lanes})
+    add_library(${copy} OBJECT ${wide})
+    target_compile_options(${copy} PRIVATE ${MOTE_LANE_FLAGS} ${MOTE_LANE_FLAGS_${lanes}})
+    target_compile_definitions(${copy} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
+    target_include_directories(${copy} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${copy}>)
+    set_property(TARGET ${target} APPEND PROPERTY MOTE_LANE_OBJECTS $<TARGET_OBJECTS:${copy}>)
   endforeach()
 endfunction()

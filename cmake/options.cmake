@@ -27,6 +27,7 @@ cmake_dependent_option(MOTE_EXAMPLES "Build the examples in C" ${whole} MOTE_IO 
 option(MOTE_INSTALL "Add mote to what is installed" ${alone})
 
 option(MOTE_TESTS "Build the tests" OFF)
+option(MOTE_PLATFORM_TESTS "Build what scripts/platforms runs, which needs only the core" OFF)
 option(MOTE_BENCHMARKS "Build the benchmarks" OFF)
 option(MOTE_WERROR "Treat warnings as errors" OFF)
 set(MOTE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

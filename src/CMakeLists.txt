@@ -9,4 +9,13 @@ file(GLOB_RECURSE operator_texts CONFIGURE_DEPENDS ../ops/*.glsl)
 mote_embed(mote source base/embedded.h mote_embedded_library ${library_texts})
 mote_embed(mote source base/embedded.h mote_embedded_operators ${operator_texts})
 
-mote_use_platform(mote)
+# The one flag that a host gets: the inline maths of the public headers must not be contracted.
+target_compile_options(mote PUBLIC ${MOTE_EXACT_FLAG})
+
+if(UNIX)
+  target_link_libraries(mote PUBLIC m)
+endif()
+if(UNIX AND NOT MOTE_CPU_WASM)
+  find_package(Threads REQUIRED)
+  target_link_libraries(mote PRIVATE ${CMAKE_THREAD_LIBS_INIT})
+endif()

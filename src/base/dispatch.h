@@ -12,12 +12,21 @@
 // The widest vector, in 32-bit lanes. Arrays that vector code sweeps are padded to a multiple.
 #define MAX_LANES 8
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define CPU_X86_64
 #define LANES_DECLARE(type, name) extern type name##_scalar, name##_sse2, name##_avx2
 #define LANES_CHOOSE(simd, name)               \
     ((simd) == MOTE_SIMD_AVX2   ? &name##_avx2 \
      : (simd) == MOTE_SIMD_SSE2 ? &name##_sse2 \
                                 : &name##_scalar)
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define CPU_AARCH64
+#define LANES_DECLARE(type, name) extern type name##_scalar, name##_neon
+#define LANES_CHOOSE(simd, name) ((simd) == MOTE_SIMD_NEON ? &name##_neon : &name##_scalar)
+#elif defined(__wasm__)
+#define CPU_WASM
+#define LANES_DECLARE(type, name) extern type name##_scalar, name##_wasm
+#define LANES_CHOOSE(simd, name) ((simd) == MOTE_SIMD_WASM ? &name##_wasm : &name##_scalar)
 #else
 #define LANES_DECLARE(type, name) extern type name##_scalar
 #define LANES_CHOOSE(simd, name) ((void)(simd), &name##_scalar)

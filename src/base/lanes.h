@@ -2,7 +2,8 @@
 //
 // A file named *_lanes.c is compiled once for each instruction set (see dispatch.h). Any other
 // file gets the scalar lanes. Those are the reference: lanes_scalar.h says what each operation
-// gives for every input, and the other sets give the same bits, a NaN's sign and payload aside.
+// gives for every input, and the other sets give the same bits. Only the sign and payload of a NaN
+// that arithmetic or rounding gives are the CPU's own; minima, maxima and moves keep theirs.
 //
 // A mask is a vint whose lanes are 0 or all ones.
 #pragma once
@@ -13,6 +14,10 @@
 #include "base/lanes_avx2.h"
 #elif defined(LANES_SSE2)
 #include "base/lanes_sse2.h"
+#elif defined(LANES_NEON)
+#include "base/lanes_neon.h"
+#elif defined(LANES_WASM)
+#include "base/lanes_wasm.h"
 #else
 #include "base/lanes_scalar.h"
 #endif

@@ -8,10 +8,32 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/threads.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
-#include <unistd.h>
+
+#if defined(NO_THREADS)
+
+int mote_core_count(void) {
+    return 1;
+}
+
+pool *mote_pool_create(const mote_context *context, mote_error *error) {
+    (void)FAIL(error, MOTE_ERROR_SYSTEM, "cannot start %d threads: this platform has none",
+               context->desc.threads);
+    return NULL;
+}
+
+// With no pool ever made, these have nothing to do.
+void mote_pool_destroy(const mote_context *context, pool *workers) {
+    (void)context, (void)workers;
+}
+
+void mote_pool_run(pool *workers, mote_task *task, void *argument, int count) {
+    (void)workers, (void)task, (void)argument, (void)count;
+}
+
+#else
 
 #define SPINS 2000
 
@@ -22,16 +44,16 @@ struct pool {
     atomic_int unfinished;
     atomic_bool stopping;
 
-    pthread_mutex_t mutex;
-    pthread_cond_t work_posted;
-    pthread_cond_t work_finished;
+    mutex lock;
+    condition work_posted;
+    condition work_finished;
     int thread_count;
-    pthread_t threads[MAX_THREADS];
+    thread threads[MAX_THREADS];
 };
 
 int mote_core_count(void) {
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    return cores > 1 ? (int)cores : 1;
+    int cores = online_cores();
+    return MAX(cores, 1);
 }
 
 static bool has_work(pool *workers) {
@@ -42,25 +64,23 @@ static bool is_finished(pool *workers) {
     return atomic_load(&workers->unfinished) == 0;
 }
 
-static void wait_until(pool *workers, bool (*ready)(pool *), pthread_cond_t *signal) {
+static void wait_until(pool *workers, bool (*ready)(pool *), condition *signal) {
     for (int spin = 0; spin < SPINS; spin++) {
         if (ready(workers))
             return;
-#if defined(__x86_64__)
-        __builtin_ia32_pause();
-#endif
+        spin_hint();
     }
 
-    pthread_mutex_lock(&workers->mutex);
+    mutex_lock(&workers->lock);
     while (!ready(workers))
-        pthread_cond_wait(signal, &workers->mutex);
-    pthread_mutex_unlock(&workers->mutex);
+        condition_wait(signal, &workers->lock);
+    mutex_unlock(&workers->lock);
 }
 
-static void wake(pool *workers, pthread_cond_t *signal) {
-    pthread_mutex_lock(&workers->mutex);
-    pthread_cond_broadcast(signal);
-    pthread_mutex_unlock(&workers->mutex);
+static void wake(pool *workers, condition *signal) {
+    mutex_lock(&workers->lock);
+    condition_wake_all(signal);
+    mutex_unlock(&workers->lock);
 }
 
 // Any thread takes any task, so nobody waits for a thread that is slow to wake.
@@ -77,13 +97,13 @@ static void run_unclaimed(pool *workers) {
     }
 }
 
-static void *serve(void *argument) {
+static THREAD_RESULT serve(void *argument) {
     pool *workers = argument;
     while (!atomic_load(&workers->stopping)) {
         wait_until(workers, has_work, &workers->work_posted);
         run_unclaimed(workers);
     }
-    return NULL;
+    return 0;
 }
 
 void mote_pool_run(pool *workers, mote_task *task, void *argument, int count) {
@@ -104,12 +124,12 @@ pool *mote_pool_create(const mote_context *context, mote_error *error) {
         return NULL;
     }
 
-    pthread_mutex_init(&workers->mutex, NULL);
-    pthread_cond_init(&workers->work_posted, NULL);
-    pthread_cond_init(&workers->work_finished, NULL);
+    mutex_open(&workers->lock);
+    condition_open(&workers->work_posted);
+    condition_open(&workers->work_finished);
 
     for (; workers->thread_count < context->desc.threads - 1; workers->thread_count++) {
-        if (pthread_create(&workers->threads[workers->thread_count], NULL, serve, workers) != 0) {
+        if (!thread_start(&workers->threads[workers->thread_count], serve, workers)) {
             (void)FAIL(error, MOTE_ERROR_SYSTEM, "cannot start %d threads", context->desc.threads);
             mote_pool_destroy(context, workers);
             return NULL;
@@ -125,10 +145,12 @@ void mote_pool_destroy(const mote_context *context, pool *workers) {
     atomic_store(&workers->stopping, true);
     wake(workers, &workers->work_posted);
     for (int i = 0; i < workers->thread_count; i++)
-        pthread_join(workers->threads[i], NULL);
+        thread_join(workers->threads[i]);
 
-    pthread_cond_destroy(&workers->work_finished);
-    pthread_cond_destroy(&workers->work_posted);
-    pthread_mutex_destroy(&workers->mutex);
+    condition_close(&workers->work_finished);
+    condition_close(&workers->work_posted);
+    mutex_close(&workers->lock);
     mote_release(context, workers);
 }
+
+#endif

@@ -1,24 +1,61 @@
 // Finds which instruction sets this CPU runs.
 #include "base/context.h"
+#include "base/dispatch.h"
+
+static const char *const names[] = {"best", "scalar", "sse2", "avx2", "neon", "wasm"};
+
+#if defined(CPU_X86_64) && defined(_MSC_VER)
+
+#include <intrin.h>
+
+// The CPU must have it, and the system must save the wide registers.
+static bool has_avx2(void) {
+    enum {
+        EAX,
+        EBX,
+        ECX
+    };
+    int highest[4], features[4], extended[4];
+    __cpuid(highest, 0);
+    __cpuid(features, 1);
+    __cpuidex(extended, 7, 0);
+
+    bool has_xgetbv = features[ECX] >> 27 & 1;
+    return highest[EAX] >= 7 && (extended[EBX] >> 5 & 1) && has_xgetbv && (_xgetbv(0) & 6) == 6;
+}
+
+#elif defined(CPU_X86_64)
+
+static bool has_avx2(void) {
+    // A host's static constructor may get here before the one that fills in the CPU's features.
+    __builtin_cpu_init();
+    return __builtin_cpu_supports("avx2") != 0;
+}
+
+#endif
 
 const char *mote_simd_name(mote_simd simd) {
-    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "neon"};
     return (unsigned)simd < (unsigned)COUNT_OF(names) ? names[simd] : NULL;
 }
 
 bool mote_simd_available(mote_simd simd) {
-#if defined(__x86_64__)
-    if (simd == MOTE_SIMD_SSE2)
+    if (simd == MOTE_SIMD_BEST || simd == MOTE_SIMD_SCALAR)
         return true;
-    if (simd == MOTE_SIMD_AVX2)
-        return __builtin_cpu_supports("avx2") != 0;
+
+#if defined(CPU_X86_64)
+    return simd == MOTE_SIMD_SSE2 || (simd == MOTE_SIMD_AVX2 && has_avx2());
+#elif defined(CPU_AARCH64)
+    return simd == MOTE_SIMD_NEON;
+#elif defined(CPU_WASM)
+    return simd == MOTE_SIMD_WASM;
+#else
+    return false;
 #endif
-    return simd == MOTE_SIMD_BEST || simd == MOTE_SIMD_SCALAR;
 }
 
 mote_simd mote_simd_best(void) {
-    mote_simd simd = MOTE_SIMD_NEON;
-    while (!mote_simd_available(simd))
+    int simd = COUNT_OF(names) - 1;
+    while (!mote_simd_available((mote_simd)simd))
         simd--;
-    return simd;
+    return (mote_simd)simd;
 }

@@ -1,0 +1,13 @@
+# The programs of scripts/platforms. platform_hashes needs only the core, and so builds anywhere.
+
+add_executable(platform_hashes)
+mote_add_sources(platform_hashes hashes.c maths.c tape.c operations.c operations_lanes.c)
+target_include_directories(platform_hashes PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(platform_hashes PRIVATE mote)
+
+if(TARGET mote_io)
+  add_executable(platform_record record.c tape.c)
+  target_include_directories(platform_record PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(platform_record PRIVATE mote_io)
+  add_dependencies(platform_record platform_hashes)
+endif()
