@@ -14,7 +14,9 @@
 #define MOTE_LINKAGE
 #endif
 
-#if defined(__GNUC__)
+#if defined(MOTE_BUILDING_DLL)
+#define MOTE_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define MOTE_API MOTE_LINKAGE __attribute__((visibility("default")))
 #else
 #define MOTE_API MOTE_LINKAGE
@@ -67,6 +69,7 @@ typedef enum mote_simd {
     MOTE_SIMD_SSE2,
     MOTE_SIMD_AVX2,
     MOTE_SIMD_NEON,
+    MOTE_SIMD_WASM, // simd128
 } mote_simd;
 
 // Whether this build has code for an instruction set, and this CPU can run it.

@@ -11,15 +11,22 @@
 #define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 #define ROUND_UP(a, b) (DIVIDE_UP(a, b) * (b))
 
+// To MinGW's GCC, plain "printf" means that of the old Microsoft runtime.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_KIND gnu_printf
+#else
+#define PRINTF_KIND printf
+#endif
+
 #if defined(__GNUC__)
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
-#define VPRINTF_LIKE(format_index) __attribute__((format(printf, format_index, 0)))
+#define PRINTF_LIKE(position) __attribute__((format(PRINTF_KIND, position, position + 1)))
+#define VPRINTF_LIKE(position) __attribute__((format(PRINTF_KIND, position, 0)))
 #define FORCE_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE static __attribute__((noinline))
 #define PREFETCH(address) __builtin_prefetch(address)
 #else
-#define PRINTF_LIKE(format_index)
-#define VPRINTF_LIKE(format_index)
+#define PRINTF_LIKE(position)
+#define VPRINTF_LIKE(position)
 #define FORCE_INLINE static __forceinline
 #define NEVER_INLINE static __declspec(noinline)
 #define PREFETCH(address) ((void)(address))

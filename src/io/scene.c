@@ -1,7 +1,6 @@
 // Loads a scene file and the files that it names, and hands them to the compiler.
 #include "io/scene.h"
 
-#include "effect/effect.h"
 #include "io/map.h"
 #include "io/mesh.h"
 #include "io/path.h"
@@ -58,6 +57,8 @@ static bool read_mesh(arena *memory, const char *name, place where, placed_mesh 
            (mote_read_mesh(memory, path, read, memory->error) || blame(memory->error, where));
 }
 
+const asset_reader mote_file_assets = {read_text, read_points, read_map, read_texture, read_mesh};
+
 // A text from the host, which goes through the same checks as a file's.
 static const source *copy_text(arena *memory, const char *name, const char *given) {
     file_contents file = {mote_arena_text(memory, name, strlen(name)),
@@ -111,8 +112,6 @@ static const node *read_scene(arena *memory, const char *path, const mote_scene_
 
 mote_effect *mote_load_scene(mote_context *context, const char *path, const mote_scene_desc *desc,
                              bool fuse, mote_error *error) {
-    static const asset_reader assets = {read_text, read_points, read_map, read_texture, read_mesh};
-
     mote_scene_desc wanted = mote_scene_defaults();
     if (!mote_read_desc(&wanted, desc, error))
         return NULL;
@@ -126,7 +125,7 @@ mote_effect *mote_load_scene(mote_context *context, const char *path, const mote
     arena memory = {.context = context, .error = &failure};
     const node *scene = read_scene(&memory, path, &wanted);
     mote_effect *effect =
-        scene ? mote_effect_compile(context, &memory, scene, &assets, fuse) : NULL;
+        scene ? mote_effect_compile(context, &memory, scene, &mote_file_assets, fuse) : NULL;
 
     mote_arena_release(&memory);
     if (!effect && error)
