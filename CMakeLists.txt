@@ -37,4 +37,6 @@ if(MOTE_BENCHMARKS)
 endif()
 
 include(cmake/shared.cmake)
-include(cmake/install.cmake)
+if(MOTE_INSTALL)
+  include(cmake/install.cmake)
+endif()

@@ -6,6 +6,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 if(UNIX)
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  set(MOTE_MATH_LIBRARY m)
 endif()
 
 # shared.cmake has the linker hide what is internal, which it can do only for visible symbols.

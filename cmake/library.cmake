@@ -5,6 +5,14 @@
 #
 # USES names others of mote's libraries, and PACKAGES those of pkg-config.
 
+# What a program must pass to the linker after the installed static library.
+function(mote_needs_flags target)
+  foreach(flag ${ARGN})
+    target_link_libraries(${target} INTERFACE $<INSTALL_INTERFACE:$<LINK_ONLY:${flag}>>)
+  endforeach()
+  set_property(TARGET ${target} APPEND PROPERTY MOTE_LINK_FLAGS ${ARGN})
+endfunction()
+
 function(mote_add_library target description)
   cmake_parse_arguments(its "" "" "SOURCES;USES;PACKAGES" ${ARGN})
 
@@ -17,13 +25,11 @@ function(mote_add_library target description)
   if(its_PACKAGES)
     pkg_check_modules(${target}_packages REQUIRED IMPORTED_TARGET GLOBAL ${its_PACKAGES})
     target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:PkgConfig::${target}_packages>)
-    foreach(flag ${${target}_packages_LDFLAGS})
-      target_link_libraries(${target} INTERFACE $<INSTALL_INTERFACE:${flag}>)
-    endforeach()
+    mote_needs_flags(${target} ${${target}_packages_LDFLAGS})
   endif()
 
   set_target_properties(${target} PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-    MOTE_DESCRIPTION "${description}" MOTE_USES "${its_USES}" MOTE_PACKAGES "${its_PACKAGES}")
+    MOTE_DESCRIPTION "${description}" MOTE_USES "${its_USES}")
   set_property(GLOBAL APPEND PROPERTY MOTE_LIBRARIES ${target})
 endfunction()

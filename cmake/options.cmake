@@ -24,6 +24,13 @@ set(MOTE_GL ${if_found} CACHE STRING "Build libmote_gl: ON, OFF, or AUTO if its 
 set(MOTE_VIEWER ${if_found} CACHE STRING "Build `mote view`: ON, OFF or AUTO")
 cmake_dependent_option(MOTE_PROGRAM "Build the mote program" ${whole} MOTE_IO OFF)
 cmake_dependent_option(MOTE_EXAMPLES "Build the examples in C" ${whole} MOTE_IO OFF)
+
+set(shared OFF)
+get_property(has_shared GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if((alone OR BUILD_SHARED_LIBS) AND has_shared AND NOT MOTE_SANITIZE)
+  set(shared ON)
+endif()
+option(MOTE_SHARED "Link shared libraries as well as static ones" ${shared})
 option(MOTE_INSTALL "Add mote to what is installed" ${alone})
 
 option(MOTE_TESTS "Build the tests" OFF)

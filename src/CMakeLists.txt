@@ -11,11 +11,10 @@ mote_embed(mote source base/embedded.h mote_embedded_operators ${operator_texts}
 
 # The one flag that a host gets: the inline maths of the public headers must not be contracted.
 target_compile_options(mote PUBLIC ${MOTE_EXACT_FLAG})
+target_link_libraries(mote PUBLIC ${MOTE_MATH_LIBRARY})
 
-if(UNIX)
-  target_link_libraries(mote PUBLIC m)
-endif()
 if(UNIX AND NOT MOTE_CPU_WASM)
   find_package(Threads REQUIRED)
   target_link_libraries(mote PRIVATE ${CMAKE_THREAD_LIBS_INIT})
+  mote_needs_flags(mote ${CMAKE_THREAD_LIBS_INIT})
 endif()
