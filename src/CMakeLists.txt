@@ -9,6 +9,13 @@ file(GLOB_RECURSE operator_texts CONFIGURE_DEPENDS ../ops/*.glsl)
 mote_embed(mote source base/embedded.h mote_embedded_library ${library_texts})
 mote_embed(mote source base/embedded.h mote_embedded_operators ${operator_texts})
 
+# Generated C is written with these, and with all that they include.
+file(GLOB kernel_headers CONFIGURE_DEPENDS
+  ../include/mote/base.h ../include/mote/kernel.h base/common.h base/dispatch.h base/lanes*.h
+  math/elementary.h math/fast_sine.h math/hash.h ir/budget.h ir/compute.h ir/ops.h
+  codegen/c_support.h)
+mote_embed(mote source base/embedded.h mote_embedded_kernel_headers ${kernel_headers})
+
 # The one flag that a host gets: the inline maths of the public headers must not be contracted.
 target_compile_options(mote PUBLIC ${MOTE_EXACT_FLAG})
 target_link_libraries(mote PUBLIC ${MOTE_MATH_LIBRARY})
