@@ -1,4 +1,4 @@
-// Works out how many points a system can hold at once.
+// Works out how many points a system can hold at once: the most that are born within one life.
 #include "effect/plan.h"
 
 #include <math.h>
@@ -11,9 +11,26 @@
 // Ages are summed in floats, so a point can outlast its life a little.
 #define SLACK 1.01
 
+// Systems can feed each other in a ring, so a search through the sources gives up after so many.
+#define MOST_VISITS 256
+
+typedef struct search {
+    const compiler *compiler;
+    double horizon; // s: no more than this is looked at
+    int visits;
+} search;
+
+static bool inherits(const operator_plan *op, int number) {
+    for (int i = 0; i < op->inherited.count; i++)
+        if (op->inherited.items[i].own == number)
+            return true;
+    return false;
+}
+
 static double longest_life(const system_plan *plan, const operator_plan *op) {
     const attribute *attributes = plan->attributes.items;
-    if (attributes[ATTRIBUTE_LIFE].is_updated || attributes[ATTRIBUTE_AGE].is_updated)
+    if (attributes[ATTRIBUTE_LIFE].is_updated || attributes[ATTRIBUTE_AGE].is_updated ||
+        inherits(op, ATTRIBUTE_AGE))
         return INFINITY;
 
     double life = INFINITY;
@@ -24,56 +41,105 @@ static double longest_life(const system_plan *plan, const operator_plan *op) {
         if (at_birth->attribute == ATTRIBUTE_LIFE)
             life = mote_value_maximum(plan->compiler, at_birth->value);
     }
-    return life;
+    return life * SLACK + 1 / plan->compiler->effect->info.step_rate;
 }
 
-typedef struct estimate {
-    double most;
-    double likely;
-} estimate;
+// None of an endless number is none.
+static double times(double a, double b) {
+    return a == 0 || b == 0 ? 0 : a * b;
+}
 
-static estimate estimate_flow(const system_plan *plan, const operator_plan *op) {
-    const mote_effect_info *scene = &plan->compiler->effect->info;
-    double rate = mote_value_maximum(plan->compiler, op->rate);
-    double life = longest_life(plan, op);
+// A rate of 0 is there to be raised by the host, and nothing bounds a distance.
+static double highest_rate(const compiler *c, const operator_plan *op) {
+    if (op->schedule.per_metre != NO_INPUT)
+        return INFINITY;
+    if (!op->rate)
+        return 0;
 
-    // A rate of 0 is there to be raised by the host.
-    if (isinf(rate) || rate == 0)
-        return (estimate){GUESSED_POINTS, 0};
+    double rate = mote_value_maximum(c, op->rate);
+    return rate > 0 ? rate : INFINITY;
+}
 
-    double likely = rate * fmin(life, scene->seconds);
-    if (isinf(life))
-        return (estimate){fmax(fmin(rate * GUESSED_LIFE, MOST_GUESSED_POINTS),
-                               fmax(GUESSED_POINTS, likely * SLACK)),
-                          likely};
-    return (estimate){ceil(rate * (life * SLACK + 1 / scene->step_rate)) + 1, likely};
+static double most_births(search *s, const operator_plan *op, double span);
+
+// Of the children that `op` gives to the points of one emitter of its source.
+static double most_children(search *s, const operator_plan *op, const operator_plan *parents,
+                            double span) {
+    double life = longest_life(&s->compiler->plans[op->source->system], parents);
+    double step = 1 / s->compiler->effect->info.step_rate;
+    if (op->source->event == MOTE_EVENT_BIRTH)
+        return times(op->schedule.burst, most_births(s, parents, span + step));
+
+    double met = most_births(s, parents, span + life);
+    if (op->source->event == MOTE_EVENT_DEATH)
+        return times(op->schedule.burst, met);
+    if (op->source->event != EVENT_TRAIL)
+        return INFINITY;
+
+    double living =
+        parents->schedule.respawns ? parents->schedule.burst : most_births(s, parents, life);
+    double seconds = fmin(times(living, span), times(met, life));
+    return ceil(times(highest_rate(s->compiler, op), seconds)) + met;
+}
+
+// In any stretch of `span` seconds; infinity if that is not known.
+static double most_births(search *s, const operator_plan *op, double span) {
+    const birth_schedule *schedule = &op->schedule;
+    span = fmin(fmin(span, s->horizon), schedule->stop - schedule->start);
+    if (++s->visits > MOST_VISITS || schedule->respawns)
+        return INFINITY;
+
+    if (!op->source) {
+        double rate = highest_rate(s->compiler, op);
+        return times(schedule->burst, bursts_by(schedule, schedule->start + span)) +
+               ceil(times(rate, span)) + (rate > 0);
+    }
+
+    const system_plan *parents = &s->compiler->plans[op->source->system];
+    double sum = 0;
+    for (int i = 0; i < parents->operators.count; i++)
+        if (parents->operators.items[i].list == LIST_EMIT)
+            sum += most_children(s, op, &parents->operators.items[i], span);
+    return sum;
+}
+
+// At once, within the first `horizon` seconds; `unknown` if nothing bounds them.
+static double most_points(const system_plan *plan, const operator_plan *op, double horizon,
+                          double unknown) {
+    if (op->schedule.respawns)
+        return op->schedule.burst;
+
+    search s = {plan->compiler, horizon, 0};
+    double most = most_births(&s, op, longest_life(plan, op));
+    return isinf(most) ? unknown : most;
 }
 
 bool mote_settle_capacity(system_plan *plan, const node *given) {
     particle_system *system = plan->system;
+    const mote_effect *effect = plan->compiler->effect;
     mote_error *error = plan->compiler->error;
-    double at_start = 0;
-    estimate flow = {0};
+    double most = 0;
+    double likely = 0;
 
-    for (int i = 0; i < plan->operators.count; i++) {
+    for (int i = 0; i < plan->operators.count && plan->operators.items[i].list == LIST_EMIT; i++) {
         const operator_plan *op = &plan->operators.items[i];
-        estimate own = op->rate ? estimate_flow(plan, op) : (estimate){0};
-        at_start += op->count;
-        flow.most += own.most;
-        flow.likely += own.likely;
+        double in_the_run = most_points(plan, op, effect->info.seconds - effect_start(effect), 0);
+        double guess = fmax(fmin(most_points(plan, op, GUESSED_LIFE, 0), MOST_GUESSED_POINTS),
+                            fmax(GUESSED_POINTS + op->schedule.burst, in_the_run * SLACK));
+        most += most_points(plan, op, INFINITY, guess);
+        likely += fmax(in_the_run, op->count);
     }
 
-    if (!given && at_start + flow.most > MAX_POINTS) {
+    if (!given && most > MAX_POINTS) {
         mote_report(error, MOTE_ERROR_LIMIT, system->where,
-                    "this system would hold %.0f points, and the limit is %d", at_start + flow.most,
-                    MAX_POINTS);
+                    "this system would hold %.0f points, and the limit is %d", most, MAX_POINTS);
         return false;
     }
 
-    system->info.capacity = given ? 0 : (int)(at_start + flow.most);
+    system->info.capacity = given ? 0 : (int)most;
     if (!mote_node_int(given, 1, MAX_POINTS, &system->info.capacity, error))
         return false;
 
-    system->expected_points = (int)fmin(at_start + flow.likely, system->info.capacity);
+    system->expected_points = (int)fmin(likely, system->info.capacity);
     return true;
 }

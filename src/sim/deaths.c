@@ -27,10 +27,6 @@ static void flush(const mote_sim *sim, population *group, moves *batch) {
     batch->count = 0;
 }
 
-static uint32_t dead_word(const population *group, int word) {
-    return atomic_load_explicit(&group->dead[word], memory_order_relaxed);
-}
-
 void mote_remove_dead(const mote_sim *sim, population *group) {
     if (group->dead_count == 0)
         return;

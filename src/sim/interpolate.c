@@ -1,4 +1,5 @@
-// Keeps the positions from before a step, and blends them with those after it.
+// Keeps the positions from before a step, blends them with those after it, and carries a local
+// system's into the world.
 #include "base/parallel.h"
 #include "sim/sim.h"
 
@@ -8,6 +9,8 @@ typedef struct blend_job {
     const population *group;
     int first;
     float blend;
+    sim_pose pose;
+    float **local;
 } blend_job;
 
 static int chunk_count(const blend_job *job) {
@@ -50,7 +53,27 @@ static void blend_chunk(void *argument, int chunk, int worker) {
     }
 }
 
+static void carry_chunk(void *argument, int chunk, int worker) {
+    (void)worker;
+    const blend_job *job = argument;
+    const mote_mat3 turn = mote_mat3_from_quat(job->pose.rotation);
+    const mote_vec3 origin = job->pose.position;
+    float **from = job->local;
+    float **shown = shown_positions(job->group);
+    int end = MIN((chunk + 1) * CHUNK, job->group->points.count);
+
+    for (int row = chunk * CHUNK; row < end; row++) {
+        mote_vec3 local = mote_vec3_make(from[0][row], from[1][row], from[2][row]);
+        mote_vec3 world = mote_vec3_add(mote_mat3_mul_vec3(turn, local), origin);
+        shown[0][row] = world.x;
+        shown[1][row] = world.y;
+        shown[2][row] = world.z;
+    }
+}
+
+// Local points are shown at the host's latest pose, so that they never lag behind what bears them.
 void mote_show(mote_sim *sim, float blend) {
+    sim->blend = blend;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         population *group = &sim->populations[i];
         float **positions = (float **)group->columns + COLUMN_P;
@@ -58,6 +81,12 @@ void mote_show(mote_sim *sim, float blend) {
         if (sim->interpolates && blend < 1.0f) {
             blend_job job = {.group = group, .blend = blend};
             mote_parallel_for(sim->effect->context, chunk_count(&job), blend_chunk, &job);
+            positions = shown_positions(group);
+        }
+
+        if (group->system->is_local && sim->motion.is_posed) {
+            blend_job job = {.group = group, .pose = sim->motion.goal, .local = positions};
+            mote_parallel_for(sim->effect->context, chunk_count(&job), carry_chunk, &job);
             positions = shown_positions(group);
         }
 

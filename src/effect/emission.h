@@ -1,0 +1,97 @@
+// When an emitter gives birth, and which of a system's events reach whom.
+#pragma once
+
+#include "base/memory.h"
+#include "mote/sim.h"
+
+#include <math.h>
+
+#define NO_INPUT (-1)
+
+// Besides the numbers of mote_event.
+#define EVENT_TRAIL (MOTE_EVENT_COLLISION + 1) // every point, in every substep
+
+#define EVENT_BIT(number) ((uint64_t)1 << (number))
+#define RAISED_EVENTS (EVENT_BIT(MOTE_EVENT_BIRTH) - 1)
+
+// A time this near a burst, in seconds, has reached it.
+#define ON_TIME 1e-9
+
+typedef struct inherited_column {
+    int parents;
+    int own;
+} inherited_column;
+
+// Where a sub-emitter's points come from.
+typedef struct birth_source {
+    int system;
+    int event;
+    bool aligns;
+    int parent_column;
+    LIST(inherited_column) inherited;
+    int owed_column; // of a trail, in the parent: the part of a birth that each point has run up
+} birth_source;
+
+// A value's keys, in the inputs: each is a time, and then the components.
+typedef struct key_span {
+    int first;
+    int count;
+} key_span;
+
+typedef struct birth_schedule {
+    double start; // s
+    double stop;
+    double every; // 0 for a single burst
+    int burst;    // points in each, or for each event of a sub-emitter's source
+    bool respawns;
+    int per_metre; // its input, or NO_INPUT
+} birth_schedule;
+
+static inline double total_bursts(const birth_schedule *times) {
+    if (times->burst == 0)
+        return 0;
+    return times->every > 0 ? ceil((times->stop - times->start - ON_TIME) / times->every) : 1;
+}
+
+// How many have come by this time, and at it.
+static inline double bursts_by(const birth_schedule *times, double time) {
+    double since = time - times->start + ON_TIME;
+    if (since < 0)
+        return 0;
+    return fmin(total_bursts(times), times->every > 0 ? floor(since / times->every) + 1 : 1);
+}
+
+// A sub-emitter, as its source knows it.
+typedef struct listener {
+    int system;
+    int emitter;
+} listener;
+
+typedef struct system_events {
+    uint64_t reported; // to the host: an EVENT_BIT for each
+    uint64_t heard;    // by the host or a listener
+    LIST(listener) listeners;
+
+    // These columns exist only if an event that needs them is heard.
+    int start_column; // P as the substep found it
+    int hit_column;   // hitP, hitN and hitSince
+
+    int age_column; // if there is a `life`
+    int life_column;
+} system_events;
+
+// From `hit_column` on.
+enum {
+    HIT_P,
+    HIT_N = HIT_P + 3,
+    HIT_SINCE = HIT_N + 3,
+    HIT_SIZE
+};
+
+// The columns that place a sub-emitter's births, from its system's `frame_column` on.
+enum {
+    FRAME_P,
+    FRAME_VEL = FRAME_P + 3,
+    FRAME_TURN = FRAME_VEL + 3, // a quaternion, if any emitter aligns
+    FRAME_SIZE = FRAME_TURN + 4
+};

@@ -1,0 +1,183 @@
+// Joins sub-emitters to the systems that feed them, and settles which events are heard.
+#include "base/suggest.h"
+#include "effect/plan.h"
+
+#define DEFAULT_MAX_EVENTS 4096
+
+static bool read_event(const node *given, int *event, mote_error *error) {
+    static const char *const names[] = {"birth", "death", "collision", NULL};
+    if (mote_node_is_number(given))
+        return mote_node_int(given, 0, MOTE_EVENT_BIRTH - 1, event, error);
+
+    int choice = 0;
+    bool read = mote_node_choice(given, names, "event", &choice, error);
+    *event = MOTE_EVENT_BIRTH + choice;
+    return read;
+}
+
+// Finds the attribute or adds it, and has it stored. Gives its number, or -1.
+static int require_attribute(system_plan *plan, const char *name, const glsl_type *type,
+                             place where) {
+    int number = mote_find_attribute(plan, name);
+    if (number < 0)
+        return mote_add_attribute(plan, name, type);
+
+    attribute *known = &plan->attributes.items[number];
+    known->is_stored = true;
+    if (mote_glsl_same_type(known->type, type))
+        return number;
+
+    (void)FAIL_AT(plan->compiler->error, where, "\"%s\" must be %s, but in \"%s\" it is %s", name,
+                  type->name, plan->system->info.name, known->type->name);
+    return -1;
+}
+
+static bool report_unknown(const system_plan *parents, const node *name) {
+    suggestion search = {.wrong = node_text(name)};
+    mote_suggest(&search, "color");
+    for (int i = 0; i < parents->attributes.count; i++)
+        mote_suggest(&search, parents->attributes.items[i].name);
+    return FAIL_AT(parents->compiler->error, name->where, "\"%s\" has no attribute \"%s\"%s",
+                   parents->system->info.name, search.wrong, mote_suggestion_hint(&search));
+}
+
+static bool inherit(system_plan *plan, operator_plan *op, const node *name) {
+    compiler *c = plan->compiler;
+    system_plan *parents = &c->plans[op->source->system];
+    if (!mote_node_check_kind(name, NODE_SCALAR, c->error))
+        return false;
+
+    const char *text = node_text(name);
+    int theirs = mote_find_attribute(parents, same_text(text, "color") ? "Cd" : text);
+    if (theirs < 0)
+        return report_unknown(parents, name);
+    if (theirs <= ATTRIBUTE_VEL || (theirs >= ATTRIBUTE_ACCEL && theirs < STANDARD_ATTRIBUTES))
+        return FAIL_AT(c->error, name->where,
+                       "%s cannot be inherited; a child starts at its parent, has its id as "
+                       "`parent`, and takes its velocity by `inherit_velocity`",
+                       text);
+
+    attribute *handed = &parents->attributes.items[theirs];
+    handed->is_stored = true;
+    inheritance made = {theirs, require_attribute(plan, handed->name, handed->type, name->where)};
+    return made.own >= 0 && PUSH(c->scratch, op->inherited, made);
+}
+
+static bool read_source(system_plan *plan, operator_plan *op, const node *name) {
+    compiler *c = plan->compiler;
+    const node *event = mote_emission_node(op, "event");
+    const node *inherited = mote_emission_node(op, "inherit");
+    birth_source *made = op->source = NEW(c->memory, birth_source);
+    if (!made || !mote_node_check_kind(name, NODE_SCALAR, c->error))
+        return false;
+
+    made->event = EVENT_TRAIL;
+    made->system = mote_effect_find_system(c->effect, node_text(name), c->error);
+    if (made->system < 0)
+        return FAIL_AT(c->error, name->where, "%s", c->error->message);
+    if ((event && !read_event(event, &made->event, c->error)) ||
+        !mote_read_flag(op, "align", &made->aligns, c->error) ||
+        !mote_node_check_kind(inherited, NODE_LIST, c->error) ||
+        require_attribute(plan, "parent", vector_type(SCALAR_UINT, 1), name->where) < 0)
+        return false;
+
+    for (int i = 0; inherited && i < inherited->entries.count; i++)
+        if (!inherit(plan, op, inherited->entries.items[i].value))
+            return false;
+
+    system_events *events = &c->effect->systems[made->system].events;
+    events->heard |= EVENT_BIT(made->event);
+    return PUSH(c->memory, events->listeners,
+                (listener){(int)(plan - c->plans), (int)(op - plan->operators.items)});
+}
+
+bool mote_find_sources(system_plan *plan) {
+    static const char *const dependents[] = {"event", "inherit", "align"};
+    for (int i = 0; i < plan->operators.count && plan->operators.items[i].list == LIST_EMIT; i++) {
+        operator_plan *op = &plan->operators.items[i];
+        const node *name = mote_emission_node(op, "source");
+        if (name && !read_source(plan, op, name))
+            return false;
+
+        for (int k = 0; !name && k < COUNT_OF(dependents); k++)
+            if (mote_emission_node(op, dependents[k]))
+                return FAIL_AT(plan->compiler->error, mote_emission_node(op, dependents[k])->where,
+                               "`%s` needs a `source`, the system of the parents", dependents[k]);
+    }
+    return true;
+}
+
+static bool raises(const system_plan *plan) {
+    for (int i = 0; i < plan->operators.count; i++)
+        if (plan->operators.items[i].shader->raised_at.source)
+            return true;
+    return false;
+}
+
+static bool check_happens(const system_plan *plan, int event, const node *given) {
+    const char *name = plan->system->info.name;
+    if (event < MOTE_EVENT_BIRTH && !raises(plan))
+        return FAIL_AT(plan->compiler->error, given->where,
+                       "nothing in \"%s\" raises an event; give it a `raise_event`", name);
+    if (event == MOTE_EVENT_COLLISION && !plan->attributes.items[ATTRIBUTE_HIT_N].is_named)
+        return FAIL_AT(plan->compiler->error, given->where,
+                       "nothing in \"%s\" collides; give it a collider", name);
+    return true;
+}
+
+// With no list, the host hears what is raised and no sub-emitter takes.
+static bool read_reported(const system_plan *plan, system_events *events) {
+    mote_error *error = plan->compiler->error;
+    const node *list = mote_node_get(plan->description, "events");
+    if (!list && raises(plan))
+        events->reported = RAISED_EVENTS & ~events->heard;
+    if (!mote_node_check_kind(list, NODE_LIST, error))
+        return false;
+
+    for (int i = 0; list && i < list->entries.count; i++) {
+        const node *given = list->entries.items[i].value;
+        int event = 0;
+        if (!read_event(given, &event, error) || !check_happens(plan, event, given))
+            return false;
+        events->reported |= EVENT_BIT(event);
+    }
+    return true;
+}
+
+bool mote_settle_events(system_plan *plan) {
+    compiler *c = plan->compiler;
+    system_events *events = &plan->system->events;
+    for (int i = 0; i < events->listeners.count; i++) {
+        listener at = events->listeners.items[i];
+        const operator_plan *op = &c->plans[at.system].operators.items[at.emitter];
+        if (!check_happens(plan, op->source->event, mote_emission_node(op, "event")))
+            return false;
+    }
+
+    int most = DEFAULT_MAX_EVENTS;
+    if (!read_reported(plan, events) ||
+        !mote_node_int(mote_node_get(plan->description, "max_events"), 1, MAX_POINTS, &most,
+                       c->error))
+        return false;
+
+    events->heard |= events->reported;
+    plan->system->max_events = events->reported ? most : 0;
+    return true;
+}
+
+bool mote_find_source_columns(const system_plan *plan, const operator_plan *op) {
+    compiler *c = plan->compiler;
+    const attribute *own = plan->attributes.items;
+    const attribute *theirs = c->plans[op->source->system].attributes.items;
+    op->source->parent_column = own[mote_find_attribute(plan, "parent")].column;
+
+    for (int i = 0; i < op->inherited.count; i++) {
+        inheritance pair = op->inherited.items[i];
+        for (int k = 0; k < own[pair.own].type->size; k++)
+            if (!PUSH(
+                    c->memory, op->source->inherited,
+                    (inherited_column){theirs[pair.parents].column + k, own[pair.own].column + k}))
+                return false;
+    }
+    return true;
+}

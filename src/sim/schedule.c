@@ -1,0 +1,175 @@
+// Decides how many points each emitter gives birth to, and when. It reads no point.
+#include "sim/sim.h"
+
+#include <math.h>
+
+// Of keys that are linear between their times, and constant before and after them.
+static double integrate_keys(const uint32_t *keys, int count, double start, double end) {
+    double sum = 0;
+    for (int i = 0; i <= count; i++) {
+        const uint32_t *before = keys + 2 * MAX(i - 1, 0);
+        const uint32_t *after = keys + 2 * MIN(i, count - 1);
+        double from = i == 0 ? start : fmax(start, float_of_bits(before[0]));
+        double to = i == count ? end : fmin(end, float_of_bits(after[0]));
+        if (to <= from)
+            continue;
+
+        double rate = float_of_bits(before[1]);
+        if (before != after) {
+            double span = (double)float_of_bits(after[0]) - float_of_bits(before[0]);
+            rate += (float_of_bits(after[1]) - rate) *
+                    ((from + to) / 2 - float_of_bits(before[0])) / span;
+        }
+        sum += rate * (to - from);
+    }
+    return sum;
+}
+
+static double finite_or_zero(const mote_sim *sim, population *group, double births) {
+    if (isfinite(births))
+        return MAX(births, 0);
+
+    if (!group->warned_of_rate && !sim->is_quiet)
+        mote_warn(sim->effect->context, group->system->where,
+                  "a rate of \"%s\" is infinite or NaN at %g s, and counts as 0",
+                  group->system->info.name, sim->now.start);
+    group->warned_of_rate = true;
+    return 0;
+}
+
+double mote_integrate_rate(mote_sim *sim, population *group, const emitter *from, time_span over) {
+    if (from->rate_keys.count > 0)
+        return integrate_keys(sim->inputs + from->rate_keys.first, from->rate_keys.count,
+                              over.start, over.start + over.length);
+
+    float rate = from->rate_input == NO_INPUT ? 0 : float_of_bits(sim->inputs[from->rate_input]);
+    if (from->rate)
+        mote_run_scalars(sim, from->rate, &rate, 1);
+    return finite_or_zero(sim, group, rate * over.length);
+}
+
+// Whether two keys of the emitter's position have one time, in or beside this substep.
+static bool jumps(const mote_sim *sim, key_span keys) {
+    for (int i = 1; i < keys.count; i++) {
+        const uint32_t *key = sim->inputs + keys.first + 4 * i;
+        float time = float_of_bits(key[0]);
+        if (key[0] == key[-4] && time >= (float)sim->now.start && time <= (float)sim->now.end)
+            return true;
+    }
+    return false;
+}
+
+// Gives the birth stage the emitter's velocity in its system's space, and returns how far it goes
+// through the world in this substep.
+static double track_emitter(mote_sim *sim, const population *group, const emitter *from) {
+    float ends[6] = {0};
+    if (from->position)
+        mote_run_scalars(sim, from->position, ends, COUNT_OF(ends));
+
+    mote_vec3 first = mote_vec3_make(ends[0], ends[1], ends[2]);
+    mote_vec3 last = mote_vec3_make(ends[3], ends[4], ends[5]);
+    if (jumps(sim, from->position_keys))
+        last = first;
+
+    mote_vec3 travel = mote_vec3_sub(pose_apply(mote_pose_at(sim, sim->now.end), last),
+                                     pose_apply(mote_pose_at(sim, sim->now.start), first));
+    mote_vec3 velocity =
+        mote_vec3_scale(group->system->is_local ? mote_vec3_sub(last, first) : travel,
+                        (float)(1 / sim->now.length));
+    memcpy(sim->inputs + INPUT_EMITTER_VELOCITY, &velocity, sizeof velocity);
+    return mote_vec3_length(travel);
+}
+
+static void emit_burst(mote_sim *sim, population *group, int index, int count, double dt) {
+    mote_give_birth(sim, group, index, (brood){DIVIDE_UP((int64_t)count, group->thinning), dt, 0});
+}
+
+// A burst at the very end of a substep belongs to it, so that the state at that time shows it.
+static void emit_bursts(mote_sim *sim, population *group, int index) {
+    const birth_schedule *times = &group->system->emitters.items[index].schedule;
+    int64_t last = (int64_t)bursts_by(times, sim->now.end);
+    for (int64_t k = (int64_t)bursts_by(times, sim->now.start); k < last; k++) {
+        double time = times->start + (double)k * times->every;
+        emit_burst(sim, group, index, times->burst, fmax(sim->now.end - time, 0));
+    }
+}
+
+static void emit_flow(mote_sim *sim, population *group, int index, double distance) {
+    const emitter *from = &group->system->emitters.items[index];
+    double early = MAX(from->schedule.start - sim->now.start, 0);
+    double late = MAX(sim->now.end - from->schedule.stop, 0);
+    time_span open = {sim->now.start + early, sim->now.length - early - late, sim->now.end - late};
+    if (open.length <= 0)
+        return;
+
+    double due = mote_integrate_rate(sim, group, from, open);
+    if (from->schedule.per_metre != NO_INPUT)
+        due += finite_or_zero(sim, group,
+                              float_of_bits(sim->inputs[from->schedule.per_metre]) * distance *
+                                  open.length / sim->now.length);
+
+    emitter_state *state = &group->emitters[index];
+    double flow = MIN(due / group->thinning, MOST_BIRTHS);
+    int64_t whole = (int64_t)(state->owed + flow);
+    if (whole > 0)
+        mote_give_birth(sim, group, index,
+                        (brood){whole, late + open.length - (1 - state->owed) * open.length / flow,
+                                open.length / flow});
+    state->owed += flow - (double)whole;
+}
+
+void mote_emit(mote_sim *sim, population *group) {
+    for (int i = 0; i < group->system->emitters.count; i++) {
+        const emitter *from = &group->system->emitters.items[i];
+        if (from->source) {
+            mote_bear_children(sim, group, i);
+        } else if (!sim->motion.is_stopped) {
+            double distance = from->is_tracked ? track_emitter(sim, group, from) : 0;
+            if (from->schedule.every > 0 || from->schedule.burst > from->count)
+                emit_bursts(sim, group, i);
+            emit_flow(sim, group, i, distance);
+        }
+    }
+}
+
+static void emit_at_once(mote_sim *sim, population *group, int index, int count) {
+    const emitter *from = &group->system->emitters.items[index];
+    if (from->is_tracked)
+        track_emitter(sim, group, from);
+    emit_burst(sim, group, index, count, sim->now.length);
+}
+
+void mote_emit_counts(mote_sim *sim, population *group) {
+    for (int i = 0; i < group->system->emitters.count; i++)
+        emit_at_once(sim, group, i, group->system->emitters.items[i].count);
+}
+
+void mote_refill_pool(mote_sim *sim, population *group) {
+    const birth_schedule *times = &group->system->emitters.items[0].schedule;
+    int64_t missing = times->burst - (int64_t)group->points.count * group->thinning;
+    if (missing > 0 && !sim->motion.is_stopped && bursts_by(times, sim->now.start) > 0 &&
+        sim->now.start < times->stop)
+        emit_at_once(sim, group, 0, (int)missing);
+}
+
+// A rate that is a constant 0 is there to be raised by the host.
+static bool may_flow(const mote_sim *sim, const emitter *from) {
+    if (from->rate || from->rate_input != NO_INPUT || from->schedule.per_metre != NO_INPUT)
+        return true;
+
+    const uint32_t *keys = sim->inputs + from->rate_keys.first;
+    int count = from->rate_keys.count;
+    return count > 0 && (float_of_bits(keys[2 * count - 1]) > 0 ||
+                         integrate_keys(keys, count, mote_sim_time(sim),
+                                        float_of_bits(keys[2 * count - 2])) > 0);
+}
+
+bool mote_may_give_birth(const mote_sim *sim, const population *group, int index) {
+    const emitter *from = &group->system->emitters.items[index];
+    const birth_schedule *times = &from->schedule;
+    double now = mote_sim_time(sim);
+    if (from->source)
+        return group->emitters[index].waiting > 0;
+    return !sim->motion.is_stopped && now < times->stop &&
+           (times->respawns || bursts_by(times, now) < total_bursts(times) || may_flow(sim, from));
+}
