@@ -1,5 +1,6 @@
 // Finds a system's events, and tells the host and the sub-emitters that listen. Each kind is told
 // in the order of rows.
+#include "math/hash.h"
 #include "sim/sim.h"
 
 #include <math.h>
@@ -154,7 +155,7 @@ static void announce_deaths(const scan *s) {
 static void shed(const scan *s, listener to, const occasion *ends, double flow, float *owed) {
     int64_t whole = (int64_t)(*owed + flow);
     for (int64_t k = 0; k < whole; k++) {
-        double part = flow > 0 ? ((double)k + 1 - *owed) / flow : 0;
+        double part = flow > 0 ? MAX((double)k + 1 - *owed, 0) / flow : 0;
         occasion at = ends[1];
         at.time = ends[0].time + (ends[1].time - ends[0].time) * part;
         at.position = mote_vec3_lerp(ends[0].position, ends[1].position, (float)part);
@@ -164,6 +165,13 @@ static void shed(const scan *s, listener to, const occasion *ends, double flow, 
         }
     }
     *owed = (float)(*owed + flow - (double)whole);
+}
+
+// A whole trail starts with a point, and so has half a point more than its flow, on average. A
+// thinned one starts at random, to have its share of that.
+static float thinned_start(const scan *s, int row, double share) {
+    uint32_t bits = vi_hash(((const uint32_t *)s->group->columns[COLUMN_ID])[row]);
+    return (float)(bits * 0x1p-32 + share / 2);
 }
 
 static void shed_trails(const scan *s, listener to) {
@@ -185,6 +193,9 @@ static void shed_trails(const scan *s, listener to) {
         ends[0].position = read_vector(s, system->events.start_column, row);
         for (int k = 0; k < 2; k++)
             mote_change_space(sim, system->is_local, children->system->is_local, &ends[k]);
+
+        if (share != 1 && owed[row] == 1)
+            owed[row] = thinned_start(s, row, share);
 
         double flow = rate * (ends[1].time - ends[0].time);
         if (per_metre > 0)
