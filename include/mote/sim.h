@@ -3,6 +3,7 @@
 #define MOTE_SIM_H
 
 #include "mote/effect.h"
+#include "mote/math/quat.h"
 
 typedef struct mote_sim mote_sim;
 
@@ -10,18 +11,20 @@ typedef struct mote_sim mote_sim;
 
 typedef struct mote_sim_desc {
     size_t size;
-    int64_t seed;     // from 0 to 2^32 - 1, or MOTE_SCENE_SEED
-    int max_catch_up; // steps in one mote_sim_advance; the time beyond them is dropped
-    bool interpolate; // show positions between steps, for 24 more bytes a point
+    int64_t seed;       // from 0 to 2^32 - 1, or MOTE_SCENE_SEED
+    int max_catch_up;   // steps in one mote_sim_advance; the time beyond them is dropped
+    bool interpolate;   // show positions between steps, for 24 more bytes a point
+    mote_vec3 position; // where it starts: see mote_sim_move
+    mote_quat rotation;
 } mote_sim_desc;
 
 static inline mote_sim_desc mote_sim_defaults(void) {
-    mote_sim_desc desc = {sizeof desc, MOTE_SCENE_SEED, 8, false};
+    mote_sim_desc desc = {sizeof desc, MOTE_SCENE_SEED, 8, false, {0, 0, 0}, {0, 0, 0, 1}};
     return desc;
 }
 
-// The sim starts at time 0, with the points that a `count` or a file gives. A NULL `desc` gives the
-// defaults.
+// The sim starts at time 0, with the points that a `count` or a file gives, or that `prewarm`
+// has run up. A NULL `desc` gives the defaults.
 MOTE_API mote_sim *mote_sim_create(const mote_effect *effect, const mote_sim_desc *desc,
                                    mote_error *error);
 MOTE_API void mote_sim_destroy(mote_sim *sim);
@@ -46,13 +49,39 @@ MOTE_API double mote_sim_time(const mote_sim *sim);
 // Equal for equal states, on every CPU.
 MOTE_API uint64_t mote_sim_hash(const mote_sim *sim);
 
-// What a kernel's raiseEvent(number) tells the host. The point's state is that at the end of its
-// birth or of the substep, and the point may have died since.
+// Places the sim in the world. It gets there at an even pace over the next call that moves it on,
+// and its emitters leave their births along the way.
+MOTE_API bool mote_sim_move(mote_sim *sim, mote_vec3 position, mote_quat rotation,
+                            mote_error *error);
+
+// The same at once, with no births or velocity from the jump.
+MOTE_API bool mote_sim_teleport(mote_sim *sim, mote_vec3 position, mote_quat rotation,
+                                mote_error *error);
+
+// For large worlds: takes `origin` from the sim's position, and from its points in world space.
+MOTE_API bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error);
+
+// Stops or resumes the emitters. The points live on, and still feed sub-emitters.
+MOTE_API bool mote_sim_set_emitting(mote_sim *sim, bool emitting, mote_error *error);
+
+// Whether it has no points, and will have none unless it is told to emit again.
+MOTE_API bool mote_sim_is_over(const mote_sim *sim);
+
+// The numbers below these are those of raiseEvent.
+enum {
+    MOTE_EVENT_BIRTH = 32,
+    MOTE_EVENT_DEATH,
+    MOTE_EVENT_COLLISION
+};
+
+// Something that happened to a point, in world space. The point may have died since.
 typedef struct mote_event {
-    uint32_t number; // from 0 to 31
+    uint32_t number;
     uint32_t id;
+    double time; // s
     float position[3];
     float velocity[3];
+    float normal[3]; // of a collision; else 0
 } mote_event;
 
 // A system's points. It belongs to the sim, and later releases may add to its end. Deaths and
@@ -60,8 +89,10 @@ typedef struct mote_event {
 typedef struct mote_points {
     int count;
     const uint32_t *id;
-    const float
-        *x; // the positions to show: P, or with `interpolate` a blend of its last two values
+
+    // The positions to show, in world space: P, or with `interpolate` a blend of its last two
+    // values.
+    const float *x;
     const float *y;
     const float *z;
 
@@ -71,8 +102,8 @@ typedef struct mote_points {
     uint64_t non_finite; // points removed because a value became infinite or NaN
     uint64_t relocated;  // agents of a crowd that were in a wall or off the map, and were moved
 
-    // Raised during the last call that created the sim or moved it on: substep by substep, and
-    // within one by row and then by number. Those past the system's `max_events` are dropped.
+    // From the last call that created the sim or moved it on, substep by substep. Those past the
+    // system's `max_events` are dropped.
     const mote_event *events;
     int event_count;
     uint64_t dropped_events; // since the start

@@ -24,6 +24,7 @@ static bool check_version(const node *scene, mote_error *error) {
 static bool read_settings(compiler *c, const node *scene, int *substeps) {
     mote_effect *effect = c->effect;
     int64_t seed = 0;
+    double prewarm = 0;
     effect->info.step_rate = 60;
     effect->info.seconds = 5;
     effect->max_iterations = 1000000;
@@ -34,10 +35,12 @@ static bool read_settings(compiler *c, const node *scene, int *substeps) {
                          c->error) &&
         mote_node_number(mote_node_get(scene, "seconds"), 0, 1e9, &effect->info.seconds,
                          c->error) &&
+        mote_node_number(mote_node_get(scene, "prewarm"), 0, 3600, &prewarm, c->error) &&
         mote_node_int(mote_node_get(scene, "substeps"), 1, MAX_SUBSTEPS, substeps, c->error) &&
         mote_node_int(mote_node_get(scene, "max_iterations"), 1, INT32_MAX - 1,
                       &effect->max_iterations, c->error);
     effect->seed = (uint32_t)seed;
+    effect->warm_steps = llround(prewarm * effect->info.step_rate);
     return read;
 }
 
@@ -108,9 +111,9 @@ static bool compile_systems(compiler *c, const node *scene, int substeps) {
 }
 
 static bool compile(compiler *c, const node *scene) {
-    static const char *const keys[] = {"mote",    "seed",           "step_rate",  "substeps",
-                                       "seconds", "max_iterations", "parameters", "operators",
-                                       "systems", "camera",         "render",     NULL};
+    static const char *const keys[] = {
+        "mote",       "seed",      "step_rate", "substeps", "seconds", "prewarm", "max_iterations",
+        "parameters", "operators", "systems",   "camera",   "render",  NULL};
 
     // A later format may have keys that this one lacks, so its version is the better complaint.
     if (mote_node_get(scene, "mote") && !check_version(scene, c->error))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/texels.h"
+#include "effect/emission.h"
 #include "effect/look.h"
 #include "mote/live.h"
 #include "solve/mesh.h"
@@ -16,6 +17,8 @@ enum {
     COLUMN_VEL = COLUMN_P + 3
 };
 
+#define POSE_SIZE 7 // a position and a quaternion
+
 // The words that programs read as uniform inputs. The sim sets these, and parameters follow.
 enum {
     INPUT_SEED,
@@ -29,8 +32,15 @@ enum {
     INPUT_ID_STRIDE,
     INPUT_FIRST_DT, // the part of the substep that is left to the first
     INPUT_DT_SPACING,
+    INPUT_FIRST_BIRTH, // among the emitter's
+    INPUT_EMITTER_VELOCITY,
 
-    RESERVED_INPUTS,
+    // Where the host has put the sim as the substep starts, and the change in a second.
+    INPUT_IS_POSED = INPUT_EMITTER_VELOCITY + 3,
+    INPUT_POSE,
+    INPUT_POSE_RATE = INPUT_POSE + POSE_SIZE,
+
+    RESERVED_INPUTS = INPUT_POSE_RATE + POSE_SIZE,
 };
 
 // A constant that the host can change.
@@ -77,12 +87,18 @@ typedef struct stage {
 
 typedef struct emitter {
     stage birth;
-    int count; // at time 0
+    int count; // as the sim starts
+    birth_schedule schedule;
+    const birth_source *source; // NULL but for a sub-emitter
 
     // Its rate is one of these, if it has one.
+    int rate_input;
+    key_span rate_keys;
     const vm_program *rate; // stores to column 0 the rate at the middle of the substep
-    int rate_keys;          // pairs of time and rate, in the inputs from `first_rate_key`
-    int first_rate_key;
+
+    bool is_tracked;            // its births depend on how it moves
+    const vm_program *position; // if so: stores its position at both ends of the substep
+    key_span position_keys;
 
     // Birth k starts as row k of the file, and the rows come round again.
     table file;
@@ -100,7 +116,8 @@ typedef struct particle_system {
     mote_system_info info;
     place where;
     int expected_points; // a rough guess
-    int max_events;      // 0 if it raises none
+    int max_events;      // 0 if the host hears none
+    bool is_local;       // its points are in the sim's frame, and not the world's
     bool uses_rows;      // and so looks different with fewer points
 
     // The first info.column_count columns are its attributes. Up to `kept_columns` they move with
@@ -109,11 +126,13 @@ typedef struct particle_system {
     int kept_columns;
     int all_columns;
     int dt_column;
+    int frame_column; // if it has a sub-emitter
 
     LIST(emitter) emitters;
     LIST(struct solver *) solvers;
     stage prime; // over new points, once all are born: Verlet's first acceleration
     stage step;
+    system_events events;
     sprite_looks sprites;
     system_links links;
 } particle_system;
@@ -124,6 +143,7 @@ struct mote_effect {
     arena memory; // holds all of the effect, itself included
     uint32_t seed;
     int max_iterations;
+    int64_t warm_steps; // that a sim takes before time 0
     size_t scratch_size;
 
     LIST(uint32_t) inputs;
@@ -133,6 +153,11 @@ struct mote_effect {
     particle_system *systems;
     scene_look look;
 };
+
+// The time at which its sims start.
+static inline double effect_start(const mote_effect *effect) {
+    return (double)-effect->warm_steps / effect->info.step_rate;
+}
 
 // NO_COLUMN if the system has no such state: "Cd.r", say.
 int mote_find_column(const particle_system *system, const char *name);

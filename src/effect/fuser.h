@@ -32,7 +32,8 @@ typedef struct fuser {
     bool has_newborn;  // the rows' dt is in the dt column
     bool needs_cut;    // the operator being lowered gathered what this pass changed
     ir_value birth_dt; // in an emitter's stage; else NO_LOAD
-    float time_left;   // as a fraction of dt, from `time` to the end of the substep
+    ir_value birth_number;
+    float time_left; // as a fraction of dt, from `time` to the end of the substep
     const operator_plan *current;
     int pass;                    // of the current operator
     solver_run_list solver_runs; // before the pass that is being built
@@ -55,6 +56,10 @@ bool mote_fuser_has_work(const fuser *f);
 void mote_fuser_cut(fuser *f);
 
 bool mote_fuser_end(fuser *f);
+
+// birth_frame.c
+
+void mote_enter_system_frame(fuser *f, const operator_plan *op);
 
 // solver_fuse.c
 

@@ -128,6 +128,15 @@ static const parameter_value *value_of(const fuser *f, int handle) {
     return f->plan->compiler->values.items[handle - FIRST_VALUE_HANDLE];
 }
 
+static ir_value birth_number(fuser *f, const glsl_variable *variable) {
+    if (f->birth_dt == NO_LOAD && !f->ir.failed) {
+        (void)FAIL_AT(f->plan->compiler->error, variable->where,
+                      "birthNumber is known only while a point is being born");
+        f->ir.failed = true;
+    }
+    return f->birth_number;
+}
+
 static void read_variable(glsl_host *host, const glsl_variable *variable, ir_value *values) {
     fuser *f = (fuser *)host;
     if (variable->storage == STORAGE_INPUT)
@@ -142,6 +151,8 @@ static void read_variable(glsl_host *host, const glsl_variable *variable, ir_val
         *values = mote_fuser_dt(f);
     } else if (variable->handle == HANDLE_SEED) {
         *values = fuser_input(f, SCALAR_INT, INPUT_SEED);
+    } else if (variable->handle == HANDLE_BIRTH_NUMBER) {
+        *values = birth_number(f, variable);
     } else if (variable->handle == HANDLE_PASS || variable->handle == HANDLE_PASS_COUNT) {
         *values = ir_int(
             &f->ir, (uint32_t)(variable->handle == HANDLE_PASS ? f->pass : f->current->passes));

@@ -20,7 +20,8 @@ static const mote_parameter_info birth_keys[] = {
 };
 
 const mote_parameter_info *mote_birth_key(int index) {
-    return index < COUNT_OF(birth_keys) ? &birth_keys[index] : NULL;
+    return index < COUNT_OF(birth_keys) ? &birth_keys[index]
+                                        : mote_emission_key(index - COUNT_OF(birth_keys));
 }
 
 static bool name_operator(system_plan *plan, const node *name, operator_plan *op) {
@@ -176,10 +177,13 @@ static bool check_key(system_plan *plan, operator_plan *op, entry given) {
         mote_suggest(&search, mote_region_key()->name);
     }
     if (op->list == LIST_EMIT) {
+        for (int i = 0; mote_emission_key(i); i++)
+            if (same_text(search.wrong, mote_emission_key(i)->name))
+                return true;
         if (birth_attribute(plan, search.wrong) >= 0)
             return assign_at_birth(plan, op, birth_attribute(plan, search.wrong), given);
-        for (int i = 0; i < COUNT_OF(birth_keys); i++)
-            mote_suggest(&search, birth_keys[i].name);
+        for (int i = 0; mote_birth_key(i); i++)
+            mote_suggest(&search, mote_birth_key(i)->name);
         for (int i = STANDARD_ATTRIBUTES; i < plan->attributes.count; i++)
             mote_suggest(&search, plan->attributes.items[i].name);
     }
@@ -187,20 +191,6 @@ static bool check_key(system_plan *plan, operator_plan *op, entry given) {
     mote_suggest(&search, "name");
     return FAIL_AT(plan->compiler->error, given.key->where, "%s has no parameter \"%s\"%s",
                    op->defined.name, search.wrong, mote_suggestion_hint(&search));
-}
-
-static bool check_births(system_plan *plan, operator_plan *op) {
-    bool says_how_many = op->rate || mote_node_get(op->parameters, "count");
-    if (!says_how_many && same_text(op->defined.name, "lattice"))
-        return mote_count_lattice(plan, op);
-    if (op->points.columns && !says_how_many)
-        op->count = op->points.row_count;
-    else if (!says_how_many)
-        return FAIL_AT(plan->compiler->error, op->where, "%s needs a `rate` or a `count`",
-                       op->defined.name);
-    else if (op->points.columns && op->points.row_count == 0)
-        return FAIL_AT(plan->compiler->error, op->where, "this file has no points to emit");
-    return true;
 }
 
 bool mote_bind_operator(system_plan *plan, operator_plan *op) {
@@ -213,6 +203,6 @@ bool mote_bind_operator(system_plan *plan, operator_plan *op) {
         return mote_bind_kernel(plan, op) && mote_bind_region(plan, op);
     return mote_bind_uniforms(plan, op, &op->defined, op->parameters) &&
            (!op->defined.tables || mote_make_tables(plan, op)) &&
-           (op->list != LIST_EMIT || (check_births(plan, op) && mote_add_links(plan, op))) &&
+           (op->list != LIST_EMIT || (mote_read_emission(plan, op) && mote_add_links(plan, op))) &&
            (!op->solver || mote_bind_solver(plan, op)) && mote_bind_region(plan, op);
 }

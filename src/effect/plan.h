@@ -129,6 +129,7 @@ enum {
     HANDLE_SEED,
     HANDLE_PASS,
     HANDLE_PASS_COUNT,
+    HANDLE_BIRTH_NUMBER,
     FIRST_VALUE_HANDLE
 };
 
@@ -151,6 +152,12 @@ typedef struct assignment {
     const parameter_value *value;
 } assignment;
 
+// An attribute's numbers in a sub-emitter's source, and in its own system.
+typedef struct inheritance {
+    int parents;
+    int own;
+} inheritance;
+
 typedef struct operator_plan {
     const char *name;
     const char *path; // "system.operator"
@@ -172,7 +179,11 @@ typedef struct operator_plan {
     // Of an emitter.
     LIST(assignment) assignments;
     const parameter_value *rate;
-    int count;
+    int count; // as the sim starts
+    birth_schedule schedule;
+    birth_source *source;
+    LIST(inheritance) inherited;
+    const parameter_value *inherit_velocity;
     table points;
     int *point_slots; // for each of its columns
     mesh linked;
@@ -255,6 +266,25 @@ bool mote_add_links(system_plan *plan, const operator_plan *op);
 
 // Checks the links against the system's capacity and `draw`.
 bool mote_settle_links(system_plan *plan, const node *description);
+
+// emission.c
+
+// The keys that say when any emitter gives birth: each in turn, then NULL.
+const mote_parameter_info *mote_emission_key(int index);
+
+// What such a key was given, unless the operator has a parameter of that name.
+const node *mote_emission_node(const operator_plan *op, const char *key);
+bool mote_read_flag(const operator_plan *op, const char *key, bool *flag, mote_error *error);
+
+// Follows mote_bind_uniforms.
+bool mote_read_emission(system_plan *plan, operator_plan *op);
+
+// sources.c
+
+// Before any system is bound, after all are, and once all have their columns.
+bool mote_find_sources(system_plan *plan);
+bool mote_settle_events(system_plan *plan);
+bool mote_find_source_columns(const system_plan *plan, const operator_plan *op);
 
 // lattice.c
 

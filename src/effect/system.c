@@ -2,7 +2,6 @@
 #include "effect/plan.h"
 
 #define MAX_OPERATORS 256
-#define DEFAULT_MAX_EVENTS 4096
 
 bool mote_check_name(const node *name, mote_error *error) {
     if (!mote_node_check_kind(name, NODE_SCALAR, error))
@@ -15,7 +14,8 @@ bool mote_check_name(const node *name, mote_error *error) {
 static bool read_heading(system_plan *plan, const node *description) {
     static const char *const keys[] = {"name",  "capacity",   "substeps", "attributes", "emit",
                                        "init",  "integrator", "forces",   "update",     "draw",
-                                       "crowd", "max_events", NULL};
+                                       "crowd", "max_events", "events",   "space",      NULL};
+    static const char *const spaces[] = {"world", "local", NULL};
     static const char *const integrators[] = {"semi_implicit", "explicit", "verlet",
                                               "rk4",           "none",     NULL};
 
@@ -28,13 +28,16 @@ static bool read_heading(system_plan *plan, const node *description) {
         return FAIL_AT(error, description->where, "a system needs a `name`");
 
     int chosen = INTEGRATOR_SEMI_IMPLICIT;
+    int space = 0;
     const node *choice = mote_node_get(description, "integrator");
     if (!mote_check_name(name, error) ||
-        !mote_node_choice(choice, integrators, "integrator", &chosen, error))
+        !mote_node_choice(choice, integrators, "integrator", &chosen, error) ||
+        !mote_node_choice(mote_node_get(description, "space"), spaces, "space", &space, error))
         return false;
 
     system->info.name = node_text(name);
     system->where = name->where;
+    system->is_local = space == 1;
     plan->integrator = (integrator)chosen;
     plan->chose_integrator = choice != NULL;
     return mote_node_int(mote_node_get(description, "substeps"), 1, MAX_SUBSTEPS,
@@ -89,21 +92,15 @@ bool mote_read_system(system_plan *plan) {
 }
 
 static bool bind(system_plan *plan) {
-    compiler *c = plan->compiler;
-    const node *description = plan->description;
-    bool raises = false;
-    for (int i = 0; i < plan->operators.count; i++) {
+    for (int i = 0; i < plan->operators.count; i++)
         if (!mote_bind_operator(plan, &plan->operators.items[i]))
             return false;
-        raises |= plan->operators.items[i].shader->raised_at.source != NULL;
-    }
+    return true;
+}
 
-    int max_events = DEFAULT_MAX_EVENTS;
-    if (!mote_node_int(mote_node_get(description, "max_events"), 1, MAX_POINTS, &max_events,
-                       c->error))
-        return false;
-    plan->system->max_events = raises ? max_events : 0;
-
+static bool settle(system_plan *plan) {
+    compiler *c = plan->compiler;
+    const node *description = plan->description;
     warn_of_endless_lives(plan);
     return mote_read_draw(c->memory, mote_node_get(description, "draw"), &plan->system->sprites,
                           &plan->system->links.looks) &&
@@ -113,8 +110,9 @@ static bool bind(system_plan *plan) {
 
 // Each step needs the one before it done for all systems.
 bool mote_compile_systems(compiler *c) {
-    static bool (*const steps[])(system_plan * plan) = {bind, mote_lay_out_columns,
-                                                        mote_build_stages};
+    static bool (*const steps[])(system_plan * plan) = {mote_find_sources,    bind,
+                                                        mote_settle_events,   settle,
+                                                        mote_lay_out_columns, mote_build_stages};
     for (int step = 0; step < COUNT_OF(steps); step++)
         for (int i = 0; i < c->effect->info.system_count; i++)
             if (!steps[step](&c->plans[i]))

@@ -15,7 +15,7 @@ static size_t column_stride(int capacity) {
 
 static bool lay_out(mote_sim *sim, population *group) {
     const particle_system *system = group->system;
-    int columns = system->all_columns + (sim->interpolates ? 6 : 0);
+    int columns = system->all_columns + (sim->interpolates || system->is_local ? 6 : 0);
     size_t stride = column_stride(group->capacity);
 
     group->columns = NEW_ARRAY(&sim->memory, void *, columns);
@@ -71,6 +71,10 @@ static bool populate(mote_sim *sim, int most_points) {
         if (!lay_out(sim, group))
             return false;
     }
+
+    for (int i = 0; i < effect->info.system_count; i++)
+        if (!mote_create_emitters(sim, &sim->populations[i]))
+            return false;
     return true;
 }
 
@@ -89,11 +93,14 @@ static mote_sim *create(const mote_effect *effect, const uint32_t *inputs, mote_
 
     memcpy(own_inputs, inputs, effect->inputs.count * sizeof *inputs);
     *sim = (mote_sim){.effect = effect, .memory = memory, .inputs = own_inputs, .tables = tables};
+    sim->steps = -effect->warm_steps;
+    sim->motion.from = sim->motion.to = sim->motion.goal = (sim_pose){.rotation.w = 1};
     return sim;
 }
 
-static mote_sim *start(mote_sim *sim, int most_points, mote_error *error) {
-    if (populate(sim, most_points) && mote_start(sim, error)) {
+static mote_sim *start(mote_sim *sim, sim_pose at, int most_points, mote_error *error) {
+    if (mote_sim_teleport(sim, at.position, at.rotation, error) && populate(sim, most_points) &&
+        mote_start(sim, error)) {
         sim->memory.error = NULL;
         return sim;
     }
@@ -125,7 +132,7 @@ mote_sim *mote_sim_create(const mote_effect *effect, const mote_sim_desc *desc, 
     sim->inputs[INPUT_SEED] = wanted.seed == MOTE_SCENE_SEED ? effect->seed : (uint32_t)wanted.seed;
     sim->interpolates = wanted.interpolate;
     sim->clock = mote_clock_make(1 / effect->info.step_rate, wanted.max_catch_up);
-    return start(sim, MAX_POINTS, error);
+    return start(sim, (sim_pose){wanted.position, wanted.rotation}, MAX_POINTS, error);
 }
 
 mote_sim *mote_sim_create_thinned(const mote_sim *like, int points, mote_error *error) {
@@ -134,7 +141,7 @@ mote_sim *mote_sim_create_thinned(const mote_sim *like, int points, mote_error *
         return NULL;
 
     sim->is_quiet = true;
-    return start(sim, points, error);
+    return start(sim, like->motion.goal, points, error);
 }
 
 void mote_sim_destroy(mote_sim *sim) {
@@ -142,6 +149,7 @@ void mote_sim_destroy(mote_sim *sim) {
         return;
 
     for (int i = 0; sim->populations && i < sim->effect->info.system_count; i++) {
+        mote_destroy_emitters(sim, &sim->populations[i]);
         mote_destroy_solvers(&sim->populations[i]);
         mote_release(sim->memory.context, sim->populations[i].storage);
     }

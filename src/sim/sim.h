@@ -4,11 +4,7 @@
 #include "effect/effect.h"
 #include "mote/math/clock.h"
 #include "mote/sim.h"
-
-typedef struct emitter_state {
-    double owed;  // the part of a birth that its rate has run up
-    int file_row; // of its next birth
-} emitter_state;
+#include "sim/births.h"
 
 typedef struct solver_state {
     char *own;    // its kind's struct
@@ -23,9 +19,11 @@ typedef struct population {
     int capacity;
     int thinning; // each point stands for this many; 1 in any but a thinned sim
     uint32_t next_id;
+    int64_t next_substep; // the first whose births are still to come
 
     void *storage;  // of all columns, each with VM_GROUP spare rows
-    void **columns; // the system's; then, if the sim interpolates, the last P and the shown P
+    void **columns; // the system's; then, if the sim interpolates or it is local, the last P and
+                    // the shown P
     void **targets; // where the running pass writes each column
     atomic_uint *dead;
     int dead_count;
@@ -44,7 +42,10 @@ struct mote_sim {
     uint32_t *inputs;
     vm_table *tables;
     population *populations; // one for each system
-    int64_t steps;
+    int64_t steps;           // below 0 while it warms up
+    time_span now;           // the substep that a system is taking
+    sim_motion motion;
+    float blend; // of the positions shown
     bool interpolates;
     bool is_quiet;
     mote_clock clock;
@@ -66,6 +67,10 @@ static inline float **previous_positions(const population *group) {
     return (float **)group->columns + group->system->all_columns;
 }
 
+static inline uint32_t dead_word(const population *group, int word) {
+    return atomic_load_explicit(&group->dead[word], memory_order_relaxed);
+}
+
 // stage.c
 
 // Runs rows from `first` to the end. Those from `newborn` on have their dt in the dt column.
@@ -78,8 +83,9 @@ void mote_run_rows(mote_sim *sim, population *group, const stage *passes, int fi
 // Good for one pass, as other systems' columns then change places and lengths.
 const vm_table *mote_find_tables(mote_sim *sim);
 
-// Runs a program of one row, and gives what it stores.
-float mote_run_scalar(mote_sim *sim, const vm_program *program);
+// Runs a program of one row, and gives the first `count` columns that it stores.
+#define MAX_SCALARS 6
+void mote_run_scalars(mote_sim *sim, const vm_program *program, float *results, int count);
 
 // solvers.c
 
@@ -99,16 +105,55 @@ bool mote_prepare_placement(mote_sim *sim, population *group);
 void mote_place_births(mote_sim *sim, population *group, const emitter *from, int first);
 void mote_order_rows(const mote_sim *sim, population *group);
 
+// schedule.c
+
+// Each appends the points of all the system's emitters: those of the start, or of this substep.
+void mote_emit_counts(mote_sim *sim, population *group);
+void mote_emit(mote_sim *sim, population *group);
+void mote_refill_pool(mote_sim *sim, population *group);
+
+// `over` lies within this substep.
+double mote_integrate_rate(mote_sim *sim, population *group, const emitter *from, time_span over);
+bool mote_may_give_birth(const mote_sim *sim, const population *group, int index);
+
 // births.c
 
-// Each appends the points of all the system's emitters: those of time 0, or of a substep.
-void mote_emit_counts(mote_sim *sim, population *group);
-void mote_emit_rates(mote_sim *sim, population *group, double start);
+// Gives how many fit, and drops the rest.
+int mote_make_room(const mote_sim *sim, population *group, int64_t wanted);
+void mote_drop_births(const mote_sim *sim, population *group, int64_t count);
+
+// `index` is the emitter's. The first takes births that fit; the second does it all.
+void mote_append_births(mote_sim *sim, population *group, int index, int count);
+void mote_give_birth(mote_sim *sim, population *group, int index, brood births);
+
+// children.c
+
+bool mote_create_emitters(mote_sim *sim, population *group);
+void mote_destroy_emitters(const mote_sim *sim, population *group);
+double mote_child_share(const mote_sim *sim, const population *children, const emitter *from);
+
+// `at` is in the children's space. False if they are dropped.
+bool mote_queue_children(mote_sim *sim, listener to, const occasion *at, int64_t count);
+void mote_bear_children(mote_sim *sim, population *group, int index);
 
 // events.c
 
-// Appends the events of the rows from `first` on.
-void mote_collect_events(const mote_sim *sim, population *group, int column, int first);
+// For the rows from `first` on, which have just been born.
+void mote_announce_births(mote_sim *sim, population *group, const stage *birth, int first);
+void mote_announce_stillborn(mote_sim *sim, population *group, int first);
+
+// Before and after the step's stage.
+void mote_note_starts(population *group);
+void mote_announce_step(mote_sim *sim, population *group, int newborn);
+
+// motion.c
+
+// The host's goal is reached after so many steps.
+void mote_plan_motion(mote_sim *sim, double steps);
+void mote_step_motion(mote_sim *sim);
+sim_pose mote_pose_at(const mote_sim *sim, double time); // within this step
+void mote_set_pose_inputs(mote_sim *sim);
+void mote_change_space(const mote_sim *sim, bool from_local, bool to_local, occasion *at);
 
 // deaths.c
 
@@ -124,7 +169,7 @@ void mote_show(mote_sim *sim, float blend);
 
 // step.c
 
-// Gives birth to the points of time 0.
+// Gives birth to the first points, and warms up to time 0.
 bool mote_start(mote_sim *sim, mote_error *error);
 
 static inline double substep_length(const mote_sim *sim, const population *group) {

@@ -74,25 +74,26 @@ void mote_run_rows(mote_sim *sim, population *group, const stage *passes, int fi
         };
         run_pass(sim, group, &passes->passes.items[i], job, newborn);
     }
-
-    if (passes->raises && !sim->endless_loop)
-        mote_collect_events(sim, group, passes->event_column, first);
 }
 
 void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int first, int newborn) {
     mote_run_rows(sim, group, passes, first, group->points.count, newborn);
 }
 
-float mote_run_scalar(mote_sim *sim, const vm_program *program) {
-    float rows[VM_GROUP] = {0};
-    void *column = rows;
+void mote_run_scalars(mote_sim *sim, const vm_program *program, float *results, int count) {
+    float rows[MAX_SCALARS][VM_GROUP] = {0};
+    void *columns[MAX_SCALARS];
+    for (int i = 0; i < MAX_SCALARS; i++)
+        columns[i] = rows[i];
+
     vm_job job = {.program = program,
                   .inputs = sim->inputs,
                   .tables = mote_find_tables(sim),
-                  .sources = &column,
-                  .targets = &column,
+                  .sources = columns,
+                  .targets = columns,
                   .count = 1,
                   .end = 1};
     mote_vm_run(sim->effect->context, &job);
-    return rows[0];
+    for (int i = 0; i < count; i++)
+        results[i] = rows[i][0];
 }

@@ -9,9 +9,11 @@
 #define MOST_STEPS 0x1p53
 
 // A float would lose the substep's place in a long run, so the time goes as two.
-static void set_time(mote_sim *sim, int64_t substep_number, double start) {
+static void set_time(mote_sim *sim, const population *group, int64_t index) {
+    double rate = sim->effect->info.step_rate * group->system->info.substeps;
+    double start = (double)index / rate;
     float high = (float)start;
-    sim->inputs[INPUT_SUBSTEP] = (uint32_t)substep_number;
+    sim->now = (time_span){start, 1 / rate, (double)(index + 1) / rate};
     sim->inputs[INPUT_TIME_HIGH] = bits_of_float(high);
     sim->inputs[INPUT_TIME_LOW] = bits_of_float((float)(start - high));
 }
@@ -19,6 +21,13 @@ static void set_time(mote_sim *sim, int64_t substep_number, double start) {
 static void settle_newborn(mote_sim *sim, population *group, int first) {
     mote_run_stage(sim, group, &group->system->prime, first, first);
     mote_remember_positions(sim, group, first);
+}
+
+// For births between substeps, which have yet to move.
+static void settle_unmoved(mote_sim *sim, population *group, int first) {
+    settle_newborn(sim, group, first);
+    mote_announce_stillborn(sim, group, first);
+    mote_remove_dead(sim, group);
 }
 
 // The interpreter sweeps whole groups of rows, so a few older points run with the newborn.
@@ -33,27 +42,51 @@ static int join_newborn(const mote_sim *sim, population *group, int first) {
     return joined;
 }
 
-static void substep(mote_sim *sim, population *group, int64_t index) {
-    double start = (double)index / (sim->effect->info.step_rate * group->system->info.substeps);
-    set_time(sim, index + 1, start);
+static void respawn(mote_sim *sim, population *group) {
+    int living = group->points.count;
+    set_time(sim, group, group->next_substep);
+    mote_refill_pool(sim, group);
+    settle_unmoved(sim, group, living);
+}
+
+static void substep(mote_sim *sim, population *group) {
+    set_time(sim, group, group->next_substep++);
+    sim->inputs[INPUT_SUBSTEP] = (uint32_t)group->next_substep;
     mote_order_rows(sim, group);
 
     int older = group->points.count;
-    mote_emit_rates(sim, group, start);
+    mote_emit(sim, group);
     settle_newborn(sim, group, older);
+    mote_note_starts(group);
     mote_run_stage(sim, group, &group->system->step, 0, join_newborn(sim, group, older));
+    if (group->system->events.heard && !sim->endless_loop)
+        mote_announce_step(sim, group, older);
+
     mote_remove_dead(sim, group);
+    if (group->system->emitters.items[0].schedule.respawns)
+        respawn(sim, group);
+}
+
+static void begin_step(mote_sim *sim) {
+    for (int i = 0; i < sim->effect->info.system_count; i++)
+        sim->populations[i].next_substep = sim->steps * sim->effect->systems[i].info.substeps;
 }
 
 static void step(mote_sim *sim) {
+    begin_step(sim);
+    mote_step_motion(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         population *group = &sim->populations[i];
-        int substeps = group->system->info.substeps;
         mote_remember_positions(sim, group, 0);
-        for (int k = 0; k < substeps; k++)
-            substep(sim, group, sim->steps * substeps + k);
+        for (int k = 0; k < group->system->info.substeps; k++)
+            substep(sim, group);
     }
     sim->steps++;
+}
+
+static void forget_events(mote_sim *sim) {
+    for (int i = 0; i < sim->effect->info.system_count; i++)
+        sim->populations[i].points.event_count = 0;
 }
 
 static bool check_loops(const mote_sim *sim, mote_error *error) {
@@ -66,32 +99,43 @@ static bool check_loops(const mote_sim *sim, mote_error *error) {
     return !sim->endless_loop;
 }
 
-bool mote_start(mote_sim *sim, mote_error *error) {
-    float_mode hosts = float_mode_enter();
-    set_time(sim, 0, 0);
-    for (int i = 0; i < sim->effect->info.system_count; i++) {
-        if (!mote_create_solvers(sim, &sim->populations[i])) {
-            float_mode_leave(hosts);
+static bool bear_first_points(mote_sim *sim) {
+    population *end = sim->populations + sim->effect->info.system_count;
+    sim->inputs[INPUT_SUBSTEP] = 0;
+    begin_step(sim);
+    for (population *group = sim->populations; group < end; group++) {
+        set_time(sim, group, group->next_substep);
+        if (!mote_create_solvers(sim, group))
             return false;
-        }
-        mote_emit_counts(sim, &sim->populations[i]);
+        mote_emit_counts(sim, group);
     }
 
     // A system's first forces may come from a later one.
-    for (int i = 0; i < sim->effect->info.system_count; i++) {
-        settle_newborn(sim, &sim->populations[i], 0);
-        mote_remove_dead(sim, &sim->populations[i]);
+    for (population *group = sim->populations; group < end; group++) {
+        set_time(sim, group, group->next_substep);
+        settle_unmoved(sim, group, 0);
+    }
+    return true;
+}
+
+bool mote_start(mote_sim *sim, mote_error *error) {
+    float_mode hosts = float_mode_enter();
+    bool started = bear_first_points(sim);
+    while (started && sim->steps < 0 && !sim->endless_loop) {
+        forget_events(sim);
+        step(sim);
     }
 
     mote_show(sim, 1.0f);
     float_mode_leave(hosts);
-    return check_loops(sim, error);
+    return started && check_loops(sim, error);
 }
 
-static bool move_on(mote_sim *sim, int64_t steps, float blend, mote_error *error) {
+// The host's own time is `ahead` of the last of these steps, by a part of one.
+static bool move_on(mote_sim *sim, int64_t steps, double ahead, float blend, mote_error *error) {
     float_mode hosts = float_mode_enter();
-    for (int i = 0; i < sim->effect->info.system_count; i++)
-        sim->populations[i].points.event_count = 0;
+    forget_events(sim);
+    mote_plan_motion(sim, (double)steps + ahead);
     for (; steps > 0 && !sim->endless_loop; steps--)
         step(sim);
 
@@ -101,7 +145,8 @@ static bool move_on(mote_sim *sim, int64_t steps, float blend, mote_error *error
 }
 
 bool mote_sim_step(mote_sim *sim, mote_error *error) {
-    return sim ? move_on(sim, 1, 1.0f, error) : FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+    return sim ? move_on(sim, 1, 0, 1.0f, error)
+               : FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
 }
 
 bool mote_sim_advance(mote_sim *sim, double seconds, mote_error *error) {
@@ -111,7 +156,7 @@ bool mote_sim_advance(mote_sim *sim, double seconds, mote_error *error) {
     int due = mote_clock_advance(&sim->clock, seconds);
     if (due < 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim cannot advance by %g s", seconds);
-    return move_on(sim, due, mote_clock_fraction(&sim->clock), error);
+    return move_on(sim, due, sim->clock.pending, mote_clock_fraction(&sim->clock), error);
 }
 
 bool mote_sim_seek(mote_sim *sim, double time, mote_error *error) {
@@ -125,8 +170,8 @@ bool mote_sim_seek(mote_sim *sim, double time, mote_error *error) {
                     mote_sim_time(sim), time);
 
     double early = steps - exact;
-    return move_on(sim, (int64_t)steps - sim->steps, early > ON_A_STEP ? (float)(1 - early) : 1.0f,
-                   error);
+    return move_on(sim, (int64_t)steps - sim->steps, 0,
+                   early > ON_A_STEP ? (float)(1 - early) : 1.0f, error);
 }
 
 double mote_sim_time(const mote_sim *sim) {
