@@ -41,6 +41,12 @@ FORCE_INLINE vint unsigned_less(vint a, vint b) {
     return vi_less(vi_xor(a, top), vi_xor(b, top));
 }
 
+// Past the last word, it gives the last.
+FORCE_INLINE vint gather_within(const void *words, int last, vint indices) {
+    vint limit = vi_set((uint32_t)last);
+    return vi_gather(words, vi_select(unsigned_less(indices, limit), indices, limit));
+}
+
 // In [0, 1).
 FORCE_INLINE vfloat bits_to_unit(vint bits) {
     return vf_mul(vf_from_int(vi_shift_right(bits, 8)), vf_set(0x1p-24f));

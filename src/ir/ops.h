@@ -35,8 +35,8 @@
     X(INT_ADD,          2, INT,   INT,   vi_add(a, b)) \
     X(INT_SUBTRACT,     2, INT,   INT,   vi_sub(a, b)) \
     X(INT_MULTIPLY,     2, INT,   INT,   vi_mul(a, b)) \
-    X(INT_MIN,          2, INT,   INT,   vi_min(a, b)) \
-    X(INT_MAX,          2, INT,   INT,   vi_max(a, b)) \
+    X(SIGNED_MIN,       2, INT,   INT,   vi_min(a, b)) \
+    X(SIGNED_MAX,       2, INT,   INT,   vi_max(a, b)) \
     X(INT_EQUAL,        2, INT,   BOOL,  vi_equal(a, b)) \
     X(INT_LESS,         2, INT,   BOOL,  vi_less(a, b)) \
     X(UINT_LESS,        2, INT,   BOOL,  unsigned_less(a, b)) \

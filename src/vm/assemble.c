@@ -252,6 +252,9 @@ static void lay_out_operands(assembler *as) {
     for (ir_value i = 0; i < as->function->length; i++) {
         const ir_instruction *instruction = &as->function->code[i];
         as->expiring[i] = NO_VALUE;
+        if (instruction->op == IR_STORE && instruction->type == SCALAR_FLOAT &&
+            instruction->immediate < 64)
+            as->program->stored_floats |= (uint64_t)1 << instruction->immediate;
 
         if (instruction->op == IR_LOAD || instruction->op == IR_STORE)
             column_operand(as, instruction->immediate, instruction->op == IR_STORE);
@@ -295,6 +298,10 @@ vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *
 
 bool mote_vm_function(const vm_program *program, arena *memory, ir_function *function) {
     return mote_ir_unpack(&program->function, memory, function);
+}
+
+void mote_vm_use_kernel(vm_program *program, const mote_kernel *kernel) {
+    program->kernel = kernel;
 }
 
 int mote_vm_length(const vm_program *program) {

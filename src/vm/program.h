@@ -4,7 +4,7 @@
 #include "base/dispatch.h"
 #include "vm/vm.h"
 
-#define VM_BLOCK 256 // rows
+#define VM_BLOCK MOTE_KERNEL_ROWS
 
 // Two operations that run as one instruction, so that the value between them stays out of memory.
 // LEFT is second(first(a, b), c), and RIGHT is second(c, first(a, b)).
@@ -86,6 +86,9 @@ struct vm_program {
     int uniform_count;
     int register_count;
     ir_packed function;
+
+    const mote_kernel *kernel; // runs in place of all the above, unless NULL
+    uint64_t stored_floats;    // a bit for each such column among the first 64
 };
 
 // The vector code of one instruction set.

@@ -1,6 +1,7 @@
 // Runs a program over rows, block by block, on the context's workers.
 #include "base/context.h"
 #include "base/parallel.h"
+#include "ir/budget.h"
 #include "noise/natives.h"
 #include "vm/program.h"
 
@@ -20,17 +21,19 @@ typedef struct shared {
     const vm_job *job;
     atomic_int killed;
     atomic_int non_finite;
-    atomic_int endless_loop; // its number + 1
+    atomic_int endless_loop;
     bool prepared[MAX_THREADS];
 } shared;
 
+// One worker's part in a job.
 typedef struct machine {
-    shared *all;
+    mote_kernel_block block; // first, as a kernel's calls come back with it
     const vm_job *job;
+    mote_simd simd;
     const vm_sweeps *sweeps;
     void **operands;
-    int first; // the block's first row
-    int count; // its rows
+    int killed;
+    int non_finite;
 } machine;
 
 static size_t table_size(const vm_program *program) {
@@ -39,6 +42,9 @@ static size_t table_size(const vm_program *program) {
 }
 
 size_t mote_vm_scratch_size(const vm_program *program) {
+    if (program->kernel)
+        return ROUND_UP(program->kernel->scratch_words * sizeof(uint32_t) + 1, MEMORY_ALIGNMENT);
+
     size_t rows =
         (size_t)program->uniform_count * VM_GROUP + (size_t)program->register_count * REGISTER_ROWS;
     return table_size(program) + rows * sizeof(uint32_t);
@@ -55,42 +61,44 @@ static int mark_dead(const vm_job *job, int row) {
     return !(atomic_fetch_or_explicit(&job->dead[row / 32], bit, memory_order_relaxed) & bit);
 }
 
-static void kill_rows(const machine *m, const uint32_t *masks) {
-    if (!m->sweeps->any_set(masks, m->count))
+static void kill_rows(machine *m, const uint32_t *masks) {
+    if (!m->sweeps->any_set(masks, m->block.rows))
         return;
 
-    int killed = 0;
-    for (int group = 0; group < m->count; group += VM_GROUP) {
+    for (int group = 0; group < m->block.rows; group += VM_GROUP) {
         for (uint32_t bits = m->sweeps->group_bits(masks + group); bits; bits &= bits - 1) {
             int row = group + lowest_bit(bits);
-            killed += row < m->count && mark_dead(m->job, m->first + row);
+            m->killed += row < m->block.rows && mark_dead(m->job, m->block.first + row);
         }
     }
-    atomic_fetch_add(&m->all->killed, killed);
 }
 
-static void kill_non_finite_rows(const machine *m) {
-    if (m->sweeps->all_finite(m->job, m->first, ROUND_UP(m->count, VM_GROUP)))
+static void kill_non_finite_rows(machine *m) {
+    if (m->sweeps->all_finite(m->job, m->block.first, ROUND_UP(m->block.rows, VM_GROUP)))
         return;
 
     for (int i = 0; i < m->job->watched_count; i++) {
-        const float *values = (const float *)m->job->targets[m->job->watched[i]] + m->first;
-        for (int row = 0; row < m->count; row++)
-            if (!isfinite(values[row]) && mark_dead(m->job, m->first + row))
-                atomic_fetch_add(&m->all->non_finite, 1);
+        const float *values = (const float *)m->job->targets[m->job->watched[i]] + m->block.first;
+        for (int row = 0; row < m->block.rows; row++)
+            m->non_finite += !isfinite(values[row]) && mark_dead(m->job, m->block.first + row);
     }
 }
 
-static void call_native(const machine *m, const vm_call *call, int padded) {
+static void call_library(const mote_kernel_block *block, int function, const void *const *inputs,
+                         void *const *outputs) {
+    const native_library *library =
+        LANES_CHOOSE(((const machine *)block)->simd, mote_noise_library);
+    library->functions[function].sweep(inputs, outputs, ROUND_UP(block->rows, MAX_LANES));
+}
+
+static void call_native(const machine *m, const vm_call *call) {
     const void *inputs[NATIVE_MAX_INPUTS];
     void *outputs[NATIVE_MAX_OUTPUTS];
     for (int i = 0; i < call->input_count; i++)
         inputs[i] = m->operands[call->inputs[i]];
     for (int i = 0; i < call->output_count; i++)
         outputs[i] = m->operands[call->outputs[i]];
-
-    const native_library *library = LANES_CHOOSE(m->all->context->desc.simd, mote_noise_library);
-    library->functions[call->function].sweep(inputs, outputs, padded);
+    call_library(&m->block, call->function, inputs, outputs);
 }
 
 static void fetch(const machine *m, vm_table from, void *result, const void *indices, int padded) {
@@ -101,7 +109,7 @@ static void fetch(const machine *m, vm_table from, void *result, const void *ind
 }
 
 // The instructions that neither compute arithmetic nor jump.
-static void run_special(const machine *m, const vm_instruction *instruction, int padded) {
+static void run_special(machine *m, const vm_instruction *instruction, int padded) {
     const vm_job *job = m->job;
     void *result = m->operands[instruction->result];
     const void *a = m->operands[instruction->operands[0]];
@@ -118,7 +126,7 @@ static void run_special(const machine *m, const vm_instruction *instruction, int
         fill_group(result, (uint32_t)job->count);
         break;
     case VM_ROW:
-        m->sweeps->number_rows(result, m->first, padded);
+        m->sweeps->number_rows(result, m->block.first, padded);
         break;
     case VM_GATHER:
         m->sweeps->gather(result, job->sources[n], job->count - 1, a, padded);
@@ -130,18 +138,17 @@ static void run_special(const machine *m, const vm_instruction *instruction, int
         fill_group(result, (uint32_t)job->tables[n].count);
         break;
     case VM_CALL:
-        call_native(m, &job->program->calls.items[n], padded);
+        call_native(m, &job->program->calls.items[n]);
         break;
     default:
         kill_rows(m, a);
     }
 }
 
-static void run_code(const machine *m, const vm_code *code) {
+static void run_code(machine *m, const vm_code *code) {
     void *const *operands = m->operands;
-    const int padded = ROUND_UP(m->count, VM_GROUP);
-    const vm_instruction *suspect = code->items;
-    int64_t iterations = 0;
+    const int padded = ROUND_UP(m->block.rows, VM_GROUP);
+    loop_budget budget = {0};
 
     for (int next = 0; next < code->count;) {
         const vm_instruction *instruction = &code->items[next++];
@@ -151,21 +158,15 @@ static void run_code(const machine *m, const vm_code *code) {
             next = (int)(m->sweeps->run(instruction, code->items + code->count, operands, padded) -
                          code->items);
         } else if (instruction->opcode == VM_SKIP) {
-            if (!m->sweeps->any_set(operands[in[0]], instruction->uniforms ? 1 : m->count))
+            if (!m->sweeps->any_set(operands[in[0]], instruction->uniforms ? 1 : m->block.rows))
                 next = (int)instruction->immediate;
         } else if (instruction->opcode == VM_REPEAT) {
             int weight = 1 + (next - (int)instruction->immediate) / INSTRUCTIONS_A_ROUND;
-            next = (int)instruction->immediate;
-
-            // A loop that ends may use up the budget inside one that does not. So the blame goes
-            // to the outermost that went round in the budget's second half.
-            if (iterations <= m->job->max_iterations / 2 || instruction > suspect)
-                suspect = instruction;
-            iterations += weight;
-            if (iterations > m->job->max_iterations) {
-                atomic_store(&m->all->endless_loop, suspect->operands[0] + 1);
+            if (!spend_round(&budget, m->job->max_iterations, in[0], next, weight)) {
+                m->block.endless_loop = budget.suspect + 1;
                 return;
             }
+            next = (int)instruction->immediate;
         } else {
             run_special(m, instruction, padded);
         }
@@ -175,6 +176,12 @@ static void run_code(const machine *m, const vm_code *code) {
 // Each worker computes the uniforms for itself, which is quicker than waiting for one to do it.
 static void prepare(machine *m) {
     const vm_program *program = m->job->program;
+    if (program->kernel) {
+        m->block.rows = 1;
+        program->kernel->prepare(&m->block);
+        return;
+    }
+
     uint32_t *rows = (uint32_t *)((char *)m->operands + table_size(program));
     void **operand = m->operands + program->columns.count;
 
@@ -183,49 +190,103 @@ static void prepare(machine *m) {
     for (int i = 0; i < program->register_count; i++, rows += REGISTER_ROWS)
         *operand++ = rows;
 
-    m->count = VM_GROUP;
+    m->block.rows = VM_GROUP;
     run_code(m, &program->prologue);
 }
 
-static void run_block(machine *m) {
+static void interpret_block(machine *m) {
     const vm_job *job = m->job;
     for (int i = 0; i < job->program->columns.count; i++) {
         vm_column bound = job->program->columns.items[i];
         uint32_t *column = (bound.is_target ? job->targets : job->sources)[bound.column];
-        m->operands[i] = column + m->first;
+        m->operands[i] = column + m->block.first;
     }
 
     run_code(m, &job->program->body);
     kill_non_finite_rows(m);
 }
 
+// A kernel looks for faults in what it stores, but an earlier pass may have left others.
+static bool stores_all_watched(const vm_job *job) {
+    for (int i = 0; i < job->watched_count; i++)
+        if (job->watched[i] >= 64 || !(job->program->stored_floats >> job->watched[i] & 1))
+            return false;
+    return true;
+}
+
+static void run_kernel(machine *m) {
+    m->block.killed = NULL;
+    m->block.may_have_faults = false;
+    m->job->program->kernel->run(&m->block);
+    if (m->block.killed)
+        kill_rows(m, m->block.killed);
+    if (m->block.may_have_faults || !stores_all_watched(m->job))
+        kill_non_finite_rows(m);
+}
+
+static machine start_machine(const mote_context *context, const vm_job *job, int worker) {
+    void *scratch = worker_scratch(context, worker);
+    return (machine){.block = {.inputs = job->inputs,
+                               .tables = job->tables,
+                               .sources = job->sources,
+                               .targets = job->targets,
+                               .count = job->count,
+                               .max_iterations = job->max_iterations,
+                               .scratch = scratch,
+                               .call = call_library},
+                     .job = job,
+                     .simd = context->desc.simd,
+                     .sweeps = LANES_CHOOSE(context->desc.simd, mote_vm_sweeps),
+                     .operands = scratch};
+}
+
+static void run_rows(machine *m, int first, int end) {
+    for (; first < end && !m->block.endless_loop; first += VM_BLOCK) {
+        m->block.first = first;
+        m->block.rows = MIN(VM_BLOCK, end - first);
+        if (m->job->program->kernel)
+            run_kernel(m);
+        else
+            interpret_block(m);
+    }
+}
+
 static void run_chunk(void *argument, int chunk, int worker) {
     shared *all = argument;
-    machine m = {
-        .all = all,
-        .job = all->job,
-        .sweeps = LANES_CHOOSE(all->context->desc.simd, mote_vm_sweeps),
-        .operands = worker_scratch(all->context, worker),
-    };
+    if (atomic_load(&all->endless_loop))
+        return;
+
+    machine m = start_machine(all->context, all->job, worker);
     if (!all->prepared[worker]) {
         prepare(&m);
         all->prepared[worker] = true;
     }
 
     int first = all->job->first + chunk * CHUNK;
-    int end = MIN(first + CHUNK, all->job->end);
-    for (m.first = first; m.first < end && !atomic_load(&all->endless_loop); m.first += VM_BLOCK) {
-        m.count = MIN(VM_BLOCK, end - m.first);
-        run_block(&m);
-    }
+    run_rows(&m, first, MIN(first + CHUNK, all->job->end));
+    if (m.killed)
+        atomic_fetch_add(&all->killed, m.killed);
+    if (m.non_finite)
+        atomic_fetch_add(&all->non_finite, m.non_finite);
+    if (m.block.endless_loop)
+        atomic_store(&all->endless_loop, m.block.endless_loop);
+}
+
+static vm_outcome outcome(const vm_job *job, int killed, int non_finite, int endless_loop) {
+    const place *loops = job->program->function.loops;
+    return (vm_outcome){killed, non_finite, endless_loop ? &loops[endless_loop - 1] : NULL};
 }
 
 vm_outcome mote_vm_run(const mote_context *context, const vm_job *job) {
+    if (job->end - job->first <= CHUNK || context->desc.threads == 1) {
+        machine m = start_machine(context, job, 0);
+        prepare(&m);
+        run_rows(&m, job->first, job->end);
+        return outcome(job, m.killed, m.non_finite, m.block.endless_loop);
+    }
+
     shared all = {.context = context, .job = job};
     mote_parallel_for(context, DIVIDE_UP(job->end - job->first, CHUNK), run_chunk, &all);
-
-    int loop = atomic_load(&all.endless_loop);
-    return (vm_outcome){.killed = atomic_load(&all.killed),
-                        .non_finite = atomic_load(&all.non_finite),
-                        .endless_loop = loop ? &job->program->function.loops[loop - 1] : NULL};
+    return outcome(job, atomic_load(&all.killed), atomic_load(&all.non_finite),
+                   atomic_load(&all.endless_loop));
 }

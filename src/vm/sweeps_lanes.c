@@ -166,12 +166,8 @@ static void number_rows(void *result, int first, int count) {
 }
 
 static void gather(void *result, const void *column, int last_row, const void *rows, int count) {
-    vint last = vi_set(last_row);
-    for (int i = 0; i < count; i += LANE_COUNT) {
-        vint row = vi_load(AT(rows, i));
-        row = vi_select(unsigned_less(row, last), row, last);
-        vi_store((uint32_t *)result + i, vi_gather(column, row));
-    }
+    for (int i = 0; i < count; i += LANE_COUNT)
+        vi_store((uint32_t *)result + i, gather_within(column, last_row, vi_load(AT(rows, i))));
 }
 
 static uint32_t group_bits(const void *masks) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/ir.h"
+#include "mote/kernel.h"
 
 #include <stdatomic.h>
 
@@ -20,16 +21,16 @@ vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *
 // A copy, in `memory`, of the function that it was assembled from.
 bool mote_vm_function(const vm_program *program, arena *memory, ir_function *function);
 
+// From now on the program runs as this native code, which was generated from its function.
+void mote_vm_use_kernel(vm_program *program, const mote_kernel *kernel);
+
 // The scratch that each worker needs, for mote_reserve_scratch.
 size_t mote_vm_scratch_size(const vm_program *program);
 
 // The instructions that run for each point.
 int mote_vm_length(const vm_program *program);
 
-typedef struct vm_table {
-    const void *words;
-    int count;
-} vm_table;
+typedef mote_kernel_table vm_table;
 
 typedef struct vm_job {
     const vm_program *program;
@@ -55,4 +56,5 @@ typedef struct vm_outcome {
     const place *endless_loop; // if not NULL, the job stopped part of the way
 } vm_outcome;
 
+// The caller has entered the float mode.
 vm_outcome mote_vm_run(const mote_context *context, const vm_job *job);
