@@ -1,5 +1,7 @@
-// `mote bench`: times a scene's steps.
+// `mote bench`: times a scene's steps, and says which of their parts cost what.
 #include "cli.h"
+
+#include "mote/profile.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +19,22 @@ static long long count_points(const session *s) {
     return count;
 }
 
+static void print_costs(const mote_sim *sim, long long steps, double total) {
+    static const char *const kinds[] = {[MOTE_COST_BIRTHS] = "",
+                                        [MOTE_COST_SOLVER] = "solver: ",
+                                        [MOTE_COST_PASS] = "pass: ",
+                                        [MOTE_COST_DEATHS] = ""};
+
+    const char *system = NULL;
+    const mote_cost *cost;
+    for (int i = 0; (cost = mote_sim_cost(sim, i)); i++) {
+        if (cost->system != system)
+            printf("\n%s\n", system = cost->system);
+        printf("%10.3f ms %5.1f%%  %s%s\n", 1e3 * cost->seconds / (double)steps,
+               100 * cost->seconds / total, kinds[cost->kind], cost->name);
+    }
+}
+
 static void print_times(const session *s, double *times, long long steps, double points_moved) {
     double total = 0;
     for (long long i = 0; i < steps; i++)
@@ -31,9 +49,14 @@ static void print_times(const session *s, double *times, long long steps, double
            1e3 * times[0], 1e3 * times[steps / 2], 1e3 * times[steps * 99 / 100]);
     printf("%.1f million points a second, %.1f times real time\n", 1e-6 * points_moved / total,
            mote_sim_time(s->sim) / total);
+    print_costs(s->sim, steps, total);
 }
 
 static int time_steps(const session *s, long long steps) {
+    mote_error error;
+    if (!mote_sim_profile(s->sim, clock_seconds, &error))
+        return report(&error);
+
     double *times = malloc((size_t)steps * sizeof *times);
     if (!times)
         return fail("out of memory");
@@ -41,7 +64,6 @@ static int time_steps(const session *s, long long steps) {
     int status = EXIT_OK;
     double points_moved = 0;
     for (long long i = 0; i < steps && status == EXIT_OK; i++) {
-        mote_error error;
         double start = clock_seconds();
         status = mote_sim_step(s->sim, &error) ? EXIT_OK : report(&error);
         times[i] = clock_seconds() - start;

@@ -1,0 +1,35 @@
+// Charges a sim's time to its births, solvers, passes and deaths, lap by lap.
+#pragma once
+
+#include "mote/profile.h"
+
+// A system's costs, as pointers into the profile's.
+typedef struct system_costs {
+    mote_cost *births;
+    mote_cost **solvers; // by their index
+    mote_cost **passes;  // of its step
+    mote_cost *deaths;
+} system_costs;
+
+typedef struct profile {
+    double (*clock)(void); // NULL unless it is running
+    double lap_start;
+    mote_cost *costs;
+    int cost_count;
+    system_costs *systems;
+} profile;
+
+// Adds the time since the last lap to `cost`, unless that is NULL.
+void mote_end_lap(profile *running, mote_cost *cost);
+
+static inline void start_laps(profile *laps) {
+    if (laps->clock)
+        mote_end_lap(laps, NULL);
+}
+
+// `field` is one of system_costs.
+#define CHARGE(sim, group, field)                                                   \
+    ((sim)->profile.clock                                                           \
+         ? mote_end_lap(&(sim)->profile,                                            \
+                        (sim)->profile.systems[(group) - (sim)->populations].field) \
+         : (void)0)
