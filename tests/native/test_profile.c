@@ -7,7 +7,7 @@
     ONE_SYSTEM "    substeps: 2\n"                                        \
                "    emit: [box: {count: 30, rate: 600, life: 1}]\n"       \
                "    forces: [curl: {}, nbody: {name: stars}, drag: {}]\n" \
-               "    update: [color_by_speed: {}]\n"
+               "    update: [kernel: {code: 'void main() { P.x += TDIn_P(0, 0u).x; }'}]\n"
 
 static double ticks;
 
@@ -23,10 +23,8 @@ TEST(costs_are_listed_in_order_and_each_is_charged_its_laps) {
     run_steps(&run, 3);
 
     static const mote_cost expected[] = {
-        {"s", MOTE_COST_BIRTHS, "births", 0},
-        {"s", MOTE_COST_PASS, "curl", 0},
-        {"s", MOTE_COST_SOLVER, "stars", 0},
-        {"s", MOTE_COST_PASS, "stars, drag, color_by_speed", 0},
+        {"s", MOTE_COST_BIRTHS, "births", 0},          {"s", MOTE_COST_SOLVER, "stars", 0},
+        {"s", MOTE_COST_PASS, "curl, stars, drag", 0}, {"s", MOTE_COST_PASS, "kernel", 0},
         {"s", MOTE_COST_DEATHS, "deaths", 0},
     };
     for (int i = 0; i < COUNT_OF(expected); i++) {
