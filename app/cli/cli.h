@@ -86,7 +86,7 @@ typedef struct scene_options {
     {"--seed", "S", "use this seed in place of the scene's", OPTION_INTEGER, &(o).seed, 0, UINT32_MAX}, \
     {"--threads", "N", "default: one for each core", OPTION_INTEGER, &(o).threads, 1, 256}, \
     {"--simd", "SET", "scalar, sse2, avx2 or neon; all give the same result", OPTION_TEXT, &(o).simd, 0, 0}, \
-    {"--backend", "NAME", "cpu", OPTION_TEXT, &(o).backend, 0, 0}
+    {"--backend", "NAME", "cpu, or native to use the C compiler", OPTION_TEXT, &(o).backend, 0, 0}
 // clang-format on
 
 typedef struct session {

@@ -26,10 +26,12 @@ int open_scene(session *s, const scene_options *options) {
     if (!mote_simd_name(simd))
         return misuse("--simd takes scalar, sse2, avx2 or neon, not \"%s\"", options->simd);
 
-    if (strcmp(options->backend, "native") == 0 || strcmp(options->backend, "gpu") == 0)
-        return fail("this build has only the cpu back end");
-    if (strcmp(options->backend, "cpu") != 0)
-        return misuse("--backend takes cpu, not \"%s\"", options->backend);
+    if (strcmp(options->backend, "gpu") == 0)
+        return fail("this build has only the cpu and native back ends");
+
+    bool is_native = strcmp(options->backend, "native") == 0;
+    if (!is_native && strcmp(options->backend, "cpu") != 0)
+        return misuse("--backend takes cpu or native, not \"%s\"", options->backend);
 
     int status = open_context(s, options->threads, simd);
     if (status != EXIT_OK)
@@ -38,6 +40,7 @@ int open_scene(session *s, const scene_options *options) {
     mote_scene_desc desc = mote_scene_defaults();
     desc.settings = options->settings.items;
     desc.setting_count = options->settings.count;
+    desc.native = is_native;
 
     mote_error error;
     s->effect = mote_effect_load(s->context, options->path, &desc, &error);

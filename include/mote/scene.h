@@ -16,10 +16,14 @@ typedef struct mote_scene_desc {
     // so does the name of one of the scene's own parameters.
     const char *const *settings;
     int setting_count;
+
+    // Run as machine code, with the interpreter's bits. It is built by the system's C compiler, and
+    // kept in the user's cache folder.
+    bool native;
 } mote_scene_desc;
 
 static inline mote_scene_desc mote_scene_defaults(void) {
-    mote_scene_desc desc = {sizeof desc, NULL, NULL, 0};
+    mote_scene_desc desc = {sizeof desc, NULL, NULL, 0, false};
     return desc;
 }
 

@@ -157,6 +157,8 @@ mote_effect *mote_effect_compile(mote_context *context, arena *memory, const nod
 }
 
 void mote_effect_destroy(mote_effect *effect) {
+    if (effect && effect->unload)
+        effect->unload(effect->library);
     if (effect)
         mote_arena_release(&effect->memory);
 }

@@ -72,6 +72,7 @@ typedef LIST(const struct solver_run *) solver_run_list;
 
 // Operators, fused into one sweep over memory.
 typedef struct pass {
+    const char *name;            // its operators', as "gravity, drag"; NULL if it has none
     solver_run_list solver_runs; // before the sweep
     const vm_program *program;
     const vm_program *newborn; // for rows whose dt is in the dt column; NULL if there are none
@@ -152,6 +153,10 @@ struct mote_effect {
     LIST(vm_program *) programs; // all that its systems and solvers run
     particle_system *systems;
     scene_look look;
+
+    // Of its native code, if that was loaded.
+    void *library;
+    void (*unload)(void *library);
 };
 
 // The time at which its sims start.

@@ -1,6 +1,8 @@
 // Fuses operators into passes, and cuts a pass where a gather demands it.
 #include "effect/fuser.h"
 
+#include <stdio.h>
+
 static void load(fuser *f, slot *loaded) {
     loaded->loaded = mote_ir_leaf(&f->ir, IR_LOAD, loaded->type, (uint32_t)loaded->column);
     loaded->value = loaded->loaded;
@@ -121,8 +123,28 @@ static bool assemble_pass(fuser *f, pass *ended) {
     return ended->program && (ended->newborn || !f->has_newborn);
 }
 
+static void note_name(fuser *f, const char *name) {
+    for (int i = 0; i < f->names.count; i++)
+        if (f->names.items[i] == name)
+            return;
+    f->ir.failed |= !PUSH(f->ir.memory, f->names, name);
+}
+
+static const char *join_names(fuser *f) {
+    size_t size = 0;
+    for (int i = 0; i < f->names.count; i++)
+        size += strlen(f->names.items[i]) + 2;
+
+    char *joined = size ? NEW_ARRAY(f->plan->compiler->memory, char, size) : NULL;
+    f->ir.failed |= size && !joined;
+    for (size_t i = 0, at = 0; joined && i < (size_t)f->names.count; i++)
+        at += (size_t)snprintf(joined + at, size - at, "%s%s", i ? ", " : "", f->names.items[i]);
+    f->names.count = 0;
+    return joined;
+}
+
 static void end_pass(fuser *f, bool is_last) {
-    pass ended = {.solver_runs = f->solver_runs};
+    pass ended = {.name = join_names(f), .solver_runs = f->solver_runs};
     f->solver_runs = (solver_run_list){0};
     add_stores(f, &ended, is_last);
     f->ir.failed = f->ir.failed || !assemble_pass(f, &ended) ||
@@ -210,6 +232,7 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
         lower_operator(f, op);
         if (!f->needs_cut) {
             warn_of_moving_twice(f, op, before);
+            note_name(f, op->name);
             return;
         }
 

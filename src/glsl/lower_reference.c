@@ -42,7 +42,8 @@ reference mote_lower_element(lowering *l, reference array, int size, ir_value in
     if (index_type == SCALAR_UINT)
         index = ir_select(ir, ir_binary(ir, IR_UINT_LESS, index, last), index, last);
     else
-        index = ir_binary(ir, IR_INT_MIN, ir_binary(ir, IR_INT_MAX, index, ir_int(ir, 0)), last);
+        index =
+            ir_binary(ir, IR_SIGNED_MIN, ir_binary(ir, IR_SIGNED_MAX, index, ir_int(ir, 0)), last);
     if (ir_is_constant(ir, index))
         return part(l, array, (int)ir_at(ir, index)->immediate * size, NULL, size);
 

@@ -3,6 +3,7 @@
 
 #include "io/map.h"
 #include "io/mesh.h"
+#include "io/native.h"
 #include "io/path.h"
 #include "io/points.h"
 #include "io/text.h"
@@ -128,6 +129,10 @@ mote_effect *mote_load_scene(mote_context *context, const char *path, const mote
         scene ? mote_effect_compile(context, &memory, scene, &mote_file_assets, fuse) : NULL;
 
     mote_arena_release(&memory);
+    if (effect && wanted.native && !mote_compile_native(effect, &failure)) {
+        mote_effect_destroy(effect);
+        effect = NULL;
+    }
     if (!effect && error)
         *error = failure;
     return effect;

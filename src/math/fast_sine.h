@@ -42,10 +42,19 @@ FORCE_INLINE vfloat fold_angle(vfloat angle, vint *excess) {
     return vf_from_bits(vi_xor(vf_bits(rest), signs));
 }
 
+// These are rarely needed, and so stay out of line.
+NEVER_INLINE vfloat mend_sine(vfloat angle, vfloat sine, vint excess) {
+    return vf_select(is_huge(excess), vf_sin(angle), sine);
+}
+
+NEVER_INLINE vfloat mend_cosine(vfloat angle, vfloat cosine, vint excess) {
+    return vf_select(is_huge(excess), vf_cos(angle), cosine);
+}
+
 FORCE_INLINE vfloat vf_fast_sin(vfloat angle) {
     vint excess = vi_set(0);
     vfloat sine = sin_of_rest(fold_angle(angle, &excess));
-    return vi_lane_bits(is_huge(excess)) ? vf_select(is_huge(excess), vf_sin(angle), sine) : sine;
+    return RARELY(vi_lane_bits(is_huge(excess))) ? mend_sine(angle, sine, excess) : sine;
 }
 
 FORCE_INLINE vfloat vf_fast_cos(vfloat angle) {
@@ -56,6 +65,5 @@ FORCE_INLINE vfloat vf_fast_cos(vfloat angle) {
     vint excess = vi_set(0);
     vfloat rest = rest_of_half_turns(angle, &signs, &excess);
     vfloat cosine = vf_flip(vf_polynomial(vf_mul(rest, rest), terms, COUNT_OF(terms)), signs);
-    return vi_lane_bits(is_huge(excess)) ? vf_select(is_huge(excess), vf_cos(angle), cosine)
-                                         : cosine;
+    return RARELY(vi_lane_bits(is_huge(excess))) ? mend_cosine(angle, cosine, excess) : cosine;
 }

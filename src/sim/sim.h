@@ -5,6 +5,7 @@
 #include "mote/math/clock.h"
 #include "mote/sim.h"
 #include "sim/births.h"
+#include "sim/profile.h"
 
 typedef struct solver_state {
     char *own;    // its kind's struct
@@ -41,6 +42,7 @@ struct mote_sim {
     arena memory; // holds all but the columns, the sim itself included
     uint32_t *inputs;
     vm_table *tables;
+    profile profile;
     population *populations; // one for each system
     int64_t steps;           // below 0 while it warms up
     time_span now;           // the substep that a system is taking

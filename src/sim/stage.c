@@ -1,4 +1,5 @@
 // Runs a stage's passes over a system's columns.
+#include "effect/solver.h"
 #include "sim/sim.h"
 
 const vm_table *mote_find_tables(mote_sim *sim) {
@@ -31,9 +32,6 @@ static void run(mote_sim *sim, population *group, vm_job *job) {
 }
 
 static void run_pass(mote_sim *sim, population *group, const pass *fused, vm_job job, int newborn) {
-    for (int i = 0; i < fused->solver_runs.count; i++)
-        mote_run_solver(sim, group, fused->solver_runs.items[i], job.first, newborn);
-
     memcpy(group->targets, group->columns, group->system->all_columns * sizeof *group->targets);
     for (int i = 0; i < fused->swaps.count; i++)
         group->targets[fused->swaps.items[i].column] = group->columns[fused->swaps.items[i].spare];
@@ -57,7 +55,15 @@ static void run_pass(mote_sim *sim, population *group, const pass *fused, vm_job
 
 void mote_run_rows(mote_sim *sim, population *group, const stage *passes, int first, int end,
                    int newborn) {
+    bool is_step = passes == &group->system->step;
     for (int i = 0; i < passes->passes.count; i++) {
+        const pass *fused = &passes->passes.items[i];
+        for (int k = 0; k < fused->solver_runs.count; k++) {
+            mote_run_solver(sim, group, fused->solver_runs.items[k], first, newborn);
+            if (is_step)
+                CHARGE(sim, group, solvers[fused->solver_runs.items[k]->of->index]);
+        }
+
         bool is_last = i == passes->passes.count - 1;
         vm_job job = {
             .inputs = sim->inputs,
@@ -72,7 +78,9 @@ void mote_run_rows(mote_sim *sim, population *group, const stage *passes, int fi
             .watched = passes->watched.items,
             .watched_count = is_last ? passes->watched.count : 0,
         };
-        run_pass(sim, group, &passes->passes.items[i], job, newborn);
+        run_pass(sim, group, fused, job, newborn);
+        if (is_step)
+            CHARGE(sim, group, passes[i]);
     }
 }
 

@@ -58,13 +58,17 @@ static void substep(mote_sim *sim, population *group) {
     mote_emit(sim, group);
     settle_newborn(sim, group, older);
     mote_note_starts(group);
+    CHARGE(sim, group, births);
     mote_run_stage(sim, group, &group->system->step, 0, join_newborn(sim, group, older));
     if (group->system->events.heard && !sim->endless_loop)
         mote_announce_step(sim, group, older);
 
     mote_remove_dead(sim, group);
-    if (group->system->emitters.items[0].schedule.respawns)
+    CHARGE(sim, group, deaths);
+    if (group->system->emitters.items[0].schedule.respawns) {
         respawn(sim, group);
+        CHARGE(sim, group, births);
+    }
 }
 
 static void begin_step(mote_sim *sim) {
@@ -136,6 +140,7 @@ static bool move_on(mote_sim *sim, int64_t steps, double ahead, float blend, mot
     float_mode hosts = float_mode_enter();
     forget_events(sim);
     mote_plan_motion(sim, (double)steps + ahead);
+    start_laps(&sim->profile);
     for (; steps > 0 && !sim->endless_loop; steps--)
         step(sim);
 

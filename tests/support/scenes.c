@@ -18,6 +18,7 @@ const char *scene_text(const char *format, ...) {
 static void load(running *run, const char *text, const run_setup *setup, mote_error *error) {
     mote_scene_desc desc = mote_scene_defaults();
     desc.text = text;
+    desc.native = setup->native;
     desc.settings = setup->settings;
     while (desc.setting_count < COUNT_OF(setup->settings) && setup->settings[desc.setting_count])
         desc.setting_count++;

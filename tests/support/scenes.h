@@ -18,6 +18,7 @@ typedef struct run_setup {
     int threads; // 0 is one
     mote_simd simd;
     bool unfused;
+    bool native;
     const char *path; // "scene.yaml" if NULL; with no text, the file is read
     const char *settings[4];
     const mote_sim_desc *sim;
