@@ -1,0 +1,16 @@
+# `mote view`, which sees only the public headers. It draws with GL too if libmote_gl is built.
+
+mote_optional_part(MOTE_VIEWER sdl2)
+pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(mote_viewer OBJECT ${sources})
+target_include_directories(mote_viewer PRIVATE ../cli)
+target_compile_definitions(mote_viewer PRIVATE SDL_MAIN_HANDLED)
+target_link_libraries(mote_viewer PRIVATE mote_io PkgConfig::SDL)
+if(TARGET mote_gl)
+  target_compile_definitions(mote_viewer PRIVATE MOTE_HAS_GL)
+endif()
+
+target_link_libraries(mote_cli PRIVATE mote_viewer)
+target_compile_definitions(mote_cli PRIVATE MOTE_HAS_VIEWER)

@@ -1,0 +1,153 @@
+// The keys, and what they do. The help panel lists the same table.
+#include "viewer.h"
+
+#include "mote/image_io.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static double stride(const viewer *v) {
+    return v->hand.is_shifted ? mote_effect_describe(v->now.run.effect)->step_rate : 1;
+}
+
+static void step_on(viewer *v) {
+    step_by(v, stride(v));
+}
+
+static void step_back(viewer *v) {
+    step_by(v, -stride(v));
+}
+
+static void restart(viewer *v) {
+    if (restart_sim(v))
+        go_to(v, 0);
+}
+
+static void toggle_loop(viewer *v) {
+    v->clock.loops = !v->clock.loops;
+    show_notice(v, v->clock.loops ? "Looping at the scene's end" : "Playing on past the end");
+}
+
+static void reset_camera(viewer *v) {
+    v->has_own_camera = false;
+    v->now.image.is_current = false;
+}
+
+// In the quotes of a POSIX shell, where it needs any.
+static void print_flag(const char *setting, int *count) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.=+-";
+    const char *quote = setting[strspn(setting, plain)] ? "'" : "";
+    printf("%s--set %s", (*count)++ > 0 ? " " : "", quote);
+    for (; *setting; setting++)
+        printf(*setting == '\'' ? "'\\%c'" : "%c", *setting);
+    printf("%s", quote);
+}
+
+static void print_vector(const char *name, mote_vec3 value, int *count) {
+    char setting[SETTING_SIZE];
+    snprintf(setting, sizeof setting, "camera.%s=[%g, %g, %g]", name, value.x, value.y, value.z);
+    print_flag(setting, count);
+}
+
+// The whole camera is replaced, as the scene's may be one that moves.
+static void print_camera(const mote_camera *camera, int *count) {
+    bool is_flat = camera->projection == MOTE_PROJECTION_ORTHOGRAPHIC;
+    char setting[SETTING_SIZE];
+    snprintf(setting, sizeof setting,
+             is_flat ? "camera={projection: orthographic, height: %g}" : "camera={fov: %g}",
+             is_flat ? camera->height : camera->fov);
+    print_flag(setting, count);
+    print_vector("position", camera->position, count);
+    print_vector("target", camera->target, count);
+    print_vector("up", camera->up, count);
+}
+
+static void print_flags(viewer *v) {
+    int count = 0;
+    for (int i = 0; i < v->options->settings.count; i++)
+        print_flag(v->options->settings.items[i], &count);
+    for (int i = 0; i < v->now.knobs.count; i++) {
+        char setting[SETTING_SIZE];
+        format_setting(&v->now.knobs.items[i], setting);
+        if (is_turned(&v->now.knobs.items[i]))
+            print_flag(setting, &count);
+    }
+    if (v->has_own_camera)
+        print_camera(&v->camera, &count);
+
+    printf("\n");
+    fflush(stdout);
+    show_notice(v, count > 0 ? "Printed the --set flags" : "Nothing differs from the scene");
+}
+
+static void name_screenshot(const viewer *v, char *path, size_t size) {
+    const char *name = scene_name(v);
+    int stem = (int)(strrchr(name, '.') ? (size_t)(strrchr(name, '.') - name) : strlen(name));
+    struct stat taken;
+    int number = 1;
+    do
+        snprintf(path, size, "%.*s-%03d.png", SDL_min(stem, 200), name, number++);
+    while (stat(path, &taken) == 0);
+}
+
+static void save_screenshot(viewer *v) {
+    mote_image image = {.format = MOTE_PIXEL_RGB8};
+    SDL_GetRendererOutputSize(v->screen.renderer, &image.width, &image.height);
+    void *pixels = malloc((size_t)image.width * image.height * 3);
+    image.pixels = pixels;
+
+    char path[256];
+    name_screenshot(v, path, sizeof path);
+    mote_error error = {.message = "the window's pixels cannot be read"};
+    bool saved = pixels &&
+                 paint_picture(&v->now.image, &v->screen, v->now.run.sim,
+                               v->has_own_camera ? &v->camera : NULL, &error) &&
+                 SDL_RenderReadPixels(v->screen.renderer, NULL, SDL_PIXELFORMAT_RGB24, pixels,
+                                      3 * image.width) == 0 &&
+                 mote_image_save(v->now.run.context, &image, path, &error);
+    notify(v, saved ? "Saved %s" : "No screenshot: %s", saved ? path : error.message);
+    free(pixels);
+}
+
+static void toggle_panels(viewer *v) {
+    v->shows_panels = !v->shows_panels;
+}
+
+static void toggle_help(viewer *v) {
+    v->shows_help = !v->shows_help;
+}
+
+static void leave(viewer *v) {
+    v->is_done = !v->shows_help;
+    v->shows_help = false;
+}
+
+const key_binding key_bindings[] = {
+    {{SDLK_SPACE}, "Space", "Pause or play", toggle_pause},
+    {{SDLK_RIGHT}, "Right", "A step on; with Shift, a second", step_on},
+    {{SDLK_LEFT}, "Left", "A step back; with Shift, a second", step_back},
+    {{SDLK_r, SDLK_HOME}, "R", "Restart", restart},
+    {{SDLK_l}, "L", "Loop at the scene's end", toggle_loop},
+    {{SDLK_c}, "C", "Back to the scene's camera", reset_camera},
+    {{SDLK_p}, "P", "Print the sliders and the camera as --set flags", print_flags},
+    {{SDLK_s}, "S", "Save a screenshot", save_screenshot},
+    {{SDLK_TAB}, "Tab", "Hide or show the panels", toggle_panels},
+    {{SDLK_h, SDLK_F1, SDLK_SLASH}, "H", "This help", toggle_help},
+    {{SDLK_ESCAPE, SDLK_q}, "Esc", "Quit", leave},
+    {{0}, NULL, NULL, NULL},
+};
+
+void press_key(viewer *v, const SDL_KeyboardEvent *key) {
+    SDL_Keycode code = key->keysym.sym;
+    bool repeats = code == SDLK_RIGHT || code == SDLK_LEFT;
+    if (code == SDLK_UNKNOWN || (key->repeat && !repeats) ||
+        key->keysym.mod & (KMOD_ALT | KMOD_GUI))
+        return;
+
+    for (const key_binding *each = key_bindings; each->label; each++)
+        for (int i = 0; i < COUNT_OF(each->keys); i++)
+            if (each->keys[i] == code)
+                each->act(v);
+}

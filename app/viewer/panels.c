@@ -1,0 +1,127 @@
+// Paints all that lies over the picture: the timeline, errors, notices and the help.
+#include "viewer.h"
+
+#include "font.h"
+
+#include <string.h>
+
+#define TIMELINE_HEIGHT 32
+#define HELP_WIDTH 520
+#define HELP_INDENT (16 * GLYPH_WIDTH)
+#define WIDEST_MESSAGE 860
+
+const char *scene_name(const viewer *v) {
+    const char *slash = strrchr(v->options->path, '/');
+    return slash ? slash + 1 : v->options->path;
+}
+
+SDL_Rect timeline_box(const viewer *v) {
+    return (SDL_Rect){MARGIN, v->screen.height - MARGIN - TIMELINE_HEIGHT,
+                      v->screen.width - 2 * MARGIN, TIMELINE_HEIGHT};
+}
+
+SDL_Rect timeline_track(const viewer *v) {
+    SDL_Rect box = timeline_box(v);
+    return (SDL_Rect){box.x + 112, box.y + box.h / 2 - 2, SDL_max(box.w - 112 - 72, 1), 4};
+}
+
+static void paint_button(const viewer *v, int x, int middle) {
+    for (int i = 0; i < 11; i++) {
+        int half = v->clock.is_playing ? (i < 4 || i > 6) * 6 : (12 - i) / 2;
+        paint_box(&v->screen, (SDL_Rect){x + i, middle - half, 1, 2 * half}, COLOR_TEXT);
+    }
+}
+
+static int along_track(const viewer *v, double time) {
+    return v->clock.length > 0 ? (int)(timeline_track(v).w * SDL_min(time / v->clock.length, 1))
+                               : 0;
+}
+
+static void paint_timeline(const viewer *v) {
+    const window *w = &v->screen;
+    SDL_Rect box = timeline_box(v);
+    SDL_Rect track = timeline_track(v);
+    paint_round_box(w, box, COLOR_PANEL);
+    paint_button(v, box.x + 14, box.y + box.h / 2);
+
+    char time[32];
+    snprintf(time, sizeof time, "%7.2f s", v->clock.time);
+    paint_text(w, box.x + 32, box.y + 10, 10 * GLYPH_WIDTH, COLOR_TEXT, time);
+    paint_text(w, track.x + track.w + 18, box.y + 10, 6 * GLYPH_WIDTH, COLOR_DIM, "H help");
+
+    SDL_Rect reached = {track.x, track.y, along_track(v, mote_sim_time(v->now.run.sim)), track.h};
+    paint_box(w, track, COLOR_FIELD + 0x10);
+    paint_box(w, reached, COLOR_FILL | 0xc0);
+    paint_round_box(w, (SDL_Rect){track.x + along_track(v, v->clock.time) - 4, track.y - 6, 8, 16},
+                    COLOR_TEXT);
+}
+
+// Above `bottom`, with a stripe of its colour. Gives the bottom for the next.
+static int paint_message(const viewer *v, int bottom, uint32_t color, const char *text) {
+    int beside = v->shows_panels && v->now.knobs.count > 0 ? sliders_box(v).w + MARGIN : 0;
+    int room = v->screen.width - 2 * MARGIN - 3 * PADDING;
+    room = SDL_min(room - (room > 2 * beside ? beside : 0), WIDEST_MESSAGE);
+    room = SDL_min(room, text_width(text));
+
+    int height = paint_paragraph(NULL, 0, 0, room, 0, text) + PADDING + 4;
+    SDL_Rect box = {MARGIN, bottom - height, room + 3 * PADDING, height};
+    paint_round_box(&v->screen, box, COLOR_PANEL | 0xf0);
+    paint_box(&v->screen, (SDL_Rect){box.x + 7, box.y + 8, 2, box.h - 16}, color);
+    paint_paragraph(&v->screen, box.x + 2 * PADDING, box.y + PADDING, room,
+                    color == COLOR_ERROR ? color : COLOR_TEXT, text);
+    return box.y - MARGIN / 2;
+}
+
+static void paint_messages(const viewer *v) {
+    int bottom = v->shows_panels ? timeline_box(v).y - MARGIN : v->screen.height - MARGIN;
+    char text[MOTE_ERROR_TEXT_SIZE];
+    if (v->error.status != MOTE_OK)
+        bottom =
+            paint_message(v, bottom, COLOR_ERROR, mote_error_format(&v->error, text, sizeof text));
+    if (v->notice[0])
+        paint_message(v, bottom, COLOR_ACCENT, v->notice);
+}
+
+static void paint_help_line(const viewer *v, SDL_Point *pen, const char *label, const char *help) {
+    paint_text(&v->screen, pen->x, pen->y, HELP_INDENT, COLOR_ACCENT, label);
+    paint_text(&v->screen, pen->x + HELP_INDENT, pen->y, HELP_WIDTH, COLOR_TEXT, help);
+    pen->y += LINE_HEIGHT + 2;
+}
+
+static void paint_help(const viewer *v) {
+    const char *const gestures[][2] = {
+        {"Drag", mouse_parameter(v) ? "Move the scene's `mouse`" : "Orbit"},
+        {"Right drag", "Orbit"},
+        {"Shift drag", "Pan; so does the middle button"},
+        {"Wheel", "Zoom"},
+        {"Drag a slider", "Change it; with Shift, finely"},
+        {"Right click one", "Back to the scene's value"},
+        {"Save a file", "Reload the scene"},
+    };
+    int lines = COUNT_OF(gestures) + 1;
+    for (const key_binding *each = key_bindings; each->label; each++)
+        lines++;
+
+    int height = lines * (LINE_HEIGHT + 2) + 3 * PADDING;
+    SDL_Rect box = {SDL_max(v->screen.width - HELP_WIDTH, 0) / 2,
+                    SDL_max(v->screen.height - height, 0) / 2, HELP_WIDTH, height};
+    SDL_Point pen = {box.x + 2 * PADDING, box.y + 2 * PADDING};
+    paint_round_box(&v->screen, box, COLOR_PANEL | 0xf0);
+
+    for (int i = 0; i < COUNT_OF(gestures); i++)
+        paint_help_line(v, &pen, gestures[i][0], gestures[i][1]);
+    paint_help_line(v, &pen, "", "");
+    for (const key_binding *each = key_bindings; each->label; each++)
+        paint_help_line(v, &pen, each->label, each->help);
+}
+
+void paint_panels(const viewer *v) {
+    if (v->shows_panels) {
+        paint_numbers(v);
+        paint_sliders(v);
+        paint_timeline(v);
+    }
+    paint_messages(v);
+    if (v->shows_help)
+        paint_help(v);
+}

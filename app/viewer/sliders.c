@@ -1,0 +1,208 @@
+// The panel of sliders: where each lies, and how it looks.
+#include "viewer.h"
+
+#include "font.h"
+#include "mote/math/scalar.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PANEL_WIDTH 312
+#define FIELDS_WIDTH 180
+#define ROW_HEIGHT 22
+#define GAP 3
+#define TIP_WIDTH 300
+
+// Walks down the panel's rows. A heading is a row of the knob that follows it.
+typedef struct row {
+    const viewer *v;
+    knob *of;
+    bool is_heading;
+    int y;
+} row;
+
+static bool same_owner(const knob *a, const knob *b) {
+    return owner_length(a) == owner_length(b) &&
+           strncmp(a->parameter->name, b->parameter->name, owner_length(a)) == 0;
+}
+
+static row first_row(const viewer *v) {
+    const knob_set *knobs = &v->now.knobs;
+    return (row){v, knobs->count > 0 ? knobs->items : NULL, true, MARGIN + PADDING / 2 - v->scroll};
+}
+
+static void next_row(row *at) {
+    const knob *end = at->v->now.knobs.items + at->v->now.knobs.count;
+    const knob *last = at->of;
+    at->y += ROW_HEIGHT;
+    if (at->is_heading && !last->is_folded) {
+        at->is_heading = false;
+        return;
+    }
+
+    do
+        at->of++;
+    while (at->is_heading && at->of < end && same_owner(at->of, last));
+    at->of = at->of < end ? at->of : NULL;
+    at->is_heading = at->of && !same_owner(at->of, last);
+}
+
+static int content_height(const viewer *v) {
+    row at = first_row(v);
+    while (at.of)
+        next_row(&at);
+    return v->now.knobs.count > 0 ? at.y - first_row(v).y + PADDING : 0;
+}
+
+SDL_Rect sliders_box(const viewer *v) {
+    int room = timeline_box(v).y - 2 * MARGIN;
+    return (SDL_Rect){v->screen.width - MARGIN - PANEL_WIDTH, MARGIN, PANEL_WIDTH,
+                      SDL_min(content_height(v), room)};
+}
+
+void scroll_sliders(viewer *v, int points) {
+    int most = content_height(v) - sliders_box(v).h;
+    v->scroll = SDL_max(SDL_min(v->scroll + points, most), 0);
+}
+
+int field_width(const knob *k) {
+    return (FIELDS_WIDTH + GAP) / k->parameter->count - GAP;
+}
+
+static SDL_Rect field_box(const row *at, int component) {
+    int left = at->v->screen.width - MARGIN - PADDING - FIELDS_WIDTH;
+    return (SDL_Rect){left + component * (field_width(at->of) + GAP), at->y + 2,
+                      field_width(at->of), ROW_HEIGHT - 4};
+}
+
+knob_part knob_at(const viewer *v, SDL_Point place) {
+    SDL_Rect panel = sliders_box(v);
+    row at = first_row(v);
+    while (at.of && place.y >= at.y + ROW_HEIGHT)
+        next_row(&at);
+    if (!at.of || !SDL_PointInRect(&place, &panel))
+        return (knob_part){NULL, 0};
+
+    int component = at.of->parameter->count - 1;
+    while (component > KNOB_LABEL && place.x < field_box(&at, component).x)
+        component--;
+    return (knob_part){at.of, at.is_heading ? KNOB_HEADING : component};
+}
+
+// With as many digits as fit.
+static void format_value(const knob *k, float value, int room, char *text, size_t size) {
+    snprintf(text, size, "%s", value != 0 ? "on" : "off");
+    for (int digits = 7; digits > 0 && !is_switch(k); digits--) {
+        snprintf(text, size, "%.*g", digits, value);
+        if (text_width(text) <= room)
+            return;
+    }
+}
+
+static void paint_field(const row *at, int component, bool is_hot) {
+    const window *w = &at->v->screen;
+    const knob *k = at->of;
+    SDL_Rect box = field_box(at, component);
+    float value = k->values[component];
+    paint_round_box(w, box, COLOR_FIELD + (is_hot ? 0x14 : 0));
+
+    // The bar runs from zero, or from the end that is nearest to it.
+    int ends[2];
+    for (int i = 0; i < 2; i++)
+        ends[i] =
+            (int)((float)box.w * mote_clamp(mote_unlerp(k->low, k->high, i ? value : 0), 0, 1));
+    SDL_Rect bar = {box.x + SDL_min(ends[0], ends[1]), box.y, abs(ends[1] - ends[0]), box.h};
+    bool has_moved = value != k->written[component];
+    paint_round_box(w, bar, has_moved ? COLOR_CHANGED : COLOR_FILL);
+
+    char text[64];
+    format_value(k, value, box.w - 2, text, sizeof text);
+    bool has_unit = k->parameter->count == 1 && k->parameter->unit[0];
+    int width = text_width(text) + (has_unit ? GLYPH_WIDTH + text_width(k->parameter->unit) : 0);
+    int x = paint_text(w, box.x + SDL_max(box.w - width, 0) / 2, box.y + 3, box.w,
+                       has_moved ? COLOR_ACCENT : COLOR_TEXT, text);
+    if (has_unit)
+        paint_text(w, x + GLYPH_WIDTH, box.y + 3, box.x + box.w - x - GLYPH_WIDTH, COLOR_DIM,
+                   k->parameter->unit);
+}
+
+static uint32_t swatch_color(const knob *k) {
+    uint32_t color = 0;
+    for (int i = 0; i < 3; i++)
+        color = (color | (uint32_t)(255 * powf(mote_clamp(k->values[i], 0, 1), 1 / 2.2f))) << 8;
+    return color | 0xff;
+}
+
+static void paint_row(const row *at, knob_part hot) {
+    const window *w = &at->v->screen;
+    const mote_live_parameter *parameter = at->of->parameter;
+    int x = w->width - MARGIN - PANEL_WIDTH + PADDING;
+    int owner = owner_length(at->of);
+
+    if (at->is_heading) {
+        char name[128];
+        snprintf(name, sizeof name, "%s %.*s", at->of->is_folded ? "+" : "-", owner ? owner : 10,
+                 owner ? parameter->name : "parameters");
+        paint_text(w, x, at->y + 6, PANEL_WIDTH - 2 * PADDING, COLOR_TEXT, name);
+        return;
+    }
+
+    bool is_color = strcmp(parameter->type, "color") == 0;
+    int room = field_box(at, 0).x - x - GAP - (is_color ? 16 : 0);
+    paint_text(w, x, at->y + 5, room, COLOR_DIM, parameter->name + owner + (owner > 0));
+    if (is_color)
+        paint_round_box(w, (SDL_Rect){x + room, at->y + 5, 12, 12}, swatch_color(at->of));
+    for (int i = 0; i < parameter->count; i++)
+        paint_field(at, i, hot.of == at->of && hot.component == i);
+}
+
+static void paint_tip(const viewer *v, const mote_live_parameter *parameter) {
+    char text[NOTICE_SIZE];
+    snprintf(text, sizeof text, parameter->unit[0] ? "%s (%s)" : "%s", parameter->name,
+             parameter->unit);
+
+    int room = TIP_WIDTH - 2 * PADDING;
+    int heading = paint_paragraph(NULL, 0, 0, room, 0, text);
+    int height = heading + paint_paragraph(NULL, 0, 0, room, 0, parameter->help) + PADDING + 4;
+    int y = SDL_min(v->hand.pointer.y - height / 2, timeline_box(v).y - MARGIN - height);
+    SDL_Rect box = {sliders_box(v).x - TIP_WIDTH - MARGIN / 2, SDL_max(y, MARGIN), TIP_WIDTH,
+                    height};
+
+    paint_round_box(&v->screen, box, COLOR_PANEL);
+    paint_paragraph(&v->screen, box.x + PADDING, box.y + PADDING, room, COLOR_TEXT, text);
+    paint_paragraph(&v->screen, box.x + PADDING, box.y + PADDING + heading, room, COLOR_DIM,
+                    parameter->help);
+}
+
+static void paint_scroll_bar(const viewer *v, SDL_Rect panel) {
+    int whole = content_height(v);
+    SDL_Rect bar = {panel.x + panel.w - 5, panel.y + 4 + (panel.h - 8) * v->scroll / whole, 2,
+                    (panel.h - 8) * panel.h / whole};
+    if (whole > panel.h)
+        paint_box(&v->screen, bar, COLOR_FILL);
+}
+
+void paint_sliders(const viewer *v) {
+    const window *w = &v->screen;
+    if (v->now.knobs.count == 0)
+        return;
+
+    knob_part hot = v->hand.drag == DRAG_KNOB ? v->hand.held : (knob_part){NULL, 0};
+    if (v->hand.drag == DRAG_NONE)
+        hot = knob_at(v, v->hand.pointer);
+
+    SDL_Rect panel = sliders_box(v);
+    SDL_Rect clip = {0, (panel.y + 2) * w->density, w->width * w->density,
+                     (panel.h - 4) * w->density};
+    paint_round_box(w, panel, COLOR_PANEL);
+    SDL_RenderSetClipRect(w->renderer, &clip);
+    for (row at = first_row(v); at.of && at.y < panel.y + panel.h; next_row(&at))
+        if (at.y + ROW_HEIGHT > panel.y)
+            paint_row(&at, hot);
+    SDL_RenderSetClipRect(w->renderer, NULL);
+
+    paint_scroll_bar(v, panel);
+    if (hot.of && hot.component != KNOB_HEADING && v->hand.drag == DRAG_NONE)
+        paint_tip(v, hot.of->parameter);
+}

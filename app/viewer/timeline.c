@@ -1,0 +1,84 @@
+// Brings the sim to the time that is to be shown: on by steps, and back by running it again.
+#include "viewer.h"
+
+#include <math.h>
+
+// The steps of one frame may take this long, so that the window stays alive.
+#define PLAYING_BUDGET 0.02
+#define SEEKING_BUDGET 0.1
+#define LONGEST_FRAME 0.1
+
+// A frame this near a step in length counts as one, or jitter would give frames of none and two.
+#define NEARLY_A_STEP 0.12
+#define ON_A_STEP 1e-6
+
+static double step_rate(const viewer *v) {
+    return mote_effect_describe(v->now.run.effect)->step_rate;
+}
+
+static double steps_to_go(const viewer *v) {
+    return ceil(v->clock.time * step_rate(v) - ON_A_STEP) -
+           round(mote_sim_time(v->now.run.sim) * step_rate(v));
+}
+
+void go_to(viewer *v, double time) {
+    v->clock.time = fmax(round(time * step_rate(v)), 0) / step_rate(v);
+    v->clock.is_seeking = true;
+}
+
+void step_by(viewer *v, double steps) {
+    v->clock.is_playing = false;
+    go_to(v, v->clock.time + steps / step_rate(v));
+}
+
+void toggle_pause(viewer *v) {
+    v->clock.is_playing = !v->clock.is_playing;
+    go_to(v, mote_sim_time(v->now.run.sim));
+}
+
+static void play(viewer *v, double elapsed) {
+    timeline *clock = &v->clock;
+    bool is_a_step = fabs(elapsed * step_rate(v) - 1) < NEARLY_A_STEP;
+    clock->time += is_a_step ? 1 / step_rate(v) : fmin(elapsed, LONGEST_FRAME);
+    if (clock->loops && clock->time > mote_effect_describe(v->now.run.effect)->seconds)
+        go_to(v, 0);
+}
+
+static bool catch_up(viewer *v, double budget, mote_error *error) {
+    mote_sim *sim = v->now.run.sim;
+    double start = clock_seconds();
+    for (double now = start; steps_to_go(v) > 0 && now < start + budget;) {
+        if (!mote_sim_step(sim, error))
+            return false;
+
+        double before = now;
+        now = clock_seconds();
+        smooth(&v->spent.step, now - before);
+    }
+    return steps_to_go(v) > 0 || mote_sim_seek(sim, v->clock.time, error);
+}
+
+void move_timeline(viewer *v, double elapsed) {
+    timeline *clock = &v->clock;
+    if (clock->is_playing && !clock->is_seeking && v->hand.drag != DRAG_SCRUB)
+        play(v, elapsed);
+    else if (!clock->is_seeking)
+        return;
+
+    mote_error error;
+    bool works = steps_to_go(v) >= 0 || restart_sim(v);
+    if (works && !catch_up(v, clock->is_seeking ? SEEKING_BUDGET : PLAYING_BUDGET, &error)) {
+        show_error(v, &error);
+        works = false;
+    }
+
+    // A scene too heavy for real time plays in slow motion.
+    clock->is_playing &= works;
+    clock->is_seeking &= works && steps_to_go(v) > 0;
+    if (!clock->is_seeking && steps_to_go(v) != 0)
+        clock->time = mote_sim_time(v->now.run.sim);
+
+    clock->length = fmax(clock->length, clock->time);
+    v->now.image.is_current = false;
+    v->needs_painting = true;
+}

@@ -1,0 +1,155 @@
+// `mote view`: plays a scene in a window, and follows the edits to its files.
+#include "viewer.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+#define FRAME_SECONDS (1.0 / 60) // where the display does not set the pace
+#define WATCH_SECONDS 0.1
+#define NOTICE_SECONDS 4
+#define SMOOTHING 0.1
+
+void show_notice(viewer *v, const char *text) {
+    snprintf(v->notice, sizeof v->notice, "%s", text);
+    v->notice_until = clock_seconds() + NOTICE_SECONDS;
+    v->needs_painting = true;
+}
+
+void notify(viewer *v, const char *format, ...) {
+    char text[NOTICE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    fprintf(stderr, "%s\n", text);
+    show_notice(v, text);
+}
+
+void show_error(viewer *v, const mote_error *error) {
+    report(error);
+    v->error = *error;
+    show_notice(v, "");
+}
+
+void smooth(double *average, double sample) {
+    *average = *average > 0 ? *average + SMOOTHING * (sample - *average) : sample;
+}
+
+static void show_warning(void *user, const mote_error *warning) {
+    report(warning);
+    show_notice(user, warning->message);
+}
+
+static void note_file(void *user, const char *path) {
+    viewer *v = user;
+    if (!watch_file(&v->files, path))
+        notify(v, "There is no memory to watch %s", path);
+}
+
+static void set_title(const viewer *v) {
+    char state[64] = "";
+    if (!v->clock.is_playing && !v->clock.is_seeking)
+        snprintf(state, sizeof state, ", paused at %.3f s", v->clock.time);
+
+    char title[512];
+    snprintf(title, sizeof title, "%s%s%s - mote", scene_name(v), state,
+             v->error.status != MOTE_OK ? ", with an error" : "");
+    if (strcmp(title, SDL_GetWindowTitle(v->screen.handle)) != 0)
+        SDL_SetWindowTitle(v->screen.handle, title);
+}
+
+static bool paint(viewer *v, mote_error *error) {
+    double start = clock_seconds();
+    bool is_new = !v->now.image.is_current;
+    if (!paint_picture(&v->now.image, &v->screen, v->now.run.sim,
+                       v->has_own_camera ? &v->camera : NULL, error))
+        return false;
+    if (is_new)
+        smooth(&v->spent.draw, clock_seconds() - start);
+
+    paint_panels(v);
+    SDL_RenderPresent(v->screen.renderer);
+    set_title(v);
+    v->needs_painting = false;
+    return true;
+}
+
+// A viewer at rest sleeps until an event comes, or it is time to look at the files.
+static void take_events(viewer *v, double frame_start) {
+    double rest = frame_start + FRAME_SECONDS - clock_seconds();
+    if (!v->clock.is_playing && !v->clock.is_seeking)
+        SDL_WaitEventTimeout(NULL, (int)(1000 * WATCH_SECONDS));
+    else if (rest > 0 && !v->clock.is_seeking)
+        SDL_Delay((uint32_t)(1000 * rest + 0.5));
+
+    for (SDL_Event event; !v->is_done && SDL_PollEvent(&event);)
+        handle_event(v, &event);
+}
+
+static int play(viewer *v) {
+    v->clock.length = mote_effect_describe(v->now.run.effect)->seconds;
+    SDL_ShowWindow(v->screen.handle);
+
+    double last = clock_seconds();
+    for (double next_look = last; !v->is_done; take_events(v, last)) {
+        double now = clock_seconds();
+        if (now >= next_look) {
+            next_look = now + WATCH_SECONDS;
+            if (files_were_saved(&v->files))
+                reload(v);
+            make_room(v);
+        }
+        if (v->notice[0] && now > v->notice_until)
+            show_notice(v, "");
+
+        if (v->clock.is_playing)
+            smooth(&v->spent.frame, now - last);
+        move_timeline(v, now - last);
+        last = now;
+
+        mote_error error;
+        if (v->needs_painting && !paint(v, &error))
+            return report(&error);
+    }
+    return EXIT_OK;
+}
+
+static int view(viewer *v, const int size[2]) {
+    v->now.run = (session){.user = v, .warn = show_warning, .reading = note_file};
+    int status = open_scene(&v->now.run, v->options);
+    if (status == EXIT_OK)
+        status = start_video();
+    if (status == EXIT_OK)
+        status = open_window(&v->screen, size, false);
+    if (status == EXIT_OK)
+        status = begin_take(v);
+    return status == EXIT_OK ? play(v) : status;
+}
+
+int view_command(const command *self, char **arguments) {
+    scene_options scene = SCENE_OPTIONS_DEFAULT;
+    viewer v = {.options = &scene, .shows_panels = true, .needs_painting = true};
+    int size[2] = {1280, 720};
+    bool is_paused = false;
+    const option options[] = {
+        {"--size", "WxH", "of the window; default: 1280x720", OPTION_SIZE, size, 180, 16384},
+        {"--system", "NAME", "draw only this system", OPTION_TEXT, &v.system, 0, 0},
+        {"--paused", "", "wait at time 0", OPTION_FLAG, &is_paused, 0, 0},
+        SCENE_OPTIONS(scene),
+        {0},
+    };
+    int status;
+    if (!read_options(self, arguments, options, &scene.path, &status))
+        return status;
+
+    v.clock.is_playing = !is_paused;
+    status = view(&v, size);
+
+    end_take(&v.now);
+    close_session(&v.now.run);
+    close_window(&v.screen);
+    stop_watching(&v.files);
+    SDL_Quit();
+    return status;
+}

@@ -1,0 +1,16 @@
+// Notices when any of a scene's files is saved.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct watch {
+    struct watched_file *files;
+    bool has_changed;
+} watch;
+
+// Call it just before the file is read, which need not exist. False if memory runs out.
+bool watch_file(watch *w, const char *path);
+
+// True at the first look that finds the files at rest after a change, so that a save is whole.
+bool files_were_saved(watch *w);
+void stop_watching(watch *w);

@@ -1,0 +1,52 @@
+// The window, and the few shapes that its panels are made of. Places are in points.
+#pragma once
+
+#include "cli.h"
+
+#include <SDL.h>
+
+#define LINE_HEIGHT 18
+
+// 0xRRGGBBAA.
+#define COLOR_TEXT 0xdfe3eeffu
+#define COLOR_DIM 0x8b93abffu
+#define COLOR_ACCENT 0xffb454ffu
+#define COLOR_ERROR 0xff7a70ffu
+#define COLOR_PANEL 0x12141ddcu
+#define COLOR_FIELD 0xffffff12u
+#define COLOR_FILL 0x7f9cff48u
+#define COLOR_CHANGED 0xffb45458u
+
+typedef struct window {
+    SDL_Window *handle;
+    SDL_Renderer *renderer;
+    SDL_Texture *atlas; // the glyphs in a row, and then a disc for round corners
+    int width, height;
+    int density; // pixels to a point
+} window;
+
+// window.c
+
+// Each gives an exit status. With `uses_gl`, SDL's GL context is current from here on.
+int start_video(void);
+int open_window(window *w, const int size[2], bool uses_gl);
+
+// Without a message, for a caller that has another way.
+bool try_window(window *w, const int size[2], bool uses_gl);
+void close_window(window *w);
+
+// Takes in the window's size, and says whether that has changed.
+bool measure_window(window *w);
+
+// paint.c
+
+bool make_atlas(window *w);
+void paint_box(const window *w, SDL_Rect box, uint32_t color);
+void paint_round_box(const window *w, SDL_Rect box, uint32_t color);
+
+// One line, whose end gives way to dots if it is wider than `room`. Returns where it ends.
+int paint_text(const window *w, int x, int y, int room, uint32_t color, const char *text);
+
+// Lines, broken at spaces to fit. Returns their height; a NULL `w` only measures that.
+int paint_paragraph(const window *w, int x, int y, int room, uint32_t color, const char *text);
+int text_width(const char *text);

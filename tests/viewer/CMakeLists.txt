@@ -1,0 +1,8 @@
+# The viewer, in a real window. The test exits with 77, and says so, where there can be none.
+
+if(TARGET mote_viewer)
+  add_test(NAME viewer COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/window.sh $<TARGET_FILE:mote_cli>)
+else()
+  add_test(NAME viewer COMMAND sh -c "echo 'skipped: this build has no viewer'; exit 77")
+endif()
+set_tests_properties(viewer PROPERTIES SKIP_RETURN_CODE 77)

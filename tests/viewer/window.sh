@@ -1,0 +1,291 @@
+#!/usr/bin/env bash
+# Uses the viewer in a real window: tests/viewer/window.sh MOTE
+#
+# What it should show comes from `mote run`, or from the geometry of the scene.
+set -uo pipefail
+
+program=$1
+# shellcheck source=tests/viewer/desktop.sh
+source "$(dirname "$0")/desktop.sh"
+
+passed=0
+failed=0
+
+# check DESCRIPTION COMMAND...
+check() {
+    if "${@:2}"; then
+        passed=$((passed + 1))
+    else
+        failed=$((failed + 1))
+        echo "FAILED: $1: ${*:2}"
+        tail -5 err
+    fi
+}
+
+has_lines() {
+    [ "$(grep -cF -- "$2" "$1")" -ge "$3" ]
+}
+
+# answered FILE TEXT COMMAND... runs the command, and waits for one more such line in the file.
+answered() {
+    local before
+    before=$(grep -cF -- "$2" "$1")
+    "${@:3}"
+    await has_lines "$1" "$2" $((before + 1))
+}
+
+screenshot() {
+    answered err "Saved " xdotool key s
+    mv "$(sed -n 's/^Saved //p' err | tail -1)" shot.png
+}
+
+print_flags() {
+    answered out "" xdotool key p
+    flags=$(tail -1 out)
+}
+
+# differ_by LEAST MOST A B, in pixels that are visibly different.
+differ_by() {
+    local count
+    count=$(compare -metric AE -fuzz 4% "$3" "$4" null: 2>&1)
+    if ! [[ $count =~ ^[0-9]+$ ]] || [ "$count" -lt "$1" ] || [ "$count" -gt "$2" ]; then
+        echo "$count pixels differ"
+        return 1
+    fi
+}
+
+# shows_run STEPS [FLAGS]
+shows_run() {
+    local -a arguments
+    eval "arguments=(${2:-})"
+    screenshot
+    "$program" run scene.yaml --steps "$1" --size "$size" -o run.png "${arguments[@]}" &&
+        differ_by 0 0 shot.png run.png
+}
+
+# The screenshot is white at X Y.
+is_lit() {
+    [ "$(convert shot.png -format "%[fx:p{$1,$2}.g > 0.8]" info:)" = 1 ]
+}
+
+window_has_color() {
+    import -window "$window" window.png &&
+        convert window.png -format %c histogram:info: | grep -qi "$1"
+}
+
+window_lacks_color() {
+    import -window "$window" window.png && ! window_has_color "$1"
+}
+
+# As many editors do, by renaming.
+save() {
+    echo "$2" >saving
+    mv saving "$1"
+}
+
+paused_at() {
+    await is_titled "scene.yaml, paused at $1 s${2:-}"
+}
+
+spray() {
+    save scene.yaml 'mote: 1
+step_rate: 10
+seconds: 4
+parameters: {lift: 2}
+systems:
+  - name: spray
+    emit: [sphere: {radius: 0.5, rate: 300, life: 2, speed: 2, spread: 50}]
+    forces: [kernel: {code: "void main() { accel.y += lift - 4.0; }"}]
+    draw: [sprites: {size: 0.06}]
+camera: {position: [0, 1, 8], target: [0, 0.5, 0]}
+render: {exposure: 4}'
+}
+
+timeline() {
+    "$program" run scene.yaml --steps 0 --size "$size" -o start.png
+    paused_at 0.000
+    xdotool key Right Right Right
+    paused_at 0.300
+    check "Right takes steps" shows_run 3
+    check "and the picture is not blank" differ_by 500 100000 shot.png start.png
+    xdotool key shift+Right Left
+    paused_at 1.200
+    check "Left goes back" shows_run 12
+
+    # The track runs from x = 124 to 556.
+    drag 1 500 332 340 332
+    paused_at 2.000
+    check "the timeline scrubs" shows_run 20
+
+    xdotool key r
+    paused_at 0.000
+    xdotool key space
+    await is_titled scene.yaml
+    await has_moved_on
+    xdotool key space
+    await is_paused
+    check "play and pause" shows_run "$(paused_step)"
+}
+
+has_moved_on() {
+    screenshot
+    differ_by 500 100000 shot.png start.png >/dev/null
+}
+
+is_paused() {
+    [ -n "$(paused_step)" ]
+}
+
+paused_step() {
+    xdotool getwindowname "$window" | sed -En 's/.*paused at ([0-9]+)\.([0-9]).*/\1\2/p' | sed 's/^0//'
+}
+
+go_to_one_second() {
+    xdotool key r
+    paused_at 0.000
+    xdotool key shift+Right
+    paused_at 1.000
+}
+
+sliders() {
+    # The first slider is `lift`, 180 points for a span from -5 to 5.
+    drag 1 500 50 536 50
+    print_flags
+    check "a slider prints as a flag" test "$flags" = "--set lift=4"
+    go_to_one_second
+    check "which gives mote run the same picture" shows_run 10 "$flags"
+
+    answered err "Reloaded" touch scene.yaml
+    print_flags
+    check "a reload keeps the slider" test "$flags" = "--set lift=4"
+    point 500 50 click 3
+    print_flags
+    check "a right click resets it" test -z "$flags"
+    go_to_one_second
+}
+
+camera() {
+    "$program" run scene.yaml --steps 10 --size "$size" -o before.png
+    for move in "drag 1 100 200 190 230" "drag 2 100 200 150 180" "point 100 200 click 4 click 4"; do
+        $move
+        print_flags
+        screenshot
+        check "$move moves the camera" differ_by 500 100000 shot.png before.png
+        check "to where its flags say" shows_run 10 "$flags"
+        cp shot.png before.png
+    done
+    xdotool key c
+    check "C goes back to the scene's" shows_run 10
+}
+
+resize() {
+    size=700x400
+    xdotool windowsize --sync "$window" 700 400
+    await has_size
+    check "the picture follows the window's size" shows_run 10
+}
+
+has_size() {
+    screenshot
+    [ "$(convert shot.png -format %wx%h info:)" = "$size" ]
+}
+
+help() {
+    xdotool key Tab
+    await window_lacks_color FFB454
+    xdotool key h
+    await window_has_color FFB454
+    xdotool key Escape
+    await window_lacks_color FFB454
+    check "Escape closes the help first" kill -0 "$viewer"
+}
+
+# One dot, seen so that a metre is 36 pixels and the origin is at 320, 180.
+dot() {
+    save dot.csv $'x,y,z\n-5,0,0'
+    save move.glsl 'void main() { P.x += dt; }'
+    save scene.yaml "mote: 1
+step_rate: 10
+$1
+systems:
+  - name: dot
+    integrator: none
+    emit: [points: {file: dot.csv}]
+    update: [kernel: {file: move.glsl}]
+    draw: [sprites: {size: 0.3, color: '#ffffff'}]
+camera: {projection: orthographic, height: 10, position: [0, 0, 10], target: [0, 0, 0]}
+render: {exposure: 8, bloom: 0}"
+}
+
+# dot_is_at X Y, at the next whole second.
+dot_is_at() {
+    seconds=$((seconds + 1))
+    xdotool key shift+Right
+    paused_at $seconds.000 "${3:-}"
+    screenshot
+    is_lit "$1" "$2" && ! is_lit $(($1 + 12)) "$2"
+}
+
+reloads() {
+    seconds=0
+    check "the dot moves right" dot_is_at 176 180
+    answered err "Reloaded, with the same points" save move.glsl 'void main() { P.y += dt; }'
+    check "a saved shader moves it up from where it was" dot_is_at 176 144
+
+    answered err "move.glsl:1:22: " save move.glsl 'void main() { P.y -= dtt; }'
+    await window_has_color FF7A70
+    check "a broken one leaves the last running" dot_is_at 176 108 ", with an error"
+    answered err "scene.yaml:8:" sed -i s/move.glsl/fall.glsl/ scene.yaml
+    answered err "Reloaded, with the same points" save fall.glsl 'void main() { P.y -= 3.0 * dt; }'
+    await window_lacks_color FF7A70
+    check "a missing file is noticed when it comes" dot_is_at 176 216
+
+    answered err "Reloaded, from the start" save dot.csv $'x,y,z\n2,4,0\n0,0,0'
+    seconds=0
+    check "a saved asset with other points starts afresh" dot_is_at 392 144
+
+    xdotool key space
+    await is_titled scene.yaml
+    answered err "max_iterations" save fall.glsl 'void main() { while (P.z < 1.0) P.x += 1.0; }'
+    await is_titled "scene.yaml, with an error"
+}
+
+mouse() {
+    seconds=0
+    point 212 72 mousedown 1
+    check "the scene's mouse is under the pointer" dot_is_at 212 72
+    point 140 252
+    check "and follows it" dot_is_at 140 252
+    xdotool mouseup 1
+    point 100 100
+    check "until the button comes up" dot_is_at 140 216
+}
+
+size=640x360
+spray
+open_viewer "$program" scene.yaml --paused --size $size
+timeline
+sliders
+camera
+resize
+help
+check "Escape quits" close_viewer
+
+size=640x360
+dot ""
+open_viewer "$program" scene.yaml --paused --size $size
+reloads
+check "Escape quits after an error" close_viewer
+
+dot "parameters: {mouse: [0, 0], mouse_down: 0}"
+save move.glsl 'void main() { P.xy = mouse + vec2(0, 1.0 - mouse_down); }'
+open_viewer "$program" scene.yaml --paused --size $size
+mouse
+check "Escape quits" close_viewer
+
+SDL_VIDEODRIVER=offscreen "$program" view scene.yaml 2>err
+check "an invisible driver is a failure" test $? -eq 1
+check "that says why" grep -q "there is no display" err
+
+echo "$passed passed, $failed failed"
+[ "$failed" -eq 0 ]
