@@ -23,11 +23,12 @@ MOTE_API const mote_live_parameter *mote_effect_parameter(const mote_effect *eff
 // Gives a sim that has not yet moved the points of `earlier`, which runs another version of the
 // scene. Systems and attributes are matched by name. A system keeps its own points instead if
 //
-// - its emitters' `count` adds up to another number, or it has ropes or cloth;
+// - its emitters' `count` adds up to another number, its `space` differs, or it has ropes or cloth;
 // - an attribute has another type, or is new and is none of Cd, pscale, mass and age.
 //
 // Returns the number of systems that took points over, or -1. If any did, the sim takes the time
-// of `earlier` too. Points past a system's capacity are counted as dropped.
+// and the pose of `earlier` too. Points past a system's capacity are counted as dropped, and
+// children that were waiting for their birth are not carried over.
 MOTE_API int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error);
 
 #endif

@@ -28,7 +28,8 @@ static int64_t initial_count(const particle_system *system) {
 
 // Links take their rest shape from where their points first are, so those cannot be moved.
 static bool can_inherit(const particle_system *heir, const particle_system *earlier) {
-    if (heir->links.parts.point_count > 0 || initial_count(heir) != initial_count(earlier))
+    if (heir->links.parts.point_count > 0 || heir->is_local != earlier->is_local ||
+        initial_count(heir) != initial_count(earlier))
         return false;
 
     for (int i = 0; i < heir->info.column_count; i++) {
@@ -40,7 +41,7 @@ static bool can_inherit(const particle_system *heir, const particle_system *earl
     return true;
 }
 
-// The integrator's columns follow the attributes, and have no names.
+// The columns of the integrator and of trails follow the attributes, and have no names.
 static int matching_column(const particle_system *heir, const particle_system *earlier, int index) {
     if (index < heir->info.column_count)
         return mote_find_column(earlier, heir->info.columns[index]);
@@ -73,9 +74,11 @@ static void take_over(mote_sim *sim, population *heir, const population *earlier
     heir->points.dropped = (uint64_t)(earlier->points.count - count);
     heir->points.event_count = 0;
     heir->next_id = earlier->next_id;
-    if (heir->system->emitters.count == earlier->system->emitters.count)
-        for (int i = 0; i < heir->system->emitters.count; i++)
-            heir->emitters[i].owed = earlier->emitters[i].owed;
+    for (int i = 0; i < MIN(heir->system->emitters.count, earlier->system->emitters.count); i++) {
+        heir->emitters[i].owed = earlier->emitters[i].owed;
+        heir->emitters[i].born = earlier->emitters[i].born;
+        heir->emitters[i].waiting = 0;
+    }
     mote_remember_positions(sim, heir, 0);
 }
 
@@ -101,8 +104,11 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
         }
     }
 
-    if (heirs > 0)
+    if (heirs > 0) {
         sim->steps = llround(mote_sim_time(earlier) * sim->effect->info.step_rate);
+        sim->motion = earlier->motion;
+        sim->motion.goal_step += (double)(sim->steps - earlier->steps);
+    }
     mote_show(sim, 1.0f);
     return heirs;
 }
