@@ -93,6 +93,11 @@ typedef struct session {
     mote_context *context;
     mote_effect *effect;
     mote_sim *sim;
+
+    // For the context, and all optional. Without `warn`, warnings are printed.
+    void *user;
+    void (*warn)(void *user, const mote_error *warning);
+    void (*reading)(void *user, const char *path);
 } session;
 
 // Each gives an exit status. Close the session whatever that is.
@@ -100,6 +105,11 @@ int open_context(session *s, long long threads, mote_simd simd);
 int open_scene(session *s, const scene_options *options);
 int open_sim(session *s, const scene_options *options, bool interpolate);
 void close_session(session *s);
+
+// For a command that loads more than once, in a context that is open.
+bool load_scene(session *s, const scene_options *options, mote_error *error);
+bool create_sim(session *s, const scene_options *options, bool interpolate, mote_error *error);
+void close_scene(session *s);
 
 // The commands, each in a file of its name.
 
@@ -111,6 +121,7 @@ struct command {
 };
 
 int run_command(const command *self, char **arguments);
+int view_command(const command *self, char **arguments); // in app/viewer
 int new_command(const command *self, char **arguments);
 int check_command(const command *self, char **arguments);
 int ops_command(const command *self, char **arguments);

@@ -3,8 +3,16 @@
 
 #include <string.h>
 
+#ifndef MOTE_HAS_VIEWER
+int view_command(const command *self, char **arguments) {
+    (void)self, (void)arguments;
+    return fail("this build has no viewer; install SDL2, and build again");
+}
+#endif
+
 static const command commands[] = {
     {"run", "SCENE", "Simulate a scene, and render or export it", run_command},
+    {"view", "SCENE", "Play a scene in a window, and follow the edits to it", view_command},
     {"new", "[TEMPLATE]", "Write a scene to start from", new_command},
     {"check", "SCENE", "Compile a scene, and say what it needs", check_command},
     {"ops", "[NAME]", "List the operators, or one's parameters", ops_command},

@@ -12,7 +12,9 @@ int open_context(session *s, long long threads, mote_simd simd) {
     mote_context_desc desc = mote_context_defaults();
     desc.threads = (int)threads;
     desc.simd = simd;
-    desc.warn = print_warning;
+    desc.user = s->user;
+    desc.warn = s->warn ? s->warn : print_warning;
+    desc.reading = s->reading;
 
     mote_error error;
     s->context = mote_context_create(&desc, &error);
@@ -37,28 +39,42 @@ int open_scene(session *s, const scene_options *options) {
     if (status != EXIT_OK)
         return status;
 
+    mote_error error;
+    return load_scene(s, options, &error) ? EXIT_OK : report(&error);
+}
+
+bool load_scene(session *s, const scene_options *options, mote_error *error) {
     mote_scene_desc desc = mote_scene_defaults();
     desc.settings = options->settings.items;
     desc.setting_count = options->settings.count;
     desc.native = is_native;
 
-    mote_error error;
-    s->effect = mote_effect_load(s->context, options->path, &desc, &error);
-    return s->effect ? EXIT_OK : report(&error);
+    s->effect = mote_effect_load(s->context, options->path, &desc, error);
+    return s->effect != NULL;
 }
 
-int open_sim(session *s, const scene_options *options, bool interpolate) {
+bool create_sim(session *s, const scene_options *options, bool interpolate, mote_error *error) {
     mote_sim_desc desc = mote_sim_defaults();
     desc.seed = options->seed;
     desc.interpolate = interpolate;
 
+    s->sim = mote_sim_create(s->effect, &desc, error);
+    return s->sim != NULL;
+}
+
+int open_sim(session *s, const scene_options *options, bool interpolate) {
     mote_error error;
-    s->sim = mote_sim_create(s->effect, &desc, &error);
-    return s->sim ? EXIT_OK : report(&error);
+    return create_sim(s, options, interpolate, &error) ? EXIT_OK : report(&error);
+}
+
+void close_scene(session *s) {
+    mote_sim_destroy(s->sim);
+    mote_effect_destroy(s->effect);
+    s->sim = NULL;
+    s->effect = NULL;
 }
 
 void close_session(session *s) {
-    mote_sim_destroy(s->sim);
-    mote_effect_destroy(s->effect);
+    close_scene(s);
     mote_context_destroy(s->context);
 }
