@@ -1,7 +1,8 @@
 /// Keeps points on one side of a plane, where they bounce, slide and come to rest.
 /// @lists update
+/// @tables collide_plane
 
-/// Any point of the plane.
+/// Any point of the plane. It turns about this one.
 /// @unit m
 uniform vec3 position = vec3(0.0);
 
@@ -9,41 +10,46 @@ uniform vec3 position = vec3(0.0);
 /// @direction
 uniform vec3 normal = vec3(0.0, 1.0, 0.0);
 
-/// The part of the speed into the plane that is given back.
-/// @min 0 @max 1
-uniform float bounce = 0.5;
+/// @result
+uniform vec3 earlierNormal;
 
-/// Coulomb's coefficient: the most sliding speed lost for each unit of speed that the plane gives.
-/// @min 0
-uniform float friction = 0.0;
+#include "parts/collider.glsl"
 
-void main() {
-    vec3 up = normalize(normal);
-    float height = dot(P - position, up);
-    if (height > 0.0)
-        return;
+bool sweep(vec3 from, vec3 to, out vec3 up, out float height) {
+    up = normalize(normal);
+    height = dot(to - position, up) - point_radius;
+    return true;
+}
 
-    // The acceleration is taken as constant over the substep. That gives the speed at the moment
-    // of impact, and the time since.
-    float rise = dot(vel, up);
-    float span = max(dt, 1e-12);
-    float pull = min((rise - dot(previousVel, up)) / span, 0.0);
-    float impact = sqrt(max(rise * rise - 2.0 * pull * height, 0.0));
-    float since = min(-2.0 * height / max(impact - rise, 1e-12), span);
+bool isConvex() {
+    return true;
+}
 
-    // A hop shorter than two substeps would only shiver, so the point rests instead.
-    float rebound = bounce * impact;
-    bool hops = rise < 0.0 && rebound > -pull * span;
-    float new_rise = hops ? rebound + pull * since : max(rise, 0.0);
-    float new_height = hops ? (rebound + 0.5 * pull * since) * since : 0.0;
+float give() {
+    return 0.0;
+}
 
-    // Friction also takes back its share of the sliding since the impact, or else a point would
-    // creep down a slope that should hold it.
-    vec3 slide = vel - up * rise;
-    float grip = min(friction * (new_rise - rise) * _inverseLength(dot(slide, slide)), 1.0);
-    vec3 moved = P - previousP;
-    vec3 slid = (moved - up * dot(moved, up)) * (since / span);
+// The least rotation from one unit vector to another.
+mat3 swing(vec3 from, vec3 to) {
+    vec3 sum = from + to;
+    if (dot(sum, sum) < 1e-6)
+        return mat3(1.0, 0.0, 0.0, 0.0, -1.0, 0.0, 0.0, 0.0, -1.0);
+    return mat3(1.0) + 2.0 * outerProduct(to, from) - outerProduct(sum, sum) * (2.0 / dot(sum, sum));
+}
 
-    P += up * (new_height - height) - slid * grip;
-    vel = slide * (1.0 - grip) + up * new_rise;
+// More than a right angle at once is a jump.
+bool turns() {
+    return normal != earlierNormal && dot(normal, earlierNormal) > 0.0;
+}
+
+mat3 turning() {
+    return swing(normalize(earlierNormal), normalize(normal));
+}
+
+mat3 axes() {
+    return swing(vec3(0.0, 1.0, 0.0), normalize(normal));
+}
+
+vec4 outline(vec3 unit) {
+    return vec4(10.0 * unit, 0.0);
 }

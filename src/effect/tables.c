@@ -57,14 +57,18 @@ static glsl_variable *find_uniform(const operator_plan *op, const char *name) {
     return NULL;
 }
 
-static bool give(compiler *c, const operator_plan *op, glsl_variable *uniform,
-                 parameter_value value) {
+bool mote_give_value(compiler *c, const operator_plan *op, const char *name,
+                     parameter_value value) {
+    glsl_variable *uniform = find_uniform(op, name);
+    if (!uniform)
+        return true;
+
     parameter_value *kept = NEW(c->scratch, parameter_value);
     if (!kept)
         return false;
 
     *kept = value;
-    kept->type = uniform->type;
+    kept->type = value.type ? value.type : uniform->type;
     kept->where = op->where;
     uniform->handle = mote_register_value(c, kept);
     return uniform->handle >= 0;
@@ -85,14 +89,13 @@ bool mote_give_constant(compiler *c, const operator_plan *op, const char *name, 
         parts[i].type = vector_type(mote_glsl_scalar_at(uniform->type, i), 1);
         memcpy(&parts[i].bits, (const char *)words + i * sizeof(uint32_t), sizeof(uint32_t));
     }
-    return give(
-        c, op, uniform,
+    return mote_give_value(
+        c, op, name,
         (parameter_value){.kind = VALUE_COMPONENTS, .components = parts, .component_count = size});
 }
 
 bool mote_give_texels(compiler *c, const operator_plan *op, const char *name, const texels *grid) {
-    glsl_variable *uniform = find_uniform(op, name);
-    if (!uniform)
+    if (!find_uniform(op, name))
         return true;
 
     glsl_texture *texture = NEW(c->scratch, glsl_texture);
@@ -105,7 +108,8 @@ bool mote_give_texels(compiler *c, const operator_plan *op, const char *name, co
         texture->bounds[1][axis] = grid->has_bounds ? grid->bounds[1][axis] : 1.0f;
     }
     return mote_add_texel_tables(c, grid, texture) &&
-           give(c, op, uniform, (parameter_value){.kind = VALUE_TEXTURE, .texture = texture});
+           mote_give_value(c, op, name,
+                           (parameter_value){.kind = VALUE_TEXTURE, .texture = texture});
 }
 
 bool mote_give_floats(compiler *c, const operator_plan *op, const char *name, const float *floats,

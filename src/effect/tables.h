@@ -26,7 +26,7 @@ table_maker *mote_find_table_maker(const char *name);
 // The scalar under a key that the operator must have, such as a file's name; NULL after reporting.
 const node *mote_required_key(const compiler *c, const operator_plan *op, const char *key);
 
-// The three below pass over a uniform that the operator does not declare, so that operators can
+// Those below pass over a uniform that the operator does not declare, so that operators can
 // share a maker.
 
 // Gives a uniform of numbers a 32-bit word for each scalar. They are copied and compiled in, so a
@@ -40,3 +40,11 @@ bool mote_give_texels(compiler *c, const operator_plan *op, const char *name, co
 // The same, for one row of floats in the first channel.
 bool mote_give_floats(compiler *c, const operator_plan *op, const char *name, const float *floats,
                       int count);
+
+// Gives a uniform a value of any kind. A sampler3D that is given a float stands for that value as a
+// function of P, and `_evaluate(sampler, place)` calls it.
+bool mote_give_value(compiler *c, const operator_plan *op, const char *name, parameter_value value);
+
+// collider_tables.c
+table_maker mote_make_plane_collider, mote_make_convex_collider, mote_make_height_collider,
+    mote_make_field_collider, mote_make_mesh_collider, mote_make_conform;

@@ -1,0 +1,17 @@
+/// Keeps points out of a box, or in it.
+/// @lists update
+/// @tables collide_convex
+
+/// The lengths of its sides.
+/// @unit m @above 0
+uniform vec3 size = vec3(1.0);
+
+#include "parts/convex_collider.glsl"
+
+vec4 surface(vec3 p) {
+    return container ? boxFace(p, size) : boxSurface(p, size);
+}
+
+vec4 outline(vec3 unit) {
+    return vec4(0.5 * size * unit, 0.0);
+}

@@ -1,0 +1,46 @@
+/// Keeps points above a landscape, which an image or an expression gives.
+/// @lists update
+/// @tables collide_height
+/// @key file file An image, seen from above with -z at its top. Its edges go on for ever.
+/// @key height expression In place of a file: the height at P.x and P.z, in its own axes.
+
+/// The image's width, the height of white, and its depth. An expression is drawn this wide and deep.
+/// @unit m @above 0
+uniform vec3 size = vec3(10.0, 1.0, 10.0);
+
+/// The narrowest ridge of an expression that must stop points. A smaller one is slower.
+/// @unit m @above 0
+uniform float thickness = 0.05;
+
+/// The image's greatest change from one pixel to the next, along x and along z.
+/// @result
+uniform vec2 steepest;
+
+#include "parts/height_field.glsl"
+#include "parts/marched_collider.glsl"
+
+float field(vec3 p) {
+    return heightAbove(p);
+}
+
+vec2 pixel() {
+    return size.xz / vec2(_size(heights).xy);
+}
+
+float detail() {
+    return hasImage ? min(min(pixel().x, pixel().y), size.y) : thickness;
+}
+
+float stride(float value, vec3 path) {
+    float least = 0.4 * detail() / length(path.xz);
+    if (!hasImage)
+        return least;
+
+    float closing = dot(abs(path.xz), steepest * size.y / pixel()) - path.y;
+    return max(value / max(closing, 1e-30), least);
+}
+
+vec4 outline(vec3 unit) {
+    vec3 at = 0.5 * size * unit;
+    return vec4(at.x, -heightAbove(at), at.z, 0.0);
+}

@@ -1,0 +1,225 @@
+// Makes a template of points for a collider, and has the collider's own GLSL place them.
+#include "sim/colliders.h"
+
+#include "base/float_mode.h"
+
+// Points along a side. A cube's is even, so that none lies between a capsule's halves.
+#define SHEET_SIDE 129
+#define CUBE_SIDE 20
+#define LATTICE_SIDE 64
+
+typedef LIST(uint32_t) corner_list;
+
+typedef struct outliner {
+    arena *memory;
+    float *columns[DESCRIBED_COLUMNS];
+    int count;
+    corner_list corners;
+} outliner;
+
+// A step sets the time afresh, so this only borrows those inputs.
+static void describe(const mote_sim *sim, int index, float *const *columns, int count) {
+    const collider *described = sim->effect->colliders.items[index];
+    uint32_t *inputs = sim->inputs;
+    uint32_t kept[] = {inputs[INPUT_TIME_HIGH], inputs[INPUT_TIME_LOW]};
+    float high = (float)mote_sim_time(sim);
+    inputs[INPUT_TIME_HIGH] = bits_of_float(high);
+    inputs[INPUT_TIME_LOW] = bits_of_float((float)(mote_sim_time(sim) - high));
+
+    void *rows[DESCRIBED_COLUMNS];
+    for (int i = 0; i < DESCRIBED_COLUMNS; i++)
+        rows[i] = columns[i];
+    vm_job job = {.program = described->describe,
+                  .inputs = inputs,
+                  .tables = mote_find_tables((mote_sim *)sim),
+                  .sources = rows,
+                  .targets = rows,
+                  .count = count,
+                  .end = count,
+                  .max_iterations = sim->effect->max_iterations};
+    float_mode hosts = float_mode_enter();
+    mote_vm_run(sim->effect->context, &job);
+    float_mode_leave(hosts);
+
+    inputs[INPUT_TIME_HIGH] = kept[0];
+    inputs[INPUT_TIME_LOW] = kept[1];
+}
+
+static mote_vec3 row_of(float *const *columns, int row) {
+    return mote_vec3_make(columns[0][row], columns[1][row], columns[2][row]);
+}
+
+// The origin, and a point far along each axis, so that rounding matters little.
+void mote_collider_pose(const mote_sim *sim, int index, mote_vec3 *position, mote_quat *rotation) {
+    float rows[DESCRIBED_COLUMNS][VM_GROUP] = {{0, 1024}, {0, 0, 1024}, {0, 0, 0, 1024}};
+    float *columns[DESCRIBED_COLUMNS];
+    for (int i = 0; i < DESCRIBED_COLUMNS; i++)
+        columns[i] = rows[i];
+    describe(sim, index, columns, 4);
+
+    mote_mat3 axes;
+    *position = row_of(columns + DESCRIBED_PLACED, 0);
+    for (int k = 0; k < 3; k++)
+        axes.columns[k] = mote_vec3_normalize(
+            mote_vec3_sub(row_of(columns + DESCRIBED_PLACED, k + 1), *position));
+    *rotation = mote_quat_from_mat3(axes);
+}
+
+static bool reserve(outliner *o, int points) {
+    for (int i = 0; i < DESCRIBED_COLUMNS; i++)
+        if (!(o->columns[i] = NEW_ARRAY(o->memory, float, (size_t)points + VM_GROUP)))
+            return false;
+    return true;
+}
+
+static void add_point(outliner *o, mote_vec3 point) {
+    o->columns[0][o->count] = point.x;
+    o->columns[1][o->count] = point.y;
+    o->columns[2][o->count++] = point.z;
+}
+
+// The corners go round it.
+static bool add_quad(outliner *o, const int corners[4]) {
+    static const int halves[] = {0, 1, 2, 0, 2, 3};
+    for (int i = 0; i < COUNT_OF(halves); i++)
+        if (!PUSH(o->memory, o->corners, (uint32_t)corners[halves[i]]))
+            return false;
+    return true;
+}
+
+static float across(int index, int side) {
+    return (float)(2 * index - side + 1) / (float)(side - 1);
+}
+
+// A square of points that lies at `level` on an axis.
+static bool add_square(outliner *o, int side, int axis, float level) {
+    for (int i = 0; i < side * side; i++) {
+        float at[3];
+        at[axis] = level;
+        at[(axis + 1) % 3] = across(i % side, side) * (level < 0 ? -1.0f : 1.0f);
+        at[(axis + 2) % 3] = across(i / side, side);
+
+        int n = o->count;
+        add_point(o, mote_vec3_make(at[0], at[1], at[2]));
+        if (i % side > 0 && i >= side && !add_quad(o, (int[]){n - side - 1, n - side, n, n - 1}))
+            return false;
+    }
+    return true;
+}
+
+static bool make_sheet(outliner *o, const collider *of) {
+    int side = of->is_convex ? 2 : SHEET_SIDE;
+    return reserve(o, side * side) && add_square(o, side, 1, 0);
+}
+
+static bool make_cube(outliner *o, const collider *of) {
+    (void)of;
+    bool made = reserve(o, 6 * CUBE_SIDE * CUBE_SIDE);
+    for (int face = 0; face < 6 && made; face++)
+        made = add_square(o, CUBE_SIDE, face / 2, face % 2 ? 1.0f : -1.0f);
+    return made;
+}
+
+static bool make_lattice(outliner *o, const collider *of) {
+    enum {
+        N = LATTICE_SIDE
+    };
+    (void)of;
+    bool made = reserve(o, N * N * N);
+    for (int i = 0; i < N * N * N && made; i++)
+        add_point(o, mote_vec3_make(across(i % N, N), across(i / N % N, N), across(i / N / N, N)));
+    return made;
+}
+
+static bool make_mesh(outliner *o, const collider *of) {
+    bool made = reserve(o, 3 * of->triangle_count);
+    for (int i = 0; i < 3 * of->triangle_count && made; i++) {
+        add_point(o, of->triangles[i / 3].corners[i % 3]);
+        made = PUSH(o->memory, o->corners, (uint32_t)i);
+    }
+    return made;
+}
+
+static const int lattice_strides[] = {1, LATTICE_SIDE, LATTICE_SIDE *LATTICE_SIDE};
+
+// Adds a point at the mean of the places where the surface cuts a cell's edges, if it does.
+static void add_cell(outliner *surface, const outliner *lattice, int cell) {
+    const float *field = lattice->columns[DESCRIBED_FIELD];
+    mote_vec3 sum = {0, 0, 0};
+    int cuts = 0;
+    for (int edge = 0; edge < 12; edge++) {
+        int axis = edge / 4;
+        int a = cell + edge % 2 * lattice_strides[(axis + 1) % 3] +
+                edge / 2 % 2 * lattice_strides[(axis + 2) % 3];
+        int b = a + lattice_strides[axis];
+        float part = field[a] / (field[a] - field[b]);
+        if ((field[a] < 0) == (field[b] < 0))
+            continue;
+
+        sum = mote_vec3_add(sum,
+                            mote_vec3_lerp(row_of(lattice->columns, a), row_of(lattice->columns, b),
+                                           isfinite(part) ? part : 0.5f));
+        cuts++;
+    }
+    if (cuts > 0)
+        add_point(surface, mote_vec3_scale(sum, 1.0f / (float)cuts));
+}
+
+// Gibson's surface nets: a point in each cell that the surface cuts, and a quad round each cut
+// edge.
+static bool find_surface(const outliner *lattice, outliner *surface) {
+    const float *field = lattice->columns[DESCRIBED_FIELD];
+    int *points = NEW_ARRAY(lattice->memory, int, lattice->count);
+    *surface = (outliner){.memory = lattice->memory};
+    if (!points || !reserve(surface, lattice->count))
+        return false;
+
+    for (int cell = 0; cell < lattice->count; cell++) {
+        int at[3];
+        for (int axis = 0; axis < 3; axis++)
+            at[axis] = cell / lattice_strides[axis] % LATTICE_SIDE;
+        if (MAX(MAX(at[0], at[1]), at[2]) == LATTICE_SIDE - 1)
+            continue;
+
+        points[cell] = surface->count;
+        add_cell(surface, lattice, cell);
+        for (int axis = 0; axis < 3; axis++) {
+            bool is_inside = field[cell] < 0;
+            int u = (axis + 2 - is_inside) % 3;
+            int v = (axis + 1 + is_inside) % 3;
+            if (at[u] == 0 || at[v] == 0 || is_inside == (field[cell + lattice_strides[axis]] < 0))
+                continue;
+
+            int du = lattice_strides[u];
+            int dv = lattice_strides[v];
+            if (!add_quad(surface, (int[]){points[cell], points[cell - du], points[cell - du - dv],
+                                           points[cell - dv]}))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool mote_collider_outline(const mote_sim *sim, int index, arena *memory, placed_mesh *outline) {
+    static bool (*const templates[])(outliner *, const collider *) = {
+        [OUTLINE_SHEET] = make_sheet,
+        [OUTLINE_CUBE] = make_cube,
+        [OUTLINE_LATTICE] = make_lattice,
+        [OUTLINE_MESH] = make_mesh,
+    };
+    const collider *of = sim->effect->colliders.items[index];
+    outliner template = {.memory = memory};
+    if (!templates[of->outline](&template, of))
+        return false;
+
+    describe(sim, index, template.columns, template.count);
+    outliner made = template;
+    if (of->outline == OUTLINE_LATTICE && !find_surface(&template, &made))
+        return false;
+
+    *outline = (placed_mesh){.parts = {.point_count = made.count,
+                                       .triangle_count = made.corners.count / 3,
+                                       .triangles = made.corners.items},
+                             .position = {made.columns[0], made.columns[1], made.columns[2]}};
+    return true;
+}
