@@ -158,7 +158,8 @@ TEST(points_come_to_rest_in_a_meshs_sharp_corner) {
     }
 }
 
-// Released at 60 degrees, it reaches the bottom at sqrt(g R). Each step costs it a little.
+// Released at 60 degrees, it passes the bottom at sqrt(g R), and is up the other side in 1.076 s.
+// Each step costs it a little.
 TEST(points_swing_through_a_bowl) {
     const char *const bowls[] = {"collide_sphere: {container: true",
                                  "collide_field: {container: true, distance: 'length(P) - 1.0'",
@@ -169,12 +170,12 @@ TEST(points_swing_through_a_bowl) {
         double fastest = 0;
         open_collision(&run, "point: {count: 1, position: [0.86, -0.5, 0.03]}",
                        scene_text("%s, bounce: 0}", bowls[i]), FALLING VERLET "step_rate: 240\n");
-        for (int step = 0; step < 180; step++) {
+        for (int step = 0; step < 258; step++) {
             run_steps(&run, 1);
             fastest = fmax(fastest, length_of(&run, "vel", 0));
         }
         assert_between(fastest, 0.97 * sqrt(9.81), 1.01 * sqrt(9.81));
-        assert_between(*run_floats(&run, "P.x"), -1, -0.7);
+        assert_between(*run_floats(&run, "P.x"), -0.867, -0.8);
         run_close(&run);
     }
 }
