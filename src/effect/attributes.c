@@ -38,6 +38,11 @@ static const struct {
     {{"hitP"}, SCALAR_FLOAT, 3, 0, false},
     {{"hitN"}, SCALAR_FLOAT, 3, 0, false},
     {{"hitSince"}, SCALAR_FLOAT, 1, 0, false},
+    {{"_wall"}, SCALAR_FLOAT, 3, 0, false},
+    {{"_load"}, SCALAR_FLOAT, 2, 0, false},
+    {{"_pushed"}, SCALAR_FLOAT, 3, 0, false},
+    {{"_lastTurn"}, SCALAR_INT, 1, 0, false},
+    {{"stuck"}, SCALAR_INT, 1, 0, false},
 };
 
 static bool is_accumulator(int number) {
@@ -49,7 +54,7 @@ static bool is_previous(int number) {
 }
 
 static bool is_hit(int number) {
-    return number >= ATTRIBUTE_HIT_P && number <= ATTRIBUTE_HIT_SINCE;
+    return number >= ATTRIBUTE_HIT_P && number <= ATTRIBUTE_STUCK;
 }
 
 int mote_add_attribute(system_plan *plan, const char *name, const glsl_type *type) {

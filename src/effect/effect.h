@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/texels.h"
+#include "effect/collider.h"
 #include "effect/emission.h"
 #include "effect/look.h"
 #include "mote/live.h"
@@ -151,6 +152,8 @@ struct mote_effect {
     LIST(live_parameter) parameters;
     LIST(table_source) tables;   // from FIRST_TABLE on
     LIST(vm_program *) programs; // all that its systems and solvers run
+    LIST(collider *) colliders;
+    LIST(remembered_input) remembered;
     particle_system *systems;
     scene_look look;
 

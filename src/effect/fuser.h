@@ -38,6 +38,8 @@ typedef struct fuser {
     int pass;                    // of the current operator
     LIST(const char *) names;    // of the operators in the pass that is being built
     solver_run_list solver_runs; // before the pass that is being built
+
+    const parameter_value *moving; // the collider's pose that is being lowered, or NULL
 } fuser;
 
 // fuser.c
@@ -74,6 +76,15 @@ void mote_fuser_connect_host(fuser *f);
 void mote_fuser_start_code(fuser *f, uint32_t key);
 void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result);
 ir_value mote_fuser_dt(fuser *f);
+
+// collider_fuse.c
+
+void mote_fuse_collider(fuser *f, const operator_plan *op);
+void mote_lower_moving(fuser *f, const parameter_value *value, ir_value *result);
+ir_value mote_lower_moving_input(fuser *f, int input);
+
+// A float, as it would be for a point at that place.
+ir_value mote_lower_at(fuser *f, const parameter_value *value, const ir_value *at);
 
 // region.c
 

@@ -99,7 +99,9 @@ void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) 
         break;
     case VALUE_CONSTANT:
         for (int i = 0; i < type->size; i++)
-            result[i] = fuser_input(f, type->scalar, value->input + i);
+            result[i] = f->moving && type->scalar == SCALAR_FLOAT
+                            ? mote_lower_moving_input(f, value->input + i)
+                            : fuser_input(f, type->scalar, value->input + i);
         break;
     case VALUE_BETWEEN:
         lower_between(f, value, result);
@@ -114,6 +116,9 @@ void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) 
         for (int i = 0; i < value->component_count; i++)
             mote_lower_value(f, &value->components[i],
                              result + i * value->components[i].type->size);
+        break;
+    case VALUE_MOVING:
+        mote_lower_moving(f, value, result);
         break;
     case VALUE_TEXTURE:
         break;
@@ -252,6 +257,11 @@ static void sample(glsl_host *host, int sampler, ir_value coordinate, ir_value *
         color[i] = color[0];
 }
 
+static ir_value evaluate(glsl_host *host, int sampler, const ir_value *at) {
+    fuser *f = (fuser *)host;
+    return f->ir.failed ? IR_FALSE : mote_lower_at(f, value_of(f, sampler), at);
+}
+
 static const glsl_texture *find_texture(glsl_host *host, int sampler) {
     return value_of((fuser *)host, sampler)->texture;
 }
@@ -275,6 +285,7 @@ void mote_fuser_connect_host(fuser *f) {
                           .write = write_attribute,
                           .gather = gather,
                           .sample = sample,
+                          .evaluate = evaluate,
                           .texture = find_texture,
                           .count = count_points,
                           .raise = raise_events,

@@ -59,6 +59,13 @@ enum {
     ATTRIBUTE_HIT_N,
     ATTRIBUTE_HIT_SINCE,
 
+    // Colliders pass these among themselves. Only `stuck` is stored, and only if one can stick.
+    ATTRIBUTE_WALL,      // the normal of the last plane that the point rested on
+    ATTRIBUTE_LOAD,      // how far and how hard that pushed it
+    ATTRIBUTE_PUSHED,    // all the velocity that they gave it
+    ATTRIBUTE_LAST_TURN, // in which one moved it
+    ATTRIBUTE_STUCK,     // to the collider of this number, from 1
+
     STANDARD_ATTRIBUTES,
 };
 
@@ -101,7 +108,13 @@ typedef enum value_kind {
     VALUE_COMPONENTS, // a list with a value of any kind for each
     VALUE_TEXTURE,    // texture
     VALUE_COLUMNS,    // a solver's result, in the columns from `input` on
+    VALUE_MOVING,     // `components`, as a collider's pose; `bits` holds the flags below
 } value_kind;
+
+enum {
+    MOVING_EARLIER = 1, // as it was at the start of the substep
+    MOVING_ANGLES = 2
+};
 
 // What a parameter was given.
 typedef struct parameter_value {
@@ -171,6 +184,7 @@ typedef struct operator_plan {
     LIST(struct system_plan *) inputs; // from input 1 on
 
     const struct operator_plan *region; // of a force, or NULL
+    collider *collider;                 // if it is one
 
     // Of an operator that runs a solver.
     struct solver *solver;
@@ -351,6 +365,7 @@ bool mote_bind_region(system_plan *plan, operator_plan *op);
 
 // The sampler that a value is by its looks; NULL if it names no texture.
 const glsl_type *mote_infer_texture(const node *given);
+bool mote_read_bounds(const node *given, float bounds[2][3], mote_error *error);
 bool mote_read_texture_value(compiler *c, const node *given, parameter_value *value);
 
 // tables.c

@@ -34,6 +34,12 @@ static const struct {
     {"curve", mote_make_curve_table},
     {"image_emitter", mote_make_image_emitter},
     {"mesh_emitter", mote_make_mesh_emitter},
+    {"collide_convex", mote_make_convex_collider},
+    {"collide_field", mote_make_field_collider},
+    {"collide_height", mote_make_height_collider},
+    {"collide_mesh", mote_make_mesh_collider},
+    {"collide_plane", mote_make_plane_collider},
+    {"conform", mote_make_conform},
     {NULL, NULL},
 };
 

@@ -27,16 +27,16 @@ const glsl_type *mote_infer_texture(const node *given) {
                : NULL;
 }
 
-static bool read_bounds(const node *given, glsl_texture *texture, mote_error *error) {
+bool mote_read_bounds(const node *given, float bounds[2][3], mote_error *error) {
     if (given->kind != NODE_LIST || given->entries.count != 2)
         return mote_node_unexpected(given, "a list of two corners, the least and the greatest",
                                     error);
 
     for (int i = 0; i < 2; i++)
-        if (!mote_node_vector(given->entries.items[i].value, 3, texture->bounds[i], error))
+        if (!mote_node_vector(given->entries.items[i].value, 3, bounds[i], error))
             return false;
     for (int axis = 0; axis < 3; axis++)
-        if (texture->bounds[0][axis] >= texture->bounds[1][axis])
+        if (bounds[0][axis] >= bounds[1][axis])
             return FAIL_AT(error, given->where,
                            "the second corner must be the greater on every axis");
     return true;
@@ -64,7 +64,7 @@ static bool read_options(const node *options, texels *grid, glsl_texture *textur
         !mote_node_choice(mote_node_get(options, "filter"), filters, "filter", &filter, error) ||
         !mote_node_choice(mote_node_get(options, "encoding"), encodings, "encoding", &is_srgb,
                           error) ||
-        (bounds && !read_bounds(bounds, texture, error)))
+        (bounds && !mote_read_bounds(bounds, texture->bounds, error)))
         return false;
 
     texture->is_nearest = filter == 1;

@@ -89,6 +89,7 @@ struct glsl_host {
     void (*write)(glsl_host *host, const glsl_variable *variable, const ir_value *values);
     void (*gather)(glsl_host *host, const glsl_variable *attribute, ir_value row, ir_value *values);
     void (*sample)(glsl_host *host, int gradient, ir_value coordinate, ir_value *color);
+    ir_value (*evaluate)(glsl_host *host, int formula, const ir_value *at);
     const glsl_texture *(*texture)(glsl_host *host, int sampler);
     ir_value (*count)(glsl_host *host, ir_value input); // of its points
     void (*raise)(glsl_host *host, ir_value events);    // a bit for each

@@ -38,6 +38,10 @@ static void lower_gradient(lowering *l, ir_value *const *arguments, ir_value *re
     l->host->sample(l->host, sampler_of(l, arguments), *arguments[1], result);
 }
 
+static void lower_evaluate(lowering *l, ir_value *const *arguments, ir_value *result) {
+    *result = l->host->evaluate(l->host, sampler_of(l, arguments), arguments[1]);
+}
+
 static void lower_texel(lowering *l, ir_value *const *arguments, ir_value *result) {
     const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
     for (int i = 0; i < 4; i++)
@@ -116,6 +120,7 @@ static const primitive primitives[] = {
     {"raiseEvent", ANY, IR_STORE, NULL},
     {"TDInputNumPoints", ANY, IR_CALL, lower_count},
     {"_gradient", ANY, IR_CALL, lower_gradient},
+    {"_evaluate", ANY, IR_CALL, lower_evaluate},
     {"_texel", ANY, IR_CALL, lower_texel},
     {"_size", ANY, IR_CALL, lower_size},
     {"_modes", ANY, IR_CALL, lower_modes},

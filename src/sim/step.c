@@ -76,7 +76,17 @@ static void begin_step(mote_sim *sim) {
         sim->populations[i].next_substep = sim->steps * sim->effect->systems[i].info.substeps;
 }
 
+// A collider moves by what the host changes between steps. Before the first, it is only placed.
+static void remember_inputs(mote_sim *sim) {
+    for (int i = 0; i < sim->effect->remembered.count; i++) {
+        remembered_input kept = sim->effect->remembered.items[i];
+        sim->inputs[kept.earlier] = sim->inputs[kept.input];
+    }
+}
+
 static void step(mote_sim *sim) {
+    if (sim->steps == 0)
+        remember_inputs(sim);
     begin_step(sim);
     mote_step_motion(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
@@ -85,6 +95,7 @@ static void step(mote_sim *sim) {
         for (int k = 0; k < group->system->info.substeps; k++)
             substep(sim, group);
     }
+    remember_inputs(sim);
     sim->steps++;
 }
 

@@ -57,7 +57,7 @@ TEST(threads_and_instruction_sets_give_the_same_bits) {
 // GCC and clang, at -O0 and -O2, all gave this. It changes only if the arithmetic does, and then
 // so does every user's effect.
 TEST(every_build_gives_the_same_bits) {
-    assert_int_equal(hash_after(busy, NULL, 15), 0x1b3faa46db33383b);
+    assert_int_equal(hash_after(busy, NULL, 15), 0xffbfcc4430379ec7);
 }
 
 TEST(fusion_is_invisible) {
