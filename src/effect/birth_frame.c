@@ -45,30 +45,41 @@ static void add_to(fuser *f, int number, const ir_value *added, ir_value scale) 
     }
 }
 
-// A sim that was never moved skips all this.
-static void follow_pose(fuser *f) {
+// Some words of the sim's pose at the time of the birth.
+static void read_pose(fuser *f, int first, int count, ir_value *words) {
+    ir_builder *ir = &f->ir;
+    ir_value elapsed =
+        ir_binary(ir, IR_SUBTRACT, ir_float(ir, substep_seconds(f->plan)), f->birth_dt);
+    for (int k = first; k < first + count; k++)
+        *words++ = ir_multiply_add(ir, fuser_input(f, SCALAR_FLOAT, INPUT_POSE_RATE + k), elapsed,
+                                   fuser_input(f, SCALAR_FLOAT, INPUT_POSE + k));
+}
+
+// This costs as much as most shapes do, so a sim that is not turned skips it.
+static void turn_with_sim(fuser *f) {
     ir_builder *ir = &f->ir;
     ir_value before[3 * COUNT_OF(turned)];
     for (int i = 0; i < COUNT_OF(before); i++)
         before[i] = *component(f, turned[i / 3], i % 3);
 
-    ir_value is_posed = fuser_input(f, SCALAR_BOOL, INPUT_IS_POSED);
-    ir_value start = mote_ir_with(ir, IR_IF, SCALAR_BOOL, 0, is_posed);
-    ir_value elapsed =
-        ir_binary(ir, IR_SUBTRACT, ir_float(ir, substep_seconds(f->plan)), f->birth_dt);
-    ir_value pose[POSE_SIZE];
-    for (int k = 0; k < POSE_SIZE; k++)
-        pose[k] = ir_multiply_add(ir, fuser_input(f, SCALAR_FLOAT, INPUT_POSE_RATE + k), elapsed,
-                                  fuser_input(f, SCALAR_FLOAT, INPUT_POSE + k));
-
-    turn(f, pose + 3);
-    add_to(f, ATTRIBUTE_P, pose, ir_float(ir, 1.0f));
+    ir_value is_turned = fuser_input(f, SCALAR_BOOL, INPUT_IS_TURNED);
+    ir_value start = mote_ir_with(ir, IR_IF, SCALAR_BOOL, 0, is_turned);
+    ir_value rotation[4];
+    read_pose(f, 3, COUNT_OF(rotation), rotation);
+    turn(f, rotation);
     mote_ir_close(ir, start);
 
     for (int i = 0; i < COUNT_OF(before); i++) {
         ir_value *value = component(f, turned[i / 3], i % 3);
-        *value = ir_select(ir, is_posed, *value, before[i]);
+        *value = ir_select(ir, is_turned, *value, before[i]);
     }
+}
+
+static void follow_pose(fuser *f) {
+    ir_value position[3];
+    turn_with_sim(f);
+    read_pose(f, 0, COUNT_OF(position), position);
+    add_to(f, ATTRIBUTE_P, position, ir_float(&f->ir, 1.0f));
 }
 
 void mote_enter_system_frame(fuser *f, const operator_plan *op) {

@@ -41,14 +41,15 @@ void mote_step_motion(mote_sim *sim) {
 }
 
 void mote_set_pose_inputs(mote_sim *sim) {
-    sim->inputs[INPUT_IS_POSED] = sim->motion.is_posed ? UINT32_MAX : 0;
-    if (!sim->motion.is_posed)
-        return;
-
     sim_pose ends[2] = {mote_pose_at(sim, sim->now.start), mote_pose_at(sim, sim->now.end)};
     float words[2][POSE_SIZE];
     _Static_assert(sizeof words == sizeof ends, "a pose is its floats");
     memcpy(words, ends, sizeof words);
+
+    bool is_turned = false;
+    for (int k = 3; k < 6; k++)
+        is_turned |= words[0][k] != 0 || words[1][k] != 0;
+    sim->inputs[INPUT_IS_TURNED] = is_turned ? UINT32_MAX : 0;
 
     // A quaternion and its negative are one rotation, and births must turn the short way round.
     float side = mote_quat_dot(ends[0].rotation, ends[1].rotation) < 0 ? -1.0f : 1.0f;
