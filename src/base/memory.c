@@ -53,15 +53,16 @@ static char *add_block(arena *memory, size_t bytes) {
 }
 
 static void *take(arena *memory, size_t bytes) {
-    if (bytes > ARENA_BLOCK_SIZE / 4)
+    size_t block_size = memory->block_size ? memory->block_size : ARENA_BLOCK_SIZE;
+    if (bytes > block_size / 4)
         return add_block(memory, bytes);
 
     if (bytes > memory->room) {
-        char *fresh = add_block(memory, ARENA_BLOCK_SIZE);
+        char *fresh = add_block(memory, block_size);
         if (!fresh)
             return NULL;
         memory->next = fresh;
-        memory->room = ARENA_BLOCK_SIZE;
+        memory->room = block_size;
     }
 
     void *taken = memory->next;

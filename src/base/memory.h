@@ -19,6 +19,7 @@ typedef struct arena {
     struct arena_block *blocks;
     char *next;
     size_t room;
+    size_t block_size; // 0 for the default
 } arena;
 
 // Zeroed, and aligned for any type; NULL on a refusal.

@@ -37,7 +37,7 @@ enum {
     INPUT_EMITTER_VELOCITY,
 
     // Where the host has put the sim as the substep starts, and the change in a second.
-    INPUT_IS_POSED = INPUT_EMITTER_VELOCITY + 3,
+    INPUT_IS_TURNED = INPUT_EMITTER_VELOCITY + 3,
     INPUT_POSE,
     INPUT_POSE_RATE = INPUT_POSE + POSE_SIZE,
 

@@ -80,7 +80,7 @@ static bool populate(mote_sim *sim, int most_points) {
 
 // Leaves the sim without points.
 static mote_sim *create(const mote_effect *effect, const uint32_t *inputs, mote_error *error) {
-    arena memory = {.context = effect->context, .error = error};
+    arena memory = {.context = effect->context, .error = error, .block_size = SIM_BLOCK_SIZE};
     mote_sim *sim = NEW(&memory, mote_sim);
     uint32_t *own_inputs = NEW_ARRAY(&memory, uint32_t, effect->inputs.count);
     vm_table *tables = NEW_ARRAY(&memory, vm_table, FIRST_TABLE + effect->tables.count);

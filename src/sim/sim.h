@@ -37,6 +37,9 @@ typedef struct population {
     bool warned_of_rate;
 } population;
 
+// A game has many small sims. This holds all but the columns of one, with the sim itself first.
+#define SIM_BLOCK_SIZE 2048
+
 struct mote_sim {
     const mote_effect *effect;
     arena memory; // holds all but the columns, the sim itself included

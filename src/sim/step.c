@@ -8,6 +8,8 @@
 #define ON_A_STEP 1e-6
 #define MOST_STEPS 0x1p53
 
+#define FEW_ROWS 256
+
 // A float would lose the substep's place in a long run, so the time goes as two.
 static void set_time(mote_sim *sim, const population *group, int64_t index) {
     double rate = sim->effect->info.step_rate * group->system->info.substeps;
@@ -30,15 +32,16 @@ static void settle_unmoved(mote_sim *sim, population *group, int first) {
     mote_remove_dead(sim, group);
 }
 
-// The interpreter sweeps whole groups of rows, so a few older points run with the newborn.
+// The interpreter sweeps whole groups of rows, so a few older points run with the newborn. In a
+// small system all do, which is quicker than starting a second program.
 static int join_newborn(const mote_sim *sim, population *group, int first) {
     if (first == group->points.count)
         return first;
 
-    int joined = first - first % VM_GROUP;
+    int joined = first < FEW_ROWS ? 0 : first - first % VM_GROUP;
+    float length = (float)sim->now.length;
     for (int row = joined; row < first; row++)
-        ((float *)group->columns[group->system->dt_column])[row] =
-            (float)substep_length(sim, group);
+        ((float *)group->columns[group->system->dt_column])[row] = length;
     return joined;
 }
 
@@ -71,6 +74,20 @@ static void substep(mote_sim *sim, population *group) {
     }
 }
 
+// Inlined, or else GCC finds that it has no effect, and drops it.
+FORCE_INLINE void prefetch(const void *memory, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += MEMORY_ALIGNMENT)
+        PREFETCH((const char *)memory + at);
+}
+
+// One of many small sims is out of the cache by its turn, and its columns are too short for the CPU
+// to learn their pattern. So all are asked for at once.
+FORCE_INLINE void prefetch_columns(const population *group) {
+    size_t rows = ROUND_UP((size_t)group->points.count + 1, VM_GROUP);
+    for (int i = 0; rows <= FEW_ROWS && i < group->system->all_columns; i++)
+        prefetch(group->columns[i], rows * sizeof(uint32_t));
+}
+
 static void begin_step(mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++)
         sim->populations[i].next_substep = sim->steps * sim->effect->systems[i].info.substeps;
@@ -91,6 +108,7 @@ static void step(mote_sim *sim) {
     mote_step_motion(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         population *group = &sim->populations[i];
+        prefetch_columns(group);
         mote_remember_positions(sim, group, 0);
         for (int k = 0; k < group->system->info.substeps; k++)
             substep(sim, group);
@@ -149,6 +167,7 @@ bool mote_start(mote_sim *sim, mote_error *error) {
 // The host's own time is `ahead` of the last of these steps, by a part of one.
 static bool move_on(mote_sim *sim, int64_t steps, double ahead, float blend, mote_error *error) {
     float_mode hosts = float_mode_enter();
+    prefetch(sim, SIM_BLOCK_SIZE * 3 / 4);
     forget_events(sim);
     mote_plan_motion(sim, (double)steps + ahead);
     start_laps(&sim->profile);
