@@ -47,7 +47,7 @@ bool load_scene(session *s, const scene_options *options, mote_error *error) {
     mote_scene_desc desc = mote_scene_defaults();
     desc.settings = options->settings.items;
     desc.setting_count = options->settings.count;
-    desc.native = is_native;
+    desc.native = strcmp(options->backend, "native") == 0;
 
     s->effect = mote_effect_load(s->context, options->path, &desc, error);
     return s->effect != NULL;

@@ -105,7 +105,7 @@ TEST(a_failure_leaves_the_earlier_file_and_nothing_else) {
     assert_false(write_sample("absent/a.csv"));
     assert_contains(error.message, "there is no folder");
     assert_false(write_sample("a.obj"));
-    assert_contains(error.message, ".csv or .ply");
+    assert_contains(error.message, ".csv, .ply, .geo or .pcache");
 
     limit_file_size(60);
     assert_false(write_sample("a.csv"));
