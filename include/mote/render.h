@@ -1,4 +1,4 @@
-// Pictures of a sim, drawn on the CPU: soft sprites of light, with bloom and tone mapping.
+// Pictures of a sim, drawn on the CPU as its scene asks, with bloom and tone mapping.
 //
 //     mote_renderer *renderer = mote_renderer_create(sim, NULL, &error);
 //     for (int frame = 1; frame <= 150; frame++) {
@@ -38,13 +38,19 @@ MOTE_API mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_ren
 MOTE_API void mote_renderer_destroy(mote_renderer *renderer);
 
 // Draws any sim of the same effect, at the positions that it shows, and allocates nothing. The
-// image is MOTE_PIXEL_RGB8. It belongs to the renderer, and is good until the next call.
+// image is MOTE_PIXEL_RGB8, or MOTE_PIXEL_RGBA8 for a transparent background. It belongs to the
+// renderer, and is good until the next call.
 MOTE_API const mote_image *mote_render(mote_renderer *renderer, mote_sim *sim, mote_error *error);
 
-// The camera in use, with all that was automatic settled. It belongs to the renderer.
+// Changes the size of later pictures, and keeps all that was automatic. A failure changes nothing.
+MOTE_API bool mote_renderer_resize(mote_renderer *renderer, int width, int height,
+                                   mote_error *error);
+
+// The camera of the last picture, with all that was automatic settled. It belongs to the renderer.
 MOTE_API const mote_camera *mote_renderer_camera(const mote_renderer *renderer);
 
-// Replaces it for later pictures. Sprite sizes and exposure stay as they are.
+// Replaces it for later pictures, even if the scene moves it. Sprite sizes and exposure stay as
+// they are.
 MOTE_API bool mote_renderer_set_camera(mote_renderer *renderer, const mote_camera *camera,
                                        mote_error *error);
 

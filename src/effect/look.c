@@ -1,138 +1,265 @@
-// Reads a scene's `draw`, `camera` and `render`.
-#include "effect/look.h"
+// Reads a system's `draw`.
+#include "effect/plan.h"
 
 #include <float.h>
+#include <stdio.h>
 
-static bool read_sprites(const node *map, sprite_look *look, mote_error *error) {
-    static const char *const keys[] = {"size", "color", "blend", NULL};
-    static const char *const blends[] = {"add", NULL};
+#define MAX_FRAMES_ACROSS 64
 
-    int choice;
-    look->has_size = mote_node_get(map, "size");
-    look->has_color = mote_node_get(map, "color");
-    return mote_node_check_keys(map, keys, "sprites", error) &&
-           mote_node_float(mote_node_get(map, "size"), FLT_MIN, FLT_MAX, &look->size, error) &&
-           mote_node_color(mote_node_get(map, "color"), look->color, error) &&
-           mote_node_choice(mote_node_get(map, "blend"), blends, "blend", &choice, error);
+// The kinds of points come in the order of look_kind.
+static const char *const kind_names[] = {"sprites", "streaks", "ribbons", "volume",
+                                         "meshes",  "lines",   "surface", NULL};
+enum {
+    DRAW_LINES = LOOK_MESHES + 1,
+    DRAW_SURFACE
+};
+
+// The first key of each is its size.
+static const char *const kind_keys[][11] = {
+    [LOOK_SPRITES] = {"size", "color", "blend", "shape", "texture", "frames", "fps", "shuffle",
+                      "facing"},
+    [LOOK_STREAKS] = {"width", "color", "blend", "shape", "texture", "frames", "fps", "shuffle",
+                      "seconds"},
+    [LOOK_RIBBONS] = {"width", "color", "blend", "shape", "texture", "taper", "head"},
+    [LOOK_VOLUME] = {"size", "color", "shape", "texture", "frames", "fps", "shuffle", "shadow"},
+    [LOOK_MESHES] = {"size", "color", "shape", "file", "facing"},
+};
+
+bool mote_read_truth(const node *value, bool *truth, mote_error *error) {
+    static const char *const truths[] = {"false", "true", NULL};
+    int choice = *truth;
+    bool read = mote_node_choice(value, truths, "choice", &choice, error);
+    *truth = choice;
+    return read;
 }
 
-static bool read_links(const node *map, link_look *look, mote_error *error) {
-    static const char *const line_keys[] = {"color", "width", "cloth", NULL};
-    static const char *const surface_keys[] = {"color", NULL};
-    static const char *const truths[] = {"false", "true", NULL};
+bool mote_read_system_name(const compiler *c, const node *name, int *system) {
+    int count = c->effect->info.system_count;
+    const char **names = NEW_ARRAY(c->scratch, const char *, count + 1);
+    for (int i = 0; names && i < count; i++)
+        names[i] = c->effect->systems[i].info.name;
+    return names && mote_node_choice(name, names, "system", system, c->error);
+}
 
-    int cloth = 1;
-    const node *color = mote_node_get(map, "color");
-    if (!mote_node_check_keys(map, look->is_surface ? surface_keys : line_keys,
-                              look->is_surface ? "a surface" : "lines", error) ||
-        !mote_node_float(mote_node_get(map, "width"), FLT_MIN, FLT_MAX, &look->width, error) ||
-        !mote_node_choice(mote_node_get(map, "cloth"), truths, "cloth", &cloth, error) ||
-        !mote_node_color(color, look->color, error))
+static bool stores(const system_plan *plan, const char *name) {
+    int number = mote_find_attribute(plan, name);
+    return number >= 0 && plan->attributes.items[number].is_stored;
+}
+
+// Drawing gives a meaning to some names, so an attribute with one of them must have its type.
+static bool check_type(const system_plan *plan, const char *name, const char *type, place where) {
+    if (!stores(plan, name))
+        return true;
+
+    const char *found = plan->attributes.items[mote_find_attribute(plan, name)].type->name;
+    return same_text(found, type) ||
+           FAIL_AT(plan->compiler->error, where,
+                   "this is drawn by the attribute \"%s\", which must be a %s, not a %s", name,
+                   type, found);
+}
+
+static bool read_facing_attribute(const system_plan *plan, const node *name, facing_look *facing) {
+    mote_error *error = plan->compiler->error;
+    int number = mote_find_attribute(plan, node_text(name));
+    const attribute *found = number >= 0 ? &plan->attributes.items[number] : NULL;
+    if (!found || !found->is_stored || number == ATTRIBUTE_CD ||
+        (!same_text(found->type->name, "vec3") && !same_text(found->type->name, "vec4")))
+        return FAIL_AT(error, name->where,
+                       "expected a direction, `random`, or a vec3 or a quaternion that these "
+                       "points have, such as `vel`; not \"%s\"",
+                       node_text(name));
+
+    size_t room = strlen(found->name) + sizeof ".x";
+    char *column = NEW_ARRAY(plan->compiler->memory, char, room);
+    if (!column)
         return false;
 
-    look->has_edges = cloth;
-    look->has_color = color;
-    return !color || look->color[3] >= 1 ||
-           FAIL_AT(error, color->where, "lines and surfaces are opaque, so this can have no alpha");
+    snprintf(column, room, "%s.x", found->name);
+    facing->column = column;
+    facing->kind = found->type->size == 3 ? FACING_VECTOR : FACING_ROTATION;
+    return true;
 }
 
-bool mote_read_draw(arena *memory, const node *draw, sprite_looks *sprites, link_looks *links) {
-    static const char *const kinds[] = {"sprites", "lines", "surface", NULL};
-    enum {
-        SPRITES,
-        LINES,
-        SURFACE
-    };
+static bool read_facing(const system_plan *plan, const node *given, facing_look *facing) {
+    mote_error *error = plan->compiler->error;
+    if (!given)
+        return true;
 
-    const sprite_look plain = {.color = {1.0f, 1.0f, 1.0f, 1.0f}};
+    if (given->kind != NODE_SCALAR) {
+        const float *to = facing->direction;
+        facing->kind = FACING_DIRECTION;
+        return mote_node_vector(given, 3, facing->direction, error) &&
+               (to[0] != 0 || to[1] != 0 || to[2] != 0 ||
+                FAIL_AT(error, given->where, "this gives no direction"));
+    }
+
+    bool is_random = same_text(node_text(given), "random");
+    facing->kind = is_random ? FACING_RANDOM : FACING_CAMERA;
+    return is_random || same_text(node_text(given), "camera") ||
+           read_facing_attribute(plan, given, facing);
+}
+
+// Reads `shape`, or else checks the name of the file that stands in for it.
+static bool read_shape(const node *map, const char *const *shapes, const char *file_key, int *shape,
+                       mote_error *error) {
+    const node *file = mote_node_get(map, file_key);
+    const node *name = mote_node_get(map, "shape");
+    if (file && name)
+        return FAIL_AT(error, name->where, "give a `shape` or a `%s`, not both", file_key);
+    if (file && file->kind != NODE_SCALAR)
+        return mote_node_unexpected(file, "a file's name", error);
+    return mote_node_choice(name, shapes, "shape", shape, error);
+}
+
+static bool read_model(const compiler *c, const node *map, point_look *look) {
+    static const char *const shapes[] = {"cube", "sphere", "cone", "cylinder", "shard", NULL};
+
+    const node *file = mote_node_get(map, "file");
+    int shape = file ? MODEL_FROM_FILE : MODEL_CUBE;
+    if (!read_shape(map, shapes, "file", &shape, c->error))
+        return false;
+
+    look->model = (model_shape)shape;
+    if (look->color[3] < 1)
+        return FAIL_AT(c->error, mote_node_get(map, "color")->where,
+                       "meshes are opaque, so this can have no alpha");
+    return !file || (c->assets->mesh(c->memory, node_text(file), file->where, &look->model_file) &&
+                     (look->model_file.parts.triangle_count > 0 ||
+                      FAIL_AT(c->error, file->where, "\"%s\" has no faces", node_text(file))));
+}
+
+static bool read_frames(const node *given, const texels *image, flipbook *book, mote_error *error) {
+    if (given->kind != NODE_LIST || given->entries.count != 2)
+        return mote_node_unexpected(given, "a list of the columns and the rows", error);
+    if (!mote_node_int(given->entries.items[0].value, 1, MAX_FRAMES_ACROSS, &book->columns,
+                       error) ||
+        !mote_node_int(given->entries.items[1].value, 1, MAX_FRAMES_ACROSS, &book->rows, error))
+        return false;
+
+    return (image->size[0] % book->columns == 0 && image->size[1] % book->rows == 0) ||
+           FAIL_AT(error, given->where,
+                   "a texture of %d x %d pixels does not divide into %d x %d frames",
+                   image->size[0], image->size[1], book->columns, book->rows);
+}
+
+static bool read_flipbook(const system_plan *plan, const node *map, point_look *look) {
+    mote_error *error = plan->compiler->error;
+    const node *frames = mote_node_get(map, "frames");
+    const node *fps = mote_node_get(map, "fps");
+    const node *shuffle = mote_node_get(map, "shuffle");
+    bool is_built_in = look->shape == SHAPE_SMOKE || look->shape == SHAPE_FLAME;
+    flipbook *book = &look->frames;
+    *book = (flipbook){1, 1, look->shape == SHAPE_FLAME ? 20.0f : 0.0f, is_built_in};
+
+    if (frames && look->shape != SHAPE_FROM_FILE)
+        return FAIL_AT(error, frames->where, "`frames` needs a `texture`");
+    if (!frames && !is_built_in)
+        return (!fps && !shuffle) ||
+               FAIL_AT(error, (fps ? fps : shuffle)->where, "this needs a `texture` with `frames`");
+
+    if ((frames && !read_frames(frames, &look->image, book, error)) ||
+        !mote_node_float(fps, 0, 1e6, &book->fps, error) ||
+        !mote_read_truth(shuffle, &book->shuffled, error) ||
+        !check_type(plan, "frame", "float", plan->system->where))
+        return false;
+
+    return book->fps > 0 || book->shuffled || stores(plan, "frame") || stores(plan, "life") ||
+           FAIL_AT(error, map->where,
+                   "nothing picks the frame: give `fps` or `shuffle`, or give the points a `life` "
+                   "or an attribute `frame`");
+}
+
+static bool read_image(const system_plan *plan, const node *map, point_look *look) {
+    static const char *const shapes[] = {"spot", "glow",  "disc",  "ring", "square",
+                                         "star", "smoke", "flame", NULL};
+    static const char *const blends[] = {"add", "alpha", NULL};
+
+    const compiler *c = plan->compiler;
+    const node *file = mote_node_get(map, "texture");
+    int shape = file ? SHAPE_FROM_FILE : SHAPE_SPOT;
+    int blend = look->kind == LOOK_VOLUME;
+    if (!read_shape(map, shapes, "texture", &shape, c->error) ||
+        !mote_node_choice(mote_node_get(map, "blend"), blends, "blend", &blend, c->error) ||
+        (file && !c->assets->texture(c->memory, node_text(file), file->where, &look->image)))
+        return false;
+    if (look->image.size[2] > 1 || look->image.has_bounds)
+        return FAIL_AT(c->error, file->where, "\"%s\" is a field, not an image", node_text(file));
+
+    look->shape = (card_shape)shape;
+    look->is_alpha = blend == 1;
+    return read_flipbook(plan, map, look);
+}
+
+static point_look plain_look(const system_plan *plan, look_kind kind) {
+    return (point_look){
+        .kind = kind,
+        .color = {1, 1, 1, 1},
+        .facing = {kind == LOOK_MESHES ? FACING_DIRECTION : FACING_CAMERA, {0, 1, 0}},
+        .seconds = 0.05f,
+        .taper = stores(plan, "life"),
+        .head = -1,
+        .shadow = 1};
+}
+
+static bool read_points(system_plan *plan, look_kind kind, const node *name, const node *map) {
+    const compiler *c = plan->compiler;
+    mote_error *error = c->error;
+    const node *size = mote_node_get(map, kind_keys[kind][0]);
+    point_look look = plain_look(plan, kind);
+    look.has_size = size;
+    look.has_color = mote_node_get(map, "color");
+
+    return mote_node_check_keys(map, kind_keys[kind], kind_names[kind], error) &&
+           mote_node_float(size, FLT_MIN, FLT_MAX, &look.size, error) &&
+           mote_node_color(mote_node_get(map, "color"), look.color, error) &&
+           mote_node_float(mote_node_get(map, "seconds"), 0, 1e6, &look.seconds, error) &&
+           mote_node_float(mote_node_get(map, "taper"), 0, 1, &look.taper, error) &&
+           mote_node_float(mote_node_get(map, "shadow"), 0, 1e6, &look.shadow, error) &&
+           mote_read_system_name(c, mote_node_get(map, "head"), &look.head) &&
+           read_facing(plan, mote_node_get(map, "facing"), &look.facing) &&
+           (kind != LOOK_RIBBONS || check_type(plan, "parent", "uint", name->where)) &&
+           (kind == LOOK_MESHES ? read_model(c, map, &look) : read_image(plan, map, &look)) &&
+           PUSH(c->memory, plan->system->looks, look);
+}
+
+static bool read_links(system_plan *plan, bool is_surface, const node *name, const node *map) {
+    static const char *const line_keys[] = {"color", "width", "cloth", NULL};
+    static const char *const surface_keys[] = {"color", NULL};
+
+    mote_error *error = plan->compiler->error;
+    const node *color = mote_node_get(map, "color");
+    link_look look = {name->where, is_surface, .has_edges = true, .has_color = color};
+    if (!mote_node_check_keys(map, is_surface ? surface_keys : line_keys,
+                              is_surface ? "a surface" : "lines", error) ||
+        !mote_node_float(mote_node_get(map, "width"), FLT_MIN, FLT_MAX, &look.width, error) ||
+        !mote_read_truth(mote_node_get(map, "cloth"), &look.has_edges, error) ||
+        !mote_node_color(color, look.color, error))
+        return false;
+
+    if (color && look.color[3] < 1)
+        return FAIL_AT(error, color->where,
+                       "lines and surfaces are opaque, so this can have no alpha");
+    return PUSH(plan->compiler->memory, plan->system->links.looks, look);
+}
+
+bool mote_read_draw(system_plan *plan, const node *draw) {
+    mote_error *error = plan->compiler->error;
     if (!draw)
-        return PUSH(memory, *sprites, plain);
-    if (!mote_node_check_kind(draw, NODE_LIST, memory->error))
+        return PUSH(plan->compiler->memory, plan->system->looks, plain_look(plan, LOOK_SPRITES));
+    if (!mote_node_check_kind(draw, NODE_LIST, error))
         return false;
 
     for (int i = 0; i < draw->entries.count; i++) {
         const node *name;
         const node *map;
         int kind;
-        if (!mote_node_operator(draw->entries.items[i].value, &name, &map, memory->error) ||
-            !mote_node_choice(name, kinds, "way to draw called", &kind, memory->error))
+        if (!mote_node_operator(draw->entries.items[i].value, &name, &map, error) ||
+            !mote_node_choice(name, kind_names, "way to draw called", &kind, error))
             return false;
 
-        sprite_look look = plain;
-        link_look linked = {.where = name->where, .is_surface = kind == SURFACE};
-        bool read = kind == SPRITES
-                        ? read_sprites(map, &look, memory->error) && PUSH(memory, *sprites, look)
-                        : read_links(map, &linked, memory->error) && PUSH(memory, *links, linked);
-        if (!read)
+        if (kind < DRAW_LINES ? !read_points(plan, (look_kind)kind, name, map)
+                              : !read_links(plan, kind == DRAW_SURFACE, name, map))
             return false;
     }
     return true;
-}
-
-static bool same_point(const float a[3], const float b[3]) {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
-}
-
-static bool check_camera(const node *map, const camera_look *camera, mote_error *error) {
-    const char *misplaced = camera->is_orthographic ? "fov" : "height";
-    if (mote_node_get(map, misplaced))
-        return FAIL_AT(error, mote_node_entry(map, misplaced)->key->where,
-                       "%s needs `projection: %s`", misplaced,
-                       camera->is_orthographic ? "perspective" : "orthographic");
-
-    if (camera->has_position && camera->has_target && same_point(camera->position, camera->target))
-        return FAIL_AT(error, mote_node_get(map, "target")->where,
-                       "the camera's target is its own position");
-    if (same_point(camera->up, (const float[3]){0}))
-        return FAIL_AT(error, mote_node_get(map, "up")->where, "this gives no direction");
-    return true;
-}
-
-static bool read_camera(const node *map, camera_look *camera, mote_error *error) {
-    static const char *const keys[] = {"position",   "target", "up", "fov",
-                                       "projection", "height", NULL};
-    static const char *const projections[] = {"perspective", "orthographic", NULL};
-
-    int projection = 0;
-    *camera = (camera_look){
-        .has_position = mote_node_get(map, "position"),
-        .has_target = mote_node_get(map, "target"),
-        .has_fov = mote_node_get(map, "fov"),
-        .has_height = mote_node_get(map, "height"),
-        .up = {0.0f, 1.0f, 0.0f},
-    };
-    if (!mote_node_check_keys(map, keys, "the camera", error) ||
-        !mote_node_vector(mote_node_get(map, "position"), 3, camera->position, error) ||
-        !mote_node_vector(mote_node_get(map, "target"), 3, camera->target, error) ||
-        !mote_node_vector(mote_node_get(map, "up"), 3, camera->up, error) ||
-        !mote_node_float(mote_node_get(map, "fov"), 0.01, 179, &camera->fov, error) ||
-        !mote_node_float(mote_node_get(map, "height"), FLT_MIN, FLT_MAX, &camera->height, error) ||
-        !mote_node_choice(mote_node_get(map, "projection"), projections, "projection", &projection,
-                          error))
-        return false;
-
-    camera->is_orthographic = projection == 1;
-    return check_camera(map, camera, error);
-}
-
-static bool read_background(const node *color, float rgba[4], mote_error *error) {
-    if (!mote_node_color(color, rgba, error))
-        return false;
-    return !color || rgba[3] == 1.0f ||
-           FAIL_AT(error, color->where, "pictures are opaque, so a background has no alpha");
-}
-
-bool mote_read_scene_look(const node *scene, scene_look *look, mote_error *error) {
-    static const char *const keys[] = {"exposure", "bloom", "background", NULL};
-
-    const node *map = mote_node_get(scene, "render");
-    look->has_exposure = mote_node_get(map, "exposure");
-    look->has_bloom = mote_node_get(map, "bloom");
-    look->has_background = mote_node_get(map, "background");
-    return read_camera(mote_node_get(scene, "camera"), &look->camera, error) &&
-           mote_node_check_keys(map, keys, "render", error) &&
-           mote_node_float(mote_node_get(map, "exposure"), FLT_MIN, FLT_MAX, &look->exposure,
-                           error) &&
-           mote_node_float(mote_node_get(map, "bloom"), 0, 1, &look->bloom, error) &&
-           read_background(mote_node_get(map, "background"), look->background, error);
 }

@@ -1,17 +1,85 @@
 // How a scene asks to be drawn. What it leaves out is the renderer's to choose.
 #pragma once
 
+#include "base/texels.h"
 #include "effect/node.h"
+#include "solve/mesh.h"
 
-typedef struct sprite_look {
+typedef enum look_kind {
+    LOOK_SPRITES,
+    LOOK_STREAKS,
+    LOOK_RIBBONS,
+    LOOK_VOLUME,
+    LOOK_MESHES,
+} look_kind;
+
+typedef enum card_shape {
+    SHAPE_SPOT, // the only one that needs no texture
+    SHAPE_GLOW,
+    SHAPE_DISC,
+    SHAPE_RING,
+    SHAPE_SQUARE,
+    SHAPE_STAR,
+    SHAPE_SMOKE,
+    SHAPE_FLAME,
+    SHAPE_FROM_FILE,
+} card_shape;
+
+typedef enum model_shape {
+    MODEL_CUBE,
+    MODEL_SPHERE,
+    MODEL_CONE,
+    MODEL_CYLINDER,
+    MODEL_SHARD,
+    MODEL_FROM_FILE,
+} model_shape;
+
+// Where a sprite's face or a mesh's +y points.
+typedef enum facing_kind {
+    FACING_CAMERA,
+    FACING_DIRECTION,
+    FACING_RANDOM,
+    FACING_VECTOR,   // an attribute
+    FACING_ROTATION, // an attribute that is a quaternion
+} facing_kind;
+
+typedef struct facing_look {
+    facing_kind kind;
+    float direction[3];
+    const char *column; // the attribute's first
+} facing_look;
+
+typedef struct flipbook {
+    int columns, rows;
+    float fps;     // 0 plays it once in a life, unless it is shuffled
+    bool shuffled; // each point starts at a frame of its own
+} flipbook;
+
+// An entry of `draw` that draws each point.
+typedef struct point_look {
+    look_kind kind;
     bool has_size;
     bool has_color;
-    float size;     // diameter, in metres
+    bool is_alpha;  // it hides what is behind it
+    float size;     // a diameter or a width, in metres
     float color[4]; // linear; it multiplies Cd
-} sprite_look;
+    facing_look facing;
 
-// A system with no `draw` has one of these with nothing set.
-typedef LIST(sprite_look) sprite_looks;
+    card_shape shape;
+    texels image; // as the file holds it
+    flipbook frames;
+
+    float seconds; // of travel that a streak shows
+    float taper;   // the share of a ribbon's width that its tail loses
+    int head;      // the system of a ribbon's parents, or -1
+    float shadow;  // multiplies a volume's optical depth toward the light
+
+    model_shape model;
+    placed_mesh model_file;
+} point_look;
+
+// A system with no `draw` has plain sprites.
+typedef LIST(point_look) point_looks;
 
 // `lines` or `surface`.
 typedef struct link_look {
@@ -25,28 +93,57 @@ typedef struct link_look {
 
 typedef LIST(link_look) link_looks;
 
+typedef struct track_key {
+    float time;
+    float value[3];
+} track_key;
+
+// A vector or a number over time. It has no keys if the scene leaves it out, and one if constant.
+typedef LIST(track_key) track;
+
 typedef struct camera_look {
-    bool has_position;
-    bool has_target;
-    bool has_fov;
-    bool has_height;
-    bool is_orthographic;
-    float position[3];
-    float target[3];
+    track position, target;
+    track fov;    // vertical, in degrees
+    track height; // of an orthographic view, in metres
+    track focus;
+    float aperture;
     float up[3];
-    float fov;    // vertical, in degrees
-    float height; // of an orthographic view, in metres
+    bool is_orthographic;
+    float orbit;  // degrees a second
+    int followed; // the system from whose centre position and target are measured, or -1
 } camera_look;
+
+typedef struct light_look {
+    bool has_direction;
+    float from[3];
+    float color[4];
+    float ambient[4];
+} light_look;
 
 typedef struct scene_look {
     camera_look camera;
+    light_look light;
     bool has_exposure;
-    bool has_bloom;
-    bool has_background;
     float exposure;
     float bloom;
-    float background[4]; // linear
+    float background[4]; // linear; the alpha is 0 or 1
+    float shutter;       // seconds
+    bool shows_colliders;
+    float collider_color[4];
 } scene_look;
 
-bool mote_read_draw(arena *memory, const node *draw, sprite_looks *sprites, link_looks *links);
-bool mote_read_scene_look(const node *scene, scene_look *look, mote_error *error);
+struct compiler;
+struct system_plan;
+
+// look.c
+
+// Once the system's operators are bound, and so its attributes known.
+bool mote_read_draw(struct system_plan *plan, const node *draw);
+
+// A key that names a system. Both leave the result alone for a NULL node.
+bool mote_read_system_name(const struct compiler *c, const node *name, int *system);
+bool mote_read_truth(const node *value, bool *truth, mote_error *error);
+
+// scene_look.c
+
+bool mote_read_scene_look(struct compiler *c, const node *scene);

@@ -37,48 +37,46 @@ float mote_agent_diameter(const mote_effect *effect, int system) {
     return radius > 0 ? 2 * radius : 0.33f / sqrtf(MIN(setup->desc.max_density, 100));
 }
 
-static void look_down(camera_look *camera, mote_vec2 size, float aspect) {
+static void look_down(const camera_look *look, mote_vec2 size, float aspect, mote_camera *camera) {
     float height = MARGIN * MAX(size.y, size.x / aspect);
-    if (!camera->has_target)
-        memcpy(camera->target, (const float[]){size.x / 2, size.y / 2, 0}, sizeof camera->target);
-    if (!camera->has_height)
+    if (look->target.count == 0 && look->followed < 0)
+        camera->target = mote_vec3_make(size.x / 2, size.y / 2, 0);
+    if (look->height.count == 0)
         camera->height = height;
 
     // Seen from -z, x runs to the right while y runs down.
-    float distance =
-        camera->has_fov ? height / (2 * mote_tan(mote_radians(camera->fov) / 2)) : 10 * height;
-    memcpy(camera->position, camera->target, sizeof camera->position);
-    camera->position[2] -= distance;
-    camera->up[1] = -camera->up[1];
-    camera->is_orthographic = !camera->has_fov;
-    camera->has_position = camera->has_target = camera->has_height = true;
+    bool has_fov = look->fov.count > 0;
+    camera->position = camera->target;
+    camera->position.z -=
+        has_fov ? height / (2 * mote_tan(mote_radians(camera->fov) / 2)) : 10 * height;
+    camera->up.y = -camera->up.y;
+    camera->projection = has_fov ? MOTE_PROJECTION_PERSPECTIVE : MOTE_PROJECTION_ORTHOGRAPHIC;
 }
 
-int mote_frame_crowd(const mote_effect *effect, int only, float aspect, scene_look *look) {
-    for (int i = 0; i < effect->info.system_count; i++) {
-        const crowd_setup *setup = setup_of(effect, i);
-        if (!setup || (only >= 0 && i != only))
-            continue;
-
-        mote_vec2 cells = {(float)setup->desc.map.width, (float)setup->desc.map.height};
-        if (!look->camera.has_position)
-            look_down(&look->camera, mote_vec2_scale(cells, setup->desc.cell), aspect);
-
-        // A packed crowd is equally bright whatever part of the ground its discs cover.
-        const sprite_looks *sprites = &effect->systems[i].sprites;
-        float size = sprites->count > 0 && sprites->items[0].has_size
-                         ? sprites->items[0].size
-                         : mote_agent_diameter(effect, i);
-        float covered = MOTE_PI / 4 * size * size * setup->desc.max_density;
-        if (!look->has_exposure)
-            look->exposure = mote_clamp(0.9f / covered, 1, 30);
-        look->has_exposure = true;
-        return i;
-    }
+int mote_find_crowd(const mote_effect *effect, int only) {
+    for (int i = 0; i < effect->info.system_count; i++)
+        if (setup_of(effect, i) && (only < 0 || i == only))
+            return i;
     return -1;
 }
 
+void mote_frame_crowd(const mote_effect *effect, int system, float aspect, mote_camera *camera) {
+    const crowd_setup *setup = setup_of(effect, system);
+    mote_vec2 cells = {(float)setup->desc.map.width, (float)setup->desc.map.height};
+    look_down(&effect->look.camera, mote_vec2_scale(cells, setup->desc.cell), aspect, camera);
+}
+
+// A packed crowd is equally bright whatever part of the ground its discs cover.
+float mote_crowd_exposure(const mote_effect *effect, int system) {
+    const point_looks *looks = &effect->systems[system].looks;
+    float size = looks->count > 0 && looks->items[0].has_size ? looks->items[0].size
+                                                              : mote_agent_diameter(effect, system);
+    float covered = MOTE_PI / 4 * size * size * setup_of(effect, system)->desc.max_density;
+    return mote_clamp(0.9f / covered, 1, 30);
+}
+
 typedef struct map_job {
+    const film *canvas;
     const film_level *level;
     view eye;
     float gain;
@@ -199,8 +197,10 @@ static void draw_rows(void *argument, int chunk, int worker) {
     for (int y = chunk * ROWS_PER_CHUNK; y < MIN((chunk + 1) * ROWS_PER_CHUNK, level->height);
          y++) {
         float *red = film_row(level, y);
+        const float *cover = plane_row(job->canvas, job->canvas->cover, y);
         for (int x = 0; x < level->width; x++) {
-            mote_vec3 light = mote_vec3_scale(pixel_light(job, x, y), job->gain);
+            float open = cover ? MAX(1 - cover[x], 0) : 1;
+            mote_vec3 light = mote_vec3_scale(pixel_light(job, x, y), job->gain * open);
             red[x] += light.x;
             red[x + level->stride] += light.y;
             red[x + 2 * level->stride] += light.z;
@@ -208,13 +208,13 @@ static void draw_rows(void *argument, int chunk, int worker) {
     }
 }
 
-void mote_draw_crowd_map(film *canvas, const shot *plan, const mote_sim *sim) {
+void mote_draw_crowd_map(film *canvas, const shot *plan, const view *eye, const mote_sim *sim) {
     const population *group = &sim->populations[plan->crowd];
     const solver *crowd = crowd_of(group->system);
     const crowd_state *state = (const void *)group->solvers[crowd->index].own;
 
-    map_job job = {&canvas->levels[0], view_of(&plan->camera),
-                   1 / MAX(plan->style.exposure, 1e-12f), crowd->setup, state->crowd};
+    map_job job = {canvas,       &canvas->levels[0], *eye, 1 / MAX(plan->style.exposure, 1e-12f),
+                   crowd->setup, state->crowd};
     mote_film_open_levels(canvas, 1);
     mote_parallel_for(canvas->context, DIVIDE_UP(job.level->height, ROWS_PER_CHUNK), draw_rows,
                       &job);

@@ -1,15 +1,17 @@
-// Draws the map that a crowd walks on, with its goals and overlays.
+// Draws the map that a crowd walks on, and chooses how a crowd is seen.
 #pragma once
 
-#include "effect/look.h"
 #include "render/shot.h"
 
-// If the shot shows a crowd, fills in what the scene leaves out of `look`: a view from above with
-// row 0 at the top, and an exposure. Gives that crowd's system, or -1.
-int mote_frame_crowd(const mote_effect *effect, int only, float aspect, scene_look *look);
-
-// The size of an agent's sprite; 0 if the system is no crowd.
+// In metres; 0 for a system that is no crowd.
 float mote_agent_diameter(const mote_effect *effect, int system);
 
-// Adds the map's light to level 0, as it lies in the plane z = 0. Exposure does not change it.
-void mote_draw_crowd_map(film *canvas, const shot *plan, const mote_sim *sim);
+// The first system that is a crowd, or -1. `only` is the one system to draw, or -1 for all.
+int mote_find_crowd(const mote_effect *effect, int only);
+
+// For a scene that gives no position: looks down on the whole map.
+void mote_frame_crowd(const mote_effect *effect, int system, float aspect, mote_camera *camera);
+float mote_crowd_exposure(const mote_effect *effect, int system);
+
+// Adds the map's light where the film has no cover. It lies in z = 0, and exposure leaves it alone.
+void mote_draw_crowd_map(film *canvas, const shot *plan, const view *eye, const mote_sim *sim);

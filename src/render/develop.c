@@ -22,12 +22,13 @@ static void develop_rows(void *job, int chunk, int worker) {
     mote_simd simd = work->canvas->context->desc.simd;
     const resampler *filters = LANES_CHOOSE(simd, mote_resampler);
     tone_function *tone_row = LANES_CHOOSE(simd, mote_tone_row);
+    size_t row_bytes = (size_t)level->width * (work->style->is_transparent ? 4 : 3);
 
     int end = MIN((chunk + 1) * ROWS_PER_CHUNK, level->height);
     for (int y = chunk * ROWS_PER_CHUNK; y < end; y++) {
         if (work->style->bloom > 0)
             filters->enlarge(level, level + 1, y, work->sharp_share);
-        tone_row(level, y, work->style, work->pixels + (size_t)y * level->width * 3);
+        tone_row(work->canvas, y, work->style, work->pixels + y * row_bytes);
     }
 }
 

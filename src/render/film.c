@@ -54,7 +54,16 @@ bool mote_film_create(film *canvas, mote_context *context, int width, int height
     return true;
 }
 
+bool mote_film_add_planes(film *canvas, bool with_depths) {
+    size_t floats = (size_t)canvas->levels[0].stride * canvas->levels[0].height;
+    canvas->cover =
+        mote_allocate_zeroed(canvas->context, floats, (1 + with_depths) * sizeof(float));
+    canvas->depths = canvas->cover && with_depths ? canvas->cover + floats : NULL;
+    return canvas->cover != NULL;
+}
+
 void mote_film_release(film *canvas) {
+    mote_release(canvas->context, canvas->cover);
     mote_release(canvas->context, canvas->memory);
     *canvas = (film){0};
 }
@@ -78,6 +87,10 @@ void mote_film_open_levels(film *canvas, int count) {
 void mote_film_clear(film *canvas) {
     canvas->open_levels = 0;
     mote_film_open_levels(canvas, 1);
+
+    const film_level *level = &canvas->levels[0];
+    if (canvas->cover)
+        memset(canvas->cover, 0, (size_t)level->stride * level->height * sizeof(float));
 }
 
 static void shrink_rows(void *job, int chunk, int worker) {

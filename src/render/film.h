@@ -21,18 +21,29 @@ typedef struct film_level {
     float *origin; // the red of pixel (0, 0)
 } film_level;
 
+typedef struct pixel_box {
+    int left, right, top, bottom; // all included
+} pixel_box;
+
 typedef struct film {
     mote_context *context;
     film_level levels[FILM_LEVELS];
     int open_levels; // those in use since the film was cleared; the others hold anything
     float *memory;
+
+    // For each pixel of level 0, with rows that are its `stride` apart; NULL until they are added.
+    float *cover;  // how much of the background is hidden
+    float *depths; // behind which nothing shows
 } film;
 
 // False if the allocator refuses. A zeroed film may be released.
 bool mote_film_create(film *canvas, mote_context *context, int width, int height);
 void mote_film_release(film *canvas);
 
-// Starts a picture.
+// Adds `cover`, and `depths` if asked. False if the allocator refuses.
+bool mote_film_add_planes(film *canvas, bool with_depths);
+
+// Starts a picture. It leaves `depths` to the raster.
 void mote_film_clear(film *canvas);
 
 // Blanks those of the first `count` levels that are not yet in use.
@@ -48,4 +59,9 @@ float mote_film_bloom(film *canvas, float share);
 
 static inline float *film_row(const film_level *level, int y) {
     return level->origin + (ptrdiff_t)y * 3 * level->stride;
+}
+
+// A row of `cover` or `depths`; NULL if the film lacks that plane.
+static inline float *plane_row(const film *canvas, float *plane, int y) {
+    return plane ? plane + (ptrdiff_t)y * canvas->levels[0].stride : NULL;
 }

@@ -1,189 +1,104 @@
-// Rasterises figures a band of rows at a time, at several samples in each pixel.
+// Draws opaque triangles and round lines into a band of rows, at several samples in each pixel.
 //
 // Triangles are tested in homogeneous coordinates, so those that pass the camera need no clipping
 // (Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates", 1997).
 #include "render/raster.h"
 
-#include "base/context.h"
-#include "base/parallel.h"
-
-#define BAND 8 // rows
-#define SAMPLES 8
-
 // A line is cut off this near the camera, as a share of the depth of its far end.
 #define NEAREST 1e-4f
 
-// In sixteenths of a pixel. No two share a row or a column.
-static const int8_t offsets[SAMPLES][2] = {{1, -3}, {-1, 3},  {5, 1}, {-3, -5},
-                                           {-5, 5}, {-7, -1}, {3, 7}, {7, -7}};
-
-typedef struct sample {
-    mote_vec3 light;
-    float depth;
-} sample;
-
-typedef struct raster_job {
-    const film *canvas;
-    const figure *figures;
-    int count;
-    float *depths;
-} raster_job;
-
-typedef struct band {
-    int width;
-    int top;
-    int bottom; // its last row
-    sample *samples;
-    bool *is_touched; // for each pixel; the samples of the others hold anything
-} band;
-
-typedef struct pixel_box {
-    int left, right, top, bottom; // all included
-} pixel_box;
-
-size_t mote_raster_scratch_size(const film *canvas) {
-    return (size_t)canvas->levels[0].width * BAND * (SAMPLES * sizeof(sample) + sizeof(bool));
-}
-
-static sample *touch(const band *rows, int x, int y) {
-    int pixel = (y - rows->top) * rows->width + x;
-    sample *samples = rows->samples + (size_t)pixel * SAMPLES;
-    for (int i = 0; i < SAMPLES && !rows->is_touched[pixel]; i++)
-        samples[i] = (sample){.depth = INFINITY};
-
-    rows->is_touched[pixel] = true;
-    return samples;
-}
+const float mote_sample_offsets[2][SAMPLES] = {
+    {0.0625f, -0.0625f, 0.3125f, -0.1875f, -0.3125f, -0.4375f, 0.1875f, 0.4375f},
+    {-0.1875f, 0.1875f, 0.0625f, -0.3125f, 0.3125f, -0.0625f, 0.4375f, -0.4375f}};
 
 // The band's pixels that have any part within these bounds.
-static pixel_box clip(const band *rows, float left, float right, row_range range) {
-    return (pixel_box){
-        (int)ceilf(mote_clamp(left - 0.5f, 0, (float)rows->width)),
-        (int)floorf(mote_clamp(right + 0.5f, -1, (float)rows->width - 1)),
-        (int)ceilf(mote_clamp(range.top - 0.5f, (float)rows->top, (float)rows->bottom + 1)),
-        (int)floorf(mote_clamp(range.bottom + 0.5f, -1, (float)rows->bottom))};
+static pixel_box clip(const sample_band *rows, float left, float right, row_range range) {
+    float width = (float)rows->width;
+    float top = (float)rows->top;
+    float end = (float)rows->bottom + 1;
+    return (pixel_box){(int)mote_clamp(left + 0.5f, 0, width),
+                       (int)mote_clamp(right + 1.5f, 0, width) - 1,
+                       (int)mote_clamp(range.top + 0.5f, top, end),
+                       (int)mote_clamp(range.bottom + 1.5f, top, end) - 1};
 }
 
-static float line_radius(const figure *of, float w) {
-    return MAX(of->radius * of->pixels_per_metre / w, 0.5f);
+static float line_radius(float radius, float w) {
+    return MAX(radius / w, 0.5f);
 }
 
-// Empty if the primitive cannot be seen.
-static row_range rows_of(const figure *of, int index) {
-    row_range range = {INFINITY, -INFINITY};
+row_range mote_rows_of(const projected_point *const *corners, int count, float radius) {
+    row_range range = NO_ROWS;
     int behind = 0;
-    for (int k = 0; k < of->corners; k++) {
-        const vertex *corner = &of->vertices[of->indices[index * of->corners + k]];
+    for (int k = 0; k < count; k++) {
+        const projected_point *corner = corners[k];
         if (isnan(corner->depth))
-            return (row_range){INFINITY, -INFINITY};
+            return NO_ROWS;
 
-        float margin = of->corners == 2 ? line_radius(of, corner->w) : 0;
-        range.top = MIN(range.top, corner->y / corner->w - margin);
-        range.bottom = MAX(range.bottom, corner->y / corner->w + margin);
+        float y = corner->y / corner->w;
+        float margin = count == 2 ? line_radius(radius, corner->w) : 0;
+        range = (row_range){MIN(range.top, y - margin), MAX(range.bottom, y + margin)};
         behind += corner->depth <= 0;
     }
-
-    if (behind == of->corners)
-        return (row_range){INFINITY, -INFINITY};
-    return behind ? (row_range){-INFINITY, INFINITY} : range;
+    return behind == count ? NO_ROWS : behind > 0 ? ALL_ROWS : range;
 }
 
-// Its value at a place is the opposite corner's weight there, up to a common factor.
-typedef struct edge_function {
-    double x, y, constant;
-} edge_function;
-
-static edge_function edge_between(const vertex *a, const vertex *b) {
+static edge_function edge_between(const projected_point *a, const projected_point *b) {
     return (edge_function){(double)a->y * b->w - (double)a->w * b->y,
                            (double)a->w * b->x - (double)a->x * b->w,
                            (double)a->x * b->y - (double)a->y * b->x};
 }
 
-typedef struct triangle {
-    const vertex *corners[3];
-    edge_function edges[3]; // positive inside
-    int side;
-} triangle;
+bool mote_set_up_triangle(const sample_band *rows, const projected_point *const corners[3],
+                          bool is_closed, triangle *face) {
+    edge_function first = edge_between(corners[1], corners[2]);
+    double area =
+        first.x * corners[0]->x + first.y * corners[0]->y + first.constant * corners[0]->w;
 
-static void fill_pixel(const band *rows, const triangle *face, int x, int y) {
-    for (int i = 0; i < SAMPLES; i++) {
-        double weights[3];
-        UNROLL
-        for (int k = 0; k < 3; k++)
-            weights[k] = face->edges[k].x * (x + offsets[i][0] / 16.0) +
-                         face->edges[k].y * (y + offsets[i][1] / 16.0) + face->edges[k].constant;
-        if ((weights[0] < 0) | (weights[1] < 0) | (weights[2] < 0))
-            continue;
+    // Rows count downward, so an anticlockwise triangle has a negative area.
+    face->is_back = area > 0;
+    if (!(area < 0 || (area > 0 && !is_closed)))
+        return false;
 
-        sample made = {0};
-        double scale = 1 / (weights[0] + weights[1] + weights[2]);
-        UNROLL
-        for (int k = 0; k < 3; k++) {
-            float weight = (float)(weights[k] * scale);
-            made.depth += weight * face->corners[k]->depth;
-            made.light =
-                mote_vec3_add_scaled(made.light, face->corners[k]->light[face->side], weight);
-        }
+    row_range range = mote_rows_of(corners, 3, 0);
+    if (!meets(rows, range))
+        return false;
 
-        sample *held = touch(rows, x, y) + i;
-        if (made.depth > 0 && made.depth < held->depth)
-            *held = made;
-    }
-}
-
-static void draw_triangle(const band *rows, const figure *of, int index, row_range range) {
-    triangle face;
     float left = range.top == -INFINITY ? -INFINITY : INFINITY;
     float right = -left;
     for (int k = 0; k < 3; k++) {
-        const vertex *corner = face.corners[k] = &of->vertices[of->indices[3 * index + k]];
-        left = MIN(left, corner->x / corner->w);
-        right = MAX(right, corner->x / corner->w);
+        const projected_point *next = corners[(k + 1) % 3];
+        const projected_point *last = corners[(k + 2) % 3];
+        face->edges[k] = face->is_back ? edge_between(next, last) : edge_between(last, next);
+        face->depths[k] = corners[k]->depth;
+
+        float x = corners[k]->x / corners[k]->w;
+        left = MIN(left, x);
+        right = MAX(right, x);
     }
 
-    for (int k = 0; k < 3; k++)
-        face.edges[k] = edge_between(face.corners[(k + 1) % 3], face.corners[(k + 2) % 3]);
-    const vertex *first = face.corners[0];
-    double area =
-        face.edges[0].x * first->x + face.edges[0].y * first->y + face.edges[0].constant * first->w;
-    if (area == 0)
-        return;
-
-    // Rows count downward, so an anticlockwise triangle has a negative area.
-    face.side = area > 0;
-    for (edge_function *edge = face.edges; area < 0 && edge < face.edges + 3; edge++)
-        *edge = (edge_function){-edge->x, -edge->y, -edge->constant};
-
-    pixel_box box = clip(rows, left, right, range);
-    for (int y = box.top; y <= box.bottom; y++)
-        for (int x = box.left; x <= box.right; x++)
-            fill_pixel(rows, &face, x, y);
-}
-
-static vertex blend(const vertex *a, const vertex *b, float t) {
-    return (vertex){mote_lerp(a->x, b->x, t),
-                    mote_lerp(a->y, b->y, t),
-                    mote_lerp(a->w, b->w, t),
-                    mote_lerp(a->depth, b->depth, t),
-                    {mote_vec3_lerp(a->light[0], b->light[0], t)}};
+    face->box = clip(rows, left, right, range);
+    return face->box.left <= face->box.right;
 }
 
 // A line in the picture, with round ends.
 typedef struct stroke {
-    vertex ends[2];
+    projected_point ends[2];
+    mote_vec3 colors[2];
     float x[2], y[2];
     float radius[2];
+    float pixels_per_metre;
 } stroke;
 
 // It is shaded as a tube with the light at the upper left, and its middle stands out in depth.
-static void stroke_pixel(const band *rows, const figure *of, const stroke *line, int x, int y) {
+static void stroke_pixel(const sample_band *rows, const stroke *line, int x, int y) {
+    const projected_point *ends = line->ends;
     float dx = line->x[1] - line->x[0];
     float dy = line->y[1] - line->y[0];
     float squared = MAX(dx * dx + dy * dy, 1e-12f);
 
     for (int i = 0; i < SAMPLES; i++) {
-        float across = (float)x + (float)offsets[i][0] / 16 - line->x[0];
-        float down = (float)y + (float)offsets[i][1] / 16 - line->y[0];
+        float across = (float)x + mote_sample_offsets[0][i] - line->x[0];
+        float down = (float)y + mote_sample_offsets[1][i] - line->y[0];
         float t = mote_clamp((across * dx + down * dy) / squared, 0, 1);
         float radius = mote_lerp(line->radius[0], line->radius[1], t);
         across = (across - t * dx) / radius;
@@ -192,31 +107,40 @@ static void stroke_pixel(const band *rows, const figure *of, const stroke *line,
         if (!(room > 0))
             continue;
 
-        float nearer = t * line->ends[0].w;
-        vertex at =
-            blend(&line->ends[0], &line->ends[1], nearer / (nearer + (1 - t) * line->ends[1].w));
-        float lit = 0.75f * sqrtf(room) - 0.5f * across - 0.45f * down;
-        sample made = {mote_vec3_scale(at.light[0], 0.2f + MAX(lit, 0)),
-                       at.depth - sqrtf(room) * radius * at.w / of->pixels_per_metre};
+        float share = t * ends[0].w / (t * ends[0].w + (1 - t) * ends[1].w);
+        float bulge = sqrtf(room) * radius * mote_lerp(ends[0].w, ends[1].w, share);
+        float depth =
+            mote_lerp(ends[0].depth, ends[1].depth, share) - bulge / line->pixels_per_metre;
+        pixel_samples *held = touch(rows, x, y);
+        if (!(depth < held->depth[i]))
+            continue;
 
-        sample *held = touch(rows, x, y) + i;
-        if (made.depth < held->depth)
-            *held = made;
+        float lit = 0.75f * sqrtf(room) - 0.5f * across - 0.45f * down;
+        mote_vec3 light = mote_vec3_scale(mote_vec3_lerp(line->colors[0], line->colors[1], share),
+                                          0.2f + MAX(lit, 0));
+        held->depth[i] = depth;
+        held->light[0][i] = light.x;
+        held->light[1][i] = light.y;
+        held->light[2][i] = light.z;
     }
 }
 
-static void draw_line(const band *rows, const figure *of, int index, row_range range) {
-    const vertex *ends[2] = {&of->vertices[of->indices[2 * index]],
-                             &of->vertices[of->indices[2 * index + 1]]};
-    stroke line;
+void mote_draw_line(const sample_band *rows, const projected_point *const ends[2],
+                    const mote_vec3 colors[2], float radius, float pixels_per_metre) {
+    row_range range = mote_rows_of(ends, 2, radius);
+    if (!meets(rows, range))
+        return;
+
+    stroke line = {.pixels_per_metre = pixels_per_metre};
     for (int k = 0; k < 2; k++) {
-        float beyond = NEAREST * ends[1 - k]->depth - ends[k]->depth;
-        line.ends[k] = ends[k]->depth > 0 ? *ends[k]
-                                          : blend(ends[k], ends[1 - k],
-                                                  beyond / (ends[1 - k]->depth - ends[k]->depth));
+        projected_point way = projected_sum(*ends[1 - k], *ends[k], -1);
+        float cut =
+            ends[k]->depth > 0 ? 0 : (NEAREST * ends[1 - k]->depth - ends[k]->depth) / way.depth;
+        line.ends[k] = projected_sum(*ends[k], way, cut);
+        line.colors[k] = mote_vec3_lerp(colors[k], colors[1 - k], cut);
         line.x[k] = line.ends[k].x / line.ends[k].w;
         line.y[k] = line.ends[k].y / line.ends[k].w;
-        line.radius[k] = line_radius(of, line.ends[k].w);
+        line.radius[k] = line_radius(radius, line.ends[k].w);
     }
 
     // Only the part that passes near the band matters.
@@ -230,78 +154,43 @@ static void draw_line(const band *rows, const figure *of, int index, row_range r
     pixel_box box = clip(rows, MIN(from, to) - reach, MAX(from, to) + reach, range);
     for (int y = box.top; y <= box.bottom; y++)
         for (int x = box.left; x <= box.right; x++)
-            stroke_pixel(rows, of, &line, x, y);
+            stroke_pixel(rows, &line, x, y);
 }
 
-static bool meets(const band *rows, row_range range) {
-    return range.top < (float)rows->bottom + 0.5f && range.bottom > (float)rows->top - 0.5f;
+static float sum_of(const float values[SAMPLES]) {
+    return ((values[0] + values[4]) + (values[1] + values[5])) +
+           ((values[2] + values[6]) + (values[3] + values[7]));
 }
 
-static void draw_figure(const band *rows, const figure *of) {
-    for (int first = 0; first < of->count; first += RASTER_RUN) {
-        if (!meets(rows, of->runs[first / RASTER_RUN]))
+static void resolve_row(const sample_band *rows, const film *canvas, int y, float weight,
+                        bool is_first) {
+    const film_level *level = &canvas->levels[0];
+    float *light = film_row(level, y);
+    float *cover = plane_row(canvas, canvas->cover, y);
+    float *depths = plane_row(canvas, canvas->depths, y);
+
+    for (int x = 0, pixel = (y - rows->top) * rows->width; x < rows->width; x++, pixel++) {
+        if (!rows->is_touched[pixel]) {
+            depths[x] = INFINITY;
             continue;
-
-        for (int i = first; i < MIN(first + RASTER_RUN, of->count); i++) {
-            row_range range = rows_of(of, i);
-            if (meets(rows, range))
-                (of->corners == 3 ? draw_triangle : draw_line)(rows, of, i, range);
         }
-    }
-}
 
-static void resolve_row(const raster_job *job, const band *rows, int y) {
-    const film_level *level = &job->canvas->levels[0];
-    float *red = film_row(level, y);
-    float *depths = job->depths + (size_t)y * rows->width;
-
-    for (int x = 0; x < rows->width; x++) {
-        depths[x] = INFINITY;
-        if (!rows->is_touched[(y - rows->top) * rows->width + x])
-            continue;
-
-        const sample *samples = touch(rows, x, y);
-        mote_vec3 sum = {0};
-        depths[x] = 0;
+        const pixel_samples *samples = &rows->pixels[pixel];
+        float furthest = is_first ? 0 : depths[x];
+        int hits = 0;
         for (int i = 0; i < SAMPLES; i++) {
-            sum = mote_vec3_add(sum, samples[i].light);
-            depths[x] = MAX(depths[x], samples[i].depth);
+            furthest = MAX(furthest, samples->depth[i]);
+            hits += samples->depth[i] < INFINITY;
         }
 
-        red[x] += sum.x / SAMPLES;
-        red[x + level->stride] += sum.y / SAMPLES;
-        red[x + 2 * level->stride] += sum.z / SAMPLES;
+        depths[x] = furthest;
+        cover[x] += (float)hits * weight / SAMPLES;
+        for (int k = 0; k < 3; k++)
+            light[x + k * level->stride] += sum_of(samples->light[k]) * weight / SAMPLES;
     }
 }
 
-static void draw_band(void *argument, int chunk, int worker) {
-    const raster_job *job = argument;
-    const film_level *level = &job->canvas->levels[0];
-    band rows = {.width = level->width,
-                 .top = chunk * BAND,
-                 .bottom = MIN((chunk + 1) * BAND, level->height) - 1,
-                 .samples = worker_scratch(job->canvas->context, worker)};
-    size_t pixels = (size_t)BAND * rows.width;
-    rows.is_touched = memset(rows.samples + pixels * SAMPLES, 0, pixels * sizeof(bool));
-
-    for (int i = 0; i < job->count; i++)
-        draw_figure(&rows, &job->figures[i]);
-    for (int y = rows.top; y <= rows.bottom; y++)
-        resolve_row(job, &rows, y);
-}
-
-void mote_raster_figures(film *canvas, const figure *figures, int count, float *depths) {
-    for (const figure *of = figures; of < figures + count; of++) {
-        for (int i = 0; i < of->count; i++) {
-            row_range range = rows_of(of, i);
-            row_range *run = &of->runs[i / RASTER_RUN];
-            if (i % RASTER_RUN == 0)
-                *run = range;
-            *run = (row_range){MIN(run->top, range.top), MAX(run->bottom, range.bottom)};
-        }
-    }
-
-    raster_job job = {.canvas = canvas, .figures = figures, .count = count};
-    job.depths = depths;
-    mote_parallel_for(canvas->context, DIVIDE_UP(canvas->levels[0].height, BAND), draw_band, &job);
+void mote_resolve_band(const sample_band *rows, const film *canvas, float weight, bool is_first) {
+    for (int y = rows->top; y <= rows->bottom; y++)
+        resolve_row(rows, canvas, y, weight, is_first);
 }

@@ -1,10 +1,10 @@
 // Plans a shot: takes what the scene says about its look, and chooses the rest from a pre-run.
 #include "render/shot.h"
 
-#include "base/error.h"
 #include "render/crowd_map.h"
+#include "render/point_set.h"
+#include "render/rig.h"
 #include "render/survey.h"
-#include "sim/sim.h"
 
 // The pre-run samples a video at a few moments a second. Its points are fewer for more moments.
 #define MOMENTS_PER_SECOND 5
@@ -12,108 +12,105 @@
 #define MOST_MOMENTS 100
 #define PRE_RUN_SAMPLES 200000 // of each system
 
-// Linear. The background is #04050a. The tint, for points with no colour at all, has enough red
-// and green to turn white where they crowd.
-static const grade plain_style = {1, 0.3f, {0.001214108f, 0.001517635f, 0.003035270f}};
-static const float plain_tint[3] = {0.16f, 0.42f, 1.0f};
+// For the meter, a streak with no width of its own is this many widths long.
+#define PLAIN_STRETCH 8
 
-static const char *const color_columns[4] = {"Cd.r", "Cd.g", "Cd.b", "Cd.a"};
+// For each kind: an automatic size against that of sprites, and the linear tint of points with no
+// colour at all. That of light has enough red and green to turn white where points crowd.
+static const struct {
+    float size;
+    float tint[3];
+} plain[] = {
+    [LOOK_SPRITES] = {1, {0.16f, 0.42f, 1.0f}}, [LOOK_STREAKS] = {1, {0.16f, 0.42f, 1.0f}},
+    [LOOK_RIBBONS] = {2, {0.16f, 0.42f, 1.0f}}, [LOOK_VOLUME] = {6, {0.8f, 0.8f, 0.8f}},
+    [LOOK_MESHES] = {2, {0.5f, 0.6f, 0.8f}},
+};
 
-sprite_set mote_layer_sprites(const layer *part, const mote_sim *sim) {
-    const population *group = &sim->populations[part->system];
-    const mote_points *points = &group->points;
-    sprite_set sprites = {.count = points->count,
-                          .position = {points->x, points->y, points->z},
-                          .scale = population_column(group, "pscale"),
-                          .tint = {part->tint[0], part->tint[1], part->tint[2]},
-                          .size = part->size};
-
-    for (int i = 0; i < 4; i++)
-        sprites.color[i] = population_column(group, color_columns[i]);
-    return sprites;
+// Light piles up without bound, so it is metered. What is lit or hides things shows its own colour.
+static bool is_metered(const layer *part) {
+    return part->look && !part->look->is_alpha && part->look->kind <= LOOK_STREAKS;
 }
 
 static bool add_layers(arena *memory, const mote_effect *effect, int number, shot *plan) {
     const particle_system *system = &effect->systems[number];
-    bool has_own_color = mote_find_column(system, color_columns[0]) != NO_COLUMN;
+    bool has_own_color = mote_find_column(system, "Cd.r") != NO_COLUMN;
 
-    for (int i = 0; i < system->sprites.count; i++) {
-        const sprite_look *look = &system->sprites.items[i];
-        layer part = {number, !look->has_size, look->has_size ? look->size : 0, {0}, false};
-        if (part.automatic && mote_agent_diameter(effect, number) > 0)
-            part = (layer){number, false, mote_agent_diameter(effect, number), {0}, false};
+    for (int i = 0; i < system->looks.count; i++) {
+        const point_look *look = &system->looks.items[i];
+        float size = look->has_size ? look->size : mote_agent_diameter(effect, number);
+        layer part = {number, look, .automatic = size == 0, .size = size};
 
+        bool is_colored = look->has_color || has_own_color || look->shape == SHAPE_FROM_FILE;
+        float alpha = mote_clamp(look->color[3], 0, look->is_alpha ? 1 : BRIGHTEST);
         for (int channel = 0; channel < 3; channel++)
-            part.tint[channel] = look->has_color || has_own_color
-                                     ? look->color[channel] * look->color[3]
-                                     : plain_tint[channel];
+            part.tint[channel] =
+                is_colored ? look->color[channel] * alpha : plain[look->kind].tint[channel];
 
         if (!PUSH(memory, plan->layers, part))
             return false;
     }
-    return system->links.looks.count == 0 ||
-           PUSH(memory, plan->layers, (layer){.system = number, .is_solid = true});
+    return system->links.looks.count == 0 || PUSH(memory, plan->layers, (layer){.system = number});
 }
 
-static mote_vec3 vec3_of(const float values[3]) {
-    return mote_vec3_make(values[0], values[1], values[2]);
-}
-
-static mote_camera camera_of(const camera_look *look) {
+static mote_camera camera_of(const camera_look *look, double time) {
     mote_camera camera = mote_camera_defaults();
     camera.up = vec3_of(look->up);
-    if (look->has_position)
-        camera.position = vec3_of(look->position);
-    if (look->has_target)
-        camera.target = vec3_of(look->target);
-    if (look->has_fov)
-        camera.fov = look->fov;
-    if (look->has_height)
-        camera.height = look->height;
+    camera.aperture = look->aperture;
     if (look->is_orthographic)
         camera.projection = MOTE_PROJECTION_ORTHOGRAPHIC;
+    mote_apply_keys(look, time, &camera);
     return camera;
 }
 
 static grade style_of(const scene_look *look) {
-    grade style = plain_style;
-    if (look->has_exposure)
-        style.exposure = look->exposure;
-    if (look->has_bloom)
-        style.bloom = look->bloom;
-    for (int channel = 0; look->has_background && channel < 3; channel++)
+    grade style = {look->exposure, look->bloom, .is_transparent = look->background[3] == 0};
+    for (int channel = 0; channel < 3; channel++)
         style.background[channel] = mote_clamp(look->background[channel], 0, 1);
     return style;
-}
-
-static framing_freedom freedom_of(const camera_look *look) {
-    return (framing_freedom){!look->has_position, !look->has_target,
-                             look->is_orthographic && !look->has_height};
 }
 
 static bool needs_framing(framing_freedom open) {
     return open.position || open.target || open.height;
 }
 
-static bool has_automatic_size(const shot *plan) {
+static bool needs_survey(const shot *plan, bool needs_meter) {
     for (int i = 0; i < plan->layers.count; i++)
-        if (plan->layers.items[i].automatic)
+        if (plan->layers.items[i].automatic || (needs_meter && is_metered(&plan->layers.items[i])))
             return true;
     return false;
 }
 
+// How many sprites' worth of light a point gives.
+static float stretch_of(const layer *part, const point_set *points) {
+    if (!part->look || part->look->kind != LOOK_STREAKS || points->sprites.count == 0)
+        return 1;
+    if (part->automatic)
+        return PLAIN_STRETCH;
+
+    double speeds = 0;
+    for (int row = 0; row < points->sprites.count; row++)
+        speeds += mote_vec3_length(vector_at(points->velocity, row));
+    float length = (float)(speeds / points->sprites.count) * part->look->seconds;
+    return mote_clamp(1 + length / part->size, 1, 1e4f);
+}
+
 static bool sample_moment(survey *samples, int moment, const shot *plan, const mote_sim *sketch) {
+    samples->origin = mote_find_anchor(sketch).position;
     for (int i = 0; i < plan->layers.count; i++) {
         const layer *part = &plan->layers.items[i];
-        sprite_set sprites = mote_layer_sprites(part, sketch);
+        point_set points = mote_layer_points(part, sketch);
+        if (!is_metered(part))
+            memset(points.sprites.tint, 0, sizeof points.sprites.tint);
+
         float stands_for = (float)sketch->populations[part->system].thinning;
-        if (!mote_survey_add(samples, moment, i, &sprites, stands_for))
+        if (!mote_survey_add(samples, moment, i, &points.sprites,
+                             stands_for * stretch_of(part, &points)))
             return false;
     }
     return true;
 }
 
-static bool pre_run(const mote_sim *sim, const mote_renderer_desc *desc, const shot *plan,
+static bool pre_run(const mote_sim *sim, const mote_drawing_desc *desc, const shot *plan,
                     survey *samples, mote_error *error) {
     double wanted = desc->seconds * MOMENTS_PER_SECOND;
     int moments = (int)MAX(MIN(wanted, MOST_MOMENTS), FEWEST_MOMENTS);
@@ -128,64 +125,70 @@ static bool pre_run(const mote_sim *sim, const mote_renderer_desc *desc, const s
     return ok;
 }
 
-// The size that we choose for a layer says nothing of its brightness, so such a layer keeps its
-// metered light even under an exposure of the scene's own, which then multiplies it.
-static void apply_metering(shot *plan, const scene_look *look, float metered) {
-    if (!look->has_exposure) {
-        plan->style.exposure = metered;
-        return;
-    }
-
-    for (int i = 0; i < plan->layers.count; i++)
-        for (int channel = 0; plan->layers.items[i].automatic && channel < 3; channel++)
-            plan->layers.items[i].tint[channel] *= metered;
-}
-
 // False if the allocator refuses.
-static bool choose(survey *samples, const mote_effect *effect, const scene_look *look, float aspect,
-                   shot *plan) {
-    framing_freedom open = freedom_of(&look->camera);
+static bool choose(survey *samples, mote_context *context, framing_freedom open, float aspect,
+                   shot *plan, float *metered) {
     if (needs_framing(open) && !mote_survey_frame(samples, aspect, open, &plan->camera))
         return false;
 
     view eye = view_of(&plan->camera);
+    eye.lens_radius = 0;
     for (int i = 0; i < plan->layers.count; i++) {
         layer *part = &plan->layers.items[i];
-        if (part->automatic && !mote_survey_size(samples, i, &eye, &part->size))
+        if (!part->automatic)
+            continue;
+        if (!mote_survey_size(samples, i, &eye, &part->size))
             return false;
+        part->size *= plain[part->look->kind].size;
     }
-
-    float metered;
-    if (!mote_survey_expose(samples, effect->context, &eye, aspect, &metered))
-        return false;
-    apply_metering(plan, look, metered);
-    return true;
+    return mote_survey_expose(samples, context, &eye, aspect, metered);
 }
 
-bool mote_plan_shot(arena *memory, const mote_sim *sim, const mote_renderer_desc *desc, shot *plan,
+// The size that we choose for a layer says nothing of its brightness, so such a layer keeps its
+// metered light even under an exposure of the scene's own, which then multiplies it.
+static void apply_metering(shot *plan, const mote_effect *effect, float metered) {
+    bool has_exposure = effect->look.has_exposure;
+    float crowds = plan->crowd >= 0 && !has_exposure ? mote_crowd_exposure(effect, plan->crowd) : 1;
+
+    for (int i = 0; i < plan->layers.count; i++) {
+        layer *part = &plan->layers.items[i];
+        bool takes_meter = part->automatic || (!has_exposure && plan->crowd < 0);
+        for (int channel = 0; is_metered(part) && channel < 3; channel++)
+            part->tint[channel] *= crowds * (takes_meter ? metered : 1);
+    }
+}
+
+bool mote_plan_shot(arena *memory, const mote_sim *sim, const mote_drawing_desc *desc, shot *plan,
                     mote_error *error) {
     const mote_effect *effect = sim->effect;
     int only = desc->system ? mote_effect_find_system(effect, desc->system, error) : -1;
     if (desc->system && only < 0)
         return false;
 
-    float aspect = (float)desc->width / (float)desc->height;
-    scene_look settled = effect->look;
-    const scene_look *look = &settled;
-    int crowd = mote_frame_crowd(effect, only, aspect, &settled);
-    *plan = (shot){.camera = camera_of(&look->camera), .style = style_of(look), .crowd = crowd};
-
+    const camera_look *rig = &effect->look.camera;
+    *plan = (shot){.camera = camera_of(rig, desc->still ? desc->seconds : desc->seconds / 2),
+                   .style = style_of(&effect->look),
+                   .only = only,
+                   .crowd = mote_find_crowd(effect, only)};
     for (int i = 0; i < effect->info.system_count; i++)
         if ((only < 0 || i == only) && !add_layers(memory, effect, i, plan))
             return FAIL_MEMORY(error);
 
-    if (look->has_exposure && !needs_framing(freedom_of(&look->camera)) &&
-        !has_automatic_size(plan))
-        return true;
+    framing_freedom open = {rig->position.count == 0, rig->target.count == 0 && rig->followed < 0,
+                            rig->is_orthographic && rig->height.count == 0};
+    if (plan->crowd >= 0 && open.position) {
+        mote_frame_crowd(effect, plan->crowd, desc->aspect, &plan->camera);
+        open = (framing_freedom){0};
+    }
 
+    float metered = 1;
     survey samples = {.memory = {.context = effect->context}};
-    bool ok = pre_run(sim, desc, plan, &samples, error) &&
-              (choose(&samples, effect, look, aspect, plan) || FAIL_MEMORY(error));
+    bool needs_meter = !effect->look.has_exposure && plan->crowd < 0;
+    bool ok = (!needs_framing(open) && !needs_survey(plan, needs_meter)) ||
+              (pre_run(sim, desc, plan, &samples, error) &&
+               (choose(&samples, effect->context, open, desc->aspect, plan, &metered) ||
+                FAIL_MEMORY(error)));
     mote_arena_release(&samples.memory);
+    apply_metering(plan, effect, metered);
     return ok;
 }

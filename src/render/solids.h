@@ -1,15 +1,17 @@
-// Draws a scene's `lines` and `surface`: opaque and lit, and hiding the sprites behind them.
+// All that is opaque, as vertices and instances: meshes, cloth, ropes and colliders.
 #pragma once
 
 #include "render/shot.h"
 
 typedef struct solids solids;
 
-// All of it lives in `memory`. NULL if the allocator refuses.
-solids *mote_solids_create(arena *memory, const mote_effect *effect, const shot *plan,
-                           film *canvas);
+// Lists them in `frame`. NULL if the allocator refuses.
+solids *mote_solids_create(arena *memory, const mote_sim *sim, const shot *plan,
+                           mote_geometry *frame);
+void mote_solids_destroy(solids *drawn);
 
-void mote_draw_solids(solids *drawn, const view *eye, const mote_sim *sim);
+// The most instances that one of them can have.
+int mote_solid_capacity(const solids *drawn, int solid);
 
-// After that, gives sprites an alpha of 0 where their centres are hidden, until the next call.
-void mote_hide_sprites(solids *drawn, const view *eye, sprite_set *sprites);
+// `target` is the camera's.
+void mote_update_solids(solids *drawn, const mote_sim *sim, const view *eye, mote_vec3 target);

@@ -59,8 +59,14 @@ FORCE_INLINE vfloat place(const projection *job, int row, footprint *spot) {
     // The bump's variance is R^2 / 12 along each axis, and a disc's is r^2 / 4.
     radius = vf_mul(radius, pixels_per_metre);
     spot->disc = vf_min(vf_mul(radius, radius), vf_set(MAX_RADIUS_SQUARED / 3));
+    vfloat spread = spot->disc;
+    if (eye->lens_radius > 0) {
+        vfloat off_focus = vf_sub(vf_div(depth, vf_set(eye->focus)), vf_set(1));
+        vfloat blur = vf_mul(vf_mul(off_focus, vf_set(eye->lens_radius)), pixels_per_metre);
+        spread = vf_min(vf_mul_add(blur, blur, spread), vf_set(MAX_RADIUS_SQUARED / 3));
+    }
     spot->radius_squared =
-        vf_max(vf_mul(spot->disc, vf_set(3)), vf_set(SPLAT_MIN_RADIUS * SPLAT_MIN_RADIUS));
+        vf_max(vf_mul(spread, vf_set(3)), vf_set(SPLAT_MIN_RADIUS * SPLAT_MIN_RADIUS));
 
     spot->width = vf_set((float)level->width);
     spot->height = vf_set((float)level->height);

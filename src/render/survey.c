@@ -21,7 +21,8 @@ static bool is_sound(const sprite_set *sprites, int row) {
 }
 
 // Replaces a column, if there is one, by a copy of some of its rows.
-static bool pick(arena *memory, const float **column, const int *rows, int count, float least) {
+static bool pick(arena *memory, const float **column, const int *rows, int count, float origin,
+                 float least) {
     if (!*column)
         return true;
 
@@ -30,7 +31,7 @@ static bool pick(arena *memory, const float **column, const int *rows, int count
         return false;
 
     for (int i = 0; i < count; i++)
-        copy[i] = mote_clamp((*column)[rows[i]], least, LARGEST);
+        copy[i] = mote_clamp((*column)[rows[i]] - origin, least, LARGEST);
     *column = copy;
     return true;
 }
@@ -38,11 +39,12 @@ static bool pick(arena *memory, const float **column, const int *rows, int count
 static bool add_swatch(survey *samples, swatch part, const int *rows) {
     arena *memory = &samples->memory;
     sprite_set *sprites = &part.sprites;
-    bool ok = pick(memory, &sprites->scale, rows, sprites->count, 0);
+    const float origin[3] = {samples->origin.x, samples->origin.y, samples->origin.z};
+    bool ok = pick(memory, &sprites->scale, rows, sprites->count, 0, 0);
     for (int i = 0; i < 3; i++)
-        ok = ok && pick(memory, &sprites->position[i], rows, sprites->count, -LARGEST);
+        ok = ok && pick(memory, &sprites->position[i], rows, sprites->count, origin[i], -LARGEST);
     for (int i = 0; i < 4; i++)
-        ok = ok && pick(memory, &sprites->color[i], rows, sprites->count, 0);
+        ok = ok && pick(memory, &sprites->color[i], rows, sprites->count, 0, 0);
 
     samples->sample_count += sprites->count;
     return ok && PUSH(memory, samples->swatches, part);

@@ -20,6 +20,7 @@ typedef struct survey {
     LIST(swatch) swatches; // by moment
     int layer_count;
     int sample_count;
+    mote_vec3 origin; // what is added next is measured from here
 } survey;
 
 // The parts of a camera that framing may choose.

@@ -55,8 +55,8 @@ FORCE_INLINE vcolor tone_map(vcolor light) {
 
 // Screens a tone over the background, and gives its sRGB byte. The polynomial in the fourth root
 // is within 0.013 of 255 (1.055 x^(1/2.4) - 0.055).
-FORCE_INLINE vint encode(vfloat tone, float background, vfloat dither) {
-    vfloat x = vf_mul_add(tone, vf_set(1 - background), vf_set(background));
+FORCE_INLINE vint encode(vfloat tone, vfloat background, vfloat dither) {
+    vfloat x = vf_mul_add(tone, vf_sub(vf_set(1), background), background);
     vfloat root = vf_sqrt(vf_sqrt(x));
     vfloat power = vf_mul_add(root, vf_set(19.505587f), vf_set(-82.475079f));
     power = vf_mul_add(root, power, vf_set(283.58285f));
@@ -79,11 +79,39 @@ FORCE_INLINE vfloat expose(const float *light, vfloat exposure) {
     return vf_min(vf_mul(vf_load(light), exposure), vf_set(BRIGHTEST));
 }
 
-void LANES_NAME(mote_tone_row)(const film_level *level, int y, const grade *style,
-                               uint8_t *pixels) {
+static uint8_t *write_opaque(const uint32_t *packed, int count, uint8_t *pixels) {
+    for (int i = 0; i < count; i++, pixels += 3) {
+        uint32_t pixel = packed[i];
+        pixels[0] = (uint8_t)pixel;
+        pixels[1] = (uint8_t)(pixel >> 8);
+        pixels[2] = (uint8_t)(pixel >> 16);
+    }
+    return pixels;
+}
+
+// Light that only adds has no cover, but a file has nowhere to put it except under an alpha. So a
+// pixel gets the least alpha that holds both, and over black it is the opaque picture again.
+static uint8_t *write_transparent(const uint32_t *packed, const float *cover, int count,
+                                  uint8_t *pixels) {
+    for (int i = 0; i < count; i++, pixels += 4) {
+        uint32_t color[3] = {packed[i] & 255, packed[i] >> 8 & 255, packed[i] >> 16};
+        uint32_t alpha = cover ? (uint32_t)(MIN(cover[i], 1) * 255 + 0.5f) : 0;
+        for (int k = 0; k < 3; k++)
+            alpha = MAX(alpha, color[k]);
+
+        for (int k = 0; k < 3; k++)
+            pixels[k] = (uint8_t)(alpha ? (color[k] * 255 + alpha / 2) / alpha : 0);
+        pixels[3] = (uint8_t)alpha;
+    }
+    return pixels;
+}
+
+void LANES_NAME(mote_tone_row)(const film *canvas, int y, const grade *style, uint8_t *pixels) {
+    const film_level *level = &canvas->levels[0];
     const float *red = film_row(level, y);
     const float *green = red + level->stride;
     const float *blue = green + level->stride;
+    const float *cover = plane_row(canvas, canvas->cover, y);
     vfloat exposure = vf_set(style->exposure);
 
     for (int start = 0; start < level->width; start += BLOCK) {
@@ -95,17 +123,18 @@ void LANES_NAME(mote_tone_row)(const film_level *level, int y, const grade *styl
             vcolor tone = tone_map((vcolor){expose(red + x, exposure), expose(green + x, exposure),
                                             expose(blue + x, exposure)});
             vfloat dither = dither_at(x, y);
-            vint r = encode(tone.r, style->background[0], dither);
-            vint g = encode(tone.g, style->background[1], dither);
-            vint b = encode(tone.b, style->background[2], dither);
+            vfloat open = vf_set(1);
+            if (cover)
+                open = vf_max(vf_sub(open, vf_load(cover + x)), vf_set(0));
+
+            vint r = encode(tone.r, vf_mul(open, vf_set(style->background[0])), dither);
+            vint g = encode(tone.g, vf_mul(open, vf_set(style->background[1])), dither);
+            vint b = encode(tone.b, vf_mul(open, vf_set(style->background[2])), dither);
             vi_store(packed + i, vi_or(vi_or(r, vi_shift_left(g, 8)), vi_shift_left(b, 16)));
         }
 
-        for (int i = 0; i < count; i++, pixels += 3) {
-            uint32_t pixel = packed[i];
-            pixels[0] = (uint8_t)pixel;
-            pixels[1] = (uint8_t)(pixel >> 8);
-            pixels[2] = (uint8_t)(pixel >> 16);
-        }
+        pixels = style->is_transparent
+                     ? write_transparent(packed, cover ? cover + start : NULL, count, pixels)
+                     : write_opaque(packed, count, pixels);
     }
 }

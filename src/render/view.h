@@ -3,12 +3,15 @@
 
 #include "mote/camera.h"
 #include "mote/math/mat4.h"
+#include "mote/math/vec2.h"
 
 typedef struct view {
     mote_vec3 position;
     mote_vec3 right, up, forward; // of unit length
     bool perspective;
-    float zoom; // picture heights to the metre; in perspective, at a depth of one metre
+    float zoom;  // picture heights to the metre; in perspective, at a depth of one metre
+    float focus; // a depth
+    float lens_radius;
 } view;
 
 static inline view view_of(const mote_camera *camera) {
@@ -22,7 +25,10 @@ static inline view view_of(const mote_camera *camera) {
                   .up = mote_vec4_xyz(axes.columns[1]),
                   .forward = mote_vec3_negate(mote_vec4_xyz(axes.columns[2])),
                   .perspective = perspective,
-                  .zoom = 1 / height};
+                  .zoom = 1 / height,
+                  .focus = camera->focus > 0 ? camera->focus
+                                             : mote_vec3_distance(camera->position, camera->target),
+                  .lens_radius = camera->aperture / 2};
 }
 
 // Picture heights to the metre at a point; 0 if it is behind the camera.
@@ -31,4 +37,31 @@ static inline float view_scale_at(const view *eye, mote_vec3 point) {
     if (!(depth > 0))
         return 0;
     return eye->perspective ? eye->zoom / depth : eye->zoom;
+}
+
+// To the right, up and away, in the camera's frame.
+static inline mote_vec3 view_vector(const view *eye, mote_vec3 v) {
+    return mote_vec3_make(mote_vec3_dot(v, eye->right), mote_vec3_dot(v, eye->up),
+                          mote_vec3_dot(v, eye->forward));
+}
+
+static inline mote_vec3 view_point(const view *eye, mote_vec3 point) {
+    return view_vector(eye, mote_vec3_sub(point, eye->position));
+}
+
+// The radius of the disc that the lens makes of a point, in metres at the point's depth.
+static inline float view_blur_at(const view *eye, float depth) {
+    return eye->lens_radius > 0 ? eye->lens_radius * fabsf(depth / eye->focus - 1) : 0;
+}
+
+// All that a frame is seen through.
+typedef struct lens {
+    view eye;
+    view earlier;           // as it was one shutter time before
+    float shutter;          // seconds
+    float pixels_per_metre; // in perspective, at a depth of one metre
+} lens;
+
+static inline float lens_pixel_at(const lens *through, float depth) {
+    return (through->eye.perspective ? depth : 1) / through->pixels_per_metre;
 }

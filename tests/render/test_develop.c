@@ -31,7 +31,7 @@ TEST(the_background_comes_out_exactly_and_flat) {
     stage set;
     stage_open(&set, SIDE, SIDE, 1, MOTE_SIMD_BEST);
     for (int byte = 0; byte < 256; byte++) {
-        grade style = {7, 0.2f, {(float)linear_of(byte), (float)linear_of(255 - byte), 0}};
+        grade style = {7, 0.2f, {(float)linear_of(byte), (float)linear_of(255 - byte), 0}, false};
         mote_vec3 mean = develop_flat(&set, mote_vec3_make(0, 0, 0), style);
         assert_near(mean.x, byte, 0);
         assert_near(mean.y, 255 - byte, 0);
@@ -44,7 +44,7 @@ TEST(dither_shows_levels_between_bytes) {
     stage set;
     stage_open(&set, SIDE, SIDE, 1, MOTE_SIMD_BEST);
     for (int tenths = 0; tenths < 400; tenths++) {
-        grade style = {1, 0, {(float)linear_of(tenths / 10.0), 0, 0}};
+        grade style = {1, 0, {(float)linear_of(tenths / 10.0), 0, 0}, false};
         assert_near(develop_flat(&set, mote_vec3_make(0, 0, 0), style).x, tenths / 10.0, 0.05);
     }
     stage_close(&set);

@@ -214,7 +214,7 @@ static void draw_hostile(stage *set, const cloud *points, int threads, mote_simd
     set->camera = mote_camera_defaults();
     for (int frame = 0; frame < 2; frame++) {
         stage_draw(set, &points->sprites);
-        mote_develop(&set->canvas, &(grade){0.3f, 0.2f, {0.01f, 0.02f, 0.1f}}, set->pixels);
+        mote_develop(&set->canvas, &(grade){0.3f, 0.2f, {0.01f, 0.02f, 0.1f}, false}, set->pixels);
     }
 }
 

@@ -1,0 +1,72 @@
+// What the makers of cards share: a layer's points, and a slot for the card of each.
+#pragma once
+
+#include "render/point_set.h"
+#include "render/sort.h"
+
+#define CARD_CHUNK 2048 // slots
+
+// No card is thinner than twice this many pixels, so none shimmers.
+#define CARD_MIN_REACH 2.0f
+
+// The soft spot has the spread of a flat disc if it reaches this many of its radii.
+#define SPOT_REACH 1.7320508f
+
+typedef struct card_layer {
+    point_set points;
+    const lens *through;
+    int texture;
+    const mote_texture *image;    // NULL for the soft spot
+    const struct volume *shadows; // NULL unless it is lit
+    mote_card *cards;
+    float *depths; // 0 for a slot with no card
+} card_layer;
+
+// Fills the slots of the rows from `first` up to `end` with sprites, streaks or splats.
+void mote_make_billboards(const card_layer *of, int first, int end);
+
+// Room for the points of any ribbon layer, and for their parents.
+typedef struct ribbon_room {
+    sort_entry *order, *spare, *parents;
+} ribbon_room;
+
+// Fills all slots with segments. `ranks` has each row's point_rank.
+void mote_make_ribbons(const card_layer *of, const mote_sim *sim, const uint32_t *ranks,
+                       const ribbon_room *room);
+
+// A card fades as it comes within two sizes of a perspective camera, as dots do.
+static inline float near_fade(const view *eye, float depth, float size) {
+    return eye->perspective ? mote_clamp(depth / (1.5f * size) - 1.0f / 3, 0, 1) : 1;
+}
+
+static inline bool is_before(mote_vec3 in_view) {
+    return in_view.z > 0 && mote_vec3_length_squared(in_view) < FARTHEST * FARTHEST;
+}
+
+// A vector in the plane of the picture, in the world.
+static inline mote_vec3 across_view(const view *eye, mote_vec2 v) {
+    return mote_vec3_add_scaled(mote_vec3_scale(eye->right, v.x), eye->up, v.y);
+}
+
+// Where in the picture a point of the camera's frame lies; in perspective, at a depth of one metre.
+static inline mote_vec2 flatten(const view *eye, mote_vec3 at) {
+    float scale = eye->perspective ? 1 / at.z : 1;
+    return mote_vec2_make(at.x * scale, at.y * scale);
+}
+
+// How a short vector at that point looks, in metres at its depth.
+static inline mote_vec2 flatten_vector(const view *eye, mote_vec3 at, mote_vec3 v) {
+    float lean = eye->perspective ? v.z / at.z : 0;
+    return mote_vec2_make(v.x - at.x * lean, v.y - at.y * lean);
+}
+
+// The level of the mipmap that blurs a card by `radius`, if it reaches `reach` from its middle.
+static inline float blur_level(const mote_texture *image, float radius, float reach) {
+    float texels_across = image ? 0.7f * radius / reach * (float)image->height : 0;
+    return texels_across > 1 ? mote_log2(texels_across) : 0;
+}
+
+// A solid's depth is known only to about a pixel, so a card that lies on it needs that much slack.
+static inline float card_softness(const card_layer *of, float thickness, float depth) {
+    return MAX(thickness, 2 * lens_pixel_at(of->through, depth));
+}

@@ -1,0 +1,113 @@
+// The public drawing: a shot, and the geometry of its frames.
+#include "render/drawing.h"
+
+#include "base/float_mode.h"
+#include "render/rig.h"
+#include "sim/sim.h"
+
+static bool check_desc(const mote_drawing_desc *desc, mote_error *error) {
+    if (!(desc->aspect >= 1.0f / FILM_MAX_SIZE && desc->aspect <= FILM_MAX_SIZE))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "aspect must be from 1/%d to %d, not %g",
+                    FILM_MAX_SIZE, FILM_MAX_SIZE, desc->aspect);
+    if (!isfinite(desc->seconds) || desc->seconds < 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "seconds must be finite and not negative, not %g",
+                    desc->seconds);
+    return true;
+}
+
+static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawing_desc *desc,
+                    mote_error *error) {
+    const shot *plan = &drawing->plan;
+    if (!mote_plan_shot(&drawing->memory, sim, desc, &drawing->plan, error))
+        return false;
+
+    drawing->frame =
+        (mote_geometry){.camera = mote_rig_camera(plan, sim, mote_find_anchor(sim), 0),
+                        .exposure = plan->style.exposure,
+                        .bloom = plan->style.bloom,
+                        .background = mote_vec4_from_vec3(vec3_of(plan->style.background),
+                                                          !plan->style.is_transparent)};
+    drawing->cards =
+        mote_deck_create(&drawing->memory, sim->effect, plan, desc->dots, &drawing->frame);
+    drawing->opaque = mote_solids_create(&drawing->memory, sim, plan, &drawing->frame);
+    return (drawing->cards && drawing->opaque) || FAIL_MEMORY(error);
+}
+
+mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawing_desc *desc,
+                                  mote_error *error) {
+    mote_drawing_desc settled = mote_drawing_defaults();
+    if (!sim) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+        return NULL;
+    }
+    if (!mote_read_desc(&settled, desc, error) || !check_desc(&settled, error))
+        return NULL;
+
+    arena memory = {.context = sim->effect->context};
+    mote_drawing *drawing = NEW(&memory, mote_drawing);
+    if (!drawing) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    *drawing = (mote_drawing){.memory = memory, .effect = sim->effect};
+
+    float_mode hosts = float_mode_enter();
+    bool ok = prepare(drawing, sim, &settled, error);
+    float_mode_leave(hosts);
+
+    if (!ok) {
+        mote_drawing_destroy(drawing);
+        return NULL;
+    }
+    return drawing;
+}
+
+void mote_drawing_destroy(mote_drawing *drawing) {
+    if (!drawing)
+        return;
+
+    mote_deck_destroy(drawing->cards);
+    mote_solids_destroy(drawing->opaque);
+    mote_arena_release(&drawing->memory);
+}
+
+static bool check_update(const mote_drawing *drawing, const mote_sim *sim, int height,
+                         mote_error *error) {
+    if (!drawing || !sim)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the %s is NULL", drawing ? "sim" : "drawing");
+    if (sim->effect != drawing->effect)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "this sim is of another effect");
+    if (height < 1)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a picture cannot be %d pixels high", height);
+    return true;
+}
+
+// A host's camera stands still while the shutter is open.
+static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_hosts, int height) {
+    float shutter = drawing->effect->look.shutter;
+    mote_camera *camera = &drawing->frame.camera;
+    mote_camera earlier = *camera;
+    if (!is_hosts) {
+        anchor from = mote_find_anchor(sim);
+        *camera = mote_rig_camera(&drawing->plan, sim, from, 0);
+        earlier = mote_rig_camera(&drawing->plan, sim, from, shutter);
+    }
+
+    view eye = view_of(camera);
+    drawing->through = (lens){eye, view_of(&earlier), shutter, eye.zoom * (float)height};
+    drawing->frame.light = mote_rig_light(&drawing->effect->look.light, &eye, camera->up);
+}
+
+const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *sim,
+                                         const mote_camera *camera, int height, mote_error *error) {
+    if (!check_update(drawing, sim, height, error) ||
+        (camera && !mote_read_camera(&drawing->frame.camera, camera, error)))
+        return NULL;
+
+    float_mode hosts = float_mode_enter();
+    aim(drawing, sim, camera != NULL, height);
+    mote_update_solids(drawing->opaque, sim, &drawing->through.eye, drawing->frame.camera.target);
+    mote_deal_cards(drawing->cards, sim, &drawing->through, &drawing->frame);
+    float_mode_leave(hosts);
+    return &drawing->frame;
+}

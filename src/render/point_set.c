@@ -1,0 +1,102 @@
+// A layer's points as the sim shows them, and what each looks like.
+#include "render/point_set.h"
+
+#include "math/hash.h"
+
+point_set mote_layer_points(const layer *part, const mote_sim *sim) {
+    static const char *const colors[4] = {"Cd.r", "Cd.g", "Cd.b", "Cd.a"};
+
+    const population *group = &sim->populations[part->system];
+    const mote_points *shown = &group->points;
+    point_set points = {.look = part->look,
+                        .sprites = {.count = shown->count,
+                                    .position = {shown->x, shown->y, shown->z},
+                                    .scale = population_column(group, "pscale"),
+                                    .tint = {part->tint[0], part->tint[1], part->tint[2]},
+                                    .size = part->size},
+                        .id = shown->id,
+                        .age = population_column(group, "age"),
+                        .life = population_column(group, "life"),
+                        .angle = population_column(group, "angle"),
+                        .frame = population_column(group, "frame"),
+                        .parent = population_column(group, "parent"),
+                        .next_id = group->next_id,
+                        .lag = (float)sim->lag,
+                        .time = shown_time(sim)};
+
+    for (int k = 0; k < 4; k++)
+        points.sprites.color[k] = population_column(group, colors[k]);
+    for (int k = 0; k < 3; k++)
+        points.velocity[k] = group->columns[COLUMN_VEL + k];
+
+    const facing_look *facing = part->look ? &part->look->facing : NULL;
+    if (facing && facing->column) {
+        int first = mote_find_column(group->system, facing->column);
+        for (int k = 0; k < (facing->kind == FACING_ROTATION ? 4 : 3); k++)
+            points.facing[k] = group->columns[first + k];
+    }
+    return points;
+}
+
+// From 0 up to 1, and the same all the point's life.
+static float random_of(const point_set *points, int row, uint32_t draw) {
+    return (float)(vi_hash(vi_hash(points->id[row] + 1) + draw) >> 8) * 0x1p-24f;
+}
+
+static mote_vec3 random_direction(const point_set *points, int row, uint32_t draw) {
+    float height = 2 * random_of(points, row, draw) - 1;
+    float around = 2 * MOTE_PI * random_of(points, row, draw + 1);
+    float radius = sqrtf(1 - height * height);
+    return mote_vec3_make(radius * mote_fast_cos(around), height, radius * mote_fast_sin(around));
+}
+
+static mote_quat turn_about(mote_vec3 axis, float degrees) {
+    float half = mote_radians(degrees) / 2;
+    mote_vec3 v = mote_vec3_scale(axis, mote_fast_sin(half));
+    return mote_quat_make(v.x, v.y, v.z, mote_fast_cos(half));
+}
+
+// The shortest turn from +y to a unit vector. A zero vector stays unturned.
+static mote_quat tilt_to(mote_vec3 to) {
+    if (to.y < 0 && to.x * to.x + to.z * to.z < 1e-8f)
+        return mote_quat_make(1, 0, 0, 0);
+    return mote_quat_normalize(mote_quat_make(to.z, 0, -to.x, 1 + to.y));
+}
+
+mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_camera) {
+    const facing_look *facing = &points->look->facing;
+    mote_vec3 axis = {0, 1, 0};
+    mote_quat tilt;
+
+    if (facing->kind == FACING_ROTATION) {
+        mote_vec3 v = vector_at(points->facing, row);
+        tilt = mote_quat_normalize(mote_quat_make(v.x, v.y, v.z, points->facing[3][row]));
+    } else if (facing->kind == FACING_RANDOM) {
+        tilt = mote_quat_mul(tilt_to(random_direction(points, row, 1)),
+                             turn_about(axis, 360 * random_of(points, row, 3)));
+        axis = random_direction(points, row, 4); // so that it tumbles
+    } else if (facing->kind == FACING_CAMERA) {
+        tilt = tilt_to(to_camera);
+    } else {
+        tilt = tilt_to(mote_vec3_normalize(facing->kind == FACING_VECTOR
+                                               ? vector_at(points->facing, row)
+                                               : vec3_of(facing->direction)));
+    }
+    return points->angle ? mote_quat_mul(tilt, turn_about(axis, points->angle[row])) : tilt;
+}
+
+float mote_point_frame(const point_set *points, int row, int frames) {
+    const flipbook *book = &points->look->frames;
+    double age = points->age ? MAX(points->age[row] - points->lag, 0) : points->time;
+    double frame = book->shuffled ? floorf(random_of(points, row, 0) * (float)frames) : 0;
+
+    if (points->frame)
+        frame += points->frame[row];
+    else if (book->fps > 0 || book->shuffled)
+        frame += age * book->fps;
+    else
+        frame = MIN(age / points->life[row], 1) * (frames - 1);
+
+    float wrapped = (float)(frame - floor(frame / frames) * frames);
+    return wrapped >= 0 && wrapped < (float)frames ? wrapped : 0;
+}

@@ -1,0 +1,68 @@
+// A layer's points as the sim shows them, and what each looks like.
+#pragma once
+
+#include "render/shot.h"
+#include "sim/sim.h"
+
+// Bounds that keep all sums and products finite.
+#define FARTHEST 1e12f  // metres
+#define BRIGHTEST 1e12f // of a colour
+
+// Good until the sim moves on. A column that the system lacks is NULL.
+typedef struct point_set {
+    const point_look *look;
+    sprite_set sprites;
+    const uint32_t *id;
+    const float *velocity[3];
+    const float *facing[4];
+    const float *age, *life, *angle, *frame;
+    const uint32_t *parent;
+    uint32_t next_id;
+    float lag; // the sim's
+    double time;
+} point_set;
+
+point_set mote_layer_points(const layer *part, const mote_sim *sim);
+
+// How a point turns what it draws, whose face is +y. `to_camera` is a unit vector.
+mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_camera);
+
+// A flipbook's frame, from 0 up to `frames`.
+float mote_point_frame(const point_set *points, int row, int frames);
+
+static inline double shown_time(const mote_sim *sim) {
+    return mote_sim_time(sim) - sim->lag;
+}
+
+static inline mote_vec3 vector_at(const float *const columns[3], int row) {
+    return mote_vec3_make(columns[0][row], columns[1][row], columns[2][row]);
+}
+
+// It rises with the time of birth, even where ids have wrapped.
+static inline uint32_t point_rank(const point_set *points, int row) {
+    return points->id[row] - points->next_id;
+}
+
+static inline float point_size(const point_set *points, int row) {
+    const sprite_set *sprites = &points->sprites;
+    return mote_clamp(sprites->size * (sprites->scale ? sprites->scale[row] : 1), 0, FARTHEST);
+}
+
+// Cd times the tint, without Cd's alpha.
+static inline mote_vec3 point_color(const point_set *points, int row) {
+    const sprite_set *sprites = &points->sprites;
+    float color[3];
+    for (int k = 0; k < 3; k++)
+        color[k] = mote_clamp(sprites->tint[k] * (sprites->color[k] ? sprites->color[k][row] : 1),
+                              0, BRIGHTEST);
+    return vec3_of(color);
+}
+
+// As a card has it.
+static inline mote_vec4 point_premultiplied(const point_set *points, int row) {
+    const float *alphas = points->sprites.color[3];
+    bool hides = points->look->is_alpha;
+    float alpha = mote_clamp(alphas ? alphas[row] : 1, 0, hides ? 1 : BRIGHTEST);
+    return mote_vec4_from_vec3(mote_vec3_scale(point_color(points, row), alpha),
+                               hides ? alpha * mote_clamp(points->look->color[3], 0, 1) : 0);
+}

@@ -1,0 +1,21 @@
+// The shadow that the splats of all volumes cast on one another.
+#pragma once
+
+#include "render/point_set.h"
+
+typedef struct volume volume;
+
+// NULL if `memory` refuses.
+volume *mote_volume_create(arena *memory);
+
+// Some points that are drawn as a volume.
+typedef struct splat_cloud {
+    point_set points;
+    float area; // that an opaque one shades, over its squared size
+} splat_cloud;
+
+void mote_volume_cast(volume *shadows, const mote_context *context, const mote_light *light,
+                      const splat_cloud *clouds, int count);
+
+// The light that a splat there gives back. `strength` multiplies the optical depth.
+mote_vec3 mote_volume_light(const volume *shadows, mote_vec3 position, float strength);
