@@ -20,7 +20,7 @@ static const char *const kind_keys[][11] = {
                       "facing"},
     [LOOK_STREAKS] = {"width", "color", "blend", "shape", "texture", "frames", "fps", "shuffle",
                       "seconds"},
-    [LOOK_RIBBONS] = {"width", "color", "blend", "shape", "texture", "taper", "head"},
+    [LOOK_RIBBONS] = {"width", "color", "blend", "shape", "texture", "taper"},
     [LOOK_VOLUME] = {"size", "color", "shape", "texture", "frames", "fps", "shuffle", "shadow"},
     [LOOK_MESHES] = {"size", "color", "shape", "file", "facing"},
 };
@@ -31,14 +31,6 @@ bool mote_read_truth(const node *value, bool *truth, mote_error *error) {
     bool read = mote_node_choice(value, truths, "choice", &choice, error);
     *truth = choice;
     return read;
-}
-
-bool mote_read_system_name(const compiler *c, const node *name, int *system) {
-    int count = c->effect->info.system_count;
-    const char **names = NEW_ARRAY(c->scratch, const char *, count + 1);
-    for (int i = 0; names && i < count; i++)
-        names[i] = c->effect->systems[i].info.name;
-    return names && mote_node_choice(name, names, "system", system, c->error);
 }
 
 static bool stores(const system_plan *plan, const char *name) {
@@ -190,6 +182,22 @@ static bool read_image(const system_plan *plan, const node *map, point_look *loo
     return read_flipbook(plan, map, look);
 }
 
+// A trail's ribbons reach on to the points that shed them.
+static bool find_heads(const system_plan *plan, place where, point_look *look) {
+    const birth_source *first = NULL;
+    for (int i = 0; i < plan->operators.count; i++) {
+        const birth_source *from = plan->operators.items[i].source;
+        if (from && first && from->system != first->system)
+            return FAIL_AT(plan->compiler->error, where,
+                           "ribbons go by `parent`, so these points must all have one `source`");
+
+        first = first ? first : from;
+        if (from && from->event == EVENT_TRAIL)
+            look->head = from->system;
+    }
+    return check_type(plan, "parent", "uint", where);
+}
+
 static point_look plain_look(const system_plan *plan, look_kind kind) {
     return (point_look){
         .kind = kind,
@@ -215,9 +223,8 @@ static bool read_points(system_plan *plan, look_kind kind, const node *name, con
            mote_node_float(mote_node_get(map, "seconds"), 0, 1e6, &look.seconds, error) &&
            mote_node_float(mote_node_get(map, "taper"), 0, 1, &look.taper, error) &&
            mote_node_float(mote_node_get(map, "shadow"), 0, 1e6, &look.shadow, error) &&
-           mote_read_system_name(c, mote_node_get(map, "head"), &look.head) &&
            read_facing(plan, mote_node_get(map, "facing"), &look.facing) &&
-           (kind != LOOK_RIBBONS || check_type(plan, "parent", "uint", name->where)) &&
+           (kind != LOOK_RIBBONS || find_heads(plan, name->where, &look)) &&
            (kind == LOOK_MESHES ? read_model(c, map, &look) : read_image(plan, map, &look)) &&
            PUSH(c->memory, plan->system->looks, look);
 }

@@ -99,13 +99,13 @@ typedef struct track_key {
 } track_key;
 
 // A vector or a number over time. It has no keys if the scene leaves it out, and one if constant.
-typedef LIST(track_key) track;
+typedef LIST(track_key) key_track;
 
 typedef struct camera_look {
-    track position, target;
-    track fov;    // vertical, in degrees
-    track height; // of an orthographic view, in metres
-    track focus;
+    key_track position, target;
+    key_track fov;    // vertical, in degrees
+    key_track height; // of an orthographic view, in metres
+    key_track focus;
     float aperture;
     float up[3];
     bool is_orthographic;
@@ -140,8 +140,7 @@ struct system_plan;
 // Once the system's operators are bound, and so its attributes known.
 bool mote_read_draw(struct system_plan *plan, const node *draw);
 
-// A key that names a system. Both leave the result alone for a NULL node.
-bool mote_read_system_name(const struct compiler *c, const node *name, int *system);
+// It leaves the result alone for a NULL node.
 bool mote_read_truth(const node *value, bool *truth, mote_error *error);
 
 // scene_look.c

@@ -21,14 +21,14 @@ typedef struct track_type {
     double min, max;
 } track_type;
 
-static bool add_key(compiler *c, float time, const node *value, track_type type, track *keys) {
+static bool add_key(compiler *c, float time, const node *value, track_type type, key_track *keys) {
     track_key key = {.time = time};
     bool read = type.is_vector ? mote_node_vector(value, 3, key.value, c->error)
                                : mote_node_float(value, type.min, type.max, key.value, c->error);
     return read && PUSH(c->memory, *keys, key);
 }
 
-static bool read_key(compiler *c, const node *pair, track_type type, track *keys) {
+static bool read_key(compiler *c, const node *pair, track_type type, key_track *keys) {
     if (pair->kind != NODE_LIST || pair->entries.count != 2)
         return mote_node_unexpected(pair, "a list of a time and a value", c->error);
 
@@ -40,7 +40,7 @@ static bool read_key(compiler *c, const node *pair, track_type type, track *keys
     return add_key(c, time, pair->entries.items[1].value, type, keys);
 }
 
-static bool read_track(compiler *c, const node *given, track_type type, track *keys) {
+static bool read_track(compiler *c, const node *given, track_type type, key_track *keys) {
     static const char *const only_key[] = {"keys", NULL};
     if (!given || given->kind != NODE_MAP)
         return !given || add_key(c, 0, given, type, keys);
@@ -66,6 +66,14 @@ static bool read_direction(const node *given, float direction[3], mote_error *er
     return mote_node_vector(given, 3, direction, error) &&
            (!given || !same_point(direction, (const float[3]){0}) ||
             FAIL_AT(error, given->where, "this gives no direction"));
+}
+
+static bool read_system_name(const compiler *c, const node *name, int *system) {
+    int count = c->effect->info.system_count;
+    const char **names = NEW_ARRAY(c->scratch, const char *, count + 1);
+    for (int i = 0; names && i < count; i++)
+        names[i] = c->effect->systems[i].info.name;
+    return names && mote_node_choice(name, names, "system", system, c->error);
 }
 
 static bool check_camera(const node *map, const camera_look *camera, mote_error *error) {
@@ -103,7 +111,7 @@ static bool read_camera(compiler *c, const node *map, camera_look *camera) {
         !read_direction(mote_node_get(map, "up"), camera->up, c->error) ||
         !mote_node_float(mote_node_get(map, "aperture"), 0, 1e6, &camera->aperture, c->error) ||
         !mote_node_float(mote_node_get(map, "orbit"), -1e6, 1e6, &camera->orbit, c->error) ||
-        !mote_read_system_name(c, mote_node_get(map, "follow"), &camera->followed) ||
+        !read_system_name(c, mote_node_get(map, "follow"), &camera->followed) ||
         !mote_node_choice(mote_node_get(map, "projection"), projections, "projection", &projection,
                           c->error))
         return false;

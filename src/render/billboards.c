@@ -58,9 +58,8 @@ static mote_vec2 smear_of(const card_layer *of, int row, mote_vec3 at) {
     if (through->shutter == 0)
         return mote_vec2_make(0, 0);
 
-    mote_vec3 earlier =
-        mote_vec3_add_scaled(vector_at(of->points.sprites.position, row),
-                             vector_at(of->points.velocity, row), -through->shutter);
+    mote_vec3 earlier = mote_vec3_add_scaled(vector_at(of->points.sprites.position, row),
+                                             point_velocity(&of->points, row), -through->shutter);
     mote_vec3 was = view_point(&through->earlier, earlier);
     float zoomed = through->earlier.zoom / through->eye.zoom;
     was = mote_vec3_make(was.x * zoomed, was.y * zoomed, was.z);
@@ -106,7 +105,7 @@ static void lay_flat(const view *eye, mote_vec2 direction, float length, float w
 static void shape_streak(const card_layer *of, int row, float radius, float reach,
                          billboard *card) {
     const view *eye = &of->through->eye;
-    mote_vec3 velocity = view_vector(eye, vector_at(of->points.velocity, row));
+    mote_vec3 velocity = view_vector(eye, point_velocity(&of->points, row));
     mote_vec2 half =
         mote_vec2_scale(flatten_vector(eye, card->at, velocity), of->points.look->seconds / 2);
     float length = mote_vec2_length(half);

@@ -10,12 +10,6 @@
 
 #define RANK_BITS 24
 
-typedef struct suit {
-    const layer *part;
-    int texture;
-    float area; // that an opaque card shades, over its squared size
-} suit;
-
 struct deck {
     const mote_context *context;
     LIST(suit) suits;
@@ -148,6 +142,14 @@ void mote_deck_destroy(deck *cards) {
     mote_release(cards->context, cards->room.order);
 }
 
+const suit *mote_deck_suit(const deck *cards, int index) {
+    return index < cards->suits.count ? &cards->suits.items[index] : NULL;
+}
+
+bool mote_deck_is_sorted(const deck *cards) {
+    return cards->is_sorted;
+}
+
 int mote_deck_capacity(const deck *cards) {
     return cards->capacity;
 }
@@ -170,12 +172,12 @@ static void make_chunk(void *job, int chunk, int worker) {
 // Fills the slots from `first` on, and gives how many it took.
 static int make_suit(const deck *cards, int number, const mote_sim *sim, const lens *through,
                      int first) {
-    const suit *source = &cards->suits.items[number];
-    look_kind kind = source->part->look->kind;
-    card_layer of = {mote_layer_points(source->part, sim),
+    const suit *from = &cards->suits.items[number];
+    look_kind kind = from->part->look->kind;
+    card_layer of = {mote_layer_points(from->part, sim),
                      through,
-                     source->texture,
-                     source->texture < 0 ? NULL : &cards->textures.items[source->texture],
+                     from->texture,
+                     from->texture < 0 ? NULL : &cards->textures.items[from->texture],
                      kind == LOOK_VOLUME ? cards->shadows : NULL,
                      cards->slots + first,
                      cards->depths + first};

@@ -98,16 +98,28 @@ static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_hosts, int h
     drawing->frame.light = mote_rig_light(&drawing->effect->look.light, &eye, camera->up);
 }
 
-const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *sim,
-                                         const mote_camera *camera, int height, mote_error *error) {
+bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim, const mote_camera *camera,
+                      int height, mote_error *error) {
     if (!check_update(drawing, sim, height, error) ||
         (camera && !mote_read_camera(&drawing->frame.camera, camera, error)))
-        return NULL;
+        return false;
 
     float_mode hosts = float_mode_enter();
     aim(drawing, sim, camera != NULL, height);
-    mote_update_solids(drawing->opaque, sim, &drawing->through.eye, drawing->frame.camera.target);
-    mote_deal_cards(drawing->cards, sim, &drawing->through, &drawing->frame);
     float_mode_leave(hosts);
-    return &drawing->frame;
+    return true;
+}
+
+const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *sim,
+                                         const mote_camera *camera, int height, mote_error *error) {
+    if (!mote_aim_drawing(drawing, sim, camera, height, error))
+        return NULL;
+
+    float_mode hosts = float_mode_enter();
+    mote_geometry *frame = &drawing->frame;
+    for (int i = 0; i < frame->solid_count; i++)
+        mote_update_solid(drawing->opaque, i, sim, &drawing->through.eye, frame->camera.target);
+    mote_deal_cards(drawing->cards, sim, &drawing->through, frame);
+    float_mode_leave(hosts);
+    return frame;
 }

@@ -13,3 +13,7 @@ struct mote_drawing {
     mote_geometry frame;
     lens through; // that the frame was made for
 };
+
+// The first part of mote_drawing_update: its checks, and then the camera, the lens and the light.
+bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim, const mote_camera *camera,
+                      int height, mote_error *error);

@@ -12,9 +12,6 @@
 #define RUN 64     // primitives that share a range of rows
 #define CHUNK 4096 // ranges, or dots
 
-// Blur is the mean of this many pictures, each from its own moment and part of the lens.
-#define BLUR_PASSES 16
-
 typedef struct figure {
     const mote_solid *solid;
     int corners;
@@ -313,24 +310,27 @@ static view view_after(const lens *through, float later) {
 }
 
 // A sunflower's seeds cover the lens evenly. They are taken out of turn, unlike the moments.
-static mote_vec2 lens_offset(const view *eye, int pass) {
-    float seed = (float)(pass * 7 % BLUR_PASSES);
+static mote_vec2 lens_offset(const view *eye, int number) {
+    float seed = (float)(number * 7 % BLUR_PASSES);
     return mote_vec2_scale(mote_vec2_from_angle(2.3999632f * seed),
                            eye->lens_radius * sqrtf((seed + 0.5f) / BLUR_PASSES));
 }
 
-void mote_draw_figures(figures *drawn, film *canvas) {
-    const lens *through = &drawn->drawing->through;
-    int passes = is_blurred(drawn->drawing) ? BLUR_PASSES : 1;
+blur_pass mote_blur_pass(const lens *through, int number, int passes) {
+    float later = ((float)number + 0.5f) / (float)passes - 0.5f;
+    return (blur_pass){view_after(through, later), lens_offset(&through->eye, number),
+                       later * through->shutter};
+}
 
+void mote_draw_figures(figures *drawn, film *canvas) {
+    int passes = is_blurred(drawn->drawing) ? BLUR_PASSES : 1;
     for (int i = 0; i < passes; i++) {
-        float later = ((float)i + 0.5f) / (float)passes - 0.5f;
-        view eye = view_after(through, later);
+        blur_pass part = mote_blur_pass(&drawn->drawing->through, i, passes);
         raster_pass job = {.drawn = drawn,
                            .canvas = canvas,
-                           .eye = eye,
-                           .onto = projector_of(&eye, &canvas->levels[0], lens_offset(&eye, i)),
-                           .seconds = later * through->shutter,
+                           .eye = part.eye,
+                           .onto = projector_of(&part.eye, &canvas->levels[0], part.lens_offset),
+                           .seconds = part.seconds,
                            .weight = 1 / (float)passes,
                            .is_first = i == 0};
         draw_pass(&job);

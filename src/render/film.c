@@ -135,23 +135,32 @@ void mote_film_flatten(film *canvas) {
         enlarge(canvas, canvas->open_levels - 2, 1);
 }
 
-static float pixel_size(const film *canvas, int level) {
-    return (float)(1 << level) / (float)canvas->levels[0].height;
+static float pixel_size(int height, int level) {
+    return (float)(1 << level) / (float)height;
 }
 
 // The part of the glow that lies on `level` and those finer.
-static float glow_within(const film *canvas, int level) {
-    float size = MIN(pixel_size(canvas, level), BLOOM_WIDEST);
+static float glow_within(int height, int level) {
+    float size = MIN(pixel_size(height, level), BLOOM_WIDEST);
     return size / (size + BLOOM_MIDDLE) * (BLOOM_WIDEST + BLOOM_MIDDLE) / BLOOM_WIDEST;
+}
+
+int mote_bloom_shares(int height, float share, float shares[FILM_LEVELS]) {
+    int widest = 1;
+    while (pixel_size(height, widest) < BLOOM_WIDEST)
+        widest++;
+
+    shares[0] = 1 - share * (1 - glow_within(height, 0));
+    for (int level = 1; level <= widest; level++)
+        shares[level] = share * (glow_within(height, level) - glow_within(height, level - 1));
+    return widest;
 }
 
 // A sum of blurs, each twice as wide as the last, gives the sharp core and long tail of the glare
 // in an eye or a lens. There is no threshold, so nothing flickers as it crosses one.
 float mote_film_bloom(film *canvas, float share) {
-    int widest = 1;
-    while (pixel_size(canvas, widest) < BLOOM_WIDEST)
-        widest++;
-
+    float shares[FILM_LEVELS];
+    int widest = mote_bloom_shares(canvas->levels[0].height, share, shares);
     for (int level = 0; level < widest; level++)
         shrink(canvas, level);
 
@@ -159,9 +168,7 @@ float mote_film_bloom(film *canvas, float share) {
     canvas->open_levels = widest + 1;
     mote_film_open_levels(canvas, widest + 2);
 
-    for (int level = widest; level >= 1; level--) {
-        float part = glow_within(canvas, level) - glow_within(canvas, level - 1);
-        enlarge(canvas, level, share * part);
-    }
-    return 1 - share * (1 - glow_within(canvas, 0));
+    for (int level = widest; level >= 1; level--)
+        enlarge(canvas, level, shares[level]);
+    return shares[0];
 }

@@ -52,6 +52,9 @@ void mote_film_open_levels(film *canvas, int count);
 // Adds the coarse levels' light to level 0.
 void mote_film_flatten(film *canvas);
 
+// How a bloom of `share` divides the light among the levels of a picture. Gives the last it uses.
+int mote_bloom_shares(int height, float share, float shares[FILM_LEVELS]);
+
 // Moves `share` of level 0's light into a glow around it, whose width goes with the picture's
 // height. The glow is left on level 1; level 0 keeps all its light, and the caller should scale it
 // by the result before adding the two.

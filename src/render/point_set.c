@@ -21,7 +21,9 @@ point_set mote_layer_points(const layer *part, const mote_sim *sim) {
                         .frame = population_column(group, "frame"),
                         .parent = population_column(group, "parent"),
                         .next_id = group->next_id,
-                        .lag = (float)sim->lag,
+                        .is_turned = group->system->is_local && sim->motion.is_posed,
+                        .turn = sim->motion.goal.rotation,
+                        .lag = (float)shown_lag(sim),
                         .time = shown_time(sim)};
 
     for (int k = 0; k < 4; k++)
@@ -82,6 +84,9 @@ mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_cam
                                                ? vector_at(points->facing, row)
                                                : vec3_of(facing->direction)));
     }
+
+    if (points->is_turned && facing->kind != FACING_CAMERA)
+        tilt = mote_quat_mul(points->turn, tilt);
     return points->angle ? mote_quat_mul(tilt, turn_about(axis, points->angle[row])) : tilt;
 }
 

@@ -18,7 +18,9 @@ typedef struct point_set {
     const float *age, *life, *angle, *frame;
     const uint32_t *parent;
     uint32_t next_id;
-    float lag; // the sim's
+    bool is_turned; // its vectors are in the sim's frame, which `turn` takes to the world's
+    mote_quat turn;
+    float lag; // seconds by which the positions are behind the state
     double time;
 } point_set;
 
@@ -30,12 +32,24 @@ mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_cam
 // A flipbook's frame, from 0 up to `frames`.
 float mote_point_frame(const point_set *points, int row, int frames);
 
+static inline double shown_lag(const mote_sim *sim) {
+    return sim->interpolates && sim->steps > 0 ? (1 - sim->blend) / sim->effect->info.step_rate : 0;
+}
+
 static inline double shown_time(const mote_sim *sim) {
-    return mote_sim_time(sim) - sim->lag;
+    return mote_sim_time(sim) - shown_lag(sim);
 }
 
 static inline mote_vec3 vector_at(const float *const columns[3], int row) {
     return mote_vec3_make(columns[0][row], columns[1][row], columns[2][row]);
+}
+
+static inline mote_vec3 to_world(const point_set *points, mote_vec3 v) {
+    return points->is_turned ? mote_quat_rotate(points->turn, v) : v;
+}
+
+static inline mote_vec3 point_velocity(const point_set *points, int row) {
+    return to_world(points, vector_at(points->velocity, row));
 }
 
 // It rises with the time of birth, even where ids have wrapped.

@@ -189,11 +189,11 @@ const mote_camera *mote_renderer_camera(const mote_renderer *renderer) {
 
 bool mote_renderer_set_camera(mote_renderer *renderer, const mote_camera *camera,
                               mote_error *error) {
-    if (!renderer || !camera)
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "the %s is NULL", renderer ? "camera" : "renderer");
-    if (!mote_read_camera(&renderer->drawing->frame.camera, camera, error))
+    if (!renderer)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the renderer is NULL");
+    if (camera && !mote_read_camera(&renderer->drawing->frame.camera, camera, error))
         return false;
 
-    renderer->has_hosts_camera = true;
+    renderer->has_hosts_camera = camera != NULL;
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include "render/point_set.h"
 
-static mote_vec3 value_at(const track *keys, double time, mote_vec3 otherwise) {
+static mote_vec3 value_at(const key_track *keys, double time, mote_vec3 otherwise) {
     if (keys->count == 0)
         return otherwise;
 
@@ -18,7 +18,7 @@ static mote_vec3 value_at(const track *keys, double time, mote_vec3 otherwise) {
     return mote_vec3_lerp(vec3_of(key->value), vec3_of(key[1].value), (float)share);
 }
 
-static float number_at(const track *keys, double time, float otherwise) {
+static float number_at(const key_track *keys, double time, float otherwise) {
     return value_at(keys, time, mote_vec3_make(otherwise, 0, 0)).x;
 }
 
@@ -49,7 +49,7 @@ anchor mote_find_anchor(const mote_sim *sim) {
 
     point_set points = mote_layer_points(&(layer){.system = system}, sim);
     return (anchor){mean_vector(points.sprites.position, points.sprites.count),
-                    mean_vector(points.velocity, points.sprites.count)};
+                    to_world(&points, mean_vector(points.velocity, points.sprites.count))};
 }
 
 mote_camera mote_rig_camera(const shot *plan, const mote_sim *sim, anchor from, float before) {

@@ -136,6 +136,11 @@ int mote_solid_capacity(const solids *drawn, int solid) {
     return drawn->sources.items[solid].capacity;
 }
 
+const layer *mote_solid_meshes(const solids *drawn, int solid) {
+    const layer *part = &drawn->sources.items[solid].part;
+    return part->look ? part : NULL;
+}
+
 static void update_links(solids *drawn, const solid_source *from, const mote_sim *sim) {
     const system_links *links = &sim->effect->systems[from->part.system].links;
     point_set points = mote_layer_points(&from->part, sim);
@@ -174,28 +179,28 @@ static void place_meshes(void *argument, int chunk, int worker) {
         job->instances[row] =
             (mote_instance){vector_at(points->sprites.position, row), point_size(points, row),
                             mote_point_rotation(points, row, job->to_camera),
-                            point_color(points, row), vector_at(points->velocity, row)};
+                            point_color(points, row), point_velocity(points, row)};
 }
 
-void mote_update_solids(solids *drawn, const mote_sim *sim, const view *eye, mote_vec3 target) {
-    for (int i = 0; i < drawn->all.count; i++) {
-        const solid_source *from = &drawn->sources.items[i];
-        mote_solid *made = &drawn->all.items[i];
-        made->instance_count = 1;
+static float line_width(const link_look *look, const view *eye, mote_vec3 target) {
+    float scale = view_scale_at(eye, target);
+    return look->width > 0 ? look->width : PLAIN_WIDTH / (scale > 0 ? scale : eye->zoom);
+}
 
-        if (from->linked) {
-            float width = from->linked->width;
-            float scale = view_scale_at(eye, target);
-            if (!from->linked->is_surface)
-                made->line_width =
-                    width > 0 ? width : PLAIN_WIDTH / (scale > 0 ? scale : eye->zoom);
-            update_links(drawn, from, sim);
-        } else {
-            instance_job job = {mote_layer_points(&from->part, sim), mote_vec3_negate(eye->forward),
-                                from->instances};
-            made->instance_count = job.points.sprites.count;
-            mote_parallel_for(drawn->context, DIVIDE_UP(made->instance_count, CHUNK), place_meshes,
-                              &job);
-        }
+void mote_update_solid(solids *drawn, int solid, const mote_sim *sim, const view *eye,
+                       mote_vec3 target) {
+    const solid_source *from = &drawn->sources.items[solid];
+    mote_solid *made = &drawn->all.items[solid];
+    made->instance_count = 1;
+
+    if (from->linked) {
+        made->line_width = from->linked->is_surface ? 0 : line_width(from->linked, eye, target);
+        update_links(drawn, from, sim);
+    } else {
+        instance_job job = {mote_layer_points(&from->part, sim), mote_vec3_negate(eye->forward),
+                            from->instances};
+        made->instance_count = job.points.sprites.count;
+        mote_parallel_for(drawn->context, DIVIDE_UP(made->instance_count, CHUNK), place_meshes,
+                          &job);
     }
 }

@@ -13,5 +13,9 @@ void mote_solids_destroy(solids *drawn);
 // The most instances that one of them can have.
 int mote_solid_capacity(const solids *drawn, int solid);
 
+// NULL unless it is a layer's meshes.
+const layer *mote_solid_meshes(const solids *drawn, int solid);
+
 // `target` is the camera's.
-void mote_update_solids(solids *drawn, const mote_sim *sim, const view *eye, mote_vec3 target);
+void mote_update_solid(solids *drawn, int solid, const mote_sim *sim, const view *eye,
+                       mote_vec3 target);

@@ -149,6 +149,9 @@ TEST(a_host_can_move_the_camera) {
         assert_contains(room.error.message, blamed[i]);
     }
     assert_near(blot_of(picture_at(&room, 0), 0).x, 50, 0.1);
+
+    require_ok(mote_renderer_set_camera(room.renderer, NULL, &room.error), room.error);
+    assert_near(blot_of(picture_at(&room, 0), 0).x, 110, 0.1);
     leave(&room);
 }
 
@@ -311,7 +314,7 @@ TEST(refuses_wrong_arguments) {
     assert_contains(room.error.message, "another effect");
     assert_null(mote_render(room.renderer, NULL, NULL));
     assert_null(mote_render(NULL, room.sim, NULL));
-    assert_false(mote_renderer_set_camera(room.renderer, NULL, NULL));
+    assert_false(mote_renderer_set_camera(NULL, NULL, NULL));
     leave(&other);
     leave(&room);
 }

@@ -35,7 +35,7 @@ typedef struct coverage {
 
 static coverage coverage_of(const cloud *points, const mote_camera *camera) {
     float top = camera->height / 2;
-    mote_mat4 lens = camera->projection == MOTE_PROJECTION_PERSPECTIVE
+    mote_mat4 onto = camera->projection == MOTE_PROJECTION_PERSPECTIVE
                          ? mote_mat4_perspective(mote_radians(camera->fov), ASPECT, 1e-9f, INFINITY)
                          : mote_mat4_orthographic(-top * ASPECT, top * ASPECT, -top, top, 0, 1e9f);
     mote_mat4 turn = mote_mat4_look_at(camera->position, camera->target, camera->up);
@@ -44,7 +44,7 @@ static coverage coverage_of(const cloud *points, const mote_camera *camera) {
     mote_vec3 low = {1, 1, 1}, high = {-1, -1, -1};
     for (int i = 0; i < points->sprites.count; i++) {
         mote_vec3 local = mote_mat4_point(turn, sample_position(&points->sprites, i));
-        mote_vec4 clip = mote_mat4_mul_vec4(lens, mote_vec4_from_vec3(local, 1));
+        mote_vec4 clip = mote_mat4_mul_vec4(onto, mote_vec4_from_vec3(local, 1));
         mote_vec3 at = mote_vec3_scale(mote_vec4_xyz(clip), 1 / clip.w);
         if (local.z < 0 && fabsf(at.x) < 1 && fabsf(at.y) < 1) {
             seen++;
