@@ -135,7 +135,7 @@ typedef struct particle_system {
     stage prime; // over new points, once all are born: Verlet's first acceleration
     stage step;
     system_events events;
-    sprite_looks sprites;
+    point_looks looks;
     system_links links;
 } particle_system;
 

@@ -157,7 +157,7 @@ static bool draw_plainly(system_plan *plan) {
          op < plan->operators.items + plan->operators.count; op++)
         has_loose_points |= op->list == LIST_EMIT && op->linked.point_count == 0;
     if (!has_loose_points)
-        system->sprites.count = 0;
+        system->looks.count = 0;
 
     arena *memory = plan->compiler->memory;
     return (system->links.parts.triangle_count == 0 ||

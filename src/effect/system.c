@@ -99,11 +99,9 @@ static bool bind(system_plan *plan) {
 }
 
 static bool settle(system_plan *plan) {
-    compiler *c = plan->compiler;
     const node *description = plan->description;
     warn_of_endless_lives(plan);
-    return mote_read_draw(c->memory, mote_node_get(description, "draw"), &plan->system->sprites,
-                          &plan->system->links.looks) &&
+    return mote_read_draw(plan, mote_node_get(description, "draw")) &&
            mote_settle_capacity(plan, mote_node_get(description, "capacity")) &&
            mote_settle_links(plan, description);
 }

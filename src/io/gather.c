@@ -99,9 +99,9 @@ static bool convert_space(arena *memory, table *points, tool_space space) {
 }
 
 static float stated_size(const particle_system *system) {
-    for (int i = 0; i < system->sprites.count; i++)
-        if (system->sprites.items[i].has_size)
-            return system->sprites.items[i].size;
+    for (int i = 0; i < system->looks.count; i++)
+        if (system->looks.items[i].has_size)
+            return system->looks.items[i].size;
     return UNSTATED_SIZE;
 }
 

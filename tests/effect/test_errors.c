@@ -56,7 +56,7 @@ static const struct {
     {ONE_SYSTEM "    emit: [point: {count: 1, mass: @0}]\n", "above 0"},
     {ONE_SYSTEM "    emit: [point: {rate: @{between: [1, 2]}}]\n", "from point to point"},
 
-    {EMITS "render: {background: @'#00000000'}\n", "opaque"},
+    {EMITS "render: {background: @'#00000000'}\n", "background: transparent"},
 
     // YAML
     {EMITS "seed: 1\n@seed: 2\n", "twice"},
