@@ -2,6 +2,7 @@
 /// @lists emit
 /// @tables mesh_emitter
 /// @key file file An OBJ, STL, PLY, glTF or other mesh.
+/// @key texture file A PNG that colours it, by the mesh's texture coordinates.
 
 /// Where points start. Inside, a normal points away from the mesh's middle.
 /// @choices surface volume
@@ -31,6 +32,13 @@ uniform sampler2D corners;
 uniform sampler2D normals;
 /// @result
 uniform sampler2D colors;
+/// @result
+uniform sampler2D uvs;
+
+/// @result
+uniform sampler2D paint; // linear
+/// @result
+uniform bool isPainted;
 
 // The inside, as upright rods: x and z of the middle, and y of the two ends.
 /// @result
@@ -51,6 +59,11 @@ vec4 blend(sampler2D table, int triangle, vec3 weights) {
            weights.z * _texel(table, 3 * triangle + 2);
 }
 
+vec4 colorAt(int triangle, vec3 weights) {
+    return isPainted ? texture(paint, fract(blend(uvs, triangle, weights).xy))
+                     : blend(colors, triangle, weights);
+}
+
 void main() {
     vec3 middle = 0.5 * (bounds[0] + bounds[1]);
     vec3 sides = bounds[1] - bounds[0];
@@ -63,7 +76,7 @@ void main() {
         vec3 weights = vec3(1.0 - reach, side, reach - side);
         at = blend(corners, row, weights).xyz;
         normal = blend(normals, row, weights).xyz;
-        Cd = blend(colors, row, weights);
+        Cd = colorAt(row, weights);
     } else {
         vec4 rod = _texel(rods, row);
         vec2 ends = _texel(rodEnds, row).xy;
@@ -71,7 +84,7 @@ void main() {
         at.xz = rod.xy + rodWidth * (vec2(random(), random()) - 0.5);
         at.y = mix(rod.z, rod.w, up);
         normal = at - middle;
-        Cd = blend(colors, int(up < 0.5 ? ends.x : ends.y), vec3(1.0 / 3.0));
+        Cd = colorAt(int(up < 0.5 ? ends.x : ends.y), vec3(1.0 / 3.0));
     }
 
     mat3 turn = orientation(rotation);

@@ -1,5 +1,6 @@
-/// Sets points' opacity by how fast they move.
+/// Multiplies points' opacity by a curve of how fast they move.
 /// @lists init update
+/// @tables opacity_base
 
 #include "parts/speed_range.glsl"
 
@@ -10,6 +11,9 @@ uniform sampler1D curve;
 /// Multiplies the curve.
 uniform float scale = 1.0;
 
+/// @result
+uniform float base; // at birth, or as an earlier operator left it
+
 void main() {
-    Cd.a = scale * texture(curve, partOfRange()).x;
+    Cd.a = base * scale * texture(curve, partOfRange()).x;
 }

@@ -1,5 +1,6 @@
-/// Sets points' opacity by their age, from birth to death.
+/// Multiplies points' opacity by a curve of their age, from birth to death.
 /// @lists init update
+/// @tables opacity_base
 
 /// Numbers spaced evenly, or as [[t, number], ...] with t from 0 to 1.
 /// @curve @default [1, 0]
@@ -8,6 +9,9 @@ uniform sampler1D curve;
 /// Multiplies the curve.
 uniform float scale = 1.0;
 
+/// @result
+uniform float base; // at birth, or as an earlier operator left it
+
 void main() {
-    Cd.a = scale * texture(curve, age / life).x;
+    Cd.a = base * scale * texture(curve, age / life).x;
 }

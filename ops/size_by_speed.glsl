@@ -1,5 +1,6 @@
-/// Sets points' `pscale` by how fast they move.
+/// Multiplies points' size by a curve of how fast they move.
 /// @lists init update
+/// @tables size_base
 
 #include "parts/speed_range.glsl"
 
@@ -7,9 +8,12 @@
 /// @curve @default [0, 1]
 uniform sampler1D curve;
 
-/// Multiplies the curve. `between` gives each point a size of its own.
+/// Multiplies the curve.
 uniform float scale = 1.0;
 
+/// @result
+uniform float base; // at birth, or as an earlier operator left it
+
 void main() {
-    pscale = scale * texture(curve, partOfRange()).x;
+    pscale = base * scale * texture(curve, partOfRange()).x;
 }

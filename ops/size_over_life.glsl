@@ -1,13 +1,17 @@
-/// Sets points' `pscale` by their age, from birth to death.
+/// Multiplies points' size by a curve of their age, from birth to death.
 /// @lists init update
+/// @tables size_base
 
 /// Numbers spaced evenly, or as [[t, number], ...] with t from 0 to 1.
 /// @curve @default [0, 1, 0]
 uniform sampler1D curve;
 
-/// Multiplies the curve. `between` gives each point a size of its own.
+/// Multiplies the curve.
 uniform float scale = 1.0;
 
+/// @result
+uniform float base; // at birth, or as an earlier operator left it
+
 void main() {
-    pscale = scale * texture(curve, age / life).x;
+    pscale = base * scale * texture(curve, age / life).x;
 }

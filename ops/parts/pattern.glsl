@@ -17,13 +17,13 @@ vec3 pick(uvec3 counts, int dimensions) {
     vec3 picked = vec3(random(), random(), random());
     if (pattern != RANDOM) {
         uvec3 steps = EVEN_STEPS[dimensions - 1];
-        vec3 even = vec3((id * steps + 0x80000000u) >> 8u) * (1.0 / 16777216.0);
+        vec3 even = vec3((birthNumber * steps + 0x80000000u) >> 8u) * (1.0 / 16777216.0);
         picked = mix(even, picked, equal(steps, uvec3(0u)));
     }
 
     if (counts != uvec3(0u)) {
         uvec3 sides = max(counts, 1u);
-        uvec3 site = uvec3(id, id / sides.x, id / (sides.x * sides.y)) % sides;
+        uvec3 site = birthNumber / uvec3(1u, sides.x, sides.x * sides.y) % sides;
         picked = mix((vec3(site) + 0.5) / vec3(sides), picked, equal(counts, uvec3(0u)));
     }
     return picked;

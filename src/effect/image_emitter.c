@@ -1,12 +1,20 @@
 // Lists the pixels that ops/image.glsl emits from.
 #include "effect/shape_tables.h"
-#include "math/color.h"
+
+bool mote_read_picture(compiler *c, arena *memory, const node *file, texels *picture) {
+    if (!mote_node_check_kind(file, NODE_SCALAR, c->error) ||
+        !c->assets->texture(memory, node_text(file), file->where, picture))
+        return false;
+    if (mote_infer_texture(file) == mote_glsl_named_type("sampler3D"))
+        return FAIL_AT(c->error, file->where, "\"%s\" is a field, not a picture", node_text(file));
+
+    mote_decode_srgb(picture);
+    return true;
+}
 
 static float channel_at(const texels *image, int channel, int pixel) {
     const float *values = image->channels[channel];
-    if (channel == 3)
-        return values ? values[pixel] : 1.0f;
-    return values ? mote_srgb_to_linear(values[pixel]) : 0.0f;
+    return values ? values[pixel] : (float)(channel == 3);
 }
 
 static double weight_at(const texels *image, int pixel, bool by_brightness) {
@@ -45,10 +53,8 @@ bool mote_make_image_emitter(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     const node *file = mote_required_key(c, op, "file");
     texels image;
-    if (!file || !c->assets->texture(c->scratch, node_text(file), file->where, &image))
+    if (!file || !mote_read_picture(c, c->scratch, file, &image))
         return false;
-    if (mote_infer_texture(file) != mote_glsl_named_type("sampler2D"))
-        return FAIL_AT(c->error, file->where, "\"%s\" is a field, not a picture", node_text(file));
 
     double *weights = NEW_ARRAY(c->scratch, double, texel_count(&image));
     if (!weights)

@@ -50,7 +50,33 @@ static double measure_triangle(const placed_mesh *shell, int triangle, float nor
     return length;
 }
 
+static bool give_texture(const emitting_mesh *m, const node *file) {
+    compiler *c = m->compiler;
+    int count = 3 * m->shell.parts.triangle_count;
+    texels uvs;
+    texels paint;
+    if (!mote_new_texel_row(c, count, 2, &uvs) || !mote_read_picture(c, c->memory, file, &paint))
+        return false;
+
+    bool has_uvs = false;
+    for (int k = 0; k < 2; k++) {
+        for (int i = 0; i < count; i++) {
+            uvs.channels[k][i] = m->shell.corners[i].uv[k];
+            has_uvs |= uvs.channels[k][i] != 0;
+        }
+    }
+    if (!has_uvs)
+        return FAIL_AT(c->error, file->where, "\"%s\" has no texture coordinates",
+                       node_text(m->file));
+    return mote_give_texels(c, m->op, "uvs", &uvs) && mote_give_texels(c, m->op, "paint", &paint) &&
+           mote_give_constant(c, m->op, "isPainted", &(uint32_t){UINT32_MAX});
+}
+
 static bool give_colors(const emitting_mesh *m) {
+    const node *texture = mote_node_get(m->op->parameters, "texture");
+    if (texture)
+        return give_texture(m, texture);
+
     int count = 3 * m->shell.parts.triangle_count;
     texels colors;
     if (!mote_new_texel_row(m->compiler, count, 4, &colors))
@@ -137,14 +163,16 @@ static bool give_volume(const emitting_mesh *m) {
     return give_rods(m, &inside);
 }
 
-// The shader names the tables of both ways to emit, though one of them folds away.
+// The shader names the tables of every way to emit, though all but one fold away.
 static bool give_blanks(compiler *c, const operator_plan *op) {
-    static const char *const names[] = {"corners", "normals", "rods", "rodEnds"};
+    static const char *const names[] = {"corners", "normals", "colors", "uvs",
+                                        "paint",   "rods",    "rodEnds"};
     static const float zeros[2] = {0};
     for (int i = 0; i < COUNT_OF(names); i++)
         if (!mote_give_floats(c, op, names[i], zeros, 1))
             return false;
-    return mote_give_constant(c, op, "rodWidth", zeros);
+    return mote_give_constant(c, op, "rodWidth", zeros) &&
+           mote_give_constant(c, op, "isPainted", zeros);
 }
 
 bool mote_make_mesh_emitter(system_plan *plan, operator_plan *op) {

@@ -67,6 +67,11 @@ static corner_look look_of(const welder *w, const struct aiMesh *from, unsigned 
                                         : channels[k];
     }
 
+    if (from->mTextureCoords[0]) {
+        look.uv[0] = from->mTextureCoords[0][vertex].x;
+        look.uv[1] = from->mTextureCoords[0][vertex].y;
+    }
+
     struct aiVector3D given = from->mNormals ? from->mNormals[vertex] : (struct aiVector3D){0};
     mote_vec3 normal = mote_vec3_normalize(mote_vec3_make(given.x, given.y, given.z));
     if (isfinite(normal.x + normal.y + normal.z))

@@ -200,6 +200,30 @@ TEST(an_image_emits_by_alpha_or_brightness_in_its_colours) {
     run_close(&run);
 }
 
+// The picture lies on a rectangle of 3 by 2. Only a texel's middle has its colour alone.
+TEST(a_texture_colours_a_mesh) {
+    save_image("flag.png", 3, 2, flag);
+    scratch_write(&folder, "sheet.obj",
+                  "v 0 0 0\nv 3 0 0\nv 3 2 0\nv 0 2 0\n"
+                  "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n");
+    running run;
+    open_emitter(&run, "mesh: {file: sheet.obj, texture: flag.png");
+    int in_corner = 0;
+    for (int i = 0; i < run_count(&run); i++) {
+        if (sample_at(&run, i).p[0] < 0.5 && sample_at(&run, i).p[1] > 1.5) {
+            check_color(&run, i, 1, 0, 0);
+            in_corner++;
+        }
+    }
+    assert_between(in_corner, 20, 70);
+    run_close(&run);
+
+    scratch_write(&folder, "bare.obj", TETRAHEDRON);
+    mote_error error = scene_error(
+        ONE_SYSTEM "    emit: [mesh: {file: bare.obj, texture: flag.png, count: 1}]\n", &beside);
+    assert_contains(error.message, "no texture coordinates");
+}
+
 // The file's name and the scene's line are each in the error's place or in its message.
 static void check_refused(const char *op, const char *name, const char *cause) {
     bool is_force = same_text(op, "field_file");
@@ -267,6 +291,7 @@ int main(void) {
         cmocka_unit_test(a_mesh_is_placed_whatever_its_units),
         cmocka_unit_test(points_take_a_meshes_colours_and_normals),
         cmocka_unit_test(an_image_emits_by_alpha_or_brightness_in_its_colours),
+        cmocka_unit_test(a_texture_colours_a_mesh),
         cmocka_unit_test(a_missing_empty_or_cut_off_file_is_named_with_its_scene_line),
         cmocka_unit_test(a_file_with_nothing_to_emit_from_says_so),
     };

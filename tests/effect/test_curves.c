@@ -113,6 +113,28 @@ TEST(looks_follow_the_age_at_any_step_rate) {
     }
 }
 
+TEST(curves_multiply_the_birth_value_and_each_other_and_never_compound) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    emit:\n"
+                        "      - point: {count: 1, life: 9, pscale: 3, color: [1, 1, 1, 0.5]}\n"
+                        "      - box: {count: 1, life: 9}\n"
+                        "    update: [size_over_life: {curve: [2]}, size_by_speed: {curve: [5]}, "
+                        "opacity_over_life: {curve: [0.5]}]\n",
+             NULL);
+    run_steps(&run, 7);
+    assert_memory_equal(run_floats(&run, "pscale"), ((const float[]){30, 10}), 2 * sizeof(float));
+    assert_memory_equal(run_floats(&run, "Cd.a"), ((const float[]){0.25f, 0.5f}),
+                        2 * sizeof(float));
+    run_close(&run);
+
+    open_speeds(&run, "color_by_speed: {gradient: [[1, 1, 1, 0.5]]}, opacity_by_speed");
+    run_steps(&run, 7);
+    assert_near(run_floats(&run, "Cd.a")[40], 0.2, 1e-5);
+    assert_int_equal(mote_effect_system(run.effect, 0)->column_count, 11);
+    run_close(&run);
+}
+
 TEST(a_bad_curve_says_why) {
     static const char *const faults[][2] = {
         {"[]", "a list of numbers"},
@@ -137,6 +159,7 @@ int main(void) {
         cmocka_unit_test(a_curve_never_overshoots),
         cmocka_unit_test(spin_follows_the_speed_within_its_range),
         cmocka_unit_test(looks_follow_the_age_at_any_step_rate),
+        cmocka_unit_test(curves_multiply_the_birth_value_and_each_other_and_never_compound),
         cmocka_unit_test(a_bad_curve_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

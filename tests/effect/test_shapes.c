@@ -236,6 +236,20 @@ TEST(steps_make_lines_circles_and_grids) {
                  4, (const double[]){1, 0, 0, 0, 0, 1, -1, 0, 0, 0, 0, -1});
 }
 
+TEST(a_pattern_counts_only_its_own_emitters_births) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    emit: [line: {from: [1, 0, 0], to: [2, 0, 0], steps: 2, rate: 60}, "
+                        "point: {rate: 60}]\n",
+             NULL);
+    run_steps(&run, 10);
+    double sum = 0;
+    for (int i = 0; i < run_count(&run); i++)
+        sum += run_floats(&run, "P.x")[i];
+    assert_near(sum, 5 * 1 + 5 * 2, 0);
+    run_close(&run);
+}
+
 TEST(a_spot_travels_along_a_curve_at_its_speed) {
     running run;
     run_open(&run,
@@ -297,6 +311,7 @@ int main(void) {
         cmocka_unit_test(the_even_pattern_is_more_even_than_chance),
         cmocka_unit_test(spread_is_a_half_angle_filled_evenly),
         cmocka_unit_test(steps_make_lines_circles_and_grids),
+        cmocka_unit_test(a_pattern_counts_only_its_own_emitters_births),
         cmocka_unit_test(a_spot_travels_along_a_curve_at_its_speed),
         cmocka_unit_test(a_shape_with_no_size_is_its_position),
         cmocka_unit_test(a_normal_is_kept_only_if_it_is_needed_after_the_birth),
