@@ -12,6 +12,7 @@
 #include <assimp/scene.h>
 
 #define MAX_MESH_FILE_SIZE (4096 * MEBIBYTE)
+#define NO_FACES "\"%s\" has no faces and no lines; `points` emits a cloud of points"
 
 // Formats split a vertex wherever normals or texture coordinates part, which would tear a cloth.
 typedef struct welder {
@@ -133,9 +134,7 @@ static bool convert(arena *memory, const struct aiScene *scene, const char *path
                             path);
     }
 
-    return made->parts.point_count > 0 ||
-           FAIL(error, MOTE_ERROR_INPUT,
-                "\"%s\" has no faces and no lines; `points` emits a cloud of points", path);
+    return made->parts.point_count > 0 || FAIL(error, MOTE_ERROR_INPUT, NO_FACES, path);
 }
 
 static const char *last_line(const file_contents *file) {
@@ -156,15 +155,20 @@ static bool is_whole_stl(const file_contents *file) {
     return file->size == 84 + 50 * count || strstr(last_line(file), "endsolid");
 }
 
-// OBJ has no count and no end mark, so only a cut inside a face or a vertex shows.
+// OBJ has no count and no end mark, so a cut shows only if it leaves a face or a vertex malformed.
 static bool is_whole_obj(const file_contents *file) {
+    static const char blanks[] = " \t\r\n";
     const char *line = last_line(file);
-    int words = 0;
-    for (const char *at = line; *at; at += strspn(at, " \t\r\n"), words++)
-        at += strcspn(at, " \t\r\n");
+    if ((line[0] != 'f' && line[0] != 'v') || !strchr(blanks, line[1]))
+        return true;
 
-    bool needs_three = (line[0] == 'f' || line[0] == 'v') && strchr(" \t\r\n", line[1]);
-    return (!needs_three || words >= 4) && file->bytes[file->size - 1] != '/';
+    int parts = 0;
+    int slashes = 0; // which every corner of a face has as many of
+    for (const char *at = line + 1; *at && *at != '#'; at++) {
+        parts += strchr(blanks, at[-1]) && !strchr(blanks, *at);
+        slashes += *at == '/';
+    }
+    return parts >= 3 && slashes % parts == 0 && file->bytes[file->size - 1] != '/';
 }
 
 // Our own reader counts a PLY's faces too.
@@ -203,6 +207,8 @@ bool mote_read_mesh(arena *memory, const char *path, placed_mesh *read, mote_err
     const struct aiScene *scene =
         aiImportFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate |
                                aiProcess_PreTransformVertices);
+    if (!scene && strstr(aiGetErrorString(), "contains no faces"))
+        return FAIL(error, MOTE_ERROR_INPUT, NO_FACES, path);
     if (!scene)
         return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" cannot be read as a mesh: %s", path,
                     aiGetErrorString());

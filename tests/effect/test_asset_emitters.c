@@ -251,6 +251,7 @@ static void check_every_cut(const char *op, const char *name, const void *bytes,
 TEST(a_missing_empty_or_cut_off_file_is_named_with_its_scene_line) {
     static const char obj[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3";
     static const char two_faces[] = TETRAHEDRON "f 2 3 4";
+    static const char with_uvs[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1";
     static const char fga[] = "1,1,2,\n0,0,0,\n1,1,1,\n1,2,3,\n4,5,6";
     static const char vf[10 + 12] = "VF_V\1\0\1\0\1";
     static const char binary_stl[84 + 2 * 50] = {'s', 'o', 'l', 'i', 'd', [80] = 2};
@@ -260,6 +261,7 @@ TEST(a_missing_empty_or_cut_off_file_is_named_with_its_scene_line) {
 
     check_every_cut("mesh", "cut.obj", obj, strlen(obj), 1);
     check_every_cut("mesh", "later.obj", two_faces, strlen(two_faces), strlen(TETRAHEDRON) + 1);
+    check_every_cut("mesh", "corner.obj", with_uvs, strlen(with_uvs), 1);
     check_every_cut("mesh", "cut.ply", PLY, strlen(PLY), 1);
     check_every_cut("mesh", "cut.stl", STL, strlen(STL), 1);
     check_every_cut("mesh", "binary.stl", binary_stl, sizeof binary_stl, 1);
@@ -276,12 +278,16 @@ TEST(a_file_with_nothing_to_emit_from_says_so) {
     scratch_write(&folder, "wire.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n");
     save_image("clear.png", 1, 1, flag + 4);
     check_refused("mesh", "thin.obj", "no triangle with any area");
+    scratch_write(&folder, "cloud.obj", "v 0 0 0\nv 1 0 0\nv 2 1 0\n");
+    check_refused("mesh", "cloud.obj", "no faces");
     check_refused("mesh", "wire.obj", "0 triangles");
     check_refused("image", "clear.png", "wholly transparent");
 
     mote_error error = scene_error(
         ONE_SYSTEM "    emit: [mesh: {file: open.obj, from: volume, count: 1}]\n", &beside);
     assert_contains(error.message, "\"open.obj\" is not closed");
+    error = scene_error(ONE_SYSTEM "    emit: [mesh: {file: open.obj}]\n", &beside);
+    assert_contains(error.message, "needs a");
 }
 
 int main(void) {
