@@ -17,9 +17,8 @@ uniform float jitter = 0.0;
 #include "parts/emitter.glsl"
 
 void main() {
-    // Any run of ids that is as long as the lattice takes each place once.
     uvec3 sides = uvec3(max(floor(size / spacing + 0.5), 1.0));
-    uvec3 site = uvec3(id, id / (sides.x * sides.z), id / sides.x) % sides;
+    uvec3 site = birthNumber / uvec3(1u, sides.x * sides.z, sides.x) % sides;
 
     vec3 shake = jitter * sign(size) * (2.0 * vec3(random(), random(), random()) - 1.0);
     P = position + spacing * (vec3(site) - 0.5 * vec3(sides - 1u) + shake);

@@ -107,8 +107,8 @@ bool mote_bind_uniforms(system_plan *plan, operator_plan *op, const definition *
         const parameter *wanted = &defined->parameters.items[i];
         const char *name = wanted->info.name;
         const node *given = mote_node_get(map, name);
-        if (!wanted->variable ||
-            (!given && !wanted->variable->is_used && !defined->solver && !defined->tables))
+        if (!wanted->variable || (!given && !wanted->variable->is_used && !defined->solver &&
+                                  !(defined->tables && wanted->is_fixed)))
             continue;
 
         bool has_default =

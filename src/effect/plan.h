@@ -366,6 +366,7 @@ bool mote_bind_region(system_plan *plan, operator_plan *op);
 // The sampler that a value is by its looks; NULL if it names no texture.
 const glsl_type *mote_infer_texture(const node *given);
 bool mote_read_bounds(const node *given, float bounds[2][3], mote_error *error);
+void mote_decode_srgb(texels *grid);
 bool mote_read_texture_value(compiler *c, const node *given, parameter_value *value);
 
 // tables.c

@@ -34,6 +34,8 @@ static const struct {
     {"curve", mote_make_curve_table},
     {"image_emitter", mote_make_image_emitter},
     {"mesh_emitter", mote_make_mesh_emitter},
+    {"opacity_base", mote_make_opacity_base},
+    {"size_base", mote_make_size_base},
     {"collide_convex", mote_make_convex_collider},
     {"collide_field", mote_make_field_collider},
     {"collide_height", mote_make_height_collider},

@@ -42,7 +42,7 @@ bool mote_read_bounds(const node *given, float bounds[2][3], mote_error *error) 
     return true;
 }
 
-static void decode_srgb(texels *grid) {
+void mote_decode_srgb(texels *grid) {
     for (int i = 0; i < 3; i++) {
         float *channel = grid->channels[i];
         for (int k = 0;
@@ -69,7 +69,7 @@ static bool read_options(const node *options, texels *grid, glsl_texture *textur
 
     texture->is_nearest = filter == 1;
     if (is_srgb)
-        decode_srgb(grid);
+        mote_decode_srgb(grid);
     return true;
 }
 

@@ -10,10 +10,30 @@
 #include "io/texture_read.h"
 #include "io/yaml_tree.h"
 
+#include <stdio.h>
+
 // An error with no place of its own, such as a missing file, goes where the file was named.
 static bool blame(mote_error *error, place where) {
     if (!error->file[0] && error->status != MOTE_ERROR_MEMORY)
         mote_report(error, error->status, where, "%s", error->message);
+    return false;
+}
+
+// An error inside a file of data keeps its place there, and adds where the file was named. A binary
+// file has no lines to point at, so its faults go there altogether.
+static bool blame_data(mote_error *error, place where) {
+    if (!error->file[0])
+        return blame(error, where);
+    if (error->line == 0) {
+        mote_report(error, error->status, where, "%s: %s", error->file, error->message);
+        return false;
+    }
+
+    mote_error naming;
+    size_t length = strlen(error->message);
+    mote_report(&naming, error->status, where, "named");
+    snprintf(error->message + length, sizeof error->message - length,
+             " (the file named at %.200s:%d)", mote_path_name(naming.file), naming.line);
     return false;
 }
 
@@ -31,25 +51,19 @@ static const source *read_text(arena *memory, const char *name, place where) {
 
 static bool read_points(arena *memory, const char *name, place where, table *points) {
     const char *path = mote_path_beside(memory, where.source->name, name);
-    return path &&
-           (mote_read_points(memory, path, points, memory->error) || blame(memory->error, where));
+    return path && (mote_read_points(memory, path, points, memory->error) ||
+                    blame_data(memory->error, where));
 }
 
 static bool read_map(map_draft *draft, const char *name, place where) {
     const char *path = mote_path_beside(draft->memory, where.source->name, name);
-    return path && (mote_read_map(draft, path) || blame(draft->memory->error, where));
+    return path && (mote_read_map(draft, path) || blame_data(draft->memory->error, where));
 }
 
-// A binary file has no lines to point at, so its faults go where it was named too.
 static bool read_texture(arena *memory, const char *name, place where, texels *grid) {
-    mote_error *error = memory->error;
     const char *path = mote_path_beside(memory, where.source->name, name);
-    if (!path || mote_read_texture(memory, path, grid, error))
-        return path != NULL;
-
-    if (error->file[0] && error->line == 0)
-        mote_report(error, error->status, where, "%s: %s", error->file, error->message);
-    return blame(error, where);
+    return path && (mote_read_texture(memory, path, grid, memory->error) ||
+                    blame_data(memory->error, where));
 }
 
 static bool read_mesh(arena *memory, const char *name, place where, placed_mesh *read) {

@@ -18,6 +18,7 @@ typedef struct mesh {
 typedef struct corner_look {
     float normal[3]; // of length 1, or 0 if the file has none
     float color[4];  // linear
+    float uv[2];
 } corner_look;
 
 // A mesh, and where its points are.
