@@ -76,7 +76,7 @@ bool mote_queue_children(mote_sim *sim, listener to, const occasion *at, int64_t
     const emitter *from = &group->system->emitters.items[to.emitter];
     const population *parents = &sim->populations[from->source->system];
     emitter_state *state = &group->emitters[to.emitter];
-    if (count == 0 || at->time < from->schedule.start || at->time >= from->schedule.stop)
+    if (count == 0 || at->time < from->schedule.start - ON_TIME || at->time >= from->schedule.stop)
         return true;
     if (state->waiting == state->most_waiting) {
         mote_drop_births(sim, group, count);

@@ -80,8 +80,10 @@ static double track_emitter(mote_sim *sim, const population *group, const emitte
     return mote_vec3_length(travel);
 }
 
-static void emit_burst(mote_sim *sim, population *group, int index, int count, double dt) {
-    mote_give_birth(sim, group, index, (brood){DIVIDE_UP((int64_t)count, group->thinning), dt, 0});
+// A thinned system keeps every nth birth of all the bursts together.
+static int64_t thinned_burst(const population *group, int count, int64_t number) {
+    int64_t before = number % group->thinning * count;
+    return DIVIDE_UP(before + count, group->thinning) - DIVIDE_UP(before, group->thinning);
 }
 
 // A burst at the very end of a substep belongs to it, so that the state at that time shows it.
@@ -90,7 +92,9 @@ static void emit_bursts(mote_sim *sim, population *group, int index) {
     int64_t last = (int64_t)bursts_by(times, sim->now.end);
     for (int64_t k = (int64_t)bursts_by(times, sim->now.start); k < last; k++) {
         double time = times->start + (double)k * times->every;
-        emit_burst(sim, group, index, times->burst, fmax(sim->now.end - time, 0));
+        mote_give_birth(
+            sim, group, index,
+            (brood){thinned_burst(group, times->burst, k), fmax(sim->now.end - time, 0), 0});
     }
 }
 
@@ -136,7 +140,7 @@ static void emit_at_once(mote_sim *sim, population *group, int index, int count)
     const emitter *from = &group->system->emitters.items[index];
     if (from->is_tracked)
         track_emitter(sim, group, from);
-    emit_burst(sim, group, index, count, sim->now.length);
+    mote_give_birth(sim, group, index, (brood){thinned_burst(group, count, 0), sim->now.length, 0});
 }
 
 void mote_emit_counts(mote_sim *sim, population *group) {

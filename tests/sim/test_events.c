@@ -290,6 +290,35 @@ TEST(a_thinned_chain_stands_for_about_as_many_points) {
     run_close(&run);
 }
 
+TEST(thinning_keeps_its_share_of_small_bursts) {
+    running run;
+    run_open(&run, ONE_SYSTEM "    emit: [point: {count: 3, every: 0.001, life: 2}]\n", NULL);
+    mote_sim *thinned = mote_sim_create_thinned(run.sim, 100, NULL);
+    require(thinned && mote_sim_seek(thinned, 1, NULL));
+
+    const population *few = &thinned->populations[0];
+    assert_between(few->thinning, 50, 70);
+    assert_near(few->points.count * few->thinning, 3003, few->thinning);
+    mote_sim_destroy(thinned);
+    run_close(&run);
+}
+
+TEST(a_sim_with_queues_survives_any_refused_allocation) {
+    running run;
+    run_open(&run, FIREWORKS, NULL);
+    long held = run.recorder.live_blocks;
+    mote_sim *sim = NULL;
+    for (int refused = 1; !sim; refused++) {
+        mote_error error = {0};
+        assert_int_equal(run.recorder.live_blocks, held);
+        run.recorder.refuse_at = run.recorder.allocations + refused;
+        sim = mote_sim_create(run.effect, NULL, &error);
+        assert_true(sim ? refused > 5 : error.status == MOTE_ERROR_MEMORY);
+    }
+    mote_sim_destroy(sim);
+    run_close(&run);
+}
+
 TEST(a_sub_emitter_that_cannot_work_is_an_error) {
     static const char *const cases[][2] = {
         {"source: rokets, rate: 1", "did you mean \"rockets\""},
@@ -329,6 +358,8 @@ int main(void) {
         cmocka_unit_test(a_local_parent_leaves_a_trail_through_the_world_but_not_across_a_teleport),
         cmocka_unit_test(a_chain_allocates_nothing_and_has_the_same_bits_everywhere),
         cmocka_unit_test(a_thinned_chain_stands_for_about_as_many_points),
+        cmocka_unit_test(thinning_keeps_its_share_of_small_bursts),
+        cmocka_unit_test(a_sim_with_queues_survives_any_refused_allocation),
         cmocka_unit_test(a_sub_emitter_that_cannot_work_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
