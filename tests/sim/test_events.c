@@ -121,6 +121,29 @@ TEST(the_host_hears_of_births_collisions_and_deaths_in_world_space) {
     run_close(&run);
 }
 
+TEST(rain_splashes_on_a_collider_along_its_normal) {
+    running run;
+    run_open(&run,
+             SYSTEMS
+             "  - name: a\n    emit: [box: {count: 50, position: [0, 3, 0], velocity: [0, "
+             "-20, 0]}]\n    update: [collide_plane: {normal: [3, 4, 0], response: kill}]\n"
+             "  - name: b\n    emit: [point: {source: a, event: collision, count: 4, speed: "
+             "5, align: true, life: 9}]\n    capacity: 200\nstep_rate: 10\n",
+             NULL);
+    run_steps(&run, 5);
+
+    const mote_points *splash = points_of(&run, "b");
+    assert_int_equal(points_of(&run, "a")->count, 0);
+    assert_int_equal(splash->count, 200);
+    for (int row = 0; row < 200; row++) {
+        double age = floats(&run, "b", "age")[row];
+        assert_near(0.6 * splash->x[row] + 0.8 * splash->y[row], 5 * age, 1e-4);
+        assert_near(floats(&run, "b", "vel.x")[row], 3, 1e-5);
+        assert_between(0.5 - age, 2.125 / 20, 3.875 / 20);
+    }
+    run_close(&run);
+}
+
 TEST(an_aligned_emitter_points_along_its_parent) {
     running run;
     run_open(&run,
@@ -351,6 +374,7 @@ int main(void) {
         cmocka_unit_test(children_equal_events_times_count_for_any_substeps),
         cmocka_unit_test(a_child_starts_where_and_when_its_parent_died),
         cmocka_unit_test(the_host_hears_of_births_collisions_and_deaths_in_world_space),
+        cmocka_unit_test(rain_splashes_on_a_collider_along_its_normal),
         cmocka_unit_test(an_aligned_emitter_points_along_its_parent),
         cmocka_unit_test(a_chain_takes_one_step_forward_and_one_more_for_each_link_back),
         cmocka_unit_test(a_system_that_feeds_itself_doubles_until_it_is_full_and_says_so_once),
