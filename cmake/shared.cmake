@@ -40,6 +40,7 @@ function(mote_add_shared target)
   set(shared ${target}_shared)
   add_library(${shared} SHARED $<TARGET_OBJECTS:${target}> ${lane_objects})
   add_dependencies(${shared} ${target})
+  add_dependencies(mote_shared_libraries ${shared})
   target_include_directories(${shared} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_compile_options(${shared} INTERFACE ${MOTE_EXACT_FLAG})
   target_link_libraries(${shared} PUBLIC ${uses} ${MOTE_MATH_LIBRARY} PRIVATE ${needs})
@@ -59,6 +60,10 @@ function(mote_add_shared target)
     mote_limit_exports(${target})
   endif()
 endfunction()
+
+if(MOTE_SHARED)
+  add_custom_target(mote_shared_libraries)
+endif()
 
 # mote::mote, mote::io and mote::gl are the shared libraries once installed, if there are any, and
 # otherwise follow BUILD_SHARED_LIBS. The suffix _static always gives the static one.
