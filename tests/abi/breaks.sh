@@ -1,50 +1,58 @@
 #!/usr/bin/env bash
-# Proves that scripts/abi refuses each kind of break, and allows additions: breaks.sh SHARED_FOLDER
+# Proves that scripts/abi refuses each kind of break and allows additions, on a tiny library.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-export ABI_HEADERS=$work/include ABI_LIBRARIES=$1 ABI_RECORD=$work/record.txt
+export ABI_HEADERS=$work ABI_LIBRARIES=$work ABI_RECORD=$work/record.txt
+mkdir "$work/mote"
 
-mkdir -p "$ABI_HEADERS/mote"
-cp include/mote/{base,effect,sim}.h "$ABI_HEADERS/mote"
-cp -r include/mote/math "$ABI_HEADERS/mote"
-scripts/abi record
+header='#include <stdbool.h>
+#include <stddef.h>
+#define MOTE_LIMIT 64
+typedef enum mote_kind { MOTE_FIRST, MOTE_SECOND } mote_kind;
+typedef void mote_task(int index);
+typedef struct mote_pair { int left; int right; } mote_pair;
+typedef struct mote_desc { size_t size; bool flag; } mote_desc;
+typedef struct mote_points { int count; } mote_points;
+void mote_step(double seconds);'
 
-# after HEADER EDIT EXPECTED: the check of the edited header must say EXPECTED.
-after() {
-    local header=$ABI_HEADERS/mote/$1 said status=0
-    sed -E "$2" "include/mote/$1" >"$header"
-    if [ -n "$2" ] && cmp -s "$header" "include/mote/$1"; then
-        echo "FAILED: $2 changes nothing in $1"
-        exit 1
-    fi
-
-    said=$(scripts/abi check) || status=$?
-    if [[ $said != *$3* ]] || [ $status != "$([ "$3" = holds ] && echo 0 || echo 1)" ]; then
-        echo "FAILED: after $2, expected \"$3\", but the status is $status and it said: $said"
-        exit 1
-    fi
-    echo "ok: $3"
-    cp "include/mote/$1" "$header"
+# build EDIT FUNCTION...: the header after that edit, and a library that exports those functions.
+build() {
+    sed "$1" <<<"$header" >"$work/mote/all.h"
+    echo "mote_0 { global: *; };" >"$work/map"
+    printf 'void %s(void) {}\n' "${@:2}" |
+        cc -shared -x c - "-Wl,--version-script=$work/map" -o "$work/libmote.so"
 }
 
-after sim.h '/^MOTE_API double mote_sim_time/d' "function mote_sim_time is gone"
-after sim.h 's/double seconds, /float seconds, /' 'is now "function mote_sim_advance'
-after sim.h 's/^\} mote_event;/double more; &/' 'is now "size mote_event'
-after base.h 's/int line; /int column; /; t; s/int column; /int line; /' 'is now "field mote_error.line'
-after base.h 's/^    MOTE_ERROR_INPUT,/MOTE_ERROR_NEW, &/' 'is now "constant MOTE_ERROR_INPUT'
-after base.h 's/(TEXT_SIZE) [0-9]+/\1 64/' 'is now "constant MOTE_ERROR_TEXT_SIZE'
-after base.h 's/(mote_task\(void \*argument), int/\1, long/' 'is now "type mote_task'
-after sim.h 's/^    bool interpolate;/& bool more;/' "mote_sim_desc.more is new"
-after base.h 's/^#define MOTE_BASE_H/&\nvoid mote_new(void);/' "mote_new is declared, but no library"
+# expect STATUS WORDS EDIT [FUNCTION]...
+expect() {
+    local said status=0 functions=("${@:4}")
+    build "$3" "${functions[@]:-mote_step}"
+    said=$(scripts/abi check) || status=$?
+    if [ $status != "$1" ] || [[ $said != *$2* ]]; then
+        echo "FAILED: after $3, expected $1 and \"$2\", not $status and: $said"
+        exit 1
+    fi
+    echo "ok: $said"
+}
 
-after base.h 's/^\} mote_status;/MOTE_ERROR_NEW, &/; s/^\} mote_context_desc;/void *more; &/' holds
-after sim.h 's/^\} mote_points;/int more; &/' holds
+build "" mote_step
+scripts/abi record
 
-# To the check, a function that the record lacks is an added one.
-sed -i '/ mote_sim_time[ @]/d' "$ABI_RECORD"
-after sim.h '' holds
-echo "export libmote.so mote_gone@@mote_0" >>"$ABI_RECORD"
-after sim.h '' "export libmote.so mote_gone@@mote_0 is gone"
+expect 1 "function mote_step is gone" /mote_step/d
+expect 1 "mote_step@@mote_0 is gone" "" mote_other
+expect 1 "mote_step void (float)" s/double/float/
+expect 1 "mote_pair.left 4 int" "s/int left; int right;/int right; int left;/"
+expect 1 "mote_pair.left 0 float" "s/int left/float left/"
+expect 1 "size mote_pair 12" "s/int right;/& int more;/"
+expect 1 "MOTE_SECOND 2" "s/MOTE_FIRST,/& MOTE_BETWEEN,/"
+expect 1 "MOTE_LIMIT 65" s/64/65/
+expect 1 "mote_task void (long)" "s/int index/long index/"
+expect 1 "mote_desc.more is new" "s/bool flag;/& bool more;/"
+expect 1 "mote_new is declared, but" "\$a void mote_new(void);"
+
+expect 0 "0 additions" s/seconds/time/
+expect 0 "5 additions" "s/MOTE_SECOND/&, MOTE_THIRD/; s/bool flag;/& void *more;/
+    s/int count;/& int more;/; \$a void mote_new(void);" mote_step mote_new
