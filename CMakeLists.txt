@@ -17,7 +17,7 @@ endif()
 
 if(MOTE_PROGRAM)
   add_subdirectory(app/cli)
-  if(MOTE_VIEWER AND EXISTS ${PROJECT_SOURCE_DIR}/app/viewer/CMakeLists.txt)
+  if(MOTE_VIEWER)
     add_subdirectory(app/viewer)
   endif()
 endif()

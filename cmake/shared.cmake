@@ -27,7 +27,7 @@ function(mote_limit_exports target)
   target_sources(${target}_shared PRIVATE ${map})
   set_property(TARGET ${target}_shared PROPERTY LINK_DEPENDS ${map})
   target_link_options(${target}_shared PRIVATE
-    LINKER:--version-script=${map},-Bsymbolic-functions,--no-undefined,--as-needed)
+    LINKER:--version-script=${map},-Bsymbolic-functions,--no-undefined,--as-needed,--gc-sections,-O1)
 endfunction()
 
 function(mote_add_shared target)

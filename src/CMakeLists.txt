@@ -4,6 +4,11 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
 list(FILTER sources EXCLUDE REGEX "^(io|gl)/")
 mote_add_library(mote "An engine for millions of particles and crowd agents" SOURCES ${sources})
 
+# libmote.so has 1.5 MB to live in. What only compiles a scene is built for size; solver*.c step too.
+list(FILTER sources INCLUDE REGEX "^(glsl|effect|codegen)/")
+list(FILTER sources EXCLUDE REGEX "/solver")
+set_property(SOURCE ${sources} PROPERTY COMPILE_OPTIONS ${MOTE_SMALL_FLAG})
+
 file(GLOB library_texts CONFIGURE_DEPENDS glsl/library/*.glsl)
 file(GLOB_RECURSE operator_texts CONFIGURE_DEPENDS ../ops/*.glsl)
 mote_embed(mote source base/embedded.h mote_embedded_library ${library_texts})
@@ -15,6 +20,12 @@ file(GLOB kernel_headers CONFIGURE_DEPENDS
   math/elementary.h math/fast_sine.h math/hash.h ir/budget.h ir/compute.h ir/ops.h
   codegen/c_support.h)
 mote_embed(mote source base/embedded.h mote_embedded_kernel_headers ${kernel_headers})
+
+# clang-tidy goes through a file once for each of its commands. To it, the SSE2 copies are the same
+# lines as the AVX2 ones, and it meets lanes_sse2.h in the tests.
+if(TARGET mote_sse2)
+  set_property(TARGET mote_sse2 PROPERTY EXPORT_COMPILE_COMMANDS OFF)
+endif()
 
 # The one flag that a host gets: the inline maths of the public headers must not be contracted.
 target_compile_options(mote PUBLIC ${MOTE_EXACT_FLAG})
