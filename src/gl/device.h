@@ -70,6 +70,7 @@ typedef struct gpu_heap {
     int bank_count;
     size_t words[GPU_MAX_BANKS];
     unsigned buffers[GPU_MAX_BANKS];
+    unsigned staging;
     LIST(struct first_contents) contents;
     LIST(struct gpu_program *) programs;
 } gpu_heap;

@@ -3,7 +3,8 @@
 
 #include <epoxy/gl.h>
 
-#define ALIGNMENT 64 // words: the strictest that OpenGL may ask of a bound range
+#define ALIGNMENT 64                   // words: the strictest that OpenGL may ask of a bound range
+#define MOST_STAGED ((size_t)16 << 20) // bytes
 
 typedef struct first_contents {
     gpu_array array;
@@ -55,7 +56,7 @@ static bool create_bank(gpu_heap *heap, int bank) {
     GLint64 size = 0;
     glGenBuffers(1, &heap->buffers[bank]);
     glBindBuffer(GL_COPY_WRITE_BUFFER, heap->buffers[bank]);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(4 * heap->words[bank]), NULL, GL_DYNAMIC_COPY);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(4 * heap->words[bank]), NULL, GL_STATIC_COPY);
     glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &size);
     if ((size_t)size != 4 * heap->words[bank])
         return FAIL(heap->memory->error, MOTE_ERROR_MEMORY, "%s is out of memory for %.0f MB more",
@@ -69,6 +70,7 @@ bool mote_gpu_commit(gpu_heap *heap) {
     if (heap->bank_count == 0)
         mote_gpu_array(heap, 1, NULL);
 
+    glGenBuffers(1, &heap->staging);
     for (int i = 0; i < heap->bank_count && !heap->failed; i++)
         heap->failed = !create_bank(heap, i);
     for (int i = 0; i < heap->programs.count && !heap->failed; i++)
@@ -86,8 +88,9 @@ void mote_gpu_release(gpu_heap *heap) {
         mote_gpu_unlink(heap->programs.items[i]);
 
     gpu_scope scope;
-    if (heap->buffers[0] && mote_gpu_enter(heap->gl, &scope, NULL)) {
+    if (heap->staging && mote_gpu_enter(heap->gl, &scope, NULL)) {
         glDeleteBuffers(heap->bank_count, heap->buffers);
+        glDeleteBuffers(1, &heap->staging);
         mote_gpu_leave(&scope);
     }
     *heap = (gpu_heap){.gl = heap->gl, .memory = heap->memory};
@@ -105,16 +108,29 @@ static GLintptr bind(const gpu_heap *heap, GLenum target, gpu_array array) {
     return (GLintptr)range.offset;
 }
 
+// Transfers pass through a buffer of their own, taken afresh each time. So an upload never waits
+// for the device, and no driver is tempted to move a bank into the host's memory.
 void mote_gpu_upload(const gpu_heap *heap, gpu_array to, const void *from, size_t words) {
     GLintptr offset = bind(heap, GL_COPY_WRITE_BUFFER, to);
-    if (words > 0)
-        glBufferSubData(GL_COPY_WRITE_BUFFER, offset, (GLsizeiptr)(4 * words), from);
+    glBindBuffer(GL_COPY_READ_BUFFER, heap->staging);
+    for (size_t done = 0; done < 4 * words; done += MOST_STAGED) {
+        GLsizeiptr size = (GLsizeiptr)MIN(4 * words - done, MOST_STAGED);
+        glBufferData(GL_COPY_READ_BUFFER, size, (const char *)from + done, GL_STREAM_DRAW);
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, offset + (GLintptr)done,
+                            size);
+    }
 }
 
 void mote_gpu_download(const gpu_heap *heap, void *to, gpu_array from, size_t words) {
     GLintptr offset = bind(heap, GL_COPY_READ_BUFFER, from);
-    if (words > 0)
-        glGetBufferSubData(GL_COPY_READ_BUFFER, offset, (GLsizeiptr)(4 * words), to);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, heap->staging);
+    for (size_t done = 0; done < 4 * words; done += MOST_STAGED) {
+        GLsizeiptr size = (GLsizeiptr)MIN(4 * words - done, MOST_STAGED);
+        glBufferData(GL_COPY_WRITE_BUFFER, size, NULL, GL_STREAM_READ);
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, offset + (GLintptr)done, 0,
+                            size);
+        glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, size, (char *)to + done);
+    }
     heap->gl->downloads++;
 }
 

@@ -96,3 +96,30 @@ void set_extent(uint extent, uint count) {
     store(extent, 2u, 1u);
     store(extent, 3u, count);
 }
+
+// Some rows are an extent, and then the first of them. False for a thread past the last.
+bool own_row(uint rows, out uint row) {
+    row = load(rows, 4u) + thread_index();
+    return thread_index() < extent_count(rows);
+}
+
+// To a count of two words, the low one first.
+void atomic_add_long(uint count, uvec2 more) {
+    uint carry;
+    uaddCarry(atomic_add(count, 0u, more.x), more.x, carry);
+    if (more.y + carry != 0u)
+        atomic_add(count, 1u, more.y + carry);
+}
+
+// Of a prefix sum over `count` terms: the last index whose sum is at most `wanted`.
+uint find_term(uint sums, uint count, uint wanted) {
+    uint low = 0u;
+    for (uint high = count; high - low > 1u;) {
+        uint middle = low + (high - low) / 2u;
+        if (load(sums, middle) <= wanted)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,0 +1,57 @@
+// The frame around a pass's generated run_point: see codegen/glsl.h. ../passes.c defines the
+// system's COUNTERS and DEAD marks, the bits of its WHOLE_DT, and MAX_ROUNDS.
+
+uniform uint rows;
+
+bool is_killed = false;
+bool is_faulty = false;
+
+// Of all loops together, weighted by their length.
+uint rounds = 0u;
+uint suspect = 0u; // a loop's number + 1
+bool is_convicted = false;
+
+uint row_count() {
+    return extent_count(COUNTERS + ROWS);
+}
+
+uint own_dt(uint column, uint row) {
+    return row < load(COUNTERS + NEWBORN, 4u) ? WHOLE_DT : load(column, row);
+}
+
+uint fetch(uint array, uint count, uint index) {
+    return count == 0u ? 0u : load(array, min(index, count - 1u));
+}
+
+void watch(float value) {
+    is_faulty = is_faulty || !is_finite(value);
+}
+
+// A loop that ends may use up the budget inside one that does not. So the blame goes to the
+// innermost that spent more than half of it.
+void note_unfinished(uint loop, uint spent) {
+    if (!is_convicted) {
+        suspect = loop + 1u;
+        is_convicted = spent > MAX_ROUNDS / 2u;
+    }
+}
+
+void run_point(uint row);
+
+void main() {
+    uint row;
+    if (!own_row(rows, row))
+        return;
+    run_point(row);
+
+    // The low bit says that the driver ended the loop, as llvmpipe does after 65,535 rounds.
+    if (suspect != 0u)
+        atomic_max(COUNTERS, STUCK_LOOP, 2u * suspect + uint(rounds <= MAX_ROUNDS));
+
+    uint bit = 1u << row % 32u;
+    if ((is_killed || is_faulty) && (atomic_or(DEAD, row / 32u, bit) & bit) == 0u) {
+        atomic_add(COUNTERS, DEAD_COUNT, 1u);
+        if (!is_killed)
+            atomic_add_long(COUNTERS + NON_FINITE, uvec2(1u, 0u));
+    }
+}

@@ -1,0 +1,112 @@
+// The executor whose points are in the host's memory, and the way to those of any other.
+#include "sim/sim.h"
+
+#define FEW_ROWS 256
+
+static bool do_nothing(mote_sim *sim, mote_error *error) {
+    (void)sim;
+    (void)error;
+    return true;
+}
+
+static void forget_events(mote_sim *sim, population *group) {
+    (void)sim;
+    group->points.event_count = 0;
+}
+
+// One of many small sims is out of the cache by its turn, and its columns are too short for the CPU
+// to learn their pattern. So all are asked for at once.
+FORCE_INLINE void prefetch_columns(const population *group) {
+    size_t rows = ROUND_UP((size_t)group->points.count + 1, VM_GROUP);
+    for (int i = 0; rows <= FEW_ROWS && i < group->system->all_columns; i++)
+        prefetch(group->columns[i], rows * sizeof(uint32_t));
+}
+
+static void begin_step(mote_sim *sim, population *group) {
+    prefetch_columns(group);
+    mote_remember_positions(sim, group, 0);
+}
+
+static void order_rows(mote_sim *sim, population *group) {
+    mote_order_rows(sim, group);
+}
+
+static void begin_births(mote_sim *sim, population *group) {
+    (void)sim;
+    group->newborn = group->points.count;
+}
+
+static void settle_newborn(mote_sim *sim, population *group) {
+    mote_run_stage(sim, group, &group->system->prime, group->newborn, group->newborn);
+    mote_remember_positions(sim, group, group->newborn);
+}
+
+static void announce_stillborn(mote_sim *sim, population *group) {
+    mote_announce_stillborn(sim, group, group->newborn);
+}
+
+// The interpreter sweeps whole groups of rows, so a few older points run with the newborn. In a
+// small system all do, which is quicker than starting a second program.
+static int join_newborn(const mote_sim *sim, population *group) {
+    int first = group->newborn;
+    if (first == group->points.count)
+        return first;
+
+    int joined = first < FEW_ROWS ? 0 : first - first % VM_GROUP;
+    float length = (float)sim->now.length;
+    for (int row = joined; row < first; row++)
+        ((float *)group->columns[group->system->dt_column])[row] = length;
+    return joined;
+}
+
+static void move(mote_sim *sim, population *group) {
+    mote_note_starts(group);
+    mote_run_stage(sim, group, &group->system->step, 0, join_newborn(sim, group));
+}
+
+static void announce_step(mote_sim *sim, population *group) {
+    mote_announce_step(sim, group, group->newborn);
+}
+
+static void remove_dead(mote_sim *sim, population *group) {
+    mote_remove_dead(sim, group);
+}
+
+static void end_lap(mote_sim *sim, mote_cost *cost) {
+    mote_end_lap(&sim->profile, cost);
+}
+
+const executor mote_cpu_executor = {
+    .enter = do_nothing,
+    .leave = do_nothing,
+    .forget_events = forget_events,
+    .begin_step = begin_step,
+    .order_rows = order_rows,
+    .begin_births = begin_births,
+    .give_birth = mote_give_birth,
+    .bear_children = mote_bear_children,
+    .settle_newborn = settle_newborn,
+    .announce_stillborn = announce_stillborn,
+    .move = move,
+    .announce_step = announce_step,
+    .remove_dead = remove_dead,
+    .end_lap = end_lap,
+    .show = mote_show,
+};
+
+// The host's copy is a cache, so filling it changes nothing that a const sim promises.
+void mote_read_counts(const mote_sim *sim) {
+    if (sim && sim->executor->read_back)
+        sim->executor->read_back((mote_sim *)sim, false);
+}
+
+void mote_read_back(const mote_sim *sim) {
+    if (sim && sim->executor->read_back)
+        sim->executor->read_back((mote_sim *)sim, true);
+}
+
+void mote_begin_edit(mote_sim *sim) {
+    mote_read_back(sim);
+    if (sim->executor->note_edit)
+        sim->executor->note_edit(sim);
+}
