@@ -224,6 +224,7 @@ static bool gather(arena *memory, const population *group, tool_space space, con
 bool mote_gather_points(arena *memory, const mote_sim *sim, int system, tool_space space,
                         const dialect *speech, ordered_table *rows) {
     float_mode hosts = float_mode_enter();
+    mote_read_back(sim);
     bool is_gathered = gather(memory, &sim->populations[system], space, speech, rows);
     float_mode_leave(hosts);
     return is_gathered;

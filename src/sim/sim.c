@@ -93,6 +93,7 @@ static mote_sim *create(const mote_effect *effect, const uint32_t *inputs, mote_
 
     memcpy(own_inputs, inputs, effect->inputs.count * sizeof *inputs);
     *sim = (mote_sim){.effect = effect, .memory = memory, .inputs = own_inputs, .tables = tables};
+    sim->executor = &mote_cpu_executor;
     sim->steps = -effect->warm_steps;
     sim->motion.from = sim->motion.to = sim->motion.goal = (sim_pose){.rotation.w = 1};
     return sim;
@@ -120,7 +121,8 @@ static bool check_desc(const mote_effect *effect, const mote_sim_desc *desc, mot
     return true;
 }
 
-mote_sim *mote_sim_create(const mote_effect *effect, const mote_sim_desc *desc, mote_error *error) {
+mote_sim *mote_sim_create_on(const executor *runs, void *device, const mote_effect *effect,
+                             const mote_sim_desc *desc, mote_error *error) {
     mote_sim_desc wanted = mote_sim_defaults();
     if (!mote_read_desc(&wanted, desc, error) || !check_desc(effect, &wanted, error))
         return NULL;
@@ -129,10 +131,16 @@ mote_sim *mote_sim_create(const mote_effect *effect, const mote_sim_desc *desc, 
     if (!sim)
         return NULL;
 
+    sim->executor = runs;
+    sim->device = device;
     sim->inputs[INPUT_SEED] = wanted.seed == MOTE_SCENE_SEED ? effect->seed : (uint32_t)wanted.seed;
     sim->interpolates = wanted.interpolate;
     sim->clock = mote_clock_make(1 / effect->info.step_rate, wanted.max_catch_up);
     return start(sim, (sim_pose){wanted.position, wanted.rotation}, MAX_POINTS, error);
+}
+
+mote_sim *mote_sim_create(const mote_effect *effect, const mote_sim_desc *desc, mote_error *error) {
+    return mote_sim_create_on(&mote_cpu_executor, NULL, effect, desc, error);
 }
 
 mote_sim *mote_sim_create_thinned(const mote_sim *like, int points, mote_error *error) {
@@ -148,6 +156,8 @@ void mote_sim_destroy(mote_sim *sim) {
     if (!sim)
         return;
 
+    if (sim->executor->destroy)
+        sim->executor->destroy(sim);
     for (int i = 0; sim->populations && i < sim->effect->info.system_count; i++) {
         mote_destroy_emitters(sim, &sim->populations[i]);
         mote_destroy_solvers(&sim->populations[i]);

@@ -5,6 +5,7 @@
 #include "mote/math/clock.h"
 #include "mote/sim.h"
 #include "sim/births.h"
+#include "sim/executor.h"
 #include "sim/profile.h"
 
 typedef struct solver_state {
@@ -19,6 +20,7 @@ typedef struct population {
     const particle_system *system;
     int capacity;
     int thinning; // each point stands for this many; 1 in any but a thinned sim
+    int newborn;  // the first row born in this substep
     uint32_t next_id;
     int64_t next_substep; // the first whose births are still to come
 
@@ -42,6 +44,8 @@ typedef struct population {
 
 struct mote_sim {
     const mote_effect *effect;
+    const executor *executor;
+    void *device; // the executor's
     arena memory; // holds all but the columns, the sim itself included
     uint32_t *inputs;
     vm_table *tables;
@@ -76,6 +80,12 @@ static inline uint32_t dead_word(const population *group, int word) {
     return atomic_load_explicit(&group->dead[word], memory_order_relaxed);
 }
 
+// Inlined, or else GCC finds that it has no effect, and drops it.
+FORCE_INLINE void prefetch(const void *memory, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += MEMORY_ALIGNMENT)
+        PREFETCH((const char *)memory + at);
+}
+
 // stage.c
 
 // Runs rows from `first` to the end. Those from `newborn` on have their dt in the dt column.
@@ -84,6 +94,8 @@ void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int f
 // The same, but only up to `end`. It may overwrite the next few rows.
 void mote_run_rows(mote_sim *sim, population *group, const stage *passes, int first, int end,
                    int newborn);
+
+void mote_count_non_finite(const mote_sim *sim, population *group, uint64_t count);
 
 // Good for one pass, as other systems' columns then change places and lengths.
 const vm_table *mote_find_tables(mote_sim *sim);
@@ -98,6 +110,7 @@ struct solver_call mote_solver_call(const mote_sim *sim, population *group,
                                     const struct solver *of);
 bool mote_create_solvers(mote_sim *sim, population *group);
 void mote_destroy_solvers(population *group);
+void mote_fill_solver_values(mote_sim *sim, const population *group, const struct solver_run *run);
 void mote_run_solver(mote_sim *sim, population *group, const struct solver_run *run, int first,
                      int newborn);
 uint64_t mote_hash_solver(const population *group, int index);
@@ -143,6 +156,8 @@ void mote_bear_children(mote_sim *sim, population *group, int index);
 
 // events.c
 
+void mote_drop_events(const mote_sim *sim, population *group, uint64_t count);
+
 // For the rows from `first` on, which have just been born.
 void mote_announce_births(mote_sim *sim, population *group, const stage *birth, int first);
 void mote_announce_stillborn(mote_sim *sim, population *group, int first);
@@ -176,6 +191,7 @@ void mote_show(mote_sim *sim, float blend);
 
 // Gives birth to the first points, and warms up to time 0.
 bool mote_start(mote_sim *sim, mote_error *error);
+bool mote_check_loops(const mote_sim *sim, mote_error *error);
 
 static inline double substep_length(const mote_sim *sim, const population *group) {
     return 1 / (sim->effect->info.step_rate * group->system->info.substeps);

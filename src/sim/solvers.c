@@ -39,7 +39,7 @@ static uint32_t hold_in_range(const mote_sim *sim, const solver *of, solver_stat
     return bits_of_float(held);
 }
 
-static void fill_values(mote_sim *sim, const population *group, const solver_run *run) {
+void mote_fill_solver_values(mote_sim *sim, const population *group, const solver_run *run) {
     const solver *of = run->of;
     solver_state *state = &group->solvers[of->index];
     vm_job job = {.program = run->values,
@@ -91,7 +91,7 @@ static bool create(mote_sim *sim, population *group, const solver_run *run) {
 
     for (int i = 0; i < of->words; i++)
         state->words[i] = rows + i * VM_GROUP;
-    fill_values(sim, group, run);
+    mote_fill_solver_values(sim, group, run);
 
     solver_call call = mote_solver_call(sim, group, of);
     return !of->kind->create || of->kind->create(state->own, &call, &sim->memory);
@@ -121,7 +121,7 @@ void mote_run_solver(mote_sim *sim, population *group, const solver_run *run, in
         return;
 
     mote_run_stage(sim, group, &run->per_point, 0, newborn);
-    fill_values(sim, group, run);
+    mote_fill_solver_values(sim, group, run);
     fill_columns(group, run);
 
     solver_call call = mote_solver_call(sim, group, run->of);

@@ -15,6 +15,15 @@ const vm_table *mote_find_tables(mote_sim *sim) {
     return sim->tables;
 }
 
+void mote_count_non_finite(const mote_sim *sim, population *group, uint64_t count) {
+    if (count > 0 && group->points.non_finite == 0 && !sim->is_quiet)
+        mote_warn(
+            sim->effect->context, group->system->where,
+            "points of \"%s\" are becoming infinite or NaN at %g s; they are removed and counted",
+            group->system->info.name, mote_sim_time(sim));
+    group->points.non_finite += count;
+}
+
 static void run(mote_sim *sim, population *group, vm_job *job) {
     if (job->first >= job->end || sim->endless_loop)
         return;
@@ -22,13 +31,7 @@ static void run(mote_sim *sim, population *group, vm_job *job) {
     vm_outcome outcome = mote_vm_run(sim->effect->context, job);
     sim->endless_loop = outcome.endless_loop;
     group->dead_count += outcome.killed + outcome.non_finite;
-
-    if (outcome.non_finite > 0 && group->points.non_finite == 0 && !sim->is_quiet)
-        mote_warn(
-            sim->effect->context, group->system->where,
-            "points of \"%s\" are becoming infinite or NaN at %g s; they are removed and counted",
-            group->system->info.name, mote_sim_time(sim));
-    group->points.non_finite += outcome.non_finite;
+    mote_count_non_finite(sim, group, (uint64_t)outcome.non_finite);
 }
 
 static void run_pass(mote_sim *sim, population *group, const pass *fused, vm_job job, int newborn) {

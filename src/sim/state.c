@@ -3,6 +3,7 @@
 
 static const population *find_population(const mote_sim *sim, const char *name) {
     int index = sim ? mote_effect_find_system(sim->effect, name, NULL) : -1;
+    mote_read_back(sim);
     return index < 0 ? NULL : &sim->populations[index];
 }
 
@@ -35,6 +36,7 @@ static uint64_t hash_population(uint64_t hash, const population *group) {
 
 uint64_t mote_sim_hash(const mote_sim *sim) {
     uint64_t hash = 0x6d6f7465;
+    mote_read_back(sim);
     for (int i = 0; sim && i < sim->effect->info.system_count; i++)
         hash = hash_population(hash, &sim->populations[i]);
     return hash;

@@ -8,8 +8,6 @@
 #define ON_A_STEP 1e-6
 #define MOST_STEPS 0x1p53
 
-#define FEW_ROWS 256
-
 // A float would lose the substep's place in a long run, so the time goes as two.
 static void set_time(mote_sim *sim, const population *group, int64_t index) {
     double rate = sim->effect->info.step_rate * group->system->info.substeps;
@@ -20,72 +18,40 @@ static void set_time(mote_sim *sim, const population *group, int64_t index) {
     sim->inputs[INPUT_TIME_LOW] = bits_of_float((float)(start - high));
 }
 
-static void settle_newborn(mote_sim *sim, population *group, int first) {
-    mote_run_stage(sim, group, &group->system->prime, first, first);
-    mote_remember_positions(sim, group, first);
-}
-
 // For births between substeps, which have yet to move.
-static void settle_unmoved(mote_sim *sim, population *group, int first) {
-    settle_newborn(sim, group, first);
-    mote_announce_stillborn(sim, group, first);
-    mote_remove_dead(sim, group);
-}
-
-// The interpreter sweeps whole groups of rows, so a few older points run with the newborn. In a
-// small system all do, which is quicker than starting a second program.
-static int join_newborn(const mote_sim *sim, population *group, int first) {
-    if (first == group->points.count)
-        return first;
-
-    int joined = first < FEW_ROWS ? 0 : first - first % VM_GROUP;
-    float length = (float)sim->now.length;
-    for (int row = joined; row < first; row++)
-        ((float *)group->columns[group->system->dt_column])[row] = length;
-    return joined;
+static void settle_unmoved(mote_sim *sim, population *group) {
+    sim->executor->settle_newborn(sim, group);
+    sim->executor->announce_stillborn(sim, group);
+    sim->executor->remove_dead(sim, group);
 }
 
 static void respawn(mote_sim *sim, population *group) {
-    int living = group->points.count;
     set_time(sim, group, group->next_substep);
+    sim->executor->begin_births(sim, group);
     mote_refill_pool(sim, group);
-    settle_unmoved(sim, group, living);
+    settle_unmoved(sim, group);
 }
 
 static void substep(mote_sim *sim, population *group) {
+    const executor *rows = sim->executor;
     set_time(sim, group, group->next_substep++);
     sim->inputs[INPUT_SUBSTEP] = (uint32_t)group->next_substep;
-    mote_order_rows(sim, group);
+    rows->order_rows(sim, group);
 
-    int older = group->points.count;
+    rows->begin_births(sim, group);
     mote_emit(sim, group);
-    settle_newborn(sim, group, older);
-    mote_note_starts(group);
+    rows->settle_newborn(sim, group);
     CHARGE(sim, group, births);
-    mote_run_stage(sim, group, &group->system->step, 0, join_newborn(sim, group, older));
+    rows->move(sim, group);
     if (group->system->events.heard && !sim->endless_loop)
-        mote_announce_step(sim, group, older);
+        rows->announce_step(sim, group);
 
-    mote_remove_dead(sim, group);
+    rows->remove_dead(sim, group);
     CHARGE(sim, group, deaths);
     if (group->system->emitters.items[0].schedule.respawns) {
         respawn(sim, group);
         CHARGE(sim, group, births);
     }
-}
-
-// Inlined, or else GCC finds that it has no effect, and drops it.
-FORCE_INLINE void prefetch(const void *memory, size_t bytes) {
-    for (size_t at = 0; at < bytes; at += MEMORY_ALIGNMENT)
-        PREFETCH((const char *)memory + at);
-}
-
-// One of many small sims is out of the cache by its turn, and its columns are too short for the CPU
-// to learn their pattern. So all are asked for at once.
-FORCE_INLINE void prefetch_columns(const population *group) {
-    size_t rows = ROUND_UP((size_t)group->points.count + 1, VM_GROUP);
-    for (int i = 0; rows <= FEW_ROWS && i < group->system->all_columns; i++)
-        prefetch(group->columns[i], rows * sizeof(uint32_t));
 }
 
 static void begin_step(mote_sim *sim) {
@@ -108,8 +74,7 @@ static void step(mote_sim *sim) {
     mote_step_motion(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         population *group = &sim->populations[i];
-        prefetch_columns(group);
-        mote_remember_positions(sim, group, 0);
+        sim->executor->begin_step(sim, group);
         for (int k = 0; k < group->system->info.substeps; k++)
             substep(sim, group);
     }
@@ -119,10 +84,10 @@ static void step(mote_sim *sim) {
 
 static void forget_events(mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++)
-        sim->populations[i].points.event_count = 0;
+        sim->executor->forget_events(sim, &sim->populations[i]);
 }
 
-static bool check_loops(const mote_sim *sim, mote_error *error) {
+bool mote_check_loops(const mote_sim *sim, mote_error *error) {
     if (sim->endless_loop)
         mote_report(error, MOTE_ERROR_LIMIT, *sim->endless_loop,
                     "this loop was still going when the budget of %d rounds ran out; if it does "
@@ -132,51 +97,69 @@ static bool check_loops(const mote_sim *sim, mote_error *error) {
     return !sim->endless_loop;
 }
 
-static bool bear_first_points(mote_sim *sim) {
-    population *end = sim->populations + sim->effect->info.system_count;
+static bool create_solvers(mote_sim *sim) {
     sim->inputs[INPUT_SUBSTEP] = 0;
     begin_step(sim);
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        set_time(sim, &sim->populations[i], sim->populations[i].next_substep);
+        if (!mote_create_solvers(sim, &sim->populations[i]))
+            return false;
+    }
+    return true;
+}
+
+static void bear_first_points(mote_sim *sim) {
+    population *end = sim->populations + sim->effect->info.system_count;
     for (population *group = sim->populations; group < end; group++) {
         set_time(sim, group, group->next_substep);
-        if (!mote_create_solvers(sim, group))
-            return false;
+        sim->executor->begin_births(sim, group);
         mote_emit_counts(sim, group);
     }
 
     // A system's first forces may come from a later one.
     for (population *group = sim->populations; group < end; group++) {
         set_time(sim, group, group->next_substep);
-        settle_unmoved(sim, group, 0);
+        settle_unmoved(sim, group);
     }
-    return true;
+}
+
+static bool finish(mote_sim *sim, float blend, mote_error *error) {
+    sim->executor->show(sim, blend);
+    return sim->executor->leave(sim, error) && mote_check_loops(sim, error);
 }
 
 bool mote_start(mote_sim *sim, mote_error *error) {
     float_mode hosts = float_mode_enter();
-    bool started = bear_first_points(sim);
+    bool started = create_solvers(sim) && sim->executor->enter(sim, error);
+    if (started)
+        bear_first_points(sim);
     while (started && sim->steps < 0 && !sim->endless_loop) {
         forget_events(sim);
         step(sim);
     }
 
-    mote_show(sim, 1.0f);
+    started = started && finish(sim, 1.0f, error);
     float_mode_leave(hosts);
-    return started && check_loops(sim, error);
+    return started;
 }
 
 // The host's own time is `ahead` of the last of these steps, by a part of one.
 static bool move_on(mote_sim *sim, int64_t steps, double ahead, float blend, mote_error *error) {
-    float_mode hosts = float_mode_enter();
     prefetch(sim, SIM_BLOCK_SIZE * 3 / 4);
+    if (!sim->executor->enter(sim, error))
+        return false;
+
+    float_mode hosts = float_mode_enter();
     forget_events(sim);
     mote_plan_motion(sim, (double)steps + ahead);
-    start_laps(&sim->profile);
+    if (sim->profile.clock)
+        sim->executor->end_lap(sim, NULL);
     for (; steps > 0 && !sim->endless_loop; steps--)
         step(sim);
 
-    mote_show(sim, blend);
+    bool has_moved = finish(sim, blend, error);
     float_mode_leave(hosts);
-    return check_loops(sim, error);
+    return has_moved;
 }
 
 bool mote_sim_step(mote_sim *sim, mote_error *error) {
