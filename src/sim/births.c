@@ -48,7 +48,8 @@ void mote_append_births(mote_sim *sim, population *group, int index, int count) 
 }
 
 void mote_give_birth(mote_sim *sim, population *group, int index, brood births) {
-    int count = mote_make_room(sim, group, births.count);
+    int64_t wanted = MAX(births.count - (births.tops_up ? group->points.count : 0), 0);
+    int count = mote_make_room(sim, group, wanted);
     if (count == 0)
         return;
 

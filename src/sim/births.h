@@ -36,6 +36,7 @@ typedef struct brood {
     int64_t count;
     double first_dt;
     double spacing;
+    bool tops_up; // `count` is what the system should then have
 } brood;
 
 // A point at the time of one of its events, in its system's space.

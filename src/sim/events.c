@@ -62,15 +62,20 @@ static occasion end_of_path(const scan *s, int row) {
     return at;
 }
 
+void mote_drop_events(const mote_sim *sim, population *group, uint64_t count) {
+    if (count > 0 && group->points.dropped_events == 0 && !sim->is_quiet)
+        mote_warn(sim->effect->context, group->system->where,
+                  "\"%s\" raised more than %d events at once, so the rest are dropped and counted; "
+                  "raise its `max_events`",
+                  group->system->info.name, group->system->max_events);
+    group->points.dropped_events += count;
+}
+
 static void report(const scan *s, int number, occasion at) {
     population *group = s->group;
     mote_points *points = &group->points;
     if (points->event_count == group->system->max_events) {
-        if (points->dropped_events++ == 0 && !s->sim->is_quiet)
-            mote_warn(s->sim->effect->context, group->system->where,
-                      "\"%s\" raised more than %d events at once, so the rest are dropped and "
-                      "counted; raise its `max_events`",
-                      group->system->info.name, group->system->max_events);
+        mote_drop_events(s->sim, group, 1);
         return;
     }
 

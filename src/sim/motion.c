@@ -154,6 +154,7 @@ bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error) {
         if (!check_can_shift(&sim->effect->systems[i], error))
             return false;
 
+    mote_begin_edit(sim);
     float_mode hosts = float_mode_enter();
     sim_pose *poses[] = {&sim->motion.from, &sim->motion.to, &sim->motion.goal};
     for (int i = 0; i < COUNT_OF(poses); i++)
@@ -163,7 +164,7 @@ bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error) {
     for (int i = 0; i < sim->effect->info.system_count; i++)
         if (!sim->effect->systems[i].is_local)
             shift_points(sim, &sim->populations[i], origin);
-    mote_show(sim, sim->blend);
+    sim->executor->show(sim, sim->blend);
     float_mode_leave(hosts);
     return true;
 }
@@ -177,6 +178,7 @@ bool mote_sim_set_emitting(mote_sim *sim, bool emitting, mote_error *error) {
 }
 
 bool mote_sim_is_over(const mote_sim *sim) {
+    mote_read_counts(sim);
     for (int i = 0; sim && i < sim->effect->info.system_count; i++) {
         const population *group = &sim->populations[i];
         if (group->points.count > 0)

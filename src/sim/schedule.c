@@ -92,9 +92,9 @@ static void emit_bursts(mote_sim *sim, population *group, int index) {
     int64_t last = (int64_t)bursts_by(times, sim->now.end);
     for (int64_t k = (int64_t)bursts_by(times, sim->now.start); k < last; k++) {
         double time = times->start + (double)k * times->every;
-        mote_give_birth(
+        sim->executor->give_birth(
             sim, group, index,
-            (brood){thinned_burst(group, times->burst, k), fmax(sim->now.end - time, 0), 0});
+            (brood){thinned_burst(group, times->burst, k), fmax(sim->now.end - time, 0), 0, false});
     }
 }
 
@@ -116,9 +116,10 @@ static void emit_flow(mote_sim *sim, population *group, int index, double distan
     double flow = MIN(due / group->thinning, MOST_BIRTHS);
     int64_t whole = (int64_t)(state->owed + flow);
     if (whole > 0)
-        mote_give_birth(sim, group, index,
-                        (brood){whole, late + open.length - (1 - state->owed) * open.length / flow,
-                                open.length / flow});
+        sim->executor->give_birth(
+            sim, group, index,
+            (brood){whole, late + open.length - (1 - state->owed) * open.length / flow,
+                    open.length / flow, false});
     state->owed += flow - (double)whole;
 }
 
@@ -126,7 +127,7 @@ void mote_emit(mote_sim *sim, population *group) {
     for (int i = 0; i < group->system->emitters.count; i++) {
         const emitter *from = &group->system->emitters.items[i];
         if (from->source) {
-            mote_bear_children(sim, group, i);
+            sim->executor->bear_children(sim, group, i);
         } else if (!sim->motion.is_stopped) {
             double distance = from->is_tracked ? track_emitter(sim, group, from) : 0;
             if (from->schedule.every > 0 || from->schedule.burst > from->count)
@@ -136,24 +137,24 @@ void mote_emit(mote_sim *sim, population *group) {
     }
 }
 
-static void emit_at_once(mote_sim *sim, population *group, int index, int count) {
+static void emit_at_once(mote_sim *sim, population *group, int index, int count, bool tops_up) {
     const emitter *from = &group->system->emitters.items[index];
     if (from->is_tracked)
         track_emitter(sim, group, from);
-    mote_give_birth(sim, group, index, (brood){thinned_burst(group, count, 0), sim->now.length, 0});
+    sim->executor->give_birth(sim, group, index,
+                              (brood){thinned_burst(group, count, 0), sim->now.length, 0, tops_up});
 }
 
 void mote_emit_counts(mote_sim *sim, population *group) {
     for (int i = 0; i < group->system->emitters.count; i++)
-        emit_at_once(sim, group, i, group->system->emitters.items[i].count);
+        emit_at_once(sim, group, i, group->system->emitters.items[i].count, false);
 }
 
 void mote_refill_pool(mote_sim *sim, population *group) {
     const birth_schedule *times = &group->system->emitters.items[0].schedule;
-    int64_t missing = times->burst - (int64_t)group->points.count * group->thinning;
-    if (missing > 0 && !sim->motion.is_stopped && bursts_by(times, sim->now.start) > 0 &&
+    if (!sim->motion.is_stopped && bursts_by(times, sim->now.start) > 0 &&
         sim->now.start < times->stop)
-        emit_at_once(sim, group, 0, (int)missing);
+        emit_at_once(sim, group, 0, times->burst, true);
 }
 
 // A rate that is a constant 0 is there to be raised by the host.
