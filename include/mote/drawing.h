@@ -27,6 +27,7 @@ typedef struct mote_card_end {
     mote_vec3 middle;
     float u;
     mote_vec3 side;
+    float blur;      // how far its texture is smeared, in widths of that, from 0 to 1
     mote_vec4 color; // premultiplied, so light that only adds has an alpha of 0
 } mote_card_end;
 
@@ -37,7 +38,6 @@ typedef struct mote_card {
     mote_card_end ends[2];
     int32_t texture; // one of the geometry's, or MOTE_NO_TEXTURE for a soft spot
     float frame;     // its fraction blends toward the next, and the first follows the last
-    float blur;      // the finest level of the mipmap to use
     float softness;  // it fades out over this many metres behind a solid
 } mote_card;
 

@@ -6,9 +6,9 @@
 
 #include "render/volume.h"
 
-// A card's squared reach over its variance: that of the soft spot, and of a typical texture.
+// A card's squared reach over its variance: that of the soft spot, and of a disc that fills it.
 #define SPOT_SPREAD 12.0
-#define TEXTURE_SPREAD 6.0
+#define TEXTURE_SPREAD 4.0
 
 // The soft spot has the light of a flat disc if its middle is this much brighter.
 #define SPOT_PEAK (5.0f / 3)
@@ -66,7 +66,7 @@ static mote_vec2 smear_of(const card_layer *of, int row, mote_vec3 at) {
     return flatten_vector(&through->eye, at, mote_vec3_sub(at, was));
 }
 
-// Gives the level of the mipmap that goes with the spread.
+// Gives the blur of its texture.
 static float spread(const card_layer *of, int row, billboard *card) {
     const view *eye = &of->through->eye;
     mote_vec2 along = flatten_vector(eye, card->at, view_vector(eye, card->along));
@@ -84,7 +84,7 @@ static float spread(const card_layer *of, int row, billboard *card) {
     double least = CARD_MIN_REACH * lens_pixel_at(of->through, card->at.z);
     double all_round = MAX(per_variance / 4 * blur * blur, least * least - thinnest);
     if (all_round == 0 && of->through->shutter == 0)
-        return 0;
+        return texture_blur(of, 0, sqrtf(fabsf(mote_vec2_cross(along, side))), card->at.z);
 
     mote_vec2 longer = along, wider = side;
     double area =
@@ -92,8 +92,7 @@ static float spread(const card_layer *of, int row, billboard *card) {
     card->gain *= (float)(fabsf(mote_vec2_cross(along, side)) / area);
     card->along = mote_vec3_add(card->along, across_view(eye, mote_vec2_sub(longer, along)));
     card->side = mote_vec3_add(card->side, across_view(eye, mote_vec2_sub(wider, side)));
-    return of->image ? blur_level(of->image, blur + mote_vec2_length(smear) / 8, (float)sqrt(area))
-                     : 0;
+    return texture_blur(of, blur + mote_vec2_length(smear) / 4, (float)sqrt(area), card->at.z);
 }
 
 static void lay_flat(const view *eye, mote_vec2 direction, float length, float width,
@@ -164,6 +163,8 @@ static float make_billboard(const card_layer *of, int row, mote_card *made) {
     else
         shape_sprite(of, row, reach * size / 2, &card);
     float blur = spread(of, row, &card);
+    card.along = mote_vec3_scale(card.along, 1 + blur);
+    card.side = mote_vec3_scale(card.side, 1 + blur);
 
     mote_vec4 color = mote_vec4_scale(color_of(of, row), card.gain);
     float extent = mote_vec3_length_squared(card.along) + mote_vec3_length_squared(card.side);
@@ -172,13 +173,12 @@ static float make_billboard(const card_layer *of, int row, mote_card *made) {
 
     bool is_flipbook = of->image && of->image->frames > 1;
     float thickness = look->facing.kind == FACING_CAMERA ? size / 2 : size / 16;
-    *made = (mote_card){{{mote_vec3_sub(card.middle, card.along), 0, card.side,
+    *made = (mote_card){{{mote_vec3_sub(card.middle, card.along), 0, card.side, blur,
                           mote_vec4_scale(color, 1 - card.slope)},
-                         {mote_vec3_add(card.middle, card.along), 1, card.side,
+                         {mote_vec3_add(card.middle, card.along), 1, card.side, blur,
                           mote_vec4_scale(color, 1 + card.slope)}},
                         of->texture,
                         is_flipbook ? mote_point_frame(&of->points, row, of->image->frames) : 0,
-                        blur,
                         card_softness(of, thickness, card.at.z)};
     return card.at.z;
 }

@@ -83,23 +83,37 @@ FORCE_INLINE void add_texels(const texel_tap *tap, vfloat u, vfloat v, vfloat su
     }
 }
 
-FORCE_INLINE void find_texel(const placed_card *placed, fragment at, vfloat texel[4]) {
-    const mote_card_end *ends = placed->card->ends;
-    vfloat u = between(ends[0].u, ends[1].u, at.along);
-    vfloat spot = vf_set(0);
-    if (placed->tap_count == 0) {
-        vfloat lengthwise = vf_mul_add(u, vf_set(2), vf_set(-1));
-        spot = vf_mul_add(lengthwise, lengthwise, vf_mul(at.across, at.across));
-        spot = vf_max(vf_sub(vf_set(1), spot), vf_set(0));
-        spot = vf_mul(spot, spot);
-        spot = vf_mul(spot, spot);
-    }
+// `x` and `y` run from -1 to 1.
+FORCE_INLINE vfloat soft_spot(vfloat x, vfloat y) {
+    vfloat spot = vf_max(vf_sub(vf_set(1), vf_mul_add(x, x, vf_mul(y, y))), vf_set(0));
+    spot = vf_mul(spot, spot);
+    return vf_mul(spot, spot);
+}
 
+// A blurred texture is smaller than its card, and fades out evenly about its own edge.
+FORCE_INLINE void sample_texture(const placed_card *placed, vfloat x, vfloat y, vfloat blur,
+                                 vfloat texel[4]) {
+    const vfloat one = vf_set(1), half = vf_set(0.5f);
+    vfloat zoom = vf_mul_add(blur, half, half);
+    vfloat steepness = vf_div(zoom, vf_max(blur, vf_set(1e-6f)));
+    vfloat fade = vf_mul(vf_min(vf_mul(vf_sub(one, vf_abs(x)), steepness), one),
+                         vf_min(vf_mul(vf_sub(one, vf_abs(y)), steepness), one));
+
+    vfloat sum[4] = {vf_set(0), vf_set(0), vf_set(0), vf_set(0)};
+    for (int i = 0; i < placed->tap_count; i++)
+        add_texels(&placed->taps[i], vf_mul_add(x, zoom, half), vf_mul_add(y, zoom, half), sum);
     UNROLL
     for (int k = 0; k < 4; k++)
-        texel[k] = spot;
-    for (int i = 0; i < placed->tap_count; i++)
-        add_texels(&placed->taps[i], u, vf_mul_add(at.across, vf_set(0.5f), vf_set(0.5f)), texel);
+        texel[k] = vf_mul(sum[k], fade);
+}
+
+FORCE_INLINE void find_texel(const placed_card *placed, fragment at, vfloat texel[4]) {
+    const mote_card_end *ends = placed->card->ends;
+    vfloat x = between(2 * ends[0].u - 1, 2 * ends[1].u - 1, at.along);
+    if (placed->tap_count > 0)
+        sample_texture(placed, x, at.across, between(ends[0].blur, ends[1].blur, at.along), texel);
+    else
+        texel[0] = texel[1] = texel[2] = texel[3] = soft_spot(x, at.across);
 }
 
 FORCE_INLINE vfloat unhidden(const placed_card *placed, fragment at, const float *depths) {

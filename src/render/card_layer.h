@@ -60,10 +60,11 @@ static inline mote_vec2 flatten_vector(const view *eye, mote_vec3 at, mote_vec3 
     return mote_vec2_make(v.x - at.x * lean, v.y - at.y * lean);
 }
 
-// The level of the mipmap that blurs a card by `radius`, if it reaches `reach` from its middle.
-static inline float blur_level(const mote_texture *image, float radius, float reach) {
-    float texels_across = image ? 0.7f * radius / reach * (float)image->height : 0;
-    return texels_across > 1 ? mote_log2(texels_across) : 0;
+// The blur of a texture that reaches `reach` from its middle, and is spread over a further
+// `radius`. Its card must be larger by that share, to hold the soft edge.
+static inline float texture_blur(const card_layer *of, float radius, float reach, float depth) {
+    float smear = 1.4f * radius + lens_pixel_at(of->through, depth);
+    return of->image ? mote_clamp(smear / (2 * reach), 0, 1) : 0;
 }
 
 // A solid's depth is known only to about a pixel, so a card that lies on it needs that much slack.

@@ -185,8 +185,10 @@ static float minification(const mote_card *card, const outline *shape, const mot
 static void choose_taps(const mipmap *texture, const outline *shape, placed_card *placed) {
     const mote_card *card = placed->card;
     const mote_texture *levels = texture->levels.items;
-    float level = mote_log2(minification(card, shape, levels));
-    level = mote_clamp(MAX(level, card->blur), 0, (float)texture->levels.count - 1);
+    float blur = (card->ends[0].blur + card->ends[1].blur) / 2;
+    float texels =
+        MAX(minification(card, shape, levels) * (1 + blur), blur * (float)levels->height);
+    float level = mote_clamp(mote_log2(texels), 0, (float)texture->levels.count - 1);
 
     int frame = (int)card->frame;
     float later = card->frame - (float)frame;

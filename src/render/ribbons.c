@@ -105,9 +105,9 @@ static bool next_knot(strand *line, const knot *last, knot *found) {
     return false;
 }
 
-// `in` and `out` are the headings on either side. `blur` takes the level of the mipmap.
-static mote_card_end joint_at(const card_layer *of, const knot *point, mote_vec2 in, mote_vec2 out,
-                              float *blur) {
+// `in` and `out` are the headings on either side.
+static mote_card_end joint_at(const card_layer *of, const knot *point, mote_vec2 in,
+                              mote_vec2 out) {
     const point_look *look = of->points.look;
     const view *eye = &of->through->eye;
     float width = point_size(&of->points, point->row) * (1 - look->taper * (1 - point->share));
@@ -117,17 +117,17 @@ static mote_card_end joint_at(const card_layer *of, const knot *point, mote_vec2
                       CARD_MIN_REACH * lens_pixel_at(of->through, point->at.z));
     float gain = reach / wider * near_fade(eye, point->at.z, width) *
                  (of->image || look->is_alpha ? 1 : BAND_PEAK);
-    *blur = blur_level(of->image, unsharp, wider);
+    float blur = texture_blur(of, unsharp, wider, point->at.z);
 
     mote_vec2 tangent = mote_vec2_normalize(mote_vec2_add(in, out));
     if (mote_vec2_length_squared(tangent) == 0)
         tangent = in;
     float cosine = MAX(mote_vec2_dot(tangent, in), mote_vec2_dot(tangent, out));
-    float length = wider / MAX(cosine, 1 / LONGEST_MITRE);
+    float length = wider * (1 + blur) / MAX(cosine, 1 / LONGEST_MITRE);
 
     return (mote_card_end){
         point->position, look->shape == SHAPE_FROM_FILE ? point->share : 0.5f,
-        across_view(eye, mote_vec2_make(-tangent.y * length, tangent.x * length)),
+        across_view(eye, mote_vec2_make(-tangent.y * length, tangent.x * length)), blur,
         mote_vec4_scale(point_premultiplied(&of->points, point->row), gain)};
 }
 
@@ -140,20 +140,19 @@ static void make_strand(strand *line) {
     if (!next_knot(line, &from, &to))
         return;
 
-    float blur;
     mote_vec2 heading = heading_of(eye, &from, &to);
-    mote_card_end start = joint_at(of, &from, heading, heading, &blur);
+    mote_card_end start = joint_at(of, &from, heading, heading);
 
     for (bool goes_on = true; goes_on;) {
         knot beyond = to;
         goes_on = next_knot(line, &to, &beyond);
         mote_vec2 onward = goes_on ? heading_of(eye, &to, &beyond) : heading;
-        mote_card_end end = joint_at(of, &to, heading, onward, &blur);
+        mote_card_end end = joint_at(of, &to, heading, onward);
 
         if (is_before(from.at) && is_before(to.at)) {
             float depth = of->depths[from.row] = (from.at.z + to.at.z) / 2;
             float softness = card_softness(of, point_size(&of->points, from.row) / 2, depth);
-            of->cards[from.row] = (mote_card){{start, end}, of->texture, 0, blur, softness};
+            of->cards[from.row] = (mote_card){{start, end}, of->texture, 0, softness};
         }
 
         from = to;

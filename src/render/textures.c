@@ -75,18 +75,19 @@ static float wisps(mote_vec2 at, float phase, int octaves, uint32_t seed) {
     return sum;
 }
 
+// A ragged puff: noise bends its outline, and finer noise thins and shades it.
 static ink smoke(mote_vec2 at, int frame) {
     float window = 1 - mote_vec2_length_squared(at);
     if (window <= 0)
         return (ink){0, 1};
 
-    float billows = wisps(mote_vec2_scale(at, 1.1f), 0, 4, 16 * (uint32_t)frame);
-    float body = mote_smoothstep(0, 1.3f, window * (0.9f + 0.6f * billows));
-    return (ink){body * mote_smoothstep(0, 0.5f, window),
-                 mote_clamp(0.85f + 0.25f * billows, 0, 1)};
+    uint32_t seed = 16 * (uint32_t)frame;
+    float billows = wisps(mote_vec2_scale(at, 0.9f), 0, 5, seed);
+    float body = mote_smoothstep(0, 1.2f, 1.05f - mote_vec2_length(at) + 0.55f * billows);
+    return (ink){body * mote_smoothstep(0, 0.6f, window), mote_clamp(0.9f + 0.15f * billows, 0, 1)};
 }
 
-// A tongue that points up, and wavers more toward its tip.
+// Tongues that point up, along the creases of a noise that is drawn out and wavers.
 static ink flame(mote_vec2 at, int frame) {
     float window = 1 - mote_vec2_length_squared(at);
     if (window <= 0)
@@ -94,11 +95,13 @@ static ink flame(mote_vec2 at, int frame) {
 
     float phase = 2 * MOTE_PI * (float)frame / FLAME_FRAMES;
     float height = (at.y + 1) / 2;
-    mote_vec2 drawn_out = {1.5f * at.x, 0.7f * at.y};
-    float across = at.x + 0.4f * height * wisps(drawn_out, phase, 2, 1);
-    float width = 1.5f * sqrtf(height) * (1 - height) + 0.02f;
-    float body = 1 - fabsf(across) / width + 0.3f * wisps(drawn_out, phase, 3, 7);
-    return (ink){mote_smoothstep(0, 0.8f, body) * mote_smoothstep(0, 0.6f, window), 1};
+    float across =
+        at.x + 0.45f * height * wisps(mote_vec2_make(0.6f * at.x, 0.8f * at.y), phase, 2, 1);
+    float width = 1.9f * sqrtf(height) * (1 - height) + 0.02f;
+    float crease = fabsf(wisps(mote_vec2_make(1.3f * across, 0.45f * at.y), phase, 2, 7));
+    float body = mote_smoothstep(0, 1, 1 - fabsf(across) / width - 0.5f * height * crease);
+    return (ink){body * mote_smoothstep(0, 0.7f, window) * (0.3f + 0.7f * mote_exp(-5 * crease)),
+                 1};
 }
 
 static const struct {
