@@ -1,7 +1,7 @@
-# libmote: every folder here but io/ and gl/. It needs only libc.
+# libmote: every folder here but io/, gl/ and the C generator. It needs only libc.
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
-list(FILTER sources EXCLUDE REGEX "^(io|gl)/")
+list(FILTER sources EXCLUDE REGEX "^(io/|gl/|codegen/c_)")
 mote_add_library(mote "An engine for millions of particles and crowd agents" SOURCES ${sources})
 
 # libmote.so has 1.5 MB to live in. What only compiles a scene is built for size; solver*.c step too.
@@ -13,13 +13,6 @@ file(GLOB library_texts CONFIGURE_DEPENDS glsl/library/*.glsl)
 file(GLOB_RECURSE operator_texts CONFIGURE_DEPENDS ../ops/*.glsl)
 mote_embed(mote source base/embedded.h mote_embedded_library ${library_texts})
 mote_embed(mote source base/embedded.h mote_embedded_operators ${operator_texts})
-
-# Generated C is written with these, and with all that they include.
-file(GLOB kernel_headers CONFIGURE_DEPENDS
-  ../include/mote/base.h ../include/mote/kernel.h base/common.h base/dispatch.h base/lanes*.h
-  math/elementary.h math/fast_sine.h math/hash.h ir/budget.h ir/compute.h ir/ops.h
-  codegen/c_support.h)
-mote_embed(mote source base/embedded.h mote_embedded_kernel_headers ${kernel_headers})
 
 # clang-tidy goes through a file once for each of its commands. To it, the SSE2 copies are the same
 # lines as the AVX2 ones, and it meets lanes_sse2.h in the tests.

@@ -9,6 +9,7 @@ set_target_properties(mote_cli PROPERTIES
 
 file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.yaml)
 mote_embed(mote_cli scene_template templates.h scene_templates ${templates})
+mote_embed(mote_cli scene_template templates.h scene_schema ${CMAKE_CURRENT_SOURCE_DIR}/schema.json)
 
 if(TARGET mote_gl)
   target_link_libraries(mote_cli PRIVATE mote_gl)

@@ -12,11 +12,15 @@
 // The widest vector, in 32-bit lanes. Arrays that vector code sweeps are padded to a multiple.
 #define MAX_LANES 8
 
+// Only the files that cmake/lanes.cmake names have a copy for AVX-512, whose vectors are wider yet.
+// WIDE_LANES_CHOOSE can give that copy, where LANES_CHOOSE gives the one for AVX2.
+#define WIDEST_LANES 16
+
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define CPU_X86_64
-#define LANES_DECLARE(type, name) extern type name##_scalar, name##_sse2, name##_avx2
+#define LANES_DECLARE(type, name) extern type name##_scalar, name##_sse2, name##_avx2, name##_avx512
 #define LANES_CHOOSE(simd, name)               \
-    ((simd) == MOTE_SIMD_AVX2   ? &name##_avx2 \
+    ((simd) >= MOTE_SIMD_AVX2   ? &name##_avx2 \
      : (simd) == MOTE_SIMD_SSE2 ? &name##_sse2 \
                                 : &name##_scalar)
 #elif defined(__aarch64__) || defined(_M_ARM64)
@@ -30,4 +34,11 @@
 #else
 #define LANES_DECLARE(type, name) extern type name##_scalar
 #define LANES_CHOOSE(simd, name) ((void)(simd), &name##_scalar)
+#endif
+
+#if defined(CPU_X86_64)
+#define WIDE_LANES_CHOOSE(simd, name) \
+    ((simd) == MOTE_SIMD_AVX512 ? &name##_avx512 : LANES_CHOOSE(simd, name))
+#else
+#define WIDE_LANES_CHOOSE LANES_CHOOSE
 #endif

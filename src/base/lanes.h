@@ -10,7 +10,9 @@
 
 #include "base/dispatch.h"
 
-#if defined(LANES_AVX2)
+#if defined(LANES_AVX512)
+#include "base/lanes_avx512.h"
+#elif defined(LANES_AVX2)
 #include "base/lanes_avx2.h"
 #elif defined(LANES_SSE2)
 #include "base/lanes_sse2.h"
