@@ -68,6 +68,7 @@ typedef enum mote_simd {
     MOTE_SIMD_SCALAR,
     MOTE_SIMD_SSE2,
     MOTE_SIMD_AVX2,
+    MOTE_SIMD_AVX512, // for kernels and their noise; solvers and drawing then use AVX2
     MOTE_SIMD_NEON,
     MOTE_SIMD_WASM, // simd128
 } mote_simd;
