@@ -10,7 +10,7 @@ uniform vec3 size = vec3(1.0);
 uniform int from = 0;
 
 /// Makes a grid, of so many places along x, y and z; or, on the surface, each way across a face,
-/// and then 6 for the faces. 0 leaves that one free. 
+/// and then 6 for the faces. 0 leaves that one free.
 /// @max 1000
 uniform uvec3 steps = uvec3(0u);
 

@@ -13,7 +13,7 @@ uniform float height = 1.0;
 /// @choices volume surface side
 uniform int from = 0;
 
-/// Makes a grid, of so many places around, along and outward. 0 leaves that one free. 
+/// Makes a grid, of so many places around, along and outward. 0 leaves that one free.
 /// @max 1000
 uniform uvec3 steps = uvec3(0u);
 

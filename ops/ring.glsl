@@ -1,4 +1,5 @@
-/// Emits from a circle or a flat band that faces `direction`. Its normals point away from the centre.
+/// Emits from a circle or a flat band that faces `direction`. Its normals point away from the
+/// centre.
 /// @lists emit
 
 /// To the middle of the band.

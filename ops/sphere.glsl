@@ -9,8 +9,8 @@ uniform float radius = 1.0;
 /// @choices volume surface
 uniform int from = 0;
 
-/// Makes a grid, of so many places around `direction`, from pole to pole, and outward. 0 leaves that
-/// one free. 
+/// Makes a grid, of so many places around `direction`, from pole to pole, and outward. 0
+/// leaves that one free.
 /// @max 1000
 uniform uvec3 steps = uvec3(0u);
 

@@ -1,4 +1,5 @@
-/// Ties each point to a position, by Hooke's law. Give it an attribute for a place of the point's own.
+/// Ties each point to a position, by Hooke's law. Give it an attribute for a place of the
+/// point's own.
 /// @lists forces
 
 /// The spring's other end.

@@ -14,7 +14,7 @@ uniform float tube_radius = 0.25;
 uniform int from = 0;
 
 /// Makes a grid, of so many places around the ring, around the tube and outward. 0 leaves that
-/// one free. 
+/// one free.
 /// @max 1000
 uniform uvec3 steps = uvec3(0u);
 

@@ -117,8 +117,10 @@ bool mote_fill_with_rods(arena *memory, const placed_mesh *shell, const float *b
         if (!cross_triangle(memory, shell, i, bounds, made->width, &found))
             return false;
 
-    if (found.items)
-        qsort(found.items, (size_t)found.count, sizeof *found.items, compare_crossings);
+    if (!found.items)
+        return true;
+
+    qsort(found.items, (size_t)found.count, sizeof *found.items, compare_crossings);
     for (int first = 0, end = 0; first < found.count; first = end) {
         while (end < found.count && found.items[end].line == found.items[first].line)
             end++;
