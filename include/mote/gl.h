@@ -85,8 +85,8 @@ typedef struct mote_gl_timing {
     double seconds;      // by the device's clock
     double bytes;        // that the passes of the step load and store; solvers move more
     double copy_seconds; // of a plain buffer copy that reads and writes as many
-    int dispatches;
-    int read_backs;
+    int64_t dispatches;
+    int64_t read_backs;
 } mote_gl_timing;
 
 static inline mote_gl_timing mote_gl_timing_defaults(void) {

@@ -125,10 +125,14 @@ const char *mote_gpu_program_text(const gpu_program *program);
 
 // timer.c
 
-typedef struct gpu_timer {
-    unsigned stamps[2];
-} gpu_timer;
+// The moment at which the device will have done all that it has been given so far.
+typedef unsigned gpu_stamp;
 
-// By the device's own clock. Stopping waits for the device, and gives seconds.
-gpu_timer mote_gpu_start_timer(void);
-double mote_gpu_stop_timer(gpu_timer timer);
+gpu_stamp mote_gpu_stamp(void);
+bool mote_gpu_has_passed(gpu_stamp stamp);
+
+// Waits for the moment, and uses the stamp up. In nanoseconds, by the device's clock.
+uint64_t mote_gpu_read_stamp(gpu_stamp stamp);
+
+// Waits for all work, and uses the stamp up.
+double mote_gpu_seconds_since(gpu_stamp start);

@@ -88,6 +88,20 @@ typedef struct gpu_system {
     LIST(gpu_pass) passes;
 } gpu_system;
 
+typedef struct gpu_lap {
+    gpu_stamp end;
+    mote_cost *cost;
+} gpu_lap;
+
+#define MOST_LAPS 256
+
+// The laps of a profile that the device may not have run yet. They are charged once it has.
+typedef struct gpu_laps {
+    gpu_lap ring[MOST_LAPS];
+    uint32_t ended, settled;
+    uint64_t last_end;
+} gpu_laps;
+
 typedef struct gpu_sim {
     mote_sim *sim;
     gpu_heap heap;
@@ -95,6 +109,7 @@ typedef struct gpu_sim {
     bool is_owned;    // by its sim, which it is once that has been created
     bool is_stepping; // so that working columns matter
     mote_error failure;
+    gpu_laps laps;
 
     gpu_array inputs;
     uint32_t *sent_inputs;
@@ -194,6 +209,11 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
 bool mote_gpu_bears_on_host(const particle_system *system);
 bool mote_gpu_orders_on_host(const particle_system *system);
 bool mote_gpu_schedule_reads_points(const mote_effect *effect, const particle_system *system);
+
+// timing.c
+
+void mote_gpu_end_lap(mote_sim *sim, mote_cost *cost);
+void mote_gpu_settle_laps(gpu_laps *laps, bool waits);
 
 // mirror.c
 

@@ -3,19 +3,27 @@
 
 #include <epoxy/gl.h>
 
-gpu_timer mote_gpu_start_timer(void) {
-    gpu_timer timer;
-    glGenQueries(COUNT_OF(timer.stamps), timer.stamps);
-    glQueryCounter(timer.stamps[0], GL_TIMESTAMP);
-    return timer;
+gpu_stamp mote_gpu_stamp(void) {
+    gpu_stamp stamp;
+    glGenQueries(1, &stamp);
+    glQueryCounter(stamp, GL_TIMESTAMP);
+    return stamp;
 }
 
-double mote_gpu_stop_timer(gpu_timer timer) {
-    GLuint64 nanoseconds[2] = {0};
-    glQueryCounter(timer.stamps[1], GL_TIMESTAMP);
-    for (int i = 0; i < COUNT_OF(timer.stamps); i++)
-        glGetQueryObjectui64v(timer.stamps[i], GL_QUERY_RESULT, &nanoseconds[i]);
+bool mote_gpu_has_passed(gpu_stamp stamp) {
+    GLint is_there = GL_FALSE;
+    glGetQueryObjectiv(stamp, GL_QUERY_RESULT_AVAILABLE, &is_there);
+    return is_there;
+}
 
-    glDeleteQueries(COUNT_OF(timer.stamps), timer.stamps);
-    return 1e-9 * (double)(nanoseconds[1] - nanoseconds[0]);
+uint64_t mote_gpu_read_stamp(gpu_stamp stamp) {
+    GLuint64 nanoseconds = 0;
+    glGetQueryObjectui64v(stamp, GL_QUERY_RESULT, &nanoseconds);
+    glDeleteQueries(1, &stamp);
+    return nanoseconds;
+}
+
+double mote_gpu_seconds_since(gpu_stamp start) {
+    uint64_t end = mote_gpu_read_stamp(mote_gpu_stamp());
+    return 1e-9 * (double)(end - mote_gpu_read_stamp(start));
 }

@@ -92,10 +92,10 @@ TEST(an_extent_covers_more_groups_than_one_axis_may_have) {
     uint32_t count = 257 * 65536 + 8;
     uint32_t words[GPU_EXTENT_WORDS];
     uint32_t on_host[GPU_EXTENT_WORDS];
-    gpu_timer timer = mote_gpu_start_timer();
+    gpu_stamp start = mote_gpu_stamp();
     mote_gpu_dispatch(set, (uint32_t[]){extent, count}, 1);
     mote_gpu_dispatch_over(mark, (uint32_t[]){extent, marks}, extent);
-    assert_true(mote_gpu_stop_timer(timer) > 0);
+    assert_true(mote_gpu_seconds_since(start) > 0);
 
     mote_gpu_download(&bench.heap, words, extent, GPU_EXTENT_WORDS);
     mote_gpu_make_extent(count, on_host);

@@ -1,0 +1,151 @@
+// Runs a system's solvers: on the device if they have a form there, and else on the CPU.
+#include "gl/executor.h"
+
+bool mote_gpu_bears_on_host(const particle_system *system) {
+    for (int i = 0; i < system->solvers.count; i++)
+        if (system->solvers.items[i]->kind->allows)
+            return true;
+    return false;
+}
+
+// The order of rows is a matter of speed, and so a solver's form on the device may do without.
+bool mote_gpu_orders_on_host(const particle_system *system) {
+    for (int i = 0; i < system->solvers.count; i++)
+        if (system->solvers.items[i]->kind->order &&
+            !mote_find_gpu_solver_kind(system->solvers.items[i]))
+            return true;
+    return false;
+}
+
+bool mote_gpu_schedule_reads_points(const mote_effect *effect, const particle_system *system) {
+    for (int i = 0; i < system->emitters.count; i++)
+        if (mote_gpu_reads_points(effect, system->emitters.items[i].rate) ||
+            mote_gpu_reads_points(effect, system->emitters.items[i].position))
+            return true;
+    return false;
+}
+
+// All runs of a solver have the same parameters, and differ only in their time.
+static const solver_run *first_run(const particle_system *system, const solver *of) {
+    for (int i = 0; i < system->step.passes.count; i++) {
+        const solver_run_list *runs = &system->step.passes.items[i].solver_runs;
+        for (int k = 0; k < runs->count; k++)
+            if (runs->items[k]->of == of)
+                return runs->items[k];
+    }
+    return NULL;
+}
+
+static bool values_read_points(const mote_effect *effect, const solver_run *run) {
+    return run && mote_gpu_reads_points(effect, run->values);
+}
+
+const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
+    if (!mote_effect_system(effect, system) || index < 0)
+        return NULL;
+
+    const particle_system *plan = &effect->systems[system];
+    for (int i = 0; i < plan->solvers.count; i++) {
+        const solver *of = plan->solvers.items[i];
+        if ((!mote_find_gpu_solver_kind(of) || values_read_points(effect, first_run(plan, of))) &&
+            index-- == 0)
+            return of->name;
+    }
+
+    bool has_later_births =
+        plan->dt_column != NO_COLUMN || plan->emitters.items[0].schedule.respawns;
+    if (mote_gpu_bears_on_host(plan) && has_later_births && index-- == 0)
+        return "births";
+    return mote_gpu_schedule_reads_points(effect, plan) && index == 0 ? "rates" : NULL;
+}
+
+static gpu_points view(const gpu_system *system) {
+    return (gpu_points){system->group->system,    system->group->capacity,
+                        system->columns,          COUNTER(system, rows),
+                        COUNTER(system, newborn), COUNTER(system, relocated)};
+}
+
+static gpu_solver_call call_of(gpu_sim *device, const gpu_system *system, const solver *of,
+                               gpu_array rows) {
+    const population *group = system->group;
+    return (gpu_solver_call){.heap = &device->heap,
+                             .of = of,
+                             .host_state = group->solvers[of->index].own,
+                             .own = view(system),
+                             .other = view(&device->systems[of->other]),
+                             .wanted = rows,
+                             .dt = (float)substep_length(device->sim, group),
+                             .newborn_dt = column_or_none(system, group->system->dt_column)};
+}
+
+// False if the kind has no such field, or one of another size.
+static bool fill_field(const gpu_system *system, const solver_run *run, gpu_binding wanted) {
+    const solver *of = run->of;
+    const solver_binding *bindings = of->kind->bindings;
+    const int *columns = run->columns.items;
+    int i = 0;
+    for (; bindings[i].name && !same_text(bindings[i].name, wanted.name); i++)
+        columns += bindings[i].role == SOLVER_VALUE ? 0 : of->fields[i].size;
+    if (!bindings[i].name || wanted.size != of->fields[i].size * sizeof(uint32_t))
+        return false;
+
+    char *field = system->solvers[of->index].state + wanted.offset;
+    if (bindings[i].role == SOLVER_VALUE)
+        memcpy(field, system->group->solvers[of->index].own + bindings[i].offset, wanted.size);
+    for (int k = 0; bindings[i].role != SOLVER_VALUE && k < of->fields[i].size; k++)
+        ((gpu_array *)field)[k] = column_or_none(system, columns[k]);
+    return true;
+}
+
+static bool create(gpu_sim *device, gpu_system *system, const solver *of) {
+    const solver_run *run = first_run(system->group->system, of);
+    arena *memory = device->heap.memory;
+    gpu_solver *made = &system->solvers[of->index];
+    made->kind = run ? mote_find_gpu_solver_kind(of) : NULL;
+    made->values_read_points = values_read_points(device->sim->effect, run);
+    if (!made->kind)
+        return true;
+
+    made->state = NEW_ARRAY(memory, char, made->kind->state_size);
+    for (const gpu_binding *field = made->kind->bindings; made->state && field->name; field++)
+        if (!fill_field(system, run, *field))
+            return FAIL(memory->error, MOTE_ERROR_ARGUMENT, "%s has no field \"%s\" of %zu bytes",
+                        of->kind->name, field->name, field->size);
+
+    gpu_solver_call call = call_of(device, system, of, COUNTER(system, rows));
+    return made->state && made->kind->create(made->state, &call);
+}
+
+bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system) {
+    const particle_system *plan = system->group->system;
+    system->solvers = NEW_ARRAY(device->heap.memory, gpu_solver, plan->solvers.count);
+    for (int i = 0; system->solvers && i < plan->solvers.count; i++)
+        if (!create(device, system, plan->solvers.items[i]))
+            return false;
+    return system->solvers != NULL;
+}
+
+void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *run,
+                         gpu_array rows) {
+    const gpu_solver *own = &system->solvers[run->of->index];
+    population *group = system->group;
+    if (!own->kind) {
+        mote_gpu_work_on_host(device, system);
+        mote_run_solver(device->sim, group, run, rows == COUNTER(system, rows) ? 0 : group->newborn,
+                        group->newborn);
+        return;
+    }
+
+    if (own->values_read_points) {
+        mote_gpu_fetch(device, system, false);
+        mote_gpu_fetch_tables(device);
+    }
+    mote_fill_solver_values(device->sim, group, run);
+    for (const gpu_binding *field = own->kind->bindings; field->name; field++)
+        fill_field(system, run, *field);
+
+    mote_gpu_run_stage(device, system, &run->per_point, COUNTER(system, rows));
+    mote_gpu_work_on_device(device);
+    gpu_solver_call call = call_of(device, system, run->of, rows);
+    own->kind->run(own->state, &call);
+}
