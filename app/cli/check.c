@@ -20,8 +20,10 @@ int check_command(const command *self, char **arguments) {
 
     session s = {0};
     status = open_scene(&s, &scene);
-    for (int i = 0; mote_effect_system(s.effect, i); i++)
+    for (int i = 0; mote_effect_system(s.effect, i); i++) {
         print_system(mote_effect_system(s.effect, i));
+        print_gpu_plan(s.effect, i);
+    }
 
     close_session(&s);
     return status;

@@ -4,6 +4,7 @@
 #include "mote/scene.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -86,13 +87,14 @@ typedef struct scene_options {
     {"--seed", "S", "use this seed in place of the scene's", OPTION_INTEGER, &(o).seed, 0, UINT32_MAX}, \
     {"--threads", "N", "default: one for each core", OPTION_INTEGER, &(o).threads, 1, 256}, \
     {"--simd", "SET", "scalar, sse2, avx2 or neon; all give the same result", OPTION_TEXT, &(o).simd, 0, 0}, \
-    {"--backend", "NAME", "cpu, or native to use the C compiler", OPTION_TEXT, &(o).backend, 0, 0}
+    {"--backend", "NAME", "cpu, native to use the C compiler, or gpu", OPTION_TEXT, &(o).backend, 0, 0}
 // clang-format on
 
 typedef struct session {
     mote_context *context;
     mote_effect *effect;
     mote_sim *sim;
+    struct mote_gl *gl; // for --backend gpu; made with the first sim, unless it is set before
 
     // For the context, and all optional. Without `warn`, warnings are printed.
     void *user;
@@ -110,6 +112,22 @@ void close_session(session *s);
 bool load_scene(session *s, const scene_options *options, mote_error *error);
 bool create_sim(session *s, const scene_options *options, bool interpolate, mote_error *error);
 void close_scene(session *s);
+
+// gpu.c
+
+static inline bool wants_gpu(const scene_options *options) {
+    return strcmp(options->backend, "gpu") == 0;
+}
+
+mote_sim *create_gpu_sim(session *s, const mote_sim_desc *desc, mote_error *error);
+void close_gpu(session *s);
+
+// Reports what went wrong on the device, if anything did.
+int finish_on_gpu(const session *s);
+void print_gpu_plan(const mote_effect *effect, int system);
+
+// Prints the steps' times, and gives their sum.
+int bench_on_gpu(const session *s, long long steps, double *seconds);
 
 // The commands, each in a file of its name.
 

@@ -110,6 +110,9 @@ static int run(const run_options *options, session *s, output_set *outputs) {
     if (status == EXIT_OK)
         status = play(s, outputs, plan);
 
+    if (status == EXIT_OK && s->gl)
+        status = finish_on_gpu(s);
+
     if (status == EXIT_OK && options->hash)
         printf("%016" PRIx64 "\n", mote_sim_hash(s->sim));
     return status;

@@ -28,12 +28,9 @@ int open_scene(session *s, const scene_options *options) {
     if (!mote_simd_name(simd))
         return misuse("--simd takes scalar, sse2, avx2 or neon, not \"%s\"", options->simd);
 
-    if (strcmp(options->backend, "gpu") == 0)
-        return fail("this build has only the cpu and native back ends");
-
     bool is_native = strcmp(options->backend, "native") == 0;
-    if (!is_native && strcmp(options->backend, "cpu") != 0)
-        return misuse("--backend takes cpu or native, not \"%s\"", options->backend);
+    if (!is_native && !wants_gpu(options) && strcmp(options->backend, "cpu") != 0)
+        return misuse("--backend takes cpu, native or gpu, not \"%s\"", options->backend);
 
     int status = open_context(s, options->threads, simd);
     if (status != EXIT_OK)
@@ -58,7 +55,8 @@ bool create_sim(session *s, const scene_options *options, bool interpolate, mote
     desc.seed = options->seed;
     desc.interpolate = interpolate;
 
-    s->sim = mote_sim_create(s->effect, &desc, error);
+    s->sim = wants_gpu(options) ? create_gpu_sim(s, &desc, error)
+                                : mote_sim_create(s->effect, &desc, error);
     return s->sim != NULL;
 }
 
@@ -76,5 +74,6 @@ void close_scene(session *s) {
 
 void close_session(session *s) {
     close_scene(s);
+    close_gpu(s);
     mote_context_destroy(s->context);
 }
