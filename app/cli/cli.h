@@ -142,6 +142,7 @@ int run_command(const command *self, char **arguments);
 int view_command(const command *self, char **arguments); // in app/viewer
 int new_command(const command *self, char **arguments);
 int check_command(const command *self, char **arguments);
+int schema_command(const command *self, char **arguments);
 int ops_command(const command *self, char **arguments);
 int bench_command(const command *self, char **arguments);
 int noise_command(const command *self, char **arguments);

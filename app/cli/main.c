@@ -16,6 +16,7 @@ static const command commands[] = {
     {"new", "[TEMPLATE]", "Write a scene to start from", new_command},
     {"check", "SCENE", "Compile a scene, and say what it needs", check_command},
     {"ops", "[NAME]", "List the operators, or one's parameters", ops_command},
+    {"schema", "", "Print the JSON Schema of scenes, for an editor", schema_command},
     {"bench", "SCENE", "Time a scene's steps", bench_command},
     {"noise", "[KIND]", "Write value, perlin, simplex, cellular or curl noise to a file",
      noise_command},

@@ -12,3 +12,7 @@ foreach(reader Meshio OpenUsd Unchecked)
            $<TARGET_FILE:mote_cli> ${reader})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+add_test(NAME readers_schema
+  COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_schema.py $<TARGET_FILE:mote_cli>)
+set_tests_properties(readers_schema PROPERTIES SKIP_RETURN_CODE 77)
