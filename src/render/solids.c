@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "render/models.h"
 #include "render/point_set.h"
+#include "sim/colliders.h"
 
 #define CHUNK 4096 // instances
 
@@ -13,10 +14,11 @@
 // Linear, for linked points with no colour at all.
 static const float plain_tint[3] = {0.5f, 0.6f, 0.8f};
 
-// Where a solid comes from: a layer's meshes, or else its links.
+// Where a solid comes from: a layer's meshes, its links, or else a collider.
 typedef struct solid_source {
     layer part;
     const link_look *linked;
+    int collider;
     int capacity;
     mote_instance *instances;
     mote_vertex *vertices; // of links
@@ -96,12 +98,31 @@ static bool add_layer(arena *memory, solids *drawn, const mote_effect *effect, c
     return true;
 }
 
+static bool add_collider(arena *memory, solids *drawn, const mote_sim *sim, int index) {
+    arena scratch = {.context = memory->context};
+    placed_mesh outline;
+    mote_solid made = {0};
+    bool shaded = mote_collider_outline(sim, index, &scratch, &outline) &&
+                  mote_shade_mesh(memory, &outline, &made);
+    mote_arena_release(&scratch);
+
+    solid_source from = {
+        .part = {sim->effect->colliders.items[index]->system}, .collider = index, .capacity = 1};
+    return shaded && (made.index_count == 0 || add_solid(memory, drawn, from, made));
+}
+
 static bool add_all(arena *memory, solids *drawn, const mote_sim *sim, const shot *plan) {
     int linked = 1;
     for (int i = 0; i < plan->layers.count; i++) {
         const layer *part = &plan->layers.items[i];
         linked = MAX(linked, sim->effect->systems[part->system].links.parts.point_count);
         if (!add_layer(memory, drawn, sim->effect, part))
+            return false;
+    }
+
+    for (int i = 0; sim->effect->look.shows_colliders && i < sim->effect->colliders.count; i++) {
+        bool is_shown = plan->only < 0 || plan->only == sim->effect->colliders.items[i]->system;
+        if (is_shown && !add_collider(memory, drawn, sim, i))
             return false;
     }
 
@@ -165,6 +186,18 @@ static void update_links(solids *drawn, const solid_source *from, const mote_sim
     from->instances[0] = unmoved;
 }
 
+static void place_collider(const solid_source *from, const mote_sim *sim) {
+    mote_instance placed = unmoved;
+    placed.color = vec3_of(sim->effect->look.collider_color);
+    mote_collider_pose(sim, from->collider, &placed.position, &placed.rotation);
+
+    if (sim->effect->systems[from->part.system].is_local && sim->motion.is_posed) {
+        placed.position = pose_apply(sim->motion.goal, placed.position);
+        placed.rotation = mote_quat_mul(sim->motion.goal.rotation, placed.rotation);
+    }
+    from->instances[0] = placed;
+}
+
 typedef struct instance_job {
     point_set points;
     mote_vec3 to_camera;
@@ -196,6 +229,8 @@ void mote_update_solid(solids *drawn, int solid, const mote_sim *sim, const view
     if (from->linked) {
         made->line_width = from->linked->is_surface ? 0 : line_width(from->linked, eye, target);
         update_links(drawn, from, sim);
+    } else if (!from->part.look) {
+        place_collider(from, sim);
     } else {
         instance_job job = {mote_layer_points(&from->part, sim), mote_vec3_negate(eye->forward),
                             from->instances};

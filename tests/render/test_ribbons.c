@@ -1,0 +1,170 @@
+// Ribbons: which points they join, and the light along them.
+#include "sitting.h"
+
+#include <stdlib.h>
+
+#define PARENTS 40
+
+// Parent k runs along x at 2 m/s, at the height of k metres, and lives for a while of its own.
+#define TRAILS                                                                                 \
+    FRONT_UNEXPOSED                                                                            \
+    "mote: 1\nsystems:\n"                                                                      \
+    "  - name: parents\n"                                                                      \
+    "    emit: [point: {count: 40, position: \"vec3(0.0, float(id), 0.0)\", velocity: [2, 0, " \
+    "0],\n"                                                                                    \
+    "                   life: {between: [0.2, 1.5]}}]\n"                                       \
+    "    draw: []\n"                                                                           \
+    "  - name: trails\n"                                                                       \
+    "    emit: [point: {source: parents, rate: 150, life: {between: [0.05, 0.6]}}]\n"          \
+    "    draw: [ribbons: {width: 0.3, blend: %s}]\n"
+
+// The places that one ribbon must pass through.
+typedef struct stations {
+    int count;
+    float x[256];
+} stations;
+
+static int compare_floats(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+// Its trail's points, as far as its parent has come, and then that parent if it lives.
+static stations stations_of(const mote_sim *sim, uint32_t id, double time) {
+    const mote_points *trails = mote_sim_points(sim, "trails");
+    const mote_points *parents = mote_sim_points(sim, "parents");
+    const uint32_t *parent = mote_sim_column(sim, "trails", "parent");
+
+    stations found = {0};
+    for (int row = 0; row < trails->count; row++)
+        if (parent[row] == id && trails->x[row] < 2 * time)
+            found.x[found.count++] = trails->x[row];
+    for (int row = 0; row < parents->count; row++)
+        if (parents->id[row] == id)
+            found.x[found.count++] = parents->x[row];
+
+    qsort(found.x, found.count, sizeof *found.x, compare_floats);
+    return found;
+}
+
+static const mote_card *card_from(const mote_geometry *frame, float x, float y) {
+    for (const mote_card *card = frame->cards; card < frame->cards + frame->card_count; card++)
+        if (card->ends[0].middle.x == x && fabsf(card->ends[0].middle.y - y) < 1e-4f)
+            return card;
+    fail_test(__FILE__, __LINE__, "no segment starts at (%g, %g)", x, y);
+}
+
+// Gives the number of its segments.
+static int check_ribbon(const sitting *room, uint32_t id, double time) {
+    stations along = stations_of(room->run.sim, id, time);
+    const mote_card *last = NULL;
+    for (int i = 0; i + 1 < along.count; i++) {
+        const mote_card *card = card_from(room->frame, along.x[i], (float)id);
+        assert_near(card->ends[1].middle.x, along.x[i + 1], 0);
+        assert_near(card->ends[1].middle.y, id, 1e-4);
+        if (last)
+            assert_memory_equal(&last->ends[1], &card->ends[0], sizeof(mote_card_end));
+        last = card;
+    }
+    return MAX(along.count - 1, 0);
+}
+
+TEST(under_random_lives_every_segment_joins_points_of_one_id_with_no_gaps) {
+    for (int sorted = 0; sorted < 2; sorted++) {
+        sitting room;
+        sitting_open(&room, scene_text(TRAILS, sorted ? "alpha" : "add"), NULL);
+
+        // These times fall between steps, where a trail's newest points are ahead of their parent.
+        int total = 0;
+        for (int frame = 1; frame <= 22; frame++) {
+            double time = 0.0931 * frame;
+            sitting_seek(&room, time);
+
+            int segments = 0;
+            for (uint32_t id = 0; id < PARENTS; id++)
+                segments += check_ribbon(&room, id, time);
+            assert_int_equal(room.frame->card_count, segments);
+            total += segments;
+        }
+        assert_between(total, 10000, 30000);
+        sitting_close(&room);
+    }
+}
+
+#define CURVE(count, position, keys)                                                        \
+    FRONT_UNEXPOSED ONE_SYSTEM "    emit: [point: {count: " count ", position: \"" position \
+                               "\"}]\n"                                                     \
+                               "    draw: [ribbons: {color: \"#ffffff\", " keys "}]\n"
+
+TEST(a_ribbon_has_the_light_of_a_flat_band_however_thin) {
+    moments wide = measure_scene(CURVE("9", "vec3(float(id) - 4.0, 0.0, 0.0)", "width: 1"), NULL);
+    assert_near(wide.total / (80 * 10), 1, 1e-3);
+
+    moments thin =
+        measure_scene(CURVE("9", "vec3(0.6, 0.8, 0.0) * (float(id) - 4.0)", "width: 0.01"), NULL);
+    assert_near(thin.total / (80 * 0.1), 1, 0.01);
+
+    // A triangle's centre is a third of the way from its base.
+    moments tapered = measure_scene(
+        CURVE("81", "vec3(0.1 * float(id) - 4.0, 0.0, 0.0)", "width: 1, taper: 1"), NULL);
+    assert_near(tapered.total / (80 * 10 / 2.0), 1, 0.01);
+    assert_near(tapered.x, 40 - 80 / 3.0, 0.2);
+}
+
+// Joints fall on the centres of pixels, where a rule for ties must choose one segment.
+TEST(no_pixel_is_missed_or_drawn_twice_at_a_joint) {
+    static const char *const scenes[] = {
+        CURVE("17", "vec3(0.5 * float(id) - 4.05, 0.0, 0.0)", "width: 1, shape: square"),
+        CURVE("9", "vec3(clamp(float(id), 0.0, 4.0) - 4.0, max(float(id) - 4.0, 0.0), 0.0)",
+              "width: 1, shape: square"),
+        CURVE("200", "3.0 * vec3(cos(0.03 * float(id)), sin(0.03 * float(id)), 0.0)",
+              "width: 1, shape: square"),
+    };
+
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        sitting room;
+        sitting_open(&room, scenes[i], NULL);
+        assert_near(stage_measure(&room.set).peak, 1, 1e-4);
+
+        int inside = 0;
+        for (int x = -38; x < 38; x++) {
+            for (int y = -38; y < 38; y++) {
+                double across[] = {y + 0.5, fmax(x + 0.5, -y - 0.5), hypot(x + 0.5, y + 0.5) - 30};
+                if (fabs(across[i]) < 3 && (i < 2 || x < 0 || y > 0 || y < -15)) {
+                    assert_near(sitting_light(&room, x, y, 0), 1, 1e-3);
+                    inside++;
+                }
+            }
+        }
+        assert_between(inside, 400, 1500);
+        sitting_close(&room);
+    }
+}
+
+TEST(a_kernel_can_set_parent_and_points_may_coincide) {
+    sitting room;
+    sitting_open(
+        &room,
+        FRONT_UNEXPOSED ONE_SYSTEM
+        "    attributes: {parent: uint}\n"
+        "    emit: [point: {count: 30, position: \"vec3(float(id / 6u), float(id % 3u), 0.0)\"}]\n"
+        "    init: [kernel: {code: \"void main() { parent = id % 3u * 2000000000u; }\"}]\n"
+        "    draw: [ribbons: {width: 0.1}]\n",
+        NULL);
+    assert_int_equal(room.frame->card_count, 3 * 4);
+    for (int i = 0; i < room.frame->card_count; i++) {
+        const mote_card_end *ends = room.frame->cards[i].ends;
+        assert_near(ends[1].middle.x - ends[0].middle.x, 1, 0);
+        assert_near(ends[1].middle.y, ends[0].middle.y, 0);
+    }
+    sitting_close(&room);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(under_random_lives_every_segment_joins_points_of_one_id_with_no_gaps),
+        cmocka_unit_test(a_ribbon_has_the_light_of_a_flat_band_however_thin),
+        cmocka_unit_test(no_pixel_is_missed_or_drawn_twice_at_a_joint),
+        cmocka_unit_test(a_kernel_can_set_parent_and_points_may_coincide),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
