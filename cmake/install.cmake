@@ -68,13 +68,16 @@ if(NOT CMAKE_CROSSCOMPILING)
       COMMAND ${writer} $<TARGET_FILE:mote_cli> ${form} ${generated}/mote.${form}
       DEPENDS mote_cli ${writer} VERBATIM)
   endforeach()
-  add_custom_target(mote_manual ALL
-    DEPENDS ${generated}/mote.man ${generated}/mote.bash ${generated}/mote.zsh)
+  add_custom_command(OUTPUT ${generated}/scene.schema.json
+    COMMAND mote_cli schema > ${generated}/scene.schema.json DEPENDS mote_cli)
+  add_custom_target(mote_manual ALL DEPENDS
+    ${generated}/mote.man ${generated}/mote.bash ${generated}/mote.zsh ${generated}/scene.schema.json)
 
   set(data ${CMAKE_INSTALL_DATAROOTDIR})
   install(FILES ${generated}/mote.man DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 RENAME mote.1)
   install(FILES ${generated}/mote.bash DESTINATION ${data}/bash-completion/completions RENAME mote)
   install(FILES ${generated}/mote.zsh DESTINATION ${data}/zsh/site-functions RENAME _mote)
+  install(FILES ${generated}/scene.schema.json DESTINATION ${data}/mote)
 endif()
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)

@@ -48,7 +48,8 @@ function(mote_add_shared target)
   set(folder ${PROJECT_BINARY_DIR}/shared)
   set_target_properties(${shared} PROPERTIES
     OUTPUT_NAME ${target} LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION ${MOTE_ABI_VERSION}
-    LIBRARY_OUTPUT_DIRECTORY ${folder} ARCHIVE_OUTPUT_DIRECTORY ${folder})
+    LIBRARY_OUTPUT_DIRECTORY ${folder} ARCHIVE_OUTPUT_DIRECTORY ${folder}
+    RUNTIME_OUTPUT_DIRECTORY ${folder})
   if(uses)
     set_property(TARGET ${shared} PROPERTY INSTALL_RPATH $ORIGIN)
   endif()

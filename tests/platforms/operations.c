@@ -41,7 +41,7 @@ bool hash_operations(mote_simd simd) {
         z[i] = mote_random_bits(&random);
     }
 
-    if (!LANES_CHOOSE(simd, sweep_operations)(x, y, z, COUNT, results)) {
+    if (!WIDE_LANES_CHOOSE(simd, sweep_operations)(x, y, z, COUNT, results)) {
         fprintf(stderr, "%s moves values to the wrong lanes\n", mote_simd_name(simd));
         return false;
     }

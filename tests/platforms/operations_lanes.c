@@ -3,6 +3,9 @@
 
 #include "base/lanes.h"
 
+// AVX-512 has no shuffles.
+#if LANE_COUNT <= MAX_LANES
+
 static bool lane_is(vfloat a, int lane, uint32_t expected) {
     uint32_t lanes[LANE_COUNT];
     vf_store(lanes, a);
@@ -45,12 +48,14 @@ static bool moves_quads_well(const uint32_t *x) {
     return ok;
 }
 
+#endif
+
 bool LANES_NAME(sweep_operations)(const uint32_t *x, const uint32_t *y, const uint32_t *z,
                                   int count, uint32_t *results) {
     for (int at = 0; at < count; at += LANE_COUNT) {
         vfloat a = vf_load(x + at), b = vf_load(y + at), c = vf_load(z + at);
         vint i = vi_load(x + at), j = vi_load(y + at), k = vi_load(z + at);
-        int places = at / MAX_LANES % 32;
+        int places = at / WIDEST_LANES % 32;
         int operation = 0;
 
 #define STORE_INTEGERS(value) vi_store(results + count * operation++ + at, value);
@@ -58,8 +63,10 @@ bool LANES_NAME(sweep_operations)(const uint32_t *x, const uint32_t *y, const ui
         LANE_OPERATIONS(STORE_INTEGERS, STORE_FLOATS)
     }
 
+#if LANE_COUNT <= MAX_LANES
     for (int at = 0; at < count; at += 4 * LANE_COUNT)
         if (!splits_well(z + at) || !moves_quads_well(z + at))
             return false;
+#endif
     return true;
 }
