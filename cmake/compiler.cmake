@@ -36,6 +36,9 @@ endif()
 
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef -Wformat=2 -Wwrite-strings)
+if(MINGW)
+  list(APPEND warnings -Wno-float-conversion) # its own isinf and isfinite set that off
+endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
 if(MOTE_WERROR)
   add_compile_options(-Werror)

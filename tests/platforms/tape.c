@@ -5,6 +5,12 @@
 
 #include <stdlib.h>
 
+#define ENDS_WITH(type, pointer)                                             \
+    _Static_assert(sizeof(type) == offsetof(type, pointer) + sizeof(void *), \
+                   "pass the new fields of " #type " on the tape too")
+ENDS_WITH(asset_reader, mesh);
+ENDS_WITH(placed_mesh, corners);
+
 static FILE *tape;
 static const asset_reader *files; // NULL when playing
 static source scene_source = {.text = ""};
@@ -135,6 +141,8 @@ static bool pass_mesh(arena *memory, const char *name, place where, placed_mesh 
     parts->triangles = pass_array(memory, parts->triangles, parts->triangle_count, 12);
     for (int axis = 0; axis < 3; axis++)
         read->position[axis] = pass_array(memory, read->position[axis], parts->point_count, 4);
+    read->corners =
+        pass_array(memory, read->corners, parts->triangle_count, 3 * sizeof(corner_look));
     return true;
 }
 
