@@ -15,6 +15,7 @@ static const struct {
 } lane_sets[] = {
     {"sse2", {"-DLANES_SSE2"}},
     {"avx2", {"-DLANES_AVX2", "-mavx2"}},
+    {"avx512", {"-DLANES_AVX512", "-mavx512dq"}},
     {"neon", {"-DLANES_NEON"}},
     {NULL, {NULL}},
 };

@@ -136,6 +136,19 @@ void mote_ir_rewind(ir_builder *ir, int length) {
     }
 }
 
+static void fold(const ir_instruction *code, ir_instruction *instruction) {
+    uint32_t bits[3] = {0};
+    for (int k = 0; k < instruction->operand_count; k++) {
+        if (code[instruction->operands[k]].op != IR_CONSTANT)
+            return;
+        bits[k] = code[instruction->operands[k]].immediate;
+    }
+
+    instruction->immediate = mote_ir_evaluate(instruction->op, bits[0], bits[1], bits[2]);
+    instruction->op = IR_CONSTANT;
+    instruction->operand_count = 0;
+}
+
 void mote_ir_specialize(ir_function *function, int column, uint32_t bits) {
     for (int i = 0; i < function->length; i++) {
         ir_instruction *instruction = &function->code[i];
@@ -143,6 +156,8 @@ void mote_ir_specialize(ir_function *function, int column, uint32_t bits) {
             instruction->op = IR_CONSTANT;
             instruction->immediate = bits;
         }
+        if (instruction->op < IR_ARITHMETIC_COUNT)
+            fold(function->code, instruction);
         instruction->uniform = is_uniform(function->code, instruction);
     }
 }

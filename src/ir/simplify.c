@@ -146,6 +146,10 @@ static ir_value simplify(ir_builder *ir, ir_op op, ir_value a, ir_value b) {
     return second.op == IR_CONSTANT ? simplify_by_constant(ir, op, a, b) : NONE;
 }
 
+uint32_t mote_ir_evaluate(ir_op op, uint32_t a, uint32_t b, uint32_t c) {
+    return operations[op].compute(a, b, c);
+}
+
 ir_value mote_ir_compute(ir_builder *ir, ir_op op, ir_value a, ir_value b, ir_value c) {
     if (ir->failed)
         return IR_FALSE;

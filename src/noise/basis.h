@@ -43,7 +43,8 @@ typedef struct basis {
     basis_sweep *along_row;
 } basis;
 
-// Indexed by kind, and by dimensions less one. Those that do not exist are all NULL.
+// Indexed by kind, and by dimensions less one. Those that do not exist are all NULL, as
+// are all but the commonest for AVX-512.
 typedef struct basis_table {
     basis of[NOISE_KIND_COUNT][MAX_AXES];
 } basis_table;

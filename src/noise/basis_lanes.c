@@ -30,78 +30,126 @@ SPECIALIZED void sweep_cells(mote_noise_kind kind, int axes, bool gradient, nois
     }
 }
 
-FORCE_INLINE simplex simplex_at(mote_noise_kind kind, int axes, const noise_arrays *arrays, int i) {
-    noise_site site;
-    load_site(&site, arrays, axes, i);
-    if (kind == MOTE_NOISE_CURL && axes == 3)
-        return find_curl_simplex(&site);
-    return find_simplex(&site, code_steps, axes);
+FORCE_INLINE void finish_simplex(mote_noise_kind kind, int axes, bool gradient,
+                                 const simplex *found, const vint *hashes, float *const *out,
+                                 int i) {
+    if (kind == MOTE_NOISE_SIMPLEX) {
+        store_noise(out, i, simplex_noise(found, hashes, axes), axes, gradient);
+        return;
+    }
+
+    vfloat flow[3];
+    if (axes == 2)
+        plane_curl(found, hashes, flow);
+    else
+        space_curl(found, hashes, flow);
+    store_vector(out, i, flow, axes);
 }
 
-// Finding a simplex is one long chain of waits, so it runs a vector ahead of the work on corners.
+// The work on a point is one long chain of waits. In three short loops, each over a run of vectors,
+// the CPU has more of them under way at once.
+#define RUN 8
+
 SPECIALIZED void sweep_simplices(mote_noise_kind kind, int axes, bool gradient, noise_arrays arrays,
                                  int count) {
-    simplex next = simplex_at(kind, axes, &arrays, 0);
-    for (int i = 0; i < count; i += LANE_COUNT) {
-        simplex found = next;
-        if (i + LANE_COUNT < count)
-            next = simplex_at(kind, axes, &arrays, i + LANE_COUNT);
+    const bool is_space_curl = kind == MOTE_NOISE_CURL && axes == 3;
+    for (int first = 0; first < count; first += RUN * LANE_COUNT) {
+        int vectors = MIN(RUN, (count - first) / LANE_COUNT);
+        simplex found[RUN];
+        vint hashes[RUN][1 + MAX_AXES];
 
-        if (kind == MOTE_NOISE_SIMPLEX) {
-            store_noise(arrays.out, i, simplex_noise(&found, axes), axes, gradient);
-            continue;
+        for (int v = 0; v < vectors; v++) {
+            noise_site site;
+            load_site(&site, &arrays, axes, first + v * LANE_COUNT);
+            if (is_space_curl)
+                find_curl_simplex(&site, &found[v]);
+            else
+                find_simplex(&site, code_steps, axes, &found[v]);
         }
-
-        vfloat flow[3];
-        if (axes == 2)
-            plane_curl(&found, flow);
-        else
-            space_curl(&found, flow);
-        store_vector(arrays.out, i, flow, axes);
+        for (int v = 0; v < vectors; v++)
+            hash_corners(&found[v], is_space_curl, axes, hashes[v]);
+        for (int v = 0; v < vectors; v++)
+            finish_simplex(kind, axes, gradient, &found[v], hashes[v], arrays.out,
+                           first + v * LANE_COUNT);
     }
 }
 
-#define DEFINE_SWEEPS(sweep, kind, axes)                                       \
-    static void plain_##kind##axes(const noise_arrays *arrays, int count) {    \
-        sweep(MOTE_NOISE_##kind, axes, false, *arrays, count);                 \
-    }                                                                          \
+FORCE_INLINE void sweep(mote_noise_kind kind, int axes, bool gradient, noise_arrays arrays,
+                        int count) {
+    if (kind == MOTE_NOISE_SIMPLEX || kind == MOTE_NOISE_CURL)
+        sweep_simplices(kind, axes, gradient, arrays, count);
+    else
+        sweep_cells(kind, axes, gradient, arrays, count);
+}
+
+// Each of these takes kilobytes, for each instruction set.
+#define DEFINE_PLAIN(kind, axes)                                            \
+    static void plain_##kind##axes(const noise_arrays *arrays, int count) { \
+        sweep(MOTE_NOISE_##kind, axes, false, *arrays, count);              \
+    }
+
+#define DEFINE_GRADIENT(kind, axes)                                            \
     static void gradient_##kind##axes(const noise_arrays *arrays, int count) { \
         sweep(MOTE_NOISE_##kind, axes, true, *arrays, count);                  \
     }
 
-#define DEFINE_CELL_SWEEPS(kind, axes) DEFINE_SWEEPS(sweep_cells, kind, axes)
-#define DEFINE_SIMPLEX_SWEEPS(kind, axes) DEFINE_SWEEPS(sweep_simplices, kind, axes)
+#define PLAIN_ENTRY(kind, axes) .of[MOTE_NOISE_##kind][axes - 1].plain = plain_##kind##axes,
+#define GRADIENT_ENTRY(kind, axes) \
+    .of[MOTE_NOISE_##kind][axes - 1].with_gradient = gradient_##kind##axes,
 
-#define DEFINE_ROW_SWEEP(kind, axes)                                                 \
+#if defined(LANES_AVX512)
+
+#define COMMONEST(X) IN_2_AND_3(X, SIMPLEX) X(SIMPLEX, 4) X(CURL, 3) IN_2_AND_3(X, PERLIN)
+
+COMMONEST(DEFINE_PLAIN)
+DEFINE_GRADIENT(SIMPLEX, 3)
+
+const basis_table LANES_NAME(mote_noise_bases) = {COMMONEST(PLAIN_ENTRY)
+                                                      GRADIENT_ENTRY(SIMPLEX, 3)};
+
+#else
+
+// The gradients of cellular noises are rarely wanted, so all kinds share a sweep.
+#define DEFINE_SHARED_GRADIENT(unused, axes)                                                \
+    NEVER_INLINE void cell_gradient##axes(mote_noise_kind kind, const noise_arrays *arrays, \
+                                          int count) {                                      \
+        for (int i = 0; i < count; i += LANE_COUNT) {                                       \
+            noise_site site;                                                                \
+            load_site(&site, arrays, axes, i);                                              \
+            store_noise(arrays->out, i, cellular_noise(kind, &site, axes), axes, true);     \
+        }                                                                                   \
+    }
+
+#define DEFINE_CELL_GRADIENT(kind, axes)                                       \
+    static void gradient_##kind##axes(const noise_arrays *arrays, int count) { \
+        cell_gradient##axes(MOTE_NOISE_##kind, arrays, count);                 \
+    }
+
+#define DEFINE_ROW(kind, axes)                                                       \
     static void row_##kind##axes(const noise_arrays *arrays, int count) {            \
         if (!sweep_row(MOTE_NOISE_##kind == MOTE_NOISE_PERLIN, arrays, axes, count)) \
             plain_##kind##axes(arrays, count);                                       \
     }
 
-SQUARE_NOISES(DEFINE_CELL_SWEEPS)
-SQUARE_NOISES(DEFINE_ROW_SWEEP)
-SIMPLEX_NOISES(DEFINE_SIMPLEX_SWEEPS)
-CELLULAR_NOISES(DEFINE_CELL_SWEEPS)
-
-static void curl2(const noise_arrays *arrays, int count) {
-    sweep_simplices(MOTE_NOISE_CURL, 2, false, *arrays, count);
-}
-
-static void curl3(const noise_arrays *arrays, int count) {
-    sweep_simplices(MOTE_NOISE_CURL, 3, false, *arrays, count);
-}
-
-#define ENTRY(kind, axes) \
-    [MOTE_NOISE_##kind][axes - 1] = {plain_##kind##axes, gradient_##kind##axes, NULL},
-#define ROW_ENTRY(kind, axes) \
-    [MOTE_NOISE_##kind][axes - 1] = {plain_##kind##axes, gradient_##kind##axes, row_##kind##axes},
+#define ROW_ENTRY(kind, axes) .of[MOTE_NOISE_##kind][axes - 1].along_row = row_##kind##axes,
 
 // clang-format off
-const basis_table LANES_NAME(mote_noise_bases) = {{
+#define SCALAR_NOISES(X) SQUARE_NOISES(X) SIMPLEX_NOISES(X) CELLULAR_NOISES(X)
+
+SCALAR_NOISES(DEFINE_PLAIN)
+IN_2_AND_3(DEFINE_PLAIN, CURL)
+SQUARE_NOISES(DEFINE_GRADIENT)
+SIMPLEX_NOISES(DEFINE_GRADIENT)
+IN_2_AND_3(DEFINE_SHARED_GRADIENT, any)
+CELLULAR_NOISES(DEFINE_CELL_GRADIENT)
+SQUARE_NOISES(DEFINE_ROW)
+
+const basis_table LANES_NAME(mote_noise_bases) = {
+    SCALAR_NOISES(PLAIN_ENTRY)
+    IN_2_AND_3(PLAIN_ENTRY, CURL)
+    SCALAR_NOISES(GRADIENT_ENTRY)
     SQUARE_NOISES(ROW_ENTRY)
-    SIMPLEX_NOISES(ENTRY)
-    CELLULAR_NOISES(ENTRY)
-    [MOTE_NOISE_CURL][1] = {curl2, NULL, NULL},
-    [MOTE_NOISE_CURL][2] = {curl3, NULL, NULL},
-}};
+};
 // clang-format on
+
+#endif

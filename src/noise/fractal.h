@@ -12,6 +12,10 @@ typedef struct noise_job {
     bool along_row; // see basis.along_row
     noise_arrays arrays;
 
+    // Sweeps to prefer, where it has them; or NULL. They need a stride of 1, and a count that is a
+    // multiple of WIDEST_LANES.
+    const basis_table *widest;
+
     // More settings, with the stride of `arrays`. Any bits are safe: each is clamped to its range.
     // With NULL `octaves` the job is one octave as its basis gives it.
     const int32_t *octaves;

@@ -24,11 +24,16 @@ typedef struct octave {
     block out[MAX_NOISE_OUTPUTS];
 } octave;
 
-static basis_sweep *sweep_of(const noise_job *job) {
-    const basis *forms = &LANES_NAME(mote_noise_bases).of[job->kind][job->axes - 1];
+static basis_sweep *sweep_in(const basis_table *bases, const noise_job *job) {
+    const basis *forms = &bases->of[job->kind][job->axes - 1];
     if (job->gradient)
         return forms->with_gradient;
     return job->along_row && forms->along_row ? forms->along_row : forms->plain;
+}
+
+static basis_sweep *sweep_of(const noise_job *job) {
+    basis_sweep *wide = job->widest ? sweep_in(job->widest, job) : NULL;
+    return wide ? wide : sweep_in(&LANES_NAME(mote_noise_bases), job);
 }
 
 // Works out the settings of the next octave. False if no point has that many.

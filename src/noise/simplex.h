@@ -11,8 +11,13 @@
 typedef struct simplex {
     vint code;               // of the cube's lowest corner
     vfloat offset[MAX_AXES]; // from that corner to the point
-    vint lead[MAX_AXES];     // the number of axes that the walk to the highest corner takes later
+
+    // The walk to the highest corner takes the axes in the order of their fractions, largest first.
+    // For each pair of axes, this says whether it takes the later one first.
+    vint swapped[MAX_AXES * (MAX_AXES - 1) / 2];
 } simplex;
+
+#define PAIR(earlier, later) ((later) * ((later)-1) / 2 + (earlier))
 
 typedef struct simplex_corner {
     vfloat offset[MAX_AXES]; // from the corner to the point
@@ -23,6 +28,11 @@ typedef struct simplex_corner {
 static const float skews[MAX_AXES] = {0.41421356f, 0.3660254f, 0.33333333f, 0.309017f};
 static const float unskews[MAX_AXES] = {0.29289322f, 0.21132487f, 0.16666667f, 0.1381966f};
 
+// One period along y is (256, 1024, 256) skewed cells, and x + 4 y + z of these is a multiple of
+// 2^24, so it adds nothing to a code.
+static const uint32_t curl_code_steps[MAX_AXES] = {0x63b8345f, 0x3c7c93a9, 0x27557cfd};
+_Static_assert(MOTE_CURL_PERIOD == 3 * 256, "the curl's code steps are made for this period");
+
 FORCE_INLINE vfloat sum_of(const vfloat *terms, int axes) {
     vfloat sum = terms[0];
     FOR_EACH_AXIS (axis, axes - 1)
@@ -30,39 +40,47 @@ FORCE_INLINE vfloat sum_of(const vfloat *terms, int axes) {
     return sum;
 }
 
-FORCE_INLINE simplex find_simplex(const noise_site *site, const uint32_t *steps, int axes) {
-    simplex found = {.code = site->key};
+FORCE_INLINE void find_simplex(const noise_site *site, const uint32_t *steps, int axes,
+                               simplex *found) {
+    vint code = site->key;
     vfloat fraction[MAX_AXES];
     vfloat skew = vf_mul(sum_of(site->point, axes), vf_set(skews[axes - 1]));
     FOR_EACH_AXIS (axis, axes) {
         vfloat skewed = vf_add(site->point[axis], skew);
         vfloat cell = vf_floor(skewed);
         fraction[axis] = fraction_in_cell(skewed, cell);
-        found.code = vi_add(found.code, vi_mul(vf_to_int(cell), vi_set(steps[axis])));
+        code = vi_add(code, vi_mul(vf_to_int(cell), vi_set(steps[axis])));
     }
 
+    found->code = code;
     vfloat unskew = vf_mul(sum_of(fraction, axes), vf_set(unskews[axes - 1]));
-    FOR_EACH_AXIS (axis, axes) {
-        found.offset[axis] = vf_sub(fraction[axis], unskew);
-        found.lead[axis] = vi_set(axes - 1 - axis);
-    }
-
-    // The walk takes the largest fraction first. A mask counts as -1.
     FOR_EACH_AXIS (later, axes) {
-        FOR_EACH_AXIS (earlier, later) {
-            vint swapped = vf_less(fraction[earlier], fraction[later]);
-            found.lead[earlier] = vi_add(found.lead[earlier], swapped);
-            found.lead[later] = vi_sub(found.lead[later], swapped);
-        }
+        found->offset[later] = vf_sub(fraction[later], unskew);
+        FOR_EACH_AXIS (earlier, later)
+            found->swapped[PAIR(earlier, later)] = vf_less(fraction[earlier], fraction[later]);
     }
-    return found;
+}
+
+// Whether the walk takes `axis` before the nth of the other axes.
+FORCE_INLINE vint leads(const simplex *found, int axis, int n) {
+    return n < axis ? found->swapped[PAIR(n, axis)] : vi_not(found->swapped[PAIR(axis, n + 1)]);
 }
 
 // Corners are numbered by the steps that the walk takes to them, from 0 to `axes`.
 FORCE_INLINE vint has_taken(const simplex *found, int axis, int step, int axes) {
     if (step == 0 || step == axes)
         return vi_set(step ? 0xffffffff : 0);
-    return vi_less(vi_set(axes - 1 - step), found->lead[axis]);
+
+    vint all = leads(found, axis, 0);
+    vint any = all;
+    vint two = vi_set(0);
+    FOR_EACH_AXIS (n, axes - 2) {
+        vint next = leads(found, axis, n + 1);
+        two = vi_or(two, vi_and(any, next));
+        any = vi_or(any, next);
+        all = vi_and(all, next);
+    }
+    return step == 1 ? all : step == axes - 1 ? any : two;
 }
 
 FORCE_INLINE vint corner_code(const simplex *found, int step, const uint32_t *steps, int axes) {
@@ -86,17 +104,21 @@ FORCE_INLINE simplex_corner corner_after(const simplex *found, int step, int axe
     return corner;
 }
 
-FORCE_INLINE vnoise simplex_noise(const simplex *found, int axes) {
+FORCE_INLINE void hash_corners(const simplex *found, bool is_space_curl, int axes, vint *hashes) {
+    FOR_EACH_AXIS (step, axes + 1)
+        hashes[step] = is_space_curl ? vi_hash(corner_code(found, step, curl_code_steps, 3))
+                                     : hash_of_code(corner_code(found, step, code_steps, axes));
+}
+
+FORCE_INLINE vnoise simplex_noise(const simplex *found, const vint *hashes, int axes) {
     // Just under one over the largest value that any choice of directions gives.
     static const float scales[MAX_AXES] = {26.81f, 32.98f, 37.83f, 41.4f};
 
     // The slopes take longest, so all of them are started first.
     vfloat slopes[1 + MAX_AXES][MAX_AXES];
     vfloat lengths[1 + MAX_AXES];
-    FOR_EACH_AXIS (step, axes + 1) {
-        vint hash = hash_of_code(corner_code(found, step, code_steps, axes));
-        lengths[step] = random_slope(hash, axes, slopes[step]);
-    }
+    FOR_EACH_AXIS (step, axes + 1)
+        lengths[step] = random_slope(hashes[step], axes, slopes[step]);
 
     vnoise sum = flat_noise(vf_set(0));
     FOR_EACH_AXIS (step, axes + 1) {
@@ -121,23 +143,18 @@ FORCE_INLINE vnoise simplex_noise(const simplex *found, int axes) {
 #define CURL3_SCALE 23.31f
 
 // In the plane, the curl of a potential is its gradient turned by a quarter.
-FORCE_INLINE void plane_curl(const simplex *found, vfloat *flow) {
-    vnoise potential = scale_noise(simplex_noise(found, 2), CURL2_SCALE, 2);
+FORCE_INLINE void plane_curl(const simplex *found, const vint *hashes, vfloat *flow) {
+    vnoise potential = scale_noise(simplex_noise(found, hashes, 2), CURL2_SCALE, 2);
     flow[0] = potential.gradient[1];
     flow[1] = vf_neg(potential.gradient[0]);
 }
 
-// One period along y is (256, 1024, 256) skewed cells, and x + 4 y + z of these is a multiple of
-// 2^24, so it adds nothing to a code.
-static const uint32_t curl_code_steps[MAX_AXES] = {0x63b8345f, 0x3c7c93a9, 0x27557cfd};
-_Static_assert(MOTE_CURL_PERIOD == 3 * 256, "the curl's code steps are made for this period");
-
 // Wrapping y makes the repeat exact to the bit, and the code steps hide the seam.
-FORCE_INLINE simplex find_curl_simplex(noise_site *site) {
+FORCE_INLINE void find_curl_simplex(noise_site *site, simplex *found) {
     vfloat laps =
         vf_floor(vf_mul_add(site->point[1], vf_set(1.0f / MOTE_CURL_PERIOD), vf_set(0.5f)));
     site->point[1] = vf_mul_add(laps, vf_set(-MOTE_CURL_PERIOD), site->point[1]);
-    return find_simplex(site, curl_code_steps, 3);
+    find_simplex(site, curl_code_steps, 3, found);
 }
 
 // Each corner adds a smoke ring that spins about its own axis a, to the left or to the right. At
@@ -147,11 +164,7 @@ FORCE_INLINE simplex find_curl_simplex(noise_site *site) {
 //
 // The ring is fastest at the corner, and the spin between corners. In this proportion they add up
 // to nearly the same mean speed everywhere, which hides the lattice.
-FORCE_INLINE void space_curl(const simplex *found, vfloat *flow) {
-    vint hashes[4];
-    FOR_EACH_AXIS (step, 4)
-        hashes[step] = vi_hash(corner_code(found, step, curl_code_steps, 3));
-
+FORCE_INLINE void space_curl(const simplex *found, const vint *hashes, vfloat *flow) {
     FOR_EACH_AXIS (step, 4) {
         simplex_corner corner = corner_after(found, step, 3);
         const vfloat *d = corner.offset;

@@ -1,8 +1,6 @@
 // Turns an IR function into the interpreter's instructions, and gives its values registers.
 #include "vm/schedule.h"
 
-#define NO_HOME (-1)
-
 typedef struct assembler {
     const ir_function *function;
     const scheduled *values;
@@ -21,9 +19,8 @@ typedef struct assembler {
     LIST(int) borrowed; // registers that the current instruction alone needs
 } assembler;
 
-static void emit(assembler *as, bool uniform, vm_instruction instruction) {
-    vm_code *code = uniform ? &as->program->prologue : &as->program->body;
-    as->failed |= !PUSH(as->memory, *code, instruction);
+static void emit(assembler *as, vm_instruction instruction) {
+    as->failed |= !PUSH(as->memory, as->program->body, instruction);
 }
 
 static bool is_uniform(const assembler *as, ir_value value) {
@@ -70,9 +67,7 @@ static void free_expired(assembler *as, ir_value now) {
 // Decides where a value lives, from now until its last use.
 static int settle(assembler *as, ir_value value) {
     const scheduled *plan = &as->values[value];
-    if (is_uniform(as, value))
-        as->homes[value] = as->next_uniform++;
-    else if (plan->store != NO_VALUE)
+    if (plan->store != NO_VALUE)
         as->homes[value] = column_operand(as, as->function->code[plan->store].immediate, true);
     else
         as->homes[value] = take_register(as);
@@ -85,14 +80,13 @@ static int settle(assembler *as, ir_value value) {
 static void emit_copy(assembler *as, int to, ir_value value) {
     int from = as->homes[value];
     if (from != to)
-        emit(as, false,
-             (vm_instruction){IR_COPY, is_uniform(as, value), to, {from, from, from}, 0});
+        emit(as, (vm_instruction){IR_COPY, is_uniform(as, value), to, {from, from, from}, 0});
 }
 
 // An operand of `user` for an instruction that has no form for uniforms.
 static int full_operand(assembler *as, ir_value user, int index) {
     ir_value value = as->values[user].operands[index];
-    if (is_uniform(as, user) || !is_uniform(as, value))
+    if (!is_uniform(as, value))
         return as->homes[value];
 
     int spread = borrow_register(as);
@@ -112,13 +106,13 @@ static void emit_chain(assembler *as, ir_value value) {
 
     free_expired(as, value);
     instruction.result = settle(as, value);
-    emit(as, false, instruction);
+    emit(as, instruction);
 }
 
 static void emit_computation(assembler *as, ir_value value, int opcode) {
     const scheduled *plan = &as->values[value];
     const ir_instruction *computed = &as->function->code[value];
-    bool takes_uniforms = computed->op < IR_ARITHMETIC_COUNT && !computed->uniform;
+    bool takes_uniforms = computed->op < IR_ARITHMETIC_COUNT;
     vm_instruction instruction = {.opcode = opcode, .immediate = computed->immediate};
 
     for (int k = 0; k < plan->operand_count; k++) {
@@ -131,40 +125,89 @@ static void emit_computation(assembler *as, ir_value value, int opcode) {
 
     free_expired(as, value);
     instruction.result = settle(as, value);
-    emit(as, computed->uniform, instruction);
+    emit(as, instruction);
+}
+
+// The RESULT of a call's output, or NO_VALUE if nothing reads it.
+static ir_value find_result(const assembler *as, ir_value call, int output) {
+    const ir_instruction *code = as->function->code;
+    for (ir_value i = call + 1; i <= as->values[call].last_use; i++)
+        if (code[i].op == IR_RESULT && code[i].operands[0] == call &&
+            code[i].immediate == (uint32_t)output)
+            return i;
+    return NO_VALUE;
+}
+
+static vm_call describe_call(const ir_instruction *call) {
+    return (vm_call){.function = IR_CALL_FUNCTION(call->immediate),
+                     .output_count = IR_CALL_OUTPUTS(call->immediate),
+                     .input_count = call->operand_count};
 }
 
 // A call's outputs must not overlap its inputs, so they are settled before any input is freed.
 static void emit_call(assembler *as, ir_value value) {
-    const ir_instruction *code = as->function->code;
-    bool uniform = code[value].uniform;
-    vm_call call = {.function = IR_CALL_FUNCTION(code[value].immediate),
-                    .output_count = IR_CALL_OUTPUTS(code[value].immediate),
-                    .input_count = code[value].operand_count};
-
+    vm_call call = describe_call(&as->function->code[value]);
     for (int k = 0; k < call.input_count; k++)
         call.inputs[k] = full_operand(as, value, k);
-    for (int k = 0; k < call.output_count; k++)
-        call.outputs[k] = NO_HOME;
-    for (ir_value i = value + 1; i <= as->values[value].last_use; i++)
-        if (code[i].op == IR_RESULT && code[i].operands[0] == value)
-            call.outputs[code[i].immediate] = settle(as, i);
-    for (int k = 0; k < call.output_count; k++)
-        if (call.outputs[k] == NO_HOME)
-            call.outputs[k] = uniform ? as->next_uniform++ : borrow_register(as);
+    for (int k = 0; k < call.output_count; k++) {
+        ir_value result = find_result(as, value, k);
+        call.outputs[k] = result == NO_VALUE ? borrow_register(as) : settle(as, result);
+    }
 
-    emit(as, uniform, (vm_instruction){.opcode = VM_CALL, .immediate = as->program->calls.count});
+    emit(as, (vm_instruction){.opcode = VM_CALL, .immediate = as->program->calls.count});
     as->failed |= !PUSH(as->memory, as->program->calls, call);
+}
+
+// Gives the index among the uniforms.
+static int settle_uniform(assembler *as, ir_value value) {
+    if (value != NO_VALUE)
+        as->homes[value] = as->program->columns.count + as->next_uniform;
+    return as->next_uniform++;
+}
+
+static int uniform_operand(const assembler *as, ir_value user, int index) {
+    return as->homes[as->function->code[user].operands[index]] - as->program->columns.count;
+}
+
+static void emit_uniform_call(assembler *as, ir_value value) {
+    vm_call call = describe_call(&as->function->code[value]);
+    for (int k = 0; k < call.input_count; k++)
+        call.inputs[k] = uniform_operand(as, value, k);
+    for (int k = 0; k < call.output_count; k++)
+        call.outputs[k] = settle_uniform(as, find_result(as, value, k));
+
+    vm_uniform step = {.op = IR_CALL, .immediate = as->program->calls.count};
+    as->failed |= !PUSH(as->memory, as->program->prologue, step) ||
+                  !PUSH(as->memory, as->program->calls, call);
+}
+
+static void emit_uniform(assembler *as, ir_value value) {
+    const ir_instruction *instruction = &as->function->code[value];
+    if (instruction->op == IR_CALL)
+        emit_uniform_call(as, value);
+    if (instruction->op == IR_CALL || instruction->op == IR_RESULT)
+        return;
+
+    vm_uniform step = {instruction->op, settle_uniform(as, value), {0}, instruction->immediate};
+    for (int k = 0; k < instruction->operand_count; k++)
+        step.operands[k] = uniform_operand(as, value, k);
+
+    if (step.op == IR_CONSTANT)
+        as->program->constants[step.result] = step.immediate;
+    else if (step.op == IR_INPUT)
+        as->failed |=
+            !PUSH(as->memory, as->program->inputs, (vm_input){step.result, step.immediate});
+    else
+        as->failed |= !PUSH(as->memory, as->program->prologue, step);
 }
 
 // Its target is set by the end of the region.
 static void emit_skip(assembler *as, ir_value value, ir_value region) {
     ir_value condition = as->values[value].operands[0];
     as->homes[region] = as->program->body.count;
-    emit(as, false,
-         (vm_instruction){.opcode = VM_SKIP,
-                          .uniforms = is_uniform(as, condition),
-                          .operands = {as->homes[condition]}});
+    emit(as, (vm_instruction){.opcode = VM_SKIP,
+                              .uniforms = is_uniform(as, condition),
+                              .operands = {as->homes[condition]}});
 }
 
 static void end_region(assembler *as, ir_value region) {
@@ -174,10 +217,9 @@ static void end_region(assembler *as, ir_value region) {
     if (code[region].op == IR_LOOP) {
         for (ir_value i = region + 1; code[i].op == IR_CARRY; i++)
             emit_copy(as, as->homes[i], code[i].operands[1]);
-        emit(as, false,
-             (vm_instruction){.opcode = VM_REPEAT,
-                              .immediate = skip,
-                              .operands = {(int)code[region].immediate}});
+        emit(as, (vm_instruction){.opcode = VM_REPEAT,
+                                  .immediate = skip,
+                                  .operands = {(int)code[region].immediate}});
     }
     if (!as->failed)
         as->program->body.items[skip].immediate = as->program->body.count;
@@ -188,15 +230,6 @@ static void emit_value(assembler *as, ir_value value) {
     const scheduled *plan = &as->values[value];
 
     switch (instruction->op) {
-    case IR_CONSTANT:
-        emit_computation(as, value, VM_CONSTANT);
-        break;
-    case IR_INPUT:
-        emit_computation(as, value, VM_INPUT);
-        break;
-    case IR_COUNT:
-        emit_computation(as, value, VM_COUNT);
-        break;
     case IR_ROW:
         emit_computation(as, value, VM_ROW);
         break;
@@ -206,9 +239,6 @@ static void emit_value(assembler *as, ir_value value) {
     case IR_FETCH:
         emit_computation(as, value, VM_FETCH);
         break;
-    case IR_LENGTH:
-        emit_computation(as, value, VM_LENGTH);
-        break;
     case IR_LOAD:
         as->homes[value] = column_operand(as, instruction->immediate, false);
         break;
@@ -216,8 +246,7 @@ static void emit_value(assembler *as, ir_value value) {
         emit_copy(as, column_operand(as, instruction->immediate, true), plan->operands[0]);
         break;
     case IR_KILL:
-        emit(as, false,
-             (vm_instruction){.opcode = VM_KILL, .operands = {full_operand(as, value, 0)}});
+        emit(as, (vm_instruction){.opcode = VM_KILL, .operands = {full_operand(as, value, 0)}});
         break;
     case IR_CALL:
         emit_call(as, value);
@@ -258,20 +287,20 @@ static void lay_out_operands(assembler *as) {
 
         if (instruction->op == IR_LOAD || instruction->op == IR_STORE)
             column_operand(as, instruction->immediate, instruction->op == IR_STORE);
-        else if (instruction->uniform)
-            as->program->uniform_count += instruction->op == IR_CALL ? NATIVE_MAX_OUTPUTS : 1;
+        else if (instruction->uniform && instruction->op != IR_RESULT)
+            as->program->uniform_count +=
+                instruction->op == IR_CALL ? IR_CALL_OUTPUTS(instruction->immediate) : 1;
     }
 
-    as->next_uniform = as->program->columns.count;
-    as->program->uniform_count += COUNT_OF(as->identities);
-    as->first_register = as->next_uniform + as->program->uniform_count;
+    vm_program *program = as->program;
+    program->uniform_count += COUNT_OF(as->identities);
+    program->constants = NEW_ARRAY(as->memory, uint32_t, program->uniform_count);
+    as->failed |= !program->constants;
+    as->first_register = program->columns.count + program->uniform_count;
 
-    for (int k = 0; k < COUNT_OF(as->identities); k++) {
-        as->identities[k] = as->next_uniform++;
-        emit(as, true,
-             (vm_instruction){.opcode = VM_CONSTANT,
-                              .result = as->identities[k],
-                              .immediate = bits_of_float(k ? 1.0f : -0.0f)});
+    for (int k = 0; k < COUNT_OF(as->identities) && !as->failed; k++) {
+        as->identities[k] = program->columns.count + as->next_uniform;
+        program->constants[as->next_uniform++] = bits_of_float(k ? 1.0f : -0.0f);
     }
 }
 
@@ -291,8 +320,12 @@ vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *
 
     as.failed = !mote_ir_pack(function, memory, &as.program->function);
     lay_out_operands(&as);
-    for (ir_value i = 0; i < function->length && !as.failed; i++)
-        emit_value(&as, i);
+    for (ir_value i = 0; i < function->length && !as.failed; i++) {
+        if (function->code[i].uniform)
+            emit_uniform(&as, i);
+        else
+            emit_value(&as, i);
+    }
     return as.failed ? NULL : as.program;
 }
 

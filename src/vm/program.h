@@ -38,13 +38,9 @@ typedef enum vm_opcode {
     VM_SWEEP_COUNT,
 
     // `n` is the immediate, and `a` the first operand.
-    VM_CONSTANT,
-    VM_INPUT,
-    VM_COUNT,
     VM_ROW,
     VM_GATHER,
     VM_FETCH,
-    VM_LENGTH,
     VM_CALL, // of calls[n]
     VM_KILL,
     VM_SKIP,   // to instruction n, unless a holds for some point
@@ -52,7 +48,7 @@ typedef enum vm_opcode {
 } vm_opcode;
 
 // Operands are indices into a table of pointers: first to the columns, which move with the block,
-// then to the uniforms, of VM_GROUP equal values each, and to the registers, of VM_BLOCK values.
+// then to the uniforms, of one word each, and to the registers, of VM_BLOCK values.
 typedef struct vm_instruction {
     int opcode;
     // A bit for each operand that is a uniform among registers, and is read only once. For a chain,
@@ -76,11 +72,27 @@ typedef struct vm_column {
     bool is_target;
 } vm_column;
 
-typedef LIST(vm_instruction) vm_code;
+// An IR instruction that is the same for all points. Operands index the uniforms; a call's
+// immediate indexes `calls`, whose operands do so too.
+typedef struct vm_uniform {
+    ir_op op;
+    int result;
+    int operands[3];
+    uint32_t immediate;
+} vm_uniform;
+
+typedef struct vm_input {
+    int uniform;
+    uint32_t word;
+} vm_input;
 
 struct vm_program {
-    vm_code prologue; // computes the uniforms, once a job
-    vm_code body;
+    // The uniforms, once a job: they start as the constants, take the inputs, and then the rest.
+    uint32_t *constants;
+    LIST(vm_input) inputs;
+    LIST(vm_uniform) prologue;
+
+    LIST(vm_instruction) body;
     LIST(vm_call) calls;
     LIST(vm_column) columns;
     int uniform_count;
@@ -90,6 +102,9 @@ struct vm_program {
     const mote_kernel *kernel; // runs in place of all the above, unless NULL
     uint64_t stored_floats;    // a bit for each such column among the first 64
 };
+
+// uniforms.c
+void mote_vm_compute_uniforms(const vm_job *job, mote_simd simd, uint32_t *uniforms);
 
 // The vector code of one instruction set.
 typedef struct vm_sweeps {

@@ -41,18 +41,16 @@ static size_t table_size(const vm_program *program) {
     return ROUND_UP((operands + 1) * sizeof(void *), MEMORY_ALIGNMENT);
 }
 
+static size_t uniform_words(const vm_program *program) {
+    return ROUND_UP((size_t)program->uniform_count, CACHE_LINE_ROWS);
+}
+
 size_t mote_vm_scratch_size(const vm_program *program) {
     if (program->kernel)
         return ROUND_UP(program->kernel->scratch_words * sizeof(uint32_t) + 1, MEMORY_ALIGNMENT);
 
-    size_t rows =
-        (size_t)program->uniform_count * VM_GROUP + (size_t)program->register_count * REGISTER_ROWS;
-    return table_size(program) + rows * sizeof(uint32_t);
-}
-
-static void fill_group(void *group, uint32_t bits) {
-    for (int i = 0; i < VM_GROUP; i++)
-        memcpy((uint32_t *)group + i, &bits, sizeof bits);
+    size_t words = uniform_words(program) + (size_t)program->register_count * REGISTER_ROWS;
+    return table_size(program) + words * sizeof(uint32_t);
 }
 
 // Returns 1 if the point was alive until now.
@@ -86,9 +84,8 @@ static void kill_non_finite_rows(machine *m) {
 
 static void call_library(const mote_kernel_block *block, int function, const void *const *inputs,
                          void *const *outputs) {
-    const native_library *library =
-        LANES_CHOOSE(((const machine *)block)->simd, mote_noise_library);
-    library->functions[function].sweep(inputs, outputs, ROUND_UP(block->rows, MAX_LANES));
+    mote_noise_sweep(((const machine *)block)->simd, function, inputs, outputs,
+                     ROUND_UP(block->rows, WIDEST_LANES));
 }
 
 static void call_native(const machine *m, const vm_call *call) {
@@ -116,15 +113,6 @@ static void run_special(machine *m, const vm_instruction *instruction, int padde
     uint32_t n = instruction->immediate;
 
     switch (instruction->opcode) {
-    case VM_CONSTANT:
-        fill_group(result, n);
-        break;
-    case VM_INPUT:
-        fill_group(result, job->inputs[n]);
-        break;
-    case VM_COUNT:
-        fill_group(result, (uint32_t)job->count);
-        break;
     case VM_ROW:
         m->sweeps->number_rows(result, m->block.first, padded);
         break;
@@ -134,9 +122,6 @@ static void run_special(machine *m, const vm_instruction *instruction, int padde
     case VM_FETCH:
         fetch(m, job->tables[n], result, a, padded);
         break;
-    case VM_LENGTH:
-        fill_group(result, (uint32_t)job->tables[n].count);
-        break;
     case VM_CALL:
         call_native(m, &job->program->calls.items[n]);
         break;
@@ -145,20 +130,22 @@ static void run_special(machine *m, const vm_instruction *instruction, int padde
     }
 }
 
-static void run_code(machine *m, const vm_code *code) {
+static void run_body(machine *m) {
+    const vm_instruction *code = m->job->program->body.items;
+    const int length = m->job->program->body.count;
     void *const *operands = m->operands;
     const int padded = ROUND_UP(m->block.rows, VM_GROUP);
     loop_budget budget = {0};
 
-    for (int next = 0; next < code->count;) {
-        const vm_instruction *instruction = &code->items[next++];
+    for (int next = 0; next < length;) {
+        const vm_instruction *instruction = &code[next++];
         const int *in = instruction->operands;
 
         if (instruction->opcode < VM_SWEEP_COUNT) {
-            next = (int)(m->sweeps->run(instruction, code->items + code->count, operands, padded) -
-                         code->items);
+            next = (int)(m->sweeps->run(instruction, code + length, operands, padded) - code);
         } else if (instruction->opcode == VM_SKIP) {
-            if (!m->sweeps->any_set(operands[in[0]], instruction->uniforms ? 1 : m->block.rows))
+            const uint32_t *condition = operands[in[0]];
+            if (instruction->uniforms ? !*condition : !m->sweeps->any_set(condition, m->block.rows))
                 next = (int)instruction->immediate;
         } else if (instruction->opcode == VM_REPEAT) {
             int weight = 1 + (next - (int)instruction->immediate) / INSTRUCTIONS_A_ROUND;
@@ -182,16 +169,15 @@ static void prepare(machine *m) {
         return;
     }
 
-    uint32_t *rows = (uint32_t *)((char *)m->operands + table_size(program));
+    uint32_t *uniforms = (uint32_t *)((char *)m->operands + table_size(program));
+    uint32_t *registers = uniforms + uniform_words(program);
     void **operand = m->operands + program->columns.count;
+    for (int i = 0, count = program->uniform_count; i < count; i++)
+        *operand++ = uniforms + i;
+    for (int i = 0, count = program->register_count; i < count; i++)
+        *operand++ = registers + (size_t)i * REGISTER_ROWS;
 
-    for (int i = 0; i < program->uniform_count; i++, rows += VM_GROUP)
-        *operand++ = rows;
-    for (int i = 0; i < program->register_count; i++, rows += REGISTER_ROWS)
-        *operand++ = rows;
-
-    m->block.rows = VM_GROUP;
-    run_code(m, &program->prologue);
+    mote_vm_compute_uniforms(m->job, m->simd, uniforms);
 }
 
 static void interpret_block(machine *m) {
@@ -202,7 +188,7 @@ static void interpret_block(machine *m) {
         m->operands[i] = column + m->block.first;
     }
 
-    run_code(m, &job->program->body);
+    run_body(m);
     kill_non_finite_rows(m);
 }
 
@@ -236,7 +222,7 @@ static machine start_machine(const mote_context *context, const vm_job *job, int
                                .call = call_library},
                      .job = job,
                      .simd = context->desc.simd,
-                     .sweeps = LANES_CHOOSE(context->desc.simd, mote_vm_sweeps),
+                     .sweeps = WIDE_LANES_CHOOSE(context->desc.simd, mote_vm_sweeps),
                      .operands = scratch};
 }
 

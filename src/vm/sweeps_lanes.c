@@ -3,13 +3,19 @@
 #include "vm/program.h"
 
 #define AT(rows, i) ((const uint32_t *)(rows) + (i))
-#define VECTORS_A_ROUND 4
+#define VECTORS_A_ROUND MIN(4, VM_GROUP / LANE_COUNT)
 
 // Does a statement for each vector `v`, at `row`, of the round that starts at row `i`.
 #define EACH_VECTOR(statement)                                                  \
     UNROLL                                                                      \
     for (ptrdiff_t v = 0, row = i; v < VECTORS_A_ROUND; v++, row += LANE_COUNT) \
     statement
+
+FORCE_INLINE vint load_uniform(const void *word) {
+    uint32_t bits;
+    memcpy(&bits, word, sizeof bits);
+    return vi_set(bits);
+}
 
 // Cheap operations get a loop for each choice of uniform operands, which stay in CPU registers.
 #define OPERAND(name, bit, i) ((uniforms & (bit)) ? name##_once : vi_load(AT(name, i)))
@@ -25,9 +31,9 @@
                                                void *const *homes, int count) {       \
         FIND_OPERANDS();                                                              \
         const int uniforms = variant;                                                 \
-        const vint a_once = vi_load(a);                                               \
-        const vint b_once = vi_load(b);                                               \
-        const vint c_once = vi_load(c);                                               \
+        const vint a_once = load_uniform(a);                                          \
+        const vint b_once = load_uniform(b);                                          \
+        const vint c_once = load_uniform(c);                                          \
         for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {         \
             vint x[VECTORS_A_ROUND];                                                  \
             EACH_VECTOR(x[v] = compute_##name(OPERAND(a, 1, row), OPERAND(b, 2, row), \
@@ -45,18 +51,38 @@
 #define DEFINE_CHEAP(name, operands, ...) VARIANTS_##operands(DEFINE_VARIANT, name)
 IR_CHEAP_ARITHMETIC(DEFINE_CHEAP)
 
-// Costly operations have one loop for all choices. In it a uniform's row is masked to 0.
-#define ROW_MASK(bit) (instruction->uniforms & (bit) ? 0 : (ptrdiff_t)-1)
+// Costly operations have one loop for all choices. In it a uniform is spread over a group of rows,
+// to which its row is masked.
+typedef struct masked_operands {
+    const uint32_t *rows[3];
+    ptrdiff_t masks[3];
+    uint32_t groups[3][VM_GROUP];
+} masked_operands;
 
-#define DEFINE_COSTLY(name, ...)                                                                \
-    NEVER_INLINE void sweep_##name(const vm_instruction *instruction, void *const *homes,       \
-                                   int count) {                                                 \
-        FIND_OPERANDS();                                                                        \
-        const ptrdiff_t masks[] = {ROW_MASK(1), ROW_MASK(2), ROW_MASK(4)};                      \
-        for (ptrdiff_t i = 0; i < count; i += LANE_COUNT)                                       \
-            vi_store((uint32_t *)result + i,                                                    \
-                     compute_##name(vi_load(AT(a, i & masks[0])), vi_load(AT(b, i & masks[1])), \
-                                    vi_load(AT(c, i & masks[2]))));                             \
+FORCE_INLINE void find_masked(const vm_instruction *instruction, void *const *homes,
+                              masked_operands *found) {
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        bool is_uniform = instruction->uniforms >> k & 1;
+        const uint32_t *home = homes[instruction->operands[k]];
+        for (int i = 0; i < VM_GROUP; i += LANE_COUNT)
+            vi_store(found->groups[k] + i, load_uniform(home));
+        found->rows[k] = is_uniform ? found->groups[k] : home;
+        found->masks[k] = is_uniform ? 0 : -1;
+    }
+}
+
+#define MASKED(k) (in.rows[k] + (i & in.masks[k]))
+
+#define DEFINE_COSTLY(name, ...)                                                                  \
+    NEVER_INLINE void sweep_##name(const vm_instruction *instruction, void *const *homes,         \
+                                   int count) {                                                   \
+        uint32_t *result = homes[instruction->result];                                            \
+        masked_operands in;                                                                       \
+        find_masked(instruction, homes, &in);                                                     \
+        for (ptrdiff_t i = 0; i < count; i += LANE_COUNT)                                         \
+            vi_store(result + i,                                                                  \
+                     compute_##name(vi_load(MASKED(0)), vi_load(MASKED(1)), vi_load(MASKED(2)))); \
     }
 IR_COSTLY_ARITHMETIC(DEFINE_COSTLY)
 
@@ -64,14 +90,15 @@ IR_COSTLY_ARITHMETIC(DEFINE_COSTLY)
 // of them are under way at once. False, with nothing written, if any angle is huge.
 FORCE_INLINE bool sweep_moderate_sines(const vm_instruction *instruction, void *const *homes,
                                        int count, bool is_hash) {
-    FIND_OPERANDS();
-    const ptrdiff_t masks[] = {ROW_MASK(1), ROW_MASK(2), ROW_MASK(4)};
+    void *result = homes[instruction->result];
+    masked_operands in;
+    find_masked(instruction, homes, &in);
     float rests[VM_BLOCK];
 
     vint excess = vi_set(0);
     for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
-        const uint32_t *firsts = AT(a, i & masks[0]);
-        const uint32_t *seconds = AT(b, i & masks[1]);
+        const uint32_t *firsts = MASKED(0);
+        const uint32_t *seconds = MASKED(1);
         vfloat x[VECTORS_A_ROUND];
         EACH_VECTOR(x[v] = is_hash
                                ? vf_add(vf_load(firsts + (row - i)), vf_load(seconds + (row - i)))
@@ -82,7 +109,7 @@ FORCE_INLINE bool sweep_moderate_sines(const vm_instruction *instruction, void *
         return false;
 
     for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
-        const uint32_t *scales = AT(c, i & masks[2]);
+        const uint32_t *scales = MASKED(2);
         vfloat x[VECTORS_A_ROUND];
         EACH_VECTOR(x[v] = sin_of_rest(vf_load(rests + row)));
         EACH_VECTOR(x[v] = is_hash ? scaled_fraction(x[v], vf_load(scales + (row - i))) : x[v]);
@@ -118,7 +145,7 @@ SPECIALIZED void sweep_chain(const vm_instruction *instruction, void *const *hom
     UNROLL
     for (int k = 0; k <= 2 * stages; k++) {
         rows[k] = homes[instruction->operands[k]];
-        once[k] = vf_load(rows[k]);
+        once[k] = vf_from_bits(load_uniform(rows[k]));
     }
 
     // Several vectors go through each stage together, or each operation would wait for the last.
@@ -200,8 +227,9 @@ static bool all_finite(const vm_job *job, int first, int count) {
         }
     }
 
-    vfloat sum = vf_add(vf_add(sums[0], sums[1]), vf_add(sums[2], sums[3]));
-    return vi_lane_bits(vf_is_finite(sum)) == ALL_LANE_BITS;
+    for (int v = 1; v < VECTORS_A_ROUND; v++)
+        sums[0] = vf_add(sums[0], sums[v]);
+    return vi_lane_bits(vf_is_finite(sums[0])) == ALL_LANE_BITS;
 }
 
 #define CASE(opcode, variant, sweep)       \

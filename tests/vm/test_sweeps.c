@@ -42,7 +42,7 @@ static void run_sweep(mote_simd simd, int opcode, int variant, uint32_t *result)
         void *homes[VM_MAX_OPERANDS + 1] = {[VM_MAX_OPERANDS] = result + first};
         for (int k = 0; k < VM_MAX_OPERANDS; k++)
             homes[k] = operands[k] + first;
-        LANES_CHOOSE(simd, mote_vm_sweeps)
+        WIDE_LANES_CHOOSE(simd, mote_vm_sweeps)
             ->run(&instruction, &instruction + 1, homes, MIN(VM_BLOCK, ROWS - first));
     }
 }

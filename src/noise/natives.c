@@ -1,7 +1,6 @@
 // The noise functions of kernels: each form of each kind, in each of its dimensions.
 #include "noise/natives.h"
 
-#include "base/lanes.h"
 #include "noise/fractal.h"
 
 // A form is a set of these. The arguments follow the point and the seed in this order.
@@ -24,10 +23,10 @@ typedef struct spare_arrays {
 } spare_arrays;
 
 static void use_p5_detail(noise_job *job, spare_arrays *spare) {
-    for (int i = 0; i < NOISE_BLOCK; i += LANE_COUNT) {
-        vi_store(spare->octaves + i, vi_set(4));
-        vf_store(spare->lacunarity + i, vf_set(2));
-        vf_store(spare->gain + i, vf_set(0.5f));
+    for (int i = 0; i < NOISE_BLOCK; i++) {
+        spare->octaves[i] = 4;
+        spare->lacunarity[i] = 2;
+        spare->gain[i] = 0.5f;
     }
 
     job->octaves = spare->octaves;
@@ -58,13 +57,18 @@ static void read_arguments(noise_job *job, int form, const void *const *inputs, 
         job->arrays.period[axis] = take(&inputs, first);
 }
 
-static void run_native(mote_noise_kind kind, int axes, int form, const void *const *inputs,
-                       void *const *outputs, int count) {
+void mote_noise_sweep(mote_simd simd, int function, const void *const *inputs, void *const *outputs,
+                      int count) {
+    mote_noise_kind kind = mote_noise_library.functions[function].kind;
+    int axes = mote_noise_library.functions[function].axes;
+    int form = mote_noise_library.functions[function].form;
+
     spare_arrays spare;
     noise_job job = {.kind = kind,
                      .axes = axes,
                      .gradient = form & GRADIENT,
                      .ridged = form & RIDGED,
+                     .widest = WIDE_LANES_CHOOSE(simd, mote_noise_bases),
                      .arrays = {.stride = 1, .out = {spare.value}}};
     if (form & LIKE_P5)
         use_p5_detail(&job, &spare);
@@ -75,7 +79,7 @@ static void run_native(mote_noise_kind kind, int axes, int form, const void *con
         read_arguments(&job, form, inputs, first);
         for (int k = dropped; k < output_count(kind, axes, job.gradient); k++)
             job.arrays.out[k] = (float *)outputs[k - dropped] + first;
-        LANES_NAME(mote_noise_run)(&job, MIN(block, count - first));
+        (*LANES_CHOOSE(simd, mote_noise_run))(&job, MIN(block, count - first));
     }
 }
 
@@ -96,28 +100,28 @@ static void run_native(mote_noise_kind kind, int axes, int form, const void *con
 
 #define OCTAVE_PARAMETERS ", int octaves, float lacunarity, float gain"
 
-// NATIVE(kind, dimensions, a label, form, result, name, further parameters), for each function.
+// NATIVE(kind, dimensions, form, result, name, further parameters), for each function.
 // clang-format off
 #define COMMON_FORMS(kind, n)                                                                     \
-    NATIVE(kind, n, plain, 0, "float", NAME_##kind, "")                                           \
-    NATIVE(kind, n, gradient, GRADIENT, TYPE_##n, NAME_##kind "Gradient", "")                     \
-    NATIVE(kind, n, fbm, OCTAVES, "float", NAME_##kind "Fbm", OCTAVE_PARAMETERS)                  \
-    NATIVE(kind, n, ridged, OCTAVES | RIDGED, "float", NAME_##kind "Ridged", OCTAVE_PARAMETERS)   \
-    NATIVE(kind, n, warped, OCTAVES | WARP, "float", NAME_##kind "Warped",                        \
+    NATIVE(kind, n, 0, "float", NAME_##kind, "")                                                  \
+    NATIVE(kind, n, GRADIENT, TYPE_##n, NAME_##kind "Gradient", "")                               \
+    NATIVE(kind, n, OCTAVES, "float", NAME_##kind "Fbm", OCTAVE_PARAMETERS)                       \
+    NATIVE(kind, n, OCTAVES | RIDGED, "float", NAME_##kind "Ridged", OCTAVE_PARAMETERS)           \
+    NATIVE(kind, n, OCTAVES | WARP, "float", NAME_##kind "Warped",                                \
            OCTAVE_PARAMETERS ", float warp")
 
 #define TILED_FORMS(kind, n)                                                                      \
-    NATIVE(kind, n, tiled, PERIOD, "float", NAME_##kind "Tiled", ", " TYPE_##n " period")         \
-    NATIVE(kind, n, tiled_fbm, OCTAVES | PERIOD, "float", NAME_##kind "Tiled",                    \
+    NATIVE(kind, n, PERIOD, "float", NAME_##kind "Tiled", ", " TYPE_##n " period")                \
+    NATIVE(kind, n, OCTAVES | PERIOD, "float", NAME_##kind "Tiled",                               \
            OCTAVE_PARAMETERS ", " TYPE_##n " period")
 
 #define CURL_FORMS(kind, n)                                                                       \
-    NATIVE(kind, n, plain, 0, TYPE_##n, NAME_##kind, "")                                          \
-    NATIVE(kind, n, fbm, OCTAVES, TYPE_##n, NAME_##kind "Fbm", OCTAVE_PARAMETERS)
+    NATIVE(kind, n, 0, TYPE_##n, NAME_##kind, "")                                                 \
+    NATIVE(kind, n, OCTAVES, TYPE_##n, NAME_##kind "Fbm", OCTAVE_PARAMETERS)
 
 #define P5_FORMS(kind, n)                                                                         \
-    NATIVE(kind, n, p5, LIKE_P5, "float", "noise01", "")                                          \
-    NATIVE(kind, n, p5_detail, LIKE_P5 | DETAIL, "float", "noise01", ", int octaves, float falloff")
+    NATIVE(kind, n, LIKE_P5, "float", "noise01", "")                                              \
+    NATIVE(kind, n, LIKE_P5 | DETAIL, "float", "noise01", ", int octaves, float falloff")
 
 #define ALL_NATIVES                                                                               \
     SQUARE_NOISES(COMMON_FORMS) SIMPLEX_NOISES(COMMON_FORMS) CELLULAR_NOISES(COMMON_FORMS)        \
@@ -125,15 +129,8 @@ static void run_native(mote_noise_kind kind, int axes, int form, const void *con
     IN_2_AND_3(CURL_FORMS, CURL) IN_1_TO_4(P5_FORMS, VALUE)
 // clang-format on
 
-#define NATIVE(kind, n, label, form, result, name, parameters)                                  \
-    static void label##_##kind##n(const void *const *inputs, void *const *outputs, int count) { \
-        run_native(MOTE_NOISE_##kind, n, form, inputs, outputs, count);                         \
-    }
-ALL_NATIVES
-#undef NATIVE
-
-#define NATIVE(kind, n, label, form, result, name, parameters) \
-    {result " " name "(" TYPE_##n " p, uint seed" parameters ")", label##_##kind##n},
+#define NATIVE(kind, n, form, result, name, parameters) \
+    {result " " name "(" TYPE_##n " p, uint seed" parameters ")", MOTE_NOISE_##kind, n, form},
 static const native_function functions[] = {ALL_NATIVES};
 
-const native_library LANES_NAME(mote_noise_library) = {functions, COUNT_OF(functions)};
+const native_library mote_noise_library = {functions, COUNT_OF(functions)};
