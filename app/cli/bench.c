@@ -57,6 +57,14 @@ static int time_steps(const session *s, long long steps) {
     if (!mote_sim_profile(s->sim, clock_seconds, &error))
         return report(&error);
 
+    if (s->gl) {
+        double total = 0;
+        int status = bench_on_gpu(s, steps, &total);
+        if (status == EXIT_OK)
+            print_costs(s->sim, steps, total);
+        return status;
+    }
+
     double *times = malloc((size_t)steps * sizeof *times);
     if (!times)
         return fail("out of memory");

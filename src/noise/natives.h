@@ -5,6 +5,7 @@
 #include "base/native.h"
 
 extern const native_library mote_noise_library;
+#define mote_noise_library_scalar mote_noise_library
 
 // Each input is the array of one scalar component of the arguments, in order, and each output that
 // of one component of the result. `count` is a multiple of WIDEST_LANES, and no output overlaps an

@@ -28,8 +28,7 @@ static inline void start_laps(profile *laps) {
 }
 
 // `field` is one of system_costs.
-#define CHARGE(sim, group, field)                                                   \
-    ((sim)->profile.clock                                                           \
-         ? mote_end_lap(&(sim)->profile,                                            \
-                        (sim)->profile.systems[(group) - (sim)->populations].field) \
-         : (void)0)
+#define CHARGE(sim, group, field)                                                                \
+    ((sim)->profile.clock ? (sim)->executor->end_lap(                                            \
+                                sim, (sim)->profile.systems[(group) - (sim)->populations].field) \
+                          : (void)0)

@@ -108,7 +108,7 @@ static void extend(char *text, float values[POINTS], const float x[POINTS], uint
 TEST(chains_and_pairs_round_as_the_source_does) {
     float x[POINTS];
     for (int i = 0; i < POINTS; i++)
-        x[i] = -(((float)i - 20.0f) * 0.1f);
+        x[i] = -(((float)i - 20.0f) * 0.1f) + 0.0f; // the sim's position is added, which ends a -0
 
     for (uint32_t trial = 0; trial < 150; trial++) {
         char text[512] = "P.x";
