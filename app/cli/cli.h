@@ -86,7 +86,7 @@ typedef struct scene_options {
     {"--set", "PATH=VALUE", "change the scene; PATH is SYSTEM.OPERATOR.PARAMETER", OPTION_TEXTS, &(o).settings, 0, 0}, \
     {"--seed", "S", "use this seed in place of the scene's", OPTION_INTEGER, &(o).seed, 0, UINT32_MAX}, \
     {"--threads", "N", "default: one for each core", OPTION_INTEGER, &(o).threads, 1, 256}, \
-    {"--simd", "SET", "scalar, sse2, avx2 or neon; all give the same result", OPTION_TEXT, &(o).simd, 0, 0}, \
+    {"--simd", "SET", "scalar, sse2, avx2, avx512 or neon; all give the same result", OPTION_TEXT, &(o).simd, 0, 0}, \
     {"--backend", "NAME", "cpu, native to use the C compiler, or gpu", OPTION_TEXT, &(o).backend, 0, 0}
 // clang-format on
 

@@ -26,7 +26,7 @@ int open_scene(session *s, const scene_options *options) {
     while (mote_simd_name(simd) && strcmp(mote_simd_name(simd), options->simd) != 0)
         simd++;
     if (!mote_simd_name(simd))
-        return misuse("--simd takes scalar, sse2, avx2 or neon, not \"%s\"", options->simd);
+        return misuse("--simd takes scalar, sse2, avx2, avx512 or neon, not \"%s\"", options->simd);
 
     bool is_native = strcmp(options->backend, "native") == 0;
     if (!is_native && !wants_gpu(options) && strcmp(options->backend, "cpu") != 0)

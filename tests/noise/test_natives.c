@@ -3,7 +3,7 @@
 
 #include "noise/natives.h"
 
-#define COUNT (NOISE_BLOCK + 3 * MAX_LANES)
+#define COUNT (NOISE_BLOCK + 3 * WIDEST_LANES)
 
 // The arguments of a native, with every lane's settings different from its neighbour's.
 typedef struct call {
@@ -109,11 +109,10 @@ TEST(natives_match_the_c_calls) {
     }
 
     FOR_EACH_SIMD(simd) {
-        const native_library *library = LANES_CHOOSE(simd, mote_noise_library);
-        for (int n = 0; n < library->count; n++) {
-            const native_function *native = &library->functions[n];
+        for (int n = 0; n < mote_noise_library.count; n++) {
+            const native_function *native = &mote_noise_library.functions[n];
             pass_arguments(&arguments, native, &set);
-            native->sweep(arguments.inputs, (void *const *)set.out, COUNT);
+            mote_noise_sweep(simd, n, arguments.inputs, (void *const *)set.out, COUNT);
             compare_lanes(native, &arguments, &set);
         }
     }
@@ -135,17 +134,16 @@ TEST(natives_take_any_bits) {
 
     samples expected = scatter(COUNT, 1);
     samples actual = scatter(COUNT, 1);
-    for (int n = 0; n < mote_noise_library_scalar.count; n++) {
-        const native_function *reference = &mote_noise_library_scalar.functions[n];
+    for (int n = 0; n < mote_noise_library.count; n++) {
+        const native_function *reference = &mote_noise_library.functions[n];
         int results = COUNT * components(reference->prototype);
-        reference->sweep(inputs, (void *const *)expected.out, COUNT);
+        mote_noise_sweep(MOTE_SIMD_SCALAR, n, inputs, (void *const *)expected.out, COUNT);
         for (int i = 0; i < results; i++)
             assert_between(expected.out[0][i], -20, 20);
 
         FOR_EACH_SIMD(simd) {
             mote_noise_desc desc = describe(reference);
-            const native_library *library = LANES_CHOOSE(simd, mote_noise_library);
-            library->functions[n].sweep(inputs, (void *const *)actual.out, COUNT);
+            mote_noise_sweep(simd, n, inputs, (void *const *)actual.out, COUNT);
             require_same_bits(&desc, actual.out[0], expected.out[0], results);
         }
     }
