@@ -159,7 +159,7 @@ TEST(points_come_to_rest_in_a_meshs_sharp_corner) {
 }
 
 // Released at 60 degrees, it passes the bottom at sqrt(g R), and is up the other side in 1.076 s.
-// Each step costs it a little.
+// Each step costs it a little, and so does each of the 11 creases on the way down a mesh.
 TEST(points_swing_through_a_bowl) {
     const char *const bowls[] = {"collide_sphere: {container: true",
                                  "collide_field: {container: true, distance: 'length(P) - 1.0'",
@@ -174,8 +174,9 @@ TEST(points_swing_through_a_bowl) {
             run_steps(&run, 1);
             fastest = fmax(fastest, length_of(&run, "vel", 0));
         }
-        assert_between(fastest, 0.97 * sqrt(9.81), 1.01 * sqrt(9.81));
-        assert_between(*run_floats(&run, "P.x"), -0.867, -0.8);
+        double kept = strstr(bowls[i], "mesh") ? pow(cos(acos(-1) / 32), 11) : 0.97;
+        assert_between(fastest, kept * sqrt(9.81), sqrt(9.81));
+        assert_between(*run_floats(&run, "P.x"), -0.867, -0.867 * kept * kept);
         run_close(&run);
     }
 }

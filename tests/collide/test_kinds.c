@@ -127,8 +127,8 @@ TEST(only_true_impacts_are_signalled) {
 static const char *const walls[] = {
     "collide_plane: {normal: [-1, 0, 0], ",
     "collide_box: {size: [0.01, 0.5, 0.5], ",
-    "collide_height: {height: 'abs(P.x) < 0.005 ? 2.0 : 0.0', thickness: 0.01, position: [0, -1, "
-    "0], ",
+    ("collide_height: {height: 'abs(P.x) < 0.005 ? 2.0 : 0.0', thickness: 0.01, "
+     "position: [0, -1, 0], "),
     "collide_height: {file: ridge.png, size: [1.01, 2, 1], position: [0, -1, 0], ",
     "collide_field: {distance: 'abs(P.x) - 0.005', ",
     "collide_field: {file: wall.obj, resolution: 128, ",

@@ -1,0 +1,126 @@
+// Colliders that move and turn, by keys, expressions and the host.
+#include "props.h"
+
+#include <math.h>
+
+#define AT_ONE_METRE "point: {count: 1, position: [1, 0, 0]}"
+#define TABLE "collide_box: {size: [4, 1, 4], position: [0, -0.5, 0], "
+
+static void set(const running *run, const char *name, float x, float y, float z) {
+    mote_error error;
+    require_ok(mote_sim_set(run->sim, name, (float[]){x, y, z}, 3, &error), error);
+}
+
+// A quarter turn about y takes x to -z.
+TEST(a_turntable_carries_what_grips_or_sticks) {
+    const char *const tables[] = {
+        TABLE "friction: 1, rotation: [0, 90 * time, 0]}",
+        TABLE "response: stick, rotation: {keys: [[0, [0, 0, 0]], [2, [0, 180, 0]]]}}",
+        "collide_mesh: {file: slab.obj, response: stick, rotation: [0, 90 * time, 0]}"};
+    for (int i = 0; i < COUNT_OF(tables); i++) {
+        running run;
+        open_collision(&run,
+                       "point: {count: 1, position: [1, 0.001, 0], velocity: [0, 0, -1.5708]}",
+                       tables[i], FALLING "substeps: 4\n");
+        run_steps(&run, 60);
+        assert_near(*run_floats(&run, "P.x"), 0, 0.01);
+        assert_near(*run_floats(&run, "P.z"), -1, 0.01);
+        assert_near(*run_floats(&run, "vel.x"), -acos(-1) / 2, 0.02);
+        run_close(&run);
+    }
+}
+
+// At 1 m from the axis it moves at pi / 2 m/s, and an elastic blow doubles that.
+TEST(a_turning_plane_bats_a_point) {
+    running run;
+    open_collision(&run, "point: {count: 1, position: [0, 1, 0]}",
+                   "collide_plane: {bounce: 1, normal: ['-sin(radians(90.0 * time))', "
+                   "'cos(radians(90.0 * time))', 0]}",
+                   "");
+    run_steps(&run, 63);
+    assert_near(*run_floats(&run, "vel.x"), -acos(-1), 0.02);
+    run_close(&run);
+}
+
+// The wall goes at 30 m/s from x = 0, so it meets the point at 0.04 s.
+TEST(the_host_moves_a_collider_evenly_through_the_substeps) {
+    for (int i = 0; i < 4; i++) {
+        running run;
+        open_collision(&run, "point: {count: 1, position: [1.205, 0, 0]}",
+                       i % 2 ? "collide_box: {size: [0.01, 1, 1], position: [hand.x, 0, 0]}"
+                             : "collide_box: {size: [0.01, 1, 1]}",
+                       scene_text("substeps: %d\n%s", i < 2 ? 1 : 7,
+                                  i % 2 ? "parameters: {hand: [0, 0, 0]}\n" : ""));
+        for (int step = 0; step <= 5; step++) {
+            set(&run, i % 2 ? "hand" : "s.collide_box.position", 0.5f * (float)step, 0, 0);
+            run_steps(&run, 1);
+        }
+        assert_near(*run_floats(&run, "vel.x"), 45, 1e-2);
+        assert_near(*run_floats(&run, "P.x"), 1.205 + 45 * (5 / 60.0 - 0.04), 1e-3);
+        run_close(&run);
+    }
+}
+
+TEST(placing_a_collider_or_making_it_jump_flings_nothing) {
+    running run;
+    open_collision(&run, AT_ONE_METRE, "collide_box: {size: [0.01, 1, 1]}", "");
+    set(&run, "s.collide_box.position", 2, 0, 0);
+    run_steps(&run, 1);
+    set(&run, "s.collide_box.position", -20, 0, 0);
+    run_steps(&run, 2);
+    assert_near(*run_floats(&run, "P.x"), 1, 0);
+    assert_near(*run_floats(&run, "vel.x"), 0, 0);
+    run_close(&run);
+}
+
+TEST(the_hosts_angles_may_wrap) {
+    running run;
+    open_collision(&run, AT_ONE_METRE, TABLE "response: stick}", FALLING "substeps: 3\n");
+    for (int step = 0; step < 5; step++) {
+        set(&run, "s.collide_box.rotation", 0, (float)((357 + step) % 360), 0);
+        run_steps(&run, 1);
+        assert_near(length_of(&run, "vel", 0), step ? acos(-1) / 3 : 0, 1e-3);
+    }
+    run_close(&run);
+}
+
+TEST(a_shaken_container_keeps_its_points) {
+    running run;
+    open_collision(&run, "sphere: {count: 300, radius: 0.5}",
+                   "collide_mesh: {file: cube.obj, position: [2 * sin(9 * time), 0, 0], "
+                   "rotation: [0, 0, 360 * time], friction: 0.2}",
+                   FALLING);
+    run_steps(&run, 120);
+    for (int row = 0; row < 300; row++) {
+        assert_near(run_floats(&run, "P.x")[row], 2 * sin(18), 1);
+        assert_near(run_floats(&run, "P.y")[row], 0, 1);
+        assert_near(run_floats(&run, "P.z")[row], 0, 1);
+    }
+    run_close(&run);
+}
+
+TEST(a_kernel_can_let_a_stuck_point_go) {
+    running run;
+    open_collision(&run, "point: {count: 1, position: [0, -1, 0], velocity: [0, 20, 0]}",
+                   "collide_plane: {normal: [0, -1, 0], response: stick}, kernel: {code: 'void "
+                   "main() { if (time > 0.99) { stuck = 0; P.y -= 1e-4; } }'}",
+                   FALLING VERLET);
+    run_steps(&run, 59);
+    assert_near(*run_floats(&run, "P.y"), 0, 1e-6);
+    run_steps(&run, 31);
+    assert_near(*run_floats(&run, "vel.y"), -9.81 / 2, 1e-3);
+    run_close(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_turntable_carries_what_grips_or_sticks),
+        cmocka_unit_test(a_turning_plane_bats_a_point),
+        cmocka_unit_test(the_host_moves_a_collider_evenly_through_the_substeps),
+        cmocka_unit_test(placing_a_collider_or_making_it_jump_flings_nothing),
+        cmocka_unit_test(the_hosts_angles_may_wrap),
+        cmocka_unit_test(a_shaken_container_keeps_its_points),
+        cmocka_unit_test(a_kernel_can_let_a_stuck_point_go),
+    };
+    return cmocka_run_group_tests(tests, props_open, props_close);
+}
