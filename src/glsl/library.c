@@ -3,7 +3,7 @@
 // A shader calls few of them, so each is parsed only when its name first comes up.
 #include "base/embedded.h"
 #include "glsl/parser.h"
-#include "noise/natives.h"
+#include "ir/natives.h"
 
 #define NOT_NATIVE (-1)
 
@@ -88,7 +88,7 @@ static bool index_text(parser *p, const source *text, int native) {
 }
 
 static bool index_native(parser *p, int native) {
-    const char *prototype = mote_noise_library.functions[native].prototype;
+    const char *prototype = mote_native_prototype(native);
     size_t length = strlen(prototype);
     source *text = NEW(p->memory, source);
     char *declaration = NEW_ARRAY(p->memory, char, length + 2);
@@ -109,7 +109,7 @@ static bool is_wanted(bool *indexed, const char *text, const char *name) {
 }
 
 static bool index_library(parser *p, const char *name) {
-    int natives = mote_noise_library.count;
+    int natives = mote_native_count();
     int texts = 0;
     while (mote_embedded_library[texts].name)
         texts++;
@@ -123,7 +123,7 @@ static bool index_library(parser *p, const char *name) {
             !index_text(p, &mote_embedded_library[i], NOT_NATIVE))
             return false;
     for (int i = 0; i < natives; i++)
-        if (is_wanted(&p->indexed[texts + i], mote_noise_library.functions[i].prototype, name) &&
+        if (is_wanted(&p->indexed[texts + i], mote_native_prototype(i), name) &&
             !index_native(p, i))
             return false;
     return true;

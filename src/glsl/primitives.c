@@ -25,6 +25,11 @@ static void lower_raise(lowering *l, ir_value number) {
     *raised = ir_binary(ir, IR_OR, *raised, ir_binary(ir, IR_SHIFT_LEFT, ir_int(ir, 1), number));
 }
 
+static void lower_running(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments;
+    *result = l->path;
+}
+
 static void lower_count(lowering *l, ir_value *const *arguments, ir_value *result) {
     *result = l->host->count(l->host, *arguments[0]);
 }
@@ -119,6 +124,7 @@ static const primitive primitives[] = {
     {"phase", ANY, IR_CALL, lower_phase},
     {"raiseEvent", ANY, IR_STORE, NULL},
     {"TDInputNumPoints", ANY, IR_CALL, lower_count},
+    {"_isRunning", ANY, IR_CALL, lower_running},
     {"_gradient", ANY, IR_CALL, lower_gradient},
     {"_evaluate", ANY, IR_CALL, lower_evaluate},
     {"_texel", ANY, IR_CALL, lower_texel},

@@ -11,3 +11,6 @@ void raiseEvent(uint number);
 
 // fract(time * rate), and as precise after a hundred hours as at the start.
 float phase(float rate);
+
+// False for a point that only goes along with its block, so that a costly call can pass it over.
+bool _isRunning();
