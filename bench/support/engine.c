@@ -31,6 +31,7 @@ void engine_open(engine *opened, engine_options options) {
     desc.release = release;
 
     mote_scene_desc scene = mote_scene_defaults();
+    scene.native = options.is_native;
     scene.settings = &options.setting;
     scene.setting_count = options.setting != NULL;
 

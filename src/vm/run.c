@@ -2,7 +2,7 @@
 #include "base/context.h"
 #include "base/parallel.h"
 #include "ir/budget.h"
-#include "noise/natives.h"
+#include "ir/natives.h"
 #include "vm/program.h"
 
 #include <math.h>
@@ -84,8 +84,8 @@ static void kill_non_finite_rows(machine *m) {
 
 static void call_library(const mote_kernel_block *block, int function, const void *const *inputs,
                          void *const *outputs) {
-    mote_noise_sweep(((const machine *)block)->simd, function, inputs, outputs,
-                     ROUND_UP(block->rows, WIDEST_LANES));
+    mote_native_sweep(((const machine *)block)->simd, function, block->tables, inputs, outputs,
+                      ROUND_UP(block->rows, WIDEST_LANES));
 }
 
 static void call_native(const machine *m, const vm_call *call) {

@@ -1,9 +1,9 @@
 // Computes what is the same for all points of a job. A small sim spends much of its time here.
 #include "ir/compute.h"
-#include "noise/natives.h"
+#include "ir/natives.h"
 #include "vm/program.h"
 
-static void call_once(mote_simd simd, const vm_call *call, uint32_t *uniforms) {
+static void call_once(const vm_job *job, mote_simd simd, const vm_call *call, uint32_t *uniforms) {
     uint32_t arrays[NATIVE_MAX_INPUTS + NATIVE_MAX_OUTPUTS][WIDEST_LANES];
     const void *inputs[NATIVE_MAX_INPUTS];
     void *outputs[NATIVE_MAX_OUTPUTS];
@@ -15,7 +15,7 @@ static void call_once(mote_simd simd, const vm_call *call, uint32_t *uniforms) {
     for (int k = 0; k < call->output_count; k++)
         outputs[k] = arrays[NATIVE_MAX_INPUTS + k];
 
-    mote_noise_sweep(simd, call->function, inputs, outputs, WIDEST_LANES);
+    mote_native_sweep(simd, call->function, job->tables, inputs, outputs, WIDEST_LANES);
     for (int k = 0; k < call->output_count; k++)
         uniforms[call->outputs[k]] = arrays[NATIVE_MAX_INPUTS + k][0];
 }
@@ -65,7 +65,7 @@ void mote_vm_compute_uniforms(const vm_job *job, mote_simd simd, uint32_t *unifo
     for (int i = 0, count = program->prologue.count; i < count; i++) {
         const vm_uniform *step = &program->prologue.items[i];
         if (step->op == IR_CALL)
-            call_once(simd, &program->calls.items[step->immediate], uniforms);
+            call_once(job, simd, &program->calls.items[step->immediate], uniforms);
         else
             uniforms[step->result] = compute(job, step, uniforms);
     }
