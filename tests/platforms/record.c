@@ -1,7 +1,7 @@
 // Records a tape for platform_hashes: platform_record TAPE SCENE...
 //
 // It holds those scenes with fewer points, and two for each operator: with its defaults, and with
-// other values. An operator that takes neither must be in one of the scenes. Run it in the
+// other values. An operator that refuses the latter must be in one of the scenes. Run it in the
 // checkout.
 #include "io/scene.h"
 #include "io/text.h"
@@ -109,6 +109,11 @@ static void vary_parameters(const mote_operator_info *info, const char *file, ch
     text[0] = 0;
     for (int i = 0; i < info->parameter_count; i++) {
         const mote_parameter_info *each = info->parameters[i];
+
+        // Such a number is a choice of mode, which may not go with the others.
+        if (same_text(each->type, "float") && !each->default_value[0])
+            continue;
+
         for (int k = 0; k < COUNT_OF(samples); k++)
             if (same_text(each->type, samples[k].type) && each->min <= samples[k].least &&
                 samples[k].greatest <= each->max && (samples[k].value || file))
@@ -152,12 +157,13 @@ static bool record_operator(recorder *r, const mote_operator_info *info, bool is
     static const char *const files[] = {"tetrahedron.obj", "hills.png", "wind.fga", "ions.csv",
                                         NULL};
 
-    bool ok = try_operator(r, info, "", &is_covered);
+    bool has_defaults = false;
     bool is_varied = false;
+    bool ok = try_operator(r, info, "", &has_defaults);
     for (int i = 0; ok && !is_varied && i < COUNT_OF(files); i++) {
         char parameters[1024];
         vary_parameters(info, files[i], parameters, sizeof parameters);
-        ok = !parameters[0] || try_operator(r, info, parameters, &is_varied);
+        ok = try_operator(r, info, parameters, &is_varied);
     }
 
     if (!is_covered && !is_varied) {
