@@ -4,7 +4,7 @@
 // have the CPU's bits, which keeps random draws equal.
 #include "codegen/glsl.h"
 
-#include "noise/natives.h"
+#include "ir/natives.h"
 
 #define NONE (-1)
 #define INSTRUCTIONS_A_ROUND 64 // of a loop's budget, as in the interpreter
@@ -203,14 +203,20 @@ static void write_read(const writer *w, const ir_instruction *instruction) {
 
 // The GLSL twin of a native function has its prototype. Every call is kept as a vec4.
 static void write_call(const writer *w, const ir_instruction *call) {
-    const char *at =
-        mote_noise_library_scalar.functions[IR_CALL_FUNCTION(call->immediate)].prototype;
+    int function = IR_CALL_FUNCTION(call->immediate);
+    const char *at = mote_native_prototype(function);
     at = strchr(at, ' ') + 1;
     mote_text_print(w->text, "widened(%.*s", (int)strcspn(at, "(") + 1, at);
 
     const ir_value *operand = call->operands;
     for (at = strchr(at, '(') + 1; at; at = strchr(at, ',') ? strchr(at, ',') + 2 : NULL) {
         int length = (int)strcspn(at, " ");
+        if (operand == call->operands && mote_native_reads_table(function)) {
+            mote_text_print(w->text, "0x%xu",
+                            w->layout->tables[w->code[*operand++].immediate].array);
+            continue;
+        }
+
         int components = *at == 'v' ? at[length - 1] - '0' : 1;
         mote_text_print(w->text, "%s%.*s(", operand == call->operands ? "" : ", ", length, at);
         for (int k = 0; k < components; k++) {
@@ -344,9 +350,15 @@ void mote_write_glsl(code_text *text, const ir_function *function, const glsl_la
     place_values(&w);
 
     bool calls = false;
-    for (ir_value i = 0; i < w.length; i++)
-        calls |= w.code[i].op == IR_CALL;
+    bool sweeps = false;
+    for (ir_value i = 0; i < w.length; i++) {
+        bool is_call = w.code[i].op == IR_CALL;
+        calls |= is_call;
+        sweeps |= is_call && mote_native_reads_table(IR_CALL_FUNCTION(w.code[i].immediate));
+    }
     mote_text_line(text, "#include \"%s\"", calls ? "noise.glsl" : "operations.glsl");
+    if (sweeps)
+        mote_text_line(text, "#include \"mesh_sweep.glsl\"");
     mote_text_line(text, "void run_point(uint row) {");
     declare_guests(&w, NONE);
 

@@ -12,7 +12,7 @@ file(GLOB helpers CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM helpers ${programs})
 
 add_library(test_gl_helpers STATIC ${helpers})
-target_link_libraries(test_gl_helpers PUBLIC test_support mote_gl PkgConfig::EPOXY)
+target_link_libraries(test_gl_helpers PUBLIC test_glsl_helpers mote_gl PkgConfig::EPOXY)
 
 foreach(program ${programs})
   get_filename_component(name ${program} NAME_WE)

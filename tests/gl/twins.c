@@ -1,39 +1,41 @@
-// One effect as two sims, on the CPU and on the device, to be moved on together and compared.
+// One scene as two sims, on the CPU and on the device, to be moved on together and compared.
 #include "twins.h"
 
-#include "sim/sim.h"
+#include "gl/executor.h"
+#include "support/scratch.h"
 
 #include <epoxy/gl.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-void twins_open(twins *pair, const char *text, const run_setup *setup) {
-    static const run_setup plain = {0};
-    setup = setup ? setup : &plain;
-
-    mote_error error;
-    mote_scene_desc desc = mote_scene_defaults();
-    desc.text = text;
-    desc.settings = setup->settings;
-    while (desc.setting_count < COUNT_OF(setup->settings) && setup->settings[desc.setting_count])
-        desc.setting_count++;
-
-    const char *path = setup->path ? setup->path : "scene.yaml";
-    require_ok(pair->effect = mote_effect_load(gpu_host.context, path, &desc, &error), error);
-    require_ok(pair->cpu = mote_sim_create(pair->effect, setup->sim, &error), error);
-    require_ok(pair->gpu = mote_gl_sim_create(gpu, pair->effect, setup->sim, &error), error);
+mote_sim *create_on_gpu(const mote_effect *effect, const mote_sim_desc *desc, mote_error *error) {
+    return mote_gl_sim_create(gpu, effect, desc, error);
 }
 
-void twins_step(const twins *pair, int steps) {
+void twins_open(twins *pair, const char *text, const run_setup *setup) {
+    run_setup own = setup ? *setup : (run_setup){0};
+    run_open(&pair->cpu, text, &own);
+    own.create = create_on_gpu;
+    run_open(&pair->gpu, text, &own);
+}
+
+int twins_count_read_backs(twins *pair, int steps) {
+    uint64_t before = gpu->downloads;
+    run_steps(&pair->cpu, steps);
+    run_steps(&pair->gpu, steps);
+    return (int)(gpu->downloads - before);
+}
+
+void twins_step(twins *pair, int steps) {
     mote_error error;
-    for (int i = 0; i < steps; i++)
-        require_ok(mote_sim_step(pair->cpu, &error) && mote_sim_step(pair->gpu, &error), error);
-    require_ok(mote_gl_sim_finish(pair->gpu, &error), error);
+    twins_count_read_backs(pair, steps);
+    require_ok(mote_gl_sim_finish(pair->gpu.sim, &error), error);
 }
 
 void twins_close(twins *pair) {
-    mote_sim_destroy(pair->gpu);
-    mote_sim_destroy(pair->cpu);
-    mote_effect_destroy(pair->effect);
+    run_close(&pair->gpu);
+    run_close(&pair->cpu);
 
     gpu_scope scope;
     require(mote_gpu_enter(gpu, &scope, NULL));
@@ -42,53 +44,68 @@ void twins_close(twins *pair) {
     assert_int_equal(error, GL_NO_ERROR);
 }
 
-static double worst_of(double worst, const float *expected, const float *actual, int count) {
+typedef struct comparison {
+    double tolerance;
+    double worst;
+    double floats, beyond;
+} comparison;
+
+static void compare(comparison *all, const float *expected, const float *actual, int count) {
+    all->floats += count;
     for (int i = 0; i < count; i++) {
         if (bits_of_float(expected[i]) == bits_of_float(actual[i]))
             continue;
 
         double difference = fabs((double)actual[i] - expected[i]) / fmax(1, fabsf(expected[i]));
-        worst = isnan(difference) ? INFINITY : fmax(worst, difference);
+        all->worst = isnan(difference) ? INFINITY : fmax(all->worst, difference);
+        all->beyond += !(difference <= all->tolerance);
     }
-    return worst;
 }
 
-static double compare_system(const twins *pair, const particle_system *system, double worst) {
-    const mote_points *expected = mote_sim_points(pair->cpu, system->info.name);
-    const mote_points *actual = mote_sim_points(pair->gpu, system->info.name);
+static void compare_system(comparison *all, const twins *pair, const particle_system *system) {
+    const char *name = system->info.name;
+    const mote_points *expected = mote_sim_points(pair->cpu.sim, name);
+    const mote_points *actual = mote_sim_points(pair->gpu.sim, name);
     assert_int_equal(actual->count, expected->count);
     assert_int_equal(actual->births, expected->births);
     assert_int_equal(actual->dropped, expected->dropped);
     assert_int_equal(actual->non_finite, expected->non_finite);
 
-    worst = worst_of(worst, expected->x, actual->x, actual->count);
-    worst = worst_of(worst, expected->y, actual->y, actual->count);
-    worst = worst_of(worst, expected->z, actual->z, actual->count);
+    compare(all, expected->x, actual->x, actual->count);
+    compare(all, expected->y, actual->y, actual->count);
+    compare(all, expected->z, actual->z, actual->count);
     for (int i = 0; i < system->info.column_count; i++) {
-        const void *theirs = mote_sim_column(pair->cpu, system->info.name, system->info.columns[i]);
-        const void *ours = mote_sim_column(pair->gpu, system->info.name, system->info.columns[i]);
+        const void *theirs = mote_sim_column(pair->cpu.sim, name, system->info.columns[i]);
+        const void *ours = mote_sim_column(pair->gpu.sim, name, system->info.columns[i]);
         if (system->column_types[i] == SCALAR_FLOAT)
-            worst = worst_of(worst, theirs, ours, actual->count);
+            compare(all, theirs, ours, actual->count);
         else if (memcmp(ours, theirs, actual->count * sizeof(uint32_t)) != 0)
-            fail_test(__FILE__, __LINE__, "%s of %s differs", system->info.columns[i],
-                      system->info.name);
+            fail_test(__FILE__, __LINE__, "%s of %s differs", system->info.columns[i], name);
     }
-    return worst;
+}
+
+static comparison compare_all(const twins *pair, double tolerance) {
+    comparison all = {.tolerance = tolerance};
+    for (int i = 0; i < pair->cpu.effect->info.system_count; i++)
+        compare_system(&all, pair, &pair->cpu.effect->systems[i]);
+    return all;
 }
 
 double twins_difference(const twins *pair) {
-    double worst = 0;
-    for (int i = 0; i < pair->effect->info.system_count; i++)
-        worst = compare_system(pair, &pair->effect->systems[i], worst);
-    return worst;
+    return compare_all(pair, 0).worst;
+}
+
+double twins_share_beyond(const twins *pair, double tolerance) {
+    comparison all = compare_all(pair, tolerance);
+    return all.beyond / fmax(all.floats, 1);
 }
 
 double twins_event_difference(const twins *pair) {
-    double worst = 0;
-    for (int i = 0; i < pair->effect->info.system_count; i++) {
-        const mote_points *expected =
-            mote_sim_points(pair->cpu, pair->effect->systems[i].info.name);
-        const mote_points *actual = mote_sim_points(pair->gpu, pair->effect->systems[i].info.name);
+    comparison all = {0};
+    for (int i = 0; i < pair->cpu.effect->info.system_count; i++) {
+        const char *name = pair->cpu.effect->systems[i].info.name;
+        const mote_points *expected = mote_sim_points(pair->cpu.sim, name);
+        const mote_points *actual = mote_sim_points(pair->gpu.sim, name);
         assert_int_equal(actual->event_count, expected->event_count);
         assert_int_equal(actual->dropped_events, expected->dropped_events);
 
@@ -97,13 +114,13 @@ double twins_event_difference(const twins *pair) {
             const mote_event *ours = &actual->events[k];
             assert_int_equal(ours->number, theirs->number);
             assert_int_equal(ours->id, theirs->id);
-            worst = worst_of(worst, &(float){(float)theirs->time}, &(float){(float)ours->time}, 1);
-            worst = worst_of(worst, theirs->position, ours->position, 3);
-            worst = worst_of(worst, theirs->velocity, ours->velocity, 3);
-            worst = worst_of(worst, theirs->normal, ours->normal, 3);
+            compare(&all, &(float){(float)theirs->time}, &(float){(float)ours->time}, 1);
+            compare(&all, theirs->position, ours->position, 3);
+            compare(&all, theirs->velocity, ours->velocity, 3);
+            compare(&all, theirs->normal, ours->normal, 3);
         }
     }
-    return worst;
+    return all.worst;
 }
 
 moments column_moments(const mote_sim *sim, const char *system, const char *column) {
@@ -118,4 +135,24 @@ moments column_moments(const mote_sim *sim, const char *system, const char *colu
     for (int i = 0; i < count; i++)
         squares += pow(values[i] - sum / count, 2);
     return count > 0 ? (moments){sum / count, sqrt(squares / count)} : (moments){0};
+}
+
+void check_with_glslang(const mote_sim *sim) {
+    const gpu_heap *heap = &mote_gpu_sim_of(sim, NULL)->heap;
+    char line[1024];
+    scratch folder;
+    scratch_open(&folder);
+    for (int i = 0; i < heap->programs.count; i++) {
+        snprintf(line, sizeof line, "%d.comp", i);
+        scratch_write(&folder, line, mote_gpu_program_text(heap->programs.items[i]));
+    }
+
+    snprintf(line, sizeof line,
+             "command -v glslangValidator >/dev/null || "
+             "{ echo 'skipped: glslangValidator is not installed'; exit; }; "
+             "cd '%s' && { glslangValidator *.comp >log || { cat log; false; }; }",
+             folder.path);
+    int status = system(line);
+    scratch_close(&folder);
+    assert_int_equal(status, 0);
 }

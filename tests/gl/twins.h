@@ -1,25 +1,31 @@
-// One effect as two sims, on the CPU and on the device, to be moved on together and compared.
+// One scene as two sims, on the CPU and on the device, to be moved on together and compared.
 #pragma once
 
 #include "gpu.h"
-#include "mote/scene.h"
 #include "support/scenes.h"
 
 typedef struct twins {
-    mote_effect *effect;
-    mote_sim *cpu;
-    mote_sim *gpu;
+    running cpu;
+    running gpu;
 } twins;
 
-// Each fails the test if anything goes wrong. `setup` may be NULL, and only its `path`, `settings`
-// and `sim` count.
+// For a run_setup's `create`.
+mote_sim *create_on_gpu(const mote_effect *effect, const mote_sim_desc *desc, mote_error *error);
+
+// Each fails the test if anything goes wrong. `setup` may be NULL.
 void twins_open(twins *pair, const char *text, const run_setup *setup);
-void twins_step(const twins *pair, int steps);
+void twins_step(twins *pair, int steps);
 void twins_close(twins *pair);
+
+// Gives the read-backs that the steps made.
+int twins_count_read_backs(twins *pair, int steps);
 
 // The largest difference in any float of any system, over the larger of 1 and its size. Fails the
 // test unless the counts are equal, and every row has the same id and other integers in both.
 double twins_difference(const twins *pair);
+
+// The same check, and the part of all floats that differ by more than `tolerance`.
+double twins_share_beyond(const twins *pair, double tolerance);
 
 // The same for the events that the host hears.
 double twins_event_difference(const twins *pair);
@@ -31,3 +37,6 @@ typedef struct moments {
 } moments;
 
 moments column_moments(const mote_sim *sim, const char *system, const char *column);
+
+// Fails the test if glslangValidator refuses one of a GPU sim's shaders. Says so if it is missing.
+void check_with_glslang(const mote_sim *sim);

@@ -1,0 +1,185 @@
+// Kernels as compute shaders: the language's own tests, its built-ins, random shaders and noise.
+//
+// To try every noise function, and many random shaders: test_gl_kernels all
+#include "glsl/generator.h"
+#include "noise/natives.h"
+#include "twins.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifdef MOTE_SANITIZED
+#define RANDOM_SHADERS 1
+#define NOISE_STRIDE 64
+#else
+#define RANDOM_SHADERS 6
+#define NOISE_STRIDE 4 // which has no factor in common with the five forms of a kind
+#endif
+
+static bool tries_all;
+
+static void check_comments(const char *name, const char *text) {
+    static probe run;
+    run = (probe){.name = name, .text = text, .samples = 4, .shows = 48};
+    run.setup.create = create_on_gpu;
+    probe_mote(&run);
+    probe_check_comments(&run);
+}
+
+TEST(shaders_show_what_their_comments_say) {
+    for_each_shader("language", check_comments);
+}
+
+// A float may be off by the tolerance times its size, or times 1 if it is smaller.
+static void compare_with_cpu(probe *ours, double tolerance) {
+    static probe theirs;
+    theirs = *ours;
+    ours->setup.create = create_on_gpu;
+    probe_mote(ours);
+    probe_mote(&theirs);
+    require(theirs.results[0].line > 0);
+
+    for (int i = 0; i < ours->samples * ours->shows; i++) {
+        assert_int_equal(ours->results[i].line, theirs.results[i].line);
+        for (int k = 0; k < ours->results[i].size; k++) {
+            double actual = shown_number(&ours->results[i], k);
+            double expected = shown_number(&theirs.results[i], k);
+            double room = ours->results[i].type == SCALAR_FLOAT ? tolerance : 0;
+            if (actual != expected && !(isnan(actual) && isnan(expected)) &&
+                !(fabs(actual - expected) <= room * fmax(fabs(expected), 1)))
+                fail_test(ours->name, ours->results[i].line, "sample %d shows %.9g, not %.9g",
+                          i % ours->samples, actual, expected);
+        }
+    }
+}
+
+static void compare_body(const char *name, const char *body, double tolerance) {
+    static probe run;
+    text_buffer text = {0};
+    append(
+        &text,
+        "%s#define SIZE 2\n#define genType vec2\n#define genIType ivec2\n#define genUType uvec2\n"
+        "#define genBType bvec2\nvoid test() { OPERANDS\n#line 1\n%s}\n",
+        read_test_file("operands.glsl"), body);
+    run = (probe){.name = name, .text = text.bytes, .samples = 64, .shows = 96};
+    compare_with_cpu(&run, tolerance);
+    free(text.bytes);
+}
+
+static void compare_builtins(const char *name, const char *body) {
+    compare_body(name, body, 2e-5);
+}
+
+TEST(every_built_in_agrees_with_the_cpu) {
+    for_each_shader("builtins", compare_builtins);
+}
+
+TEST(sines_and_their_hashes_have_the_cpus_bits) {
+    compare_body("sines.glsl",
+                 "show(sin(a * 3.1)); show(cos(b * 5000.3));\n"
+                 "show(fract(sin(dot(a, vec2(12.9898, 78.233))) * 43758.5453));\n",
+                 0);
+    compare_body("huge.glsl", "show(sin(a * 1e7)); show(cos(b * 1e6));\n", 1e-6);
+}
+
+TEST(special_values_are_as_on_the_cpu) {
+    compare_body("special.glsl",
+                 "float zero = s - s, huge = 1.0 / zero, whole = floor(s);\n"
+                 "show(pow(s, whole)); show(pow(zero, s)); show(pow(s, a.x)); show(pow(huge, s));\n"
+                 "show(log(vec3(zero, s, huge))); show(exp(s * 100.0) > 1e38);\n"
+                 "show(atan(vec2(zero, s), vec2(s, zero))); show(asin(a)); show(acos(b));\n"
+                 "show(ivec3(s * 1e9, huge, huge * zero)); show(uvec2(s * 1e9, s));\n"
+                 "show(i / (j - j)); show(u % (v - v)); show(normalize(vec3(zero)));\n",
+                 2e-5);
+}
+
+TEST(random_shaders_agree_exactly) {
+    static probe run;
+    for (uint32_t seed = 1; seed <= (tries_all ? 200 : RANDOM_SHADERS); seed++) {
+        char name[32];
+        text_buffer text = {0};
+        snprintf(name, sizeof name, "seed_%u.glsl", seed);
+        generate_shader(seed, &text);
+        run = (probe){.name = name, .text = text.bytes, .samples = 40, .shows = GENERATED_SHOWS};
+        compare_with_cpu(&run, 0);
+        free(text.bytes);
+    }
+}
+
+// A call of the function, with arguments chosen by its parameters' names.
+static void append_call(text_buffer *text, const char *prototype) {
+    static const char *const arguments[][2] = {{" p,", "at"},
+                                               {" seed", "7u + uint(n) / 8u"},
+                                               {" octaves", "1 + n % 3"},
+                                               {" lacunarity", "2.0"},
+                                               {" gain", "0.4"},
+                                               {" falloff", "0.6"},
+                                               {" warp", "0.3"},
+                                               {" period", "vec4(3, 5, 0, 2)"}};
+
+    const char *name = strchr(prototype, ' ') + 1;
+    const char *separator = "(";
+    append(text, "%.*s", (int)strcspn(name, "("), name);
+    for (int i = 0; i < COUNT_OF(arguments); i++) {
+        const char *end = strstr(name, arguments[i][0]);
+        const char *type = end;
+        while (end && !strchr("( ", type[-1]))
+            type--;
+        if (end)
+            append(text, "%s%.*s(%s)", separator, (int)(end - type), type, arguments[i][1]);
+        separator = ", ";
+    }
+    append(text, ")");
+}
+
+TEST(noise_agrees_with_the_cpu) {
+    static probe run;
+    const native_library *library = &mote_noise_library;
+    for (int i = library->count - 1; i >= 0; i -= tries_all ? 1 : NOISE_STRIDE) {
+        text_buffer text = {0};
+        append(&text,
+               "void test() {\nvec4 at = vec4(probe_bits(1u) >> 12) / 65536.0 - 8.0;\nshow(");
+        append_call(&text, library->functions[i].prototype);
+        append(&text, ");\n}\n");
+
+        char name[32];
+        snprintf(name, sizeof name, "native_%d.glsl", i);
+        run = (probe){.name = name, .text = text.bytes, .samples = 256, .shows = 2};
+        compare_with_cpu(&run, strstr(text.bytes, "Warped") ? 2e-4 : 2e-5);
+        free(text.bytes);
+    }
+}
+
+TEST(every_noise_function_has_a_twin) {
+    const native_library *library = &mote_noise_library;
+    text_buffer text = {0};
+    append(&text, "#include \"noise.glsl\"\nvoid main() {}\nvoid unused(vec4 at, int n) {\n");
+    for (int i = 0; i < library->count; i++) {
+        append_call(&text, library->functions[i].prototype);
+        append(&text, ";\n");
+    }
+    append(&text, "}\n");
+
+    workbench bench;
+    workbench_open(&bench);
+    mote_gpu_program(&bench.heap, NULL, text.bytes, 0);
+    workbench_commit(&bench);
+    workbench_close(&bench);
+    free(text.bytes);
+}
+
+int main(int count, char **arguments) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shaders_show_what_their_comments_say),
+        cmocka_unit_test(every_built_in_agrees_with_the_cpu),
+        cmocka_unit_test(sines_and_their_hashes_have_the_cpus_bits),
+        cmocka_unit_test(special_values_are_as_on_the_cpu),
+        cmocka_unit_test(random_shaders_agree_exactly),
+        cmocka_unit_test(noise_agrees_with_the_cpu),
+        cmocka_unit_test(every_noise_function_has_a_twin),
+    };
+    tries_all = count > 1 && same_text(arguments[1], "all");
+    gpu_open();
+    return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
+}
