@@ -32,10 +32,11 @@ static const run_setup plain = {0};
 
 void run_open(running *run, const char *text, const run_setup *setup) {
     mote_error error;
-    load(run, text, setup ? setup : &plain, &error);
+    setup = setup ? setup : &plain;
+    load(run, text, setup, &error);
     require_ok(run->effect, error);
 
-    run->sim = mote_sim_create(run->effect, setup ? setup->sim : NULL, &error);
+    run->sim = (setup->create ? setup->create : mote_sim_create)(run->effect, setup->sim, &error);
     require_ok(run->sim, error);
 }
 

@@ -22,6 +22,9 @@ typedef struct run_setup {
     const char *path; // "scene.yaml" if NULL; with no text, the file is read
     const char *settings[4];
     const mote_sim_desc *sim;
+
+    // mote_sim_create, if NULL.
+    mote_sim *(*create)(const mote_effect *effect, const mote_sim_desc *desc, mote_error *error);
 } run_setup;
 
 // Formats a scene's text into a buffer that lasts until the next call.
