@@ -39,15 +39,13 @@ endforeach()
 
 set_tests_properties(glsl_glslang PROPERTIES SKIP_RETURN_CODE 77)
 add_subdirectory(glsl/mesa)
+add_subdirectory(manual)
 add_subdirectory(readers)
 add_subdirectory(gl)
 add_subdirectory(viewer)
 
 add_test(NAME cli
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/cli.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
-
-add_test(NAME manual
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/manual.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
 
 add_test(NAME example_embed COMMAND example_embed ${PROJECT_SOURCE_DIR}/examples/fountain.yaml)
 set_tests_properties(example_embed PROPERTIES PASS_REGULAR_EXPRESSION "\n 20000 sparks")

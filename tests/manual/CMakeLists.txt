@@ -1,0 +1,19 @@
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/docs/*.md)
+list(TRANSFORM pages PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
+set(fragments ${CMAKE_CURRENT_BINARY_DIR}/fragments.c)
+
+add_custom_command(OUTPUT ${fragments} DEPENDS extract.awk ${paths}
+  COMMAND awk -v root=${PROJECT_SOURCE_DIR} -v output=${fragments}
+          -f ${CMAKE_CURRENT_SOURCE_DIR}/extract.awk ${pages}
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
+
+# A fragment declares names that the host has too, and leaves results unused and memory taken.
+add_executable(manual_code main.c ${fragments})
+set_source_files_properties(${fragments} PROPERTIES COMPILE_OPTIONS
+  "-Wno-shadow;-Wno-unused;-Wno-conversion;-Wno-float-conversion;-Wno-missing-prototypes")
+target_include_directories(manual_code PRIVATE .)
+target_link_libraries(manual_code PRIVATE mote_io $<TARGET_NAME_IF_EXISTS:mote_gl>)
+
+add_test(NAME manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh $<TARGET_FILE:mote_cli>
+         $<TARGET_FILE:manual_code> ${PROJECT_SOURCE_DIR})
+set_tests_properties(manual PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -1,0 +1,43 @@
+// The game that the manual's fragments of C take for granted.
+#pragma once
+
+#include "fragments.h"
+
+#include "mote/crowd.h"
+#include "mote/export.h"
+#include "mote/math.h"
+#include "mote/noise.h"
+#include "mote/render.h"
+#include "mote/scene.h"
+
+static int frames_played;
+#define playing (frames_played++ < 3)
+
+// It evaluates what a fragment hands to the game.
+#define GAME_FUNCTION(...) ((void)(__VA_ARGS__))
+#define draw GAME_FUNCTION
+#define bite GAME_FUNCTION
+#define play_splash GAME_FUNCTION
+#define walk_to GAME_FUNCTION
+#define drop_item() GAME_FUNCTION(0)
+#define report(error) 1
+
+static const double frame_seconds = 1.0 / 60, seconds = 1;
+static const float x = 1, y = 2, z = 3;
+static const uint32_t seed = 1, world_seed = 2, LOOT_STREAM = 3;
+static float heights[512 * 512];
+
+static struct {
+    mote_vec3 position;
+    mote_quat rotation;
+    bool is_wrecked;
+} ship = {{1, 2, 3}, {0, 0, 0, 1}, true};
+
+static const mote_map *const map = &(mote_map){.width = 32, .height = 32};
+static const mote_vec2 player = {20, 20}, window_size = {640, 480}, mouse = {320, 400};
+static mote_vec3 camera, target = {1, 0, 0}, velocity = {1, 0, 0};
+static mote_sphere ball = {{0, 0, 0}, 1};
+static mote_obb3 wall;
+
+#define projection mote_mat4_identity()
+static const mote_mat4 view = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
