@@ -2,11 +2,22 @@
 #include "support/engine.h"
 #include "support/race.h"
 
-#define SCENE PROJECT_ROOT "/bench/peers/embers.yaml"
-#define SMALL "embers.point.rate=50" // for 100 points, in place of 100,000
 #define SIMS 1000
 #define WARM_STEPS 180
 #define ROUNDS 40
+
+typedef struct effect_case {
+    const char *title;
+    const char *path;
+    const char *smaller; // the setting for 100 points, in place of 100,000
+} effect_case;
+
+static const effect_case cases[] = {
+    {"Six steps of embers with births, deaths, drag and curl, one thread",
+     PROJECT_ROOT "/bench/peers/embers.yaml", "embers.point.rate=50"},
+    {"Six steps of one burst with drag and curl, one thread",
+     PROJECT_ROOT "/bench/effects/dust.yaml", "dust.point.count=100"},
+};
 
 typedef struct swarm {
     engine shared;
@@ -55,7 +66,7 @@ static void step_one(void *large) {
 
 static void load(void *context) {
     mote_error error;
-    mote_effect *effect = mote_effect_load(context, SCENE, NULL, &error);
+    mote_effect *effect = mote_effect_load(context, cases[0].path, NULL, &error);
     race_require(effect, &error);
     mote_effect_destroy(effect);
 }
@@ -66,7 +77,7 @@ static void race_starts(swarm *all) {
     race("Starting a sim", runners, 2, 5);
 }
 
-static bool race_steps(swarm *all, engine *large) {
+static bool race_steps(const char *title, swarm *all, engine *large) {
     size_t before = all->shared.bytes;
     start_all(all);
     for (int i = 0; i < WARM_STEPS; i++) {
@@ -82,7 +93,7 @@ static bool race_steps(swarm *all, engine *large) {
 
     contender runners[] = {{"one sim of 100,000 points", step_one, large, 0},
                            {"1,000 sims of 100 points", step_many, all, 0}};
-    race("Six steps of embers with births, deaths, drag and curl, one thread", runners, 2, ROUNDS);
+    race(title, runners, 2, ROUNDS);
     race_figure("memory of a small sim", (double)(all->shared.bytes - before) / SIMS / 1024, "KiB");
     end_all(all);
     return race_at_most("many sims / one", runners[1].seconds / runners[0].seconds, 2);
@@ -90,14 +101,17 @@ static bool race_steps(swarm *all, engine *large) {
 
 int main(void) {
     static swarm all;
-    engine large;
-    engine_open(&all.shared, (engine_options){.path = SCENE, .setting = SMALL});
-    engine_open(&large, (engine_options){.path = SCENE});
+    bool met = true;
+    for (const effect_case *one = cases; one < cases + sizeof cases / sizeof *cases; one++) {
+        engine large;
+        engine_open(&all.shared, (engine_options){.path = one->path, .setting = one->smaller});
+        engine_open(&large, (engine_options){.path = one->path});
+        if (one == cases)
+            race_starts(&all);
+        met &= race_steps(one->title, &all, &large);
 
-    race_starts(&all);
-    bool met = race_steps(&all, &large);
-
-    engine_close(&large);
-    engine_close(&all.shared);
+        engine_close(&large);
+        engine_close(&all.shared);
+    }
     return !met;
 }
