@@ -32,12 +32,10 @@ void mote_plan_motion(mote_sim *sim, double steps) {
 
 void mote_step_motion(mote_sim *sim) {
     sim_motion *motion = &sim->motion;
-    if (!motion->is_posed)
-        return;
-
     double left = motion->goal_step - (double)sim->steps;
     motion->from = motion->to;
-    motion->to = blend_poses(&motion->from, &motion->goal, left > 1 ? (float)(1 / left) : 1.0f);
+    motion->to =
+        left > 1 ? blend_poses(&motion->from, &motion->goal, (float)(1 / left)) : motion->goal;
 }
 
 void mote_set_pose_inputs(mote_sim *sim) {

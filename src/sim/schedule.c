@@ -98,6 +98,11 @@ static void emit_bursts(mote_sim *sim, population *group, int index) {
     }
 }
 
+// Whether its rate, if it has one, cannot be known ahead. A constant can be changed by the host.
+static bool has_open_flow(const emitter *from) {
+    return from->rate || from->rate_input != NO_INPUT || from->schedule.per_metre != NO_INPUT;
+}
+
 static void emit_flow(mote_sim *sim, population *group, int index, double distance) {
     const emitter *from = &group->system->emitters.items[index];
     double early = MAX(from->schedule.start - sim->now.start, 0);
@@ -132,7 +137,8 @@ void mote_emit(mote_sim *sim, population *group) {
             double distance = from->is_tracked ? track_emitter(sim, group, from) : 0;
             if (from->schedule.every > 0 || from->schedule.burst > from->count)
                 emit_bursts(sim, group, i);
-            emit_flow(sim, group, i, distance);
+            if (has_open_flow(from) || from->rate_keys.count > 0)
+                emit_flow(sim, group, i, distance);
         }
     }
 }
@@ -157,9 +163,8 @@ void mote_refill_pool(mote_sim *sim, population *group) {
         emit_at_once(sim, group, 0, times->burst, true);
 }
 
-// A rate that is a constant 0 is there to be raised by the host.
 static bool may_flow(const mote_sim *sim, const emitter *from) {
-    if (from->rate || from->rate_input != NO_INPUT || from->schedule.per_metre != NO_INPUT)
+    if (has_open_flow(from))
         return true;
 
     const uint32_t *keys = sim->inputs + from->rate_keys.first;
