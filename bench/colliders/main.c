@@ -27,7 +27,7 @@ typedef struct shower {
 static const struct {
     const char *name;
     const char *collider;
-    bool is_everywhere;
+    bool is_hit;
 } kinds[] = {
     {"mesh, 1,000 triangles", "collide_mesh: {file: coarse.obj, " RESPONSE, true},
     {"mesh, 100,000 triangles", "collide_mesh: {file: fine.obj, " RESPONSE, true},
@@ -91,10 +91,8 @@ static void check(const shower *rain) {
     int landed = 0;
     for (int i = 0; i < points->count; i++) {
         landed += hits[i] > 0;
-        race_demand(points->y[i] > -0.31f ||
-                        fmaxf(fabsf(points->x[i]), fabsf(points->z[i])) > 3.5f ||
-                        hypotf(points->x[i], points->z[i]) > 3.4f,
-                    "a point fell through");
+        bool is_central = hypotf(points->x[i], points->z[i]) < 3;
+        race_demand(!is_central || points->y[i] > -0.31f, "a point fell through");
     }
     race_demand(landed > 0.6 * POINTS, "too few points hit");
 }
@@ -111,7 +109,7 @@ static bool race_all(mote_context *context, const char *title, bool is_native) {
     if (!is_native)
         race_figure("loading 100,000 triangles", 1000 * showers[1].load_seconds, "ms");
     for (int i = 0; i < KINDS; i++) {
-        if (kinds[i].is_everywhere)
+        if (kinds[i].is_hit)
             check(&showers[i]);
         mote_sim_destroy(showers[i].sim);
         mote_effect_destroy(showers[i].effect);

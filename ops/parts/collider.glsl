@@ -181,7 +181,11 @@ void rebound(Contact c) {
 // out of rounds, but one that rests or cannot move is wedged, and soon stops.
 void fallBack(Contact c) {
     bool rests = _wall != vec3(0.0) || c.clearance < slop(P);
-    P = mix(c.start, P, rests ? 0.0 : 0.9 * freePart(c));
+    P = mix(c.start, P, rests ? 0.0 : 0.5 * freePart(c));
+
+    // Being carried along rounds a little in each substep, and that must not add up.
+    if (moves())
+        P += c.up * clamp(-c.clearance, 0.0, slop(P));
 
     vec3 surface = surfaceVelocity(P);
     if (rests)

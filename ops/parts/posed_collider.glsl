@@ -19,8 +19,9 @@ bool turns() {
     return rotation != earlierRotation;
 }
 
+// The axes are not quite square, and by their true inverse a carried point keeps its place in them.
 mat3 turning() {
-    return axes() * transpose(orientation(earlierRotation));
+    return transpose(orientation(earlierRotation) * inverse(axes()));
 }
 
 // As sweep(), in the collider's own axes.

@@ -23,7 +23,7 @@ enum {
 typedef struct collider {
     int system;
     outline_kind outline;
-    const bvh_triangle *triangles; // of a mesh
+    const tree_triangle *triangles; // of a mesh
     int triangle_count;
     bool is_convex;
     const vm_program *describe;

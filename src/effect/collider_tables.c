@@ -54,12 +54,12 @@ static bool add_collider(system_plan *plan, operator_plan *op, collider added) {
                        is_plane ? "earlierNormal" : "earlierRotation");
 }
 
-static const bvh_triangle *read_triangles(compiler *c, const node *file, int *count) {
+static const tree_triangle *read_triangles(compiler *c, const node *file, int *count) {
     placed_mesh read;
     if (!c->assets->mesh(c->scratch, node_text(file), file->where, &read))
         return NULL;
 
-    const bvh_triangle *triangles = mote_list_triangles(c->scratch, &read, count);
+    const tree_triangle *triangles = mote_list_triangles(c->scratch, &read, count);
     if (!triangles || (*count > 0 && *count <= MAX_BVH_TRIANGLES))
         return triangles;
 
@@ -158,7 +158,7 @@ static bool bake(compiler *c, const operator_plan *op, const node *file, texels 
 
     int count = 0;
     int inside = 0;
-    const bvh_triangle *triangles = read_triangles(c, file, &count);
+    const tree_triangle *triangles = read_triangles(c, file, &count);
     if (!triangles ||
         !mote_bake_distances(c->memory, c->scratch, triangles, count, resolution, grid, &inside))
         return false;
@@ -223,17 +223,28 @@ bool mote_make_field_collider(system_plan *plan, operator_plan *op) {
            add_collider(plan, op, (collider){.outline = OUTLINE_LATTICE});
 }
 
+static float find_extent(const tree_node *root) {
+    float extent = 0;
+    for (int i = 0; i < TREE_WIDTH && root->children[i]; i++)
+        for (int k = 0; k < 6; k++)
+            extent = fmaxf(extent, fabsf(root->sides[k / 3][k % 3][i]));
+    return extent;
+}
+
 bool mote_make_mesh_collider(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     int count = 0;
     const node *file = mote_required_key(c, op, "file");
-    const bvh_triangle *triangles = file ? read_triangles(c, file, &count) : NULL;
+    const tree_triangle *triangles = file ? read_triangles(c, file, &count) : NULL;
     bvh tree;
-    return triangles && mote_build_bvh(c->memory, c->scratch, triangles, count, &tree) &&
-           mote_give_floats(c, op, "nodes", (const float *)tree.nodes,
-                            (2 * count - 1) * (int)(sizeof(bvh_node) / sizeof(float))) &&
-           mote_give_floats(c, op, "triangles", (const float *)tree.triangles,
-                            count * (int)(sizeof(bvh_triangle) / sizeof(float))) &&
+    if (!triangles || !mote_build_bvh(c->memory, c->scratch, triangles, count, &tree))
+        return false;
+
+    int32_t number =
+        mote_add_table(c, (table_source){.words = tree.words, .count = tree.word_count});
+    return number >= 0 && mote_give_constant(c, op, "tree", &number) &&
+           mote_give_constant(c, op, "extent",
+                              &(float){find_extent((const tree_node *)tree.words)}) &&
            add_collider(plan, op,
                         (collider){.outline = OUTLINE_MESH,
                                    .triangles = tree.triangles,

@@ -9,8 +9,10 @@
 
 #define BINS 16
 
-// Below this the triangles are halved as they come, which bounds the recursion.
-#define MOST_CHOSEN_LEVELS 40
+#define WORDS(type) ((int)(sizeof(type) / sizeof(uint32_t)))
+
+// Below this the triangles are halved as they come. Nine more levels then hold any mesh.
+#define MOST_CHOSEN_LEVELS (TREE_MOST_LEVELS - 10)
 
 typedef struct item {
     mote_aabb3 box;
@@ -31,15 +33,15 @@ typedef struct split {
 } split;
 
 typedef struct builder {
-    const bvh_triangle *triangles;
-    bvh *built;
-    int node_count;
+    arena *scratch;
+    item *items;
+    LIST(tree_node) nodes;
 } builder;
 
 static const mote_aabb3 nothing = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 
 // In doubles, since a sliver's normal cancels in floats.
-static bool find_normal(bvh_triangle *of) {
+static bool find_normal(tree_triangle *of) {
     const mote_vec3 *at = of->corners;
     double u[3] = {(double)at[1].x - at[0].x, (double)at[1].y - at[0].y, (double)at[1].z - at[0].z};
     double v[3] = {(double)at[2].x - at[0].x, (double)at[2].y - at[0].y, (double)at[2].z - at[0].z};
@@ -53,8 +55,9 @@ static bool find_normal(bvh_triangle *of) {
     return true;
 }
 
-bvh_triangle *mote_list_triangles(arena *memory, const placed_mesh *from, int *count) {
-    bvh_triangle *listed = NEW_ARRAY(memory, bvh_triangle, (size_t)from->parts.triangle_count + 1);
+tree_triangle *mote_list_triangles(arena *memory, const placed_mesh *from, int *count) {
+    tree_triangle *listed =
+        NEW_ARRAY(memory, tree_triangle, (size_t)from->parts.triangle_count + 1);
     *count = 0;
     for (int i = 0; listed && i < from->parts.triangle_count; i++) {
         for (int k = 0; k < 3; k++) {
@@ -140,37 +143,84 @@ static int divide(item *items, int count, int level) {
     return first;
 }
 
-static mote_aabb3 add_node(builder *b, item *items, int count, int level) {
-    bvh_node *added = &b->built->nodes[b->node_count++];
-    mote_aabb3 box = items[0].box;
-    if (count == 1) {
-        added->triangle = (float)b->built->triangle_count;
-        b->built->triangles[b->built->triangle_count++] = b->triangles[items[0].triangle];
-    } else {
-        int first = divide(items, count, level);
-        box = add_node(b, items, first, level + 1);
-        box = join(box, add_node(b, items + first, count - first, level + 1));
-    }
+// Splits the largest group until the node is full, and gives the count of groups.
+static int group_items(item *items, int count, int level, int starts[TREE_WIDTH + 1]) {
+    int groups = MIN(count, TREE_WIDTH);
+    for (int i = 0; i <= groups; i++)
+        starts[i] = i;
+    if (count <= TREE_WIDTH)
+        return groups;
 
-    added->least = box.min;
-    added->greatest = box.max;
-    added->skip = (float)b->node_count;
-    return box;
+    starts[1] = count;
+    for (groups = 1; groups < TREE_WIDTH; groups++) {
+        int largest = 0;
+        for (int i = 1; i < groups; i++)
+            if (starts[i + 1] - starts[i] > starts[largest + 1] - starts[largest])
+                largest = i;
+
+        int start = starts[largest];
+        int size = starts[largest + 1] - start;
+        memmove(&starts[largest + 2], &starts[largest + 1], (groups - largest) * sizeof *starts);
+        starts[largest + 1] = start + divide(items + start, size, level);
+    }
+    return groups;
 }
 
-bool mote_build_bvh(arena *memory, arena *scratch, const bvh_triangle *triangles, int count,
+// Until all is built, a triangle's link is ~ its item's index. Gives -1 on a refusal.
+static int add_node(builder *b, item *items, int count, int level) {
+    int number = b->nodes.count;
+    tree_node added = {0};
+    if (!PUSH(b->scratch, b->nodes, added))
+        return -1;
+
+    int starts[TREE_WIDTH + 1];
+    int groups = group_items(items, count, level, starts);
+    for (int i = 0; i < TREE_WIDTH; i++) {
+        mote_aabb3 box = nothing;
+        int size = i < groups ? starts[i + 1] - starts[i] : 0;
+        for (int k = 0; k < size; k++)
+            box = join(box, items[starts[i] + k].box);
+
+        const float sides[6] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
+        for (int k = 0; k < 6; k++)
+            added.sides[k / 3][k % 3][i] = sides[k];
+        if (size == 1)
+            added.children[i] = ~(int)(items + starts[i] - b->items);
+        if (size > 1 && (added.children[i] = add_node(b, items + starts[i], size, level + 1)) < 0)
+            return -1;
+    }
+    b->nodes.items[number] = added;
+    return number;
+}
+
+bool mote_build_bvh(arena *memory, arena *scratch, const tree_triangle *triangles, int count,
                     bvh *built) {
-    *built = (bvh){NEW_ARRAY(memory, bvh_node, 2 * (size_t)count - 1),
-                   NEW_ARRAY(memory, bvh_triangle, count), 0};
-    item *items = NEW_ARRAY(scratch, item, count);
-    if (!built->nodes || !built->triangles || !items)
+    builder b = {.scratch = scratch, .items = NEW_ARRAY(scratch, item, count)};
+    for (int i = 0; i < count && b.items; i++) {
+        b.items[i] = (item){nothing, i};
+        for (const mote_vec3 *at = triangles[i].corners; at < triangles[i].corners + 3; at++)
+            b.items[i].box = join(b.items[i].box, (mote_aabb3){*at, *at});
+    }
+    if (!b.items || add_node(&b, b.items, count, 0) < 0)
         return false;
 
-    for (int i = 0; i < count; i++) {
-        items[i] = (item){nothing, i};
-        for (const mote_vec3 *at = triangles[i].corners; at < triangles[i].corners + 3; at++)
-            items[i].box = join(items[i].box, (mote_aabb3){*at, *at});
+    int node_words = b.nodes.count * WORDS(tree_node);
+    built->word_count = node_words + count * WORDS(tree_triangle);
+    uint32_t *words = NEW_ARRAY(memory, uint32_t, built->word_count);
+    if (!words)
+        return false;
+
+    for (int i = 0; i < b.nodes.count * TREE_WIDTH; i++) {
+        int32_t *child = &b.nodes.items[i / TREE_WIDTH].children[i % TREE_WIDTH];
+        *child =
+            *child < 0 ? -(node_words + ~*child * WORDS(tree_triangle)) : *child * WORDS(tree_node);
     }
-    add_node(&(builder){triangles, built, 0}, items, count, 0);
+    memcpy(words, b.nodes.items, node_words * sizeof *words);
+
+    tree_triangle *kept = (tree_triangle *)(words + node_words);
+    for (int i = 0; i < count; i++)
+        kept[i] = triangles[b.items[i].triangle];
+    built->words = words;
+    built->triangles = kept;
     return true;
 }

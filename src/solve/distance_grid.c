@@ -160,7 +160,7 @@ static void vote(const baker *b, int axis) {
 }
 
 // Gives the size of a cell, and the centre of the first.
-static double lay_out(const bvh_triangle *triangles, int count, int resolution, texels *grid,
+static double lay_out(const tree_triangle *triangles, int count, int resolution, texels *grid,
                       double origin[3]) {
     mote_vec3 low = triangles[0].corners[0];
     mote_vec3 high = low;
@@ -183,7 +183,7 @@ static double lay_out(const bvh_triangle *triangles, int count, int resolution, 
     return cell;
 }
 
-static corners in_cells(const bvh_triangle *of, const double origin[3], double cell) {
+static corners in_cells(const tree_triangle *of, const double origin[3], double cell) {
     corners placed;
     for (int k = 0; k < 3; k++) {
         const float at[3] = {of->corners[k].x, of->corners[k].y, of->corners[k].z};
@@ -193,7 +193,7 @@ static corners in_cells(const bvh_triangle *of, const double origin[3], double c
     return placed;
 }
 
-bool mote_bake_distances(arena *memory, arena *scratch, const bvh_triangle *triangles, int count,
+bool mote_bake_distances(arena *memory, arena *scratch, const tree_triangle *triangles, int count,
                          int resolution, texels *grid, int *inside) {
     double origin[3];
     double cell = lay_out(triangles, count, resolution, grid, origin);

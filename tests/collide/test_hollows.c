@@ -158,6 +158,21 @@ TEST(points_come_to_rest_in_a_meshs_sharp_corner) {
     }
 }
 
+// Its corners are 3 km off, so a distance from it is good to a quarter of a millimetre at best.
+TEST(points_slide_on_a_huge_tilted_triangle) {
+    scratch_write(props_folder(), "huge.obj",
+                  "v -3000 900 -3000\nv 3000 -900 -3000\nv 0 0 3000\nf 1 2 3\n");
+    running run;
+    open_collision(&run, "disc: {count: 200, position: [0, 0.5, 0]}",
+                   "collide_mesh: {file: huge.obj, bounce: 0}", FALLING);
+    run_steps(&run, 120);
+    for (int row = 0; row < 200; row++) {
+        assert_between(run_floats(&run, "P.y")[row] + 0.3 * run_floats(&run, "P.x")[row], 0, 0.01);
+        assert_near(length_of(&run, "vel", row), 2 * 9.81 * sin(atan(0.3)), 0.01);
+    }
+    run_close(&run);
+}
+
 // Released at 60 degrees, it passes the bottom at sqrt(g R), and is up the other side in 1.076 s.
 // Each step costs it a little, and so does each of the 11 creases on the way down a mesh.
 TEST(points_swing_through_a_bowl) {
@@ -200,6 +215,7 @@ int main(void) {
         cmocka_unit_test(containers_hold_fast_points),
         cmocka_unit_test(nothing_leaks_through_a_meshs_edges_and_corners),
         cmocka_unit_test(points_come_to_rest_in_a_meshs_sharp_corner),
+        cmocka_unit_test(points_slide_on_a_huge_tilted_triangle),
         cmocka_unit_test(points_swing_through_a_bowl),
         cmocka_unit_test(fast_points_are_not_caught_between_facets),
     };

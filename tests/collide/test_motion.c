@@ -99,6 +99,18 @@ TEST(a_shaken_container_keeps_its_points) {
     run_close(&run);
 }
 
+// The spin wedges them in its far corner, where an error in carrying them would add up.
+TEST(a_spinning_mesh_keeps_the_points_that_are_wedged_in_it) {
+    running run;
+    open_collision(&run, "sphere: {count: 64, radius: 0.2, speed: 20, spread: 180}",
+                   "collide_mesh: {file: spike.obj, rotation: [33, 200 * time, 71], bounce: 0}",
+                   FALLING);
+    run_steps(&run, 1500);
+    for (int row = 0; row < 64; row++)
+        assert_between(length_of(&run, "P", row), 0, 4);
+    run_close(&run);
+}
+
 TEST(a_kernel_can_let_a_stuck_point_go) {
     running run;
     open_collision(&run, "point: {count: 1, position: [0, -1, 0], velocity: [0, 20, 0]}",
@@ -120,6 +132,7 @@ int main(void) {
         cmocka_unit_test(placing_a_collider_or_making_it_jump_flings_nothing),
         cmocka_unit_test(the_hosts_angles_may_wrap),
         cmocka_unit_test(a_shaken_container_keeps_its_points),
+        cmocka_unit_test(a_spinning_mesh_keeps_the_points_that_are_wedged_in_it),
         cmocka_unit_test(a_kernel_can_let_a_stuck_point_go),
     };
     return cmocka_run_group_tests(tests, props_open, props_close);

@@ -130,6 +130,29 @@ TEST(a_kill_volume_takes_what_is_born_in_it_or_outside_it) {
     }
 }
 
+// Two boxes overlap from x = 0 to 1, and the first has lost its face at x = -1.
+TEST(a_bake_bears_holes_and_overlaps) {
+    FILE *file = fopen(scratch_path(props_folder(), "pair.obj"), "w");
+    require(file);
+    for (int i = 0; i < 16; i++) {
+        fprintf(file, "v %d %d %d\n", (i & 1 ? 1 : -1) + (i > 7), i & 2 ? 1 : -1, i & 4 ? 1 : -1);
+        if (i % 8 == 7)
+            fputs("f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\nf -7 -5 -1 -3\n",
+                  file);
+    }
+    fputs("f -8 -4 -2 -6\n", file);
+    fclose(file);
+
+    running run;
+    open_collision(&run, "point: {count: 6, position: [id - 2.5, 0, 0]}",
+                   "collide_field: {file: pair.obj, resolution: 16, response: kill}", "");
+    run_steps(&run, 1);
+    assert_int_equal(run_count(&run), 3);
+    for (int row = 0; row < 3; row++)
+        assert_between(fabs(run_floats(&run, "P.x")[row] - 0.5), 2, 3);
+    run_close(&run);
+}
+
 static void require_error(const char *update, const char *part) {
     run_setup setup = props_setup();
     mote_error error = scene_error(collision_scene("point: {count: 1}", update, ""), &setup);
@@ -196,6 +219,7 @@ int main(void) {
         cmocka_unit_test(conforming_is_a_damped_spring_that_leaves_sliding_free),
         cmocka_unit_test(an_outline_lies_on_the_surface_where_it_now_is),
         cmocka_unit_test(a_kill_volume_takes_what_is_born_in_it_or_outside_it),
+        cmocka_unit_test(a_bake_bears_holes_and_overlaps),
         cmocka_unit_test(a_missing_empty_or_cut_off_file_is_named_with_its_line),
         cmocka_unit_test(a_shape_that_makes_no_sense_is_an_error),
         cmocka_unit_test(faulty_points_are_removed_and_stall_nothing),
