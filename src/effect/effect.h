@@ -26,6 +26,8 @@ enum {
     INPUT_SUBSTEP,   // counted from 1; 0 for the births at time 0
     INPUT_TIME_HIGH, // the substep starts at the sum of these two
     INPUT_TIME_LOW,
+    INPUT_END_HIGH, // and ends at these, with the very bits that the next starts at
+    INPUT_END_LOW,
 
     // Of the points that an emitter is giving birth to.
     INPUT_FIRST_ROW,

@@ -40,6 +40,12 @@ void mote_fuser_start_code(fuser *f, uint32_t key) {
     f->host.random_key = draw_key(f, ir_binary(&f->ir, IR_XOR, site, ir_int(&f->ir, key)));
     f->host.time_high = fuser_input(f, SCALAR_FLOAT, INPUT_TIME_HIGH);
     f->host.time_low = time_low(f);
+
+    // A collider that began a substep a rounding away from where it ended the last would leak.
+    if (f->moving && f->time_left == 0) {
+        f->host.time_high = fuser_input(f, SCALAR_FLOAT, INPUT_END_HIGH);
+        f->host.time_low = fuser_input(f, SCALAR_FLOAT, INPUT_END_LOW);
+    }
 }
 
 static ir_value current_time(fuser *f) {

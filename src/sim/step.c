@@ -16,6 +16,10 @@ static void set_time(mote_sim *sim, const population *group, int64_t index) {
     sim->now = (time_span){start, 1 / rate, (double)(index + 1) / rate};
     sim->inputs[INPUT_TIME_HIGH] = bits_of_float(high);
     sim->inputs[INPUT_TIME_LOW] = bits_of_float((float)(start - high));
+
+    double end = (double)(index + 1) / rate;
+    sim->inputs[INPUT_END_HIGH] = bits_of_float((float)end);
+    sim->inputs[INPUT_END_LOW] = bits_of_float((float)(end - (float)end));
 }
 
 // For births between substeps, which have yet to move.
