@@ -39,5 +39,5 @@ systems:
     draw:
       - sprites: {size: 0.055}
 
-camera: {position: [0, 16, 50], target: [0, 25, 0], fov: 36}
+camera: {position: [0, 16, 54], target: [0, 27, 0], fov: 36}
 render: {exposure: 1.5, bloom: 0.35}
