@@ -36,11 +36,11 @@ TEST(a_collider_that_the_host_moves_gives_the_same_bounces) {
                    &(run_setup){.path = scratch_path(&folder, "scene.yaml")});
         for (int step = 0; step < 8; step++) {
             const float position[] = {0, 0.01f * (float)step, 0};
-            require(mote_sim_set(pair.cpu, "s.c.position", position, 3, NULL));
-            require(mote_sim_set(pair.gpu, "s.c.position", position, 3, NULL));
+            require(mote_sim_set(pair.cpu.sim, "s.c.position", position, 3, NULL));
+            require(mote_sim_set(pair.gpu.sim, "s.c.position", position, 3, NULL));
             twins_step(&pair, 1);
         }
-        assert_between(column_moments(pair.gpu, "s", "vel.y").mean, 1, 6);
+        assert_between(column_moments(pair.gpu.sim, "s", "vel.y").mean, 1, 6);
         assert_between(twins_difference(&pair), 0, 1e-3);
         twins_close(&pair);
     }
