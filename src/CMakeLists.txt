@@ -9,6 +9,22 @@ list(FILTER sources INCLUDE REGEX "^(glsl|effect|codegen)/")
 list(FILTER sources EXCLUDE REGEX "/solver")
 set_property(SOURCE ${sources} PROPERTY COMPILE_OPTIONS ${MOTE_SMALL_FLAG})
 
+# So are the copies that few machines run. SSE2's noise would take 125 KB more. Where there are
+# vectors, the scalar copies are only a reference, apart from single samples of noise.
+function(mote_compact_copy lanes file)
+  set(is_that_copy $<STREQUAL:$<TARGET_PROPERTY:NAME>,mote_${lanes}>)
+  set_property(SOURCE ${file} PROPERTY COMPILE_DEFINITIONS $<${is_that_copy}:MOTE_COMPACT>)
+  # GCC can no longer see that a loop over the axes runs at all.
+  set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS
+    $<$<AND:${is_that_copy},$<C_COMPILER_ID:GNU>>:-Wno-maybe-uninitialized>)
+endfunction()
+
+if(NOT MOTE_LANE_SETS STREQUAL "scalar")
+  mote_compact_copy(sse2 noise/basis_lanes.c)
+  mote_compact_copy(scalar vm/sweeps_lanes.c)
+  target_compile_options(mote_scalar PRIVATE ${MOTE_SMALL_FLAG})
+endif()
+
 file(GLOB library_texts CONFIGURE_DEPENDS glsl/library/*.glsl)
 file(GLOB_RECURSE operator_texts CONFIGURE_DEPENDS ../ops/*.glsl)
 mote_embed(mote source base/embedded.h mote_embedded_library ${library_texts})
