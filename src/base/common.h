@@ -34,10 +34,17 @@
 #define RARELY(condition) (condition)
 #endif
 
+// MOTE_COMPACT does without the unrolling and the copies below. With a sanitizer's checks in them
+// they would take many minutes to compile, and without optimisation they gain nothing.
+#if defined(MOTE_SANITIZED) || (defined(__GNUC__) && !defined(__OPTIMIZE__))
+#undef MOTE_COMPACT
+#define MOTE_COMPACT
+#endif
+
 // Goes before a loop whose count is a small constant, if only after inlining. Given a number, clang
 // would unroll by it before inlining, and leave the true count to a remainder loop. It is only a
 // hint, so a count that stays unknown is no cause for a warning.
-#if defined(MOTE_SANITIZED)
+#if defined(MOTE_COMPACT)
 #define UNROLL
 #elif defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed"
@@ -48,9 +55,8 @@
 #define UNROLL
 #endif
 
-// For a large function that is copied for each choice of its constant arguments. With a sanitizer's
-// checks in them, such copies and unrolled loops would take many minutes to compile.
-#if !defined(MOTE_SANITIZED)
+// For a large function that is copied for each choice of its constant arguments.
+#if !defined(MOTE_COMPACT)
 #define SPECIALIZED FORCE_INLINE
 #elif defined(__clang__)
 #define SPECIALIZED __attribute__((noinline, unused)) static
