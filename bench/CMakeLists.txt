@@ -4,6 +4,10 @@ add_library(bench_support STATIC support/race.c support/engine.c)
 target_include_directories(bench_support PUBLIC .)
 target_link_libraries(bench_support PUBLIC mote_io)
 
+set(ISPC_TARGET_8 avx2-i32x8)
+set(ISPC_TARGET_16 avx2-i32x16)
+set(ISPC_TARGET_512 avx512skx-i32x16)
+
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB benchmarks CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(benchmark ${benchmarks})

@@ -194,7 +194,7 @@ static bool race_solver(mote_context *two, const float *city) {
         {"plain C, the bare recipe on 128 x 128, one thread", run_recipe, &plain, 0},
         {"mote, the full solver on 512 x 512, two threads", run_crowd, &solver, 0}};
     race("140 steps of 1,000,000 agents", contenders, 2, 2);
-    printf("  %-52s %10.3f ms\n", "mote, a step", 1e3 * contenders[1].seconds / STEPS);
+    race_figure("mote, a step", 1e3 * contenders[1].seconds / STEPS, "ms");
 
     mote_crowd_destroy(solver.crowd);
     release_recipe(&plain.state);
@@ -235,12 +235,12 @@ static bool race_contacts(mote_context *one, const float *city) {
     double theirs = 1e9 * contenders[1].seconds / PEER_COUNT;
     double their_best = 1e9 * contenders[2].seconds / PEER_COUNT;
     printf("  for each agent and step: %.1f, %.0f and %.0f ns\n", ours, theirs, their_best);
-    printf("  %-52s %10.2fx\n", "DetourCrowd at 2 radii / mote", their_best / ours);
+    race_figure("DetourCrowd at 2 radii / mote, for each agent", their_best / ours, "x");
 
     detour_destroy(usual);
     detour_destroy(shortest);
     mote_crowd_destroy(solver.crowd);
-    return race_at_least("DetourCrowd at 12 radii / mote", theirs / ours, 40);
+    return race_at_least("DetourCrowd at 12 radii / mote, for each agent", theirs / ours, 40);
 }
 
 #else

@@ -101,7 +101,7 @@ static void solve(void *state) {
 #ifdef HAS_ISPC
 typedef void ispc_direct(int count, float softening, const float *x, const float *y, const float *z,
                          const float *mass, float *ax, float *ay, float *az);
-ispc_direct ispc_direct_8, ispc_direct_16;
+ispc_direct ispc_direct_8, ispc_direct_16, ispc_direct_512;
 
 static void run_ispc(ispc_direct *kernel, const mote_nbody_desc *desc) {
     kernel(desc->count, desc->softening, desc->position[0], desc->position[1], desc->position[2],
@@ -115,6 +115,10 @@ static void narrow_ispc(void *stars) {
 static void wide_ispc(void *stars) {
     run_ispc(ispc_direct_16, &((cluster *)stars)->desc);
 }
+
+static void widest_ispc(void *stars) {
+    run_ispc(ispc_direct_512, &((cluster *)stars)->desc);
+}
 #endif
 
 static bool race_direct(mote_context *context) {
@@ -125,10 +129,14 @@ static bool race_direct(mote_context *context) {
 #ifdef HAS_ISPC
         {"ISPC, 8 lanes", narrow_ispc, stars, 0},
         {"ISPC, 16 lanes", wide_ispc, stars, 0},
+        {"ISPC, AVX-512", widest_ispc, stars, 0},
 #endif
     };
 
-    int count = mote_simd_available(MOTE_SIMD_AVX2) ? sizeof runners / sizeof *runners : 1;
+    int usable = mote_simd_available(MOTE_SIMD_AVX512) ? 4
+                 : mote_simd_available(MOTE_SIMD_AVX2) ? 3
+                                                       : 1;
+    int count = sizeof runners > sizeof *runners ? usable : 1;
     race("Direct sum, 16,384 bodies", runners, count, 3);
     double fastest_peer = INFINITY;
     for (int i = 0; i < count; i++) {
@@ -141,7 +149,7 @@ static bool race_direct(mote_context *context) {
     if (count > 1)
         return race_at_most("mote's time over ISPC's best", runners[0].seconds / fastest_peer,
                             1.15);
-    printf("  skipped ISPC: it needs AVX2, and a build with -DMOTE_PEERS (see docs/gravity.md)\n");
+    printf("  skipped ISPC: it needs AVX2, and the peers that scripts/bench installs\n");
     return true;
 }
 
@@ -177,7 +185,7 @@ static bool race_tree(mote_context *context) {
 
     void *peer = rebound_open(&stars->desc);
     if (!peer)
-        printf("  skipped REBOUND: it needs a build with -DMOTE_PEERS (see docs/gravity.md)\n");
+        printf("  skipped REBOUND: it needs the peers that scripts/bench installs\n");
 
     bool met = !peer || race_rebound(stars, peer);
     free_cluster(stars);

@@ -19,14 +19,11 @@ endif()
 add_executable(bench_peers)
 target_link_libraries(bench_peers PRIVATE bench_peers_objects)
 
-set(target_8 avx2-i32x8)
-set(target_16 avx2-i32x16)
-set(target_512 avx512skx-i32x16)
 set(flags_plain_ --opt=disable-fma)
 foreach(kind "" plain_)
   foreach(width 8 16 512)
     add_custom_command(OUTPUT kernels_${kind}${width}.o DEPENDS kernels.ispc
-      COMMAND ${MOTE_PEERS}/bin/ispc -O2 --pic --target=${target_${width}} ${flags_${kind}}
+      COMMAND ${MOTE_PEERS}/bin/ispc -O2 --pic --target=${ISPC_TARGET_${width}} ${flags_${kind}}
               -DVARIANT=${kind}${width} ${CMAKE_CURRENT_SOURCE_DIR}/kernels.ispc
               -o kernels_${kind}${width}.o)
     target_sources(bench_peers PRIVATE kernels_${kind}${width}.o)
