@@ -1,8 +1,10 @@
-// A million small sprites at 1280 x 720, beside as many GL points on Mesa's llvmpipe.
+// A million small sprites at 1280 x 720, beside as many GL points on Mesa's llvmpipe; then the
+// other looks.
 //
 // mote's frame is all of it: clearing, soft sprites in floats, bloom, tone mapping and dither.
 // llvmpipe only clears and adds one 8-bit pixel for each point.
 #include "llvmpipe.h"
+#include "looks.h"
 #include "support/race.h"
 
 #include "math/hash.h"
@@ -137,5 +139,7 @@ int main(void) {
     close_frame(&small);
     close_frame(&single);
     close_frame(&large);
+
+    race_looks(WIDTH, HEIGHT, THREADS);
     return met ? 0 : 1;
 }
