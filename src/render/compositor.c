@@ -4,21 +4,15 @@
 #include "base/context.h"
 #include "base/parallel.h"
 #include "render/blend.h"
-#include "render/mipmap.h"
 #include "render/projector.h"
 
 #define CHUNK 4096 // cards
 #define BATCH 64   // cards that a band picks out, and fetches ahead
 
-// The bands that a card meets: `count` of them.
-typedef struct band_range {
-    uint16_t first, count;
-} band_range;
-
 struct compositor {
     const mote_context *context;
     mipmap *textures;
-    band_range *ranges;
+    band_range *ranges; // from the nearest card to the furthest
 };
 
 typedef struct composition {
@@ -46,9 +40,9 @@ compositor *mote_compositor_create(arena *memory, const mote_geometry *frame, in
         if (!mote_make_mipmap(memory, &frame->textures[i], &textures[i]))
             return NULL;
 
-    *blender =
-        (compositor){memory->context, textures,
-                     mote_allocate(memory->context, (size_t)capacity + 1, sizeof(band_range))};
+    *blender = (compositor){
+        memory->context, textures,
+        mote_allocate(memory->context, (size_t)capacity + PICK_GROUP, sizeof(band_range))};
     return blender->ranges ? blender : NULL;
 }
 
@@ -65,17 +59,16 @@ static mote_vec2 pixel_of(projected_point point) {
     return mote_vec2_scale(mote_vec2_make(point.x, point.y), 1 / point.w);
 }
 
-FORCE_INLINE outline outline_of(const projector *onto, const mote_card *card) {
-    outline shape = {.is_bounded = true};
+FORCE_INLINE void find_outline(const projector *onto, const mote_card *card, outline *shape) {
+    shape->is_bounded = true;
     UNROLL
     for (int k = 0; k < 2; k++) {
-        shape.middles[k] = project_point(onto, card->ends[k].middle);
-        shape.sides[k] = project_vector(onto, card->ends[k].side);
-        shape.corners[2 * k] = pixel_of(projected_sum(shape.middles[k], shape.sides[k], -1));
-        shape.corners[2 * k + 1] = pixel_of(projected_sum(shape.middles[k], shape.sides[k], 1));
-        shape.is_bounded &= shape.middles[k].w > fabsf(shape.sides[k].w);
+        projected_point middle = shape->middles[k] = project_point(onto, card->ends[k].middle);
+        projected_point side = shape->sides[k] = project_vector(onto, card->ends[k].side);
+        shape->corners[2 * k] = pixel_of(projected_sum(middle, side, -1));
+        shape->corners[2 * k + 1] = pixel_of(projected_sum(middle, side, 1));
+        shape->is_bounded &= middle.w > fabsf(side.w);
     }
-    return shape;
 }
 
 // The pixels from 0 up to `size` whose centres lie between two places, give or take rounding.
@@ -101,12 +94,13 @@ static void find_bands(void *argument, int chunk, int worker) {
     (void)worker;
     const composition *job = argument;
     for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, job->count); i++) {
-        outline shape = outline_of(&job->onto, &job->cards[i]);
+        outline shape;
+        find_outline(&job->onto, &job->cards[i], &shape);
         pixel_box box = box_of(&shape, &job->canvas->levels[0]);
         int first = box.top / CARD_BAND;
         bool shows = box.left <= box.right && box.top <= box.bottom;
-        job->blender->ranges[i] = (band_range){
-            (uint16_t)first, (uint16_t)(shows ? box.bottom / CARD_BAND - first + 1 : 0)};
+        job->blender->ranges[job->count - 1 - i] =
+            shows ? (box.bottom / CARD_BAND - first + 1) << BAND_BITS | first : 0;
     }
 }
 
@@ -123,9 +117,9 @@ static void narrow(const outline *shape, int width, pixel_box *box) {
             if (top >= bottom)
                 continue;
 
-            float slope = (to.x - from.x) / (to.y - from.y);
-            float enters = from.x + slope * (top - from.y);
-            float leaves = from.x + slope * (bottom - from.y);
+            float lean = (to.x - from.x) / (to.y - from.y);
+            float enters = from.x + lean * (top - from.y);
+            float leaves = from.x + lean * (bottom - from.y);
             low = MIN(low, MIN(enters, leaves));
             high = MAX(high, MAX(enters, leaves));
         }
@@ -133,12 +127,12 @@ static void narrow(const outline *shape, int width, pixel_box *box) {
     span_of(low, high, width, &box->left, &box->right);
 }
 
-static mote_vec3 from_corner(projected_point point, const pixel_box *box) {
+FORCE_INLINE mote_vec3 from_corner(projected_point point, const pixel_box *box) {
     return mote_vec3_make(point.x - (float)box->left * point.w, point.y - (float)box->top * point.w,
                           point.w);
 }
 
-static ramp ramp_of(mote_vec3 a, mote_vec3 b, float sign) {
+FORCE_INLINE ramp ramp_of(mote_vec3 a, mote_vec3 b, float sign) {
     mote_vec3 normal = mote_vec3_scale(mote_vec3_cross(a, b), sign);
     return (ramp){normal.x, normal.y, normal.z};
 }
@@ -165,15 +159,17 @@ static void place_strip(const outline *shape, placed_card *placed) {
     }
 }
 
-static void add_tap(placed_card *placed, const mote_texture *level, int frame, float weight) {
-    if (weight > 0)
-        placed->taps[placed->tap_count++] =
-            (texel_tap){level->texels + (size_t)frame * level->width * level->height, level->width,
-                        level->height, weight};
+static void add_tap(placed_card *placed, const mipmap_level *level, int frame, float weight) {
+    size_t first = (size_t)frame * level->width * level->height;
+    placed->taps[placed->tap_count++] =
+        (texel_tap){{level->planes[0] + first, level->planes[1] ? level->planes[1] + first : NULL},
+                    (float)level->width,
+                    (float)level->height,
+                    weight / TEXEL_ONE};
 }
 
 // Of a card's texels, how many fall on one pixel the way in which they are densest.
-static float minification(const mote_card *card, const outline *shape, const mote_texture *image) {
+static float minification(const mote_card *card, const outline *shape, const mipmap_level *image) {
     const mote_vec2 *at = shape->corners;
     float length = mote_vec2_distance(mote_vec2_add(at[0], at[1]), mote_vec2_add(at[2], at[3]));
     float width = mote_vec2_distance(at[0], at[1]) + mote_vec2_distance(at[2], at[3]);
@@ -182,20 +178,43 @@ static float minification(const mote_card *card, const outline *shape, const mot
     return shape->is_bounded ? 2 * MAX(along, across) : 1;
 }
 
-static void choose_taps(const mipmap *texture, const outline *shape, placed_card *placed) {
-    const mote_card *card = placed->card;
-    const mote_texture *levels = texture->levels.items;
+static void choose_taps(const mipmap *texture, const mote_card *card, const outline *shape,
+                        placed_card *placed) {
+    const mipmap_level *levels = texture->levels.items;
     float blur = (card->ends[0].blur + card->ends[1].blur) / 2;
     float texels =
         MAX(minification(card, shape, levels) * (1 + blur), blur * (float)levels->height);
-    float level = mote_clamp(mote_log2(texels), 0, (float)texture->levels.count - 1);
 
-    int frame = (int)card->frame;
-    float later = card->frame - (float)frame;
+    // A float's bits are its base-2 logarithm, to within 0.09.
+    float level = (float)bits_of_float(mote_clamp(texels, 1, 1e9f)) * 0x1p-23f - 127;
+    level = MIN(level, (float)texture->levels.count - 1);
+
+    int frames[2] = {(int)card->frame,
+                     (int)card->frame + 1 < texture->frames ? (int)card->frame + 1 : 0};
+    float later = card->frame - (float)frames[0];
     float coarser = level - (float)(int)level;
-    for (int i = 0; i < 4; i++)
-        add_tap(placed, &levels[(int)level + i / 2], (frame + i % 2) % levels->frames,
-                (i / 2 ? coarser : 1 - coarser) * (i % 2 ? later : 1 - later));
+    for (int i = 0; i < 4; i++) {
+        float weight = (i / 2 ? coarser : 1 - coarser) * (i % 2 ? later : 1 - later);
+        if (weight > 0)
+            add_tap(placed, &levels[(int)level + i / 2], frames[i % 2], weight);
+    }
+}
+
+static slope slope_of(float from, float to) {
+    return (slope){from, to - from};
+}
+
+FORCE_INLINE void set_slopes(const mote_card *card, const outline *shape, placed_card *placed) {
+    const mote_card_end *ends = card->ends;
+    placed->color[0] = slope_of(ends[0].color.x, ends[1].color.x);
+    placed->color[1] = slope_of(ends[0].color.y, ends[1].color.y);
+    placed->color[2] = slope_of(ends[0].color.z, ends[1].color.z);
+    placed->color[3] = slope_of(ends[0].color.w, ends[1].color.w);
+    placed->lengthwise = slope_of(2 * ends[0].u - 1, 2 * ends[1].u - 1);
+    placed->blur = slope_of(ends[0].blur, ends[1].blur);
+    placed->depth = slope_of(shape->middles[0].depth, shape->middles[1].depth);
+    placed->depth_across = shape->sides[0].depth;
+    placed->hardness = 1 / card->softness;
 }
 
 static bool is_parallelogram(const mote_card *card) {
@@ -207,9 +226,9 @@ static bool is_parallelogram(const mote_card *card) {
 FORCE_INLINE void place(const composition *job, const mote_card *card, int top,
                         placed_card *placed) {
     const film_level *level = &job->canvas->levels[0];
-    outline shape = outline_of(&job->onto, card);
+    outline shape;
+    find_outline(&job->onto, card, &shape);
     pixel_box whole = box_of(&shape, level);
-    placed->card = card;
     placed->box = (pixel_box){whole.left, whole.right, MAX(whole.top, top),
                               MIN(whole.bottom, top + CARD_BAND - 1)};
     if (shape.is_bounded && whole.right - whole.left > 2 * MAX_LANES &&
@@ -222,12 +241,10 @@ FORCE_INLINE void place(const composition *job, const mote_card *card, int top,
     else
         place_strip(&shape, placed);
 
-    placed->depth = shape.middles[0].depth;
-    placed->depth_along = shape.middles[1].depth - shape.middles[0].depth;
-    placed->depth_across = shape.sides[0].depth;
+    set_slopes(card, &shape, placed);
     placed->tap_count = 0;
     if (card->texture != MOTE_NO_TEXTURE)
-        choose_taps(&job->blender->textures[card->texture], &shape, placed);
+        choose_taps(&job->blender->textures[card->texture], card, &shape, placed);
 }
 
 static void clear_band(const card_band *band) {
@@ -256,44 +273,42 @@ static void lay_over_film(const film *canvas, const card_band *band) {
     }
 }
 
-// Picks a band's next cards, going down from `*end`.
-static int pick_cards(const composition *job, int band, int *end, const mote_card *picked[BATCH]) {
-    const band_range *ranges = job->blender->ranges;
+// Picks a band's next cards, from `*next` in the ranges on.
+static int pick_cards(const composition *job, const blend_sweeps *sweeps, int band, int *next,
+                      const mote_card *picked[BATCH]) {
     int count = 0;
-    int i = *end;
-    while (i > 0 && count < BATCH) {
-        i--;
-        picked[count] = &job->cards[i];
-        count += (unsigned)(band - ranges[i].first) < ranges[i].count;
+    for (; *next < job->count && count <= BATCH - PICK_GROUP; *next += PICK_GROUP) {
+        for (uint32_t bits = sweeps->pick(job->blender->ranges + *next, band); bits;
+             bits &= bits - 1) {
+            const mote_card *card = picked[count++] =
+                &job->cards[job->count - 1 - *next - lowest_bit(bits)];
+            PREFETCH(card);
+            PREFETCH(&card->ends[1].side);
+            PREFETCH(&card->softness);
+        }
     }
-
-    for (int k = 0; k < count; k++) {
-        PREFETCH(picked[k]);
-        PREFETCH(&picked[k]->softness);
-    }
-    *end = i;
     return count;
 }
 
 static void blend_band(void *argument, int number, int worker) {
     const composition *job = argument;
     const film *canvas = job->canvas;
-    blend_function *blend = LANES_CHOOSE(canvas->context->desc.simd, mote_blend_card);
+    const blend_sweeps *sweeps = LANES_CHOOSE(canvas->context->desc.simd, mote_blend_sweeps);
     card_band band = {number * CARD_BAND, canvas->levels[0].stride,
                       worker_scratch(canvas->context, worker), canvas->depths};
     placed_card placed = {0};
     bool is_used = false;
 
-    for (int end = job->count; end > 0;) {
+    for (int next = 0; next < job->count;) {
         const mote_card *picked[BATCH];
-        int count = pick_cards(job, number, &end, picked);
+        int count = pick_cards(job, sweeps, number, &next, picked);
         if (count > 0 && !is_used)
             clear_band(&band);
         is_used |= count > 0;
 
         for (int i = 0; i < count; i++) {
             place(job, picked[i], band.top, &placed);
-            blend(&placed, &band);
+            sweeps->blend(&placed, &band);
         }
     }
 
@@ -305,6 +320,7 @@ void mote_composite(compositor *blender, film *canvas, const view *eye, const mo
                     int count) {
     const film_level *level = &canvas->levels[0];
     composition job = {blender, canvas, projector_of(eye, level, (mote_vec2){0}), cards, count};
+    memset(blender->ranges + count, 0, PICK_GROUP * sizeof(band_range));
     mote_parallel_for(canvas->context, DIVIDE_UP(count, CHUNK), find_bands, &job);
     mote_parallel_for(canvas->context, DIVIDE_UP(level->height, CARD_BAND), blend_band, &job);
 }

@@ -33,14 +33,55 @@ static bool halve(arena *memory, const mote_texture *fine, mote_texture *coarse)
     return coarse->texels != NULL;
 }
 
-bool mote_make_mipmap(arena *memory, const mote_texture *image, mipmap *made) {
-    *made = (mipmap){0};
-    mote_texture level = *image;
-    while (PUSH(memory, made->levels, level)) {
-        if (level.width == 1 && level.height == 1)
+static uint32_t pack(float low, float high) {
+    return (uint32_t)(mote_clamp(low, 0, 1) * TEXEL_ONE + 0.5f) |
+           (uint32_t)(mote_clamp(high, 0, 1) * TEXEL_ONE + 0.5f) << 16;
+}
+
+static texel_patch *pack_plane(arena *memory, const mote_texture *image, int plane) {
+    int count = image->width * image->height * image->frames;
+    texel_patch *patches = NEW_ARRAY(memory, texel_patch, count);
+
+    for (int i = 0; patches && i < count; i++) {
+        int right = (i + 1) % image->width != 0;
+        int up = (i / image->width + 1) % image->height != 0 ? image->width : 0;
+        for (int k = 0; k < 4; k++) {
+            mote_vec4 texel = image->texels[i + k % 2 * right + k / 2 * up];
+            patches[i].corners[k] = plane == 0 ? pack(texel.x, texel.w) : pack(texel.y, texel.z);
+        }
+    }
+    return patches;
+}
+
+static bool is_grey(const mote_texture *image) {
+    const mote_vec4 *texel = image->texels;
+    for (int left = image->width * image->height * image->frames; left > 0; left--, texel++)
+        if (texel->x != texel->y || texel->x != texel->z)
+            return false;
+    return true;
+}
+
+static bool add_levels(arena *memory, arena *scratch, mote_texture image, mipmap *made) {
+    bool has_color = !is_grey(&image);
+    for (;;) {
+        mipmap_level level = {image.width, image.height, {pack_plane(memory, &image, 0), NULL}};
+        level.planes[1] = has_color ? pack_plane(memory, &image, 1) : NULL;
+        if (!level.planes[0] || (has_color && !level.planes[1]) ||
+            !PUSH(memory, made->levels, level))
+            return false;
+        if (image.width == 1 && image.height == 1)
             return true;
-        if (!halve(memory, &made->levels.items[made->levels.count - 1], &level))
+
+        mote_texture fine = image;
+        if (!halve(scratch, &fine, &image))
             return false;
     }
-    return false;
+}
+
+bool mote_make_mipmap(arena *memory, const mote_texture *image, mipmap *made) {
+    arena scratch = {.context = memory->context};
+    *made = (mipmap){.frames = image->frames};
+    bool ok = add_levels(memory, &scratch, *image, made);
+    mote_arena_release(&scratch);
+    return ok;
 }

@@ -1,12 +1,28 @@
-// A texture at ever smaller sizes, for cards that cover fewer pixels than it has.
+// A texture at ever smaller sizes, laid out so that one load fetches all that a filter needs.
 #pragma once
 
 #include "base/memory.h"
 #include "mote/drawing.h"
 
+#define TEXEL_ONE 65535.0f
+
+// Two channels of a texel, of that to its right, and of the two above those. The first is in the
+// low 16 bits.
+typedef struct texel_patch {
+    uint32_t corners[4];
+} texel_patch;
+
+typedef struct mipmap_level {
+    int width, height;
+
+    // Red with alpha, then green with blue, for all frames. A grey texture lacks the second.
+    texel_patch *planes[2];
+} mipmap_level;
+
 typedef struct mipmap {
-    LIST(mote_texture) levels; // each half the size of the last, rounded down, until 1 x 1
+    int frames;
+    LIST(mipmap_level) levels; // each half the size of the last, rounded down, until 1 x 1
 } mipmap;
 
-// The first level shares the texture's texels. False if `memory` refuses.
+// The texels are from 0 to 1. False if `memory` refuses.
 bool mote_make_mipmap(arena *memory, const mote_texture *image, mipmap *made);
