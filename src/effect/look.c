@@ -54,6 +54,9 @@ static bool read_facing_attribute(const system_plan *plan, const node *name, fac
     mote_error *error = plan->compiler->error;
     int number = mote_find_attribute(plan, node_text(name));
     const attribute *found = number >= 0 ? &plan->attributes.items[number] : NULL;
+    if (number == ATTRIBUTE_N && !found->is_stored)
+        return FAIL_AT(error, name->where,
+                       "these points do not keep their normal; add `attributes: {N: vec3}`");
     if (!found || !found->is_stored || number == ATTRIBUTE_CD ||
         (!same_text(found->type->name, "vec3") && !same_text(found->type->name, "vec4")))
         return FAIL_AT(error, name->where,

@@ -86,9 +86,13 @@ static bool check_camera(const node *map, const camera_look *camera, mote_error 
         return FAIL_AT(error, mote_node_entry(map, "focus")->key->where,
                        "focus needs an `aperture`");
 
-    if (camera->position.count == 1 && camera->target.count == 1 &&
-        same_point(camera->position.items->value, camera->target.items->value))
-        return FAIL_AT(error, mote_node_get(map, "target")->where,
+    // A camera that follows a system looks at its centre, unless it has a target.
+    const float centre[3] = {0};
+    const float *target = camera->target.count == 1 ? camera->target.items->value : NULL;
+    if (camera->target.count == 0 && camera->followed >= 0)
+        target = centre;
+    if (target && camera->position.count == 1 && same_point(camera->position.items->value, target))
+        return FAIL_AT(error, mote_node_get(map, target == centre ? "position" : "target")->where,
                        "the camera's target is its own position");
     return true;
 }

@@ -22,7 +22,7 @@ static const struct {
     float tint[3];
 } plain[] = {
     [LOOK_SPRITES] = {1, {0.16f, 0.42f, 1.0f}}, [LOOK_STREAKS] = {1, {0.16f, 0.42f, 1.0f}},
-    [LOOK_RIBBONS] = {2, {0.16f, 0.42f, 1.0f}}, [LOOK_VOLUME] = {6, {0.8f, 0.8f, 0.8f}},
+    [LOOK_RIBBONS] = {2, {0.16f, 0.42f, 1.0f}}, [LOOK_VOLUME] = {14, {0.8f, 0.8f, 0.8f}},
     [LOOK_MESHES] = {2, {0.5f, 0.6f, 0.8f}},
 };
 

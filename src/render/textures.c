@@ -98,9 +98,9 @@ static ink flame(mote_vec2 at, int frame) {
     float across =
         at.x + 0.45f * height * wisps(mote_vec2_make(0.6f * at.x, 0.8f * at.y), phase, 2, 1);
     float width = 1.9f * sqrtf(height) * (1 - height) + 0.02f;
-    float crease = fabsf(wisps(mote_vec2_make(1.3f * across, 0.45f * at.y), phase, 2, 7));
+    float crease = fabsf(wisps(mote_vec2_make(0.9f * across, 0.4f * at.y), phase, 2, 7));
     float body = mote_smoothstep(0, 1, 1 - fabsf(across) / width - 0.5f * height * crease);
-    return (ink){body * mote_smoothstep(0, 0.7f, window) * (0.3f + 0.7f * mote_exp(-5 * crease)),
+    return (ink){body * mote_smoothstep(0, 0.7f, window) * (0.1f + 0.9f * mote_exp(-4 * crease)),
                  1};
 }
 
