@@ -3,14 +3,14 @@
 
 #define PI 3.14159265358979323846
 
-#define DRIFTING                                                                                 \
-    UNEXPOSED "}\n" ONE_SYSTEM "    emit: [point: {count: 2, position: \"vec3(2.0 * float(id), " \
-                               "0.0, 0.0)\", velocity: [0, 3, 0]}]\n"                            \
-              "    draw: [sprites: {size: 0.1}]\n"
+#define DRIFTING                                                                          \
+    ONE_SYSTEM "    emit: [point: {count: 2, velocity: [0, 3, 0]}]\n"                     \
+               "    init: [kernel: {code: \"void main() { P.x = 2.0 * float(id); }\"}]\n" \
+               "    draw: [sprites: {size: 0.1}]\n"
 
 static mote_camera camera_at(const char *keys, double time) {
     sitting room;
-    sitting_open(&room, scene_text(DRIFTING "camera: {%s}\n", keys), NULL);
+    sitting_open(&room, scene_text(DRIFTING UNEXPOSED "}\ncamera: {%s}\n", keys), NULL);
     sitting_seek(&room, time);
     mote_camera camera = room.frame->camera;
     sitting_close(&room);
