@@ -4,6 +4,7 @@
 #include "fragments.h"
 
 #include "mote/crowd.h"
+#include "mote/drawing.h"
 #include "mote/export.h"
 #include "mote/math.h"
 #include "mote/noise.h"
