@@ -136,6 +136,8 @@ typedef struct visit {
 
 // A walk is a chain of loads and unpredictable branches, so many are taken a step at a time, side
 // by side. The stack stays sorted by level, and no level has more than one batch's children.
+// The analyser cannot follow counts that grow by a comparison.
+// NOLINTBEGIN(clang-analyzer-core.*)
 static void walk(const uint32_t *tree, search *searches, int count) {
     visit waiting[POINTS_AT_ONCE + VISITS_AT_ONCE * TREE_WIDTH * TREE_MOST_LEVELS];
     visit triangles[VISITS_AT_ONCE * TREE_WIDTH + 1];
@@ -171,6 +173,7 @@ static void walk(const uint32_t *tree, search *searches, int count) {
                          (const tree_triangle *)(tree - triangles[i].link));
     }
 }
+// NOLINTEND(clang-analyzer-core.*)
 
 static bool begin(search *s, const float *const *in, int row, bool looks_back) {
     s->from = mote_vec3_make(in[0][row], in[1][row], in[2][row]);
