@@ -29,6 +29,8 @@ struct mote_gl {
     const struct gpu_heap *bound_heap;
     bool needs_barrier; // before anything but a dispatch or a transfer reads a buffer
 
+    bool solves_on_host; // new sims pass over the solvers' forms on the device, for comparison
+
     // Since the start.
     uint64_t dispatches;
     uint64_t downloads;

@@ -53,7 +53,7 @@ static void begin_step(mote_sim *sim, population *group) {
 }
 
 static void order_rows(mote_sim *sim, population *group) {
-    if (!mote_gpu_orders_on_host(group->system))
+    if (!mote_gpu_orders_on_host(system_of(sim, group)))
         return;
 
     mote_gpu_work_on_host(sim->device, system_of(sim, group));

@@ -17,6 +17,7 @@ typedef struct gpu_counters {
     uint32_t tail[GPU_EXTENT_WORDS];      // the rows past the count that deaths will leave
     uint32_t next_id, dead_count, event_count;
     uint32_t stuck_loop; // see pass.glsl
+    uint32_t cut_short;  // see solver.h
 } gpu_counters;
 
 typedef struct gpu_emitter_counters {
@@ -205,9 +206,12 @@ bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system);
 void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *run,
                          gpu_array rows);
 
+void mote_gpu_report_solvers(gpu_sim *device, const gpu_system *system);
+void mote_gpu_transfer_solvers(gpu_sim *device, const gpu_system *system, bool to_host);
+
 // Whether a solver has a say in where the system's points are born, or in the order of its rows.
 bool mote_gpu_bears_on_host(const particle_system *system);
-bool mote_gpu_orders_on_host(const particle_system *system);
+bool mote_gpu_orders_on_host(const gpu_system *system);
 bool mote_gpu_schedule_reads_points(const mote_effect *effect, const particle_system *system);
 
 // timing.c

@@ -17,7 +17,7 @@ static void transfer(const gpu_sim *device, direction way, void *host, gpu_array
         mote_gpu_upload(&device->heap, array, host, words);
 }
 
-static void transfer_rows(const gpu_sim *device, const gpu_system *system, direction way) {
+static void transfer_rows(gpu_sim *device, const gpu_system *system, direction way) {
     population *group = system->group;
     const particle_system *plan = group->system;
     size_t count = (size_t)group->points.count;
@@ -40,17 +40,19 @@ static void transfer_rows(const gpu_sim *device, const gpu_system *system, direc
         transfer(device, way, state->inherited, system->emitters[i].inherited,
                  origin ? waiting * origin->inherited.count : 0);
     }
+    mote_gpu_transfer_solvers(device, system, way == TO_HOST);
 }
 
-static void note_stuck_loop(gpu_sim *device, uint32_t code) {
-    if (code == 0 || device->sim->endless_loop)
+static void note_faults(gpu_sim *device, const population *group, const gpu_counters *counters) {
+    uint32_t code = counters->stuck_loop;
+    if (device->sim->endless_loop || (code == 0 && !counters->cut_short))
         return;
 
-    device->sim->endless_loop = &device->loops.items[code / 2 - 1];
-    if (code & CUT_SHORT)
+    device->sim->endless_loop = code ? &device->loops.items[code / 2 - 1] : &group->system->where;
+    if (code == 0 || code & CUT_SHORT)
         mote_report(&device->failure, MOTE_ERROR_LIMIT, *device->sim->endless_loop,
-                    "%s stopped this loop before its end, as it limits the rounds of a shader",
-                    device->heap.gl->info.renderer);
+                    "%s stopped %s before its end, as it limits the rounds of a shader",
+                    device->heap.gl->info.renderer, code ? "this loop" : "this system's solver");
 }
 
 static void download_counts(gpu_sim *device, const gpu_system *system) {
@@ -63,7 +65,7 @@ static void download_counts(gpu_sim *device, const gpu_system *system) {
     mote_drop_births(sim, group, (int64_t)(counters.dropped - points->dropped));
     mote_drop_events(sim, group, counters.dropped_events - points->dropped_events);
     mote_count_non_finite(sim, group, counters.non_finite - points->non_finite);
-    note_stuck_loop(device, counters.stuck_loop);
+    note_faults(device, group, &counters);
     points->count = (int)counters.rows[GPU_EXTENT_COUNT];
     points->births = counters.births;
     points->relocated = counters.relocated;
@@ -78,6 +80,7 @@ static void download_counts(gpu_sim *device, const gpu_system *system) {
         group->emitters[i].born = own.born;
         group->emitters[i].waiting = (int)own.waiting[GPU_EXTENT_COUNT];
     }
+    mote_gpu_report_solvers(device, system);
 }
 
 static void upload_counts(const gpu_sim *device, const gpu_system *system) {

@@ -23,6 +23,8 @@
 //
 // 3. Add a gpu_solver_kind to the table in solver_kinds.c.
 // 4. Test it with tests/gl/twins.h, and say in docs/gpu.md what runs where.
+//
+// solver_nbody.c is an example.
 #pragma once
 
 #include "effect/solver.h"
@@ -53,7 +55,7 @@ typedef struct gpu_points {
 typedef struct gpu_solver_call {
     gpu_heap *heap;
     const solver *of;
-    const void *host_state; // the CPU kind's struct: created, with its values filled
+    void *host_state; // the CPU kind's struct: created, with its values filled
 
     gpu_points own;
     gpu_points other;
@@ -62,6 +64,10 @@ typedef struct gpu_solver_call {
     // The newborn have their own dt in this column, unless it is GPU_NO_ARRAY.
     float dt;
     gpu_array newborn_dt;
+
+    // llvmpipe silently ends a thread's loops after 65,535 rounds in all. A shader that finds one
+    // unfinished stores 1 here, which fails the sim.
+    gpu_array cut_short;
 } gpu_solver_call;
 
 // `state` is zeroed, and then has its fields filled. A column that is not stored is GPU_NO_ARRAY.
@@ -79,6 +85,13 @@ typedef struct gpu_solver_kind {
 
     // Only dispatches, fills, copies and uploads. There may be no points, as the host cannot know.
     void (*run)(void *state, const gpu_solver_call *call);
+
+    // If not NULL: whenever the system's counts have been read back, it may download and warn.
+    void (*report)(void *state, const gpu_solver_call *call);
+
+    // If not NULL: whenever the system's rows are copied, what it keeps between runs follows them,
+    // to or from `host_state`.
+    void (*transfer)(void *state, const gpu_solver_call *call, bool to_host);
 } gpu_solver_kind;
 
 // NULL if it runs on the CPU.

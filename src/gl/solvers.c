@@ -9,10 +9,10 @@ bool mote_gpu_bears_on_host(const particle_system *system) {
 }
 
 // The order of rows is a matter of speed, and so a solver's form on the device may do without.
-bool mote_gpu_orders_on_host(const particle_system *system) {
-    for (int i = 0; i < system->solvers.count; i++)
-        if (system->solvers.items[i]->kind->order &&
-            !mote_find_gpu_solver_kind(system->solvers.items[i]))
+bool mote_gpu_orders_on_host(const gpu_system *system) {
+    const particle_system *plan = system->group->system;
+    for (int i = 0; i < plan->solvers.count; i++)
+        if (plan->solvers.items[i]->kind->order && !system->solvers[i].kind)
             return true;
     return false;
 }
@@ -74,6 +74,7 @@ static gpu_solver_call call_of(gpu_sim *device, const gpu_system *system, const 
                              .own = view(system),
                              .other = view(&device->systems[of->other]),
                              .wanted = rows,
+                             .cut_short = COUNTER(system, cut_short),
                              .dt = (float)substep_length(device->sim, group),
                              .newborn_dt = column_or_none(system, group->system->dt_column)};
 }
@@ -101,7 +102,7 @@ static bool create(gpu_sim *device, gpu_system *system, const solver *of) {
     const solver_run *run = first_run(system->group->system, of);
     arena *memory = device->heap.memory;
     gpu_solver *made = &system->solvers[of->index];
-    made->kind = run ? mote_find_gpu_solver_kind(of) : NULL;
+    made->kind = run && !device->heap.gl->solves_on_host ? mote_find_gpu_solver_kind(of) : NULL;
     made->values_read_points = values_read_points(device->sim->effect, run);
     if (!made->kind)
         return true;
@@ -148,4 +149,27 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
     mote_gpu_work_on_device(device);
     gpu_solver_call call = call_of(device, system, run->of, rows);
     own->kind->run(own->state, &call);
+}
+
+static gpu_solver_call call_between_runs(gpu_sim *device, const gpu_system *system, int index) {
+    return call_of(device, system, system->group->system->solvers.items[index],
+                   COUNTER(system, rows));
+}
+
+void mote_gpu_report_solvers(gpu_sim *device, const gpu_system *system) {
+    for (int i = 0; i < system->group->system->solvers.count; i++) {
+        const gpu_solver *own = &system->solvers[i];
+        gpu_solver_call call = call_between_runs(device, system, i);
+        if (own->kind && own->kind->report)
+            own->kind->report(own->state, &call);
+    }
+}
+
+void mote_gpu_transfer_solvers(gpu_sim *device, const gpu_system *system, bool to_host) {
+    for (int i = 0; i < system->group->system->solvers.count; i++) {
+        const gpu_solver *own = &system->solvers[i];
+        gpu_solver_call call = call_between_runs(device, system, i);
+        if (own->kind && own->kind->transfer)
+            own->kind->transfer(own->state, &call, to_host);
+    }
 }

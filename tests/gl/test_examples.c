@@ -3,6 +3,7 @@
 // Other scenes can be named in their place, and then the figures are printed.
 #include "twins.h"
 
+#include "effect/effect.h"
 #include "glsl/probe.h"
 
 #include <glob.h>
@@ -103,17 +104,37 @@ static void run_for(twins *pair, int steps) {
     }
 }
 
+// The two back ends build different trees for N-body forces, which agree closely only if exact.
+static bool open_exact(twins *pair, const char *text, const char *path) {
+    char thetas[3][256];
+    int count = 0;
+    run_setup setup = {.path = path, .settings = {"prewarm=0"}};
+    run_open(&pair->cpu, text, &setup);
+    for (int i = 0; i < pair->cpu.effect->parameters.count && count < COUNT_OF(thetas); i++) {
+        const char *name = pair->cpu.effect->parameters.items[i].info.name;
+        if (strrchr(name, '.') && same_text(strrchr(name, '.'), ".theta")) {
+            snprintf(thetas[count], sizeof thetas[count], "%s=0", name);
+            setup.settings[1 + count] = thetas[count];
+            count++;
+        }
+    }
+
+    run_close(&pair->cpu);
+    twins_open(pair, text, &setup);
+    return count == 0 && !strstr(text, "prewarm:");
+}
+
 static void check_scene(const char *path) {
     twins pair;
     text_buffer text = read_smaller(path);
     print_message("%s\n", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
-    twins_open(&pair, text.bytes, &(run_setup){.path = path, .settings = {"prewarm=0"}});
+    bool is_as_written = open_exact(&pair, text.bytes, path);
     check_with_glslang(pair.gpu.sim);
     run_for(&pair, SHORT_RUN);
     double difference = twins_difference(&pair);
     double share = twins_share_beyond(&pair, TOLERANCE);
 
-    if (strstr(text.bytes, "prewarm:")) {
+    if (!is_as_written) {
         twins_close(&pair);
         twins_open(&pair, text.bytes, &(run_setup){.path = path});
     }

@@ -27,6 +27,7 @@ static void open_game(game *own) {
     require(mote_gpu_enter(gpu, &own->scope, NULL));
     require(own->guest = mote_gl_create(own->run.recorder.context, &desc, NULL));
 
+    own->guest->solves_on_host = true;
     glGenBuffers(COUNT_OF(own->buffers), own->buffers);
     for (int i = 0; i < COUNT_OF(own->buffers); i++) {
         glBindBuffer(GL_ARRAY_BUFFER, own->buffers[i]);

@@ -1,0 +1,165 @@
+// Barnes and Hut's tree over the sorted bodies, and the walk through it.
+//
+// The nodes are those of Karras, "Maximizing Parallelism in the Construction of BVHs, Octrees, and
+// k-d Trees", 2012: node i is a run of bodies that starts or ends at body i. Each sums itself from
+// the summaries of aligned runs of 8, 64, 512... bodies, so that no thread waits for another.
+#include "nbody.glsl"
+
+const uint FAN_BITS = 3u;
+const uint FAN_OUT = 1u << FAN_BITS;
+const uint SUMMARY_WORDS = 10u;
+const uint NO_NODE = 0xffffffffu;
+
+// A node is a body, and then these.
+const uint REACH = 4u; // the squared distance from which it counts as that body
+const uint FIRST = 5u;
+const uint LAST = 6u;
+const uint LEFT = 7u; // its first child, or NO_NODE if that is a body
+const uint NODE_WORDS = 8u;
+
+struct summary {
+    vec4 whole;
+    vec3 low, high;
+};
+
+// The centre is a running mean, as a sum of moments could overflow.
+summary merged(summary a, summary b) {
+    float magnitude = abs(a.whole.w) + abs(b.whole.w);
+    vec3 centre = mix(a.whole.xyz, b.whole.xyz, magnitude > 0.0 ? abs(b.whole.w) / magnitude : 0.0);
+    return summary(vec4(centre, a.whole.w + b.whole.w), min(a.low, b.low), max(a.high, b.high));
+}
+
+// Level 0 is the bodies, and the others lie one after another.
+uint summary_at(uint level, uint index) {
+    for (uint below = 1u; below < level; below++)
+        index += body_count() >> FAN_BITS * below;
+    return summaries + SUMMARY_WORDS * index;
+}
+
+summary load_summary(uint level, uint index) {
+    if (level == 0u) {
+        vec4 body = load_vec4(bodies, 4u * index);
+        return summary(body, body.xyz, body.xyz);
+    }
+
+    uint words = summary_at(level, index);
+    return summary(load_vec4(words, 0u), load_vec4(words, 4u).xyz, load_vec4(words, 6u).yzw);
+}
+
+void summarise(uint level, uint index) {
+    summary sum = load_summary(level - 1u, index * FAN_OUT);
+    for (uint i = 1u; i < FAN_OUT; i++)
+        sum = merged(sum, load_summary(level - 1u, index * FAN_OUT + i));
+
+    uint words = summary_at(level, index);
+    store_vec4(words, 0u, sum.whole);
+    store_vec4(words, 4u, vec4(sum.low, sum.high.x));
+    store_float(words, 8u, sum.high.y);
+    store_float(words, 9u, sum.high.z);
+}
+
+summary sum_run(uint first, uint last) {
+    summary sum = load_summary(0u, first);
+    for (uint at = first + 1u; at <= last;) {
+        uint level = uint(min(findLSB(at), findMSB(last + 1u - at))) / FAN_BITS;
+        sum = merged(sum, load_summary(level, at >> FAN_BITS * level));
+        at += 1u << FAN_BITS * level;
+    }
+    return sum;
+}
+
+// How many leading bits two bodies' keys share, with their places to part equal ones.
+int shared_bits(int a, int b) {
+    if (b < 0 || b >= int(body_count()))
+        return -1;
+
+    uint coarse = load(long_keys, 2 * a + 1) ^ load(long_keys, 2 * b + 1);
+    uint fine = load(long_keys, 2 * a) ^ load(long_keys, 2 * b);
+    return coarse != 0u ? 31 - findMSB(coarse) : fine != 0u ? 63 - findMSB(fine) : 95 - findMSB(a ^ b);
+}
+
+// The furthest body from `from`, one way, that shares more than `bits` with it.
+int furthest(int from, int way, int bits) {
+    int stride = 1;
+    while (shared_bits(from, from + 2 * stride * way) > bits)
+        stride *= 2;
+
+    int found = from;
+    for (; stride > 0; stride /= 2)
+        if (shared_bits(from, found + stride * way) > bits)
+            found += stride * way;
+    return found;
+}
+
+void make_node(int index) {
+    int way = shared_bits(index, index + 1) > shared_bits(index, index - 1) ? 1 : -1;
+    int other_end = furthest(index, way, shared_bits(index, index - way));
+    int first = min(index, other_end);
+    int last = max(index, other_end);
+    int bits = shared_bits(first, last);
+    int split = furthest(first, 1, bits);
+
+    // The CPU measures from a group of probes. The margin here gives a theta about the same error.
+    // Opposite charges have no common centre.
+    summary sum = sum_run(first, last);
+    vec3 sides = sum.high - sum.low;
+    float side = max(sides.x, max(sides.y, sides.z));
+    float radius = length(max(sum.high - sum.whole.xyz, sum.whole.xyz - sum.low));
+    float reach = (side > 0.0 ? side / theta : 0.0) + 2.0 * radius;
+
+    uint words = nodes + NODE_WORDS * index;
+    store_vec4(words, 0u, sum.whole);
+    store_float(words, REACH, bits > 1 ? reach * reach : uintBitsToFloat(0x7f800000u));
+    store(words, FIRST, first);
+    store(words, LAST, last);
+    store(words, LEFT, split > first ? split : NO_NODE);
+}
+
+// The largest node that starts at a body is the one of its index, if any is. So no stack is needed.
+uint node_from(uint body, uint count) {
+    return body + 1u < count && load(nodes, NODE_WORDS * body + FIRST) == body ? body : NO_NODE;
+}
+
+vec3 walk(vec3 place) {
+    float softness = softening_squared();
+    uint count = body_count();
+    uint body = 0u;
+    uint node = node_from(body, count);
+    vec3 sum = vec3(0.0);
+
+    while (body < count) {
+        uint words = node == NO_NODE ? bodies + 4u * body : nodes + NODE_WORDS * node;
+        vec4 seen = load_vec4(words, 0u);
+        vec3 offset = seen.xyz - place;
+        float square = dot(offset, offset) + softness;
+        if (node != NO_NODE && !(square > load_float(words, REACH))) {
+            node = load(words, LEFT);
+        } else {
+            sum += pull(offset, square, seen.w);
+            body = (node == NO_NODE ? body : load(words, LAST)) + 1u;
+            node = node_from(body, count);
+        }
+    }
+
+    if (body < count)
+        store(cut_short, 0u, 1u);
+    return sum;
+}
+
+void main() {
+    uint index = thread_index();
+#if defined(SUMMARISE)
+    if (index < body_count() >> FAN_BITS * part_number)
+        summarise(part_number, index);
+#elif defined(MAKE_NODES)
+    if (index + 1u < body_count())
+        make_node(int(index));
+#else
+    if (index >= extent_count(wanted))
+        return;
+
+    uint row = load(wanted, 4u) + load(order, index);
+    vec3 place = load_vec3(P, row);
+    store_vec3(field, row, is_finite(place) ? constant * walk(place) : vec3(0.0));
+#endif
+}
