@@ -1,7 +1,11 @@
 // The solvers that have a form on the device.
 #include "gl/solver.h"
 
+extern const gpu_solver_kind mote_gpu_nbody_kind, mote_gpu_coulomb_kind;
+
 static const gpu_solver_kind *const kinds[] = {
+    &mote_gpu_nbody_kind,
+    &mote_gpu_coulomb_kind,
     NULL,
 };
 
