@@ -5,7 +5,7 @@
 #include "mote/base.h"
 
 // The most rows in a block.
-#define MOTE_KERNEL_ROWS 256
+#define MOTE_KERNEL_ROWS 512
 
 typedef struct mote_kernel_table {
     const void *words;
@@ -26,7 +26,7 @@ typedef struct mote_kernel_block {
     uint32_t *scratch; // aligned to 64 bytes
 
     // Runs one of the library's functions, such as a noise, over the block.
-    void (*call)(const struct mote_kernel_block *block, int function, const void *const *inputs,
+    void (*call)(struct mote_kernel_block *block, int function, const void *const *inputs,
                  void *const *outputs);
 
     // A kernel sets those of these that apply. They start as 0.
@@ -36,7 +36,7 @@ typedef struct mote_kernel_block {
 } mote_kernel_block;
 
 typedef struct mote_kernel {
-    void (*prepare)(mote_kernel_block *block); // once for each scratch, before a pass's blocks
+    void (*prepare)(mote_kernel_block *block); // before a pass, with the rows of its longest block
     void (*run)(mote_kernel_block *block);
     size_t scratch_words;
 } mote_kernel;

@@ -144,7 +144,7 @@ static void write_uniform(const writer *w, ir_value value) {
     if (own->is_wanted) {
         PRINT("spread(ARRAY(%d)", own->array);
         write_operand(w, ", ", value);
-        LINE(", MOTE_KERNEL_ROWS);");
+        LINE(", rows);");
     }
 }
 
@@ -305,6 +305,13 @@ static void write_vector(const writer *w, ir_value end) {
     write_fault_sum(w, end);
 }
 
+// Calls fetch the next block themselves, and have the time to.
+static void write_lookahead(const writer *w, ir_value end) {
+    for (ir_value i = 0; !w->layout.has_calls && i < end; i++)
+        if (w->layout.code[i].op == IR_LOAD && w->seen[i] == w->part + 1)
+            LINE("fetch_ahead(in%d, i);", i);
+}
+
 static void write_imports(writer *w, ir_value end) {
     for (ir_value i = w->part; i < end; i++) {
         const ir_instruction *instruction = &w->layout.code[i];
@@ -339,6 +346,7 @@ static void write_part(writer *w, ir_value end) {
     LINE("for (int i = 0; i < rows; i += LANE_COUNT) {");
     if (has_loops)
         LINE("loop_budget budget = before;");
+    write_lookahead(w, end);
     write_vector(w, end);
     if (has_loops)
         LINE("*dearest = budget.spent > dearest->spent ? budget : *dearest;");

@@ -37,16 +37,18 @@ static void close_region(const c_layout *layout, ir_value start, ir_value end) {
     }
 }
 
-static void find_regions(const c_layout *layout) {
+static void find_regions(c_layout *layout) {
     c_value *values = layout->values;
     ir_value region = NO_VALUE;
     for (ir_value i = 0; i < layout->length; i++) {
         const ir_instruction *instruction = &layout->code[i];
         values[i] = (c_value){
             .region = region, .part = NO_VALUE, .last_use = i, .array = NO_ARRAY, .word = -1};
+        bool is_call = instruction->op == IR_CALL && !instruction->uniform;
+        layout->has_calls |= is_call;
         if (region != NO_VALUE) {
             values[region].work += work_of(instruction);
-            values[region].has_calls |= instruction->op == IR_CALL && !instruction->uniform;
+            values[region].has_calls |= is_call;
         }
 
         if (starts_region(instruction->op)) {

@@ -38,6 +38,7 @@ typedef struct c_layout {
     c_value *values;
     int array_count;
     int word_count;
+    bool has_calls; // for each point
 } c_layout;
 
 bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layout);

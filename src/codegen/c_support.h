@@ -23,6 +23,11 @@ FORCE_INLINE void spread(uint32_t *array, vint a, int rows) {
         vi_store(array + i, a);
 }
 
+FORCE_INLINE void fetch_ahead(const uint32_t *column, int row) {
+    if (row % 16 == 0)
+        PREFETCH(column + row + 512);
+}
+
 FORCE_INLINE vint row_numbers(int first) {
     return vi_add(vi_lane_numbers(), vi_set((uint32_t)first));
 }

@@ -130,9 +130,12 @@ FORCE_INLINE vfloat phase(vfloat high, vfloat low, vfloat rate) {
     vf_store(lows, low);
     vf_store(rates, rate);
 
+    // turns - floor(turns), in a form that compilers turn into vector code.
     for (int i = 0; i < LANE_COUNT; i++) {
         double turns = ((double)highs[i] + lows[i]) * rates[i];
-        rates[i] = (float)(turns - floor(turns));
+        double big = copysign(0x1p52, turns);
+        double rest = turns - (turns + big - big);
+        rates[i] = (float)((rest + (rest < 0)) * (fabs(turns) < 0x1p52));
     }
     return vf_load(rates);
 }

@@ -18,9 +18,9 @@ const char *mote_native_prototype(int number) {
 }
 
 void mote_native_sweep(mote_simd simd, int number, const mote_kernel_table *tables,
-                       const void *const *inputs, void *const *outputs, int count) {
+                       const void *const *inputs, void *const *outputs, int count, lookahead next) {
     if (!mote_native_reads_table(number)) {
-        mote_noise_sweep(simd, number, inputs, outputs, count);
+        mote_noise_sweep(simd, number, inputs, outputs, count, next);
         return;
     }
 

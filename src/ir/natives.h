@@ -1,6 +1,7 @@
 // All the functions that an IR_CALL can name, by their numbers.
 #pragma once
 
+#include "base/lookahead.h"
 #include "base/native.h"
 #include "mote/kernel.h"
 
@@ -12,4 +13,4 @@ bool mote_native_reads_table(int number);
 
 // The arrays are as mote_noise_sweep takes them.
 void mote_native_sweep(mote_simd simd, int number, const mote_kernel_table *tables,
-                       const void *const *inputs, void *const *outputs, int count);
+                       const void *const *inputs, void *const *outputs, int count, lookahead next);

@@ -4,6 +4,7 @@
 #include "mote/noise.h"
 
 #include "base/dispatch.h"
+#include "base/lookahead.h"
 
 #define MAX_AXES 4
 #define MAX_NOISE_OUTPUTS (1 + MAX_AXES)
@@ -29,6 +30,8 @@ typedef struct noise_arrays {
     int stride;
     const uint32_t *seeds;
     const float *period[MAX_AXES]; // all NULL for noise that does not tile
+
+    lookahead next;
 } noise_arrays;
 
 // `count` is a whole number of vectors, and not 0.

@@ -22,6 +22,7 @@ SPECIALIZED void sweep_cells(mote_noise_kind kind, int axes, bool gradient, nois
     for (int i = 0; i < count; i += LANE_COUNT) {
         noise_site site;
         load_site(&site, &arrays, axes, i);
+        look_ahead(arrays.next, i);
 
         bool square = kind == MOTE_NOISE_VALUE || kind == MOTE_NOISE_PERLIN;
         vnoise noise = square ? square_noise(kind == MOTE_NOISE_PERLIN, &site, axes)
@@ -68,9 +69,11 @@ SPECIALIZED void sweep_simplices(mote_noise_kind kind, int axes, bool gradient, 
         }
         for (int v = 0; v < vectors; v++)
             hash_corners(&found[v], is_space_curl, axes, hashes[v]);
-        for (int v = 0; v < vectors; v++)
+        for (int v = 0; v < vectors; v++) {
+            look_ahead(arrays.next, first + v * LANE_COUNT);
             finish_simplex(kind, axes, gradient, &found[v], hashes[v], arrays.out,
                            first + v * LANE_COUNT);
+        }
     }
 }
 

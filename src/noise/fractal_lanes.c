@@ -72,6 +72,8 @@ static bool begin_octave(const noise_job *job, uint32_t seed_step, octave *next,
 static void sweep_octave(const noise_job *job, octave *current, int count) {
     int stride = job->arrays.stride;
     noise_arrays arrays = {.stride = stride, .seeds = current->seeds};
+    if (current->number == 0)
+        arrays.next = job->arrays.next;
     for (int k = 0; k < MAX_NOISE_OUTPUTS; k++)
         arrays.out[k] = current->out[k];
 

@@ -58,7 +58,7 @@ static void read_arguments(noise_job *job, int form, const void *const *inputs, 
 }
 
 void mote_noise_sweep(mote_simd simd, int function, const void *const *inputs, void *const *outputs,
-                      int count) {
+                      int count, lookahead next) {
     mote_noise_kind kind = mote_noise_library.functions[function].kind;
     int axes = mote_noise_library.functions[function].axes;
     int form = mote_noise_library.functions[function].form;
@@ -76,6 +76,7 @@ void mote_noise_sweep(mote_simd simd, int function, const void *const *inputs, v
     int dropped = job.gradient ? 1 : 0;
     int block = form & ~PERIOD ? NOISE_BLOCK : count;
     for (int first = 0; first < count; first += block) {
+        job.arrays.next = (lookahead){next.columns, next.count, next.first + first};
         read_arguments(&job, form, inputs, first);
         for (int k = dropped; k < output_count(kind, axes, job.gradient); k++)
             job.arrays.out[k] = (float *)outputs[k - dropped] + first;

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "base/dispatch.h"
+#include "base/lookahead.h"
 #include "base/native.h"
 
 extern const native_library mote_noise_library;
-#define mote_noise_library_scalar mote_noise_library
 
 // Each input is the array of one scalar component of the arguments, in order, and each output that
 // of one component of the result. `count` is a multiple of WIDEST_LANES, and no output overlaps an
 // input. Lanes that are switched off may hold any bits at all. A lane's result depends on that lane
 // alone.
 void mote_noise_sweep(mote_simd simd, int function, const void *const *inputs, void *const *outputs,
-                      int count);
+                      int count, lookahead next);

@@ -28,11 +28,12 @@ static bool is_uniform(const assembler *as, ir_value value) {
 }
 
 static int column_operand(assembler *as, uint32_t column, bool is_target) {
-    vm_column wanted = {(int)column, is_target};
+    vm_column wanted = {(int)column, is_target, false};
     for (int i = 0; i < as->program->columns.count; i++) {
         vm_column known = as->program->columns.items[i];
         if (known.column == wanted.column && known.is_target == is_target)
             return i;
+        wanted.is_repeat |= known.column == wanted.column;
     }
 
     as->failed |= !PUSH(as->memory, as->program->columns, wanted);
@@ -80,7 +81,7 @@ static int settle(assembler *as, ir_value value) {
 static void emit_copy(assembler *as, int to, ir_value value) {
     int from = as->homes[value];
     if (from != to)
-        emit(as, (vm_instruction){IR_COPY, is_uniform(as, value), to, {from, from, from}, 0});
+        emit(as, (vm_instruction){IR_COPY, is_uniform(as, value), to, {from, from, from}, 0, 0});
 }
 
 // An operand of `user` for an instruction that has no form for uniforms.
@@ -304,6 +305,20 @@ static void lay_out_operands(assembler *as) {
     }
 }
 
+// Spreads the columns evenly over the instructions, unless a call will see to them.
+static void plan_lookahead(vm_program *program) {
+    int columns = 0;
+    for (int i = 0; i < program->columns.count; i++)
+        columns += !program->columns.items[i].is_repeat;
+    for (int i = 0; i < program->body.count; i++)
+        if (program->body.items[i].opcode == VM_CALL)
+            return;
+
+    for (int i = 0, planned = 0; i < program->columns.count; i++)
+        if (!program->columns.items[i].is_repeat && program->body.count > 0)
+            program->body.items[(int64_t)planned++ * program->body.count / columns].ahead = i + 1;
+}
+
 vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch) {
     assembler as = {
         .function = function,
@@ -326,6 +341,7 @@ vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *
         else
             emit_value(&as, i);
     }
+    plan_lookahead(as.program);
     return as.failed ? NULL : as.program;
 }
 

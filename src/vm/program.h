@@ -57,6 +57,7 @@ typedef struct vm_instruction {
     int result;
     int operands[VM_MAX_OPERANDS];
     uint32_t immediate;
+    int ahead; // one more than the operand of a column whose next block it fetches, or 0
 } vm_instruction;
 
 typedef struct vm_call {
@@ -70,6 +71,7 @@ typedef struct vm_call {
 typedef struct vm_column {
     int column;
     bool is_target;
+    bool is_repeat; // an earlier operand is the same column
 } vm_column;
 
 // An IR instruction that is the same for all points. Operands index the uniforms; a call's

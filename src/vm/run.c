@@ -5,6 +5,7 @@
 #include "ir/natives.h"
 #include "vm/program.h"
 
+#include <limits.h>
 #include <math.h>
 
 #define CHUNK (16 * VM_BLOCK) // rows that a worker takes at a time
@@ -32,6 +33,7 @@ typedef struct machine {
     mote_simd simd;
     const vm_sweeps *sweeps;
     void **operands;
+    int columns_ahead; // of the next block, that have been asked for
     int killed;
     int non_finite;
 } machine;
@@ -82,13 +84,28 @@ static void kill_non_finite_rows(machine *m) {
     }
 }
 
-static void call_library(const mote_kernel_block *block, int function, const void *const *inputs,
-                         void *const *outputs) {
-    mote_native_sweep(((const machine *)block)->simd, function, block->tables, inputs, outputs,
-                      ROUND_UP(block->rows, WIDEST_LANES));
+static uint32_t *find_column(const vm_job *job, int operand) {
+    vm_column bound = job->program->columns.items[operand];
+    return (bound.is_target ? job->targets : job->sources)[bound.column];
 }
 
-static void call_native(const machine *m, const vm_call *call) {
+// The first calls of a block fetch the next one.
+static void call_library(mote_kernel_block *block, int function, const void *const *inputs,
+                         void *const *outputs) {
+    machine *m = (machine *)block;
+    const vm_program *program = m->job->program;
+    const uint32_t *columns[MOST_COLUMNS_AHEAD];
+    lookahead next = {columns, 0, block->first + VM_BLOCK};
+    for (; m->columns_ahead < program->columns.count && next.count < MOST_COLUMNS_AHEAD;
+         m->columns_ahead++)
+        if (!program->columns.items[m->columns_ahead].is_repeat)
+            columns[next.count++] = find_column(m->job, m->columns_ahead);
+
+    mote_native_sweep(m->simd, function, block->tables, inputs, outputs,
+                      ROUND_UP(block->rows, WIDEST_LANES), next);
+}
+
+static void call_native(machine *m, const vm_call *call) {
     const void *inputs[NATIVE_MAX_INPUTS];
     void *outputs[NATIVE_MAX_OUTPUTS];
     for (int i = 0; i < call->input_count; i++)
@@ -164,7 +181,7 @@ static void run_body(machine *m) {
 static void prepare(machine *m) {
     const vm_program *program = m->job->program;
     if (program->kernel) {
-        m->block.rows = 1;
+        m->block.rows = MIN(VM_BLOCK, m->job->end - m->job->first);
         program->kernel->prepare(&m->block);
         return;
     }
@@ -181,12 +198,8 @@ static void prepare(machine *m) {
 }
 
 static void interpret_block(machine *m) {
-    const vm_job *job = m->job;
-    for (int i = 0; i < job->program->columns.count; i++) {
-        vm_column bound = job->program->columns.items[i];
-        uint32_t *column = (bound.is_target ? job->targets : job->sources)[bound.column];
-        m->operands[i] = column + m->block.first;
-    }
+    for (int i = 0; i < m->job->program->columns.count; i++)
+        m->operands[i] = find_column(m->job, i) + m->block.first;
 
     run_body(m);
     kill_non_finite_rows(m);
@@ -229,6 +242,7 @@ static machine start_machine(const mote_context *context, const vm_job *job, int
 static void run_rows(machine *m, int first, int end) {
     for (; first < end && !m->block.endless_loop; first += VM_BLOCK) {
         m->block.first = first;
+        m->columns_ahead = first + 2 * VM_BLOCK <= m->job->end ? 0 : INT_MAX;
         m->block.rows = MIN(VM_BLOCK, end - first);
         if (m->job->program->kernel)
             run_kernel(m);

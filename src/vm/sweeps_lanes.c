@@ -256,6 +256,12 @@ static bool all_finite(const vm_job *job, int first, int count) {
 static const vm_instruction *run_sweeps(const vm_instruction *at, const vm_instruction *end,
                                         void *const *homes, int count) {
     for (; at < end && at->opcode < VM_SWEEP_COUNT; at++) {
+        if (at->ahead && count == VM_BLOCK) {
+            UNROLL
+            for (int row = VM_BLOCK; row < 2 * VM_BLOCK; row += CACHE_LINE_ROWS)
+                PREFETCH(AT(homes[at->ahead - 1], row));
+        }
+
         switch (at->opcode * VM_VARIANTS + at->uniforms) {
             IR_CHEAP_ARITHMETIC(CHEAP_CASES)
             IR_COSTLY_ARITHMETIC(COSTLY_CASES)

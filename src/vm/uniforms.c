@@ -15,7 +15,8 @@ static void call_once(const vm_job *job, mote_simd simd, const vm_call *call, ui
     for (int k = 0; k < call->output_count; k++)
         outputs[k] = arrays[NATIVE_MAX_INPUTS + k];
 
-    mote_native_sweep(simd, call->function, job->tables, inputs, outputs, WIDEST_LANES);
+    mote_native_sweep(simd, call->function, job->tables, inputs, outputs, WIDEST_LANES,
+                      (lookahead){0});
     for (int k = 0; k < call->output_count; k++)
         uniforms[call->outputs[k]] = arrays[NATIVE_MAX_INPUTS + k][0];
 }
