@@ -112,7 +112,8 @@ TEST(natives_match_the_c_calls) {
         for (int n = 0; n < mote_noise_library.count; n++) {
             const native_function *native = &mote_noise_library.functions[n];
             pass_arguments(&arguments, native, &set);
-            mote_noise_sweep(simd, n, arguments.inputs, (void *const *)set.out, COUNT);
+            mote_noise_sweep(simd, n, arguments.inputs, (void *const *)set.out, COUNT,
+                             (lookahead){0});
             compare_lanes(native, &arguments, &set);
         }
     }
@@ -137,13 +138,14 @@ TEST(natives_take_any_bits) {
     for (int n = 0; n < mote_noise_library.count; n++) {
         const native_function *reference = &mote_noise_library.functions[n];
         int results = COUNT * components(reference->prototype);
-        mote_noise_sweep(MOTE_SIMD_SCALAR, n, inputs, (void *const *)expected.out, COUNT);
+        mote_noise_sweep(MOTE_SIMD_SCALAR, n, inputs, (void *const *)expected.out, COUNT,
+                         (lookahead){0});
         for (int i = 0; i < results; i++)
             assert_between(expected.out[0][i], -20, 20);
 
         FOR_EACH_SIMD(simd) {
             mote_noise_desc desc = describe(reference);
-            mote_noise_sweep(simd, n, inputs, (void *const *)actual.out, COUNT);
+            mote_noise_sweep(simd, n, inputs, (void *const *)actual.out, COUNT, (lookahead){0});
             require_same_bits(&desc, actual.out[0], expected.out[0], results);
         }
     }
