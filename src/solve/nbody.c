@@ -122,7 +122,7 @@ static void solve_group(void *argument, int index, int worker) {
     const body *probes = job->probes->bodies + first;
 
     group->count = job->probes->group_starts[index + 1] - first;
-    for (int i = 0; i < ROUND_UP(group->count, MAX_LANES); i++) {
+    for (int i = 0; i < ROUND_UP(group->count, WIDEST_LANES); i++) {
         UNROLL
         for (int k = 0; k < 3; k++) {
             group->position[k][i] = probes[MIN(i, group->count - 1)].position[k];
@@ -198,7 +198,7 @@ static void solve(mote_nbody *nbody, const mote_nbody_desc *desc) {
                      .desc = desc,
                      .bodies = &nbody->bodies,
                      .probes = probes,
-                     .sweep = LANES_CHOOSE(nbody->context->desc.simd, mote_nbody_sweep),
+                     .sweep = WIDE_LANES_CHOOSE(nbody->context->desc.simd, mote_nbody_sweep),
                      .softening_squared = softening * softening};
     mote_parallel_for(nbody->context, probes->group_count, solve_group, &job);
 }
