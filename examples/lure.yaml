@@ -1,4 +1,4 @@
-# A cloud of embers that the mouse leads in `mote view`. Left alone, the lure wanders.
+# A ring of embers, drawn to a wandering lure. In `mote view`, the left button takes hold of it.
 mote: 1
 seconds: 12
 parameters:
@@ -7,19 +7,18 @@ parameters:
 systems:
   - name: embers
     emit:
-      - sphere: {radius: 3, rate: 40000, life: {between: [3, 5]}}
+      - ring: {radius: 2.9, direction: [0, 0, 1], pattern: even, rate: 60000, life: 3}
     forces:
       - radial:
-          position: "mix(vec3(2.4 * sin(0.9 * time), 0.9 * sin(1.8 * time), 0.0), mouse, mouse_down)"
-          strength: 7
+          position: "mix(vec3(1.4 * sin(0.9 * time), 0.8 * sin(1.3 * time), 0.0), mouse, mouse_down)"
+          strength: 5.5
           falloff: inverse
-          radius: 1.5
-          softening: 0.4
-      - curl: {frequency: 0.6, strength: 5}
-      - drag: {rate: 1.6}
+          softening: 0.3
+      - curl: {frequency: 1.5, strength: 1.7}
+      - drag: {rate: 2}
     update:
-      - color_by_speed: {range: [0.5, 5], gradient: ["#0a1450", "#c02860", "#ff9a3c", "#fff3c4"]}
+      - color_over_life: {gradient: ["#2050ff30", "#8040ff", "#ff4070", "#ffa040", "#fff3c400"]}
     draw:
-      - sprites: {size: 0.012}
-camera: {position: [0, 1, 10], target: [0, 0, 0], fov: 38}
-render: {exposure: 3}
+      - sprites: {size: 0.008}
+camera: {position: [0, 0, 10.5], target: [0, 0, 0], fov: 38}
+render: {exposure: 4}

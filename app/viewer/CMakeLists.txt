@@ -10,6 +10,7 @@ target_compile_definitions(mote_viewer PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(mote_viewer PRIVATE mote_io PkgConfig::SDL)
 if(TARGET mote_gl)
   target_compile_definitions(mote_viewer PRIVATE MOTE_HAS_GL)
+  target_link_libraries(mote_viewer PRIVATE mote_gl)
 endif()
 
 target_link_libraries(mote_cli PRIVATE mote_viewer)

@@ -3,7 +3,6 @@
 
 #include "mote/image_io.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -93,26 +92,21 @@ static void name_screenshot(const viewer *v, char *path, size_t size) {
 }
 
 static void save_screenshot(viewer *v) {
-    mote_image image = {.format = MOTE_PIXEL_RGB8};
-    SDL_GetRendererOutputSize(v->screen.renderer, &image.width, &image.height);
-    void *pixels = malloc((size_t)image.width * image.height * 3);
-    image.pixels = pixels;
-
     char path[256];
     name_screenshot(v, path, sizeof path);
-    mote_error error = {.message = "the window's pixels cannot be read"};
-    bool saved = pixels &&
-                 paint_picture(&v->now.image, &v->screen, v->now.run.sim,
-                               v->has_own_camera ? &v->camera : NULL, &error) &&
-                 SDL_RenderReadPixels(v->screen.renderer, NULL, SDL_PIXELFORMAT_RGB24, pixels,
-                                      3 * image.width) == 0 &&
-                 mote_image_save(v->now.run.context, &image, path, &error);
-    notify(v, saved ? "Saved %s" : "No screenshot: %s", saved ? path : error.message);
-    free(pixels);
+
+    mote_error error;
+    const mote_image *image =
+        take_picture(&v->now.image, &v->screen, v->now.run.sim, chosen_camera(v), &error);
+    if (image && mote_image_save(v->now.run.context, image, path, &error))
+        notify(v, "Saved %s", path);
+    else
+        notify(v, "No screenshot: %s", error.message);
 }
 
 static void toggle_panels(viewer *v) {
     v->shows_panels = !v->shows_panels;
+    show_notice(v, "");
 }
 
 static void toggle_help(viewer *v) {

@@ -117,7 +117,7 @@ static void paint_help(const viewer *v) {
 
 void paint_panels(const viewer *v) {
     if (v->shows_panels) {
-        paint_numbers(v);
+        paint_figures(v);
         paint_sliders(v);
         paint_timeline(v);
     }

@@ -1,62 +1,100 @@
-// Keeps a renderer at the window's size, and puts its picture there.
+// Keeps a renderer at the window's size, and shows the CPU renderer's pictures through a texture.
 #include "picture.h"
 
-static bool fail_in_sdl(mote_error *error) {
-    *error = (mote_error){.status = MOTE_ERROR_SYSTEM};
-    snprintf(error->message, sizeof error->message, "cannot show the picture: %s", SDL_GetError());
-    return false;
-}
-
-bool open_picture(picture *p, const window *w, const session *s, const char *system,
-                  mote_error *error) {
-    p->desc = mote_renderer_defaults();
-    p->desc.seconds = mote_effect_describe(s->effect)->seconds;
-    p->desc.system = system;
-    SDL_GetRendererOutputSize(w->renderer, &p->desc.width, &p->desc.height);
-
+static bool open_on_cpu(picture *p, const session *s, mote_error *error) {
     p->renderer = mote_renderer_create(s->sim, &p->desc, error);
-    if (p->renderer)
-        p->scene_camera = *mote_renderer_camera(p->renderer);
     return p->renderer != NULL;
 }
 
-void close_picture(picture *p) {
+static void drop_texture(picture *p) {
     if (p->texture)
         SDL_DestroyTexture(p->texture);
+    p->texture = NULL;
+}
+
+static void close_on_cpu(picture *p) {
+    drop_texture(p);
     mote_renderer_destroy(p->renderer);
+}
+
+static bool resize_on_cpu(picture *p, mote_error *error) {
+    drop_texture(p);
+    return mote_renderer_resize(p->renderer, p->desc.width, p->desc.height, error);
+}
+
+static const mote_image *render_on_cpu(picture *p, mote_sim *sim, const mote_camera *camera,
+                                       mote_error *error) {
+    return mote_renderer_set_camera(p->renderer, camera, error)
+               ? mote_render(p->renderer, sim, error)
+               : NULL;
+}
+
+static bool update_texture(picture *p, const window *w, const mote_image *image) {
+    bool has_alpha = image->format == MOTE_PIXEL_RGBA8;
+    if (!p->texture)
+        p->texture = SDL_CreateTexture(w->renderer,
+                                       has_alpha ? SDL_PIXELFORMAT_RGBA32 : SDL_PIXELFORMAT_RGB24,
+                                       SDL_TEXTUREACCESS_STREAMING, image->width, image->height);
+    return p->texture &&
+           SDL_SetTextureBlendMode(p->texture,
+                                   has_alpha ? SDL_BLENDMODE_BLEND : SDL_BLENDMODE_NONE) == 0 &&
+           SDL_UpdateTexture(p->texture, NULL, image->pixels, (has_alpha ? 4 : 3) * image->width) ==
+               0;
+}
+
+static bool paint_on_cpu(picture *p, const window *w, mote_sim *sim, const mote_camera *camera,
+                         mote_error *error) {
+    const mote_image *image = p->is_current ? NULL : render_on_cpu(p, sim, camera, error);
+    if (!p->is_current && !image)
+        return false;
+    return ((!image || update_texture(p, w, image)) &&
+            SDL_RenderCopy(w->renderer, p->texture, NULL, NULL) == 0) ||
+           fail_in_sdl(error, "show the picture");
+}
+
+static const mote_camera *camera_on_cpu(const picture *p) {
+    return mote_renderer_camera(p->renderer);
+}
+
+static const artist cpu_artist = {"cpu",         open_on_cpu,  close_on_cpu, resize_on_cpu,
+                                  render_on_cpu, paint_on_cpu, camera_on_cpu};
+
+bool open_picture(picture *p, const window *w, const session *s, const char *system,
+                  mote_error *error) {
+    p->by = w->uses_gl ? &gl_artist : &cpu_artist;
+    p->desc = mote_renderer_defaults();
+    p->desc.seconds = mote_effect_describe(s->effect)->seconds;
+    p->desc.system = system;
+    p->desc.width = w->pixels.x;
+    p->desc.height = w->pixels.y;
+    return p->by->open(p, s, error);
+}
+
+void close_picture(picture *p) {
+    if (p->by)
+        p->by->close(p);
     *p = (picture){0};
+}
+
+static bool fit_window(picture *p, const window *w, mote_error *error) {
+    if (w->pixels.x == p->desc.width && w->pixels.y == p->desc.height)
+        return true;
+
+    p->desc.width = w->pixels.x;
+    p->desc.height = w->pixels.y;
+    p->is_current = false;
+    return p->by->resize(p, error);
 }
 
 bool paint_picture(picture *p, const window *w, mote_sim *sim, const mote_camera *camera,
                    mote_error *error) {
-    int width, height;
-    SDL_GetRendererOutputSize(w->renderer, &width, &height);
-    if (width != p->desc.width || height != p->desc.height) {
-        picture resized = {.desc = p->desc, .scene_camera = p->scene_camera};
-        resized.desc.width = width;
-        resized.desc.height = height;
-        close_picture(p);
-        *p = resized;
-        if (!(p->renderer = mote_renderer_create(sim, &p->desc, error)))
-            return false;
-    }
-    if (!p->texture)
-        p->texture = SDL_CreateTexture(w->renderer, SDL_PIXELFORMAT_RGB24, SDL_TEXTUREACCESS_STATIC,
-                                       p->desc.width, p->desc.height);
-    if (!p->texture)
-        return fail_in_sdl(error);
-    if (!p->is_current) {
-        if (!mote_renderer_set_camera(p->renderer, camera ? camera : &p->scene_camera, error))
-            return false;
-        const mote_image *image = mote_render(p->renderer, sim, error);
-        if (!image)
-            return false;
-        SDL_UpdateTexture(p->texture, NULL, image->pixels, 3 * image->width);
-        p->is_current = true;
-    }
-    return SDL_RenderCopy(w->renderer, p->texture, NULL, NULL) == 0 || fail_in_sdl(error);
+    SDL_SetRenderDrawColor(w->renderer, 0, 0, 0, 255);
+    SDL_RenderClear(w->renderer);
+    p->is_current = fit_window(p, w, error) && p->by->paint(p, w, sim, camera, error);
+    return p->is_current;
 }
 
-const mote_camera *picture_camera(const picture *p) {
-    return mote_renderer_camera(p->renderer);
+const mote_image *take_picture(picture *p, const window *w, mote_sim *sim,
+                               const mote_camera *camera, mote_error *error) {
+    return fit_window(p, w, error) ? p->by->render(p, sim, camera, error) : NULL;
 }

@@ -1,8 +1,7 @@
 // Loads versions of the scene, and changes over to one only when all of it works.
 #include "viewer.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "mote/profile.h"
 
 // From this rate up, a frame shows whole steps.
 #define SMOOTH_STEP_RATE 50
@@ -14,7 +13,11 @@ static bool out_of_memory(mote_error *error) {
 
 static bool start_sim(session *run, const scene_options *options, mote_error *error) {
     bool interpolate = mote_effect_describe(run->effect)->step_rate < SMOOTH_STEP_RATE;
-    return create_sim(run, options, interpolate, error);
+    if (!create_sim(run, options, interpolate, error))
+        return false;
+
+    mote_sim_profile(run->sim, clock_seconds, NULL);
+    return true;
 }
 
 static bool start(take *t, const scene_options *options, mote_error *error) {
@@ -43,14 +46,12 @@ static take empty_take(const viewer *v) {
     return empty;
 }
 
-// A value that is part of the scene counts toward its capacity, and places the points of time 0.
-static bool load_with_knobs(const viewer *v, take *t, mote_error *error) {
+// A value that is part of the scene counts toward its capacity, and places the points of time 0. If
+// the scene will not have it, as a wind that lacks a drag, the take stays as it is.
+static void load_with_knobs(const viewer *v, take *t) {
     scene_options options = *v->options;
-    char(*texts)[SETTING_SIZE] = calloc(MAX_REPEATS, SETTING_SIZE);
-    if (!texts)
-        return out_of_memory(error);
-
     text_list *list = &options.settings;
+    char texts[MAX_REPEATS][SETTING_SIZE];
     for (int i = 0; i < t->knobs.count && list->count < MAX_REPEATS; i++) {
         if (!is_turned(&t->knobs.items[i]))
             continue;
@@ -59,16 +60,16 @@ static bool load_with_knobs(const viewer *v, take *t, mote_error *error) {
         list->count++;
     }
 
-    bool loaded = true;
-    if (list->count > v->options->settings.count) {
+    mote_error error;
+    take other = empty_take(v);
+    if (list->count > v->options->settings.count && load_scene(&other.run, &options, &error) &&
+        start(&other, &options, &error)) {
         take plain = *t;
-        *t = empty_take(v);
-        loaded = load_scene(&t->run, &options, error) && start(t, &options, error);
-        keep_written_values(&t->knobs, &plain.knobs);
-        end_take(&plain);
+        keep_written_values(&other.knobs, &plain.knobs);
+        *t = other;
+        other = plain;
     }
-    free(texts);
-    return loaded;
+    end_take(&other);
 }
 
 static bool load(const viewer *v, take *t, mote_error *error) {
@@ -76,9 +77,7 @@ static bool load(const viewer *v, take *t, mote_error *error) {
         return false;
 
     keep_turned_values(&t->knobs, &v->now.knobs);
-    if (!load_with_knobs(v, t, error))
-        return false;
-
+    load_with_knobs(v, t);
     apply_knobs(&t->knobs, t->run.sim);
     return open_picture(&t->image, &v->screen, &t->run, v->system, error);
 }
@@ -90,6 +89,12 @@ static void keep_mouse(const viewer *v, mote_sim *next) {
         mote_sim_set(next, MOUSE_NAME, place, mouse->count, NULL);
 }
 
+// A loop that never ends compiles, and shows only when it runs.
+static bool try_step(const viewer *v, const session *run, mote_error *error) {
+    return mote_sim_step(run->sim, error) &&
+           (!wants_gpu(v->options) || count_on_gpu(run, 0, error) >= 0);
+}
+
 // Gives the number of systems that kept their points, or -1.
 static int change_take(viewer *v, bool keeps_points, mote_error *error) {
     take next = empty_take(v);
@@ -99,8 +104,7 @@ static int change_take(viewer *v, bool keeps_points, mote_error *error) {
     if (heirs > 0)
         keep_mouse(v, next.run.sim);
 
-    // A loop that never ends compiles, and shows only when it runs.
-    if (heirs >= 0 && keeps_points && v->clock.is_playing && !mote_sim_step(next.run.sim, error))
+    if (heirs >= 0 && keeps_points && v->clock.is_playing && !try_step(v, &next.run, error))
         heirs = -1;
     if (heirs < 0) {
         end_take(&next);
@@ -109,11 +113,13 @@ static int change_take(viewer *v, bool keeps_points, mote_error *error) {
 
     end_take(&v->now);
     v->now = next;
-    v->has_new_values = false;
+    v->has_new_values = v->has_warned = false;
     v->error.status = MOTE_OK;
     if (v->hand.drag == DRAG_KNOB)
         v->hand.drag = DRAG_NONE;
     scroll_sliders(v, 0);
+    v->sheet.steps = 0;
+    gather_figures(v);
     return heirs;
 }
 
@@ -150,19 +156,13 @@ bool restart_sim(viewer *v) {
 
     mote_sim_destroy(v->now.run.sim);
     v->now.run.sim = fresh.sim;
+    v->sheet.steps = 0;
     apply_knobs(&v->now.knobs, fresh.sim);
     return true;
 }
 
-static bool drops_births(const session *run) {
-    for (int i = 0; mote_effect_system(run->effect, i); i++)
-        if (mote_sim_points(run->sim, mote_effect_system(run->effect, i)->name)->dropped > 0)
-            return true;
-    return false;
-}
-
 void make_room(viewer *v) {
-    if (v->has_new_values && v->hand.drag != DRAG_KNOB && v->error.status == MOTE_OK &&
-        !v->clock.is_seeking && drops_births(&v->now.run))
+    if (v->has_new_values && v->has_warned && v->hand.drag != DRAG_KNOB &&
+        v->error.status == MOTE_OK && !v->clock.is_seeking)
         reload(v);
 }

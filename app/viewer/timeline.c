@@ -46,15 +46,10 @@ static void play(viewer *v, double elapsed) {
 
 static bool catch_up(viewer *v, double budget, mote_error *error) {
     mote_sim *sim = v->now.run.sim;
-    double start = clock_seconds();
-    for (double now = start; steps_to_go(v) > 0 && now < start + budget;) {
+    double end = clock_seconds() + budget;
+    for (; steps_to_go(v) > 0 && clock_seconds() < end; v->sheet.steps++)
         if (!mote_sim_step(sim, error))
             return false;
-
-        double before = now;
-        now = clock_seconds();
-        smooth(&v->spent.step, now - before);
-    }
     return steps_to_go(v) > 0 || mote_sim_seek(sim, v->clock.time, error);
 }
 

@@ -4,10 +4,11 @@
 #include <stdarg.h>
 #include <string.h>
 
-#define FRAME_SECONDS (1.0 / 60) // where the display does not set the pace
+#define FRAME_SECONDS (1.0 / 60)
+#define SHORTEST_FRAME (1.0 / 250) // with GL, which should wait for the display
 #define WATCH_SECONDS 0.1
 #define NOTICE_SECONDS 4
-#define SMOOTHING 0.1
+#define FIGURES_SECONDS 0.5
 
 void show_notice(viewer *v, const char *text) {
     snprintf(v->notice, sizeof v->notice, "%s", text);
@@ -32,13 +33,11 @@ void show_error(viewer *v, const mote_error *error) {
     show_notice(v, "");
 }
 
-void smooth(double *average, double sample) {
-    *average = *average > 0 ? *average + SMOOTHING * (sample - *average) : sample;
-}
-
 static void show_warning(void *user, const mote_error *warning) {
+    viewer *v = user;
     report(warning);
-    show_notice(user, warning->message);
+    show_notice(v, warning->message);
+    v->has_warned = true;
 }
 
 static void note_file(void *user, const char *path) {
@@ -62,11 +61,14 @@ static void set_title(const viewer *v) {
 static bool paint(viewer *v, mote_error *error) {
     double start = clock_seconds();
     bool is_new = !v->now.image.is_current;
-    if (!paint_picture(&v->now.image, &v->screen, v->now.run.sim,
-                       v->has_own_camera ? &v->camera : NULL, error))
+    if (!paint_picture(&v->now.image, &v->screen, v->now.run.sim, chosen_camera(v), error))
         return false;
-    if (is_new)
-        smooth(&v->spent.draw, clock_seconds() - start);
+
+    v->sheet.pictures += is_new;
+    v->sheet.drawing_seconds += is_new ? clock_seconds() - start : 0;
+    if (v->sheet.count == 0 ||
+        (is_new && (!v->clock.is_playing || start > v->sheet.since + FIGURES_SECONDS)))
+        gather_figures(v);
 
     paint_panels(v);
     SDL_RenderPresent(v->screen.renderer);
@@ -77,7 +79,8 @@ static bool paint(viewer *v, mote_error *error) {
 
 // A viewer at rest sleeps until an event comes, or it is time to look at the files.
 static void take_events(viewer *v, double frame_start) {
-    double rest = frame_start + FRAME_SECONDS - clock_seconds();
+    double rest =
+        frame_start + (v->screen.uses_gl ? SHORTEST_FRAME : FRAME_SECONDS) - clock_seconds();
     if (!v->clock.is_playing && !v->clock.is_seeking)
         SDL_WaitEventTimeout(NULL, (int)(1000 * WATCH_SECONDS));
     else if (rest > 0 && !v->clock.is_seeking)
@@ -103,8 +106,6 @@ static int play(viewer *v) {
         if (v->notice[0] && now > v->notice_until)
             show_notice(v, "");
 
-        if (v->clock.is_playing)
-            smooth(&v->spent.frame, now - last);
         move_timeline(v, now - last);
         last = now;
 
@@ -115,13 +116,33 @@ static int play(viewer *v) {
     return EXIT_OK;
 }
 
-static int view(viewer *v, const int size[2]) {
+// Left to choose, it takes GL unless that is only software, which is slower than the CPU renderer.
+static int open_screen(viewer *v, const int size[2], const char *draw) {
+    mote_error error;
+    bool needs_gl = strcmp(draw, "gl") == 0 || (strcmp(draw, "auto") == 0 && wants_gpu(v->options));
+    if (strcmp(draw, "cpu") != 0) {
+        bool has_gl = open_gl_window(&v->screen, size, &v->now.run, &error);
+        if (needs_gl)
+            return has_gl ? EXIT_OK : report(&error);
+        if (has_gl && !is_software_gl(&v->now.run))
+            return EXIT_OK;
+
+        close_gpu(&v->now.run);
+        close_window(&v->screen);
+    }
+    return open_window(&v->screen, size, false, &error) ? EXIT_OK : report(&error);
+}
+
+static int view(viewer *v, const int size[2], const char *draw) {
+    if (strcmp(draw, "auto") != 0 && strcmp(draw, "cpu") != 0 && strcmp(draw, "gl") != 0)
+        return misuse("--draw takes cpu, gl or auto, not \"%s\"", draw);
+
     v->now.run = (session){.user = v, .warn = show_warning, .reading = note_file};
     int status = open_scene(&v->now.run, v->options);
     if (status == EXIT_OK)
         status = start_video();
     if (status == EXIT_OK)
-        status = open_window(&v->screen, size, false);
+        status = open_screen(v, size, draw);
     if (status == EXIT_OK)
         status = begin_take(v);
     return status == EXIT_OK ? play(v) : status;
@@ -132,9 +153,12 @@ int view_command(const command *self, char **arguments) {
     viewer v = {.options = &scene, .shows_panels = true, .needs_painting = true};
     int size[2] = {1280, 720};
     bool is_paused = false;
+    const char *draw = "auto";
     const option options[] = {
         {"--size", "WxH", "of the window; default: 1280x720", OPTION_SIZE, size, 180, 16384},
         {"--system", "NAME", "draw only this system", OPTION_TEXT, &v.system, 0, 0},
+        {"--draw", "WITH", "cpu or gl; default: gl on a real GPU, and for --backend gpu",
+         OPTION_TEXT, &draw, 0, 0},
         {"--paused", "", "wait at time 0", OPTION_FLAG, &is_paused, 0, 0},
         SCENE_OPTIONS(scene),
         {0},
@@ -144,7 +168,7 @@ int view_command(const command *self, char **arguments) {
         return status;
 
     v.clock.is_playing = !is_paused;
-    status = view(&v, size);
+    status = view(&v, size, draw);
 
     end_take(&v.now);
     close_session(&v.now.run);

@@ -51,10 +51,24 @@ typedef struct input {
     float held_value; // before rounding
 } input;
 
-// Seconds, smoothed over the last frames.
-typedef struct timings {
-    double frame, step, draw;
-} timings;
+#define MAX_FIGURES 40
+
+// A line of the panel of figures.
+typedef struct figure {
+    char label[64];
+    char value[32];
+    uint32_t color;
+} figure;
+
+typedef struct figures {
+    figure lines[MAX_FIGURES];
+    int count;
+
+    // Since they were last gathered.
+    double since;
+    int steps, pictures;
+    double drawing_seconds;
+} figures;
 
 typedef struct viewer {
     const scene_options *options;
@@ -64,11 +78,12 @@ typedef struct viewer {
     watch files;
     timeline clock;
     input hand;
-    timings spent;
+    figures sheet;
 
     mote_camera camera;
     bool has_own_camera; // else the scene's is in use
     bool has_new_values; // knobs have turned since the scene was loaded
+    bool has_warned;     // the sim has, since then
 
     mote_error error; // shown until a reload succeeds
     char notice[NOTICE_SIZE];
@@ -88,7 +103,10 @@ void notify(viewer *v, const char *format, ...) __attribute__((format(printf, 2,
 void show_error(viewer *v, const mote_error *error);
 void show_notice(viewer *v, const char *text);
 
-void smooth(double *average, double sample);
+// NULL for the scene's.
+static inline const mote_camera *chosen_camera(const viewer *v) {
+    return v->has_own_camera ? &v->camera : NULL;
+}
 
 // take.c
 
@@ -102,7 +120,7 @@ void reload(viewer *v);
 // Goes back to time 0, with the knobs as they are.
 bool restart_sim(viewer *v);
 
-// Loads the scene with the knobs' values if it is dropping births that those may give it room for.
+// After a warning, loads the scene with the knobs' values, which may give a full system more room.
 void make_room(viewer *v);
 
 // timeline.c
@@ -147,6 +165,8 @@ SDL_Rect timeline_track(const viewer *v);
 const char *scene_name(const viewer *v);
 void paint_panels(const viewer *v);
 
-// numbers.c
+// figures.c
 
-void paint_numbers(const viewer *v);
+// Sums up the time since the last call, which for a GPU sim means waiting for the device.
+void gather_figures(viewer *v);
+void paint_figures(const viewer *v);

@@ -26,10 +26,24 @@ int start_video(void) {
     return fail("there is no display to open a window on; `mote run SCENE -o FILE.mp4` needs none");
 }
 
-bool try_window(window *w, const int size[2], bool uses_gl) {
+bool fail_in_sdl(mote_error *error, const char *action) {
+    *error = (mote_error){.status = MOTE_ERROR_SYSTEM};
+    snprintf(error->message, sizeof error->message, "cannot %s: %s", action, SDL_GetError());
+    return false;
+}
+
+// SDL falls back on another renderer where the one that it is asked for fails.
+static bool has_renderer(const window *w, const char *name) {
+    SDL_RendererInfo info;
+    if (!w->renderer || SDL_GetRendererInfo(w->renderer, &info) != 0)
+        return false;
+    return strcmp(info.name, name) == 0 || SDL_SetError("SDL has no %s renderer here", name) == 0;
+}
+
+bool open_window(window *w, const int size[2], bool uses_gl, mote_error *error) {
+    const char *renderer = uses_gl ? "opengl" : "software";
     uint32_t flags = SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
-    SDL_SetHintWithPriority(SDL_HINT_RENDER_DRIVER, uses_gl ? "opengl" : "software",
-                            SDL_HINT_OVERRIDE);
+    SDL_SetHintWithPriority(SDL_HINT_RENDER_DRIVER, renderer, SDL_HINT_OVERRIDE);
     SDL_SetHint(SDL_HINT_RENDER_BATCHING, "1");
 
     w->handle = SDL_CreateWindow("mote", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size[0],
@@ -37,19 +51,14 @@ bool try_window(window *w, const int size[2], bool uses_gl) {
     w->renderer = w->handle
                       ? SDL_CreateRenderer(w->handle, -1, uses_gl ? SDL_RENDERER_PRESENTVSYNC : 0)
                       : NULL;
-    if (!w->renderer)
-        return false;
+    if (!has_renderer(w, renderer))
+        return fail_in_sdl(error, uses_gl ? "open a window with OpenGL" : "open a window");
 
+    w->uses_gl = uses_gl;
     SDL_SetWindowMinimumSize(w->handle, SMALLEST_WIDTH, SMALLEST_HEIGHT);
     SDL_SetRenderDrawBlendMode(w->renderer, SDL_BLENDMODE_BLEND);
     measure_window(w);
-    return w->atlas != NULL;
-}
-
-int open_window(window *w, const int size[2], bool uses_gl) {
-    return try_window(w, size, uses_gl)
-               ? EXIT_OK
-               : fail("cannot open a window%s: %s", uses_gl ? " with OpenGL" : "", SDL_GetError());
+    return w->atlas || fail_in_sdl(error, "make the font");
 }
 
 void close_window(window *w) {
@@ -62,10 +71,9 @@ void close_window(window *w) {
 
 bool measure_window(window *w) {
     window was = *w;
-    int pixels = 0;
     SDL_GetWindowSize(w->handle, &w->width, &w->height);
-    SDL_GetRendererOutputSize(w->renderer, &pixels, NULL);
-    w->density = SDL_max((pixels + w->width / 2) / w->width, 1);
+    SDL_GetRendererOutputSize(w->renderer, &w->pixels.x, &w->pixels.y);
+    w->density = SDL_max((w->pixels.x + w->width / 2) / w->width, 1);
 
     if (w->density != was.density)
         make_atlas(w);

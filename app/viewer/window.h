@@ -22,21 +22,25 @@ typedef struct window {
     SDL_Renderer *renderer;
     SDL_Texture *atlas; // the glyphs in a row, and then a disc for round corners
     int width, height;
-    int density; // pixels to a point
+    SDL_Point pixels; // its size in those
+    int density;      // pixels to a point
+    bool uses_gl;
 } window;
 
 // window.c
 
-// Each gives an exit status. With `uses_gl`, SDL's GL context is current from here on.
+// Gives an exit status.
 int start_video(void);
-int open_window(window *w, const int size[2], bool uses_gl);
 
-// Without a message, for a caller that has another way.
-bool try_window(window *w, const int size[2], bool uses_gl);
+// With `uses_gl`, SDL's GL context is current from here on. Close it even after a failure.
+bool open_window(window *w, const int size[2], bool uses_gl, mote_error *error);
 void close_window(window *w);
 
 // Takes in the window's size, and says whether that has changed.
 bool measure_window(window *w);
+
+// Fills `error` with "cannot ACTION" and SDL's reason, and is false.
+bool fail_in_sdl(mote_error *error, const char *action);
 
 // paint.c
 

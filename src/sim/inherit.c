@@ -94,6 +94,9 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
     if (!check_pair(sim, earlier, error))
         return -1;
 
+    mote_read_back(earlier);
+    mote_begin_edit(sim);
+
     int heirs = 0;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         population *heir = &sim->populations[i];
@@ -109,6 +112,6 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
         sim->motion = earlier->motion;
         sim->motion.goal_step += (double)(sim->steps - earlier->steps);
     }
-    mote_show(sim, 1.0f);
+    sim->executor->show(sim, 1.0f);
     return heirs;
 }

@@ -45,6 +45,27 @@ TEST(parameters_are_listed_as_declared) {
     run_close(&run);
 }
 
+TEST(a_goals_and_a_patchs_names_are_also_settings) {
+    static const char *const crowd =
+        ONE_SYSTEM "    emit: [point: {count: 1, position: [1, 1, 0]}]\n    crowd:\n"
+                   "      map: {size: [9, 9], patches: [{cells: [4, 4, 1, 1], cost: 2}]}\n"
+                   "      goals: [{position: [8, 8], radius: 1}, {position: [8, 1]}]\n";
+    running run;
+    run_open(
+        &run, crowd,
+        &(run_setup){.settings = {"s.crowd.goals.1.radius=3", "s.crowd.map.patches.0.cost=5"}});
+
+    float found[3];
+    require(mote_sim_get(run.sim, "s.crowd.goals.0.radius", &found[0], 1, NULL) &&
+            mote_sim_get(run.sim, "s.crowd.goals.1.radius", &found[1], 1, NULL) &&
+            mote_sim_get(run.sim, "s.crowd.map.patches.0.cost", &found[2], 1, NULL));
+    require(found[0] == 1 && found[1] == 3 && found[2] == 5);
+    run_close(&run);
+
+    mote_error error = scene_error(crowd, &(run_setup){.settings = {"s.crowd.goals.2.radius=3"}});
+    assert_contains(error.message, "has 2 items");
+}
+
 static void note_name(void *user, const char *path) {
     char *names = user;
     snprintf(names + strlen(names), 64, "%s", strrchr(path, '/'));
@@ -153,6 +174,7 @@ TEST(only_a_fresh_sim_inherits) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_are_listed_as_declared),
+        cmocka_unit_test(a_goals_and_a_patchs_names_are_also_settings),
         cmocka_unit_test(the_host_hears_of_every_file_even_a_missing_one),
         cmocka_unit_test(an_unchanged_scene_goes_on_as_if_nothing_happened),
         cmocka_unit_test(a_new_force_acts_on_the_old_points),

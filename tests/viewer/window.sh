@@ -10,6 +10,7 @@ source "$(dirname "$0")/desktop.sh"
 
 passed=0
 failed=0
+leeway=0 # pixels
 
 # check DESCRIPTION COMMAND...
 check() {
@@ -60,7 +61,7 @@ shows_run() {
     eval "arguments=(${2:-})"
     screenshot
     "$program" run scene.yaml --steps "$1" --size "$size" -o run.png "${arguments[@]}" &&
-        differ_by 0 0 shot.png run.png
+        differ_by 0 "$leeway" shot.png run.png
 }
 
 # The screenshot is white at X Y.
@@ -71,6 +72,10 @@ is_lit() {
 window_has_color() {
     import -window "$window" window.png &&
         convert window.png -format %c histogram:info: | grep -qi "$1"
+}
+
+window_shows() {
+    import -window "$window" window.png && differ_by 0 0 window.png "$1" >/dev/null
 }
 
 window_lacks_color() {
@@ -192,11 +197,11 @@ has_size() {
 
 help() {
     xdotool key Tab
-    await window_lacks_color FFB454
+    await window_shows shot.png
     xdotool key h
     await window_has_color FFB454
     xdotool key Escape
-    await window_lacks_color FFB454
+    await window_shows shot.png
     check "Escape closes the help first" kill -0 "$viewer"
 }
 
@@ -261,6 +266,19 @@ mouse() {
     check "until the button comes up" dot_is_at 140 216
 }
 
+# Drawn with GL, and perhaps moved by it too.
+with_gl() {
+    size=640x360
+    leeway=20
+    open_viewer "$program" scene.yaml --paused --size $size "$@"
+    go_to_one_second
+    check "$* shows the scene" shows_run 10
+    answered err "Reloaded, with the same points" touch scene.yaml
+    resize
+    help
+    check "and quits" close_viewer
+}
+
 size=640x360
 spray
 open_viewer "$program" scene.yaml --paused --size $size
@@ -270,6 +288,13 @@ camera
 resize
 help
 check "Escape quits" close_viewer
+
+if "$program" run scene.yaml --backend gpu --steps 1 2>err; then
+    with_gl --draw gl
+    with_gl --backend gpu
+else
+    echo "skipped the viewer with GL: $(cat err)"
+fi
 
 size=640x360
 dot ""

@@ -1,0 +1,32 @@
+// Compares pictures, for the tests of GL drawing.
+#pragma once
+
+#include "gpu.h"
+#include "mote/gl_render.h"
+#include "mote/scene.h"
+
+#define PICTURE_WIDTH 200
+#define PICTURE_HEIGHT 131
+
+typedef struct likeness {
+    double ink;   // the mean distance of the expected picture's bytes from its first pixel's
+    double error; // the mean distance between the two, over that
+    double stray; // the share of bytes that are more than 24 apart
+} likeness;
+
+likeness compare_pictures(const mote_image *expected, const mote_image *found);
+
+// A sim with both renderers. Each call fails the test if anything goes wrong.
+typedef struct studio {
+    mote_effect *effect;
+    mote_sim *sim;
+    mote_renderer *on_cpu;
+    mote_gl_renderer *on_gl;
+} studio;
+
+// The sim is at a time between two steps. `path` locates the scene's files.
+void studio_open(studio *room, const char *path, const char *text, bool is_on_gpu);
+void studio_close(studio *room);
+
+// Solids, lines, dots and cards together, in one picture. Sorted cards take the place of dots.
+const char *mixed_scene(bool is_sorted, const char *background);

@@ -1,0 +1,319 @@
+// The GL renderer in a host's context: its framebuffer, its state, and its mistakes.
+#include "draw_pictures.h"
+
+#include "support/scenes.h"
+
+#include <epoxy/gl.h>
+#include <math.h>
+
+#define ROW (PICTURE_WIDTH * 3)
+
+// clang-format off
+static const GLenum watched[] = {
+    GL_ACTIVE_TEXTURE, GL_ARRAY_BUFFER_BINDING, GL_BLEND, GL_BLEND_COLOR, GL_BLEND_DST_ALPHA,
+    GL_BLEND_DST_RGB, GL_BLEND_EQUATION_ALPHA, GL_BLEND_EQUATION_RGB, GL_BLEND_SRC_ALPHA,
+    GL_BLEND_SRC_RGB, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE3, GL_COLOR_CLEAR_VALUE,
+    GL_COLOR_LOGIC_OP, GL_COLOR_WRITEMASK, GL_COPY_READ_BUFFER_BINDING,
+    GL_COPY_WRITE_BUFFER_BINDING, GL_CULL_FACE, GL_CULL_FACE_MODE, GL_CURRENT_PROGRAM,
+    GL_DEPTH_CLAMP, GL_DEPTH_CLEAR_VALUE, GL_DEPTH_FUNC, GL_DEPTH_RANGE, GL_DEPTH_TEST,
+    GL_DEPTH_WRITEMASK, GL_DISPATCH_INDIRECT_BUFFER_BINDING, GL_DITHER,
+    GL_DRAW_FRAMEBUFFER_BINDING, GL_DRAW_INDIRECT_BUFFER_BINDING, GL_ELEMENT_ARRAY_BUFFER_BINDING,
+    GL_FRAMEBUFFER_SRGB, GL_FRONT_FACE, GL_MULTISAMPLE, GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH,
+    GL_PIXEL_PACK_BUFFER_BINDING, GL_PIXEL_UNPACK_BUFFER_BINDING, GL_POLYGON_MODE,
+    GL_PRIMITIVE_RESTART, GL_PROGRAM_POINT_SIZE, GL_RASTERIZER_DISCARD,
+    GL_READ_FRAMEBUFFER_BINDING, GL_SAMPLE_COVERAGE, GL_SCISSOR_BOX, GL_SCISSOR_TEST,
+    GL_SHADER_STORAGE_BUFFER_BINDING, GL_STENCIL_TEST, GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,
+    GL_UNPACK_SKIP_ROWS, GL_VERTEX_ARRAY_BINDING, GL_VIEWPORT};
+// clang-format on
+
+static const GLenum of_units[] = {GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_2D_ARRAY,
+                                  GL_TEXTURE_BINDING_2D_MULTISAMPLE, GL_SAMPLER_BINDING};
+
+typedef struct snapshot {
+    GLdouble values[COUNT_OF(watched)][4];
+    GLint units[16][COUNT_OF(of_units)];
+} snapshot;
+
+static GLuint framebuffer;
+
+static void take_snapshot(snapshot *taken) {
+    *taken = (snapshot){0};
+    for (int i = 0; i < COUNT_OF(watched); i++)
+        glGetDoublev(watched[i], taken->values[i]);
+    for (int unit = 0; unit < 16; unit++) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        for (int i = 0; i < COUNT_OF(of_units); i++)
+            glGetIntegerv(of_units[i], &taken->units[unit][i]);
+    }
+    glActiveTexture((GLenum)taken->values[0][0]);
+}
+
+static void require_state(const snapshot *before) {
+    snapshot after;
+    take_snapshot(&after);
+    for (int i = 0; i < COUNT_OF(watched); i++)
+        for (int k = 0; k < 4; k++)
+            if (before->values[i][k] != after.values[i][k])
+                fail_test(__FILE__, __LINE__, "the state 0x%04x has changed", watched[i]);
+    assert_memory_equal(before->units, after.units, sizeof after.units);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+}
+
+// Larger than the picture, and orange.
+static void make_framebuffer(void) {
+    GLuint store;
+    glGenRenderbuffers(1, &store);
+    glBindRenderbuffer(GL_RENDERBUFFER, store);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_SRGB8_ALPHA8, PICTURE_WIDTH + 9, PICTURE_HEIGHT + 9);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, store);
+    glClearBufferfv(GL_COLOR, 0, (const float[]){1, 0.4f, 0, 1});
+}
+
+static void bind_things(void) {
+    static const GLenum targets[] = {GL_ARRAY_BUFFER,         GL_ELEMENT_ARRAY_BUFFER,
+                                     GL_PIXEL_PACK_BUFFER,    GL_PIXEL_UNPACK_BUFFER,
+                                     GL_DRAW_INDIRECT_BUFFER, GL_COPY_WRITE_BUFFER};
+    GLuint array, buffer, sampler, textures[2], other;
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
+    glGenBuffers(1, &buffer);
+    for (int i = 0; i < COUNT_OF(targets); i++)
+        glBindBuffer(targets[i], buffer);
+
+    glGenSamplers(1, &sampler);
+    glGenTextures(2, textures);
+    for (int unit = 0; unit < 6; unit++) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glBindTexture(GL_TEXTURE_2D, textures[0]);
+        glBindTexture(GL_TEXTURE_2D_ARRAY, textures[1]);
+        glBindSampler(unit, sampler);
+    }
+    glGenFramebuffers(1, &other);
+    glBindFramebuffer(GL_FRAMEBUFFER, other);
+}
+
+// Each of these alone would spoil the picture.
+static void make_state_hostile(void) {
+    static const GLenum switches[] = {
+        GL_BLEND,          GL_CULL_FACE,          GL_DEPTH_TEST,       GL_SCISSOR_TEST,
+        GL_STENCIL_TEST,   GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB, GL_PRIMITIVE_RESTART,
+        GL_COLOR_LOGIC_OP, GL_SAMPLE_COVERAGE,    GL_CLIP_DISTANCE0,   GL_CLIP_DISTANCE3};
+    bind_things();
+    for (int i = 0; i < COUNT_OF(switches); i++)
+        glEnable(switches[i]);
+
+    glBlendEquation(GL_FUNC_REVERSE_SUBTRACT);
+    glBlendFunc(GL_DST_COLOR, GL_SRC_COLOR);
+    glBlendColor(0.25f, 0.5f, 0.75f, 1);
+    glLogicOp(GL_XOR);
+    glSampleCoverage(0.25f, GL_FALSE);
+    glColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_TRUE);
+    glCullFace(GL_FRONT_AND_BACK);
+    glDepthFunc(GL_NEVER);
+    glDepthMask(GL_FALSE);
+    glDepthRange(0.75, 0.25);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    glScissor(1, 2, 3, 4);
+    glViewport(5, 6, 7, 8);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 3);
+    glPixelStorei(GL_UNPACK_SKIP_ROWS, 2);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 5);
+    glPixelStorei(GL_PACK_ALIGNMENT, 8);
+}
+
+// From the top row down.
+static void read_framebuffer(int x, int y, int width, int height, uint8_t *pixels) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    for (int row = 0; row < height; row++)
+        glReadPixels(x, y + height - 1 - row, width, 1, GL_RGB, GL_UNSIGNED_BYTE,
+                     pixels + row * width * 3);
+}
+
+// A fresh context stands for the host's, and `gpu` works within it.
+typedef struct guest {
+    mote_gl *shared, *context;
+    gpu_scope scope;
+} guest;
+
+static void become_guest(guest *stay) {
+    mote_gl_desc desc = mote_gl_defaults();
+    desc.use_current = true;
+    *stay = (guest){gpu, .context = mote_gl_create(gpu_host.context, NULL, NULL)};
+    require(stay->context && mote_gpu_enter(stay->context, &stay->scope, NULL));
+    require(gpu = mote_gl_create(gpu_host.context, &desc, NULL));
+    make_framebuffer();
+}
+
+static void leave_host(guest *stay) {
+    mote_gl_destroy(gpu);
+    mote_gpu_leave(&stay->scope);
+    mote_gl_destroy(stay->context);
+    gpu = stay->shared;
+}
+
+static void check_hostile_host(bool is_on_gpu) {
+    static uint8_t pixels[PICTURE_HEIGHT * ROW];
+    guest stay;
+    studio room;
+    snapshot before;
+    mote_error error;
+    become_guest(&stay);
+    make_state_hostile();
+    take_snapshot(&before);
+
+    studio_open(&room, "scene.yaml", mixed_scene(is_on_gpu, "'#000000'"), is_on_gpu);
+    require_state(&before);
+    require_ok(mote_gl_renderer_resize(room.on_gl, 31, 17, &error) &&
+                   mote_gl_render_image(room.on_gl, room.sim, NULL, &error) &&
+                   mote_gl_renderer_resize(room.on_gl, PICTURE_WIDTH, PICTURE_HEIGHT, &error) &&
+                   mote_gl_render(room.on_gl, room.sim, NULL, framebuffer, &error),
+               error);
+    require_state(&before);
+
+    const mote_image *expected = mote_render(room.on_cpu, room.sim, &error);
+    assert_between(
+        compare_pictures(expected, mote_gl_render_image(room.on_gl, room.sim, NULL, &error)).error,
+        0, 0.03);
+    require_state(&before);
+
+    read_framebuffer(0, 0, PICTURE_WIDTH, PICTURE_HEIGHT, pixels);
+    likeness is = compare_pictures(
+        expected, &(mote_image){PICTURE_WIDTH, PICTURE_HEIGHT, MOTE_PIXEL_RGB8, pixels});
+    assert_between(is.ink, 10, 255);
+    assert_between(is.error, 0, 0.03);
+    read_framebuffer(PICTURE_WIDTH, PICTURE_HEIGHT, 1, 1, pixels);
+    assert_memory_equal(pixels, ((const uint8_t[]){255, 102, 0}), 3);
+
+    take_snapshot(&before);
+    studio_close(&room);
+    require_state(&before);
+    leave_host(&stay);
+}
+
+TEST(a_hosts_state_changes_nothing_and_is_left_as_found) {
+    check_hostile_host(false);
+    check_hostile_host(true);
+}
+
+TEST(a_transparent_picture_lies_over_the_hosts) {
+    guest stay;
+    studio room;
+    mote_error error;
+    become_guest(&stay);
+    studio_open(&room, "scene.yaml",
+                ONE_SYSTEM
+                "    emit: [point: {count: 1}]\n"
+                "    draw: [sprites: {size: 2, shape: square, blend: alpha, color: '#000000'}]\n"
+                "camera: {position: [0, 0, 9], target: [0, 0, 0]}\n"
+                "render: {exposure: 1, background: transparent}\n",
+                false);
+    require_ok(mote_gl_render(room.on_gl, room.sim, NULL, framebuffer, &error), error);
+
+    uint8_t pixel[3];
+    read_framebuffer(PICTURE_WIDTH / 2, PICTURE_HEIGHT / 2, 1, 1, pixel);
+    assert_memory_equal(pixel, ((const uint8_t[]){0, 0, 0}), 3);
+    read_framebuffer(3, 3, 1, 1, pixel);
+    assert_memory_equal(pixel, ((const uint8_t[]){255, 102, 0}), 3);
+    studio_close(&room);
+    leave_host(&stay);
+}
+
+TEST(a_picture_allocates_nothing) {
+    studio room;
+    studio_open(&room, "scene.yaml", mixed_scene(true, "'#000000'"), true);
+    require(mote_gl_render_image(room.on_gl, room.sim, NULL, NULL));
+
+    long allocations = gpu_host.allocations;
+    require(mote_sim_step(room.sim, NULL) &&
+            mote_gl_render_image(room.on_gl, room.sim, NULL, NULL));
+    assert_int_equal(gpu_host.allocations, allocations);
+    studio_close(&room);
+}
+
+TEST(geometry_too_large_for_the_device_is_made_on_the_cpu) {
+    // The sim's columns fit, and the cards do not.
+    size_t most = gpu->info.max_buffer_bytes;
+    gpu->info.max_buffer_bytes = 1 << 20;
+    studio room;
+    studio_open(&room, "scene.yaml",
+                ONE_SYSTEM "    capacity: 12000\n    emit: [sphere: {count: 300}]\n"
+                           "    draw: [sprites: {size: 0.2, shape: ring}]\n",
+                true);
+    gpu->info.max_buffer_bytes = most;
+
+    assert_contains(mote_gl_renderer_describe(room.on_gl)->reads_back, "more geometry");
+    const mote_image *found = mote_gl_render_image(room.on_gl, room.sim, NULL, NULL);
+    likeness is = compare_pictures(mote_render(room.on_cpu, room.sim, NULL), found);
+    assert_between(is.ink, 3, 255);
+    assert_between(is.error, 0, 0.01);
+    studio_close(&room);
+}
+
+TEST(mistakes_are_errors) {
+    studio room, other;
+    mote_error error;
+    studio_open(&room, "scene.yaml", mixed_scene(false, "'#000000'"), false);
+    studio_open(&other, "scene.yaml", ONE_SYSTEM "    emit: [point: {count: 1}]\n", false);
+
+    require(!mote_gl_render(room.on_gl, room.sim, NULL, 0, &error));
+    assert_contains(error.message, "no complete framebuffer 0");
+    require(!mote_gl_render(room.on_gl, room.sim, NULL, 9999, &error));
+    assert_contains(error.message, "no complete framebuffer 9999");
+    require(!mote_gl_render_image(room.on_gl, other.sim, NULL, &error));
+    assert_contains(error.message, "another effect");
+
+    mote_camera lost = mote_camera_defaults();
+    lost.position.x = NAN;
+    require(!mote_gl_render_image(room.on_gl, room.sim, &lost, &error));
+    assert_contains(error.message, "finite");
+    require(!mote_gl_renderer_resize(room.on_gl, 0, 10, &error));
+    assert_contains(error.message, "width and height");
+
+    require(!mote_gl_render_image(room.on_gl, NULL, NULL, NULL));
+    require(!mote_gl_render_image(NULL, room.sim, NULL, NULL));
+    require(!mote_gl_render(NULL, room.sim, NULL, 0, NULL));
+    require(!mote_gl_renderer_create(NULL, room.sim, NULL, NULL));
+    require(!mote_gl_renderer_create(gpu, NULL, NULL, NULL));
+    require(!mote_gl_renderer_resize(NULL, 1, 1, NULL) && !mote_gl_renderer_describe(NULL));
+    assert_int_equal(mote_gl_render_image(room.on_gl, room.sim, NULL, NULL)->width, PICTURE_WIDTH);
+    studio_close(&other);
+    studio_close(&room);
+}
+
+TEST(every_refusal_of_memory_is_reported) {
+    studio room;
+    studio_open(&room, "scene.yaml", mixed_scene(true, "'#000000'"), true);
+    mote_renderer_desc desc = mote_renderer_defaults();
+    desc.width = desc.height = 8;
+
+    mote_gl_renderer *made = NULL;
+    int refusals = 0;
+    for (; !made; refusals++) {
+        mote_error error = {0};
+        gpu_host.refuse_at = gpu_host.allocations + refusals + 1;
+        made = mote_gl_renderer_create(gpu, room.sim, &desc, &error);
+        require(made || error.status == MOTE_ERROR_MEMORY);
+    }
+
+    gpu_host.refuse_at = 0;
+    assert_between(refusals, 10, 500);
+    mote_gl_renderer_destroy(made);
+    studio_close(&room);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_hosts_state_changes_nothing_and_is_left_as_found),
+        cmocka_unit_test(a_transparent_picture_lies_over_the_hosts),
+        cmocka_unit_test(a_picture_allocates_nothing),
+        cmocka_unit_test(geometry_too_large_for_the_device_is_made_on_the_cpu),
+        cmocka_unit_test(mistakes_are_errors),
+        cmocka_unit_test(every_refusal_of_memory_is_reported),
+    };
+    gpu_open();
+    return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
+}

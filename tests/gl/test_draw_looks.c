@@ -1,0 +1,229 @@
+// Each look, drawn by GL and by the CPU renderer: from a CPU sim, and from a GPU sim's buffers.
+//
+// Given a folder, it leaves all the pictures there.
+#include "draw_pictures.h"
+
+#include "mote/image_io.h"
+#include "sim/sim.h"
+#include "support/scratch.h"
+
+#include <epoxy/gl.h>
+#include <stdio.h>
+
+// A solid's edges have 8 samples on the CPU, and as few as 4 in other places on a device.
+#define SOFT 0.01
+#define HARD 0.04
+
+#define HEAD "mote: 1\nstep_rate: 10\n"
+#define CAMERA "camera: {position: [1, 2, 7], target: [0, 0.5, 0]}\n"
+#define LIGHT "render: {exposure: 1.5}\n"
+
+// All but the motion and the looks have one shader, which a software device compiles only once.
+#define SPRAY(draw)                                                                               \
+    "systems:\n  - name: s\n    attributes: {turn: vec4}\n    emit:\n"                            \
+    "      - sphere: {radius: 1.3, rate: 400, life: {between: [0.3, 1]}, speed: 2, spread: 90,\n" \
+    "          pscale: {between: [0.3, 1.5]}, angle: {between: [0, 720]},\n"                      \
+    "          turn: {between: [[-1, -1, -1, -1], [1, 1, 1, 1]]},\n"                              \
+    "          color: {between: [\"#ff4010f0\", \"#2080ff80\"]}}\n"                               \
+    "    draw: [" draw "]\n"
+
+#define TRAILS(draw)                                                                               \
+    "systems:\n  - name: heads\n    emit: [sphere: {rate: 30, life: 0.5, speed: 6, spread: 99}]\n" \
+    "    forces: [gravity]\n    draw: []\n  - name: trails\n    emit:\n"                           \
+    "      - point: {source: heads, rate: 40, life: {between: [0.3, 0.4]},\n"                      \
+    "          color: {between: [\"#ff4010\", \"#2080ff\"]}}\n    draw: [" draw "]\n"
+
+#define CLOTH(draw)                                                                              \
+    "systems:\n  - name: s\n    emit: [cloth: {columns: 9, rows: 7, position: [-2, 2, 0],\n"     \
+    "      across: [4, 0, 0], down: [0, -3, 0], color: {between: [\"#ff4010\", \"#2080ff\"]},\n" \
+    "      }]\n    init: [kernel: {code: 'void main() { P.z = sin(2.0 * P.x + P.y); }'}]\n    "  \
+    "draw: [" draw "]\n"
+
+#define CROWD(keys)                                                                               \
+    "systems:\n  - name: s\n    emit: [box: {position: [5, 4, 0], size: [6, 6, 0], count: 99}]\n" \
+    "    crowd:\n      map: {size: [16, 9], patches: [{cells: [10, 3, 2, 4]},\n"                  \
+    "        {cells: [13, 6, 2, 2], cost: 4}]}\n" keys
+
+#define GOAL "{position: [14, 2], radius: 1}, "
+#define SIX_GOALS GOAL GOAL GOAL GOAL GOAL "{position: [2, 7], size: [2, 1]}, "
+
+typedef struct look_case {
+    const char *name;
+    const char *scene;
+    double most_error;
+    bool reads_back;
+} look_case;
+
+static const look_case looks[] = {
+    {"dots",
+     HEAD SPRAY("sprites: {size: 0.03}, sprites: {size: 0.4, color: '#20200a'}") CAMERA LIGHT, SOFT,
+     false},
+    {"dots_automatic", HEAD SPRAY("sprites") "render: {bloom: 0, background: '#203040'}\n", SOFT,
+     false},
+    {"dots_huge_and_blurred",
+     HEAD SPRAY(
+         "sprites: {size: 1.2, color: '#303030'}") "camera: {position: [0, 1, 2], target: [0, 0, "
+                                                   "0], fov: 70, aperture: 0.3}\n" LIGHT,
+     SOFT, false},
+    {"sprites",
+     HEAD SPRAY(
+         "sprites: {size: 0.3, shape: star}, sprites: {size: 0.2, shape: ring, facing: random},"
+         "sprites: {size: 0.2, shape: square, facing: turn}") CAMERA LIGHT,
+     SOFT, false},
+    {"sprites_sorted",
+     HEAD SPRAY("sprites: {size: 0.5, shape: disc, blend: alpha}, sprites: {size: 0.1}")
+         CAMERA LIGHT,
+     SOFT, false},
+    {"sprites_at_one_depth",
+     HEAD "systems:\n  - name: s\n    emit: [box: {size: [5, 3, 0], rate: 400, life: {between: "
+          "[0.1, 1]},\n"
+          "      color: {between: ['#ff4010', '#2080ff']}}]\n"
+          "    draw: [sprites: {size: 0.6, shape: square, blend: alpha}, sprites: {size: 0.1, "
+          "blend: alpha, color: '#000000'}]\n"
+          "camera: {projection: orthographic, height: 4, position: [0, 0, 5], target: [0, 0, "
+          "0]}\n" LIGHT,
+     SOFT, false},
+    {"flipbook",
+     HEAD SPRAY("sprites: {size: 0.5, texture: book.png, frames: [2, 2], blend: alpha},"
+                "sprites: {size: 0.2, texture: book.png, frames: [2, 1], fps: 3, shuffle: true, "
+                "facing: vel}") CAMERA LIGHT,
+     SOFT, false},
+    {"streaks",
+     HEAD SPRAY("streaks: {width: 0.02, seconds: 0.3}, streaks: {width: 0.1, shape: flame}")
+         CAMERA LIGHT,
+     SOFT, false},
+    {"volume", HEAD SPRAY("volume: {size: 0.9}, volume: {size: 0.3, shadow: 3}") CAMERA LIGHT, SOFT,
+     false},
+    {"motion_and_lens",
+     HEAD SPRAY(
+         "sprites: {size: 0.1}, sprites: {size: 0.3, shape: ring}") "camera: {position: [1, 2, 7], "
+                                                                    "target: [0, 0.5, 0], orbit: "
+                                                                    "60, aperture: 0.5}\nrender: "
+                                                                    "{exposure: 2, motion_blur: "
+                                                                    "0.1}\n",
+     SOFT, false},
+    {"transparent",
+     HEAD SPRAY("sprites: {size: 0.4, blend: alpha, shape: smoke}, sprites: {size: 0.1}") CAMERA
+     "render: {exposure: 1.5, background: transparent}\n",
+     SOFT, false},
+    {"ribbons", HEAD TRAILS("ribbons: {width: 0.12}") CAMERA LIGHT, SOFT, false},
+    {"ribbons_sorted",
+     HEAD TRAILS("ribbons: {width: 0.2, blend: alpha, texture: book.png, taper: 0.5}") CAMERA LIGHT,
+     SOFT, false},
+    {"one_ribbon",
+     HEAD "systems:\n  - name: s\n    emit: [point: {rate: 100, life: 0.6,\n"
+          "      position: 'vec3(2.0 * cos(9.0 * time), 3.0 * time - 1.0, sin(9.0 * time))'}]\n"
+          "    draw: [ribbons: {width: 0.3}]\n" CAMERA LIGHT,
+     SOFT, false},
+    {"meshes",
+     HEAD SPRAY(
+         "meshes: {size: 0.3, facing: random}, meshes: {size: 0.4, shape: cone, facing: vel}")
+         CAMERA LIGHT,
+     HARD, false},
+    {"meshes_blurred",
+     HEAD SPRAY("meshes: {size: 0.3, facing: turn}") "camera: {position: [1, 2, 7], target: [0, "
+                                                     "0.5, 0], aperture: 0.5}\nrender: {exposure: "
+                                                     "2, motion_blur: 0.1}\n",
+     HARD, false},
+    {"meshes_hide",
+     HEAD SPRAY("meshes: {size: 0.5}, sprites: {size: 0.1, color: [9, 9, 9]}, streaks: {width: "
+                "0.04, seconds: 0.4}") "camera: {projection: orthographic, height: 5, position: "
+                                       "[1, 2, 7], target: [0, 0.5, 0]}\n" LIGHT,
+     HARD, false},
+    {"colliders",
+     HEAD SPRAY("sprites: {size: 0.1}") "    update: [collide_sphere: {position: [1, 0, 0], "
+                                        "radius: 1}]\n" CAMERA
+                                        "render: {exposure: 1.5, colliders: true}\n",
+     HARD, false},
+    {"surface", HEAD CLOTH("surface, sprites: {size: 0.1}") CAMERA LIGHT, HARD, true},
+    {"lines", HEAD CLOTH("lines: {width: 0.12}") CAMERA LIGHT, HARD, true},
+    {"followed",
+     HEAD SPRAY("sprites: {size: 0.1}") "camera: {position: [0, 1, 6], target: [0, 0, 0], follow: "
+                                        "s}\n" LIGHT,
+     SOFT, true},
+    {"crowd", HEAD CROWD("      goals: [" GOAL "]\n"), SOFT, false},
+    {"crowd_overlays",
+     HEAD CROWD(
+         "      goals: [" SIX_GOALS SIX_GOALS SIX_GOALS
+         "]\n      overlays: [density, pressure, flow]\n") "camera: {position: [8, 14, -16], "
+                                                           "target: [8, 4, 0], up: [0, -1, 0]}\n",
+     2 * SOFT, true},
+};
+
+static scratch folder;
+static const char *gallery;
+
+// Four frames of different colours, each clear in another corner.
+static void write_book(void) {
+    uint8_t pixels[16][24][4];
+    for (int y = 0; y < 16; y++)
+        for (int x = 0; x < 24; x++)
+            memcpy(pixels[y][x],
+                   (const uint8_t[]){x < 12 ? 255 : 60, y < 8 ? 255 : 60, (uint8_t)(10 * x),
+                                     x % 12 < 5 && y % 8 < 3 ? 0 : 255},
+                   4);
+
+    mote_image image = {24, 16, MOTE_PIXEL_RGBA8, pixels};
+    require(mote_image_save(gpu_host.context, &image, scratch_path(&folder, "book.png"), NULL));
+}
+
+static void keep(const mote_image *image, const char *name, const char *sim, const char *renderer) {
+    char path[1024];
+    snprintf(path, sizeof path, "%s/%s.%s.%s.png", gallery, name, sim, renderer);
+    require(!gallery || mote_image_save(gpu_host.context, image, path, NULL));
+}
+
+static void check_look(const look_case *look, bool is_on_gpu) {
+    studio room;
+    mote_error error;
+    studio_open(&room, scratch_path(&folder, "scene.yaml"), look->scene, is_on_gpu);
+
+    // The second picture shows that nothing is left over from the first.
+    mote_camera aside = mote_camera_defaults();
+    uint64_t downloads = gpu->downloads;
+    require_ok(mote_gl_render_image(room.on_gl, room.sim, &aside, &error), error);
+    const mote_image *found = mote_gl_render_image(room.on_gl, room.sim, NULL, &error);
+    require_ok(found, error);
+
+    bool reads_back = is_on_gpu && look->reads_back;
+    assert_int_equal(mote_gl_renderer_describe(room.on_gl)->reads_back != NULL, reads_back);
+    require(reads_back || gpu->downloads == downloads);
+
+    mote_read_back(room.sim);
+    const mote_image *expected = mote_render(room.on_cpu, room.sim, &error);
+    likeness is = compare_pictures(expected, found);
+    const char *sim = is_on_gpu ? "gpu" : "cpu";
+    printf("%-24s %s sim: ink %5.1f, error %.4f, stray %.5f\n", look->name, sim, is.ink, is.error,
+           is.stray);
+    keep(expected, look->name, sim, "cpu");
+    keep(found, look->name, sim, "gl");
+    studio_close(&room);
+
+    assert_between(is.ink, 3, 255);
+    assert_between(is.error, 0, look->most_error);
+    assert_between(is.stray, 0, look->most_error / 2);
+}
+
+static void both_renderers_agree(void **state) {
+    check_look(*state, false);
+    check_look(*state, true);
+
+    workbench bench;
+    workbench_open(&bench);
+    workbench_close(&bench);
+}
+
+int main(int count, char **arguments) {
+    gallery = count > 1 ? arguments[1] : NULL;
+    gpu_open();
+    scratch_open(&folder);
+    write_book();
+
+    struct CMUnitTest tests[COUNT_OF(looks)];
+    for (int i = 0; i < COUNT_OF(looks); i++)
+        tests[i] = (struct CMUnitTest){looks[i].name, both_renderers_agree,
+                                       .initial_state = (void *)&looks[i]};
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    scratch_close(&folder);
+    return gpu_close(failures);
+}
