@@ -119,7 +119,7 @@ static bool read_patch(crowd_reader *reader, const node *patch, const map_draft 
 
     crowd_setup *setup = reader->setup;
     const parameter_value *value =
-        mote_read_crowd_value(reader, "patches", setup->patches.count, &cost, patch);
+        mote_read_crowd_value(reader, "map.patches", setup->patches.count, &cost, patch);
     const uint32_t *constant = value ? mote_crowd_constant(reader, value) : NULL;
     cell_box box = {at[0] * parts, at[1] * parts, (at[0] + at[2]) * parts, (at[1] + at[3]) * parts};
     return value &&

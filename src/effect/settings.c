@@ -3,7 +3,9 @@
 #include "base/suggest.h"
 #include "effect/plan.h"
 
-#define MAX_PARTS 4
+#include <stdlib.h>
+
+#define MAX_PARTS 6
 
 typedef struct setting {
     arena *memory;
@@ -47,8 +49,21 @@ static node *unshare(arena *memory, node **slot) {
     return copy;
 }
 
+static node **slot_in_list(arena *memory, node *list, const node *number) {
+    char *end;
+    long index = strtol(node_text(number), &end, 10);
+    if (!*end && index >= 0 && index < list->entries.count)
+        return &list->entries.items[index].value;
+
+    (void)FAIL_AT(memory->error, number->where, "this list has %d items, numbered from 0",
+                  list->entries.count);
+    return NULL;
+}
+
 // The slot of a key's value, which is added empty if need be.
 static node **slot_of(arena *memory, node *map, node *key) {
+    if (map && map->kind == NODE_LIST && strspn(node_text(key), "0123456789") > 0)
+        return slot_in_list(memory, map, key);
     if (!map || !mote_node_check_kind(map, NODE_MAP, memory->error))
         return NULL;
 
