@@ -77,7 +77,7 @@ MOTE_API mote_gl_range mote_gl_sim_column(const mote_sim *sim, const char *syste
                                           const char *column);
 
 // Names the parts of a system that make a GPU sim read back in each step, as they run only on the
-// CPU: a solver's operator, "births" or "rates". NULL past the last.
+// CPU: a solver's operator, or "births". NULL past the last.
 MOTE_API const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index);
 
 typedef struct mote_gl_timing {

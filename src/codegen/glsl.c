@@ -137,8 +137,11 @@ static void write_value(const writer *w, ir_value value, scalar_type wanted) {
     if (instruction->op == IR_CONSTANT)
         mote_text_print(w->text, "0x%xu", instruction->immediate);
     else if (instruction->op == IR_INPUT)
-        mote_text_print(w->text, "load(0x%xu, %uu)", w->layout->tables[IR_INPUT_TABLE].array,
-                        instruction->immediate);
+        mote_text_print(w->text,
+                        (int)instruction->immediate == w->layout->redrawn_input
+                            ? "redrawn(load(0x%xu, %uu))"
+                            : "load(0x%xu, %uu)",
+                        w->layout->tables[IR_INPUT_TABLE].array, instruction->immediate);
     else
         mote_text_print(w->text, "v%d", value);
     close_cast(w, type, wanted);

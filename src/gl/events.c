@@ -214,8 +214,6 @@ static void shed_trails(gpu_sim *device, const gpu_system *system, listener to, 
     const emitter *from = emitter_of(device, to);
     if (sim->now.end <= from->schedule.start || sim->now.start >= from->schedule.stop)
         return;
-    if (children->schedule_reads_points)
-        mote_gpu_fetch_tables(device);
 
     int input = from->schedule.per_metre;
     told.rate = split(mote_integrate_rate(sim, children->group, from, sim->now) / sim->now.length);

@@ -3,10 +3,16 @@
 
 #include "base/float_mode.h"
 
-static bool check_failure(const gpu_sim *device, mote_error *error) {
-    if (device->failure.status != MOTE_OK && error)
+// A loop that was cut short fails the sim for good, and anything else is reported once.
+static bool check_failure(gpu_sim *device, mote_error *error) {
+    if (device->failure.status == MOTE_OK)
+        return true;
+
+    if (error)
         *error = device->failure;
-    return device->failure.status == MOTE_OK;
+    if (device->failure.status != MOTE_ERROR_LIMIT)
+        device->failure.status = MOTE_OK;
+    return false;
 }
 
 static bool enter(mote_sim *sim, mote_error *error) {
@@ -62,10 +68,7 @@ static void order_rows(mote_sim *sim, population *group) {
 
 // On the device, the removal of the dead has already made all rows old.
 static void begin_births(mote_sim *sim, population *group) {
-    gpu_system *system = system_of(sim, group);
-    system->may_have_newborn = false;
-    if (system->schedule_reads_points)
-        mote_gpu_fetch_tables(sim->device);
+    system_of(sim, group)->may_have_newborn = false;
 }
 
 static void give_birth(mote_sim *sim, population *group, int index, brood births) {
@@ -74,7 +77,7 @@ static void give_birth(mote_sim *sim, population *group, int index, brood births
         return;
 
     system->may_have_newborn = true;
-    if (mote_gpu_bears_on_host(group->system)) {
+    if (system->bears_on_host) {
         mote_gpu_work_on_host(sim->device, system);
         mote_give_birth(sim, group, index, births);
     } else {
@@ -85,7 +88,7 @@ static void give_birth(mote_sim *sim, population *group, int index, brood births
 static void bear_children(mote_sim *sim, population *group, int index) {
     gpu_system *system = system_of(sim, group);
     system->may_have_newborn = true;
-    if (mote_gpu_bears_on_host(group->system)) {
+    if (system->bears_on_host) {
         mote_gpu_work_on_host(sim->device, system);
         mote_bear_children(sim, group, index);
     } else {
@@ -140,6 +143,15 @@ static void show(mote_sim *sim, float blend) {
         mote_gpu_leave(&scope);
 }
 
+// Where the device is out of reach, that is better than rows that are stale or were never there.
+static void show_nothing(const gpu_sim *device) {
+    for (int i = 0; i < device->sim->effect->info.system_count; i++) {
+        gpu_system *system = &device->systems[i];
+        system->group->points.count = system->group->points.event_count = 0;
+        system->current.counts_on_host = system->current.rows_on_host = false;
+    }
+}
+
 static void read_back(mote_sim *sim, bool with_rows) {
     gpu_sim *device = sim->device;
     bool is_there = true;
@@ -149,8 +161,12 @@ static void read_back(mote_sim *sim, bool with_rows) {
     }
 
     gpu_scope scope;
-    if (is_there || !visit(device, &scope))
+    if (is_there)
         return;
+    if (!visit(device, &scope)) {
+        show_nothing(device);
+        return;
+    }
 
     for (int i = 0; i < sim->effect->info.system_count; i++)
         mote_gpu_fetch(device, &device->systems[i], with_rows);
@@ -164,8 +180,10 @@ static void read_back(mote_sim *sim, bool with_rows) {
 }
 
 static void note_edit(mote_sim *sim) {
-    for (int i = 0; i < sim->effect->info.system_count; i++)
-        system_of(sim, &sim->populations[i])->current.on_device = false;
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        residency *current = &system_of(sim, &sim->populations[i])->current;
+        current->on_device &= !current->rows_on_host;
+    }
 }
 
 static void destroy(mote_sim *sim) {
@@ -232,7 +250,7 @@ gpu_sim *mote_gpu_sim_of(const mote_sim *sim, mote_error *error) {
 }
 
 bool mote_gl_sim_finish(mote_sim *sim, mote_error *error) {
-    const gpu_sim *device = mote_gpu_sim_of(sim, error);
+    gpu_sim *device = mote_gpu_sim_of(sim, error);
     if (!device)
         return false;
 

@@ -58,7 +58,7 @@ typedef struct gpu_pass {
 typedef struct gpu_solver {
     const gpu_solver_kind *kind; // NULL if it runs on the CPU
     char *state;
-    bool values_read_points;
+    bool reads_points;
 } gpu_solver;
 
 // Which copies of a system's state are up to date: its counts, and its rows.
@@ -71,7 +71,12 @@ typedef struct gpu_system {
     mote_gl_points shown;
     residency current;
     bool may_have_newborn;
-    bool schedule_reads_points;
+
+    // If a solver has a say in where points are born: either they are born on the CPU, or this is
+    // that solver and its GLSL.
+    bool bears_on_host;
+    const solver *warden;
+    const char *allows;
 
     gpu_array counters;
     gpu_array *columns; // as the population's
@@ -152,13 +157,11 @@ gpu_array mote_gpu_table(gpu_sim *device, const gpu_array *arrays, int count);
 
 // passes.c
 
+bool mote_gpu_add_births(gpu_sim *device, gpu_system *system, const emitter *from);
 bool mote_gpu_add_stage(gpu_sim *device, gpu_system *system, const stage *passes);
 void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes, gpu_array rows);
 
 const gpu_pass *mote_gpu_find_pass(const gpu_system *system, const pass *fused);
-
-// Whether a program of one row needs more of a sim than its inputs.
-bool mote_gpu_reads_points(const mote_effect *effect, const vm_program *program);
 
 // rows.c
 
@@ -209,10 +212,11 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
 void mote_gpu_report_solvers(gpu_sim *device, const gpu_system *system);
 void mote_gpu_transfer_solvers(gpu_sim *device, const gpu_system *system, bool to_host);
 
-// Whether a solver has a say in where the system's points are born, or in the order of its rows.
-bool mote_gpu_bears_on_host(const particle_system *system);
+// Shows the last emitter's births to the system's warden, if it has one.
+void mote_gpu_admit(gpu_sim *device, const gpu_system *system);
+
+// Whether a solver on the CPU has a say in the order of the system's rows.
 bool mote_gpu_orders_on_host(const gpu_system *system);
-bool mote_gpu_schedule_reads_points(const mote_effect *effect, const particle_system *system);
 
 // timing.c
 

@@ -173,9 +173,8 @@ static bool add_emitters(gpu_sim *device, gpu_system *system) {
             mote_gpu_array(&device->heap, WORDS_OF(gpu_emitter_counters), NULL);
         if (from->source && !add_queue(device, system, i))
             return false;
-        if (!mote_gpu_bears_on_host(plan) &&
-            (!add_file(device, system, from, &system->emitters[i]) ||
-             !mote_gpu_add_stage(device, system, &from->birth)))
+        if (!system->bears_on_host && (!add_file(device, system, from, &system->emitters[i]) ||
+                                       !mote_gpu_add_births(device, system, from)))
             return false;
     }
     return system->emitters != NULL;
@@ -190,8 +189,6 @@ static bool add_state(gpu_sim *device, gpu_system *system, population *group) {
 
     system->group = group;
     system->current = (residency){.counts_on_host = true, .rows_on_host = true};
-    system->schedule_reads_points =
-        mote_gpu_schedule_reads_points(device->sim->effect, group->system);
     system->counters = mote_gpu_array(heap, WORDS_OF(gpu_counters), NULL);
     system->dead = mote_gpu_array(heap, marks, NULL);
     system->dead_sums = mote_gpu_array(heap, marks + 1, NULL);
@@ -203,7 +200,7 @@ static bool add_work(gpu_sim *device, gpu_system *system) {
     const particle_system *plan = system->group->system;
     if (plan->events.heard)
         mote_gpu_add_events(device, system);
-    return add_emitters(device, system) && mote_gpu_add_solvers(device, system) &&
+    return mote_gpu_add_solvers(device, system) && add_emitters(device, system) &&
            mote_gpu_add_stage(device, system, &plan->prime) &&
            mote_gpu_add_stage(device, system, &plan->step);
 }

@@ -140,7 +140,7 @@ void mote_gpu_work_on_host(gpu_sim *device, gpu_system *system) {
         mote_gpu_fetch(device, &device->systems[plan->solvers.items[i]->other], true);
 
     // Births there may raise events.
-    for (int i = 0; i < plan->events.listeners.count && mote_gpu_bears_on_host(plan); i++)
+    for (int i = 0; i < plan->events.listeners.count && system->bears_on_host; i++)
         take(device, &device->systems[plan->events.listeners.items[i].system]);
 }
 

@@ -2,21 +2,6 @@
 #include "codegen/glsl.h"
 #include "gl/executor.h"
 
-bool mote_gpu_reads_points(const mote_effect *effect, const vm_program *program) {
-    arena scratch = {.context = effect->context};
-    ir_function function = {0};
-    bool reads = program && !mote_vm_function(program, &scratch, &function);
-
-    for (int i = 0; !reads && i < function.length; i++) {
-        const ir_instruction *at = &function.code[i];
-        bool is_table = (at->op == IR_FETCH || at->op == IR_LENGTH) && at->immediate >= FIRST_TABLE;
-        reads = at->op == IR_COUNT ||
-                (is_table && !effect->tables.items[at->immediate - FIRST_TABLE].words);
-    }
-    mote_arena_release(&scratch);
-    return reads;
-}
-
 static const glsl_table *describe_tables(const gpu_sim *device, arena *scratch) {
     const mote_effect *effect = device->sim->effect;
     glsl_table *tables = NEW_ARRAY(scratch, glsl_table, FIRST_TABLE + effect->tables.count);
@@ -66,19 +51,25 @@ static int count_words_moved(const ir_function *function, const glsl_layout *lay
     return words;
 }
 
-static void write_head(code_text *text, const gpu_sim *device, const gpu_system *system) {
+static void write_head(code_text *text, const gpu_sim *device, const gpu_system *system,
+                       const char *allows) {
     float dt = (float)substep_length(device->sim, system->group);
     mote_text_print(text, "%s", device->definitions);
     mote_text_line(text, "#define COUNTERS 0x%xu", system->counters);
     mote_text_line(text, "#define DEAD 0x%xu", system->dead);
     mote_text_line(text, "#define WHOLE_DT 0x%xu", bits_of_float(dt));
     mote_text_line(text, "#define MAX_ROUNDS %du", device->sim->effect->max_iterations);
+    if (allows) {
+        const gpu_array *at = system->columns + COLUMN_P;
+        mote_text_line(text, "#define POSITIONS uvec3(0x%xu, 0x%xu, 0x%xu)", at[0], at[1], at[2]);
+        mote_text_line(text, "%s", allows);
+    }
     mote_text_line(text, "#include \"pass.glsl\"");
 }
 
 // One program serves the newborn and the rest, as a thread does all of its own arithmetic anyway.
 static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, column_list watched,
-                     arena *scratch) {
+                     const char *allows, arena *scratch) {
     gpu_pass made = {.of = fused};
     ir_function function;
     glsl_layout layout = {.sources = system->columns,
@@ -87,6 +78,7 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
                           .watched = watched.items,
                           .watched_count = watched.count,
                           .dt_column = fused->newborn ? system->group->system->dt_column : -1,
+                          .redrawn_input = allows ? INPUT_SUBSTEP : -1,
                           .first_loop = device->loops.count};
     if (!layout.targets || !layout.tables ||
         !mote_vm_function(fused->newborn ? fused->newborn : fused->program, scratch, &function))
@@ -97,7 +89,8 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
             return false;
 
     code_text text = {.memory = scratch};
-    write_head(&text, device, system);
+    mote_text_line(&text, "#define HAS_LOOPS %s", function.loop_count > 0 ? "true" : "false");
+    write_head(&text, device, system, allows);
     mote_write_glsl(&text, &function, &layout);
     if (text.failed)
         return false;
@@ -107,7 +100,8 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
     return PUSH(device->heap.memory, system->passes, made);
 }
 
-bool mote_gpu_add_stage(gpu_sim *device, gpu_system *system, const stage *passes) {
+static bool add_stage(gpu_sim *device, gpu_system *system, const stage *passes,
+                      const char *allows) {
     bool is_added = true;
     for (int i = 0; is_added && i < passes->passes.count; i++) {
         const pass *fused = &passes->passes.items[i];
@@ -120,10 +114,18 @@ bool mote_gpu_add_stage(gpu_sim *device, gpu_system *system, const stage *passes
         arena scratch = {.context = device->sim->effect->context,
                          .error = device->heap.memory->error};
         column_list watched = i == passes->passes.count - 1 ? passes->watched : (column_list){0};
-        is_added = is_added && add_pass(device, system, fused, watched, &scratch);
+        is_added = is_added && add_pass(device, system, fused, watched, allows, &scratch);
         mote_arena_release(&scratch);
     }
     return is_added;
+}
+
+bool mote_gpu_add_stage(gpu_sim *device, gpu_system *system, const stage *passes) {
+    return add_stage(device, system, passes, NULL);
+}
+
+bool mote_gpu_add_births(gpu_sim *device, gpu_system *system, const emitter *from) {
+    return add_stage(device, system, &from->birth, from->file.columns ? NULL : system->allows);
 }
 
 const gpu_pass *mote_gpu_find_pass(const gpu_system *system, const pass *fused) {

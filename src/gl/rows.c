@@ -86,6 +86,7 @@ static void set_up_brood(gpu_sim *device, gpu_system *system, int index) {
         mote_gpu_dispatch_over(device->copy, &file, brood_rows);
 
     mote_gpu_run_stage(device, system, &from->birth, brood_rows);
+    mote_gpu_admit(device, system);
     mote_gpu_announce_births(device, system, &from->birth);
 }
 

@@ -57,6 +57,8 @@ typedef struct gpu_solver_call {
     const solver *of;
     void *host_state; // the CPU kind's struct: created, with its values filled
 
+    solver_call host; // what that kind would be told; its points are only as of the last read-back
+
     gpu_points own;
     gpu_points other;
     gpu_array wanted; // the rows whose results are needed: all, or in Verlet's priming the newborn
@@ -92,6 +94,17 @@ typedef struct gpu_solver_kind {
     // If not NULL: whenever the system's rows are copied, what it keeps between runs follows them,
     // to or from `host_state`.
     void (*transfer)(void *state, const gpu_solver_call *call, bool to_host);
+
+    // If not NULL: a program of one row that it runs on the CPU, so that the points which that
+    // reads are fetched before each run; and the name of any other read-back of its own, or NULL.
+    const vm_program *(*host_program)(const solver *of);
+    const char *(*cpu_part)(const solver *of);
+
+    // Both or neither, for a kind that has a say in births; with neither, those are the CPU's.
+    // `allows` follows `create`, and gives GLSL without uniforms that defines `bool allows(uint
+    // row)`, or NULL if memory ran out. `admit` sees the new rows as call->wanted.
+    const char *(*allows)(void *state, const gpu_solver_call *call);
+    void (*admit)(void *state, const gpu_solver_call *call);
 } gpu_solver_kind;
 
 // NULL if it runs on the CPU.

@@ -1,11 +1,17 @@
 // Runs a system's solvers: on the device if they have a form there, and else on the CPU.
 #include "gl/executor.h"
 
-bool mote_gpu_bears_on_host(const particle_system *system) {
-    for (int i = 0; i < system->solvers.count; i++)
-        if (system->solvers.items[i]->kind->allows)
+// `kind` is that solver's form on the device, or NULL. A thread can draw its point again only if
+// one pass does all of it.
+static bool keeps_births_on_host(const particle_system *system, const solver *of,
+                                 const gpu_solver_kind *kind) {
+    if (!of->kind->allows)
+        return false;
+
+    for (int i = 0; i < system->emitters.count; i++)
+        if (system->emitters.items[i].birth.passes.count > 1)
             return true;
-    return false;
+    return !kind || !kind->allows;
 }
 
 // The order of rows is a matter of speed, and so a solver's form on the device may do without.
@@ -13,14 +19,6 @@ bool mote_gpu_orders_on_host(const gpu_system *system) {
     const particle_system *plan = system->group->system;
     for (int i = 0; i < plan->solvers.count; i++)
         if (plan->solvers.items[i]->kind->order && !system->solvers[i].kind)
-            return true;
-    return false;
-}
-
-bool mote_gpu_schedule_reads_points(const mote_effect *effect, const particle_system *system) {
-    for (int i = 0; i < system->emitters.count; i++)
-        if (mote_gpu_reads_points(effect, system->emitters.items[i].rate) ||
-            mote_gpu_reads_points(effect, system->emitters.items[i].position))
             return true;
     return false;
 }
@@ -36,8 +34,26 @@ static const solver_run *first_run(const particle_system *system, const solver *
     return NULL;
 }
 
-static bool values_read_points(const mote_effect *effect, const solver_run *run) {
-    return run && mote_gpu_reads_points(effect, run->values);
+static bool program_reads_points(const mote_effect *effect, const vm_program *program) {
+    arena scratch = {.context = effect->context};
+    ir_function function = {0};
+    bool reads = program && !mote_vm_function(program, &scratch, &function);
+
+    for (int i = 0; !reads && i < function.length; i++) {
+        const ir_instruction *at = &function.code[i];
+        bool is_table = (at->op == IR_FETCH || at->op == IR_LENGTH) && at->immediate >= FIRST_TABLE;
+        reads = at->op == IR_COUNT ||
+                (is_table && !effect->tables.items[at->immediate - FIRST_TABLE].words);
+    }
+    mote_arena_release(&scratch);
+    return reads;
+}
+
+// A solver's values are worked out on the CPU, and an expression among them may count the points.
+static bool reads_points(const mote_effect *effect, const solver_run *run,
+                         const gpu_solver_kind *kind) {
+    return program_reads_points(effect, run->values) ||
+           (kind->host_program && program_reads_points(effect, kind->host_program(run->of)));
 }
 
 const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
@@ -45,18 +61,21 @@ const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
         return NULL;
 
     const particle_system *plan = &effect->systems[system];
+    bool bears_later = plan->dt_column != NO_COLUMN || plan->emitters.items[0].schedule.respawns;
     for (int i = 0; i < plan->solvers.count; i++) {
         const solver *of = plan->solvers.items[i];
-        if ((!mote_find_gpu_solver_kind(of) || values_read_points(effect, first_run(plan, of))) &&
-            index-- == 0)
-            return of->name;
+        const gpu_solver_kind *kind = mote_find_gpu_solver_kind(of);
+        const solver_run *run = first_run(plan, of);
+        const char *parts[] = {
+            run && (!kind || reads_points(effect, run, kind)) ? of->name : NULL,
+            kind && kind->cpu_part ? kind->cpu_part(of) : NULL,
+            bears_later && keeps_births_on_host(plan, of, kind) ? "births" : NULL,
+        };
+        for (int k = 0; k < COUNT_OF(parts); k++)
+            if (parts[k] && index-- == 0)
+                return parts[k];
     }
-
-    bool has_later_births =
-        plan->dt_column != NO_COLUMN || plan->emitters.items[0].schedule.respawns;
-    if (mote_gpu_bears_on_host(plan) && has_later_births && index-- == 0)
-        return "births";
-    return mote_gpu_schedule_reads_points(effect, plan) && index == 0 ? "rates" : NULL;
+    return NULL;
 }
 
 static gpu_points view(const gpu_system *system) {
@@ -67,10 +86,11 @@ static gpu_points view(const gpu_system *system) {
 
 static gpu_solver_call call_of(gpu_sim *device, const gpu_system *system, const solver *of,
                                gpu_array rows) {
-    const population *group = system->group;
+    population *group = system->group;
     return (gpu_solver_call){.heap = &device->heap,
                              .of = of,
                              .host_state = group->solvers[of->index].own,
+                             .host = mote_solver_call(device->sim, group, of),
                              .own = view(system),
                              .other = view(&device->systems[of->other]),
                              .wanted = rows,
@@ -103,10 +123,11 @@ static bool create(gpu_sim *device, gpu_system *system, const solver *of) {
     arena *memory = device->heap.memory;
     gpu_solver *made = &system->solvers[of->index];
     made->kind = run && !device->heap.gl->solves_on_host ? mote_find_gpu_solver_kind(of) : NULL;
-    made->values_read_points = values_read_points(device->sim->effect, run);
+    system->bears_on_host |= keeps_births_on_host(system->group->system, of, made->kind);
     if (!made->kind)
         return true;
 
+    made->reads_points = reads_points(device->sim->effect, run, made->kind);
     made->state = NEW_ARRAY(memory, char, made->kind->state_size);
     for (const gpu_binding *field = made->kind->bindings; made->state && field->name; field++)
         if (!fill_field(system, run, *field))
@@ -114,7 +135,14 @@ static bool create(gpu_sim *device, gpu_system *system, const solver *of) {
                         of->kind->name, field->name, field->size);
 
     gpu_solver_call call = call_of(device, system, of, COUNTER(system, rows));
-    return made->state && made->kind->create(made->state, &call);
+    if (!made->state || !made->kind->create(made->state, &call))
+        return false;
+    if (!made->kind->allows || system->bears_on_host)
+        return true;
+
+    system->warden = of;
+    system->allows = made->kind->allows(made->state, &call);
+    return system->allows != NULL;
 }
 
 bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system) {
@@ -137,7 +165,7 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
         return;
     }
 
-    if (own->values_read_points) {
+    if (own->reads_points) {
         mote_gpu_fetch(device, system, false);
         mote_gpu_fetch_tables(device);
     }
@@ -149,6 +177,15 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
     mote_gpu_work_on_device(device);
     gpu_solver_call call = call_of(device, system, run->of, rows);
     own->kind->run(own->state, &call);
+}
+
+void mote_gpu_admit(gpu_sim *device, const gpu_system *system) {
+    if (!system->warden)
+        return;
+
+    const gpu_solver *own = &system->solvers[system->warden->index];
+    gpu_solver_call call = call_of(device, system, system->warden, COUNTER(system, brood));
+    own->kind->admit(own->state, &call);
 }
 
 static gpu_solver_call call_between_runs(gpu_sim *device, const gpu_system *system, int index) {

@@ -176,6 +176,22 @@ TEST(without_a_current_context_the_message_says_so) {
     desc.use_current = true;
     assert_null(mote_gl_create(gpu_host.context, &desc, &error));
     assert_contains(error.message, "no OpenGL context is current");
+
+    game own = {0};
+    open_game(&own);
+    mote_sim *sim = mote_gl_sim_create(own.guest, own.run.effect, NULL, NULL);
+    require(mote_sim_step(sim, NULL));
+    mote_gpu_leave(&own.scope);
+    assert_false(mote_sim_step(sim, &error));
+    assert_int_equal(mote_sim_points(sim, "s")->count, 0);
+
+    // The failed read is reported once, and no harm is done.
+    require(mote_gpu_enter(gpu, &own.scope, NULL));
+    assert_false(mote_gl_sim_finish(sim, &error));
+    assert_contains(error.message, "no OpenGL context is current");
+    assert_int_equal(mote_gl_sim_count(sim, "s", NULL), 100);
+    mote_sim_destroy(sim);
+    close_game(&own);
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
 // The frame around a pass's generated run_point: see codegen/glsl.h. ../passes.c defines the
-// system's COUNTERS and DEAD marks, the bits of its WHOLE_DT, and MAX_ROUNDS.
+// system's COUNTERS and DEAD marks, the bits of its WHOLE_DT, HAS_LOOPS and MAX_ROUNDS.
 
 uniform uint rows;
 
@@ -38,11 +38,39 @@ void note_unfinished(uint loop, uint spent) {
 
 void run_point(uint row);
 
+// Where a solver has a say, a birth is drawn until it `allows` the place, as in sim/placement.c.
+// One that lands where it did before was placed there.
+#ifdef POSITIONS
+const uint MAX_DRAWS = 1000u;
+uint draw = 0u;
+
+uint redrawn(uint substep) {
+    return substep + draw * 0x9e3779b9u;
+}
+
+void run_row(uint row) {
+    uvec3 last = uvec3(0u);
+    for (; draw < MAX_DRAWS; draw++) {
+        run_point(row);
+        uvec3 place = floatBitsToUint(load_vec3(POSITIONS, row));
+        if (is_killed || is_faulty || suspect != 0u || (draw > 0u && place == last) || allows(row))
+            break;
+
+        last = place;
+        rounds = 0u;
+    }
+}
+#else
+#define run_row run_point
+#endif
+
 void main() {
     uint row;
-    if (!own_row(rows, row))
+
+    // Millions more endless loops would have the driver reset the GPU.
+    if (!own_row(rows, row) || (HAS_LOOPS && load(COUNTERS, STUCK_LOOP) != 0u))
         return;
-    run_point(row);
+    run_row(row);
 
     // The low bit says that the driver ended the loop, as llvmpipe does after 65,535 rounds.
     if (suspect != 0u)
