@@ -177,7 +177,7 @@ static bool read_image(const system_plan *plan, const node *map, point_look *loo
         !mote_node_choice(mote_node_get(map, "blend"), blends, "blend", &blend, c->error) ||
         (file && !c->assets->texture(c->memory, node_text(file), file->where, &look->image)))
         return false;
-    if (look->image.size[2] > 1 || look->image.has_bounds)
+    if (file && (look->image.size[2] > 1 || look->image.has_bounds))
         return FAIL_AT(c->error, file->where, "\"%s\" is a field, not an image", node_text(file));
 
     look->shape = (card_shape)shape;
@@ -202,14 +202,14 @@ static bool find_heads(const system_plan *plan, place where, point_look *look) {
 }
 
 static point_look plain_look(const system_plan *plan, look_kind kind) {
-    return (point_look){
-        .kind = kind,
-        .color = {1, 1, 1, 1},
-        .facing = {kind == LOOK_MESHES ? FACING_DIRECTION : FACING_CAMERA, {0, 1, 0}},
-        .seconds = 0.05f,
-        .taper = stores(plan, "life"),
-        .head = -1,
-        .shadow = 1};
+    return (point_look){.kind = kind,
+                        .color = {1, 1, 1, 1},
+                        .facing = {.kind = kind == LOOK_MESHES ? FACING_DIRECTION : FACING_CAMERA,
+                                   .direction = {0, 1, 0}},
+                        .seconds = 0.05f,
+                        .taper = stores(plan, "life"),
+                        .head = -1,
+                        .shadow = 1};
 }
 
 static bool read_points(system_plan *plan, look_kind kind, const node *name, const node *map) {

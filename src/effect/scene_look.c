@@ -126,7 +126,8 @@ static bool read_camera(compiler *c, const node *map, camera_look *camera) {
 
 static bool read_opaque(const node *color, float rgba[4], const char *advice, mote_error *error) {
     return mote_node_color(color, rgba, error) &&
-           (rgba[3] == 1 || FAIL_AT(error, color->where, "this colour must be opaque%s", advice));
+           (!color || rgba[3] == 1 ||
+            FAIL_AT(error, color->where, "this colour must be opaque%s", advice));
 }
 
 static bool read_light(const node *map, light_look *light, mote_error *error) {

@@ -3,6 +3,7 @@
 
 #include "base/float_mode.h"
 #include "render/rig.h"
+#include "sim/executor.h"
 #include "sim/sim.h"
 
 static bool check_desc(const mote_drawing_desc *desc, mote_error *error) {
@@ -115,6 +116,7 @@ const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *
     if (!mote_aim_drawing(drawing, sim, camera, height, error))
         return NULL;
 
+    mote_read_back(sim);
     float_mode hosts = float_mode_enter();
     mote_geometry *frame = &drawing->frame;
     for (int i = 0; i < frame->solid_count; i++)

@@ -2,10 +2,12 @@
 #include "render/point_set.h"
 
 #include "math/hash.h"
+#include "sim/executor.h"
 
 point_set mote_layer_points(const layer *part, const mote_sim *sim) {
     static const char *const colors[4] = {"Cd.r", "Cd.g", "Cd.b", "Cd.a"};
 
+    mote_read_back(sim);
     const population *group = &sim->populations[part->system];
     const mote_points *shown = &group->points;
     point_set points = {.look = part->look,

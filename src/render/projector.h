@@ -27,7 +27,7 @@ static inline projector projector_of(const view *eye, const film_level *level,
     mote_vec3 right = mote_vec3_add_scaled(eye->right, eye->forward, lean.x);
     mote_vec3 up = mote_vec3_add_scaled(eye->up, eye->forward, lean.y);
     mote_vec3 w = eye->perspective ? eye->forward : (mote_vec3){0};
-    float flat = !eye->perspective;
+    float flat = eye->perspective ? 0 : 1;
 
     return (projector){eye->position,
                        mote_vec3_add_scaled(mote_vec3_scale(right, scale), w, centre.x),

@@ -69,7 +69,7 @@ static bool add_links(arena *memory, solids *drawn, const particle_system *syste
                        .index_count =
                            look->is_surface ? 3 * parts->triangle_count : 2 * parts->line_count,
                        .vertex_count = parts->point_count,
-                       .line_width = !look->is_surface,
+                       .line_width = look->is_surface ? 0 : PLAIN_WIDTH,
                        .deforms = true};
     if (!look->is_surface && look->has_edges && !list_wires(memory, parts, &made))
         return false;
@@ -106,8 +106,9 @@ static bool add_collider(arena *memory, solids *drawn, const mote_sim *sim, int 
                   mote_shade_mesh(memory, &outline, &made);
     mote_arena_release(&scratch);
 
-    solid_source from = {
-        .part = {sim->effect->colliders.items[index]->system}, .collider = index, .capacity = 1};
+    solid_source from = {.part = {.system = sim->effect->colliders.items[index]->system},
+                         .collider = index,
+                         .capacity = 1};
     return shaded && (made.index_count == 0 || add_solid(memory, drawn, from, made));
 }
 

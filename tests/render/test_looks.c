@@ -79,7 +79,7 @@ TEST(a_picture_depends_only_on_the_sim) {
     assert_between(covered, 0.2 * WIDTH * HEIGHT, 0.9 * WIDTH * HEIGHT);
 
     FOR_EACH_SIMD(simd) {
-        picture taken = shoot(text, &(run_setup){.simd = simd, .threads = 1 + simd}, true);
+        picture taken = shoot(text, &(run_setup){.simd = simd, .threads = 1 + (int)simd}, true);
         assert_memory_equal(taken.bytes, expected.bytes, sizeof taken.bytes);
     }
 }
@@ -89,9 +89,10 @@ TEST(a_transparent_picture_over_black_is_the_opaque_one) {
     picture black = shoot(scene_text(EVERY_LOOK, "\"#000000\""), NULL, false);
     assert_int_equal(clear.format, MOTE_PIXEL_RGBA8);
     assert_int_equal(black.format, MOTE_PIXEL_RGB8);
-    for (int i = 0; i < 3 * WIDTH * HEIGHT; i++)
-        assert_near(clear.bytes[i / 3 * 4 + i % 3] * clear.bytes[i / 3 * 4 + 3] / 255.0,
-                    black.bytes[i], 0.5);
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        for (int k = 0; k < 3; k++)
+            assert_near(clear.bytes[4 * i + k] * clear.bytes[4 * i + 3] / 255.0,
+                        black.bytes[3 * i + k], 0.5);
 }
 
 #define BLACK_VEIL                                                                            \
