@@ -78,10 +78,6 @@ bool mote_compile_native(mote_effect *effect, mote_error *error) {
     if (!kernels)
         return FAIL(error, MOTE_ERROR_SYSTEM, "the C compiler made a library without " SYMBOL);
 
-    for (int i = 0; i < effect->programs.count; i++) {
-        mote_vm_use_kernel(effect->programs.items[i], &(*kernels)[i]);
-        effect->scratch_size =
-            MAX(effect->scratch_size, mote_vm_scratch_size(effect->programs.items[i]));
-    }
+    mote_use_kernels(effect, *kernels);
     return true;
 }

@@ -1,0 +1,224 @@
+// A baked effect, compiled as a game would, is the effect that it was baked from.
+#include "examples.h"
+
+#include "io/library_cache.h"
+#include "mote/baked.h"
+#include "mote/live.h"
+#include "mote/render.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+static scratch folder;
+
+typedef struct baking {
+    running original;
+    void *library;
+    const mote_baked *baked;
+} baking;
+
+static void bake(baking *made, const char *path, const char *text, const char *flag) {
+    run_setup setup = {.path = path};
+    run_open(&made->original, text, &setup);
+
+    mote_error error;
+    const char *file = scratch_path(&folder, "effect.c");
+    require_ok(mote_effect_bake(made->original.effect, file, "baked_effect", &error), error);
+
+    arena memory = {.context = made->original.recorder.context, .error = &error};
+    code_text code = {.memory = &memory};
+    const char *written = scratch_read(&folder, "effect.c", NULL);
+    mote_text_append(&code, written, strlen(written));
+
+    const char *const flags[] = {
+        "-I",      PROJECT_ROOT "/include", "-Wall", "-Wextra", "-Werror", "-fPIC",
+        "-shared", flag ? "-O2" : "-O1",    flag,    NULL};
+    made->library = mote_load_library(&code, flags);
+    require_ok(made->library, error);
+    made->baked = dlsym(made->library, "baked_effect");
+    require(made->baked);
+    mote_arena_release(&memory);
+}
+
+static void end_baking(baking *made) {
+    run_close(&made->original);
+    dlclose(made->library);
+}
+
+static void open_baked(running *run, const mote_baked *baked, mote_simd simd) {
+    mote_error error;
+    host_open(&run->recorder, 2, simd);
+    run->effect = mote_effect_from_baked(run->recorder.context, baked, &error);
+    require_ok(run->effect, error);
+    run->sim = mote_sim_create(run->effect, NULL, &error);
+    require_ok(run->sim, error);
+}
+
+static uint64_t hash_picture(const running *run) {
+    mote_renderer_desc desc = mote_renderer_defaults();
+    desc.width = 96;
+    desc.height = 54;
+    desc.seconds = mote_sim_time(run->sim);
+
+    mote_error error;
+    mote_renderer *renderer = mote_renderer_create(run->sim, &desc, &error);
+    require_ok(renderer, error);
+    const mote_image *image = mote_render(renderer, run->sim, &error);
+    require_ok(image, error);
+
+    uint64_t hash = 0;
+    int channels = image->format == MOTE_PIXEL_RGBA8 ? 4 : 3;
+    for (int i = 0; i < channels * desc.width * desc.height; i++)
+        hash = mix_hash(hash, ((const uint8_t *)image->pixels)[i]);
+    mote_renderer_destroy(renderer);
+    return hash;
+}
+
+static void compare_runs(running *original, running *baked, const char *name) {
+    run_steps(original, 12);
+    run_steps(baked, 12);
+    if (mote_sim_hash(original->sim) != mote_sim_hash(baked->sim))
+        fail_test(__FILE__, __LINE__, "%s has another state when baked", name);
+    if (hash_picture(original) != hash_picture(baked))
+        fail_test(__FILE__, __LINE__, "%s has another picture when baked", name);
+}
+
+static void compare_example(const char *path, const char *text) {
+    baking made;
+    running run;
+    bake(&made, path, text, NULL);
+    open_baked(&run, made.baked, made.baked->simd);
+    require(mote_effect_describe(run.effect)->is_native);
+    compare_runs(&made.original, &run, path);
+    run_close(&run);
+    end_baking(&made);
+}
+
+TEST(every_example_keeps_its_state_and_its_picture) {
+    for_each_example(4, compare_example);
+}
+
+#define WITH_ASSETS                                                               \
+    "mote: 1\n"                                                                   \
+    "parameters: {push: 2.0}\n"                                                   \
+    "systems:\n"                                                                  \
+    "  - name: '*/ \"; #error'\n"                                                 \
+    "    emit: [points: {file: cloud.csv}, mesh: {file: wedge.obj, count: 60}]\n" \
+    "    forces: [gravity: {}, curl: {strength: push}]\n"                         \
+    "    update:\n"                                                               \
+    "      - collide_mesh: {file: wedge.obj, position: [0, -1.05, 0]}\n"          \
+    "      - kernel:\n"                                                           \
+    "          code: 'void main() { while (push > 8.0) P.x += 1.0; }'\n"          \
+    "    draw: [meshes: {file: wedge.obj, size: 0.1}]\n"                          \
+    "max_iterations: 100\n"
+
+// With all of this CPU's instructions, among which a compiler would gladly use fused ones. After
+// the first time, the library comes from the cache.
+static void bake_with_assets(baking *made) {
+    const char *files[] = {
+        scratch_write(&folder, "cloud.csv", "x,y,z,heat\n0,1,0,3\n0.2,0.1,0.1,4\n"),
+        scratch_write(&folder, "wedge.obj",
+                      "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")};
+    bake(made, scratch_path(&folder, "scene.yaml"), WITH_ASSETS, "-march=native");
+    for (int i = 0; i < COUNT_OF(files); i++)
+        require(remove(files[i]) == 0);
+}
+
+TEST(assets_are_inside_and_parameters_stay_live) {
+    baking made;
+    running run;
+    bake_with_assets(&made);
+    open_baked(&run, made.baked, MOTE_SIMD_BEST);
+    require(mote_effect_describe(run.effect)->is_native);
+    assert_string_equal(mote_effect_parameter(run.effect, 0)->name, "push");
+    require(mote_sim_set(made.original.sim, "push", &(float){7}, 1, NULL));
+    require(mote_sim_set(run.sim, "push", &(float){7}, 1, NULL));
+    compare_runs(&made.original, &run, "the scene");
+
+    mote_error error;
+    require(mote_sim_set(run.sim, "push", &(float){9}, 1, NULL));
+    require(!mote_sim_step(run.sim, &error));
+    assert_string_equal(error.file, "scene.yaml");
+    assert_int_equal(error.line, 10);
+    assert_int_equal(error.column, 32);
+    run_close(&run);
+    end_baking(&made);
+}
+
+static const char *refusal(mote_baked baked) {
+    static mote_error error;
+    host recorder;
+    host_open(&recorder, 1, MOTE_SIMD_BEST);
+    require(!mote_effect_from_baked(recorder.context, &baked, &error));
+    host_close(&recorder);
+    return error.message;
+}
+
+TEST(another_release_or_a_cut_archive_is_refused) {
+    baking made;
+    bake_with_assets(&made);
+
+    mote_baked changed = *made.baked;
+    changed.release = "0.0.7";
+    assert_contains(refusal(changed), "baked by mote 0.0.7, and the library is " MOTE_VERSION);
+
+    changed = *made.baked;
+    changed.format++;
+    assert_contains(refusal(changed), "bake it again");
+
+    changed = *made.baked;
+    for (changed.word_count = 0; changed.word_count < made.baked->word_count;
+         changed.word_count += 53)
+        assert_contains(refusal(changed), "damaged");
+
+    mote_error error;
+    require(!mote_effect_bake(made.original.effect, scratch_path(&folder, "x.c"), "a b", &error));
+    assert_contains(error.message, "cannot be a name in C");
+    end_baking(&made);
+}
+
+TEST(kernels_for_another_cpu_give_way_to_the_interpreter) {
+    baking made;
+    running run;
+    bake_with_assets(&made);
+
+    mote_baked foreign = *made.baked;
+    foreign.simd = MOTE_SIMD_WASM;
+    open_baked(&run, &foreign, MOTE_SIMD_BEST);
+    require(!mote_effect_describe(run.effect)->is_native);
+    compare_runs(&made.original, &run, "the scene");
+    run_close(&run);
+    end_baking(&made);
+}
+
+TEST(each_refused_allocation_is_survived) {
+    baking made;
+    bake_with_assets(&made);
+
+    mote_effect *effect = NULL;
+    for (long call = 1; !effect; call++) {
+        mote_error error;
+        host recorder;
+        host_open(&recorder, 1, MOTE_SIMD_BEST);
+        recorder.refuse_at = recorder.allocations + call;
+        effect = mote_effect_from_baked(recorder.context, made.baked, &error);
+        require(effect ? call > 1 : error.status == MOTE_ERROR_MEMORY);
+        mote_effect_destroy(effect);
+        host_close(&recorder);
+    }
+    end_baking(&made);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_example_keeps_its_state_and_its_picture),
+        cmocka_unit_test(assets_are_inside_and_parameters_stay_live),
+        cmocka_unit_test(another_release_or_a_cut_archive_is_refused),
+        cmocka_unit_test(kernels_for_another_cpu_give_way_to_the_interpreter),
+        cmocka_unit_test(each_refused_allocation_is_survived),
+    };
+    open_cache(&folder);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    scratch_close(&folder);
+    return failures;
+}
