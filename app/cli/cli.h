@@ -144,5 +144,6 @@ int new_command(const command *self, char **arguments);
 int check_command(const command *self, char **arguments);
 int schema_command(const command *self, char **arguments);
 int ops_command(const command *self, char **arguments);
+int bake_command(const command *self, char **arguments);
 int bench_command(const command *self, char **arguments);
 int noise_command(const command *self, char **arguments);

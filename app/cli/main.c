@@ -18,6 +18,7 @@ static const command commands[] = {
     {"ops", "[NAME]", "List the operators, or one's parameters", ops_command},
     {"schema", "", "Print the JSON Schema of scenes, for an editor", schema_command},
     {"bench", "SCENE", "Time a scene's steps", bench_command},
+    {"bake", "SCENE", "Write a scene as C, for a game to compile in", bake_command},
     {"noise", "[KIND]", "Write value, perlin, simplex, cellular or curl noise to a file",
      noise_command},
     {0},

@@ -16,6 +16,7 @@ typedef struct mote_effect_info {
     double step_rate; // steps a second
     double seconds;   // how long the scene asks to be run
     int system_count;
+    bool is_native; // its kernels run as machine code, and not on the interpreter
 } mote_effect_info;
 
 typedef struct mote_system_info {

@@ -169,6 +169,10 @@ static inline double effect_start(const mote_effect *effect) {
     return (double)-effect->warm_steps / effect->info.step_rate;
 }
 
+// Gives each program its native code, or with NULL leaves it to the interpreter, and makes sure of
+// the scratch. The effect has no sims yet.
+void mote_use_kernels(mote_effect *effect, const mote_kernel *kernels);
+
 // NO_COLUMN if the system has no such state: "Cd.r", say.
 int mote_find_column(const particle_system *system, const char *name);
 

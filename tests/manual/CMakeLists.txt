@@ -7,8 +7,11 @@ add_custom_command(OUTPUT ${fragments} DEPENDS extract.awk ${paths}
           -f ${CMAKE_CURRENT_SOURCE_DIR}/extract.awk ${pages}
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
 
+add_custom_command(OUTPUT fountain.c DEPENDS mote_cli ${PROJECT_SOURCE_DIR}/examples/fountain.yaml
+  COMMAND mote_cli bake ${PROJECT_SOURCE_DIR}/examples/fountain.yaml -o fountain.c VERBATIM)
+
 # A fragment declares names that the host has too, and leaves results unused and memory taken.
-add_executable(manual_code main.c ${fragments})
+add_executable(manual_code main.c ${fragments} fountain.c)
 set_source_files_properties(${fragments} PROPERTIES COMPILE_OPTIONS
   "-Wno-shadow;-Wno-unused;-Wno-conversion;-Wno-float-conversion;-Wno-missing-prototypes")
 target_include_directories(manual_code PRIVATE .)

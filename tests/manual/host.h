@@ -3,6 +3,7 @@
 
 #include "fragments.h"
 
+#include "mote/baked.h"
 #include "mote/crowd.h"
 #include "mote/drawing.h"
 #include "mote/export.h"
