@@ -14,6 +14,9 @@ static const char *format_default(arena *memory, const parameter *described) {
         return described->choices[described->default_bits[0]];
 
     const glsl_type *type = described->type;
+    if (type->scalar == SCALAR_BOOL && type->size == 1)
+        return described->default_bits[0] ? "true" : "false";
+
     char text[32 * MAX_VALUE_SIZE];
     size_t length = 0;
     for (int i = 0; i < type->size; i++) {
