@@ -176,7 +176,7 @@ static void paint_tip(const viewer *v, const mote_live_parameter *parameter) {
 }
 
 static void paint_scroll_bar(const viewer *v, SDL_Rect panel) {
-    int whole = content_height(v);
+    int whole = SDL_max(content_height(v), 1);
     SDL_Rect bar = {panel.x + panel.w - 5, panel.y + 4 + (panel.h - 8) * v->scroll / whole, 2,
                     (panel.h - 8) * panel.h / whole};
     if (whole > panel.h)

@@ -79,7 +79,7 @@ mote_gl_renderer *mote_gl_renderer_create(mote_gl *gl, const mote_sim *sim,
     *renderer = (mote_gl_renderer){.info = {.camera = drawing->frame.camera},
                                    .gl = gl,
                                    .drawing = drawing,
-                                   .kit = {gl, &drawing->memory},
+                                   .kit = {.gl = gl, .memory = &drawing->memory},
                                    .unit_count = FILM_UNITS};
     if (prepare(renderer, sim, error) &&
         mote_gl_renderer_resize(renderer, settled.width, settled.height, error))

@@ -50,7 +50,7 @@ gl_film *mote_gl_film_create(mote_gl_renderer *renderer, int width, int height, 
     if (!canvas)
         return NULL;
 
-    *canvas = (gl_film){.memory = memory, .kit = {renderer->gl, &canvas->memory}};
+    *canvas = (gl_film){.memory = memory, .kit = {.gl = renderer->gl, .memory = &canvas->memory}};
     make_targets(canvas, &renderer->drawing->frame, width, height);
     if (!canvas->kit.failed)
         return canvas;
@@ -96,7 +96,7 @@ static void enlarge(const mote_gl_renderer *renderer, int level, float keep, boo
 
 void mote_gl_flatten(const mote_gl_renderer *renderer) {
     for (int level = FILM_LEVELS - 1; level >= 0; level--)
-        enlarge(renderer, level, level == 0, level < FILM_LEVELS - 1,
+        enlarge(renderer, level, level == 0 ? 1.0f : 0.0f, level < FILM_LEVELS - 1,
                 renderer->canvas->atlas.texture);
 }
 

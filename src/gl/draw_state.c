@@ -62,7 +62,7 @@ static void blend_first_buffer(const mote_gl *gl, const GLint equations[2],
     }
 }
 
-void mote_set_blend(const mote_gl *gl, GLenum equation, GLenum own, GLenum kept) {
+void mote_set_blend(const mote_gl *gl, GLint equation, GLint own, GLint kept) {
     glEnablei(GL_BLEND, 0);
     blend_first_buffer(gl, (const GLint[]){equation, equation},
                        (const GLint[]){own, kept, own, kept});

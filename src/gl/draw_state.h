@@ -32,4 +32,4 @@ bool mote_enter_drawing(mote_gl *gl, int unit_count, draw_state *hosts, mote_err
 void mote_leave_drawing(const draw_state *hosts);
 
 // A fragment counts by the factor `own`, and what is there by `kept`.
-void mote_set_blend(const mote_gl *gl, GLenum equation, GLenum own, GLenum kept);
+void mote_set_blend(const mote_gl *gl, GLint equation, GLint own, GLint kept);
