@@ -27,7 +27,7 @@ static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawi
                         .exposure = plan->style.exposure,
                         .bloom = plan->style.bloom,
                         .background = mote_vec4_from_vec3(vec3_of(plan->style.background),
-                                                          !plan->style.is_transparent)};
+                                                          plan->style.is_transparent ? 0 : 1)};
     drawing->cards =
         mote_deck_create(&drawing->memory, sim->effect, plan, desc->dots, &drawing->frame);
     drawing->opaque = mote_solids_create(&drawing->memory, sim, plan, &drawing->frame);
