@@ -44,19 +44,29 @@ static void flock(void *state, const solver_call *call) {
     mote_grid_user_finish(&own->base, call, ran ? NULL : &error);
 }
 
+mote_boids_desc mote_flee_rules(mote_boids_desc sight, float strength) {
+    sight.separation = strength;
+    sight.separation_radius = sight.radius;
+    sight.max_acceleration = strength;
+    return sight;
+}
+
+mote_boids_desc mote_chase_rules(mote_boids_desc sight, float strength) {
+    sight.separation_radius = sight.radius;
+    sight.cohesion = strength / CHASE_SLACK;
+    sight.max_acceleration = strength;
+    return sight;
+}
+
 static void flee(void *state, const solver_call *call) {
     steering *own = state;
-    own->rules.separation = own->strength;
-    own->rules.separation_radius = own->rules.radius;
-    own->rules.max_acceleration = own->strength;
+    own->rules = mote_flee_rules(own->rules, own->strength);
     flock(state, call);
 }
 
 static void chase(void *state, const solver_call *call) {
     steering *own = state;
-    own->rules.separation_radius = own->rules.radius;
-    own->rules.cohesion = own->strength / CHASE_SLACK;
-    own->rules.max_acceleration = own->strength;
+    own->rules = mote_chase_rules(own->rules, own->strength);
     flock(state, call);
 }
 

@@ -4,6 +4,8 @@
 #include "solve/constraints.h"
 
 typedef struct fabric {
+    mote_constraints *solver; // first, where gl/solver_constraints.c finds it
+
     float stretch;
     float shear;
     float bending;
@@ -18,8 +20,6 @@ typedef struct fabric {
     float *P[3];
     float *vel[3];
     float *inverse_mass;
-
-    mote_constraints *solver;
 } fabric;
 
 static const solver_binding bindings[] = {

@@ -98,13 +98,6 @@ const solver_kind mote_fluid_kind = {.name = "fluid",
 
 // Grains
 
-typedef struct sand {
-    grid_user base;
-    mote_grains_desc desc;
-    mote_grain_memory *memories;
-    int remembered; // rows, at the last run
-} sand;
-
 static const solver_binding grains_bindings[] = {
     BIND_GRID_USER(sand),
     BIND_IN(sand, desc, radius, SOLVER_VALUE),

@@ -33,7 +33,13 @@ void mote_grid_user_finish(grid_user *user, const solver_call *call, const mote_
     for (int axis = refusal ? 0 : user->dimensions; axis < 3; axis++)
         memset(user->push[axis], 0, call->own.count * sizeof(float));
 
-    if (refusal && !user->is_silent)
-        mote_warn(call->context, call->where, "this does nothing for now: %s", refusal->message);
-    user->is_silent |= refusal != NULL;
+    if (refusal)
+        mote_grid_user_refuse(user, refusal);
+}
+
+void mote_grid_user_refuse(grid_user *user, const mote_error *refusal) {
+    if (!user->is_silent)
+        mote_warn(user->grid->context, user->grid->where, "this does nothing for now: %s",
+                  refusal->message);
+    user->is_silent = true;
 }

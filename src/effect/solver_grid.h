@@ -31,3 +31,16 @@ mote_cloud mote_grid_user_cloud(const grid_user *user, const solver_points *poin
 // Clears what the solver left unwritten of `push`. `refusal` is NULL if it ran, or else says why it
 // did not, which is a warning the first time.
 void mote_grid_user_finish(grid_user *user, const solver_call *call, const mote_error *refusal);
+void mote_grid_user_refuse(grid_user *user, const mote_error *refusal);
+
+// Each turns the `radius` and `field_of_view` of `sight` into an operator's rules.
+mote_boids_desc mote_flee_rules(mote_boids_desc sight, float strength);
+mote_boids_desc mote_chase_rules(mote_boids_desc sight, float strength);
+
+// The state of `grains`.
+typedef struct sand {
+    grid_user base;
+    mote_grains_desc desc;
+    mote_grain_memory *memories;
+    int remembered; // rows, at the last run
+} sand;

@@ -20,6 +20,10 @@ static bool check_rules(const mote_boids_desc *rules, mote_error *error) {
            check_not_negative(rules->max_acceleration, "max_acceleration", error);
 }
 
+float mote_least_cosine(float field_of_view) {
+    return field_of_view < 360.0f ? mote_cos(field_of_view * HALF_RADIANS_PER_DEGREE) : ALL_ROUND;
+}
+
 bool mote_steer_boids(mote_grid *grid, const mote_boids_desc *desc, const mote_cloud *boids,
                       const mote_cloud *others, float *const acceleration[3], mote_error *error) {
     boids_job job = {.rules = mote_boids_defaults()};
@@ -30,8 +34,7 @@ bool mote_steer_boids(mote_grid *grid, const mote_boids_desc *desc, const mote_c
     grid_request request = {boids, others, job.rules.radius, .with_velocity = true};
     bool ok = check_rules(&job.rules, error) && mote_grid_fill(grid, &request, error);
     if (ok) {
-        float view = job.rules.field_of_view;
-        job.least_cosine = view < 360.0f ? mote_cos(view * HALF_RADIANS_PER_DEGREE) : ALL_ROUND;
+        job.least_cosine = mote_least_cosine(job.rules.field_of_view);
         mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(grid->context->desc.simd, mote_boids_visit),
                         &job);
         mote_grid_deliver(grid, acceleration);

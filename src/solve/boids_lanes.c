@@ -3,9 +3,6 @@
 
 #include "solve/grid_vectors.h"
 
-// A boid sees nothing in its very own place, and so not itself.
-#define LEAST_SQUARED 1e-24f
-
 typedef struct sighting {
     vector_lanes offset;
     vfloat squared;

@@ -2,9 +2,6 @@
 #include "base/lanes.h"
 #include "solve/constraint_sweeps.h"
 
-// The drag of air that runs along a surface, as a share of that of air that meets it.
-#define SKIN_FRICTION 0.04f
-
 FORCE_INLINE vfloat dot(const vfloat a[3], const vfloat b[3]) {
     return vf_mul_add(a[2], b[2], vf_mul_add(a[1], b[1], vf_mul(a[0], b[0])));
 }

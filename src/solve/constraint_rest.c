@@ -4,13 +4,6 @@
 // stiffness that belongs to the material. So a finer rope or cloth bends as a coarser one does.
 #include "solve/constraints.h"
 
-// The cosine of the sharpest corner that still counts as a right angle.
-#define SQUARE_ENOUGH 0.2f
-
-// A fine grid of hinges is this much softer than the plate that it stands for, since its squares
-// can pucker as it bends.
-#define PUCKERING 1.2f
-
 static float span(const constraint *of, const mote_vec3 *positions, int from, int to) {
     return mote_vec3_distance(positions[of->points[from]], positions[of->points[to]]);
 }

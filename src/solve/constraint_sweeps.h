@@ -4,6 +4,9 @@
 #include "base/dispatch.h"
 #include "mote/math/vec3.h"
 
+// The drag of air that runs along a surface, as a share of that of air that meets it.
+#define SKIN_FRICTION 0.04f
+
 // Small steps move a point by less than its position's precision, so they work on this instead.
 typedef struct shift {
     mote_vec3 moved; // since the start of the move

@@ -10,6 +10,13 @@
 #include "solve/constraint_sweeps.h"
 #include "solve/mesh.h"
 
+// The cosine of the sharpest corner that still counts as a right angle.
+#define SQUARE_ENOUGH 0.2f
+
+// A fine grid of hinges is this much softer than the plate that it stands for, since its squares
+// can pucker as it bends.
+#define PUCKERING 1.2f
+
 typedef enum constraint_kind {
     CONSTRAINT_LINE,
     CONSTRAINT_EDGE,
@@ -75,6 +82,7 @@ static inline mote_vec3 constraint_sum(const constraint *of, const mote_vec3 *po
 }
 
 // constraint_steps.c
+int mote_count_small_steps(float seconds, float rate);
 void mote_move_constraints(mote_constraints *solver, const mote_constraints_move *move);
 
 // Of all that it keeps from one move to the next.

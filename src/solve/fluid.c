@@ -27,7 +27,6 @@
 #define SKIN_FRICTION 0.003f
 
 #define COHESION_DISTANCE 1.25f // spacings
-#define NUDGE 1e-4f             // spacings
 
 static bool read_fluid(mote_fluid_desc *fluid, const mote_fluid_desc *desc, mote_error *error) {
     *fluid = mote_fluid_defaults();
@@ -123,18 +122,29 @@ static fluid_job prepare(const mote_fluid_desc *fluid, int axes, float dt) {
     return job;
 }
 
+bool mote_plan_fluid(fluid_job *job, const mote_fluid_desc *desc, int axes, float dt,
+                     mote_error *error) {
+    mote_fluid_desc fluid;
+    if (!read_fluid(&fluid, desc, error) || !check_positive(dt, "dt", error))
+        return false;
+
+    float_mode hosts = float_mode_enter();
+    *job = prepare(&fluid, axes, dt);
+    float_mode_leave(hosts);
+    return true;
+}
+
 bool mote_push_fluid(mote_grid *grid, const mote_fluid_desc *desc, const mote_cloud *points,
                      float dt, float *const acceleration[3], float *density, mote_error *error) {
-    mote_fluid_desc fluid;
-    if (!read_fluid(&fluid, desc, error) || !check_positive(dt, "dt", error) ||
+    fluid_job job;
+    if (!mote_plan_fluid(&job, desc, points && points->position[2] ? 3 : 2, dt, error) ||
         !mote_check_results(points, acceleration, error))
         return false;
 
     float_mode hosts = float_mode_enter();
-    fluid_job job = prepare(&fluid, points && points->position[2] ? 3 : 2, dt);
     job.density = density;
 
-    grid_request request = {points, NULL, job.reach, true, NUDGE * fluid.spacing};
+    grid_request request = {points, NULL, job.reach, true, FLUID_NUDGE * job.spacing};
     bool ok = mote_grid_fill(grid, &request, error);
     if (ok) {
         mote_simd simd = grid->context->desc.simd;

@@ -6,12 +6,19 @@
 
 #include "solve/grid.h"
 
+// Pressure stops growing here, so that points born on top of each other part gently.
+#define MOST_SQUEEZE 0.2f
+
+#define WALL_GAP 0.1f     // spacings: the nearest that a point comes to a wall
+#define FLUID_NUDGE 1e-4f // spacings
+
 // Which of a sorted cloud's work arrays holds what.
 enum {
     FLUID_PRESSURE, // over the density squared
     FLUID_CALM,     // scales the viscosity; 1 unless the point is crushed
 };
 
+// The uniforms of gl/shaders/fluid.comp are these floats, in this order.
 typedef struct fluid_job {
     float reach;       // m
     float weight;      // so that a square lattice has density 1
@@ -42,6 +49,10 @@ typedef struct fluid_job {
     float dt;
     float *density;
 } fluid_job;
+
+// Checks the descriptor, and fills all but `density`.
+bool mote_plan_fluid(fluid_job *job, const mote_fluid_desc *desc, int axes, float dt,
+                     mote_error *error);
 
 LANES_DECLARE(group_visitor, mote_fluid_weigh);
 LANES_DECLARE(group_visitor, mote_fluid_push);

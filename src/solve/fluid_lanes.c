@@ -6,11 +6,7 @@
 
 #include "solve/grid_vectors.h"
 
-// Pressure stops growing here, so that points born on top of each other part gently.
-#define MOST_SQUEEZE 0.2f
-
 #define GROUP_VECTORS (GROUP_SIZE / LANE_COUNT)
-#define WALL_GAP 0.1f // spacings: the nearest that a point comes to a wall
 
 // The part of a point's surroundings that is inside the tank.
 typedef struct openness {

@@ -5,7 +5,6 @@
 #include "base/float_mode.h"
 
 #define MOST_TRAVEL 0.2f // radii in a step
-#define NUDGE 1e-4f      // radii
 
 _Static_assert(sizeof(grain_memory) == sizeof(mote_grain_memory), "one stands for the other");
 
@@ -39,7 +38,7 @@ bool mote_push_grains(mote_grid *grid, const mote_grains_desc *desc, const mote_
 
     float_mode hosts = float_mode_enter();
     grains_job job = {2.0f * kind.radius, kind.friction, dt, ids, memories, acceleration};
-    grid_request request = {grains, NULL, job.diameter, true, NUDGE * kind.radius};
+    grid_request request = {grains, NULL, job.diameter, true, GRAIN_NUDGE * kind.radius};
     bool ok = mote_grid_fill(grid, &request, error);
     if (ok)
         mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(grid->context->desc.simd, mote_grains_visit),

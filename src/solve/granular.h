@@ -7,6 +7,17 @@
 // As many equal spheres as can touch one. A grain feels no more than these.
 #define MOST_CONTACTS 12
 
+// For a unit mass, in units of the step. They are as stiff as a close packing can stand.
+#define STIFFNESS 0.12f
+#define DAMPING 0.12f
+#define SHEAR_STIFFNESS 0.05f
+#define SHEAR_DAMPING 0.04f
+
+// Diameters a step, for grains born inside each other. Their springs alone would fling them apart.
+#define PARTING_SPEED 0.004f
+
+#define GRAIN_NUDGE 1e-4f // radii
+
 typedef struct grain_contact {
     uint32_t id;
     float pardon;      // m of overlap that they were born with, and have yet to give up

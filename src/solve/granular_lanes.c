@@ -3,15 +3,6 @@
 
 #include "solve/grid_vectors.h"
 
-// For a unit mass, in units of the step. They are as stiff as a close packing can stand.
-#define STIFFNESS 0.12f
-#define DAMPING 0.12f
-#define SHEAR_STIFFNESS 0.05f
-#define SHEAR_DAMPING 0.04f
-
-// Diameters a step, for grains born inside each other. Their springs alone would fling them apart.
-#define PARTING_SPEED 0.004f
-
 typedef struct grain {
     int index;      // in sorted order
     mote_vec3 push; // m: the acceleration times dt^2

@@ -99,6 +99,15 @@ typedef struct grid_request {
     float nudge; // m: each row is moved by up to this, always alike, so that no two coincide
 } grid_request;
 
+// Cells are a little wider than the radius, so that no rounding puts neighbours two cells apart.
+static inline double cells_per_metre(float radius, float nudge) {
+    return 1 / (1.0001 * radius + 4 * nudge);
+}
+
+// A row times these is its nudge along each axis. They are 2^32 over the powers of the root of
+// x^4 = x + 1, which spread rows evenly in 3D.
+#define NUDGE_STRIDES 0xd1b54a33u, 0xabc98389u, 0x8cb92ba7u
+
 // grid.c
 
 // Checks the request, and sorts its points.
@@ -106,6 +115,9 @@ bool mote_grid_fill(mote_grid *grid, const grid_request *request, mote_error *er
 
 // Visits all points, on the context's workers.
 void mote_grid_sweep(mote_grid *grid, sweep_turn turn, group_visitor *visit, const void *job);
+
+// Warns if any points are `crowded`, the first time.
+void mote_grid_warn_of_crowding(mote_grid *grid);
 
 // Each reports, as a wrong argument, unless all is well.
 bool mote_check_within(float value, float low, float high, const char *name, mote_error *error);

@@ -36,9 +36,8 @@ static void clear_non_finite(float *values, int count) {
     }
 }
 
-// The strides are 2^32 over the powers of the root of x^4 = x + 1, which spread rows evenly in 3D.
 static void nudge(float *values, const int32_t *rows, int count, int axis, float most) {
-    static const uint32_t strides[3] = {0xd1b54a33, 0xabc98389, 0x8cb92ba7};
+    static const uint32_t strides[3] = {NUDGE_STRIDES};
     vint stride = vi_set(strides[axis]);
     vfloat unit = vf_set(most * 0x1p-31f);
     for (int i = 0; i < count; i += LANE_COUNT) {

@@ -7,9 +7,6 @@
 #define LEAST_PART 8192 // points
 #define MIDDLE_CELL 0x1p30
 
-// Cells are a little wider than the radius, so that no rounding puts neighbours two cells apart.
-#define CELL_MARGIN 1.0001
-
 typedef struct sorter {
     const grid_request *request;
     const mote_cloud *cloud;
@@ -225,7 +222,7 @@ void mote_grid_sort(mote_grid *grid, const grid_request *request, const mote_clo
     if (cloud->count == 0)
         return;
 
-    double scale = 1 / (CELL_MARGIN * request->radius + 4 * request->nudge);
+    double scale = cells_per_metre(request->radius, request->nudge);
     sorter s = {.request = request,
                 .cloud = cloud,
                 .sorted = sorted,

@@ -19,6 +19,9 @@
 #define TOLERANCE 1e-4
 #define FEW 0.002
 
+// The flag buckles in its fifth step. From then on, one bit of the wind parts two CPU runs as far.
+#define SHORT_RUN_OF_CLOTH 4
+
 // After the long run, counts and deviations agree to this part, and means to it of a deviation.
 #define LONG_RUN 60
 #define MOST_MOVES 600000 // of a point by a substep, after which a run ends early
@@ -130,7 +133,7 @@ static void check_scene(const char *path) {
     print_message("%s\n", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
     bool is_as_written = open_exact(&pair, text.bytes, path);
     check_with_glslang(pair.gpu.sim);
-    run_for(&pair, SHORT_RUN);
+    run_for(&pair, strstr(text.bytes, "cloth:") ? SHORT_RUN_OF_CLOTH : SHORT_RUN);
     double difference = twins_difference(&pair);
     double share = twins_share_beyond(&pair, TOLERANCE);
 

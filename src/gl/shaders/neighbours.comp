@@ -1,0 +1,51 @@
+// Keeps a sorted list of the COUNT nearest. EACH_PLACE writes its indices out, so that it can stay
+// in registers.
+#include "neighbour_grid.glsl"
+
+uniform float radius;
+uniform uint NumNebrs;
+uniform uvec4 Nebr[16];
+
+const uint NOBODY = 0xffffffffu;
+
+// A neighbour is the bits of its squared distance, which are in the same order, and then its row.
+bool is_nearer(uvec2 a, uvec2 b) {
+    return a.x + uint(a.y >= b.y) <= b.x;
+}
+
+void keep_nearer(inout uvec2 place, inout uvec2 other) {
+    uvec2 held = place;
+    bool swaps = is_nearer(other, held);
+    place = swaps ? other : held;
+    other = swaps ? held : other;
+}
+
+void main() {
+    uint index = thread_index();
+    if (index >= extent_count(extent))
+        return;
+
+    uvec2 list[COUNT];
+#define CLEAR(k) list[k] = uvec2(floatBitsToUint(radius * radius), NOBODY);
+    EACH_PLACE(CLEAR)
+
+    vec3 position = load_vec3(own_positions, index);
+    uint itself = seen_rows == own_rows ? index : NOBODY;
+    search near = begin_search(index);
+    count_if_crowded(near);
+    for (uint other; next_candidate(near, other);) {
+        float squared = exact_square(load_vec3(seen_positions, other) - position);
+        if (other != itself && squared < radius * radius &&
+            floatBitsToUint(squared) <= list[COUNT - 1].x) {
+            uvec2 found = uvec2(floatBitsToUint(squared), load(seen_rows, other));
+#define INSERT(k) keep_nearer(list[k], found);
+            EACH_PLACE(INSERT)
+        }
+    }
+
+    uint row = load(own_rows, index);
+    uint count = 0u;
+#define GIVE(k) store(Nebr[k / 4][k % 4], row, list[k].y); count += uint(list[k].y != NOBODY);
+    EACH_PLACE(GIVE)
+    store(NumNebrs, row, count);
+}

@@ -1,0 +1,107 @@
+// Rope and cloth on the device.
+#include "twins.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static void step_and_compare(twins *pair, int steps, const char *what, double tolerance) {
+    assert_int_equal(twins_count_read_backs(pair, steps), 0);
+    twins_step(pair, 0);
+    double difference = twins_difference(pair);
+    printf("%s: differs by %.2g\n", what, difference);
+    assert_between(difference, 0, tolerance);
+}
+
+// 40 by 30 points fit one work group, and 50 by 40 do not.
+TEST(steps_of_cloth_agree_as_it_tears) {
+    const int sizes[][2] = {{40, 30}, {50, 40}};
+    for (int i = 0; i < COUNT_OF(sizes); i++) {
+        twins pair;
+        twins_open(
+            &pair,
+            scene_text(ONE_SYSTEM
+                       "    emit:\n      - point: {count: 5}\n"
+                       "      - cloth: {columns: %d, rows: %d, across: [1, 0, 0], down: [0, 0, 1], "
+                       "mass: 0.001}\n"
+                       "    forces: [gravity]\n    update:\n"
+                       "      - constraints: {pin: 'id >= 5 && uv.y == 0.0', shear: 0.01, bending: "
+                       "0.001, drag: 6, wind: 'vec3(1.0, 3.0 * P.x, 2.0)', rate: 600}\n"
+                       "      - kernel: {code: 'void main() { if (id %% 11 == 0 && time > 0.01) "
+                       "kill(); }'}\n",
+                       sizes[i][0], sizes[i][1]),
+            NULL);
+        int born = run_count(&pair.gpu);
+        step_and_compare(&pair, 1, "cloth", 2e-5);
+        step_and_compare(&pair, 4, "torn cloth", 1e-4);
+        require(run_count(&pair.gpu) < born);
+        check_with_glslang(pair.gpu.sim);
+        twins_close(&pair);
+    }
+}
+
+// The rate takes more small steps than one dispatch may.
+TEST(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point) {
+    twins pair;
+    twins_open(&pair,
+               ONE_SYSTEM
+               "    emit: [rope: {count: 30, sag: 0.1}]\n"
+               "    forces:\n      - gravity\n"
+               "      - kernel: {code: 'void main() { if (id == 20 && time > 0.02) "
+               "accel.x = uintBitsToFloat(0x7fc00000u); }'}\n"
+               "    update:\n"
+               "      - constraints: {pin: 'id == 0', bending: 0.5, stretch: 1e-4, rate: 30000}\n"
+               "      - collide_plane: {position: [0, -0.101, 0], bounce: 0}\n",
+               NULL);
+    step_and_compare(&pair, 1, "rope", 2e-5);
+    step_and_compare(&pair, 4, "cut rope", 1e-2);
+    assert_int_equal(run_count(&pair.gpu), 29);
+    twins_close(&pair);
+}
+
+// The a of y = a cosh(x / a), for a length that hangs between two places at one height.
+static double catenary_scale(double length, double span) {
+    double low = 0.01;
+    double high = 100;
+    for (int i = 0; i < 60; i++) {
+        double middle = (low + high) / 2;
+        *(2 * middle * sinh(span / 2 / middle) > length ? &low : &high) = middle;
+    }
+    return low;
+}
+
+TEST(a_rope_hangs_as_a_catenary) {
+    twins pair;
+    twins_open(&pair,
+               "mote: 1\nstep_rate: 20\nsystems:\n  - name: s\n"
+               "    emit: [rope: {count: 31, from: [-1, 0, 0], to: [1, 0, 0]}]\n"
+               "    forces: [gravity, drag: {rate: 5}]\n"
+               "    update:\n"
+               "      - constraints: {pin: 'id % 30 == 0', rate: 2000, anchor: "
+               "'vec3(sign(P.x) * max(1.0 - time, 0.6), 0.0, 0.0)'}\n",
+               NULL);
+    assert_int_equal(twins_count_read_backs(&pair, 70), 0);
+
+    double a = catenary_scale(2, 1.2);
+    double sag = a * (cosh(0.6 / a) - 1);
+    const float *x = run_floats(&pair.gpu, "P.x");
+    const float *y = run_floats(&pair.gpu, "P.y");
+    double worst = 0;
+    for (int i = 0; i < 31; i++)
+        worst = fmax(worst, fabs(y[i] + sag - a * (cosh(x[i] / a) - 1)));
+    printf("catenary: within %.2f%% of its sag\n", 100 * worst / sag);
+    assert_between(worst, 1e-9, 0.005 * sag);
+
+    // A velocity is a small step's travel times the rate, and so is the rounding in it.
+    step_and_compare(&pair, 1, "hanging rope", 1e-2);
+    twins_close(&pair);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steps_of_cloth_agree_as_it_tears),
+        cmocka_unit_test(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point),
+        cmocka_unit_test(a_rope_hangs_as_a_catenary),
+    };
+    gpu_open();
+    return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
+}

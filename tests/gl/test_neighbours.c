@@ -1,0 +1,325 @@
+// The neighbour grid on the device, and the flocks, fluids and grains that use it.
+#include "twins.h"
+
+#include "effect/solver_grid.h"
+#include "sim/sim.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const int *ints(const running *run, const char *column) {
+    return mote_sim_column(run->sim, "s", column);
+}
+
+static const float *floats(const running *run, const char *column) {
+    return mote_sim_column(run->sim, "s", column);
+}
+
+static int count_of(const running *run) {
+    return mote_sim_points(run->sim, "s")->count;
+}
+
+static void step_on_device(twins *pair, int steps) {
+    assert_int_equal(twins_count_read_backs(pair, steps), 0);
+    twins_step(pair, 0);
+}
+
+static void check_agreement(const twins *pair, const char *what, double tolerance) {
+    double difference = twins_difference(pair);
+    printf("%s: differs by %.2g\n", what, difference);
+    assert_between(difference, 0, tolerance);
+}
+
+// Neighbours
+
+// Places come from whole numbers, so that they have the same bits on both. Many distances tie.
+#define SCATTER(more)                                                                        \
+    "    init:\n"                                                                            \
+    "      - kernel: {code: 'void main() { uvec3 h = (uint(id) + 1u) * uvec3(2654435761u, "  \
+    "2246822519u, 3266489917u); h *= h >> 15 | 1u; P = vec3(h >> 24) * 0.03125 - 4.0; " more \
+    " }'}\n"
+
+// Every row of Nebr is an integer, which twins_difference holds to be equal.
+static double mean_of_equal_neighbours(const char *text, int steps) {
+    twins pair;
+    twins_open(&pair, text, NULL);
+    step_on_device(&pair, steps);
+    assert_between(twins_difference(&pair), 0, 1e-6);
+
+    double sum = 0;
+    for (int i = 0; i < count_of(&pair.gpu); i++)
+        sum += ints(&pair.gpu, "NumNebrs")[i];
+    sum /= count_of(&pair.gpu);
+    assert_int_equal(pair.gpu.recorder.warnings, pair.cpu.recorder.warnings);
+    twins_close(&pair);
+    return sum;
+}
+
+TEST(neighbours_equal_the_cpus) {
+    const struct {
+        int points, dimensions, most;
+        double radius, least_mean;
+    } cases[] = {{5000, 3, 8, 0.55, 5},
+                 {5000, 2, 8, 0.17, 5},
+                 {100, 3, 8, 2, 3},
+                 {1, 3, 8, 1, 0},
+                 {600, 3, 64, 3, 50}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const char *text = scene_text(
+            ONE_SYSTEM "    emit: [point: {count: %d}]\n" SCATTER(
+                "") "    update: [neighbours: {radius: %g, count: %d, dimensions: %d}]\n",
+            cases[i].points, cases[i].radius, cases[i].most, cases[i].dimensions);
+        assert_between(mean_of_equal_neighbours(text, 1), cases[i].least_mean, cases[i].most);
+    }
+}
+
+TEST(neighbours_in_another_system_equal_the_cpus) {
+    const int others[] = {3000, 40};
+    for (int i = 0; i < COUNT_OF(others); i++) {
+        const char *text =
+            scene_text(ONE_SYSTEM "    emit: [point: {count: 500}]\n" SCATTER("") //
+                       "    update: [neighbours: {radius: 1.5, from: t}]\n"
+                       "  - name: t\n    emit: [point: {count: %d}]\n" SCATTER("P = P.zxy;"),
+                       others[i]);
+        assert_between(mean_of_equal_neighbours(text, 1), 0.5, 8);
+    }
+}
+
+// The faults come in the substep of the search, so those points are still in the columns.
+TEST(far_and_non_finite_points_change_nothing_for_the_others) {
+    const char *text = ONE_SYSTEM "    emit: [point: {count: 3000}]\n" SCATTER(
+        "if (id < 600) P.x += 300000.0; if (id == 700) P.y = 1e30; if (id == 701) P.z = -3e38;") //
+        "    update:\n"
+        "      - kernel: {name: spoil, code: 'void main() { if (id % 97 == 5) P.y = "
+        "uintBitsToFloat(id % 2 == 0"
+        " ? 0x7fc00000u : 0xff800000u); }'}\n"
+        "      - neighbours: {radius: 0.7}\n";
+    assert_between(mean_of_equal_neighbours(text, 1), 3, 8);
+    assert_between(mean_of_equal_neighbours(text, 2), 3, 8);
+}
+
+TEST(a_full_cell_is_searched_to_its_end) {
+    const char *text = ONE_SYSTEM "    emit: [point: {count: 8}]\n"
+                                  "    update: [neighbours: {radius: 1, count: 64, from: t}]\n"
+                                  "  - name: t\n    emit: [point: {count: 4096}]\n"
+                                  "    init: [kernel: {code: 'void main() { P.x = float(4096 - id) "
+                                  "/ 8192.0; }'}]\n";
+    assert_near(mean_of_equal_neighbours(text, 1), 64, 0);
+}
+
+#define FLUID "fluid: {spacing: 0.1, sound_speed: 5}"
+#define GRAINS "grains: {radius: 0.1, max_speed: 1}"
+
+TEST(points_in_one_spot_see_a_sample_and_warn_once) {
+    const char *const solvers[] = {"neighbours", "flock", FLUID, GRAINS};
+    for (int i = 0; i < COUNT_OF(solvers); i++) {
+        twins pair;
+        twins_open(&pair,
+                   scene_text(ONE_SYSTEM
+                              "    emit: [point: {count: 4200, position: [0.03, 0.03, 0.03]}]\n"
+                              "    forces: [%s]\n",
+                              solvers[i]),
+                   NULL);
+        step_on_device(&pair, 1);
+        step_on_device(&pair, 1);
+        assert_int_equal(pair.gpu.recorder.warnings, 1);
+        assert_contains(pair.gpu.recorder.last_warning.message, "4200 points have more than 4096");
+        assert_string_equal(pair.gpu.recorder.last_warning.message,
+                            pair.cpu.recorder.last_warning.message);
+        assert_int_equal(pair.gpu.recorder.last_warning.line, pair.cpu.recorder.last_warning.line);
+        assert_int_equal(count_of(&pair.gpu), 4200);
+        assert_between(column_moments(pair.gpu.sim, "s", "vel.x").deviation, 0, 5);
+        for (int row = 0; i == 0 && row < 4200; row++)
+            assert_int_equal(ints(&pair.gpu, "NumNebrs")[row], 8);
+
+        check_with_glslang(pair.gpu.sim);
+        twins_close(&pair);
+    }
+}
+
+// Flocks
+
+TEST(a_step_of_flocks_agrees) {
+    for (int dimensions = 2; dimensions <= 3; dimensions++) {
+        twins pair;
+        twins_open(
+            &pair,
+            scene_text(
+                ONE_SYSTEM "    emit: [point: {count: 1500}]\n" SCATTER("vel = P.yzx;") //
+                "    forces:\n"
+                "      - flock: {radius: 0.9, dimensions: %d}\n"
+                "      - flee: {from: t, radius: 2, dimensions: %d}\n"
+                "  - name: t\n    emit: [point: {count: 20}]\n" SCATTER("vel = P; P = P.zxy;") //
+                "    forces: [chase: {prey: s, radius: 2, field_of_view: 100}]\n",
+                dimensions, dimensions),
+            NULL);
+        step_on_device(&pair, 1);
+        check_agreement(&pair, "flock, flee and chase", 2e-5);
+        twins_close(&pair);
+    }
+}
+
+// The length of the mean heading: 0 for a crowd, and 1 for a flock that flies as one.
+static double order_of(const running *run) {
+    const float *vel[] = {floats(run, "vel.x"), floats(run, "vel.y"), floats(run, "vel.z")};
+    double sum[3] = {0};
+    for (int i = 0; i < count_of(run); i++)
+        for (int k = 0; k < 3; k++)
+            sum[k] += vel[k][i] / hypotf(hypotf(vel[0][i], vel[1][i]), vel[2][i]);
+    return hypot(hypot(sum[0], sum[1]), sum[2]) / count_of(run);
+}
+
+TEST(a_flock_finds_its_order) {
+    twins pair;
+    twins_open(&pair,
+               "mote: 1\nstep_rate: 30\nsystems:\n  - name: s\n"
+               "    emit: [sphere: {count: 120, radius: 1.5, speed: 1, spread: 150}]\n"
+               "    forces: [flock: {radius: 1.5, speed: 1, alignment: 4}]\n",
+               NULL);
+    assert_between(order_of(&pair.gpu), 0, 0.25);
+    step_on_device(&pair, 150);
+    printf("order: %.4f, and %.4f on the CPU\n", order_of(&pair.gpu), order_of(&pair.cpu));
+    assert_between(order_of(&pair.gpu), 0.9, 1);
+    assert_near(order_of(&pair.gpu), order_of(&pair.cpu), 0.03);
+    twins_close(&pair);
+}
+
+// Fluids
+
+static const char *tank(int dimensions, const char *more) {
+    return scene_text(ONE_SYSTEM
+                      "    emit: [lattice: {size: [0.5, 0.5, %g], position: [0.25, 0.25, 0], "
+                      "spacing: 0.05, jitter: 0.05}]\n"
+                      "    forces:\n      - gravity\n"
+                      "      - fluid: {spacing: 0.05, sound_speed: 16, dimensions: %d, tank_min: "
+                      "[0, 0, -0.15], tank_max: [0.5, 9, 0.15]%s}\n",
+                      dimensions == 3 ? 0.3 : 0, dimensions, more);
+}
+
+TEST(a_step_of_fluid_agrees) {
+    for (int i = 0; i < 4; i++) {
+        twins pair;
+        twins_open(&pair, tank(2 + i % 2, i < 2 ? "" : ", viscosity: 0.02, cohesion: 3"), NULL);
+        step_on_device(&pair, 1);
+        check_agreement(&pair, "fluid", 2e-5);
+        twins_close(&pair);
+    }
+}
+
+// At a depth d, water is squeezed by g d / sound_speed^2.
+TEST(a_resting_tank_keeps_its_density) {
+    twins pair;
+    twins_open(&pair, tank(2, ", viscosity: 0.02"), NULL);
+    step_on_device(&pair, 240);
+
+    double worst = 0;
+    for (int i = 0; i < count_of(&pair.gpu); i++) {
+        double depth = 0.5 - floats(&pair.gpu, "P.y")[i];
+        double expected = 1 + 9.81 * depth / (16 * 16);
+        worst = depth > 0.1 ? fmax(worst, fabs(floats(&pair.gpu, "density")[i] - expected)) : worst;
+    }
+    moments ours = column_moments(pair.gpu.sim, "s", "density");
+    moments theirs = column_moments(pair.cpu.sim, "s", "density");
+    printf("density: %.5f, and %.5f on the CPU; within %.4f of the formula\n", ours.mean,
+           theirs.mean, worst);
+    assert_between(worst, 1e-6, 0.01);
+    assert_near(ours.mean, theirs.mean, 1e-3);
+    assert_near(column_moments(pair.gpu.sim, "s", "P.y").mean,
+                column_moments(pair.cpu.sim, "s", "P.y").mean, 5e-4);
+    assert_between(column_moments(pair.gpu.sim, "s", "vel.y").deviation, 0, 0.02);
+    twins_close(&pair);
+}
+
+TEST(a_tank_that_turns_inside_out_does_nothing_and_warns) {
+    twins pair;
+    twins_open(
+        &pair,
+        ONE_SYSTEM
+        "    emit: [lattice: {size: [0.3, 0.3, 0.3], spacing: 0.09}]\n"
+        "    forces: [fluid: {spacing: 0.1, sound_speed: 5, tank_min: [-1, -1, -1], tank_max: "
+        "'vec3(time < 0.02 ? 1.0 : -2.0)'}]\n",
+        NULL);
+    step_on_device(&pair, 4);
+    check_agreement(&pair, "refused fluid", 2e-5);
+    assert_int_equal(pair.gpu.recorder.warnings, 1);
+    assert_contains(pair.gpu.recorder.last_warning.message, "tank_min.x must not be above");
+    twins_close(&pair);
+}
+
+// Grains
+
+static const char *column_of_grains(int dimensions, double spacing, const char *more) {
+    return scene_text(ONE_SYSTEM
+                      "    emit: [lattice: {size: [0.8, 1.2, %g], position: [0, 0.6, 0], "
+                      "spacing: %g, jitter: 0.15}]\n"
+                      "    forces: [gravity, grains: {radius: 0.05, max_speed: 3, friction: 0.8, "
+                      "dimensions: %d}]\n"
+                      "    update:\n"
+                      "      - collide_plane: {position: [0, 0.05, 0], bounce: 0, friction: 1}\n%s",
+                      dimensions == 3 ? 0.4 : 0, spacing, dimensions, more);
+}
+
+// They come back with the rows, as part of the sim's state.
+static void check_contacts(const twins *pair) {
+    const sand *ours = (const sand *)pair->gpu.sim->populations[0].solvers[0].own;
+    const sand *theirs = (const sand *)pair->cpu.sim->populations[0].solvers[0].own;
+    assert_int_equal(ours->remembered, theirs->remembered);
+
+    int contacts = 0;
+    for (int row = 0; row < ours->remembered; row++) {
+        assert_memory_equal(&ours->memories[row], &theirs->memories[row], 2 * sizeof(uint32_t));
+        contacts += (int)ours->memories[row].words[1];
+    }
+    require(contacts > ours->remembered / 2);
+}
+
+TEST(steps_of_grains_agree_while_some_die) {
+    for (int dimensions = 2; dimensions <= 3; dimensions++) {
+        twins pair;
+        twins_open(&pair,
+                   column_of_grains(dimensions, 0.1,
+                                    "      - kernel: {code: 'void main() { if (id % 7 == 0 && time "
+                                    "> 0.021) kill(); }'}\n"),
+                   NULL);
+        int born = count_of(&pair.gpu);
+        step_on_device(&pair, 1);
+        check_agreement(&pair, "grains", 2e-5);
+        step_on_device(&pair, 3);
+        check_agreement(&pair, "grains after deaths", 1e-4);
+        check_contacts(&pair);
+        require(count_of(&pair.gpu) < born);
+        twins_close(&pair);
+    }
+}
+
+TEST(friction_holds_a_heap_up) {
+    twins pair;
+    twins_open(&pair, column_of_grains(2, 0.13, ""), NULL);
+    step_on_device(&pair, 120);
+    double ours = column_moments(pair.gpu.sim, "s", "P.y").mean;
+    double theirs = column_moments(pair.cpu.sim, "s", "P.y").mean;
+    printf("heap: %.3f m, and %.3f m on the CPU\n", ours, theirs);
+    assert_near(ours, theirs, 0.15 * theirs);
+    assert_between(ours, 0.2, 0.5); // one layer is at 0.05, and the column stood at 0.6
+    assert_between(column_moments(pair.gpu.sim, "s", "vel.x").deviation, 0, 0.05);
+    twins_close(&pair);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(neighbours_equal_the_cpus),
+        cmocka_unit_test(neighbours_in_another_system_equal_the_cpus),
+        cmocka_unit_test(far_and_non_finite_points_change_nothing_for_the_others),
+        cmocka_unit_test(a_full_cell_is_searched_to_its_end),
+        cmocka_unit_test(points_in_one_spot_see_a_sample_and_warn_once),
+        cmocka_unit_test(a_step_of_flocks_agrees),
+        cmocka_unit_test(a_flock_finds_its_order),
+        cmocka_unit_test(a_step_of_fluid_agrees),
+        cmocka_unit_test(a_resting_tank_keeps_its_density),
+        cmocka_unit_test(a_tank_that_turns_inside_out_does_nothing_and_warns),
+        cmocka_unit_test(steps_of_grains_agree_while_some_die),
+        cmocka_unit_test(friction_holds_a_heap_up),
+    };
+    gpu_open();
+    return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
+}
