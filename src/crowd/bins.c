@@ -1,11 +1,6 @@
 // Agents sorted into square bins, by a counting sort.
 #include "crowd/bins.h"
 
-// Sparse agents get larger bins, so that a sort's time follows the agents and not the map.
-static int most_bins(int agents) {
-    return 2 * agents + 16;
-}
-
 bool mote_bins_init(bins *grid, int capacity, arena *memory) {
     return (grid->starts = NEW_ARRAY(memory, int32_t, most_bins(capacity) + 2)) &&
            (grid->order = NEW_ARRAY(memory, int32_t, capacity)) &&

@@ -15,6 +15,14 @@ typedef struct bins {
     int32_t *keys;   // the bin of each row
 } bins;
 
+// Sparse agents get larger bins, so that a sort's time follows the agents and not the map.
+#define BINS_PER_AGENT 2
+#define SPARE_BINS 16
+
+static inline int most_bins(int agents) {
+    return BINS_PER_AGENT * agents + SPARE_BINS;
+}
+
 bool mote_bins_init(bins *grid, int capacity, arena *memory);
 
 // Lays bins of at least `side` metres over the part of the map that has agents, and sorts them in.

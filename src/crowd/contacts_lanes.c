@@ -5,9 +5,6 @@
 #include "crowd/plane.h"
 #include "crowd/solver.h"
 
-// The sine of a slight turn of every shove, so that two who meet head on pass each other.
-#define SIDESTEP 0.05f
-
 // The discs in three bins of each of three rows, numbered as one list.
 typedef struct neighbourhood {
     vint ends[3];    // of each row's part of the list

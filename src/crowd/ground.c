@@ -111,6 +111,8 @@ static void update(ground *map, cell_box changed) {
     for (int group = 0; group < map->group_count; group++)
         update_walls(map, group, changed);
     update_links(map, changed);
+    map->changed_words = UINT32_MAX;
+    map->changed_costs = true;
 }
 
 static void put_cost(ground *map, int column, int row, float cost) {

@@ -61,6 +61,10 @@ typedef struct ground {
     float *east_links, *south_links;
     float *per_links; // 1 over the sum of the four links, or 0
     float *per_area;  // 1 over the free area around the node in cells, or 0
+
+    // For whoever keeps a copy, who clears them.
+    uint32_t changed_words; // a bit for each group
+    bool changed_costs;
 } ground;
 
 static inline int cell_index(const ground *map, int column, int row) {

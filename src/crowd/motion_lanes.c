@@ -11,23 +11,6 @@
 
 #define BLOCK 64
 
-#define MAX_STRIDE 64 // cells in a step
-#define HURRY 1.1f    // pressure and contacts carry an agent no faster than this times its speed
-#define JOSTLE_SUBSTEPS 32
-
-// As multiples of the steering limit.
-#define FRICTION 0.055f // in a packed crowd
-#define JOSTLE 12       // in the worst clump
-
-// Of pedestrians.
-#define LOOK_AHEAD 0.5f // metres
-#define OWN_SHARE 1.2f  // of a footprint's peak, which is not counted as other people
-#define CREEP 0.15f     // the least part of their speed, which passes 1.5 a second through 1 m
-
-// In cells. An agent slows down over the outer part of a goal, and has left it when well outside.
-#define SLOWING_DEPTH 0.5f
-#define LEAVING_GAP 1.0f
-
 #define EACH_VECTOR(i, b) for (int i = 0; i < (b)->count; i += LANE_COUNT)
 
 typedef struct block {
@@ -305,7 +288,8 @@ static void slow_pedestrians(block *b) {
         vfloat fill = read_nodes(&solver->map, solver->press.view, vi_load(b->cell + i), within);
         vfloat others = vf_sub(vf_mul(fill, vf_set(solver->press.tuning.limit * per_area)), own);
         vfloat area = vf_div(vf_set(1), vf_max(others, vf_set(1e-3f)));
-        vfloat hindrance = vf_exp(vf_mul(vf_set(-1.913f), vf_sub(area, vf_set(1 / 5.4f))));
+        vfloat hindrance =
+            vf_exp(vf_mul(vf_set(-WEIDMANN_GAMMA), vf_sub(area, vf_set(1 / JAM_DENSITY))));
         vfloat pace = vf_max(vf_sub(vf_set(1), hindrance), vf_set(CREEP));
         vf_store(b->speed + i, vf_mul(vf_load(b->speed + i), pace));
         vf_store(b->friction + i, vf_mul(vf_load(b->friction + i), pace));

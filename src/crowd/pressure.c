@@ -143,9 +143,7 @@ void mote_pressure_solve(pressure *press, pressure_tuning tuning) {
     const pressure_sweeps *sweeps = sweeps_of(press);
     press->tuning = tuning;
 
-    // Three standard deviations of the blur, and room for the pressure to fall to zero.
-    int margin = 3 + (int)(1.5f * sqrtf((float)MAX(tuning.blurs, tuning.view_blurs)));
-    move_window(press, window_around(press->map, &press->censuses[0], margin));
+    move_window(press, window_around(press->map, &press->censuses[0], window_margin(&tuning)));
 
     swap(&press->fill, &press->last_fill);
     sweep_window(press, sweeps->merge);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "crowd/agents.h"
+#include "crowd/constants.h"
 #include "crowd/ground.h"
 
 // Agents are counted in whole parts, so that the sums are the same in any order.
@@ -36,6 +37,12 @@ typedef struct pressure_tuning {
 // Of an agent's footprint on the nodes, in cells squared.
 static inline float footprint_variance(int blurs) {
     return 1.0f / 6 + 0.25f * (float)blurs;
+}
+
+// Around the agents: three standard deviations of the blur, and room for the pressure to fall to
+// zero.
+static inline int window_margin(const pressure_tuning *tuning) {
+    return 3 + (int)(1.5f * sqrtf((float)MAX(tuning->blurs, tuning->view_blurs)));
 }
 
 // What a layer learns of its agents while it counts them.

@@ -13,9 +13,6 @@
 
 #define BLOCK 256
 
-// Plain Jacobi would let a checkerboard flip for ever.
-#define RELAXATION 0.85f
-
 typedef struct footprints {
     int32_t cells[BLOCK];
     uint32_t parts[4][BLOCK]; // for each corner of the cell
@@ -95,7 +92,7 @@ static void splat(pressure *press, int layer, const agent_columns *agents, int s
         if (agents->mass)
             found.mass_bits += sum_bits(agents->mass + first, count, 0);
         if (agents->speed)
-            found.speed_bits += sum_bits(agents->speed + first, count, 0.5f);
+            found.speed_bits += sum_bits(agents->speed + first, count, LEAST_SPEED);
     }
 
     found.left = least_lane(low.x);
@@ -211,7 +208,7 @@ static void shape(const pressure *press, int start, int end) {
         const float *value = press->values + node;
         vfloat fill = vf_load(press->fill + node);
         vfloat peak = vf_sub(fill, mean_around(map, press->fill, node));
-        vfloat crush = vf_min(vf_sub(fill, vf_set(1.1f)), vf_add(peak, peak));
+        vfloat crush = vf_min(vf_sub(fill, vf_set(CRUSH_FILL)), vf_add(peak, peak));
 
         vfloat parts[FIELD_PARTS];
         parts[FIELD_PUSH_X] = fall_along(value, map->east_links + node, 1);

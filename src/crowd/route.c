@@ -197,6 +197,7 @@ static int64_t publish(planner *plan) {
     int32_t *old = plan->distances[plan->group];
     plan->distances[plan->group] = plan->front.distances;
     plan->front.distances = old;
+    plan->map->changed_words |= 1u << plan->group;
     plan->phase = ROUTE_IDLE;
     return work;
 }

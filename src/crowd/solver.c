@@ -8,17 +8,9 @@
 #include "crowd/steering.h"
 #include "crowd/walls.h"
 
-// Congestion is a mean over about this long, or the crowd would swing from one door to the other.
-#define CROWDING_SECONDS 2.0f
-#define REPLAN_SECONDS 0.25f
-
 // Rows are put in order when agents have walked this far, if there are too many for the cache.
 #define MAX_DISORDER 6 // cells
 #define MIN_ORDERED_AGENTS 32768
-
-// Pressure spreads about a cell in a substep, and must far outrun the agents.
-#define MAX_SUBSTEP_STRIDE 0.09f // cells
-#define MAX_SUBSTEPS 16
 
 // Agents do not stand on a lattice. For the fullest patches to keep to the limit, the mean must be
 // less.
@@ -26,11 +18,7 @@
 
 // These were found by trial, on crowds settling at a goal and flowing through a city.
 #define FOOTPRINT 1.6f // the agents at the limit that one agent's footprint covers, at least
-#define STIFFNESS 5.0f // of the pressure, for each unit of steering gain
 #define MAX_BLURS 128
-#define MAX_STIFFNESS 1.5f
-#define COMPLIANCE 0.008f
-#define BRAKING_DEPTH 6.0f // the cells of crowd whose push halves an agent's own
 
 // A pedestrian's view is as wide as the footprint in a crowd of this density, per square metre.
 #define VIEW_DENSITY 1.0f
@@ -142,7 +130,7 @@ void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, 
     float_mode_leave(hosts);
 }
 
-static void update_routes(crowd_solver *solver, float seconds) {
+void mote_crowd_solver_plan(crowd_solver *solver, float seconds) {
     planner *plan = &solver->plan;
     bool congested = solver->desc.congestion > 0 || plan->congestion > 0;
 
@@ -153,6 +141,7 @@ static void update_routes(crowd_solver *solver, float seconds) {
         mark_all_stale(plan);
     }
     mote_planner_work(plan, solver->started ? solver->desc.route_budget : INT64_MAX);
+    solver->started = true;
 }
 
 static float typical_speed(const crowd_solver *solver) {
@@ -160,8 +149,7 @@ static float typical_speed(const crowd_solver *solver) {
     for (int i = 0; !solver->now.agents.speed && i < solver->map.group_count; i++)
         speed = MAX(speed, solver->speeds[i]);
 
-    // A crowd that stands still must yet make room.
-    return MAX(speed, 0.5f * solver->map.cell);
+    return MAX(speed, LEAST_SPEED * solver->map.cell);
 }
 
 // A footprint must cover more than one agent of a crowd, or one alone would feel its own density.
@@ -174,7 +162,7 @@ static int blurs_for(float agents_per_cell) {
 }
 
 // All follows from the stride: the part of a cell that an agent walks in a step.
-static pressure_tuning tune(const crowd_solver *solver) {
+pressure_tuning mote_crowd_solver_tune(const crowd_solver *solver) {
     const mote_crowd_desc *desc = &solver->desc;
     float seconds = solver->now.seconds;
     float speed = solver->now.speed;
@@ -201,7 +189,7 @@ static pressure_tuning tune(const crowd_solver *solver) {
     return tuning;
 }
 
-static void warn_if_overfull(crowd_solver *solver, int count) {
+void mote_crowd_solver_check_room(crowd_solver *solver, int count) {
     double area = (double)solver->map.free_cells * solver->map.cell * solver->map.cell;
     double room = area * solver->desc.max_density;
     if (count > room && !solver->overfull && !solver->is_quiet)
@@ -235,7 +223,7 @@ static void gather_reports(crowd_solver *solver, int chunks) {
 
 void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, float seconds) {
     float_mode hosts = float_mode_enter();
-    update_routes(solver, seconds);
+    mote_crowd_solver_plan(solver, seconds);
 
     motion *now = &solver->now;
     now->agents = *agents;
@@ -243,7 +231,7 @@ void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, f
     now->speed = typical_speed(solver);
 
     float stride = now->speed * seconds * solver->map.per_cell;
-    int substeps = (int)mote_clamp(ceilf(stride / MAX_SUBSTEP_STRIDE), 1, MAX_SUBSTEPS);
+    int substeps = substeps_for(stride);
     int chunks = DIVIDE_UP(agents->count, CHUNK_AGENTS);
     now->seconds = seconds / (float)substeps;
 
@@ -251,7 +239,7 @@ void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, f
         now->clock++;
         if (now->substep > 0)
             mote_pressure_count(&solver->press, agents);
-        mote_pressure_solve(&solver->press, tune(solver));
+        mote_pressure_solve(&solver->press, mote_crowd_solver_tune(solver));
 
         if (solver->desc.contacts)
             mote_crowd_solver_touch(solver);
@@ -259,10 +247,9 @@ void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, f
     }
     gather_reports(solver, chunks);
 
-    solver->started = true;
     solver->disorder += stride;
     float_mode_leave(hosts);
-    warn_if_overfull(solver, agents->count);
+    mote_crowd_solver_check_room(solver, agents->count);
 }
 
 const int32_t *mote_crowd_solver_order(crowd_solver *solver, const agent_columns *agents) {

@@ -80,6 +80,17 @@ void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, 
 // Rows with a position or velocity that is not finite are left as they are.
 void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, float seconds);
 
+// The parts of a step that need no agents, for a caller that moves them elsewhere. The tuning is
+// for the seconds and the speed in `now`.
+void mote_crowd_solver_plan(crowd_solver *solver, float seconds);
+pressure_tuning mote_crowd_solver_tune(const crowd_solver *solver);
+void mote_crowd_solver_check_room(crowd_solver *solver, int count);
+
+// For a step in which the typical agent walks `stride` cells.
+static inline int substeps_for(float stride) {
+    return (int)mote_clamp(ceilf(stride / MAX_SUBSTEP_STRIDE), 1, MAX_CROWD_SUBSTEPS);
+}
+
 // Whether an agent with this value in `arrived` must now be removed.
 static inline bool has_left(const crowd_solver *solver, int32_t arrived) {
     return arrived > 0 && arrived <= solver->plan.target_count &&

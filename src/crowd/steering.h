@@ -12,8 +12,6 @@ FORCE_INLINE vpoint heading_of(vint word) {
     return vp_scale(whole, vf_set(1.0f / HEADING_UNIT));
 }
 
-#define SHARPNESS 0.35f
-
 // `starts` are the lanes' cells times FIELD_PARTS.
 //
 // The nodes' push is smooth, but it has the wrong sign for ripples shorter than two cells, and
@@ -49,7 +47,7 @@ FORCE_INLINE void read_field(const pressure *press, const int32_t *starts, vpoin
 // The part of its speed that an agent gives up to the pressure, from 0 to 1. What is left must
 // outweigh friction, or a plug in a doorway would never clear.
 FORCE_INLINE vfloat brake_at(const pressure *press, vfloat value) {
-    return vf_min(vf_ratio(value, vf_add(value, vf_set(press->tuning.braking))), vf_set(0.92f));
+    return vf_min(vf_ratio(value, vf_add(value, vf_set(press->tuning.braking))), vf_set(MAX_BRAKE));
 }
 
 // A point beyond the cell extrapolates from its corners, and so never looks through a wall.

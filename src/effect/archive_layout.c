@@ -94,7 +94,8 @@
     F(of, ITEMS, solver, 1) F(values, PROGRAM) F(per_point, INSIDE, stage) F(columns, LIST, word)
 #define CROWD(F) \
     F(desc, INSIDE, mote_crowd_desc) F(own_speeds, NUMBER) F(has_sizes, NUMBER) \
-    F(overlays, ARRAY) F(patches, LIST, cell_box) F(goals, LIST, mote_goal) F(program, PROGRAM)
+    F(overlays, ARRAY) F(speed_inputs, LIST, word) F(starts_congested, NUMBER) \
+    F(patches, LIST, cell_box) F(goals, LIST, mote_goal) F(program, PROGRAM)
 #define CROWD_DESC(F) \
     F(size, OTHER, size_crowd) F(map, INSIDE, mote_map) F(cell, NUMBER) F(capacity, NUMBER) \
     F(speed, NUMBER) F(radius, NUMBER) F(groups, SPAN, it->group_count) F(group_count, NUMBER) \

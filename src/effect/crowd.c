@@ -217,6 +217,21 @@ static mote_crowd_desc read_numbers(const crowd_reader *reader) {
     return desc;
 }
 
+static bool note_bounds(const crowd_reader *reader) {
+    compiler *c = reader->plan->compiler;
+    crowd_setup *setup = reader->setup;
+    const parameter_value *speed = mote_bound_value(c, reader->op, "speed");
+    setup->starts_congested =
+        mote_value_maximum(c, mote_bound_value(c, reader->op, "congestion")) > 0;
+
+    bool has_keys = speed->kind == VALUE_KEYS;
+    int count = speed->kind == VALUE_BETWEEN ? 2 : speed->kind == VALUE_CONSTANT;
+    for (int i = 0; i < (has_keys ? speed->key_count : count); i++)
+        if (!PUSH(c->memory, setup->speed_inputs, speed->input + (has_keys ? 2 * i + 1 : i)))
+            return false;
+    return true;
+}
+
 bool mote_prepare_crowd(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     const node *map = mote_node_get(op->parameters, "map");
@@ -232,7 +247,7 @@ bool mote_prepare_crowd(system_plan *plan, operator_plan *op) {
 
     op->solver->setup = reader.setup;
     reader.setup->desc = read_numbers(&reader);
-    return mote_read_crowd_map(&reader, map) &&
+    return note_bounds(&reader) && mote_read_crowd_map(&reader, map) &&
            read_groups(&reader, mote_node_get(op->parameters, "groups")) &&
            (mote_crowd_check(&reader.setup->desc, c->error) || blame(c->error, op->where)) &&
            read_goals(&reader, mote_node_get(op->parameters, "goals")) &&

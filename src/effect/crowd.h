@@ -27,6 +27,10 @@ typedef struct crowd_setup {
     bool has_sizes;       // the groups' radii differ, and pscale shows it
     bool overlays[OVERLAY_COUNT];
 
+    // No agent's `speed` is above the greatest of these inputs. An expression has none.
+    LIST(int) speed_inputs;
+    bool starts_congested; // or will be, without the host's doing
+
     LIST(cell_box) patches;
     LIST(mote_goal) goals;
     const vm_program *program; // stores word k to column k; NULL if there are none
@@ -63,6 +67,12 @@ typedef struct crowd_reader {
     mote_error *error;
     LIST(const parameter_value *) values; // of the words, in order
 } crowd_reader;
+
+// solver_crowd.c
+
+// Brings the crowd's numbers, patches and goals up to the call's time.
+void mote_update_crowd(crowd_state *own, const solver_call *call);
+void mote_warn_of_group(crowd_state *own, const solver_call *call, int group);
 
 // crowd.c
 

@@ -154,6 +154,19 @@ static void destroy(void *state) {
     mote_crowd_solver_destroy(((crowd_state *)state)->crowd);
 }
 
+void mote_update_crowd(crowd_state *own, const solver_call *call) {
+    evaluate(own, call);
+    update(own, call);
+}
+
+void mote_warn_of_group(crowd_state *own, const solver_call *call, int group) {
+    if (!own->warned_of_group && !call->is_quiet)
+        mote_warn(call->context, call->where,
+                  "an agent's group is %d, which the crowd does not have; it counts as %d", group,
+                  group < 0 ? 0 : own->crowd->map.group_count - 1);
+    own->warned_of_group = true;
+}
+
 static void apply_groups(crowd_state *own, const solver_call *call, const agent_columns *agents) {
     const crowd_setup *setup = call->setup;
     for (int row = 0; row < agents->count; row++) {
@@ -161,13 +174,8 @@ static void apply_groups(crowd_state *own, const solver_call *call, const agent_
         if (setup->own_speeds >> group & 1)
             own->speed[row] = setup->desc.groups[group].speed;
 
-        if (agents->group && group != agents->group[row] && !own->warned_of_group &&
-            !call->is_quiet) {
-            mote_warn(call->context, call->where,
-                      "an agent's group is %d, which the crowd does not have; it counts as %d",
-                      agents->group[row], group);
-            own->warned_of_group = true;
-        }
+        if (agents->group && group != agents->group[row])
+            mote_warn_of_group(own, call, agents->group[row]);
     }
 }
 
@@ -175,8 +183,7 @@ static void run(void *state, const solver_call *call) {
     crowd_state *own = state;
     const crowd_setup *setup = call->setup;
     crowd_solver *crowd = own->crowd;
-    evaluate(own, call);
-    update(own, call);
+    mote_update_crowd(own, call);
 
     agent_columns agents = agents_of(own, &call->own);
     agents.speed = own->speed;

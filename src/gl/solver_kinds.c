@@ -4,6 +4,7 @@
 extern const gpu_solver_kind mote_gpu_chase_kind;
 extern const gpu_solver_kind mote_gpu_constraints_kind;
 extern const gpu_solver_kind mote_gpu_coulomb_kind;
+extern const gpu_solver_kind mote_gpu_crowd_kind;
 extern const gpu_solver_kind mote_gpu_flee_kind;
 extern const gpu_solver_kind mote_gpu_flock_kind;
 extern const gpu_solver_kind mote_gpu_fluid_kind;
@@ -12,11 +13,17 @@ extern const gpu_solver_kind mote_gpu_nbody_kind;
 extern const gpu_solver_kind mote_gpu_neighbours_kind;
 
 static const gpu_solver_kind *const kinds[] = {
-    &mote_gpu_chase_kind,      &mote_gpu_constraints_kind,
-    &mote_gpu_coulomb_kind,    &mote_gpu_flee_kind,
-    &mote_gpu_flock_kind,      &mote_gpu_fluid_kind,
-    &mote_gpu_grains_kind,     &mote_gpu_nbody_kind,
-    &mote_gpu_neighbours_kind, NULL,
+    &mote_gpu_chase_kind,
+    &mote_gpu_constraints_kind,
+    &mote_gpu_coulomb_kind,
+    &mote_gpu_crowd_kind,
+    &mote_gpu_flee_kind,
+    &mote_gpu_flock_kind,
+    &mote_gpu_fluid_kind,
+    &mote_gpu_grains_kind,
+    &mote_gpu_nbody_kind,
+    &mote_gpu_neighbours_kind,
+    NULL,
 };
 
 const gpu_solver_kind *mote_find_gpu_solver_kind(const solver *of) {

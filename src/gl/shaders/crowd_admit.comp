@@ -1,0 +1,23 @@
+// Moves newborn agents out of walls, eases their discs clear, and sizes them by their group.
+#include "crowd_walls.glsl"
+
+void main() {
+    uint row;
+    if (!own_row(rows, row))
+        return;
+
+    int group = group_of(row);
+    if (scales != NO_ARRAY) {
+        float growth = build_of(group, BUILD_RADIUS) / build_of(0, BUILD_RADIUS);
+        store_float(scales, row, load_float(scales, row) * growth);
+    }
+
+    vec2 position = load_vec2(P, row);
+    if (!is_finite(position))
+        return;
+
+    position = relocate(group, position);
+    spot at = locate(position);
+    vec2 ease = clear_of_walls(at.within, word_at(group, at.cell), build_of(group, BUILD_SKIN));
+    store_vec2(P, row, position + ease * cell_size);
+}
