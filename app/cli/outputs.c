@@ -1,5 +1,7 @@
-// Writes a run's frames to pictures, videos and point files.
+// Writes a run's frames to pictures, videos, point files and checkpoints.
 #include "outputs.h"
+
+#include "mote/snapshot.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -42,17 +44,8 @@ static int check_folder(const output *file) {
     return EXIT_OK;
 }
 
-static int plan_output(output *file, const char *path) {
-    const char *extension = strrchr(path, '.');
-    int format = 0;
-    while (format < COUNT_OF(formats) &&
-           (!extension || strcasecmp(extension, formats[format].extension) != 0))
-        format++;
-    if (format == COUNT_OF(formats))
-        return misuse("\"%s\" must end in .png, .gif, .mp4, .csv, .ply, .usda, .geo or .pcache",
-                      path);
-
-    *file = (output){path, formats[format].kind, find_number(path), NULL, NULL};
+static int plan_file(output *file, const char *path, output_kind kind) {
+    *file = (output){path, kind, find_number(path), NULL, NULL};
     if (strlen(path) > LONGEST_PATH - 128)
         return misuse("an output's name is too long");
     if (file->number && file->kind == OUTPUT_VIDEO)
@@ -61,6 +54,22 @@ static int plan_output(output *file, const char *path) {
     if (file->number && (find_number(file->number + 1) || strchr(file->number, '/')))
         return misuse("\"%s\" can have one frame number, after its folders", path);
     return check_folder(file);
+}
+
+static int plan_output(output *file, const char *path) {
+    const char *extension = strrchr(path, '.');
+    for (int i = 0; extension && i < COUNT_OF(formats); i++)
+        if (strcasecmp(extension, formats[i].extension) == 0)
+            return plan_file(file, path, formats[i].kind);
+    return misuse("\"%s\" must end in .png, .gif, .mp4, .csv, .ply, .usda, .geo or .pcache", path);
+}
+
+// One ending, so that a slip cannot write over the scene.
+int plan_checkpoint(output_set *set, const char *path) {
+    const char *extension = strrchr(path, '.');
+    if (!extension || strcasecmp(extension, ".snap") != 0)
+        return misuse("--checkpoint takes a name that ends in .snap, not \"%s\"", path);
+    return plan_file(&set->checkpoint, path, OUTPUT_SNAPSHOT);
 }
 
 int plan_outputs(output_set *set, const text_list *paths, const char *system, const char *tool) {
@@ -113,7 +122,8 @@ static bool open_output(const output_set *set, output *file, const session *s, c
     return true;
 }
 
-int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds) {
+int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds,
+                 bool is_part) {
     int status = check_system(set, s);
     if (status != EXIT_OK)
         return status;
@@ -122,7 +132,7 @@ int open_outputs(output_set *set, const session *s, const int size[2], double fp
     desc.width = size[0];
     desc.height = size[1];
     desc.seconds = seconds;
-    desc.still = true;
+    desc.still = !is_part;
     desc.system = set->points.system;
     set->points.fps = fps;
 
@@ -193,6 +203,13 @@ int write_frame(output_set *set, const session *s, long long frame, bool is_last
             return report(&error);
     }
     return EXIT_OK;
+}
+
+int write_checkpoint(const output_set *set, const session *s, long long frame) {
+    mote_error error;
+    char buffer[LONGEST_PATH];
+    const char *path = frame_path(&set->checkpoint, frame, buffer);
+    return mote_sim_save_file(s->sim, path, &error) ? EXIT_OK : report(&error);
 }
 
 int finish_outputs(output_set *set) {

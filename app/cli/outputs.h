@@ -12,6 +12,7 @@ typedef enum output_kind {
     OUTPUT_VIDEO,
     OUTPUT_POINTS,
     OUTPUT_CACHE, // points, with all frames in one file
+    OUTPUT_SNAPSHOT,
 } output_kind;
 
 typedef struct output {
@@ -25,6 +26,7 @@ typedef struct output {
 typedef struct output_set {
     output files[MAX_REPEATS];
     int count;
+    output checkpoint;       // its path is NULL if there is none
     mote_export_desc points; // its system is also the one to draw
     mote_renderer *renderer;
 } output_set;
@@ -33,7 +35,12 @@ typedef struct output_set {
 
 // Before the scene is loaded: finds the formats, and that the folders are there.
 int plan_outputs(output_set *set, const text_list *paths, const char *system, const char *tool);
-int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds);
+int plan_checkpoint(output_set *set, const char *path);
+
+// `is_part` says that other runs write the rest of the frames, which a lone picture must match.
+int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds,
+                 bool is_part);
 int write_frame(output_set *set, const session *s, long long frame, bool is_last);
+int write_checkpoint(const output_set *set, const session *s, long long frame);
 int finish_outputs(output_set *set);
 void close_outputs(output_set *set);

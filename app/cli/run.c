@@ -1,12 +1,17 @@
 // `mote run`: simulates a scene, frame by frame, and hands the frames to the outputs.
 #include "outputs.h"
+#include "resume.h"
+
+#include "mote/snapshot.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <signal.h>
+#include <stdlib.h>
 
 #define UNSET (-1)
 #define MOST_FRAMES 1e12
+#define NEAR 1e-6 // of a step, as in mote_sim_seek
 
 typedef struct run_options {
     scene_options scene;
@@ -18,6 +23,11 @@ typedef struct run_options {
     const char *system;
     const char *tool;
     bool hash;
+    const char *frames;
+    long long range[2]; // of `frames`; 0 for an end that is left open
+    const char *checkpoint;
+    long long every;
+    const char *resume;
 } run_options;
 
 // Frame k, counted from 1, shows the time k / fps. The last shows the end of the run, so that the
@@ -27,6 +37,13 @@ typedef struct schedule {
     double fps;
     long long frames;
     bool interpolates;
+
+    // The sim passes through the frames from `start` on, and those from `first` to `last` are
+    // written.
+    long long start;
+    long long first;
+    long long last;
+    long long every; // so many, a checkpoint is saved; 0 for only the last
 } schedule;
 
 static volatile sig_atomic_t interruption;
@@ -51,9 +68,56 @@ static schedule plan_frames(const run_options *options, const mote_effect_info *
     schedule plan = {.seconds = steps / scene->step_rate,
                      .fps = options->fps == UNSET ? scene->step_rate : options->fps};
     double steps_per_frame = scene->step_rate / plan.fps;
-    plan.frames = (long long)fmin(fmax(ceil(steps / steps_per_frame - 1e-6), 1), MOST_FRAMES);
-    plan.interpolates = options->outputs.count > 0 && steps_per_frame != round(steps_per_frame);
+    plan.frames = (long long)fmin(fmax(ceil(steps / steps_per_frame - NEAR), 1), MOST_FRAMES);
+    plan.every = options->every;
+
+    // A checkpoint may be resumed at any frame rate.
+    plan.interpolates = options->checkpoint ||
+                        (options->outputs.count > 0 && steps_per_frame != round(steps_per_frame));
     return plan;
+}
+
+static double frame_time(const schedule *plan, long long frame) {
+    return frame == plan->frames ? plan->seconds : (double)frame / plan->fps;
+}
+
+// range = FIRST | FIRST "-" | FIRST "-" LAST
+static bool read_range(const char *text, long long range[2]) {
+    char *end;
+    range[0] = range[1] = strtoll(text, &end, 10);
+    if (strcmp(end, "-") == 0) {
+        range[1] = 0;
+        return range[0] >= 1;
+    }
+
+    if (*end == '-')
+        range[1] = strtoll(end + 1, &end, 10);
+    return !*end && range[0] >= 1 && range[1] >= range[0];
+}
+
+// A sim can still show the frames within its last step. If there are several to a step, it is not
+// known which of them were written, so all are.
+static int choose_frames(schedule *plan, const run_options *options, const session *s) {
+    double step_rate = mote_effect_describe(s->effect)->step_rate;
+    double now = mote_sim_time(s->sim);
+    if (now > plan->seconds + NEAR / step_rate)
+        return fail("the snapshot is at %g s, and the run ends at %g s; give --seconds", now,
+                    plan->seconds);
+
+    double frames = (double)plan->frames;
+    double earliest = fmin(fmax(floor((now - (1 - NEAR) / step_rate) * plan->fps) + 1, 1), frames);
+    double next = fmin(floor((now + NEAR / step_rate) * plan->fps) + 1, frames);
+    plan->start = (long long)earliest;
+    plan->first =
+        options->frames ? options->range[0] : (long long)(plan->fps > step_rate ? earliest : next);
+    plan->last = options->range[1] ? options->range[1] : plan->frames;
+
+    if (plan->first > plan->frames || plan->last > plan->frames)
+        return fail("--frames %s: the run has only %lld", options->frames, plan->frames);
+    if (plan->first < plan->start)
+        return fail("--frames %s: the snapshot is at %g s, and its first frame is %lld",
+                    options->frames, now, plan->start);
+    return EXIT_OK;
 }
 
 static void report_losses(const session *s) {
@@ -73,20 +137,35 @@ static void report_losses(const session *s) {
     }
 }
 
-static int play(const session *s, output_set *outputs, schedule plan) {
-    double start = clock_seconds();
-    for (long long frame = 1; frame <= plan.frames; frame++) {
-        mote_error error;
-        bool is_last = frame == plan.frames;
-        if (!mote_sim_seek(s->sim, is_last ? plan.seconds : (double)frame / plan.fps, &error))
-            return report(&error);
-        if (interruption)
-            return fail("stopped at frame %lld of %lld", frame, plan.frames);
+// A run that is told to stop first saves its checkpoint, after the frame that goes with it.
+static int play_frame(const session *s, output_set *outputs, const schedule *plan,
+                      long long frame) {
+    mote_error error;
+    if (!mote_sim_seek(s->sim, frame_time(plan, frame), &error))
+        return report(&error);
 
-        int status = write_frame(outputs, s, frame, is_last);
+    bool stops = interruption;
+    bool saves = outputs->checkpoint.path != NULL;
+    bool is_written = frame >= plan->first && (saves || !stops);
+    bool is_last = frame == plan->last;
+    int status = is_written ? write_frame(outputs, s, frame, is_last) : EXIT_OK;
+
+    bool is_due = is_last || (is_written && plan->every > 0 && frame % plan->every == 0);
+    if (status == EXIT_OK && saves && (is_due || stops))
+        status = write_checkpoint(outputs, s, frame);
+    if (status == EXIT_OK && stops)
+        return fail("stopped at frame %lld of %lld", frame, plan->frames);
+    return status;
+}
+
+static int play(const session *s, output_set *outputs, const schedule *plan) {
+    double start = clock_seconds();
+    for (long long frame = plan->start; frame <= plan->last; frame++) {
+        int status = play_frame(s, outputs, plan, frame);
         if (status != EXIT_OK)
             return status;
-        show_progress(frame, plan.frames, clock_seconds() - start);
+        show_progress(frame - plan->start + 1, plan->last - plan->start + 1,
+                      clock_seconds() - start);
     }
 
     int status = finish_outputs(outputs);
@@ -95,8 +174,21 @@ static int play(const session *s, output_set *outputs, schedule plan) {
     return status;
 }
 
+// A long run should not end by finding that its sim has no snapshots.
+static int check_can_save(const session *s) {
+    if (mote_sim_snapshot_limit(s->sim) > 0)
+        return EXIT_OK;
+
+    mote_error error;
+    char none;
+    mote_sim_save(s->sim, &none, 0, &error);
+    return report(&error);
+}
+
 static int run(const run_options *options, session *s, output_set *outputs) {
     int status = plan_outputs(outputs, &options->outputs, options->system, options->tool);
+    if (status == EXIT_OK && options->checkpoint)
+        status = plan_checkpoint(outputs, options->checkpoint);
     if (status == EXIT_OK)
         status = open_scene(s, &options->scene);
     if (status != EXIT_OK)
@@ -104,11 +196,19 @@ static int run(const run_options *options, session *s, output_set *outputs) {
 
     schedule plan = plan_frames(options, mote_effect_describe(s->effect));
     status = open_sim(s, &options->scene, plan.interpolates);
+    if (status == EXIT_OK && options->checkpoint)
+        status = check_can_save(s);
+    if (status == EXIT_OK && options->resume)
+        status = resume(s, options->resume, &options->scene.settings);
+    if (status == EXIT_OK)
+        status = choose_frames(&plan, options, s);
+
     catch_interruptions();
     if (status == EXIT_OK)
-        status = open_outputs(outputs, s, options->size, plan.fps, plan.seconds);
+        status = open_outputs(outputs, s, options->size, plan.fps, plan.seconds,
+                              options->frames != NULL);
     if (status == EXIT_OK)
-        status = play(s, outputs, plan);
+        status = play(s, outputs, &plan);
 
     if (status == EXIT_OK && s->gl)
         status = finish_on_gpu(s);
@@ -134,6 +234,13 @@ int run_command(const command *self, char **arguments) {
          &o.seconds, 0, 1e9},
         {"--fps", "F", "frames a second; default: one for each step", OPTION_NUMBER, &o.fps, 0.01,
          1000},
+        {"--frames", "A-B", "write only these frames, from 1, and stop there; also A, or A-",
+         OPTION_TEXT, &o.frames, 0, 0},
+        {"--checkpoint", "FILE", "save a .snap at the end, or when stopped; %04d is the frame",
+         OPTION_TEXT, &o.checkpoint, 0, 0},
+        {"--every", "N", "save the checkpoint at every Nth frame too", OPTION_INTEGER, &o.every, 1,
+         MOST_FRAMES},
+        {"--resume", "FILE", "go on from this snapshot", OPTION_TEXT, &o.resume, 0, 0},
         {"--size", "WxH", "of pictures; default: 1280x720", OPTION_SIZE, o.size, 1, 16384},
         {"--system", "NAME", "draw and export only this system", OPTION_TEXT, &o.system, 0, 0},
         {"--for", "TOOL", "export in the axes and units of blender, houdini, unity or unreal",
@@ -147,6 +254,12 @@ int run_command(const command *self, char **arguments) {
         return status;
     if (o.steps != UNSET && o.seconds != UNSET)
         return misuse("give --steps or --seconds, not both");
+    if (o.frames && !read_range(o.frames, o.range))
+        return misuse("--frames takes a range such as 1-100, 101- or 7, not \"%s\"", o.frames);
+    if (o.every && !o.checkpoint)
+        return misuse("--every needs a --checkpoint");
+    if (o.resume && o.scene.seed != MOTE_SCENE_SEED)
+        return misuse("a snapshot has its own seed, so give --seed or --resume, not both");
 
     session s = {0};
     output_set outputs = {0};

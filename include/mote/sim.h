@@ -46,7 +46,8 @@ MOTE_API bool mote_sim_seek(mote_sim *sim, double time, mote_error *error);
 // The time of the state, in seconds.
 MOTE_API double mote_sim_time(const mote_sim *sim);
 
-// Equal for equal states, on every CPU.
+// Of all that decides what the sim does next: points, counters, constants, time, place and solvers.
+// It is the same on every CPU, and however the time was divided into calls.
 MOTE_API uint64_t mote_sim_hash(const mote_sim *sim);
 
 // Places the sim in the world. It gets there at an even pace over the next call that moves it on,

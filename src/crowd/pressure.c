@@ -155,5 +155,14 @@ void mote_pressure_solve(pressure *press, pressure_tuning tuning) {
         sweep_window(press, sweeps->relax);
         swap(&press->values, &press->spare);
     }
-    sweep_window(press, sweeps->shape);
+    mote_pressure_shape(press);
+}
+
+void mote_pressure_shape(pressure *press) {
+    sweep_window(press, sweeps_of(press)->shape);
+}
+
+void mote_pressure_clear(pressure *press, cell_box window) {
+    move_window(press, (cell_box){0, 0, 0, 0});
+    press->window = window;
 }

@@ -84,6 +84,11 @@ void mote_pressure_count(pressure *press, const agent_columns *agents);
 // Turns that count into `field`.
 void mote_pressure_solve(pressure *press, pressure_tuning tuning);
 
+// For restoring: the first zeroes all grids and sets the window, and the second makes `field` from
+// `fill` and `values`.
+void mote_pressure_clear(pressure *press, cell_box window);
+void mote_pressure_shape(pressure *press);
+
 // Works on the nodes from `start` to `end`, of one row.
 typedef void node_sweep(const pressure *press, int start, int end);
 

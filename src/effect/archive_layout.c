@@ -20,7 +20,7 @@
 
 // clang-format off
 #define EFFECT(F) \
-    F(info, INSIDE, mote_effect_info) F(context, UNKEPT) F(memory, UNKEPT) \
+    F(info, INSIDE, mote_effect_info) F(context, UNKEPT) F(memory, UNKEPT) F(digest, NUMBER) \
     F(seed, NUMBER) F(max_iterations, NUMBER) F(warm_steps, NUMBER) F(scratch_size, UNKEPT) \
     F(inputs, LIST, word) F(parameters, LIST, live_parameter) F(tables, LIST, table_source) \
     F(programs, LIST, program_pointer) F(colliders, LIST, collider_pointer) \
@@ -48,7 +48,8 @@
     F(column_types, SPAN, it->info.column_count) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(emitters, LIST, emitter) \
     F(solvers, LIST, solver_pointer) F(prime, INSIDE, stage) F(step, INSIDE, stage) \
-    F(events, INSIDE, system_events) F(looks, LIST, point_look) F(links, INSIDE, system_links)
+    F(events, INSIDE, system_events) F(looks, LIST, point_look) F(links, INSIDE, system_links) \
+    F(identity, INSIDE, system_identity)
 #define SYSTEM_INFO(F) \
     F(name, TEXT) F(capacity, NUMBER) F(substeps, NUMBER) F(column_count, NUMBER) \
     F(columns, ITEMS, text, it->column_count) F(bytes_per_point, NUMBER) F(passes, NUMBER) \
@@ -63,6 +64,9 @@
     F(reported, NUMBER) F(heard, NUMBER) F(listeners, LIST, listener) F(start_column, NUMBER) \
     F(hit_column, NUMBER) F(age_column, NUMBER) F(life_column, NUMBER)
 #define LISTENER(F) F(system, NUMBER) F(emitter, NUMBER)
+#define IDENTITY(F) \
+    F(digest, NUMBER) F(columns, ITEMS, named_column, it->column_count) F(column_count, NUMBER)
+#define NAMED_COLUMN(F) F(name, TEXT) F(column, NUMBER)
 #define LINKS(F) F(parts, INSIDE, mesh) F(first_id, NUMBER) F(looks, LIST, link_look)
 
 // Emitters
@@ -150,7 +154,8 @@
     S(mote_map, MAP) S(cell_box, CELL_BOX) S(mote_goal, GOAL) S(point_look, POINT_LOOK) \
     S(facing_look, FACING) S(flipbook, FLIPBOOK) S(texels, TEXELS) S(mesh, MESH) \
     S(placed_mesh, PLACED_MESH) S(link_look, LINK_LOOK) S(scene_look, SCENE_LOOK) \
-    S(camera_look, CAMERA) S(track_key, KEY) S(light_look, LIGHT)
+    S(camera_look, CAMERA) S(track_key, KEY) S(light_look, LIGHT) \
+    S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN)
 // clang-format on
 
 #define DECLARE(type, fields) static archive_visitor visit_##type;

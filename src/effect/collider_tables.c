@@ -56,7 +56,7 @@ static bool add_collider(system_plan *plan, operator_plan *op, collider added) {
 
 static const tree_triangle *read_triangles(compiler *c, const node *file, int *count) {
     placed_mesh read;
-    if (!c->assets->mesh(c->scratch, node_text(file), file->where, &read))
+    if (!mote_read_mesh_asset(c, c->scratch, file, &read))
         return NULL;
 
     const tree_triangle *triangles = mote_list_triangles(c->scratch, &read, count);
@@ -137,7 +137,7 @@ static bool give_heights(system_plan *plan, const operator_plan *op) {
 
     texels image;
     if (!refuse_keys(c, op, KEYS("thickness"), "a file") ||
-        !c->assets->texture(c->memory, node_text(file), file->where, &image))
+        !mote_read_texture_asset(c, c->memory, file, &image))
         return false;
     if (image.size[2] > 1)
         return FAIL_AT(c->error, file->where, "\"%s\" is %d cells deep, and so is no height field",
@@ -176,7 +176,7 @@ static bool read_grid(compiler *c, const operator_plan *op, const node *file, te
         return bake(c, op, file, grid);
 
     if (!refuse_keys(c, op, KEYS("resolution"), "a field's file") ||
-        !c->assets->texture(c->memory, node_text(file), file->where, grid))
+        !mote_read_texture_asset(c, c->memory, file, grid))
         return false;
     if (!grid->has_bounds && !mote_node_get(op->parameters, "bounds"))
         return FAIL_AT(c->error, file->where, "\"%s\" does not say where it lies; give `bounds`",

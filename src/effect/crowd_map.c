@@ -76,7 +76,7 @@ static bool read_open_ground(map_draft *draft, const node *size) {
     return true;
 }
 
-static bool read_cells(const compiler *c, map_draft *draft, const node *map) {
+static bool read_cells(compiler *c, map_draft *draft, const node *map) {
     const node *file = mote_node_get(map, "file");
     const node *rows = mote_node_get(map, "rows");
     const node *size = mote_node_get(map, "size");
@@ -92,8 +92,7 @@ static bool read_cells(const compiler *c, map_draft *draft, const node *map) {
         return false;
     if (rows)
         return read_rows(draft, rows);
-    return mote_node_check_kind(file, NODE_SCALAR, c->error) &&
-           c->assets->map(draft, node_text(file), file->where);
+    return mote_node_check_kind(file, NODE_SCALAR, c->error) && mote_read_map_asset(c, file, draft);
 }
 
 static bool read_patch(crowd_reader *reader, const node *patch, const map_draft *drawn, int parts) {
@@ -147,7 +146,7 @@ bool mote_read_crowd_map(crowd_reader *reader, const node *map) {
     static const char *const keys[] = {"file",   "rows",      "size",    "cell",
                                        "legend", "subdivide", "patches", NULL};
 
-    const compiler *c = reader->plan->compiler;
+    compiler *c = reader->plan->compiler;
     const node *patches = mote_node_get(map, "patches");
     map_draft drawn = {.memory = c->scratch};
     int parts = 1;

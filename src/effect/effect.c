@@ -125,7 +125,7 @@ static bool compile(compiler *c, const node *scene) {
            read_parameters(c, mote_node_get(scene, "parameters")) &&
            mote_read_own_operators(c, mote_node_get(scene, "operators")) &&
            compile_systems(c, scene, substeps) && mote_link_solvers(c) &&
-           mote_read_scene_look(c, scene);
+           mote_identify_effect(c, scene) && mote_read_scene_look(c, scene);
 }
 
 mote_effect *mote_effect_compile(mote_context *context, arena *memory, const node *scene,

@@ -4,6 +4,7 @@
 #include "base/texels.h"
 #include "effect/collider.h"
 #include "effect/emission.h"
+#include "effect/identity.h"
 #include "effect/look.h"
 #include "mote/live.h"
 #include "solve/mesh.h"
@@ -139,12 +140,14 @@ typedef struct particle_system {
     system_events events;
     point_looks looks;
     system_links links;
+    system_identity identity;
 } particle_system;
 
 struct mote_effect {
     mote_effect_info info;
     mote_context *context;
-    arena memory; // holds all of the effect, itself included
+    arena memory;    // holds all of the effect, itself included
+    uint64_t digest; // of what its systems share: see identity.h
     uint32_t seed;
     int max_iterations;
     int64_t warm_steps; // that a sim takes before time 0

@@ -21,7 +21,9 @@ static const source *include_part(void *user, const char *name, place where) {
 static const source *include_file(void *user, const char *name, place where) {
     compiler *c = user;
     const source *text = c->assets->text(c->memory, name, where);
-    return text || c->error->status != MOTE_ERROR_SYSTEM ? text : mote_find_part(name);
+    if (text)
+        return mote_note_meaning(c, NULL, mote_digest_glsl(text->text)) ? text : NULL;
+    return c->error->status == MOTE_ERROR_SYSTEM ? mote_find_part(name) : NULL;
 }
 
 static bool add_all(arena *memory, external_list *to, const glsl_external *externals, int count) {

@@ -3,7 +3,7 @@
 
 bool mote_read_picture(compiler *c, arena *memory, const node *file, texels *picture) {
     if (!mote_node_check_kind(file, NODE_SCALAR, c->error) ||
-        !c->assets->texture(memory, node_text(file), file->where, picture))
+        !mote_read_texture_asset(c, memory, file, picture))
         return false;
     if (mote_infer_texture(file) == mote_glsl_named_type("sampler3D"))
         return FAIL_AT(c->error, file->where, "\"%s\" is a field, not a picture", node_text(file));

@@ -14,7 +14,7 @@ static const source *read_source(compiler *c, const operator_plan *op) {
 
     if (!mote_node_check_kind(file ? file : code, NODE_SCALAR, c->error))
         return NULL;
-    return file ? c->assets->text(c->memory, node_text(file), file->where) : &code->scalar;
+    return file ? mote_read_glsl_asset(c, file) : &code->scalar;
 }
 
 // A shader may use a uniform without declaring it, so each has to be known by its value's type

@@ -72,7 +72,7 @@ static bool load_mesh(system_plan *plan, const operator_plan *op, arena *memory,
     if (!file)
         return FAIL_AT(c->error, op->where, "cloth_mesh needs a `file`");
     return mote_node_check_kind(file, NODE_SCALAR, c->error) &&
-           c->assets->mesh(memory, node_text(file), file->where, made);
+           mote_read_mesh_asset(c, memory, file, made);
 }
 
 static const struct {

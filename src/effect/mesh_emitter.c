@@ -178,7 +178,7 @@ static bool give_blanks(compiler *c, const operator_plan *op) {
 bool mote_make_mesh_emitter(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     emitting_mesh m = {.compiler = c, .op = op, .file = mote_required_key(c, op, "file")};
-    if (!m.file || !c->assets->mesh(c->scratch, node_text(m.file), m.file->where, &m.shell))
+    if (!m.file || !mote_read_mesh_asset(c, c->scratch, m.file, &m.shell))
         return false;
 
     int count = m.shell.parts.triangle_count;

@@ -20,7 +20,7 @@ static bool read_operator(compiler *c, const node *file) {
             stem = at + 1;
 
     own_operator added = {mote_arena_text(c->scratch, stem, strcspn(stem, ".")), NULL};
-    added.file = added.name ? c->assets->text(c->memory, node_text(file), file->where) : NULL;
+    added.file = added.name ? mote_read_glsl_asset(c, file) : NULL;
     if (!added.file)
         return false;
     if (find(c, added.name) || mote_has_word("kernel points", added.name))

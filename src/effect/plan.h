@@ -220,6 +220,7 @@ typedef struct compiler {
     const node *parameter_map;      // where they are declared
     bool *parameter_is_read;
     LIST(own_operator) own_operators;
+    LIST(node_meaning) meanings;
     struct system_plan *plans; // one for each system
 } compiler;
 
@@ -453,6 +454,22 @@ bool mote_check_name(const node *name, mote_error *error);
 // All systems are read before any is compiled, since a kernel can name any as an input.
 bool mote_read_system(system_plan *plan);
 bool mote_compile_systems(compiler *c);
+
+// identity.c
+
+// Of its tokens, and not its comments or spaces.
+uint64_t mote_digest_glsl(const char *text);
+bool mote_note_meaning(compiler *c, const node *of, uint64_t digest);
+bool mote_identify_effect(compiler *c, const node *scene);
+
+// asset_digests.c
+
+// Read any file through these, unless it is only drawn. `file` is a scalar.
+const source *mote_read_glsl_asset(compiler *c, const node *file);
+bool mote_read_points_asset(compiler *c, arena *memory, const node *file, table *points);
+bool mote_read_map_asset(compiler *c, const node *file, struct map_draft *draft);
+bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texels *grid);
+bool mote_read_mesh_asset(compiler *c, arena *memory, const node *file, placed_mesh *read);
 
 // capacity.c
 

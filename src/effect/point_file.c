@@ -150,7 +150,7 @@ bool mote_load_point_file(system_plan *plan, operator_plan *emitter_plan) {
     table loaded;
     arena memory = {.context = c->memory->context, .error = c->error};
     bool bound = mote_node_check_kind(file, NODE_SCALAR, c->error) &&
-                 c->assets->points(&memory, node_text(file), file->where, &loaded) &&
+                 mote_read_points_asset(c, &memory, file, &loaded) &&
                  mote_bind_point_columns(plan, emitter_plan, &loaded, file->where);
     mote_arena_release(&memory);
     return bound;

@@ -26,6 +26,7 @@
 // solver must not let their values spread.
 #pragma once
 
+#include "base/ledger.h"
 #include "effect/effect.h"
 
 #define MAX_SOLVER_WORDS 128 // in all of a solver's SOLVER_VALUE fields
@@ -125,8 +126,8 @@ typedef struct solver_kind {
     // Before each substep: the old row of each new row, or NULL to leave the rows as they are.
     const int32_t *(*order)(void *state, const solver_points *points);
 
-    // Of whatever it keeps from one run to the next, outside the attributes.
-    uint64_t (*hash)(const void *state);
+    // Whatever it keeps from one run to the next, outside the attributes, for hashes and snapshots.
+    void (*describe)(ledger *book, void *state, const solver_call *call);
 } solver_kind;
 
 // NULL if there is none.

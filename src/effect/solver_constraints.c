@@ -116,8 +116,9 @@ static void run(void *state, const solver_call *call) {
     mote_constraints_solve(own->solver, &move, NULL);
 }
 
-static uint64_t hash(const void *state) {
-    return mote_constraints_hash(((const fabric *)state)->solver);
+static void describe(ledger *book, void *state, const solver_call *call) {
+    (void)call;
+    mote_describe_constraints(book, ((fabric *)state)->solver);
 }
 
 const solver_kind mote_constraints_kind = {.name = "constraints",
@@ -127,4 +128,4 @@ const solver_kind mote_constraints_kind = {.name = "constraints",
                                            .create = create,
                                            .destroy = destroy,
                                            .run = run,
-                                           .hash = hash};
+                                           .describe = describe};

@@ -1,6 +1,8 @@
 // Runs the crowd solver over a system's columns.
 #include "effect/crowd.h"
 
+#include "crowd/state.h"
+
 static const solver_binding bindings[] = {
     BIND(crowd_state, speed, SOLVER_PER_POINT),    BIND(crowd_state, max_density, SOLVER_VALUE),
     BIND(crowd_state, acceleration, SOLVER_VALUE), BIND(crowd_state, congestion, SOLVER_VALUE),
@@ -27,15 +29,19 @@ static float word_at(const crowd_state *own, int index) {
 }
 
 // Later patches lie over earlier ones, so all after one that changed are laid again.
+static void lay_patch(crowd_state *own, const crowd_setup *setup, int index, float cost,
+                      bool *changed) {
+    *changed |= cost != own->patch_costs[index];
+    own->patch_costs[index] = cost;
+    if (*changed)
+        mote_ground_set_cost(&own->crowd->map, setup->patches.items[index], cost);
+}
+
 static void update_patches(crowd_state *own, const crowd_setup *setup) {
     bool changed = false;
     for (int i = 0; i < setup->patches.count; i++) {
         float word = word_at(own, i);
-        float cost = word >= 1 ? MIN(word, MOTE_MAP_MAX_COST) : 0;
-        changed |= cost != own->patch_costs[i];
-        own->patch_costs[i] = cost;
-        if (changed)
-            mote_ground_set_cost(&own->crowd->map, setup->patches.items[i], cost);
+        lay_patch(own, setup, i, word >= 1 ? MIN(word, MOTE_MAP_MAX_COST) : 0, &changed);
     }
     if (changed)
         mark_all_stale(&own->crowd->plan);
@@ -224,12 +230,20 @@ static const int32_t *order(void *state, const solver_points *points) {
     return mote_crowd_solver_order(own->crowd, &agents);
 }
 
-static uint64_t hash(const void *state) {
-    const crowd_solver *crowd = ((const crowd_state *)state)->crowd;
-    uint64_t sum = 0;
-    for (int i = 0; i < crowd->map.size; i++)
-        sum = sum * 0x100000001b3u + bits_of_float(crowd->press.values[i]) + crowd->map.words[i];
-    return sum;
+static void describe(ledger *book, void *state, const solver_call *call) {
+    crowd_state *own = state;
+    const crowd_setup *setup = call->setup;
+    mote_ledger_match(book, (uint32_t)setup->patches.count, "the number of patches");
+
+    bool changed = false;
+    for (int i = 0; i < setup->patches.count; i++) {
+        uint32_t bits = bits_of_float(own->patch_costs[i]);
+        float cost = float_of_bits(mote_ledger_word(book, &bits));
+        mote_ledger_require(book, is_cost(cost), "a patch's cost");
+        if (ledger_restores(book))
+            lay_patch(own, setup, i, cost, &changed);
+    }
+    mote_describe_crowd(book, own->crowd);
 }
 
 const solver_kind mote_crowd_kind = {.name = "crowd",
@@ -242,4 +256,4 @@ const solver_kind mote_crowd_kind = {.name = "crowd",
                                      .allows = allows,
                                      .admit = admit,
                                      .order = order,
-                                     .hash = hash};
+                                     .describe = describe};

@@ -120,26 +120,33 @@ static bool create_grains(void *state, const solver_call *call, arena *memory) {
     return own->memories && mote_grid_user_create(state, call, memory);
 }
 
+// Else a sim that went back in time would find memories of the future.
+static void remember_rows(sand *own, int count) {
+    if (count < own->remembered)
+        memset(own->memories + count, 0, (size_t)(own->remembered - count) * sizeof *own->memories);
+    own->remembered = count;
+}
+
 static void run_grains(void *state, const solver_call *call) {
     sand *own = state;
     mote_cloud grains = mote_grid_user_cloud(&own->base, &call->own);
 
     mote_error error;
     own->desc.size = sizeof own->desc;
-    own->remembered = grains.count;
+    remember_rows(own, grains.count);
     bool ran = mote_push_grains(own->base.grid, &own->desc, &grains, call->own.columns[COLUMN_ID],
                                 own->memories, call->dt, own->base.push, &error);
     mote_grid_user_finish(&own->base, call, ran ? NULL : &error);
 }
 
-// FNV-1a, by words.
-static uint64_t hash_grains(const void *state) {
-    const sand *own = state;
-    uint64_t hash = 0xcbf29ce484222325;
-    for (int row = 0; row < own->remembered; row++)
-        for (int i = 0; i < COUNT_OF(own->memories->words); i++)
-            hash = (hash ^ own->memories[row].words[i]) * 0x100000001b3;
-    return hash;
+// The solver checks a memory before it trusts it.
+static void describe_grains(ledger *book, void *state, const solver_call *call) {
+    sand *own = state;
+    int count =
+        mote_ledger_count(book, &(int){own->remembered}, call->own.capacity, "the count of grains");
+    if (ledger_restores(book))
+        remember_rows(own, count);
+    mote_ledger_words(book, own->memories, (size_t)count * COUNT_OF(own->memories->words));
 }
 
 const solver_kind mote_grains_kind = {.name = "grains",
@@ -149,4 +156,4 @@ const solver_kind mote_grains_kind = {.name = "grains",
                                       .create = create_grains,
                                       .destroy = mote_grid_user_destroy,
                                       .run = run_grains,
-                                      .hash = hash_grains};
+                                      .describe = describe_grains};

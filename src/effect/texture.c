@@ -84,7 +84,7 @@ bool mote_read_texture_value(compiler *c, const node *given, parameter_value *va
 
     texels grid;
     glsl_texture *texture = NEW(c->scratch, glsl_texture);
-    if (!texture || !c->assets->texture(c->memory, node_text(file), file->where, &grid))
+    if (!texture || !mote_read_texture_asset(c, c->memory, file, &grid))
         return false;
     if (value->type->rows == 2 && grid.size[2] > 1)
         return FAIL_AT(c->error, file->where,

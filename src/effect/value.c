@@ -428,6 +428,7 @@ static bool unwrap_typed(compiler *c, const parameter *wanted, const node **give
 const parameter_value *mote_read_value(const value_site *site, const parameter *wanted,
                                        const node *given, place where) {
     parameter_value *value = NEW(site->compiler->scratch, parameter_value);
+    const node *written = given;
     if (!value || !unwrap_typed(site->compiler, wanted, &given))
         return NULL;
 
@@ -436,7 +437,11 @@ const parameter_value *mote_read_value(const value_site *site, const parameter *
     value->key = hash_text(hash_text(0, site->owner ? site->owner : ""), wanted->info.name);
     if (!(given ? read_by_kind(site, *wanted, given, value) : read_default(site, wanted, value)))
         return NULL;
-    return value->kind != VALUE_CONSTANT || make_live(site, wanted, value) ? value : NULL;
+    if (value->kind != VALUE_CONSTANT)
+        return value;
+
+    bool is_noted = !written || mote_note_meaning(site->compiler, written, 0);
+    return is_noted && make_live(site, wanted, value) ? value : NULL;
 }
 
 double mote_value_maximum(const compiler *c, const parameter_value *value) {

@@ -113,7 +113,6 @@ void mote_destroy_solvers(population *group);
 void mote_fill_solver_values(mote_sim *sim, const population *group, const struct solver_run *run);
 void mote_run_solver(mote_sim *sim, population *group, const struct solver_run *run, int first,
                      int newborn);
-uint64_t mote_hash_solver(const population *group, int index);
 
 // placement.c
 

@@ -132,8 +132,3 @@ void mote_run_solver(mote_sim *sim, population *group, const solver_run *run, in
     }
     run->of->kind->run(group->solvers[run->of->index].own, &call);
 }
-
-uint64_t mote_hash_solver(const population *group, int index) {
-    const solver_kind *kind = group->system->solvers.items[index]->kind;
-    return kind->hash ? kind->hash(group->solvers[index].own) : 0;
-}

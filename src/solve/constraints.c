@@ -117,14 +117,48 @@ bool mote_constraints_solve(mote_constraints *constraints, const mote_constraint
     return true;
 }
 
-// A NaN's bits differ between CPUs, and its constraint is as good as broken.
-uint64_t mote_constraints_hash(const mote_constraints *solver) {
-    uint64_t hash = 0;
-    for (int i = 0; i < solver->constraint_count; i++) {
-        const constraint *c = &solver->constraints[i];
-        const float kept[] = {c->weights[1], c->weights[2], c->weights[3], c->rest, c->last_length};
-        for (int k = 0; k < COUNT_OF(kept); k++)
-            hash = mix_hash(hash, isnan(kept[k]) ? 0 : bits_of_float(kept[k]));
-    }
-    return hash;
+static bool is_edge(uint32_t kind) {
+    return kind == CONSTRAINT_EDGE || kind == CONSTRAINT_DIAGONAL;
+}
+
+// Its points and its kind are there to be checked, but that an edge may turn out a diagonal.
+static void describe_constraint(ledger *book, constraint *c) {
+    enum {
+        KIND = 4,
+        NUMBERS,
+        SIZE = NUMBERS + 6
+    };
+    float *numbers[] = {&c->weights[0], &c->weights[1], &c->weights[2],
+                        &c->weights[3], &c->rest,       &c->last_length};
+    uint32_t words[SIZE] = {c->points[0], c->points[1], c->points[2], c->points[3], c->kind};
+
+    // A NaN's bits differ between CPUs.
+    for (int k = 0; k < COUNT_OF(numbers); k++)
+        words[NUMBERS + k] = isnan(*numbers[k]) ? 0x7fc00000 : bits_of_float(*numbers[k]);
+
+    const uint8_t *found = mote_ledger_words(book, words, SIZE);
+    if (!found)
+        return;
+
+    uint32_t kind = word_among(found, KIND);
+    if (memcmp(found, c->points, sizeof c->points) != 0 ||
+        (kind != (uint32_t)c->kind && !(is_edge(kind) && is_edge(c->kind))))
+        mote_ledger_refuse(book,
+                           "the snapshot is of another effect: its points are linked otherwise");
+    if (!ledger_restores(book))
+        return;
+
+    c->kind = (constraint_kind)kind;
+    for (int k = 0; k < COUNT_OF(numbers); k++)
+        *numbers[k] = float_of_bits(words[NUMBERS + k]);
+}
+
+void mote_describe_constraints(ledger *book, mote_constraints *solver) {
+    mote_ledger_match(book, (uint32_t)solver->constraint_count, "the number of constraints");
+    mote_ledger_flag(book, &solver->has_rest_shape);
+
+    uint64_t start = book->at;
+    for (int i = 0; i < ledger_run(book, solver->constraint_count); i++)
+        describe_constraint(book, &solver->constraints[i]);
+    ledger_end_run(book, start, solver->constraint_count);
 }

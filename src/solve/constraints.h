@@ -6,6 +6,7 @@
 // Surfaces", 2006.
 #pragma once
 
+#include "base/ledger.h"
 #include "mote/constraints.h"
 #include "solve/constraint_sweeps.h"
 #include "solve/mesh.h"
@@ -85,5 +86,5 @@ static inline mote_vec3 constraint_sum(const constraint *of, const mote_vec3 *po
 int mote_count_small_steps(float seconds, float rate);
 void mote_move_constraints(mote_constraints *solver, const mote_constraints_move *move);
 
-// Of all that it keeps from one move to the next.
-uint64_t mote_constraints_hash(const mote_constraints *solver);
+// All that it keeps from one move to the next.
+void mote_describe_constraints(ledger *book, mote_constraints *solver);

@@ -2,39 +2,9 @@
 # Uses the program as a person would: tests/cli/cli.sh MOTE PROJECT_ROOT
 set -uo pipefail
 
-program=$1
 root=$2
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
-cd "$folder" || exit 1
-
-passed=0
-failed=0
-
-# check DESCRIPTION COMMAND...
-check() {
-    local description=$1
-    shift
-    if "$@"; then
-        passed=$((passed + 1))
-    else
-        failed=$((failed + 1))
-        echo "FAILED: $description: $*"
-        cat err
-    fi
-}
-
-# mote STATUS ARGUMENT... leaves what the program printed in `out` and `err`.
-mote() {
-    local expected=$1
-    shift
-    "$program" "$@" >out 2>err
-    check "mote $* exits with $expected" test $? -eq "$expected"
-}
-
-says() {
-    check "$1 holds \"$2\"" grep -qF -- "$2" "$1"
-}
+# shellcheck source=tests/cli/harness.sh
+. "$root/tests/cli/harness.sh"
 
 video_facts() {
     ffprobe -v error -count_frames -show_entries stream=width,height,nb_read_frames -of csv=p=0 "$1"

@@ -1,0 +1,162 @@
+// Digests what a scene means, and names the columns that a sim keeps. A digest of 0 means nothing
+// at all, so that a key which only sets live constants is as good as left out.
+#include "base/checksum.h"
+#include "effect/fuser.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static uint64_t join(uint64_t digest, uint64_t next) {
+    return mote_checksum(digest, &next, sizeof next);
+}
+
+static uint64_t digest_text(const char *text) {
+    return mote_checksum(0, text, strlen(text));
+}
+
+static const char *past_comment(const char *at) {
+    if (at[0] == '/' && at[1] == '/')
+        return at + strcspn(at, "\n");
+    if (at[0] != '/' || at[1] != '*')
+        return at;
+
+    const char *end = strstr(at + 2, "*/");
+    return end ? end + 2 : at + strlen(at);
+}
+
+uint64_t mote_digest_glsl(const char *text) {
+    uint64_t digest = 1;
+    while (*text) {
+        const char *next = past_comment(text + strspn(text, " \t\r\n"));
+        if (next == text)
+            digest = mote_checksum(digest, next++, 1);
+        text = next;
+    }
+    return digest;
+}
+
+bool mote_note_meaning(compiler *c, const node *of, uint64_t digest) {
+    for (int i = 0; !of && i < c->meanings.count; i++)
+        if (!c->meanings.items[i].of && c->meanings.items[i].digest == digest)
+            return true;
+    return PUSH(c->scratch, c->meanings, (node_meaning){of, digest});
+}
+
+static uint64_t digest_scalar(const node *given) {
+    double number = 0;
+    if (mote_node_is_number(given) && mote_node_number(given, -INFINITY, INFINITY, &number, NULL))
+        return mote_checksum(1, &number, sizeof number);
+    return digest_text(node_text(given));
+}
+
+static uint64_t digest_node(const compiler *c, const node *given);
+
+static uint64_t digest_operators(const compiler *c, const node *list) {
+    uint64_t digest = 0;
+    for (int i = 0; i < list->entries.count; i++) {
+        const node *name;
+        const node *parameters;
+        if (mote_node_operator(list->entries.items[i].value, &name, &parameters, NULL))
+            digest = join(join(digest, digest_text(node_text(name))), digest_node(c, parameters));
+    }
+    return digest;
+}
+
+// Entries are summed, as their order means nothing.
+static uint64_t digest_entry(const char *key, uint64_t value) {
+    return value ? join(digest_text(key), value) : 0;
+}
+
+static uint64_t digest_map(const compiler *c, const node *map, const char *ignored) {
+    uint64_t sum = 0;
+    for (int i = 0; i < map->entries.count; i++) {
+        const char *key = node_text(map->entries.items[i].key);
+        const node *value = map->entries.items[i].value;
+        if (same_text(key, "code") && value->kind == NODE_SCALAR && !mote_node_is_number(value))
+            sum += digest_entry(key, mote_digest_glsl(node_text(value)));
+        else if (!mote_has_word(ignored, key))
+            sum += digest_entry(key, digest_node(c, value));
+    }
+    return sum;
+}
+
+static uint64_t digest_node(const compiler *c, const node *given) {
+    if (!given)
+        return 0;
+    for (int i = 0; i < c->meanings.count; i++)
+        if (c->meanings.items[i].of == given)
+            return c->meanings.items[i].digest;
+
+    if (given->kind == NODE_SCALAR)
+        return digest_scalar(given);
+    if (given->kind == NODE_MAP)
+        return digest_map(c, given, "");
+
+    uint64_t digest = 0;
+    for (int i = 0; i < given->entries.count; i++)
+        digest = join(digest, digest_node(c, given->entries.items[i].value));
+    return digest;
+}
+
+static uint64_t digest_system(const compiler *c, const node *system) {
+    uint64_t sum = digest_map(c, system, "emit init forces update crowd draw");
+    for (int i = 0; i < LIST_KINDS; i++) {
+        const node *list = mote_node_get(system, mote_list_names[i]);
+        sum += list ? digest_entry(mote_list_names[i], digest_operators(c, list)) : 0;
+    }
+
+    const node *crowd = mote_node_get(system, "crowd");
+    return sum + (crowd ? digest_entry("crowd", digest_map(c, crowd, "overlays")) : 0);
+}
+
+// The columns that are no attributes have a space in their names, which no attribute can.
+static const char *name_column(const system_plan *plan, int column) {
+    static const char *const forces[] = {"accel.x",    "accel.y",    "accel.z",   "damping",
+                                         "gyration.x", "gyration.y", "gyration.z"};
+    const particle_system *system = plan->system;
+    int extra = column - system->info.column_count;
+    if (extra < 0)
+        return system->info.columns[column];
+
+    char name[32];
+    if (extra < mote_integrator_columns(plan))
+        snprintf(name, sizeof name, "last %s", forces[extra]);
+    else
+        snprintf(name, sizeof name, "trail %d", extra - mote_integrator_columns(plan));
+    return mote_arena_text(plan->compiler->memory, name, strlen(name));
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const named_column *)a)->name, ((const named_column *)b)->name);
+}
+
+static bool identify_system(const system_plan *plan) {
+    particle_system *system = plan->system;
+    named_column *columns = NEW_ARRAY(plan->compiler->memory, named_column, system->kept_columns);
+    if (!columns)
+        return false;
+
+    for (int i = 0; i < system->kept_columns; i++) {
+        columns[i] = (named_column){name_column(plan, i), i};
+        if (!columns[i].name)
+            return false;
+    }
+    qsort(columns, (size_t)system->kept_columns, sizeof *columns, compare_names);
+    system->identity = (system_identity){digest_system(plan->compiler, plan->description), columns,
+                                         system->kept_columns};
+    return true;
+}
+
+bool mote_identify_effect(compiler *c, const node *scene) {
+    c->effect->digest =
+        digest_map(c, scene, "mote seed seconds max_iterations systems camera render");
+    for (int i = 0; i < c->meanings.count; i++)
+        if (!c->meanings.items[i].of)
+            c->effect->digest += c->meanings.items[i].digest;
+
+    for (int i = 0; i < c->effect->info.system_count; i++)
+        if (!identify_system(&c->plans[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,74 @@
+// The format is permanent: the first version's files load, and lie as the manual says.
+#include "saved.h"
+
+#include "base/checksum.h"
+#include "io/file.h"
+
+#include <stdlib.h>
+
+// The expected values are those of the reference implementation, libxxhash.
+TEST(the_checksum_is_xxh64) {
+    const char *text =
+        "The quick brown fox jumps over the lazy dog, and then over the cat as well.";
+    assert_int_equal(mote_checksum(0, "", 0), 0xef46db3751d8e999);
+    assert_int_equal(mote_checksum(0, "abc", 3), 0x44bc2cf5ad770999);
+    assert_int_equal(mote_checksum(0, text, strlen(text)), 0x2d0131064a896bec);
+    assert_int_equal(mote_checksum(7, text, 47), 0x6fa5364e8ff16ccf);
+}
+
+static uint64_t number_at(const uint8_t *bytes, int size) {
+    uint64_t number = 0;
+    for (int i = 0; i < size; i++)
+        number |= (uint64_t)bytes[i] << 8 * i;
+    return number;
+}
+
+TEST(version_1_loads_whole) {
+    mote_sim_desc desc = mote_sim_defaults();
+    desc.interpolate = true;
+    running run;
+    run_open(&run, NULL, &(run_setup){.path = RICH_SCENE, .sim = &desc});
+
+    mote_error error;
+    file_contents file;
+    arena memory = {.context = run.recorder.context};
+    require_ok(mote_read_file(&memory, FIXTURES "state.snap", MEBIBYTE, &file, &error), error);
+    require_ok(mote_sim_restore_file(run.sim, FIXTURES "state.snap", &error), error);
+    saved old = {(uint8_t *)file.bytes, file.size};
+    assert_memory_equal(old.bytes, "motesnap\1\0\0\0", 12);
+    assert_int_equal(number_at(old.bytes + 12, 8), old.size);
+
+    // As make.sh asked.
+    float gust = 0;
+    require(mote_sim_get(run.sim, "gust", &gust, 1, NULL) && gust == 2.5f);
+    require(mote_sim_time(run.sim) == 20 / 30.0);
+    assert_int_equal(mote_sim_points(run.sim, "shells")->births, 31); // 47 a second
+    assert_int_equal(mote_sim_points(run.sim, "sheet")->count, 9);
+
+    // The first system's column: its name, its type, and its rows.
+    const uint8_t *column = find_after(old, "P.y");
+    const float *heights = mote_sim_column(run.sim, "sparks", "P.y");
+    require(number_at(column, 4) == 0 && mote_sim_points(run.sim, "sparks")->count > 50);
+    for (int row = 0; row < mote_sim_points(run.sim, "sparks")->count; row++)
+        assert_int_equal(number_at(column + 4 + 4 * row, 4), bits_of_float(heights[row]));
+
+    // Nothing was lost. Operators may have gained constants since, which come before the systems.
+    saved again = save(&run);
+    size_t systems = (size_t)(old.bytes + old.size - find_after(old, "Cd.a"));
+    require(again.size >= old.size);
+    assert_memory_equal(again.bytes + again.size - systems, old.bytes + old.size - systems,
+                        systems - 8);
+
+    run_steps(&run, 30);
+    free(again.bytes);
+    mote_arena_release(&memory);
+    run_close(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_checksum_is_xxh64),
+        cmocka_unit_test(version_1_loads_whole),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
