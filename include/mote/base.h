@@ -1,4 +1,5 @@
-// Errors, and the context that holds what mote takes from its host: memory, threads and a log.
+// Errors, and the context that holds what mote takes from its host: memory, threads, files and a
+// log.
 #ifndef MOTE_BASE_H
 #define MOTE_BASE_H
 
@@ -103,10 +104,17 @@ typedef struct mote_context_desc {
     // Told of each file just before it is read, even one that is missing, so that a host can watch
     // a scene's files.
     void (*reading)(void *user, const char *path);
+
+    // The host's files, in place of the disk's, for scenes, maps and all that scenes name. It
+    // copies up to `room` bytes of a file to `to`, and returns the file's whole size, or -1 if it
+    // has no such file. mote asks first with no room. A path has "/" between its folders, no ".",
+    // and ".." only at its start.
+    int64_t (*read_file)(void *user, const char *path, void *to, size_t room);
 } mote_context_desc;
 
 static inline mote_context_desc mote_context_defaults(void) {
-    mote_context_desc desc = {sizeof desc, 0, MOTE_SIMD_BEST, NULL, NULL, NULL, NULL, NULL, NULL};
+    mote_context_desc desc = {sizeof desc, 0,    MOTE_SIMD_BEST, NULL, NULL,
+                              NULL,        NULL, NULL,           NULL, NULL};
     return desc;
 }
 

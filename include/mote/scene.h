@@ -20,10 +20,14 @@ typedef struct mote_scene_desc {
     // Run as machine code, with the interpreter's bits. It is built by the system's C compiler, and
     // kept in the user's cache folder.
     bool native;
+
+    // Confines the scene and all that it names to this folder, with which the path must start.
+    // Symbolic links below it are refused. NULL leaves the scene free to name any file.
+    const char *folder;
 } mote_scene_desc;
 
 static inline mote_scene_desc mote_scene_defaults(void) {
-    mote_scene_desc desc = {sizeof desc, NULL, NULL, 0, false};
+    mote_scene_desc desc = {sizeof desc, NULL, NULL, 0, false, NULL};
     return desc;
 }
 

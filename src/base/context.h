@@ -10,6 +10,7 @@ struct mote_context {
     struct pool *pool;      // NULL for one thread, or the host's task system
     char *scratch;
     size_t scratch_size; // for each worker, in bytes
+    const char *folder;  // that the scene which is loading is confined to, or NULL
 };
 
 // The widest instruction set that this CPU runs.

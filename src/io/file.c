@@ -1,7 +1,5 @@
-// Reads a whole file into memory.
+// Reads a whole file from the disk into memory.
 #include "io/file.h"
-
-#include "base/context.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -16,40 +14,31 @@ void mote_report_system(mote_error *error, const char *action, const char *path,
     mote_report(error, status, NOWHERE, "cannot %s \"%s\": %s", action, path, cause);
 }
 
-// This comes before opening, because a pipe would wait for ever and a device may have no end.
-static bool measure(const char *path, uint64_t limit, size_t *size, mote_error *error) {
+bool mote_make_room_for_file(arena *memory, const char *path, uint64_t size, uint64_t limit,
+                             file_contents *file, mote_error *error) {
+    limit = MIN(limit, SIZE_MAX / 2);
+    if (size > limit)
+        return FAIL(error, MOTE_ERROR_LIMIT,
+                    "\"%s\" is larger than the limit of %llu MiB for a file of its kind", path,
+                    (unsigned long long)(limit / MEBIBYTE));
+
+    file->size = (size_t)size;
+    file->path = mote_arena_text(memory, path, strlen(path));
+    file->bytes = NEW_ARRAY(memory, char, file->size + 1);
+    return (file->path && file->bytes) || FAIL_MEMORY(error);
+}
+
+bool mote_read_file(arena *memory, const char *path, uint64_t limit, file_contents *file,
+                    mote_error *error) {
+    // This comes before opening, because a pipe would wait for ever and a device may have no end.
     struct stat status;
     if (stat(path, &status) != 0)
         return FAIL_SYSTEM(error, "open", path, errno);
     if (!S_ISREG(status.st_mode))
         return FAIL(error, MOTE_ERROR_SYSTEM, "cannot open \"%s\": it is a %s, not a file", path,
                     S_ISDIR(status.st_mode) ? "folder" : "pipe or device");
-
-    limit = MIN(limit, SIZE_MAX / 2);
-    if ((uint64_t)status.st_size > limit)
-        return FAIL(error, MOTE_ERROR_LIMIT,
-                    "\"%s\" is larger than the limit of %llu MiB for a file of its kind", path,
-                    (unsigned long long)(limit / MEBIBYTE));
-
-    *size = (size_t)status.st_size;
-    return true;
-}
-
-void mote_announce_file(const mote_context *context, const char *path) {
-    if (context->desc.reading)
-        context->desc.reading(context->desc.user, path);
-}
-
-bool mote_read_file(arena *memory, const char *path, uint64_t limit, file_contents *file,
-                    mote_error *error) {
-    mote_announce_file(memory->context, path);
-    if (!measure(path, limit, &file->size, error))
+    if (!mote_make_room_for_file(memory, path, (uint64_t)status.st_size, limit, file, error))
         return false;
-
-    file->path = mote_arena_text(memory, path, strlen(path));
-    file->bytes = NEW_ARRAY(memory, char, file->size + 1);
-    if (!file->path || !file->bytes)
-        return FAIL_MEMORY(error);
 
     FILE *stream = fopen(path, "rb");
     if (!stream)

@@ -1,4 +1,4 @@
-// Reads a whole file into memory.
+// Reads a whole file from the disk into memory.
 #pragma once
 
 #include "base/error.h"
@@ -18,8 +18,9 @@ typedef struct file_contents {
 bool mote_read_file(arena *memory, const char *path, uint64_t limit, file_contents *file,
                     mote_error *error);
 
-// Tells the host. mote_read_file does so itself.
-void mote_announce_file(const mote_context *context, const char *path);
+// Its first half: checks the size, and gives `file` its path and zeroed bytes.
+bool mote_make_room_for_file(arena *memory, const char *path, uint64_t size, uint64_t limit,
+                             file_contents *file, mote_error *error);
 
 // Fills `error` with `cannot ACTION "PATH": ` and the meaning of an errno value.
 void mote_report_system(mote_error *error, const char *action, const char *path, int code);

@@ -1,18 +1,14 @@
 // Reads a mesh through assimp, and welds its vertices.
 #include "io/mesh.h"
 
-#include "io/file.h"
+#include "io/asset.h"
+#include "io/mesh_check.h"
+#include "io/mesh_import.h"
 #include "io/path.h"
-#include "io/points.h"
 #include "math/color.h"
 
 #include <assimp/cimport.h>
 #include <assimp/material.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
-
-#define MAX_MESH_FILE_SIZE (4096 * MEBIBYTE)
-#define NO_FACES "\"%s\" has no faces and no lines; `points` emits a cloud of points"
 
 // Formats split a vertex wherever normals or texture coordinates part, which would tear a cloth.
 typedef struct welder {
@@ -137,81 +133,21 @@ static bool convert(arena *memory, const struct aiScene *scene, const char *path
     return made->parts.point_count > 0 || FAIL(error, MOTE_ERROR_INPUT, NO_FACES, path);
 }
 
-static const char *last_line(const file_contents *file) {
-    const char *at = file->bytes + file->size;
-    while (at > file->bytes && strchr(" \t\r\n", at[-1]))
-        at--;
-    while (at > file->bytes && at[-1] != '\n' && at[-1] != '\r')
-        at--;
-    return at + strspn(at, " \t");
-}
-
-// A binary one gives its count of triangles, and may start with "solid" like a text.
-static bool is_whole_stl(const file_contents *file) {
-    const uint8_t *bytes = (const uint8_t *)file->bytes;
-    uint64_t count = 0;
-    for (int i = 83; i >= 80 && file->size >= 84; i--)
-        count = count << 8 | bytes[i];
-    return file->size == 84 + 50 * count || strstr(last_line(file), "endsolid");
-}
-
-// OBJ has no count and no end mark, so a cut shows only if it leaves a face or a vertex malformed.
-static bool is_whole_obj(const file_contents *file) {
-    static const char blanks[] = " \t\r\n";
-    const char *line = last_line(file);
-    if ((line[0] != 'f' && line[0] != 'v') || !strchr(blanks, line[1]))
-        return true;
-
-    int parts = 0;
-    int slashes = 0; // which every corner of a face has as many of
-    for (const char *at = line + 1; *at && *at != '#'; at++) {
-        parts += strchr(blanks, at[-1]) && !strchr(blanks, *at);
-        slashes += *at == '/';
-    }
-    return parts >= 3 && slashes % parts == 0 && file->bytes[file->size - 1] != '/';
-}
-
-// Our own reader counts a PLY's faces too.
-static bool check_ply(arena *work, const char *path, mote_error *error) {
-    table points;
-    if (mote_read_points(work, path, &points, error))
-        return true;
-    if (error->status == MOTE_ERROR_MEMORY)
-        return false;
-
-    mote_error cause = *error;
-    return FAIL(error, cause.status, "\"%s\" cannot be read as a mesh: %s", path, cause.message);
-}
-
-// assimp does not say why a file will not open, and takes what there is of one that is cut off.
-static bool check_file(arena *work, const char *path, mote_error *error) {
+static const struct aiScene *read_scene(arena *work, const char *path) {
     file_contents file;
-    if (!mote_read_file(work, path, MAX_MESH_FILE_SIZE, &file, error))
-        return false;
-    if (file.size == 0)
-        return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" is empty", path);
-    if ((mote_path_has_extension(path, ".stl") && !is_whole_stl(&file)) ||
-        (mote_path_has_extension(path, ".obj") && !is_whole_obj(&file)))
-        return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" is cut off, or is not what its name says",
-                    path);
-    return !mote_path_has_extension(path, ".ply") || check_ply(work, path, error);
+    bool is_sound = mote_check_mesh_name(path, work->error) &&
+                    mote_read_asset(work, path, MAX_MESH_FILE_SIZE, &file, work->error) &&
+                    mote_check_mesh(work, &file);
+    return is_sound ? mote_import_mesh(work, &file) : NULL;
 }
 
 bool mote_read_mesh(arena *memory, const char *path, placed_mesh *read, mote_error *error) {
-    arena work = {.context = memory->context, .error = error};
-    bool is_whole = check_file(&work, path, error);
+    mote_error failure;
+    arena work = {.context = memory->context, .error = &failure};
+    const struct aiScene *scene = read_scene(&work, path);
     mote_arena_release(&work);
-    if (!is_whole)
-        return false;
-
-    const struct aiScene *scene =
-        aiImportFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                               aiProcess_PreTransformVertices);
-    if (!scene && strstr(aiGetErrorString(), "contains no faces"))
-        return FAIL(error, MOTE_ERROR_INPUT, NO_FACES, path);
     if (!scene)
-        return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" cannot be read as a mesh: %s", path,
-                    aiGetErrorString());
+        return FAIL(error, failure.status, "%s", failure.message);
 
     bool converted = convert(memory, scene, path, read, error);
     aiReleaseImport(scene);

@@ -1,4 +1,4 @@
-// Meshes, in any format that assimp reads.
+// Meshes, from OBJ, STL, PLY and glTF files.
 #pragma once
 
 #include "solve/mesh.h"

@@ -184,20 +184,17 @@ static bool read_body(file_cloud *cloud, const ply_header *header, const ply_ele
     return true;
 }
 
-// Comments may be in any encoding, so a file is decoded only if an editor has marked it.
-static bool find_text(file_cloud *cloud, const file_contents *file) {
-    const uint8_t *head = (const uint8_t *)file->bytes;
-    bool is_marked = file->size >= 2 && (head[0] >= 0xef || !head[0] || !head[1]);
-    if (is_marked)
-        return mote_decode_text(&cloud->work, file, &cloud->text, cloud->error);
+static bool find_text(file_cloud *cloud, file_contents file) {
+    if (!mote_decode_marked_text(&cloud->work, &file, cloud->error))
+        return false;
 
-    cloud->text = (source){.name = file->path, .text = file->bytes, .length = file->size};
+    cloud->text = (source){.name = file.path, .text = file.bytes, .length = file.size};
     return true;
 }
 
 bool mote_read_ply(file_cloud *cloud, const file_contents *file) {
     ply_header header;
-    if (!find_text(cloud, file) || !mote_read_ply_header(cloud, &header))
+    if (!find_text(cloud, *file) || !mote_read_ply_header(cloud, &header))
         return false;
 
     const ply_element *vertices = find_vertices(&header);
@@ -205,4 +202,11 @@ bool mote_read_ply(file_cloud *cloud, const file_contents *file) {
         return FAIL_AT(cloud->error, place_in(cloud, cloud->text.text),
                        "the file has no points: its header has no \"element vertex\"");
     return make_columns(cloud, vertices) && read_body(cloud, &header, vertices);
+}
+
+bool mote_check_ply(const mote_context *context, const file_contents *file, mote_error *error) {
+    file_cloud cloud = {.work = {.context = context, .error = error}, .error = error};
+    bool is_whole = mote_read_ply(&cloud, file);
+    mote_arena_release(&cloud.work);
+    return is_whole;
 }

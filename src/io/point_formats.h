@@ -8,6 +8,9 @@
 bool mote_read_csv(file_cloud *cloud, const file_contents *file);
 bool mote_read_ply(file_cloud *cloud, const file_contents *file);
 
+// Reads a PLY file and keeps nothing, to learn whether all of its counts are true.
+bool mote_check_ply(const mote_context *context, const file_contents *file, mote_error *error);
+
 // A table that has been checked, and the order to write it in.
 typedef struct ordered_table {
     const table *points;

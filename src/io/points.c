@@ -3,6 +3,7 @@
 
 #include "base/float_mode.h"
 #include "io/ascii.h"
+#include "io/asset.h"
 #include "io/path.h"
 #include "io/point_formats.h"
 
@@ -38,7 +39,7 @@ bool mote_read_points(arena *memory, const char *path, table *points, mote_error
     file_cloud cloud = {.work = {.context = memory->context, .error = error}, .error = error};
     file_contents file;
     float_mode hosts = float_mode_enter();
-    bool is_read = mote_read_file(&cloud.work, path, MAX_POINT_FILE_SIZE, &file, error) &&
+    bool is_read = mote_read_asset(&cloud.work, path, MAX_POINT_FILE_SIZE, &file, error) &&
                    format->read(&cloud, &file) && mote_make_table(&cloud, memory, points);
 
     float_mode_leave(hosts);

@@ -9,7 +9,7 @@
 
 // The table lives in `memory`. Its columns are in the file's order; they are finite floats, but for
 // the user's integers that a float would round. P.x and P.y are there, id is not, and any other
-// component of a vector may be missing. A file that cannot be opened fails as in mote_read_file.
+// component of a vector may be missing. A file that cannot be opened fails as in mote_read_asset.
 bool mote_read_points(arena *memory, const char *path, table *points, mote_error *error);
 
 // `order`, unless it is NULL, lists the rows in the order to write.

@@ -1,6 +1,7 @@
 // Loads a scene file and the files that it names, and hands them to the compiler.
 #include "io/scene.h"
 
+#include "base/context.h"
 #include "io/map.h"
 #include "io/mesh.h"
 #include "io/native.h"
@@ -138,10 +139,12 @@ mote_effect *mote_load_scene(mote_context *context, const char *path, const mote
     // The compiler reads its own errors, so it always needs somewhere to put them.
     mote_error failure = {0};
     arena memory = {.context = context, .error = &failure};
+    context->folder = wanted.folder;
     const node *scene = read_scene(&memory, path, &wanted);
     mote_effect *effect =
         scene ? mote_effect_compile(context, &memory, scene, &mote_file_assets, fuse) : NULL;
 
+    context->folder = NULL;
     mote_arena_release(&memory);
     if (effect && wanted.native && !mote_compile_native(effect, &failure)) {
         mote_effect_destroy(effect);

@@ -1,6 +1,8 @@
 // Turns text files, as editors and spreadsheets save them, into plain UTF-8.
 #include "io/text.h"
 
+#include "io/asset.h"
+
 typedef enum encoding {
     UTF8,
     UTF16_LITTLE,
@@ -144,8 +146,22 @@ bool mote_decode_text(arena *memory, const file_contents *file, source *text, mo
     return check_characters(start, text, error);
 }
 
+bool mote_decode_marked_text(arena *memory, file_contents *file, mote_error *error) {
+    size_t mark_size;
+    if (detect_encoding(file, &mark_size) == UTF8 && mark_size == 0)
+        return true;
+
+    source text;
+    if (!mote_decode_text(memory, file, &text, error))
+        return false;
+
+    file->bytes = (char *)text.text;
+    file->size = text.length;
+    return true;
+}
+
 bool mote_read_text(arena *memory, const char *path, source *text, mote_error *error) {
     file_contents file;
-    return mote_read_file(memory, path, MAX_TEXT_SIZE, &file, error) &&
+    return mote_read_asset(memory, path, MAX_TEXT_SIZE, &file, error) &&
            mote_decode_text(memory, &file, text, error);
 }

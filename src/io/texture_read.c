@@ -2,6 +2,7 @@
 #include "io/texture_read.h"
 
 #include "base/number.h"
+#include "io/asset.h"
 #include "io/path.h"
 
 #include <math.h>
@@ -139,7 +140,7 @@ bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error
                                  .grid = grid,
                                  .error = error};
         *grid = (texels){0};
-        bool read = mote_read_file(&scratch, path, MAX_FILE_SIZE, &reader.file, error) &&
+        bool read = mote_read_asset(&scratch, path, MAX_FILE_SIZE, &reader.file, error) &&
                     formats[i].read(&reader);
         mote_arena_release(&scratch);
         return read;

@@ -5,7 +5,7 @@
 #include "io/file.h"
 
 // The texels live in `memory`, and are finite. A file that cannot be opened fails as in
-// mote_read_file. An image's values are as stored, from 0 to 1, with no change of colour space.
+// mote_read_asset. An image's values are as stored, from 0 to 1, with no change of colour space.
 bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error *error);
 
 // For the formats' own files. What they take from `scratch` is released afterwards.
