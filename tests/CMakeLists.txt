@@ -47,5 +47,8 @@ add_subdirectory(viewer)
 add_test(NAME cli
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/cli.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
 
+add_test(NAME cli_farm
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/farm.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
+
 add_test(NAME example_embed COMMAND example_embed ${PROJECT_SOURCE_DIR}/examples/fountain.yaml)
 set_tests_properties(example_embed PROPERTIES PASS_REGULAR_EXPRESSION "\n 20000 sparks")

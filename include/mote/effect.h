@@ -1,5 +1,5 @@
 // An effect: a scene, checked and compiled. It never changes, and any number of sims can run it.
-// mote/scene.h loads one.
+// mote/scene.h loads one, and mote/draft.h builds one.
 #ifndef MOTE_EFFECT_H
 #define MOTE_EFFECT_H
 
@@ -38,5 +38,10 @@ MOTE_API const mote_system_info *mote_effect_system(const mote_effect *effect, i
 // The number of the system with this name, or -1. A NULL name stands for the only one.
 MOTE_API int mote_effect_find_system(const mote_effect *effect, const char *name,
                                      mote_error *error);
+
+// The handle of a constant that a sim can change, or -1: see mote_sim_set. It is also the
+// constant's index for mote_effect_parameter.
+MOTE_API int mote_effect_find_parameter(const mote_effect *effect, const char *name,
+                                        mote_error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #define MOTE_SIM_H
 
 #include "mote/effect.h"
-#include "mote/math/quat.h"
+#include "mote/math/shapes.h"
 
 typedef struct mote_sim mote_sim;
 
@@ -39,6 +39,12 @@ MOTE_API bool mote_sim_step(mote_sim *sim, mote_error *error);
 // positions shown have come between the last two steps.
 MOTE_API bool mote_sim_advance(mote_sim *sim, double seconds, mote_error *error);
 
+// The same for many sims of one context, each listed once. The small ones share the threads, so the
+// context's `warn` may be called on any of them, one call at a time. A sim that fails does not stop
+// the others, and the first in the list gives the error.
+MOTE_API bool mote_sims_advance(mote_sim *const *sims, int count, double seconds,
+                                mote_error *error);
+
 // A film's frame: steps until the sim has reached `time`, and shows the positions at that time. It
 // cannot go back further than the last step.
 MOTE_API bool mote_sim_seek(mote_sim *sim, double time, mote_error *error);
@@ -47,7 +53,7 @@ MOTE_API bool mote_sim_seek(mote_sim *sim, double time, mote_error *error);
 MOTE_API double mote_sim_time(const mote_sim *sim);
 
 // Of all that decides what the sim does next: points, counters, constants, time, place and solvers.
-// It is the same on every CPU, and however the time was divided into calls.
+// Within one release it is the same on every CPU, and however the time was divided into calls.
 MOTE_API uint64_t mote_sim_hash(const mote_sim *sim);
 
 // Places the sim in the world. It gets there at an even pace over the next call that moves it on,
@@ -103,8 +109,8 @@ typedef struct mote_points {
     uint64_t non_finite; // points removed because a value became infinite or NaN
     uint64_t relocated;  // agents of a crowd that were in a wall or off the map, and were moved
 
-    // From the last call that created the sim or moved it on, substep by substep. Those past the
-    // system's `max_events` are dropped.
+    // From the last call that created the sim or moved it on, substep by substep, and from spawns
+    // since. Those past the system's `max_events` are dropped.
     const mote_event *events;
     int event_count;
     uint64_t dropped_events; // since the start
@@ -118,6 +124,29 @@ MOTE_API const mote_points *mote_sim_points(const mote_sim *sim, const char *sys
 // of such a type.
 MOTE_API const void *mote_sim_column(const mote_sim *sim, const char *system, const char *column);
 
+// The same column, to write to until the sim next moves on. Any but "id" can be, and its floats
+// must stay finite. On a GPU it costs a read-back and an upload.
+MOTE_API void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column,
+                                    mote_error *error);
+
+// One column of the points that a host spawns.
+typedef struct mote_spawn_column {
+    const char *name;
+    const void *values;
+    size_t stride; // in bytes, from one point's value to the next; 0 gives them all the same
+} mote_spawn_column;
+
+// Adds points at once, even while the sim is not emitting. The system's first emitter that has no
+// `source` makes them, and `init` runs; then the host's columns replace theirs, in the system's
+// space. Points past the capacity are dropped and counted. A sim on a GPU refuses.
+MOTE_API bool mote_sim_spawn(mote_sim *sim, const char *system, int count,
+                             const mote_spawn_column *columns, int column_count, mote_error *error);
+
+// The box around the positions shown, without the points' sizes. A NULL `system` stands for all of
+// them. With no points, `min` is above `max`.
+MOTE_API bool mote_sim_bounds(const mote_sim *sim, const char *system, mote_aabb3 *bounds,
+                              mote_error *error);
+
 // A parameter that is a constant can be changed while running: one of the scene's own by its name,
 // or an operator's as "system.operator.parameter". `count` is its number of components, and colours
 // are linear RGBA.
@@ -125,5 +154,9 @@ MOTE_API bool mote_sim_set(mote_sim *sim, const char *parameter, const float *va
                            mote_error *error);
 MOTE_API bool mote_sim_get(const mote_sim *sim, const char *parameter, float *values, int count,
                            mote_error *error);
+
+// The same with no search, by the handle that mote_effect_find_parameter gave for the sim's effect.
+MOTE_API bool mote_sim_set_by_handle(mote_sim *sim, int handle, const float *values, int count,
+                                     mote_error *error);
 
 #endif

@@ -4,7 +4,7 @@
 void mote_drop_births(const mote_sim *sim, population *group, int64_t count) {
     if (count > 0 && group->points.dropped == 0 && !sim->is_quiet)
         mote_warn(
-            sim->effect->context, group->system->where,
+            sim->context, group->system->where,
             "\"%s\" is full at %d points, so births are dropped and counted; raise its `capacity`",
             group->system->info.name, group->capacity);
     group->points.dropped += count;

@@ -38,7 +38,7 @@ static void describe(const mote_sim *sim, int index, float *const *columns, int 
                   .end = count,
                   .max_iterations = sim->effect->max_iterations};
     float_mode hosts = float_mode_enter();
-    mote_vm_run(sim->effect->context, &job);
+    mote_vm_run(sim->context, &job);
     float_mode_leave(hosts);
 
     inputs[INPUT_TIME_HIGH] = kept[0];

@@ -31,7 +31,7 @@ static void remember_chunk(void *argument, int chunk, int worker) {
 void mote_remember_positions(const mote_sim *sim, population *group, int first) {
     blend_job job = {.group = group, .first = first};
     if (sim->interpolates)
-        mote_parallel_for(sim->effect->context, chunk_count(&job), remember_chunk, &job);
+        mote_parallel_for(sim->context, chunk_count(&job), remember_chunk, &job);
 }
 
 static float **shown_positions(const population *group) {
@@ -80,13 +80,13 @@ void mote_show(mote_sim *sim, float blend) {
 
         if (sim->interpolates && blend < 1.0f) {
             blend_job job = {.group = group, .blend = blend};
-            mote_parallel_for(sim->effect->context, chunk_count(&job), blend_chunk, &job);
+            mote_parallel_for(sim->context, chunk_count(&job), blend_chunk, &job);
             positions = shown_positions(group);
         }
 
         if (group->system->is_local && sim->motion.is_posed) {
             blend_job job = {.group = group, .pose = sim->motion.goal, .local = positions};
-            mote_parallel_for(sim->effect->context, chunk_count(&job), carry_chunk, &job);
+            mote_parallel_for(sim->context, chunk_count(&job), carry_chunk, &job);
             positions = shown_positions(group);
         }
 

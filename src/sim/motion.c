@@ -88,6 +88,15 @@ static bool is_finite(mote_vec3 v) {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
 
+// A sim that is being created has none yet.
+static void show_local_points(mote_sim *sim) {
+    bool has_local = false;
+    for (int i = 0; sim->populations && i < sim->effect->info.system_count; i++)
+        has_local |= sim->effect->systems[i].is_local;
+    if (has_local)
+        sim->executor->show(sim, sim->blend);
+}
+
 static bool set_goal(mote_sim *sim, mote_vec3 position, mote_quat rotation, mote_error *error) {
     if (!sim)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
@@ -100,9 +109,12 @@ static bool set_goal(mote_sim *sim, mote_vec3 position, mote_quat rotation, mote
         return FAIL(error, MOTE_ERROR_ARGUMENT,
                     "a sim needs a finite position, and a rotation that is finite and not 0");
 
-    if (!same_pose(&goal, &sim->motion.goal))
-        sim->motion.is_fresh = sim->motion.is_posed = true;
+    bool has_moved = !same_pose(&goal, &sim->motion.goal);
     sim->motion.goal = goal;
+    if (has_moved) {
+        sim->motion.is_fresh = sim->motion.is_posed = true;
+        show_local_points(sim);
+    }
     return true;
 }
 

@@ -4,31 +4,43 @@
 
 #include <math.h>
 
-static const live_parameter *find(const mote_sim *sim, const char *name, const float *values,
-                                  int count, mote_error *error) {
-    if (!sim || !name || !values) {
-        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the sim, the name or the values are NULL");
-        return NULL;
+int mote_effect_find_parameter(const mote_effect *effect, const char *name, mote_error *error) {
+    if (!effect || !name) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the effect or the name is NULL");
+        return -1;
     }
 
-    const live_parameter *parameters = sim->effect->parameters.items;
-    for (int i = 0; i < sim->effect->parameters.count; i++) {
-        if (!same_text(parameters[i].info.name, name))
-            continue;
-        if (parameters[i].info.count == count)
-            return &parameters[i];
-
-        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "%s has %d components, not %d", name,
-                   parameters[i].info.count, count);
-        return NULL;
-    }
+    const live_parameter *parameters = effect->parameters.items;
+    for (int i = 0; i < effect->parameters.count; i++)
+        if (same_text(parameters[i].info.name, name))
+            return i;
 
     suggestion search = {.wrong = name};
-    for (int i = 0; i < sim->effect->parameters.count; i++)
+    for (int i = 0; i < effect->parameters.count; i++)
         mote_suggest(&search, parameters[i].info.name);
     (void)FAIL(error, MOTE_ERROR_ARGUMENT, "no constant parameter \"%s\"%s", name,
                mote_suggestion_hint(&search));
-    return NULL;
+    return -1;
+}
+
+static bool check_call(const mote_sim *sim, int handle, const float *values, int count,
+                       mote_error *error) {
+    if (!sim || !values)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim or the values are NULL");
+    if (handle < 0 || handle >= sim->effect->parameters.count)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "%d is the handle of no parameter", handle);
+
+    const mote_live_parameter *info = &sim->effect->parameters.items[handle].info;
+    return info->count == count || FAIL(error, MOTE_ERROR_ARGUMENT, "%s has %d components, not %d",
+                                        info->name, info->count, count);
+}
+
+static int find(const mote_sim *sim, const char *name, mote_error *error) {
+    if (sim)
+        return mote_effect_find_parameter(sim->effect, name, error);
+
+    (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+    return -1;
 }
 
 static bool check(const live_parameter *parameter, float value, mote_error *error) {
@@ -51,12 +63,12 @@ static bool check(const live_parameter *parameter, float value, mote_error *erro
     return true;
 }
 
-bool mote_sim_set(mote_sim *sim, const char *parameter, const float *values, int count,
-                  mote_error *error) {
-    const live_parameter *found = find(sim, parameter, values, count, error);
-    if (!found)
+bool mote_sim_set_by_handle(mote_sim *sim, int handle, const float *values, int count,
+                            mote_error *error) {
+    if (!check_call(sim, handle, values, count, error))
         return false;
 
+    const live_parameter *found = &sim->effect->parameters.items[handle];
     for (int i = 0; i < count; i++)
         if (!check(found, values[i], error))
             return false;
@@ -71,10 +83,20 @@ bool mote_sim_set(mote_sim *sim, const char *parameter, const float *values, int
     return true;
 }
 
+bool mote_sim_set(mote_sim *sim, const char *parameter, const float *values, int count,
+                  mote_error *error) {
+    int handle = find(sim, parameter, error);
+    return handle >= 0 && mote_sim_set_by_handle(sim, handle, values, count, error);
+}
+
 bool mote_sim_get(const mote_sim *sim, const char *parameter, float *values, int count,
                   mote_error *error) {
-    const live_parameter *found = find(sim, parameter, values, count, error);
-    for (int i = 0; found && i < count; i++) {
+    int handle = find(sim, parameter, error);
+    if (handle < 0 || !check_call(sim, handle, values, count, error))
+        return false;
+
+    const live_parameter *found = &sim->effect->parameters.items[handle];
+    for (int i = 0; i < count; i++) {
         uint32_t bits = sim->inputs[found->input + i];
         if (found->type == SCALAR_FLOAT)
             values[i] = float_of_bits(bits);
@@ -83,5 +105,5 @@ bool mote_sim_get(const mote_sim *sim, const char *parameter, float *values, int
         else
             values[i] = (float)(found->type == SCALAR_BOOL ? bits & 1 : bits);
     }
-    return found != NULL;
+    return true;
 }

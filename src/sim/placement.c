@@ -121,6 +121,8 @@ void mote_place_births(mote_sim *sim, population *group, const emitter *from, in
         }
     }
 
+    if (group->given)
+        mote_take_spawned(group, first);
     if (warden && !sim->endless_loop) {
         solver_call call = mote_solver_call(sim, group, warden);
         call.first = first;
@@ -146,8 +148,7 @@ static void gather_chunk(void *argument, int chunk, int worker) {
 static void reorder(const mote_sim *sim, population *group, const int32_t *order, int column) {
     void *old = group->columns[column];
     reorder_job job = {group, order, old};
-    mote_parallel_for(sim->effect->context, DIVIDE_UP(group->points.count, CHUNK), gather_chunk,
-                      &job);
+    mote_parallel_for(sim->context, DIVIDE_UP(group->points.count, CHUNK), gather_chunk, &job);
     group->columns[column] = group->spare_column;
     group->spare_column = old;
 }

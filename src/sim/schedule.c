@@ -30,7 +30,7 @@ static double finite_or_zero(const mote_sim *sim, population *group, double birt
         return MAX(births, 0);
 
     if (!group->warned_of_rate && !sim->is_quiet)
-        mote_warn(sim->effect->context, group->system->where,
+        mote_warn(sim->context, group->system->where,
                   "a rate of \"%s\" is infinite or NaN at %g s, and counts as 0",
                   group->system->info.name, sim->now.start);
     group->warned_of_rate = true;
@@ -151,9 +151,13 @@ static void emit_at_once(mote_sim *sim, population *group, int index, int count,
                               (brood){thinned_burst(group, count, 0), sim->now.length, 0, tops_up});
 }
 
+void mote_emit_at_once(mote_sim *sim, population *group, int index, int count) {
+    emit_at_once(sim, group, index, count, false);
+}
+
 void mote_emit_counts(mote_sim *sim, population *group) {
     for (int i = 0; i < group->system->emitters.count; i++)
-        emit_at_once(sim, group, i, group->system->emitters.items[i].count, false);
+        mote_emit_at_once(sim, group, i, group->system->emitters.items[i].count);
 }
 
 void mote_refill_pool(mote_sim *sim, population *group) {

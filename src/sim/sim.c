@@ -93,6 +93,7 @@ static mote_sim *create(const mote_effect *effect, const uint32_t *inputs, mote_
 
     memcpy(own_inputs, inputs, effect->inputs.count * sizeof *inputs);
     *sim = (mote_sim){.effect = effect, .memory = memory, .inputs = own_inputs, .tables = tables};
+    sim->context = effect->context;
     sim->executor = &mote_cpu_executor;
     sim->steps = -effect->warm_steps;
     sim->motion.from = sim->motion.to = sim->motion.goal = (sim_pose){.rotation.w = 1};

@@ -34,8 +34,9 @@ typedef struct population {
     mote_event *events;
     emitter_state *emitters;
     solver_state *solvers;
-    void *spare_column; // for reordering rows, if a solver does
-    uint32_t *draws;    // of the births being placed, if a solver has a say in that
+    void *spare_column;        // for reordering rows, if a solver does
+    uint32_t *draws;           // of the births being placed, if a solver has a say in that
+    const struct spawn *given; // while the host's own births are placed
     bool warned_of_rate;
 } population;
 
@@ -44,6 +45,7 @@ typedef struct population {
 
 struct mote_sim {
     const mote_effect *effect;
+    const mote_context *context; // the effect's, or in mote_sims_advance one worker's part of it
     const executor *executor;
     void *device; // the executor's
     arena memory; // holds all but the columns, the sim itself included
@@ -57,6 +59,8 @@ struct mote_sim {
     float blend; // of the positions shown
     bool interpolates;
     bool is_quiet;
+    bool is_listed; // in the call of mote_sims_advance that is running
+    bool is_small;  // enough to be left to one worker there
     mote_clock clock;
     const place *endless_loop;
 };
@@ -122,12 +126,26 @@ bool mote_prepare_placement(mote_sim *sim, population *group);
 void mote_place_births(mote_sim *sim, population *group, const emitter *from, int first);
 void mote_order_rows(const mote_sim *sim, population *group);
 
+// spawn.c
+
+// Puts the host's values into the rows from `first` on.
+void mote_take_spawned(const population *group, int first);
+
+// state.c
+
+// NULL, or NO_COLUMN, with an error for what the sim does not have.
+population *mote_find_population(const mote_sim *sim, const char *name, mote_error *error);
+int mote_find_writable_column(const population *group, const char *name, mote_error *error);
+
 // schedule.c
 
 // Each appends the points of all the system's emitters: those of the start, or of this substep.
 void mote_emit_counts(mote_sim *sim, population *group);
 void mote_emit(mote_sim *sim, population *group);
 void mote_refill_pool(mote_sim *sim, population *group);
+
+// Appends points of one emitter that have yet to move.
+void mote_emit_at_once(mote_sim *sim, population *group, int index, int count);
 
 // `over` lies within this substep.
 double mote_integrate_rate(mote_sim *sim, population *group, const emitter *from, time_span over);
@@ -190,6 +208,9 @@ void mote_show(mote_sim *sim, float blend);
 
 // Gives birth to the first points, and warms up to time 0.
 bool mote_start(mote_sim *sim, mote_error *error);
+
+// Between steps: has one emitter give birth where the host has last put the sim.
+bool mote_bear_now(mote_sim *sim, population *group, int index, int count, mote_error *error);
 bool mote_check_loops(const mote_sim *sim, mote_error *error);
 
 static inline double substep_length(const mote_sim *sim, const population *group) {

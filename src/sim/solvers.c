@@ -33,7 +33,7 @@ static uint32_t hold_in_range(const mote_sim *sim, const solver *of, solver_stat
 
     float held = fminf(fmaxf(isnan(value) ? 0 : value, field->min), field->max);
     if (!state->warned_of_range && !sim->is_quiet)
-        mote_warn(sim->effect->context, of->where, "%s of %s is %g at %g s, and counts as %g",
+        mote_warn(sim->context, of->where, "%s of %s is %g at %g s, and counts as %g",
                   of->kind->bindings[index].name, of->name, value, mote_sim_time(sim), held);
     state->warned_of_range = true;
     return bits_of_float(held);
@@ -51,7 +51,7 @@ void mote_fill_solver_values(mote_sim *sim, const population *group, const solve
                   .end = 1,
                   .max_iterations = sim->effect->max_iterations};
     if (run->values)
-        mote_vm_run(sim->effect->context, &job);
+        mote_vm_run(sim->context, &job);
 
     for (int i = 0; of->kind->bindings[i].name; i++) {
         solver_binding binding = of->kind->bindings[i];

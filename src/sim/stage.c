@@ -18,7 +18,7 @@ const vm_table *mote_find_tables(mote_sim *sim) {
 void mote_count_non_finite(const mote_sim *sim, population *group, uint64_t count) {
     if (count > 0 && group->points.non_finite == 0 && !sim->is_quiet)
         mote_warn(
-            sim->effect->context, group->system->where,
+            sim->context, group->system->where,
             "points of \"%s\" are becoming infinite or NaN at %g s; they are removed and counted",
             group->system->info.name, mote_sim_time(sim));
     group->points.non_finite += count;
@@ -28,7 +28,7 @@ static void run(mote_sim *sim, population *group, vm_job *job) {
     if (job->first >= job->end || sim->endless_loop)
         return;
 
-    vm_outcome outcome = mote_vm_run(sim->effect->context, job);
+    vm_outcome outcome = mote_vm_run(sim->context, job);
     sim->endless_loop = outcome.endless_loop;
     group->dead_count += outcome.killed + outcome.non_finite;
     mote_count_non_finite(sim, group, (uint64_t)outcome.non_finite);
@@ -104,7 +104,7 @@ void mote_run_scalars(mote_sim *sim, const vm_program *program, float *results, 
                   .targets = columns,
                   .count = 1,
                   .end = 1};
-    mote_vm_run(sim->effect->context, &job);
+    mote_vm_run(sim->context, &job);
     for (int i = 0; i < count; i++)
         results[i] = rows[i][0];
 }

@@ -1,20 +1,101 @@
-// Shows a sim's state to its host: the columns, and their hash.
+// Shows a sim's state to its host: the columns, their bounds and their hash.
 #include "sim/state.h"
 
-static const population *find_population(const mote_sim *sim, const char *name) {
-    int index = sim ? mote_effect_find_system(sim->effect, name, NULL) : -1;
-    mote_read_back(sim);
+#include "base/suggest.h"
+
+#define SIDE_BY_SIDE 8 // minima and maxima, which compilers make vectors of
+
+population *mote_find_population(const mote_sim *sim, const char *name, mote_error *error) {
+    if (!sim) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+        return NULL;
+    }
+
+    int index = mote_effect_find_system(sim->effect, name, error);
     return index < 0 ? NULL : &sim->populations[index];
 }
 
+int mote_find_writable_column(const population *group, const char *name, mote_error *error) {
+    const mote_system_info *info = &group->system->info;
+    int column = name ? mote_find_column(group->system, name) : NO_COLUMN;
+    if (column == COLUMN_ID) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "ids are the sim's to give");
+    } else if (column == NO_COLUMN) {
+        suggestion search = {.wrong = name ? name : ""};
+        for (int i = 0; i < info->column_count; i++)
+            mote_suggest(&search, info->columns[i]);
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" has no column \"%s\"%s", info->name,
+                   search.wrong, mote_suggestion_hint(&search));
+    }
+    return column == COLUMN_ID ? NO_COLUMN : column;
+}
+
 const mote_points *mote_sim_points(const mote_sim *sim, const char *system) {
-    const population *group = find_population(sim, system);
+    const population *group = mote_find_population(sim, system, NULL);
+    mote_read_back(sim);
     return group ? &group->points : NULL;
 }
 
 const void *mote_sim_column(const mote_sim *sim, const char *system, const char *column) {
-    const population *group = find_population(sim, system);
+    const population *group = mote_find_population(sim, system, NULL);
+    mote_read_back(sim);
     return group && column ? population_column(group, column) : NULL;
+}
+
+void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column,
+                           mote_error *error) {
+    const population *group = mote_find_population(sim, system, error);
+    int index = group ? mote_find_writable_column(group, column, error) : NO_COLUMN;
+    if (index == NO_COLUMN)
+        return NULL;
+
+    mote_begin_edit(sim);
+    return group->columns[index];
+}
+
+static void widen(const float *values, int count, float *min, float *max) {
+    float lows[SIDE_BY_SIDE], highs[SIDE_BY_SIDE];
+    for (int k = 0; k < SIDE_BY_SIDE; k++) {
+        lows[k] = *min;
+        highs[k] = *max;
+    }
+
+    int row = 0;
+    for (; row + SIDE_BY_SIDE <= count; row += SIDE_BY_SIDE)
+        for (int k = 0; k < SIDE_BY_SIDE; k++) {
+            lows[k] = MIN(values[row + k], lows[k]);
+            highs[k] = MAX(values[row + k], highs[k]);
+        }
+
+    for (int k = 0; k < SIDE_BY_SIDE; k++) {
+        *min = MIN(lows[k], *min);
+        *max = MAX(highs[k], *max);
+    }
+    for (; row < count; row++) {
+        *min = MIN(values[row], *min);
+        *max = MAX(values[row], *max);
+    }
+}
+
+bool mote_sim_bounds(const mote_sim *sim, const char *system, mote_aabb3 *bounds,
+                     mote_error *error) {
+    if (!sim || !bounds)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim or the bounds are NULL");
+
+    const population *only = system ? mote_find_population(sim, system, error) : NULL;
+    if (system && !only)
+        return false;
+
+    mote_read_back(sim);
+    *bounds = (mote_aabb3){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        const mote_points *points = &sim->populations[i].points;
+        int count = !only || only == &sim->populations[i] ? points->count : 0;
+        widen(points->x, count, &bounds->min.x, &bounds->max.x);
+        widen(points->y, count, &bounds->min.y, &bounds->max.y);
+        widen(points->z, count, &bounds->min.z, &bounds->max.z);
+    }
+    return true;
 }
 
 uint64_t mote_sim_hash(const mote_sim *sim) {

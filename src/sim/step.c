@@ -147,6 +147,24 @@ bool mote_start(mote_sim *sim, mote_error *error) {
     return started;
 }
 
+bool mote_bear_now(mote_sim *sim, population *group, int index, int count, mote_error *error) {
+    float_mode hosts = float_mode_enter();
+    sim_motion motion = sim->motion;
+    sim->motion.from = sim->motion.to = motion.goal;
+
+    begin_step(sim);
+    set_time(sim, group, group->next_substep);
+    sim->inputs[INPUT_SUBSTEP] = (uint32_t)group->next_substep;
+    sim->executor->begin_births(sim, group);
+    mote_emit_at_once(sim, group, index, count);
+    settle_unmoved(sim, group);
+
+    sim->motion = motion;
+    bool has_borne = finish(sim, sim->blend, error);
+    float_mode_leave(hosts);
+    return has_borne;
+}
+
 // The host's own time is `ahead` of the last of these steps, by a part of one.
 static bool move_on(mote_sim *sim, int64_t steps, double ahead, float blend, mote_error *error) {
     prefetch(sim, SIM_BLOCK_SIZE * 3 / 4);

@@ -57,7 +57,20 @@ TEST(threads_and_instruction_sets_give_the_same_bits) {
 // GCC and clang, at -O0 and -O2, all gave this. It changes only if the arithmetic does, and then
 // so does every user's effect.
 TEST(every_build_gives_the_same_bits) {
-    assert_int_equal(hash_after(busy, NULL, 15), 0xffbfcc4430379ec7);
+    running run;
+    run_open(&run, busy, NULL);
+    run_steps(&run, 15);
+
+    const mote_system_info *system = mote_effect_system(run.effect, 0);
+    const mote_points *points = mote_sim_points(run.sim, NULL);
+    uint64_t hash = mix_hash(mix_hash(0x6d6f7465, points->count), (uint32_t)points->births);
+    for (int i = 0; i < system->column_count; i++) {
+        const uint32_t *words = mote_sim_column(run.sim, NULL, system->columns[i]);
+        for (int row = 0; row < points->count; row++)
+            hash = mix_hash(hash, words[row]);
+    }
+    assert_int_equal(hash, 0xffbfcc4430379ec7);
+    run_close(&run);
 }
 
 TEST(fusion_is_invisible) {

@@ -96,7 +96,7 @@ TEST(an_effect_is_what_its_scene_means) {
         {"shells.gravity.acceleration=[0, -1, 0]", NULL},
         {"shells.substeps=2.0", NULL},
         {"shells.kernel.code=void main(){vel.x+=gust*dt;/* new */bounces+=int(hitN!=vec3(0.0));"
-         "is_hot=age<0.2;}",
+         "is_hot=uint(age<0.2);}",
          NULL},
         {"shells.kernel.code=void main() { vel.x += gust; }", "another effect: in \"shells\""},
         {"shells.drag.rate=age", "another effect: in \"shells\""},

@@ -5,9 +5,8 @@
 
 #include <glob.h>
 
-// Keeps the first three digits of each count.
-static void shrink_counts(char *text) {
-    static const char key[] = "count: ";
+// Keeps the first three digits of each number under this key.
+static void shrink(char *text, const char *key) {
     for (char *at = text; (at = strstr(at, key));) {
         at += strlen(key);
         size_t digits = strspn(at, "0123456789");
@@ -30,7 +29,8 @@ void for_each_example(int stride, void (*visit)(const char *path, const char *te
         arena memory = {.context = recorder.context};
         file_contents file;
         require_ok(mote_read_file(&memory, found.gl_pathv[i], MEBIBYTE, &file, &error), error);
-        shrink_counts(file.bytes);
+        shrink(file.bytes, "count: ");
+        shrink(file.bytes, "rate: ");
         visit(file.path, file.bytes);
         mote_arena_release(&memory);
     }

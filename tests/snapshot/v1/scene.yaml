@@ -16,7 +16,7 @@ systems:
   - name: shells
     integrator: verlet
     substeps: 2
-    attributes: {bounces: int, is_hot: bool}
+    attributes: {bounces: int, is_hot: uint}
     events: [birth, collision]
     emit:
       - disc: {radius: 1, rate: 47, speed: {between: [1, 2]}, spread: 40, color: "#ffa040",
@@ -31,7 +31,7 @@ systems:
             void main() {
                 vel.x += gust * dt; // sideways
                 bounces += int(hitN != vec3(0.0));
-                is_hot = age < 0.2;
+                is_hot = uint(age < 0.2);
             }
 
   - name: people

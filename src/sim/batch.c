@@ -1,0 +1,96 @@
+// Moves many sims on in one call. The small ones go side by side, each on one worker. The others
+// then go in turn, each on all workers.
+#include "base/context.h"
+#include "base/parallel.h"
+#include "sim/sim.h"
+
+#define SMALL_POINTS 32768
+#define CHUNK 4 // sims
+
+typedef struct batch {
+    const mote_context *context;
+    mote_sim *const *sims;
+    int count;
+    double seconds;
+    atomic_flag is_warning;
+} batch;
+
+// A solver keeps the whole context for itself, and a profile calls the host's clock.
+static bool is_small(const mote_sim *sim) {
+    int64_t points = 0;
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        if (sim->effect->systems[i].solvers.count > 0)
+            return false;
+        points += sim->populations[i].points.count;
+    }
+    return points <= SMALL_POINTS && sim->executor == &mote_cpu_executor && !sim->profile.clock;
+}
+
+static void warn_in_turn(void *user, const mote_error *warning) {
+    batch *all = user;
+    while (atomic_flag_test_and_set(&all->is_warning))
+        continue;
+    all->context->desc.warn(all->context->desc.user, warning);
+    atomic_flag_clear(&all->is_warning);
+}
+
+// A worker's part of the context has one thread, and that worker's scratch.
+static void advance_chunk(void *argument, int chunk, int worker) {
+    batch *all = argument;
+    mote_context part = {.desc = {.threads = 1, .simd = all->context->desc.simd, .user = all},
+                         .scratch = worker_scratch(all->context, worker),
+                         .scratch_size = all->context->scratch_size};
+    part.desc.warn = all->context->desc.warn ? warn_in_turn : NULL;
+
+    for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, all->count); i++) {
+        mote_sim *sim = all->sims[i];
+        if (sim->is_small) {
+            sim->context = &part;
+            mote_sim_advance(sim, all->seconds, NULL);
+            sim->context = all->context;
+        }
+    }
+}
+
+static bool check_sim(mote_sim *const *sims, int index, mote_error *error) {
+    if (!sims[index])
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "sim %d is NULL", index);
+    if (sims[index]->context != sims[0]->context)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "sim %d has another context than the first", index);
+    return !sims[index]->is_listed ||
+           FAIL(error, MOTE_ERROR_ARGUMENT, "sim %d is in the list twice", index);
+}
+
+static bool enlist(mote_sim *const *sims, int count, mote_error *error) {
+    for (int i = 0; i < count; i++) {
+        if (!check_sim(sims, i, error)) {
+            while (i-- > 0)
+                sims[i]->is_listed = false;
+            return false;
+        }
+        sims[i]->is_listed = true;
+        sims[i]->is_small = is_small(sims[i]);
+    }
+    return true;
+}
+
+bool mote_sims_advance(mote_sim *const *sims, int count, double seconds, mote_error *error) {
+    if (count < 0 || (count > 0 && !sims))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sims are NULL, or their count is below 0");
+    if (!(seconds >= 0 && isfinite(seconds)))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "sims cannot advance by %g s", seconds);
+    if (count == 0 || !enlist(sims, count, error))
+        return count == 0;
+
+    batch all = {sims[0]->context, sims, count, seconds, ATOMIC_FLAG_INIT};
+    mote_parallel_for(all.context, (count - 1) / CHUNK + 1, advance_chunk, &all);
+
+    bool all_moved = true;
+    for (int i = 0; i < count; i++) {
+        mote_error *first = all_moved ? error : NULL;
+        sims[i]->is_listed = false;
+        all_moved &= sims[i]->is_small ? mote_check_loops(sims[i], first)
+                                       : mote_sim_advance(sims[i], seconds, first);
+    }
+    return all_moved;
+}

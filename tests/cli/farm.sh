@@ -1,0 +1,98 @@
+#!/usr/bin/env bash
+# Splits, stops and resumes a shot, as a render farm would: tests/cli/farm.sh MOTE PROJECT_ROOT
+set -uo pipefail
+
+root=$2
+# shellcheck source=tests/cli/harness.sh
+. "$root/tests/cli/harness.sh"
+
+# It has trails, events, a crowd, cloth and grains. Its frames fall between its steps.
+scene=$root/tests/snapshot/v1/scene.yaml
+shot=(run "$scene" --seconds 1 --fps 24 --size 96x54 --set render.motion_blur=0.02)
+
+same_frames() {
+    check "$1 has 48 files" test "$(find "$1" -type f | wc -l)" -eq 48
+    check "$1 equals one run" diff -rq whole "$1"
+}
+
+ranges() {
+    mkdir whole split
+    mote 0 "${shot[@]}" -o whole/%04d.png -o whole/%04d.usda --hash
+    cp out whole.hash
+    check "frames differ" test "$(md5sum whole/*.png | cut -c-32 | sort -u | wc -l)" -eq 24
+
+    check "GNU parallel" parallel --will-cite -q "$program" "${shot[@]}" --frames {} \
+        -o split/%04d.png -o split/%04d.usda ::: 1-7 8 9-
+    same_frames split
+
+    mote 1 "${shot[@]}" --frames 20-30
+    says err "the run has only 24"
+    for range in 0-3 5-2 x 1-2-3 ""; do
+        mote 2 "${shot[@]}" --frames "$range"
+    done
+}
+
+sweep() {
+    check "a sweep" parallel --will-cite -q "$program" run "$scene" --steps 9 --system shells \
+        --set gust={} -o gust{}.csv ::: 0 1.5 4
+    mote 0 run "$scene" --steps 9 --system shells -o plain.csv
+    check "the scene's own value is among them" cmp -s plain.csv gust1.5.csv
+    check "each differs" test "$(md5sum gust*.csv | cut -c-32 | sort -u | wc -l)" -eq 3
+}
+
+checkpoints() {
+    mkdir resumed
+    mote 0 "${shot[@]}" --frames 1-10 -o resumed/%04d.png -o resumed/%04d.usda \
+        --checkpoint at%04d.snap --every 5
+    mote 0 "${shot[@]}" --resume at0010.snap -o resumed/%04d.png -o resumed/%04d.usda --hash
+    same_frames resumed
+    check "the same state" cmp -s out whole.hash
+
+    mote 0 "${shot[@]}" --resume at0005.snap --frames 17 -o one.png
+    check "one frame from a checkpoint" cmp -s one.png whole/0017.png
+    mote 1 "${shot[@]}" --resume at0010.snap --frames 3-12
+    says err "its first frame is 10"
+
+    mote 0 run "$scene" --resume at0005.snap --steps 30 --set gust=9 --hash
+    check "--set outranks the snapshot" test "$(cat out)" != "$(cat whole.hash)"
+}
+
+interruption() {
+    "$program" run "$scene" --seconds 100000 --checkpoint stopped.snap -o first%04d.csv \
+        --frames 1-1000000 --system sheet 2>err &
+    local job=$!
+    while [ ! -e first0002.csv ] && kill -0 $job; do sleep 0.01; done
+    kill -TERM $job
+    wait $job
+    check "a stopped run fails" test $? -eq 1
+
+    local steps
+    steps=$(($(sed -n 's/.*stopped at frame \([0-9]*\).*/\1/p' err) + 5))
+    mote 0 run "$scene" --steps $steps --hash
+    cp out straight.hash
+    mote 0 run "$scene" --steps $steps --resume stopped.snap --hash
+    check "it goes on as if never stopped" cmp -s out straight.hash
+}
+
+refusals() {
+    head -c 500 at0005.snap >cut.snap
+    mote 1 run "$scene" --resume cut.snap
+    says err "cut.snap: the snapshot is cut off"
+    mote 1 run "$root/examples/fountain.yaml" --resume at0005.snap
+    says err "another effect"
+    mote 1 run "$scene" --resume at0010.snap --steps 2
+    says err "give --seconds"
+
+    mote 2 run "$scene" --checkpoint "$scene"
+    mote 2 run "$scene" --every 5
+    mote 2 run "$scene" --resume at0005.snap --seed 1
+}
+
+ranges
+sweep
+checkpoints
+interruption
+refusals
+
+echo "$passed passed, $failed failed"
+[ "$failed" -eq 0 ]
