@@ -58,7 +58,7 @@ endif()
 
 install(TARGETS mote_cli)
 install(FILES README.md TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY docs examples TYPE DOC REGEX examples/CMakeLists.txt$ EXCLUDE)
 
 # These come from running the program, which a cross build cannot do.
 if(NOT CMAKE_CROSSCOMPILING)

@@ -7,3 +7,8 @@ foreach(source ${sources})
   add_executable(example_${name} ${source})
   target_link_libraries(example_${name} PRIVATE mote_io)
 endforeach()
+
+find_package(SDL2 2.0.18 QUIET)
+if(SDL2_FOUND AND MOTE_VIEWER)
+  add_subdirectory(game)
+endif()

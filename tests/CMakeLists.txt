@@ -52,3 +52,9 @@ add_test(NAME cli_farm
 
 add_test(NAME example_embed COMMAND example_embed ${PROJECT_SOURCE_DIR}/examples/fountain.yaml)
 set_tests_properties(example_embed PROPERTIES PASS_REGULAR_EXPRESSION "\n 20000 sparks")
+
+if(TARGET horde)
+  add_test(NAME example_game COMMAND horde --demo 600)
+  set_tests_properties(example_game PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=dummy
+    PASS_REGULAR_EXPRESSION "^[1-9][0-9]+ kills, [1-9][0-9]+ agents left, [1-9][0-9]+ sparks")
+endif()
