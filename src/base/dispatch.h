@@ -16,7 +16,9 @@
 // WIDE_LANES_CHOOSE can give that copy, where LANES_CHOOSE gives the one for AVX2.
 #define WIDEST_LANES 16
 
-#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+// MOTE_SCALAR_ONLY leaves out all other copies, which take minutes to instrument for a fuzzer.
+#if defined(MOTE_SCALAR_ONLY)
+#elif defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define CPU_X86_64
 #define LANES_DECLARE(type, name) extern type name##_scalar, name##_sse2, name##_avx2, name##_avx512
 #define LANES_CHOOSE(simd, name)               \
@@ -31,7 +33,9 @@
 #define CPU_WASM
 #define LANES_DECLARE(type, name) extern type name##_scalar, name##_wasm
 #define LANES_CHOOSE(simd, name) ((simd) == MOTE_SIMD_WASM ? &name##_wasm : &name##_scalar)
-#else
+#endif
+
+#ifndef LANES_DECLARE
 #define LANES_DECLARE(type, name) extern type name##_scalar
 #define LANES_CHOOSE(simd, name) ((void)(simd), &name##_scalar)
 #endif

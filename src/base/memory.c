@@ -9,6 +9,16 @@
 #define ARENA_BLOCK_SIZE ((size_t)16 << 10)
 #define ARENA_ALIGNMENT 16
 
+// ASan knows only where the host's blocks end, so it is told of the gaps within them.
+#ifdef MOTE_SANITIZED
+#include <sanitizer/asan_interface.h>
+#define GUARD_SIZE ARENA_ALIGNMENT
+#define FORBID(start, bytes) ASAN_POISON_MEMORY_REGION(start, bytes)
+#else
+#define GUARD_SIZE 0
+#define FORBID(start, bytes) ((void)0)
+#endif
+
 static bool overflows(size_t count, size_t size) {
     return size != 0 && count > SIZE_MAX / 2 / size;
 }
@@ -24,6 +34,7 @@ void *mote_allocate(const mote_context *context, size_t count, size_t size) {
 
     size_t shift = MEMORY_ALIGNMENT - (uintptr_t)raw % MEMORY_ALIGNMENT;
     raw[shift - 1] = (uint8_t)shift;
+    FORBID(raw + shift + count * size, MEMORY_ALIGNMENT - shift);
     return raw + shift;
 }
 
@@ -72,11 +83,14 @@ static void *take(arena *memory, size_t bytes) {
 }
 
 void *mote_arena_allocate(arena *memory, size_t count, size_t size) {
-    void *taken = NULL;
-    if (!overflows(count, size))
-        taken = take(memory, ROUND_UP(MAX(count * size, 1), ARENA_ALIGNMENT));
-    if (!taken)
+    size_t bytes = ROUND_UP(MAX(count * size, 1), ARENA_ALIGNMENT) + GUARD_SIZE;
+    char *taken = overflows(count, size) ? NULL : take(memory, bytes);
+    if (!taken) {
         (void)FAIL_MEMORY(memory->error);
+        return NULL;
+    }
+
+    FORBID(taken + count * size, bytes - count * size);
     return taken;
 }
 
