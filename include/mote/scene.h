@@ -24,10 +24,13 @@ typedef struct mote_scene_desc {
     // Confines the scene and all that it names to this folder, with which the path must start.
     // Symbolic links below it are refused. NULL leaves the scene free to name any file.
     const char *folder;
+
+    // In place of the file's contents: see mote/draft.h. The path still locates its files.
+    const struct mote_draft *draft;
 } mote_scene_desc;
 
 static inline mote_scene_desc mote_scene_defaults(void) {
-    mote_scene_desc desc = {sizeof desc, NULL, NULL, 0, false, NULL};
+    mote_scene_desc desc = {sizeof desc, NULL, NULL, 0, false, NULL, NULL};
     return desc;
 }
 

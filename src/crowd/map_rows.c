@@ -6,12 +6,20 @@
 #define OPEN ". GS"
 #define WALLS "#@OTW"
 
+bool mote_map_check_size(int64_t width, int64_t height, place where, mote_error *error) {
+    bool is_too_large = MAX(width, height) > MOTE_MAP_MAX_SIDE;
+    if (MIN(width, height) >= 1 && !is_too_large)
+        return true;
+
+    mote_report(error, is_too_large ? MOTE_ERROR_LIMIT : MOTE_ERROR_INPUT, where,
+                "the map is %" PRId64 " x %" PRId64 " cells, but each side must be from 1 to %d",
+                width, height, MOTE_MAP_MAX_SIDE);
+    return false;
+}
+
 bool mote_map_begin(map_draft *draft, int64_t width, int64_t height, place where) {
-    if (MIN(width, height) < 1 || MAX(width, height) > MOTE_MAP_MAX_SIDE)
-        return FAIL_AT(draft->memory->error, where,
-                       "the map is %" PRId64 " x %" PRId64
-                       " cells, but each side must be from 1 to %d",
-                       width, height, MOTE_MAP_MAX_SIDE);
+    if (!mote_map_check_size(width, height, where, draft->memory->error))
+        return false;
 
     draft->width = (int)width;
     draft->height = (int)height;
@@ -33,6 +41,19 @@ int64_t mote_map_row_width(place start) {
     return width;
 }
 
+bool mote_map_check_row(int width, place start, mote_error *error) {
+    const char *text = start.source->text;
+    int64_t cells = mote_map_row_width(start);
+    place end = start;
+    for (int column = 0; column < MIN(cells, width); column++)
+        end.offset += (size_t)character_length(text + end.offset);
+
+    char next = text[end.offset + strspn(text + end.offset, " \t")];
+    return (cells >= width && (next == '\n' || next == 0)) ||
+           FAIL_AT(error, end, "this row has %" PRId64 " cells, but the map is %d wide", cells,
+                   width);
+}
+
 // Negative if the character means nothing.
 static float cost_of(const map_draft *draft, const char *character, int length) {
     for (int i = 0; i < draft->key_count; i++) {
@@ -47,10 +68,11 @@ static float cost_of(const map_draft *draft, const char *character, int length) 
 }
 
 bool mote_map_read_row(map_draft *draft, int row, place start) {
-    int64_t width = mote_map_row_width(start);
-    place at = start;
+    if (!mote_map_check_row(draft->width, start, draft->memory->error))
+        return false;
 
-    for (int column = 0; column < MIN(width, draft->width); column++) {
+    place at = start;
+    for (int column = 0; column < draft->width; column++) {
         const char *character = at.source->text + at.offset;
         int length = character_length(character);
         float cost = cost_of(draft, character, length);
@@ -64,10 +86,5 @@ bool mote_map_read_row(map_draft *draft, int row, place start) {
         draft->costs[row * draft->width + column] = cost;
         at.offset += (size_t)length;
     }
-
-    if (width != draft->width)
-        return FAIL_AT(draft->memory->error, at,
-                       "this row has %" PRId64 " cells, but the map is %d wide", width,
-                       draft->width);
     return true;
 }

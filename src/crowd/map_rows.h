@@ -14,13 +14,18 @@ typedef struct map_draft {
     float *costs;
 } map_draft;
 
+bool mote_map_check_size(int64_t width, int64_t height, place where, mote_error *error);
+
 // Checks the size, and makes room for the costs.
 bool mote_map_begin(map_draft *draft, int64_t width, int64_t height, place where);
 
 // The characters of the UTF-8 text from `start` to the end of its line.
 int64_t mote_map_row_width(place start);
 
-// Reads that text as one row. What the legend leaves out has the cost that it has in all maps.
+// Whether that text is so many cells wide, but for blanks after them.
+bool mote_map_check_row(int width, place start, mote_error *error);
+
+// Checks that text and reads it as one row. What the legend leaves out has its usual cost.
 bool mote_map_read_row(map_draft *draft, int row, place start);
 
 // The start of the next line, or the end of the text.

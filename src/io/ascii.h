@@ -20,6 +20,17 @@ static inline bool ascii_is_in_identifier(char character) {
     return ascii_is_letter(character) || ascii_is_digit(character) || character == '_';
 }
 
+static inline bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+// The end of the letters, digits and underscores that a text starts with.
+static inline const char *skip_identifier(const char *text) {
+    while (ascii_is_in_identifier(*text))
+        text++;
+    return text;
+}
+
 // Part of a longer text.
 typedef struct span {
     const char *start, *end;

@@ -3,6 +3,7 @@
 
 #include "codegen/c.h"
 #include "effect/archive.h"
+#include "io/ascii.h"
 #include "io/native.h"
 #include "io/output.h"
 
@@ -42,8 +43,7 @@ static const struct {
 };
 
 static bool check_name(const char *name, mote_error *error) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    if (!name[0] || (name[0] >= '0' && name[0] <= '9') || name[strspn(name, letters)])
+    if (!name[0] || ascii_is_digit(name[0]) || *skip_identifier(name))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" cannot be a name in C", name);
     return true;
 }

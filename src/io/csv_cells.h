@@ -3,6 +3,8 @@
 
 #include "io/ascii.h"
 
+#define MAX_TITLE_ROWS 100
+
 typedef struct csv_cursor {
     const char *at;        // in a text from mote_decode_text
     char separator;        // a space stands for any run of blanks

@@ -9,8 +9,6 @@
 
 #include <math.h>
 
-#define MAX_TITLE_ROWS 100
-
 // One more than a header can use, so that the first cell too many can be shown.
 #define CELL_ROOM (MAX_COLUMNS + 1)
 

@@ -98,6 +98,52 @@ static bool convert_space(arena *memory, table *points, tool_space space) {
            convert_vector(memory, points, "N.x", turn);
 }
 
+// Of a spot that is fixed to the sim. This is what an event there would gain.
+static mote_vec3 carried_velocity(const mote_sim *sim, mote_vec3 local) {
+    occasion at = {.time = (double)sim->steps / sim->effect->info.step_rate, .position = local};
+    mote_change_space(sim, true, false, &at);
+    return at.velocity;
+}
+
+static mote_vec3 vector_in(const float *const *components, int row) {
+    return mote_vec3_make(components[0][row], components[1][row], components[2][row]);
+}
+
+// `carrier` is NULL for a direction, or else has the places whose own motion a velocity gains.
+static bool turn_vector(arena *memory, const mote_sim *sim, table_column *components, int count,
+                        const float *const *carrier) {
+    const float *from[3];
+    float *to[3];
+    for (int k = 0; k < 3; k++) {
+        from[k] = components[k].values;
+        components[k].values = to[k] = NEW_ARRAY(memory, float, count);
+        if (!to[k])
+            return false;
+    }
+
+    for (int row = 0; row < count; row++) {
+        mote_vec3 turned = mote_quat_rotate(sim->motion.goal.rotation, vector_in(from, row));
+        if (carrier)
+            turned = mote_vec3_add(turned, carried_velocity(sim, vector_in(carrier, row)));
+        to[0][row] = turned.x;
+        to[1][row] = turned.y;
+        to[2][row] = turned.z;
+    }
+    return true;
+}
+
+// A local system's positions are shown in the world already.
+static bool leave_local_space(arena *memory, const mote_sim *sim, const population *group,
+                              table *points) {
+    if (!group->system->is_local || !sim->motion.is_posed)
+        return true;
+
+    table_column *normals = find_column(points, "N.x");
+    return turn_vector(memory, sim, &points->columns[COLUMN_VEL], points->row_count,
+                       (const float *const *)group->columns + COLUMN_P) &&
+           (!normals || turn_vector(memory, sim, normals, points->row_count, NULL));
+}
+
 static float stated_size(const particle_system *system) {
     for (int i = 0; i < system->looks.count; i++)
         if (system->looks.items[i].has_size)
@@ -199,8 +245,8 @@ static bool speak(arena *memory, const particle_system *system, table *points, f
     return true;
 }
 
-static bool gather(arena *memory, const population *group, tool_space space, const dialect *speech,
-                   ordered_table *rows) {
+static bool gather(arena *memory, const mote_sim *sim, const population *group, tool_space space,
+                   const dialect *speech, ordered_table *rows) {
     const particle_system *system = group->system;
     table *points = NEW(memory, table);
     table_column *columns = NEW_ARRAY(memory, table_column, system->info.column_count + 1);
@@ -217,7 +263,8 @@ static bool gather(arena *memory, const population *group, tool_space space, con
 
     bool is_shuffled = !is_in_order(group);
     *rows = (ordered_table){points, is_shuffled ? birth_order(memory, group) : NULL};
-    return (rows->order || !is_shuffled) && convert_space(memory, points, space) &&
+    return (rows->order || !is_shuffled) && leave_local_space(memory, sim, group, points) &&
+           convert_space(memory, points, space) &&
            (!speech || speak(memory, system, points, space.scale, speech));
 }
 
@@ -225,7 +272,7 @@ bool mote_gather_points(arena *memory, const mote_sim *sim, int system, tool_spa
                         const dialect *speech, ordered_table *rows) {
     float_mode hosts = float_mode_enter();
     mote_read_back(sim);
-    bool is_gathered = gather(memory, &sim->populations[system], space, speech, rows);
+    bool is_gathered = gather(memory, sim, &sim->populations[system], space, speech, rows);
     float_mode_leave(hosts);
     return is_gathered;
 }

@@ -24,6 +24,22 @@ static bool read_side(span value, place where, int64_t *side, mote_error *error)
     return true;
 }
 
+// This comes before any room is made, so that a header alone cannot take memory.
+static bool check_rows(int width, int height, place at, mote_error *error) {
+    for (int row = 0; row < height; row++) {
+        at = next_line(at);
+        if (at.offset == at.source->length)
+            return FAIL_AT(error, at, "the file is cut off after %d of its %d rows", row, height);
+        if (!mote_map_check_row(width, at, error))
+            return false;
+    }
+
+    at = next_line(at);
+    at.offset += strspn(at.source->text + at.offset, " \t\n");
+    return at.offset == at.source->length ||
+           FAIL_AT(error, at, "there are more rows than the height of %d", height);
+}
+
 // header = {"type" name | "height" number | "width" number} "map", each on a line
 static bool read_header(map_draft *draft, place *at) {
     mote_error *error = draft->memory->error;
@@ -45,7 +61,9 @@ static bool read_header(map_draft *draft, place *at) {
 
     if (width == -1 || height == -1)
         return FAIL_AT(error, *at, "the header gives no %s", width == -1 ? "width" : "height");
-    return mote_map_begin(draft, width, height, *at);
+    return mote_map_check_size(width, height, *at, error) &&
+           check_rows((int)width, (int)height, *at, error) &&
+           mote_map_begin(draft, width, height, *at);
 }
 
 static bool read_moving_ai(map_draft *draft, const char *path) {
@@ -57,17 +75,10 @@ static bool read_moving_ai(map_draft *draft, const char *path) {
 
     for (int row = 0; row < draft->height; row++) {
         at = next_line(at);
-        if (at.offset == text.length)
-            return FAIL_AT(error, at, "the file is cut off after %d of its %d rows", row,
-                           draft->height);
         if (!mote_map_read_row(draft, row, at))
             return false;
     }
-
-    at = next_line(at);
-    at.offset += strspn(text.text + at.offset, " \t\n");
-    return at.offset == text.length ||
-           FAIL_AT(error, at, "there are more rows than the height of %d", draft->height);
+    return true;
 }
 
 static const struct {

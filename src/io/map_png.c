@@ -36,7 +36,8 @@ static bool give_costs(map_draft *draft, const uint8_t *pixels) {
 
 bool mote_read_png_map(map_draft *draft, const char *path) {
     texels picture;
-    if (!mote_read_texture(draft->memory, path, &picture, draft->memory->error) ||
+    if (!mote_read_small_texture(draft->memory, path, MOTE_MAP_MAX_SIDE, &picture,
+                                 draft->memory->error) ||
         !mote_map_begin(draft, picture.size[0], picture.size[1], NOWHERE))
         return false;
 

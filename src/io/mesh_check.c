@@ -49,7 +49,7 @@ static bool is_gltf(const file_contents *file) {
 }
 
 static bool is_glb(const file_contents *file) {
-    return strncmp(file->bytes, "glTF", 4) == 0;
+    return starts_with(file->bytes, "glTF");
 }
 
 typedef struct mesh_format {

@@ -10,6 +10,7 @@
 #define SIGNATURE_SIZE 8
 #define CHUNK_FRAME_SIZE 12 // the length, the type and the checksum
 #define HEADER_SIZE 13
+#define MOST_COMPRESSION 1032 // deflate spends at least two bits on 258 bytes
 
 // A colour type is a set of these.
 enum {
@@ -106,6 +107,10 @@ static bool read_header(decoder *d) {
     if (!mote_set_texture_size(d->reader,
                                (double[]){big_endian(header), big_endian(header + 4), 1}))
         return false;
+
+    uint64_t bits = (uint64_t)texel_count(d->reader->grid) * d->samples * d->depth;
+    if (bits / 8 / MOST_COMPRESSION > d->packed_size)
+        return TEXTURE_FAULT(d->reader, "this PNG is cut off: it is too short for its size");
 
     float **channels = d->reader->grid->channels;
     for (int i = 0; i < 3; i++) {

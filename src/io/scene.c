@@ -2,6 +2,8 @@
 #include "io/scene.h"
 
 #include "base/context.h"
+#include "effect/draft.h"
+#include "io/ascii.h"
 #include "io/map.h"
 #include "io/mesh.h"
 #include "io/native.h"
@@ -9,6 +11,7 @@
 #include "io/points.h"
 #include "io/text.h"
 #include "io/texture_read.h"
+#include "io/yaml_text.h"
 #include "io/yaml_tree.h"
 
 #include <stdio.h>
@@ -38,37 +41,58 @@ static bool blame_data(mote_error *error, place where) {
     return false;
 }
 
+// In double quotes, YAML reads "data\new.csv" as two lines, and \_, \N, \L and \P as odd blanks.
+static bool holds_escape(const char *name) {
+    static const char *const blanks[] = {"\xc2\xa0", "\xc2\x85", "\xe2\x80\xa8", "\xe2\x80\xa9"};
+    for (int i = 0; i < COUNT_OF(blanks); i++)
+        if (strstr(name, blanks[i]))
+            return true;
+
+    while ((unsigned char)*name >= ' ')
+        name++;
+    return *name != 0;
+}
+
+static const char *locate(arena *memory, const char *name, place where) {
+    const char *written = where.source->text ? where.source->text + where.offset : "";
+    if (written[0] == '"' && holds_escape(name) && !starts_with(written + 1, name)) {
+        (void)FAIL_AT(memory->error, where, ESCAPE_ADVICE);
+        return NULL;
+    }
+    return mote_path_beside(memory, where.source->name, name);
+}
+
 static const source *load_text(arena *memory, const char *path) {
     source *text = path ? NEW(memory, source) : NULL;
     return text && mote_read_text(memory, path, text, memory->error) ? text : NULL;
 }
 
 static const source *read_text(arena *memory, const char *name, place where) {
-    const source *text = load_text(memory, mote_path_beside(memory, where.source->name, name));
+    const source *text = load_text(memory, locate(memory, name, where));
     if (!text)
         blame(memory->error, where);
     return text;
 }
 
 static bool read_points(arena *memory, const char *name, place where, table *points) {
-    const char *path = mote_path_beside(memory, where.source->name, name);
+    const char *path = locate(memory, name, where);
     return path && (mote_read_points(memory, path, points, memory->error) ||
                     blame_data(memory->error, where));
 }
 
 static bool read_map(map_draft *draft, const char *name, place where) {
-    const char *path = mote_path_beside(draft->memory, where.source->name, name);
+    const char *path = locate(draft->memory, name, where);
     return path && (mote_read_map(draft, path) || blame_data(draft->memory->error, where));
 }
 
 static bool read_texture(arena *memory, const char *name, place where, texels *grid) {
-    const char *path = mote_path_beside(memory, where.source->name, name);
+    const char *path = locate(memory, name, where);
     return path && (mote_read_texture(memory, path, grid, memory->error) ||
                     blame_data(memory->error, where));
 }
 
 static bool read_mesh(arena *memory, const char *name, place where, placed_mesh *read) {
-    const char *path = mote_path_beside(memory, where.source->name, name);
+    const char *path = locate(memory, name, where);
     return path &&
            (mote_read_mesh(memory, path, read, memory->error) || blame(memory->error, where));
 }
@@ -77,12 +101,14 @@ const asset_reader mote_file_assets = {read_text, read_points, read_map, read_te
 
 // A text from the host, which goes through the same checks as a file's.
 static const source *copy_text(arena *memory, const char *name, const char *given) {
-    file_contents file = {mote_arena_text(memory, name, strlen(name)),
-                          mote_arena_text(memory, given, strlen(given)), strlen(given)};
+    file_contents file;
     source *text = NEW(memory, source);
-    return file.path && file.bytes && text && mote_decode_text(memory, &file, text, memory->error)
-               ? text
-               : NULL;
+    if (!text ||
+        !mote_make_room_for_file(memory, name, strlen(given), MAX_TEXT_SIZE, &file, memory->error))
+        return NULL;
+
+    memcpy(file.bytes, given, file.size);
+    return mote_decode_text(memory, &file, text, memory->error) ? text : NULL;
 }
 
 // A shell has taken any quotes off, so a colour must not count as a comment here.
@@ -117,24 +143,38 @@ static bool apply_setting(arena *memory, node *scene, const char *setting) {
     return value && mote_apply_setting(memory, scene, &path, value);
 }
 
-static const node *read_scene(arena *memory, const char *path, const mote_scene_desc *desc) {
+static node *describe(arena *memory, const char *path, const mote_scene_desc *desc) {
+    if (desc->draft)
+        return mote_describe_draft(memory, desc->draft, path);
+
     const source *text = desc->text ? copy_text(memory, path, desc->text) : load_text(memory, path);
-    node *scene = text ? mote_read_yaml(memory, text, 0) : NULL;
+    return text ? mote_read_yaml(memory, text, 0) : NULL;
+}
+
+static const node *read_scene(arena *memory, const char *path, const mote_scene_desc *desc) {
+    node *scene = describe(memory, path, desc);
     for (int i = 0; scene && i < desc->setting_count; i++)
         if (!apply_setting(memory, scene, desc->settings ? desc->settings[i] : NULL))
             return NULL;
     return scene;
 }
 
+static bool check_request(const mote_context *context, const char *path,
+                          const mote_scene_desc *desc, mote_error *error) {
+    if (!context || !path)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the context or the path is NULL");
+    if (desc->text && desc->draft)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "give a scene's text or its draft, not both");
+    if (desc->setting_count < 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the count of settings is negative");
+    return true;
+}
+
 mote_effect *mote_load_scene(mote_context *context, const char *path, const mote_scene_desc *desc,
                              bool fuse, mote_error *error) {
     mote_scene_desc wanted = mote_scene_defaults();
-    if (!mote_read_desc(&wanted, desc, error))
+    if (!mote_read_desc(&wanted, desc, error) || !check_request(context, path, &wanted, error))
         return NULL;
-    if (!context || !path) {
-        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the context or the path is NULL");
-        return NULL;
-    }
 
     // The compiler reads its own errors, so it always needs somewhere to put them.
     mote_error failure = {0};

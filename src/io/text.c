@@ -39,7 +39,7 @@ static encoding detect_encoding(const file_contents *file, size_t *mark_size) {
     return UTF8;
 }
 
-static char *put_utf8(char *to, uint32_t code) {
+char *mote_put_utf8(char *to, uint32_t code) {
     static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
     int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
 
@@ -59,13 +59,13 @@ static char *convert_utf16(const char *from, const char *end, encoding order, ch
     for (; end - from >= 2; from += 2) {
         uint32_t code = utf16_unit(from, order);
         uint32_t next = end - from >= 4 ? utf16_unit(from + 2, order) : 0;
-        if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
+        if (join_surrogates(code, next)) {
+            code = join_surrogates(code, next);
             from += 2;
         }
-        to = put_utf8(to, code);
+        to = mote_put_utf8(to, code);
     }
-    return from < end ? put_utf8(to, 0xd800) : to;
+    return from < end ? mote_put_utf8(to, 0xd800) : to;
 }
 
 static char *unify_line_ends(char *start, char *end) {

@@ -4,10 +4,12 @@
 #include "base/number.h"
 #include "io/asset.h"
 #include "io/path.h"
+#include "io/text.h"
 
 #include <math.h>
 
 #define MAX_FILE_SIZE (1024 * MEBIBYTE)
+#define SEPARATORS ", \t\n"
 #define VF_HEADER_SIZE 10
 
 bool mote_set_texture_size(texture_reader *reader, const double size[3]) {
@@ -16,6 +18,12 @@ bool mote_set_texture_size(texture_reader *reader, const double size[3]) {
             return TEXTURE_FAULT(reader, "a size must be a whole number above 0, not %g",
                                  size[axis]);
 
+    if (MAX(size[0], size[1]) > reader->max_side) {
+        mote_report(reader->error, MOTE_ERROR_LIMIT, (place){&reader->named, 0},
+                    "this is %g by %g, and the limit for a side is %d", size[0], size[1],
+                    reader->max_side);
+        return false;
+    }
     if (size[0] * size[1] * size[2] > MAX_TEXELS) {
         mote_report(reader->error, MOTE_ERROR_LIMIT, (place){&reader->named, 0},
                     "this is %g by %g by %g, and the limit is %d texels", size[0], size[1], size[2],
@@ -41,19 +49,23 @@ static bool add_channels(texture_reader *reader, int count) {
 }
 
 static size_t skip_separators(const source *text, size_t offset) {
-    return offset + strspn(text->text + offset, ", \t\r\n");
+    return offset + strspn(text->text + offset, SEPARATORS);
+}
+
+static bool fail_cut_off(const texture_reader *reader) {
+    return FAIL_AT(reader->error, ((place){&reader->named, reader->named.length}),
+                   "the field is cut off: it has fewer numbers than its sizes ask for");
 }
 
 static bool read_number(texture_reader *reader, size_t *offset, float *value) {
     const source *text = &reader->named;
     place where = {text, skip_separators(text, *offset)};
     if (where.offset == text->length)
-        return FAIL_AT(reader->error, where,
-                       "the field is cut off: it has fewer numbers than its sizes ask for");
+        return fail_cut_off(reader);
 
     size_t length = mote_scan_float(text->text + where.offset, text->text + text->length, value);
     *offset = where.offset + length;
-    return (length > 0 && isfinite(*value) && strchr(", \t\r\n", text->text[*offset])) ||
+    return (length > 0 && isfinite(*value) && strchr(SEPARATORS, text->text[*offset])) ||
            FAIL_AT(reader->error, where, "expected a finite number");
 }
 
@@ -62,16 +74,21 @@ static bool read_fga(texture_reader *reader) {
     texels *grid = reader->grid;
     size_t offset = 0;
     float header[9];
-    reader->named.text = reader->file.bytes;
-    reader->named.length = reader->file.size;
+    if (!mote_decode_text(reader->scratch, &reader->file, &reader->named, reader->error))
+        return false;
     for (int i = 0; i < COUNT_OF(header); i++)
         if (!read_number(reader, &offset, &header[i]))
             return false;
 
     grid->has_bounds = true;
     memcpy(grid->bounds, header + 3, sizeof grid->bounds);
-    if (!mote_set_texture_size(reader, (double[]){header[0], header[1], header[2]}) ||
-        !add_channels(reader, 3))
+    if (!mote_set_texture_size(reader, (double[]){header[0], header[1], header[2]}))
+        return false;
+
+    // A number takes at least a separator and a digit.
+    if ((reader->named.length - offset) / 2 < 3 * (size_t)texel_count(grid))
+        return fail_cut_off(reader);
+    if (!add_channels(reader, 3))
         return false;
 
     for (int i = 0; i < 3 * texel_count(grid); i++)
@@ -79,7 +96,7 @@ static bool read_fga(texture_reader *reader) {
             return false;
 
     place rest = {&reader->named, skip_separators(&reader->named, offset)};
-    return rest.offset == reader->file.size ||
+    return rest.offset == reader->named.length ||
            FAIL_AT(reader->error, rest, "the field has more numbers than its sizes ask for");
 }
 
@@ -123,7 +140,8 @@ static bool read_vf(texture_reader *reader) {
     return true;
 }
 
-bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error *error) {
+bool mote_read_small_texture(arena *memory, const char *path, int max_side, texels *grid,
+                             mote_error *error) {
     static const struct {
         const char *extension;
         bool (*read)(texture_reader *reader);
@@ -138,6 +156,7 @@ bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error
                                  .memory = memory,
                                  .scratch = &scratch,
                                  .grid = grid,
+                                 .max_side = max_side,
                                  .error = error};
         *grid = (texels){0};
         bool read = mote_read_asset(&scratch, path, MAX_FILE_SIZE, &reader.file, error) &&
@@ -147,4 +166,8 @@ bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error
     }
     return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" is no texture: use a .png, .fga or .vf file",
                 path);
+}
+
+bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error *error) {
+    return mote_read_small_texture(memory, path, MAX_TEXELS, grid, error);
 }

@@ -8,6 +8,10 @@
 // mote_read_asset. An image's values are as stored, from 0 to 1, with no change of colour space.
 bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error *error);
 
+// The same, with a limit on the width and the height.
+bool mote_read_small_texture(arena *memory, const char *path, int max_side, texels *grid,
+                             mote_error *error);
+
 // For the formats' own files. What they take from `scratch` is released afterwards.
 typedef struct texture_reader {
     file_contents file;
@@ -15,6 +19,7 @@ typedef struct texture_reader {
     arena *memory;
     arena *scratch;
     texels *grid;
+    int max_side;
     mote_error *error;
 } texture_reader;
 

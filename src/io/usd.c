@@ -198,10 +198,7 @@ static void write_heading(mote_cache *cache) {
 }
 
 static bool is_prim_name(const char *name) {
-    const char *at = name;
-    while (ascii_is_in_identifier(*at))
-        at++;
-    return !*at && name[0] > '9' && name[0] != '_';
+    return ascii_is_letter(name[0]) && !*skip_identifier(name);
 }
 
 // A name that USD cannot have is replaced by the system's number, and kept as data.

@@ -1,17 +1,27 @@
 // Reads YAML into a description, through libyaml's events.
 #include "io/yaml_tree.h"
 
+#include "io/text.h"
+#include "io/yaml_text.h"
+
 #include <yaml.h>
 
 // libyaml takes quadratic time over nesting, and accepts duplicate keys, so both are checked here.
 #define MAX_DEPTH 32
 #define MAX_KEYS 1024
-#define MAX_NODES 1000000 // with aliases expanded
+#define MAX_ANCHORS 1024
+#define MAX_NODES 1000000
+
+// How much there is, with aliases written out.
+typedef struct bulk {
+    size_t nodes;
+    size_t bytes; // of scalars
+} bulk;
 
 typedef struct anchor {
     const char *name;
     node *value;
-    int nodes;
+    bulk size;
 } anchor;
 
 typedef struct reader {
@@ -21,7 +31,7 @@ typedef struct reader {
     yaml_parser_t parser;
     yaml_event_t event;
     LIST(anchor) anchors;
-    int nodes;
+    bulk size; // so far
 
     // libyaml counts characters. This is the last count that was turned into bytes.
     size_t character;
@@ -30,11 +40,11 @@ typedef struct reader {
 
 static place place_of(reader *r, yaml_mark_t mark) {
     const unsigned char *bytes = (const unsigned char *)r->text->text;
-    if (mark.index < r->character) {
-        r->character = 0;
-        r->offset = r->start;
+    for (; r->character > mark.index; r->character--) {
+        do
+            r->offset--;
+        while ((bytes[r->offset] & 0xc0) == 0x80);
     }
-
     for (; r->character < mark.index && r->offset < r->text->length; r->character++) {
         do
             r->offset++;
@@ -45,42 +55,30 @@ static place place_of(reader *r, yaml_mark_t mark) {
 
 static const char *advice(const reader *r, place where) {
     const char *at = r->text->text + where.offset;
-    const char *line = at;
-    while (line > r->text->text && line[-1] != '\n')
-        line--;
-
-    if (memchr(line, '\t', (size_t)(at - line) + 1))
+    if (*at == '\t')
         return "; indent with spaces, not tabs";
+    if (strstr(r->parser.problem, "escape") || strstr(r->parser.problem, "hexdecimal"))
+        return "; " ESCAPE_ADVICE;
     if (*at == ':')
         return "; check the indentation, and put quotes around an expression that holds \": \"";
     return r->parser.context && strstr(r->parser.context, "flow") ? "; is a bracket left open?"
                                                                   : "";
 }
 
-// To YAML such a colour starts a comment, which swallows the line's closing brackets.
-static bool check_for_bare_color(const reader *r, place fault) {
-    const char *text = r->text->text;
-    for (size_t i = r->start + 1; i <= fault.offset; i++) {
-        size_t digits = text[i] == '#' ? strspn(text + i + 1, "0123456789abcdefABCDEF") : 0;
-        if ((digits == 6 || digits == 8) && strchr(" [,", text[i - 1]) &&
-            strchr(",]}", text[i + 1 + digits]))
-            return FAIL_AT(r->memory->error, ((place){r->text, i}),
-                           "# starts a comment, so put a colour in quotes");
-    }
-    return true;
+static bool check_limit(const reader *r, size_t count, size_t limit, place where,
+                        const char *things) {
+    if (count > limit)
+        mote_report(r->memory->error, MOTE_ERROR_LIMIT, where, "a scene can have at most %zu %s",
+                    limit, things);
+    return count <= limit;
 }
 
-// It looks like a space, but YAML takes it as part of a word. Comments and quotes may hold one.
-static bool check_for_no_break_space(const reader *r, size_t from, size_t to) {
-    const char *text = r->text->text;
-    for (size_t i = from; i < to; i++) {
-        if (strchr("#\"'", text[i]))
-            i += strcspn(text + i, "\n");
-        else if (strncmp(text + i, "\xc2\xa0", 2) == 0)
-            return FAIL_AT(r->memory->error, ((place){r->text, i}),
-                           "this is a no-break space; type an ordinary one");
-    }
-    return true;
+static bool grow(reader *r, bulk more, place where) {
+    r->size.nodes += more.nodes;
+    r->size.bytes += more.bytes;
+    return check_limit(r, r->size.nodes, MAX_NODES, where, "values, with aliases written out") &&
+           check_limit(r, DIVIDE_UP(r->size.bytes, MEBIBYTE), MAX_TEXT_SIZE / MEBIBYTE, where,
+                       "MiB of text, with aliases written out");
 }
 
 static bool next_event(reader *r) {
@@ -93,7 +91,8 @@ static bool next_event(reader *r) {
     place where = {r->text, r->start + r->parser.problem_offset};
     if (r->parser.error != YAML_READER_ERROR)
         where = place_of(r, r->parser.problem_mark);
-    if (!check_for_bare_color(r, where) || !check_for_no_break_space(r, r->start, where.offset))
+    if (!mote_check_for_bare_color(r->text, r->start, where.offset, r->memory->error) ||
+        !mote_check_for_odd_space(r->text, r->start, where.offset, r->memory->error))
         return false;
     return FAIL_AT(r->memory->error, where, "this is not valid YAML: %s%s", r->parser.problem,
                    advice(r, where));
@@ -125,8 +124,9 @@ static void find_origins(const reader *r, const source *value, size_t raw, size_
     bool has_escapes = style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
 
     // An anchor may come first, and a block has a line of heading.
-    if (r->event.data.scalar.anchor)
-        raw = skip_to_origin(text, raw + strcspn(text + raw, " \t\n"), end, false);
+    const char *name = (const char *)r->event.data.scalar.anchor;
+    if (name)
+        raw = skip_to_origin(text, raw + 1 + strlen(name), end, false);
     if (style == YAML_LITERAL_SCALAR_STYLE || style == YAML_FOLDED_SCALAR_STYLE)
         raw += strcspn(text + raw, "\n");
     else if (style != YAML_PLAIN_SCALAR_STYLE)
@@ -153,11 +153,14 @@ static bool check_plain(const reader *r, const node *plain, size_t end) {
     if (depth > 0 && r->text->text[end] == ',')
         return FAIL_AT(r->memory->error, plain->where,
                        "put quotes around an expression that has a comma");
-    return check_for_no_break_space(r, plain->where.offset, end);
+    return mote_check_for_odd_space(r->text, plain->where.offset, end, r->memory->error);
 }
 
 static bool read_scalar(reader *r, node *made) {
     size_t length = r->event.data.scalar.length;
+    if (!grow(r, (bulk){0, length}, made->where))
+        return false;
+
     char *value = mote_arena_text(r->memory, (const char *)r->event.data.scalar.value, length);
     uint32_t *origins = NEW_ARRAY(r->memory, uint32_t, length + 1);
     if (!value || !origins)
@@ -186,14 +189,12 @@ static bool check_key(reader *r, const node *map, const node *key) {
     if (mote_node_entry(map, node_text(key)))
         return FAIL_AT(r->memory->error, key->where, "the key \"%s\" is here twice",
                        node_text(key));
-    if (map->entries.count == MAX_KEYS)
-        return FAIL_AT(r->memory->error, key->where, "a map can have at most %d keys", MAX_KEYS);
-    return true;
+    return check_limit(r, map->entries.count + 1, MAX_KEYS, key->where, "keys in a map");
 }
 
 static bool read_entries(reader *r, node *made, int depth) {
-    if (depth == MAX_DEPTH)
-        return FAIL_AT(r->memory->error, made->where, "this nests more than %d deep", MAX_DEPTH);
+    if (!check_limit(r, depth + 1, MAX_DEPTH, made->where, "levels, and this nests deeper"))
+        return false;
 
     made->kind = r->event.type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST;
     while (next_event(r)) {
@@ -214,20 +215,11 @@ static bool read_entries(reader *r, node *made, int depth) {
     return false;
 }
 
-static bool count_nodes(reader *r, int nodes, place where) {
-    r->nodes += nodes;
-    if (r->nodes > MAX_NODES)
-        mote_report(r->memory->error, MOTE_ERROR_LIMIT, where,
-                    "with its aliases written out, this has more than %d values", MAX_NODES);
-    return r->nodes <= MAX_NODES;
-}
-
 static node *read_alias(reader *r, place where) {
     const char *name = (const char *)r->event.data.alias.anchor;
     for (int i = r->anchors.count - 1; i >= 0; i--)
         if (same_text(r->anchors.items[i].name, name))
-            return count_nodes(r, r->anchors.items[i].nodes, where) ? r->anchors.items[i].value
-                                                                    : NULL;
+            return grow(r, r->anchors.items[i].size, where) ? r->anchors.items[i].value : NULL;
 
     (void)FAIL_AT(r->memory->error, where, "there is no anchor &%s before this", name);
     return NULL;
@@ -249,8 +241,8 @@ static node *read_node(reader *r, int depth) {
     }
 
     anchor named = {name ? mote_arena_text(r->memory, name, strlen(name)) : "",
-                    NEW(r->memory, node), r->nodes};
-    if (!named.name || !named.value || !count_nodes(r, 1, where))
+                    NEW(r->memory, node), r->size};
+    if (!named.name || !named.value || !grow(r, (bulk){1, 0}, where))
         return NULL;
 
     named.value->where = where;
@@ -258,8 +250,13 @@ static node *read_node(reader *r, int depth) {
                                            : read_entries(r, named.value, depth)))
         return NULL;
 
-    named.nodes = r->nodes - named.nodes;
-    return !named.name[0] || PUSH(r->memory, r->anchors, named) ? named.value : NULL;
+    if (!named.name[0])
+        return named.value;
+
+    named.size = (bulk){r->size.nodes - named.size.nodes, r->size.bytes - named.size.bytes};
+    bool is_kept = check_limit(r, r->anchors.count + 1, MAX_ANCHORS, where, "anchors") &&
+                   PUSH(r->memory, r->anchors, named);
+    return is_kept ? named.value : NULL;
 }
 
 // stream = STREAM-START [DOCUMENT-START node DOCUMENT-END] STREAM-END
@@ -289,6 +286,10 @@ static node *read_stream(reader *r) {
 }
 
 node *mote_read_yaml(arena *memory, const source *text, size_t start) {
+    text = mote_prepare_yaml(memory, text, start);
+    if (!text)
+        return NULL;
+
     reader r = {.memory = memory, .text = text, .start = start, .offset = start};
     if (!yaml_parser_initialize(&r.parser)) {
         (void)FAIL_MEMORY(memory->error);

@@ -85,6 +85,20 @@ pictures() {
     check "the GIF has every frame" test "$(video_facts a.gif)" = 64,48,5
 }
 
+# Signals a run that is under way, and its ffmpeg, as a terminal does. It gives the run's status.
+stop_with() {
+    rm -f kept/2.csv
+    set -m
+    "$program" run glide.yaml --seconds 1e5 --size 32x32 -o kept/a.mp4 -o kept/a.usda \
+        -o kept/%d.csv 2>err &
+    set +m
+    until [ -e kept/2.csv ] || ! kill -0 $! 2>/dev/null; do
+        sleep 0.05
+    done
+    kill "-$1" -- -$!
+    wait $! 2>/dev/null
+}
+
 failures() {
     cp glide.yaml endless.yaml
     cat >>endless.yaml <<'SCENE'
@@ -105,15 +119,16 @@ SCENE
     check "earlier outputs are whole" test "$(cat kept/* | uniq)" = earlier
     check "nothing else is left" test "$(find kept -type f | wc -l)" -eq 3
 
-    "$program" run glide.yaml --seconds 1e5 --size 32x32 -o kept/a.mp4 -o kept/%d.csv 2>err &
-    until [ -e kept/1.csv ] || ! kill -0 $! 2>/dev/null; do
-        sleep 0.05
-    done
-    kill -TERM $!
-    wait $!
+    echo earlier >kept/a.usda
+    stop_with TERM
     check "a stopped run fails" test $? -eq 1
-    check "and leaves the video whole" test "$(cat kept/a.mp4)" = earlier
-    check "and no part of its own" test -z "$(find kept -name '.*')"
+    stop_with INT
+    check "and so does one that meets Ctrl-C" test $? -eq 1
+    check "neither leaves a part of its own" test -z "$(find kept -name '.*')"
+    stop_with KILL
+    check "each leaves earlier outputs whole" test "$(cat kept/a.* | uniq)" = earlier
+    check "and whole frames" test "$(cat kept/[0-9]*.csv | wc -l)" -eq \
+        $((2 * $(find kept -name '[0-9]*.csv' | wc -l)))
 }
 
 progress() {

@@ -76,7 +76,7 @@ void expect_refusal(const char *name, const char *bytes, size_t size, int line, 
 }
 
 void limit_file_size(size_t bytes) {
-    struct rlimit limit = {bytes, usual_limit.rlim_max};
+    struct rlimit limit = {MIN(bytes, usual_limit.rlim_max), usual_limit.rlim_max};
     signal(SIGXFSZ, SIG_IGN);
     require(setrlimit(RLIMIT_FSIZE, &limit) == 0);
 }

@@ -1,6 +1,9 @@
 // Where a scene's files come from: the host's reader, and the folder that confines them.
+#include "base/context.h"
 #include "fixture.h"
+#include "io/mesh.h"
 #include "io/path.h"
+#include "mote/draft.h"
 #include "mote/map_io.h"
 #include "support/scenes.h"
 
@@ -217,11 +220,11 @@ TEST(nor_does_a_name_inside_a_mesh) {
     mote_effect_destroy(effect);
 }
 
-static bool load_confined(void) {
-    mote_effect *effect = load(recorder.context, scratch_path(&folder, "mod/fx/all.yaml"),
-                               scratch_path(&folder, "mod"), NULL);
-    mote_effect_destroy(effect);
-    return effect != NULL;
+static bool read_confined_mesh(void) {
+    placed_mesh read;
+    recorder.context->folder = folder.path;
+    mote_arena_release(&memory);
+    return mote_read_mesh(&memory, scratch_path(&folder, "mod/data/a.obj"), &read, &error);
 }
 
 TEST(what_is_inside_the_folder_loads) {
@@ -229,7 +232,32 @@ TEST(what_is_inside_the_folder_loads) {
     link_to("mod", "shortcut");
     expect_all_was_read(load(recorder.context, scratch_path(&folder, "shortcut/fx/all.yaml"),
                              scratch_path(&folder, "shortcut"), NULL));
-    refuse_each_allocation(load_confined);
+    refuse_each_allocation(read_confined_mesh);
+}
+
+TEST(a_draft_finds_its_files_beside_the_path) {
+    unpack_archive();
+    mote_draft *scene = mote_draft_create(recorder.context, &error);
+    mote_draft *system = mote_draft_map(mote_draft_list(scene, "systems"), NULL);
+    mote_draft_text(system, "name", "s");
+    mote_draft_text(mote_draft_operator(system, "emit", "points"), "file", "data/seed.csv");
+
+    const char *path = scratch_path(&folder, "mod/absent");
+    mote_scene_desc desc = mote_scene_defaults();
+    desc.draft = scene;
+    desc.settings = (const char *[]){"step_rate=25"};
+    desc.setting_count = 1;
+    running run = {.effect = mote_effect_load(recorder.context, path, &desc, &error)};
+    require_ok(run.effect && (run.sim = mote_sim_create(run.effect, NULL, &error)), error);
+    assert_near(run_floats(&run, "P.z")[0], 5, 0);
+    assert_near(mote_effect_describe(run.effect)->step_rate, 25, 0);
+    mote_sim_destroy(run.sim);
+    mote_effect_destroy(run.effect);
+
+    desc.text = "mote: 1";
+    assert_null(mote_effect_load(recorder.context, path, &desc, &error));
+    assert_int_equal(error.status, MOTE_ERROR_ARGUMENT);
+    mote_draft_destroy(scene);
 }
 
 TEST(paths_are_tidied_and_placed) {
@@ -259,6 +287,7 @@ int main(void) {
         FILE_TEST(no_name_leads_out_of_the_folder),
         FILE_TEST(nor_does_a_name_inside_a_mesh),
         FILE_TEST(what_is_inside_the_folder_loads),
+        FILE_TEST(a_draft_finds_its_files_beside_the_path),
         FILE_TEST(paths_are_tidied_and_placed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

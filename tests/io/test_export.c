@@ -1,20 +1,24 @@
-// Exports and caches refuse what is wrong, and leave no file then. tests/readers checks their
-// values.
+// Whatever stops a writer leaves no half of a file, and names stay text. tests/readers checks the
+// values of exports.
+#include "fixture.h"
+#include "mote/baked.h"
+#include "mote/image_io.h"
+#include "mote/snapshot.h"
 #include "support/scenes.h"
-#include "support/scratch.h"
 
 #include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static const char scene[] = ONE_SYSTEM "    emit: [{sphere: {count: 5}}]\n";
 
-static void a_cache_takes_rising_frames_of_its_own_effect(void **state) {
-    (void)state;
+TEST(a_cache_takes_rising_frames_of_its_own_effect) {
     running run, other;
-    scratch folder;
-    mote_error error;
     run_open(&run, scene, NULL);
     run_open(&other, scene, NULL);
-    scratch_open(&folder);
 
     mote_cache *cache = mote_cache_open(run.effect, NULL, scratch_path(&folder, "a.usda"), &error);
     require_ok(cache && mote_cache_add(cache, run.sim, -3, &error), error);
@@ -30,17 +34,13 @@ static void a_cache_takes_rising_frames_of_its_own_effect(void **state) {
         strstr(scratch_read(&folder, "a.usda", NULL), "startTimeCode = -3\n    endTimeCode = 7\n"));
     assert_int_equal(scratch_count(&folder), 1);
 
-    scratch_close(&folder);
     run_close(&other);
     run_close(&run);
 }
 
-static void what_fails_or_is_abandoned_leaves_no_file(void **state) {
-    (void)state;
+TEST(what_fails_or_is_abandoned_leaves_no_file) {
     running run;
-    scratch folder;
     run_open(&run, scene, NULL);
-    scratch_open(&folder);
     const char *usd = scratch_path(&folder, "a.usda");
     const char *geo = scratch_path(&folder, "a.geo");
 
@@ -62,14 +62,140 @@ static void what_fails_or_is_abandoned_leaves_no_file(void **state) {
     mote_cache_abandon(cache);
     assert_int_equal(scratch_count(&folder), 0);
 
-    scratch_close(&folder);
+    run_close(&run);
+}
+
+// Every writer
+
+static const char *const extensions[] = {".csv", ".ply",  ".geo", ".pcache", ".usda",
+                                         ".png", ".snap", ".c",   ".mp4",    ".gif"};
+
+static bool is_video(const char *path) {
+    return strstr(path, ".mp4") || strstr(path, ".gif");
+}
+
+static bool write_any(const running *run, const char *path) {
+    const mote_image image = {4, 2, MOTE_PIXEL_GRAY8, "pictures"};
+    if (strstr(path, ".png"))
+        return mote_image_save(run->recorder.context, &image, path, &error);
+    if (strstr(path, ".snap"))
+        return mote_sim_save_file(run->sim, path, &error);
+    if (same_text(strrchr(path, '.'), ".c"))
+        return mote_effect_bake(run->effect, path, "baked", &error);
+
+    if (is_video(path)) {
+        mote_video *video = mote_video_open(run->recorder.context, path, 4, 2, 30, &error);
+        mote_video_add(video, &image, NULL);
+        return mote_video_finish(video, &error);
+    }
+    if (strstr(path, ".usda")) {
+        mote_cache *cache = mote_cache_open(run->effect, NULL, path, &error);
+        mote_cache_add(cache, run->sim, 1, NULL);
+        return mote_cache_finish(cache, &error);
+    }
+    return mote_sim_export(run->sim, NULL, path, &error);
+}
+
+// The system ends the writer as it reaches byte `size`, with no chance to tidy up.
+static void kill_while_writing(const running *run, const char *path, size_t size) {
+    pid_t child = fork();
+    if (child == 0) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        limit_file_size(size);
+        signal(SIGXFSZ, SIG_DFL);
+        _exit(write_any(run, path));
+    }
+
+    int status;
+    require(waitpid(child, &status, 0) == child);
+    assert_true(is_video(path) ? status == 0 : WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ);
+}
+
+TEST(a_full_disk_or_a_kill_harms_no_earlier_file) {
+    running run;
+    run_open(&run, scene, NULL);
+    require(chdir(folder.path) == 0);
+
+    for (int i = 0; i < COUNT_OF(extensions); i++) {
+        char name[64];
+        snprintf(name, sizeof name, "-y %%s%%n%%d 'a\"; $(b) `c` concat:|*%s", extensions[i]);
+        int files = scratch_count(&folder) + 1;
+        size_t size;
+        require_ok(write_any(&run, name), error);
+        require(scratch_read(&folder, name, &size));
+        scratch_write(&folder, name, "earlier");
+
+        limit_file_size(size - 1);
+        assert_false(write_any(&run, name));
+        limit_file_size(SIZE_MAX);
+        assert_contains(error.message, name);
+        assert_contains(error.message, "File too large");
+        assert_int_equal(scratch_count(&folder), files);
+
+        kill_while_writing(&run, name, size / 2);
+        assert_string_equal(scratch_read(&folder, name, NULL), "earlier");
+    }
+
+    require(chdir("/") == 0);
+    run_close(&run);
+}
+
+TEST(names_stay_text) {
+    scratch_write(&folder, "a.csv", "x,y,=cmd|calc!A1,\"b\"\"]}\nend_header\"\n1,2,3,4\n");
+    running run;
+    run_open(&run, "mote: 1\nsystems: [{name: \"a\\\"*/\\n@b@\", emit: [points: {file: a.csv}]}]",
+             &(run_setup){.path = scratch_path(&folder, "s.yaml")});
+
+    static const char *const expected[][2] = {
+        {"out.csv", ",cmd_calc_A1,b_end_header\n"},
+        {"out.ply", "float cmd_calc_A1\nproperty float b_end_header\nend_header\n"},
+        {"out.pcache", "float cmd_calc_A1\nproperty float b_end_header\n"},
+        {"out.geo", "\"name\",\"b_end_header\",\"options\""},
+        {"out.usda", "\"_0\" (customData = {string system = \"a\\042*/\\012@b@\"})"},
+    };
+    for (int i = 0; i < COUNT_OF(expected); i++) {
+        require_ok(write_any(&run, scratch_path(&folder, expected[i][0])), error);
+        assert_contains(scratch_read(&folder, expected[i][0], NULL), expected[i][1]);
+    }
+
+    const char *baked = scratch_path(&folder, "out.c");
+    assert_false(mote_effect_bake(run.effect, baked, "a; int b", &error));
+    require_ok(write_any(&run, baked), error);
+    assert_null(strstr(scratch_read(&folder, "out.c", NULL), "@b@"));
+    run_close(&run);
+
+    error = scene_error(ONE_SYSTEM "    attributes: {'a\"b': float}\n    emit: [point: {count: 1}]",
+                        NULL);
+    assert_int_equal(error.line, 4);
+}
+
+TEST(a_local_system_is_exported_in_the_world) {
+    running run;
+    run_open(&run,
+             "mote: 1\nstep_rate: 1\nsystems:\n  - name: s\n    space: local\n"
+             "    emit: [point: {count: 1, velocity: [2, 0, 0], N: [0, 1, 0]}]\n",
+             NULL);
+
+    // Half a turn about z, and then a second's ride of 5 m along z.
+    const mote_quat turn = {0, 0, 1, 0};
+    require(mote_sim_teleport(run.sim, (mote_vec3){0, 0, 0}, turn, NULL));
+    require(mote_sim_move(run.sim, (mote_vec3){0, 0, 5}, turn, NULL));
+    run_steps(&run, 1);
+
+    require_ok(write_any(&run, scratch_path(&folder, "a.csv")), error);
+    assert_string_equal(scratch_read(&folder, "a.csv", NULL),
+                        "id,P.x,P.y,P.z,vel.x,vel.y,vel.z,N.x,N.y,N.z\n0,-2,0,5,-2,0,5,0,-1,0\n");
+    assert_near(run_floats(&run, "vel.x")[0], 2, 0);
     run_close(&run);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_cache_takes_rising_frames_of_its_own_effect),
-        cmocka_unit_test(what_fails_or_is_abandoned_leaves_no_file),
+        FILE_TEST(a_cache_takes_rising_frames_of_its_own_effect),
+        FILE_TEST(what_fails_or_is_abandoned_leaves_no_file),
+        FILE_TEST(a_full_disk_or_a_kill_harms_no_earlier_file),
+        FILE_TEST(names_stay_text),
+        FILE_TEST(a_local_system_is_exported_in_the_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
