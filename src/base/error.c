@@ -104,6 +104,12 @@ static void indent_to_caret(const mote_error *error, char *blanks) {
 }
 
 const char *mote_error_format(const mote_error *error, char *text, size_t size) {
+    if (!text || size == 0)
+        return "";
+    text[0] = 0;
+    if (!error)
+        return text;
+
     char where[sizeof error->file + 32] = "";
     if (error->line > 0)
         snprintf(where, sizeof where, "%s:%d:%d: ", error->file, error->line, error->column);
@@ -129,7 +135,8 @@ bool mote_read_desc(void *ours, const void *theirs, mote_error *error) {
 
     size_t our_size = *(const size_t *)ours;
     size_t their_size = *(const size_t *)theirs;
-    if (their_size <= sizeof their_size || their_size > our_size)
+    if (their_size <= sizeof their_size || their_size > our_size ||
+        their_size % sizeof their_size != 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT,
                     "a descriptor's size is %zu, where this release expects up to %zu; start from "
                     "its _defaults function",

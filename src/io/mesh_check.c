@@ -95,6 +95,7 @@ bool mote_check_mesh(arena *work, file_contents *file) {
     if (!format->is_whole)
         return mote_check_ply(work->context, file, error) || blame_file(file, error);
     return format->is_whole(file) ||
-           FAIL(error, MOTE_ERROR_INPUT, "\"%s\" is cut off, or is not what its name says",
+           FAIL(error, MOTE_ERROR_INPUT,
+                "\"%s\" cannot be read as a mesh: it is cut off, or is not what its name says",
                 file->path);
 }
