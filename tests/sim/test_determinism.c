@@ -57,20 +57,7 @@ TEST(threads_and_instruction_sets_give_the_same_bits) {
 // GCC and clang, at -O0 and -O2, all gave this. It changes only if the arithmetic does, and then
 // so does every user's effect.
 TEST(every_build_gives_the_same_bits) {
-    running run;
-    run_open(&run, busy, NULL);
-    run_steps(&run, 15);
-
-    const mote_system_info *system = mote_effect_system(run.effect, 0);
-    const mote_points *points = mote_sim_points(run.sim, NULL);
-    uint64_t hash = mix_hash(mix_hash(0x6d6f7465, points->count), (uint32_t)points->births);
-    for (int i = 0; i < system->column_count; i++) {
-        const uint32_t *words = mote_sim_column(run.sim, NULL, system->columns[i]);
-        for (int row = 0; row < points->count; row++)
-            hash = mix_hash(hash, words[row]);
-    }
-    assert_int_equal(hash, 0xffbfcc4430379ec7);
-    run_close(&run);
+    assert_int_equal(points_hash_after(busy, NULL, 15), 0xffbfcc4430379ec7);
 }
 
 TEST(fusion_is_invisible) {
@@ -114,9 +101,9 @@ TEST(the_hosts_rounding_mode_changes_nothing) {
 TEST(the_seed_decides) {
     mote_sim_desc desc = mote_sim_defaults();
     desc.seed = 12;
-    uint64_t other = hash_after(busy, &(run_setup){.sim = &desc}, 2);
-    assert_int_not_equal(other, hash_after(busy, NULL, 2));
-    assert_int_equal(other, hash_after(busy, &(run_setup){.settings = {"seed=12"}}, 2));
+    uint64_t other = points_hash_after(busy, &(run_setup){.sim = &desc}, 2);
+    assert_int_not_equal(other, points_hash_after(busy, NULL, 2));
+    assert_int_equal(other, points_hash_after(busy, &(run_setup){.settings = {"seed=12"}}, 2));
 }
 
 TEST(a_step_never_allocates) {
@@ -147,7 +134,8 @@ TEST(sims_of_one_effect_are_independent) {
         run_steps(&run, 1);
     }
     assert_int_equal(mote_sim_hash(run.sim), hash_after(busy, NULL, 4));
-    assert_int_not_equal(mote_sim_hash(run.sim), mote_sim_hash(other));
+    assert_int_not_equal(run_points_hash(&run),
+                         run_points_hash(&(running){.effect = run.effect, .sim = other}));
     mote_sim_destroy(other);
     run_close(&run);
 }

@@ -128,10 +128,11 @@ TEST(a_force_left_by_an_update_is_consumed_once) {
 TEST(substeps_equal_a_higher_step_rate) {
     const char *scene = ONE_SYSTEM "    emit: [sphere: {rate: 700, life: 0.3, speed: 1, spread: "
                                    "90}]\n    forces: [gravity, curl, drag]\n";
-    uint64_t fine = hash_after(scene, &(run_setup){.settings = {"step_rate=240"}}, 120);
-    assert_int_equal(hash_after(scene, &(run_setup){.settings = {"substeps=4"}}, 30), fine);
-    assert_int_equal(hash_after(scene, &(run_setup){.settings = {"s.substeps=4"}}, 30), fine);
-    assert_int_not_equal(hash_after(scene, NULL, 30), fine);
+    uint64_t fine = points_hash_after(scene, &(run_setup){.settings = {"step_rate=240"}}, 120);
+    assert_int_equal(points_hash_after(scene, &(run_setup){.settings = {"substeps=4"}}, 30), fine);
+    assert_int_equal(points_hash_after(scene, &(run_setup){.settings = {"s.substeps=4"}}, 30),
+                     fine);
+    assert_int_not_equal(points_hash_after(scene, NULL, 30), fine);
 }
 
 static void orbit_in_double(double p[3], double *nearest) {

@@ -133,11 +133,8 @@ TEST(local_points_ride_along_and_are_shown_in_the_world) {
     run_steps(&still, 30);
     run_steps(&moved, 30);
 
-    const mote_system_info *system = mote_effect_system(moved.effect, 0);
-    require(run_count(&moved) == 50 && run_count(&still) == 50);
-    for (int i = 0; i < system->column_count; i++)
-        assert_memory_equal(run_floats(&moved, system->columns[i]),
-                            run_floats(&still, system->columns[i]), 50 * sizeof(float));
+    assert_int_equal(run_points_hash(&moved), run_points_hash(&still));
+    assert_int_equal(run_count(&moved), 50);
     for (int row = 0; row < 50; row++) {
         assert_near(points_of(&moved)->x[row], 7 - points_of(&still)->y[row], 1e-5);
         assert_near(points_of(&moved)->y[row], points_of(&still)->x[row], 1e-5);

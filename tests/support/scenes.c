@@ -63,6 +63,30 @@ const float *run_floats(const running *run, const char *column) {
     return values;
 }
 
+uint64_t run_points_hash(const running *run) {
+    uint64_t hash = 0x6d6f7465;
+    const mote_system_info *system;
+    for (int k = 0; (system = mote_effect_system(run->effect, k)); k++) {
+        const mote_points *points = mote_sim_points(run->sim, system->name);
+        hash = mix_hash(mix_hash(hash, points->count), (uint32_t)points->births);
+        for (int i = 0; i < system->column_count; i++) {
+            const uint32_t *words = mote_sim_column(run->sim, system->name, system->columns[i]);
+            for (int row = 0; row < points->count; row++)
+                hash = mix_hash(hash, words[row]);
+        }
+    }
+    return hash;
+}
+
+uint64_t points_hash_after(const char *text, const run_setup *setup, int steps) {
+    running run;
+    run_open(&run, text, setup);
+    run_steps(&run, steps);
+    uint64_t hash = run_points_hash(&run);
+    run_close(&run);
+    return hash;
+}
+
 uint64_t hash_after(const char *text, const run_setup *setup, int steps) {
     running run;
     run_open(&run, text, setup);

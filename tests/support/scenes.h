@@ -39,6 +39,11 @@ void run_close(running *run);
 int run_count(const running *run);
 const float *run_floats(const running *run, const char *column);
 
+// Of the points alone. mote_sim_hash also covers the seed, the constants and the count of steps, so
+// it tells two scenes apart even where their points are the same.
+uint64_t run_points_hash(const running *run);
+uint64_t points_hash_after(const char *text, const run_setup *setup, int steps);
+
 uint64_t hash_after(const char *text, const run_setup *setup, int steps);
 
 // Fails the test if the scene loads, or leaks memory.
