@@ -4,6 +4,7 @@
 // the solver's own, so the material does not depend on how the caller divides time.
 #include "base/context.h"
 #include "base/parallel.h"
+#include "math/tiny.h"
 #include "solve/constraints.h"
 
 #define CHUNK 1024 // packs. A smaller share is not worth moving its points to another core.
@@ -171,6 +172,11 @@ static void small_step(stepping *s) {
     }
 }
 
+// Or a rope that comes to hang at x = 0 would take its points down among the denormals.
+static mote_vec3 snapped(mote_vec3 v) {
+    return mote_vec3_make(snap_tiny(v.x), snap_tiny(v.y), snap_tiny(v.z));
+}
+
 static void give_points(const stepping *s) {
     const mote_constraints *solver = s->solver;
     for (int i = 0; i < solver->linked.point_count; i++) {
@@ -180,9 +186,10 @@ static void give_points(const stepping *s) {
         mote_vec3 moved = solver->shifts[i].moved;
         mote_vec3 before = read_lane(solver->point_packs[i / MAX_LANES].before, i % MAX_LANES);
         write_row(s->move->velocity, solver->rows[i],
-                  mote_vec3_scale(mote_vec3_sub(moved, before), 1 / s->dt));
+                  snapped(mote_vec3_scale(mote_vec3_sub(moved, before), 1 / s->dt)));
         if (solver->shifts[i].inverse_mass > 0)
-            write_row(s->move->position, solver->rows[i], mote_vec3_add(solver->starts[i], moved));
+            write_row(s->move->position, solver->rows[i],
+                      snapped(mote_vec3_add(solver->starts[i], moved)));
     }
 }
 

@@ -1,0 +1,32 @@
+// Drag snaps a tiny velocity within its pass, but a spring, a rope, a flock or a kernel's
+// `vel *= 0.99` can wear down a velocity or a position too. To test those in every pass would slow
+// every effect, so blocks of rows take turns here.
+#include "sim/fading.h"
+
+#include "math/tiny.h"
+
+#define TURNS 128 // steps from one visit to the next
+#define TURN_ROWS 1024
+
+static void snap_rows(float *values, int count) {
+    // Without the sign, bits rise with the size. Taking 1 away puts the zeros, which stay, on top.
+    uint32_t limit = 2 * bits_of_float(TINY_MOTION) - 1;
+    for (int row = 0; row < count; row++)
+        if (RARELY(2 * bits_of_float(values[row]) - 1 < limit))
+            values[row] = 0;
+}
+
+void mote_snap_faded_motion(const mote_sim *sim, const population *group) {
+    static const char *const names[] = {"vel.x", "vel.y", "vel.z", "P.x", "P.y", "P.z"};
+    int count = group->points.count;
+    int start = (int)(~(uint64_t)sim->steps % TURNS) * TURN_ROWS;
+
+    for (int i = 0; start < count && i < COUNT_OF(names); i++) {
+        int column = mote_find_column(group->system, names[i]);
+        if (column == NO_COLUMN)
+            return; // with no velocity, a position is only data
+
+        for (int first = start; first < count; first += TURNS * TURN_ROWS)
+            snap_rows((float *)group->columns[column] + first, MIN(count - first, TURN_ROWS));
+    }
+}
