@@ -112,7 +112,7 @@ MOTE_API void mote_crowd_plan(mote_crowd *crowd);
 
 // Agents
 
-// Names one agent for its life, and none after it. 0 is never an agent.
+// Names one agent of one crowd for its life, and none after it. 0 is never an agent.
 typedef uint64_t mote_agent;
 
 #define MOTE_GROUP_SPEED (-1.0f)
@@ -171,8 +171,8 @@ MOTE_API const mote_crowd_view *mote_crowd_look(const mote_crowd *crowd);
 
 // Queries
 //
-// The first query after agents have moved sorts them into bins. A non-finite argument finds
-// nothing.
+// The first query after agents have moved sorts them into bins. A NULL crowd or a non-finite
+// point finds nothing.
 
 // Counts the agents whose centres are within `radius`, and writes the first `capacity` of them.
 MOTE_API int mote_crowd_within(mote_crowd *crowd, mote_vec2 centre, float radius, mote_agent *found,

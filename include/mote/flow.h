@@ -28,26 +28,27 @@ typedef struct mote_flow_grid {
     mote_vec2 *velocity;
 } mote_flow_grid;
 
-// The calls that take no mote_error need a grid that passes this.
+// Says what is wrong with a grid. Given such a grid, a NULL array or a non-finite amount, limit,
+// speed or weight, the calls that take no mote_error change nothing, and give false or zero.
 MOTE_API bool mote_flow_check(const mote_flow_grid *grid, mote_error *error);
 
 // Zeroes the density and the pressure.
-MOTE_API void mote_flow_clear(const mote_flow_grid *grid);
+MOTE_API bool mote_flow_clear(const mote_flow_grid *grid);
 
 // Adds to the density of the cell that holds `position`.
-MOTE_API void mote_flow_splat(const mote_flow_grid *grid, mote_vec2 position, float amount);
+MOTE_API bool mote_flow_splat(const mote_flow_grid *grid, mote_vec2 position, float amount);
 
 // excess = max(density - limit, 0).
-MOTE_API void mote_flow_excess(const mote_flow_grid *grid, float limit);
+MOTE_API bool mote_flow_excess(const mote_flow_grid *grid, float limit);
 
 // Gauss-Seidel sweeps of pressure = (its four neighbours + excess) / 4, from the pressure as it is.
 // The cells at the edge are left alone.
-MOTE_API void mote_flow_solve(const mote_flow_grid *grid, int iterations);
+MOTE_API bool mote_flow_solve(const mote_flow_grid *grid, int iterations);
 
 // velocity = speed x normalize(base - pressure_weight x the pressure's gradient), or zero if that
 // has no direction. `base_x` and `base_y` give each cell the direction in which its agents want to
 // go.
-MOTE_API void mote_flow_steer(const mote_flow_grid *grid, const float *base_x, const float *base_y,
+MOTE_API bool mote_flow_steer(const mote_flow_grid *grid, const float *base_x, const float *base_y,
                               float speed, float pressure_weight);
 
 typedef enum mote_flow_reading {

@@ -50,8 +50,7 @@ MOTE_API bool mote_renderer_resize(mote_renderer *renderer, int width, int heigh
 MOTE_API const mote_camera *mote_renderer_camera(const mote_renderer *renderer);
 
 // Replaces it for later pictures, even if the scene moves it; NULL goes back to the scene's.
-// Sprite sizes and exposure stay as
-// they are.
+// Sprite sizes and exposure stay as they are.
 MOTE_API bool mote_renderer_set_camera(mote_renderer *renderer, const mote_camera *camera,
                                        mote_error *error);
 

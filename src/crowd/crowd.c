@@ -91,7 +91,7 @@ void mote_crowd_destroy(mote_crowd *crowd) {
 }
 
 const mote_crowd_view *mote_crowd_look(const mote_crowd *crowd) {
-    return &crowd->view;
+    return crowd ? &crowd->view : NULL;
 }
 
 // A caller built for an earlier release has shorter goals, so the first one's size is the stride.
@@ -149,6 +149,9 @@ bool mote_crowd_set_cost(mote_crowd *crowd, int column, int row, int width, int 
 }
 
 void mote_crowd_plan(mote_crowd *crowd) {
+    if (!crowd)
+        return;
+
     float_mode hosts = float_mode_enter();
     mote_planner_work(&crowd->solver->plan, INT64_MAX);
     float_mode_leave(hosts);

@@ -22,24 +22,39 @@ bool mote_flow_check(const mote_flow_grid *grid, mote_error *error) {
     return true;
 }
 
-void mote_flow_clear(const mote_flow_grid *grid) {
+bool mote_flow_clear(const mote_flow_grid *grid) {
+    if (!mote_flow_check(grid, NULL))
+        return false;
+
     size_t bytes = (size_t)grid->width * (size_t)grid->height * sizeof(float);
     memset(grid->density, 0, bytes);
     memset(grid->pressure, 0, bytes);
+    return true;
 }
 
-void mote_flow_splat(const mote_flow_grid *grid, mote_vec2 position, float amount) {
+bool mote_flow_splat(const mote_flow_grid *grid, mote_vec2 position, float amount) {
+    if (!mote_flow_check(grid, NULL) || !isfinite(amount))
+        return false;
+
     grid->density[flow_cell(grid, (vpoint){position.x, position.y})] += amount;
+    return true;
 }
 
-void mote_flow_excess(const mote_flow_grid *grid, float limit) {
+bool mote_flow_excess(const mote_flow_grid *grid, float limit) {
+    if (!mote_flow_check(grid, NULL) || !isfinite(limit))
+        return false;
+
     float_mode hosts = float_mode_enter();
     for (int i = 0; i < grid->width * grid->height; i++)
         grid->excess[i] = vf_max(grid->density[i] - limit, 0);
     float_mode_leave(hosts);
+    return true;
 }
 
-void mote_flow_solve(const mote_flow_grid *grid, int iterations) {
+bool mote_flow_solve(const mote_flow_grid *grid, int iterations) {
+    if (!mote_flow_check(grid, NULL) || iterations < 0)
+        return false;
+
     float_mode hosts = float_mode_enter();
     int width = grid->width;
 
@@ -57,10 +72,15 @@ void mote_flow_solve(const mote_flow_grid *grid, int iterations) {
             }
         }
     float_mode_leave(hosts);
+    return true;
 }
 
-void mote_flow_steer(const mote_flow_grid *shared, const float *base_x, const float *base_y,
+bool mote_flow_steer(const mote_flow_grid *shared, const float *base_x, const float *base_y,
                      float speed, float pressure_weight) {
+    if (!mote_flow_check(shared, NULL) || !base_x || !base_y || !isfinite(speed) ||
+        !isfinite(pressure_weight))
+        return false;
+
     float_mode hosts = float_mode_enter();
     const mote_flow_grid grid = *shared;
 
@@ -74,11 +94,15 @@ void mote_flow_steer(const mote_flow_grid *shared, const float *base_x, const fl
             grid.velocity[cell] = (mote_vec2){way.x, way.y};
         }
     float_mode_leave(hosts);
+    return true;
 }
 
 mote_vec2 mote_flow_sample(const mote_flow_grid *grid, mote_flow_reading reading,
                            mote_vec2 position) {
-    mote_vec2 result;
+    mote_vec2 result = {0, 0};
+    if (!mote_flow_check(grid, NULL) || (unsigned)reading > MOTE_FLOW_GRADIENT)
+        return result;
+
     flow_batch one = {*grid, reading, &position.x, &position.y, NULL, &result.x, &result.y, 0, 1};
     mote_flow_sweeps_scalar.tasks[FLOW_SAMPLE](&one, 0, 1);
     return result;

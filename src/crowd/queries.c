@@ -63,7 +63,7 @@ static void collect(query *search, int row, mote_vec2 offset) {
 
 int mote_crowd_within(mote_crowd *crowd, mote_vec2 centre, float radius, mote_agent *found,
                       int capacity) {
-    if (!is_finite(centre) || !(radius >= 0))
+    if (!crowd || !is_finite(centre) || !(radius >= 0))
         return 0;
 
     float_mode hosts = float_mode_enter();
@@ -88,7 +88,7 @@ static void keep_nearest(query *search, int row, mote_vec2 offset) {
 }
 
 mote_agent mote_crowd_nearest(mote_crowd *crowd, mote_vec2 point, float reach, mote_agent except) {
-    if (!is_finite(point) || !(reach >= 0))
+    if (!crowd || !is_finite(point) || !(reach >= 0))
         return 0;
 
     float_mode hosts = float_mode_enter();
@@ -149,7 +149,7 @@ static bool cast(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, mote_agent exc
 
 bool mote_crowd_raycast(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, mote_agent except,
                         mote_crowd_hit *hit) {
-    if (!is_finite(from) || !is_finite(to))
+    if (!crowd || !is_finite(from) || !is_finite(to))
         return false;
 
     float_mode hosts = float_mode_enter();
@@ -165,7 +165,7 @@ bool mote_crowd_raycast(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, mote_ag
 mote_crowd_sample mote_crowd_probe(const mote_crowd *crowd, mote_vec2 point, int group) {
     mote_crowd_sample sample = {0};
     float_mode hosts = float_mode_enter();
-    if (group >= 0 && group < crowd->solver->map.group_count)
+    if (crowd && group >= 0 && group < crowd->solver->map.group_count)
         sample = mote_crowd_solver_probe(crowd->solver, point, group);
     float_mode_leave(hosts);
     return sample;

@@ -42,7 +42,7 @@ mote_mat4 mote_axes_convert_mat4(mote_axes from, mote_axes to, mote_mat4 transfo
 
 void mote_axes_convert_winding(mote_axes from, mote_axes to, uint32_t *indices,
                                size_t triangle_count) {
-    if (!mote_axes_mirror(from, to))
+    if (!indices || !mote_axes_mirror(from, to))
         return;
 
     for (size_t i = 0; i < triangle_count; i++) {

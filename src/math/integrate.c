@@ -7,6 +7,8 @@ mote_motion mote_step_rk4(mote_motion motion, mote_acceleration *accelerate, voi
         float ahead; // in steps
         float weight;
     } stages[] = {{0.5f, 2}, {0.5f, 2}, {1, 1}};
+    if (!accelerate)
+        return motion;
 
     mote_vec3 velocity = motion.velocity;
     mote_vec3 acceleration = accelerate(user, motion, 0);

@@ -45,6 +45,8 @@ static uint32_t next_pcg32(mote_random *random) {
 }
 
 uint32_t mote_random_bits(mote_random *random) {
+    if (!random)
+        return 0;
     return random->increment ? next_pcg32(random) : next_mulberry32(random);
 }
 
@@ -67,7 +69,7 @@ uint32_t mote_random_below(mote_random *random, uint32_t count) {
     for (;;) {
         uint64_t product = (uint64_t)mote_random_bits(random) * count;
         uint32_t fraction = (uint32_t)product;
-        if (fraction >= count || fraction >= (0 - count) % count)
+        if (fraction >= count || fraction >= (0 - count) % count || !random)
             return (uint32_t)(product >> 32);
     }
 }
@@ -79,7 +81,7 @@ int32_t mote_random_int(mote_random *random, int32_t from, int32_t to) {
 }
 
 bool mote_random_chance(mote_random *random, float probability) {
-    return mote_random_double(random) < probability;
+    return random && mote_random_double(random) < probability;
 }
 
 // Box and Muller's transform.
@@ -91,7 +93,7 @@ float mote_random_normal(mote_random *random, float mean, float deviation) {
 
 // Fisher and Yates's shuffle.
 void mote_random_shuffle(mote_random *random, void *items, uint32_t count, size_t size) {
-    for (; count > 1; count--) {
+    for (; random && items && count > 1; count--) {
         char *last = (char *)items + (count - 1) * size;
         char *chosen = (char *)items + mote_random_below(random, count) * size;
         for (size_t i = 0; i < size; i++) {
@@ -178,7 +180,7 @@ bool mote_weighted_table(const float *weights, int count, float *table, mote_err
 }
 
 int mote_random_pick(mote_random *random, const float *table, int count) {
-    if (!table || count < 1 || !(table[count - 1] > 0))
+    if (!random || !table || count < 1 || !(table[count - 1] > 0))
         return -1;
     return first_above(table, count, mote_random_float(random));
 }
@@ -196,6 +198,9 @@ float mote_chance_within(float chance, int draws) {
 }
 
 float mote_pity_chance(const mote_pity *pity) {
+    if (!pity)
+        return 0;
+
     int64_t draw = (int64_t)pity->misses + 1;
     if (pity->certain_at > 0 && draw >= pity->certain_at)
         return 1;
@@ -203,6 +208,9 @@ float mote_pity_chance(const mote_pity *pity) {
 }
 
 bool mote_pity_draw(mote_pity *pity, mote_random *random) {
+    if (!pity || !random)
+        return false;
+
     bool hit = mote_random_chance(random, mote_pity_chance(pity));
     pity->misses = hit ? 0 : pity->misses + (pity->misses < INT32_MAX);
     return hit;

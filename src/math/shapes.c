@@ -19,6 +19,8 @@ bool mote_polygon_contains(mote_polygon polygon, mote_vec2 point) {
 
 mote_polygon mote_polygon_from_obb2(mote_obb2 box, mote_vec2 corners[4]) {
     static const mote_vec2 square[] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
+    if (!corners)
+        return (mote_polygon){NULL, 0};
 
     mote_mat3 place = mote_mat3_trs(box.centre, box.angle, box.half_size);
     for (int i = 0; i < 4; i++)

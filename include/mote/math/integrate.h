@@ -41,7 +41,8 @@ static inline mote_motion mote_step_verlet(mote_motion motion, mote_vec3 *last,
     return motion;
 }
 
-// The classic Runge-Kutta scheme: fourth order, and four calls a step.
+// The classic Runge-Kutta scheme: fourth order, and four calls a step. With a NULL `accelerate`,
+// nothing moves.
 MOTE_API mote_motion mote_step_rk4(mote_motion motion, mote_acceleration *accelerate, void *user,
                                    float dt);
 

@@ -5,6 +5,7 @@
 #include "mote/math/quat.h"
 
 // A generator is a plain value: copy it to save it. The same calls give the same bits everywhere.
+// A NULL one draws only zeros, never hits, picks -1 and shuffles nothing.
 typedef struct mote_random {
     uint64_t state;
     uint64_t increment; // odd for PCG32, and 0 for mulberry32

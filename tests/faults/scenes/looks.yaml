@@ -1,0 +1,22 @@
+# Every layer of a picture, with all left automatic that can be.
+mote: 1
+systems:
+  - name: stars
+    emit: [sphere: {count: 9, speed: 1, life: 1}]
+    draw:
+      - sprites
+      - sprites: {shape: ring, blend: alpha, facing: vel}
+      - sprites: {texture: hills.png, frames: [2, 1], fps: 10}
+      - streaks
+      - volume: {shape: smoke}
+      - meshes: {shape: sphere, facing: random}
+      - meshes: {shape: cube}
+      - meshes: {file: tetrahedron.obj}
+  - name: trails
+    emit: [point: {source: stars, rate: 120, life: 0.1}]
+    draw: [ribbons]
+  - name: sheet
+    emit: [cloth: {columns: 2, rows: 2}, rope: {count: 3}]
+    draw: [surface, lines]
+camera: {follow: stars, aperture: 0.01, fov: {keys: [[0, 30], [1, 40]]}}
+render: {motion_blur: 0.02, light: {from: [1, 1, 0]}}
