@@ -37,6 +37,15 @@ foreach(area ${areas})
   endforeach()
 endforeach()
 
+# These run on several threads. scripts/races builds them with ThreadSanitizer.
+set(threaded base_parallel collide_kinds crowd_flow crowd_same_bits crowd_scenes effect_forces
+  glsl_points io_image io_points_write render_looks render_renderer render_solids render_sprites
+  sim_births sim_determinism sim_events sim_host snapshot_continue solve_constraint_scenes
+  solve_nbody solve_nbody_scenes solve_neighbour_scenes solve_neighbours)
+set_tests_properties(${threaded} PROPERTIES LABELS threads)
+list(TRANSFORM threaded PREPEND test_)
+add_custom_target(threaded_tests DEPENDS ${threaded})
+
 set_tests_properties(glsl_glslang PROPERTIES SKIP_RETURN_CODE 77)
 add_subdirectory(glsl/mesa)
 add_subdirectory(manual)

@@ -1,6 +1,7 @@
 // What the commands share: exit statuses, messages and options.
 #pragma once
 
+#include "mote/catalog.h"
 #include "mote/scene.h"
 
 #include <stdio.h>
@@ -107,6 +108,9 @@ int open_context(session *s, long long threads, mote_simd simd);
 int open_scene(session *s, const scene_options *options);
 int open_sim(session *s, const scene_options *options, bool interpolate);
 void close_session(session *s);
+
+// Calls `use` with the built-in operators, and gives its exit status.
+int with_catalog(int (*use)(const mote_catalog *catalog, const void *given), const void *given);
 
 // For a command that loads more than once, in a context that is open.
 bool load_scene(session *s, const scene_options *options, mote_error *error);

@@ -1,8 +1,6 @@
 // `mote ops`: describes the built-in operators, for a terminal or as the manual's page.
 #include "cli.h"
 
-#include "mote/catalog.h"
-
 #include <float.h>
 #include <math.h>
 
@@ -51,10 +49,17 @@ static void print_markdown(const mote_operator_info *op) {
     }
 }
 
-static int describe(const mote_catalog *catalog, const char *name, bool as_markdown) {
-    mote_error error;
-    if (name) {
-        const mote_operator_info *op = mote_catalog_find(catalog, name, &error);
+typedef struct request {
+    const char *name; // NULL for all
+    bool as_markdown;
+} request;
+
+static int describe(const mote_catalog *catalog, const void *given) {
+    const request *wanted = given;
+    bool as_markdown = wanted->as_markdown;
+    if (wanted->name) {
+        mote_error error;
+        const mote_operator_info *op = mote_catalog_find(catalog, wanted->name, &error);
         if (!op)
             return report(&error);
         (as_markdown ? print_markdown : print_operator)(op);
@@ -77,23 +82,11 @@ static int describe(const mote_catalog *catalog, const char *name, bool as_markd
 }
 
 int ops_command(const command *self, char **arguments) {
-    const char *name = NULL;
-    bool as_markdown = false;
+    request wanted = {0};
     const option options[] = {
-        {"--markdown", "", "write the manual's page", OPTION_FLAG, &as_markdown, 0, 0}, {0}};
+        {"--markdown", "", "write the manual's page", OPTION_FLAG, &wanted.as_markdown, 0, 0}, {0}};
     int status;
-    if (!read_options(self, arguments, options, &name, &status))
+    if (!read_options(self, arguments, options, &wanted.name, &status))
         return status;
-
-    session s = {0};
-    status = open_context(&s, 1, MOTE_SIMD_BEST);
-    if (status == EXIT_OK) {
-        mote_error error;
-        mote_catalog *catalog = mote_catalog_create(s.context, &error);
-        status = catalog ? describe(catalog, name, as_markdown) : report(&error);
-        mote_catalog_destroy(catalog);
-    }
-
-    close_session(&s);
-    return status;
+    return with_catalog(describe, &wanted);
 }

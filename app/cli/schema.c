@@ -1,8 +1,6 @@
 // `mote schema`: a JSON Schema of scenes. schema.json has a scene's own keys, and ends with a map
 // of definitions, to which this adds the operators.
 #include "cli.h"
-
-#include "mote/catalog.h"
 #include "templates.h"
 
 #include <math.h>
@@ -96,7 +94,8 @@ static void print_list(const mote_catalog *catalog, const char *list) {
     printf("}}]}");
 }
 
-static int print_schema(const mote_catalog *catalog) {
+static int print_schema(const mote_catalog *catalog, const void *unused) {
+    (void)unused;
     static const char ending[] = "\n  }\n}\n";
     fwrite(scene_schema->text, 1, scene_schema->length - strlen(ending), stdout);
 
@@ -112,16 +111,5 @@ int schema_command(const command *self, char **arguments) {
     int status;
     if (!read_options(self, arguments, (const option[]){{0}}, NULL, &status))
         return status;
-
-    session s = {0};
-    status = open_context(&s, 1, MOTE_SIMD_BEST);
-    if (status == EXIT_OK) {
-        mote_error error;
-        mote_catalog *catalog = mote_catalog_create(s.context, &error);
-        status = catalog ? print_schema(catalog) : report(&error);
-        mote_catalog_destroy(catalog);
-    }
-
-    close_session(&s);
-    return status;
+    return with_catalog(print_schema, NULL);
 }

@@ -1,4 +1,5 @@
 // The executor whose points are in the host's memory, and the way to those of any other.
+#include "sim/fading.h"
 #include "sim/sim.h"
 
 #define FEW_ROWS 256
@@ -24,6 +25,7 @@ FORCE_INLINE void prefetch_columns(const population *group) {
 
 static void begin_step(mote_sim *sim, population *group) {
     prefetch_columns(group);
+    mote_snap_faded_motion(sim, group);
     mote_remember_positions(sim, group, 0);
 }
 
