@@ -1,6 +1,6 @@
 /// Emits a mesh's vertices at time 0, for `constraints` to hold together along its edges.
 /// @lists emit
-/// @key file file An OBJ, STL, glTF, PLY or other mesh. Vertices at the same place become one point.
+/// @key file file An OBJ, STL, PLY or glTF file. Vertices at the same place become one point.
 
 /// Where the mesh's origin goes.
 /// @unit m

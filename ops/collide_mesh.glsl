@@ -1,7 +1,7 @@
 /// Stops points at a mesh's triangles, from either side. It need not be closed.
 /// @lists update
 /// @tables collide_mesh
-/// @key file file An OBJ, STL, glTF, PLY or other mesh.
+/// @key file file An OBJ, STL, PLY or glTF file.
 
 /// Multiplies the file's positions.
 /// @above 0

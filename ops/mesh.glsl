@@ -1,7 +1,7 @@
 /// Emits from a mesh's surface or from inside it, evenly, with its colours and normals.
 /// @lists emit
 /// @tables mesh_emitter
-/// @key file file An OBJ, STL, PLY, glTF or other mesh.
+/// @key file file An OBJ, STL, PLY or glTF file.
 /// @key texture file A PNG that colours it, by the mesh's texture coordinates.
 
 /// Where points start. Inside, a normal points away from the mesh's middle.

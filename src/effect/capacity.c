@@ -130,11 +130,10 @@ bool mote_settle_capacity(system_plan *plan, const node *given) {
         likely += fmax(in_the_run, op->count);
     }
 
-    if (!given && most > MAX_POINTS) {
-        mote_report(error, MOTE_ERROR_LIMIT, system->where,
-                    "this system would hold %.0f points, and the limit is %d", most, MAX_POINTS);
-        return false;
-    }
+    if (!given && most > MAX_POINTS)
+        return FAIL_LIMIT(error, system->where,
+                          "this system would hold %.0f points, and the limit is %d", most,
+                          MAX_POINTS);
 
     system->info.capacity = given ? 0 : (int)most;
     if (!mote_node_int(given, 1, MAX_POINTS, &system->info.capacity, error))

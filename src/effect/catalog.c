@@ -66,7 +66,7 @@ mote_catalog *mote_catalog_create(mote_context *context, mote_error *error) {
     }
 
     arena memory = {.context = context, .error = error};
-    compiler c = {.memory = &memory, .scratch = &memory, .error = error};
+    compiler c = {.memory = &memory, .scratch = &memory, .error = error, .effort.error = error};
     system_plan plan = {.compiler = &c};
     mote_catalog *catalog = NEW(&memory, mote_catalog);
 

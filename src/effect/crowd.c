@@ -143,8 +143,8 @@ static bool read_goals(crowd_reader *reader, const node *list) {
     if (!mote_node_check_kind(list, NODE_LIST, reader->error))
         return false;
     if (list && list->entries.count > MOTE_CROWD_MAX_GOALS)
-        return FAIL_AT(reader->error, list->where, "a crowd has at most %d goals",
-                       MOTE_CROWD_MAX_GOALS);
+        return FAIL_LIMIT(reader->error, list->where, "a crowd has at most %d goals",
+                          MOTE_CROWD_MAX_GOALS);
 
     for (int i = 0; list && i < list->entries.count; i++)
         if (!read_goal(reader, list->entries.items[i].value))

@@ -5,6 +5,7 @@
 
 #define FORMAT_VERSION 1
 #define MAX_SYSTEMS 256
+#define MAX_WARM_SUBSTEPS 1000000 // that creating a sim may take, in all its systems
 
 static bool check_version(const node *scene, mote_error *error) {
     const node *given = mote_node_get(scene, "mote");
@@ -81,14 +82,26 @@ static void warn_of_unread_parameters(const compiler *c) {
     }
 }
 
+static bool check_prewarm(const compiler *c, const node *given) {
+    double substeps = 0;
+    for (int i = 0; i < c->effect->info.system_count; i++)
+        substeps += (double)c->effect->warm_steps * c->effect->systems[i].info.substeps;
+    return substeps <= MAX_WARM_SUBSTEPS ||
+           FAIL_LIMIT(c->error, given->where, "this takes %.0f substeps, and the limit is %d",
+                      substeps, MAX_WARM_SUBSTEPS);
+}
+
 static bool compile_systems(compiler *c, const node *scene, int substeps) {
     mote_effect *effect = c->effect;
     const node *list = mote_node_get(scene, "systems");
     if (!mote_node_check_kind(list, NODE_LIST, c->error))
         return false;
-    if (!list || list->entries.count == 0 || list->entries.count > MAX_SYSTEMS)
+    if (!list || list->entries.count == 0)
         return FAIL_AT(c->error, (list ? list : scene)->where,
                        "a scene needs from 1 to %d `systems`", MAX_SYSTEMS);
+    if (list->entries.count > MAX_SYSTEMS)
+        return FAIL_LIMIT(c->error, list->where, "a scene can have at most %d systems",
+                          MAX_SYSTEMS);
 
     effect->systems = NEW_ARRAY(c->memory, particle_system, list->entries.count);
     c->plans = NEW_ARRAY(c->scratch, system_plan, list->entries.count);
@@ -107,7 +120,7 @@ static bool compile_systems(compiler *c, const node *scene, int substeps) {
                            system->info.name);
         effect->info.system_count++;
     }
-    return mote_compile_systems(c);
+    return check_prewarm(c, mote_node_get(scene, "prewarm")) && mote_compile_systems(c);
 }
 
 static bool compile(compiler *c, const node *scene) {
@@ -135,6 +148,7 @@ mote_effect *mote_effect_compile(mote_context *context, arena *memory, const nod
                   .memory = memory,
                   .scratch = &scratch,
                   .error = memory->error,
+                  .effort.error = memory->error,
                   .assets = assets,
                   .fuse = fuse};
     if (!c.effect)

@@ -16,10 +16,21 @@ static const source *include_part(void *user, const char *name, place where) {
     return mote_find_part(name);
 }
 
+static bool is_part(const source *text) {
+    const source *file = mote_embedded_operators;
+    while (file->name && file != text)
+        file++;
+    return file == text;
+}
+
 // The parts of the built-in operators stand in for files that are not there, so that a copy of
 // such an operator works as it is.
 static const source *include_file(void *user, const char *name, place where) {
     compiler *c = user;
+    if (is_part(where.source))
+        return include_part(user, name, where);
+
+    c->effort.spent += (int64_t)c->meanings.count * EFFORT_COMPARISON;
     const source *text = c->assets->text(c->memory, name, where);
     if (text)
         return mote_note_meaning(c, NULL, mote_digest_glsl(text->text)) ? text : NULL;
@@ -53,8 +64,9 @@ bool mote_make_environment(const system_plan *plan, list_kind list, bool is_buil
         !add_all(c->scratch, all, always, COUNT_OF(always)))
         return false;
 
-    made->glsl =
-        (glsl_environment){all->items, all->count, is_builtin ? include_part : include_file, c, 0};
+    c->effort.spent += (int64_t)all->count * EFFORT_NODE;
+    made->glsl = (glsl_environment){
+        all->items, all->count, is_builtin ? include_part : include_file, c, 0, &c->effort};
     return true;
 }
 

@@ -34,10 +34,10 @@ int mote_fuser_add_slots(fuser *f, int count, int column) {
 bool mote_fuser_begin(fuser *f, system_plan *plan, stage *built) {
     *f = (fuser){.plan = plan, .stage = built, .birth_dt = NO_LOAD};
     mote_fuser_connect_host(f);
-    if (!mote_ir_begin(&f->ir, plan->compiler->scratch))
+    if (!mote_ir_begin(&f->ir, plan->compiler->scratch, &plan->compiler->effort,
+                       plan->system->where))
         return false;
 
-    f->ir.where = plan->system->where;
     for (int i = 0; i < plan->attributes.count; i++) {
         const attribute *added = &plan->attributes.items[i];
         for (int k = 0; k < added->type->size; k++)
@@ -154,13 +154,12 @@ static void end_pass(fuser *f, bool is_last) {
 void mote_fuser_cut(fuser *f) {
     end_pass(f, false);
     ir_builder before = f->ir;
-    if (before.failed || !mote_ir_begin(&f->ir, before.memory)) {
+    if (before.failed || !mote_ir_begin(&f->ir, before.memory, before.effort, before.where)) {
         f->ir = before;
         f->ir.failed = true;
         return;
     }
 
-    f->ir.where = before.where;
     f->host.killed = IR_FALSE;
     for (int i = 0; i < f->slots.count; i++) {
         slot *held = &f->slots.items[i];
@@ -219,6 +218,7 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
     slot *before = NEW_ARRAY(f->ir.memory, slot, f->slots.count);
     size_t size = f->slots.count * sizeof *before;
     f->ir.failed |= !before;
+    f->ir.effort->spent += (int64_t)size * EFFORT_VALUE;
     if (!f->plan->compiler->fuse && f->birth_dt == NO_LOAD)
         mote_fuser_cut(f);
     if (op->solver)
@@ -284,6 +284,7 @@ bool mote_fuser_end(fuser *f) {
     if (f->stage->raises)
         f->stage->event_column = f->slots.items[event_slot(f)].column;
 
+    f->ir.effort->spent += (int64_t)f->slots.count * f->slots.count * EFFORT_COMPARISON;
     for (int i = 0; i < f->slots.count && !f->ir.failed; i++)
         if (needs_watching(f, &f->slots.items[i]))
             f->ir.failed |=

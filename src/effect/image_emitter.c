@@ -71,7 +71,8 @@ bool mote_make_image_emitter(system_plan *plan, operator_plan *op) {
         return FAIL_AT(c->error, file->where, "\"%s\" is wholly %s, so nothing can come from it",
                        node_text(file), by_brightness ? "black or transparent" : "transparent");
     if (count > MAX_LOTTERY_ROWS)
-        return FAIL_AT(c->error, file->where, "\"%s\" has %d pixels that emit, and the limit is %d",
-                       node_text(file), count, MAX_LOTTERY_ROWS);
+        return FAIL_LIMIT(c->error, file->where,
+                          "\"%s\" has %d pixels that emit, and the limit is %d", node_text(file),
+                          count, MAX_LOTTERY_ROWS);
     return give_pixels(c, op, &image, weights, count);
 }

@@ -3,6 +3,7 @@
 #include "effect/plan.h"
 
 #define MAX_PASSES 256
+#define MAX_INPUTS 256
 
 static const source *read_source(compiler *c, const operator_plan *op) {
     const node *file = mote_node_get(op->parameters, "file");
@@ -63,6 +64,9 @@ static bool offer_input(system_plan *plan, operator_plan *op, const node *name,
     if (&c->plans[number] == plan)
         return FAIL_AT(c->error, name->where,
                        "a kernel's own system is its input 0; list only the others");
+
+    if (op->inputs.count == MAX_INPUTS)
+        return FAIL_LIMIT(c->error, name->where, "a kernel can have at most %d inputs", MAX_INPUTS);
 
     int first = offered->count;
     if (!PUSH(c->scratch, op->inputs, &c->plans[number]) ||

@@ -18,8 +18,8 @@ bool mote_count_lattice(const system_plan *plan, operator_plan *op) {
         count *= fmaxf(floorf(side / float_of_bits(inputs[spacing->input]) + 0.5f), 1.0f);
     }
     if (count > MAX_POINTS)
-        return FAIL_AT(c->error, op->where, "this lattice has %.3g points, and the limit is %d",
-                       count, MAX_POINTS);
+        return FAIL_LIMIT(c->error, op->where, "this lattice has %.3g points, and the limit is %d",
+                          count, MAX_POINTS);
 
     op->count = (int)count;
     return true;

@@ -129,9 +129,9 @@ bool mote_add_links(system_plan *plan, const operator_plan *op) {
     if (MAX(id + added->point_count,
             MAX(all->line_count + added->line_count, all->triangle_count + added->triangle_count)) >
         MAX_MESH_PARTS)
-        return FAIL_AT(c->error, op->where,
-                       "links can reach only a system's first %d points, lines and triangles",
-                       MAX_MESH_PARTS);
+        return FAIL_LIMIT(c->error, op->where,
+                          "links can reach only a system's first %d points, lines and triangles",
+                          MAX_MESH_PARTS);
 
     if (all->point_count == 0)
         links->first_id = (uint32_t)id;

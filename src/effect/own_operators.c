@@ -2,6 +2,8 @@
 #include "base/suggest.h"
 #include "effect/plan.h"
 
+#define MAX_OWN_OPERATORS 1024
+
 static const own_operator *find(const compiler *c, const char *name) {
     for (int i = 0; i < c->own_operators.count; i++)
         if (same_text(c->own_operators.items[i].name, name))
@@ -13,6 +15,10 @@ static const own_operator *find(const compiler *c, const char *name) {
 static bool read_operator(compiler *c, const node *file) {
     if (!mote_node_check_kind(file, NODE_SCALAR, c->error))
         return false;
+
+    if (c->own_operators.count == MAX_OWN_OPERATORS)
+        return FAIL_LIMIT(c->error, file->where, "a scene can bring at most %d operators",
+                          MAX_OWN_OPERATORS);
 
     const char *stem = node_text(file);
     for (const char *at = stem; *at; at++)

@@ -213,6 +213,7 @@ typedef struct compiler {
     arena *memory;  // what the effect keeps
     arena *scratch; // all else
     mote_error *error;
+    effort effort;
     const asset_reader *assets;
     bool fuse;
     LIST(const parameter_value *) values;

@@ -58,7 +58,8 @@ static bool read_list(system_plan *plan, const node *description, list_kind kind
         return FAIL_AT(error, list->where,
                        "forces need an integrator, and this system has `integrator: none`");
     if (count > MAX_OPERATORS)
-        return FAIL_AT(error, list->where, "a list can hold at most %d operators", MAX_OPERATORS);
+        return FAIL_LIMIT(error, list->where, "a list can hold at most %d operators",
+                          MAX_OPERATORS);
 
     for (int i = 0; i < count; i++)
         if (!mote_begin_operator(plan, kind, list->entries.items[i].value))

@@ -3,6 +3,7 @@
 #include "effect/tables.h"
 
 int mote_add_table(compiler *c, table_source wanted) {
+    c->effort.spent += (int64_t)c->effect->tables.count * EFFORT_COMPARISON;
     for (int i = 0; i < c->effect->tables.count; i++) {
         const table_source *known = &c->effect->tables.items[i];
         if (known->words == wanted.words && known->system == wanted.system &&
@@ -15,6 +16,7 @@ int mote_add_table(compiler *c, table_source wanted) {
 
 int mote_add_constant_table(compiler *c, const uint32_t *words, int count) {
     size_t size = count * sizeof *words;
+    c->effort.spent += (int64_t)c->effect->tables.count * EFFORT_COMPARISON;
     for (int i = 0; i < c->effect->tables.count; i++) {
         const table_source *known = &c->effect->tables.items[i];
         if (known->count == count && memcmp(known->words, words, size) == 0)

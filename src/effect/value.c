@@ -103,7 +103,7 @@ static bool read_keys(compiler *c, const parameter *wanted, const node *keys, bo
                                                        : "a list of colours",
                                     c->error);
     if (keys->entries.count > MAX_KEYS)
-        return FAIL_AT(c->error, keys->where, "there can be at most %d keys", MAX_KEYS);
+        return FAIL_LIMIT(c->error, keys->where, "there can be at most %d keys", MAX_KEYS);
 
     value->kind = VALUE_KEYS;
     value->key_count = keys->entries.count;
@@ -434,6 +434,10 @@ const parameter_value *mote_read_value(const value_site *site, const parameter *
 
     value->type = wanted->type;
     value->where = given ? given->where : where;
+    if (!mote_spend_effort(&site->compiler->effort, (int64_t)value->type->size * EFFORT_NODE,
+                           value->where))
+        return NULL;
+
     value->key = hash_text(hash_text(0, site->owner ? site->owner : ""), wanted->info.name);
     if (!(given ? read_by_kind(site, *wanted, given, value) : read_default(site, wanted, value)))
         return NULL;

@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 
-#define MAX_ARGUMENTS 63
 #define NO_MATCH UINT64_MAX
 
 static bool check_components(parser *p, place where, const glsl_type *type,
@@ -48,8 +47,8 @@ static bool check_parts(parser *p, place where, const glsl_type *type, expressio
 expression *mote_glsl_construct(parser *p, place where, const glsl_type *type,
                                 expression_list arguments) {
     if (type->kind == TYPE_ARRAY && type->length == 0) {
-        if (arguments.count > GLSL_MAX_TYPE_SIZE / type->element->size)
-            return REFUSE(p, where, "a value can hold at most %d numbers", GLSL_MAX_TYPE_SIZE);
+        if (!mote_glsl_check_size(p, where, (int64_t)arguments.count * type->element->size))
+            return NULL;
 
         type = mote_glsl_array_type(p->memory, type->element, arguments.count);
         if (!type)
@@ -75,7 +74,7 @@ bool mote_glsl_same_parameters(const function *a, const function *b) {
 
 // A bit for each argument that would have to be converted.
 static uint64_t conversions(const function *candidate, expression_list arguments) {
-    if (candidate->parameters.count != arguments.count || arguments.count > MAX_ARGUMENTS)
+    if (candidate->parameters.count != arguments.count)
         return NO_MATCH;
 
     uint64_t converted = 0;
@@ -93,10 +92,11 @@ static uint64_t conversions(const function *candidate, expression_list arguments
 typedef LIST(const function *) function_list;
 
 static bool add_candidate(parser *p, function_list *candidates, const function *candidate) {
+    count_search(p, (int64_t)candidates->count * (candidate->parameters.count + 1));
     for (int i = 0; i < candidates->count; i++)
         if (mote_glsl_same_parameters(candidates->items[i], candidate))
             return true;
-    return PUSH(p->memory, *candidates, candidate);
+    return spend_node(p, p->at.next->where) && PUSH(p->memory, *candidates, candidate);
 }
 
 // The shader's own come first, and so hide built-ins with the same parameters. A shader from
@@ -104,10 +104,12 @@ static bool add_candidate(parser *p, function_list *candidates, const function *
 static bool find_candidates(parser *p, const token *called, expression_list arguments,
                             function_list *candidates) {
     const char *name = called->text;
-    for (const symbol *known = p->at.symbols; known; known = known->previous)
+    for (const symbol *known = p->at.symbols; known; known = known->previous) {
+        count_search(p, 1);
         if (known->function && same_text(known->name, name) &&
             !add_candidate(p, candidates, known->function))
             return false;
+    }
 
     bool own_fits = false;
     for (int i = 0; i < candidates->count; i++)

@@ -17,7 +17,7 @@ expression *mote_glsl_node(parser *p, expression node) {
     else
         node.is_constant = parts_are_constant(&node);
 
-    expression *added = NEW(p->memory, expression);
+    expression *added = spend_node(p, node.where) ? NEW(p->memory, expression) : NULL;
     if (added)
         *added = node;
     return added;
@@ -50,7 +50,7 @@ bool mote_glsl_constant_integer(parser *p, const expression *value, int64_t *int
 
     uint32_t bits = value->bits;
     if (value->kind != EXPRESSION_LITERAL &&
-        !mote_glsl_evaluate(p->shader, value, p->memory, &bits))
+        !mote_glsl_evaluate(p->shader, value, p->memory, p->environment->effort, &bits))
         return false;
     *integer = value->type->scalar == SCALAR_INT ? (int64_t)(int32_t)bits : (int64_t)bits;
     return true;
@@ -248,7 +248,7 @@ expression *mote_glsl_member(parser *p, expression *a, const token *name) {
     if (is_vector(a->type))
         return swizzle(p, a, name);
 
-    suggestion search = {.wrong = name->text};
+    count_search(p, a->type->fields.count);
     for (int i = 0; i < a->type->fields.count; i++) {
         const glsl_field *field = &a->type->fields.items[i];
         if (token_is(name, field->name))
@@ -257,8 +257,11 @@ expression *mote_glsl_member(parser *p, expression *a, const token *name) {
                                                   .where = a->where,
                                                   .a = a,
                                                   .bits = field->offset});
-        mote_suggest(&search, field->name);
     }
+
+    suggestion search = {.wrong = name->text};
+    for (int i = 0; i < a->type->fields.count; i++)
+        mote_suggest(&search, a->type->fields.items[i].name);
     return REFUSE(p, name->where, "a %s has no \"%s\"%s", a->type->name, name->text,
                   mote_suggestion_hint(&search));
 }

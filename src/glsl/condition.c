@@ -116,7 +116,7 @@ static bool evaluate_operators(evaluator *e, int least_precedence, int32_t *valu
 
 static bool evaluate(evaluator *e, int least_precedence, int32_t *value) {
     if (e->p->nesting == MAX_NESTING)
-        return COMPLAIN(e->p, e->where, "this nests more than %d deep", MAX_NESTING);
+        return EXCEED(e->p, e->where, "this nests more than %d deep", MAX_NESTING);
 
     e->p->nesting++;
     bool evaluated = evaluate_operand(e, value) && evaluate_operators(e, least_precedence, value);
@@ -137,7 +137,7 @@ static bool replace_defined(preprocessor *p, token_span line, token_list *replac
             next.kind = TOKEN_NUMBER;
             next.text = mote_glsl_find_macro(p, name->text) ? "1" : "0";
         }
-        if (!PUSH(p->memory, *replaced, next))
+        if (!mote_glsl_spend(p, 0, next.where) || !PUSH(p->memory, *replaced, next))
             return false;
     }
     return true;

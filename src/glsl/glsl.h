@@ -52,6 +52,7 @@ typedef struct glsl_environment {
     const source *(*include)(void *user, const char *name, place where);
     void *user;
     int further_inputs;
+    effort *effort;
 } glsl_environment;
 
 typedef struct glsl_shader {

@@ -86,7 +86,10 @@ size_t mote_glsl_measure(const char *text, token_kind *kind) {
     return length;
 }
 
-bool mote_glsl_lex(arena *memory, const source *text, token_list *tokens) {
+bool mote_glsl_lex(arena *memory, effort *total, const source *text, token_list *tokens) {
+    if (!mote_spend_effort(total, (int64_t)text->length * EFFORT_BYTE, (place){text, 0}))
+        return false;
+
     for (const char *at = text->text;;) {
         token next = {.text = "", .starts_line = at == text->text};
         const char *after_last = at;
@@ -102,6 +105,14 @@ bool mote_glsl_lex(arena *memory, const source *text, token_list *tokens) {
         }
 
         size_t length = mote_glsl_measure(at, &next.kind);
+        if (length > MAX_TOKEN_LENGTH)
+            return FAIL_LIMIT(memory->error, next.where, "this is more than %d characters long",
+                              MAX_TOKEN_LENGTH);
+        if (tokens->count == MAX_TOKENS)
+            return FAIL_LIMIT(memory->error, next.where, "this has more than %d tokens",
+                              MAX_TOKENS);
+
+        total->spent += EFFORT_NODE;
         size_t quotes = next.kind == TOKEN_STRING;
         next.text = mote_arena_text(memory, at + quotes, length - 2 * quotes);
         if (!next.text || !PUSH(memory, *tokens, next))

@@ -70,7 +70,7 @@ static generic first_generic(const token *declaration) {
 
 static bool index_text(parser *p, const source *text, int native) {
     token_list tokens = {0};
-    if (!mote_glsl_lex(p->memory, text, &tokens))
+    if (!mote_glsl_lex(p->memory, p->environment->effort, text, &tokens))
         return false;
 
     int depth = 0;
@@ -118,6 +118,7 @@ static bool index_library(parser *p, const char *name) {
     if (!p->indexed)
         return false;
 
+    p->environment->effort->spent += EFFORT_START / 4;
     for (int i = 0; i < texts; i++)
         if (is_wanted(&p->indexed[i], mote_embedded_library[i].text, name) &&
             !index_text(p, &mote_embedded_library[i], NOT_NATIVE))

@@ -6,6 +6,14 @@
 #define MAX_DEPTH 1000
 #define MAX_WORK 2000000 // nodes lowered
 
+// What is past a limit is blamed on the user's call or operator that is being lowered.
+static void exceed(lowering *l, const char *how) {
+    if (!l->ir->failed)
+        (void)FAIL_LIMIT(l->ir->memory->error, l->ir->where, "with its functions inlined, this %s",
+                         how);
+    l->ir->failed = true;
+}
+
 void mote_lower_fail(lowering *l, place where, const char *format, ...) {
     if (l->ir->failed)
         return;
@@ -19,12 +27,13 @@ void mote_lower_fail(lowering *l, place where, const char *format, ...) {
 
 ir_value *mote_lower_push(lowering *l, value_stack *stack, int count) {
     if (count > stack->capacity - stack->count) {
-        mote_lower_fail(l, l->ir->where, "this holds too many values at once");
+        exceed(l, "holds too many values at once");
         return stack->values;
     }
 
     ir_value *values = stack->values + stack->count;
     stack->count += count;
+    l->ir->effort->spent += count * EFFORT_VALUE;
     return memset(values, 0, count * sizeof *values);
 }
 
@@ -41,10 +50,11 @@ void mote_lower_zero(lowering *l, const glsl_type *type, ir_value *values) {
 
 bool mote_lower_enter(lowering *l) {
     if (l->depth == MAX_DEPTH)
-        mote_lower_fail(l, l->ir->where, "with its functions inlined, this nests too deeply");
+        exceed(l, "nests too deeply");
     if (++l->work == MAX_WORK)
-        mote_lower_fail(l, l->ir->where, "with its functions inlined, this is too long");
+        exceed(l, "is too long");
 
+    l->ir->failed = l->ir->failed || !mote_spend_effort(l->ir->effort, EFFORT_NODE, l->ir->where);
     l->depth += !l->ir->failed;
     return !l->ir->failed;
 }
@@ -71,6 +81,7 @@ static bool begin(lowering *l, const glsl_shader *shader, ir_builder *ir, glsl_h
         return FAIL_MEMORY(ir->memory->error);
     }
 
+    ir->effort->spent += (int64_t)(shader->variable_count + shader->loop_count) * EFFORT_BYTE;
     l->temporaries = (value_stack){values + MAX_SLOTS, 0, MAX_TEMPORARIES};
     mote_lower_push(l, &l->slots, RESERVED_SLOTS);
     values[SLOT_RAISED] = ir_int(ir, 0);
@@ -139,14 +150,13 @@ bool mote_glsl_lower(const glsl_shader *shader, ir_builder *ir, glsl_host *host,
 
 // The builder folds constants, so lowering one is evaluating it.
 bool mote_glsl_evaluate(const glsl_shader *shader, const expression *constant, arena *memory,
-                        uint32_t *bits) {
+                        effort *total, uint32_t *bits) {
     arena scratch = {.context = memory->context, .error = memory->error};
     ir_builder ir;
-    bool evaluated = mote_ir_begin(&ir, &scratch);
+    bool evaluated = mote_ir_begin(&ir, &scratch, total, constant->where);
 
     if (evaluated) {
         lowering l;
-        ir.where = constant->where;
         if (begin(&l, shader, &ir, NULL)) {
             const ir_value *values = mote_lower_expression(&l, constant);
             for (int i = 0; i < constant->type->size; i++)

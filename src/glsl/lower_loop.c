@@ -108,8 +108,10 @@ static void lower_either_way(lowering *l, const statement *loop) {
 }
 
 void mote_lower_loop(lowering *l, const statement *loop) {
-    if (l->loops++ == 0)
+    if (l->loops++ == 0) {
         memset(l->stays_rolled, 0, l->loop_count * sizeof *l->stays_rolled);
+        l->ir->effort->spent += l->loop_count / 16 * EFFORT_VALUE;
+    }
     lower_either_way(l, loop);
     l->loops--;
 }

@@ -3,9 +3,10 @@
 
 #include <stdio.h>
 
-#define MAX_TOKENS 1000000
+#define MAX_MACRO_PARAMETERS 127
 
 macro *mote_glsl_find_macro(const preprocessor *p, const char *name) {
+    p->environment->effort->spent += (int64_t)p->macros.count * EFFORT_COMPARISON;
     for (int i = 0; i < p->macros.count; i++)
         if (p->macros.items[i]->name[0] == name[0] && same_text(p->macros.items[i]->name, name))
             return p->macros.items[i];
@@ -14,11 +15,11 @@ macro *mote_glsl_find_macro(const preprocessor *p, const char *name) {
 
 bool mote_glsl_spend(preprocessor *p, int tokens, place where) {
     if (tokens > MAX_TOKENS - p->work)
-        return COMPLAIN(p, where, "with its macros and includes, this has more than %d tokens",
-                        MAX_TOKENS);
+        return EXCEED(p, where, "with its macros and includes, this has more than %d tokens",
+                      MAX_TOKENS);
 
     p->work += tokens;
-    return true;
+    return mote_spend_effort(p->environment->effort, (int64_t)(tokens + 1) * EFFORT_NODE, where);
 }
 
 static int parameter_number(const macro *of, const token *name) {
@@ -34,6 +35,8 @@ static bool read_parameters(preprocessor *p, token_span *line, macro *made) {
     for (bool more = !starts_with(*line, ")"); more; line->at += more) {
         if (!starts_with_name(*line) || parameter_number(made, line->at) >= 0)
             return COMPLAIN(p, where, "a macro's parameters are different names, with commas");
+        if (made->parameters.count == MAX_MACRO_PARAMETERS)
+            return EXCEED(p, where, "a macro can have at most %d parameters", MAX_MACRO_PARAMETERS);
         if (!PUSH(p->memory, made->parameters, line->at->text))
             return false;
 
@@ -87,8 +90,9 @@ bool mote_glsl_undefine(preprocessor *p, token_span line) {
     if (!starts_with_name(line) || line.at + 1 != line.end)
         return COMPLAIN(p, line.at[-1].where, "expected one name after #undef");
 
+    const macro *named = mote_glsl_find_macro(p, line.at->text);
     for (int i = 0; i < p->macros.count; i++)
-        if (token_is(line.at, p->macros.items[i]->name))
+        if (p->macros.items[i] == named)
             p->macros.items[i] = p->macros.items[--p->macros.count];
     return true;
 }
@@ -155,8 +159,12 @@ static bool read_arguments(scanner *s, const token *name, const macro *called,
 
 static bool paste(preprocessor *p, token *left, const token *right) {
     size_t length = strlen(left->text) + strlen(right->text);
+    if (length > MAX_TOKEN_LENGTH)
+        return EXCEED(p, left->where, "\"##\" makes this more than %d characters long",
+                      MAX_TOKEN_LENGTH);
+
     char *joined = NEW_ARRAY(p->memory, char, length + 1);
-    if (!joined || !mote_glsl_spend(p, (int)MIN(length, MAX_TOKENS), left->where))
+    if (!joined || !mote_glsl_spend(p, (int)length, left->where))
         return false;
 
     snprintf(joined, length + 1, "%s%s", left->text, right->text);
@@ -236,7 +244,7 @@ static bool expand_macro(scanner *s, const token *name, macro *called) {
 static bool number_line(preprocessor *p, token *name) {
     char digits[24];
     int length =
-        snprintf(digits, sizeof digits, "%u", (unsigned)line_of(name->where) + p->line_shift);
+        snprintf(digits, sizeof digits, "%u", (unsigned)line_of(p, name->where) + p->line_shift);
     name->kind = TOKEN_NUMBER;
     name->text = mote_arena_text(p->memory, digits, (size_t)length);
     return name->text != NULL;
@@ -249,6 +257,8 @@ static bool scan(scanner *s, token_list *output) {
         macro *named = next.kind == TOKEN_NAME && !next.never_expands
                            ? mote_glsl_find_macro(p, next.text)
                            : NULL;
+        if (!mote_glsl_spend(p, 0, next.where))
+            return false;
 
         if (named && (!named->takes_arguments || (look(s) && token_is(look(s), "(")))) {
             if (!expand_macro(s, &next, named))
@@ -263,7 +273,7 @@ static bool scan(scanner *s, token_list *output) {
 
 bool mote_glsl_expand(preprocessor *p, token_span input, token_list *output) {
     if (p->nesting == MAX_NESTING && input.at < input.end)
-        return COMPLAIN(p, input.at->where, "macros nest more than %d deep here", MAX_NESTING);
+        return EXCEED(p, input.at->where, "macros nest more than %d deep here", MAX_NESTING);
 
     scanner s = {.p = p, .input = input};
     p->nesting++;

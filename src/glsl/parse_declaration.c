@@ -1,6 +1,8 @@
 // The grammar of types, variables and functions.
 #include "glsl/parser.h"
 
+#define MAX_TYPE_DEPTH 16
+
 enum {
     IS_CONST = 1,
     IS_UNIFORM = 2,
@@ -73,10 +75,15 @@ bool mote_glsl_starts_declaration(const parser *p) {
     return !token_is(at, "(");
 }
 
-static bool check_size(parser *p, place where, int64_t size) {
+bool mote_glsl_check_size(parser *p, place where, int64_t size) {
     if (size > GLSL_MAX_TYPE_SIZE)
-        return REJECT(p, where, "a value can hold at most %d numbers", GLSL_MAX_TYPE_SIZE);
+        return OVERRUN(p, where, "a value can hold at most %d numbers", GLSL_MAX_TYPE_SIZE);
     return true;
+}
+
+static bool check_part(parser *p, place where, const glsl_type *part) {
+    return part->depth < MAX_TYPE_DEPTH ||
+           OVERRUN(p, where, "arrays and structs nest more than %d deep here", MAX_TYPE_DEPTH);
 }
 
 // lengths = ("[" [constant] "]")*
@@ -99,7 +106,8 @@ static const glsl_type *parse_lengths(parser *p, const glsl_type *element) {
     mote_glsl_ascend(p, NULL);
     if (element && (element->size == 0 || element->kind == TYPE_SAMPLER))
         return REFUSE(p, where, "there can be no array of %s", element->name);
-    if (!element || !check_size(p, where, length * element->size))
+    if (!element || !check_part(p, where, element) ||
+        !mote_glsl_check_size(p, where, length * element->size))
         return NULL;
     return mote_glsl_array_type(p->memory, element, (int)length);
 }
@@ -127,18 +135,20 @@ static bool parse_fields(parser *p, glsl_type *record) {
     do {
         const glsl_type *type = base;
         const token *name = parse_declarator(p, &type);
-        if (!name || !check_complete(p, name->where, type) ||
-            !check_size(p, name->where, record->size + type->size))
+        if (!name || !check_complete(p, name->where, type) || !check_part(p, name->where, type) ||
+            !mote_glsl_check_size(p, name->where, record->size + type->size))
             return false;
         if (type->kind == TYPE_SAMPLER)
             return REJECT(p, name->where, "a sampler must be a uniform or a parameter");
 
+        count_search(p, record->fields.count);
         for (int i = 0; i < record->fields.count; i++)
             if (token_is(name, record->fields.items[i].name))
                 return REJECT(p, name->where, "there is already a field \"%s\"", name->text);
         if (!PUSH(p->memory, record->fields, (glsl_field){name->text, type, record->size}))
             return false;
         record->size += type->size;
+        record->depth = MAX(record->depth, type->depth + 1);
     } while (accept(p, ","));
     return mote_glsl_expect(p, ";");
 }
@@ -276,6 +286,8 @@ static bool parse_parameter(parser *p, function *declared) {
     if (!type || !check_complete(p, where, type))
         return false;
 
+    if (declared->parameters.count == MAX_PARAMETERS)
+        return OVERRUN(p, where, "a function can have at most %d parameters", MAX_PARAMETERS);
     if ((flags & IS_OUT) && ((flags & IS_CONST) || type->kind == TYPE_SAMPLER))
         return REJECT(p, where, "this parameter cannot be written, so it cannot be out");
 
@@ -308,6 +320,7 @@ static function *merge_with_prototype(parser *p, const symbol *own) {
     function *declared = own->function;
     for (const symbol *known = own->previous; known; known = known->previous) {
         function *earlier = known->function;
+        count_search(p, declared->parameters.count + 1);
         if (!earlier || !same_text(known->name, declared->name) ||
             !mote_glsl_same_parameters(earlier, declared))
             continue;
@@ -396,7 +409,8 @@ static bool add_global(parser *p, glsl_variable *variable, int flags) {
             return REJECT(p, variable->initializer->where, "a uniform's default must be constant");
 
         uint32_t *bits = NEW_ARRAY(p->memory, uint32_t, variable->type->size);
-        if (!bits || !mote_glsl_evaluate(p->shader, variable->initializer, p->memory, bits))
+        if (!bits || !mote_glsl_evaluate(p->shader, variable->initializer, p->memory,
+                                         p->environment->effort, bits))
             return false;
         variable->default_bits = bits;
     }

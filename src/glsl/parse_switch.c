@@ -31,9 +31,11 @@ static bool parse_label(switch_parser *s) {
     if (token_is(word, "case") && !read_label_value(s, label))
         return false;
 
-    for (const statement *other = s->node->body; other; other = other->next)
+    for (const statement *other = s->node->body; other; other = other->next) {
+        count_search(p, 1);
         if (label->value ? other->value && other->value->bits == label->value->bits : !other->value)
             return REJECT(p, word->where, "this switch already has this %s", word->text);
+    }
 
     *s->next_case = label;
     s->next_case = &label->next;

@@ -43,7 +43,7 @@ const token *mote_glsl_expect_name(parser *p) {
 
 bool mote_glsl_descend(parser *p) {
     if (++p->nesting > MAX_NESTING)
-        return REJECT(p, p->at.next->where, "this nests more than %d deep", MAX_NESTING);
+        return OVERRUN(p, p->at.next->where, "this nests more than %d deep", MAX_NESTING);
     return true;
 }
 
@@ -54,8 +54,8 @@ void *mote_glsl_ascend(parser *p, void *result) {
 
 const symbol *mote_glsl_find(const parser *p, const char *name) {
     const symbol *found = p->at.symbols;
-    while (found && !same_text(found->name, name))
-        found = found->previous;
+    for (; found && !same_text(found->name, name); found = found->previous)
+        count_search(p, 1);
     return found;
 }
 
@@ -64,7 +64,7 @@ bool mote_glsl_declare(parser *p, const token *name, symbol meaning) {
     if (earlier && earlier->scope == p->at.scope && !(earlier->function && meaning.function))
         return REJECT(p, name->where, "\"%s\" is already declared here", name->text);
 
-    symbol *added = NEW(p->memory, symbol);
+    symbol *added = spend_node(p, name->where) ? NEW(p->memory, symbol) : NULL;
     if (!added)
         return false;
 
@@ -97,6 +97,7 @@ const glsl_type *mote_glsl_find_type(const parser *p, const char *name) {
 }
 
 const glsl_external *mote_glsl_find_external(const parser *p, const char *name) {
+    count_search(p, p->environment->external_count);
     for (int i = 0; i < p->environment->external_count; i++)
         if (p->environment->externals[i].input == 0 &&
             same_text(p->environment->externals[i].name, name))
@@ -105,6 +106,7 @@ const glsl_external *mote_glsl_find_external(const parser *p, const char *name) 
 }
 
 glsl_variable *mote_glsl_use_external(parser *p, const glsl_external *external, place where) {
+    count_search(p, p->shader->globals.count);
     for (int i = 0; i < p->shader->globals.count; i++) {
         glsl_variable *known = p->shader->globals.items[i];
         if (known->storage == external->storage && known->handle == external->handle &&

@@ -8,6 +8,8 @@
 #include "glsl/token.h"
 #include "glsl/tree.h"
 
+#define MAX_PARAMETERS 63 // of a function: a bit for each, in choosing among overloads
+
 // A name in scope. One of the three is set.
 typedef struct symbol {
     const char *name;
@@ -52,6 +54,17 @@ typedef struct parser {
 #define REFUSE(p, where, ...) \
     (mote_report((p)->memory->error, MOTE_ERROR_INPUT, where, __VA_ARGS__), NULL)
 #define REJECT(p, where, ...) FAIL_AT((p)->memory->error, where, __VA_ARGS__)
+
+#define OVERRUN(p, where, ...) FAIL_LIMIT((p)->memory->error, where, __VA_ARGS__)
+
+// Counts a search against the effort, which the next node or name will check.
+static inline void count_search(const parser *p, int64_t comparisons) {
+    p->environment->effort->spent += comparisons * EFFORT_COMPARISON;
+}
+
+static inline bool spend_node(const parser *p, place where) {
+    return mote_spend_effort(p->environment->effort, EFFORT_NODE, where);
+}
 
 static inline bool peek(const parser *p, const char *text) {
     return token_is(p->at.next, text);
@@ -103,6 +116,9 @@ bool mote_glsl_check_present(parser *p, const token *name);
 bool mote_glsl_check_recursion(parser *p);
 
 // parse_declaration.c
+
+// Reports unless a value can have so many scalars.
+bool mote_glsl_check_size(parser *p, place where, int64_t size);
 
 bool mote_glsl_starts_declaration(const parser *p);
 const glsl_type *mote_glsl_parse_type(parser *p);

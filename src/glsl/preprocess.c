@@ -27,6 +27,13 @@ static bool same_source(const source *a, const source *b) {
     return a->length == b->length && same_text(a->text, b->text);
 }
 
+static bool is_once(const preprocessor *p, const source *text) {
+    for (int i = 0; i < p->once.count; i++)
+        if (same_source(p->once.items[i], text))
+            return true;
+    return false;
+}
+
 // name = string | "<" anything ">"
 static const char *include_name(preprocessor *p, token_span line) {
     if (line.at + 1 == line.end && line.at->kind == TOKEN_STRING)
@@ -55,22 +62,26 @@ static bool include(preprocessor *p, token_span line) {
             return COMPLAIN(p, where, "\"%s\" includes itself, directly or through other files",
                             name);
     if (p->includes.count == MAX_INCLUDE_DEPTH)
-        return COMPLAIN(p, where, "includes nest more than %d deep", MAX_INCLUDE_DEPTH);
+        return EXCEED(p, where, "includes nest more than %d deep", MAX_INCLUDE_DEPTH);
 
     const source *text = p->environment->include(p->environment->user, name, where);
-    for (int i = 0; text && i < p->once.count; i++)
-        if (same_source(p->once.items[i], text))
-            return true;
+    if (!text || !mote_spend_effort(p->environment->effort,
+                                    EFFORT_START + (int64_t)text->length * EFFORT_BYTE, where))
+        return false;
+    if (is_once(p, text))
+        return true;
 
     token end;
-    if (!text || !PUSH(p->memory, p->includes, where) || !process(p, text, &end))
+    if (!PUSH(p->memory, p->includes, where) || !process(p, text, &end))
         return false;
     p->includes.count--;
     return true;
 }
 
 static bool pragma(preprocessor *p, token_span line) {
-    return !starts_with(line, "once") || PUSH(p->memory, p->once, line.at->where.source);
+    const source *last = p->once.count ? p->once.items[p->once.count - 1] : NULL;
+    return !starts_with(line, "once") || last == line.at->where.source ||
+           PUSH(p->memory, p->once, line.at->where.source);
 }
 
 static bool error(preprocessor *p, token_span line) {
@@ -87,7 +98,7 @@ static bool renumber(preprocessor *p, token_span line) {
     if (!mote_glsl_condition(p, line, &next))
         return false;
 
-    p->line_shift = (int)((uint32_t)next - 1 - (uint32_t)line_of(line.at->where));
+    p->line_shift = (int)((uint32_t)next - 1 - (uint32_t)line_of(p, line.at->where));
     return true;
 }
 
@@ -173,7 +184,7 @@ static bool starts_directive(const token *at) {
 static bool process(preprocessor *p, const source *text, token *end) {
     token_list tokens = {0};
     conditional_stack open = {0};
-    if (!mote_glsl_lex(p->memory, text, &tokens) ||
+    if (!mote_glsl_lex(p->memory, p->environment->effort, text, &tokens) ||
         !mote_glsl_spend(p, tokens.count, (place){text, 0}))
         return false;
 
@@ -186,6 +197,8 @@ static bool process(preprocessor *p, const source *text, token *end) {
                !(is_directive ? run.end->starts_line : starts_directive(run.end)));
 
         run.at += is_directive;
+        if (!mote_glsl_spend(p, 0, run.at->where))
+            return false;
         if (is_directive ? !carry_out(p, &open, run)
                          : is_on(&open) && !mote_glsl_expand(p, run, p->output))
             return false;

@@ -51,6 +51,7 @@ bool mote_glsl_spend(preprocessor *p, int tokens, place where);
 bool mote_glsl_condition(preprocessor *p, token_span line, int32_t *value);
 
 #define COMPLAIN(p, where, ...) FAIL_AT((p)->memory->error, where, __VA_ARGS__)
+#define EXCEED(p, where, ...) FAIL_LIMIT((p)->memory->error, where, __VA_ARGS__)
 
 static inline token_span span_of(token_list tokens) {
     return (token_span){tokens.items, tokens.count ? tokens.items + tokens.count : tokens.items};
@@ -64,8 +65,9 @@ static inline bool starts_with_name(token_span span) {
     return span.at < span.end && span.at->kind == TOKEN_NAME;
 }
 
-static inline int line_of(place where) {
+static inline int line_of(preprocessor *p, place where) {
     int line = 1;
+    p->environment->effort->spent += (int64_t)where.offset * EFFORT_VALUE;
     for (size_t i = 0; i < where.offset; i++)
         line += where.source->text[i] == '\n';
     return line;

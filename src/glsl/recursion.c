@@ -20,7 +20,7 @@ static bool visit(parser *p, const function *caller, char *states, int depth) {
                           "\"%s\" calls itself through \"%s\", and GLSL has no recursion",
                           called->name, caller->name);
         if (depth == MAX_NESTING)
-            return REJECT(p, call->where, "calls nest more than %d deep", MAX_NESTING);
+            return OVERRUN(p, call->where, "calls nest more than %d deep", MAX_NESTING);
         if (states[called->number] == UNSEEN && !visit(p, called, states, depth + 1))
             return false;
     }

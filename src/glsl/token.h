@@ -4,6 +4,8 @@
 #include "glsl/glsl.h"
 
 #define MAX_NESTING 200 // of anything that the front end handles by recursion
+#define MAX_TOKENS 1000000
+#define MAX_TOKEN_LENGTH 1024
 
 typedef enum token_kind {
     TOKEN_END,
@@ -26,7 +28,7 @@ typedef struct token {
 typedef LIST(token) token_list;
 
 // Each appends tokens, the last a TOKEN_END, or reports to the arena's error.
-bool mote_glsl_lex(arena *memory, const source *text, token_list *tokens);
+bool mote_glsl_lex(arena *memory, effort *total, const source *text, token_list *tokens);
 bool mote_glsl_preprocess(arena *memory, const source *text, const glsl_environment *environment,
                           token_list *tokens);
 

@@ -118,7 +118,7 @@ struct glsl_function {
 
 // The bits of an expression whose `is_constant` is set.
 bool mote_glsl_evaluate(const glsl_shader *shader, const expression *constant, arena *memory,
-                        uint32_t *bits);
+                        effort *total, uint32_t *bits);
 
 // What carries out a built-in that the library declares without a body; NULL if nothing does.
 const struct primitive *mote_glsl_primitive(const function *declared);

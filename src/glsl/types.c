@@ -73,6 +73,7 @@ const glsl_type *mote_glsl_array_type(arena *memory, const glsl_type *element, i
     *array = (glsl_type){.name = name,
                          .kind = TYPE_ARRAY,
                          .size = element->size * length,
+                         .depth = element->depth + 1,
                          .scalar = element->scalar,
                          .element = element,
                          .length = length};
@@ -97,11 +98,15 @@ scalar_type mote_glsl_scalar_at(const glsl_type *type, int offset) {
     if (type->kind == TYPE_ARRAY)
         return mote_glsl_scalar_at(type->element, offset % type->element->size);
 
-    for (int i = type->fields.count - 1; i >= 0; i--)
-        if (offset >= type->fields.items[i].offset)
-            return mote_glsl_scalar_at(type->fields.items[i].type,
-                                       offset - type->fields.items[i].offset);
-    return type->scalar;
+    if (type->kind != TYPE_STRUCT)
+        return type->scalar;
+
+    // The last field that starts at or before the offset.
+    const glsl_field *field = type->fields.items;
+    for (int left = type->fields.count; left > 1; left -= left / 2)
+        if (field[left / 2].offset <= offset)
+            field += left / 2;
+    return mote_glsl_scalar_at(field->type, offset - field->offset);
 }
 
 const glsl_type *mote_glsl_indexed_type(const glsl_type *type) {

@@ -25,7 +25,8 @@ typedef struct glsl_field {
 struct glsl_type {
     const char *name;
     type_kind kind;
-    int size; // in scalars
+    int size;  // in scalars
+    int depth; // of arrays and structs, one inside another
 
     scalar_type scalar;
     int rows; // of a sampler, its axes

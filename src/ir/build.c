@@ -40,13 +40,12 @@ static bool are_equal(const ir_instruction *a, const ir_instruction *b) {
 }
 
 static bool append(ir_builder *ir, const ir_instruction *instruction, struct ir_link link) {
-    if (ir->code.count == IR_MAX_INSTRUCTIONS) {
-        mote_report(ir->memory->error, MOTE_ERROR_LIMIT, ir->where,
-                    "with its functions inlined, this pass has more than %d instructions",
-                    IR_MAX_INSTRUCTIONS);
-        return false;
-    }
-    return PUSH(ir->memory, ir->links, link) && PUSH(ir->memory, ir->code, *instruction);
+    if (ir->code.count == IR_MAX_INSTRUCTIONS)
+        return FAIL_LIMIT(ir->memory->error, ir->where,
+                          "with its functions inlined, this pass has more than %d instructions",
+                          IR_MAX_INSTRUCTIONS);
+    return mote_spend_effort(ir->effort, EFFORT_INSTRUCTION, ir->where) &&
+           PUSH(ir->memory, ir->links, link) && PUSH(ir->memory, ir->code, *instruction);
 }
 
 ir_value mote_ir_add(ir_builder *ir, const ir_instruction *instruction) {
@@ -63,9 +62,11 @@ ir_value mote_ir_add(ir_builder *ir, const ir_instruction *instruction) {
         link.bucket = bucket_of(&added);
         link.next = ir->buckets[link.bucket];
     }
-    for (ir_value old = link.next; old != NONE; old = ir->links.items[old].next)
+    for (ir_value old = link.next; old != NONE; old = ir->links.items[old].next) {
+        ir->effort->spent += EFFORT_COMPARISON;
         if (!ir->links.items[old].hidden && are_equal(&ir->code.items[old], &added))
             return old;
+    }
 
     ir->failed = !append(ir, &added, link);
     if (ir->failed)
@@ -76,9 +77,12 @@ ir_value mote_ir_add(ir_builder *ir, const ir_instruction *instruction) {
     return ir->code.count - 1;
 }
 
-bool mote_ir_begin(ir_builder *ir, arena *memory) {
-    *ir = (ir_builder){.memory = memory, .buckets = NEW_ARRAY(memory, ir_value, BUCKET_COUNT)};
-    if (!ir->buckets)
+bool mote_ir_begin(ir_builder *ir, arena *memory, effort *total, place where) {
+    *ir = (ir_builder){.memory = memory,
+                       .effort = total,
+                       .where = where,
+                       .buckets = NEW_ARRAY(memory, ir_value, BUCKET_COUNT)};
+    if (!ir->buckets || !mote_spend_effort(total, EFFORT_START, where))
         return false;
 
     for (int i = 0; i < BUCKET_COUNT; i++)
@@ -123,6 +127,7 @@ void mote_ir_close(ir_builder *ir, ir_value start) {
     for (int i = start; i < ir->code.count; i++)
         ir->links.items[i].hidden = !ir->code.items[i].uniform;
 
+    ir->effort->spent += (ir->code.count - start) * EFFORT_COMPARISON;
     ir_op end = ir_at(ir, start)->op == IR_IF ? IR_END_IF : IR_END_LOOP;
     mote_ir_leaf(ir, end, SCALAR_BOOL, 0);
 }

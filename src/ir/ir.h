@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/native.h"
 #include "base/table.h"
+#include "ir/effort.h"
 #include "ir/ops.h"
 
 #define IR_MAX_INSTRUCTIONS 200000
@@ -57,6 +58,7 @@ typedef struct ir_packed {
 // need check `failed` only at the end.
 typedef struct ir_builder {
     arena *memory;
+    effort *effort;
     bool failed;
     place where; // what is being compiled, for the error if it grows too large
     LIST(ir_instruction) code;
@@ -67,7 +69,7 @@ typedef struct ir_builder {
 
 // build.c
 
-bool mote_ir_begin(ir_builder *ir, arena *memory);
+bool mote_ir_begin(ir_builder *ir, arena *memory, effort *total, place where);
 
 // Adds an instruction as it is, or finds its equal.
 ir_value mote_ir_add(ir_builder *ir, const ir_instruction *instruction);

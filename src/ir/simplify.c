@@ -151,6 +151,7 @@ uint32_t mote_ir_evaluate(ir_op op, uint32_t a, uint32_t b, uint32_t c) {
 }
 
 ir_value mote_ir_compute(ir_builder *ir, ir_op op, ir_value a, ir_value b, ir_value c) {
+    ir->effort->spent += EFFORT_COMPARISON;
     if (ir->failed)
         return IR_FALSE;
 

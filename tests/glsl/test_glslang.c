@@ -62,7 +62,8 @@ static bool mote_accepts(mote_context *context, const char *code, mote_error *er
     arena memory = {.context = context, .error = error};
     const char *text = scene_text("%s void main() { %s; }", variables, code);
     source file = {.name = "trial", .text = text, .length = strlen(text)};
-    bool accepted = mote_glsl_parse(&memory, &file, &(glsl_environment){0}) != NULL;
+    bool accepted =
+        mote_glsl_parse(&memory, &file, &(glsl_environment){.effort = &(effort){0}}) != NULL;
     mote_arena_release(&memory);
     return accepted;
 }

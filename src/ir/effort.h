@@ -1,0 +1,31 @@
+// The work of compiling one effect, which is counted so that no scene can make it endless.
+//
+// Each stage has limits of its own, but those multiply: passes by operators by systems, or tokens
+// by the names that each is compared with. A count, unlike a clock, refuses the same scenes on
+// every machine.
+#pragma once
+
+#include "base/error.h"
+
+// Roughly in nanoseconds; dearer for what also takes memory.
+enum {
+    EFFORT_VALUE = 1,      // that is copied
+    EFFORT_COMPARISON = 5, // in a search
+    EFFORT_BYTE = 20,      // of source
+    EFFORT_NODE = 100,     // a token, a node of the syntax tree, or a name on offer
+    EFFORT_INSTRUCTION = 1000,
+    EFFORT_START = 20000, // of a text or a function
+    MAX_EFFORT = 2000000000,
+};
+
+// As FAIL_AT, for what is past a stated limit.
+#define FAIL_LIMIT(error, where, ...) \
+    (mote_report(error, MOTE_ERROR_LIMIT, where, __VA_ARGS__), false)
+
+typedef struct effort {
+    int64_t spent; // what is only added here is checked by the next mote_spend_effort
+    mote_error *error;
+} effort;
+
+// False, after reporting, if there is not that much left.
+bool mote_spend_effort(effort *total, int64_t amount, place where);

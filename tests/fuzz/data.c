@@ -1,0 +1,94 @@
+// The targets that read data: points, maps, images and fields.
+#include "targets.h"
+
+#include "crowd/ground.h"
+#include "io/points.h"
+#include "io/texture_read.h"
+#include "mote/map_io.h"
+
+#include <math.h>
+#include <zlib.h>
+
+static bool starts_with(const sandbox *box, const char *text) {
+    return box->size >= strlen(text) && memcmp(box->bytes, text, strlen(text)) == 0;
+}
+
+static void expect_finite(const float *values, int count) {
+    for (int i = 0; i < count; i++)
+        expect(isfinite(values[i]));
+}
+
+static bool accepts_points(sandbox *box, const char *name) {
+    arena memory = {.context = box->context, .error = &box->error};
+    table points;
+    bool is_read = mote_read_points(&memory, sandbox_offer(box, name), &points, &box->error);
+
+    for (int i = 0; is_read && i < points.column_count; i++) {
+        const table_column *column = &points.columns[i];
+        if (column->type == SCALAR_FLOAT)
+            expect_finite(column->values, points.row_count);
+        for (int k = 0; k < i; k++)
+            expect(!same_text(column->name, points.columns[k].name));
+    }
+    mote_arena_release(&memory);
+    return sandbox_accepts(box, is_read);
+}
+
+bool accepts_csv(sandbox *box) {
+    return accepts_points(box, "points.csv");
+}
+
+bool accepts_ply(sandbox *box) {
+    return accepts_points(box, "points.ply");
+}
+
+// If it is one, each chunk gets its right checksum, which no fuzzer would guess.
+static bool repair_png(sandbox *box) {
+    if (!starts_with(box, "\x89PNG"))
+        return false;
+
+    for (size_t offset = 8; offset + 12 <= box->size;) {
+        uint8_t *at = box->bytes + offset;
+        uint32_t size = (uint32_t)at[0] << 24 | at[1] << 16 | at[2] << 8 | at[3];
+        if (size > box->size - offset - 12)
+            break;
+
+        uLong checksum = crc32(0, at + 4, size + 4);
+        for (int i = 0; i < 4; i++)
+            at[8 + size + i] = (uint8_t)(checksum >> (24 - 8 * i));
+        offset += 12 + size;
+    }
+    return true;
+}
+
+bool accepts_map(sandbox *box) {
+    static const mote_map_key colors[] = {{"#3080ff", 3}};
+    static const mote_map_key digits[] = {{"7", 3}};
+
+    bool is_png = repair_png(box);
+    const char *name = is_png                               ? "map.png"
+                       : memchr(box->bytes, 'w', box->size) ? "map.map"
+                                                            : "map.csv";
+    mote_map *map = mote_map_load(box->context, sandbox_offer(box, name), is_png ? colors : digits,
+                                  1, &box->error);
+
+    for (int i = 0; map && i < map->width * map->height; i++)
+        expect(is_cost(map->costs[i]));
+    mote_map_destroy(map);
+    return sandbox_accepts(box, map);
+}
+
+bool accepts_texture(sandbox *box) {
+    const char *name = repair_png(box)          ? "image.png"
+                       : starts_with(box, "VF") ? "field.vf"
+                                                : "field.fga";
+    arena memory = {.context = box->context, .error = &box->error};
+    texels grid;
+    bool is_read = mote_read_texture(&memory, sandbox_offer(box, name), &grid, &box->error);
+
+    for (int i = 0; is_read && i < 4; i++)
+        if (grid.channels[i])
+            expect_finite(grid.channels[i], texel_count(&grid));
+    mote_arena_release(&memory);
+    return sandbox_accepts(box, is_read);
+}
