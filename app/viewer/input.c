@@ -36,7 +36,7 @@ static mote_camera *take_camera(viewer *v) {
 }
 
 // A vec2 lies in the plane z = 0, as a crowd does. A vec3 keeps its distance from the camera.
-static void move_point(const viewer *v) {
+static void move_point(viewer *v) {
     const mote_live_parameter *mouse = mouse_parameter(v);
     const mote_camera *camera = picture_camera(&v->now.image);
     float place[3] = {0};
@@ -48,6 +48,7 @@ static void move_point(const viewer *v) {
                 mouse->count == 2 ? mote_vec3_make(0, 0, 1) : camera_forward(camera), &point);
     mote_sim_set(v->now.run.sim, MOUSE_NAME, (const float[]){point.x, point.y, point.z},
                  mouse->count, NULL);
+    v->now.past.has_strayed = true;
 }
 
 // The scene need not have the parameter.
@@ -60,6 +61,7 @@ static void set_knob(viewer *v, const knob *k) {
     if (!mote_sim_set(v->now.run.sim, k->parameter->name, k->values, k->parameter->count, &error))
         show_notice(v, error.message);
     v->has_new_values = true;
+    forget_history(&v->now.past);
 }
 
 static void drag_knob(viewer *v, int points) {

@@ -35,6 +35,7 @@ int begin_take(viewer *v) {
 
 void end_take(take *t) {
     close_picture(&t->image);
+    forget_history(&t->past);
     release_knobs(&t->knobs);
     close_scene(&t->run);
 }
@@ -103,6 +104,7 @@ static int change_take(viewer *v, bool keeps_points, mote_error *error) {
         heirs = mote_sim_inherit(next.run.sim, v->now.run.sim, error);
     if (heirs > 0)
         keep_mouse(v, next.run.sim);
+    next.past.has_strayed = heirs > 0;
 
     if (heirs >= 0 && keeps_points && v->clock.is_playing && !try_step(v, &next.run, error))
         heirs = -1;
@@ -156,6 +158,7 @@ bool restart_sim(viewer *v) {
 
     mote_sim_destroy(v->now.run.sim);
     v->now.run.sim = fresh.sim;
+    v->now.past.has_strayed = false;
     v->sheet.steps = 0;
     apply_knobs(&v->now.knobs, fresh.sim);
     return true;

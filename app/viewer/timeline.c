@@ -1,4 +1,5 @@
-// Brings the sim to the time that is to be shown: on by steps, and back by running it again.
+// Brings the sim to the time that is to be shown: on by steps, and back by way of a snapshot or a
+// restart.
 #include "viewer.h"
 
 #include <math.h>
@@ -8,6 +9,10 @@
 #define SEEKING_BUDGET 0.1
 #define LONGEST_FRAME 0.1
 
+// The parts of the time that may go into snapshots. A GPU sim plays without reading back.
+#define PLAYING_SHARE 0.02
+#define SEEKING_SHARE 0.2
+
 // A frame this near a step in length counts as one, or jitter would give frames of none and two.
 #define NEARLY_A_STEP 0.12
 #define ON_A_STEP 1e-6
@@ -16,9 +21,12 @@ static double step_rate(const viewer *v) {
     return mote_effect_describe(v->now.run.effect)->step_rate;
 }
 
+static double wanted_step(const viewer *v) {
+    return ceil(v->clock.time * step_rate(v) - ON_A_STEP);
+}
+
 static double steps_to_go(const viewer *v) {
-    return ceil(v->clock.time * step_rate(v) - ON_A_STEP) -
-           round(mote_sim_time(v->now.run.sim) * step_rate(v));
+    return wanted_step(v) - round(mote_sim_time(v->now.run.sim) * step_rate(v));
 }
 
 void go_to(viewer *v, double time) {
@@ -47,9 +55,12 @@ static void play(viewer *v, double elapsed) {
 static bool catch_up(viewer *v, double budget, mote_error *error) {
     mote_sim *sim = v->now.run.sim;
     double end = clock_seconds() + budget;
-    for (; steps_to_go(v) > 0 && clock_seconds() < end; v->sheet.steps++)
+    double share = v->clock.is_seeking ? SEEKING_SHARE : wants_gpu(v->options) ? 0 : PLAYING_SHARE;
+    for (; steps_to_go(v) > 0 && clock_seconds() < end; v->sheet.steps++) {
+        record_moment(&v->now.past, sim, share);
         if (!mote_sim_step(sim, error))
             return false;
+    }
     return steps_to_go(v) > 0 || mote_sim_seek(sim, v->clock.time, error);
 }
 
@@ -59,6 +70,9 @@ void move_timeline(viewer *v, double elapsed) {
         play(v, elapsed);
     else if (!clock->is_seeking)
         return;
+
+    if (steps_to_go(v) != 0 && clock->is_seeking)
+        recall_moment(&v->now.past, v->now.run.sim, (wanted_step(v) + ON_A_STEP) / step_rate(v));
 
     mote_error error;
     bool works = steps_to_go(v) >= 0 || restart_sim(v);

@@ -1,6 +1,7 @@
 // What the viewer holds, and its parts' calls on each other.
 #pragma once
 
+#include "history.h"
 #include "knobs.h"
 #include "picture.h"
 #include "watch.h"
@@ -14,6 +15,7 @@ typedef struct take {
     session run;
     picture image;
     knob_set knobs;
+    history past;
 } take;
 
 typedef struct timeline {

@@ -130,6 +130,16 @@ static bool is_inline(ir_op op) {
     return op == IR_CONSTANT || op == IR_INPUT;
 }
 
+static void write_input(const writer *w, uint32_t n) {
+    bool is_redrawn = (int)n == w->layout->redrawn_input;
+    mote_text_print(w->text, "%s", is_redrawn ? "redrawn(" : "");
+    if (n < w->layout->constant_inputs)
+        mote_text_print(w->text, "inputs[%u].%c", n / 4, "xyzw"[n % 4]);
+    else
+        mote_text_print(w->text, "load(0x%xu, %uu)", w->layout->tables[IR_INPUT_TABLE].array, n);
+    mote_text_print(w->text, "%s", is_redrawn ? ")" : "");
+}
+
 static void write_value(const writer *w, ir_value value, scalar_type wanted) {
     const ir_instruction *instruction = &w->code[value];
     scalar_type type = is_inline(instruction->op) ? SCALAR_INT : w->values[value].type;
@@ -137,11 +147,7 @@ static void write_value(const writer *w, ir_value value, scalar_type wanted) {
     if (instruction->op == IR_CONSTANT)
         mote_text_print(w->text, "0x%xu", instruction->immediate);
     else if (instruction->op == IR_INPUT)
-        mote_text_print(w->text,
-                        (int)instruction->immediate == w->layout->redrawn_input
-                            ? "redrawn(load(0x%xu, %uu))"
-                            : "load(0x%xu, %uu)",
-                        w->layout->tables[IR_INPUT_TABLE].array, instruction->immediate);
+        write_input(w, instruction->immediate);
     else
         mote_text_print(w->text, "v%d", value);
     close_cast(w, type, wanted);

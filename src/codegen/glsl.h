@@ -17,9 +17,10 @@ typedef struct glsl_layout {
     const glsl_table *tables;
     const int *watched; // targets that must end finite
     int watched_count;
-    int dt_column;     // its loads become own_dt(array, row); -1 for none
-    int redrawn_input; // redrawn() is applied to it; -1 for none
-    int first_loop;    // the number that its first loop is reported by
+    uint32_t constant_inputs; // so many can be read from `uvec4 inputs[]` too
+    int dt_column;            // its loads become own_dt(array, row); -1 for none
+    int redrawn_input;        // redrawn() is applied to it; -1 for none
+    int first_loop;           // the number that its first loop is reported by
 } glsl_layout;
 
 // Writes `void run_point(uint row)`, after the #includes of gl/shaders that it needs. What it calls

@@ -15,10 +15,19 @@ static const struct {
 } targets[] = {
     {GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER_BINDING, 31},
     {GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING, 31},
+    {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING, 31},
     {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING, 43},
     {GL_DISPATCH_INDIRECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER_BINDING, 43},
     {GL_QUERY_BUFFER, GL_QUERY_BUFFER_BINDING, 44},
 };
+
+static gpu_bound_range read_range(GLenum binding, GLenum start, GLenum size, int index) {
+    gpu_bound_range range = {0};
+    glGetIntegeri_v(binding, index, &range.buffer);
+    glGetInteger64i_v(start, index, &range.start);
+    glGetInteger64i_v(size, index, &range.size);
+    return range;
+}
 
 static void save_bindings(gpu_scope *scope) {
     const mote_gl_info *info = &scope->gl->info;
@@ -26,11 +35,12 @@ static void save_bindings(gpu_scope *scope) {
     for (int i = 0; i < COUNT_OF(targets) && targets[i].version <= info->version; i++)
         glGetIntegerv(targets[i].binding, &scope->targets[i]);
 
-    for (int i = 0; i < info->max_buffers; i++) {
-        glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, i, &scope->banks[i]);
-        glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, i, &scope->starts[i]);
-        glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, i, &scope->sizes[i]);
-    }
+    for (int i = 0; i < info->max_buffers; i++)
+        scope->banks[i] =
+            read_range(GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START,
+                       GL_SHADER_STORAGE_BUFFER_SIZE, i);
+    scope->constants =
+        read_range(GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE, 0);
 
     // A query buffer would catch the timers' results.
     if (info->version >= 44)
@@ -42,16 +52,19 @@ static GLuint if_alive(int buffer) {
     return buffer && glIsBuffer(buffer) ? buffer : 0;
 }
 
+static void restore_range(GLenum target, int index, gpu_bound_range range) {
+    GLuint buffer = if_alive(range.buffer);
+    if (buffer && range.size > 0)
+        glBindBufferRange(target, index, buffer, (GLintptr)range.start, (GLsizeiptr)range.size);
+    else
+        glBindBufferBase(target, index, buffer);
+}
+
 static void restore_bindings(const gpu_scope *scope) {
     const mote_gl_info *info = &scope->gl->info;
-    for (int i = 0; i < info->max_buffers; i++) {
-        GLuint buffer = if_alive(scope->banks[i]);
-        if (buffer && scope->sizes[i] > 0)
-            glBindBufferRange(GL_SHADER_STORAGE_BUFFER, i, buffer, (GLintptr)scope->starts[i],
-                              (GLsizeiptr)scope->sizes[i]);
-        else
-            glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, buffer);
-    }
+    for (int i = 0; i < info->max_buffers; i++)
+        restore_range(GL_SHADER_STORAGE_BUFFER, i, scope->banks[i]);
+    restore_range(GL_UNIFORM_BUFFER, 0, scope->constants);
 
     for (int i = 0; i < COUNT_OF(targets) && targets[i].version <= info->version; i++)
         glBindBuffer(targets[i].target, if_alive(scope->targets[i]));

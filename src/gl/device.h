@@ -15,8 +15,9 @@
 #include "base/memory.h"
 #include "mote/gl.h"
 
-#define GPU_GROUP_SIZE 256 // threads
-#define GPU_MAX_BANKS 8    // the storage blocks that OpenGL promises
+#define GPU_GROUP_SIZE 256     // threads
+#define GPU_MAX_BANKS 8        // the storage blocks that OpenGL promises
+#define GPU_MAX_CONSTANTS 4096 // the words that it promises a uniform block
 
 // context.c
 
@@ -36,6 +37,11 @@ struct mote_gl {
     uint64_t downloads;
 };
 
+typedef struct gpu_bound_range {
+    int buffer;
+    int64_t start, size; // both 0 for all of it
+} gpu_bound_range;
+
 // What the host had current and bound.
 typedef struct gpu_scope {
     mote_gl *gl;
@@ -44,9 +50,8 @@ typedef struct gpu_scope {
     void *display, *context, *draw_surface, *read_surface;
 
     int program;
-    int targets[5];
-    int banks[GPU_MAX_BANKS];
-    int64_t starts[GPU_MAX_BANKS], sizes[GPU_MAX_BANKS];
+    int targets[6];
+    gpu_bound_range banks[GPU_MAX_BANKS], constants;
 } gpu_scope;
 
 // Every call below that touches the device goes between these two, which may nest. The caller's own
@@ -73,6 +78,11 @@ typedef struct gpu_heap {
     size_t words[GPU_MAX_BANKS];
     unsigned buffers[GPU_MAX_BANKS];
     unsigned staging;
+
+    // If there are any, dispatches also see these words as uniform block 0, which a GPU caches.
+    gpu_array constants;
+    size_t constant_count; // a multiple of 4
+
     LIST(struct first_contents) contents;
     LIST(struct gpu_program *) programs;
 } gpu_heap;

@@ -213,7 +213,8 @@ static bool add_tables(gpu_sim *device) {
     if (!device->sent_inputs || !device->tables)
         return false;
 
-    device->inputs = mote_gpu_array(heap, effect->inputs.count, NULL);
+    device->inputs = heap->constants = mote_gpu_array(heap, effect->inputs.count, NULL);
+    heap->constant_count = MIN(ROUND_UP(effect->inputs.count, 4), GPU_MAX_CONSTANTS);
     device->tables[IR_INPUT_TABLE] = device->inputs;
     for (int i = 0; i < effect->tables.count; i++) {
         const table_source *from = &effect->tables.items[i];

@@ -59,6 +59,7 @@ static void write_head(code_text *text, const gpu_sim *device, const gpu_system 
     mote_text_line(text, "#define DEAD 0x%xu", system->dead);
     mote_text_line(text, "#define WHOLE_DT 0x%xu", bits_of_float(dt));
     mote_text_line(text, "#define MAX_ROUNDS %du", device->sim->effect->max_iterations);
+    mote_text_line(text, "#define CONSTANT_VECTORS %zu", device->heap.constant_count / 4);
     if (allows) {
         const gpu_array *at = system->columns + COLUMN_P;
         mote_text_line(text, "#define POSITIONS uvec3(0x%xu, 0x%xu, 0x%xu)", at[0], at[1], at[2]);
@@ -77,6 +78,7 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
                           .tables = describe_tables(device, scratch),
                           .watched = watched.items,
                           .watched_count = watched.count,
+                          .constant_inputs = (uint32_t)device->heap.constant_count,
                           .dt_column = fused->newborn ? system->group->system->dt_column : -1,
                           .redrawn_input = allows ? INPUT_SUBSTEP : -1,
                           .first_loop = device->loops.count};

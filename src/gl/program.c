@@ -177,11 +177,20 @@ static void set_argument(const argument *to, const void *words) {
         uints[to->components - 1](to->location, to->count, words);
 }
 
-static void begin_dispatch(const gpu_program *program, const uint32_t *words) {
-    const gpu_heap *heap = program->heap;
-    for (int i = 0; i < heap->bank_count && heap->gl->bound_heap != heap; i++)
+static void bind_heap(const gpu_heap *heap) {
+    for (int i = 0; i < heap->bank_count; i++)
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, heap->buffers[i]);
+
+    mote_gl_range range = mote_gpu_range(heap, heap->constants, heap->constant_count);
+    if (range.size > 0)
+        glBindBufferRange(GL_UNIFORM_BUFFER, 0, range.buffer, (GLintptr)range.offset,
+                          (GLsizeiptr)range.size);
     heap->gl->bound_heap = heap;
+}
+
+static void begin_dispatch(const gpu_program *program, const uint32_t *words) {
+    if (program->heap->gl->bound_heap != program->heap)
+        bind_heap(program->heap);
 
     glUseProgram(program->linked->name);
     for (int i = 0; i < program->linked->arguments.count; i++) {
@@ -193,8 +202,8 @@ static void begin_dispatch(const gpu_program *program, const uint32_t *words) {
 }
 
 static void end_dispatch(mote_gl *gl) {
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
-                    GL_BUFFER_UPDATE_BARRIER_BIT);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_UNIFORM_BARRIER_BIT |
+                    GL_COMMAND_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
     gl->needs_barrier = true;
     gl->dispatches++;
 }

@@ -14,6 +14,10 @@ list(REMOVE_ITEM helpers ${programs})
 add_library(test_gl_helpers STATIC ${helpers})
 target_link_libraries(test_gl_helpers PUBLIC test_glsl_helpers mote_gl PkgConfig::EPOXY)
 
+# Most of the time goes into llvmpipe's compiler, which is quicker unoptimised and without a record
+# of each allocation. Drivers keep memory to the end; the tests themselves count mote's.
+set(environment GALLIVM_PERF=nopt ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0)
+
 foreach(program ${programs})
   get_filename_component(name ${program} NAME_WE)
   string(REGEX REPLACE "^test" gl name ${name})
@@ -21,6 +25,5 @@ foreach(program ${programs})
   target_link_libraries(test_${name} PRIVATE test_gl_helpers)
   add_test(NAME ${name} COMMAND test_${name})
 
-  # Drivers keep memory until the process ends. The tests themselves count mote's allocations.
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endforeach()

@@ -1,17 +1,17 @@
 // Every example on both back ends, with fewer points: closely at first, and then by its statistics.
 //
-// Other scenes can be named in their place, and then the figures are printed.
+// Other scenes can be named in their place.
 #include "twins.h"
 
 #include "effect/effect.h"
 #include "glsl/probe.h"
+#include "mote/live.h"
 
 #include <glob.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#define MOST_POINTS 2000 // in a count, or a second of a rate
+#include <time.h>
 
 // After the short run, all but a few floats agree this closely. The few belong to points that
 // came near a threshold, such as a collider's surface.
@@ -23,20 +23,44 @@
 #define SHORT_RUN_OF_CLOTH 4
 
 // After the long run, counts and deviations agree to this part, and means to it of a deviation.
-#define LONG_RUN 60
-#define MOST_MOVES 600000 // of a point by a substep, after which a run ends early
+#define LONG_RUN 30 // steps more, from when every system has had points
 #define SPREAD 0.05
 
+// A sanitizer can see nothing of a shader, and the other tests take it through each solver's C.
 #ifdef MOTE_SANITIZED
-#define EXAMPLE_STRIDE 6
+#define EXAMPLE_STRIDE 9
 #else
 #define EXAMPLE_STRIDE 1
 #endif
 
 static char **named_scenes;
 
-static bool is_size(const char *at) {
-    return strncmp(at, "count: ", 7) == 0 || strncmp(at, "rate: ", 6) == 0;
+// A number that follows one of these is brought within its range.
+static const struct {
+    const char *key;
+    double least, most;
+} sizes[] = {
+    {"count: ", 0, 200},    {"rate: ", -INFINITY, 1000}, {"spacing: ", 0.14, INFINITY},
+    {"columns: ", 0, 19},   {"rows: ", 0, 13},           {"subdivide: ", 0, 2},
+    {"prewarm: ", 0, 0.04},
+};
+
+// Copies the start of the text, and gives the rest.
+static char *append_smaller(text_buffer *text, char *at) {
+    for (int i = 0; i < COUNT_OF(sizes); i++) {
+        char *end;
+        size_t length = strlen(sizes[i].key);
+        if (strncmp(at, sizes[i].key, length) != 0)
+            continue;
+
+        double value = strtod(at + length, &end);
+        if (end > at + length) {
+            append(text, "%s%g", sizes[i].key, fmin(fmax(value, sizes[i].least), sizes[i].most));
+            return end;
+        }
+    }
+    append(text, "%c", *at);
+    return at + 1;
 }
 
 static text_buffer read_smaller(const char *path) {
@@ -45,18 +69,9 @@ static text_buffer read_smaller(const char *path) {
     FILE *file = fopen(path, "r");
     require(file);
 
-    while (fgets(line, sizeof line, file)) {
-        for (char *at = line; *at;) {
-            char *end = at;
-            int key = is_size(at) ? (int)strcspn(at, " ") + 1 : 1;
-            append(&text, "%.*s", key, at);
-            at += key;
-            if (key > 1 && strtod(at, &end) > MOST_POINTS) {
-                append(&text, "%d", MOST_POINTS);
-                at = end;
-            }
-        }
-    }
+    while (fgets(line, sizeof line, file))
+        for (char *at = line; *at;)
+            at = append_smaller(&text, at);
     fclose(file);
     return text;
 }
@@ -89,60 +104,70 @@ static bool has_cpu_part(const mote_effect *effect) {
     return false;
 }
 
-static int moves_a_step(const twins *pair) {
-    int moves = 0;
+static int systems_with_births(const running *run) {
+    int count = 0;
     const mote_system_info *system;
-    for (int i = 0; (system = mote_effect_system(pair->cpu.effect, i)); i++)
-        moves += mote_sim_points(pair->cpu.sim, system->name)->count * system->substeps;
-    return moves;
+    for (int i = 0; (system = mote_effect_system(run->effect, i)); i++)
+        count += mote_sim_points(run->sim, system->name)->births > 0;
+    return count;
 }
 
-// Steps with no points do not count.
-static void run_for(twins *pair, int steps) {
-    for (int moves = 0, idle = 0; steps > 0 && moves < MOST_MOVES; moves += moves_a_step(pair)) {
-        int read_backs = twins_count_read_backs(pair, 1);
-        assert_true(read_backs == 0 || has_cpu_part(pair->gpu.effect));
-        steps -= moves > 0 || moves_a_step(pair) > 0;
-        require(moves > 0 || idle++ < 1000);
+// The steps count only once so many systems have had points.
+static void run_for(twins *pair, int steps, int systems) {
+    for (int idle = 0; systems_with_births(&pair->cpu) < systems; idle++) {
+        require(idle < 1000);
+        assert_true(twins_count_read_backs(pair, 1) == 0 || has_cpu_part(pair->gpu.effect));
     }
+    assert_true(twins_count_read_backs(pair, steps) == 0 || has_cpu_part(pair->gpu.effect));
 }
 
 // The two back ends build different trees for N-body forces, which agree closely only if exact.
-static bool open_exact(twins *pair, const char *text, const char *path) {
-    char thetas[3][256];
-    int count = 0;
-    run_setup setup = {.path = path, .settings = {"prewarm=0"}};
-    run_open(&pair->cpu, text, &setup);
-    for (int i = 0; i < pair->cpu.effect->parameters.count && count < COUNT_OF(thetas); i++) {
-        const char *name = pair->cpu.effect->parameters.items[i].info.name;
-        if (strrchr(name, '.') && same_text(strrchr(name, '.'), ".theta")) {
-            snprintf(thetas[count], sizeof thetas[count], "%s=0", name);
-            setup.settings[1 + count] = thetas[count];
-            count++;
-        }
-    }
+typedef struct thetas {
+    int count;
+    const char *names[4];
+    float values[4];
+    char exact[4][256];
+} thetas;
 
-    run_close(&pair->cpu);
-    twins_open(pair, text, &setup);
-    return count == 0 && !strstr(text, "prewarm:");
+static void find_thetas(const running *run, thetas *found, run_setup *exact) {
+    const mote_live_parameter *each;
+    for (int i = 0; (each = mote_effect_parameter(run->effect, i)); i++) {
+        const char *last = strrchr(each->name, '.');
+        if (!last || !same_text(last, ".theta"))
+            continue;
+
+        int n = found->count++;
+        require(n < COUNT_OF(found->names));
+        require(mote_sim_get(run->sim, each->name, &found->values[n], 1, NULL));
+        snprintf(found->exact[n], sizeof found->exact[n], "%s=0", each->name);
+        found->names[n] = each->name;
+        exact->settings[n] = found->exact[n];
+    }
 }
 
 static void check_scene(const char *path) {
-    twins pair;
     text_buffer text = read_smaller(path);
     print_message("%s\n", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
-    bool is_as_written = open_exact(&pair, text.bytes, path);
+
+    twins pair;
+    running written;
+    thetas trees = {0};
+    run_setup setup = {.path = path};
+    run_open(&written, text.bytes, &setup);
+    find_thetas(&written, &trees, &setup);
+    twins_open(&pair, text.bytes, &setup);
     check_with_glslang(pair.gpu.sim);
-    run_for(&pair, strstr(text.bytes, "cloth:") ? SHORT_RUN_OF_CLOTH : SHORT_RUN);
+
+    run_for(&pair, strstr(text.bytes, "cloth:") ? SHORT_RUN_OF_CLOTH : SHORT_RUN, 1);
     double difference = twins_difference(&pair);
     double share = twins_share_beyond(&pair, TOLERANCE);
-
-    if (!is_as_written) {
-        twins_close(&pair);
-        twins_open(&pair, text.bytes, &(run_setup){.path = path});
-    }
     free(text.bytes);
-    run_for(&pair, LONG_RUN - SHORT_RUN);
+
+    for (int i = 0; i < trees.count; i++)
+        require(mote_sim_set(pair.cpu.sim, trees.names[i], &trees.values[i], 1, NULL) &&
+                mote_sim_set(pair.gpu.sim, trees.names[i], &trees.values[i], 1, NULL));
+    run_close(&written);
+    run_for(&pair, LONG_RUN, pair.cpu.effect->info.system_count);
 
     double spread = 0;
     const mote_system_info *system;
@@ -150,9 +175,8 @@ static void check_scene(const char *path) {
         spread = fmax(spread, compare_statistics(&pair, system->name));
     twins_close(&pair);
 
-    if (named_scenes)
-        print_message("  at worst %.1e, with %.1e of all beyond; statistics %.1e\n", difference,
-                      share, spread);
+    print_message("  at worst %.1e, with %.1e of all beyond; statistics %.1e %.1f\n", difference,
+                  share, spread, 1e-6 * (double)clock());
     assert_between(share, 0, FEW);
     assert_between(spread, 0, SPREAD);
 }

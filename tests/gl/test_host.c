@@ -1,8 +1,15 @@
-// Sims in a host's own context: its state is left as found, and it can draw from the buffers.
+// What a host may rely on: its state is left as found, it can draw from the buffers, steps read
+// nothing back, and its mistakes and its device's limits give errors.
 #include "twins.h"
+
+#include "gl/executor.h"
+#include "mote/snapshot.h"
 
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
+#include <math.h>
+
+static bool tries_all;
 
 static const char scene[] =
     ONE_SYSTEM "    emit: [box: {rate: 6000, speed: 1, life: {between: [0.02, 0.1]}}]\n"
@@ -10,6 +17,18 @@ static const char scene[] =
                "  - name: heavy\n"
                "    emit: [box: {source: s, event: death, count: 1, life: 0.05}]\n"
                "    forces: [nbody: {method: tree}]\n";
+
+static const char every_solver[] = ONE_SYSTEM
+    "    emit: [point: {count: 99, position: ['float(id % 11u)', 'float(id / 11u)', 0]}]\n"
+    "    crowd: {map: {size: [12, 10]}, goals: [position: [5, 5]], contacts: true}\n"
+    "  - name: heavy\n"
+    "    emit: [cloth: {columns: 9, rows: 9, across: [1, 0, 0], down: [0, -1, 0.1]}]\n"
+    "    forces:\n"
+    "      - nbody: {method: tree, theta: 0, constant: 0.01}\n"
+    "      - flock\n"
+    "      - fluid: {spacing: 0.125, sound_speed: 1}\n"
+    "      - grains: {radius: 0.07, max_speed: 0.3}\n"
+    "    update: [constraints: {rate: 200}, neighbours: {radius: 0.15}]\n";
 
 // The shared device's context stands in for a game's.
 typedef struct game {
@@ -20,14 +39,13 @@ typedef struct game {
     GLuint program;
 } game;
 
-static void open_game(game *own) {
+static void open_game(game *own, const char *text) {
     mote_gl_desc desc = mote_gl_defaults();
     desc.use_current = true;
-    run_open(&own->run, scene, NULL);
+    run_open(&own->run, text, NULL);
     require(mote_gpu_enter(gpu, &own->scope, NULL));
     require(own->guest = mote_gl_create(own->run.recorder.context, &desc, NULL));
 
-    own->guest->solves_on_host = true;
     glGenBuffers(COUNT_OF(own->buffers), own->buffers);
     for (int i = 0; i < COUNT_OF(own->buffers); i++) {
         glBindBuffer(GL_ARRAY_BUFFER, own->buffers[i]);
@@ -61,7 +79,7 @@ static int target_count(void) {
 }
 
 typedef struct bindings {
-    GLint64 program, targets[COUNT_OF(targets)], blocks[8][3];
+    GLint64 program, targets[COUNT_OF(targets)], blocks[9][3];
 } bindings;
 
 static bindings read_bindings(void) {
@@ -75,6 +93,9 @@ static bindings read_bindings(void) {
         glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, i, &found.blocks[i][1]);
         glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, i, &found.blocks[i][2]);
     }
+    glGetInteger64i_v(GL_UNIFORM_BUFFER_BINDING, 0, &found.blocks[8][0]);
+    glGetInteger64i_v(GL_UNIFORM_BUFFER_START, 0, &found.blocks[8][1]);
+    glGetInteger64i_v(GL_UNIFORM_BUFFER_SIZE, 0, &found.blocks[8][2]);
     return found;
 }
 
@@ -85,12 +106,14 @@ static bindings read_bindings(void) {
         assert_memory_equal(&after, &before, sizeof after); \
     } while (0)
 
-TEST(the_hosts_state_is_left_as_found) {
+static void check_state_is_kept(const char *text_of_scene, bool solves_on_host) {
     const char *text = "#version 430\nlayout(local_size_x = 1) in; void main() {}";
     game own;
-    open_game(&own);
+    open_game(&own, text_of_scene);
+    own.guest->solves_on_host = solves_on_host;
     glUseProgram(own.program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &text));
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, own.buffers[14], 256, 512);
+    glBindBufferRange(GL_UNIFORM_BUFFER, 0, own.buffers[13], 512, 256);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, own.buffers[15]);
     for (int i = 0; i < target_count(); i++)
         glBindBuffer(targets[i][0], own.buffers[i]);
@@ -117,6 +140,11 @@ TEST(the_hosts_state_is_left_as_found) {
     close_game(&own);
 }
 
+TEST(the_hosts_state_is_left_as_found) {
+    check_state_is_kept(scene, true);
+    check_state_is_kept(every_solver, false);
+}
+
 static void read_range(mote_gl_range range, void *words, int count) {
     require(range.buffer && range.size >= count * sizeof(uint32_t));
     glBindBuffer(GL_ARRAY_BUFFER, range.buffer);
@@ -129,7 +157,7 @@ TEST(the_host_finds_the_points_in_the_buffers) {
     desc.interpolate = true;
 
     game own = {0};
-    open_game(&own);
+    open_game(&own, scene);
     mote_sim *expected = mote_sim_create(own.run.effect, &desc, NULL);
     mote_sim *sim = mote_gl_sim_create(own.guest, own.run.effect, &desc, NULL);
     mote_gl_range speeds = mote_gl_sim_column(sim, "s", "vel.y");
@@ -158,7 +186,7 @@ TEST(the_host_finds_the_points_in_the_buffers) {
 
 TEST(a_context_of_motes_own_gives_the_thread_back) {
     game own = {0};
-    open_game(&own);
+    open_game(&own, scene);
     mote_gl *apart = mote_gl_create(own.run.recorder.context, NULL, NULL);
     mote_sim *sim = mote_gl_sim_create(apart, own.run.effect, NULL, NULL);
     assert_true(mote_sim_step(sim, NULL));
@@ -178,7 +206,7 @@ TEST(without_a_current_context_the_message_says_so) {
     assert_contains(error.message, "no OpenGL context is current");
 
     game own = {0};
-    open_game(&own);
+    open_game(&own, scene);
     mote_sim *sim = mote_gl_sim_create(own.guest, own.run.effect, NULL, NULL);
     require(mote_sim_step(sim, NULL));
     mote_gpu_leave(&own.scope);
@@ -194,13 +222,234 @@ TEST(without_a_current_context_the_message_says_so) {
     close_game(&own);
 }
 
-int main(void) {
+// Every way in which OpenGL hands data back, or waits for the device.
+static int waits;
+
+static void count_wait(void) {
+    waits++;
+}
+
+TEST(a_step_neither_reads_back_nor_allocates) {
+    void *calls[] = {&glGetBufferSubData, &glMapBuffer, &glMapBufferRange, &glReadPixels,
+                     &glGetTexImage,      &glFinish,    &glClientWaitSync, &glGetQueryObjectui64v};
+    void (*const stand_in)(void) = count_wait;
+    void (*real[COUNT_OF(calls)])(void);
+    twins pair;
+    twins_open(&pair, every_solver, NULL);
+    for (int i = 0; i < COUNT_OF(calls); i++) {
+        memcpy(&real[i], calls[i], sizeof real[i]);
+        memcpy(calls[i], &stand_in, sizeof stand_in);
+    }
+
+    long allocations = gpu_host.allocations + pair.gpu.recorder.allocations;
+    uint32_t word;
+    run_steps(&pair.gpu, 2);
+    int waits_in_steps = waits;
+
+    gpu_scope scope;
+    require(mote_gpu_enter(gpu, &scope, NULL));
+    mote_gpu_download(&mote_gpu_sim_of(pair.gpu.sim, NULL)->heap, &word, 0, 1);
+    mote_gpu_leave(&scope);
+    for (int i = 0; i < COUNT_OF(calls); i++)
+        memcpy(calls[i], &real[i], sizeof real[i]);
+
+    assert_int_equal(waits_in_steps, 0);
+    assert_int_equal(waits, 1);
+    assert_int_equal(gpu_host.allocations + pair.gpu.recorder.allocations, allocations);
+    run_steps(&pair.cpu, 2);
+    assert_between(twins_share_beyond(&pair, 1e-3), 0, 0.01);
+    twins_close(&pair);
+}
+
+static size_t bytes_on_device(const running *run) {
+    return 4 * mote_gpu_sim_of(run->sim, NULL)->heap.words[0];
+}
+
+// To try every solver, whose shaders must all be compiled again: test_gl_host all
+TEST(a_sim_is_split_over_buffers) {
+    const char *text = tries_all ? every_solver : scene;
+    const run_setup setup = {.create = create_on_gpu};
+    size_t most = gpu->info.max_buffer_bytes;
+    running whole, split;
+    gpu->solves_on_host = !tries_all;
+    run_open(&whole, text, &setup);
+    gpu->info.max_buffer_bytes = bytes_on_device(&whole) * 6 / 10;
+    run_open(&split, text, &setup);
+    gpu->info.max_buffer_bytes = most;
+    gpu->solves_on_host = false;
+
+    run_steps(&whole, 6);
+    run_steps(&split, 6);
+    assert_int_equal(mote_gpu_sim_of(split.sim, NULL)->heap.bank_count, 2);
+    require(mote_sim_points(split.sim, "heavy")->count > 0);
+    assert_int_equal(mote_sim_hash(split.sim), mote_sim_hash(whole.sim));
+    run_close(&split);
+    run_close(&whole);
+}
+
+// In each, a column fits a buffer of 16 KB and something of the solver's does not.
+TEST(a_solver_that_does_not_fit_is_refused_by_its_systems_name) {
+    static const char *const solvers[] = {"forces: [grains: {radius: 0.1}]",
+                                          "update: [constraints]",
+                                          "crowd: {map: {size: [64, 64]}}",
+                                          "forces: [fluid: {spacing: 0.1}]",
+                                          "forces: [flock]",
+                                          "forces: [nbody: {method: tree}]"};
+    size_t most = gpu->info.max_buffer_bytes;
+    for (int i = 0; i < COUNT_OF(solvers); i++) {
+        running run;
+        mote_error error;
+        run_open(
+            &run,
+            scene_text(ONE_SYSTEM
+                       "    emit: [cloth: {columns: 60, rows: 60, position: [9, 9, 0]}]\n    %s\n",
+                       solvers[i]),
+            NULL);
+        gpu->info.max_buffer_bytes = 16 << 10;
+        mote_sim *sim = create_on_gpu(run.effect, NULL, &error);
+        gpu->info.max_buffer_bytes = most;
+
+        assert_null(sim);
+        assert_int_equal(error.status, MOTE_ERROR_LIMIT);
+        assert_int_equal(error.line, 3);
+        assert_contains(error.message,
+                        "\"s\", with room for 3600 points, cannot run on this device");
+        run_close(&run);
+    }
+}
+
+TEST(snapshots_and_edits_go_by_way_of_the_host) {
+    static char bytes[1 << 17];
+    mote_error error;
+    twins pair;
+    twins_open(&pair, scene, NULL);
+    twins_step(&pair, 6);
+    size_t size = mote_sim_save(pair.gpu.sim, bytes, sizeof bytes, &error);
+    require_ok(size, error);
+
+    run_steps(&pair.gpu, 4);
+    uint64_t expected = mote_sim_hash(pair.gpu.sim);
+    run_steps(&pair.gpu, 1);
+    require_ok(mote_sim_restore(pair.gpu.sim, bytes, size, &error) &&
+                   mote_sim_restore(pair.cpu.sim, bytes, size, &error),
+               error);
+    twins_step(&pair, 4);
+    assert_int_equal(mote_sim_hash(pair.gpu.sim), expected);
+
+    mote_sim *sims[] = {pair.cpu.sim, pair.gpu.sim};
+    for (int i = 0; i < COUNT_OF(sims); i++) {
+        float *speeds = mote_sim_edit_column(sims[i], "s", "vel.x", &error);
+        require_ok(speeds, error);
+        for (int row = 0; row < mote_sim_points(sims[i], "s")->count; row++)
+            speeds[row] = 50;
+    }
+    twins_step(&pair, 1);
+    assert_between(column_moments(pair.gpu.sim, "s", "vel.x").mean, 25, 50);
+    assert_between(twins_share_beyond(&pair, 1e-3), 0, 0.2); // the two trees differ
+    require(!mote_sim_spawn(pair.gpu.sim, "s", 1, NULL, 0, &error));
+    assert_contains(error.message, "GPU");
+    twins_close(&pair);
+
+    running run;
+    run_open(&run, every_solver, &(run_setup){.create = create_on_gpu});
+    assert_int_equal(mote_sim_save(run.sim, bytes, sizeof bytes, &error), 0);
+    assert_contains(error.message, "has no snapshots if it uses `crowd`, as \"s\" does");
+    run_close(&run);
+}
+
+#define REFUSED(call, part)                          \
+    do {                                             \
+        mote_error error = {0};                      \
+        require(!(call) && error.status != MOTE_OK); \
+        assert_contains(error.message, part);        \
+    } while (0)
+
+TEST(mistakes_are_errors) {
+    twins pair;
+    twins_open(&pair, scene, NULL);
+    mote_sim *on_cpu = pair.cpu.sim;
+    mote_sim *sim = pair.gpu.sim;
+    mote_gl_timing timing = mote_gl_timing_defaults();
+    mote_sim_desc lost = mote_sim_defaults();
+    lost.position.x = NAN;
+
+    REFUSED(mote_gl_create(NULL, NULL, &error), "NULL");
+    REFUSED(mote_gl_create(gpu_host.context, &(mote_gl_desc){0}, &error), "size");
+    REFUSED(mote_gl_sim_create(NULL, pair.gpu.effect, NULL, &error), "NULL");
+    REFUSED(mote_gl_sim_create(gpu, NULL, NULL, &error), "NULL");
+    REFUSED(mote_gl_sim_create(gpu, pair.gpu.effect, &lost, &error), "finite");
+    REFUSED(mote_gl_sim_finish(NULL, &error), "NULL");
+    REFUSED(mote_gl_sim_finish(on_cpu, &error), "not a GPU's");
+    REFUSED(mote_gl_sim_count(on_cpu, "s", &error) + 1, "not a GPU's");
+    REFUSED(mote_gl_sim_count(sim, "heavi", &error) + 1, "heavi");
+    REFUSED(mote_gl_sim_count(sim, NULL, &error) + 1, "system");
+    REFUSED(mote_gl_sim_time_step(on_cpu, &timing, &error), "not a GPU's");
+    REFUSED(mote_gl_sim_time_step(sim, NULL, &error), "NULL");
+    REFUSED(mote_gl_sim_time_step(sim, &(mote_gl_timing){0}, &error), "size");
+    REFUSED(mote_sim_advance(sim, NAN, &error), "");
+
+    mote_gl_destroy(NULL);
+    require(!mote_gl_describe(NULL) && !mote_gl_sim_points(NULL, "s") &&
+            !mote_gl_sim_points(on_cpu, "s") && !mote_gl_sim_points(sim, "none"));
+    require(!mote_gl_sim_column(NULL, "s", "id").buffer &&
+            !mote_gl_sim_column(on_cpu, "s", "id").buffer &&
+            !mote_gl_sim_column(sim, "s", NULL).buffer);
+    require(!mote_gl_cpu_part(NULL, 0, 0) && !mote_gl_cpu_part(pair.gpu.effect, -1, 0) &&
+            !mote_gl_cpu_part(pair.gpu.effect, 2, 0) && !mote_gl_cpu_part(pair.gpu.effect, 0, -1));
+    assert_near(mote_sim_time(sim), 0, 0);
+    twins_close(&pair);
+}
+
+// The host is that of both the device and the effect. Gives the number of refusals.
+static int refuse_each_allocation(const char *text) {
+    game own;
+    open_game(&own, text);
+    host *recorder = &own.run.recorder;
+    mote_gl_timing timing = mote_gl_timing_defaults();
+    mote_gl_desc desc = mote_gl_defaults();
+    desc.use_current = true;
+
+    mote_error error = {0};
+    recorder->refuse_at = recorder->allocations + 1;
+    require(!mote_gl_create(recorder->context, &desc, &error) && error.status == MOTE_ERROR_MEMORY);
+
+    // The second sim finds its programs compiled, and so asks for less.
+    int refusals = 0;
+    for (int round = 0; round < 2; round++)
+        for (long passed = 0, was_refused = true; was_refused; passed++, refusals++) {
+            error.status = MOTE_OK;
+            recorder->refuse_at = recorder->allocations + passed + 1;
+            mote_sim *sim = mote_gl_sim_create(own.guest, own.run.effect, NULL, &error);
+            bool works = sim && mote_gl_sim_time_step(sim, &timing, &error);
+            was_refused = recorder->allocations >= recorder->refuse_at;
+            require(works || (was_refused && error.status == MOTE_ERROR_MEMORY));
+            mote_sim_destroy(sim);
+        }
+
+    recorder->refuse_at = 0;
+    close_game(&own);
+    return refusals;
+}
+
+TEST(every_refusal_of_memory_is_reported_and_leaks_nothing) {
+    assert_between(refuse_each_allocation(scene), 30, 1000);
+    assert_between(refuse_each_allocation(every_solver), 30, 1000);
+}
+
+int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_hosts_state_is_left_as_found),
         cmocka_unit_test(the_host_finds_the_points_in_the_buffers),
         cmocka_unit_test(a_context_of_motes_own_gives_the_thread_back),
         cmocka_unit_test(without_a_current_context_the_message_says_so),
+        cmocka_unit_test(a_step_neither_reads_back_nor_allocates),
+        cmocka_unit_test(a_sim_is_split_over_buffers),
+        cmocka_unit_test(a_solver_that_does_not_fit_is_refused_by_its_systems_name),
+        cmocka_unit_test(snapshots_and_edits_go_by_way_of_the_host),
+        cmocka_unit_test(mistakes_are_errors),
+        cmocka_unit_test(every_refusal_of_memory_is_reported_and_leaks_nothing),
     };
+    tries_all = count > 1 && same_text(arguments[1], "all");
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
 }

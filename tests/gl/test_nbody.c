@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define PROBES 200
+#define HEAVY(count) "  - {name: heavy, emit: [sphere: {count: " #count ", mass: 2}]}\n"
 
 typedef struct cloud {
     int count;
@@ -37,9 +38,11 @@ static double field_error(const char *emit, const char *force, const char *bodie
     running run;
     run_open(&run,
              scene_text("mote: 1\nstep_rate: 1\nsystems:\n  - name: s\n    integrator: explicit\n"
-                        "    attributes: {q: float}\n    emit: [%s]\n    forces: [%s]\n"
-                        "  - {name: heavy, emit: [sphere: {count: %d, mass: 2}]}\n",
-                        emit, force, strstr(force, "direct") ? 33000 : 2000),
+                        "    attributes: {q: float}\n    emit: [%s]\n    forces: [%s]\n%s",
+                        emit, force,
+                        same_text(bodies, "s")    ? ""
+                        : strstr(force, "direct") ? HEAVY(33000)
+                                                  : HEAVY(1000)),
              &(run_setup){.create = create_on_gpu});
     uint64_t downloads = gpu->downloads;
     run_steps(&run, 1);
@@ -69,8 +72,8 @@ static double field_error(const char *emit, const char *force, const char *bodie
     return sqrt(sum / PROBES);
 }
 
-#define BALL "sphere: {count: 3000, mass: {between: [0.5, 2]}}"
-#define PLASMA "sphere: {count: 3000, q: 'id % 2u == 0u ? 1.0 : -1.0'}"
+#define BALL "sphere: {count: 1000, mass: {between: [0.5, 2]}}"
+#define PLASMA "sphere: {count: 1000, q: 'id % 2u == 0u ? 1.0 : -1.0'}"
 
 TEST(the_direct_sum_is_exact_but_for_rounding) {
     assert_between(

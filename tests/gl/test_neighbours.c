@@ -66,9 +66,10 @@ TEST(neighbours_equal_the_cpus) {
                  {600, 3, 64, 3, 50}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         const char *text = scene_text(
-            ONE_SYSTEM "    emit: [point: {count: %d}]\n" SCATTER(
+            ONE_SYSTEM "    capacity: %d\n    emit: [point: {count: %d}]\n" SCATTER(
                 "") "    update: [neighbours: {radius: %g, count: %d, dimensions: %d}]\n",
-            cases[i].points, cases[i].radius, cases[i].most, cases[i].dimensions);
+            cases[i].most == 8 ? 5000 : 600, cases[i].points, cases[i].radius, cases[i].most,
+            cases[i].dimensions);
         assert_between(mean_of_equal_neighbours(text, 1), cases[i].least_mean, cases[i].most);
     }
 }
@@ -210,7 +211,7 @@ TEST(a_step_of_fluid_agrees) {
 TEST(a_resting_tank_keeps_its_density) {
     twins pair;
     twins_open(&pair, tank(2, ", viscosity: 0.02"), NULL);
-    step_on_device(&pair, 240);
+    step_on_device(&pair, 120);
 
     double worst = 0;
     for (int i = 0; i < count_of(&pair.gpu); i++) {

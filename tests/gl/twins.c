@@ -1,6 +1,7 @@
 // One scene as two sims, on the CPU and on the device, to be moved on together and compared.
 #include "twins.h"
 
+#include "base/checksum.h"
 #include "gl/executor.h"
 #include "support/scratch.h"
 
@@ -137,6 +138,19 @@ moments column_moments(const mote_sim *sim, const char *system, const char *colu
     return count > 0 ? (moments){sum / count, sqrt(squares / count)} : (moments){0};
 }
 
+static bool is_new_text(const char *text) {
+    static uint64_t seen[1024];
+    static int count;
+    uint64_t sum = mote_checksum(0, text, strlen(text));
+    for (int i = 0; i < count; i++)
+        if (seen[i] == sum)
+            return false;
+
+    if (count < COUNT_OF(seen))
+        seen[count++] = sum;
+    return true;
+}
+
 void check_with_glslang(const mote_sim *sim) {
     const gpu_heap *heap = &mote_gpu_sim_of(sim, NULL)->heap;
     char line[1024];
@@ -144,7 +158,9 @@ void check_with_glslang(const mote_sim *sim) {
     scratch_open(&folder);
     for (int i = 0; i < heap->programs.count; i++) {
         snprintf(line, sizeof line, "%d.comp", i);
-        scratch_write(&folder, line, mote_gpu_program_text(heap->programs.items[i]));
+        const char *text = mote_gpu_program_text(heap->programs.items[i]);
+        if (i == 0 || is_new_text(text))
+            scratch_write(&folder, line, text);
     }
 
     snprintf(line, sizeof line,

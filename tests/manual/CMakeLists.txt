@@ -15,8 +15,15 @@ add_executable(manual_code main.c ${fragments} fountain.c)
 set_source_files_properties(${fragments} PROPERTIES COMPILE_OPTIONS
   "-Wno-shadow;-Wno-unused;-Wno-conversion;-Wno-float-conversion;-Wno-missing-prototypes")
 target_include_directories(manual_code PRIVATE .)
-target_link_libraries(manual_code PRIVATE mote_io $<TARGET_NAME_IF_EXISTS:mote_gl>)
+target_link_libraries(manual_code PRIVATE mote_io)
+if(TARGET mote_gl)
+  pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
+  target_sources(manual_code PRIVATE window.c)
+  target_compile_definitions(manual_code PRIVATE MOTE_HAS_GL)
+  target_link_libraries(manual_code PRIVATE mote_gl PkgConfig::EPOXY)
+endif()
 
 add_test(NAME manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh $<TARGET_FILE:mote_cli>
          $<TARGET_FILE:manual_code> ${PROJECT_SOURCE_DIR})
-set_tests_properties(manual PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+set_tests_properties(manual PROPERTIES
+  ENVIRONMENT "GALLIVM_PERF=nopt;ASAN_OPTIONS=detect_leaks=0")

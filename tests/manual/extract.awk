@@ -19,6 +19,10 @@ start {
     place = "#line " start " \"" root "/" FILENAME "\"\n"
     if (code ~ /\nint main\(void\)/)
         print "#define main " name "\n" place code "#undef main" > output
+    else if (code ~ /mote_gl_/)
+        print "static int " name "(void) {\n#ifdef MOTE_HAS_GL\nif (open_window()) {\n" place code \
+              "return glGetError() != GL_NO_ERROR;\n}\n#endif\n" \
+              "puts(\"skipped: there is no OpenGL 4.3\");\nreturn 0;\n}" > output
     else
         print "static int " name "(void) {\n" place code "return 0;\n}" > output
 

@@ -14,3 +14,6 @@ extern mote_error error;
 extern mote_context *context;
 extern mote_effect *effect;
 extern mote_sim *sim;
+
+// Makes an OpenGL 4.3 context current, if there is one to be had.
+bool open_window(void);

@@ -5,12 +5,34 @@
 
 #include "mote/baked.h"
 #include "mote/crowd.h"
+#include "mote/draft.h"
 #include "mote/drawing.h"
 #include "mote/export.h"
 #include "mote/math.h"
 #include "mote/noise.h"
 #include "mote/render.h"
 #include "mote/scene.h"
+#include "mote/snapshot.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifdef MOTE_HAS_GL
+#include "mote/gl_render.h"
+
+#include <epoxy/gl.h>
+
+static GLuint make_draw_command(void) {
+    GLuint array, buffer;
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
+    glBufferData(GL_DRAW_INDIRECT_BUFFER, 4 * sizeof(GLuint), NULL, GL_DYNAMIC_COPY);
+    return buffer;
+}
+#define draw_command make_draw_command()
+#endif
 
 static int frames_played;
 #define playing (frames_played++ < 3)

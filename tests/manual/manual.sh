@@ -63,6 +63,9 @@ cat >"$tools/mote" <<'SCRIPT'
 command=$1
 shift
 [[ $1 != *.yaml || -e $1 ]] || "$MOTE" new "${1%.yaml}" || exit
+if [[ $* == *"--backend gpu"* ]] && "$MOTE" run "$1" --backend gpu --steps 0 2>&1 | grep OpenGL; then
+    exec echo "skipped: there is no OpenGL 4.3"
+fi
 case "$command $*" in
 view*) exec "$MOTE" check "$1" ;;
 bench*) set -- "$@" --steps 3 ;;
@@ -87,6 +90,7 @@ for page in README.md docs/*.md; do
     while read -r line task; do
         (cd "$folder" && PATH=$tools:$PATH bash -c "$task" </dev/null >"$tools/said" 2>&1)
         tally $? "$page:$line: $task: $(cat "$tools/said")"
+        sed -n "s|^skipped|$page:$line: &|p" "$tools/said"
     done <<<"$(tasks "$page")"
 done
 

@@ -257,6 +257,13 @@ reloads() {
 
 mouse() {
     seconds=0
+    paused_at 0.000
+    local warnings
+    warnings=$(grep -c capacity err)
+    xdotool key Right
+    paused_at 0.100
+    xdotool key Left
+    paused_at 0.000
     point 212 72 mousedown 1
     check "the scene's mouse is under the pointer" dot_is_at 212 72
     point 140 252
@@ -264,6 +271,14 @@ mouse() {
     xdotool mouseup 1
     point 100 100
     check "until the button comes up" dot_is_at 140 216
+
+    # Each new sim warns of the system that is too small.
+    xdotool key shift+Left shift+Left shift+Left
+    seconds=0
+    paused_at 0.000
+    check "going back undoes the mouse" dot_is_at 320 144
+    check "by a snapshot" test "$(grep -c capacity err)" -eq "$warnings"
+    answered err capacity xdotool key r
 }
 
 # Drawn with GL, and perhaps moved by it too.
@@ -303,6 +318,7 @@ reloads
 check "Escape quits after an error" close_viewer
 
 dot "parameters: {mouse: [0, 0], mouse_down: 0}"
+sed -i '/^systems:/a\  - {name: small, capacity: 1, emit: [point: {count: 2}], draw: []}' scene.yaml
 save move.glsl 'void main() { P.xy = mouse + vec2(0, 1.0 - mouse_down); }'
 open_viewer "$program" scene.yaml --paused --size $size
 mouse

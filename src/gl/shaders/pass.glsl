@@ -1,7 +1,9 @@
 // The frame around a pass's generated run_point: see codegen/glsl.h. ../passes.c defines the
-// system's COUNTERS and DEAD marks, the bits of its WHOLE_DT, HAS_LOOPS and MAX_ROUNDS.
+// system's COUNTERS and DEAD marks, the bits of its WHOLE_DT, HAS_LOOPS, MAX_ROUNDS and
+// CONSTANT_VECTORS.
 
 uniform uint rows;
+layout(std140, binding = 0) uniform constants { uvec4 inputs[CONSTANT_VECTORS]; };
 
 bool is_killed = false;
 bool is_faulty = false;
