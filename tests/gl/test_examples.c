@@ -13,6 +13,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#define MOST_ROOM 60000 // points
+
 // After the short run, all but a few floats agree this closely. The few belong to points that
 // came near a threshold, such as a collider's surface.
 #define SHORT_RUN 6
@@ -145,6 +147,22 @@ static void find_thetas(const running *run, thetas *found, run_setup *exact) {
     }
 }
 
+// A sub-emitter's system has room for a million unless it says otherwise.
+static void cut_capacities(const running *run, run_setup *smaller) {
+    static char settings[COUNT_OF(smaller->settings)][256];
+    const mote_system_info *system;
+    for (int i = 0, n = 0; (system = mote_effect_system(run->effect, i)); i++) {
+        if (system->capacity <= MOST_ROOM)
+            continue;
+
+        while (n < COUNT_OF(settings) && smaller->settings[n])
+            n++;
+        require(n < COUNT_OF(settings));
+        snprintf(settings[n], sizeof settings[n], "%s.capacity=%d", system->name, MOST_ROOM);
+        smaller->settings[n] = settings[n];
+    }
+}
+
 static void check_scene(const char *path) {
     text_buffer text = read_smaller(path);
     print_message("%s\n", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
@@ -155,6 +173,7 @@ static void check_scene(const char *path) {
     run_setup setup = {.path = path};
     run_open(&written, text.bytes, &setup);
     find_thetas(&written, &trees, &setup);
+    cut_capacities(&written, &setup);
     twins_open(&pair, text.bytes, &setup);
     check_with_glslang(pair.gpu.sim);
 

@@ -16,13 +16,14 @@ static const char scene[] =
                "    forces: [gravity]\n"
                "  - name: heavy\n"
                "    emit: [box: {source: s, event: death, count: 1, life: 0.05}]\n"
-               "    forces: [nbody: {method: tree}]\n";
+               "    forces: [nbody: {method: tree, theta: 0, constant: 0.001}]\n";
 
 static const char every_solver[] = ONE_SYSTEM
     "    emit: [point: {count: 99, position: ['float(id % 11u)', 'float(id / 11u)', 0]}]\n"
     "    crowd: {map: {size: [12, 10]}, goals: [position: [5, 5]], contacts: true}\n"
     "  - name: heavy\n"
     "    emit: [cloth: {columns: 9, rows: 9, across: [1, 0, 0], down: [0, -1, 0.1]}]\n"
+    "    init: [kernel: {code: 'void main() { P.x += 0.02 * random(); }'}]\n"
     "    forces:\n"
     "      - nbody: {method: tree, theta: 0, constant: 0.01}\n"
     "      - flock\n"
@@ -42,6 +43,7 @@ typedef struct game {
 static void open_game(game *own, const char *text) {
     mote_gl_desc desc = mote_gl_defaults();
     desc.use_current = true;
+    *own = (game){0};
     run_open(&own->run, text, NULL);
     require(mote_gpu_enter(gpu, &own->scope, NULL));
     require(own->guest = mote_gl_create(own->run.recorder.context, &desc, NULL));
@@ -130,7 +132,7 @@ static void check_state_is_kept(const char *text_of_scene, bool solves_on_host) 
     KEEPS(before, require(sim = mote_gl_sim_create(own.guest, own.run.effect, NULL, NULL)));
     KEEPS(before, require(mote_sim_seek(sim, 0.1, NULL)));
     KEEPS(before, require(mote_sim_points(sim, "heavy")->count > 0));
-    KEEPS(before, require(mote_sim_shift_origin(sim, mote_vec3_make(1, 0, 0), NULL)));
+    KEEPS(before, require(mote_sim_edit_column(sim, "heavy", "vel.x", NULL)));
     KEEPS(before, require(mote_gl_sim_time_step(sim, &timing, NULL) && timing.seconds > 0));
     KEEPS(before, mote_sim_destroy(sim));
 
@@ -156,7 +158,7 @@ TEST(the_host_finds_the_points_in_the_buffers) {
     mote_sim_desc desc = mote_sim_defaults();
     desc.interpolate = true;
 
-    game own = {0};
+    game own;
     open_game(&own, scene);
     mote_sim *expected = mote_sim_create(own.run.effect, &desc, NULL);
     mote_sim *sim = mote_gl_sim_create(own.guest, own.run.effect, &desc, NULL);
@@ -185,7 +187,7 @@ TEST(the_host_finds_the_points_in_the_buffers) {
 }
 
 TEST(a_context_of_motes_own_gives_the_thread_back) {
-    game own = {0};
+    game own;
     open_game(&own, scene);
     mote_gl *apart = mote_gl_create(own.run.recorder.context, NULL, NULL);
     mote_sim *sim = mote_gl_sim_create(apart, own.run.effect, NULL, NULL);
@@ -205,7 +207,7 @@ TEST(without_a_current_context_the_message_says_so) {
     assert_null(mote_gl_create(gpu_host.context, &desc, &error));
     assert_contains(error.message, "no OpenGL context is current");
 
-    game own = {0};
+    game own;
     open_game(&own, scene);
     mote_sim *sim = mote_gl_sim_create(own.guest, own.run.effect, NULL, NULL);
     require(mote_sim_step(sim, NULL));
@@ -345,7 +347,7 @@ TEST(snapshots_and_edits_go_by_way_of_the_host) {
     }
     twins_step(&pair, 1);
     assert_between(column_moments(pair.gpu.sim, "s", "vel.x").mean, 25, 50);
-    assert_between(twins_share_beyond(&pair, 1e-3), 0, 0.2); // the two trees differ
+    assert_between(twins_difference(&pair), 0, 1e-4);
     require(!mote_sim_spawn(pair.gpu.sim, "s", 1, NULL, 0, &error));
     assert_contains(error.message, "GPU");
     twins_close(&pair);

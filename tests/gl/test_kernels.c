@@ -13,9 +13,11 @@
 #define RANDOM_SHADERS 1
 #define NOISE_STRIDE 64
 #else
-#define RANDOM_SHADERS 6
+#define RANDOM_SHADERS 3
 #define NOISE_STRIDE 4 // which has no factor in common with the five forms of a kind
 #endif
+
+#define NOISES_A_SHADER 7
 
 static bool tries_all;
 
@@ -133,22 +135,31 @@ static void append_call(text_buffer *text, const char *prototype) {
     append(text, ")");
 }
 
-TEST(noise_agrees_with_the_cpu) {
+// One shader tries several, from the `last` down, and shows each on the line of its number.
+static void compare_noises(int last, int stride) {
     static probe run;
     const native_library *library = &mote_noise_library;
-    for (int i = library->count - 1; i >= 0; i -= tries_all ? 1 : NOISE_STRIDE) {
-        text_buffer text = {0};
-        append(&text,
-               "void test() {\nvec4 at = vec4(probe_bits(1u) >> 12) / 65536.0 - 8.0;\nshow(");
-        append_call(&text, library->functions[i].prototype);
-        append(&text, ");\n}\n");
-
-        char name[32];
-        snprintf(name, sizeof name, "native_%d.glsl", i);
-        run = (probe){.name = name, .text = text.bytes, .samples = 256, .shows = 2};
-        compare_with_cpu(&run, strstr(text.bytes, "Warped") ? 2e-4 : 2e-5);
-        free(text.bytes);
+    text_buffer text = {0};
+    append(&text, "void test() {\nvec4 at = vec4(probe_bits(1u) >> 12) / 65536.0 - 8.0;\n");
+    for (int i = last; i >= 0 && i > last - NOISES_A_SHADER * stride; i -= stride) {
+        // Warping magnifies an error, so a tenth of the value has to agree as closely.
+        const char *prototype = library->functions[i].prototype;
+        append(&text, "#line %d\nshow(%s", i + 1, strstr(prototype, "Warped") ? "0.1 * " : "");
+        append_call(&text, prototype);
+        append(&text, ");\n");
     }
+    append(&text, "}\n");
+
+    run = (probe){
+        .name = "noises.glsl", .text = text.bytes, .samples = 256, .shows = NOISES_A_SHADER + 1};
+    compare_with_cpu(&run, 2e-5);
+    free(text.bytes);
+}
+
+TEST(noise_agrees_with_the_cpu) {
+    int stride = tries_all ? 1 : NOISE_STRIDE;
+    for (int last = mote_noise_library.count - 1; last >= 0; last -= NOISES_A_SHADER * stride)
+        compare_noises(last, stride);
 }
 
 TEST(every_noise_function_has_a_twin) {

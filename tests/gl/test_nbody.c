@@ -42,7 +42,7 @@ static double field_error(const char *emit, const char *force, const char *bodie
                         emit, force,
                         same_text(bodies, "s")    ? ""
                         : strstr(force, "direct") ? HEAVY(33000)
-                                                  : HEAVY(1000)),
+                                                  : HEAVY(2000)),
              &(run_setup){.create = create_on_gpu});
     uint64_t downloads = gpu->downloads;
     run_steps(&run, 1);
@@ -72,8 +72,8 @@ static double field_error(const char *emit, const char *force, const char *bodie
     return sqrt(sum / PROBES);
 }
 
-#define BALL "sphere: {count: 1000, mass: {between: [0.5, 2]}}"
-#define PLASMA "sphere: {count: 1000, q: 'id % 2u == 0u ? 1.0 : -1.0'}"
+#define BALL "sphere: {count: 2000, mass: {between: [0.5, 2]}}"
+#define PLASMA "sphere: {count: 2000, q: 'id % 2u == 0u ? 1.0 : -1.0'}"
 
 TEST(the_direct_sum_is_exact_but_for_rounding) {
     assert_between(
@@ -86,15 +86,17 @@ TEST(the_direct_sum_is_exact_but_for_rounding) {
 
 // The CPU's tree has errors of 0.5% for a ball, and 2.2% for a plasma.
 TEST(the_tree_is_as_close_as_its_theta_says) {
-    assert_between(field_error(BALL, "nbody: {theta: 0}", "s", 0.01), 0, 1e-5);
-    assert_between(field_error(BALL, "nbody: {theta: 0.5}", "s", 0.01), 1e-4, 0.01);
-    assert_between(field_error(BALL, "nbody: {from: heavy}", "heavy", 0.01), 1e-4, 0.01);
-    assert_between(field_error(PLASMA, "coulomb: {charge: q}", "s", 0.01), 1e-4, 0.04);
+    assert_between(field_error(BALL, "nbody: {method: tree, theta: 0}", "s", 0.01), 0, 1e-5);
+    assert_between(field_error(BALL, "nbody: {method: tree, theta: 0.5}", "s", 0.01), 1e-4, 0.01);
+    assert_between(field_error(BALL, "nbody: {method: tree, from: heavy}", "heavy", 0.01), 1e-4,
+                   0.01);
+    assert_between(field_error(PLASMA, "coulomb: {method: tree, charge: q}", "s", 0.01), 1e-4,
+                   0.04);
 }
 
 TEST(strays_and_bodies_at_one_place_do_the_tree_no_harm) {
     assert_between(field_error(BALL ", point: {count: 90}, box: {position: [9000, 0, 0], count: 1}",
-                               "nbody: {softening: 0}", "s", 0),
+                               "nbody: {method: tree, softening: 0}", "s", 0),
                    1e-5, 0.01);
 }
 
