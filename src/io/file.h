@@ -12,6 +12,14 @@ typedef struct file_contents {
     size_t size;
 } file_contents;
 
+// The number in up to four of a file's bytes.
+static inline uint32_t little_endian(const char *bytes, int size) {
+    uint32_t value = 0;
+    for (int i = 0; i < size; i++)
+        value |= (uint32_t)(uint8_t)bytes[i] << 8 * i;
+    return value;
+}
+
 // All of `file` lives in `memory`. One that cannot be read gives MOTE_ERROR_SYSTEM, and one of more
 // than `limit` bytes MOTE_ERROR_LIMIT. Both name the path and have no place, so that the caller
 // can put them where the file was named.

@@ -6,6 +6,7 @@
 // file appears by a rename, so runs that meet can at worst compile twice.
 #include "io/library_cache.h"
 
+#include "base/checksum.h"
 #include "io/output.h"
 #include "io/process.h"
 
@@ -29,10 +30,7 @@ typedef struct cache_entry {
 } cache_entry;
 
 static unsigned long long checksum(const char *bytes, size_t size) {
-    uint64_t hash = size;
-    for (size_t i = 0; i < size; i++)
-        hash = mix_hash(hash, (uint8_t)bytes[i]);
-    return hash;
+    return mote_checksum(0, bytes, size);
 }
 
 static char *join(arena *memory, const char *start, const char *end) {

@@ -6,6 +6,8 @@
 #include "io/point_formats.h"
 #include "io/text.h"
 
+#define GLB_HEADER_SIZE 20
+
 static const char *last_line(const file_contents *file) {
     const char *at = file->bytes + file->size;
     while (at > file->bytes && strchr(" \t\r\n", at[-1]))
@@ -17,15 +19,7 @@ static const char *last_line(const file_contents *file) {
 
 // A binary one gives its count of triangles, and may start with "solid" like a text.
 static bool is_binary_stl(const file_contents *file) {
-    const uint8_t *bytes = (const uint8_t *)file->bytes;
-    uint64_t count = 0;
-    for (int i = 83; i >= 80 && file->size >= 84; i--)
-        count = count << 8 | bytes[i];
-    return file->size == 84 + 50 * count;
-}
-
-static bool is_whole_stl(const file_contents *file) {
-    return is_binary_stl(file) || strstr(last_line(file), "endsolid");
+    return file->size >= 84 && file->size == 84 + 50 * (uint64_t)little_endian(file->bytes + 80, 4);
 }
 
 // OBJ has no count and no end mark, so a cut shows only if it leaves a face or a vertex malformed.
@@ -44,23 +38,61 @@ static bool is_whole_obj(const file_contents *file) {
     return parts >= 3 && slashes % parts == 0 && file->bytes[file->size - 1] != '/';
 }
 
-static bool is_gltf(const file_contents *file) {
-    return file->bytes[strspn(file->bytes, " \t\r\n")] == '{';
+// The name says which file, and the message where in it.
+static bool blame_file(const file_contents *file, mote_error *error) {
+    if (error->status == MOTE_ERROR_MEMORY)
+        return false;
+    return FAIL(error, error->status, "\"%s\" cannot be read as a mesh: line %d: %s", file->path,
+                MAX(error->line, 1), error->message);
 }
 
-static bool is_glb(const file_contents *file) {
-    return starts_with(file->bytes, "glTF");
+static bool fail_cut_off(const arena *work, const file_contents *file) {
+    return FAIL(work->error, MOTE_ERROR_INPUT,
+                "\"%s\" cannot be read as a mesh: it is cut off, or is not what its name says",
+                file->path);
+}
+
+static bool check_obj(arena *work, const file_contents *file) {
+    return is_whole_obj(file) || fail_cut_off(work, file);
+}
+
+static bool check_stl(arena *work, const file_contents *file) {
+    return is_binary_stl(file) || strstr(last_line(file), "endsolid") || fail_cut_off(work, file);
+}
+
+// Our own reader counts the faces too.
+static bool check_ply(arena *work, const file_contents *file) {
+    return mote_check_ply(work->context, file, work->error) || blame_file(file, work->error);
+}
+
+static bool check_gltf(arena *work, const file_contents *file) {
+    if (file->bytes[strspn(file->bytes, " \t\r\n")] != '{')
+        return fail_cut_off(work, file);
+    return mote_check_gltf(work, file->path, file->bytes);
+}
+
+// "glTF", the version and the size; then the JSON's size, its tag and the JSON itself.
+static bool check_glb(arena *work, const file_contents *file) {
+    if (file->size < GLB_HEADER_SIZE || !starts_with(file->bytes, "glTF"))
+        return fail_cut_off(work, file);
+
+    size_t length = little_endian(file->bytes + 12, 4);
+    if (length > file->size - GLB_HEADER_SIZE || little_endian(file->bytes + 8, 4) > file->size)
+        return fail_cut_off(work, file);
+
+    const char *json = mote_arena_text(work, file->bytes + GLB_HEADER_SIZE, length);
+    return json && mote_check_gltf(work, file->path, json);
 }
 
 typedef struct mesh_format {
     const char *extension;
-    bool (*is_whole)(const file_contents *file); // NULL for PLY, which our own reader checks
+    bool (*check)(arena *work, const file_contents *file);
 } mesh_format;
 
 static const mesh_format *find_format(const char *path) {
     static const mesh_format formats[] = {
-        {".obj", is_whole_obj}, {".stl", is_whole_stl}, {".ply", NULL},
-        {".gltf", is_gltf},     {".glb", is_glb},
+        {".obj", check_obj},   {".stl", check_stl}, {".ply", check_ply},
+        {".gltf", check_gltf}, {".glb", check_glb},
     };
 
     for (int i = 0; i < COUNT_OF(formats); i++)
@@ -76,26 +108,11 @@ bool mote_check_mesh_name(const char *path, mote_error *error) {
                 path);
 }
 
-// The name says which file, and the message where in it.
-static bool blame_file(const file_contents *file, mote_error *error) {
-    if (error->status == MOTE_ERROR_MEMORY)
-        return false;
-    return FAIL(error, error->status, "\"%s\" cannot be read as a mesh: line %d: %s", file->path,
-                MAX(error->line, 1), error->message);
-}
-
 bool mote_check_mesh(arena *work, file_contents *file) {
     mote_error *error = work->error;
     if (file->size == 0)
         return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" is empty", file->path);
     if (!is_binary_stl(file) && !mote_decode_marked_text(work, file, error))
         return blame_file(file, error);
-
-    const mesh_format *format = find_format(file->path);
-    if (!format->is_whole)
-        return mote_check_ply(work->context, file, error) || blame_file(file, error);
-    return format->is_whole(file) ||
-           FAIL(error, MOTE_ERROR_INPUT,
-                "\"%s\" cannot be read as a mesh: it is cut off, or is not what its name says",
-                file->path);
+    return find_format(file->path)->check(work, file);
 }

@@ -100,16 +100,9 @@ static bool read_fga(texture_reader *reader) {
            FAIL_AT(reader->error, rest, "the field has more numbers than its sizes ask for");
 }
 
-static uint32_t little_endian(const uint8_t *bytes, int size) {
-    uint32_t value = 0;
-    for (int i = 0; i < size; i++)
-        value |= (uint32_t)bytes[i] << 8 * i;
-    return value;
-}
-
 // "VF_V" for vectors or "VF_F" for scalars, three sizes of 16 bits, and then floats.
 static bool read_vf(texture_reader *reader) {
-    const uint8_t *bytes = (const uint8_t *)reader->file.bytes;
+    const char *bytes = reader->file.bytes;
     if (reader->file.size < VF_HEADER_SIZE ||
         (memcmp(bytes, "VF_V", 4) != 0 && memcmp(bytes, "VF_F", 4) != 0))
         return TEXTURE_FAULT(

@@ -11,8 +11,10 @@
 #include <unistd.h>
 
 #define TRIANGLE_GLTF(uri)                                                                        \
-    "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{\"nodes\": [0]}],"           \
-    "\"nodes\": [{\"mesh\": 0}], \"meshes\": [{\"primitives\": [{\"attributes\": "                \
+    "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{\"nodes\": [1]}, "           \
+    "{\"nodes\": [1]}],"                                                                          \
+    "\"nodes\": [{\"mesh\": 0}, {\"children\": [0]}], "                                           \
+    "\"meshes\": [{\"primitives\": [{\"attributes\": "                                            \
     "{\"POSITION\": 0}}]}], \"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, "        \
     "\"count\": 3, \"type\": \"VEC3\"}], \"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}]," \
     "\"buffers\": [{\"uri\": \"" uri "\", \"byteLength\": 36}]}"
@@ -37,7 +39,7 @@ static const struct {
                                          "    init:\n"
                                          "      - kernel: {file: lift.glsl}\n")},
     {"mod/fx/lift.glsl", BYTES("#include \"../lib/height.glsl\"\nvoid main() { P.y = HEIGHT; }")},
-    {"mod/lib/height.glsl", BYTES("#include \"empty.glsl\"\n#include \"parts/rotation.glsl\"\n"
+    {"mod/lib/height.glsl", BYTES("#include \"empty.glsl\"\n#include \"parts/region.glsl\"\n"
                                   "#define HEIGHT 7.0\n")},
     {"mod/lib/empty.glsl", BYTES("")},
     {"mod/data/seed.csv", BYTES("x,y,z\n0,0,5\n")},

@@ -219,11 +219,37 @@ TEST(a_mesh_cannot_grow_inside_assimp) {
                  MOTE_ERROR_INPUT, "not what its name says");
 }
 
+TEST(nor_can_a_gltfs_nodes) {
+    repeat(1, "{\"a\": ");
+    repeat(1000000, "[");
+    expect_asset(MESH, save("a.gltf"), MOTE_ERROR_LIMIT, "64 levels of nesting");
+
+    // Each node is the child of the next.
+    repeat(1, "{\"nodes\": [{}");
+    add(50000, ",{\"name\": \"]\\\"\", \"children\": [", true, "]}");
+    expect_asset(MESH, save("a.gltf"), MOTE_ERROR_LIMIT, "256 levels of nodes");
+
+    static const char *const faults[][2] = {
+        {"{\"nodes\": [{\"children\": [1, 1]}, {}]}", "listed twice"},
+        {"{\"nodes\": [{\"children\": [2]}, {\"children\": [2]}, {}]}", "listed twice"},
+        {"{\"scenes\": [{\"nodes\": [0]}, {\"nodes\": [0, 0]}]}", "listed twice"},
+        {"{\"\\u006eodes\": []}", "an escape"},
+        {"{\"nodes\": {\"a\": {\"children\": [\"a\"]}}}", "glTF 1"},
+    };
+    for (int i = 0; i < COUNT_OF(faults); i++)
+        expect_asset(MESH, file_of("a.gltf", faults[i][0]), MOTE_ERROR_INPUT, faults[i][1]);
+
+    scratch_write_bytes(
+        &folder, "a.glb",
+        BYTES("glTF\2\0\0\0\x30\0\0\0\x1c\0\0\0JSON{\"nodes\":[{\"children\":[0]}]}"));
+    expect_asset(MESH, "a.glb", MOTE_ERROR_LIMIT, "256 levels of nodes");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(a_file_past_its_size_is_not_read), FILE_TEST(yaml_cannot_grow_without_bound),
         FILE_TEST(a_header_alone_takes_no_memory),   FILE_TEST(sizes_and_counts_have_limits),
-        FILE_TEST(a_mesh_cannot_grow_inside_assimp),
+        FILE_TEST(a_mesh_cannot_grow_inside_assimp), FILE_TEST(nor_can_a_gltfs_nodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
