@@ -50,9 +50,9 @@ static struct {
 } trial;
 
 // How often this key has been counted before.
-static int tally(uintptr_t key) {
+static int tally(uint64_t key) {
     static struct {
-        uintptr_t key;
+        uint64_t key;
         int count;
     } table[TALLY_SIZE];
 
@@ -69,7 +69,8 @@ static bool is_due(const void *caller) {
         return ++trial.passed > trial.answered;
 
     uint32_t depth = (uint32_t)(uintptr_t)__builtin_frame_address(0);
-    return tally(mix_hash((uintptr_t)caller, depth)) == 0 && tally((uintptr_t)caller) < trial.ways;
+    uint64_t spot = mix_hash((uintptr_t)caller, 0);
+    return tally(mix_hash(spot, depth)) == 0 && tally(spot) < trial.ways;
 }
 
 // As an offset, which addr2line takes whether or not the program was moved as it loaded.

@@ -7,6 +7,7 @@
 #include "mote/baked.h"
 #include "mote/catalog.h"
 #include "mote/constraints.h"
+#include "mote/draft.h"
 #include "mote/drawing.h"
 #include "mote/image_io.h"
 #include "mote/live.h"
@@ -124,6 +125,7 @@ static bool run_scene(mote_context *context, const void *path, mote_error *error
     mote_scene_desc scene = mote_scene_defaults();
     scene.settings = (const char *const[]){"seed=3", "render.background=[0, 0.1, 0]"};
     scene.setting_count = 2;
+    scene.folder = SCENES;
     mote_sim_desc desc = mote_sim_defaults();
     desc.interpolate = true;
 
@@ -145,6 +147,37 @@ TEST(scenes_from_their_files_to_their_pictures) {
         print_message("%d refusals in %s\n", refusals, strrchr(scenes[i], '/') + 1);
         require(refusals > 0);
     }
+}
+
+// A draft's calls go unchecked, as its header allows.
+static bool build_draft(mote_context *context, const void *argument, mote_error *error) {
+    (void)argument;
+    mote_draft *draft = mote_draft_create(context, error);
+    if (!draft)
+        return false;
+
+    mote_draft *system = mote_draft_map(mote_draft_list(draft, "systems"), NULL);
+    mote_draft *point = mote_draft_operator(system, "emit", "point");
+    mote_draft_text(system, "name", "s");
+    mote_draft_number(point, "count", 2);
+    mote_draft_numbers(point, "position", (const float[]){1, 2, 3}, 3);
+
+    mote_scene_desc scene = mote_scene_defaults();
+    scene.draft = draft;
+    scene.settings = (const char *const[]){"s.sprites.size=2", "s.point.speed=1"};
+    scene.setting_count = 2;
+
+    mote_effect *plain = mote_effect_create(draft, error);
+    mote_effect *changed = plain ? mote_effect_load(context, "draft", &scene, error) : NULL;
+    bool made = changed != NULL;
+    mote_effect_destroy(changed);
+    mote_effect_destroy(plain);
+    mote_draft_destroy(draft);
+    return made;
+}
+
+TEST(drafts) {
+    require(refuse_in_forks(build_draft, NULL) > 5);
 }
 
 static bool is_in_a_scene(arena *memory, const char *name) {
@@ -187,7 +220,9 @@ typedef struct writing {
 
 static bool write_points(mote_effect *effect, mote_sim *sim, const char *path, mote_error *error) {
     (void)effect;
-    return mote_sim_export(sim, NULL, path, error);
+    mote_export_desc desc = mote_export_defaults();
+    desc.tool = MOTE_TOOL_UNREAL;
+    return mote_sim_export(sim, &desc, path, error);
 }
 
 static bool write_cache(mote_effect *effect, mote_sim *sim, const char *path, mote_error *error) {
@@ -228,9 +263,12 @@ static scratch folder;
 static bool write_file(mote_context *context, const void *argument, mote_error *error) {
     const writing *kind = argument;
     mote_scene_desc scene = mote_scene_defaults();
-    scene.text = ONE_SYSTEM "    emit: [point: {count: 5, speed: 1, color: \"#ff8000\"}]\n"
-                            "    update:\n"
-                            "      - kernel: {code: 'void main() { while (P.x < age) P.x++; }'}\n";
+    scene.text =
+        ONE_SYSTEM "    space: local\n"
+                   "    attributes: {hits: int}\n"
+                   "    emit: [point: {count: 5, speed: 1, pscale: 2, color: \"#ff8000\"}]\n"
+                   "    update:\n"
+                   "      - kernel: {code: 'void main() { while (P.x < age) P.x++; }'}\n";
 
     mote_effect *effect = mote_effect_load(context, "scene.yaml", &scene, error);
     mote_sim *sim = effect ? mote_sim_create(effect, NULL, error) : NULL;
@@ -263,13 +301,34 @@ TEST(files_that_are_written) {
     scratch_close(&folder);
 }
 
+static bool load_native(mote_context *context, const void *argument, mote_error *error) {
+    (void)argument;
+    mote_scene_desc scene = mote_scene_defaults();
+    scene.text = ONE_SYSTEM "    emit: [point: {count: 1}]\n";
+    scene.native = true;
+
+    mote_effect *effect = mote_effect_load(context, "scene.yaml", &scene, error);
+    bool loaded = effect != NULL;
+    mote_effect_destroy(effect);
+    return loaded;
+}
+
+TEST(native_code) {
+    scratch_open(&folder);
+    require(setenv("XDG_CACHE_HOME", folder.path, 1) == 0);
+    require(refuse_in_turns(load_native, NULL) > 0);
+    scratch_close(&folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(contexts_solvers_and_the_catalogue),
         cmocka_unit_test(maps),
         cmocka_unit_test(scenes_from_their_files_to_their_pictures),
+        cmocka_unit_test(drafts),
         cmocka_unit_test(those_scenes_use_every_operator),
         cmocka_unit_test(files_that_are_written),
+        cmocka_unit_test(native_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

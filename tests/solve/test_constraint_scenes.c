@@ -188,7 +188,7 @@ TEST(a_mesh_is_welded_and_keeps_its_shape) {
 
     static const char *const cases[][3] = {
         {"absent.obj", NULL, "cannot open"},
-        {"words.glb", "no mesh at all", "cannot be read as a mesh"},
+        {"words.glb", "no mesh at all", "is not what its name says"},
         {"far.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", "far.obj"},
         {"nan.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n", "not finite"}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
@@ -246,31 +246,30 @@ TEST(the_hash_is_the_same_however_it_is_run) {
 
 // Both ropes end with their pinned points in the same places.
 TEST(the_shape_at_rest_is_in_the_hash) {
-    uint64_t hashes[2];
-    for (int i = 0; i < 2; i++)
-        hashes[i] = hash_after(
-            scene_text(ONE_SYSTEM "    emit: [rope: {count: 2, to: [%d, 0, 0]}]\n"
-                                  "    update: [constraints: {pin: true, anchor: [0, 0, 0]}]\n",
-                       i + 1),
-            NULL, 2);
+    uint64_t hashes[2], points[2];
+    for (int i = 0; i < 2; i++) {
+        running run;
+        run_open(&run,
+                 ONE_SYSTEM "    emit: [rope: {count: 2}]\n"
+                            "    update: [constraints: {pin: true, anchor: [0, 0, 0]}]\n",
+                 NULL);
+        float *x = mote_sim_edit_column(run.sim, NULL, "P.x", NULL);
+        x[1] += (float)i;
+        run_steps(&run, 2);
+        hashes[i] = mote_sim_hash(run.sim);
+        points[i] = run_points_hash(&run);
+        run_close(&run);
+    }
+    assert_int_equal(points[0], points[1]);
     assert_int_not_equal(hashes[0], hashes[1]);
 }
 
-TEST(all_memory_is_taken_at_the_start_or_not_at_all) {
+TEST(a_step_never_allocates) {
     running run;
     run_open(&run, ONE_SYSTEM "    emit: [cloth, rope]\n    update: [constraints]\n", NULL);
     long allocations = run.recorder.allocations;
     run_steps(&run, 2);
     assert_int_equal(run.recorder.allocations, allocations);
-
-    mote_sim *sim = NULL;
-    for (int refused = 1; !sim; refused++) {
-        mote_error error;
-        run.recorder.refuse_at = run.recorder.allocations + refused;
-        sim = mote_sim_create(run.effect, NULL, &error);
-        require(sim ? refused > 5 : error.status == MOTE_ERROR_MEMORY);
-    }
-    mote_sim_destroy(sim);
     run_close(&run);
 }
 
@@ -285,7 +284,7 @@ int main(void) {
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(the_hash_is_the_same_however_it_is_run),
         cmocka_unit_test(the_shape_at_rest_is_in_the_hash),
-        cmocka_unit_test(all_memory_is_taken_at_the_start_or_not_at_all),
+        cmocka_unit_test(a_step_never_allocates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

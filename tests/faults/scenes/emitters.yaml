@@ -11,7 +11,7 @@ systems:
       - sphere: {count: 3, life: *life, color: tint, direction: aim, speed: 1, every: 0.5}
       - box: {rate: "10.0 + time", position: [0, "sin(time)", {between: [0, 1]}]}
       - line: {per_metre: 2, position: {keys: [[0, [0, 0, 0]], [1, [4, 0, 0]]]}}
-      - cone: {count: 2}
+      - cone: {count: 2, pscale: {between: [1, 2]}}
       - cylinder: {count: 2}
       - disc: {count: 2}
       - ring: {count: 2}
@@ -19,6 +19,7 @@ systems:
       - lattice: {spacing: 0.5}
       - curve: {points: [[0, 0, 0], [1, 1, 0], [2, 0, 1]], count: 2}
     update:
+      - size_over_life
       - raise_event: {when: "age > 0.1", number: 3}
   - name: assets
     space: local

@@ -23,7 +23,7 @@ systems:
       - opacity_by_speed
       - opacity_over_life: {curve: [[0, 0], [0.1, 1], [1, 0]]}
       - size_by_speed
-      - size_over_life
+      - size_over_life: {curve: [0, 1, 0.5, 0]}
       - spin_by_speed
       - spin_over_life
   - name: ions

@@ -1,9 +1,9 @@
-# The language, each kind of uniform, and an operator of the scene's own.
+# The language, each kind of uniform, and operators of the scene's own.
 mote: 1
-operators: [lift.glsl]
+operators: [lift.glsl, stair.glsl]
 systems:
   - name: lures
-    emit: [point: {count: 2}]
+    emit: [stair: {count: 2}]
   - name: moths
     attributes: {weights: "float[3]", heat: float}
     emit: [sphere: {count: 5}]
@@ -20,6 +20,7 @@ systems:
             gain: {between: [1, 2]}
             twice: "2.0 * P"
             steps: [1, 2, 3, 4, 5]
+            few: [1, 2]
             corners: [[0, 1], [1, 0]]
             turn: {type: mat2, value: [0, 1, -1, 0]}
             picture: {file: hills.png, encoding: srgb, wrap: repeat}

@@ -2,8 +2,11 @@
 #include "macros.glsl"
 #include "macros.glsl"
 
+#include <parts/rotation.glsl>
+
 uniform sampler1D ramp;
 uniform float spare[2] = float[](1.0, 2.0);
+uniform float few[4];
 
 struct Ray {
     vec3 from, along;
@@ -11,6 +14,7 @@ struct Ray {
 };
 
 const float TABLE[] = {0.5, 1.5, 2.5};
+const float LONG[] = {1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89};
 float total = 0.0;
 
 float reach(Ray ray, inout int calls, out mat3 frame);
@@ -27,16 +31,17 @@ void main() {
     int JOIN(cal, ls) = 0;
     mat3 frame;
     float scores[4];
+    total = simplexNoise(time, 1u);
 
     for (int i = 0; i < ROUNDS; i++)
         scores[i] = TWICE(reach(ray, calls, frame));
     while (total < heat) {
-        total += TABLE[calls % TABLE.length()];
+        total += TABLE[calls % TABLE.length()] + LONG[calls];
         if (total > 9.0)
             break;
         if (calls == 2)
             continue;
-        scores[calls++] -= spare[calls & 1];
+        scores[calls++] -= spare[calls & 1] + few[3];
     }
     do {
         frame[calls % 3].zy *= turn * corners[id % 2u];

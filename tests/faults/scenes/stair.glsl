@@ -1,0 +1,6 @@
+/// Puts points on a stair.
+/// @lists emit
+
+void main() {
+    P = vec3(birthNumber);
+}
