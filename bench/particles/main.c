@@ -1,64 +1,14 @@
 // Races a million points in mote against plain C and hand-written AVX2, and weighs their memory.
-#include "mote/scene.h"
 #include "peers.h"
+#include "support/engine.h"
 #include "support/race.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define ORBIT PROJECT_ROOT "/bench/particles/orbit.yaml"
 #define SWARM PROJECT_ROOT "/examples/swarm.yaml"
-
-// A block's size is kept in front of it.
-#define HEADER 16
-
-typedef struct engine {
-    mote_context *context;
-    mote_effect *effect;
-    mote_sim *sim;
-    size_t bytes;
-} engine;
-
-static void *allocate(void *user, size_t bytes) {
-    char *block = race_allocate(bytes + HEADER);
-    memcpy(block, &bytes, sizeof bytes);
-    ((engine *)user)->bytes += bytes;
-    return block + HEADER;
-}
-
-static void release(void *user, void *memory) {
-    size_t bytes;
-    memcpy(&bytes, (char *)memory - HEADER, sizeof bytes);
-    ((engine *)user)->bytes -= bytes;
-    free((char *)memory - HEADER);
-}
-
-static void open_engine(engine *e, const char *path, int threads) {
-    mote_context_desc desc = mote_context_defaults();
-    desc.threads = threads;
-    desc.user = e;
-    desc.allocate = allocate;
-    desc.release = release;
-
-    mote_error error;
-    *e = (engine){0};
-    e->context = mote_context_create(&desc, &error);
-    e->effect = e->context ? mote_effect_load(e->context, path, NULL, &error) : NULL;
-    e->sim = e->effect ? mote_sim_create(e->effect, NULL, &error) : NULL;
-    race_require(e->sim, &error);
-}
-
-static void close_engine(engine *e) {
-    mote_sim_destroy(e->sim);
-    mote_effect_destroy(e->effect);
-    mote_context_destroy(e->context);
-}
-
-static void step_engine(void *state) {
-    mote_sim_step(((engine *)state)->sim, NULL);
-}
 
 static const float *positions(const engine *e, int axis) {
     const mote_points *points = mote_sim_points(e->sim, NULL);
@@ -90,7 +40,7 @@ static bool race_orbit(void) {
     particle *structs = race_allocate(POINTS * sizeof *structs);
     columns by_hand;
     engine e;
-    open_engine(&e, ORBIT, 1);
+    engine_open(&e, (engine_options){.path = ORBIT, .threads = 1});
 
     for (int k = 0; k < 3; k++) {
         by_hand.position[k] = storage + k * stride;
@@ -101,7 +51,7 @@ static bool race_orbit(void) {
         }
     }
 
-    contender field[] = {{"mote", step_engine, &e, 0},
+    contender field[] = {{"mote", engine_step, &e, 0},
                          {"plain C over structs", orbit_in_plain_c, structs, 0},
                          {"hand-written AVX2 with FMA", orbit_by_hand, &by_hand, 0}};
     race("Orbit, 1M points, one thread", field, 3, 60);
@@ -111,7 +61,7 @@ static bool race_orbit(void) {
                         field[0].seconds / field[2].seconds, 2);
     met &= weigh(&e);
 
-    close_engine(&e);
+    engine_close(&e);
     free(structs);
     free(storage);
     return met;
@@ -133,12 +83,12 @@ static bool race_swarm(void) {
     engine one;
     engine two;
     plain_swarm plain;
-    open_engine(&one, SWARM, 1);
-    open_engine(&two, SWARM, 2);
+    engine_open(&one, (engine_options){.path = SWARM, .threads = 1});
+    engine_open(&two, (engine_options){.path = SWARM, .threads = 2});
     start_plain_swarm(&plain, &one);
 
-    contender field[] = {{"mote, true 3D curl", step_engine, &one, 0},
-                         {"mote, two threads", step_engine, &two, 0},
+    contender field[] = {{"mote, true 3D curl", engine_step, &one, 0},
+                         {"mote, two threads", engine_step, &two, 0},
                          {"plain C, six-sample curl", swarm_in_plain_c, &plain, 0}};
     race("Swarm, 1M points", field, 3, 8);
     bool met = race_at_least("mote's speed against plain C, one thread",
@@ -146,8 +96,8 @@ static bool race_swarm(void) {
     met &= race_at_least("two threads against one", field[0].seconds / field[1].seconds, 1.7);
     met &= weigh(&two);
 
-    close_engine(&one);
-    close_engine(&two);
+    engine_close(&one);
+    engine_close(&two);
     free(plain.particles);
     return met;
 }
