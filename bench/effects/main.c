@@ -10,13 +10,17 @@ typedef struct effect_case {
     const char *title;
     const char *path;
     const char *smaller; // the setting for 100 points, in place of 100,000
+    bool is_native;
 } effect_case;
 
+#define EMBERS PROJECT_ROOT "/bench/peers/embers.yaml", "embers.point.rate=50"
+#define DUST PROJECT_ROOT "/bench/effects/dust.yaml", "dust.point.count=100"
+
 static const effect_case cases[] = {
-    {"Six steps of embers with births, deaths, drag and curl, one thread",
-     PROJECT_ROOT "/bench/peers/embers.yaml", "embers.point.rate=50"},
-    {"Six steps of one burst with drag and curl, one thread",
-     PROJECT_ROOT "/bench/effects/dust.yaml", "dust.point.count=100"},
+    {"Six steps of embers with births, deaths, drag and curl", EMBERS, false},
+    {"Six native steps of those embers", EMBERS, true},
+    {"Six steps of one burst with drag and curl", DUST, false},
+    {"Six native steps of that burst", DUST, true},
 };
 
 typedef struct swarm {
@@ -104,8 +108,10 @@ int main(void) {
     bool met = true;
     for (const effect_case *one = cases; one < cases + sizeof cases / sizeof *cases; one++) {
         engine large;
-        engine_open(&all.shared, (engine_options){.path = one->path, .setting = one->smaller});
-        engine_open(&large, (engine_options){.path = one->path});
+        engine_options options = {.path = one->path, .is_native = one->is_native};
+        engine_open(&large, options);
+        options.setting = one->smaller;
+        engine_open(&all.shared, options);
         if (one == cases)
             race_starts(&all);
         met &= race_steps(one->title, &all, &large);
