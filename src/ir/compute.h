@@ -130,12 +130,14 @@ FORCE_INLINE vfloat phase(vfloat high, vfloat low, vfloat rate) {
     vf_store(lows, low);
     vf_store(rates, rate);
 
-    // turns - floor(turns), in a form that compilers turn into vector code.
+    // turns - floor(turns). With signs in place of comparisons, compilers turn it into vector code.
     for (int i = 0; i < LANE_COUNT; i++) {
         double turns = ((double)highs[i] + lows[i]) * rates[i];
         double big = copysign(0x1p52, turns);
-        double rest = turns - (turns + big - big);
-        rates[i] = (float)((rest + (rest < 0)) * (fabs(turns) < 0x1p52));
+        double rest = turns - (turns + big - big) + 0.0; // which is never -0
+        double is_negative = 0.5 - copysign(0.5, rest);
+        double has_fraction = 0.5 - copysign(0.5, fabs(turns) - 0x1p52);
+        rates[i] = (float)((rest + is_negative) * has_fraction);
     }
     return vf_load(rates);
 }

@@ -74,7 +74,7 @@ static void kill_rows(machine *m, const uint32_t *masks) {
 }
 
 static void kill_non_finite_rows(machine *m) {
-    if (m->sweeps->all_finite(m->job, m->block.first, ROUND_UP(m->block.rows, VM_GROUP)))
+    if (m->sweeps->all_finite(m->job, m->block.first, m->block.rows))
         return;
 
     for (int i = 0; i < m->job->watched_count; i++) {

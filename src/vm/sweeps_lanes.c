@@ -222,8 +222,15 @@ static bool all_finite(const vm_job *job, int first, int count) {
     vfloat sums[VECTORS_A_ROUND] = {0};
     for (int column = 0; column < job->watched_count; column++) {
         const float *values = (const float *)job->targets[job->watched[column]] + first;
-        for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
+        ptrdiff_t i = 0;
+        for (; i + VECTORS_A_ROUND * LANE_COUNT <= count; i += VECTORS_A_ROUND * LANE_COUNT) {
             EACH_VECTOR(sums[v] = vf_add(sums[v], vf_load(values + row)));
+        }
+
+        // The spare rows hold whatever the registers did, which is often NaN.
+        for (; i < count; i += LANE_COUNT) {
+            vint is_row = vi_less(vi_lane_numbers(), vi_set((uint32_t)(count - i)));
+            sums[0] = vf_add(sums[0], vf_keep(is_row, vf_load(values + i)));
         }
     }
 

@@ -39,7 +39,7 @@ static const struct {
                                          "    init:\n"
                                          "      - kernel: {file: lift.glsl}\n")},
     {"mod/fx/lift.glsl", BYTES("#include \"../lib/height.glsl\"\nvoid main() { P.y = HEIGHT; }")},
-    {"mod/lib/height.glsl", BYTES("#include \"empty.glsl\"\n#include \"parts/region.glsl\"\n"
+    {"mod/lib/height.glsl", BYTES("#include \"empty.glsl\"\n#include \"parts/rotation.glsl\"\n"
                                   "#define HEIGHT 7.0\n")},
     {"mod/lib/empty.glsl", BYTES("")},
     {"mod/data/seed.csv", BYTES("x,y,z\n0,0,5\n")},
