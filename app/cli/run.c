@@ -144,6 +144,10 @@ static int play_frame(const session *s, output_set *outputs, const schedule *pla
     if (!mote_sim_seek(s->sim, frame_time(plan, frame), &error))
         return report(&error);
 
+    // A GPU's faults show only once it is waited for, and a faulty frame must not be written.
+    if (s->gl && finish_on_gpu(s) != EXIT_OK)
+        return EXIT_FAILED;
+
     bool stops = interruption;
     bool saves = outputs->checkpoint.path != NULL;
     bool is_written = frame >= plan->first && (saves || !stops);
@@ -209,9 +213,6 @@ static int run(const run_options *options, session *s, output_set *outputs) {
                               options->frames != NULL);
     if (status == EXIT_OK)
         status = play(s, outputs, &plan);
-
-    if (status == EXIT_OK && s->gl)
-        status = finish_on_gpu(s);
 
     if (status == EXIT_OK && options->hash)
         printf("%016" PRIx64 "\n", mote_sim_hash(s->sim));

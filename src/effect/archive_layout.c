@@ -280,6 +280,7 @@ void mote_archive_effect(archive *a, void *item) {
 #if defined(__GNUC__)
 #pragma GCC diagnostic error "-Wmissing-field-initializers"
 #pragma GCC diagnostic ignored "-Wmissing-braces"
+#pragma GCC diagnostic ignored "-Wunused-function"
 
 #define SAME(field, ...) it->field,
 #define ZEROS(...) {0},
@@ -298,9 +299,9 @@ void mote_archive_effect(archive *a, void *item) {
 #define PROBE_UNKEPT SAME
 
 #define PROBE(...) APPLY(PROBE_, __VA_ARGS__, ~)
-#define CHECK(type, fields)                                            \
-    __attribute__((unused)) static type check_##type(const type *it) { \
-        return (type){fields(PROBE)};                                  \
+#define CHECK(type, fields)                           \
+    static inline type check_##type(const type *it) { \
+        return (type){fields(PROBE)};                 \
     }
 STRUCTS(CHECK)
 #endif

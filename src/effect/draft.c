@@ -38,7 +38,8 @@ mote_draft *mote_draft_create(mote_context *context, mote_error *error) {
     if (!whole)
         return NULL;
 
-    *whole = (whole_draft){.scene = {whole, NODE_MAP}, .context = context, .memory = memory};
+    *whole = (whole_draft){
+        .scene = {.whole = whole, .kind = NODE_MAP}, .context = context, .memory = memory};
     whole->memory.error = &whole->failure;
     if (mote_draft_number(&whole->scene, "mote", 1))
         return &whole->scene;
@@ -182,7 +183,9 @@ static node *make_node(arena *memory, node_kind kind, const char *path, const ch
         return NULL;
 
     label->name = path;
-    *made = (node){.kind = kind, .where = {label, 0}, .scalar = {path, own_text, length}};
+    *made = (node){.kind = kind,
+                   .where = {label, 0},
+                   .scalar = {.name = path, .text = own_text, .length = length}};
     return made;
 }
 

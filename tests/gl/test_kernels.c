@@ -22,6 +22,9 @@
 static bool tries_all;
 
 static void check_comments(const char *name, const char *text) {
+    if (strstr(text, "Only on mote's CPU"))
+        return;
+
     static probe run;
     run = (probe){.name = name, .text = text, .samples = 4, .shows = 48};
     run.setup.create = create_on_gpu;

@@ -294,6 +294,13 @@ with_gl() {
     check "and quits" close_viewer
 }
 
+writes_no_faulty_frame() {
+    local kernel="kernel: {code: 'void main() { while (P.x >= 0.0) P.y++; }'}"
+    save endless.yaml "{mote: 1, systems: [{name: s, emit: [point: {count: 1}], update: [$kernel]}]}"
+    ! "$program" run endless.yaml --backend gpu --steps 1 -o endless.csv 2>err &&
+        grep -q "this loop" err && [ ! -e endless.csv ]
+}
+
 size=640x360
 spray
 open_viewer "$program" scene.yaml --paused --size $size
@@ -307,6 +314,7 @@ check "Escape quits" close_viewer
 if "$program" run scene.yaml --backend gpu --steps 1 2>err; then
     with_gl --draw gl
     with_gl --backend gpu
+    check "a frame that failed on the GPU is not written" writes_no_faulty_frame
 else
     echo "skipped the viewer with GL: $(cat err)"
 fi
