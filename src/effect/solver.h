@@ -80,13 +80,7 @@ typedef struct solver_call {
     int first;           // results are needed from this row on; above 0 only in Verlet's priming
 
     float dt;
-    int newborn; // rows from this one on may have been born within the substep
-    const float *newborn_dt;
 } solver_call;
-
-static inline float solver_dt(const solver_call *call, int row) {
-    return row < call->newborn ? call->dt : call->newborn_dt[row];
-}
 
 struct system_plan;
 struct operator_plan;

@@ -3,7 +3,6 @@
 
 #include "base/float_mode.h"
 #include "render/rig.h"
-#include "sim/executor.h"
 #include "sim/sim.h"
 
 static bool check_desc(const mote_drawing_desc *desc, mote_error *error) {

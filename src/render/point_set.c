@@ -2,7 +2,6 @@
 #include "render/point_set.h"
 
 #include "math/hash.h"
-#include "sim/executor.h"
 
 point_set mote_layer_points(const layer *part, const mote_sim *sim) {
     static const char *const colors[4] = {"Cd.r", "Cd.g", "Cd.b", "Cd.a"};

@@ -22,9 +22,7 @@ static void describe(const mote_sim *sim, int index, float *const *columns, int 
     const collider *described = sim->effect->colliders.items[index];
     uint32_t *inputs = sim->inputs;
     uint32_t kept[] = {inputs[INPUT_TIME_HIGH], inputs[INPUT_TIME_LOW]};
-    float high = (float)mote_sim_time(sim);
-    inputs[INPUT_TIME_HIGH] = bits_of_float(high);
-    inputs[INPUT_TIME_LOW] = bits_of_float((float)(mote_sim_time(sim) - high));
+    split_time(mote_sim_time(sim), &inputs[INPUT_TIME_HIGH]);
 
     void *rows[DESCRIBED_COLUMNS];
     for (int i = 0; i < DESCRIBED_COLUMNS; i++)

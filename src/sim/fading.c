@@ -17,16 +17,10 @@ static void snap_rows(float *values, int count) {
 }
 
 void mote_snap_faded_motion(const mote_sim *sim, const population *group) {
-    static const char *const names[] = {"vel.x", "vel.y", "vel.z", "P.x", "P.y", "P.z"};
     int count = group->points.count;
     int start = (int)(~(uint64_t)sim->steps % TURNS) * TURN_ROWS;
 
-    for (int i = 0; start < count && i < COUNT_OF(names); i++) {
-        int column = mote_find_column(group->system, names[i]);
-        if (column == NO_COLUMN)
-            return; // with no velocity, a position is only data
-
+    for (int column = COLUMN_P; column < COLUMN_VEL + 3; column++)
         for (int first = start; first < count; first += TURNS * TURN_ROWS)
             snap_rows((float *)group->columns[column] + first, MIN(count - first, TURN_ROWS));
-    }
 }

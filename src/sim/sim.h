@@ -213,6 +213,13 @@ bool mote_start(mote_sim *sim, mote_error *error);
 bool mote_bear_now(mote_sim *sim, population *group, int index, int count, mote_error *error);
 bool mote_check_loops(const mote_sim *sim, mote_error *error);
 
+// A float would lose the substep's place in a long run, so programs get a time as two.
+static inline void split_time(double time, uint32_t words[2]) {
+    float high = (float)time;
+    words[0] = bits_of_float(high);
+    words[1] = bits_of_float((float)(time - high));
+}
+
 static inline double substep_length(const mote_sim *sim, const population *group) {
     return 1 / (sim->effect->info.step_rate * group->system->info.substeps);
 }

@@ -19,8 +19,7 @@ solver_call mote_solver_call(const mote_sim *sim, population *group, const solve
                          .relocated = &group->points.relocated,
                          .own = view(group),
                          .other = view(&sim->populations[of->other]),
-                         .dt = (float)substep_length(sim, group),
-                         .newborn = group->points.count};
+                         .dt = (float)substep_length(sim, group)};
 }
 
 // Constants were checked when they were set, but an expression can give anything.
@@ -126,9 +125,5 @@ void mote_run_solver(mote_sim *sim, population *group, const solver_run *run, in
 
     solver_call call = mote_solver_call(sim, group, run->of);
     call.first = first;
-    if (group->system->dt_column != NO_COLUMN) {
-        call.newborn = newborn;
-        call.newborn_dt = group->columns[group->system->dt_column];
-    }
     run->of->kind->run(group->solvers[run->of->index].own, &call);
 }

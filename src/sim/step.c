@@ -8,18 +8,13 @@
 #define ON_A_STEP 1e-6
 #define MOST_STEPS 0x1p53
 
-// A float would lose the substep's place in a long run, so the time goes as two.
 static void set_time(mote_sim *sim, const population *group, int64_t index) {
     double rate = sim->effect->info.step_rate * group->system->info.substeps;
     double start = (double)index / rate;
-    float high = (float)start;
-    sim->now = (time_span){start, 1 / rate, (double)(index + 1) / rate};
-    sim->inputs[INPUT_TIME_HIGH] = bits_of_float(high);
-    sim->inputs[INPUT_TIME_LOW] = bits_of_float((float)(start - high));
-
     double end = (double)(index + 1) / rate;
-    sim->inputs[INPUT_END_HIGH] = bits_of_float((float)end);
-    sim->inputs[INPUT_END_LOW] = bits_of_float((float)(end - (float)end));
+    sim->now = (time_span){start, 1 / rate, end};
+    split_time(start, &sim->inputs[INPUT_TIME_HIGH]);
+    split_time(end, &sim->inputs[INPUT_END_HIGH]);
 }
 
 // For births between substeps, which have yet to move.
@@ -58,7 +53,7 @@ static void substep(mote_sim *sim, population *group) {
     }
 }
 
-static void begin_step(mote_sim *sim) {
+static void count_substeps(mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++)
         sim->populations[i].next_substep = sim->steps * sim->effect->systems[i].info.substeps;
 }
@@ -74,7 +69,7 @@ static void remember_inputs(mote_sim *sim) {
 static void step(mote_sim *sim) {
     if (sim->steps == 0)
         remember_inputs(sim);
-    begin_step(sim);
+    count_substeps(sim);
     mote_step_motion(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         population *group = &sim->populations[i];
@@ -95,15 +90,14 @@ bool mote_check_loops(const mote_sim *sim, mote_error *error) {
     if (sim->endless_loop)
         mote_report(error, MOTE_ERROR_LIMIT, *sim->endless_loop,
                     "this loop was still going when the budget of %d rounds ran out; if it does "
-                    "end, raise the scene's "
-                    "`max_iterations`",
+                    "end, raise the scene's `max_iterations`",
                     sim->effect->max_iterations);
     return !sim->endless_loop;
 }
 
 static bool create_solvers(mote_sim *sim) {
     sim->inputs[INPUT_SUBSTEP] = 0;
-    begin_step(sim);
+    count_substeps(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         set_time(sim, &sim->populations[i], sim->populations[i].next_substep);
         if (!mote_create_solvers(sim, &sim->populations[i]))
@@ -152,7 +146,7 @@ bool mote_bear_now(mote_sim *sim, population *group, int index, int count, mote_
     sim_motion motion = sim->motion;
     sim->motion.from = sim->motion.to = motion.goal;
 
-    begin_step(sim);
+    count_substeps(sim);
     set_time(sim, group, group->next_substep);
     sim->inputs[INPUT_SUBSTEP] = (uint32_t)group->next_substep;
     sim->executor->begin_births(sim, group);
