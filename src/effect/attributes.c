@@ -103,6 +103,22 @@ int mote_find_attribute(const system_plan *plan, const char *name) {
     return -1;
 }
 
+int mote_require_attribute(system_plan *plan, const char *name, const glsl_type *type,
+                           place where) {
+    int number = mote_find_attribute(plan, name);
+    if (number < 0)
+        return mote_add_attribute(plan, name, type);
+
+    attribute *known = &plan->attributes.items[number];
+    known->is_stored = true;
+    if (mote_glsl_same_type(known->type, type))
+        return number;
+
+    (void)FAIL_AT(plan->compiler->error, where, "\"%s\" must be %s, but \"%s\" has it as %s", name,
+                  type->name, plan->system->info.name, known->type->name);
+    return -1;
+}
+
 bool mote_check_identifier(const node *name, mote_error *error) {
     const char *text = node_text(name);
     size_t length = strspn(text, "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");

@@ -31,14 +31,10 @@ static bool sets_at_birth(const system_plan *plan, const operator_plan *op, int 
 
 static const parameter_value *expression(system_plan *plan, const operator_plan *op,
                                          const char *text) {
-    node *given = NEW(plan->compiler->scratch, node);
+    node *given = mote_node_scalar(plan->compiler->scratch, text, op->where);
     if (!given)
         return NULL;
-
-    *given = (node){.kind = NODE_SCALAR,
-                    .where = op->where,
-                    .scalar = {.name = op->path, .text = text, .length = strlen(text)},
-                    .is_quoted = true};
+    given->scalar.name = op->path;
     parameter wanted = mote_plain_parameter("base", vector_type(SCALAR_FLOAT, 1));
     return mote_read_value(&(value_site){plan->compiler, plan, op->list, op->path}, &wanted, given,
                            op->where);
@@ -74,12 +70,8 @@ static bool give_base(system_plan *plan, const operator_plan *op, const look *of
     if (!is_fresh && !keep_from_birth(plan, of))
         return false;
 
-    int handle = mote_register_value(
-        plan->compiler, expression(plan, op, is_fresh ? of->expression : of->at_birth));
-    for (int i = 0; i < op->shader->globals.count; i++)
-        if (same_text(op->shader->globals.items[i]->name, "base"))
-            op->shader->globals.items[i]->handle = handle;
-    return handle >= 0;
+    const parameter_value *base = expression(plan, op, is_fresh ? of->expression : of->at_birth);
+    return base && mote_give_value(plan->compiler, op, "base", *base);
 }
 
 bool mote_make_size_base(system_plan *plan, operator_plan *op) {

@@ -66,9 +66,7 @@ static bool build_description(system_plan *plan, const operator_plan *op) {
 
     for (int i = 0; i < DESCRIBED_COLUMNS; i++)
         *slot_value(&f, columns + i) = *slot_value(&f, attribute_slot(&f, results[i / 3]) + i % 3);
-    f.slots.items += attribute_slots;
-    f.slots.count -= attribute_slots;
-    f.host.killed = IR_FALSE;
+    mote_fuser_drop_slots(&f, attribute_slots);
     built.raises = false;
     if (!mote_fuser_end(&f))
         return false;

@@ -2,16 +2,10 @@
 #include "effect/crowd.h"
 
 #include "effect/fuser.h"
-
-#include <stdio.h>
+#include "effect/text.h"
 
 static bool add_counter(system_plan *plan, const char *name, place where) {
-    const glsl_type *type = vector_type(SCALAR_INT, 1);
-    int number = mote_find_attribute(plan, name);
-    if (number < 0)
-        return mote_add_attribute(plan, name, type) >= 0;
-    return plan->attributes.items[number].type == type ||
-           FAIL_AT(plan->compiler->error, where, "a crowd needs \"%s\" to be an int", name);
+    return mote_require_attribute(plan, name, vector_type(SCALAR_INT, 1), where) >= 0;
 }
 
 // The key and its value together have the form of an item in a list of operators.
@@ -39,12 +33,9 @@ bool mote_begin_crowd(system_plan *plan, const node *description) {
 const parameter_value *mote_read_crowd_value(crowd_reader *reader, const char *list, int index,
                                              const parameter *wanted, const node *map) {
     compiler *c = reader->plan->compiler;
-    size_t room = strlen(reader->op->path) + strlen(list) + 16;
-    char *owner = NEW_ARRAY(c->scratch, char, room);
+    const char *owner = mote_format_text(c->scratch, "%s.%s.%d", reader->op->path, list, index);
     if (!owner)
         return NULL;
-
-    snprintf(owner, room, "%s.%s.%d", reader->op->path, list, index);
     value_site site = {c, reader->plan, LIST_UPDATE, owner};
     const parameter_value *value =
         mote_read_value(&site, wanted, mote_node_get(map, wanted->info.name), map->where);
@@ -102,19 +93,16 @@ static bool read_groups(crowd_reader *reader, const node *list) {
 
 static bool read_goal(crowd_reader *reader, const node *given) {
     static const char *const keys[] = {"position", "radius", "size", "group", "exit", NULL};
-    static const char *const truths[] = {"false", "true", NULL};
-
     crowd_setup *setup = reader->setup;
     mote_error *error = reader->error;
     mote_goal goal = mote_goal_defaults();
     const node *size = mote_node_get(given, "size");
     float extent[2] = {0, 0};
-    int is_exit = 0;
     if (!mote_node_check_keys(given, keys, "a goal", error) ||
         !mote_node_vector(size, 2, extent, error) ||
         !mote_node_int(mote_node_get(given, "group"), 0, setup->desc.group_count - 1, &goal.group,
                        error) ||
-        !mote_node_choice(mote_node_get(given, "exit"), truths, "exit", &is_exit, error))
+        !mote_node_bool(mote_node_get(given, "exit"), "exit", &goal.exit, error))
         return false;
     if (!mote_node_get(given, "position"))
         return FAIL_AT(error, given->where, "a goal needs a `position`");
@@ -134,7 +122,6 @@ static bool read_goal(crowd_reader *reader, const node *given) {
     if (fixed)
         goal.position = (mote_vec2){float_of_bits(fixed[0]), float_of_bits(fixed[1])};
     goal.extent = (mote_vec2){extent[0], extent[1]};
-    goal.exit = is_exit;
     return (mote_goal_check(&goal, &setup->desc, error) || blame(error, at->where)) &&
            PUSH(reader->plan->compiler->memory, setup->goals, goal);
 }
@@ -189,9 +176,7 @@ static bool build_program(crowd_reader *reader) {
             *slot_value(&f, first + k) = words[k];
     }
 
-    f.slots.items += attribute_slots;
-    f.slots.count -= attribute_slots;
-    f.host.killed = IR_FALSE;
+    mote_fuser_drop_slots(&f, attribute_slots);
     if (!mote_fuser_end(&f))
         return false;
 

@@ -3,6 +3,7 @@
 
 #include "crowd/map_rows.h"
 #include "effect/effect.h"
+#include "effect/text.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -126,23 +127,12 @@ bool mote_draft_text(mote_draft *to, const char *key, const char *text) {
     return part->text != NULL;
 }
 
-// printf's point is the locale's, and may be several bytes long.
-static void print_number(char *text, size_t size, int digits, double value) {
-    snprintf(text, size, "%.*g", digits, value);
-    char *point = text + strspn(text, "-0123456789");
-    if (*point && *point != 'e') {
-        const char *rest = point + strcspn(point, "0123456789");
-        *point = '.';
-        memmove(point + 1, rest, strlen(rest) + 1);
-    }
-}
-
 static bool add_number(mote_draft *to, const char *key, double value, int digits) {
     if (is_open(to) && !isfinite(value))
         return refuse(to, key, "the number is not finite");
 
-    char text[48];
-    print_number(text, sizeof text, digits, value);
+    char text[NUMBER_TEXT_SIZE];
+    mote_print_number(text, digits, value);
     return mote_draft_text(to, key, text);
 }
 
@@ -164,10 +154,7 @@ bool mote_draft_numbers(mote_draft *to, const char *key, const float *values, in
 // path. A slash in that would count as a folder's.
 static const char *extend_path(arena *memory, const char *path, const char *joint,
                                const char *key) {
-    size_t size = strlen(path) + strlen(joint) + strlen(key) + 1;
-    char *longer = NEW_ARRAY(memory, char, size);
-    if (longer)
-        snprintf(longer, size, "%s%s%s", path, joint, key);
+    char *longer = mote_format_text(memory, "%s%s%s", path, joint, key);
     for (char *at = longer ? longer + strlen(path) : NULL; at && *at; at++)
         if (*at == '/')
             *at = '_';

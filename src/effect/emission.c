@@ -47,14 +47,6 @@ const node *mote_emission_node(const operator_plan *op, const char *key) {
     return mote_find_parameter(op, key) ? NULL : mote_node_get(op->parameters, key);
 }
 
-bool mote_read_flag(const operator_plan *op, const char *key, bool *flag, mote_error *error) {
-    static const char *const truths[] = {"false", "true", NULL};
-    int truth = 0;
-    bool read = mote_node_choice(mote_emission_node(op, key), truths, key, &truth, error);
-    *flag = truth;
-    return read;
-}
-
 static const node *given(const operator_plan *op, int key) {
     return mote_emission_node(op, keys[key].name);
 }
@@ -71,7 +63,7 @@ static bool read_times(const system_plan *plan, operator_plan *op) {
     if (!read_time(op, KEY_START_TIME, &times->start, error) ||
         !read_time(op, KEY_STOP_TIME, &times->stop, error) ||
         !read_time(op, KEY_EVERY, &times->every, error) ||
-        !mote_read_flag(op, "respawn", &times->respawns, error))
+        !mote_node_bool(given(op, KEY_RESPAWN), "respawn", &times->respawns, error))
         return false;
 
     return times->stop > times->start ||

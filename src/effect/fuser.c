@@ -31,6 +31,12 @@ int mote_fuser_add_slots(fuser *f, int count, int column) {
     return first;
 }
 
+void mote_fuser_drop_slots(fuser *f, int first) {
+    f->slots.items += first;
+    f->slots.count -= first;
+    f->host.killed = IR_FALSE;
+}
+
 bool mote_fuser_begin(fuser *f, system_plan *plan, stage *built) {
     *f = (fuser){.plan = plan, .stage = built, .birth_dt = NO_LOAD};
     mote_fuser_connect_host(f);

@@ -60,6 +60,9 @@ void mote_fuser_cut(fuser *f);
 
 bool mote_fuser_end(fuser *f);
 
+// For a program that only works values out: it will store no slot before `first`, and kill nothing.
+void mote_fuser_drop_slots(fuser *f, int first);
+
 // birth_frame.c
 
 void mote_enter_system_frame(fuser *f, const operator_plan *op);

@@ -2,9 +2,9 @@
 // at all, so that a key which only sets live constants is as good as left out.
 #include "base/checksum.h"
 #include "effect/fuser.h"
+#include "effect/text.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static uint64_t join(uint64_t digest, uint64_t next) {
@@ -119,12 +119,10 @@ static const char *name_column(const system_plan *plan, int column) {
     if (extra < 0)
         return system->info.columns[column];
 
-    char name[32];
-    if (extra < mote_integrator_columns(plan))
-        snprintf(name, sizeof name, "last %s", forces[extra]);
-    else
-        snprintf(name, sizeof name, "trail %d", extra - mote_integrator_columns(plan));
-    return mote_arena_text(plan->compiler->memory, name, strlen(name));
+    arena *memory = plan->compiler->memory;
+    int trail = extra - mote_integrator_columns(plan);
+    return trail < 0 ? mote_format_text(memory, "last %s", forces[extra])
+                     : mote_format_text(memory, "trail %d", trail);
 }
 
 static int compare_names(const void *a, const void *b) {

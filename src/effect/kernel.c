@@ -55,12 +55,9 @@ static bool offer_passes(compiler *c, operator_plan *op, external_list *offered)
 static bool offer_input(system_plan *plan, operator_plan *op, const node *name,
                         external_list *offered) {
     compiler *c = plan->compiler;
-    if (!mote_node_check_kind(name, NODE_SCALAR, c->error))
+    int number = 0;
+    if (!mote_read_system_name(c, name, &number))
         return false;
-
-    int number = mote_effect_find_system(c->effect, node_text(name), c->error);
-    if (number < 0)
-        return FAIL_AT(c->error, name->where, "%s", c->error->message);
     if (&c->plans[number] == plan)
         return FAIL_AT(c->error, name->where,
                        "a kernel's own system is its input 0; list only the others");

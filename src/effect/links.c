@@ -1,7 +1,7 @@
 // Gives the emitters rope, cloth and cloth_mesh their points, and the system its links.
 //
 // Their points are born at time 0 like a file's, so their ids are known here, and links hold ids.
-#include "effect/plan.h"
+#include "effect/tables.h"
 
 typedef bool mesh_maker(system_plan *plan, const operator_plan *op, arena *memory,
                         placed_mesh *made);
@@ -68,11 +68,8 @@ static bool make_cloth(system_plan *plan, const operator_plan *op, arena *memory
 static bool load_mesh(system_plan *plan, const operator_plan *op, arena *memory,
                       placed_mesh *made) {
     compiler *c = plan->compiler;
-    const node *file = mote_node_get(op->parameters, "file");
-    if (!file)
-        return FAIL_AT(c->error, op->where, "cloth_mesh needs a `file`");
-    return mote_node_check_kind(file, NODE_SCALAR, c->error) &&
-           mote_read_mesh_asset(c, memory, file, made);
+    const node *file = mote_required_key(c, op, "file");
+    return file && mote_read_mesh_asset(c, memory, file, made);
 }
 
 static const struct {

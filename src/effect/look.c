@@ -1,8 +1,8 @@
 // Reads a system's `draw`.
 #include "effect/plan.h"
+#include "effect/text.h"
 
 #include <float.h>
-#include <stdio.h>
 
 #define MAX_FRAMES_ACROSS 64
 
@@ -24,14 +24,6 @@ static const char *const kind_keys[][11] = {
     [LOOK_VOLUME] = {"size", "color", "shape", "texture", "frames", "fps", "shuffle", "shadow"},
     [LOOK_MESHES] = {"size", "color", "shape", "file", "facing"},
 };
-
-bool mote_read_truth(const node *value, bool *truth, mote_error *error) {
-    static const char *const truths[] = {"false", "true", NULL};
-    int choice = *truth;
-    bool read = mote_node_choice(value, truths, "choice", &choice, error);
-    *truth = choice;
-    return read;
-}
 
 static bool stores(const system_plan *plan, const char *name) {
     int number = mote_find_attribute(plan, name);
@@ -64,15 +56,9 @@ static bool read_facing_attribute(const system_plan *plan, const node *name, fac
                        "points have, such as `vel`; not \"%s\"",
                        node_text(name));
 
-    size_t room = strlen(found->name) + sizeof ".x";
-    char *column = NEW_ARRAY(plan->compiler->memory, char, room);
-    if (!column)
-        return false;
-
-    snprintf(column, room, "%s.x", found->name);
-    facing->column = column;
     facing->kind = found->type->size == 3 ? FACING_VECTOR : FACING_ROTATION;
-    return true;
+    facing->column = mote_format_text(plan->compiler->memory, "%s.x", found->name);
+    return facing->column != NULL;
 }
 
 static bool read_facing(const system_plan *plan, const node *given, facing_look *facing) {
@@ -81,11 +67,8 @@ static bool read_facing(const system_plan *plan, const node *given, facing_look 
         return true;
 
     if (given->kind != NODE_SCALAR) {
-        const float *to = facing->direction;
         facing->kind = FACING_DIRECTION;
-        return mote_node_vector(given, 3, facing->direction, error) &&
-               (to[0] != 0 || to[1] != 0 || to[2] != 0 ||
-                FAIL_AT(error, given->where, "this gives no direction"));
+        return mote_node_direction(given, facing->direction, error);
     }
 
     bool is_random = same_text(node_text(given), "random");
@@ -154,7 +137,7 @@ static bool read_flipbook(const system_plan *plan, const node *map, point_look *
 
     if ((frames && !read_frames(frames, &look->image, book, error)) ||
         !mote_node_float(fps, 0, 1e6, &book->fps, error) ||
-        !mote_read_truth(shuffle, &book->shuffled, error) ||
+        !mote_node_bool(shuffle, "shuffle", &book->shuffled, error) ||
         !check_type(plan, "frame", "float", plan->system->where))
         return false;
 
@@ -242,7 +225,7 @@ static bool read_links(system_plan *plan, bool is_surface, const node *name, con
     if (!mote_node_check_keys(map, is_surface ? surface_keys : line_keys,
                               is_surface ? "a surface" : "lines", error) ||
         !mote_node_float(mote_node_get(map, "width"), FLT_MIN, FLT_MAX, &look.width, error) ||
-        !mote_read_truth(mote_node_get(map, "cloth"), &look.has_edges, error) ||
+        !mote_node_bool(mote_node_get(map, "cloth"), "cloth", &look.has_edges, error) ||
         !mote_node_color(color, look.color, error))
         return false;
 

@@ -140,9 +140,6 @@ struct system_plan;
 // Once the system's operators are bound, and so its attributes known.
 bool mote_read_draw(struct system_plan *plan, const node *draw);
 
-// It leaves the result alone for a NULL node.
-bool mote_read_truth(const node *value, bool *truth, mote_error *error);
-
 // scene_look.c
 
 bool mote_read_scene_look(struct compiler *c, const node *scene);

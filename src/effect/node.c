@@ -10,6 +10,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+node *mote_node_scalar(arena *memory, const char *text, place where) {
+    node *made = text ? NEW(memory, node) : NULL;
+    if (made)
+        *made = (node){
+            .kind = NODE_SCALAR, .where = where, .scalar = {.text = text, .length = strlen(text)}};
+    return made;
+}
+
 const entry *mote_node_entry(const node *map, const char *key) {
     for (int i = 0; map && map->kind == NODE_MAP && i < map->entries.count; i++)
         if (same_text(node_text(map->entries.items[i].key), key))
@@ -95,6 +103,14 @@ bool mote_node_choice(const node *value, const char *const *choices, const char 
     return true;
 }
 
+bool mote_node_bool(const node *value, const char *what, bool *truth, mote_error *error) {
+    static const char *const truths[] = {"false", "true", NULL};
+    int choice = *truth;
+    bool read = mote_node_choice(value, truths, what, &choice, error);
+    *truth = choice;
+    return read;
+}
+
 static bool scan(const node *value, double *number) {
     const source *text = &value->scalar;
     return value->kind == NODE_SCALAR && !value->is_quoted && text->length > 0 &&
@@ -164,6 +180,13 @@ bool mote_node_vector(const node *value, int size, float *vector, mote_error *er
         if (!mote_node_float(value->entries.items[i].value, -INFINITY, INFINITY, &vector[i], error))
             return false;
     return true;
+}
+
+bool mote_node_direction(const node *value, float direction[3], mote_error *error) {
+    if (!value || !mote_node_vector(value, 3, direction, error))
+        return !value;
+    return direction[0] != 0 || direction[1] != 0 || direction[2] != 0 ||
+           FAIL_AT(error, value->where, "this gives no direction");
 }
 
 bool mote_node_is_color(const node *value) {

@@ -30,6 +30,9 @@ static inline const char *node_text(const node *scalar) {
     return scalar->scalar.text;
 }
 
+// It keeps `text`, and is NULL if that is, or if `memory` refuses.
+node *mote_node_scalar(arena *memory, const char *text, place where);
+
 // NULL if there is no such key, or no map.
 const entry *mote_node_entry(const node *map, const char *key);
 node *mote_node_get(const node *map, const char *key);
@@ -54,6 +57,8 @@ bool mote_node_integer(const node *value, int64_t min, int64_t max, int64_t *int
                        mote_error *error);
 bool mote_node_int(const node *value, int min, int max, int *integer, mote_error *error);
 bool mote_node_vector(const node *value, int size, float *vector, mote_error *error);
+bool mote_node_direction(const node *value, float direction[3], mote_error *error);
+bool mote_node_bool(const node *value, const char *what, bool *truth, mote_error *error);
 bool mote_node_choice(const node *value, const char *const *choices, const char *what, int *choice,
                       mote_error *error);
 

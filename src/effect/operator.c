@@ -1,10 +1,10 @@
 // Reads an operator in one of a system's lists, and gives its parameters their values.
 #include "base/suggest.h"
 #include "effect/plan.h"
+#include "effect/text.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
 
 const char *const mote_list_names[LIST_KINDS + 1] = {"emit", "init", "forces", "update", NULL};
 
@@ -37,12 +37,8 @@ static bool name_operator(system_plan *plan, const node *name, operator_plan *op
                 "this system already has an operator \"%s\"; give one of them another `name:`",
                 op->name);
 
-    size_t room = strlen(plan->system->info.name) + strlen(op->name) + 2;
-    char *path = NEW_ARRAY(c->scratch, char, room);
-    if (path)
-        snprintf(path, room, "%s.%s", plan->system->info.name, op->name);
-    op->path = path;
-    return path != NULL;
+    op->path = mote_format_text(c->scratch, "%s.%s", plan->system->info.name, op->name);
+    return op->path != NULL;
 }
 
 bool mote_begin_operator(system_plan *plan, list_kind list, const node *item) {
@@ -66,6 +62,18 @@ bool mote_begin_operator(system_plan *plan, list_kind list, const node *item) {
     if (!mote_make_linked_points(plan, &op) || (op.defined.solver && !mote_begin_solver(plan, &op)))
         return false;
     return PUSH(c->scratch, plan->operators, op);
+}
+
+const parameter *mote_find_parameter(const operator_plan *op, const char *name) {
+    for (int i = 0; i < op->defined.parameters.count; i++)
+        if (same_text(op->defined.parameters.items[i].info.name, name))
+            return &op->defined.parameters.items[i];
+    return NULL;
+}
+
+const parameter_value *mote_bound_value(const compiler *c, const operator_plan *op,
+                                        const char *name) {
+    return c->values.items[mote_find_parameter(op, name)->variable->handle - FIRST_VALUE_HANDLE];
 }
 
 bool mote_depends_on_the_point(const compiler *c, const parameter_value *value) {

@@ -247,6 +247,9 @@ int mote_find_attribute(const system_plan *plan, const char *name);
 // Adds an attribute that is stored, and gives its number or -1.
 int mote_add_attribute(system_plan *plan, const char *name, const glsl_type *type);
 
+// The same, unless the system has it already, and then it must have this type.
+int mote_require_attribute(system_plan *plan, const char *name, const glsl_type *type, place where);
+
 // Appends all names of the attributes that exist in a list.
 bool mote_expose_attributes(const system_plan *plan, list_kind list, bool with_own,
                             external_list *externals);
@@ -268,7 +271,7 @@ bool mote_check_identifier(const node *name, mote_error *error);
 
 // point_file.c
 
-bool mote_load_point_file(system_plan *plan, operator_plan *emitter_plan);
+bool mote_load_point_file(system_plan *plan, operator_plan *op);
 
 // Makes a table's rows the emitter's points.
 bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *loaded,
@@ -290,7 +293,6 @@ const mote_parameter_info *mote_emission_key(int index);
 
 // What such a key was given, unless the operator has a parameter of that name.
 const node *mote_emission_node(const operator_plan *op, const char *key);
-bool mote_read_flag(const operator_plan *op, const char *key, bool *flag, mote_error *error);
 
 // Follows mote_bind_uniforms.
 bool mote_read_emission(system_plan *plan, operator_plan *op);
@@ -376,6 +378,8 @@ bool mote_read_texture_value(compiler *c, const node *given, parameter_value *va
 // Each gives the table's number, or -1. The second copies the words.
 int mote_add_table(compiler *c, table_source wanted);
 int mote_add_constant_table(compiler *c, const uint32_t *words, int count);
+
+// Gives a texture the size, the bounds and the channels of a grid.
 bool mote_add_texel_tables(compiler *c, const texels *grid, glsl_texture *texture);
 
 // Runs the C code that an operator's `@tables` names: see tables.h.
@@ -414,6 +418,13 @@ bool mote_bind_operator(system_plan *plan, operator_plan *op);
 bool mote_bind_uniforms(system_plan *plan, operator_plan *op, const definition *defined,
                         const node *map);
 
+// NULL if it has none of that name.
+const parameter *mote_find_parameter(const operator_plan *op, const char *name);
+
+// What one of a bound operator's uniforms was given.
+const parameter_value *mote_bound_value(const compiler *c, const operator_plan *op,
+                                        const char *name);
+
 bool mote_depends_on_the_point(const compiler *c, const parameter_value *value);
 
 // The key that sets an attribute at birth, as the catalogue lists it: each in turn, then NULL.
@@ -435,13 +446,6 @@ bool mote_bind_solver(system_plan *plan, operator_plan *op);
 // Finds the other systems that solvers read, once all are compiled.
 bool mote_link_solvers(compiler *c);
 
-// NULL if it has none of that name.
-const parameter *mote_find_parameter(const operator_plan *op, const char *name);
-
-// What one of a bound operator's uniforms was given.
-const parameter_value *mote_bound_value(const compiler *c, const operator_plan *op,
-                                        const char *name);
-
 // crowd.c
 
 // Adds the operator for the system's `crowd`, if it has one. It comes first in `update`.
@@ -451,6 +455,9 @@ bool mote_begin_crowd(system_plan *plan, const node *description);
 
 // Reports unless a system or an operator can have this name.
 bool mote_check_name(const node *name, mote_error *error);
+
+// Gives the number of the system that a node names, and leaves it alone for a NULL node.
+bool mote_read_system_name(const compiler *c, const node *name, int *system);
 
 // All systems are read before any is compiled, since a kernel can name any as an input.
 bool mote_read_system(system_plan *plan);

@@ -1,5 +1,5 @@
 // Loads an emitter's file, and turns its columns into attributes.
-#include "effect/plan.h"
+#include "effect/tables.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -141,17 +141,16 @@ bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *
     return true;
 }
 
-bool mote_load_point_file(system_plan *plan, operator_plan *emitter_plan) {
+bool mote_load_point_file(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
-    const node *file = mote_node_get(emitter_plan->parameters, "file");
+    const node *file = mote_required_key(c, op, "file");
     if (!file)
-        return FAIL_AT(c->error, emitter_plan->where, "points needs a `file`");
+        return false;
 
     table loaded;
     arena memory = {.context = c->memory->context, .error = c->error};
-    bool bound = mote_node_check_kind(file, NODE_SCALAR, c->error) &&
-                 mote_read_points_asset(c, &memory, file, &loaded) &&
-                 mote_bind_point_columns(plan, emitter_plan, &loaded, file->where);
+    bool bound = mote_read_points_asset(c, &memory, file, &loaded) &&
+                 mote_bind_point_columns(plan, op, &loaded, file->where);
     mote_arena_release(&memory);
     return bound;
 }

@@ -1,9 +1,9 @@
 // Limits any force to a region: the force runs as it is, and then only a part of what it added
 // stays.
 #include "effect/fuser.h"
+#include "effect/text.h"
 
 #include <math.h>
-#include <stdio.h>
 
 // The keys that a shape has no use for, in the order of the choices in ops/parts/region.glsl.
 static const char *const idle_keys[] = {"size height rotation", "radius height", "size",
@@ -52,13 +52,11 @@ bool mote_bind_region(system_plan *plan, operator_plan *op) {
     if (!adds_a_force(op))
         return FAIL_AT(c->error, given->where, "%s adds no force for a region to limit", op->name);
 
-    size_t room = strlen(op->path) + sizeof ".region";
-    char *path = NEW_ARRAY(c->scratch, char, room);
+    const char *path = mote_format_text(c->scratch, "%s.region", op->path);
     operator_plan *region = NEW(c->scratch, operator_plan);
     if (!path || !region)
         return false;
 
-    snprintf(path, room, "%s.region", op->path);
     *region = (operator_plan){
         .path = path, .where = given->where, .list = LIST_FORCES, .parameters = given};
     op->region = region;

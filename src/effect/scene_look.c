@@ -62,20 +62,6 @@ static bool same_point(const float a[3], const float b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
-static bool read_direction(const node *given, float direction[3], mote_error *error) {
-    return mote_node_vector(given, 3, direction, error) &&
-           (!given || !same_point(direction, (const float[3]){0}) ||
-            FAIL_AT(error, given->where, "this gives no direction"));
-}
-
-static bool read_system_name(const compiler *c, const node *name, int *system) {
-    int count = c->effect->info.system_count;
-    const char **names = NEW_ARRAY(c->scratch, const char *, count + 1);
-    for (int i = 0; names && i < count; i++)
-        names[i] = c->effect->systems[i].info.name;
-    return names && mote_node_choice(name, names, "system", system, c->error);
-}
-
 static bool check_camera(const node *map, const camera_look *camera, mote_error *error) {
     const char *misplaced = camera->is_orthographic ? "fov" : "height";
     if (mote_node_get(map, misplaced))
@@ -112,10 +98,10 @@ static bool read_camera(compiler *c, const node *map, camera_look *camera) {
         !read_track(c, mote_node_get(map, "fov"), (track_type){false, 0.01, 179}, &camera->fov) ||
         !read_track(c, mote_node_get(map, "height"), length, &camera->height) ||
         !read_track(c, mote_node_get(map, "focus"), length, &camera->focus) ||
-        !read_direction(mote_node_get(map, "up"), camera->up, c->error) ||
+        !mote_node_direction(mote_node_get(map, "up"), camera->up, c->error) ||
         !mote_node_float(mote_node_get(map, "aperture"), 0, 1e6, &camera->aperture, c->error) ||
         !mote_node_float(mote_node_get(map, "orbit"), -1e6, 1e6, &camera->orbit, c->error) ||
-        !read_system_name(c, mote_node_get(map, "follow"), &camera->followed) ||
+        !mote_read_system_name(c, mote_node_get(map, "follow"), &camera->followed) ||
         !mote_node_choice(mote_node_get(map, "projection"), projections, "projection", &projection,
                           c->error))
         return false;
@@ -135,7 +121,7 @@ static bool read_light(const node *map, light_look *light, mote_error *error) {
 
     light->has_direction = mote_node_get(map, "from");
     return mote_node_check_keys(map, keys, "the light", error) &&
-           read_direction(mote_node_get(map, "from"), light->from, error) &&
+           mote_node_direction(mote_node_get(map, "from"), light->from, error) &&
            read_opaque(mote_node_get(map, "color"), light->color, "", error) &&
            read_opaque(mote_node_get(map, "ambient"), light->ambient, "", error);
 }
@@ -150,7 +136,7 @@ static bool read_background(const node *given, float rgba[4], mote_error *error)
 
 static bool read_colliders(const node *given, scene_look *look, mote_error *error) {
     if (!given || (given->kind == NODE_SCALAR && !mote_node_is_color(given)))
-        return mote_read_truth(given, &look->shows_colliders, error);
+        return mote_node_bool(given, "colliders", &look->shows_colliders, error);
 
     look->shows_colliders = true;
     return read_opaque(given, look->collider_color, "", error);

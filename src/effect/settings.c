@@ -20,13 +20,10 @@ static bool split_path(setting *s, const node *path) {
         if (length == 0 || s->part_count == MAX_PARTS)
             return FAIL_AT(s->memory->error, where, "expected SYSTEM.OPERATOR.PARAMETER=VALUE");
 
-        node *part = NEW(s->memory, node);
         const char *text = mote_arena_text(s->memory, node_text(path) + start, length);
-        if (!part || !text)
+        node *part = mote_node_scalar(s->memory, text, where);
+        if (!part)
             return false;
-
-        *part =
-            (node){.kind = NODE_SCALAR, .where = where, .scalar = {.text = text, .length = length}};
         s->parts[s->part_count++] = part;
         start += length + 1;
     }
@@ -86,13 +83,8 @@ static node *descend(arena *memory, node *map, node *key) {
 }
 
 static node *descend_by_name(arena *memory, node *map, const char *name, place where) {
-    node *key = NEW(memory, node);
-    if (!key)
-        return NULL;
-
-    *key = (node){
-        .kind = NODE_SCALAR, .where = where, .scalar = {.text = name, .length = strlen(name)}};
-    return descend(memory, map, key);
+    node *key = mote_node_scalar(memory, name, where);
+    return key ? descend(memory, map, key) : NULL;
 }
 
 // Follows the path's parts from `first` on as plain keys.

@@ -70,18 +70,6 @@ bool mote_begin_solver(system_plan *plan, operator_plan *op) {
     return PUSH(memory, plan->system->solvers, made);
 }
 
-const parameter *mote_find_parameter(const operator_plan *op, const char *name) {
-    for (int i = 0; i < op->defined.parameters.count; i++)
-        if (same_text(op->defined.parameters.items[i].info.name, name))
-            return &op->defined.parameters.items[i];
-    return NULL;
-}
-
-const parameter_value *mote_bound_value(const compiler *c, const operator_plan *op,
-                                        const char *name) {
-    return c->values.items[mote_find_parameter(op, name)->variable->handle - FIRST_VALUE_HANDLE];
-}
-
 static bool bind_parameter(system_plan *plan, operator_plan *op, int index) {
     compiler *c = plan->compiler;
     solver_binding binding = op->solver->kind->bindings[index];
@@ -142,17 +130,11 @@ bool mote_bind_solver(system_plan *plan, operator_plan *op) {
     return !kind->prepare || kind->prepare(plan, op);
 }
 
-static bool link(mote_effect *effect, int system, solver *linked, mote_error *error) {
+static bool link_solver(const compiler *c, int system, solver *linked) {
+    mote_effect *effect = c->effect;
     linked->other = system;
-    if (linked->other_name) {
-        mote_error missing;
-        if (!mote_node_check_kind(linked->other_name, NODE_SCALAR, error))
-            return false;
-
-        linked->other = mote_effect_find_system(effect, node_text(linked->other_name), &missing);
-        if (linked->other < 0)
-            return FAIL_AT(error, linked->other_name->where, "%s", missing.message);
-    }
+    if (!mote_read_system_name(c, linked->other_name, &linked->other))
+        return false;
 
     effect->systems[system].uses_rows |= !linked->kind->can_be_thinned;
     effect->systems[linked->other].uses_rows |= !linked->kind->can_be_thinned;
@@ -162,7 +144,7 @@ static bool link(mote_effect *effect, int system, solver *linked, mote_error *er
 bool mote_link_solvers(compiler *c) {
     for (int i = 0; i < c->effect->info.system_count; i++)
         for (int k = 0; k < c->effect->systems[i].solvers.count; k++)
-            if (!link(c->effect, i, c->effect->systems[i].solvers.items[k], c->error))
+            if (!link_solver(c, i, c->effect->systems[i].solvers.items[k]))
                 return false;
     return true;
 }

@@ -107,9 +107,7 @@ static bool build_parameters(const fuser *outer, const operator_plan *op, solver
         }
     }
 
-    f.slots.items += attribute_slots;
-    f.slots.count -= attribute_slots;
-    f.host.killed = IR_FALSE;
+    mote_fuser_drop_slots(&f, attribute_slots);
     return f.slots.count == 0 ? !f.ir.failed : mote_fuser_end(&f);
 }
 

@@ -18,19 +18,6 @@ static const solver_binding bindings[] = {
     {0},
 };
 
-static bool need_ints(system_plan *plan, const operator_plan *op, const char *name,
-                      const glsl_type *type) {
-    int number = mote_find_attribute(plan, name);
-    if (number < 0)
-        return mote_add_attribute(plan, name, type) >= 0;
-
-    const glsl_type *known = plan->attributes.items[number].type;
-    return same_text(known->name, type->name) ||
-           FAIL_AT(plan->compiler->error, op->where,
-                   "this needs \"%s\" to be %s, and the system has it as %s", name, type->name,
-                   known->name);
-}
-
 static bool declare(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     int count = (int)mote_find_parameter(op, "count")->default_bits[0];
@@ -41,7 +28,8 @@ static bool declare(system_plan *plan, operator_plan *op) {
     op->solver->other_name = mote_node_get(op->parameters, "from");
     const glsl_type *row = vector_type(SCALAR_INT, 1);
     const glsl_type *rows = mote_glsl_array_type(c->scratch, row, count);
-    return rows && need_ints(plan, op, "Nebr", rows) && need_ints(plan, op, "NumNebrs", row);
+    return rows && mote_require_attribute(plan, "Nebr", rows, op->where) >= 0 &&
+           mote_require_attribute(plan, "NumNebrs", row, op->where) >= 0;
 }
 
 static bool create(void *state, const solver_call *call, arena *memory) {

@@ -15,23 +15,6 @@ static bool read_event(const node *given, int *event, mote_error *error) {
     return read;
 }
 
-// Finds the attribute or adds it, and has it stored. Gives its number, or -1.
-static int require_attribute(system_plan *plan, const char *name, const glsl_type *type,
-                             place where) {
-    int number = mote_find_attribute(plan, name);
-    if (number < 0)
-        return mote_add_attribute(plan, name, type);
-
-    attribute *known = &plan->attributes.items[number];
-    known->is_stored = true;
-    if (mote_glsl_same_type(known->type, type))
-        return number;
-
-    (void)FAIL_AT(plan->compiler->error, where, "\"%s\" must be %s, but in \"%s\" it is %s", name,
-                  type->name, plan->system->info.name, known->type->name);
-    return -1;
-}
-
 static bool report_unknown(const system_plan *parents, const node *name) {
     suggestion search = {.wrong = node_text(name)};
     mote_suggest(&search, "color");
@@ -59,7 +42,8 @@ static bool inherit(system_plan *plan, operator_plan *op, const node *name) {
 
     attribute *handed = &parents->attributes.items[theirs];
     handed->is_stored = true;
-    inheritance made = {theirs, require_attribute(plan, handed->name, handed->type, name->where)};
+    inheritance made = {theirs,
+                        mote_require_attribute(plan, handed->name, handed->type, name->where)};
     return made.own >= 0 && PUSH(c->scratch, op->inherited, made);
 }
 
@@ -68,17 +52,14 @@ static bool read_source(system_plan *plan, operator_plan *op, const node *name) 
     const node *event = mote_emission_node(op, "event");
     const node *inherited = mote_emission_node(op, "inherit");
     birth_source *made = op->source = NEW(c->memory, birth_source);
-    if (!made || !mote_node_check_kind(name, NODE_SCALAR, c->error))
+    if (!made || !mote_read_system_name(c, name, &made->system))
         return false;
 
     made->event = EVENT_TRAIL;
-    made->system = mote_effect_find_system(c->effect, node_text(name), c->error);
-    if (made->system < 0)
-        return FAIL_AT(c->error, name->where, "%s", c->error->message);
     if ((event && !read_event(event, &made->event, c->error)) ||
-        !mote_read_flag(op, "align", &made->aligns, c->error) ||
+        !mote_node_bool(mote_emission_node(op, "align"), "align", &made->aligns, c->error) ||
         !mote_node_check_kind(inherited, NODE_LIST, c->error) ||
-        require_attribute(plan, "parent", vector_type(SCALAR_UINT, 1), name->where) < 0)
+        mote_require_attribute(plan, "parent", vector_type(SCALAR_UINT, 1), name->where) < 0)
         return false;
 
     for (int i = 0; inherited && i < inherited->entries.count; i++)

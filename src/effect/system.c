@@ -11,6 +11,13 @@ bool mote_check_name(const node *name, mote_error *error) {
     return true;
 }
 
+bool mote_read_system_name(const compiler *c, const node *name, int *system) {
+    if (!name || !mote_node_check_kind(name, NODE_SCALAR, c->error))
+        return !name;
+    *system = mote_effect_find_system(c->effect, node_text(name), c->error);
+    return *system >= 0 || FAIL_AT(c->error, name->where, "%s", c->error->message);
+}
+
 static bool read_heading(system_plan *plan, const node *description) {
     static const char *const keys[] = {"name",  "capacity",   "substeps", "attributes", "emit",
                                        "init",  "integrator", "forces",   "update",     "draw",

@@ -32,6 +32,12 @@ int mote_add_constant_table(compiler *c, const uint32_t *words, int count) {
 // A fetch past the end reads the last word, so a missing channel needs only one.
 bool mote_add_texel_tables(compiler *c, const texels *grid, glsl_texture *texture) {
     static const float missing[] = {0, 0, 0, 1};
+    for (int axis = 0; axis < 3; axis++) {
+        texture->size[axis] = grid->size[axis];
+        texture->bounds[0][axis] = grid->has_bounds ? grid->bounds[0][axis] : 0.0f;
+        texture->bounds[1][axis] = grid->has_bounds ? grid->bounds[1][axis] : 1.0f;
+    }
+
     for (int i = 0; i < 4; i++) {
         const float *channel = grid->channels[i];
         texture->tables[i] =
@@ -101,15 +107,7 @@ bool mote_give_texels(compiler *c, const operator_plan *op, const char *name, co
         return true;
 
     glsl_texture *texture = NEW(c->scratch, glsl_texture);
-    if (!texture)
-        return false;
-
-    for (int axis = 0; axis < 3; axis++) {
-        texture->size[axis] = grid->size[axis];
-        texture->bounds[0][axis] = grid->has_bounds ? grid->bounds[0][axis] : 0.0f;
-        texture->bounds[1][axis] = grid->has_bounds ? grid->bounds[1][axis] : 1.0f;
-    }
-    return mote_add_texel_tables(c, grid, texture) &&
+    return texture && mote_add_texel_tables(c, grid, texture) &&
            mote_give_value(c, op, name,
                            (parameter_value){.kind = VALUE_TEXTURE, .texture = texture});
 }

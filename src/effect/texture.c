@@ -90,14 +90,8 @@ bool mote_read_texture_value(compiler *c, const node *given, parameter_value *va
         return FAIL_AT(c->error, file->where,
                        "this field is %d cells deep, so it needs a sampler3D", grid.size[2]);
 
-    for (int axis = 0; axis < 3; axis++) {
-        texture->size[axis] = grid.size[axis];
-        texture->bounds[0][axis] = grid.has_bounds ? grid.bounds[0][axis] : 0.0f;
-        texture->bounds[1][axis] = grid.has_bounds ? grid.bounds[1][axis] : 1.0f;
-    }
-
     value->kind = VALUE_TEXTURE;
     value->texture = texture;
-    return read_options(options, &grid, texture, c->error) &&
-           mote_add_texel_tables(c, &grid, texture);
+    return mote_add_texel_tables(c, &grid, texture) &&
+           read_options(options, &grid, texture, c->error);
 }

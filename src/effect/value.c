@@ -1,5 +1,6 @@
 // Reads what a scene gives a parameter: a constant, a random range, keys or an expression.
 #include "effect/plan.h"
+#include "effect/text.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,7 +14,6 @@ parameter mote_plain_parameter(const char *name, const glsl_type *type) {
 
 static bool read_scalar(const parameter *wanted, const node *given, uint32_t *bits,
                         mote_error *error) {
-    static const char *const truths[] = {"false", "true", NULL};
     const mote_parameter_info *info = &wanted->info;
     scalar_type type = wanted->type->scalar;
 
@@ -23,11 +23,16 @@ static bool read_scalar(const parameter *wanted, const node *given, uint32_t *bi
         *bits = bits_of_float(number);
         return read;
     }
-    if (type == SCALAR_BOOL || wanted->choices) {
+    if (type == SCALAR_BOOL) {
+        bool truth = false;
+        bool read = mote_node_bool(given, info->name, &truth, error);
+        *bits = truth ? UINT32_MAX : 0;
+        return read;
+    }
+    if (wanted->choices) {
         int choice = 0;
-        bool read = mote_node_choice(given, wanted->choices ? wanted->choices : truths, info->name,
-                                     &choice, error);
-        *bits = (uint32_t)(type == SCALAR_BOOL ? -choice : choice);
+        bool read = mote_node_choice(given, wanted->choices, info->name, &choice, error);
+        *bits = (uint32_t)choice;
         return read;
     }
 
@@ -362,12 +367,9 @@ static const node *default_gradient(arena *memory, const parameter *wanted, plac
     const char *at = wanted->info.default_value;
     for (size_t length = 0; (at = strpbrk(at + length, wanted->is_curve ? "-.0123456789" : "#"));) {
         length = strcspn(at, "\", ]");
-        node *color = NEW(memory, node);
-        const char *text = mote_arena_text(memory, at, length);
-        if (!color || !text || !PUSH(memory, list->entries, (entry){NULL, color}))
+        node *color = mote_node_scalar(memory, mote_arena_text(memory, at, length), where);
+        if (!color || !PUSH(memory, list->entries, (entry){NULL, color}))
             return NULL;
-        *color =
-            (node){.kind = NODE_SCALAR, .where = where, .scalar = {.text = text, .length = length}};
     }
     return list;
 }
@@ -388,13 +390,11 @@ static bool read_default(const value_site *site, const parameter *wanted, parame
 static bool make_live(const value_site *site, const parameter *wanted,
                       const parameter_value *value) {
     compiler *c = site->compiler;
-    const char *owner = site->owner ? site->owner : "";
-    size_t room = strlen(owner) + strlen(wanted->info.name) + 2;
-    char *name = NEW_ARRAY(c->memory, char, room);
+    const char *name = mote_format_text(c->memory, "%s%s%s", site->owner ? site->owner : "",
+                                        site->owner ? "." : "", wanted->info.name);
     if (!name)
         return false;
 
-    snprintf(name, room, "%s%s%s", owner, site->owner ? "." : "", wanted->info.name);
     const mote_parameter_info *declared = &wanted->info;
     const char *type = value->is_color || wanted->is_color ? "color" : value->type->name;
     mote_live_parameter info = {name,

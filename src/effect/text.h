@@ -1,0 +1,12 @@
+// The texts that the compiler makes: names, paths and numbers.
+#pragma once
+
+#include "base/memory.h"
+
+// NULL if `memory` refuses.
+char *mote_format_text(arena *memory, const char *format, ...) PRINTF_LIKE(2);
+
+#define NUMBER_TEXT_SIZE 48
+
+// A finite number as a scene would write it, whatever the process's locale.
+void mote_print_number(char text[NUMBER_TEXT_SIZE], int digits, double value);
