@@ -96,10 +96,10 @@ static bool flows(const operator_plan *op) {
 // A lattice and a file know their own count.
 static bool settle_count(system_plan *plan, operator_plan *op) {
     mote_error *error = plan->compiler->error;
-    if (flows(op) || mote_node_get(op->parameters, "count"))
+    if (flows(op) || (mote_find_parameter(op, "count") && mote_node_get(op->parameters, "count")))
         return !op->points.columns || op->points.row_count > 0 ||
                FAIL_AT(error, op->where, "this file has no points to emit");
-    if (same_text(op->defined.name, "lattice"))
+    if (is_built_in_as(op, "lattice"))
         return mote_count_lattice(plan, op);
 
     op->count = op->points.row_count;

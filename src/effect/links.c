@@ -81,7 +81,7 @@ static const struct {
 bool mote_make_linked_points(system_plan *plan, operator_plan *op) {
     static const char *const names[] = {"P.x", "P.y", "P.z", "uv.x", "uv.y"};
     for (int i = 0; i < COUNT_OF(makers); i++) {
-        if (!same_text(op->defined.name, makers[i].name))
+        if (!is_built_in_as(op, makers[i].name))
             continue;
 
         placed_mesh made = {0};

@@ -57,7 +57,7 @@ bool mote_begin_operator(system_plan *plan, list_kind list, const node *item) {
     if (!mote_has_word(op.defined.lists, mote_list_names[list]))
         return FAIL_AT(c->error, op.where, "%s cannot stand in `%s`; its place is: %s",
                        op.defined.name, mote_list_names[list], op.defined.lists);
-    if (same_text(op.defined.name, "points") && !mote_load_point_file(plan, &op))
+    if (is_built_in_as(&op, "points") && !mote_load_point_file(plan, &op))
         return false;
     if (!mote_make_linked_points(plan, &op) || (op.defined.solver && !mote_begin_solver(plan, &op)))
         return false;
@@ -206,7 +206,7 @@ bool mote_bind_operator(system_plan *plan, operator_plan *op) {
         if (!check_key(plan, op, op->parameters->entries.items[i]))
             return false;
 
-    op->is_kernel = same_text(op->defined.name, "kernel");
+    op->is_kernel = is_built_in_as(op, "kernel");
     if (op->is_kernel)
         return mote_bind_kernel(plan, op) && mote_bind_region(plan, op);
     return mote_bind_uniforms(plan, op, &op->defined, op->parameters) &&

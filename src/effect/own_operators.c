@@ -29,7 +29,8 @@ static bool read_operator(compiler *c, const node *file) {
     added.file = added.name ? mote_read_glsl_asset(c, file) : NULL;
     if (!added.file)
         return false;
-    if (find(c, added.name) || mote_has_word("kernel points", added.name))
+    // A setting's path treats "kernel" apart.
+    if (find(c, added.name) || same_text(added.name, "kernel"))
         return FAIL_AT(c->error, file->where,
                        "there is already an operator \"%s\"; rename this file", added.name);
     return PUSH(c->scratch, c->own_operators, added);
@@ -86,7 +87,8 @@ static bool define_own(const system_plan *plan, list_kind list, const own_operat
         return false;
 
     // Only built-in operators have C code behind them.
-    *made = (definition){.name = own->name, .lists = heading.lists, .help = heading.help};
+    *made = (definition){
+        .name = own->name, .lists = heading.lists, .help = heading.help, .is_own = true};
     if (!mote_has_word(made->lists, mote_list_names[list]))
         return true;
     if (!mote_make_environment(plan, list, false, (external_list){0}, &names))

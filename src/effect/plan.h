@@ -156,6 +156,7 @@ typedef struct definition {
     const char *help;
     const char *solver; // the name of its kind, or NULL
     const char *tables; // the name of their maker, or NULL
+    bool is_own;        // the scene brought it
     glsl_shader *shader;
     LIST(parameter) parameters;
 } definition;
@@ -202,6 +203,11 @@ typedef struct operator_plan {
     int *point_slots; // for each of its columns
     mesh linked;
 } operator_plan;
+
+// A scene's own operator may have the name of a built-in one, and has none of its C code.
+static inline bool is_built_in_as(const operator_plan *op, const char *name) {
+    return !op->defined.is_own && same_text(op->defined.name, name);
+}
 
 typedef struct own_operator {
     const char *name;
