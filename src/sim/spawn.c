@@ -63,8 +63,14 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim on a GPU cannot spawn the host's points");
 
     for (int i = 0; i < group->system->emitters.count; i++) {
-        if (group->system->emitters.items[i].source)
+        const emitter *from = &group->system->emitters.items[i];
+        if (from->source)
             continue;
+        if (from->file.columns && from->file.row_count == 0)
+            return FAIL(
+                error, MOTE_ERROR_ARGUMENT,
+                "\"%s\" would spawn from a file that has no points; put `point: {count: 0}` first",
+                group->system->info.name);
 
         group->given = &given;
         bool has_spawned = mote_bear_now(sim, group, i, count, error);

@@ -1,6 +1,7 @@
 // What a game does to its sims: spawns, edits, bounds, handles, and many at once.
 #include "mote/snapshot.h"
 #include "support/scenes.h"
+#include "support/scratch.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -285,6 +286,19 @@ TEST(a_sim_that_fails_does_not_stop_the_others) {
     run_close(&run);
 }
 
+TEST(a_file_with_no_points_cannot_spawn) {
+    scratch folder;
+    scratch_open(&folder);
+    scratch_write(&folder, "none.csv", "x,y,z\n");
+
+    running run;
+    run_open(&run, ONE_SYSTEM "    capacity: 10\n    emit: [points: {file: none.csv}]\n",
+             &(run_setup){.path = scratch_path(&folder, "scene.yaml")});
+    assert_spawn_refused(run.sim, hit_columns[2], "a file that has no points");
+    run_close(&run);
+    scratch_close(&folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spawned_points_have_the_hosts_columns_and_the_emitters_others),
@@ -296,6 +310,7 @@ int main(void) {
         cmocka_unit_test(a_handle_sets_its_parameter),
         cmocka_unit_test(many_sims_at_once_equal_each_in_turn),
         cmocka_unit_test(a_sim_that_fails_does_not_stop_the_others),
+        cmocka_unit_test(a_file_with_no_points_cannot_spawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
