@@ -156,20 +156,50 @@ static void announce_deaths(const scan *s) {
             announce(s, MOTE_EVENT_DEATH, end_of_path(s, word * 32 + lowest_bit(bits)));
 }
 
-// Spreads one point's `flow` of births evenly along its path, after the part that it `owed`.
+// One point's `flow` of births, spread evenly along its path after the part that it `owed`.
+typedef struct trail {
+    const occasion *ends;
+    double flow;
+    float owed;
+} trail;
+
+static occasion birth_along(const trail *path, int64_t number) {
+    const occasion *ends = path->ends;
+    double part = path->flow > 0 ? MAX((double)number + 1 - path->owed, 0) / path->flow : 0;
+    occasion at = ends[1];
+    at.time = ends[0].time + (ends[1].time - ends[0].time) * part;
+    at.position = mote_vec3_lerp(ends[0].position, ends[1].position, (float)part);
+    return at;
+}
+
+// Of the first `count`. They may be far too many to visit.
+static int64_t births_before(const trail *path, int64_t count, double time) {
+    int64_t low = 0;
+    for (int64_t high = path->ends[0].time < time ? count : 0; low < high;) {
+        int64_t middle = low + (high - low) / 2;
+        if (birth_along(path, middle).time < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static void shed(const scan *s, listener to, const occasion *ends, double flow, float *owed) {
+    const birth_schedule *times = &emitter_of(s, to)->schedule;
+    trail path = {ends, flow, *owed};
     int64_t whole = (int64_t)(*owed + flow);
-    for (int64_t k = 0; k < whole; k++) {
-        double part = flow > 0 ? MAX((double)k + 1 - *owed, 0) / flow : 0;
-        occasion at = ends[1];
-        at.time = ends[0].time + (ends[1].time - ends[0].time) * part;
-        at.position = mote_vec3_lerp(ends[0].position, ends[1].position, (float)part);
+    *owed = (float)(*owed + flow - (double)whole);
+
+    for (int64_t k = births_before(&path, whole, times->start - ON_TIME); k < whole; k++) {
+        occasion at = birth_along(&path, k);
+        if (at.time >= times->stop)
+            return;
         if (!mote_queue_children(s->sim, to, &at, 1)) {
             mote_drop_births(s->sim, &s->sim->populations[to.system], whole - k - 1);
-            break;
+            return;
         }
     }
-    *owed = (float)(*owed + flow - (double)whole);
 }
 
 // A whole trail starts with a point, and so has half a point more than its flow, on average. A

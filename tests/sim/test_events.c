@@ -369,6 +369,23 @@ TEST(a_sub_emitter_that_cannot_work_is_an_error) {
     }
 }
 
+TEST(a_torrent_of_a_trail_passes_over_the_births_outside_its_times) {
+    running run;
+    run_open(&run,
+             SYSTEMS "  - {name: early, emit: [point: {count: 1, velocity: [1, 0, 0]}]}\n"
+                     "  - {name: late, emit: [point: {count: 1, start_time: 0.008}]}\n"
+                     "  - name: trail\n    capacity: 100\n    emit:\n"
+                     "      - point: {source: early, rate: 1e14, start_time: 0.008}\n"
+                     "      - point: {name: stopped, source: late, rate: 1e14, stop_time: 0.004}\n",
+             NULL);
+    run_steps(&run, 1);
+
+    assert_int_equal(points_of(&run, "trail")->count, 100);
+    assert_near(floats(&run, "trail", "P.x")[0], 0.008, 1e-6);
+    assert_near((double)points_of(&run, "trail")->dropped, 1e14 * (1.0 / 60 - 0.008), 1e6);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(children_equal_events_times_count_for_any_substeps),
@@ -385,6 +402,7 @@ int main(void) {
         cmocka_unit_test(thinning_keeps_its_share_of_small_bursts),
         cmocka_unit_test(a_sim_with_queues_survives_any_refused_allocation),
         cmocka_unit_test(a_sub_emitter_that_cannot_work_is_an_error),
+        cmocka_unit_test(a_torrent_of_a_trail_passes_over_the_births_outside_its_times),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
