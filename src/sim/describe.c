@@ -158,7 +158,9 @@ static int describe_count(ledger *book, population *group) {
 static void describe_litter(ledger *book, const mote_sim *sim, const population *group,
                             litter *waiting) {
     uint64_t next = (uint64_t)sim->steps * (uint64_t)group->system->info.substeps;
-    int delay = (int)MIN((uint64_t)waiting->substep - next, INT32_MAX);
+
+    // A litter is overdue if its sim has inherited a later time.
+    int delay = (int)MIN(MAX((uint64_t)waiting->substep, next) - next, INT32_MAX);
     delay = mote_ledger_int(book, &delay, 0, INT32_MAX, "a child's time");
     if (ledger_restores(book))
         waiting->substep = (int64_t)next + delay;

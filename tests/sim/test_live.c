@@ -2,6 +2,7 @@
 #include "support/scenes.h"
 
 #include "mote/live.h"
+#include "mote/snapshot.h"
 #include "support/scratch.h"
 
 #include <math.h>
@@ -171,6 +172,22 @@ TEST(only_a_fresh_sim_inherits) {
     run_close(&run);
 }
 
+#define FAMILY(keys)                             \
+    ONE_SYSTEM "    emit: [point: {count: 2}]\n" \
+               "  - {name: t, emit: [point: {source: s, event: birth, count: 3" keys "}]}\n"
+
+TEST(the_first_children_of_a_fresh_system_survive_a_snapshot) {
+    running heir;
+    assert_int_equal(inherit(&heir, FAMILY(""), FAMILY(", life: 9")), 1);
+
+    char bytes[4096];
+    size_t size = mote_sim_save(heir.sim, bytes, sizeof bytes, NULL);
+    require(size > 0 && mote_sim_restore(heir.sim, bytes, size, NULL));
+    run_steps(&heir, 1);
+    assert_int_equal(mote_sim_points(heir.sim, "t")->count, 6);
+    run_close(&heir);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_are_listed_as_declared),
@@ -181,6 +198,7 @@ int main(void) {
         cmocka_unit_test(a_system_that_cannot_take_the_points_starts_afresh),
         cmocka_unit_test(points_past_the_capacity_are_counted),
         cmocka_unit_test(only_a_fresh_sim_inherits),
+        cmocka_unit_test(the_first_children_of_a_fresh_system_survive_a_snapshot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
