@@ -82,6 +82,7 @@ static void warn_of_unread_parameters(const compiler *c) {
     }
 }
 
+// Once solvers have chosen their substeps.
 static bool check_prewarm(const compiler *c, const node *given) {
     double substeps = 0;
     for (int i = 0; i < c->effect->info.system_count; i++)
@@ -120,7 +121,7 @@ static bool compile_systems(compiler *c, const node *scene, int substeps) {
                            system->info.name);
         effect->info.system_count++;
     }
-    return check_prewarm(c, mote_node_get(scene, "prewarm")) && mote_compile_systems(c);
+    return mote_compile_systems(c) && check_prewarm(c, mote_node_get(scene, "prewarm"));
 }
 
 static bool compile(compiler *c, const node *scene) {

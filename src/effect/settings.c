@@ -179,7 +179,8 @@ bool mote_apply_setting(arena *memory, node *scene, const node *path, node *valu
 
         for (int i = 0; own && own->kind == NODE_MAP && i < own->entries.count; i++)
             mote_suggest(&search, node_text(own->entries.items[i].key));
-        if (search.nearest && !mote_has_word("seed step_rate substeps seconds", first))
+        if (search.nearest &&
+            !mote_has_word("seed step_rate substeps seconds prewarm max_iterations", first))
             return FAIL_AT(memory->error, path->where, "the scene has no parameter \"%s\"%s", first,
                            mote_suggestion_hint(&search));
         return put(&s, scene, 0, value);

@@ -37,8 +37,10 @@ static bool read_scalar(const parameter *wanted, const node *given, uint32_t *bi
     }
 
     int64_t integer = 0;
-    double min = fmax(info->min, type == SCALAR_INT ? INT32_MIN : 0);
-    double max = fmin(info->max, type == SCALAR_INT ? INT32_MAX : UINT32_MAX);
+    double lowest = type == SCALAR_INT ? INT32_MIN : 0;
+    double highest = type == SCALAR_INT ? INT32_MAX : UINT32_MAX;
+    double min = fmin(fmax(ceil(info->min), lowest), highest);
+    double max = fmax(fmin(floor(info->max), highest), lowest);
     bool read = mote_node_integer(given, (int64_t)min, (int64_t)max, &integer, error);
     *bits = (uint32_t)integer;
     return read;

@@ -55,6 +55,7 @@ static const struct {
     {ONE_SYSTEM "    emit: [point: {count: @1.5}]\n", "a whole number"},
     {ONE_SYSTEM "    emit: [point: {count: 1, mass: @0}]\n", "above 0"},
     {ONE_SYSTEM "    emit: [point: {rate: @{between: [1, 2]}}]\n", "from point to point"},
+    {EMITS "    forces: [fluid]\nprewarm: @3600\n", "substeps, and the limit is"},
 
     {EMITS "render: {background: @'#00000000'}\n", "background: transparent"},
 
@@ -195,6 +196,29 @@ TEST(moving_a_point_twice_gets_a_warning) {
     assert_int_equal(warnings_for("", "if (vel.y < 0.0) P.y = 0.0;"), 0);
 }
 
+TEST(limits_that_are_not_whole_hold_for_an_integer) {
+    static const char *const cases[][3] = {{"@above 0", "0", "at least 1"},
+                                           {"@min 1.5", "1", "at least 2"},
+                                           {"@max -0.5", "0", "at most -1"}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const char *scene =
+            scene_text(KERNEL "          uniforms: {n: %s}\n"
+                              "          code: \"/// %s\\nuniform int n; void main() {}\"\n",
+                       cases[i][1], cases[i][0]);
+        assert_contains(scene_error(scene, NULL).message, cases[i][2]);
+    }
+}
+
+TEST(a_scenes_key_is_no_slip_for_one_of_its_parameters) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    emit: [point: {rate: 10, speed: prewar + min_iterations}]\n"
+                        "parameters: {prewar: 1, min_iterations: 1}\n",
+             &(run_setup){.settings = {"prewarm=1", "max_iterations=9"}});
+    assert_int_equal(run_count(&run), 10);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mistake_is_named_where_it_stands),
@@ -204,6 +228,8 @@ int main(void) {
         cmocka_unit_test(hostile_yaml_is_refused_quickly),
         cmocka_unit_test(a_parameter_that_nothing_reads_gets_a_warning),
         cmocka_unit_test(moving_a_point_twice_gets_a_warning),
+        cmocka_unit_test(limits_that_are_not_whole_hold_for_an_integer),
+        cmocka_unit_test(a_scenes_key_is_no_slip_for_one_of_its_parameters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
