@@ -1,8 +1,7 @@
 // Lists the built-in operators for a host, from the same definitions that check a scene.
 #include "base/embedded.h"
 #include "effect/plan.h"
-
-#include <stdio.h>
+#include "effect/text.h"
 
 struct mote_catalog {
     arena memory; // holds all of the catalogue, itself included
@@ -17,18 +16,16 @@ static const char *format_default(arena *memory, const parameter *described) {
     if (type->scalar == SCALAR_BOOL && type->size == 1)
         return described->default_bits[0] ? "true" : "false";
 
-    char text[32 * MAX_VALUE_SIZE];
-    size_t length = 0;
-    for (int i = 0; i < type->size; i++) {
+    const char *list = "";
+    for (int i = 0; list && i < type->size; i++) {
         uint32_t bits = described->default_bits[i];
-        double number =
-            type->scalar == SCALAR_FLOAT ? (double)float_of_bits(bits) : (double)(int32_t)bits;
-        const char *before = type->size == 1 ? "" : i == 0 ? "[" : ", ";
-        const char *after = type->size > 1 && i == type->size - 1 ? "]" : "";
-        length +=
-            (size_t)snprintf(text + length, sizeof text - length, "%s%g%s", before, number, after);
+        char number[NUMBER_TEXT_SIZE];
+        mote_print_number(number, 6,
+                          type->scalar == SCALAR_FLOAT ? (double)float_of_bits(bits)
+                                                       : (double)(int32_t)bits);
+        list = mote_format_text(memory, "%s%s%s", list, i > 0 ? ", " : "", number);
     }
-    return mote_arena_text(memory, text, length);
+    return list && type->size > 1 ? mote_format_text(memory, "[%s]", list) : list;
 }
 
 static bool add_operator(mote_catalog *catalog, const system_plan *plan, const source *file) {

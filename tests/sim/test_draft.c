@@ -1,8 +1,13 @@
 // An effect that is built in C is the one that its scene file would give.
+#include "mote/catalog.h"
 #include "mote/draft.h"
 #include "support/scenes.h"
+#include "support/scratch.h"
 
+#include <locale.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #define KERNEL "void main() { vel.x += gust * dt; }"
 
@@ -132,12 +137,53 @@ TEST(each_refused_allocation_is_an_error) {
     }
 }
 
+// localedef warns of the categories that are left out, and so never gives 0.
+static bool take_decimal_comma(scratch *folder) {
+    scratch_write(folder, "own.txt", "LC_NUMERIC\ncopy \"de_DE\"\nEND LC_NUMERIC\n");
+    const char *command =
+        scene_text("cd '%s' && localedef -c -i ./own.txt -f ISO-8859-1 ./own 2>log", folder->path);
+    return system(command) != -1 && setenv("LOCPATH", folder->path, 1) == 0 &&
+           setlocale(LC_NUMERIC, "own");
+}
+
+TEST(numbers_have_a_point_in_any_locale) {
+    scratch folder;
+    scratch_open(&folder);
+    bool has_comma = take_decimal_comma(&folder);
+    scratch_close(&folder);
+    if (!has_comma) {
+        puts("Skipped: this needs localedef and its sources (apt install locales).");
+        skip();
+    }
+
+    host recorder;
+    host_open(&recorder, 1, MOTE_SIMD_BEST);
+    mote_draft *scene = mote_draft_create(recorder.context, NULL);
+    mote_draft *only = mote_draft_map(mote_draft_list(scene, "systems"), NULL);
+    mote_draft_text(only, "name", "s");
+    mote_draft_number(mote_draft_operator(only, "emit", "point"), "count", 1);
+    mote_draft_number(scene, "seconds", 2.5);
+    mote_effect *effect = mote_effect_create(scene, NULL);
+    mote_catalog *catalog = mote_catalog_create(recorder.context, NULL);
+    assert_string_equal(scene_text("%g", 2.5), "2,5");
+    setlocale(LC_NUMERIC, "C");
+
+    require(effect && mote_effect_describe(effect)->seconds == 2.5);
+    assert_string_equal(mote_catalog_find(catalog, "gravity", NULL)->parameters[0]->default_value,
+                        "[0, -9.81, 0]");
+    mote_catalog_destroy(catalog);
+    mote_effect_destroy(effect);
+    mote_draft_destroy(scene);
+    host_close(&recorder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_draft_gives_the_bits_of_its_scene),
         cmocka_unit_test(a_fault_is_named_by_its_path),
         cmocka_unit_test(the_first_bad_call_is_kept),
         cmocka_unit_test(each_refused_allocation_is_an_error),
+        cmocka_unit_test(numbers_have_a_point_in_any_locale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
