@@ -319,6 +319,24 @@ TEST(refuses_wrong_arguments) {
     leave(&room);
 }
 
+TEST(a_local_crowds_map_moves_with_its_sim) {
+    studio room;
+    load(&room,
+         "systems:\n  - name: walkers\n    space: local\n    draw: []\n"
+         "    emit: [point: {count: 1, position: [0.5, 0.5, 0]}]\n"
+         "    crowd: {map: {rows: [\".#\"]}}\n" FRONT_VIEW BLACK "}\n",
+         1, MOTE_SIMD_BEST);
+    blot before = blot_of(picture_at(&room, 0), 0);
+
+    // Half a turn about z, and then 3 m to the right, at ten pixels to the metre.
+    require(mote_sim_teleport(room.sim, mote_vec3_make(3, 0, 0), mote_quat_make(0, 0, 1, 0), NULL));
+    blot after = blot_of(picture_at(&room, 0), 0);
+    assert_between(before.x, WIDTH / 2.0 + 10, WIDTH / 2.0 + 20);
+    assert_near(after.x, WIDTH - before.x + 30, 0.2);
+    assert_near(after.y, HEIGHT - before.y, 0.2);
+    leave(&room);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(draws_each_system_where_and_how_the_scene_says),
@@ -332,6 +350,7 @@ int main(void) {
         cmocka_unit_test(pictures_are_the_same_everywhere_and_allocate_nothing),
         cmocka_unit_test(survives_every_refused_allocation),
         cmocka_unit_test(refuses_wrong_arguments),
+        cmocka_unit_test(a_local_crowds_map_moves_with_its_sim),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
