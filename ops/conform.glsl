@@ -38,7 +38,7 @@ uniform float stiffness = 50.0;
 
 /// Damps the motion toward the surface and away: at 1 points arrive without overshooting.
 /// @min 0
-uniform float settle = 1.0;
+uniform float damping_ratio = 1.0;
 
 /// Beyond this distance the pull grows no further.
 /// @unit m @above 0
@@ -71,5 +71,5 @@ void main() {
     vec4 nearest = surface((P - position) * orientation(rotation));
     vec3 outward = orientation(rotation) * nearest.xyz;
     float pull = stiffness * clamp(nearest.w, -reach, reach);
-    accel -= outward * (pull + 2.0 * settle * sqrt(stiffness) * dot(vel, outward));
+    accel -= outward * (pull + 2.0 * damping_ratio * sqrt(stiffness) * dot(vel, outward));
 }

@@ -40,7 +40,8 @@ MOTE_API void mote_renderer_destroy(mote_renderer *renderer);
 // Draws any sim of the same effect, at the positions that it shows, and allocates nothing. The
 // image is MOTE_PIXEL_RGB8, or MOTE_PIXEL_RGBA8 for a transparent background. It belongs to the
 // renderer, and is good until the next call.
-MOTE_API const mote_image *mote_render(mote_renderer *renderer, mote_sim *sim, mote_error *error);
+MOTE_API const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim,
+                                       mote_error *error);
 
 // Changes the size of later pictures, and keeps all that was automatic. A failure changes nothing.
 MOTE_API bool mote_renderer_resize(mote_renderer *renderer, int width, int height,

@@ -165,7 +165,7 @@ static void draw_frame(const mote_renderer *renderer, const mote_geometry *frame
     mote_develop(canvas, &plan->style, renderer->picture->pixels);
 }
 
-const mote_image *mote_render(mote_renderer *renderer, mote_sim *sim, mote_error *error) {
+const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim, mote_error *error) {
     if (!renderer) {
         (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the renderer is NULL");
         return NULL;
