@@ -28,7 +28,7 @@ bool mote_prepare_placement(mote_sim *sim, population *group) {
         !(group->spare_column = NEW_ARRAY(memory, uint32_t, group->capacity + 2 * VM_GROUP)))
         return false;
     return !warden_of(group) ||
-           (group->draws = NEW_ARRAY(memory, uint32_t, BATCH * group->system->all_columns));
+           (group->draws = NEW_ARRAY(memory, uint32_t, 2 * BATCH * group->system->all_columns));
 }
 
 typedef struct batch {
@@ -43,6 +43,17 @@ static uint32_t *live_word(const batch *b, int column, int i) {
 
 static uint32_t *kept_word(const batch *b, int column, int i) {
     return b->group->draws + column * BATCH + i;
+}
+
+// A child's stage reads what it inherits from its own row, and may change it there. So each draw
+// must start from the parent's values.
+static void copy_inherited(const batch *b, const birth_source *feed, bool restores) {
+    for (int i = 0; feed && i < feed->inherited.count; i++) {
+        int column = feed->inherited.items[i].own;
+        uint32_t *live = live_word(b, column, 0);
+        uint32_t *saved = kept_word(b, b->group->system->all_columns + column, 0);
+        memcpy(restores ? live : saved, restores ? saved : live, b->count * sizeof *live);
+    }
 }
 
 static bool has_moved(const batch *b, int i) {
@@ -85,15 +96,18 @@ static int keep_draws(batch *b, const solver *warden, bool is_first) {
     return unsettled;
 }
 
-static void draw_batch(mote_sim *sim, batch *b, const stage *birth, const solver *warden) {
+static void draw_batch(mote_sim *sim, batch *b, const emitter *from, const solver *warden) {
     population *group = b->group;
+    const stage *birth = &from->birth;
     uint32_t substep = sim->inputs[INPUT_SUBSTEP];
+    copy_inherited(b, from->source, false);
     mote_run_rows(sim, group, birth, b->first, b->first + b->count, b->first);
     uint64_t non_finite = group->points.non_finite;
 
     // The substep's number keys the random numbers, and nothing else.
     for (int draw = 1; keep_draws(b, warden, draw == 1) > 0 && draw < MAX_DRAWS; draw++) {
         sim->inputs[INPUT_SUBSTEP] += 0x9e3779b9u;
+        copy_inherited(b, from->source, true);
         mote_run_rows(sim, group, birth, b->first, b->first + b->count, b->first);
     }
     sim->inputs[INPUT_SUBSTEP] = substep;
@@ -117,7 +131,7 @@ void mote_place_births(mote_sim *sim, population *group, const emitter *from, in
     } else {
         for (int row = first; row < end; row += BATCH) {
             batch b = {.group = group, .first = row, .count = MIN(end - row, BATCH)};
-            draw_batch(sim, &b, &from->birth, warden);
+            draw_batch(sim, &b, from, warden);
         }
     }
 

@@ -386,6 +386,23 @@ TEST(a_torrent_of_a_trail_passes_over_the_births_outside_its_times) {
     run_close(&run);
 }
 
+TEST(a_child_that_is_drawn_again_for_a_wall_inherits_afresh) {
+    running run;
+    run_open(&run,
+             SYSTEMS "  - {name: nest, emit: [point: {count: 1, position: [4, 1, 0], pscale: 8}]}\n"
+                     "  - name: brood\n    crowd: {map: {rows: ['####....', '####....']}}\n"
+                     "    emit: [box: {source: nest, event: birth, count: 300, size: [7, 1, 0], "
+                     "inherit: [pscale],\n"
+                     "                 pscale: 0.5 * pscale}]\n",
+             NULL);
+    run_steps(&run, 1);
+
+    assert_int_equal(points_of(&run, "brood")->count, 300);
+    for (int row = 0; row < 300; row++)
+        assert_near(floats(&run, "brood", "pscale")[row], 4, 0);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(children_equal_events_times_count_for_any_substeps),
@@ -403,6 +420,7 @@ int main(void) {
         cmocka_unit_test(a_sim_with_queues_survives_any_refused_allocation),
         cmocka_unit_test(a_sub_emitter_that_cannot_work_is_an_error),
         cmocka_unit_test(a_torrent_of_a_trail_passes_over_the_births_outside_its_times),
+        cmocka_unit_test(a_child_that_is_drawn_again_for_a_wall_inherits_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
