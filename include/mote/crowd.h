@@ -90,7 +90,7 @@ typedef struct mote_goal {
     mote_vec2 extent;   // its width and height; 0 by 0 makes the goal a disc
     float radius;
     int group; // that seeks it
-    bool exit; // agents leave the crowd on arrival
+    bool exit; // agents leave the crowd on arrival; if it is newly set, those there arrive again
 } mote_goal;
 
 static inline mote_goal mote_goal_defaults(void) {

@@ -100,6 +100,14 @@ static bool read_goal(const mote_goal *goals, int index, mote_goal *goal, mote_e
     return mote_read_desc(goal, (const char *)goals + index * goals->size, error);
 }
 
+// Agents leave on arrival, so those who wait at a goal that has become an exit must arrive again.
+static void open_exits(mote_crowd *crowd) {
+    int32_t *arrived = crowd->columns[COLUMN_ARRIVED];
+    for (int row = 0; row < crowd->view.count; row++)
+        if (has_left(crowd->solver, arrived[row]))
+            arrived[row] = 0;
+}
+
 bool mote_crowd_set_goals(mote_crowd *crowd, const mote_goal *goals, int count, mote_error *error) {
     if (!is_given(crowd, "crowd", error) || (count > 0 && !is_given(goals, "list of goals", error)))
         return false;
@@ -113,12 +121,18 @@ bool mote_crowd_set_goals(mote_crowd *crowd, const mote_goal *goals, int count, 
             !mote_goal_check(&goal, &crowd->solver->desc, error))
             return false;
 
+    planner *plan = &crowd->solver->plan;
+    bool has_new_exit = false;
     float_mode hosts = float_mode_enter();
-    mote_planner_set_goal_count(&crowd->solver->plan, count);
-    for (int i = 0; i < count && read_goal(goals, i, &goal, NULL); i++)
-        mote_planner_set_goal(&crowd->solver->plan, i, &goal);
+    mote_planner_set_goal_count(plan, count);
+    for (int i = 0; i < count && read_goal(goals, i, &goal, NULL); i++) {
+        has_new_exit |= goal.exit && !plan->targets[i].exit;
+        mote_planner_set_goal(plan, i, &goal);
+    }
     float_mode_leave(hosts);
 
+    if (has_new_exit)
+        open_exits(crowd);
     update_view(crowd);
     return true;
 }

@@ -66,6 +66,28 @@ TEST(each_arrival_is_reported_once_and_an_exit_removes) {
     world_close(&w);
 }
 
+TEST(those_who_wait_at_a_goal_leave_when_it_becomes_an_exit) {
+    world w;
+    world_open(&w, 20, 20);
+    world_start(&w);
+    mote_goal door = goal_at(10, 10, 3);
+    world_aim(&w, door);
+    world_scatter(&w, 30, (mote_vec2){4, 4}, (mote_vec2){16, 16}, 0);
+    world_run(&w, 5);
+    assert_int_equal(w.view->count, 30);
+
+    door.exit = true;
+    world_aim(&w, door);
+    int arrivals = 0;
+    for (int step = 0; step < 120; step++) {
+        world_run(&w, STEP);
+        arrivals += w.view->arrival_count;
+    }
+    assert_int_equal(arrivals, 30);
+    assert_int_equal(w.view->count, 0);
+    world_close(&w);
+}
+
 TEST(acceleration_is_limited_and_speed_is_the_agents_own) {
     world w;
     world_open(&w, 100, 3);
@@ -247,6 +269,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_handle_names_one_agent_through_removals_and_reordering),
         cmocka_unit_test(each_arrival_is_reported_once_and_an_exit_removes),
+        cmocka_unit_test(those_who_wait_at_a_goal_leave_when_it_becomes_an_exit),
         cmocka_unit_test(acceleration_is_limited_and_speed_is_the_agents_own),
         cmocka_unit_test(queries_agree_with_testing_every_agent),
         cmocka_unit_test(a_ray_does_not_pass_between_walls_that_touch),
