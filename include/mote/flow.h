@@ -64,7 +64,7 @@ MOTE_API mote_vec2 mote_flow_sample(const mote_flow_grid *grid, mote_flow_readin
 //
 // Each gives the same bits as the single calls would, in vector code. The arrays need no padding.
 
-// NULL `amounts` are all 1.
+// NULL `amounts` are all 1. One that is not finite is left out.
 MOTE_API bool mote_flow_splat_many(const mote_context *context, const mote_flow_grid *grid,
                                    const float *x, const float *y, const float *amounts, int count,
                                    mote_error *error);

@@ -1,6 +1,8 @@
 // The batches of mote/flow.h in vector code.
 #include "crowd/flow.h"
 
+#include <math.h>
+
 // Addresses are worked out a block ahead, so that no load waits for its address to be stored.
 #define BLOCK 256
 
@@ -15,7 +17,8 @@ static void splat(const flow_batch *batch, int start, int end) {
 
         if (batch->amounts) {
             for (int i = 0; i < count; i++)
-                grid.density[cells[i]] += batch->amounts[first + i];
+                if (isfinite(batch->amounts[first + i]))
+                    grid.density[cells[i]] += batch->amounts[first + i];
             continue;
         }
         for (int i = 0; i < count; i += LANE_COUNT) {

@@ -74,15 +74,20 @@ static void check_batches(const mote_context *context) {
         y[i] = (float)(i * 53 % 997) / 100 - 1;
     }
 
+    static float amounts[COUNT];
+    memcpy(amounts, y, sizeof amounts);
+    amounts[5] = NAN;
+    amounts[COUNT - 1] = INFINITY;
+
     float singly[CELLS];
     for (int weighted = 0; weighted < 2; weighted++) {
         memset(density, 0, sizeof density);
         for (int i = 0; i < COUNT; i++)
-            mote_flow_splat(&grid, (mote_vec2){x[i], y[i]}, weighted ? y[i] : 1);
+            mote_flow_splat(&grid, (mote_vec2){x[i], y[i]}, weighted ? amounts[i] : 1);
         memcpy(singly, density, sizeof singly);
 
         memset(density, 0, sizeof density);
-        require(mote_flow_splat_many(context, &grid, x, y, weighted ? y : NULL, COUNT, NULL));
+        require(mote_flow_splat_many(context, &grid, x, y, weighted ? amounts : NULL, COUNT, NULL));
         assert_memory_equal(density, singly, sizeof singly);
     }
 
