@@ -101,7 +101,7 @@ static inline mote_noise_desc mote_noise_defaults(mote_noise_kind kind, int dime
 // for; or the components of a curl. 0 if the description is wrong.
 MOTE_API int mote_noise_outputs(const mote_noise_desc *desc, mote_error *error);
 
-// `point` has a number for each dimension, and `out` room for each output.
+// `point` has a number for each dimension, and `out` room for each output. They may overlap.
 MOTE_API bool mote_noise_sample(const mote_noise_desc *desc, const float *point, float *out,
                                 mote_error *error);
 

@@ -93,9 +93,10 @@ bool mote_noise_sample(const mote_noise_desc *desc, const float *point, float *o
     if (!point || !out)
         return REFUSE("the noise's %s is NULL", point ? "output" : "point");
 
-    const float *coordinates[MAX_AXES];
-    for (int axis = 0; axis < ours.dimensions; axis++)
-        coordinates[axis] = point + axis;
+    // Later octaves read the point after the first has written `out`.
+    float copy[MAX_AXES];
+    memcpy(copy, point, ours.dimensions * sizeof *point);
+    const float *coordinates[MAX_AXES] = {copy, copy + 1, copy + 2, copy + 3};
 
     mote_noise_fillers_scalar.batch(&ours, coordinates, 1, out);
     return true;

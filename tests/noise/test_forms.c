@@ -36,6 +36,19 @@ static int sample_each(const mote_noise_desc *desc, samples *set) {
     return outputs * set->count;
 }
 
+TEST(a_sample_may_overwrite_its_point) {
+    FOR_EACH_NOISE(plain) {
+        for (int form = 0; form < FORM_COUNT; form++) {
+            mote_noise_desc desc = in_form(plain, form);
+            float point[MAX_NOISE_OUTPUTS] = {1.3f, -2.6f, 0.2f, 8.8f};
+            float apart[MAX_NOISE_OUTPUTS];
+            require(mote_noise_sample(&desc, point, apart, NULL));
+            require(mote_noise_sample(&desc, point, point, NULL));
+            require_same_bits(&desc, point, apart, mote_noise_outputs(&desc, NULL));
+        }
+    }
+}
+
 TEST(batches_match_samples) {
     samples expected = scatter(2 * NOISE_BLOCK + 13, 40);
     samples actual = scatter(expected.count, 1);
@@ -223,6 +236,7 @@ TEST(bad_arrays_and_grids_are_refused) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sample_may_overwrite_its_point),
         cmocka_unit_test(batches_match_samples),
         cmocka_unit_test(grids_match_batches),
         cmocka_unit_test(rows_match_batches_at_every_step_and_distance),
