@@ -11,7 +11,7 @@
 // Points, as an array for each axis. With no z array they lie in a plane, and every other z array,
 // of inputs or results, is left alone.
 typedef struct mote_cloud {
-    int count;
+    int count;                // with 0, every array may be NULL
     const float *position[3]; // m
     const float *velocity[3]; // m/s; mote_find_neighbours does without
 } mote_cloud;

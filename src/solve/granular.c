@@ -33,7 +33,7 @@ bool mote_push_grains(mote_grid *grid, const mote_grains_desc *desc, const mote_
     if (!read_grains(&kind, desc, error) || !check_positive(dt, "dt", error) ||
         !mote_check_results(grains, acceleration, error))
         return false;
-    if (!memories)
+    if (!memories && grains && grains->count > 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the grains' memories are NULL");
 
     float_mode hosts = float_mode_enter();

@@ -10,7 +10,7 @@ bool mote_find_neighbours(mote_grid *grid, const mote_cloud *points, const mote_
     if (most < 1 || most > MOTE_MAX_NEIGHBOURS)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a point can have 1 to %d neighbours, not %d",
                     MOTE_MAX_NEIGHBOURS, most);
-    for (int k = 0; k < most; k++)
+    for (int k = 0; k < most && points && points->count > 0; k++)
         if (!rows || !rows[k] || !counts)
             return FAIL(error, MOTE_ERROR_ARGUMENT, "an array for the neighbours is NULL");
 

@@ -259,6 +259,21 @@ TEST(values_that_are_not_finite_do_not_spread) {
     close_grid(&recorder, grid);
 }
 
+TEST(an_empty_cloud_needs_no_arrays) {
+    host recorder;
+    mote_error error;
+    host_open(&recorder, 1, MOTE_SIMD_BEST);
+    mote_grid *grid = mote_grid_create(recorder.context, 0, 0, NULL);
+    const mote_cloud none = {0};
+    float *const nowhere[3] = {NULL};
+
+    require_ok(mote_find_neighbours(grid, &none, NULL, 1, 4, NULL, NULL, &error), error);
+    require_ok(mote_steer_boids(grid, NULL, &none, &none, nowhere, &error), error);
+    require_ok(mote_push_fluid(grid, NULL, &none, 0.01f, nowhere, NULL, &error), error);
+    require_ok(mote_push_grains(grid, NULL, &none, NULL, NULL, 0.01f, nowhere, &error), error);
+    close_grid(&recorder, grid);
+}
+
 TEST(wrong_arguments_are_errors) {
     host recorder;
     mote_error error;
@@ -307,6 +322,7 @@ int main(void) {
         cmocka_unit_test(neighbours_among_others_equal_brute_force),
         cmocka_unit_test(boids_follow_their_rules),
         cmocka_unit_test(values_that_are_not_finite_do_not_spread),
+        cmocka_unit_test(an_empty_cloud_needs_no_arrays),
         cmocka_unit_test(wrong_arguments_are_errors),
         cmocka_unit_test(a_refused_allocation_leaks_nothing),
     };
