@@ -8,7 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define MAX_DIGITS 128
+// No number midway between two doubles has this many. So of any further digits, it matters only
+// whether all are 0.
+#define MAX_DIGITS 800
+
 #define MAX_EXPONENT 100000
 #define POINTLESS_SIZE (MAX_DIGITS + 32)
 
@@ -49,10 +52,13 @@ static size_t remove_point(const char *text, const char *end, char pointless[POI
 
         has_digit = true;
         exponent -= has_point;
-        if (length == MAX_DIGITS)
+        if (length == MAX_DIGITS) {
             exponent++;
-        else if (length > 2 || *at != '0')
+            if (*at != '0')
+                pointless[length - 1] = *at;
+        } else if (length > 2 || *at != '0') {
             pointless[length++] = *at;
+        }
     }
 
     at = scan_exponent(at, end, &exponent);

@@ -58,6 +58,21 @@ TEST(only_a_near_name_is_suggested) {
     check_hint("colour", "; the choices are rate, radius, position, P");
 }
 
+TEST(the_last_of_many_digits_breaks_a_tie) {
+    const char midpoint[] = "1.000000059604644775390625"; // 1 + 2^-24
+    char text[2000];
+    memset(text, '0', sizeof text);
+    memcpy(text, midpoint, sizeof midpoint - 1);
+
+    float value;
+    assert_int_equal(mote_scan_float(text, text + sizeof text, &value), sizeof text);
+    assert_near(value, 1, 0);
+
+    text[sizeof text - 1] = '1';
+    mote_scan_float(text, text + sizeof text, &value);
+    assert_near(value, 1 + 0x1p-23, 0);
+}
+
 TEST(a_long_line_is_cut_around_the_fault) {
     char text[1000] = "first\n";
     memset(text + 6, '.', 900);
@@ -87,6 +102,7 @@ int main(void) {
         cmocka_unit_test(a_number_ends_where_its_grammar_does),
         cmocka_unit_test(a_float_is_rounded_once),
         cmocka_unit_test(only_a_near_name_is_suggested),
+        cmocka_unit_test(the_last_of_many_digits_breaks_a_tie),
         cmocka_unit_test(a_long_line_is_cut_around_the_fault),
         cmocka_unit_test(the_caret_stands_under_wide_characters_and_tabs),
     };
