@@ -158,6 +158,9 @@ static bool read_arguments(scanner *s, const token *name, const macro *called,
 }
 
 static bool paste(preprocessor *p, token *left, const token *right) {
+    if (left->kind == TOKEN_STRING || right->kind == TOKEN_STRING)
+        return COMPLAIN(p, left->where, "\"##\" cannot join a string");
+
     size_t length = strlen(left->text) + strlen(right->text);
     if (length > MAX_TOKEN_LENGTH)
         return EXCEED(p, left->where, "\"##\" makes this more than %d characters long",

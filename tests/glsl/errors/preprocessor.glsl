@@ -43,6 +43,12 @@ float x = F(1; // error: never end
 #define JOIN(a, b) a##b
 float x = JOIN(1, +) 2; // error: not one token
 
+#define JOIN(a, b) a##b
+float x = JOIN("", ""); // error: cannot join a string
+
+#define JOIN(a, b) a##b
+float x = JOIN(1, "2"); // error: cannot join a string
+
 #define BAD (1.0 + true)
 float y = 1.0;
 float x = BAD; // error: does not apply to float and bool
