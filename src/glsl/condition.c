@@ -13,8 +13,8 @@ static bool evaluate(evaluator *e, int least_precedence, int32_t *value);
 
 static bool unexpected(evaluator *e, const char *wanted) {
     if (e->rest.at == e->rest.end)
-        return COMPLAIN(e->p, e->where, "expected %s, but the line ends", wanted);
-    return COMPLAIN(e->p, e->rest.at->where, "expected %s, not \"%s\"", wanted, e->rest.at->text);
+        return REJECT(e->p, e->where, "expected %s, but the line ends", wanted);
+    return REJECT(e->p, e->rest.at->where, "expected %s, not \"%s\"", wanted, e->rest.at->text);
 }
 
 static bool skip(token_span *span, const char *text) {
@@ -109,14 +109,14 @@ static bool evaluate_operators(evaluator *e, int least_precedence, int32_t *valu
         if (right != 0 || op->ops[SCALAR_INT] != IR_INT_DIVIDE)
             *value = (int32_t)apply(op, *value, right);
         else if (!e->skipped)
-            return COMPLAIN(e->p, sign->where, "this divides by 0");
+            return REJECT(e->p, sign->where, "this divides by 0");
     }
     return true;
 }
 
 static bool evaluate(evaluator *e, int least_precedence, int32_t *value) {
     if (e->p->nesting == MAX_NESTING)
-        return EXCEED(e->p, e->where, "this nests more than %d deep", MAX_NESTING);
+        return OVERRUN(e->p, e->where, "this nests more than %d deep", MAX_NESTING);
 
     e->p->nesting++;
     bool evaluated = evaluate_operand(e, value) && evaluate_operators(e, least_precedence, value);
@@ -132,7 +132,7 @@ static bool replace_defined(preprocessor *p, token_span line, token_list *replac
             bool has_brackets = skip(&line, "(");
             const token *name = starts_with_name(line) ? line.at++ : NULL;
             if (!name || (has_brackets && !skip(&line, ")")))
-                return COMPLAIN(p, next.where, "expected defined NAME, or defined(NAME)");
+                return REJECT(p, next.where, "expected defined NAME, or defined(NAME)");
 
             next.kind = TOKEN_NUMBER;
             next.text = mote_glsl_find_macro(p, name->text) ? "1" : "0";

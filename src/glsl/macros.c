@@ -15,8 +15,8 @@ macro *mote_glsl_find_macro(const preprocessor *p, const char *name) {
 
 bool mote_glsl_spend(preprocessor *p, int tokens, place where) {
     if (tokens > MAX_TOKENS - p->work)
-        return EXCEED(p, where, "with its macros and includes, this has more than %d tokens",
-                      MAX_TOKENS);
+        return OVERRUN(p, where, "with its macros and includes, this has more than %d tokens",
+                       MAX_TOKENS);
 
     p->work += tokens;
     return mote_spend_effort(p->environment->effort, (int64_t)(tokens + 1) * EFFORT_NODE, where);
@@ -34,9 +34,10 @@ static bool read_parameters(preprocessor *p, token_span *line, macro *made) {
     place where = line->at++->where;
     for (bool more = !starts_with(*line, ")"); more; line->at += more) {
         if (!starts_with_name(*line) || parameter_number(made, line->at) >= 0)
-            return COMPLAIN(p, where, "a macro's parameters are different names, with commas");
+            return REJECT(p, where, "a macro's parameters are different names, with commas");
         if (made->parameters.count == MAX_MACRO_PARAMETERS)
-            return EXCEED(p, where, "a macro can have at most %d parameters", MAX_MACRO_PARAMETERS);
+            return OVERRUN(p, where, "a macro can have at most %d parameters",
+                           MAX_MACRO_PARAMETERS);
         if (!PUSH(p->memory, made->parameters, line->at->text))
             return false;
 
@@ -45,7 +46,7 @@ static bool read_parameters(preprocessor *p, token_span *line, macro *made) {
     }
 
     if (!starts_with(*line, ")"))
-        return COMPLAIN(p, where, "this \"(\" is never closed");
+        return REJECT(p, where, "this \"(\" is never closed");
     line->at++;
     return true;
 }
@@ -63,7 +64,7 @@ static bool same_definition(const macro *a, const macro *b) {
 
 bool mote_glsl_define(preprocessor *p, token_span line) {
     if (!starts_with_name(line))
-        return COMPLAIN(p, line.at[-1].where, "expected a name after #define");
+        return REJECT(p, line.at[-1].where, "expected a name after #define");
 
     const token *name = line.at++;
     macro *made = NEW(p->memory, macro);
@@ -77,18 +78,18 @@ bool mote_glsl_define(preprocessor *p, token_span line) {
 
     made->body = line;
     if (line.at < line.end && (token_is(line.at, "##") || token_is(line.end - 1, "##")))
-        return COMPLAIN(p, name->where, "\"##\" needs a token on each side");
+        return REJECT(p, name->where, "\"##\" needs a token on each side");
 
     const macro *earlier = mote_glsl_find_macro(p, made->name);
     if (earlier && !same_definition(earlier, made))
-        return COMPLAIN(p, name->where, "%s is already defined as something else; #undef it first",
-                        made->name);
+        return REJECT(p, name->where, "%s is already defined as something else; #undef it first",
+                      made->name);
     return earlier || PUSH(p->memory, p->macros, made);
 }
 
 bool mote_glsl_undefine(preprocessor *p, token_span line) {
     if (!starts_with_name(line) || line.at + 1 != line.end)
-        return COMPLAIN(p, line.at[-1].where, "expected one name after #undef");
+        return REJECT(p, line.at[-1].where, "expected one name after #undef");
 
     const macro *named = mote_glsl_find_macro(p, line.at->text);
     for (int i = 0; i < p->macros.count; i++)
@@ -137,7 +138,7 @@ static bool read_arguments(scanner *s, const token *name, const macro *called,
 
     for (int depth = 0; depth >= 0;) {
         if (!look(s))
-            return COMPLAIN(p, name->where, "the arguments of %s never end", name->text);
+            return REJECT(p, name->where, "the arguments of %s never end", name->text);
 
         token next = take(s);
         depth += token_is(&next, "(") - token_is(&next, ")");
@@ -152,19 +153,19 @@ static bool read_arguments(scanner *s, const token *name, const macro *called,
     if (called->parameters.count == 0 && arguments->count == 1 && arguments->items[0].count == 0)
         arguments->count = 0;
     if (arguments->count != called->parameters.count)
-        return COMPLAIN(p, name->where, "the macro %s takes %d arguments, not %d", name->text,
-                        called->parameters.count, arguments->count);
+        return REJECT(p, name->where, "the macro %s takes %d arguments, not %d", name->text,
+                      called->parameters.count, arguments->count);
     return true;
 }
 
 static bool paste(preprocessor *p, token *left, const token *right) {
     if (left->kind == TOKEN_STRING || right->kind == TOKEN_STRING)
-        return COMPLAIN(p, left->where, "\"##\" cannot join a string");
+        return REJECT(p, left->where, "\"##\" cannot join a string");
 
     size_t length = strlen(left->text) + strlen(right->text);
     if (length > MAX_TOKEN_LENGTH)
-        return EXCEED(p, left->where, "\"##\" makes this more than %d characters long",
-                      MAX_TOKEN_LENGTH);
+        return OVERRUN(p, left->where, "\"##\" makes this more than %d characters long",
+                       MAX_TOKEN_LENGTH);
 
     char *joined = NEW_ARRAY(p->memory, char, length + 1);
     if (!joined || !mote_glsl_spend(p, (int)length, left->where))
@@ -172,7 +173,7 @@ static bool paste(preprocessor *p, token *left, const token *right) {
 
     snprintf(joined, length + 1, "%s%s", left->text, right->text);
     if (mote_glsl_measure(joined, &left->kind) != length)
-        return COMPLAIN(p, left->where, "\"##\" makes %s, which is not one token", joined);
+        return REJECT(p, left->where, "\"##\" makes %s, which is not one token", joined);
 
     left->text = joined;
     left->never_expands = false;
@@ -276,7 +277,7 @@ static bool scan(scanner *s, token_list *output) {
 
 bool mote_glsl_expand(preprocessor *p, token_span input, token_list *output) {
     if (p->nesting == MAX_NESTING && input.at < input.end)
-        return EXCEED(p, input.at->where, "macros nest more than %d deep here", MAX_NESTING);
+        return OVERRUN(p, input.at->where, "macros nest more than %d deep here", MAX_NESTING);
 
     scanner s = {.p = p, .input = input};
     p->nesting++;

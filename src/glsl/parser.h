@@ -51,11 +51,9 @@ typedef struct parser {
     LIST(function *) builtins;
 } parser;
 
+// As REJECT, but NULL.
 #define REFUSE(p, where, ...) \
     (mote_report((p)->memory->error, MOTE_ERROR_INPUT, where, __VA_ARGS__), NULL)
-#define REJECT(p, where, ...) FAIL_AT((p)->memory->error, where, __VA_ARGS__)
-
-#define OVERRUN(p, where, ...) FAIL_LIMIT((p)->memory->error, where, __VA_ARGS__)
 
 // Counts a search against the effort, which the next node or name will check.
 static inline void count_search(const parser *p, int64_t comparisons) {

@@ -40,7 +40,7 @@ static const char *include_name(preprocessor *p, token_span line) {
         return line.at->text;
 
     if (line.end - line.at < 3 || !token_is(line.at, "<") || !token_is(line.end - 1, ">")) {
-        (void)COMPLAIN(p, line.at[-1].where, "expected #include \"file\"");
+        (void)REJECT(p, line.at[-1].where, "expected #include \"file\"");
         return NULL;
     }
 
@@ -59,10 +59,10 @@ static bool include(preprocessor *p, token_span line) {
     for (int i = 0; i < p->includes.count; i++)
         if (p->includes.items[i].offset == where.offset &&
             same_source(p->includes.items[i].source, where.source))
-            return COMPLAIN(p, where, "\"%s\" includes itself, directly or through other files",
-                            name);
+            return REJECT(p, where, "\"%s\" includes itself, directly or through other files",
+                          name);
     if (p->includes.count == MAX_INCLUDE_DEPTH)
-        return EXCEED(p, where, "includes nest more than %d deep", MAX_INCLUDE_DEPTH);
+        return OVERRUN(p, where, "includes nest more than %d deep", MAX_INCLUDE_DEPTH);
 
     const source *text = p->environment->include(p->environment->user, name, where);
     if (!text || !mote_spend_effort(p->environment->effort,
@@ -87,7 +87,7 @@ static bool pragma(preprocessor *p, token_span line) {
 static bool error(preprocessor *p, token_span line) {
     place where = line.at[-1].where;
     const char *text = where.source->text + where.offset;
-    return COMPLAIN(p, where, "#%.*s", (int)strcspn(text, "\r\n"), text);
+    return REJECT(p, where, "#%.*s", (int)strcspn(text, "\r\n"), text);
 }
 
 // Only __LINE__ follows this. Errors name the line that an editor shows.
@@ -128,7 +128,7 @@ static bool enter_branch(preprocessor *p, conditional *of, const token *word, to
 
     if (token_is(word, "ifdef") || token_is(word, "ifndef")) {
         if (!starts_with_name(line) || line.at + 1 != line.end)
-            return COMPLAIN(p, word->where, "expected one name after #%s", word->text);
+            return REJECT(p, word->where, "expected one name after #%s", word->text);
         holds = (mote_glsl_find_macro(p, line.at->text) != NULL) == token_is(word, "ifdef");
     } else if (!token_is(word, "else") && !mote_glsl_condition(p, line, &holds)) {
         return false;
@@ -142,7 +142,7 @@ static bool enter_branch(preprocessor *p, conditional *of, const token *word, to
 static bool continue_conditional(preprocessor *p, conditional_stack *open, const token *word,
                                  token_span line) {
     if (open->count == 0)
-        return COMPLAIN(p, word->where, "this #%s has no #if", word->text);
+        return REJECT(p, word->where, "this #%s has no #if", word->text);
     if (token_is(word, "endif")) {
         open->count--;
         return true;
@@ -150,7 +150,7 @@ static bool continue_conditional(preprocessor *p, conditional_stack *open, const
 
     conditional *last = &open->items[open->count - 1];
     if (last->had_else)
-        return COMPLAIN(p, word->where, "this #%s comes after the #else", word->text);
+        return REJECT(p, word->where, "this #%s comes after the #else", word->text);
 
     last->had_else = token_is(word, "else");
     return enter_branch(p, last, word, line);
@@ -174,7 +174,7 @@ static bool carry_out(preprocessor *p, conditional_stack *open, token_span line)
     for (int i = 0; i < COUNT_OF(directives); i++)
         if (token_is(word, directives[i].name))
             return !directives[i].carry_out || directives[i].carry_out(p, line);
-    return COMPLAIN(p, word->where, "GLSL has no #%s", word->text);
+    return REJECT(p, word->where, "GLSL has no #%s", word->text);
 }
 
 static bool starts_directive(const token *at) {
@@ -205,8 +205,7 @@ static bool process(preprocessor *p, const source *text, token *end) {
     }
 
     *end = *run.at;
-    return open.count == 0 ||
-           COMPLAIN(p, open.items[open.count - 1].where, "this #if has no #endif");
+    return open.count == 0 || REJECT(p, open.items[open.count - 1].where, "this #if has no #endif");
 }
 
 bool mote_glsl_preprocess(arena *memory, const source *text, const glsl_environment *environment,
@@ -221,7 +220,7 @@ bool mote_glsl_preprocess(arena *memory, const source *text, const glsl_environm
 
     for (int i = 0; i < tokens->count; i++)
         if (tokens->items[i].kind == TOKEN_INVALID)
-            return COMPLAIN(&p, tokens->items[i].where, "GLSL has no use for the character %s",
-                            tokens->items[i].text);
+            return REJECT(&p, tokens->items[i].where, "GLSL has no use for the character %s",
+                          tokens->items[i].text);
     return PUSH(memory, *tokens, end);
 }

@@ -50,9 +50,6 @@ bool mote_glsl_spend(preprocessor *p, int tokens, place where);
 // The value of the integer expression after an #if, #elif or #line.
 bool mote_glsl_condition(preprocessor *p, token_span line, int32_t *value);
 
-#define COMPLAIN(p, where, ...) FAIL_AT((p)->memory->error, where, __VA_ARGS__)
-#define EXCEED(p, where, ...) FAIL_LIMIT((p)->memory->error, where, __VA_ARGS__)
-
 static inline token_span span_of(token_list tokens) {
     return (token_span){tokens.items, tokens.count ? tokens.items + tokens.count : tokens.items};
 }

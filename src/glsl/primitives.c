@@ -3,6 +3,16 @@
 
 typedef void special_function(lowering *l, ir_value *const *arguments, ir_value *result);
 
+static void lower_row(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments;
+    *result = own_row(l);
+}
+
+static void lower_own_count(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments;
+    *result = mote_ir_leaf(l->ir, IR_COUNT, SCALAR_INT, 0);
+}
+
 static void lower_random(lowering *l, ir_value *const *arguments, ir_value *result) {
     (void)arguments;
     ir_value *draws = &l->slots.values[SLOT_DRAWS];
@@ -16,14 +26,23 @@ static void lower_phase(lowering *l, ir_value *const *arguments, ir_value *resul
         mote_ir_compute(l->ir, IR_PHASE, l->host->time_high, l->host->time_low, *arguments[0]);
 }
 
-static void lower_raise(lowering *l, ir_value number) {
+// NOLINTBEGIN(readability-non-const-parameter): these two have no result.
+static void lower_kill(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments, (void)result;
+    l->slots.values[SLOT_KILLED] = IR_TRUE;
+}
+
+static void lower_raise(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)result;
     ir_builder *ir = l->ir;
+    ir_value number = *arguments[0];
     if (ir_is_constant(ir, number) && ir_at(ir, number)->immediate > 31)
         mote_lower_fail(l, ir->where, "an event's number is from 0 to 31");
 
     ir_value *raised = &l->slots.values[SLOT_RAISED];
     *raised = ir_binary(ir, IR_OR, *raised, ir_binary(ir, IR_SHIFT_LEFT, ir_int(ir, 1), number));
 }
+// NOLINTEND(readability-non-const-parameter)
 
 static void lower_running(lowering *l, ir_value *const *arguments, ir_value *result) {
     (void)arguments;
@@ -117,20 +136,20 @@ static const primitive primitives[] = {
     {"_not", ANY, IR_NOT, NULL},
     {"_select", ANY, IR_SELECT, NULL},
     {"_inverseLength", ANY, IR_INVERSE_LENGTH, NULL},
-    {"TDIndex", ANY, IR_ROW, NULL},
-    {"TDNumElements", ANY, IR_COUNT, NULL},
-    {"kill", ANY, IR_KILL, NULL},
-    {"random", ANY, IR_CALL, lower_random},
-    {"phase", ANY, IR_CALL, lower_phase},
-    {"raiseEvent", ANY, IR_STORE, NULL},
-    {"TDInputNumPoints", ANY, IR_CALL, lower_count},
-    {"_isRunning", ANY, IR_CALL, lower_running},
-    {"_gradient", ANY, IR_CALL, lower_gradient},
-    {"_evaluate", ANY, IR_CALL, lower_evaluate},
-    {"_texel", ANY, IR_CALL, lower_texel},
-    {"_size", ANY, IR_CALL, lower_size},
-    {"_modes", ANY, IR_CALL, lower_modes},
-    {"_bounds", ANY, IR_CALL, lower_bounds},
+    {"TDIndex", ANY, .special = lower_row},
+    {"TDNumElements", ANY, .special = lower_own_count},
+    {"kill", ANY, .special = lower_kill},
+    {"random", ANY, .special = lower_random},
+    {"phase", ANY, .special = lower_phase},
+    {"raiseEvent", ANY, .special = lower_raise},
+    {"TDInputNumPoints", ANY, .special = lower_count},
+    {"_isRunning", ANY, .special = lower_running},
+    {"_gradient", ANY, .special = lower_gradient},
+    {"_evaluate", ANY, .special = lower_evaluate},
+    {"_texel", ANY, .special = lower_texel},
+    {"_size", ANY, .special = lower_size},
+    {"_modes", ANY, .special = lower_modes},
+    {"_bounds", ANY, .special = lower_bounds},
 };
 
 const primitive *mote_glsl_primitive(const function *declared) {
@@ -145,11 +164,11 @@ const primitive *mote_glsl_primitive(const function *declared) {
 }
 
 bool mote_glsl_raises(const function *called) {
-    return called->primitive && called->primitive->op == IR_STORE;
+    return called->primitive && called->primitive->special == lower_raise;
 }
 
 bool mote_glsl_is_arithmetic(const primitive *chosen) {
-    return chosen->op < IR_ARITHMETIC_COUNT;
+    return !chosen->special;
 }
 
 void mote_lower_primitive(lowering *l, const function *called, ir_value *const *arguments,
@@ -157,18 +176,13 @@ void mote_lower_primitive(lowering *l, const function *called, ir_value *const *
     const primitive *chosen = called->primitive;
     if (chosen->special) {
         chosen->special(l, arguments, result);
-    } else if (mote_glsl_raises(called)) {
-        lower_raise(l, *arguments[0]);
-    } else if (chosen->op == IR_KILL) {
-        l->slots.values[SLOT_KILLED] = IR_TRUE;
-    } else if (called->parameters.count == 0) {
-        *result = mote_ir_leaf(l->ir, chosen->op, SCALAR_INT, 0);
-    } else {
-        for (int i = 0; i < called->result->size; i++) {
-            ir_value operands[3] = {0};
-            for (int k = 0; k < called->parameters.count; k++)
-                operands[k] = arguments[k][i % called->parameters.items[k]->type->size];
-            result[i] = mote_ir_compute(l->ir, chosen->op, operands[0], operands[1], operands[2]);
-        }
+        return;
+    }
+
+    for (int i = 0; i < called->result->size; i++) {
+        ir_value operands[3] = {0};
+        for (int k = 0; k < called->parameters.count; k++)
+            operands[k] = arguments[k][i % called->parameters.items[k]->type->size];
+        result[i] = mote_ir_compute(l->ir, chosen->op, operands[0], operands[1], operands[2]);
     }
 }

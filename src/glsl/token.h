@@ -7,6 +7,10 @@
 #define MAX_TOKENS 1000000
 #define MAX_TOKEN_LENGTH 1024
 
+// For a parser or a preprocessor. Each reports, the second of a limit, and is false.
+#define REJECT(p, where, ...) FAIL_AT((p)->memory->error, where, __VA_ARGS__)
+#define OVERRUN(p, where, ...) FAIL_LIMIT((p)->memory->error, where, __VA_ARGS__)
+
 typedef enum token_kind {
     TOKEN_END,
     TOKEN_NAME,
