@@ -36,9 +36,7 @@ static void write_uniform_word(const writer *w, ir_value value) {
 }
 
 static bool comes_from_outside(const writer *w, ir_value value) {
-    const ir_instruction *instruction = &w->layout.code[value];
-    return instruction->uniform || instruction->op == IR_LOAD || instruction->op == IR_RESULT ||
-           w->layout.values[value].part != w->part;
+    return !is_computed_in_part(&w->layout.code[value]) || w->layout.values[value].part != w->part;
 }
 
 // `before` is the text that precedes it.
@@ -107,12 +105,9 @@ static void write_call(const writer *w, ir_value call) {
 
     PRINT("}, (void *const[]){");
     for (int k = 0; k < IR_CALL_OUTPUTS(code[call].immediate); k++) {
-        ir_value output = call;
-        for (ir_value i = call + 1; i <= w->layout.values[call].last_use; i++)
-            if (code[i].op == IR_RESULT && code[i].operands[0] == call &&
-                code[i].immediate == (uint32_t)k)
-                output = i;
-        PRINT("%sARRAY(%d)", k ? ", " : "", w->layout.values[output].array);
+        ir_value result = find_result(code, call, w->layout.values[call].last_use, k);
+        PRINT("%sARRAY(%d)", k ? ", " : "",
+              w->layout.values[result == NO_VALUE ? call : result].array);
     }
     LINE("});");
 }
@@ -176,10 +171,6 @@ static void import(writer *w, ir_value value) {
         write_array(w, value);
         LINE(";");
     }
-}
-
-static bool is_computed_in_part(const ir_instruction *instruction) {
-    return !instruction->uniform && instruction->op != IR_LOAD && instruction->op != IR_RESULT;
 }
 
 // Such a value is declared at the top of its part, and leaves it at the bottom.
@@ -403,7 +394,7 @@ static void write_between_parts(const writer *w, ir_value value) {
             write_copy(w, i, code[i].operands[1]);
         write_round(w, region, "&budget");
     }
-    if (op == IR_END_IF || op == IR_END_LOOP)
+    if (ends_region(op))
         LINE("}");
 }
 

@@ -8,10 +8,6 @@
 #define MOST_PART_WORK 320    // where it must
 #define MOST_VECTOR_WORK 1000 // of a region inside a part
 
-static bool starts_region(ir_op op) {
-    return op == IR_IF || op == IR_LOOP;
-}
-
 static int work_of(const ir_instruction *instruction) {
     ir_op op = instruction->op;
     if (instruction->uniform || op == IR_LOAD)
@@ -53,7 +49,7 @@ static void find_regions(c_layout *layout) {
 
         if (starts_region(instruction->op)) {
             region = i;
-        } else if (instruction->op == IR_END_IF || instruction->op == IR_END_LOOP) {
+        } else if (ends_region(instruction->op)) {
             close_region(layout, region, i);
             region = values[region].region;
         }
@@ -79,15 +75,11 @@ static bool is_between_parts(const c_layout *layout, ir_value i) {
     }
 }
 
-static bool is_in_a_part(const ir_instruction *instruction) {
-    return !instruction->uniform && instruction->op != IR_LOAD && instruction->op != IR_RESULT;
-}
-
 // For each instruction, how many computed values are alive just before it.
 static int *count_alive(const c_layout *layout, arena *scratch) {
     int *alive = NEW_ARRAY(scratch, int, (size_t)layout->length + 1);
     for (ir_value i = 0; alive && i < layout->length; i++) {
-        bool counts = is_in_a_part(&layout->code[i]);
+        bool counts = is_computed_in_part(&layout->code[i]);
         alive[i + 1] += alive[i] + counts;
         alive[layout->values[i].last_use + 1] -= counts;
     }
@@ -118,7 +110,7 @@ static ir_value choose_end(const c_layout *layout, const int *alive, ir_value fi
 
 static void cut_parts(const c_layout *layout, const int *alive) {
     for (ir_value first = 0; first < layout->length; first++) {
-        if (!is_in_a_part(&layout->code[first]) || is_between_parts(layout, first))
+        if (!is_computed_in_part(&layout->code[first]) || is_between_parts(layout, first))
             continue;
 
         ir_value end = choose_end(layout, alive, first);

@@ -5,9 +5,8 @@
 // CPU overlaps the rounds of a short loop, and a compiler is slow over a long one.
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/walk.h"
 
-#define NO_VALUE (-1)
 #define NO_ARRAY (-1)
 
 typedef enum region_form {
@@ -40,6 +39,11 @@ typedef struct c_layout {
     int word_count;
     bool has_calls; // for each point
 } c_layout;
+
+// The others' values are ready before a part begins.
+static inline bool is_computed_in_part(const ir_instruction *instruction) {
+    return !instruction->uniform && instruction->op != IR_LOAD && instruction->op != IR_RESULT;
+}
 
 bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layout);
 

@@ -5,11 +5,12 @@
 #include "codegen/glsl.h"
 
 #include "ir/natives.h"
+#include "ir/walk.h"
 
-#define NONE (-1)
 #define INSTRUCTIONS_A_ROUND 64 // of a loop's budget, as in the interpreter
 
-// A region is a block of the text, named by the IF or WHILE that opens it. NONE is the function's.
+// A region is a block of the text, named by the IF or WHILE that opens it; the function's is
+// NO_VALUE.
 typedef struct variable {
     scalar_type type;
     ir_value region; // where it is computed; for an end, the region that it ends
@@ -23,7 +24,7 @@ typedef struct writer {
     const ir_instruction *code;
     int length;
     const glsl_layout *layout;
-    variable *values; // from index NONE on
+    variable *values; // from index NO_VALUE on
 } writer;
 
 static const char *const type_names[] = {
@@ -84,11 +85,11 @@ static ir_value loop_of(const writer *w, ir_value test) {
 }
 
 static void place_values(const writer *w) {
-    ir_value region = NONE;
+    ir_value region = NO_VALUE;
     for (ir_value i = 0; i < w->length; i++) {
         const ir_instruction *instruction = &w->code[i];
-        ir_value own = instruction->uniform ? NONE : region;
-        w->values[i] = (variable){type_of(w, instruction), own, own, NONE, NONE};
+        ir_value own = instruction->uniform ? NO_VALUE : region;
+        w->values[i] = (variable){type_of(w, instruction), own, own, NO_VALUE, NO_VALUE};
         for (int k = 0; k < (instruction->op == IR_CARRY ? 1 : instruction->operand_count); k++)
             note_use(w, instruction->operands[k], own);
 
@@ -99,11 +100,11 @@ static void place_values(const writer *w) {
 
         if (instruction->op == IR_IF || instruction->op == IR_WHILE)
             region = i;
-        else if (instruction->op == IR_END_IF || instruction->op == IR_END_LOOP)
+        else if (ends_region(instruction->op))
             region = w->values[region].region;
     }
 
-    w->values[NONE].first_guest = NONE;
+    w->values[NO_VALUE].first_guest = NO_VALUE;
     for (ir_value i = w->length - 1; i >= 0; i--) {
         variable *value = &w->values[i];
         if (value->home != value->region) {
@@ -263,7 +264,7 @@ static void write_definition(const writer *w, ir_value value) {
 }
 
 static void declare_guests(const writer *w, ir_value region) {
-    for (ir_value i = w->values[region].first_guest; i != NONE; i = w->values[i].next_guest)
+    for (ir_value i = w->values[region].first_guest; i != NO_VALUE; i = w->values[i].next_guest)
         mote_text_line(w->text, "%s v%d = %s;", type_names[w->values[i].type], i,
                        zeros[w->values[i].type]);
 }
@@ -369,7 +370,7 @@ void mote_write_glsl(code_text *text, const ir_function *function, const glsl_la
     if (sweeps)
         mote_text_line(text, "#include \"mesh_sweep.glsl\"");
     mote_text_line(text, "void run_point(uint row) {");
-    declare_guests(&w, NONE);
+    declare_guests(&w, NO_VALUE);
 
     // Uniform values are in sight everywhere, whichever region computes them.
     for (ir_value i = 0; i < w.length; i++)

@@ -1,7 +1,5 @@
 // Removes dead code, and the branches that are too small to be worth skipping.
-#include "ir/ir.h"
-
-#define NONE (-1)
+#include "ir/walk.h"
 
 // A branch tests its mask, which takes about as long as one cheap instruction.
 #define LEAST_WORK_TO_SKIP 4
@@ -21,15 +19,11 @@ typedef struct pruner {
     int pending_count;
 } pruner;
 
-static bool ends_region(ir_op op) {
-    return op == IR_END_IF || op == IR_END_LOOP;
-}
-
 static void find_regions(pruner *p) {
-    ir_value region = NONE;
+    ir_value region = NO_VALUE;
     for (ir_value i = 0; i < p->length; i++) {
         p->fates[i].region = region;
-        if (p->code[i].op == IR_IF || p->code[i].op == IR_LOOP)
+        if (starts_region(p->code[i].op))
             region = i;
         else if (ends_region(p->code[i].op))
             region = p->fates[region].region;
@@ -71,7 +65,7 @@ static void keep_worthwhile_branches(pruner *p) {
         if (op == IR_IF && own->work >= LEAST_WORK_TO_SKIP)
             mark(p, i);
 
-        if (own->region == NONE || p->code[i].uniform)
+        if (own->region == NO_VALUE || p->code[i].uniform)
             continue;
         int cost = ir_is_cheap(op) ? 1 : LEAST_WORK_TO_SKIP;
         p->fates[own->region].work += own->work + (own->live ? cost : 0);

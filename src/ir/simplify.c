@@ -2,9 +2,8 @@
 //
 // Each identity holds bit for bit. x + 0 is not among them, since -0 + 0 is 0; x + -0 is.
 #include "ir/compute.h"
-#include "ir/ir.h"
+#include "ir/walk.h"
 
-#define NONE (-1)
 #define SCALAR_SAME (-1)
 
 #define ONE 0x3f800000u
@@ -66,7 +65,7 @@ static ir_value simplify_select(ir_builder *ir, ir_value condition, ir_value a, 
         return ir_binary(ir, IR_AND, ir_unary(ir, IR_NOT, condition), b);
     if (b == IR_TRUE)
         return ir_binary(ir, IR_OR, ir_unary(ir, IR_NOT, condition), a);
-    return NONE;
+    return NO_VALUE;
 }
 
 static ir_value simplify_by_constant(ir_builder *ir, ir_op op, ir_value a, ir_value constant) {
@@ -79,32 +78,33 @@ static ir_value simplify_by_constant(ir_builder *ir, ir_op op, ir_value a, ir_va
         return ir_binary(ir, IR_MULTIPLY, a, ir_float(ir, 1.0f / float_of_bits(bits)));
     if (op == IR_UINT_DIVIDE && bits != 0 && (bits & (bits - 1)) == 0)
         return ir_binary(ir, IR_SHIFT_RIGHT, a, ir_int(ir, (uint32_t)lowest_bit(bits)));
-    return NONE;
+    return NO_VALUE;
 }
 
-// What `value` is the square of, or NONE.
+// What `value` is the square of, or NO_VALUE.
 static ir_value root_of(const ir_builder *ir, ir_value value) {
     const ir_instruction *product = ir_at(ir, value);
     bool is_square = product->op == IR_MULTIPLY && product->operands[0] == product->operands[1];
-    return is_square ? product->operands[0] : NONE;
+    return is_square ? product->operands[0] : NO_VALUE;
 }
 
 // (x * x + y * y) + z * z, the heart of every length.
 static ir_value simplify_squares(ir_builder *ir, ir_value sum, ir_value last) {
     if (ir_at(ir, sum)->op != IR_ADD)
-        return NONE;
+        return NO_VALUE;
 
     ir_value x = root_of(ir, ir_at(ir, sum)->operands[0]);
     ir_value y = root_of(ir, ir_at(ir, sum)->operands[1]);
     ir_value z = root_of(ir, last);
-    return x == NONE || y == NONE || z == NONE ? NONE
-                                               : mote_ir_compute(ir, IR_SUM_OF_SQUARES, x, y, z);
+    return x == NO_VALUE || y == NO_VALUE || z == NO_VALUE
+               ? NO_VALUE
+               : mote_ir_compute(ir, IR_SUM_OF_SQUARES, x, y, z);
 }
 
 // fract(sin(angle) * scale), the hash of countless shaders. The angle is most often a sum.
 static ir_value simplify_hash(ir_builder *ir, ir_value sine, ir_value scale) {
     if (ir_at(ir, sine)->op != IR_SIN)
-        return NONE;
+        return NO_VALUE;
 
     ir_value angle = ir_at(ir, sine)->operands[0];
     const ir_instruction sum = *ir_at(ir, angle);
@@ -143,7 +143,7 @@ static ir_value simplify(ir_builder *ir, ir_op op, ir_value a, ir_value b) {
 
     if (op >= IR_SHIFT_LEFT && op <= IR_SHIFT_SIGNED && second.uniform)
         return ir_binary(ir, IR_ALL_SHIFT_LEFT + (op - IR_SHIFT_LEFT), a, b);
-    return second.op == IR_CONSTANT ? simplify_by_constant(ir, op, a, b) : NONE;
+    return second.op == IR_CONSTANT ? simplify_by_constant(ir, op, a, b) : NO_VALUE;
 }
 
 uint32_t mote_ir_evaluate(ir_op op, uint32_t a, uint32_t b, uint32_t c) {
@@ -176,5 +176,5 @@ ir_value mote_ir_compute(ir_builder *ir, ir_op op, ir_value a, ir_value b, ir_va
 
     ir_value simpler = op == IR_SELECT ? simplify_select(ir, a, b, c)
                                        : simplify(ir, op, operands[0], operands[count > 1]);
-    return simpler != NONE ? simpler : mote_ir_add(ir, &instruction);
+    return simpler != NO_VALUE ? simpler : mote_ir_add(ir, &instruction);
 }

@@ -129,14 +129,8 @@ static void emit_computation(assembler *as, ir_value value, int opcode) {
     emit(as, instruction);
 }
 
-// The RESULT of a call's output, or NO_VALUE if nothing reads it.
-static ir_value find_result(const assembler *as, ir_value call, int output) {
-    const ir_instruction *code = as->function->code;
-    for (ir_value i = call + 1; i <= as->values[call].last_use; i++)
-        if (code[i].op == IR_RESULT && code[i].operands[0] == call &&
-            code[i].immediate == (uint32_t)output)
-            return i;
-    return NO_VALUE;
+static ir_value result_of(const assembler *as, ir_value call, int output) {
+    return find_result(as->function->code, call, as->values[call].last_use, output);
 }
 
 static vm_call describe_call(const ir_instruction *call) {
@@ -151,7 +145,7 @@ static void emit_call(assembler *as, ir_value value) {
     for (int k = 0; k < call.input_count; k++)
         call.inputs[k] = full_operand(as, value, k);
     for (int k = 0; k < call.output_count; k++) {
-        ir_value result = find_result(as, value, k);
+        ir_value result = result_of(as, value, k);
         call.outputs[k] = result == NO_VALUE ? borrow_register(as) : settle(as, result);
     }
 
@@ -175,7 +169,7 @@ static void emit_uniform_call(assembler *as, ir_value value) {
     for (int k = 0; k < call.input_count; k++)
         call.inputs[k] = uniform_operand(as, value, k);
     for (int k = 0; k < call.output_count; k++)
-        call.outputs[k] = settle_uniform(as, find_result(as, value, k));
+        call.outputs[k] = settle_uniform(as, result_of(as, value, k));
 
     vm_uniform step = {.op = IR_CALL, .immediate = as->program->calls.count};
     as->failed |= !PUSH(as->memory, as->program->prologue, step) ||

@@ -31,9 +31,9 @@ static void describe(const ir_function *function, scheduled *values) {
             values[instruction->operands[k]].uses++;
         }
 
-        if (instruction->op == IR_IF || instruction->op == IR_LOOP) {
+        if (starts_region(instruction->op)) {
             region = i;
-        } else if (instruction->op == IR_END_IF || instruction->op == IR_END_LOOP) {
+        } else if (ends_region(instruction->op)) {
             values[region].end = i;
             region = values[region].region;
         }

@@ -1,9 +1,8 @@
 // What the assembler needs to know of each IR value before it writes an instruction.
 #pragma once
 
+#include "ir/walk.h"
 #include "vm/program.h"
-
-#define NO_VALUE (-1)
 
 typedef struct scheduled {
     // The instruction: an IR operation, a pair or a chain. A chain's missing operands are NO_VALUE.
