@@ -8,13 +8,14 @@ static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", 
 
 #include <intrin.h>
 
+enum {
+    EAX,
+    EBX,
+    ECX
+};
+
 // The CPU must have it, and the system must save the wide registers.
 static bool has_avx2(void) {
-    enum {
-        EAX,
-        EBX,
-        ECX
-    };
     int highest[4], features[4], extended[4];
     __cpuid(highest, 0);
     __cpuid(features, 1);
@@ -25,11 +26,6 @@ static bool has_avx2(void) {
 }
 
 static bool has_avx512(void) {
-    enum {
-        EAX,
-        EBX,
-        ECX
-    };
     int extended[4];
     __cpuidex(extended, 7, 0);
     return has_avx2() && (extended[EBX] >> 17 & 1) && (extended[ECX] >> 6 & 1) &&

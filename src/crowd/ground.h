@@ -71,6 +71,14 @@ static inline int cell_index(const ground *map, int column, int row) {
     return (row + 1) * map->stride + column + MAX_LANES;
 }
 
+static inline int column_of_cell(const ground *map, int cell) {
+    return (cell - MAX_LANES) % map->stride;
+}
+
+static inline int row_of_cell(const ground *map, int cell) {
+    return (cell - MAX_LANES) / map->stride - 1;
+}
+
 static inline uint32_t *group_words(const ground *map, int group) {
     return map->words + group * map->size;
 }

@@ -233,8 +233,8 @@ static int64_t search(planner *plan, int budget) {
 }
 
 static void consider(planner *plan, int cell) {
-    int row = (cell - MAX_LANES) / plan->map->stride - 1;
-    int column = (cell - MAX_LANES) % plan->map->stride;
+    int row = row_of_cell(plan->map, cell);
+    int column = column_of_cell(plan->map, cell);
 
     for (int i = 0; i < plan->target_count; i++) {
         const target *goal = &plan->targets[i];

@@ -8,6 +8,7 @@
 #include "crowd/route.h"
 
 #define MAX_AGENTS 200000000
+#define MAX_CONGESTION 16
 #define CHUNK_AGENTS 4096
 
 // At the limit. Below this, one agent covers so many cells that the blur takes hundreds of passes.

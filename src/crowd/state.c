@@ -5,7 +5,6 @@
 #include <float.h>
 
 #define MOST_PRESSURE 1e15f // far more than any crowd can make, and far from overflowing
-#define MOST_CONGESTION 16
 
 // A wave adds at most two entries for each cell to those that wait, whatever its distances are.
 #define WAITING_PER_CELL (ENTRIES_PER_CELL - 2)
@@ -18,8 +17,8 @@ static void describe_cells(ledger *book, const ground *map, int32_t *grid, int32
 
 // Takes and gives an index in the grids.
 static int describe_cell(ledger *book, const ground *map, int cell) {
-    int row = (cell - MAX_LANES) / map->stride - 1;
-    int column = (cell - MAX_LANES) % map->stride;
+    int row = row_of_cell(map, cell);
+    int column = column_of_cell(map, cell);
     int number = mote_ledger_int(book, &(int){row * map->width + column}, 0,
                                  map->width * map->height - 1, "a cell of a route");
     return cell_index(map, number % map->width, number / map->width);
@@ -134,7 +133,7 @@ static void describe_routes(ledger *book, planner *plan) {
         describe_cells(book, map, plan->distances[group], UNREACHED, "a route's distance");
     }
 
-    mote_ledger_floats(book, &plan->congestion, 1, 0, MOST_CONGESTION, "the congestion");
+    mote_ledger_floats(book, &plan->congestion, 1, 0, MAX_CONGESTION, "the congestion");
     uint32_t stale = mote_ledger_word(book, &plan->stale);
     mote_ledger_require(book, stale >> (map->group_count - 1) <= 1, "the set of stale routes");
     mote_ledger_int(book, &plan->group, 0, map->group_count - 1, "a route's group");

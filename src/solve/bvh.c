@@ -2,6 +2,7 @@
 // construction of SAH-based bounding volume hierarchies", 2007).
 #include "solve/bvh.h"
 
+#include "math/components.h"
 #include "mote/math/shapes.h"
 
 #include <float.h>
@@ -56,8 +57,7 @@ static bool find_normal(tree_triangle *of) {
 }
 
 tree_triangle *mote_list_triangles(arena *memory, const placed_mesh *from, int *count) {
-    tree_triangle *listed =
-        NEW_ARRAY(memory, tree_triangle, (size_t)from->parts.triangle_count + 1);
+    tree_triangle *listed = NEW_ARRAY(memory, tree_triangle, from->parts.triangle_count);
     *count = 0;
     for (int i = 0; listed && i < from->parts.triangle_count; i++) {
         for (int k = 0; k < 3; k++) {
@@ -80,8 +80,7 @@ static float cost_of(bin group) {
 }
 
 static float centre_of(const item *of, int axis) {
-    mote_vec3 sum = mote_vec3_add(of->box.min, of->box.max);
-    return axis == 0 ? sum.x : axis == 1 ? sum.y : sum.z;
+    return component_of(mote_vec3_add(of->box.min, of->box.max), axis);
 }
 
 static int bin_of(const split *along, const item *placed) {

@@ -17,7 +17,7 @@ typedef struct junction {
 } junction;
 
 static bool list_lines(arena *memory, const mesh *linked, constraint_list *lists) {
-    junction *junctions = NEW_ARRAY(memory, junction, (size_t)linked->point_count + 1);
+    junction *junctions = NEW_ARRAY(memory, junction, linked->point_count);
     for (int i = 0; junctions && i < linked->line_count; i++) {
         const uint32_t *ends = linked->lines + 2 * i;
         if (ends[0] == ends[1])
@@ -87,8 +87,8 @@ static bool add_batch(mote_constraints *solver, batch made) {
 // Moves the list's constraints into the solver. Only a point with very many needs a second round.
 static bool add_batches(mote_constraints *solver, arena *scratch, constraint_list *list,
                         int arity) {
-    uint32_t *taken = NEW_ARRAY(scratch, uint32_t, (size_t)solver->linked.point_count + 1);
-    uint8_t *colors = NEW_ARRAY(scratch, uint8_t, (size_t)list->count + 1);
+    uint32_t *taken = NEW_ARRAY(scratch, uint32_t, solver->linked.point_count);
+    uint8_t *colors = NEW_ARRAY(scratch, uint8_t, list->count);
     while (taken && colors && list->count > 0) {
         color(list, arity, taken, colors);
         for (int chosen = 0; chosen < COLORS; chosen++) {
@@ -118,7 +118,7 @@ bool mote_plan_constraints(mote_constraints *solver) {
                    list_triangles(&scratch, &solver->linked, lists);
 
     size_t count = (size_t)lists[2].count + lists[3].count + lists[4].count;
-    solver->constraints = NEW_ARRAY(&solver->memory, constraint, count + 1);
+    solver->constraints = NEW_ARRAY(&solver->memory, constraint, count);
     planned &= solver->constraints != NULL;
 
     // Distances come last, so that they have the last word.

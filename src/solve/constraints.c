@@ -34,7 +34,7 @@ static bool check_desc(const mote_context *context, const mote_constraints_desc 
 static bool build(mote_constraints *solver, const mote_constraints_desc *desc) {
     arena *memory = &solver->memory;
     size_t corners = 3 * (size_t)desc->triangle_count;
-    uint32_t *triangles = NEW_ARRAY(memory, uint32_t, corners + 1);
+    uint32_t *triangles = NEW_ARRAY(memory, uint32_t, corners);
     solver->linked =
         (mesh){desc->point_count, desc->line_count, desc->triangle_count, desc->lines, triangles};
 

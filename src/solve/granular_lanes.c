@@ -15,10 +15,6 @@ FORCE_INLINE mote_vec3 difference(float *const arrays[3], int a, int b) {
                        arrays[2][a] - arrays[2][b]};
 }
 
-static mote_vec3 across(mote_vec3 v, mote_vec3 normal) {
-    return mote_vec3_sub(v, mote_vec3_scale(normal, mote_vec3_dot(v, normal)));
-}
-
 static uint32_t id_of(const grains_job *job, const sorted_cloud *points, int index) {
     return job->ids ? job->ids[points->rows[index]] : (uint32_t)points->rows[index];
 }
@@ -35,7 +31,7 @@ static const grain_contact *recall(const grain_memory *memory, uint32_t id) {
 static void touch(const grains_job *job, const sorted_cloud *points, grain *own, int other) {
     mote_vec3 away = difference(points->position, own->index, other);
     mote_vec3 moved = mote_vec3_scale(difference(points->velocity, own->index, other), job->dt);
-    float distance = sqrtf(mote_vec3_dot(away, away));
+    float distance = mote_vec3_length(away);
     mote_vec3 normal = mote_vec3_scale(away, 1.0f / distance);
     float overlap = job->diameter - distance;
     float parting = mote_vec3_dot(moved, normal);
@@ -46,9 +42,9 @@ static void touch(const grains_job *job, const sorted_cloud *points, grain *own,
     float pardon = MAX(MIN(last.pardon, overlap) - PARTING_SPEED * job->diameter, 0.0f);
     float load = MAX(STIFFNESS * (overlap - pardon) - DAMPING * parting, 0.0f);
 
-    mote_vec3 stretch = across(mote_vec3_add(last.stretch, moved), normal);
+    mote_vec3 stretch = mote_vec3_slide(mote_vec3_add(last.stretch, moved), normal);
     mote_vec3 shear = mote_vec3_add(mote_vec3_scale(stretch, SHEAR_STIFFNESS),
-                                    mote_vec3_scale(across(moved, normal), SHEAR_DAMPING));
+                                    mote_vec3_scale(mote_vec3_slide(moved, normal), SHEAR_DAMPING));
     float squared = mote_vec3_dot(shear, shear);
     float grip = job->friction * load;
     if (squared > grip * grip) {

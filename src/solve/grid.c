@@ -4,8 +4,8 @@
 #include "base/context.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/table.h"
 
-#define MAX_CAPACITY 1000000000
 #define WORDS_PER_POINT 17
 
 // An odd number of cache lines apart, the arrays do not fight for one set of the cache.
@@ -41,9 +41,9 @@ static void list_set_lanes(mote_grid *grid) {
 mote_grid *mote_grid_create(mote_context *context, int capacity, int other_capacity,
                             mote_error *error) {
     if (!context || MIN(capacity, other_capacity) < 0 ||
-        MAX(capacity, other_capacity) > MAX_CAPACITY) {
+        MAX(capacity, other_capacity) > MAX_POINTS) {
         (void)FAIL(error, MOTE_ERROR_ARGUMENT,
-                   "a grid needs a context, and capacities from 0 to %d", MAX_CAPACITY);
+                   "a grid needs a context, and capacities from 0 to %d", MAX_POINTS);
         return NULL;
     }
 

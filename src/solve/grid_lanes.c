@@ -102,8 +102,8 @@ static box bound(const point_group *group) {
 }
 
 // Cuts the runs into vectors, each with its start and the points left in its run, and counts them.
-// Most runs take the same path through
-// this, so the CPU has one loop's length to guess for a group, and not nine.
+// Most runs take the same path through this, so the CPU has one loop's length to guess for a group,
+// and not nine.
 static int cut_runs(const run runs[RUNS], int32_t *starts, int32_t *lefts) {
     const vint steps = vi_mul(vi_lane_numbers(), vi_set(LANE_COUNT));
     int count = 0;

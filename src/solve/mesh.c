@@ -43,7 +43,7 @@ static int merge_sides(mesh_edge *sides, int count) {
 }
 
 mesh_edge *mote_list_edges(arena *memory, const mesh *linked, int *count) {
-    size_t room = 3 * (size_t)linked->triangle_count + 1;
+    size_t room = 3 * (size_t)linked->triangle_count;
     arena scratch = {.context = memory->context, .error = memory->error};
     mesh_edge *edges = NEW_ARRAY(memory, mesh_edge, room);
     mesh_edge *spare = NEW_ARRAY(&scratch, mesh_edge, room);

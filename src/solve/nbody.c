@@ -93,7 +93,7 @@ static void walk_tree(const field_job *job, workbench *bench, box bounds) {
     int listed = 0;
 
     for (int at = 0; at < bodies->node_count;) {
-        const tree_node *seen = &bodies->nodes[at++];
+        const body_node *seen = &bodies->nodes[at++];
         float apart = distance_squared(&bounds, seen->whole.position) + job->softening_squared;
 
         if (seen->size_squared <= theta_squared * apart && seen->size_squared < INFINITY) {

@@ -33,7 +33,7 @@ bool mote_tree_create(tree *made, const mote_context *context, int capacity) {
     *made = (tree){.bodies = mote_allocate_zeroed(context, room, sizeof(body)),
                    .rows = mote_allocate(context, room, sizeof(int)),
                    .group_starts = mote_allocate(context, room, sizeof(int)),
-                   .nodes = mote_allocate(context, room, 2 * sizeof(tree_node)),
+                   .nodes = mote_allocate(context, room, 2 * sizeof(body_node)),
                    .work = mote_allocate_zeroed(context, 1, sizeof(tree_workspace))};
     tree_workspace *work = made->work;
     if (!made->bodies || !made->rows || !made->group_starts || !made->nodes || !work)
@@ -218,7 +218,7 @@ static void merge(summary *into, const summary *other) {
     }
 }
 
-static void describe(tree_node *described, const summary *sum) {
+static void describe(body_node *described, const summary *sum) {
     double side = longest_side(&sum->bounds);
     bool has_one_sign = fabs(sum->strength) == sum->magnitude;
     described->size_squared = has_one_sign ? (float)(side * side) : INFINITY;
@@ -243,7 +243,7 @@ static void build_node(tree *t, int first, int count, bool is_grouped, summary *
     if (makes_groups)
         add_groups(t, first, count);
 
-    tree_node *made = &t->nodes[t->node_count++];
+    body_node *made = &t->nodes[t->node_count++];
     if (split > 0) {
         summary second;
         build_node(t, first, split, is_grouped || makes_groups, sum);
@@ -253,7 +253,7 @@ static void build_node(tree *t, int first, int count, bool is_grouped, summary *
         *sum = sum_bodies(t->bodies + first, count);
     }
 
-    *made = (tree_node){.first = first, .count = count, .next = t->node_count};
+    *made = (body_node){.first = first, .count = count, .next = t->node_count};
     describe(made, sum);
 }
 

@@ -12,13 +12,13 @@ typedef struct body {
 } body;
 
 // Nodes are in depth-first order, so a node's first child follows it.
-typedef struct tree_node {
+typedef struct body_node {
     body whole;         // all of its strength, at the centre of that
     float size_squared; // of its box's longest side; infinite if it has strengths of both signs
     int first;          // its bodies
     int count;
     int next; // the first node that is not below it
-} tree_node;
+} body_node;
 
 typedef struct tree {
     int count;
@@ -30,7 +30,7 @@ typedef struct tree {
     int *group_starts;
     int group_count;
 
-    tree_node *nodes;
+    body_node *nodes;
     int node_count;
 
     struct tree_workspace *work;

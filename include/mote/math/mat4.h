@@ -39,7 +39,7 @@ static inline mote_mat4 mote_mat4_mul(mote_mat4 a, mote_mat4 b) {
     return product;
 }
 
-// A point moves with the translation. There is no division by w; camera.h has that.
+// A point moves with the translation. There is no division by w; screen.h has that.
 static inline mote_vec3 mote_mat4_point(mote_mat4 m, mote_vec3 point) {
     return mote_vec4_xyz(mote_mat4_mul_vec4(m, mote_vec4_from_vec3(point, 1)));
 }
