@@ -32,16 +32,17 @@ static bool split_path(setting *s, const node *path) {
 
 // An alias may share a node with other places, so whatever is on the path is copied first.
 static node *unshare(arena *memory, node **slot) {
+    const node *shared = *slot;
     node *copy = NEW(memory, node);
-    entry *entries = NEW_ARRAY(memory, entry, (*slot)->entries.count);
-    if (!copy || !entries)
+    if (!copy)
         return NULL;
 
-    *copy = **slot;
-    for (int i = 0; i < copy->entries.count; i++)
-        entries[i] = copy->entries.items[i];
-    copy->entries.items = entries;
-    copy->entries.capacity = copy->entries.count;
+    *copy = *shared;
+    memset(&copy->entries, 0, sizeof copy->entries);
+    for (int i = 0; i < shared->entries.count; i++)
+        if (!PUSH(memory, copy->entries, shared->entries.items[i]))
+            return NULL;
+
     *slot = copy;
     return copy;
 }

@@ -21,6 +21,10 @@ static const struct {
     {GL_QUERY_BUFFER, GL_QUERY_BUFFER_BINDING, 44},
 };
 
+// Mesa applies these to the word that fills a buffer, as if that were a pixel.
+static const GLenum unpacking[] = {GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,
+                                   GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES};
+
 static gpu_bound_range read_range(GLenum binding, GLenum start, GLenum size, int index) {
     gpu_bound_range range = {0};
     glGetIntegeri_v(binding, index, &range.buffer);
@@ -41,6 +45,11 @@ static void save_bindings(gpu_scope *scope) {
                        GL_SHADER_STORAGE_BUFFER_SIZE, i);
     scope->constants =
         read_range(GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE, 0);
+
+    for (int i = 0; i < COUNT_OF(unpacking); i++) {
+        glGetIntegerv(unpacking[i], &scope->unpacking[i]);
+        glPixelStorei(unpacking[i], 0);
+    }
 
     // A query buffer would catch the timers' results.
     if (info->version >= 44)
@@ -68,6 +77,8 @@ static void restore_bindings(const gpu_scope *scope) {
 
     for (int i = 0; i < COUNT_OF(targets) && targets[i].version <= info->version; i++)
         glBindBuffer(targets[i].target, if_alive(scope->targets[i]));
+    for (int i = 0; i < COUNT_OF(unpacking); i++)
+        glPixelStorei(unpacking[i], scope->unpacking[i]);
     glUseProgram(scope->program && glIsProgram(scope->program) ? scope->program : 0);
 }
 

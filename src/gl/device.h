@@ -51,6 +51,7 @@ typedef struct gpu_scope {
 
     int program;
     int targets[6];
+    int unpacking[4];
     gpu_bound_range banks[GPU_MAX_BANKS], constants;
 } gpu_scope;
 
