@@ -38,8 +38,8 @@ typedef struct crowd_build {
 
 // Each gives GLSL that lies in `memory`, or NULL if there is no room.
 
-// The constants of the crowd's shaders, and a #define of `part`.
-const char *mote_gpu_crowd_definitions(arena *memory, const char *part);
+// The constants of the crowd's shaders.
+const char *mote_gpu_crowd_definitions(arena *memory);
 
 // `bool allows(uint row)`, for an emitter's pass. `groups` may be GPU_NO_ARRAY.
 const char *mote_gpu_crowd_allows(arena *memory, const ground *map, gpu_array words,

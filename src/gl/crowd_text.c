@@ -1,19 +1,11 @@
 // Writes what a crowd's shaders need to know of C's constants and structs.
-#include "codegen/text.h"
 #include "gl/crowd.h"
+#include "gl/shared_constants.h"
 
-typedef struct whole_constant {
-    const char *name;
-    int value;
-} whole_constant;
+#define NOW(name, field) \
+    { "NOW_" #name, PLACE(crowd_progress, field) }
 
-#define NAMED(name) \
-    { #name, name }
-#define PLACE(name, type, field) \
-    { #name, (int)offsetof(type, field) / 4 }
-#define NOW(name, field) PLACE(NOW_##name, crowd_progress, field)
-
-static const whole_constant unsigneds[] = {
+static const shared_integer uints[] = {
     NAMED(WALL_WEST),
     NAMED(WALL_EAST),
     NAMED(WALL_NORTH),
@@ -52,21 +44,22 @@ static const whole_constant unsigneds[] = {
     NOW(STRAY_GROUP, stray_group),
 
     {"BUILD_WORDS", sizeof(crowd_build) / 4},
-    PLACE(BUILD_SPEED, crowd_build, speed),
-    PLACE(BUILD_RADIUS, crowd_build, radius),
-    PLACE(BUILD_SKIN, crowd_build, skin),
-    PLACE(BUILD_FREE_CELLS, crowd_build, free_cells),
+    {"BUILD_SPEED", PLACE(crowd_build, speed)},
+    {"BUILD_RADIUS", PLACE(crowd_build, radius)},
+    {"BUILD_SKIN", PLACE(crowd_build, skin)},
+    {"BUILD_FREE_CELLS", PLACE(crowd_build, free_cells)},
 
-    PLACE(TARGET_X, target, x),
-    PLACE(TARGET_Y, target, y),
-    PLACE(TARGET_HALF_WIDTH, target, half_width),
-    PLACE(TARGET_HALF_HEIGHT, target, half_height),
-    PLACE(TARGET_RADIUS, target, radius),
-    PLACE(TARGET_GROUP, target, group),
-    PLACE(TARGET_EXIT, target, exit),
+    {"TARGET_X", PLACE(target, x)},
+    {"TARGET_Y", PLACE(target, y)},
+    {"TARGET_HALF_WIDTH", PLACE(target, half_width)},
+    {"TARGET_HALF_HEIGHT", PLACE(target, half_height)},
+    {"TARGET_RADIUS", PLACE(target, radius)},
+    {"TARGET_GROUP", PLACE(target, group)},
+    {"TARGET_EXIT", PLACE(target, exit)},
+    {0},
 };
 
-static const whole_constant ints[] = {
+static const shared_integer ints[] = {
     NAMED(HEADING_X_SHIFT),
     NAMED(HEADING_Y_SHIFT),
     NAMED(HEADING_BITS),
@@ -84,6 +77,7 @@ static const whole_constant ints[] = {
     NAMED(TARGET_FLOATS),
     NAMED(MOTE_ALL_GROUPS),
     NAMED(MOTE_CROWD_MAX_GOALS),
+    {0},
 };
 
 static const struct {
@@ -114,17 +108,13 @@ static const struct {
     NAMED(MOTE_PI),
 };
 
-const char *mote_gpu_crowd_definitions(arena *memory, const char *part) {
+const char *mote_gpu_crowd_definitions(arena *memory) {
     code_text text = {.memory = memory};
-    for (int i = 0; i < COUNT_OF(unsigneds); i++)
-        mote_text_line(&text, "#define %s %du", unsigneds[i].name, unsigneds[i].value);
-    for (int i = 0; i < COUNT_OF(ints); i++)
-        mote_text_line(&text, "#define %s %d", ints[i].name, ints[i].value);
+    share_uints(&text, uints);
+    share_ints(&text, ints);
     for (int i = 0; i < COUNT_OF(floats); i++)
         mote_text_line(&text, "#define %s uintBitsToFloat(0x%xu)", floats[i].name,
                        bits_of_float(floats[i].value));
-
-    mote_text_line(&text, "#define %s", part);
     return text.failed ? NULL : text.bytes;
 }
 

@@ -117,6 +117,16 @@ typedef struct gpu_program gpu_program;
 gpu_program *mote_gpu_program(gpu_heap *heap, const char *name, const char *text,
                               size_t argument_size);
 
+// One of the programs that a file holds, which a #define chooses.
+typedef struct gpu_variant {
+    const char *file;
+    const char *define;
+} gpu_variant;
+
+// `definitions` come first. If they are NULL, for want of memory, the commit fails.
+gpu_program *mote_gpu_variant(gpu_heap *heap, gpu_variant variant, const char *definitions,
+                              size_t argument_size);
+
 // An extent is a count of threads that only the device knows. Shaders set it with set_extent.
 #define GPU_EXTENT_WORDS 4
 #define GPU_EXTENT_COUNT 3 // the word that holds the count; the first three are work groups

@@ -1,9 +1,7 @@
 // Makes and deletes the renderer's objects: buffers, textures, framebuffers and programs.
 #include "gl/draw_tools.h"
 
-#include <stdio.h>
-
-extern const source mote_embedded_draw_shaders[];
+#include "gl/shader_text.h"
 
 typedef enum object_kind {
     OBJECT_BUFFER,
@@ -133,34 +131,6 @@ gl_target mote_kit_sampled_target(gl_kit *kit, int width, int height, int *sampl
     return made;
 }
 
-static const source *find_file(const char *name, int length) {
-    char path[64];
-    snprintf(path, sizeof path, "src/gl/draw/%.*s.glsl", length, name);
-    const source *file = mote_embedded_draw_shaders;
-    while (file->name && !same_text(file->name, path))
-        file++;
-    return file;
-}
-
-const char *mote_draw_shader_text(arena *memory, const char *defines, const char *names) {
-    size_t used = strlen(defines);
-    size_t size = used + 1;
-    for (const source *file = mote_embedded_draw_shaders; file->name; file++)
-        size += file->length;
-
-    char *text = NEW_ARRAY(memory, char, size);
-    if (text)
-        memcpy(text, defines, used + 1);
-    for (; text && *names; names += *names == ' ') {
-        int length = (int)strcspn(names, " ");
-        const source *file = find_file(names, length);
-        memcpy(text + used, file->text, file->length);
-        used += file->length;
-        names += length;
-    }
-    return text;
-}
-
 static void attach_stage(GLuint program, GLenum stage, const char *define, const char *text,
                          char *log, GLsizei room) {
     const char *parts[] = {"#version 330\n#extension GL_ARB_sample_shading : enable\n#define ",
@@ -199,9 +169,11 @@ GLuint mote_kit_variant(gl_kit *kit, const char *defines, const char *names) {
         return 0;
 
     arena scratch = {.context = kit->memory->context, .error = kit->memory->error};
-    const char *text = mote_draw_shader_text(&scratch, defines, names);
+    code_text text = {.memory = &scratch};
+    mote_text_print(&text, "%s", defines);
+    mote_add_draw_shaders(&text, names);
     *name = glCreateProgram();
-    kit->failed = !text || !link_program(kit, *name, names, text);
+    kit->failed = text.failed || !link_program(kit, *name, names, text.bytes);
     mote_arena_release(&scratch);
     return *name;
 }

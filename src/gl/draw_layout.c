@@ -1,12 +1,21 @@
 // Takes the device's memory for a GPU sim's cards and instances, and compiles what makes them.
 #include "gl/draw_device.h"
 
-#include <stdio.h>
+#include "gl/shader_text.h"
+#include "gl/shared_constants.h"
 
 _Static_assert(sizeof(mote_card) == 4 * 27 && sizeof(mote_instance) == 4 * 14,
                "draw/deck.glsl and instances.glsl write these");
 
-#define DEFINITIONS_SIZE 1024
+#define AS_NAMED(name) NAMED(name),
+
+static const shared_integer uints[] = {{"CARD_WORDS", WORDS_OF(mote_card)},
+                                       {"INSTANCE_WORDS", WORDS_OF(mote_instance)},
+                                       NAMED(MOMENT_GROUPS),
+                                       DEVICE_TASKS(AS_NAMED){0}};
+static const shared_integer ints[] = {
+    NAMED(GRID_SIDE),     NAMED(LOOK_STREAKS),  NAMED(LOOK_VOLUME),     NAMED(FACING_CAMERA),
+    NAMED(FACING_RANDOM), NAMED(FACING_VECTOR), NAMED(FACING_ROTATION), {0}};
 
 static int capacity_of(const mote_drawing *drawing, int system) {
     return drawing->effect->systems[system].info.capacity;
@@ -76,36 +85,18 @@ static bool add_instances(device_geometry *device, const mote_drawing *drawing) 
     return device->instances && device->placed;
 }
 
-static void write_definitions(char text[DEFINITIONS_SIZE]) {
-#define UNSIGNED(name) {#name, name, "u"},
-#define SIGNED(name) {#name, name, ""},
-    static const struct {
-        const char *name;
-        int value;
-        const char *suffix;
-    } constants[] = {{"CARD_WORDS", WORDS_OF(mote_card), "u"},
-                     {"INSTANCE_WORDS", WORDS_OF(mote_instance), "u"},
-                     {"MOMENT_GROUPS", MOMENT_GROUPS, "u"},
-                     DEVICE_TASKS(UNSIGNED) SIGNED(LOOK_STREAKS) SIGNED(LOOK_VOLUME)
-                         SIGNED(FACING_CAMERA) SIGNED(FACING_RANDOM) SIGNED(FACING_VECTOR)
-                             SIGNED(FACING_ROTATION)};
-
-    for (int i = 0, used = 0; i < COUNT_OF(constants); i++)
-        used += snprintf(text + used, DEFINITIONS_SIZE - used, "#define %s %d%s\n",
-                         constants[i].name, constants[i].value, constants[i].suffix);
-}
-
 // Unless `*program` is there already.
 static void add_program(device_geometry *device, gpu_program **program, const char *names,
                         size_t argument_size) {
-    char definitions[DEFINITIONS_SIZE];
     if (*program)
         return;
 
-    write_definitions(definitions);
-    const char *text = mote_draw_shader_text(&device->memory, definitions, names);
-    device->joint.failed |= !text;
-    *program = mote_gpu_program(&device->joint, NULL, text, argument_size);
+    code_text text = {.memory = &device->memory};
+    share_uints(&text, uints);
+    share_ints(&text, ints);
+    mote_add_draw_shaders(&text, names);
+    device->joint.failed |= text.failed;
+    *program = mote_gpu_program(&device->joint, NULL, text.bytes, argument_size);
 }
 
 static bool add_programs(device_geometry *device, const mote_drawing *drawing) {
@@ -183,7 +174,6 @@ void mote_release_device_geometry(mote_gl_renderer *renderer) {
     if (!device)
         return;
 
-    device->joint.buffers[0] = 0; // as they are borrowed
     mote_gpu_release(&device->joint);
     mote_gpu_release(&device->own);
     mote_arena_release(&device->memory);

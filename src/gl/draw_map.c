@@ -2,11 +2,16 @@
 #include "gl/draw.h"
 
 #include "effect/crowd.h"
+#include "gl/shared_constants.h"
 #include "sim/sim.h"
 
-#include <stdio.h>
+#define MAX_OUTLINED_GOALS 16
 
-#define MAX_OUTLINED_GOALS 16 // as in map.glsl
+static const shared_integer constants[] = {NAMED(MAX_OUTLINED_GOALS),
+                                           NAMED(IN_GOAL),
+                                           NAMED(HEADING_X_SHIFT),
+                                           NAMED(MOTE_CROWD_MAX_GOALS),
+                                           {0}};
 
 typedef struct gl_map {
     GLuint program;
@@ -35,11 +40,10 @@ void mote_prepare_map(mote_gl_renderer *renderer, const mote_sim *sim) {
     if (!made || !mote_kit_fits(kit, map->width + 1, map->height + 1))
         return;
 
-    char defines[128];
-    snprintf(defines, sizeof defines,
-             "#define IN_GOAL %d\n#define HEADING_X_SHIFT %d\n#define MAX_GOALS %d\n", IN_GOAL,
-             HEADING_X_SHIFT, MOTE_CROWD_MAX_GOALS);
-    made->program = mote_kit_variant(kit, defines, "screen view map");
+    code_text defines = {.memory = kit->memory};
+    share_ints(&defines, constants);
+    kit->failed |= defines.failed;
+    made->program = mote_kit_variant(kit, defines.bytes, "screen view map");
     made->costs = mote_kit_texture(kit, GL_TEXTURE_2D);
     made->words = mote_kit_texture(kit, GL_TEXTURE_2D);
     made->goals = mote_kit_texture(kit, GL_TEXTURE_2D);

@@ -23,10 +23,8 @@ bool mote_kit_fits(gl_kit *kit, int width, int height);
 // It is left bound, with no filtering.
 GLuint mote_kit_texture(gl_kit *kit, GLenum target);
 
-// `names` are files of src/gl/draw, without ".glsl" and separated by spaces. NULL on a failure.
-const char *mote_draw_shader_text(arena *memory, const char *defines, const char *names);
-
-// Its text is compiled with VERTEX defined, then with GEOMETRY if it has that word, and FRAGMENT.
+// `names` are as for mote_add_draw_shaders. The text is compiled with VERTEX defined, then with
+// GEOMETRY if it has that word, and with FRAGMENT.
 GLuint mote_kit_variant(gl_kit *kit, const char *defines, const char *names);
 
 static inline GLuint mote_kit_program(gl_kit *kit, const char *names) {

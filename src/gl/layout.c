@@ -1,16 +1,9 @@
 // Lays a sim out in its heap: columns, counters, tables and queues.
-#include "codegen/text.h"
 #include "gl/executor.h"
-
-#define PLACE(type, field) (offsetof(type, field) / 4)
-#define CONSTANT(name) \
-    { #name, name }
+#include "gl/shared_constants.h"
 
 // What the executor's shaders know of C's structs and constants.
-static const struct {
-    const char *name;
-    size_t value;
-} definitions[] = {
+static const shared_integer definitions[] = {
     {"BIRTHS", PLACE(gpu_counters, births)},
     {"DROPPED", PLACE(gpu_counters, dropped)},
     {"NON_FINITE", PLACE(gpu_counters, non_finite)},
@@ -46,28 +39,27 @@ static const struct {
     {"EVENT_VELOCITY", PLACE(mote_event, velocity)},
     {"EVENT_NORMAL", PLACE(mote_event, normal)},
 
-    CONSTANT(FRAME_P),
-    CONSTANT(FRAME_VEL),
-    CONSTANT(FRAME_TURN),
-    CONSTANT(INPUT_FIRST_ROW),
-    CONSTANT(INPUT_FIRST_ID),
-    CONSTANT(INPUT_FIRST_BIRTH),
-    CONSTANT(MOTE_EVENT_BIRTH),
-    CONSTANT(MOTE_EVENT_DEATH),
-    CONSTANT(MOTE_EVENT_COLLISION),
-    CONSTANT(TASK_ADMIT),
-    CONSTANT(TASK_TOP_UP),
-    CONSTANT(TASK_ADMIT_CHILDREN),
-    CONSTANT(TASK_PLAN_DEATHS),
-    CONSTANT(TASK_ADD_EVENTS),
-    CONSTANT(TASK_ADD_LITTERS),
+    NAMED(FRAME_P),
+    NAMED(FRAME_VEL),
+    NAMED(FRAME_TURN),
+    NAMED(INPUT_FIRST_ROW),
+    NAMED(INPUT_FIRST_ID),
+    NAMED(INPUT_FIRST_BIRTH),
+    NAMED(MOTE_EVENT_BIRTH),
+    NAMED(MOTE_EVENT_DEATH),
+    NAMED(MOTE_EVENT_COLLISION),
+    NAMED(TASK_ADMIT),
+    NAMED(TASK_TOP_UP),
+    NAMED(TASK_ADMIT_CHILDREN),
+    NAMED(TASK_PLAN_DEATHS),
+    NAMED(TASK_ADD_EVENTS),
+    NAMED(TASK_ADD_LITTERS),
+    {0},
 };
 
 static const char *define_all(arena *memory) {
     code_text text = {.memory = memory};
-    for (int i = 0; i < COUNT_OF(definitions); i++)
-        mote_text_line(&text, "#define %s %uu", definitions[i].name,
-                       (unsigned)definitions[i].value);
+    share_uints(&text, definitions);
     return text.failed ? NULL : text.bytes;
 }
 

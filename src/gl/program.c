@@ -1,4 +1,5 @@
 // Compiles compute shaders, shares those of equal text, and dispatches them.
+#include "codegen/text.h"
 #include "gl/device.h"
 #include "gl/shader_text.h"
 
@@ -43,6 +44,19 @@ gpu_program *mote_gpu_program(gpu_heap *heap, const char *name, const char *text
         return NULL;
 
     *program = (gpu_program){heap, name, kept, argument_size, NULL};
+    return program;
+}
+
+gpu_program *mote_gpu_variant(gpu_heap *heap, gpu_variant variant, const char *definitions,
+                              size_t argument_size) {
+    arena scratch = {.context = heap->memory->context, .error = heap->memory->error};
+    code_text text = {.memory = &scratch};
+    if (definitions)
+        mote_text_line(&text, "%s#define %s", definitions, variant.define);
+
+    heap->failed |= !definitions || text.failed;
+    gpu_program *program = mote_gpu_program(heap, variant.file, text.bytes, argument_size);
+    mote_arena_release(&scratch);
     return program;
 }
 

@@ -1,6 +1,5 @@
 // Adds, removes, copies and shows rows, by the rules of births.c, children.c, deaths.c and
 // interpolate.c in src/sim.
-#include "codegen/text.h"
 #include "gl/executor.h"
 
 typedef struct copy_arguments {
@@ -31,10 +30,8 @@ typedef struct show_arguments {
 
 gpu_program *mote_gpu_own_program(gpu_sim *device, const char *name, const char *variant,
                                   size_t argument_size) {
-    code_text text = {.memory = device->heap.memory};
-    mote_text_line(&text, "%s#define %s", device->definitions, variant);
-    device->heap.failed |= text.failed;
-    return mote_gpu_program(&device->heap, name, text.bytes, argument_size);
+    return mote_gpu_variant(&device->heap, (gpu_variant){name, variant}, device->definitions,
+                            argument_size);
 }
 
 void mote_gpu_add_row_programs(gpu_sim *device) {

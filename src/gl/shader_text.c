@@ -1,69 +1,74 @@
-// Puts a compute shader's text together from the embedded files.
+// Puts a shader's text together from the embedded files.
 #include "gl/shader_text.h"
-
-#include <stdio.h>
 
 #define INCLUDE "#include \""
 
 typedef struct assembly {
-    arena *memory;
-    LIST(char) text;
+    code_text text;
     LIST(const source *) included;
 } assembly;
 
-static bool append(assembly *a, const char *text, size_t length) {
-    while ((size_t)a->text.capacity <= a->text.count + length)
-        if (!mote_arena_grow(a->memory, &a->text.items, &a->text.capacity, 1))
-            return false;
-
-    memcpy(a->text.items + a->text.count, text, length);
-    a->text.count += (int)length;
-    return true;
-}
-
-static bool include(assembly *a, const char *name, size_t length);
-
-static bool expand(assembly *a, const char *text) {
-    while (*text) {
-        size_t length = strcspn(text, "\n");
-        bool includes = strncmp(text, INCLUDE, strlen(INCLUDE)) == 0;
-        const char *name = includes ? text + strlen(INCLUDE) : NULL;
-        if (!(includes ? include(a, name, strcspn(name, "\"\n")) : append(a, text, length)) ||
-            !append(a, "\n", 1))
-            return false;
-        text += length + (text[length] != 0);
-    }
-    return true;
-}
-
-static const source *find_file(const char *name, size_t length) {
-    for (const source *file = mote_embedded_shaders; file->name; file++) {
+// Its name is `length` bytes of `name`, and then `ending`. With no such file, the text fails.
+static const source *find_file(code_text *text, const source *files, const char *name,
+                               size_t length, const char *ending) {
+    for (const source *file = files; file->name; file++) {
         const char *own = strrchr(file->name, '/') + 1;
-        if (strlen(own) == length && memcmp(own, name, length) == 0)
+        if (strncmp(own, name, length) == 0 && same_text(own + length, ending))
             return file;
     }
+
+    text->failed = !FAIL(text->memory->error, MOTE_ERROR_ARGUMENT, "there is no shader \"%.*s\"",
+                         (int)length, name);
     return NULL;
 }
 
-static bool include(assembly *a, const char *name, size_t length) {
-    const source *file = find_file(name, length);
-    if (!file)
-        return FAIL(a->memory->error, MOTE_ERROR_ARGUMENT, "there is no shader \"%.*s\"",
-                    (int)length, name);
+static void include(assembly *a, const char *name);
 
+static void expand(assembly *a, const char *lines) {
+    while (*lines && !a->text.failed) {
+        size_t length = strcspn(lines, "\n");
+        if (strncmp(lines, INCLUDE, strlen(INCLUDE)) == 0)
+            include(a, lines + strlen(INCLUDE));
+        else
+            mote_text_append(&a->text, lines, length);
+        text_gap(&a->text);
+        lines += length + (lines[length] != 0);
+    }
+}
+
+// The name may end at a quote.
+static void include(assembly *a, const char *name) {
+    const source *file =
+        find_file(&a->text, mote_embedded_shaders, name, strcspn(name, "\"\n"), "");
     for (int i = 0; i < a->included.count; i++)
         if (a->included.items[i] == file)
-            return true;
-    return PUSH(a->memory, a->included, file) && expand(a, file->text);
+            return;
+
+    if (file && PUSH(a->text.memory, a->included, file))
+        expand(a, file->text);
+    else
+        a->text.failed = true;
 }
 
 const char *mote_gpu_shader_text(arena *memory, int banks, const char *text, const char *name) {
-    char head[128] = "#version 430 core\n#define OTHER_BANKS(X)";
+    assembly a = {.text = {.memory = memory}};
+    mote_text_print(&a.text, "#version 430 core\n#define OTHER_BANKS(X)");
     for (int i = 1; i < banks; i++)
-        snprintf(head + strlen(head), sizeof head - strlen(head), " X(%d)", i);
+        mote_text_print(&a.text, " X(%d)", i);
+    text_gap(&a.text);
 
-    assembly a = {.memory = memory};
-    bool is_whole = expand(&a, head) && expand(&a, INCLUDE "heap.glsl\"") && expand(&a, text) &&
-                    (!name || include(&a, name, strlen(name)));
-    return is_whole ? a.text.items : NULL;
+    include(&a, "heap.glsl");
+    expand(&a, text);
+    if (name)
+        include(&a, name);
+    return a.text.failed ? NULL : a.text.bytes;
+}
+
+void mote_add_draw_shaders(code_text *text, const char *names) {
+    for (size_t length; *names; names += length + (names[length] != 0)) {
+        length = strcspn(names, " ");
+        const source *file = find_file(text, mote_embedded_draw_shaders, names, length, ".glsl");
+        if (file)
+            mote_text_append(text, file->text, file->length);
+    }
 }

@@ -78,9 +78,6 @@ typedef struct gpu_solver_kind {
     size_t state_size;
     const gpu_binding *bindings; // ends with {0}
 
-    // If not NULL: whether this use of the solver can run on the device.
-    bool (*accepts)(const solver *of);
-
     // Asks the heap for all arrays and programs, before its commit and any birth. Host memory comes
     // from heap->memory, and errors go to that arena's.
     bool (*create)(void *state, const gpu_solver_call *call);

@@ -26,10 +26,7 @@ typedef enum part {
     PART_COUNT
 } part;
 
-static const struct {
-    const char *file;
-    const char *define;
-} parts[PART_COUNT] = {
+static const gpu_variant parts[PART_COUNT] = {
     {"crowd_admit.comp", "ADMIT"},      {"crowd_count.comp", "SPLAT"},
     {"crowd_count.comp", "TUNE"},       {"crowd_pressure.comp", "MERGE"},
     {"crowd_pressure.comp", "BLUR"},    {"crowd_pressure.comp", "POSE"},
@@ -136,12 +133,9 @@ static bool create(void *state, const gpu_solver_call *call) {
     if (crowd->desc.contacts)
         add_contacts(own, heap, call->own.capacity);
 
-    for (int i = 0; i < (crowd->desc.contacts ? PART_COUNT : BOUND); i++) {
-        const char *text = mote_gpu_crowd_definitions(heap->memory, parts[i].define);
-        if (!text)
-            return false;
-        own->programs[i] = mote_gpu_program(heap, parts[i].file, text, sizeof own->in);
-    }
+    const char *definitions = mote_gpu_crowd_definitions(heap->memory);
+    for (int i = 0; i < (crowd->desc.contacts ? PART_COUNT : BOUND); i++)
+        own->programs[i] = mote_gpu_variant(heap, parts[i], definitions, sizeof own->in);
 
     own->seen_crowding = NEW_ARRAY(heap->memory, float, crowd->map.size);
     crowd->plan.crowding = own->seen_crowding;

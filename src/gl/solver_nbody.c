@@ -1,20 +1,30 @@
 // The operators nbody and coulomb on the device: every pair by tiles, or a tree that is built
 // there.
 #include "gl/scan.h"
+#include "gl/shared_constants.h"
 #include "gl/solver.h"
 #include "mote/nbody.h"
-
-#include <stdio.h>
 
 // Bodies for one dispatch of the direct sum, which a driver's watchdog or llvmpipe could else end.
 #define STRETCH 32768
 
-// As in nbody.glsl.
+// nbody.glsl and nbody_tree.comp lay these out.
 #define BODY_WORDS 4
 #define NODE_WORDS 8
 #define SUMMARY_WORDS 10
 #define BOUNDS_WORDS 7
-#define FAN_OUT 8
+
+// A summary is of this many of those on the level below.
+#define FAN_BITS 3
+#define FAN_OUT (1 << FAN_BITS)
+
+static const shared_integer constants[] = {NAMED(STRETCH),
+                                           NAMED(NODE_WORDS),
+                                           NAMED(SUMMARY_WORDS),
+                                           NAMED(BOUNDS_WORDS),
+                                           NAMED(FAN_BITS),
+                                           NAMED(FAN_OUT),
+                                           {0}};
 
 typedef enum part {
     BOUND,
@@ -29,10 +39,7 @@ typedef enum part {
     PART_COUNT
 } part;
 
-static const struct {
-    const char *file;
-    const char *define;
-} parts[PART_COUNT] = {
+static const gpu_variant parts[PART_COUNT] = {
     {"nbody_direct.comp", "BOUND"},     {"nbody_direct.comp", "SUM_PAIRS"},
     {"nbody_order.comp", "KEY_FINELY"}, {"nbody_order.comp", "KEY_COARSELY"},
     {"nbody_order.comp", "KEY_PROBES"}, {"nbody_order.comp", "GATHER"},
@@ -92,12 +99,15 @@ static bool create(void *state, const gpu_solver_call *call) {
     if (has_tree(own, call))
         add_tree(own, call);
 
-    for (int i = 0; i < PART_COUNT; i++) {
-        char text[32];
-        snprintf(text, sizeof text, "#define %s", parts[i].define);
+    code_text definitions = {.memory = call->heap->memory};
+    share_uints(&definitions, constants);
+    if (definitions.failed)
+        return false;
+
+    for (int i = 0; i < PART_COUNT; i++)
         if (i == BOUND || (i != SUM_PAIRS) == has_tree(own, call))
-            own->programs[i] = mote_gpu_program(call->heap, parts[i].file, text, sizeof own->in);
-    }
+            own->programs[i] =
+                mote_gpu_variant(call->heap, parts[i], definitions.bytes, sizeof own->in);
     return true;
 }
 

@@ -13,7 +13,6 @@ uniform bool shows_flow;
 
 out vec4 result;
 
-const int MAX_OUTLINED_GOALS = 16;
 const float STROKE_SPACING = 22.0; // pixels
 
 const vec3 ground_light = vec3(0.004, 0.006, 0.012);
@@ -51,7 +50,7 @@ float goal_cover(vec2 at, float pixel) {
     int end = goal_count;
     if (end > MAX_OUTLINED_GOALS) {
         uint word = texelFetch(words, ivec2(at), 0).r;
-        first = int(word >> HEADING_X_SHIFT) % MAX_GOALS;
+        first = int(word >> HEADING_X_SHIFT) % MOTE_CROWD_MAX_GOALS;
         end = (word & uint(IN_GOAL)) != 0u ? first + 1 : first;
     }
 

@@ -1,5 +1,6 @@
 // A layer's points on the device, and what each looks like, as in render/point_set.c. A column
 // that the system lacks is NO_ARRAY.
+#include "hash.glsl"
 
 uniform uint rows; // an extent
 uniform uvec3 positions;
@@ -42,14 +43,8 @@ vec4 point_premultiplied(uint row) {
     return alpha * vec4(point_color(row), is_alpha != 0 ? opacity : 0.0);
 }
 
-uint hash(uint a) {
-    a = (a ^ a >> 16) * 0x7feb352du;
-    a = (a ^ a >> 15) * 0x846ca68bu;
-    return a ^ a >> 16;
-}
-
 float random_of(uint row, uint draw) {
-    return float(hash(hash(load(ids, row) + 1u) + draw) >> 8) / 16777216.0;
+    return float(ir_hash(ir_hash(load(ids, row) + 1u) + draw) >> 8) / 16777216.0;
 }
 
 vec3 random_direction(uint row, uint draw) {

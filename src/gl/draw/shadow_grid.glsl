@@ -1,7 +1,7 @@
 // The grid of optical depths that volumes cast, as in render/volume.c. Places along its axes are
 // measured from the camera.
 
-const int SIDE = 64;
+const int SIDE = GRID_SIDE;
 const float SCATTERED = 0.7;
 
 // The words of `grid_fit`. Each group's sums follow them.

@@ -1,6 +1,7 @@
 // Moves each agent through one substep, by the stages of crowd/motion_lanes.c. A thread writes only
 // its own row, and reads only that and the grids.
 #include "crowd_walls.glsl"
+#include "hash.glsl"
 
 struct agent {
     uint row;
@@ -102,12 +103,8 @@ vec4 read_field(spot at) {
     return found;
 }
 
-// With the hash of math/hash.h.
 vec2 jostle(uint row) {
-    uint bits = row + load(now, NOW_CLOCK) / uint(JOSTLE_SUBSTEPS) * 0x9e3779b9u;
-    bits = (bits ^ bits >> 16) * 0x7feb352du;
-    bits = (bits ^ bits >> 15) * 0x846ca68bu;
-    bits ^= bits >> 16;
+    uint bits = ir_hash(row + load(now, NOW_CLOCK) / uint(JOSTLE_SUBSTEPS) * 0x9e3779b9u);
     return vec2(int(bits), int(bits << 16)) * (float(JOSTLE) / 2147483648.0);
 }
 

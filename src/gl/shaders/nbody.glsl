@@ -1,4 +1,6 @@
 // What the parts of the N-body solver share. A body is a vec4: its position and its strength.
+// ../solver_nbody.c defines the constants.
+#include "finite.glsl"
 
 uniform float constant, softening, theta;
 uniform uvec3 P, field;
@@ -8,15 +10,13 @@ uniform uint charge, bounds, part_number;
 uniform uint keys, order, first_order, long_keys;
 uniform uint bodies, summaries, nodes, cut_short;
 
-// `bounds` holds the greatest position, the greatest negated one and the greatest strength.
-const uint BOUNDS_WORDS = 7u;
-
 // Bits that grow as the float does, for atomic_max.
 uint ordered(float value) {
     uint bits = floatBitsToUint(value);
     return int(bits) < 0 ? ~bits : bits | 0x80000000u;
 }
 
+// `bounds` holds the greatest position, the greatest negated one and the greatest strength.
 float bound(uint index) {
     uint bits = load(bounds, index);
     return uintBitsToFloat(int(bits) < 0 ? bits & 0x7fffffffu : ~bits);
@@ -24,10 +24,6 @@ float bound(uint index) {
 
 uint body_count() {
     return extent_count(body_rows);
-}
-
-bool is_finite(vec3 v) {
-    return is_finite(v.x) && is_finite(v.y) && is_finite(v.z);
 }
 
 // One that is not finite pulls nothing.

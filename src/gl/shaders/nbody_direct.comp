@@ -3,8 +3,6 @@
 // with CUDA", 2007.
 #include "nbody.glsl"
 
-const uint STRETCH = 32768u;
-
 shared uint greatest[BOUNDS_WORDS];
 shared vec4 tile[GROUP_SIZE];
 

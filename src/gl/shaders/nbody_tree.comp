@@ -5,9 +5,6 @@
 // the summaries of aligned runs of 8, 64, 512... bodies, so that no thread waits for another.
 #include "nbody.glsl"
 
-const uint FAN_BITS = 3u;
-const uint FAN_OUT = 1u << FAN_BITS;
-const uint SUMMARY_WORDS = 10u;
 const uint NO_NODE = 0xffffffffu;
 
 // A node is a body, and then these.
@@ -15,7 +12,6 @@ const uint REACH = 4u; // the squared distance from which it counts as that body
 const uint FIRST = 5u;
 const uint LAST = 6u;
 const uint LEFT = 7u; // its first child, or NO_NODE if that is a body
-const uint NODE_WORDS = 8u;
 
 struct summary {
     vec4 whole;

@@ -1,5 +1,6 @@
 // A point at the time of one of its events, as in sim/events.c. Times are doubles there and here,
 // so that both put a child in the same substep.
+#include "finite.glsl"
 #include "turns.glsl"
 
 uniform uint rows, counters, dead, id;
@@ -19,10 +20,6 @@ struct occasion {
     double time;
     vec3 position, velocity, normal;
 };
-
-bool is_finite(vec3 v) {
-    return is_finite(v.x) && is_finite(v.y) && is_finite(v.z);
-}
 
 bool is_sound(occasion at) {
     return is_finite(at.position) && is_finite(at.velocity) && is_finite(at.normal);

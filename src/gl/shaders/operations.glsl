@@ -1,4 +1,5 @@
 // The IR's operations that GLSL lacks, leaves undefined or may do too roughly: see ir/compute.h.
+#include "hash.glsl"
 
 const uint SIGN_BIT = 0x80000000u;
 #define INFINITY uintBitsToFloat(0x7f800000u)
@@ -11,12 +12,6 @@ bool ir_is_nan(float a) {
 // Negates `a` if the top bit of `sign` is set.
 float flipped(float a, uint sign) {
     return uintBitsToFloat(floatBitsToUint(a) ^ (sign & SIGN_BIT));
-}
-
-uint ir_hash(uint a) {
-    a = (a ^ a >> 16) * 0x7feb352du;
-    a = (a ^ a >> 15) * 0x846ca68bu;
-    return a ^ a >> 16;
 }
 
 float ir_fract(float a) {
