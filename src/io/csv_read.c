@@ -39,6 +39,16 @@ static int stored_cells(const csv_reader *reader) {
     return MIN(reader->cell_count, CELL_ROOM);
 }
 
+// A "#" that runs on, as in "#N/A", is a spreadsheet's error and must not hide its row.
+static void skip_comments(csv_cursor *cursor) {
+    for (;;) {
+        const char *line = cursor->at + strspn(cursor->at, "\n");
+        if (line[0] != '#' || (line[1] != ' ' && line[1] != '\n'))
+            return;
+        cursor->at = line + strcspn(line, "\n");
+    }
+}
+
 // The header
 
 // Takes the current row for the header, and returns whether it names a position.
@@ -95,25 +105,41 @@ static bool fail_without_header(const file_cloud *cloud) {
                    "numbers (z may be left out)");
 }
 
+// False for a title such as "Stars by name, x, y" in a file of semicolons.
+static bool separates_next_row(csv_reader *reader, csv_cursor header) {
+    reader->cursor = header;
+    next_row(reader);
+    skip_comments(&reader->cursor);
+    return !next_row(reader) || reader->cell_count > 1;
+}
+
+// Its `at` is NULL if there is none.
+static csv_cursor find_header(csv_reader *reader) {
+    csv_cursor first = {0};
+    for (const char *separator = ",;\t| "; *separator; separator++) {
+        csv_cursor found = {search_for_header(reader, *separator), *separator, NULL};
+        if (found.at && separates_next_row(reader, found))
+            return found;
+        if (!first.at)
+            first = found;
+    }
+    return first;
+}
+
 static bool read_header(csv_reader *reader) {
     file_cloud *cloud = reader->cloud;
-    for (const char *separator = ",;\t| "; *separator; separator++) {
-        const char *header = search_for_header(reader, *separator);
-        if (!header)
-            continue;
+    reader->cursor = find_header(reader);
+    if (!reader->cursor.at)
+        return fail_without_header(cloud);
 
-        reader->cursor = (csv_cursor){header, *separator, NULL};
-        next_row(reader);
-        label_columns(reader);
-        if (reader->cell_count <= MAX_COLUMNS)
-            return true;
+    next_row(reader);
+    label_columns(reader);
+    if (reader->cell_count <= MAX_COLUMNS)
+        return true;
 
-        mote_report(cloud->error, MOTE_ERROR_LIMIT,
-                    place_in(cloud, reader->cells[MAX_COLUMNS].start),
-                    "a point file may have at most %d columns", MAX_COLUMNS);
-        return false;
-    }
-    return fail_without_header(cloud);
+    mote_report(cloud->error, MOTE_ERROR_LIMIT, place_in(cloud, reader->cells[MAX_COLUMNS].start),
+                "a point file may have at most %d columns", MAX_COLUMNS);
+    return false;
 }
 
 // The rows
@@ -200,16 +226,6 @@ static void read_cell(file_column *column, column_survey *seen, span cell, int r
     if (form != NUMBER_WHOLE) {
         column->has_fractions = true;
         note_mark(seen, cell, form == NUMBER_WITH_COMMA ? ',' : '.');
-    }
-}
-
-// A "#" that runs on, as in "#N/A", is a spreadsheet's error and must not hide its row.
-static void skip_comments(csv_cursor *cursor) {
-    for (;;) {
-        const char *line = cursor->at + strspn(cursor->at, "\n");
-        if (line[0] != '#' || (line[1] != ' ' && line[1] != '\n'))
-            return;
-        cursor->at = line + strcspn(line, "\n");
     }
 }
 

@@ -18,6 +18,7 @@ TEST(every_dialect_gives_the_same_points) {
         "\"x\",\"y\",\"mass\"\n\"1,5\",\"-2\",\"3\"\n\"4\",\"0,25\",\"600\"\n",
         "# x y mass\n 1.5  -2\t3 \n# a remark\n4 0.25 600\n",
         "sep=;\nStars by x; y; and mass\n;;\nx;y;mass;\n\n1.5;-2;3;\n  \n4;0.25;600;\n;;;\n",
+        "Stars by mass, x, y\nx;y;mass\n1,5;-2;3\n4;0,25;600\n",
         "//X|Y (m)|Mass [g]\r1.5|-2|3\r4|0.25|600\r",
         "id,P.x,P.y,mass\n7,1.5,-2,3\n9,4,0.25,600\n",
         "P(0),P(1),mass\n1.5,-2,3\n4,0.25,600\n",
