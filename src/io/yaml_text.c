@@ -101,3 +101,24 @@ bool mote_check_for_odd_space(const source *text, size_t from, size_t to, mote_e
     }
     return true;
 }
+
+// Editors allow these in JSON, and YAML takes one for the start of a key or a value.
+bool mote_check_for_json_comment(const source *text, size_t from, size_t to, mote_error *error) {
+    const char *at = text->text + from;
+    at += strspn(at, " \t\n");
+    if (*at != '{' && *at != '/')
+        return true;
+
+    for (char quote = 0; at < text->text + to; at++) {
+        if (quote == '"' && *at == '\\')
+            at++;
+        else if (*at == quote)
+            quote = 0;
+        else if (!quote && (*at == '"' || *at == '\''))
+            quote = *at;
+        else if (!quote && (starts_with(at, "//") || starts_with(at, "/*")))
+            return FAIL_AT(error, ((place){text, at - text->text}),
+                           "a scene's comments start with #, in JSON too");
+    }
+    return true;
+}

@@ -13,3 +13,4 @@ const source *mote_prepare_yaml(arena *memory, const source *text, size_t start)
 // Each fails if it finds, between two offsets, a slip that YAML takes for something else.
 bool mote_check_for_bare_color(const source *text, size_t from, size_t to, mote_error *error);
 bool mote_check_for_odd_space(const source *text, size_t from, size_t to, mote_error *error);
+bool mote_check_for_json_comment(const source *text, size_t from, size_t to, mote_error *error);

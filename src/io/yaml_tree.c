@@ -92,7 +92,8 @@ static bool next_event(reader *r) {
     if (r->parser.error != YAML_READER_ERROR)
         where = place_of(r, r->parser.problem_mark);
     if (!mote_check_for_bare_color(r->text, r->start, where.offset, r->memory->error) ||
-        !mote_check_for_odd_space(r->text, r->start, where.offset, r->memory->error))
+        !mote_check_for_odd_space(r->text, r->start, where.offset, r->memory->error) ||
+        !mote_check_for_json_comment(r->text, r->start, where.offset, r->memory->error))
         return false;
     return FAIL_AT(r->memory->error, where, "this is not valid YAML: %s%s", r->parser.problem,
                    advice(r, where));

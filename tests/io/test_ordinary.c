@@ -181,6 +181,10 @@ TEST(a_slip_in_a_scene_is_named) {
 
     error = scene_error("{\n\t\"mote\": 1 \"systems\": []\n}", NULL);
     assert_null(strstr(error.message, "tabs"));
+
+    error = scene_error("{\n\"a\\\"//\": 1,\n  // the format\n\"mote\": 1\n}", NULL);
+    assert_contains(error.message, "comments start with #");
+    assert_int_equal(error.line, 3);
 }
 
 TEST(maps_may_have_titles_and_loose_ends) {
