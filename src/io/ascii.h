@@ -2,7 +2,9 @@
 // spans of text.
 #pragma once
 
-#include "base/common.h"
+#include "base/number.h"
+
+#include <math.h>
 
 static inline bool ascii_is_digit(char character) {
     return character >= '0' && character <= '9';
@@ -64,6 +66,12 @@ static inline bool span_is(span text, const char *word) {
         word++;
     }
     return span_is_empty(text) && !*word;
+}
+
+// Whether all of the text is a number with no fraction, such as "3" or "1e3".
+static inline bool span_to_whole(span text, double *number) {
+    size_t length = mote_scan_double(text.start, text.end, number);
+    return length > 0 && text.start + length == text.end && *number == floor(*number);
 }
 
 // Without the blanks and control characters at its ends.

@@ -20,9 +20,7 @@ typedef struct tile_reader {
 
 static bool scan_tile(span text, int32_t *tile) {
     double number = 0;
-    size_t length = mote_scan_double(text.start, text.end, &number);
-    if (length == 0 || text.start + length != text.end || number != floor(number) ||
-        number < INT32_MIN || number > UINT32_MAX)
+    if (!span_to_whole(text, &number) || number < INT32_MIN || number > UINT32_MAX)
         return false;
 
     *tile = number == NO_TILE ? NO_TILE : (int32_t)((int64_t)number & TILE_BITS);

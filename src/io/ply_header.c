@@ -1,10 +1,6 @@
 // Reads the header of a PLY file.
 #include "io/ply_header.h"
 
-#include "base/number.h"
-
-#include <math.h>
-
 #define MAX_ELEMENTS 256
 
 // The 64-bit integers are not in Turk's definition, but meshio and others write them.
@@ -82,8 +78,7 @@ static bool read_element(file_cloud *cloud, span line, ply_header *header) {
     span name = mote_ply_word(&line);
     span word = mote_ply_word(&line);
     double count;
-    size_t length = mote_scan_double(word.start, word.end, &count);
-    if (length == 0 || word.start + length < word.end || count < 0 || count != floor(count))
+    if (!span_to_whole(word, &count) || count < 0)
         return fail_at_word(cloud, word, "the element's name and then its count");
 
     ply_element element = {.name = name, .count = (uint64_t)MIN(count, 0x1p63)};

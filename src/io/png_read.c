@@ -1,15 +1,10 @@
 // Decodes PNG files of every colour type and depth. libpng would need setjmp.
 #include "io/texture_read.h"
 
+#include "io/png_format.h"
+
 #include <stdlib.h>
 
-#define ZLIB_CONST
-#include <zlib.h>
-
-#define SIGNATURE "\x89PNG\r\n\x1a\n"
-#define SIGNATURE_SIZE 8
-#define CHUNK_FRAME_SIZE 12 // the length, the type and the checksum
-#define HEADER_SIZE 13
 #define MOST_COMPRESSION 1032 // deflate spends at least two bits on 258 bytes
 
 // A colour type is a set of these.
@@ -69,7 +64,7 @@ static bool find_chunks(decoder *d) {
             return TEXTURE_FAULT(d->reader, "this PNG is cut off");
 
         const uint8_t *type = at + 4;
-        chunk found = {at + 8, big_endian(at)};
+        chunk found = {at + CHUNK_HEAD_SIZE, big_endian(at)};
         if (crc32(0, type, found.size + 4) != big_endian(found.data + found.size))
             return TEXTURE_FAULT(d->reader, "this PNG is damaged: a checksum is wrong");
         if (memcmp(type, "IEND", 4) == 0)
@@ -208,25 +203,14 @@ static bool read_pass(decoder *d, z_stream *stream, lattice pass) {
     return rows != NULL;
 }
 
-static void *allocate(void *scratch, uInt count, uInt size) {
-    return mote_arena_allocate(scratch, count, size);
-}
-
-static void leave_to_arena(void *scratch, void *memory) {
-    (void)scratch;
-    (void)memory;
-}
-
 bool mote_read_png(texture_reader *reader) {
     decoder d = {.reader = reader};
     if (!find_chunks(&d) || !read_header(&d))
         return false;
 
-    z_stream stream = {.next_in = d.packed,
-                       .avail_in = (uInt)d.packed_size,
-                       .zalloc = allocate,
-                       .zfree = leave_to_arena,
-                       .opaque = reader->scratch};
+    z_stream stream = zlib_stream_in(reader->scratch);
+    stream.next_in = d.packed;
+    stream.avail_in = (uInt)d.packed_size;
     if (inflateInit(&stream) != Z_OK)
         return FAIL_MEMORY(reader->error);
 

@@ -7,12 +7,8 @@
 
 #include "base/context.h"
 #include "io/pixels.h"
+#include "io/png_format.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
-#define CHUNK_HEAD_SIZE 8 // the length and the type
-#define CHUNK_FRAME_SIZE (CHUNK_HEAD_SIZE + 4)
 #define FLUSH_SIZE 16 // more than the empty block that ends a stripe
 
 // PNG's filters that need no other row. The second takes the pixel on the left from each.
@@ -108,16 +104,6 @@ static size_t encode_stripe(void *job, int stripe, int worker, char *to) {
     return frame_chunk(chunk, "IDAT", all->room - own->stream.avail_out);
 }
 
-static void *allocate_for_zlib(void *memory, uInt count, uInt size) {
-    return mote_arena_allocate(memory, count, size);
-}
-
-// The arena takes all back at once, so no stream needs deflateEnd.
-static void release_for_zlib(void *memory, void *block) {
-    (void)memory;
-    (void)block;
-}
-
 static bool prepare_stripes(arena *memory, const mote_image *image, stripes *all) {
     int workers = memory->context->desc.threads;
     *all = (stripes){.image = image, .line_size = 1 + image_row_size(image)};
@@ -129,9 +115,7 @@ static bool prepare_stripes(arena *memory, const mote_image *image, stripes *all
         return false;
 
     for (packer *own = all->packers; own < all->packers + workers; own++) {
-        own->stream.zalloc = allocate_for_zlib;
-        own->stream.zfree = release_for_zlib;
-        own->stream.opaque = memory;
+        own->stream = zlib_stream_in(memory);
         own->filtered = mote_arena_allocate(memory, all->rows, all->line_size);
         if (!own->filtered || deflateInit2(&own->stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8,
                                            Z_DEFAULT_STRATEGY) != Z_OK)
@@ -143,12 +127,13 @@ static bool prepare_stripes(arena *memory, const mote_image *image, stripes *all
 }
 
 static void write_header(output *file, const mote_image *image) {
-    uint8_t header[13] = {[8] = layouts[image->format].depth, layouts[image->format].color_type};
+    uint8_t header[HEADER_SIZE] = {[8] = layouts[image->format].depth,
+                                   layouts[image->format].color_type};
     put_big_endian(header, image->width);
     put_big_endian(header + 4, image->height);
 
     const uint8_t perceptual_intent = 0;
-    mote_output_text(file, "\x89PNG\r\n\x1a\n");
+    mote_output_text(file, SIGNATURE);
     write_small_chunk(file, "IHDR", header, sizeof header);
     if (layouts[image->format].is_srgb)
         write_small_chunk(file, "sRGB", &perceptual_intent, 1);

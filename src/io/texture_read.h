@@ -30,3 +30,5 @@ bool mote_set_texture_size(texture_reader *reader, const double size[3]);
 bool mote_add_texture_channel(texture_reader *reader, int channel);
 
 bool mote_read_png(texture_reader *reader);
+bool mote_read_fga(texture_reader *reader);
+bool mote_read_vf(texture_reader *reader);

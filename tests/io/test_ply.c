@@ -2,6 +2,9 @@
 #include "fixture.h"
 #include "io/points.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #define MIXED_HEADER(format)                                                                     \
     "ply\nformat " format " 1.0\ncomment caf\xe9\nelement face 1\nproperty list uchar short v\n" \
     "element vertex 1\nproperty float x\nproperty float64 y\nproperty short z\n"                 \
@@ -30,6 +33,61 @@ TEST(every_encoding_gives_the_same_points) {
     expect_table(read_points("c.ply", BYTES(big)), expected);
     assert_int_equal(recorder.warnings, 3);
     assert_contains(recorder.last_warning.message, "\"near\" is a list");
+}
+
+typedef struct typed_value {
+    const char *names[2];
+    const char *bytes; // big-endian
+    size_t size;
+    const char *text;
+} typed_value;
+
+// The value is x, and comes again in an element that is passed over, before a y of 7.
+static void expect_typed(const typed_value *value, const char *type, const char *format) {
+    char *bytes;
+    size_t size;
+    FILE *file = open_memstream(&bytes, &size);
+    require(file);
+    fprintf(file,
+            "ply\nformat %s 1.0\nelement other 1\nproperty %s a\n"
+            "element vertex 1\nproperty %s x\nproperty uchar y\nend_header\n",
+            format, type, type);
+
+    bool is_ascii = same_text(format, "ascii");
+    bool is_little = same_text(format, "binary_little_endian");
+    if (is_ascii)
+        fprintf(file, "%s\n%s 7\n", value->text, value->text);
+    for (size_t i = 0; !is_ascii && i < 2 * value->size; i++)
+        fputc(value->bytes[is_little ? value->size - 1 - i % value->size : i % value->size], file);
+    fputs(is_ascii ? "" : "\7", file);
+    require(fclose(file) == 0);
+
+    char expected[64];
+    snprintf(expected, sizeof expected, "P.x=%s P.y=7", value->text);
+    expect_table(read_points("a.ply", bytes, size), expected);
+    free(bytes);
+}
+
+TEST(every_type_is_read_in_every_encoding) {
+    static const typed_value values[] = {
+        {{"char", "int8"}, BYTES("\xfe"), "-2"},
+        {{"uchar", "uint8"}, BYTES("\xfe"), "254"},
+        {{"short", "int16"}, BYTES("\xff\xfe"), "-2"},
+        {{"ushort", "uint16"}, BYTES("\xff\xfe"), "65534"},
+        {{"int", "int32"}, BYTES("\xff\xff\xff\xfe"), "-2"},
+        {{"uint", "uint32"}, BYTES("\xee\x6b\x28\0"), "4e+09"},
+        {{"int64", "INT64"}, BYTES("\xff\xff\xff\xff\xff\xff\xff\xfe"), "-2"},
+        {{"uint64", "UINT64"}, BYTES("\x8a\xc7\x23\x04\x89\xe8\0\0"), "1e+19"},
+        {{"float", "float32"}, BYTES("\xbf\xc0\0\0"), "-1.5"},
+        {{"double", "float64"}, BYTES("\xbf\xf8\0\0\0\0\0\0"), "-1.5"},
+    };
+    static const char *const formats[] = {"ascii", "binary_little_endian", "binary_big_endian"};
+
+    for (int i = 0; i < COUNT_OF(values); i++)
+        for (int name = 0; name < 2; name++)
+            for (int k = 0; k < COUNT_OF(formats); k++)
+                expect_typed(&values[i], values[i].names[name], formats[k]);
+    assert_int_equal(recorder.warnings, 0);
 }
 
 TEST(line_ends_do_not_eat_binary_data) {
@@ -72,6 +130,7 @@ TEST(a_file_cut_anywhere_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(every_encoding_gives_the_same_points),
+        FILE_TEST(every_type_is_read_in_every_encoding),
         FILE_TEST(line_ends_do_not_eat_binary_data),
         FILE_TEST(faults_name_their_place_and_cause),
         FILE_TEST(a_file_cut_anywhere_is_refused),
