@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -15,6 +16,20 @@ enum {
     EXIT_USAGE
 };
 
+#define LONGEST_PATH 4096
+
+// The part of a path after its folders.
+static inline const char *name_in(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+// In any case. `extension` has its dot.
+static inline bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
 // messages.c
 
 // Each prints to standard error, and gives the exit status.
@@ -22,11 +37,20 @@ int report(const mote_error *error);
 int fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int misuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+// A warning of the program's own.
+void caution(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 // Shows a bar, if standard error is a terminal. Messages clear it before they print.
 void show_progress(long long done, long long total, double elapsed_seconds);
 void clear_progress(void);
 
 double clock_seconds(void);
+
+// signals.c
+
+// The first signal lets the run tidy up, and a second ends it at once.
+void catch_interruptions(void);
+bool was_interrupted(void);
 
 // options.c
 
@@ -83,8 +107,11 @@ typedef struct scene_options {
     { .seed = MOTE_SCENE_SEED, .simd = "best", .backend = "cpu" }
 
 // clang-format off
+#define SET_OPTION(o) \
+    {"--set", "PATH=VALUE", "change the scene; PATH is SYSTEM.OPERATOR.PARAMETER", OPTION_TEXTS, &(o).settings, 0, 0}
+
 #define SCENE_OPTIONS(o) \
-    {"--set", "PATH=VALUE", "change the scene; PATH is SYSTEM.OPERATOR.PARAMETER", OPTION_TEXTS, &(o).settings, 0, 0}, \
+    SET_OPTION(o), \
     {"--seed", "S", "use this seed in place of the scene's", OPTION_INTEGER, &(o).seed, 0, UINT32_MAX}, \
     {"--threads", "N", "default: one for each core", OPTION_INTEGER, &(o).threads, 1, 256}, \
     {"--simd", "SET", "scalar, sse2, avx2, avx512 or neon; all give the same result", OPTION_TEXT, &(o).simd, 0, 0}, \

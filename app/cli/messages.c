@@ -46,10 +46,10 @@ int report(const mote_error *error) {
     return EXIT_FAILED;
 }
 
-__attribute__((format(printf, 1, 0))) static void print_message(const char *format,
-                                                                va_list arguments) {
+__attribute__((format(printf, 2, 0))) static void
+print_message(const char *start, const char *format, va_list arguments) {
     clear_progress();
-    fputs("mote: ", stderr);
+    fputs(start, stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
 }
@@ -57,15 +57,22 @@ __attribute__((format(printf, 1, 0))) static void print_message(const char *form
 int fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_message(format, arguments);
+    print_message("mote: ", format, arguments);
     va_end(arguments);
     return EXIT_FAILED;
+}
+
+void caution(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_message("mote: warning: ", format, arguments);
+    va_end(arguments);
 }
 
 int misuse(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_message(format, arguments);
+    print_message("mote: ", format, arguments);
     va_end(arguments);
     fputs("See `mote --help`.\n", stderr);
     return EXIT_USAGE;

@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define FOLDER "examples/"
 #define EXTENSION ".yaml"
@@ -25,24 +27,39 @@ static void list_templates(FILE *stream) {
     }
 }
 
+// By way of a temporary name, as the library writes its files. Gives 0, or an errno value.
+static int write_whole(const char *text, const char *path) {
+    char temporary[LONGEST_PATH];
+    if (snprintf(temporary, sizeof temporary, "%.*s.mote-%ld.part", (int)(name_in(path) - path),
+                 path, (long)getpid()) >= LONGEST_PATH)
+        return ENAMETOOLONG;
+
+    FILE *file = fopen(temporary, "wx");
+    if (!file)
+        return errno;
+
+    bool is_written = fputs(text, file) >= 0;
+    if (fclose(file) == 0 && is_written && rename(temporary, path) == 0)
+        return 0;
+
+    int fault = errno;
+    remove(temporary);
+    return fault;
+}
+
 static int write_template(const scene_template *scene, const char *path) {
     if (strcmp(path, "-") == 0) {
         fputs(scene->text, stdout);
         return EXIT_OK;
     }
 
-    FILE *file = fopen(path, "wx");
-    if (!file && errno == EEXIST)
+    struct stat earlier;
+    if (lstat(path, &earlier) == 0)
         return fail("\"%s\" is already there; choose another name with -o", path);
-    if (!file)
-        return fail("cannot write \"%s\": %s", path, strerror(errno));
 
-    bool written = fputs(scene->text, file) >= 0;
-    if (fclose(file) != 0 || !written) {
-        int status = fail("cannot write \"%s\": %s", path, strerror(errno));
-        remove(path);
-        return status;
-    }
+    int fault = write_whole(scene->text, path);
+    if (fault)
+        return fail("cannot write \"%s\": %s", path, strerror(fault));
 
     fprintf(stderr, "Wrote %s. To see it: mote run %s -o %.*s.mp4\n", path, path,
             name_length(scene), file_name(scene));

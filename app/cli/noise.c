@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define DEFAULT_SIDE 512
 #define MAX_SIDE 16384
@@ -32,11 +31,6 @@ typedef struct request {
     bool tile;
     bool zero_to_one;
 } request;
-
-static bool is_csv(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".csv") == 0;
-}
 
 static int find_kind(const char *name, mote_noise_kind *kind) {
     char choices[128] = "";
@@ -101,7 +95,7 @@ static int describe(const request *asked, mote_noise_desc *desc, mote_noise_grid
 }
 
 static int choose_format(const request *asked, mote_noise_kind kind, mote_pixel_format *format) {
-    bool csv = is_csv(asked->path);
+    bool csv = has_extension(asked->path, ".csv");
     if (asked->bits && asked->bits != 8 && asked->bits != 16)
         return misuse("--bits takes 8 or 16, not %lld", asked->bits);
     if (csv && asked->bits)

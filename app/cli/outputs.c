@@ -3,13 +3,11 @@
 
 #include "mote/snapshot.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
-
-#define LONGEST_PATH 4096
 
 static const struct {
     const char *extension;
@@ -20,10 +18,13 @@ static const struct {
     {".pcache", OUTPUT_POINTS}, {".usda", OUTPUT_CACHE},
 };
 
-// The length of the %d or %04d at `text`, or 0. Nothing else in a name is special.
+// The length of the %d or %04d at `text`, or 0. Nothing else in a name is special: "50%dust" and
+// "my%20dust" are words.
 static size_t number_length(const char *text) {
     size_t digits = strspn(text + 1, "0123456789");
-    return text[0] == '%' && digits <= 2 && text[1 + digits] == 'd' ? digits + 2 : 0;
+    if (digits > 2 || text[1 + digits] != 'd')
+        return 0;
+    return text[1] == '0' || !isalpha((unsigned char)text[2 + digits]) ? digits + 2 : 0;
 }
 
 static const char *find_number(const char *path) {
@@ -35,9 +36,8 @@ static const char *find_number(const char *path) {
 
 // A long run should not end by finding that its file has nowhere to go.
 static int check_folder(const output *file) {
-    const char *slash = strrchr(file->path, '/');
     char folder[LONGEST_PATH];
-    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - file->path) : 0, file->path);
+    snprintf(folder, sizeof folder, "%.*s.", (int)(name_in(file->path) - file->path), file->path);
     if (access(folder, W_OK) != 0)
         return fail("cannot write \"%s\": %s", file->path,
                     errno == ENOENT ? "its folder is not there" : strerror(errno));
@@ -57,17 +57,15 @@ static int plan_file(output *file, const char *path, output_kind kind) {
 }
 
 static int plan_output(output *file, const char *path) {
-    const char *extension = strrchr(path, '.');
-    for (int i = 0; extension && i < COUNT_OF(formats); i++)
-        if (strcasecmp(extension, formats[i].extension) == 0)
+    for (int i = 0; i < COUNT_OF(formats); i++)
+        if (has_extension(path, formats[i].extension))
             return plan_file(file, path, formats[i].kind);
     return misuse("\"%s\" must end in .png, .gif, .mp4, .csv, .ply, .usda, .geo or .pcache", path);
 }
 
 // One ending, so that a slip cannot write over the scene.
 int plan_checkpoint(output_set *set, const char *path) {
-    const char *extension = strrchr(path, '.');
-    if (!extension || strcasecmp(extension, ".snap") != 0)
+    if (!has_extension(path, ".snap"))
         return misuse("--checkpoint takes a name that ends in .snap, not \"%s\"", path);
     return plan_file(&set->checkpoint, path, OUTPUT_SNAPSHOT);
 }
@@ -171,12 +169,30 @@ static bool write_cache_frame(const output_set *set, const session *s, const cha
     return false;
 }
 
+// Ctrl-C ends ffmpeg too. The run will abandon its videos, but must first save its checkpoint.
+static bool write_output(const output_set *set, const output *file, const session *s,
+                         long long frame, const mote_image *image, mote_error *error) {
+    char buffer[LONGEST_PATH];
+    const char *path = frame_path(file, frame, buffer);
+    if (file->video)
+        return mote_video_add(file->video, image, error) || was_interrupted();
+    if (file->cache)
+        return mote_cache_add(file->cache, s->sim, frame, error);
+    if (file->kind == OUTPUT_CACHE)
+        return write_cache_frame(set, s, path, frame, error);
+    if (file->kind == OUTPUT_POINTS)
+        return mote_sim_export(s->sim, &set->points, path, error);
+    if (file->kind == OUTPUT_SNAPSHOT)
+        return mote_sim_save_file(s->sim, path, error);
+    return mote_image_save(s->context, image, path, error);
+}
+
 int write_frame(output_set *set, const session *s, long long frame, bool is_last) {
     mote_error error;
     const mote_image *image = NULL;
 
     for (int i = 0; i < set->count; i++) {
-        output *file = &set->files[i];
+        const output *file = &set->files[i];
         if (!is_last && !takes_every_frame(file))
             continue;
 
@@ -185,21 +201,7 @@ int write_frame(output_set *set, const session *s, long long frame, bool is_last
             if (!image)
                 return report(&error);
         }
-
-        char buffer[LONGEST_PATH];
-        const char *path = frame_path(file, frame, buffer);
-        bool written;
-        if (file->cache)
-            written = mote_cache_add(file->cache, s->sim, frame, &error);
-        else if (file->kind == OUTPUT_CACHE)
-            written = write_cache_frame(set, s, path, frame, &error);
-        else if (file->kind == OUTPUT_POINTS)
-            written = mote_sim_export(s->sim, &set->points, path, &error);
-        else if (file->kind == OUTPUT_VIDEO)
-            written = mote_video_add(file->video, image, &error);
-        else
-            written = mote_image_save(s->context, image, path, &error);
-        if (!written)
+        if (!write_output(set, file, s, frame, image, &error))
             return report(&error);
     }
     return EXIT_OK;
@@ -207,9 +209,8 @@ int write_frame(output_set *set, const session *s, long long frame, bool is_last
 
 int write_checkpoint(const output_set *set, const session *s, long long frame) {
     mote_error error;
-    char buffer[LONGEST_PATH];
-    const char *path = frame_path(&set->checkpoint, frame, buffer);
-    return mote_sim_save_file(s->sim, path, &error) ? EXIT_OK : report(&error);
+    bool is_saved = write_output(set, &set->checkpoint, s, frame, NULL, &error);
+    return is_saved ? EXIT_OK : report(&error);
 }
 
 int finish_outputs(output_set *set) {

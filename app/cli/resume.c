@@ -39,9 +39,9 @@ static int settle_constants(const session *s, const text_list *settings, const f
             continue;
 
         if (!is_set(each->name, settings))
-            fail("warning: %s keeps the snapshot's value, and not the scene's; to change it, give "
-                 "--set %s=VALUE",
-                 each->name, each->name);
+            caution("%s keeps the snapshot's value, and not the scene's; to change it, give "
+                    "--set %s=VALUE",
+                    each->name, each->name);
         else if (!mote_sim_set(s->sim, each->name, scenes + at, each->count, &error))
             return report(&error);
     }

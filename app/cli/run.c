@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #define UNSET (-1)
@@ -45,20 +44,6 @@ typedef struct schedule {
     long long last;
     long long every; // so many, a checkpoint is saved; 0 for only the last
 } schedule;
-
-static volatile sig_atomic_t interruption;
-
-static void note_interruption(int number) {
-    interruption = number;
-}
-
-// The first signal lets the run tidy up, and a second ends it at once.
-static void catch_interruptions(void) {
-    struct sigaction action = {.sa_handler = note_interruption,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
 
 static schedule plan_frames(const run_options *options, const mote_effect_info *scene) {
     double seconds = options->seconds == UNSET ? scene->seconds : options->seconds;
@@ -125,15 +110,15 @@ static void report_losses(const session *s) {
         const char *name = mote_effect_system(s->effect, i)->name;
         const mote_points *points = mote_sim_points(s->sim, name);
         if (points->non_finite > 0)
-            fail("warning: %" PRIu64 " points of \"%s\" became infinite or NaN, and were removed",
-                 points->non_finite, name);
+            caution("%" PRIu64 " points of \"%s\" became infinite or NaN, and were removed",
+                    points->non_finite, name);
         if (points->relocated > 0)
-            fail("warning: %" PRIu64 " agents of \"%s\" were in a wall or off the map, and moved "
-                 "to the nearest free cell",
-                 points->relocated, name);
+            caution("%" PRIu64 " agents of \"%s\" were in a wall or off the map, and moved "
+                    "to the nearest free cell",
+                    points->relocated, name);
         if (points->dropped > 0)
-            fail("warning: %" PRIu64 " births of \"%s\" were dropped, as it was full",
-                 points->dropped, name);
+            caution("%" PRIu64 " births of \"%s\" were dropped, as it was full", points->dropped,
+                    name);
     }
 }
 
@@ -148,7 +133,7 @@ static int play_frame(const session *s, output_set *outputs, const schedule *pla
     if (s->gl && finish_on_gpu(s) != EXIT_OK)
         return EXIT_FAILED;
 
-    bool stops = interruption;
+    bool stops = was_interrupted();
     bool saves = outputs->checkpoint.path != NULL;
     bool is_written = frame >= plan->first && (saves || !stops);
     bool is_last = frame == plan->last;

@@ -11,8 +11,7 @@
 #define WIDEST_MESSAGE 860
 
 const char *scene_name(const viewer *v) {
-    const char *slash = strrchr(v->options->path, '/');
-    return slash ? slash + 1 : v->options->path;
+    return name_in(v->options->path);
 }
 
 SDL_Rect timeline_box(const viewer *v) {

@@ -35,7 +35,7 @@ typedef enum drag_kind {
     DRAG_KNOB,
 } drag_kind;
 
-// A component of a knob; -1 for its label, and -2 for the heading above it.
+// A component of a knob, its label, or the heading above it.
 typedef struct knob_part {
     knob *of; // NULL for none
     int component;
@@ -103,6 +103,8 @@ typedef struct viewer {
 // Each shows in the window, and goes to standard error.
 void notify(viewer *v, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void show_error(viewer *v, const mote_error *error);
+
+// Only in the window.
 void show_notice(viewer *v, const char *text);
 
 // NULL for the scene's.

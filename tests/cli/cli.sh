@@ -54,6 +54,13 @@ frames() {
     says "step 0002.csv" 0,2,0,0
     check "a plain name gets the last frame" cmp -s "step 0003.csv" 'last%s.CSV'
 
+    for name in 50%dust.csv my%20dust.csv; do
+        mote 0 run glide.yaml --steps 3 -o $name
+        check "a word is no frame number" cmp -s "step 0003.csv" $name
+    done
+    mote 0 run glide.yaml --steps 1 -o eye%02dL.csv
+    check "but one with a zero always is" cmp -s "step 0001.csv" eye01L.csv
+
     mote 0 run glide.yaml --seconds 1 --fps 4 -o quarter%d.csv
     says quarter1.csv 0,2.5,0,0
     says quarter4.csv 0,10,0,0
@@ -142,6 +149,13 @@ templates() {
     mote 1 new fountain
     says err "already there"
     mote 2 new fontain
+
+    # Past the limit, the system ends the program; or else the write fails, as on a full disk.
+    mkdir full
+    (ulimit -c 0 -f 0 && trap '' XFSZ && exec "$program" new -o full/a.yaml) 2>/dev/null
+    check "a full disk fails, and leaves nothing" test $? -eq 1 -a -z "$(ls -A full)"
+    { (ulimit -c 0 -f 0 && exec "$program" new -o full/a.yaml); } 2>/dev/null
+    check "a kill leaves no scene" test $? -ne 0 -a ! -e full/a.yaml
 
     mote 0 new --list
     cut -d ' ' -f 3 out >names

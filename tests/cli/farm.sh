@@ -74,6 +74,24 @@ interruption() {
     check "it goes on as if never stopped" cmp -s out straight.hash
 }
 
+# Ctrl-C reaches ffmpeg too, which is then gone in the middle of a frame.
+interrupted_video() {
+    mkdir bin video
+    cat >bin/ffmpeg <<'SCRIPT'
+#!/bin/sh
+head -c 1 >/dev/null
+kill -INT $PPID
+exit 255
+SCRIPT
+    chmod +x bin/ffmpeg
+
+    PATH=$PWD/bin:$PATH mote 1 run "$scene" --seconds 1 --fps 24 --size 640x360 --system sheet \
+        -o video/a.mp4 -o video/%d.csv --checkpoint video/%d.snap
+    says err "stopped at frame 2 "
+    check "its frames and its checkpoint are all that is left" \
+        test "$(find video -type f | sort | xargs)" = "video/1.csv video/2.csv video/2.snap"
+}
+
 refusals() {
     head -c 500 at0005.snap >cut.snap
     mote 1 run "$scene" --resume cut.snap
@@ -92,6 +110,7 @@ ranges
 sweep
 checkpoints
 interruption
+interrupted_video
 refusals
 
 echo "$passed passed, $failed failed"

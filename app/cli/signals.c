@@ -1,0 +1,21 @@
+// Notes Ctrl-C and SIGTERM, so that a run can stop between two frames.
+#include "cli.h"
+
+#include <signal.h>
+
+static volatile sig_atomic_t interruption;
+
+static void note_interruption(int number) {
+    interruption = number;
+}
+
+void catch_interruptions(void) {
+    struct sigaction action = {.sa_handler = note_interruption,
+                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+bool was_interrupted(void) {
+    return interruption != 0;
+}
