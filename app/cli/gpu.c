@@ -38,9 +38,9 @@ typedef struct totals {
     double points;
 } totals;
 
-static bool time_step(const session *s, totals *all, mote_error *error) {
+static bool measure_step(const session *s, totals *all, mote_error *error) {
     mote_gl_timing step = mote_gl_timing_defaults();
-    if (!mote_gl_sim_time_step(s->sim, &step, error))
+    if (!mote_gl_sim_measure_step(s->sim, &step, error))
         return false;
 
     all->best = fmin(all->best, step.seconds);
@@ -75,7 +75,7 @@ int bench_on_gpu(const session *s, long long steps, double *seconds) {
     mote_error error;
     totals all = {.best = INFINITY};
     for (long long i = 0; i < steps; i++)
-        if (!time_step(s, &all, &error))
+        if (!measure_step(s, &all, &error))
             return report(&error);
 
     print_totals(mote_gl_describe(s->gl), &all, (double)steps);

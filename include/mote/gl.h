@@ -95,6 +95,6 @@ static inline mote_gl_timing mote_gl_timing_defaults(void) {
 }
 
 // Takes one step, and measures it. It waits for the device, and takes memory there for the copy.
-MOTE_API bool mote_gl_sim_time_step(mote_sim *sim, mote_gl_timing *timing, mote_error *error);
+MOTE_API bool mote_gl_sim_measure_step(mote_sim *sim, mote_gl_timing *timing, mote_error *error);
 
 #endif

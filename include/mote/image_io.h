@@ -8,7 +8,7 @@
 #include "mote/image.h"
 
 // The most pixels along either side of a picture or a video.
-#define MOTE_MAX_IMAGE_SIDE 32768
+#define MOTE_IMAGE_MAX_SIDE 32768
 
 // ".png" takes every format but MOTE_PIXEL_GRAY_FLOAT. ".csv" takes the gray ones, and gets a line
 // of numbers for each row of pixels.

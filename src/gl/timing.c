@@ -72,7 +72,7 @@ static bool measure(const gpu_sim *device, mote_gl_timing *timing, mote_error *e
     return time_copy(gl, timing, error);
 }
 
-bool mote_gl_sim_time_step(mote_sim *sim, mote_gl_timing *timing, mote_error *error) {
+bool mote_gl_sim_measure_step(mote_sim *sim, mote_gl_timing *timing, mote_error *error) {
     const gpu_sim *device = mote_gpu_sim_of(sim, error);
     mote_gl_timing found = mote_gl_timing_defaults();
     gpu_scope scope;

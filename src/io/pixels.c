@@ -15,10 +15,10 @@ int mote_pixel_size(mote_pixel_format format) {
 bool mote_check_image_size(int width, int height, mote_error *error) {
     if (width < 1 || height < 1)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "an image of %dx%d has no pixels", width, height);
-    if (width > MOTE_MAX_IMAGE_SIDE || height > MOTE_MAX_IMAGE_SIDE)
+    if (width > MOTE_IMAGE_MAX_SIDE || height > MOTE_IMAGE_MAX_SIDE)
         return FAIL(error, MOTE_ERROR_LIMIT,
                     "an image of %dx%d is past the limit of %d pixels a side", width, height,
-                    MOTE_MAX_IMAGE_SIDE);
+                    MOTE_IMAGE_MAX_SIDE);
     return true;
 }
 

@@ -133,7 +133,7 @@ static void check_state_is_kept(const char *text_of_scene, bool solves_on_host) 
     KEEPS(before, require(mote_sim_seek(sim, 0.1, NULL)));
     KEEPS(before, require(mote_sim_points(sim, "heavy")->count > 0));
     KEEPS(before, require(mote_sim_edit_column(sim, "heavy", "vel.x", NULL)));
-    KEEPS(before, require(mote_gl_sim_time_step(sim, &timing, NULL) && timing.seconds > 0));
+    KEEPS(before, require(mote_gl_sim_measure_step(sim, &timing, NULL) && timing.seconds > 0));
     KEEPS(before, mote_sim_destroy(sim));
 
     assert_int_equal(glGetError(), GL_INVALID_ENUM);
@@ -385,9 +385,9 @@ TEST(mistakes_are_errors) {
     REFUSED(mote_gl_sim_count(on_cpu, "s", &error) + 1, "not a GPU's");
     REFUSED(mote_gl_sim_count(sim, "heavi", &error) + 1, "heavi");
     REFUSED(mote_gl_sim_count(sim, NULL, &error) + 1, "system");
-    REFUSED(mote_gl_sim_time_step(on_cpu, &timing, &error), "not a GPU's");
-    REFUSED(mote_gl_sim_time_step(sim, NULL, &error), "NULL");
-    REFUSED(mote_gl_sim_time_step(sim, &(mote_gl_timing){0}, &error), "size");
+    REFUSED(mote_gl_sim_measure_step(on_cpu, &timing, &error), "not a GPU's");
+    REFUSED(mote_gl_sim_measure_step(sim, NULL, &error), "NULL");
+    REFUSED(mote_gl_sim_measure_step(sim, &(mote_gl_timing){0}, &error), "size");
     REFUSED(mote_sim_advance(sim, NAN, &error), "");
 
     mote_gl_destroy(NULL);
@@ -422,7 +422,7 @@ static int refuse_each_allocation(const char *text) {
             error.status = MOTE_OK;
             recorder->refuse_at = recorder->allocations + passed + 1;
             mote_sim *sim = mote_gl_sim_create(own.guest, own.run.effect, NULL, &error);
-            bool works = sim && mote_gl_sim_time_step(sim, &timing, &error);
+            bool works = sim && mote_gl_sim_measure_step(sim, &timing, &error);
             was_refused = recorder->allocations >= recorder->refuse_at;
             require(works || (was_refused && error.status == MOTE_ERROR_MEMORY));
             mote_sim_destroy(sim);
