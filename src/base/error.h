@@ -33,6 +33,8 @@ void mote_report(mote_error *error, mote_status status, place where, const char 
 // Each fills `error`, if it is not NULL, and is false: `return FAIL(...)`.
 #define FAIL(error, status, ...) (mote_report(error, status, NOWHERE, __VA_ARGS__), false)
 #define FAIL_AT(error, where, ...) (mote_report(error, MOTE_ERROR_INPUT, where, __VA_ARGS__), false)
+#define FAIL_LIMIT(error, where, ...) \
+    (mote_report(error, MOTE_ERROR_LIMIT, where, __VA_ARGS__), false)
 #define FAIL_MEMORY(error) FAIL(error, MOTE_ERROR_MEMORY, "out of memory")
 
 // Tells the host's log.

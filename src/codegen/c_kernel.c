@@ -1,10 +1,11 @@
 // Writes one function as C: its uniforms, its parts, and what runs those in turn.
 #include "codegen/c.h"
 #include "codegen/c_layout.h"
+#include "ir/budget.h"
 
 // The interpreter weighs a round by its instructions, which hold up to eight of the IR's each. So
 // no loop that ends there runs out of budget here.
-#define INSTRUCTIONS_A_ROUND 512
+#define WORK_A_ROUND (8 * INSTRUCTIONS_A_ROUND)
 
 #define DESCRIBE(name, ...) #name,
 static const char *const operation_names[] = {IR_ARITHMETIC(DESCRIBE)};
@@ -193,7 +194,7 @@ static void write_round(const writer *w, ir_value loop, const char *budget) {
         work += is_computed_in_part(&w->layout.code[i]);
 
     LINE("if (!go_round(block, %s, %u, %d, %d))", budget, (unsigned)w->layout.code[loop].immediate,
-         end, 1 + work / INSTRUCTIONS_A_ROUND);
+         end, 1 + work / WORK_A_ROUND);
     LINE("    return;");
 }
 

@@ -4,10 +4,9 @@
 // have the CPU's bits, which keeps random draws equal.
 #include "codegen/glsl.h"
 
+#include "ir/budget.h"
 #include "ir/natives.h"
 #include "ir/walk.h"
-
-#define INSTRUCTIONS_A_ROUND 64 // of a loop's budget, as in the interpreter
 
 // A region is a block of the text, named by the IF or WHILE that opens it; the function's is
 // NO_VALUE.

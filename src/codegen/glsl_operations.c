@@ -2,8 +2,6 @@
 // start with ir_ are in gl/shaders/operations.glsl.
 #include "codegen/glsl.h"
 
-#define SCALAR_SAME (-1)
-
 static const char *const forms[IR_ARITHMETIC_COUNT] = {
     [IR_COPY] = "$a",
     [IR_NEGATE] = "-$a",

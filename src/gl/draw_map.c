@@ -3,6 +3,7 @@
 
 #include "effect/crowd.h"
 #include "gl/shared_constants.h"
+#include "render/crowd_map.h"
 #include "sim/sim.h"
 
 #define MAX_OUTLINED_GOALS 16
@@ -119,8 +120,11 @@ void mote_gl_draw_map(const mote_gl_renderer *renderer, const mote_sim *sim) {
     const crowd_setup *setup;
     const crowd_solver *crowd = solver_of(renderer, sim, &setup);
     GLuint program = drawn->program;
-    mote_use_target(&renderer->canvas->levels[0]);
-    mote_use_program(program, &renderer->eye);
+    const gl_target *sharp = &renderer->canvas->levels[0];
+    view eye = mote_view_of_map(renderer->drawing->through.eye, sim, renderer->drawing->plan.crowd);
+    view_uniforms uniforms = mote_view_uniforms(&eye, sharp->width, sharp->height);
+    mote_use_target(sharp);
+    mote_use_program(program, &uniforms);
     upload_cells(drawn, crowd);
     upload_overlay(drawn, crowd);
 

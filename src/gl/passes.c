@@ -51,8 +51,19 @@ static int count_words_moved(const ir_function *function, const glsl_layout *lay
     return words;
 }
 
+static void write_placement(code_text *text, const gpu_system *system, const birth_source *feed) {
+    const gpu_array *at = system->columns + COLUMN_P;
+    mote_text_line(text, "#define POSITIONS uvec3(0x%xu, 0x%xu, 0x%xu)", at[0], at[1], at[2]);
+    mote_text_print(text, "#define EACH_INHERITED(X)");
+    for (int i = 0; feed && i < feed->inherited.count; i++)
+        mote_text_print(text, " X(kept%d, 0x%xu)", i,
+                        system->columns[feed->inherited.items[i].own]);
+    mote_text_line(text, "\n%s", system->allows);
+}
+
+// `placed` is the emitter whose births a solver may refuse, or NULL.
 static void write_head(code_text *text, const gpu_sim *device, const gpu_system *system,
-                       const char *allows) {
+                       const emitter *placed) {
     float dt = (float)substep_length(device->sim, system->group);
     mote_text_print(text, "%s", device->definitions);
     mote_text_line(text, "#define COUNTERS 0x%xu", system->counters);
@@ -60,17 +71,14 @@ static void write_head(code_text *text, const gpu_sim *device, const gpu_system 
     mote_text_line(text, "#define WHOLE_DT 0x%xu", bits_of_float(dt));
     mote_text_line(text, "#define MAX_ROUNDS %du", device->sim->effect->max_iterations);
     mote_text_line(text, "#define CONSTANT_VECTORS %zu", device->heap.constant_count / 4);
-    if (allows) {
-        const gpu_array *at = system->columns + COLUMN_P;
-        mote_text_line(text, "#define POSITIONS uvec3(0x%xu, 0x%xu, 0x%xu)", at[0], at[1], at[2]);
-        mote_text_line(text, "%s", allows);
-    }
+    if (placed)
+        write_placement(text, system, placed->source);
     mote_text_line(text, "#include \"pass.glsl\"");
 }
 
 // One program serves the newborn and the rest, as a thread does all of its own arithmetic anyway.
 static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, column_list watched,
-                     const char *allows, arena *scratch) {
+                     const emitter *placed, arena *scratch) {
     gpu_pass made = {.of = fused};
     ir_function function;
     glsl_layout layout = {.sources = system->columns,
@@ -80,7 +88,7 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
                           .watched_count = watched.count,
                           .constant_inputs = (uint32_t)device->heap.constant_count,
                           .dt_column = fused->newborn ? system->group->system->dt_column : -1,
-                          .redrawn_input = allows ? INPUT_SUBSTEP : -1,
+                          .redrawn_input = placed ? INPUT_SUBSTEP : -1,
                           .first_loop = device->loops.count};
     if (!layout.targets || !layout.tables ||
         !mote_vm_function(fused->newborn ? fused->newborn : fused->program, scratch, &function))
@@ -92,7 +100,7 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
 
     code_text text = {.memory = scratch};
     mote_text_line(&text, "#define HAS_LOOPS %s", function.loop_count > 0 ? "true" : "false");
-    write_head(&text, device, system, allows);
+    write_head(&text, device, system, placed);
     mote_write_glsl(&text, &function, &layout);
     if (text.failed)
         return false;
@@ -103,7 +111,7 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
 }
 
 static bool add_stage(gpu_sim *device, gpu_system *system, const stage *passes,
-                      const char *allows) {
+                      const emitter *placed) {
     bool is_added = true;
     for (int i = 0; is_added && i < passes->passes.count; i++) {
         const pass *fused = &passes->passes.items[i];
@@ -116,7 +124,7 @@ static bool add_stage(gpu_sim *device, gpu_system *system, const stage *passes,
         arena scratch = {.context = device->sim->effect->context,
                          .error = device->heap.memory->error};
         column_list watched = i == passes->passes.count - 1 ? passes->watched : (column_list){0};
-        is_added = is_added && add_pass(device, system, fused, watched, allows, &scratch);
+        is_added = is_added && add_pass(device, system, fused, watched, placed, &scratch);
         mote_arena_release(&scratch);
     }
     return is_added;
@@ -127,7 +135,8 @@ bool mote_gpu_add_stage(gpu_sim *device, gpu_system *system, const stage *passes
 }
 
 bool mote_gpu_add_births(gpu_sim *device, gpu_system *system, const emitter *from) {
-    return add_stage(device, system, &from->birth, from->file.columns ? NULL : system->allows);
+    return add_stage(device, system, &from->birth,
+                     system->allows && !from->file.columns ? from : NULL);
 }
 
 const gpu_pass *mote_gpu_find_pass(const gpu_system *system, const pass *fused) {

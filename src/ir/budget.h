@@ -1,7 +1,10 @@
-// The budget that ends an endless loop, for every executor that runs on the CPU.
+// The budget that ends an endless loop.
 #pragma once
 
 #include "base/common.h"
+
+// A longer loop spends more of the budget on each round, so that any endless one ends in seconds.
+#define INSTRUCTIONS_A_ROUND 64
 
 typedef struct loop_budget {
     int64_t spent;

@@ -18,10 +18,6 @@ enum {
     MAX_EFFORT = 2000000000,
 };
 
-// As FAIL_AT, for what is past a stated limit.
-#define FAIL_LIMIT(error, where, ...) \
-    (mote_report(error, MOTE_ERROR_LIMIT, where, __VA_ARGS__), false)
-
 typedef struct effort {
     int64_t spent; // what is only added here is checked by the next mote_spend_effort
     mote_error *error;

@@ -79,6 +79,8 @@
     X(FLOAT_TO_BITS,    1, FLOAT, INT,   portable_bits(a))
 // clang-format on
 
+#define SCALAR_SAME (-1) // the tables' SAME, beside the scalar types
+
 #define IR_ARITHMETIC(X) IR_CHEAP_ARITHMETIC(X) IR_COSTLY_ARITHMETIC(X)
 
 #define IR_ENUMERATE(name, ...) IR_##name,

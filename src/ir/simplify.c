@@ -4,8 +4,6 @@
 #include "ir/compute.h"
 #include "ir/walk.h"
 
-#define SCALAR_SAME (-1)
-
 #define ONE 0x3f800000u
 #define MINUS_ZERO 0x80000000u
 #define ALL_ONES 0xffffffffu

@@ -208,8 +208,11 @@ static void draw_rows(void *argument, int chunk, int worker) {
     }
 }
 
-// The map of a local crowd moves with the sim, so the eye goes into the sim's frame.
-static view view_from_sim(view eye, sim_pose pose) {
+view mote_view_of_map(view eye, const mote_sim *sim, int system) {
+    if (!sim->effect->systems[system].is_local || !sim->motion.is_posed)
+        return eye;
+
+    sim_pose pose = sim->motion.goal;
     mote_quat back = mote_quat_inverse(pose.rotation);
     eye.position = mote_quat_rotate(back, mote_vec3_sub(eye.position, pose.position));
     eye.right = mote_quat_rotate(back, eye.right);
@@ -223,10 +226,12 @@ void mote_draw_crowd_map(film *canvas, const shot *plan, const view *eye, const 
     const solver *crowd = crowd_of(group->system);
     const crowd_state *state = (const void *)group->solvers[crowd->index].own;
 
-    map_job job = {canvas,       &canvas->levels[0], *eye, 1 / MAX(plan->style.exposure, 1e-12f),
-                   crowd->setup, state->crowd};
-    if (group->system->is_local && sim->motion.is_posed)
-        job.eye = view_from_sim(*eye, sim->motion.goal);
+    map_job job = {canvas,
+                   &canvas->levels[0],
+                   mote_view_of_map(*eye, sim, plan->crowd),
+                   1 / MAX(plan->style.exposure, 1e-12f),
+                   crowd->setup,
+                   state->crowd};
     mote_film_open_levels(canvas, 1);
     mote_parallel_for(canvas->context, DIVIDE_UP(job.level->height, ROWS_PER_CHUNK), draw_rows,
                       &job);

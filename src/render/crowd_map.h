@@ -13,6 +13,9 @@ int mote_find_crowd(const mote_effect *effect, int only);
 void mote_frame_crowd(const mote_effect *effect, int system, float aspect, mote_camera *camera);
 float mote_crowd_exposure(const mote_effect *effect, int system);
 
+// The map of a local crowd moves with the sim, so this takes the eye into the sim's frame.
+view mote_view_of_map(view eye, const mote_sim *sim, int system);
+
 // Adds the map's light where the film has no cover. It lies in the system's z = 0, and exposure
 // leaves it alone.
 void mote_draw_crowd_map(film *canvas, const shot *plan, const view *eye, const mote_sim *sim);

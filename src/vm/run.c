@@ -10,9 +10,6 @@
 
 #define CHUNK (16 * VM_BLOCK) // rows that a worker takes at a time
 
-// A longer loop spends more of the budget on each round, so that any endless one ends in seconds.
-#define INSTRUCTIONS_A_ROUND 64
-
 // A cache line more than a block, so that registers do not all fall on the same cache sets.
 #define REGISTER_ROWS (VM_BLOCK + CACHE_LINE_ROWS)
 

@@ -142,6 +142,7 @@ static const look_case looks[] = {
                                         "s}\n" LIGHT,
      SOFT, true},
     {"crowd", HEAD CROWD("      goals: [" GOAL "]\n"), SOFT, false},
+    {"crowd_moved", HEAD CROWD("      goals: [" GOAL "]\n    space: local\n"), SOFT, false},
     {"crowd_overlays",
      HEAD CROWD(
          "      goals: [" SIX_GOALS SIX_GOALS SIX_GOALS
@@ -177,6 +178,9 @@ static void check_look(const look_case *look, bool is_on_gpu) {
     studio room;
     mote_error error;
     studio_open(&room, scratch_path(&folder, "scene.yaml"), look->scene, is_on_gpu);
+    if (strstr(look->name, "moved"))
+        require(mote_sim_teleport(room.sim, mote_vec3_make(2, -1, 0),
+                                  mote_quat_make(0, 0, 0.28f, 0.96f), NULL));
 
     // The second picture shows that nothing is left over from the first.
     mote_camera aside = mote_camera_defaults();

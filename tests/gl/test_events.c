@@ -65,6 +65,24 @@ TEST(children_come_in_their_own_substeps_with_what_they_inherit) {
     twins_close(&pair);
 }
 
+TEST(a_child_that_is_drawn_again_for_a_wall_inherits_afresh) {
+    running run;
+    run_open(&run,
+             "mote: 1\nsystems:\n"
+             "  - name: brood\n    crowd: {map: {rows: ['####....', '####....']}}\n"
+             "    emit: [box: {source: nest, event: birth, count: 300, size: [7, 1, 0],\n"
+             "                 inherit: [pscale], pscale: 0.5 * pscale}]\n"
+             "  - {name: nest, emit: [point: {count: 1, position: [4, 1, 0], pscale: 8}]}\n",
+             &(run_setup){.create = create_on_gpu});
+    run_steps(&run, 2);
+
+    moments size = column_moments(run.sim, "brood", "pscale");
+    assert_int_equal(mote_sim_points(run.sim, "brood")->count, 300);
+    assert_near(size.mean, 4, 0);
+    assert_near(size.deviation, 0, 0);
+    run_close(&run);
+}
+
 TEST(a_system_can_feed_itself) {
     twins pair;
     twins_open(&pair,
@@ -128,6 +146,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_host_hears_the_same_events_in_the_same_order),
         cmocka_unit_test(children_come_in_their_own_substeps_with_what_they_inherit),
+        cmocka_unit_test(a_child_that_is_drawn_again_for_a_wall_inherits_afresh),
         cmocka_unit_test(a_system_can_feed_itself),
         cmocka_unit_test(collisions_splash),
         cmocka_unit_test(trails_are_shed_alike_from_a_moving_sim),

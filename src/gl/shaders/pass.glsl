@@ -50,9 +50,15 @@ uint redrawn(uint substep) {
     return substep + draw * 0x9e3779b9u;
 }
 
+// A draw may change what a child inherited, so each starts from the parent's values.
+#define KEEP(name, column) uint name = load(column, row);
+#define PUT_BACK(name, column) store(column, row, name);
+
 void run_row(uint row) {
     uvec3 last = uvec3(0u);
+    EACH_INHERITED(KEEP)
     for (; draw < MAX_DRAWS; draw++) {
+        EACH_INHERITED(PUT_BACK)
         run_point(row);
         uvec3 place = floatBitsToUint(load_vec3(POSITIONS, row));
         if (is_killed || is_faulty || suspect != 0u || (draw > 0u && place == last) || allows(row))
