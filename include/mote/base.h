@@ -86,7 +86,7 @@ typedef void mote_task(void *argument, int index);
 // Start from its _defaults function.
 typedef struct mote_context_desc {
     size_t size;
-    int threads; // the caller's included; 0 gives one for each core
+    int threads; // the caller's included; 0 gives one for each core that it may use
     mote_simd simd;
     void *user; // passed to each function below
 

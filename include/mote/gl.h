@@ -60,6 +60,7 @@ MOTE_API bool mote_gl_sim_finish(mote_sim *sim, mote_error *error);
 MOTE_API int mote_gl_sim_count(mote_sim *sim, const char *system, mote_error *error);
 
 // A system's points, for a host to bind: as mote_points, and good until the sim next moves on.
+// Later releases may add to its end.
 typedef struct mote_gl_points {
     mote_gl_range count; // one uint
     mote_gl_range id;

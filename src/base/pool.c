@@ -3,6 +3,8 @@
 // A waiting thread spins briefly and then sleeps. Passes follow each other within microseconds,
 // which is too soon to sleep; but on a busy machine pure spinning steals the core from the very
 // thread that it waits for.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for sched_getaffinity
+
 #include "base/pool.h"
 
 #include "base/context.h"

@@ -46,6 +46,7 @@ static inline void thread_join(thread running) {
 #else
 
 #include <pthread.h>
+#include <sched.h>
 #include <unistd.h>
 
 typedef pthread_t thread;
@@ -54,7 +55,15 @@ typedef pthread_cond_t condition;
 
 #define THREAD_RESULT void *
 
-#define online_cores() ((int)sysconf(_SC_NPROCESSORS_ONLN))
+// A container or taskset may allow fewer than the machine has.
+static inline int online_cores(void) {
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
 
 #if defined(CPU_X86_64)
 #define spin_hint() __builtin_ia32_pause()

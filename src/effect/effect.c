@@ -127,7 +127,7 @@ static bool compile_systems(compiler *c, const node *scene, int substeps) {
 static bool compile(compiler *c, const node *scene) {
     static const char *const keys[] = {
         "mote",       "seed",      "step_rate", "substeps", "seconds", "prewarm", "max_iterations",
-        "parameters", "operators", "systems",   "camera",   "render",  NULL};
+        "parameters", "operators", "systems",   "camera",   "render",  "$schema", NULL};
 
     // A later format may have keys that this one lacks, so its version is the better complaint.
     if (mote_node_get(scene, "mote") && !check_version(scene, c->error))

@@ -6,13 +6,6 @@
 
 #define FILM_UNITS 2 // of textures
 
-static bool check_size(int width, int height, mote_error *error) {
-    return (MIN(width, height) >= 1 && MAX(width, height) <= FILM_MAX_SIZE) ||
-           FAIL(error, MOTE_ERROR_ARGUMENT,
-                "a picture's width and height must be from 1 to %d, not %d x %d", FILM_MAX_SIZE,
-                width, height);
-}
-
 // A GPU sim of another device is read back and uploaded, as any CPU sim is.
 static bool is_on(const mote_gl *gl, const mote_sim *sim) {
     const gpu_sim *device = mote_gpu_sim_of(sim, NULL);
@@ -61,7 +54,7 @@ mote_gl_renderer *mote_gl_renderer_create(mote_gl *gl, const mote_sim *sim,
     if (!gl)
         (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the mote_gl is NULL");
     if (!gl || !mote_read_desc(&settled, desc, error) ||
-        !check_size(settled.width, settled.height, error))
+        !mote_film_check_size(settled.width, settled.height, error))
         return NULL;
 
     mote_drawing_desc wanted = {sizeof wanted,   (float)settled.width / (float)settled.height,
@@ -116,7 +109,7 @@ static bool enter(const mote_gl_renderer *renderer, draw_state *hosts, mote_erro
 
 bool mote_gl_renderer_resize(mote_gl_renderer *renderer, int width, int height, mote_error *error) {
     draw_state hosts;
-    if (!check_size(width, height, error) || !enter(renderer, &hosts, error))
+    if (!mote_film_check_size(width, height, error) || !enter(renderer, &hosts, error))
         return false;
 
     gl_film *made = mote_gl_film_create(renderer, width, height, error);

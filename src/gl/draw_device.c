@@ -1,6 +1,8 @@
 // Runs the shaders that make a GPU sim's cards and instances, and puts the cards in order.
 #include "gl/draw_device.h"
 
+#include "render/volume.h"
+
 #include "render/point_set.h"
 #include "render/volume.h"
 
@@ -78,15 +80,6 @@ static point_uniforms describe_points(const job *work, const layer *part) {
     return points;
 }
 
-// As in render/volume.c.
-static void find_grid_axes(const mote_light *light, mote_vec3 axes[3]) {
-    mote_vec3 aside = mote_vec3_cross(light->from, light->sky);
-    axes[2] = mote_vec3_negate(light->from);
-    axes[0] = mote_vec3_length(aside) > 1e-3f ? mote_vec3_normalize(aside)
-                                              : mote_vec3_perpendicular(light->from);
-    axes[1] = mote_vec3_cross(axes[2], axes[0]);
-}
-
 static deck_uniforms describe_suit(const job *work, int number) {
     const device_geometry *device = work->device;
     const device_suit *held = &device->suits.items[number];
@@ -127,7 +120,7 @@ static deck_uniforms describe_suit(const job *work, int number) {
         .light_color = frame->light.color,
         .ambient = frame->light.ambient,
         .shaded_area = held->of->area};
-    find_grid_axes(&frame->light, made.grid_axes);
+    mote_volume_axes(&frame->light, made.grid_axes);
     if (held->head_ids != GPU_NO_ARRAY) {
         made.head_count = rows_of(work, look->head) + GPU_EXTENT_COUNT;
         find_positions(work, look->head, made.head_positions);

@@ -2,6 +2,7 @@
 #include "render/film.h"
 
 #include "base/context.h"
+#include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "render/resample.h"
@@ -171,4 +172,11 @@ float mote_film_bloom(film *canvas, float share) {
     for (int level = widest; level >= 1; level--)
         enlarge(canvas, level, shares[level]);
     return shares[0];
+}
+
+bool mote_film_check_size(int width, int height, mote_error *error) {
+    return (MIN(width, height) >= 1 && MAX(width, height) <= FILM_MAX_SIZE) ||
+           FAIL(error, MOTE_ERROR_ARGUMENT,
+                "a picture's width and height must be from 1 to %d, not %d x %d", FILM_MAX_SIZE,
+                width, height);
 }

@@ -68,3 +68,5 @@ static inline float *film_row(const film_level *level, int y) {
 static inline float *plane_row(const film *canvas, float *plane, int y) {
     return plane ? plane + (ptrdiff_t)y * canvas->levels[0].stride : NULL;
 }
+
+bool mote_film_check_size(int width, int height, mote_error *error);

@@ -26,13 +26,6 @@ struct mote_renderer {
     bool has_hosts_camera; // in the drawing's frame
 };
 
-static bool check_size(int width, int height, mote_error *error) {
-    return (MIN(width, height) >= 1 && MAX(width, height) <= FILM_MAX_SIZE) ||
-           FAIL(error, MOTE_ERROR_ARGUMENT,
-                "a picture's width and height must be from 1 to %d, not %d x %d", FILM_MAX_SIZE,
-                width, height);
-}
-
 static void destroy_plate(const mote_context *context, plate *picture) {
     if (!picture)
         return;
@@ -66,7 +59,7 @@ static bool fill_plate(const mote_renderer *renderer, int width, int height, pla
 bool mote_renderer_resize(mote_renderer *renderer, int width, int height, mote_error *error) {
     if (!renderer)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the renderer is NULL");
-    if (!check_size(width, height, error))
+    if (!mote_film_check_size(width, height, error))
         return false;
 
     const mote_context *context = renderer->drawing->effect->context;
@@ -105,7 +98,8 @@ static mote_drawing *make_drawing(const mote_sim *sim, const mote_renderer_desc 
 mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_desc *desc,
                                     mote_error *error) {
     mote_renderer_desc settled = mote_renderer_defaults();
-    if (!mote_read_desc(&settled, desc, error) || !check_size(settled.width, settled.height, error))
+    if (!mote_read_desc(&settled, desc, error) ||
+        !mote_film_check_size(settled.width, settled.height, error))
         return NULL;
 
     mote_drawing *drawing = make_drawing(sim, &settled, error);

@@ -14,6 +14,9 @@ typedef struct splat_cloud {
     float area; // that an opaque one shades, over its squared size
 } splat_cloud;
 
+// Those of the shadows' grid. The last runs with the light.
+void mote_volume_axes(const mote_light *light, mote_vec3 axes[3]);
+
 void mote_volume_cast(volume *shadows, const mote_context *context, const mote_light *light,
                       const splat_cloud *clouds, int count);
 

@@ -4,7 +4,8 @@
 # descriptors, which lead with their size, and these, which only the library ever makes.
 BEGIN {
     split("mote_effect_info mote_system_info mote_points mote_operator_info mote_parameter_info " \
-          "mote_cost mote_geometry mote_live_parameter mote_gl_info", names)
+          "mote_cost mote_geometry mote_live_parameter mote_gl_info " \
+          "mote_gl_points mote_gl_renderer_info", names)
     for (i in names)
         library_made[names[i]] = 1
 }

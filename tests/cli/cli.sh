@@ -78,6 +78,8 @@ hashes() {
 
     mote 0 run "${scene[@]}" --threads 7
     check "threads change nothing" cmp -s out expected
+    (taskset -cp "$(taskset -cp $$ | sed 's/.*[ ,-]//')" $BASHPID && mote 0 bench glide.yaml) >/dev/null
+    says out "on 1 thread "
     mote 0 run "${scene[@]}" --fps 7 -o sample.ply
     check "the frame rate changes nothing" cmp -s out expected
     mote 0 run "${scene[@]}" --seed 8

@@ -3,6 +3,7 @@
 #include "mote/baked.h"
 #include "mote/map_io.h"
 #include "support/scenes.h"
+#include "support/turkish.h"
 
 #include <iconv.h>
 #include <locale.h>
@@ -123,26 +124,10 @@ static void write_outputs(const char *texts[COUNT_OF(outputs)]) {
         texts[i] = scratch_read(&folder, outputs[i], NULL);
 }
 
-// Turkish has a decimal comma, and its "I" is not the capital of "i".
-static bool enter_turkish_locale(void) {
-    scratch_write(&folder, "own.txt",
-                  "LC_CTYPE\ncopy \"tr_TR\"\nEND LC_CTYPE\n"
-                  "LC_NUMERIC\ncopy \"tr_TR\"\nEND LC_NUMERIC\n");
-    const char *command =
-        scene_text("cd '%s' && localedef -c -i ./own.txt -f ISO-8859-9 ./own 2>log", folder.path);
-
-    // It warns of the categories that are left out, and so never gives 0.
-    return system(command) != -1 && setenv("LOCPATH", folder.path, 1) == 0 &&
-           setlocale(LC_CTYPE, "own") && setlocale(LC_NUMERIC, "own");
-}
-
 TEST(nor_does_the_locale) {
     const char *expected[COUNT_OF(outputs)], *actual[COUNT_OF(outputs)];
     write_outputs(expected);
-    if (!enter_turkish_locale()) {
-        puts("Skipped: this needs localedef and its sources (apt install locales).");
-        skip();
-    }
+    enter_turkish_locale();
 
     assert_string_equal(scene_text("%g", 1.5), "1,5");
     write_outputs(actual);
@@ -154,7 +139,8 @@ TEST(nor_does_the_locale) {
 TEST(json_and_blank_lines_may_have_tabs) {
     uint64_t expected = hash_after(
         "mote: 1\nsystems:\n  - name: 한😀/\\ud83d\\ude00\n    emit: [box: {count: 2}]\n", NULL, 1);
-    const char *json = "\t{\n\t\"mote\":1,\n\t\"systems\":[{\"emit\":[{\"box\":{\"count\":2}}],\n"
+    const char *json = "\t{\n\t\"mote\":1,\"$schema\":\"s.json\",\n\t\"systems\":[{\"emit\":[{"
+                       "\"box\":{\"count\":2}}],\n"
                        "\t\t\"name\":\"\\ud55c\\ud83d\\uDE00\\/\\\\ud83d\\\\ude00\"}]\n}\n\t\n";
     assert_int_equal(hash_after(json, NULL, 1), expected);
 

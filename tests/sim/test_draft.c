@@ -3,6 +3,7 @@
 #include "mote/draft.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
+#include "support/turkish.h"
 
 #include <locale.h>
 #include <math.h>
@@ -138,24 +139,8 @@ TEST(each_refused_allocation_is_an_error) {
 }
 
 // localedef warns of the categories that are left out, and so never gives 0.
-static bool take_decimal_comma(scratch *folder) {
-    scratch_write(folder, "own.txt", "LC_NUMERIC\ncopy \"de_DE\"\nEND LC_NUMERIC\n");
-    const char *command =
-        scene_text("cd '%s' && localedef -c -i ./own.txt -f ISO-8859-1 ./own 2>log", folder->path);
-    return system(command) != -1 && setenv("LOCPATH", folder->path, 1) == 0 &&
-           setlocale(LC_NUMERIC, "own");
-}
-
 TEST(numbers_have_a_point_in_any_locale) {
-    scratch folder;
-    scratch_open(&folder);
-    bool has_comma = take_decimal_comma(&folder);
-    scratch_close(&folder);
-    if (!has_comma) {
-        puts("Skipped: this needs localedef and its sources (apt install locales).");
-        skip();
-    }
-
+    enter_turkish_locale();
     host recorder;
     host_open(&recorder, 1, MOTE_SIMD_BEST);
     mote_draft *scene = mote_draft_create(recorder.context, NULL);
