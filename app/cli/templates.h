@@ -11,4 +11,4 @@ typedef struct scene_template {
 
 // It ends with a zeroed one.
 extern const scene_template scene_templates[];
-extern const scene_template scene_schema[];    // schema.json, alone
+extern const scene_template scene_schema[]; // schema.json, alone

@@ -9,10 +9,11 @@
 #define GRID_FIT_WORDS (8 * (1 + MOMENT_GROUPS))
 
 // Shaders know these by name.
-#define DEVICE_TASKS(X)                                                                  \
-    X(TASK_APPEND)                                                                       \
-    X(TASK_GATHER) X(TASK_INVERT) X(TASK_KEYS) X(TASK_CARDS) X(TASK_MOMENTS) X(TASK_FIT) \
-        X(TASK_DEPOSIT) X(TASK_BLUR) X(TASK_BLUR_Y) X(TASK_BLUR_Z) X(TASK_SHADE)
+// clang-format off
+#define DEVICE_TASKS(X) \
+    X(TASK_APPEND) X(TASK_GATHER) X(TASK_INVERT) X(TASK_KEYS) X(TASK_CARDS) X(TASK_MOMENTS) \
+    X(TASK_FIT) X(TASK_DEPOSIT) X(TASK_BLUR) X(TASK_BLUR_Y) X(TASK_BLUR_Z) X(TASK_SHADE)
+// clang-format on
 #define AS_ENUMERATOR(name) name,
 
 typedef enum device_task {
