@@ -33,7 +33,9 @@ static void drop_least_worth(history *past, double now) {
     moment *gone = &past->moments[least];
     past->bytes -= gone->size;
     free(gone->bytes);
-    memmove(gone, gone + 1, (size_t)(--past->count - least) * sizeof *gone);
+    for (past->count--; gone < past->moments + past->count; gone++)
+        *gone = gone[1];
+    gone->bytes = NULL;
 }
 
 // A sim that can have no snapshot, or finds no room for one, does without.

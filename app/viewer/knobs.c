@@ -123,7 +123,8 @@ void apply_knobs(const knob_set *set, mote_sim *sim) {
 }
 
 void turn_knob(knob *k, int component, float value) {
-    double step = is_whole(k) ? 1 : pow(10, floor(log10((k->high - k->low) / STEPS_IN_SPAN)));
+    double step =
+        is_whole(k) ? 1 : pow(10, floor(log10((double)(k->high - k->low) / STEPS_IN_SPAN)));
     float rounded = (float)(round(value / step) * step + 0.0);
     k->values[component] = fminf(fmaxf(rounded, lowest(k)), (float)k->parameter->max);
 }

@@ -176,11 +176,13 @@ static void paint_tip(const viewer *v, const mote_live_parameter *parameter) {
 }
 
 static void paint_scroll_bar(const viewer *v, SDL_Rect panel) {
-    int whole = SDL_max(content_height(v), 1);
+    int whole = content_height(v);
+    if (whole <= SDL_max(panel.h, 0))
+        return;
+
     SDL_Rect bar = {panel.x + panel.w - 5, panel.y + 4 + (panel.h - 8) * v->scroll / whole, 2,
                     (panel.h - 8) * panel.h / whole};
-    if (whole > panel.h)
-        paint_box(&v->screen, bar, COLOR_FILL);
+    paint_box(&v->screen, bar, COLOR_FILL);
 }
 
 void paint_sliders(const viewer *v) {

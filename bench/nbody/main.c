@@ -136,7 +136,8 @@ static bool race_direct(mote_context *context) {
     int usable = mote_simd_available(MOTE_SIMD_AVX512) ? 4
                  : mote_simd_available(MOTE_SIMD_AVX2) ? 3
                                                        : 1;
-    int count = sizeof runners > sizeof *runners ? usable : 1;
+    int built = sizeof runners / sizeof runners[0];
+    int count = usable < built ? usable : built;
     race("Direct sum, 16,384 bodies", runners, count, 3);
     double fastest_peer = INFINITY;
     for (int i = 0; i < count; i++) {

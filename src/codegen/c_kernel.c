@@ -87,6 +87,7 @@ static void write_expression(const writer *w, ir_value value) {
         write_operand(w, ", ", instruction->operands[0]);
         break;
     default:
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): only arithmetic comes here
         PRINT("%s_%s", is_inlined(instruction) ? "compute" : "call",
               operation_names[instruction->op]);
         for (int k = 0; k < 3; k++)

@@ -63,7 +63,7 @@ gpu_program *mote_gpu_variant(gpu_heap *heap, gpu_variant variant, const char *d
 // declaration: TYPE NAME [ "[" COUNT "]" ] { "," NAME [ "[" COUNT "]" ] } ";"
 static bool read_declaration(linked_program *linked, const char *at) {
     size_t length = strcspn(at, " ");
-    argument next = {.kind = *at == 'v' ? 'f' : *at,
+    argument next = {.kind = (char)(*at == 'v' ? 'f' : *at),
                      .components = at[length - 1] == 't' ? 1 : at[length - 1] - '0'};
 
     for (at += length; *at && *at != ';'; at += strcspn(at, ",;")) {

@@ -171,6 +171,7 @@ static void check_scene(const char *path) {
     running written;
     thetas trees = {0};
     run_setup setup = {.path = path};
+    require(text.bytes);
     run_open(&written, text.bytes, &setup);
     find_thetas(&written, &trees, &setup);
     cut_capacities(&written, &setup);

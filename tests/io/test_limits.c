@@ -71,7 +71,7 @@ static void expect_capped(const char *scene, size_t budget, mote_status status, 
     mote_context *context = mote_context_create(&desc, &error);
     require_ok(context, error);
 
-    require(setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {CPU_SECONDS}}, NULL) == 0);
+    require(setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = CPU_SECONDS}, NULL) == 0);
     assert_null(mote_effect_load(context, scratch_path(&folder, scene), NULL, &error));
     assert_contains(error.message, cause);
     assert_int_equal(error.status, status);

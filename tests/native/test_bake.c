@@ -30,9 +30,10 @@ static void bake(baking *made, const char *path, const char *text, const char *f
     const char *written = scratch_read(&folder, "effect.c", NULL);
     mote_text_append(&code, written, strlen(written));
 
-    const char *const flags[] = {
-        "-I",      PROJECT_ROOT "/include", "-Wall", "-Wextra", "-Werror", "-fPIC",
-        "-shared", flag ? "-O2" : "-O1",    flag,    NULL};
+    const char *headers = PROJECT_ROOT "/include";
+    const char *const flags[] = {"-I",      headers, "-Wall",   "-Wextra",
+                                 "-Werror", "-fPIC", "-shared", flag ? "-O2" : "-O1",
+                                 flag,      NULL};
     made->library = mote_load_library(&code, flags);
     require_ok(made->library, error);
     made->baked = dlsym(made->library, "baked_effect");
