@@ -11,7 +11,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #define MOST_ROOM 60000 // points
 
@@ -195,8 +194,8 @@ static void check_scene(const char *path) {
         spread = fmax(spread, compare_statistics(&pair, system->name));
     twins_close(&pair);
 
-    print_message("  at worst %.1e, with %.1e of all beyond; statistics %.1e %.1f\n", difference,
-                  share, spread, 1e-6 * (double)clock());
+    print_message("  at worst %.1e, with %.1e of all beyond; statistics %.1e\n", difference, share,
+                  spread);
     assert_between(share, 0, FEW);
     assert_between(spread, 0, SPREAD);
 }
