@@ -60,11 +60,19 @@ static double highest_rate(const compiler *c, const operator_plan *op) {
     return rate > 0 ? rate : INFINITY;
 }
 
+// An emitter with no births of its own is there for the host to spawn through.
+static bool is_fed_by_host(const compiler *c, const operator_plan *op) {
+    return !op->source && op->schedule.burst == 0 && highest_rate(c, op) == 0;
+}
+
 static double most_births(search *s, const operator_plan *op, double span);
 
 // Of the children that `op` gives to the points of one emitter of its source.
 static double most_children(search *s, const operator_plan *op, const operator_plan *parents,
                             double span) {
+    if (is_fed_by_host(s->compiler, parents))
+        return INFINITY;
+
     double life = longest_life(&s->compiler->plans[op->source->system], parents);
     double step = 1 / s->compiler->effect->info.step_rate;
     if (op->source->event == MOTE_EVENT_BIRTH)

@@ -403,6 +403,27 @@ TEST(a_child_that_is_drawn_again_for_a_wall_inherits_afresh) {
     run_close(&run);
 }
 
+TEST(the_children_of_spawned_points_have_room_without_a_capacity) {
+    running run;
+    run_open(&run,
+             SYSTEMS "  - name: shells\n    capacity: 4\n"
+                     "    emit: [point: {count: 0, velocity: [1, 0, 0], life: 0.45}]\n"
+                     "  - {name: flash, emit: [point: {source: shells, event: birth, count: 3}]}\n"
+                     "  - {name: dust, emit: [point: {source: shells, event: death, count: 5}]}\n"
+                     "  - {name: smoke, emit: [point: {source: shells, per_metre: 10}]}\n"
+                     "  - {name: soot, emit: [point: {source: dust, event: birth, count: 2}]}\n",
+             NULL);
+    require(mote_sim_spawn(run.sim, "shells", 2, NULL, 0, NULL));
+    run_steps(&run, 30);
+
+    assert_int_equal(points_of(&run, "flash")->count, 2 * 3);
+    assert_int_equal(points_of(&run, "dust")->count, 2 * 5);
+    assert_int_equal(points_of(&run, "smoke")->count, 2 * 5);
+    assert_int_equal(points_of(&run, "soot")->count, 2 * 5 * 2);
+    assert_int_equal(run.recorder.warnings, 0);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(children_equal_events_times_count_for_any_substeps),
@@ -421,6 +442,7 @@ int main(void) {
         cmocka_unit_test(a_sub_emitter_that_cannot_work_is_an_error),
         cmocka_unit_test(a_torrent_of_a_trail_passes_over_the_births_outside_its_times),
         cmocka_unit_test(a_child_that_is_drawn_again_for_a_wall_inherits_afresh),
+        cmocka_unit_test(the_children_of_spawned_points_have_room_without_a_capacity),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
