@@ -1,5 +1,5 @@
-# People leave a hall. They slow down in a crush, and spread over the doors by the queues. A third
-# door opens after 20 s.
+# People leave a hall: they slow down in a crush, and spread over the doors by the queues.
+# A third door opens after 20 s.
 mote: 1
 seconds: 90
 systems:

@@ -19,8 +19,8 @@ static const command commands[] = {
     {"schema", "", "Print the JSON Schema of scenes, for an editor", schema_command},
     {"bench", "SCENE", "Time a scene's steps", bench_command},
     {"bake", "SCENE", "Write a scene as C, for a game to compile in", bake_command},
-    {"noise", "[KIND]", "Write value, perlin, simplex, cellular or curl noise to a file",
-     noise_command},
+    {"noise", "[KIND]",
+     "Write value, perlin, simplex, cellular, cell-edge, cell-value or curl noise", noise_command},
     {0},
 };
 
@@ -29,7 +29,7 @@ static void print_help(FILE *stream) {
         stream,
         "mote simulates and draws millions of particles.\n\nUsage: mote COMMAND [OPTION]...\n\n");
     for (const command *each = commands; each->name; each++)
-        fprintf(stream, "  %-5s %-12s %s\n", each->name, each->operand, each->help);
+        fprintf(stream, "  %-6s %-11s %s\n", each->name, each->operand, each->help);
 
     fprintf(stream, "\n`mote COMMAND --help` lists a command's options, and `mote --version` gives "
                     "the version.\n"

@@ -35,7 +35,7 @@ const char *nearest_name(const char *wrong, const void *names, size_t size) {
 }
 
 static void print_help(const command *self, const option *options) {
-    printf("Usage: mote %s %s%s\n\n%s.\n", self->name, self->operand,
+    printf("Usage: mote %s%s%s%s\n\n%s.\n", self->name, *self->operand ? " " : "", self->operand,
            options->name ? " [OPTION]..." : "", self->help);
     for (const option *each = options; each->name; each++) {
         char usage[64];

@@ -24,6 +24,11 @@ usage() {
     says out "mote 0."
     mote 0 --help
     says out "bench"
+    says out "cell-edge"
+    mote 0 schema --help
+    check "a command with no operand ends its usage there" grep -qx "Usage: mote schema" out
+    "$root/scripts/describe-program" "$program" man page 2>err
+    says page '\fB\-\-frames\fR \fIA-B\fR'
     mote 0 run --help
     says out "--seconds"
     mote 2
@@ -160,6 +165,7 @@ templates() {
     check "a kill leaves no scene" test $? -ne 0 -a ! -e full/a.yaml
 
     mote 0 new --list
+    check "each template's summary is a whole sentence" test -z "$(grep -v '\.$' out)"
     cut -d ' ' -f 3 out >names
     while read -r name; do
         mote 0 new "$name" -o "new_$name.yaml"
