@@ -59,11 +59,16 @@ add_test(NAME cli
 add_test(NAME cli_farm
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/farm.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
 
+# CTest ignores the exit status of a test that passes by its output.
+set(sanitizer_report "Sanitizer|runtime error")
+
 add_test(NAME example_embed COMMAND example_embed ${PROJECT_SOURCE_DIR}/examples/fountain.yaml)
-set_tests_properties(example_embed PROPERTIES PASS_REGULAR_EXPRESSION "\n 20000 sparks")
+set_tests_properties(example_embed PROPERTIES PASS_REGULAR_EXPRESSION "\n 20000 sparks"
+  FAIL_REGULAR_EXPRESSION "${sanitizer_report}")
 
 if(TARGET horde)
   add_test(NAME example_game COMMAND horde --demo 600)
   set_tests_properties(example_game PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=dummy
-    PASS_REGULAR_EXPRESSION "^[1-9][0-9]+ kills, [1-9][0-9]+ agents left, [1-9][0-9]+ sparks")
+    PASS_REGULAR_EXPRESSION "^[1-9][0-9]+ kills, [1-9][0-9]+ agents left, [1-9][0-9]+ sparks"
+    FAIL_REGULAR_EXPRESSION "${sanitizer_report}")
 endif()

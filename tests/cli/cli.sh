@@ -83,12 +83,18 @@ hashes() {
 
     mote 0 run "${scene[@]}" --threads 7
     check "threads change nothing" cmp -s out expected
-    (taskset -cp "$(taskset -cp $$ | sed 's/.*[ ,-]//')" $BASHPID && mote 0 bench glide.yaml) >/dev/null
-    says out "on 1 thread "
     mote 0 run "${scene[@]}" --fps 7 -o sample.ply
     check "the frame rate changes nothing" cmp -s out expected
-    mote 0 run "${scene[@]}" --seed 8
-    check "the seed does" test "$(cat out)" != "$(cat expected)"
+
+    # The hash covers the seed itself, so only the points can show that it was used.
+    mote 0 run "${scene[@]}" -o usual.csv
+    mote 0 run "${scene[@]}" --seed 8 -o reseeded.csv
+    check "the seed changes the points" differ usual.csv reseeded.csv
+}
+
+threads() {
+    (taskset -cp "$(taskset -cp $$ | sed 's/.*[ ,-]//')" $BASHPID && mote 0 bench glide.yaml) >/dev/null
+    says out "on 1 thread "
 }
 
 pictures() {
@@ -205,7 +211,7 @@ noise() {
     mote 0 noise perlin --size 8x2 --cells 2 -o perlin.csv
     check "Perlin noise is 0 there" grep -qE '^-?0,[^,]{4,},[^,]+,[^,]+,-?0,' perlin.csv
     mote 0 noise perlin --size 8x2 --cells 2 --seed 1 -o other.csv
-    check "the seed counts" test "$(cat perlin.csv)" != "$(cat other.csv)"
+    check "the seed counts" differ perlin.csv other.csv
 
     mote 0 noise value --size 1x1 --x 0.3 --zero-to-one -o dot.csv
     mote 0 noise value --size 1x1 --x 0.3 --bits 16 -o dot.png
@@ -231,6 +237,7 @@ noise() {
 usage
 frames
 hashes
+threads
 pictures
 failures
 progress

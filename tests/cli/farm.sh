@@ -53,8 +53,9 @@ checkpoints() {
     mote 1 "${shot[@]}" --resume at0010.snap --frames 3-12
     says err "its first frame is 10"
 
-    mote 0 run "$scene" --resume at0005.snap --steps 30 --set gust=9 --hash
-    check "--set outranks the snapshot" test "$(cat out)" != "$(cat whole.hash)"
+    mote 0 run "$scene" --resume at0005.snap --steps 30 --system shells -o calm.csv
+    mote 0 run "$scene" --resume at0005.snap --steps 30 --system shells -o gusty.csv --set gust=9
+    check "--set outranks the snapshot" differ calm.csv gusty.csv
 }
 
 interruption() {

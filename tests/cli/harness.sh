@@ -33,3 +33,9 @@ mote() {
 says() {
     check "$1 holds \"$2\"" grep -qF -- "$2" "$1"
 }
+
+# Both files are there, and are not the same.
+differ() {
+    cmp -s "$1" "$2"
+    [ $? -eq 1 ]
+}

@@ -137,6 +137,7 @@ TEST(nothing_leaks_through_a_meshs_edges_and_corners) {
                                   responses[i / 2]),
                        "");
         run_steps(&run, i % 2 ? 4 : 20);
+        assert_int_equal(run_count(&run), i % 2 ? 4224 : 2700);
         require_within(&run, i % 2, 1);
         run_close(&run);
     }

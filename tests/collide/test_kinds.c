@@ -76,12 +76,14 @@ TEST(resting_points_neither_sink_nor_shiver) {
 // From 2 m/s, friction of 0.5 stops a point in v^2 / (2 * 0.5 * g).
 TEST(friction_is_coulombs) {
     FOR_EACH_FLOOR(i) {
+        if (!floors[i].is_flat)
+            continue;
+
         running run;
         open_floor(&run, i, "point: {count: 1, position: [0, 1e-4, 0], velocity: [2, 0, 0]}",
                    "friction: 0.5", FALLING VERLET "step_rate: 240\n");
         run_steps(&run, 240);
-        if (floors[i].is_flat)
-            expect(*run_floats(&run, "P.x"), 4 / 9.81, 0.01, floors[i].text);
+        expect(*run_floats(&run, "P.x"), 4 / 9.81, 0.01, floors[i].text);
         run_close(&run);
     }
 }

@@ -249,7 +249,8 @@ TEST(copies_of_built_in_operators_give_the_same_bits) {
     assert_int_equal(hash_after(with_copies, &setup, 5), hash_after(systems, NULL, 5));
 
     scratch_write(&folder, "curl.glsl", "uniform float strength; void main() {}");
-    assert_int_not_equal(hash_after(with_copies, &setup, 5), hash_after(systems, NULL, 5));
+    assert_int_not_equal(points_hash_after(with_copies, &setup, 5),
+                         points_hash_after(systems, NULL, 5));
 }
 
 TEST(an_operator_of_the_scene_is_checked_as_a_built_in_is) {

@@ -33,7 +33,7 @@ static const char mixed_scene[] =
 
 TEST(every_cpu_gives_the_same_bits) {
     uint64_t expected = hash_after(mixed_scene, NULL, 3);
-    require(expected != hash_after(mixed_scene, NULL, 2));
+    require(points_hash_after(mixed_scene, NULL, 3) != points_hash_after(mixed_scene, NULL, 2));
     require(expected == hash_after(mixed_scene, &(run_setup){.unfused = true}, 3));
     FOR_EACH_SIMD(simd) {
         run_setup setup = {.threads = 1 + (int)simd, .simd = simd};
