@@ -178,6 +178,13 @@ templates() {
         mote 0 check "new_$name.yaml"
         check "$name gives no warning" test ! -s err
     done <names
+
+    grep -oE 'examples/[a-z_]+' "$root/docs/gallery.md" | cut -d / -f 2 >shown
+    check "the gallery has eight scenes or more" test "$(sort -u shown | wc -l)" -ge 8
+    while read -r name; do
+        check "$name of the gallery is a template" cmp -s "new_$name.yaml" "$root/examples/$name.yaml"
+        check "and a script makes its picture" grep -qw "$name" "$root/scripts/pictures"
+    done <shown
 }
 
 descriptions() {

@@ -138,23 +138,34 @@ static const char *const walls[] = {
     "collide_mesh: {file: open.obj, rotation: [0, 0, 90], ",
 };
 
+// Every point meets the wall within 0.04 s, and leaves it at `rebound` m/s.
+static void check_wall(const char *wall, const char *response, double rebound, const char *more,
+                       int steps) {
+    char update[256];
+    snprintf(update, sizeof update, "%s%s}", wall, response);
+
+    running run;
+    open_collision(&run,
+                   "box: {count: 1000, position: [-2, 0, 0], size: [3.9, 0.1, 0.1], "
+                   "direction: [1, 0, 0], spread: 1, speed: 100}",
+                   update, more);
+    run_steps(&run, steps);
+
+    assert_int_equal(run_count(&run), 1000);
+    for (int row = 0; row < 1000; row++) {
+        check_range(run_floats(&run, "P.x")[row], -INFINITY, 1e-6, update, __FILE__, __LINE__);
+        expect(run_floats(&run, "vel.x")[row], -rebound, 1.0, update);
+    }
+    run_close(&run);
+}
+
 TEST(nothing_passes_a_centimetre_at_100_metres_a_second) {
-    const char *const responses[] = {"bounce: 0}", "bounce: 0.5}", "response: stick}"};
     for (int i = 0; i < COUNT_OF(walls); i++) {
-        for (int k = 0; k < COUNT_OF(responses); k++) {
-            running run;
-            open_collision(&run,
-                           "box: {count: 1000, position: [-2, 0, 0], size: [3.9, 0.1, 0.1], "
-                           "direction: [1, 0, 0], spread: 1, speed: 100}",
-                           scene_text("%s%s", walls[i], responses[k]), "");
-            run_steps(&run, 3);
-            for (int row = 0; row < 1000; row++) {
-                check_range(run_floats(&run, "P.x")[row], -INFINITY, 1e-6, walls[i], __FILE__,
-                            __LINE__);
-                expect(run_floats(&run, "vel.x")[row], k == 1 ? -50 : 0, 1.0, walls[i]);
-            }
-            run_close(&run);
-        }
+        check_wall(walls[i], "bounce: 0", 0, "", 3);
+        check_wall(walls[i], "bounce: 0.5", 50, "", 3);
+        check_wall(walls[i], "response: stick", 0, "", 3);
+        check_wall(walls[i], "bounce: 0.5", 50, FALLING VERLET "step_rate: 30\n", 2);
+        check_wall(walls[i], "bounce: 0.5", 50, FALLING VERLET "step_rate: 240\n", 12);
     }
 }
 

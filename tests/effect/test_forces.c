@@ -1,5 +1,6 @@
 // Each force gives what its formula says, is finite at its centre, and keeps to its region.
 #include "evenness.h"
+#include "mote/catalog.h"
 #include "support/scratch.h"
 
 #include <math.h>
@@ -53,42 +54,99 @@ TEST(forces_around_a_centre_follow_their_formulas) {
     check_force("0, 0, 0", "lorentz: {charge: -2, electric: [1, 2, 3]}", -2, -4, -6);
 }
 
+// Two points are at the origin, as is the one point of "t", and a third is on the y axis.
+static void check_finite(const char *force) {
+    running run;
+    run_open(&run,
+             scene_text(ONE_SYSTEM
+                        "    emit: [line: {from: [0, 0, 0], to: [0, 4, 0], steps: 2, count: 3}]\n"
+                        "    forces: [%s]\n"
+                        "  - {name: t, emit: [point: {count: 1}]}\n",
+                        force),
+             &beside);
+    run_steps(&run, 3);
+    assert_int_equal(mote_sim_points(run.sim, "s")->count, 3);
+    assert_int_equal(run.recorder.warnings, 0);
+
+    static const char *const columns[] = {"vel.x", "vel.y", "vel.z"};
+    for (int k = 0; k < COUNT_OF(columns); k++) {
+        const float *speeds = mote_sim_column(run.sim, "s", columns[k]);
+        for (int row = 0; row < 3; row++)
+            check_range(speeds[row], -1000, 1000, force, __FILE__, __LINE__);
+    }
+    run_close(&run);
+}
+
+// Each of these is tried with every falloff.
+static const char *const falling_off[] = {"radial: {", "axial: {", "planar: {",
+                                          "vortex: {pull: 1, lift: 1, "};
+
+static const char *const other_forces[] = {
+    "chase: {prey: t}",
+    "conform: {shape: sphere}",
+    "conform: {shape: box}",
+    "conform: {shape: capsule}",
+    "conform: {shape: plane}",
+    "conform: {shape: height, height: 'abs(P.x)'}",
+    "conform: {shape: field, distance: 'length(P) - 1.0'}",
+    "coulomb: {softening: 0}",
+    "curl: {}",
+    "drag: {}",
+    "field: {vector: normalize(P)}",
+    "field_file: {file: centred.fga}",
+    "flee: {from: t}",
+    "flock: {}",
+    "fluid: {}",
+    "follow_curve: {points: [[0, 0, 0], [0, 9, 0]], rate: 0}",
+    "follow_curve: {points: [[1, 0, 0], [0, 0, 1], [-1, 0, 0], [0, 0, -1]], closed: true}",
+    "grains: {}",
+    "gravity: {region: {radius: 0}}",
+    "lorentz: {magnetic: [0, 1, 0]}",
+    "nbody: {softening: 0, method: direct}",
+    "nbody: {softening: 0, method: tree}",
+    "nbody: {softening: 0, from: t}",
+    "spring: {rest_length: 1, damping_ratio: 1}",
+    "wind: {velocity: [0, 0, 0], gusts: 1}",
+};
+
 TEST(every_force_is_finite_at_its_centre_and_on_its_axis) {
-    static const char *const kinds[] = {"radial: {", "axial: {", "planar: {",
-                                        "vortex: {pull: 1, lift: 1, "};
     static const char *const falloffs[] = {"none", "linear", "inverse", "inverse_square",
                                            "inverse_square, softening: 0"};
-    static const char *const others[] = {
-        "spring: {rest_length: 1, damping_ratio: 1}",
-        "wind: {velocity: [0, 0, 0], gusts: 1}",
-        "lorentz: {magnetic: [0, 1, 0]}",
-        "curl",
-        "field: {vector: normalize(P)}",
-        "follow_curve: {points: [[0, 0, 0], [0, 9, 0]], rate: 0}",
-        "follow_curve: {points: [[1, 0, 0], [0, 0, 1], [-1, 0, 0], [0, 0, -1]], closed: true}",
-        "gravity: {region: {radius: 0}}"};
-
-    for (int i = 0; i < 20 + COUNT_OF(others); i++) {
-        char force[128];
-        if (i < 20)
-            snprintf(force, sizeof force, "%sfalloff: %s}", kinds[i / 5], falloffs[i % 5]);
-        else
-            snprintf(force, sizeof force, "%s", others[i - 20]);
-
-        running run;
-        run_open(&run,
-                 scene_text(ONE_SYSTEM
-                            "    emit: [line: {from: [0, 0, 0], to: [0, 4, 0], steps: 2, "
-                            "count: 2}]\n    forces: [%s]\n",
-                            force),
-                 NULL);
-        run_steps(&run, 3);
-        assert_int_equal(run_count(&run), 2);
-        assert_int_equal(run.recorder.warnings, 0);
-        for (int row = 0; row < 2; row++)
-            check_vector(sample_at(&run, row).v, 0, 0, 0, 1000);
-        run_close(&run);
+    for (int i = 0; i < COUNT_OF(falling_off); i++) {
+        for (int k = 0; k < COUNT_OF(falloffs); k++) {
+            char force[128];
+            snprintf(force, sizeof force, "%sfalloff: %s}", falling_off[i], falloffs[k]);
+            check_finite(force);
+        }
     }
+
+    scratch_write(&folder, "centred.fga", "2,1,1, -1,-1,-1, 1,1,1, -1,0,0, 1,0,0");
+    for (int i = 0; i < COUNT_OF(other_forces); i++)
+        check_finite(other_forces[i]);
+}
+
+static bool is_among(const char *name, const char *const *forces, int count) {
+    for (int i = 0; i < count; i++)
+        if (strncmp(forces[i], name, strlen(name)) == 0 && forces[i][strlen(name)] == ':')
+            return true;
+    return false;
+}
+
+TEST(those_are_all_the_forces) {
+    host recorder;
+    host_open(&recorder, 1, MOTE_SIMD_BEST);
+    mote_catalog *catalog = mote_catalog_create(recorder.context, NULL);
+    require(mote_catalog_operator(catalog, 0));
+
+    const mote_operator_info *op;
+    for (int i = 0; (op = mote_catalog_operator(catalog, i)); i++)
+        if (same_text(op->lists, "forces") &&
+            !is_among(op->name, falling_off, COUNT_OF(falling_off)) &&
+            !is_among(op->name, other_forces, COUNT_OF(other_forces)))
+            fail_test(__FILE__, __LINE__, "%s is not tried at its centre", op->name);
+
+    mote_catalog_destroy(catalog);
+    host_close(&recorder);
 }
 
 TEST(wind_brings_points_to_its_velocity) {
@@ -287,6 +345,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forces_around_a_centre_follow_their_formulas),
         cmocka_unit_test(every_force_is_finite_at_its_centre_and_on_its_axis),
+        cmocka_unit_test(those_are_all_the_forces),
         cmocka_unit_test(wind_brings_points_to_its_velocity),
         cmocka_unit_test(gusts_swing_about_the_mean_within_their_bound),
         cmocka_unit_test(a_spring_swings_and_settles_as_an_oscillator_does),

@@ -112,6 +112,41 @@ TEST(random_shaders_agree_exactly) {
     }
 }
 
+// A draw from 0 to 1 is not rounded, so it has the same bits.
+TEST(random_draws_counts_and_ids_equal_the_cpus) {
+    twins pair;
+    twins_open(&pair,
+               ONE_SYSTEM "    substeps: 2\n"
+                          "    capacity: 2000\n"
+                          "    attributes: {born: vec3, kept: vec2, fresh: vec2}\n"
+                          "    emit:\n"
+                          "      - point: {count: 500, rate: 3000, life: {between: [0.01, 0.2]},\n"
+                          "                born: [random(), random(), {between: [0, 1]}]}\n"
+                          "    update:\n"
+                          "      - kernel:\n"
+                          "          uniforms: {own: {between: [[0, 0], [1, 1]]}}\n"
+                          "          code: 'uniform vec2 own; void main() { kept = own; "
+                          "fresh = vec2(random(), random()); }'\n"
+                          "seed: 4000000001\n",
+               NULL);
+
+    static const char *const columns[] = {"id",     "born.x", "born.y",  "born.z",
+                                          "kept.x", "kept.y", "fresh.x", "fresh.y"};
+    for (int step = 0; step < 12; step++) {
+        twins_step(&pair, 1);
+        int count = run_count(&pair.cpu);
+        assert_int_equal(run_count(&pair.gpu), count);
+        for (int i = 0; i < COUNT_OF(columns); i++)
+            assert_memory_equal(run_floats(&pair.gpu, columns[i]),
+                                run_floats(&pair.cpu, columns[i]), count * sizeof(float));
+    }
+
+    assert_between(run_count(&pair.gpu), 250, 400);
+    for (int i = 1; i < COUNT_OF(columns); i++)
+        assert_near(column_moments(pair.gpu.sim, "s", columns[i]).deviation, sqrt(1.0 / 12), 0.03);
+    twins_close(&pair);
+}
+
 // A call of the function, with arguments chosen by its parameters' names.
 static void append_call(text_buffer *text, const char *prototype) {
     static const char *const arguments[][2] = {{" p,", "at"},
@@ -190,6 +225,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(sines_and_their_hashes_have_the_cpus_bits),
         cmocka_unit_test(special_values_are_as_on_the_cpu),
         cmocka_unit_test(random_shaders_agree_exactly),
+        cmocka_unit_test(random_draws_counts_and_ids_equal_the_cpus),
         cmocka_unit_test(noise_agrees_with_the_cpu),
         cmocka_unit_test(every_noise_function_has_a_twin),
     };
