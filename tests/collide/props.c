@@ -1,6 +1,5 @@
+// The files that the colliders' tests use, and scenes that stand beside them.
 #include "props.h"
-
-#include "mote/image_io.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -23,7 +22,7 @@ static void write_box(const char *name, double x, double low, double high, doubl
 }
 
 static void write_ball(void) {
-    const double step = acos(-1) / 32;
+    const double step = PI / 32;
     FILE *file = create("ball.obj");
     for (int row = 0; row <= 32; row++) {
         double ring = row % 32 ? sin(row * step) : 0;
@@ -40,13 +39,7 @@ static void write_ball(void) {
 }
 
 static void write_image(const char *name, int width, const uint8_t *pixels) {
-    host recorder;
-    mote_error error;
-    mote_image image = {width, 2, MOTE_PIXEL_GRAY8, pixels};
-    host_open(&recorder, 1, MOTE_SIMD_BEST);
-    require_ok(mote_image_save(recorder.context, &image, scratch_path(&folder, name), &error),
-               error);
-    host_close(&recorder);
+    scratch_write_image(&folder, name, (mote_image){width, 2, MOTE_PIXEL_GRAY8, pixels});
 }
 
 static void write_ground(void) {

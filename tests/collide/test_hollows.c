@@ -190,7 +190,7 @@ TEST(points_swing_through_a_bowl) {
             run_steps(&run, 1);
             fastest = fmax(fastest, length_of(&run, "vel", 0));
         }
-        double kept = strstr(bowls[i], "mesh") ? pow(cos(acos(-1) / 32), 11) : 0.97;
+        double kept = strstr(bowls[i], "mesh") ? pow(cos(PI / 32), 11) : 0.97;
         assert_between(fastest, kept * sqrt(9.81), sqrt(9.81));
         assert_between(*run_floats(&run, "P.x"), -0.867, -0.867 * kept * kept);
         run_close(&run);

@@ -25,7 +25,7 @@ TEST(a_turntable_carries_what_grips_or_sticks) {
         run_steps(&run, 60);
         assert_near(*run_floats(&run, "P.x"), 0, 0.01);
         assert_near(*run_floats(&run, "P.z"), -1, 0.01);
-        assert_near(*run_floats(&run, "vel.x"), -acos(-1) / 2, 0.02);
+        assert_near(*run_floats(&run, "vel.x"), -PI / 2, 0.02);
         run_close(&run);
     }
 }
@@ -38,7 +38,7 @@ TEST(a_turning_plane_bats_a_point) {
                    "'cos(radians(90.0 * time))', 0]}",
                    "");
     run_steps(&run, 63);
-    assert_near(*run_floats(&run, "vel.x"), -acos(-1), 0.02);
+    assert_near(*run_floats(&run, "vel.x"), -PI, 0.02);
     run_close(&run);
 }
 
@@ -79,7 +79,7 @@ TEST(the_hosts_angles_may_wrap) {
     for (int step = 0; step < 5; step++) {
         set(&run, "s.collide_box.rotation", 0, (float)((357 + step) % 360), 0);
         run_steps(&run, 1);
-        assert_near(length_of(&run, "vel", 0), step ? acos(-1) / 3 : 0, 1e-3);
+        assert_near(length_of(&run, "vel", 0), step ? PI / 3 : 0, 1e-3);
     }
     run_close(&run);
 }

@@ -2,11 +2,7 @@
 // steps allocate nothing.
 #include "world.h"
 
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3u;
-    return hash;
-}
+#include "base/checksum.h"
 
 static void populate(world *w, int count) {
     mote_agent_desc desc = mote_agent_defaults();
@@ -41,7 +37,7 @@ static uint64_t run(int threads, mote_simd simd, bool extras) {
     populate(&w, w.desc.capacity);
 
     long allocations = w.recorder.allocations;
-    uint64_t hash = 0xcbf29ce484222325u;
+    uint64_t hash = 0;
     for (int step = 0; step < 20; step++) {
         mote_goal goals[] = {goal_at(30 + 0.1f * (float)step, 20, 3), goal_at(90, 60, 2)};
         goals[1].group = 1;
@@ -52,14 +48,14 @@ static uint64_t run(int threads, mote_simd simd, bool extras) {
 
         world_run(&w, STEP);
         for (int i = 0; i < w.view->arrival_count; i++)
-            hash = hash_bytes(hash, &w.view->arrivals[i].agent, sizeof(mote_agent));
+            hash = mote_checksum(hash, &w.view->arrivals[i].agent, sizeof(mote_agent));
     }
     assert_int_equal(w.recorder.allocations, allocations);
     assert_between(w.view->count, 0.9 * w.desc.capacity, w.desc.capacity - 1);
 
     const float *columns[] = {w.view->x, w.view->y, w.view->vx, w.view->vy};
     for (int i = 0; i < COUNT_OF(columns); i++)
-        hash = hash_bytes(hash, columns[i], sizeof(float) * w.view->count);
+        hash = mote_checksum(hash, columns[i], sizeof(float) * w.view->count);
     world_close(&w);
     return hash;
 }

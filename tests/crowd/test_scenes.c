@@ -1,87 +1,55 @@
 // `crowd:` in a scene: births, forces, kernels, live values, errors and pictures.
+#include "support/scenes.h"
 #include "support/scratch.h"
 
 #include "mote/render.h"
-#include "mote/scene.h"
 
 #include <stdio.h>
 
-typedef struct show {
-    host recorder;
-    mote_effect *effect;
-    mote_sim *sim;
-    const mote_points *points;
-    mote_error error;
-} show;
+// `keys` are those of the only system, "s", and start on line 5.
+#define CROWD_SCENE "mote: 1\nparameters: {spot: [2, 2]}\nsystems:\n- {name: s,\n  %s}\n"
 
-// `keys` are those of the only system, "s".
-static bool try_start(show *s, const char *path, const char *keys) {
-    char text[2048];
-    snprintf(text, sizeof text,
-             "mote: 1\nparameters: {spot: [2, 2]}\nsystems:\n- {name: s,\n  %s}\n", keys);
-    mote_scene_desc desc = mote_scene_defaults();
-    desc.text = keys[0] ? text : NULL;
-
-    s->effect = mote_effect_load(s->recorder.context, path, &desc, &s->error);
-    s->sim = s->effect ? mote_sim_create(s->effect, NULL, &s->error) : NULL;
-    s->points = mote_sim_points(s->sim, NULL);
-    return s->sim != NULL;
-}
-
-static void start(show *s, const char *keys) {
-    host_open(&s->recorder, 1, MOTE_SIMD_BEST);
-    require_ok(try_start(s, "test.yaml", keys), s->error);
-}
-
-static void stop(show *s) {
-    mote_sim_destroy(s->sim);
-    mote_effect_destroy(s->effect);
-    host_close(&s->recorder);
-}
-
-static void seek(show *s, double time) {
-    require_ok(mote_sim_seek(s->sim, time, &s->error), s->error);
-}
-
-static const float *floats(const show *s, const char *column) {
-    const float *values = mote_sim_column(s->sim, NULL, column);
-    require(values);
-    return values;
+static void open_crowd(running *run, const char *keys, const run_setup *setup) {
+    run_open(run, scene_text(CROWD_SCENE, keys), setup);
 }
 
 TEST(shape_emitters_draw_again_until_the_cell_is_free) {
-    show s;
-    start(&s, "attributes: {born: vec3, tag: uint}, init: [kernel: {code: 'void main() {born = P; "
-              "tag = id;}'}],"
-              "emit: [box: {position: [4, 1, 0], size: [12, 2, 0], count: 3000, rate: 600}],"
-              "crowd: {map: {rows: ['.#####..', '########']}, radius: 0.05, max_density: 1e5}");
-    seek(&s, 1);
+    running run;
+    open_crowd(&run,
+               "attributes: {born: vec3, tag: uint}, init: [kernel: {code: 'void main() {born = P; "
+               "tag = id;}'}],"
+               "emit: [box: {position: [4, 1, 0], size: [12, 2, 0], count: 3000, rate: 600}],"
+               "crowd: {map: {rows: ['.#####..', '########']}, radius: 0.05, max_density: 1e5}",
+               NULL);
+    run_seek(&run, 1);
 
     int counts[8] = {0};
-    const uint32_t *tags = mote_sim_column(s.sim, NULL, "tag");
-    for (int i = 0; i < s.points->count; i++) {
-        assert_int_equal(s.points->id[i], i);
+    const uint32_t *tags = mote_sim_column(run.sim, NULL, "tag");
+    for (int i = 0; i < run_count(&run); i++) {
+        assert_int_equal(run_points(&run)->id[i], i);
         assert_int_equal(tags[i], i);
-        assert_near(floats(&s, "born.x")[i], s.points->x[i], 0.051);
-        assert_between(s.points->y[i], 0.049, 0.951);
-        counts[(int)s.points->x[i]]++;
+        assert_near(run_floats(&run, "born.x")[i], run_points(&run)->x[i], 0.051);
+        assert_between(run_points(&run)->y[i], 0.049, 0.951);
+        counts[(int)run_points(&run)->x[i]]++;
     }
 
     // Each is binomial, with a deviation of 28.
     for (int column = 0; column < 8; column++)
         assert_near(counts[column], column == 0 || column > 5 ? 1200 : 0,
                     column == 0 || column > 5 ? 110 : 0);
-    assert_int_equal(s.points->relocated, 0);
-    stop(&s);
+    assert_int_equal(run_points(&run)->relocated, 0);
+    run_close(&run);
 }
 
 TEST(a_kernel_sees_all_births_while_they_are_drawn) {
-    show s;
-    start(&s, "emit: [box: {size: [4, 1, 0], count: 300}], crowd: {map: {rows: '#.'}},"
-              "init: [kernel: {code: 'void main() {mass = float(TDNumElements());}'}]");
+    running run;
+    open_crowd(&run,
+               "emit: [box: {size: [4, 1, 0], count: 300}], crowd: {map: {rows: '#.'}},"
+               "init: [kernel: {code: 'void main() {mass = float(TDNumElements());}'}]",
+               NULL);
     for (int i = 0; i < 300; i++)
-        assert_near(floats(&s, "mass")[i], 300, 0);
-    stop(&s);
+        assert_near(run_floats(&run, "mass")[i], 300, 0);
+    run_close(&run);
 }
 
 TEST(agents_placed_in_a_wall_move_and_are_counted) {
@@ -90,106 +58,109 @@ TEST(agents_placed_in_a_wall_move_and_are_counted) {
     scratch_write(&folder, "a.csv", "x,y,z\n1.2,0.5,0\n0.5,0.5,0\n9,0.5,0\n");
     scratch_write(&folder, "maps/a.csv", "0,4,4,9\n");
 
-    show s;
-    host_open(&s.recorder, 1, MOTE_SIMD_BEST);
-    require_ok(
-        try_start(&s, scratch_path(&folder, "a.yaml"),
-                  "emit: [points: {file: a.csv}, point: {position: [2.9, 0.5, 0], count: 1}],"
-                  "crowd: {map: {file: maps/a.csv, legend: {9: 2}}}"),
-        s.error);
+    running run;
+    open_crowd(&run,
+               "emit: [points: {file: a.csv}, point: {position: [2.9, 0.5, 0], count: 1}],"
+               "crowd: {map: {file: maps/a.csv, legend: {9: 2}}}",
+               &(run_setup){.path = scratch_path(&folder, "a.yaml")});
 
     const float expected[] = {0.8f, 0.5f, 3.8f, 3.2f};
     for (int i = 0; i < 4; i++)
-        assert_near(s.points->x[i], expected[i], 1e-5);
-    assert_int_equal(s.points->relocated, 3);
-    stop(&s);
+        assert_near(run_points(&run)->x[i], expected[i], 1e-5);
+    assert_int_equal(run_points(&run)->relocated, 3);
+    run_close(&run);
     scratch_close(&folder);
 }
 
 TEST(forces_move_agents_but_not_through_walls) {
-    show s;
-    start(&s, "emit: [point: {position: [1, 0.5, 0], count: 1}],"
-              "forces: [kernel: {code: 'void main() {force.x += 6.0; accel.z += 1.0;}'}],"
-              "init: [kernel: {name: heavy, code: 'void main() {mass = 2.0;}'}],"
-              "crowd: {map: {rows: '........#...'}, acceleration: 1}");
-    seek(&s, 1);
+    running run;
+    open_crowd(&run,
+               "emit: [point: {position: [1, 0.5, 0], count: 1}],"
+               "forces: [kernel: {code: 'void main() {force.x += 6.0; accel.z += 1.0;}'}],"
+               "init: [kernel: {name: heavy, code: 'void main() {mass = 2.0;}'}],"
+               "crowd: {map: {rows: '........#...'}, acceleration: 1}",
+               NULL);
+    run_seek(&run, 1);
 
     // v' = force / mass - v x 2 acceleration / speed, while steering is below its limit.
-    assert_near(floats(&s, "vel.x")[0], 6 * (1 - exp(-0.5)), 0.02);
-    seek(&s, 5);
-    assert_near(s.points->x[0], 7.8, 1e-4);
-    assert_near(s.points->z[0], 0, 0);
-    stop(&s);
+    assert_near(run_floats(&run, "vel.x")[0], 6 * (1 - exp(-0.5)), 0.02);
+    run_seek(&run, 5);
+    assert_near(run_points(&run)->x[0], 7.8, 1e-4);
+    assert_near(run_points(&run)->z[0], 0, 0);
+    run_close(&run);
 }
 
 TEST(groups_have_their_own_goals_speeds_and_sizes) {
-    show s;
-    start(&s, "emit: [point: {position: [20, 3, 0], count: 1}, point: {name: big, position: [20, "
-              "7, 0], count: 1, group: 1}],"
-              "update: [kernel: {code: 'void main() {Cd.r = float(arrived);}'}],"
-              "crowd: {map: {size: [40, 10]}, speed: 5, groups: [{}, {speed: 2, radius: 0.8}],"
-              "goals: [{group: 0, position: [0, 5], size: [2, 10], exit: true}, {group: 1, "
-              "position: [30, 7]}]}");
-    seek(&s, 2);
-    assert_near(floats(&s, "vel.x")[0], -5, 0.02);
-    assert_near(floats(&s, "vel.x")[1], 2, 0.02);
+    running run;
+    open_crowd(&run,
+               "emit: [point: {position: [20, 3, 0], count: 1}, point: {name: big, position: [20, "
+               "7, 0], count: 1, group: 1}],"
+               "update: [kernel: {code: 'void main() {Cd.r = float(arrived);}'}],"
+               "crowd: {map: {size: [40, 10]}, speed: 5, groups: [{}, {speed: 2, radius: 0.8}],"
+               "goals: [{group: 0, position: [0, 5], size: [2, 10], exit: true}, {group: 1, "
+               "position: [30, 7]}]}",
+               NULL);
+    run_seek(&run, 2);
+    assert_near(run_floats(&run, "vel.x")[0], -5, 0.02);
+    assert_near(run_floats(&run, "vel.x")[1], 2, 0.02);
 
-    seek(&s, 8);
-    assert_int_equal(s.points->count, 1);
-    assert_int_equal(s.points->id[0], 1);
-    assert_near(floats(&s, "Cd.r")[0], 2, 0);
-    assert_near(floats(&s, "pscale")[0], 4, 0);
-    stop(&s);
+    run_seek(&run, 8);
+    assert_int_equal(run_count(&run), 1);
+    assert_int_equal(run_points(&run)->id[0], 1);
+    assert_near(run_floats(&run, "Cd.r")[0], 2, 0);
+    assert_near(run_floats(&run, "pscale")[0], 4, 0);
+    run_close(&run);
 }
 
 TEST(goals_and_doors_follow_parameters_and_time) {
-    show s;
-    start(&s, "emit: [point: {position: [9, 9, 0], count: 1}],"
-              "crowd: {map: {size: [10, 5], cell: 2, subdivide: 2, patches: [{cells: [5, 0, 1, 5]},"
-              "{cells: [5, 2, 1, 1], cost: 'time > 8.0 ? 1.0 : 0.0'}]}, goals: [{position: spot, "
-              "radius: 0.3}]}");
-    seek(&s, 4);
-    assert_near(hypotf(s.points->x[0] - 2, s.points->y[0] - 2), 0, 0.3);
+    running run;
+    open_crowd(
+        &run,
+        "emit: [point: {position: [9, 9, 0], count: 1}],"
+        "crowd: {map: {size: [10, 5], cell: 2, subdivide: 2, patches: [{cells: [5, 0, 1, 5]},"
+        "{cells: [5, 2, 1, 1], cost: 'time > 8.0 ? 1.0 : 0.0'}]}, goals: [{position: spot, "
+        "radius: 0.3}]}",
+        NULL);
+    run_seek(&run, 4);
+    assert_near(hypotf(run_points(&run)->x[0] - 2, run_points(&run)->y[0] - 2), 0, 0.3);
 
-    require_ok(mote_sim_set(s.sim, "spot", (const float[]){18, 2}, 2, &s.error), s.error);
-    seek(&s, 8);
-    assert_between(s.points->x[0], 9, 9.81);
-    seek(&s, 13);
-    assert_near(hypotf(s.points->x[0] - 18, s.points->y[0] - 2), 0, 0.3);
-    assert_int_equal(s.recorder.warnings, 0);
+    require(mote_sim_set(run.sim, "spot", (const float[]){18, 2}, 2, NULL));
+    run_seek(&run, 8);
+    assert_between(run_points(&run)->x[0], 9, 9.81);
+    run_seek(&run, 13);
+    assert_near(hypotf(run_points(&run)->x[0] - 18, run_points(&run)->y[0] - 2), 0, 0.3);
+    assert_int_equal(run.recorder.warnings, 0);
 
-    require_ok(mote_sim_set(s.sim, "spot", (const float[]){50, 2}, 2, &s.error), s.error);
-    seek(&s, 15);
-    assert_int_equal(s.recorder.warnings, 1);
-    assert_contains(s.recorder.last_warning.message, "(50, 2) is outside the map");
-    assert_between(s.points->x[0], 19.5, 19.81);
-    stop(&s);
+    require(mote_sim_set(run.sim, "spot", (const float[]){50, 2}, 2, NULL));
+    run_seek(&run, 15);
+    assert_int_equal(run.recorder.warnings, 1);
+    assert_contains(run.recorder.last_warning.message, "(50, 2) is outside the map");
+    assert_between(run_points(&run)->x[0], 19.5, 19.81);
+    run_close(&run);
 }
 
 static uint64_t hash_of_large_crowd(int threads, mote_simd simd) {
-    show s;
-    host_open(&s.recorder, threads, simd);
-    require_ok(
-        try_start(
-            &s, "test.yaml",
-            "attributes: {tag: uint}, init: [kernel: {code: 'void main() {tag = id;}'}],"
-            "emit: [box: {position: [64, 64, 0], size: [128, 128, 0], count: 33001, rate: 900,"
-            "mass: {between: [1, 3]}}], capacity: 40000, crowd: {speed: {between: [2, 5]},"
-            "map: {size: [128, 128], patches: [{cells: [30, 30, 9, 40]}]},"
-            "goals: [{position: ['60.0 + time', 60], radius: 3, exit: true}]}"),
-        s.error);
+    running run;
+    open_crowd(&run,
+               "attributes: {tag: uint}, init: [kernel: {code: 'void main() {tag = id;}'}],"
+               "emit: [box: {position: [64, 64, 0], size: [128, 128, 0], count: 33001, rate: 900,"
+               "mass: {between: [1, 3]}}], capacity: 40000, crowd: {speed: {between: [2, 5]},"
+               "map: {size: [128, 128], patches: [{cells: [30, 30, 9, 40]}]},"
+               "goals: [{position: ['60.0 + time', 60], radius: 3, exit: true}]}",
+               &(run_setup){.threads = threads, .simd = simd});
 
-    long allocations = s.recorder.allocations;
-    seek(&s, 0.2);
-    assert_int_equal(s.recorder.allocations, allocations);
+    long allocations = run.recorder.allocations;
+    run_seek(&run, 0.2);
+    assert_int_equal(run.recorder.allocations, allocations);
 
     // The rows have been put in order of place, each with all of its columns.
-    assert_between(s.points->y[0], 0, 6);
-    assert_between(s.points->count, 32000, 33150);
-    assert_memory_equal(floats(&s, "tag"), s.points->id, sizeof(uint32_t) * s.points->count);
+    assert_between(run_points(&run)->y[0], 0, 6);
+    assert_between(run_count(&run), 32000, 33150);
+    assert_memory_equal(run_floats(&run, "tag"), run_points(&run)->id,
+                        sizeof(uint32_t) * run_count(&run));
 
-    uint64_t hash = mote_sim_hash(s.sim);
-    stop(&s);
+    uint64_t hash = mote_sim_hash(run.sim);
+    run_close(&run);
     return hash;
 }
 
@@ -200,15 +171,26 @@ TEST(a_scene_has_one_hash_and_its_steps_allocate_nothing) {
     }
 }
 
+// For a run whose host is open. Some faults show only as the sim is made.
+static bool try_crowd(running *run, const char *keys, mote_error *error) {
+    mote_scene_desc desc = mote_scene_defaults();
+    desc.text = scene_text(CROWD_SCENE, keys);
+    run->effect = mote_effect_load(run->recorder.context, "scene.yaml", &desc, error);
+    run->sim = run->effect ? mote_sim_create(run->effect, NULL, error) : NULL;
+    return run->sim != NULL;
+}
+
 static void check_refused(const char *keys, const char *message) {
     char text[512];
     snprintf(text, sizeof text, "emit: [point: {count: 1}],\n  %s", keys);
-    show s;
-    host_open(&s.recorder, 1, MOTE_SIMD_BEST);
-    require(!try_start(&s, "test.yaml", text));
-    assert_contains(s.error.message, message);
-    assert_int_equal(s.error.line, 6);
-    stop(&s);
+
+    running run;
+    mote_error error;
+    host_open(&run.recorder, 1, MOTE_SIMD_BEST);
+    require(!try_crowd(&run, text, &error));
+    assert_contains(error.message, message);
+    assert_int_equal(error.line, 6);
+    run_close(&run);
 }
 
 TEST(a_bad_crowd_is_refused_at_its_place) {
@@ -235,17 +217,19 @@ TEST(a_bad_crowd_is_refused_at_its_place) {
 }
 
 TEST(a_refused_allocation_leaks_nothing) {
+    const char *keys =
+        "emit: [box: {count: 2000}], crowd: {map: {rows: ['.#', '..'], subdivide: 20,"
+        "cell: 20, patches: [{cells: [0, 1, 1, 1]}]}, goals: [{position: spot}]}";
+
     bool started = false;
     for (int call = 1; !started; call++) {
-        show s;
-        host_open(&s.recorder, 1, MOTE_SIMD_BEST);
-        s.recorder.refuse_at = s.recorder.allocations + call;
-        started =
-            try_start(&s, "test.yaml",
-                      "emit: [box: {count: 2000}], crowd: {map: {rows: ['.#', '..'], subdivide: 20,"
-                      "cell: 20, patches: [{cells: [0, 1, 1, 1]}]}, goals: [{position: spot}]}");
-        require(started ? call > 20 : s.error.status == MOTE_ERROR_MEMORY);
-        stop(&s);
+        running run;
+        mote_error error;
+        host_open(&run.recorder, 1, MOTE_SIMD_BEST);
+        run.recorder.refuse_at = run.recorder.allocations + call;
+        started = try_crowd(&run, keys, &error);
+        require(started ? call > 20 : error.status == MOTE_ERROR_MEMORY);
+        run_close(&run);
     }
 }
 
@@ -266,22 +250,23 @@ static void measure_picture(const char *overlays, double *wall, double *crush, d
              "crowd: {map: {rows: ['#.', '..'], cell: 10, subdivide: 10}, overlays: [%s],"
              "goals: [{position: [1, 19], radius: 0.1}]}",
              overlays);
-    show s;
-    start(&s, keys);
-    seek(&s, 0.1);
+    running run;
+    open_crowd(&run, keys, NULL);
+    run_seek(&run, 0.1);
 
+    mote_error error;
     mote_renderer_desc desc = mote_renderer_defaults();
     desc.width = desc.height = 80;
-    mote_renderer *renderer = mote_renderer_create(s.sim, &desc, &s.error);
-    require_ok(renderer, s.error);
-    const mote_image *picture = mote_render(renderer, s.sim, &s.error);
+    mote_renderer *renderer = mote_renderer_create(run.sim, &desc, &error);
+    require_ok(renderer, error);
+    const mote_image *picture = mote_render(renderer, run.sim, &error);
 
     *wall = brightness(picture, 8, 8, 24, 0);
     *open = brightness(picture, 46, 8, 28, 0);
     for (int channel = 0; channel < 3; channel++)
         crush[channel] = brightness(picture, 17, 55, 8, channel);
     mote_renderer_destroy(renderer);
-    stop(&s);
+    run_close(&run);
 }
 
 TEST(a_crowd_is_drawn_from_above_over_its_map) {
@@ -303,13 +288,12 @@ TEST(the_examples_run_without_warnings) {
                                  PROJECT_ROOT "/examples/crossing.yaml",
                                  PROJECT_ROOT "/examples/evacuation.yaml"};
     for (int i = 0; i < COUNT_OF(paths); i++) {
-        show s;
-        host_open(&s.recorder, 1, MOTE_SIMD_BEST);
-        require_ok(try_start(&s, paths[i], ""), s.error);
-        seek(&s, 1);
-        assert_between(s.points->count, 80, 14000);
-        assert_int_equal(s.recorder.warnings + s.points->relocated, 0);
-        stop(&s);
+        running run;
+        run_open(&run, NULL, &(run_setup){.path = paths[i]});
+        run_seek(&run, 1);
+        assert_between(run_count(&run), 80, 14000);
+        assert_int_equal(run.recorder.warnings + run_points(&run)->relocated, 0);
+        run_close(&run);
     }
 }
 

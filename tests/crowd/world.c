@@ -51,8 +51,7 @@ void world_close(world *w) {
 }
 
 float world_random(world *w, float low, float high) {
-    w->random = w->random * 6364136223846793005u + 1442695040888963407u;
-    return low + (high - low) * (float)(w->random >> 44) * 0x1p-20f;
+    return low + (high - low) * (float)(next_random(&w->random) >> 44) * 0x1p-20f;
 }
 
 bool world_is_wall(const world *w, int column, int row) {

@@ -3,7 +3,7 @@
 
 #include "support/scenes.h"
 
-#define TURN 6.283185307179586
+#define TURN (2 * PI)
 
 typedef struct sample {
     double p[3];

@@ -1,6 +1,5 @@
 // Meshes and images emit evenly, in their colours, and a bad file is named with its scene line.
 #include "evenness.h"
-#include "mote/image_io.h"
 #include "support/scratch.h"
 
 #include <math.h>
@@ -150,13 +149,7 @@ TEST(points_take_a_meshes_colours_and_normals) {
 }
 
 static void save_image(const char *name, int width, int height, const uint8_t *rgba) {
-    host recorder;
-    mote_error error;
-    host_open(&recorder, 1, MOTE_SIMD_BEST);
-    mote_image image = {width, height, MOTE_PIXEL_RGBA8, rgba};
-    require_ok(mote_image_save(recorder.context, &image, scratch_path(&folder, name), &error),
-               error);
-    host_close(&recorder);
+    scratch_write_image(&folder, name, (mote_image){width, height, MOTE_PIXEL_RGBA8, rgba});
 }
 
 // From the top left: red, nothing, faint green; and below them nothing, black, nothing.

@@ -1,15 +1,13 @@
 // Rope and cloth on the device.
+#include "support/catenary.h"
 #include "twins.h"
 
 #include <math.h>
 #include <stdio.h>
 
 static void step_and_compare(twins *pair, int steps, const char *what, double tolerance) {
-    assert_int_equal(twins_count_read_backs(pair, steps), 0);
-    twins_step(pair, 0);
-    double difference = twins_difference(pair);
-    printf("%s: differs by %.2g\n", what, difference);
-    assert_between(difference, 0, tolerance);
+    twins_step_on_device(pair, steps);
+    twins_check_agreement(pair, what, tolerance);
 }
 
 // 40 by 30 points fit one work group, and 50 by 40 do not.
@@ -56,17 +54,6 @@ TEST(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point) {
     step_and_compare(&pair, 4, "cut rope", 1e-2);
     assert_int_equal(run_count(&pair.gpu), 29);
     twins_close(&pair);
-}
-
-// The a of y = a cosh(x / a), for a length that hangs between two places at one height.
-static double catenary_scale(double length, double span) {
-    double low = 0.01;
-    double high = 100;
-    for (int i = 0; i < 60; i++) {
-        double middle = (low + high) / 2;
-        *(2 * middle * sinh(span / 2 / middle) > length ? &low : &high) = middle;
-    }
-    return low;
 }
 
 TEST(a_rope_hangs_as_a_catenary) {

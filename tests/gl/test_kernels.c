@@ -36,7 +36,6 @@ TEST(shaders_show_what_their_comments_say) {
     for_each_shader("language", check_comments);
 }
 
-// A float may be off by the tolerance times its size, or times 1 if it is smaller.
 static void compare_with_cpu(probe *ours, double tolerance) {
     static probe theirs;
     theirs = *ours;
@@ -46,16 +45,13 @@ static void compare_with_cpu(probe *ours, double tolerance) {
     require(theirs.results[0].line > 0);
 
     for (int i = 0; i < ours->samples * ours->shows; i++) {
-        assert_int_equal(ours->results[i].line, theirs.results[i].line);
-        for (int k = 0; k < ours->results[i].size; k++) {
-            double actual = shown_number(&ours->results[i], k);
-            double expected = shown_number(&theirs.results[i], k);
-            double room = ours->results[i].type == SCALAR_FLOAT ? tolerance : 0;
-            if (actual != expected && !(isnan(actual) && isnan(expected)) &&
-                !(fabs(actual - expected) <= room * fmax(fabs(expected), 1)))
-                fail_test(ours->name, ours->results[i].line, "sample %d shows %.9g, not %.9g",
-                          i % ours->samples, actual, expected);
-        }
+        const shown *actual = &ours->results[i];
+        const shown *expected = &theirs.results[i];
+        assert_int_equal(actual->line, expected->line);
+        for (int k = 0; k < actual->size; k++)
+            if (!shown_agree(actual, expected, k, tolerance))
+                fail_test(ours->name, actual->line, "sample %d shows %.9g, not %.9g",
+                          i % ours->samples, shown_number(actual, k), shown_number(expected, k));
     }
 }
 

@@ -19,17 +19,6 @@ static int count_of(const running *run) {
     return mote_sim_points(run->sim, "s")->count;
 }
 
-static void step_on_device(twins *pair, int steps) {
-    assert_int_equal(twins_count_read_backs(pair, steps), 0);
-    twins_step(pair, 0);
-}
-
-static void check_agreement(const twins *pair, const char *what, double tolerance) {
-    double difference = twins_difference(pair);
-    printf("%s: differs by %.2g\n", what, difference);
-    assert_between(difference, 0, tolerance);
-}
-
 // Neighbours
 
 // Places come from whole numbers, so that they have the same bits on both. Many distances tie.
@@ -43,7 +32,7 @@ static void check_agreement(const twins *pair, const char *what, double toleranc
 static double mean_of_equal_neighbours(const char *text, int steps) {
     twins pair;
     twins_open(&pair, text, NULL);
-    step_on_device(&pair, steps);
+    twins_step_on_device(&pair, steps);
     assert_between(twins_difference(&pair), 0, 1e-6);
 
     double sum = 0;
@@ -121,8 +110,8 @@ TEST(points_in_one_spot_see_a_sample_and_warn_once) {
                               "    forces: [%s]\n",
                               solvers[i]),
                    NULL);
-        step_on_device(&pair, 1);
-        step_on_device(&pair, 1);
+        twins_step_on_device(&pair, 1);
+        twins_step_on_device(&pair, 1);
         assert_int_equal(pair.gpu.recorder.warnings, 1);
         assert_contains(pair.gpu.recorder.last_warning.message, "4200 points have more than 4096");
         assert_string_equal(pair.gpu.recorder.last_warning.message,
@@ -154,8 +143,8 @@ TEST(a_step_of_flocks_agrees) {
                 "    forces: [chase: {prey: s, radius: 2, field_of_view: 100}]\n",
                 dimensions, dimensions),
             NULL);
-        step_on_device(&pair, 1);
-        check_agreement(&pair, "flock, flee and chase", 2e-5);
+        twins_step_on_device(&pair, 1);
+        twins_check_agreement(&pair, "flock, flee and chase", 2e-5);
         twins_close(&pair);
     }
 }
@@ -178,7 +167,7 @@ TEST(a_flock_finds_its_order) {
                "    forces: [flock: {radius: 1.5, speed: 1, alignment: 4}]\n",
                NULL);
     assert_between(order_of(&pair.gpu), 0, 0.25);
-    step_on_device(&pair, 150);
+    twins_step_on_device(&pair, 150);
     printf("order: %.4f, and %.4f on the CPU\n", order_of(&pair.gpu), order_of(&pair.cpu));
     assert_between(order_of(&pair.gpu), 0.9, 1);
     assert_near(order_of(&pair.gpu), order_of(&pair.cpu), 0.03);
@@ -201,8 +190,8 @@ TEST(a_step_of_fluid_agrees) {
     for (int i = 0; i < 4; i++) {
         twins pair;
         twins_open(&pair, tank(2 + i % 2, i < 2 ? "" : ", viscosity: 0.02, cohesion: 3"), NULL);
-        step_on_device(&pair, 1);
-        check_agreement(&pair, "fluid", 2e-5);
+        twins_step_on_device(&pair, 1);
+        twins_check_agreement(&pair, "fluid", 2e-5);
         twins_close(&pair);
     }
 }
@@ -211,7 +200,7 @@ TEST(a_step_of_fluid_agrees) {
 TEST(a_resting_tank_keeps_its_density) {
     twins pair;
     twins_open(&pair, tank(2, ", viscosity: 0.02"), NULL);
-    step_on_device(&pair, 120);
+    twins_step_on_device(&pair, 120);
 
     double worst = 0;
     for (int i = 0; i < count_of(&pair.gpu); i++) {
@@ -240,8 +229,8 @@ TEST(a_tank_that_turns_inside_out_does_nothing_and_warns) {
         "    forces: [fluid: {spacing: 0.1, sound_speed: 5, tank_min: [-1, -1, -1], tank_max: "
         "'vec3(time < 0.02 ? 1.0 : -2.0)'}]\n",
         NULL);
-    step_on_device(&pair, 4);
-    check_agreement(&pair, "refused fluid", 2e-5);
+    twins_step_on_device(&pair, 4);
+    twins_check_agreement(&pair, "refused fluid", 2e-5);
     assert_int_equal(pair.gpu.recorder.warnings, 1);
     assert_contains(pair.gpu.recorder.last_warning.message, "tank_min.x must not be above");
     twins_close(&pair);
@@ -283,10 +272,10 @@ TEST(steps_of_grains_agree_while_some_die) {
                                     "> 0.021) kill(); }'}\n"),
                    NULL);
         int born = count_of(&pair.gpu);
-        step_on_device(&pair, 1);
-        check_agreement(&pair, "grains", 2e-5);
-        step_on_device(&pair, 3);
-        check_agreement(&pair, "grains after deaths", 1e-4);
+        twins_step_on_device(&pair, 1);
+        twins_check_agreement(&pair, "grains", 2e-5);
+        twins_step_on_device(&pair, 3);
+        twins_check_agreement(&pair, "grains after deaths", 1e-4);
         check_contacts(&pair);
         require(count_of(&pair.gpu) < born);
         twins_close(&pair);
@@ -296,7 +285,7 @@ TEST(steps_of_grains_agree_while_some_die) {
 TEST(friction_holds_a_heap_up) {
     twins pair;
     twins_open(&pair, column_of_grains(2, 0.13, ""), NULL);
-    step_on_device(&pair, 120);
+    twins_step_on_device(&pair, 120);
     double ours = column_moments(pair.gpu.sim, "s", "P.y").mean;
     double theirs = column_moments(pair.cpu.sim, "s", "P.y").mean;
     printf("heap: %.3f m, and %.3f m on the CPU\n", ours, theirs);

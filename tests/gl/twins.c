@@ -34,6 +34,11 @@ void twins_step(twins *pair, int steps) {
     require_ok(mote_gl_sim_finish(pair->gpu.sim, &error), error);
 }
 
+void twins_step_on_device(twins *pair, int steps) {
+    assert_int_equal(twins_count_read_backs(pair, steps), 0);
+    twins_step(pair, 0);
+}
+
 void twins_close(twins *pair) {
     run_close(&pair->gpu);
     run_close(&pair->cpu);
@@ -94,6 +99,12 @@ static comparison compare_all(const twins *pair, double tolerance) {
 
 double twins_difference(const twins *pair) {
     return compare_all(pair, 0).worst;
+}
+
+void twins_check_agreement(const twins *pair, const char *what, double tolerance) {
+    double difference = twins_difference(pair);
+    print_message("%s: differs by %.2g\n", what, difference);
+    check_range(difference, 0, tolerance, what, __FILE__, __LINE__);
 }
 
 double twins_share_beyond(const twins *pair, double tolerance) {

@@ -20,6 +20,9 @@ void twins_close(twins *pair);
 // Gives the read-backs that the steps made.
 int twins_count_read_backs(twins *pair, int steps);
 
+// As twins_step, and fails the test if the steps read anything back.
+void twins_step_on_device(twins *pair, int steps);
+
 // The largest difference in any float of any system, over the larger of 1 and its size. Fails the
 // test unless the counts are equal, and every row has the same id and other integers in both.
 double twins_difference(const twins *pair);
@@ -29,6 +32,9 @@ double twins_share_beyond(const twins *pair, double tolerance);
 
 // The same for the events that the host hears.
 double twins_event_difference(const twins *pair);
+
+// Prints twins_difference, and fails the test if it is above the tolerance.
+void twins_check_agreement(const twins *pair, const char *what, double tolerance);
 
 // Of a column's floats.
 typedef struct moments {

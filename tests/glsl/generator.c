@@ -112,8 +112,7 @@ typedef struct generator {
 #define WRITE(g, ...) append((g)->text, __VA_ARGS__)
 
 static int below(generator *g, int limit) {
-    g->state = g->state * 6364136223846793005u + 1442695040888963407u;
-    return (int)((g->state >> 33) % (uint64_t)limit);
+    return (int)((next_random(&g->state) >> 33) % (uint64_t)limit);
 }
 
 static shape any_shape(generator *g) {

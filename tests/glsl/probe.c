@@ -104,6 +104,13 @@ double shown_number(const shown *value, int component) {
     return value->type == SCALAR_INT ? (double)(int32_t)bits : (double)bits;
 }
 
+bool shown_agree(const shown *ours, const shown *theirs, int k, double tolerance) {
+    double a = shown_number(ours, k);
+    double b = shown_number(theirs, k);
+    return a == b || (ours->type == SCALAR_FLOAT &&
+                      (fabs(a - b) <= tolerance * fmax(fabs(b), 1) || (isnan(a) && isnan(b))));
+}
+
 // Gives the text after the value's numbers.
 static const char *check_value(const probe *run, const shown *value, int sample,
                                const char *expected) {

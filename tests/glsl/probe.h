@@ -35,6 +35,9 @@ void probe_check_comments(const probe *run);
 
 double shown_number(const shown *value, int component);
 
+// Of component k. A float may be off by the tolerance times its size, or times 1 if it is smaller.
+bool shown_agree(const shown *ours, const shown *theirs, int k, double tolerance);
+
 // A file under tests/glsl, until the next call. Fails the test if there is none.
 const char *read_test_file(const char *name);
 

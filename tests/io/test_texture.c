@@ -1,6 +1,6 @@
 // Reads the PNG files that libpng writes, and fields.
+#include "fixture.h"
 #include "io/texture_read.h"
-#include "support/scratch.h"
 
 #include <png.h>
 #include <stdio.h>
@@ -8,29 +8,9 @@
 #define WIDTH 11
 #define HEIGHT 9
 
-typedef struct reading {
-    scratch folder;
-    host recorder;
-    arena memory;
-    mote_error error;
-    texels grid;
-} reading;
-
-static void begin(reading *r) {
-    scratch_open(&r->folder);
-    host_open(&r->recorder, 1, MOTE_SIMD_BEST);
-    r->memory = (arena){.context = r->recorder.context, .error = &r->error};
-}
-
-static void end(reading *r) {
-    mote_arena_release(&r->memory);
-    host_close(&r->recorder);
-    scratch_close(&r->folder);
-}
-
-static bool read_bytes(reading *r, const char *name, const void *bytes, size_t size) {
-    return mote_read_texture(&r->memory, scratch_write_bytes(&r->folder, name, bytes, size),
-                             &r->grid, &r->error);
+static bool read_bytes(const char *name, const void *bytes, size_t size, texels *grid) {
+    return mote_read_texture(&memory, scratch_write_bytes(&folder, name, bytes, size), grid,
+                             &error);
 }
 
 typedef struct png_form {
@@ -106,59 +86,53 @@ TEST(every_form_of_png_is_read_from_the_bottom_up) {
     static const png_form forms[] = {{0, 1, 1}, {0, 2, 1},  {0, 4, 1},  {0, 8, 1}, {0, 16, 1},
                                      {2, 8, 3}, {2, 16, 3}, {3, 1, 1},  {3, 2, 1}, {3, 4, 1},
                                      {3, 8, 1}, {4, 8, 2},  {4, 16, 2}, {6, 8, 4}, {6, 16, 4}};
-    reading r;
-    begin(&r);
-    const char *path = scratch_path(&r.folder, "image.png");
+    texels grid;
+    const char *path = scratch_path(&folder, "image.png");
     for (int i = 0; i < COUNT_OF(forms) * 10; i++) {
         write_png(path, forms[i / 10], i % 2, PNG_FILTER_NONE << i % 5);
-        require_ok(mote_read_texture(&r.memory, path, &r.grid, &r.error), r.error);
-        assert_int_equal(r.grid.size[0], WIDTH);
-        assert_int_equal(r.grid.size[1], HEIGHT);
+        require_ok(mote_read_texture(&memory, path, &grid, &error), error);
+        assert_int_equal(grid.size[0], WIDTH);
+        assert_int_equal(grid.size[1], HEIGHT);
         for (int pixel = 0; pixel < WIDTH * HEIGHT; pixel++)
-            check_pixel(&r.grid, forms[i / 10], pixel % WIDTH, pixel / WIDTH);
+            check_pixel(&grid, forms[i / 10], pixel % WIDTH, pixel / WIDTH);
     }
-    end(&r);
 }
 
 TEST(a_png_that_is_cut_off_or_damaged_anywhere_is_refused) {
-    reading r;
-    begin(&r);
-    write_png(scratch_path(&r.folder, "whole.png"), (png_form){3, 2, 1}, 1, PNG_FILTER_NONE);
+    texels grid;
+    write_png(scratch_path(&folder, "whole.png"), (png_form){3, 2, 1}, 1, PNG_FILTER_NONE);
 
     size_t size;
     char bytes[512];
-    const char *whole = scratch_read(&r.folder, "whole.png", &size);
+    const char *whole = scratch_read(&folder, "whole.png", &size);
     require(size < sizeof bytes);
     for (size_t i = 0; i < size; i++) {
         memcpy(bytes, whole, size);
-        require(!read_bytes(&r, "cut.png", bytes, i));
+        require(!read_bytes("cut.png", bytes, i, &grid));
         bytes[i] ^= 0x10;
-        require(!read_bytes(&r, "damaged.png", bytes, size));
-        assert_contains(r.error.file, "damaged.png");
+        require(!read_bytes("damaged.png", bytes, size, &grid));
+        assert_contains(error.file, "damaged.png");
     }
-    end(&r);
 }
 
 TEST(fields_run_along_x_first) {
     static const char text[] = "2, 1, 2,\r\n-1,-2,-3, 4,5,6,\r\n0,0,0, 1,2,3, 0,0,0, 7,8,9e0";
     static const char binary[] =
         "VF_V\1\0\2\0\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x80\x3f\0\0\0\x40\0\0\x40\xc0";
-    reading r;
-    begin(&r);
+    texels grid;
 
-    require_ok(read_bytes(&r, "a.fga", text, sizeof text - 1), r.error);
-    assert_memory_equal(r.grid.size, ((int[]){2, 1, 2}), sizeof r.grid.size);
-    assert_memory_equal(r.grid.bounds, ((float[]){-1, -2, -3, 4, 5, 6}), sizeof r.grid.bounds);
-    assert_memory_equal(r.grid.channels[1], ((float[]){0, 2, 0, 8}), 4 * sizeof(float));
+    require_ok(read_bytes("a.fga", text, sizeof text - 1, &grid), error);
+    assert_memory_equal(grid.size, ((int[]){2, 1, 2}), sizeof grid.size);
+    assert_memory_equal(grid.bounds, ((float[]){-1, -2, -3, 4, 5, 6}), sizeof grid.bounds);
+    assert_memory_equal(grid.channels[1], ((float[]){0, 2, 0, 8}), 4 * sizeof(float));
 
-    require_ok(read_bytes(&r, "a.vf", binary, sizeof binary - 1), r.error);
-    assert_memory_equal(r.grid.size, ((int[]){1, 2, 1}), sizeof r.grid.size);
-    assert_memory_equal(r.grid.channels[2], ((float[]){0, -3}), 2 * sizeof(float));
-    require(!r.grid.has_bounds && !r.grid.channels[3]);
+    require_ok(read_bytes("a.vf", binary, sizeof binary - 1, &grid), error);
+    assert_memory_equal(grid.size, ((int[]){1, 2, 1}), sizeof grid.size);
+    assert_memory_equal(grid.channels[2], ((float[]){0, -3}), 2 * sizeof(float));
+    require(!grid.has_bounds && !grid.channels[3]);
 
     for (size_t size = 0; size < sizeof binary - 1; size++)
-        require(!read_bytes(&r, "cut.vf", binary, size));
-    end(&r);
+        require(!read_bytes("cut.vf", binary, size, &grid));
 }
 
 TEST(a_bad_field_says_where_and_why) {
@@ -175,22 +149,20 @@ TEST(a_bad_field_says_where_and_why) {
         {"1,0.5,1,0,0,0,1,1,1", "a whole number", 1},
         {"9999,9999,9999,0,0,0,1,1,1", "the limit", 1},
     };
-    reading r;
-    begin(&r);
+    texels grid;
     for (int i = 0; i < COUNT_OF(faults); i++) {
-        require(!read_bytes(&r, "bad.fga", faults[i].text, strlen(faults[i].text)));
-        assert_contains(r.error.message, faults[i].message);
-        assert_int_equal(r.error.line, faults[i].line);
+        require(!read_bytes("bad.fga", faults[i].text, strlen(faults[i].text), &grid));
+        assert_contains(error.message, faults[i].message);
+        assert_int_equal(error.line, faults[i].line);
     }
-    end(&r);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_form_of_png_is_read_from_the_bottom_up),
-        cmocka_unit_test(a_png_that_is_cut_off_or_damaged_anywhere_is_refused),
-        cmocka_unit_test(fields_run_along_x_first),
-        cmocka_unit_test(a_bad_field_says_where_and_why),
+        FILE_TEST(every_form_of_png_is_read_from_the_bottom_up),
+        FILE_TEST(a_png_that_is_cut_off_or_damaged_anywhere_is_refused),
+        FILE_TEST(fields_run_along_x_first),
+        FILE_TEST(a_bad_field_says_where_and_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,8 +5,6 @@
 
 #include "mote/math.h"
 
-#define PI 3.14159265358979323846
-
 // Runs the statement after it `count` times, with one generator named `random`.
 #define FOR_TRIALS(count)                                                                     \
     for (mote_random generator = mote_random_make(__LINE__, 0), *random = &generator; random; \

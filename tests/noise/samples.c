@@ -33,10 +33,8 @@ samples scatter(int count, float reach) {
         set.out[k] = memory + (MAX_AXES + k) * count;
 
     uint64_t state = 1;
-    for (int i = 0; i < MAX_AXES * count; i++) {
-        state = state * 6364136223846793005u + 1442695040888963407u;
-        memory[i] = (float)(int32_t)(state >> 32) * 0x1p-31f * reach;
-    }
+    for (int i = 0; i < MAX_AXES * count; i++)
+        memory[i] = (float)(int32_t)(next_random(&state) >> 32) * 0x1p-31f * reach;
     return set;
 }
 

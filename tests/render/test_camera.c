@@ -1,8 +1,6 @@
 // The scene's camera: how it moves, and what its shutter and its lens do.
 #include "sitting.h"
 
-#define PI 3.14159265358979323846
-
 #define DRIFTING                                                                          \
     ONE_SYSTEM "    emit: [point: {count: 2, velocity: [0, 3, 0]}]\n"                     \
                "    init: [kernel: {code: \"void main() { P.x = 2.0 * float(id); }\"}]\n" \

@@ -2,11 +2,7 @@
 #include "sitting.h"
 #include "support/scratch.h"
 
-#include "mote/image_io.h"
-
 #include <stdio.h>
-
-#define PI 3.14159265358979323846
 
 // One white point, with more keys for its emitter and then its `draw`.
 #define LONE ONE_SYSTEM "    emit: [point: {count: 1, color: \"#ffffff\", %s}]\n    draw: [%s]\n"
@@ -152,14 +148,8 @@ static const char *write_sheet(scratch *folder) {
                 (uint8_t[]){(uint8_t)(60 * (y / 6 * 2 + x / 10 + 1)), 255, 0, x % 10 < 5 ? 0 : 255},
                 4);
 
-    host recorder;
-    mote_error error;
     scratch_open(folder);
-    host_open(&recorder, 1, MOTE_SIMD_BEST);
-    require_ok(mote_image_save(recorder.context, &(mote_image){20, 12, MOTE_PIXEL_RGBA8, pixels},
-                               scratch_path(folder, "sheet.png"), &error),
-               error);
-    host_close(&recorder);
+    scratch_write_image(folder, "sheet.png", (mote_image){20, 12, MOTE_PIXEL_RGBA8, pixels});
     return scratch_path(folder, "scene.yaml");
 }
 

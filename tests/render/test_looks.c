@@ -3,7 +3,6 @@
 #include "support/scratch.h"
 
 #include "mote/drawing.h"
-#include "mote/image_io.h"
 #include "mote/render.h"
 
 #include <math.h>
@@ -198,11 +197,7 @@ TEST(a_host_gets_plain_sprites_as_dots_or_as_cards) {
 
 static void write_assets(scratch *folder) {
     static const uint8_t grey[6 * 4] = {0};
-    host recorder;
-    host_open(&recorder, 1, MOTE_SIMD_BEST);
-    require(mote_image_save(recorder.context, &(mote_image){6, 4, MOTE_PIXEL_GRAY8, grey},
-                            scratch_path(folder, "good.png"), NULL));
-    host_close(&recorder);
+    scratch_write_image(folder, "good.png", (mote_image){6, 4, MOTE_PIXEL_GRAY8, grey});
 
     size_t size;
     const char *whole = scratch_read(folder, "good.png", &size);

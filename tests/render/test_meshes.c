@@ -2,8 +2,6 @@
 #include "sitting.h"
 #include "support/scratch.h"
 
-#define PI 3.14159265358979323846
-
 #define MESHES ONE_SYSTEM "    emit: [point: {%s}]\n    draw: [meshes: {color: \"#ffffff\", %s}]\n"
 
 // The moments of the cover.

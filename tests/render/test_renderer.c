@@ -1,8 +1,8 @@
 // The public renderer, from a scene's text to its pixels.
+#include "support/scenes.h"
 #include "support/scratch.h"
 
 #include "mote/render.h"
-#include "mote/scene.h"
 
 #include <fenv.h>
 #include <stdio.h>
@@ -37,9 +37,7 @@
     "    draw: [sprites: {size: 1, color: \"#0000ff\"}]\n" FRONT_VIEW BLACK ", exposure: 0.5}\n"
 
 typedef struct studio {
-    host recorder;
-    mote_effect *effect;
-    mote_sim *sim;
+    running run;
     mote_renderer_desc desc;
     mote_renderer *renderer;
     mote_error error;
@@ -50,37 +48,27 @@ static void load(studio *room, const char *scene, int threads, mote_simd simd) {
     room->desc.width = WIDTH;
     room->desc.height = HEIGHT;
     room->desc.seconds = 1;
-    host_open(&room->recorder, threads, simd);
-
-    char text[1024];
-    snprintf(text, sizeof text, "mote: 1\n%s", scene);
-    mote_scene_desc source = mote_scene_defaults();
-    source.text = text;
-    room->effect = mote_effect_load(room->recorder.context, "test.yaml", &source, &room->error);
-    require_ok(room->effect, room->error);
 
     mote_sim_desc desc = mote_sim_defaults();
     desc.interpolate = true;
-    room->sim = mote_sim_create(room->effect, &desc, &room->error);
-    require_ok(room->sim, room->error);
+    run_open(&room->run, scene_text("mote: 1\n%s", scene),
+             &(run_setup){.threads = threads, .simd = simd, .sim = &desc});
 }
 
 static const mote_image *picture_at(studio *room, double time) {
     if (!room->renderer)
-        room->renderer = mote_renderer_create(room->sim, &room->desc, &room->error);
+        room->renderer = mote_renderer_create(room->run.sim, &room->desc, &room->error);
     require_ok(room->renderer, room->error);
-    require_ok(mote_sim_seek(room->sim, time, &room->error), room->error);
+    run_seek(&room->run, time);
 
-    const mote_image *image = mote_render(room->renderer, room->sim, &room->error);
+    const mote_image *image = mote_render(room->renderer, room->run.sim, &room->error);
     require_ok(image, room->error);
     return image;
 }
 
 static void leave(studio *room) {
     mote_renderer_destroy(room->renderer);
-    mote_sim_destroy(room->sim);
-    mote_effect_destroy(room->effect);
-    host_close(&room->recorder);
+    run_close(&room->run);
 }
 
 // One channel's bytes: their sum and largest, and their centre in pixels from the top left corner.
@@ -177,7 +165,7 @@ TEST(a_still_frames_its_own_moment_with_the_sims_parameters) {
     studio room;
     load(&room, FALLING, 1, MOTE_SIMD_BEST);
     const float sideways[3] = {40, 0, 0};
-    require_ok(mote_sim_set(room.sim, "ball.gravity.acceleration", sideways, 3, &room.error),
+    require_ok(mote_sim_set(room.run.sim, "ball.gravity.acceleration", sideways, 3, &room.error),
                room.error);
     room.desc.still = true;
 
@@ -257,16 +245,16 @@ TEST(pictures_are_the_same_everywhere_and_allocate_nothing) {
         studio room;
         load(&room, SWIRL, 7, simd);
         room.desc.seconds = 0.1;
-        require_ok(mote_sim_seek(room.sim, 0.1, &room.error), room.error);
+        run_seek(&room.run, 0.1);
 
         fesetround(FE_UPWARD);
-        room.renderer = mote_renderer_create(room.sim, &room.desc, &room.error);
-        long allocations = room.recorder.allocations;
-        const mote_image *image = mote_render(room.renderer, room.sim, &room.error);
+        room.renderer = mote_renderer_create(room.run.sim, &room.desc, &room.error);
+        long allocations = room.run.recorder.allocations;
+        const mote_image *image = mote_render(room.renderer, room.run.sim, &room.error);
         fesetround(FE_TONEAREST);
 
         require_ok(image, room.error);
-        assert_int_equal(room.recorder.allocations, allocations);
+        assert_int_equal(room.run.recorder.allocations, allocations);
         assert_memory_equal(image->pixels, expected->pixels, (size_t)WIDTH * HEIGHT * 3);
         leave(&room);
     }
@@ -276,24 +264,24 @@ TEST(pictures_are_the_same_everywhere_and_allocate_nothing) {
 TEST(survives_every_refused_allocation) {
     studio room;
     load(&room, FALLING, 1, MOTE_SIMD_BEST);
-    long held = room.recorder.live_blocks;
+    long held = room.run.recorder.live_blocks;
 
     int refusals = 0;
     for (;; refusals++) {
-        room.recorder.refuse_at = room.recorder.allocations + refusals + 1;
-        room.renderer = mote_renderer_create(room.sim, &room.desc, &room.error);
+        room.run.recorder.refuse_at = room.run.recorder.allocations + refusals + 1;
+        room.renderer = mote_renderer_create(room.run.sim, &room.desc, &room.error);
         if (room.renderer)
             break;
         assert_int_equal(room.error.status, MOTE_ERROR_MEMORY);
-        assert_int_equal(room.recorder.live_blocks, held);
+        assert_int_equal(room.run.recorder.live_blocks, held);
     }
     assert_true(refusals > 10);
-    assert_true(room.recorder.refuse_at > room.recorder.allocations);
+    assert_true(room.run.recorder.refuse_at > room.run.recorder.allocations);
     leave(&room);
 }
 
 static void check_refusal(studio *room, mote_renderer_desc desc, const char *reason) {
-    assert_null(mote_renderer_create(room->sim, &desc, &room->error));
+    assert_null(mote_renderer_create(room->run.sim, &desc, &room->error));
     assert_contains(room->error.message, reason);
 }
 
@@ -310,10 +298,10 @@ TEST(refuses_wrong_arguments) {
 
     picture_at(&room, 0);
     load(&other, FALLING, 1, MOTE_SIMD_BEST);
-    assert_null(mote_render(room.renderer, other.sim, &room.error));
+    assert_null(mote_render(room.renderer, other.run.sim, &room.error));
     assert_contains(room.error.message, "another effect");
     assert_null(mote_render(room.renderer, NULL, NULL));
-    assert_null(mote_render(NULL, room.sim, NULL));
+    assert_null(mote_render(NULL, room.run.sim, NULL));
     assert_false(mote_renderer_set_camera(NULL, NULL, NULL));
     leave(&other);
     leave(&room);
@@ -329,7 +317,8 @@ TEST(a_local_crowds_map_moves_with_its_sim) {
     blot before = blot_of(picture_at(&room, 0), 0);
 
     // Half a turn about z, and then 3 m to the right, at ten pixels to the metre.
-    require(mote_sim_teleport(room.sim, mote_vec3_make(3, 0, 0), mote_quat_make(0, 0, 1, 0), NULL));
+    require(
+        mote_sim_teleport(room.run.sim, mote_vec3_make(3, 0, 0), mote_quat_make(0, 0, 1, 0), NULL));
     blot after = blot_of(picture_at(&room, 0), 0);
     assert_between(before.x, WIDTH / 2.0 + 10, WIDTH / 2.0 + 20);
     assert_near(after.x, WIDTH - before.x + 30, 0.2);

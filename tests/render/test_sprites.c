@@ -1,8 +1,6 @@
 // A sprite has the light, place and spread of its disc, on any threads and instruction set.
 #include "stage.h"
 
-#define PI 3.141592653589793
-
 static const mote_vec3 white = {1, 1, 1};
 
 static double disc_area(double diameter) {

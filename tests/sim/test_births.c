@@ -3,10 +3,6 @@
 
 #include <math.h>
 
-static const mote_points *points_of(const running *run) {
-    return mote_sim_points(run->sim, NULL);
-}
-
 static int births_by(const char *rate, int step_rate, int steps) {
     running run;
     run_open(&run,
@@ -47,7 +43,7 @@ TEST(each_birth_has_its_own_time) {
 
         for (int i = 0; i < 1000; i++) {
             double age = 1 - (i + 0.5) / 1000;
-            assert_int_equal(points_of(&run)->id[i], i);
+            assert_int_equal(run_points(&run)->id[i], i);
             assert_near(run_floats(&run, "age")[i], age, 1e-5);
             assert_near(run_floats(&run, "P.x")[i], 100 * (1 - age), 1e-4);
             assert_near(run_floats(&run, "P.y")[i], 2 * age, 1e-4);
@@ -65,9 +61,9 @@ TEST(counted_points_are_there_at_time_zero_in_the_order_of_their_emitters) {
              NULL);
     assert_int_equal(run_count(&run), 45);
     for (int i = 0; i < 45; i++) {
-        assert_int_equal(points_of(&run)->id[i], i);
-        assert_near(points_of(&run)->x[i], i < 5 ? 1 : 2, 0);
-        assert_near(points_of(&run)->y[i], 0, 0);
+        assert_int_equal(run_points(&run)->id[i], i);
+        assert_near(run_points(&run)->x[i], i < 5 ? 1 : 2, 0);
+        assert_near(run_points(&run)->y[i], 0, 0);
     }
 
     run_steps(&run, 3);
@@ -92,7 +88,7 @@ TEST(deaths_remove_just_the_dead_and_keep_each_row_whole) {
     for (int step = 1; step <= 16; step++) {
         run_steps(&run, 1);
         for (int row = 0; row < run_count(&run); row++) {
-            uint32_t id = points_of(&run)->id[row];
+            uint32_t id = run_points(&run)->id[row];
             require(id < COUNT && seen_at[id] == step - 1);
             seen_at[id] = step;
             assert_near(run_floats(&run, "tag")[row], id, 0);
@@ -109,7 +105,7 @@ TEST(a_derived_capacity_is_enough_and_not_much_more) {
     running run;
     run_open(&run, ONE_SYSTEM "    emit: [point: {rate: 3333, life: 0.5}]\n", NULL);
     run_steps(&run, 200);
-    assert_int_equal(points_of(&run)->dropped, 0);
+    assert_int_equal(run_points(&run)->dropped, 0);
     assert_between(mote_effect_system(run.effect, 0)->capacity, run_count(&run),
                    1.1 * run_count(&run));
     run_close(&run);
@@ -120,7 +116,7 @@ TEST(a_full_system_drops_births_and_says_so_once) {
     run_open(&run, ONE_SYSTEM "    capacity: 100\n    emit: [point: {rate: 600}]\n", NULL);
     run_steps(&run, 60);
     assert_int_equal(run_count(&run), 100);
-    assert_int_equal(points_of(&run)->dropped, 500);
+    assert_int_equal(run_points(&run)->dropped, 500);
     assert_int_equal(run.recorder.warnings, 1);
     assert_contains(run.recorder.last_warning.message, "\"s\" is full");
     run_close(&run);
@@ -143,7 +139,7 @@ TEST(a_point_that_turns_non_finite_is_removed_and_counted) {
         assert_int_equal(run_count(&run), 900);
 
         run_steps(&run, 2);
-        assert_int_equal(points_of(&run)->non_finite, 100);
+        assert_int_equal(run_points(&run)->non_finite, 100);
         assert_int_equal(run.recorder.warnings, 1);
         assert_contains(run.recorder.last_warning.message, "\"s\"");
         run_close(&run);
@@ -170,7 +166,7 @@ TEST(a_kernel_kills_at_birth_or_later) {
     assert_int_equal(run_count(&run), 50);
     run_steps(&run, 1);
     assert_int_equal(run_count(&run), 10);
-    assert_int_equal(points_of(&run)->non_finite, 0);
+    assert_int_equal(run_points(&run)->non_finite, 0);
     run_close(&run);
 }
 

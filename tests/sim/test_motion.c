@@ -7,10 +7,6 @@
 static const mote_quat UNTURNED = {0, 0, 0, 1};
 static const int STEP_RATES[] = {10, 240};
 
-static const mote_points *points_of(const running *run) {
-    return mote_sim_points(run->sim, NULL);
-}
-
 static void open_point(running *run, const char *keys, const char *space, int step_rate) {
     run_open(run,
              scene_text(ONE_SYSTEM "    emit: [point: {%s}]\n    space: %s\n    capacity: 5000\n"
@@ -31,7 +27,7 @@ static mote_quat about_z(double radians) {
 static void assert_a_tenth_apart(const running *run) {
     assert_int_equal(run_count(run), 1000);
     for (int row = 0; row < 1000; row++)
-        assert_near(points_of(run)->x[row], 0.05 + 0.1 * row, 2e-4);
+        assert_near(run_points(run)->x[row], 0.05 + 0.1 * row, 2e-4);
 }
 
 TEST(an_emitter_moved_by_keys_spaces_its_points_evenly) {
@@ -72,7 +68,7 @@ TEST(a_teleport_leaves_no_streak) {
 
     assert_int_equal(run_count(&run), 100);
     for (int row = 0; row < 100; row++)
-        assert_near(points_of(&run)->x[row], row < 50 ? 0 : 50, 0);
+        assert_near(run_points(&run)->x[row], row < 50 ? 0 : 50, 0);
     run_close(&run);
 }
 
@@ -85,7 +81,7 @@ TEST(a_jump_in_the_keys_leaves_no_streak) {
     run_steps(&run, 10);
     assert_int_equal(run_count(&run), 100);
     for (int row = 0; row < 100; row++)
-        assert_near(points_of(&run)->x[row], row < 66 ? 0 : 50, 0);
+        assert_near(run_points(&run)->x[row], row < 66 ? 0 : 50, 0);
     run_close(&run);
 }
 
@@ -111,7 +107,7 @@ TEST(a_turning_sim_turns_each_birth_at_its_own_time) {
     running run;
     open_point(&run, "rate: 1000, position: [2, 0, 0], velocity: [0, 1, 0]", "world", 60);
     for (int step = 1; step <= 60; step++) {
-        move_to(&run, 0, about_z(remainder(step / 10.0, 2 * acos(-1))));
+        move_to(&run, 0, about_z(remainder(step / 10.0, 2 * PI)));
         run_steps(&run, 1);
     }
 
@@ -119,7 +115,7 @@ TEST(a_turning_sim_turns_each_birth_at_its_own_time) {
     for (int row = 0; row < 1000; row++) {
         double born = (row + 0.5) / 1000;
         assert_near(run_floats(&run, "vel.x")[row], -sin(6 * born), 1e-4);
-        assert_near(points_of(&run)->y[row], 2 * sin(6 * born) + (1 - born) * cos(6 * born), 2e-4);
+        assert_near(run_points(&run)->y[row], 2 * sin(6 * born) + (1 - born) * cos(6 * born), 2e-4);
     }
     run_close(&run);
 }
@@ -129,19 +125,19 @@ TEST(local_points_ride_along_and_are_shown_in_the_world) {
     running moved;
     open_point(&still, "rate: 100, speed: 1, spread: 30, inherit_velocity: 1", "local", 60);
     open_point(&moved, "rate: 100, speed: 1, spread: 30, inherit_velocity: 1", "local", 60);
-    move_to(&moved, 7, about_z(acos(-1) / 2));
+    move_to(&moved, 7, about_z(PI / 2));
     run_steps(&still, 30);
     run_steps(&moved, 30);
 
     assert_int_equal(run_points_hash(&moved), run_points_hash(&still));
     assert_int_equal(run_count(&moved), 50);
     for (int row = 0; row < 50; row++) {
-        assert_near(points_of(&moved)->x[row], 7 - points_of(&still)->y[row], 1e-5);
-        assert_near(points_of(&moved)->y[row], points_of(&still)->x[row], 1e-5);
+        assert_near(run_points(&moved)->x[row], 7 - run_points(&still)->y[row], 1e-5);
+        assert_near(run_points(&moved)->y[row], run_points(&still)->x[row], 1e-5);
     }
 
     move_to(&moved, -3, mote_quat_identity());
-    assert_near(points_of(&moved)->x[9], points_of(&still)->x[9] - 3, 1e-5);
+    assert_near(run_points(&moved)->x[9], run_points(&still)->x[9] - 3, 1e-5);
     run_close(&still);
     run_close(&moved);
 }
@@ -154,9 +150,9 @@ TEST(a_sim_starts_where_its_descriptor_says) {
     running run;
     run_open(&run, ONE_SYSTEM "    emit: [point: {count: 1, position: [1, 1, 1]}]\n",
              &(run_setup){.sim = &desc});
-    assert_near(points_of(&run)->x[0], 0, 1e-6);
-    assert_near(points_of(&run)->y[0], 1, 1e-6);
-    assert_near(points_of(&run)->z[0], 4, 1e-6);
+    assert_near(run_points(&run)->x[0], 0, 1e-6);
+    assert_near(run_points(&run)->y[0], 1, 1e-6);
+    assert_near(run_points(&run)->z[0], 4, 1e-6);
     run_close(&run);
 }
 
@@ -192,7 +188,7 @@ TEST(a_stopped_sim_lets_its_points_die_and_can_resume) {
     require(mote_sim_set_emitting(run.sim, true, NULL));
     assert_false(mote_sim_is_over(run.sim));
     run_steps(&run, 1);
-    assert_int_equal(points_of(&run)->births, 90);
+    assert_int_equal(run_points(&run)->births, 90);
     run_close(&run);
 }
 
@@ -215,7 +211,7 @@ TEST(a_bad_pose_is_refused_and_changes_nothing) {
     assert_null(mote_sim_create(run.effect, &desc, &error));
 
     run_steps(&run, 1);
-    assert_near(points_of(&run)->x[0], 0, 0);
+    assert_near(run_points(&run)->x[0], 0, 0);
     run_close(&run);
 }
 

@@ -4,10 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 
-static const mote_points *points_of(const running *run) {
-    return mote_sim_points(run->sim, NULL);
-}
-
 static void open_point(running *run, const char *keys, const char *more) {
     run_open(run, scene_text(ONE_SYSTEM "    emit: [point: {%s}]\n%s\n", keys, more), NULL);
 }
@@ -20,7 +16,7 @@ TEST(a_burst_at_time_zero_gives_its_count_once) {
         open_point(&run, ways[i], "substeps: 3");
         assert_int_equal(run_count(&run), 77);
         run_steps(&run, 150);
-        assert_int_equal(points_of(&run)->births, 77);
+        assert_int_equal(run_points(&run)->births, 77);
         assert_int_equal(mote_effect_system(run.effect, 0)->capacity, 77);
         run_close(&run);
     }
@@ -40,7 +36,7 @@ TEST(bursts_keep_their_times_at_any_step_rate) {
         assert_int_equal(run_count(&run), 15);
         for (int row = 0; row < 15; row++) {
             int burst = row / 5;
-            assert_near(points_of(&run)->y[row], 3 - (0.2 + 0.7 * burst), 1e-4);
+            assert_near(run_points(&run)->y[row], 3 - (0.2 + 0.7 * burst), 1e-4);
         }
         run_close(&run);
     }
@@ -62,7 +58,7 @@ TEST(a_rate_runs_from_its_start_to_its_stop) {
     run_steps(&run, 10);
     assert_int_equal(run_count(&run), 280);
     for (int row = 0; row < 280; row++)
-        assert_near(points_of(&run)->y[row], 0.75 - (row + 0.5) / 1000, 1e-5);
+        assert_near(run_points(&run)->y[row], 0.75 - (row + 0.5) / 1000, 1e-5);
     assert_between(mote_effect_system(run.effect, 0)->capacity, 280, 283);
     run_close(&run);
 }
@@ -71,7 +67,7 @@ TEST(repeating_bursts_get_room_for_those_that_overlap) {
     running run;
     open_point(&run, "count: 100, every: 0.25, life: {between: [0.1, 0.9]}", "");
     run_steps(&run, 300);
-    assert_int_equal(points_of(&run)->dropped, 0);
+    assert_int_equal(run_points(&run)->dropped, 0);
     assert_int_equal(mote_effect_system(run.effect, 0)->capacity, 400);
     run_close(&run);
 }
@@ -85,11 +81,11 @@ TEST(a_pool_keeps_its_count_with_new_points) {
         run_steps(&run, 1);
         assert_int_equal(run_count(&run), 500);
         for (int row = 0; row < 500; row++)
-            assert_near(points_of(&run)->y[row], 2 * run_floats(&run, "age")[row], 1e-5);
+            assert_near(run_points(&run)->y[row], 2 * run_floats(&run, "age")[row], 1e-5);
     }
 
     // A life is 0.2 s on average, and half a substep more.
-    assert_near((double)points_of(&run)->births, 500 * (0.5 + 2 / (0.2 + 1 / 240.0)), 100);
+    assert_near((double)run_points(&run)->births, 500 * (0.5 + 2 / (0.2 + 1 / 240.0)), 100);
 
     require(mote_sim_set_emitting(run.sim, false, NULL));
     run_steps(&run, 19);
@@ -106,7 +102,7 @@ TEST(a_prewarmed_sim_starts_as_another_goes_on) {
     run_steps(&cold, 120);
 
     assert_near(mote_sim_time(warm.sim), 0, 0);
-    assert_int_equal(points_of(&warm)->births, 600);
+    assert_int_equal(run_points(&warm)->births, 600);
     assert_int_equal(run_count(&warm), run_count(&cold));
     assert_memory_equal(run_floats(&warm, "age"), run_floats(&cold, "age"),
                         run_count(&cold) * sizeof(float));
@@ -122,8 +118,8 @@ TEST(a_start_time_is_on_the_clock_that_follows_prewarming) {
                         "prewarm: 1.5\n",
              NULL);
     assert_int_equal(run_count(&run), 2);
-    assert_near(points_of(&run)->y[0], 1.5, 1e-5);
-    assert_near(points_of(&run)->y[1], 0, 0);
+    assert_near(run_points(&run)->y[0], 1.5, 1e-5);
+    assert_near(run_points(&run)->y[1], 0, 0);
     run_close(&run);
 }
 
@@ -137,8 +133,8 @@ TEST(an_emitter_numbers_its_own_births) {
     run_steps(&run, 60);
     int seen = 0;
     for (int row = 0; row < run_count(&run); row++)
-        if (points_of(&run)->y[row] == 0)
-            assert_int_equal((int)points_of(&run)->x[row], seen++);
+        if (run_points(&run)->y[row] == 0)
+            assert_int_equal((int)run_points(&run)->x[row], seen++);
     assert_int_equal(seen, 170);
     run_close(&run);
 }

@@ -1,4 +1,5 @@
 // Rope and cloth in scenes.
+#include "support/catenary.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
 
@@ -20,17 +21,6 @@ static double apart(const running *run, uint32_t first, uint32_t second) {
     point a = point_at(run, first);
     point b = point_at(run, second);
     return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
-}
-
-// The a of y = a cosh(x / a) for a length over a span.
-static double catenary_scale(double length, double span) {
-    double low = 0.01;
-    double high = 100;
-    for (int i = 0; i < 60; i++) {
-        double a = (low + high) / 2;
-        *(2 * a * sinh(span / (2 * a)) > length ? &low : &high) = a;
-    }
-    return low;
 }
 
 // A straight rope of 2 m has its ends brought to 1.2 m apart. Gives its greatest distance from the

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #define G 9.81
-#define PI 3.14159265358979323846
 
 typedef struct summary {
     double least;

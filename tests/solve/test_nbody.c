@@ -23,8 +23,7 @@ typedef struct swarm {
 } swarm;
 
 static double draw(uint64_t *state) {
-    *state = *state * 6364136223846793005u + 1442695040888963407u;
-    return ((double)(*state >> 11) + 0.5) * 0x1p-53;
+    return ((double)(next_random(state) >> 11) + 0.5) * 0x1p-53;
 }
 
 static void scatter(swarm *s, spread kind) {
@@ -32,7 +31,7 @@ static void scatter(swarm *s, spread kind) {
     for (int i = 0; i < s->desc.count; i++) {
         double radius = cbrt(draw(&state));
         double height = 2 * draw(&state) - 1;
-        double angle = 6.283185307179586 * draw(&state);
+        double angle = 2 * PI * draw(&state);
         if (kind == PLUMMER)
             radius /= sqrt(1 - radius * radius);
         if (kind == DISC) {

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define PI 3.14159265358979323846
-
 static const char *const integrators[] = {"semi_implicit", "explicit", "verlet", "rk4"};
 
 // Masses of 0.75 and 0.25 that start `apart`, with G = 1 and a period of 2 pi.

@@ -33,8 +33,7 @@ static float pushes[3][COUNT];
 static float *const push[3] = {pushes[0], pushes[1], pushes[2]};
 
 static float draw(uint64_t *state) {
-    *state = *state * 6364136223846793005u + 1442695040888963407u;
-    return (float)(*state >> 40) * 0x1p-23f - 1;
+    return (float)(next_random(state) >> 40) * 0x1p-23f - 1;
 }
 
 static float coordinate(shape kind, int row, int axis, float u) {

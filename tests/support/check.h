@@ -8,6 +8,8 @@
 
 #include <cmocka.h>
 
+#define PI 3.14159265358979323846
+
 #define TEST(name)                   \
     static void name##_body(void);   \
     static void name(void **state) { \
@@ -38,6 +40,11 @@ _Noreturn void fail_test(const char *file, int line, const char *format, ...) PR
 void check_range(double actual, double low, double high, const char *what, const char *file,
                  int line);
 void check_contains(const char *text, const char *part, const char *file, int line);
+
+// Knuth's generator, which owes nothing to the library's. Its high bits are the random ones.
+static inline uint64_t next_random(uint64_t *state) {
+    return *state = *state * 6364136223846793005u + 1442695040888963407u;
+}
 
 // A context that records what the library asks of its host.
 typedef struct host {

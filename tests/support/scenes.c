@@ -46,14 +46,23 @@ void run_steps(running *run, int steps) {
         require_ok(mote_sim_step(run->sim, &error), error);
 }
 
+void run_seek(running *run, double time) {
+    mote_error error;
+    require_ok(mote_sim_seek(run->sim, time, &error), error);
+}
+
 void run_close(running *run) {
     mote_sim_destroy(run->sim);
     mote_effect_destroy(run->effect);
     host_close(&run->recorder);
 }
 
+const mote_points *run_points(const running *run) {
+    return mote_sim_points(run->sim, NULL);
+}
+
 int run_count(const running *run) {
-    return mote_sim_points(run->sim, NULL)->count;
+    return run_points(run)->count;
 }
 
 const float *run_floats(const running *run, const char *column) {

@@ -33,9 +33,11 @@ const char *scene_text(const char *format, ...) PRINTF_LIKE(1);
 // Each fails the test if anything goes wrong. `setup` may be NULL.
 void run_open(running *run, const char *text, const run_setup *setup);
 void run_steps(running *run, int steps);
+void run_seek(running *run, double time);
 void run_close(running *run);
 
 // Of the scene's only system.
+const mote_points *run_points(const running *run);
 int run_count(const running *run);
 const float *run_floats(const running *run, const char *column);
 

@@ -86,6 +86,16 @@ const char *scratch_write_bytes(scratch *folder, const char *name, const void *b
     return path;
 }
 
+const char *scratch_write_image(scratch *folder, const char *name, mote_image image) {
+    const char *path = scratch_path(folder, name);
+    host recorder;
+    mote_error error;
+    host_open(&recorder, 1, MOTE_SIMD_BEST);
+    require_ok(mote_image_save(recorder.context, &image, path, &error), error);
+    host_close(&recorder);
+    return path;
+}
+
 const char *scratch_read(scratch *folder, const char *name, size_t *size) {
     FILE *file = fopen(scratch_path(folder, name), "rb");
     if (!file)

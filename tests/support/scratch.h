@@ -1,6 +1,7 @@
 // A temporary folder for a test's files. Each call fails the test if the system refuses it.
 #pragma once
 
+#include "mote/image_io.h"
 #include "support/check.h"
 
 typedef struct scratch {
@@ -19,6 +20,9 @@ const char *scratch_path(scratch *folder, const char *name);
 // Each makes the folders that `name` leads through, and returns the file's path.
 const char *scratch_write(scratch *folder, const char *name, const char *text);
 const char *scratch_write_bytes(scratch *folder, const char *name, const void *bytes, size_t size);
+
+// The name's extension picks the format, as for mote_image_save.
+const char *scratch_write_image(scratch *folder, const char *name, mote_image image);
 
 // The file's bytes and then a 0, or NULL if there is no such file. `size` may be NULL.
 const char *scratch_read(scratch *folder, const char *name, size_t *size);

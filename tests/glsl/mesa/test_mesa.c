@@ -7,7 +7,6 @@
 #include "mesa.h"
 #include "mote/image_io.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -42,14 +41,6 @@ static void probe_mesa(probe *run) {
                  4, tags);
 }
 
-// A float may be off by the tolerance times its size, or times 1 if it is smaller.
-static bool agree(const shown *ours, const shown *theirs, int k, double tolerance) {
-    double a = shown_number(ours, k);
-    double b = shown_number(theirs, k);
-    return a == b || (ours->type == SCALAR_FLOAT &&
-                      (fabs(a - b) <= tolerance * fmax(fabs(b), 1) || (isnan(a) && isnan(b))));
-}
-
 // Mesa 22 gets about one random shader in a hundred wrong where its lanes diverge, and then
 // contradicts itself when all lanes run the same sample. That second answer is the one that counts.
 static void ask_again(const probe *ours, probe *theirs, int sample) {
@@ -77,7 +68,7 @@ static void compare(probe *ours, double tolerance, bool may_ask_again) {
 
     for (int i = 0; may_ask_again && i < ours->samples * ours->shows; i++)
         for (int k = 0; k < ours->results[i].size; k++)
-            if (!agree(&ours->results[i], &theirs.results[i], k, tolerance))
+            if (!shown_agree(&ours->results[i], &theirs.results[i], k, tolerance))
                 ask_again(ours, &theirs, i % ours->samples);
 
     for (int i = 0; i < ours->samples * ours->shows; i++) {
@@ -86,7 +77,7 @@ static void compare(probe *ours, double tolerance, bool may_ask_again) {
         if (a->line != b->line || a->type != b->type || a->size != b->size)
             fail_test(ours->name, a->line, "Mesa shows another type or line, %d", b->line);
         for (int k = 0; k < a->size; k++)
-            if (!agree(a, b, k, tolerance))
+            if (!shown_agree(a, b, k, tolerance))
                 fail_test(ours->name, a->line,
                           "sample %d shows %.10g as component %d of %d, and on Mesa %.10g",
                           i % ours->samples, shown_number(a, k), k, a->size, shown_number(b, k));

@@ -1,31 +1,11 @@
 // Maps load from Moving AI, CSV and PNG files, and a bad one is refused at its fault.
-#include "support/scratch.h"
-
-#include "mote/image_io.h"
+#include "fixture.h"
 #include "mote/map_io.h"
 
 #define HEADER "type octile\nheight 2\nwidth 3\nmap\n"
 
-static host recorder;
-static scratch folder;
-
-static int set_up(void **state) {
-    (void)state;
-    host_open(&recorder, 1, MOTE_SIMD_BEST);
-    scratch_open(&folder);
-    return 0;
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    scratch_close(&folder);
-    host_close(&recorder);
-    return 0;
-}
-
 // Every map here is 3 x 2.
 static void check_map(const char *path, const mote_map_key *key, const float costs[6]) {
-    mote_error error;
     mote_map *map = mote_map_load(recorder.context, path, key, key != NULL, &error);
     require_ok(map, error);
     assert_int_equal(map->width, 3);
@@ -35,7 +15,6 @@ static void check_map(const char *path, const mote_map_key *key, const float cos
 }
 
 static void check_refused(const char *path, int line, int column, const char *message) {
-    mote_error error;
     assert_null(mote_map_load(recorder.context, path, NULL, 0, &error));
     assert_contains(error.message, message);
     assert_int_equal(error.line, line);
@@ -88,14 +67,12 @@ TEST(reads_tables_and_tiled_layers) {
 TEST(reads_pictures) {
     const uint8_t pixels[6][4] = {{0, 0, 0, 255},      {255, 255, 255, 255}, {0, 0, 0, 0},
                                   {48, 128, 255, 255}, {100, 100, 100, 255}, {150, 150, 150, 255}};
-    const char *path = scratch_path(&folder, "a.png");
-    require(mote_image_save(recorder.context, &(mote_image){3, 2, MOTE_PIXEL_RGBA8, pixels}, path,
-                            NULL));
+    const char *path =
+        scratch_write_image(&folder, "a.png", (mote_image){3, 2, MOTE_PIXEL_RGBA8, pixels});
     check_map(path, &(mote_map_key){"#3080FF", 4}, (const float[]){0, 1, 1, 4, 0, 1});
 
     const uint16_t grays[] = {0, 65535, 30000, 35000, 0, 0};
-    require(mote_image_save(recorder.context, &(mote_image){3, 2, MOTE_PIXEL_GRAY16, grays}, path,
-                            NULL));
+    scratch_write_image(&folder, "a.png", (mote_image){3, 2, MOTE_PIXEL_GRAY16, grays});
     check_map(path, NULL, (const float[]){0, 1, 0, 1, 0, 0});
 
     size_t size;
@@ -106,8 +83,8 @@ TEST(reads_pictures) {
 
 TEST(a_refused_allocation_leaks_nothing) {
     const char *path = as_csv("0,1\n");
+    long held = recorder.live_blocks;
     mote_map *map = NULL;
-    mote_error error;
     for (int call = 1; !map; call++) {
         recorder.refuse_at = recorder.allocations + call;
         map = mote_map_load(recorder.context, path, NULL, 0, &error);
@@ -115,16 +92,16 @@ TEST(a_refused_allocation_leaks_nothing) {
     }
     recorder.refuse_at = 0;
     mote_map_destroy(map);
-    assert_int_equal(recorder.live_blocks, 1);
+    assert_int_equal(recorder.live_blocks, held);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(reads_moving_ai),
-        cmocka_unit_test(refuses_a_ragged_or_cut_off_map),
-        cmocka_unit_test(reads_tables_and_tiled_layers),
-        cmocka_unit_test(reads_pictures),
-        cmocka_unit_test(a_refused_allocation_leaks_nothing),
+        FILE_TEST(reads_moving_ai),
+        FILE_TEST(refuses_a_ragged_or_cut_off_map),
+        FILE_TEST(reads_tables_and_tiled_layers),
+        FILE_TEST(reads_pictures),
+        FILE_TEST(a_refused_allocation_leaks_nothing),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
