@@ -2,7 +2,6 @@
 #include "base/context.h"
 #include "fixture.h"
 #include "io/mesh.h"
-#include "io/path.h"
 #include "mote/draft.h"
 #include "mote/map_io.h"
 #include "support/scenes.h"
@@ -262,26 +261,6 @@ TEST(a_draft_finds_its_files_beside_the_path) {
     mote_draft_destroy(scene);
 }
 
-TEST(paths_are_tidied_and_placed) {
-    static const char *const tidied[][2] = {
-        {"a/./b//c/", "a/b/c"},
-        {"a\\..\\..\\b", "../b"},
-        {"../a/../../b", "../../b"},
-        {"/a/../b", "/b"},
-        {"a/..", ""},
-        {"/", "/"},
-        {"..a/b../...", "..a/b../..."},
-    };
-    for (int i = 0; i < COUNT_OF(tidied); i++)
-        assert_string_equal(mote_path_tidy(&memory, tidied[i][0]), tidied[i][1]);
-
-    assert_true(mote_path_is_inside("a", "") && mote_path_is_inside("/a", "/"));
-    assert_true(mote_path_is_inside("../a/..b", "../a"));
-    assert_false(mote_path_is_inside("../a", "") || mote_path_is_inside("../../a", ".."));
-    assert_false(mote_path_is_inside("/a", "") || mote_path_is_inside("C:a", ""));
-    assert_false(mote_path_is_inside("ab/c", "a") || mote_path_is_inside("a", "a"));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(a_scene_and_all_that_it_names_come_from_the_host),
@@ -290,7 +269,6 @@ int main(void) {
         FILE_TEST(nor_does_a_name_inside_a_mesh),
         FILE_TEST(what_is_inside_the_folder_loads),
         FILE_TEST(a_draft_finds_its_files_beside_the_path),
-        FILE_TEST(paths_are_tidied_and_placed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

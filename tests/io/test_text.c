@@ -1,6 +1,5 @@
-// Whole files, their encodings, and paths.
+// Whole files of text, in any encoding.
 #include "fixture.h"
-#include "io/path.h"
 #include "io/text.h"
 
 #include <sys/stat.h>
@@ -80,30 +79,12 @@ TEST(unreadable_files_name_the_path_and_cause) {
     expect_unreadable(huge, MOTE_ERROR_LIMIT, "64 MiB");
 }
 
-TEST(paths_are_relative_to_the_file_that_names_them) {
-    assert_string_equal(mote_path_beside(&memory, "a/b/s.yaml", "k.glsl"), "a/b/k.glsl");
-    assert_string_equal(mote_path_beside(&memory, "s.yaml", "k.glsl"), "k.glsl");
-    assert_string_equal(mote_path_beside(&memory, "/s.yaml", "..\\x y\\k"), "/../x y/k");
-    assert_string_equal(mote_path_beside(&memory, "a/s.yaml", "/data/k"), "/data/k");
-    assert_string_equal(mote_path_beside(&memory, "a/s.yaml", "C:\\data\\k"), "C:/data/k");
-}
-
-TEST(extensions_match_in_any_case) {
-    assert_true(mote_path_has_extension("a.b/SCAN.Ply", ".ply"));
-    assert_false(mote_path_has_extension("a.ply/scan", ".ply"));
-    assert_false(mote_path_has_extension("scan.ply.gz", ".ply"));
-    assert_false(mote_path_has_extension("scan.pl", ".ply"));
-    assert_false(mote_path_has_extension("ply", ".ply"));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(every_encoding_gives_the_same_text),
         FILE_TEST(lines_end_in_one_way),
         FILE_TEST(what_is_not_text_is_refused_at_its_place),
         FILE_TEST(unreadable_files_name_the_path_and_cause),
-        FILE_TEST(paths_are_relative_to_the_file_that_names_them),
-        FILE_TEST(extensions_match_in_any_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

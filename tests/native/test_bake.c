@@ -1,5 +1,6 @@
 // A baked effect, compiled as a game would, is the effect that it was baked from.
-#include "examples.h"
+#include "cache.h"
+#include "support/examples.h"
 
 #include "io/library_cache.h"
 #include "mote/baked.h"

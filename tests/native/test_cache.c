@@ -1,5 +1,6 @@
 // The cache of native code: what it keeps, what it trusts, and what it says when it cannot work.
-#include "examples.h"
+#include "cache.h"
+#include "support/scenes.h"
 
 #include <glob.h>
 #include <stdio.h>

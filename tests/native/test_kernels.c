@@ -1,5 +1,6 @@
 // Native code gives the interpreter's bits.
-#include "examples.h"
+#include "cache.h"
+#include "support/examples.h"
 
 #include "effect/effect.h"
 #include "vm/program.h"

@@ -1,5 +1,5 @@
 // A cache folder that no other run shares.
-#include "examples.h"
+#include "cache.h"
 
 #include <stdlib.h>
 
