@@ -231,7 +231,6 @@ TEST(walls_hold_under_a_crush_and_knockback) {
     assert_int_equal(run_count(&run), 1299);
     assert_int_equal(relocated(&run), 0);
     assert_int_equal(run.recorder.warnings, 2);
-    run.recorder.warnings = 0;
     run_close(&run);
 }
 
@@ -278,7 +277,6 @@ TEST(a_group_that_the_crowd_lacks_is_reported) {
     assert_int_equal(run_count(&run), 9);
     assert_int_equal(run.recorder.warnings, 1);
     assert_contains(run.recorder.last_warning.message, "group is 7");
-    run.recorder.warnings = 0;
     run_close(&run);
 }
 

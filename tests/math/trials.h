@@ -6,9 +6,9 @@
 #include "mote/math.h"
 
 // Runs the statement after it `count` times, with one generator named `random`.
-#define FOR_TRIALS(count)                                                                     \
-    for (mote_random generator = mote_random_make(__LINE__, 0), *random = &generator; random; \
-         random = NULL)                                                                       \
+#define FOR_TRIALS(count)                                                              \
+    for (mote_random generator = mote_random_make(1, 0), *random = &generator; random; \
+         random = NULL)                                                                \
         for (int trial = 0; trial < (count); trial++)
 
 #define V2(x, y) mote_vec2_make(x, y)

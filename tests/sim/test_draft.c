@@ -138,7 +138,6 @@ TEST(each_refused_allocation_is_an_error) {
     }
 }
 
-// localedef warns of the categories that are left out, and so never gives 0.
 TEST(numbers_have_a_point_in_any_locale) {
     enter_turkish_locale();
     host recorder;
