@@ -175,7 +175,9 @@ static void describe_litter(ledger *book, const mote_sim *sim, const population 
 static void describe_emitter(ledger *book, const mote_sim *sim, population *group, int index) {
     const birth_source *feed = group->system->emitters.items[index].source;
     emitter_state *state = &group->emitters[index];
-    mote_ledger_double(book, &state->owed, 0, 1, "the part of a birth that is owed");
+
+    // A sum that rounds up to a whole birth leaves a little less than nothing.
+    mote_ledger_double(book, &state->owed, -0.5, 1, "the part of a birth that is owed");
     mote_ledger_long(book, &state->born);
     if (!feed)
         return;

@@ -183,6 +183,18 @@ TEST(the_hash_covers_more_than_the_points) {
     run_close(&run);
 }
 
+// In its third step, this rate's sum rounds up to a whole birth.
+TEST(a_rate_whose_sum_rounds_up_continues) {
+    const char *scene =
+        "step_rate: 30\n" ONE_SYSTEM "    emit: [point: {rate: 150, start_time: 0.05, life: 1}]\n";
+    running run;
+    run_open(&run, scene, NULL);
+    run_steps(&run, 3);
+    assert_between(run.sim->populations[0].emitters[0].owed, -1e-12, -1e-18);
+    run_close(&run);
+    check_continues(scene, (run_setup){0}, 3, 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_example_continues),
@@ -192,6 +204,7 @@ int main(void) {
         cmocka_unit_test(either_sim_may_interpolate),
         cmocka_unit_test(a_sim_that_failed_is_not_saved_but_can_be_restored),
         cmocka_unit_test(the_hash_covers_more_than_the_points),
+        cmocka_unit_test(a_rate_whose_sum_rounds_up_continues),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
