@@ -37,7 +37,9 @@ static bool prepare(system_plan *plan, operator_plan *op) {
 static bool create(void *state, const solver_call *call, arena *memory) {
     pairs *own = state;
     const particle_system *system = call->own.system;
-    bool has_probes = call->other.system != system || system->dt_column != NO_COLUMN;
+
+    // Verlet asks for the first forces of the newborn alone, however they were born.
+    bool has_probes = call->other.system != system || system->prime.passes.count > 0;
 
     own->mass_column = mote_find_column(call->other.system, "mass");
     if (call->other.thinning > 1) {

@@ -256,6 +256,25 @@ TEST(a_thinned_sim_has_the_same_gravity) {
     run_close(&run);
 }
 
+#define AT_THEIR_IDS(keys)                                                                      \
+    ONE_SYSTEM "    integrator: verlet\n    capacity: 2\n    forces: [nbody: {softening: 0}]\n" \
+               "    emit: [point: {position: [float(id), 0, 0], " keys "}]\n"
+
+// Each scene's second row is a new point at x, which the first, at 0, pulls by 1 / x^2.
+TEST(verlet_finds_the_first_force_of_a_pools_point_and_of_a_spawned_one) {
+    running run;
+    run_open(&run, AT_THEIR_IDS("count: 1"), NULL);
+    require(mote_sim_spawn(run.sim, NULL, 1, NULL, 0, NULL));
+    run_steps(&run, 1);
+    assert_near(run_floats(&run, "vel.x")[1], -1.0 / 60, 1e-5);
+    run_close(&run);
+
+    run_open(&run, AT_THEIR_IDS("count: 2, respawn: true, life: 'id == 1u ? 0.01 : 9.0'"), NULL);
+    run_steps(&run, 2);
+    assert_near(run_floats(&run, "vel.x")[1], -0.25 / 60, 1e-5);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kepler_orbit_keeps_its_energy_under_verlet),
@@ -270,6 +289,7 @@ int main(void) {
         cmocka_unit_test(a_pass_ends_only_where_positions_have_changed),
         cmocka_unit_test(a_refused_allocation_leaks_nothing),
         cmocka_unit_test(a_thinned_sim_has_the_same_gravity),
+        cmocka_unit_test(verlet_finds_the_first_force_of_a_pools_point_and_of_a_spawned_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
