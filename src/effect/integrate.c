@@ -283,10 +283,16 @@ static stepper begin(fuser *f) {
     return s;
 }
 
+// What `init` left in the accumulators is set aside: the substep's own evaluation takes it up.
 void mote_prime_integrator(fuser *f) {
     stepper s = begin(f);
+    int set_aside = s.carried_in;
+    s.carried_in = working_slots(&s, ACCUMULATOR_SIZE);
+    for (int i = 0; i < ACCUMULATOR_SIZE; i++)
+        set(&s, s.carried_in + i, ir_float(s.ir, -0.0f));
+
     evaluate(&s, 0.0f, last_evaluation(&s));
-    copy_slots(&s, attribute_slot(f, ATTRIBUTE_ACCEL), s.carried_in, ACCUMULATOR_SIZE);
+    copy_slots(&s, attribute_slot(f, ATTRIBUTE_ACCEL), set_aside, ACCUMULATOR_SIZE);
 }
 
 // What is cleared needs no column if a later operator cuts the pass.

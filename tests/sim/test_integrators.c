@@ -174,6 +174,21 @@ TEST(a_shader_that_integrates_for_itself_matches_double_precision) {
     run_close(&run);
 }
 
+TEST(a_push_from_init_acts_for_one_substep) {
+    for (int i = 0; i < COUNT_OF(integrators); i++) {
+        running run;
+        run_open(&run,
+                 scene_text(ONE_SYSTEM
+                            "    emit: [point: {count: 1}]\n    integrator: %s\n"
+                            "    init: [kernel: {code: 'void main() { accel.x += 60.0; }'}]\n",
+                            integrators[i]),
+                 NULL);
+        run_steps(&run, 5);
+        assert_near(*run_floats(&run, "vel.x"), 1, 1e-6);
+        run_close(&run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dropped_ball_falls_as_each_scheme_says),
@@ -188,6 +203,7 @@ int main(void) {
         cmocka_unit_test(a_force_left_by_an_update_is_consumed_once),
         cmocka_unit_test(substeps_equal_a_higher_step_rate),
         cmocka_unit_test(a_shader_that_integrates_for_itself_matches_double_precision),
+        cmocka_unit_test(a_push_from_init_acts_for_one_substep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
