@@ -24,6 +24,15 @@ static bool report_unknown(const system_plan *parents, const node *name) {
                    parents->system->info.name, search.wrong, mote_suggestion_hint(&search));
 }
 
+static bool is_in_file(const system_plan *plan, const operator_plan *op, int number) {
+    const attribute *wanted = &plan->attributes.items[number];
+    for (int i = 0; i < op->points.column_count; i++)
+        if (op->point_slots[i] >= wanted->slot &&
+            op->point_slots[i] < wanted->slot + wanted->type->size)
+            return true;
+    return false;
+}
+
 static bool inherit(system_plan *plan, operator_plan *op, const node *name) {
     compiler *c = plan->compiler;
     system_plan *parents = &c->plans[op->source->system];
@@ -44,6 +53,9 @@ static bool inherit(system_plan *plan, operator_plan *op, const node *name) {
     handed->is_stored = true;
     inheritance made = {theirs,
                         mote_require_attribute(plan, handed->name, handed->type, name->where)};
+    if (made.own >= 0 && is_in_file(plan, op, made.own))
+        return FAIL_AT(c->error, name->where,
+                       "%s cannot be inherited, as this emitter's file has it too", text);
     return made.own >= 0 && PUSH(c->scratch, op->inherited, made);
 }
 

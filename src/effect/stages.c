@@ -27,8 +27,7 @@ static void take_from_parent(fuser *f, int number) {
     }
 }
 
-static void start_child(fuser *f, const operator_plan *op) {
-    take_from_parent(f, mote_find_attribute(f->plan, "parent"));
+static void take_inherited(fuser *f, const operator_plan *op) {
     for (int i = 0; i < op->inherited.count; i++)
         take_from_parent(f, op->inherited.items[i].own);
 }
@@ -80,10 +79,15 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
     start_attributes(&f);
     start_from_file(&f, op, built);
     if (op->source)
-        start_child(&f, op);
+        take_from_parent(&f, mote_find_attribute(plan, "parent"));
+    take_inherited(&f, op);
     start_trails(&f);
     number_births(&f, op);
     mote_fuse_operator(&f, op);
+
+    // A built-in shape's colour and normal give way to the parent's.
+    if (!op->defined.is_own)
+        take_inherited(&f, op);
 
     for (int i = 0; i < op->assignments.count; i++) {
         const assignment *at_birth = &op->assignments.items[i];

@@ -283,6 +283,30 @@ TEST(a_file_with_nothing_to_emit_from_says_so) {
     assert_contains(error.message, "needs a");
 }
 
+static const char *family(const char *shape) {
+    return scene_text(ONE_SYSTEM
+                      "    emit: [point: {count: 1, color: [0.25, 0, 0], N: [0, 0, 0.5]}]\n"
+                      "  - name: t\n"
+                      "    emit: [%s, source: s, event: birth, count: 1, inherit: [color, N]}]\n",
+                      shape);
+}
+
+TEST(what_a_child_inherits_is_not_lost_to_its_shape) {
+    scratch_write(&folder, "shard.obj", TETRAHEDRON);
+    running run;
+    run_open(&run, family("mesh: {file: shard.obj"), &beside);
+    run_steps(&run, 1);
+    assert_int_equal(mote_sim_points(run.sim, "t")->count, 1);
+    assert_near(*(const float *)mote_sim_column(run.sim, "t", "Cd.r"), 0.25, 0);
+    assert_near(*(const float *)mote_sim_column(run.sim, "t", "N.z"), 0.5, 0);
+    run_close(&run);
+
+    scratch_write(&folder, "tinted.csv", "x,y,r,g,b\n0,0,1,1,1\n");
+    mote_error error = scene_error(family("points: {file: tinted.csv"), &beside);
+    assert_contains(error.message, "color cannot be inherited, as this emitter's file has it too");
+    assert_int_equal(error.line, 6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_with_very_uneven_triangles_is_covered_evenly),
@@ -293,6 +317,7 @@ int main(void) {
         cmocka_unit_test(a_texture_colours_a_mesh),
         cmocka_unit_test(a_missing_empty_or_cut_off_file_is_named_with_its_scene_line),
         cmocka_unit_test(a_file_with_nothing_to_emit_from_says_so),
+        cmocka_unit_test(what_a_child_inherits_is_not_lost_to_its_shape),
     };
     scratch_open(&folder);
     beside.path = scratch_path(&folder, "scene.yaml");
