@@ -19,13 +19,22 @@ static bool split(arena *memory, const char *column, split_name *name) {
     return name->attribute != NULL;
 }
 
+// A file is read before its system's crowd, which needs these as integers.
+static bool is_crowds(const system_plan *plan, const char *name) {
+    const node *crowd = mote_node_get(plan->description, "crowd");
+    return crowd && (same_text(name, "arrived") ||
+                     (same_text(name, "group") && mote_node_get(crowd, "groups")));
+}
+
 // A new attribute is as wide as its last component in the file.
-static const glsl_type *infer_type(const table *points, const split_name *names, int column) {
+static const glsl_type *infer_type(const system_plan *plan, const table *points,
+                                   const split_name *names, int column) {
     int size = 1;
     for (int i = 0; i < points->column_count; i++)
         if (same_text(names[i].attribute, names[column].attribute) && names[i].component >= 0)
             size = MAX(size, MAX(names[i].component + 1, 2));
-    return vector_type(points->columns[column].type, size);
+    return vector_type(
+        is_crowds(plan, names[column].attribute) ? SCALAR_INT : points->columns[column].type, size);
 }
 
 static double value_at(const table_column *column, int row) {
@@ -90,8 +99,8 @@ static bool bind_column(system_plan *plan, operator_plan *op, const split_name *
     if (number < 0)
         number = mote_find_attribute(plan, names[index].attribute);
     if (number < 0)
-        number =
-            mote_add_attribute(plan, names[index].attribute, infer_type(&op->points, names, index));
+        number = mote_add_attribute(plan, names[index].attribute,
+                                    infer_type(plan, &op->points, names, index));
     if (number < 0)
         return false;
 
@@ -116,7 +125,25 @@ static bool bind_column(system_plan *plan, operator_plan *op, const split_name *
     return keep_column(c, column, op->points.row_count, bound->type->scalar, where);
 }
 
-// Ids are given afresh, whatever the file calls them.
+static bool has_search(const node *list) {
+    const node *name;
+    const node *parameters;
+    for (int i = 0; list && list->kind == NODE_LIST && i < list->entries.count; i++)
+        if (mote_node_operator(list->entries.items[i].value, &name, &parameters, NULL) &&
+            same_text(node_text(name), "neighbours"))
+            return true;
+    return false;
+}
+
+// Ids are given afresh, whatever the file calls them. So are neighbours, if the system looks for
+// them: those in a file are rows of another sim.
+static bool is_given_afresh(const system_plan *plan, const char *name) {
+    if (same_text(name, "NumNebrs") || strncmp(name, "Nebr_", 5) == 0)
+        return has_search(mote_node_get(plan->description, "forces")) ||
+               has_search(mote_node_get(plan->description, "update"));
+    return mote_find_attribute(plan, name) == ATTRIBUTE_ID;
+}
+
 bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *loaded,
                              place where) {
     compiler *c = plan->compiler;
@@ -128,7 +155,7 @@ bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *
         return false;
 
     for (int i = 0; i < loaded->column_count; i++) {
-        if (mote_find_attribute(plan, loaded->columns[i].name) == ATTRIBUTE_ID)
+        if (is_given_afresh(plan, loaded->columns[i].name))
             continue;
         if (!split(c->scratch, loaded->columns[i].name, &names[op->points.column_count]))
             return false;

@@ -189,6 +189,29 @@ TEST(a_local_system_is_exported_in_the_world) {
     run_close(&run);
 }
 
+#define SOLVERS                                                                         \
+    "    crowd: {map: {size: [9, 9]}, goals: [{position: [1, 1]}], groups: [{}, {}]}\n" \
+    "    update: [neighbours: {count: 2}]\n"
+
+TEST(a_crowd_that_finds_neighbours_reads_its_own_export) {
+    running first;
+    run_open(&first,
+             ONE_SYSTEM "    emit: [point: {count: 2, position: [1, 1, 0], group: 1}]\n" SOLVERS,
+             NULL);
+    run_steps(&first, 1);
+    require(mote_sim_export(first.sim, NULL, scratch_path(&folder, "agents.csv"), NULL));
+    run_close(&first);
+
+    running second;
+    run_open(&second, ONE_SYSTEM "    emit: [points: {file: agents.csv}]\n" SOLVERS,
+             &(run_setup){.path = scratch_path(&folder, "scene.yaml")});
+    run_steps(&second, 1);
+    static const char *const ones[] = {"group", "arrived", "NumNebrs", "Nebr_0"};
+    for (int i = 0; i < COUNT_OF(ones); i++)
+        assert_int_equal(*(const int32_t *)mote_sim_column(second.sim, NULL, ones[i]), 1);
+    run_close(&second);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(a_cache_takes_rising_frames_of_its_own_effect),
@@ -196,6 +219,7 @@ int main(void) {
         FILE_TEST(a_full_disk_or_a_kill_harms_no_earlier_file),
         FILE_TEST(names_stay_text),
         FILE_TEST(a_local_system_is_exported_in_the_world),
+        FILE_TEST(a_crowd_that_finds_neighbours_reads_its_own_export),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
