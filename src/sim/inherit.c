@@ -41,27 +41,27 @@ static bool can_inherit(const particle_system *heir, const particle_system *earl
     return true;
 }
 
-// The columns of the integrator and of trails follow the attributes, and have no names.
-static int matching_column(const particle_system *heir, const particle_system *earlier, int index) {
-    if (index < heir->info.column_count)
-        return mote_find_column(earlier, heir->info.columns[index]);
-
-    int shift = earlier->info.column_count - heir->info.column_count;
-    return heir->kept_columns + shift == earlier->kept_columns ? index + shift : NO_COLUMN;
+// Among the attributes, and the columns of the integrator and of trails.
+static int find_kept_column(const particle_system *system, const char *name) {
+    for (int i = 0; i < system->kept_columns; i++)
+        if (same_text(system->identity.columns[i].name, name))
+            return system->identity.columns[i].column;
+    return NO_COLUMN;
 }
 
 static void copy_columns(population *heir, const population *earlier, int count) {
     const particle_system *system = heir->system;
     for (int i = 0; i < system->kept_columns; i++) {
-        int column = matching_column(system, earlier->system, i);
+        named_column own = system->identity.columns[i];
+        int column = find_kept_column(earlier->system, own.name);
         if (column != NO_COLUMN) {
-            memcpy(heir->columns[i], earlier->columns[column], count * sizeof(uint32_t));
+            memcpy(heir->columns[own.column], earlier->columns[column], count * sizeof(uint32_t));
             continue;
         }
 
-        float value = i < system->info.column_count ? *stand_in_for(system->info.columns[i]) : 0;
+        float value = own.column < system->info.column_count ? *stand_in_for(own.name) : 0;
         for (int row = 0; row < count; row++)
-            ((float *)heir->columns[i])[row] = value;
+            ((float *)heir->columns[own.column])[row] = value;
     }
 }
 

@@ -188,6 +188,23 @@ TEST(the_first_children_of_a_fresh_system_survive_a_snapshot) {
     run_close(&heir);
 }
 
+#define FALLING ONE_SYSTEM "    integrator: verlet\n    emit: [point: {count: 1}]\n"
+#define TRAIL "  - name: t\n    emit: [point: {source: s, rate: 6, life: 1}]\n"
+
+// Verlet keeps the last damping in the place where the second scene keeps what its trail is owed.
+TEST(a_new_trail_takes_nothing_of_the_integrators) {
+    running heir;
+    require(inherit(&heir, FALLING "    forces: [drag: {rate: 9}]\n", FALLING TRAIL) == 1);
+    run_steps(&heir, 1);
+    assert_int_equal(mote_sim_points(heir.sim, "t")->count, 0);
+    run_close(&heir);
+
+    require(inherit(&heir, FALLING FALL, FALLING FALL TRAIL) == 1);
+    run_steps(&heir, 30);
+    assert_near(*(const float *)mote_sim_column(heir.sim, "s", "vel.y"), -9.81, 1e-4);
+    run_close(&heir);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_are_listed_as_declared),
@@ -199,6 +216,7 @@ int main(void) {
         cmocka_unit_test(points_past_the_capacity_are_counted),
         cmocka_unit_test(only_a_fresh_sim_inherits),
         cmocka_unit_test(the_first_children_of_a_fresh_system_survive_a_snapshot),
+        cmocka_unit_test(a_new_trail_takes_nothing_of_the_integrators),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
