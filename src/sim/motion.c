@@ -147,6 +147,32 @@ static void shift_points(const mote_sim *sim, population *group, mote_vec3 origi
     }
 }
 
+// Whether an input holds a constant of a local system's own, whose name starts with the system's.
+static bool is_local_input(const mote_effect *effect, int input) {
+    for (int i = 0; i < effect->parameters.count; i++) {
+        const live_parameter *each = &effect->parameters.items[i];
+        if (input < each->input || input >= each->input + each->info.count)
+            continue;
+
+        for (int k = 0; k < effect->info.system_count; k++) {
+            const char *name = effect->systems[k].info.name;
+            size_t length = strlen(name);
+            if (strncmp(each->info.name, name, length) == 0 && each->info.name[length] == '.')
+                return effect->systems[k].is_local;
+        }
+    }
+    return false;
+}
+
+// They are where the host has set them, and must not travel there from the old origin.
+static void place_colliders(mote_sim *sim) {
+    for (int i = 0; i < sim->effect->remembered.count; i++) {
+        remembered_input kept = sim->effect->remembered.items[i];
+        if (!is_local_input(sim->effect, kept.input))
+            sim->inputs[kept.earlier] = sim->inputs[kept.input];
+    }
+}
+
 // A solver that says where points may be has a map, which cannot move.
 static bool check_can_shift(const particle_system *system, mote_error *error) {
     for (int i = 0; !system->is_local && i < system->solvers.count; i++)
@@ -171,6 +197,7 @@ bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error) {
         poses[i]->position = mote_vec3_sub(poses[i]->position, origin);
     sim->motion.is_posed = true;
 
+    place_colliders(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++)
         if (!sim->effect->systems[i].is_local)
             shift_points(sim, &sim->populations[i], origin);

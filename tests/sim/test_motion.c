@@ -215,6 +215,39 @@ TEST(a_bad_pose_is_refused_and_changes_nothing) {
     run_close(&run);
 }
 
+static void open_on_floor(running *run, const char *space, const char *response) {
+    run_open(run,
+             scene_text(ONE_SYSTEM "    emit: [point: {count: 1}]\n    forces: [gravity]\n"
+                                   "    update: [collide_plane: {response: %s, bounce: 0}]\n"
+                                   "    space: %s\n    substeps: 2\n",
+                        response, space),
+             NULL);
+    run_steps(run, 3);
+}
+
+static void set_floor_and_shift(running *run, float floor, float origin) {
+    require(mote_sim_set(run->sim, "s.collide_plane.position", (float[]){0, floor, 0}, 3, NULL));
+    require(mote_sim_shift_origin(run->sim, mote_vec3_make(0, origin, 0), NULL));
+    run_steps(run, 1);
+}
+
+TEST(a_collider_that_is_set_before_a_shift_has_not_moved) {
+    running run;
+    for (int i = 0; i < 4; i++) {
+        float origin = i < 2 ? 2.0f : 1000.0f;
+        open_on_floor(&run, "world", i % 2 ? "stick" : "bounce");
+        set_floor_and_shift(&run, -origin, origin);
+        assert_near(*run_floats(&run, "P.y"), -origin, 1e-3);
+        assert_near(*run_floats(&run, "vel.y"), 0, 1e-3);
+        run_close(&run);
+    }
+
+    open_on_floor(&run, "local", "stick");
+    set_floor_and_shift(&run, 0.5f, 1000);
+    assert_near(*run_floats(&run, "vel.y"), 30, 1e-3);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_emitter_moved_by_keys_spaces_its_points_evenly),
@@ -228,6 +261,7 @@ int main(void) {
         cmocka_unit_test(shifting_the_origin_in_flight_breaks_no_trail),
         cmocka_unit_test(a_stopped_sim_lets_its_points_die_and_can_resume),
         cmocka_unit_test(a_bad_pose_is_refused_and_changes_nothing),
+        cmocka_unit_test(a_collider_that_is_set_before_a_shift_has_not_moved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
