@@ -44,7 +44,9 @@ static const solver_binding bindings[] = {
 static bool check_order(const system_plan *plan, const operator_plan *op) {
     for (const operator_plan *earlier = plan->operators.items; earlier < op; earlier++) {
         const glsl_variable *used = mote_attribute_use(earlier->shader, ATTRIBUTE_P);
-        if (earlier->list == LIST_UPDATE && (earlier->solver || (used && used->written_at.source)))
+        bool moves = earlier->solver ? !is_built_in_as(earlier, "neighbours")
+                                     : used && used->written_at.source;
+        if (earlier->list == LIST_UPDATE && moves)
             return FAIL_AT(plan->compiler->error, earlier->where,
                            "%s moves points, and %s would undo that; put it after", earlier->name,
                            op->name);
@@ -59,6 +61,9 @@ static bool prepare(system_plan *plan, operator_plan *op) {
     if (plan->system->links.parts.point_count == 0)
         return FAIL_AT(c->error, op->where,
                        "nothing here is linked; emit a `rope`, a `cloth` or a `cloth_mesh`");
+    if (plan->integrator == INTEGRATOR_CROWD)
+        return FAIL_AT(c->error, op->where, "a crowd moves its own points, so it takes no %s",
+                       op->defined.name);
     if (wind && !mote_node_get(op->parameters, "drag"))
         return FAIL_AT(c->error, wind->where, "wind acts through `drag`, so give that too");
 

@@ -29,6 +29,9 @@ static bool choose_substeps(system_plan *plan, const operator_plan *op, const ch
     int *substeps = &plan->system->info.substeps;
     if (step == 0)
         return FAIL_AT(error, op->where, "%s", refusal->message);
+    if (plan->integrator == INTEGRATOR_CROWD)
+        return FAIL_AT(error, op->where, "a crowd moves its own points, so it takes no %s",
+                       op->defined.name);
     if (plan->integrator != INTEGRATOR_SEMI_IMPLICIT)
         return FAIL_AT(error, op->where, "%s needs `integrator: semi_implicit`, the default",
                        op->defined.name);

@@ -233,12 +233,18 @@ TEST(each_lattice_takes_each_of_its_places_once) {
 
 #define ONE_POINT ONE_SYSTEM "    emit: [point: {count: 1}]\n"
 
+#define CROWD "    crowd: {map: {size: [4, 4]}, goals: [{position: [1, 1]}]}\n"
+
 TEST(wrong_scenes_say_why) {
     static const char *const cases[][2] = {
         {ONE_POINT "    forces: [flee]\n", "flee needs `from`"},
         {ONE_POINT "    forces: [chase: {prey: nobody}]\n", "nobody"},
         {ONE_POINT "    forces: [flock: {dimensions: 4}]\n", "3"},
         {ONE_POINT "    forces: [fluid]\n    integrator: rk4\n", "semi_implicit"},
+        {ONE_POINT CROWD "    forces: [grains]\n",
+         "a crowd moves its own points, so it takes no grains"},
+        {ONE_SYSTEM "    emit: [rope]\n" CROWD "    update: [constraints]\n",
+         "takes no constraints"},
         {ONE_POINT "    forces: [fluid: {spacing: 0.00001}]\n", "would need 55556 substeps"},
         {ONE_POINT "    forces: [fluid: {tank_min: [0, 2, 0], tank_max: [1, 1, 1]}]\n",
          "tank_min.y"},
@@ -268,6 +274,19 @@ TEST(a_tank_that_turns_inside_out_is_a_warning) {
     run_close(&run);
 }
 
+TEST(a_search_may_come_before_constraints) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM
+             "    emit: [rope: {count: 3}]\n    forces: [gravity]\n"
+             "    update: [neighbours: {radius: 0.6}, constraints: {pin: uv.x == 0.0}]\n",
+             NULL);
+    run_steps(&run, 3);
+    assert_int_equal(((const int32_t *)mote_sim_column(run.sim, NULL, "NumNebrs"))[1], 2);
+    assert_near(run_floats(&run, "P.y")[0], 0, 0);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_cpu_gives_the_same_bits),
@@ -280,6 +299,7 @@ int main(void) {
         cmocka_unit_test(each_lattice_takes_each_of_its_places_once),
         cmocka_unit_test(wrong_scenes_say_why),
         cmocka_unit_test(a_tank_that_turns_inside_out_is_a_warning),
+        cmocka_unit_test(a_search_may_come_before_constraints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
