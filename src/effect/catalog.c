@@ -43,8 +43,10 @@ static bool add_operator(mote_catalog *catalog, const system_plan *plan, const s
             return false;
     }
 
-    for (int i = 0; mote_has_word(defined.lists, mote_list_names[LIST_EMIT]) && mote_birth_key(i);
-         i++)
+    // Linked points are born once, so the keys that say when are not for them.
+    bool emits = mote_has_word(defined.lists, mote_list_names[LIST_EMIT]);
+    const mote_parameter_info *end = mote_emits_links(defined.name) ? mote_emission_key(0) : NULL;
+    for (int i = 0; emits && mote_birth_key(i) != end; i++)
         if (!PUSH(memory, infos, mote_birth_key(i)))
             return false;
 
@@ -101,6 +103,12 @@ const mote_operator_info *mote_catalog_find(const mote_catalog *catalog, const c
         if (same_text(catalog->operators.items[i].name, name))
             return &catalog->operators.items[i];
 
-    mote_find_operator_file(name, NOWHERE, error);
+    if (mote_is_look(name))
+        (void)FAIL(
+            error, MOTE_ERROR_INPUT,
+            "\"%s\" is a way to draw, not an operator; the manual's Rendering page has its keys",
+            name);
+    else
+        mote_find_operator_file(name, NOWHERE, error);
     return NULL;
 }

@@ -78,6 +78,13 @@ static const struct {
     int columns;
 } makers[] = {{"rope", make_rope, 5}, {"cloth", make_cloth, 5}, {"cloth_mesh", load_mesh, 3}};
 
+bool mote_emits_links(const char *built_in) {
+    for (int i = 0; i < COUNT_OF(makers); i++)
+        if (same_text(built_in, makers[i].name))
+            return true;
+    return false;
+}
+
 bool mote_make_linked_points(system_plan *plan, operator_plan *op) {
     static const char *const names[] = {"P.x", "P.y", "P.z", "uv.x", "uv.y"};
     for (int i = 0; i < COUNT_OF(makers); i++) {

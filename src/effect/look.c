@@ -256,3 +256,10 @@ bool mote_read_draw(system_plan *plan, const node *draw) {
     }
     return true;
 }
+
+bool mote_is_look(const char *name) {
+    for (int i = 0; kind_names[i]; i++)
+        if (same_text(name, kind_names[i]))
+            return true;
+    return false;
+}

@@ -143,3 +143,6 @@ bool mote_read_draw(struct system_plan *plan, const node *draw);
 // scene_look.c
 
 bool mote_read_scene_look(struct compiler *c, const node *scene);
+
+// Whether `draw` takes this name.
+bool mote_is_look(const char *name);

@@ -287,6 +287,7 @@ bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *
 
 // These follow mote_begin_operator and mote_bind_operator, and pass over any but a linked emitter.
 bool mote_make_linked_points(system_plan *plan, operator_plan *op);
+bool mote_emits_links(const char *built_in);
 bool mote_add_links(system_plan *plan, const operator_plan *op);
 
 // Checks the links against the system's capacity and `draw`.

@@ -15,9 +15,21 @@ int mote_effect_find_parameter(const mote_effect *effect, const char *name, mote
         if (same_text(parameters[i].info.name, name))
             return i;
 
-    suggestion search = {.wrong = name};
+    // Siblings share most of their letters, so among them only the last part is compared.
+    const char *dot = strrchr(name, '.');
+    size_t shared = dot ? (size_t)(dot + 1 - name) : 0;
+    suggestion search = {.wrong = name + shared};
     for (int i = 0; i < effect->parameters.count; i++)
-        mote_suggest(&search, parameters[i].info.name);
+        if (strncmp(parameters[i].info.name, name, shared) == 0)
+            mote_suggest(&search, parameters[i].info.name + shared);
+
+    if (search.nearest) {
+        search.nearest -= shared;
+    } else if (search.offers == 0) {
+        search.wrong = name;
+        for (int i = 0; i < effect->parameters.count; i++)
+            mote_suggest(&search, parameters[i].info.name);
+    }
     (void)FAIL(error, MOTE_ERROR_ARGUMENT, "no constant parameter \"%s\"%s", name,
                mote_suggestion_hint(&search));
     return -1;

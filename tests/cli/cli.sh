@@ -196,6 +196,10 @@ descriptions() {
     says out "collide_plane"
     mote 0 ops radial
     says out "inverse_square"
+    mote 0 ops rope
+    check "a rope has no schedule" test "$(grep -cE '^  (life|start_time):' out)" -eq 1
+    mote 1 ops sprites
+    says err "a way to draw"
     mote 1 ops gravty
     says err '"gravity"'
     mote 0 ops --markdown

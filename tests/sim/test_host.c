@@ -186,7 +186,11 @@ TEST(a_handle_sets_its_parameter) {
     assert_memory_equal(wanted, found, sizeof found);
 
     require(mote_effect_find_parameter(run.effect, "s.gravity.aceleration", &error) == -1);
-    assert_contains(error.message, "did you mean");
+    assert_contains(error.message, "did you mean \"s.gravity.acceleration\"");
+    require(mote_effect_find_parameter(run.effect, "s.gravty.acceleration", &error) == -1);
+    assert_contains(error.message, "did you mean \"s.gravity.acceleration\"");
+    require(mote_effect_find_parameter(run.effect, "s.gravity.region", &error) == -1);
+    assert_contains(error.message, "the choices are acceleration");
     require(mote_effect_find_parameter(NULL, "a", NULL) == -1);
     require(!mote_sim_set_by_handle(run.sim, -1, wanted, 3, NULL));
     require(!mote_sim_set_by_handle(run.sim, 1000, wanted, 3, NULL));
