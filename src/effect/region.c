@@ -37,6 +37,17 @@ static bool check_shape(const compiler *c, const operator_plan *region) {
     return true;
 }
 
+// Nor can a host set them. The region's constants are the effect's last, from `first` on.
+static void hide_idle_keys(const compiler *c, const operator_plan *region, int first) {
+    const char *idle = idle_keys[mote_bound_value(c, region, "shape")->bits];
+    live_parameter *all = c->effect->parameters.items;
+    int kept = first;
+    for (int i = first; i < c->effect->parameters.count; i++)
+        if (!mote_has_word(idle, strrchr(all[i].info.name, '.') + 1))
+            all[kept++] = all[i];
+    c->effect->parameters.count = kept;
+}
+
 static bool adds_a_force(const operator_plan *op) {
     for (int number = ATTRIBUTE_ACCEL; number <= ATTRIBUTE_DAMPING; number++)
         if (mote_attribute_use(op->shader, number))
@@ -60,9 +71,14 @@ bool mote_bind_region(system_plan *plan, operator_plan *op) {
     *region = (operator_plan){
         .path = path, .where = given->where, .list = LIST_FORCES, .parameters = given};
     op->region = region;
-    return mote_define_operator(plan, mote_find_part("parts/region.glsl"), &region->defined) &&
-           check_keys(c, region) && mote_bind_uniforms(plan, region, &region->defined, given) &&
-           check_shape(c, region);
+    int first = c->effect->parameters.count;
+    if (!mote_define_operator(plan, mote_find_part("parts/region.glsl"), &region->defined) ||
+        !check_keys(c, region) || !mote_bind_uniforms(plan, region, &region->defined, given) ||
+        !check_shape(c, region))
+        return false;
+
+    hide_idle_keys(c, region, first);
+    return true;
 }
 
 // The ends are exact, so that a force leaves no trace outside its region, even if it is infinite

@@ -205,6 +205,16 @@ TEST(a_new_trail_takes_nothing_of_the_integrators) {
     run_close(&heir);
 }
 
+TEST(a_region_lists_only_what_its_shape_has) {
+    running run;
+    run_open(&run, ONE_SYSTEM SPRAY "    forces: [gravity: {region: {shape: box}}, drag]\n", NULL);
+    require(find_parameter(run.effect, "s.gravity.region.size"));
+    require(find_parameter(run.effect, "s.gravity.region.falloff"));
+    require(find_parameter(run.effect, "s.drag.rate"));
+    require(!mote_sim_set(run.sim, "s.gravity.region.radius", &(float){2}, 1, NULL));
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_are_listed_as_declared),
@@ -217,6 +227,7 @@ int main(void) {
         cmocka_unit_test(only_a_fresh_sim_inherits),
         cmocka_unit_test(the_first_children_of_a_fresh_system_survive_a_snapshot),
         cmocka_unit_test(a_new_trail_takes_nothing_of_the_integrators),
+        cmocka_unit_test(a_region_lists_only_what_its_shape_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
