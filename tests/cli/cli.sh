@@ -152,6 +152,10 @@ SCENE
 }
 
 progress() {
+    if ! script -qc true /dev/null >/dev/null; then
+        echo "skipped the progress line: there is no pseudo-terminal"
+        return
+    fi
     script -qec "'$program' run '$root/examples/fountain.yaml' --seconds 0.1" terminal >/dev/null
     says terminal " left"
 }
