@@ -37,19 +37,21 @@ float mote_agent_diameter(const mote_effect *effect, int system) {
     return radius > 0 ? 2 * radius : 0.33f / sqrtf(MIN(setup->desc.max_density, 100));
 }
 
-static void look_down(const camera_look *look, mote_vec2 size, float aspect, mote_camera *camera) {
+static void look_down(const camera_look *look, mote_vec2 size, sim_pose map, float aspect,
+                      mote_camera *camera) {
     float height = MARGIN * MAX(size.y, size.x / aspect);
     if (look->target.count == 0 && look->followed < 0)
-        camera->target = mote_vec3_make(size.x / 2, size.y / 2, 0);
+        camera->target = pose_apply(map, mote_vec3_make(size.x / 2, size.y / 2, 0));
     if (look->height.count == 0)
         camera->height = height;
 
     // Seen from -z, x runs to the right while y runs down.
     bool has_fov = look->fov.count > 0;
-    camera->position = camera->target;
-    camera->position.z -=
-        has_fov ? height / (2 * mote_tan(mote_radians(camera->fov) / 2)) : 10 * height;
+    float distance = has_fov ? height / (2 * mote_tan(mote_radians(camera->fov) / 2)) : 10 * height;
+    camera->position = mote_vec3_add(
+        camera->target, mote_quat_rotate(map.rotation, mote_vec3_make(0, 0, -distance)));
     camera->up.y = -camera->up.y;
+    camera->up = mote_quat_rotate(map.rotation, camera->up);
     camera->projection = has_fov ? MOTE_PROJECTION_PERSPECTIVE : MOTE_PROJECTION_ORTHOGRAPHIC;
 }
 
@@ -60,10 +62,13 @@ int mote_find_crowd(const mote_effect *effect, int only) {
     return -1;
 }
 
-void mote_frame_crowd(const mote_effect *effect, int system, float aspect, mote_camera *camera) {
+void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera *camera) {
+    const mote_effect *effect = sim->effect;
     const crowd_setup *setup = setup_of(effect, system);
     mote_vec2 cells = {(float)setup->desc.map.width, (float)setup->desc.map.height};
-    look_down(&effect->look.camera, mote_vec2_scale(cells, setup->desc.cell), aspect, camera);
+    sim_pose map =
+        effect->systems[system].is_local ? sim->motion.goal : (sim_pose){.rotation.w = 1};
+    look_down(&effect->look.camera, mote_vec2_scale(cells, setup->desc.cell), map, aspect, camera);
 }
 
 // A packed crowd is equally bright whatever part of the ground its discs cover.

@@ -177,7 +177,7 @@ bool mote_plan_shot(arena *memory, const mote_sim *sim, const mote_drawing_desc 
     framing_freedom open = {rig->position.count == 0, rig->target.count == 0 && rig->followed < 0,
                             rig->is_orthographic && rig->height.count == 0};
     if (plan->crowd >= 0 && open.position) {
-        mote_frame_crowd(effect, plan->crowd, desc->aspect, &plan->camera);
+        mote_frame_crowd(sim, plan->crowd, desc->aspect, &plan->camera);
         open = (framing_freedom){0};
     }
 

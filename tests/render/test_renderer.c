@@ -326,6 +326,27 @@ TEST(a_local_crowds_map_moves_with_its_sim) {
     leave(&room);
 }
 
+TEST(a_local_crowd_is_framed_where_its_sim_is) {
+    blot seen[2];
+    for (int is_moved = 0; is_moved < 2; is_moved++) {
+        studio room;
+        load(&room,
+             "systems:\n  - name: walkers\n    space: local\n"
+             "    emit: [point: {count: 1, position: [0.5, 0.5, 0]}]\n"
+             "    crowd: {map: {rows: [\"..#\", \"...\"]}}\n" BLACK "}\n",
+             1, MOTE_SIMD_BEST);
+        if (is_moved)
+            require(mote_sim_teleport(room.run.sim, mote_vec3_make(30, -4, 7),
+                                      mote_quat_make(1, 2, 3, 4), NULL));
+        seen[is_moved] = blot_of(picture_at(&room, 0), 2);
+        leave(&room);
+    }
+
+    assert_near(seen[1].total, seen[0].total, 0.01 * seen[0].total);
+    assert_near(seen[1].x, seen[0].x, 0.1);
+    assert_near(seen[1].y, seen[0].y, 0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(draws_each_system_where_and_how_the_scene_says),
@@ -340,6 +361,7 @@ int main(void) {
         cmocka_unit_test(survives_every_refused_allocation),
         cmocka_unit_test(refuses_wrong_arguments),
         cmocka_unit_test(a_local_crowds_map_moves_with_its_sim),
+        cmocka_unit_test(a_local_crowd_is_framed_where_its_sim_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
