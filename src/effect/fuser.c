@@ -71,8 +71,10 @@ bool mote_fuser_has_work(const fuser *f) {
 static void add_stores(fuser *f, pass *ended, bool is_last) {
     ir_builder *ir = &f->ir;
     particle_system *system = f->plan->system;
-    if (f->host.killed != IR_FALSE)
+    if (f->host.killed != IR_FALSE) {
         mote_ir_with(ir, IR_KILL, SCALAR_BOOL, 0, f->host.killed);
+        f->plan->may_kill = true;
+    }
 
     // Stores run one after another, so none may take its value straight from a column.
     for (int i = 0; i < f->slots.count; i++) {

@@ -272,11 +272,12 @@ static const glsl_texture *find_texture(glsl_host *host, int sampler) {
     return value_of((fuser *)host, sampler)->texture;
 }
 
-static void raise_events(glsl_host *host, ir_value events) {
+static void raise_events(glsl_host *host, ir_value events, uint32_t possible) {
     fuser *f = (fuser *)host;
     ir_value *raised = slot_value(f, event_slot(f));
     *raised = ir_binary(&f->ir, IR_OR, *raised, events);
     f->stage->raises = true;
+    f->plan->may_raise |= possible;
 }
 
 static int tabulate(glsl_host *host, const uint32_t *words, int count) {

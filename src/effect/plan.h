@@ -240,6 +240,10 @@ typedef struct system_plan {
     LIST(attribute) attributes;
     int slot_count;
     LIST(operator_plan) operators; // in the order in which they run
+
+    // Known once its stages are built.
+    uint32_t may_raise; // a bit for each event
+    bool may_kill;
 } system_plan;
 
 // attributes.c
@@ -306,10 +310,12 @@ bool mote_read_emission(system_plan *plan, operator_plan *op);
 
 // sources.c
 
-// Before any system is bound, after all are, and once all have their columns.
+// Before any system is bound, after all are, once all have their columns, and once all have their
+// stages.
 bool mote_find_sources(system_plan *plan);
 bool mote_settle_events(system_plan *plan);
 bool mote_find_source_columns(const system_plan *plan, const operator_plan *op);
+bool mote_check_events(system_plan *plan);
 
 // lattice.c
 

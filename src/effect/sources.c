@@ -107,17 +107,6 @@ static bool raises(const system_plan *plan) {
     return false;
 }
 
-static bool check_happens(const system_plan *plan, int event, const node *given) {
-    const char *name = plan->system->info.name;
-    if (event < MOTE_EVENT_BIRTH && !raises(plan))
-        return FAIL_AT(plan->compiler->error, given->where,
-                       "nothing in \"%s\" raises an event; give it a `raise_event`", name);
-    if (event == MOTE_EVENT_COLLISION && !plan->attributes.items[ATTRIBUTE_HIT_N].is_named)
-        return FAIL_AT(plan->compiler->error, given->where,
-                       "nothing in \"%s\" collides; give it a collider", name);
-    return true;
-}
-
 // With no list, the host hears what is raised and no sub-emitter takes.
 static bool read_reported(const system_plan *plan, system_events *events) {
     mote_error *error = plan->compiler->error;
@@ -128,9 +117,8 @@ static bool read_reported(const system_plan *plan, system_events *events) {
         return false;
 
     for (int i = 0; list && i < list->entries.count; i++) {
-        const node *given = list->entries.items[i].value;
         int event = 0;
-        if (!read_event(given, &event, error) || !check_happens(plan, event, given))
+        if (!read_event(list->entries.items[i].value, &event, error))
             return false;
         events->reported |= EVENT_BIT(event);
     }
@@ -140,13 +128,6 @@ static bool read_reported(const system_plan *plan, system_events *events) {
 bool mote_settle_events(system_plan *plan) {
     compiler *c = plan->compiler;
     system_events *events = &plan->system->events;
-    for (int i = 0; i < events->listeners.count; i++) {
-        listener at = events->listeners.items[i];
-        const operator_plan *op = &c->plans[at.system].operators.items[at.emitter];
-        if (!check_happens(plan, op->source->event, mote_emission_node(op, "event")))
-            return false;
-    }
-
     int most = DEFAULT_MAX_EVENTS;
     if (!read_reported(plan, events) ||
         !mote_node_int(mote_node_get(plan->description, "max_events"), 1, MAX_POINTS, &most,
@@ -173,4 +154,49 @@ bool mote_find_source_columns(const system_plan *plan, const operator_plan *op) 
                 return false;
     }
     return true;
+}
+
+static bool check_happens(const system_plan *plan, const node *given) {
+    mote_error *error = plan->compiler->error;
+    const char *name = plan->system->info.name;
+    int event = 0;
+    if (!read_event(given, &event, error))
+        return false;
+
+    if (event < MOTE_EVENT_BIRTH && !plan->may_raise)
+        return FAIL_AT(error, given->where,
+                       "nothing in \"%s\" raises an event; give it a `raise_event`", name);
+    if (event < MOTE_EVENT_BIRTH && !(plan->may_raise & EVENT_BIT(event)))
+        return FAIL_AT(error, given->where, "\"%s\" raises event %d, but never event %d", name,
+                       lowest_bit(plan->may_raise), event);
+    if (event == MOTE_EVENT_DEATH && !plan->may_kill)
+        return FAIL_AT(error, given->where, "nothing in \"%s\" dies; give its emitter a `life`",
+                       name);
+    if (event == MOTE_EVENT_COLLISION && !plan->attributes.items[ATTRIBUTE_HIT_N].is_named)
+        return FAIL_AT(error, given->where, "nothing in \"%s\" collides; give it a collider", name);
+    return true;
+}
+
+bool mote_check_events(system_plan *plan) {
+    compiler *c = plan->compiler;
+    const system_events *events = &plan->system->events;
+    for (int i = 0; i < events->listeners.count; i++) {
+        listener at = events->listeners.items[i];
+        const operator_plan *op = &c->plans[at.system].operators.items[at.emitter];
+        if (op->source->event != EVENT_TRAIL &&
+            !check_happens(plan, mote_emission_node(op, "event")))
+            return false;
+    }
+
+    const node *list = mote_node_get(plan->description, "events");
+    for (int i = 0; list && i < list->entries.count; i++)
+        if (!check_happens(plan, list->entries.items[i].value))
+            return false;
+
+    const node *most = mote_node_get(plan->description, "max_events");
+    return !most || events->reported & (plan->may_raise | ~RAISED_EVENTS) ||
+           FAIL_AT(c->error, most->where,
+                   "`max_events` limits the events that the host hears, and it hears none of "
+                   "\"%s\"; list them in `events`",
+                   plan->system->info.name);
 }

@@ -118,7 +118,8 @@ static bool settle(system_plan *plan) {
 bool mote_compile_systems(compiler *c) {
     static bool (*const steps[])(system_plan * plan) = {mote_find_sources,    bind,
                                                         mote_settle_events,   settle,
-                                                        mote_lay_out_columns, mote_build_stages};
+                                                        mote_lay_out_columns, mote_build_stages,
+                                                        mote_check_events};
     for (int step = 0; step < COUNT_OF(steps); step++)
         for (int i = 0; i < c->effect->info.system_count; i++)
             if (!steps[step](&c->plans[i]))

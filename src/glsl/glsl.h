@@ -93,7 +93,9 @@ struct glsl_host {
     ir_value (*evaluate)(glsl_host *host, int formula, const ir_value *at);
     const glsl_texture *(*texture)(glsl_host *host, int sampler);
     ir_value (*count)(glsl_host *host, ir_value input); // of its points
-    void (*raise)(glsl_host *host, ir_value events);    // a bit for each
+
+    // Each has a bit for an event: those that the point raises, and those that any point might.
+    void (*raise)(glsl_host *host, ir_value events, uint32_t possible);
 
     // Keeps a copy of the words, and gives the number of that table for IR_FETCH.
     int (*tabulate)(glsl_host *host, const uint32_t *words, int count);

@@ -131,7 +131,7 @@ static void write_attributes(lowering *l, const glsl_shader *shader) {
     }
     l->host->killed = ir_binary(l->ir, IR_OR, l->host->killed, l->slots.values[SLOT_KILLED]);
     if (shader->raised_at.source)
-        l->host->raise(l->host, l->slots.values[SLOT_RAISED]);
+        l->host->raise(l->host, l->slots.values[SLOT_RAISED], l->may_raise);
 }
 
 bool mote_glsl_lower(const glsl_shader *shader, ir_builder *ir, glsl_host *host, ir_value *result) {

@@ -36,6 +36,7 @@ typedef struct lowering {
     bool *stays_rolled;   // by loop number: it failed to unroll in the present nest of loops
     ir_value *result;     // the slots of the running function's result
     ir_value path;        // which points reach here
+    uint32_t may_raise;   // a bit for each event
     int loop_count;       // in the shader
     int loops;            // around this point
     int trials;           // of those, the ones whose code will be thrown away

@@ -39,8 +39,10 @@ static void lower_raise(lowering *l, ir_value *const *arguments, ir_value *resul
     if (ir_is_constant(ir, number) && ir_at(ir, number)->immediate > 31)
         mote_lower_fail(l, ir->where, "an event's number is from 0 to 31");
 
+    ir_value bit = ir_binary(ir, IR_SHIFT_LEFT, ir_int(ir, 1), number);
     ir_value *raised = &l->slots.values[SLOT_RAISED];
-    *raised = ir_binary(ir, IR_OR, *raised, ir_binary(ir, IR_SHIFT_LEFT, ir_int(ir, 1), number));
+    *raised = ir_binary(ir, IR_OR, *raised, bit);
+    l->may_raise |= ir_is_constant(ir, bit) ? ir_at(ir, bit)->immediate : UINT32_MAX;
 }
 // NOLINTEND(readability-non-const-parameter)
 

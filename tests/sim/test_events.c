@@ -350,6 +350,7 @@ TEST(a_sub_emitter_that_cannot_work_is_an_error) {
         {"source: rockets, event: deth, count: 1", "did you mean \"death\""},
         {"source: rockets, event: 32, count: 1", "31"},
         {"source: rockets, event: 0, count: 1", "nothing in \"rockets\" raises"},
+        {"source: rockets, event: death, count: 1", "nothing in \"rockets\" dies"},
         {"source: rockets, event: collision, count: 1", "nothing in \"rockets\" collides"},
         {"source: rockets, event: death, count: 1, every: 1", "cannot have `every`"},
         {"source: rockets, rate: 1, inherit: [colour]", "did you mean \"color\""},
@@ -424,6 +425,46 @@ TEST(the_children_of_spawned_points_have_room_without_a_capacity) {
     run_close(&run);
 }
 
+// The keys go to the source, "s", and the event to a sub-emitter.
+static const char *waiting_for(const char *event, const char *keys) {
+    return scene_text(SYSTEMS
+                      "  - {name: s, emit: [point: {count: 1}], %s}\n"
+                      "  - {name: young, emit: [point: {source: s, event: %s, count: 1}]}\n",
+                      keys, event);
+}
+
+TEST(waiting_for_an_event_that_cannot_come_is_an_error) {
+    static const char *const cases[][3] = {
+        {"2", "update: [raise_event: {when: true, number: 1}]", "event 1, but never event 2"},
+        {"0", "init: [kernel: {code: 'void main() { raiseEvent(1 + 2); }'}]", "never event 0"},
+        {"0", "update: [raise_event: {when: true}], events: [7]", "never event 7"},
+        {"death", "update: [collide_plane]", "nothing in \"s\" dies"},
+        {"birth", "events: [death]", "nothing in \"s\" dies"},
+        {"birth", "max_events: 9", "it hears none of \"s\""},
+        {"0", "update: [raise_event: {when: true}], max_events: 9", "it hears none of \"s\""},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(scene_error(waiting_for(cases[i][0], cases[i][1]), NULL).message,
+                        cases[i][2]);
+}
+
+TEST(an_event_may_come_by_a_number_that_varies_or_by_any_kill) {
+    static const char *const cases[][2] = {
+        {"2", "init: [kernel: {code: 'void main() { raiseEvent(id + 2u); }'}], max_events: 9"},
+        {"2",
+         "init: [kernel: {code: 'void main() { for (int i = 0; i < 3; i++) raiseEvent(i); }'}]"},
+        {"death", "init: [kernel: {code: 'void main() { kill(); }'}]"},
+        {"death", "update: [collide_sphere: {response: kill, position: [0, 0.1, 0]}]"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        running run;
+        run_open(&run, waiting_for(cases[i][0], cases[i][1]), NULL);
+        run_steps(&run, 2);
+        assert_int_equal(points_of(&run, "young")->count, 1);
+        run_close(&run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(children_equal_events_times_count_for_any_substeps),
@@ -443,6 +484,8 @@ int main(void) {
         cmocka_unit_test(a_torrent_of_a_trail_passes_over_the_births_outside_its_times),
         cmocka_unit_test(a_child_that_is_drawn_again_for_a_wall_inherits_afresh),
         cmocka_unit_test(the_children_of_spawned_points_have_room_without_a_capacity),
+        cmocka_unit_test(waiting_for_an_event_that_cannot_come_is_an_error),
+        cmocka_unit_test(an_event_may_come_by_a_number_that_varies_or_by_any_kill),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
