@@ -29,7 +29,8 @@
     F(library, UNKEPT) F(unload, UNKEPT)
 #define EFFECT_INFO(F) \
     F(step_rate, NUMBER) F(seconds, NUMBER) F(system_count, NUMBER) F(is_native, UNKEPT)
-#define PARAMETER(F) F(info, INSIDE, mote_live_parameter) F(type, NUMBER) F(input, NUMBER)
+#define PARAMETER(F) \
+    F(info, INSIDE, mote_live_parameter) F(type, NUMBER) F(input, NUMBER) F(is_cost, NUMBER)
 #define PARAMETER_INFO(F) \
     F(name, TEXT) F(type, TEXT) F(count, NUMBER) F(unit, TEXT) F(help, TEXT) F(min, NUMBER) \
     F(max, NUMBER)

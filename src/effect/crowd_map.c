@@ -115,6 +115,7 @@ static bool read_patch(crowd_reader *reader, const node *patch, const map_draft 
     cost.info.min = 0;
     cost.info.max = MOTE_MAP_MAX_COST;
     cost.default_bits = &wall;
+    cost.is_cost = true;
 
     crowd_setup *setup = reader->setup;
     const parameter_value *value =

@@ -52,6 +52,7 @@ typedef struct live_parameter {
     mote_live_parameter info;
     scalar_type type;
     int input;
+    bool is_cost; // of a crowd's ground, and so never between 0 and 1
 } live_parameter;
 
 // What a table of IR_FETCH holds: words that the effect keeps, or else a system's column.

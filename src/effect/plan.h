@@ -94,6 +94,7 @@ typedef struct parameter {
     glsl_variable *variable;
     const char **choices; // ends with NULL
     bool is_color;
+    bool is_cost;      // of a crowd's ground
     bool is_curve;     // a sampler1D of numbers
     bool is_direction; // and so not all zeros
     bool is_fixed;     // a constant that is compiled in

@@ -72,6 +72,9 @@ static bool check(const live_parameter *parameter, float value, mote_error *erro
     if (parameter->type != SCALAR_FLOAT && value != floorf(value))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "%s must be a whole number, not %g",
                     parameter->info.name, value);
+    if (parameter->is_cost && value > 0 && value < 1)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "%s must be 0 for a wall, or from 1 to %g, not %g",
+                    parameter->info.name, max, value);
     return true;
 }
 

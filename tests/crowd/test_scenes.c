@@ -297,6 +297,22 @@ TEST(the_examples_run_without_warnings) {
     }
 }
 
+TEST(a_host_can_give_a_patch_only_a_cost_that_a_scene_can) {
+    static const char name[] = "s.crowd.map.patches.0.cost";
+    running run;
+    mote_error error;
+    open_crowd(&run,
+               "emit: [point: {position: [3, 3, 0], count: 1}],"
+               "crowd: {map: {size: [4, 4], patches: [{cells: [0, 0, 1, 1], cost: 2}]}}",
+               NULL);
+
+    assert_false(mote_sim_set(run.sim, name, (const float[]){0.5f}, 1, &error));
+    assert_contains(error.message, "cost must be 0 for a wall, or from 1 to 64, not 0.5");
+    require_ok(mote_sim_set(run.sim, name, (const float[]){0}, 1, &error), error);
+    require_ok(mote_sim_set(run.sim, name, (const float[]){1}, 1, &error), error);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shape_emitters_draw_again_until_the_cell_is_free),
@@ -310,6 +326,7 @@ int main(void) {
         cmocka_unit_test(a_refused_allocation_leaks_nothing),
         cmocka_unit_test(a_crowd_is_drawn_from_above_over_its_map),
         cmocka_unit_test(the_examples_run_without_warnings),
+        cmocka_unit_test(a_host_can_give_a_patch_only_a_cost_that_a_scene_can),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
