@@ -63,14 +63,17 @@ float slop(vec3 at) {
     return 1e-6 * (1.0 + largest(abs(position)) + largest(abs(at)));
 }
 
+bool movesOrJumps() {
+    return position != earlierPosition || turns();
+}
+
 bool moves() {
-    return (position != earlierPosition || turns()) &&
-           distance(position, earlierPosition) <= max_speed * dt;
+    return movesOrJumps() && distance(position, earlierPosition) <= max_speed * dt;
 }
 
 // Where the collider would have taken a point that was fixed to it.
-vec3 carried(vec3 earlier) {
-    if (!moves())
+vec3 carried(vec3 earlier, bool hasMoved) {
+    if (!hasMoved)
         return earlier;
     if (!turns())
         return earlier + (position - earlierPosition);
@@ -195,7 +198,7 @@ void fallBack(Contact c) {
 void collide(int turn) {
     int round = schedule.z;
     Contact c;
-    c.start = carried(previousP);
+    c.start = carried(previousP, moves());
     if (!sweep(c.start, P, c.up, c.height) || c.height > (round == 0 ? slop(P) : -slop(P)))
         return;
 
@@ -227,7 +230,7 @@ void main() {
 
     if (stuck != 0 && _lastTurn == 0) {
         if (stuck == schedule.x && schedule.z == 0) {
-            P = carried(previousP);
+            P = carried(previousP, movesOrJumps());
             vel = surfaceVelocity(P);
         }
         return;

@@ -124,6 +124,20 @@ TEST(a_kernel_can_let_a_stuck_point_go) {
     run_close(&run);
 }
 
+TEST(a_collider_that_jumps_takes_its_stuck_points_along) {
+    running run;
+    open_collision(&run, AT_ONE_METRE, TABLE "response: stick}", FALLING "substeps: 3\n");
+    run_steps(&run, 2);
+    set(&run, "s.collide_box.position", 50, -0.5f, 0);
+    set(&run, "s.collide_box.rotation", 0, 90, 0);
+    run_steps(&run, 1);
+
+    assert_near(*run_floats(&run, "P.x"), 50, 1e-4);
+    assert_near(*run_floats(&run, "P.z"), -1, 1e-4);
+    assert_near(length_of(&run, "vel", 0), 0, 0);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_turntable_carries_what_grips_or_sticks),
@@ -134,6 +148,7 @@ int main(void) {
         cmocka_unit_test(a_shaken_container_keeps_its_points),
         cmocka_unit_test(a_spinning_mesh_keeps_the_points_that_are_wedged_in_it),
         cmocka_unit_test(a_kernel_can_let_a_stuck_point_go),
+        cmocka_unit_test(a_collider_that_jumps_takes_its_stuck_points_along),
     };
     return cmocka_run_group_tests(tests, props_open, props_close);
 }
