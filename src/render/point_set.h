@@ -32,14 +32,6 @@ mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_cam
 // A flipbook's frame, from 0 up to `frames`.
 float mote_point_frame(const point_set *points, int row, int frames);
 
-static inline double shown_lag(const mote_sim *sim) {
-    return sim->interpolates && sim->steps > 0 ? (1 - sim->blend) / sim->effect->info.step_rate : 0;
-}
-
-static inline double shown_time(const mote_sim *sim) {
-    return mote_sim_time(sim) - shown_lag(sim);
-}
-
 static inline mote_vec3 vector_at(const float *const columns[3], int row) {
     return mote_vec3_make(columns[0][row], columns[1][row], columns[2][row]);
 }

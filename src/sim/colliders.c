@@ -17,12 +17,14 @@ typedef struct outliner {
     corner_list corners;
 } outliner;
 
-// A step sets the time afresh, so this only borrows those inputs.
+// A step sets the time and the substep afresh, so this only borrows those inputs. By a step's last
+// substep, a collider has reached the pose that the host has set.
 static void describe(const mote_sim *sim, int index, float *const *columns, int count) {
     const collider *described = sim->effect->colliders.items[index];
     uint32_t *inputs = sim->inputs;
-    uint32_t kept[] = {inputs[INPUT_TIME_HIGH], inputs[INPUT_TIME_LOW]};
-    split_time(mote_sim_time(sim), &inputs[INPUT_TIME_HIGH]);
+    uint32_t kept[] = {inputs[INPUT_TIME_HIGH], inputs[INPUT_TIME_LOW], inputs[INPUT_SUBSTEP]};
+    split_time(shown_time(sim), &inputs[INPUT_TIME_HIGH]);
+    inputs[INPUT_SUBSTEP] = (uint32_t)sim->effect->systems[described->system].info.substeps;
 
     void *rows[DESCRIBED_COLUMNS];
     for (int i = 0; i < DESCRIBED_COLUMNS; i++)
@@ -41,6 +43,7 @@ static void describe(const mote_sim *sim, int index, float *const *columns, int 
 
     inputs[INPUT_TIME_HIGH] = kept[0];
     inputs[INPUT_TIME_LOW] = kept[1];
+    inputs[INPUT_SUBSTEP] = kept[2];
 }
 
 static mote_vec3 row_of(float *const *columns, int row) {

@@ -1,4 +1,5 @@
-// Shows the colliders of a sim as they stand at its time. `index` is among the effect's.
+// Shows the colliders of a sim as they stand at the time that it shows. `index` is among the
+// effect's.
 #pragma once
 
 #include "mote/math/quat.h"

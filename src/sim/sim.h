@@ -204,6 +204,16 @@ void mote_remember_positions(const mote_sim *sim, population *group, int first);
 // Points `points` at the columns, with positions `blend` of the way through the last step.
 void mote_show(mote_sim *sim, float blend);
 
+// The seconds by which those positions are behind the state.
+static inline double shown_lag(const mote_sim *sim) {
+    bool has_stepped = sim->steps > -sim->effect->warm_steps;
+    return sim->interpolates && has_stepped ? (1 - sim->blend) / sim->effect->info.step_rate : 0;
+}
+
+static inline double shown_time(const mote_sim *sim) {
+    return mote_sim_time(sim) - shown_lag(sim);
+}
+
 // step.c
 
 // Gives birth to the first points, and warms up to time 0.

@@ -158,6 +158,42 @@ TEST(colliders_show_on_request_and_move) {
     sitting_close(&room);
 }
 
+// The cube is stuck to the top of the box, above its middle. Both go at 60 m/s.
+TEST(between_steps_a_collider_is_drawn_with_what_is_stuck_to_it) {
+    static const char scene[] =
+        FRONT "}\n" UNEXPOSED ", colliders: true}\nprewarm: %g\n" ONE_SYSTEM
+              "    emit: [point: {count: 1, position: ['60.0 * time', 0.5, 0]}]\n"
+              "    update: [collide_box: {size: [9, 1, 1], position: ['60.0 * time', 0, 0],\n"
+              "                           response: stick}]\n"
+              "    draw: [meshes: {size: 1}]\n";
+    for (int is_warm = 0; is_warm < 2; is_warm++) {
+        sitting room;
+        sitting_open(&room, scene_text(scene, 0.1 * is_warm), NULL);
+        sitting_seek(&room, is_warm ? -0.01 : 0.02);
+        float x = room.frame->solids[1].instances->position.x;
+        assert_near(x, is_warm ? -0.6 : 1.2, 1e-4);
+        assert_near(room.frame->solids[0].instances->position.x, x, 1e-3);
+        sitting_close(&room);
+    }
+}
+
+TEST(a_collider_is_drawn_where_the_host_has_set_it_for_any_substeps) {
+    sitting room;
+    sitting_open(&room,
+                 FRONT "}\n" UNEXPOSED ", colliders: true}\n" ONE_SYSTEM
+                       "    substeps: 3\n    emit: [point: {count: 1}]\n    update: [collide_box]\n"
+                       "  - {name: later, emit: [point: {count: 1}]}\n",
+                 NULL);
+    for (int step = 0; step < 4; step++) {
+        sitting_seek(&room, step / 60.0);
+        float x = (float)step + 1;
+        require(mote_sim_set(room.run.sim, "s.collide_box.position", (float[]){x, 0, 0}, 3, NULL));
+        sitting_seek(&room, step / 60.0);
+        assert_near(room.frame->solids[0].instances->position.x, x, 1e-5);
+    }
+    sitting_close(&room);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(built_in_shapes_have_their_outlines),
@@ -167,6 +203,8 @@ int main(void) {
         cmocka_unit_test(a_files_mesh_is_centred_scaled_and_creased),
         cmocka_unit_test(instances_are_whole_in_perspective_and_near_ones_hide_far_ones),
         cmocka_unit_test(colliders_show_on_request_and_move),
+        cmocka_unit_test(between_steps_a_collider_is_drawn_with_what_is_stuck_to_it),
+        cmocka_unit_test(a_collider_is_drawn_where_the_host_has_set_it_for_any_substeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
