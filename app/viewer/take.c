@@ -83,11 +83,11 @@ static bool load(const viewer *v, take *t, mote_error *error) {
     return open_picture(&t->image, &v->screen, &t->run, v->system, error);
 }
 
-static void keep_mouse(const viewer *v, mote_sim *next) {
+static bool keep_mouse(const viewer *v, mote_sim *next) {
     const mote_live_parameter *mouse = mouse_parameter(v);
     float place[3];
-    if (mouse && mote_sim_get(v->now.run.sim, MOUSE_NAME, place, mouse->count, NULL))
-        mote_sim_set(next, MOUSE_NAME, place, mouse->count, NULL);
+    return mouse && mote_sim_get(v->now.run.sim, MOUSE_NAME, place, mouse->count, NULL) &&
+           mote_sim_set(next, MOUSE_NAME, place, mouse->count, NULL);
 }
 
 // A loop that never ends compiles, and shows only when it runs.
@@ -100,11 +100,11 @@ static bool try_step(const viewer *v, const session *run, mote_error *error) {
 static int change_take(viewer *v, bool keeps_points, mote_error *error) {
     take next = empty_take(v);
     int heirs = load(v, &next, error) ? 0 : -1;
-    if (heirs == 0 && keeps_points)
+    if (heirs == 0 && keeps_points) {
+        bool has_mouse = keep_mouse(v, next.run.sim);
         heirs = mote_sim_inherit(next.run.sim, v->now.run.sim, error);
-    if (heirs > 0)
-        keep_mouse(v, next.run.sim);
-    next.past.has_strayed = heirs > 0;
+        next.past.has_strayed = heirs > 0 || has_mouse;
+    }
 
     if (heirs >= 0 && keeps_points && v->clock.is_playing && !try_step(v, &next.run, error))
         heirs = -1;

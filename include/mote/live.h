@@ -28,7 +28,8 @@ MOTE_API const mote_live_parameter *mote_effect_parameter(const mote_effect *eff
 //
 // Returns the number of systems that took points over, or -1. If any did, the sim takes the time
 // and the pose of `earlier` too. Points past a system's capacity are counted as dropped, and
-// children that were waiting for their birth are not carried over.
+// children that were waiting for their birth are not carried over. Set parameters first, so that
+// colliders start in place. Stuck points come free if their system's number of colliders differs.
 MOTE_API int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error);
 
 #endif

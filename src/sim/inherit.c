@@ -65,6 +65,20 @@ static void copy_columns(population *heir, const population *earlier, int count)
     }
 }
 
+static int count_colliders(const mote_effect *effect, const particle_system *system) {
+    int count = 0;
+    for (int i = 0; i < effect->colliders.count; i++)
+        count += &effect->systems[effect->colliders.items[i]->system] == system;
+    return count;
+}
+
+// `stuck` holds a collider's place in the list, and a point that is stuck to none passes them all.
+static void unstick(population *group) {
+    int column = mote_find_column(group->system, "stuck");
+    if (column != NO_COLUMN)
+        memset(group->columns[column], 0, group->points.count * sizeof(int32_t));
+}
+
 static void take_over(mote_sim *sim, population *heir, const population *earlier) {
     int count = MIN(earlier->points.count, heir->capacity);
     copy_columns(heir, earlier, count);
@@ -102,7 +116,11 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
         population *heir = &sim->populations[i];
         int match = mote_effect_find_system(earlier->effect, heir->system->info.name, NULL);
         if (match >= 0 && can_inherit(heir->system, earlier->populations[match].system)) {
-            take_over(sim, heir, &earlier->populations[match]);
+            const population *from = &earlier->populations[match];
+            take_over(sim, heir, from);
+            if (count_colliders(sim->effect, heir->system) !=
+                count_colliders(earlier->effect, from->system))
+                unstick(heir);
             heirs++;
         }
     }
@@ -111,6 +129,7 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
         sim->steps = llround(mote_sim_time(earlier) * sim->effect->info.step_rate);
         sim->motion = earlier->motion;
         sim->motion.goal_step += (double)(sim->steps - earlier->steps);
+        mote_remember_inputs(sim);
     }
     sim->executor->show(sim, 1.0f);
     return heirs;

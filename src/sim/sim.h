@@ -216,6 +216,9 @@ static inline double shown_time(const mote_sim *sim) {
 
 // step.c
 
+// A collider moves by what the host changes after this.
+void mote_remember_inputs(mote_sim *sim);
+
 // Gives birth to the first points, and warms up to time 0.
 bool mote_start(mote_sim *sim, mote_error *error);
 

@@ -58,17 +58,17 @@ static void count_substeps(mote_sim *sim) {
         sim->populations[i].next_substep = sim->steps * sim->effect->systems[i].info.substeps;
 }
 
-// A collider moves by what the host changes between steps. Before the first, it is only placed.
-static void remember_inputs(mote_sim *sim) {
+void mote_remember_inputs(mote_sim *sim) {
     for (int i = 0; i < sim->effect->remembered.count; i++) {
         remembered_input kept = sim->effect->remembered.items[i];
         sim->inputs[kept.earlier] = sim->inputs[kept.input];
     }
 }
 
+// Before the first step, what the host sets only places a collider.
 static void step(mote_sim *sim) {
     if (sim->steps == 0)
-        remember_inputs(sim);
+        mote_remember_inputs(sim);
     count_substeps(sim);
     mote_step_motion(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
@@ -77,7 +77,7 @@ static void step(mote_sim *sim) {
         for (int k = 0; k < group->system->info.substeps; k++)
             substep(sim, group);
     }
-    remember_inputs(sim);
+    mote_remember_inputs(sim);
     sim->steps++;
 }
 

@@ -215,6 +215,37 @@ TEST(a_region_lists_only_what_its_shape_has) {
     run_close(&run);
 }
 
+#define FAR_BALL "collide_sphere: {position: [9, 0, 0]}, "
+#define STICKY_FLOOR "collide_plane: {response: stick}"
+
+// A point has stuck to a floor at y = 1, which the host has put there. Gives its y, half a second
+// after a change to a scene with these colliders.
+static float height_after_edit(const char *colliders) {
+    static const char scene[] = ONE_SYSTEM "    emit: [point: {count: 1, position: [0, 1.01, 0]}]\n"
+                                           "    forces: [gravity]\n    update: [%s]\n";
+    running runs[2];
+    for (int i = 0; i < 2; i++) {
+        run_open(&runs[i], scene_text(scene, i ? colliders : FAR_BALL STICKY_FLOOR), NULL);
+        require(mote_sim_set(runs[i].sim, "s.collide_plane.position", (float[]){0, 1, 0}, 3, NULL));
+        if (i == 1)
+            assert_int_equal(mote_sim_inherit(runs[1].sim, runs[0].sim, NULL), 1);
+        run_steps(&runs[i], 30);
+    }
+
+    float height = run_points(&runs[1])->y[0];
+    run_close(&runs[0]);
+    run_close(&runs[1]);
+    return height;
+}
+
+TEST(an_heirs_colliders_start_where_the_host_has_set_them) {
+    assert_near(height_after_edit(FAR_BALL STICKY_FLOOR), 1, 1e-5);
+}
+
+TEST(a_stuck_point_still_collides_once_the_colliders_are_renumbered) {
+    assert_near(height_after_edit(STICKY_FLOOR), 1, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_are_listed_as_declared),
@@ -228,6 +259,8 @@ int main(void) {
         cmocka_unit_test(the_first_children_of_a_fresh_system_survive_a_snapshot),
         cmocka_unit_test(a_new_trail_takes_nothing_of_the_integrators),
         cmocka_unit_test(a_region_lists_only_what_its_shape_has),
+        cmocka_unit_test(an_heirs_colliders_start_where_the_host_has_set_them),
+        cmocka_unit_test(a_stuck_point_still_collides_once_the_colliders_are_renumbered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
