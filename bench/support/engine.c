@@ -10,7 +10,8 @@
 #define HEADER 16
 
 static void *allocate(void *user, size_t bytes) {
-    char *block = race_allocate(bytes + HEADER);
+    char *block = malloc(bytes + HEADER);
+    race_demand(block, "out of memory");
     memcpy(block, &bytes, sizeof bytes);
     ((engine *)user)->bytes += bytes;
     return block + HEADER;

@@ -1,6 +1,8 @@
 // Times contenders against each other, and reports their ratios against targets.
 #include "support/race.h"
 
+#include "base/pages.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,6 +43,7 @@ void race_require(bool succeeded, const mote_error *error) {
 void *race_allocate(size_t bytes) {
     void *memory = aligned_alloc(64, (bytes + 63) / 64 * 64);
     race_demand(memory, "out of memory");
+    mote_prefer_large_pages(memory, bytes);
     return memory;
 }
 

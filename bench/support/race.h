@@ -15,6 +15,8 @@ typedef struct contender {
 // Each ends the program on a failure. The memory is aligned to a cache line; free it with free.
 void race_demand(bool holds, const char *problem);
 void race_require(bool succeeded, const mote_error *error);
+
+// On large pages where it can be, as the columns of mote and of NumPy are.
 void *race_allocate(size_t bytes);
 
 double race_clock(void); // seconds

@@ -1,6 +1,8 @@
 // Creates and destroys sims, and lays out their columns.
 #include "sim/sim.h"
 
+#include "base/pages.h"
+
 #include "base/context.h"
 
 #define PAGE_ROWS 1024
@@ -30,6 +32,10 @@ static bool lay_out(mote_sim *sim, population *group) {
         return FAIL(sim->memory.error, MOTE_ERROR_MEMORY,
                     "out of memory for the %d points of \"%s\", at %d bytes each", group->capacity,
                     system->info.name, columns * 4);
+
+    // Where the capacity is only a generous guess, large pages would commit what is never used.
+    if (system->expected_points >= system->info.capacity / 2)
+        mote_prefer_large_pages(group->storage, stride * columns * sizeof(uint32_t));
 
     for (int i = 0; i < columns; i++)
         group->columns[i] = (uint32_t *)group->storage + i * stride;

@@ -81,7 +81,7 @@ static int settle(assembler *as, ir_value value) {
 static void emit_copy(assembler *as, int to, ir_value value) {
     int from = as->homes[value];
     if (from != to)
-        emit(as, (vm_instruction){IR_COPY, is_uniform(as, value), to, {from, from, from}, 0, 0});
+        emit(as, (vm_instruction){IR_COPY, is_uniform(as, value), to, {from, from, from}, 0, {0}});
 }
 
 // An operand of `user` for an instruction that has no form for uniforms.
@@ -299,18 +299,17 @@ static void lay_out_operands(assembler *as) {
     }
 }
 
-// Spreads the columns evenly over the instructions, unless a call will see to them.
+// Spreads the rows evenly over the instructions. Each takes its rows of all columns, since memory
+// serves several streams faster than one after another.
 static void plan_lookahead(vm_program *program) {
-    int columns = 0;
-    for (int i = 0; i < program->columns.count; i++)
-        columns += !program->columns.items[i].is_repeat;
-    for (int i = 0; i < program->body.count; i++)
-        if (program->body.items[i].opcode == VM_CALL)
-            return;
+    int count = program->body.count;
+    for (int i = 0; i < count; i++)
+        program->has_body_calls |= program->body.items[i].opcode == VM_CALL;
 
-    for (int i = 0, planned = 0; i < program->columns.count; i++)
-        if (!program->columns.items[i].is_repeat && program->body.count > 0)
-            program->body.items[(int64_t)planned++ * program->body.count / columns].ahead = i + 1;
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < 2; k++)
+            program->body.items[i].ahead[k] =
+                (int16_t)((i + k) * (VM_BLOCK / CACHE_LINE_ROWS) / count * CACHE_LINE_ROWS);
 }
 
 vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/dispatch.h"
+#include "base/lookahead.h"
 #include "vm/vm.h"
 
 #define VM_BLOCK MOTE_KERNEL_ROWS
@@ -57,7 +58,7 @@ typedef struct vm_instruction {
     int result;
     int operands[VM_MAX_OPERANDS];
     uint32_t immediate;
-    int ahead; // one more than the operand of a column whose next block it fetches, or 0
+    int16_t ahead[2]; // the first of the next block's rows that it fetches, and their end
 } vm_instruction;
 
 typedef struct vm_call {
@@ -99,6 +100,7 @@ struct vm_program {
     LIST(vm_column) columns;
     int uniform_count;
     int register_count;
+    bool has_body_calls; // which then fetch the next block
     ir_packed function;
 
     const mote_kernel *kernel; // runs in place of all the above, unless NULL
@@ -112,9 +114,9 @@ void mote_vm_compute_uniforms(const vm_job *job, mote_simd simd, uint32_t *unifo
 typedef struct vm_sweeps {
     // Runs arithmetic up to `end` or another kind of instruction, and gives where it stopped. Each
     // computes `count` rows, a multiple of VM_GROUP up to VM_BLOCK, and its result may be one of
-    // its operands.
+    // its operands. `next` may be NULL.
     const vm_instruction *(*run)(const vm_instruction *first, const vm_instruction *end,
-                                 void *const *homes, int count);
+                                 void *const *homes, int count, const lookahead *next);
     void (*number_rows)(void *result, int first, int count);
     void (*gather)(void *result, const void *column, int last_row, const void *rows, int count);
     uint32_t (*group_bits)(const void *masks); // a bit for each of VM_GROUP rows

@@ -10,6 +10,8 @@
 
 #define CHUNK (16 * VM_BLOCK) // rows that a worker takes at a time
 
+#define FAR_ROWS (1 << 18) // the columns of fewer are near enough without being fetched ahead
+
 // A cache line more than a block, so that registers do not all fall on the same cache sets.
 #define REGISTER_ROWS (VM_BLOCK + CACHE_LINE_ROWS)
 
@@ -86,18 +88,23 @@ static uint32_t *find_column(const vm_job *job, int operand) {
     return (bound.is_target ? job->targets : job->sources)[bound.column];
 }
 
-// The first calls of a block fetch the next one.
-static void call_library(mote_kernel_block *block, int function, const void *const *inputs,
-                         void *const *outputs) {
-    machine *m = (machine *)block;
+// As many of the next block's columns as fit, of those that have yet to be asked for.
+static lookahead take_columns_ahead(machine *m, const uint32_t *columns[MOST_COLUMNS_AHEAD]) {
     const vm_program *program = m->job->program;
-    const uint32_t *columns[MOST_COLUMNS_AHEAD];
-    lookahead next = {columns, 0, block->first + VM_BLOCK};
+    lookahead next = {columns, 0, m->block.first + VM_BLOCK};
     for (; m->columns_ahead < program->columns.count && next.count < MOST_COLUMNS_AHEAD;
          m->columns_ahead++)
         if (!program->columns.items[m->columns_ahead].is_repeat)
             columns[next.count++] = find_column(m->job, m->columns_ahead);
+    return next;
+}
 
+// The first calls of a block fetch the next one.
+static void call_library(mote_kernel_block *block, int function, const void *const *inputs,
+                         void *const *outputs) {
+    machine *m = (machine *)block;
+    const uint32_t *columns[MOST_COLUMNS_AHEAD];
+    lookahead next = take_columns_ahead(m, columns);
     mote_native_sweep(m->simd, function, block->tables, inputs, outputs,
                       ROUND_UP(block->rows, WIDEST_LANES), next);
 }
@@ -151,12 +158,18 @@ static void run_body(machine *m) {
     const int padded = ROUND_UP(m->block.rows, VM_GROUP);
     loop_budget budget = {0};
 
+    const uint32_t *columns[MOST_COLUMNS_AHEAD];
+    bool fetches = m->job->count >= FAR_ROWS && !m->job->program->has_body_calls;
+    lookahead ahead = fetches ? take_columns_ahead(m, columns) : (lookahead){0};
+
     for (int next = 0; next < length;) {
         const vm_instruction *instruction = &code[next++];
         const int *in = instruction->operands;
 
         if (instruction->opcode < VM_SWEEP_COUNT) {
-            next = (int)(m->sweeps->run(instruction, code + length, operands, padded) - code);
+            next = (int)(m->sweeps->run(instruction, code + length, operands, padded,
+                                        fetches ? &ahead : NULL) -
+                         code);
         } else if (instruction->opcode == VM_SKIP) {
             const uint32_t *condition = operands[in[0]];
             if (instruction->uniforms ? !*condition : !m->sweeps->any_set(condition, m->block.rows))

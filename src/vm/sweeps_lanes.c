@@ -261,13 +261,10 @@ static bool all_finite(const vm_job *job, int first, int count) {
 // A switch, and built without a jump table. A CPU that is guarded against Spectre, as most servers
 // are, mispredicts a call through a table whenever its target changes, which costs half a sweep.
 static const vm_instruction *run_sweeps(const vm_instruction *at, const vm_instruction *end,
-                                        void *const *homes, int count) {
+                                        void *const *homes, int count, const lookahead *next) {
     for (; at < end && at->opcode < VM_SWEEP_COUNT; at++) {
-        if (at->ahead && count == VM_BLOCK) {
-            UNROLL
-            for (int row = VM_BLOCK; row < 2 * VM_BLOCK; row += CACHE_LINE_ROWS)
-                PREFETCH(AT(homes[at->ahead - 1], row));
-        }
+        for (int row = at->ahead[0]; next && row < at->ahead[1]; row += CACHE_LINE_ROWS)
+            look_ahead(*next, row);
 
         switch (at->opcode * VM_VARIANTS + at->uniforms) {
             IR_CHEAP_ARITHMETIC(CHEAP_CASES)

@@ -43,7 +43,7 @@ static void run_sweep(mote_simd simd, int opcode, int variant, uint32_t *result)
         for (int k = 0; k < VM_MAX_OPERANDS; k++)
             homes[k] = operands[k] + first;
         WIDE_LANES_CHOOSE(simd, mote_vm_sweeps)
-            ->run(&instruction, &instruction + 1, homes, MIN(VM_BLOCK, ROWS - first));
+            ->run(&instruction, &instruction + 1, homes, MIN(VM_BLOCK, ROWS - first), NULL);
     }
 }
 
