@@ -62,16 +62,10 @@ typedef struct trial {
 static mote_context *context;
 static mote_error error;
 
-static void demand(bool holds, const char *problem) {
-    if (!holds) {
-        fprintf(stderr, "%s\n", problem);
-        exit(1);
-    }
-}
-
-static mote_effect *load(const char *text) {
+static mote_effect *load(const char *text, bool is_native) {
     mote_scene_desc desc = mote_scene_defaults();
     desc.text = text;
+    desc.native = is_native;
     mote_effect *effect = mote_effect_load(context, FOLDER "scene.yaml", &desc, &error);
     race_require(effect, &error);
     return effect;
@@ -111,7 +105,7 @@ static void prepare_mesa(const trial *run, const mote_sim *sim, uint32_t *words)
     mote_arena_release(&memory);
 
     const char *problem = mesa_use(text);
-    demand(!problem, problem);
+    race_demand(!problem, problem);
 
     static const char *const names[] = {"P", "vel", "Nebr", "P", "vel"};
     for (int i = 0; i < COUNT_OF(names); i++) {
@@ -139,28 +133,42 @@ static void check_first_step(const trial *run, mote_sim *sim, uint32_t *words) {
         their_push += fabs(float_of_bits(theirs[i]) - kept);
         difference += fabsf(float_of_bits(ours[i]) - float_of_bits(theirs[i]));
     }
-    demand(run->is_a_hash ? fabs(our_push - their_push) < 0.05 * their_push
-                          : difference < 1e-4 * their_push,
-           "mote and llvmpipe disagree");
+    race_demand(run->is_a_hash ? fabs(our_push - their_push) < 0.05 * their_push
+                               : difference < 1e-4 * their_push,
+                "mote and llvmpipe disagree");
 }
 
 static bool race_shader(const trial *run) {
     static char text[TEXT_SIZE];
     snprintf(text, sizeof text, SCENE, run->reach, run->shader);
-    mote_effect *effect = load(text);
-    mote_sim *sim = mote_sim_create(effect, NULL, &error);
-    race_require(sim, &error);
+    mote_effect *effects[2];
+    mote_sim *sims[2];
+    for (int i = 0; i < 2; i++) {
+        effects[i] = load(text, i == 1);
+        sims[i] = mote_sim_create(effects[i], NULL, &error);
+        race_require(sims[i], &error);
+    }
 
     uint32_t *words = race_allocate(sizeof *words * NEIGHBOURS * POINTS);
-    prepare_mesa(run, sim, words);
-    check_first_step(run, sim, words);
+    prepare_mesa(run, sims[0], words);
+    check_first_step(run, sims[0], words);
+    step_mote(sims[1]);
+    race_demand(mote_sim_hash(sims[0]) == mote_sim_hash(sims[1]),
+                "native code and the interpreter disagree");
     free(words);
 
-    contender runners[] = {{"mote", step_mote, sim, 0}, {"llvmpipe", step_mesa, NULL, 0}};
-    race(run->title, runners, COUNT_OF(runners), 4);
-    mote_sim_destroy(sim);
-    mote_effect_destroy(effect);
-    return race_at_least("mote against llvmpipe", runners[1].seconds / runners[0].seconds, 2);
+    contender runners[] = {{"mote, interpreter", step_mote, sims[0], 0},
+                           {"mote, native", step_mote, sims[1], 0},
+                           {"llvmpipe", step_mesa, NULL, 0}};
+    race(run->title, runners, COUNT_OF(runners), 12);
+    for (int i = 0; i < 2; i++) {
+        mote_sim_destroy(sims[i]);
+        mote_effect_destroy(effects[i]);
+    }
+
+    race_figure("native against llvmpipe", runners[2].seconds / runners[1].seconds, "x");
+    return race_at_least("the interpreter against llvmpipe",
+                         runners[2].seconds / runners[0].seconds, 2);
 }
 
 // A library's worth of distance functions, each with its own numbers, and all of them called. @
@@ -189,7 +197,7 @@ static const char shape[] =
     "}\n";
 
 static void compile(void *scene) {
-    mote_effect_destroy(load(scene));
+    mote_effect_destroy(load(scene, false));
 }
 
 static bool race_compiler(void) {
@@ -234,7 +242,7 @@ int main(int count, char **arguments) {
     race_require(context, &error);
 
     const char *problem = mesa_open(mote_context_threads(context));
-    demand(!problem, problem);
+    race_demand(!problem, problem);
     printf("Threads for each: %d\n", mote_context_threads(context));
 
     bool met = race_compiler();

@@ -3,6 +3,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/pages.h"
 
 #include <limits.h>
 
@@ -40,7 +41,11 @@ void *mote_allocate(const mote_context *context, size_t count, size_t size) {
 
 void *mote_allocate_zeroed(const mote_context *context, size_t count, size_t size) {
     void *memory = mote_allocate(context, count, size);
-    return memory ? memset(memory, 0, count * size) : NULL;
+    if (!memory)
+        return NULL;
+
+    mote_prefer_large_pages(memory, count * size);
+    return memset(memory, 0, count * size);
 }
 
 void mote_release(const mote_context *context, void *memory) {
