@@ -23,9 +23,10 @@ FORCE_INLINE void spread(uint32_t *array, vint a, int rows) {
         vi_store(array + i, a);
 }
 
+// Only a few cache lines ahead. A whole block ahead is slower on Zen 4 than no help at all.
 FORCE_INLINE void fetch_ahead(const uint32_t *column, int row) {
     if (row % 16 == 0)
-        PREFETCH(column + row + 512);
+        PREFETCH(column + row + 64);
 }
 
 FORCE_INLINE vint row_numbers(int first) {
