@@ -123,7 +123,9 @@ def chart(races: Races) -> str:
 
         y += pitch + 6
         parts.append(f'<text x="12" y="{y}" font-weight="bold">{escape(title)}</text>')
-        times = sorted((each for each in figures if each.unit == "ms"), key=lambda each: each.value)
+        # The swarm races beside the curl shader, but does other work.
+        alike = (each for each in figures if each.unit == "ms" and "swarm" not in each.name)
+        times = sorted(alike, key=lambda each: each.value)
         for each in times:
             y += pitch
             width = reach * times[0].value / each.value

@@ -95,15 +95,14 @@ int main(void) {
         {"libpng, fast", save_frame_with_libpng, names[3], 0},
         {"mote", save_frame, names[4], 0},
     };
-    race("1M points of 6 floats", points, COUNT_OF(points), 1);
-    race("PNG, 1280x720", frames, COUNT_OF(frames), 3);
+    race("A file of 1M points of 6 floats", points, COUNT_OF(points), 1);
+    bool is_met = race_at_least("CSV against fprintf", points[0].seconds / points[1].seconds, 4);
+    race("Saving a PNG of 1280 x 720", frames, COUNT_OF(frames), 3);
+    is_met &= race_at_least("PNG against libpng", frames[0].seconds / frames[1].seconds, 1.1);
 
     for (int i = 0; i < COUNT_OF(names); i++)
         remove(names[i]);
     rmdir(folder);
     mote_context_destroy(context);
-
-    bool is_met = race_at_least("CSV against fprintf", points[0].seconds / points[1].seconds, 4);
-    is_met &= race_at_least("PNG against libpng", frames[0].seconds / frames[1].seconds, 1.1);
     return !is_met;
 }

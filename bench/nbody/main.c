@@ -138,7 +138,7 @@ static bool race_direct(mote_context *context) {
                                                        : 1;
     int built = sizeof runners / sizeof runners[0];
     int count = usable < built ? usable : built;
-    race("Direct sum, 16,384 bodies", runners, count, 3);
+    race("Direct sum, 16,384 bodies", runners, count, 8);
     double fastest_peer = INFINITY;
     for (int i = 0; i < count; i++) {
         runners[i].run(stars);
@@ -166,14 +166,14 @@ static void match_error(cluster *stars, double percent) {
 
 static bool race_rebound(cluster *stars, void *peer) {
     contender theirs = {"REBOUND, in double precision, at theta 0.5", rebound_solve, peer, 0};
-    race("The same, at equal error", &theirs, 1, 1);
+    race("Tree, 100,000 bodies, at equal error", &theirs, 1, 1);
     rebound_close(peer, &stars->desc);
     double percent = percent_error(stars);
     printf("  its RMS error is %.3f%%\n", percent);
 
-    contender ours = {"mote, in single precision", solve, stars, 0};
+    contender ours = {"mote, in single precision, at its widest such theta", solve, stars, 0};
     match_error(stars, percent);
-    race("and with mote's widest theta that is as exact", &ours, 1, 3);
+    race("Tree, 100,000 bodies, at equal error", &ours, 1, 3);
     printf("  at theta %.2f its RMS error is %.3f%%\n", stars->desc.theta, percent_error(stars));
     return race_at_least("mote's speed over REBOUND's", theirs.seconds / ours.seconds, 20);
 }
