@@ -41,7 +41,7 @@ static int frames_played;
 #define GAME_FUNCTION(...) ((void)(__VA_ARGS__))
 #define draw GAME_FUNCTION
 #define bite GAME_FUNCTION
-#define play_splash GAME_FUNCTION
+#define play_bang GAME_FUNCTION
 #define walk_to GAME_FUNCTION
 #define drop_item() GAME_FUNCTION(0)
 #define report(error) 1
