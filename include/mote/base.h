@@ -1,5 +1,5 @@
-// Errors, and the context that holds what mote takes from its host: memory, threads, files and a
-// log.
+// The basics: errors, descriptors, and the context through which mote gets memory, threads and
+// files and reports warnings.
 #ifndef MOTE_BASE_H
 #define MOTE_BASE_H
 
@@ -28,42 +28,43 @@ MOTE_API const char *mote_version(void);
 
 // Errors
 //
-// A call that can fail returns false or NULL, and fills the mote_error that it takes last. That
-// pointer may be NULL.
+// A call that can fail returns false or NULL, unless its comment names another value, and fills the
+// mote_error that is its last argument. That pointer may be NULL.
 
 typedef enum mote_status {
     MOTE_OK,
-    MOTE_ERROR_ARGUMENT, // the call itself was wrong
-    MOTE_ERROR_INPUT,    // a scene, shader or asset is wrong
-    MOTE_ERROR_MEMORY,   // the allocator refused
+    MOTE_ERROR_ARGUMENT, // an argument of the call is invalid
+    MOTE_ERROR_INPUT,    // a scene, shader or asset is invalid
+    MOTE_ERROR_MEMORY,   // an allocation failed
     MOTE_ERROR_SYSTEM,   // a file, thread or other program failed
-    MOTE_ERROR_LIMIT,    // the work is past one of mote's stated limits
+    MOTE_ERROR_LIMIT,    // the request exceeds a limit in docs/limits.md
 } mote_status;
 
 typedef struct mote_error {
     mote_status status;
-    int line;   // from 1; 0 where there is none
-    int column; // from 1, in characters
+    int line;   // counted from 1; 0 if the error is not in a text
+    int column; // counted from 1, in characters
     int caret;  // the column's offset in `excerpt`, in bytes
     char file[512];
     char message[512];
-    char excerpt[160]; // the line at fault, or the part of it around the column
+    char excerpt[160]; // the offending line, or the part of it around the column
 } mote_error;
 
-// Enough for any text that mote_error_format writes.
+// A buffer of this size holds any text that mote_error_format writes.
 #define MOTE_ERROR_TEXT_SIZE 1536
 
-// Writes "file:line:column: message", then the line at fault with a caret below it. Returns `text`.
+// Writes "file:line:column: message" to `text`, then the offending line with a caret under the
+// column, cut to `size` bytes. Returns `text`.
 MOTE_API const char *mote_error_format(const mote_error *error, char *text, size_t size);
 
 // The context
 //
-// A context, and all that is made from it, serves one thread at a time. Threads that work
-// independently take a context each.
+// Only one thread at a time may use a context and the objects created from it. Give each
+// independent thread its own context.
 
 typedef struct mote_context mote_context;
 
-// Every instruction set gives the same bits.
+// A SIMD instruction set. All give bit-identical results.
 typedef enum mote_simd {
     MOTE_SIMD_BEST,
     MOTE_SIMD_SCALAR,
@@ -77,38 +78,38 @@ typedef enum mote_simd {
 // Whether this build has code for an instruction set, and this CPU can run it.
 MOTE_API bool mote_simd_available(mote_simd simd);
 
-// "avx2", say; NULL past the last one.
+// The instruction set's name, such as "avx2", or NULL if `simd` is out of range.
 MOTE_API const char *mote_simd_name(mote_simd simd);
 
+// One piece of parallel work: see `run_tasks`.
 typedef void mote_task(void *argument, int index);
 
-// Like every descriptor, this leads with its own size so that later releases can add to it.
-// Start from its _defaults function.
+// Options for mote_context_create. A NULL function leaves that job to mote.
 typedef struct mote_context_desc {
     size_t size;
-    int threads; // the caller's included; 0 gives one for each core that it may use
+    int threads; // including the calling thread; 0 for one per available core
     mote_simd simd;
     void *user; // passed to each function below
 
-    // Both or neither. Memory must be aligned as malloc's is.
+    // Replacements for malloc and free; set both or neither. Align memory as malloc does.
     void *(*allocate)(void *user, size_t bytes);
     void (*release)(void *user, void *memory);
 
-    // The host's task system, in place of mote's threads. It calls task(argument, i) once for each
-    // i below `count` (at most `threads`), on any threads in any order, and returns after the last.
+    // Your job system, in place of mote's threads. Call task(argument, i) once for each i below
+    // `count` (at most `threads`), on any threads in any order, and return when all have finished.
     void (*run_tasks)(void *user, mote_task *task, void *argument, int count);
 
-    // Told of what is suspect but does not stop the work. The status is MOTE_OK.
+    // Receives warnings, such as a full particle system. Their status is MOTE_OK.
     void (*warn)(void *user, const mote_error *warning);
 
-    // Told of each file just before it is read, even one that is missing, so that a host can watch
-    // a scene's files.
+    // Called just before each file is read, even a missing one, so that an editor knows which files
+    // to watch.
     void (*reading)(void *user, const char *path);
 
-    // The host's files, in place of the disk's, for scenes, maps and all that scenes name. It
-    // copies up to `room` bytes of a file to `to`, and returns the file's whole size, or -1 if it
-    // has no such file. mote asks first with no room. A path has "/" between its folders, no ".",
-    // and ".." only at its start.
+    // Your file system, in place of the disk, for scenes, maps and the files that scenes name. Copy
+    // up to `room` bytes of the file to `to`, and return the file's full size, or -1 if there is no
+    // such file. mote first calls with `room` 0 to learn the size. Paths use "/", have no "."
+    // parts, and have ".." only at the start.
     int64_t (*read_file)(void *user, const char *path, void *to, size_t room);
 } mote_context_desc;
 
@@ -118,11 +119,12 @@ static inline mote_context_desc mote_context_defaults(void) {
     return desc;
 }
 
-// A NULL `desc` gives the defaults. Destroy a context after all that was made from it.
+// Creates a context and starts its threads. A NULL `desc` gives the defaults. Destroy the context
+// after every object that was created from it.
 MOTE_API mote_context *mote_context_create(const mote_context_desc *desc, mote_error *error);
 MOTE_API void mote_context_destroy(mote_context *context);
 
-// What the context settled on.
+// The thread count and instruction set in use, with 0 and MOTE_SIMD_BEST resolved.
 MOTE_API int mote_context_threads(const mote_context *context);
 MOTE_API mote_simd mote_context_simd(const mote_context *context);
 

@@ -1,4 +1,4 @@
-// The built-in operators and their parameters, as their own files declare them.
+// For editors: lists the built-in operators, such as `gravity`, and describes their parameters.
 #ifndef MOTE_CATALOG_H
 #define MOTE_CATALOG_H
 
@@ -6,15 +6,15 @@
 
 typedef struct mote_catalog mote_catalog;
 
-// These belong to the catalogue, and later releases may add to their ends. A text that does not
-// apply is empty.
+// The catalogue owns the two structs below, and later releases may append fields to them. A string
+// that does not apply is empty, never NULL.
 
 typedef struct mote_parameter_info {
     const char *name;
     const char *type; // a GLSL type, or "color", "gradient", "choice", "file", "code" or "map"
     const char *default_value; // as a scene would write it
     const char *unit;
-    const char *choices; // separated by spaces
+    const char *choices; // the values of a "choice", separated by spaces
     const char *help;
     double min; // infinite where there is no limit
     double max;
@@ -22,18 +22,20 @@ typedef struct mote_parameter_info {
 
 typedef struct mote_operator_info {
     const char *name;
-    const char *lists; // of a system, in which it can stand; separated by spaces
+    const char *lists; // where a system can use it, such as "emit"; separated by spaces
     const char *help;
     int parameter_count;
     const mote_parameter_info *const *parameters;
 } mote_operator_info;
 
+// Creates the catalogue. Everything that it returns is valid until it is destroyed.
 MOTE_API mote_catalog *mote_catalog_create(mote_context *context, mote_error *error);
 MOTE_API void mote_catalog_destroy(mote_catalog *catalog);
 
-// In order of name; NULL past the last.
+// The operator at `index`, in alphabetical order, or NULL if `index` is out of range.
 MOTE_API const mote_operator_info *mote_catalog_operator(const mote_catalog *catalog, int index);
 
+// The operator with this name, or NULL with an error if there is none.
 MOTE_API const mote_operator_info *mote_catalog_find(const mote_catalog *catalog, const char *name,
                                                      mote_error *error);
 

@@ -1,5 +1,5 @@
-// Builds an effect in C, with no scene file and no YAML. A draft has the maps, lists, keys and
-// values of a scene, and needs no `mote: 1`.
+// Builds an effect in C, with no scene file and no YAML. A draft is a tree with the same maps,
+// lists, keys and values as a scene file. It needs no `mote: 1` key.
 //
 //     mote_draft *scene = mote_draft_create(context, &error);
 //     mote_draft *sparks = mote_draft_map(mote_draft_list(scene, "systems"), NULL);
@@ -13,35 +13,39 @@
 
 #include "mote/effect.h"
 
-// A whole scene, or one of its maps or lists. The parts live as long as the scene.
+// The root of a scene, or a map or list inside it. The root owns all of its maps and lists.
 typedef struct mote_draft mote_draft;
 
+// Creates the root of an empty scene.
 MOTE_API mote_draft *mote_draft_create(mote_context *context, mote_error *error);
 
-// Takes the scene. Given one of its parts, it does nothing.
+// Frees a root and everything in it. Does nothing if passed an inner map or list.
 MOTE_API void mote_draft_destroy(mote_draft *scene);
 
-// Each of the calls below adds to a map under `key`, or with a NULL key to the end of a list. One
-// that fails gives NULL or false, and so does one that is given NULL. There is no need to check
-// them: the scene keeps its first failure, and mote_effect_create reports it.
+// Each call below adds to the map `to` under `key`, or with a NULL key appends to the list `to`. It
+// returns NULL or false if it fails or if `to` is NULL. You need not check: the scene remembers its
+// first error, and mote_effect_create reports it.
 
-// These give the map or the list that `key` already has, if it has one.
+// Adds an empty map or list and returns it. If `key` already holds one, returns that.
 MOTE_API mote_draft *mote_draft_map(mote_draft *to, const char *key);
 MOTE_API mote_draft *mote_draft_list(mote_draft *to, const char *key);
 
-// Adds an operator to a system's list, such as "emit" or "draw", and gives its map of parameters.
+// Adds an operator to one of a system's lists, such as "emit" or "draw". Returns the map for the
+// operator's parameters.
 MOTE_API mote_draft *mote_draft_operator(mote_draft *system, const char *list, const char *name);
 
-// These replace what `key` had. The second makes a list, such as a vector or a linear colour.
+// Sets a number, or a list of numbers such as a vector or a linear colour, replacing any value
+// under `key`.
 MOTE_API bool mote_draft_number(mote_draft *to, const char *key, double value);
 MOTE_API bool mote_draft_numbers(mote_draft *to, const char *key, const float *values, int count);
 
-// A name, a choice, "true" or "false", "#RRGGBB", an expression or a kernel's code. It is copied.
+// Sets a string, which is copied: a name, a choice, "true" or "false", "#RRGGBB", an expression or
+// a kernel's code.
 MOTE_API bool mote_draft_text(mote_draft *to, const char *key, const char *text);
 
-// Checks and compiles the scene, which can then be changed or destroyed. An error's `file` is the
-// path to the fault, such as "systems.0.emit.0.point.rate". To name files, pass the draft to
-// mote_effect_load instead, in its descriptor.
+// Checks and compiles the scene into an effect. The draft can then be changed or destroyed. An
+// error's `file` holds the path of the bad value, such as "systems.0.emit.0.point.rate". If the
+// scene names files, pass it to mote_effect_load instead, as mote_scene_desc's `draft`.
 MOTE_API mote_effect *mote_effect_create(const mote_draft *scene, mote_error *error);
 
 #endif

@@ -1,5 +1,5 @@
-// A scene's `draw` as vertex and instance data, for a host that has its own renderer. mote_render
-// draws the same data.
+// Turns a sim into vertex and instance data for your own renderer, as the scene's `draw` lists ask.
+// mote_render draws the same data.
 //
 //     mote_drawing *drawing = mote_drawing_create(sim, NULL, &error);
 //     ...
@@ -7,7 +7,8 @@
 //     draw_opaque(frame->solids, frame->solid_count);
 //     draw_blended(frame->cards, frame->card_count);
 //
-// All is in world space and linear light. docs/geometry.md gives the shaders.
+// Positions are in world space, in metres, and colours are linear. docs/geometry.md has the
+// shaders.
 #ifndef MOTE_DRAWING_H
 #define MOTE_DRAWING_H
 
@@ -16,38 +17,40 @@
 #include "mote/math/vec4.h"
 #include "mote/sim.h"
 
-// Frames of equal size, one after another, each from its bottom row up. Alpha is premultiplied.
+// A texture, or a flipbook of equally sized frames stored one after another. Rows run from the
+// bottom up. Texels are RGBA with premultiplied alpha.
 typedef struct mote_texture {
     int width, height, frames;
     const mote_vec4 *texels;
 } mote_texture;
 
-// Two corners of a card: `middle - side`, where the texture's v is 0, and `middle + side`.
+// One end of a card. Its corners are `middle - side`, where the texture's v is 0, and `middle +
+// side`, where v is 1.
 typedef struct mote_card_end {
     mote_vec3 middle;
-    float u;
+    float u; // the texture's u at this end
     mote_vec3 side;
-    float blur;      // how far its texture is smeared, in widths of that, from 0 to 1
-    mote_vec4 color; // premultiplied, so light that only adds has an alpha of 0
+    float blur;      // the width of the blur, as a fraction of the texture's, from 0 to 1
+    mote_vec4 color; // premultiplied; additive light has an alpha of 0
 } mote_card_end;
 
 #define MOTE_NO_TEXTURE (-1)
 
-// A blended quadrilateral: a sprite, a streak, a splat of a volume or a segment of a ribbon.
+// A card is a blended quad: a sprite, a streak, a splat of a volume or a segment of a ribbon.
 typedef struct mote_card {
     mote_card_end ends[2];
-    int32_t texture; // one of the geometry's, or MOTE_NO_TEXTURE for a soft spot
-    float frame;     // its fraction blends toward the next, and the first follows the last
-    float softness;  // it fades out over this many metres behind a solid
+    int32_t texture; // an index into `textures`, or MOTE_NO_TEXTURE for a soft round spot
+    float frame;     // the flipbook frame; a fraction blends toward the next, wrapping round
+    float softness;  // soft particles: fades out over this many metres behind a solid
 } mote_card;
 
 typedef struct mote_vertex {
-    mote_vec3 position; // NaN for a point of a cloth or a rope that has died
+    mote_vec3 position; // NaN if this cloth or rope particle has died
     mote_vec3 normal;
     mote_vec3 color;
 } mote_vertex;
 
-// It scales a solid's vertices, turns them and moves them, and multiplies their colour.
+// One copy of a solid: scale the vertices, rotate them, add `position`, and multiply by `color`.
 typedef struct mote_instance {
     mote_vec3 position;
     float scale;
@@ -56,24 +59,25 @@ typedef struct mote_instance {
     mote_vec3 velocity;
 } mote_instance;
 
-// Something opaque and lit: the meshes of a system, a collider, a cloth or its lines.
+// A solid is an opaque, lit, instanced mesh: a system's mesh particles, a collider, cloth or rope.
 typedef struct mote_solid {
     const mote_vertex *vertices;
     const uint32_t *indices; // the same in every frame
     const mote_instance *instances;
     int vertex_count, index_count, instance_count;
-    float line_width; // in metres, if the indices are pairs; 0 for anticlockwise triangles
+    float line_width; // in metres if the indices are line pairs; 0 for anticlockwise triangles
     bool deforms;     // the vertices change from frame to frame
-    bool is_closed;   // so back faces never show
+    bool is_closed;   // back faces can be culled
 } mote_solid;
 
-// A layer of plain sprites, for the host to draw from the system's columns.
+// A layer of plain sprites that has no cards: draw it straight from the system's columns.
 typedef struct mote_dots {
-    int system;
-    float size;      // the diameter in metres, times pscale
-    mote_vec3 color; // times Cd
+    int system;      // an index for mote_effect_system
+    float size;      // the diameter in metres; multiply by each particle's pscale
+    mote_vec3 color; // multiply by each particle's Cd
 } mote_dots;
 
+// The directional and ambient light for solids.
 typedef struct mote_light {
     mote_vec3 from; // a unit vector toward the light
     mote_vec3 color;
@@ -81,12 +85,12 @@ typedef struct mote_light {
     mote_vec3 ambient;
 } mote_light;
 
-// One frame. It belongs to the drawing, and later releases may add to its end.
+// Everything to draw in one frame. The drawing owns it, and later releases may append fields.
 typedef struct mote_geometry {
     mote_camera camera;
     mote_light light;
     float exposure, bloom;
-    mote_vec4 background; // its alpha is 1, or 0 for none
+    mote_vec4 background; // alpha is 1, or 0 for a transparent background
 
     // These three lists have the same length and order in every frame. Textures never change.
     const mote_texture *textures;
@@ -94,7 +98,7 @@ typedef struct mote_geometry {
     const mote_dots *dots;
     int texture_count, solid_count, dots_count;
 
-    // If any can hide another, they run from the furthest to the nearest.
+    // Sorted back to front, unless the order cannot affect the picture.
     const mote_card *cards;
     int card_count;
 } mote_geometry;
@@ -103,11 +107,11 @@ typedef struct mote_drawing mote_drawing;
 
 typedef struct mote_drawing_desc {
     size_t size;
-    float aspect;       // the picture's width over its height, for an automatic camera
-    double seconds;     // what is automatic suits the run from time 0 to this
-    bool still;         // it suits only the end of that run, for a single picture
-    const char *system; // the only one to draw; NULL for all
-    bool dots;          // list plain sprites as dots, unless they must be sorted or stretched
+    float aspect;   // the picture's width over its height, for an automatic camera
+    double seconds; // the automatic camera, sizes and exposure are fitted to this much of the run
+    bool still;     // fit them only to the moment at `seconds`, for a single picture
+    const char *system; // the name of the only system to draw; NULL for all
+    bool dots;          // return plain sprites as mote_dots, unless they need sorting or stretching
 } mote_drawing_desc;
 
 static inline mote_drawing_desc mote_drawing_defaults(void) {
@@ -115,15 +119,17 @@ static inline mote_drawing_desc mote_drawing_defaults(void) {
     return desc;
 }
 
-// It settles what the scene leaves automatic, as mote_renderer_create does, and takes all its
-// memory. A NULL `desc` gives the defaults. Destroy a drawing before its sim's effect.
+// Creates a drawing, and allocates all the memory that it needs. If the scene leaves out its
+// camera, a sprite size or the exposure, chooses them as mote_renderer_create does. A NULL `desc`
+// gives the defaults. Destroy the drawing before the sim's effect.
 MOTE_API mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawing_desc *desc,
                                            mote_error *error);
 MOTE_API void mote_drawing_destroy(mote_drawing *drawing);
 
-// The geometry of any sim of the same effect, good until the next call. It allocates nothing. A
-// NULL `camera` stands for the scene's at the sim's time. Cards too thin for a picture that is
-// `height` pixels high are made wider and fainter, so they need no other antialiasing.
+// Builds the geometry of `sim`, which may be any sim of the drawing's effect, without allocating.
+// The result is valid until the next update. A NULL `camera` uses the scene's camera. `height` is
+// your viewport's, in pixels: cards too thin for it are made wider and fainter, so they need no
+// other antialiasing.
 MOTE_API const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *sim,
                                                   const mote_camera *camera, int height,
                                                   mote_error *error);

@@ -1,5 +1,5 @@
-// An effect: a scene, checked and compiled. It never changes, and any number of sims can run it.
-// mote/scene.h loads one, and mote/draft.h builds one.
+// An effect is a compiled scene: one or more particle systems. It is immutable, and any number of
+// sims can run it. Load one with mote/scene.h, or build one with mote/draft.h.
 #ifndef MOTE_EFFECT_H
 #define MOTE_EFFECT_H
 
@@ -7,40 +7,44 @@
 
 typedef struct mote_effect mote_effect;
 
-// Destroy its sims first.
+// Frees an effect. Destroy its sims, drawings and renderers first.
 MOTE_API void mote_effect_destroy(mote_effect *effect);
 
-// The structs below belong to the library, and later releases may add to their ends.
+// The effect owns the two structs below, and later releases may append fields to them.
 
 typedef struct mote_effect_info {
-    double step_rate; // steps a second
-    double seconds;   // how long the scene asks to be run
+    double step_rate; // fixed steps per second
+    double seconds;   // the scene's `seconds`: its suggested running time
     int system_count;
-    bool is_native; // its kernels run as machine code, and not on the interpreter
+    bool is_native; // kernels run as machine code instead of on the interpreter
 } mote_effect_info;
 
+// One particle system. Its particles are stored as columns: an array of 32-bit values for each
+// component of each attribute.
 typedef struct mote_system_info {
     const char *name;
-    int capacity; // points
-    int substeps;
+    int capacity; // the most particles alive at once
+    int substeps; // per step
     int column_count;
-    const char *const *columns; // the names of its state: "id", "P.x" and so on
-    int bytes_per_point;        // with the columns that the engine adds
-    int passes;                 // over memory, in a substep
-    int instructions;           // that a point runs in a substep
+    const char *const *columns; // the columns' names: "id", "P.x" and so on
+    int bytes_per_point;        // per particle, including internal columns
+    int passes;                 // sweeps over the particles in a substep
+    int instructions;           // interpreter instructions per particle per substep
 } mote_system_info;
 
+// The effect's overall settings, or NULL if `effect` is NULL.
 MOTE_API const mote_effect_info *mote_effect_describe(const mote_effect *effect);
 
-// NULL past the last.
+// The system with this index, in the scene's order, or NULL if the index is out of range.
 MOTE_API const mote_system_info *mote_effect_system(const mote_effect *effect, int system);
 
-// The number of the system with this name, or -1. A NULL name stands for the only one.
+// Returns the index of the named system, or -1 with an error. `name` may be NULL if the effect has
+// only one system.
 MOTE_API int mote_effect_find_system(const mote_effect *effect, const char *name,
                                      mote_error *error);
 
-// The handle of a constant that a sim can change, or -1: see mote_sim_set. It is also the
-// constant's index for mote_effect_parameter.
+// Returns the handle of a parameter that can change at run time, or -1 with an error. `name` is as
+// for mote_sim_set. The handle is also the parameter's index for mote_effect_parameter.
 MOTE_API int mote_effect_find_parameter(const mote_effect *effect, const char *name,
                                         mote_error *error);
 

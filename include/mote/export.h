@@ -1,12 +1,12 @@
-// Points out to other tools. Part of libmote_io.
+// Exports particles to files for other tools. Part of libmote_io.
 //
-// Points are written in order of birth, and a file appears under its name only when it is whole.
+// Particles are written in spawn order. A file appears under its name only once it is complete.
 #ifndef MOTE_EXPORT_H
 #define MOTE_EXPORT_H
 
 #include "mote/sim.h"
 
-// Whose axes and units to write.
+// The tool whose axes and units the file uses.
 typedef enum mote_tool {
     MOTE_TOOL_NONE, // mote's own; for .pcache, Unity's
     MOTE_TOOL_BLENDER,
@@ -15,14 +15,14 @@ typedef enum mote_tool {
     MOTE_TOOL_UNREAL,
 } mote_tool;
 
-// "blender", say; NULL past the last one.
+// The tool's name, such as "blender", or NULL if `tool` is out of range.
 MOTE_API const char *mote_tool_name(mote_tool tool);
 
 typedef struct mote_export_desc {
     size_t size;
-    const char *system; // NULL for the only one, or in a cache for all
+    const char *system; // the system to export; NULL for the only one, or in a cache for all
     mote_tool tool;
-    double fps; // of a cache's frame numbers
+    double fps; // the frame rate of a cache
 } mote_export_desc;
 
 static inline mote_export_desc mote_export_defaults(void) {
@@ -30,23 +30,24 @@ static inline mote_export_desc mote_export_defaults(void) {
     return desc;
 }
 
-// Writes the points as they are shown now, as the name's extension says: .csv, .ply, .geo (Houdini)
-// or .pcache (Unity). A NULL `desc` gives the defaults.
+// Writes one frame of particles, at their display positions. The extension picks the format: .csv,
+// .ply, .geo (Houdini) or .pcache (Unity). A NULL `desc` gives the defaults.
 MOTE_API bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const char *path,
                               mote_error *error);
 
-// Any number of frames in one .usda file. They wait on disk, not in memory.
+// A cache writes an animation to one .usda file. Its frames are buffered on disk, not in memory.
 typedef struct mote_cache mote_cache;
 
-// End it before the effect.
+// Starts a cache. Finish or abandon it before you destroy the effect.
 MOTE_API mote_cache *mote_cache_open(const mote_effect *effect, const mote_export_desc *desc,
                                      const char *path, mote_error *error);
 
-// Frame numbers must rise. After a failure the cache must still be ended by one of the calls below.
+// Adds the sim's particles as a frame. Frame numbers must increase. After a failure you must still
+// call mote_cache_finish or mote_cache_abandon.
 MOTE_API bool mote_cache_add(mote_cache *cache, const mote_sim *sim, int64_t frame,
                              mote_error *error);
 
-// Completes the file. It frees the cache, whether or not it succeeds.
+// Completes the file and frees the cache. The cache is freed even on failure.
 MOTE_API bool mote_cache_finish(mote_cache *cache, mote_error *error);
 
 // Frees the cache, which may be NULL, and leaves no file.

@@ -1,4 +1,5 @@
-// A crowd in five calls a frame, over the caller's own arrays: density, pressure, velocity field.
+// A minimal crowd for your own arrays. Each frame, count agents into a density grid, solve for
+// pressure, build a velocity field and move the agents along it.
 //
 //     mote_flow_clear(&grid);
 //     mote_flow_splat_many(context, &grid, x, y, NULL, count, &error);
@@ -7,8 +8,8 @@
 //     mote_flow_steer(&grid, base_x, base_y, speed, 1);
 //     mote_flow_advance(context, &grid, x, y, count, seconds, &error);
 //
-// This is the cheapest way to make a swarm spread out. It has no walls and no paths, and a crowd
-// shakes and overfills at its goal. mote/crowd.h has none of those faults.
+// This is the cheapest way to make a swarm spread out. It has no walls or pathfinding, and agents
+// jitter and pile up at their goal. For a full crowd, use mote/crowd.h.
 #ifndef MOTE_FLOW_H
 #define MOTE_FLOW_H
 
@@ -19,17 +20,18 @@
 // centre. A position off the grid counts as the nearest one on it.
 typedef struct mote_flow_grid {
     int width, height; // from 2 to 4096
-    float cell;
+    float cell;        // the side of a cell, in the units of positions
 
-    // The caller's, each with width x height elements, row after row.
+    // Arrays that you allocate, each of width x height elements, row after row.
     float *density; // agents in each cell
     float *excess;
     float *pressure;
     mote_vec2 *velocity;
 } mote_flow_grid;
 
-// Says what is wrong with a grid. Given such a grid, a NULL array or a non-finite amount, limit,
-// speed or weight, the calls that take no mote_error change nothing, and give false or zero.
+// Checks a grid, and explains any problem in `error`. The functions below that take no mote_error
+// do nothing and return false or zero if the grid is invalid, an array is NULL, or an amount,
+// limit, speed or weight is not finite.
 MOTE_API bool mote_flow_check(const mote_flow_grid *grid, mote_error *error);
 
 // Zeroes the density and the pressure.
@@ -38,42 +40,45 @@ MOTE_API bool mote_flow_clear(const mote_flow_grid *grid);
 // Adds to the density of the cell that holds `position`.
 MOTE_API bool mote_flow_splat(const mote_flow_grid *grid, mote_vec2 position, float amount);
 
-// excess = max(density - limit, 0).
+// Sets each cell's excess to max(density - limit, 0).
 MOTE_API bool mote_flow_excess(const mote_flow_grid *grid, float limit);
 
-// Gauss-Seidel sweeps of pressure = (its four neighbours + excess) / 4, from the pressure as it is.
-// The cells at the edge are left alone.
+// Runs Gauss-Seidel sweeps of pressure = (sum of the four neighbours + excess) / 4, starting from
+// the current pressure. Border cells are left unchanged.
 MOTE_API bool mote_flow_solve(const mote_flow_grid *grid, int iterations);
 
-// velocity = speed x normalize(base - pressure_weight x the pressure's gradient), or zero if that
-// has no direction. `base_x` and `base_y` give each cell the direction in which its agents want to
-// go.
+// Sets each cell's velocity to speed * normalize(base - pressure_weight * pressure gradient), or to
+// zero if that vector is zero. `base_x` and `base_y` hold, for each cell, the direction in which
+// its agents want to go.
 MOTE_API bool mote_flow_steer(const mote_flow_grid *grid, const float *base_x, const float *base_y,
                               float speed, float pressure_weight);
 
 typedef enum mote_flow_reading {
     MOTE_FLOW_BILINEAR, // the velocity, blended from the four nearest cells
     MOTE_FLOW_NEAREST,  // the velocity of the cell
-    MOTE_FLOW_GRADIENT, // of the pressure at the cell, per cell, by central differences
+    MOTE_FLOW_GRADIENT, // the cell's pressure gradient, per cell, by central differences
 } mote_flow_reading;
 
+// Samples the velocity or the pressure gradient at a position.
 MOTE_API mote_vec2 mote_flow_sample(const mote_flow_grid *grid, mote_flow_reading reading,
                                     mote_vec2 position);
 
 // Batches
 //
-// Each gives the same bits as the single calls would, in vector code. The arrays need no padding.
+// These use SIMD, and give the same bits as the single calls. The arrays need no padding.
 
-// NULL `amounts` are all 1. One that is not finite is left out.
+// mote_flow_splat for `count` positions. NULL `amounts` means all 1. Non-finite amounts are
+// skipped.
 MOTE_API bool mote_flow_splat_many(const mote_context *context, const mote_flow_grid *grid,
                                    const float *x, const float *y, const float *amounts, int count,
                                    mote_error *error);
 
+// mote_flow_sample for `count` positions.
 MOTE_API bool mote_flow_sample_many(const mote_context *context, const mote_flow_grid *grid,
                                     mote_flow_reading reading, const float *x, const float *y,
                                     int count, float *out_x, float *out_y, mote_error *error);
 
-// Adds `seconds` times its bilinear velocity to each position.
+// Moves each position by `seconds` times the bilinear velocity there.
 MOTE_API bool mote_flow_advance(const mote_context *context, const mote_flow_grid *grid, float *x,
                                 float *y, int count, float seconds, mote_error *error);
 

@@ -1,4 +1,4 @@
-// Sims on a GPU, as OpenGL 4.3 compute shaders. In libmote_gl.
+// Runs sims on the GPU, with OpenGL 4.3 compute shaders. Part of libmote_gl.
 #ifndef MOTE_GL_H
 #define MOTE_GL_H
 
@@ -10,9 +10,9 @@ typedef struct mote_gl mote_gl;
 typedef struct mote_gl_desc {
     size_t size;
 
-    // Work in the host's context, which must be current in this call and in each one on what is
-    // made from it. Its state is left as found. If false, mote makes a context of its own through
-    // EGL, which needs no display.
+    // If true, mote uses your OpenGL context, which must be current in mote_gl_create and in every
+    // call on the objects created from it. mote restores the OpenGL state that it changes. If
+    // false, mote creates its own context through EGL, which needs no display.
     bool use_current;
 } mote_gl_desc;
 
@@ -21,46 +21,49 @@ static inline mote_gl_desc mote_gl_defaults(void) {
     return desc;
 }
 
-// A NULL `desc` gives the defaults. Destroy it after all that was made from it.
+// Sets up OpenGL for mote. A NULL `desc` gives the defaults. Destroy the mote_gl after its sims and
+// renderers.
 MOTE_API mote_gl *mote_gl_create(mote_context *context, const mote_gl_desc *desc,
                                  mote_error *error);
 MOTE_API void mote_gl_destroy(mote_gl *gl);
 
-// It belongs to the mote_gl, and later releases may add to its end.
+// The GPU and its limits. The mote_gl owns this struct, and later releases may append fields.
 typedef struct mote_gl_info {
-    const char *renderer;
-    int version;      // 43 for OpenGL 4.3, which sims need; drawing needs 33
-    bool is_software; // the "GPU" is a program on the CPU, such as llvmpipe
+    const char *renderer; // the driver's name for the GPU
+    int version;          // 43 for OpenGL 4.3, which sims need; drawing needs 33
+    bool is_software;     // the "GPU" is a program on the CPU, such as llvmpipe
 
-    // A sim has up to `max_buffers`, and no column spans two.
+    // A sim can use `max_buffers` buffers of this size, and each column must fit in one buffer.
     size_t max_buffer_bytes;
     int max_buffers;
 } mote_gl_info;
 
 MOTE_API const mote_gl_info *mote_gl_describe(const mote_gl *gl);
 
-// Where some 32-bit words lie on the device.
+// A range of an OpenGL buffer that holds 32-bit values.
 typedef struct mote_gl_range {
-    unsigned buffer; // OpenGL's name for it
+    unsigned buffer; // the OpenGL buffer object
     size_t offset;   // in bytes
     size_t size;
 } mote_gl_range;
 
-// A sim like any other, whose points live on the device. Moving it on queues the work and reads
-// nothing back. The calls that show its state, such as mote_sim_points, mote_sim_hash, exports and
-// the CPU renderer, first wait for the device and copy the state from it, once after each move.
+// Creates a sim whose particles live on the GPU. Use it, and destroy it, with the functions of
+// mote/sim.h. Advancing it queues GPU work and does not wait, except for the parts that
+// mote_gl_cpu_part names. Calls that need particles on the CPU (mote_sim_points, mote_sim_hash,
+// exports, the CPU renderer) wait for the GPU and read the state back, at most once per advance.
 MOTE_API mote_sim *mote_gl_sim_create(mote_gl *gl, const mote_effect *effect,
                                       const mote_sim_desc *desc, mote_error *error);
 
-// Waits for the device, and reads only the counts. So it gives the warnings of the steps so far,
-// and fails if one of them met an endless loop. A step fails only once such a call has found that.
+// Waits for the GPU, and reads back only the counters. This delivers the warnings of the queued
+// steps, and fails if a kernel's loop exceeded `max_iterations`. Stepping reports that failure only
+// after a call that waits has found it.
 MOTE_API bool mote_gl_sim_finish(mote_sim *sim, mote_error *error);
 
-// A system's count of points, by the same small read; -1 on a failure.
+// Waits as mote_gl_sim_finish does, and returns a system's particle count, or -1 on failure.
 MOTE_API int mote_gl_sim_count(mote_sim *sim, const char *system, mote_error *error);
 
-// A system's points, for a host to bind: as mote_points, and good until the sim next moves on.
-// Later releases may add to its end.
+// The GPU buffers that hold what mote_points holds on the CPU, for you to bind. Valid until the sim
+// next advances. Later releases may append fields.
 typedef struct mote_gl_points {
     mote_gl_range count; // one uint
     mote_gl_range id;
@@ -69,23 +72,25 @@ typedef struct mote_gl_points {
     mote_gl_range z;
 } mote_gl_points;
 
-// NULL for a name that the sim does not have, or a sim on the CPU.
+// Returns a system's buffers without waiting. NULL if there is no such system, or `sim` is a CPU
+// sim.
 MOTE_API const mote_gl_points *mote_gl_sim_points(const mote_sim *sim, const char *system);
 
-// A column has room for the system's capacity, is aligned to 256 bytes, and never moves. Its buffer
-// is 0 if there is none.
+// Returns the buffer range of a column, such as "Cd.r", with `buffer` 0 if there is no such column.
+// The range has room for the system's capacity, is aligned to 256 bytes, and never moves.
 MOTE_API mote_gl_range mote_gl_sim_column(const mote_sim *sim, const char *system,
                                           const char *column);
 
-// Names the parts of a system that make a GPU sim read back in each step, as they run only on the
-// CPU: a solver's operator, or "births". NULL past the last.
+// Lists the parts of a system that need the CPU, and so make a GPU sim read back as it steps: a
+// solver's name, "congestion" or "births". Returns NULL if `index` is out of range.
 MOTE_API const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index);
 
+// The result of mote_gl_sim_measure_step. Start from mote_gl_timing_defaults.
 typedef struct mote_gl_timing {
     size_t size;
-    double seconds;      // by the device's clock
-    double bytes;        // that the passes of the step load and store; solvers move more
-    double copy_seconds; // of a plain buffer copy that reads and writes as many
+    double seconds;      // GPU time of the step
+    double bytes;        // loaded and stored by the step's passes, not counting solvers
+    double copy_seconds; // GPU time of a plain buffer copy with the same memory traffic
     int64_t dispatches;
     int64_t read_backs;
 } mote_gl_timing;
@@ -95,7 +100,7 @@ static inline mote_gl_timing mote_gl_timing_defaults(void) {
     return timing;
 }
 
-// Takes one step, and measures it. It waits for the device, and takes memory there for the copy.
+// Runs one step and measures it. Waits for the GPU, and allocates GPU memory for the copy.
 MOTE_API bool mote_gl_sim_measure_step(mote_sim *sim, mote_gl_timing *timing, mote_error *error);
 
 #endif

@@ -12,7 +12,7 @@ typedef enum mote_pixel_format {
     MOTE_PIXEL_GRAY_FLOAT, // a float
 } mote_pixel_format;
 
-// A view: whoever made the pixels owns them.
+// An image does not own its pixels.
 typedef struct mote_image {
     int width, height;
     mote_pixel_format format;

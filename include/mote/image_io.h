@@ -1,7 +1,7 @@
 // Saves pictures and videos. Part of libmote_io.
 //
-// A name's extension picks the format, in any case. A file appears under its name only when it is
-// whole, and until then an earlier file of that name is left as it was.
+// The path's extension picks the format, in upper or lower case. A file appears under its name only
+// once it is complete; until then, an existing file of that name is untouched.
 #ifndef MOTE_IMAGE_IO_H
 #define MOTE_IMAGE_IO_H
 
@@ -10,27 +10,28 @@
 // The most pixels along either side of a picture or a video.
 #define MOTE_IMAGE_MAX_SIDE 32768
 
-// ".png" takes every format but MOTE_PIXEL_GRAY_FLOAT. ".csv" takes the gray ones, and gets a line
-// of numbers for each row of pixels.
+// Saves an image. ".png" takes every pixel format but MOTE_PIXEL_GRAY_FLOAT. ".csv" takes the gray
+// formats, and has a line of numbers for each row of pixels.
 MOTE_API bool mote_image_save(mote_context *context, const mote_image *image, const char *path,
                               mote_error *error);
 
 // Video is encoded by the program `ffmpeg`, which must be on the PATH.
 typedef struct mote_video mote_video;
 
-// `fps` is from 0.01 to 1000.
+// Starts a video of `width` x `height` pixels. `fps` is from 0.01 to 1000.
 //
-// ".mp4" is H.264, whose sides are even: an odd one gets its last row or column twice.
-// ".gif" loops for ever. It cannot show more than 50 frames a second, so above that it keeps every
-// second frame, or every third and so on, and lasts as long.
+// ".mp4" is H.264, which needs even sides: an odd side repeats its last row or column. ".gif" loops
+// forever. GIF cannot show more than 50 frames a second, so above that rate frames are skipped
+// evenly and the duration stays the same.
 MOTE_API mote_video *mote_video_open(mote_context *context, const char *path, int width, int height,
                                      double fps, mote_error *error);
 
-// A frame has the video's size, and any format but MOTE_PIXEL_GRAY_FLOAT. What is transparent
-// shows black. After a failure the video must still be ended by one of the calls below.
+// Appends a frame, which must have the video's size and any format but MOTE_PIXEL_GRAY_FLOAT.
+// Transparent pixels become black. After a failure you must still call mote_video_finish or
+// mote_video_abandon.
 MOTE_API bool mote_video_add(mote_video *video, const mote_image *image, mote_error *error);
 
-// Completes the file. It frees the video, whether or not it succeeds.
+// Completes the file and frees the video. The video is freed even on failure.
 MOTE_API bool mote_video_finish(mote_video *video, mote_error *error);
 
 // Frees the video, which may be NULL, and leaves no file.

@@ -1,4 +1,5 @@
-// How the library calls the C that it generates. Only generated code has a use for this header.
+// The interface between the library and the C code that it generates for baked and native effects.
+// Your own code does not need this header.
 #ifndef MOTE_KERNEL_H
 #define MOTE_KERNEL_H
 
@@ -12,16 +13,16 @@ typedef struct mote_kernel_table {
     int count;
 } mote_kernel_table;
 
-// One block of rows, for one kernel. Every column has spare rows after its last, which a kernel may
-// read and overwrite up to a multiple of 16 from the block's start.
+// One block of rows (particles) for a kernel to process. Columns are padded, so a kernel may read
+// and write past the block's last row, up to a multiple of 16 rows from the block's start.
 typedef struct mote_kernel_block {
     const uint32_t *inputs;
     const mote_kernel_table *tables;
     void *const *sources; // the columns to read
-    void *const *targets; // and those to write
+    void *const *targets; // the columns to write
     int count;            // rows in the columns
-    int first;            // of this block
-    int rows;
+    int first;            // the block's first row
+    int rows;             // rows in the block
     int max_iterations;
     uint32_t *scratch; // aligned to 64 bytes
 
@@ -29,14 +30,14 @@ typedef struct mote_kernel_block {
     void (*call)(struct mote_kernel_block *block, int function, const void *const *inputs,
                  void *const *outputs);
 
-    // A kernel sets those of these that apply. They start as 0.
+    // Results, which start as 0. A kernel sets the ones that apply.
     const uint32_t *killed; // a mask for each row
-    bool may_have_faults;   // among the floats that it stored: infinities or NaNs
-    int endless_loop;       // its number + 1
+    bool may_have_faults;   // the kernel may have stored an infinity or a NaN
+    int endless_loop;       // 1 + the index of a loop that exceeded `max_iterations`
 } mote_kernel_block;
 
 typedef struct mote_kernel {
-    void (*prepare)(mote_kernel_block *block); // before a pass, with the rows of its longest block
+    void (*prepare)(mote_kernel_block *block); // called before a pass, with its largest `rows`
     void (*run)(mote_kernel_block *block);
     size_t scratch_words;
 } mote_kernel;

@@ -1,35 +1,38 @@
-// For editors: the parameters that a running sim can take, and a change of scene that keeps the
-// points. mote_context_desc's `reading` tells which files to watch.
+// For editors: lists the parameters that can change while a sim runs, and hot-reloads a scene while
+// keeping its particles. mote_context_desc's `reading` callback tells you which files to watch.
 #ifndef MOTE_LIVE_H
 #define MOTE_LIVE_H
 
 #include "mote/sim.h"
 
-// A constant that mote_sim_set can change. It belongs to the effect, and later releases may add to
-// its end. A text that does not apply is empty.
+// A parameter that mote_sim_set can change. The effect owns this struct, and later releases may
+// append fields. A string that does not apply is empty.
 typedef struct mote_live_parameter {
     const char *name; // as mote_sim_set takes it
     const char *type; // a GLSL type, or "color"
-    int count;        // of components
+    int count;        // the number of components, such as 3 for a vec3
     const char *unit;
     const char *help;
     double min; // of each component; infinite where there is no limit
     double max;
 } mote_live_parameter;
 
-// The scene's own come first, and then each operator's together. NULL past the last.
+// The parameter at `index`, which is also its handle, or NULL if `index` is out of range. The
+// scene's `parameters` come first, and the rest are grouped by operator.
 MOTE_API const mote_live_parameter *mote_effect_parameter(const mote_effect *effect, int index);
 
-// Gives a sim that has not yet moved the points of `earlier`, which runs another version of the
-// scene. Systems and attributes are matched by name. A system keeps its own points instead if
+// Hot reload: copies the particles of `earlier`, which runs another version of the scene, into
+// `sim`, which must not have advanced yet. Systems and attributes are matched by name. A system of
+// `sim` keeps its own particles instead if
 //
 // - its emitters' `count` adds up to another number, its `space` differs, or it has ropes or cloth;
 // - an attribute has another type, or is new and is none of Cd, pscale, mass and age.
 //
-// Returns the number of systems that took points over, or -1. If any did, the sim takes the time
-// and the pose of `earlier` too. Points past a system's capacity are counted as dropped, and
-// children that were waiting for their birth are not carried over. Set parameters first, so that
-// colliders start in place. Stuck points come free if their system's number of colliders differs.
+// Returns the number of systems that inherited particles, or -1 on failure. If any did, `sim` also
+// takes the time, position and rotation of `earlier`. Particles beyond a system's capacity count as
+// dropped, and pending sub-emitter spawns are lost. Particles stuck to a collider come free if
+// their system's number of colliders changed. Set parameters before this call, so that colliders
+// start in the right place.
 MOTE_API int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error);
 
 #endif

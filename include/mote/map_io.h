@@ -1,6 +1,7 @@
 // Loads a crowd's map from a file. Part of libmote_io.
 //
-// A name's extension picks the format, in any case. docs/crowds.md says how each is read.
+// The path's extension picks the format, in upper or lower case. Each cell of a file holds a
+// symbol, which gives the cell's cost. docs/crowds.md has the details.
 //
 //     .map   Moving AI's grid benchmarks; a symbol is a character
 //     .csv   whole numbers, as Tiled exports a layer; a symbol is a number
@@ -10,17 +11,17 @@
 
 #include "mote/crowd.h"
 
-// Gives the cells with one symbol a cost, in place of the format's own.
+// A legend entry: cells with this symbol get this cost instead of the format's default.
 typedef struct mote_map_key {
     const char *symbol;
     float cost;
 } mote_map_key;
 
-// `legend` may be NULL if `key_count` is 0.
+// Loads a map, to be freed with mote_map_destroy. `legend` may be NULL if `key_count` is 0.
 MOTE_API mote_map *mote_map_load(mote_context *context, const char *path,
                                  const mote_map_key *legend, int key_count, mote_error *error);
 
-// Only for a map from mote_map_load, or NULL.
+// Frees a map that mote_map_load returned. NULL is ignored.
 MOTE_API void mote_map_destroy(mote_map *map);
 
 #endif

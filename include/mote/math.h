@@ -1,4 +1,4 @@
-// All of the game maths. It needs no context, and each part can also be included alone.
+// Includes all of mote's game maths. It needs no context, and each header also works alone.
 #ifndef MOTE_MATH_H
 #define MOTE_MATH_H
 

@@ -1,38 +1,41 @@
-// Solvers for points that feel those near them: the nearest neighbours, flocks, fluids and grains.
+// Short-range solvers for your own arrays: nearest neighbours, flocks, fluids and grains.
 //
-// They work on plain arrays, need no bounds, allocate nothing after mote_grid_create, and give the
-// same bits on every CPU. Results are by row, and no result may overlap an input. A point whose
-// position is not finite has no neighbours, and is nobody's. Such a velocity counts as 0.
+// They need no world bounds, allocate nothing after mote_grid_create, and give the same bits on
+// every CPU. Output i belongs to point i, and no output array may overlap an input. A point with a
+// non-finite position is ignored, and a non-finite velocity counts as 0.
 #ifndef MOTE_NEIGHBOURS_H
 #define MOTE_NEIGHBOURS_H
 
 #include "mote/base.h"
 
-// Points, as an array for each axis. With no z array they lie in a plane, and every other z array,
-// of inputs or results, is left alone.
+// A set of points, with one array for each axis. If position[2] is NULL the points are 2D, and no
+// other z array, input or output, is touched.
 typedef struct mote_cloud {
     int count;                // with 0, every array may be NULL
     const float *position[3]; // m
-    const float *velocity[3]; // m/s; mote_find_neighbours does without
+    const float *velocity[3]; // m/s; not needed by mote_find_neighbours
 } mote_cloud;
 
 // The grid
 //
-// The memory in which a solver sorts its points. Nothing in it outlasts a call.
+// Working memory in which a solver sorts points into cells. It keeps no points between calls, so
+// solvers can share one grid.
 
 typedef struct mote_grid mote_grid;
 
-// Points look for neighbours eight at a time. If the cells around those hold more than the cap,
-// they see only an even sample, and the first call in which that happens warns the context.
+// Points are processed in groups of eight. If the cells around a group hold more than
+// MOTE_NEIGHBOUR_CAP points, the group sees only an even sample of up to MOTE_NEIGHBOUR_SAMPLE. The
+// first time this happens, the context's `warn` is called.
 #define MOTE_NEIGHBOUR_CAP 4096
 #define MOTE_NEIGHBOUR_SAMPLE 64
 
-// For up to `capacity` points, which look at each other or at up to `other_capacity` others.
+// Creates a grid for up to `capacity` points. `other_capacity` is the most points in an `others`
+// argument, and may be 0.
 MOTE_API mote_grid *mote_grid_create(mote_context *context, int capacity, int other_capacity,
                                      mote_error *error);
 MOTE_API void mote_grid_destroy(mote_grid *grid);
 
-// How many points saw only a sample in the last call.
+// The number of points that hit MOTE_NEIGHBOUR_CAP in the last solver call.
 MOTE_API int mote_grid_crowded(const mote_grid *grid);
 
 // The nearest neighbours
@@ -40,9 +43,10 @@ MOTE_API int mote_grid_crowded(const mote_grid *grid);
 #define MOTE_MAX_NEIGHBOURS 64
 #define MOTE_NO_NEIGHBOUR (-1)
 
-// For each point i, finds the `most` nearest that are closer than `radius`: among `others`, or if
-// that is NULL, among the rest of `points`. counts[i] gets their number, and rows[k][i] the row of
-// the kth or MOTE_NO_NEIGHBOUR. The nearest is first, and of two as near, the lower row.
+// For each point i, finds up to `most` nearest neighbours closer than `radius`, among `others`, or
+// among the rest of `points` if `others` is NULL. Writes their number to counts[i], and the index
+// of the kth nearest to rows[k][i], or MOTE_NO_NEIGHBOUR if there are fewer. Ties go to the lower
+// index. `most` is at most MOTE_MAX_NEIGHBOURS.
 MOTE_API bool mote_find_neighbours(mote_grid *grid, const mote_cloud *points,
                                    const mote_cloud *others, float radius, int most,
                                    int32_t *const *rows, int32_t *counts, mote_error *error);
@@ -52,12 +56,12 @@ MOTE_API bool mote_find_neighbours(mote_grid *grid, const mote_cloud *points,
 typedef struct mote_boids_desc {
     size_t size;
     float radius;            // m: how far a boid sees
-    float field_of_view;     // degrees, around its velocity; at rest it sees all round
-    float separation;        // m/s^2: times r / d - d / r, away from each at a distance d below...
-    float separation_radius; // ...this r, in m
-    float alignment;         // 1/s: times their mean velocity less its own
-    float cohesion;          // 1/s^2: times the way to their centre
-    float max_acceleration;  // m/s^2, of the three together
+    float field_of_view;     // degrees, centred on the velocity; a boid at rest sees all round
+    float separation;        // m/s^2: a neighbour at distance d < r repels by this * (r/d - d/r)
+    float separation_radius; // m: that r
+    float alignment;         // 1/s: multiplies the neighbours' mean velocity minus the boid's
+    float cohesion;          // 1/s^2: multiplies the offset to the neighbours' centre
+    float max_acceleration;  // m/s^2: limits the sum of the three rules
 } mote_boids_desc;
 
 static inline mote_boids_desc mote_boids_defaults(void) {
@@ -65,23 +69,23 @@ static inline mote_boids_desc mote_boids_defaults(void) {
     return desc;
 }
 
-// Gives each boid's acceleration. With `others` it steers by them and not by its own kind: prey
-// flee by separation, and predators chase by cohesion.
+// Writes each boid's acceleration. If `others` is not NULL, boids react to those points instead of
+// each other: use separation to flee from them, and cohesion to chase them.
 MOTE_API bool mote_steer_boids(mote_grid *grid, const mote_boids_desc *desc,
                                const mote_cloud *boids, const mote_cloud *others,
                                float *const acceleration[3], mote_error *error);
 
 // Fluids
 //
-// This solver and the next give accelerations for a semi-implicit Euler step of `dt` seconds: add
-// gravity, then velocity += acceleration * dt, then position += velocity * dt. If dt is longer than
-// their _max_step, they stay stable by going softer.
+// The fluid and grain solvers output accelerations for a semi-implicit Euler step of `dt` seconds:
+// add gravity, then velocity += acceleration * dt, then position += velocity * dt. If dt exceeds
+// mote_fluid_max_step or mote_grains_max_step, the material gets softer so as to stay stable.
 
 typedef struct mote_fluid_desc {
     size_t size;
     float spacing;     // m between points at rest, on a square lattice
     float sound_speed; // m/s; at a depth d the fluid is squeezed by g d / sound_speed^2
-    float viscosity;   // m^2/s, on top of the little that keeps it calm
+    float viscosity;   // m^2/s, added to a small built-in viscosity that keeps the fluid stable
     float cohesion;    // m/s^2 between two points that are 1.25 spacings apart
     float tank_min[3]; // m: the corners of the walls. An infinity leaves a side open
     float tank_max[3];
@@ -93,10 +97,11 @@ static inline mote_fluid_desc mote_fluid_defaults(void) {
     return desc;
 }
 
-// In seconds; 0 if the descriptor is wrong.
+// The longest `dt` at full stiffness, in seconds, or 0 if `desc` is invalid.
 MOTE_API float mote_fluid_max_step(const mote_fluid_desc *desc, mote_error *error);
 
-// `density` may be NULL. It gets each point's density over that at rest.
+// Writes each point's acceleration. If `density` is not NULL, also writes each point's density
+// there, relative to the rest density.
 MOTE_API bool mote_push_fluid(mote_grid *grid, const mote_fluid_desc *desc,
                               const mote_cloud *points, float dt, float *const acceleration[3],
                               float *density, mote_error *error);
@@ -115,16 +120,17 @@ static inline mote_grains_desc mote_grains_defaults(void) {
     return desc;
 }
 
-// What a grain remembers of those that it touches, so that a heap can stand still. Start with
-// zeros, and leave the rest to the solver.
+// One grain's contact history, which static friction needs. Zero it at first, and keep it with its
+// grain from step to step. Its contents are private.
 typedef struct mote_grain_memory {
     uint32_t words[62];
 } mote_grain_memory;
 
+// The longest `dt` at full stiffness, in seconds, or 0 if `desc` is invalid.
 MOTE_API float mote_grains_max_step(const mote_grains_desc *desc, mote_error *error);
 
-// `memories` has one for each row. `ids` tell grains apart when their rows change; if they never
-// do, it may be NULL.
+// Writes each grain's acceleration. `memories` has an element for each grain. `ids` identifies
+// grains if you reorder the arrays between steps, and may otherwise be NULL.
 MOTE_API bool mote_push_grains(mote_grid *grid, const mote_grains_desc *desc,
                                const mote_cloud *grains, const uint32_t *ids,
                                mote_grain_memory *memories, float dt, float *const acceleration[3],

@@ -1,4 +1,4 @@
-// Pictures of a sim, drawn on the CPU as its scene asks, with bloom and tone mapping.
+// Renders a sim on the CPU, as its scene describes, with bloom and tone mapping.
 //
 //     mote_renderer *renderer = mote_renderer_create(sim, NULL, &error);
 //     for (int frame = 1; frame <= 150; frame++) {
@@ -20,9 +20,9 @@ typedef struct mote_renderer_desc {
     size_t size;
     int width; // pixels, from 1 to 16384
     int height;
-    double seconds;     // what is automatic suits the run from time 0 to this
-    bool still;         // it suits only the end of that run, for a single picture
-    const char *system; // the only one to draw; NULL for all
+    double seconds; // the automatic camera, sizes and exposure are fitted to this much of the run
+    bool still;     // fit them only to the moment at `seconds`, for a single picture
+    const char *system; // the name of the only system to draw; NULL for all
 } mote_renderer_desc;
 
 static inline mote_renderer_desc mote_renderer_defaults(void) {
@@ -30,28 +30,29 @@ static inline mote_renderer_desc mote_renderer_defaults(void) {
     return desc;
 }
 
-// If the scene leaves out its camera, a sprite size or the exposure, this chooses them, once, from
-// a run of its own with fewer points and with `sim`'s seed and parameters. A NULL `desc` gives the
-// defaults. Destroy a renderer before its sim's effect.
+// Creates a renderer. If the scene leaves out its camera, a sprite size or the exposure, they are
+// chosen now, by running a copy of `sim` with fewer particles for desc->seconds. A NULL `desc`
+// gives the defaults. Destroy the renderer before the sim's effect.
 MOTE_API mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_desc *desc,
                                              mote_error *error);
 MOTE_API void mote_renderer_destroy(mote_renderer *renderer);
 
-// Draws any sim of the same effect, at the positions that it shows, and allocates nothing. The
-// image is MOTE_PIXEL_RGB8, or MOTE_PIXEL_RGBA8 for a transparent background. It belongs to the
-// renderer, and is good until the next call.
+// Draws `sim`, which may be any sim of the renderer's effect, without allocating. The image is
+// MOTE_PIXEL_RGB8, or MOTE_PIXEL_RGBA8 if the background is transparent. The renderer owns the
+// image, which is valid until the next render or resize.
 MOTE_API const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim,
                                        mote_error *error);
 
-// Changes the size of later pictures, and keeps all that was automatic. A failure changes nothing.
+// Changes the picture size, in pixels. The automatic camera, sizes and exposure are not refitted.
+// On failure the old size stays.
 MOTE_API bool mote_renderer_resize(mote_renderer *renderer, int width, int height,
                                    mote_error *error);
 
-// The camera of the last picture, with all that was automatic settled. It belongs to the renderer.
+// The camera of the last picture, including any automatic values. The renderer owns it.
 MOTE_API const mote_camera *mote_renderer_camera(const mote_renderer *renderer);
 
-// Replaces it for later pictures, even if the scene moves it; NULL goes back to the scene's.
-// Sprite sizes and exposure stay as they are.
+// Overrides the scene's camera, even an animated one, with a copy of `camera`. NULL restores the
+// scene's camera. Sprite sizes and exposure do not change.
 MOTE_API bool mote_renderer_set_camera(mote_renderer *renderer, const mote_camera *camera,
                                        mote_error *error);
 

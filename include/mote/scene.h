@@ -1,4 +1,4 @@
-// Scene files. Part of libmote_io.
+// Loads an effect from a YAML scene file. Part of libmote_io.
 #ifndef MOTE_SCENE_H
 #define MOTE_SCENE_H
 
@@ -7,25 +7,26 @@
 typedef struct mote_scene_desc {
     size_t size;
 
-    // The scene itself, in place of the file's contents. The path still names it in messages, and
-    // locates the files that it refers to.
+    // If not NULL, the scene's YAML, used instead of reading the file. The path is still used in
+    // error messages, and to find the files that the scene names.
     const char *text;
 
-    // Changes to make to the scene, each as "system.operator.parameter=value", with any value that
-    // the scene could hold. Paths such as "system.capacity", "camera.fov" and "seed" work too, and
-    // so does the name of one of the scene's own parameters.
+    // Overrides, as `--set` takes them: "system.operator.parameter=value", with any value that the
+    // scene could hold. Paths such as "system.capacity", "camera.fov" and "seed" work too, as do
+    // the names in the scene's `parameters`.
     const char *const *settings;
     int setting_count;
 
-    // Run as machine code, with the interpreter's bits. It is built by the system's C compiler, and
-    // kept in the user's cache folder.
+    // Compile the kernels to machine code with the system's C compiler, and cache the result in the
+    // user's cache folder. Results are bit-identical to the interpreter's.
     bool native;
 
-    // Confines the scene and all that it names to this folder, with which the path must start.
-    // Symbolic links below it are refused. NULL leaves the scene free to name any file.
+    // If not NULL, the scene and every file that it names must be inside this folder, and the
+    // scene's path must start with it. Symbolic links inside the folder are refused.
     const char *folder;
 
-    // In place of the file's contents: see mote/draft.h. The path still locates its files.
+    // If not NULL, a scene built with mote/draft.h, used instead of reading the file. The path is
+    // still used to find the files that the scene names.
     const struct mote_draft *draft;
 } mote_scene_desc;
 
@@ -34,7 +35,8 @@ static inline mote_scene_desc mote_scene_defaults(void) {
     return desc;
 }
 
-// Reads, checks and compiles a scene. A NULL `desc` gives the defaults.
+// Reads, checks and compiles a scene. A NULL `desc` gives the defaults. Free the result with
+// mote_effect_destroy.
 MOTE_API mote_effect *mote_effect_load(mote_context *context, const char *path,
                                        const mote_scene_desc *desc, mote_error *error);
 

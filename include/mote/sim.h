@@ -1,4 +1,7 @@
-// A sim: the running state of an effect. It takes all its memory when it is created.
+// A sim is a running instance of an effect. It allocates all its memory when it is created.
+//
+// The API calls particles "points", and their spawning "births". Units are metres and seconds. A
+// `system` argument is a particle system's name, and may be NULL if the effect has only one.
 #ifndef MOTE_SIM_H
 #define MOTE_SIM_H
 
@@ -11,10 +14,10 @@ typedef struct mote_sim mote_sim;
 
 typedef struct mote_sim_desc {
     size_t size;
-    int64_t seed;       // from 0 to 2^32 - 1, or MOTE_SCENE_SEED
-    int max_catch_up;   // steps in one mote_sim_advance; the time beyond them is dropped
-    bool interpolate;   // show positions between steps, for 24 more bytes a point
-    mote_vec3 position; // where it starts: see mote_sim_move
+    int64_t seed;       // from 0 to 2^32 - 1, or MOTE_SCENE_SEED for the scene's `seed`
+    int max_catch_up;   // the most steps in one mote_sim_advance; further time is dropped
+    bool interpolate;   // blend display positions between steps; costs 24 bytes a particle
+    mote_vec3 position; // the initial pose: see mote_sim_move
     mote_quat rotation;
 } mote_sim_desc;
 
@@ -23,139 +26,153 @@ static inline mote_sim_desc mote_sim_defaults(void) {
     return desc;
 }
 
-// The sim starts at time 0, with the points that a `count` or a file gives, or that `prewarm`
-// has run up. A NULL `desc` gives the defaults.
+// Creates a sim at time 0. It already holds the particles from each emitter's `count` or file, and
+// from the scene's `prewarm`. A NULL `desc` gives the defaults. Destroy the sim before its effect.
 MOTE_API mote_sim *mote_sim_create(const mote_effect *effect, const mote_sim_desc *desc,
                                    mote_error *error);
 MOTE_API void mote_sim_destroy(mote_sim *sim);
 
-// Three ways to move on. All take the same fixed steps, and so pass through the same states. They
-// fail on a bad argument, or for good once a kernel's loop has run past `max_iterations`.
+// Advancing
+//
+// Step, advance and seek all run the same fixed steps, so they pass through the same states. They
+// fail on a bad argument. Once a kernel's loop has exceeded `max_iterations`, they always fail.
 
-// One step.
+// Runs one fixed step, of 1 / step_rate seconds.
 MOTE_API bool mote_sim_step(mote_sim *sim, mote_error *error);
 
-// A game's frame: the whole steps that are due. The rest is carried over, and says how far the
-// positions shown have come between the last two steps.
+// For a game loop: adds a frame's `seconds`, and runs the whole steps that are now due. The
+// remainder carries over to the next call and, with `interpolate`, blends the display positions
+// between the last two steps.
 MOTE_API bool mote_sim_advance(mote_sim *sim, double seconds, mote_error *error);
 
-// The same for many sims of one context, each listed once. The small ones share the threads, so the
-// context's `warn` may be called on any of them, one call at a time. A sim that fails does not stop
-// the others, and the first in the list gives the error.
+// mote_sim_advance for many sims of one context, each listed once. Small sims run in parallel, so
+// the context's `warn` may be called on any worker thread, one call at a time. If a sim fails, the
+// others still advance, and `error` describes the first failure in the list.
 MOTE_API bool mote_sims_advance(mote_sim *const *sims, int count, double seconds,
                                 mote_error *error);
 
-// A film's frame: steps until the sim has reached `time`, and shows the positions at that time. It
-// cannot go back further than the last step.
+// For offline rendering: steps until the sim reaches `time`, in seconds. With `interpolate`, the
+// display positions are those at exactly `time`. Fails if `time` is before the latest step began.
 MOTE_API bool mote_sim_seek(mote_sim *sim, double time, mote_error *error);
 
-// The time of the state, in seconds.
+// The simulated time in seconds, which is always a whole number of steps.
 MOTE_API double mote_sim_time(const mote_sim *sim);
 
-// Of all that decides what the sim does next: points, counters, constants, time, place and solvers.
-// Within one release it is the same on every CPU, and however the time was divided into calls.
+// A hash of all state that affects later steps: particles, counters, parameters, time, pose and
+// solvers. Within one release it is the same on every CPU, however time was split into calls.
 MOTE_API uint64_t mote_sim_hash(const mote_sim *sim);
 
-// Places the sim in the world. It gets there at an even pace over the next call that moves it on,
-// and its emitters leave their births along the way.
+// Moves the sim in the world. The next step, advance or seek interpolates from the old pose to this
+// one, and emitters spawn along the path.
 MOTE_API bool mote_sim_move(mote_sim *sim, mote_vec3 position, mote_quat rotation,
                             mote_error *error);
 
-// The same at once, with no births or velocity from the jump.
+// Moves the sim at once: nothing spawns along the path, and the jump adds no velocity.
 MOTE_API bool mote_sim_teleport(mote_sim *sim, mote_vec3 position, mote_quat rotation,
                                 mote_error *error);
 
-// For large worlds: takes `origin` from the sim's position, and from its points in world space.
+// For a floating origin: subtracts `origin` from the sim's position and from all world-space
+// particles. Parameters, such as a collider's position, are not shifted; see docs/births.md.
 MOTE_API bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error);
 
-// Stops or resumes the emitters. The points live on, and still feed sub-emitters.
+// Stops or resumes the emitters. Existing particles live on, and still trigger sub-emitters.
 MOTE_API bool mote_sim_set_emitting(mote_sim *sim, bool emitting, mote_error *error);
 
-// Whether it has no points, and will have none unless it is told to emit again.
+// Whether the sim has no particles and its emitters will spawn no more, so that it can be
+// destroyed.
 MOTE_API bool mote_sim_is_over(const mote_sim *sim);
 
-// The numbers below these are those of raiseEvent.
+// Built-in event numbers. 0 to 31 are for your own, raised by `raise_event` or raiseEvent in GLSL.
 enum {
     MOTE_EVENT_BIRTH = 32,
     MOTE_EVENT_DEATH,
     MOTE_EVENT_COLLISION
 };
 
-// Something that happened to a point, in world space. The point may have died since.
+// Something that happened to a particle, in world space. The particle may have died since.
 typedef struct mote_event {
-    uint32_t number;
-    uint32_t id;
-    double time; // s
+    uint32_t number; // MOTE_EVENT_BIRTH, _DEATH or _COLLISION, or a raised number
+    uint32_t id;     // the particle's
+    double time;     // sim time, in seconds
     float position[3];
     float velocity[3];
-    float normal[3]; // of a collision; else 0
+    float normal[3]; // the surface normal of a collision; otherwise 0
 } mote_event;
 
-// A system's points. It belongs to the sim, and later releases may add to its end. Deaths and
-// solvers move points between rows; an id is for life.
+// A system's particles, as arrays of `count` rows. Deaths and solvers reorder the rows, so follow a
+// particle by its id, which never changes. The sim owns this struct, and later releases may append
+// fields.
 typedef struct mote_points {
     int count;
     const uint32_t *id;
 
-    // The positions to show, in world space: P, or with `interpolate` a blend of its last two
-    // values.
+    // Display positions, in world space: the attribute P or, with `interpolate`, a blend of P's
+    // last two values.
     const float *x;
     const float *y;
     const float *z;
 
-    // Since the start.
+    // Totals since the sim was created.
     uint64_t births;
-    uint64_t dropped;    // births that found the system full
-    uint64_t non_finite; // points removed because a value became infinite or NaN
-    uint64_t relocated;  // agents of a crowd that were in a wall or off the map, and were moved
+    uint64_t dropped;    // spawns lost because the system was full
+    uint64_t non_finite; // particles removed because a value became infinite or NaN
+    uint64_t relocated;  // crowd agents that were moved out of a wall or back onto the map
 
-    // From the last call that created the sim or moved it on, substep by substep, and from spawns
-    // since. Those past the system's `max_events` are dropped.
+    // The events of the latest create, step, advance or seek, in substep order, and of any
+    // mote_sim_spawn since. The system's `events` picks the kinds, and `max_events` limits the
+    // count.
     const mote_event *events;
     int event_count;
-    uint64_t dropped_events; // since the start
+    uint64_t dropped_events; // the total lost to `max_events`
 } mote_points;
 
-// These give the columns themselves, which are good until the sim next moves on. They give NULL
-// for a name that the sim does not have. A NULL `system` stands for the only one.
+// Returns a system's particles, or NULL if there is no such system. The arrays are the sim's own,
+// and are valid until the sim next advances.
 MOTE_API const mote_points *mote_sim_points(const mote_sim *sim, const char *system);
 
-// One of mote_system_info's columns, such as "vel.x": floats, or 32-bit integers for an attribute
-// of such a type.
+// Returns a column, such as "vel.x", or NULL if there is no such system or column. A column has a
+// 32-bit value for each particle, of the type in mote_system_info's `column_types`. It is the sim's
+// own array, and is valid until the sim next advances.
 MOTE_API const void *mote_sim_column(const mote_sim *sim, const char *system, const char *column);
 
-// The same column, to write to until the sim next moves on. Any but "id" can be, and its floats
-// must stay finite. On a GPU it costs a read-back and an upload.
+// Returns a column that you may write to until the sim next advances. Fails for "id". Floats must
+// stay finite. On a GPU sim this costs a read-back and an upload.
 MOTE_API void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column,
                                     mote_error *error);
 
-// One column of the points that a host spawns.
+// Your values for one column of the particles that mote_sim_spawn adds.
 typedef struct mote_spawn_column {
     const char *name;
-    const void *values;
-    size_t stride; // in bytes, from one point's value to the next; 0 gives them all the same
+    const void *values; // 32-bit values of the column's type
+    size_t stride;      // bytes from one particle's value to the next; 0 gives all the same value
 } mote_spawn_column;
 
-// Adds points at once, even while the sim is not emitting. The system's first emitter that has no
-// `source` makes them, and `init` runs; then the host's columns replace theirs, in the system's
-// space. Points past the capacity are dropped and counted. A sim on a GPU refuses.
+// Spawns `count` particles now, even if emitting is stopped. The system's first emitter that is not
+// a sub-emitter creates them, `init` runs, and then `columns` overwrite their values, in the
+// system's `space`. Particles beyond the capacity count as `dropped`. Fails on a GPU sim.
 MOTE_API bool mote_sim_spawn(mote_sim *sim, const char *system, int count,
                              const mote_spawn_column *columns, int column_count, mote_error *error);
 
-// The box around the positions shown, without the points' sizes. A NULL `system` stands for all of
-// them. With no points, `min` is above `max`.
+// Computes the bounding box of the display positions, ignoring particle sizes. Here a NULL `system`
+// means all systems. With no particles, `min` is greater than `max`.
 MOTE_API bool mote_sim_bounds(const mote_sim *sim, const char *system, mote_aabb3 *bounds,
                               mote_error *error);
 
-// A parameter that is a constant can be changed while running: one of the scene's own by its name,
-// or an operator's as "system.operator.parameter". `count` is its number of components, and colours
-// are linear RGBA.
+// Parameters
+//
+// A parameter can change while the sim runs if the scene gives it a constant value, as opposed to
+// an expression or keyframes. `count` must be its number of components. Colours are linear RGBA,
+// and a bool is 0 or 1. Setting fails, and changes nothing, if a value is not finite, is out of
+// range, or is not whole where an integer is needed.
+
+// Sets or gets a parameter by name: "system.operator.parameter", or a name in the scene's
+// `parameters`. A float rounds integers above 2^24; for those, use the double forms below.
 MOTE_API bool mote_sim_set(mote_sim *sim, const char *parameter, const float *values, int count,
                            mote_error *error);
 MOTE_API bool mote_sim_get(const mote_sim *sim, const char *parameter, float *values, int count,
                            mote_error *error);
 
-// The same with no search, by the handle that mote_effect_find_parameter gave for the sim's effect.
+// mote_sim_set without the name lookup. `handle` comes from mote_effect_find_parameter.
 MOTE_API bool mote_sim_set_by_handle(mote_sim *sim, int handle, const float *values, int count,
                                      mote_error *error);
 

@@ -1,29 +1,33 @@
-// Snapshots: all of a sim's running state, as bytes. A sim that is restored goes on exactly as the
-// saved one would have. The bytes are the same on every platform, and later releases read them.
+// A snapshot is a sim's whole state as bytes, for saved games and rollback. A restored sim
+// continues exactly as the saved one would have. The format is the same on every platform, and
+// later releases can read it.
 //
 //     size_t size = mote_sim_save(sim, slot, room, &error);
 //     ...
 //     mote_sim_restore(sim, slot, size, &error);
 //
-// A sim on a GPU works too, by way of a read-back, unless it has a crowd, grains or constraints.
+// GPU sims work too, through a read-back, unless they have a crowd, grains or constraints.
 #ifndef MOTE_SNAPSHOT_H
 #define MOTE_SNAPSHOT_H
 
 #include "mote/sim.h"
 
-// The bytes that a snapshot of the sim takes now, and the most that one ever can. Each is 0 for a
-// sim that can have none, and SIZE_MAX if it is more than that.
+// The size in bytes of a snapshot taken now, and the largest that this sim's can ever be. Both
+// return 0 if the sim cannot be saved, and SIZE_MAX if the size overflows size_t.
 MOTE_API size_t mote_sim_snapshot_size(const mote_sim *sim);
 MOTE_API size_t mote_sim_snapshot_limit(const mote_sim *sim);
 
-// Returns the snapshot's size, or 0. It allocates nothing, and `bytes` need not be aligned.
+// Writes a snapshot to `bytes`, which need not be aligned, without allocating. Returns its size, or
+// 0 on failure, such as when `room` is too small.
 MOTE_API size_t mote_sim_save(const mote_sim *sim, void *bytes, size_t room, mote_error *error);
 
-// Takes a snapshot of any sim of the same effect, and allocates nothing. One that is damaged, cut
-// off, from a later release or of another effect gives MOTE_ERROR_INPUT, and changes nothing.
+// Restores a snapshot that any sim of the same effect saved, without allocating. If the snapshot is
+// damaged, truncated, from a later release or of another effect, fails with MOTE_ERROR_INPUT and
+// leaves the sim unchanged.
 MOTE_API bool mote_sim_restore(mote_sim *sim, const void *bytes, size_t size, mote_error *error);
 
-// The same bytes as a file, which appears only once it is whole. Part of libmote_io.
+// Saves or restores a snapshot as a file, which appears only once it is complete. Part of
+// libmote_io.
 MOTE_API bool mote_sim_save_file(const mote_sim *sim, const char *path, mote_error *error);
 MOTE_API bool mote_sim_restore_file(mote_sim *sim, const char *path, mote_error *error);
 

@@ -13,9 +13,9 @@
 // A plain value: copy it to save it.
 typedef struct mote_clock {
     double step_seconds;
-    int max_steps;          // in one advance, so that slow frames cannot make ever slower ones
-    double pending;         // the part of a step that has passed but not been run, below 1
-    int64_t steps;          // given out so far
+    int max_steps;          // the most per advance, so that a slow frame cannot snowball
+    double pending;         // time not yet stepped, as a fraction of a step
+    int64_t steps;          // the total returned by mote_clock_advance
     double dropped_seconds; // lost to max_steps so far
 } mote_clock;
 
@@ -27,8 +27,8 @@ static inline mote_clock mote_clock_make(double step_seconds, int max_steps) {
 // Adds a frame's time, and returns the number of steps now due. A time within a float's rounding
 // of a whole number of steps counts as that number, so 1.0f / 60 is always one step of 1.0 / 60.
 //
-// Returns -1 and changes nothing if `seconds` is negative or not finite, or if the clock is NULL
-// or lacks a positive step and limit.
+// Returns -1 and changes nothing if `seconds` is negative or not finite, if `clock` is NULL, or if
+// its `step_seconds` or `max_steps` is not positive.
 MOTE_API int mote_clock_advance(mote_clock *clock, double seconds);
 
 // How far to blend from the state before the last step to the state after it, from 0 to 1.

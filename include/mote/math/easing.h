@@ -1,4 +1,4 @@
-// Easings: they reshape the t of a lerp, to give a movement its character.
+// Easing functions, which reshape the t of a lerp.
 #ifndef MOTE_MATH_EASING_H
 #define MOTE_MATH_EASING_H
 
@@ -14,13 +14,13 @@ typedef enum mote_easing {
     MOTE_EASE_CIRCULAR,
     MOTE_EASE_EXPONENTIAL,
     MOTE_EASE_BACK,    // overshoots by a tenth
-    MOTE_EASE_ELASTIC, // overshoots, and rings
+    MOTE_EASE_ELASTIC, // overshoots and oscillates
     MOTE_EASE_BOUNCE,
 } mote_easing;
 
 // Each clamps t to 0..1, and is exactly 0 at 0 and 1 at 1. An unknown easing is linear.
 MOTE_API float mote_ease_in(mote_easing easing, float t);     // starts slowly
 MOTE_API float mote_ease_out(mote_easing easing, float t);    // ends slowly
-MOTE_API float mote_ease_in_out(mote_easing easing, float t); // half of each
+MOTE_API float mote_ease_in_out(mote_easing easing, float t); // starts and ends slowly
 
 #endif

@@ -1,8 +1,8 @@
-// Trigonometry, exponentials and logarithms that give the same bits on every CPU, and the same as
-// in kernels. Those of libm differ from one system to the next.
+// Trigonometry, exponentials and logarithms that give the same bits on every CPU, as libm's do not.
+// Kernels use the same functions.
 //
-// Angles are in radians. Each error is a bound over all inputs, huge angles too, in units in the
-// last place (ULP). Zeros, infinities and NaN give what they give in C.
+// Angles are in radians. The comment on each function is its largest error over all inputs, in
+// units in the last place (ULP). Zeros, infinities and NaN behave as in C.
 #ifndef MOTE_MATH_ELEMENTARY_H
 #define MOTE_MATH_ELEMENTARY_H
 
@@ -12,12 +12,12 @@ MOTE_API float mote_sin(float x); // 2.5 ULP
 MOTE_API float mote_cos(float x); // 2.5 ULP
 MOTE_API float mote_tan(float x); // 4.5 ULP
 
-// The sin and cos of kernels, which bound the absolute error instead: 3e-7. They take half the
-// operations up to 260,000 radians, and never leave -1..1.
+// The sin and cos that kernels use. Their absolute error is at most 3e-7, and results stay within
+// -1..1. Up to 260,000 radians they take half the operations of mote_sin and mote_cos.
 MOTE_API float mote_fast_sin(float x);
 MOTE_API float mote_fast_cos(float x);
 
-// Both clamp x to -1..1, so that a dot product with rounding in it gives no NaN.
+// Both clamp x to -1..1, so that a dot product just outside that range gives no NaN.
 MOTE_API float mote_asin(float x); // 2.5 ULP
 MOTE_API float mote_acos(float x); // 1.5 ULP
 

@@ -1,4 +1,4 @@
-// The engine's integrators, for a host's own bodies.
+// mote's integrators, for your own bodies. Each returns the state `dt` seconds later.
 #ifndef MOTE_MATH_INTEGRATE_H
 #define MOTE_MATH_INTEGRATE_H
 
@@ -12,14 +12,14 @@ typedef struct mote_motion {
 // The acceleration of a body in this state, `seconds` into the step.
 typedef mote_vec3 mote_acceleration(void *user, mote_motion motion, float seconds);
 
-// Moves with the old velocity. It pumps energy into springs and orbits.
+// Explicit Euler: moves with the old velocity. Springs and orbits gain energy.
 static inline mote_motion mote_step_explicit(mote_motion motion, mote_vec3 acceleration, float dt) {
     motion.position = mote_vec3_add_scaled(motion.position, motion.velocity, dt);
     motion.velocity = mote_vec3_add_scaled(motion.velocity, acceleration, dt);
     return motion;
 }
 
-// Moves with the new velocity. It costs the same, and its energy does not drift.
+// Semi-implicit Euler: moves with the new velocity. It costs the same, and energy does not drift.
 static inline mote_motion mote_step_semi_implicit(mote_motion motion, mote_vec3 acceleration,
                                                   float dt) {
     motion.velocity = mote_vec3_add_scaled(motion.velocity, acceleration, dt);
@@ -27,8 +27,8 @@ static inline mote_motion mote_step_semi_implicit(mote_motion motion, mote_vec3 
     return motion;
 }
 
-// Velocity Verlet: second order, no drift, and one call a step. `*last` carries the acceleration
-// from step to step; start it at that of the first state.
+// Velocity Verlet: second order, with no energy drift and one call of `accelerate` a step. `*last`
+// carries the acceleration between steps; set it to the initial acceleration first.
 static inline mote_motion mote_step_verlet(mote_motion motion, mote_vec3 *last,
                                            mote_acceleration *accelerate, void *user, float dt) {
     motion.velocity = mote_vec3_add_scaled(motion.velocity, *last, dt / 2);
@@ -41,8 +41,8 @@ static inline mote_motion mote_step_verlet(mote_motion motion, mote_vec3 *last,
     return motion;
 }
 
-// The classic Runge-Kutta scheme: fourth order, and four calls a step. With a NULL `accelerate`,
-// nothing moves.
+// Classic Runge-Kutta: fourth order, with four calls of `accelerate` a step. If `accelerate` is
+// NULL, returns `motion` unchanged.
 MOTE_API mote_motion mote_step_rk4(mote_motion motion, mote_acceleration *accelerate, void *user,
                                    float dt);
 

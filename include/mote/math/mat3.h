@@ -1,12 +1,12 @@
-// 3 x 3 matrices: rotation and scale in space, or whole transforms of the plane. They act on column
-// vectors, so mul(a, b) applies b first.
+// 3 x 3 matrices: 3D rotation and scale, or full 2D transforms. They act on column vectors, so
+// mul(a, b) applies b first.
 #ifndef MOTE_MATH_MAT3_H
 #define MOTE_MATH_MAT3_H
 
 #include "mote/math/mat4.h"
 #include "mote/math/vec2.h"
 
-// Laid out as float[9], a column at a time.
+// Laid out as float[9], in column-major order.
 typedef struct mote_mat3 {
     mote_vec3 columns[3];
 } mote_mat3;
@@ -35,7 +35,7 @@ static inline mote_mat3 mote_mat3_transpose(mote_mat3 m) {
     return flipped;
 }
 
-// The rotation and scale of a transform in space, and back.
+// The upper-left 3 x 3 of a 4 x 4 matrix: its rotation and scale.
 static inline mote_mat3 mote_mat3_from_mat4(mote_mat4 m) {
     mote_mat3 part = {
         {mote_vec4_xyz(m.columns[0]), mote_vec4_xyz(m.columns[1]), mote_vec4_xyz(m.columns[2])}};
@@ -52,17 +52,17 @@ static inline mote_mat4 mote_mat4_from_mat3(mote_mat3 m) {
 
 MOTE_API float mote_mat3_determinant(mote_mat3 m);
 
-// False, with the identity in `inverse`, if m is singular or its inverse does not fit in floats.
+// Inverts m. Returns false, and writes the identity, if m is singular or the inverse overflows.
 MOTE_API bool mote_mat3_inverse(mote_mat3 m, mote_mat3 *inverse);
 
-// Transforms of the plane, in homogeneous coordinates
+// 2D transforms, in homogeneous coordinates
 
 static inline mote_mat3 mote_mat3_translation(mote_vec2 offset) {
     mote_mat3 m = {{{1, 0, 0}, {0, 1, 0}, {offset.x, offset.y, 1}}};
     return m;
 }
 
-// Scales, then turns by `angle` radians from +x toward +y, then moves.
+// Scales, then rotates by `angle` radians from +x toward +y, then translates by `offset`.
 static inline mote_mat3 mote_mat3_trs(mote_vec2 offset, float angle, mote_vec2 scale) {
     mote_vec2 turn = mote_vec2_from_angle(angle);
     mote_mat3 m = {{{turn.x * scale.x, turn.y * scale.x, 0},
@@ -80,19 +80,20 @@ static inline mote_mat3 mote_mat3_scaling(mote_vec2 scale) {
     return m;
 }
 
-// A point moves with the translation.
+// Transforms a point, including the translation.
 static inline mote_vec2 mote_mat3_point(mote_mat3 m, mote_vec2 point) {
     mote_vec3 moved = mote_mat3_mul_vec3(m, mote_vec3_make(point.x, point.y, 1));
     return mote_vec2_make(moved.x, moved.y);
 }
 
-// A direction or a velocity does not.
+// Transforms a direction or a velocity, ignoring the translation.
 static inline mote_vec2 mote_mat3_direction(mote_mat3 m, mote_vec2 direction) {
     mote_vec3 turned = mote_mat3_mul_vec3(m, mote_vec3_make(direction.x, direction.y, 0));
     return mote_vec2_make(turned.x, turned.y);
 }
 
-// A unit vector that stays at right angles to its edge, even under uneven scale.
+// Transforms a normal, so that it stays perpendicular to its edge even under non-uniform scale.
+// Returns a unit vector.
 MOTE_API mote_vec2 mote_mat3_normal(mote_mat3 m, mote_vec2 normal);
 
 #endif

@@ -26,7 +26,7 @@ static inline float mote_quat_dot(mote_quat a, mote_quat b) {
     return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 
-// Turns by b first, and then by a.
+// Rotates by b first, and then by a.
 static inline mote_quat mote_quat_mul(mote_quat a, mote_quat b) {
     return mote_quat_make(a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
                           a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
@@ -40,18 +40,18 @@ static inline mote_vec3 mote_quat_rotate(mote_quat q, mote_vec3 v) {
     return mote_vec3_add(mote_vec3_add_scaled(v, across, q.w), mote_vec3_cross(axis, across));
 }
 
-// Takes out the drift of many products. Zero gives the identity.
+// Scales q to unit length, to remove the drift of many products. Zero gives the identity.
 MOTE_API mote_quat mote_quat_normalize(mote_quat q);
 
-// The axis may have any length; zero gives the identity.
+// A rotation by `angle` about `axis`, which may have any length. A zero axis gives the identity.
 MOTE_API mote_quat mote_quat_from_axis_angle(mote_vec3 axis, float angle);
 
-// The short way round: an angle from 0 to pi, about a unit axis, which is +x for the identity.
+// The rotation's angle, from 0 to pi, and its unit axis, which is +x for the identity.
 MOTE_API float mote_quat_angle(mote_quat q);
 MOTE_API mote_vec3 mote_quat_axis(mote_quat q);
 
-// The smallest turn that points `from` along `to`. They may have any length. Opposite vectors give
-// half a turn about some axis across them, and a zero vector gives the identity.
+// The smallest rotation that points `from` along `to`; both may have any length. Opposite vectors
+// give half a turn about a perpendicular axis, and a zero vector gives the identity.
 MOTE_API mote_quat mote_quat_from_to(mote_vec3 from, mote_vec3 to);
 
 // Euler angles for a world with y up: roll about z first, then pitch about x, then yaw about y.
@@ -67,11 +67,11 @@ MOTE_API mote_euler mote_euler_from_quat(mote_quat q);
 
 MOTE_API mote_mat3 mote_mat3_from_quat(mote_quat q);
 
-// For a matrix that only rotates; mote_transform_from_mat4 takes one that scales too.
+// Converts a pure rotation matrix. If the matrix also scales, use mote_transform_from_mat4.
 MOTE_API mote_quat mote_quat_from_mat3(mote_mat3 m);
 
-// Both go the short way round, on the same path. slerp keeps a steady pace; nlerp is cheaper, and
-// hurries in the middle.
+// Both interpolate from a to b along the shortest arc. slerp has constant angular speed; nlerp is
+// cheaper, and is faster mid-way than at the ends.
 MOTE_API mote_quat mote_quat_nlerp(mote_quat a, mote_quat b, float t);
 MOTE_API mote_quat mote_quat_slerp(mote_quat a, mote_quat b, float t);
 

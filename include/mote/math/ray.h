@@ -1,7 +1,7 @@
-// Where a ray first meets a surface.
+// Ray casts. Each returns whether the ray hits the shape, and writes the first hit to `hit`.
 //
-// A ray that starts inside a shape hits it on the way out. One that runs along a plane or triangle
-// misses, as does one with no direction. `hit` may be NULL, and is zeroed on a miss.
+// A ray that starts inside a shape hits it on the way out. A ray misses if it is parallel to the
+// plane or triangle, or if its direction is zero. `hit` may be NULL, and is zeroed on a miss.
 #ifndef MOTE_MATH_RAY_H
 #define MOTE_MATH_RAY_H
 
@@ -26,7 +26,7 @@ MOTE_API bool mote_ray_obb3(mote_ray ray, mote_obb3 box, mote_ray_hit *hit);
 // With every z at 0, this is a ray against a circle.
 MOTE_API bool mote_ray_sphere(mote_ray ray, mote_sphere sphere, mote_ray_hit *hit);
 
-// From either side. No ray slips between two triangles that share an edge.
+// Hits either side of the triangle. Watertight: no ray slips between triangles that share an edge.
 MOTE_API bool mote_ray_triangle(mote_ray ray, mote_vec3 a, mote_vec3 b, mote_vec3 c,
                                 mote_ray_hit *hit);
 

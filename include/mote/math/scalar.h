@@ -8,7 +8,7 @@
 
 #define MOTE_PI 3.14159265f
 
-// A NaN gives `low`.
+// Limits x to low..high. A NaN gives `low`.
 static inline float mote_clamp(float x, float low, float high) {
     float raised = x > low ? x : low;
     return raised < high ? raised : high;
@@ -24,7 +24,7 @@ static inline float mote_unlerp(float a, float b, float x) {
     return a == b ? 0 : (x - a) / (b - a);
 }
 
-// Carries x from one range to another, without clamping.
+// Maps x from one range to another, without clamping.
 static inline float mote_remap(float x, float from_a, float from_b, float to_a, float to_b) {
     return mote_lerp(to_a, to_b, mote_unlerp(from_a, from_b, x));
 }
@@ -35,8 +35,8 @@ static inline float mote_smoothstep(float low, float high, float x) {
     return t * t * (3 - 2 * t);
 }
 
-// The t to give any lerp or slerp each frame, so that it closes on its target along the same curve
-// at every frame rate. `rate` is per second: the gap halves every 0.693 / rate seconds.
+// Frame-rate independent smoothing: the t to pass to a lerp or slerp for a frame of `seconds`.
+// `rate` is per second: the gap to the target halves every 0.693 / rate seconds.
 static inline float mote_damping(float rate, float seconds) {
     return 1 - mote_exp(-rate * seconds);
 }
@@ -53,7 +53,7 @@ static inline float mote_degrees(float radians) {
     return radians * (180 / MOTE_PI);
 }
 
-// The same direction, above -pi and up to pi.
+// Wraps an angle in radians to the range (-pi, pi].
 static inline float mote_angle_wrap(float angle) {
     float rest = fmodf(angle, 2 * MOTE_PI);
     if (rest > MOTE_PI)
@@ -66,16 +66,16 @@ static inline float mote_angle_difference(float from, float to) {
     return mote_angle_wrap(to - from);
 }
 
-// By the short way. The result is not wrapped.
+// Interpolates between angles in radians, the short way round. The result is not wrapped.
 static inline float mote_angle_lerp(float from, float to, float t) {
     return from + mote_angle_difference(from, to) * t;
 }
 
-// Whether a and b differ by at most `relative` times the larger, or else by at most `absolute`,
-// which is what serves near 0. A NaN is near nothing, and an infinity only itself.
+// Whether a and b differ by at most `relative` times the larger magnitude, or by at most
+// `absolute`, which matters near 0. A NaN equals nothing, and an infinity only itself.
 MOTE_API bool mote_nearly_equal(float a, float b, float relative, float absolute);
 
-// The steps from a to b through all floats: 0 for 0 and -0, and UINT32_MAX if either is NaN.
+// How many representable floats apart a and b are: 0 for 0 and -0, and UINT32_MAX if either is NaN.
 MOTE_API uint32_t mote_ulp_distance(float a, float b);
 
 // The gap from |x| to the next float up: the precision that a coordinate has at that distance.

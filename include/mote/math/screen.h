@@ -1,4 +1,5 @@
-// Between the world and the screen, whose pixels run right and down from (0, 0) at the top left.
+// Converts between world and screen coordinates. Pixels run right and down from (0, 0) at the top
+// left.
 //
 // `view_projection` is mote_mat4_mul(projection, view) with OpenGL's depth, as mat4.h makes them,
 // and `size` is the viewport's, in pixels. Depth is 0 on the near plane and 1 on the far one.
@@ -7,10 +8,10 @@
 
 #include "mote/math/ray.h"
 
-// Each returns false, and gives zeros, where there is no answer: for a point that is not in front
-// of a perspective eye, a singular matrix or an empty viewport.
+// These three return false, and write zeros, if the point is not in front of a perspective camera,
+// the matrix is singular or the viewport is empty.
 
-// Gives the pixel in x and y, which may be off the screen, and the depth in z.
+// In `screen`, x and y are the pixel, which may be off the screen, and z is the depth.
 MOTE_API bool mote_world_to_screen(mote_mat4 view_projection, mote_vec2 size, mote_vec3 world,
                                    mote_vec3 *screen);
 MOTE_API bool mote_screen_to_world(mote_mat4 view_projection, mote_vec2 size, mote_vec3 screen,

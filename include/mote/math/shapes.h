@@ -14,7 +14,7 @@ typedef struct mote_sphere {
     float radius;
 } mote_sphere;
 
-// Boxes whose sides follow the axes.
+// Axis-aligned boxes.
 typedef struct mote_aabb2 {
     mote_vec2 min, max;
 } mote_aabb2;
@@ -23,7 +23,7 @@ typedef struct mote_aabb3 {
     mote_vec3 min, max;
 } mote_aabb3;
 
-// Boxes that are turned about their centres.
+// Oriented boxes, rotated about their centres.
 typedef struct mote_obb2 {
     mote_vec2 centre;
     mote_vec2 half_size;
@@ -36,17 +36,17 @@ typedef struct mote_obb3 {
     mote_quat rotation;
 } mote_obb3;
 
-// Borrows its corners, which may run either way round.
+// A polygon does not own its corners, which may run clockwise or anticlockwise.
 typedef struct mote_polygon {
     const mote_vec2 *corners;
     int count;
 } mote_polygon;
 
-// For any polygon, concave too, by the even-odd rule. A point on an edge that two polygons share is
-// in exactly one of them.
+// Whether a point is inside a polygon, convex or not, by the even-odd rule. A point on an edge that
+// two polygons share is in exactly one of them.
 MOTE_API bool mote_polygon_contains(mote_polygon polygon, mote_vec2 point);
 
-// The box as a polygon, which borrows `corners`.
+// Writes the box's corners to `corners`, and returns a polygon that points to them.
 MOTE_API mote_polygon mote_polygon_from_obb2(mote_obb2 box, mote_vec2 corners[4]);
 
 #endif

@@ -1,4 +1,4 @@
-// An object's place as translation, rotation and scale, and hierarchies of objects.
+// Transforms as translation, rotation and scale, and hierarchies of transforms.
 #ifndef MOTE_MATH_TRANSFORM_H
 #define MOTE_MATH_TRANSFORM_H
 
@@ -19,15 +19,15 @@ static inline mote_mat4 mote_mat4_rotation(mote_quat rotation) {
     return mote_mat4_from_mat3(mote_mat3_from_quat(rotation));
 }
 
-// T R S: scales, then turns, then moves.
+// The matrix T R S: scales, then rotates, then translates.
 MOTE_API mote_mat4 mote_mat4_from_transform(mote_transform transform);
 
-// A mirror comes out as a negative scale along x. Shear and perspective are lost. An axis that was
-// scaled to nothing gets some direction across the others.
+// Decomposes a matrix. A reflection becomes a negative scale along x, and shear and perspective are
+// lost. An axis with zero scale gets a direction perpendicular to the others.
 MOTE_API mote_transform mote_transform_from_mat4(mote_mat4 m);
 
-// Finds each node's world matrix from its local one. A root's parent is -1, and any other comes
-// before its children. `worlds` may be `locals` itself, and is untouched on failure.
+// Computes each node's world matrix from its local one. parents[i] is -1 for a root, and otherwise
+// must be less than i. `worlds` may be `locals` itself, and is untouched on failure.
 MOTE_API bool mote_hierarchy_to_world(const mote_mat4 *locals, const int *parents, int count,
                                       mote_mat4 *worlds, mote_error *error);
 

@@ -80,13 +80,13 @@ static inline mote_vec2 mote_vec2_clamp_length(mote_vec2 v, float limit) {
     return length > limit && length > 0 ? mote_vec2_scale(v, limit / length) : v;
 }
 
-// The part of v along `onto`, which may have any length; zero if that is zero.
+// The projection of v on `onto`, which may have any length. Zero if `onto` is zero.
 static inline mote_vec2 mote_vec2_project(mote_vec2 v, mote_vec2 onto) {
     mote_vec2 along = mote_vec2_normalize(onto);
     return mote_vec2_scale(along, mote_vec2_dot(v, along));
 }
 
-// The part of v along a surface with this unit normal.
+// Removes the part of v along a unit normal, leaving the part that slides along the surface.
 static inline mote_vec2 mote_vec2_slide(mote_vec2 v, mote_vec2 normal) {
     return mote_vec2_add_scaled(v, normal, -mote_vec2_dot(v, normal));
 }
@@ -96,8 +96,8 @@ static inline mote_vec2 mote_vec2_reflect(mote_vec2 v, mote_vec2 normal) {
     return mote_vec2_add_scaled(v, normal, -2 * mote_vec2_dot(v, normal));
 }
 
-// Whether a target at `offset` from the eye is in a view cone around the unit vector `facing`.
-// A target at the eye is.
+// Whether a target at `offset` from the eye is in a view cone around the unit vector `facing`. A
+// zero offset counts as inside.
 static inline bool mote_vec2_in_cone(mote_vec2 facing, mote_vec2 offset, float cos_half_angle) {
     return mote_vec2_dot(facing, offset) >= cos_half_angle * mote_vec2_length(offset);
 }
@@ -121,7 +121,7 @@ static inline float mote_vec2_angle(mote_vec2 v) {
     return mote_atan2(v.y, v.x);
 }
 
-// The turn from a to b, from -pi to pi; 0 if either is zero.
+// The signed angle from a to b, from -pi to pi; 0 if either is zero.
 static inline float mote_vec2_angle_between(mote_vec2 a, mote_vec2 b) {
     // Adding 0 turns -0, which would count as pointing backward, into 0.
     return mote_atan2(mote_vec2_cross(a, b), mote_vec2_dot(a, b) + 0.0f);

@@ -80,13 +80,13 @@ static inline mote_vec3 mote_vec3_clamp_length(mote_vec3 v, float limit) {
     return length > limit && length > 0 ? mote_vec3_scale(v, limit / length) : v;
 }
 
-// The part of v along `onto`, which may have any length; zero if that is zero.
+// The projection of v on `onto`, which may have any length. Zero if `onto` is zero.
 static inline mote_vec3 mote_vec3_project(mote_vec3 v, mote_vec3 onto) {
     mote_vec3 along = mote_vec3_normalize(onto);
     return mote_vec3_scale(along, mote_vec3_dot(v, along));
 }
 
-// The part of v along a surface with this unit normal.
+// Removes the part of v along a unit normal, leaving the part that slides along the surface.
 static inline mote_vec3 mote_vec3_slide(mote_vec3 v, mote_vec3 normal) {
     return mote_vec3_add_scaled(v, normal, -mote_vec3_dot(v, normal));
 }
@@ -96,8 +96,8 @@ static inline mote_vec3 mote_vec3_reflect(mote_vec3 v, mote_vec3 normal) {
     return mote_vec3_add_scaled(v, normal, -2 * mote_vec3_dot(v, normal));
 }
 
-// Whether a target at `offset` from the eye is in a view cone around the unit vector `facing`.
-// A target at the eye is.
+// Whether a target at `offset` from the eye is in a view cone around the unit vector `facing`. A
+// zero offset counts as inside.
 static inline bool mote_vec3_in_cone(mote_vec3 facing, mote_vec3 offset, float cos_half_angle) {
     return mote_vec3_dot(facing, offset) >= cos_half_angle * mote_vec3_length(offset);
 }
@@ -114,7 +114,8 @@ static inline mote_vec3 mote_vec3_perpendicular(mote_vec3 v) {
                                              : mote_vec3_make(1, 0, 0);
 }
 
-// From 0 to pi; 0 if either is zero. Unlike acos of the dot product, it holds for small angles.
+// The angle between a and b, from 0 to pi; 0 if either is zero. Unlike acos of the dot product, it
+// is accurate for small angles.
 static inline float mote_vec3_angle_between(mote_vec3 a, mote_vec3 b) {
     // Adding 0 turns -0, which would count as pointing backward, into 0.
     return mote_atan2(mote_vec3_length(mote_vec3_cross(a, b)), mote_vec3_dot(a, b) + 0.0f);

@@ -72,7 +72,7 @@ static inline mote_vec4 mote_vec4_clamp_length(mote_vec4 v, float limit) {
     return length > limit && length > 0 ? mote_vec4_scale(v, limit / length) : v;
 }
 
-// The part of v along `onto`, which may have any length; zero if that is zero.
+// The projection of v on `onto`, which may have any length. Zero if `onto` is zero.
 static inline mote_vec4 mote_vec4_project(mote_vec4 v, mote_vec4 onto) {
     mote_vec4 along = mote_vec4_normalize(onto);
     return mote_vec4_scale(along, mote_vec4_dot(v, along));
