@@ -77,13 +77,14 @@ static bool paint(viewer *v, mote_error *error) {
     return true;
 }
 
-// A viewer at rest sleeps until an event comes, or it is time to look at the files.
+// A paused viewer polls too. On X11, SDL_WaitEvent wakes itself by a message to the window over a
+// second connection. If the event was Escape, the window may be destroyed before the server reads
+// that message, and Xlib then ends the program with a BadWindow error.
 static void take_events(viewer *v, double frame_start) {
+    bool waits_for_display = v->screen.uses_gl && v->clock.is_playing;
     double rest =
-        frame_start + (v->screen.uses_gl ? SHORTEST_FRAME : FRAME_SECONDS) - clock_seconds();
-    if (!v->clock.is_playing && !v->clock.is_seeking)
-        SDL_WaitEventTimeout(NULL, (int)(1000 * WATCH_SECONDS));
-    else if (rest > 0 && !v->clock.is_seeking)
+        frame_start + (waits_for_display ? SHORTEST_FRAME : FRAME_SECONDS) - clock_seconds();
+    if (rest > 0 && !v->clock.is_seeking)
         SDL_Delay((uint32_t)(1000 * rest + 0.5));
 
     for (SDL_Event event; !v->is_done && SDL_PollEvent(&event);)

@@ -16,11 +16,16 @@ window=
 trap 'kill $viewer $server 2>/dev/null; wait; rm -rf "$folder"' EXIT
 cd "$folder" || exit 1
 
+has_ended() {
+    ! kill -0 "$1" 2>/dev/null
+}
+
 # await COMMAND... waits until that succeeds, for as long as a loaded machine might need.
 await() {
-    local deadline=$((SECONDS + 60))
+    local deadline=$((SECONDS + 180))
     until "$@"; do
-        if [ "$SECONDS" -ge "$deadline" ] || { [ -n "$viewer" ] && ! kill -0 "$viewer"; }; then
+        if [ "$SECONDS" -ge "$deadline" ] || { [ -n "$viewer" ] && has_ended "$viewer"; }; then
+            "$@" && return # it may have come true since it was last tried
             echo "FAILED: gave up waiting for: $*"
             tail -5 err
             exit 1
@@ -29,12 +34,15 @@ await() {
     done
 }
 
-Xvfb -displayfd 3 -screen 0 1400x900x24 -nolisten tcp -noreset 3>display 2>err &
+# Without -r, a key would repeat whenever xdotool is held up between its press and its release.
+Xvfb -displayfd 3 -screen 0 1400x900x24 -nolisten tcp -noreset -r 3>display 2>err &
 server=$!
 await test -s display
+rm err # so that the server's later words don't land among the viewer's
 DISPLAY=:$(cat display)
 export DISPLAY SDL_VIDEODRIVER=x11
 
+# The search fails, and is tried again, if it meets the window that the viewer opens to try GL.
 find_window() {
     window=$(xdotool search --onlyvisible --name ' - mote$' 2>/dev/null)
 }
@@ -50,8 +58,9 @@ open_viewer() {
 # Gives the viewer's exit status.
 close_viewer() {
     local closing=$viewer
-    viewer=
     xdotool key Escape
+    await has_ended "$closing"
+    viewer=
     wait "$closing"
 }
 

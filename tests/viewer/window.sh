@@ -69,9 +69,12 @@ is_lit() {
     [ "$(convert shot.png -format "%[fx:p{$1,$2}.g > 0.8]" info:)" = 1 ]
 }
 
+list_colors() {
+    import -window "$window" window.png && convert window.png -format %c histogram:info:colors
+}
+
 window_has_color() {
-    import -window "$window" window.png &&
-        convert window.png -format %c histogram:info: | grep -qi "$1"
+    list_colors && grep -qi "$1" colors
 }
 
 window_shows() {
@@ -79,7 +82,7 @@ window_shows() {
 }
 
 window_lacks_color() {
-    import -window "$window" window.png && ! window_has_color "$1"
+    list_colors && ! grep -qi "$1" colors
 }
 
 # As many editors do, by renaming.
