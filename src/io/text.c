@@ -1,71 +1,50 @@
 // Turns text files, as editors and spreadsheets save them, into plain UTF-8.
 #include "io/text.h"
 
+#include "io/ascii.h"
 #include "io/asset.h"
 
-typedef enum encoding {
-    UTF8,
-    UTF16_LITTLE,
-    UTF16_BIG,
-    UTF32,
-} encoding;
+#include <errno.h>
+#include <iconv.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 // Some Windows programs end a text with this.
 #define END_OF_FILE_MARK 0x1a
 
-static encoding detect_encoding(const file_contents *file, size_t *mark_size) {
-    static const struct {
-        const char *bytes;
-        size_t size;
-        encoding meaning;
-    } marks[] = {
-        {"\xef\xbb\xbf", 3, UTF8},     {"\xff\xfe\0\0", 4, UTF32}, {"\0\0\xfe\xff", 4, UTF32},
-        {"\xff\xfe", 2, UTF16_LITTLE}, {"\xfe\xff", 2, UTF16_BIG},
-    };
+int mote_convert_text(const char *from_encoding, char **from, const char *from_end,
+                      const char *to_encoding, char **to, size_t room) {
+    iconv_t converter = iconv_open(to_encoding, from_encoding);
+    if ((intptr_t)converter == -1)
+        return errno == ENOMEM ? ENOMEM : ENOTSUP;
 
-    for (int i = 0; i < COUNT_OF(marks); i++) {
-        *mark_size = marks[i].size;
-        if (file->size >= *mark_size && memcmp(file->bytes, marks[i].bytes, *mark_size) == 0)
-            return marks[i].meaning;
-    }
-
-    // With no mark, UTF-16 shows in the zero halves of its first two characters.
-    const char *head = file->bytes;
-    *mark_size = 0;
-    if (file->size >= 4 && head[0] && !head[1] && head[2] && !head[3])
-        return UTF16_LITTLE;
-    if (file->size >= 4 && !head[0] && head[1] && !head[2] && head[3])
-        return UTF16_BIG;
-    return UTF8;
+    size_t left = from_end - *from;
+    int fault = iconv(converter, from, &left, to, &room) == (size_t)-1 ? errno : 0;
+    iconv_close(converter);
+    return fault == EINVAL ? EILSEQ : fault;
 }
 
-char *mote_put_utf8(char *to, uint32_t code) {
-    static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
-    int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-
-    *to++ = (char)(leads[tail] | code >> 6 * tail);
-    while (tail-- > 0)
-        *to++ = (char)(0x80 | (code >> 6 * tail & 0x3f));
-    return to;
+// As in YAML 1.2, section 5.2: UTF-16 starts with a byte order mark or an ASCII character. NULL
+// for a file that does not, which must then be UTF-8.
+static const char *utf16_encoding(const file_contents *file) {
+    uint32_t first = file->size >= 2 ? (uint8_t)file->bytes[0] << 8 | (uint8_t)file->bytes[1] : 0;
+    if (first == 0xfeff || (first > 0 && first < 0x80))
+        return "UTF-16BE";
+    return first == 0xfffe || (first > 0 && (first & 0x80ff) == 0) ? "UTF-16LE" : NULL;
 }
 
-static uint32_t utf16_unit(const char *at, encoding order) {
-    const uint8_t *bytes = (const uint8_t *)at;
-    return order == UTF16_BIG ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0];
-}
+// Moves `*at` past all that is valid. The output is thrown away, so a point file of gigabytes is
+// never copied; it is UTF-16 because glibc lets codes past U+10FFFF through to UTF-8.
+static int check_utf8(char **at, const char *end) {
+    while ((signed char)**at > 0)
+        ++*at;
 
-// Half a surrogate pair, or half a unit, comes out as invalid UTF-8, and is reported as that is.
-static char *convert_utf16(const char *from, const char *end, encoding order, char *to) {
-    for (; end - from >= 2; from += 2) {
-        uint32_t code = utf16_unit(from, order);
-        uint32_t next = end - from >= 4 ? utf16_unit(from + 2, order) : 0;
-        if (join_surrogates(code, next)) {
-            code = join_surrogates(code, next);
-            from += 2;
-        }
-        to = mote_put_utf8(to, code);
-    }
-    return from < end ? mote_put_utf8(to, 0xd800) : to;
+    char discarded[32 << 10];
+    int fault = *at < end ? E2BIG : 0;
+    while (fault == E2BIG)
+        fault =
+            mote_convert_text("UTF-8", at, end, "UTF-16LE", &(char *){discarded}, sizeof discarded);
+    return fault;
 }
 
 static char *unify_line_ends(char *start, char *end) {
@@ -82,73 +61,40 @@ static char *unify_line_ends(char *start, char *end) {
     return to;
 }
 
-// In bytes; 0 for a 0 byte, and for what table 3-7 of the Unicode Standard calls ill-formed.
-static int character_size(const char *text) {
-    const uint8_t *at = (const uint8_t *)text;
-    if (at[0] < 0x80)
-        return at[0] != 0;
-    if (at[0] < 0xc2 || at[0] > 0xf4)
-        return 0;
-
-    int low = at[0] == 0xe0 ? 0xa0 : at[0] == 0xf0 ? 0x90 : 0x80;
-    int high = at[0] == 0xed ? 0x9f : at[0] == 0xf4 ? 0x8f : 0xbf;
-    if (at[1] < low || at[1] > high)
-        return 0;
-
-    int size = 2 + (at[0] >= 0xe0) + (at[0] >= 0xf0);
-    for (int i = 2; i < size; i++)
-        if ((at[i] & 0xc0) != 0x80)
-            return 0;
-    return size;
-}
-
-static bool check_characters(char *start, const source *text, mote_error *error) {
-    char *at = start;
-    for (int size = character_size(at); size > 0; size = character_size(at))
-        at += size;
-    if (at == start + text->length)
-        return true;
-
-    // The error quotes the line, and must itself be valid text.
-    bool is_zero = *at == 0;
-    place where = {text, at - start};
-    *at = 0;
-    if (is_zero)
-        return FAIL_AT(error, where, "a zero byte: this is not a text file");
-    return FAIL_AT(error, where, "this is not valid UTF-8 or UTF-16; save the file as UTF-8");
-}
-
 bool mote_decode_text(arena *memory, const file_contents *file, source *text, mote_error *error) {
-    size_t mark_size;
-    encoding found = detect_encoding(file, &mark_size);
-    char *start = file->bytes + mark_size;
-    char *end = file->bytes + file->size;
+    const char *utf16 = utf16_encoding(file);
+    const char *file_end = file->bytes + file->size;
+    size_t room = file->size / 2 * 3;
+    char *start = utf16 ? NEW_ARRAY(memory, char, room + 1) : file->bytes;
+    if (!start)
+        return FAIL_MEMORY(error);
 
-    *text = (source){.name = file->path};
-    if (found == UTF32)
-        return FAIL_AT(error, ((place){text, 0}), "this is UTF-32; save the file as UTF-8");
+    // The text ends at its first fault, so that an error can quote the line up to there.
+    char *end = start;
+    int fault =
+        utf16 ? mote_convert_text(utf16, &(char *){file->bytes}, file_end, "UTF-8", &end, room)
+              : check_utf8(&end, file_end);
+    if (fault && fault != EILSEQ)
+        return FAIL_SYSTEM(error, "decode", file->path, fault);
+    *end = 0;
 
-    if (found != UTF8) {
-        char *converted = mote_arena_allocate(memory, file->size / 2 + 2, 3);
-        if (!converted)
-            return FAIL_MEMORY(error);
-        end = convert_utf16(start, end, found, converted);
-        start = converted;
-    }
-
-    end = unify_line_ends(start, end);
+    bool has_zero = start + strlen(start) < end;
+    start += starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    end = unify_line_ends(start, start + strlen(start));
     if (end > start && end[-1] == END_OF_FILE_MARK)
         end--;
     *end = 0;
 
-    text->text = start;
-    text->length = end - start;
-    return check_characters(start, text, error);
+    *text = (source){.name = file->path, .text = start, .length = end - start};
+    if (has_zero || fault)
+        return FAIL_AT(error, ((place){text, text->length}),
+                       "%sthis is not text in UTF-8 or UTF-16; save the file as UTF-8",
+                       has_zero ? "a zero byte: " : "");
+    return true;
 }
 
 bool mote_decode_marked_text(arena *memory, file_contents *file, mote_error *error) {
-    size_t mark_size;
-    if (detect_encoding(file, &mark_size) == UTF8 && mark_size == 0)
+    if (!utf16_encoding(file) && !starts_with(file->bytes, BYTE_ORDER_MARK))
         return true;
 
     source text;

@@ -17,11 +17,7 @@ bool mote_decode_text(arena *memory, const file_contents *file, source *text, mo
 // an editor has given it a byte order mark or saved it as UTF-16, and else leaves it.
 bool mote_decode_marked_text(arena *memory, file_contents *file, mote_error *error);
 
-// The character that two units of UTF-16 stand for together, or 0 if they are no such pair.
-static inline uint32_t join_surrogates(uint32_t high, uint32_t low) {
-    bool is_pair = (high & 0xfc00) == 0xd800 && (low & 0xfc00) == 0xdc00;
-    return is_pair ? 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)) : 0;
-}
-
-// Returns the character's end.
-char *mote_put_utf8(char *to, uint32_t code);
+// Converts with iconv, and advances `*from` and `*to` past what it converted. Returns 0, EILSEQ at
+// invalid text, E2BIG when `room` bytes are used up, or another errno value if iconv cannot start.
+int mote_convert_text(const char *from_encoding, char **from, const char *from_end,
+                      const char *to_encoding, char **to, size_t room);

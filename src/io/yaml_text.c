@@ -13,20 +13,28 @@
 #define IDEOGRAPHIC_SPACE "\xe3\x80\x80"
 
 // 0 if there is no such escape here.
-static uint32_t escaped_unit(const char *at) {
+static uint16_t escaped_unit(const char *at) {
     char digits[5] = "";
     if (starts_with(at, "\\u"))
         strncat(digits, at + 2, 4);
-    return strspn(digits, HEX_DIGITS) == 4 ? (uint32_t)strtoul(digits, NULL, 16) : 0;
+    return strspn(digits, HEX_DIGITS) == 4 ? (uint16_t)strtoul(digits, NULL, 16) : 0;
 }
 
-// JSON writes a character beyond U+FFFF as two escapes, and libyaml refuses each.
+// JSON writes a character beyond U+FFFF as the escapes of two UTF-16 surrogates, and libyaml
+// refuses each. If `at` is such a pair, this puts its character at `*to`, and advances that.
+static bool unescape_surrogates(const char *at, char **to) {
+    uint16_t high = escaped_unit(at);
+    if (high < 0xd800 || high > 0xdbff)
+        return false;
+
+    uint16_t low = escaped_unit(at + ESCAPE_LENGTH);
+    char pair[] = {(char)(high >> 8), (char)high, (char)(low >> 8), (char)low};
+    return mote_convert_text("UTF-16BE", &(char *){pair}, pair + sizeof pair, "UTF-8", to, 4) == 0;
+}
+
 static char *copy_json_line(const char *from, const char *end, char *to) {
     while (from < end) {
-        uint32_t high = escaped_unit(from);
-        uint32_t code = high ? join_surrogates(high, escaped_unit(from + ESCAPE_LENGTH)) : 0;
-        if (code) {
-            to = mote_put_utf8(to, code);
+        if (unescape_surrogates(from, &to)) {
             from += 2 * ESCAPE_LENGTH;
             continue;
         }

@@ -33,6 +33,9 @@ TEST(every_encoding_gives_the_same_text) {
     expect_text(BYTES("\xfe\xff\0a\0 \0\xe9\xd5\x5c\xd8\x3d\xde\0\0\n"), expected);
     expect_text(BYTES("a\0 \0\xe9\0\x5c\xd5\x3d\xd8\0\xde\n\0"), expected);
     expect_text(BYTES("\0a\0 \0\xe9\xd5\x5c\xd8\x3d\xde\0\0\n"), expected);
+    expect_text(BYTES("#\0\x5c\xd5"), "#한");
+    expect_text(BYTES("\0#\xd5\x5c"), "#한");
+    expect_text(BYTES("\xff\xfe\x5c\xd5\x5c\xd5"), "한한");
     expect_text(BYTES(""), "");
     expect_text(BYTES("\xff\xfe"), "");
 }
@@ -52,7 +55,20 @@ TEST(what_is_not_text_is_refused_at_its_place) {
     expect_fault(BYTES("x\xe2\x82"), 1, 2, "UTF-8");
     expect_fault(BYTES("\xff\xfex\0\x3d\xd8y\0"), 1, 2, "UTF-16");
     expect_fault(BYTES("\xff\xfex\0y"), 1, 2, "UTF-16");
-    expect_fault(BYTES("\xff\xfe\0\0x\0\0\0"), 0, 0, "UTF-32");
+    expect_fault(BYTES("\xff\xfe\0\0x\0\0\0"), 1, 1, "not text in UTF-8 or UTF-16");
+}
+
+TEST(a_fault_is_found_far_into_a_file) {
+    enum {
+        LINES = 100000
+    };
+    static char bytes[4 * LINES + 1];
+    for (int i = 0; i < 4 * LINES; i++)
+        bytes[i] = "한\n"[i % 4];
+    expect_text(bytes, 4 * LINES, bytes);
+
+    bytes[4 * LINES - 1] = '\xe9';
+    expect_fault(bytes, 4 * LINES, LINES, 2, "UTF-8");
 }
 
 static void expect_unreadable(const char *path, mote_status status, const char *cause) {
@@ -84,6 +100,7 @@ int main(void) {
         FILE_TEST(every_encoding_gives_the_same_text),
         FILE_TEST(lines_end_in_one_way),
         FILE_TEST(what_is_not_text_is_refused_at_its_place),
+        FILE_TEST(a_fault_is_found_far_into_a_file),
         FILE_TEST(unreadable_files_name_the_path_and_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
