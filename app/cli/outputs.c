@@ -133,6 +133,7 @@ int open_outputs(output_set *set, const session *s, const int size[2], double fp
     desc.still = !is_part;
     desc.system = set->points.system;
     set->points.fps = fps;
+    set->pictures.threads = mote_context_threads(s->context);
 
     mote_error error;
     bool draws = false;
@@ -182,9 +183,7 @@ static bool write_output(const output_set *set, const output *file, const sessio
         return write_cache_frame(set, s, path, frame, error);
     if (file->kind == OUTPUT_POINTS)
         return mote_sim_export(s->sim, &set->points, path, error);
-    if (file->kind == OUTPUT_SNAPSHOT)
-        return mote_sim_save_file(s->sim, path, error);
-    return mote_image_save(s->context, image, path, error);
+    return mote_sim_save_file(s->sim, path, error);
 }
 
 int write_frame(output_set *set, const session *s, long long frame, bool is_last) {
@@ -201,19 +200,32 @@ int write_frame(output_set *set, const session *s, long long frame, bool is_last
             if (!image)
                 return report(&error);
         }
-        if (!write_output(set, file, s, frame, image, &error))
+
+        char path[LONGEST_PATH];
+        if (file->kind == OUTPUT_PICTURE) {
+            if (queue_picture(&set->pictures, image, frame_path(file, frame, path)) != EXIT_OK)
+                return EXIT_FAILED;
+        } else if (!write_output(set, file, s, frame, image, &error)) {
             return report(&error);
+        }
     }
     return EXIT_OK;
 }
 
-int write_checkpoint(const output_set *set, const session *s, long long frame) {
+// A run that resumes from a checkpoint skips the frames before it, so those must be on the disk.
+int write_checkpoint(output_set *set, const session *s, long long frame) {
+    if (flush_pictures(&set->pictures) != EXIT_OK)
+        return EXIT_FAILED;
+
     mote_error error;
     bool is_saved = write_output(set, &set->checkpoint, s, frame, NULL, &error);
     return is_saved ? EXIT_OK : report(&error);
 }
 
 int finish_outputs(output_set *set) {
+    if (flush_pictures(&set->pictures) != EXIT_OK)
+        return EXIT_FAILED;
+
     for (int i = 0; i < set->count; i++) {
         mote_video *video = set->files[i].video;
         mote_cache *cache = set->files[i].cache;
@@ -229,6 +241,7 @@ int finish_outputs(output_set *set) {
 }
 
 void close_outputs(output_set *set) {
+    close_pictures(&set->pictures);
     for (int i = 0; i < set->count; i++) {
         mote_video_abandon(set->files[i].video);
         mote_cache_abandon(set->files[i].cache);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli.h"
+#include "picture_queue.h"
 
 #include "mote/export.h"
 #include "mote/image_io.h"
@@ -29,6 +30,7 @@ typedef struct output_set {
     output checkpoint;       // its path is NULL if there is none
     mote_export_desc points; // its system is also the one to draw
     mote_renderer *renderer;
+    picture_queue pictures;
 } output_set;
 
 // Each gives an exit status. Close the set whatever that is.
@@ -41,6 +43,6 @@ int plan_checkpoint(output_set *set, const char *path);
 int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds,
                  bool is_part);
 int write_frame(output_set *set, const session *s, long long frame, bool is_last);
-int write_checkpoint(const output_set *set, const session *s, long long frame);
+int write_checkpoint(output_set *set, const session *s, long long frame);
 int finish_outputs(output_set *set);
 void close_outputs(output_set *set);

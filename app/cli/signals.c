@@ -2,8 +2,10 @@
 #include "cli.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 
-static volatile sig_atomic_t interruption;
+// Atomic, because the handler may run on any thread.
+static atomic_int interruption;
 
 static void note_interruption(int number) {
     interruption = number;

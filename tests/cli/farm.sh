@@ -93,6 +93,42 @@ SCRIPT
         test "$(find video -type f | sort | xargs)" = "video/1.csv video/2.csv video/2.snap"
 }
 
+# Pictures are saved on other threads, several at a time.
+queued_pictures() {
+    mkdir serial queued blocked full stopped
+    mote 0 "${shot[@]}" --threads 1 -o serial/%04d.png
+    mote 0 "${shot[@]}" --threads 5 -o queued/%04d.png
+    check "every frame is saved" test "$(find queued -type f | wc -l)" -eq 24
+    check "threads change no picture" diff -rq serial queued
+
+    mkdir blocked/0005.png
+    mote 1 "${shot[@]}" --threads 5 -o blocked/%04d.png --checkpoint blocked/%d.snap --every 3
+    says err 'cannot write "blocked/0005.png"'
+    check "no checkpoint passes a frame that is missing" test "$(echo blocked/*.snap)" = blocked/3.snap
+    mote 1 "${shot[@]}" --threads 5 --frames 4-5 -o blocked/%04d.png
+
+    # A limit on the size of a file stands in for a full disk.
+    echo earlier >full/0001.png
+    (trap '' XFSZ && ulimit -f 1 &&
+        exec "$program" "${shot[@]}" --size 640x360 --threads 5 -o full/%04d.png 2>err)
+    check "a full disk fails the run" test $? -eq 1
+    check "it is reported once" test "$(grep -c 'cannot write' err)" -eq 1
+    check "only the earlier file is left" test "$(find full -type f -exec cat {} +)" = earlier
+
+    "$program" run "$scene" --seconds 1000 --size 640x360 --threads 5 --system sheet \
+        --set render.exposure=1 --set 'camera={position: [0, 0, 9], target: [0, 0, 0]}' \
+        -o stopped/%d.png 2>err &
+    local job=$!
+    while [ ! -e stopped/2.png ] && kill -0 $job; do sleep 0.01; done
+    kill -TERM $job
+    wait $job
+
+    local frame
+    frame=$(sed -n 's/.*stopped at frame \([0-9]*\).*/\1/p' err)
+    check "a stopped run leaves every frame before the stop, and nothing else" \
+        test "$(find stopped -type f | sort -V)" = "$(seq -f stopped/%g.png $((frame - 1)))"
+}
+
 refusals() {
     head -c 500 at0005.snap >cut.snap
     mote 1 run "$scene" --resume cut.snap
@@ -112,6 +148,7 @@ sweep
 checkpoints
 interruption
 interrupted_video
+queued_pictures
 refusals
 
 echo "$passed passed, $failed failed"
