@@ -1,13 +1,13 @@
 # Each tests/AREA/test_NAME.c is a program of its own, and the CTest test AREA_NAME. The other
 # C files of its folder, and those of support/, are linked into it.
 
-find_package(PNG REQUIRED)
+pkg_check_modules(PNG_PEERS REQUIRED IMPORTED_TARGET spng zlib)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ../src)
-target_link_libraries(test_support PUBLIC mote_io PkgConfig::CMOCKA PNG::PNG)
+target_link_libraries(test_support PUBLIC mote_io PkgConfig::CMOCKA PkgConfig::PNG_PEERS)
 target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)

@@ -1,11 +1,13 @@
-// Writes a million points beside fprintf, and a frame of sparks beside libpng, on one thread.
+// Writes a million points beside fprintf, and a frame of sparks beside stb_image_write, on one
+// thread.
 #include "io/points.h"
 #include "mote/image_io.h"
 #include "support/race.h"
 
-#include <png.h>
+#include <stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -53,11 +55,14 @@ static void save_frame(void *path) {
     check(mote_image_save(context, &image, path, &error));
 }
 
-static void save_frame_with_libpng(void *path) {
-    png_image image = {.version = PNG_IMAGE_VERSION, .width = WIDTH, .height = HEIGHT};
-    image.format = PNG_FORMAT_RGB;
-    image.flags = PNG_IMAGE_FLAG_FAST;
-    check(png_image_write_to_file(&image, path, 0, pixels, 0, NULL));
+static void save_frame_with_stb(void *path) {
+    check(stbi_write_png(path, WIDTH, HEIGHT, 3, pixels, 0));
+}
+
+static double kibibytes_in(const char *path) {
+    struct stat status;
+    check(stat(path, &status) == 0);
+    return (double)status.st_size / 1024;
 }
 
 // A cloud that thins towards its edge, and a picture of it.
@@ -92,13 +97,15 @@ int main(void) {
         {"read PLY", read_points, names[2], 0},
     };
     contender frames[] = {
-        {"libpng, fast", save_frame_with_libpng, names[3], 0},
+        {"stb_image_write", save_frame_with_stb, names[3], 0},
         {"mote", save_frame, names[4], 0},
     };
     race("A file of 1M points of 6 floats", points, COUNT_OF(points), 1);
     bool is_met = race_at_least("CSV against fprintf", points[0].seconds / points[1].seconds, 4);
     race("Saving a PNG of 1280 x 720", frames, COUNT_OF(frames), 3);
-    is_met &= race_at_least("PNG against libpng", frames[0].seconds / frames[1].seconds, 1.1);
+    race_figure("stb's file", kibibytes_in(names[3]), "KiB");
+    race_figure("mote's file", kibibytes_in(names[4]), "KiB");
+    is_met &= race_at_least("PNG against stb", frames[0].seconds / frames[1].seconds, 2);
 
     for (int i = 0; i < COUNT_OF(names); i++)
         remove(names[i]);

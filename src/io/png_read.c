@@ -1,222 +1,150 @@
-// Decodes PNG files of every colour type and depth. libpng would need setjmp.
+// Reads a PNG of any colour type and depth into a texture, through libpng.
 #include "io/texture_read.h"
 
-#include "io/png_format.h"
+#include "io/png_memory.h"
 
-#include <stdlib.h>
+#define SIGNATURE_SIZE 8
+#define MAX_COMPRESSION_RATIO 1032 // deflate spends at least two bits on 258 bytes
 
-#define MOST_COMPRESSION 1032 // deflate spends at least two bits on 258 bytes
-
-// A colour type is a set of these.
-enum {
-    HAS_PALETTE = 1,
-    HAS_COLOR = 2,
-    HAS_ALPHA = 4
-};
-
-typedef struct chunk {
-    const uint8_t *data;
-    uint32_t size;
-} chunk;
-
-typedef struct decoder {
+typedef struct png_input {
     texture_reader *reader;
-    chunk header;
-    chunk palette;
-    chunk transparency; // alphas for the palette, or the one colour that is clear
-    uint8_t *packed;    // all IDAT chunks together
-    size_t packed_size;
-    int depth;
-    int type;
-    int samples; // in a pixel
-} decoder;
+    size_t offset;
+} png_input;
 
-// The pixels that one pass of an image holds.
-typedef struct lattice {
-    int x;
-    int y;
-    int x_step;
-    int y_step;
-} lattice;
-
-// The whole image, and then the seven passes of an interlaced one.
-static const lattice passes[] = {{0, 0, 1, 1}, {0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8},
-                                 {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
-
-static uint32_t big_endian(const uint8_t *bytes) {
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+static void on_error(png_structp png, const char *message) {
+    texture_reader *reader = png_get_error_ptr(png);
+    (void)TEXTURE_FAULT(reader, "this PNG cannot be read: %s", message);
+    png_longjmp(png, 1);
 }
 
-static bool damaged(decoder *d, const char *part) {
-    return TEXTURE_FAULT(d->reader, "this PNG is damaged: its %s cannot be read", part);
+static void on_warning(png_structp png, const char *message) {
+    const texture_reader *reader = png_get_error_ptr(png);
+    mote_warn(reader->memory->context, (place){&reader->named, 0}, "this PNG has a fault: %s",
+              message);
 }
 
-static bool find_chunks(decoder *d) {
-    const file_contents *file = &d->reader->file;
-    if (file->size < SIGNATURE_SIZE || memcmp(file->bytes, SIGNATURE, SIGNATURE_SIZE) != 0)
-        return TEXTURE_FAULT(d->reader, "this is not a PNG image");
+static void read_bytes(png_structp png, png_bytep to, size_t size) {
+    png_input *input = png_get_io_ptr(png);
+    if (size > input->reader->file.size - input->offset)
+        png_error(png, "it is cut off");
 
-    d->packed = NEW_ARRAY(d->reader->scratch, uint8_t, file->size);
-    for (size_t offset = SIGNATURE_SIZE; d->packed;) {
-        const uint8_t *at = (const uint8_t *)file->bytes + offset;
-        size_t left = file->size - offset;
-        if (left < CHUNK_FRAME_SIZE || big_endian(at) > left - CHUNK_FRAME_SIZE)
-            return TEXTURE_FAULT(d->reader, "this PNG is cut off");
-
-        const uint8_t *type = at + 4;
-        chunk found = {at + CHUNK_HEAD_SIZE, big_endian(at)};
-        if (crc32(0, type, found.size + 4) != big_endian(found.data + found.size))
-            return TEXTURE_FAULT(d->reader, "this PNG is damaged: a checksum is wrong");
-        if (memcmp(type, "IEND", 4) == 0)
-            return true;
-
-        if (memcmp(type, "IHDR", 4) == 0)
-            d->header = found;
-        if (memcmp(type, "PLTE", 4) == 0)
-            d->palette = found;
-        if (memcmp(type, "tRNS", 4) == 0)
-            d->transparency = found;
-        if (memcmp(type, "IDAT", 4) == 0) {
-            memcpy(d->packed + d->packed_size, found.data, found.size);
-            d->packed_size += found.size;
-        }
-        offset += CHUNK_FRAME_SIZE + found.size;
-    }
-    return false;
+    memcpy(to, input->reader->file.bytes + input->offset, size);
+    input->offset += size;
 }
 
-static bool read_header(decoder *d) {
-    // By colour type: the samples in a pixel, and the depths allowed, each of which is one bit.
-    static const int forms[][2] = {{1, 31}, {0, 0}, {3, 24}, {1, 15}, {2, 24}, {0, 0}, {4, 24}};
-
-    const uint8_t *header = d->header.data;
-    if (d->header.size != HEADER_SIZE || header[9] >= COUNT_OF(forms) || header[10] || header[11] ||
-        header[12] > 1)
-        return damaged(d, "header");
-
-    d->depth = header[8];
-    d->type = header[9];
-    d->samples = forms[d->type][0];
-    if (!(d->depth & forms[d->type][1]) || (d->depth & (d->depth - 1)))
-        return damaged(d, "header");
-    if (!mote_set_texture_size(d->reader,
-                               (double[]){big_endian(header), big_endian(header + 4), 1}))
+// The three colour channels of a gray image share one array.
+static bool allocate_channels(texture_reader *reader, png_structp png, png_infop info) {
+    double size[] = {png_get_image_width(png, info), png_get_image_height(png, info), 1};
+    if (!mote_set_texture_size(reader, size))
         return false;
 
-    uint64_t bits = (uint64_t)texel_count(d->reader->grid) * d->samples * d->depth;
-    if (bits / 8 / MOST_COMPRESSION > d->packed_size)
-        return TEXTURE_FAULT(d->reader, "this PNG is cut off: it is too short for its size");
+    uint64_t pixel_bytes = (uint64_t)png_get_rowbytes(png, info) * reader->grid->size[1];
+    if (pixel_bytes / MAX_COMPRESSION_RATIO > reader->file.size)
+        return TEXTURE_FAULT(reader, "this PNG is cut off: it is too short for its size");
 
-    float **channels = d->reader->grid->channels;
+    int type = png_get_color_type(png, info);
     for (int i = 0; i < 3; i++) {
-        channels[i] = channels[0];
-        if ((i == 0 || (d->type & HAS_COLOR)) && !mote_add_texture_channel(d->reader, i))
+        reader->grid->channels[i] = reader->grid->channels[0];
+        if ((i == 0 || (type & PNG_COLOR_MASK_COLOR)) && !mote_add_texture_channel(reader, i))
             return false;
     }
-    return (!(d->type & HAS_ALPHA) && d->transparency.size == 0) ||
-           mote_add_texture_channel(d->reader, 3);
+
+    bool has_alpha = (type & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, info, PNG_INFO_tRNS);
+    return !has_alpha || mote_add_texture_channel(reader, 3);
 }
 
-static uint8_t paeth(int left, int above, int corner) {
-    int to_left = abs(above - corner);
-    int to_above = abs(left - corner);
-    int to_corner = abs(left + above - 2 * corner);
-    return (uint8_t)(to_left <= to_above && to_left <= to_corner ? left
-                     : to_above <= to_corner                     ? above
-                                                                 : corner);
-}
-
-static void unfilter(int filter, uint8_t *row, const uint8_t *previous, size_t size, size_t pixel) {
-    for (size_t i = 0; i < size; i++) {
-        uint8_t left = i >= pixel ? row[i - pixel] : 0;
-        uint8_t corner = i >= pixel ? previous[i - pixel] : 0;
-        const uint8_t guesses[] = {0, left, previous[i], (uint8_t)((left + previous[i]) / 2)};
-        int guess = filter < COUNT_OF(guesses) ? guesses[filter] : paeth(left, previous[i], corner);
-        row[i] = (uint8_t)(row[i] + guess);
+// A row of 16-bit RGBA. A sample that libpng has widened stands for the same fraction as before.
+static void store_rgba_row(const texels *grid, int first_texel, const png_byte *row) {
+    for (int i = 0; i < 4 && grid->channels[i]; i++) {
+        const png_byte *sample = row + 2 * i;
+        for (int x = 0; x < grid->size[0]; x++, sample += 8)
+            grid->channels[i][first_texel + x] = (float)png_get_uint_16(sample) / 65535;
     }
 }
 
-static uint32_t sample_at(const uint8_t *row, size_t index, int depth) {
-    if (depth == 16)
-        return (uint32_t)row[2 * index] << 8 | row[2 * index + 1];
+// libpng can apply the palette itself, but then turns an index past its end into black, silently.
+static void store_indexed_row(const texels *grid, int first_texel, const png_byte *row,
+                              png_structp png, png_infop info) {
+    png_colorp colors = NULL;
+    png_bytep alphas = NULL;
+    int color_count = 0;
+    int alpha_count = 0;
+    png_get_PLTE(png, info, &colors, &color_count);
+    png_get_tRNS(png, info, &alphas, &alpha_count, NULL);
 
-    size_t bit = index * depth;
-    return row[bit / 8] >> (8 - depth - bit % 8) & ((1u << depth) - 1);
+    for (int x = 0; x < grid->size[0]; x++) {
+        if (row[x] >= color_count)
+            png_error(png, "a pixel's colour is not in its palette");
+
+        png_color color = colors[row[x]];
+        png_byte alpha = row[x] < alpha_count ? alphas[row[x]] : 255;
+        const png_byte rgba[] = {color.red, color.green, color.blue, alpha};
+        for (int i = 0; i < 4 && grid->channels[i]; i++)
+            grid->channels[i][first_texel + x] = (float)rgba[i] / 255;
+    }
 }
 
-static bool read_pixel(const decoder *d, const uint8_t *row, size_t x, float rgba[4]) {
-    if (d->type & HAS_PALETTE) {
-        uint32_t index = sample_at(row, x, d->depth);
-        for (int i = 0; i < 3 && index < d->palette.size / 3; i++)
-            rgba[i] = (float)d->palette.data[3 * index + i] / 255;
-        rgba[3] = index < d->transparency.size ? (float)d->transparency.data[index] / 255 : 1;
-        return index < d->palette.size / 3;
+static bool read_pixels(texture_reader *reader, png_structp png, png_infop info) {
+    bool is_indexed = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+    if (is_indexed) {
+        png_set_packing(png);
+    } else {
+        png_set_expand_16(png);
+        png_set_gray_to_rgb(png);
+        png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
     }
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
 
-    int colors = d->type & HAS_COLOR ? 3 : 1;
-    float most = (float)((1u << d->depth) - 1);
-    bool is_clear = d->transparency.size == 2u * colors;
-    for (int i = 0; i < 3; i++) {
-        uint32_t sample = sample_at(row, x * d->samples + i % colors, d->depth);
-        is_clear = is_clear && sample == sample_at(d->transparency.data, i % colors, 16);
-        rgba[i] = (float)sample / most;
+    // Each pass of an interlaced image adds to every row. Other images need one row at a time.
+    const texels *grid = reader->grid;
+    int kept_rows = passes > 1 ? grid->size[1] : 1;
+    size_t row_size = png_get_rowbytes(png, info);
+    png_bytep rows = mote_arena_allocate(reader->scratch, kept_rows, row_size);
+    if (!rows)
+        return false;
+
+    for (int pass = 1; pass <= passes; pass++) {
+        for (int y = 0; y < grid->size[1]; y++) {
+            png_bytep row = rows + y % kept_rows * row_size;
+            png_read_row(png, row, NULL);
+
+            int first_texel = (grid->size[1] - 1 - y) * grid->size[0];
+            if (pass == passes && is_indexed)
+                store_indexed_row(grid, first_texel, row, png, info);
+            else if (pass == passes)
+                store_rgba_row(grid, first_texel, row);
+        }
     }
-
-    rgba[3] = d->type & HAS_ALPHA ? (float)sample_at(row, x * d->samples + colors, d->depth) / most
-                                  : (float)!is_clear;
+    png_read_end(png, NULL);
     return true;
 }
 
-static bool inflate_row(decoder *d, z_stream *stream, uint8_t *row, size_t size) {
-    stream->next_out = row;
-    stream->avail_out = (uInt)size;
-    if (inflate(stream, Z_SYNC_FLUSH) == Z_MEM_ERROR)
-        return false;
-    return (stream->avail_out == 0 && row[0] <= 4) || damaged(d, "pixels");
-}
+static bool read_image(png_structp png, png_input *input) {
+    png_set_read_fn(png, input, read_bytes);
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
 
-static bool read_pass(decoder *d, z_stream *stream, lattice pass) {
-    texels *grid = d->reader->grid;
-    int width = DIVIDE_UP(grid->size[0] - pass.x, pass.x_step);
-    size_t bits = (size_t)d->samples * d->depth;
-    size_t size = DIVIDE_UP(width * bits, 8);
+    // Text, colour profiles and other metadata are skipped unread, and mote's own limits apply.
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_chunk_malloc_max(png, 0);
 
-    // Two rows, each after the byte that names its filter.
-    uint8_t *rows = NEW_ARRAY(d->reader->scratch, uint8_t, 2 * (size + 1));
-    for (int y = pass.y, turn = 0; rows && width > 0 && y < grid->size[1];
-         y += pass.y_step, turn = !turn) {
-        uint8_t *row = rows + turn * (size + 1);
-        if (!inflate_row(d, stream, row, size + 1))
-            return false;
-        unfilter(row[0], row + 1, rows + !turn * (size + 1) + 1, size, DIVIDE_UP(bits, 8));
-
-        for (int x = 0; x < width; x++) {
-            float rgba[4];
-            if (!read_pixel(d, row + 1, x, rgba))
-                return damaged(d, "palette");
-
-            int texel = (grid->size[1] - 1 - y) * grid->size[0] + pass.x + x * pass.x_step;
-            for (int i = 0; i < 4 && grid->channels[i]; i++)
-                grid->channels[i][texel] = rgba[i];
-        }
-    }
-    return rows != NULL;
+    png_infop info = png_create_info_struct(png);
+    png_read_info(png, info);
+    return allocate_channels(input->reader, png, info) && read_pixels(input->reader, png, info);
 }
 
 bool mote_read_png(texture_reader *reader) {
-    decoder d = {.reader = reader};
-    if (!find_chunks(&d) || !read_header(&d))
-        return false;
+    const file_contents *file = &reader->file;
+    if (file->size < SIGNATURE_SIZE || png_sig_cmp((png_bytep)file->bytes, 0, SIGNATURE_SIZE) != 0)
+        return TEXTURE_FAULT(reader, "this is not a PNG image");
 
-    z_stream stream = zlib_stream_in(reader->scratch);
-    stream.next_in = d.packed;
-    stream.avail_in = (uInt)d.packed_size;
-    if (inflateInit(&stream) != Z_OK)
+    png_structp png =
+        png_create_read_struct_2(PNG_LIBPNG_VER_STRING, reader, on_error, on_warning,
+                                 reader->scratch, allocate_for_libpng, release_for_libpng);
+    if (!png)
         return FAIL_MEMORY(reader->error);
-
-    bool is_interlaced = d.header.data[12];
-    for (int i = is_interlaced; i < (is_interlaced ? COUNT_OF(passes) : 1); i++)
-        if (!read_pass(&d, &stream, passes[i]))
-            return false;
-    return true;
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    return read_image(png, &(png_input){reader, 0});
 }

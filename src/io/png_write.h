@@ -1,4 +1,4 @@
-// Encodes PNG files.
+// Writes an image as a PNG.
 #pragma once
 
 #include "io/output.h"

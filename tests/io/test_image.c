@@ -1,15 +1,16 @@
-// Saving pictures, checked by reading them with libpng.
+// Saving pictures, checked by reading them with libspng, which shares no code with libpng.
 #include "fixture.h"
 #include "mote/image_io.h"
 
-#include <png.h>
+#include <spng.h>
 
 static bool save(mote_image image, const char *name) {
     return mote_image_save(recorder.context, &image, scratch_path(&folder, name), &error);
 }
 
-static void expect_png(int width, int height, mote_pixel_format format, png_uint_32 png_format) {
-    size_t size = (size_t)width * height * PNG_IMAGE_PIXEL_SIZE(png_format);
+static void expect_png(int width, int height, mote_pixel_format format, int color_type, int depth,
+                       int pixel_size) {
+    size_t size = (size_t)width * height * pixel_size;
     uint8_t *pixels = NEW_ARRAY(&memory, uint8_t, 2 * size);
     require(pixels);
 
@@ -20,20 +21,29 @@ static void expect_png(int width, int height, mote_pixel_format format, png_uint
     }
     require_ok(save((mote_image){width, height, format, pixels}, "%d 花火.PNG"), error);
 
-    png_image png = {.version = PNG_IMAGE_VERSION};
-    require(png_image_begin_read_from_file(&png, scratch_path(&folder, "%d 花火.PNG")));
-    require((int)png.width == width && (int)png.height == height && png.format == png_format);
-    require(png_image_finish_read(&png, NULL, pixels + size, 0, NULL));
-    assert_int_equal(png.warning_or_error, 0);
+    size_t file_size;
+    const char *bytes = scratch_read(&folder, "%d 花火.PNG", &file_size);
+    spng_ctx *png = spng_ctx_new(0);
+    struct spng_ihdr header;
+    require(png && spng_set_png_buffer(png, bytes, file_size) == 0);
+    require(spng_get_ihdr(png, &header) == 0);
+    require((int)header.width == width && (int)header.height == height);
+    require(header.color_type == color_type && header.bit_depth == depth);
+    require(spng_decode_image(png, pixels + size, size, SPNG_FMT_PNG, 0) == 0);
+    require(spng_decode_chunks(png) == 0);
     assert_memory_equal(pixels, pixels + size, size);
+
+    uint8_t intent;
+    bool is_srgb = spng_get_srgb(png, &intent) == 0;
+    assert_int_equal(is_srgb, color_type != SPNG_COLOR_TYPE_GRAYSCALE);
+    spng_ctx_free(png);
 }
 
-TEST(libpng_reads_every_format_back) {
-    expect_png(701, 803, MOTE_PIXEL_GRAY8, PNG_FORMAT_GRAY);
-    expect_png(333, 555, MOTE_PIXEL_GRAY16, PNG_FORMAT_LINEAR_Y);
-    expect_png(1, 1, MOTE_PIXEL_RGBA8, PNG_FORMAT_RGBA);
-    expect_png(640, 481, MOTE_PIXEL_RGB8, PNG_FORMAT_RGB);
-    assert_memory_equal(scratch_read(&folder, "%d 花火.PNG", NULL) + 37, "sRGB", 4);
+TEST(libspng_reads_every_format_back) {
+    expect_png(701, 803, MOTE_PIXEL_GRAY8, SPNG_COLOR_TYPE_GRAYSCALE, 8, 1);
+    expect_png(333, 555, MOTE_PIXEL_GRAY16, SPNG_COLOR_TYPE_GRAYSCALE, 16, 2);
+    expect_png(1, 1, MOTE_PIXEL_RGBA8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA, 8, 4);
+    expect_png(640, 481, MOTE_PIXEL_RGB8, SPNG_COLOR_TYPE_TRUECOLOR, 8, 3);
 }
 
 TEST(gray_images_become_grids_of_numbers) {
@@ -69,7 +79,7 @@ TEST(every_refused_allocation_is_an_error) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FILE_TEST(libpng_reads_every_format_back),
+        FILE_TEST(libspng_reads_every_format_back),
         FILE_TEST(gray_images_become_grids_of_numbers),
         FILE_TEST(wrong_requests_write_nothing),
         FILE_TEST(every_refused_allocation_is_an_error),

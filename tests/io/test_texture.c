@@ -1,8 +1,8 @@
-// Reads the PNG files that libpng writes, and fields.
+// Reads the PNG files that libspng writes, and fields.
 #include "fixture.h"
 #include "io/texture_read.h"
 
-#include <png.h>
+#include <spng.h>
 #include <stdio.h>
 
 #define WIDTH 11
@@ -17,7 +17,14 @@ typedef struct png_form {
     int type;
     int depth;
     int samples;
+    bool is_opaque;     // with no tRNS chunk
+    int missing_colors; // from the end of the palette
+    size_t comment_size;
 } png_form;
+
+static bool has_alpha(png_form form) {
+    return form.samples % 2 == 0;
+}
 
 static int sample_at(png_form form, int x, int y, int sample) {
     return (x * x * 7919 + y * 104729 + sample * 1299709) % (1 << form.depth);
@@ -25,39 +32,53 @@ static int sample_at(png_form form, int x, int y, int sample) {
 
 // A palette's entry i is (i, 255 - i, 7), and its first is half clear. Other images without alpha
 // take the colour of their first pixel as clear.
-static void write_png(const char *path, png_form form, int interlace, int filter) {
-    png_color palette[256];
+static void set_chunks(spng_ctx *png, png_form form) {
+    struct spng_plte palette = {.n_entries = (1u << form.depth) - form.missing_colors};
     for (int i = 0; i < 256; i++)
-        palette[i] = (png_color){(png_byte)i, (png_byte)(255 - i), 7};
-    png_color_16 clear = {.green = (png_uint_16)sample_at(form, 0, 0, 1),
-                          .blue = (png_uint_16)sample_at(form, 0, 0, 2)};
+        palette.entries[i] = (struct spng_plte_entry){(uint8_t)i, (uint8_t)(255 - i), 7, 0};
+    if (form.type == SPNG_COLOR_TYPE_INDEXED)
+        require(spng_set_plte(png, &palette) == 0);
 
-    png_byte bytes[HEIGHT][WIDTH * 8];
-    png_bytep rows[HEIGHT];
+    struct spng_trns clear = {.green = (uint16_t)sample_at(form, 0, 0, 1),
+                              .blue = (uint16_t)sample_at(form, 0, 0, 2),
+                              .n_type3_entries = 1,
+                              .type3_alpha = {51}};
+    if (!has_alpha(form) && !form.is_opaque)
+        require(spng_set_trns(png, &clear) == 0);
+
+    // A texture's values are as stored, whatever the file says of their meaning.
+    require(spng_set_gama(png, 0.7) == 0);
+}
+
+static void write_png(const char *path, png_form form, int interlace, int filter) {
+    size_t row_size = DIVIDE_UP((size_t)WIDTH * form.samples * form.depth, 8);
+    uint8_t bytes[HEIGHT * WIDTH * 8] = {0};
     for (int y = 0; y < HEIGHT; y++) {
-        png_bytep at = rows[y] = bytes[y];
-        for (int i = 0; i < WIDTH * form.samples; i++) {
+        for (int bit = 0; bit < WIDTH * form.samples * form.depth; bit++) {
+            int i = bit / form.depth;
             int sample = sample_at(form, i / form.samples, y, i % form.samples);
-            if (form.depth == 16)
-                *at++ = (png_byte)(sample >> 8);
-            *at++ = (png_byte)sample;
+            int is_set = sample >> (form.depth - 1 - bit % form.depth) & 1;
+            bytes[y * row_size + bit / 8] |= (uint8_t)(is_set << (7 - bit % 8));
         }
     }
 
     FILE *file = fopen(path, "wb");
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
-    png_infop info = png_create_info_struct(png);
-    require(file && info);
-    png_init_io(png, file);
-    png_set_IHDR(png, info, WIDTH, HEIGHT, form.depth, form.type, interlace, 0, 0);
-    if (form.type == PNG_COLOR_TYPE_PALETTE)
-        png_set_PLTE(png, info, palette, 1 << form.depth);
-    if (!(form.type & PNG_COLOR_MASK_ALPHA))
-        png_set_tRNS(png, info, &(png_byte){51}, 1, &clear);
-    png_set_filter(png, 0, filter);
-    png_set_rows(png, info, rows);
-    png_write_png(png, info, PNG_TRANSFORM_PACKING, NULL);
-    png_destroy_write_struct(&png, &info);
+    spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
+    struct spng_ihdr header = {WIDTH, HEIGHT, (uint8_t)form.depth, (uint8_t)form.type,
+                               .interlace_method = (uint8_t)interlace};
+    require(file && png && spng_set_png_file(png, file) == 0 && spng_set_ihdr(png, &header) == 0);
+    set_chunks(png, form);
+
+    struct spng_unknown_chunk comment = {"tEXt", form.comment_size,
+                                         NEW_ARRAY(&memory, char, form.comment_size + 1),
+                                         SPNG_AFTER_IHDR};
+    if (form.comment_size > 0)
+        require(spng_set_unknown_chunks(png, &comment, 1) == 0);
+
+    require(spng_set_option(png, SPNG_FILTER_CHOICE, filter) == 0);
+    require(spng_encode_image(png, bytes, HEIGHT * row_size, SPNG_FMT_RAW, SPNG_ENCODE_FINALIZE) ==
+            0);
+    spng_ctx_free(png);
     fclose(file);
 }
 
@@ -72,35 +93,58 @@ static void check_pixel(const texels *grid, png_form form, int x, int y) {
     }
 
     int index = sample_at(form, x, y, 0);
-    if (form.type == PNG_COLOR_TYPE_PALETTE)
-        memcpy(rgba, (double[]){index / 255.0, 1 - index / 255.0, 7 / 255.0, index ? 1 : 0.2},
+    if (form.type == SPNG_COLOR_TYPE_INDEXED)
+        memcpy(rgba, (double[]){index / 255.0, (255 - index) / 255.0, 7 / 255.0, index ? 1 : 0.2},
                sizeof rgba);
-    if (form.type & PNG_COLOR_MASK_ALPHA)
+    if (has_alpha(form))
         rgba[3] = sample_at(form, x, y, colors) / most;
 
-    for (int i = 0; i < 4; i++)
-        assert_near(grid->channels[i][(HEIGHT - 1 - y) * WIDTH + x], rgba[i], 1e-7);
+    // To the bit, since the hash of a scene with a texture depends on it.
+    int channels = has_alpha(form) || !form.is_opaque ? 4 : 3;
+    assert_int_equal(grid->channels[3] != NULL, channels == 4);
+    for (int i = 0; i < channels; i++)
+        assert_near(grid->channels[i][(HEIGHT - 1 - y) * WIDTH + x], (float)rgba[i], 0);
+}
+
+static void check_png(png_form form, int interlace, int filter) {
+    texels grid;
+    const char *path = scratch_path(&folder, "image.png");
+    write_png(path, form, interlace, filter);
+    require_ok(mote_read_texture(&memory, path, &grid, &error), error);
+    assert_int_equal(grid.size[0], WIDTH);
+    assert_int_equal(grid.size[1], HEIGHT);
+    for (int pixel = 0; pixel < WIDTH * HEIGHT; pixel++)
+        check_pixel(&grid, form, pixel % WIDTH, pixel / WIDTH);
 }
 
 TEST(every_form_of_png_is_read_from_the_bottom_up) {
-    static const png_form forms[] = {{0, 1, 1}, {0, 2, 1},  {0, 4, 1},  {0, 8, 1}, {0, 16, 1},
-                                     {2, 8, 3}, {2, 16, 3}, {3, 1, 1},  {3, 2, 1}, {3, 4, 1},
-                                     {3, 8, 1}, {4, 8, 2},  {4, 16, 2}, {6, 8, 4}, {6, 16, 4}};
+    // The colour type, the depth and the samples in a pixel.
+    static const int forms[][3] = {{0, 1, 1}, {0, 2, 1},  {0, 4, 1},  {0, 8, 1}, {0, 16, 1},
+                                   {2, 8, 3}, {2, 16, 3}, {3, 1, 1},  {3, 2, 1}, {3, 4, 1},
+                                   {3, 8, 1}, {4, 8, 2},  {4, 16, 2}, {6, 8, 4}, {6, 16, 4}};
+    for (int i = 0; i < COUNT_OF(forms) * 20; i++) {
+        const int *form = forms[i / 20];
+        check_png((png_form){form[0], form[1], form[2], .is_opaque = i / 10 % 2}, i % 2,
+                  SPNG_FILTER_CHOICE_NONE << i % 5);
+    }
+}
+
+TEST(metadata_of_any_size_is_skipped) {
+    check_png((png_form){2, 8, 3, .comment_size = 9 << 20}, 0, SPNG_FILTER_CHOICE_NONE);
+}
+
+TEST(a_pixel_outside_the_palette_is_refused) {
     texels grid;
     const char *path = scratch_path(&folder, "image.png");
-    for (int i = 0; i < COUNT_OF(forms) * 10; i++) {
-        write_png(path, forms[i / 10], i % 2, PNG_FILTER_NONE << i % 5);
-        require_ok(mote_read_texture(&memory, path, &grid, &error), error);
-        assert_int_equal(grid.size[0], WIDTH);
-        assert_int_equal(grid.size[1], HEIGHT);
-        for (int pixel = 0; pixel < WIDTH * HEIGHT; pixel++)
-            check_pixel(&grid, forms[i / 10], pixel % WIDTH, pixel / WIDTH);
-    }
+    write_png(path, (png_form){3, 2, 1, .missing_colors = 1}, 0, SPNG_FILTER_CHOICE_NONE);
+    assert_false(mote_read_texture(&memory, path, &grid, &error));
+    assert_contains(error.message, "not in its palette");
 }
 
 TEST(a_png_that_is_cut_off_or_damaged_anywhere_is_refused) {
     texels grid;
-    write_png(scratch_path(&folder, "whole.png"), (png_form){3, 2, 1}, 1, PNG_FILTER_NONE);
+    write_png(scratch_path(&folder, "whole.png"), (png_form){3, 2, .samples = 1}, 1,
+              SPNG_FILTER_CHOICE_NONE);
 
     size_t size;
     char bytes[512];
@@ -160,6 +204,8 @@ TEST(a_bad_field_says_where_and_why) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(every_form_of_png_is_read_from_the_bottom_up),
+        FILE_TEST(metadata_of_any_size_is_skipped),
+        FILE_TEST(a_pixel_outside_the_palette_is_refused),
         FILE_TEST(a_png_that_is_cut_off_or_damaged_anywhere_is_refused),
         FILE_TEST(fields_run_along_x_first),
         FILE_TEST(a_bad_field_says_where_and_why),
