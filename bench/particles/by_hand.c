@@ -4,7 +4,7 @@
 #include <immintrin.h>
 
 static inline void move(float *position, float *velocity, __m256 at, __m256 pull, float gravity) {
-    const __m256 step = _mm256_set1_ps(1.0f / 60);
+    const __m256 step = _mm256_set1_ps(STEP);
     __m256 acceleration = _mm256_fmadd_ps(at, pull, _mm256_set1_ps(gravity));
     __m256 moving = _mm256_fmadd_ps(acceleration, step, _mm256_load_ps(velocity));
     moving = _mm256_mul_ps(moving, _mm256_set1_ps(0.99f));

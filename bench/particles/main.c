@@ -10,6 +10,15 @@
 #define ORBIT PROJECT_ROOT "/bench/particles/orbit.yaml"
 #define SWARM PROJECT_ROOT "/examples/swarm.yaml"
 
+// Before a race, all take this many steps from the same start, and must then agree.
+#define CHECKED_STEPS 60
+#define TOLERANCE 1e-4f // in metres, or of a colour's range
+
+#define FLOATS_IN(type) (sizeof(type) / sizeof(float))
+
+static const char *const position_columns[] = {"P.x", "P.y", "P.z"};
+static const char *const color_columns[] = {"Cd.r", "Cd.g", "Cd.b", "Cd.a"};
+
 static const float *positions(const engine *e, int axis) {
     const mote_points *points = mote_sim_points(e->sim, NULL);
     return axis == 0 ? points->x : axis == 1 ? points->y : points->z;
@@ -21,16 +30,25 @@ static bool weigh(const engine *e) {
                         1.25);
 }
 
-// All have taken the same number of steps. Rounding parts the few that passed close to the origin.
-static bool agree(const engine *e, const particle *structs, const columns *by_hand) {
+// Ends the program unless all of a peer's values are within TOLERANCE of mote's column. They lie
+// `stride` floats apart.
+static void demand_same(const engine *e, const char *column, const float *theirs, size_t stride,
+                        const char *peer) {
+    const float *ours = mote_sim_column(e->sim, NULL, column);
     int apart = 0;
-    for (int k = 0; k < 3; k++)
-        for (int i = 0; i < POINTS; i++)
-            apart += !(fabsf(structs[i].position[k] - positions(e, k)[i]) < 1e-3f &&
-                       fabsf(by_hand->position[k][i] - positions(e, k)[i]) < 1e-3f);
+    for (int i = 0; i < POINTS; i++)
+        apart += !(fabsf(theirs[i * stride] - ours[i]) < TOLERANCE);
 
-    printf("  %d of %d coordinates differ by more than 1 mm\n", apart, 3 * POINTS);
-    return apart < POINTS / 1000;
+    char problem[128];
+    snprintf(problem, sizeof problem, "%s disagrees with mote on %s, for %d of %d particles", peer,
+             column, apart, POINTS);
+    race_demand(apart == 0, problem);
+}
+
+static void warm_up(const contender *field, int count) {
+    for (int i = 0; i < count; i++)
+        for (int step = 0; step < CHECKED_STEPS; step++)
+            field[i].run(field[i].state);
 }
 
 static bool race_orbit(void) {
@@ -54,9 +72,15 @@ static bool race_orbit(void) {
     contender field[] = {{"mote", engine_step, &e, 0},
                          {"plain C over structs", orbit_in_plain_c, structs, 0},
                          {"hand-written AVX2 with FMA", orbit_by_hand, &by_hand, 0}};
+    warm_up(field, 3);
+    for (int k = 0; k < 3; k++) {
+        demand_same(&e, position_columns[k], &structs->position[k], FLOATS_IN(particle), "plain C");
+        demand_same(&e, position_columns[k], by_hand.position[k], 1, "AVX2");
+    }
+
     race("Orbit, 1M points, one thread", field, 3, 60);
-    bool met = agree(&e, structs, &by_hand);
-    met &= race_at_least("mote's speed against plain C", field[1].seconds / field[0].seconds, 3);
+    bool met =
+        race_at_least("mote's speed against plain C", field[1].seconds / field[0].seconds, 3);
     met &= race_at_most("mote's time against hand-written AVX2",
                         field[0].seconds / field[2].seconds, 2);
     met &= weigh(&e);
@@ -73,10 +97,15 @@ static void start_plain_swarm(plain_swarm *swarm, const engine *like) {
         swarm->particles[i] =
             (colored_particle){.motion.position = {positions(like, 0)[i], positions(like, 1)[i],
                                                    positions(like, 2)[i]}};
+}
 
-    // A quadratic with an odd linear and an even square term permutes the bytes.
-    for (int i = 0; i < 512; i++)
-        swarm->shuffle[i] = (unsigned char)(34 * i * i + 167 * i + 13);
+static void check_plain_swarm(const plain_swarm *swarm, const engine *e) {
+    const colored_particle *first = swarm->particles;
+    size_t stride = FLOATS_IN(colored_particle);
+    for (int k = 0; k < 3; k++)
+        demand_same(e, position_columns[k], &first->motion.position[k], stride, "plain C");
+    for (int k = 0; k < 4; k++)
+        demand_same(e, color_columns[k], &first->color[k], stride, "plain C");
 }
 
 static bool race_swarm(void) {
@@ -87,12 +116,15 @@ static bool race_swarm(void) {
     engine_open(&two, (engine_options){.path = SWARM, .threads = 2});
     start_plain_swarm(&plain, &one);
 
-    contender field[] = {{"mote, true 3D curl", engine_step, &one, 0},
+    contender field[] = {{"mote", engine_step, &one, 0},
                          {"mote, two threads", engine_step, &two, 0},
-                         {"plain C, six-sample curl", swarm_in_plain_c, &plain, 0}};
+                         {"plain C over structs", swarm_in_plain_c, &plain, 0}};
+    warm_up(field, 3);
+    check_plain_swarm(&plain, &one);
+
     race("Swarm, 1M points", field, 3, 8);
     bool met = race_at_least("mote's speed against plain C, one thread",
-                             field[2].seconds / field[0].seconds, 12);
+                             field[2].seconds / field[0].seconds, 9);
     met &= race_at_least("two threads against one", field[0].seconds / field[1].seconds, 1.7);
     met &= weigh(&two);
 

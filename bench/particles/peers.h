@@ -2,6 +2,7 @@
 #pragma once
 
 #define POINTS 1000000
+#define STEP (1.0f / 60) // seconds
 
 typedef struct particle {
     float position[3];
@@ -15,8 +16,7 @@ typedef struct colored_particle {
 
 typedef struct plain_swarm {
     colored_particle *particles;
-    unsigned char shuffle[512];
-    float time;
+    int steps; // taken so far
 } plain_swarm;
 
 typedef struct columns {
