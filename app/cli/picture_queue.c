@@ -1,8 +1,7 @@
 // Saves pictures on other threads, while the run simulates and draws the next frames.
 //
-// Compressing a PNG takes one thread longer than drawing it takes all of them, so several frames
-// are compressed at once. Each gets a thread of its own, and joining that thread is the only
-// synchronisation.
+// A PNG is compressed on one thread, and drawn on all of them, so several frames are compressed at
+// once. Each gets a thread of its own, and joining that thread is the only synchronisation.
 #include "picture_queue.h"
 
 #include "mote/image_io.h"
@@ -10,7 +9,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#define MAX_QUEUED_BYTES ((size_t)512 << 20)
+#define MAX_QUEUED_BYTES ((size_t)256 << 20) // compressing takes as much again, or a little more
 
 typedef struct picture_job {
     mote_context *context; // its own, because a context serves one thread at a time

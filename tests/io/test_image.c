@@ -73,8 +73,13 @@ static bool save_a_pixel(void) {
     return save((mote_image){1, 1, MOTE_PIXEL_RGB8, "rgb"}, "a.png");
 }
 
+static bool save_a_16_bit_pixel(void) {
+    return save((mote_image){1, 1, MOTE_PIXEL_GRAY16, &(uint16_t){7}}, "a.png");
+}
+
 TEST(every_refused_allocation_is_an_error) {
     refuse_each_allocation(save_a_pixel);
+    refuse_each_allocation(save_a_16_bit_pixel);
 }
 
 int main(void) {
