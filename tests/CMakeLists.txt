@@ -10,6 +10,21 @@ target_include_directories(test_support PUBLIC . ../src)
 target_link_libraries(test_support PUBLIC mote_io PkgConfig::CMOCKA PkgConfig::PNG_PEERS)
 target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 
+# scripts/races runs these tests and areas under ThreadSanitizer. Any other test program that starts
+# a thread fails, and says so.
+set(threaded base_parallel collide_kinds crowd_flow crowd_same_bits crowd_scenes effect_forces
+  faults_memory glsl_points io native_bake native_kernels render sim_births sim_determinism
+  sim_events sim_host sim_live snapshot_continue solve_constraint_scenes solve_nbody
+  solve_nbody_scenes solve_neighbour_scenes solve_neighbours)
+add_custom_target(threaded_tests DEPENDS mote_cli example_embed)
+add_library(no_threads OBJECT no_threads.c)
+
+# Stands in for a test that this build cannot have.
+function(add_skipped_test name reason)
+  add_test(NAME ${name} COMMAND sh -c "echo 'skipped: ${reason}'; exit 77")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 list(TRANSFORM areas REPLACE "/.*" "")
 list(REMOVE_DUPLICATES areas)
@@ -34,17 +49,15 @@ foreach(area ${areas})
     add_executable(test_${name} ${program})
     target_link_libraries(test_${name} PRIVATE ${library})
     add_test(NAME ${name} COMMAND test_${name})
+
+    if(name IN_LIST threaded OR area IN_LIST threaded)
+      set_tests_properties(${name} PROPERTIES LABELS threads)
+      add_dependencies(threaded_tests test_${name})
+    else()
+      target_link_libraries(test_${name} PRIVATE no_threads)
+    endif()
   endforeach()
 endforeach()
-
-# These run on several threads. scripts/races builds them with ThreadSanitizer.
-set(threaded base_parallel collide_kinds crowd_flow crowd_same_bits crowd_scenes effect_forces
-  glsl_points io_image io_points_write render_looks render_renderer render_solids render_sprites
-  sim_births sim_determinism sim_events sim_host snapshot_continue solve_constraint_scenes
-  solve_nbody solve_nbody_scenes solve_neighbour_scenes solve_neighbours)
-set_tests_properties(${threaded} PROPERTIES LABELS threads)
-list(TRANSFORM threaded PREPEND test_)
-add_custom_target(threaded_tests DEPENDS ${threaded})
 
 set_tests_properties(glsl_glslang PROPERTIES SKIP_RETURN_CODE 77)
 add_subdirectory(glsl/mesa)
@@ -52,6 +65,11 @@ add_subdirectory(manual)
 add_subdirectory(readers)
 add_subdirectory(gl)
 add_subdirectory(viewer)
+
+add_executable(skipping skips/skipping.c)
+target_link_libraries(skipping PRIVATE test_support)
+add_test(NAME skips COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/skips/skips.sh
+         ${PROJECT_SOURCE_DIR}/scripts/run-tests $<TARGET_FILE:skipping>)
 
 add_test(NAME cli
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/cli.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
@@ -71,4 +89,11 @@ if(TARGET horde)
   set_tests_properties(example_game PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=dummy
     PASS_REGULAR_EXPRESSION "^[1-9][0-9]+ kills, [1-9][0-9]+ agents left, [1-9][0-9]+ sparks"
     FAIL_REGULAR_EXPRESSION "${sanitizer_report}")
+else()
+  add_skipped_test(example_game "this build has no SDL")
 endif()
+
+# The program and the library start a thread for each core, unless they are told otherwise.
+get_directory_property(program_tests TESTS)
+list(FILTER program_tests INCLUDE REGEX "^cli")
+set_tests_properties(${program_tests} example_embed PROPERTIES LABELS threads)

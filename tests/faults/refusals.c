@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -90,7 +91,7 @@ static bool is_child(const void *caller) {
         signal(SIGSEGV, SIG_DFL); // or cmocka would go on to the next test
         signal(SIGBUS, SIG_DFL);
         signal(SIGFPE, SIG_DFL);
-        alarm(60);
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = 60}, NULL); // of CPU time
         return true;
     }
 

@@ -1,8 +1,7 @@
 # The tests of libmote_gl, laid out as those of the other areas. Each exits with 77, and says so,
 # where there is no OpenGL. ThreadSanitizer cannot see into a driver's threads.
 if(NOT TARGET mote_gl OR MOTE_SANITIZE MATCHES thread)
-  add_test(NAME gl COMMAND sh -c "echo 'skipped: OpenGL is out of reach of this build'; exit 77")
-  set_tests_properties(gl PROPERTIES SKIP_RETURN_CODE 77)
+  add_skipped_test(gl "OpenGL is out of reach of this build")
   return()
 endif()
 

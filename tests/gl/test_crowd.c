@@ -118,13 +118,6 @@ TEST(pedestrians_slow_down_and_touch_as_on_the_cpu) {
     twins_close(&pair);
 }
 
-// The long runs take the same paths through C as the short ones.
-static void skip_if_sanitized(void) {
-#ifdef MOTE_SANITIZED
-    skip();
-#endif
-}
-
 // Until nine in ten have left.
 static double seconds_to_leave(running *run) {
     int left_over = run_count(run) / 10;
@@ -137,7 +130,6 @@ static double seconds_to_leave(running *run) {
 }
 
 TEST(a_room_empties_in_the_same_time) {
-    skip_if_sanitized();
     twins pair;
     twins_open(&pair,
                "mote: 1\nstep_rate: 20\nsystems:\n  - name: s\n"
@@ -180,7 +172,6 @@ static double mean_speed(const running *run) {
 }
 
 TEST(a_crowd_packs_to_its_limit_and_comes_to_rest) {
-    skip_if_sanitized();
     twins pair;
     twins_open(&pair,
                ONE_SYSTEM

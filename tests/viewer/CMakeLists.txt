@@ -3,7 +3,7 @@
 if(TARGET mote_viewer)
   add_test(NAME viewer COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/window.sh $<TARGET_FILE:mote_cli>)
 else()
-  add_test(NAME viewer COMMAND sh -c "echo 'skipped: this build has no viewer'; exit 77")
+  add_skipped_test(viewer "this build has no viewer")
 endif()
 
 # The GL driver is unloaded with memory in hand, which then cannot be told from a leak by its name.

@@ -1,7 +1,7 @@
 # The test that runs shaders on Mesa too. ThreadSanitizer cannot see into Mesa's threads.
 pkg_check_modules(EPOXY IMPORTED_TARGET epoxy)
 if(NOT EPOXY_FOUND OR MOTE_SANITIZE MATCHES thread)
-  add_test(NAME glsl_mesa COMMAND sh -c "echo 'skipped: Mesa is out of reach of this build'; exit 77")
+  add_skipped_test(glsl_mesa "Mesa is out of reach of this build")
 else()
   add_executable(test_glsl_mesa test_mesa.c mesa.c)
   target_link_libraries(test_glsl_mesa PRIVATE test_glsl_helpers PkgConfig::EPOXY)
