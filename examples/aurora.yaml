@@ -1,4 +1,4 @@
-# An aurora: charges from a wavering curtain spiral up a magnetic field, from green to violet.
+# An aurora: charged particles from a wavering curtain spiral up a magnetic field, green to violet.
 mote: 1
 prewarm: 4
 

@@ -1,4 +1,4 @@
-# People leave a hall: they slow down in a crush, and spread over the doors by the queues.
+# People leave a hall: they slow down in a crush, and switch doors to avoid the queues.
 # A third door opens after 20 s.
 mote: 1
 seconds: 90

@@ -1,4 +1,4 @@
-# Fireworks: rockets that burst into stars as they die, and trails that both shed.
+# Fireworks: rockets that burst into stars as they die, and trails behind both.
 mote: 1
 seconds: 8
 prewarm: 3

@@ -1,4 +1,4 @@
-# A ring of embers, drawn to a wandering lure. In `mote view`, the left button takes hold of it.
+# A ring of embers, drawn to a wandering lure. In `mote view`, drag to move the lure.
 mote: 1
 seconds: 12
 parameters:

@@ -1,4 +1,4 @@
-# Ribbons of magic: wisps race round a knot, and shed trails and twinkling dust.
+# Ribbons of magic: wisps race round a knot, and leave trails and twinkling dust.
 mote: 1
 prewarm: 3
 

@@ -1,4 +1,4 @@
-# A walker whose x and y each follow a smooth noise, and the trail that it leaves.
+# A walker whose x and y each follow smooth noise, and the trail that it leaves.
 mote: 1
 systems:
   - name: trail

@@ -1,4 +1,4 @@
-# A chess pawn, made of shapes, whose points die in a wave and blow away as embers.
+# A chess pawn, made of shapes, whose particles die in a wave and blow away as embers.
 mote: 1
 seconds: 4
 

@@ -1,4 +1,4 @@
-# A million points in a curl field, held together by a pull to the centre.
+# A million particles in curl noise, held together by a pull to the centre.
 mote: 1
 systems:
   - name: swarm

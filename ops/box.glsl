@@ -1,16 +1,16 @@
-/// Emits throughout a box, or from its faces. A point's normal is that of the nearest face.
+/// Emits throughout a box, or from its faces. A particle's normal is that of the nearest face.
 /// @lists emit
 
 /// The box's whole width, height and depth.
 /// @unit m @min 0
 uniform vec3 size = vec3(1.0);
 
-/// Where points start.
+/// Where particles spawn.
 /// @choices volume surface
 uniform int from = 0;
 
-/// Makes a grid, of so many places along x, y and z; or, on the surface, each way across a face,
-/// and then 6 for the faces. 0 leaves that one free.
+/// Spawns on a grid, with this many positions along x, y and z. With `from: surface`, give the two
+/// counts across a face and then 6, for the faces. A 0 leaves that coordinate continuous.
 /// @max 1000
 uniform uvec3 steps = uvec3(0u);
 

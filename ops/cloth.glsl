@@ -1,12 +1,12 @@
-/// Emits a sheet of points at time 0, for `constraints` to hold together. Their `uv` runs from 0 to
-/// 1, across and down.
+/// Emits a sheet of particles at time 0, for `constraints` to hold together. Their `uv` runs from 0
+/// to 1, across and down the sheet.
 /// @lists emit
 
-/// The points across it.
+/// The number of particles across the sheet.
 /// @fixed @min 2 @max 2048
 uniform int columns = 32;
 
-/// The points down it.
+/// The number of particles down the sheet.
 /// @fixed @min 2 @max 2048
 uniform int rows = 32;
 
@@ -14,11 +14,11 @@ uniform int rows = 32;
 /// @unit m
 uniform vec3 position = vec3(0.0);
 
-/// The side from that corner to uv (1, 0).
+/// The sheet's edge, as a vector from `position` to the corner at uv (1, 0).
 /// @unit m
 uniform vec3 across = vec3(1.0, 0.0, 0.0);
 
-/// The side from that corner to uv (0, 1).
+/// The sheet's edge, as a vector from `position` to the corner at uv (0, 1).
 /// @unit m
 uniform vec3 down = vec3(0.0, -1.0, 0.0);
 

@@ -1,12 +1,12 @@
 /// Emits a mesh's vertices at time 0, for `constraints` to hold together along its edges.
 /// @lists emit
-/// @key file file An OBJ, STL, PLY or glTF file. Vertices at the same place become one point.
+/// @key file file An OBJ, STL, PLY or glTF file. Vertices at the same position become one particle.
 
-/// Where the mesh's origin goes.
+/// The position of the mesh's origin.
 /// @unit m
 uniform vec3 position = vec3(0.0);
 
-/// Multiplies the file's positions.
+/// Scales the positions in the file.
 uniform float scale = 1.0;
 
 void main() {

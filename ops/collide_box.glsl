@@ -1,8 +1,8 @@
-/// Keeps points out of a box, or in it.
+/// Keeps particles outside a box, or inside with `container`.
 /// @lists update
 /// @tables collide_convex
 
-/// The lengths of its sides.
+/// The box's whole width, height and depth.
 /// @unit m @above 0
 uniform vec3 size = vec3(1.0);
 

@@ -1,12 +1,12 @@
-/// Keeps points out of a capsule that lies along its own y axis, or in it.
+/// Keeps particles outside a capsule along its local y axis, or inside with `container`.
 /// @lists update
 /// @tables collide_convex
 
-/// Of the tube and its two round ends.
+/// The radius of the tube and of its two end caps.
 /// @unit m @above 0
 uniform float radius = 0.5;
 
-/// The distance between the centres of its ends.
+/// The distance between the centres of the end caps.
 /// @unit m @min 0
 uniform float height = 1.0;
 

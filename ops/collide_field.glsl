@@ -1,20 +1,21 @@
-/// Keeps points out of any shape, or in it, by its signed distance field.
+/// Keeps particles outside a signed distance field's shape, or inside with `container`.
 /// @lists update
 /// @tables collide_field
-/// @key distance expression The distance from P, in its own axes, to the surface; negative inside.
-/// @key file file In place of that: a closed mesh to bake, or a .vf or .fga file of distances.
+/// @key distance expression The distance from P, in local space, to the surface; negative inside.
+/// @key file file Instead of `distance`: a closed mesh to bake, or a .vf or .fga file of distances.
 /// @key resolution int The cells along a baked mesh's longest side, from 8 to 256; 64 if left out.
-/// @key bounds vec3[2] The least and greatest corner of a file's grid, or of what is drawn of an expression.
+/// @key bounds vec3[2] The minimum and maximum corners of a file's grid, or of the box in which an expression is drawn.
 
 /// Multiplies the shape's size.
 /// @above 0
 uniform float scale = 1.0;
 
-/// The thinnest part of an expression's shape that must stop points. A smaller one is slower.
+/// For a `distance` expression: the width of the thinnest part that must stop particles. Smaller is
+/// slower.
 /// @unit m @above 0
 uniform float thickness = 0.01;
 
-/// Keeps points inside, rather than outside.
+/// Keeps particles inside, rather than outside.
 /// @fixed
 uniform bool container = false;
 

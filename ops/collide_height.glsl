@@ -1,14 +1,16 @@
-/// Keeps points above a landscape, which an image or an expression gives.
+/// Keeps particles above a terrain, given as a height map or an expression.
 /// @lists update
 /// @tables collide_height
-/// @key file file An image, seen from above with -z at its top. Its edges go on for ever.
-/// @key height expression In place of a file: the height at P.x and P.z, in its own axes.
+/// @key file file A height map, seen from above with -z at its top. Its edges extend for ever.
+/// @key height expression Instead of `file`: the height at P.x and P.z, in local space.
 
-/// The image's width, the height of white, and its depth. An expression is drawn this wide and deep.
+/// The terrain's width, the height of a white pixel, and the terrain's depth. A `height` expression
+/// is drawn this wide and deep.
 /// @unit m @above 0
 uniform vec3 size = vec3(10.0, 1.0, 10.0);
 
-/// The narrowest ridge of an expression that must stop points. A smaller one is slower.
+/// For a `height` expression: the width of the narrowest ridge that must stop particles. Smaller is
+/// slower.
 /// @unit m @above 0
 uniform float thickness = 0.05;
 

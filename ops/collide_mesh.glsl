@@ -1,9 +1,9 @@
-/// Stops points at a mesh's triangles, from either side. It need not be closed.
+/// Stops particles at a mesh's triangles, from either side. The mesh need not be closed.
 /// @lists update
 /// @tables collide_mesh
 /// @key file file An OBJ, STL, PLY or glTF file.
 
-/// Multiplies the file's positions.
+/// Scales the positions in the file.
 /// @above 0
 uniform float scale = 1.0;
 

@@ -1,8 +1,8 @@
-/// Keeps points out of a sphere, or in it.
+/// Keeps particles outside a sphere, or inside with `container`.
 /// @lists update
 /// @tables collide_convex
 
-/// The sphere's.
+/// The sphere's radius.
 /// @unit m @above 0
 uniform float radius = 1.0;
 

@@ -1,9 +1,9 @@
-/// Colours points by how fast they move.
+/// Colours particles by how fast they move.
 /// @lists init update
 
 #include "parts/speed_range.glsl"
 
-/// Colours spaced evenly, or as [[t, colour], ...] with t from 0 to 1.
+/// A list of evenly spaced colours, or [[t, colour], ...] with t from 0 to 1.
 /// @default ["#3366ff", "#ff4d1a"]
 uniform sampler1D gradient;
 

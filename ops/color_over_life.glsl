@@ -1,7 +1,7 @@
-/// Colours points by their age, from birth to death.
+/// Colours particles by their age, from birth to death.
 /// @lists init update
 
-/// Colours spaced evenly, or as [[t, colour], ...] with t from 0 to 1.
+/// A list of evenly spaced colours, or [[t, colour], ...] with t from 0 to 1.
 /// @default ["#ffffff", "#ffffff00"]
 uniform sampler1D gradient;
 

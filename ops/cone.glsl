@@ -1,19 +1,20 @@
 /// Emits from a cone, with its tip at `position`, that opens toward `direction`.
 /// @lists emit
 
-/// The radius of its wide end.
+/// The radius of the cone's base.
 /// @unit m @min 0
 uniform float radius = 1.0;
 
-/// From the tip to the wide end.
+/// The distance from the tip to the base.
 /// @unit m @min 0
 uniform float height = 1.0;
 
-/// Where points start: inside, on the whole surface, or on all of that but the wide end.
+/// Where particles spawn: in the volume, on the whole surface, or on the side without the base.
 /// @choices volume surface side
 uniform int from = 0;
 
-/// Makes a grid, of so many places around, along and outward. 0 leaves that one free.
+/// Spawns on a grid, with this many positions around the axis, along it and outward. A 0 leaves
+/// that coordinate continuous.
 /// @max 1000
 uniform uvec3 steps = uvec3(0u);
 

@@ -1,42 +1,45 @@
-/// Draws points to a surface, from both sides, and leaves them free to slide along it.
+/// Pulls particles onto a surface, from both sides, and leaves them free to slide along it.
 /// @lists forces
 /// @tables conform
-/// @key file file A height field's image; or a field's mesh, .vf or .fga file.
-/// @key distance expression A field, in place of a file: the distance from P to the surface.
+/// @key file file An image for `shape: height`; a mesh, .vf or .fga file for `shape: field`.
+/// @key distance expression For `shape: field`, instead of `file`: the distance from P to the surface.
 /// @key resolution int The cells along a baked mesh's longest side, from 8 to 256; 64 if left out.
-/// @key bounds vec3[2] The least and greatest corner of a field file's grid.
+/// @key bounds vec3[2] The minimum and maximum corners of a .vf or .fga file's grid.
 
-/// As the collider of that name. A plane faces along its own y axis, and a mesh is a field.
+/// The same shapes as the colliders have. A plane faces along its local y axis. For a mesh, choose
+/// `field`.
 /// @choices sphere box capsule plane height field
 uniform int shape = 0;
 
-/// Where the shape's origin is.
+/// The position of the shape's origin.
 /// @unit m
 uniform vec3 position = vec3(0.0);
 
 #include "parts/rotation.glsl"
 
-/// Of a sphere or a capsule.
+/// The radius of a sphere or a capsule.
 /// @unit m @above 0
 uniform float radius = 1.0;
 
-/// Of a box; or an image's width, the height of white, and its depth.
+/// A box's size; or a height map's width, the height of a white pixel, and its depth.
 /// @unit m @above 0
 uniform vec3 size = vec3(1.0);
 
-/// Between the centres of a capsule's ends; or a height field's expression, of P.x and P.z.
+/// The distance between the centres of a capsule's end caps; or for `shape: height`, an expression
+/// of P.x and P.z.
 /// @unit m
 uniform float height = 1.0;
 
-/// Multiplies a field's size.
+/// Scales the shape, for `shape: field`.
 /// @above 0
 uniform float scale = 1.0;
 
-/// The acceleration for each metre from the surface. Keep it below the square of the substep rate.
+/// The acceleration for each metre from the surface. Keep it below the square of the substeps per
+/// second.
 /// @unit 1/s^2 @min 0
 uniform float stiffness = 50.0;
 
-/// Damps the motion toward the surface and away: at 1 points arrive without overshooting.
+/// Damps motion along the surface normal. At 1, particles arrive without overshooting.
 /// @min 0
 uniform float damping_ratio = 1.0;
 

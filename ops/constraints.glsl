@@ -1,38 +1,39 @@
-/// Holds the points of `rope`, `cloth` and `cloth_mesh` in the shape that they were born in, as far
-/// as their material does. Colliders go after it.
+/// Holds `rope`, `cloth` and `cloth_mesh` particles together, with their shape at birth as the rest
+/// shape. List colliders after this operator.
 /// @lists update
 /// @solver constraints
 
-/// Whether a point is held in place, such as "uv.x == 0.0".
+/// Whether a particle is held in place, such as "uv.x == 0.0".
 /// @default false
 uniform bool pin = false;
 
-/// Where a pinned point is to be. If this is left out, it stays where it is.
+/// The position to hold a pinned particle at. If left out, the particle stays where it is.
 /// @unit m @default P
 uniform vec3 anchor = vec3(0.0);
 
-/// How far the material gives: a rope's strain per newton, or metres per newton for an edge of cloth.
+/// How easily the material stretches: a rope's strain per newton, or metres per newton for an edge
+/// of cloth.
 /// @min 0
 uniform float stretch = 0.0;
 
-/// How much further the diagonals of a cloth's squares give, which lets it drape.
+/// Extra stretch for the diagonals of a cloth's squares, which lets the cloth drape.
 /// @unit m/N @min 0
 uniform float shear = 0.0;
 
-/// How hard it is to bend: in N m^2 for rope, and N m for cloth.
+/// The bending stiffness: in N m^2 for rope, and N m for cloth.
 /// @min 0
 uniform float bending = 0.0;
 
-/// The velocity of the air at a point. It acts through `drag`.
+/// The air's velocity at a particle. It has an effect only with `drag`.
 /// @unit m/s
 uniform vec3 wind = vec3(0.0);
 
-/// Air that meets cloth face on at speed u gives it an acceleration of drag u^2. Light fabric has
-/// about 6.
+/// Air resistance: air that meets cloth face on at speed u accelerates it by drag * u^2. Use about
+/// 6 for light fabric.
 /// @unit 1/m @min 0
 uniform float drag = 0.0;
 
-/// The solver's own small steps. More hold a long rope or a fine cloth more firmly.
+/// The solver's internal steps per second. A higher rate makes a long rope or a fine cloth stiffer.
 /// @unit 1/s @min 1 @max 1000000
 uniform float rate = 3000.0;
 

@@ -2,11 +2,11 @@
 /// @lists forces
 /// @solver coulomb
 
-/// Each point's charge.
+/// Each particle's charge.
 /// @unit C
 uniform float charge = 1.0;
 
-/// Coulomb's k.
+/// Coulomb's constant, k.
 /// @unit N m^2/C^2
 uniform float constant = 1.0;
 

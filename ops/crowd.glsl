@@ -1,30 +1,30 @@
-/// Makes the points agents that walk over a map to their goals. It stands under a system's own
-/// `crowd:` key, and runs in place of the integrator.
+/// Turns the particles into agents that walk over a map to their goals. Write its parameters under
+/// a system's `crowd:` key; it replaces the integrator.
 /// @lists update
 /// @solver crowd
 /// @key map map The ground: {file}, {rows} or {size}, with cell, legend, subdivide and patches.
-/// @key goals list Each is {position, radius, size, group, exit}.
-/// @key groups list Each is {speed, radius}. A point's `group` attribute picks one, from 0.
-/// @key overlays list To draw on the map: any of density, pressure and flow.
+/// @key goals list Where agents go. Each goal is {position, radius, size, group, exit}.
+/// @key groups list Each is {speed, radius}. An agent's `group` attribute picks one, counting from 0.
+/// @key overlays list What to draw on the map: any of density, pressure and flow.
 
 /// How fast an agent walks.
 /// @unit m/s @min 0 @max 1000000
 uniform float speed = 4.0;
 
-/// Of an agent's disc.
+/// An agent's radius.
 /// @unit m @fixed @min 0
 uniform float radius = 0.2;
 
-/// The most agents that pressure lets stand together.
+/// The highest density of agents. Pressure pushes a denser crowd apart.
 /// @unit 1/m^2 @above 0 @max 1e12
 uniform float max_density = 2.5;
 
-/// The most that steering gives; 0 for enough to turn within a cell.
+/// The highest acceleration from steering. 0 chooses enough to turn within one cell.
 /// @unit m/s^2 @min 0 @max 1e9
 uniform float acceleration = 0.0;
 
-/// The cost that routes add to a full cell, in multiples of its own. From about 2, a crowd uses a
-/// second door.
+/// Makes routes avoid crowds: a full cell's cost rises by this multiple of its base cost. From
+/// about 2, a crowd starts to use a second door.
 /// @min 0 @max 16
 uniform float congestion = 0.0;
 
@@ -36,11 +36,11 @@ uniform bool pedestrians = false;
 /// @fixed
 uniform bool contacts = false;
 
-/// The cells that a step may spend on rebuilding routes.
+/// The most map cells that one step processes when it rebuilds routes.
 /// @fixed @min 1
 uniform int route_budget = 32768;
 
-/// Of the pressure solve. More hold the limit more firmly.
+/// Iterations of the pressure solver. More enforce `max_density` more strictly.
 /// @fixed @min 1 @max 1000
 uniform int iterations = 4;
 

@@ -1,15 +1,15 @@
-/// Stirs points with the curl of a noise field, which has no sources and no sinks.
+/// Adds turbulence with curl noise, a swirling field that has no sources or sinks.
 /// @lists forces
 
-/// The typical force.
+/// The force's typical magnitude.
 /// @unit N
 uniform float strength = 1.0;
 
-/// An eddy is about 1 / frequency across.
+/// The noise's spatial frequency. An eddy is about 1 / frequency across.
 /// @unit 1/m @min 0
 uniform float frequency = 1.0;
 
-/// How fast the pattern moves on; 0 holds it still.
+/// How fast the noise pattern scrolls; 0 holds it still.
 /// @unit eddies/s
 uniform float drift = 0.3;
 

@@ -1,22 +1,25 @@
-/// Emits along a curve, evenly by length. Its normals point every way at right angles to it.
+/// Emits along a curve, uniformly by length. Normals face in all directions perpendicular to the
+/// curve.
 /// @lists emit
 /// @tables curve
-/// @key points list The curve's points, as [[x, y, z], ...], measured from `position`.
+/// @key points list The curve's control points, as [[x, y, z], ...], relative to `position`.
 
 #include "parts/curve.glsl"
 
-/// Makes the curve a solid tube.
+/// Thickens the curve into a solid tube of this radius.
 /// @unit m @min 0
 uniform float radius = 0.0;
 
-/// Points take so many evenly spaced places in turn, from end to end. 0 leaves them free.
+/// Spawns at this many evenly spaced positions in turn, from end to end. 0 spawns anywhere along
+/// the length.
 uniform uint steps = 0u;
 
-/// If not 0, all points come from one spot, which runs along the curve at this speed over and over.
+/// If not 0, all particles spawn from one spot, which travels along the curve at this speed and
+/// then starts again.
 /// @unit m/s
 uniform float travel_speed = 0.0;
 
-/// How fast points leave along the curve.
+/// The initial speed along the curve's tangent.
 /// @unit m/s
 uniform float tangent_speed = 0.0;
 

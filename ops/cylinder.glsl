@@ -1,19 +1,20 @@
-/// Emits from a cylinder around `direction`, with its middle at `position`.
+/// Emits from a cylinder around `direction`, centred on `position`.
 /// @lists emit
 
 /// The cylinder's radius.
 /// @unit m @min 0
 uniform float radius = 1.0;
 
-/// Its whole length.
+/// The cylinder's whole length.
 /// @unit m @min 0
 uniform float height = 1.0;
 
-/// Where points start: inside, on the whole surface, or on all of that but the two ends.
+/// Where particles spawn: in the volume, on the whole surface, or on the side without the end caps.
 /// @choices volume surface side
 uniform int from = 0;
 
-/// Makes a grid, of so many places around, along and outward. 0 leaves that one free.
+/// Spawns on a grid, with this many positions around the axis, along it and outward. A 0 leaves
+/// that coordinate continuous.
 /// @max 1000
 uniform uvec3 steps = uvec3(0u);
 

@@ -5,7 +5,8 @@
 /// @unit m @min 0
 uniform float radius = 1.0;
 
-/// Makes a grid, of so many places around and outward. 0 leaves that one free.
+/// Spawns on a grid, with this many positions around the centre and outward. A 0 leaves that
+/// coordinate continuous.
 /// @max 30000
 uniform uvec2 steps = uvec2(0u);
 

@@ -1,4 +1,4 @@
-/// Slows points down: speed falls as e^(-rate t), at any step rate.
+/// Slows particles down: speed falls as e^(-rate t), at any step rate.
 /// @lists forces
 
 /// How fast speed is lost.

@@ -1,4 +1,4 @@
-/// Pushes or carries points by a vector field that you write.
+/// Pushes or carries particles with a vector field that you write as an expression.
 /// @lists forces
 
 /// The field: an expression such as "vec3(-P.z, 0.0, P.x)".

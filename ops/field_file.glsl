@@ -1,14 +1,15 @@
-/// Pushes or carries points by a vector field from a file. It does nothing outside its box.
+/// Pushes or carries particles with a vector field from a file, within the field's box.
 /// @lists forces
 
-/// An Unreal .fga or Unity .vf file. As `{file: NAME, wrap: repeat}` it fills all space.
+/// An Unreal .fga or Unity .vf file. Write `{file: NAME, wrap: repeat}` to tile all of space.
 uniform sampler3D file;
 
-/// Where the middle of the field's box goes.
+/// The centre of the field's box.
 /// @unit m
 uniform vec3 position = vec3(0.0);
 
-/// The box's whole width, height and depth. A side of 0 is the file's own, or 1 for a .vf.
+/// The box's whole width, height and depth. A side of 0 takes its length from an .fga file, and is
+/// 1 for a .vf.
 /// @unit m @min 0
 uniform vec3 size = vec3(0.0);
 

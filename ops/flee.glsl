@@ -1,11 +1,11 @@
 /// Steers prey away from the predators that they see.
 /// @lists forces
 /// @solver flee
-/// @key from name The system of the predators.
+/// @key from name The name of the predators' system.
 
 #include "parts/sight.glsl"
 
-/// The most that prey accelerate. It fades to 0 as a predator nears the edge of their sight.
+/// The prey's highest acceleration. It fades to 0 as a predator nears the edge of their sight.
 /// @unit m/s^2 @min 0 @max 1e9
 uniform float strength = 20.0;
 

@@ -1,27 +1,28 @@
-/// Makes points fly as a flock of boids: apart, alike and together.
+/// Makes particles flock as boids, by separation, alignment and cohesion.
 /// @lists forces
 /// @solver flock
-/// @key from name Another system, whose points they steer by instead of their own.
+/// @key from name Another system to take the neighbours from, instead of this one.
 
 #include "parts/sight.glsl"
 
-/// The push away from each neighbour at a distance d, times r / d - d / r.
+/// The push away from each neighbour. At a distance d it is multiplied by r / d - d / r, where r is
+/// `separation_radius`.
 /// @unit m/s^2 @min 0 @max 1e9
 uniform float separation = 4.0;
 
-/// The distance r at which that push ends.
+/// The distance at which `separation` falls to 0.
 /// @unit m @min 1e-6 @max 1e6
 uniform float separation_radius = 0.5;
 
-/// How fast a boid takes on its neighbours' mean velocity.
+/// How quickly a boid matches its neighbours' mean velocity.
 /// @unit 1/s @min 0 @max 1e9
 uniform float alignment = 3.0;
 
-/// The pull toward its neighbours' centre, for each metre to there.
+/// A boid's acceleration toward its neighbours' centre, for each metre of distance.
 /// @unit 1/s^2 @min 0 @max 1e9
 uniform float cohesion = 2.0;
 
-/// The most that the three rules give together.
+/// The highest acceleration from separation, alignment and cohesion together.
 /// @unit m/s^2 @min 0 @max 1e9
 uniform float max_acceleration = 30.0;
 
@@ -29,7 +30,7 @@ uniform float max_acceleration = 30.0;
 /// @unit m/s @min 0
 uniform float speed = 3.0;
 
-/// How fast they return to that speed. With 0 they keep whatever speed they have.
+/// How quickly boids return to `speed`. With 0 they keep whatever speed they have.
 /// @unit 1/s @min 0
 uniform float effort = 2.0;
 

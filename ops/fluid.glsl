@@ -1,18 +1,18 @@
-/// Makes points a liquid. It adds the attribute `density`, which is 1 at rest, and gives the system
-/// the substeps that it needs.
+/// Simulates the particles as a liquid. It adds the attribute `density`, which is 1 at rest, and
+/// raises the system's substeps as far as stability needs.
 /// @lists forces
 /// @solver fluid
 
-/// The distance between points at rest. Give a `lattice` emitter the same.
+/// The distance between particles at rest. Give a `lattice` emitter the same spacing.
 /// @unit m @min 1e-6 @max 1e6
 uniform float spacing = 0.05;
 
-/// Higher is stiffer, and takes more substeps. Ten times the root of the depth times gravity
-/// squeezes the bottom by 1%.
+/// The speed of sound in the liquid. Higher is less compressible, and takes more substeps. At 10 *
+/// sqrt(depth * gravity) the bottom is compressed by 1%.
 /// @unit m/s @min 1e-6 @max 1e6
 uniform float sound_speed = 30.0;
 
-/// How thick it is: 0 for water, and about 0.1 for syrup.
+/// The kinematic viscosity: 0 for water, and about 0.1 for syrup.
 /// @unit m^2/s @min 0 @max 1e6
 uniform float viscosity = 0.0;
 
@@ -20,11 +20,11 @@ uniform float viscosity = 0.0;
 /// @unit m/s^2 @min 0 @max 1e9
 uniform float cohesion = 0.0;
 
-/// The lowest corner of a box that holds it.
+/// The minimum corner of a box that contains the liquid.
 /// @unit m
 uniform vec3 tank_min = vec3(-1e30);
 
-/// The highest corner. For an open top, make it high.
+/// The maximum corner of the box that contains the liquid. For an open top, make its y large.
 /// @unit m
 uniform vec3 tank_max = vec3(1e30);
 

@@ -1,16 +1,16 @@
-/// Draws points to the nearest part of a curve, and carries them along it. Past its end they go
-/// straight on.
+/// Pulls particles to the nearest part of a curve, and carries them along it. Past the curve's end
+/// they continue in a straight line.
 /// @lists forces
 /// @tables curve
-/// @key points list The curve's points, as [[x, y, z], ...], measured from `position`.
+/// @key points list The curve's control points, as [[x, y, z], ...], relative to `position`.
 
-/// Where the curve's origin goes.
+/// The position of the curve's origin.
 /// @unit m
 uniform vec3 position = vec3(0.0);
 
 #include "parts/curve.glsl"
 
-/// Along the curve; negative goes backward.
+/// The speed along the curve; negative goes backward.
 /// @unit m/s
 uniform float speed = 1.0;
 
@@ -18,7 +18,8 @@ uniform float speed = 1.0;
 /// @unit 1/s @min 0
 uniform float pull = 2.0;
 
-/// How fast points take up those two speeds. Below 4 times `pull`, they swing about the curve.
+/// How quickly particles match the velocity that `speed` and `pull` give. Below 4 times `pull`,
+/// they oscillate around the curve.
 /// @unit 1/s @min 0
 uniform float rate = 8.0;
 

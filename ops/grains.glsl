@@ -1,17 +1,18 @@
-/// Makes points grains that push and rub each other, and heap up like sand. It gives the system the
-/// substeps that it needs.
+/// Simulates the particles as grains that collide with friction and pile up like sand. It raises
+/// the system's substeps as far as stability needs.
 /// @lists forces
 /// @solver grains
 
-/// Of every grain.
+/// The radius of every grain.
 /// @unit m @min 1e-6 @max 1e6
 uniform float radius = 0.025;
 
-/// Coulomb's coefficient between two grains.
+/// The friction coefficient between two grains.
 /// @min 0 @max 1e6
 uniform float friction = 0.5;
 
-/// The fastest that grains meet. Higher is stiffer, and takes more substeps.
+/// The highest speed at which grains are expected to collide. Higher is stiffer, and takes more
+/// substeps.
 /// @unit m/s @min 1e-6 @max 1e6
 uniform float max_speed = 5.0;
 

@@ -1,14 +1,14 @@
-/// Emits from a picture, in its colours. It stands upright around `position`, and faces along +z,
-/// which is its normal.
+/// Emits from an image's pixels, in their colours. The image stands upright, centred on `position`,
+/// and its normal is +z.
 /// @lists emit
 /// @tables image_emitter
 /// @key file file A PNG.
 
-/// What a pixel's share of the points follows. Brightness is multiplied by alpha.
+/// What decides how many particles a pixel spawns. Brightness is multiplied by alpha.
 /// @choices alpha brightness
 uniform int by = 0;
 
-/// The picture's longer side.
+/// The length of the image's longer side.
 /// @unit m @min 0
 uniform float size = 1.0;
 

@@ -1,16 +1,17 @@
-/// Fills a box with evenly spaced points, as a fluid or grains should start: all at time 0, or in
-/// turn by `count` and `rate`, layer by layer from the bottom.
+/// Fills a box with a regular grid of particles, as a start for a fluid or grains. All spawn at
+/// time 0, or with `count` or `rate` in turn, layer by layer from the bottom.
 /// @lists emit
 
 /// The box's whole width, height and depth. A side of 0 makes it flat.
 /// @unit m @min 0
 uniform vec3 size = vec3(1.0);
 
-/// The distance between points. The outer ones are half of it inside the box.
+/// The distance between particles. The outermost are half a spacing inside the box.
 /// @unit m @above 0
 uniform float spacing = 0.05;
 
-/// Moves each point at random by up to this part of the spacing, along each side that is not 0.
+/// Moves each particle at random by up to this fraction of the spacing, on each axis whose `size`
+/// is not 0.
 /// @min 0
 uniform float jitter = 0.0;
 

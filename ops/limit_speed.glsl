@@ -1,4 +1,4 @@
-/// Slows down the points that are too fast, and keeps their direction.
+/// Clamps each particle's speed, and keeps its direction.
 /// @lists init update
 
 /// The highest speed.

@@ -1,15 +1,16 @@
-/// Emits along a straight line. Its normals point every way at right angles to it.
+/// Emits along a straight line. Normals face in all directions perpendicular to the line.
 /// @lists emit
 
-/// One end, measured from `position`.
+/// One end of the line, relative to `position`.
 /// @unit m
 uniform vec3 from = vec3(-0.5, 0.0, 0.0);
 
-/// The other end.
+/// The line's other end, relative to `position`.
 /// @unit m
 uniform vec3 to = vec3(0.5, 0.0, 0.0);
 
-/// Points take so many evenly spaced places in turn, from end to end. 0 leaves them free.
+/// Spawns at this many evenly spaced positions in turn, from end to end. 0 spawns anywhere along
+/// the length.
 uniform uint steps = 0u;
 
 #include "parts/pattern.glsl"

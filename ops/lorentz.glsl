@@ -1,16 +1,16 @@
-/// Moves charged points through electric and magnetic fields. A magnetic field turns them, and
+/// Moves charged particles through electric and magnetic fields. A magnetic field turns them, and
 /// never speeds them up.
 /// @lists forces
 
-/// Each point's charge.
+/// Each particle's charge.
 /// @unit C
 uniform float charge = 1.0;
 
-/// The field E. An expression of `P` can give it any shape.
+/// The electric field, E. An expression of `P` can give it any shape.
 /// @unit V/m
 uniform vec3 electric = vec3(0.0);
 
-/// The field B.
+/// The magnetic field, B.
 /// @unit T
 uniform vec3 magnetic = vec3(0.0);
 

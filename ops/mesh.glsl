@@ -1,14 +1,15 @@
-/// Emits from a mesh's surface or from inside it, evenly, with its colours and normals.
+/// Emits uniformly from a mesh's surface or volume, with the mesh's colours and normals.
 /// @lists emit
 /// @tables mesh_emitter
 /// @key file file An OBJ, STL, PLY or glTF file.
-/// @key texture file A PNG that colours it, by the mesh's texture coordinates.
+/// @key texture file A PNG that colours the particles, through the mesh's texture coordinates.
 
-/// Where points start. Inside, a normal points away from the mesh's middle.
+/// Where particles spawn. In the volume, normals face away from the mesh's centre.
 /// @choices surface volume
 uniform int from = 0;
 
-/// The longest side of the box around the mesh, whatever its units. 0 takes them as metres.
+/// Scales the mesh so that the longest side of its bounding box is this long. 0 takes the file's
+/// units as metres.
 /// @unit m @min 0
 uniform float size = 0.0;
 
@@ -16,8 +17,8 @@ uniform float size = 0.0;
 /// @above 0
 uniform float scale = 1.0;
 
-/// What goes to `position`: the file's origin, the middle of the box around the mesh, or the middle
-/// of that box's floor once it is turned.
+/// The point of the mesh that is placed at `position`: the file's origin, the centre of the
+/// bounding box, or the centre of that box's bottom after `rotation`.
 /// @choices origin middle bottom
 uniform int anchor = 0;
 

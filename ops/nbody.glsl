@@ -1,9 +1,9 @@
-/// Pulls every point toward every other, by their masses.
+/// N-body gravity: pulls every particle toward every other, by their masses.
 /// @lists forces
 /// @solver nbody
-/// @key from name Another system, whose points do the pulling instead and are not pulled back.
+/// @key from name Another system whose particles attract instead, and are not pulled back.
 
-/// Newton's G.
+/// The gravitational constant, G.
 /// @unit m^3/(kg s^2)
 uniform float constant = 1.0;
 

@@ -1,14 +1,14 @@
-/// Finds each point's nearest neighbours for the kernels after it: NumNebrs of them, whose rows are
-/// in the array Nebr, the nearest first.
+/// Finds each particle's nearest neighbours, for later kernels to read. NumNebrs is their number,
+/// and the array Nebr holds their rows, nearest first.
 /// @lists forces update
 /// @solver neighbours
-/// @key from name Another system to search instead. Give it to the kernel under `inputs`.
+/// @key from name Another system to search instead. List it in the kernel's `inputs` too.
 
-/// Neighbours are closer than this.
+/// The search radius.
 /// @unit m @min 1e-6 @max 1e6
 uniform float radius = 1.0;
 
-/// The length of Nebr.
+/// The most neighbours to find, which is the length of the array Nebr.
 /// @fixed @min 1 @max 64
 uniform int count = 8;
 

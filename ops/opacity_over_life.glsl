@@ -1,8 +1,8 @@
-/// Multiplies points' opacity by a curve of their age, from birth to death.
+/// Multiplies particles' opacity by a curve of their age, from birth to death.
 /// @lists init update
 /// @tables opacity_base
 
-/// Numbers spaced evenly, or as [[t, number], ...] with t from 0 to 1.
+/// A list of evenly spaced numbers, or [[t, number], ...] with t from 0 to 1.
 /// @curve @default [1, 0]
 uniform sampler1D curve;
 

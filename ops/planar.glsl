@@ -1,15 +1,15 @@
-/// Pulls points toward a plane from both sides, or pushes them away.
+/// Pulls particles toward a plane from both sides, or pushes them away.
 /// @lists forces
 
-/// Any point of the plane.
+/// Any point on the plane.
 /// @unit m
 uniform vec3 position = vec3(0.0);
 
-/// At right angles to the plane. Its length does not matter.
+/// The plane's normal. Its length does not matter.
 /// @direction
 uniform vec3 normal = vec3(0.0, 1.0, 0.0);
 
-/// The force before any falloff. Positive attracts, and negative repels.
+/// The force, before any falloff. Positive attracts, and negative repels.
 /// @unit N
 uniform float strength = 1.0;
 

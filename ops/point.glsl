@@ -1,4 +1,4 @@
-/// Emits from one spot.
+/// Emits from a single point.
 /// @lists emit
 
 #include "parts/emitter.glsl"

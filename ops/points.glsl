@@ -1,9 +1,9 @@
-/// Emits the points of a file, with their attributes: all at time 0, or in turn by `count` and
-/// `rate`.
+/// Emits a particle for each point in a file, with its attributes. All spawn at time 0, or with
+/// `count` or `rate` in turn.
 /// @lists emit
 /// @key file file A CSV or PLY file. A column that mote does not know becomes an attribute.
 
-/// Multiplies the file's positions.
+/// Scales the positions in the file.
 uniform float scale = 1.0;
 
 #include "parts/rotation.glsl"

@@ -1,10 +1,10 @@
-/// Raises an event for each point that meets a condition, for a sub-emitter or the host.
+/// Raises an event for each particle that meets a condition, for a sub-emitter or the host.
 /// @lists init update
 
-/// The condition, as an expression. It raises the event in every substep that it holds.
+/// The condition, as an expression. The event is raised in every substep in which it is true.
 uniform bool when;
 
-/// What a sub-emitter's `event` and the host know it by.
+/// The event's number, as a sub-emitter's `event` names it and the host receives it.
 /// @fixed @min 0 @max 31
 uniform uint number = 0u;
 

@@ -2,11 +2,11 @@
 /// centre.
 /// @lists emit
 
-/// To the middle of the band.
+/// The distance from the centre to the middle of the band.
 /// @unit m @min 0
 uniform float radius = 1.0;
 
-/// From the band's inner edge to its outer.
+/// The band's width, from its inner edge to its outer edge.
 /// @unit m @min 0
 uniform float width = 0.0;
 
@@ -14,11 +14,11 @@ uniform float width = 0.0;
 /// @unit degrees @min 0 @max 360
 uniform float arc = 360.0;
 
-/// Turns the ring about its axis.
+/// Rotates the ring about its axis.
 /// @unit degrees
 uniform float turn = 0.0;
 
-/// Points take so many evenly spaced places in turn. 0 leaves them free.
+/// Spawns at this many evenly spaced angles in turn. 0 spawns at any angle.
 uniform uint steps = 0u;
 
 #include "parts/pattern.glsl"

@@ -1,20 +1,20 @@
-/// Emits a chain of points at time 0, for `constraints` to hold together. Their `uv.x` runs from 0
-/// to 1.
+/// Emits a chain of particles at time 0, for `constraints` to hold together. Their `uv.x` runs from
+/// 0 to 1.
 /// @lists emit
 
-/// The points in it.
+/// The number of particles in the rope.
 /// @fixed @min 2 @max 1000000
 uniform int count = 50;
 
-/// Its first point.
+/// The position of the rope's first particle.
 /// @unit m
 uniform vec3 from = vec3(0.0);
 
-/// Its last point.
+/// The position of the rope's last particle.
 /// @unit m
 uniform vec3 to = vec3(1.0, 0.0, 0.0);
 
-/// How far its middle starts below the line between its ends. This gives it slack.
+/// How far the rope's middle starts below the line between its ends, which gives it slack.
 /// @unit m
 uniform float sag = 0.0;
 

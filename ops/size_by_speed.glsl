@@ -1,10 +1,10 @@
-/// Multiplies points' size by a curve of how fast they move.
+/// Multiplies particles' size by a curve of their speed.
 /// @lists init update
 /// @tables size_base
 
 #include "parts/speed_range.glsl"
 
-/// Numbers spaced evenly, or as [[t, number], ...] with t from 0 to 1.
+/// A list of evenly spaced numbers, or [[t, number], ...] with t from 0 to 1.
 /// @curve @default [0, 1]
 uniform sampler1D curve;
 

@@ -1,8 +1,8 @@
-/// Multiplies points' size by a curve of their age, from birth to death.
+/// Multiplies particles' size by a curve of their age, from birth to death.
 /// @lists init update
 /// @tables size_base
 
-/// Numbers spaced evenly, or as [[t, number], ...] with t from 0 to 1.
+/// A list of evenly spaced numbers, or [[t, number], ...] with t from 0 to 1.
 /// @curve @default [0, 1, 0]
 uniform sampler1D curve;
 

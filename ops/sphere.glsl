@@ -1,16 +1,16 @@
-/// Emits throughout a ball, or from its surface. Its normals point away from the centre.
+/// Emits throughout a sphere, or from its surface. Its normals point away from the centre.
 /// @lists emit
 
-/// The ball's radius.
+/// The sphere's radius.
 /// @unit m @min 0
 uniform float radius = 1.0;
 
-/// Where points start.
+/// Where particles spawn.
 /// @choices volume surface
 uniform int from = 0;
 
-/// Makes a grid, of so many places around `direction`, from pole to pole, and outward. 0
-/// leaves that one free.
+/// Spawns on a grid, with this many positions around `direction`, from pole to pole, and outward. A
+/// 0 leaves that coordinate continuous.
 /// @max 1000
 uniform uvec3 steps = uvec3(0u);
 

@@ -1,13 +1,13 @@
-/// Turns points' sprites, at a rate that goes by how fast they move.
+/// Spins particles, at a rate given by a curve of their speed.
 /// @lists update
 
 #include "parts/speed_range.glsl"
 
-/// Numbers spaced evenly, or as [[t, number], ...] with t from 0 to 1.
+/// A list of evenly spaced numbers, or [[t, number], ...] with t from 0 to 1.
 /// @curve @default [0, 1]
 uniform sampler1D curve;
 
-/// The rate where the curve is 1. `between` gives each point one of its own.
+/// The spin rate where the curve is 1. Use `between` to give each particle its own rate.
 /// @unit degrees/s
 uniform float rate = 90.0;
 

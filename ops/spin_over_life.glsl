@@ -1,11 +1,11 @@
-/// Turns points' sprites, at a rate that goes by their age, from birth to death.
+/// Spins particles, at a rate given by a curve of their age, from birth to death.
 /// @lists update
 
-/// Numbers spaced evenly, or as [[t, number], ...] with t from 0 to 1.
+/// A list of evenly spaced numbers, or [[t, number], ...] with t from 0 to 1.
 /// @curve @default [1]
 uniform sampler1D curve;
 
-/// The rate where the curve is 1. `between` gives each point one of its own.
+/// The spin rate where the curve is 1. Use `between` to give each particle its own rate.
 /// @unit degrees/s
 uniform float rate = 90.0;
 

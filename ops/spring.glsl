@@ -1,5 +1,5 @@
-/// Ties each point to a position, by Hooke's law. Give it an attribute for a place of the
-/// point's own.
+/// Ties each particle to a position, by Hooke's law. Set `position` to an attribute to give each
+/// particle its own anchor.
 /// @lists forces
 
 /// The spring's other end.
@@ -10,11 +10,11 @@ uniform vec3 position = vec3(0.0);
 /// @unit N/m @min 0
 uniform float stiffness = 10.0;
 
-/// The distance at which it neither pulls nor pushes.
+/// The distance at which the spring neither pulls nor pushes.
 /// @unit m @min 0
 uniform float rest_length = 0.0;
 
-/// At 0 a point swings for ever, and at 1 it settles soonest without overshooting.
+/// At 0 a particle oscillates for ever, and at 1 it settles soonest without overshooting.
 /// @min 0
 uniform float damping_ratio = 0.0;
 

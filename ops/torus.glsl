@@ -1,20 +1,20 @@
 /// Emits from a tube bent into a ring that faces `direction`.
 /// @lists emit
 
-/// From the centre to the middle of the tube.
+/// The distance from the centre to the middle of the tube.
 /// @unit m @above 0
 uniform float radius = 1.0;
 
-/// The tube's own radius. Past `radius` the tube overlaps itself, and is denser there.
+/// The tube's own radius. If larger than `radius`, the tube overlaps itself, and is denser there.
 /// @unit m @min 0
 uniform float tube_radius = 0.25;
 
-/// Where points start.
+/// Where particles spawn.
 /// @choices volume surface
 uniform int from = 0;
 
-/// Makes a grid, of so many places around the ring, around the tube and outward. 0 leaves that
-/// one free.
+/// Spawns on a grid, with this many positions around the ring, around the tube and outward. A 0
+/// leaves that coordinate continuous.
 /// @max 1000
 uniform uvec3 steps = uvec3(0u);
 

@@ -1,9 +1,10 @@
-/// Whirls points around a line. Without `pull` or drag they spiral outward.
+/// Whirls particles around a line. Without `pull` or drag they spiral outward.
 /// @lists forces
 
 #include "parts/axis.glsl"
 
-/// The force around the axis, before any falloff. Positive is anticlockwise, seen from its tip.
+/// The force around the axis, before any falloff. Positive is anticlockwise when the axis is
+/// pointing at you.
 /// @unit N
 uniform float strength = 1.0;
 

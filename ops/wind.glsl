@@ -1,15 +1,15 @@
-/// Brings points to the air's velocity, and no further: the difference falls as e^(-rate t).
+/// Drags particles toward the air's velocity: the difference decays as e^(-rate t).
 /// @lists forces
 
 /// The air's mean velocity.
 /// @unit m/s
 uniform vec3 velocity = vec3(1.0, 0.0, 0.0);
 
-/// How fast points take it up: high for smoke, low for hail.
+/// How quickly particles match the air's velocity: high for smoke, low for hail.
 /// @unit 1/s @min 0
 uniform float rate = 1.0;
 
-/// The most that gusts add or take away, as a part of the velocity. They travel with the air.
+/// The most that gusts add or take away, as a fraction of `velocity`. Gusts travel with the air.
 /// @min 0
 uniform float gusts = 0.0;
 

@@ -67,9 +67,10 @@ static int describe(const mote_catalog *catalog, const void *given) {
     }
 
     if (as_markdown)
-        printf("# Operators\n\n`mote ops --markdown` writes this page from the files in `ops/`. "
-               "[Scenes](scenes.md) says where\noperators go and what values their parameters "
-               "take.\n");
+        printf("# Operators\n\n`mote ops --markdown` generates this page from the operators' GLSL "
+               "files.\n[Scenes](scenes.md) says where operators go and what values their "
+               "parameters take. \"Lists\" names\n"
+               "the lists of a system in which an operator can appear.\n");
 
     const mote_operator_info *op;
     for (int i = 0; (op = mote_catalog_operator(catalog, i)); i++) {

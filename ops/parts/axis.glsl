@@ -1,10 +1,10 @@
 // The line that a force acts around.
 
-/// Any point of the axis.
+/// Any point on the axis.
 /// @unit m
 uniform vec3 position = vec3(0.0);
 
-/// The way that the axis runs. Its length does not matter.
+/// The axis's direction. Its length does not matter.
 /// @direction
 uniform vec3 axis = vec3(0.0, 1.0, 0.0);
 

@@ -5,23 +5,25 @@
 // point into something else, so the colliders of a system take turns for a few rounds, and in the
 // last a point that is still not free falls back toward where it began.
 
-/// What a point does when it hits.
+/// What a particle does when it hits the collider.
 /// @choices bounce stick kill
 uniform int response = 0;
 
-/// The part of the speed into the surface that is given back.
+/// Restitution: the fraction of the speed into the surface that a particle rebounds with.
 /// @min 0 @max 1
 uniform float bounce = 0.5;
 
-/// Coulomb's coefficient: the most sliding speed lost for each unit of speed that the surface gives.
+/// The friction coefficient: the most sliding speed lost for each unit of speed change along the
+/// normal.
 /// @min 0
 uniform float friction = 0.0;
 
-/// How far a point's centre stays from the surface.
+/// A particle's collision radius: how far its centre stays from the surface.
 /// @unit m @min 0
 uniform float point_radius = 0.0;
 
-/// A collider that moves faster than this has jumped, and neither sweeps points nor flings them.
+/// A collider that moves faster than this counts as teleported, and does not push the particles in
+/// its path.
 /// @unit m/s @min 0
 uniform float max_speed = 200.0;
 

@@ -3,7 +3,7 @@
 // The shape lies wholly behind the plane at any point of its surface. So Newton's method, which goes
 // from each such plane to where the path meets it, never passes the place of contact.
 
-/// Keeps points inside, rather than outside.
+/// Keeps particles inside, rather than outside.
 /// @fixed
 uniform bool container = false;
 

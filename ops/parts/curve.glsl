@@ -1,11 +1,12 @@
 // A curve in space, by the distance along it; effect/curve_table.c prepares it.
 
-/// How the points make a curve: smoothly through all of them, by straight lines, or as cubic Bezier
-/// pieces of a start and two handles each, and then an end unless it is closed.
+/// How the control points make a curve: a smooth spline through them, straight lines, or cubic
+/// Bezier spans. For `bezier`, list a start and two handles for each span, then the end unless the
+/// curve is closed.
 /// @choices smooth straight bezier
 uniform int kind = 0;
 
-/// Joins the last point to the first.
+/// Joins the last control point to the first.
 /// @fixed
 uniform bool closed = false;
 

@@ -1,10 +1,10 @@
 // What all emitters share. An emitter sets P, and then calls launch().
 
-/// Births a second, spread evenly in time.
+/// Particles spawned per second, evenly spaced in time.
 /// @unit 1/s @min 0
 uniform float rate = 0.0;
 
-/// Points that are there at time 0.
+/// Particles in a burst: at `start_time`, at each repeat by `every`, or for each `event`.
 /// @fixed @min 0 @max 1000000000
 uniform int count = 0;
 
@@ -12,19 +12,19 @@ uniform int count = 0;
 /// @unit m
 uniform vec3 position = vec3(0.0);
 
-/// The way that points leave. Its length does not matter.
+/// The direction in which `speed` launches particles. Its length does not matter.
 /// @direction
 uniform vec3 direction = vec3(0.0, 1.0, 0.0);
 
-/// Half the angle of the cone that points leave in; 180 is every way.
+/// The half-angle of the launch cone around `direction`; 180 is all directions.
 /// @unit degrees @min 0 @max 180
 uniform float spread = 0.0;
 
-/// How fast points leave.
+/// The initial speed, along `direction` and within `spread`.
 /// @unit m/s
 uniform float speed = 0.0;
 
-/// Added to every point's velocity.
+/// Added to every particle's initial velocity.
 /// @unit m/s
 uniform vec3 velocity = vec3(0.0);
 

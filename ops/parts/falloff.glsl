@@ -5,7 +5,7 @@
 /// @choices none linear inverse inverse_square
 uniform int falloff = 0;
 
-/// The distance that the falloff is measured in.
+/// The falloff's distance scale: `linear` reaches 0 here, and the inverse falloffs are 1 here.
 /// @unit m @above 0
 uniform float radius = 1.0;
 

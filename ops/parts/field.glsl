@@ -3,11 +3,11 @@
 /// Multiplies the field's vectors.
 uniform float strength = 1.0;
 
-/// What the vectors are. Points take up a `velocity` as they would a wind's.
+/// What the vectors mean. A `velocity` drags particles along, as `wind` does.
 /// @choices force acceleration velocity
 uniform int acts_as = 0;
 
-/// How fast points take up a field that acts as a velocity.
+/// With `acts_as: velocity`, how quickly particles match the field.
 /// @unit 1/s @min 0
 uniform float rate = 10.0;
 

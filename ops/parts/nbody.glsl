@@ -4,12 +4,13 @@
 /// @unit m @min 0
 uniform float softening = 0.01;
 
-/// A tree takes far clumps as single points. The direct sum is exact, and its cost grows as the
-/// square of the count.
+/// `tree` approximates each distant cluster as one particle. `direct` is exact, but its cost grows
+/// as the square of the particle count.
 /// @choices tree direct
 uniform int method = 0;
 
-/// The widest that a clump may look, as its size over its distance. Lower is slower and more exact.
+/// The tree's opening angle: a cluster is approximated if its size over its distance is below this.
+/// Lower is slower and more accurate.
 /// @min 0 @max 1
 uniform float theta = 0.5;
 

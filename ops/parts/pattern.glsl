@@ -1,6 +1,6 @@
 // Picks numbers from 0 to 1, which a shape maps to its points in a way that keeps proportions.
 
-/// How points are spread: independently, or each in a gap that the earlier ones left.
+/// How particles are distributed: at random, or each in a gap that the earlier ones left.
 /// @choices random even
 uniform int pattern = 0;
 

@@ -1,6 +1,6 @@
 // A collider that has a position and a rotation.
 
-/// Where its origin is.
+/// The position of the collider's origin.
 /// @unit m
 uniform vec3 position = vec3(0.0);
 

@@ -1,6 +1,6 @@
 // The `region` of a force. It leaves in accel.x how much of the force acts, for effect/region.c.
 
-/// A plane's region is all that is below it.
+/// The region's shape. A `plane` covers everything below it.
 /// @choices sphere box cylinder plane
 uniform int shape = 0;
 

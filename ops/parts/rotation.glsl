@@ -1,6 +1,6 @@
 // For what an artist can turn.
 
-/// Turns it about x, then y, then z.
+/// The rotation about x, then y, then z.
 /// @unit degrees
 uniform vec3 rotation = vec3(0.0);
 

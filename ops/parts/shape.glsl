@@ -3,7 +3,7 @@
 
 #include "parts/emitter.glsl"
 
-/// How fast points leave along the shape's normal. It adds to `speed` and `velocity`.
+/// The initial speed along the shape's normal, added to `speed` and `velocity`.
 /// @unit m/s
 uniform float normal_speed = 0.0;
 

@@ -1,10 +1,10 @@
 // What all operators that steer by other points share.
 
-/// How far a point sees.
+/// How far a particle sees.
 /// @unit m @min 1e-6 @max 1e6
 uniform float radius = 1.0;
 
-/// The whole angle that a point sees, around its velocity.
+/// A particle's whole field of view, centred on its velocity.
 /// @unit degrees @min 0 @max 360
 uniform float field_of_view = 270.0;
 

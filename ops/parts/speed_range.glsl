@@ -1,6 +1,6 @@
 // For looks that follow the speed.
 
-/// The speeds at the two ends of the curve or gradient.
+/// The speeds that map to the start and the end of the curve or gradient.
 /// @unit m/s
 uniform vec2 range = vec2(0.0, 1.0);
 

@@ -10,13 +10,15 @@ const char *const mote_list_names[LIST_KINDS + 1] = {"emit", "init", "forces", "
 
 // An emitter takes any attribute as a key. These are the ones worth a line of help.
 static const mote_parameter_info birth_keys[] = {
-    {"life", "float", "", "s", "", "How long a point lives; for ever, if left out.", FLT_MIN,
+    {"life", "float", "", "s", "", "How long a particle lives; for ever, if left out.", FLT_MIN,
      INFINITY},
-    {"mass", "float", "1", "kg", "", "Forces are divided by it.", FLT_MIN, INFINITY},
-    {"color", "color", "\"#ffffff\"", "", "", "A point's Cd.", -INFINITY, INFINITY},
-    {"pscale", "float", "1", "", "", "Multiplies the size of a point's sprite.", -INFINITY,
+    {"mass", "float", "1", "kg", "", "A particle's mass, which forces are divided by.", FLT_MIN,
      INFINITY},
-    {"angle", "float", "0", "degrees", "", "Turns a point's sprite.", -INFINITY, INFINITY},
+    {"color", "color", "\"#ffffff\"", "", "", "A particle's initial colour, the attribute Cd.",
+     -INFINITY, INFINITY},
+    {"pscale", "float", "1", "", "", "Multiplies a particle's drawn size.", -INFINITY, INFINITY},
+    {"angle", "float", "0", "degrees", "", "A particle's initial rotation, the roll of its sprite.",
+     -INFINITY, INFINITY},
 };
 
 const mote_parameter_info *mote_birth_key(int index) {
