@@ -8,12 +8,6 @@ include(cmake/lanes.cmake)
 include(cmake/library.cmake)
 
 add_subdirectory(src)
-if(MOTE_IO)
-  add_subdirectory(src/io)
-endif()
-if(MOTE_GL)
-  add_subdirectory(src/gl)
-endif()
 
 if(MOTE_PROGRAM)
   add_subdirectory(app/cli)

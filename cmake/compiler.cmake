@@ -22,7 +22,6 @@ if(MSVC)
 endif()
 
 set(CMAKE_C_FLAGS_RELEASE "-O2")
-set(MOTE_SMALL_FLAG $<$<CONFIG:Release>:-Os>)
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
 
 # A fused multiply-add rounds once where other CPUs round twice, so contraction stays off. The
@@ -45,7 +44,6 @@ if(MOTE_WERROR)
 endif()
 
 if(MOTE_SANITIZE)
-  set(MOTE_SMALL_FLAG "")
   add_compile_definitions(MOTE_SANITIZED)
   add_compile_options(-fsanitize=${MOTE_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${MOTE_SANITIZE})

@@ -1,4 +1,5 @@
 # Embeds text files in a target, as a C array of {name, text, length} that ends with a zeroed one.
+# Each name is a path from the root, and the array is sorted by the last part of that.
 #
 #     mote_embed(target "source" "base/embedded.h" array_name file...)
 #
@@ -18,6 +19,10 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   endfunction()
   return()
 endif()
+
+list(TRANSFORM FILES REPLACE "^.*/([^/]+)$" "\\1 \\0")
+list(SORT FILES)
+list(TRANSFORM FILES REPLACE "^[^ ]+ (.*)$" "\\1")
 
 set(texts "")
 set(entries "")

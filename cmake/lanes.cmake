@@ -1,4 +1,4 @@
-# Compiles each *_lanes.c once for every instruction set of the target CPU (see src/base/lanes.h).
+# Compiles each *_lanes.c once for every instruction set of the target CPU (see src/base/simd/lanes.h).
 
 # dispatch.h says which CPU that is. CMAKE_SYSTEM_PROCESSOR has many spellings, and is wrong for a
 # 32-bit build.
@@ -10,7 +10,7 @@ function(mote_find_lane_sets)
   set(sets_AARCH64 neon)
   set(sets_WASM wasm)
   foreach(cpu X86_64 AARCH64 WASM other)
-    check_symbol_exists(CPU_${cpu} base/dispatch.h MOTE_CPU_${cpu})
+    check_symbol_exists(CPU_${cpu} base/simd/dispatch.h MOTE_CPU_${cpu})
     set(MOTE_LANE_SETS scalar ${sets_${cpu}} PARENT_SCOPE)
     if(MOTE_CPU_${cpu})
       return()
@@ -28,7 +28,7 @@ if(MSVC)
 else()
   set(MOTE_LANE_FLAGS_avx2 -DLANES_AVX2 -mavx2)
   set(MOTE_LANE_FLAGS_avx512 -DLANES_AVX512 -mavx512dq)
-  # See run_sweeps in src/vm/sweeps_lanes.c for why there are no jump tables. Without the
+  # See run_sweeps in src/backend/vm/sweeps_lanes.c for why there are no jump tables. Without the
   # alignment, a hot loop's speed shifts by a quarter with where the linker happens to put it.
   if(NOT MOTE_CPU_WASM)
     set(MOTE_LANE_FLAGS -fno-jump-tables -falign-functions=64)
@@ -55,7 +55,7 @@ function(mote_add_sources target)
   foreach(lanes ${MOTE_LANE_SETS})
     set(files ${wide})
     if(lanes STREQUAL "avx512")
-      list(FILTER files INCLUDE REGEX "(vm/sweeps|noise/basis|solve/nbody|^operations)_lanes")
+      list(FILTER files INCLUDE REGEX "(vm/sweeps|noise/basis|nbody/nbody|^operations)_lanes")
     endif()
     if(NOT files)
       continue()

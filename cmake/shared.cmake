@@ -30,17 +30,6 @@ function(mote_limit_exports target)
     LINKER:--version-script=${map},-Bsymbolic-functions,--no-undefined,--as-needed,--gc-sections,-O1)
 endfunction()
 
-# Unwind tables are 120 KB of libmote.so's 1.5 MB, so a Release build leaves them out, if its linker
-# can. The static library keeps them.
-function(mote_drop_unwind_tables shared)
-  set(flag LINKER:-T,${CMAKE_CURRENT_FUNCTION_LIST_DIR}/no-unwind.ld)
-  include(CheckLinkerFlag)
-  check_linker_flag(C ${flag} MOTE_CAN_DROP_UNWIND_TABLES)
-  if(MOTE_CAN_DROP_UNWIND_TABLES)
-    target_link_options(${shared} PRIVATE "$<$<CONFIG:Release>:${flag}>")
-  endif()
-endfunction()
-
 function(mote_add_shared target)
   get_property(lane_objects TARGET ${target} PROPERTY MOTE_LANE_OBJECTS)
   get_property(uses TARGET ${target} PROPERTY MOTE_USES)
@@ -70,9 +59,6 @@ function(mote_add_shared target)
     set_property(TARGET ${shared} PROPERTY ARCHIVE_OUTPUT_NAME ${target}_dll)
   elseif(NOT APPLE)
     mote_limit_exports(${target})
-    if(target STREQUAL "mote")
-      mote_drop_unwind_tables(${shared})
-    endif()
   endif()
 endfunction()
 

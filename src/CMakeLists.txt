@@ -1,47 +1,80 @@
-# libmote: every folder here but io/, gl/ and the C generator. It needs only libc.
+# The three libraries. A file's folder decides which one it joins:
+#
+#     libmote_gl    device/, and every folder named gpu/
+#     libmote_io    io/, backend/native/, and the C emitter that only the native back end calls
+#     libmote       all the rest. It needs only libc.
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
-list(FILTER sources EXCLUDE REGEX "^(io/|gl/|codegen/c_)")
-mote_add_library(mote "An engine for millions of particles and crowd agents" SOURCES ${sources})
+set(gl_pattern "^device/|/gpu/")
+set(io_pattern "^(io/|backend/native/|compiler/emit/c_)")
 
-# libmote.so has 1.5 MB to live in. What only compiles a scene is built for size; solver*.c step too.
-list(FILTER sources INCLUDE REGEX "^(glsl|effect|codegen)/")
-list(FILTER sources EXCLUDE REGEX "/solver")
-set_property(SOURCE ${sources} PROPERTY COMPILE_OPTIONS ${MOTE_SMALL_FLAG})
-
-# So are the copies that few machines run. SSE2's noise would take 125 KB more. Where there are
-# vectors, the scalar copies are only a reference, apart from single samples of noise.
-function(mote_compact_copy lanes file)
-  set(is_that_copy $<STREQUAL:$<TARGET_PROPERTY:NAME>,mote_${lanes}>)
-  set_property(SOURCE ${file} PROPERTY COMPILE_DEFINITIONS $<${is_that_copy}:MOTE_COMPACT>)
-  # GCC can no longer see that a loop over the axes runs at all.
-  set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS
-    $<$<AND:${is_that_copy},$<C_COMPILER_ID:GNU>>:-Wno-maybe-uninitialized>)
+# Sets `result` to the files below this folder that match a glob and a regular expression.
+function(mote_find_sources result glob pattern)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${glob})
+  list(FILTER files INCLUDE REGEX "${pattern}")
+  set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
-if(NOT MOTE_LANE_SETS STREQUAL "scalar")
-  mote_compact_copy(sse2 noise/basis_lanes.c)
-  mote_compact_copy(scalar vm/sweeps_lanes.c)
-  target_compile_options(mote_scalar PRIVATE ${MOTE_SMALL_FLAG})
+function(mote_add_core)
+  mote_find_sources(sources *.c .)
+  list(FILTER sources EXCLUDE REGEX "${gl_pattern}|${io_pattern}")
+  mote_add_library(mote "An engine for millions of particles and crowd agents" SOURCES ${sources})
+
+  file(GLOB builtins CONFIGURE_DEPENDS compiler/glsl/library/*.glsl)
+  file(GLOB operators CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/ops/*/*.glsl solvers/*/*.glsl solvers/*/parts/*.glsl)
+  mote_embed(mote source base/embedded.h mote_embedded_library ${builtins})
+  mote_embed(mote source base/embedded.h mote_embedded_operators ${operators})
+
+  # clang-tidy goes through a file once for each of its commands. To it, the SSE2 copies are the same
+  # lines as the AVX2 ones, and it meets lanes_sse2.h in the tests.
+  if(TARGET mote_sse2)
+    set_property(TARGET mote_sse2 PROPERTY EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+
+  # The one flag that a host gets: the inline maths of the public headers must not be contracted.
+  target_compile_options(mote PUBLIC ${MOTE_EXACT_FLAG})
+  target_link_libraries(mote PUBLIC ${MOTE_MATH_LIBRARY})
+
+  if(UNIX AND NOT MOTE_CPU_WASM)
+    find_package(Threads REQUIRED)
+    target_link_libraries(mote PRIVATE ${CMAKE_THREAD_LIBS_INIT})
+    mote_needs_flags(mote ${CMAKE_THREAD_LIBS_INIT})
+  endif()
+endfunction()
+
+function(mote_add_io)
+  mote_find_sources(sources *.c "${io_pattern}")
+  mote_add_library(mote_io "Scenes, point clouds, meshes, images and video for mote"
+    SOURCES ${sources} USES mote PACKAGES yaml-0.1 assimp libpng libdeflate)
+
+  list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl)
+  target_link_libraries(mote_io PRIVATE ${dl})
+  mote_needs_flags(mote_io ${dl})
+
+  # Generated C is written with these, and with all that they include.
+  file(GLOB headers CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/include/mote/base.h ${PROJECT_SOURCE_DIR}/include/mote/kernel.h
+    base/common.h base/simd/dispatch.h base/simd/lanes*.h
+    math/elementary.h math/fast_sine.h math/hash.h
+    compiler/ir/budget.h compiler/ir/compute.h compiler/ir/ops.h compiler/emit/c_support.h)
+  mote_embed(mote_io source base/embedded.h mote_embedded_kernel_headers ${headers})
+endfunction()
+
+function(mote_add_gl)
+  mote_optional_part(MOTE_GL epoxy egl)
+  mote_find_sources(sources *.c "${gl_pattern}")
+  mote_add_library(mote_gl "Sims and drawing on a GPU for mote"
+    SOURCES ${sources} USES mote PACKAGES epoxy)
+
+  mote_find_sources(shaders "*.glsl;*.comp" "${gl_pattern}")
+  list(TRANSFORM shaders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  mote_embed(mote_gl source device/shader_text.h mote_embedded_shaders ${shaders})
+endfunction()
+
+mote_add_core()
+if(MOTE_IO)
+  mote_add_io()
 endif()
-
-file(GLOB library_texts CONFIGURE_DEPENDS glsl/library/*.glsl)
-file(GLOB_RECURSE operator_texts CONFIGURE_DEPENDS ../ops/*.glsl)
-mote_embed(mote source base/embedded.h mote_embedded_library ${library_texts})
-mote_embed(mote source base/embedded.h mote_embedded_operators ${operator_texts})
-
-# clang-tidy goes through a file once for each of its commands. To it, the SSE2 copies are the same
-# lines as the AVX2 ones, and it meets lanes_sse2.h in the tests.
-if(TARGET mote_sse2)
-  set_property(TARGET mote_sse2 PROPERTY EXPORT_COMPILE_COMMANDS OFF)
-endif()
-
-# The one flag that a host gets: the inline maths of the public headers must not be contracted.
-target_compile_options(mote PUBLIC ${MOTE_EXACT_FLAG})
-target_link_libraries(mote PUBLIC ${MOTE_MATH_LIBRARY})
-
-if(UNIX AND NOT MOTE_CPU_WASM)
-  find_package(Threads REQUIRED)
-  target_link_libraries(mote PRIVATE ${CMAKE_THREAD_LIBS_INIT})
-  mote_needs_flags(mote ${CMAKE_THREAD_LIBS_INIT})
+if(MOTE_GL)
+  mote_add_gl()
 endif()

@@ -8,8 +8,8 @@
 #include "support/race.h"
 
 #include "math/hash.h"
-#include "render/develop.h"
-#include "render/sprites.h"
+#include "render/software/sprites.h"
+#include "render/software/tone_map.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // Writes a million points beside fprintf, and a frame of sparks beside stb_image_write, on one
 // thread.
-#include "io/points.h"
+#include "io/points/points.h"
 #include "mote/image_io.h"
 #include "support/race.h"
 

@@ -1,5 +1,5 @@
 // Users' shaders: how long one takes to compile, and how fast two run beside llvmpipe.
-#include "io/file.h"
+#include "io/os/file.h"
 #include "mesa.h"
 #include "mote/scene.h"
 #include "mote/sim.h"

@@ -1,4 +1,4 @@
-// A curve in space, by the distance along it; effect/curve_table.c prepares it.
+// A curve in space, by the distance along it; effect/assets/curve_table.c prepares it.
 
 /// How the control points make a curve: a smooth spline through them, straight lines, or cubic
 /// Bezier spans. For `bezier`, list a start and two handles for each span, then the end unless the

@@ -1,4 +1,4 @@
-// The `region` of a force. It leaves in accel.x how much of the force acts, for effect/region.c.
+// The `region` of a force. It leaves in accel.x how much of the force acts, for effect/parse/region.c.
 
 /// The region's shape. A `plane` covers everything below it.
 /// @choices sphere box cylinder plane

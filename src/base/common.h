@@ -34,10 +34,9 @@
 #define RARELY(condition) (condition)
 #endif
 
-// MOTE_COMPACT does without the unrolling and the copies below. With a sanitizer's checks in them
-// they would take many minutes to compile, and without optimisation they gain nothing.
+// MOTE_COMPACT does without the unrolling and the specialised copies below. With a sanitizer's
+// checks they would take many minutes to compile, and without optimisation they gain nothing.
 #if defined(MOTE_SANITIZED) || (defined(__GNUC__) && !defined(__OPTIMIZE__))
-#undef MOTE_COMPACT
 #define MOTE_COMPACT
 #endif
 

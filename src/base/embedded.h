@@ -4,5 +4,10 @@
 #include "base/error.h"
 
 // Each array ends with a zeroed source.
-extern const source mote_embedded_library[];   // src/glsl/library/
-extern const source mote_embedded_operators[]; // ops/
+extern const source mote_embedded_library[];   // compiler/glsl/library/
+extern const source mote_embedded_operators[]; // ops/, and the solvers' operators
+
+// Its name without the folders: "drag.glsl".
+static inline const char *embedded_name(const source *file) {
+    return strrchr(file->name, '/') + 1;
+}

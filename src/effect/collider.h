@@ -1,8 +1,8 @@
 // What an effect keeps of its colliders, so that they can be shown.
 #pragma once
 
-#include "solve/bvh.h"
-#include "vm/vm.h"
+#include "backend/vm/vm.h"
+#include "data/bvh.h"
 
 // The points that a collider's outline() takes. All but a mesh's run from -1 to 1.
 typedef enum outline_kind {

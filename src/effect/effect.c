@@ -1,5 +1,5 @@
 // Compiles a scene's description into an effect, and answers questions about one.
-#include "base/float_mode.h"
+#include "base/simd/float_mode.h"
 #include "base/suggest.h"
 #include "effect/plan.h"
 

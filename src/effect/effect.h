@@ -1,14 +1,14 @@
 // A compiled effect: what a sim needs in order to run it.
 #pragma once
 
-#include "base/texels.h"
+#include "backend/vm/vm.h"
+#include "data/mesh.h"
+#include "data/texels.h"
 #include "effect/collider.h"
 #include "effect/emission.h"
 #include "effect/identity.h"
-#include "effect/look.h"
+#include "effect/style.h"
 #include "mote/live.h"
-#include "solve/mesh.h"
-#include "vm/vm.h"
 
 #define NO_COLUMN (-1)
 
@@ -135,7 +135,7 @@ typedef struct particle_system {
     int frame_column; // if it has a sub-emitter
 
     LIST(emitter) emitters;
-    LIST(struct solver *) solvers;
+    LIST(struct solver_instance *) solvers;
     stage prime; // over new points, once all are born: Verlet's first acceleration
     stage step;
     system_events events;

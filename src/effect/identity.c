@@ -1,7 +1,7 @@
 // Digests what a scene means, and names the columns that a sim keeps. A digest of 0 means nothing
 // at all, so that a key which only sets live constants is as good as left out.
 #include "base/checksum.h"
-#include "effect/fuser.h"
+#include "effect/fuse/fuser.h"
 #include "effect/text.h"
 
 #include <math.h>

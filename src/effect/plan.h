@@ -3,8 +3,8 @@
 // All functions here report to the error of the compiler's arenas.
 #pragma once
 
+#include "compiler/glsl/glsl.h"
 #include "effect/effect.h"
-#include "glsl/glsl.h"
 #include "mote/catalog.h"
 
 #define MAX_VALUE_SIZE 16 // scalars in a parameter
@@ -189,7 +189,7 @@ typedef struct operator_plan {
     collider *collider;                 // if it is one
 
     // Of an operator that runs a solver.
-    struct solver *solver;
+    struct solver_instance *solver;
     parameter_value **solver_values; // for each binding that takes no attribute
 
     // Of an emitter.

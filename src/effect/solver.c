@@ -46,17 +46,17 @@ bool mote_begin_solver(system_plan *plan, operator_plan *op) {
     while (kind->bindings[count].name)
         count++;
 
-    solver *made = op->solver = NEW(memory, solver);
+    solver_instance *made = op->solver = NEW(memory, solver_instance);
     solver_field *fields = NEW_ARRAY(memory, solver_field, count);
     op->solver_values = NEW_ARRAY(plan->compiler->scratch, parameter_value *, count);
     if (!made || !fields || !op->solver_values)
         return false;
 
-    *made = (solver){.kind = kind,
-                     .name = op->name,
-                     .where = op->where,
-                     .index = plan->system->solvers.count,
-                     .fields = fields};
+    *made = (solver_instance){.kind = kind,
+                              .name = op->name,
+                              .where = op->where,
+                              .index = plan->system->solvers.count,
+                              .fields = fields};
     if (kind->declare && !kind->declare(plan, op))
         return false;
 
@@ -130,7 +130,7 @@ bool mote_bind_solver(system_plan *plan, operator_plan *op) {
     return !kind->prepare || kind->prepare(plan, op);
 }
 
-static bool link_solver(const compiler *c, int system, solver *linked) {
+static bool link_solver(const compiler *c, int system, solver_instance *linked) {
     mote_effect *effect = c->effect;
     linked->other = system;
     if (!mote_read_system_name(c, linked->other_name, &linked->other))

@@ -26,7 +26,7 @@
 // solver must not let their values spread.
 #pragma once
 
-#include "base/ledger.h"
+#include "base/serializer.h"
 #include "effect/effect.h"
 
 #define MAX_SOLVER_WORDS 128 // in all of a solver's SOLVER_VALUE fields
@@ -141,7 +141,7 @@ typedef struct solver_field {
 } solver_field;
 
 // An operator's use of a kind.
-typedef struct solver {
+typedef struct solver_instance {
     const solver_kind *kind;
     const char *name; // the operator's
     place where;
@@ -151,11 +151,11 @@ typedef struct solver {
     int index; // among its system's solvers
     solver_field *fields;
     int words;
-} solver;
+} solver_instance;
 
 // One of the times that a solver runs in a substep.
 typedef struct solver_run {
-    const solver *of;
+    const solver_instance *of;
     const vm_program *values; // stores word k to column k; NULL if there are none
     stage per_point;
     column_list columns; // for each component of each field that takes columns

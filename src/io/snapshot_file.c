@@ -1,7 +1,7 @@
 // Snapshots as files.
 #include "mote/snapshot.h"
 
-#include "io/output.h"
+#include "io/os/output.h"
 #include "sim/sim.h"
 
 #include <stdio.h>

@@ -4,7 +4,7 @@
 // errors. Special values are as in C, but for asin and acos, which clamp their argument.
 #pragma once
 
-#include "base/lanes.h"
+#include "base/simd/lanes.h"
 
 #include <math.h>
 

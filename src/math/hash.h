@@ -1,7 +1,7 @@
 // The integer mixer behind counter-based random numbers.
 #pragma once
 
-#include "base/lanes.h"
+#include "base/simd/lanes.h"
 
 // A bijection in which each input bit flips each output bit half of the time. The constants are
 // those of Chris Wellons's "lowbias32". 0 maps to 0, so add a key first.

@@ -3,8 +3,8 @@
 
 #include "mote/noise.h"
 
-#include "base/dispatch.h"
-#include "base/lookahead.h"
+#include "base/simd/dispatch.h"
+#include "base/simd/lookahead.h"
 
 #define MAX_AXES 4
 #define MAX_NOISE_OUTPUTS (1 + MAX_AXES)

@@ -1,7 +1,7 @@
 // Runs a checked description over a caller's points or grid, a block at a time.
 #include "noise/fill.h"
 
-#include "base/lanes.h"
+#include "base/simd/lanes.h"
 #include "noise/fractal.h"
 
 // A job whose settings are the same for all points, with room for a block's coordinates.

@@ -1,9 +1,9 @@
 // The noise functions that kernels can call. docs/noise.md lists them.
 #pragma once
 
-#include "base/dispatch.h"
-#include "base/lookahead.h"
 #include "base/native.h"
+#include "base/simd/dispatch.h"
+#include "base/simd/lookahead.h"
 
 extern const native_library mote_noise_library;
 

@@ -1,7 +1,7 @@
 // Checks descriptions of noise, and runs them on the best instruction set.
 #include "base/context.h"
 #include "base/error.h"
-#include "base/float_mode.h"
+#include "base/simd/float_mode.h"
 #include "noise/fill.h"
 #include "noise/fractal.h"
 

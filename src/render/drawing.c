@@ -1,8 +1,8 @@
 // The public drawing: a shot, and the geometry of its frames.
 #include "render/drawing.h"
 
-#include "base/float_mode.h"
-#include "render/rig.h"
+#include "base/simd/float_mode.h"
+#include "render/camera/rig.h"
 #include "sim/sim.h"
 
 static bool check_desc(const mote_drawing_desc *desc, mote_error *error) {

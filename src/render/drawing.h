@@ -1,8 +1,8 @@
 // What a drawing holds.
 #pragma once
 
-#include "render/deck.h"
-#include "render/solids.h"
+#include "render/geometry/draw_list.h"
+#include "render/geometry/solids.h"
 
 struct mote_drawing {
     arena memory; // holds the drawing itself

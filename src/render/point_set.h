@@ -1,7 +1,7 @@
 // A layer's points as the sim shows them, and what each looks like.
 #pragma once
 
-#include "render/shot.h"
+#include "render/settings.h"
 #include "sim/sim.h"
 
 // Bounds that keep all sums and products finite.

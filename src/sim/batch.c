@@ -1,7 +1,7 @@
 // Moves many sims on in one call. The small ones go side by side, each on one worker. The others
 // then go in turn, each on all workers.
 #include "base/context.h"
-#include "base/parallel.h"
+#include "base/threads/parallel.h"
 #include "sim/sim.h"
 
 #define SMALL_POINTS 32768

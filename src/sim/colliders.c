@@ -1,7 +1,7 @@
 // Makes a template of points for a collider, and has the collider's own GLSL place them.
 #include "sim/colliders.h"
 
-#include "base/float_mode.h"
+#include "base/simd/float_mode.h"
 
 // Points along a side. A cube's is even, so that none lies between a capsule's halves.
 #define SHEET_SIDE 129

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "mote/profile.h"
-#include "sim/births.h"
+#include "sim/lifecycle/births.h"
 
 struct population;
 

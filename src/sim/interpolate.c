@@ -1,6 +1,6 @@
 // Keeps the positions from before a step, blends them with those after it, and carries a local
 // system's into the world.
-#include "base/parallel.h"
+#include "base/threads/parallel.h"
 #include "sim/sim.h"
 
 #define CHUNK 16384 // rows

@@ -1,5 +1,5 @@
 // Lets the host move, turn, teleport and stop a sim, and shift the world's origin under it.
-#include "base/float_mode.h"
+#include "base/simd/float_mode.h"
 #include "effect/solver.h"
 #include "sim/sim.h"
 

@@ -4,8 +4,8 @@
 #include "effect/effect.h"
 #include "mote/math/clock.h"
 #include "mote/sim.h"
-#include "sim/births.h"
 #include "sim/executor.h"
+#include "sim/lifecycle/births.h"
 #include "sim/profile.h"
 
 typedef struct solver_state {
@@ -111,7 +111,7 @@ void mote_run_scalars(mote_sim *sim, const vm_program *program, float *results, 
 // solvers.c
 
 struct solver_call mote_solver_call(const mote_sim *sim, population *group,
-                                    const struct solver *of);
+                                    const struct solver_instance *of);
 bool mote_create_solvers(mote_sim *sim, population *group);
 void mote_destroy_solvers(population *group);
 void mote_fill_solver_values(mote_sim *sim, const population *group, const struct solver_run *run);

@@ -9,7 +9,7 @@ static solver_points view(const population *group) {
                            group->thinning};
 }
 
-solver_call mote_solver_call(const mote_sim *sim, population *group, const solver *of) {
+solver_call mote_solver_call(const mote_sim *sim, population *group, const solver_instance *of) {
     return (solver_call){.context = sim->effect->context,
                          .setup = of->setup,
                          .where = of->where,
@@ -23,8 +23,8 @@ solver_call mote_solver_call(const mote_sim *sim, population *group, const solve
 }
 
 // Constants were checked when they were set, but an expression can give anything.
-static uint32_t hold_in_range(const mote_sim *sim, const solver *of, solver_state *state, int index,
-                              uint32_t word) {
+static uint32_t hold_in_range(const mote_sim *sim, const solver_instance *of, solver_state *state,
+                              int index, uint32_t word) {
     const solver_field *field = &of->fields[index];
     float value = float_of_bits(word);
     if (!field->is_float || (value >= field->min && value <= field->max))
@@ -39,7 +39,7 @@ static uint32_t hold_in_range(const mote_sim *sim, const solver *of, solver_stat
 }
 
 void mote_fill_solver_values(mote_sim *sim, const population *group, const solver_run *run) {
-    const solver *of = run->of;
+    const solver_instance *of = run->of;
     solver_state *state = &group->solvers[of->index];
     vm_job job = {.program = run->values,
                   .inputs = sim->inputs,
@@ -64,7 +64,7 @@ void mote_fill_solver_values(mote_sim *sim, const population *group, const solve
 }
 
 static void fill_columns(const population *group, const solver_run *run) {
-    const solver *of = run->of;
+    const solver_instance *of = run->of;
     const int *column = run->columns.items;
     for (int i = 0; of->kind->bindings[i].name; i++) {
         solver_binding binding = of->kind->bindings[i];
@@ -77,7 +77,7 @@ static void fill_columns(const population *group, const solver_run *run) {
 }
 
 static bool create(mote_sim *sim, population *group, const solver_run *run) {
-    const solver *of = run->of;
+    const solver_instance *of = run->of;
     solver_state *state = &group->solvers[of->index];
     if (state->own)
         return true;

@@ -1,5 +1,5 @@
 // Shows a sim's state to its host: the columns, their bounds and their hash.
-#include "sim/state.h"
+#include "sim/snapshot/serialize.h"
 
 #include "base/suggest.h"
 

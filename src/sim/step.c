@@ -1,5 +1,5 @@
 // Moves a sim on: for each system and substep, births, then the fused passes, then deaths.
-#include "base/float_mode.h"
+#include "base/simd/float_mode.h"
 #include "sim/sim.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // Every chunk runs once, on a worker of its own, in the IEEE mode.
 #include "support/check.h"
 
-#include "base/parallel.h"
+#include "base/threads/parallel.h"
 
 #include <fenv.h>
 #include <stdatomic.h>

@@ -2,8 +2,8 @@
 #include "refusals.h"
 
 #include "base/context.h"
-#include "effect/archive.h"
-#include "io/file.h"
+#include "effect/bake/archive.h"
+#include "io/os/file.h"
 #include "mote/baked.h"
 #include "mote/catalog.h"
 #include "mote/constraints.h"

@@ -1,10 +1,10 @@
 // The targets that read data: points, maps, images and fields.
 #include "targets.h"
 
-#include "crowd/ground.h"
-#include "io/points.h"
-#include "io/texture_read.h"
+#include "io/image/texture_read.h"
+#include "io/points/points.h"
 #include "mote/map_io.h"
+#include "solvers/crowd/navigation/ground.h"
 
 #include <math.h>
 #include <zlib.h>

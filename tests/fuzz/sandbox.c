@@ -1,7 +1,7 @@
 // A context for hostile input.
 #include "sandbox.h"
 
-#include "io/path.h"
+#include "io/os/path.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,7 +59,7 @@ static const void *find_sample(const char *name, size_t *size) {
         {.path = "tests/platforms/scenes/wind.fga"},
         {.path = "tests/platforms/scenes/tetrahedron.obj"},
         {.path = "tests/fuzz/inputs/map/rooms.map"},
-        {.path = "ops/gravity.glsl"},
+        {.path = "ops/forces/gravity.glsl"},
     };
 
     for (int i = 0; i < COUNT_OF(samples); i++) {

@@ -1,7 +1,7 @@
 // The one headless device that the tests of a program share.
 #pragma once
 
-#include "gl/device.h"
+#include "device/device.h"
 #include "support/check.h"
 
 extern host gpu_host;

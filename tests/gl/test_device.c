@@ -1,5 +1,5 @@
 // The device layer: arrays over several buffers, arguments, extents, prefix sums and the sort.
-#include "gl/scan.h"
+#include "backend/gpu/scan.h"
 #include "gpu.h"
 
 #include <stdlib.h>

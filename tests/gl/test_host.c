@@ -2,7 +2,7 @@
 // nothing back, and its mistakes and its device's limits give errors.
 #include "twins.h"
 
-#include "gl/executor.h"
+#include "backend/gpu/executor.h"
 #include "mote/snapshot.h"
 
 #include <epoxy/egl.h>

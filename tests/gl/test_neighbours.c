@@ -1,8 +1,8 @@
 // The neighbour grid on the device, and the flocks, fluids and grains that use it.
 #include "twins.h"
 
-#include "effect/solver_grid.h"
 #include "sim/sim.h"
+#include "solvers/neighbour_grid/operator.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // One scene as two sims, on the CPU and on the device, to be moved on together and compared.
 #include "twins.h"
 
+#include "backend/gpu/executor.h"
 #include "base/checksum.h"
-#include "gl/executor.h"
 #include "support/scratch.h"
 
 #include <epoxy/gl.h>

@@ -1,7 +1,7 @@
 // Runs a test's shader after probe.glsl, and collects the values that it shows.
 #pragma once
 
-#include "base/table.h"
+#include "data/table.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
 

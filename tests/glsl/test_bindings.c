@@ -204,7 +204,7 @@ TEST(guarded_files_may_include_each_other) {
 }
 
 static void write_operators(void) {
-    scratch_write(&folder, "ops/line.glsl",
+    scratch_write(&folder, "ops/emitters/line.glsl",
                   "/// Emits along x.\n/// @lists emit\n\nuniform float gap = 1.0;\n"
                   "void main() { P.x = gap * float(id); }\n");
     scratch_write(&folder, "ops/push.glsl",
@@ -213,8 +213,9 @@ static void write_operators(void) {
                   "void main() { accel.y += amount * heat; }\n");
 }
 
-#define OWN_OPERATORS \
-    "operators: [ops/line.glsl, ops/push.glsl]\n" ONE_SYSTEM "    attributes: {heat: float}\n"
+#define OWN_OPERATORS                                                 \
+    "operators: [ops/emitters/line.glsl, ops/push.glsl]\n" ONE_SYSTEM \
+    "    attributes: {heat: float}\n"
 
 TEST(a_file_is_an_operator_in_any_list) {
     write_operators();
@@ -238,8 +239,8 @@ TEST(a_file_is_an_operator_in_any_list) {
 }
 
 TEST(copies_of_built_in_operators_give_the_same_bits) {
-    scratch_write(&folder, "sphere.glsl", read_test_file("../../ops/sphere.glsl"));
-    scratch_write(&folder, "curl.glsl", read_test_file("../../ops/curl.glsl"));
+    scratch_write(&folder, "sphere.glsl", read_test_file("../../ops/emitters/sphere.glsl"));
+    scratch_write(&folder, "curl.glsl", read_test_file("../../ops/forces/curl.glsl"));
     static const char systems[] =
         ONE_SYSTEM "    emit: [sphere: {count: 99, rate: 500, speed: 1, life: 2}]\n"
                    "    forces: [curl: {strength: {between: [1, 2]}}]\n";
@@ -267,7 +268,7 @@ TEST(an_operator_of_the_scene_is_checked_as_a_built_in_is) {
         assert_int_equal(error.line, 7);
     }
 
-    scratch_write(&folder, "ops/line.glsl", "uniform float count; void main() {}");
+    scratch_write(&folder, "ops/emitters/line.glsl", "uniform float count; void main() {}");
     assert_contains(error_in_folder(OWN_OPERATORS "    emit: [line: {count: 1}]\n").message,
                     "must be int");
 }

@@ -1,6 +1,6 @@
 // Asks glslang, the reference front end, which code is well-typed.
 #include "cases.h"
-#include "glsl/glsl.h"
+#include "compiler/glsl/glsl.h"
 #include "probe.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // What each test of files starts with, and ways to read points from a literal.
 #include "fixture.h"
 
-#include "io/points.h"
+#include "io/points/points.h"
 
 #include <signal.h>
 #include <stdio.h>

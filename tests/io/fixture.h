@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "base/table.h"
+#include "data/table.h"
 #include "support/scratch.h"
 
 #define BYTES(literal) literal, sizeof(literal) - 1

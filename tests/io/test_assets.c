@@ -1,7 +1,7 @@
 // Where a scene's files come from: the host's reader, and the folder that confines them.
 #include "base/context.h"
 #include "fixture.h"
-#include "io/mesh.h"
+#include "io/mesh/mesh.h"
 #include "mote/draft.h"
 #include "mote/map_io.h"
 #include "support/scenes.h"

@@ -1,6 +1,6 @@
 // Paths as text: joining, tidying, extensions, and whether one lies inside another.
 #include "fixture.h"
-#include "io/path.h"
+#include "io/os/path.h"
 
 TEST(paths_are_relative_to_the_file_that_names_them) {
     assert_string_equal(mote_path_beside(&memory, "a/b/s.yaml", "k.glsl"), "a/b/k.glsl");

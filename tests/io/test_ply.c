@@ -1,6 +1,6 @@
 // Reading points from PLY: encodings, types and faults.
 #include "fixture.h"
-#include "io/points.h"
+#include "io/points/points.h"
 
 #include <stdio.h>
 #include <stdlib.h>

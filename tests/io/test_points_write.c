@@ -1,7 +1,7 @@
 // Writing points: their bytes, their way back, and what a failure leaves.
 #include "fixture.h"
-#include "io/decimal.h"
-#include "io/points.h"
+#include "io/points/points.h"
+#include "io/text/decimal.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Whole files of text, in any encoding.
 #include "fixture.h"
-#include "io/text.h"
+#include "io/text/text.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 // Reads the PNG files that libspng writes, and fields.
 #include "fixture.h"
-#include "io/texture_read.h"
+#include "io/image/texture_read.h"
 
 #include <spng.h>
 #include <stdio.h>

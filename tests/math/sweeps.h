@@ -1,7 +1,7 @@
 // The lane functions of src/math over arrays, on each instruction set.
 #pragma once
 
-#include "base/dispatch.h"
+#include "base/simd/dispatch.h"
 
 // atan2 and pow take both a and b, and the others only a.
 enum {

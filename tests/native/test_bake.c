@@ -2,7 +2,7 @@
 #include "cache.h"
 #include "support/examples.h"
 
-#include "io/library_cache.h"
+#include "backend/native/library_cache.h"
 #include "mote/baked.h"
 #include "mote/live.h"
 #include "mote/render.h"

@@ -2,8 +2,8 @@
 #include "cache.h"
 #include "support/examples.h"
 
+#include "backend/vm/program.h"
 #include "effect/effect.h"
-#include "vm/program.h"
 
 static void compare(const char *text, run_setup setup, int steps) {
     uint64_t expected = hash_after(text, &setup, steps);

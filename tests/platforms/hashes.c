@@ -3,7 +3,7 @@
 // With `odd`, the scenes run for a host that rounds upward and flushes denormals to zero.
 #include "hashes.h"
 
-#include "base/dispatch.h"
+#include "base/simd/dispatch.h"
 #include "mote/render.h"
 #include "tape.h"
 

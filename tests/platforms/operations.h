@@ -1,7 +1,7 @@
-// Every operation of base/lanes_scalar.h, over arrays.
+// Every operation of base/simd/lanes_scalar.h, over arrays.
 #pragma once
 
-#include "base/dispatch.h"
+#include "base/simd/dispatch.h"
 
 // Of the lanes i, j and k as integers, or a, b and c as floats. ARITHMETIC may give any NaN for a
 // NaN; the others must agree in every bit.

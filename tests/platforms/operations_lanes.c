@@ -1,7 +1,7 @@
 // Runs every operation of the lanes.
 #include "operations.h"
 
-#include "base/lanes.h"
+#include "base/simd/lanes.h"
 
 // AVX-512 has no shuffles.
 #if LANE_COUNT <= MAX_LANES

@@ -3,9 +3,9 @@
 // It holds those scenes with fewer points, and two for each operator: with its defaults, and with
 // other values. An operator that refuses the latter must be in one of the scenes. Run it in the
 // checkout.
-#include "io/scene.h"
-#include "io/text.h"
-#include "io/yaml_tree.h"
+#include "io/scene/scene.h"
+#include "io/scene/yaml_tree.h"
+#include "io/text/text.h"
 #include "mote/catalog.h"
 #include "tape.h"
 

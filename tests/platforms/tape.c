@@ -1,7 +1,7 @@
 // Records scenes on a tape, and plays them back. Every platform of ours is little-endian.
 #include "tape.h"
 
-#include "crowd/map_rows.h"
+#include "data/map_rows.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 #include "stage.h"
 #include "support/scenes.h"
 
-#include "render/compositor.h"
-#include "render/figures.h"
+#include "render/software/compositor.h"
+#include "render/software/mesh_pass.h"
 
 #define SIDE 100 // pixels
 

@@ -3,8 +3,8 @@
 
 #include "support/check.h"
 
-#include "render/develop.h"
-#include "render/sprites.h"
+#include "render/software/sprites.h"
+#include "render/software/tone_map.h"
 
 #define COLUMNS 8 // P.xyz, Cd.rgba and pscale
 

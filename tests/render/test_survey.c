@@ -1,8 +1,8 @@
 // Automatic cameras, sizes and exposures, judged through the maths library's own projections.
 #include "stage.h"
 
-#include "render/percentile.h"
-#include "render/survey.h"
+#include "render/camera/percentile.h"
+#include "render/camera/samples.h"
 
 #define ASPECT (16.0f / 9)
 

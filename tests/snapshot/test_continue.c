@@ -1,8 +1,8 @@
 // A sim that is restored goes on as one that never stopped.
 #include "saved.h"
 
-#include "effect/crowd.h"
 #include "sim/sim.h"
+#include "solvers/crowd/operator/operator.h"
 #include "support/examples.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "saved.h"
 
 #include "base/checksum.h"
-#include "io/file.h"
+#include "io/os/file.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // The scenes of examples/, with few points.
 #include "support/examples.h"
 
-#include "io/file.h"
+#include "io/os/file.h"
 
 #include <glob.h>
 

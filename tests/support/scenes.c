@@ -1,7 +1,7 @@
 // Runs scenes that tests write as text.
 #include "support/scenes.h"
 
-#include "io/scene.h"
+#include "io/scene/scene.h"
 
 #include <stdio.h>
 

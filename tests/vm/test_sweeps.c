@@ -1,8 +1,8 @@
 // Every instruction gives the same bits on each instruction set, and combining them changes none.
 #include "support/scenes.h"
 
+#include "backend/vm/program.h"
 #include "math/hash.h"
-#include "vm/program.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // Compute shaders on Mesa's software renderer, llvmpipe, with no display.
 #pragma once
 
-#include "base/texels.h"
+#include "data/texels.h"
 
 // Each of these two gives NULL, or else what is wrong.
 const char *mesa_open(int threads);

@@ -3,7 +3,7 @@
 //
 // For a long run of random shaders: test_glsl_mesa FIRST_SEED COUNT
 #include "../generator.h"
-#include "io/texture_read.h"
+#include "io/image/texture_read.h"
 #include "mesa.h"
 #include "mote/image_io.h"
 

@@ -1,0 +1,284 @@
+// The executor whose points are on the device, and the public calls on its sims.
+#include "backend/gpu/executor.h"
+
+#include "base/simd/float_mode.h"
+
+// A loop that was cut short fails the sim for good, and anything else is reported once.
+static bool check_failure(gpu_sim *device, mote_error *error) {
+    if (device->failure.status == MOTE_OK)
+        return true;
+
+    if (error)
+        *error = device->failure;
+    if (device->failure.status != MOTE_ERROR_LIMIT)
+        device->failure.status = MOTE_OK;
+    return false;
+}
+
+static bool enter(mote_sim *sim, mote_error *error) {
+    gpu_sim *device = sim->device;
+    if (!mote_gpu_enter(device->heap.gl, &device->scope, error))
+        return false;
+
+    if (!device->sim) {
+        device->sim = sim;
+        device->heap.memory = &sim->memory;
+        if (!mote_gpu_lay_out(device)) {
+            mote_gpu_leave(&device->scope);
+            return false;
+        }
+    }
+
+    mote_gpu_work_on_device(device);
+    device->is_stepping = true;
+    return true;
+}
+
+static bool leave(mote_sim *sim, mote_error *error) {
+    gpu_sim *device = sim->device;
+    mote_gpu_work_on_device(device);
+    device->is_stepping = false;
+    mote_gpu_settle_laps(&device->laps, false);
+    mote_gpu_leave(&device->scope);
+    return check_failure(device, error);
+}
+
+static gpu_sim *on_device(const mote_sim *sim) {
+    mote_gpu_work_on_device(sim->device);
+    return sim->device;
+}
+
+static void forget_events(mote_sim *sim, population *group) {
+    if (group->system->max_events > 0)
+        mote_gpu_fill(&on_device(sim)->heap, COUNTER(system_of(sim, group), event_count), 0, 1);
+}
+
+static void begin_step(mote_sim *sim, population *group) {
+    const gpu_system *system = system_of(sim, group);
+    mote_gpu_copy_rows(on_device(sim), system->last_positions, COUNTER(system, rows));
+}
+
+static void order_rows(mote_sim *sim, population *group) {
+    if (!mote_gpu_orders_on_host(system_of(sim, group)))
+        return;
+
+    mote_gpu_work_on_host(sim->device, system_of(sim, group));
+    mote_order_rows(sim, group);
+}
+
+// On the device, the removal of the dead has already made all rows old.
+static void begin_births(mote_sim *sim, population *group) {
+    system_of(sim, group)->may_have_newborn = false;
+}
+
+static void give_birth(mote_sim *sim, population *group, int index, brood births) {
+    gpu_system *system = system_of(sim, group);
+    if (births.count == 0)
+        return;
+
+    system->may_have_newborn = true;
+    if (system->bears_on_host) {
+        mote_gpu_work_on_host(sim->device, system);
+        mote_give_birth(sim, group, index, births);
+    } else {
+        mote_gpu_give_birth(sim->device, system, index, births);
+    }
+}
+
+static void bear_children(mote_sim *sim, population *group, int index) {
+    gpu_system *system = system_of(sim, group);
+    system->may_have_newborn = true;
+    if (system->bears_on_host) {
+        mote_gpu_work_on_host(sim->device, system);
+        mote_bear_children(sim, group, index);
+    } else {
+        mote_gpu_bear_children(sim->device, system, index);
+    }
+}
+
+static void settle_newborn(mote_sim *sim, population *group) {
+    gpu_system *system = system_of(sim, group);
+    if (!system->may_have_newborn)
+        return;
+
+    mote_gpu_run_stage(sim->device, system, &group->system->prime, COUNTER(system, newborn));
+    mote_gpu_copy_rows(on_device(sim), system->last_positions, COUNTER(system, newborn));
+}
+
+static void announce_stillborn(mote_sim *sim, population *group) {
+    mote_gpu_announce_stillborn(sim->device, system_of(sim, group));
+}
+
+static void move(mote_sim *sim, population *group) {
+    gpu_system *system = system_of(sim, group);
+    if (system->starts.count > 0)
+        mote_gpu_copy_rows(on_device(sim), system->starts, COUNTER(system, rows));
+    mote_gpu_run_stage(sim->device, system, &group->system->step, COUNTER(system, rows));
+}
+
+static void announce_step(mote_sim *sim, population *group) {
+    mote_gpu_announce_step(sim->device, system_of(sim, group));
+}
+
+static void remove_dead(mote_sim *sim, population *group) {
+    mote_gpu_remove_dead(on_device(sim), system_of(sim, group));
+}
+
+// A failure here is kept for the next call that can report one.
+static bool visit(gpu_sim *device, gpu_scope *scope) {
+    return mote_gpu_enter(device->heap.gl, scope, &device->failure);
+}
+
+static void show(mote_sim *sim, float blend) {
+    gpu_sim *device = sim->device;
+    gpu_scope scope;
+    sim->blend = blend;
+    if (!device->is_stepping && !visit(device, &scope))
+        return;
+
+    mote_gpu_work_on_device(device);
+    for (int i = 0; i < sim->effect->info.system_count; i++)
+        mote_gpu_show(device, &device->systems[i], blend);
+    if (!device->is_stepping)
+        mote_gpu_leave(&scope);
+}
+
+// Where the device is out of reach, that is better than rows that are stale or were never there.
+static void show_nothing(const gpu_sim *device) {
+    for (int i = 0; i < device->sim->effect->info.system_count; i++) {
+        gpu_system *system = &device->systems[i];
+        system->group->points.count = system->group->points.event_count = 0;
+        system->current.counts_on_host = system->current.rows_on_host = false;
+    }
+}
+
+static void read_back(mote_sim *sim, bool with_rows) {
+    gpu_sim *device = sim->device;
+    bool is_there = true;
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        residency current = device->systems[i].current;
+        is_there &= with_rows ? current.rows_on_host : current.counts_on_host;
+    }
+
+    gpu_scope scope;
+    if (is_there)
+        return;
+    if (!visit(device, &scope)) {
+        show_nothing(device);
+        return;
+    }
+
+    for (int i = 0; i < sim->effect->info.system_count; i++)
+        mote_gpu_fetch(device, &device->systems[i], with_rows);
+    mote_gpu_settle_laps(&device->laps, true);
+    mote_gpu_leave(&scope);
+
+    float_mode hosts = float_mode_enter();
+    if (with_rows)
+        mote_show(sim, sim->blend);
+    float_mode_leave(hosts);
+}
+
+static void note_edit(mote_sim *sim) {
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        residency *current = &system_of(sim, &sim->populations[i])->current;
+        current->on_device &= !current->rows_on_host;
+    }
+}
+
+static void destroy(mote_sim *sim) {
+    gpu_sim *device = sim->device;
+    gpu_scope scope;
+    if (device->laps.ended != device->laps.settled && visit(device, &scope)) {
+        mote_gpu_settle_laps(&device->laps, true);
+        mote_gpu_leave(&scope);
+    }
+
+    mote_gpu_release(&device->heap);
+    if (device->is_owned)
+        mote_release(sim->effect->context, device);
+}
+
+static const executor gpu_executor = {
+    .enter = enter,
+    .leave = leave,
+    .forget_events = forget_events,
+    .begin_step = begin_step,
+    .order_rows = order_rows,
+    .begin_births = begin_births,
+    .give_birth = give_birth,
+    .bear_children = bear_children,
+    .settle_newborn = settle_newborn,
+    .announce_stillborn = announce_stillborn,
+    .move = move,
+    .announce_step = announce_step,
+    .remove_dead = remove_dead,
+    .end_lap = mote_gpu_end_lap,
+    .show = show,
+    .read_back = read_back,
+    .note_edit = note_edit,
+    .destroy = destroy,
+};
+
+mote_sim *mote_gl_sim_create(mote_gl *gl, const mote_effect *effect, const mote_sim_desc *desc,
+                             mote_error *error) {
+    if (!gl || !effect) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the device or the effect is NULL");
+        return NULL;
+    }
+
+    gpu_sim *device = mote_allocate_zeroed(effect->context, 1, sizeof *device);
+    if (!device) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+
+    device->heap.gl = gl;
+    mote_sim *sim = mote_sim_create_on(&gpu_executor, device, effect, desc, error);
+    device->is_owned = sim != NULL;
+    if (!sim)
+        mote_release(effect->context, device);
+    return sim;
+}
+
+gpu_sim *mote_gpu_sim_of(const mote_sim *sim, mote_error *error) {
+    if (sim && sim->executor == &gpu_executor)
+        return sim->device;
+
+    (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL, or not a GPU's");
+    return NULL;
+}
+
+bool mote_gl_sim_finish(mote_sim *sim, mote_error *error) {
+    gpu_sim *device = mote_gpu_sim_of(sim, error);
+    if (!device)
+        return false;
+
+    mote_read_counts(sim);
+    return check_failure(device, error) && mote_check_loops(sim, error);
+}
+
+static const gpu_system *find_system(const mote_sim *sim, const char *name, mote_error *error) {
+    const gpu_sim *device = mote_gpu_sim_of(sim, error);
+    int index = device ? mote_effect_find_system(sim->effect, name, error) : -1;
+    return index < 0 ? NULL : &device->systems[index];
+}
+
+int mote_gl_sim_count(mote_sim *sim, const char *system, mote_error *error) {
+    const gpu_system *found = find_system(sim, system, error);
+    return found && mote_gl_sim_finish(sim, error) ? found->group->points.count : -1;
+}
+
+const mote_gl_points *mote_gl_sim_points(const mote_sim *sim, const char *system) {
+    const gpu_system *found = find_system(sim, system, NULL);
+    return found ? &found->shown : NULL;
+}
+
+mote_gl_range mote_gl_sim_column(const mote_sim *sim, const char *system, const char *column) {
+    const gpu_system *found = find_system(sim, system, NULL);
+    int index = found && column ? mote_find_column(found->group->system, column) : NO_COLUMN;
+    if (index == NO_COLUMN)
+        return (mote_gl_range){0};
+    return mote_gpu_range(&((const gpu_sim *)sim->device)->heap, found->columns[index],
+                          found->group->capacity);
+}

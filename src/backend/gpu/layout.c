@@ -1,0 +1,255 @@
+// Lays a sim out in its heap: columns, counters, tables and queues.
+#include "backend/gpu/executor.h"
+#include "device/shared_constants.h"
+
+// What the executor's shaders know of C's structs and constants.
+static const shared_integer definitions[] = {
+    {"BIRTHS", PLACE(gpu_counters, births)},
+    {"DROPPED", PLACE(gpu_counters, dropped)},
+    {"NON_FINITE", PLACE(gpu_counters, non_finite)},
+    {"DROPPED_EVENTS", PLACE(gpu_counters, dropped_events)},
+    {"ROWS", PLACE(gpu_counters, rows)},
+    {"NEWBORN", PLACE(gpu_counters, newborn)},
+    {"BROOD", PLACE(gpu_counters, brood)},
+    {"MARKS", PLACE(gpu_counters, marks)},
+    {"TAIL", PLACE(gpu_counters, tail)},
+    {"NEXT_ID", PLACE(gpu_counters, next_id)},
+    {"DEAD_COUNT", PLACE(gpu_counters, dead_count)},
+    {"EVENT_COUNT", PLACE(gpu_counters, event_count)},
+    {"STUCK_LOOP", PLACE(gpu_counters, stuck_loop)},
+
+    {"BORN", PLACE(gpu_emitter_counters, born)},
+    {"FILE_ROW", PLACE(gpu_emitter_counters, file_row)},
+    {"NEXT_FILE_ROW", PLACE(gpu_emitter_counters, next_file_row)},
+    {"WAITING", PLACE(gpu_emitter_counters, waiting)},
+    {"SIFTED", PLACE(gpu_emitter_counters, sifted)},
+
+    {"LITTER_WORDS", WORDS_OF(litter)},
+    {"LITTER_SUBSTEP", PLACE(litter, substep)},
+    {"LITTER_DT", PLACE(litter, dt)},
+    {"LITTER_COUNT", PLACE(litter, count)},
+    {"LITTER_PARENT", PLACE(litter, parent)},
+    {"LITTER_FRAME", PLACE(litter, frame)},
+
+    {"EVENT_WORDS", WORDS_OF(mote_event)},
+    {"EVENT_NUMBER", PLACE(mote_event, number)},
+    {"EVENT_ID", PLACE(mote_event, id)},
+    {"EVENT_TIME", PLACE(mote_event, time)},
+    {"EVENT_POSITION", PLACE(mote_event, position)},
+    {"EVENT_VELOCITY", PLACE(mote_event, velocity)},
+    {"EVENT_NORMAL", PLACE(mote_event, normal)},
+
+    NAMED(FRAME_P),
+    NAMED(FRAME_VEL),
+    NAMED(FRAME_TURN),
+    NAMED(INPUT_FIRST_ROW),
+    NAMED(INPUT_FIRST_ID),
+    NAMED(INPUT_FIRST_BIRTH),
+    NAMED(MOTE_EVENT_BIRTH),
+    NAMED(MOTE_EVENT_DEATH),
+    NAMED(MOTE_EVENT_COLLISION),
+    NAMED(TASK_ADMIT),
+    NAMED(TASK_TOP_UP),
+    NAMED(TASK_ADMIT_CHILDREN),
+    NAMED(TASK_PLAN_DEATHS),
+    NAMED(TASK_ADD_EVENTS),
+    NAMED(TASK_ADD_LITTERS),
+    {0},
+};
+
+static const char *define_all(arena *memory) {
+    code_text text = {.memory = memory};
+    share_uints(&text, definitions);
+    return text.failed ? NULL : text.bytes;
+}
+
+gpu_array mote_gpu_table(gpu_sim *device, const gpu_array *arrays, int count) {
+    device->heap.failed |= !arrays;
+    return mote_gpu_array(&device->heap, count, arrays);
+}
+
+static gpu_pairs pair_columns(gpu_sim *device, const gpu_array *from, const gpu_array *to,
+                              int count) {
+    gpu_array *pairs = NEW_ARRAY(device->heap.memory, gpu_array, 2 * count);
+    for (int i = 0; pairs && i < count; i++) {
+        pairs[2 * i] = from[i];
+        pairs[2 * i + 1] = to[i];
+    }
+    return (gpu_pairs){mote_gpu_table(device, pairs, 2 * count), count};
+}
+
+static bool add_columns(gpu_sim *device, gpu_system *system) {
+    const particle_system *plan = system->group->system;
+    bool interpolates = device->sim->interpolates;
+    gpu_heap *heap = &device->heap;
+    int last = plan->all_columns;
+    system->columns = NEW_ARRAY(heap->memory, gpu_array, last + 6);
+    gpu_array *kept = NEW_ARRAY(heap->memory, gpu_array, plan->kept_columns + 3);
+    if (!system->columns || !kept)
+        return false;
+
+    for (int i = 0; i < last + 6; i++) {
+        bool exists = i < last || interpolates || (i >= last + 3 && plan->is_local);
+        system->columns[i] =
+            exists ? mote_gpu_array(heap, system->group->capacity, NULL) : GPU_NO_ARRAY;
+    }
+
+    const gpu_array *positions = system->columns + COLUMN_P;
+    memcpy(kept, system->columns, plan->kept_columns * sizeof *kept);
+    memcpy(kept + plan->kept_columns, system->columns + last, 3 * sizeof *kept);
+    system->kept_count = plan->kept_columns + (interpolates ? 3 : 0);
+    system->kept = mote_gpu_table(device, kept, (int)system->kept_count);
+    if (interpolates)
+        system->last_positions = pair_columns(device, positions, system->columns + last, 3);
+    if (plan->events.start_column != NO_COLUMN)
+        system->starts =
+            pair_columns(device, positions, system->columns + plan->events.start_column, 3);
+    return true;
+}
+
+static bool add_file(gpu_sim *device, const gpu_system *system, const emitter *from,
+                     gpu_emitter *made) {
+    int count = from->file.column_count;
+    gpu_array *arrays = NEW_ARRAY(device->heap.memory, gpu_array, 2 * count);
+    for (int i = 0; arrays && i < count; i++) {
+        arrays[i] =
+            mote_gpu_array(&device->heap, from->file.row_count, from->file.columns[i].values);
+        arrays[count + i] = system->columns[from->file_columns[i]];
+    }
+
+    if (arrays && count > 0)
+        made->file = pair_columns(device, arrays, arrays + count, count);
+    return arrays != NULL;
+}
+
+// The children's columns are those of a litter's dt, parent and frame, and then the inherited.
+static bool add_queue(gpu_sim *device, const gpu_system *system, int index) {
+    const particle_system *plan = system->group->system;
+    const birth_source *origin = plan->emitters.items[index].source;
+    const gpu_system *parents = &device->systems[origin->system];
+    gpu_emitter *made = &system->emitters[index];
+    gpu_heap *heap = &device->heap;
+    size_t most = (size_t)system->group->emitters[index].most_waiting;
+    int words = origin->inherited.count;
+
+    gpu_array *theirs = NEW_ARRAY(heap->memory, gpu_array, words);
+    gpu_array *own = NEW_ARRAY(heap->memory, gpu_array, 2 + FRAME_SIZE + words);
+    if (!theirs || !own)
+        return false;
+
+    int count = 0;
+    own[count++] = system->columns[plan->dt_column];
+    own[count++] = system->columns[origin->parent_column];
+    for (int k = 0; k < (origin->aligns ? FRAME_SIZE : FRAME_TURN); k++)
+        own[count++] = system->columns[plan->frame_column + k];
+    for (int i = 0; i < words; i++) {
+        theirs[i] = parents->columns[origin->inherited.items[i].parents];
+        own[count++] = system->columns[origin->inherited.items[i].own];
+    }
+
+    bool is_sifted = parents < system && plan->info.substeps > 1;
+    made->litters = mote_gpu_array(heap, most * WORDS_OF(litter), NULL);
+    made->inherited = mote_gpu_array(heap, most * words, NULL);
+    made->parents_columns = mote_gpu_table(device, theirs, words);
+    made->childrens_columns = mote_gpu_table(device, own, count);
+    made->due = is_sifted ? mote_gpu_array(heap, most + 1, NULL) : GPU_NO_ARRAY;
+    return true;
+}
+
+static bool add_emitters(gpu_sim *device, gpu_system *system) {
+    const particle_system *plan = system->group->system;
+    system->emitters = NEW_ARRAY(device->heap.memory, gpu_emitter, plan->emitters.count);
+    for (int i = 0; system->emitters && i < plan->emitters.count; i++) {
+        const emitter *from = &plan->emitters.items[i];
+        system->emitters[i].counters =
+            mote_gpu_array(&device->heap, WORDS_OF(gpu_emitter_counters), NULL);
+        if (from->source && !add_queue(device, system, i))
+            return false;
+        if (!system->bears_on_host && (!add_file(device, system, from, &system->emitters[i]) ||
+                                       !mote_gpu_add_births(device, system, from)))
+            return false;
+    }
+    return system->emitters != NULL;
+}
+
+static bool add_state(gpu_sim *device, gpu_system *system, population *group) {
+    gpu_heap *heap = &device->heap;
+    size_t marks = (size_t)group->capacity / 32 + 1;
+    size_t longest_sum = marks;
+    for (int i = 0; i < group->system->emitters.count && group->system->info.substeps > 1; i++)
+        longest_sum = MAX(longest_sum, (size_t)group->emitters[i].most_waiting);
+
+    system->group = group;
+    system->current = (residency){.counts_on_host = true, .rows_on_host = true};
+    system->counters = mote_gpu_array(heap, WORDS_OF(gpu_counters), NULL);
+    system->dead = mote_gpu_array(heap, marks, NULL);
+    system->dead_sums = mote_gpu_array(heap, marks + 1, NULL);
+    system->scan = mote_gpu_make_scan(heap, longest_sum);
+    return add_columns(device, system);
+}
+
+static bool add_work(gpu_sim *device, gpu_system *system) {
+    const particle_system *plan = system->group->system;
+    if (plan->events.heard)
+        mote_gpu_add_events(device, system);
+    return mote_gpu_add_solvers(device, system) && add_emitters(device, system) &&
+           mote_gpu_add_stage(device, system, &plan->prime) &&
+           mote_gpu_add_stage(device, system, &plan->step);
+}
+
+static bool add_tables(gpu_sim *device) {
+    const mote_effect *effect = device->sim->effect;
+    gpu_heap *heap = &device->heap;
+    device->sent_inputs = NEW_ARRAY(heap->memory, uint32_t, effect->inputs.count);
+    device->tables = NEW_ARRAY(heap->memory, gpu_array, FIRST_TABLE + effect->tables.count);
+    if (!device->sent_inputs || !device->tables)
+        return false;
+
+    device->inputs = heap->constants = mote_gpu_array(heap, effect->inputs.count, NULL);
+    heap->constant_count = MIN(ROUND_UP(effect->inputs.count, 4), GPU_MAX_CONSTANTS);
+    device->tables[IR_INPUT_TABLE] = device->inputs;
+    for (int i = 0; i < effect->tables.count; i++) {
+        const table_source *from = &effect->tables.items[i];
+        device->tables[FIRST_TABLE + i] = from->words
+                                              ? mote_gpu_array(heap, from->count, from->words)
+                                              : device->systems[from->system].columns[from->column];
+    }
+    return true;
+}
+
+// Adds the system's name to the heap's complaint.
+static bool check_room(const gpu_sim *device, const population *group) {
+    mote_error *error = device->heap.memory->error;
+    if (!device->heap.failed || !error || error->status != MOTE_ERROR_LIMIT)
+        return !device->heap.failed;
+
+    mote_error cause = *error;
+    mote_report(error, MOTE_ERROR_LIMIT, group->system->where,
+                "\"%s\", with room for %d points, cannot run on this device: %s",
+                group->system->info.name, group->capacity, cause.message);
+    return false;
+}
+
+bool mote_gpu_lay_out(gpu_sim *device) {
+    population *groups = device->sim->populations;
+    int count = device->sim->effect->info.system_count;
+    device->definitions = define_all(device->heap.memory);
+    device->systems = NEW_ARRAY(device->heap.memory, gpu_system, count);
+    if (!device->definitions || !device->systems)
+        return false;
+
+    for (int i = 0; i < count; i++)
+        if (!add_state(device, &device->systems[i], &groups[i]) || !check_room(device, &groups[i]))
+            return false;
+
+    if (!add_tables(device) || device->heap.failed)
+        return false;
+    for (int i = 0; i < count; i++) {
+        bool is_added = add_work(device, &device->systems[i]);
+        if (!check_room(device, &groups[i]) || !is_added)
+            return false;
+    }
+
+    mote_gpu_add_row_programs(device);
+    return mote_gpu_commit(&device->heap);
+}

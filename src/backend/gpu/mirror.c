@@ -1,0 +1,170 @@
+// Keeps a system's two copies, the host's and the device's, and moves its state to where the next
+// work needs it. A sim whose work is all on the device moves none.
+#include "backend/gpu/executor.h"
+
+#define CUT_SHORT 1 // the low bit of a stuck loop's code: see pass.glsl
+
+typedef enum direction {
+    TO_HOST,
+    TO_DEVICE
+} direction;
+
+static void transfer(const gpu_sim *device, direction way, void *host, gpu_array array,
+                     size_t words) {
+    if (words > 0 && way == TO_HOST)
+        mote_gpu_download(&device->heap, host, array, words);
+    else if (words > 0)
+        mote_gpu_upload(&device->heap, array, host, words);
+}
+
+static void transfer_rows(gpu_sim *device, const gpu_system *system, direction way) {
+    population *group = system->group;
+    const particle_system *plan = group->system;
+    size_t count = (size_t)group->points.count;
+    for (int i = 0; i < (device->is_stepping ? plan->all_columns : plan->kept_columns); i++)
+        transfer(device, way, group->columns[i], system->columns[i], count);
+    for (int i = plan->all_columns; device->sim->interpolates && i < plan->all_columns + 3; i++)
+        transfer(device, way, group->columns[i], system->columns[i], count);
+
+    transfer(device, way, (void *)group->dead, system->dead,
+             device->is_stepping ? (size_t)group->capacity / 32 + 1 : 0);
+    transfer(device, way, group->events, system->events,
+             group->points.event_count * WORDS_OF(mote_event));
+
+    for (int i = 0; i < plan->emitters.count; i++) {
+        const birth_source *origin = plan->emitters.items[i].source;
+        const emitter_state *state = &group->emitters[i];
+        size_t waiting = (size_t)state->waiting;
+        transfer(device, way, state->litters, system->emitters[i].litters,
+                 waiting * WORDS_OF(litter));
+        transfer(device, way, state->inherited, system->emitters[i].inherited,
+                 origin ? waiting * origin->inherited.count : 0);
+    }
+    mote_gpu_transfer_solvers(device, system, way == TO_HOST);
+}
+
+static void note_faults(gpu_sim *device, const population *group, const gpu_counters *counters) {
+    uint32_t code = counters->stuck_loop;
+    if (device->sim->endless_loop || (code == 0 && !counters->cut_short))
+        return;
+
+    device->sim->endless_loop = code ? &device->loops.items[code / 2 - 1] : &group->system->where;
+    if (code == 0 || code & CUT_SHORT)
+        mote_report(&device->failure, MOTE_ERROR_LIMIT, *device->sim->endless_loop,
+                    "%s stopped %s before its end, as it limits the rounds of a shader",
+                    device->heap.gl->info.renderer, code ? "this loop" : "this system's solver");
+}
+
+static void download_counts(gpu_sim *device, const gpu_system *system) {
+    const mote_sim *sim = device->sim;
+    population *group = system->group;
+    mote_points *points = &group->points;
+    gpu_counters counters;
+    mote_gpu_download(&device->heap, &counters, system->counters, WORDS_OF(counters));
+
+    mote_drop_births(sim, group, (int64_t)(counters.dropped - points->dropped));
+    mote_drop_events(sim, group, counters.dropped_events - points->dropped_events);
+    mote_count_non_finite(sim, group, counters.non_finite - points->non_finite);
+    note_faults(device, group, &counters);
+    points->count = (int)counters.rows[GPU_EXTENT_COUNT];
+    points->births = counters.births;
+    points->relocated = counters.relocated;
+    points->event_count = (int)counters.event_count;
+    group->newborn = (int)counters.newborn[GPU_ROWS_FIRST];
+    group->next_id = counters.next_id;
+    group->dead_count = (int)counters.dead_count;
+
+    for (int i = 0; i < group->system->emitters.count; i++) {
+        gpu_emitter_counters own;
+        mote_gpu_download(&device->heap, &own, system->emitters[i].counters, WORDS_OF(own));
+        group->emitters[i].born = own.born;
+        group->emitters[i].waiting = (int)own.waiting[GPU_EXTENT_COUNT];
+    }
+    mote_gpu_report_solvers(device, system);
+}
+
+static void upload_counts(const gpu_sim *device, const gpu_system *system) {
+    const population *group = system->group;
+    const mote_points *points = &group->points;
+    int older = device->is_stepping ? group->newborn : points->count;
+    gpu_counters counters = {.births = points->births,
+                             .dropped = points->dropped,
+                             .non_finite = points->non_finite,
+                             .relocated = points->relocated,
+                             .dropped_events = points->dropped_events,
+                             .newborn[GPU_ROWS_FIRST] = older,
+                             .next_id = group->next_id,
+                             .dead_count = group->dead_count,
+                             .event_count = points->event_count};
+    mote_gpu_make_extent(points->count, counters.rows);
+    mote_gpu_make_extent(points->count - older, counters.newborn);
+    mote_gpu_upload(&device->heap, system->counters, &counters, WORDS_OF(counters));
+
+    for (int i = 0; i < group->system->emitters.count; i++) {
+        int file_rows = MAX(group->system->emitters.items[i].file.row_count, 1);
+        gpu_emitter_counters own = {.born = group->emitters[i].born};
+        own.next_file_row = (uint32_t)(own.born % file_rows);
+        mote_gpu_make_extent(group->emitters[i].waiting, own.waiting);
+        mote_gpu_upload(&device->heap, system->emitters[i].counters, &own, WORDS_OF(own));
+    }
+}
+
+void mote_gpu_fetch(gpu_sim *device, gpu_system *system, bool with_rows) {
+    residency *current = &system->current;
+    if (!current->counts_on_host)
+        download_counts(device, system);
+    if (!current->rows_on_host && with_rows)
+        transfer_rows(device, system, TO_HOST);
+
+    current->counts_on_host = true;
+    current->rows_on_host |= with_rows;
+}
+
+void mote_gpu_fetch_tables(gpu_sim *device) {
+    const mote_effect *effect = device->sim->effect;
+    for (int i = 0; i < effect->tables.count; i++)
+        if (!effect->tables.items[i].words)
+            mote_gpu_fetch(device, &device->systems[effect->tables.items[i].system], true);
+}
+
+static void take(gpu_sim *device, gpu_system *system) {
+    mote_gpu_fetch(device, system, true);
+    system->current.on_device = false;
+}
+
+void mote_gpu_work_on_host(gpu_sim *device, gpu_system *system) {
+    const particle_system *plan = system->group->system;
+    take(device, system);
+    mote_gpu_fetch_tables(device);
+    for (int i = 0; i < plan->solvers.count; i++)
+        mote_gpu_fetch(device, &device->systems[plan->solvers.items[i]->other], true);
+
+    // Births there may raise events.
+    for (int i = 0; i < plan->events.listeners.count && system->bears_on_host; i++)
+        take(device, &device->systems[plan->events.listeners.items[i].system]);
+}
+
+static void send_inputs(const gpu_sim *device) {
+    const uint32_t *inputs = device->sim->inputs;
+    int first = 0;
+    int end = device->sim->effect->inputs.count;
+    while (first < end && inputs[first] == device->sent_inputs[first])
+        first++;
+    while (first < end && inputs[end - 1] == device->sent_inputs[end - 1])
+        end--;
+
+    memcpy(device->sent_inputs + first, inputs + first, (end - first) * sizeof *inputs);
+    transfer(device, TO_DEVICE, device->sent_inputs + first, device->inputs + first, end - first);
+}
+
+void mote_gpu_work_on_device(gpu_sim *device) {
+    send_inputs(device);
+    for (int i = 0; i < device->sim->effect->info.system_count; i++) {
+        gpu_system *system = &device->systems[i];
+        if (!system->current.on_device) {
+            upload_counts(device, system);
+            transfer_rows(device, system, TO_DEVICE);
+        }
+        system->current = (residency){.on_device = true};
+    }
+}

@@ -1,0 +1,166 @@
+// Turns a stage's passes into compute shaders, and runs them with a thread for each row.
+#include "backend/gpu/executor.h"
+#include "compiler/emit/glsl.h"
+
+static const glsl_table *describe_tables(const gpu_sim *device, arena *scratch) {
+    const mote_effect *effect = device->sim->effect;
+    glsl_table *tables = NEW_ARRAY(scratch, glsl_table, FIRST_TABLE + effect->tables.count);
+    if (!tables)
+        return NULL;
+
+    tables[IR_INPUT_TABLE] = (glsl_table){device->inputs, false, effect->inputs.count};
+    for (int i = 0; i < effect->tables.count; i++) {
+        const table_source *from = &effect->tables.items[i];
+        gpu_array count = COUNTER(&device->systems[from->system], rows) + GPU_EXTENT_COUNT;
+        tables[FIRST_TABLE + i] = (glsl_table){device->tables[FIRST_TABLE + i], !from->words,
+                                               from->words ? (uint32_t)from->count : count};
+    }
+    return tables;
+}
+
+// A column that is gathered from is written to its spare. That is copied back, where the CPU swaps
+// the two, so that a host can bind a column once.
+static const gpu_array *find_targets(gpu_sim *device, const gpu_system *system, gpu_pass *made,
+                                     arena *scratch) {
+    int columns = system->group->system->all_columns;
+    int swaps = made->of->swaps.count;
+    gpu_array *targets = NEW_ARRAY(scratch, gpu_array, columns);
+    gpu_array *pairs = NEW_ARRAY(device->heap.memory, gpu_array, 2 * swaps);
+    if (!targets || !pairs)
+        return NULL;
+
+    memcpy(targets, system->columns, columns * sizeof *targets);
+    for (int i = 0; i < swaps; i++) {
+        column_swap swap = made->of->swaps.items[i];
+        pairs[2 * i] = targets[swap.column] = system->columns[swap.spare];
+        pairs[2 * i + 1] = system->columns[swap.column];
+    }
+
+    if (swaps > 0)
+        made->swaps = (gpu_pairs){mote_gpu_table(device, pairs, 2 * swaps), swaps};
+    return targets;
+}
+
+static int count_words_moved(const ir_function *function, const glsl_layout *layout) {
+    int words = 0;
+    for (int i = 0; i < function->length; i++) {
+        const ir_instruction *at = &function->code[i];
+        words +=
+            at->op == IR_STORE || (at->op == IR_LOAD && (int)at->immediate != layout->dt_column);
+    }
+    return words;
+}
+
+static void write_placement(code_text *text, const gpu_system *system, const birth_source *feed) {
+    const gpu_array *at = system->columns + COLUMN_P;
+    mote_text_line(text, "#define POSITIONS uvec3(0x%xu, 0x%xu, 0x%xu)", at[0], at[1], at[2]);
+    mote_text_print(text, "#define EACH_INHERITED(X)");
+    for (int i = 0; feed && i < feed->inherited.count; i++)
+        mote_text_print(text, " X(kept%d, 0x%xu)", i,
+                        system->columns[feed->inherited.items[i].own]);
+    mote_text_line(text, "\n%s", system->allows);
+}
+
+// `placed` is the emitter whose births a solver may refuse, or NULL.
+static void write_head(code_text *text, const gpu_sim *device, const gpu_system *system,
+                       const emitter *placed) {
+    float dt = (float)substep_length(device->sim, system->group);
+    mote_text_print(text, "%s", device->definitions);
+    mote_text_line(text, "#define COUNTERS 0x%xu", system->counters);
+    mote_text_line(text, "#define DEAD 0x%xu", system->dead);
+    mote_text_line(text, "#define WHOLE_DT 0x%xu", bits_of_float(dt));
+    mote_text_line(text, "#define MAX_ROUNDS %du", device->sim->effect->max_iterations);
+    mote_text_line(text, "#define CONSTANT_VECTORS %zu", device->heap.constant_count / 4);
+    if (placed)
+        write_placement(text, system, placed->source);
+    mote_text_line(text, "#include \"pass.glsl\"");
+}
+
+// One program serves the newborn and the rest, as a thread does all of its own arithmetic anyway.
+static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, column_list watched,
+                     const emitter *placed, arena *scratch) {
+    gpu_pass made = {.of = fused};
+    ir_function function;
+    glsl_layout layout = {.sources = system->columns,
+                          .targets = find_targets(device, system, &made, scratch),
+                          .tables = describe_tables(device, scratch),
+                          .watched = watched.items,
+                          .watched_count = watched.count,
+                          .constant_inputs = (uint32_t)device->heap.constant_count,
+                          .dt_column = fused->newborn ? system->group->system->dt_column : -1,
+                          .redrawn_input = placed ? INPUT_SUBSTEP : -1,
+                          .first_loop = device->loops.count};
+    if (!layout.targets || !layout.tables ||
+        !mote_vm_function(fused->newborn ? fused->newborn : fused->program, scratch, &function))
+        return false;
+
+    for (int i = 0; i < function.loop_count; i++)
+        if (!PUSH(device->heap.memory, device->loops, function.loops[i]))
+            return false;
+
+    code_text text = {.memory = scratch};
+    mote_text_line(&text, "#define HAS_LOOPS %s", function.loop_count > 0 ? "true" : "false");
+    write_head(&text, device, system, placed);
+    mote_write_glsl(&text, &function, &layout);
+    if (text.failed)
+        return false;
+
+    made.program = mote_gpu_program(&device->heap, NULL, text.bytes, sizeof(gpu_array));
+    made.words_moved = count_words_moved(&function, &layout) + 2 * fused->swaps.count;
+    return PUSH(device->heap.memory, system->passes, made);
+}
+
+static bool add_stage(gpu_sim *device, gpu_system *system, const stage *passes,
+                      const emitter *placed) {
+    bool is_added = true;
+    for (int i = 0; is_added && i < passes->passes.count; i++) {
+        const pass *fused = &passes->passes.items[i];
+        for (int k = 0; is_added && k < fused->solver_runs.count; k++) {
+            const solver_run *run = fused->solver_runs.items[k];
+            if (system->solvers[run->of->index].kind)
+                is_added = mote_gpu_add_stage(device, system, &run->per_point);
+        }
+
+        arena scratch = {.context = device->sim->effect->context,
+                         .error = device->heap.memory->error};
+        column_list watched = i == passes->passes.count - 1 ? passes->watched : (column_list){0};
+        is_added = is_added && add_pass(device, system, fused, watched, placed, &scratch);
+        mote_arena_release(&scratch);
+    }
+    return is_added;
+}
+
+bool mote_gpu_add_stage(gpu_sim *device, gpu_system *system, const stage *passes) {
+    return add_stage(device, system, passes, NULL);
+}
+
+bool mote_gpu_add_births(gpu_sim *device, gpu_system *system, const emitter *from) {
+    return add_stage(device, system, &from->birth,
+                     system->allows && !from->file.columns ? from : NULL);
+}
+
+const gpu_pass *mote_gpu_find_pass(const gpu_system *system, const pass *fused) {
+    const gpu_pass *found = system->passes.items;
+    while (found->of != fused)
+        found++;
+    return found;
+}
+
+void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes, gpu_array rows) {
+    bool is_step = passes == &system->group->system->step;
+    for (int i = 0; i < passes->passes.count; i++) {
+        const gpu_pass *next = mote_gpu_find_pass(system, &passes->passes.items[i]);
+        for (int k = 0; k < next->of->solver_runs.count; k++) {
+            const solver_run *run = next->of->solver_runs.items[k];
+            mote_gpu_run_solver(device, system, run, rows);
+            if (is_step)
+                CHARGE(device->sim, system->group, solvers[run->of->index]);
+        }
+
+        mote_gpu_work_on_device(device);
+        mote_gpu_dispatch_over(next->program, &rows, rows);
+        mote_gpu_copy_rows(device, next->swaps, rows);
+        if (is_step)
+            CHARGE(device->sim, system->group, passes[i]);
+    }
+}

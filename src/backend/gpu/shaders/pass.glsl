@@ -1,0 +1,93 @@
+// The frame around a pass's generated run_point: see compiler/emit/glsl.h. ../passes.c defines the
+// system's COUNTERS and DEAD marks, the bits of its WHOLE_DT, HAS_LOOPS, MAX_ROUNDS and
+// CONSTANT_VECTORS.
+
+uniform uint rows;
+layout(std140, binding = 0) uniform constants { uvec4 inputs[CONSTANT_VECTORS]; };
+
+bool is_killed = false;
+bool is_faulty = false;
+
+// Of all loops together, weighted by their length.
+uint rounds = 0u;
+uint suspect = 0u; // a loop's number + 1
+bool is_convicted = false;
+
+uint row_count() {
+    return extent_count(COUNTERS + ROWS);
+}
+
+uint own_dt(uint column, uint row) {
+    return row < load(COUNTERS + NEWBORN, 4u) ? WHOLE_DT : load(column, row);
+}
+
+uint fetch(uint array, uint count, uint index) {
+    return count == 0u ? 0u : load(array, min(index, count - 1u));
+}
+
+void watch(float value) {
+    is_faulty = is_faulty || !is_finite(value);
+}
+
+// A loop that ends may use up the budget inside one that does not. So the blame goes to the
+// innermost that spent more than half of it.
+void note_unfinished(uint loop, uint spent) {
+    if (!is_convicted) {
+        suspect = loop + 1u;
+        is_convicted = spent > MAX_ROUNDS / 2u;
+    }
+}
+
+void run_point(uint row);
+
+// Where a solver has a say, a birth is drawn until it `allows` the place, as in sim/lifecycle/placement.c.
+// One that lands where it did before was placed there.
+#ifdef POSITIONS
+const uint MAX_DRAWS = 1000u;
+uint draw = 0u;
+
+uint redrawn(uint substep) {
+    return substep + draw * 0x9e3779b9u;
+}
+
+// A draw may change what a child inherited, so each starts from the parent's values.
+#define KEEP(name, column) uint name = load(column, row);
+#define PUT_BACK(name, column) store(column, row, name);
+
+void run_row(uint row) {
+    uvec3 last = uvec3(0u);
+    EACH_INHERITED(KEEP)
+    for (; draw < MAX_DRAWS; draw++) {
+        EACH_INHERITED(PUT_BACK)
+        run_point(row);
+        uvec3 place = floatBitsToUint(load_vec3(POSITIONS, row));
+        if (is_killed || is_faulty || suspect != 0u || (draw > 0u && place == last) || allows(row))
+            break;
+
+        last = place;
+        rounds = 0u;
+    }
+}
+#else
+#define run_row run_point
+#endif
+
+void main() {
+    uint row;
+
+    // Millions more endless loops would have the driver reset the GPU.
+    if (!own_row(rows, row) || (HAS_LOOPS && load(COUNTERS, STUCK_LOOP) != 0u))
+        return;
+    run_row(row);
+
+    // The low bit says that the driver ended the loop, as llvmpipe does after 65,535 rounds.
+    if (suspect != 0u)
+        atomic_max(COUNTERS, STUCK_LOOP, 2u * suspect + uint(rounds <= MAX_ROUNDS));
+
+    uint bit = 1u << row % 32u;
+    if ((is_killed || is_faulty) && (atomic_or(DEAD, row / 32u, bit) & bit) == 0u) {
+        atomic_add(COUNTERS, DEAD_COUNT, 1u);
+        if (!is_killed)
+            atomic_add_long(COUNTERS + NON_FINITE, uvec2(1u, 0u));
+    }
+}

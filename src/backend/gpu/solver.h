@@ -1,0 +1,108 @@
+// How a solver runs on the device. One with no form here runs on the CPU, through a read-back.
+//
+// To add one, for the solver_kind "springs" of effect/solver.h:
+//
+// 1. Write its shaders in shaders/. See device.h, and scan.h for prefix sums and the sort.
+// 2. In src/gl/solver_springs.c, declare a struct with a field for each of the kind's bindings
+//    that is of use: a word for each component of a value, and a gpu_array for each of a column.
+//    The executor fills them by name before each run. Keep them together, in the order of the
+//    shader's uniforms, and they are its arguments too:
+//
+//        typedef struct springs {
+//            struct {
+//                gpu_array rows; // set in `run`
+//                float stiffness;
+//                gpu_array P[3], pull[3];
+//            } in;
+//            gpu_program *program;
+//        } springs;
+//
+//        static const gpu_binding bindings[] = {GPU_BIND(springs, in, stiffness),
+//                                               GPU_BIND(springs, in, P),
+//                                               GPU_BIND(springs, in, pull), {0}};
+//
+// 3. Add a gpu_solver_kind to the table in solver_kinds.c.
+// 4. Test it with tests/gl/twins.h, and say in docs/gpu.md what runs where.
+//
+// solver_nbody.c is an example.
+#pragma once
+
+#include "device/device.h"
+#include "effect/solver.h"
+
+typedef struct gpu_binding {
+    const char *name;
+    size_t offset;
+    size_t size;
+} gpu_binding;
+
+#define GPU_BIND(type, part, field) \
+    { #field, offsetof(type, part.field), sizeof((type *)0)->part.field }
+
+// Some rows: an extent, and then the first of them. Shaders find their own with own_row.
+#define GPU_ROWS_FIRST GPU_EXTENT_WORDS
+
+// A system's points. Rows that were killed or turned non-finite in this substep are among them.
+typedef struct gpu_points {
+    const particle_system *system;
+    int capacity;
+    const gpu_array *columns; // as solver_points'; they never change places
+    gpu_array rows;           // all of them, from row 0
+    gpu_array newborn;        // the rows born in this substep
+    gpu_array relocated;      // a count of two words, for atomic_add_long
+} gpu_points;
+
+typedef struct gpu_solver_call {
+    gpu_heap *heap;
+    const solver_instance *of;
+    void *host_state; // the CPU kind's struct: created, with its values filled
+
+    solver_call host; // what that kind would be told; its points are only as of the last read-back
+
+    gpu_points own;
+    gpu_points other;
+    gpu_array wanted; // the rows whose results are needed: all, or in Verlet's priming the newborn
+
+    // The newborn have their own dt in this column, unless it is GPU_NO_ARRAY.
+    float dt;
+    gpu_array newborn_dt;
+
+    // llvmpipe silently ends a thread's loops after 65,535 rounds in all. A shader that finds one
+    // unfinished stores 1 here, which fails the sim.
+    gpu_array cut_short;
+} gpu_solver_call;
+
+// `state` is zeroed, and then has its fields filled. A column that is not stored is GPU_NO_ARRAY.
+typedef struct gpu_solver_kind {
+    const char *name; // of its solver_kind
+    size_t state_size;
+    const gpu_binding *bindings; // ends with {0}
+
+    // Asks the heap for all arrays and programs, before its commit and any birth. Host memory comes
+    // from heap->memory, and errors go to that arena's.
+    bool (*create)(void *state, const gpu_solver_call *call);
+
+    // Only dispatches, fills, copies and uploads. There may be no points, as the host cannot know.
+    void (*run)(void *state, const gpu_solver_call *call);
+
+    // If not NULL: whenever the system's counts have been read back, it may download and warn.
+    void (*report)(void *state, const gpu_solver_call *call);
+
+    // If not NULL: whenever the system's rows are copied, what it keeps between runs follows them,
+    // to or from `host_state`.
+    void (*transfer)(void *state, const gpu_solver_call *call, bool to_host);
+
+    // If not NULL: a program of one row that it runs on the CPU, so that the points which that
+    // reads are fetched before each run; and the name of any other read-back of its own, or NULL.
+    const vm_program *(*host_program)(const solver_instance *of);
+    const char *(*cpu_part)(const solver_instance *of);
+
+    // Both or neither, for a kind that has a say in births; with neither, those are the CPU's.
+    // `allows` follows `create`, and gives GLSL without uniforms that defines `bool allows(uint
+    // row)`, or NULL if memory ran out. `admit` sees the new rows as call->wanted.
+    const char *(*allows)(void *state, const gpu_solver_call *call);
+    void (*admit)(void *state, const gpu_solver_call *call);
+} gpu_solver_kind;
+
+// NULL if it runs on the CPU.
+const gpu_solver_kind *mote_find_gpu_solver_kind(const solver_instance *of);

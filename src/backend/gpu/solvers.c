@@ -1,0 +1,212 @@
+// Runs a system's solvers: on the device if they have a form there, and else on the CPU.
+#include "backend/gpu/executor.h"
+
+// `kind` is that solver's form on the device, or NULL. A thread can draw its point again only if
+// one pass does all of it.
+static bool keeps_births_on_host(const particle_system *system, const solver_instance *of,
+                                 const gpu_solver_kind *kind) {
+    if (!of->kind->allows)
+        return false;
+
+    for (int i = 0; i < system->emitters.count; i++)
+        if (system->emitters.items[i].birth.passes.count > 1)
+            return true;
+    return !kind || !kind->allows;
+}
+
+// The order of rows is a matter of speed, and so a solver's form on the device may do without.
+bool mote_gpu_orders_on_host(const gpu_system *system) {
+    const particle_system *plan = system->group->system;
+    for (int i = 0; i < plan->solvers.count; i++)
+        if (plan->solvers.items[i]->kind->order && !system->solvers[i].kind)
+            return true;
+    return false;
+}
+
+// All runs of a solver have the same parameters, and differ only in their time.
+static const solver_run *first_run(const particle_system *system, const solver_instance *of) {
+    for (int i = 0; i < system->step.passes.count; i++) {
+        const solver_run_list *runs = &system->step.passes.items[i].solver_runs;
+        for (int k = 0; k < runs->count; k++)
+            if (runs->items[k]->of == of)
+                return runs->items[k];
+    }
+    return NULL;
+}
+
+static bool program_reads_points(const mote_effect *effect, const vm_program *program) {
+    arena scratch = {.context = effect->context};
+    ir_function function = {0};
+    bool reads = program && !mote_vm_function(program, &scratch, &function);
+
+    for (int i = 0; !reads && i < function.length; i++) {
+        const ir_instruction *at = &function.code[i];
+        bool is_table = (at->op == IR_FETCH || at->op == IR_LENGTH) && at->immediate >= FIRST_TABLE;
+        reads = at->op == IR_COUNT ||
+                (is_table && !effect->tables.items[at->immediate - FIRST_TABLE].words);
+    }
+    mote_arena_release(&scratch);
+    return reads;
+}
+
+// A solver's values are worked out on the CPU, and an expression among them may count the points.
+static bool reads_points(const mote_effect *effect, const solver_run *run,
+                         const gpu_solver_kind *kind) {
+    return program_reads_points(effect, run->values) ||
+           (kind->host_program && program_reads_points(effect, kind->host_program(run->of)));
+}
+
+const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
+    if (!mote_effect_system(effect, system) || index < 0)
+        return NULL;
+
+    const particle_system *plan = &effect->systems[system];
+    bool bears_later = plan->dt_column != NO_COLUMN || plan->emitters.items[0].schedule.respawns;
+    for (int i = 0; i < plan->solvers.count; i++) {
+        const solver_instance *of = plan->solvers.items[i];
+        const gpu_solver_kind *kind = mote_find_gpu_solver_kind(of);
+        const solver_run *run = first_run(plan, of);
+        const char *parts[] = {
+            run && (!kind || reads_points(effect, run, kind)) ? of->name : NULL,
+            kind && kind->cpu_part ? kind->cpu_part(of) : NULL,
+            bears_later && keeps_births_on_host(plan, of, kind) ? "births" : NULL,
+        };
+        for (int k = 0; k < COUNT_OF(parts); k++)
+            if (parts[k] && index-- == 0)
+                return parts[k];
+    }
+    return NULL;
+}
+
+static gpu_points view(const gpu_system *system) {
+    return (gpu_points){system->group->system,    system->group->capacity,
+                        system->columns,          COUNTER(system, rows),
+                        COUNTER(system, newborn), COUNTER(system, relocated)};
+}
+
+static gpu_solver_call call_of(gpu_sim *device, const gpu_system *system, const solver_instance *of,
+                               gpu_array rows) {
+    population *group = system->group;
+    return (gpu_solver_call){.heap = &device->heap,
+                             .of = of,
+                             .host_state = group->solvers[of->index].own,
+                             .host = mote_solver_call(device->sim, group, of),
+                             .own = view(system),
+                             .other = view(&device->systems[of->other]),
+                             .wanted = rows,
+                             .cut_short = COUNTER(system, cut_short),
+                             .dt = (float)substep_length(device->sim, group),
+                             .newborn_dt = column_or_none(system, group->system->dt_column)};
+}
+
+// False if the kind has no such field, or one of another size.
+static bool fill_field(const gpu_system *system, const solver_run *run, gpu_binding wanted) {
+    const solver_instance *of = run->of;
+    const solver_binding *bindings = of->kind->bindings;
+    const int *columns = run->columns.items;
+    int i = 0;
+    for (; bindings[i].name && !same_text(bindings[i].name, wanted.name); i++)
+        columns += bindings[i].role == SOLVER_VALUE ? 0 : of->fields[i].size;
+    if (!bindings[i].name || wanted.size != of->fields[i].size * sizeof(uint32_t))
+        return false;
+
+    char *field = system->solvers[of->index].state + wanted.offset;
+    if (bindings[i].role == SOLVER_VALUE)
+        memcpy(field, system->group->solvers[of->index].own + bindings[i].offset, wanted.size);
+    for (int k = 0; bindings[i].role != SOLVER_VALUE && k < of->fields[i].size; k++)
+        ((gpu_array *)field)[k] = column_or_none(system, columns[k]);
+    return true;
+}
+
+static bool create(gpu_sim *device, gpu_system *system, const solver_instance *of) {
+    const solver_run *run = first_run(system->group->system, of);
+    arena *memory = device->heap.memory;
+    gpu_solver *made = &system->solvers[of->index];
+    made->kind = run && !device->heap.gl->solves_on_host ? mote_find_gpu_solver_kind(of) : NULL;
+    system->bears_on_host |= keeps_births_on_host(system->group->system, of, made->kind);
+    if (!made->kind)
+        return true;
+
+    made->reads_points = reads_points(device->sim->effect, run, made->kind);
+    made->state = NEW_ARRAY(memory, char, made->kind->state_size);
+    for (const gpu_binding *field = made->kind->bindings; made->state && field->name; field++)
+        if (!fill_field(system, run, *field))
+            return FAIL(memory->error, MOTE_ERROR_ARGUMENT, "%s has no field \"%s\" of %zu bytes",
+                        of->kind->name, field->name, field->size);
+
+    gpu_solver_call call = call_of(device, system, of, COUNTER(system, rows));
+    if (!made->state || !made->kind->create(made->state, &call))
+        return false;
+    if (!made->kind->allows || system->bears_on_host)
+        return true;
+
+    system->warden = of;
+    system->allows = made->kind->allows(made->state, &call);
+    return system->allows != NULL;
+}
+
+bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system) {
+    const particle_system *plan = system->group->system;
+    system->solvers = NEW_ARRAY(device->heap.memory, gpu_solver, plan->solvers.count);
+    for (int i = 0; system->solvers && i < plan->solvers.count; i++)
+        if (!create(device, system, plan->solvers.items[i]))
+            return false;
+    return system->solvers != NULL;
+}
+
+void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *run,
+                         gpu_array rows) {
+    const gpu_solver *own = &system->solvers[run->of->index];
+    population *group = system->group;
+    if (!own->kind) {
+        mote_gpu_work_on_host(device, system);
+        mote_run_solver(device->sim, group, run, rows == COUNTER(system, rows) ? 0 : group->newborn,
+                        group->newborn);
+        return;
+    }
+
+    if (own->reads_points) {
+        mote_gpu_fetch(device, system, false);
+        mote_gpu_fetch_tables(device);
+    }
+    mote_fill_solver_values(device->sim, group, run);
+    for (const gpu_binding *field = own->kind->bindings; field->name; field++)
+        fill_field(system, run, *field);
+
+    mote_gpu_run_stage(device, system, &run->per_point, COUNTER(system, rows));
+    mote_gpu_work_on_device(device);
+    gpu_solver_call call = call_of(device, system, run->of, rows);
+    own->kind->run(own->state, &call);
+}
+
+void mote_gpu_admit(gpu_sim *device, const gpu_system *system) {
+    if (!system->warden)
+        return;
+
+    const gpu_solver *own = &system->solvers[system->warden->index];
+    gpu_solver_call call = call_of(device, system, system->warden, COUNTER(system, brood));
+    own->kind->admit(own->state, &call);
+}
+
+static gpu_solver_call call_between_runs(gpu_sim *device, const gpu_system *system, int index) {
+    return call_of(device, system, system->group->system->solvers.items[index],
+                   COUNTER(system, rows));
+}
+
+void mote_gpu_report_solvers(gpu_sim *device, const gpu_system *system) {
+    for (int i = 0; i < system->group->system->solvers.count; i++) {
+        const gpu_solver *own = &system->solvers[i];
+        gpu_solver_call call = call_between_runs(device, system, i);
+        if (own->kind && own->kind->report)
+            own->kind->report(own->state, &call);
+    }
+}
+
+void mote_gpu_transfer_solvers(gpu_sim *device, const gpu_system *system, bool to_host) {
+    for (int i = 0; i < system->group->system->solvers.count; i++) {
+        const gpu_solver *own = &system->solvers[i];
+        gpu_solver_call call = call_between_runs(device, system, i);
+        if (own->kind && own->kind->transfer)
+            own->kind->transfer(own->state, &call, to_host);
+    }
+}

@@ -1,0 +1,217 @@
+// Compiles C into a shared library with the system's compiler, and keeps it for later runs.
+//
+// An entry is two files, named by a hash. NAME.so is the library. NAME.c is its record: the source,
+// the compiler's command and the library's checksum. A library is loaded only if its record is the
+// very one that compiling would write, so neither damage nor a clash of hashes can do harm. Each
+// file appears by a rename, so runs that meet can at worst compile twice.
+#include "backend/native/library_cache.h"
+
+#include "base/checksum.h"
+#include "io/os/output.h"
+#include "io/os/process.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#define MOST_ENTRY_SIZE (1024 * MEBIBYTE)
+#define CHECKSUM_LINE "// library: %016llx\n"
+
+typedef struct cache_entry {
+    arena *memory;
+    LIST(const char *) command; // without its output
+    code_text record;           // without the checksum
+    const char *record_path;
+    const char *library_path;
+} cache_entry;
+
+static unsigned long long checksum(const char *bytes, size_t size) {
+    return mote_checksum(0, bytes, size);
+}
+
+static char *join(arena *memory, const char *start, const char *end) {
+    code_text joined = {.memory = memory};
+    if (start)
+        mote_text_print(&joined, "%s%s", start, end);
+    return joined.bytes;
+}
+
+// The folder
+
+// Code from here runs with the user's rights, so nobody else may be able to put any there.
+static bool check_privacy(const char *folder, mote_error *error) {
+    struct stat status;
+    if (stat(folder, &status) != 0)
+        return FAIL_SYSTEM(error, "open the cache folder", folder, errno);
+    if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
+        status.st_mode & (S_IWGRP | S_IWOTH))
+        return FAIL(error, MOTE_ERROR_SYSTEM,
+                    "the cache \"%s\" must be a folder of your own that nobody else can write to",
+                    folder);
+    return true;
+}
+
+static const char *open_folder(arena *memory) {
+    const char *caches = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    if (!caches || caches[0] != '/') {
+        if (!home || home[0] != '/') {
+            (void)FAIL(memory->error, MOTE_ERROR_SYSTEM,
+                       "native code needs a cache folder: set HOME or XDG_CACHE_HOME");
+            return NULL;
+        }
+        caches = join(memory, home, "/.cache");
+    }
+
+    const char *folder = join(memory, caches, "/mote");
+    if (!folder)
+        return NULL;
+
+    mkdir(caches, S_IRWXU);
+    if (mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) {
+        mote_report_system(memory->error, "make the cache folder", folder, errno);
+        return NULL;
+    }
+    return check_privacy(folder, memory->error) ? folder : NULL;
+}
+
+// The entry
+
+// CC may hold several words, as in "ccache gcc".
+static bool make_command(cache_entry *entry, const char *const *flags) {
+    const char *words = getenv("CC");
+    if (!words || !words[strspn(words, " \t")])
+        words = "cc";
+
+    while (*(words += strspn(words, " \t"))) {
+        const char *word = mote_arena_text(entry->memory, words, strcspn(words, " \t"));
+        if (!word || !PUSH(entry->memory, entry->command, word))
+            return false;
+        words += strlen(word);
+    }
+    for (; *flags; flags++)
+        if (!PUSH(entry->memory, entry->command, *flags))
+            return false;
+    return true;
+}
+
+// Machines of several kinds may share a home.
+static bool describe(cache_entry *entry, const code_text *text, const char *folder) {
+    struct utsname machine = {0};
+    uname(&machine);
+
+    code_text *record = &entry->record;
+    mote_text_append(record, text->bytes, text->length);
+    mote_text_print(record, "// on %s %s:", machine.sysname, machine.machine);
+    for (int i = 0; i < entry->command.count; i++)
+        mote_text_print(record, " %s", entry->command.items[i]);
+    text_gap(record);
+    if (record->failed)
+        return false;
+
+    code_text stem = {.memory = entry->memory};
+    mote_text_print(&stem, "%s/%016llx", folder, checksum(record->bytes, record->length));
+    entry->record_path = join(entry->memory, stem.bytes, ".c");
+    entry->library_path = join(entry->memory, stem.bytes, ".so");
+    return entry->record_path && entry->library_path;
+}
+
+static bool read_checksum(arena *memory, const char *path, char line[64], mote_error *error) {
+    file_contents library;
+    if (!mote_read_file(memory, path, MOST_ENTRY_SIZE, &library, error))
+        return false;
+
+    snprintf(line, 64, CHECKSUM_LINE, checksum(library.bytes, library.size));
+    return true;
+}
+
+static bool is_cached(const cache_entry *entry) {
+    char line[64];
+    file_contents record;
+    size_t length = entry->record.length;
+    return mote_read_file(entry->memory, entry->record_path, MOST_ENTRY_SIZE, &record, NULL) &&
+           read_checksum(entry->memory, entry->library_path, line, NULL) &&
+           record.size == length + strlen(line) &&
+           memcmp(record.bytes, entry->record.bytes, length) == 0 &&
+           same_text(record.bytes + length, line);
+}
+
+static bool compile(cache_entry *entry, const code_text *text, const char *path) {
+    mote_error *error = entry->memory->error;
+    const char *const ending[] = {"-o", path, "-x", "c", "-", "-lm", NULL};
+    for (int i = 0; i < COUNT_OF(ending); i++)
+        if (!PUSH(entry->memory, entry->command, ending[i]))
+            return false;
+
+    process compiler;
+    const char *name = entry->command.items[0];
+    int fault = mote_process_start(&compiler, entry->command.items);
+    if (fault == ENOENT)
+        return FAIL(error, MOTE_ERROR_SYSTEM,
+                    "native code needs a C compiler, and there is no \"%s\": install GCC or Clang, "
+                    "or name one in CC",
+                    name);
+    if (fault)
+        return FAIL_SYSTEM(error, "run the C compiler", name, fault);
+    return mote_process_feed(&compiler, text->bytes, text->length, error) &&
+           mote_process_finish(&compiler, error);
+}
+
+static bool keep(const cache_entry *entry, const char *built) {
+    mote_error *error = entry->memory->error;
+    char line[64];
+    output record;
+    if (!read_checksum(entry->memory, built, line, error))
+        return false;
+    if (chmod(built, S_IRWXU) != 0 || rename(built, entry->library_path) != 0)
+        return FAIL_SYSTEM(error, "write", entry->library_path, errno);
+    if (!mote_output_open(&record, entry->memory->context, entry->record_path, error))
+        return false;
+
+    mote_output_write(&record, entry->record.bytes, entry->record.length);
+    mote_output_text(&record, line);
+    return mote_output_commit(&record, error);
+}
+
+static void *open_library(const char *path, mote_error *error) {
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        (void)FAIL(error, MOTE_ERROR_SYSTEM, "cannot load native code: %s", dlerror());
+    return library;
+}
+
+static void *build(cache_entry *entry, const code_text *text) {
+    char *built = join(entry->memory, entry->library_path, ".XXXXXX");
+    if (!built)
+        return NULL;
+
+    int descriptor = mkstemp(built);
+    if (descriptor < 0) {
+        mote_report_system(entry->memory->error, "write", entry->library_path, errno);
+        return NULL;
+    }
+    close(descriptor);
+
+    void *library = compile(entry, text, built) ? open_library(built, entry->memory->error) : NULL;
+    if (library && keep(entry, built))
+        return library;
+
+    if (library)
+        dlclose(library);
+    unlink(built);
+    return NULL;
+}
+
+void *mote_load_library(const code_text *text, const char *const *flags) {
+    cache_entry entry = {.memory = text->memory, .record = {.memory = text->memory}};
+    const char *folder = open_folder(text->memory);
+    if (!folder || !make_command(&entry, flags) || !describe(&entry, text, folder))
+        return NULL;
+
+    void *library = is_cached(&entry) ? open_library(entry.library_path, NULL) : NULL;
+    return library ? library : build(&entry, text);
+}

@@ -1,0 +1,8 @@
+// Compiles C into a shared library with the system's compiler, and keeps it for later runs.
+#pragma once
+
+#include "base/string_builder.h"
+
+// `flags` ends with NULL. Gives a handle for dlsym and dlclose, or NULL after reporting to the
+// text's arena.
+void *mote_load_library(const code_text *text, const char *const *flags);

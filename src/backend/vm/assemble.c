@@ -1,0 +1,351 @@
+// Turns an IR function into the interpreter's instructions, and gives its values registers.
+#include "backend/vm/schedule.h"
+
+typedef struct assembler {
+    const ir_function *function;
+    const scheduled *values;
+    vm_program *program;
+    arena *memory;
+    arena *scratch;
+    bool failed;
+
+    int *homes;         // each value's operand; for a branch or a loop, the position of its VM_SKIP
+    ir_value *expiring; // at each instruction, the first value whose last use it is
+    ir_value *next_expiring;
+    int first_register;
+    int next_uniform;
+    int identities[2]; // -0 and 1, for the terms and factors that a chain lacks
+    LIST(int) free_registers;
+    LIST(int) borrowed; // registers that the current instruction alone needs
+} assembler;
+
+static void emit(assembler *as, vm_instruction instruction) {
+    as->failed |= !PUSH(as->memory, as->program->body, instruction);
+}
+
+static bool is_uniform(const assembler *as, ir_value value) {
+    return as->function->code[value].uniform;
+}
+
+static int column_operand(assembler *as, uint32_t column, bool is_target) {
+    vm_column wanted = {(int)column, is_target, false};
+    for (int i = 0; i < as->program->columns.count; i++) {
+        vm_column known = as->program->columns.items[i];
+        if (known.column == wanted.column && known.is_target == is_target)
+            return i;
+        wanted.is_repeat |= known.column == wanted.column;
+    }
+
+    as->failed |= !PUSH(as->memory, as->program->columns, wanted);
+    return as->program->columns.count - 1;
+}
+
+// The register freed last is the likeliest to be in the cache.
+static int take_register(assembler *as) {
+    if (as->free_registers.count > 0)
+        return as->free_registers.items[--as->free_registers.count];
+    return as->first_register + as->program->register_count++;
+}
+
+static void free_register(assembler *as, int operand) {
+    if (operand >= as->first_register)
+        as->failed |= !PUSH(as->scratch, as->free_registers, operand);
+}
+
+static int borrow_register(assembler *as) {
+    int operand = take_register(as);
+    as->failed |= !PUSH(as->scratch, as->borrowed, operand);
+    return operand;
+}
+
+static void free_expired(assembler *as, ir_value now) {
+    for (; as->expiring[now] != NO_VALUE; as->expiring[now] = as->next_expiring[as->expiring[now]])
+        free_register(as, as->homes[as->expiring[now]]);
+    while (as->borrowed.count > 0)
+        free_register(as, as->borrowed.items[--as->borrowed.count]);
+}
+
+// Decides where a value lives, from now until its last use.
+static int settle(assembler *as, ir_value value) {
+    const scheduled *plan = &as->values[value];
+    if (plan->store != NO_VALUE)
+        as->homes[value] = column_operand(as, as->function->code[plan->store].immediate, true);
+    else
+        as->homes[value] = take_register(as);
+
+    as->next_expiring[value] = as->expiring[plan->last_use];
+    as->expiring[plan->last_use] = value;
+    return as->homes[value];
+}
+
+static void emit_copy(assembler *as, int to, ir_value value) {
+    int from = as->homes[value];
+    if (from != to)
+        emit(as, (vm_instruction){IR_COPY, is_uniform(as, value), to, {from, from, from}, 0, {0}});
+}
+
+// An operand of `user` for an instruction that has no form for uniforms.
+static int full_operand(assembler *as, ir_value user, int index) {
+    ir_value value = as->values[user].operands[index];
+    if (!is_uniform(as, value))
+        return as->homes[value];
+
+    int spread = borrow_register(as);
+    emit_copy(as, spread, value);
+    return spread;
+}
+
+static void emit_chain(assembler *as, ir_value value) {
+    const scheduled *plan = &as->values[value];
+    vm_instruction instruction = {.opcode = plan->opcode};
+    for (int k = 0; k < plan->operand_count; k++) {
+        ir_value operand = plan->operands[k];
+        instruction.operands[k] = operand == NO_VALUE ? as->identities[k % 2] : as->homes[operand];
+        if (k == 1 || (k > 0 && k % 2 == 0))
+            instruction.uniforms |= (operand == NO_VALUE || is_uniform(as, operand)) << k / 2;
+    }
+
+    free_expired(as, value);
+    instruction.result = settle(as, value);
+    emit(as, instruction);
+}
+
+static void emit_computation(assembler *as, ir_value value, int opcode) {
+    const scheduled *plan = &as->values[value];
+    const ir_instruction *computed = &as->function->code[value];
+    bool takes_uniforms = computed->op < IR_ARITHMETIC_COUNT;
+    vm_instruction instruction = {.opcode = opcode, .immediate = computed->immediate};
+
+    for (int k = 0; k < plan->operand_count; k++) {
+        ir_value operand = plan->operands[k];
+        instruction.operands[k] = takes_uniforms ? as->homes[operand] : full_operand(as, value, k);
+        instruction.uniforms |= (takes_uniforms && is_uniform(as, operand)) << k;
+    }
+    for (int k = plan->operand_count; k < 3; k++)
+        instruction.operands[k] = instruction.operands[0];
+
+    free_expired(as, value);
+    instruction.result = settle(as, value);
+    emit(as, instruction);
+}
+
+static ir_value result_of(const assembler *as, ir_value call, int output) {
+    return find_result(as->function->code, call, as->values[call].last_use, output);
+}
+
+static vm_call describe_call(const ir_instruction *call) {
+    return (vm_call){.function = IR_CALL_FUNCTION(call->immediate),
+                     .output_count = IR_CALL_OUTPUTS(call->immediate),
+                     .input_count = call->operand_count};
+}
+
+// A call's outputs must not overlap its inputs, so they are settled before any input is freed.
+static void emit_call(assembler *as, ir_value value) {
+    vm_call call = describe_call(&as->function->code[value]);
+    for (int k = 0; k < call.input_count; k++)
+        call.inputs[k] = full_operand(as, value, k);
+    for (int k = 0; k < call.output_count; k++) {
+        ir_value result = result_of(as, value, k);
+        call.outputs[k] = result == NO_VALUE ? borrow_register(as) : settle(as, result);
+    }
+
+    emit(as, (vm_instruction){.opcode = VM_CALL, .immediate = as->program->calls.count});
+    as->failed |= !PUSH(as->memory, as->program->calls, call);
+}
+
+// Gives the index among the uniforms.
+static int settle_uniform(assembler *as, ir_value value) {
+    if (value != NO_VALUE)
+        as->homes[value] = as->program->columns.count + as->next_uniform;
+    return as->next_uniform++;
+}
+
+static int uniform_operand(const assembler *as, ir_value user, int index) {
+    return as->homes[as->function->code[user].operands[index]] - as->program->columns.count;
+}
+
+static void emit_uniform_call(assembler *as, ir_value value) {
+    vm_call call = describe_call(&as->function->code[value]);
+    for (int k = 0; k < call.input_count; k++)
+        call.inputs[k] = uniform_operand(as, value, k);
+    for (int k = 0; k < call.output_count; k++)
+        call.outputs[k] = settle_uniform(as, result_of(as, value, k));
+
+    vm_uniform step = {.op = IR_CALL, .immediate = as->program->calls.count};
+    as->failed |= !PUSH(as->memory, as->program->prologue, step) ||
+                  !PUSH(as->memory, as->program->calls, call);
+}
+
+static void emit_uniform(assembler *as, ir_value value) {
+    const ir_instruction *instruction = &as->function->code[value];
+    if (instruction->op == IR_CALL)
+        emit_uniform_call(as, value);
+    if (instruction->op == IR_CALL || instruction->op == IR_RESULT)
+        return;
+
+    vm_uniform step = {instruction->op, settle_uniform(as, value), {0}, instruction->immediate};
+    for (int k = 0; k < instruction->operand_count; k++)
+        step.operands[k] = uniform_operand(as, value, k);
+
+    if (step.op == IR_CONSTANT)
+        as->program->constants[step.result] = step.immediate;
+    else if (step.op == IR_INPUT)
+        as->failed |=
+            !PUSH(as->memory, as->program->inputs, (vm_input){step.result, step.immediate});
+    else
+        as->failed |= !PUSH(as->memory, as->program->prologue, step);
+}
+
+// Its target is set by the end of the region.
+static void emit_skip(assembler *as, ir_value value, ir_value region) {
+    ir_value condition = as->values[value].operands[0];
+    as->homes[region] = as->program->body.count;
+    emit(as, (vm_instruction){.opcode = VM_SKIP,
+                              .uniforms = is_uniform(as, condition),
+                              .operands = {as->homes[condition]}});
+}
+
+static void end_region(assembler *as, ir_value region) {
+    const ir_instruction *code = as->function->code;
+    int skip = as->homes[region];
+
+    if (code[region].op == IR_LOOP) {
+        for (ir_value i = region + 1; code[i].op == IR_CARRY; i++)
+            emit_copy(as, as->homes[i], code[i].operands[1]);
+        emit(as, (vm_instruction){.opcode = VM_REPEAT,
+                                  .immediate = skip,
+                                  .operands = {(int)code[region].immediate}});
+    }
+    if (!as->failed)
+        as->program->body.items[skip].immediate = as->program->body.count;
+}
+
+static void emit_value(assembler *as, ir_value value) {
+    const ir_instruction *instruction = &as->function->code[value];
+    const scheduled *plan = &as->values[value];
+
+    switch (instruction->op) {
+    case IR_ROW:
+        emit_computation(as, value, VM_ROW);
+        break;
+    case IR_GATHER:
+        emit_computation(as, value, VM_GATHER);
+        break;
+    case IR_FETCH:
+        emit_computation(as, value, VM_FETCH);
+        break;
+    case IR_LOAD:
+        as->homes[value] = column_operand(as, instruction->immediate, false);
+        break;
+    case IR_STORE:
+        emit_copy(as, column_operand(as, instruction->immediate, true), plan->operands[0]);
+        break;
+    case IR_KILL:
+        emit(as, (vm_instruction){.opcode = VM_KILL, .operands = {full_operand(as, value, 0)}});
+        break;
+    case IR_CALL:
+        emit_call(as, value);
+        break;
+    case IR_IF:
+        emit_skip(as, value, value);
+        break;
+    case IR_WHILE:
+        emit_skip(as, value, plan->region);
+        break;
+    case IR_CARRY:
+        emit_copy(as, settle(as, value), plan->operands[0]);
+        break;
+    case IR_END_IF:
+    case IR_END_LOOP:
+        end_region(as, plan->region);
+        break;
+    case IR_RESULT:
+    case IR_LOOP:
+        break;
+    default:
+        if (plan->opcode >= VM_CHAIN_2 && plan->is_combined)
+            emit_chain(as, value);
+        else if (!plan->absorbed)
+            emit_computation(as, value, plan->opcode);
+    }
+    free_expired(as, value);
+}
+
+// Columns and uniforms come first among the operands, so they are counted first.
+static void lay_out_operands(assembler *as) {
+    for (ir_value i = 0; i < as->function->length; i++) {
+        const ir_instruction *instruction = &as->function->code[i];
+        as->expiring[i] = NO_VALUE;
+        if (instruction->op == IR_STORE && instruction->type == SCALAR_FLOAT &&
+            instruction->immediate < 64)
+            as->program->stored_floats |= (uint64_t)1 << instruction->immediate;
+
+        if (instruction->op == IR_LOAD || instruction->op == IR_STORE)
+            column_operand(as, instruction->immediate, instruction->op == IR_STORE);
+        else if (instruction->uniform && instruction->op != IR_RESULT)
+            as->program->uniform_count +=
+                instruction->op == IR_CALL ? IR_CALL_OUTPUTS(instruction->immediate) : 1;
+    }
+
+    vm_program *program = as->program;
+    program->uniform_count += COUNT_OF(as->identities);
+    program->constants = NEW_ARRAY(as->memory, uint32_t, program->uniform_count);
+    as->failed |= !program->constants;
+    as->first_register = program->columns.count + program->uniform_count;
+
+    for (int k = 0; k < COUNT_OF(as->identities) && !as->failed; k++) {
+        as->identities[k] = program->columns.count + as->next_uniform;
+        program->constants[as->next_uniform++] = bits_of_float(k ? 1.0f : -0.0f);
+    }
+}
+
+// Spreads the rows evenly over the instructions. Each takes its rows of all columns, since memory
+// serves several streams faster than one after another.
+static void plan_lookahead(vm_program *program) {
+    int count = program->body.count;
+    for (int i = 0; i < count; i++)
+        program->has_body_calls |= program->body.items[i].opcode == VM_CALL;
+
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < 2; k++)
+            program->body.items[i].ahead[k] =
+                (int16_t)((i + k) * (VM_BLOCK / CACHE_LINE_ROWS) / count * CACHE_LINE_ROWS);
+}
+
+vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch) {
+    assembler as = {
+        .function = function,
+        .values = mote_vm_schedule(function, scratch),
+        .program = NEW(memory, vm_program),
+        .memory = memory,
+        .scratch = scratch,
+        .homes = NEW_ARRAY(scratch, int, function->length),
+        .expiring = NEW_ARRAY(scratch, ir_value, function->length),
+        .next_expiring = NEW_ARRAY(scratch, ir_value, function->length),
+    };
+    if (!as.values || !as.program || !as.homes || !as.expiring || !as.next_expiring)
+        return NULL;
+
+    as.failed = !mote_ir_pack(function, memory, &as.program->function);
+    lay_out_operands(&as);
+    for (ir_value i = 0; i < function->length && !as.failed; i++) {
+        if (function->code[i].uniform)
+            emit_uniform(&as, i);
+        else
+            emit_value(&as, i);
+    }
+    plan_lookahead(as.program);
+    return as.failed ? NULL : as.program;
+}
+
+bool mote_vm_function(const vm_program *program, arena *memory, ir_function *function) {
+    return mote_ir_unpack(&program->function, memory, function);
+}
+
+void mote_vm_use_kernel(vm_program *program, const mote_kernel *kernel) {
+    program->kernel = kernel;
+}
+
+int mote_vm_length(const vm_program *program) {
+    return program->body.count;
+}

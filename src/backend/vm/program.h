@@ -1,0 +1,127 @@
+// A program as the assembler leaves it and the interpreter reads it.
+#pragma once
+
+#include "backend/vm/vm.h"
+#include "base/simd/dispatch.h"
+#include "base/simd/lookahead.h"
+
+#define VM_BLOCK MOTE_KERNEL_ROWS
+
+// Two operations that run as one instruction, so that the value between them stays out of memory.
+// LEFT is second(first(a, b), c), and RIGHT is second(c, first(a, b)).
+#define VM_PAIRS(X)              \
+    X(MULTIPLY, ADD, LEFT)       \
+    X(MULTIPLY, ADD, RIGHT)      \
+    X(MULTIPLY, SUBTRACT, LEFT)  \
+    X(MULTIPLY, SUBTRACT, RIGHT) \
+    X(MULTIPLY, MULTIPLY, LEFT)  \
+    X(ADD, MULTIPLY, LEFT)       \
+    X(SUBTRACT, MULTIPLY, LEFT)  \
+    X(ADD, ADD, LEFT)            \
+    X(MAX, MIN, LEFT)
+
+// A longer run of multiplications and additions is a chain: x, and then for each of its stages
+// x = x * factor + term. Its operands are x and each stage's two, with 1 or -0 for one that is
+// missing. Only the first factor can differ between points.
+#define VM_MAX_STAGES 4
+#define VM_MAX_OPERANDS (1 + 2 * VM_MAX_STAGES)
+#define VM_VARIANTS (2 << VM_MAX_STAGES)
+
+#define VM_ENUMERATE_PAIR(first, second, side) VM_##first##_##second##_##side,
+
+// The first opcodes are the IR's arithmetic.
+typedef enum vm_opcode {
+    VM_LAST_SINGLE = IR_ARITHMETIC_COUNT - 1,
+    VM_PAIRS(VM_ENUMERATE_PAIR) //
+    VM_CHAIN_2,                 // by their stages
+    VM_CHAIN_3,
+    VM_CHAIN_4,
+    VM_SWEEP_COUNT,
+
+    // `n` is the immediate, and `a` the first operand.
+    VM_ROW,
+    VM_GATHER,
+    VM_FETCH,
+    VM_CALL, // of calls[n]
+    VM_KILL,
+    VM_SKIP,   // to instruction n, unless a holds for some point
+    VM_REPEAT, // from instruction n; `a` is the loop's number
+} vm_opcode;
+
+// Operands are indices into a table of pointers: first to the columns, which move with the block,
+// then to the uniforms, of one word each, and to the registers, of VM_BLOCK values.
+typedef struct vm_instruction {
+    int opcode;
+    // A bit for each operand that is a uniform among registers, and is read only once. For a chain,
+    // they stand for the first factor and the terms.
+    int uniforms;
+    int result;
+    int operands[VM_MAX_OPERANDS];
+    uint32_t immediate;
+    int16_t ahead[2]; // the first of the next block's rows that it fetches, and their end
+} vm_instruction;
+
+typedef struct vm_call {
+    int function;
+    int input_count;
+    int output_count;
+    int inputs[NATIVE_MAX_INPUTS];
+    int outputs[NATIVE_MAX_OUTPUTS];
+} vm_call;
+
+typedef struct vm_column {
+    int column;
+    bool is_target;
+    bool is_repeat; // an earlier operand is the same column
+} vm_column;
+
+// An IR instruction that is the same for all points. Operands index the uniforms; a call's
+// immediate indexes `calls`, whose operands do so too.
+typedef struct vm_uniform {
+    ir_op op;
+    int result;
+    int operands[3];
+    uint32_t immediate;
+} vm_uniform;
+
+typedef struct vm_input {
+    int uniform;
+    uint32_t word;
+} vm_input;
+
+struct vm_program {
+    // The uniforms, once a job: they start as the constants, take the inputs, and then the rest.
+    uint32_t *constants;
+    LIST(vm_input) inputs;
+    LIST(vm_uniform) prologue;
+
+    LIST(vm_instruction) body;
+    LIST(vm_call) calls;
+    LIST(vm_column) columns;
+    int uniform_count;
+    int register_count;
+    bool has_body_calls; // which then fetch the next block
+    ir_packed function;
+
+    const mote_kernel *kernel; // runs in place of all the above, unless NULL
+    uint64_t stored_floats;    // a bit for each such column among the first 64
+};
+
+// uniforms.c
+void mote_vm_compute_uniforms(const vm_job *job, mote_simd simd, uint32_t *uniforms);
+
+// The vector code of one instruction set.
+typedef struct vm_sweeps {
+    // Runs arithmetic up to `end` or another kind of instruction, and gives where it stopped. Each
+    // computes `count` rows, a multiple of VM_GROUP up to VM_BLOCK, and its result may be one of
+    // its operands. `next` may be NULL.
+    const vm_instruction *(*run)(const vm_instruction *first, const vm_instruction *end,
+                                 void *const *homes, int count, const lookahead *next);
+    void (*number_rows)(void *result, int first, int count);
+    void (*gather)(void *result, const void *column, int last_row, const void *rows, int count);
+    uint32_t (*group_bits)(const void *masks); // a bit for each of VM_GROUP rows
+    bool (*any_set)(const void *masks, int count);
+    bool (*all_finite)(const vm_job *job, int first, int count); // in its watched columns
+} vm_sweeps;
+
+LANES_DECLARE(const vm_sweeps, mote_vm_sweeps);

@@ -1,0 +1,302 @@
+// Runs a program over rows, block by block, on the context's workers.
+#include "backend/vm/program.h"
+#include "base/context.h"
+#include "base/threads/parallel.h"
+#include "compiler/ir/budget.h"
+#include "compiler/ir/natives.h"
+
+#include <limits.h>
+#include <math.h>
+
+#define CHUNK (16 * VM_BLOCK) // rows that a worker takes at a time
+
+#define FAR_ROWS (1 << 18) // the columns of fewer are near enough without being fetched ahead
+
+// A cache line more than a block, so that registers do not all fall on the same cache sets.
+#define REGISTER_ROWS (VM_BLOCK + CACHE_LINE_ROWS)
+
+// What the workers of a job share.
+typedef struct shared {
+    const mote_context *context;
+    const vm_job *job;
+    atomic_int killed;
+    atomic_int non_finite;
+    atomic_int endless_loop;
+    bool prepared[MAX_THREADS];
+} shared;
+
+// One worker's part in a job.
+typedef struct machine {
+    mote_kernel_block block; // first, as a kernel's calls come back with it
+    const vm_job *job;
+    mote_simd simd;
+    const vm_sweeps *sweeps;
+    void **operands;
+    int columns_ahead; // of the next block, that have been asked for
+    int killed;
+    int non_finite;
+} machine;
+
+static size_t table_size(const vm_program *program) {
+    int operands = program->columns.count + program->uniform_count + program->register_count;
+    return ROUND_UP((operands + 1) * sizeof(void *), MEMORY_ALIGNMENT);
+}
+
+static size_t uniform_words(const vm_program *program) {
+    return ROUND_UP((size_t)program->uniform_count, CACHE_LINE_ROWS);
+}
+
+size_t mote_vm_scratch_size(const vm_program *program) {
+    if (program->kernel)
+        return ROUND_UP(program->kernel->scratch_words * sizeof(uint32_t) + 1, MEMORY_ALIGNMENT);
+
+    size_t words = uniform_words(program) + (size_t)program->register_count * REGISTER_ROWS;
+    return table_size(program) + words * sizeof(uint32_t);
+}
+
+// Returns 1 if the point was alive until now.
+static int mark_dead(const vm_job *job, int row) {
+    uint32_t bit = 1u << row % 32;
+    return !(atomic_fetch_or_explicit(&job->dead[row / 32], bit, memory_order_relaxed) & bit);
+}
+
+static void kill_rows(machine *m, const uint32_t *masks) {
+    if (!m->sweeps->any_set(masks, m->block.rows))
+        return;
+
+    for (int group = 0; group < m->block.rows; group += VM_GROUP) {
+        for (uint32_t bits = m->sweeps->group_bits(masks + group); bits; bits &= bits - 1) {
+            int row = group + lowest_bit(bits);
+            m->killed += row < m->block.rows && mark_dead(m->job, m->block.first + row);
+        }
+    }
+}
+
+static void kill_non_finite_rows(machine *m) {
+    if (m->sweeps->all_finite(m->job, m->block.first, m->block.rows))
+        return;
+
+    for (int i = 0; i < m->job->watched_count; i++) {
+        const float *values = (const float *)m->job->targets[m->job->watched[i]] + m->block.first;
+        for (int row = 0; row < m->block.rows; row++)
+            m->non_finite += !isfinite(values[row]) && mark_dead(m->job, m->block.first + row);
+    }
+}
+
+static uint32_t *find_column(const vm_job *job, int operand) {
+    vm_column bound = job->program->columns.items[operand];
+    return (bound.is_target ? job->targets : job->sources)[bound.column];
+}
+
+// As many of the next block's columns as fit, of those that have yet to be asked for.
+static lookahead take_columns_ahead(machine *m, const uint32_t *columns[MOST_COLUMNS_AHEAD]) {
+    const vm_program *program = m->job->program;
+    lookahead next = {columns, 0, m->block.first + VM_BLOCK};
+    for (; m->columns_ahead < program->columns.count && next.count < MOST_COLUMNS_AHEAD;
+         m->columns_ahead++)
+        if (!program->columns.items[m->columns_ahead].is_repeat)
+            columns[next.count++] = find_column(m->job, m->columns_ahead);
+    return next;
+}
+
+// The first calls of a block fetch the next one.
+static void call_library(mote_kernel_block *block, int function, const void *const *inputs,
+                         void *const *outputs) {
+    machine *m = (machine *)block;
+    const uint32_t *columns[MOST_COLUMNS_AHEAD];
+    lookahead next = take_columns_ahead(m, columns);
+    mote_native_sweep(m->simd, function, block->tables, inputs, outputs,
+                      ROUND_UP(block->rows, WIDEST_LANES), next);
+}
+
+static void call_native(machine *m, const vm_call *call) {
+    const void *inputs[NATIVE_MAX_INPUTS];
+    void *outputs[NATIVE_MAX_OUTPUTS];
+    for (int i = 0; i < call->input_count; i++)
+        inputs[i] = m->operands[call->inputs[i]];
+    for (int i = 0; i < call->output_count; i++)
+        outputs[i] = m->operands[call->outputs[i]];
+    call_library(&m->block, call->function, inputs, outputs);
+}
+
+static void fetch(const machine *m, vm_table from, void *result, const void *indices, int padded) {
+    if (from.count > 0)
+        m->sweeps->gather(result, from.words, from.count - 1, indices, padded);
+    else
+        memset(result, 0, padded * sizeof(uint32_t));
+}
+
+// The instructions that neither compute arithmetic nor jump.
+static void run_special(machine *m, const vm_instruction *instruction, int padded) {
+    const vm_job *job = m->job;
+    void *result = m->operands[instruction->result];
+    const void *a = m->operands[instruction->operands[0]];
+    uint32_t n = instruction->immediate;
+
+    switch (instruction->opcode) {
+    case VM_ROW:
+        m->sweeps->number_rows(result, m->block.first, padded);
+        break;
+    case VM_GATHER:
+        m->sweeps->gather(result, job->sources[n], job->count - 1, a, padded);
+        break;
+    case VM_FETCH:
+        fetch(m, job->tables[n], result, a, padded);
+        break;
+    case VM_CALL:
+        call_native(m, &job->program->calls.items[n]);
+        break;
+    default:
+        kill_rows(m, a);
+    }
+}
+
+static void run_body(machine *m) {
+    const vm_instruction *code = m->job->program->body.items;
+    const int length = m->job->program->body.count;
+    void *const *operands = m->operands;
+    const int padded = ROUND_UP(m->block.rows, VM_GROUP);
+    loop_budget budget = {0};
+
+    const uint32_t *columns[MOST_COLUMNS_AHEAD];
+    bool fetches = m->job->count >= FAR_ROWS && !m->job->program->has_body_calls;
+    lookahead ahead = fetches ? take_columns_ahead(m, columns) : (lookahead){0};
+
+    for (int next = 0; next < length;) {
+        const vm_instruction *instruction = &code[next++];
+        const int *in = instruction->operands;
+
+        if (instruction->opcode < VM_SWEEP_COUNT) {
+            next = (int)(m->sweeps->run(instruction, code + length, operands, padded,
+                                        fetches ? &ahead : NULL) -
+                         code);
+        } else if (instruction->opcode == VM_SKIP) {
+            const uint32_t *condition = operands[in[0]];
+            if (instruction->uniforms ? !*condition : !m->sweeps->any_set(condition, m->block.rows))
+                next = (int)instruction->immediate;
+        } else if (instruction->opcode == VM_REPEAT) {
+            int weight = 1 + (next - (int)instruction->immediate) / INSTRUCTIONS_A_ROUND;
+            if (!spend_round(&budget, m->job->max_iterations, in[0], next, weight)) {
+                m->block.endless_loop = budget.suspect + 1;
+                return;
+            }
+            next = (int)instruction->immediate;
+        } else {
+            run_special(m, instruction, padded);
+        }
+    }
+}
+
+// Each worker computes the uniforms for itself, which is quicker than waiting for one to do it.
+static void prepare(machine *m) {
+    const vm_program *program = m->job->program;
+    if (program->kernel) {
+        m->block.rows = MIN(VM_BLOCK, m->job->end - m->job->first);
+        program->kernel->prepare(&m->block);
+        return;
+    }
+
+    uint32_t *uniforms = (uint32_t *)((char *)m->operands + table_size(program));
+    uint32_t *registers = uniforms + uniform_words(program);
+    void **operand = m->operands + program->columns.count;
+    for (int i = 0, count = program->uniform_count; i < count; i++)
+        *operand++ = uniforms + i;
+    for (int i = 0, count = program->register_count; i < count; i++)
+        *operand++ = registers + (size_t)i * REGISTER_ROWS;
+
+    mote_vm_compute_uniforms(m->job, m->simd, uniforms);
+}
+
+static void interpret_block(machine *m) {
+    for (int i = 0; i < m->job->program->columns.count; i++)
+        m->operands[i] = find_column(m->job, i) + m->block.first;
+
+    run_body(m);
+    kill_non_finite_rows(m);
+}
+
+// A kernel looks for faults in what it stores, but an earlier pass may have left others.
+static bool stores_all_watched(const vm_job *job) {
+    for (int i = 0; i < job->watched_count; i++)
+        if (job->watched[i] >= 64 || !(job->program->stored_floats >> job->watched[i] & 1))
+            return false;
+    return true;
+}
+
+static void run_kernel(machine *m) {
+    m->block.killed = NULL;
+    m->block.may_have_faults = false;
+    m->job->program->kernel->run(&m->block);
+    if (m->block.killed)
+        kill_rows(m, m->block.killed);
+    if (m->block.may_have_faults || !stores_all_watched(m->job))
+        kill_non_finite_rows(m);
+}
+
+static machine start_machine(const mote_context *context, const vm_job *job, int worker) {
+    void *scratch = worker_scratch(context, worker);
+    return (machine){.block = {.inputs = job->inputs,
+                               .tables = job->tables,
+                               .sources = job->sources,
+                               .targets = job->targets,
+                               .count = job->count,
+                               .max_iterations = job->max_iterations,
+                               .scratch = scratch,
+                               .call = call_library},
+                     .job = job,
+                     .simd = context->desc.simd,
+                     .sweeps = WIDE_LANES_CHOOSE(context->desc.simd, mote_vm_sweeps),
+                     .operands = scratch};
+}
+
+static void run_rows(machine *m, int first, int end) {
+    for (; first < end && !m->block.endless_loop; first += VM_BLOCK) {
+        m->block.first = first;
+        m->columns_ahead = first + 2 * VM_BLOCK <= m->job->end ? 0 : INT_MAX;
+        m->block.rows = MIN(VM_BLOCK, end - first);
+        if (m->job->program->kernel)
+            run_kernel(m);
+        else
+            interpret_block(m);
+    }
+}
+
+static void run_chunk(void *argument, int chunk, int worker) {
+    shared *all = argument;
+    if (atomic_load(&all->endless_loop))
+        return;
+
+    machine m = start_machine(all->context, all->job, worker);
+    if (!all->prepared[worker]) {
+        prepare(&m);
+        all->prepared[worker] = true;
+    }
+
+    int first = all->job->first + chunk * CHUNK;
+    run_rows(&m, first, MIN(first + CHUNK, all->job->end));
+    if (m.killed)
+        atomic_fetch_add(&all->killed, m.killed);
+    if (m.non_finite)
+        atomic_fetch_add(&all->non_finite, m.non_finite);
+    if (m.block.endless_loop)
+        atomic_store(&all->endless_loop, m.block.endless_loop);
+}
+
+static vm_outcome outcome(const vm_job *job, int killed, int non_finite, int endless_loop) {
+    const place *loops = job->program->function.loops;
+    return (vm_outcome){killed, non_finite, endless_loop ? &loops[endless_loop - 1] : NULL};
+}
+
+vm_outcome mote_vm_run(const mote_context *context, const vm_job *job) {
+    if (job->end - job->first <= CHUNK || context->desc.threads == 1) {
+        machine m = start_machine(context, job, 0);
+        prepare(&m);
+        run_rows(&m, job->first, job->end);
+        return outcome(job, m.killed, m.non_finite, m.block.endless_loop);
+    }
+
+    shared all = {.context = context, .job = job};
+    mote_parallel_for(context, DIVIDE_UP(job->end - job->first, CHUNK), run_chunk, &all);
+    return outcome(job, atomic_load(&all.killed), atomic_load(&all.non_finite),
+                   atomic_load(&all.endless_loop));
+}

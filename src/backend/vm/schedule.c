@@ -1,0 +1,193 @@
+// Combines operations, finds how long each value lives, and picks those that can skip their store.
+#include "backend/vm/schedule.h"
+
+enum {
+    LEFT,
+    RIGHT
+};
+
+#define DESCRIBE_PAIR(first, second, side) \
+    {IR_##first, IR_##second, side, VM_##first##_##second##_##side},
+
+static const struct {
+    ir_op first;
+    ir_op second;
+    int side;
+    vm_opcode opcode;
+} pairs[] = {VM_PAIRS(DESCRIBE_PAIR)};
+
+static void describe(const ir_function *function, scheduled *values) {
+    ir_value region = NO_VALUE;
+    for (ir_value i = 0; i < function->length; i++) {
+        const ir_instruction *instruction = &function->code[i];
+        scheduled *value = &values[i];
+        value->opcode = (int)instruction->op;
+        value->operand_count = instruction->operand_count;
+        value->region = region;
+        value->last_use = i;
+        value->store = NO_VALUE;
+        for (int k = 0; k < instruction->operand_count; k++) {
+            value->operands[k] = instruction->operands[k];
+            values[instruction->operands[k]].uses++;
+        }
+
+        if (starts_region(instruction->op)) {
+            region = i;
+        } else if (ends_region(instruction->op)) {
+            values[region].end = i;
+            region = values[region].region;
+        }
+    }
+}
+
+static bool can_absorb(const ir_function *function, const scheduled *values, ir_value outer,
+                       ir_value inner) {
+    return !function->code[inner].uniform && !values[inner].is_combined &&
+           values[inner].uses == 1 && values[inner].region == values[outer].region;
+}
+
+static int depth_through(const ir_function *function, const scheduled *values, ir_value link,
+                         int side) {
+    const ir_instruction *instruction = &function->code[link];
+    bool is_first_factor =
+        instruction->op == IR_MULTIPLY && !function->code[instruction->operands[!side]].uniform;
+    ir_value inner = instruction->operands[side];
+    return !is_first_factor && can_absorb(function, values, link, inner) ? values[inner].depth : 0;
+}
+
+// The operand by which a chain reaches an addition or a multiplication.
+static int chain_side(const ir_function *function, const scheduled *values, ir_value link) {
+    if (function->code[function->code[link].operands[LEFT]].uniform)
+        return RIGHT;
+    return depth_through(function, values, link, RIGHT) >
+           depth_through(function, values, link, LEFT);
+}
+
+static void measure_chain(const ir_function *function, scheduled *values, ir_value link) {
+    const ir_instruction *instruction = &function->code[link];
+    if ((instruction->op == IR_ADD || instruction->op == IR_MULTIPLY) && !instruction->uniform)
+        values[link].depth =
+            1 + depth_through(function, values, link, chain_side(function, values, link));
+}
+
+// Walks back from the chain's end, and so fills its operands from the last.
+static void chain_up(const ir_function *function, scheduled *values, ir_value end) {
+    ir_value operands[VM_MAX_OPERANDS];
+    for (int k = 0; k < VM_MAX_OPERANDS; k++)
+        operands[k] = NO_VALUE;
+
+    int filled = VM_MAX_OPERANDS;
+    ir_value link = end;
+    for (int left = values[end].depth; left > 0; left--) {
+        const ir_instruction *instruction = &function->code[link];
+        int position = filled - 1 - ((filled - 1) % 2 != (instruction->op == IR_MULTIPLY));
+        if (position < 1)
+            break;
+
+        int side = chain_side(function, values, link);
+        operands[position] = instruction->operands[!side];
+        filled = position;
+        values[link].absorbed = link != end;
+        link = instruction->operands[side];
+    }
+
+    int first = (filled - 1) / 2 * 2;
+    operands[first] = link;
+    values[end].operand_count = VM_MAX_OPERANDS - first;
+    values[end].opcode = VM_CHAIN_2 + values[end].operand_count / 2 - 2;
+    values[end].is_combined = true;
+    memcpy(values[end].operands, operands + first, values[end].operand_count * sizeof *operands);
+}
+
+static void pair_up(const ir_function *function, scheduled *values, ir_value outer) {
+    scheduled *second = &values[outer];
+    for (int i = 0; i < COUNT_OF(pairs); i++) {
+        if (pairs[i].second != function->code[outer].op)
+            continue;
+
+        ir_value inner = second->operands[pairs[i].side];
+        scheduled *first = &values[inner];
+        if (function->code[inner].op != pairs[i].first ||
+            !can_absorb(function, values, outer, inner))
+            continue;
+
+        second->operands[2] = second->operands[!pairs[i].side];
+        second->operands[0] = first->operands[0];
+        second->operands[1] = first->operands[1];
+        second->operand_count = 3;
+        second->opcode = (int)pairs[i].opcode;
+        second->is_combined = true;
+        first->absorbed = true;
+        return;
+    }
+}
+
+static void combine(const ir_function *function, scheduled *values) {
+    for (ir_value i = 0; i < function->length; i++)
+        measure_chain(function, values, i);
+    for (ir_value i = function->length - 1; i >= 0; i--)
+        if (values[i].depth > 2 && !values[i].absorbed)
+            chain_up(function, values, i);
+    for (ir_value i = 0; i < function->length; i++)
+        if (!values[i].is_combined && !values[i].absorbed)
+            pair_up(function, values, i);
+}
+
+// A value from outside a loop is needed in every round of it.
+static void use(const ir_function *function, scheduled *values, ir_value value, ir_value user) {
+    ir_value until = user;
+    for (ir_value region = values[user].region; region > value; region = values[region].region)
+        if (function->code[region].op == IR_LOOP)
+            until = values[region].end;
+    values[value].last_use = MAX(values[value].last_use, until);
+}
+
+static void find_last_uses(const ir_function *function, scheduled *values) {
+    for (ir_value i = 0; i < function->length; i++) {
+        const scheduled *user = &values[i];
+        if (function->code[i].op == IR_CARRY) {
+            ir_value end = values[user->region].end;
+            use(function, values, user->operands[0], i);
+            use(function, values, user->operands[1], end);
+            use(function, values, i, end);
+        } else if (!user->absorbed) {
+            for (int k = 0; k < user->operand_count; k++)
+                if (user->operands[k] != NO_VALUE)
+                    use(function, values, user->operands[k], i);
+        }
+    }
+}
+
+static ir_value last_read_of_column(const ir_function *function, const scheduled *values,
+                                    uint32_t column) {
+    ir_value last = NO_VALUE;
+    for (ir_value i = 0; i < function->length; i++)
+        if (function->code[i].op == IR_LOAD && function->code[i].immediate == column)
+            last = MAX(last, values[i].last_use);
+    return last;
+}
+
+static void skip_store(const ir_function *function, scheduled *values, ir_value store) {
+    ir_value stored = function->code[store].operands[0];
+    const ir_instruction *instruction = &function->code[stored];
+    scheduled *value = &values[stored];
+
+    if (instruction->op < IR_ARITHMETIC_COUNT && !instruction->uniform &&
+        value->region == NO_VALUE && value->store == NO_VALUE &&
+        last_read_of_column(function, values, function->code[store].immediate) <= stored)
+        value->store = store;
+}
+
+scheduled *mote_vm_schedule(const ir_function *function, arena *scratch) {
+    scheduled *values = NEW_ARRAY(scratch, scheduled, function->length);
+    if (!values)
+        return NULL;
+
+    describe(function, values);
+    combine(function, values);
+    find_last_uses(function, values);
+    for (ir_value i = 0; i < function->length; i++)
+        if (function->code[i].op == IR_STORE)
+            skip_store(function, values, i);
+    return values;
+}

@@ -1,0 +1,24 @@
+// What the assembler needs to know of each IR value before it writes an instruction.
+#pragma once
+
+#include "backend/vm/program.h"
+#include "compiler/ir/walk.h"
+
+typedef struct scheduled {
+    // The instruction: an IR operation, a pair or a chain. A chain's missing operands are NO_VALUE.
+    int opcode;
+    bool is_combined;
+    bool absorbed; // into a later instruction
+    int depth;     // the longest chain that could end here, in operations
+    int operand_count;
+    ir_value operands[NATIVE_MAX_INPUTS];
+
+    ir_value region;   // the IF or LOOP around it; for an end, the one that it ends
+    ir_value end;      // of an IF or LOOP
+    ir_value last_use; // after which its register is free
+    ir_value store;    // the STORE whose column it is computed straight into
+    int uses;
+} scheduled;
+
+// One for each instruction; NULL if memory ran out.
+scheduled *mote_vm_schedule(const ir_function *function, arena *scratch);

@@ -1,0 +1,60 @@
+// The vector interpreter. Each instruction sweeps a block of points that stays in the L1 cache, so
+// the cost of decoding it is shared by all of them.
+#pragma once
+
+#include "compiler/ir/ir.h"
+#include "mote/kernel.h"
+
+#include <stdatomic.h>
+
+// Rows are swept in groups of this many. So every column needs VM_GROUP spare rows at its end, and
+// a job overwrites the rows from its end up to a whole number of groups from its start.
+#define VM_GROUP 32
+
+#define CACHE_LINE_ROWS (MEMORY_ALIGNMENT / 4)
+
+typedef struct vm_program vm_program;
+
+// The program lives in `memory`, as must the function's loop places.
+vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch);
+
+// A copy, in `memory`, of the function that it was assembled from.
+bool mote_vm_function(const vm_program *program, arena *memory, ir_function *function);
+
+// From now on the program runs as this native code, which was generated from its function.
+void mote_vm_use_kernel(vm_program *program, const mote_kernel *kernel);
+
+// The scratch that each worker needs, for mote_reserve_scratch.
+size_t mote_vm_scratch_size(const vm_program *program);
+
+// The instructions that run for each point.
+int mote_vm_length(const vm_program *program);
+
+typedef mote_kernel_table vm_table;
+
+typedef struct vm_job {
+    const vm_program *program;
+    const uint32_t *inputs;
+    const vm_table *tables;
+    void *const *sources; // the columns that loads and gathers read
+    void *const *targets; // those that stores write; the same, unless gathered from
+    int count;            // rows in the columns
+    int first;            // the rows to run
+    int end;
+    int max_iterations; // of all loops together, for one block
+
+    // A bit for each row, set for points that are killed or have a non-finite value in a watched
+    // target.
+    atomic_uint *dead;
+    const int *watched;
+    int watched_count;
+} vm_job;
+
+typedef struct vm_outcome {
+    int killed;
+    int non_finite;
+    const place *endless_loop; // if not NULL, the job stopped part of the way
+} vm_outcome;
+
+// The caller has entered the float mode.
+vm_outcome mote_vm_run(const mote_context *context, const vm_job *job);

@@ -1,0 +1,440 @@
+// Writes one function as C: its uniforms, its parts, and what runs those in turn.
+#include "compiler/emit/c.h"
+#include "compiler/emit/c_layout.h"
+#include "compiler/ir/budget.h"
+
+// The interpreter weighs a round by its instructions, which hold up to eight of the IR's each. So
+// no loop that ends there runs out of budget here.
+#define WORK_A_ROUND (8 * INSTRUCTIONS_A_ROUND)
+
+#define DESCRIBE(name, ...) #name,
+static const char *const operation_names[] = {IR_ARITHMETIC(DESCRIBE)};
+
+typedef struct writer {
+    code_text *text;
+    c_layout layout;
+    int number;
+    ir_value part;  // that is being written
+    ir_value *seen; // for each value, one more than the last part that has declared it
+} writer;
+
+#define PRINT(...) mote_text_print(w->text, __VA_ARGS__)
+#define LINE(...) mote_text_line(w->text, __VA_ARGS__)
+
+static void write_array(const writer *w, ir_value value) {
+    const ir_instruction *instruction = &w->layout.code[value];
+    if (instruction->op == IR_LOAD)
+        PRINT("SOURCE(%u)", (unsigned)instruction->immediate);
+    else
+        PRINT("ARRAY(%d)", w->layout.values[value].array);
+}
+
+static void write_uniform_word(const writer *w, ir_value value) {
+    if (w->layout.code[value].op == IR_CONSTANT)
+        PRINT("0x%08xu", (unsigned)w->layout.code[value].immediate);
+    else
+        PRINT("ARRAY(%d)[%d]", w->layout.array_count, w->layout.values[value].word);
+}
+
+static bool comes_from_outside(const writer *w, ir_value value) {
+    return !is_computed_in_part(&w->layout.code[value]) || w->layout.values[value].part != w->part;
+}
+
+// `before` is the text that precedes it.
+static void write_operand(const writer *w, const char *before, ir_value value) {
+    const ir_instruction *instruction = &w->layout.code[value];
+    if (instruction->op == IR_CONSTANT)
+        PRINT("%svi_set(0x%08xu)", before, (unsigned)instruction->immediate);
+    else if (instruction->uniform || !comes_from_outside(w, value))
+        PRINT("%sv%d", before, value);
+    else
+        PRINT("%svi_load(in%d + i)", before, value);
+}
+
+// Sines come by the dozen in hashes, where a call would cost as much as they do.
+static bool is_inlined(const ir_instruction *instruction) {
+    ir_op op = instruction->op;
+    return ir_is_cheap(op) || op >= IR_UINT_TO_FLOAT ||
+           (!instruction->uniform && (op == IR_SIN || op == IR_COS || op == IR_SINE_HASH));
+}
+
+static void write_expression(const writer *w, ir_value value) {
+    const ir_instruction *instruction = &w->layout.code[value];
+    unsigned n = instruction->immediate;
+
+    switch (instruction->op) {
+    case IR_INPUT:
+        PRINT("vi_set(block->inputs[%u]", n);
+        break;
+    case IR_COUNT:
+        PRINT("vi_set((uint32_t)block->count");
+        break;
+    case IR_LENGTH:
+        PRINT("vi_set((uint32_t)block->tables[%u].count", n);
+        break;
+    case IR_ROW:
+        PRINT("row_numbers(block->first + i");
+        break;
+    case IR_RESULT:
+        PRINT("vi_load(ARRAY(%d)", w->layout.values[value].array);
+        break;
+    case IR_GATHER:
+        PRINT("gather_within(block->sources[%u], block->count - 1", n);
+        write_operand(w, ", ", instruction->operands[0]);
+        break;
+    case IR_FETCH:
+        PRINT("fetch(block->tables[%u]", n);
+        write_operand(w, ", ", instruction->operands[0]);
+        break;
+    default:
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): only arithmetic comes here
+        PRINT("%s_%s", is_inlined(instruction) ? "compute" : "call",
+              operation_names[instruction->op]);
+        for (int k = 0; k < 3; k++)
+            write_operand(w, k ? ", " : "(",
+                          instruction->operands[MIN(k, instruction->operand_count - 1)]);
+    }
+    LINE(");");
+}
+
+static void write_call(const writer *w, ir_value call) {
+    const ir_instruction *code = w->layout.code;
+    PRINT("block->call(block, %d, (const void *const[]){", IR_CALL_FUNCTION(code[call].immediate));
+    for (int k = 0; k < code[call].operand_count; k++) {
+        PRINT("%s", k ? ", " : "");
+        write_array(w, code[call].operands[k]);
+    }
+
+    PRINT("}, (void *const[]){");
+    for (int k = 0; k < IR_CALL_OUTPUTS(code[call].immediate); k++) {
+        ir_value result = find_result(code, call, w->layout.values[call].last_use, k);
+        PRINT("%sARRAY(%d)", k ? ", " : "",
+              w->layout.values[result == NO_VALUE ? call : result].array);
+    }
+    LINE("});");
+}
+
+static void begin_function(const writer *w) {
+    LINE("uint32_t *const scratch = block->scratch;");
+    LINE("const int rows = block->rows;");
+    LINE("(void)scratch, (void)rows;");
+}
+
+// Uniforms
+
+static void write_uniform(const writer *w, ir_value value) {
+    const ir_instruction *instruction = &w->layout.code[value];
+    const c_value *own = &w->layout.values[value];
+    if (instruction->op == IR_CALL) {
+        write_call(w, value);
+        return;
+    }
+
+    if (instruction->op != IR_CONSTANT) {
+        PRINT("const vint v%d = ", value);
+        write_expression(w, value);
+    }
+    if (own->word >= 0) {
+        write_uniform_word(w, value);
+        LINE(" = first_lane(v%d);", value);
+    }
+    if (own->is_wanted) {
+        PRINT("spread(ARRAY(%d)", own->array);
+        write_operand(w, ", ", value);
+        LINE(", rows);");
+    }
+}
+
+static void write_prepare(writer *w) {
+    LINE("static void prepare_%d(mote_kernel_block *block) {", w->number);
+    begin_function(w);
+    for (ir_value i = 0; i < w->layout.length; i++)
+        if (w->layout.code[i].uniform)
+            write_uniform(w, i);
+    LINE("}\n");
+}
+
+// Parts
+
+// Names, before a part's loop, what it takes from outside.
+static void import(writer *w, ir_value value) {
+    const ir_instruction *instruction = &w->layout.code[value];
+    if (!comes_from_outside(w, value) || instruction->op == IR_CONSTANT ||
+        w->seen[value] == w->part + 1)
+        return;
+
+    w->seen[value] = w->part + 1;
+    if (instruction->uniform) {
+        PRINT("const vint v%d = vi_set(", value);
+        write_uniform_word(w, value);
+        LINE(");");
+    } else {
+        PRINT("const uint32_t *const in%d = ", value);
+        write_array(w, value);
+        LINE(";");
+    }
+}
+
+// Such a value is declared at the top of its part, and leaves it at the bottom.
+static bool is_variable(const writer *w, ir_value value) {
+    const c_value *own = &w->layout.values[value];
+    bool is_nested = own->region != NO_VALUE && own->region >= w->part;
+    return is_computed_in_part(&w->layout.code[value]) && is_nested &&
+           (own->escapes || w->layout.code[value].op == IR_CARRY);
+}
+
+static void write_export(const writer *w, ir_value value) {
+    if (w->layout.values[value].is_wanted)
+        LINE("vi_store(ARRAY(%d) + i, v%d);", w->layout.values[value].array, value);
+}
+
+static void write_round(const writer *w, ir_value loop, const char *budget) {
+    ir_value end = w->layout.values[loop].end;
+    int work = 0;
+    for (ir_value i = loop; i < end; i++)
+        work += is_computed_in_part(&w->layout.code[i]);
+
+    LINE("if (!go_round(block, %s, %u, %d, %d))", budget, (unsigned)w->layout.code[loop].immediate,
+         end, 1 + work / WORK_A_ROUND);
+    LINE("    return;");
+}
+
+static void write_loop_end(const writer *w, ir_value loop) {
+    for (ir_value i = loop + 1; w->layout.code[i].op == IR_CARRY; i++) {
+        PRINT("v%d", i);
+        write_operand(w, " = ", w->layout.code[i].operands[1]);
+        LINE(";");
+    }
+    write_round(w, loop, "&budget");
+    LINE("}");
+}
+
+static void write_store(const writer *w, ir_value store) {
+    const ir_instruction *instruction = &w->layout.code[store];
+    PRINT("vi_store(out%d + i", store);
+    write_operand(w, ", ", instruction->operands[0]);
+    LINE(");");
+}
+
+// The sum of all that is stored shows any fault. A vector's own sum comes first, to keep the chain
+// from one vector to the next short.
+static void write_fault_sum(const writer *w, ir_value end) {
+    int terms = 0;
+    for (ir_value i = w->part; i < end; i++) {
+        if (w->layout.code[i].op != IR_STORE || w->layout.code[i].type != SCALAR_FLOAT)
+            continue;
+
+        write_operand(
+            w, terms ? "sum = compute_ADD(sum, " : "vint sum = ", w->layout.code[i].operands[0]);
+        LINE("%s;", terms++ ? ", sum)" : "");
+    }
+    if (terms)
+        LINE("faults = compute_ADD(faults, sum, sum);");
+}
+
+static void write_statement(const writer *w, ir_value value) {
+    const ir_instruction *instruction = &w->layout.code[value];
+    const c_value *own = &w->layout.values[value];
+
+    switch (instruction->op) {
+    case IR_IF:
+        if (own->form == REGION_FLAT)
+            break;
+        write_operand(w, "if (vi_lane_bits(", instruction->operands[0]);
+        LINE(")) {");
+        break;
+    case IR_END_IF:
+        if (w->layout.values[own->region].form != REGION_FLAT)
+            LINE("}");
+        break;
+    case IR_LOOP:
+        break;
+    case IR_CARRY:
+        PRINT("v%d", value);
+        write_operand(w, " = ", instruction->operands[0]);
+        LINE(";");
+        break;
+    case IR_WHILE:
+        write_operand(w, "while (any_lane(", instruction->operands[0]);
+        LINE(", rows - i)) {");
+        break;
+    case IR_END_LOOP:
+        write_loop_end(w, own->region);
+        break;
+    case IR_KILL:
+        PRINT("vi_store(ARRAY(%d) + i", own->array);
+        write_operand(w, ", ", instruction->operands[0]);
+        write_operand(w, "); killed = vi_or(killed, ", instruction->operands[0]);
+        LINE(");");
+        break;
+    case IR_STORE:
+        write_store(w, value);
+        break;
+    default:
+        PRINT("%sv%d = ", is_variable(w, value) ? "" : "const vint ", value);
+        write_expression(w, value);
+        if (!is_variable(w, value))
+            write_export(w, value);
+    }
+}
+
+static ir_value find(const writer *w, ir_op op, ir_value first, ir_value end) {
+    for (ir_value i = first; i < end; i++)
+        if (w->layout.code[i].op == op)
+            return i;
+    return NO_VALUE;
+}
+
+static void write_vector(const writer *w, ir_value end) {
+    for (ir_value i = w->part; i < end; i++)
+        if (is_variable(w, i))
+            LINE("vint v%d = vi_set(0);", i);
+    for (ir_value i = w->part; i < end; i++)
+        if (is_computed_in_part(&w->layout.code[i]))
+            write_statement(w, i);
+    for (ir_value i = w->part; i < end; i++)
+        if (is_variable(w, i))
+            write_export(w, i);
+    write_fault_sum(w, end);
+}
+
+// Calls fetch the next block themselves, and have the time to.
+static void write_lookahead(const writer *w, ir_value end) {
+    for (ir_value i = 0; !w->layout.has_calls && i < end; i++)
+        if (w->layout.code[i].op == IR_LOAD && w->seen[i] == w->part + 1)
+            LINE("fetch_ahead(in%d, i);", i);
+}
+
+static void write_imports(writer *w, ir_value end) {
+    for (ir_value i = w->part; i < end; i++) {
+        const ir_instruction *instruction = &w->layout.code[i];
+        bool is_flat = instruction->op == IR_IF && w->layout.values[i].form == REGION_FLAT;
+        if (!is_computed_in_part(instruction) || is_flat)
+            continue;
+
+        for (int k = 0; k < instruction->operand_count; k++)
+            import(w, instruction->operands[k]);
+        if (instruction->op == IR_STORE)
+            LINE("uint32_t *const out%d = TARGET(%u);", i, (unsigned)instruction->immediate);
+    }
+}
+
+// Each vector has the budget that the block had left, and the block pays for the dearest of them.
+static void write_part(writer *w, ir_value end) {
+    bool has_loops = find(w, IR_LOOP, w->part, end) != NO_VALUE;
+    bool has_stores = find(w, IR_STORE, w->part, end) != NO_VALUE;
+    ir_value kill = find(w, IR_KILL, w->part, end);
+
+    LINE("NEVER_INLINE void part_%d_%d(mote_kernel_block *block%s) {", w->number, w->part,
+         has_loops ? ", loop_budget *dearest" : "");
+    begin_function(w);
+    write_imports(w, end);
+    if (has_loops)
+        LINE("const loop_budget before = *dearest;");
+    if (has_stores)
+        LINE("vint faults = vi_set(0);");
+    if (kill != NO_VALUE)
+        LINE("vint killed = vi_set(0);");
+
+    LINE("for (int i = 0; i < rows; i += LANE_COUNT) {");
+    if (has_loops)
+        LINE("loop_budget budget = before;");
+    write_lookahead(w, end);
+    write_vector(w, end);
+    if (has_loops)
+        LINE("*dearest = budget.spent > dearest->spent ? budget : *dearest;");
+    LINE("}");
+
+    if (has_stores)
+        LINE("block->may_have_faults = has_faults(faults);");
+    if (kill != NO_VALUE)
+        LINE("block->killed = vi_lane_bits(killed) ? ARRAY(%d) : NULL;",
+             w->layout.values[kill].array);
+    LINE("}\n");
+}
+
+// Between parts
+
+static void write_copy(const writer *w, ir_value carry, ir_value from) {
+    if (w->layout.code[from].uniform) {
+        PRINT("spread(ARRAY(%d), vi_set(", w->layout.values[carry].array);
+        write_uniform_word(w, from);
+        LINE("), rows);");
+    } else if (from != carry) {
+        PRINT("memcpy(ARRAY(%d), ", w->layout.values[carry].array);
+        write_array(w, from);
+        LINE(", (size_t)rows * sizeof *scratch);");
+    }
+}
+
+static void write_test(const writer *w, const char *keyword, ir_value condition) {
+    if (w->layout.code[condition].uniform) {
+        PRINT("%s (", keyword);
+        write_uniform_word(w, condition);
+        LINE(") {");
+    } else {
+        PRINT("%s (any_row(", keyword);
+        write_array(w, condition);
+        LINE(", rows)) {");
+    }
+}
+
+static void write_between_parts(const writer *w, ir_value value) {
+    const ir_instruction *code = w->layout.code;
+    ir_value region = w->layout.values[value].region;
+    ir_op op = code[value].op;
+
+    if (op == IR_CALL)
+        write_call(w, value);
+    else if (op == IR_IF || op == IR_WHILE)
+        write_test(w, op == IR_IF ? "if" : "while", code[value].operands[0]);
+    else if (op == IR_CARRY)
+        write_copy(w, value, code[value].operands[0]);
+
+    if (op == IR_END_LOOP) {
+        for (ir_value i = region + 1; code[i].op == IR_CARRY; i++)
+            write_copy(w, i, code[i].operands[1]);
+        write_round(w, region, "&budget");
+    }
+    if (ends_region(op))
+        LINE("}");
+}
+
+static void write_run(const writer *w) {
+    LINE("static void run_%d(mote_kernel_block *block) {", w->number);
+    begin_function(w);
+    if (find(w, IR_LOOP, 0, w->layout.length) != NO_VALUE)
+        LINE("loop_budget budget = {0, 0, 0};");
+
+    for (ir_value i = 0; i < w->layout.length; i++) {
+        ir_value part = w->layout.values[i].part;
+        if (part == NO_VALUE && !w->layout.code[i].uniform) {
+            write_between_parts(w, i);
+        } else if (part == i && find(w, IR_LOOP, i, mote_c_part_end(&w->layout, i)) != NO_VALUE) {
+            LINE("part_%d_%d(block, &budget);", w->number, i);
+            LINE("if (block->endless_loop)");
+            LINE("    return;");
+        } else if (part == i) {
+            LINE("part_%d_%d(block);", w->number, i);
+        }
+    }
+    LINE("}\n");
+}
+
+void mote_c_kernel(code_text *text, const ir_function *function, int number) {
+    writer own = {.text = text,
+                  .number = number,
+                  .seen = NEW_ARRAY(text->memory, ir_value, function->length)};
+    writer *w = &own;
+    text->failed = text->failed || !w->seen || !mote_c_lay_out(function, text->memory, &w->layout);
+    if (text->failed)
+        return;
+
+    write_prepare(w);
+    for (w->part = 0; w->part < function->length; w->part++)
+        if (w->layout.values[w->part].part == w->part)
+            write_part(w, mote_c_part_end(&w->layout, w->part));
+    write_run(w);
+    LINE("#define KERNEL_%d {prepare_%d, run_%d, %d * ARRAY_WORDS + %d}\n", number, number, number,
+         w->layout.array_count, w->layout.word_count);
+}

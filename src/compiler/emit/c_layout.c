@@ -1,0 +1,227 @@
+// Cuts a function into parts, and gives arrays to the values that pass between them.
+#include "compiler/emit/c_layout.h"
+
+// Work is counted in cheap operations.
+#define COSTLY_WORK 16
+#define LEAST_WORK_TO_SKIP 32
+#define PART_WORK 160         // where a part may end
+#define MOST_PART_WORK 320    // where it must
+#define MOST_VECTOR_WORK 1000 // of a region inside a part
+
+static int work_of(const ir_instruction *instruction) {
+    ir_op op = instruction->op;
+    if (instruction->uniform || op == IR_LOAD)
+        return 0;
+    bool is_costly = op == IR_GATHER || op == IR_FETCH || op < IR_ARITHMETIC_COUNT;
+    return is_costly && !ir_is_cheap(op) ? COSTLY_WORK : 1;
+}
+
+static void close_region(const c_layout *layout, ir_value start, ir_value end) {
+    const ir_instruction *instruction = &layout->code[start];
+    c_value *region = &layout->values[start];
+    region->end = end;
+    if (region->has_calls || region->work > MOST_VECTOR_WORK)
+        region->form = REGION_BLOCK;
+    else if (instruction->op == IR_LOOP || region->work >= LEAST_WORK_TO_SKIP ||
+             layout->code[instruction->operands[0]].uniform)
+        region->form = REGION_VECTOR;
+
+    if (region->region != NO_VALUE) {
+        c_value *outer = &layout->values[region->region];
+        outer->work += region->work + (instruction->op == IR_LOOP ? LEAST_WORK_TO_SKIP : 0);
+        outer->has_calls |= region->has_calls;
+    }
+}
+
+static void find_regions(c_layout *layout) {
+    c_value *values = layout->values;
+    ir_value region = NO_VALUE;
+    for (ir_value i = 0; i < layout->length; i++) {
+        const ir_instruction *instruction = &layout->code[i];
+        values[i] = (c_value){
+            .region = region, .part = NO_VALUE, .last_use = i, .array = NO_ARRAY, .word = -1};
+        bool is_call = instruction->op == IR_CALL && !instruction->uniform;
+        layout->has_calls |= is_call;
+        if (region != NO_VALUE) {
+            values[region].work += work_of(instruction);
+            values[region].has_calls |= is_call;
+        }
+
+        if (starts_region(instruction->op)) {
+            region = i;
+        } else if (ends_region(instruction->op)) {
+            close_region(layout, region, i);
+            region = values[region].region;
+        }
+    }
+}
+
+// Whether an instruction works on the whole block, and so stands between parts.
+static bool is_between_parts(const c_layout *layout, ir_value i) {
+    const c_value *value = &layout->values[i];
+    switch (layout->code[i].op) {
+    case IR_CALL:
+        return !layout->code[i].uniform;
+    case IR_IF:
+    case IR_LOOP:
+        return value->form == REGION_BLOCK;
+    case IR_CARRY:
+    case IR_WHILE:
+    case IR_END_IF:
+    case IR_END_LOOP:
+        return layout->values[value->region].form == REGION_BLOCK;
+    default:
+        return false;
+    }
+}
+
+// For each instruction, how many computed values are alive just before it.
+static int *count_alive(const c_layout *layout, arena *scratch) {
+    int *alive = NEW_ARRAY(scratch, int, (size_t)layout->length + 1);
+    for (ir_value i = 0; alive && i < layout->length; i++) {
+        bool counts = is_computed_in_part(&layout->code[i]);
+        alive[i + 1] += alive[i] + counts;
+        alive[layout->values[i].last_use + 1] -= counts;
+    }
+    return alive;
+}
+
+// A long part ends where the fewest values would have to wait.
+static ir_value choose_end(const c_layout *layout, const int *alive, ir_value first) {
+    ir_value best = NO_VALUE;
+    int work = 0;
+    ir_value i = first;
+    for (; i < layout->length && !is_between_parts(layout, i); i++) {
+        if (work >= PART_WORK && (best == NO_VALUE || alive[i] < alive[best]))
+            best = i;
+        if (work >= MOST_PART_WORK)
+            return best;
+
+        // The stores stay together, after all the loads.
+        if (layout->code[i].op == IR_STORE)
+            return layout->length;
+
+        work += work_of(&layout->code[i]) + layout->values[i].work;
+        if (starts_region(layout->code[i].op))
+            i = layout->values[i].end;
+    }
+    return i;
+}
+
+static void cut_parts(const c_layout *layout, const int *alive) {
+    for (ir_value first = 0; first < layout->length; first++) {
+        if (!is_computed_in_part(&layout->code[first]) || is_between_parts(layout, first))
+            continue;
+
+        ir_value end = choose_end(layout, alive, first);
+        for (ir_value i = first; i < end; i++)
+            layout->values[i].part = first;
+        first = end - 1;
+    }
+}
+
+ir_value mote_c_part_end(const c_layout *layout, ir_value first) {
+    ir_value end = first;
+    while (end < layout->length && layout->values[end].part == first)
+        end++;
+    return end;
+}
+
+// Calls `use` for each operand of each instruction that is not uniform, and of all calls.
+static void visit_uses(c_layout *layout, void (*use)(c_layout *, ir_value value, ir_value user)) {
+    for (ir_value i = 0; i < layout->length; i++) {
+        const ir_instruction *user = &layout->code[i];
+        if (user->op == IR_CARRY) {
+            ir_value end = layout->values[layout->values[i].region].end;
+            use(layout, user->operands[0], i);
+            use(layout, user->operands[1], end);
+            use(layout, i, end);
+        } else if (!user->uniform || user->op == IR_CALL || user->op == IR_RESULT) {
+            for (int k = 0; k < user->operand_count; k++)
+                use(layout, user->operands[k], i);
+        }
+    }
+}
+
+// A value from outside a loop is needed in every round of it.
+static void extend_life(c_layout *layout, ir_value value, ir_value user) {
+    c_value *values = layout->values;
+    ir_value until = user;
+    for (ir_value region = values[user].region; region > value; region = values[region].region)
+        if (layout->code[region].op == IR_LOOP)
+            until = values[region].end;
+    values[value].last_use = MAX(values[value].last_use, until);
+}
+
+static void note_need(c_layout *layout, ir_value value, ir_value user) {
+    const ir_instruction *used = &layout->code[value];
+    c_value *own = &layout->values[value];
+    if (used->op == IR_CALL)
+        return;
+
+    if (used->uniform && layout->code[user].op == IR_CALL)
+        own->is_wanted = true;
+    else if (used->uniform && used->op != IR_CONSTANT && own->word < 0)
+        own->word = layout->word_count++;
+    if (used->uniform || used->op == IR_LOAD)
+        return;
+
+    own->is_wanted |= own->part == NO_VALUE || own->part != layout->values[user].part;
+    own->escapes |= own->region != NO_VALUE && user > layout->values[own->region].end;
+}
+
+typedef struct array_pool {
+    ir_value *free_after; // for each array, the last instruction that needs it
+    int count;
+} array_pool;
+
+static int take_array(array_pool *pool, ir_value from, ir_value until) {
+    int array = 0;
+    while (array < pool->count && pool->free_after[array] >= from)
+        array++;
+    pool->count += array == pool->count;
+    pool->free_after[array] = until;
+    return array;
+}
+
+// An array is taken from the start of the part that fills it. A uniform's is filled only once.
+static void give_arrays(c_layout *layout, array_pool *pool) {
+    for (ir_value i = 0; i < layout->length; i++) {
+        const ir_instruction *instruction = &layout->code[i];
+        c_value *value = &layout->values[i];
+        if (instruction->uniform && (value->is_wanted || instruction->op == IR_RESULT))
+            value->array = take_array(pool, 0, layout->length);
+        else if (instruction->op == IR_RESULT)
+            value->array = take_array(pool, instruction->operands[0], value->last_use);
+        else if (instruction->op == IR_KILL)
+            value->array = take_array(pool, value->part, layout->length);
+        else if (value->is_wanted)
+            value->array =
+                take_array(pool, value->part == NO_VALUE ? i : value->part, value->last_use);
+
+        // For the outputs that nothing reads.
+        if (instruction->op == IR_CALL)
+            value->array = take_array(pool, i, i);
+    }
+    layout->array_count = pool->count;
+}
+
+bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layout) {
+    *layout = (c_layout){.code = function->code,
+                         .length = function->length,
+                         .values = NEW_ARRAY(scratch, c_value, function->length)};
+    array_pool pool = {NEW_ARRAY(scratch, ir_value, function->length), 0};
+    if (!layout->values || !pool.free_after)
+        return false;
+
+    find_regions(layout);
+    visit_uses(layout, extend_life);
+    const int *alive = count_alive(layout, scratch);
+    if (!alive)
+        return false;
+
+    cut_parts(layout, alive);
+    visit_uses(layout, note_need);
+    give_arrays(layout, &pool);
+    return true;
+}

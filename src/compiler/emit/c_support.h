@@ -1,0 +1,78 @@
+// What generated kernels are written with. The build embeds this text, and all that it includes.
+#pragma once
+
+#include "compiler/ir/budget.h"
+#include "compiler/ir/compute.h"
+#include "mote/kernel.h"
+
+// A cache line more than a block, so that arrays do not all fall on the same cache sets.
+#define ARRAY_WORDS (MOTE_KERNEL_ROWS + 16)
+#define ARRAY(number) (scratch + (size_t)(number)*ARRAY_WORDS)
+
+#define SOURCE(column) ((const uint32_t *)block->sources[column] + block->first)
+#define TARGET(column) ((uint32_t *)block->targets[column] + block->first)
+
+FORCE_INLINE uint32_t first_lane(vint a) {
+    uint32_t lanes[LANE_COUNT];
+    vi_store(lanes, a);
+    return lanes[0];
+}
+
+FORCE_INLINE void spread(uint32_t *array, vint a, int rows) {
+    for (int i = 0; i < rows; i += LANE_COUNT)
+        vi_store(array + i, a);
+}
+
+// Only a few cache lines ahead. A whole block ahead is slower on Zen 4 than no help at all.
+FORCE_INLINE void fetch_ahead(const uint32_t *column, int row) {
+    if (row % 16 == 0)
+        PREFETCH(column + row + 64);
+}
+
+FORCE_INLINE vint row_numbers(int first) {
+    return vi_add(vi_lane_numbers(), vi_set((uint32_t)first));
+}
+
+FORCE_INLINE vint fetch(mote_kernel_table table, vint indices) {
+    return table.count > 0 ? gather_within(table.words, table.count - 1, indices) : vi_set(0);
+}
+
+// Spare rows hold anything, and must not keep a loop going.
+FORCE_INLINE bool any_lane(vint mask, int rows_left) {
+    return vi_lane_bits(mask) & (rows_left < LANE_COUNT ? (1u << rows_left) - 1 : ALL_LANE_BITS);
+}
+
+FORCE_INLINE bool any_row(const uint32_t *masks, int rows) {
+    for (int i = 0; i < rows; i += LANE_COUNT)
+        if (any_lane(vi_load(masks + i), rows - i))
+            return true;
+    return false;
+}
+
+// A sum is finite only if all its terms are.
+FORCE_INLINE bool has_faults(vint sum) {
+    return vi_lane_bits(vf_is_finite(vf_from_bits(sum))) != ALL_LANE_BITS;
+}
+
+// Counts a round of a loop. False, with the loop to blame in the block, once there are too many.
+FORCE_INLINE bool go_round(mote_kernel_block *block, loop_budget *budget, int loop, int end,
+                           int weight) {
+    if (spend_round(budget, block->max_iterations, loop, end, weight))
+        return true;
+
+    block->endless_loop = budget->suspect + 1;
+    return false;
+}
+
+// Costly operations also come as functions, which take less time to compile. A file uses only some.
+#if defined(__GNUC__)
+#define SHARED_FUNCTION static __attribute__((noinline, unused))
+#else
+#define SHARED_FUNCTION static inline
+#endif
+
+#define DEFINE_CALL(name, ...)                                 \
+    SHARED_FUNCTION vint call_##name(vint a, vint b, vint c) { \
+        return compute_##name(a, b, c);                        \
+    }
+IR_COSTLY_ARITHMETIC(DEFINE_CALL)

@@ -1,0 +1,111 @@
+// The GLSL front end: source to a checked syntax tree, and that tree into the IR.
+//
+// It knows nothing of scenes. Its host says which names exist outside the shader, and supplies
+// their values.
+#pragma once
+
+#include "compiler/glsl/types.h"
+#include "compiler/ir/ir.h"
+
+typedef enum storage {
+    STORAGE_LOCAL,
+    STORAGE_GLOBAL,
+    STORAGE_UNIFORM,   // declared by the shader, and given by the host
+    STORAGE_EXTERNAL,  // declared and given by the host
+    STORAGE_ATTRIBUTE, // the same, and belongs to the point: TDIn_X() reads it, X[i] writes it
+    STORAGE_INPUT,     // an attribute of other points, which TDIn_X(input, row) reads
+} storage;
+
+typedef struct glsl_variable {
+    const char *name;
+    const glsl_type *type;
+    storage storage;
+    int handle; // the host's; names with one handle are one variable
+    int input;  // from 1, with STORAGE_INPUT
+    bool read_only;
+    bool is_constant; // `const`, with an initialiser that needs no point
+    bool is_input;    // of a parameter
+    bool is_output;
+    struct glsl_expression *initializer;
+    const uint32_t *default_bits; // of a uniform with an initialiser
+    int number;                   // among all of the shader's variables
+
+    place where;      // its declaration; for the host's, its first use
+    place written_at; // nowhere, if it is never written
+    bool is_used;
+} glsl_variable;
+
+typedef struct glsl_external {
+    const char *name;
+    const glsl_type *type;
+    storage storage;
+    int handle;
+    bool read_only;
+    int input;
+} glsl_external;
+
+typedef struct glsl_environment {
+    const glsl_external *externals; // of two with one name, the first counts
+    int external_count;
+
+    // The text that an #include names; NULL after reporting an error.
+    const source *(*include)(void *user, const char *name, place where);
+    void *user;
+    int further_inputs;
+    effort *effort;
+} glsl_environment;
+
+typedef struct glsl_shader {
+    LIST(glsl_variable *) globals; // its own, and those of the host's that it uses
+    int variable_count;
+    int function_count;
+    int loop_count;
+    place raised_at; // nowhere, if it raises no event
+    const struct glsl_function *main;
+    const struct glsl_expression *result; // in place of main, for a lone expression
+    const glsl_type *result_type;
+} glsl_shader;
+
+// Each gives NULL after reporting to the arena's error. The sources must outlive the shader.
+glsl_shader *mote_glsl_parse(arena *memory, const source *text,
+                             const glsl_environment *environment);
+
+// A lone expression, converted to `type` unless that is NULL.
+glsl_shader *mote_glsl_parse_expression(arena *memory, const source *text,
+                                        const glsl_environment *environment, const glsl_type *type);
+
+// The texels of a sampler2D or sampler3D, with x changing fastest.
+typedef struct glsl_texture {
+    int tables[4]; // one for each channel, for IR_FETCH
+    int size[3];
+    int wrap; // 0 clamps, 1 repeats and 2 mirrors
+    bool is_nearest;
+    float bounds[2][3]; // the corners of the space that it fills
+} glsl_texture;
+
+// A function that fails reports its error, and sets the builder's `failed`.
+typedef struct glsl_host glsl_host;
+struct glsl_host {
+    void (*read)(glsl_host *host, const glsl_variable *variable, ir_value *values);
+    void (*write)(glsl_host *host, const glsl_variable *variable, const ir_value *values);
+    void (*gather)(glsl_host *host, const glsl_variable *attribute, ir_value row, ir_value *values);
+    void (*sample)(glsl_host *host, int gradient, ir_value coordinate, ir_value *color);
+    ir_value (*evaluate)(glsl_host *host, int formula, const ir_value *at);
+    const glsl_texture *(*texture)(glsl_host *host, int sampler);
+    ir_value (*count)(glsl_host *host, ir_value input); // of its points
+
+    // Each has a bit for an event: those that the point raises, and those that any point might.
+    void (*raise)(glsl_host *host, ir_value events, uint32_t possible);
+
+    // Keeps a copy of the words, and gives the number of that table for IR_FETCH.
+    int (*tabulate)(glsl_host *host, const uint32_t *words, int count);
+
+    ir_value random_key; // differs between points, and between runs of shaders
+    ir_value time_high;  // the time is the sum of these two
+    ir_value time_low;
+    ir_value killed; // kill() adds to this condition
+};
+
+// Appends the shader to a function, with its calls inlined. It reads all that the host gives
+// first, and writes attributes last. `result` takes a lone expression's value.
+bool mote_glsl_lower(const glsl_shader *shader, ir_builder *ir, glsl_host *host, ir_value *result);

@@ -1,0 +1,101 @@
+// Samplers. A texture has one level, so a level of detail changes nothing. Its size and modes are
+// constants, and the branches on them fold away.
+
+vec4 _gradient(sampler1D gradient, float t);
+float _evaluate(sampler3D formula, vec3 place); // see effect/assets/tables.h
+vec4 _texel(sampler2D image, int index);
+vec4 _texel(sampler3D field, int index);
+ivec3 _size(sampler2D image);
+ivec3 _size(sampler3D field);
+ivec2 _modes(sampler2D image); // the wrap, and whether it takes the nearest texel
+ivec2 _modes(sampler3D field);
+mat2x3 _bounds(sampler3D field);
+
+// The texel that a whole-numbered coordinate stands for.
+ivec3 _wrap(vec3 at, vec3 size, int mode) {
+    if (mode == 1)
+        at = mod(at, size);
+    if (mode == 2)
+        at = size - 0.5 - abs(mod(at, 2.0 * size) - (size - 0.5));
+    return ivec3(clamp(at, vec3(0.0), size - 1.0));
+}
+
+// The two texels around a coordinate on each axis, as parts of an index, and the second's weight.
+vec3 _neighbours(vec3 at, ivec3 size, ivec2 modes, out ivec3 low, out ivec3 high) {
+    ivec3 strides = ivec3(1, size.x, size.x * size.y);
+    at *= vec3(size);
+    if (modes.y == 0)
+        at -= 0.5;
+
+    low = strides * _wrap(floor(at), vec3(size), modes.x);
+    high = strides * _wrap(floor(at) + 1.0, vec3(size), modes.x);
+    return clamp(fract(at), 0.0, 1.0);
+}
+
+// The colour of a gradient, with t from 0 to 1.
+vec4 texture(sampler1D gradient, float t) { return _gradient(gradient, t); }
+
+vec4 texture(sampler2D image, vec2 at) {
+    ivec3 a, b;
+    vec3 t = _neighbours(vec3(at, 0.0), _size(image), _modes(image), a, b);
+    if (_modes(image).y == 1)
+        return _texel(image, a.x + a.y);
+
+    return mix(mix(_texel(image, a.x + a.y), _texel(image, b.x + a.y), t.x),
+               mix(_texel(image, a.x + b.y), _texel(image, b.x + b.y), t.x), t.y);
+}
+
+vec4 _slice(sampler3D field, int z, ivec2 a, ivec2 b, vec2 t) {
+    return mix(mix(_texel(field, z + a.y + a.x), _texel(field, z + a.y + b.x), t.x),
+               mix(_texel(field, z + b.y + a.x), _texel(field, z + b.y + b.x), t.x), t.y);
+}
+
+vec4 texture(sampler3D field, vec3 at) {
+    ivec3 a, b;
+    vec3 t = _neighbours(at, _size(field), _modes(field), a, b);
+    if (_modes(field).y == 1)
+        return _texel(field, a.x + a.y + a.z);
+
+    return mix(_slice(field, a.z, a.xy, b.xy, t.xy), _slice(field, b.z, a.xy, b.xy, t.xy), t.z);
+}
+
+vec4 textureLod(sampler1D gradient, float t, float level) { return texture(gradient, t); }
+vec4 textureLod(sampler2D image, vec2 at, float level) { return texture(image, at); }
+vec4 textureLod(sampler3D field, vec3 at, float level) { return texture(field, at); }
+
+ivec2 textureSize(sampler2D image, int level) { return _size(image).xy; }
+ivec3 textureSize(sampler3D field, int level) { return _size(field); }
+
+vec4 texelFetch(sampler2D image, ivec2 at, int level) {
+    ivec2 size = _size(image).xy;
+    at = clamp(at, ivec2(0), size - 1);
+    return _texel(image, at.x + size.x * at.y);
+}
+
+vec4 texelFetch(sampler3D field, ivec3 at, int level) {
+    ivec3 size = _size(field);
+    at = clamp(at, ivec3(0), size - 1);
+    return _texel(field, at.x + size.x * (at.y + size.y * at.z));
+}
+
+vec4 textureOffset(sampler2D image, vec2 at, ivec2 offset) {
+    return texture(image, at + vec2(offset) / vec2(_size(image).xy));
+}
+
+vec4 textureOffset(sampler3D field, vec3 at, ivec3 offset) {
+    return texture(field, at + vec3(offset) / vec3(_size(field)));
+}
+
+vec4 texelFetchOffset(sampler2D image, ivec2 at, int level, ivec2 offset) {
+    return texelFetch(image, at + offset, level);
+}
+
+vec4 texelFetchOffset(sampler3D field, ivec3 at, int level, ivec3 offset) {
+    return texelFetch(field, at + offset, level);
+}
+
+// A field at a position in metres, by its bounds.
+vec4 sampleField(sampler3D field, vec3 position) {
+    mat2x3 bounds = _bounds(field);
+    return texture(field, (position - bounds[0]) / (bounds[1] - bounds[0]));
+}

@@ -1,0 +1,190 @@
+// The built-in functions that the library declares without a body.
+#include "compiler/glsl/lower/lower.h"
+
+typedef void special_function(lowering *l, ir_value *const *arguments, ir_value *result);
+
+static void lower_row(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments;
+    *result = own_row(l);
+}
+
+static void lower_own_count(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments;
+    *result = mote_ir_leaf(l->ir, IR_COUNT, SCALAR_INT, 0);
+}
+
+static void lower_random(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments;
+    ir_value *draws = &l->slots.values[SLOT_DRAWS];
+    *draws = ir_binary(l->ir, IR_INT_ADD, *draws, ir_int(l->ir, 0x9e3779b9));
+    *result =
+        ir_unary(l->ir, IR_BITS_TO_UNIT, ir_binary(l->ir, IR_HASH, l->host->random_key, *draws));
+}
+
+static void lower_phase(lowering *l, ir_value *const *arguments, ir_value *result) {
+    *result =
+        mote_ir_compute(l->ir, IR_PHASE, l->host->time_high, l->host->time_low, *arguments[0]);
+}
+
+// NOLINTBEGIN(readability-non-const-parameter): these two have no result.
+static void lower_kill(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments, (void)result;
+    l->slots.values[SLOT_KILLED] = IR_TRUE;
+}
+
+static void lower_raise(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)result;
+    ir_builder *ir = l->ir;
+    ir_value number = *arguments[0];
+    if (ir_is_constant(ir, number) && ir_at(ir, number)->immediate > 31)
+        mote_lower_fail(l, ir->where, "an event's number is from 0 to 31");
+
+    ir_value bit = ir_binary(ir, IR_SHIFT_LEFT, ir_int(ir, 1), number);
+    ir_value *raised = &l->slots.values[SLOT_RAISED];
+    *raised = ir_binary(ir, IR_OR, *raised, bit);
+    l->may_raise |= ir_is_constant(ir, bit) ? ir_at(ir, bit)->immediate : UINT32_MAX;
+}
+// NOLINTEND(readability-non-const-parameter)
+
+static void lower_running(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments;
+    *result = l->path;
+}
+
+static void lower_count(lowering *l, ir_value *const *arguments, ir_value *result) {
+    *result = l->host->count(l->host, *arguments[0]);
+}
+
+// Nothing can write a sampler or choose between two, so it is always a constant.
+static int sampler_of(const lowering *l, ir_value *const *arguments) {
+    return (int)ir_at(l->ir, *arguments[0])->immediate;
+}
+
+static void lower_gradient(lowering *l, ir_value *const *arguments, ir_value *result) {
+    l->host->sample(l->host, sampler_of(l, arguments), *arguments[1], result);
+}
+
+static void lower_evaluate(lowering *l, ir_value *const *arguments, ir_value *result) {
+    *result = l->host->evaluate(l->host, sampler_of(l, arguments), arguments[1]);
+}
+
+static void lower_texel(lowering *l, ir_value *const *arguments, ir_value *result) {
+    const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
+    for (int i = 0; i < 4; i++)
+        result[i] = mote_ir_with(l->ir, IR_FETCH, SCALAR_FLOAT, (uint32_t)texture->tables[i],
+                                 *arguments[1]);
+}
+
+static void lower_size(lowering *l, ir_value *const *arguments, ir_value *result) {
+    const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
+    for (int i = 0; i < 3; i++)
+        result[i] = ir_int(l->ir, (uint32_t)texture->size[i]);
+}
+
+static void lower_modes(lowering *l, ir_value *const *arguments, ir_value *result) {
+    const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
+    result[0] = ir_int(l->ir, (uint32_t)texture->wrap);
+    result[1] = ir_int(l->ir, texture->is_nearest);
+}
+
+static void lower_bounds(lowering *l, ir_value *const *arguments, ir_value *result) {
+    const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
+    for (int i = 0; i < 6; i++)
+        result[i] = ir_float(l->ir, texture->bounds[i / 3][i % 3]);
+}
+
+#define ANY (-1)
+
+// An IR operation on each component, for the scalar type of the first argument; or else a special.
+typedef struct primitive {
+    const char *name;
+    int scalar;
+    ir_op op;
+    special_function *special;
+} primitive;
+
+static const primitive primitives[] = {
+    {"abs", ANY, IR_ABS, NULL},
+    {"floor", ANY, IR_FLOOR, NULL},
+    {"fract", ANY, IR_FRACT, NULL},
+    {"roundEven", ANY, IR_ROUND, NULL},
+    {"mix", ANY, IR_MIX, NULL},
+    {"min", SCALAR_FLOAT, IR_MIN, NULL},
+    {"min", SCALAR_INT, IR_SIGNED_MIN, NULL},
+    {"max", SCALAR_FLOAT, IR_MAX, NULL},
+    {"max", SCALAR_INT, IR_SIGNED_MAX, NULL},
+    {"floatBitsToInt", ANY, IR_FLOAT_TO_BITS, NULL},
+    {"floatBitsToUint", ANY, IR_FLOAT_TO_BITS, NULL},
+    {"intBitsToFloat", ANY, IR_BITS_TO_FLOAT, NULL},
+    {"uintBitsToFloat", ANY, IR_BITS_TO_FLOAT, NULL},
+    {"sin", ANY, IR_SIN, NULL},
+    {"cos", ANY, IR_COS, NULL},
+    {"tan", ANY, IR_TAN, NULL},
+    {"asin", ANY, IR_ASIN, NULL},
+    {"acos", ANY, IR_ACOS, NULL},
+    {"atan", ANY, IR_ATAN2, NULL},
+    {"pow", ANY, IR_POW, NULL},
+    {"exp", ANY, IR_EXP, NULL},
+    {"exp2", ANY, IR_EXP2, NULL},
+    {"log", ANY, IR_LOG, NULL},
+    {"log2", ANY, IR_LOG2, NULL},
+    {"sqrt", ANY, IR_SQRT, NULL},
+    {"lessThanEqual", ANY, IR_LESS_EQUAL, NULL},
+    {"equal", ANY, IR_INT_EQUAL, NULL},
+    {"_equal", ANY, IR_EQUAL, NULL},
+    {"_less", SCALAR_FLOAT, IR_LESS, NULL},
+    {"_less", SCALAR_INT, IR_INT_LESS, NULL},
+    {"_less", SCALAR_UINT, IR_UINT_LESS, NULL},
+    {"_not", ANY, IR_NOT, NULL},
+    {"_select", ANY, IR_SELECT, NULL},
+    {"_inverseLength", ANY, IR_INVERSE_LENGTH, NULL},
+    {"TDIndex", ANY, .special = lower_row},
+    {"TDNumElements", ANY, .special = lower_own_count},
+    {"kill", ANY, .special = lower_kill},
+    {"random", ANY, .special = lower_random},
+    {"phase", ANY, .special = lower_phase},
+    {"raiseEvent", ANY, .special = lower_raise},
+    {"TDInputNumPoints", ANY, .special = lower_count},
+    {"_isRunning", ANY, .special = lower_running},
+    {"_gradient", ANY, .special = lower_gradient},
+    {"_evaluate", ANY, .special = lower_evaluate},
+    {"_texel", ANY, .special = lower_texel},
+    {"_size", ANY, .special = lower_size},
+    {"_modes", ANY, .special = lower_modes},
+    {"_bounds", ANY, .special = lower_bounds},
+};
+
+const primitive *mote_glsl_primitive(const function *declared) {
+    for (int i = 0; i < COUNT_OF(primitives); i++) {
+        const primitive *candidate = &primitives[i];
+        if (same_text(candidate->name, declared->name) &&
+            (candidate->scalar == ANY ||
+             candidate->scalar == (int)declared->parameters.items[0]->type->scalar))
+            return candidate;
+    }
+    return NULL;
+}
+
+bool mote_glsl_raises(const function *called) {
+    return called->primitive && called->primitive->special == lower_raise;
+}
+
+bool mote_glsl_is_arithmetic(const primitive *chosen) {
+    return !chosen->special;
+}
+
+void mote_lower_primitive(lowering *l, const function *called, ir_value *const *arguments,
+                          ir_value *result) {
+    const primitive *chosen = called->primitive;
+    if (chosen->special) {
+        chosen->special(l, arguments, result);
+        return;
+    }
+
+    for (int i = 0; i < called->result->size; i++) {
+        ir_value operands[3] = {0};
+        for (int k = 0; k < called->parameters.count; k++)
+            operands[k] = arguments[k][i % called->parameters.items[k]->type->size];
+        result[i] = mote_ir_compute(l->ir, chosen->op, operands[0], operands[1], operands[2]);
+    }
+}

@@ -1,0 +1,121 @@
+// The names by which a shader reaches attributes, in all of TouchDesigner's spellings.
+#include "compiler/glsl/parse/parser.h"
+
+// The length of the prefix that a name starts with; 0 if it has neither.
+static size_t prefix_length(const token *name, const char *plain, const char *advanced) {
+    if (strncmp(name->text, advanced, strlen(advanced)) == 0)
+        return strlen(advanced);
+    return strncmp(name->text, plain, strlen(plain)) == 0 ? strlen(plain) : 0;
+}
+
+static bool is_attribute_of(const glsl_external *external, int input) {
+    return external->input == input &&
+           (external->storage == STORAGE_ATTRIBUTE || external->storage == STORAGE_INPUT);
+}
+
+static const glsl_external *find_attribute(parser *p, const token *name, size_t prefix, int input) {
+    suggestion search = {.wrong = name->text + prefix};
+    for (int i = 0; i < p->environment->external_count; i++) {
+        const glsl_external *external = &p->environment->externals[i];
+        if (is_attribute_of(external, input) && same_text(external->name, search.wrong))
+            return external;
+    }
+
+    for (int i = 0; i < p->environment->external_count; i++)
+        if (is_attribute_of(&p->environment->externals[i], input))
+            mote_suggest(&search, p->environment->externals[i].name);
+
+    const char *hint = search.nearest ? mote_suggestion_hint(&search) : ".";
+    place where = {name->where.source, name->where.offset + prefix};
+    return REFUSE(p, where,
+                  "no attribute \"%s\"%s%s To add one, declare it under %s `attributes:`, as in "
+                  "{%s: float}",
+                  search.wrong, input ? " in this input" : "", hint,
+                  input ? "that system's" : "the system's", search.wrong);
+}
+
+static bool read_input_number(parser *p, const expression *given, int *input) {
+    int64_t number;
+    if (!mote_glsl_constant_integer(p, given, &number))
+        return false;
+    if (number < 0 || number > p->environment->further_inputs)
+        return REJECT(p, given->where,
+                      "there is no input %lld; input 0 is this system, and the kernel's `inputs:` "
+                      "lists those from 1 on",
+                      (long long)number);
+
+    *input = (int)number;
+    return true;
+}
+
+size_t mote_glsl_input_prefix(const token *name) {
+    return prefix_length(name, "TDIn_", "TDInPoint_");
+}
+
+// input = ("TDIn_" | "TDInPoint_") attribute "(" [input "," row ["," element]] ")"
+expression *mote_glsl_read_input(parser *p, const token *name, expression_list arguments) {
+    if (arguments.count == 1 || arguments.count > 3)
+        return REFUSE(p, name->where, "%s takes (), (input, row) or (input, row, element)",
+                      name->text);
+
+    int input = 0;
+    if (arguments.count > 0 && !read_input_number(p, arguments.items[0], &input))
+        return NULL;
+
+    const glsl_external *attribute = find_attribute(p, name, mote_glsl_input_prefix(name), input);
+    for (int i = 1; attribute && i < arguments.count; i++) {
+        arguments.items[i] = mote_glsl_convert(p, arguments.items[i], vector_type(SCALAR_UINT, 1));
+        if (!arguments.items[i])
+            return NULL;
+    }
+    if (!attribute)
+        return NULL;
+
+    const glsl_type *type = attribute->type;
+    expression node = {.kind = EXPRESSION_INPUT,
+                       .type = type->kind == TYPE_ARRAY ? type->element : type,
+                       .where = name->where,
+                       .a = arguments.count > 1 ? arguments.items[1] : NULL,
+                       .b = arguments.count > 2 ? arguments.items[2] : NULL,
+                       .variable = mote_glsl_use_external(p, attribute, name->where)};
+    return node.variable ? mote_glsl_node(p, node) : NULL;
+}
+
+// row = ["[" sequence "]"]
+static expression *parse_row(parser *p, const token *name, const glsl_external *external) {
+    expression node = {.kind = EXPRESSION_VARIABLE,
+                       .type = external->type,
+                       .where = name->where,
+                       .variable = mote_glsl_use_external(p, external, name->where)};
+    if (!node.variable)
+        return NULL;
+
+    if (external->storage == STORAGE_ATTRIBUTE && accept(p, "[")) {
+        node.kind = EXPRESSION_OWN_ROW;
+        node.a = mote_glsl_convert(p, mote_glsl_parse_sequence(p), vector_type(SCALAR_UINT, 1));
+        if (!node.a || !mote_glsl_expect(p, "]"))
+            return NULL;
+    }
+    return mote_glsl_node(p, node);
+}
+
+// external = name row | "oTDPoint_" attribute row | "cTDArraySize_" attribute
+expression *mote_glsl_parse_external(parser *p, const token *name) {
+    const glsl_external *external = mote_glsl_find_external(p, name->text);
+    if (external)
+        return parse_row(p, name, external);
+
+    size_t output = prefix_length(name, "oTDPoint_", "oTDPoint_");
+    size_t size = prefix_length(name, "cTDArraySize_", "cTDArraySizePoint_");
+    if (!output && !size) {
+        mote_glsl_unknown_name(p, name, p->at.next->kind == TOKEN_NAME ? "type" : "variable");
+        return NULL;
+    }
+
+    external = find_attribute(p, name, output + size, 0);
+    if (!external)
+        return NULL;
+    if (output)
+        return parse_row(p, name, external);
+    return mote_glsl_literal(p, name->where, SCALAR_UINT, (uint32_t)MAX(external->type->length, 1));
+}

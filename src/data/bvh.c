@@ -1,0 +1,225 @@
+// Builds the tree from the top, by the surface area heuristic over bins (Wald, "On fast
+// construction of SAH-based bounding volume hierarchies", 2007).
+#include "data/bvh.h"
+
+#include "math/components.h"
+#include "mote/math/shapes.h"
+
+#include <float.h>
+#include <math.h>
+
+#define BINS 16
+
+#define WORDS(type) ((int)(sizeof(type) / sizeof(uint32_t)))
+
+// Below this the triangles are halved as they come. Nine more levels then hold any mesh.
+#define MOST_CHOSEN_LEVELS (TREE_MOST_LEVELS - 10)
+
+typedef struct item {
+    mote_aabb3 box;
+    int triangle;
+} item;
+
+typedef struct bin {
+    mote_aabb3 box;
+    int count;
+} bin;
+
+typedef struct split {
+    int axis;
+    float start; // of the bins
+    float scale; // bins in a metre
+    int last_bin;
+    float cost;
+} split;
+
+typedef struct builder {
+    arena *scratch;
+    item *items;
+    LIST(tree_node) nodes;
+} builder;
+
+static const mote_aabb3 nothing = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+
+// In doubles, since a sliver's normal cancels in floats.
+static bool find_normal(tree_triangle *of) {
+    const mote_vec3 *at = of->corners;
+    double u[3] = {(double)at[1].x - at[0].x, (double)at[1].y - at[0].y, (double)at[1].z - at[0].z};
+    double v[3] = {(double)at[2].x - at[0].x, (double)at[2].y - at[0].y, (double)at[2].z - at[0].z};
+    double n[3] = {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
+    double length = sqrt(n[0] * n[0] + n[1] * n[1] + n[2] * n[2]);
+    if (length == 0)
+        return false;
+
+    of->normal =
+        mote_vec3_make((float)(n[0] / length), (float)(n[1] / length), (float)(n[2] / length));
+    return true;
+}
+
+tree_triangle *mote_list_triangles(arena *memory, const placed_mesh *from, int *count) {
+    tree_triangle *listed = NEW_ARRAY(memory, tree_triangle, from->parts.triangle_count);
+    *count = 0;
+    for (int i = 0; listed && i < from->parts.triangle_count; i++) {
+        for (int k = 0; k < 3; k++) {
+            uint32_t point = from->parts.triangles[3 * i + k];
+            listed[*count].corners[k] = mote_vec3_make(
+                from->position[0][point], from->position[1][point], from->position[2][point]);
+        }
+        *count += find_normal(&listed[*count]);
+    }
+    return listed;
+}
+
+static mote_aabb3 join(mote_aabb3 a, mote_aabb3 b) {
+    return (mote_aabb3){mote_vec3_min(a.min, b.min), mote_vec3_max(a.max, b.max)};
+}
+
+static float cost_of(bin group) {
+    mote_vec3 side = mote_vec3_sub(group.box.max, group.box.min);
+    return (side.x * side.y + side.y * side.z + side.z * side.x) * (float)group.count;
+}
+
+static float centre_of(const item *of, int axis) {
+    return component_of(mote_vec3_add(of->box.min, of->box.max), axis);
+}
+
+static int bin_of(const split *along, const item *placed) {
+    float spot = (centre_of(placed, along->axis) - along->start) * along->scale;
+    return spot < BINS - 1 ? (int)spot : BINS - 1;
+}
+
+// Replaces `best` if this axis has a cheaper split.
+static void try_axis(const item *items, int count, int axis, split *best) {
+    split tried = {.axis = axis, .start = FLT_MAX};
+    float end = -FLT_MAX;
+    for (int i = 0; i < count; i++) {
+        tried.start = MIN(tried.start, centre_of(&items[i], axis));
+        end = MAX(end, centre_of(&items[i], axis));
+    }
+    tried.scale = BINS / (end - tried.start);
+
+    bin bins[BINS];
+    for (int i = 0; i < BINS; i++)
+        bins[i] = (bin){nothing, 0};
+    for (int i = 0; i < count; i++) {
+        bin *into = &bins[bin_of(&tried, &items[i])];
+        *into = (bin){join(into->box, items[i].box), into->count + 1};
+    }
+
+    float costs_after[BINS];
+    bin side = {nothing, 0};
+    for (int i = BINS - 1; i > 0; i--) {
+        side = (bin){join(side.box, bins[i].box), side.count + bins[i].count};
+        costs_after[i - 1] = cost_of(side);
+    }
+
+    side = (bin){nothing, 0};
+    for (tried.last_bin = 0; tried.last_bin < BINS - 1; tried.last_bin++) {
+        bin added = bins[tried.last_bin];
+        side = (bin){join(side.box, added.box), side.count + added.count};
+        tried.cost = cost_of(side) + costs_after[tried.last_bin];
+        if (added.count > 0 && side.count < count && tried.cost < best->cost)
+            *best = tried;
+    }
+}
+
+// Moves the first child's items to the front, and gives their count.
+static int divide(item *items, int count, int level) {
+    split best = {.cost = FLT_MAX};
+    for (int axis = 0; axis < 3 && count > 2 && level < MOST_CHOSEN_LEVELS; axis++)
+        try_axis(items, count, axis, &best);
+    if (best.cost == FLT_MAX)
+        return count / 2;
+
+    int first = 0;
+    for (int i = 0; i < count; i++) {
+        if (bin_of(&best, &items[i]) <= best.last_bin) {
+            item moved = items[i];
+            items[i] = items[first];
+            items[first++] = moved;
+        }
+    }
+    return first;
+}
+
+// Splits the largest group until the node is full, and gives the count of groups.
+static int group_items(item *items, int count, int level, int starts[TREE_WIDTH + 1]) {
+    int groups = MIN(count, TREE_WIDTH);
+    for (int i = 0; i <= groups; i++)
+        starts[i] = i;
+    if (count <= TREE_WIDTH)
+        return groups;
+
+    starts[1] = count;
+    for (groups = 1; groups < TREE_WIDTH; groups++) {
+        int largest = 0;
+        for (int i = 1; i < groups; i++)
+            if (starts[i + 1] - starts[i] > starts[largest + 1] - starts[largest])
+                largest = i;
+
+        int start = starts[largest];
+        int size = starts[largest + 1] - start;
+        memmove(&starts[largest + 2], &starts[largest + 1], (groups - largest) * sizeof *starts);
+        starts[largest + 1] = start + divide(items + start, size, level);
+    }
+    return groups;
+}
+
+// Until all is built, a triangle's link is ~ its item's index. Gives -1 on a refusal.
+static int add_node(builder *b, item *items, int count, int level) {
+    int number = b->nodes.count;
+    tree_node added = {0};
+    if (!PUSH(b->scratch, b->nodes, added))
+        return -1;
+
+    int starts[TREE_WIDTH + 1];
+    int groups = group_items(items, count, level, starts);
+    for (int i = 0; i < TREE_WIDTH; i++) {
+        mote_aabb3 box = nothing;
+        int size = i < groups ? starts[i + 1] - starts[i] : 0;
+        for (int k = 0; k < size; k++)
+            box = join(box, items[starts[i] + k].box);
+
+        const float sides[6] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
+        for (int k = 0; k < 6; k++)
+            added.sides[k / 3][k % 3][i] = sides[k];
+        if (size == 1)
+            added.children[i] = ~(int)(items + starts[i] - b->items);
+        if (size > 1 && (added.children[i] = add_node(b, items + starts[i], size, level + 1)) < 0)
+            return -1;
+    }
+    b->nodes.items[number] = added;
+    return number;
+}
+
+bool mote_build_bvh(arena *memory, arena *scratch, const tree_triangle *triangles, int count,
+                    bvh *built) {
+    builder b = {.scratch = scratch, .items = NEW_ARRAY(scratch, item, count)};
+    for (int i = 0; i < count && b.items; i++) {
+        b.items[i] = (item){nothing, i};
+        for (const mote_vec3 *at = triangles[i].corners; at < triangles[i].corners + 3; at++)
+            b.items[i].box = join(b.items[i].box, (mote_aabb3){*at, *at});
+    }
+    if (!b.items || add_node(&b, b.items, count, 0) < 0)
+        return false;
+
+    int node_words = b.nodes.count * WORDS(tree_node);
+    built->word_count = node_words + count * WORDS(tree_triangle);
+    uint32_t *words = NEW_ARRAY(memory, uint32_t, built->word_count);
+    if (!words)
+        return false;
+
+    for (int i = 0; i < b.nodes.count * TREE_WIDTH; i++) {
+        int32_t *child = &b.nodes.items[i / TREE_WIDTH].children[i % TREE_WIDTH];
+        *child =
+            *child < 0 ? -(node_words + ~*child * WORDS(tree_triangle)) : *child * WORDS(tree_node);
+    }
+    memcpy(words, b.nodes.items, node_words * sizeof *words);
+
+    tree_triangle *kept = (tree_triangle *)(words + node_words);
+    for (int i = 0; i < count; i++)
+        kept[i] = triangles[b.items[i].triangle];
+    built->words = words;
+    built->triangles = kept;
+    return true;
+}

@@ -1,0 +1,161 @@
+// All that the executor and its solvers ask of a GPU: arrays, programs, dispatches and a clock.
+// Only context.c, heap.c, program.c and timer.c call OpenGL for them.
+//
+// Arrays live in a heap of up to eight buffers, which are all bound for every dispatch. A shader
+// names an array by a uint, so it can reach any number of them: see shaders/heap.glsl.
+//
+//     gpu_heap heap = {.gl = gl, .memory = arena};
+//     gpu_array sums = mote_gpu_array(&heap, 1000, NULL);
+//     gpu_program *add = mote_gpu_program(&heap, "add.comp", "", sizeof(add_arguments));
+//     if (mote_gpu_commit(&heap))
+//         mote_gpu_dispatch(add, &(add_arguments){...}, 1000);
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "mote/gl.h"
+
+#define GPU_GROUP_SIZE 256     // threads
+#define GPU_MAX_BANKS 8        // the storage blocks that OpenGL promises
+#define GPU_MAX_CONSTANTS 4096 // the words that it promises a uniform block
+
+// context.c
+
+struct mote_gl {
+    mote_gl_info info;
+    mote_context *context;
+    void *own_display; // EGL's; both NULL in the host's context
+    void *own_context;
+    struct linked_program *programs;
+    const struct gpu_heap *bound_heap;
+    bool needs_barrier; // before anything but a dispatch or a transfer reads a buffer
+
+    bool solves_on_host; // new sims pass over the solvers' forms on the device, for comparison
+
+    // Since the start.
+    uint64_t dispatches;
+    uint64_t downloads;
+};
+
+typedef struct gpu_bound_range {
+    int buffer;
+    int64_t start, size; // both 0 for all of it
+} gpu_bound_range;
+
+// What the host had current and bound.
+typedef struct gpu_scope {
+    mote_gl *gl;
+    bool has_switched;
+    unsigned api;
+    void *display, *context, *draw_surface, *read_surface;
+
+    int program;
+    int targets[6];
+    int unpacking[4];
+    gpu_bound_range banks[GPU_MAX_BANKS], constants;
+} gpu_scope;
+
+// Every call below that touches the device goes between these two, which may nest. The caller's own
+// GL calls may too, but one that binds a storage buffer needs a new scope before the next dispatch.
+// After leaving, any kind of GL command sees what the dispatches wrote.
+bool mote_gpu_enter(mote_gl *gl, gpu_scope *scope, mote_error *error);
+void mote_gpu_leave(const gpu_scope *scope);
+
+// heap.c
+
+// The address of a 32-bit word: its bank in the top three bits. `array + n` is n words on.
+typedef uint32_t gpu_array;
+
+#define GPU_NO_ARRAY 0xffffffffu
+#define GPU_BANK_SHIFT 29
+
+// Start with {.gl, .memory}, then ask for arrays and programs, then commit. A failure on the way is
+// reported to the arena's error, and makes the commit fail, so only that needs checking.
+typedef struct gpu_heap {
+    mote_gl *gl;
+    arena *memory;
+    bool failed;
+    int bank_count;
+    size_t words[GPU_MAX_BANKS];
+    unsigned buffers[GPU_MAX_BANKS];
+    unsigned staging;
+
+    // If there are any, dispatches also see these words as uniform block 0, which a GPU caches.
+    gpu_array constants;
+    size_t constant_count; // a multiple of 4
+
+    LIST(struct first_contents) contents;
+    LIST(struct gpu_program *) programs;
+} gpu_heap;
+
+// It starts as `contents`, which must last until the commit, or as zeros if that is NULL. It is
+// aligned to 256 bytes.
+gpu_array mote_gpu_array(gpu_heap *heap, size_t words, const void *contents);
+
+// Takes the device's memory, and compiles the programs. Release the heap even if this fails.
+bool mote_gpu_commit(gpu_heap *heap);
+void mote_gpu_release(gpu_heap *heap);
+
+// These take effect in order with the dispatches. Only a download waits for the device.
+void mote_gpu_upload(const gpu_heap *heap, gpu_array to, const void *from, size_t words);
+void mote_gpu_download(const gpu_heap *heap, void *to, gpu_array from, size_t words);
+void mote_gpu_fill(const gpu_heap *heap, gpu_array to, uint32_t word, size_t words);
+void mote_gpu_copy(const gpu_heap *heap, gpu_array to, gpu_array from, size_t words);
+
+mote_gl_range mote_gpu_range(const gpu_heap *heap, gpu_array array, size_t words);
+
+// program.c
+
+typedef struct gpu_program gpu_program;
+
+// A compute shader: heap.glsl, then `text`, then the embedded file `name` unless that is
+// NULL. Lines of the form `#include "name.glsl"` bring in other such files, once each.
+//
+// Its arguments are its uniforms: scalars, vectors and arrays of a literal size, of float, int and
+// uint. Each declaration starts a line, and counts whatever #if it is in. A C struct holds them
+// tightly packed and in the same order, and the commit fails unless that takes `argument_size`.
+gpu_program *mote_gpu_program(gpu_heap *heap, const char *name, const char *text,
+                              size_t argument_size);
+
+// One of the programs that a file holds, which a #define chooses.
+typedef struct gpu_variant {
+    const char *file;
+    const char *define;
+} gpu_variant;
+
+// `definitions` come first. If they are NULL, for want of memory, the commit fails.
+gpu_program *mote_gpu_variant(gpu_heap *heap, gpu_variant variant, const char *definitions,
+                              size_t argument_size);
+
+// An extent is a count of threads that only the device knows. Shaders set it with set_extent.
+#define GPU_EXTENT_WORDS 4
+#define GPU_EXTENT_COUNT 3 // the word that holds the count; the first three are work groups
+
+void mote_gpu_make_extent(uint32_t count, uint32_t extent[GPU_EXTENT_WORDS]);
+
+// Each runs whole groups, so a shader must check thread_index(). The next dispatch or transfer sees
+// all that this one wrote.
+void mote_gpu_dispatch(const gpu_program *program, const void *arguments, size_t threads);
+void mote_gpu_dispatch_over(const gpu_program *program, const void *arguments, gpu_array extent);
+
+// For heap.c and context.c.
+bool mote_gpu_link(gpu_program *program);
+void mote_gpu_unlink(gpu_program *program);
+void mote_gpu_forget_programs(mote_gl *gl);
+
+// The whole text that the driver was given.
+const char *mote_gpu_program_text(const gpu_program *program);
+
+// timer.c
+
+// The moment at which the device will have done all that it has been given so far.
+typedef unsigned gpu_stamp;
+
+gpu_stamp mote_gpu_stamp(void);
+bool mote_gpu_has_passed(gpu_stamp stamp);
+
+// Waits for the moment, and uses the stamp up. In nanoseconds, by the device's clock.
+uint64_t mote_gpu_read_stamp(gpu_stamp stamp);
+
+// Waits for all work, and uses the stamp up.
+double mote_gpu_seconds_since(gpu_stamp start);

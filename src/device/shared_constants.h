@@ -1,0 +1,32 @@
+// Hands the CPU's constants to a shader, so that each is written once.
+#pragma once
+
+#include "base/string_builder.h"
+
+#define SPELL(...) #__VA_ARGS__
+#define SPELL_VALUE(...) SPELL(__VA_ARGS__)
+
+// A line of GLSL that defines a macro as C has it.
+#define SHARE(macro) "#define " #macro " " SPELL_VALUE(macro) "\n"
+
+// For what the preprocessor cannot spell, such as an enumerator. A table ends with {0}.
+typedef struct shared_integer {
+    const char *name;
+    int value;
+} shared_integer;
+
+#define NAMED(name) \
+    { #name, name }
+
+// The word of a struct at which a field starts.
+#define PLACE(type, field) ((int)offsetof(type, field) / 4)
+
+static inline void share_ints(code_text *text, const shared_integer *constants) {
+    for (; constants->name; constants++)
+        mote_text_line(text, "#define %s %d", constants->name, constants->value);
+}
+
+static inline void share_uints(code_text *text, const shared_integer *constants) {
+    for (; constants->name; constants++)
+        mote_text_line(text, "#define %s %du", constants->name, constants->value);
+}

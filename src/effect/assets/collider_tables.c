@@ -1,0 +1,265 @@
+// Gives the colliders, and `conform`, their files, their expressions and their motion.
+#include "data/distance_grid.h"
+#include "effect/assets/tables.h"
+
+#include <math.h>
+
+#define DEFAULT_RESOLUTION 64
+#define DEFAULT_DRAWN_REACH 2.0f
+
+// As the operators' choices list them.
+enum {
+    RESPONSE_STICK = 1,
+    SHAPE_HEIGHT = 4,
+    SHAPE_FIELD = 5
+};
+
+static bool give_bool(compiler *c, const operator_plan *op, const char *name, bool truth) {
+    return mote_give_constant(c, op, name, &(uint32_t){truth ? UINT32_MAX : 0});
+}
+
+// Replaces a parameter with its value at the end of the substep, and gives `earlier` that at the
+// start.
+static bool give_motion(compiler *c, const operator_plan *op, const char *name,
+                        const char *earlier) {
+    parameter_value *given = NEW(c->scratch, parameter_value);
+    if (!given)
+        return false;
+
+    *given = *mote_bound_value(c, op, name);
+    parameter_value moving = {.kind = VALUE_MOVING, .components = given};
+    moving.bits = same_text(name, "rotation") && given->kind == VALUE_CONSTANT ? MOVING_ANGLES : 0;
+    if (!mote_give_value(c, op, name, moving))
+        return false;
+
+    moving.bits |= MOVING_EARLIER;
+    return mote_give_value(c, op, earlier, moving);
+}
+
+static bool add_collider(system_plan *plan, operator_plan *op, collider added) {
+    compiler *c = plan->compiler;
+    bool is_plane = mote_find_parameter(op, "normal") != NULL;
+    added.system = (int)(plan - c->plans);
+    op->collider = NEW(c->memory, collider);
+    if (!op->collider)
+        return false;
+
+    *op->collider = added;
+    plan->attributes.items[ATTRIBUTE_STUCK].is_stored |=
+        mote_bound_value(c, op, "response")->bits == RESPONSE_STICK;
+    return PUSH(c->memory, c->effect->colliders, op->collider) &&
+           mote_give_constant(c, op, "schedule", (int32_t[4]){0}) &&
+           give_motion(c, op, "position", "earlierPosition") &&
+           give_motion(c, op, is_plane ? "normal" : "rotation",
+                       is_plane ? "earlierNormal" : "earlierRotation");
+}
+
+static const tree_triangle *read_triangles(compiler *c, const node *file, int *count) {
+    placed_mesh read;
+    if (!mote_read_mesh_asset(c, c->scratch, file, &read))
+        return NULL;
+
+    const tree_triangle *triangles = mote_list_triangles(c->scratch, &read, count);
+    if (!triangles || (*count > 0 && *count <= MAX_BVH_TRIANGLES))
+        return triangles;
+
+    (void)FAIL_AT(c->error, file->where,
+                  "\"%s\" has %d triangles with an area, and a surface needs from 1 to %d",
+                  node_text(file), *count, MAX_BVH_TRIANGLES);
+    return NULL;
+}
+
+// A shape comes from a `file` or from an expression. This gives the file, or NULL for the other.
+static bool choose_source(compiler *c, const operator_plan *op, const char *expression,
+                          const node **file) {
+    *file = mote_node_get(op->parameters, "file");
+    if ((*file != NULL) == (mote_node_get(op->parameters, expression) != NULL))
+        return FAIL_AT(c->error, op->where, "%s needs either a `file` or a `%s`", op->defined.name,
+                       expression);
+    return mote_node_check_kind(*file, NODE_SCALAR, c->error);
+}
+
+// `keys` ends with NULL.
+static bool refuse_keys(compiler *c, const operator_plan *op, const char *const *keys,
+                        const char *with) {
+    for (; *keys; keys++)
+        if (mote_node_entry(op->parameters, *keys))
+            return FAIL_AT(c->error, mote_node_entry(op->parameters, *keys)->key->where,
+                           "`%s` means nothing with %s", *keys, with);
+    return true;
+}
+
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// The sampler stands for the expression, which GLSL then calls with _evaluate.
+static bool give_formula(system_plan *plan, const operator_plan *op, const char *key,
+                         const char *sampler) {
+    compiler *c = plan->compiler;
+    parameter wanted = mote_plain_parameter(key, vector_type(SCALAR_FLOAT, 1));
+    const parameter_value *formula =
+        mote_find_parameter(op, key)->variable
+            ? mote_bound_value(c, op, key)
+            : mote_read_value(&(value_site){c, plan, op->list, op->path}, &wanted,
+                              mote_node_get(op->parameters, key), op->where);
+    return formula && mote_give_value(c, op, sampler, *formula);
+}
+
+// What is not given later is never read.
+static bool give_no_fields(compiler *c, const operator_plan *op) {
+    static const char *const samplers[] = {"heights", "heightFormula", "distances",
+                                           "distanceFormula"};
+    static const float zeros[2] = {0};
+    for (int i = 0; i < COUNT_OF(samplers); i++)
+        if (!mote_give_floats(c, op, samplers[i], zeros, 1))
+            return false;
+    return give_bool(c, op, "hasImage", false) && give_bool(c, op, "hasGrid", false) &&
+           mote_give_constant(c, op, "steepest", zeros);
+}
+
+static void find_steepest(const texels *image, float steepest[2]) {
+    const float *heights = image->channels[0];
+    int width = image->size[0];
+    for (int i = 0; i < texel_count(image); i++) {
+        if (i % width > 0)
+            steepest[0] = fmaxf(steepest[0], fabsf(heights[i] - heights[i - 1]));
+        if (i >= width)
+            steepest[1] = fmaxf(steepest[1], fabsf(heights[i] - heights[i - width]));
+    }
+}
+
+static bool give_heights(system_plan *plan, const operator_plan *op) {
+    compiler *c = plan->compiler;
+    const node *file;
+    if (!choose_source(c, op, "height", &file))
+        return false;
+    if (!file)
+        return give_formula(plan, op, "height", "heightFormula");
+
+    texels image;
+    if (!refuse_keys(c, op, KEYS("thickness"), "a file") ||
+        !mote_read_texture_asset(c, c->memory, file, &image))
+        return false;
+    if (image.size[2] > 1)
+        return FAIL_AT(c->error, file->where, "\"%s\" is %d cells deep, and so is no height field",
+                       node_text(file), image.size[2]);
+
+    float steepest[2] = {0};
+    find_steepest(&image, steepest);
+    return mote_give_texels(c, op, "heights", &image) && give_bool(c, op, "hasImage", true) &&
+           mote_give_constant(c, op, "steepest", steepest);
+}
+
+// Points can be drawn to an open mesh, but not kept out of it.
+static bool bake(compiler *c, const operator_plan *op, const node *file, texels *grid) {
+    int resolution = DEFAULT_RESOLUTION;
+    if (!refuse_keys(c, op, KEYS("bounds"), "a mesh") ||
+        !mote_node_int(mote_node_get(op->parameters, "resolution"), 8, 256, &resolution, c->error))
+        return false;
+
+    int count = 0;
+    int inside = 0;
+    const tree_triangle *triangles = read_triangles(c, file, &count);
+    if (!triangles ||
+        !mote_bake_distances(c->memory, c->scratch, triangles, count, resolution, grid, &inside))
+        return false;
+    return inside > 0 || op->list == LIST_FORCES ||
+           FAIL_AT(c->error, file->where,
+                   "\"%s\" encloses no cell, as it is open or thin; use collide_mesh, or a higher "
+                   "`resolution`",
+                   node_text(file));
+}
+
+static bool read_grid(compiler *c, const operator_plan *op, const node *file, texels *grid) {
+    if (!refuse_keys(c, op, KEYS("thickness"), "a file"))
+        return false;
+    if (!mote_infer_texture(file))
+        return bake(c, op, file, grid);
+
+    if (!refuse_keys(c, op, KEYS("resolution"), "a field's file") ||
+        !mote_read_texture_asset(c, c->memory, file, grid))
+        return false;
+    if (!grid->has_bounds && !mote_node_get(op->parameters, "bounds"))
+        return FAIL_AT(c->error, file->where, "\"%s\" does not say where it lies; give `bounds`",
+                       node_text(file));
+
+    grid->has_bounds = true;
+    return true;
+}
+
+static bool give_distances(system_plan *plan, const operator_plan *op) {
+    compiler *c = plan->compiler;
+    const node *file;
+    const node *bounds = mote_node_get(op->parameters, "bounds");
+    texels grid = {0};
+    for (int i = 0; i < 6; i++)
+        grid.bounds[i / 3][i % 3] = i < 3 ? -DEFAULT_DRAWN_REACH : DEFAULT_DRAWN_REACH;
+
+    if (!choose_source(c, op, "distance", &file) || (file && !read_grid(c, op, file, &grid)) ||
+        (bounds && !mote_read_bounds(bounds, grid.bounds, c->error)) ||
+        !mote_give_constant(c, op, "drawnBounds", grid.bounds))
+        return false;
+    if (!file)
+        return refuse_keys(c, op, KEYS("resolution"), "an expression") &&
+               give_formula(plan, op, "distance", "distanceFormula");
+    return mote_give_texels(c, op, "distances", &grid) && give_bool(c, op, "hasGrid", true);
+}
+
+bool mote_make_plane_collider(system_plan *plan, operator_plan *op) {
+    return add_collider(plan, op, (collider){.outline = OUTLINE_SHEET, .is_convex = true});
+}
+
+bool mote_make_convex_collider(system_plan *plan, operator_plan *op) {
+    bool contains = mote_bound_value(plan->compiler, op, "container")->bits != 0;
+    return add_collider(plan, op, (collider){.outline = OUTLINE_CUBE, .is_convex = !contains});
+}
+
+bool mote_make_height_collider(system_plan *plan, operator_plan *op) {
+    return give_no_fields(plan->compiler, op) && give_heights(plan, op) &&
+           add_collider(plan, op, (collider){.outline = OUTLINE_SHEET});
+}
+
+bool mote_make_field_collider(system_plan *plan, operator_plan *op) {
+    return give_no_fields(plan->compiler, op) && give_distances(plan, op) &&
+           add_collider(plan, op, (collider){.outline = OUTLINE_LATTICE});
+}
+
+static float find_extent(const tree_node *root) {
+    float extent = 0;
+    for (int i = 0; i < TREE_WIDTH && root->children[i]; i++)
+        for (int k = 0; k < 6; k++)
+            extent = fmaxf(extent, fabsf(root->sides[k / 3][k % 3][i]));
+    return extent;
+}
+
+bool mote_make_mesh_collider(system_plan *plan, operator_plan *op) {
+    compiler *c = plan->compiler;
+    int count = 0;
+    const node *file = mote_required_key(c, op, "file");
+    const tree_triangle *triangles = file ? read_triangles(c, file, &count) : NULL;
+    bvh tree;
+    if (!triangles || !mote_build_bvh(c->memory, c->scratch, triangles, count, &tree))
+        return false;
+
+    int32_t number =
+        mote_add_table(c, (table_source){.words = tree.words, .count = tree.word_count});
+    return number >= 0 && mote_give_constant(c, op, "tree", &number) &&
+           mote_give_constant(c, op, "extent",
+                              &(float){find_extent((const tree_node *)tree.words)}) &&
+           add_collider(plan, op,
+                        (collider){.outline = OUTLINE_MESH,
+                                   .triangles = tree.triangles,
+                                   .triangle_count = count});
+}
+
+bool mote_make_conform(system_plan *plan, operator_plan *op) {
+    compiler *c = plan->compiler;
+    uint32_t shape = mote_bound_value(c, op, "shape")->bits;
+    if (!give_no_fields(c, op))
+        return false;
+    if (shape == SHAPE_FIELD)
+        return give_distances(plan, op);
+
+    return refuse_keys(c, op, KEYS("distance", "resolution", "bounds"), "this `shape`") &&
+           (shape == SHAPE_HEIGHT ? give_heights(plan, op)
+                                  : refuse_keys(c, op, KEYS("file"), "this `shape`"));
+}

@@ -1,0 +1,55 @@
+// Reads the files that bear on how points move, and notes a digest of what each holds.
+#include "base/checksum.h"
+#include "data/map_rows.h"
+#include "effect/plan.h"
+
+static uint64_t add_words(uint64_t digest, const void *words, size_t count) {
+    return mote_checksum(digest, words, words ? count * sizeof(uint32_t) : 0);
+}
+
+const source *mote_read_glsl_asset(compiler *c, const node *file) {
+    const source *text = c->assets->text(c->memory, node_text(file), file->where);
+    return text && mote_note_meaning(c, file, mote_digest_glsl(text->text)) ? text : NULL;
+}
+
+bool mote_read_points_asset(compiler *c, arena *memory, const node *file, table *points) {
+    if (!c->assets->points(memory, node_text(file), file->where, points))
+        return false;
+
+    uint64_t digest = 1;
+    for (int i = 0; i < points->column_count; i++) {
+        const table_column *column = &points->columns[i];
+        digest = mote_checksum(digest, column->name, strlen(column->name));
+        digest = add_words(digest, column->values, (size_t)points->row_count);
+    }
+    return mote_note_meaning(c, file, digest);
+}
+
+bool mote_read_map_asset(compiler *c, const node *file, map_draft *draft) {
+    return c->assets->map(draft, node_text(file), file->where) &&
+           mote_note_meaning(c, file,
+                             add_words((uint64_t)draft->width, draft->costs,
+                                       (size_t)draft->width * (size_t)draft->height));
+}
+
+bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texels *grid) {
+    if (!c->assets->texture(memory, node_text(file), file->where, grid))
+        return false;
+
+    uint64_t digest = add_words(1, grid->size, 3);
+    for (int k = 0; k < 4; k++)
+        digest = add_words(digest, grid->channels[k], (size_t)texel_count(grid));
+    return mote_note_meaning(c, file, add_words(digest, grid->bounds, grid->has_bounds ? 6 : 0));
+}
+
+// Its normals and colours are left out: they are an importer's to make up, and may change with it.
+bool mote_read_mesh_asset(compiler *c, arena *memory, const node *file, placed_mesh *read) {
+    if (!c->assets->mesh(memory, node_text(file), file->where, read))
+        return false;
+
+    uint64_t digest = add_words(1, read->parts.lines, 2 * (size_t)read->parts.line_count);
+    digest = add_words(digest, read->parts.triangles, 3 * (size_t)read->parts.triangle_count);
+    for (int k = 0; k < 3; k++)
+        digest = add_words(digest, read->position[k], (size_t)read->parts.point_count);
+    return mote_note_meaning(c, file, digest);
+}

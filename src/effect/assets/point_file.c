@@ -1,0 +1,183 @@
+// Loads an emitter's file, and turns its columns into attributes.
+#include "effect/assets/tables.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct split_name {
+    const char *attribute;
+    int component; // -1 for a name without one
+} split_name;
+
+static bool split(arena *memory, const char *column, split_name *name) {
+    static const char letters[] = "xyzwrgba";
+    const char *dot = strchr(column, '.');
+    const char *letter = dot && dot[1] ? strchr(letters, dot[1]) : NULL;
+    name->component = letter ? (int)(letter - letters) % 4 : -1;
+    name->attribute =
+        mote_arena_text(memory, column, letter ? (size_t)(dot - column) : strlen(column));
+    return name->attribute != NULL;
+}
+
+// A file is read before its system's crowd, which needs these as integers.
+static bool is_crowds(const system_plan *plan, const char *name) {
+    const node *crowd = mote_node_get(plan->description, "crowd");
+    return crowd && (same_text(name, "arrived") ||
+                     (same_text(name, "group") && mote_node_get(crowd, "groups")));
+}
+
+// A new attribute is as wide as its last component in the file.
+static const glsl_type *infer_type(const system_plan *plan, const table *points,
+                                   const split_name *names, int column) {
+    int size = 1;
+    for (int i = 0; i < points->column_count; i++)
+        if (same_text(names[i].attribute, names[column].attribute) && names[i].component >= 0)
+            size = MAX(size, MAX(names[i].component + 1, 2));
+    return vector_type(
+        is_crowds(plan, names[column].attribute) ? SCALAR_INT : points->columns[column].type, size);
+}
+
+static double value_at(const table_column *column, int row) {
+    if (column->type == SCALAR_FLOAT)
+        return ((const float *)column->values)[row];
+    if (column->type == SCALAR_INT)
+        return ((const int32_t *)column->values)[row];
+    return ((const uint32_t *)column->values)[row];
+}
+
+// Copies a column into the effect, as the attribute's type.
+static bool keep_column(compiler *c, table_column *column, int rows, scalar_type type,
+                        place where) {
+    uint32_t *kept = NEW_ARRAY(c->memory, uint32_t, rows);
+    if (!kept)
+        return false;
+
+    double min = type == SCALAR_INT ? INT32_MIN : 0;
+    double max = type == SCALAR_INT ? INT32_MAX : UINT32_MAX;
+    for (int row = 0; row < rows; row++) {
+        double value = value_at(column, row);
+        if (type != SCALAR_FLOAT && (value != floor(value) || value < min || value > max))
+            return FAIL_AT(c->error, where,
+                           "point %d of this file has %g for \"%s\", which is declared as %s",
+                           row + 1, value, column->name, vector_type(type, 1)->name);
+        kept[row] = type == SCALAR_FLOAT ? bits_of_float((float)value) : (uint32_t)(int64_t)value;
+    }
+
+    *column = (table_column){.name = mote_arena_text(c->memory, column->name, strlen(column->name)),
+                             .type = type,
+                             .values = kept};
+    return column->name != NULL;
+}
+
+// The declared array that a name such as "trail_2" is an element of; -1 if there is none.
+static int find_array(const system_plan *plan, const char *name, int *element) {
+    for (int i = STANDARD_ATTRIBUTES; i < plan->attributes.count; i++) {
+        const attribute *array = &plan->attributes.items[i];
+        size_t length = strlen(array->name);
+        if (strncmp(name, array->name, length) != 0)
+            continue;
+
+        for (int k = 0; k < array->type->length; k++) {
+            char suffix[16];
+            snprintf(suffix, sizeof suffix, "_%d", k);
+            if (same_text(name + length, suffix)) {
+                *element = k;
+                return i;
+            }
+        }
+    }
+    return -1;
+}
+
+static bool bind_column(system_plan *plan, operator_plan *op, const split_name *names, int index,
+                        place where) {
+    compiler *c = plan->compiler;
+    table_column *column = &op->points.columns[index];
+    int element = 0;
+    int number = find_array(plan, names[index].attribute, &element);
+    const glsl_type *type = number < 0 ? NULL : plan->attributes.items[number].type->element;
+    if (number < 0)
+        number = mote_find_attribute(plan, names[index].attribute);
+    if (number < 0)
+        number = mote_add_attribute(plan, names[index].attribute,
+                                    infer_type(plan, &op->points, names, index));
+    if (number < 0)
+        return false;
+
+    attribute *bound = &plan->attributes.items[number];
+    int component = names[index].component;
+    type = type ? type : bound->type;
+    if (number == ATTRIBUTE_PREVIOUS_P || number == ATTRIBUTE_PREVIOUS_VEL)
+        return FAIL_AT(c->error, where,
+                       "this file has a column \"%s\", a name that is the engine's", column->name);
+    if (type->element || component >= type->size || (component < 0) != (type->size == 1))
+        return FAIL_AT(c->error, where,
+                       "this file's column \"%s\" does not fit the attribute %s, a %s",
+                       column->name, bound->name, bound->type->name);
+
+    bound->is_stored = true;
+    op->point_slots[index] = bound->slot + element * type->size + MAX(component, 0);
+    for (int i = 0; i < index; i++)
+        if (op->point_slots[i] == op->point_slots[index])
+            return FAIL_AT(c->error, where,
+                           "this file's columns \"%s\" and \"%s\" are the same attribute",
+                           op->points.columns[i].name, column->name);
+    return keep_column(c, column, op->points.row_count, bound->type->scalar, where);
+}
+
+static bool has_search(const node *list) {
+    const node *name;
+    const node *parameters;
+    for (int i = 0; list && list->kind == NODE_LIST && i < list->entries.count; i++)
+        if (mote_node_operator(list->entries.items[i].value, &name, &parameters, NULL) &&
+            same_text(node_text(name), "neighbours"))
+            return true;
+    return false;
+}
+
+// Ids are given afresh, whatever the file calls them. So are neighbours, if the system looks for
+// them: those in a file are rows of another sim.
+static bool is_given_afresh(const system_plan *plan, const char *name) {
+    if (same_text(name, "NumNebrs") || strncmp(name, "Nebr_", 5) == 0)
+        return has_search(mote_node_get(plan->description, "forces")) ||
+               has_search(mote_node_get(plan->description, "update"));
+    return mote_find_attribute(plan, name) == ATTRIBUTE_ID;
+}
+
+bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *loaded,
+                             place where) {
+    compiler *c = plan->compiler;
+    split_name *names = NEW_ARRAY(c->scratch, split_name, loaded->column_count);
+    op->point_slots = NEW_ARRAY(c->scratch, int, loaded->column_count);
+    op->points =
+        (table){NEW_ARRAY(c->memory, table_column, loaded->column_count), 0, loaded->row_count};
+    if (!names || !op->point_slots || !op->points.columns)
+        return false;
+
+    for (int i = 0; i < loaded->column_count; i++) {
+        if (is_given_afresh(plan, loaded->columns[i].name))
+            continue;
+        if (!split(c->scratch, loaded->columns[i].name, &names[op->points.column_count]))
+            return false;
+        op->points.columns[op->points.column_count++] = loaded->columns[i];
+    }
+
+    for (int i = 0; i < op->points.column_count; i++)
+        if (!bind_column(plan, op, names, i, where))
+            return false;
+    return true;
+}
+
+bool mote_load_point_file(system_plan *plan, operator_plan *op) {
+    compiler *c = plan->compiler;
+    const node *file = mote_required_key(c, op, "file");
+    if (!file)
+        return false;
+
+    table loaded;
+    arena memory = {.context = c->memory->context, .error = c->error};
+    bool bound = mote_read_points_asset(c, &memory, file, &loaded) &&
+                 mote_bind_point_columns(plan, op, &loaded, file->where);
+    mote_arena_release(&memory);
+    return bound;
+}

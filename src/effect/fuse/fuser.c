@@ -1,0 +1,301 @@
+// Fuses operators into passes, and cuts a pass where a gather demands it.
+#include "effect/fuse/fuser.h"
+
+#include <stdio.h>
+
+static void load(fuser *f, slot *loaded) {
+    loaded->loaded = mote_ir_leaf(&f->ir, IR_LOAD, loaded->type, (uint32_t)loaded->column);
+    loaded->value = loaded->loaded;
+}
+
+static bool add_slot(fuser *f, scalar_type type, int column, uint32_t initial) {
+    slot added = {.type = type,
+                  .column = column,
+                  .is_state = column != NO_COLUMN,
+                  .spare = NO_COLUMN,
+                  .loaded = NO_LOAD};
+    if (added.is_state)
+        load(f, &added);
+    else
+        added.value = mote_ir_constant(&f->ir, type, initial);
+
+    f->ir.failed |= !PUSH(f->plan->compiler->scratch, f->slots, added);
+    return !f->ir.failed;
+}
+
+int mote_fuser_add_slots(fuser *f, int count, int column) {
+    int first = f->slots.count;
+    for (int i = 0; i < count; i++)
+        if (!add_slot(f, SCALAR_FLOAT, column == NO_COLUMN ? NO_COLUMN : column + i, 0))
+            return 0;
+    return first;
+}
+
+void mote_fuser_drop_slots(fuser *f, int first) {
+    f->slots.items += first;
+    f->slots.count -= first;
+    f->host.killed = IR_FALSE;
+}
+
+bool mote_fuser_begin(fuser *f, system_plan *plan, stage *built) {
+    *f = (fuser){.plan = plan, .stage = built, .birth_dt = NO_LOAD};
+    mote_fuser_connect_host(f);
+    if (!mote_ir_begin(&f->ir, plan->compiler->scratch, &plan->compiler->effort,
+                       plan->system->where))
+        return false;
+
+    for (int i = 0; i < plan->attributes.count; i++) {
+        const attribute *added = &plan->attributes.items[i];
+        for (int k = 0; k < added->type->size; k++)
+            if (!add_slot(f, added->type->scalar, added->is_stored ? added->column + k : NO_COLUMN,
+                          added->initial))
+                return false;
+    }
+    return add_slot(f, SCALAR_INT, NO_COLUMN, 0);
+}
+
+// Constants need no column to outlast a pass.
+static bool needs_store(const fuser *f, const slot *held, bool is_last) {
+    if (held->value == held->loaded)
+        return false;
+    return held->is_state || (!is_last && !ir_is_constant(&f->ir, held->value));
+}
+
+bool mote_fuser_has_work(const fuser *f) {
+    for (int i = 0; i < f->slots.count; i++)
+        if (needs_store(f, &f->slots.items[i], false))
+            return true;
+    return f->host.killed != IR_FALSE;
+}
+
+static void add_stores(fuser *f, pass *ended, bool is_last) {
+    ir_builder *ir = &f->ir;
+    particle_system *system = f->plan->system;
+    if (f->host.killed != IR_FALSE) {
+        mote_ir_with(ir, IR_KILL, SCALAR_BOOL, 0, f->host.killed);
+        f->plan->may_kill = true;
+    }
+
+    // Stores run one after another, so none may take its value straight from a column.
+    for (int i = 0; i < f->slots.count; i++) {
+        slot *held = &f->slots.items[i];
+        if (needs_store(f, held, is_last) && ir_at(ir, held->value)->op == IR_LOAD)
+            held->value = ir_unary(ir, IR_COPY, held->value);
+    }
+
+    for (int i = 0; i < f->slots.count; i++) {
+        slot *held = &f->slots.items[i];
+        if (!needs_store(f, held, is_last))
+            continue;
+
+        if (held->column == NO_COLUMN)
+            held->column = system->all_columns++;
+        if (held->is_gathered && held->spare == NO_COLUMN)
+            held->spare = system->all_columns++;
+        if (held->is_gathered)
+            ir->failed |= !PUSH(f->plan->compiler->memory, ended->swaps,
+                                (column_swap){held->column, held->spare});
+
+        mote_ir_with(ir, IR_STORE, held->type, (uint32_t)held->column, held->value);
+        held->is_written = true;
+    }
+}
+
+static const vm_program *assemble(compiler *c, const ir_function *function) {
+    vm_program *program = mote_vm_assemble(function, c->memory, c->scratch);
+    if (!program || !PUSH(c->memory, c->effect->programs, program))
+        return NULL;
+
+    c->effect->scratch_size = MAX(c->effect->scratch_size, mote_vm_scratch_size(program));
+    return program;
+}
+
+// Most rows have the whole substep as their dt. Their program has it as a constant, so that what
+// depends only on dt and the time is computed once.
+static bool assemble_pass(fuser *f, pass *ended) {
+    compiler *c = f->plan->compiler;
+    particle_system *system = f->plan->system;
+    ir_function function;
+    if (!mote_ir_finish(&f->ir, c->memory, &function))
+        return false;
+
+    for (int i = 0; i < function.length; i++)
+        system->uses_rows |= function.code[i].op == IR_GATHER || function.code[i].op == IR_COUNT ||
+                             (function.code[i].op == IR_ROW && f->birth_dt == NO_LOAD);
+
+    if (f->has_newborn) {
+        ended->newborn = assemble(c, &function);
+        mote_ir_specialize(&function, system->dt_column, bits_of_float(substep_seconds(f->plan)));
+    }
+    ended->program = assemble(c, &function);
+    return ended->program && (ended->newborn || !f->has_newborn);
+}
+
+static void note_name(fuser *f, const char *name) {
+    for (int i = 0; i < f->names.count; i++)
+        if (f->names.items[i] == name)
+            return;
+    f->ir.failed |= !PUSH(f->ir.memory, f->names, name);
+}
+
+static const char *join_names(fuser *f) {
+    size_t size = 0;
+    for (int i = 0; i < f->names.count; i++)
+        size += strlen(f->names.items[i]) + 2;
+
+    char *joined = size ? NEW_ARRAY(f->plan->compiler->memory, char, size) : NULL;
+    f->ir.failed |= size && !joined;
+    for (size_t i = 0, at = 0; joined && i < (size_t)f->names.count; i++)
+        at += (size_t)snprintf(joined + at, size - at, "%s%s", i ? ", " : "", f->names.items[i]);
+    f->names.count = 0;
+    return joined;
+}
+
+static void end_pass(fuser *f, bool is_last) {
+    pass ended = {.name = join_names(f), .solver_runs = f->solver_runs};
+    f->solver_runs = (solver_run_list){0};
+    add_stores(f, &ended, is_last);
+    f->ir.failed = f->ir.failed || !assemble_pass(f, &ended) ||
+                   !PUSH(f->plan->compiler->memory, f->stage->passes, ended);
+}
+
+void mote_fuser_cut(fuser *f) {
+    end_pass(f, false);
+    ir_builder before = f->ir;
+    if (before.failed || !mote_ir_begin(&f->ir, before.memory, before.effort, before.where)) {
+        f->ir = before;
+        f->ir.failed = true;
+        return;
+    }
+
+    f->host.killed = IR_FALSE;
+    for (int i = 0; i < f->slots.count; i++) {
+        slot *held = &f->slots.items[i];
+        const ir_instruction *was = ir_at(&before, held->value);
+        held->is_gathered = false;
+        if (held->is_state || was->op != IR_CONSTANT) {
+            load(f, held);
+        } else {
+            held->value = mote_ir_constant(&f->ir, held->type, was->immediate);
+            held->loaded = NO_LOAD;
+        }
+    }
+}
+
+static void lower_operator(fuser *f, const operator_plan *op) {
+    f->current = op;
+    f->ir.where = op->where;
+    mote_fuser_start_code(f, hash_text((uint32_t)f->pass, op->path));
+    if (op->region)
+        mote_lower_in_region(f, op);
+    else
+        mote_glsl_lower(op->shader, &f->ir, &f->host, NULL);
+}
+
+// Whether `value` comes from one of the three at `from` by a way that avoids those at `avoid`.
+static bool flows(fuser *f, ir_value value, const slot *from, const slot *avoid) {
+    bool *reached = NEW_ARRAY(f->ir.memory, bool, (size_t)value + 1);
+    f->ir.failed |= !reached;
+    for (ir_value i = 0; reached && i <= value; i++) {
+        const ir_instruction *instruction = ir_at(&f->ir, i);
+        for (int k = instruction->op == IR_SELECT; k < instruction->operand_count; k++)
+            reached[i] |= instruction->operands[k] <= value && reached[instruction->operands[k]];
+        for (int k = 0; k < 3; k++)
+            reached[i] = (reached[i] || i == from[k].value) && i != avoid[k].value;
+    }
+    return reached && reached[value];
+}
+
+static void warn_of_moving_twice(fuser *f, const operator_plan *op, const slot *before) {
+    if (!op->is_kernel || op->list != LIST_UPDATE || f->plan->chose_integrator || f->pass > 0)
+        return;
+
+    int position = attribute_slot(f, ATTRIBUTE_P);
+    for (int k = 0; k < 3 && !f->ir.failed; k++) {
+        if (flows(f, *slot_value(f, position + k), before + attribute_slot(f, ATTRIBUTE_VEL),
+                  before + position)) {
+            mote_warn(f->ir.memory->context, op->where,
+                      "this kernel moves P by vel, and so does the default integrator; give the "
+                      "system `integrator: none`, or name its integrator if both are meant");
+            return;
+        }
+    }
+}
+
+void mote_fuse_operator(fuser *f, const operator_plan *op) {
+    slot *before = NEW_ARRAY(f->ir.memory, slot, f->slots.count);
+    size_t size = f->slots.count * sizeof *before;
+    f->ir.failed |= !before;
+    f->ir.effort->spent += (int64_t)size * EFFORT_VALUE;
+    if (!f->plan->compiler->fuse && f->birth_dt == NO_LOAD)
+        mote_fuser_cut(f);
+    if (op->solver)
+        mote_fuse_solver(f, op);
+
+    while (!f->ir.failed) {
+        ir_value killed = f->host.killed;
+        int length = f->ir.code.count;
+        memcpy(before, f->slots.items, size);
+        f->needs_cut = false;
+        lower_operator(f, op);
+        if (!f->needs_cut) {
+            warn_of_moving_twice(f, op, before);
+            note_name(f, op->name);
+            return;
+        }
+
+        mote_ir_rewind(&f->ir, length);
+        memcpy(f->slots.items, before, size);
+        f->host.killed = killed;
+        mote_fuser_cut(f);
+    }
+}
+
+void mote_fuse_list(fuser *f, list_kind list) {
+    for (int i = 0; i < f->plan->operators.count; i++) {
+        const operator_plan *op = &f->plan->operators.items[i];
+        for (f->pass = 0; op->list == list && f->pass < op->passes; f->pass++)
+            (op->collider ? mote_fuse_collider : mote_fuse_operator)(f, op);
+    }
+    f->pass = 0;
+}
+
+// Whether `value` is infinite or NaN whenever `cause` is, as far as a short search shows.
+static bool inherits_faults(const ir_builder *ir, ir_value value, ir_value cause, int depth) {
+    const ir_instruction *sum = ir_at(ir, value);
+    if (depth == 0 || (sum->op != IR_ADD && sum->op != IR_SUBTRACT && sum->op != IR_MULTIPLY))
+        return false;
+
+    for (int k = 0; k < 2; k++)
+        if (sum->operands[k] == cause || inherits_faults(ir, sum->operands[k], cause, depth - 1))
+            return true;
+    return false;
+}
+
+static bool may_hold_faults(const slot *held) {
+    return held->is_state && held->is_written && held->type == SCALAR_FLOAT;
+}
+
+// A velocity that moves its position shows its faults there, which halves the checking.
+static bool needs_watching(const fuser *f, const slot *held) {
+    for (int i = 0; i < f->slots.count && may_hold_faults(held); i++)
+        if (may_hold_faults(&f->slots.items[i]) &&
+            inherits_faults(&f->ir, f->slots.items[i].value, held->value, 2))
+            return false;
+    return may_hold_faults(held);
+}
+
+bool mote_fuser_end(fuser *f) {
+    if (f->stage->raises)
+        f->slots.items[event_slot(f)].is_state = true;
+    end_pass(f, true);
+    if (f->stage->raises)
+        f->stage->event_column = f->slots.items[event_slot(f)].column;
+
+    f->ir.effort->spent += (int64_t)f->slots.count * f->slots.count * EFFORT_COMPARISON;
+    for (int i = 0; i < f->slots.count && !f->ir.failed; i++)
+        if (needs_watching(f, &f->slots.items[i]))
+            f->ir.failed |=
+                !PUSH(f->plan->compiler->memory, f->stage->watched, f->slots.items[i].column);
+    return !f->ir.failed;
+}

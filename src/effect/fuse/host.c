@@ -1,0 +1,301 @@
+// Gives shaders what lies outside them: attributes, parameters, the time and random numbers.
+#include "effect/fuse/fuser.h"
+
+ir_value mote_fuser_dt(fuser *f) {
+    if (f->birth_dt != NO_LOAD)
+        return f->birth_dt;
+    if (f->has_newborn)
+        return mote_ir_leaf(&f->ir, IR_LOAD, SCALAR_FLOAT, (uint32_t)f->plan->system->dt_column);
+    return ir_float(&f->ir, substep_seconds(f->plan));
+}
+
+// Every point's substep ends at the same time, so times are counted back from there.
+static ir_value time_low(fuser *f) {
+    ir_builder *ir = &f->ir;
+    ir_value since_start = ir_float(ir, substep_seconds(f->plan));
+    if (f->time_left > 0)
+        since_start =
+            ir_multiply_add(ir, mote_fuser_dt(f), ir_float(ir, -f->time_left), since_start);
+    return ir_binary(ir, IR_ADD, fuser_input(f, SCALAR_FLOAT, INPUT_TIME_LOW), since_start);
+}
+
+// Differs between points and between seeds, and holds for life.
+static ir_value point_key(fuser *f) {
+    ir_value seed = ir_binary(&f->ir, IR_HASH, fuser_input(f, SCALAR_INT, INPUT_SEED),
+                              ir_int(&f->ir, 0x6d6f7465));
+    return ir_binary(&f->ir, IR_HASH, *slot_value(f, attribute_slot(f, ATTRIBUTE_ID)), seed);
+}
+
+// The seed goes in again, or else two seeds would draw the same numbers for different points.
+static ir_value draw_key(fuser *f, ir_value site) {
+    ir_builder *ir = &f->ir;
+    site = ir_binary(ir, IR_HASH, ir_binary(ir, IR_HASH, site, ir_int(ir, 0)),
+                     fuser_input(f, SCALAR_INT, INPUT_SEED));
+    return ir_binary(ir, IR_HASH, point_key(f), site);
+}
+
+void mote_fuser_start_code(fuser *f, uint32_t key) {
+    ir_value substep = fuser_input(f, SCALAR_INT, INPUT_SUBSTEP);
+    ir_value site = ir_binary(&f->ir, IR_HASH, substep, ir_int(&f->ir, 0x73746570));
+    f->host.random_key = draw_key(f, ir_binary(&f->ir, IR_XOR, site, ir_int(&f->ir, key)));
+    f->host.time_high = fuser_input(f, SCALAR_FLOAT, INPUT_TIME_HIGH);
+    f->host.time_low = time_low(f);
+
+    // A collider that began a substep a rounding away from where it ended the last would leak.
+    if (f->moving && f->time_left == 0) {
+        f->host.time_high = fuser_input(f, SCALAR_FLOAT, INPUT_END_HIGH);
+        f->host.time_low = fuser_input(f, SCALAR_FLOAT, INPUT_END_LOW);
+    }
+}
+
+static ir_value current_time(fuser *f) {
+    return ir_binary(&f->ir, IR_ADD, f->host.time_high, f->host.time_low);
+}
+
+// A colour takes one draw, so that it stays on the line between its ends.
+static void lower_between(fuser *f, const parameter_value *value, ir_value *result) {
+    ir_builder *ir = &f->ir;
+    int size = value->type->size;
+    for (int i = 0; i < size; i++) {
+        ir_value low = fuser_input(f, SCALAR_FLOAT, value->input + i);
+        ir_value high = fuser_input(f, SCALAR_FLOAT, value->input + size + i);
+        ir_value bits = draw_key(f, ir_int(ir, value->key + (value->is_color ? 0 : i)));
+        result[i] = ir_multiply_add(ir, ir_unary(ir, IR_BITS_TO_UNIT, bits),
+                                    ir_binary(ir, IR_SUBTRACT, high, low), low);
+    }
+}
+
+// Each span between two keys adds its part of its change, so nothing is searched for.
+static void lower_keys(fuser *f, const parameter_value *value, int size, ir_value at,
+                       ir_value *result) {
+    ir_builder *ir = &f->ir;
+    for (int i = 0; i < size; i++)
+        result[i] = fuser_input(f, SCALAR_FLOAT, value->input + 1 + i);
+
+    for (int key = 1; key < value->key_count; key++) {
+        int to = value->input + key * (size + 1);
+        int from = to - (size + 1);
+        ir_value start = fuser_input(f, SCALAR_FLOAT, from);
+        ir_value span = ir_binary(ir, IR_SUBTRACT, fuser_input(f, SCALAR_FLOAT, to), start);
+        ir_value part = ir_binary(ir, IR_MULTIPLY, ir_binary(ir, IR_SUBTRACT, at, start),
+                                  ir_binary(ir, IR_DIVIDE, ir_float(ir, 1.0f), span));
+        part = ir_binary(ir, IR_MIN, ir_binary(ir, IR_MAX, part, ir_float(ir, 0.0f)),
+                         ir_float(ir, 1.0f));
+
+        for (int i = 0; i < size; i++) {
+            ir_value change = ir_binary(ir, IR_SUBTRACT, fuser_input(f, SCALAR_FLOAT, to + 1 + i),
+                                        fuser_input(f, SCALAR_FLOAT, from + 1 + i));
+            result[i] = ir_multiply_add(ir, part, change, result[i]);
+        }
+    }
+}
+
+static void lower_expression(fuser *f, const parameter_value *value, ir_value *result) {
+    ir_value outer_key = f->host.random_key;
+    mote_fuser_start_code(f, value->key);
+    mote_glsl_lower(value->shader, &f->ir, &f->host, result);
+    f->host.random_key = outer_key;
+}
+
+void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) {
+    const glsl_type *type = value->type;
+    switch (value->kind) {
+    case VALUE_FIXED:
+        *result = mote_ir_constant(&f->ir, type->scalar, value->bits);
+        break;
+    case VALUE_CONSTANT:
+        for (int i = 0; i < type->size; i++)
+            result[i] = f->moving && type->scalar == SCALAR_FLOAT
+                            ? mote_lower_moving_input(f, value->input + i)
+                            : fuser_input(f, type->scalar, value->input + i);
+        break;
+    case VALUE_BETWEEN:
+        lower_between(f, value, result);
+        break;
+    case VALUE_KEYS:
+        lower_keys(f, value, type->size, current_time(f), result);
+        break;
+    case VALUE_EXPRESSION:
+        lower_expression(f, value, result);
+        break;
+    case VALUE_COMPONENTS:
+        for (int i = 0; i < value->component_count; i++)
+            mote_lower_value(f, &value->components[i],
+                             result + i * value->components[i].type->size);
+        break;
+    case VALUE_MOVING:
+        mote_lower_moving(f, value, result);
+        break;
+    case VALUE_TEXTURE:
+        break;
+    case VALUE_COLUMNS:
+        for (int i = 0; i < type->size; i++)
+            result[i] = mote_ir_leaf(&f->ir, IR_LOAD, type->scalar, (uint32_t)(value->input + i));
+        break;
+    }
+}
+
+static const parameter_value *value_of(const fuser *f, int handle) {
+    return f->plan->compiler->values.items[handle - FIRST_VALUE_HANDLE];
+}
+
+static ir_value birth_number(fuser *f, const glsl_variable *variable) {
+    if (f->birth_dt == NO_LOAD && !f->ir.failed) {
+        (void)FAIL_AT(f->plan->compiler->error, variable->where,
+                      "birthNumber is known only while a point is being born");
+        f->ir.failed = true;
+    }
+    return f->birth_number;
+}
+
+static void read_variable(glsl_host *host, const glsl_variable *variable, ir_value *values) {
+    fuser *f = (fuser *)host;
+    if (variable->storage == STORAGE_INPUT)
+        return;
+
+    if (variable->storage == STORAGE_ATTRIBUTE) {
+        for (int i = 0; i < variable->type->size; i++)
+            values[i] = *slot_value(f, attribute_slot(f, variable->handle) + i);
+    } else if (variable->handle == HANDLE_TIME) {
+        *values = current_time(f);
+    } else if (variable->handle == HANDLE_DT) {
+        *values = mote_fuser_dt(f);
+    } else if (variable->handle == HANDLE_SEED) {
+        *values = fuser_input(f, SCALAR_INT, INPUT_SEED);
+    } else if (variable->handle == HANDLE_BIRTH_NUMBER) {
+        *values = birth_number(f, variable);
+    } else if (variable->handle == HANDLE_PASS || variable->handle == HANDLE_PASS_COUNT) {
+        *values = ir_int(
+            &f->ir, (uint32_t)(variable->handle == HANDLE_PASS ? f->pass : f->current->passes));
+    } else if (variable->type->kind == TYPE_SAMPLER) {
+        *values = ir_int(&f->ir, (uint32_t)variable->handle);
+    } else {
+        mote_lower_value(f, value_of(f, variable->handle), values);
+    }
+}
+
+static void write_attribute(glsl_host *host, const glsl_variable *variable,
+                            const ir_value *values) {
+    fuser *f = (fuser *)host;
+    for (int i = 0; i < variable->type->size; i++)
+        *slot_value(f, attribute_slot(f, variable->handle) + i) = values[i];
+}
+
+// Rows of both systems now matter, so neither can be thinned.
+static uint32_t column_table(fuser *f, system_plan *other, int column) {
+    compiler *c = f->plan->compiler;
+    int number =
+        mote_add_table(c, (table_source){.system = (int)(other - c->plans), .column = column});
+    f->ir.failed |= number < 0;
+    f->plan->system->uses_rows = true;
+    other->system->uses_rows = true;
+    return (uint32_t)number;
+}
+
+static void gather_from_input(fuser *f, const glsl_variable *variable, ir_value row,
+                              ir_value *values) {
+    system_plan *other = f->current->inputs.items[variable->input - 1];
+    const attribute *gathered = &other->attributes.items[variable->handle];
+    scalar_type type = gathered->type->scalar;
+    for (int i = 0; i < variable->type->size; i++)
+        values[i] = gathered->is_stored
+                        ? mote_ir_with(&f->ir, IR_FETCH, type,
+                                       column_table(f, other, gathered->column + i), row)
+                        : mote_ir_constant(&f->ir, type, gathered->initial);
+}
+
+// As in TouchDesigner, an input that is not there has no points.
+static ir_value count_points(glsl_host *host, ir_value input) {
+    fuser *f = (fuser *)host;
+    ir_builder *ir = &f->ir;
+    ir_value count = ir_int(ir, 0);
+    for (int i = 0; i <= f->current->inputs.count; i++) {
+        ir_value own =
+            i == 0 ? mote_ir_leaf(ir, IR_COUNT, SCALAR_INT, 0)
+                   : mote_ir_leaf(ir, IR_LENGTH, SCALAR_INT,
+                                  column_table(f, f->current->inputs.items[i - 1], COLUMN_ID));
+        count =
+            ir_select(ir, ir_binary(ir, IR_INT_EQUAL, input, ir_int(ir, (uint32_t)i)), own, count);
+    }
+    return count;
+}
+
+// `values` arrive as the point's own, which is right for an attribute that is the same for all.
+static void gather(glsl_host *host, const glsl_variable *variable, ir_value row, ir_value *values) {
+    fuser *f = (fuser *)host;
+    if (variable->storage == STORAGE_INPUT) {
+        gather_from_input(f, variable, row, values);
+        return;
+    }
+
+    const attribute *gathered = &f->plan->attributes.items[variable->handle];
+    const char *refusal = NULL;
+    if (f->current->list < LIST_FORCES)
+        refusal = "while points are being born";
+    else if (!gathered->is_stored && variable->handle >= ATTRIBUTE_ACCEL)
+        refusal = "as it is not stored";
+
+    if (refusal && !f->ir.failed) {
+        (void)FAIL_AT(f->plan->compiler->error, variable->where,
+                      "\"%s\" cannot be read from other points, %s", variable->name, refusal);
+        f->ir.failed = true;
+    }
+
+    for (int i = 0; i < variable->type->size && gathered->is_stored; i++) {
+        slot *held = &f->slots.items[gathered->slot + i];
+        f->needs_cut |= held->value != held->loaded;
+        held->is_gathered = true;
+        values[i] = mote_ir_with(&f->ir, IR_GATHER, held->type, (uint32_t)held->column, row);
+    }
+}
+
+static void sample(glsl_host *host, int sampler, ir_value coordinate, ir_value *color) {
+    fuser *f = (fuser *)host;
+    if (f->ir.failed)
+        return;
+
+    const parameter_value *keys = value_of(f, sampler);
+    if (keys->is_smooth)
+        color[0] = mote_lower_smooth_keys(f, keys, coordinate);
+    else
+        lower_keys(f, keys, keys->is_curve ? 1 : 4, coordinate, color);
+    for (int i = 1; keys->is_curve && i < 4; i++)
+        color[i] = color[0];
+}
+
+static ir_value evaluate(glsl_host *host, int sampler, const ir_value *at) {
+    fuser *f = (fuser *)host;
+    return f->ir.failed ? IR_FALSE : mote_lower_at(f, value_of(f, sampler), at);
+}
+
+static const glsl_texture *find_texture(glsl_host *host, int sampler) {
+    return value_of((fuser *)host, sampler)->texture;
+}
+
+static void raise_events(glsl_host *host, ir_value events, uint32_t possible) {
+    fuser *f = (fuser *)host;
+    ir_value *raised = slot_value(f, event_slot(f));
+    *raised = ir_binary(&f->ir, IR_OR, *raised, events);
+    f->stage->raises = true;
+    f->plan->may_raise |= possible;
+}
+
+static int tabulate(glsl_host *host, const uint32_t *words, int count) {
+    fuser *f = (fuser *)host;
+    int number = mote_add_constant_table(f->plan->compiler, words, count);
+    f->ir.failed |= number < 0;
+    return number;
+}
+
+void mote_fuser_connect_host(fuser *f) {
+    f->host = (glsl_host){.read = read_variable,
+                          .write = write_attribute,
+                          .gather = gather,
+                          .sample = sample,
+                          .evaluate = evaluate,
+                          .texture = find_texture,
+                          .count = count_points,
+                          .raise = raise_events,
+                          .tabulate = tabulate,
+                          .killed = IR_FALSE};
+}

@@ -1,0 +1,256 @@
+// Collects a scene from a host's calls, and turns it into a description.
+#include "effect/parse/draft.h"
+
+#include "data/map_rows.h"
+#include "effect/effect.h"
+#include "effect/text.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define MAX_DEPTH 32
+
+typedef struct whole_draft whole_draft;
+
+struct mote_draft {
+    whole_draft *whole;
+    node_kind kind;
+    int depth;
+    const char *key;  // NULL in a list
+    const char *text; // of a scalar
+    LIST(mote_draft *) parts;
+};
+
+struct whole_draft {
+    mote_draft scene;
+    mote_context *context;
+    arena memory; // holds this too
+    mote_error failure;
+};
+
+mote_draft *mote_draft_create(mote_context *context, mote_error *error) {
+    if (!context) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the context is NULL");
+        return NULL;
+    }
+
+    arena memory = {.context = context, .error = error};
+    whole_draft *whole = NEW(&memory, whole_draft);
+    if (!whole)
+        return NULL;
+
+    *whole = (whole_draft){
+        .scene = {.whole = whole, .kind = NODE_MAP}, .context = context, .memory = memory};
+    whole->memory.error = &whole->failure;
+    if (mote_draft_number(&whole->scene, "mote", 1))
+        return &whole->scene;
+
+    mote_draft_destroy(&whole->scene);
+    (void)FAIL_MEMORY(error);
+    return NULL;
+}
+
+void mote_draft_destroy(mote_draft *scene) {
+    if (scene && scene->depth == 0)
+        mote_arena_release(&scene->whole->memory);
+}
+
+static bool is_open(const mote_draft *part) {
+    return part && part->whole->failure.status == MOTE_OK;
+}
+
+static bool refuse(const mote_draft *to, const char *key, const char *reason) {
+    return FAIL(&to->whole->failure, MOTE_ERROR_ARGUMENT,
+                "cannot add %.100s to the draft's %.100s: %s", key ? key : "an item",
+                to->key         ? to->key
+                : to->depth > 0 ? "item"
+                                : "scene",
+                reason);
+}
+
+static bool check_room(const mote_draft *to, const char *key) {
+    if (to->kind == NODE_MAP && !key)
+        return refuse(to, key, "it is a map, which needs a key");
+    if (to->kind != NODE_MAP && key)
+        return refuse(to, key, "it is a list, which takes a NULL key");
+    return to->depth < MAX_DEPTH || refuse(to, key, "it is nested too deeply");
+}
+
+static mote_draft **find(const mote_draft *map, const char *key) {
+    for (int i = 0; key && i < map->parts.count; i++)
+        if (same_text(map->parts.items[i]->key, key))
+            return &map->parts.items[i];
+    return NULL;
+}
+
+// What it replaces stays in memory, since the host may still hold it.
+static mote_draft *add(mote_draft *to, const char *key, node_kind kind, bool replaces) {
+    if (!is_open(to) || !check_room(to, key))
+        return NULL;
+
+    mote_draft **known = find(to, key);
+    if (known && !replaces && (*known)->kind == kind)
+        return *known;
+
+    arena *memory = &to->whole->memory;
+    mote_draft *part = NEW(memory, mote_draft);
+    const char *own_key = key ? mote_arena_text(memory, key, strlen(key)) : NULL;
+    if (!part || (key && !own_key) || (!known && !PUSH(memory, to->parts, part)))
+        return NULL;
+
+    *part = (mote_draft){.whole = to->whole, .kind = kind, .depth = to->depth + 1, .key = own_key};
+    if (known)
+        *known = part;
+    return part;
+}
+
+mote_draft *mote_draft_map(mote_draft *to, const char *key) {
+    return add(to, key, NODE_MAP, false);
+}
+
+mote_draft *mote_draft_list(mote_draft *to, const char *key) {
+    return add(to, key, NODE_LIST, false);
+}
+
+mote_draft *mote_draft_operator(mote_draft *system, const char *list, const char *name) {
+    return mote_draft_map(mote_draft_map(mote_draft_list(system, list), NULL), name);
+}
+
+bool mote_draft_text(mote_draft *to, const char *key, const char *text) {
+    mote_draft *part = add(to, key, NODE_SCALAR, true);
+    if (!part)
+        return false;
+    if (!text)
+        return refuse(to, key, "the text is NULL");
+
+    part->text = mote_arena_text(&to->whole->memory, text, strlen(text));
+    return part->text != NULL;
+}
+
+static bool add_number(mote_draft *to, const char *key, double value, int digits) {
+    if (is_open(to) && !isfinite(value))
+        return refuse(to, key, "the number is not finite");
+
+    char text[NUMBER_TEXT_SIZE];
+    mote_print_number(text, digits, value);
+    return mote_draft_text(to, key, text);
+}
+
+bool mote_draft_number(mote_draft *to, const char *key, double value) {
+    return add_number(to, key, value, 17);
+}
+
+bool mote_draft_numbers(mote_draft *to, const char *key, const float *values, int count) {
+    mote_draft *list = add(to, key, NODE_LIST, true);
+    if (list && (!values || count < 0))
+        return refuse(to, key, "the values are NULL, or their count is below 0");
+
+    for (int i = 0; list && i < count; i++)
+        add_number(list, NULL, values[i], 9);
+    return is_open(list);
+}
+
+// A draft has no text to point into, so each node has a source of its own that is named by its
+// path. A slash in that would count as a folder's.
+static const char *extend_path(arena *memory, const char *path, const char *joint,
+                               const char *key) {
+    char *longer = mote_format_text(memory, "%s%s%s", path, joint, key);
+    for (char *at = longer ? longer + strlen(path) : NULL; at && *at; at++)
+        if (*at == '/')
+            *at = '_';
+    return longer;
+}
+
+static node *make_node(arena *memory, node_kind kind, const char *path, const char *text) {
+    node *made = NEW(memory, node);
+    source *label = NEW(memory, source);
+    size_t length = text ? strlen(text) : 0;
+    const char *own_text = mote_arena_text(memory, text ? text : "", length);
+    if (!path || !made || !label || !own_text)
+        return NULL;
+
+    label->name = path;
+    *made = (node){.kind = kind,
+                   .where = {label, 0},
+                   .scalar = {.name = path, .text = own_text, .length = length}};
+    return made;
+}
+
+static node *describe(arena *memory, const mote_draft *from, const char *path, const char *joint) {
+    node *made = make_node(memory, from->kind, path, from->text);
+    for (int i = 0; made && i < from->parts.count; i++) {
+        const mote_draft *part = from->parts.items[i];
+        char number[16];
+        snprintf(number, sizeof number, "%d", i);
+
+        const char *longer = extend_path(memory, path, joint, part->key ? part->key : number);
+        entry item = {part->key ? make_node(memory, NODE_SCALAR, longer, part->key) : NULL,
+                      describe(memory, part, longer, ".")};
+        if ((part->key && !item.key) || !item.value || !PUSH(memory, made->entries, item))
+            return NULL;
+    }
+    return made;
+}
+
+static bool check_whole(const mote_draft *scene, mote_error *error) {
+    if (!scene || scene->depth > 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the draft is NULL, or only a part of a scene");
+    if (!is_open(scene) && error)
+        *error = scene->whole->failure;
+    return is_open(scene);
+}
+
+node *mote_describe_draft(arena *memory, const mote_draft *scene, const char *path) {
+    if (!check_whole(scene, memory->error))
+        return NULL;
+    return describe(memory, scene, extend_path(memory, path ? path : "", "", ""), path ? ":" : "");
+}
+
+static bool refuse_file(arena *memory, const char *name, place where) {
+    return FAIL_AT(memory->error, where,
+                   "mote_effect_create reads no files; for \"%s\", give mote_effect_load the draft",
+                   name);
+}
+
+static const source *no_text(arena *memory, const char *name, place where) {
+    refuse_file(memory, name, where);
+    return NULL;
+}
+
+static bool no_points(arena *memory, const char *name, place where, table *points) {
+    (void)points;
+    return refuse_file(memory, name, where);
+}
+
+static bool no_map(map_draft *map, const char *name, place where) {
+    return refuse_file(map->memory, name, where);
+}
+
+static bool no_texture(arena *memory, const char *name, place where, texels *grid) {
+    (void)grid;
+    return refuse_file(memory, name, where);
+}
+
+static bool no_mesh(arena *memory, const char *name, place where, placed_mesh *read) {
+    (void)read;
+    return refuse_file(memory, name, where);
+}
+
+mote_effect *mote_effect_create(const mote_draft *scene, mote_error *error) {
+    static const asset_reader no_assets = {no_text, no_points, no_map, no_texture, no_mesh};
+    if (!check_whole(scene, error))
+        return NULL;
+
+    // The compiler reads its own errors, so it always needs somewhere to put them.
+    mote_error failure = {0};
+    mote_context *context = scene->whole->context;
+    arena memory = {.context = context, .error = &failure};
+    const node *description = mote_describe_draft(&memory, scene, NULL);
+    mote_effect *effect =
+        description ? mote_effect_compile(context, &memory, description, &no_assets, true) : NULL;
+
+    mote_arena_release(&memory);
+    if (!effect && error)
+        *error = failure;
+    return effect;
+}

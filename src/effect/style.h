@@ -1,0 +1,148 @@
+// How a scene asks to be drawn. What it leaves out is the renderer's to choose.
+#pragma once
+
+#include "data/mesh.h"
+#include "data/texels.h"
+#include "effect/parse/node.h"
+
+typedef enum look_kind {
+    LOOK_SPRITES,
+    LOOK_STREAKS,
+    LOOK_RIBBONS,
+    LOOK_VOLUME,
+    LOOK_MESHES,
+} look_kind;
+
+typedef enum card_shape {
+    SHAPE_SPOT, // the only one that needs no texture
+    SHAPE_GLOW,
+    SHAPE_DISC,
+    SHAPE_RING,
+    SHAPE_SQUARE,
+    SHAPE_STAR,
+    SHAPE_SMOKE,
+    SHAPE_FLAME,
+    SHAPE_FROM_FILE,
+} card_shape;
+
+typedef enum model_shape {
+    MODEL_CUBE,
+    MODEL_SPHERE,
+    MODEL_CONE,
+    MODEL_CYLINDER,
+    MODEL_SHARD,
+    MODEL_FROM_FILE,
+} model_shape;
+
+// Where a sprite's face or a mesh's +y points.
+typedef enum facing_kind {
+    FACING_CAMERA,
+    FACING_DIRECTION,
+    FACING_RANDOM,
+    FACING_VECTOR,   // an attribute
+    FACING_ROTATION, // an attribute that is a quaternion
+} facing_kind;
+
+typedef struct facing_look {
+    facing_kind kind;
+    float direction[3];
+    const char *column; // the attribute's first
+} facing_look;
+
+typedef struct flipbook {
+    int columns, rows;
+    float fps;     // 0 plays it once in a life, unless it is shuffled
+    bool shuffled; // each point starts at a frame of its own
+} flipbook;
+
+// An entry of `draw` that draws each point.
+typedef struct point_look {
+    look_kind kind;
+    bool has_size;
+    bool has_color;
+    bool is_alpha;  // it hides what is behind it
+    float size;     // a diameter or a width, in metres
+    float color[4]; // linear; it multiplies Cd
+    facing_look facing;
+
+    card_shape shape;
+    texels image; // as the file holds it
+    flipbook frames;
+
+    float seconds; // of travel that a streak shows
+    float taper;   // the share of a ribbon's width that its tail loses
+    int head;      // the system of a ribbon's parents, or -1
+    float shadow;  // multiplies a volume's optical depth toward the light
+
+    model_shape model;
+    placed_mesh model_file;
+} point_look;
+
+// A system with no `draw` has plain sprites.
+typedef LIST(point_look) point_looks;
+
+// `lines` or `surface`.
+typedef struct link_look {
+    place where;
+    bool is_surface;
+    bool has_edges; // the lines include those of cloth
+    bool has_color;
+    float width; // in metres; 0 leaves it to the renderer
+    float color[4];
+} link_look;
+
+typedef LIST(link_look) link_looks;
+
+typedef struct track_key {
+    float time;
+    float value[3];
+} track_key;
+
+// A vector or a number over time. It has no keys if the scene leaves it out, and one if constant.
+typedef LIST(track_key) key_track;
+
+typedef struct camera_look {
+    key_track position, target;
+    key_track fov;    // vertical, in degrees
+    key_track height; // of an orthographic view, in metres
+    key_track focus;
+    float aperture;
+    float up[3];
+    bool is_orthographic;
+    float orbit;  // degrees a second
+    int followed; // the system from whose centre position and target are measured, or -1
+} camera_look;
+
+typedef struct light_look {
+    bool has_direction;
+    float from[3];
+    float color[4];
+    float ambient[4];
+} light_look;
+
+typedef struct scene_look {
+    camera_look camera;
+    light_look light;
+    bool has_exposure;
+    float exposure;
+    float bloom;
+    float background[4]; // linear; the alpha is 0 or 1
+    float shutter;       // seconds
+    bool shows_colliders;
+    float collider_color[4];
+} scene_look;
+
+struct compiler;
+struct system_plan;
+
+// look.c
+
+// Once the system's operators are bound, and so its attributes known.
+bool mote_read_draw(struct system_plan *plan, const node *draw);
+
+// scene_look.c
+
+bool mote_read_scene_look(struct compiler *c, const node *scene);
+
+// Whether `draw` takes this name.
+bool mote_is_look(const char *name);

@@ -1,0 +1,34 @@
+// Reads images and fields. A name's extension picks the format.
+#pragma once
+
+#include "data/texels.h"
+#include "io/os/file.h"
+
+// The texels live in `memory`, and are finite. A file that cannot be opened fails as in
+// mote_read_asset. An image's values are as stored, from 0 to 1, with no change of colour space.
+bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error *error);
+
+// The same, with a limit on the width and the height.
+bool mote_read_small_texture(arena *memory, const char *path, int max_side, texels *grid,
+                             mote_error *error);
+
+// For the formats' own files. What they take from `scratch` is released afterwards.
+typedef struct texture_reader {
+    file_contents file;
+    source named; // the file, for errors
+    arena *memory;
+    arena *scratch;
+    texels *grid;
+    int max_side;
+    mote_error *error;
+} texture_reader;
+
+#define TEXTURE_FAULT(reader, ...) \
+    FAIL_AT((reader)->error, ((place){&(reader)->named, 0}), __VA_ARGS__)
+
+bool mote_set_texture_size(texture_reader *reader, const double size[3]);
+bool mote_add_texture_channel(texture_reader *reader, int channel);
+
+bool mote_read_png(texture_reader *reader);
+bool mote_read_fga(texture_reader *reader);
+bool mote_read_vf(texture_reader *reader);

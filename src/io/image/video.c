@@ -1,0 +1,251 @@
+// Encodes MP4 and GIF by piping frames to ffmpeg.
+//
+// A good GIF has one palette, chosen from all of its frames. ffmpeg would hold them in memory until
+// it has seen the last, so a first run spools them to disk and a second maps them to the palette.
+#include "mote/image_io.h"
+
+#include "io/image/pixels.h"
+#include "io/os/output.h"
+#include "io/os/path.h"
+#include "io/os/process.h"
+#include "io/text/decimal.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+
+#define MIN_FPS 0.01
+#define MAX_FPS 1000
+
+// GIF counts delays in hundredths of a second, and browsers stretch a delay of 1 to 10.
+#define MAX_GIF_FPS 50
+
+#define MAX_ARGUMENTS 64
+
+// The last two serve a GIF, and are never committed.
+enum {
+    VIDEO_FILE,
+    SPOOL_FILE,
+    PALETTE_FILE,
+    FILE_COUNT
+};
+
+struct mote_video {
+    arena memory; // holds the video itself
+    const char *path;
+    bool is_gif;
+    int width, height;
+    int coded_width, coded_height;
+    int stride; // one frame in this many is kept
+    uint64_t frame_count;
+    uint8_t *flat_frame; // NULL until a frame needs converting
+
+    output files[FILE_COUNT];
+    const char *addresses[FILE_COUNT]; // their temporary names, as ffmpeg is given them
+    char size_text[2 * DECIMAL_ROOM];
+    char rate_text[DECIMAL_ROOM];
+    process encoder;
+    mote_error fault; // why the encoder stopped, if it has
+};
+
+// ffmpeg's command lines. They are cut into words before "$size" and the like are substituted.
+// Every file is given its format, so nothing is guessed from a name or read as a pattern.
+#define QUIET "ffmpeg -nostdin -loglevel error -xerror -y "
+#define FROM_PIPE "-f rawvideo -pixel_format rgb24 -video_size $size -framerate $rate -i pipe:0 "
+
+// Sparks are fine detail on a dark ground, where aq-mode 3 spends its bits.
+static const char encode_mp4[] = QUIET FROM_PIPE
+    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv "
+    "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv "
+    "-c:v libx264 -preset veryfast -crf 16 -aq-mode 3 -movflags +faststart -f mp4 $video";
+
+static const char spool_gif[] = QUIET FROM_PIPE "-c:v ffv1 -pix_fmt bgr0 -f nut $spool "
+                                                "-vf palettegen -c:v png -f image2pipe $palette";
+
+// An ordered dither holds still from frame to frame, where error diffusion would crawl.
+static const char encode_gif[] =
+    QUIET "-f nut -i $spool -f png_pipe -i $palette "
+          "-lavfi paletteuse=dither=bayer:bayer_scale=5:diff_mode=rectangle -loop 0 -f gif $video";
+
+static const char *substitute(const mote_video *video, const char *word) {
+    const char *const values[][2] = {
+        {"$size", video->size_text},
+        {"$rate", video->rate_text},
+        {"$video", video->addresses[VIDEO_FILE]},
+        {"$spool", video->addresses[SPOOL_FILE]},
+        {"$palette", video->addresses[PALETTE_FILE]},
+    };
+
+    for (int i = 0; i < COUNT_OF(values); i++)
+        if (same_text(word, values[i][0]))
+            return values[i][1];
+    return word;
+}
+
+static bool run_ffmpeg(mote_video *video, const char *command, mote_error *error) {
+    char *words = mote_arena_text(&video->memory, command, strlen(command));
+    if (!words)
+        return FAIL_MEMORY(error);
+
+    const char *arguments[MAX_ARGUMENTS] = {NULL};
+    int count = 0;
+    char *rest;
+    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        arguments[count++] = substitute(video, word);
+
+    int fault = mote_process_start(&video->encoder, arguments);
+    if (fault == ENOENT)
+        return FAIL(error, MOTE_ERROR_SYSTEM,
+                    "cannot write \"%s\": video needs ffmpeg, which is not on the PATH; install it "
+                    "(apt install ffmpeg), or save PNG frames",
+                    video->path);
+    return !fault || FAIL_SYSTEM(error, "start ffmpeg for", video->path, fault);
+}
+
+static bool open_file(mote_video *video, int which, mote_error *error) {
+    output *file = &video->files[which];
+    if (!mote_output_open(file, video->memory.context, video->path, error))
+        return false;
+
+    // The prefix keeps a folder named "-y" or "http:" from being an option or a protocol.
+    size_t size = sizeof "file:" + strlen(file->temporary);
+    char *address = NEW_ARRAY(&video->memory, char, size);
+    if (!address)
+        return FAIL_MEMORY(error);
+
+    snprintf(address, size, "file:%s", file->temporary);
+    video->addresses[which] = address;
+    return true;
+}
+
+static bool start(mote_video *video, double fps, mote_error *error) {
+    int multiple = video->is_gif ? 1 : 2;
+    video->coded_width = ROUND_UP(video->width, multiple);
+    video->coded_height = ROUND_UP(video->height, multiple);
+    snprintf(video->size_text, sizeof video->size_text, "%dx%d", video->coded_width,
+             video->coded_height);
+
+    video->stride = video->is_gif ? (int)ceil(fps / MAX_GIF_FPS) : 1;
+    *mote_put_float(video->rate_text, (float)(fps / video->stride)) = 0;
+
+    for (int which = 0; which < (video->is_gif ? FILE_COUNT : 1); which++)
+        if (!open_file(video, which, error))
+            return false;
+    return run_ffmpeg(video, video->is_gif ? spool_gif : encode_mp4, error);
+}
+
+static bool check_request(const mote_context *context, const char *path, double fps,
+                          mote_error *error) {
+    if (!context || !path)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a video needs a context and a path");
+    if (!mote_path_has_extension(path, ".mp4") && !mote_path_has_extension(path, ".gif"))
+        return FAIL(error, MOTE_ERROR_ARGUMENT,
+                    "cannot write \"%s\": a video's name must end in .mp4 or .gif", path);
+    if (!(fps >= MIN_FPS && fps <= MAX_FPS))
+        return FAIL(error, MOTE_ERROR_ARGUMENT,
+                    "a video has from 0.01 to %d frames a second, not %g", MAX_FPS, fps);
+    return true;
+}
+
+mote_video *mote_video_open(mote_context *context, const char *path, int width, int height,
+                            double fps, mote_error *error) {
+    if (!check_request(context, path, fps, error) || !mote_check_image_size(width, height, error))
+        return NULL;
+
+    arena memory = {.context = context};
+    mote_video *video = NEW(&memory, mote_video);
+    const char *own_path = mote_arena_text(&memory, path, strlen(path));
+    if (!video || !own_path) {
+        mote_arena_release(&memory);
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+
+    *video = (mote_video){.memory = memory, .path = own_path, .width = width, .height = height};
+    video->is_gif = mote_path_has_extension(path, ".gif");
+    if (start(video, fps, error))
+        return video;
+
+    mote_video_abandon(video);
+    return NULL;
+}
+
+static bool report_fault(const mote_video *video, mote_error *error) {
+    return FAIL(error, video->fault.status, "cannot write \"%s\": %s", video->path,
+                video->fault.message);
+}
+
+static bool send_frame(mote_video *video, const mote_image *image, mote_error *error) {
+    const void *rgb = image->pixels;
+    size_t size = (size_t)3 * video->coded_width * video->coded_height;
+
+    if (image->format != MOTE_PIXEL_RGB8 || image_row_size(image) * image->height != size) {
+        if (!video->flat_frame)
+            video->flat_frame = NEW_ARRAY(&video->memory, uint8_t, size);
+        if (!video->flat_frame)
+            return FAIL_MEMORY(error);
+
+        mote_flatten_image(image, video->coded_width, video->coded_height, video->flat_frame);
+        rgb = video->flat_frame;
+    }
+    return mote_process_feed(&video->encoder, rgb, size, &video->fault) ||
+           report_fault(video, error);
+}
+
+bool mote_video_add(mote_video *video, const mote_image *image, mote_error *error) {
+    if (!video)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the video is NULL");
+    if (video->fault.status != MOTE_OK)
+        return report_fault(video, error);
+
+    if (!mote_check_image(image, error))
+        return false;
+    if (image->format == MOTE_PIXEL_GRAY_FLOAT)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a video's frame cannot hold floats");
+    if (image->width != video->width || image->height != video->height)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a frame of %dx%d does not fit a video of %dx%d",
+                    image->width, image->height, video->width, video->height);
+
+    if (video->frame_count % video->stride == 0 && !send_frame(video, image, error))
+        return false;
+    video->frame_count++;
+    return true;
+}
+
+static bool wait_for_ffmpeg(mote_video *video, mote_error *error) {
+    return mote_process_finish(&video->encoder, &video->fault) || report_fault(video, error);
+}
+
+static bool complete(mote_video *video, mote_error *error) {
+    if (video->fault.status != MOTE_OK)
+        return report_fault(video, error);
+    if (video->frame_count == 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "cannot write \"%s\": it has no frames",
+                    video->path);
+
+    if (!wait_for_ffmpeg(video, error))
+        return false;
+    if (video->is_gif && !(run_ffmpeg(video, encode_gif, error) && wait_for_ffmpeg(video, error)))
+        return false;
+    return mote_output_commit(&video->files[VIDEO_FILE], error);
+}
+
+bool mote_video_finish(mote_video *video, mote_error *error) {
+    if (!video)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the video is NULL");
+
+    bool is_complete = complete(video, error);
+    mote_video_abandon(video);
+    return is_complete;
+}
+
+void mote_video_abandon(mote_video *video) {
+    if (!video)
+        return;
+
+    mote_process_kill(&video->encoder);
+    for (int which = 0; which < FILE_COUNT; which++)
+        mote_output_abandon(&video->files[which]);
+    mote_arena_release(&video->memory);
+}

@@ -1,8 +1,0 @@
-// Compiles C into a shared library with the system's compiler, and keeps it for later runs.
-#pragma once
-
-#include "codegen/text.h"
-
-// `flags` ends with NULL. Gives a handle for dlsym and dlclose, or NULL after reporting to the
-// text's arena.
-void *mote_load_library(const code_text *text, const char *const *flags);

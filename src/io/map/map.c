@@ -1,0 +1,73 @@
+// Loads a map, in the format that its name's extension picks.
+#include "io/map/map.h"
+
+#include "io/os/path.h"
+#include "solvers/crowd/navigation/ground.h"
+
+static const struct {
+    const char *extension;
+    bool (*read)(map_draft *draft, const char *path);
+} formats[] = {
+    {".map", mote_read_moving_ai_map}, {".csv", mote_read_csv_map}, {".png", mote_read_png_map}};
+
+bool mote_read_map(map_draft *draft, const char *path) {
+    for (int i = 0; i < COUNT_OF(formats); i++)
+        if (mote_path_has_extension(path, formats[i].extension))
+            return formats[i].read(draft, path);
+
+    return FAIL(draft->memory->error, MOTE_ERROR_INPUT,
+                "cannot tell what kind of map \"%s\" is; its name must end in .map, .csv or .png",
+                path);
+}
+
+typedef struct loaded_map {
+    mote_map map; // first, and followed by its costs
+    const mote_context *context;
+} loaded_map;
+
+static bool check_legend(const mote_map_key *legend, int count, mote_error *error) {
+    if (count < 0 || (count > 0 && !legend))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the legend is NULL, or its count is negative");
+
+    for (int i = 0; i < count; i++)
+        if (!legend[i].symbol || !is_cost(legend[i].cost))
+            return FAIL(error, MOTE_ERROR_ARGUMENT,
+                        "key %d of the legend needs a symbol, and a cost of 0 or from 1 to %d", i,
+                        MOTE_MAP_MAX_COST);
+    return true;
+}
+
+static mote_map *keep(const map_draft *draft) {
+    size_t bytes = sizeof(float) * draft->width * draft->height;
+    loaded_map *kept = mote_allocate(draft->memory->context, 1, sizeof *kept + bytes);
+    if (!kept) {
+        (void)FAIL_MEMORY(draft->memory->error);
+        return NULL;
+    }
+
+    *kept = (loaded_map){{draft->width, draft->height, memcpy(kept + 1, draft->costs, bytes)},
+                         draft->memory->context};
+    return &kept->map;
+}
+
+mote_map *mote_map_load(mote_context *context, const char *path, const mote_map_key *legend,
+                        int key_count, mote_error *error) {
+    if (!context || !path) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the context or the path is NULL");
+        return NULL;
+    }
+
+    arena memory = {.context = context, .error = error};
+    map_draft draft = {.memory = &memory, .legend = legend, .key_count = key_count};
+    mote_map *map = NULL;
+    if (check_legend(legend, key_count, error) && mote_read_map(&draft, path))
+        map = keep(&draft);
+
+    mote_arena_release(&memory);
+    return map;
+}
+
+void mote_map_destroy(mote_map *map) {
+    if (map)
+        mote_release(((loaded_map *)map)->context, map);
+}

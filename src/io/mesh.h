@@ -1,8 +1,0 @@
-// Meshes, from OBJ, STL, PLY and glTF files.
-#pragma once
-
-#include "solve/mesh.h"
-
-// Reads all lines and faces of a file into `memory`, as they stand in its scene. Faces become
-// triangles, and vertices at the same place become one. Errors name the path and have no place.
-bool mote_read_mesh(arena *memory, const char *path, placed_mesh *read, mote_error *error);

@@ -1,0 +1,155 @@
+// Reads a mesh through assimp, and welds its vertices.
+#include "io/mesh/mesh.h"
+
+#include "io/mesh/check.h"
+#include "io/mesh/import.h"
+#include "io/os/asset.h"
+#include "io/os/path.h"
+#include "math/color.h"
+
+#include <assimp/cimport.h>
+#include <assimp/material.h>
+
+// Formats split a vertex wherever normals or texture coordinates part, which would tear a cloth.
+typedef struct welder {
+    placed_mesh *made;
+    uint32_t *slots; // a hash table of point numbers + 1
+    size_t slot_count;
+    uint32_t *lines;
+    uint32_t *triangles;
+    struct aiColor4D tint; // of the material at hand
+    bool is_srgb;
+} welder;
+
+static uint32_t weld(welder *w, struct aiVector3D vertex) {
+    const float at[3] = {vertex.x + 0.0f, vertex.y + 0.0f, vertex.z + 0.0f}; // so -0 is 0
+    float *const *position = w->made->position;
+    uint64_t hash = 0;
+    for (int k = 0; k < 3; k++)
+        hash = mix_hash(hash, bits_of_float(at[k]));
+
+    size_t slot = hash % w->slot_count;
+    for (; w->slots[slot]; slot = (slot + 1) % w->slot_count) {
+        uint32_t point = w->slots[slot] - 1;
+        if (position[0][point] == at[0] && position[1][point] == at[1] &&
+            position[2][point] == at[2])
+            return point;
+    }
+
+    for (int k = 0; k < 3; k++)
+        position[k][w->made->parts.point_count] = at[k];
+    w->slots[slot] = (uint32_t)++w->made->parts.point_count;
+    return w->slots[slot] - 1;
+}
+
+// assimp gives a file with no materials a grey one.
+static struct aiColor4D material_color(const struct aiMaterial *material) {
+    struct aiColor4D color = {1, 1, 1, 1};
+    struct aiString name = {0};
+    aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+    if (!same_text(name.data, AI_DEFAULT_MATERIAL_NAME))
+        aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color);
+    return color;
+}
+
+// glTF multiplies a vertex's colour by its material's. Elsewhere it takes that one's place.
+static corner_look look_of(const welder *w, const struct aiMesh *from, unsigned vertex) {
+    corner_look look = {.color = {w->tint.r, w->tint.g, w->tint.b, w->tint.a}};
+    if (from->mColors[0]) {
+        struct aiColor4D own = from->mColors[0][vertex];
+        const float channels[] = {own.r, own.g, own.b, own.a};
+        for (int k = 0; k < 4; k++)
+            look.color[k] = !w->is_srgb ? look.color[k] * channels[k]
+                            : k < 3     ? mote_srgb_to_linear(channels[k])
+                                        : channels[k];
+    }
+
+    if (from->mTextureCoords[0]) {
+        look.uv[0] = from->mTextureCoords[0][vertex].x;
+        look.uv[1] = from->mTextureCoords[0][vertex].y;
+    }
+
+    struct aiVector3D given = from->mNormals ? from->mNormals[vertex] : (struct aiVector3D){0};
+    mote_vec3 normal = mote_vec3_normalize(mote_vec3_make(given.x, given.y, given.z));
+    if (isfinite(normal.x + normal.y + normal.z))
+        memcpy(look.normal, &normal, sizeof look.normal);
+    return look;
+}
+
+// False if it has a non-finite vertex. A lone vertex is no part of a cloth.
+static bool add_face(welder *w, const struct aiMesh *from, const struct aiFace *face) {
+    mesh *parts = &w->made->parts;
+    if (face->mNumIndices != 2 && face->mNumIndices != 3)
+        return true;
+
+    uint32_t *corners = face->mNumIndices == 2 ? w->lines + 2 * parts->line_count++
+                                               : w->triangles + 3 * parts->triangle_count++;
+    for (unsigned k = 0; k < face->mNumIndices; k++) {
+        struct aiVector3D vertex = from->mVertices[face->mIndices[k]];
+        if (!isfinite(vertex.x) || !isfinite(vertex.y) || !isfinite(vertex.z))
+            return false;
+        corners[k] = weld(w, vertex);
+        if (face->mNumIndices == 3)
+            w->made->corners[corners + k - w->triangles] = look_of(w, from, face->mIndices[k]);
+    }
+    return true;
+}
+
+static bool convert(arena *memory, const struct aiScene *scene, const char *path, placed_mesh *made,
+                    mote_error *error) {
+    size_t vertices = 1;
+    size_t faces = 1;
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        vertices += scene->mMeshes[i]->mNumVertices;
+        faces += scene->mMeshes[i]->mNumFaces;
+    }
+    if (MAX(vertices, faces) > MAX_MESH_PARTS)
+        return FAIL(error, MOTE_ERROR_LIMIT, "\"%s\" has more than %d vertices or faces", path,
+                    MAX_MESH_PARTS);
+
+    welder w = {.made = made,
+                .slots = NEW_ARRAY(memory, uint32_t, 2 * vertices),
+                .slot_count = 2 * vertices,
+                .lines = NEW_ARRAY(memory, uint32_t, 2 * faces),
+                .triangles = NEW_ARRAY(memory, uint32_t, 3 * faces),
+                .is_srgb = !mote_path_has_extension(path, ".gltf") &&
+                           !mote_path_has_extension(path, ".glb")};
+    *made = (placed_mesh){.parts = {.lines = w.lines, .triangles = w.triangles},
+                          .corners = NEW_ARRAY(memory, corner_look, 3 * faces)};
+    for (int k = 0; k < 3; k++)
+        made->position[k] = NEW_ARRAY(memory, float, vertices);
+    if (!w.slots || !w.lines || !w.triangles || !made->position[0] || !made->position[1] ||
+        !made->position[2] || !made->corners)
+        return FAIL_MEMORY(error);
+
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        w.tint = material_color(scene->mMaterials[scene->mMeshes[i]->mMaterialIndex]);
+        for (unsigned k = 0; k < scene->mMeshes[i]->mNumFaces; k++)
+            if (!add_face(&w, scene->mMeshes[i], &scene->mMeshes[i]->mFaces[k]))
+                return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" has a vertex that is not finite",
+                            path);
+    }
+
+    return made->parts.point_count > 0 || FAIL(error, MOTE_ERROR_INPUT, NO_FACES, path);
+}
+
+static const struct aiScene *read_scene(arena *work, const char *path) {
+    file_contents file;
+    bool is_sound = mote_check_mesh_name(path, work->error) &&
+                    mote_read_asset(work, path, MAX_MESH_FILE_SIZE, &file, work->error) &&
+                    mote_check_mesh(work, &file);
+    return is_sound ? mote_import_mesh(work, &file) : NULL;
+}
+
+bool mote_read_mesh(arena *memory, const char *path, placed_mesh *read, mote_error *error) {
+    mote_error failure;
+    arena work = {.context = memory->context, .error = &failure};
+    const struct aiScene *scene = read_scene(&work, path);
+    mote_arena_release(&work);
+    if (!scene)
+        return FAIL(error, failure.status, "%s", failure.message);
+
+    bool converted = convert(memory, scene, path, read, error);
+    aiReleaseImport(scene);
+    return converted;
+}

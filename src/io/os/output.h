@@ -1,0 +1,47 @@
+// Writes a file under a temporary name beside its own, and renames it once it is whole. So a full
+// disk or a failed run never leaves half a file, or harms an earlier one.
+#pragma once
+
+#include "io/os/file.h"
+
+typedef struct output {
+    const mote_context *context;
+    char *path;
+    char *temporary; // NULL if the output is not open
+    int descriptor;
+    int64_t size; // so far
+    int fault;    // the errno of the first write that failed
+} output;
+
+// After a success, end with mote_output_commit or mote_output_abandon.
+bool mote_output_open(output *file, const mote_context *context, const char *path,
+                      mote_error *error);
+
+// A failure here is reported by mote_output_commit.
+void mote_output_write(output *file, const void *bytes, size_t size);
+void mote_output_text(output *file, const char *text);
+
+// For less than 256 bytes, and no floats, which the locale would change.
+void mote_output_print(output *file, const char *format, ...) PRINTF_LIKE(2);
+
+// Copies part of another output that is still open.
+void mote_output_copy(output *file, const output *from, int64_t start, int64_t end);
+
+// Puts one piece of a file at `to`, and returns its size.
+typedef size_t piece_encoder(void *job, int piece, int worker, char *to);
+
+// Encodes pieces of up to `room` bytes on the context's workers, and writes them in order.
+void mote_output_pieces(output *file, int count, size_t room, piece_encoder *encode, void *job);
+
+// A piece of about this size stays in a core's own cache, and is worth a system call.
+#define PIECE_SIZE ((size_t)256 << 10)
+
+static inline int rows_in_piece(size_t row_size) {
+    return (int)MAX(PIECE_SIZE / row_size, 1);
+}
+
+// Gives the file its name, or else removes it.
+bool mote_output_commit(output *file, mote_error *error);
+
+// Removes the file. It does nothing to an output that is zeroed or has ended.
+void mote_output_abandon(output *file);

@@ -1,0 +1,251 @@
+// Finds mote's name for each column of a point file.
+#include "io/points/columns.h"
+
+#include <stdio.h>
+
+#define AXES "xyzw"
+#define CHANNELS "rgba"
+
+// One way to label an attribute. It applies if a file has the first `needed` of its labels, in any
+// case and punctuation, and no spelling above it has given the attribute.
+typedef struct spelling {
+    const char *attribute;
+    const char *components; // "" for a scalar
+    column_role role;
+    int needed;
+    const char *labels[4];
+    bool is_for_ply; // the one that is written
+} spelling;
+
+static const spelling spellings[] = {
+    {"P", "xyz", ROLE_BUILT_IN, 2, {"x", "y", "z"}, true},
+    {"P", "xyz", ROLE_BUILT_IN, 2, {"px", "py", "pz"}, false},
+    {"P", "xyz", ROLE_BUILT_IN, 2, {"posx", "posy", "posz"}, false},
+    {"P", "xyz", ROLE_BUILT_IN, 2, {"positionx", "positiony", "positionz"}, false},
+    {"P", "xyz", ROLE_BUILT_IN, 2, {"pointsx", "pointsy", "pointsz"}, false},
+    {"P", "xyz", ROLE_BUILT_IN, 2, {"tx", "ty", "tz"}, false},
+    {"vel", "xyz", ROLE_BUILT_IN, 2, {"vx", "vy", "vz"}, true},
+    {"vel", "xyz", ROLE_BUILT_IN, 2, {"velx", "vely", "velz"}, false},
+    {"vel", "xyz", ROLE_BUILT_IN, 2, {"velocityx", "velocityy", "velocityz"}, false},
+    {"N", "xyz", ROLE_BUILT_IN, 2, {"nx", "ny", "nz"}, true},
+    {"N", "xyz", ROLE_BUILT_IN, 2, {"normalx", "normaly", "normalz"}, false},
+    {"Cd", CHANNELS, ROLE_BUILT_IN, 3, {"cdx", "cdy", "cdz", "cdw"}, false},
+    {"Cd", CHANNELS, ROLE_BUILT_IN, 3, {"cdr", "cdg", "cdb", "cda"}, false},
+    {"Cd", CHANNELS, ROLE_SRGB, 3, {"red", "green", "blue", "alpha"}, true},
+    {"Cd", CHANNELS, ROLE_SRGB, 3, {"r", "g", "b", "a"}, false},
+    {"Cd", CHANNELS, ROLE_SRGB, 3, {"diffusered", "diffusegreen", "diffuseblue"}, false},
+    {"id", "", ROLE_DROPPED, 1, {"id"}, false},
+    {"age", "", ROLE_BUILT_IN, 1, {"age"}, false},
+    {"life", "", ROLE_BUILT_IN, 1, {"life"}, false},
+    {"mass", "", ROLE_BUILT_IN, 1, {"mass"}, false},
+    {"pscale", "", ROLE_BUILT_IN, 1, {"pscale"}, false},
+};
+
+static const spelling *const spellings_end = spellings + COUNT_OF(spellings);
+
+// Those that a column might be called, from chapter 3 of the GLSL specification.
+static const char keywords[] =
+    " active attribute bool break buffer case cast class common const continue default discard do"
+    " double else enum external false filter fixed flat float for half if in inline inout input int"
+    " interface layout long mat2 mat3 mat4 out output partition patch precise precision public"
+    " resource return sample shared short smooth static struct switch template this true uint"
+    " uniform union unsigned varying vec2 vec3 vec4 void volatile while ";
+
+// 0 to 3 for x, y, z and w by any of their names, or else -1.
+static int component_of(span text) {
+    static const char names[] = AXES CHANNELS "0123";
+    text = span_trimmed(text);
+    if (text.end - text.start != 1)
+        return -1;
+
+    const char *found = strchr(names, ascii_lower(*text.start));
+    return found ? (int)(found - names) % 4 : -1;
+}
+
+// Takes the component off "v.x", "v:0", "v(0)" or "v[x]", and the unit off "speed (m/s)".
+static int take_component(span *label) {
+    const char *last = label->end - 1;
+    if (label->end - label->start < 3)
+        return -1;
+
+    if (*last == ')' || *last == ']') {
+        const char *opening = last;
+        while (opening > label->start && *opening != '(' && *opening != '[')
+            opening--;
+        if (opening == label->start)
+            return -1;
+
+        // After a space, "(g)" is grams and not green.
+        label->end = opening;
+        return opening[-1] == ' ' ? -1 : component_of((span){opening + 1, last});
+    }
+
+    // pandas labels a second "v" as "v.1".
+    bool is_joined = last[-1] == ':' || (last[-1] == '.' && !ascii_is_digit(*last));
+    int component = is_joined ? component_of((span){last, label->end}) : -1;
+    if (component >= 0)
+        label->end -= 2;
+    return component;
+}
+
+// Keeps letters, digits and single underscores, and puts one for each inner run of anything else.
+// Returns whether any letter was lost.
+static bool copy_identifier(span text, char *name) {
+    int length = 0;
+    bool has_lost = false;
+    bool owes_gap = false;
+    for (const char *at = text.start; at < text.end; at++) {
+        if (!ascii_is_in_identifier(*at)) {
+            has_lost |= (unsigned char)*at >= 0x80;
+            owes_gap = length > 0;
+            continue;
+        }
+        if (length + owes_gap >= MAX_NAME_LENGTH) {
+            has_lost = true;
+            break;
+        }
+
+        bool follows_gap = length > 0 && name[length - 1] == '_';
+        if ((owes_gap || *at == '_') && !follows_gap)
+            name[length++] = '_';
+        if (*at != '_')
+            name[length++] = *at;
+        owes_gap = false;
+    }
+
+    name[length] = 0;
+    return has_lost;
+}
+
+static bool is_keyword(const char *name) {
+    char spaced[MAX_NAME_LENGTH + 3];
+    snprintf(spaced, sizeof spaced, " %s ", name);
+    return strstr(keywords, spaced) != NULL;
+}
+
+static bool take_scalar_suffix(span *label) {
+    ptrdiff_t length = (ptrdiff_t)strlen(SCALAR_SUFFIX);
+    bool has_suffix = label->end - label->start > length &&
+                      span_is((span){label->end - length, label->end}, SCALAR_SUFFIX);
+    label->end -= has_suffix ? length : 0;
+    return has_suffix;
+}
+
+// The name that the column has unless a spelling claims it.
+static void name_as_own(file_column *column, int index) {
+    span label = span_trimmed(column->label);
+    column->is_literal = take_scalar_suffix(&label);
+    int component = take_component(&label);
+
+    char stem[MAX_NAME_LENGTH + 1];
+    column->is_renamed = copy_identifier(label, stem) || !stem[0];
+    if (column->is_renamed && strspn(stem, "0123456789_") == strlen(stem))
+        snprintf(stem, sizeof stem, "column_%d", index + 1);
+
+    const char *prefix = ascii_is_digit(stem[0]) || strncmp(stem, "gl_", 3) == 0 ? "_" : "";
+    const char *letters = same_text(stem, "Cd") ? CHANNELS : AXES;
+    char suffix[3] = "";
+    if (component >= 0)
+        snprintf(suffix, sizeof suffix, ".%c", letters[component]);
+
+    snprintf(column->name, sizeof column->name, "%s%s%s%s", prefix, stem,
+             is_keyword(stem) ? "_" : "", suffix);
+    column->role = ROLE_OWN;
+}
+
+// Which of a spelling's labels `name` is, whatever its case and punctuation, or else -1.
+static int match_label(const spelling *way, const char *name) {
+    for (int i = 0; i < COUNT_OF(way->labels) && way->labels[i]; i++) {
+        const char *label = way->labels[i];
+        const char *at = name;
+        for (; *at && (*at == '.' || *at == '_' || ascii_lower(*at) == *label); at++)
+            label += ascii_is_letter(*at);
+        if (!*at && !*label)
+            return i;
+    }
+    return -1;
+}
+
+// Which component of a spelling's attribute mote calls `name`, or else -1.
+static int match_attribute(const spelling *way, const char *name) {
+    size_t length = strlen(way->attribute);
+    if (strncmp(name, way->attribute, length) != 0)
+        return -1;
+    if (!way->components[0])
+        return name[length] ? -1 : 0;
+
+    bool has_component = name[length] == '.' && name[length + 1] && !name[length + 2];
+    const char *letter = has_component ? strchr(way->components, name[length + 1]) : NULL;
+    return letter ? (int)(letter - way->components) : -1;
+}
+
+static int match_free_column(const spelling *way, const file_column *column) {
+    bool is_free = column->role == ROLE_OWN && !column->is_renamed && !column->is_literal;
+    return is_free ? match_label(way, column->name) : -1;
+}
+
+// Returns whether any column has one of mote's own names for the attribute.
+static bool claim_exact_names(const spelling *way, file_column *columns, int count) {
+    bool is_given = false;
+    for (file_column *column = columns; column < columns + count; column++) {
+        if (match_attribute(way, column->name) < 0)
+            continue;
+        is_given = true;
+        if (column->role == ROLE_OWN)
+            column->role = way->role == ROLE_DROPPED ? ROLE_DROPPED : ROLE_BUILT_IN;
+    }
+    return is_given;
+}
+
+static void claim_labels(const spelling *way, file_column *columns, int count) {
+    unsigned missing = (1u << way->needed) - 1;
+    for (int i = 0; i < count; i++) {
+        int component = match_free_column(way, &columns[i]);
+        missing &= component < 0 ? ~0u : ~(1u << component);
+    }
+
+    for (file_column *column = columns; !missing && column < columns + count; column++) {
+        int component = match_free_column(way, column);
+        if (component < 0)
+            continue;
+
+        snprintf(column->name, sizeof column->name, "%s%s%.1s", way->attribute,
+                 way->components[0] ? "." : "", way->components + component);
+        column->role = way->role == ROLE_SRGB && component == 3 ? ROLE_ALPHA : way->role;
+    }
+}
+
+bool mote_name_columns(file_column *columns, int count) {
+    for (int i = 0; i < count; i++)
+        name_as_own(&columns[i], i);
+
+    for (const spelling *way = spellings; way < spellings_end; way++) {
+        if (!claim_exact_names(way, columns, count))
+            claim_labels(way, columns, count);
+    }
+
+    bool has_x = false;
+    bool has_y = false;
+    for (int i = 0; i < count; i++) {
+        has_x |= same_text(columns[i].name, "P.x");
+        has_y |= same_text(columns[i].name, "P.y");
+    }
+    return has_x && has_y;
+}
+
+const char *mote_ply_name(const char *name) {
+    for (const spelling *way = spellings; way < spellings_end; way++) {
+        int component = way->is_for_ply ? match_attribute(way, name) : -1;
+        if (component >= 0)
+            return way->labels[component];
+    }
+    return NULL;
+}
+
+bool mote_is_ply_name(const char *name) {
+    for (const spelling *way = spellings; way < spellings_end; way++) {
+        if (way->is_for_ply && !strchr(name, '.') && match_label(way, name) >= 0)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,140 @@
+// Turns the columns of a point file into a table.
+#include "io/points/columns.h"
+
+#include "math/color.h"
+
+#include <math.h>
+
+// They clash if they are the same, or one is a scalar and the other a vector of that name.
+static bool names_clash(const char *a, const char *b) {
+    while (*a && *a == *b) {
+        a++;
+        b++;
+    }
+    return (!*a && (!*b || *b == '.')) || (!*b && *a == '.');
+}
+
+static bool check_name(const file_cloud *cloud, const file_column *column) {
+    place where = place_in(cloud, column->label.start);
+    for (const file_column *earlier = cloud->columns; earlier < column; earlier++)
+        if (earlier->role != ROLE_DROPPED && names_clash(earlier->name, column->name))
+            return FAIL_AT(cloud->error, where,
+                           "duplicate column: \"%.*s\" and \"%.*s\" both give %s; rename one",
+                           SPAN_ARGUMENTS(earlier->label), SPAN_ARGUMENTS(column->label),
+                           column->name);
+
+    if (column->is_renamed)
+        mote_warn(cloud->work.context, where, "column \"%.*s\" becomes the attribute %s",
+                  SPAN_ARGUMENTS(column->label), column->name);
+    return true;
+}
+
+static bool is_color(const file_column *column) {
+    return column->role == ROLE_SRGB || column->role == ROLE_ALPHA;
+}
+
+// Files hold colours from 0 to 1, 255 or 65535. Red, green and blue share one of those scales.
+static double find_full_scale(const file_cloud *cloud, const file_column *channel) {
+    if (channel->full_scale > 0)
+        return channel->full_scale;
+
+    double peak = 0;
+    bool has_fractions = false;
+    for (int i = 0; i < cloud->column_count; i++) {
+        const file_column *column = &cloud->columns[i];
+        for (int row = 0; column->role == channel->role && row < cloud->row_count; row++) {
+            peak = MAX(peak, column->values[row]);
+            has_fractions |= column->values[row] != floor(column->values[row]);
+        }
+    }
+
+    // Fractions that pass 1 by a little are bright colours.
+    if (peak <= (has_fractions ? 16 : 1))
+        return 1;
+    return peak <= UINT8_MAX ? UINT8_MAX : UINT16_MAX;
+}
+
+static scalar_type choose_type(const file_cloud *cloud, const file_column *column) {
+    if (column->role != ROLE_OWN || column->has_fractions)
+        return SCALAR_FLOAT;
+
+    double low = 0;
+    double high = 0;
+    bool fits_floats = true;
+    for (int row = 0; row < cloud->row_count; row++) {
+        double value = column->values[row];
+        low = MIN(low, value);
+        high = MAX(high, value);
+        fits_floats &= (float)value == value;
+    }
+
+    if (fits_floats)
+        return SCALAR_FLOAT;
+    if (low >= INT32_MIN && high <= INT32_MAX)
+        return SCALAR_INT;
+    if (low >= 0 && high <= UINT32_MAX)
+        return SCALAR_UINT;
+
+    mote_warn(cloud->work.context, place_in(cloud, column->label.start),
+              "the integers of column \"%.*s\" need more than 32 bits, and are rounded to floats",
+              SPAN_ARGUMENTS(column->label));
+    return SCALAR_FLOAT;
+}
+
+static void fill_floats(const file_cloud *cloud, const file_column *column, float *to) {
+    double full_scale = is_color(column) ? find_full_scale(cloud, column) : 1;
+    for (int row = 0; row < cloud->row_count; row++) {
+        float value = (float)(column->values[row] / full_scale);
+        to[row] = column->role == ROLE_SRGB ? mote_srgb_to_linear(value) : value;
+    }
+}
+
+static bool check_color_range(const file_cloud *cloud, const file_column *column) {
+    for (int row = 0; is_color(column) && row < cloud->row_count; row++)
+        if (column->values[row] < 0 || column->values[row] > UINT16_MAX)
+            return FAIL_AT(cloud->error, place_in(cloud, column->label.start),
+                           "column \"%.*s\" is a colour, from 0 to 1, 255 or 65535, but point %d "
+                           "has %g",
+                           SPAN_ARGUMENTS(column->label), row, column->values[row]);
+    return true;
+}
+
+static bool convert(const file_cloud *cloud, const file_column *column, arena *memory,
+                    table_column *to) {
+    void *values = mote_arena_allocate(memory, cloud->row_count, sizeof(uint32_t));
+    const char *name = mote_arena_text(memory, column->name, strlen(column->name));
+    if (!values || !name)
+        return FAIL_MEMORY(cloud->error);
+
+    *to = (table_column){name, choose_type(cloud, column), values};
+    if (to->type == SCALAR_FLOAT) {
+        fill_floats(cloud, column, values);
+        return true;
+    }
+
+    uint32_t *integers = values;
+    for (int row = 0; row < cloud->row_count; row++)
+        integers[row] = (uint32_t)(int64_t)column->values[row];
+    return true;
+}
+
+bool mote_make_table(const file_cloud *cloud, arena *memory, table *points) {
+    *points = (table){.row_count = cloud->row_count};
+    points->columns = NEW_ARRAY(memory, table_column, cloud->column_count);
+    if (!points->columns)
+        return FAIL_MEMORY(cloud->error);
+
+    for (int i = 0; i < cloud->column_count; i++) {
+        const file_column *column = &cloud->columns[i];
+        if (column->role == ROLE_DROPPED)
+            continue;
+        if (!check_name(cloud, column) || !check_color_range(cloud, column) ||
+            !convert(cloud, column, memory, &points->columns[points->column_count++]))
+            return false;
+    }
+
+    if (cloud->row_count == 0)
+        mote_warn(cloud->work.context, place_in(cloud, cloud->columns->label.start),
+                  "the file has no points");
+    return true;
+}

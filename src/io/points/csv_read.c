@@ -1,0 +1,343 @@
+// Reads points from CSV, as programs and spreadsheets of any country save it.
+//
+// The header is the row that names a position; finding it also finds the separator. Whether a
+// column holds numbers or text, and what a comma means, is judged only after the last row.
+#include "io/points/point_formats.h"
+
+#include "io/text/csv_cells.h"
+#include "io/text/text.h"
+
+#include <math.h>
+
+// One more than a header can use, so that the first cell too many can be shown.
+#define CELL_ROOM (MAX_COLUMNS + 1)
+
+// What has been seen in a column. A span that is not yet found starts at NULL.
+typedef struct column_survey {
+    int numbers, texts; // counts of cells
+    span first_empty, first_text, first_not_finite;
+
+    span first_doubtful;            // a number whose mark may be a thousands separator
+    bool has_point, has_comma;      // in any number
+    bool has_certain_decimal_comma; // in one that is not doubtful
+} column_survey;
+
+typedef struct csv_reader {
+    file_cloud *cloud;
+    csv_cursor cursor;
+    span *cells; // of the current row
+    int cell_count;
+    column_survey *surveys;
+} csv_reader;
+
+static bool next_row(csv_reader *reader) {
+    reader->cell_count = mote_csv_row(&reader->cursor, reader->cells, CELL_ROOM);
+    return reader->cell_count > 0;
+}
+
+static int stored_cells(const csv_reader *reader) {
+    return MIN(reader->cell_count, CELL_ROOM);
+}
+
+// A "#" that runs on, as in "#N/A", is a spreadsheet's error and must not hide its row.
+static void skip_comments(csv_cursor *cursor) {
+    for (;;) {
+        const char *line = cursor->at + strspn(cursor->at, "\n");
+        if (line[0] != '#' || (line[1] != ' ' && line[1] != '\n'))
+            return;
+        cursor->at = line + strcspn(line, "\n");
+    }
+}
+
+// The header
+
+// Takes the current row for the header, and returns whether it names a position.
+static bool label_columns(csv_reader *reader) {
+    file_cloud *cloud = reader->cloud;
+    span *cells = reader->cells;
+    int count = stored_cells(reader);
+
+    // numpy starts its header with "# ", which is a cell of its own if spaces separate them.
+    if (reader->cursor.separator == ' ' && span_is(cells[0], "#")) {
+        cells++;
+        count--;
+    }
+    while (count > 0 && span_is_empty(cells[count - 1]))
+        count--;
+
+    cloud->column_count = count;
+    for (int i = 0; i < count; i++)
+        cloud->columns[i] = (file_column){.label = cells[i]};
+    return mote_name_columns(cloud->columns, count);
+}
+
+static bool row_has_number(const csv_reader *reader) {
+    double value;
+    for (int i = 0; i < stored_cells(reader); i++)
+        if (mote_read_number(reader->cells[i], &value) != NOT_A_NUMBER)
+            return true;
+    return false;
+}
+
+// A title may mention x and y too, so this takes the last such row before the numbers begin.
+static const char *search_for_header(csv_reader *reader, char separator) {
+    const char *header = NULL;
+    reader->cursor = (csv_cursor){reader->cloud->text.text, separator, NULL};
+
+    for (int row = 0; row <= MAX_TITLE_ROWS; row++) {
+        const char *start = reader->cursor.at;
+        if (!next_row(reader))
+            break;
+        if (label_columns(reader))
+            header = start;
+        else if (header && row_has_number(reader))
+            break;
+    }
+    return header;
+}
+
+static bool fail_without_header(const file_cloud *cloud) {
+    span content = span_trimmed(span_of(cloud->text.text));
+    if (span_is_empty(content))
+        return FAIL_AT(cloud->error, place_in(cloud, cloud->text.text), "the file is empty");
+    return FAIL_AT(cloud->error, place_in(cloud, content.start),
+                   "no header names the position; the file needs a line such as x,y,z above its "
+                   "numbers (z may be left out)");
+}
+
+// False for a title such as "Stars by name, x, y" in a file of semicolons.
+static bool separates_next_row(csv_reader *reader, csv_cursor header) {
+    reader->cursor = header;
+    next_row(reader);
+    skip_comments(&reader->cursor);
+    return !next_row(reader) || reader->cell_count > 1;
+}
+
+// Its `at` is NULL if there is none.
+static csv_cursor find_header(csv_reader *reader) {
+    csv_cursor first = {0};
+    for (const char *separator = ",;\t| "; *separator; separator++) {
+        csv_cursor found = {search_for_header(reader, *separator), *separator, NULL};
+        if (found.at && separates_next_row(reader, found))
+            return found;
+        if (!first.at)
+            first = found;
+    }
+    return first;
+}
+
+static bool read_header(csv_reader *reader) {
+    file_cloud *cloud = reader->cloud;
+    reader->cursor = find_header(reader);
+    if (!reader->cursor.at)
+        return fail_without_header(cloud);
+
+    next_row(reader);
+    label_columns(reader);
+    if (reader->cell_count <= MAX_COLUMNS)
+        return true;
+
+    mote_report(cloud->error, MOTE_ERROR_LIMIT, place_in(cloud, reader->cells[MAX_COLUMNS].start),
+                "a point file may have at most %d columns", MAX_COLUMNS);
+    return false;
+}
+
+// The rows
+
+// A row takes a line, and a byte or more for each column. So memory follows the file's size.
+static bool make_room(csv_reader *reader) {
+    file_cloud *cloud = reader->cloud;
+    const char *end = cloud->text.text + cloud->text.length;
+    size_t rows = 1;
+    for (const char *at = reader->cursor.at; (at = memchr(at, '\n', end - at)); at++)
+        rows++;
+    rows = MIN(rows, (size_t)(end - reader->cursor.at) / cloud->column_count + 1);
+
+    for (int i = 0; i < cloud->column_count; i++) {
+        cloud->columns[i].values = NEW_ARRAY(&cloud->work, double, rows);
+        if (!cloud->columns[i].values)
+            return false;
+    }
+
+    reader->surveys = NEW_ARRAY(&cloud->work, column_survey, cloud->column_count);
+    return reader->surveys != NULL;
+}
+
+static bool check_row_shape(const csv_reader *reader) {
+    const file_cloud *cloud = reader->cloud;
+    if (reader->cursor.bad_quote)
+        return FAIL_AT(cloud->error, place_in(cloud, reader->cursor.bad_quote),
+                       "this quote is not closed at the end of its cell");
+
+    if (reader->cell_count < cloud->column_count)
+        return FAIL_AT(cloud->error, place_in(cloud, reader->cells[reader->cell_count - 1].end),
+                       "the header has %d columns, but this row ends after %d", cloud->column_count,
+                       reader->cell_count);
+
+    for (int i = cloud->column_count; i < stored_cells(reader); i++)
+        if (!span_is_empty(reader->cells[i]) || i == MAX_COLUMNS)
+            return FAIL_AT(cloud->error, place_in(cloud, reader->cells[i].start),
+                           "the header has %d columns, but this row has %d%s", cloud->column_count,
+                           reader->cell_count,
+                           reader->cursor.separator == ','
+                               ? "; if numbers have decimal commas, separate them with semicolons"
+                               : "");
+
+    if (cloud->row_count == MAX_POINTS)
+        return FAIL(cloud->error, MOTE_ERROR_LIMIT, "\"%s\" has more than %d points",
+                    cloud->text.name, MAX_POINTS);
+    return true;
+}
+
+static void note_first(span *first, span cell) {
+    if (!first->start)
+        *first = cell;
+}
+
+// "1,234" may be a thousand and more, where "0,234", "1,23" and "1234,567" cannot.
+static bool may_group_thousands(span number, char mark) {
+    const char *digits = number.start + !ascii_is_digit(*number.start);
+    ptrdiff_t length = number.end - digits;
+    return length >= 5 && length <= 7 && number.end[-4] == mark && *digits != '0';
+}
+
+static void note_mark(column_survey *seen, span number, char mark) {
+    bool is_doubtful = may_group_thousands(number, mark);
+    if (is_doubtful)
+        note_first(&seen->first_doubtful, number);
+
+    seen->has_comma |= mark == ',';
+    seen->has_certain_decimal_comma |= mark == ',' && !is_doubtful;
+    seen->has_point = seen->has_point || memchr(number.start, '.', number.end - number.start);
+}
+
+static void read_cell(file_column *column, column_survey *seen, span cell, int row) {
+    number_form form = mote_read_number(cell, &column->values[row]);
+    if (form == NOT_A_NUMBER) {
+        seen->texts += !span_is_empty(cell);
+        note_first(span_is_empty(cell) ? &seen->first_empty : &seen->first_text, cell);
+        return;
+    }
+
+    seen->numbers++;
+    if (!isfinite(column->values[row]))
+        note_first(&seen->first_not_finite, cell);
+
+    if (form != NUMBER_WHOLE) {
+        column->has_fractions = true;
+        note_mark(seen, cell, form == NUMBER_WITH_COMMA ? ',' : '.');
+    }
+}
+
+static bool read_rows(csv_reader *reader) {
+    file_cloud *cloud = reader->cloud;
+    for (skip_comments(&reader->cursor); next_row(reader); skip_comments(&reader->cursor)) {
+        if (!check_row_shape(reader))
+            return false;
+
+        for (int i = 0; i < cloud->column_count; i++)
+            read_cell(&cloud->columns[i], &reader->surveys[i], reader->cells[i], cloud->row_count);
+        cloud->row_count++;
+    }
+    return true;
+}
+
+// The verdict
+
+// Drops a column of the user's that has no name, no values, or more text than numbers.
+static void drop_if_unusable(const file_cloud *cloud, file_column *column,
+                             const column_survey *seen) {
+    if (column->role != ROLE_OWN)
+        return;
+
+    const mote_context *context = cloud->work.context;
+    place where = place_in(cloud, column->label.start);
+    bool is_empty = seen->numbers + seen->texts == 0;
+
+    if (span_is_empty(column->label)) {
+        if (!is_empty)
+            mote_warn(context, where, "a column with no name is skipped");
+    } else if (is_empty && cloud->row_count > 0) {
+        mote_warn(context, where, "column \"%.*s\" is empty, and is skipped",
+                  SPAN_ARGUMENTS(column->label));
+    } else if (seen->texts > seen->numbers) {
+        mote_warn(context, where, "column \"%.*s\" holds text, such as \"%.*s\", and is skipped",
+                  SPAN_ARGUMENTS(column->label), SPAN_ARGUMENTS(seen->first_text));
+    } else {
+        return;
+    }
+    column->role = ROLE_DROPPED;
+}
+
+// For a cell that looks like a number to its author.
+static const char *number_hint(span cell) {
+    size_t length = cell.end - cell.start;
+    if (memchr(cell.start, ',', length) && memchr(cell.start, '.', length))
+        return "; remove its thousands separators";
+
+    for (const char *at = cell.start; at < cell.end; at++)
+        if ((unsigned char)*at >= 0x80)
+            return "; use plain ASCII digits and signs, with no spaces";
+    return "";
+}
+
+static bool check_cells(const file_cloud *cloud, const file_column *column,
+                        const column_survey *seen) {
+    if (seen->first_text.start)
+        return FAIL_AT(cloud->error, place_in(cloud, seen->first_text.start),
+                       "\"%.*s\" in column \"%.*s\" is not a number%s",
+                       SPAN_ARGUMENTS(seen->first_text), SPAN_ARGUMENTS(column->label),
+                       number_hint(seen->first_text));
+    if (seen->first_empty.start)
+        return FAIL_AT(cloud->error, place_in(cloud, seen->first_empty.start),
+                       "an empty cell in column \"%.*s\"; give it a number, or remove the row",
+                       SPAN_ARGUMENTS(column->label));
+    if (seen->first_not_finite.start)
+        return FAIL_AT(cloud->error, place_in(cloud, seen->first_not_finite.start),
+                       "\"%.*s\" in column \"%.*s\" is not a finite 32-bit number",
+                       SPAN_ARGUMENTS(seen->first_not_finite), SPAN_ARGUMENTS(column->label));
+    return true;
+}
+
+// Semicolons are chosen because the comma is the decimal mark. Elsewhere it must prove to be so.
+static bool check_decimal_marks(const csv_reader *reader, const column_survey *all) {
+    bool comma_is_decimal = reader->cursor.separator == ';' || all->has_certain_decimal_comma;
+    if (!all->has_comma || !all->first_doubtful.start || (comma_is_decimal && !all->has_point))
+        return true;
+
+    return FAIL_AT(reader->cloud->error, place_in(reader->cloud, all->first_doubtful.start),
+                   "the mark in \"%.*s\" may be a decimal mark or a thousands separator; use "
+                   "decimal points throughout, and no thousands separators",
+                   SPAN_ARGUMENTS(all->first_doubtful));
+}
+
+static bool judge_columns(const csv_reader *reader) {
+    const file_cloud *cloud = reader->cloud;
+    column_survey all = {0};
+
+    for (int i = 0; i < cloud->column_count; i++) {
+        file_column *column = &cloud->columns[i];
+        const column_survey *seen = &reader->surveys[i];
+        drop_if_unusable(cloud, column, seen);
+        if (column->role == ROLE_DROPPED)
+            continue;
+        if (!check_cells(cloud, column, seen))
+            return false;
+
+        note_first(&all.first_doubtful, seen->first_doubtful);
+        all.has_point |= seen->has_point;
+        all.has_comma |= seen->has_comma;
+        all.has_certain_decimal_comma |= seen->has_certain_decimal_comma;
+    }
+    return check_decimal_marks(reader, &all);
+}
+
+bool mote_read_csv(file_cloud *cloud, const file_contents *file) {
+    csv_reader reader = {.cloud = cloud, .cells = NEW_ARRAY(&cloud->work, span, CELL_ROOM)};
+    cloud->columns = NEW_ARRAY(&cloud->work, file_column, CELL_ROOM);
+
+    return reader.cells && cloud->columns &&
+           mote_decode_text(&cloud->work, file, &cloud->text, cloud->error) &&
+           read_header(&reader) && make_room(&reader) && read_rows(&reader) &&
+           judge_columns(&reader);
+}

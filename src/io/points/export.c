@@ -1,0 +1,67 @@
+// Writes a system's points to a file, in the format of its name and for the tool that was asked
+// for.
+#include "io/points/export.h"
+
+#include "base/context.h"
+#include "io/os/path.h"
+#include "io/points/points.h"
+#include "sim/sim.h"
+
+static const struct {
+    const char *name;
+    tool_space space;
+} tools[] = {
+    [MOTE_TOOL_NONE] = {"none", {MOTE_AXES_OPENGL, 1, false}},
+    [MOTE_TOOL_BLENDER] = {"blender", {MOTE_AXES_BLENDER, 1, false}},
+    [MOTE_TOOL_HOUDINI] = {"houdini", {MOTE_AXES_OPENGL, 1, false}},
+    [MOTE_TOOL_UNITY] = {"unity", {MOTE_AXES_UNITY, 1, false}},
+    [MOTE_TOOL_UNREAL] = {"unreal", {MOTE_AXES_UNREAL, 100, false}},
+};
+
+const char *mote_tool_name(mote_tool tool) {
+    return (unsigned)tool < (unsigned)COUNT_OF(tools) ? tools[tool].name : NULL;
+}
+
+tool_space mote_tool_space(mote_tool tool) {
+    return tools[tool].space;
+}
+
+bool mote_read_export_desc(mote_export_desc *wanted, const mote_export_desc *given,
+                           mote_error *error) {
+    *wanted = mote_export_defaults();
+    if (!mote_read_desc(wanted, given, error))
+        return false;
+    if (!mote_tool_name(wanted->tool))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "%d is not a mote_tool", (int)wanted->tool);
+    if (!(wanted->fps >= 0.01 && wanted->fps <= 1e6))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a cache cannot have %g frames a second",
+                    wanted->fps);
+    return true;
+}
+
+bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const char *path,
+                     mote_error *error) {
+    mote_export_desc wanted;
+    if (!sim || !path)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim or the path is NULL");
+    if (!mote_read_export_desc(&wanted, desc, error))
+        return false;
+    if (mote_path_has_extension(path, ".usda"))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" takes frames: use mote_cache_open", path);
+
+    const dialect *speech = mote_path_has_extension(path, ".geo")      ? &mote_houdini_dialect
+                            : mote_path_has_extension(path, ".pcache") ? &mote_unity_dialect
+                                                                       : NULL;
+    if (speech == &mote_unity_dialect && wanted.tool == MOTE_TOOL_NONE)
+        wanted.tool = MOTE_TOOL_UNITY;
+
+    int system = mote_effect_find_system(sim->effect, wanted.system, error);
+    arena memory = {.context = sim->effect->context, .error = error};
+    ordered_table rows;
+    bool is_written =
+        system >= 0 &&
+        mote_gather_points(&memory, sim, system, mote_tool_space(wanted.tool), speech, &rows) &&
+        mote_write_points(memory.context, rows.points, rows.order, path, error);
+    mote_arena_release(&memory);
+    return is_written;
+}

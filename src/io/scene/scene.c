@@ -1,0 +1,201 @@
+// Loads a scene file and the files that it names, and hands them to the compiler.
+#include "io/scene/scene.h"
+
+#include "backend/native/native.h"
+#include "base/ascii.h"
+#include "base/context.h"
+#include "effect/parse/draft.h"
+#include "io/image/texture_read.h"
+#include "io/map/map.h"
+#include "io/mesh/mesh.h"
+#include "io/os/path.h"
+#include "io/points/points.h"
+#include "io/scene/yaml_text.h"
+#include "io/scene/yaml_tree.h"
+#include "io/text/text.h"
+
+#include <stdio.h>
+
+// An error with no place of its own, such as a missing file, goes where the file was named.
+static bool blame(mote_error *error, place where) {
+    if (!error->file[0] && error->status != MOTE_ERROR_MEMORY)
+        mote_report(error, error->status, where, "%s", error->message);
+    return false;
+}
+
+// An error inside a file of data keeps its place there, and adds where the file was named. A binary
+// file has no lines to point at, so its faults go there altogether.
+static bool blame_data(mote_error *error, place where) {
+    if (!error->file[0])
+        return blame(error, where);
+    if (error->line == 0) {
+        mote_report(error, error->status, where, "%s: %s", error->file, error->message);
+        return false;
+    }
+
+    mote_error naming;
+    size_t length = strlen(error->message);
+    mote_report(&naming, error->status, where, "named");
+    snprintf(error->message + length, sizeof error->message - length,
+             " (the file named at %.200s:%d)", mote_path_name(naming.file), naming.line);
+    return false;
+}
+
+// In double quotes, YAML reads "data\new.csv" as two lines, and \_, \N, \L and \P as odd blanks.
+static bool holds_escape(const char *name) {
+    static const char *const blanks[] = {"\xc2\xa0", "\xc2\x85", "\xe2\x80\xa8", "\xe2\x80\xa9"};
+    for (int i = 0; i < COUNT_OF(blanks); i++)
+        if (strstr(name, blanks[i]))
+            return true;
+
+    while ((unsigned char)*name >= ' ')
+        name++;
+    return *name != 0;
+}
+
+static const char *locate(arena *memory, const char *name, place where) {
+    const char *written = where.source->text ? where.source->text + where.offset : "";
+    if (written[0] == '"' && holds_escape(name) && !starts_with(written + 1, name)) {
+        (void)FAIL_AT(memory->error, where, ESCAPE_ADVICE);
+        return NULL;
+    }
+    return mote_path_beside(memory, where.source->name, name);
+}
+
+static const source *load_text(arena *memory, const char *path) {
+    source *text = path ? NEW(memory, source) : NULL;
+    return text && mote_read_text(memory, path, text, memory->error) ? text : NULL;
+}
+
+static const source *read_text(arena *memory, const char *name, place where) {
+    const source *text = load_text(memory, locate(memory, name, where));
+    if (!text)
+        blame(memory->error, where);
+    return text;
+}
+
+static bool read_points(arena *memory, const char *name, place where, table *points) {
+    const char *path = locate(memory, name, where);
+    return path && (mote_read_points(memory, path, points, memory->error) ||
+                    blame_data(memory->error, where));
+}
+
+static bool read_map(map_draft *draft, const char *name, place where) {
+    const char *path = locate(draft->memory, name, where);
+    return path && (mote_read_map(draft, path) || blame_data(draft->memory->error, where));
+}
+
+static bool read_texture(arena *memory, const char *name, place where, texels *grid) {
+    const char *path = locate(memory, name, where);
+    return path && (mote_read_texture(memory, path, grid, memory->error) ||
+                    blame_data(memory->error, where));
+}
+
+static bool read_mesh(arena *memory, const char *name, place where, placed_mesh *read) {
+    const char *path = locate(memory, name, where);
+    return path &&
+           (mote_read_mesh(memory, path, read, memory->error) || blame(memory->error, where));
+}
+
+const asset_reader mote_file_assets = {read_text, read_points, read_map, read_texture, read_mesh};
+
+// A text from the host, which goes through the same checks as a file's.
+static const source *copy_text(arena *memory, const char *name, const char *given) {
+    file_contents file;
+    source *text = NEW(memory, source);
+    if (!text ||
+        !mote_make_room_for_file(memory, name, strlen(given), MAX_TEXT_SIZE, &file, memory->error))
+        return NULL;
+
+    memcpy(file.bytes, given, file.size);
+    return mote_decode_text(memory, &file, text, memory->error) ? text : NULL;
+}
+
+// A shell has taken any quotes off, so a colour must not count as a comment here.
+static node *read_setting_value(arena *memory, const source *text, size_t start) {
+    if (text->text[start] != '#')
+        return mote_read_yaml(memory, text, start);
+
+    node *color = NEW(memory, node);
+    if (color)
+        *color = (node){.kind = NODE_SCALAR,
+                        .where = {text, start},
+                        .scalar = {.text = text->text + start, .length = text->length - start}};
+    return color;
+}
+
+static bool apply_setting(arena *memory, node *scene, const char *setting) {
+    if (!setting)
+        return FAIL(memory->error, MOTE_ERROR_ARGUMENT, "a setting is NULL");
+
+    const source *text = copy_text(memory, "--set", setting);
+    if (!text)
+        return false;
+
+    size_t length = strcspn(text->text, "=");
+    if (length == text->length)
+        return FAIL_AT(memory->error, ((place){text, length}), "expected \"=\" and a value");
+
+    node path = {.kind = NODE_SCALAR,
+                 .where = {text, 0},
+                 .scalar = {.text = mote_arena_text(memory, text->text, length), .length = length}};
+    node *value = path.scalar.text ? read_setting_value(memory, text, length + 1) : NULL;
+    return value && mote_apply_setting(memory, scene, &path, value);
+}
+
+static node *describe(arena *memory, const char *path, const mote_scene_desc *desc) {
+    if (desc->draft)
+        return mote_describe_draft(memory, desc->draft, path);
+
+    const source *text = desc->text ? copy_text(memory, path, desc->text) : load_text(memory, path);
+    return text ? mote_read_yaml(memory, text, 0) : NULL;
+}
+
+static const node *read_scene(arena *memory, const char *path, const mote_scene_desc *desc) {
+    node *scene = describe(memory, path, desc);
+    for (int i = 0; scene && i < desc->setting_count; i++)
+        if (!apply_setting(memory, scene, desc->settings ? desc->settings[i] : NULL))
+            return NULL;
+    return scene;
+}
+
+static bool check_request(const mote_context *context, const char *path,
+                          const mote_scene_desc *desc, mote_error *error) {
+    if (!context || !path)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the context or the path is NULL");
+    if (desc->text && desc->draft)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "give a scene's text or its draft, not both");
+    if (desc->setting_count < 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the count of settings is negative");
+    return true;
+}
+
+mote_effect *mote_load_scene(mote_context *context, const char *path, const mote_scene_desc *desc,
+                             bool fuse, mote_error *error) {
+    mote_scene_desc wanted = mote_scene_defaults();
+    if (!mote_read_desc(&wanted, desc, error) || !check_request(context, path, &wanted, error))
+        return NULL;
+
+    // The compiler reads its own errors, so it always needs somewhere to put them.
+    mote_error failure = {0};
+    arena memory = {.context = context, .error = &failure};
+    context->folder = wanted.folder;
+    const node *scene = read_scene(&memory, path, &wanted);
+    mote_effect *effect =
+        scene ? mote_effect_compile(context, &memory, scene, &mote_file_assets, fuse) : NULL;
+
+    context->folder = NULL;
+    mote_arena_release(&memory);
+    if (effect && wanted.native && !mote_compile_native(effect, &failure)) {
+        mote_effect_destroy(effect);
+        effect = NULL;
+    }
+    if (!effect && error)
+        *error = failure;
+    return effect;
+}
+
+mote_effect *mote_effect_load(mote_context *context, const char *path, const mote_scene_desc *desc,
+                              mote_error *error) {
+    return mote_load_scene(context, path, desc, true, error);
+}

@@ -1,0 +1,127 @@
+// Moves the camera: along its keys, around its target, and after a system.
+#include "render/camera/rig.h"
+
+#include "render/point_set.h"
+
+static mote_vec3 value_at(const key_track *keys, double time, mote_vec3 otherwise) {
+    if (keys->count == 0)
+        return otherwise;
+
+    const track_key *key = keys->items;
+    const track_key *last = key + keys->count - 1;
+    while (key < last && key[1].time <= time)
+        key++;
+    if (key == last || time <= key->time)
+        return vec3_of(key->value);
+
+    double share = (time - key->time) / ((double)key[1].time - key->time);
+    return mote_vec3_lerp(vec3_of(key->value), vec3_of(key[1].value), (float)share);
+}
+
+static float number_at(const key_track *keys, double time, float otherwise) {
+    return value_at(keys, time, mote_vec3_make(otherwise, 0, 0)).x;
+}
+
+void mote_apply_keys(const camera_look *look, double time, mote_camera *camera) {
+    camera->position = value_at(&look->position, time, camera->position);
+    camera->target = value_at(&look->target, time, camera->target);
+    camera->fov = number_at(&look->fov, time, camera->fov);
+    camera->height = number_at(&look->height, time, camera->height);
+    camera->focus = number_at(&look->focus, time, camera->focus);
+}
+
+static float mean_of(const float *column, int count) {
+    double sum = 0;
+    for (int row = 0; row < count; row++)
+        sum += column[row];
+    return count > 0 ? (float)(sum / count) : 0;
+}
+
+static mote_vec3 mean_vector(const float *const columns[3], int count) {
+    return mote_vec3_make(mean_of(columns[0], count), mean_of(columns[1], count),
+                          mean_of(columns[2], count));
+}
+
+anchor mote_find_anchor(const mote_sim *sim) {
+    int system = sim->effect->look.camera.followed;
+    if (system < 0)
+        return (anchor){0};
+
+    point_set points = mote_layer_points(&(layer){.system = system}, sim);
+    return (anchor){mean_vector(points.sprites.position, points.sprites.count),
+                    to_world(&points, mean_vector(points.velocity, points.sprites.count))};
+}
+
+mote_camera mote_rig_camera(const shot *plan, const mote_sim *sim, anchor from, float before) {
+    const camera_look *look = &sim->effect->look.camera;
+    double time = shown_time(sim) - before;
+    mote_camera camera = plan->camera;
+    mote_apply_keys(look, time, &camera);
+
+    if (look->orbit != 0) {
+        float angle = mote_radians((float)fmod(look->orbit * time, 360));
+        mote_vec3 arm = mote_quat_rotate(mote_quat_from_axis_angle(camera.up, angle),
+                                         mote_vec3_sub(camera.position, camera.target));
+        camera.position = mote_vec3_add(camera.target, arm);
+    }
+
+    mote_vec3 origin = mote_vec3_add_scaled(from.position, from.velocity, -before);
+    camera.position = mote_vec3_add(camera.position, origin);
+    camera.target = mote_vec3_add(camera.target, origin);
+    return camera;
+}
+
+static bool is_finite(mote_vec3 v) {
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+static bool is_zero(mote_vec3 v) {
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+// NULL if there is none.
+static const char *fault_of(const mote_camera *camera) {
+    if (!is_finite(camera->position) || !is_finite(camera->target) || !is_finite(camera->up))
+        return "position, target and up must be finite";
+    if (is_zero(mote_vec3_sub(camera->target, camera->position)))
+        return "target is its own position";
+    if (is_zero(camera->up))
+        return "up gives no direction";
+    if (!(camera->aperture >= 0 && camera->focus >= 0 &&
+          isfinite(camera->aperture + camera->focus)))
+        return "aperture and focus must be finite and not negative";
+
+    if (camera->projection == MOTE_PROJECTION_PERSPECTIVE)
+        return camera->fov > 0 && camera->fov < 180 ? NULL
+                                                    : "fov must be between 0 and 180 degrees";
+    if (camera->projection == MOTE_PROJECTION_ORTHOGRAPHIC)
+        return camera->height > 0 && isfinite(camera->height) ? NULL
+                                                              : "height must be finite and above 0";
+    return "projection is neither perspective nor orthographic";
+}
+
+bool mote_read_camera(mote_camera *ours, const mote_camera *theirs, mote_error *error) {
+    mote_camera settled = mote_camera_defaults();
+    if (!mote_read_desc(&settled, theirs, error))
+        return false;
+
+    const char *fault = fault_of(&settled);
+    if (fault)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the camera's %s", fault);
+
+    *ours = settled;
+    return true;
+}
+
+static mote_vec3 from_view(const view *eye, float right, float up, float away) {
+    mote_vec3 aside = mote_vec3_add_scaled(mote_vec3_scale(eye->right, right), eye->up, up);
+    return mote_vec3_normalize(mote_vec3_add_scaled(aside, eye->forward, away));
+}
+
+mote_light mote_rig_light(const light_look *look, const view *eye, mote_vec3 up) {
+    mote_light light = {.color = vec3_of(look->color), .ambient = vec3_of(look->ambient)};
+    light.from = look->has_direction ? mote_vec3_normalize(vec3_of(look->from))
+                                     : from_view(eye, -0.72f, 0.48f, -0.5f);
+    light.sky = look->has_direction ? mote_vec3_normalize(up) : from_view(eye, 0.7f, 0.7f, -0.14f);
+    return light;
+}

@@ -1,0 +1,140 @@
+// Draws the map that a crowd walks on, from textures with a texel for each cell.
+#include "render/gpu/renderer.h"
+
+#include "device/shared_constants.h"
+#include "render/software/crowd_map.h"
+#include "sim/sim.h"
+#include "solvers/crowd/operator/operator.h"
+
+#define MAX_OUTLINED_GOALS 16
+
+static const shared_integer constants[] = {NAMED(MAX_OUTLINED_GOALS),
+                                           NAMED(IN_GOAL),
+                                           NAMED(HEADING_X_SHIFT),
+                                           NAMED(MOTE_CROWD_MAX_GOALS),
+                                           {0}};
+
+typedef struct gl_map {
+    GLuint program;
+    GLuint costs, words, goals;
+    GLuint overlay;     // at each corner of cells: density, pressure, and the next cell's heading
+    mote_vec4 *samples; // NULL if the scene has no overlay
+} gl_map;
+
+static const crowd_solver *solver_of(const mote_gl_renderer *renderer, const mote_sim *sim,
+                                     const crowd_setup **setup) {
+    const population *group = &sim->populations[renderer->drawing->plan.crowd];
+    const solver_instance *crowd = crowd_of(group->system);
+    *setup = crowd->setup;
+    return ((const crowd_state *)group->solvers[crowd->index].own)->crowd;
+}
+
+void mote_prepare_map(mote_gl_renderer *renderer, const mote_sim *sim) {
+    gl_kit *kit = &renderer->kit;
+    if (renderer->drawing->plan.crowd < 0)
+        return;
+
+    const crowd_setup *setup;
+    const ground *map = &solver_of(renderer, sim, &setup)->map;
+    gl_map *made = renderer->map = NEW(kit->memory, gl_map);
+    kit->failed |= !made;
+    if (!made || !mote_kit_fits(kit, map->width + 1, map->height + 1))
+        return;
+
+    code_text defines = {.memory = kit->memory};
+    share_ints(&defines, constants);
+    kit->failed |= defines.failed;
+    made->program = mote_kit_variant(kit, defines.bytes, "screen view map");
+    made->costs = mote_kit_texture(kit, GL_TEXTURE_2D);
+    made->words = mote_kit_texture(kit, GL_TEXTURE_2D);
+    made->goals = mote_kit_texture(kit, GL_TEXTURE_2D);
+    made->overlay = mote_kit_texture(kit, GL_TEXTURE_2D);
+    renderer->unit_count = MAX(renderer->unit_count, 4);
+
+    const bool *overlays = setup->overlays;
+    if (overlays[OVERLAY_DENSITY] || overlays[OVERLAY_PRESSURE] || overlays[OVERLAY_FLOW]) {
+        made->samples =
+            NEW_ARRAY(kit->memory, mote_vec4, (size_t)(map->width + 1) * (map->height + 1));
+        kit->failed |= !made->samples;
+    }
+}
+
+bool mote_map_has_overlay(const mote_gl_renderer *renderer) {
+    return renderer->map && renderer->map->samples;
+}
+
+static void upload_cells(const gl_map *drawn, const crowd_solver *crowd) {
+    const ground *map = &crowd->map;
+    int first = cell_index(map, 0, 0);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, map->stride);
+    mote_set_texture(drawn->program, "costs", 0, GL_TEXTURE_2D, drawn->costs);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, map->width, map->height, 0, GL_RED, GL_FLOAT,
+                 map->costs + first);
+
+    // Only a scene of many goals looks them up by cell.
+    bool has_many = crowd->plan.target_count > MAX_OUTLINED_GOALS;
+    mote_set_texture(drawn->program, "words", 1, GL_TEXTURE_2D, drawn->words);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32UI, has_many ? map->width : 1, has_many ? map->height : 1,
+                 0, GL_RED_INTEGER, GL_UNSIGNED_INT, map->words + first);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+
+    mote_set_texture(drawn->program, "goals", 2, GL_TEXTURE_2D, drawn->goals);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, TARGET_FLOATS / 4, crowd->plan.target_count, 0,
+                 GL_RGBA, GL_FLOAT, crowd->plan.targets);
+    mote_set_int(drawn->program, "goal_count", crowd->plan.target_count);
+}
+
+// A probe says nothing in a wall, so this looks for a free cell around the corner.
+static mote_vec4 sample_corner(const crowd_solver *crowd, int column, int row) {
+    const float inside = 0.01f; // cells
+    for (int i = 0; i < 4; i++) {
+        mote_vec2 at = {(float)column + (i % 2 ? -inside : inside),
+                        (float)row + (i / 2 ? -inside : inside)};
+        mote_crowd_sample found =
+            mote_crowd_solver_probe(crowd, mote_vec2_scale(at, crowd->map.cell), 0);
+        mote_vec2 heading = i == 0 ? found.heading : (mote_vec2){0};
+        if (found.cost > 0)
+            return (mote_vec4){found.density / crowd->desc.max_density, found.pressure, heading.x,
+                               heading.y};
+    }
+    return (mote_vec4){0};
+}
+
+static void upload_overlay(const gl_map *drawn, const crowd_solver *crowd) {
+    int columns = crowd->map.width + 1;
+    int rows = crowd->map.height + 1;
+    mote_set_texture(drawn->program, "overlay", 3, GL_TEXTURE_2D, drawn->overlay);
+    if (!drawn->samples)
+        return;
+
+    for (int i = 0; i < columns * rows; i++)
+        drawn->samples[i] = sample_corner(crowd, i % columns, i / columns);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, columns, rows, 0, GL_RGBA, GL_FLOAT, drawn->samples);
+}
+
+void mote_gl_draw_map(const mote_gl_renderer *renderer, const mote_sim *sim) {
+    const gl_map *drawn = renderer->map;
+    if (!drawn)
+        return;
+
+    const crowd_setup *setup;
+    const crowd_solver *crowd = solver_of(renderer, sim, &setup);
+    GLuint program = drawn->program;
+    const gl_target *sharp = &renderer->canvas->levels[0];
+    view eye = mote_view_of_map(renderer->drawing->through.eye, sim, renderer->drawing->plan.crowd);
+    view_uniforms uniforms = mote_view_uniforms(&eye, sharp->width, sharp->height);
+    mote_use_target(sharp);
+    mote_use_program(program, &uniforms);
+    upload_cells(drawn, crowd);
+    upload_overlay(drawn, crowd);
+
+    mote_set_float(program, "per_cell", crowd->map.per_cell);
+    mote_set_float(program, "gain", 1 / MAX(renderer->drawing->frame.exposure, 1e-12f));
+    mote_set_int(program, "shows_density", setup->overlays[OVERLAY_DENSITY]);
+    mote_set_int(program, "shows_pressure", setup->overlays[OVERLAY_PRESSURE]);
+    mote_set_int(program, "shows_flow", setup->overlays[OVERLAY_FLOW]);
+
+    // It lies behind the solids, which are on the film already.
+    mote_set_blend(renderer->gl, GL_FUNC_ADD, GL_ONE_MINUS_DST_ALPHA, GL_ONE);
+    draw_screen(renderer->empty_array);
+}

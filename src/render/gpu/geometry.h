@@ -1,0 +1,99 @@
+// A GPU sim's cards and instances, made on the device as src/render makes them on the CPU.
+#pragma once
+
+#include "backend/gpu/executor.h"
+#include "render/gpu/renderer.h"
+
+#define GRID_SIDE 64
+#define MOMENT_GROUPS 64
+#define GRID_FIT_WORDS (8 * (1 + MOMENT_GROUPS))
+
+// Shaders know these by name.
+// clang-format off
+#define DEVICE_TASKS(X) \
+    X(TASK_APPEND) X(TASK_GATHER) X(TASK_INVERT) X(TASK_KEYS) X(TASK_CARDS) X(TASK_MOMENTS) \
+    X(TASK_FIT) X(TASK_DEPOSIT) X(TASK_BLUR) X(TASK_BLUR_Y) X(TASK_BLUR_Z) X(TASK_SHADE)
+// clang-format on
+#define AS_ENUMERATOR(name) name,
+
+typedef enum device_task {
+    DEVICE_TASKS(AS_ENUMERATOR)
+} device_task;
+
+// The uniforms of draw/points.glsl and deck.glsl, in their order.
+
+typedef struct point_uniforms {
+    gpu_array rows, positions[3], velocities[3], colors[4], facings[4];
+    gpu_array ids, scales, ages, lives, angles, frames, parents, next_id;
+    mote_vec3 tint;
+    float plain_size;
+    int32_t is_alpha;
+    float opacity;
+    int32_t facing;
+    mote_vec3 facing_direction;
+    mote_quat pose;
+    float lag, shown_time;
+} point_uniforms;
+
+typedef struct deck_uniforms {
+    uint32_t task;
+    gpu_array made, first_slot, places, depth_keys, tie_keys;
+    uint32_t suit;
+
+    int32_t image;
+    mote_vec3 image_size;
+    int32_t kind, is_from_file, is_shuffled;
+    float fps, streak_seconds, taper, shadow_strength;
+
+    float shutter;
+    mote_vec3 earlier_position, earlier_right, earlier_up, earlier_forward;
+    float earlier_zoom;
+
+    gpu_array strands, head_ids, head_rows, head_count, head_positions[3];
+
+    gpu_array grid, spare_grid, grid_fit;
+    mote_vec3 grid_axes[3], light_color, ambient;
+    float shaded_area;
+} deck_uniforms;
+
+typedef struct maker_arguments {
+    view_uniforms eye;
+    point_uniforms points;
+    deck_uniforms deck;
+} maker_arguments;
+
+typedef struct shuffle_arguments {
+    uint32_t task;
+    gpu_array extent, to, from, indices, less;
+} shuffle_arguments;
+
+typedef struct device_suit {
+    const suit *of;
+    gpu_array strands, head_ids, head_rows;
+    maker_arguments arguments; // of the picture in hand
+} device_suit;
+
+typedef struct device_geometry {
+    arena memory;
+    gpu_heap own;
+
+    // Its banks are `own`'s and then the sim's, all borrowed, so that one program reaches both.
+    gpu_heap joint;
+    gpu_program *shuffle, *billboards, *ribbons, *shadows, *meshes;
+
+    LIST(device_suit) suits;
+    gpu_array cards, slots, first_slots; // `slots` is an extent
+    gpu_array places, depth_keys, tie_keys;
+    gpu_array grid, spare_grid, grid_fit;
+
+    gpu_sort sort;
+    gpu_array sort_count, first_order;
+
+    gpu_array *instances; // for each solid
+    gl_items *placed;
+} device_geometry;
+
+// draw_layout.c
+
+// Points `joint` at a sim's buffers, and compiles the programs if they are new to it.
+bool mote_join_heaps(mote_gl_renderer *renderer, const gpu_sim *sim);

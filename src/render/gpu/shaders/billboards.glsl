@@ -1,0 +1,145 @@
+// Makes a card of each point: a sprite, a streak or a splat of a volume, as in render/geometry/billboards.c.
+
+const float SPOT_SPREAD = 12.0;
+const float TEXTURE_SPREAD = 4.0;
+const float SPOT_PEAK = 5.0 / 3.0;
+const float COMET = 0.8;
+
+struct billboard {
+    vec3 at, middle, along, side;
+    float gain, slope;
+};
+
+vec2 flatten_vector(vec3 at, vec3 v) {
+    return v.xy - at.xy * (perspective != 0 ? v.z / at.z : 0.0);
+}
+
+vec2 smear_of(uint row, vec3 at) {
+    if (shutter == 0.0)
+        return vec2(0.0);
+
+    vec3 way = load_vec3(positions, row) - shutter * point_velocity(row) - earlier_position;
+    vec3 was = vec3(earlier_zoom * vec2(dot(way, earlier_right), dot(way, earlier_up)), dot(way, earlier_forward));
+    return flatten_vector(at, at - was);
+}
+
+float square(float x) {
+    return x * x;
+}
+
+// It works in pixels, and builds the determinant from areas, as floats would lose a thin card's.
+float spread(uint row, inout billboard shape) {
+    float pixel = pixel_at(shape.at.z);
+    vec2 along = flatten_vector(shape.at, view_vector(shape.along)) / pixel;
+    vec2 side = flatten_vector(shape.at, view_vector(shape.side)) / pixel;
+    vec2 smear = smear_of(row, shape.at) / pixel;
+    float blur = blur_at(shape.at.z) / pixel;
+
+    float per_variance = image >= 0 ? TEXTURE_SPREAD : SPOT_SPREAD;
+    vec2 moved = smear * sqrt(per_variance / 12.0);
+    mat2 reach = outerProduct(along, along) + outerProduct(side, side) + outerProduct(moved, moved);
+    float own_area = cross2(along, side);
+    float squared_area = square(own_area) + square(cross2(along, moved)) + square(cross2(side, moved));
+    float trace = reach[0][0] + reach[1][1];
+    float widest = trace / 2.0 + length(vec2((reach[0][0] - reach[1][1]) / 2.0, reach[0][1]));
+    float all_round = max(per_variance / 4.0 * blur * blur, square(CARD_MIN_REACH) - squared_area / widest);
+
+    float area = sqrt(squared_area + all_round * (trace + all_round));
+    float hand = own_area < 0.0 ? -1.0 : 1.0;
+    vec2 turn = normalize(vec2(along.x + hand * side.y, along.y - hand * side.x));
+    mat2 root = (reach + mat2(all_round + area)) / sqrt(trace + 2.0 * (all_round + area));
+
+    shape.gain *= abs(own_area) / area;
+    shape.along += across_view(pixel * (root * turn - along));
+    shape.side += across_view(pixel * (root * (hand * vec2(-turn.y, turn.x)) - side));
+    return texture_blur(pixel * (blur + length(smear) / 4.0), pixel * sqrt(area), shape.at.z);
+}
+
+void lay_flat(vec2 direction, float reach_along, float reach_across, inout billboard shape) {
+    shape.along = across_view(direction * reach_along);
+    shape.side = across_view(vec2(-direction.y, direction.x) * reach_across);
+}
+
+void shape_streak(uint row, float radius, float reach, inout billboard shape) {
+    vec2 half_way = flatten_vector(shape.at, view_vector(point_velocity(row))) * (streak_seconds / 2.0);
+    float tail = length(half_way);
+    lay_flat(tail > 0.0 ? half_way / tail : vec2(1.0, 0.0), reach * (radius + tail), reach * radius, shape);
+
+    shape.middle -= across_view(half_way);
+    shape.slope = image >= 0 ? 0.0 : COMET * tail / (tail + radius);
+    if (is_alpha != 0)
+        shape.gain /= 1.0 + shape.slope;
+}
+
+void shape_sprite(uint row, float reach, inout billboard shape) {
+    float width = reach * image_size.x / image_size.y;
+    if (facing == FACING_CAMERA) {
+        lay_flat(direction_at(image >= 0 ? load_or(angles, row, 0.0) : 0.0), width, reach, shape);
+        return;
+    }
+
+    vec4 turn = point_rotation(row);
+    shape.along = rotate(turn, vec3(width, 0.0, 0.0));
+    shape.side = rotate(turn, vec3(0.0, 0.0, -reach));
+}
+
+float point_frame(uint row) {
+    float count = image_size.z;
+    float age = ages == NO_ARRAY ? shown_time : max(load_float(ages, row) - lag, 0.0);
+    float frame = is_shuffled != 0 ? floor(random_of(row, 0u) * count) : 0.0;
+
+    if (frames != NO_ARRAY)
+        frame += load_float(frames, row);
+    else if (fps > 0.0 || is_shuffled != 0)
+        frame += age * fps;
+    else
+        frame = min(age / load_or(lives, row, 1.0), 1.0) * (count - 1.0);
+
+    frame = mod(frame, count);
+    return frame >= 0.0 && frame < count ? frame : 0.0;
+}
+
+card make_billboard(uint row) {
+    float size = point_size(row);
+    billboard shape;
+    shape.middle = load_vec3(positions, row);
+    shape.at = view_point(shape.middle);
+    shape.gain = near_fade(shape.at.z, size) * (image >= 0 || is_alpha != 0 ? 1.0 : SPOT_PEAK);
+    shape.slope = 0.0;
+
+    card dealt = NO_CARD;
+    if (!is_before(shape.at) || !(shape.gain * size > 0.0))
+        return dealt;
+    dealt.depth = shape.at.z;
+    if (task == TASK_KEYS)
+        return dealt;
+
+    float reach = image >= 0 ? 1.0 : SPOT_REACH;
+    if (kind == LOOK_STREAKS)
+        shape_streak(row, size / 2.0, reach, shape);
+    else
+        shape_sprite(row, reach * size / 2.0, shape);
+    float blur = spread(row, shape);
+
+    vec4 color = shape.gain * point_premultiplied(row);
+    if (kind == LOOK_VOLUME)
+        color.rgb *= volume_light(load_vec3(positions, row));
+    float extent = dot(shape.along, shape.along) + dot(shape.side, shape.side);
+    if (!(dot(color, vec4(1.0)) > 0.0 && is_finite(extent) && extent < FARTHEST * FARTHEST))
+        return NO_CARD;
+
+    for (int k = 0; k < 2; k++) {
+        float way = float(2 * k - 1);
+        dealt.ends[k] = card_end(vec4(shape.middle + way * (1.0 + blur) * shape.along, k),
+                                 vec4((1.0 + blur) * shape.side, blur), color * (1.0 + way * shape.slope));
+    }
+    dealt.frame = image_size.z > 1.0 ? point_frame(row) : 0.0;
+    dealt.softness = card_softness(size / (facing == FACING_CAMERA ? 2.0 : 16.0), shape.at.z);
+    return dealt;
+}
+
+void main() {
+    uint row = thread_index();
+    if (row < extent_count(rows))
+        deal(row, make_billboard(row));
+}

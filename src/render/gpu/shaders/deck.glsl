@@ -1,0 +1,96 @@
+// What the makers of cards share, as in render/geometry/card_layer.h and deck.c.
+//
+// A sorted deck runs each maker twice: once for its cards' keys, and once to put each card in its
+// place. That spares a second array of cards.
+
+uniform uint task;
+uniform uint made;       // cards or instances
+uniform uint first_slot; // a word that holds this layer's
+uniform uint places;     // of the slots' cards; NO_ARRAY where they need no order
+uniform uint depth_keys, tie_keys;
+uniform uint suit;
+
+uniform int image;       // -1 for the soft spot
+uniform vec3 image_size; // width, height and frames
+uniform int kind;
+uniform int is_from_file, is_shuffled;
+uniform float fps, streak_seconds, taper, shadow_strength;
+
+uniform float shutter;
+uniform vec3 earlier_position, earlier_right, earlier_up, earlier_forward;
+uniform float earlier_zoom; // over the present one
+
+// Of ribbons: the rows by parent and then by birth, and the heads' ids and rows by id.
+uniform uint strands, head_ids, head_rows, head_count;
+uniform uvec3 head_positions;
+
+// Of volumes: see shadow_grid.glsl.
+uniform uint grid, spare_grid, grid_fit;
+uniform vec3 grid_x, grid_y, grid_z, light_color, ambient;
+uniform float shaded_area;
+
+const float CARD_MIN_REACH = 2.0;
+const float SPOT_REACH = 1.7320508;
+
+struct card_end {
+    vec4 middle; // and u
+    vec4 side;   // and the blur
+    vec4 color;
+};
+
+struct card {
+    card_end ends[2];
+    float frame, softness;
+    float depth; // 0 if it cannot be seen
+};
+
+const card_end NO_END = card_end(vec4(0.0), vec4(0.0), vec4(0.0));
+const card NO_CARD = card(card_end[](NO_END, NO_END), 0.0, 1.0, 0.0);
+
+void store_vec4(uint at, vec4 value) {
+    for (uint k = 0u; k < 4u; k++)
+        store_float(made, at + k, value[k]);
+}
+
+void deal(uint row, card dealt) {
+    uint slot = load(first_slot, 0u) + row;
+    if (task == TASK_KEYS) {
+        store(depth_keys, slot, ~floatBitsToUint(dealt.depth));
+        store(tie_keys, slot, suit << 24 | ((load(ids, row) - load(next_id, 0u)) & 0xffffffu));
+        return;
+    }
+
+    uint at = (places == NO_ARRAY ? slot : load(places, slot)) * CARD_WORDS;
+    for (int k = 0; k < 2; k++, at += 12u) {
+        store_vec4(at, dealt.ends[k].middle);
+        store_vec4(at + 4u, dealt.ends[k].side);
+        store_vec4(at + 8u, dealt.ends[k].color);
+    }
+    store(made, at, uint(image));
+    store_float(made, at + 1u, dealt.frame);
+    store_float(made, at + 2u, dealt.softness);
+}
+
+float cross2(vec2 a, vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+float pixel_at(float depth) {
+    return divisor_at(depth) / pixels_per_metre;
+}
+
+bool is_before(vec3 at) {
+    return at.z > 0.0 && dot(at, at) < FARTHEST * FARTHEST;
+}
+
+vec3 across_view(vec2 v) {
+    return eye_right * v.x + eye_up * v.y;
+}
+
+float texture_blur(float radius, float reach, float depth) {
+    return image >= 0 ? within((1.4 * radius + pixel_at(depth)) / (2.0 * reach), 1.0) : 0.0;
+}
+
+float card_softness(float thickness, float depth) {
+    return max(thickness, 2.0 * pixel_at(depth));
+}

@@ -1,0 +1,48 @@
+// From linear light to sRGB bytes, as in render/software/tone_map_lanes.c, which says why.
+#ifdef FRAGMENT
+uniform sampler2D film;
+uniform float sharp_share;
+uniform float exposure;
+uniform vec4 background;
+uniform bool runs_upward;
+
+out vec4 color;
+
+const float CROSSTALK = 0.02;
+const float HUE_KEPT = 0.6;
+
+float brightest(vec3 c) {
+    return max(max(c.r, c.g), c.b);
+}
+
+float darkest(vec3 c) {
+    return min(min(c.r, c.g), c.b);
+}
+
+vec3 tone_map(vec3 light) {
+    vec3 x = light + max(brightest(light) - 1.0, 0.0) * CROSSTALK;
+    vec3 rise = x * (x + 0.5);
+    vec3 curved = rise / (rise + 1.0);
+
+    vec3 hue = (light - darkest(light)) / max(brightest(light) - darkest(light), 1e-20);
+    return mix(curved, mix(vec3(darkest(curved)), vec3(brightest(curved)), hue), HUE_KEPT);
+}
+
+float dither_at(uvec2 pixel) {
+    return float(int(pixel.x * 0xc13fa9a9u + pixel.y * 0x91e10da5u)) * (15.0 / 68719476736.0) + 0.5;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    if (runs_upward)
+        pixel.y = textureSize(film, 0).y - 1 - pixel.y;
+
+    vec4 sharp = texelFetch(film, pixel, 0);
+    vec3 tone = tone_map(min((sharp.rgb * sharp_share + enlarged(pixel)) * exposure, 1e6));
+    vec3 x = mix(tone, vec3(1.0), background.rgb * max(1.0 - sharp.a, 0.0));
+    vec3 encoded = mix(1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, 12.92 * x, lessThan(x, vec3(0.0031308)));
+
+    color.rgb = floor(255.0 * encoded + dither_at(uvec2(pixel))) / 255.0;
+    color.a = max(max(min(sharp.a, 1.0), background.a), brightest(color.rgb));
+}
+#endif

@@ -1,0 +1,326 @@
+// Blends cards onto the film, a band of rows at a time and from the nearest to the furthest.
+#include "render/software/compositor.h"
+
+#include "base/context.h"
+#include "base/threads/parallel.h"
+#include "render/software/blend.h"
+#include "render/software/projector.h"
+
+#define CHUNK 4096 // cards
+#define BATCH 64   // cards that a band picks out, and fetches ahead
+
+struct compositor {
+    const mote_context *context;
+    mipmap *textures;
+    band_range *ranges; // from the nearest card to the furthest
+};
+
+typedef struct composition {
+    const compositor *blender;
+    const film *canvas;
+    projector onto;
+    const mote_card *cards;
+    int count;
+} composition;
+
+// A card's ends in the picture.
+typedef struct outline {
+    projected_point middles[2], sides[2];
+    mote_vec2 corners[4];
+    bool is_bounded; // all corners are before the camera
+} outline;
+
+compositor *mote_compositor_create(arena *memory, const mote_geometry *frame, int capacity) {
+    compositor *blender = NEW(memory, compositor);
+    mipmap *textures = NEW_ARRAY(memory, mipmap, frame->texture_count + 1);
+    if (!blender || !textures)
+        return NULL;
+
+    for (int i = 0; i < frame->texture_count; i++)
+        if (!mote_make_mipmap(memory, &frame->textures[i], &textures[i]))
+            return NULL;
+
+    *blender = (compositor){
+        memory->context, textures,
+        mote_allocate(memory->context, (size_t)capacity + PICK_GROUP, sizeof(band_range))};
+    return blender->ranges ? blender : NULL;
+}
+
+void mote_compositor_destroy(compositor *blender) {
+    if (blender)
+        mote_release(blender->context, blender->ranges);
+}
+
+size_t mote_compositor_scratch_size(const film *canvas) {
+    return (size_t)canvas->levels[0].stride * CARD_BAND * 4 * sizeof(float);
+}
+
+static mote_vec2 pixel_of(projected_point point) {
+    return mote_vec2_scale(mote_vec2_make(point.x, point.y), 1 / point.w);
+}
+
+FORCE_INLINE void find_outline(const projector *onto, const mote_card *card, outline *shape) {
+    shape->is_bounded = true;
+    UNROLL
+    for (int k = 0; k < 2; k++) {
+        projected_point middle = shape->middles[k] = project_point(onto, card->ends[k].middle);
+        projected_point side = shape->sides[k] = project_vector(onto, card->ends[k].side);
+        shape->corners[2 * k] = pixel_of(projected_sum(middle, side, -1));
+        shape->corners[2 * k + 1] = pixel_of(projected_sum(middle, side, 1));
+        shape->is_bounded &= middle.w > fabsf(side.w);
+    }
+}
+
+// The pixels from 0 up to `size` whose centres lie between two places, give or take rounding.
+static void span_of(float low, float high, int size, int *first, int *last) {
+    *first = (int)mote_clamp(low + 0.99f, 0, (float)size);
+    *last = (int)mote_clamp(high + 1.01f, 0, (float)size) - 1;
+}
+
+FORCE_INLINE pixel_box box_of(const outline *shape, const film_level *level) {
+    pixel_box box = {0, level->width - 1, 0, level->height - 1};
+    if (!shape->is_bounded)
+        return box;
+
+    const mote_vec2 *at = shape->corners;
+    mote_vec2 low = mote_vec2_min(mote_vec2_min(at[0], at[1]), mote_vec2_min(at[2], at[3]));
+    mote_vec2 high = mote_vec2_max(mote_vec2_max(at[0], at[1]), mote_vec2_max(at[2], at[3]));
+    span_of(low.x, high.x, level->width, &box.left, &box.right);
+    span_of(low.y, high.y, level->height, &box.top, &box.bottom);
+    return box;
+}
+
+static void find_bands(void *argument, int chunk, int worker) {
+    (void)worker;
+    const composition *job = argument;
+    for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, job->count); i++) {
+        outline shape;
+        find_outline(&job->onto, &job->cards[i], &shape);
+        pixel_box box = box_of(&shape, &job->canvas->levels[0]);
+        int first = box.top / CARD_BAND;
+        bool shows = box.left <= box.right && box.top <= box.bottom;
+        job->blender->ranges[job->count - 1 - i] =
+            shows ? (box.bottom / CARD_BAND - first + 1) << BAND_BITS | first : 0;
+    }
+}
+
+// A long, slanting card fills little of its box, so find where it crosses the box's rows.
+static void narrow(const outline *shape, int width, pixel_box *box) {
+    float low = INFINITY, high = -INFINITY;
+    for (int i = 0; i < 4; i++) {
+        for (int k = 0; k < i; k++) {
+            bool is_upper = shape->corners[i].y < shape->corners[k].y;
+            mote_vec2 from = shape->corners[is_upper ? i : k];
+            mote_vec2 to = shape->corners[is_upper ? k : i];
+            float top = MAX(from.y, (float)box->top - 0.5f);
+            float bottom = MIN(to.y, (float)box->bottom + 0.5f);
+            if (top >= bottom)
+                continue;
+
+            float lean = (to.x - from.x) / (to.y - from.y);
+            float enters = from.x + lean * (top - from.y);
+            float leaves = from.x + lean * (bottom - from.y);
+            low = MIN(low, MIN(enters, leaves));
+            high = MAX(high, MAX(enters, leaves));
+        }
+    }
+    span_of(low, high, width, &box->left, &box->right);
+}
+
+FORCE_INLINE mote_vec3 from_corner(projected_point point, const pixel_box *box) {
+    return mote_vec3_make(point.x - (float)box->left * point.w, point.y - (float)box->top * point.w,
+                          point.w);
+}
+
+FORCE_INLINE ramp ramp_of(mote_vec3 a, mote_vec3 b, float sign) {
+    mote_vec3 normal = mote_vec3_scale(mote_vec3_cross(a, b), sign);
+    return (ramp){normal.x, normal.y, normal.z};
+}
+
+// Inverts the map from the card to the picture, so nothing needs clipping where it passes the
+// camera: the divisor is negative there.
+static void place_flat(const outline *shape, placed_card *placed) {
+    mote_vec3 first = from_corner(shape->middles[0], &placed->box);
+    mote_vec3 along =
+        mote_vec3_scale(mote_vec3_sub(from_corner(shape->middles[1], &placed->box), first), 0.5f);
+    mote_vec3 middle = mote_vec3_add(first, along);
+    mote_vec3 side = from_corner(shape->sides[0], &placed->box);
+
+    float sign = mote_vec3_dot(mote_vec3_cross(along, side), middle) < 0 ? -1 : 1;
+    placed->along = ramp_of(side, middle, sign);
+    placed->across = ramp_of(middle, along, sign);
+    placed->divisor = ramp_of(along, side, sign);
+}
+
+static void place_strip(const outline *shape, placed_card *placed) {
+    for (int k = 0; k < 2; k++) {
+        placed->middles[k] = pixel_of(shape->middles[k]);
+        placed->sides[k] = mote_vec2_sub(shape->corners[2 * k + 1], placed->middles[k]);
+    }
+}
+
+static void add_tap(placed_card *placed, const mipmap_level *level, int frame, float weight) {
+    size_t first = (size_t)frame * level->width * level->height;
+    placed->taps[placed->tap_count++] =
+        (texel_tap){{level->planes[0] + first, level->planes[1] ? level->planes[1] + first : NULL},
+                    (float)level->width,
+                    (float)level->height,
+                    weight / TEXEL_ONE};
+}
+
+// Of a card's texels, how many fall on one pixel the way in which they are densest.
+static float minification(const mote_card *card, const outline *shape, const mipmap_level *image) {
+    const mote_vec2 *at = shape->corners;
+    float length = mote_vec2_distance(mote_vec2_add(at[0], at[1]), mote_vec2_add(at[2], at[3]));
+    float width = mote_vec2_distance(at[0], at[1]) + mote_vec2_distance(at[2], at[3]);
+    float along = (float)image->width * fabsf(card->ends[1].u - card->ends[0].u) / length;
+    float across = (float)image->height / width;
+    return shape->is_bounded ? 2 * MAX(along, across) : 1;
+}
+
+static void choose_taps(const mipmap *texture, const mote_card *card, const outline *shape,
+                        placed_card *placed) {
+    const mipmap_level *levels = texture->levels.items;
+    float blur = (card->ends[0].blur + card->ends[1].blur) / 2;
+    float texels =
+        MAX(minification(card, shape, levels) * (1 + blur), blur * (float)levels->height);
+
+    // A float's bits are its base-2 logarithm, to within 0.09.
+    float level = (float)bits_of_float(mote_clamp(texels, 1, 1e9f)) * 0x1p-23f - 127;
+    level = MIN(level, (float)texture->levels.count - 1);
+
+    int frames[2] = {(int)card->frame,
+                     (int)card->frame + 1 < texture->frames ? (int)card->frame + 1 : 0};
+    float later = card->frame - (float)frames[0];
+    float coarser = level - (float)(int)level;
+    for (int i = 0; i < 4; i++) {
+        float weight = (i / 2 ? coarser : 1 - coarser) * (i % 2 ? later : 1 - later);
+        if (weight > 0)
+            add_tap(placed, &levels[(int)level + i / 2], frames[i % 2], weight);
+    }
+}
+
+static slope slope_of(float from, float to) {
+    return (slope){from, to - from};
+}
+
+FORCE_INLINE void set_slopes(const mote_card *card, const outline *shape, placed_card *placed) {
+    const mote_card_end *ends = card->ends;
+    placed->color[0] = slope_of(ends[0].color.x, ends[1].color.x);
+    placed->color[1] = slope_of(ends[0].color.y, ends[1].color.y);
+    placed->color[2] = slope_of(ends[0].color.z, ends[1].color.z);
+    placed->color[3] = slope_of(ends[0].color.w, ends[1].color.w);
+    placed->lengthwise = slope_of(2 * ends[0].u - 1, 2 * ends[1].u - 1);
+    placed->blur = slope_of(ends[0].blur, ends[1].blur);
+    placed->depth = slope_of(shape->middles[0].depth, shape->middles[1].depth);
+    placed->depth_across = shape->sides[0].depth;
+    placed->hardness = 1 / card->softness;
+}
+
+static bool is_parallelogram(const mote_card *card) {
+    const mote_card_end *ends = card->ends;
+    return ends[0].u == 0 && ends[1].u == 1 && ends[0].side.x == ends[1].side.x &&
+           ends[0].side.y == ends[1].side.y && ends[0].side.z == ends[1].side.z;
+}
+
+FORCE_INLINE void place(const composition *job, const mote_card *card, int top,
+                        placed_card *placed) {
+    const film_level *level = &job->canvas->levels[0];
+    outline shape;
+    find_outline(&job->onto, card, &shape);
+    pixel_box whole = box_of(&shape, level);
+    placed->box = (pixel_box){whole.left, whole.right, MAX(whole.top, top),
+                              MIN(whole.bottom, top + CARD_BAND - 1)};
+    if (shape.is_bounded && whole.right - whole.left > 2 * MAX_LANES &&
+        whole.bottom - whole.top > CARD_BAND)
+        narrow(&shape, level->width, &placed->box);
+
+    placed->is_flat = is_parallelogram(card);
+    if (placed->is_flat)
+        place_flat(&shape, placed);
+    else
+        place_strip(&shape, placed);
+
+    set_slopes(card, &shape, placed);
+    placed->tap_count = 0;
+    if (card->texture != MOTE_NO_TEXTURE)
+        choose_taps(&job->blender->textures[card->texture], card, &shape, placed);
+}
+
+static void clear_band(const card_band *band) {
+    for (float *row = band->rows; row < band->rows + CARD_BAND * 4 * band->stride;
+         row += 4 * band->stride) {
+        memset(row, 0, 3 * (size_t)band->stride * sizeof *row);
+        for (int x = 0; x < band->stride; x++)
+            row[3 * band->stride + x] = 1;
+    }
+}
+
+static void lay_over_film(const film *canvas, const card_band *band) {
+    const film_level *level = &canvas->levels[0];
+    for (int y = band->top; y < MIN(band->top + CARD_BAND, level->height); y++) {
+        const float *light = band->rows + (y - band->top) * 4 * band->stride;
+        const float *clear = light + 3 * band->stride;
+        float *behind = film_row(level, y);
+        float *cover = plane_row(canvas, canvas->cover, y);
+
+        for (int x = 0; x < level->width; x++) {
+            UNROLL
+            for (int at = x; at < x + 3 * band->stride; at += band->stride)
+                behind[at] = behind[at] * clear[x] + light[at];
+            cover[x] = 1 - (1 - cover[x]) * clear[x];
+        }
+    }
+}
+
+// Picks a band's next cards, from `*next` in the ranges on.
+static int pick_cards(const composition *job, const blend_sweeps *sweeps, int band, int *next,
+                      const mote_card *picked[BATCH]) {
+    int count = 0;
+    for (; *next < job->count && count <= BATCH - PICK_GROUP; *next += PICK_GROUP) {
+        for (uint32_t bits = sweeps->pick(job->blender->ranges + *next, band); bits;
+             bits &= bits - 1) {
+            const mote_card *card = picked[count++] =
+                &job->cards[job->count - 1 - *next - lowest_bit(bits)];
+            PREFETCH(card);
+            PREFETCH(&card->ends[1].side);
+            PREFETCH(&card->softness);
+        }
+    }
+    return count;
+}
+
+static void blend_band(void *argument, int number, int worker) {
+    const composition *job = argument;
+    const film *canvas = job->canvas;
+    const blend_sweeps *sweeps = LANES_CHOOSE(canvas->context->desc.simd, mote_blend_sweeps);
+    card_band band = {number * CARD_BAND, canvas->levels[0].stride,
+                      worker_scratch(canvas->context, worker), canvas->depths};
+    placed_card placed = {0};
+    bool is_used = false;
+
+    for (int next = 0; next < job->count;) {
+        const mote_card *picked[BATCH];
+        int count = pick_cards(job, sweeps, number, &next, picked);
+        if (count > 0 && !is_used)
+            clear_band(&band);
+        is_used |= count > 0;
+
+        for (int i = 0; i < count; i++) {
+            place(job, picked[i], band.top, &placed);
+            sweeps->blend(&placed, &band);
+        }
+    }
+
+    if (is_used)
+        lay_over_film(canvas, &band);
+}
+
+void mote_composite(compositor *blender, film *canvas, const view *eye, const mote_card *cards,
+                    int count) {
+    const film_level *level = &canvas->levels[0];
+    composition job = {blender, canvas, projector_of(eye, level, (mote_vec2){0}), cards, count};
+    memset(blender->ranges + count, 0, PICK_GROUP * sizeof(band_range));
+    mote_parallel_for(canvas->context, DIVIDE_UP(count, CHUNK), find_bands, &job);
+    mote_parallel_for(canvas->context, DIVIDE_UP(level->height, CARD_BAND), blend_band, &job);
+}

@@ -1,0 +1,243 @@
+// Draws the map that a crowd walks on, with its goals and overlays.
+#include "render/software/crowd_map.h"
+
+#include "base/threads/parallel.h"
+#include "sim/sim.h"
+#include "solvers/crowd/operator/operator.h"
+
+#define ROWS_PER_CHUNK 8
+#define MARGIN 1.04f
+
+// With more goals than this, each shows only in its own cells.
+#define MAX_OUTLINED_GOALS 16
+
+#define STROKE_SPACING 22.0f // pixels
+
+// Light, before the tone curve.
+static const mote_vec3 ground_light = {0.004f, 0.006f, 0.012f};
+static const mote_vec3 rough_light = {0.012f, 0.05f, 0.026f};
+static const mote_vec3 wall_light = {0.075f, 0.082f, 0.11f};
+static const mote_vec3 goal_light = {0.5f, 2.2f, 0.9f};
+static const mote_vec3 flow_light = {0.35f, 0.4f, 0.45f};
+static const mote_vec3 density_light = {0.02f, 0.3f, 0.22f};
+static const mote_vec3 pressure_light = {1.1f, 0.09f, 0.02f};
+
+static const crowd_setup *setup_of(const mote_effect *effect, int system) {
+    const solver_instance *crowd = crowd_of(&effect->systems[system]);
+    return crowd ? crowd->setup : NULL;
+}
+
+// An agent with no radius is drawn a third as wide as its share of the ground.
+float mote_agent_diameter(const mote_effect *effect, int system) {
+    const crowd_setup *setup = setup_of(effect, system);
+    if (!setup)
+        return 0;
+
+    float radius = setup->desc.groups[0].radius;
+    return radius > 0 ? 2 * radius : 0.33f / sqrtf(MIN(setup->desc.max_density, 100));
+}
+
+static void look_down(const camera_look *look, mote_vec2 size, sim_pose map, float aspect,
+                      mote_camera *camera) {
+    float height = MARGIN * MAX(size.y, size.x / aspect);
+    if (look->target.count == 0 && look->followed < 0)
+        camera->target = pose_apply(map, mote_vec3_make(size.x / 2, size.y / 2, 0));
+    if (look->height.count == 0)
+        camera->height = height;
+
+    // Seen from -z, x runs to the right while y runs down.
+    bool has_fov = look->fov.count > 0;
+    float distance = has_fov ? height / (2 * mote_tan(mote_radians(camera->fov) / 2)) : 10 * height;
+    camera->position = mote_vec3_add(
+        camera->target, mote_quat_rotate(map.rotation, mote_vec3_make(0, 0, -distance)));
+    camera->up.y = -camera->up.y;
+    camera->up = mote_quat_rotate(map.rotation, camera->up);
+    camera->projection = has_fov ? MOTE_PROJECTION_PERSPECTIVE : MOTE_PROJECTION_ORTHOGRAPHIC;
+}
+
+int mote_find_crowd(const mote_effect *effect, int only) {
+    for (int i = 0; i < effect->info.system_count; i++)
+        if (setup_of(effect, i) && (only < 0 || i == only))
+            return i;
+    return -1;
+}
+
+void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera *camera) {
+    const mote_effect *effect = sim->effect;
+    const crowd_setup *setup = setup_of(effect, system);
+    mote_vec2 cells = {(float)setup->desc.map.width, (float)setup->desc.map.height};
+    sim_pose map =
+        effect->systems[system].is_local ? sim->motion.goal : (sim_pose){.rotation.w = 1};
+    look_down(&effect->look.camera, mote_vec2_scale(cells, setup->desc.cell), map, aspect, camera);
+}
+
+// A packed crowd is equally bright whatever part of the ground its discs cover.
+float mote_crowd_exposure(const mote_effect *effect, int system) {
+    const point_looks *looks = &effect->systems[system].looks;
+    float size = looks->count > 0 && looks->items[0].has_size ? looks->items[0].size
+                                                              : mote_agent_diameter(effect, system);
+    float covered = MOTE_PI / 4 * size * size * setup_of(effect, system)->desc.max_density;
+    return mote_clamp(0.9f / covered, 1, 30);
+}
+
+typedef struct map_job {
+    const film *canvas;
+    const film_level *level;
+    view eye;
+    float gain;
+    const crowd_setup *setup;
+    const crowd_solver *crowd;
+} map_job;
+
+static mote_vec3 cell_light(const ground *map, int column, int row) {
+    if (column < 0 || row < 0 || column >= map->width || row >= map->height)
+        return (mote_vec3){0, 0, 0};
+
+    float cost = map->costs[cell_index(map, column, row)];
+    return cost == 0 ? wall_light : mote_vec3_lerp(rough_light, ground_light, 1 / cost);
+}
+
+// Cells keep hard edges, blended over the width of one pixel. Both arguments are in cells.
+static mote_vec3 terrain_light(const ground *map, mote_vec2 at, float pixel) {
+    int column = (int)floorf(at.x + 0.5f);
+    int row = (int)floorf(at.y + 0.5f);
+    float across = mote_clamp((at.x - (float)column) / MIN(pixel, 1) + 0.5f, 0, 1);
+    float down = mote_clamp((at.y - (float)row) / MIN(pixel, 1) + 0.5f, 0, 1);
+
+    mote_vec3 north = mote_vec3_lerp(cell_light(map, column - 1, row - 1),
+                                     cell_light(map, column, row - 1), across);
+    mote_vec3 south =
+        mote_vec3_lerp(cell_light(map, column - 1, row), cell_light(map, column, row), across);
+    return mote_vec3_lerp(north, south, down);
+}
+
+// How much of the pixel the goals' outlines cover.
+static float goal_cover(const crowd_solver *crowd, mote_vec2 at, float pixel) {
+    int first = 0;
+    int end = crowd->plan.target_count;
+    if (end > MAX_OUTLINED_GOALS) {
+        uint32_t word = crowd->map.words[cell_index(&crowd->map, (int)at.x, (int)at.y)];
+        first = (int)(word >> HEADING_X_SHIFT) % MOTE_CROWD_MAX_GOALS;
+        end = word & IN_GOAL ? first + 1 : first;
+    }
+
+    float cover = 0;
+    for (int i = first; i < end; i++) {
+        const target *goal = &crowd->plan.targets[i];
+        mote_vec2 out = {fabsf(at.x - goal->x) - goal->half_width,
+                         fabsf(at.y - goal->y) - goal->half_height};
+        float edge = MAX(out.x, out.y) - goal->radius;
+        if (out.x > 0 && out.y > 0 && edge < 2 * pixel)
+            edge = mote_vec2_length(out) - goal->radius;
+        cover = MAX(cover, MAX(1 - fabsf(edge) / (1.2f * pixel), edge < 0 ? 0.04f : 0));
+    }
+    return cover;
+}
+
+// A stroke in each square of a lattice, which brightens toward where the first group heads.
+static float stroke_cover(const crowd_solver *crowd, mote_vec2 at, float pixel) {
+    float side = ceilf(STROKE_SPACING * pixel);
+    mote_vec2 centre = {(floorf(at.x / side) + 0.5f) * side, (floorf(at.y / side) + 0.5f) * side};
+    mote_vec2 heading =
+        mote_crowd_solver_probe(crowd, mote_vec2_scale(centre, crowd->map.cell), 0).heading;
+
+    mote_vec2 offset = mote_vec2_sub(at, centre);
+    float along = mote_vec2_dot(offset, heading) / (0.8f * side) + 0.5f;
+    float aside = fabsf(mote_vec2_cross(offset, heading)) / pixel;
+    if (along < 0 || along > 1 || mote_vec2_length_squared(heading) == 0)
+        return 0;
+    return along * along * mote_clamp(0.6f + along - aside, 0, 1);
+}
+
+static mote_vec3 light_at(const map_job *job, mote_vec2 point, float pixel) {
+    const crowd_solver *crowd = job->crowd;
+    const ground *map = &crowd->map;
+    const bool *overlays = job->setup->overlays;
+    mote_vec2 at = mote_vec2_scale(point, map->per_cell);
+    if (!(at.x > -1 && at.y > -1 && at.x < (float)map->width + 1 && at.y < (float)map->height + 1))
+        return (mote_vec3){0, 0, 0};
+
+    mote_vec3 light = terrain_light(map, at, pixel);
+    if (!is_on_map(map, point) || map->costs[cell_at(map, point)] == 0)
+        return light;
+
+    light = mote_vec3_add_scaled(light, goal_light, goal_cover(crowd, at, pixel));
+    if (overlays[OVERLAY_FLOW])
+        light = mote_vec3_add_scaled(light, flow_light, stroke_cover(crowd, at, pixel));
+    if (!overlays[OVERLAY_DENSITY] && !overlays[OVERLAY_PRESSURE])
+        return light;
+
+    mote_crowd_sample sample = mote_crowd_solver_probe(crowd, point, 0);
+    if (overlays[OVERLAY_DENSITY])
+        light =
+            mote_vec3_add_scaled(light, density_light, sample.density / crowd->desc.max_density);
+    if (overlays[OVERLAY_PRESSURE])
+        light = mote_vec3_add_scaled(light, pressure_light, sample.pressure * sample.pressure);
+    return light;
+}
+
+static mote_vec3 pixel_light(const map_job *job, int x, int y) {
+    const view *eye = &job->eye;
+    float per_pixel = 1 / (eye->zoom * (float)job->level->height);
+    float right = ((float)x - (float)(job->level->width - 1) / 2) * per_pixel;
+    float up = ((float)(job->level->height - 1) / 2 - (float)y) * per_pixel;
+    mote_vec3 aside = mote_vec3_add_scaled(mote_vec3_scale(eye->right, right), eye->up, up);
+
+    mote_vec3 origin = eye->perspective ? eye->position : mote_vec3_add(eye->position, aside);
+    mote_vec3 ray = eye->perspective ? mote_vec3_add(eye->forward, aside) : eye->forward;
+    float depth = -origin.z / ray.z;
+    if (!(depth > 0))
+        return (mote_vec3){0, 0, 0};
+
+    mote_vec2 point = {origin.x + depth * ray.x, origin.y + depth * ray.y};
+    float metres = eye->perspective ? per_pixel * depth : per_pixel;
+    return light_at(job, point, metres * job->crowd->map.per_cell);
+}
+
+static void draw_rows(void *argument, int chunk, int worker) {
+    (void)worker;
+    const map_job *job = argument;
+    const film_level *level = job->level;
+
+    for (int y = chunk * ROWS_PER_CHUNK; y < MIN((chunk + 1) * ROWS_PER_CHUNK, level->height);
+         y++) {
+        float *red = film_row(level, y);
+        const float *cover = plane_row(job->canvas, job->canvas->cover, y);
+        for (int x = 0; x < level->width; x++) {
+            float open = cover ? MAX(1 - cover[x], 0) : 1;
+            mote_vec3 light = mote_vec3_scale(pixel_light(job, x, y), job->gain * open);
+            red[x] += light.x;
+            red[x + level->stride] += light.y;
+            red[x + 2 * level->stride] += light.z;
+        }
+    }
+}
+
+view mote_view_of_map(view eye, const mote_sim *sim, int system) {
+    if (!sim->effect->systems[system].is_local || !sim->motion.is_posed)
+        return eye;
+
+    sim_pose pose = sim->motion.goal;
+    mote_quat back = mote_quat_inverse(pose.rotation);
+    eye.position = mote_quat_rotate(back, mote_vec3_sub(eye.position, pose.position));
+    eye.right = mote_quat_rotate(back, eye.right);
+    eye.up = mote_quat_rotate(back, eye.up);
+    eye.forward = mote_quat_rotate(back, eye.forward);
+    return eye;
+}
+
+void mote_draw_crowd_map(film *canvas, const shot *plan, const view *eye, const mote_sim *sim) {
+    const population *group = &sim->populations[plan->crowd];
+    const solver_instance *crowd = crowd_of(group->system);
+    const crowd_state *state = (const void *)group->solvers[crowd->index].own;
+
+    map_job job = {canvas,
+                   &canvas->levels[0],
+                   mote_view_of_map(*eye, sim, plan->crowd),
+                   1 / MAX(plan->style.exposure, 1e-12f),
+                   crowd->setup,
+                   state->crowd};
+    mote_film_open_levels(canvas, 1);
+    mote_parallel_for(canvas->context, DIVIDE_UP(job.level->height, ROWS_PER_CHUNK), draw_rows,
+                      &job);
+}

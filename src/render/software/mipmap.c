@@ -1,0 +1,87 @@
+// A texture at ever smaller sizes, each with the same mean.
+#include "render/software/mipmap.h"
+
+// The share of a coarse texel that a fine one covers, along one axis. Sizes may be odd.
+static float overlap(int fine, int fine_size, int coarse, int coarse_size) {
+    int64_t low = MAX((int64_t)fine * coarse_size, (int64_t)coarse * fine_size);
+    int64_t high = MIN((int64_t)(fine + 1) * coarse_size, (int64_t)(coarse + 1) * fine_size);
+    return high > low ? (float)(high - low) / (float)fine_size : 0;
+}
+
+static mote_vec4 average(const mote_texture *fine, const mote_texture *coarse, int frame, int x,
+                         int y) {
+    const mote_vec4 *texels = fine->texels + (size_t)frame * fine->width * fine->height;
+    mote_vec4 sum = {0};
+    for (int row = 2 * y; row < MIN(2 * y + 3, fine->height); row++)
+        for (int column = 2 * x; column < MIN(2 * x + 3, fine->width); column++)
+            sum = mote_vec4_add_scaled(sum, texels[row * fine->width + column],
+                                       overlap(row, fine->height, y, coarse->height) *
+                                           overlap(column, fine->width, x, coarse->width));
+    return sum;
+}
+
+static bool halve(arena *memory, const mote_texture *fine, mote_texture *coarse) {
+    *coarse = (mote_texture){MAX(fine->width / 2, 1), MAX(fine->height / 2, 1), fine->frames, NULL};
+    mote_vec4 *texel =
+        NEW_ARRAY(memory, mote_vec4, (size_t)coarse->width * coarse->height * fine->frames);
+    coarse->texels = texel;
+
+    for (int frame = 0; texel && frame < fine->frames; frame++)
+        for (int y = 0; y < coarse->height; y++)
+            for (int x = 0; x < coarse->width; x++)
+                *texel++ = average(fine, coarse, frame, x, y);
+    return coarse->texels != NULL;
+}
+
+static uint32_t pack(float low, float high) {
+    return (uint32_t)(mote_clamp(low, 0, 1) * TEXEL_ONE + 0.5f) |
+           (uint32_t)(mote_clamp(high, 0, 1) * TEXEL_ONE + 0.5f) << 16;
+}
+
+static texel_patch *pack_plane(arena *memory, const mote_texture *image, int plane) {
+    int count = image->width * image->height * image->frames;
+    texel_patch *patches = NEW_ARRAY(memory, texel_patch, count);
+
+    for (int i = 0; patches && i < count; i++) {
+        int right = (i + 1) % image->width != 0;
+        int up = (i / image->width + 1) % image->height != 0 ? image->width : 0;
+        for (int k = 0; k < 4; k++) {
+            mote_vec4 texel = image->texels[i + k % 2 * right + k / 2 * up];
+            patches[i].corners[k] = plane == 0 ? pack(texel.x, texel.w) : pack(texel.y, texel.z);
+        }
+    }
+    return patches;
+}
+
+static bool is_grey(const mote_texture *image) {
+    const mote_vec4 *texel = image->texels;
+    for (int left = image->width * image->height * image->frames; left > 0; left--, texel++)
+        if (texel->x != texel->y || texel->x != texel->z)
+            return false;
+    return true;
+}
+
+static bool add_levels(arena *memory, arena *scratch, mote_texture image, mipmap *made) {
+    bool has_color = !is_grey(&image);
+    for (;;) {
+        mipmap_level level = {image.width, image.height, {pack_plane(memory, &image, 0), NULL}};
+        level.planes[1] = has_color ? pack_plane(memory, &image, 1) : NULL;
+        if (!level.planes[0] || (has_color && !level.planes[1]) ||
+            !PUSH(memory, made->levels, level))
+            return false;
+        if (image.width == 1 && image.height == 1)
+            return true;
+
+        mote_texture fine = image;
+        if (!halve(scratch, &fine, &image))
+            return false;
+    }
+}
+
+bool mote_make_mipmap(arena *memory, const mote_texture *image, mipmap *made) {
+    arena scratch = {.context = memory->context};
+    *made = (mipmap){.frames = image->frames};
+    bool ok = add_levels(memory, &scratch, *image, made);
+    mote_arena_release(&scratch);
+    return ok;
+}

@@ -1,0 +1,79 @@
+// Draws opaque triangles and round lines into a band of rows, at several samples in each pixel.
+#pragma once
+
+#include "base/simd/dispatch.h"
+#include "render/software/projector.h"
+
+#define RASTER_BAND 8 // rows
+#define SAMPLES 8
+
+// In pixels from the centre. No two share a row or a column.
+extern const float mote_sample_offsets[2][SAMPLES];
+
+typedef struct pixel_samples {
+    float depth[SAMPLES];
+    float light[3][SAMPLES];
+} pixel_samples;
+
+typedef struct sample_band {
+    int width;
+    int top;
+    int bottom; // its last row
+    pixel_samples *pixels;
+    bool *is_touched; // for each pixel; the samples of the others hold anything
+    mote_simd simd;
+} sample_band;
+
+typedef struct row_range {
+    float top, bottom;
+} row_range;
+
+#define NO_ROWS ((row_range){INFINITY, -INFINITY})
+#define ALL_ROWS ((row_range){-INFINITY, INFINITY})
+
+// Its value at a place is the opposite corner's weight there, up to a common factor.
+typedef struct edge_function {
+    double x, y, constant;
+} edge_function;
+
+typedef struct triangle {
+    edge_function edges[3]; // positive inside
+    pixel_box box;
+    bool is_back; // it runs clockwise in the picture
+    float depths[3];
+    mote_vec3 lights[3];
+} triangle;
+
+// All but its lights. False if it has no pixel in the band, or is a back face of something closed.
+bool mote_set_up_triangle(const sample_band *rows, const projected_point *const corners[3],
+                          bool is_closed, triangle *face);
+
+typedef void fill_function(const sample_band *rows, const triangle *face);
+LANES_DECLARE(fill_function, mote_fill_triangle);
+
+// `radius` is in pixels where w is 1. A line is never thinner than a pixel.
+void mote_draw_line(const sample_band *rows, const projected_point *const ends[2],
+                    const mote_vec3 colors[2], float radius, float pixels_per_metre);
+
+// Of a line or a triangle. A corner with a NaN depth is missing, and so is all that it is part of.
+row_range mote_rows_of(const projected_point *const *corners, int count, float radius);
+
+// Adds `weight` of the band's light and cover to the film. The film's depths take those behind
+// which nothing shows, and are infinite where the samples leave a gap.
+void mote_resolve_band(const sample_band *rows, const film *canvas, float weight, bool is_first);
+
+static inline bool meets(const sample_band *rows, row_range range) {
+    return range.top < (float)rows->bottom + 0.5f && range.bottom > (float)rows->top - 0.5f;
+}
+
+static inline pixel_samples *touch(const sample_band *rows, int x, int y) {
+    int pixel = (y - rows->top) * rows->width + x;
+    pixel_samples *samples = &rows->pixels[pixel];
+    if (!rows->is_touched[pixel]) {
+        memset(samples->light, 0, sizeof samples->light);
+        for (int i = 0; i < SAMPLES; i++)
+            samples->depth[i] = INFINITY;
+        rows->is_touched[pixel] = true;
+    }
+    return samples;
+}

@@ -1,0 +1,17 @@
+// Carries a row of light from one level of the film to the next, with the filter [1 3 3 1].
+#pragma once
+
+#include "base/simd/dispatch.h"
+#include "render/software/framebuffer.h"
+
+typedef struct resampler {
+    // Fills row y of `coarse`. `scratch` has room for SHRINK_SCRATCH(coarse) floats.
+    void (*shrink)(const film_level *fine, const film_level *coarse, int y, float *scratch);
+
+    // Scales row y of `fine` by `keep`, and adds the light of `coarse` to it.
+    void (*enlarge)(const film_level *fine, const film_level *coarse, int y, float keep);
+} resampler;
+
+#define SHRINK_SCRATCH(coarse) (2 * (coarse)->stride)
+
+LANES_DECLARE(const resampler, mote_resampler);

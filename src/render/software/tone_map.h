@@ -1,0 +1,21 @@
+// Turns the light on the film into an 8-bit picture.
+#pragma once
+
+#include "base/simd/dispatch.h"
+#include "render/software/framebuffer.h"
+
+typedef struct grade {
+    float exposure;      // multiplies the light
+    float bloom;         // the share of the light that goes into the glow, from 0 to 1
+    float background[3]; // linear, from 0 to 1; exposure leaves it alone
+    bool is_transparent; // and then the background is black
+} grade;
+
+// Writes level 0's rows of RGB bytes, or RGBA if transparent, with no gaps. Clear the film before
+// drawing on it again.
+void mote_develop(film *canvas, const grade *style, uint8_t *pixels);
+
+// Tone maps, encodes and dithers row y.
+typedef void tone_function(const film *canvas, int y, const grade *style, uint8_t *pixels);
+
+LANES_DECLARE(tone_function, mote_tone_row);

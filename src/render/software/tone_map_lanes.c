@@ -1,0 +1,140 @@
+// From linear light to sRGB bytes: the tone curve, the background, and dither.
+#include "render/software/tone_map.h"
+
+#include "base/simd/lanes.h"
+
+#define BLOCK 256 // pixels
+
+// Light past this is as white as it can get.
+#define BRIGHTEST 1e6f
+
+// The share of the brightest channel's excess that leaks into the others, as between the layers
+// of a colour film. It lets a pure red or blue reach white too.
+#define CROSSTALK 0.02f
+
+// How far the middle channel returns to the light's own hue. The rest is film's drift, which lets
+// a fire's core pass through yellow rather than pink.
+#define HUE_KEPT 0.6f
+
+typedef struct vcolor {
+    vfloat r, g, b;
+} vcolor;
+
+// 1 - 1 / (1 + x/2 + x^2): a gentle toe, which deepens colours, then a long shoulder toward 1.
+FORCE_INLINE vfloat curve(vfloat x) {
+    vfloat rise = vf_mul(x, vf_add(x, vf_set(0.5f)));
+    return vf_div(rise, vf_add(rise, vf_set(1)));
+}
+
+FORCE_INLINE vfloat brightest(vcolor c) {
+    return vf_max(vf_max(c.r, c.g), c.b);
+}
+
+FORCE_INLINE vfloat darkest(vcolor c) {
+    return vf_min(vf_min(c.r, c.g), c.b);
+}
+
+// A hue is where the middle channel lies between the other two. The curve moves it; mapping the
+// light's range linearly onto the curve's range does not.
+FORCE_INLINE vcolor tone_map(vcolor light) {
+    vfloat high = brightest(light);
+    vfloat low = darkest(light);
+    vfloat leak = vf_mul(vf_max(vf_sub(high, vf_set(1)), vf_set(0)), vf_set(CROSSTALK));
+    vcolor curved = {curve(vf_add(light.r, leak)), curve(vf_add(light.g, leak)),
+                     curve(vf_add(light.b, leak))};
+
+    vfloat bottom = darkest(curved);
+    vfloat range = vf_max(vf_sub(high, low), vf_set(1e-20f));
+    vfloat slope = vf_mul(vf_div(vf_sub(brightest(curved), bottom), range), vf_set(HUE_KEPT));
+    vfloat base = vf_mul(bottom, vf_set(HUE_KEPT));
+    vfloat drift = vf_set(1 - HUE_KEPT);
+    return (vcolor){vf_mul_add(curved.r, drift, vf_mul_add(vf_sub(light.r, low), slope, base)),
+                    vf_mul_add(curved.g, drift, vf_mul_add(vf_sub(light.g, low), slope, base)),
+                    vf_mul_add(curved.b, drift, vf_mul_add(vf_sub(light.b, low), slope, base))};
+}
+
+// Screens a tone over the background, and gives its sRGB byte. The polynomial in the fourth root
+// is within 0.013 of 255 (1.055 x^(1/2.4) - 0.055).
+FORCE_INLINE vint encode(vfloat tone, vfloat background, vfloat dither) {
+    vfloat x = vf_mul_add(tone, vf_sub(vf_set(1), background), background);
+    vfloat root = vf_sqrt(vf_sqrt(x));
+    vfloat power = vf_mul_add(root, vf_set(19.505587f), vf_set(-82.475079f));
+    power = vf_mul_add(root, power, vf_set(283.58285f));
+    power = vf_mul_add(root, power, vf_set(50.988173f));
+    power = vf_mul_add(root, power, vf_set(-16.595734f));
+
+    vfloat toe = vf_mul(x, vf_set(255 * 12.92f));
+    return vf_to_int(vf_add(vf_select(vf_less(x, vf_set(0.0031308f)), toe, power), dither));
+}
+
+// The R2 sequence (Roberts, "The Unreasonable Effectiveness of Quasirandom Sequences") as a fixed
+// pattern. It stays 1/32 clear of 0 and 1, so a colour that has an exact byte comes out flat.
+FORCE_INLINE vfloat dither_at(int x, int y) {
+    vint steps = vi_mul(vi_lane_numbers(), vi_set(0xc13fa9a9));
+    vint phase = vi_add(steps, vi_set((uint32_t)x * 0xc13fa9a9 + (uint32_t)y * 0x91e10da5));
+    return vf_mul_add(vf_from_int(phase), vf_set(0x1p-32f * 15 / 16), vf_set(0.5f));
+}
+
+FORCE_INLINE vfloat expose(const float *light, vfloat exposure) {
+    return vf_min(vf_mul(vf_load(light), exposure), vf_set(BRIGHTEST));
+}
+
+static uint8_t *write_opaque(const uint32_t *packed, int count, uint8_t *pixels) {
+    for (int i = 0; i < count; i++, pixels += 3) {
+        uint32_t pixel = packed[i];
+        pixels[0] = (uint8_t)pixel;
+        pixels[1] = (uint8_t)(pixel >> 8);
+        pixels[2] = (uint8_t)(pixel >> 16);
+    }
+    return pixels;
+}
+
+// Light that only adds has no cover, but a file has nowhere to put it except under an alpha. So a
+// pixel gets the least alpha that holds both, and over black it is the opaque picture again.
+static uint8_t *write_transparent(const uint32_t *packed, const float *cover, int count,
+                                  uint8_t *pixels) {
+    for (int i = 0; i < count; i++, pixels += 4) {
+        uint32_t color[3] = {packed[i] & 255, packed[i] >> 8 & 255, packed[i] >> 16};
+        uint32_t alpha = cover ? (uint32_t)(MIN(cover[i], 1) * 255 + 0.5f) : 0;
+        for (int k = 0; k < 3; k++)
+            alpha = MAX(alpha, color[k]);
+
+        for (int k = 0; k < 3; k++)
+            pixels[k] = (uint8_t)(alpha ? (color[k] * 255 + alpha / 2) / alpha : 0);
+        pixels[3] = (uint8_t)alpha;
+    }
+    return pixels;
+}
+
+void LANES_NAME(mote_tone_row)(const film *canvas, int y, const grade *style, uint8_t *pixels) {
+    const film_level *level = &canvas->levels[0];
+    const float *red = film_row(level, y);
+    const float *green = red + level->stride;
+    const float *blue = green + level->stride;
+    const float *cover = plane_row(canvas, canvas->cover, y);
+    vfloat exposure = vf_set(style->exposure);
+
+    for (int start = 0; start < level->width; start += BLOCK) {
+        int count = MIN(BLOCK, level->width - start);
+        uint32_t packed[BLOCK];
+
+        for (int i = 0; i < count; i += LANE_COUNT) {
+            int x = start + i;
+            vcolor tone = tone_map((vcolor){expose(red + x, exposure), expose(green + x, exposure),
+                                            expose(blue + x, exposure)});
+            vfloat dither = dither_at(x, y);
+            vfloat open = vf_set(1);
+            if (cover)
+                open = vf_max(vf_sub(open, vf_load(cover + x)), vf_set(0));
+
+            vint r = encode(tone.r, vf_mul(open, vf_set(style->background[0])), dither);
+            vint g = encode(tone.g, vf_mul(open, vf_set(style->background[1])), dither);
+            vint b = encode(tone.b, vf_mul(open, vf_set(style->background[2])), dither);
+            vi_store(packed + i, vi_or(vi_or(r, vi_shift_left(g, 8)), vi_shift_left(b, 16)));
+        }
+
+        pixels = style->is_transparent
+                     ? write_transparent(packed, cover ? cover + start : NULL, count, pixels)
+                     : write_opaque(packed, count, pixels);
+    }
+}

@@ -1,8 +1,0 @@
-// The textures of cards: built-in shapes, and images cut into frames.
-#pragma once
-
-#include "effect/look.h"
-#include "mote/drawing.h"
-
-// For any shape but the spot. False if `memory` refuses.
-bool mote_make_texture(arena *memory, const point_look *look, mote_texture *made);

@@ -1,0 +1,183 @@
+// Lets a solver say where points may be born, and in which order their rows should lie.
+#include "base/threads/parallel.h"
+#include "effect/solver.h"
+#include "sim/sim.h"
+
+// Births are drawn in batches. A stage cannot run for chosen rows, so the whole batch is drawn
+// again, and each row keeps its first draw that is allowed.
+#define BATCH 128
+#define MAX_DRAWS 1000
+
+#define CHUNK 16384 // rows
+
+// The solver that has a say, or NULL.
+static const solver_instance *warden_of(const population *group) {
+    for (int i = 0; i < group->system->solvers.count; i++)
+        if (group->system->solvers.items[i]->kind->allows)
+            return group->system->solvers.items[i];
+    return NULL;
+}
+
+bool mote_prepare_placement(mote_sim *sim, population *group) {
+    bool orders = false;
+    for (int i = 0; i < group->system->solvers.count; i++)
+        orders |= group->system->solvers.items[i]->kind->order != NULL;
+
+    arena *memory = &sim->memory;
+    if (orders &&
+        !(group->spare_column = NEW_ARRAY(memory, uint32_t, group->capacity + 2 * VM_GROUP)))
+        return false;
+    return !warden_of(group) ||
+           (group->draws = NEW_ARRAY(memory, uint32_t, 2 * BATCH * group->system->all_columns));
+}
+
+typedef struct batch {
+    population *group;
+    int first, count;
+    bool settled[BATCH], killed[BATCH];
+} batch;
+
+static uint32_t *live_word(const batch *b, int column, int i) {
+    return (uint32_t *)b->group->columns[column] + b->first + i;
+}
+
+static uint32_t *kept_word(const batch *b, int column, int i) {
+    return b->group->draws + column * BATCH + i;
+}
+
+// A child's stage reads what it inherits from its own row, and may change it there. So each draw
+// must start from the parent's values.
+static void copy_inherited(const batch *b, const birth_source *feed, bool restores) {
+    for (int i = 0; feed && i < feed->inherited.count; i++) {
+        int column = feed->inherited.items[i].own;
+        uint32_t *live = live_word(b, column, 0);
+        uint32_t *saved = kept_word(b, b->group->system->all_columns + column, 0);
+        memcpy(restores ? live : saved, restores ? saved : live, b->count * sizeof *live);
+    }
+}
+
+static bool has_moved(const batch *b, int i) {
+    for (int column = COLUMN_P; column < COLUMN_P + 3; column++)
+        if (memcmp(live_word(b, column, i), kept_word(b, column, i), sizeof(uint32_t)) != 0)
+            return true;
+    return false;
+}
+
+// Clears a row's mark of death, and says whether it had one.
+static bool revive(population *group, int row) {
+    uint32_t bit = 1u << row % 32;
+    bool was_dead = atomic_load_explicit(&group->dead[row / 32], memory_order_relaxed) & bit;
+    if (was_dead) {
+        atomic_fetch_and(&group->dead[row / 32], ~bit);
+        group->dead_count--;
+    }
+    return was_dead;
+}
+
+// Returns how many rows need another draw. One that lands where it did before was placed there.
+static int keep_draws(batch *b, const solver_instance *warden, bool is_first) {
+    population *group = b->group;
+    solver_points points = {group->system, group->columns, group->points.count, group->capacity, 1};
+    int unsettled = 0;
+
+    for (int i = 0; i < b->count; i++) {
+        bool killed = revive(group, b->first + i);
+        if (b->settled[i])
+            continue;
+
+        b->killed[i] = killed;
+        b->settled[i] =
+            killed || (!is_first && !has_moved(b, i)) ||
+            warden->kind->allows(group->solvers[warden->index].own, &points, b->first + i);
+        unsettled += !b->settled[i];
+        for (int column = 0; column < group->system->all_columns; column++)
+            memcpy(kept_word(b, column, i), live_word(b, column, i), sizeof(uint32_t));
+    }
+    return unsettled;
+}
+
+static void draw_batch(mote_sim *sim, batch *b, const emitter *from,
+                       const solver_instance *warden) {
+    population *group = b->group;
+    const stage *birth = &from->birth;
+    uint32_t substep = sim->inputs[INPUT_SUBSTEP];
+    copy_inherited(b, from->source, false);
+    mote_run_rows(sim, group, birth, b->first, b->first + b->count, b->first);
+    uint64_t non_finite = group->points.non_finite;
+
+    // The substep's number keys the random numbers, and nothing else.
+    for (int draw = 1; keep_draws(b, warden, draw == 1) > 0 && draw < MAX_DRAWS; draw++) {
+        sim->inputs[INPUT_SUBSTEP] += 0x9e3779b9u;
+        copy_inherited(b, from->source, true);
+        mote_run_rows(sim, group, birth, b->first, b->first + b->count, b->first);
+    }
+    sim->inputs[INPUT_SUBSTEP] = substep;
+    group->points.non_finite = non_finite;
+
+    for (int column = 0; column < group->system->all_columns; column++)
+        memcpy(live_word(b, column, 0), kept_word(b, column, 0), b->count * sizeof(uint32_t));
+    for (int i = 0, row = b->first; i < b->count; i++, row++)
+        if (b->killed[i]) {
+            atomic_fetch_or(&group->dead[row / 32], 1u << row % 32);
+            group->dead_count++;
+        }
+}
+
+void mote_place_births(mote_sim *sim, population *group, const emitter *from, int first) {
+    const solver_instance *warden = warden_of(group);
+    int end = group->points.count;
+
+    if (!warden || from->file.columns) {
+        mote_run_stage(sim, group, &from->birth, first, first);
+    } else {
+        for (int row = first; row < end; row += BATCH) {
+            batch b = {.group = group, .first = row, .count = MIN(end - row, BATCH)};
+            draw_batch(sim, &b, from, warden);
+        }
+    }
+
+    if (group->given)
+        mote_take_spawned(group, first);
+    if (warden && !sim->endless_loop) {
+        solver_call call = mote_solver_call(sim, group, warden);
+        call.first = first;
+        warden->kind->admit(group->solvers[warden->index].own, &call);
+    }
+}
+
+typedef struct reorder_job {
+    const population *group;
+    const int32_t *order;
+    const uint32_t *column;
+} reorder_job;
+
+static void gather_chunk(void *argument, int chunk, int worker) {
+    (void)worker;
+    const reorder_job *job = argument;
+    uint32_t *gathered = job->group->spare_column;
+    int end = MIN((chunk + 1) * CHUNK, job->group->points.count);
+    for (int row = chunk * CHUNK; row < end; row++)
+        memcpy(&gathered[row], &job->column[job->order[row]], sizeof *gathered);
+}
+
+static void reorder(const mote_sim *sim, population *group, const int32_t *order, int column) {
+    void *old = group->columns[column];
+    reorder_job job = {group, order, old};
+    mote_parallel_for(sim->context, DIVIDE_UP(group->points.count, CHUNK), gather_chunk, &job);
+    group->columns[column] = group->spare_column;
+    group->spare_column = old;
+}
+
+void mote_order_rows(const mote_sim *sim, population *group) {
+    const particle_system *system = group->system;
+    for (int i = 0; i < system->solvers.count; i++) {
+        const solver_kind *kind = system->solvers.items[i]->kind;
+        solver_points points = {system, group->columns, group->points.count, group->capacity, 1};
+        const int32_t *order = kind->order ? kind->order(group->solvers[i].own, &points) : NULL;
+
+        for (int column = 0; order && column < system->kept_columns; column++)
+            reorder(sim, group, order, column);
+        for (int k = 0; order && sim->interpolates && k < 3; k++)
+            reorder(sim, group, order, system->all_columns + k);
+    }
+}

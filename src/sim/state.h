@@ -1,8 +1,0 @@
-// The one description of all that a sim keeps from step to step.
-#pragma once
-
-#include "base/ledger.h"
-#include "sim/sim.h"
-
-// Only LEDGER_RESTORE changes the sim. Its points must be the host's: see executor.h.
-void mote_describe_sim(ledger *book, mote_sim *sim);

@@ -1,0 +1,164 @@
+// The constraint solver's public calls, and the checks on their arguments.
+#include "solvers/constraints/constraints.h"
+
+#include "base/error.h"
+#include "base/simd/float_mode.h"
+
+static bool check_points(const uint32_t *points, int count, int each, int point_count,
+                         const char *what, mote_error *error) {
+    if (count < 0 || count > MAX_MESH_PARTS || (count > 0 && !points))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "there must be an array of from 0 to %d %ss",
+                    MAX_MESH_PARTS, what);
+
+    for (int i = 0; i < count * each; i++)
+        if (points[i] >= (uint32_t)point_count)
+            return FAIL(error, MOTE_ERROR_ARGUMENT, "%s %d has point %lu, and there are only %d",
+                        what, i / each, (unsigned long)points[i], point_count);
+    return true;
+}
+
+static bool check_desc(const mote_context *context, const mote_constraints_desc *desc,
+                       mote_error *error) {
+    if (!context)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the context is NULL");
+    if (desc->point_count < 1 || desc->point_count > MAX_MESH_PARTS)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "there must be from 1 to %d points, not %d",
+                    MAX_MESH_PARTS, desc->point_count);
+
+    return check_points(desc->lines, desc->line_count, 2, desc->point_count, "line", error) &&
+           check_points(desc->triangles, desc->triangle_count, 3, desc->point_count, "triangle",
+                        error);
+}
+
+// The lines are needed only until their constraints are listed.
+static bool build(mote_constraints *solver, const mote_constraints_desc *desc) {
+    arena *memory = &solver->memory;
+    size_t corners = 3 * (size_t)desc->triangle_count;
+    uint32_t *triangles = NEW_ARRAY(memory, uint32_t, corners);
+    solver->linked =
+        (mesh){desc->point_count, desc->line_count, desc->triangle_count, desc->lines, triangles};
+
+    solver->rows = NEW_ARRAY(memory, int, desc->point_count);
+    solver->starts = NEW_ARRAY(memory, mote_vec3, desc->point_count);
+    solver->normals = NEW_ARRAY(memory, mote_vec3, desc->point_count);
+    solver->shifts = NEW_ARRAY(memory, shift, (size_t)point_pack_count(solver) * MAX_LANES);
+    solver->point_packs = NEW_ARRAY(memory, point_pack, point_pack_count(solver));
+    if (!triangles || !solver->rows || !solver->starts || !solver->normals || !solver->shifts ||
+        !solver->point_packs)
+        return false;
+
+    if (corners > 0)
+        memcpy(triangles, desc->triangles, corners * sizeof *triangles);
+    bool planned = mote_plan_constraints(solver);
+    solver->linked.lines = NULL;
+    return planned;
+}
+
+mote_constraints *mote_constraints_create(mote_context *context, const mote_constraints_desc *desc,
+                                          mote_error *error) {
+    mote_constraints_desc wanted = mote_constraints_defaults();
+    if (!mote_read_desc(&wanted, desc, error) || !check_desc(context, &wanted, error))
+        return NULL;
+
+    arena memory = {.context = context};
+    mote_constraints *solver = NEW(&memory, mote_constraints);
+    if (solver) {
+        solver->memory = memory;
+        if (build(solver, &wanted))
+            return solver;
+    }
+
+    mote_constraints_destroy(solver);
+    (void)FAIL_MEMORY(error);
+    return NULL;
+}
+
+void mote_constraints_destroy(mote_constraints *constraints) {
+    if (constraints)
+        mote_arena_release(&constraints->memory);
+}
+
+static bool check_move(const mote_constraints_move *move, mote_error *error) {
+    const struct {
+        const char *name;
+        float value;
+        bool can_be_zero;
+    } numbers[] = {{"seconds", move->seconds, false}, {"rate", move->rate, false},
+                   {"stretch", move->stretch, true},  {"shear", move->shear, true},
+                   {"bending", move->bending, true},  {"drag", move->drag, true}};
+
+    for (int i = 0; i < COUNT_OF(numbers); i++) {
+        float value = numbers[i].value;
+        if (!isfinite(value) || value < 0 || (value == 0 && !numbers[i].can_be_zero))
+            return FAIL(error, MOTE_ERROR_ARGUMENT, "%s must be finite and %s 0, not %g",
+                        numbers[i].name, numbers[i].can_be_zero ? "at least" : "above", value);
+    }
+
+    if (move->count < 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "there cannot be %d rows", move->count);
+    for (int k = 0; k < 3; k++)
+        if (!move->start_position[k] || !move->start_velocity[k] || !move->position[k] ||
+            !move->velocity[k] || !move->wind[k] != !move->wind[0])
+            return FAIL(error, MOTE_ERROR_ARGUMENT, "an array of positions or velocities is NULL");
+    return true;
+}
+
+bool mote_constraints_solve(mote_constraints *constraints, const mote_constraints_move *move,
+                            mote_error *error) {
+    mote_constraints_move wanted = mote_constraints_move_defaults();
+    if (!constraints || !move)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the solver or the move is NULL");
+    if (!mote_read_desc(&wanted, move, error) || !check_move(&wanted, error))
+        return false;
+
+    float_mode hosts = float_mode_enter();
+    mote_move_constraints(constraints, &wanted);
+    float_mode_leave(hosts);
+    return true;
+}
+
+static bool is_edge(uint32_t kind) {
+    return kind == CONSTRAINT_EDGE || kind == CONSTRAINT_DIAGONAL;
+}
+
+// Its points and its kind are there to be checked, but that an edge may turn out a diagonal.
+static void describe_constraint(ledger *book, constraint *c) {
+    enum {
+        KIND = 4,
+        NUMBERS,
+        SIZE = NUMBERS + 6
+    };
+    float *numbers[] = {&c->weights[0], &c->weights[1], &c->weights[2],
+                        &c->weights[3], &c->rest,       &c->last_length};
+    uint32_t words[SIZE] = {c->points[0], c->points[1], c->points[2], c->points[3], c->kind};
+
+    // A NaN's bits differ between CPUs.
+    for (int k = 0; k < COUNT_OF(numbers); k++)
+        words[NUMBERS + k] = isnan(*numbers[k]) ? 0x7fc00000 : bits_of_float(*numbers[k]);
+
+    const uint8_t *found = mote_ledger_words(book, words, SIZE);
+    if (!found)
+        return;
+
+    uint32_t kind = word_among(found, KIND);
+    if (memcmp(found, c->points, sizeof c->points) != 0 ||
+        (kind != (uint32_t)c->kind && !(is_edge(kind) && is_edge(c->kind))))
+        mote_ledger_refuse(book,
+                           "the snapshot is of another effect: its points are linked otherwise");
+    if (!ledger_restores(book))
+        return;
+
+    c->kind = (constraint_kind)kind;
+    for (int k = 0; k < COUNT_OF(numbers); k++)
+        *numbers[k] = float_of_bits(words[NUMBERS + k]);
+}
+
+void mote_describe_constraints(ledger *book, mote_constraints *solver) {
+    mote_ledger_match(book, (uint32_t)solver->constraint_count, "the number of constraints");
+    mote_ledger_flag(book, &solver->has_rest_shape);
+
+    uint64_t start = book->at;
+    for (int i = 0; i < ledger_run(book, solver->constraint_count); i++)
+        describe_constraint(book, &solver->constraints[i]);
+    ledger_end_run(book, start, solver->constraint_count);
+}

@@ -1,0 +1,46 @@
+// What a crowd keeps on the device besides its grids, as both C and its shaders see it.
+#pragma once
+
+#include "device/device.h"
+#include "solvers/crowd/solver.h"
+
+// What only the device can know of the substep at hand.
+typedef struct crowd_progress {
+    // These have no threads in a substep that is not needed.
+    uint32_t agents[GPU_EXTENT_WORDS], next_agents[GPU_EXTENT_WORDS];
+    uint32_t nodes[GPU_EXTENT_WORDS], both_nodes[GPU_EXTENT_WORDS];
+    uint32_t bins[GPU_EXTENT_WORDS];
+
+    // The census, which is zero between its uses.
+    uint32_t bounds[4];
+    uint32_t mass_sum[2], speed_sum[2];
+
+    cell_box window;
+    cell_box both_windows; // around it and the last one
+
+    uint32_t substeps, clock;
+    float seconds, speed, mass; // the typical agent's
+    pressure_tuning tuning;     // but for its fields that do not depend on the speed
+
+    mote_vec2 corner; // of the bins
+    float per_side;
+    int bin_counts[2];
+
+    int stray_group; // one that an agent had and the crowd lacks, or 0
+} crowd_progress;
+
+// Of a group's agents.
+typedef struct crowd_build {
+    float speed; // negative if each has its own
+    float radius, skin;
+    float free_cells;
+} crowd_build;
+
+// Each gives GLSL that lies in `memory`, or NULL if there is no room.
+
+// The constants of the crowd's shaders.
+const char *mote_gpu_crowd_definitions(arena *memory);
+
+// `bool allows(uint row)`, for an emitter's pass. `groups` may be GPU_NO_ARRAY.
+const char *mote_gpu_crowd_allows(arena *memory, const ground *map, gpu_array words,
+                                  const gpu_array *P, gpu_array groups);

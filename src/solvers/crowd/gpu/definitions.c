@@ -1,0 +1,139 @@
+// Writes what a crowd's shaders need to know of C's constants and structs.
+#include "device/shared_constants.h"
+#include "solvers/crowd/gpu/crowd.h"
+
+#define NOW(name, field) \
+    { "NOW_" #name, PLACE(crowd_progress, field) }
+
+static const shared_integer uints[] = {
+    NAMED(WALL_WEST),
+    NAMED(WALL_EAST),
+    NAMED(WALL_NORTH),
+    NAMED(WALL_SOUTH),
+    NAMED(WALL_NORTH_WEST),
+    NAMED(WALL_SOUTH_WEST),
+    NAMED(WALLS_AROUND),
+    NAMED(WALL_HERE),
+    NAMED(IN_GOAL),
+    NAMED(BINS_PER_AGENT),
+    NAMED(SPARE_BINS),
+
+    NOW(AGENTS, agents),
+    NOW(NEXT_AGENTS, next_agents),
+    NOW(NODES, nodes),
+    NOW(BOTH_NODES, both_nodes),
+    NOW(BINS, bins),
+    NOW(BOUNDS, bounds),
+    NOW(MASS_SUM, mass_sum),
+    NOW(SPEED_SUM, speed_sum),
+    NOW(WINDOW, window),
+    NOW(BOTH_WINDOWS, both_windows),
+    NOW(SUBSTEPS, substeps),
+    NOW(CLOCK, clock),
+    NOW(SECONDS, seconds),
+    NOW(SPEED, speed),
+    NOW(MASS, mass),
+    NOW(STRIDE, tuning.stride),
+    NOW(STIFFNESS, tuning.stiffness),
+    NOW(COMPLIANCE, tuning.compliance),
+    NOW(BRAKING, tuning.braking),
+    NOW(CROWDING_RATE, tuning.crowding_rate),
+    NOW(CORNER, corner),
+    NOW(PER_SIDE, per_side),
+    NOW(BIN_COUNTS, bin_counts),
+    NOW(STRAY_GROUP, stray_group),
+
+    {"BUILD_WORDS", sizeof(crowd_build) / 4},
+    {"BUILD_SPEED", PLACE(crowd_build, speed)},
+    {"BUILD_RADIUS", PLACE(crowd_build, radius)},
+    {"BUILD_SKIN", PLACE(crowd_build, skin)},
+    {"BUILD_FREE_CELLS", PLACE(crowd_build, free_cells)},
+
+    {"TARGET_X", PLACE(target, x)},
+    {"TARGET_Y", PLACE(target, y)},
+    {"TARGET_HALF_WIDTH", PLACE(target, half_width)},
+    {"TARGET_HALF_HEIGHT", PLACE(target, half_height)},
+    {"TARGET_RADIUS", PLACE(target, radius)},
+    {"TARGET_GROUP", PLACE(target, group)},
+    {"TARGET_EXIT", PLACE(target, exit)},
+    {0},
+};
+
+static const shared_integer ints[] = {
+    NAMED(HEADING_X_SHIFT),
+    NAMED(HEADING_Y_SHIFT),
+    NAMED(HEADING_BITS),
+    NAMED(HEADING_UNIT),
+    NAMED(FIELD_PUSH_X),
+    NAMED(FIELD_PUSH_Y),
+    NAMED(FIELD_PRESSURE),
+    NAMED(FIELD_CRUSH),
+    NAMED(FIELD_PARTS),
+    NAMED(AGENT_PARTS),
+    NAMED(MAX_LANES),
+    NAMED(MAX_STRIDE),
+    NAMED(JOSTLE),
+    NAMED(JOSTLE_SUBSTEPS),
+    NAMED(TARGET_FLOATS),
+    NAMED(MOTE_ALL_GROUPS),
+    NAMED(MOTE_CROWD_MAX_GOALS),
+    {0},
+};
+
+static const struct {
+    const char *name;
+    float value;
+} floats[] = {
+    NAMED(MAX_SUBSTEP_STRIDE),
+    NAMED(LEAST_SPEED),
+    NAMED(CROWDING_SECONDS),
+    NAMED(STIFFNESS),
+    NAMED(MAX_STIFFNESS),
+    NAMED(COMPLIANCE),
+    NAMED(BRAKING_DEPTH),
+    NAMED(RELAXATION),
+    NAMED(SHARPNESS),
+    NAMED(MAX_BRAKE),
+    NAMED(CRUSH_FILL),
+    NAMED(HURRY),
+    NAMED(FRICTION),
+    NAMED(SLOWING_DEPTH),
+    NAMED(LEAVING_GAP),
+    NAMED(SIDESTEP),
+    NAMED(LOOK_AHEAD),
+    NAMED(OWN_SHARE),
+    NAMED(CREEP),
+    NAMED(WEIDMANN_GAMMA),
+    NAMED(JAM_DENSITY),
+    NAMED(MOTE_PI),
+};
+
+const char *mote_gpu_crowd_definitions(arena *memory) {
+    code_text text = {.memory = memory};
+    share_uints(&text, uints);
+    share_ints(&text, ints);
+    for (int i = 0; i < COUNT_OF(floats); i++)
+        mote_text_line(&text, "#define %s uintBitsToFloat(0x%xu)", floats[i].name,
+                       bits_of_float(floats[i].value));
+    return text.failed ? NULL : text.bytes;
+}
+
+const char *mote_gpu_crowd_allows(arena *memory, const ground *map, gpu_array words,
+                                  const gpu_array *P, gpu_array groups) {
+    code_text text = {.memory = memory};
+    mote_text_line(&text, "#define WALL_HERE %du", WALL_HERE);
+    mote_text_line(&text, "#include \"crowd_cells.glsl\"");
+    mote_text_line(&text, "bool allows(uint row) {");
+    mote_text_line(&text, "uint grid = 0x%xu;", words + (uint32_t)cell_index(map, 0, 0));
+    if (groups != GPU_NO_ARRAY)
+        mote_text_line(&text, "grid += uint(clamp(int(load(0x%xu, row)), 0, %d) * %d);", groups,
+                       map->group_count - 1, map->size);
+
+    mote_text_line(&text, "vec2 position = vec2(load_float(0x%xu, row), load_float(0x%xu, row));",
+                   P[0], P[1]);
+    mote_text_line(&text,
+                   "return is_free_in(grid, ivec2(%d, %d), %d, uintBitsToFloat(0x%xu), position);",
+                   map->width, map->height, map->stride, bits_of_float(map->per_cell));
+    mote_text_line(&text, "}");
+    return text.failed ? NULL : text.bytes;
+}

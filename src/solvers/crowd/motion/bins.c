@@ -1,0 +1,49 @@
+// Agents sorted into square bins, by a counting sort.
+#include "solvers/crowd/motion/bins.h"
+
+bool mote_bins_init(bins *grid, int capacity, arena *memory) {
+    return (grid->starts = NEW_ARRAY(memory, int32_t, most_bins(capacity) + 2)) &&
+           (grid->order = NEW_ARRAY(memory, int32_t, capacity)) &&
+           (grid->keys = NEW_ARRAY(memory, int32_t, capacity));
+}
+
+static void lay_out(bins *grid, const ground *map, const float *x, const float *y, int count,
+                    float side) {
+    mote_vec2 far = {(float)map->width * map->cell, (float)map->height * map->cell};
+    mote_vec2 low = far;
+    mote_vec2 high = {0, 0};
+    for (int i = 0; i < count; i++) {
+        low = mote_vec2_min((mote_vec2){x[i], y[i]}, low);
+        high = mote_vec2_max((mote_vec2){x[i], y[i]}, high);
+    }
+
+    grid->corner = mote_vec2_max(low, (mote_vec2){0, 0});
+    mote_vec2 span = mote_vec2_sub(mote_vec2_min(high, far), grid->corner);
+    span = mote_vec2_max(span, (mote_vec2){0, 0});
+
+    side = MAX(side, map->cell / 64);
+    do {
+        grid->per_side = 1 / side;
+        grid->columns = 1 + (int)(span.x * grid->per_side);
+        grid->rows = 1 + (int)(span.y * grid->per_side);
+        side *= 1.1f;
+    } while ((int64_t)grid->columns * grid->rows > most_bins(count));
+}
+
+void mote_bins_sort(bins *grid, const ground *map, const float *x, const float *y, int count,
+                    float side) {
+    lay_out(grid, map, x, y, count, side);
+    const bins shape = *grid;
+    int bin_count = shape.columns * shape.rows;
+
+    // Counts go two places up, so that the scatter leaves each start in its own place.
+    memset(shape.starts, 0, (size_t)(bin_count + 2) * sizeof *shape.starts);
+    for (int i = 0; i < count; i++) {
+        shape.keys[i] = bin_row(&shape, y[i]) * shape.columns + bin_column(&shape, x[i]);
+        shape.starts[shape.keys[i] + 2]++;
+    }
+    for (int bin = 2; bin < bin_count + 2; bin++)
+        shape.starts[bin] += shape.starts[bin - 1];
+    for (int i = 0; i < count; i++)
+        shape.order[shape.starts[shape.keys[i] + 1]++] = i;
+}

@@ -1,0 +1,416 @@
+// Moves agents through one step: along their routes, with the pressure, and against the walls.
+//
+// A step is cut into pieces, each shorter than the agent's skin, so that nothing passes through a
+// wall or misses a turn at any speed. Most agents need one. Each stage sweeps a whole block before
+// the next begins, which keeps the chains of dependent instructions short.
+#include "math/elementary.h"
+#include "math/hash.h"
+#include "solvers/crowd/motion/steering.h"
+#include "solvers/crowd/motion/walls.h"
+#include "solvers/crowd/solver.h"
+
+#define BLOCK 64
+
+#define EACH_VECTOR(i, b) for (int i = 0; i < (b)->count; i += LANE_COUNT)
+
+typedef struct block {
+    const crowd_solver *solver;
+    int first, count;
+    chunk_report report;
+
+    float x[BLOCK], y[BLOCK], vx[BLOCK], vy[BLOCK];
+    uint32_t live[BLOCK];     // a mask
+    uint32_t arriving[BLOCK]; // a mask
+    int32_t group[BLOCK];
+    float skin[BLOCK];
+    float speed[BLOCK];     // wanted, after the crowd has slowed it
+    float top_speed[BLOCK]; // that the crowd may give it
+
+    int32_t pieces[BLOCK]; // still to go
+    float seconds[BLOCK];  // for each piece, as are the next five
+    float gain[BLOCK], limit[BLOCK], friction[BLOCK];
+    float push_x[BLOCK], push_y[BLOCK];
+
+    int32_t cell[BLOCK];
+    uint32_t word[BLOCK];
+    float within_x[BLOCK], within_y[BLOCK];
+    float heading_x[BLOCK], heading_y[BLOCK];
+} block;
+
+FORCE_INLINE vfloat by_group(const block *b, const float *values, vint group) {
+    return b->solver->map.group_count > 1 ? vf_from_bits(vi_gather(values, group))
+                                          : vf_set(*values);
+}
+
+FORCE_INLINE vint is_moving(const block *b, int i) {
+    return vi_less(vi_set(0), vi_load(b->pieces + i));
+}
+
+static void load(block *b) {
+    const crowd_solver *solver = b->solver;
+    const agent_columns agents = solver->now.agents;
+    vint last_group = vi_set((uint32_t)solver->map.group_count - 1);
+    vfloat fastest = vf_set(MAX_STRIDE * solver->map.cell / solver->now.seconds);
+
+    EACH_VECTOR(i, b) {
+        int row = b->first + i;
+        vpoint position = vp_load(agents.x, agents.y, row);
+        vpoint velocity = vp_load(agents.vx, agents.vy, row);
+        vint live = vi_and(vi_and(vf_is_finite(position.x), vf_is_finite(position.y)),
+                           vi_and(vf_is_finite(velocity.x), vf_is_finite(velocity.y)));
+        live = vi_and(live, vi_before(i, b->count));
+
+        vfloat greatest = vf_max(vf_max(vf_abs(velocity.x), vf_abs(velocity.y)), fastest);
+        velocity = vp_scale(velocity, vf_keep(live, vf_div(fastest, greatest)));
+
+        vint group = agents.group
+                         ? vi_min(vi_max(vi_load(agents.group + row), vi_set(0)), last_group)
+                         : vi_set(0);
+        vfloat speed =
+            agents.speed ? load_speed(agents.speed + row) : by_group(b, solver->speeds, group);
+
+        vp_store(b->x, b->y, i, position);
+        vp_store(b->vx, b->vy, i, velocity);
+        vi_store(b->live + i, live);
+        vi_store(b->arriving + i, vi_set(0));
+        vi_store(b->group + i, group);
+        vf_store(b->skin + i, by_group(b, solver->skins, group));
+        vf_store(b->speed + i, vf_min(speed, fastest));
+    }
+}
+
+// Returns whether any agent is in a wall or off the map.
+static bool find_cells(block *b) {
+    const ground *map = &b->solver->map;
+    vmap measures = vmap_of(map);
+    vint strays = vi_set(0);
+
+    EACH_VECTOR(i, b) {
+        vpoint position = vp_load(b->x, b->y, i);
+        vspot spot = locate(&measures, position);
+        vint layer = vi_mul(vi_load(b->group + i), vi_set((uint32_t)map->size));
+        vint word = vi_gather(map->words, vi_add(layer, spot.cell));
+
+        vpoint unclamped = vp_scale(position, measures.per_cell);
+        vint inside =
+            vi_and(vf_equal(unclamped.x, spot.point.x), vf_equal(unclamped.y, spot.point.y));
+        inside = vi_and_not(inside, vi_has(word, vi_set(WALL_HERE)));
+        strays = vi_or(strays, vi_and_not(vi_load(b->live + i), inside));
+
+        vi_store(b->cell + i, spot.cell);
+        vi_store(b->word + i, word);
+        vp_store(b->within_x, b->within_y, i, spot.within);
+    }
+    return vi_any(strays);
+}
+
+static void relocate(block *b) {
+    for (int i = 0; i < b->count; i++)
+        if (b->live[i])
+            b->report.relocated +=
+                mote_crowd_solver_relocate(b->solver, b->group[i], b->x + i, b->y + i);
+    find_cells(b);
+}
+
+// Where agents stand to some goals.
+typedef struct bearing {
+    vpoint offset; // to the nearest point of the rectangle, in cells
+    vfloat distance, radius;
+    vint sought;
+} bearing;
+
+static bearing bearing_to(const block *b, int i, vint goal) {
+    int32_t starts[LANE_COUNT];
+    vi_store(starts, vi_mul(vi_and(goal, vi_set(MOTE_CROWD_MAX_GOALS - 1)), vi_set(TARGET_FLOATS)));
+
+    vfloat box[4], rest[4];
+    vf_gather_quads(&b->solver->plan.targets->x, starts, box);
+    vf_gather_quads(&b->solver->plan.targets->radius, starts, rest);
+
+    vpoint point = vp_scale(vp_load(b->x, b->y, i), vf_set(b->solver->map.per_cell));
+    vpoint offset = vp_sub((vpoint){box[0], box[1]}, point);
+    offset.x = vf_sub(offset.x, vf_clamp(offset.x, vf_neg(box[2]), box[2]));
+    offset.y = vf_sub(offset.y, vf_clamp(offset.y, vf_neg(box[3]), box[3]));
+
+    // A goal in the corner of a room is as near as a disc can come to it.
+    vfloat radius = vf_max(rest[0], vf_mul(vf_load(b->skin + i), vf_set(1.5f)));
+    vint group = vf_bits(rest[1]);
+    vint sought = vi_or(vi_equal(group, vi_load(b->group + i)),
+                        vi_equal(group, vi_set((uint32_t)MOTE_ALL_GROUPS)));
+    return (bearing){offset, vp_length(offset), radius, sought};
+}
+
+static void note_departures(const block *b) {
+    EACH_VECTOR(i, b) {
+        int32_t *arrived = b->solver->now.agents.arrived + b->first + i;
+        vint goal = vi_load(arrived);
+        vint there = vi_and_not(vi_load(b->live + i), vi_equal(goal, vi_set(0)));
+        if (!vi_any(there))
+            continue;
+
+        bearing to = bearing_to(b, i, vi_sub(goal, vi_set(1)));
+        vint near = vf_less(to.distance, vf_add(to.radius, vf_set(LEAVING_GAP)));
+        vi_store(arrived, vi_and_not(goal, vi_and_not(there, vi_and(near, to.sought))));
+    }
+}
+
+// In a goal's own cells, agents head for where it is now, which the route may not know yet.
+static vpoint approach(block *b, int i, vint in_goal, vpoint heading) {
+    vint goal = vi_shift_right(vi_load(b->word + i), HEADING_X_SHIFT);
+    goal = vi_and(goal, vi_set(MOTE_CROWD_MAX_GOALS - 1));
+    bearing to = bearing_to(b, i, goal);
+
+    int32_t *arrived = b->solver->now.agents.arrived + b->first + i;
+    vint inside = vi_and(vi_and(in_goal, to.sought), vf_less_equal(to.distance, to.radius));
+    vint fresh = vi_and(inside, vi_equal(vi_load(arrived), vi_set(0)));
+    vi_store(arrived, vi_select(fresh, vi_add(goal, vi_set(1)), vi_load(arrived)));
+    vi_store(b->arriving + i, vi_or(vi_load(b->arriving + i), fresh));
+
+    vfloat depth = vf_min(to.radius, vf_set(SLOWING_DEPTH));
+    vfloat left = vf_mul(vf_sub(to.distance, vf_sub(to.radius, depth)), vf_set(1 / SLOWING_DEPTH));
+    vfloat pace = vf_keep(to.sought, vf_mul(vf_clamp(left, vf_set(0), vf_set(1)), heading.y));
+    return vp_select(in_goal, vp_scale(to.offset, vf_ratio(pace, to.distance)), heading);
+}
+
+static void find_headings(block *b) {
+    EACH_VECTOR(i, b) {
+        vint word = vi_and(vi_load(b->word + i), is_moving(b, i));
+        vint in_goal = vi_has(word, vi_set(IN_GOAL));
+        vpoint heading = heading_of(word);
+
+        if (vi_any(vi_has(word, vi_set(WALLS_AROUND))))
+            heading = swerve(heading, vp_load(b->within_x, b->within_y, i),
+                             vi_and_not(word, in_goal), vf_load(b->skin + i));
+        if (vi_any(in_goal))
+            heading = approach(b, i, in_goal, heading);
+        vp_store(b->heading_x, b->heading_y, i, heading);
+    }
+}
+
+// Sets each agent's pieces and steering from its speed. A slow agent makes way as briskly as a
+// typical one.
+static void plan_pieces(block *b) {
+    const crowd_solver *solver = b->solver;
+    vfloat step = vf_set(solver->now.seconds);
+    vfloat typical =
+        vf_set(MIN(solver->now.speed, MAX_STRIDE * solver->map.cell / solver->now.seconds));
+    vfloat skins_per_speed = vf_set(1.05f * solver->now.seconds * solver->map.per_cell);
+
+    EACH_VECTOR(i, b) {
+        vfloat speed = vf_max(vf_load(b->speed + i), typical);
+        vfloat top_speed = vf_mul(speed, vf_set(HURRY));
+        vfloat fastest = vf_max(vp_length(vp_load(b->vx, b->vy, i)), top_speed);
+        vint more = vf_to_int(vf_div(vf_mul(fastest, skins_per_speed), vf_load(b->skin + i)));
+        vint pieces = vi_add(more, vi_set(1));
+        vfloat seconds = vf_div(step, vf_from_int(pieces));
+        vfloat limit = steering_limit(&solver->desc, speed);
+
+        // With no free cell to go to, an agent stays where it is.
+        vint walled_in = vi_has(vi_load(b->word + i), vi_set(WALL_HERE));
+        vi_store(b->pieces + i, vi_and(pieces, vi_and_not(vi_load(b->live + i), walled_in)));
+        vf_store(b->seconds + i, seconds);
+        vf_store(b->top_speed + i, top_speed);
+        vf_store(b->gain + i, steering_gain(limit, speed, seconds));
+        vf_store(b->limit + i, vf_mul(limit, seconds));
+    }
+}
+
+// Agents in one clump all feel the same push, and their own pressure can pin them in a doorway.
+// Each gets a random push of its own, which lasts long enough to part them.
+FORCE_INLINE vpoint jostle(const block *b, int i) {
+    vint row =
+        vi_add(vi_lane_numbers(), vi_set((uint32_t)(b->first + i) +
+                                         (b->solver->now.clock / JOSTLE_SUBSTEPS) * 0x9e3779b9u));
+    vint bits = vi_hash(row);
+    return vp_scale((vpoint){vf_from_int(bits), vf_from_int(vi_shift_left(bits, 16))},
+                    vf_set(0x1p-31f * JOSTLE));
+}
+
+static void feel_crowd(block *b) {
+    const crowd_solver *solver = b->solver;
+    const float *mass = solver->now.agents.mass;
+    float seconds = solver->now.seconds;
+    vfloat typical_mass = vf_set(solver->press.typical_mass);
+    vfloat to_acceleration = vf_set(solver->map.cell / (seconds * seconds));
+
+    int32_t starts[BLOCK];
+    EACH_VECTOR(i, b) {
+        vi_store(starts + i, vi_mul(vi_load(b->cell + i), vi_set(FIELD_PARTS)));
+    }
+
+    EACH_VECTOR(i, b) {
+        vfloat field[FIELD_PARTS];
+        read_field(&solver->press, starts + i, vp_load(b->within_x, b->within_y, i), field);
+
+        // At most double, or the lightest agents would overshoot and shake.
+        vfloat yield = vf_mul(to_acceleration, vf_load(b->seconds + i));
+        if (mass)
+            yield = vf_mul(yield, vf_div(vf_add(typical_mass, typical_mass),
+                                         vf_add(typical_mass, load_mass(mass + b->first + i))));
+        vpoint push = vp_scale((vpoint){field[FIELD_PUSH_X], field[FIELD_PUSH_Y]}, yield);
+
+        vfloat limit = vf_load(b->limit + i);
+        vint crushed = vf_less(vf_set(0), field[FIELD_CRUSH]);
+        if (vi_any(crushed)) {
+            vpoint shaken = vp_add(push, vp_scale(jostle(b, i), vf_mul(field[FIELD_CRUSH], limit)));
+            push = vp_select(crushed, shaken, push);
+        }
+
+        vfloat brake = brake_at(&solver->press, field[FIELD_PRESSURE]);
+        vp_store(b->push_x, b->push_y, i, push);
+        vf_store(b->speed + i, vf_mul(vf_load(b->speed + i), vf_sub(vf_set(1), brake)));
+        vfloat grip = vf_clamp(vf_mul(brake, vf_set(8)), vf_set(0.002f), vf_set(1));
+        vf_store(b->friction + i, vf_mul(vf_mul(grip, vf_set(FRICTION)), limit));
+    }
+}
+
+static void feel_contacts(block *b) {
+    vfloat per_step = vf_set(1 / b->solver->now.seconds);
+    EACH_VECTOR(i, b) {
+        vpoint shove = vp_load(b->solver->shove_x, b->solver->shove_y, b->first + i);
+        shove = vp_scale(shove, vf_mul(vf_load(b->seconds + i), per_step));
+        vp_store(b->push_x, b->push_y, i, vp_add(vp_load(b->push_x, b->push_y, i), shove));
+    }
+}
+
+// Weidmann, "Transporttechnik der Fussgänger", 1993, for the density a little way ahead. Pressure
+// and friction ease along with the drive, which keeps their balance.
+static void slow_pedestrians(block *b) {
+    const crowd_solver *solver = b->solver;
+    vfloat ahead = vf_set(LOOK_AHEAD * solver->map.per_cell);
+    float per_area = solver->map.per_cell * solver->map.per_cell;
+    vfloat own = vf_set(OWN_SHARE * per_area /
+                        (2 * MOTE_PI * footprint_variance(solver->press.tuning.view_blurs)));
+
+    EACH_VECTOR(i, b) {
+        vpoint within = vp_add(vp_load(b->within_x, b->within_y, i),
+                               vp_scale(vp_load(b->heading_x, b->heading_y, i), ahead));
+        vfloat fill = read_nodes(&solver->map, solver->press.view, vi_load(b->cell + i), within);
+        vfloat others = vf_sub(vf_mul(fill, vf_set(solver->press.tuning.limit * per_area)), own);
+        vfloat area = vf_div(vf_set(1), vf_max(others, vf_set(1e-3f)));
+        vfloat hindrance =
+            vf_exp(vf_mul(vf_set(-WEIDMANN_GAMMA), vf_sub(area, vf_set(1 / JAM_DENSITY))));
+        vfloat pace = vf_max(vf_sub(vf_set(1), hindrance), vf_set(CREEP));
+        vf_store(b->speed + i, vf_mul(vf_load(b->speed + i), pace));
+        vf_store(b->friction + i, vf_mul(vf_load(b->friction + i), pace));
+        vf_store(b->top_speed + i, vf_mul(vf_load(b->top_speed + i), pace));
+        vp_store(b->push_x, b->push_y, i, vp_scale(vp_load(b->push_x, b->push_y, i), pace));
+    }
+}
+
+// Friction grows with the pressure. It is what brings a packed crowd to a dead stop.
+static void accelerate(block *b) {
+    EACH_VECTOR(i, b) {
+        vpoint before = vp_load(b->vx, b->vy, i);
+        vpoint wanted = vp_scale(vp_load(b->heading_x, b->heading_y, i), vf_load(b->speed + i));
+        vpoint change = vp_scale(vp_sub(wanted, before), vf_load(b->gain + i));
+        vpoint steered = vp_add(before, vp_limit(change, vf_load(b->limit + i)));
+
+        vpoint pushed = vp_add(steered, vp_load(b->push_x, b->push_y, i));
+        vfloat speed = vp_length(pushed);
+        vfloat kept = vf_clamp(vf_sub(speed, vf_load(b->friction + i)), vf_set(0),
+                               vf_max(vp_length(steered), vf_load(b->top_speed + i)));
+        vpoint after = vp_scale(pushed, vf_ratio(kept, speed));
+        vp_store(b->vx, b->vy, i, vp_select(is_moving(b, i), after, before));
+    }
+}
+
+// Returns whether any agent has pieces left.
+static bool advance(block *b) {
+    vfloat cell = vf_set(b->solver->map.cell);
+    vfloat per_cell = vf_set(b->solver->map.per_cell);
+    vint unfinished = vi_set(0);
+
+    EACH_VECTOR(i, b) {
+        vint moving = is_moving(b, i);
+        vint word = vi_and(vi_load(b->word + i), moving);
+        vpoint velocity = vp_load(b->vx, b->vy, i);
+        vpoint move = vp_scale(velocity, vf_load(b->seconds + i));
+
+        if (vi_any(vi_has(word, vi_set(WALLS_AROUND)))) {
+            vpoint within = vp_add(vp_load(b->within_x, b->within_y, i), vp_scale(move, per_cell));
+            vpoint out = clear_of_walls(within, word, vf_load(b->skin + i));
+            vfloat square = vp_dot(out, out);
+            vint touching = vf_less(vf_set(0), square);
+
+            // The velocity loses its part into the wall, and slides on with the rest.
+            vfloat into = vf_ratio(vf_min(vp_dot(velocity, out), vf_set(0)), square);
+            vpoint sliding = vp_sub(velocity, vp_scale(out, into));
+            vp_store(b->vx, b->vy, i, vp_select(touching, sliding, velocity));
+            move = vp_select(touching, vp_add(move, vp_scale(out, cell)), move);
+        }
+
+        vpoint position = vp_load(b->x, b->y, i);
+        vp_store(b->x, b->y, i, vp_select(moving, vp_add(position, move), position));
+        vi_store(b->pieces + i, vi_add(vi_load(b->pieces + i), moving));
+        unfinished = vi_or(unfinished, is_moving(b, i));
+    }
+    return vi_any(unfinished);
+}
+
+static void store(block *b, int32_t *arrivals) {
+    const agent_columns agents = b->solver->now.agents;
+
+    EACH_VECTOR(i, b) {
+        int row = b->first + i;
+        vpoint velocity = vp_select(vi_load(b->live + i), vp_load(b->vx, b->vy, i),
+                                    vp_load(agents.vx, agents.vy, row));
+        vp_store(agents.x, agents.y, row, vp_load(b->x, b->y, i));
+        vp_store(agents.vx, agents.vy, row, velocity);
+
+        for (uint32_t lanes = vi_lane_bits(vi_load(b->arriving + i)); lanes; lanes &= lanes - 1)
+            arrivals[b->report.arrivals++] = row + lowest_bit(lanes);
+    }
+}
+
+// The stages between two loads are too long for the hardware to see the streams.
+FORCE_INLINE void prefetch(const agent_columns *agents, int first) {
+    for (int row = first; row < MIN(first + BLOCK, agents->count); row += 16) {
+        PREFETCH(agents->x + row);
+        PREFETCH(agents->y + row);
+        PREFETCH(agents->vx + row);
+        PREFETCH(agents->vy + row);
+        PREFETCH(agents->arrived + row);
+    }
+}
+
+static void move_block(block *b) {
+    load(b);
+    prefetch(&b->solver->now.agents, b->first + 2 * BLOCK);
+    if (find_cells(b))
+        relocate(b);
+
+    // Once a step, so that no agent arrives twice in one.
+    if (b->solver->now.substep == 0)
+        note_departures(b);
+
+    plan_pieces(b);
+    find_headings(b);
+
+    feel_crowd(b);
+    if (b->solver->desc.pedestrians)
+        slow_pedestrians(b);
+    if (b->solver->desc.contacts)
+        feel_contacts(b);
+
+    accelerate(b);
+    while (advance(b)) {
+        find_cells(b);
+        find_headings(b);
+        accelerate(b);
+    }
+}
+
+void LANES_NAME(mote_move_agents)(const crowd_solver *solver, int start, int end,
+                                  chunk_report *report) {
+    block b;
+    b.solver = solver;
+    b.report = *report;
+
+    for (b.first = start; b.first < end; b.first += BLOCK) {
+        b.count = MIN(end - b.first, BLOCK);
+        move_block(&b);
+        store(&b, solver->arrivals + start);
+    }
+    *report = b.report;
+}

@@ -1,0 +1,168 @@
+// Runs the sweeps of the pressure solve over the part of the map that has agents.
+#include "solvers/crowd/motion/pressure.h"
+
+#include "base/context.h"
+#include "base/threads/parallel.h"
+
+#define AGENTS_PER_LAYER 16384 // at least
+#define NODES_PER_BAND 8192
+
+bool mote_pressure_init(pressure *press, const ground *map, arena *memory) {
+    *press = (pressure){.context = memory->context,
+                        .map = map,
+                        .layer_count = MIN(memory->context->desc.threads, MAX_LAYERS)};
+
+    for (int i = 0; i < press->layer_count; i++)
+        if (!(press->layers[i] = NEW_ARRAY(memory, uint32_t, map->size)))
+            return false;
+
+    float **grids[] = {&press->fill,   &press->last_fill, &press->crowding, &press->source,
+                       &press->values, &press->spare,     &press->view};
+    for (int i = 0; i < COUNT_OF(grids); i++)
+        if (!(*grids[i] = NEW_ARRAY(memory, float, map->size)))
+            return false;
+    return (press->field = NEW_ARRAY(memory, float, FIELD_PARTS * map->size));
+}
+
+static const pressure_sweeps *sweeps_of(const pressure *press) {
+    return LANES_CHOOSE(press->context->desc.simd, mote_pressure_sweeps);
+}
+
+typedef struct count_job {
+    pressure *press;
+    const agent_columns *agents;
+} count_job;
+
+static void count_layer(void *argument, int layer, int worker) {
+    (void)worker;
+    const count_job *job = argument;
+    int count = job->agents->count;
+    int share = ROUND_UP(DIVIDE_UP(count, job->press->layers_used), MAX_LANES);
+    sweeps_of(job->press)
+        ->splat(job->press, layer, job->agents, layer * share, MIN((layer + 1) * share, count));
+}
+
+// How the agents are cut into layers does not show, because all that is summed is whole.
+void mote_pressure_count(pressure *press, const agent_columns *agents) {
+    count_job job = {press, agents};
+    press->layers_used = MIN(1 + agents->count / AGENTS_PER_LAYER, press->layer_count);
+    mote_parallel_for(press->context, press->layers_used, count_layer, &job);
+
+    census *all = &press->censuses[0];
+    for (int i = 1; i < press->layers_used; i++) {
+        const census *part = &press->censuses[i];
+        all->left = MIN(all->left, part->left);
+        all->top = MIN(all->top, part->top);
+        all->right = MAX(all->right, part->right);
+        all->bottom = MAX(all->bottom, part->bottom);
+        all->mass_bits += part->mass_bits;
+        all->speed_bits += part->speed_bits;
+    }
+
+    uint64_t count = (uint64_t)MAX(agents->count, 1);
+    press->typical_mass = float_of_bits((uint32_t)(all->mass_bits / count));
+    press->typical_speed = float_of_bits((uint32_t)(all->speed_bits / count));
+}
+
+static cell_box window_around(const ground *map, const census *all, int margin) {
+    if (all->left > all->right)
+        return (cell_box){0, 0, 0, 0};
+
+    int right = MIN((int)all->right + 2 + margin, map->width + 1);
+    return (cell_box){MAX((int)all->left - margin, 0) / MAX_LANES * MAX_LANES,
+                      MAX((int)all->top - margin, 0), ROUND_UP(right, MAX_LANES),
+                      MIN((int)all->bottom + 2 + margin, map->height + 1)};
+}
+
+static void clear_nodes(pressure *press, int row, int left, int right) {
+    if (left >= right)
+        return;
+
+    int start = cell_index(press->map, left, row);
+    size_t bytes = (size_t)(right - left) * sizeof(float);
+    float *grids[] = {press->fill,   press->last_fill, press->crowding,
+                      press->values, press->spare,     press->view};
+    for (int i = 0; i < COUNT_OF(grids); i++)
+        memset(grids[i] + start, 0, bytes);
+    memset(press->field + FIELD_PARTS * start, 0, FIELD_PARTS * bytes);
+}
+
+static void move_window(pressure *press, cell_box fresh) {
+    cell_box old = press->window;
+    for (int row = old.top; row < old.bottom; row++) {
+        if (row < fresh.top || row >= fresh.bottom) {
+            clear_nodes(press, row, old.left, old.right);
+            continue;
+        }
+        clear_nodes(press, row, old.left, MIN(fresh.left, old.right));
+        clear_nodes(press, row, MAX(fresh.right, old.left), old.right);
+    }
+    press->window = fresh;
+}
+
+typedef struct sweep_job {
+    const pressure *press;
+    node_sweep *sweep;
+    int band_rows;
+} sweep_job;
+
+static void sweep_band(void *argument, int band, int worker) {
+    (void)worker;
+    const sweep_job *job = argument;
+    cell_box window = job->press->window;
+    int top = window.top + band * job->band_rows;
+
+    for (int row = top; row < MIN(top + job->band_rows, window.bottom); row++) {
+        int start = cell_index(job->press->map, 0, row);
+        job->sweep(job->press, start + window.left, start + window.right);
+    }
+}
+
+static void sweep_window(const pressure *press, node_sweep *sweep) {
+    cell_box window = press->window;
+    sweep_job job = {press, sweep, NODES_PER_BAND / MAX(window.right - window.left, 1)};
+    mote_parallel_for(press->context, DIVIDE_UP(window.bottom - window.top, job.band_rows),
+                      sweep_band, &job);
+}
+
+static void swap(float **a, float **b) {
+    float *was = *a;
+    *a = *b;
+    *b = was;
+}
+
+static void blur(pressure *press, const float *from, float **to, int passes) {
+    for (int i = 0; i < passes; i++) {
+        press->sharp = i == 0 ? from : *to;
+        sweep_window(press, sweeps_of(press)->blur);
+        swap(to, &press->spare);
+    }
+}
+
+void mote_pressure_solve(pressure *press, pressure_tuning tuning) {
+    const pressure_sweeps *sweeps = sweeps_of(press);
+    press->tuning = tuning;
+
+    move_window(press, window_around(press->map, &press->censuses[0], window_margin(&tuning)));
+
+    swap(&press->fill, &press->last_fill);
+    sweep_window(press, sweeps->merge);
+    blur(press, press->fill, &press->fill, tuning.blurs);
+    blur(press, press->fill, &press->view, tuning.view_blurs - tuning.blurs);
+
+    sweep_window(press, sweeps->pose);
+    for (int i = 0; i < tuning.iterations; i++) {
+        sweep_window(press, sweeps->relax);
+        swap(&press->values, &press->spare);
+    }
+    mote_pressure_shape(press);
+}
+
+void mote_pressure_shape(pressure *press) {
+    sweep_window(press, sweeps_of(press)->shape);
+}
+
+void mote_pressure_clear(pressure *press, cell_box window) {
+    move_window(press, (cell_box){0, 0, 0, 0});
+    press->window = window;
+}

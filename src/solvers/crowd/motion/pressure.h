@@ -1,0 +1,100 @@
+// Density on the nodes of the map, and the pressure that holds it to the limit.
+//
+// Lengths here are in cells and times in steps, so a gradient of pressure is a change of velocity.
+#pragma once
+
+#include "solvers/crowd/agents.h"
+#include "solvers/crowd/constants.h"
+#include "solvers/crowd/navigation/ground.h"
+
+// Agents are counted in whole parts, so that the sums are the same in any order.
+#define AGENT_PARTS 1024
+
+// The most threads that count at once, each into a grid of its own.
+#define MAX_LAYERS 8
+
+// What an agent reads at each node.
+enum {
+    FIELD_PUSH_X,
+    FIELD_PUSH_Y,
+    FIELD_PRESSURE,
+    FIELD_CRUSH, // how far the density peaks above the limit and its surroundings, from 0 to 1
+    FIELD_PARTS,
+};
+
+typedef struct pressure_tuning {
+    float limit;    // agents per cell
+    int blurs;      // passes that widen an agent's footprint
+    int view_blurs; // the same for `view`: 0 to leave it alone, and else more than `blurs`
+    int iterations;
+    float stride;        // how far an agent walks in a step
+    float stiffness;     // the weight of the density's excess and growth against the pressure
+    float compliance;    // lets the crowd give a little, which damps long waves
+    float braking;       // the pressure at which agents give up half their speed
+    float crowding_rate; // how fast `crowding` follows the density; 0 to leave it alone
+} pressure_tuning;
+
+// Of an agent's footprint on the nodes, in cells squared.
+static inline float footprint_variance(int blurs) {
+    return 1.0f / 6 + 0.25f * (float)blurs;
+}
+
+// Around the agents: three standard deviations of the blur, and room for the pressure to fall to
+// zero.
+static inline int window_margin(const pressure_tuning *tuning) {
+    return 3 + (int)(1.5f * sqrtf((float)MAX(tuning->blurs, tuning->view_blurs)));
+}
+
+// What a layer learns of its agents while it counts them.
+typedef struct census {
+    float left, top, right, bottom;
+    uint64_t mass_bits; // the sum of floats' bits, whose mean is close to their geometric mean
+    uint64_t speed_bits;
+} census;
+
+typedef struct pressure {
+    const mote_context *context;
+    const ground *map;
+    pressure_tuning tuning;
+
+    int layer_count, layers_used;
+    uint32_t *layers[MAX_LAYERS]; // zero between steps
+    census censuses[MAX_LAYERS];
+    float typical_mass, typical_speed; // 0 without the column
+
+    // Only these nodes are swept. Outside them, every grid is zero.
+    cell_box window;
+
+    float *fill;        // density over the limit
+    float *view;        // blurred further: the density that pedestrians go by
+    float *last_fill;   // at the step before
+    float *crowding;    // its running mean
+    float *source;      // the pressure equation's right-hand side
+    float *values;      // the pressure itself
+    float *spare;       // what a sweep writes before it is swapped in
+    const float *sharp; // what the blur reads
+    float *field;       // FIELD_PARTS for each node
+} pressure;
+
+bool mote_pressure_init(pressure *press, const ground *map, arena *memory);
+
+// Splats the agents onto the nodes, and finds their typical mass and speed.
+void mote_pressure_count(pressure *press, const agent_columns *agents);
+
+// Turns that count into `field`.
+void mote_pressure_solve(pressure *press, pressure_tuning tuning);
+
+// For restoring: the first zeroes all grids and sets the window, and the second makes `field` from
+// `fill` and `values`.
+void mote_pressure_clear(pressure *press, cell_box window);
+void mote_pressure_shape(pressure *press);
+
+// Works on the nodes from `start` to `end`, of one row.
+typedef void node_sweep(const pressure *press, int start, int end);
+
+typedef struct pressure_sweeps {
+    void (*splat)(pressure *press, int layer, const agent_columns *agents, int start, int end);
+    node_sweep *merge, *blur, *pose, *relax, *shape;
+} pressure_sweeps;
+
+LANES_DECLARE(const pressure_sweeps, mote_pressure_sweeps);

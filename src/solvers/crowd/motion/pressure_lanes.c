@@ -1,0 +1,222 @@
+// The sweeps of the pressure solve.
+//
+// The constraint is the unilateral incompressibility of Narain, Golas, Curtis and Lin, "Aggregate
+// Dynamics for Dense Crowd Simulation", 2009: at each node either the pressure p is zero, or it is
+// positive and just keeps the crowd from growing denser than the limit,
+//
+//     stiffness * (stride * excess + growth) + laplacian(p) - compliance * p = 0.
+//
+// The growth is measured, as the change of density since the last step. So it includes every force
+// and wall, and no velocities need be splatted. Each step goes on from the last step's pressure.
+#include "solvers/crowd/motion/pressure.h"
+#include "solvers/crowd/navigation/locate.h"
+
+#define BLOCK 256
+
+typedef struct footprints {
+    int32_t cells[BLOCK];
+    uint32_t parts[4][BLOCK]; // for each corner of the cell
+} footprints;
+
+FORCE_INLINE void weigh(footprints *prints, int i, vspot spot) {
+    vfloat south = vf_mul(spot.within.y, vf_set(AGENT_PARTS));
+    vint south_parts = vf_to_int(south);
+    vint north_parts = vi_sub(vi_set(AGENT_PARTS), south_parts);
+    vint north_east = vf_to_int(vf_mul(vf_sub(vf_set(AGENT_PARTS), south), spot.within.x));
+    vint south_east = vf_to_int(vf_mul(south, spot.within.x));
+
+    vi_store(prints->cells + i, spot.cell);
+    vi_store(prints->parts[0] + i, vi_sub(north_parts, north_east));
+    vi_store(prints->parts[1] + i, north_east);
+    vi_store(prints->parts[2] + i, vi_sub(south_parts, south_east));
+    vi_store(prints->parts[3] + i, south_east);
+}
+
+static void stamp(const footprints *prints, int count, uint32_t *north, int stride) {
+    uint32_t *south = north + stride;
+    for (int i = 0; i < count; i++) {
+        int cell = prints->cells[i];
+        north[cell] += prints->parts[0][i];
+        south[cell] += prints->parts[2][i];
+        north[cell + 1] += prints->parts[1][i];
+        south[cell + 1] += prints->parts[3][i];
+    }
+}
+
+// The low bits are dropped, so that a block's sum fits in a lane.
+static uint64_t sum_bits(const float *values, int count, float least) {
+    vint sums = vi_set(0);
+    for (int i = 0; i < count; i += LANE_COUNT) {
+        vint bits = vf_bits(vf_max(load_mass(values + i), vf_set(least)));
+        sums = vi_add(sums, vi_and(vi_before(i, count), vi_shift_right(bits, 8)));
+    }
+
+    uint32_t lanes[LANE_COUNT];
+    vi_store(lanes, sums);
+    uint64_t sum = 0;
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        sum += lanes[lane];
+    return sum << 8;
+}
+
+static float least_lane(vfloat values) {
+    float lanes[LANE_COUNT];
+    vf_store(lanes, values);
+    float least = lanes[0];
+    for (int lane = 1; lane < LANE_COUNT; lane++)
+        least = MIN(least, lanes[lane]);
+    return least;
+}
+
+static void splat(pressure *press, int layer, const agent_columns *agents, int start, int end) {
+    vmap map = vmap_of(press->map);
+    vpoint low = {vf_set(INFINITY), vf_set(INFINITY)};
+    vpoint high = {vf_set(0), vf_set(0)};
+    census found = {0};
+    footprints prints;
+
+    for (int first = start; first < end; first += BLOCK) {
+        int count = MIN(end - first, BLOCK);
+        for (int i = 0; i < count; i += LANE_COUNT) {
+            vspot spot = locate(&map, vp_load(agents->x, agents->y, first + i));
+            weigh(&prints, i, spot);
+
+            vint live = vi_before(i, count);
+            low = vp_select(
+                live, (vpoint){vf_min(low.x, spot.point.x), vf_min(low.y, spot.point.y)}, low);
+            high.x = vf_max(high.x, vf_keep(live, spot.point.x));
+            high.y = vf_max(high.y, vf_keep(live, spot.point.y));
+        }
+        stamp(&prints, count, press->layers[layer], press->map->stride);
+
+        if (agents->mass)
+            found.mass_bits += sum_bits(agents->mass + first, count, 0);
+        if (agents->speed)
+            found.speed_bits += sum_bits(agents->speed + first, count, LEAST_SPEED);
+    }
+
+    found.left = least_lane(low.x);
+    found.top = least_lane(low.y);
+    found.right = -least_lane(vf_neg(high.x));
+    found.bottom = -least_lane(vf_neg(high.y));
+    press->censuses[layer] = found;
+}
+
+static void merge(const pressure *press, int start, int end) {
+    vfloat per_part = vf_set(2 / (AGENT_PARTS * press->tuning.limit));
+
+    for (int node = start; node < end; node += LANE_COUNT) {
+        vint parts = vi_set(0);
+        for (int i = 0; i < press->layers_used; i++) {
+            parts = vi_add(parts, vi_load(press->layers[i] + node));
+            vi_store(press->layers[i] + node, vi_set(0));
+        }
+
+        // Halved, because the conversion is signed.
+        vfloat fill = vf_mul(vf_from_int(vi_shift_right(parts, 1)), per_part);
+        vf_store(press->fill + node, vf_mul(fill, vf_load(press->map->per_area + node)));
+    }
+}
+
+// The mean of the four neighbours, by how open the links to them are.
+FORCE_INLINE vfloat mean_around(const ground *map, const float *grid, int node) {
+    const float *at = grid + node;
+    vfloat across = vf_mul_add(vf_load(map->east_links + node), vf_load(at + 1),
+                               vf_mul(vf_load(map->east_links + node - 1), vf_load(at - 1)));
+    vfloat down = vf_mul_add(
+        vf_load(map->south_links + node), vf_load(at + map->stride),
+        vf_mul(vf_load(map->south_links + node - map->stride), vf_load(at - map->stride)));
+    return vf_mul(vf_add(across, down), vf_load(map->per_links + node));
+}
+
+// Keeps what fades away from becoming denormal, which is slow.
+FORCE_INLINE vfloat positive_part(vfloat value) {
+    return vf_keep(vf_less(vf_set(1e-12f), value), value);
+}
+
+static void blur(const pressure *press, int start, int end) {
+    const ground map = *press->map;
+    const float *fill = press->sharp;
+    float *blurred = press->spare;
+
+    for (int node = start; node < end; node += LANE_COUNT) {
+        vfloat sum = vf_add(vf_load(fill + node), mean_around(&map, fill, node));
+        vf_store(blurred + node, positive_part(vf_mul(sum, vf_set(0.5f))));
+    }
+}
+
+// Past the limit this rises like a logarithm, since the same push thins a denser crowd faster.
+FORCE_INLINE vfloat excess_of(vfloat fill) {
+    vfloat one = vf_set(1);
+    return vf_div(vf_sub(fill, one), vf_max(vf_mul_add(fill, vf_set(0.5f), vf_set(0.5f)), one));
+}
+
+static void pose(const pressure *press, int start, int end) {
+    vfloat stride = vf_set(press->tuning.stride);
+    vfloat most_growth = vf_set(0.5f * press->tuning.stride); // so no pressure below half full
+    vfloat stiffness = vf_set(press->tuning.stiffness);
+    vfloat crowding_rate = vf_set(press->tuning.crowding_rate);
+
+    for (int node = start; node < end; node += LANE_COUNT) {
+        vfloat fill = vf_load(press->fill + node);
+        vfloat excess = excess_of(fill);
+
+        // A change much faster than walking can make is one of births or deaths, and will not go
+        // on.
+        vfloat growth = vf_sub(excess, excess_of(vf_load(press->last_fill + node)));
+        vint walked = vf_less(vf_abs(growth), vf_add(stride, stride));
+        growth = vf_keep(walked, vf_clamp(growth, vf_neg(stride), most_growth));
+        vf_store(press->source + node, vf_mul(vf_mul_add(excess, stride, growth), stiffness));
+
+        if (press->tuning.crowding_rate > 0) {
+            vfloat crowding = vf_blend(vf_load(press->crowding + node), fill, crowding_rate);
+            vf_store(press->crowding + node, positive_part(crowding));
+        }
+    }
+}
+
+// One projected Jacobi iteration.
+static void relax(const pressure *press, int start, int end) {
+    const ground map = *press->map;
+    const float *values = press->values;
+    const float *source = press->source;
+    float *relaxed = press->spare;
+    vfloat weight = vf_set(RELAXATION / (4 + press->tuning.compliance));
+
+    for (int node = start; node < end; node += LANE_COUNT) {
+        vfloat pull =
+            vf_mul_add(mean_around(&map, values, node), vf_set(4), vf_load(source + node));
+        vfloat kept = vf_mul(vf_load(values + node), vf_set(1 - RELAXATION));
+        vf_store(relaxed + node, positive_part(vf_mul_add(pull, weight, kept)));
+    }
+}
+
+// The fall of pressure along one axis: central in the open, and one-sided at a wall.
+FORCE_INLINE vfloat fall_along(const float *value, const float *link, int offset) {
+    vfloat here = vf_load(value);
+    vfloat ahead = vf_load(link);
+    vfloat behind = vf_load(link - offset);
+    vfloat fall = vf_mul_add(ahead, vf_sub(here, vf_load(value + offset)),
+                             vf_mul(behind, vf_sub(vf_load(value - offset), here)));
+    return vf_ratio(fall, vf_add(ahead, behind));
+}
+
+static void shape(const pressure *press, int start, int end) {
+    const ground *map = press->map;
+
+    for (int node = start; node < end; node += LANE_COUNT) {
+        const float *value = press->values + node;
+        vfloat fill = vf_load(press->fill + node);
+        vfloat peak = vf_sub(fill, mean_around(map, press->fill, node));
+        vfloat crush = vf_min(vf_sub(fill, vf_set(CRUSH_FILL)), vf_add(peak, peak));
+
+        vfloat parts[FIELD_PARTS];
+        parts[FIELD_PUSH_X] = fall_along(value, map->east_links + node, 1);
+        parts[FIELD_PUSH_Y] = fall_along(value, map->south_links + node, map->stride);
+        parts[FIELD_PRESSURE] = vf_load(value);
+        parts[FIELD_CRUSH] = vf_clamp(crush, vf_set(0), vf_set(1));
+        vf_store_quads(press->field + FIELD_PARTS * node, parts);
+    }
+}
+
+const pressure_sweeps LANES_NAME(mote_pressure_sweeps) = {splat, merge, blur, pose, relax, shape};

@@ -1,0 +1,44 @@
+// Finds the cells that agents are in.
+#pragma once
+
+#include "solvers/crowd/navigation/ground.h"
+#include "solvers/crowd/plane.h"
+
+// The map's measures, in every lane.
+typedef struct vmap {
+    vfloat per_cell;
+    vpoint last; // the greatest coordinates that are still on the map, in cells
+    vint stride, origin;
+} vmap;
+
+typedef struct vspot {
+    vpoint point;  // in cells, and on the map whatever the position was
+    vpoint within; // the cell, from 0 to 1
+    vint cell;
+} vspot;
+
+FORCE_INLINE vmap vmap_of(const ground *map) {
+    return (vmap){vf_set(map->per_cell),
+                  {vf_set(float_of_bits(bits_of_float((float)map->width) - 1)),
+                   vf_set(float_of_bits(bits_of_float((float)map->height) - 1))},
+                  vi_set((uint32_t)map->stride),
+                  vi_set((uint32_t)cell_index(map, 0, 0))};
+}
+
+FORCE_INLINE vspot locate(const vmap *map, vpoint position) {
+    vpoint point = {vf_clamp(vf_mul(position.x, map->per_cell), vf_set(0), map->last.x),
+                    vf_clamp(vf_mul(position.y, map->per_cell), vf_set(0), map->last.y)};
+    vint column = vf_to_int(point.x);
+    vint row = vf_to_int(point.y);
+    return (vspot){point, vp_sub(point, (vpoint){vf_from_int(column), vf_from_int(row)}),
+                   vi_add(vi_add(vi_mul(row, map->stride), column), map->origin)};
+}
+
+// The ranges that the solver keeps a caller's columns to.
+FORCE_INLINE vfloat load_mass(const float *mass) {
+    return vf_clamp(vf_load(mass), vf_set(1e-9f), vf_set(1e9f));
+}
+
+FORCE_INLINE vfloat load_speed(const float *speed) {
+    return vf_clamp(vf_load(speed), vf_set(0), vf_set(1e6f));
+}

@@ -1,0 +1,287 @@
+// Keeps each group's headings up to date with its goals, the terrain and the congestion.
+#include "solvers/crowd/navigation/route.h"
+
+#include "base/context.h"
+#include "base/threads/parallel.h"
+
+#include <limits.h>
+
+#define BAND_ROWS 32
+
+// This many cells of a plain sweep cost about as much as settling one.
+#define SWEEP_DISCOUNT 16
+
+// To the wave, this is as good as unreached.
+#define FLOODED (UNREACHED - 1)
+
+static int32_t *new_distances(const ground *map, arena *memory) {
+    int32_t *distances = NEW_ARRAY(memory, int32_t, map->size);
+    for (int i = 0; distances && i < map->size; i++)
+        distances[i] = UNREACHED;
+    return distances;
+}
+
+bool mote_planner_init(planner *plan, ground *map, const float *crowding, arena *memory) {
+    *plan = (planner){.context = memory->context, .map = map, .crowding = crowding};
+    mark_all_stale(plan);
+
+    for (int group = 0; group < map->group_count; group++)
+        if (!(plan->distances[group] = new_distances(map, memory)))
+            return false;
+
+    wave *front = &plan->front;
+    front->stride = map->stride;
+    return (front->distances = new_distances(map, memory)) &&
+           (front->costs = NEW_ARRAY(memory, int32_t, map->size)) &&
+           (front->entries = NEW_ARRAY(memory, wave_entry, ENTRIES_PER_CELL * map->size)) &&
+           (plan->owners = NEW_ARRAY(memory, int32_t, map->size)) &&
+           (plan->targets = NEW_ARRAY(memory, target, MOTE_CROWD_MAX_GOALS));
+}
+
+static void mark_stale(planner *plan, int group) {
+    if (group == MOTE_ALL_GROUPS)
+        mark_all_stale(plan);
+    else if (group != NO_GROUP)
+        plan->stale |= 1u << group;
+}
+
+void mote_planner_set_goal_count(planner *plan, int count) {
+    for (int i = MIN(count, plan->target_count); i < MAX(count, plan->target_count); i++) {
+        if (i < plan->target_count)
+            mark_stale(plan, plan->targets[i].group);
+        plan->targets[i].group = NO_GROUP;
+    }
+    plan->target_count = count;
+}
+
+void mote_planner_set_goal(planner *plan, int index, const mote_goal *goal) {
+    float cell = plan->map->cell;
+    target fresh = {.x = goal->position.x / cell,
+                    .y = goal->position.y / cell,
+                    .half_width = 0.5f * goal->extent.x / cell,
+                    .half_height = 0.5f * goal->extent.y / cell,
+                    .radius = goal->radius / cell,
+                    .group = goal->group,
+                    .exit = goal->exit ? UINT32_MAX : 0};
+
+    target *old = &plan->targets[index];
+    if (old->x != fresh.x || old->y != fresh.y || old->half_width != fresh.half_width ||
+        old->half_height != fresh.half_height || old->radius != fresh.radius ||
+        old->group != fresh.group) {
+        mark_stale(plan, old->group);
+        mark_stale(plan, fresh.group);
+    }
+    *old = fresh;
+}
+
+typedef struct sweep_job {
+    const planner *plan;
+    void (*sweep)(const planner *plan, int row);
+} sweep_job;
+
+static void sweep_band(void *argument, int band, int worker) {
+    (void)worker;
+    const sweep_job *job = argument;
+    int end = MIN((band + 1) * BAND_ROWS, job->plan->map->height);
+    for (int row = band * BAND_ROWS; row < end; row++)
+        job->sweep(job->plan, row);
+}
+
+// This and each phase below return the work done, in cells.
+static int64_t sweep_map(const planner *plan, void (*sweep)(const planner *, int)) {
+    sweep_job job = {plan, sweep};
+    mote_parallel_for(plan->context, DIVIDE_UP(plan->map->height, BAND_ROWS), sweep_band, &job);
+    return plan->map->size / SWEEP_DISCOUNT;
+}
+
+static const route_sweeps *sweeps_of(const planner *plan) {
+    return LANES_CHOOSE(plan->context->desc.simd, mote_route_sweeps);
+}
+
+static bool is_sought(const planner *plan, const target *goal) {
+    return goal->group == plan->group || goal->group == MOTE_ALL_GROUPS;
+}
+
+// From the centre of a cell to the nearest point of a goal's rectangle.
+static mote_vec2 offset_to(const target *goal, int column, int row) {
+    mote_vec2 offset = {goal->x - (float)column - 0.5f, goal->y - (float)row - 0.5f};
+    return (mote_vec2){offset.x - mote_clamp(offset.x, -goal->half_width, goal->half_width),
+                       offset.y - mote_clamp(offset.y, -goal->half_height, goal->half_height)};
+}
+
+// A goal that is itself in a wall, as a gate or a tower is, is in sight from all around.
+static bool is_in_sight(const ground *map, int column, int row, mote_vec2 offset) {
+    mote_vec2 from = {((float)column + 0.5f) * map->cell, ((float)row + 0.5f) * map->cell};
+    mote_vec2 to = mote_vec2_add_scaled(from, offset, map->cell);
+    if (!is_on_map(map, to) || map->costs[cell_at(map, to)] == 0)
+        return true;
+
+    float reach = mote_vec2_distance(from, to);
+    return mote_ground_sight(map, from, mote_vec2_normalize(offset), reach) > 0.999f * reach;
+}
+
+static cell_box cells_near(const ground *map, const target *goal) {
+    float across = goal->half_width + goal->radius;
+    float down = goal->half_height + goal->radius;
+    return (cell_box){(int)MAX(goal->x - across, 0), (int)MAX(goal->y - down, 0),
+                      (int)MIN(goal->x + across + 1, (float)map->width),
+                      (int)MIN(goal->y + down + 1, (float)map->height)};
+}
+
+// A goal takes the cells that its rectangle touches, and those in sight that its radius touches.
+// Agents walk straight at it from there, so beside a wall the radius must reach the cell's centre.
+static bool is_in_goal(const planner *plan, const target *goal, int column, int row) {
+    mote_vec2 offset = offset_to(goal, column, row);
+    mote_vec2 gap = {MAX(fabsf(offset.x) - 0.5f, 0), MAX(fabsf(offset.y) - 0.5f, 0)};
+    if (gap.x == 0 && gap.y == 0)
+        return true;
+
+    uint32_t word = group_words(plan->map, plan->group)[cell_index(plan->map, column, row)];
+    return mote_vec2_length(word & WALLS_AROUND ? offset : gap) <= goal->radius &&
+           is_in_sight(plan->map, column, row, offset);
+}
+
+static int64_t seed_goal(planner *plan, int index) {
+    const target *goal = &plan->targets[index];
+    cell_box box = cells_near(plan->map, goal);
+    int64_t work = 0;
+
+    for (int row = box.top; row < box.bottom; row++)
+        for (int column = box.left; column < box.right; column++) {
+            int cell = cell_index(plan->map, column, row);
+            if (plan->front.costs[cell] == 0 || plan->owners[cell] ||
+                !is_in_goal(plan, goal, column, row))
+                continue;
+
+            float distance = mote_vec2_length(offset_to(goal, column, row));
+            float height = MAX(distance - goal->radius + GOAL_DEPTH, 0);
+            plan->owners[cell] = index + 1;
+            mote_wave_seed(&plan->front, cell, (int32_t)(height * CELL_LENGTH));
+            work += (int)distance / 4;
+        }
+    return work;
+}
+
+// Groups take turns, so that a goal that never stops starves no other.
+static int64_t begin(planner *plan) {
+    do
+        plan->group = (plan->group + 1) % plan->map->group_count;
+    while (!(plan->stale >> plan->group & 1));
+
+    plan->stale &= ~(1u << plan->group);
+    plan->free_cells = plan->map->groups[plan->group].free_cells;
+    plan->cursor = plan->map->size;
+    plan->front.settled = 0;
+    plan->phase = ROUTE_SPREAD;
+
+    int64_t work = sweep_map(plan, sweeps_of(plan)->prepare);
+    mote_wave_start(&plan->front, 0);
+    for (int i = 0; i < plan->target_count; i++)
+        if (is_sought(plan, &plan->targets[i])) {
+            work += seed_goal(plan, i);
+            plan->cursor = 0;
+        }
+    return work;
+}
+
+static int64_t spread(planner *plan, int budget) {
+    int work = mote_wave_spread(&plan->front, budget);
+    if (plan->front.waiting == 0)
+        plan->phase = ROUTE_SEARCH;
+    return work;
+}
+
+static int64_t publish(planner *plan) {
+    int64_t work = sweep_map(plan, sweeps_of(plan)->publish);
+
+    int32_t *old = plan->distances[plan->group];
+    plan->distances[plan->group] = plan->front.distances;
+    plan->front.distances = old;
+    plan->map->changed_words |= 1u << plan->group;
+    plan->phase = ROUTE_IDLE;
+    return work;
+}
+
+static void flood_into(planner *plan, int cell) {
+    wave *front = &plan->front;
+    if (front->costs[cell] && front->distances[cell] == UNREACHED) {
+        front->distances[cell] = FLOODED;
+        front->entries[plan->flood_tail++].cell = cell;
+    }
+}
+
+static int64_t search(planner *plan, int budget) {
+    const wave *front = &plan->front;
+    if (plan->cursor == plan->map->size || front->settled == plan->free_cells)
+        return publish(plan);
+
+    int start = plan->cursor;
+    int end = (int)MIN(start + (int64_t)budget * SWEEP_DISCOUNT, plan->map->size);
+    int cell = start;
+    while (cell < end && !(front->distances[cell] == UNREACHED && front->costs[cell]))
+        cell++;
+
+    plan->cursor = cell;
+    if (cell < end) {
+        plan->flood_head = plan->flood_tail = 0;
+        plan->nearest_cell = cell;
+        plan->nearest_gap = INFINITY;
+        plan->phase = ROUTE_FLOOD;
+        flood_into(plan, cell);
+    }
+    return 1 + (cell - start) / SWEEP_DISCOUNT;
+}
+
+static void consider(planner *plan, int cell) {
+    int row = row_of_cell(plan->map, cell);
+    int column = column_of_cell(plan->map, cell);
+
+    for (int i = 0; i < plan->target_count; i++) {
+        const target *goal = &plan->targets[i];
+        float gap = mote_vec2_length(offset_to(goal, column, row)) - goal->radius;
+        if (is_sought(plan, goal) && gap < plan->nearest_gap) {
+            plan->nearest_gap = gap;
+            plan->nearest_cell = cell;
+        }
+    }
+}
+
+static int64_t flood(planner *plan, int budget) {
+    int64_t work = 0;
+    while (plan->flood_head < plan->flood_tail && work < budget) {
+        int cell = plan->front.entries[plan->flood_head++].cell;
+        consider(plan, cell);
+        flood_into(plan, cell - 1);
+        flood_into(plan, cell + 1);
+        flood_into(plan, cell - plan->map->stride);
+        flood_into(plan, cell + plan->map->stride);
+        work += 1 + plan->target_count / SWEEP_DISCOUNT;
+    }
+
+    if (plan->flood_head == plan->flood_tail) {
+        mote_wave_start(&plan->front, STRANDED);
+        mote_wave_seed(&plan->front, plan->nearest_cell, STRANDED);
+        plan->phase = ROUTE_SPREAD;
+    }
+    return work;
+}
+
+void mote_planner_work(planner *plan, int64_t budget) {
+    while (budget > 0 && is_planning(plan)) {
+        int share = (int)MIN(budget, INT_MAX);
+        switch (plan->phase) {
+        case ROUTE_IDLE:
+            budget -= begin(plan);
+            break;
+        case ROUTE_SPREAD:
+            budget -= spread(plan, share);
+            break;
+        case ROUTE_SEARCH:
+            budget -= search(plan, share);
+            break;
+        case ROUTE_FLOOD:
+            budget -= flood(plan, share);
+            break;
+        }
+    }
+}

@@ -1,0 +1,80 @@
+// Keeps each group's headings up to date with its goals, the terrain and the congestion.
+#pragma once
+
+#include "solvers/crowd/navigation/eikonal.h"
+
+#define NO_GROUP (-2)
+
+// A goal in cells, laid out as two quads for vector code.
+typedef struct target {
+    float x, y, half_width, half_height;
+    float radius;
+    int32_t group;     // or MOTE_ALL_GROUPS; NO_GROUP for one that was removed
+    uint32_t exit;     // a mask
+    uint32_t reserved; // pads the quad
+} target;
+
+#define TARGET_FLOATS 8
+
+typedef enum route_phase {
+    ROUTE_IDLE,
+    ROUTE_SPREAD, // the wave is running
+    ROUTE_SEARCH, // for a free cell that it did not reach
+    ROUTE_FLOOD,  // that cell's region, for the place nearest to a goal
+} route_phase;
+
+// One group is rebuilt at a time, in grids of the planner's own, and then published whole.
+typedef struct planner {
+    const mote_context *context;
+    ground *map;
+    target *targets; // MOTE_CROWD_MAX_GOALS of them
+    int target_count;
+
+    const float *crowding; // by node: 1 at the density limit
+    float congestion;
+
+    uint32_t stale; // a bit for each group
+    int32_t *distances[MOTE_CROWD_MAX_GROUPS];
+
+    route_phase phase;
+    int group;
+    int free_cells; // when the rebuild began
+    wave front;
+    int32_t *owners; // by cell: 1 + the goal that it lies in, or 0
+    int cursor;      // of the search
+
+    int flood_head, flood_tail; // in the wave's entries, which are idle meanwhile
+    int nearest_cell;
+    float nearest_gap;
+} planner;
+
+// Distances start from this far inside a goal's edge, so that its outer cells slope toward it.
+#define GOAL_DEPTH 1.5f // cells
+
+// Distances in regions with no way to a goal start from here.
+#define STRANDED (1 << 30)
+
+bool mote_planner_init(planner *plan, ground *map, const float *crowding, arena *memory);
+
+// The goals have been checked.
+void mote_planner_set_goal(planner *plan, int index, const mote_goal *goal);
+void mote_planner_set_goal_count(planner *plan, int count);
+
+static inline void mark_all_stale(planner *plan) {
+    plan->stale = UINT32_MAX >> (32 - plan->map->group_count);
+}
+
+static inline bool is_planning(const planner *plan) {
+    return plan->stale || plan->phase != ROUTE_IDLE;
+}
+
+// Works on stale routes for about `budget` cells.
+void mote_planner_work(planner *plan, int64_t budget);
+
+// The sweeps over rows of the map that begin and end a rebuild.
+typedef struct route_sweeps {
+    void (*prepare)(const planner *plan, int row);
+    void (*publish)(const planner *plan, int row);
+} route_sweeps;
+
+LANES_DECLARE(const route_sweeps, mote_route_sweeps);

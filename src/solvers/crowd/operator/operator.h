@@ -1,0 +1,90 @@
+// A system's `crowd:`, as the compiler leaves it and as a sim runs it.
+#pragma once
+
+#include "effect/plan.h"
+#include "effect/solver.h"
+#include "solvers/crowd/solver.h"
+
+typedef enum crowd_overlay {
+    OVERLAY_DENSITY,
+    OVERLAY_PRESSURE,
+    OVERLAY_FLOW,
+    OVERLAY_COUNT,
+} crowd_overlay;
+
+// What can change over time, as the words that a crowd's program stores: first for each patch its
+// cost, and then for each goal these.
+enum {
+    GOAL_X,
+    GOAL_Y,
+    GOAL_RADIUS,
+    GOAL_WORDS,
+};
+
+typedef struct crowd_setup {
+    mote_crowd_desc desc; // lists its groups; those with no speed of their own have 0
+    uint32_t own_speeds;  // a bit for each group
+    bool has_sizes;       // the groups' radii differ, and pscale shows it
+    bool overlays[OVERLAY_COUNT];
+
+    // No agent's `speed` is above the greatest of these inputs. An expression has none.
+    LIST(int) speed_inputs;
+    bool starts_congested; // or will be, without the host's doing
+
+    LIST(cell_box) patches;
+    LIST(mote_goal) goals;
+    const vm_program *program; // stores word k to column k; NULL if there are none
+} crowd_setup;
+
+typedef struct crowd_state {
+    float *speed;
+    float max_density, acceleration, congestion;
+    float *P[3], *vel[3];
+    float *leaving;
+
+    crowd_solver *crowd;
+    void **words;       // a column of one row for each
+    float *patch_costs; // as the map has them now
+    int group_column, arrived_column, mass_column, scale_column;
+    bool warned_of_goal, warned_of_group;
+} crowd_state;
+
+extern const solver_kind mote_crowd_kind;
+
+// NULL if the system has no crowd.
+static inline const solver_instance *crowd_of(const particle_system *system) {
+    for (int i = 0; i < system->solvers.count; i++)
+        if (system->solvers.items[i]->kind == &mote_crowd_kind)
+            return system->solvers.items[i];
+    return NULL;
+}
+
+// For reading one.
+typedef struct crowd_reader {
+    system_plan *plan;
+    operator_plan *op;
+    crowd_setup *setup;
+    mote_error *error;
+    LIST(const parameter_value *) values; // of the words, in order
+} crowd_reader;
+
+// solver_crowd.c
+
+// Brings the crowd's numbers, patches and goals up to the call's time.
+void mote_update_crowd(crowd_state *own, const solver_call *call);
+void mote_warn_of_group(crowd_state *own, const solver_call *call, int group);
+
+// crowd.c
+
+bool mote_prepare_crowd(system_plan *plan, operator_plan *op);
+
+// Reads a value that may change over time, and names it "system.crowd.list.index.name".
+const parameter_value *mote_read_crowd_value(crowd_reader *reader, const char *list, int index,
+                                             const parameter *wanted, const node *map);
+
+// The components of a constant, or NULL if the value is not one.
+const uint32_t *mote_crowd_constant(const crowd_reader *reader, const parameter_value *value);
+
+// crowd_map.c
+
+bool mote_read_crowd_map(crowd_reader *reader, const node *map);

@@ -1,0 +1,120 @@
+// The crowd solver, over columns that it does not own. mote_crowd and a scene's `crowd:` both use
+// it.
+#pragma once
+
+#include "base/error.h"
+#include "solvers/crowd/motion/bins.h"
+#include "solvers/crowd/motion/pressure.h"
+#include "solvers/crowd/navigation/route.h"
+
+#define MAX_AGENTS 200000000
+#define MAX_CONGESTION 16
+#define CHUNK_AGENTS 4096
+
+// At the limit. Below this, one agent covers so many cells that the blur takes hundreds of passes.
+#define MIN_AGENTS_PER_CELL 0.01f
+
+// What the sweeps of one substep share.
+typedef struct motion {
+    agent_columns agents;
+    int substep; // from 0
+    float seconds;
+    float speed;    // the typical agent's
+    uint32_t clock; // counts all substeps
+} motion;
+
+typedef struct chunk_report {
+    int arrivals; // at the chunk's own place in the solver's list
+    int relocated;
+} chunk_report;
+
+typedef struct crowd_solver {
+    const mote_context *context;
+    arena memory;
+    place where;   // for warnings, which the owner may set
+    bool is_quiet; // or turn off
+
+    // Between steps, the owner may give max_density, acceleration and congestion new values that
+    // mote_crowd_check accepts, and change `speeds`.
+    mote_crowd_desc desc;
+    float speeds[MOTE_CROWD_MAX_GROUPS];
+    float radii[MOTE_CROWD_MAX_GROUPS];
+    float skins[MOTE_CROWD_MAX_GROUPS]; // the ground's, in a row for gathers
+    float largest_radius;
+
+    ground map;
+    planner plan;
+    pressure press;
+    bins grid; // scratch within a call, so the owner may use it between them
+
+    // With contacts only. Each disc is x, y, radius and mass, in the order of the bins.
+    float *discs;
+    float *shove_x, *shove_y; // by row, in m/s
+
+    motion now;
+    chunk_report *reports;
+    bool started;
+    float since_replan; // seconds
+    float disorder;     // cells walked since the rows were put in order
+    int ordered_count;
+    bool overfull;
+
+    int32_t *arrivals; // the rows that arrived in the last step
+    int arrival_count;
+    uint64_t relocated;
+} crowd_solver;
+
+// Each fails with MOTE_ERROR_ARGUMENT, and names the field at fault.
+bool mote_crowd_check(const mote_crowd_desc *desc, mote_error *error);
+bool mote_goal_check(const mote_goal *goal, const mote_crowd_desc *desc, mote_error *error);
+
+crowd_solver *mote_crowd_solver_create(const mote_context *context, const mote_crowd_desc *desc,
+                                       mote_error *error);
+void mote_crowd_solver_destroy(crowd_solver *solver);
+
+// Moves an agent that is in a wall or off the map to the nearest free cell, and says if it did.
+bool mote_crowd_solver_relocate(const crowd_solver *solver, int group, float *x, float *y);
+
+// Does so for the new rows from `first` on, counts them, and eases all their discs clear of walls.
+void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, int first);
+
+// Rows with a position or velocity that is not finite are left as they are.
+void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, float seconds);
+
+// The parts of a step that need no agents, for a caller that moves them elsewhere. The tuning is
+// for the seconds and the speed in `now`.
+void mote_crowd_solver_plan(crowd_solver *solver, float seconds);
+pressure_tuning mote_crowd_solver_tune(const crowd_solver *solver);
+void mote_crowd_solver_check_room(crowd_solver *solver, int count);
+
+// For a step in which the typical agent walks `stride` cells.
+static inline int substeps_for(float stride) {
+    return (int)mote_clamp(ceilf(stride / MAX_SUBSTEP_STRIDE), 1, MAX_CROWD_SUBSTEPS);
+}
+
+// Whether an agent with this value in `arrived` must now be removed.
+static inline bool has_left(const crowd_solver *solver, int32_t arrived) {
+    return arrived > 0 && arrived <= solver->plan.target_count &&
+           solver->plan.targets[arrived - 1].exit;
+}
+
+// A large crowd steps faster with neighbours close in memory. Call this before each step: now and
+// then it gives the old row of each new row, for the owner to gather its columns by.
+const int32_t *mote_crowd_solver_order(crowd_solver *solver, const agent_columns *agents);
+
+// The side of bins in which touching agents are neighbours.
+static inline float bin_side(const crowd_solver *solver) {
+    return fmaxf(2 * solver->largest_radius, 1 / sqrtf(solver->desc.max_density));
+}
+
+mote_crowd_sample mote_crowd_solver_probe(const crowd_solver *solver, mote_vec2 point, int group);
+
+// Each works on the rows from `start` to `end`.
+typedef void motion_sweep(const crowd_solver *solver, int start, int end, chunk_report *report);
+typedef void contact_sweep(const crowd_solver *solver, int start, int end);
+
+LANES_DECLARE(motion_sweep, mote_move_agents);
+LANES_DECLARE(contact_sweep, mote_shove_agents);
+
+// Fills `shove_x` and `shove_y` for the step in `now`.
+void mote_crowd_solver_touch(crowd_solver *solver);

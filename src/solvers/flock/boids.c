@@ -1,0 +1,44 @@
+// Steers flocks by Reynolds's three rules: separation, alignment and cohesion.
+#include "solvers/flock/boids.h"
+
+#include "base/context.h"
+#include "base/simd/float_mode.h"
+#include "mote/math/elementary.h"
+
+#define HALF_RADIANS_PER_DEGREE 0.008726646f
+
+// Below any cosine, however it was rounded.
+#define ALL_ROUND (-2.0f)
+
+static bool check_rules(const mote_boids_desc *rules, mote_error *error) {
+    return check_positive(rules->radius, "radius", error) &&
+           mote_check_within(rules->field_of_view, 0.0f, 360.0f, "field_of_view", error) &&
+           check_not_negative(rules->separation, "separation", error) &&
+           check_positive(rules->separation_radius, "separation_radius", error) &&
+           check_not_negative(rules->alignment, "alignment", error) &&
+           check_not_negative(rules->cohesion, "cohesion", error) &&
+           check_not_negative(rules->max_acceleration, "max_acceleration", error);
+}
+
+float mote_least_cosine(float field_of_view) {
+    return field_of_view < 360.0f ? mote_cos(field_of_view * HALF_RADIANS_PER_DEGREE) : ALL_ROUND;
+}
+
+bool mote_steer_boids(mote_grid *grid, const mote_boids_desc *desc, const mote_cloud *boids,
+                      const mote_cloud *others, float *const acceleration[3], mote_error *error) {
+    boids_job job = {.rules = mote_boids_defaults()};
+    if (!mote_read_desc(&job.rules, desc, error) || !mote_check_results(boids, acceleration, error))
+        return false;
+
+    float_mode hosts = float_mode_enter();
+    grid_request request = {boids, others, job.rules.radius, .with_velocity = true};
+    bool ok = check_rules(&job.rules, error) && mote_grid_fill(grid, &request, error);
+    if (ok) {
+        job.least_cosine = mote_least_cosine(job.rules.field_of_view);
+        mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(grid->context->desc.simd, mote_boids_visit),
+                        &job);
+        mote_grid_deliver(grid, acceleration);
+    }
+    float_mode_leave(hosts);
+    return ok;
+}

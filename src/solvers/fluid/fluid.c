@@ -1,0 +1,157 @@
+// Weakly compressible smoothed-particle hydrodynamics: one sweep for density, and one for forces.
+#include "solvers/fluid/fluid.h"
+
+#include "base/context.h"
+#include "base/simd/float_mode.h"
+
+#include <math.h>
+
+// The kernel's reach in spacings, which gives a point about 33 neighbours in 3D and 20 in 2D.
+#define REACH_3D 2.0f
+#define REACH_2D 2.5f
+
+// What one step can carry, in units of the spacing and the step.
+#define MOST_SOUND_SPEED 0.9f
+#define MOST_VISCOSITY 0.05f
+#define MOST_COHESION 0.002f
+
+// The viscosity that calms the points' jostling, in units of the spacing and the speed of sound.
+#define CALMING_VISCOSITY 0.01f
+
+// It grips the walls only below this part of the speed of sound. That stills a tank's ringing, and
+// does not hold back a flood.
+#define RINGING_SPEED 0.004f
+
+// A boundary layer that is too thin to resolve drags by this times the speed squared. It is about
+// what a turbulent one does on a smooth plate.
+#define SKIN_FRICTION 0.003f
+
+#define COHESION_DISTANCE 1.25f // spacings
+
+static bool read_fluid(mote_fluid_desc *fluid, const mote_fluid_desc *desc, mote_error *error) {
+    *fluid = mote_fluid_defaults();
+    if (!mote_read_desc(fluid, desc, error) ||
+        !mote_check_within(fluid->spacing, 1e-6f, 1e6f, "spacing", error) ||
+        !check_positive(fluid->sound_speed, "sound_speed", error) ||
+        !check_not_negative(fluid->viscosity, "viscosity", error) ||
+        !check_not_negative(fluid->cohesion, "cohesion", error))
+        return false;
+
+    for (int axis = 0; axis < 3; axis++)
+        if (!(fluid->tank_min[axis] <= fluid->tank_max[axis]))
+            return FAIL(error, MOTE_ERROR_ARGUMENT, "tank_min.%c must not be above tank_max.%c",
+                        "xyz"[axis], "xyz"[axis]);
+    return true;
+}
+
+float mote_fluid_max_step(const mote_fluid_desc *desc, mote_error *error) {
+    mote_fluid_desc fluid;
+    if (!read_fluid(&fluid, desc, error))
+        return 0.0f;
+
+    float_mode hosts = float_mode_enter();
+    float step = MOST_SOUND_SPEED * fluid.spacing / fluid.sound_speed;
+    if (fluid.viscosity > 0)
+        step = MIN(step, MOST_VISCOSITY * fluid.spacing * fluid.spacing / fluid.viscosity);
+    if (fluid.cohesion > 0)
+        step = MIN(step, sqrtf(MOST_COHESION * fluid.spacing / fluid.cohesion));
+    float_mode_leave(hosts);
+    return step;
+}
+
+// The kernel's sum over the points of a square lattice, from the layer x = `first_layer` on.
+static float lattice_sum(int axes, float reach, int first_layer) {
+    int depth = axes == 3 ? 2 : 0;
+    float sum = 0.0f;
+    for (int x = first_layer; x <= 2; x++) {
+        for (int y = -2; y <= 2; y++) {
+            for (int z = -depth; z <= depth; z++) {
+                float q = sqrtf((float)(x * x + y * y + z * z)) / reach;
+                float rest = MAX(1.0f - q, 0.0f);
+                sum += rest * rest * rest * rest * (1.0f + 4.0f * q);
+            }
+        }
+    }
+    return sum;
+}
+
+// The mean of the squared distance in Monaghan's viscosity, by which that divides for each pair.
+static float mean_square(int axes, float reach) {
+    return reach * reach * (float)((axes + 2) * (axes + 3)) / (float)((axes + 6) * (axes + 7));
+}
+
+static fluid_job prepare(const mote_fluid_desc *fluid, int axes, float dt) {
+    float spacing = fluid->spacing;
+    float reach = axes == 3 ? REACH_3D : REACH_2D;
+    float metres = reach * spacing;
+    float weight = 1.0f / lattice_sum(axes, reach, -2);
+    float wall_share = weight * lattice_sum(axes, reach, 1);
+    float no_slip = 2.0f / (spacing * spacing * wall_share); // a rate, for a unit of viscosity
+
+    float pace = spacing / dt;
+    float sound_speed = MIN(fluid->sound_speed, MOST_SOUND_SPEED * pace);
+    float own_viscosity = MIN(fluid->viscosity, MOST_VISCOSITY * spacing * pace);
+    float viscosity = own_viscosity + CALMING_VISCOSITY * spacing * sound_speed;
+
+    // What a unit of pressure does to two points at the distance where cohesion is measured.
+    float q = COHESION_DISTANCE / reach;
+    float pull = 20.0f * weight * q * (1.0f - q) * (1.0f - q) * (1.0f - q) / metres;
+    float cohesion = MIN(fluid->cohesion, MOST_COHESION * pace / dt);
+
+    fluid_job job = {
+        .reach = metres,
+        .weight = weight,
+        .kernel_unit = 4.0f / (metres * metres * metres * metres * metres),
+        .stiffness = sound_speed * sound_speed,
+        .viscosity = 2.0f * (float)(axes + 2) * viscosity / mean_square(axes, metres),
+        .cohesion = cohesion / (pull * (COHESION_DISTANCE - 1.0f) * spacing),
+        .spacing = spacing,
+        .wall_reach = (0.5f + 4.0f * wall_share) * spacing,
+        .wall_share = wall_share,
+        .rub = {.drag = no_slip * own_viscosity,
+                .churn = SKIN_FRICTION / (spacing * wall_share),
+                .hush = no_slip * (viscosity - own_viscosity),
+                .slow = RINGING_SPEED * sound_speed},
+        .return_speed = 0.05f * sound_speed,
+        .dt = dt,
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        job.tank_min[axis] = axis < axes ? fluid->tank_min[axis] : -INFINITY;
+        job.tank_max[axis] = axis < axes ? fluid->tank_max[axis] : INFINITY;
+    }
+    return job;
+}
+
+bool mote_plan_fluid(fluid_job *job, const mote_fluid_desc *desc, int axes, float dt,
+                     mote_error *error) {
+    mote_fluid_desc fluid;
+    if (!read_fluid(&fluid, desc, error) || !check_positive(dt, "dt", error))
+        return false;
+
+    float_mode hosts = float_mode_enter();
+    *job = prepare(&fluid, axes, dt);
+    float_mode_leave(hosts);
+    return true;
+}
+
+bool mote_push_fluid(mote_grid *grid, const mote_fluid_desc *desc, const mote_cloud *points,
+                     float dt, float *const acceleration[3], float *density, mote_error *error) {
+    fluid_job job;
+    if (!mote_plan_fluid(&job, desc, points && points->position[2] ? 3 : 2, dt, error) ||
+        !mote_check_results(points, acceleration, error))
+        return false;
+
+    float_mode hosts = float_mode_enter();
+    job.density = density;
+
+    grid_request request = {points, NULL, job.reach, true, FLUID_NUDGE * job.spacing};
+    bool ok = mote_grid_fill(grid, &request, error);
+    if (ok) {
+        mote_simd simd = grid->context->desc.simd;
+        mote_grid_sweep(grid, FIRST_SWEEP, LANES_CHOOSE(simd, mote_fluid_weigh), &job);
+        mote_grid_sweep(grid, SECOND_SWEEP, LANES_CHOOSE(simd, mote_fluid_push), &job);
+        mote_grid_deliver(grid, acceleration);
+    }
+    float_mode_leave(hosts);
+    return ok;
+}

@@ -1,0 +1,58 @@
+// A fluid's constants, as its vector code sees them.
+//
+// Density is relative to that at rest. With q the distance over `reach`, a neighbour adds
+// weight (1 - q)^4 (1 + 4 q) to it: Wendland's kernel, under which points do not pair up.
+#pragma once
+
+#include "solvers/neighbour_grid/grid.h"
+
+// Pressure stops growing here, so that points born on top of each other part gently.
+#define MOST_SQUEEZE 0.2f
+
+#define WALL_GAP 0.1f     // spacings: the nearest that a point comes to a wall
+#define FLUID_NUDGE 1e-4f // spacings
+
+// Which of a sorted cloud's work arrays holds what.
+enum {
+    FLUID_PRESSURE, // over the density squared
+    FLUID_CALM,     // scales the viscosity; 1 unless the point is crushed
+};
+
+// The uniforms of solvers/fluid/gpu/fluid.comp are these floats, in this order.
+typedef struct fluid_job {
+    float reach;       // m
+    float weight;      // so that a square lattice has density 1
+    float kernel_unit; // 4 / reach^5, as the sweeps work in metres and not in q
+    float stiffness;   // the speed of sound, squared
+    float viscosity;   // as FLUID_PRESSURE, for each unit of two points' velocity dot their offset
+    float cohesion;    // as FLUID_PRESSURE, for each metre beyond a spacing
+
+    // A wall stands in for the fluid beyond it. Half a spacing away it fills `wall_share` of a
+    // point's surroundings, as more of the lattice would, and that falls by 1 a spacing, so that it
+    // pushes with the point's own pressure. Nearer it goes on straight; further it fades to
+    // `wall_reach`.
+    float tank_min[3];
+    float tank_max[3];
+    float spacing;
+    float wall_reach;
+    float wall_share;
+
+    // A wall that fills all damps a speed v at the rate drag + churn v + hush / (1 + (v / slow)^2).
+    struct {
+        float drag;
+        float churn;
+        float hush;
+        float slow;
+    } rub;
+    float return_speed; // m/s, of a point that is outside the tank
+
+    float dt;
+    float *density;
+} fluid_job;
+
+// Checks the descriptor, and fills all but `density`.
+bool mote_plan_fluid(fluid_job *job, const mote_fluid_desc *desc, int axes, float dt,
+                     mote_error *error);
+
+LANES_DECLARE(group_visitor, mote_fluid_weigh);
+LANES_DECLARE(group_visitor, mote_fluid_push);

@@ -1,0 +1,48 @@
+// Grains as discrete elements, after Cundall and Strack: springs push, and stick until they slip.
+#include "solvers/grains/grains.h"
+
+#include "base/context.h"
+#include "base/simd/float_mode.h"
+
+#define MOST_TRAVEL 0.2f // radii in a step
+
+_Static_assert(sizeof(grain_memory) == sizeof(mote_grain_memory), "one stands for the other");
+
+static bool read_grains(mote_grains_desc *grains, const mote_grains_desc *desc, mote_error *error) {
+    *grains = mote_grains_defaults();
+    return mote_read_desc(grains, desc, error) && check_positive(grains->radius, "radius", error) &&
+           check_not_negative(grains->friction, "friction", error) &&
+           check_positive(grains->max_speed, "max_speed", error);
+}
+
+float mote_grains_max_step(const mote_grains_desc *desc, mote_error *error) {
+    mote_grains_desc grains;
+    if (!read_grains(&grains, desc, error))
+        return 0.0f;
+
+    float_mode hosts = float_mode_enter();
+    float step = MOST_TRAVEL * grains.radius / grains.max_speed;
+    float_mode_leave(hosts);
+    return step;
+}
+
+bool mote_push_grains(mote_grid *grid, const mote_grains_desc *desc, const mote_cloud *grains,
+                      const uint32_t *ids, mote_grain_memory *memories, float dt,
+                      float *const acceleration[3], mote_error *error) {
+    mote_grains_desc kind;
+    if (!read_grains(&kind, desc, error) || !check_positive(dt, "dt", error) ||
+        !mote_check_results(grains, acceleration, error))
+        return false;
+    if (!memories && grains && grains->count > 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the grains' memories are NULL");
+
+    float_mode hosts = float_mode_enter();
+    grains_job job = {2.0f * kind.radius, kind.friction, dt, ids, memories, acceleration};
+    grid_request request = {grains, NULL, job.diameter, true, GRAIN_NUDGE * kind.radius};
+    bool ok = mote_grid_fill(grid, &request, error);
+    if (ok)
+        mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(grid->context->desc.simd, mote_grains_visit),
+                        &job);
+    float_mode_leave(hosts);
+    return ok;
+}

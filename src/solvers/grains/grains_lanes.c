@@ -1,0 +1,109 @@
+// Finds the grains that touch, in lanes, and then works out each of those few contacts alone.
+#include "solvers/grains/grains.h"
+
+#include "solvers/neighbour_grid/vectors.h"
+
+typedef struct grain {
+    int index;      // in sorted order
+    mote_vec3 push; // m: the acceleration times dt^2
+    grain_memory before;
+    grain_memory after;
+} grain;
+
+FORCE_INLINE mote_vec3 difference(float *const arrays[3], int a, int b) {
+    return (mote_vec3){arrays[0][a] - arrays[0][b], arrays[1][a] - arrays[1][b],
+                       arrays[2][a] - arrays[2][b]};
+}
+
+static uint32_t id_of(const grains_job *job, const sorted_cloud *points, int index) {
+    return job->ids ? job->ids[points->rows[index]] : (uint32_t)points->rows[index];
+}
+
+// NULL for a new contact.
+static const grain_contact *recall(const grain_memory *memory, uint32_t id) {
+    for (const grain_contact *at = memory->contacts; at < memory->contacts + memory->count; at++)
+        if (at->id == id)
+            return at;
+    return NULL;
+}
+
+// Both grains work this out, and get results that differ only in sign.
+static void touch(const grains_job *job, const sorted_cloud *points, grain *own, int other) {
+    mote_vec3 away = difference(points->position, own->index, other);
+    mote_vec3 moved = mote_vec3_scale(difference(points->velocity, own->index, other), job->dt);
+    float distance = mote_vec3_length(away);
+    mote_vec3 normal = mote_vec3_scale(away, 1.0f / distance);
+    float overlap = job->diameter - distance;
+    float parting = mote_vec3_dot(moved, normal);
+
+    uint32_t id = id_of(job, points, other);
+    const grain_contact *known = recall(&own->before, id);
+    grain_contact last = known ? *known : (grain_contact){.pardon = overlap + parting};
+    float pardon = MAX(MIN(last.pardon, overlap) - PARTING_SPEED * job->diameter, 0.0f);
+    float load = MAX(STIFFNESS * (overlap - pardon) - DAMPING * parting, 0.0f);
+
+    mote_vec3 stretch = mote_vec3_slide(mote_vec3_add(last.stretch, moved), normal);
+    mote_vec3 shear = mote_vec3_add(mote_vec3_scale(stretch, SHEAR_STIFFNESS),
+                                    mote_vec3_scale(mote_vec3_slide(moved, normal), SHEAR_DAMPING));
+    float squared = mote_vec3_dot(shear, shear);
+    float grip = job->friction * load;
+    if (squared > grip * grip) {
+        float held = grip / sqrtf(squared);
+        shear = mote_vec3_scale(shear, held);
+        stretch = mote_vec3_scale(stretch, held);
+    }
+
+    own->push = mote_vec3_add(own->push, mote_vec3_sub(mote_vec3_scale(normal, load), shear));
+    own->after.contacts[own->after.count++] = (grain_contact){id, pardon, stretch};
+}
+
+static void begin(const grains_job *job, const sorted_cloud *points, int index, grain *own) {
+    own->index = index;
+    own->push = (mote_vec3){0};
+    memcpy(&own->before, &job->memories[points->rows[index]], sizeof own->before);
+    if (own->before.id != id_of(job, points, index) || own->before.count > MOST_CONTACTS)
+        own->before.count = 0;
+    own->after = (grain_memory){.id = id_of(job, points, index)};
+}
+
+static void finish(const grains_job *job, const sorted_cloud *points, const grain *own) {
+    int row = points->rows[own->index];
+    float scale = 1.0f / (job->dt * job->dt);
+    const float push[3] = {own->push.x, own->push.y, own->push.z};
+    for (int axis = 0; axis < 3; axis++)
+        if (axis < points->axes)
+            job->acceleration[axis][row] = push[axis] * scale;
+    memcpy(&job->memories[row], &own->after, sizeof own->after);
+}
+
+int LANES_NAME(mote_grains_visit)(const void *argument, const point_group *group) {
+    const grains_job *job = argument;
+    const sorted_cloud *points = group->points;
+    vfloat reach = vf_set(job->diameter * job->diameter);
+
+    FOR_EACH_VECTOR(first, group) {
+        grain grains[LANE_COUNT];
+        int count = MIN(LANE_COUNT, group->first + group->count - first);
+        for (int lane = 0; lane < count; lane++)
+            begin(job, points, first + lane, &grains[lane]);
+
+        vector_lanes position = v3_load(points->position, first);
+        uint32_t open_lanes = (1u << count) - 1; // with room for another contact
+        for (int i = 0; i < group->candidate_count && open_lanes; i++) {
+            int other = group->candidates[i];
+            vector_lanes away = v3_sub(position, v3_broadcast(points->position, other));
+            vfloat squared = v3_dot(away, away);
+            vint touches = vi_and(vf_less(vf_set(0.0f), squared), vf_less(squared, reach));
+            for (uint32_t lanes = vi_lane_bits(touches) & open_lanes; lanes; lanes &= lanes - 1) {
+                int lane = lowest_bit(lanes);
+                touch(job, points, &grains[lane], other);
+                if (grains[lane].after.count == MOST_CONTACTS)
+                    open_lanes &= ~(1u << lane);
+            }
+        }
+
+        for (int lane = 0; lane < count; lane++)
+            finish(job, points, &grains[lane]);
+    }
+    return 0;
+}

@@ -1,0 +1,217 @@
+// Finds the field of many bodies, a group of places at a time.
+//
+// The tree is Barnes and Hut's ("A hierarchical O(N log N) force-calculation algorithm", 1986),
+// walked once for each group as in Barnes, "A modified tree code: don't laugh; it runs", 1990.
+#include "mote/nbody.h"
+
+#include "base/context.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/simd/float_mode.h"
+#include "base/threads/parallel.h"
+#include "data/table.h"
+#include "solvers/nbody/nbody_sweep.h"
+
+#include <math.h>
+
+#define TILE 1024 // bodies that are swept at a time, and stay in the L1 cache
+
+struct mote_nbody {
+    mote_context *context;
+    int most_bodies;
+    int most_probes;
+    tree bodies;
+    tree probes;
+};
+
+// A worker's scratch.
+typedef struct workbench {
+    probe_group group;
+    body list[TILE + TREE_LEAF];
+} workbench;
+
+typedef struct field_job {
+    const mote_context *context;
+    const mote_nbody_desc *desc;
+    const tree *bodies;
+    const tree *probes;
+    nbody_sweep *sweep;
+    float softening_squared;
+} field_job;
+
+mote_nbody *mote_nbody_create(mote_context *context, int bodies, int probes, mote_error *error) {
+    if (!context || MIN(bodies, probes) < 0 || MAX(bodies, probes) > MAX_POINTS) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT,
+                   "an N-body solver needs a context, and from 0 to %d bodies and probes",
+                   MAX_POINTS);
+        return NULL;
+    }
+
+    mote_nbody *nbody = mote_allocate_zeroed(context, 1, sizeof *nbody);
+    if (nbody) {
+        *nbody = (mote_nbody){.context = context, .most_bodies = bodies, .most_probes = probes};
+        if (mote_tree_create(&nbody->bodies, context, bodies) &&
+            mote_tree_create(&nbody->probes, context, probes) &&
+            mote_reserve_scratch(context, sizeof(workbench)))
+            return nbody;
+    }
+
+    mote_nbody_destroy(nbody);
+    (void)FAIL_MEMORY(error);
+    return NULL;
+}
+
+void mote_nbody_destroy(mote_nbody *nbody) {
+    if (!nbody)
+        return;
+
+    mote_tree_destroy(&nbody->bodies, nbody->context);
+    mote_tree_destroy(&nbody->probes, nbody->context);
+    mote_release(nbody->context, nbody);
+}
+
+static void sweep_tiles(const field_job *job, probe_group *group, const body *bodies, int count) {
+    for (int first = 0; first < count; first += TILE)
+        job->sweep(group, bodies + first, MIN(TILE, count - first), job->softening_squared);
+}
+
+static float distance_squared(const box *bounds, const float point[3]) {
+    float sum = 0;
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        float above = MAX(point[k], bounds->low[k]);
+        float gap = point[k] - MIN(above, bounds->high[k]);
+        sum += gap * gap;
+    }
+    return sum;
+}
+
+// Softening smooths the field as distance does, so it counts toward the distance.
+static void walk_tree(const field_job *job, workbench *bench, box bounds) {
+    const tree *bodies = job->bodies;
+    const float theta_squared = job->desc->theta * job->desc->theta;
+    int listed = 0;
+
+    for (int at = 0; at < bodies->node_count;) {
+        const body_node *seen = &bodies->nodes[at++];
+        float apart = distance_squared(&bounds, seen->whole.position) + job->softening_squared;
+
+        if (seen->size_squared <= theta_squared * apart && seen->size_squared < INFINITY) {
+            bench->list[listed++] = seen->whole;
+            at = seen->next;
+        } else if (seen->next == at && seen->count <= TREE_LEAF) {
+            memcpy(bench->list + listed, bodies->bodies + seen->first, TREE_LEAF * sizeof(body));
+            listed += seen->count;
+        } else if (seen->next == at) {
+            sweep_tiles(job, &bench->group, bodies->bodies + seen->first, seen->count);
+        }
+
+        if (listed >= TILE) {
+            job->sweep(&bench->group, bench->list, listed, job->softening_squared);
+            listed = 0;
+        }
+    }
+    job->sweep(&bench->group, bench->list, listed, job->softening_squared);
+}
+
+static void solve_group(void *argument, int index, int worker) {
+    const field_job *job = argument;
+    workbench *bench = worker_scratch(job->context, worker);
+    probe_group *group = &bench->group;
+    int first = job->probes->group_starts[index];
+    const body *probes = job->probes->bodies + first;
+
+    group->count = job->probes->group_starts[index + 1] - first;
+    for (int i = 0; i < ROUND_UP(group->count, WIDEST_LANES); i++) {
+        UNROLL
+        for (int k = 0; k < 3; k++) {
+            group->position[k][i] = probes[MIN(i, group->count - 1)].position[k];
+            group->field[k][i] = 0;
+        }
+    }
+
+    if (job->bodies->node_count > 0)
+        walk_tree(job, bench, mote_bound_bodies(probes, group->count));
+    else
+        sweep_tiles(job, group, job->bodies->bodies, job->bodies->count);
+
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < group->count; i++)
+            job->desc->field[k][job->probes->rows[first + i]] =
+                job->desc->constant * group->field[k][i];
+}
+
+static bool has_probes(const mote_nbody_desc *desc) {
+    return desc->probe[0] || desc->probe_count != 0;
+}
+
+static bool check(const mote_nbody *nbody, const mote_nbody_desc *desc, mote_error *error) {
+    if (desc->method != MOTE_NBODY_TREE && desc->method != MOTE_NBODY_DIRECT)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "there is no method %d", (int)desc->method);
+    if (!isfinite(desc->constant) || !isfinite(desc->softening) || desc->softening < 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT,
+                    "the constant must be finite, and the softening finite and at least 0");
+    if (!(desc->theta >= 0 && desc->theta <= 1))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "theta must be from 0 to 1, not %g", desc->theta);
+    if (desc->count < 0 || desc->count > nbody->most_bodies || desc->probe_count < 0 ||
+        desc->probe_count > nbody->most_probes)
+        return FAIL(error, MOTE_ERROR_ARGUMENT,
+                    "%d bodies and %d probes do not fit a solver that was made for %d and %d",
+                    desc->count, desc->probe_count, nbody->most_bodies, nbody->most_probes);
+
+    int results = has_probes(desc) ? desc->probe_count : desc->count;
+    for (int k = 0; k < 3; k++)
+        if ((desc->count > 0 && !desc->position[k]) || (desc->probe_count > 0 && !desc->probe[k]) ||
+            (results > 0 && !desc->field[k]))
+            return FAIL(error, MOTE_ERROR_ARGUMENT, "an array of positions or fields is NULL");
+    return true;
+}
+
+// The least at which no pull overflows: about 1e-12 m for bodies of 1 kg in all. With it, a body
+// needs no test to keep it from pulling itself.
+static float least_softening(double magnitude) {
+    double least = 0x1p-41;
+    while (least * least * least * 0x1p126 < magnitude)
+        least *= 2;
+    return (float)least;
+}
+
+static void solve(mote_nbody *nbody, const mote_nbody_desc *desc) {
+    tree *probes = has_probes(desc) ? &nbody->probes : &nbody->bodies;
+    int results = has_probes(desc) ? desc->probe_count : desc->count;
+    mote_tree_fill(&nbody->bodies, desc->position, desc->strength, desc->count);
+    if (has_probes(desc))
+        mote_tree_fill(probes, desc->probe, NULL, desc->probe_count);
+
+    // So few bodies are quicker to sum than to sort.
+    if (desc->method == MOTE_NBODY_TREE && nbody->bodies.count > TREE_GROUP) {
+        mote_tree_build(&nbody->bodies, TREE_LEAF);
+        if (has_probes(desc))
+            mote_tree_build(probes, TREE_GROUP);
+    }
+
+    for (int k = 0; k < 3 && probes->count < results; k++)
+        memset(desc->field[k], 0, results * sizeof(float));
+
+    float softening = fmaxf(desc->softening, least_softening(nbody->bodies.magnitude));
+    field_job job = {.context = nbody->context,
+                     .desc = desc,
+                     .bodies = &nbody->bodies,
+                     .probes = probes,
+                     .sweep = WIDE_LANES_CHOOSE(nbody->context->desc.simd, mote_nbody_sweep),
+                     .softening_squared = softening * softening};
+    mote_parallel_for(nbody->context, probes->group_count, solve_group, &job);
+}
+
+bool mote_nbody_solve(mote_nbody *nbody, const mote_nbody_desc *desc, mote_error *error) {
+    mote_nbody_desc wanted = mote_nbody_defaults();
+    if (!nbody || !desc)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the solver or the descriptor is NULL");
+    if (!mote_read_desc(&wanted, desc, error) || !check(nbody, &wanted, error))
+        return false;
+
+    float_mode hosts = float_mode_enter();
+    solve(nbody, &wanted);
+    float_mode_leave(hosts);
+    return true;
+}

@@ -1,0 +1,126 @@
+// Sorts a system's points into the grid, and the points that they look at.
+#include "solvers/neighbour_grid/gpu/grid.h"
+
+#include "base/string_builder.h"
+#include "device/shared_constants.h"
+#include "solvers/neighbour_grid/grid.h"
+
+// With fewer, two of a point's runs could overlap.
+#define LEAST_KEY_BITS 7
+#define MOST_KEY_BITS 23
+
+// 2^32 over the powers of the root of x^3 = x + 1, which spread the rows of cells evenly over the
+// table whatever the cloud's shape: Roberts, "The Unreasonable Effectiveness of Quasirandom
+// Sequences", 2018.
+static const uint32_t strides[2] = {0xc13fa9a9, 0x91e10da5};
+
+typedef enum fill_task {
+    MAKE_KEYS,
+    GATHER,
+    FIND_STARTS,
+} fill_task;
+
+typedef struct fill_arguments {
+    gpu_grid_view view; // whose `points` are those that are being sorted
+    uint32_t task;
+    gpu_array unsorted_keys;
+    gpu_array P[3], vel[3];
+    float cells_per_metre;
+    float nudge;
+} fill_arguments;
+
+// What `crowded` holds: counts of points.
+typedef struct crowding {
+    uint32_t now;
+    uint32_t first; // in the first earlier search that had any
+} crowding;
+
+static bool has_others(const gpu_solver_call *call) {
+    return call->other.system != call->own.system;
+}
+
+gpu_program *mote_gpu_grid_program(gpu_heap *heap, const char *name, const char *definitions,
+                                   size_t argument_size) {
+    code_text text = {.memory = heap->memory};
+    mote_text_print(&text, "%s%s", SHARE(MOTE_NEIGHBOUR_CAP) SHARE(MOTE_NEIGHBOUR_SAMPLE),
+                    definitions);
+    heap->failed |= text.failed;
+    return mote_gpu_program(heap, name, text.bytes, argument_size);
+}
+
+// One more bit makes room for the key of points that are not finite.
+static gpu_cloud make_cloud(gpu_heap *heap, gpu_sort *sort, int capacity, int bits,
+                            bool with_velocity) {
+    *sort = mote_gpu_make_sort(heap, capacity, bits + 1);
+    gpu_cloud cloud = {.keys = sort->sorted_keys, .rows = sort->order};
+    for (int axis = 0; axis < 3; axis++) {
+        cloud.position[axis] = mote_gpu_array(heap, capacity, NULL);
+        cloud.velocity[axis] = with_velocity ? mote_gpu_array(heap, capacity, NULL) : GPU_NO_ARRAY;
+    }
+    return cloud;
+}
+
+void mote_gpu_make_grid(gpu_grid *grid, const gpu_solver_call *call, bool with_velocity) {
+    int bits = LEAST_KEY_BITS;
+    while (bits < MOST_KEY_BITS && 1 << bits < MAX(call->own.capacity, call->other.capacity))
+        bits++;
+
+    gpu_heap *heap = call->heap;
+    gpu_grid_view *view = &grid->view;
+    view->extent = call->own.rows;
+    view->points = make_cloud(heap, &grid->sorts[0], call->own.capacity, bits, with_velocity);
+    view->seen = has_others(call)
+                     ? make_cloud(heap, &grid->sorts[1], call->other.capacity, bits, with_velocity)
+                     : view->points;
+
+    view->key_count = 1u << bits;
+    view->starts = mote_gpu_array(heap, view->key_count + 1, NULL);
+    view->crowded = mote_gpu_array(heap, sizeof(crowding) / 4, NULL);
+    view->axes = host_grid_user(call)->dimensions;
+    for (int i = 0; i < 2; i++)
+        view->strides[i] = strides[i] >> (32 - bits) | 1;
+
+    grid->fill = mote_gpu_grid_program(heap, "neighbour_grid.comp", SHARE(NUDGE_STRIDES),
+                                       sizeof(fill_arguments));
+}
+
+static void sort_cloud(const gpu_grid *grid, const gpu_sort *sort, const gpu_points *from,
+                       fill_arguments *fill) {
+    fill->view.extent = from->rows;
+    fill->unsorted_keys = sort->keys;
+    memcpy(fill->P, from->columns + COLUMN_P, sizeof fill->P);
+    memcpy(fill->vel, from->columns + COLUMN_VEL, sizeof fill->vel);
+
+    fill->task = MAKE_KEYS;
+    mote_gpu_dispatch_over(grid->fill, fill, from->rows);
+    mote_gpu_sort(sort, from->rows + GPU_EXTENT_COUNT);
+    fill->task = GATHER;
+    mote_gpu_dispatch_over(grid->fill, fill, from->rows);
+}
+
+void mote_gpu_fill_grid(const gpu_grid *grid, const gpu_solver_call *call, float radius,
+                        float nudge) {
+    fill_arguments fill = {.view = grid->view,
+                           .cells_per_metre = (float)cells_per_metre(radius, nudge),
+                           .nudge = nudge};
+    sort_cloud(grid, &grid->sorts[0], &call->own, &fill);
+    fill.view.points = grid->view.seen;
+    if (has_others(call))
+        sort_cloud(grid, &grid->sorts[1], &call->other, &fill);
+
+    fill.task = FIND_STARTS;
+    mote_gpu_dispatch(grid->fill, &fill, grid->view.key_count + 1);
+    host_grid_user(call)->grid->radius = radius;
+}
+
+void mote_gpu_report_crowding(void *state, const gpu_solver_call *call) {
+    const gpu_grid *grid = state;
+    mote_grid *hosts = host_grid_user(call)->grid;
+    if (hosts->has_warned)
+        return;
+
+    crowding points;
+    mote_gpu_download(call->heap, &points, grid->view.crowded, sizeof points / 4);
+    hosts->crowded = (int)(points.first ? points.first : points.now);
+    mote_grid_warn_of_crowding(hosts);
+}

@@ -1,0 +1,171 @@
+// The sorted grid under every solver of mote/neighbours.h.
+//
+// Space is cut into pencils: tubes along x that are one search radius wide and high. Points are
+// sorted by pencil and then along it, and nothing is stored for empty space. The neighbours of a
+// few consecutive points then lie in nine runs of that order, which only ever move forward.
+//
+// A solver gets a group of points, one to a lane, and their candidates, which it takes one at a
+// time. Each point thus adds up its neighbours in the same order, however many lanes there are.
+#pragma once
+
+#include "base/error.h"
+#include "base/simd/dispatch.h"
+#include "mote/neighbours.h"
+
+#include <stdatomic.h>
+
+#define GROUP_SIZE MAX_LANES
+#define GRID_PADDING (2 * MAX_LANES) // rows that can be read past the end of a sorted array
+#define SLICES_PER_RADIUS 16         // along a pencil
+
+#define SWEEP_CHUNK 1024 // points
+#define LOG_SIZE (24 * SWEEP_CHUNK)
+
+#define SORT_DIGIT_BITS 11
+#define SORT_PARTS 16 // the most that the sort is cut into
+
+typedef struct sorted_cloud {
+    int capacity;
+    int count;
+    int axes; // 2 or 3; in a plane, z holds zeros
+    void *storage;
+
+    uint64_t *pencils; // the z cell above the y cell
+    uint64_t *spare;
+    int32_t *slices;
+    int32_t *rows; // where each point came from
+    float *position[3];
+    float *velocity[3];
+    float *work[2]; // for a solver's own use
+    float *result[3];
+} sorted_cloud;
+
+struct mote_grid {
+    mote_context *context;
+    sorted_cloud points;
+    sorted_cloud others;
+    const sorted_cloud *seen; // one of those two
+    float radius;
+    int *digit_counts; // for each part of the sort
+
+    // For each chunk, the groups that a first sweep leaves for a second: each as its count, its
+    // number of candidates and those. It starts with a 0 if they did not fit.
+    int32_t *logs;
+
+    // For each mask of lanes, those that are set and how many they are.
+    int32_t set_lanes[1 << MAX_LANES][MAX_LANES];
+    uint8_t set_counts[1 << MAX_LANES];
+
+    atomic_int crowded;
+    bool has_warned;
+    place where; // of the warning
+};
+
+typedef struct point_group {
+    const sorted_cloud *points;
+    int first;
+    int count;
+
+    // Every point within the radius of any of the group, and some more, in sorted order.
+    const sorted_cloud *seen;
+    const int32_t *candidates;
+    int candidate_count;
+
+    // In a first sweep: room for the visitor to list the candidates that the second one will need.
+    int32_t *kept;
+} point_group;
+
+// Returns how many candidates it kept.
+typedef int group_visitor(const void *job, const point_group *group);
+
+typedef enum sweep_turn {
+    ONLY_SWEEP,
+    FIRST_SWEEP,
+    SECOND_SWEEP,
+} sweep_turn;
+
+typedef struct sweep {
+    mote_grid *grid;
+    sweep_turn turn;
+    group_visitor *visit;
+    const void *job;
+} sweep;
+
+typedef struct grid_request {
+    const mote_cloud *points;
+    const mote_cloud *others; // or NULL
+    float radius;
+    bool with_velocity;
+    float nudge; // m: each row is moved by up to this, always alike, so that no two coincide
+} grid_request;
+
+// Cells are a little wider than the radius, so that no rounding puts neighbours two cells apart.
+static inline double cells_per_metre(float radius, float nudge) {
+    return 1 / (1.0001 * radius + 4 * nudge);
+}
+
+// A row times these is its nudge along each axis. They are 2^32 over the powers of the root of
+// x^4 = x + 1, which spread rows evenly in 3D.
+#define NUDGE_STRIDES 0xd1b54a33u, 0xabc98389u, 0x8cb92ba7u
+
+// grid.c
+
+// Checks the request, and sorts its points.
+bool mote_grid_fill(mote_grid *grid, const grid_request *request, mote_error *error);
+
+// Visits all points, on the context's workers.
+void mote_grid_sweep(mote_grid *grid, sweep_turn turn, group_visitor *visit, const void *job);
+
+// Warns if any points are `crowded`, the first time.
+void mote_grid_warn_of_crowding(mote_grid *grid);
+
+// Each reports, as a wrong argument, unless all is well.
+bool mote_check_within(float value, float low, float high, const char *name, mote_error *error);
+bool mote_check_results(const mote_cloud *points, float *const results[3], mote_error *error);
+
+// Squares and cubes of what lies between these stay well inside a float.
+#define LEAST_MEASURE 1e-9f
+#define MOST_MEASURE 1e9f
+
+static inline bool check_positive(float value, const char *name, mote_error *error) {
+    return mote_check_within(value, LEAST_MEASURE, MOST_MEASURE, name, error);
+}
+
+static inline bool check_not_negative(float value, const char *name, mote_error *error) {
+    return mote_check_within(value, 0.0f, MOST_MEASURE, name, error);
+}
+
+// grid_sort.c
+
+void mote_grid_sort(mote_grid *grid, const grid_request *request, const mote_cloud *cloud,
+                    sorted_cloud *sorted);
+
+// Copies the points' sorted `result` to the rows that they came from.
+void mote_grid_deliver(const mote_grid *grid, float *const results[3]);
+
+// grid_columns_lanes.c
+
+typedef struct extent {
+    float low;
+    float high;
+} extent;
+
+typedef struct column_sweeps {
+    // A NaN counts as infinity.
+    extent (*find_extent)(const float *values, int count);
+
+    // These take whole vectors, and so reach into the padding.
+    void (*clear_non_finite)(float *values, int count);
+    void (*nudge)(float *values, const int32_t *rows, int count, int axis, float most);
+} column_sweeps;
+
+LANES_DECLARE(const column_sweeps, mote_column_sweeps);
+
+// grid_lanes.c
+
+#define SCRATCH_LIST (MOTE_NEIGHBOUR_CAP + 2 * MAX_LANES)
+#define GRID_SCRATCH (3 * sizeof(int32_t[SCRATCH_LIST]))
+
+// Visits a chunk's points, and returns how many of them were crowded.
+typedef int grid_walk(const sweep *all, int chunk, int32_t *scratch);
+LANES_DECLARE(grid_walk, mote_grid_walk);

@@ -1,0 +1,61 @@
+// Runs the search of the operator `neighbours`, whose attributes have TouchDesigner's names.
+#include "solvers/neighbour_grid/operator.h"
+
+typedef struct search {
+    grid_user base;
+    float radius;
+    int count;
+    int32_t *NumNebrs; // binding this also keeps a pass from holding on to an older Nebr
+    int first_column;  // of Nebr
+} search;
+
+static const solver_binding bindings[] = {
+    BIND_IN(search, base, dimensions, SOLVER_VALUE),
+    BIND_IN(search, base, P, SOLVER_READS),
+    BIND(search, radius, SOLVER_VALUE),
+    BIND(search, count, SOLVER_VALUE),
+    BIND(search, NumNebrs, SOLVER_WRITES),
+    {0},
+};
+
+static bool declare(system_plan *plan, operator_plan *op) {
+    compiler *c = plan->compiler;
+    int count = (int)mote_find_parameter(op, "count")->default_bits[0];
+    if (!mote_node_int(mote_node_get(op->parameters, "count"), 1, MOTE_MAX_NEIGHBOURS, &count,
+                       c->error))
+        return false;
+
+    op->solver->other_name = mote_node_get(op->parameters, "from");
+    const glsl_type *row = vector_type(SCALAR_INT, 1);
+    const glsl_type *rows = mote_glsl_array_type(c->scratch, row, count);
+    return rows && mote_require_attribute(plan, "Nebr", rows, op->where) >= 0 &&
+           mote_require_attribute(plan, "NumNebrs", row, op->where) >= 0;
+}
+
+static bool create(void *state, const solver_call *call, arena *memory) {
+    ((search *)state)->first_column = mote_find_column(call->own.system, "Nebr_0");
+    return mote_grid_user_create(state, call, memory);
+}
+
+static void run(void *state, const solver_call *call) {
+    const search *own = state;
+    mote_cloud points = mote_grid_user_cloud(&own->base, &call->own);
+    mote_cloud others = mote_grid_user_cloud(&own->base, &call->other);
+    bool is_alone = call->other.system == call->own.system;
+
+    int32_t *rows[MOTE_MAX_NEIGHBOURS];
+    for (int k = 0; k < own->count; k++)
+        rows[k] = call->own.columns[own->first_column + k];
+
+    // The operator's ranges lie within the solver's, so it cannot refuse.
+    mote_find_neighbours(own->base.grid, &points, is_alone ? NULL : &others, own->radius,
+                         own->count, rows, own->NumNebrs, NULL);
+}
+
+const solver_kind mote_neighbours_kind = {.name = "neighbours",
+                                          .state_size = sizeof(search),
+                                          .bindings = bindings,
+                                          .declare = declare,
+                                          .create = create,
+                                          .destroy = mote_grid_user_destroy,
+                                          .run = run};
