@@ -24,14 +24,14 @@ static size_t count_components(const mote_effect *effect) {
     return count;
 }
 
-static void get_constants(const session *s, float *values) {
+static void get_constants(const session *s, double *values) {
     const mote_live_parameter *each;
     for (int i = 0; (each = mote_effect_parameter(s->effect, i)); i++, values += each->count)
-        mote_sim_get(s->sim, each->name, values, each->count, NULL);
+        mote_sim_get_doubles(s->sim, i, values, each->count, NULL);
 }
 
-static int settle_constants(const session *s, const text_list *settings, const float *scenes,
-                            const float *saved) {
+static int settle_constants(const session *s, const text_list *settings, const double *scenes,
+                            const double *saved) {
     const mote_live_parameter *each;
     for (int i = 0, at = 0; (each = mote_effect_parameter(s->effect, i)); i++, at += each->count) {
         mote_error error;
@@ -42,7 +42,7 @@ static int settle_constants(const session *s, const text_list *settings, const f
             caution("%s keeps the snapshot's value, and not the scene's; to change it, give "
                     "--set %s=VALUE",
                     each->name, each->name);
-        else if (!mote_sim_set(s->sim, each->name, scenes + at, each->count, &error))
+        else if (!mote_sim_set_doubles(s->sim, i, scenes + at, each->count, &error))
             return report(&error);
     }
     return EXIT_OK;
@@ -50,7 +50,7 @@ static int settle_constants(const session *s, const text_list *settings, const f
 
 int resume(const session *s, const char *path, const text_list *settings) {
     size_t count = count_components(s->effect);
-    float *constants = calloc(2 * count + 1, sizeof *constants);
+    double *constants = calloc(2 * count + 1, sizeof *constants);
     if (!constants)
         return fail("out of memory");
 

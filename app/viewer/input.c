@@ -58,7 +58,7 @@ static void set_mouse_down(const viewer *v, float value) {
 
 static void set_knob(viewer *v, const knob *k) {
     mote_error error;
-    if (!mote_sim_set(v->now.run.sim, k->parameter->name, k->values, k->parameter->count, &error))
+    if (!mote_sim_set_doubles(v->now.run.sim, k->handle, k->values, k->parameter->count, &error))
         show_notice(v, error.message);
     v->has_new_values = true;
     forget_history(&v->now.past);
@@ -67,10 +67,9 @@ static void set_knob(viewer *v, const knob *k) {
 static void drag_knob(viewer *v, int points) {
     input *hand = &v->hand;
     knob *k = hand->held.of;
-    float per_point = (k->high - k->low) / (float)field_width(k);
-    hand->held_value += (float)points * per_point * (hand->is_shifted ? FINE_DRAG : 1);
-    hand->held_value =
-        fminf(fmaxf(hand->held_value, (float)k->parameter->min), (float)k->parameter->max);
+    double per_point = (k->high - k->low) / field_width(k);
+    hand->held_value += points * per_point * (hand->is_shifted ? FINE_DRAG : 1);
+    hand->held_value = fmin(fmax(hand->held_value, k->parameter->min), k->parameter->max);
     turn_knob(k, hand->held.component, hand->held_value);
     set_knob(v, k);
 }

@@ -1,6 +1,7 @@
 // Reads knobs from a sim, turns them, and writes them as settings.
 #include "knobs.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,40 +19,51 @@ static bool has_knob(const mote_live_parameter *parameter) {
 }
 
 bool is_switch(const knob *k) {
-    return k->parameter->type[0] == 'b';
+    return k->parameter->scalar_type == MOTE_SCALAR_BOOL;
 }
 
-static bool is_whole(const knob *k) {
-    return strchr("iub", k->parameter->type[0]) != NULL;
+bool is_whole(const knob *k) {
+    return k->parameter->scalar_type != MOTE_SCALAR_FLOAT;
 }
 
-static float lowest(const knob *k) {
-    return strchr("ub", k->parameter->type[0]) ? fmaxf((float)k->parameter->min, 0)
-                                               : (float)k->parameter->min;
+static double lowest(const knob *k) {
+    static const double of_type[] = {[MOTE_SCALAR_FLOAT] = -FLT_MAX,
+                                     [MOTE_SCALAR_INT] = INT32_MIN,
+                                     [MOTE_SCALAR_UINT] = 0,
+                                     [MOTE_SCALAR_BOOL] = 0};
+    return fmax(k->parameter->min, of_type[k->parameter->scalar_type]);
+}
+
+static double highest(const knob *k) {
+    static const double of_type[] = {[MOTE_SCALAR_FLOAT] = FLT_MAX,
+                                     [MOTE_SCALAR_INT] = INT32_MAX,
+                                     [MOTE_SCALAR_UINT] = UINT32_MAX,
+                                     [MOTE_SCALAR_BOOL] = 1};
+    return fmin(k->parameter->max, of_type[k->parameter->scalar_type]);
 }
 
 // The first of 1, 2, 5, 10, 20 and so on, or of their tenths, that reaches `value`.
-static float round_up(float value) {
-    float unit = powf(10, floorf(log10f(value)));
-    float leading = value / unit;
-    return unit * (leading <= 1 ? 1.0f : leading <= 2 ? 2.0f : leading <= 5 ? 5.0f : 10.0f);
+static double round_up(double value) {
+    double unit = pow(10, floor(log10(value)));
+    float leading = (float)(value / unit); // 0.1f is a little above 0.1
+    return unit * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
 }
 
 void fit_span(knob *k) {
     const mote_live_parameter *parameter = k->parameter;
-    float largest = 0;
+    double largest = 0;
     for (int i = 0; i < parameter->count; i++)
-        largest = fmaxf(largest, fmaxf(fabsf(k->values[i]), fabsf(k->written[i])));
+        largest = fmax(largest, fmax(fabs(k->values[i]), fabs(k->written[i])));
 
-    float reach = largest > 1e-30f ? round_up(2 * fminf(largest, 1e30f)) : SPAN_AT_ZERO;
-    float range = (float)(parameter->max - parameter->min);
+    double reach = largest > 1e-30 ? round_up(2 * fmin(largest, 1e30)) : SPAN_AT_ZERO;
+    double range = parameter->max - parameter->min;
     if (range <= WIDEST_RANGE && (largest == 0 || largest > range / 100))
         reach = WIDEST_RANGE + largest;
     if (is_whole(k))
-        reach = fmaxf(reach, 10);
+        reach = fmax(reach, 10);
 
-    k->low = fmaxf(-reach, lowest(k));
-    k->high = fminf(reach, (float)parameter->max);
+    k->low = fmax(-reach, lowest(k));
+    k->high = fmin(reach, highest(k));
     if (is_switch(k) || strcmp(parameter->type, "color") == 0) {
         k->low = 0;
         k->high = largest > 1 ? reach : 1;
@@ -70,7 +82,8 @@ bool read_knobs(knob_set *set, const mote_effect *effect, const mote_sim *sim) {
         if (!has_knob(k->parameter))
             continue;
 
-        mote_sim_get(sim, k->parameter->name, k->values, k->parameter->count, NULL);
+        k->handle = i;
+        mote_sim_get_doubles(sim, i, k->values, k->parameter->count, NULL);
         memcpy(k->written, k->values, sizeof k->written);
         fit_span(k);
         set->count++;
@@ -91,7 +104,7 @@ static const knob *find_twin(const knob_set *set, const knob *k) {
     return NULL;
 }
 
-static bool are_equal(const float *a, const float *b) {
+static bool are_equal(const double *a, const double *b) {
     for (int i = 0; i < MAX_COMPONENTS; i++)
         if (a[i] != b[i])
             return false;
@@ -111,22 +124,23 @@ void keep_turned_values(knob_set *set, const knob_set *earlier) {
 void keep_written_values(knob_set *set, const knob_set *plain) {
     for (knob *k = set->items; k < set->items + set->count; k++) {
         const knob *twin = find_twin(plain, k);
-        const mote_live_parameter *own = k->parameter;
-        *k = twin ? *twin : *k;
-        k->parameter = own;
+        knob own = *k;
+        *k = twin ? *twin : own;
+        k->parameter = own.parameter;
+        k->handle = own.handle;
     }
 }
 
 void apply_knobs(const knob_set *set, mote_sim *sim) {
     for (const knob *k = set->items; k < set->items + set->count; k++)
-        mote_sim_set(sim, k->parameter->name, k->values, k->parameter->count, NULL);
+        mote_sim_set_doubles(sim, k->handle, k->values, k->parameter->count, NULL);
 }
 
-void turn_knob(knob *k, int component, float value) {
-    double step =
-        is_whole(k) ? 1 : pow(10, floor(log10((double)(k->high - k->low) / STEPS_IN_SPAN)));
-    float rounded = (float)(round(value / step) * step + 0.0);
-    k->values[component] = fminf(fmaxf(rounded, lowest(k)), (float)k->parameter->max);
+void turn_knob(knob *k, int component, double value) {
+    double step = is_whole(k) ? 1 : pow(10, floor(log10((k->high - k->low) / STEPS_IN_SPAN)));
+    double rounded = round(value / step) * step + 0.0;
+    double held = fmin(fmax(rounded, lowest(k)), highest(k));
+    k->values[component] = is_whole(k) ? held : (float)held;
 }
 
 bool is_turned(const knob *k) {
@@ -143,7 +157,7 @@ static void append(char *text, const char *more) {
 }
 
 // With the fewest digits, from six, that read back as the same float.
-static void append_value(char *text, const knob *k, float value) {
+static void append_value(char *text, const knob *k, double value) {
     char number[48];
     snprintf(number, sizeof number, "%.0f", value);
     for (int digits = 6; !is_whole(k) && digits <= 9; digits++) {

@@ -12,10 +12,11 @@
 
 typedef struct knob {
     const mote_live_parameter *parameter;
-    float values[MAX_COMPONENTS];
-    float written[MAX_COMPONENTS]; // by the scene and the command line
-    float low, high;               // the span of its slider, which a drag may leave
-    bool is_folded;                // of an operator's first: its knobs are hidden
+    int handle;
+    double values[MAX_COMPONENTS];
+    double written[MAX_COMPONENTS]; // by the scene and the command line
+    double low, high;               // the span of its slider, which a drag may leave
+    bool is_folded;                 // of an operator's first: its knobs are hidden
 } knob;
 
 typedef struct knob_set {
@@ -35,13 +36,14 @@ void keep_written_values(knob_set *set, const knob_set *plain);
 void apply_knobs(const knob_set *set, mote_sim *sim);
 
 // Rounds the value to a step that suits the span, and holds it within the parameter's limits.
-void turn_knob(knob *k, int component, float value);
+void turn_knob(knob *k, int component, double value);
 
 // Makes the span hold the values, with room to spare.
 void fit_span(knob *k);
 
 bool is_turned(const knob *k);
 bool is_switch(const knob *k);
+bool is_whole(const knob *k);
 
 // The length of "system.operator" in its name; 0 for one of the scene's own.
 int owner_length(const knob *k);

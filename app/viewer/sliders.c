@@ -91,9 +91,9 @@ knob_part knob_at(const viewer *v, SDL_Point place) {
 }
 
 // With as many digits as fit.
-static void format_value(const knob *k, float value, int room, char *text, size_t size) {
+static void format_value(const knob *k, double value, int room, char *text, size_t size) {
     snprintf(text, size, "%s", value != 0 ? "on" : "off");
-    for (int digits = 7; digits > 0 && !is_switch(k); digits--) {
+    for (int digits = is_whole(k) ? 10 : 7; digits > 0 && !is_switch(k); digits--) {
         snprintf(text, size, "%.*g", digits, value);
         if (text_width(text) <= room)
             return;
@@ -104,14 +104,15 @@ static void paint_field(const row *at, int component, bool is_hot) {
     const window *w = &at->v->screen;
     const knob *k = at->of;
     SDL_Rect box = field_box(at, component);
-    float value = k->values[component];
+    double value = k->values[component];
     paint_round_box(w, box, COLOR_FIELD + (is_hot ? 0x14 : 0));
 
     // The bar runs from zero, or from the end that is nearest to it.
     int ends[2];
-    for (int i = 0; i < 2; i++)
-        ends[i] =
-            (int)((float)box.w * mote_clamp(mote_unlerp(k->low, k->high, i ? value : 0), 0, 1));
+    for (int i = 0; i < 2; i++) {
+        float along = mote_unlerp((float)k->low, (float)k->high, i ? (float)value : 0);
+        ends[i] = (int)((float)box.w * mote_clamp(along, 0, 1));
+    }
     SDL_Rect bar = {box.x + SDL_min(ends[0], ends[1]), box.y, abs(ends[1] - ends[0]), box.h};
     bool has_moved = value != k->written[component];
     paint_round_box(w, bar, has_moved ? COLOR_CHANGED : COLOR_FILL);
@@ -130,7 +131,8 @@ static void paint_field(const row *at, int component, bool is_hot) {
 static uint32_t swatch_color(const knob *k) {
     uint32_t color = 0;
     for (int i = 0; i < 3; i++)
-        color = (color | (uint32_t)(255 * powf(mote_clamp(k->values[i], 0, 1), 1 / 2.2f))) << 8;
+        color = (color | (uint32_t)(255 * powf(mote_clamp((float)k->values[i], 0, 1), 1 / 2.2f)))
+                << 8;
     return color | 0xff;
 }
 

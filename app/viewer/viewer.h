@@ -50,7 +50,7 @@ typedef struct input {
     drag_kind drag;
     int button; // that began the drag
     knob_part held;
-    float held_value; // before rounding
+    double held_value; // before rounding
 } input;
 
 #define MAX_FIGURES 40

@@ -57,6 +57,23 @@ typedef struct mote_error {
 // column, cut to `size` bytes. Returns `text`.
 MOTE_API const char *mote_error_format(const mote_error *error, char *text, size_t size);
 
+// The type of a column's values, or of a parameter's components. Each takes 32 bits.
+typedef enum mote_scalar_type {
+    MOTE_SCALAR_FLOAT,
+    MOTE_SCALAR_INT,
+    MOTE_SCALAR_UINT,
+    MOTE_SCALAR_BOOL, // only parameters can be bools
+} mote_scalar_type;
+
+// Descriptors
+//
+// A descriptor is a struct whose first field is its own `size`, so that later releases can append
+// fields. In C and C++, start from its _defaults() function and change the fields that you need.
+//
+// Other languages call the exported function behind that one: for a struct T, T_init(desc, size).
+// It writes exactly `size` bytes: `size` itself, the defaults that fit, and zeros after the fields
+// that this release knows. See docs/bindings.md.
+
 // The context
 //
 // Only one thread at a time may use a context and the objects created from it. Give each
@@ -113,9 +130,11 @@ typedef struct mote_context_desc {
     int64_t (*read_file)(void *user, const char *path, void *to, size_t room);
 } mote_context_desc;
 
+MOTE_API void mote_context_desc_init(mote_context_desc *desc, size_t size);
+
 static inline mote_context_desc mote_context_defaults(void) {
-    mote_context_desc desc = {sizeof desc, 0,    MOTE_SIMD_BEST, NULL, NULL,
-                              NULL,        NULL, NULL,           NULL, NULL};
+    mote_context_desc desc;
+    mote_context_desc_init(&desc, sizeof desc);
     return desc;
 }
 

@@ -28,9 +28,11 @@ typedef struct mote_camera {
     float focus;    // the distance in focus, in metres; 0 focuses on `target`
 } mote_camera;
 
+MOTE_API void mote_camera_init(mote_camera *camera, size_t size);
+
 static inline mote_camera mote_camera_defaults(void) {
-    mote_camera camera = {
-        sizeof camera, {0, 0, 10}, {0, 0, 0}, {0, 1, 0}, MOTE_PROJECTION_PERSPECTIVE, 35, 10, 0, 0};
+    mote_camera camera;
+    mote_camera_init(&camera, sizeof camera);
     return camera;
 }
 

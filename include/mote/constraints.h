@@ -22,8 +22,11 @@ typedef struct mote_constraints_desc {
     const uint32_t *triangles;
 } mote_constraints_desc;
 
+MOTE_API void mote_constraints_desc_init(mote_constraints_desc *desc, size_t size);
+
 static inline mote_constraints_desc mote_constraints_defaults(void) {
-    mote_constraints_desc desc = {sizeof desc, 0, 0, NULL, 0, NULL};
+    mote_constraints_desc desc;
+    mote_constraints_desc_init(&desc, sizeof desc);
     return desc;
 }
 
@@ -69,10 +72,11 @@ typedef struct mote_constraints_move {
     float *velocity[3];
 } mote_constraints_move;
 
+MOTE_API void mote_constraints_move_init(mote_constraints_move *move, size_t size);
+
 static inline mote_constraints_move mote_constraints_move_defaults(void) {
-    mote_constraints_move move = {sizeof move, 1.0f / 60, 3000,   0,     0,    0,
-                                  0,           0,         0,      NULL,  NULL, {NULL},
-                                  {NULL},      {NULL},    {NULL}, {NULL}};
+    mote_constraints_move move;
+    mote_constraints_move_init(&move, sizeof move);
     return move;
 }
 

@@ -47,22 +47,11 @@ typedef struct mote_crowd_desc {
     int iterations;   // of the pressure solver; more enforce `max_density` more firmly
 } mote_crowd_desc;
 
+MOTE_API void mote_crowd_desc_init(mote_crowd_desc *desc, size_t size);
+
 static inline mote_crowd_desc mote_crowd_defaults(void) {
-    mote_crowd_desc desc = {sizeof desc,
-                            {128, 128, NULL},
-                            1,
-                            65536,
-                            4,
-                            0.2f,
-                            NULL,
-                            0,
-                            2.5f,
-                            0,
-                            0,
-                            false,
-                            false,
-                            32768,
-                            4};
+    mote_crowd_desc desc;
+    mote_crowd_desc_init(&desc, sizeof desc);
     return desc;
 }
 
@@ -94,8 +83,11 @@ typedef struct mote_goal {
     bool exit; // removes agents on arrival, including those already here when it is set
 } mote_goal;
 
+MOTE_API void mote_goal_init(mote_goal *goal, size_t size);
+
 static inline mote_goal mote_goal_defaults(void) {
-    mote_goal goal = {sizeof goal, {0, 0}, {0, 0}, 1, MOTE_ALL_GROUPS, false};
+    mote_goal goal;
+    mote_goal_init(&goal, sizeof goal);
     return goal;
 }
 
@@ -127,8 +119,11 @@ typedef struct mote_agent_desc {
     int group;
 } mote_agent_desc;
 
+MOTE_API void mote_agent_desc_init(mote_agent_desc *desc, size_t size);
+
 static inline mote_agent_desc mote_agent_defaults(void) {
-    mote_agent_desc desc = {sizeof desc, {0, 0}, {0, 0}, MOTE_GROUP_SPEED, 1, 0};
+    mote_agent_desc desc;
+    mote_agent_desc_init(&desc, sizeof desc);
     return desc;
 }
 
@@ -171,6 +166,8 @@ typedef struct mote_crowd_view {
 
     uint64_t relocated; // how many times an agent was moved out of a wall or back onto the map
     bool planning;      // some routes are still being rebuilt
+
+    size_t arrival_stride; // bytes from one of `arrivals` to the next
 } mote_crowd_view;
 
 // Returns the crowd's view, which stays up to date and valid until the crowd is destroyed.

@@ -101,6 +101,10 @@ typedef struct mote_geometry {
     // Sorted back to front, unless the order cannot affect the picture.
     const mote_card *cards;
     int card_count;
+
+    // Bytes from one element to the next, in the lists above and in each solid's.
+    size_t texture_stride, solid_stride, dots_stride, card_stride;
+    size_t vertex_stride, instance_stride;
 } mote_geometry;
 
 typedef struct mote_drawing mote_drawing;
@@ -114,8 +118,11 @@ typedef struct mote_drawing_desc {
     bool dots;          // return plain sprites as mote_dots, unless they need sorting or stretching
 } mote_drawing_desc;
 
+MOTE_API void mote_drawing_desc_init(mote_drawing_desc *desc, size_t size);
+
 static inline mote_drawing_desc mote_drawing_defaults(void) {
-    mote_drawing_desc desc = {sizeof desc, 16.0f / 9, 5, false, NULL, false};
+    mote_drawing_desc desc;
+    mote_drawing_desc_init(&desc, sizeof desc);
     return desc;
 }
 

@@ -30,6 +30,9 @@ typedef struct mote_system_info {
     int bytes_per_point;        // per particle, including internal columns
     int passes;                 // sweeps over the particles in a substep
     int instructions;           // interpreter instructions per particle per substep
+
+    // The type of each of `columns`.
+    const mote_scalar_type *column_types;
 } mote_system_info;
 
 // The effect's overall settings, or NULL if `effect` is NULL.
@@ -41,6 +44,11 @@ MOTE_API const mote_system_info *mote_effect_system(const mote_effect *effect, i
 // Returns the index of the named system, or -1 with an error. `name` may be NULL if the effect has
 // only one system.
 MOTE_API int mote_effect_find_system(const mote_effect *effect, const char *name,
+                                     mote_error *error);
+
+// Returns the index of a column, such as "vel.x", in the `columns` and `column_types` of the system
+// with index `system`, or -1 with an error.
+MOTE_API int mote_effect_find_column(const mote_effect *effect, int system, const char *name,
                                      mote_error *error);
 
 // Returns the handle of a parameter that can change at run time, or -1 with an error. `name` is as

@@ -25,8 +25,11 @@ typedef struct mote_export_desc {
     double fps; // the frame rate of a cache
 } mote_export_desc;
 
+MOTE_API void mote_export_desc_init(mote_export_desc *desc, size_t size);
+
 static inline mote_export_desc mote_export_defaults(void) {
-    mote_export_desc desc = {sizeof desc, NULL, MOTE_TOOL_NONE, 60};
+    mote_export_desc desc;
+    mote_export_desc_init(&desc, sizeof desc);
     return desc;
 }
 

@@ -16,8 +16,11 @@ typedef struct mote_gl_desc {
     bool use_current;
 } mote_gl_desc;
 
+MOTE_API void mote_gl_desc_init(mote_gl_desc *desc, size_t size);
+
 static inline mote_gl_desc mote_gl_defaults(void) {
-    mote_gl_desc desc = {sizeof desc, false};
+    mote_gl_desc desc;
+    mote_gl_desc_init(&desc, sizeof desc);
     return desc;
 }
 
@@ -95,8 +98,11 @@ typedef struct mote_gl_timing {
     int64_t read_backs;
 } mote_gl_timing;
 
+MOTE_API void mote_gl_timing_init(mote_gl_timing *timing, size_t size);
+
 static inline mote_gl_timing mote_gl_timing_defaults(void) {
-    mote_gl_timing timing = {sizeof timing, 0, 0, 0, 0, 0};
+    mote_gl_timing timing;
+    mote_gl_timing_init(&timing, sizeof timing);
     return timing;
 }
 

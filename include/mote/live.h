@@ -15,6 +15,7 @@ typedef struct mote_live_parameter {
     const char *help;
     double min; // of each component; infinite where there is no limit
     double max;
+    mote_scalar_type scalar_type; // of each component
 } mote_live_parameter;
 
 // The parameter at `index`, which is also its handle, or NULL if `index` is out of range. The

@@ -41,9 +41,11 @@ typedef struct mote_nbody_desc {
     float *field[3]; // output: a value for each probe, or without probes for each body
 } mote_nbody_desc;
 
+MOTE_API void mote_nbody_desc_init(mote_nbody_desc *desc, size_t size);
+
 static inline mote_nbody_desc mote_nbody_defaults(void) {
-    mote_nbody_desc desc = {sizeof desc, MOTE_NBODY_TREE, 1,    0.01f,  0.5f,  0,
-                            0,           {NULL},          NULL, {NULL}, {NULL}};
+    mote_nbody_desc desc;
+    mote_nbody_desc_init(&desc, sizeof desc);
     return desc;
 }
 

@@ -64,8 +64,11 @@ typedef struct mote_boids_desc {
     float max_acceleration;  // m/s^2: limits the sum of the three rules
 } mote_boids_desc;
 
+MOTE_API void mote_boids_desc_init(mote_boids_desc *desc, size_t size);
+
 static inline mote_boids_desc mote_boids_defaults(void) {
-    mote_boids_desc desc = {sizeof desc, 1.0f, 270.0f, 4.0f, 0.5f, 3.0f, 2.0f, 30.0f};
+    mote_boids_desc desc;
+    mote_boids_desc_init(&desc, sizeof desc);
     return desc;
 }
 
@@ -91,9 +94,11 @@ typedef struct mote_fluid_desc {
     float tank_max[3];
 } mote_fluid_desc;
 
+MOTE_API void mote_fluid_desc_init(mote_fluid_desc *desc, size_t size);
+
 static inline mote_fluid_desc mote_fluid_defaults(void) {
-    mote_fluid_desc desc = {
-        sizeof desc, 0.05f, 30.0f, 0.0f, 0.0f, {-1e30f, -1e30f, -1e30f}, {1e30f, 1e30f, 1e30f}};
+    mote_fluid_desc desc;
+    mote_fluid_desc_init(&desc, sizeof desc);
     return desc;
 }
 
@@ -115,8 +120,11 @@ typedef struct mote_grains_desc {
     float max_speed; // m/s: grains that meet this fast overlap by less than half a radius
 } mote_grains_desc;
 
+MOTE_API void mote_grains_desc_init(mote_grains_desc *desc, size_t size);
+
 static inline mote_grains_desc mote_grains_defaults(void) {
-    mote_grains_desc desc = {sizeof desc, 0.025f, 0.5f, 5.0f};
+    mote_grains_desc desc;
+    mote_grains_desc_init(&desc, sizeof desc);
     return desc;
 }
 

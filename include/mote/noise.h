@@ -94,9 +94,14 @@ typedef struct mote_noise_desc {
     bool gradient;    // also outputs the analytic derivative along each axis
 } mote_noise_desc;
 
+// The defaults are 1D Perlin noise, so set `kind` and `dimensions` afterwards.
+MOTE_API void mote_noise_desc_init(mote_noise_desc *desc, size_t size);
+
 static inline mote_noise_desc mote_noise_defaults(mote_noise_kind kind, int dimensions) {
-    mote_noise_desc desc = {sizeof desc, kind, dimensions,   0,     1,     1,    2,
-                            0.5f,        0,    {0, 0, 0, 0}, false, false, false};
+    mote_noise_desc desc;
+    mote_noise_desc_init(&desc, sizeof desc);
+    desc.kind = kind;
+    desc.dimensions = dimensions;
     return desc;
 }
 

@@ -25,8 +25,11 @@ typedef struct mote_renderer_desc {
     const char *system; // the name of the only system to draw; NULL for all
 } mote_renderer_desc;
 
+MOTE_API void mote_renderer_desc_init(mote_renderer_desc *desc, size_t size);
+
 static inline mote_renderer_desc mote_renderer_defaults(void) {
-    mote_renderer_desc desc = {sizeof desc, 1280, 720, 5, false, NULL};
+    mote_renderer_desc desc;
+    mote_renderer_desc_init(&desc, sizeof desc);
     return desc;
 }
 

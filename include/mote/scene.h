@@ -30,8 +30,11 @@ typedef struct mote_scene_desc {
     const struct mote_draft *draft;
 } mote_scene_desc;
 
+MOTE_API void mote_scene_desc_init(mote_scene_desc *desc, size_t size);
+
 static inline mote_scene_desc mote_scene_defaults(void) {
-    mote_scene_desc desc = {sizeof desc, NULL, NULL, 0, false, NULL, NULL};
+    mote_scene_desc desc;
+    mote_scene_desc_init(&desc, sizeof desc);
     return desc;
 }
 

@@ -21,8 +21,11 @@ typedef struct mote_sim_desc {
     mote_quat rotation;
 } mote_sim_desc;
 
+MOTE_API void mote_sim_desc_init(mote_sim_desc *desc, size_t size);
+
 static inline mote_sim_desc mote_sim_defaults(void) {
-    mote_sim_desc desc = {sizeof desc, MOTE_SCENE_SEED, 8, false, {0, 0, 0}, {0, 0, 0, 1}};
+    mote_sim_desc desc;
+    mote_sim_desc_init(&desc, sizeof desc);
     return desc;
 }
 
@@ -124,6 +127,7 @@ typedef struct mote_points {
     const mote_event *events;
     int event_count;
     uint64_t dropped_events; // the total lost to `max_events`
+    size_t event_stride;     // bytes from one of `events` to the next
 } mote_points;
 
 // Returns a system's particles, or NULL if there is no such system. The arrays are the sim's own,
@@ -175,5 +179,12 @@ MOTE_API bool mote_sim_get(const mote_sim *sim, const char *parameter, float *va
 // mote_sim_set without the name lookup. `handle` comes from mote_effect_find_parameter.
 MOTE_API bool mote_sim_set_by_handle(mote_sim *sim, int handle, const float *values, int count,
                                      mote_error *error);
+
+// Sets or gets a parameter by handle, as doubles, which hold every float, int and uint exactly. A
+// value for a float parameter is rounded to the nearest float.
+MOTE_API bool mote_sim_set_doubles(mote_sim *sim, int handle, const double *values, int count,
+                                   mote_error *error);
+MOTE_API bool mote_sim_get_doubles(const mote_sim *sim, int handle, double *values, int count,
+                                   mote_error *error);
 
 #endif

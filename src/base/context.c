@@ -44,8 +44,15 @@ static bool settle(mote_context_desc *desc, mote_error *error) {
     return true;
 }
 
+static const mote_context_desc default_desc = {.size = sizeof(mote_context_desc),
+                                               .simd = MOTE_SIMD_BEST};
+
+void mote_context_desc_init(mote_context_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 mote_context *mote_context_create(const mote_context_desc *desc, mote_error *error) {
-    mote_context draft = {.desc = mote_context_defaults()};
+    mote_context draft = {.desc = default_desc};
     if (!mote_read_desc(&draft.desc, desc, error) || !settle(&draft.desc, error))
         return NULL;
 

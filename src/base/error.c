@@ -135,13 +135,21 @@ bool mote_read_desc(void *ours, const void *theirs, mote_error *error) {
 
     size_t our_size = *(const size_t *)ours;
     size_t their_size = *(const size_t *)theirs;
-    if (their_size <= sizeof their_size || their_size > our_size ||
+    if (their_size <= sizeof their_size || their_size > MAX_DESC_SIZE ||
         their_size % sizeof their_size != 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT,
-                    "a descriptor's size is %zu, where this release expects up to %zu; start from "
-                    "its _defaults function",
+                    "a descriptor's size is %zu, where this release expects %zu; start from its "
+                    "_defaults or _init function",
                     their_size, our_size);
 
-    memcpy(ours, theirs, their_size);
+    for (size_t i = our_size; i < their_size; i++)
+        if (((const char *)theirs)[i] != 0)
+            return FAIL(error, MOTE_ERROR_ARGUMENT,
+                        "a descriptor of size %zu sets byte %zu, but mote " MOTE_VERSION
+                        " knows only the first %zu; that field needs a later release",
+                        their_size, i, our_size);
+
+    memcpy(ours, theirs, MIN(their_size, our_size));
+    *(size_t *)ours = our_size;
     return true;
 }

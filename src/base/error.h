@@ -40,6 +40,23 @@ void mote_report(mote_error *error, mote_status status, place where, const char 
 // Tells the host's log.
 void mote_warn(const mote_context *context, place where, const char *format, ...) PRINTF_LIKE(3);
 
-// Copies a caller's descriptor, which may be NULL or from an earlier release, over the defaults in
-// `ours`. Both lead with their size.
+// A descriptor whose size is above this was never initialised.
+#define MAX_DESC_SIZE 1024
+
+// Copies a caller's descriptor, which may be NULL, over the defaults in `ours`. Both lead with
+// their size, and `ours` keeps its own. A shorter descriptor, from an earlier release, leaves the
+// later defaults in place. A longer one is refused unless its extra bytes are all 0, so a field
+// that is appended to a descriptor must keep the earlier behaviour when it is 0.
 bool mote_read_desc(void *ours, const void *theirs, mote_error *error);
+
+// The reverse: fills exactly `size` bytes of a caller's descriptor with `size`, the fields of
+// `ours` that fit, and zeros after them. Does nothing if `theirs` is NULL or has no room for its
+// size.
+static inline void write_desc(void *theirs, size_t size, const void *ours) {
+    if (!theirs || size < sizeof size)
+        return;
+
+    memset(theirs, 0, size);
+    memcpy(theirs, ours, MIN(size, *(const size_t *)ours));
+    memcpy(theirs, &size, sizeof size);
+}

@@ -6,12 +6,12 @@
 // The most points in a table or a system.
 #define MAX_POINTS 1000000000
 
-typedef enum scalar_type {
-    SCALAR_FLOAT,
-    SCALAR_INT,
-    SCALAR_UINT,
-    SCALAR_BOOL, // 0, or all ones
-} scalar_type;
+// Short names for the public enum. A bool is stored as 0, or as all ones.
+typedef mote_scalar_type scalar_type;
+#define SCALAR_FLOAT MOTE_SCALAR_FLOAT
+#define SCALAR_INT MOTE_SCALAR_INT
+#define SCALAR_UINT MOTE_SCALAR_UINT
+#define SCALAR_BOOL MOTE_SCALAR_BOOL
 
 typedef struct table_column {
     const char *name; // of an attribute or a component of one: "life", "P.x"

@@ -222,3 +222,23 @@ int mote_find_column(const particle_system *system, const char *name) {
             return i;
     return NO_COLUMN;
 }
+
+int mote_effect_find_column(const mote_effect *effect, int system, const char *name,
+                            mote_error *error) {
+    const mote_system_info *info = mote_effect_system(effect, system);
+    if (!info) {
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the effect is NULL, or has no system %d", system);
+        return -1;
+    }
+
+    int column = name ? mote_find_column(&effect->systems[system], name) : NO_COLUMN;
+    if (column != NO_COLUMN)
+        return column;
+
+    suggestion search = {.wrong = name ? name : ""};
+    for (int i = 0; i < info->column_count; i++)
+        mote_suggest(&search, info->columns[i]);
+    (void)FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" has no column \"%s\"%s", info->name,
+               search.wrong, mote_suggestion_hint(&search));
+    return -1;
+}

@@ -50,7 +50,6 @@ enum {
 // A constant that the host can change.
 typedef struct live_parameter {
     mote_live_parameter info;
-    scalar_type type;
     int input;
     bool is_cost; // of a crowd's ground, and so never between 0 and 1
 } live_parameter;
@@ -128,7 +127,6 @@ typedef struct particle_system {
 
     // The first info.column_count columns are its attributes. Up to `kept_columns` they move with
     // their point; the rest matter only within a substep.
-    scalar_type *column_types;
     int kept_columns;
     int all_columns;
     int dt_column;

@@ -70,8 +70,22 @@ static bool check_tiling(const mote_noise_desc *desc, mote_error *error) {
     return true;
 }
 
+static const mote_noise_desc default_desc = {
+    .size = sizeof(mote_noise_desc),
+    .kind = MOTE_NOISE_PERLIN,
+    .dimensions = 1,
+    .frequency = 1,
+    .octaves = 1,
+    .lacunarity = 2,
+    .gain = 0.5f,
+};
+
+void mote_noise_desc_init(mote_noise_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 static bool read_desc(mote_noise_desc *ours, const mote_noise_desc *theirs, mote_error *error) {
-    *ours = mote_noise_defaults(MOTE_NOISE_PERLIN, 1);
+    *ours = default_desc;
     if (!theirs)
         return REFUSE("the noise's description is NULL");
     return mote_read_desc(ours, theirs, error) && check_kind(ours, error) &&

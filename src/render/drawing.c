@@ -26,16 +26,29 @@ static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawi
                         .exposure = plan->style.exposure,
                         .bloom = plan->style.bloom,
                         .background = mote_vec4_from_vec3(vec3_of(plan->style.background),
-                                                          plan->style.is_transparent ? 0 : 1)};
+                                                          plan->style.is_transparent ? 0 : 1),
+                        .texture_stride = sizeof(mote_texture),
+                        .solid_stride = sizeof(mote_solid),
+                        .dots_stride = sizeof(mote_dots),
+                        .card_stride = sizeof(mote_card),
+                        .vertex_stride = sizeof(mote_vertex),
+                        .instance_stride = sizeof(mote_instance)};
     drawing->cards =
         mote_deck_create(&drawing->memory, sim->effect, plan, desc->dots, &drawing->frame);
     drawing->opaque = mote_solids_create(&drawing->memory, sim, plan, &drawing->frame);
     return (drawing->cards && drawing->opaque) || FAIL_MEMORY(error);
 }
 
+static const mote_drawing_desc default_desc = {
+    .size = sizeof(mote_drawing_desc), .aspect = 16.0f / 9, .seconds = 5};
+
+void mote_drawing_desc_init(mote_drawing_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawing_desc *desc,
                                   mote_error *error) {
-    mote_drawing_desc settled = mote_drawing_defaults();
+    mote_drawing_desc settled = default_desc;
     if (!sim) {
         (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
         return NULL;

@@ -35,7 +35,7 @@ static bool can_inherit(const particle_system *heir, const particle_system *earl
     for (int i = 0; i < heir->info.column_count; i++) {
         int column = mote_find_column(earlier, heir->info.columns[i]);
         if (column == NO_COLUMN ? !stand_in_for(heir->info.columns[i])
-                                : earlier->column_types[column] != heir->column_types[i])
+                                : earlier->info.column_types[column] != heir->info.column_types[i])
             return false;
     }
     return true;

@@ -1,7 +1,9 @@
 // Lets the host read and change the constants of a running sim.
+#include "base/simd/float_mode.h"
 #include "base/suggest.h"
 #include "sim/sim.h"
 
+#include <float.h>
 #include <math.h>
 
 int mote_effect_find_parameter(const mote_effect *effect, const char *name, mote_error *error) {
@@ -35,7 +37,7 @@ int mote_effect_find_parameter(const mote_effect *effect, const char *name, mote
     return -1;
 }
 
-static bool check_call(const mote_sim *sim, int handle, const float *values, int count,
+static bool check_call(const mote_sim *sim, int handle, const void *values, int count,
                        mote_error *error) {
     if (!sim || !values)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim or the values are NULL");
@@ -55,70 +57,121 @@ static int find(const mote_sim *sim, const char *name, mote_error *error) {
     return -1;
 }
 
-static bool check(const live_parameter *parameter, float value, mote_error *error) {
-    static const double lowest[] = {
-        [SCALAR_FLOAT] = -INFINITY, [SCALAR_INT] = INT32_MIN, [SCALAR_UINT] = 0, [SCALAR_BOOL] = 0};
-    static const double highest[] = {[SCALAR_FLOAT] = INFINITY,
-                                     [SCALAR_INT] = INT32_MAX,
-                                     [SCALAR_UINT] = UINT32_MAX,
-                                     [SCALAR_BOOL] = 1};
+static bool check_float(const live_parameter *parameter, double value, mote_error *error) {
+    const mote_live_parameter *info = &parameter->info;
+    if (isfinite(value) && fabs(value) > FLT_MAX)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "%s is a float, which cannot hold %g", info->name,
+                    value);
 
-    double min = fmax(parameter->info.min, lowest[parameter->type]);
-    double max = fmin(parameter->info.max, highest[parameter->type]);
-    if (!isfinite(value) || value < (float)min ||
-        value > (parameter->type == SCALAR_FLOAT ? (float)max : max))
+    float rounded = (float)value;
+    if (!isfinite(rounded) || rounded < (float)info->min || rounded > (float)info->max)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "%s must be finite and from %g to %g, not %g",
-                    parameter->info.name, min, max, value);
-    if (parameter->type != SCALAR_FLOAT && value != floorf(value))
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "%s must be a whole number, not %g",
-                    parameter->info.name, value);
-    if (parameter->is_cost && value > 0 && value < 1)
+                    info->name, info->min, info->max, value);
+    if (parameter->is_cost && rounded > 0 && rounded < 1)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "%s must be 0 for a wall, or from 1 to %g, not %g",
-                    parameter->info.name, max, value);
+                    info->name, info->max, value);
     return true;
 }
 
-bool mote_sim_set_by_handle(mote_sim *sim, int handle, const float *values, int count,
-                            mote_error *error) {
+static bool check_integer(const mote_live_parameter *info, double value, mote_error *error) {
+    static const double highest[] = {
+        [SCALAR_INT] = INT32_MAX, [SCALAR_UINT] = UINT32_MAX, [SCALAR_BOOL] = 1};
+
+    double min = fmax(info->min, info->scalar_type == SCALAR_INT ? INT32_MIN : 0);
+    double max = fmin(info->max, highest[info->scalar_type]);
+    return (value >= min && value <= max && value == floor(value)) ||
+           FAIL(error, MOTE_ERROR_ARGUMENT,
+                "%s must be a whole number from %.0f to %.0f, not %.17g", info->name, min, max,
+                value);
+}
+
+static bool check_value(const live_parameter *parameter, double value, mote_error *error) {
+    return parameter->info.scalar_type == SCALAR_FLOAT
+               ? check_float(parameter, value, error)
+               : check_integer(&parameter->info, value, error);
+}
+
+static uint32_t encode(scalar_type type, double value) {
+    if (type == SCALAR_FLOAT)
+        return bits_of_float((float)value);
+    return (uint32_t)(int64_t)(type == SCALAR_BOOL ? -value : value);
+}
+
+static double decode(scalar_type type, uint32_t bits) {
+    if (type == SCALAR_FLOAT)
+        return float_of_bits(bits);
+    if (type == SCALAR_INT)
+        return (int32_t)bits;
+    return type == SCALAR_BOOL ? bits & 1 : bits;
+}
+
+// The type of the elements of a caller's array.
+typedef enum precision {
+    FLOATS,
+    DOUBLES
+} precision;
+
+static double load(const void *values, precision given, int index) {
+    return given == DOUBLES ? ((const double *)values)[index] : ((const float *)values)[index];
+}
+
+static bool set_values(mote_sim *sim, int handle, const void *values, precision given, int count,
+                       mote_error *error) {
     if (!check_call(sim, handle, values, count, error))
         return false;
 
     const live_parameter *found = &sim->effect->parameters.items[handle];
-    for (int i = 0; i < count; i++)
-        if (!check(found, values[i], error))
-            return false;
+    float_mode hosts = float_mode_enter();
+    bool is_valid = true;
+    for (int i = 0; is_valid && i < count; i++)
+        is_valid = check_value(found, load(values, given, i), error);
+    for (int i = 0; is_valid && i < count; i++)
+        sim->inputs[found->input + i] = encode(found->info.scalar_type, load(values, given, i));
+    float_mode_leave(hosts);
+    return is_valid;
+}
 
+static bool get_values(const mote_sim *sim, int handle, void *values, precision wanted, int count,
+                       mote_error *error) {
+    if (!check_call(sim, handle, values, count, error))
+        return false;
+
+    const live_parameter *found = &sim->effect->parameters.items[handle];
+    float_mode hosts = float_mode_enter();
     for (int i = 0; i < count; i++) {
-        uint32_t *input = &sim->inputs[found->input + i];
-        if (found->type == SCALAR_FLOAT)
-            *input = bits_of_float(values[i]);
+        double value = decode(found->info.scalar_type, sim->inputs[found->input + i]);
+        if (wanted == DOUBLES)
+            ((double *)values)[i] = value;
         else
-            *input = (uint32_t)(int64_t)(found->type == SCALAR_BOOL ? -values[i] : values[i]);
+            ((float *)values)[i] = (float)value;
     }
+    float_mode_leave(hosts);
     return true;
+}
+
+bool mote_sim_set_doubles(mote_sim *sim, int handle, const double *values, int count,
+                          mote_error *error) {
+    return set_values(sim, handle, values, DOUBLES, count, error);
+}
+
+bool mote_sim_get_doubles(const mote_sim *sim, int handle, double *values, int count,
+                          mote_error *error) {
+    return get_values(sim, handle, values, DOUBLES, count, error);
+}
+
+bool mote_sim_set_by_handle(mote_sim *sim, int handle, const float *values, int count,
+                            mote_error *error) {
+    return set_values(sim, handle, values, FLOATS, count, error);
 }
 
 bool mote_sim_set(mote_sim *sim, const char *parameter, const float *values, int count,
                   mote_error *error) {
     int handle = find(sim, parameter, error);
-    return handle >= 0 && mote_sim_set_by_handle(sim, handle, values, count, error);
+    return handle >= 0 && set_values(sim, handle, values, FLOATS, count, error);
 }
 
 bool mote_sim_get(const mote_sim *sim, const char *parameter, float *values, int count,
                   mote_error *error) {
     int handle = find(sim, parameter, error);
-    if (handle < 0 || !check_call(sim, handle, values, count, error))
-        return false;
-
-    const live_parameter *found = &sim->effect->parameters.items[handle];
-    for (int i = 0; i < count; i++) {
-        uint32_t bits = sim->inputs[found->input + i];
-        if (found->type == SCALAR_FLOAT)
-            values[i] = float_of_bits(bits);
-        else if (found->type == SCALAR_INT)
-            values[i] = (float)(int32_t)bits;
-        else
-            values[i] = (float)(found->type == SCALAR_BOOL ? bits & 1 : bits);
-    }
-    return true;
+    return handle >= 0 && get_values(sim, handle, values, FLOATS, count, error);
 }

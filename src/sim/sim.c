@@ -25,6 +25,7 @@ static bool lay_out(mote_sim *sim, population *group) {
     group->emitters = NEW_ARRAY(&sim->memory, emitter_state, system->emitters.count);
     group->events = NEW_ARRAY(&sim->memory, mote_event, system->max_events);
     group->points.events = group->events;
+    group->points.event_stride = sizeof(mote_event);
     group->dead = NEW_ARRAY(&sim->memory, atomic_uint, group->capacity / 32 + 1);
     group->storage = mote_allocate(sim->memory.context, stride, columns * sizeof(uint32_t));
     if (!group->columns || !group->targets || !group->emitters || !group->events || !group->dead ||
@@ -128,9 +129,20 @@ static bool check_desc(const mote_effect *effect, const mote_sim_desc *desc, mot
     return true;
 }
 
+static const mote_sim_desc default_desc = {
+    .size = sizeof(mote_sim_desc),
+    .seed = MOTE_SCENE_SEED,
+    .max_catch_up = 8,
+    .rotation = {0, 0, 0, 1},
+};
+
+void mote_sim_desc_init(mote_sim_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 mote_sim *mote_sim_create_on(const executor *runs, void *device, const mote_effect *effect,
                              const mote_sim_desc *desc, mote_error *error) {
-    mote_sim_desc wanted = mote_sim_defaults();
+    mote_sim_desc wanted = default_desc;
     if (!mote_read_desc(&wanted, desc, error) || !check_desc(effect, &wanted, error))
         return NULL;
 

@@ -135,7 +135,8 @@ void mote_take_spawned(const population *group, int first);
 
 // NULL, or NO_COLUMN, with an error for what the sim does not have.
 population *mote_find_population(const mote_sim *sim, const char *name, mote_error *error);
-int mote_find_writable_column(const population *group, const char *name, mote_error *error);
+int mote_find_writable_column(const mote_sim *sim, const population *group, const char *name,
+                              mote_error *error);
 
 // schedule.c
 

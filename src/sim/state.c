@@ -1,8 +1,6 @@
 // Shows a sim's state to its host: the columns, their bounds and their hash.
 #include "sim/snapshot/serialize.h"
 
-#include "base/suggest.h"
-
 #define SIDE_BY_SIDE 8 // minima and maxima, which compilers make vectors of
 
 population *mote_find_population(const mote_sim *sim, const char *name, mote_error *error) {
@@ -15,19 +13,15 @@ population *mote_find_population(const mote_sim *sim, const char *name, mote_err
     return index < 0 ? NULL : &sim->populations[index];
 }
 
-int mote_find_writable_column(const population *group, const char *name, mote_error *error) {
-    const mote_system_info *info = &group->system->info;
-    int column = name ? mote_find_column(group->system, name) : NO_COLUMN;
-    if (column == COLUMN_ID) {
-        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "ids are the sim's to give");
-    } else if (column == NO_COLUMN) {
-        suggestion search = {.wrong = name ? name : ""};
-        for (int i = 0; i < info->column_count; i++)
-            mote_suggest(&search, info->columns[i]);
-        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" has no column \"%s\"%s", info->name,
-                   search.wrong, mote_suggestion_hint(&search));
-    }
-    return column == COLUMN_ID ? NO_COLUMN : column;
+int mote_find_writable_column(const mote_sim *sim, const population *group, const char *name,
+                              mote_error *error) {
+    int system = (int)(group - sim->populations);
+    int column = mote_effect_find_column(sim->effect, system, name, error);
+    if (column != COLUMN_ID)
+        return column;
+
+    (void)FAIL(error, MOTE_ERROR_ARGUMENT, "ids are the sim's to give");
+    return NO_COLUMN;
 }
 
 const mote_points *mote_sim_points(const mote_sim *sim, const char *system) {
@@ -45,7 +39,7 @@ const void *mote_sim_column(const mote_sim *sim, const char *system, const char 
 void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column,
                            mote_error *error) {
     const population *group = mote_find_population(sim, system, error);
-    int index = group ? mote_find_writable_column(group, column, error) : NO_COLUMN;
+    int index = group ? mote_find_writable_column(sim, group, column, error) : NO_COLUMN;
     if (index == NO_COLUMN)
         return NULL;
 

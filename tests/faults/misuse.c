@@ -31,7 +31,14 @@ void check_desc(desc_call *call, const void *good, const number_field *fields) {
     error = &filled;
     require_ok(call(good), filled);
 
-    const size_t sizes[] = {0, sizeof size, size - 1, size + sizeof size, SIZE_MAX};
+    // A later release's descriptor is accepted until it sets a field that this release lacks.
+    size_t longer = size + sizeof size;
+    memcpy(bad, good, size);
+    memcpy(bad, &longer, sizeof size);
+    require_ok(call(bad), filled);
+    ((char *)bad)[longer - 1] = 1;
+
+    const size_t sizes[] = {0, sizeof size, size - 1, longer, SIZE_MAX};
     for (int i = 0; i < COUNT_OF(sizes); i++) {
         memcpy(bad, good, size);
         memcpy(bad, &sizes[i], sizeof size);

@@ -83,7 +83,7 @@ static void compare_system(comparison *all, const twins *pair, const particle_sy
     for (int i = 0; i < system->info.column_count; i++) {
         const void *theirs = mote_sim_column(pair->cpu.sim, name, system->info.columns[i]);
         const void *ours = mote_sim_column(pair->gpu.sim, name, system->info.columns[i]);
-        if (system->column_types[i] == SCALAR_FLOAT)
+        if (system->info.column_types[i] == SCALAR_FLOAT)
             compare(all, theirs, ours, actual->count);
         else if (memcmp(ours, theirs, actual->count * sizeof(uint32_t)) != 0)
             fail_test(__FILE__, __LINE__, "%s of %s differs", system->info.columns[i], name);

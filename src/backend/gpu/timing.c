@@ -72,9 +72,15 @@ static bool measure(const gpu_sim *device, mote_gl_timing *timing, mote_error *e
     return time_copy(gl, timing, error);
 }
 
+static const mote_gl_timing default_timing = {.size = sizeof(mote_gl_timing)};
+
+void mote_gl_timing_init(mote_gl_timing *timing, size_t size) {
+    write_desc(timing, size, &default_timing);
+}
+
 bool mote_gl_sim_measure_step(mote_sim *sim, mote_gl_timing *timing, mote_error *error) {
     const gpu_sim *device = mote_gpu_sim_of(sim, error);
-    mote_gl_timing found = mote_gl_timing_defaults();
+    mote_gl_timing found = default_timing;
     gpu_scope scope;
     if (!timing)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the timing is NULL");
@@ -82,9 +88,9 @@ bool mote_gl_sim_measure_step(mote_sim *sim, mote_gl_timing *timing, mote_error 
         !mote_gpu_enter(device->heap.gl, &scope, error))
         return false;
 
-    found = (mote_gl_timing){.size = timing->size};
+    found = default_timing;
     bool is_measured = measure(device, &found, error);
     mote_gpu_leave(&scope);
-    memcpy(timing, &found, MIN(timing->size, sizeof found));
+    write_desc(timing, timing->size, &found);
     return is_measured;
 }

@@ -226,8 +226,14 @@ static bool survey(mote_gl *gl, mote_error *error) {
     return is_enough;
 }
 
+static const mote_gl_desc default_desc = {.size = sizeof(mote_gl_desc)};
+
+void mote_gl_desc_init(mote_gl_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 mote_gl *mote_gl_create(mote_context *context, const mote_gl_desc *desc, mote_error *error) {
-    mote_gl_desc wanted = mote_gl_defaults();
+    mote_gl_desc wanted = default_desc;
     if (!context)
         (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the context is NULL");
     if (!context || !mote_read_desc(&wanted, desc, error))

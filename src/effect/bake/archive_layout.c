@@ -30,10 +30,10 @@
 #define EFFECT_INFO(F) \
     F(step_rate, NUMBER) F(seconds, NUMBER) F(system_count, NUMBER) F(is_native, UNKEPT)
 #define PARAMETER(F) \
-    F(info, INSIDE, mote_live_parameter) F(type, NUMBER) F(input, NUMBER) F(is_cost, NUMBER)
+    F(info, INSIDE, mote_live_parameter) F(input, NUMBER) F(is_cost, NUMBER)
 #define PARAMETER_INFO(F) \
     F(name, TEXT) F(type, TEXT) F(count, NUMBER) F(unit, TEXT) F(help, TEXT) F(min, NUMBER) \
-    F(max, NUMBER)
+    F(max, NUMBER) F(scalar_type, NUMBER)
 #define TABLE_SOURCE(F) \
     F(words, SPAN, it->count) F(count, NUMBER) F(system, NUMBER) F(column, NUMBER)
 #define COLLIDER(F) \
@@ -46,7 +46,7 @@
 #define SYSTEM(F) \
     F(info, INSIDE, mote_system_info) F(where, PLACE) F(expected_points, NUMBER) \
     F(max_events, NUMBER) F(is_local, NUMBER) F(uses_rows, NUMBER) \
-    F(column_types, SPAN, it->info.column_count) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
+    F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(emitters, LIST, emitter) \
     F(solvers, LIST, solver_pointer) F(prime, INSIDE, stage) F(step, INSIDE, stage) \
     F(events, INSIDE, system_events) F(looks, LIST, point_look) F(links, INSIDE, system_links) \
@@ -54,7 +54,7 @@
 #define SYSTEM_INFO(F) \
     F(name, TEXT) F(capacity, NUMBER) F(substeps, NUMBER) F(column_count, NUMBER) \
     F(columns, ITEMS, text, it->column_count) F(bytes_per_point, NUMBER) F(passes, NUMBER) \
-    F(instructions, NUMBER)
+    F(instructions, NUMBER) F(column_types, SPAN, it->column_count)
 #define STAGE(F) \
     F(passes, LIST, pass) F(watched, LIST, word) F(raises, NUMBER) F(event_column, NUMBER)
 #define PASS(F) \

@@ -308,8 +308,8 @@ bool mote_lay_out_columns(system_plan *plan) {
     arena *memory = plan->compiler->memory;
     particle_system *system = plan->system;
     const char **names = NEW_ARRAY(memory, const char *, plan->slot_count);
-    system->column_types = NEW_ARRAY(memory, scalar_type, plan->slot_count);
-    if (!names || !system->column_types || !check_against_parameters(plan))
+    scalar_type *types = NEW_ARRAY(memory, scalar_type, plan->slot_count);
+    if (!names || !types || !check_against_parameters(plan))
         return false;
 
     plan->attributes.items[ATTRIBUTE_AGE].is_stored |=
@@ -322,7 +322,7 @@ bool mote_lay_out_columns(system_plan *plan) {
 
         laid->column = count;
         for (int k = 0; k < laid->type->size; k++, count++) {
-            system->column_types[count] = laid->type->scalar;
+            types[count] = laid->type->scalar;
             names[count] = column_name(memory, plan, i, k);
             if (!names[count])
                 return false;
@@ -330,6 +330,7 @@ bool mote_lay_out_columns(system_plan *plan) {
     }
 
     system->info.columns = names;
+    system->info.column_types = types;
     system->info.column_count = count;
     return true;
 }

@@ -405,8 +405,9 @@ static bool make_live(const value_site *site, const parameter *wanted,
                                 mote_arena_text(c->memory, declared->unit, strlen(declared->unit)),
                                 mote_arena_text(c->memory, declared->help, strlen(declared->help)),
                                 declared->min,
-                                declared->max};
-    live_parameter live = {info, value->type->scalar, value->input, wanted->is_cost};
+                                declared->max,
+                                value->type->scalar};
+    live_parameter live = {info, value->input, wanted->is_cost};
     return info.type && info.unit && info.help && PUSH(c->memory, c->effect->parameters, live);
 }
 

@@ -26,9 +26,16 @@ tool_space mote_tool_space(mote_tool tool) {
     return tools[tool].space;
 }
 
+static const mote_export_desc default_desc = {
+    .size = sizeof(mote_export_desc), .tool = MOTE_TOOL_NONE, .fps = 60};
+
+void mote_export_desc_init(mote_export_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 bool mote_read_export_desc(mote_export_desc *wanted, const mote_export_desc *given,
                            mote_error *error) {
-    *wanted = mote_export_defaults();
+    *wanted = default_desc;
     if (!mote_read_desc(wanted, given, error))
         return false;
     if (!mote_tool_name(wanted->tool))

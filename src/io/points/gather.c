@@ -255,8 +255,8 @@ static bool gather(arena *memory, const mote_sim *sim, const population *group, 
 
     *points = (table){columns, system->info.column_count, group->points.count};
     for (int i = 0; i < points->column_count; i++)
-        columns[i] =
-            (table_column){system->info.columns[i], system->column_types[i], group->columns[i]};
+        columns[i] = (table_column){system->info.columns[i], system->info.column_types[i],
+                                    group->columns[i]};
     columns[COLUMN_P].values = group->points.x;
     columns[COLUMN_P + 1].values = group->points.y;
     columns[COLUMN_P + 2].values = group->points.z;

@@ -170,9 +170,15 @@ static bool check_request(const mote_context *context, const char *path,
     return true;
 }
 
+static const mote_scene_desc default_desc = {.size = sizeof(mote_scene_desc)};
+
+void mote_scene_desc_init(mote_scene_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 mote_effect *mote_load_scene(mote_context *context, const char *path, const mote_scene_desc *desc,
                              bool fuse, mote_error *error) {
-    mote_scene_desc wanted = mote_scene_defaults();
+    mote_scene_desc wanted = default_desc;
     if (!mote_read_desc(&wanted, desc, error) || !check_request(context, path, &wanted, error))
         return NULL;
 

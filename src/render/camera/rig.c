@@ -100,8 +100,21 @@ static const char *fault_of(const mote_camera *camera) {
     return "projection is neither perspective nor orthographic";
 }
 
+static const mote_camera default_camera = {
+    .size = sizeof(mote_camera),
+    .position = {0, 0, 10},
+    .up = {0, 1, 0},
+    .projection = MOTE_PROJECTION_PERSPECTIVE,
+    .fov = 35,
+    .height = 10,
+};
+
+void mote_camera_init(mote_camera *camera, size_t size) {
+    write_desc(camera, size, &default_camera);
+}
+
 bool mote_read_camera(mote_camera *ours, const mote_camera *theirs, mote_error *error) {
-    mote_camera settled = mote_camera_defaults();
+    mote_camera settled = default_camera;
     if (!mote_read_desc(&settled, theirs, error))
         return false;
 

@@ -95,9 +95,20 @@ static mote_drawing *make_drawing(const mote_sim *sim, const mote_renderer_desc 
     return drawing;
 }
 
+static const mote_renderer_desc default_desc = {
+    .size = sizeof(mote_renderer_desc),
+    .width = 1280,
+    .height = 720,
+    .seconds = 5,
+};
+
+void mote_renderer_desc_init(mote_renderer_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_desc *desc,
                                     mote_error *error) {
-    mote_renderer_desc settled = mote_renderer_defaults();
+    mote_renderer_desc settled = default_desc;
     if (!mote_read_desc(&settled, desc, error) ||
         !mote_film_check_size(settled.width, settled.height, error))
         return NULL;

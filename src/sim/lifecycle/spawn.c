@@ -12,28 +12,28 @@ static uint32_t word_at(const mote_spawn_column *column, int point) {
     return word;
 }
 
-static bool check_column(const population *group, const mote_spawn_column *column, int count,
-                         mote_error *error) {
-    int index = mote_find_writable_column(group, column->name, error);
+static bool check_column(const mote_sim *sim, const population *group,
+                         const mote_spawn_column *column, int count, mote_error *error) {
+    int index = mote_find_writable_column(sim, group, column->name, error);
     if (index == NO_COLUMN)
         return false;
     if (!column->values && count > 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the values of %s are NULL", column->name);
 
-    for (int i = 0; group->system->column_types[index] == SCALAR_FLOAT && i < count; i++)
+    for (int i = 0; group->system->info.column_types[index] == SCALAR_FLOAT && i < count; i++)
         if (!isfinite(float_of_bits(word_at(column, i))))
             return FAIL(error, MOTE_ERROR_ARGUMENT, "%s of point %d is not finite", column->name,
                         i);
     return true;
 }
 
-static bool check_columns(const population *group, const spawn *given, int count,
-                          mote_error *error) {
+static bool check_columns(const mote_sim *sim, const population *group, const spawn *given,
+                          int count, mote_error *error) {
     if (count < 0 || given->column_count < 0 || (given->column_count > 0 && !given->columns))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a count is below 0, or the columns are NULL");
 
     for (int i = 0; i < given->column_count; i++) {
-        if (!check_column(group, &given->columns[i], count, error))
+        if (!check_column(sim, group, &given->columns[i], count, error))
             return false;
         for (int k = 0; k < i; k++)
             if (same_text(given->columns[k].name, given->columns[i].name))
@@ -57,7 +57,7 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
                     int column_count, mote_error *error) {
     spawn given = {columns, column_count};
     population *group = mote_find_population(sim, system, error);
-    if (!group || !check_columns(group, &given, count, error) || !mote_check_loops(sim, error))
+    if (!group || !check_columns(sim, group, &given, count, error) || !mote_check_loops(sim, error))
         return false;
     if (sim->executor != &mote_cpu_executor)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim on a GPU cannot spawn the host's points");

@@ -67,21 +67,21 @@ static int earlier_input(const mote_effect *effect, int input) {
 
 static bool is_in_range(const live_parameter *parameter, uint32_t bits) {
     const mote_live_parameter *info = &parameter->info;
-    if (parameter->type == SCALAR_BOOL)
+    if (parameter->info.scalar_type == SCALAR_BOOL)
         return bits == 0 || bits == UINT32_MAX;
 
     float real = float_of_bits(bits);
-    if (parameter->type == SCALAR_FLOAT)
+    if (parameter->info.scalar_type == SCALAR_FLOAT)
         return isfinite(real) && real >= (float)info->min && real <= (float)info->max;
 
-    double whole = parameter->type == SCALAR_INT ? (double)(int32_t)bits : (double)bits;
+    double whole = parameter->info.scalar_type == SCALAR_INT ? (double)(int32_t)bits : (double)bits;
     return whole >= info->min && whole <= info->max;
 }
 
 static void describe_values(ledger *book, mote_sim *sim, const live_parameter *parameter) {
     const mote_effect *effect = sim->effect;
     const char *name = parameter->info.name;
-    mote_ledger_match(book, parameter->type, name);
+    mote_ledger_match(book, parameter->info.scalar_type, name);
     mote_ledger_match(book, (uint32_t)parameter->info.count, name);
 
     for (int input = parameter->input; input < parameter->input + parameter->info.count; input++) {
@@ -135,7 +135,7 @@ static void describe_column(ledger *book, const population *group, named_column 
     bool is_attribute = which.column < system->info.column_count;
     void *rows = group->columns[which.column];
     mote_ledger_label(book, which.name, "a column");
-    mote_ledger_match(book, is_attribute ? system->column_types[which.column] : SCALAR_FLOAT,
+    mote_ledger_match(book, is_attribute ? system->info.column_types[which.column] : SCALAR_FLOAT,
                       "a column's type");
 
     if (which.column >= COLUMN_P && which.column < COLUMN_VEL + 3)

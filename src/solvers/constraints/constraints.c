@@ -54,9 +54,15 @@ static bool build(mote_constraints *solver, const mote_constraints_desc *desc) {
     return planned;
 }
 
+static const mote_constraints_desc default_desc = {.size = sizeof(mote_constraints_desc)};
+
+void mote_constraints_desc_init(mote_constraints_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 mote_constraints *mote_constraints_create(mote_context *context, const mote_constraints_desc *desc,
                                           mote_error *error) {
-    mote_constraints_desc wanted = mote_constraints_defaults();
+    mote_constraints_desc wanted = default_desc;
     if (!mote_read_desc(&wanted, desc, error) || !check_desc(context, &wanted, error))
         return NULL;
 
@@ -103,9 +109,16 @@ static bool check_move(const mote_constraints_move *move, mote_error *error) {
     return true;
 }
 
+static const mote_constraints_move default_move = {
+    .size = sizeof(mote_constraints_move), .seconds = 1.0f / 60, .rate = 3000};
+
+void mote_constraints_move_init(mote_constraints_move *move, size_t size) {
+    write_desc(move, size, &default_move);
+}
+
 bool mote_constraints_solve(mote_constraints *constraints, const mote_constraints_move *move,
                             mote_error *error) {
-    mote_constraints_move wanted = mote_constraints_move_defaults();
+    mote_constraints_move wanted = default_move;
     if (!constraints || !move)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the solver or the move is NULL");
     if (!mote_read_desc(&wanted, move, error) || !check_move(&wanted, error))

@@ -36,6 +36,7 @@ static void update_view(mote_crowd *crowd) {
     view->vy = crowd->columns[COLUMN_VY];
     view->groups = crowd->columns[COLUMN_GROUP];
     view->arrivals = crowd->arrivals;
+    view->arrival_stride = sizeof(mote_arrival);
     view->relocated = crowd->solver->relocated;
     view->planning = is_planning(&crowd->solver->plan);
 }
@@ -65,9 +66,25 @@ static bool is_given(const void *pointer, const char *name, mote_error *error) {
     return pointer || FAIL(error, MOTE_ERROR_ARGUMENT, "the %s is NULL", name);
 }
 
+static const mote_crowd_desc default_desc = {
+    .size = sizeof(mote_crowd_desc),
+    .map = {128, 128, NULL},
+    .cell = 1,
+    .capacity = 65536,
+    .speed = 4,
+    .radius = 0.2f,
+    .max_density = 2.5f,
+    .route_budget = 32768,
+    .iterations = 4,
+};
+
+void mote_crowd_desc_init(mote_crowd_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 mote_crowd *mote_crowd_create(mote_context *context, const mote_crowd_desc *desc,
                               mote_error *error) {
-    mote_crowd_desc settled = mote_crowd_defaults();
+    mote_crowd_desc settled = default_desc;
     if (!is_given(context, "context", error) || !mote_read_desc(&settled, desc, error))
         return NULL;
 
@@ -94,9 +111,16 @@ const mote_crowd_view *mote_crowd_look(const mote_crowd *crowd) {
     return crowd ? &crowd->view : NULL;
 }
 
-// A caller built for an earlier release has shorter goals, so the first one's size is the stride.
+static const mote_goal default_goal = {
+    .size = sizeof(mote_goal), .radius = 1, .group = MOTE_ALL_GROUPS};
+
+void mote_goal_init(mote_goal *goal, size_t size) {
+    write_desc(goal, size, &default_goal);
+}
+
+// Goals may be of another release's length, so the first one's size is the stride.
 static bool read_goal(const mote_goal *goals, int index, mote_goal *goal, mote_error *error) {
-    *goal = mote_goal_defaults();
+    *goal = default_goal;
     return mote_read_desc(goal, (const char *)goals + index * goals->size, error);
 }
 
@@ -191,9 +215,16 @@ static bool is_finite(mote_vec2 v, const char *name, mote_error *error) {
            FAIL(error, MOTE_ERROR_ARGUMENT, "the %s (%g, %g) is not finite", name, v.x, v.y);
 }
 
+static const mote_agent_desc default_agent = {
+    .size = sizeof(mote_agent_desc), .speed = MOTE_GROUP_SPEED, .mass = 1};
+
+void mote_agent_desc_init(mote_agent_desc *desc, size_t size) {
+    write_desc(desc, size, &default_agent);
+}
+
 static bool read_agent(const mote_crowd *crowd, const mote_agent_desc *desc, mote_agent_desc *agent,
                        mote_error *error) {
-    *agent = mote_agent_defaults();
+    *agent = default_agent;
     if (!mote_read_desc(agent, desc, error) || !is_finite(agent->position, "position", error) ||
         !is_finite(agent->velocity, "velocity", error))
         return false;
@@ -274,16 +305,17 @@ bool mote_crowd_remove(mote_crowd *crowd, mote_agent agent) {
 
 bool mote_crowd_get(const mote_crowd *crowd, mote_agent agent, mote_agent_desc *desc) {
     int row = row_of(crowd, agent);
-    if (row < 0 || !desc || desc->size <= sizeof desc->size || desc->size > sizeof *desc)
+    mote_agent_desc given = default_agent;
+    if (row < 0 || !desc || !mote_read_desc(&given, desc, NULL))
         return false;
 
-    mote_agent_desc whole = {desc->size,
+    mote_agent_desc whole = {sizeof whole,
                              {crowd->view.x[row], crowd->view.y[row]},
                              {crowd->view.vx[row], crowd->view.vy[row]},
                              *float_at(crowd, COLUMN_SPEED, row),
                              *float_at(crowd, COLUMN_MASS, row),
                              crowd->view.groups[row]};
-    memcpy(desc, &whole, whole.size);
+    write_desc(desc, desc->size, &whole);
     return true;
 }
 

@@ -24,9 +24,24 @@ float mote_least_cosine(float field_of_view) {
     return field_of_view < 360.0f ? mote_cos(field_of_view * HALF_RADIANS_PER_DEGREE) : ALL_ROUND;
 }
 
+static const mote_boids_desc default_desc = {
+    .size = sizeof(mote_boids_desc),
+    .radius = 1,
+    .field_of_view = 270,
+    .separation = 4,
+    .separation_radius = 0.5f,
+    .alignment = 3,
+    .cohesion = 2,
+    .max_acceleration = 30,
+};
+
+void mote_boids_desc_init(mote_boids_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 bool mote_steer_boids(mote_grid *grid, const mote_boids_desc *desc, const mote_cloud *boids,
                       const mote_cloud *others, float *const acceleration[3], mote_error *error) {
-    boids_job job = {.rules = mote_boids_defaults()};
+    boids_job job = {.rules = default_desc};
     if (!mote_read_desc(&job.rules, desc, error) || !mote_check_results(boids, acceleration, error))
         return false;
 

@@ -28,8 +28,20 @@
 
 #define COHESION_DISTANCE 1.25f // spacings
 
+static const mote_fluid_desc default_desc = {
+    .size = sizeof(mote_fluid_desc),
+    .spacing = 0.05f,
+    .sound_speed = 30,
+    .tank_min = {-1e30f, -1e30f, -1e30f},
+    .tank_max = {1e30f, 1e30f, 1e30f},
+};
+
+void mote_fluid_desc_init(mote_fluid_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 static bool read_fluid(mote_fluid_desc *fluid, const mote_fluid_desc *desc, mote_error *error) {
-    *fluid = mote_fluid_defaults();
+    *fluid = default_desc;
     if (!mote_read_desc(fluid, desc, error) ||
         !mote_check_within(fluid->spacing, 1e-6f, 1e6f, "spacing", error) ||
         !check_positive(fluid->sound_speed, "sound_speed", error) ||

@@ -8,8 +8,19 @@
 
 _Static_assert(sizeof(grain_memory) == sizeof(mote_grain_memory), "one stands for the other");
 
+static const mote_grains_desc default_desc = {
+    .size = sizeof(mote_grains_desc),
+    .radius = 0.025f,
+    .friction = 0.5f,
+    .max_speed = 5,
+};
+
+void mote_grains_desc_init(mote_grains_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 static bool read_grains(mote_grains_desc *grains, const mote_grains_desc *desc, mote_error *error) {
-    *grains = mote_grains_defaults();
+    *grains = default_desc;
     return mote_read_desc(grains, desc, error) && check_positive(grains->radius, "radius", error) &&
            check_not_negative(grains->friction, "friction", error) &&
            check_positive(grains->max_speed, "max_speed", error);

@@ -203,8 +203,20 @@ static void solve(mote_nbody *nbody, const mote_nbody_desc *desc) {
     mote_parallel_for(nbody->context, probes->group_count, solve_group, &job);
 }
 
+static const mote_nbody_desc default_desc = {
+    .size = sizeof(mote_nbody_desc),
+    .method = MOTE_NBODY_TREE,
+    .constant = 1,
+    .softening = 0.01f,
+    .theta = 0.5f,
+};
+
+void mote_nbody_desc_init(mote_nbody_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
 bool mote_nbody_solve(mote_nbody *nbody, const mote_nbody_desc *desc, mote_error *error) {
-    mote_nbody_desc wanted = mote_nbody_defaults();
+    mote_nbody_desc wanted = default_desc;
     if (!nbody || !desc)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the solver or the descriptor is NULL");
     if (!mote_read_desc(&wanted, desc, error) || !check(nbody, &wanted, error))
