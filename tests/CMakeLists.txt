@@ -61,6 +61,7 @@ endforeach()
 
 set_tests_properties(glsl_glslang PROPERTIES SKIP_RETURN_CODE 77)
 add_subdirectory(glsl/mesa)
+add_subdirectory(abi)
 add_subdirectory(manual)
 add_subdirectory(readers)
 add_subdirectory(gl)

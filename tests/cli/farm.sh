@@ -56,6 +56,20 @@ checkpoints() {
     mote 0 run "$scene" --resume at0005.snap --steps 30 --system shells -o calm.csv
     mote 0 run "$scene" --resume at0005.snap --steps 30 --system shells -o gusty.csv --set gust=9
     check "--set outranks the snapshot" differ calm.csv gusty.csv
+
+    cat >tagged.yaml <<'END'
+mote: 1
+parameters: {mark: {type: int, value: 16777216}}
+systems:
+  - name: s
+    attributes: {tag: int}
+    emit: [point: {count: 1}]
+    update: [kernel: {code: "void main() { tag = mark; }"}]
+END
+    mote 0 run tagged.yaml --steps 1 --checkpoint tagged.snap
+    mote 0 run tagged.yaml --steps 2 --resume tagged.snap -o tagged.csv \
+        --set "mark={type: int, value: 16777217}"
+    says tagged.csv 16777217
 }
 
 interruption() {

@@ -126,6 +126,7 @@ TEST(agents_and_queries) {
     desc.position = middle;
     crowd = mote_crowd_create(context, &people, NULL);
     check_desc(add_agent, &desc, fields);
+    require(mote_crowd_remove(crowd, mote_crowd_look(crowd)->agents[1])); // two were added
 
     // The one that lives takes the slot of the one that died.
     mote_agent dead = mote_crowd_look(crowd)->agents[0];
