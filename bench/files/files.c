@@ -105,7 +105,7 @@ int main(void) {
     race("Saving a PNG of 1280 x 720", frames, COUNT_OF(frames), 3);
     race_figure("stb's file", kibibytes_in(names[3]), "KiB");
     race_figure("mote's file", kibibytes_in(names[4]), "KiB");
-    is_met &= race_at_least("PNG against stb", frames[0].seconds / frames[1].seconds, 2);
+    is_met &= race_at_least("PNG against stb", frames[0].seconds / frames[1].seconds, 5);
 
     for (int i = 0; i < COUNT_OF(names); i++)
         remove(names[i]);
