@@ -101,7 +101,7 @@ static void check_pixel(const texels *grid, png_form form, int x, int y) {
 
     // To the bit, since the hash of a scene with a texture depends on it.
     int channels = has_alpha(form) || !form.is_opaque ? 4 : 3;
-    assert_int_equal(grid->channels[3] != NULL, channels == 4);
+    require((grid->channels[3] != NULL) == (channels == 4));
     for (int i = 0; i < channels; i++)
         assert_near(grid->channels[i][(HEIGHT - 1 - y) * WIDTH + x], (float)rgba[i], 0);
 }

@@ -13,7 +13,7 @@ typedef struct png_input {
 
 static void on_error(png_structp png, const char *message) {
     texture_reader *reader = png_get_error_ptr(png);
-    (void)TEXTURE_FAULT(reader, "this PNG cannot be read: %s", message);
+    (void)TEXTURE_FAULT(reader, "this PNG is damaged: %s", message);
     png_longjmp(png, 1);
 }
 
