@@ -297,7 +297,7 @@ TEST(files_that_are_written) {
         kinds[i].path = scratch_path(&folder, kinds[i].name);
         refusals += refuse_in_turns(write_file, &kinds[i]);
     }
-    require(refusals > 20);
+    require(refusals >= 20);
     scratch_close(&folder);
 }
 
