@@ -1,8 +1,8 @@
 // What an effect keeps of its colliders, so that they can be shown.
 #pragma once
 
-#include "backend/vm/vm.h"
 #include "data/bvh.h"
+#include "effect/program.h"
 
 // The points that a collider's outline() takes. All but a mesh's run from -1 to 1.
 typedef enum outline_kind {
@@ -26,7 +26,7 @@ typedef struct collider {
     const tree_triangle *triangles; // of a mesh
     int triangle_count;
     bool is_convex;
-    const vm_program *describe;
+    const effect_program *describe;
 } collider;
 
 // A constant that a collider's pose depends on, and the input that holds it as the last step did.

@@ -1,12 +1,12 @@
 // A compiled effect: what a sim needs in order to run it.
 #pragma once
 
-#include "backend/vm/vm.h"
 #include "data/mesh.h"
 #include "data/texels.h"
 #include "effect/collider.h"
 #include "effect/emission.h"
 #include "effect/identity.h"
+#include "effect/program.h"
 #include "effect/style.h"
 #include "mote/live.h"
 
@@ -78,8 +78,8 @@ typedef LIST(const struct solver_run *) solver_run_list;
 typedef struct pass {
     const char *name;            // its operators', as "gravity, drag"; NULL if it has none
     solver_run_list solver_runs; // before the sweep
-    const vm_program *program;
-    const vm_program *newborn; // for rows whose dt is in the dt column; NULL if there are none
+    const effect_program *program;
+    const effect_program *newborn; // for rows whose dt is in the dt column; NULL if there are none
     LIST(column_swap) swaps;
 } pass;
 
@@ -99,10 +99,10 @@ typedef struct emitter {
     // Its rate is one of these, if it has one.
     int rate_input;
     key_span rate_keys;
-    const vm_program *rate; // stores to column 0 the rate at the middle of the substep
+    const effect_program *rate; // stores to column 0 the rate at the middle of the substep
 
-    bool is_tracked;            // its births depend on how it moves
-    const vm_program *position; // if so: stores its position at both ends of the substep
+    bool is_tracked;                // its births depend on how it moves
+    const effect_program *position; // if so: stores its position at both ends of the substep
     key_span position_keys;
 
     // Birth k starts as row k of the file, and the rows come round again.
@@ -154,8 +154,8 @@ struct mote_effect {
 
     LIST(uint32_t) inputs;
     LIST(live_parameter) parameters;
-    LIST(table_source) tables;   // from FIRST_TABLE on
-    LIST(vm_program *) programs; // all that its systems and solvers run
+    LIST(table_source) tables;       // from FIRST_TABLE on
+    LIST(effect_program *) programs; // all that its systems and solvers run
     LIST(collider *) colliders;
     LIST(remembered_input) remembered;
     particle_system *systems;

@@ -2,7 +2,10 @@
 // at all, so that a key which only sets live constants is as good as left out.
 #include "base/checksum.h"
 #include "effect/fuse/fuser.h"
+#include "effect/solver.h"
 #include "effect/text.h"
+
+#include <stdio.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -99,15 +102,24 @@ static uint64_t digest_node(const compiler *c, const node *given) {
     return digest;
 }
 
-static uint64_t digest_system(const compiler *c, const node *system) {
-    uint64_t sum = digest_map(c, system, "emit init forces update crowd draw");
+static uint64_t digest_system(const system_plan *plan) {
+    const compiler *c = plan->compiler;
+    const node *system = plan->description;
+    const solver_kind *mover = plan->mover;
+
+    char apart[64];
+    snprintf(apart, sizeof apart, "emit init forces update draw %s", mover ? mover->name : "");
+    uint64_t sum = digest_map(c, system, apart);
     for (int i = 0; i < LIST_KINDS; i++) {
         const node *list = mote_node_get(system, mote_list_names[i]);
         sum += list ? digest_entry(mote_list_names[i], digest_operators(c, list)) : 0;
     }
 
-    const node *crowd = mote_node_get(system, "crowd");
-    return sum + (crowd ? digest_entry("crowd", digest_map(c, crowd, "overlays")) : 0);
+    if (mover) {
+        const node *parameters = mote_node_get(system, mover->name);
+        sum += digest_entry(mover->name, digest_map(c, parameters, mover->mover->drawing_keys));
+    }
+    return sum;
 }
 
 // The columns that are no attributes have a space in their names, which no attribute can.
@@ -141,8 +153,7 @@ static bool identify_system(const system_plan *plan) {
             return false;
     }
     qsort(columns, (size_t)system->kept_columns, sizeof *columns, compare_names);
-    system->identity = (system_identity){digest_system(plan->compiler, plan->description), columns,
-                                         system->kept_columns};
+    system->identity = (system_identity){digest_system(plan), columns, system->kept_columns};
     return true;
 }
 

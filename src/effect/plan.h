@@ -26,7 +26,6 @@ typedef enum integrator {
     INTEGRATOR_VERLET,
     INTEGRATOR_RK4,
     INTEGRATOR_NONE,
-    INTEGRATOR_CROWD, // forces change only vel; the crowd's solver moves the points
 } integrator;
 
 // Attributes
@@ -238,6 +237,7 @@ typedef struct system_plan {
     const node *description;
     integrator integrator;
     bool chose_integrator;
+    const struct solver_kind *mover; // if not NULL, it moves the particles; forces change only vel
     LIST(attribute) attributes;
     int slot_count;
     LIST(operator_plan) operators; // in the order in which they run
@@ -460,10 +460,16 @@ bool mote_bind_solver(system_plan *plan, operator_plan *op);
 // Finds the other systems that solvers read, once all are compiled.
 bool mote_link_solvers(compiler *c);
 
-// crowd.c
+// mover.c
 
-// Adds the operator for the system's `crowd`, if it has one. It comes first in `update`.
-bool mote_begin_crowd(system_plan *plan, const node *description);
+// Adds the operator of the system's `mover`, if it has one. It comes first in `update`.
+bool mote_begin_mover(system_plan *plan);
+
+// Whether the system's `mover` needs this attribute to be an int.
+bool mote_is_mover_int(const system_plan *plan, const char *name);
+
+// Reports if the system has a `mover`, for an operator that must move the particles itself.
+bool mote_check_no_mover(const system_plan *plan, const operator_plan *op);
 
 // system.c
 

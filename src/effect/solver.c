@@ -6,6 +6,13 @@
 #include <float.h>
 #include <math.h>
 
+const solver_kind *mote_find_solver_kind(const char *name) {
+    const solver_kind *const *kind = mote_solver_kinds;
+    while (*kind && !same_text((*kind)->name, name))
+        kind++;
+    return *kind;
+}
+
 static bool misfit(const system_plan *plan, const operator_plan *op, const char *name) {
     return FAIL_AT(plan->compiler->error, op->where, "\"%s\" does not have the type that %s needs",
                    name, op->defined.name);

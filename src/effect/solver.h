@@ -2,10 +2,11 @@
 //
 // To add one:
 //
-// 1. Write the solver in src/solve, over plain arrays.
-// 2. Write its operator in ops/, with `@solver NAME` in the heading. A uniform tagged `@result` is
+// 1. Write the solver in src/solvers/NAME/, over plain arrays.
+// 2. Write its operator there, NAME.glsl, with `@solver NAME` in the heading. A uniform tagged
+// `@result` is
 //    no parameter: it is what the solver left for the point. main() runs after the solver.
-// 3. In src/effect/solver_NAME.c, declare a struct for what a sim keeps of the operator, a
+// 3. In operator.c there, declare a struct for what a sim keeps of the operator, a
 //    solver_binding for each field that the engine is to fill, and a solver_kind:
 //
 //        typedef struct springs {
@@ -19,7 +20,7 @@
 //                                                  BIND(springs, P, SOLVER_READS),
 //                                                  BIND(springs, pull, SOLVER_RESULT), {0}};
 //
-// 4. Add the kind to the table in solver_kinds.c.
+// 4. Add the kind to the table in solvers/registry.c.
 //
 // Among the forces a solver runs at each stage of the integrator, and in `update` once a substep.
 // Points that were killed or turned non-finite in this substep are still in the columns, and a
@@ -82,6 +83,17 @@ typedef struct solver_call {
     float dt;
 } solver_call;
 
+// A solver that moves the particles itself, in place of the integrator. A scene gives its operator
+// as a key of the system, as it does `crowd:`, and not in a list.
+typedef struct solver_mover {
+    // The int attributes that it adds, given its parameters. The list ends with NULL.
+    const char *const *(*int_attributes)(const node *parameters);
+
+    // The parameters that change only the picture, and so no snapshot. Separated by spaces.
+    const char *drawing_keys;
+} solver_mover;
+
+struct archive;
 struct system_plan;
 struct operator_plan;
 
@@ -90,6 +102,8 @@ typedef struct solver_kind {
     const char *name;
     size_t state_size;
     const solver_binding *bindings; // ends with {0}
+
+    const solver_mover *mover; // NULL for most
 
     // Whether every nth point moves as it would among all of them, given `thinning`. If not, the
     // systems that it reads are never thinned.
@@ -102,6 +116,11 @@ typedef struct solver_kind {
     // When the effect compiles, after this operator and those before it are bound: reads its @key
     // parameters, and may set `setup` and `other_name` in op->solver.
     bool (*prepare)(struct system_plan *plan, struct operator_plan *op);
+
+    // Required if it sets `setup`: bakes or loads that, given the address of the pointer. The names
+    // of its fields, if any, make a baked effect of another build fail to load.
+    void (*archive_setup)(struct archive *a, void *pointer);
+    const char *setup_fields;
 
     // Takes all memory, before any point is born; only the SOLVER_VALUE fields are filled. `memory`
     // lasts as long as the sim, and errors go to its error. `destroy` follows a failure too.
@@ -124,8 +143,12 @@ typedef struct solver_kind {
     void (*describe)(ledger *book, void *state, const solver_call *call);
 } solver_kind;
 
-// NULL if there is none.
+// All kinds, and then NULL. solvers/registry.c defines it.
+extern const solver_kind *const mote_solver_kinds[];
+
+// Each gives NULL if there is none. The second looks among the keys of a system.
 const solver_kind *mote_find_solver_kind(const char *name);
+const solver_kind *mote_find_mover(const node *system);
 
 // The rest is between the compiler and the sim.
 
@@ -156,7 +179,7 @@ typedef struct solver_instance {
 // One of the times that a solver runs in a substep.
 typedef struct solver_run {
     const solver_instance *of;
-    const vm_program *values; // stores word k to column k; NULL if there are none
+    const effect_program *values; // stores word k to column k; NULL if there are none
     stage per_point;
     column_list columns; // for each component of each field that takes columns
 } solver_run;

@@ -29,7 +29,7 @@ static void describe(const mote_sim *sim, int index, float *const *columns, int 
     void *rows[DESCRIBED_COLUMNS];
     for (int i = 0; i < DESCRIBED_COLUMNS; i++)
         rows[i] = columns[i];
-    vm_job job = {.program = described->describe,
+    vm_job job = {.program = described->describe->bytecode,
                   .inputs = inputs,
                   .tables = mote_find_tables((mote_sim *)sim),
                   .sources = rows,

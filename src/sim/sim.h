@@ -106,7 +106,7 @@ const vm_table *mote_find_tables(mote_sim *sim);
 
 // Runs a program of one row, and gives the first `count` columns that it stores.
 #define MAX_SCALARS 6
-void mote_run_scalars(mote_sim *sim, const vm_program *program, float *results, int count);
+void mote_run_scalars(mote_sim *sim, const effect_program *program, float *results, int count);
 
 // solvers.c
 

@@ -41,16 +41,17 @@ static uint32_t hold_in_range(const mote_sim *sim, const solver_instance *of, so
 void mote_fill_solver_values(mote_sim *sim, const population *group, const solver_run *run) {
     const solver_instance *of = run->of;
     solver_state *state = &group->solvers[of->index];
-    vm_job job = {.program = run->values,
-                  .inputs = sim->inputs,
+    vm_job job = {.inputs = sim->inputs,
                   .tables = mote_find_tables(sim),
                   .sources = state->words,
                   .targets = state->words,
                   .count = group->points.count,
                   .end = 1,
                   .max_iterations = sim->effect->max_iterations};
-    if (run->values)
+    if (run->values) {
+        job.program = run->values->bytecode;
         mote_vm_run(sim->context, &job);
+    }
 
     for (int i = 0; of->kind->bindings[i].name; i++) {
         solver_binding binding = of->kind->bindings[i];

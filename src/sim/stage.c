@@ -40,14 +40,16 @@ static void run_pass(mote_sim *sim, population *group, const pass *fused, vm_job
         group->targets[fused->swaps.items[i].column] = group->columns[fused->swaps.items[i].spare];
 
     int end = job.end;
-    job.program = fused->program;
+    job.program = fused->program->bytecode;
     job.end = fused->newborn ? newborn : end;
     run(sim, group, &job);
 
-    job.program = fused->newborn;
-    job.first = job.end;
-    job.end = end;
-    run(sim, group, &job);
+    if (fused->newborn) {
+        job.program = fused->newborn->bytecode;
+        job.first = job.end;
+        job.end = end;
+        run(sim, group, &job);
+    }
 
     for (int i = 0; i < fused->swaps.count; i++) {
         column_swap swap = fused->swaps.items[i];
@@ -91,13 +93,13 @@ void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int f
     mote_run_rows(sim, group, passes, first, group->points.count, newborn);
 }
 
-void mote_run_scalars(mote_sim *sim, const vm_program *program, float *results, int count) {
+void mote_run_scalars(mote_sim *sim, const effect_program *program, float *results, int count) {
     float rows[MAX_SCALARS][VM_GROUP] = {0};
     void *columns[MAX_SCALARS];
     for (int i = 0; i < MAX_SCALARS; i++)
         columns[i] = rows[i];
 
-    vm_job job = {.program = program,
+    vm_job job = {.program = program->bytecode,
                   .inputs = sim->inputs,
                   .tables = mote_find_tables(sim),
                   .sources = columns,

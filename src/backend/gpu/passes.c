@@ -80,6 +80,7 @@ static void write_head(code_text *text, const gpu_sim *device, const gpu_system 
 static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, column_list watched,
                      const emitter *placed, arena *scratch) {
     gpu_pass made = {.of = fused};
+    const effect_program *program = fused->newborn ? fused->newborn : fused->program;
     ir_function function;
     glsl_layout layout = {.sources = system->columns,
                           .targets = find_targets(device, system, &made, scratch),
@@ -90,8 +91,7 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
                           .dt_column = fused->newborn ? system->group->system->dt_column : -1,
                           .redrawn_input = placed ? INPUT_SUBSTEP : -1,
                           .first_loop = device->loops.count};
-    if (!layout.targets || !layout.tables ||
-        !mote_vm_function(fused->newborn ? fused->newborn : fused->program, scratch, &function))
+    if (!layout.targets || !layout.tables || !mote_ir_unpack(&program->ir, scratch, &function))
         return false;
 
     for (int i = 0; i < function.loop_count; i++)

@@ -94,7 +94,7 @@ typedef struct gpu_solver_kind {
 
     // If not NULL: a program of one row that it runs on the CPU, so that the points which that
     // reads are fetched before each run; and the name of any other read-back of its own, or NULL.
-    const vm_program *(*host_program)(const solver_instance *of);
+    const effect_program *(*host_program)(const solver_instance *of);
     const char *(*cpu_part)(const solver_instance *of);
 
     // Both or neither, for a kind that has a say in births; with neither, those are the CPU's.

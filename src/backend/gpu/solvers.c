@@ -34,10 +34,10 @@ static const solver_run *first_run(const particle_system *system, const solver_i
     return NULL;
 }
 
-static bool program_reads_points(const mote_effect *effect, const vm_program *program) {
+static bool program_reads_points(const mote_effect *effect, const effect_program *program) {
     arena scratch = {.context = effect->context};
     ir_function function = {0};
-    bool reads = program && !mote_vm_function(program, &scratch, &function);
+    bool reads = program && !mote_ir_unpack(&program->ir, &scratch, &function);
 
     for (int i = 0; !reads && i < function.length; i++) {
         const ir_instruction *at = &function.code[i];

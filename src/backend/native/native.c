@@ -23,7 +23,7 @@ static const struct {
 void mote_write_kernels(code_text *text, const mote_effect *effect) {
     for (int i = 0; i < effect->programs.count && !text->failed; i++) {
         ir_function function;
-        if (mote_vm_function(effect->programs.items[i], text->memory, &function))
+        if (mote_ir_unpack(&effect->programs.items[i]->ir, text->memory, &function))
             mote_c_kernel(text, &function, i);
         else
             text->failed = true;

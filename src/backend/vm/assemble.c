@@ -326,7 +326,7 @@ vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *
     if (!as.values || !as.program || !as.homes || !as.expiring || !as.next_expiring)
         return NULL;
 
-    as.failed = !mote_ir_pack(function, memory, &as.program->function);
+    as.program->loops = function->loops;
     lay_out_operands(&as);
     for (ir_value i = 0; i < function->length && !as.failed; i++) {
         if (function->code[i].uniform)
@@ -336,10 +336,6 @@ vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *
     }
     plan_lookahead(as.program);
     return as.failed ? NULL : as.program;
-}
-
-bool mote_vm_function(const vm_program *program, arena *memory, ir_function *function) {
-    return mote_ir_unpack(&program->function, memory, function);
 }
 
 void mote_vm_use_kernel(vm_program *program, const mote_kernel *kernel) {

@@ -18,9 +18,6 @@ typedef struct vm_program vm_program;
 // The program lives in `memory`, as must the function's loop places.
 vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch);
 
-// A copy, in `memory`, of the function that it was assembled from.
-bool mote_vm_function(const vm_program *program, arena *memory, ir_function *function);
-
 // From now on the program runs as this native code, which was generated from its function.
 void mote_vm_use_kernel(vm_program *program, const mote_kernel *kernel);
 

@@ -19,13 +19,6 @@ static bool split(arena *memory, const char *column, split_name *name) {
     return name->attribute != NULL;
 }
 
-// A file is read before its system's crowd, which needs these as integers.
-static bool is_crowds(const system_plan *plan, const char *name) {
-    const node *crowd = mote_node_get(plan->description, "crowd");
-    return crowd && (same_text(name, "arrived") ||
-                     (same_text(name, "group") && mote_node_get(crowd, "groups")));
-}
-
 // A new attribute is as wide as its last component in the file.
 static const glsl_type *infer_type(const system_plan *plan, const table *points,
                                    const split_name *names, int column) {
@@ -33,8 +26,10 @@ static const glsl_type *infer_type(const system_plan *plan, const table *points,
     for (int i = 0; i < points->column_count; i++)
         if (same_text(names[i].attribute, names[column].attribute) && names[i].component >= 0)
             size = MAX(size, MAX(names[i].component + 1, 2));
-    return vector_type(
-        is_crowds(plan, names[column].attribute) ? SCALAR_INT : points->columns[column].type, size);
+
+    // The file is read before the system's mover has added its attributes.
+    bool is_int = mote_is_mover_int(plan, names[column].attribute);
+    return vector_type(is_int ? SCALAR_INT : points->columns[column].type, size);
 }
 
 static double value_at(const table_column *column, int row) {

@@ -2,6 +2,8 @@
 // C code makes for an operator.
 #include "effect/assets/tables.h"
 
+#include "effect/assets/shape_tables.h"
+
 int mote_add_table(compiler *c, table_source wanted) {
     c->effort.spent += (int64_t)c->effect->tables.count * EFFORT_COMPARISON;
     for (int i = 0; i < c->effect->tables.count; i++) {
@@ -118,9 +120,35 @@ bool mote_give_floats(compiler *c, const operator_plan *op, const char *name, co
     return mote_give_texels(c, op, name, &row);
 }
 
+// The C code that an operator's `@tables` can name.
+static const struct {
+    const char *name;
+    table_maker *make;
+} makers[] = {
+    {"curve", mote_make_curve_table},
+    {"image_emitter", mote_make_image_emitter},
+    {"mesh_emitter", mote_make_mesh_emitter},
+    {"opacity_base", mote_make_opacity_base},
+    {"size_base", mote_make_size_base},
+    {"collide_convex", mote_make_convex_collider},
+    {"collide_field", mote_make_field_collider},
+    {"collide_height", mote_make_height_collider},
+    {"collide_mesh", mote_make_mesh_collider},
+    {"collide_plane", mote_make_plane_collider},
+    {"conform", mote_make_conform},
+    {NULL, NULL},
+};
+
+static table_maker *find_table_maker(const char *name) {
+    for (int i = 0; makers[i].name; i++)
+        if (same_text(makers[i].name, name))
+            return makers[i].make;
+    return NULL;
+}
+
 bool mote_make_tables(system_plan *plan, operator_plan *op) {
     mote_error *error = plan->compiler->error;
-    table_maker *make = mote_find_table_maker(op->defined.tables);
+    table_maker *make = find_table_maker(op->defined.tables);
     if (!make)
         return FAIL_AT(error, op->where, "nothing makes the tables \"%s\"", op->defined.tables);
     if (!make(plan, op))

@@ -12,16 +12,13 @@
 //        uniform int cornerCount;
 //
 // 2. Write a table_maker, which reads op->parameters and gives each such uniform its contents.
-// 3. Add it to the table in solver_kinds.c.
+// 3. Add it to the table in tables.c.
 #pragma once
 
 #include "effect/plan.h"
 
 // Runs after the operator's other uniforms are bound.
 typedef bool table_maker(system_plan *plan, operator_plan *op);
-
-// NULL if there is none.
-table_maker *mote_find_table_maker(const char *name);
 
 // The scalar under a key that the operator must have, such as a file's name; NULL after reporting.
 const node *mote_required_key(const compiler *c, const operator_plan *op, const char *key);

@@ -1,8 +1,6 @@
 // Writes and reads the kinds of value that an effect is made of.
 #include "effect/bake/archive.h"
 
-#include "backend/vm/program.h"
-
 // The word that stands for a pointer.
 enum {
     NO_OBJECT,
@@ -156,8 +154,8 @@ void mote_archive_place(archive *a, void *item) {
 
 // A program is kept as its IR, which every executor can start from.
 static void visit_program(archive *a, void *item) {
-    vm_program *program = item;
-    ir_packed *packed = &program->function;
+    effect_program *program = item;
+    ir_packed *packed = &program->ir;
     mote_archive_plain(a, &packed->length, sizeof packed->length);
     mote_archive_plain(a, &packed->word_count, sizeof packed->word_count);
     mote_archive_plain(a, &packed->loop_count, sizeof packed->loop_count);
@@ -167,14 +165,11 @@ static void visit_program(archive *a, void *item) {
         return;
 
     ir_function function;
-    const vm_program *assembled = mote_ir_unpack(packed, a->scratch, &function)
-                                      ? mote_vm_assemble(&function, a->memory, a->scratch)
-                                      : NULL;
-    a->failed = !assembled;
-    if (assembled)
-        *program = *assembled;
+    if (mote_ir_unpack(packed, a->scratch, &function))
+        program->bytecode = mote_vm_assemble(&function, a->memory, a->scratch);
+    a->failed = !program->bytecode;
 }
 
 void mote_archive_program(archive *a, void *item) {
-    mote_archive_items(a, item, 1, sizeof(vm_program), visit_program);
+    mote_archive_items(a, item, 1, sizeof(effect_program), visit_program);
 }

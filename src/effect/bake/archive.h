@@ -44,7 +44,7 @@ void mote_archive_items(archive *a, void *pointer, size_t count, size_t item_siz
 
 archive_visitor mote_archive_text;    // a const char *
 archive_visitor mote_archive_place;   // keeps its file's name, line and column, but not the text
-archive_visitor mote_archive_program; // a const vm_program *
+archive_visitor mote_archive_program; // a const effect_program *
 
 // archive_layout.c
 

@@ -1,28 +1,13 @@
-// Every field of an effect, and how it is archived.
-//
-// A struct's table lists all its fields in order, or this file does not compile. A field is
-//
-//     NUMBER          of any arithmetic type but size_t
-//     ARRAY, STRUCT   of numbers, none over 32 bits
-//     TEXT, PLACE, PROGRAM
-//     INSIDE, type    a struct that has a table
-//     SPAN, count     a pointer to so many such items
-//     SPANS, count    an array of such pointers
-//     ITEMS, type, count
-//     LIST, type      of items that have a table, or of `word`s
-//     OTHER, visitor  a pointer or a size, whose visitor gets the whole struct
-//     UNKEPT          set on loading
-//
-// A count is an expression, in which `it` is the struct.
+// Every field of an effect, and how it is archived. archive_tables.h explains the tables.
 #include "compiler/ir/natives.h"
-#include "effect/bake/archive.h"
-#include "solvers/crowd/operator/operator.h"
+#include "effect/bake/archive_tables.h"
+#include "effect/solver.h"
 
 // clang-format off
 #define EFFECT(F) \
     F(info, INSIDE, mote_effect_info) F(context, UNKEPT) F(memory, UNKEPT) F(digest, NUMBER) \
     F(seed, NUMBER) F(max_iterations, NUMBER) F(warm_steps, NUMBER) F(scratch_size, UNKEPT) \
-    F(inputs, LIST, word) F(parameters, LIST, live_parameter) F(tables, LIST, table_source) \
+    F(inputs, LIST, plain_word) F(parameters, LIST, live_parameter) F(tables, LIST, table_source) \
     F(programs, LIST, program_pointer) F(colliders, LIST, collider_pointer) \
     F(remembered, LIST, remembered_input) \
     F(systems, ITEMS, particle_system, it->info.system_count) F(look, INSIDE, scene_look) \
@@ -56,7 +41,7 @@
     F(columns, ITEMS, text, it->column_count) F(bytes_per_point, NUMBER) F(passes, NUMBER) \
     F(instructions, NUMBER) F(column_types, SPAN, it->column_count)
 #define STAGE(F) \
-    F(passes, LIST, pass) F(watched, LIST, word) F(raises, NUMBER) F(event_column, NUMBER)
+    F(passes, LIST, pass) F(watched, LIST, plain_word) F(raises, NUMBER) F(event_column, NUMBER)
 #define PASS(F) \
     F(name, TEXT) F(solver_runs, LIST, run_pointer) F(program, PROGRAM) F(newborn, PROGRAM) \
     F(swaps, LIST, column_swap)
@@ -96,21 +81,7 @@
 #define SOLVER_FIELD(F) \
     F(size, NUMBER) F(first, NUMBER) F(is_float, NUMBER) F(min, NUMBER) F(max, NUMBER)
 #define SOLVER_RUN(F) \
-    F(of, ITEMS, solver_instance, 1) F(values, PROGRAM) F(per_point, INSIDE, stage) F(columns, LIST, word)
-#define CROWD(F) \
-    F(desc, INSIDE, mote_crowd_desc) F(own_speeds, NUMBER) F(has_sizes, NUMBER) \
-    F(overlays, ARRAY) F(speed_inputs, LIST, word) F(starts_congested, NUMBER) \
-    F(patches, LIST, cell_box) F(goals, LIST, mote_goal) F(program, PROGRAM)
-#define CROWD_DESC(F) \
-    F(size, OTHER, size_crowd) F(map, INSIDE, mote_map) F(cell, NUMBER) F(capacity, NUMBER) \
-    F(speed, NUMBER) F(radius, NUMBER) F(groups, SPAN, it->group_count) F(group_count, NUMBER) \
-    F(max_density, NUMBER) F(acceleration, NUMBER) F(congestion, NUMBER) F(pedestrians, NUMBER) \
-    F(contacts, NUMBER) F(route_budget, NUMBER) F(iterations, NUMBER)
-#define MAP(F) F(width, NUMBER) F(height, NUMBER) F(costs, SPAN, it->width * it->height)
-#define CELL_BOX(F) F(left, NUMBER) F(top, NUMBER) F(right, NUMBER) F(bottom, NUMBER)
-#define GOAL(F) \
-    F(size, OTHER, size_goal) F(position, STRUCT) F(extent, STRUCT) F(radius, NUMBER) \
-    F(group, NUMBER) F(exit, NUMBER)
+    F(of, ITEMS, solver_instance, 1) F(values, PROGRAM) F(per_point, INSIDE, stage) F(columns, LIST, plain_word)
 
 // Looks
 
@@ -151,29 +122,22 @@
     S(listener, LISTENER) S(system_links, LINKS) S(emitter, EMITTER) S(birth_schedule, SCHEDULE) \
     S(birth_source, SOURCE) S(inherited_column, INHERITED) S(table, TABLE) \
     S(table_column, TABLE_COLUMN) S(solver_instance, SOLVER) S(solver_field, SOLVER_FIELD) \
-    S(solver_run, SOLVER_RUN) S(crowd_setup, CROWD) S(mote_crowd_desc, CROWD_DESC) \
-    S(mote_map, MAP) S(cell_box, CELL_BOX) S(mote_goal, GOAL) S(point_look, POINT_LOOK) \
+    S(solver_run, SOLVER_RUN) S(point_look, POINT_LOOK) \
     S(facing_look, FACING) S(flipbook, FLIPBOOK) S(texels, TEXELS) S(mesh, MESH) \
     S(placed_mesh, PLACED_MESH) S(link_look, LINK_LOOK) S(scene_look, SCENE_LOOK) \
     S(camera_look, CAMERA) S(track_key, KEY) S(light_look, LIGHT) \
     S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN)
 // clang-format on
 
-#define DECLARE(type, fields) static archive_visitor visit_##type;
-STRUCTS(DECLARE)
+STRUCTS(DECLARE_VISITOR)
 
 // What the tables leave to code
 
-typedef uint32_t word;
 typedef const char *text;
 typedef void *program_pointer, *collider_pointer, *solver_pointer, *run_pointer;
 
 #define visit_text mote_archive_text
 #define visit_program_pointer mote_archive_program
-
-static void visit_word(archive *a, void *item) {
-    mote_archive_plain(a, item, sizeof(word));
-}
 
 static void visit_collider_pointer(archive *a, void *item) {
     mote_archive_items(a, item, 1, sizeof(collider), visit_collider);
@@ -207,110 +171,22 @@ static void visit_kind(archive *a, solver_instance *it) {
 }
 
 static void visit_setup(archive *a, solver_instance *it) {
-    if (it->kind == &mote_crowd_kind)
-        mote_archive_items(a, &it->setup, 1, sizeof(crowd_setup), visit_crowd_setup);
-    else if (!it->setup || same_text(it->kind->name, "constraints"))
-        mote_archive_span(a, &it->setup, 0); // it matters only whether there is one
-    else
+    if (it->kind && it->kind->archive_setup)
+        it->kind->archive_setup(a, &it->setup);
+    else if (it->setup)
         a->failed = !FAIL(a->scratch->error, MOTE_ERROR_LIMIT, "%s cannot be baked", it->name);
-}
-
-static void size_crowd(archive *a, mote_crowd_desc *it) {
-    if (!is_writing(a))
-        it->size = sizeof *it;
-}
-
-static void size_goal(archive *a, mote_goal *it) {
-    if (!is_writing(a))
-        it->size = sizeof *it;
 }
 
 // The visitors. An error below means that a struct has changed: bring its table up to date.
 
-// Where pointers take 8 bytes, a type that is aligned to 4 holds none.
-#if defined(__GNUC__)
-#define REQUIRE_PLAIN(value) _Static_assert(__alignof__(value) <= 4, "it may hold a pointer");
-#else
-#define REQUIRE_PLAIN(value)
-#endif
-
-// A pointer to void leads to words.
-#define ITEM(pointer) *_Generic(pointer, const void * : (word *)0, default : pointer)
-
-// clang-format off
-#define VISIT_BYTES(field) mote_archive_plain(a, &it->field, sizeof it->field);
-#define VISIT_NUMBER(field, ...) (void)sizeof(+it->field); VISIT_BYTES(field)
-#define VISIT_ARRAY(field, ...) REQUIRE_PLAIN(it->field) VISIT_BYTES(field)
-#define VISIT_STRUCT VISIT_ARRAY
-#define VISIT_TEXT(field, ...) mote_archive_text(a, &it->field);
-#define VISIT_PLACE(field, ...) mote_archive_place(a, &it->field);
-#define VISIT_PROGRAM(field, ...) mote_archive_program(a, &it->field);
-#define VISIT_INSIDE(field, type, ...) visit_##type(a, _Generic(it->field, type: &it->field));
-#define VISIT_SPAN(field, count, ...) \
-    REQUIRE_PLAIN(ITEM(it->field)) \
-    mote_archive_span(a, &it->field, (size_t)(count) * sizeof ITEM(it->field));
-#define VISIT_SPANS(field, count, ...) \
-    for (int k = 0; k < COUNT_OF(it->field); k++) { VISIT_SPAN(field[k], count, ~) }
-#define VISIT_ITEMS(field, type, count, ...) \
-    _Static_assert(sizeof(type) == sizeof *it->field, "its items are of another type"); \
-    mote_archive_items(a, &it->field, (size_t)(count), sizeof(type), visit_##type);
-#define VISIT_LIST(field, type, ...) \
-    VISIT_BYTES(field.count) VISIT_ITEMS(field.items, type, it->field.count, ~)
-#define VISIT_OTHER(field, visitor, ...) visitor(a, it);
-#define VISIT_UNKEPT(...)
-// clang-format on
-
-// EXPAND is for MSVC, which would pass the arguments on as one.
-#define EXPAND(code) code
-#define APPLY(prefix, field, kind, ...) EXPAND(prefix##kind(field, __VA_ARGS__))
-#define VISIT(...) EXPAND(APPLY(VISIT_, __VA_ARGS__, ~))
-
-#define DEFINE(type, fields)                           \
-    static void visit_##type(archive *a, void *item) { \
-        type *it = item;                               \
-        fields(VISIT)                                  \
-    }
-STRUCTS(DEFINE)
+STRUCTS(DEFINE_VISITOR)
 
 void mote_archive_effect(archive *a, void *item) {
     visit_mote_effect(a, item);
 }
 
-// A struct is initialised from its table, so that the compiler names any field that the table
-// lacks.
-#if defined(__GNUC__)
-#pragma GCC diagnostic error "-Wmissing-field-initializers"
-#pragma GCC diagnostic ignored "-Wmissing-braces"
-#pragma GCC diagnostic ignored "-Wunused-function"
-
-#define SAME(field, ...) it->field,
-#define ZEROS(...) {0},
-#define PROBE_ARRAY ZEROS
-#define PROBE_SPANS ZEROS
-#define PROBE_NUMBER SAME
-#define PROBE_STRUCT SAME
-#define PROBE_TEXT SAME
-#define PROBE_PLACE SAME
-#define PROBE_PROGRAM SAME
-#define PROBE_INSIDE SAME
-#define PROBE_SPAN SAME
-#define PROBE_ITEMS SAME
-#define PROBE_LIST SAME
-#define PROBE_OTHER SAME
-#define PROBE_UNKEPT SAME
-
-#define PROBE(...) APPLY(PROBE_, __VA_ARGS__, ~)
-#define CHECK(type, fields)                           \
-    static inline type check_##type(const type *it) { \
-        return (type){fields(PROBE)};                 \
-    }
-STRUCTS(CHECK)
-#endif
-
 // The format
 
-#define NAME_FIELD(field, ...) #field
-#define NAME_FIELDS(type, fields) fields(NAME_FIELD),
 #define NAME_OPERATION(name, ...) #name
 
 static uint64_t mix_text(uint64_t hash, const char *words) {
@@ -320,7 +196,7 @@ static uint64_t mix_text(uint64_t hash, const char *words) {
 }
 
 uint64_t mote_archive_format(void) {
-    static const char *const names[] = {STRUCTS(NAME_FIELDS) IR_ARITHMETIC(NAME_OPERATION)};
+    static const char *const names[] = {STRUCTS(FIELD_NAMES), IR_ARITHMETIC(NAME_OPERATION)};
     static const uint32_t numbers[] = {IR_END_LOOP, RESERVED_INPUTS, MOTE_KERNEL_ROWS};
 
     uint64_t hash = 0;
@@ -328,6 +204,8 @@ uint64_t mote_archive_format(void) {
         hash = mix_text(hash, names[i]);
     for (int i = 0; i < COUNT_OF(numbers); i++)
         hash = mix_hash(hash, numbers[i]);
+    for (const solver_kind *const *kind = mote_solver_kinds; *kind; kind++)
+        hash = mix_text(hash, (*kind)->setup_fields ? (*kind)->setup_fields : "");
     for (int i = 0; i < mote_native_count(); i++)
         hash = mix_text(hash, mote_native_prototype(i));
     return hash;

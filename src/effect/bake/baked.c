@@ -60,7 +60,7 @@ mote_effect *mote_effect_from_baked(mote_context *context, const mote_baked *bak
 void mote_use_kernels(mote_effect *effect, const mote_kernel *kernels) {
     effect->info.is_native = kernels != NULL;
     for (int i = 0; i < effect->programs.count; i++) {
-        vm_program *program = effect->programs.items[i];
+        vm_program *program = effect->programs.items[i]->bytecode;
         mote_vm_use_kernel(program, kernels ? &kernels[i] : NULL);
         effect->scratch_size = MAX(effect->scratch_size, mote_vm_scratch_size(program));
     }

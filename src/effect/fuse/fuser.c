@@ -101,12 +101,16 @@ static void add_stores(fuser *f, pass *ended, bool is_last) {
     }
 }
 
-static const vm_program *assemble(compiler *c, const ir_function *function) {
-    vm_program *program = mote_vm_assemble(function, c->memory, c->scratch);
-    if (!program || !PUSH(c->memory, c->effect->programs, program))
+static const effect_program *assemble(compiler *c, const ir_function *function) {
+    effect_program *program = NEW(c->memory, effect_program);
+    if (!program || !mote_ir_pack(function, c->memory, &program->ir))
         return NULL;
 
-    c->effect->scratch_size = MAX(c->effect->scratch_size, mote_vm_scratch_size(program));
+    program->bytecode = mote_vm_assemble(function, c->memory, c->scratch);
+    if (!program->bytecode || !PUSH(c->memory, c->effect->programs, program))
+        return NULL;
+
+    c->effect->scratch_size = MAX(c->effect->scratch_size, mote_vm_scratch_size(program->bytecode));
     return program;
 }
 

@@ -166,7 +166,7 @@ static void step_euler(const stepper *s, bool is_explicit) {
     int forces = working_slots(s, EVALUATION_SIZE);
     evaluate(s, 0.0f, forces);
     kick(s, s->v, forces, 1.0f);
-    if (s->f->plan->integrator != INTEGRATOR_CROWD)
+    if (!s->f->plan->mover)
         drift(s, s->p, is_explicit ? attribute_slot(s->f, ATTRIBUTE_PREVIOUS_VEL) : s->v, 1.0f);
 }
 

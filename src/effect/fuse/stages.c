@@ -108,9 +108,9 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
 
 // A program of one row, which stores a value as it is at each of some times in the substep. A
 // value that differs between points is taken for a new point with the id 0.
-static const vm_program *build_sampler(system_plan *plan, const operator_plan *op,
-                                       const parameter_value *value, const float *times_left,
-                                       int count) {
+static const effect_program *build_sampler(system_plan *plan, const operator_plan *op,
+                                           const parameter_value *value, const float *times_left,
+                                           int count) {
     fuser f;
     stage evaluation = {0};
     int size = value->type->size;
@@ -286,6 +286,6 @@ bool mote_build_stages(system_plan *plan) {
     system->info.bytes_per_point = system->all_columns * (int)sizeof(uint32_t);
     system->info.passes = system->step.passes.count;
     for (int i = 0; i < system->step.passes.count; i++)
-        system->info.instructions += mote_vm_length(system->step.passes.items[i].program);
+        system->info.instructions += mote_vm_length(system->step.passes.items[i].program->bytecode);
     return true;
 }

@@ -1,5 +1,6 @@
 // Reads a system, and takes it through the compiler's steps.
 #include "effect/plan.h"
+#include "effect/solver.h"
 
 #define MAX_OPERATORS 256
 
@@ -47,6 +48,7 @@ static bool read_heading(system_plan *plan, const node *description) {
     system->is_local = space == 1;
     plan->integrator = (integrator)chosen;
     plan->chose_integrator = choice != NULL;
+    plan->mover = mote_find_mover(description);
     return mote_node_int(mote_node_get(description, "substeps"), 1, MAX_SUBSTEPS,
                          &system->info.substeps, error);
 }
@@ -93,8 +95,7 @@ bool mote_read_system(system_plan *plan) {
         return false;
 
     for (list_kind kind = 0; kind < LIST_KINDS; kind++)
-        if ((kind == LIST_UPDATE && !mote_begin_crowd(plan, description)) ||
-            !read_list(plan, description, kind))
+        if ((kind == LIST_UPDATE && !mote_begin_mover(plan)) || !read_list(plan, description, kind))
             return false;
     return true;
 }

@@ -1,4 +1,5 @@
 // Runs the constraint solver for the operator constraints.
+#include "effect/bake/archive.h"
 #include "effect/plan.h"
 #include "effect/solver.h"
 #include "solvers/constraints/constraints.h"
@@ -61,14 +62,17 @@ static bool prepare(system_plan *plan, operator_plan *op) {
     if (plan->system->links.parts.point_count == 0)
         return FAIL_AT(c->error, op->where,
                        "nothing here is linked; emit a `rope`, a `cloth` or a `cloth_mesh`");
-    if (plan->integrator == INTEGRATOR_CROWD)
-        return FAIL_AT(c->error, op->where, "a crowd moves its own points, so it takes no %s",
-                       op->defined.name);
+    if (!mote_check_no_mover(plan, op))
+        return false;
     if (wind && !mote_node_get(op->parameters, "drag"))
         return FAIL_AT(c->error, wind->where, "wind acts through `drag`, so give that too");
 
     op->solver->setup = mote_node_get(op->parameters, "anchor");
     return check_order(plan, op);
+}
+
+static void archive_setup(archive *a, void *pointer) {
+    mote_archive_span(a, pointer, 0);
 }
 
 static bool create(void *state, const solver_call *call, arena *memory) {
@@ -130,6 +134,7 @@ const solver_kind mote_constraints_kind = {.name = "constraints",
                                            .state_size = sizeof(fabric),
                                            .bindings = bindings,
                                            .prepare = prepare,
+                                           .archive_setup = archive_setup,
                                            .create = create,
                                            .destroy = destroy,
                                            .run = run,

@@ -3,12 +3,6 @@
 
 #include "base/context.h"
 #include "base/simd/float_mode.h"
-#include "mote/math/elementary.h"
-
-#define HALF_RADIANS_PER_DEGREE 0.008726646f
-
-// Below any cosine, however it was rounded.
-#define ALL_ROUND (-2.0f)
 
 static bool check_rules(const mote_boids_desc *rules, mote_error *error) {
     return check_positive(rules->radius, "radius", error) &&
@@ -18,10 +12,6 @@ static bool check_rules(const mote_boids_desc *rules, mote_error *error) {
            check_not_negative(rules->alignment, "alignment", error) &&
            check_not_negative(rules->cohesion, "cohesion", error) &&
            check_not_negative(rules->max_acceleration, "max_acceleration", error);
-}
-
-float mote_least_cosine(float field_of_view) {
-    return field_of_view < 360.0f ? mote_cos(field_of_view * HALF_RADIANS_PER_DEGREE) : ALL_ROUND;
 }
 
 static const mote_boids_desc default_desc = {
@@ -49,7 +39,7 @@ bool mote_steer_boids(mote_grid *grid, const mote_boids_desc *desc, const mote_c
     grid_request request = {boids, others, job.rules.radius, .with_velocity = true};
     bool ok = check_rules(&job.rules, error) && mote_grid_fill(grid, &request, error);
     if (ok) {
-        job.least_cosine = mote_least_cosine(job.rules.field_of_view);
+        job.least_cosine = least_cosine_in_view(job.rules.field_of_view);
         mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(grid->context->desc.simd, mote_boids_visit),
                         &job);
         mote_grid_deliver(grid, acceleration);

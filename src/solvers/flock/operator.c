@@ -1,8 +1,6 @@
 // Runs the boids solver for the operators flock, flee and chase.
 #include "solvers/neighbour_grid/operator.h"
-
-// A predator pulls with all its strength unless it is this near its goal.
-#define CHASE_SLACK 1e-3f // m
+#include "solvers/flock/boids.h"
 
 typedef struct steering {
     grid_user base;
@@ -44,29 +42,15 @@ static void flock(void *state, const solver_call *call) {
     mote_grid_user_finish(&own->base, call, ran ? NULL : &error);
 }
 
-mote_boids_desc mote_flee_rules(mote_boids_desc sight, float strength) {
-    sight.separation = strength;
-    sight.separation_radius = sight.radius;
-    sight.max_acceleration = strength;
-    return sight;
-}
-
-mote_boids_desc mote_chase_rules(mote_boids_desc sight, float strength) {
-    sight.separation_radius = sight.radius;
-    sight.cohesion = strength / CHASE_SLACK;
-    sight.max_acceleration = strength;
-    return sight;
-}
-
 static void flee(void *state, const solver_call *call) {
     steering *own = state;
-    own->rules = mote_flee_rules(own->rules, own->strength);
+    own->rules = flee_rules(own->rules, own->strength);
     flock(state, call);
 }
 
 static void chase(void *state, const solver_call *call) {
     steering *own = state;
-    own->rules = mote_chase_rules(own->rules, own->strength);
+    own->rules = chase_rules(own->rules, own->strength);
     flock(state, call);
 }
 

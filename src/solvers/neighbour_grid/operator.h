@@ -33,14 +33,13 @@ mote_cloud mote_grid_user_cloud(const grid_user *user, const solver_points *poin
 void mote_grid_user_finish(grid_user *user, const solver_call *call, const mote_error *refusal);
 void mote_grid_user_refuse(grid_user *user, const mote_error *refusal);
 
-// Each turns the `radius` and `field_of_view` of `sight` into an operator's rules.
-mote_boids_desc mote_flee_rules(mote_boids_desc sight, float strength);
-mote_boids_desc mote_chase_rules(mote_boids_desc sight, float strength);
+// substeps.c
 
-// The state of `grains`.
-typedef struct sand {
-    grid_user base;
-    mote_grains_desc desc;
-    mote_grain_memory *memories;
-    int remembered; // rows, at the last run
-} sand;
+// Copies the parameters that are constants into a state. Returns the name of one that varies and
+// that bears on the longest stable step, or NULL.
+const char *mote_read_solver_constants(const system_plan *plan, const operator_plan *op,
+                                       void *state);
+
+// `step` is the longest that is stable, or 0 if the solver gave `refusal` for its parameters.
+bool mote_choose_substeps(system_plan *plan, const operator_plan *op, const char *varying,
+                          float step, const mote_error *refusal);

@@ -364,7 +364,7 @@ static void transfer(void *state, const gpu_solver_call *call, bool to_host) {
         send_progress(own, call);
 }
 
-static const vm_program *host_program(const solver_instance *of) {
+static const effect_program *host_program(const solver_instance *of) {
     return ((const crowd_setup *)of->setup)->program;
 }
 

@@ -77,15 +77,17 @@ static void update_goals(crowd_state *own, const solver_call *call) {
 
 static void evaluate(crowd_state *own, const solver_call *call) {
     const crowd_setup *setup = call->setup;
-    vm_job job = {.program = setup->program,
+    if (!setup->program)
+        return;
+
+    vm_job job = {.program = setup->program->bytecode,
                   .inputs = call->inputs,
                   .tables = call->tables,
                   .sources = own->words,
                   .targets = own->words,
                   .count = 1,
                   .end = 1};
-    if (setup->program)
-        mote_vm_run(call->context, &job);
+    mote_vm_run(call->context, &job);
 }
 
 static void update(crowd_state *own, const solver_call *call) {
@@ -246,10 +248,21 @@ static void describe(ledger *book, void *state, const solver_call *call) {
     mote_describe_crowd(book, own->crowd);
 }
 
+static const char *const *int_attributes(const node *parameters) {
+    static const char *const plain[] = {"arrived", NULL};
+    static const char *const grouped[] = {"arrived", "group", NULL};
+    return mote_node_get(parameters, "groups") ? grouped : plain;
+}
+
+static const solver_mover mover = {.int_attributes = int_attributes, .drawing_keys = "overlays"};
+
 const solver_kind mote_crowd_kind = {.name = "crowd",
                                      .state_size = sizeof(crowd_state),
                                      .bindings = bindings,
+                                     .mover = &mover,
                                      .prepare = mote_prepare_crowd,
+                                     .archive_setup = mote_archive_crowd,
+                                     .setup_fields = mote_crowd_fields,
                                      .create = create,
                                      .destroy = destroy,
                                      .run = run,

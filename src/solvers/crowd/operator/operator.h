@@ -33,7 +33,7 @@ typedef struct crowd_setup {
 
     LIST(cell_box) patches;
     LIST(mote_goal) goals;
-    const vm_program *program; // stores word k to column k; NULL if there are none
+    const effect_program *program; // stores word k to column k; NULL if there are none
 } crowd_setup;
 
 typedef struct crowd_state {
@@ -49,12 +49,10 @@ typedef struct crowd_state {
     bool warned_of_goal, warned_of_group;
 } crowd_state;
 
-extern const solver_kind mote_crowd_kind;
-
 // NULL if the system has no crowd.
 static inline const solver_instance *crowd_of(const particle_system *system) {
     for (int i = 0; i < system->solvers.count; i++)
-        if (system->solvers.items[i]->kind == &mote_crowd_kind)
+        if (same_text(system->solvers.items[i]->kind->name, "crowd"))
             return system->solvers.items[i];
     return NULL;
 }
@@ -68,13 +66,13 @@ typedef struct crowd_reader {
     LIST(const parameter_value *) values; // of the words, in order
 } crowd_reader;
 
-// solver_crowd.c
+// operator.c
 
 // Brings the crowd's numbers, patches and goals up to the call's time.
 void mote_update_crowd(crowd_state *own, const solver_call *call);
 void mote_warn_of_group(crowd_state *own, const solver_call *call, int group);
 
-// crowd.c
+// parse.c
 
 bool mote_prepare_crowd(system_plan *plan, operator_plan *op);
 
@@ -85,6 +83,11 @@ const parameter_value *mote_read_crowd_value(crowd_reader *reader, const char *l
 // The components of a constant, or NULL if the value is not one.
 const uint32_t *mote_crowd_constant(const crowd_reader *reader, const parameter_value *value);
 
-// crowd_map.c
+// parse_map.c
 
 bool mote_read_crowd_map(crowd_reader *reader, const node *map);
+
+// archive.c
+
+void mote_archive_crowd(struct archive *a, void *pointer);
+extern const char mote_crowd_fields[];

@@ -4,32 +4,6 @@
 #include "effect/fuse/fuser.h"
 #include "effect/text.h"
 
-static bool add_counter(system_plan *plan, const char *name, place where) {
-    return mote_require_attribute(plan, name, vector_type(SCALAR_INT, 1), where) >= 0;
-}
-
-// The key and its value together have the form of an item in a list of operators.
-bool mote_begin_crowd(system_plan *plan, const node *description) {
-    compiler *c = plan->compiler;
-    const entry *given = mote_node_entry(description, "crowd");
-    if (!given)
-        return true;
-    if (plan->chose_integrator)
-        return FAIL_AT(c->error, mote_node_get(description, "integrator")->where,
-                       "a crowd moves its own points, so it takes no `integrator`");
-
-    node *item = NEW(c->scratch, node);
-    if (!item || !PUSH(c->scratch, item->entries, *given))
-        return false;
-
-    item->kind = NODE_MAP;
-    item->where = given->key->where;
-    plan->integrator = INTEGRATOR_CROWD;
-    return add_counter(plan, "arrived", item->where) &&
-           (!mote_node_get(given->value, "groups") || add_counter(plan, "group", item->where)) &&
-           mote_begin_operator(plan, LIST_UPDATE, item);
-}
-
 const parameter_value *mote_read_crowd_value(crowd_reader *reader, const char *list, int index,
                                              const parameter *wanted, const node *map) {
     compiler *c = reader->plan->compiler;
@@ -221,7 +195,7 @@ bool mote_prepare_crowd(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     const node *map = mote_node_get(op->parameters, "map");
     const solver_instance *first = crowd_of(plan->system);
-    if (plan->integrator != INTEGRATOR_CROWD || !first || first != op->solver)
+    if (!plan->mover || !first || first != op->solver)
         return FAIL_AT(c->error, op->where, "`crowd:` is a key of the system, beside `emit`");
     if (!map)
         return FAIL_AT(c->error, op->where, "a crowd needs a `map`, such as {size: [128, 128]}");

@@ -43,7 +43,7 @@ static bool create(void *state, const gpu_solver_call *call) {
 static void steer(const steering *own, const gpu_solver_call *call, mote_boids_desc rules) {
     boids_arguments in = {.view = own->grid.view,
                           .radius = rules.radius,
-                          .least_cosine = mote_least_cosine(rules.field_of_view),
+                          .least_cosine = least_cosine_in_view(rules.field_of_view),
                           .separation = rules.separation,
                           .separation_radius = rules.separation_radius,
                           .alignment = rules.alignment,
@@ -61,12 +61,12 @@ static void flock(void *state, const gpu_solver_call *call) {
 
 static void flee(void *state, const gpu_solver_call *call) {
     const steering *own = state;
-    steer(own, call, mote_flee_rules(own->rules, own->bound.strength));
+    steer(own, call, flee_rules(own->rules, own->bound.strength));
 }
 
 static void chase(void *state, const gpu_solver_call *call) {
     const steering *own = state;
-    steer(own, call, mote_chase_rules(own->rules, own->bound.strength));
+    steer(own, call, chase_rules(own->rules, own->bound.strength));
 }
 
 #define KIND(function, fields)                                                                   \

@@ -1,6 +1,7 @@
 // The operator `grains` on the device.
 #include "solvers/grains/grains.h"
 #include "device/shared_constants.h"
+#include "solvers/grains/operator.h"
 #include "solvers/neighbour_grid/gpu/grid.h"
 
 #define MEMORY_WORDS (sizeof(grain_memory) / 4)

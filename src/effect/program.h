@@ -1,0 +1,9 @@
+// What a pass or an expression does to one particle.
+#pragma once
+
+#include "backend/vm/vm.h"
+
+typedef struct effect_program {
+    ir_packed ir; // what every back end compiles, and what is baked
+    vm_program *bytecode;
+} effect_program;

@@ -1,0 +1,11 @@
+// What a sim keeps for the operator `grains`.
+#pragma once
+
+#include "solvers/neighbour_grid/operator.h"
+
+typedef struct sand {
+    grid_user base;
+    mote_grains_desc desc;
+    mote_grain_memory *memories;
+    int remembered; // rows, at the last run
+} sand;
