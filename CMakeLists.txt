@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(mote VERSION 0.1.0 LANGUAGES C)
+project(mote VERSION 0.2.0 LANGUAGES C)
 
 include(cmake/options.cmake)
 include(cmake/compiler.cmake)

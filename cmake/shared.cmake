@@ -1,27 +1,24 @@
 # Links a shared library, TARGET_shared, from the objects of each static one.
 #
-# libmote_io and libmote_gl call functions inside libmote. As glibc does with GLIBC_PRIVATE, just
-# those are exported under a symbol version that names this very release, so the loader refuses a
-# mix of releases, and a program that calls one breaks loudly. See exports.cmake.
+# libmote_io and libmote_gl need code of libmote's that is not public. Of the stateless helpers, each
+# takes a hidden copy. The few calls into the engine itself are marked MOTE_PRIVATE_API. As glibc does
+# with GLIBC_PRIVATE, those are exported under a symbol version that names this very release, so the
+# loader refuses a mix of releases, and a program that calls one breaks loudly.
 
 get_property(libraries GLOBAL PROPERTY MOTE_LIBRARIES)
-file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h src/*.h)
 
 # Changes when the ABI breaks (see scripts/abi).
 set(MOTE_ABI_VERSION 0)
 
 function(mote_limit_exports target)
-  set(others ${libraries})
-  list(REMOVE_ITEM others ${target})
-  list(TRANSFORM others REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE other_files)
-
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.cmake)
   set(map ${PROJECT_BINARY_DIR}/generated/${target}.map)
   add_custom_command(OUTPUT ${map}
     COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:${target}>
-            "-DOTHERS=${other_files}" "-DHEADERS=${public_headers}" -DOUTPUT=${map}
+            "-DHEADERS=${headers}" -DOUTPUT=${map}
             -DPUBLIC=mote_${MOTE_ABI_VERSION} -DPRIVATE=mote_private_${PROJECT_VERSION} -P ${script}
-    DEPENDS ${libraries} ${public_headers} ${script}
+    DEPENDS ${target} ${headers} ${script}
     VERBATIM)
 
   target_sources(${target}_shared PRIVATE ${map})
@@ -51,6 +48,7 @@ function(mote_add_shared target)
     LIBRARY_OUTPUT_DIRECTORY ${folder} ARCHIVE_OUTPUT_DIRECTORY ${folder}
     RUNTIME_OUTPUT_DIRECTORY ${folder})
   if(uses)
+    target_link_libraries(${shared} PRIVATE mote_helpers)
     set_property(TARGET ${shared} PROPERTY INSTALL_RPATH $ORIGIN)
   endif()
 
@@ -64,6 +62,13 @@ endfunction()
 
 if(MOTE_SHARED)
   add_custom_target(mote_shared_libraries)
+
+  file(GLOB helpers CONFIGURE_DEPENDS src/base/*.c)
+  list(FILTER helpers EXCLUDE REGEX "/context\\.c$")
+  add_library(mote_helpers STATIC EXCLUDE_FROM_ALL ${helpers}
+    src/math/color.c src/data/map_rows.c src/compiler/ir/pack.c src/effect/parse/node.c)
+  target_include_directories(mote_helpers PRIVATE include src)
+  set_target_properties(mote_helpers PROPERTIES C_VISIBILITY_PRESET hidden EXPORT_COMPILE_COMMANDS OFF)
 endif()
 
 # mote::mote, mote::io and mote::gl are the shared libraries once installed, if there are any, and

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define MOTE_VERSION "0.1.0"
+#define MOTE_VERSION "0.2.0"
 
 #ifdef __cplusplus
 #define MOTE_LINKAGE extern "C"

@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+// Marks a function of libmote that libmote_io or libmote_gl calls. It is exported under a version
+// that ties the three to one release, and is no part of the ABI. See cmake/shared.cmake.
+#define MOTE_PRIVATE_API MOTE_API
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -216,13 +216,6 @@ int mote_effect_find_system(const mote_effect *effect, const char *name, mote_er
     return -1;
 }
 
-int mote_find_column(const particle_system *system, const char *name) {
-    for (int i = 0; i < system->info.column_count; i++)
-        if (same_text(system->info.columns[i], name))
-            return i;
-    return NO_COLUMN;
-}
-
 int mote_effect_find_column(const mote_effect *effect, int system, const char *name,
                             mote_error *error) {
     const mote_system_info *info = mote_effect_system(effect, system);
@@ -231,7 +224,7 @@ int mote_effect_find_column(const mote_effect *effect, int system, const char *n
         return -1;
     }
 
-    int column = name ? mote_find_column(&effect->systems[system], name) : NO_COLUMN;
+    int column = name ? find_column(&effect->systems[system], name) : NO_COLUMN;
     if (column != NO_COLUMN)
         return column;
 

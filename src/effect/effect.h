@@ -173,10 +173,15 @@ static inline double effect_start(const mote_effect *effect) {
 
 // Gives each program its native code, or with NULL leaves it to the interpreter, and makes sure of
 // the scratch. The effect has no sims yet.
-void mote_use_kernels(mote_effect *effect, const mote_kernel *kernels);
+MOTE_PRIVATE_API void mote_use_kernels(mote_effect *effect, const mote_kernel *kernels);
 
 // NO_COLUMN if the system has no such state: "Cd.r", say.
-int mote_find_column(const particle_system *system, const char *name);
+static inline int find_column(const particle_system *system, const char *name) {
+    for (int i = 0; i < system->info.column_count; i++)
+        if (same_text(system->info.columns[i], name))
+            return i;
+    return NO_COLUMN;
+}
 
 struct map_draft;
 
@@ -192,8 +197,9 @@ typedef struct asset_reader {
 
 // The description's texts must live in `memory`, which the effect takes over if all goes well.
 // Without `fuse`, each operator has a pass of its own.
-mote_effect *mote_effect_compile(mote_context *context, arena *memory, const node *scene,
-                                 const asset_reader *assets, bool fuse);
+MOTE_PRIVATE_API mote_effect *mote_effect_compile(mote_context *context, arena *memory,
+                                                  const node *scene, const asset_reader *assets,
+                                                  bool fuse);
 
 // Replaces or adds the value at a path such as "system.operator.parameter".
-bool mote_apply_setting(arena *memory, node *scene, const node *path, node *value);
+MOTE_PRIVATE_API bool mote_apply_setting(arena *memory, node *scene, const node *path, node *value);

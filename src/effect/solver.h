@@ -60,7 +60,7 @@ typedef struct solver_binding {
 // A system's points, as they are now.
 typedef struct solver_points {
     const particle_system *system;
-    void *const *columns; // by COLUMN_P and the like, or mote_find_column; each has spare rows
+    void *const *columns; // by COLUMN_P and the like, or find_column; each has spare rows
     int count;
     int capacity;
     int thinning; // each point stands for this many

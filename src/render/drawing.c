@@ -128,7 +128,7 @@ const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *
     if (!mote_aim_drawing(drawing, sim, camera, height, error))
         return NULL;
 
-    mote_read_back(sim);
+    sync_particles(sim);
     float_mode hosts = float_mode_enter();
     mote_geometry *frame = &drawing->frame;
     for (int i = 0; i < frame->solid_count; i++)

@@ -15,5 +15,5 @@ struct mote_drawing {
 };
 
 // The first part of mote_drawing_update: its checks, and then the camera, the lens and the light.
-bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim, const mote_camera *camera,
-                      int height, mote_error *error);
+MOTE_PRIVATE_API bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim,
+                                       const mote_camera *camera, int height, mote_error *error);

@@ -6,7 +6,7 @@
 point_set mote_layer_points(const layer *part, const mote_sim *sim) {
     static const char *const colors[4] = {"Cd.r", "Cd.g", "Cd.b", "Cd.a"};
 
-    mote_read_back(sim);
+    sync_particles(sim);
     const population *group = &sim->populations[part->system];
     const mote_points *shown = &group->points;
     point_set points = {.look = part->look,
@@ -34,7 +34,7 @@ point_set mote_layer_points(const layer *part, const mote_sim *sim) {
 
     const facing_look *facing = part->look ? &part->look->facing : NULL;
     if (facing && facing->column) {
-        int first = mote_find_column(group->system, facing->column);
+        int first = find_column(group->system, facing->column);
         for (int k = 0; k < (facing->kind == FACING_ROTATION ? 4 : 3); k++)
             points.facing[k] = group->columns[first + k];
     }

@@ -33,7 +33,7 @@ static bool is_metered(const layer *part) {
 
 static bool add_layers(arena *memory, const mote_effect *effect, int number, shot *plan) {
     const particle_system *system = &effect->systems[number];
-    bool has_own_color = mote_find_column(system, "Cd.r") != NO_COLUMN;
+    bool has_own_color = find_column(system, "Cd.r") != NO_COLUMN;
 
     for (int i = 0; i < system->looks.count; i++) {
         const point_look *look = &system->looks.items[i];

@@ -23,7 +23,7 @@ static bool is_small(const mote_sim *sim) {
             return false;
         points += sim->populations[i].points.count;
     }
-    return points <= SMALL_POINTS && sim->executor == &mote_cpu_executor && !sim->profile.clock;
+    return points <= SMALL_POINTS && sim->executor == mote_cpu_executor() && !sim->profile.clock;
 }
 
 static void warn_in_turn(void *user, const mote_error *warning) {

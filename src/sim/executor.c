@@ -78,7 +78,7 @@ static void end_lap(mote_sim *sim, mote_cost *cost) {
     mote_end_lap(&sim->profile, cost);
 }
 
-const executor mote_cpu_executor = {
+static const executor cpu_executor = {
     .enter = do_nothing,
     .leave = do_nothing,
     .forget_events = forget_events,
@@ -96,19 +96,12 @@ const executor mote_cpu_executor = {
     .show = mote_show,
 };
 
-// The host's copy is a cache, so filling it changes nothing that a const sim promises.
-void mote_read_counts(const mote_sim *sim) {
-    if (sim && sim->executor->read_back)
-        sim->executor->read_back((mote_sim *)sim, false);
-}
-
-void mote_read_back(const mote_sim *sim) {
-    if (sim && sim->executor->read_back)
-        sim->executor->read_back((mote_sim *)sim, true);
+const executor *mote_cpu_executor(void) {
+    return &cpu_executor;
 }
 
 void mote_begin_edit(mote_sim *sim) {
-    mote_read_back(sim);
+    sync_particles(sim);
     if (sim->executor->note_edit)
         sim->executor->note_edit(sim);
 }

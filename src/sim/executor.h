@@ -40,14 +40,10 @@ typedef struct executor {
     void (*destroy)(mote_sim *sim);
 } executor;
 
-extern const executor mote_cpu_executor;
+// Other executors also call it, for work that they leave to the CPU.
+MOTE_PRIVATE_API const executor *mote_cpu_executor(void);
 
 // As mote_sim_create. `device` is the executor's own, and becomes the sim's `device`.
-mote_sim *mote_sim_create_on(const executor *runs, void *device, const mote_effect *effect,
-                             const mote_sim_desc *desc, mote_error *error);
-
-// A sim's points may be elsewhere, so call one of these before looking into its populations. The
-// first is enough for the counts. After the last, change them at will, and then call `show`.
-void mote_read_counts(const mote_sim *sim);
-void mote_read_back(const mote_sim *sim);
-void mote_begin_edit(mote_sim *sim);
+MOTE_PRIVATE_API mote_sim *mote_sim_create_on(const executor *runs, void *device,
+                                              const mote_effect *effect, const mote_sim_desc *desc,
+                                              mote_error *error);

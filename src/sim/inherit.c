@@ -33,7 +33,7 @@ static bool can_inherit(const particle_system *heir, const particle_system *earl
         return false;
 
     for (int i = 0; i < heir->info.column_count; i++) {
-        int column = mote_find_column(earlier, heir->info.columns[i]);
+        int column = find_column(earlier, heir->info.columns[i]);
         if (column == NO_COLUMN ? !stand_in_for(heir->info.columns[i])
                                 : earlier->info.column_types[column] != heir->info.column_types[i])
             return false;
@@ -74,7 +74,7 @@ static int count_colliders(const mote_effect *effect, const particle_system *sys
 
 // `stuck` holds a collider's place in the list, and a point that is stuck to none passes them all.
 static void unstick(population *group) {
-    int column = mote_find_column(group->system, "stuck");
+    int column = find_column(group->system, "stuck");
     if (column != NO_COLUMN)
         memset(group->columns[column], 0, group->points.count * sizeof(int32_t));
 }
@@ -108,7 +108,7 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
     if (!check_pair(sim, earlier, error))
         return -1;
 
-    mote_read_back(earlier);
+    sync_particles(earlier);
     mote_begin_edit(sim);
 
     int heirs = 0;

@@ -215,7 +215,7 @@ bool mote_sim_set_emitting(mote_sim *sim, bool emitting, mote_error *error) {
 }
 
 bool mote_sim_is_over(const mote_sim *sim) {
-    mote_read_counts(sim);
+    sync_counts(sim);
     for (int i = 0; sim && i < sim->effect->info.system_count; i++) {
         const population *group = &sim->populations[i];
         if (group->points.count > 0)

@@ -101,7 +101,7 @@ static mote_sim *create(const mote_effect *effect, const uint32_t *inputs, mote_
     memcpy(own_inputs, inputs, effect->inputs.count * sizeof *inputs);
     *sim = (mote_sim){.effect = effect, .memory = memory, .inputs = own_inputs, .tables = tables};
     sim->context = effect->context;
-    sim->executor = &mote_cpu_executor;
+    sim->executor = mote_cpu_executor();
     sim->steps = -effect->warm_steps;
     sim->motion.from = sim->motion.to = sim->motion.goal = (sim_pose){.rotation.w = 1};
     return sim;
@@ -159,7 +159,7 @@ mote_sim *mote_sim_create_on(const executor *runs, void *device, const mote_effe
 }
 
 mote_sim *mote_sim_create(const mote_effect *effect, const mote_sim_desc *desc, mote_error *error) {
-    return mote_sim_create_on(&mote_cpu_executor, NULL, effect, desc, error);
+    return mote_sim_create_on(mote_cpu_executor(), NULL, effect, desc, error);
 }
 
 mote_sim *mote_sim_create_thinned(const mote_sim *like, int points, mote_error *error) {

@@ -70,9 +70,25 @@ struct mote_sim {
 // the whole sim, or paths like them. It gives no warnings.
 mote_sim *mote_sim_create_thinned(const mote_sim *like, int points, mote_error *error);
 
+// A sim's particles may be on a GPU, so call one of these before reading its systems' state. The
+// CPU's copy is a cache, so filling it changes nothing that a const sim promises.
+static inline void sync_counts(const mote_sim *sim) {
+    if (sim && sim->executor->read_back)
+        sim->executor->read_back((mote_sim *)sim, false);
+}
+
+static inline void sync_particles(const mote_sim *sim) {
+    if (sim && sim->executor->read_back)
+        sim->executor->read_back((mote_sim *)sim, true);
+}
+
+// As sync_particles, for a caller that will change the columns, and then call the executor's
+// `show`.
+void mote_begin_edit(mote_sim *sim);
+
 // A system's column by its name, such as "Cd.r"; NULL if it has none.
 static inline const void *population_column(const population *group, const char *name) {
-    int column = mote_find_column(group->system, name);
+    int column = find_column(group->system, name);
     return column == NO_COLUMN ? NULL : group->columns[column];
 }
 
@@ -99,8 +115,6 @@ void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int f
 void mote_run_rows(mote_sim *sim, population *group, const stage *passes, int first, int end,
                    int newborn);
 
-void mote_count_non_finite(const mote_sim *sim, population *group, uint64_t count);
-
 // Good for one pass, as other systems' columns then change places and lengths.
 const vm_table *mote_find_tables(mote_sim *sim);
 
@@ -110,13 +124,14 @@ void mote_run_scalars(mote_sim *sim, const effect_program *program, float *resul
 
 // solvers.c
 
-struct solver_call mote_solver_call(const mote_sim *sim, population *group,
-                                    const struct solver_instance *of);
+MOTE_PRIVATE_API struct solver_call mote_solver_call(const mote_sim *sim, population *group,
+                                                     const struct solver_instance *of);
 bool mote_create_solvers(mote_sim *sim, population *group);
 void mote_destroy_solvers(population *group);
-void mote_fill_solver_values(mote_sim *sim, const population *group, const struct solver_run *run);
-void mote_run_solver(mote_sim *sim, population *group, const struct solver_run *run, int first,
-                     int newborn);
+MOTE_PRIVATE_API void mote_fill_solver_values(mote_sim *sim, const population *group,
+                                              const struct solver_run *run);
+MOTE_PRIVATE_API void mote_run_solver(mote_sim *sim, population *group,
+                                      const struct solver_run *run, int first, int newborn);
 
 // placement.c
 
@@ -149,14 +164,14 @@ void mote_refill_pool(mote_sim *sim, population *group);
 void mote_emit_at_once(mote_sim *sim, population *group, int index, int count);
 
 // `over` lies within this substep.
-double mote_integrate_rate(mote_sim *sim, population *group, const emitter *from, time_span over);
+MOTE_PRIVATE_API double mote_integrate_rate(mote_sim *sim, population *group, const emitter *from,
+                                            time_span over);
 bool mote_may_give_birth(const mote_sim *sim, const population *group, int index);
 
 // births.c
 
 // Gives how many fit, and drops the rest.
 int mote_make_room(const mote_sim *sim, population *group, int64_t wanted);
-void mote_drop_births(const mote_sim *sim, population *group, int64_t count);
 
 // `index` is the emitter's. The first takes births that fit; the second does it all.
 void mote_append_births(mote_sim *sim, population *group, int index, int count);
@@ -174,8 +189,6 @@ void mote_bear_children(mote_sim *sim, population *group, int index);
 
 // events.c
 
-void mote_drop_events(const mote_sim *sim, population *group, uint64_t count);
-
 // For the rows from `first` on, which have just been born.
 void mote_announce_births(mote_sim *sim, population *group, const stage *birth, int first);
 void mote_announce_stillborn(mote_sim *sim, population *group, int first);
@@ -190,8 +203,19 @@ void mote_announce_step(mote_sim *sim, population *group, int newborn);
 void mote_plan_motion(mote_sim *sim, double steps);
 void mote_step_motion(mote_sim *sim);
 sim_pose mote_pose_at(const mote_sim *sim, double time); // within this step
-void mote_set_pose_inputs(mote_sim *sim);
-void mote_change_space(const mote_sim *sim, bool from_local, bool to_local, occasion *at);
+MOTE_PRIVATE_API void mote_set_pose_inputs(mote_sim *sim);
+MOTE_PRIVATE_API void mote_change_space(const mote_sim *sim, bool from_local, bool to_local,
+                                        occasion *at);
+
+// losses.c
+
+void mote_drop_births(const mote_sim *sim, population *group, int64_t count);
+void mote_drop_events(const mote_sim *sim, population *group, uint64_t count);
+void mote_count_non_finite(const mote_sim *sim, population *group, uint64_t count);
+
+// Brings all three counts up to totals that were kept elsewhere, as on a GPU.
+MOTE_PRIVATE_API void mote_set_losses(const mote_sim *sim, population *group, uint64_t births,
+                                      uint64_t events, uint64_t non_finite);
 
 // deaths.c
 
@@ -225,7 +249,7 @@ bool mote_start(mote_sim *sim, mote_error *error);
 
 // Between steps: has one emitter give birth where the host has last put the sim.
 bool mote_bear_now(mote_sim *sim, population *group, int index, int count, mote_error *error);
-bool mote_check_loops(const mote_sim *sim, mote_error *error);
+MOTE_PRIVATE_API bool mote_check_loops(const mote_sim *sim, mote_error *error);
 
 // A float would lose the substep's place in a long run, so programs get a time as two.
 static inline void split_time(double time, uint32_t words[2]) {

@@ -15,15 +15,6 @@ const vm_table *mote_find_tables(mote_sim *sim) {
     return sim->tables;
 }
 
-void mote_count_non_finite(const mote_sim *sim, population *group, uint64_t count) {
-    if (count > 0 && group->points.non_finite == 0 && !sim->is_quiet)
-        mote_warn(
-            sim->context, group->system->where,
-            "points of \"%s\" are becoming infinite or NaN at %g s; they are removed and counted",
-            group->system->info.name, mote_sim_time(sim));
-    group->points.non_finite += count;
-}
-
 static void run(mote_sim *sim, population *group, vm_job *job) {
     if (job->first >= job->end || sim->endless_loop)
         return;

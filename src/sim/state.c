@@ -26,13 +26,13 @@ int mote_find_writable_column(const mote_sim *sim, const population *group, cons
 
 const mote_points *mote_sim_points(const mote_sim *sim, const char *system) {
     const population *group = mote_find_population(sim, system, NULL);
-    mote_read_back(sim);
+    sync_particles(sim);
     return group ? &group->points : NULL;
 }
 
 const void *mote_sim_column(const mote_sim *sim, const char *system, const char *column) {
     const population *group = mote_find_population(sim, system, NULL);
-    mote_read_back(sim);
+    sync_particles(sim);
     return group && column ? population_column(group, column) : NULL;
 }
 
@@ -80,7 +80,7 @@ bool mote_sim_bounds(const mote_sim *sim, const char *system, mote_aabb3 *bounds
     if (system && !only)
         return false;
 
-    mote_read_back(sim);
+    sync_particles(sim);
     *bounds = (mote_aabb3){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         const mote_points *points = &sim->populations[i].points;
@@ -94,7 +94,7 @@ bool mote_sim_bounds(const mote_sim *sim, const char *system, mote_aabb3 *bounds
 
 uint64_t mote_sim_hash(const mote_sim *sim) {
     ledger book = {.task = LEDGER_HASH};
-    mote_read_back(sim);
+    sync_particles(sim);
     if (sim)
         mote_describe_sim(&book, (mote_sim *)sim);
     return book.hash;

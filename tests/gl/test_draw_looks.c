@@ -193,7 +193,7 @@ static void check_look(const look_case *look, bool is_on_gpu) {
     assert_int_equal(mote_gl_renderer_describe(room.on_gl)->reads_back != NULL, reads_back);
     require(reads_back || gpu->downloads == downloads);
 
-    mote_read_back(room.sim);
+    sync_particles(room.sim);
     const mote_image *expected = mote_render(room.on_cpu, room.sim, &error);
     likeness is = compare_pictures(expected, found);
     const char *sim = is_on_gpu ? "gpu" : "cpu";

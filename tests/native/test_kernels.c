@@ -12,7 +12,7 @@ static void compare(const char *text, run_setup setup, int steps) {
     setup.native = true;
     run_open(&run, text, &setup);
     for (int i = 0; i < run.effect->programs.count; i++)
-        require(run.effect->programs.items[i]->kernel);
+        require(run.effect->programs.items[i]->bytecode->kernel);
     run_steps(&run, steps);
     if (mote_sim_hash(run.sim) != expected)
         fail_test(__FILE__, __LINE__, "%s differs on %s", setup.path ? setup.path : "the scene",

@@ -19,7 +19,7 @@ void sitting_open(sitting *room, const char *text, const char *path) {
     film *canvas = &room->set.canvas;
     room->memory = (arena){.context = room->run.recorder.context};
     room->blender = mote_compositor_create(&room->memory, &room->drawing->frame,
-                                           mote_deck_capacity(room->drawing->cards));
+                                           room->drawing->cards->capacity);
     room->opaque = mote_figures_create(&room->memory, room->drawing);
     require(room->blender && room->opaque && mote_film_add_planes(canvas, true));
     require(mote_reserve_scratch(canvas->context, mote_compositor_scratch_size(canvas)));

@@ -63,7 +63,7 @@ static void order_rows(mote_sim *sim, population *group) {
         return;
 
     mote_gpu_work_on_host(sim->device, system_of(sim, group));
-    mote_order_rows(sim, group);
+    mote_cpu_executor()->order_rows(sim, group);
 }
 
 // On the device, the removal of the dead has already made all rows old.
@@ -79,7 +79,7 @@ static void give_birth(mote_sim *sim, population *group, int index, brood births
     system->may_have_newborn = true;
     if (system->bears_on_host) {
         mote_gpu_work_on_host(sim->device, system);
-        mote_give_birth(sim, group, index, births);
+        mote_cpu_executor()->give_birth(sim, group, index, births);
     } else {
         mote_gpu_give_birth(sim->device, system, index, births);
     }
@@ -90,7 +90,7 @@ static void bear_children(mote_sim *sim, population *group, int index) {
     system->may_have_newborn = true;
     if (system->bears_on_host) {
         mote_gpu_work_on_host(sim->device, system);
-        mote_bear_children(sim, group, index);
+        mote_cpu_executor()->bear_children(sim, group, index);
     } else {
         mote_gpu_bear_children(sim->device, system, index);
     }
@@ -175,7 +175,7 @@ static void read_back(mote_sim *sim, bool with_rows) {
 
     float_mode hosts = float_mode_enter();
     if (with_rows)
-        mote_show(sim, sim->blend);
+        mote_cpu_executor()->show(sim, sim->blend);
     float_mode_leave(hosts);
 }
 
@@ -254,7 +254,7 @@ bool mote_gl_sim_finish(mote_sim *sim, mote_error *error) {
     if (!device)
         return false;
 
-    mote_read_counts(sim);
+    sync_counts(sim);
     return check_failure(device, error) && mote_check_loops(sim, error);
 }
 
@@ -276,7 +276,7 @@ const mote_gl_points *mote_gl_sim_points(const mote_sim *sim, const char *system
 
 mote_gl_range mote_gl_sim_column(const mote_sim *sim, const char *system, const char *column) {
     const gpu_system *found = find_system(sim, system, NULL);
-    int index = found && column ? mote_find_column(found->group->system, column) : NO_COLUMN;
+    int index = found && column ? find_column(found->group->system, column) : NO_COLUMN;
     if (index == NO_COLUMN)
         return (mote_gl_range){0};
     return mote_gpu_range(&((const gpu_sim *)sim->device)->heap, found->columns[index],

@@ -62,9 +62,7 @@ static void download_counts(gpu_sim *device, const gpu_system *system) {
     gpu_counters counters;
     mote_gpu_download(&device->heap, &counters, system->counters, WORDS_OF(counters));
 
-    mote_drop_births(sim, group, (int64_t)(counters.dropped - points->dropped));
-    mote_drop_events(sim, group, counters.dropped_events - points->dropped_events);
-    mote_count_non_finite(sim, group, counters.non_finite - points->non_finite);
+    mote_set_losses(sim, group, counters.dropped, counters.dropped_events, counters.non_finite);
     note_faults(device, group, &counters);
     points->count = (int)counters.rows[GPU_EXTENT_COUNT];
     points->births = counters.births;

@@ -48,7 +48,7 @@ archive_visitor mote_archive_program; // a const effect_program *
 
 // archive_layout.c
 
-archive_visitor mote_archive_effect;
+MOTE_PRIVATE_API void mote_archive_effect(archive *a, void *item);
 
 // Changes with whatever would give the words, or the kernels baked with them, another meaning.
-uint64_t mote_archive_format(void);
+MOTE_PRIVATE_API uint64_t mote_archive_format(void);

@@ -5,4 +5,5 @@
 #include "mote/draft.h"
 
 // All of it lives in `memory`, which has an error. Its files lie beside `path`, which may be NULL.
-node *mote_describe_draft(arena *memory, const mote_draft *scene, const char *path);
+MOTE_PRIVATE_API node *mote_describe_draft(arena *memory, const mote_draft *scene,
+                                           const char *path);

@@ -54,7 +54,7 @@ static const uint32_t *birth_order(arena *memory, const population *group) {
     return order;
 }
 
-static table_column *find_column(const table *points, const char *name) {
+static table_column *find_table_column(const table *points, const char *name) {
     for (int i = 0; i < points->column_count; i++)
         if (same_text(points->columns[i].name, name))
             return &points->columns[i];
@@ -74,7 +74,7 @@ static bool scale_column(arena *memory, table_column *column, int count, float f
 
 // Each axis of a tool is one of mote's, or its opposite.
 static bool convert_vector(arena *memory, table *points, const char *first, tool_space space) {
-    table_column *components = find_column(points, first);
+    table_column *components = find_table_column(points, first);
     if (!components)
         return true;
 
@@ -138,7 +138,7 @@ static bool leave_local_space(arena *memory, const mote_sim *sim, const populati
     if (!group->system->is_local || !sim->motion.is_posed)
         return true;
 
-    table_column *normals = find_column(points, "N.x");
+    table_column *normals = find_table_column(points, "N.x");
     return turn_vector(memory, sim, &points->columns[COLUMN_VEL], points->row_count,
                        (const float *const *)group->columns + COLUMN_P) &&
            (!normals || turn_vector(memory, sim, normals, points->row_count, NULL));
@@ -153,7 +153,7 @@ static float stated_size(const particle_system *system) {
 
 // The table has room for one more column.
 static bool add_sizes(arena *memory, table *points, float size) {
-    table_column *sizes = find_column(points, "pscale");
+    table_column *sizes = find_table_column(points, "pscale");
     if (!sizes) {
         sizes = &points->columns[points->column_count++];
         *sizes = (table_column){"pscale", SCALAR_FLOAT, NULL};
@@ -271,7 +271,7 @@ static bool gather(arena *memory, const mote_sim *sim, const population *group, 
 bool mote_gather_points(arena *memory, const mote_sim *sim, int system, tool_space space,
                         const dialect *speech, ordered_table *rows) {
     float_mode hosts = float_mode_enter();
-    mote_read_back(sim);
+    sync_particles(sim);
     bool is_gathered = gather(memory, sim, &sim->populations[system], space, speech, rows);
     float_mode_leave(hosts);
     return is_gathered;

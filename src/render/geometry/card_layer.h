@@ -2,7 +2,6 @@
 #pragma once
 
 #include "render/point_set.h"
-#include "render/sort.h"
 
 #define CARD_CHUNK 2048 // slots
 
@@ -24,15 +23,6 @@ typedef struct card_layer {
 
 // Fills the slots of the rows from `first` up to `end` with sprites, streaks or splats.
 void mote_make_billboards(const card_layer *of, int first, int end);
-
-// Room for the points of any ribbon layer, and for their parents.
-typedef struct ribbon_room {
-    sort_entry *order, *spare, *parents;
-} ribbon_room;
-
-// Fills all slots with segments. `ranks` has each row's point_rank.
-void mote_make_ribbons(const card_layer *of, const mote_sim *sim, const uint32_t *ranks,
-                       const ribbon_room *room);
 
 // A card fades as it comes within two sizes of a perspective camera, as dots do.
 static inline float near_fade(const view *eye, float depth, float size) {

@@ -10,24 +10,6 @@
 
 #define RANK_BITS 24
 
-struct deck {
-    const mote_context *context;
-    LIST(suit) suits;
-    LIST(mote_texture) textures;
-    LIST(mote_dots) dots;
-    bool is_sorted;
-    volume *shadows;
-    splat_cloud *clouds;
-
-    // A slot for each point of each suit. Pages that no frame reaches are never touched.
-    int capacity;
-    mote_card *slots, *dealt;
-    float *depths;
-    uint32_t *ranks;
-    ribbon_room room;
-    int dealt_count;
-};
-
 static float shaded_area(const mote_texture *image) {
     if (!image)
         return MOTE_PI / 5 * SPOT_REACH * SPOT_REACH / 4;
@@ -140,18 +122,6 @@ void mote_deck_destroy(deck *cards) {
     mote_release(cards->context, cards->depths);
     mote_release(cards->context, cards->ranks);
     mote_release(cards->context, cards->room.order);
-}
-
-const suit *mote_deck_suit(const deck *cards, int index) {
-    return index < cards->suits.count ? &cards->suits.items[index] : NULL;
-}
-
-bool mote_deck_is_sorted(const deck *cards) {
-    return cards->is_sorted;
-}
-
-int mote_deck_capacity(const deck *cards) {
-    return cards->capacity;
 }
 
 static void cast_shadows(const deck *cards, const mote_sim *sim, const mote_light *light) {

@@ -1,6 +1,8 @@
 // Joins the points of equal `parent` into ribbons that face the camera.
 //
 // Two segments that meet get the very same end, so no pixel is missed or drawn twice at a joint.
+#include "render/geometry/ribbons.h"
+
 #include "render/geometry/card_layer.h"
 
 #include "base/threads/parallel.h"

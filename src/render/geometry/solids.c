@@ -14,26 +14,6 @@
 // Linear, for linked points with no colour at all.
 static const float plain_tint[3] = {0.5f, 0.6f, 0.8f};
 
-// Where a solid comes from: a layer's meshes, its links, or else a collider.
-typedef struct solid_source {
-    layer part;
-    const link_look *linked;
-    int collider;
-    int capacity;
-    mote_instance *instances;
-    mote_vertex *vertices; // of links
-} solid_source;
-
-struct solids {
-    const mote_context *context;
-    LIST(solid_source) sources;
-    LIST(mote_solid) all;
-
-    // For each linked point of the solid in hand.
-    mote_vec3 *positions;
-    mote_vec3 *normals;
-};
-
 static const mote_instance unmoved = {.scale = 1, .rotation = {0, 0, 0, 1}, .color = {1, 1, 1}};
 
 static bool add_solid(arena *memory, solids *drawn, solid_source from, mote_solid made) {
@@ -75,7 +55,7 @@ static bool add_links(arena *memory, solids *drawn, const particle_system *syste
         return false;
 
     solid_source from = {.part = {.system = number}, .linked = look, .capacity = 1};
-    bool has_own_color = mote_find_column(system, "Cd.r") != NO_COLUMN;
+    bool has_own_color = find_column(system, "Cd.r") != NO_COLUMN;
     for (int k = 0; k < 3; k++)
         from.part.tint[k] = look->has_color ? look->color[k] : has_own_color ? 1 : plain_tint[k];
 
@@ -152,15 +132,6 @@ solids *mote_solids_create(arena *memory, const mote_sim *sim, const shot *plan,
 void mote_solids_destroy(solids *drawn) {
     for (int i = 0; drawn && i < drawn->sources.count; i++)
         mote_release(drawn->context, drawn->sources.items[i].instances);
-}
-
-int mote_solid_capacity(const solids *drawn, int solid) {
-    return drawn->sources.items[solid].capacity;
-}
-
-const layer *mote_solid_meshes(const solids *drawn, int solid) {
-    const layer *part = &drawn->sources.items[solid].part;
-    return part->look ? part : NULL;
 }
 
 static void update_links(solids *drawn, const solid_source *from, const mote_sim *sim) {

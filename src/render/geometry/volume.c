@@ -167,19 +167,10 @@ static void sum_along_light(void *argument, int y, int worker) {
     }
 }
 
-// Taken from the sky, they turn smoothly with a light that follows the camera.
-void mote_volume_axes(const mote_light *light, mote_vec3 axes[3]) {
-    mote_vec3 aside = mote_vec3_cross(light->from, light->sky);
-    axes[2] = mote_vec3_negate(light->from);
-    axes[0] = mote_vec3_length(aside) > 1e-3f ? mote_vec3_normalize(aside)
-                                              : mote_vec3_perpendicular(light->from);
-    axes[1] = mote_vec3_cross(axes[2], axes[0]);
-}
-
 void mote_volume_cast(volume *shadows, const mote_context *context, const mote_light *light,
                       const splat_cloud *clouds, int count) {
     shadows->light = *light;
-    mote_volume_axes(light, shadows->axes);
+    volume_axes(light, shadows->axes);
 
     memset(shadows->cells, 0, sizeof shadows->cells);
     float radius = fit_grid(shadows, clouds, count);

@@ -15,7 +15,13 @@ typedef struct splat_cloud {
 } splat_cloud;
 
 // Those of the shadows' grid. The last runs with the light.
-void mote_volume_axes(const mote_light *light, mote_vec3 axes[3]);
+static inline void volume_axes(const mote_light *light, mote_vec3 axes[3]) {
+    mote_vec3 aside = mote_vec3_cross(light->from, light->sky);
+    axes[2] = mote_vec3_negate(light->from);
+    axes[0] = mote_vec3_length(aside) > 1e-3f ? mote_vec3_normalize(aside)
+                                              : mote_vec3_perpendicular(light->from);
+    axes[1] = mote_vec3_cross(axes[2], axes[0]);
+}
 
 void mote_volume_cast(volume *shadows, const mote_context *context, const mote_light *light,
                       const splat_cloud *clouds, int count);

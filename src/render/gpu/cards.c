@@ -31,7 +31,7 @@ static GLuint make_texture(gl_kit *kit, const mote_texture *image) {
 void mote_prepare_cards(mote_gl_renderer *renderer) {
     const mote_geometry *frame = &renderer->drawing->frame;
     gl_kit *kit = &renderer->kit;
-    if (mote_deck_capacity(renderer->drawing->cards) == 0)
+    if (renderer->drawing->cards->capacity == 0)
         return;
     if (frame->texture_count > MAX_TEXTURES)
         kit->failed = !FAIL(kit->memory->error, MOTE_ERROR_LIMIT,

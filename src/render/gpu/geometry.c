@@ -32,7 +32,7 @@ static gpu_array rows_of(const job *work, int system) {
 // Finds `count` columns, from the one with this name on.
 static void find_columns(const job *work, int system, const char *name, int count,
                          gpu_array *arrays) {
-    int first = name ? mote_find_column(&work->sim->effect->systems[system], name) : NO_COLUMN;
+    int first = name ? find_column(&work->sim->effect->systems[system], name) : NO_COLUMN;
     for (int k = 0; k < count; k++)
         arrays[k] = first == NO_COLUMN ? GPU_NO_ARRAY
                                        : joined(work, system_at(work, system)->columns[first + k]);
@@ -120,7 +120,7 @@ static deck_uniforms describe_suit(const job *work, int number) {
         .light_color = frame->light.color,
         .ambient = frame->light.ambient,
         .shaded_area = held->of->area};
-    mote_volume_axes(&frame->light, made.grid_axes);
+    volume_axes(&frame->light, made.grid_axes);
     if (held->head_ids != GPU_NO_ARRAY) {
         made.head_count = rows_of(work, look->head) + GPU_EXTENT_COUNT;
         find_positions(work, look->head, made.head_positions);
@@ -261,8 +261,8 @@ bool mote_make_device_geometry(mote_gl_renderer *renderer, const mote_sim *sim, 
     if (work.device->suits.count > 0)
         make_cards(&work);
     for (int i = 0; i < drawing->frame.solid_count; i++)
-        if (mote_solid_meshes(drawing->opaque, i))
-            make_instances(&work, i, mote_solid_meshes(drawing->opaque, i));
+        if (solid_meshes(drawing->opaque, i))
+            make_instances(&work, i, solid_meshes(drawing->opaque, i));
 
     glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
     return true;

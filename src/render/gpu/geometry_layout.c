@@ -46,12 +46,12 @@ static int add_suit(device_geometry *device, const mote_drawing *drawing, const 
 
 static bool add_deck(device_geometry *device, const mote_drawing *drawing) {
     gpu_heap *heap = &device->own;
-    size_t slots = (size_t)mote_deck_capacity(drawing->cards);
+    size_t slots = (size_t)drawing->cards->capacity;
     device->cards = mote_gpu_array(heap, slots * WORDS_OF(mote_card), NULL);
 
     size_t sorted = 0;
-    for (int i = 0; mote_deck_suit(drawing->cards, i); i++) {
-        int words = add_suit(device, drawing, mote_deck_suit(drawing->cards, i));
+    for (int i = 0; i < drawing->cards->suits.count; i++) {
+        int words = add_suit(device, drawing, &drawing->cards->suits.items[i]);
         if (words < 0)
             return false;
         sorted = MAX(sorted, (size_t)words);
@@ -59,7 +59,7 @@ static bool add_deck(device_geometry *device, const mote_drawing *drawing) {
     device->slots = mote_gpu_array(heap, GPU_EXTENT_WORDS, NULL);
     device->first_slots = mote_gpu_array(heap, device->suits.count, NULL);
 
-    if (mote_deck_is_sorted(drawing->cards)) {
+    if (drawing->cards->is_sorted) {
         sorted = MAX(sorted, slots);
         device->places = mote_gpu_array(heap, slots, NULL);
         device->depth_keys = mote_gpu_array(heap, slots, NULL);
@@ -78,10 +78,9 @@ static bool add_instances(device_geometry *device, const mote_drawing *drawing) 
     device->instances = NEW_ARRAY(&device->memory, gpu_array, count + 1);
     device->placed = NEW_ARRAY(&device->memory, gl_items, count + 1);
     for (int i = 0; device->instances && i < count; i++)
-        if (mote_solid_meshes(drawing->opaque, i))
+        if (solid_meshes(drawing->opaque, i))
             device->instances[i] = mote_gpu_array(
-                &device->own, mote_solid_capacity(drawing->opaque, i) * WORDS_OF(mote_instance),
-                NULL);
+                &device->own, solid_capacity(drawing->opaque, i) * WORDS_OF(mote_instance), NULL);
     return device->instances && device->placed;
 }
 
@@ -114,7 +113,7 @@ static bool add_programs(device_geometry *device, const mote_drawing *drawing) {
     }
 
     for (int i = 0; i < drawing->frame.solid_count; i++)
-        if (mote_solid_meshes(drawing->opaque, i))
+        if (solid_meshes(drawing->opaque, i))
             add_program(device, &device->meshes, "view points deck instances", size);
     return !device->joint.failed;
 }

@@ -127,7 +127,7 @@ static bool make_on_device(mote_gl_renderer *renderer, const mote_sim *sim,
     float_mode hosts = float_mode_enter();
     bool ok = mote_aim_drawing(drawing, sim, camera, renderer->canvas->levels[0].height, error);
     for (int i = 0; ok && i < drawing->frame.solid_count; i++)
-        if (!mote_solid_meshes(drawing->opaque, i))
+        if (!solid_meshes(drawing->opaque, i))
             mote_update_solid(drawing->opaque, i, sim, &drawing->through.eye,
                               drawing->frame.camera.target);
     float_mode_leave(hosts);
@@ -141,7 +141,7 @@ static bool expose(mote_gl_renderer *renderer, const mote_sim *sim, const mote_c
     const gl_target *sharp = &renderer->canvas->levels[0];
     bool is_on_device = renderer->device && is_on(renderer->gl, sim);
     if (sim && (!is_on_device || renderer->info.reads_back))
-        mote_read_back(sim);
+        sync_particles(sim);
     if (is_on_device ? !make_on_device(renderer, sim, camera, error)
                      : !mote_drawing_update(renderer->drawing, sim, camera, sharp->height, error))
         return false;

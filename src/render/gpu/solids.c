@@ -56,21 +56,21 @@ static void set_attributes(const gl_solid *held) {
     mote_set_attribute(6, instances, offsetof(mote_instance, velocity), 3, stride, true);
 }
 
-static void use_program(const mote_gl_renderer *renderer, GLuint program, const blur_pass *pass) {
+static void use_program(const mote_gl_renderer *renderer, GLuint program, const blur_pass *blur) {
     const mote_geometry *frame = &renderer->drawing->frame;
     const gl_target *sharp = &renderer->canvas->levels[0];
-    view_uniforms eye = mote_view_uniforms(&pass->eye, sharp->width, sharp->height);
+    view_uniforms eye = mote_view_uniforms(&blur->eye, sharp->width, sharp->height);
     float reach = mote_vec3_distance(frame->camera.position, frame->camera.target);
 
     mote_use_program(program, &eye);
     mote_set_float(program, "depth_scale",
                    eye.perspective ? NEAREST * reach : FURTHEST * (reach + frame->camera.height));
     mote_set_float(program, "exposure", MAX(frame->exposure, 1e-12f));
-    mote_set_floats(program, "lens_offset", 2, &pass->lens_offset);
-    mote_set_float(program, "seconds", pass->seconds);
+    mote_set_floats(program, "lens_offset", 2, &blur->lens_offset);
+    mote_set_float(program, "seconds", blur->seconds);
 }
 
-static void draw_solid(const mote_gl_renderer *renderer, int index, const blur_pass *pass) {
+static void draw_solid(const mote_gl_renderer *renderer, int index, const blur_pass *blur) {
     const mote_geometry *frame = &renderer->drawing->frame;
     const mote_solid *solid = &frame->solids[index];
     bool is_line = solid->line_width > 0;
@@ -78,7 +78,7 @@ static void draw_solid(const mote_gl_renderer *renderer, int index, const blur_p
     if (solid->index_count == 0)
         return;
 
-    use_program(renderer, program, pass);
+    use_program(renderer, program, blur);
     mote_set_float(program, "line_width", solid->line_width);
     mote_set_floats(program, "light_from", 3, &frame->light.from);
     mote_set_floats(program, "light_color", 3, &frame->light.color);
@@ -91,7 +91,7 @@ static void draw_solid(const mote_gl_renderer *renderer, int index, const blur_p
                         is_line ? GL_LINES : GL_TRIANGLES, solid->index_count);
 }
 
-static void draw_samples(const mote_gl_renderer *renderer, const blur_pass *pass) {
+static void draw_samples(const mote_gl_renderer *renderer, const blur_pass *blur) {
     static const GLenum switches[] = {GL_DEPTH_TEST, GL_DEPTH_CLAMP, GL_MULTISAMPLE,
                                       GL_CLIP_DISTANCE0, GL_CULL_FACE};
     mote_clear_target(&renderer->canvas->samples);
@@ -101,15 +101,15 @@ static void draw_samples(const mote_gl_renderer *renderer, const blur_pass *pass
     for (int i = 0; i < COUNT_OF(switches); i++)
         glEnable(switches[i]);
     for (int i = 0; i < renderer->drawing->frame.solid_count; i++)
-        draw_solid(renderer, i, pass);
+        draw_solid(renderer, i, blur);
     for (int i = 0; i < COUNT_OF(switches); i++)
         glDisable(switches[i]);
 }
 
-static void resolve(const mote_gl_renderer *renderer, const blur_pass *pass, float weight) {
+static void resolve(const mote_gl_renderer *renderer, const blur_pass *blur, float weight) {
     const gl_film *canvas = renderer->canvas;
     GLuint program = renderer->resolve_program;
-    use_program(renderer, program, pass);
+    use_program(renderer, program, blur);
     mote_set_texture(program, "lights", 0, GL_TEXTURE_2D_MULTISAMPLE, canvas->samples.texture);
     mote_set_texture(program, "depths", 1, GL_TEXTURE_2D_MULTISAMPLE, canvas->sample_depths);
     mote_set_int(program, "samples", canvas->sample_count);
@@ -129,7 +129,7 @@ void mote_gl_draw_solids(const mote_gl_renderer *renderer, bool is_on_device) {
         return;
 
     for (int i = 0; i < drawing->frame.solid_count; i++) {
-        if (is_on_device && mote_solid_meshes(drawing->opaque, i))
+        if (is_on_device && solid_meshes(drawing->opaque, i))
             renderer->solids[i].placed = mote_device_instances(renderer, i);
         else
             upload_solid(&renderer->solids[i], &drawing->frame.solids[i]);
@@ -140,8 +140,8 @@ void mote_gl_draw_solids(const mote_gl_renderer *renderer, bool is_on_device) {
     int passes = may_blur ? BLUR_PASSES : 1;
     mote_clear_target(&renderer->canvas->depths);
     for (int i = 0; i < passes; i++) {
-        blur_pass pass = mote_blur_pass(&drawing->through, i, passes);
-        draw_samples(renderer, &pass);
-        resolve(renderer, &pass, 1 / (float)passes);
+        blur_pass blur = mote_blur_pass(&drawing->through, i, passes);
+        draw_samples(renderer, &blur);
+        resolve(renderer, &blur, 1 / (float)passes);
     }
 }

@@ -14,7 +14,7 @@ void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera
 float mote_crowd_exposure(const mote_effect *effect, int system);
 
 // The map of a local crowd moves with the sim, so this takes the eye into the sim's frame.
-view mote_view_of_map(view eye, const mote_sim *sim, int system);
+MOTE_PRIVATE_API view mote_view_of_map(view eye, const mote_sim *sim, int system);
 
 // Adds the map's light where the film has no cover. It lies in the system's z = 0, and exposure
 // leaves it alone.

@@ -53,7 +53,7 @@ void mote_film_open_levels(film *canvas, int count);
 void mote_film_flatten(film *canvas);
 
 // How a bloom of `share` divides the light among the levels of a picture. Gives the last it uses.
-int mote_bloom_shares(int height, float share, float shares[FILM_LEVELS]);
+MOTE_PRIVATE_API int mote_bloom_shares(int height, float share, float shares[FILM_LEVELS]);
 
 // Moves `share` of level 0's light into a glow around it, whose width goes with the picture's
 // height. The glow is left on level 1; level 0 keeps all its light, and the caller should scale it
@@ -69,4 +69,4 @@ static inline float *plane_row(const film *canvas, float *plane, int y) {
     return plane ? plane + (ptrdiff_t)y * canvas->levels[0].stride : NULL;
 }
 
-bool mote_film_check_size(int width, int height, mote_error *error);
+MOTE_PRIVATE_API bool mote_film_check_size(int width, int height, mote_error *error);

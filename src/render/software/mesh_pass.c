@@ -78,7 +78,7 @@ figures *mote_figures_create(arena *memory, const mote_drawing *drawing) {
     drawn->alphas = mote_allocate(memory->context, ROUND_UP(dots, 32), sizeof(float));
     bool ok = drawn->alphas != NULL;
     for (int i = 0; ok && i < frame->solid_count; i++)
-        ok = add_figure(memory, drawn, &frame->solids[i], mote_solid_capacity(drawing->opaque, i));
+        ok = add_figure(memory, drawn, &frame->solids[i], solid_capacity(drawing->opaque, i));
 
     if (!ok)
         mote_figures_destroy(drawn);

@@ -13,7 +13,7 @@ typedef struct blur_pass {
 } blur_pass;
 
 // `passes` is BLUR_PASSES, or 1 for a sharp picture.
-blur_pass mote_blur_pass(const lens *through, int number, int passes);
+MOTE_PRIVATE_API blur_pass mote_blur_pass(const lens *through, int number, int passes);
 
 typedef struct figures figures;
 

@@ -73,7 +73,7 @@ bool mote_renderer_resize(mote_renderer *renderer, int width, int height, mote_e
 
 static bool make_tools(mote_renderer *renderer) {
     mote_drawing *drawing = renderer->drawing;
-    int cards = mote_deck_capacity(drawing->cards);
+    int cards = drawing->cards->capacity;
     float_mode hosts = float_mode_enter();
     if (cards > 0)
         renderer->blender = mote_compositor_create(&drawing->memory, &drawing->frame, cards);

@@ -1,15 +1,6 @@
 // Appends new points to a system, and has their emitter's stage set them up.
 #include "sim/sim.h"
 
-void mote_drop_births(const mote_sim *sim, population *group, int64_t count) {
-    if (count > 0 && group->points.dropped == 0 && !sim->is_quiet)
-        mote_warn(
-            sim->context, group->system->where,
-            "\"%s\" is full at %d points, so births are dropped and counted; raise its `capacity`",
-            group->system->info.name, group->capacity);
-    group->points.dropped += count;
-}
-
 int mote_make_room(const mote_sim *sim, population *group, int64_t wanted) {
     int count = (int)MIN(wanted, group->capacity - group->points.count);
     mote_drop_births(sim, group, wanted - count);

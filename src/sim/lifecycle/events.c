@@ -62,15 +62,6 @@ static occasion end_of_path(const scan *s, int row) {
     return at;
 }
 
-void mote_drop_events(const mote_sim *sim, population *group, uint64_t count) {
-    if (count > 0 && group->points.dropped_events == 0 && !sim->is_quiet)
-        mote_warn(sim->context, group->system->where,
-                  "\"%s\" raised more than %d events at once, so the rest are dropped and counted; "
-                  "raise its `max_events`",
-                  group->system->info.name, group->system->max_events);
-    group->points.dropped_events += count;
-}
-
 static void report(const scan *s, int number, occasion at) {
     population *group = s->group;
     mote_points *points = &group->points;

@@ -46,7 +46,7 @@ static bool check_columns(const mote_sim *sim, const population *group, const sp
 void mote_take_spawned(const population *group, int first) {
     for (int i = 0; i < group->given->column_count; i++) {
         const mote_spawn_column *from = &group->given->columns[i];
-        int index = mote_find_column(group->system, from->name);
+        int index = find_column(group->system, from->name);
         uint32_t *rows = (uint32_t *)group->columns[index] + first;
         for (int k = 0; k < group->points.count - first; k++)
             rows[k] = word_at(from, k);
@@ -59,7 +59,7 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
     population *group = mote_find_population(sim, system, error);
     if (!group || !check_columns(sim, group, &given, count, error) || !mote_check_loops(sim, error))
         return false;
-    if (sim->executor != &mote_cpu_executor)
+    if (sim->executor != mote_cpu_executor())
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim on a GPU cannot spawn the host's points");
 
     for (int i = 0; i < group->system->emitters.count; i++) {

@@ -21,7 +21,7 @@ enum {
 static bool check_sim(const mote_sim *sim, mote_error *error) {
     if (!sim)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
-    if (sim->executor == &mote_cpu_executor)
+    if (sim->executor == mote_cpu_executor())
         return true;
 
     for (int i = 0; i < sim->effect->info.system_count; i++) {
@@ -51,7 +51,7 @@ static size_t measure(const mote_sim *sim, ledger_task task) {
 }
 
 size_t mote_sim_snapshot_size(const mote_sim *sim) {
-    mote_read_counts(sim);
+    sync_counts(sim);
     return measure(sim, LEDGER_SIZE);
 }
 
@@ -74,7 +74,7 @@ size_t mote_sim_save(const mote_sim *sim, void *bytes, size_t room, mote_error *
     if (!check_arguments(sim, bytes, error))
         return 0;
 
-    mote_read_back(sim);
+    sync_particles(sim);
     size_t size = measure(sim, LEDGER_SIZE);
     if (!mote_check_loops(sim, error))
         return 0;

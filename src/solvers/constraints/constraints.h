@@ -11,6 +11,8 @@
 #include "mote/constraints.h"
 #include "solvers/constraints/sweeps.h"
 
+#include <math.h>
+
 // The cosine of the sharpest corner that still counts as a right angle.
 #define SQUARE_ENOUGH 0.2f
 
@@ -83,7 +85,11 @@ static inline mote_vec3 constraint_sum(const constraint *of, const mote_vec3 *po
 }
 
 // constraint_steps.c
-int mote_count_small_steps(float seconds, float rate);
+static inline int count_small_steps(float seconds, float rate) {
+    double wanted = ceil(0.99999 * seconds * rate);
+    return (int)MIN(wanted, MOTE_CONSTRAINTS_MAX_STEPS);
+}
+
 void mote_move_constraints(mote_constraints *solver, const mote_constraints_move *move);
 
 // All that it keeps from one move to the next.

@@ -193,17 +193,11 @@ static void give_points(const stepping *s) {
     }
 }
 
-// A hair under, so that rounding does not add a step to a whole number of them.
-int mote_count_small_steps(float seconds, float rate) {
-    double wanted = ceil(0.99999 * seconds * rate);
-    return (int)MIN(wanted, MOTE_CONSTRAINTS_MAX_STEPS);
-}
-
 void mote_move_constraints(mote_constraints *solver, const mote_constraints_move *move) {
     stepping s = {.solver = solver,
                   .move = move,
                   .sweeps = LANES_CHOOSE(solver->memory.context->desc.simd, mote_constraint_sweeps),
-                  .steps = mote_count_small_steps(move->seconds, move->rate)};
+                  .steps = count_small_steps(move->seconds, move->rate)};
     s.dt = move->seconds / (float)s.steps;
 
     take_points(&s);

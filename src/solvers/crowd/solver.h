@@ -83,9 +83,9 @@ void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, f
 
 // The parts of a step that need no agents, for a caller that moves them elsewhere. The tuning is
 // for the seconds and the speed in `now`.
-void mote_crowd_solver_plan(crowd_solver *solver, float seconds);
-pressure_tuning mote_crowd_solver_tune(const crowd_solver *solver);
-void mote_crowd_solver_check_room(crowd_solver *solver, int count);
+MOTE_PRIVATE_API void mote_crowd_solver_plan(crowd_solver *solver, float seconds);
+MOTE_PRIVATE_API pressure_tuning mote_crowd_solver_tune(const crowd_solver *solver);
+MOTE_PRIVATE_API void mote_crowd_solver_check_room(crowd_solver *solver, int count);
 
 // For a step in which the typical agent walks `stride` cells.
 static inline int substeps_for(float stride) {
@@ -107,7 +107,8 @@ static inline float bin_side(const crowd_solver *solver) {
     return fmaxf(2 * solver->largest_radius, 1 / sqrtf(solver->desc.max_density));
 }
 
-mote_crowd_sample mote_crowd_solver_probe(const crowd_solver *solver, mote_vec2 point, int group);
+MOTE_PRIVATE_API mote_crowd_sample mote_crowd_solver_probe(const crowd_solver *solver,
+                                                           mote_vec2 point, int group);
 
 // Each works on the rows from `start` to `end`.
 typedef void motion_sweep(const crowd_solver *solver, int start, int end, chunk_report *report);

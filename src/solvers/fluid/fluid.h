@@ -51,8 +51,8 @@ typedef struct fluid_job {
 } fluid_job;
 
 // Checks the descriptor, and fills all but `density`.
-bool mote_plan_fluid(fluid_job *job, const mote_fluid_desc *desc, int axes, float dt,
-                     mote_error *error);
+MOTE_PRIVATE_API bool mote_plan_fluid(fluid_job *job, const mote_fluid_desc *desc, int axes,
+                                      float dt, mote_error *error);
 
 LANES_DECLARE(group_visitor, mote_fluid_weigh);
 LANES_DECLARE(group_visitor, mote_fluid_push);

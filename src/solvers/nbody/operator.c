@@ -41,7 +41,7 @@ static bool create(void *state, const solver_call *call, arena *memory) {
     // Verlet asks for the first forces of the newborn alone, however they were born.
     bool has_probes = call->other.system != system || system->prime.passes.count > 0;
 
-    own->mass_column = mote_find_column(call->other.system, "mass");
+    own->mass_column = find_column(call->other.system, "mass");
     if (call->other.thinning > 1) {
         own->weighted = NEW_ARRAY(memory, float, call->other.capacity);
         if (!own->weighted)

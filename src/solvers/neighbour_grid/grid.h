@@ -117,7 +117,7 @@ bool mote_grid_fill(mote_grid *grid, const grid_request *request, mote_error *er
 void mote_grid_sweep(mote_grid *grid, sweep_turn turn, group_visitor *visit, const void *job);
 
 // Warns if any points are `crowded`, the first time.
-void mote_grid_warn_of_crowding(mote_grid *grid);
+MOTE_PRIVATE_API void mote_grid_warn_of_crowding(mote_grid *grid);
 
 // Each reports, as a wrong argument, unless all is well.
 bool mote_check_within(float value, float low, float high, const char *name, mote_error *error);

@@ -31,7 +31,7 @@ mote_cloud mote_grid_user_cloud(const grid_user *user, const solver_points *poin
 // Clears what the solver left unwritten of `push`. `refusal` is NULL if it ran, or else says why it
 // did not, which is a warning the first time.
 void mote_grid_user_finish(grid_user *user, const solver_call *call, const mote_error *refusal);
-void mote_grid_user_refuse(grid_user *user, const mote_error *refusal);
+MOTE_PRIVATE_API void mote_grid_user_refuse(grid_user *user, const mote_error *refusal);
 
 // substeps.c
 

@@ -33,7 +33,7 @@ static bool declare(system_plan *plan, operator_plan *op) {
 }
 
 static bool create(void *state, const solver_call *call, arena *memory) {
-    ((search *)state)->first_column = mote_find_column(call->own.system, "Nebr_0");
+    ((search *)state)->first_column = find_column(call->own.system, "Nebr_0");
     return mote_grid_user_create(state, call, memory);
 }
 

@@ -189,7 +189,7 @@ static void run(void *state, const gpu_solver_call *call) {
     fabric *own = state;
     mote_constraints *plan = host_solver(call);
     link_view view = own->in.view;
-    int steps = mote_count_small_steps(call->dt, own->bound.rate);
+    int steps = count_small_steps(call->dt, own->bound.rate);
     own->in.seconds = call->dt;
     own->in.steps = (float)steps;
     own->in.dt = call->dt / (float)steps;

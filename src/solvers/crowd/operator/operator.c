@@ -142,10 +142,10 @@ static bool create(void *state, const solver_call *call, arena *memory) {
     crowd_state *own = state;
     const crowd_setup *setup = call->setup;
     const particle_system *system = call->own.system;
-    own->group_column = setup->desc.group_count > 1 ? mote_find_column(system, "group") : NO_COLUMN;
-    own->scale_column = setup->has_sizes ? mote_find_column(system, "pscale") : NO_COLUMN;
-    own->arrived_column = mote_find_column(system, "arrived");
-    own->mass_column = mote_find_column(system, "mass");
+    own->group_column = setup->desc.group_count > 1 ? find_column(system, "group") : NO_COLUMN;
+    own->scale_column = setup->has_sizes ? find_column(system, "pscale") : NO_COLUMN;
+    own->arrived_column = find_column(system, "arrived");
+    own->mass_column = find_column(system, "mass");
 
     mote_error fault;
     if (!make_words(own, setup, memory))

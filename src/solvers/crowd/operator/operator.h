@@ -69,8 +69,8 @@ typedef struct crowd_reader {
 // operator.c
 
 // Brings the crowd's numbers, patches and goals up to the call's time.
-void mote_update_crowd(crowd_state *own, const solver_call *call);
-void mote_warn_of_group(crowd_state *own, const solver_call *call, int group);
+MOTE_PRIVATE_API void mote_update_crowd(crowd_state *own, const solver_call *call);
+MOTE_PRIVATE_API void mote_warn_of_group(crowd_state *own, const solver_call *call, int group);
 
 // parse.c
 

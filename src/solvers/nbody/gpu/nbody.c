@@ -113,7 +113,7 @@ static bool create(void *state, const gpu_solver_call *call) {
 
 // A mass pulls as a charge would.
 static bool create_for_masses(void *state, const gpu_solver_call *call) {
-    int mass = mote_find_column(call->other.system, "mass");
+    int mass = find_column(call->other.system, "mass");
     ((pairs *)state)->in.charge = mass == NO_COLUMN ? GPU_NO_ARRAY : call->other.columns[mass];
     return create(state, call);
 }

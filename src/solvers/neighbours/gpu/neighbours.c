@@ -26,7 +26,7 @@ static bool create(void *state, const gpu_solver_call *call) {
     int count = own->fixed.count;
     mote_gpu_make_grid(&own->grid, call, false);
     own->in.view = own->grid.view;
-    memcpy(own->in.Nebr, call->own.columns + mote_find_column(call->own.system, "Nebr_0"),
+    memcpy(own->in.Nebr, call->own.columns + find_column(call->own.system, "Nebr_0"),
            count * sizeof(gpu_array));
 
     code_text text = {.memory = call->heap->memory};
