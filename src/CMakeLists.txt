@@ -45,7 +45,7 @@ endfunction()
 function(mote_add_io)
   mote_find_sources(sources *.c "${io_pattern}")
   mote_add_library(mote_io "Scenes, point clouds, meshes, images and video for mote"
-    SOURCES ${sources} USES mote PACKAGES yaml-0.1 assimp libpng libdeflate)
+    SOURCES ${sources} USES mote PACKAGES yaml-0.1 assimp libpng)
 
   list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl)
   target_link_libraries(mote_io PRIVATE ${dl})

@@ -1,7 +1,7 @@
 // Reads a PNG of any colour type and depth into a texture, through libpng.
 #include "io/image/texture_read.h"
 
-#include "io/png_memory.h"
+#include "io/image/png_memory.h"
 
 #define SIGNATURE_SIZE 8
 #define MAX_COMPRESSION_RATIO 1032 // deflate spends at least two bits on 258 bytes
