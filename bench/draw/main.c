@@ -23,7 +23,7 @@
 
 typedef struct frame {
     mote_context *context;
-    film canvas;
+    hdr_framebuffer canvas;
     painter *brush;
     view eye;
     sprite_set sprites;
@@ -64,21 +64,22 @@ static bool open_frame(frame *picture, int threads, float size) {
                                    .tint = {1, 1, 1},
                                    .size = size}};
 
-    if (picture->context && mote_film_create(&picture->canvas, picture->context, WIDTH, HEIGHT))
+    if (picture->context &&
+        mote_framebuffer_create(&picture->canvas, picture->context, WIDTH, HEIGHT))
         picture->brush = mote_painter_create(&picture->canvas);
     return picture->brush != NULL;
 }
 
 static void close_frame(frame *picture) {
     mote_painter_destroy(picture->brush);
-    mote_film_release(&picture->canvas);
+    mote_framebuffer_release(&picture->canvas);
     mote_context_destroy(picture->context);
 }
 
 static void draw_frame(void *state) {
     frame *picture = state;
     grade style = {.exposure = 0.5f, .bloom = 0.1f};
-    mote_film_clear(&picture->canvas);
+    mote_framebuffer_clear(&picture->canvas);
     mote_draw_sprites(picture->brush, &picture->eye, &picture->sprites);
     mote_develop(&picture->canvas, &style, &ours[0][0][0]);
 }

@@ -33,7 +33,7 @@ static void copy_excerpt(mote_error *error, const char *line, const char *fault)
     error->caret = (int)(fault - start);
 }
 
-static void locate(mote_error *error, place where) {
+static void locate(mote_error *error, source_location where) {
     const source *in = where.source;
     size_t offset = MIN(where.offset, in->length);
     for (; in->parent; in = in->parent)
@@ -58,8 +58,8 @@ static void locate(mote_error *error, place where) {
     copy_excerpt(error, line, fault);
 }
 
-void mote_report_list(mote_error *error, mote_status status, place where, const char *format,
-                      va_list arguments) {
+void mote_report_list(mote_error *error, mote_status status, source_location where,
+                      const char *format, va_list arguments) {
     if (!error)
         return;
 
@@ -71,14 +71,15 @@ void mote_report_list(mote_error *error, mote_status status, place where, const 
     *error = report;
 }
 
-void mote_report(mote_error *error, mote_status status, place where, const char *format, ...) {
+void mote_report(mote_error *error, mote_status status, source_location where, const char *format,
+                 ...) {
     va_list arguments;
     va_start(arguments, format);
     mote_report_list(error, status, where, format, arguments);
     va_end(arguments);
 }
 
-void mote_warn(const mote_context *context, place where, const char *format, ...) {
+void mote_warn(const mote_context *context, source_location where, const char *format, ...) {
     if (!context->desc.warn)
         return;
 

@@ -18,17 +18,17 @@ typedef struct source {
 } source;
 
 // A byte of a source. A zeroed place is nowhere.
-typedef struct place {
+typedef struct source_location {
     const source *source;
     size_t offset;
-} place;
+} source_location;
 
-#define NOWHERE ((place){NULL, 0})
+#define NOWHERE ((source_location){NULL, 0})
 
-void mote_report_list(mote_error *error, mote_status status, place where, const char *format,
-                      va_list arguments) VPRINTF_LIKE(4);
-void mote_report(mote_error *error, mote_status status, place where, const char *format, ...)
-    PRINTF_LIKE(4);
+void mote_report_list(mote_error *error, mote_status status, source_location where,
+                      const char *format, va_list arguments) VPRINTF_LIKE(4);
+void mote_report(mote_error *error, mote_status status, source_location where, const char *format,
+                 ...) PRINTF_LIKE(4);
 
 // Each fills `error`, if it is not NULL, and is false: `return FAIL(...)`.
 #define FAIL(error, status, ...) (mote_report(error, status, NOWHERE, __VA_ARGS__), false)
@@ -38,7 +38,8 @@ void mote_report(mote_error *error, mote_status status, place where, const char 
 #define FAIL_MEMORY(error) FAIL(error, MOTE_ERROR_MEMORY, "out of memory")
 
 // Tells the host's log.
-void mote_warn(const mote_context *context, place where, const char *format, ...) PRINTF_LIKE(3);
+void mote_warn(const mote_context *context, source_location where, const char *format, ...)
+    PRINTF_LIKE(3);
 
 // A descriptor whose size is above this was never initialised.
 #define MAX_DESC_SIZE 1024

@@ -6,7 +6,7 @@
 
 #define FIRST_CAPACITY 4096
 
-static bool make_room(code_text *text, size_t length) {
+static bool make_room(string_builder *text, size_t length) {
     if (text->failed || text->length + length < text->capacity)
         return !text->failed;
 
@@ -23,17 +23,18 @@ static bool make_room(code_text *text, size_t length) {
     return true;
 }
 
-void mote_text_append(code_text *text, const char *bytes, size_t length) {
+void mote_string_append(string_builder *text, const char *bytes, size_t length) {
     if (make_room(text, length)) {
         memcpy(text->bytes + text->length, bytes, length);
         text->length += length;
     }
 }
 
-VPRINTF_LIKE(2) static void print_list(code_text *text, const char *format, va_list arguments) {
+VPRINTF_LIKE(2)
+static void print_list(string_builder *text, const char *format, va_list arguments) {
     bool is_new_line = text->length == 0 || text->bytes[text->length - 1] == '\n';
     for (int i = 0; is_new_line && i < text->depth; i++)
-        mote_text_append(text, "    ", 4);
+        mote_string_append(text, "    ", 4);
 
     va_list again;
     va_copy(again, arguments);
@@ -43,14 +44,14 @@ VPRINTF_LIKE(2) static void print_list(code_text *text, const char *format, va_l
     va_end(again);
 }
 
-void mote_text_print(code_text *text, const char *format, ...) {
+void mote_string_print(string_builder *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     print_list(text, format, arguments);
     va_end(arguments);
 }
 
-void mote_text_line(code_text *text, const char *format, ...) {
+void mote_string_line(string_builder *text, const char *format, ...) {
     text->depth -= format[0] == '}';
 
     va_list arguments;

@@ -6,7 +6,7 @@
 #define OPEN ". GS"
 #define WALLS "#@OTW"
 
-bool mote_map_check_size(int64_t width, int64_t height, place where, mote_error *error) {
+bool mote_map_check_size(int64_t width, int64_t height, source_location where, mote_error *error) {
     bool is_too_large = MAX(width, height) > MOTE_MAP_MAX_SIDE;
     if (MIN(width, height) >= 1 && !is_too_large)
         return true;
@@ -17,7 +17,7 @@ bool mote_map_check_size(int64_t width, int64_t height, place where, mote_error 
     return false;
 }
 
-bool mote_map_begin(map_draft *draft, int64_t width, int64_t height, place where) {
+bool mote_map_begin(map_draft *draft, int64_t width, int64_t height, source_location where) {
     if (!mote_map_check_size(width, height, where, draft->memory->error))
         return false;
 
@@ -34,17 +34,17 @@ static int character_length(const char *text) {
     return length;
 }
 
-int64_t mote_map_row_width(place start) {
+int64_t mote_map_row_width(source_location start) {
     int64_t width = 0;
     for (const char *at = start.source->text + start.offset; *at && *at != '\n'; width++)
         at += character_length(at);
     return width;
 }
 
-bool mote_map_check_row(int width, place start, mote_error *error) {
+bool mote_map_check_row(int width, source_location start, mote_error *error) {
     const char *text = start.source->text;
     int64_t cells = mote_map_row_width(start);
-    place end = start;
+    source_location end = start;
     for (int column = 0; column < MIN(cells, width); column++)
         end.offset += (size_t)character_length(text + end.offset);
 
@@ -67,11 +67,11 @@ static float cost_of(const map_draft *draft, const char *character, int length) 
     return strchr(OPEN, *character) ? 1.0f : strchr(WALLS, *character) ? 0.0f : -1.0f;
 }
 
-bool mote_map_read_row(map_draft *draft, int row, place start) {
+bool mote_map_read_row(map_draft *draft, int row, source_location start) {
     if (!mote_map_check_row(draft->width, start, draft->memory->error))
         return false;
 
-    place at = start;
+    source_location at = start;
     for (int column = 0; column < draft->width; column++) {
         const char *character = at.source->text + at.offset;
         int length = character_length(character);

@@ -14,22 +14,22 @@ typedef struct map_draft {
     float *costs;
 } map_draft;
 
-bool mote_map_check_size(int64_t width, int64_t height, place where, mote_error *error);
+bool mote_map_check_size(int64_t width, int64_t height, source_location where, mote_error *error);
 
 // Checks the size, and makes room for the costs.
-bool mote_map_begin(map_draft *draft, int64_t width, int64_t height, place where);
+bool mote_map_begin(map_draft *draft, int64_t width, int64_t height, source_location where);
 
 // The characters of the UTF-8 text from `start` to the end of its line.
-int64_t mote_map_row_width(place start);
+int64_t mote_map_row_width(source_location start);
 
 // Whether that text is so many cells wide, but for blanks after them.
-bool mote_map_check_row(int width, place start, mote_error *error);
+bool mote_map_check_row(int width, source_location start, mote_error *error);
 
 // Checks that text and reads it as one row. What the legend leaves out has its usual cost.
-bool mote_map_read_row(map_draft *draft, int row, place start);
+bool mote_map_read_row(map_draft *draft, int row, source_location start);
 
 // The start of the next line, or the end of the text.
-static inline place next_line(place at) {
+static inline source_location next_line(source_location at) {
     at.offset += strcspn(at.source->text + at.offset, "\n");
     at.offset += at.offset < at.source->length;
     return at;

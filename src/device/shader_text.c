@@ -6,12 +6,12 @@
 #define INCLUDE "#include \""
 
 typedef struct assembly {
-    code_text text;
+    string_builder text;
     LIST(const source *) included;
 } assembly;
 
 // Its name is `length` bytes of `name`, and then `ending`. With no such file, the text fails.
-static const source *find_file(code_text *text, const char *name, size_t length,
+static const source *find_file(string_builder *text, const char *name, size_t length,
                                const char *ending) {
     for (const source *file = mote_embedded_shaders; file->name; file++) {
         const char *own = embedded_name(file);
@@ -32,7 +32,7 @@ static void expand(assembly *a, const char *lines) {
         if (strncmp(lines, INCLUDE, strlen(INCLUDE)) == 0)
             include(a, lines + strlen(INCLUDE));
         else
-            mote_text_append(&a->text, lines, length);
+            mote_string_append(&a->text, lines, length);
         text_gap(&a->text);
         lines += length + (lines[length] != 0);
     }
@@ -53,9 +53,9 @@ static void include(assembly *a, const char *name) {
 
 const char *mote_gpu_shader_text(arena *memory, int banks, const char *text, const char *name) {
     assembly a = {.text = {.memory = memory}};
-    mote_text_print(&a.text, "#version 430 core\n#define OTHER_BANKS(X)");
+    mote_string_print(&a.text, "#version 430 core\n#define OTHER_BANKS(X)");
     for (int i = 1; i < banks; i++)
-        mote_text_print(&a.text, " X(%d)", i);
+        mote_string_print(&a.text, " X(%d)", i);
     text_gap(&a.text);
 
     include(&a, "heap.glsl");
@@ -65,11 +65,11 @@ const char *mote_gpu_shader_text(arena *memory, int banks, const char *text, con
     return a.text.failed ? NULL : a.text.bytes;
 }
 
-void mote_add_draw_shaders(code_text *text, const char *names) {
+void mote_add_draw_shaders(string_builder *text, const char *names) {
     for (size_t length; *names; names += length + (names[length] != 0)) {
         length = strcspn(names, " ");
         const source *file = find_file(text, names, length, ".glsl");
         if (file)
-            mote_text_append(text, file->text, file->length);
+            mote_string_append(text, file->text, file->length);
     }
 }

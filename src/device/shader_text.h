@@ -11,4 +11,4 @@ extern const source mote_embedded_shaders[];
 const char *mote_gpu_shader_text(arena *memory, int banks, const char *text, const char *name);
 
 // `names` are shader files, without ".glsl" and separated by spaces.
-void mote_add_draw_shaders(code_text *text, const char *names);
+void mote_add_draw_shaders(string_builder *text, const char *names);

@@ -21,12 +21,12 @@ typedef struct shared_integer {
 // The word of a struct at which a field starts.
 #define PLACE(type, field) ((int)offsetof(type, field) / 4)
 
-static inline void share_ints(code_text *text, const shared_integer *constants) {
+static inline void share_ints(string_builder *text, const shared_integer *constants) {
     for (; constants->name; constants++)
-        mote_text_line(text, "#define %s %d", constants->name, constants->value);
+        mote_string_line(text, "#define %s %d", constants->name, constants->value);
 }
 
-static inline void share_uints(code_text *text, const shared_integer *constants) {
+static inline void share_uints(string_builder *text, const shared_integer *constants) {
     for (; constants->name; constants++)
-        mote_text_line(text, "#define %s %du", constants->name, constants->value);
+        mote_string_line(text, "#define %s %du", constants->name, constants->value);
 }

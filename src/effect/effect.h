@@ -114,12 +114,12 @@ typedef struct emitter {
 typedef struct system_links {
     mesh parts;
     uint32_t first_id;
-    link_looks looks;
+    link_styles looks;
 } system_links;
 
 typedef struct particle_system {
     mote_system_info info;
-    place where;
+    source_location where;
     int expected_points; // a rough guess
     int max_events;      // 0 if the host hears none
     bool is_local;       // its points are in the sim's frame, and not the world's
@@ -137,7 +137,7 @@ typedef struct particle_system {
     stage prime; // over new points, once all are born: Verlet's first acceleration
     stage step;
     system_events events;
-    point_looks looks;
+    point_styles looks;
     system_links links;
     system_identity identity;
 } particle_system;
@@ -159,7 +159,7 @@ struct mote_effect {
     LIST(collider *) colliders;
     LIST(remembered_input) remembered;
     particle_system *systems;
-    scene_look look;
+    scene_style look;
 
     // Of its native code, if that was loaded.
     void *library;
@@ -188,11 +188,11 @@ struct map_draft;
 // How a description's files are read. Each reports a failure at `where`, to the arena's error, and
 // finds `name` beside the source of `where`.
 typedef struct asset_reader {
-    const source *(*text)(arena *memory, const char *name, place where);
-    bool (*points)(arena *memory, const char *name, place where, table *points);
-    bool (*map)(struct map_draft *draft, const char *name, place where);
-    bool (*texture)(arena *memory, const char *name, place where, texels *grid);
-    bool (*mesh)(arena *memory, const char *name, place where, placed_mesh *read);
+    const source *(*text)(arena *memory, const char *name, source_location where);
+    bool (*points)(arena *memory, const char *name, source_location where, table *points);
+    bool (*map)(struct map_draft *draft, const char *name, source_location where);
+    bool (*texture)(arena *memory, const char *name, source_location where, texels *grid);
+    bool (*mesh)(arena *memory, const char *name, source_location where, placed_mesh *read);
 } asset_reader;
 
 // The description's texts must live in `memory`, which the effect takes over if all goes well.

@@ -120,7 +120,7 @@ enum {
 typedef struct parameter_value {
     value_kind kind;
     const glsl_type *type;
-    place where;
+    source_location where;
     bool is_color;
     bool is_curve;
     bool is_smooth; // and so its keys are as smooth_curve.c has them
@@ -175,7 +175,7 @@ typedef struct inheritance {
 typedef struct operator_plan {
     const char *name;
     const char *path; // "system.operator"
-    place where;
+    source_location where;
     list_kind list;
     const node *parameters;
     definition defined;
@@ -259,7 +259,8 @@ int mote_find_attribute(const system_plan *plan, const char *name);
 int mote_add_attribute(system_plan *plan, const char *name, const glsl_type *type);
 
 // The same, unless the system has it already, and then it must have this type.
-int mote_require_attribute(system_plan *plan, const char *name, const glsl_type *type, place where);
+int mote_require_attribute(system_plan *plan, const char *name, const glsl_type *type,
+                           source_location where);
 
 // Appends all names of the attributes that exist in a list.
 bool mote_expose_attributes(const system_plan *plan, list_kind list, bool with_own,
@@ -286,7 +287,7 @@ bool mote_load_point_file(system_plan *plan, operator_plan *op);
 
 // Makes a table's rows the emitter's points.
 bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *loaded,
-                             place where);
+                             source_location where);
 
 // links.c
 
@@ -355,7 +356,7 @@ typedef struct value_site {
 
 // A NULL node gives the default.
 const parameter_value *mote_read_value(const value_site *site, const parameter *wanted,
-                                       const node *given, place where);
+                                       const node *given, source_location where);
 
 // The type that a value has by its looks; NULL after reporting.
 const glsl_type *mote_infer_type(const value_site *site, const node *given);
@@ -410,7 +411,7 @@ bool mote_define_named_operator(const system_plan *plan, list_kind list, const n
 // definition.c
 
 // The file of the built-in operator with that name, or NULL after reporting.
-const source *mote_find_operator_file(const char *name, place where, mote_error *error);
+const source *mote_find_operator_file(const char *name, source_location where, mote_error *error);
 bool mote_is_operator_file(const source *file);
 
 // Each fills the definition. The second takes a shader that has been parsed.

@@ -70,7 +70,7 @@ typedef struct solver_points {
 typedef struct solver_call {
     mote_context *context;
     const void *setup; // from `prepare`
-    place where;
+    source_location where;
     bool is_quiet;          // it is to give no warnings
     const uint32_t *inputs; // for programs of its own, as are the tables
     const vm_table *tables;
@@ -140,7 +140,7 @@ typedef struct solver_kind {
     const int32_t *(*order)(void *state, const solver_points *points);
 
     // Whatever it keeps from one run to the next, outside the attributes, for hashes and snapshots.
-    void (*describe)(ledger *book, void *state, const solver_call *call);
+    void (*describe)(serializer *stream, void *state, const solver_call *call);
 } solver_kind;
 
 // All kinds, and then NULL. solvers/registry.c defines it.
@@ -167,7 +167,7 @@ typedef struct solver_field {
 typedef struct solver_instance {
     const solver_kind *kind;
     const char *name; // the operator's
-    place where;
+    source_location where;
     const void *setup;      // in the effect's memory
     const node *other_name; // of a system whose points it reads
     int other;

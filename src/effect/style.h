@@ -5,13 +5,13 @@
 #include "data/texels.h"
 #include "effect/parse/node.h"
 
-typedef enum look_kind {
-    LOOK_SPRITES,
-    LOOK_STREAKS,
-    LOOK_RIBBONS,
-    LOOK_VOLUME,
-    LOOK_MESHES,
-} look_kind;
+typedef enum style_kind {
+    STYLE_SPRITES,
+    STYLE_STREAKS,
+    STYLE_RIBBONS,
+    STYLE_VOLUME,
+    STYLE_MESHES,
+} style_kind;
 
 typedef enum card_shape {
     SHAPE_SPOT, // the only one that needs no texture
@@ -43,11 +43,11 @@ typedef enum facing_kind {
     FACING_ROTATION, // an attribute that is a quaternion
 } facing_kind;
 
-typedef struct facing_look {
+typedef struct facing_style {
     facing_kind kind;
     float direction[3];
     const char *column; // the attribute's first
-} facing_look;
+} facing_style;
 
 typedef struct flipbook {
     int columns, rows;
@@ -56,14 +56,14 @@ typedef struct flipbook {
 } flipbook;
 
 // An entry of `draw` that draws each point.
-typedef struct point_look {
-    look_kind kind;
+typedef struct point_style {
+    style_kind kind;
     bool has_size;
     bool has_color;
     bool is_alpha;  // it hides what is behind it
     float size;     // a diameter or a width, in metres
     float color[4]; // linear; it multiplies Cd
-    facing_look facing;
+    facing_style facing;
 
     card_shape shape;
     texels image; // as the file holds it
@@ -76,22 +76,22 @@ typedef struct point_look {
 
     model_shape model;
     placed_mesh model_file;
-} point_look;
+} point_style;
 
 // A system with no `draw` has plain sprites.
-typedef LIST(point_look) point_looks;
+typedef LIST(point_style) point_styles;
 
 // `lines` or `surface`.
-typedef struct link_look {
-    place where;
+typedef struct link_style {
+    source_location where;
     bool is_surface;
     bool has_edges; // the lines include those of cloth
     bool has_color;
     float width; // in metres; 0 leaves it to the renderer
     float color[4];
-} link_look;
+} link_style;
 
-typedef LIST(link_look) link_looks;
+typedef LIST(link_style) link_styles;
 
 typedef struct track_key {
     float time;
@@ -101,7 +101,7 @@ typedef struct track_key {
 // A vector or a number over time. It has no keys if the scene leaves it out, and one if constant.
 typedef LIST(track_key) key_track;
 
-typedef struct camera_look {
+typedef struct camera_style {
     key_track position, target;
     key_track fov;    // vertical, in degrees
     key_track height; // of an orthographic view, in metres
@@ -111,18 +111,18 @@ typedef struct camera_look {
     bool is_orthographic;
     float orbit;  // degrees a second
     int followed; // the system from whose centre position and target are measured, or -1
-} camera_look;
+} camera_style;
 
-typedef struct light_look {
+typedef struct light_style {
     bool has_direction;
     float from[3];
     float color[4];
     float ambient[4];
-} light_look;
+} light_style;
 
-typedef struct scene_look {
-    camera_look camera;
-    light_look light;
+typedef struct scene_style {
+    camera_style camera;
+    light_style light;
     bool has_exposure;
     float exposure;
     float bloom;
@@ -130,7 +130,7 @@ typedef struct scene_look {
     float shutter;       // seconds
     bool shows_colliders;
     float collider_color[4];
-} scene_look;
+} scene_style;
 
 struct compiler;
 struct system_plan;
@@ -140,7 +140,7 @@ struct system_plan;
 // Once the system's operators are bound, and so its attributes known.
 bool mote_read_draw(struct system_plan *plan, const node *draw);
 
-// scene_look.c
+// scene_style.c
 
 bool mote_read_scene_look(struct compiler *c, const node *scene);
 

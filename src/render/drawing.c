@@ -6,9 +6,9 @@
 #include "sim/sim.h"
 
 static bool check_desc(const mote_drawing_desc *desc, mote_error *error) {
-    if (!(desc->aspect >= 1.0f / FILM_MAX_SIZE && desc->aspect <= FILM_MAX_SIZE))
+    if (!(desc->aspect >= 1.0f / FRAMEBUFFER_MAX_SIZE && desc->aspect <= FRAMEBUFFER_MAX_SIZE))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "aspect must be from 1/%d to %d, not %g",
-                    FILM_MAX_SIZE, FILM_MAX_SIZE, desc->aspect);
+                    FRAMEBUFFER_MAX_SIZE, FRAMEBUFFER_MAX_SIZE, desc->aspect);
     if (!isfinite(desc->seconds) || desc->seconds < 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "seconds must be finite and not negative, not %g",
                     desc->seconds);
@@ -17,8 +17,8 @@ static bool check_desc(const mote_drawing_desc *desc, mote_error *error) {
 
 static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawing_desc *desc,
                     mote_error *error) {
-    const shot *plan = &drawing->plan;
-    if (!mote_plan_shot(&drawing->memory, sim, desc, &drawing->plan, error))
+    const render_settings *plan = &drawing->plan;
+    if (!mote_choose_render_settings(&drawing->memory, sim, desc, &drawing->plan, error))
         return false;
 
     drawing->frame =
@@ -34,7 +34,7 @@ static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawi
                         .vertex_stride = sizeof(mote_vertex),
                         .instance_stride = sizeof(mote_instance)};
     drawing->cards =
-        mote_deck_create(&drawing->memory, sim->effect, plan, desc->dots, &drawing->frame);
+        mote_draw_list_create(&drawing->memory, sim->effect, plan, desc->dots, &drawing->frame);
     drawing->opaque = mote_solids_create(&drawing->memory, sim, plan, &drawing->frame);
     return (drawing->cards && drawing->opaque) || FAIL_MEMORY(error);
 }
@@ -79,7 +79,7 @@ void mote_drawing_destroy(mote_drawing *drawing) {
     if (!drawing)
         return;
 
-    mote_deck_destroy(drawing->cards);
+    mote_draw_list_destroy(drawing->cards);
     mote_solids_destroy(drawing->opaque);
     mote_arena_release(&drawing->memory);
 }

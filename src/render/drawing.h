@@ -7,8 +7,8 @@
 struct mote_drawing {
     arena memory; // holds the drawing itself
     const mote_effect *effect;
-    shot plan;
-    deck *cards;
+    render_settings plan;
+    draw_list *cards;
     solids *opaque;
     mote_geometry frame;
     lens through; // that the frame was made for

@@ -7,20 +7,20 @@ point_set mote_layer_points(const layer *part, const mote_sim *sim) {
     static const char *const colors[4] = {"Cd.r", "Cd.g", "Cd.b", "Cd.a"};
 
     sync_particles(sim);
-    const population *group = &sim->populations[part->system];
+    const system_state *group = &sim->systems[part->system];
     const mote_points *shown = &group->points;
     point_set points = {.look = part->look,
                         .sprites = {.count = shown->count,
                                     .position = {shown->x, shown->y, shown->z},
-                                    .scale = population_column(group, "pscale"),
+                                    .scale = system_column(group, "pscale"),
                                     .tint = {part->tint[0], part->tint[1], part->tint[2]},
                                     .size = part->size},
                         .id = shown->id,
-                        .age = population_column(group, "age"),
-                        .life = population_column(group, "life"),
-                        .angle = population_column(group, "angle"),
-                        .frame = population_column(group, "frame"),
-                        .parent = population_column(group, "parent"),
+                        .age = system_column(group, "age"),
+                        .life = system_column(group, "life"),
+                        .angle = system_column(group, "angle"),
+                        .frame = system_column(group, "frame"),
+                        .parent = system_column(group, "parent"),
                         .next_id = group->next_id,
                         .is_turned = group->system->is_local && sim->motion.is_posed,
                         .turn = sim->motion.goal.rotation,
@@ -28,11 +28,11 @@ point_set mote_layer_points(const layer *part, const mote_sim *sim) {
                         .time = shown_time(sim)};
 
     for (int k = 0; k < 4; k++)
-        points.sprites.color[k] = population_column(group, colors[k]);
+        points.sprites.color[k] = system_column(group, colors[k]);
     for (int k = 0; k < 3; k++)
         points.velocity[k] = group->columns[COLUMN_VEL + k];
 
-    const facing_look *facing = part->look ? &part->look->facing : NULL;
+    const facing_style *facing = part->look ? &part->look->facing : NULL;
     if (facing && facing->column) {
         int first = find_column(group->system, facing->column);
         for (int k = 0; k < (facing->kind == FACING_ROTATION ? 4 : 3); k++)
@@ -67,7 +67,7 @@ static mote_quat tilt_to(mote_vec3 to) {
 }
 
 mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_camera) {
-    const facing_look *facing = &points->look->facing;
+    const facing_style *facing = &points->look->facing;
     mote_vec3 axis = {0, 1, 0};
     mote_quat tilt;
 
@@ -92,14 +92,14 @@ mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_cam
 }
 
 float mote_point_frame(const point_set *points, int row, int frames) {
-    const flipbook *book = &points->look->frames;
+    const flipbook *stream = &points->look->frames;
     double age = points->age ? MAX(points->age[row] - points->lag, 0) : points->time;
-    double frame = book->shuffled ? floorf(random_of(points, row, 0) * (float)frames) : 0;
+    double frame = stream->shuffled ? floorf(random_of(points, row, 0) * (float)frames) : 0;
 
     if (points->frame)
         frame += points->frame[row];
-    else if (book->fps > 0 || book->shuffled)
-        frame += age * book->fps;
+    else if (stream->fps > 0 || stream->shuffled)
+        frame += age * stream->fps;
     else
         frame = MIN(age / points->life[row], 1) * (frames - 1);
 

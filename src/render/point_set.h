@@ -10,7 +10,7 @@
 
 // Good until the sim moves on. A column that the system lacks is NULL.
 typedef struct point_set {
-    const point_look *look;
+    const point_style *look;
     sprite_set sprites;
     const uint32_t *id;
     const float *velocity[3];

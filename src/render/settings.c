@@ -21,22 +21,23 @@ static const struct {
     float size;
     float tint[3];
 } plain[] = {
-    [LOOK_SPRITES] = {1, {0.16f, 0.42f, 1.0f}}, [LOOK_STREAKS] = {1, {0.16f, 0.42f, 1.0f}},
-    [LOOK_RIBBONS] = {2, {0.16f, 0.42f, 1.0f}}, [LOOK_VOLUME] = {14, {0.8f, 0.8f, 0.8f}},
-    [LOOK_MESHES] = {2, {0.5f, 0.6f, 0.8f}},
+    [STYLE_SPRITES] = {1, {0.16f, 0.42f, 1.0f}}, [STYLE_STREAKS] = {1, {0.16f, 0.42f, 1.0f}},
+    [STYLE_RIBBONS] = {2, {0.16f, 0.42f, 1.0f}}, [STYLE_VOLUME] = {14, {0.8f, 0.8f, 0.8f}},
+    [STYLE_MESHES] = {2, {0.5f, 0.6f, 0.8f}},
 };
 
 // Light piles up without bound, so it is metered. What is lit or hides things shows its own colour.
 static bool is_metered(const layer *part) {
-    return part->look && !part->look->is_alpha && part->look->kind <= LOOK_STREAKS;
+    return part->look && !part->look->is_alpha && part->look->kind <= STYLE_STREAKS;
 }
 
-static bool add_layers(arena *memory, const mote_effect *effect, int number, shot *plan) {
+static bool add_layers(arena *memory, const mote_effect *effect, int number,
+                       render_settings *plan) {
     const particle_system *system = &effect->systems[number];
     bool has_own_color = find_column(system, "Cd.r") != NO_COLUMN;
 
     for (int i = 0; i < system->looks.count; i++) {
-        const point_look *look = &system->looks.items[i];
+        const point_style *look = &system->looks.items[i];
         float size = look->has_size ? look->size : mote_agent_diameter(effect, number);
         layer part = {number, look, .automatic = size == 0, .size = size};
 
@@ -52,7 +53,7 @@ static bool add_layers(arena *memory, const mote_effect *effect, int number, sho
     return system->links.looks.count == 0 || PUSH(memory, plan->layers, (layer){.system = number});
 }
 
-static mote_camera camera_of(const camera_look *look, double time) {
+static mote_camera camera_of(const camera_style *look, double time) {
     mote_camera camera = mote_camera_defaults();
     camera.up = vec3_of(look->up);
     camera.aperture = look->aperture;
@@ -62,7 +63,7 @@ static mote_camera camera_of(const camera_look *look, double time) {
     return camera;
 }
 
-static grade style_of(const scene_look *look) {
+static grade style_of(const scene_style *look) {
     grade style = {look->exposure, look->bloom, .is_transparent = look->background[3] == 0};
     for (int channel = 0; channel < 3; channel++)
         style.background[channel] = mote_clamp(look->background[channel], 0, 1);
@@ -73,7 +74,7 @@ static bool needs_framing(framing_freedom open) {
     return open.position || open.target || open.height;
 }
 
-static bool needs_survey(const shot *plan, bool needs_meter) {
+static bool needs_survey(const render_settings *plan, bool needs_meter) {
     for (int i = 0; i < plan->layers.count; i++)
         if (plan->layers.items[i].automatic || (needs_meter && is_metered(&plan->layers.items[i])))
             return true;
@@ -82,7 +83,7 @@ static bool needs_survey(const shot *plan, bool needs_meter) {
 
 // How many sprites' worth of light a point gives.
 static float stretch_of(const layer *part, const point_set *points) {
-    if (!part->look || part->look->kind != LOOK_STREAKS || points->sprites.count == 0)
+    if (!part->look || part->look->kind != STYLE_STREAKS || points->sprites.count == 0)
         return 1;
     if (part->automatic)
         return PLAIN_STRETCH;
@@ -94,7 +95,8 @@ static float stretch_of(const layer *part, const point_set *points) {
     return mote_clamp(1 + length / part->size, 1, 1e4f);
 }
 
-static bool sample_moment(survey *samples, int moment, const shot *plan, const mote_sim *sketch) {
+static bool sample_moment(survey *samples, int moment, const render_settings *plan,
+                          const mote_sim *sketch) {
     samples->origin = mote_find_anchor(sketch).position;
     for (int i = 0; i < plan->layers.count; i++) {
         const layer *part = &plan->layers.items[i];
@@ -102,7 +104,7 @@ static bool sample_moment(survey *samples, int moment, const shot *plan, const m
         if (!is_metered(part))
             memset(points.sprites.tint, 0, sizeof points.sprites.tint);
 
-        float stands_for = (float)sketch->populations[part->system].thinning;
+        float stands_for = (float)sketch->systems[part->system].thinning;
         if (!mote_survey_add(samples, moment, i, &points.sprites,
                              stands_for * stretch_of(part, &points)))
             return false;
@@ -110,7 +112,7 @@ static bool sample_moment(survey *samples, int moment, const shot *plan, const m
     return true;
 }
 
-static bool pre_run(const mote_sim *sim, const mote_drawing_desc *desc, const shot *plan,
+static bool pre_run(const mote_sim *sim, const mote_drawing_desc *desc, const render_settings *plan,
                     survey *samples, mote_error *error) {
     double wanted = desc->seconds * MOMENTS_PER_SECOND;
     int moments = (int)MAX(MIN(wanted, MOST_MOMENTS), FEWEST_MOMENTS);
@@ -127,7 +129,7 @@ static bool pre_run(const mote_sim *sim, const mote_drawing_desc *desc, const sh
 
 // False if the allocator refuses.
 static bool choose(survey *samples, mote_context *context, framing_freedom open, float aspect,
-                   shot *plan, float *metered) {
+                   render_settings *plan, float *metered) {
     if (needs_framing(open) && !mote_survey_frame(samples, aspect, open, &plan->camera))
         return false;
 
@@ -146,7 +148,7 @@ static bool choose(survey *samples, mote_context *context, framing_freedom open,
 
 // The size that we choose for a layer says nothing of its brightness, so such a layer keeps its
 // metered light even under an exposure of the scene's own, which then multiplies it.
-static void apply_metering(shot *plan, const mote_effect *effect, float metered) {
+static void apply_metering(render_settings *plan, const mote_effect *effect, float metered) {
     bool has_exposure = effect->look.has_exposure;
     float crowds = plan->crowd >= 0 && !has_exposure ? mote_crowd_exposure(effect, plan->crowd) : 1;
 
@@ -158,18 +160,19 @@ static void apply_metering(shot *plan, const mote_effect *effect, float metered)
     }
 }
 
-bool mote_plan_shot(arena *memory, const mote_sim *sim, const mote_drawing_desc *desc, shot *plan,
-                    mote_error *error) {
+bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_drawing_desc *desc,
+                                 render_settings *plan, mote_error *error) {
     const mote_effect *effect = sim->effect;
     int only = desc->system ? mote_effect_find_system(effect, desc->system, error) : -1;
     if (desc->system && only < 0)
         return false;
 
-    const camera_look *rig = &effect->look.camera;
-    *plan = (shot){.camera = camera_of(rig, desc->still ? desc->seconds : desc->seconds / 2),
-                   .style = style_of(&effect->look),
-                   .only = only,
-                   .crowd = mote_find_crowd(effect, only)};
+    const camera_style *rig = &effect->look.camera;
+    *plan =
+        (render_settings){.camera = camera_of(rig, desc->still ? desc->seconds : desc->seconds / 2),
+                          .style = style_of(&effect->look),
+                          .only = only,
+                          .crowd = mote_find_crowd(effect, only)};
     for (int i = 0; i < effect->info.system_count; i++)
         if ((only < 0 || i == only) && !add_layers(memory, effect, i, plan))
             return FAIL_MEMORY(error);

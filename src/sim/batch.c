@@ -21,7 +21,7 @@ static bool is_small(const mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         if (sim->effect->systems[i].solvers.count > 0)
             return false;
-        points += sim->populations[i].points.count;
+        points += sim->systems[i].points.count;
     }
     return points <= SMALL_POINTS && sim->executor == mote_cpu_executor() && !sim->profile.clock;
 }

@@ -10,46 +10,46 @@ static bool do_nothing(mote_sim *sim, mote_error *error) {
     return true;
 }
 
-static void forget_events(mote_sim *sim, population *group) {
+static void forget_events(mote_sim *sim, system_state *group) {
     (void)sim;
     group->points.event_count = 0;
 }
 
 // One of many small sims is out of the cache by its turn, and its columns are too short for the CPU
 // to learn their pattern. So all are asked for at once.
-FORCE_INLINE void prefetch_columns(const population *group) {
+FORCE_INLINE void prefetch_columns(const system_state *group) {
     size_t rows = ROUND_UP((size_t)group->points.count + 1, VM_GROUP);
     for (int i = 0; rows <= FEW_ROWS && i < group->system->all_columns; i++)
         prefetch(group->columns[i], rows * sizeof(uint32_t));
 }
 
-static void begin_step(mote_sim *sim, population *group) {
+static void begin_step(mote_sim *sim, system_state *group) {
     prefetch_columns(group);
     mote_snap_faded_motion(sim, group);
     mote_remember_positions(sim, group, 0);
 }
 
-static void order_rows(mote_sim *sim, population *group) {
+static void order_rows(mote_sim *sim, system_state *group) {
     mote_order_rows(sim, group);
 }
 
-static void begin_births(mote_sim *sim, population *group) {
+static void begin_births(mote_sim *sim, system_state *group) {
     (void)sim;
     group->newborn = group->points.count;
 }
 
-static void settle_newborn(mote_sim *sim, population *group) {
+static void settle_newborn(mote_sim *sim, system_state *group) {
     mote_run_stage(sim, group, &group->system->prime, group->newborn, group->newborn);
     mote_remember_positions(sim, group, group->newborn);
 }
 
-static void announce_stillborn(mote_sim *sim, population *group) {
+static void announce_stillborn(mote_sim *sim, system_state *group) {
     mote_announce_stillborn(sim, group, group->newborn);
 }
 
 // The interpreter sweeps whole groups of rows, so a few older points run with the newborn. In a
 // small system all do, which is quicker than starting a second program.
-static int join_newborn(const mote_sim *sim, population *group) {
+static int join_newborn(const mote_sim *sim, system_state *group) {
     int first = group->newborn;
     if (first == group->points.count)
         return first;
@@ -61,16 +61,16 @@ static int join_newborn(const mote_sim *sim, population *group) {
     return joined;
 }
 
-static void move(mote_sim *sim, population *group) {
+static void move(mote_sim *sim, system_state *group) {
     mote_note_starts(group);
     mote_run_stage(sim, group, &group->system->step, 0, join_newborn(sim, group));
 }
 
-static void announce_step(mote_sim *sim, population *group) {
+static void announce_step(mote_sim *sim, system_state *group) {
     mote_announce_step(sim, group, group->newborn);
 }
 
-static void remove_dead(mote_sim *sim, population *group) {
+static void remove_dead(mote_sim *sim, system_state *group) {
     mote_remove_dead(sim, group);
 }
 

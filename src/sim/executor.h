@@ -5,9 +5,9 @@
 #include "mote/profile.h"
 #include "sim/lifecycle/births.h"
 
-struct population;
+struct system_state;
 
-typedef void row_work(mote_sim *sim, struct population *group);
+typedef void row_work(mote_sim *sim, struct system_state *group);
 
 typedef struct executor {
     // Around all that follows, in each call that creates the sim or moves it on. In the first,
@@ -21,8 +21,8 @@ typedef struct executor {
 
     // The rows that come after `begin_births` are the newborn, until it is called again.
     row_work *begin_births;
-    void (*give_birth)(mote_sim *sim, struct population *group, int emitter, brood births);
-    void (*bear_children)(mote_sim *sim, struct population *group, int emitter);
+    void (*give_birth)(mote_sim *sim, struct system_state *group, int emitter, spawn_batch births);
+    void (*bear_children)(mote_sim *sim, struct system_state *group, int emitter);
     row_work *settle_newborn; // primes them, and remembers their positions
     row_work *announce_stillborn;
 

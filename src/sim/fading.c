@@ -16,7 +16,7 @@ static void snap_rows(float *values, int count) {
             values[row] = 0;
 }
 
-void mote_snap_faded_motion(const mote_sim *sim, const population *group) {
+void mote_snap_faded_motion(const mote_sim *sim, const system_state *group) {
     int count = group->points.count;
     int start = (int)(~(uint64_t)sim->steps % TURNS) * TURN_ROWS;
 

@@ -49,7 +49,7 @@ static int find_kept_column(const particle_system *system, const char *name) {
     return NO_COLUMN;
 }
 
-static void copy_columns(population *heir, const population *earlier, int count) {
+static void copy_columns(system_state *heir, const system_state *earlier, int count) {
     const particle_system *system = heir->system;
     for (int i = 0; i < system->kept_columns; i++) {
         named_column own = system->identity.columns[i];
@@ -73,13 +73,13 @@ static int count_colliders(const mote_effect *effect, const particle_system *sys
 }
 
 // `stuck` holds a collider's place in the list, and a point that is stuck to none passes them all.
-static void unstick(population *group) {
+static void unstick(system_state *group) {
     int column = find_column(group->system, "stuck");
     if (column != NO_COLUMN)
         memset(group->columns[column], 0, group->points.count * sizeof(int32_t));
 }
 
-static void take_over(mote_sim *sim, population *heir, const population *earlier) {
+static void take_over(mote_sim *sim, system_state *heir, const system_state *earlier) {
     int count = MIN(earlier->points.count, heir->capacity);
     copy_columns(heir, earlier, count);
 
@@ -113,10 +113,10 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
 
     int heirs = 0;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
-        population *heir = &sim->populations[i];
+        system_state *heir = &sim->systems[i];
         int match = mote_effect_find_system(earlier->effect, heir->system->info.name, NULL);
-        if (match >= 0 && can_inherit(heir->system, earlier->populations[match].system)) {
-            const population *from = &earlier->populations[match];
+        if (match >= 0 && can_inherit(heir->system, earlier->systems[match].system)) {
+            const system_state *from = &earlier->systems[match];
             take_over(sim, heir, from);
             if (count_colliders(sim->effect, heir->system) !=
                 count_colliders(earlier->effect, from->system))

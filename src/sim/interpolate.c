@@ -6,7 +6,7 @@
 #define CHUNK 16384 // rows
 
 typedef struct blend_job {
-    const population *group;
+    const system_state *group;
     int first;
     float blend;
     sim_pose pose;
@@ -28,13 +28,13 @@ static void remember_chunk(void *argument, int chunk, int worker) {
                (float *)job->group->columns[COLUMN_P + k] + first, count * sizeof(float));
 }
 
-void mote_remember_positions(const mote_sim *sim, population *group, int first) {
+void mote_remember_positions(const mote_sim *sim, system_state *group, int first) {
     blend_job job = {.group = group, .first = first};
     if (sim->interpolates)
         mote_parallel_for(sim->context, chunk_count(&job), remember_chunk, &job);
 }
 
-static float **shown_positions(const population *group) {
+static float **shown_positions(const system_state *group) {
     return previous_positions(group) + 3;
 }
 
@@ -75,7 +75,7 @@ static void carry_chunk(void *argument, int chunk, int worker) {
 void mote_show(mote_sim *sim, float blend) {
     sim->blend = blend;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
-        population *group = &sim->populations[i];
+        system_state *group = &sim->systems[i];
         float **positions = (float **)group->columns + COLUMN_P;
 
         if (sim->interpolates && blend < 1.0f) {

@@ -66,7 +66,7 @@ static mote_vec3 carried_velocity(const mote_sim *sim, mote_vec3 local) {
         (float)sim->effect->info.step_rate);
 }
 
-void mote_change_space(const mote_sim *sim, bool from_local, bool to_local, occasion *at) {
+void mote_change_space(const mote_sim *sim, bool from_local, bool to_local, event_sample *at) {
     if (from_local == to_local || !sim->motion.is_posed)
         return;
 
@@ -91,7 +91,7 @@ static bool is_finite(mote_vec3 v) {
 // A sim that is being created has none yet.
 static void show_local_points(mote_sim *sim) {
     bool has_local = false;
-    for (int i = 0; sim->populations && i < sim->effect->info.system_count; i++)
+    for (int i = 0; sim->systems && i < sim->effect->info.system_count; i++)
         has_local |= sim->effect->systems[i].is_local;
     if (has_local)
         sim->executor->show(sim, sim->blend);
@@ -135,7 +135,7 @@ static void shift_column(float *column, int count, float by) {
         column[row] -= by;
 }
 
-static void shift_points(const mote_sim *sim, population *group, mote_vec3 origin) {
+static void shift_points(const mote_sim *sim, system_state *group, mote_vec3 origin) {
     const float by[3] = {origin.x, origin.y, origin.z};
     for (int k = 0; k < 3; k++) {
         shift_column(group->columns[COLUMN_P + k], group->points.count, by[k]);
@@ -200,7 +200,7 @@ bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error) {
     place_colliders(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++)
         if (!sim->effect->systems[i].is_local)
-            shift_points(sim, &sim->populations[i], origin);
+            shift_points(sim, &sim->systems[i], origin);
     sim->executor->show(sim, sim->blend);
     float_mode_leave(hosts);
     return true;
@@ -217,7 +217,7 @@ bool mote_sim_set_emitting(mote_sim *sim, bool emitting, mote_error *error) {
 bool mote_sim_is_over(const mote_sim *sim) {
     sync_counts(sim);
     for (int i = 0; sim && i < sim->effect->info.system_count; i++) {
-        const population *group = &sim->populations[i];
+        const system_state *group = &sim->systems[i];
         if (group->points.count > 0)
             return false;
         for (int k = 0; k < group->system->emitters.count; k++)

@@ -29,6 +29,6 @@ static inline void start_laps(profile *laps) {
 
 // `field` is one of system_costs.
 #define CHARGE(sim, group, field)                                                                \
-    ((sim)->profile.clock ? (sim)->executor->end_lap(                                            \
-                                sim, (sim)->profile.systems[(group) - (sim)->populations].field) \
-                          : (void)0)
+    ((sim)->profile.clock                                                                        \
+         ? (sim)->executor->end_lap(sim, (sim)->profile.systems[(group) - (sim)->systems].field) \
+         : (void)0)

@@ -15,7 +15,7 @@ static size_t column_stride(int capacity) {
                                  : ROUND_UP(rows, PAGE_ROWS) + PAGE_ROWS / 4 + CACHE_LINE_ROWS;
 }
 
-static bool lay_out(mote_sim *sim, population *group) {
+static bool lay_out(mote_sim *sim, system_state *group) {
     const particle_system *system = group->system;
     int columns = system->all_columns + (sim->interpolates || system->is_local ? 6 : 0);
     size_t stride = column_stride(group->capacity);
@@ -63,12 +63,12 @@ static int thinning_for(const particle_system *system, int most_points) {
 
 static bool populate(mote_sim *sim, int most_points) {
     const mote_effect *effect = sim->effect;
-    sim->populations = NEW_ARRAY(&sim->memory, population, effect->info.system_count);
-    if (!sim->populations)
+    sim->systems = NEW_ARRAY(&sim->memory, system_state, effect->info.system_count);
+    if (!sim->systems)
         return false;
 
     for (int i = 0; i < effect->info.system_count; i++) {
-        population *group = &sim->populations[i];
+        system_state *group = &sim->systems[i];
         const particle_system *system = &effect->systems[i];
         group->system = system;
         group->thinning = thinning_for(system, most_points);
@@ -80,7 +80,7 @@ static bool populate(mote_sim *sim, int most_points) {
     }
 
     for (int i = 0; i < effect->info.system_count; i++)
-        if (!mote_create_emitters(sim, &sim->populations[i]))
+        if (!mote_create_emitters(sim, &sim->systems[i]))
             return false;
     return true;
 }
@@ -177,10 +177,10 @@ void mote_sim_destroy(mote_sim *sim) {
 
     if (sim->executor->destroy)
         sim->executor->destroy(sim);
-    for (int i = 0; sim->populations && i < sim->effect->info.system_count; i++) {
-        mote_destroy_emitters(sim, &sim->populations[i]);
-        mote_destroy_solvers(&sim->populations[i]);
-        mote_release(sim->memory.context, sim->populations[i].storage);
+    for (int i = 0; sim->systems && i < sim->effect->info.system_count; i++) {
+        mote_destroy_emitters(sim, &sim->systems[i]);
+        mote_destroy_solvers(&sim->systems[i]);
+        mote_release(sim->memory.context, sim->systems[i].storage);
     }
     mote_arena_release(&sim->memory);
 }

@@ -15,7 +15,7 @@ typedef struct solver_state {
 } solver_state;
 
 // The points of one system.
-typedef struct population {
+typedef struct system_state {
     mote_points points;
     const particle_system *system;
     int capacity;
@@ -38,7 +38,7 @@ typedef struct population {
     uint32_t *draws;           // of the births being placed, if a solver has a say in that
     const struct spawn *given; // while the host's own births are placed
     bool warned_of_rate;
-} population;
+} system_state;
 
 // A game has many small sims. This holds all but the columns of one, with the sim itself first.
 #define SIM_BLOCK_SIZE 2048
@@ -52,9 +52,9 @@ struct mote_sim {
     uint32_t *inputs;
     vm_table *tables;
     profile profile;
-    population *populations; // one for each system
-    int64_t steps;           // below 0 while it warms up
-    time_span now;           // the substep that a system is taking
+    system_state *systems; // one for each system
+    int64_t steps;         // below 0 while it warms up
+    time_span now;         // the substep that a system is taking
     sim_motion motion;
     float blend; // of the positions shown
     bool interpolates;
@@ -62,7 +62,7 @@ struct mote_sim {
     bool is_listed; // in the call of mote_sims_advance that is running
     bool is_small;  // enough to be left to one worker there
     mote_clock clock;
-    const place *endless_loop;
+    const source_location *endless_loop;
 };
 
 // A cheap likeness of `like` at time 0, with its seed and parameters. A system that would hold more
@@ -87,16 +87,16 @@ static inline void sync_particles(const mote_sim *sim) {
 void mote_begin_edit(mote_sim *sim);
 
 // A system's column by its name, such as "Cd.r"; NULL if it has none.
-static inline const void *population_column(const population *group, const char *name) {
+static inline const void *system_column(const system_state *group, const char *name) {
     int column = find_column(group->system, name);
     return column == NO_COLUMN ? NULL : group->columns[column];
 }
 
-static inline float **previous_positions(const population *group) {
+static inline float **previous_positions(const system_state *group) {
     return (float **)group->columns + group->system->all_columns;
 }
 
-static inline uint32_t dead_word(const population *group, int word) {
+static inline uint32_t dead_word(const system_state *group, int word) {
     return atomic_load_explicit(&group->dead[word], memory_order_relaxed);
 }
 
@@ -109,10 +109,11 @@ FORCE_INLINE void prefetch(const void *memory, size_t bytes) {
 // stage.c
 
 // Runs rows from `first` to the end. Those from `newborn` on have their dt in the dt column.
-void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int first, int newborn);
+void mote_run_stage(mote_sim *sim, system_state *group, const stage *passes, int first,
+                    int newborn);
 
 // The same, but only up to `end`. It may overwrite the next few rows.
-void mote_run_rows(mote_sim *sim, population *group, const stage *passes, int first, int end,
+void mote_run_rows(mote_sim *sim, system_state *group, const stage *passes, int first, int end,
                    int newborn);
 
 // Good for one pass, as other systems' columns then change places and lengths.
@@ -124,78 +125,78 @@ void mote_run_scalars(mote_sim *sim, const effect_program *program, float *resul
 
 // solvers.c
 
-MOTE_PRIVATE_API struct solver_call mote_solver_call(const mote_sim *sim, population *group,
+MOTE_PRIVATE_API struct solver_call mote_solver_call(const mote_sim *sim, system_state *group,
                                                      const struct solver_instance *of);
-bool mote_create_solvers(mote_sim *sim, population *group);
-void mote_destroy_solvers(population *group);
-MOTE_PRIVATE_API void mote_fill_solver_values(mote_sim *sim, const population *group,
+bool mote_create_solvers(mote_sim *sim, system_state *group);
+void mote_destroy_solvers(system_state *group);
+MOTE_PRIVATE_API void mote_fill_solver_values(mote_sim *sim, const system_state *group,
                                               const struct solver_run *run);
-MOTE_PRIVATE_API void mote_run_solver(mote_sim *sim, population *group,
+MOTE_PRIVATE_API void mote_run_solver(mote_sim *sim, system_state *group,
                                       const struct solver_run *run, int first, int newborn);
 
 // placement.c
 
-bool mote_prepare_placement(mote_sim *sim, population *group);
+bool mote_prepare_placement(mote_sim *sim, system_state *group);
 
 // Runs an emitter's stage for the new rows from `first` on.
-void mote_place_births(mote_sim *sim, population *group, const emitter *from, int first);
-void mote_order_rows(const mote_sim *sim, population *group);
+void mote_place_births(mote_sim *sim, system_state *group, const emitter *from, int first);
+void mote_order_rows(const mote_sim *sim, system_state *group);
 
 // spawn.c
 
 // Puts the host's values into the rows from `first` on.
-void mote_take_spawned(const population *group, int first);
+void mote_take_spawned(const system_state *group, int first);
 
 // state.c
 
 // NULL, or NO_COLUMN, with an error for what the sim does not have.
-population *mote_find_population(const mote_sim *sim, const char *name, mote_error *error);
-int mote_find_writable_column(const mote_sim *sim, const population *group, const char *name,
+system_state *mote_find_system_state(const mote_sim *sim, const char *name, mote_error *error);
+int mote_find_writable_column(const mote_sim *sim, const system_state *group, const char *name,
                               mote_error *error);
 
 // schedule.c
 
 // Each appends the points of all the system's emitters: those of the start, or of this substep.
-void mote_emit_counts(mote_sim *sim, population *group);
-void mote_emit(mote_sim *sim, population *group);
-void mote_refill_pool(mote_sim *sim, population *group);
+void mote_emit_counts(mote_sim *sim, system_state *group);
+void mote_emit(mote_sim *sim, system_state *group);
+void mote_refill_pool(mote_sim *sim, system_state *group);
 
 // Appends points of one emitter that have yet to move.
-void mote_emit_at_once(mote_sim *sim, population *group, int index, int count);
+void mote_emit_at_once(mote_sim *sim, system_state *group, int index, int count);
 
 // `over` lies within this substep.
-MOTE_PRIVATE_API double mote_integrate_rate(mote_sim *sim, population *group, const emitter *from,
+MOTE_PRIVATE_API double mote_integrate_rate(mote_sim *sim, system_state *group, const emitter *from,
                                             time_span over);
-bool mote_may_give_birth(const mote_sim *sim, const population *group, int index);
+bool mote_may_give_birth(const mote_sim *sim, const system_state *group, int index);
 
 // births.c
 
 // Gives how many fit, and drops the rest.
-int mote_make_room(const mote_sim *sim, population *group, int64_t wanted);
+int mote_make_room(const mote_sim *sim, system_state *group, int64_t wanted);
 
 // `index` is the emitter's. The first takes births that fit; the second does it all.
-void mote_append_births(mote_sim *sim, population *group, int index, int count);
-void mote_give_birth(mote_sim *sim, population *group, int index, brood births);
+void mote_append_births(mote_sim *sim, system_state *group, int index, int count);
+void mote_give_birth(mote_sim *sim, system_state *group, int index, spawn_batch births);
 
 // children.c
 
-bool mote_create_emitters(mote_sim *sim, population *group);
-void mote_destroy_emitters(const mote_sim *sim, population *group);
-double mote_child_share(const mote_sim *sim, const population *children, const emitter *from);
+bool mote_create_emitters(mote_sim *sim, system_state *group);
+void mote_destroy_emitters(const mote_sim *sim, system_state *group);
+double mote_child_share(const mote_sim *sim, const system_state *children, const emitter *from);
 
 // `at` is in the children's space. False if they are dropped.
-bool mote_queue_children(mote_sim *sim, listener to, const occasion *at, int64_t count);
-void mote_bear_children(mote_sim *sim, population *group, int index);
+bool mote_queue_children(mote_sim *sim, listener to, const event_sample *at, int64_t count);
+void mote_bear_children(mote_sim *sim, system_state *group, int index);
 
 // events.c
 
 // For the rows from `first` on, which have just been born.
-void mote_announce_births(mote_sim *sim, population *group, const stage *birth, int first);
-void mote_announce_stillborn(mote_sim *sim, population *group, int first);
+void mote_announce_births(mote_sim *sim, system_state *group, const stage *birth, int first);
+void mote_announce_stillborn(mote_sim *sim, system_state *group, int first);
 
 // Before and after the step's stage.
-void mote_note_starts(population *group);
-void mote_announce_step(mote_sim *sim, population *group, int newborn);
+void mote_note_starts(system_state *group);
+void mote_announce_step(mote_sim *sim, system_state *group, int newborn);
 
 // motion.c
 
@@ -205,26 +206,26 @@ void mote_step_motion(mote_sim *sim);
 sim_pose mote_pose_at(const mote_sim *sim, double time); // within this step
 MOTE_PRIVATE_API void mote_set_pose_inputs(mote_sim *sim);
 MOTE_PRIVATE_API void mote_change_space(const mote_sim *sim, bool from_local, bool to_local,
-                                        occasion *at);
+                                        event_sample *at);
 
 // losses.c
 
-void mote_drop_births(const mote_sim *sim, population *group, int64_t count);
-void mote_drop_events(const mote_sim *sim, population *group, uint64_t count);
-void mote_count_non_finite(const mote_sim *sim, population *group, uint64_t count);
+void mote_drop_births(const mote_sim *sim, system_state *group, int64_t count);
+void mote_drop_events(const mote_sim *sim, system_state *group, uint64_t count);
+void mote_count_non_finite(const mote_sim *sim, system_state *group, uint64_t count);
 
 // Brings all three counts up to totals that were kept elsewhere, as on a GPU.
-MOTE_PRIVATE_API void mote_set_losses(const mote_sim *sim, population *group, uint64_t births,
+MOTE_PRIVATE_API void mote_set_losses(const mote_sim *sim, system_state *group, uint64_t births,
                                       uint64_t events, uint64_t non_finite);
 
 // deaths.c
 
-void mote_remove_dead(const mote_sim *sim, population *group);
+void mote_remove_dead(const mote_sim *sim, system_state *group);
 
 // interpolate.c
 
 // Notes the positions of rows from `first` on, as those to interpolate from.
-void mote_remember_positions(const mote_sim *sim, population *group, int first);
+void mote_remember_positions(const mote_sim *sim, system_state *group, int first);
 
 // Points `points` at the columns, with positions `blend` of the way through the last step.
 void mote_show(mote_sim *sim, float blend);
@@ -248,7 +249,7 @@ void mote_remember_inputs(mote_sim *sim);
 bool mote_start(mote_sim *sim, mote_error *error);
 
 // Between steps: has one emitter give birth where the host has last put the sim.
-bool mote_bear_now(mote_sim *sim, population *group, int index, int count, mote_error *error);
+bool mote_bear_now(mote_sim *sim, system_state *group, int index, int count, mote_error *error);
 MOTE_PRIVATE_API bool mote_check_loops(const mote_sim *sim, mote_error *error);
 
 // A float would lose the substep's place in a long run, so programs get a time as two.
@@ -258,6 +259,6 @@ static inline void split_time(double time, uint32_t words[2]) {
     words[1] = bits_of_float((float)(time - high));
 }
 
-static inline double substep_length(const mote_sim *sim, const population *group) {
+static inline double substep_length(const mote_sim *sim, const system_state *group) {
     return 1 / (sim->effect->info.step_rate * group->system->info.substeps);
 }

@@ -4,12 +4,12 @@
 
 #include <math.h>
 
-static solver_points view(const population *group) {
+static solver_points view(const system_state *group) {
     return (solver_points){group->system, group->columns, group->points.count, group->capacity,
                            group->thinning};
 }
 
-solver_call mote_solver_call(const mote_sim *sim, population *group, const solver_instance *of) {
+solver_call mote_solver_call(const mote_sim *sim, system_state *group, const solver_instance *of) {
     return (solver_call){.context = sim->effect->context,
                          .setup = of->setup,
                          .where = of->where,
@@ -18,7 +18,7 @@ solver_call mote_solver_call(const mote_sim *sim, population *group, const solve
                          .tables = sim->tables,
                          .relocated = &group->points.relocated,
                          .own = view(group),
-                         .other = view(&sim->populations[of->other]),
+                         .other = view(&sim->systems[of->other]),
                          .dt = (float)substep_length(sim, group)};
 }
 
@@ -38,7 +38,7 @@ static uint32_t hold_in_range(const mote_sim *sim, const solver_instance *of, so
     return bits_of_float(held);
 }
 
-void mote_fill_solver_values(mote_sim *sim, const population *group, const solver_run *run) {
+void mote_fill_solver_values(mote_sim *sim, const system_state *group, const solver_run *run) {
     const solver_instance *of = run->of;
     solver_state *state = &group->solvers[of->index];
     vm_job job = {.inputs = sim->inputs,
@@ -64,7 +64,7 @@ void mote_fill_solver_values(mote_sim *sim, const population *group, const solve
     }
 }
 
-static void fill_columns(const population *group, const solver_run *run) {
+static void fill_columns(const system_state *group, const solver_run *run) {
     const solver_instance *of = run->of;
     const int *column = run->columns.items;
     for (int i = 0; of->kind->bindings[i].name; i++) {
@@ -77,7 +77,7 @@ static void fill_columns(const population *group, const solver_run *run) {
     }
 }
 
-static bool create(mote_sim *sim, population *group, const solver_run *run) {
+static bool create(mote_sim *sim, system_state *group, const solver_run *run) {
     const solver_instance *of = run->of;
     solver_state *state = &group->solvers[of->index];
     if (state->own)
@@ -97,7 +97,7 @@ static bool create(mote_sim *sim, population *group, const solver_run *run) {
     return !of->kind->create || of->kind->create(state->own, &call, &sim->memory);
 }
 
-bool mote_create_solvers(mote_sim *sim, population *group) {
+bool mote_create_solvers(mote_sim *sim, system_state *group) {
     const stage *step = &group->system->step;
     group->solvers = NEW_ARRAY(&sim->memory, solver_state, group->system->solvers.count + 1);
     for (int i = 0; group->solvers && i < step->passes.count; i++)
@@ -107,7 +107,7 @@ bool mote_create_solvers(mote_sim *sim, population *group) {
     return group->solvers && mote_prepare_placement(sim, group);
 }
 
-void mote_destroy_solvers(population *group) {
+void mote_destroy_solvers(system_state *group) {
     for (int i = 0; group->solvers && i < group->system->solvers.count; i++) {
         const solver_kind *kind = group->system->solvers.items[i]->kind;
         if (group->solvers[i].own && kind->destroy)
@@ -115,7 +115,7 @@ void mote_destroy_solvers(population *group) {
     }
 }
 
-void mote_run_solver(mote_sim *sim, population *group, const solver_run *run, int first,
+void mote_run_solver(mote_sim *sim, system_state *group, const solver_run *run, int first,
                      int newborn) {
     if (first >= group->points.count || sim->endless_loop)
         return;

@@ -7,7 +7,7 @@ const vm_table *mote_find_tables(mote_sim *sim) {
     sim->tables[IR_INPUT_TABLE] = (vm_table){sim->inputs, effect->inputs.count};
     for (int i = 0; i < effect->tables.count; i++) {
         const table_source *from = &effect->tables.items[i];
-        const population *other = &sim->populations[from->system];
+        const system_state *other = &sim->systems[from->system];
         sim->tables[FIRST_TABLE + i] =
             from->words ? (vm_table){from->words, from->count}
                         : (vm_table){other->columns[from->column], other->points.count};
@@ -15,7 +15,7 @@ const vm_table *mote_find_tables(mote_sim *sim) {
     return sim->tables;
 }
 
-static void run(mote_sim *sim, population *group, vm_job *job) {
+static void run(mote_sim *sim, system_state *group, vm_job *job) {
     if (job->first >= job->end || sim->endless_loop)
         return;
 
@@ -25,7 +25,8 @@ static void run(mote_sim *sim, population *group, vm_job *job) {
     mote_count_non_finite(sim, group, (uint64_t)outcome.non_finite);
 }
 
-static void run_pass(mote_sim *sim, population *group, const pass *fused, vm_job job, int newborn) {
+static void run_pass(mote_sim *sim, system_state *group, const pass *fused, vm_job job,
+                     int newborn) {
     memcpy(group->targets, group->columns, group->system->all_columns * sizeof *group->targets);
     for (int i = 0; i < fused->swaps.count; i++)
         group->targets[fused->swaps.items[i].column] = group->columns[fused->swaps.items[i].spare];
@@ -49,7 +50,7 @@ static void run_pass(mote_sim *sim, population *group, const pass *fused, vm_job
     }
 }
 
-void mote_run_rows(mote_sim *sim, population *group, const stage *passes, int first, int end,
+void mote_run_rows(mote_sim *sim, system_state *group, const stage *passes, int first, int end,
                    int newborn) {
     bool is_step = passes == &group->system->step;
     for (int i = 0; i < passes->passes.count; i++) {
@@ -80,7 +81,8 @@ void mote_run_rows(mote_sim *sim, population *group, const stage *passes, int fi
     }
 }
 
-void mote_run_stage(mote_sim *sim, population *group, const stage *passes, int first, int newborn) {
+void mote_run_stage(mote_sim *sim, system_state *group, const stage *passes, int first,
+                    int newborn) {
     mote_run_rows(sim, group, passes, first, group->points.count, newborn);
 }
 

@@ -3,19 +3,19 @@
 
 #define SIDE_BY_SIDE 8 // minima and maxima, which compilers make vectors of
 
-population *mote_find_population(const mote_sim *sim, const char *name, mote_error *error) {
+system_state *mote_find_system_state(const mote_sim *sim, const char *name, mote_error *error) {
     if (!sim) {
         (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
         return NULL;
     }
 
     int index = mote_effect_find_system(sim->effect, name, error);
-    return index < 0 ? NULL : &sim->populations[index];
+    return index < 0 ? NULL : &sim->systems[index];
 }
 
-int mote_find_writable_column(const mote_sim *sim, const population *group, const char *name,
+int mote_find_writable_column(const mote_sim *sim, const system_state *group, const char *name,
                               mote_error *error) {
-    int system = (int)(group - sim->populations);
+    int system = (int)(group - sim->systems);
     int column = mote_effect_find_column(sim->effect, system, name, error);
     if (column != COLUMN_ID)
         return column;
@@ -25,20 +25,20 @@ int mote_find_writable_column(const mote_sim *sim, const population *group, cons
 }
 
 const mote_points *mote_sim_points(const mote_sim *sim, const char *system) {
-    const population *group = mote_find_population(sim, system, NULL);
+    const system_state *group = mote_find_system_state(sim, system, NULL);
     sync_particles(sim);
     return group ? &group->points : NULL;
 }
 
 const void *mote_sim_column(const mote_sim *sim, const char *system, const char *column) {
-    const population *group = mote_find_population(sim, system, NULL);
+    const system_state *group = mote_find_system_state(sim, system, NULL);
     sync_particles(sim);
-    return group && column ? population_column(group, column) : NULL;
+    return group && column ? system_column(group, column) : NULL;
 }
 
 void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column,
                            mote_error *error) {
-    const population *group = mote_find_population(sim, system, error);
+    const system_state *group = mote_find_system_state(sim, system, error);
     int index = group ? mote_find_writable_column(sim, group, column, error) : NO_COLUMN;
     if (index == NO_COLUMN)
         return NULL;
@@ -76,15 +76,15 @@ bool mote_sim_bounds(const mote_sim *sim, const char *system, mote_aabb3 *bounds
     if (!sim || !bounds)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim or the bounds are NULL");
 
-    const population *only = system ? mote_find_population(sim, system, error) : NULL;
+    const system_state *only = system ? mote_find_system_state(sim, system, error) : NULL;
     if (system && !only)
         return false;
 
     sync_particles(sim);
     *bounds = (mote_aabb3){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (int i = 0; i < sim->effect->info.system_count; i++) {
-        const mote_points *points = &sim->populations[i].points;
-        int count = !only || only == &sim->populations[i] ? points->count : 0;
+        const mote_points *points = &sim->systems[i].points;
+        int count = !only || only == &sim->systems[i] ? points->count : 0;
         widen(points->x, count, &bounds->min.x, &bounds->max.x);
         widen(points->y, count, &bounds->min.y, &bounds->max.y);
         widen(points->z, count, &bounds->min.z, &bounds->max.z);
@@ -93,9 +93,9 @@ bool mote_sim_bounds(const mote_sim *sim, const char *system, mote_aabb3 *bounds
 }
 
 uint64_t mote_sim_hash(const mote_sim *sim) {
-    ledger book = {.task = LEDGER_HASH};
+    serializer stream = {.task = SERIALIZE_HASH};
     sync_particles(sim);
     if (sim)
-        mote_describe_sim(&book, (mote_sim *)sim);
-    return book.hash;
+        mote_describe_sim(&stream, (mote_sim *)sim);
+    return stream.hash;
 }

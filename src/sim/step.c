@@ -8,7 +8,7 @@
 #define ON_A_STEP 1e-6
 #define MOST_STEPS 0x1p53
 
-static void set_time(mote_sim *sim, const population *group, int64_t index) {
+static void set_time(mote_sim *sim, const system_state *group, int64_t index) {
     double rate = sim->effect->info.step_rate * group->system->info.substeps;
     double start = (double)index / rate;
     double end = (double)(index + 1) / rate;
@@ -18,20 +18,20 @@ static void set_time(mote_sim *sim, const population *group, int64_t index) {
 }
 
 // For births between substeps, which have yet to move.
-static void settle_unmoved(mote_sim *sim, population *group) {
+static void settle_unmoved(mote_sim *sim, system_state *group) {
     sim->executor->settle_newborn(sim, group);
     sim->executor->announce_stillborn(sim, group);
     sim->executor->remove_dead(sim, group);
 }
 
-static void respawn(mote_sim *sim, population *group) {
+static void respawn(mote_sim *sim, system_state *group) {
     set_time(sim, group, group->next_substep);
     sim->executor->begin_births(sim, group);
     mote_refill_pool(sim, group);
     settle_unmoved(sim, group);
 }
 
-static void substep(mote_sim *sim, population *group) {
+static void substep(mote_sim *sim, system_state *group) {
     const executor *rows = sim->executor;
     set_time(sim, group, group->next_substep++);
     sim->inputs[INPUT_SUBSTEP] = (uint32_t)group->next_substep;
@@ -55,7 +55,7 @@ static void substep(mote_sim *sim, population *group) {
 
 static void count_substeps(mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++)
-        sim->populations[i].next_substep = sim->steps * sim->effect->systems[i].info.substeps;
+        sim->systems[i].next_substep = sim->steps * sim->effect->systems[i].info.substeps;
 }
 
 void mote_remember_inputs(mote_sim *sim) {
@@ -72,7 +72,7 @@ static void step(mote_sim *sim) {
     count_substeps(sim);
     mote_step_motion(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
-        population *group = &sim->populations[i];
+        system_state *group = &sim->systems[i];
         sim->executor->begin_step(sim, group);
         for (int k = 0; k < group->system->info.substeps; k++)
             substep(sim, group);
@@ -83,7 +83,7 @@ static void step(mote_sim *sim) {
 
 static void forget_events(mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++)
-        sim->executor->forget_events(sim, &sim->populations[i]);
+        sim->executor->forget_events(sim, &sim->systems[i]);
 }
 
 bool mote_check_loops(const mote_sim *sim, mote_error *error) {
@@ -99,23 +99,23 @@ static bool create_solvers(mote_sim *sim) {
     sim->inputs[INPUT_SUBSTEP] = 0;
     count_substeps(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
-        set_time(sim, &sim->populations[i], sim->populations[i].next_substep);
-        if (!mote_create_solvers(sim, &sim->populations[i]))
+        set_time(sim, &sim->systems[i], sim->systems[i].next_substep);
+        if (!mote_create_solvers(sim, &sim->systems[i]))
             return false;
     }
     return true;
 }
 
 static void bear_first_points(mote_sim *sim) {
-    population *end = sim->populations + sim->effect->info.system_count;
-    for (population *group = sim->populations; group < end; group++) {
+    system_state *end = sim->systems + sim->effect->info.system_count;
+    for (system_state *group = sim->systems; group < end; group++) {
         set_time(sim, group, group->next_substep);
         sim->executor->begin_births(sim, group);
         mote_emit_counts(sim, group);
     }
 
     // A system's first forces may come from a later one.
-    for (population *group = sim->populations; group < end; group++) {
+    for (system_state *group = sim->systems; group < end; group++) {
         set_time(sim, group, group->next_substep);
         settle_unmoved(sim, group);
     }
@@ -141,7 +141,7 @@ bool mote_start(mote_sim *sim, mote_error *error) {
     return started;
 }
 
-bool mote_bear_now(mote_sim *sim, population *group, int index, int count, mote_error *error) {
+bool mote_bear_now(mote_sim *sim, system_state *group, int index, int count, mote_error *error) {
     float_mode hosts = float_mode_enter();
     sim_motion motion = sim->motion;
     sim->motion.from = sim->motion.to = motion.goal;

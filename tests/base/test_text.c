@@ -80,7 +80,7 @@ TEST(a_long_line_is_cut_around_the_fault) {
 
     mote_error error;
     source file = {.name = "long.txt", .text = text, .length = strlen(text)};
-    assert_false(FAIL_AT(&error, ((place){&file, 506}), "here"));
+    assert_false(FAIL_AT(&error, ((source_location){&file, 506}), "here"));
     assert_int_equal(error.line, 2);
     assert_int_equal(error.column, 501);
     assert_int_equal(error.excerpt[error.caret], '!');
@@ -90,7 +90,7 @@ TEST(the_caret_stands_under_wide_characters_and_tabs) {
     const char line[] = "\t물 é!";
     mote_error error;
     source file = {.name = "a", .text = line, .length = strlen(line)};
-    assert_false(FAIL_AT(&error, ((place){&file, file.length - 1}), "here"));
+    assert_false(FAIL_AT(&error, ((source_location){&file, file.length - 1}), "here"));
 
     char text[MOTE_ERROR_TEXT_SIZE];
     assert_string_equal(mote_error_format(&error, text, sizeof text),

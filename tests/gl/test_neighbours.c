@@ -2,7 +2,7 @@
 #include "twins.h"
 
 #include "sim/sim.h"
-#include "solvers/neighbour_grid/operator.h"
+#include "solvers/grains/operator.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -251,8 +251,8 @@ static const char *column_of_grains(int dimensions, double spacing, const char *
 
 // They come back with the rows, as part of the sim's state.
 static void check_contacts(const twins *pair) {
-    const sand *ours = (const sand *)pair->gpu.sim->populations[0].solvers[0].own;
-    const sand *theirs = (const sand *)pair->cpu.sim->populations[0].solvers[0].own;
+    const sand *ours = (const sand *)pair->gpu.sim->systems[0].solvers[0].own;
+    const sand *theirs = (const sand *)pair->cpu.sim->systems[0].solvers[0].own;
     assert_int_equal(ours->remembered, theirs->remembered);
 
     int contacts = 0;

@@ -27,9 +27,9 @@ static void bake(baking *made, const char *path, const char *text, const char *f
     require_ok(mote_effect_bake(made->original.effect, file, "baked_effect", &error), error);
 
     arena memory = {.context = made->original.recorder.context, .error = &error};
-    code_text code = {.memory = &memory};
+    string_builder code = {.memory = &memory};
     const char *written = scratch_read(&folder, "effect.c", NULL);
-    mote_text_append(&code, written, strlen(written));
+    mote_string_append(&code, written, strlen(written));
 
     const char *headers = PROJECT_ROOT "/include";
     const char *const flags[] = {"-I",      headers, "-Wall",   "-Wextra",

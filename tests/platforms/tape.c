@@ -69,7 +69,7 @@ static node *pass_node(arena *memory, node *recorded) {
     PASS(each->entries.count);
     pass_source(memory, &each->scalar);
     if (!files)
-        each->where = (place){&scene_source, 0};
+        each->where = (source_location){&scene_source, 0};
 
     entry *entries = room_for(memory, each->entries.items, each->entries.count, sizeof *entries);
     each->entries.items = entries;
@@ -81,7 +81,7 @@ static node *pass_node(arena *memory, node *recorded) {
     return each;
 }
 
-static const source *pass_text_file(arena *memory, const char *name, place where) {
+static const source *pass_text_file(arena *memory, const char *name, source_location where) {
     const source *read = files ? files->text(memory, name, where) : NULL;
     if (files && !read)
         return NULL;
@@ -91,7 +91,7 @@ static const source *pass_text_file(arena *memory, const char *name, place where
     return text;
 }
 
-static bool pass_points(arena *memory, const char *name, place where, table *points) {
+static bool pass_points(arena *memory, const char *name, source_location where, table *points) {
     if (files && !files->points(memory, name, where, points))
         return false;
 
@@ -107,7 +107,7 @@ static bool pass_points(arena *memory, const char *name, place where, table *poi
     return true;
 }
 
-static bool pass_map(map_draft *draft, const char *name, place where) {
+static bool pass_map(map_draft *draft, const char *name, source_location where) {
     if (files && !files->map(draft, name, where))
         return false;
 
@@ -117,7 +117,7 @@ static bool pass_map(map_draft *draft, const char *name, place where) {
     return true;
 }
 
-static bool pass_texture(arena *memory, const char *name, place where, texels *grid) {
+static bool pass_texture(arena *memory, const char *name, source_location where, texels *grid) {
     if (files && !files->texture(memory, name, where, grid))
         return false;
 
@@ -129,7 +129,7 @@ static bool pass_texture(arena *memory, const char *name, place where, texels *g
     return true;
 }
 
-static bool pass_mesh(arena *memory, const char *name, place where, placed_mesh *read) {
+static bool pass_mesh(arena *memory, const char *name, source_location where, placed_mesh *read) {
     if (files && !files->mesh(memory, name, where, read))
         return false;
 

@@ -16,12 +16,12 @@ void sitting_open(sitting *room, const char *text, const char *path) {
     room->drawing = mote_drawing_create(room->run.sim, &desc, &error);
     require_ok(room->drawing, error);
 
-    film *canvas = &room->set.canvas;
+    hdr_framebuffer *canvas = &room->set.canvas;
     room->memory = (arena){.context = room->run.recorder.context};
     room->blender = mote_compositor_create(&room->memory, &room->drawing->frame,
                                            room->drawing->cards->capacity);
     room->opaque = mote_figures_create(&room->memory, room->drawing);
-    require(room->blender && room->opaque && mote_film_add_planes(canvas, true));
+    require(room->blender && room->opaque && mote_framebuffer_add_planes(canvas, true));
     require(mote_reserve_scratch(canvas->context, mote_compositor_scratch_size(canvas)));
     require(mote_reserve_scratch(canvas->context, mote_figures_scratch_size(room->opaque, canvas)));
     sitting_seek(room, 0);
@@ -43,7 +43,7 @@ void sitting_seek(sitting *room, double time) {
     room->frame = mote_drawing_update(room->drawing, room->run.sim, NULL, SIDE, &error);
     require_ok(room->frame, error);
 
-    mote_film_clear(&room->set.canvas);
+    mote_framebuffer_clear(&room->set.canvas);
     mote_draw_figures(room->opaque, &room->set.canvas);
     mote_composite(room->blender, &room->set.canvas, &room->drawing->through.eye,
                    room->frame->cards, room->frame->card_count);
@@ -51,11 +51,12 @@ void sitting_seek(sitting *room, double time) {
 }
 
 float sitting_light(const sitting *room, int right, int up, int channel) {
-    const film *canvas = &room->set.canvas;
+    const hdr_framebuffer *canvas = &room->set.canvas;
     int x = SIDE / 2 + right;
     int y = SIDE / 2 - 1 - up;
-    return channel == 3 ? plane_row(canvas, canvas->cover, y)[x]
-                        : film_row(&canvas->levels[0], y)[x + channel * canvas->levels[0].stride];
+    return channel == 3
+               ? plane_row(canvas, canvas->cover, y)[x]
+               : framebuffer_row(&canvas->levels[0], y)[x + channel * canvas->levels[0].stride];
 }
 
 moments measure_scene(const char *text, const char *path) {

@@ -11,7 +11,7 @@ void stage_open(stage *set, int width, int height, int threads, mote_simd simd) 
     set->camera.height = (float)height;
 
     host_open(&set->recorder, threads, simd);
-    require(mote_film_create(&set->canvas, set->recorder.context, width, height));
+    require(mote_framebuffer_create(&set->canvas, set->recorder.context, width, height));
     set->brush = mote_painter_create(&set->canvas);
     set->pixels = malloc((size_t)width * height * 3);
     require(set->brush && set->pixels);
@@ -20,15 +20,15 @@ void stage_open(stage *set, int width, int height, int threads, mote_simd simd) 
 void stage_close(stage *set) {
     free(set->pixels);
     mote_painter_destroy(set->brush);
-    mote_film_release(&set->canvas);
+    mote_framebuffer_release(&set->canvas);
     host_close(&set->recorder);
 }
 
 void stage_draw(stage *set, const sprite_set *sprites) {
     view eye = view_of(&set->camera);
-    mote_film_clear(&set->canvas);
+    mote_framebuffer_clear(&set->canvas);
     mote_draw_sprites(set->brush, &eye, sprites);
-    mote_film_flatten(&set->canvas);
+    mote_framebuffer_flatten(&set->canvas);
 }
 
 void stage_draw_one(stage *set, mote_vec3 position, float size, mote_vec3 color) {
@@ -43,7 +43,7 @@ moments stage_measure(const stage *set) {
     moments sum = {0};
     for (int row = 0; row < set->height; row++) {
         for (int column = 0; column < set->width; column++) {
-            double light = film_row(&set->canvas.levels[0], row)[column];
+            double light = framebuffer_row(&set->canvas.levels[0], row)[column];
             double x = column + 0.5 - set->width / 2.0;
             double y = set->height / 2.0 - (row + 0.5);
             sum.total += light;

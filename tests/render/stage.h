@@ -10,7 +10,7 @@
 
 typedef struct stage {
     host recorder;
-    film canvas;
+    hdr_framebuffer canvas;
     painter *brush;
     int width, height;
     uint8_t *pixels;

@@ -10,10 +10,10 @@ static double linear_of(double byte) {
 
 // The mean bytes of a picture of even light.
 static mote_vec3 develop_flat(stage *set, mote_vec3 light, grade style) {
-    const film_level *level = &set->canvas.levels[0];
+    const framebuffer_level *level = &set->canvas.levels[0];
     for (int y = 0; y < SIDE; y++) {
         for (int x = 0; x < SIDE; x++) {
-            float *red = film_row(level, y) + x;
+            float *red = framebuffer_row(level, y) + x;
             red[0] = light.x;
             red[level->stride] = light.y;
             red[2 * level->stride] = light.z;
@@ -105,7 +105,7 @@ static glow glow_of(int size, float bloom) {
     for (int y = 0; y < size; y++)
         for (int x = 0; x < size; x++)
             if (hypot(x + 0.5 - size / 2.0, y + 0.5 - size / 2.0) > size / 20.0)
-                result.distant += film_row(&set.canvas.levels[0], y)[x] / drawn;
+                result.distant += framebuffer_row(&set.canvas.levels[0], y)[x] / drawn;
     stage_close(&set);
     return result;
 }
@@ -125,7 +125,8 @@ TEST(bloom_moves_light_outward_alike_at_every_picture_size) {
 }
 
 TEST(the_narrowest_pictures_work) {
-    static const int sizes[][2] = {{1, 1}, {FILM_MAX_SIZE, 1}, {1, FILM_MAX_SIZE}, {17, 2}};
+    static const int sizes[][2] = {
+        {1, 1}, {FRAMEBUFFER_MAX_SIZE, 1}, {1, FRAMEBUFFER_MAX_SIZE}, {17, 2}};
     for (int i = 0; i < COUNT_OF(sizes); i++) {
         stage set;
         stage_open(&set, sizes[i][0], sizes[i][1], 2, MOTE_SIMD_BEST);

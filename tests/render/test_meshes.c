@@ -8,9 +8,9 @@
 static moments outline_of(const char *text, const char *path) {
     sitting room;
     sitting_open(&room, text, path);
-    const film *canvas = &room.set.canvas;
+    const hdr_framebuffer *canvas = &room.set.canvas;
     for (int y = 0; y < SIDE; y++)
-        memcpy(film_row(&canvas->levels[0], y), plane_row(canvas, canvas->cover, y),
+        memcpy(framebuffer_row(&canvas->levels[0], y), plane_row(canvas, canvas->cover, y),
                SIDE * sizeof(float));
 
     moments found = stage_measure(&room.set);

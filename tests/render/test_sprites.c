@@ -16,7 +16,7 @@ static void check_bump(const stage *set, mote_vec3 centre, double size) {
             double x = (column + 0.5 - set->width / 2.0 - centre.x) / radius;
             double y = (set->height / 2.0 - row - 0.5 - centre.y) / radius;
             double root = fmax(1 - x * x - y * y, 0);
-            assert_near(film_row(&set->canvas.levels[0], row)[column] / peak,
+            assert_near(framebuffer_row(&set->canvas.levels[0], row)[column] / peak,
                         root * root * root * root, 1e-4);
         }
     }
@@ -70,7 +70,7 @@ TEST(a_growing_sprite_never_jumps) {
 
         double change = 0;
         for (int y = 0; y < 96; y++) {
-            const float *row = film_row(&set.canvas.levels[0], y);
+            const float *row = framebuffer_row(&set.canvas.levels[0], y);
             for (int x = 0; x < 96; x++)
                 change = fmax(change, fabsf(row[x] - before[y][x]));
             memcpy(before[y], row, sizeof before[y]);
@@ -95,8 +95,8 @@ TEST(the_edges_of_the_picture_only_crop) {
     stage_draw(&large, &points.sprites);
     for (int y = 0; y < small.height; y++) {
         for (int x = 0; x < small.width; x++) {
-            float expected = film_row(&large.canvas.levels[0], y + 64)[x + 64];
-            assert_near(film_row(&small.canvas.levels[0], y)[x], expected, 1e-4 * expected);
+            float expected = framebuffer_row(&large.canvas.levels[0], y + 64)[x + 64];
+            assert_near(framebuffer_row(&small.canvas.levels[0], y)[x], expected, 1e-4 * expected);
         }
     }
 
@@ -163,8 +163,8 @@ TEST(columns_scale_colour_light_and_size) {
     stage_draw(&set, &points.sprites);
     assert_near(stage_measure(&set).total / disc_area(6), 4 * 0.5 * 0.25, 0.002);
 
-    const film_level *level = &set.canvas.levels[0];
-    const float *red = film_row(level, 16) + 16;
+    const framebuffer_level *level = &set.canvas.levels[0];
+    const float *red = framebuffer_row(level, 16) + 16;
     assert_near(red[level->stride] / red[0], 3 / 2.0, 1e-6);
     assert_near(red[2 * level->stride] / red[0], 0.1 / 2, 1e-6);
 
@@ -228,8 +228,8 @@ TEST(every_thread_count_and_instruction_set_gives_the_same_bits) {
             draw_hostile(&set, &points, threads, simd);
             assert_memory_equal(set.pixels, reference.pixels, (size_t)211 * 135 * 3);
 
-            const film_level *ours = &set.canvas.levels[0];
-            const film_level *theirs = &reference.canvas.levels[0];
+            const framebuffer_level *ours = &set.canvas.levels[0];
+            const framebuffer_level *theirs = &reference.canvas.levels[0];
             for (int row = 0; row < 3 * set.height; row++)
                 assert_memory_equal(ours->origin + row * ours->stride,
                                     theirs->origin + row * theirs->stride, 211 * sizeof(float));

@@ -304,8 +304,8 @@ TEST(a_thinned_chain_stands_for_about_as_many_points) {
     require(mote_sim_seek(run.sim, 1, NULL) && mote_sim_seek(thinned, 1, NULL));
 
     for (int i = 1; i < 3; i++) {
-        const population *few = &thinned->populations[i];
-        double all = run.sim->populations[i].points.count;
+        const system_state *few = &thinned->systems[i];
+        double all = run.sim->systems[i].points.count;
         assert_between(few->points.count, 100, 2000);
         assert_near(few->points.count * few->thinning, all, 0.1 * all);
     }
@@ -319,7 +319,7 @@ TEST(thinning_keeps_its_share_of_small_bursts) {
     mote_sim *thinned = mote_sim_create_thinned(run.sim, 100, NULL);
     require(thinned && mote_sim_seek(thinned, 1, NULL));
 
-    const population *few = &thinned->populations[0];
+    const system_state *few = &thinned->systems[0];
     assert_between(few->thinning, 50, 70);
     assert_near(few->points.count * few->thinning, 3003, few->thinning);
     mote_sim_destroy(thinned);

@@ -70,7 +70,7 @@ static void play_frame(const running *run, int frame) {
 }
 
 static const crowd_solver *crowd_in(const running *run, int system) {
-    return ((const crowd_state *)run->sim->populations[system].solvers[0].own)->crowd;
+    return ((const crowd_state *)run->sim->systems[system].solvers[0].own)->crowd;
 }
 
 // One sim runs ahead on wrong guesses, and is rolled back at every frame.
@@ -97,7 +97,7 @@ TEST(rolling_back_at_every_frame_changes_nothing) {
         free(state.bytes);
 
         phases |= 1 << crowd_in(&whole, 2)->plan.phase;
-        litters += whole.sim->populations[0].emitters[0].waiting;
+        litters += whole.sim->systems[0].emitters[0].waiting;
         events += mote_sim_points(whole.sim, "shells")->event_count;
         play_frame(&whole, frame);
         play_frame(&rolled, frame);
@@ -190,7 +190,7 @@ TEST(a_rate_whose_sum_rounds_up_continues) {
     running run;
     run_open(&run, scene, NULL);
     run_steps(&run, 3);
-    assert_between(run.sim->populations[0].emitters[0].owed, -1e-12, -1e-18);
+    assert_between(run.sim->systems[0].emitters[0].owed, -1e-12, -1e-18);
     run_close(&run);
     check_continues(scene, (run_setup){0}, 3, 4);
 }

@@ -244,8 +244,8 @@ TEST(a_thinned_sim_has_the_same_gravity) {
     int count = mote_sim_points(thinned, NULL)->count;
     double virial = 0;
     for (int k = 0; k < 3; k++) {
-        const float *p = thinned->populations->columns[COLUMN_P + k];
-        const float *v = thinned->populations->columns[COLUMN_VEL + k];
+        const float *p = thinned->systems->columns[COLUMN_P + k];
+        const float *v = thinned->systems->columns[COLUMN_VEL + k];
         for (int i = 1; i < count; i++)
             virial -= (p[i] - v[i] / 60.0) * v[i] * 60 / count;
     }

@@ -48,17 +48,17 @@ static gpu_sim *on_device(const mote_sim *sim) {
     return sim->device;
 }
 
-static void forget_events(mote_sim *sim, population *group) {
+static void forget_events(mote_sim *sim, system_state *group) {
     if (group->system->max_events > 0)
         mote_gpu_fill(&on_device(sim)->heap, COUNTER(system_of(sim, group), event_count), 0, 1);
 }
 
-static void begin_step(mote_sim *sim, population *group) {
+static void begin_step(mote_sim *sim, system_state *group) {
     const gpu_system *system = system_of(sim, group);
     mote_gpu_copy_rows(on_device(sim), system->last_positions, COUNTER(system, rows));
 }
 
-static void order_rows(mote_sim *sim, population *group) {
+static void order_rows(mote_sim *sim, system_state *group) {
     if (!mote_gpu_orders_on_host(system_of(sim, group)))
         return;
 
@@ -67,11 +67,11 @@ static void order_rows(mote_sim *sim, population *group) {
 }
 
 // On the device, the removal of the dead has already made all rows old.
-static void begin_births(mote_sim *sim, population *group) {
+static void begin_births(mote_sim *sim, system_state *group) {
     system_of(sim, group)->may_have_newborn = false;
 }
 
-static void give_birth(mote_sim *sim, population *group, int index, brood births) {
+static void give_birth(mote_sim *sim, system_state *group, int index, spawn_batch births) {
     gpu_system *system = system_of(sim, group);
     if (births.count == 0)
         return;
@@ -85,7 +85,7 @@ static void give_birth(mote_sim *sim, population *group, int index, brood births
     }
 }
 
-static void bear_children(mote_sim *sim, population *group, int index) {
+static void bear_children(mote_sim *sim, system_state *group, int index) {
     gpu_system *system = system_of(sim, group);
     system->may_have_newborn = true;
     if (system->bears_on_host) {
@@ -96,7 +96,7 @@ static void bear_children(mote_sim *sim, population *group, int index) {
     }
 }
 
-static void settle_newborn(mote_sim *sim, population *group) {
+static void settle_newborn(mote_sim *sim, system_state *group) {
     gpu_system *system = system_of(sim, group);
     if (!system->may_have_newborn)
         return;
@@ -105,22 +105,22 @@ static void settle_newborn(mote_sim *sim, population *group) {
     mote_gpu_copy_rows(on_device(sim), system->last_positions, COUNTER(system, newborn));
 }
 
-static void announce_stillborn(mote_sim *sim, population *group) {
+static void announce_stillborn(mote_sim *sim, system_state *group) {
     mote_gpu_announce_stillborn(sim->device, system_of(sim, group));
 }
 
-static void move(mote_sim *sim, population *group) {
+static void move(mote_sim *sim, system_state *group) {
     gpu_system *system = system_of(sim, group);
     if (system->starts.count > 0)
         mote_gpu_copy_rows(on_device(sim), system->starts, COUNTER(system, rows));
     mote_gpu_run_stage(sim->device, system, &group->system->step, COUNTER(system, rows));
 }
 
-static void announce_step(mote_sim *sim, population *group) {
+static void announce_step(mote_sim *sim, system_state *group) {
     mote_gpu_announce_step(sim->device, system_of(sim, group));
 }
 
-static void remove_dead(mote_sim *sim, population *group) {
+static void remove_dead(mote_sim *sim, system_state *group) {
     mote_gpu_remove_dead(on_device(sim), system_of(sim, group));
 }
 
@@ -181,7 +181,7 @@ static void read_back(mote_sim *sim, bool with_rows) {
 
 static void note_edit(mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++) {
-        residency *current = &system_of(sim, &sim->populations[i])->current;
+        residency *current = &system_of(sim, &sim->systems[i])->current;
         current->on_device &= !current->rows_on_host;
     }
 }

@@ -67,7 +67,7 @@ typedef struct residency {
 } residency;
 
 typedef struct gpu_system {
-    population *group;
+    system_state *group;
     mote_gl_points shown;
     residency current;
     bool may_have_newborn;
@@ -121,7 +121,7 @@ typedef struct gpu_sim {
     uint32_t *sent_inputs;
     gpu_array *tables;
     gpu_system *systems;
-    LIST(place) loops; // of all passes
+    LIST(source_location) loops; // of all passes
 
     const char *definitions;
     gpu_program *control, *copy, *show, *close_gaps, *clear_marks;
@@ -129,8 +129,8 @@ typedef struct gpu_sim {
     gpu_program *tell[2], *shed[2]; // to count, and to write
 } gpu_sim;
 
-static inline gpu_system *system_of(const mote_sim *sim, const population *group) {
-    return &((gpu_sim *)sim->device)->systems[group - sim->populations];
+static inline gpu_system *system_of(const mote_sim *sim, const system_state *group) {
+    return &((gpu_sim *)sim->device)->systems[group - sim->systems];
 }
 
 static inline gpu_array column_or_none(const gpu_system *system, int column) {
@@ -191,7 +191,7 @@ gpu_program *mote_gpu_own_program(gpu_sim *device, const char *name, const char 
 
 void mote_gpu_add_row_programs(gpu_sim *device);
 void mote_gpu_copy_rows(const gpu_sim *device, gpu_pairs pairs, gpu_array rows);
-void mote_gpu_give_birth(gpu_sim *device, gpu_system *system, int index, brood births);
+void mote_gpu_give_birth(gpu_sim *device, gpu_system *system, int index, spawn_batch births);
 void mote_gpu_bear_children(gpu_sim *device, gpu_system *system, int index);
 void mote_gpu_remove_dead(const gpu_sim *device, const gpu_system *system);
 void mote_gpu_show(const gpu_sim *device, gpu_system *system, float blend);

@@ -24,12 +24,12 @@ static const shared_integer definitions[] = {
     {"WAITING", PLACE(gpu_emitter_counters, waiting)},
     {"SIFTED", PLACE(gpu_emitter_counters, sifted)},
 
-    {"LITTER_WORDS", WORDS_OF(litter)},
-    {"LITTER_SUBSTEP", PLACE(litter, substep)},
-    {"LITTER_DT", PLACE(litter, dt)},
-    {"LITTER_COUNT", PLACE(litter, count)},
-    {"LITTER_PARENT", PLACE(litter, parent)},
-    {"LITTER_FRAME", PLACE(litter, frame)},
+    {"LITTER_WORDS", WORDS_OF(spawn_request)},
+    {"LITTER_SUBSTEP", PLACE(spawn_request, substep)},
+    {"LITTER_DT", PLACE(spawn_request, dt)},
+    {"LITTER_COUNT", PLACE(spawn_request, count)},
+    {"LITTER_PARENT", PLACE(spawn_request, parent)},
+    {"LITTER_FRAME", PLACE(spawn_request, frame)},
 
     {"EVENT_WORDS", WORDS_OF(mote_event)},
     {"EVENT_NUMBER", PLACE(mote_event, number)},
@@ -58,7 +58,7 @@ static const shared_integer definitions[] = {
 };
 
 static const char *define_all(arena *memory) {
-    code_text text = {.memory = memory};
+    string_builder text = {.memory = memory};
     share_uints(&text, definitions);
     return text.failed ? NULL : text.bytes;
 }
@@ -148,7 +148,7 @@ static bool add_queue(gpu_sim *device, const gpu_system *system, int index) {
     }
 
     bool is_sifted = parents < system && plan->info.substeps > 1;
-    made->litters = mote_gpu_array(heap, most * WORDS_OF(litter), NULL);
+    made->litters = mote_gpu_array(heap, most * WORDS_OF(spawn_request), NULL);
     made->inherited = mote_gpu_array(heap, most * words, NULL);
     made->parents_columns = mote_gpu_table(device, theirs, words);
     made->childrens_columns = mote_gpu_table(device, own, count);
@@ -172,7 +172,7 @@ static bool add_emitters(gpu_sim *device, gpu_system *system) {
     return system->emitters != NULL;
 }
 
-static bool add_state(gpu_sim *device, gpu_system *system, population *group) {
+static bool add_state(gpu_sim *device, gpu_system *system, system_state *group) {
     gpu_heap *heap = &device->heap;
     size_t marks = (size_t)group->capacity / 32 + 1;
     size_t longest_sum = marks;
@@ -218,7 +218,7 @@ static bool add_tables(gpu_sim *device) {
 }
 
 // Adds the system's name to the heap's complaint.
-static bool check_room(const gpu_sim *device, const population *group) {
+static bool check_room(const gpu_sim *device, const system_state *group) {
     mote_error *error = device->heap.memory->error;
     if (!device->heap.failed || !error || error->status != MOTE_ERROR_LIMIT)
         return !device->heap.failed;
@@ -231,7 +231,7 @@ static bool check_room(const gpu_sim *device, const population *group) {
 }
 
 bool mote_gpu_lay_out(gpu_sim *device) {
-    population *groups = device->sim->populations;
+    system_state *groups = device->sim->systems;
     int count = device->sim->effect->info.system_count;
     device->definitions = define_all(device->heap.memory);
     device->systems = NEW_ARRAY(device->heap.memory, gpu_system, count);

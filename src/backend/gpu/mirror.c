@@ -18,7 +18,7 @@ static void transfer(const gpu_sim *device, direction way, void *host, gpu_array
 }
 
 static void transfer_rows(gpu_sim *device, const gpu_system *system, direction way) {
-    population *group = system->group;
+    system_state *group = system->group;
     const particle_system *plan = group->system;
     size_t count = (size_t)group->points.count;
     for (int i = 0; i < (device->is_stepping ? plan->all_columns : plan->kept_columns); i++)
@@ -36,14 +36,14 @@ static void transfer_rows(gpu_sim *device, const gpu_system *system, direction w
         const emitter_state *state = &group->emitters[i];
         size_t waiting = (size_t)state->waiting;
         transfer(device, way, state->litters, system->emitters[i].litters,
-                 waiting * WORDS_OF(litter));
+                 waiting * WORDS_OF(spawn_request));
         transfer(device, way, state->inherited, system->emitters[i].inherited,
                  origin ? waiting * origin->inherited.count : 0);
     }
     mote_gpu_transfer_solvers(device, system, way == TO_HOST);
 }
 
-static void note_faults(gpu_sim *device, const population *group, const gpu_counters *counters) {
+static void note_faults(gpu_sim *device, const system_state *group, const gpu_counters *counters) {
     uint32_t code = counters->stuck_loop;
     if (device->sim->endless_loop || (code == 0 && !counters->cut_short))
         return;
@@ -57,7 +57,7 @@ static void note_faults(gpu_sim *device, const population *group, const gpu_coun
 
 static void download_counts(gpu_sim *device, const gpu_system *system) {
     const mote_sim *sim = device->sim;
-    population *group = system->group;
+    system_state *group = system->group;
     mote_points *points = &group->points;
     gpu_counters counters;
     mote_gpu_download(&device->heap, &counters, system->counters, WORDS_OF(counters));
@@ -82,7 +82,7 @@ static void download_counts(gpu_sim *device, const gpu_system *system) {
 }
 
 static void upload_counts(const gpu_sim *device, const gpu_system *system) {
-    const population *group = system->group;
+    const system_state *group = system->group;
     const mote_points *points = &group->points;
     int older = device->is_stepping ? group->newborn : points->count;
     gpu_counters counters = {.births = points->births,

@@ -51,29 +51,30 @@ static int count_words_moved(const ir_function *function, const glsl_layout *lay
     return words;
 }
 
-static void write_placement(code_text *text, const gpu_system *system, const birth_source *feed) {
+static void write_placement(string_builder *text, const gpu_system *system,
+                            const birth_source *feed) {
     const gpu_array *at = system->columns + COLUMN_P;
-    mote_text_line(text, "#define POSITIONS uvec3(0x%xu, 0x%xu, 0x%xu)", at[0], at[1], at[2]);
-    mote_text_print(text, "#define EACH_INHERITED(X)");
+    mote_string_line(text, "#define POSITIONS uvec3(0x%xu, 0x%xu, 0x%xu)", at[0], at[1], at[2]);
+    mote_string_print(text, "#define EACH_INHERITED(X)");
     for (int i = 0; feed && i < feed->inherited.count; i++)
-        mote_text_print(text, " X(kept%d, 0x%xu)", i,
-                        system->columns[feed->inherited.items[i].own]);
-    mote_text_line(text, "\n%s", system->allows);
+        mote_string_print(text, " X(kept%d, 0x%xu)", i,
+                          system->columns[feed->inherited.items[i].own]);
+    mote_string_line(text, "\n%s", system->allows);
 }
 
 // `placed` is the emitter whose births a solver may refuse, or NULL.
-static void write_head(code_text *text, const gpu_sim *device, const gpu_system *system,
+static void write_head(string_builder *text, const gpu_sim *device, const gpu_system *system,
                        const emitter *placed) {
     float dt = (float)substep_length(device->sim, system->group);
-    mote_text_print(text, "%s", device->definitions);
-    mote_text_line(text, "#define COUNTERS 0x%xu", system->counters);
-    mote_text_line(text, "#define DEAD 0x%xu", system->dead);
-    mote_text_line(text, "#define WHOLE_DT 0x%xu", bits_of_float(dt));
-    mote_text_line(text, "#define MAX_ROUNDS %du", device->sim->effect->max_iterations);
-    mote_text_line(text, "#define CONSTANT_VECTORS %zu", device->heap.constant_count / 4);
+    mote_string_print(text, "%s", device->definitions);
+    mote_string_line(text, "#define COUNTERS 0x%xu", system->counters);
+    mote_string_line(text, "#define DEAD 0x%xu", system->dead);
+    mote_string_line(text, "#define WHOLE_DT 0x%xu", bits_of_float(dt));
+    mote_string_line(text, "#define MAX_ROUNDS %du", device->sim->effect->max_iterations);
+    mote_string_line(text, "#define CONSTANT_VECTORS %zu", device->heap.constant_count / 4);
     if (placed)
         write_placement(text, system, placed->source);
-    mote_text_line(text, "#include \"pass.glsl\"");
+    mote_string_line(text, "#include \"pass.glsl\"");
 }
 
 // One program serves the newborn and the rest, as a thread does all of its own arithmetic anyway.
@@ -98,8 +99,8 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
         if (!PUSH(device->heap.memory, device->loops, function.loops[i]))
             return false;
 
-    code_text text = {.memory = scratch};
-    mote_text_line(&text, "#define HAS_LOOPS %s", function.loop_count > 0 ? "true" : "false");
+    string_builder text = {.memory = scratch};
+    mote_string_line(&text, "#define HAS_LOOPS %s", function.loop_count > 0 ? "true" : "false");
     write_head(&text, device, system, placed);
     mote_write_glsl(&text, &function, &layout);
     if (text.failed)

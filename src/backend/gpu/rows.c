@@ -88,7 +88,7 @@ static void set_up_brood(gpu_sim *device, gpu_system *system, int index) {
 }
 
 // The inputs go first, as the device writes its own among them.
-void mote_gpu_give_birth(gpu_sim *device, gpu_system *system, int index, brood births) {
+void mote_gpu_give_birth(gpu_sim *device, gpu_system *system, int index, spawn_batch births) {
     uint32_t *inputs = device->sim->inputs;
     mote_set_pose_inputs(device->sim);
     inputs[INPUT_FIRST_DT] = bits_of_float((float)births.first_dt);
@@ -104,7 +104,7 @@ void mote_gpu_give_birth(gpu_sim *device, gpu_system *system, int index, brood b
 
 // Litters stay in their queue until the last substep that any can be due in.
 void mote_gpu_bear_children(gpu_sim *device, gpu_system *system, int index) {
-    const population *group = system->group;
+    const system_state *group = system->group;
     const emitter *from = &group->system->emitters.items[index];
     const gpu_emitter *own = &system->emitters[index];
     int64_t within_step = group->next_substep - device->sim->steps * group->system->info.substeps;

@@ -86,7 +86,7 @@ static gpu_points view(const gpu_system *system) {
 
 static gpu_solver_call call_of(gpu_sim *device, const gpu_system *system, const solver_instance *of,
                                gpu_array rows) {
-    population *group = system->group;
+    system_state *group = system->group;
     return (gpu_solver_call){.heap = &device->heap,
                              .of = of,
                              .host_state = group->solvers[of->index].own,
@@ -157,7 +157,7 @@ bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system) {
 void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *run,
                          gpu_array rows) {
     const gpu_solver *own = &system->solvers[run->of->index];
-    population *group = system->group;
+    system_state *group = system->group;
     if (!own->kind) {
         mote_gpu_work_on_host(device, system);
         mote_run_solver(device->sim, group, run, rows == COUNTER(system, rows) ? 0 : group->newborn,

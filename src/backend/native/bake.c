@@ -48,38 +48,38 @@ static bool check_name(const char *name, mote_error *error) {
     return true;
 }
 
-static void write_heading(code_text *text, const char *name) {
-    mote_text_line(text, "// An effect, baked by mote " MOTE_VERSION
-                         ". Compile this file alone, as C11, and link libmote:");
-    mote_text_line(text, "//");
-    mote_text_line(text, "//     extern const mote_baked %s;", name);
-    mote_text_line(
+static void write_heading(string_builder *text, const char *name) {
+    mote_string_line(text, "// An effect, baked by mote " MOTE_VERSION
+                           ". Compile this file alone, as C11, and link libmote:");
+    mote_string_line(text, "//");
+    mote_string_line(text, "//     extern const mote_baked %s;", name);
+    mote_string_line(
         text, "//     mote_effect *effect = mote_effect_from_baked(context, &%s, &error);", name);
-    mote_text_line(text, "//");
-    mote_text_line(
+    mote_string_line(text, "//");
+    mote_string_line(
         text, "// Its kernels use the widest vectors that the compiler is told of, as by -mavx2. "
               "Nothing here\n"
               "// runs on a CPU that lacks them: mote's interpreter then gives the same results.");
-    mote_text_append(text, prelude, strlen(prelude));
+    mote_string_append(text, prelude, strlen(prelude));
 
     for (int i = 0; i < COUNT_OF(lane_sets); i++) {
-        mote_text_line(text, "#%s %s", i ? "elif" : "if", lane_sets[i].condition);
-        mote_text_line(text, "#define LANES_%s", lane_sets[i].name);
-        mote_text_line(text, "#define BAKED_SIMD MOTE_SIMD_%s", lane_sets[i].name);
+        mote_string_line(text, "#%s %s", i ? "elif" : "if", lane_sets[i].condition);
+        mote_string_line(text, "#define LANES_%s", lane_sets[i].name);
+        mote_string_line(text, "#define BAKED_SIMD MOTE_SIMD_%s", lane_sets[i].name);
     }
-    mote_text_line(text, "#else\n#define BAKED_SIMD MOTE_SIMD_SCALAR\n#endif\n");
+    mote_string_line(text, "#else\n#define BAKED_SIMD MOTE_SIMD_SCALAR\n#endif\n");
 }
 
-static void write_words(code_text *text, const uint32_t *words, int count) {
-    mote_text_line(text, "static const uint32_t archive_words[] = {");
+static void write_words(string_builder *text, const uint32_t *words, int count) {
+    mote_string_line(text, "static const uint32_t archive_words[] = {");
     for (int i = 0; i < count; i++) {
         bool ends_line = i % WORDS_A_LINE == WORDS_A_LINE - 1 || i == count - 1;
-        mote_text_print(text, "%#x,%s", (unsigned)words[i], ends_line ? "\n" : "");
+        mote_string_print(text, "%#x,%s", (unsigned)words[i], ends_line ? "\n" : "");
     }
-    mote_text_line(text, "};\n");
+    mote_string_line(text, "};\n");
 }
 
-static bool write_text(code_text *text, const mote_effect *effect, const char *name) {
+static bool write_text(string_builder *text, const mote_effect *effect, const char *name) {
     archive a = {.scratch = text->memory};
     mote_archive_effect(&a, (void *)effect);
     if (a.failed)
@@ -89,11 +89,11 @@ static bool write_text(code_text *text, const mote_effect *effect, const char *n
     mote_c_support(text, true);
     mote_write_kernels(text, effect);
     write_words(text, a.written.items, a.written.count);
-    mote_text_line(text, "extern const mote_baked %s;", name);
-    mote_text_line(text, "const mote_baked %s = {", name);
-    mote_text_line(text, "\"" MOTE_VERSION "\", %#llxu, archive_words, %d, BAKED_SIMD, kernels,",
-                   (unsigned long long)mote_archive_format(), a.written.count);
-    mote_text_line(text, "};");
+    mote_string_line(text, "extern const mote_baked %s;", name);
+    mote_string_line(text, "const mote_baked %s = {", name);
+    mote_string_line(text, "\"" MOTE_VERSION "\", %#llxu, archive_words, %d, BAKED_SIMD, kernels,",
+                     (unsigned long long)mote_archive_format(), a.written.count);
+    mote_string_line(text, "};");
     return !text->failed;
 }
 
@@ -103,7 +103,7 @@ bool mote_effect_bake(const mote_effect *effect, const char *path, const char *n
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the effect, the path or the name is NULL");
 
     arena scratch = {.context = effect->context, .error = error};
-    code_text text = {.memory = &scratch};
+    string_builder text = {.memory = &scratch};
     output file;
     bool is_open = check_name(name, error) && write_text(&text, effect, name) &&
                    mote_output_open(&file, effect->context, path, error);

@@ -24,7 +24,7 @@
 typedef struct cache_entry {
     arena *memory;
     LIST(const char *) command; // without its output
-    code_text record;           // without the checksum
+    string_builder record;      // without the checksum
     const char *record_path;
     const char *library_path;
 } cache_entry;
@@ -34,9 +34,9 @@ static unsigned long long checksum(const char *bytes, size_t size) {
 }
 
 static char *join(arena *memory, const char *start, const char *end) {
-    code_text joined = {.memory = memory};
+    string_builder joined = {.memory = memory};
     if (start)
-        mote_text_print(&joined, "%s%s", start, end);
+        mote_string_print(&joined, "%s%s", start, end);
     return joined.bytes;
 }
 
@@ -100,21 +100,21 @@ static bool make_command(cache_entry *entry, const char *const *flags) {
 }
 
 // Machines of several kinds may share a home.
-static bool describe(cache_entry *entry, const code_text *text, const char *folder) {
+static bool describe(cache_entry *entry, const string_builder *text, const char *folder) {
     struct utsname machine = {0};
     uname(&machine);
 
-    code_text *record = &entry->record;
-    mote_text_append(record, text->bytes, text->length);
-    mote_text_print(record, "// on %s %s:", machine.sysname, machine.machine);
+    string_builder *record = &entry->record;
+    mote_string_append(record, text->bytes, text->length);
+    mote_string_print(record, "// on %s %s:", machine.sysname, machine.machine);
     for (int i = 0; i < entry->command.count; i++)
-        mote_text_print(record, " %s", entry->command.items[i]);
+        mote_string_print(record, " %s", entry->command.items[i]);
     text_gap(record);
     if (record->failed)
         return false;
 
-    code_text stem = {.memory = entry->memory};
-    mote_text_print(&stem, "%s/%016llx", folder, checksum(record->bytes, record->length));
+    string_builder stem = {.memory = entry->memory};
+    mote_string_print(&stem, "%s/%016llx", folder, checksum(record->bytes, record->length));
     entry->record_path = join(entry->memory, stem.bytes, ".c");
     entry->library_path = join(entry->memory, stem.bytes, ".so");
     return entry->record_path && entry->library_path;
@@ -140,7 +140,7 @@ static bool is_cached(const cache_entry *entry) {
            same_text(record.bytes + length, line);
 }
 
-static bool compile(cache_entry *entry, const code_text *text, const char *path) {
+static bool compile(cache_entry *entry, const string_builder *text, const char *path) {
     mote_error *error = entry->memory->error;
     const char *const ending[] = {"-o", path, "-x", "c", "-", "-lm", NULL};
     for (int i = 0; i < COUNT_OF(ending); i++)
@@ -184,7 +184,7 @@ static void *open_library(const char *path, mote_error *error) {
     return library;
 }
 
-static void *build(cache_entry *entry, const code_text *text) {
+static void *build(cache_entry *entry, const string_builder *text) {
     char *built = join(entry->memory, entry->library_path, ".XXXXXX");
     if (!built)
         return NULL;
@@ -206,7 +206,7 @@ static void *build(cache_entry *entry, const code_text *text) {
     return NULL;
 }
 
-void *mote_load_library(const code_text *text, const char *const *flags) {
+void *mote_load_library(const string_builder *text, const char *const *flags) {
     cache_entry entry = {.memory = text->memory, .record = {.memory = text->memory}};
     const char *folder = open_folder(text->memory);
     if (!folder || !make_command(&entry, flags) || !describe(&entry, text, folder))

@@ -5,4 +5,4 @@
 
 // `flags` ends with NULL. Gives a handle for dlsym and dlclose, or NULL after reporting to the
 // text's arena.
-void *mote_load_library(const code_text *text, const char *const *flags);
+void *mote_load_library(const string_builder *text, const char *const *flags);

@@ -20,7 +20,7 @@ static const struct {
     {NULL, {NULL}},
 };
 
-void mote_write_kernels(code_text *text, const mote_effect *effect) {
+void mote_write_kernels(string_builder *text, const mote_effect *effect) {
     for (int i = 0; i < effect->programs.count && !text->failed; i++) {
         ir_function function;
         if (mote_ir_unpack(&effect->programs.items[i]->ir, text->memory, &function))
@@ -29,18 +29,18 @@ void mote_write_kernels(code_text *text, const mote_effect *effect) {
             text->failed = true;
     }
 
-    mote_text_line(text, "static const mote_kernel kernels[] = {");
+    mote_string_line(text, "static const mote_kernel kernels[] = {");
     for (int i = 0; i < effect->programs.count; i++)
-        mote_text_line(text, "KERNEL_%d,", i);
-    mote_text_line(text, "{NULL, NULL, 0},");
-    mote_text_line(text, "};\n");
+        mote_string_line(text, "KERNEL_%d,", i);
+    mote_string_line(text, "{NULL, NULL, 0},");
+    mote_string_line(text, "};\n");
 }
 
 static void *load(const mote_effect *effect, arena *scratch) {
-    code_text text = {.memory = scratch};
+    string_builder text = {.memory = scratch};
     mote_c_support(&text, false);
     mote_write_kernels(&text, effect);
-    mote_text_line(&text, "const mote_kernel *const " SYMBOL " = kernels;");
+    mote_string_line(&text, "const mote_kernel *const " SYMBOL " = kernels;");
 
     int set = 0;
     const char *wanted = mote_simd_name(mote_context_simd(effect->context));

@@ -100,8 +100,8 @@ struct vm_program {
     LIST(vm_column) columns;
     int uniform_count;
     int register_count;
-    bool has_body_calls; // which then fetch the next block
-    const place *loops;  // where each is in the source, for errors
+    bool has_body_calls;          // which then fetch the next block
+    const source_location *loops; // where each is in the source, for errors
 
     const mote_kernel *kernel; // runs in place of all the above, unless NULL
     uint64_t stored_floats;    // a bit for each such column among the first 64

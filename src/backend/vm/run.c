@@ -283,7 +283,7 @@ static void run_chunk(void *argument, int chunk, int worker) {
 }
 
 static vm_outcome outcome(const vm_job *job, int killed, int non_finite, int endless_loop) {
-    const place *loops = job->program->loops;
+    const source_location *loops = job->program->loops;
     return (vm_outcome){killed, non_finite, endless_loop ? &loops[endless_loop - 1] : NULL};
 }
 

@@ -50,7 +50,7 @@ typedef struct vm_job {
 typedef struct vm_outcome {
     int killed;
     int non_finite;
-    const place *endless_loop; // if not NULL, the job stopped part of the way
+    const source_location *endless_loop; // if not NULL, the job stopped part of the way
 } vm_outcome;
 
 // The caller has entered the float mode.

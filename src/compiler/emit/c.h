@@ -14,9 +14,9 @@ extern const source mote_embedded_kernel_headers[];
 
 // What comes before the first kernel. It includes only the C library's headers and, if
 // `includes_public`, mote's public ones. The macro of a lane set, such as LANES_AVX2, may precede.
-void mote_c_support(code_text *text, bool includes_public);
+void mote_c_support(string_builder *text, bool includes_public);
 
 // c_kernel.c
 
 // Defines the functions of a mote_kernel, and the macro KERNEL_number as its initialiser.
-void mote_c_kernel(code_text *text, const ir_function *function, int number);
+void mote_c_kernel(string_builder *text, const ir_function *function, int number);

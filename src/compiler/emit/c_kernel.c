@@ -11,15 +11,15 @@
 static const char *const operation_names[] = {IR_ARITHMETIC(DESCRIBE)};
 
 typedef struct writer {
-    code_text *text;
+    string_builder *text;
     c_layout layout;
     int number;
     ir_value part;  // that is being written
     ir_value *seen; // for each value, one more than the last part that has declared it
 } writer;
 
-#define PRINT(...) mote_text_print(w->text, __VA_ARGS__)
-#define LINE(...) mote_text_line(w->text, __VA_ARGS__)
+#define PRINT(...) mote_string_print(w->text, __VA_ARGS__)
+#define LINE(...) mote_string_line(w->text, __VA_ARGS__)
 
 static void write_array(const writer *w, ir_value value) {
     const ir_instruction *instruction = &w->layout.code[value];
@@ -421,7 +421,7 @@ static void write_run(const writer *w) {
     LINE("}\n");
 }
 
-void mote_c_kernel(code_text *text, const ir_function *function, int number) {
+void mote_c_kernel(string_builder *text, const ir_function *function, int number) {
     writer own = {.text = text,
                   .number = number,
                   .seen = NEW_ARRAY(text->memory, ir_value, function->length)};

@@ -4,7 +4,7 @@
 #define MOST_HEADERS 64
 
 typedef struct expansion {
-    code_text *text;
+    string_builder *text;
     bool includes_public;
     bool is_written[MOST_HEADERS];
 } expansion;
@@ -39,12 +39,12 @@ static void expand(expansion *state, int header) {
         if (included >= 0)
             expand(state, included);
         else if (!starts_with(line, "#pragma once"))
-            mote_text_append(state->text, line, length);
+            mote_string_append(state->text, line, length);
         line += length;
     }
 }
 
-void mote_c_support(code_text *text, bool includes_public) {
+void mote_c_support(string_builder *text, bool includes_public) {
     expansion state = {.text = text, .includes_public = includes_public};
     expand(&state, find_header("compiler/emit/c_support.h\""));
 }

@@ -19,7 +19,7 @@ typedef struct variable {
 } variable;
 
 typedef struct writer {
-    code_text *text;
+    string_builder *text;
     const ir_instruction *code;
     int length;
     const glsl_layout *layout;
@@ -117,12 +117,12 @@ static void place_values(const writer *w) {
 
 static void open_cast(const writer *w, scalar_type from, scalar_type to) {
     if (from != to)
-        mote_text_print(w->text, "%s", casts[from][to][0]);
+        mote_string_print(w->text, "%s", casts[from][to][0]);
 }
 
 static void close_cast(const writer *w, scalar_type from, scalar_type to) {
     if (from != to)
-        mote_text_print(w->text, "%s", casts[from][to][1]);
+        mote_string_print(w->text, "%s", casts[from][to][1]);
 }
 
 // These are written where they are used, so that they hold no register until then.
@@ -132,12 +132,12 @@ static bool is_inline(ir_op op) {
 
 static void write_input(const writer *w, uint32_t n) {
     bool is_redrawn = (int)n == w->layout->redrawn_input;
-    mote_text_print(w->text, "%s", is_redrawn ? "redrawn(" : "");
+    mote_string_print(w->text, "%s", is_redrawn ? "redrawn(" : "");
     if (n < w->layout->constant_inputs)
-        mote_text_print(w->text, "inputs[%u].%c", n / 4, "xyzw"[n % 4]);
+        mote_string_print(w->text, "inputs[%u].%c", n / 4, "xyzw"[n % 4]);
     else
-        mote_text_print(w->text, "load(0x%xu, %uu)", w->layout->tables[IR_INPUT_TABLE].array, n);
-    mote_text_print(w->text, "%s", is_redrawn ? ")" : "");
+        mote_string_print(w->text, "load(0x%xu, %uu)", w->layout->tables[IR_INPUT_TABLE].array, n);
+    mote_string_print(w->text, "%s", is_redrawn ? ")" : "");
 }
 
 static void write_value(const writer *w, ir_value value, scalar_type wanted) {
@@ -145,11 +145,11 @@ static void write_value(const writer *w, ir_value value, scalar_type wanted) {
     scalar_type type = is_inline(instruction->op) ? SCALAR_INT : w->values[value].type;
     open_cast(w, type, wanted);
     if (instruction->op == IR_CONSTANT)
-        mote_text_print(w->text, "0x%xu", instruction->immediate);
+        mote_string_print(w->text, "0x%xu", instruction->immediate);
     else if (instruction->op == IR_INPUT)
         write_input(w, instruction->immediate);
     else
-        mote_text_print(w->text, "v%d", value);
+        mote_string_print(w->text, "v%d", value);
     close_cast(w, type, wanted);
 }
 
@@ -161,7 +161,7 @@ static void write_arithmetic(const writer *w, ir_value value) {
 
     for (const char *at = operation.form; *at; at++) {
         if (*at != '$') {
-            mote_text_append(w->text, at, 1);
+            mote_string_append(w->text, at, 1);
             continue;
         }
 
@@ -173,7 +173,7 @@ static void write_arithmetic(const writer *w, ir_value value) {
 
 static void write_length(const writer *w, uint32_t number) {
     glsl_table of = w->layout->tables[number];
-    mote_text_print(w->text, of.varies ? "load(0x%xu, 0u)" : "%uu", of.length);
+    mote_string_print(w->text, of.varies ? "load(0x%xu, 0u)" : "%uu", of.length);
 }
 
 // Gives a uint.
@@ -183,30 +183,30 @@ static void write_read(const writer *w, const ir_instruction *instruction) {
 
     switch (instruction->op) {
     case IR_COUNT:
-        mote_text_print(w->text, "row_count()");
+        mote_string_print(w->text, "row_count()");
         break;
     case IR_ROW:
-        mote_text_print(w->text, "row");
+        mote_string_print(w->text, "row");
         break;
     case IR_LOAD:
-        mote_text_print(w->text, "%s(0x%xu, row)", (int)n == layout->dt_column ? "own_dt" : "load",
-                        layout->sources[n]);
+        mote_string_print(w->text, "%s(0x%xu, row)",
+                          (int)n == layout->dt_column ? "own_dt" : "load", layout->sources[n]);
         break;
     case IR_LENGTH:
         write_length(w, n);
         break;
     case IR_GATHER:
-        mote_text_print(w->text, "fetch(0x%xu, row_count(), ", layout->sources[n]);
+        mote_string_print(w->text, "fetch(0x%xu, row_count(), ", layout->sources[n]);
         break;
     default:
-        mote_text_print(w->text, "fetch(0x%xu, ", layout->tables[n].array);
+        mote_string_print(w->text, "fetch(0x%xu, ", layout->tables[n].array);
         write_length(w, n);
-        mote_text_print(w->text, ", ");
+        mote_string_print(w->text, ", ");
     }
 
     if (instruction->operand_count > 0) {
         write_value(w, instruction->operands[0], SCALAR_INT);
-        mote_text_print(w->text, ")");
+        mote_string_print(w->text, ")");
     }
 }
 
@@ -215,25 +215,25 @@ static void write_call(const writer *w, const ir_instruction *call) {
     int function = IR_CALL_FUNCTION(call->immediate);
     const char *at = mote_native_prototype(function);
     at = strchr(at, ' ') + 1;
-    mote_text_print(w->text, "widened(%.*s", (int)strcspn(at, "(") + 1, at);
+    mote_string_print(w->text, "widened(%.*s", (int)strcspn(at, "(") + 1, at);
 
     const ir_value *operand = call->operands;
     for (at = strchr(at, '(') + 1; at; at = strchr(at, ',') ? strchr(at, ',') + 2 : NULL) {
         int length = (int)strcspn(at, " ");
         if (operand == call->operands && mote_native_reads_table(function)) {
-            mote_text_print(w->text, "0x%xu",
-                            w->layout->tables[w->code[*operand++].immediate].array);
+            mote_string_print(w->text, "0x%xu",
+                              w->layout->tables[w->code[*operand++].immediate].array);
             continue;
         }
 
         int components = *at == 'v' ? at[length - 1] - '0' : 1;
-        mote_text_print(w->text, "%s%.*s(", operand == call->operands ? "" : ", ", length, at);
+        mote_string_print(w->text, "%s%.*s(", operand == call->operands ? "" : ", ", length, at);
         for (int k = 0; k < components; k++) {
             write_value(w, *operand++, *at == 'v' || *at == 'f' ? SCALAR_FLOAT : SCALAR_INT);
-            mote_text_print(w->text, k + 1 < components ? ", " : ")");
+            mote_string_print(w->text, k + 1 < components ? ", " : ")");
         }
     }
-    mote_text_print(w->text, "))");
+    mote_string_print(w->text, "))");
 }
 
 // Statements
@@ -242,16 +242,16 @@ static void write_definition(const writer *w, ir_value value) {
     const ir_instruction *instruction = &w->code[value];
     const variable *own = &w->values[value];
     if (own->home == own->region)
-        mote_text_print(w->text, "%s ",
-                        instruction->op == IR_CALL ? "vec4" : type_names[own->type]);
-    mote_text_print(w->text, "v%d = ", value);
+        mote_string_print(w->text, "%s ",
+                          instruction->op == IR_CALL ? "vec4" : type_names[own->type]);
+    mote_string_print(w->text, "v%d = ", value);
 
     if (instruction->op < IR_ARITHMETIC_COUNT) {
         write_arithmetic(w, value);
     } else if (instruction->op == IR_CALL) {
         write_call(w, instruction);
     } else if (instruction->op == IR_RESULT) {
-        mote_text_print(w->text, "v%d[%u]", instruction->operands[0], instruction->immediate);
+        mote_string_print(w->text, "v%d[%u]", instruction->operands[0], instruction->immediate);
     } else if (instruction->op == IR_CARRY) {
         write_value(w, instruction->operands[0], own->type);
     } else {
@@ -259,17 +259,17 @@ static void write_definition(const writer *w, ir_value value) {
         write_read(w, instruction);
         close_cast(w, SCALAR_INT, own->type);
     }
-    mote_text_line(w->text, ";");
+    mote_string_line(w->text, ";");
 }
 
 static void declare_guests(const writer *w, ir_value region) {
     for (ir_value i = w->values[region].first_guest; i != NO_VALUE; i = w->values[i].next_guest)
-        mote_text_line(w->text, "%s v%d = %s;", type_names[w->values[i].type], i,
-                       zeros[w->values[i].type]);
+        mote_string_line(w->text, "%s v%d = %s;", type_names[w->values[i].type], i,
+                         zeros[w->values[i].type]);
 }
 
 static void write_with(const writer *w, const char *before, ir_value value, scalar_type type) {
-    mote_text_print(w->text, "%s", before);
+    mote_string_print(w->text, "%s", before);
     write_value(w, value, type);
 }
 
@@ -281,20 +281,20 @@ static void end_loop(const writer *w, ir_value end) {
         if (w->code[i].op != IR_CARRY)
             continue;
 
-        mote_text_print(w->text, "%s next%d = ", type_names[w->values[i].type], i);
+        mote_string_print(w->text, "%s next%d = ", type_names[w->values[i].type], i);
         write_value(w, w->code[i].operands[1], w->values[i].type);
-        mote_text_line(w->text, ";");
+        mote_string_line(w->text, ";");
     }
 
     for (ir_value i = loop; i < test; i++)
         if (w->code[i].op == IR_CARRY)
-            mote_text_line(w->text, "v%d = next%d;", i, i);
-    mote_text_line(w->text, "rounds += %du;", 1 + (end - test) / INSTRUCTIONS_A_ROUND);
-    mote_text_line(w->text, "}");
+            mote_string_line(w->text, "v%d = next%d;", i, i);
+    mote_string_line(w->text, "rounds += %du;", 1 + (end - test) / INSTRUCTIONS_A_ROUND);
+    mote_string_line(w->text, "}");
 
     write_with(w, "if (", w->code[test].operands[0], SCALAR_BOOL);
-    mote_text_line(w->text, ") note_unfinished(%uu, rounds - entered%d);",
-                   w->layout->first_loop + w->code[loop].immediate, test);
+    mote_string_line(w->text, ") note_unfinished(%uu, rounds - entered%d);",
+                     w->layout->first_loop + w->code[loop].immediate, test);
 }
 
 static void write_statement(const writer *w, ir_value value) {
@@ -303,27 +303,28 @@ static void write_statement(const writer *w, ir_value value) {
 
     switch (instruction->op) {
     case IR_STORE:
-        mote_text_print(w->text, "store(0x%xu, row, ", w->layout->targets[instruction->immediate]);
+        mote_string_print(w->text, "store(0x%xu, row, ",
+                          w->layout->targets[instruction->immediate]);
         write_value(w, a, SCALAR_INT);
-        mote_text_line(w->text, ");");
+        mote_string_line(w->text, ");");
         break;
     case IR_KILL:
         write_with(w, "is_killed = is_killed || ", a, SCALAR_BOOL);
-        mote_text_line(w->text, ";");
+        mote_string_line(w->text, ";");
         break;
     case IR_IF:
         write_with(w, "if (", a, SCALAR_BOOL);
-        mote_text_line(w->text, ") {");
+        mote_string_line(w->text, ") {");
         declare_guests(w, value);
         break;
     case IR_WHILE:
-        mote_text_line(w->text, "uint entered%d = rounds;", value);
+        mote_string_line(w->text, "uint entered%d = rounds;", value);
         write_with(w, "while (", a, SCALAR_BOOL);
-        mote_text_line(w->text, " && rounds <= MAX_ROUNDS) {");
+        mote_string_line(w->text, " && rounds <= MAX_ROUNDS) {");
         declare_guests(w, value);
         break;
     case IR_END_IF:
-        mote_text_line(w->text, "}");
+        mote_string_line(w->text, "}");
         break;
     case IR_END_LOOP:
         end_loop(w, value);
@@ -341,15 +342,15 @@ static void write_watch(const writer *w, int column) {
            (w->code[store].op != IR_STORE || w->code[store].immediate != (uint32_t)column))
         store--;
 
-    mote_text_print(w->text, "watch(");
+    mote_string_print(w->text, "watch(");
     if (store >= 0)
         write_value(w, w->code[store].operands[0], SCALAR_FLOAT);
     else
-        mote_text_print(w->text, "load_float(0x%xu, row)", w->layout->targets[column]);
-    mote_text_line(w->text, ");");
+        mote_string_print(w->text, "load_float(0x%xu, row)", w->layout->targets[column]);
+    mote_string_line(w->text, ");");
 }
 
-void mote_write_glsl(code_text *text, const ir_function *function, const glsl_layout *layout) {
+void mote_write_glsl(string_builder *text, const ir_function *function, const glsl_layout *layout) {
     variable *values = NEW_ARRAY(text->memory, variable, function->length + 1);
     text->failed |= !values;
     if (text->failed)
@@ -365,10 +366,10 @@ void mote_write_glsl(code_text *text, const ir_function *function, const glsl_la
         calls |= is_call;
         sweeps |= is_call && mote_native_reads_table(IR_CALL_FUNCTION(w.code[i].immediate));
     }
-    mote_text_line(text, "#include \"%s\"", calls ? "noise.glsl" : "operations.glsl");
+    mote_string_line(text, "#include \"%s\"", calls ? "noise.glsl" : "operations.glsl");
     if (sweeps)
-        mote_text_line(text, "#include \"mesh_sweep.glsl\"");
-    mote_text_line(text, "void run_point(uint row) {");
+        mote_string_line(text, "#include \"mesh_sweep.glsl\"");
+    mote_string_line(text, "void run_point(uint row) {");
     declare_guests(&w, NO_VALUE);
 
     // Uniform values are in sight everywhere, whichever region computes them.
@@ -381,5 +382,5 @@ void mote_write_glsl(code_text *text, const ir_function *function, const glsl_la
 
     for (int i = 0; i < layout->watched_count; i++)
         write_watch(&w, layout->watched[i]);
-    mote_text_line(text, "}");
+    mote_string_line(text, "}");
 }

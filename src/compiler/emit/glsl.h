@@ -25,7 +25,7 @@ typedef struct glsl_layout {
 
 // Writes `void run_point(uint row)`, after the #includes of gl/shaders that it needs. What it calls
 // and sets besides is in pass.glsl there. Failures show in `text->failed`.
-MOTE_PRIVATE_API void mote_write_glsl(code_text *text, const ir_function *function,
+MOTE_PRIVATE_API void mote_write_glsl(string_builder *text, const ir_function *function,
                                       const glsl_layout *layout);
 
 // For the generator's two files: an arithmetic operation's GLSL, with $a, $b and $c as operands.

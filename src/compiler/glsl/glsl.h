@@ -30,8 +30,8 @@ typedef struct glsl_variable {
     const uint32_t *default_bits; // of a uniform with an initialiser
     int number;                   // among all of the shader's variables
 
-    place where;      // its declaration; for the host's, its first use
-    place written_at; // nowhere, if it is never written
+    source_location where;      // its declaration; for the host's, its first use
+    source_location written_at; // nowhere, if it is never written
     bool is_used;
 } glsl_variable;
 
@@ -49,7 +49,7 @@ typedef struct glsl_environment {
     int external_count;
 
     // The text that an #include names; NULL after reporting an error.
-    const source *(*include)(void *user, const char *name, place where);
+    const source *(*include)(void *user, const char *name, source_location where);
     void *user;
     int further_inputs;
     effort *effort;
@@ -60,7 +60,7 @@ typedef struct glsl_shader {
     int variable_count;
     int function_count;
     int loop_count;
-    place raised_at; // nowhere, if it raises no event
+    source_location raised_at; // nowhere, if it raises no event
     const struct glsl_function *main;
     const struct glsl_expression *result; // in place of main, for a lone expression
     const glsl_type *result_type;

@@ -59,7 +59,7 @@ typedef LIST(expression *) expression_list;
 struct glsl_expression {
     expression_kind kind;
     const glsl_type *type;
-    place where;
+    source_location where;
     bool is_constant; // it needs no point, and changes nothing
 
     expression *a;
@@ -88,7 +88,7 @@ typedef enum statement_kind {
 
 struct statement {
     statement_kind kind;
-    place where;
+    source_location where;
     statement *next; // in its block
 
     statement *body;
@@ -103,7 +103,7 @@ struct glsl_function {
     const char *name;
     const glsl_type *result;
     LIST(glsl_variable *) parameters;
-    place where;
+    source_location where;
     int number; // among the shader's functions
     bool is_builtin;
     bool folds;            // a call with constant arguments is a constant

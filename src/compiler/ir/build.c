@@ -77,7 +77,7 @@ ir_value mote_ir_add(ir_builder *ir, const ir_instruction *instruction) {
     return ir->code.count - 1;
 }
 
-bool mote_ir_begin(ir_builder *ir, arena *memory, effort *total, place where) {
+bool mote_ir_begin(ir_builder *ir, arena *memory, effort *total, source_location where) {
     *ir = (ir_builder){.memory = memory,
                        .effort = total,
                        .where = where,
@@ -106,7 +106,7 @@ ir_value mote_ir_with(ir_builder *ir, ir_op op, scalar_type type, uint32_t immed
     return mote_ir_add(ir, &instruction);
 }
 
-ir_value mote_ir_loop(ir_builder *ir, place where) {
+ir_value mote_ir_loop(ir_builder *ir, source_location where) {
     ir->failed = ir->failed || !PUSH(ir->memory, ir->loops, where);
     return mote_ir_leaf(ir, IR_LOOP, SCALAR_BOOL, (uint32_t)ir->loops.count - 1);
 }

@@ -1,7 +1,7 @@
 // Counts the work of compiling.
 #include "compiler/ir/effort.h"
 
-bool mote_spend_effort(effort *total, int64_t amount, place where) {
+bool mote_spend_effort(effort *total, int64_t amount, source_location where) {
     total->spent += amount;
     return total->spent <= MAX_EFFORT ||
            FAIL_LIMIT(total->error, where,

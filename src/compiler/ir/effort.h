@@ -24,4 +24,4 @@ typedef struct effort {
 } effort;
 
 // False, after reporting, if there is not that much left.
-bool mote_spend_effort(effort *total, int64_t amount, place where);
+bool mote_spend_effort(effort *total, int64_t amount, source_location where);

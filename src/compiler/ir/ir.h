@@ -39,7 +39,7 @@ typedef struct ir_instruction {
 typedef struct ir_function {
     ir_instruction *code;
     int length;
-    const place *loops; // to name the one that never ends
+    const source_location *loops; // to name the one that never ends
     int loop_count;
 } ir_function;
 
@@ -47,7 +47,7 @@ typedef struct ir_packed {
     const uint32_t *words;
     int word_count;
     int length;
-    const place *loops;
+    const source_location *loops;
     int loop_count;
 } ir_packed;
 
@@ -60,16 +60,16 @@ typedef struct ir_builder {
     arena *memory;
     effort *effort;
     bool failed;
-    place where; // what is being compiled, for the error if it grows too large
+    source_location where; // what is being compiled, for the error if it grows too large
     LIST(ir_instruction) code;
     LIST(struct ir_link) links;
-    LIST(place) loops;
+    LIST(source_location) loops;
     ir_value *buckets;
 } ir_builder;
 
 // build.c
 
-bool mote_ir_begin(ir_builder *ir, arena *memory, effort *total, place where);
+bool mote_ir_begin(ir_builder *ir, arena *memory, effort *total, source_location where);
 
 // Adds an instruction as it is, or finds its equal.
 ir_value mote_ir_add(ir_builder *ir, const ir_instruction *instruction);
@@ -83,7 +83,7 @@ void mote_ir_specialize(ir_function *function, int column, uint32_t bits);
 
 // Ends the IF or LOOP `start`.
 void mote_ir_close(ir_builder *ir, ir_value start);
-ir_value mote_ir_loop(ir_builder *ir, place where);
+ir_value mote_ir_loop(ir_builder *ir, source_location where);
 void mote_ir_set_carry(ir_builder *ir, ir_value carry, ir_value next);
 
 // Forgets every instruction from `length` on.

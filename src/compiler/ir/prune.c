@@ -105,7 +105,7 @@ bool mote_ir_finish(const ir_builder *ir, arena *memory, ir_function *function) 
     pruner p = {.code = ir->code.items, .length = ir->code.count};
     p.fates = NEW_ARRAY(ir->memory, fate, p.length);
     p.pending = NEW_ARRAY(ir->memory, ir_value, p.length);
-    place *loops = NEW_ARRAY(memory, place, ir->loops.count);
+    source_location *loops = NEW_ARRAY(memory, source_location, ir->loops.count);
     if (!p.fates || !p.pending || !loops)
         return false;
 

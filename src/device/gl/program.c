@@ -50,9 +50,9 @@ gpu_program *mote_gpu_program(gpu_heap *heap, const char *name, const char *text
 gpu_program *mote_gpu_variant(gpu_heap *heap, gpu_variant variant, const char *definitions,
                               size_t argument_size) {
     arena scratch = {.context = heap->memory->context, .error = heap->memory->error};
-    code_text text = {.memory = &scratch};
+    string_builder text = {.memory = &scratch};
     if (definitions)
-        mote_text_line(&text, "%s#define %s", definitions, variant.define);
+        mote_string_line(&text, "%s#define %s", definitions, variant.define);
 
     heap->failed |= !definitions || text.failed;
     gpu_program *program = mote_gpu_program(heap, variant.file, text.bytes, argument_size);

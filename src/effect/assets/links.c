@@ -165,9 +165,9 @@ static bool draw_plainly(system_plan *plan) {
 
     arena *memory = plan->compiler->memory;
     return (system->links.parts.triangle_count == 0 ||
-            PUSH(memory, system->links.looks, (link_look){.is_surface = true})) &&
+            PUSH(memory, system->links.looks, (link_style){.is_surface = true})) &&
            (system->links.parts.line_count == 0 ||
-            PUSH(memory, system->links.looks, (link_look){0}));
+            PUSH(memory, system->links.looks, (link_style){0}));
 }
 
 bool mote_settle_links(system_plan *plan, const node *description) {
@@ -179,7 +179,7 @@ bool mote_settle_links(system_plan *plan, const node *description) {
                        "the linked points need a capacity of %d", needed);
 
     for (int i = 0; i < links->looks.count; i++) {
-        const link_look *look = &links->looks.items[i];
+        const link_style *look = &links->looks.items[i];
         int parts = look->is_surface || look->has_edges ? links->parts.triangle_count : 0;
         if (parts == 0 && (look->is_surface || links->parts.line_count == 0))
             return FAIL_AT(error, look->where, "there is nothing to draw this way; emit a %s",

@@ -42,7 +42,7 @@ static double value_at(const table_column *column, int row) {
 
 // Copies a column into the effect, as the attribute's type.
 static bool keep_column(compiler *c, table_column *column, int rows, scalar_type type,
-                        place where) {
+                        source_location where) {
     uint32_t *kept = NEW_ARRAY(c->memory, uint32_t, rows);
     if (!kept)
         return false;
@@ -85,7 +85,7 @@ static int find_array(const system_plan *plan, const char *name, int *element) {
 }
 
 static bool bind_column(system_plan *plan, operator_plan *op, const split_name *names, int index,
-                        place where) {
+                        source_location where) {
     compiler *c = plan->compiler;
     table_column *column = &op->points.columns[index];
     int element = 0;
@@ -140,7 +140,7 @@ static bool is_given_afresh(const system_plan *plan, const char *name) {
 }
 
 bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *loaded,
-                             place where) {
+                             source_location where) {
     compiler *c = plan->compiler;
     split_name *names = NEW_ARRAY(c->scratch, split_name, loaded->column_count);
     op->point_slots = NEW_ARRAY(c->scratch, int, loaded->column_count);

@@ -114,7 +114,7 @@ void mote_archive_text(archive *a, void *item) {
 }
 
 // A blank text of just enough lines and columns stands in for the source.
-static place make_place(archive *a, const char *file, size_t line, size_t column) {
+static source_location make_location(archive *a, const char *file, size_t line, size_t column) {
     source *blank = NEW(a->memory, source);
     char *text = NEW_ARRAY(a->memory, char, line + column + 1);
     if (!blank || !text) {
@@ -125,11 +125,11 @@ static place make_place(archive *a, const char *file, size_t line, size_t column
     memset(text, '\n', line);
     memset(text + line, ' ', column);
     *blank = (source){.name = file, .text = text, .length = line + column};
-    return (place){blank, blank->length};
+    return (source_location){blank, blank->length};
 }
 
 // The folders are left out, as they are those of the machine that baked it.
-static const char *locate(archive *a, place where, mote_error *found) {
+static const char *locate(archive *a, source_location where, mote_error *found) {
     mote_report(found, MOTE_OK, where, "here");
     const char *name = found->file + strlen(found->file);
     while (name > found->file && name[-1] != '/' && name[-1] != '\\')
@@ -140,8 +140,8 @@ static const char *locate(archive *a, place where, mote_error *found) {
     return name;
 }
 
-void mote_archive_place(archive *a, void *item) {
-    place *where = item;
+void mote_archive_location(archive *a, void *item) {
+    source_location *where = item;
     mote_error found = {0};
     const char *file = is_writing(a) && where->source ? locate(a, *where, &found) : NULL;
 
@@ -149,7 +149,7 @@ void mote_archive_place(archive *a, void *item) {
     size_t line = number(a, (size_t)MAX(found.line - 1, 0));
     size_t column = number(a, (size_t)MAX(found.column - 1, 0));
     if (!is_writing(a) && file)
-        *where = make_place(a, file, line, column);
+        *where = make_location(a, file, line, column);
 }
 
 // A program is kept as its IR, which every executor can start from.
@@ -160,7 +160,8 @@ static void visit_program(archive *a, void *item) {
     mote_archive_plain(a, &packed->word_count, sizeof packed->word_count);
     mote_archive_plain(a, &packed->loop_count, sizeof packed->loop_count);
     mote_archive_span(a, &packed->words, packed->word_count * sizeof *packed->words);
-    mote_archive_items(a, &packed->loops, packed->loop_count, sizeof(place), mote_archive_place);
+    mote_archive_items(a, &packed->loops, packed->loop_count, sizeof(source_location),
+                       mote_archive_location);
     if (is_writing(a) || a->failed)
         return;
 

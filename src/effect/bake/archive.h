@@ -42,9 +42,9 @@ void mote_archive_span(archive *a, void *pointer, size_t size);
 void mote_archive_items(archive *a, void *pointer, size_t count, size_t item_size,
                         archive_visitor *visit);
 
-archive_visitor mote_archive_text;    // a const char *
-archive_visitor mote_archive_place;   // keeps its file's name, line and column, but not the text
-archive_visitor mote_archive_program; // a const effect_program *
+archive_visitor mote_archive_text;     // a const char *
+archive_visitor mote_archive_location; // keeps its file's name, line and column, but not the text
+archive_visitor mote_archive_program;  // a const effect_program *
 
 // archive_layout.c
 

@@ -10,7 +10,7 @@
     F(inputs, LIST, plain_word) F(parameters, LIST, live_parameter) F(tables, LIST, table_source) \
     F(programs, LIST, program_pointer) F(colliders, LIST, collider_pointer) \
     F(remembered, LIST, remembered_input) \
-    F(systems, ITEMS, particle_system, it->info.system_count) F(look, INSIDE, scene_look) \
+    F(systems, ITEMS, particle_system, it->info.system_count) F(look, INSIDE, scene_style) \
     F(library, UNKEPT) F(unload, UNKEPT)
 #define EFFECT_INFO(F) \
     F(step_rate, NUMBER) F(seconds, NUMBER) F(system_count, NUMBER) F(is_native, UNKEPT)
@@ -29,12 +29,12 @@
 // Systems
 
 #define SYSTEM(F) \
-    F(info, INSIDE, mote_system_info) F(where, PLACE) F(expected_points, NUMBER) \
+    F(info, INSIDE, mote_system_info) F(where, LOCATION) F(expected_points, NUMBER) \
     F(max_events, NUMBER) F(is_local, NUMBER) F(uses_rows, NUMBER) \
     F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(emitters, LIST, emitter) \
     F(solvers, LIST, solver_pointer) F(prime, INSIDE, stage) F(step, INSIDE, stage) \
-    F(events, INSIDE, system_events) F(looks, LIST, point_look) F(links, INSIDE, system_links) \
+    F(events, INSIDE, system_events) F(looks, LIST, point_style) F(links, INSIDE, system_links) \
     F(identity, INSIDE, system_identity)
 #define SYSTEM_INFO(F) \
     F(name, TEXT) F(capacity, NUMBER) F(substeps, NUMBER) F(column_count, NUMBER) \
@@ -53,7 +53,7 @@
 #define IDENTITY(F) \
     F(digest, NUMBER) F(columns, ITEMS, named_column, it->column_count) F(column_count, NUMBER)
 #define NAMED_COLUMN(F) F(name, TEXT) F(column, NUMBER)
-#define LINKS(F) F(parts, INSIDE, mesh) F(first_id, NUMBER) F(looks, LIST, link_look)
+#define LINKS(F) F(parts, INSIDE, mesh) F(first_id, NUMBER) F(looks, LIST, link_style)
 
 // Emitters
 
@@ -75,7 +75,7 @@
 // Solvers
 
 #define SOLVER(F) \
-    F(kind, OTHER, visit_kind) F(name, TEXT) F(where, PLACE) F(setup, OTHER, visit_setup) \
+    F(kind, OTHER, visit_kind) F(name, TEXT) F(where, LOCATION) F(setup, OTHER, visit_setup) \
     F(other_name, UNKEPT) F(other, NUMBER) F(index, NUMBER) \
     F(fields, ITEMS, solver_field, binding_count(it->kind)) F(words, NUMBER)
 #define SOLVER_FIELD(F) \
@@ -87,7 +87,7 @@
 
 #define POINT_LOOK(F) \
     F(kind, NUMBER) F(has_size, NUMBER) F(has_color, NUMBER) F(is_alpha, NUMBER) F(size, NUMBER) \
-    F(color, ARRAY) F(facing, INSIDE, facing_look) F(shape, NUMBER) F(image, INSIDE, texels) \
+    F(color, ARRAY) F(facing, INSIDE, facing_style) F(shape, NUMBER) F(image, INSIDE, texels) \
     F(frames, INSIDE, flipbook) F(seconds, NUMBER) F(taper, NUMBER) F(head, NUMBER) \
     F(shadow, NUMBER) F(model, NUMBER) F(model_file, INSIDE, placed_mesh)
 #define FACING(F) F(kind, NUMBER) F(direction, ARRAY) F(column, TEXT)
@@ -101,10 +101,10 @@
     F(parts, INSIDE, mesh) F(position, SPANS, it->parts.point_count) \
     F(corners, SPAN, 3 * it->parts.triangle_count)
 #define LINK_LOOK(F) \
-    F(where, PLACE) F(is_surface, NUMBER) F(has_edges, NUMBER) F(has_color, NUMBER) \
+    F(where, LOCATION) F(is_surface, NUMBER) F(has_edges, NUMBER) F(has_color, NUMBER) \
     F(width, NUMBER) F(color, ARRAY)
 #define SCENE_LOOK(F) \
-    F(camera, INSIDE, camera_look) F(light, INSIDE, light_look) F(has_exposure, NUMBER) \
+    F(camera, INSIDE, camera_style) F(light, INSIDE, light_style) F(has_exposure, NUMBER) \
     F(exposure, NUMBER) F(bloom, NUMBER) F(background, ARRAY) F(shutter, NUMBER) \
     F(shows_colliders, NUMBER) F(collider_color, ARRAY)
 #define CAMERA(F) \
@@ -122,10 +122,10 @@
     S(listener, LISTENER) S(system_links, LINKS) S(emitter, EMITTER) S(birth_schedule, SCHEDULE) \
     S(birth_source, SOURCE) S(inherited_column, INHERITED) S(table, TABLE) \
     S(table_column, TABLE_COLUMN) S(solver_instance, SOLVER) S(solver_field, SOLVER_FIELD) \
-    S(solver_run, SOLVER_RUN) S(point_look, POINT_LOOK) \
-    S(facing_look, FACING) S(flipbook, FLIPBOOK) S(texels, TEXELS) S(mesh, MESH) \
-    S(placed_mesh, PLACED_MESH) S(link_look, LINK_LOOK) S(scene_look, SCENE_LOOK) \
-    S(camera_look, CAMERA) S(track_key, KEY) S(light_look, LIGHT) \
+    S(solver_run, SOLVER_RUN) S(point_style, POINT_LOOK) \
+    S(facing_style, FACING) S(flipbook, FLIPBOOK) S(texels, TEXELS) S(mesh, MESH) \
+    S(placed_mesh, PLACED_MESH) S(link_style, LINK_LOOK) S(scene_style, SCENE_LOOK) \
+    S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) \
     S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN)
 // clang-format on
 

@@ -4,7 +4,7 @@
 //
 //     NUMBER          of any arithmetic type but size_t
 //     ARRAY, STRUCT   of numbers, none over 32 bits
-//     TEXT, PLACE, PROGRAM
+//     TEXT, LOCATION, PROGRAM
 //     INSIDE, type    a struct that has a table
 //     SPAN, count     a pointer to so many such items
 //     SPANS, count    an array of such pointers
@@ -40,7 +40,7 @@ static inline void visit_plain_word(archive *a, void *item) {
 #define VISIT_ARRAY(field, ...) REQUIRE_PLAIN(it->field) VISIT_BYTES(field)
 #define VISIT_STRUCT VISIT_ARRAY
 #define VISIT_TEXT(field, ...) mote_archive_text(a, &it->field);
-#define VISIT_PLACE(field, ...) mote_archive_place(a, &it->field);
+#define VISIT_LOCATION(field, ...) mote_archive_location(a, &it->field);
 #define VISIT_PROGRAM(field, ...) mote_archive_program(a, &it->field);
 #define VISIT_INSIDE(field, type, ...) visit_##type(a, _Generic(it->field, type: &it->field));
 #define VISIT_SPAN(field, count, ...) \
@@ -76,7 +76,7 @@ static inline void visit_plain_word(archive *a, void *item) {
 #define PROBE_NUMBER SAME
 #define PROBE_STRUCT SAME
 #define PROBE_TEXT SAME
-#define PROBE_PLACE SAME
+#define PROBE_LOCATION SAME
 #define PROBE_PROGRAM SAME
 #define PROBE_INSIDE SAME
 #define PROBE_SPAN SAME

@@ -104,7 +104,7 @@ int mote_find_attribute(const system_plan *plan, const char *name) {
 }
 
 int mote_require_attribute(system_plan *plan, const char *name, const glsl_type *type,
-                           place where) {
+                           source_location where) {
     int number = mote_find_attribute(plan, name);
     if (number < 0)
         return mote_add_attribute(plan, name, type);

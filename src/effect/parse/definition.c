@@ -29,7 +29,7 @@ static size_t name_length(const source *file) {
     return strlen(embedded_name(file)) - strlen(EXTENSION);
 }
 
-const source *mote_find_operator_file(const char *name, place where, mote_error *error) {
+const source *mote_find_operator_file(const char *name, source_location where, mote_error *error) {
     char nearest[64] = "";
     suggestion search = {.wrong = name};
 
@@ -87,7 +87,7 @@ static const char *line_start(const char *text, const char *at) {
     return at;
 }
 
-static char *read_doc_above(arena *memory, place declaration) {
+static char *read_doc_above(arena *memory, source_location declaration) {
     const char *text = declaration.source->text;
     const char *first = line_start(text, text + declaration.offset);
     while (first > text && is_doc_line(line_start(text, first - 1)))

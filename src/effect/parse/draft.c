@@ -206,32 +206,32 @@ node *mote_describe_draft(arena *memory, const mote_draft *scene, const char *pa
     return describe(memory, scene, extend_path(memory, path ? path : "", "", ""), path ? ":" : "");
 }
 
-static bool refuse_file(arena *memory, const char *name, place where) {
+static bool refuse_file(arena *memory, const char *name, source_location where) {
     return FAIL_AT(memory->error, where,
                    "mote_effect_create reads no files; for \"%s\", give mote_effect_load the draft",
                    name);
 }
 
-static const source *no_text(arena *memory, const char *name, place where) {
+static const source *no_text(arena *memory, const char *name, source_location where) {
     refuse_file(memory, name, where);
     return NULL;
 }
 
-static bool no_points(arena *memory, const char *name, place where, table *points) {
+static bool no_points(arena *memory, const char *name, source_location where, table *points) {
     (void)points;
     return refuse_file(memory, name, where);
 }
 
-static bool no_map(map_draft *map, const char *name, place where) {
+static bool no_map(map_draft *map, const char *name, source_location where) {
     return refuse_file(map->memory, name, where);
 }
 
-static bool no_texture(arena *memory, const char *name, place where, texels *grid) {
+static bool no_texture(arena *memory, const char *name, source_location where, texels *grid) {
     (void)grid;
     return refuse_file(memory, name, where);
 }
 
-static bool no_mesh(arena *memory, const char *name, place where, placed_mesh *read) {
+static bool no_mesh(arena *memory, const char *name, source_location where, placed_mesh *read) {
     (void)read;
     return refuse_file(memory, name, where);
 }

@@ -11,7 +11,7 @@ const source *mote_find_part(const char *name) {
     return NULL;
 }
 
-static const source *include_part(void *user, const char *name, place where) {
+static const source *include_part(void *user, const char *name, source_location where) {
     if (!mote_find_part(name))
         (void)FAIL_AT(((compiler *)user)->error, where, "there is no \"%s\" among the operators",
                       name);
@@ -27,7 +27,7 @@ static bool is_part(const source *text) {
 
 // The parts of the built-in operators stand in for files that are not there, so that a copy of
 // such an operator works as it is.
-static const source *include_file(void *user, const char *name, place where) {
+static const source *include_file(void *user, const char *name, source_location where) {
     compiler *c = user;
     if (is_part(where.source))
         return include_part(user, name, where);

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-node *mote_node_scalar(arena *memory, const char *text, place where) {
+node *mote_node_scalar(arena *memory, const char *text, source_location where) {
     node *made = text ? NEW(memory, node) : NULL;
     if (made)
         *made = (node){

@@ -20,7 +20,7 @@ typedef struct entry {
 
 struct node {
     node_kind kind;
-    place where;
+    source_location where;
     source scalar;
     bool is_quoted; // and so not a number
     LIST(entry) entries;
@@ -31,7 +31,7 @@ static inline const char *node_text(const node *scalar) {
 }
 
 // It keeps `text`, and is NULL if that is, or if `memory` refuses.
-node *mote_node_scalar(arena *memory, const char *text, place where);
+node *mote_node_scalar(arena *memory, const char *text, source_location where);
 
 // NULL if there is no such key, or no map.
 const entry *mote_node_entry(const node *map, const char *key);

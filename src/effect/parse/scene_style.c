@@ -6,7 +6,7 @@
 #define MAX_KEYS 1024
 
 // Linear. A warm light and a cool sky, over a background of #04050a.
-static const scene_look plain_look = {
+static const scene_style plain_look = {
     .camera = {.up = {0, 1, 0}, .followed = -1},
     .light = {.color = {1.75f, 1.6f, 1.4f, 1}, .ambient = {0.14f, 0.18f, 0.28f, 1}},
     .exposure = 1,
@@ -62,7 +62,7 @@ static bool same_point(const float a[3], const float b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
-static bool check_camera(const node *map, const camera_look *camera, mote_error *error) {
+static bool check_camera(const node *map, const camera_style *camera, mote_error *error) {
     const char *misplaced = camera->is_orthographic ? "fov" : "height";
     if (mote_node_get(map, misplaced))
         return FAIL_AT(error, mote_node_entry(map, misplaced)->key->where,
@@ -83,7 +83,7 @@ static bool check_camera(const node *map, const camera_look *camera, mote_error 
     return true;
 }
 
-static bool read_camera(compiler *c, const node *map, camera_look *camera) {
+static bool read_camera(compiler *c, const node *map, camera_style *camera) {
     static const char *const keys[] = {"position",   "target", "up",    "fov",
                                        "projection", "height", "orbit", "follow",
                                        "aperture",   "focus",  NULL};
@@ -116,7 +116,7 @@ static bool read_opaque(const node *color, float rgba[4], const char *advice, mo
             FAIL_AT(error, color->where, "this colour must be opaque%s", advice));
 }
 
-static bool read_light(const node *map, light_look *light, mote_error *error) {
+static bool read_light(const node *map, light_style *light, mote_error *error) {
     static const char *const keys[] = {"from", "color", "ambient", NULL};
 
     light->has_direction = mote_node_get(map, "from");
@@ -134,7 +134,7 @@ static bool read_background(const node *given, float rgba[4], mote_error *error)
     return true;
 }
 
-static bool read_colliders(const node *given, scene_look *look, mote_error *error) {
+static bool read_colliders(const node *given, scene_style *look, mote_error *error) {
     if (!given || (given->kind == NODE_SCALAR && !mote_node_is_color(given)))
         return mote_node_bool(given, "colliders", &look->shows_colliders, error);
 
@@ -149,7 +149,7 @@ bool mote_read_scene_look(compiler *c, const node *scene) {
     mote_error *error = c->error;
     const node *map = mote_node_get(scene, "render");
     const node *exposure = mote_node_get(map, "exposure");
-    scene_look *look = &c->effect->look;
+    scene_style *look = &c->effect->look;
     *look = plain_look;
     look->has_exposure = exposure;
 

@@ -16,7 +16,7 @@ typedef struct setting {
 static bool split_path(setting *s, const node *path) {
     for (size_t start = 0; start <= path->scalar.length;) {
         size_t length = strcspn(node_text(path) + start, ".");
-        place where = {path->where.source, path->where.offset + start};
+        source_location where = {path->where.source, path->where.offset + start};
         if (length == 0 || s->part_count == MAX_PARTS)
             return FAIL_AT(s->memory->error, where, "expected SYSTEM.OPERATOR.PARAMETER=VALUE");
 
@@ -83,7 +83,7 @@ static node *descend(arena *memory, node *map, node *key) {
     return slot ? unshare(memory, slot) : NULL;
 }
 
-static node *descend_by_name(arena *memory, node *map, const char *name, place where) {
+static node *descend_by_name(arena *memory, node *map, const char *name, source_location where) {
     node *key = mote_node_scalar(memory, name, where);
     return key ? descend(memory, map, key) : NULL;
 }

@@ -6,23 +6,23 @@
 
 #define MAX_FRAMES_ACROSS 64
 
-// The kinds of points come in the order of look_kind.
+// The kinds of points come in the order of style_kind.
 static const char *const kind_names[] = {"sprites", "streaks", "ribbons", "volume",
                                          "meshes",  "lines",   "surface", NULL};
 enum {
-    DRAW_LINES = LOOK_MESHES + 1,
+    DRAW_LINES = STYLE_MESHES + 1,
     DRAW_SURFACE
 };
 
 // The first key of each is its size.
 static const char *const kind_keys[][11] = {
-    [LOOK_SPRITES] = {"size", "color", "blend", "shape", "texture", "frames", "fps", "shuffle",
-                      "facing"},
-    [LOOK_STREAKS] = {"width", "color", "blend", "shape", "texture", "frames", "fps", "shuffle",
-                      "seconds"},
-    [LOOK_RIBBONS] = {"width", "color", "blend", "shape", "texture", "taper"},
-    [LOOK_VOLUME] = {"size", "color", "shape", "texture", "frames", "fps", "shuffle", "shadow"},
-    [LOOK_MESHES] = {"size", "color", "shape", "file", "facing"},
+    [STYLE_SPRITES] = {"size", "color", "blend", "shape", "texture", "frames", "fps", "shuffle",
+                       "facing"},
+    [STYLE_STREAKS] = {"width", "color", "blend", "shape", "texture", "frames", "fps", "shuffle",
+                       "seconds"},
+    [STYLE_RIBBONS] = {"width", "color", "blend", "shape", "texture", "taper"},
+    [STYLE_VOLUME] = {"size", "color", "shape", "texture", "frames", "fps", "shuffle", "shadow"},
+    [STYLE_MESHES] = {"size", "color", "shape", "file", "facing"},
 };
 
 static bool stores(const system_plan *plan, const char *name) {
@@ -31,7 +31,8 @@ static bool stores(const system_plan *plan, const char *name) {
 }
 
 // Drawing gives a meaning to some names, so an attribute with one of them must have its type.
-static bool check_type(const system_plan *plan, const char *name, const char *type, place where) {
+static bool check_type(const system_plan *plan, const char *name, const char *type,
+                       source_location where) {
     if (!stores(plan, name))
         return true;
 
@@ -42,7 +43,7 @@ static bool check_type(const system_plan *plan, const char *name, const char *ty
                    type, found);
 }
 
-static bool read_facing_attribute(const system_plan *plan, const node *name, facing_look *facing) {
+static bool read_facing_attribute(const system_plan *plan, const node *name, facing_style *facing) {
     mote_error *error = plan->compiler->error;
     int number = mote_find_attribute(plan, node_text(name));
     const attribute *found = number >= 0 ? &plan->attributes.items[number] : NULL;
@@ -61,7 +62,7 @@ static bool read_facing_attribute(const system_plan *plan, const node *name, fac
     return facing->column != NULL;
 }
 
-static bool read_facing(const system_plan *plan, const node *given, facing_look *facing) {
+static bool read_facing(const system_plan *plan, const node *given, facing_style *facing) {
     mote_error *error = plan->compiler->error;
     if (!given)
         return true;
@@ -89,7 +90,7 @@ static bool read_shape(const node *map, const char *const *shapes, const char *f
     return mote_node_choice(name, shapes, "shape", shape, error);
 }
 
-static bool read_model(const compiler *c, const node *map, point_look *look) {
+static bool read_model(const compiler *c, const node *map, point_style *look) {
     static const char *const shapes[] = {"cube", "sphere", "cone", "cylinder", "shard", NULL};
 
     const node *file = mote_node_get(map, "file");
@@ -106,28 +107,29 @@ static bool read_model(const compiler *c, const node *map, point_look *look) {
                       FAIL_AT(c->error, file->where, "\"%s\" has no faces", node_text(file))));
 }
 
-static bool read_frames(const node *given, const texels *image, flipbook *book, mote_error *error) {
+static bool read_frames(const node *given, const texels *image, flipbook *stream,
+                        mote_error *error) {
     if (given->kind != NODE_LIST || given->entries.count != 2)
         return mote_node_unexpected(given, "a list of the columns and the rows", error);
-    if (!mote_node_int(given->entries.items[0].value, 1, MAX_FRAMES_ACROSS, &book->columns,
+    if (!mote_node_int(given->entries.items[0].value, 1, MAX_FRAMES_ACROSS, &stream->columns,
                        error) ||
-        !mote_node_int(given->entries.items[1].value, 1, MAX_FRAMES_ACROSS, &book->rows, error))
+        !mote_node_int(given->entries.items[1].value, 1, MAX_FRAMES_ACROSS, &stream->rows, error))
         return false;
 
-    return (image->size[0] % book->columns == 0 && image->size[1] % book->rows == 0) ||
+    return (image->size[0] % stream->columns == 0 && image->size[1] % stream->rows == 0) ||
            FAIL_AT(error, given->where,
                    "a texture of %d x %d pixels does not divide into %d x %d frames",
-                   image->size[0], image->size[1], book->columns, book->rows);
+                   image->size[0], image->size[1], stream->columns, stream->rows);
 }
 
-static bool read_flipbook(const system_plan *plan, const node *map, point_look *look) {
+static bool read_flipbook(const system_plan *plan, const node *map, point_style *look) {
     mote_error *error = plan->compiler->error;
     const node *frames = mote_node_get(map, "frames");
     const node *fps = mote_node_get(map, "fps");
     const node *shuffle = mote_node_get(map, "shuffle");
     bool is_built_in = look->shape == SHAPE_SMOKE || look->shape == SHAPE_FLAME;
-    flipbook *book = &look->frames;
-    *book = (flipbook){1, 1, look->shape == SHAPE_FLAME ? 20.0f : 0.0f, is_built_in};
+    flipbook *stream = &look->frames;
+    *stream = (flipbook){1, 1, look->shape == SHAPE_FLAME ? 20.0f : 0.0f, is_built_in};
 
     if (frames && look->shape != SHAPE_FROM_FILE)
         return FAIL_AT(error, frames->where, "`frames` needs a `texture`");
@@ -135,19 +137,19 @@ static bool read_flipbook(const system_plan *plan, const node *map, point_look *
         return (!fps && !shuffle) ||
                FAIL_AT(error, (fps ? fps : shuffle)->where, "this needs a `texture` with `frames`");
 
-    if ((frames && !read_frames(frames, &look->image, book, error)) ||
-        !mote_node_float(fps, 0, 1e6, &book->fps, error) ||
-        !mote_node_bool(shuffle, "shuffle", &book->shuffled, error) ||
+    if ((frames && !read_frames(frames, &look->image, stream, error)) ||
+        !mote_node_float(fps, 0, 1e6, &stream->fps, error) ||
+        !mote_node_bool(shuffle, "shuffle", &stream->shuffled, error) ||
         !check_type(plan, "frame", "float", plan->system->where))
         return false;
 
-    return book->fps > 0 || book->shuffled || stores(plan, "frame") || stores(plan, "life") ||
+    return stream->fps > 0 || stream->shuffled || stores(plan, "frame") || stores(plan, "life") ||
            FAIL_AT(error, map->where,
                    "nothing picks the frame: give `fps` or `shuffle`, or give the points a `life` "
                    "or an attribute `frame`");
 }
 
-static bool read_image(const system_plan *plan, const node *map, point_look *look) {
+static bool read_image(const system_plan *plan, const node *map, point_style *look) {
     static const char *const shapes[] = {"spot", "glow",  "disc",  "ring", "square",
                                          "star", "smoke", "flame", NULL};
     static const char *const blends[] = {"add", "alpha", NULL};
@@ -155,7 +157,7 @@ static bool read_image(const system_plan *plan, const node *map, point_look *loo
     const compiler *c = plan->compiler;
     const node *file = mote_node_get(map, "texture");
     int shape = file ? SHAPE_FROM_FILE : SHAPE_SPOT;
-    int blend = look->kind == LOOK_VOLUME;
+    int blend = look->kind == STYLE_VOLUME;
     if (!read_shape(map, shapes, "texture", &shape, c->error) ||
         !mote_node_choice(mote_node_get(map, "blend"), blends, "blend", &blend, c->error) ||
         (file && !c->assets->texture(c->memory, node_text(file), file->where, &look->image)))
@@ -169,7 +171,7 @@ static bool read_image(const system_plan *plan, const node *map, point_look *loo
 }
 
 // A trail's ribbons reach on to the points that shed them.
-static bool find_heads(const system_plan *plan, place where, point_look *look) {
+static bool find_heads(const system_plan *plan, source_location where, point_style *look) {
     const birth_source *first = NULL;
     for (int i = 0; i < plan->operators.count; i++) {
         const birth_source *from = plan->operators.items[i].source;
@@ -184,22 +186,22 @@ static bool find_heads(const system_plan *plan, place where, point_look *look) {
     return check_type(plan, "parent", "uint", where);
 }
 
-static point_look plain_look(const system_plan *plan, look_kind kind) {
-    return (point_look){.kind = kind,
-                        .color = {1, 1, 1, 1},
-                        .facing = {.kind = kind == LOOK_MESHES ? FACING_DIRECTION : FACING_CAMERA,
-                                   .direction = {0, 1, 0}},
-                        .seconds = 0.05f,
-                        .taper = stores(plan, "life"),
-                        .head = -1,
-                        .shadow = 1};
+static point_style plain_look(const system_plan *plan, style_kind kind) {
+    return (point_style){.kind = kind,
+                         .color = {1, 1, 1, 1},
+                         .facing = {.kind = kind == STYLE_MESHES ? FACING_DIRECTION : FACING_CAMERA,
+                                    .direction = {0, 1, 0}},
+                         .seconds = 0.05f,
+                         .taper = stores(plan, "life"),
+                         .head = -1,
+                         .shadow = 1};
 }
 
-static bool read_points(system_plan *plan, look_kind kind, const node *name, const node *map) {
+static bool read_points(system_plan *plan, style_kind kind, const node *name, const node *map) {
     const compiler *c = plan->compiler;
     mote_error *error = c->error;
     const node *size = mote_node_get(map, kind_keys[kind][0]);
-    point_look look = plain_look(plan, kind);
+    point_style look = plain_look(plan, kind);
     look.has_size = size;
     look.has_color = mote_node_get(map, "color");
 
@@ -210,8 +212,8 @@ static bool read_points(system_plan *plan, look_kind kind, const node *name, con
            mote_node_float(mote_node_get(map, "taper"), 0, 1, &look.taper, error) &&
            mote_node_float(mote_node_get(map, "shadow"), 0, 1e6, &look.shadow, error) &&
            read_facing(plan, mote_node_get(map, "facing"), &look.facing) &&
-           (kind != LOOK_RIBBONS || find_heads(plan, name->where, &look)) &&
-           (kind == LOOK_MESHES ? read_model(c, map, &look) : read_image(plan, map, &look)) &&
+           (kind != STYLE_RIBBONS || find_heads(plan, name->where, &look)) &&
+           (kind == STYLE_MESHES ? read_model(c, map, &look) : read_image(plan, map, &look)) &&
            PUSH(c->memory, plan->system->looks, look);
 }
 
@@ -221,7 +223,7 @@ static bool read_links(system_plan *plan, bool is_surface, const node *name, con
 
     mote_error *error = plan->compiler->error;
     const node *color = mote_node_get(map, "color");
-    link_look look = {name->where, is_surface, .has_edges = true, .has_color = color};
+    link_style look = {name->where, is_surface, .has_edges = true, .has_color = color};
     if (!mote_node_check_keys(map, is_surface ? surface_keys : line_keys,
                               is_surface ? "a surface" : "lines", error) ||
         !mote_node_float(mote_node_get(map, "width"), FLT_MIN, FLT_MAX, &look.width, error) ||
@@ -238,7 +240,7 @@ static bool read_links(system_plan *plan, bool is_surface, const node *name, con
 bool mote_read_draw(system_plan *plan, const node *draw) {
     mote_error *error = plan->compiler->error;
     if (!draw)
-        return PUSH(plan->compiler->memory, plan->system->looks, plain_look(plan, LOOK_SPRITES));
+        return PUSH(plan->compiler->memory, plan->system->looks, plain_look(plan, STYLE_SPRITES));
     if (!mote_node_check_kind(draw, NODE_LIST, error))
         return false;
 
@@ -250,7 +252,7 @@ bool mote_read_draw(system_plan *plan, const node *draw) {
             !mote_node_choice(name, kind_names, "way to draw called", &kind, error))
             return false;
 
-        if (kind < DRAW_LINES ? !read_points(plan, (look_kind)kind, name, map)
+        if (kind < DRAW_LINES ? !read_points(plan, (style_kind)kind, name, map)
                               : !read_links(plan, kind == DRAW_SURFACE, name, map))
             return false;
     }

@@ -360,7 +360,7 @@ static bool read_by_kind(const value_site *site, parameter wanted, const node *g
 
 // A gradient's default is a comment's list of colours or numbers, which is read as a scene's would
 // be.
-static const node *default_gradient(arena *memory, const parameter *wanted, place where) {
+static const node *default_gradient(arena *memory, const parameter *wanted, source_location where) {
     node *list = NEW(memory, node);
     if (!list)
         return NULL;
@@ -429,7 +429,7 @@ static bool unwrap_typed(compiler *c, const parameter *wanted, const node **give
 }
 
 const parameter_value *mote_read_value(const value_site *site, const parameter *wanted,
-                                       const node *given, place where) {
+                                       const node *given, source_location where) {
     parameter_value *value = NEW(site->compiler->scratch, parameter_value);
     const node *written = given;
     if (!value || !unwrap_typed(site->compiler, wanted, &given))

@@ -21,13 +21,13 @@ static size_t skip_separators(const source *text, size_t offset) {
 }
 
 static bool fail_cut_off(const texture_reader *reader) {
-    return FAIL_AT(reader->error, ((place){&reader->named, reader->named.length}),
+    return FAIL_AT(reader->error, ((source_location){&reader->named, reader->named.length}),
                    "the field is cut off: it has fewer numbers than its sizes ask for");
 }
 
 static bool read_number(texture_reader *reader, size_t *offset, float *value) {
     const source *text = &reader->named;
-    place where = {text, skip_separators(text, *offset)};
+    source_location where = {text, skip_separators(text, *offset)};
     if (where.offset == text->length)
         return fail_cut_off(reader);
 
@@ -63,7 +63,7 @@ bool mote_read_fga(texture_reader *reader) {
         if (!read_number(reader, &offset, &grid->channels[i % 3][i / 3]))
             return false;
 
-    place rest = {&reader->named, skip_separators(&reader->named, offset)};
+    source_location rest = {&reader->named, skip_separators(&reader->named, offset)};
     return rest.offset == reader->named.length ||
            FAIL_AT(reader->error, rest, "the field has more numbers than its sizes ask for");
 }

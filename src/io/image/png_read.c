@@ -19,8 +19,8 @@ static void on_error(png_structp png, const char *message) {
 
 static void on_warning(png_structp png, const char *message) {
     const texture_reader *reader = png_get_error_ptr(png);
-    mote_warn(reader->memory->context, (place){&reader->named, 0}, "this PNG has a fault: %s",
-              message);
+    mote_warn(reader->memory->context, (source_location){&reader->named, 0},
+              "this PNG has a fault: %s", message);
 }
 
 static void read_bytes(png_structp png, png_bytep to, size_t size) {

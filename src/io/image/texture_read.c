@@ -15,13 +15,13 @@ bool mote_set_texture_size(texture_reader *reader, const double size[3]) {
                                  size[axis]);
 
     if (MAX(size[0], size[1]) > reader->max_side) {
-        mote_report(reader->error, MOTE_ERROR_LIMIT, (place){&reader->named, 0},
+        mote_report(reader->error, MOTE_ERROR_LIMIT, (source_location){&reader->named, 0},
                     "this is %g by %g, and the limit for a side is %d", size[0], size[1],
                     reader->max_side);
         return false;
     }
     if (size[0] * size[1] * size[2] > MAX_TEXELS) {
-        mote_report(reader->error, MOTE_ERROR_LIMIT, (place){&reader->named, 0},
+        mote_report(reader->error, MOTE_ERROR_LIMIT, (source_location){&reader->named, 0},
                     "this is %g by %g by %g, and the limit is %d texels", size[0], size[1], size[2],
                     MAX_TEXELS);
         return false;

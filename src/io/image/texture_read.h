@@ -24,7 +24,7 @@ typedef struct texture_reader {
 } texture_reader;
 
 #define TEXTURE_FAULT(reader, ...) \
-    FAIL_AT((reader)->error, ((place){&(reader)->named, 0}), __VA_ARGS__)
+    FAIL_AT((reader)->error, ((source_location){&(reader)->named, 0}), __VA_ARGS__)
 
 bool mote_set_texture_size(texture_reader *reader, const double size[3]);
 bool mote_add_texture_channel(texture_reader *reader, int channel);

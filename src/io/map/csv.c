@@ -47,8 +47,8 @@ static int next_row(tile_reader *reader) {
                                                                                       : count;
 }
 
-static place place_of(const tile_reader *reader, const char *at) {
-    return (place){&reader->text, (size_t)(at - reader->text.text)};
+static source_location place_of(const tile_reader *reader, const char *at) {
+    return (source_location){&reader->text, (size_t)(at - reader->text.text)};
 }
 
 // Titles are the rows at the top that have no number.
@@ -76,7 +76,7 @@ static void skip_titles(tile_reader *reader) {
 // The rows are checked before any room is made, so that memory follows the file's size.
 static bool measure(tile_reader *reader) {
     mote_error *error = reader->draft->memory->error;
-    place start = place_of(reader, reader->cursor.at);
+    source_location start = place_of(reader, reader->cursor.at);
     int width = next_row(reader);
     int64_t height = 0;
     for (int count = width; count > 0; count = next_row(reader)) {

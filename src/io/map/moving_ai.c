@@ -4,12 +4,12 @@
 #include "base/ascii.h"
 #include "io/text/text.h"
 
-static span line_at(place at) {
+static span line_at(source_location at) {
     const char *start = at.source->text + at.offset;
     return span_trimmed((span){start, start + strcspn(start, "\n")});
 }
 
-static bool read_side(span value, place where, int64_t *side, mote_error *error) {
+static bool read_side(span value, source_location where, int64_t *side, mote_error *error) {
     double number = 0;
     if (!span_to_whole(value, &number) || fabs(number) > 1e15)
         return FAIL_AT(error, where, "expected a whole number, not \"%.*s\"",
@@ -20,7 +20,7 @@ static bool read_side(span value, place where, int64_t *side, mote_error *error)
 }
 
 // This comes before any room is made, so that a header alone cannot take memory.
-static bool check_rows(int width, int height, place at, mote_error *error) {
+static bool check_rows(int width, int height, source_location at, mote_error *error) {
     for (int row = 0; row < height; row++) {
         at = next_line(at);
         if (at.offset == at.source->length)
@@ -36,7 +36,7 @@ static bool check_rows(int width, int height, place at, mote_error *error) {
 }
 
 // header = {"type" name | "height" number | "width" number} "map", each on a line
-static bool read_header(map_draft *draft, place *at) {
+static bool read_header(map_draft *draft, source_location *at) {
     mote_error *error = draft->memory->error;
     int64_t width = -1, height = -1;
 
@@ -64,7 +64,7 @@ static bool read_header(map_draft *draft, place *at) {
 bool mote_read_moving_ai_map(map_draft *draft, const char *path) {
     mote_error *error = draft->memory->error;
     source text;
-    place at = {&text, 0};
+    source_location at = {&text, 0};
     if (!mote_read_text(draft->memory, path, &text, error) || !read_header(draft, &at))
         return false;
 

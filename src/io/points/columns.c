@@ -15,7 +15,7 @@ static bool names_clash(const char *a, const char *b) {
 }
 
 static bool check_name(const file_cloud *cloud, const file_column *column) {
-    place where = place_in(cloud, column->label.start);
+    source_location where = place_in(cloud, column->label.start);
     for (const file_column *earlier = cloud->columns; earlier < column; earlier++)
         if (earlier->role != ROLE_DROPPED && names_clash(earlier->name, column->name))
             return FAIL_AT(cloud->error, where,

@@ -40,8 +40,8 @@ typedef struct file_cloud {
     int row_count;
 } file_cloud;
 
-static inline place place_in(const file_cloud *cloud, const char *at) {
-    return (place){&cloud->text, (size_t)(at - cloud->text.text)};
+static inline source_location place_in(const file_cloud *cloud, const char *at) {
+    return (source_location){&cloud->text, (size_t)(at - cloud->text.text)};
 }
 
 // Gives each column mote's name for it, and a role. Returns whether they include a position.

@@ -251,7 +251,7 @@ static void drop_if_unusable(const file_cloud *cloud, file_column *column,
         return;
 
     const mote_context *context = cloud->work.context;
-    place where = place_in(cloud, column->label.start);
+    source_location where = place_in(cloud, column->label.start);
     bool is_empty = seen->numbers + seen->texts == 0;
 
     if (span_is_empty(column->label)) {

@@ -14,11 +14,11 @@
 #define DIGITS (1 << DIGIT_BITS)
 
 // Ids wrap, so they are counted from the next one to be given, which makes the newest the largest.
-static uint32_t digit_of(const population *group, uint32_t row, int shift) {
+static uint32_t digit_of(const system_state *group, uint32_t row, int shift) {
     return (group->points.id[row] - group->next_id) >> shift & (DIGITS - 1);
 }
 
-static bool is_in_order(const population *group) {
+static bool is_in_order(const system_state *group) {
     const uint32_t *ids = group->points.id;
     for (int row = 1; row < group->points.count; row++)
         if (ids[row - 1] - group->next_id > ids[row] - group->next_id)
@@ -27,7 +27,7 @@ static bool is_in_order(const population *group) {
 }
 
 // A radix sort of the rows, from the lowest digit up.
-static const uint32_t *birth_order(arena *memory, const population *group) {
+static const uint32_t *birth_order(arena *memory, const system_state *group) {
     int count = group->points.count;
     uint32_t *order = NEW_ARRAY(memory, uint32_t, count);
     uint32_t *sorted = NEW_ARRAY(memory, uint32_t, count);
@@ -100,7 +100,7 @@ static bool convert_space(arena *memory, table *points, tool_space space) {
 
 // Of a spot that is fixed to the sim. This is what an event there would gain.
 static mote_vec3 carried_velocity(const mote_sim *sim, mote_vec3 local) {
-    occasion at = {.time = (double)sim->steps / sim->effect->info.step_rate, .position = local};
+    event_sample at = {.time = (double)sim->steps / sim->effect->info.step_rate, .position = local};
     mote_change_space(sim, true, false, &at);
     return at.velocity;
 }
@@ -133,7 +133,7 @@ static bool turn_vector(arena *memory, const mote_sim *sim, table_column *compon
 }
 
 // A local system's positions are shown in the world already.
-static bool leave_local_space(arena *memory, const mote_sim *sim, const population *group,
+static bool leave_local_space(arena *memory, const mote_sim *sim, const system_state *group,
                               table *points) {
     if (!group->system->is_local || !sim->motion.is_posed)
         return true;
@@ -172,7 +172,7 @@ static bool make_floats(arena *memory, table_column *column, int count) {
     }
 
     if (rounds)
-        mote_warn(memory->context, (place){0},
+        mote_warn(memory->context, (source_location){0},
                   "the format has only floats, which round some values of \"%s\" above %d",
                   column->name, EXACT_IN_A_FLOAT);
     *column = (table_column){column->name, SCALAR_FLOAT, floats};
@@ -245,7 +245,7 @@ static bool speak(arena *memory, const particle_system *system, table *points, f
     return true;
 }
 
-static bool gather(arena *memory, const mote_sim *sim, const population *group, tool_space space,
+static bool gather(arena *memory, const mote_sim *sim, const system_state *group, tool_space space,
                    const dialect *speech, ordered_table *rows) {
     const particle_system *system = group->system;
     table *points = NEW(memory, table);
@@ -272,7 +272,7 @@ bool mote_gather_points(arena *memory, const mote_sim *sim, int system, tool_spa
                         const dialect *speech, ordered_table *rows) {
     float_mode hosts = float_mode_enter();
     sync_particles(sim);
-    bool is_gathered = gather(memory, sim, &sim->populations[system], space, speech, rows);
+    bool is_gathered = gather(memory, sim, &sim->systems[system], space, speech, rows);
     float_mode_leave(hosts);
     return is_gathered;
 }

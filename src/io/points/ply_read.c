@@ -134,7 +134,7 @@ static bool add_column(file_cloud *cloud, const ply_property *property) {
 }
 
 static bool make_columns(file_cloud *cloud, const ply_element *vertices) {
-    place where = place_in(cloud, vertices->name.start);
+    source_location where = place_in(cloud, vertices->name.start);
     if (vertices->count > MAX_POINTS) {
         mote_report(cloud->error, MOTE_ERROR_LIMIT, where, "a file may have at most %d points",
                     MAX_POINTS);

@@ -17,7 +17,7 @@
 #include <stdio.h>
 
 // An error with no place of its own, such as a missing file, goes where the file was named.
-static bool blame(mote_error *error, place where) {
+static bool blame(mote_error *error, source_location where) {
     if (!error->file[0] && error->status != MOTE_ERROR_MEMORY)
         mote_report(error, error->status, where, "%s", error->message);
     return false;
@@ -25,7 +25,7 @@ static bool blame(mote_error *error, place where) {
 
 // An error inside a file of data keeps its place there, and adds where the file was named. A binary
 // file has no lines to point at, so its faults go there altogether.
-static bool blame_data(mote_error *error, place where) {
+static bool blame_data(mote_error *error, source_location where) {
     if (!error->file[0])
         return blame(error, where);
     if (error->line == 0) {
@@ -53,7 +53,7 @@ static bool holds_escape(const char *name) {
     return *name != 0;
 }
 
-static const char *locate(arena *memory, const char *name, place where) {
+static const char *locate(arena *memory, const char *name, source_location where) {
     const char *written = where.source->text ? where.source->text + where.offset : "";
     if (written[0] == '"' && holds_escape(name) && !starts_with(written + 1, name)) {
         (void)FAIL_AT(memory->error, where, ESCAPE_ADVICE);
@@ -67,31 +67,31 @@ static const source *load_text(arena *memory, const char *path) {
     return text && mote_read_text(memory, path, text, memory->error) ? text : NULL;
 }
 
-static const source *read_text(arena *memory, const char *name, place where) {
+static const source *read_text(arena *memory, const char *name, source_location where) {
     const source *text = load_text(memory, locate(memory, name, where));
     if (!text)
         blame(memory->error, where);
     return text;
 }
 
-static bool read_points(arena *memory, const char *name, place where, table *points) {
+static bool read_points(arena *memory, const char *name, source_location where, table *points) {
     const char *path = locate(memory, name, where);
     return path && (mote_read_points(memory, path, points, memory->error) ||
                     blame_data(memory->error, where));
 }
 
-static bool read_map(map_draft *draft, const char *name, place where) {
+static bool read_map(map_draft *draft, const char *name, source_location where) {
     const char *path = locate(draft->memory, name, where);
     return path && (mote_read_map(draft, path) || blame_data(draft->memory->error, where));
 }
 
-static bool read_texture(arena *memory, const char *name, place where, texels *grid) {
+static bool read_texture(arena *memory, const char *name, source_location where, texels *grid) {
     const char *path = locate(memory, name, where);
     return path && (mote_read_texture(memory, path, grid, memory->error) ||
                     blame_data(memory->error, where));
 }
 
-static bool read_mesh(arena *memory, const char *name, place where, placed_mesh *read) {
+static bool read_mesh(arena *memory, const char *name, source_location where, placed_mesh *read) {
     const char *path = locate(memory, name, where);
     return path &&
            (mote_read_mesh(memory, path, read, memory->error) || blame(memory->error, where));
@@ -134,7 +134,8 @@ static bool apply_setting(arena *memory, node *scene, const char *setting) {
 
     size_t length = strcspn(text->text, "=");
     if (length == text->length)
-        return FAIL_AT(memory->error, ((place){text, length}), "expected \"=\" and a value");
+        return FAIL_AT(memory->error, ((source_location){text, length}),
+                       "expected \"=\" and a value");
 
     node path = {.kind = NODE_SCALAR,
                  .where = {text, 0},

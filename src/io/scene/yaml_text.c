@@ -58,7 +58,8 @@ const source *mote_prepare_yaml(arena *memory, const source *text, size_t start)
     while (*from) {
         // libyaml would compare each of these with all before it.
         if (starts_with(from, "%TAG")) {
-            (void)FAIL_AT(memory->error, ((place){text, from - text->text}), "scenes have no tags");
+            (void)FAIL_AT(memory->error, ((source_location){text, from - text->text}),
+                          "scenes have no tags");
             return NULL;
         }
 
@@ -85,7 +86,7 @@ bool mote_check_for_bare_color(const source *text, size_t from, size_t to, mote_
         size_t digits = bytes[i] == '#' ? strspn(bytes + i + 1, HEX_DIGITS) : 0;
         if ((digits == 6 || digits == 8) && strchr(" [,", bytes[i - 1]) &&
             strchr(",]}", bytes[i + 1 + digits]))
-            return FAIL_AT(error, ((place){text, i}),
+            return FAIL_AT(error, ((source_location){text, i}),
                            "# starts a comment, so put a colour in quotes");
     }
     return true;
@@ -104,7 +105,8 @@ bool mote_check_for_odd_space(const source *text, size_t from, size_t to, mote_e
 
         bool is_wide = starts_with(at, IDEOGRAPHIC_SPACE) && (i == from || strchr(" \n:-", at[-1]));
         if (is_wide || starts_with(at, NO_BREAK_SPACE))
-            return FAIL_AT(error, ((place){text, i}), "this is a %s space; type an ordinary one",
+            return FAIL_AT(error, ((source_location){text, i}),
+                           "this is a %s space; type an ordinary one",
                            is_wide ? "full-width" : "no-break");
     }
     return true;
@@ -125,7 +127,7 @@ bool mote_check_for_json_comment(const source *text, size_t from, size_t to, mot
         else if (!quote && (*at == '"' || *at == '\''))
             quote = *at;
         else if (!quote && (starts_with(at, "//") || starts_with(at, "/*")))
-            return FAIL_AT(error, ((place){text, at - text->text}),
+            return FAIL_AT(error, ((source_location){text, at - text->text}),
                            "a scene's comments start with #, in JSON too");
     }
     return true;

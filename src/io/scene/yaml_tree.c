@@ -38,7 +38,7 @@ typedef struct reader {
     size_t offset;
 } reader;
 
-static place place_of(reader *r, yaml_mark_t mark) {
+static source_location place_of(reader *r, yaml_mark_t mark) {
     const unsigned char *bytes = (const unsigned char *)r->text->text;
     for (; r->character > mark.index; r->character--) {
         do
@@ -50,10 +50,10 @@ static place place_of(reader *r, yaml_mark_t mark) {
             r->offset++;
         while ((bytes[r->offset] & 0xc0) == 0x80);
     }
-    return (place){r->text, r->offset};
+    return (source_location){r->text, r->offset};
 }
 
-static const char *advice(const reader *r, place where) {
+static const char *advice(const reader *r, source_location where) {
     const char *at = r->text->text + where.offset;
     if (*at == '\t')
         return "; indent with spaces, not tabs";
@@ -65,7 +65,7 @@ static const char *advice(const reader *r, place where) {
                                                                   : "";
 }
 
-static bool check_limit(const reader *r, size_t count, size_t limit, place where,
+static bool check_limit(const reader *r, size_t count, size_t limit, source_location where,
                         const char *things) {
     if (count > limit)
         mote_report(r->memory->error, MOTE_ERROR_LIMIT, where, "a scene can have at most %zu %s",
@@ -73,7 +73,7 @@ static bool check_limit(const reader *r, size_t count, size_t limit, place where
     return count <= limit;
 }
 
-static bool grow(reader *r, bulk more, place where) {
+static bool grow(reader *r, bulk more, source_location where) {
     r->size.nodes += more.nodes;
     r->size.bytes += more.bytes;
     return check_limit(r, r->size.nodes, MAX_NODES, where, "values, with aliases written out") &&
@@ -88,7 +88,7 @@ static bool next_event(reader *r) {
     if (r->parser.error == YAML_MEMORY_ERROR)
         return FAIL_MEMORY(r->memory->error);
 
-    place where = {r->text, r->start + r->parser.problem_offset};
+    source_location where = {r->text, r->start + r->parser.problem_offset};
     if (r->parser.error != YAML_READER_ERROR)
         where = place_of(r, r->parser.problem_mark);
     if (!mote_check_for_bare_color(r->text, r->start, where.offset, r->memory->error) ||
@@ -216,7 +216,7 @@ static bool read_entries(reader *r, node *made, int depth) {
     return false;
 }
 
-static node *read_alias(reader *r, place where) {
+static node *read_alias(reader *r, source_location where) {
     const char *name = (const char *)r->event.data.alias.anchor;
     for (int i = r->anchors.count - 1; i >= 0; i--)
         if (same_text(r->anchors.items[i].name, name))
@@ -229,7 +229,7 @@ static node *read_alias(reader *r, place where) {
 // Reads the node that the present event starts.
 static node *read_node(reader *r, int depth) {
     const yaml_event_t *event = &r->event;
-    place where = place_of(r, event->start_mark);
+    source_location where = place_of(r, event->start_mark);
     if (event->type == YAML_ALIAS_EVENT)
         return read_alias(r, where);
 
@@ -269,7 +269,7 @@ static node *read_stream(reader *r) {
     if (r->event.type == YAML_STREAM_END_EVENT) {
         node *empty = NEW(r->memory, node);
         if (empty)
-            empty->where = (place){r->text, r->start};
+            empty->where = (source_location){r->text, r->start};
         return empty;
     }
 

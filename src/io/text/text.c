@@ -87,7 +87,7 @@ bool mote_decode_text(arena *memory, const file_contents *file, source *text, mo
 
     *text = (source){.name = file->path, .text = start, .length = end - start};
     if (has_zero || fault)
-        return FAIL_AT(error, ((place){text, text->length}),
+        return FAIL_AT(error, ((source_location){text, text->length}),
                        "%sthis is not text in UTF-8 or UTF-16; save the file as UTF-8",
                        has_zero ? "a zero byte: " : "");
     return true;

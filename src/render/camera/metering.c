@@ -24,7 +24,7 @@
 
 typedef struct meter {
     const view *eye;
-    film canvas;
+    hdr_framebuffer canvas;
     painter *brush;
     weighted *readings;
     int count;
@@ -46,12 +46,12 @@ static float brightness_of(const sprite_set *sprites, int row) {
     return brightest * sample_factor(sprites->color[3], row);
 }
 
-static float light_at(const film_level *level, int x, int y) {
-    const float *red = film_row(level, y) + x;
+static float light_at(const framebuffer_level *level, int x, int y) {
+    const float *red = framebuffer_row(level, y) + x;
     return MAX(MAX(red[0], red[level->stride]), red[2 * level->stride]);
 }
 
-static float mean_light(const film_level *level) {
+static float mean_light(const framebuffer_level *level) {
     double sum = 0;
     for (int y = 0; y < level->height; y++)
         for (int x = 0; x < level->width; x++)
@@ -61,7 +61,7 @@ static float mean_light(const film_level *level) {
 
 // Negative if the point is out of sight.
 static float haze_at(const meter *gauge, mote_vec3 point, float scale) {
-    const film_level *level = &gauge->canvas.levels[0];
+    const framebuffer_level *level = &gauge->canvas.levels[0];
     mote_vec3 offset = mote_vec3_sub(point, gauge->eye->position);
     float width = (float)level->width;
     float height = (float)level->height;
@@ -96,12 +96,12 @@ static void read_swatch(meter *gauge, const swatch *part, float mean) {
 
 static void read_moment(meter *gauge, const swatch *parts, int count) {
     for (int half = 0; half < 2; half++) {
-        mote_film_clear(&gauge->canvas);
+        mote_framebuffer_clear(&gauge->canvas);
         for (int i = 0; i < count; i++)
             if (parts[i].half != half)
                 draw_swatch(gauge, &parts[i]);
 
-        mote_film_flatten(&gauge->canvas);
+        mote_framebuffer_flatten(&gauge->canvas);
         float mean = mean_light(&gauge->canvas.levels[0]);
         for (int i = 0; i < count; i++)
             if (parts[i].half == half)
@@ -127,8 +127,8 @@ bool mote_survey_expose(survey *samples, mote_context *context, const view *eye,
     gauge.readings = NEW_ARRAY(&samples->memory, weighted, samples->sample_count);
 
     float height = ceilf(sqrtf(METER_PIXELS / aspect));
-    int width = (int)mote_clamp(ceilf(height * aspect), 1, FILM_MAX_SIZE);
-    if (gauge.readings && mote_film_create(&gauge.canvas, context, width, (int)height))
+    int width = (int)mote_clamp(ceilf(height * aspect), 1, FRAMEBUFFER_MAX_SIZE);
+    if (gauge.readings && mote_framebuffer_create(&gauge.canvas, context, width, (int)height))
         gauge.brush = mote_painter_create(&gauge.canvas);
 
     bool ok = gauge.brush != NULL;
@@ -136,6 +136,6 @@ bool mote_survey_expose(survey *samples, mote_context *context, const view *eye,
         *exposure = read_survey(&gauge, samples);
 
     mote_painter_destroy(gauge.brush);
-    mote_film_release(&gauge.canvas);
+    mote_framebuffer_release(&gauge.canvas);
     return ok;
 }

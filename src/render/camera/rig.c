@@ -22,7 +22,7 @@ static float number_at(const key_track *keys, double time, float otherwise) {
     return value_at(keys, time, mote_vec3_make(otherwise, 0, 0)).x;
 }
 
-void mote_apply_keys(const camera_look *look, double time, mote_camera *camera) {
+void mote_apply_keys(const camera_style *look, double time, mote_camera *camera) {
     camera->position = value_at(&look->position, time, camera->position);
     camera->target = value_at(&look->target, time, camera->target);
     camera->fov = number_at(&look->fov, time, camera->fov);
@@ -52,8 +52,9 @@ anchor mote_find_anchor(const mote_sim *sim) {
                     to_world(&points, mean_vector(points.velocity, points.sprites.count))};
 }
 
-mote_camera mote_rig_camera(const shot *plan, const mote_sim *sim, anchor from, float before) {
-    const camera_look *look = &sim->effect->look.camera;
+mote_camera mote_rig_camera(const render_settings *plan, const mote_sim *sim, anchor from,
+                            float before) {
+    const camera_style *look = &sim->effect->look.camera;
     double time = shown_time(sim) - before;
     mote_camera camera = plan->camera;
     mote_apply_keys(look, time, &camera);
@@ -131,7 +132,7 @@ static mote_vec3 from_view(const view *eye, float right, float up, float away) {
     return mote_vec3_normalize(mote_vec3_add_scaled(aside, eye->forward, away));
 }
 
-mote_light mote_rig_light(const light_look *look, const view *eye, mote_vec3 up) {
+mote_light mote_rig_light(const light_style *look, const view *eye, mote_vec3 up) {
     mote_light light = {.color = vec3_of(look->color), .ambient = vec3_of(look->ambient)};
     light.from = look->has_direction ? mote_vec3_normalize(vec3_of(look->from))
                                      : from_view(eye, -0.72f, 0.48f, -0.5f);

@@ -148,7 +148,7 @@ static mote_vec4 color_of(const card_layer *of, int row) {
 
 // Gives the card's depth, or 0 if it cannot be seen.
 static float make_billboard(const card_layer *of, int row, mote_card *made) {
-    const point_look *look = of->points.look;
+    const point_style *look = of->points.look;
     const view *eye = &of->through->eye;
     float size = point_size(&of->points, row);
     billboard card = {.middle = vector_at(of->points.sprites.position, row)};
@@ -158,7 +158,7 @@ static float make_billboard(const card_layer *of, int row, mote_card *made) {
         return 0;
 
     float reach = of->image ? 1 : SPOT_REACH;
-    if (look->kind == LOOK_STREAKS)
+    if (look->kind == STYLE_STREAKS)
         shape_streak(of, row, size / 2, reach, &card);
     else
         shape_sprite(of, row, reach * size / 2, &card);

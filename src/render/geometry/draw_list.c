@@ -22,7 +22,7 @@ static float shaded_area(const mote_texture *image) {
 }
 
 // Layers with the same built-in shape share its texture.
-static bool add_suit(arena *memory, deck *cards, const layer *part) {
+static bool add_suit(arena *memory, draw_list *cards, const layer *part) {
     suit added = {part, MOTE_NO_TEXTURE, shaded_area(NULL)};
     card_shape shape = part->look->shape;
     for (int i = 0; i < cards->suits.count && shape != SHAPE_FROM_FILE; i++)
@@ -38,17 +38,18 @@ static bool add_suit(arena *memory, deck *cards, const layer *part) {
     return PUSH(memory, cards->suits, added);
 }
 
-static bool sort_layers(arena *memory, deck *cards, const shot *plan, bool keeps_dots) {
+static bool sort_layers(arena *memory, draw_list *cards, const render_settings *plan,
+                        bool keeps_dots) {
     const layer *end = plan->layers.items + plan->layers.count;
     for (const layer *part = plan->layers.items; part < end; part++)
         cards->is_sorted |= part->look && part->look->is_alpha;
 
     for (const layer *part = plan->layers.items; part < end; part++) {
-        const point_look *look = part->look;
-        if (!look || look->kind == LOOK_MESHES)
+        const point_style *look = part->look;
+        if (!look || look->kind == STYLE_MESHES)
             continue;
 
-        bool is_dots = keeps_dots && !cards->is_sorted && look->kind == LOOK_SPRITES &&
+        bool is_dots = keeps_dots && !cards->is_sorted && look->kind == STYLE_SPRITES &&
                        look->shape == SHAPE_SPOT && look->facing.kind == FACING_CAMERA;
         mote_dots dots = {part->system, part->size, vec3_of(part->tint)};
         if (is_dots ? !PUSH(memory, cards->dots, dots) : !add_suit(memory, cards, part))
@@ -57,14 +58,14 @@ static bool sort_layers(arena *memory, deck *cards, const shot *plan, bool keeps
     return true;
 }
 
-static bool make_room(arena *memory, deck *cards, const mote_effect *effect) {
+static bool make_room(arena *memory, draw_list *cards, const mote_effect *effect) {
     int64_t slots = 0;
     int heads = 0;
     bool has_volume = false;
     for (int i = 0; i < cards->suits.count; i++) {
         const layer *part = cards->suits.items[i].part;
         slots += effect->systems[part->system].info.capacity;
-        has_volume |= part->look->kind == LOOK_VOLUME;
+        has_volume |= part->look->kind == STYLE_VOLUME;
         if (part->look->head >= 0)
             heads = MAX(heads, effect->systems[part->look->head].info.capacity);
     }
@@ -94,16 +95,17 @@ static bool make_room(arena *memory, deck *cards, const mote_effect *effect) {
     return true;
 }
 
-deck *mote_deck_create(arena *memory, const mote_effect *effect, const shot *plan, bool keeps_dots,
-                       mote_geometry *frame) {
-    deck *cards = NEW(memory, deck);
+draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
+                                 const render_settings *plan, bool keeps_dots,
+                                 mote_geometry *frame) {
+    draw_list *cards = NEW(memory, draw_list);
     if (!cards)
         return NULL;
 
     cards->context = effect->context;
     if (!sort_layers(memory, cards, plan, keeps_dots && effect->look.shutter == 0) ||
         !make_room(memory, cards, effect)) {
-        mote_deck_destroy(cards);
+        mote_draw_list_destroy(cards);
         return NULL;
     }
 
@@ -114,7 +116,7 @@ deck *mote_deck_create(arena *memory, const mote_effect *effect, const shot *pla
     return cards;
 }
 
-void mote_deck_destroy(deck *cards) {
+void mote_draw_list_destroy(draw_list *cards) {
     if (!cards)
         return;
 
@@ -124,10 +126,10 @@ void mote_deck_destroy(deck *cards) {
     mote_release(cards->context, cards->room.order);
 }
 
-static void cast_shadows(const deck *cards, const mote_sim *sim, const mote_light *light) {
+static void cast_shadows(const draw_list *cards, const mote_sim *sim, const mote_light *light) {
     int count = 0;
     for (const suit *of = cards->suits.items; of < cards->suits.items + cards->suits.count; of++)
-        if (of->part->look->kind == LOOK_VOLUME)
+        if (of->part->look->kind == STYLE_VOLUME)
             cards->clouds[count++] = (splat_cloud){mote_layer_points(of->part, sim), of->area};
     mote_volume_cast(cards->shadows, cards->context, light, cards->clouds, count);
 }
@@ -140,15 +142,15 @@ static void make_chunk(void *job, int chunk, int worker) {
 }
 
 // Fills the slots from `first` on, and gives how many it took.
-static int make_suit(const deck *cards, int number, const mote_sim *sim, const lens *through,
+static int make_suit(const draw_list *cards, int number, const mote_sim *sim, const lens *through,
                      int first) {
     const suit *from = &cards->suits.items[number];
-    look_kind kind = from->part->look->kind;
+    style_kind kind = from->part->look->kind;
     card_layer of = {mote_layer_points(from->part, sim),
                      through,
                      from->texture,
                      from->texture < 0 ? NULL : &cards->textures.items[from->texture],
-                     kind == LOOK_VOLUME ? cards->shadows : NULL,
+                     kind == STYLE_VOLUME ? cards->shadows : NULL,
                      cards->slots + first,
                      cards->depths + first};
 
@@ -157,7 +159,7 @@ static int make_suit(const deck *cards, int number, const mote_sim *sim, const l
     for (int row = 0; row < count; row++)
         ranks[row] = point_rank(&of.points, row);
 
-    if (kind == LOOK_RIBBONS)
+    if (kind == STYLE_RIBBONS)
         mote_make_ribbons(&of, sim, ranks, &cards->room);
     else
         mote_parallel_for(cards->context, DIVIDE_UP(count, CARD_CHUNK), make_chunk, &of);
@@ -171,7 +173,7 @@ static int make_suit(const deck *cards, int number, const mote_sim *sim, const l
 
 static void deal_chunk(void *job, int chunk, int worker) {
     (void)worker;
-    const deck *cards = job;
+    const draw_list *cards = job;
     const sort_entry *order = cards->room.order;
     int end = MIN((chunk + 1) * CARD_CHUNK, cards->dealt_count);
 
@@ -183,7 +185,8 @@ static void deal_chunk(void *job, int chunk, int worker) {
     }
 }
 
-void mote_deal_cards(deck *cards, const mote_sim *sim, const lens *through, mote_geometry *frame) {
+void mote_deal_cards(draw_list *cards, const mote_sim *sim, const lens *through,
+                     mote_geometry *frame) {
     if (cards->shadows)
         cast_shadows(cards, sim, &frame->light);
 

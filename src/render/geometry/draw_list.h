@@ -11,7 +11,7 @@ typedef struct suit {
     float area; // that an opaque card shades, over its squared size
 } suit;
 
-typedef struct deck {
+typedef struct draw_list {
     const mote_context *context;
     LIST(suit) suits;
     LIST(mote_texture) textures;
@@ -27,13 +27,15 @@ typedef struct deck {
     uint32_t *ranks;
     ribbon_room room;
     int dealt_count;
-} deck;
+} draw_list;
 
 // Lists the textures in `frame`, and with `keeps_dots` the layers that need no cards. NULL if the
 // allocator refuses.
-deck *mote_deck_create(arena *memory, const mote_effect *effect, const shot *plan, bool keeps_dots,
-                       mote_geometry *frame);
-void mote_deck_destroy(deck *cards);
+draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
+                                 const render_settings *plan, bool keeps_dots,
+                                 mote_geometry *frame);
+void mote_draw_list_destroy(draw_list *cards);
 
 // Sets the frame's cards, under its light.
-void mote_deal_cards(deck *cards, const mote_sim *sim, const lens *through, mote_geometry *frame);
+void mote_deal_cards(draw_list *cards, const mote_sim *sim, const lens *through,
+                     mote_geometry *frame);

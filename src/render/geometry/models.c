@@ -173,7 +173,7 @@ static void fit_unit_box(mote_vertex *vertices, int count) {
             mote_vec3_scale(mote_vec3_sub(vertices[i].position, centre), 1 / longest);
 }
 
-bool mote_make_model(arena *memory, const point_look *look, mote_solid *made) {
+bool mote_make_model(arena *memory, const point_style *look, mote_solid *made) {
     if (look->model != MODEL_FROM_FILE)
         return turn_lathe(memory, &lathes[look->model], made);
 

@@ -10,4 +10,4 @@
 bool mote_shade_mesh(arena *memory, const placed_mesh *from, mote_solid *made);
 
 // It is centred on the origin, and its box's longest side is 1.
-bool mote_make_model(arena *memory, const point_look *look, mote_solid *made);
+bool mote_make_model(arena *memory, const point_style *look, mote_solid *made);

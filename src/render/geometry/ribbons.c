@@ -110,7 +110,7 @@ static bool next_knot(strand *line, const knot *last, knot *found) {
 // `in` and `out` are the headings on either side.
 static mote_card_end joint_at(const card_layer *of, const knot *point, mote_vec2 in,
                               mote_vec2 out) {
-    const point_look *look = of->points.look;
+    const point_style *look = of->points.look;
     const view *eye = &of->through->eye;
     float width = point_size(&of->points, point->row) * (1 - look->taper * (1 - point->share));
     float reach = width / 2 * (of->image ? 1 : SPOT_REACH);

@@ -43,7 +43,7 @@ static bool list_wires(arena *memory, const mesh *parts, mote_solid *made) {
 }
 
 static bool add_links(arena *memory, solids *drawn, const particle_system *system, int number,
-                      const link_look *look) {
+                      const link_style *look) {
     const mesh *parts = &system->links.parts;
     mote_solid made = {.indices = look->is_surface ? parts->triangles : parts->lines,
                        .index_count =
@@ -68,7 +68,7 @@ static bool add_layer(arena *memory, solids *drawn, const mote_effect *effect, c
     if (part->look) {
         mote_solid made = {0};
         solid_source from = {.part = *part, .capacity = system->info.capacity};
-        return part->look->kind != LOOK_MESHES ||
+        return part->look->kind != STYLE_MESHES ||
                (mote_make_model(memory, part->look, &made) && add_solid(memory, drawn, from, made));
     }
 
@@ -92,7 +92,8 @@ static bool add_collider(arena *memory, solids *drawn, const mote_sim *sim, int 
     return shaded && (made.index_count == 0 || add_solid(memory, drawn, from, made));
 }
 
-static bool add_all(arena *memory, solids *drawn, const mote_sim *sim, const shot *plan) {
+static bool add_all(arena *memory, solids *drawn, const mote_sim *sim,
+                    const render_settings *plan) {
     int linked = 1;
     for (int i = 0; i < plan->layers.count; i++) {
         const layer *part = &plan->layers.items[i];
@@ -112,7 +113,7 @@ static bool add_all(arena *memory, solids *drawn, const mote_sim *sim, const sho
     return drawn->positions && drawn->normals;
 }
 
-solids *mote_solids_create(arena *memory, const mote_sim *sim, const shot *plan,
+solids *mote_solids_create(arena *memory, const mote_sim *sim, const render_settings *plan,
                            mote_geometry *frame) {
     solids *drawn = NEW(memory, solids);
     if (!drawn)
@@ -187,7 +188,7 @@ static void place_meshes(void *argument, int chunk, int worker) {
                             point_color(points, row), point_velocity(points, row)};
 }
 
-static float line_width(const link_look *look, const view *eye, mote_vec3 target) {
+static float line_width(const link_style *look, const view *eye, mote_vec3 target) {
     float scale = view_scale_at(eye, target);
     return look->width > 0 ? look->width : PLAIN_WIDTH / (scale > 0 ? scale : eye->zoom);
 }

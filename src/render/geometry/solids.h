@@ -6,7 +6,7 @@
 // Where a solid comes from: a layer's meshes, its links, or else a collider.
 typedef struct solid_source {
     layer part;
-    const link_look *linked;
+    const link_style *linked;
     int collider;
     int capacity;
     mote_instance *instances;
@@ -24,7 +24,7 @@ typedef struct solids {
 } solids;
 
 // Lists them in `frame`. NULL if the allocator refuses.
-solids *mote_solids_create(arena *memory, const mote_sim *sim, const shot *plan,
+solids *mote_solids_create(arena *memory, const mote_sim *sim, const render_settings *plan,
                            mote_geometry *frame);
 void mote_solids_destroy(solids *drawn);
 

@@ -118,7 +118,7 @@ static const struct {
     [SHAPE_FLAME] = {flame, 64, FLAME_FRAMES},
 };
 
-static mote_vec4 shape_texel(const point_look *look, const mote_texture *of, int frame, int x,
+static mote_vec4 shape_texel(const point_style *look, const mote_texture *of, int frame, int x,
                              int y) {
     mote_vec2 at = {(float)(2 * x + 1) / (float)of->width - 1,
                     (float)(2 * y + 1) / (float)of->height - 1};
@@ -128,12 +128,12 @@ static mote_vec4 shape_texel(const point_look *look, const mote_texture *of, int
 }
 
 // Frames are read as text is, from the top left. A grey image with no alpha is a mask.
-static mote_vec4 image_texel(const point_look *look, const mote_texture *of, int frame, int x,
+static mote_vec4 image_texel(const point_style *look, const mote_texture *of, int frame, int x,
                              int y) {
-    const flipbook *book = &look->frames;
+    const flipbook *stream = &look->frames;
     float *const *channels = look->image.channels;
-    int row = (book->rows - 1 - frame / book->columns) * of->height + y;
-    int at = row * look->image.size[0] + frame % book->columns * of->width + x;
+    int row = (stream->rows - 1 - frame / stream->columns) * of->height + y;
+    int at = row * look->image.size[0] + frame % stream->columns * of->width + x;
 
     float color[3];
     for (int k = 0; k < 3; k++)
@@ -146,12 +146,13 @@ static mote_vec4 image_texel(const point_look *look, const mote_texture *of, int
     return mote_vec4_make(color[0] * alpha, color[1] * alpha, color[2] * alpha, alpha);
 }
 
-bool mote_make_texture(arena *memory, const point_look *look, mote_texture *made) {
-    const flipbook *book = &look->frames;
+bool mote_make_texture(arena *memory, const point_style *look, mote_texture *made) {
+    const flipbook *stream = &look->frames;
     bool is_image = look->shape == SHAPE_FROM_FILE;
     if (is_image)
-        *made = (mote_texture){look->image.size[0] / book->columns,
-                               look->image.size[1] / book->rows, book->columns * book->rows, NULL};
+        *made = (mote_texture){look->image.size[0] / stream->columns,
+                               look->image.size[1] / stream->rows, stream->columns * stream->rows,
+                               NULL};
     else
         *made = (mote_texture){shapes[look->shape].side, shapes[look->shape].side,
                                shapes[look->shape].frames, NULL};

@@ -5,4 +5,4 @@
 #include "mote/drawing.h"
 
 // For any shape but the spot. False if `memory` refuses.
-bool mote_make_texture(arena *memory, const point_look *look, mote_texture *made);
+bool mote_make_texture(arena *memory, const point_style *look, mote_texture *made);

@@ -23,7 +23,7 @@ typedef struct gl_map {
 
 static const crowd_solver *solver_of(const mote_gl_renderer *renderer, const mote_sim *sim,
                                      const crowd_setup **setup) {
-    const population *group = &sim->populations[renderer->drawing->plan.crowd];
+    const system_state *group = &sim->systems[renderer->drawing->plan.crowd];
     const solver_instance *crowd = crowd_of(group->system);
     *setup = crowd->setup;
     return ((const crowd_state *)group->solvers[crowd->index].own)->crowd;
@@ -41,7 +41,7 @@ void mote_prepare_map(mote_gl_renderer *renderer, const mote_sim *sim) {
     if (!made || !mote_kit_fits(kit, map->width + 1, map->height + 1))
         return;
 
-    code_text defines = {.memory = kit->memory};
+    string_builder defines = {.memory = kit->memory};
     share_ints(&defines, constants);
     kit->failed |= defines.failed;
     made->program = mote_kit_variant(kit, defines.bytes, "screen view map");

@@ -67,7 +67,7 @@ static void draw_layer(const mote_gl_renderer *renderer, const mote_dots *dots, 
 
 void mote_gl_draw_dots(const mote_gl_renderer *renderer, const mote_sim *sim, bool is_on_device) {
     const mote_geometry *frame = &renderer->drawing->frame;
-    const gl_film *canvas = renderer->canvas;
+    const gl_framebuffer *canvas = renderer->canvas;
     GLuint program = renderer->dot_program;
     if (frame->dots_count == 0)
         return;
@@ -77,7 +77,8 @@ void mote_gl_draw_dots(const mote_gl_renderer *renderer, const mote_sim *sim, bo
     mote_set_solid_depths(renderer, program);
     mote_set_floats(program, "atlas_size", 2,
                     (const float[]){(float)canvas->atlas.width, (float)canvas->atlas.height});
-    glUniform2fv(glGetUniformLocation(program, "corners"), FILM_LEVELS, &canvas->corners[0].x);
+    glUniform2fv(glGetUniformLocation(program, "corners"), FRAMEBUFFER_LEVELS,
+                 &canvas->corners[0].x);
 
     mote_set_blend(renderer->gl, GL_FUNC_ADD, GL_ONE, GL_ONE);
     glEnable(GL_PROGRAM_POINT_SIZE);

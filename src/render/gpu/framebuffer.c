@@ -10,27 +10,29 @@ void mote_prepare_film(mote_gl_renderer *renderer) {
 }
 
 // The first level is on the left, and the others go down a column to its right.
-static void make_atlas(gl_film *canvas) {
-    int left = canvas->levels[0].width + 2 * FILM_MARGIN;
+static void make_atlas(gl_framebuffer *canvas) {
+    int left = canvas->levels[0].width + 2 * FRAMEBUFFER_MARGIN;
     int right = left;
     int top = 0;
-    canvas->corners[0] = mote_vec2_make(FILM_MARGIN, FILM_MARGIN);
-    for (int i = 1; i < FILM_LEVELS; i++) {
+    canvas->corners[0] = mote_vec2_make(FRAMEBUFFER_MARGIN, FRAMEBUFFER_MARGIN);
+    for (int i = 1; i < FRAMEBUFFER_LEVELS; i++) {
         canvas->corners[i] =
-            mote_vec2_make((float)(left + FILM_MARGIN), (float)(top + FILM_MARGIN));
-        right = MAX(right, left + canvas->levels[i].width + 2 * FILM_MARGIN);
-        top += canvas->levels[i].height + 2 * FILM_MARGIN;
+            mote_vec2_make((float)(left + FRAMEBUFFER_MARGIN), (float)(top + FRAMEBUFFER_MARGIN));
+        right = MAX(right, left + canvas->levels[i].width + 2 * FRAMEBUFFER_MARGIN);
+        top += canvas->levels[i].height + 2 * FRAMEBUFFER_MARGIN;
     }
 
-    int height = MAX(top, canvas->levels[0].height + 2 * FILM_MARGIN);
+    int height = MAX(top, canvas->levels[0].height + 2 * FRAMEBUFFER_MARGIN);
     canvas->atlas = mote_kit_target(&canvas->kit, right, height, GL_RGBA32F);
 }
 
 // Half floats would lose the faint light of a million points as it adds up.
-static void make_targets(gl_film *canvas, const mote_geometry *frame, int width, int height) {
+static void make_targets(gl_framebuffer *canvas, const mote_geometry *frame, int width,
+                         int height) {
     gl_kit *kit = &canvas->kit;
     canvas->levels[0] = mote_kit_target(kit, width, height, GL_RGBA32F);
-    for (gl_target *level = canvas->levels + 1; level < canvas->levels + FILM_LEVELS; level++)
+    for (gl_target *level = canvas->levels + 1; level < canvas->levels + FRAMEBUFFER_LEVELS;
+         level++)
         *level =
             mote_kit_target(kit, level[-1].width / 2 + 2, level[-1].height / 2 + 2, GL_RGBA32F);
 
@@ -44,13 +46,15 @@ static void make_targets(gl_film *canvas, const mote_geometry *frame, int width,
     }
 }
 
-gl_film *mote_gl_film_create(mote_gl_renderer *renderer, int width, int height, mote_error *error) {
+gl_framebuffer *mote_gl_film_create(mote_gl_renderer *renderer, int width, int height,
+                                    mote_error *error) {
     arena memory = {.context = renderer->gl->context, .error = error};
-    gl_film *canvas = NEW(&memory, gl_film);
+    gl_framebuffer *canvas = NEW(&memory, gl_framebuffer);
     if (!canvas)
         return NULL;
 
-    *canvas = (gl_film){.memory = memory, .kit = {.gl = renderer->gl, .memory = &canvas->memory}};
+    *canvas =
+        (gl_framebuffer){.memory = memory, .kit = {.gl = renderer->gl, .memory = &canvas->memory}};
     make_targets(canvas, &renderer->drawing->frame, width, height);
     if (!canvas->kit.failed)
         return canvas;
@@ -59,7 +63,7 @@ gl_film *mote_gl_film_create(mote_gl_renderer *renderer, int width, int height, 
     return NULL;
 }
 
-void mote_gl_film_destroy(gl_film *canvas) {
+void mote_gl_film_destroy(gl_framebuffer *canvas) {
     if (!canvas)
         return;
 
@@ -76,7 +80,7 @@ void mote_set_solid_depths(const mote_gl_renderer *renderer, GLuint program) {
 // Scales a level by `keep`, and adds the one below it, if `has_coarser`, and its part of an atlas.
 static void enlarge(const mote_gl_renderer *renderer, int level, float keep, bool has_coarser,
                     GLuint atlas) {
-    const gl_film *canvas = renderer->canvas;
+    const gl_framebuffer *canvas = renderer->canvas;
     GLuint program = renderer->enlarge_program;
     mote_use_target(&canvas->levels[level]);
     glUseProgram(program);
@@ -95,15 +99,15 @@ static void enlarge(const mote_gl_renderer *renderer, int level, float keep, boo
 }
 
 void mote_gl_flatten(const mote_gl_renderer *renderer) {
-    for (int level = FILM_LEVELS - 1; level >= 0; level--)
-        enlarge(renderer, level, level == 0 ? 1.0f : 0.0f, level < FILM_LEVELS - 1,
+    for (int level = FRAMEBUFFER_LEVELS - 1; level >= 0; level--)
+        enlarge(renderer, level, level == 0 ? 1.0f : 0.0f, level < FRAMEBUFFER_LEVELS - 1,
                 renderer->canvas->atlas.texture);
 }
 
 // Leaves the glow on the second level, and gives the share of the first that stays sharp.
 static float bloom(const mote_gl_renderer *renderer, float share) {
     const gl_target *levels = renderer->canvas->levels;
-    float shares[FILM_LEVELS];
+    float shares[FRAMEBUFFER_LEVELS];
     int widest = mote_bloom_shares(levels[0].height, share, shares);
 
     glDisablei(GL_BLEND, 0);

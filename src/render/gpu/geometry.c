@@ -15,7 +15,7 @@ typedef struct job {
 } job;
 
 static const gpu_system *system_at(const job *work, int index) {
-    return system_of(work->sim, &work->sim->populations[index]);
+    return system_of(work->sim, &work->sim->systems[index]);
 }
 
 // One of the sim's arrays, as the joint heap knows it.
@@ -49,7 +49,7 @@ static void find_positions(const job *work, int system, gpu_array arrays[3]) {
 }
 
 static point_uniforms describe_points(const job *work, const layer *part) {
-    const point_look *look = part->look;
+    const point_style *look = part->look;
     const mote_sim *sim = work->sim;
     int system = part->system;
     bool is_turned = sim->effect->systems[system].is_local && sim->motion.is_posed;
@@ -83,7 +83,7 @@ static point_uniforms describe_points(const job *work, const layer *part) {
 static deck_uniforms describe_suit(const job *work, int number) {
     const device_geometry *device = work->device;
     const device_suit *held = &device->suits.items[number];
-    const point_look *look = held->of->part->look;
+    const point_style *look = held->of->part->look;
     const mote_geometry *frame = &work->drawing->frame;
     const lens *through = &work->drawing->through;
     mote_texture image =
@@ -176,7 +176,7 @@ static void run_shadow_task(const job *work, uint32_t task, bool is_for_each, si
     const device_geometry *device = work->device;
     for (int i = 0; i < device->suits.count; i++) {
         maker_arguments *arguments = &device->suits.items[i].arguments;
-        if (arguments->deck.kind != LOOK_VOLUME)
+        if (arguments->deck.kind != STYLE_VOLUME)
             continue;
 
         arguments->deck.task = task;
@@ -208,8 +208,8 @@ static void run_makers(const job *work, device_task task) {
     for (int i = 0; i < device->suits.count; i++) {
         maker_arguments *arguments = &device->suits.items[i].arguments;
         arguments->deck.task = task;
-        mote_gpu_dispatch_over(arguments->deck.kind == LOOK_RIBBONS ? device->ribbons
-                                                                    : device->billboards,
+        mote_gpu_dispatch_over(arguments->deck.kind == STYLE_RIBBONS ? device->ribbons
+                                                                     : device->billboards,
                                arguments, arguments->points.rows);
     }
 }

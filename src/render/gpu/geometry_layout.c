@@ -14,7 +14,7 @@ static const shared_integer uints[] = {{"CARD_WORDS", WORDS_OF(mote_card)},
                                        NAMED(MOMENT_GROUPS),
                                        DEVICE_TASKS(AS_NAMED){0}};
 static const shared_integer ints[] = {
-    NAMED(GRID_SIDE),     NAMED(LOOK_STREAKS),  NAMED(LOOK_VOLUME),     NAMED(FACING_CAMERA),
+    NAMED(GRID_SIDE),     NAMED(STYLE_STREAKS), NAMED(STYLE_VOLUME),    NAMED(FACING_CAMERA),
     NAMED(FACING_RANDOM), NAMED(FACING_VECTOR), NAMED(FACING_ROTATION), {0}};
 
 static int capacity_of(const mote_drawing *drawing, int system) {
@@ -23,20 +23,20 @@ static int capacity_of(const mote_drawing *drawing, int system) {
 
 // Gives how many words the suit has to sort, or -1.
 static int add_suit(device_geometry *device, const mote_drawing *drawing, const suit *of) {
-    const point_look *look = of->part->look;
+    const point_style *look = of->part->look;
     device_suit added = {
         .of = of, .strands = GPU_NO_ARRAY, .head_ids = GPU_NO_ARRAY, .head_rows = GPU_NO_ARRAY};
     int points = 0, heads = 0;
-    if (look->kind == LOOK_RIBBONS) {
+    if (look->kind == STYLE_RIBBONS) {
         points = capacity_of(drawing, of->part->system);
         added.strands = mote_gpu_array(&device->own, points, NULL);
     }
-    if (look->kind == LOOK_RIBBONS && look->head >= 0) {
+    if (look->kind == STYLE_RIBBONS && look->head >= 0) {
         heads = capacity_of(drawing, look->head);
         added.head_ids = mote_gpu_array(&device->own, heads, NULL);
         added.head_rows = mote_gpu_array(&device->own, heads, NULL);
     }
-    if (look->kind == LOOK_VOLUME && device->grid == GPU_NO_ARRAY) {
+    if (look->kind == STYLE_VOLUME && device->grid == GPU_NO_ARRAY) {
         device->grid = mote_gpu_array(&device->own, GRID_SIDE * GRID_SIDE * GRID_SIDE, NULL);
         device->spare_grid = mote_gpu_array(&device->own, GRID_SIDE * GRID_SIDE * GRID_SIDE, NULL);
         device->grid_fit = mote_gpu_array(&device->own, GRID_FIT_WORDS, NULL);
@@ -90,7 +90,7 @@ static void add_program(device_geometry *device, gpu_program **program, const ch
     if (*program)
         return;
 
-    code_text text = {.memory = &device->memory};
+    string_builder text = {.memory = &device->memory};
     share_uints(&text, uints);
     share_ints(&text, ints);
     mote_add_draw_shaders(&text, names);
@@ -101,14 +101,14 @@ static void add_program(device_geometry *device, gpu_program **program, const ch
 static bool add_programs(device_geometry *device, const mote_drawing *drawing) {
     const size_t size = sizeof(maker_arguments);
     for (int i = 0; i < device->suits.count; i++) {
-        look_kind kind = device->suits.items[i].of->part->look->kind;
+        style_kind kind = device->suits.items[i].of->part->look->kind;
         add_program(device, &device->shuffle, "shuffle", sizeof(shuffle_arguments));
-        if (kind == LOOK_RIBBONS)
+        if (kind == STYLE_RIBBONS)
             add_program(device, &device->ribbons, "view points deck ribbons", size);
         else
             add_program(device, &device->billboards, "view points deck shadow_grid billboards",
                         size);
-        if (kind == LOOK_VOLUME)
+        if (kind == STYLE_VOLUME)
             add_program(device, &device->shadows, "view points deck shadow_grid shadows", size);
     }
 

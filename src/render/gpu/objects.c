@@ -169,8 +169,8 @@ GLuint mote_kit_variant(gl_kit *kit, const char *defines, const char *names) {
         return 0;
 
     arena scratch = {.context = kit->memory->context, .error = kit->memory->error};
-    code_text text = {.memory = &scratch};
-    mote_text_print(&text, "%s", defines);
+    string_builder text = {.memory = &scratch};
+    mote_string_print(&text, "%s", defines);
     mote_add_draw_shaders(&text, names);
     *name = glCreateProgram();
     kit->failed = text.failed || !link_program(kit, *name, names, text.bytes);

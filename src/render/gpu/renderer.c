@@ -54,7 +54,7 @@ mote_gl_renderer *mote_gl_renderer_create(mote_gl *gl, const mote_sim *sim,
     if (!gl)
         (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the mote_gl is NULL");
     if (!gl || !mote_read_desc(&settled, desc, error) ||
-        !mote_film_check_size(settled.width, settled.height, error))
+        !mote_framebuffer_check_size(settled.width, settled.height, error))
         return NULL;
 
     mote_drawing_desc wanted = {sizeof wanted,   (float)settled.width / (float)settled.height,
@@ -109,10 +109,10 @@ static bool enter(const mote_gl_renderer *renderer, draw_state *hosts, mote_erro
 
 bool mote_gl_renderer_resize(mote_gl_renderer *renderer, int width, int height, mote_error *error) {
     draw_state hosts;
-    if (!mote_film_check_size(width, height, error) || !enter(renderer, &hosts, error))
+    if (!mote_framebuffer_check_size(width, height, error) || !enter(renderer, &hosts, error))
         return false;
 
-    gl_film *made = mote_gl_film_create(renderer, width, height, error);
+    gl_framebuffer *made = mote_gl_film_create(renderer, width, height, error);
     if (made) {
         mote_gl_film_destroy(renderer->canvas);
         renderer->canvas = made;
@@ -186,7 +186,7 @@ bool mote_gl_render(mote_gl_renderer *renderer, const mote_sim *sim, const mote_
     return ok;
 }
 
-static bool make_picture(gl_film *canvas, bool has_alpha, mote_error *error) {
+static bool make_picture(gl_framebuffer *canvas, bool has_alpha, mote_error *error) {
     int width = canvas->levels[0].width;
     int height = canvas->levels[0].height;
     if (canvas->image.pixels)
@@ -202,7 +202,7 @@ static bool make_picture(gl_film *canvas, bool has_alpha, mote_error *error) {
     return canvas->image.pixels != NULL;
 }
 
-static void read_picture(const gl_film *canvas) {
+static void read_picture(const gl_framebuffer *canvas) {
     const mote_image *image = &canvas->image;
     uint8_t *pixels = (uint8_t *)image->pixels;
     bool has_alpha = image->format == MOTE_PIXEL_RGBA8;
@@ -222,7 +222,7 @@ const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_si
     if (!enter(renderer, &hosts, error))
         return NULL;
 
-    gl_film *canvas = renderer->canvas;
+    gl_framebuffer *canvas = renderer->canvas;
     bool ok = make_picture(canvas, renderer->drawing->frame.background.w == 0, error) &&
               expose(renderer, sim, camera, error);
     if (ok) {

@@ -7,13 +7,13 @@
 #include "render/gpu/objects.h"
 
 // All that depends on the picture's size.
-typedef struct gl_film {
+typedef struct gl_framebuffer {
     arena memory;
     gl_kit kit;
-    gl_target levels[FILM_LEVELS]; // light; the first has the cover as its alpha
+    gl_target levels[FRAMEBUFFER_LEVELS]; // light; the first has the cover as its alpha
 
     gl_target atlas; // if there are dots: all levels side by side, each within its margin
-    mote_vec2 corners[FILM_LEVELS];
+    mote_vec2 corners[FRAMEBUFFER_LEVELS];
 
     gl_target samples; // if there are solids, as are the next three
     GLuint sample_depths;
@@ -22,7 +22,7 @@ typedef struct gl_film {
 
     gl_target picture; // once one has been asked for in memory
     mote_image image;
-} gl_film;
+} gl_framebuffer;
 
 typedef struct gl_solid {
     GLuint array, vertices, indices, instances;
@@ -35,7 +35,7 @@ struct mote_gl_renderer {
     mote_gl *gl;
     mote_drawing *drawing;
     gl_kit kit;
-    gl_film *canvas;
+    gl_framebuffer *canvas;
     int unit_count;
     view_uniforms eye;              // of the picture in hand
     struct device_geometry *device; // NULL unless it was made with a GPU sim
@@ -54,8 +54,9 @@ struct mote_gl_renderer {
 // draw_film.c
 
 void mote_prepare_film(mote_gl_renderer *renderer);
-gl_film *mote_gl_film_create(mote_gl_renderer *renderer, int width, int height, mote_error *error);
-void mote_gl_film_destroy(gl_film *canvas);
+gl_framebuffer *mote_gl_film_create(mote_gl_renderer *renderer, int width, int height,
+                                    mote_error *error);
+void mote_gl_film_destroy(gl_framebuffer *canvas);
 
 // Adds the atlas's light to the first level.
 void mote_gl_flatten(const mote_gl_renderer *renderer);

@@ -107,7 +107,7 @@ static void draw_samples(const mote_gl_renderer *renderer, const blur_pass *blur
 }
 
 static void resolve(const mote_gl_renderer *renderer, const blur_pass *blur, float weight) {
-    const gl_film *canvas = renderer->canvas;
+    const gl_framebuffer *canvas = renderer->canvas;
     GLuint program = renderer->resolve_program;
     use_program(renderer, program, blur);
     mote_set_texture(program, "lights", 0, GL_TEXTURE_2D_MULTISAMPLE, canvas->samples.texture);

@@ -17,7 +17,7 @@ struct compositor {
 
 typedef struct composition {
     const compositor *blender;
-    const film *canvas;
+    const hdr_framebuffer *canvas;
     projector onto;
     const mote_card *cards;
     int count;
@@ -51,7 +51,7 @@ void mote_compositor_destroy(compositor *blender) {
         mote_release(blender->context, blender->ranges);
 }
 
-size_t mote_compositor_scratch_size(const film *canvas) {
+size_t mote_compositor_scratch_size(const hdr_framebuffer *canvas) {
     return (size_t)canvas->levels[0].stride * CARD_BAND * 4 * sizeof(float);
 }
 
@@ -77,7 +77,7 @@ static void span_of(float low, float high, int size, int *first, int *last) {
     *last = (int)mote_clamp(high + 1.01f, 0, (float)size) - 1;
 }
 
-FORCE_INLINE pixel_box box_of(const outline *shape, const film_level *level) {
+FORCE_INLINE pixel_box box_of(const outline *shape, const framebuffer_level *level) {
     pixel_box box = {0, level->width - 1, 0, level->height - 1};
     if (!shape->is_bounded)
         return box;
@@ -225,7 +225,7 @@ static bool is_parallelogram(const mote_card *card) {
 
 FORCE_INLINE void place(const composition *job, const mote_card *card, int top,
                         placed_card *placed) {
-    const film_level *level = &job->canvas->levels[0];
+    const framebuffer_level *level = &job->canvas->levels[0];
     outline shape;
     find_outline(&job->onto, card, &shape);
     pixel_box whole = box_of(&shape, level);
@@ -256,12 +256,12 @@ static void clear_band(const card_band *band) {
     }
 }
 
-static void lay_over_film(const film *canvas, const card_band *band) {
-    const film_level *level = &canvas->levels[0];
+static void lay_over_film(const hdr_framebuffer *canvas, const card_band *band) {
+    const framebuffer_level *level = &canvas->levels[0];
     for (int y = band->top; y < MIN(band->top + CARD_BAND, level->height); y++) {
         const float *light = band->rows + (y - band->top) * 4 * band->stride;
         const float *clear = light + 3 * band->stride;
-        float *behind = film_row(level, y);
+        float *behind = framebuffer_row(level, y);
         float *cover = plane_row(canvas, canvas->cover, y);
 
         for (int x = 0; x < level->width; x++) {
@@ -292,7 +292,7 @@ static int pick_cards(const composition *job, const blend_sweeps *sweeps, int ba
 
 static void blend_band(void *argument, int number, int worker) {
     const composition *job = argument;
-    const film *canvas = job->canvas;
+    const hdr_framebuffer *canvas = job->canvas;
     const blend_sweeps *sweeps = LANES_CHOOSE(canvas->context->desc.simd, mote_blend_sweeps);
     card_band band = {number * CARD_BAND, canvas->levels[0].stride,
                       worker_scratch(canvas->context, worker), canvas->depths};
@@ -316,9 +316,9 @@ static void blend_band(void *argument, int number, int worker) {
         lay_over_film(canvas, &band);
 }
 
-void mote_composite(compositor *blender, film *canvas, const view *eye, const mote_card *cards,
-                    int count) {
-    const film_level *level = &canvas->levels[0];
+void mote_composite(compositor *blender, hdr_framebuffer *canvas, const view *eye,
+                    const mote_card *cards, int count) {
+    const framebuffer_level *level = &canvas->levels[0];
     composition job = {blender, canvas, projector_of(eye, level, (mote_vec2){0}), cards, count};
     memset(blender->ranges + count, 0, PICK_GROUP * sizeof(band_range));
     mote_parallel_for(canvas->context, DIVIDE_UP(count, CHUNK), find_bands, &job);

@@ -13,9 +13,9 @@ compositor *mote_compositor_create(arena *memory, const mote_geometry *frame, in
 void mote_compositor_destroy(compositor *blender);
 
 // For mote_reserve_scratch.
-size_t mote_compositor_scratch_size(const film *canvas);
+size_t mote_compositor_scratch_size(const hdr_framebuffer *canvas);
 
 // Cards lie over all that is on level 0, except where the film's depths hide them. It needs
 // `cover`.
-void mote_composite(compositor *blender, film *canvas, const view *eye, const mote_card *cards,
-                    int count);
+void mote_composite(compositor *blender, hdr_framebuffer *canvas, const view *eye,
+                    const mote_card *cards, int count);

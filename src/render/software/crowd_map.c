@@ -37,7 +37,7 @@ float mote_agent_diameter(const mote_effect *effect, int system) {
     return radius > 0 ? 2 * radius : 0.33f / sqrtf(MIN(setup->desc.max_density, 100));
 }
 
-static void look_down(const camera_look *look, mote_vec2 size, sim_pose map, float aspect,
+static void look_down(const camera_style *look, mote_vec2 size, sim_pose map, float aspect,
                       mote_camera *camera) {
     float height = MARGIN * MAX(size.y, size.x / aspect);
     if (look->target.count == 0 && look->followed < 0)
@@ -73,7 +73,7 @@ void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera
 
 // A packed crowd is equally bright whatever part of the ground its discs cover.
 float mote_crowd_exposure(const mote_effect *effect, int system) {
-    const point_looks *looks = &effect->systems[system].looks;
+    const point_styles *looks = &effect->systems[system].looks;
     float size = looks->count > 0 && looks->items[0].has_size ? looks->items[0].size
                                                               : mote_agent_diameter(effect, system);
     float covered = MOTE_PI / 4 * size * size * setup_of(effect, system)->desc.max_density;
@@ -81,8 +81,8 @@ float mote_crowd_exposure(const mote_effect *effect, int system) {
 }
 
 typedef struct map_job {
-    const film *canvas;
-    const film_level *level;
+    const hdr_framebuffer *canvas;
+    const framebuffer_level *level;
     view eye;
     float gain;
     const crowd_setup *setup;
@@ -197,11 +197,11 @@ static mote_vec3 pixel_light(const map_job *job, int x, int y) {
 static void draw_rows(void *argument, int chunk, int worker) {
     (void)worker;
     const map_job *job = argument;
-    const film_level *level = job->level;
+    const framebuffer_level *level = job->level;
 
     for (int y = chunk * ROWS_PER_CHUNK; y < MIN((chunk + 1) * ROWS_PER_CHUNK, level->height);
          y++) {
-        float *red = film_row(level, y);
+        float *red = framebuffer_row(level, y);
         const float *cover = plane_row(job->canvas, job->canvas->cover, y);
         for (int x = 0; x < level->width; x++) {
             float open = cover ? MAX(1 - cover[x], 0) : 1;
@@ -226,8 +226,9 @@ view mote_view_of_map(view eye, const mote_sim *sim, int system) {
     return eye;
 }
 
-void mote_draw_crowd_map(film *canvas, const shot *plan, const view *eye, const mote_sim *sim) {
-    const population *group = &sim->populations[plan->crowd];
+void mote_draw_crowd_map(hdr_framebuffer *canvas, const render_settings *plan, const view *eye,
+                         const mote_sim *sim) {
+    const system_state *group = &sim->systems[plan->crowd];
     const solver_instance *crowd = crowd_of(group->system);
     const crowd_state *state = (const void *)group->solvers[crowd->index].own;
 
@@ -237,7 +238,7 @@ void mote_draw_crowd_map(film *canvas, const shot *plan, const view *eye, const 
                    1 / MAX(plan->style.exposure, 1e-12f),
                    crowd->setup,
                    state->crowd};
-    mote_film_open_levels(canvas, 1);
+    mote_framebuffer_open_levels(canvas, 1);
     mote_parallel_for(canvas->context, DIVIDE_UP(job.level->height, ROWS_PER_CHUNK), draw_rows,
                       &job);
 }

@@ -18,4 +18,5 @@ MOTE_PRIVATE_API view mote_view_of_map(view eye, const mote_sim *sim, int system
 
 // Adds the map's light where the film has no cover. It lies in the system's z = 0, and exposure
 // leaves it alone.
-void mote_draw_crowd_map(film *canvas, const shot *plan, const view *eye, const mote_sim *sim);
+void mote_draw_crowd_map(hdr_framebuffer *canvas, const render_settings *plan, const view *eye,
+                         const mote_sim *sim);

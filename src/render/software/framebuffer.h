@@ -6,67 +6,67 @@
 
 #include "base/common.h"
 
-#define FILM_MAX_SIZE 16384 // pixels, either way
-#define FILM_LEVELS 16
+#define FRAMEBUFFER_MAX_SIZE 16384 // pixels, either way
+#define FRAMEBUFFER_LEVELS 16
 
 // Pixels that lie around every level, so that nothing drawn needs clipping. Rows are padded to a
 // multiple of this too.
-#define FILM_MARGIN 16
+#define FRAMEBUFFER_MARGIN 16
 
 // Pixel centres are at whole coordinates. Pixel c of the next level lies at 2c - 1/2 in this one,
 // so that level reaches a little past this one on all sides and no filter meets an edge.
-typedef struct film_level {
+typedef struct framebuffer_level {
     int width, height;
     int stride;    // in floats: from a row's red to its green, to its blue, to the next row's red
     float *origin; // the red of pixel (0, 0)
-} film_level;
+} framebuffer_level;
 
 typedef struct pixel_box {
     int left, right, top, bottom; // all included
 } pixel_box;
 
-typedef struct film {
+typedef struct hdr_framebuffer {
     mote_context *context;
-    film_level levels[FILM_LEVELS];
+    framebuffer_level levels[FRAMEBUFFER_LEVELS];
     int open_levels; // those in use since the film was cleared; the others hold anything
     float *memory;
 
     // For each pixel of level 0, with rows that are its `stride` apart; NULL until they are added.
     float *cover;  // how much of the background is hidden
     float *depths; // behind which nothing shows
-} film;
+} hdr_framebuffer;
 
 // False if the allocator refuses. A zeroed film may be released.
-bool mote_film_create(film *canvas, mote_context *context, int width, int height);
-void mote_film_release(film *canvas);
+bool mote_framebuffer_create(hdr_framebuffer *canvas, mote_context *context, int width, int height);
+void mote_framebuffer_release(hdr_framebuffer *canvas);
 
 // Adds `cover`, and `depths` if asked. False if the allocator refuses.
-bool mote_film_add_planes(film *canvas, bool with_depths);
+bool mote_framebuffer_add_planes(hdr_framebuffer *canvas, bool with_depths);
 
 // Starts a picture. It leaves `depths` to the raster.
-void mote_film_clear(film *canvas);
+void mote_framebuffer_clear(hdr_framebuffer *canvas);
 
 // Blanks those of the first `count` levels that are not yet in use.
-void mote_film_open_levels(film *canvas, int count);
+void mote_framebuffer_open_levels(hdr_framebuffer *canvas, int count);
 
 // Adds the coarse levels' light to level 0.
-void mote_film_flatten(film *canvas);
+void mote_framebuffer_flatten(hdr_framebuffer *canvas);
 
 // How a bloom of `share` divides the light among the levels of a picture. Gives the last it uses.
-MOTE_PRIVATE_API int mote_bloom_shares(int height, float share, float shares[FILM_LEVELS]);
+MOTE_PRIVATE_API int mote_bloom_shares(int height, float share, float shares[FRAMEBUFFER_LEVELS]);
 
 // Moves `share` of level 0's light into a glow around it, whose width goes with the picture's
 // height. The glow is left on level 1; level 0 keeps all its light, and the caller should scale it
 // by the result before adding the two.
-float mote_film_bloom(film *canvas, float share);
+float mote_framebuffer_bloom(hdr_framebuffer *canvas, float share);
 
-static inline float *film_row(const film_level *level, int y) {
+static inline float *framebuffer_row(const framebuffer_level *level, int y) {
     return level->origin + (ptrdiff_t)y * 3 * level->stride;
 }
 
 // A row of `cover` or `depths`; NULL if the film lacks that plane.
-static inline float *plane_row(const film *canvas, float *plane, int y) {
+static inline float *plane_row(const hdr_framebuffer *canvas, float *plane, int y) {
     return plane ? plane + (ptrdiff_t)y * canvas->levels[0].stride : NULL;
 }
 
-MOTE_PRIVATE_API bool mote_film_check_size(int width, int height, mote_error *error);
+MOTE_PRIVATE_API bool mote_framebuffer_check_size(int width, int height, mote_error *error);

@@ -29,7 +29,7 @@ struct figures {
 
 typedef struct raster_pass {
     const figures *drawn;
-    const film *canvas;
+    const hdr_framebuffer *canvas;
     view eye;
     projector onto;
     float seconds; // from the frame's moment
@@ -95,7 +95,7 @@ void mote_figures_destroy(figures *drawn) {
         mote_release(context, drawn->all.items[i].ranges);
 }
 
-size_t mote_figures_scratch_size(const figures *drawn, const film *canvas) {
+size_t mote_figures_scratch_size(const figures *drawn, const hdr_framebuffer *canvas) {
     return (size_t)canvas->levels[0].width * RASTER_BAND * (sizeof(pixel_samples) + sizeof(bool)) +
            drawn->most_vertices * sizeof(projected_point);
 }
@@ -213,7 +213,7 @@ static void draw_figure(const raster_pass *job, const sample_band *rows, const f
 
 static void draw_band(void *argument, int chunk, int worker) {
     const raster_pass *job = argument;
-    const film_level *level = &job->canvas->levels[0];
+    const framebuffer_level *level = &job->canvas->levels[0];
     size_t pixels = (size_t)RASTER_BAND * level->width;
     sample_band rows = {.width = level->width,
                         .top = chunk * RASTER_BAND,
@@ -322,7 +322,7 @@ blur_pass mote_blur_pass(const lens *through, int number, int passes) {
                        later * through->shutter};
 }
 
-void mote_draw_figures(figures *drawn, film *canvas) {
+void mote_draw_figures(figures *drawn, hdr_framebuffer *canvas) {
     int passes = is_blurred(drawn->drawing) ? BLUR_PASSES : 1;
     for (int i = 0; i < passes; i++) {
         blur_pass part = mote_blur_pass(&drawn->drawing->through, i, passes);
@@ -338,7 +338,7 @@ void mote_draw_figures(figures *drawn, film *canvas) {
 }
 
 typedef struct hiding {
-    const film *canvas;
+    const hdr_framebuffer *canvas;
     projector onto;
     const sprite_set *dots;
     float *alphas;
@@ -348,7 +348,7 @@ typedef struct hiding {
 static void hide_chunk(void *argument, int chunk, int worker) {
     (void)worker;
     const hiding *job = argument;
-    const film_level *level = &job->canvas->levels[0];
+    const framebuffer_level *level = &job->canvas->levels[0];
     const sprite_set *dots = job->dots;
 
     for (int row = chunk * CHUNK; row < MIN((chunk + 1) * CHUNK, dots->count); row++) {
@@ -361,7 +361,7 @@ static void hide_chunk(void *argument, int chunk, int worker) {
     }
 }
 
-void mote_hide_dots(figures *drawn, const film *canvas, sprite_set *dots) {
+void mote_hide_dots(figures *drawn, const hdr_framebuffer *canvas, sprite_set *dots) {
     const view *eye = &drawn->drawing->through.eye;
     hiding job = {canvas, projector_of(eye, &canvas->levels[0], (mote_vec2){0}), dots,
                   drawn->alphas};

@@ -18,7 +18,7 @@ typedef struct projector {
 } projector;
 
 // `lens_offset` is to the right and up, in metres. What is in focus does not move with it.
-static inline projector projector_of(const view *eye, const film_level *level,
+static inline projector projector_of(const view *eye, const framebuffer_level *level,
                                      mote_vec2 lens_offset) {
     float scale = eye->zoom * (float)level->height;
     mote_vec2 centre = {(float)(level->width - 1) / 2, (float)(level->height - 1) / 2};

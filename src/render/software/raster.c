@@ -162,10 +162,10 @@ static float sum_of(const float values[SAMPLES]) {
            ((values[2] + values[6]) + (values[3] + values[7]));
 }
 
-static void resolve_row(const sample_band *rows, const film *canvas, int y, float weight,
+static void resolve_row(const sample_band *rows, const hdr_framebuffer *canvas, int y, float weight,
                         bool is_first) {
-    const film_level *level = &canvas->levels[0];
-    float *light = film_row(level, y);
+    const framebuffer_level *level = &canvas->levels[0];
+    float *light = framebuffer_row(level, y);
     float *cover = plane_row(canvas, canvas->cover, y);
     float *depths = plane_row(canvas, canvas->depths, y);
 
@@ -190,7 +190,8 @@ static void resolve_row(const sample_band *rows, const film *canvas, int y, floa
     }
 }
 
-void mote_resolve_band(const sample_band *rows, const film *canvas, float weight, bool is_first) {
+void mote_resolve_band(const sample_band *rows, const hdr_framebuffer *canvas, float weight,
+                       bool is_first) {
     for (int y = rows->top; y <= rows->bottom; y++)
         resolve_row(rows, canvas, y, weight, is_first);
 }

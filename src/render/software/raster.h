@@ -60,7 +60,8 @@ row_range mote_rows_of(const projected_point *const *corners, int count, float r
 
 // Adds `weight` of the band's light and cover to the film. The film's depths take those behind
 // which nothing shows, and are infinite where the samples leave a gap.
-void mote_resolve_band(const sample_band *rows, const film *canvas, float weight, bool is_first);
+void mote_resolve_band(const sample_band *rows, const hdr_framebuffer *canvas, float weight,
+                       bool is_first);
 
 static inline bool meets(const sample_band *rows, row_range range) {
     return range.top < (float)rows->bottom + 0.5f && range.bottom > (float)rows->top - 0.5f;

@@ -11,7 +11,7 @@
 
 // All that depends on the picture's size.
 typedef struct plate {
-    film canvas;
+    hdr_framebuffer canvas;
     painter *brush;
     uint8_t *pixels;
     mote_image image;
@@ -31,17 +31,17 @@ static void destroy_plate(const mote_context *context, plate *picture) {
         return;
 
     mote_painter_destroy(picture->brush);
-    mote_film_release(&picture->canvas);
+    mote_framebuffer_release(&picture->canvas);
     mote_release(context, picture->pixels);
     mote_release(context, picture);
 }
 
 static bool fill_plate(const mote_renderer *renderer, int width, int height, plate *picture) {
     mote_context *context = renderer->drawing->effect->context;
-    film *canvas = &picture->canvas;
-    if (!mote_film_create(canvas, context, width, height) ||
+    hdr_framebuffer *canvas = &picture->canvas;
+    if (!mote_framebuffer_create(canvas, context, width, height) ||
         ((renderer->blender || renderer->opaque) &&
-         !mote_film_add_planes(canvas, renderer->opaque)) ||
+         !mote_framebuffer_add_planes(canvas, renderer->opaque)) ||
         (renderer->blender &&
          !mote_reserve_scratch(context, mote_compositor_scratch_size(canvas))) ||
         (renderer->opaque &&
@@ -59,7 +59,7 @@ static bool fill_plate(const mote_renderer *renderer, int width, int height, pla
 bool mote_renderer_resize(mote_renderer *renderer, int width, int height, mote_error *error) {
     if (!renderer)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the renderer is NULL");
-    if (!mote_film_check_size(width, height, error))
+    if (!mote_framebuffer_check_size(width, height, error))
         return false;
 
     const mote_context *context = renderer->drawing->effect->context;
@@ -110,7 +110,7 @@ mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_des
                                     mote_error *error) {
     mote_renderer_desc settled = default_desc;
     if (!mote_read_desc(&settled, desc, error) ||
-        !mote_film_check_size(settled.width, settled.height, error))
+        !mote_framebuffer_check_size(settled.width, settled.height, error))
         return NULL;
 
     mote_drawing *drawing = make_drawing(sim, &settled, error);
@@ -154,11 +154,11 @@ static void draw_dots(const mote_renderer *renderer, const mote_dots *dots, cons
 
 static void draw_frame(const mote_renderer *renderer, const mote_geometry *frame,
                        const mote_sim *sim) {
-    const shot *plan = &renderer->drawing->plan;
+    const render_settings *plan = &renderer->drawing->plan;
     const view *eye = &renderer->drawing->through.eye;
-    film *canvas = &renderer->picture->canvas;
+    hdr_framebuffer *canvas = &renderer->picture->canvas;
 
-    mote_film_clear(canvas);
+    mote_framebuffer_clear(canvas);
     if (renderer->opaque)
         mote_draw_figures(renderer->opaque, canvas);
     if (plan->crowd >= 0)

@@ -6,10 +6,12 @@
 
 typedef struct resampler {
     // Fills row y of `coarse`. `scratch` has room for SHRINK_SCRATCH(coarse) floats.
-    void (*shrink)(const film_level *fine, const film_level *coarse, int y, float *scratch);
+    void (*shrink)(const framebuffer_level *fine, const framebuffer_level *coarse, int y,
+                   float *scratch);
 
     // Scales row y of `fine` by `keep`, and adds the light of `coarse` to it.
-    void (*enlarge)(const film_level *fine, const film_level *coarse, int y, float keep);
+    void (*enlarge)(const framebuffer_level *fine, const framebuffer_level *coarse, int y,
+                    float keep);
 } resampler;
 
 #define SHRINK_SCRATCH(coarse) (2 * (coarse)->stride)

@@ -9,20 +9,21 @@ FORCE_INLINE vfloat three_to_one(vfloat near, vfloat far) {
 
 // The margins hold parts of sprites, which would come and go in the glow, so all that is outside
 // `fine` counts as dark.
-static void shrink(const film_level *fine, const film_level *coarse, int y, float *scratch) {
+static void shrink(const framebuffer_level *fine, const framebuffer_level *coarse, int y,
+                   float *scratch) {
     static const float taps[4] = {1.0f / 64, 3.0f / 64, 3.0f / 64, 1.0f / 64};
     const float *rows[4];
     vfloat weights[4];
     for (int i = 0; i < 4; i++) {
         int row = 2 * y - 2 + i;
         bool inside = row >= 0 && row < fine->height;
-        rows[i] = film_row(fine, inside ? row : 0);
+        rows[i] = framebuffer_row(fine, inside ? row : 0);
         weights[i] = vf_set(inside ? taps[i] : 0);
     }
 
     int width = fine->width;
-    int coarse_width = ROUND_UP(coarse->width, FILM_MARGIN);
-    float *sums = scratch + FILM_MARGIN;
+    int coarse_width = ROUND_UP(coarse->width, FRAMEBUFFER_MARGIN);
+    float *sums = scratch + FRAMEBUFFER_MARGIN;
     sums[-2] = sums[-1] = 0;
 
     for (int channel = 0; channel < 3; channel++) {
@@ -35,7 +36,7 @@ static void shrink(const film_level *fine, const film_level *coarse, int y, floa
         }
         memset(sums + width, 0, (2 * coarse_width - width) * sizeof *sums);
 
-        float *out = film_row(coarse, y) + channel * coarse->stride;
+        float *out = framebuffer_row(coarse, y) + channel * coarse->stride;
         for (int x = 0; x < coarse_width; x += LANE_COUNT) {
             const float *at = sums + 2 * x;
             vfloat left[2] = {vf_load(at - 2), vf_load(at - 2 + LANE_COUNT)};
@@ -47,14 +48,15 @@ static void shrink(const film_level *fine, const film_level *coarse, int y, floa
     }
 }
 
-static void enlarge(const film_level *fine, const film_level *coarse, int y, float keep) {
+static void enlarge(const framebuffer_level *fine, const framebuffer_level *coarse, int y,
+                    float keep) {
     int width = fine->width;
     vfloat kept = vf_set(keep);
 
     for (int channel = 0; channel < 3; channel++) {
-        const float *near = film_row(coarse, y / 2 + y % 2) + channel * coarse->stride;
-        const float *far = film_row(coarse, y / 2 + 1 - y % 2) + channel * coarse->stride;
-        float *out = film_row(fine, y) + channel * fine->stride;
+        const float *near = framebuffer_row(coarse, y / 2 + y % 2) + channel * coarse->stride;
+        const float *far = framebuffer_row(coarse, y / 2 + 1 - y % 2) + channel * coarse->stride;
+        float *out = framebuffer_row(fine, y) + channel * fine->stride;
 
         for (int x = 0; 2 * x < width; x += LANE_COUNT) {
             vfloat left = three_to_one(vf_load(near + x), vf_load(far + x));

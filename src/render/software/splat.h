@@ -1,7 +1,7 @@
 // The two sweeps behind sprites.c: from points to splats, and from splats to light on the film.
 //
 // A splat is the bump (R^2 - d^2)^4 of radius R pixels, on the finest level of the film where it
-// fits in FILM_MARGIN pixels either way.
+// fits in FRAMEBUFFER_MARGIN pixels either way.
 #pragma once
 
 #include "base/simd/dispatch.h"
@@ -19,8 +19,8 @@
 
 // The tiles of all levels are numbered in one sequence, row by row.
 typedef struct tiling {
-    int first[FILM_LEVELS + 1]; // the last is the number of tiles
-    int across[FILM_LEVELS];
+    int first[FRAMEBUFFER_LEVELS + 1]; // the last is the number of tiles
+    int across[FRAMEBUFFER_LEVELS];
 } tiling;
 
 typedef struct splat {
@@ -45,7 +45,7 @@ typedef struct projected {
 } projected;
 
 typedef struct projection {
-    const film *canvas;
+    const hdr_framebuffer *canvas;
     const tiling *tiles;
     const view *eye;
     const sprite_set *sprites;

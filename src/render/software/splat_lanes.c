@@ -5,7 +5,7 @@
 
 // Bounds that keep every sum on the film finite. The radius fits on the coarsest level.
 #define MAX_COLOR 1e12f
-#define MAX_RADIUS_SQUARED ((float)(60ll << 2 * (FILM_LEVELS - 1)))
+#define MAX_RADIUS_SQUARED ((float)(60ll << 2 * (FRAMEBUFFER_LEVELS - 1)))
 
 // A splat this faint is left out, so that denormals, which are slow, stay rare.
 #define FAINTEST 1e-24f
@@ -35,7 +35,7 @@ FORCE_INLINE vfloat read_factor(const float *column, int row, float constant) {
 FORCE_INLINE vfloat place(const projection *job, int row, footprint *spot) {
     const view *eye = job->eye;
     const sprite_set *sprites = job->sprites;
-    const film_level *level = &job->canvas->levels[0];
+    const framebuffer_level *level = &job->canvas->levels[0];
 
     vfloat offset[3] = {vf_sub(vf_load(sprites->position[0] + row), vf_set(eye->position.x)),
                         vf_sub(vf_load(sprites->position[1] + row), vf_set(eye->position.y)),
@@ -79,9 +79,9 @@ FORCE_INLINE vfloat place(const projection *job, int row, footprint *spot) {
 // Moves each splat that is too large down a level, until all fit. The way back up will blur it by
 // a variance of 3/4 a level, which is 9 in R^2, so it leaves that much behind.
 FORCE_INLINE void sink(const projection *job, vint visible, footprint *spot) {
-    const float largest = (float)(FILM_MARGIN * FILM_MARGIN) / 4;
+    const float largest = (float)(FRAMEBUFFER_MARGIN * FRAMEBUFFER_MARGIN) / 4;
 
-    for (int i = 1; i < FILM_LEVELS; i++) {
+    for (int i = 1; i < FRAMEBUFFER_LEVELS; i++) {
         vint large = vi_and(visible, vf_less(vf_set(largest), spot->radius_squared));
         if (!vi_lane_bits(large))
             return;
@@ -95,7 +95,7 @@ FORCE_INLINE void sink(const projection *job, vint visible, footprint *spot) {
         spot->radius_squared =
             vf_mul(vf_sub(spot->radius_squared, vf_keep(large, vf_set(9))), area);
 
-        const film_level *level = &job->canvas->levels[i];
+        const framebuffer_level *level = &job->canvas->levels[i];
         spot->width = vf_select(large, vf_set((float)level->width), spot->width);
         spot->height = vf_select(large, vf_set((float)level->height), spot->height);
         spot->stride = vi_select(large, vi_set(level->stride), spot->stride);
@@ -114,7 +114,7 @@ FORCE_INLINE vint first_pixel(vfloat centre, vfloat radius, vfloat size, vint *v
 
     // Measured from the edge, so that rounding never lights a pixel outside the box.
     vf_store(from_centre, vf_sub(vf_sub(first, edge), radius));
-    return vi_add(vf_to_int(first), vi_set(FILM_MARGIN));
+    return vi_add(vf_to_int(first), vi_set(FRAMEBUFFER_MARGIN));
 }
 
 FORCE_INLINE void store_box(const projection *job, const footprint *spot, vint visible,
@@ -126,7 +126,8 @@ FORCE_INLINE void store_box(const projection *job, const footprint *spot, vint v
 
     vint tile = vi_mul(vi_shift_right(y, TILE_HEIGHT_BITS), spot->tiles_across);
     tile = vi_add(vi_add(tile, vi_shift_right(x, TILE_WIDTH_BITS)), spot->first_tile);
-    vi_store(out->tile + i, vi_select(visible, tile, vi_set(job->tiles->first[FILM_LEVELS])));
+    vi_store(out->tile + i,
+             vi_select(visible, tile, vi_set(job->tiles->first[FRAMEBUFFER_LEVELS])));
 
     vint row = vi_and(y, vi_set((1 << TILE_HEIGHT_BITS) - 1));
     vint offset = vi_mul(vi_add(vi_add(row, row), row), spot->stride);

@@ -20,7 +20,7 @@ typedef struct tile {
 } tile;
 
 struct painter {
-    film *canvas;
+    hdr_framebuffer *canvas;
     const splatter *sweeps;
     tiling numbering;
     tile *tiles; // by turn
@@ -43,10 +43,10 @@ typedef struct batch {
 
 static void number_tiles(painter *brush) {
     tiling *tiles = &brush->numbering;
-    for (int i = 0; i < FILM_LEVELS; i++) {
-        const film_level *level = &brush->canvas->levels[i];
-        int down = DIVIDE_UP(level->height + FILM_MARGIN, 1 << TILE_HEIGHT_BITS);
-        tiles->across[i] = DIVIDE_UP(level->width + FILM_MARGIN, 1 << TILE_WIDTH_BITS);
+    for (int i = 0; i < FRAMEBUFFER_LEVELS; i++) {
+        const framebuffer_level *level = &brush->canvas->levels[i];
+        int down = DIVIDE_UP(level->height + FRAMEBUFFER_MARGIN, 1 << TILE_HEIGHT_BITS);
+        tiles->across[i] = DIVIDE_UP(level->width + FRAMEBUFFER_MARGIN, 1 << TILE_WIDTH_BITS);
         tiles->first[i + 1] = tiles->first[i] + tiles->across[i] * down;
     }
 }
@@ -55,23 +55,23 @@ static void list_turn(painter *brush, int turn) {
     const tiling *tiles = &brush->numbering;
     int count = brush->turn_starts[turn];
 
-    for (int i = 0; i < FILM_LEVELS; i++) {
-        const film_level *level = &brush->canvas->levels[i];
+    for (int i = 0; i < FRAMEBUFFER_LEVELS; i++) {
+        const framebuffer_level *level = &brush->canvas->levels[i];
         for (int number = tiles->first[i]; number < tiles->first[i + 1]; number++) {
             int column = (number - tiles->first[i]) % tiles->across[i];
             int row = (number - tiles->first[i]) / tiles->across[i];
             if (column % 2 + row % 2 * 2 != turn)
                 continue;
 
-            float *corner = film_row(level, (row << TILE_HEIGHT_BITS) - FILM_MARGIN) +
-                            (column << TILE_WIDTH_BITS) - FILM_MARGIN;
+            float *corner = framebuffer_row(level, (row << TILE_HEIGHT_BITS) - FRAMEBUFFER_MARGIN) +
+                            (column << TILE_WIDTH_BITS) - FRAMEBUFFER_MARGIN;
             brush->tiles[count++] = (tile){number, level->stride, corner};
         }
     }
     brush->turn_starts[turn + 1] = count;
 }
 
-painter *mote_painter_create(film *canvas) {
+painter *mote_painter_create(hdr_framebuffer *canvas) {
     mote_context *context = canvas->context;
     painter *brush = mote_allocate_zeroed(context, 1, sizeof *brush);
     if (!brush)
@@ -81,7 +81,7 @@ painter *mote_painter_create(film *canvas) {
     brush->sweeps = LANES_CHOOSE(context->desc.simd, mote_splatter);
     number_tiles(brush);
 
-    int tile_count = brush->numbering.first[FILM_LEVELS];
+    int tile_count = brush->numbering.first[FRAMEBUFFER_LEVELS];
     brush->starts_per_chunk = ROUND_UP(tile_count + 1, MEMORY_ALIGNMENT);
     brush->tiles = mote_allocate(context, tile_count, sizeof(tile));
     brush->splats = mote_allocate(context, BATCH_CHUNKS, CHUNK_POINTS * sizeof(splat));
@@ -126,7 +126,7 @@ static void sort_chunk(void *job, int chunk, int worker) {
     projected *columns = worker_scratch(brush->canvas->context, worker);
     brush->sweeps->project(&work->points, first_row, count, columns);
 
-    int tile_count = brush->numbering.first[FILM_LEVELS];
+    int tile_count = brush->numbering.first[FRAMEBUFFER_LEVELS];
     uint16_t *starts = starts_of(brush, chunk);
     memset(starts, 0, (tile_count + 1) * sizeof *starts);
     for (int i = 0; i < count; i++)
@@ -176,7 +176,7 @@ static int levels_reached(const batch *work) {
     int count = 1;
     for (int chunk = 0; chunk < work->chunks; chunk++) {
         const uint16_t *starts = starts_of(work->brush, chunk);
-        while (starts[first[count]] < starts[first[FILM_LEVELS]])
+        while (starts[first[count]] < starts[first[FRAMEBUFFER_LEVELS]])
             count++;
     }
     return count;
@@ -189,7 +189,7 @@ void mote_draw_sprites(painter *brush, const view *eye, const sprite_set *sprite
     for (; work.first_row < sprites->count; work.first_row += BATCH_CHUNKS * CHUNK_POINTS) {
         work.chunks = MIN(BATCH_CHUNKS, DIVIDE_UP(sprites->count - work.first_row, CHUNK_POINTS));
         mote_parallel_for(context, work.chunks, sort_chunk, &work);
-        mote_film_open_levels(brush->canvas, levels_reached(&work));
+        mote_framebuffer_open_levels(brush->canvas, levels_reached(&work));
 
         for (int turn = 0; turn < TURNS; turn++) {
             work.turn = brush->tiles + brush->turn_starts[turn];

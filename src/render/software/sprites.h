@@ -21,7 +21,7 @@ typedef struct sprite_set {
 typedef struct painter painter;
 
 // NULL if the allocator refuses.
-painter *mote_painter_create(film *canvas);
+painter *mote_painter_create(hdr_framebuffer *canvas);
 void mote_painter_destroy(painter *brush);
 
 // A point with a position that is not finite is left out. A colour, alpha or scale that is

@@ -8,7 +8,7 @@
 #define ROWS_PER_CHUNK 8
 
 typedef struct development {
-    const film *canvas;
+    const hdr_framebuffer *canvas;
     const grade *style;
     float sharp_share; // of level 0's light, beside the glow on level 1
     uint8_t *pixels;
@@ -18,7 +18,7 @@ typedef struct development {
 static void develop_rows(void *job, int chunk, int worker) {
     (void)worker;
     const development *work = job;
-    const film_level *level = &work->canvas->levels[0];
+    const framebuffer_level *level = &work->canvas->levels[0];
     mote_simd simd = work->canvas->context->desc.simd;
     const resampler *filters = LANES_CHOOSE(simd, mote_resampler);
     tone_function *tone_row = LANES_CHOOSE(simd, mote_tone_row);
@@ -32,13 +32,13 @@ static void develop_rows(void *job, int chunk, int worker) {
     }
 }
 
-void mote_develop(film *canvas, const grade *style, uint8_t *pixels) {
+void mote_develop(hdr_framebuffer *canvas, const grade *style, uint8_t *pixels) {
     development work = {.canvas = canvas, .style = style};
     work.pixels = pixels;
 
-    mote_film_flatten(canvas);
+    mote_framebuffer_flatten(canvas);
     if (style->bloom > 0)
-        work.sharp_share = mote_film_bloom(canvas, style->bloom);
+        work.sharp_share = mote_framebuffer_bloom(canvas, style->bloom);
 
     int chunks = DIVIDE_UP(canvas->levels[0].height, ROWS_PER_CHUNK);
     mote_parallel_for(canvas->context, chunks, develop_rows, &work);

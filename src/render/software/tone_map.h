@@ -13,9 +13,10 @@ typedef struct grade {
 
 // Writes level 0's rows of RGB bytes, or RGBA if transparent, with no gaps. Clear the film before
 // drawing on it again.
-void mote_develop(film *canvas, const grade *style, uint8_t *pixels);
+void mote_develop(hdr_framebuffer *canvas, const grade *style, uint8_t *pixels);
 
 // Tone maps, encodes and dithers row y.
-typedef void tone_function(const film *canvas, int y, const grade *style, uint8_t *pixels);
+typedef void tone_function(const hdr_framebuffer *canvas, int y, const grade *style,
+                           uint8_t *pixels);
 
 LANES_DECLARE(tone_function, mote_tone_row);

@@ -106,9 +106,10 @@ static uint8_t *write_transparent(const uint32_t *packed, const float *cover, in
     return pixels;
 }
 
-void LANES_NAME(mote_tone_row)(const film *canvas, int y, const grade *style, uint8_t *pixels) {
-    const film_level *level = &canvas->levels[0];
-    const float *red = film_row(level, y);
+void LANES_NAME(mote_tone_row)(const hdr_framebuffer *canvas, int y, const grade *style,
+                               uint8_t *pixels) {
+    const framebuffer_level *level = &canvas->levels[0];
+    const float *red = framebuffer_row(level, y);
     const float *green = red + level->stride;
     const float *blue = green + level->stride;
     const float *cover = plane_row(canvas, canvas->cover, y);

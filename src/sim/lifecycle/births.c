@@ -1,13 +1,13 @@
 // Appends new points to a system, and has their emitter's stage set them up.
 #include "sim/sim.h"
 
-int mote_make_room(const mote_sim *sim, population *group, int64_t wanted) {
+int mote_make_room(const mote_sim *sim, system_state *group, int64_t wanted) {
     int count = (int)MIN(wanted, group->capacity - group->points.count);
     mote_drop_births(sim, group, wanted - count);
     return count;
 }
 
-static void copy_from_file(population *group, const emitter *from, uint64_t born, int first,
+static void copy_from_file(system_state *group, const emitter *from, uint64_t born, int first,
                            int count) {
     for (int i = 0; i < from->file.column_count; i++) {
         const uint32_t *values = from->file.columns[i].values;
@@ -17,7 +17,7 @@ static void copy_from_file(population *group, const emitter *from, uint64_t born
     }
 }
 
-void mote_append_births(mote_sim *sim, population *group, int index, int count) {
+void mote_append_births(mote_sim *sim, system_state *group, int index, int count) {
     const emitter *from = &group->system->emitters.items[index];
     emitter_state *state = &group->emitters[index];
     int first = group->points.count;
@@ -38,7 +38,7 @@ void mote_append_births(mote_sim *sim, population *group, int index, int count) 
         mote_announce_births(sim, group, &from->birth, first);
 }
 
-void mote_give_birth(mote_sim *sim, population *group, int index, brood births) {
+void mote_give_birth(mote_sim *sim, system_state *group, int index, spawn_batch births) {
     int64_t wanted = MAX(births.count - (births.tops_up ? group->points.count : 0), 0);
     int count = mote_make_room(sim, group, wanted);
     if (count == 0)

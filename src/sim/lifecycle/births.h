@@ -32,37 +32,37 @@ typedef struct time_span {
 } time_span;
 
 // Some births: the part of the substep that is left to the first, and the time between them.
-typedef struct brood {
+typedef struct spawn_batch {
     int64_t count;
     double first_dt;
     double spacing;
     bool tops_up; // `count` is what the system should then have
-} brood;
+} spawn_batch;
 
 // A point at the time of one of its events, in its system's space.
-typedef struct occasion {
+typedef struct event_sample {
     int row;
     double time;
     mote_vec3 position;
     mote_vec3 velocity;
     mote_vec3 normal; // 0, but for a collision
-} occasion;
+} event_sample;
 
 // Children of one parent at one time, which wait for their system to reach it.
-typedef struct litter {
+typedef struct spawn_request {
     int64_t substep;
     float dt;
     int count;
     uint32_t parent;
     float frame[FRAME_SIZE];
-} litter;
+} spawn_request;
 
 typedef struct emitter_state {
     double owed;   // the part of a birth that its rate has run up
     uint64_t born; // so far, counting those that thinning left out
 
     // Of a sub-emitter. Each litter has a word in `inherited` for each column that it inherits.
-    litter *litters;
+    spawn_request *litters;
     uint32_t *inherited;
     int waiting;
     int most_waiting;

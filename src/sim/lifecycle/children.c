@@ -10,12 +10,12 @@
 #define ON_THE_END 1e-6
 
 // A thinned parent stands for several, and so may a thinned child.
-double mote_child_share(const mote_sim *sim, const population *children, const emitter *from) {
-    return (double)sim->populations[from->source->system].thinning / children->thinning;
+double mote_child_share(const mote_sim *sim, const system_state *children, const emitter *from) {
+    return (double)sim->systems[from->source->system].thinning / children->thinning;
 }
 
 // More litters than these would overfill the system. They are left unwritten until they are used.
-static bool create_queue(mote_sim *sim, population *group, const emitter *from,
+static bool create_queue(mote_sim *sim, system_state *group, const emitter *from,
                          emitter_state *state) {
     const mote_context *context = sim->effect->context;
     double least = floor(from->schedule.burst * mote_child_share(sim, group, from));
@@ -26,7 +26,7 @@ static bool create_queue(mote_sim *sim, population *group, const emitter *from,
     return (state->litters && state->inherited) || FAIL_MEMORY(sim->memory.error);
 }
 
-bool mote_create_emitters(mote_sim *sim, population *group) {
+bool mote_create_emitters(mote_sim *sim, system_state *group) {
     for (int i = 0; i < group->system->emitters.count; i++) {
         // A birth comes each time that the rate's integral passes a half. So the births round the
         // integral, and its own rounding errors cannot lose one at a whole number.
@@ -39,7 +39,7 @@ bool mote_create_emitters(mote_sim *sim, population *group) {
     return true;
 }
 
-void mote_destroy_emitters(const mote_sim *sim, population *group) {
+void mote_destroy_emitters(const mote_sim *sim, system_state *group) {
     for (int i = 0; group->emitters && i < group->system->emitters.count; i++) {
         mote_release(sim->effect->context, group->emitters[i].litters);
         mote_release(sim->effect->context, group->emitters[i].inherited);
@@ -53,7 +53,7 @@ static mote_quat turn_from_y(mote_vec3 axis) {
                                : mote_quat_make(axis.z, 0, -axis.x, 1 + axis.y);
 }
 
-static void fill_frame(const occasion *at, bool aligns, float *frame) {
+static void fill_frame(const event_sample *at, bool aligns, float *frame) {
     memcpy(frame + FRAME_P, &at->position, sizeof at->position);
     memcpy(frame + FRAME_VEL, &at->velocity, sizeof at->velocity);
 
@@ -64,17 +64,18 @@ static void fill_frame(const occasion *at, bool aligns, float *frame) {
 }
 
 // A system that has stepped past the time gives birth at the start of its next substep.
-static void time_litter(const mote_sim *sim, const population *group, double time, litter *made) {
+static void time_litter(const mote_sim *sim, const system_state *group, double time,
+                        spawn_request *made) {
     double rate = sim->effect->info.step_rate * group->system->info.substeps;
     made->substep = MAX((int64_t)ceil(time * rate - ON_THE_END) - 1, group->next_substep);
     double left = (double)(made->substep + 1) - time * rate;
     made->dt = (float)(MIN(MAX(left, 0), 1) / rate);
 }
 
-bool mote_queue_children(mote_sim *sim, listener to, const occasion *at, int64_t count) {
-    population *group = &sim->populations[to.system];
+bool mote_queue_children(mote_sim *sim, listener to, const event_sample *at, int64_t count) {
+    system_state *group = &sim->systems[to.system];
     const emitter *from = &group->system->emitters.items[to.emitter];
-    const population *parents = &sim->populations[from->source->system];
+    const system_state *parents = &sim->systems[from->source->system];
     emitter_state *state = &group->emitters[to.emitter];
     if (count == 0 || at->time < from->schedule.start - ON_TIME || at->time >= from->schedule.stop)
         return true;
@@ -83,9 +84,9 @@ bool mote_queue_children(mote_sim *sim, listener to, const occasion *at, int64_t
         return false;
     }
 
-    litter *made = &state->litters[state->waiting];
-    *made = (litter){.count = (int)MIN(count, MAX_POINTS),
-                     .parent = ((const uint32_t *)parents->columns[COLUMN_ID])[at->row]};
+    spawn_request *made = &state->litters[state->waiting];
+    *made = (spawn_request){.count = (int)MIN(count, MAX_POINTS),
+                            .parent = ((const uint32_t *)parents->columns[COLUMN_ID])[at->row]};
     time_litter(sim, group, at->time, made);
     fill_frame(at, from->source->aligns, made->frame);
 
@@ -99,15 +100,16 @@ bool mote_queue_children(mote_sim *sim, listener to, const occasion *at, int64_t
     return true;
 }
 
-static void fill_rows(const population *group, int column, int first, int count, const void *word) {
+static void fill_rows(const system_state *group, int column, int first, int count,
+                      const void *word) {
     uint32_t *rows = (uint32_t *)group->columns[column] + first;
     for (int i = 0; i < count; i++)
         memcpy(&rows[i], word, sizeof *rows);
 }
 
 // Writes what the birth stage reads of the parent into the children's own rows.
-static void lay_litter(const population *group, const birth_source *feed, const litter *from,
-                       const uint32_t *inherited, int first, int count) {
+static void lay_litter(const system_state *group, const birth_source *feed,
+                       const spawn_request *from, const uint32_t *inherited, int first, int count) {
     const particle_system *system = group->system;
     fill_rows(group, system->dt_column, first, count, &from->dt);
     fill_rows(group, feed->parent_column, first, count, &from->parent);
@@ -117,7 +119,7 @@ static void lay_litter(const population *group, const birth_source *feed, const 
         fill_rows(group, feed->inherited.items[i].own, first, count, &inherited[i]);
 }
 
-void mote_bear_children(mote_sim *sim, population *group, int index) {
+void mote_bear_children(mote_sim *sim, system_state *group, int index) {
     const birth_source *feed = group->system->emitters.items[index].source;
     emitter_state *state = &group->emitters[index];
     size_t words = (size_t)feed->inherited.count;
@@ -126,7 +128,7 @@ void mote_bear_children(mote_sim *sim, population *group, int index) {
     int kept = 0;
 
     for (int i = 0; i < state->waiting; i++) {
-        const litter *next = &state->litters[i];
+        const spawn_request *next = &state->litters[i];
         const uint32_t *inherited = state->inherited + i * words;
         if (next->substep >= group->next_substep) {
             memmove(state->inherited + kept * words, inherited, words * sizeof *inherited);

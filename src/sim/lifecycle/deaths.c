@@ -19,7 +19,7 @@ static void move_rows(void *column, const moves *batch) {
 }
 
 // Column by column, so that many of the cache misses are under way at once.
-static void flush(const mote_sim *sim, population *group, moves *batch) {
+static void flush(const mote_sim *sim, system_state *group, moves *batch) {
     for (int i = 0; i < group->system->kept_columns; i++)
         move_rows(group->columns[i], batch);
     for (int i = 0; i < 3 && sim->interpolates; i++)
@@ -27,7 +27,7 @@ static void flush(const mote_sim *sim, population *group, moves *batch) {
     batch->count = 0;
 }
 
-void mote_remove_dead(const mote_sim *sim, population *group) {
+void mote_remove_dead(const mote_sim *sim, system_state *group) {
     if (group->dead_count == 0)
         return;
 

@@ -8,7 +8,7 @@
 // The rows from `newborn` on were born within the substep.
 typedef struct scan {
     mote_sim *sim;
-    population *group;
+    system_state *group;
     int newborn;
 } scan;
 
@@ -21,7 +21,7 @@ static mote_vec3 read_vector(const scan *s, int column, int row) {
                           read_float(s, column + 2, row));
 }
 
-static bool is_sound(const occasion *at) {
+static bool is_sound(const event_sample *at) {
     mote_vec3 zero = mote_vec3_add(mote_vec3_scale(at->position, 0),
                                    mote_vec3_scale(mote_vec3_add(at->velocity, at->normal), 0));
     return zero.x + zero.y + zero.z == 0;
@@ -38,15 +38,15 @@ static double row_dt(const scan *s, int row) {
 }
 
 // The point as its columns have it, `since` seconds before the substep's end.
-static occasion as_it_is(const scan *s, int row, double since) {
-    return (occasion){.row = row,
-                      .time = time_before_end(s, since),
-                      .position = read_vector(s, COLUMN_P, row),
-                      .velocity = read_vector(s, COLUMN_VEL, row)};
+static event_sample as_it_is(const scan *s, int row, double since) {
+    return (event_sample){.row = row,
+                          .time = time_before_end(s, since),
+                          .position = read_vector(s, COLUMN_P, row),
+                          .velocity = read_vector(s, COLUMN_VEL, row)};
 }
 
 // Where the point's path through the substep ends: one that died of age stopped on the way.
-static occasion end_of_path(const scan *s, int row) {
+static event_sample end_of_path(const scan *s, int row) {
     const system_events *events = &s->group->system->events;
     double overdue = 0;
     if (events->life_column != NO_COLUMN)
@@ -56,14 +56,14 @@ static occasion end_of_path(const scan *s, int row) {
         return as_it_is(s, row, 0);
 
     double dt = row_dt(s, row);
-    occasion at = as_it_is(s, row, MIN(overdue, dt));
+    event_sample at = as_it_is(s, row, MIN(overdue, dt));
     at.position = mote_vec3_lerp(at.position, read_vector(s, events->start_column, row),
                                  overdue < dt ? (float)(overdue / dt) : 1.0f);
     return at;
 }
 
-static void report(const scan *s, int number, occasion at) {
-    population *group = s->group;
+static void report(const scan *s, int number, event_sample at) {
+    system_state *group = s->group;
     mote_points *points = &group->points;
     if (points->event_count == group->system->max_events) {
         mote_drop_events(s->sim, group, 1);
@@ -84,8 +84,8 @@ static const emitter *emitter_of(const scan *s, listener at) {
     return &s->sim->effect->systems[at.system].emitters.items[at.emitter];
 }
 
-static void give_litter(const scan *s, listener to, occasion at) {
-    population *children = &s->sim->populations[to.system];
+static void give_litter(const scan *s, listener to, event_sample at) {
+    system_state *children = &s->sim->systems[to.system];
     const emitter *from = emitter_of(s, to);
     double *owed = &children->emitters[to.emitter].owed;
     *owed += from->schedule.burst * mote_child_share(s->sim, children, from);
@@ -97,7 +97,7 @@ static void give_litter(const scan *s, listener to, occasion at) {
 }
 
 // A point that is no longer finite is counted as such, and tells nothing.
-static void announce(const scan *s, int number, occasion at) {
+static void announce(const scan *s, int number, event_sample at) {
     const system_events *events = &s->group->system->events;
     if (!is_sound(&at))
         return;
@@ -120,7 +120,7 @@ static void announce_raised(const scan *s, const stage *ran, int first, bool at_
             announce(s, lowest_bit(bits), as_it_is(s, row, at_birth ? row_dt(s, row) : 0));
 }
 
-void mote_announce_births(mote_sim *sim, population *group, const stage *birth, int first) {
+void mote_announce_births(mote_sim *sim, system_state *group, const stage *birth, int first) {
     scan s = {sim, group, first};
     for (int row = first; is_heard(&s, MOTE_EVENT_BIRTH) && row < group->points.count; row++)
         announce(&s, MOTE_EVENT_BIRTH, as_it_is(&s, row, row_dt(&s, row)));
@@ -134,7 +134,7 @@ static void announce_collisions(const scan *s) {
         if (mote_vec3_length_squared(normal) == 0)
             continue;
 
-        occasion at = as_it_is(s, row, read_float(s, hit + HIT_SINCE, row));
+        event_sample at = as_it_is(s, row, read_float(s, hit + HIT_SINCE, row));
         at.position = read_vector(s, hit + HIT_P, row);
         at.normal = normal;
         announce(s, MOTE_EVENT_COLLISION, at);
@@ -149,15 +149,15 @@ static void announce_deaths(const scan *s) {
 
 // One point's `flow` of births, spread evenly along its path after the part that it `owed`.
 typedef struct trail {
-    const occasion *ends;
+    const event_sample *ends;
     double flow;
     float owed;
 } trail;
 
-static occasion birth_along(const trail *path, int64_t number) {
-    const occasion *ends = path->ends;
+static event_sample birth_along(const trail *path, int64_t number) {
+    const event_sample *ends = path->ends;
     double part = path->flow > 0 ? MAX((double)number + 1 - path->owed, 0) / path->flow : 0;
-    occasion at = ends[1];
+    event_sample at = ends[1];
     at.time = ends[0].time + (ends[1].time - ends[0].time) * part;
     at.position = mote_vec3_lerp(ends[0].position, ends[1].position, (float)part);
     return at;
@@ -176,18 +176,18 @@ static int64_t births_before(const trail *path, int64_t count, double time) {
     return low;
 }
 
-static void shed(const scan *s, listener to, const occasion *ends, double flow, float *owed) {
+static void shed(const scan *s, listener to, const event_sample *ends, double flow, float *owed) {
     const birth_schedule *times = &emitter_of(s, to)->schedule;
     trail path = {ends, flow, *owed};
     int64_t whole = (int64_t)(*owed + flow);
     *owed = (float)(*owed + flow - (double)whole);
 
     for (int64_t k = births_before(&path, whole, times->start - ON_TIME); k < whole; k++) {
-        occasion at = birth_along(&path, k);
+        event_sample at = birth_along(&path, k);
         if (at.time >= times->stop)
             return;
         if (!mote_queue_children(s->sim, to, &at, 1)) {
-            mote_drop_births(s->sim, &s->sim->populations[to.system], whole - k - 1);
+            mote_drop_births(s->sim, &s->sim->systems[to.system], whole - k - 1);
             return;
         }
     }
@@ -203,7 +203,7 @@ static float thinned_start(const scan *s, int row, double share) {
 static void shed_trails(const scan *s, listener to) {
     mote_sim *sim = s->sim;
     const particle_system *system = s->group->system;
-    population *children = &sim->populations[to.system];
+    system_state *children = &sim->systems[to.system];
     const emitter *from = emitter_of(s, to);
     if (sim->now.end <= from->schedule.start || sim->now.start >= from->schedule.stop)
         return;
@@ -215,7 +215,7 @@ static void shed_trails(const scan *s, listener to) {
     float *owed = s->group->columns[from->source->owed_column];
 
     for (int row = 0; row < s->group->points.count; row++) {
-        occasion ends[2] = {as_it_is(s, row, row_dt(s, row)), end_of_path(s, row)};
+        event_sample ends[2] = {as_it_is(s, row, row_dt(s, row)), end_of_path(s, row)};
         ends[0].position = read_vector(s, system->events.start_column, row);
         for (int k = 0; k < 2; k++)
             mote_change_space(sim, system->is_local, children->system->is_local, &ends[k]);
@@ -231,14 +231,14 @@ static void shed_trails(const scan *s, listener to) {
     }
 }
 
-void mote_note_starts(population *group) {
+void mote_note_starts(system_state *group) {
     int start = group->system->events.start_column;
     for (int k = 0; start != NO_COLUMN && k < 3; k++)
         memcpy(group->columns[start + k], group->columns[COLUMN_P + k],
                group->points.count * sizeof(float));
 }
 
-void mote_announce_step(mote_sim *sim, population *group, int newborn) {
+void mote_announce_step(mote_sim *sim, system_state *group, int newborn) {
     scan s = {sim, group, newborn};
     const system_events *events = &group->system->events;
     announce_raised(&s, &group->system->step, 0, false);
@@ -252,7 +252,7 @@ void mote_announce_step(mote_sim *sim, population *group, int newborn) {
             shed_trails(&s, events->listeners.items[i]);
 }
 
-void mote_announce_stillborn(mote_sim *sim, population *group, int first) {
+void mote_announce_stillborn(mote_sim *sim, system_state *group, int first) {
     scan s = {sim, group, first};
     for (int row = first; is_heard(&s, MOTE_EVENT_DEATH) && row < group->points.count; row++)
         if (dead_word(group, row / 32) >> row % 32 & 1)

@@ -11,14 +11,14 @@
 #define CHUNK 16384 // rows
 
 // The solver that has a say, or NULL.
-static const solver_instance *warden_of(const population *group) {
+static const solver_instance *warden_of(const system_state *group) {
     for (int i = 0; i < group->system->solvers.count; i++)
         if (group->system->solvers.items[i]->kind->allows)
             return group->system->solvers.items[i];
     return NULL;
 }
 
-bool mote_prepare_placement(mote_sim *sim, population *group) {
+bool mote_prepare_placement(mote_sim *sim, system_state *group) {
     bool orders = false;
     for (int i = 0; i < group->system->solvers.count; i++)
         orders |= group->system->solvers.items[i]->kind->order != NULL;
@@ -32,7 +32,7 @@ bool mote_prepare_placement(mote_sim *sim, population *group) {
 }
 
 typedef struct batch {
-    population *group;
+    system_state *group;
     int first, count;
     bool settled[BATCH], killed[BATCH];
 } batch;
@@ -64,7 +64,7 @@ static bool has_moved(const batch *b, int i) {
 }
 
 // Clears a row's mark of death, and says whether it had one.
-static bool revive(population *group, int row) {
+static bool revive(system_state *group, int row) {
     uint32_t bit = 1u << row % 32;
     bool was_dead = atomic_load_explicit(&group->dead[row / 32], memory_order_relaxed) & bit;
     if (was_dead) {
@@ -76,7 +76,7 @@ static bool revive(population *group, int row) {
 
 // Returns how many rows need another draw. One that lands where it did before was placed there.
 static int keep_draws(batch *b, const solver_instance *warden, bool is_first) {
-    population *group = b->group;
+    system_state *group = b->group;
     solver_points points = {group->system, group->columns, group->points.count, group->capacity, 1};
     int unsettled = 0;
 
@@ -98,7 +98,7 @@ static int keep_draws(batch *b, const solver_instance *warden, bool is_first) {
 
 static void draw_batch(mote_sim *sim, batch *b, const emitter *from,
                        const solver_instance *warden) {
-    population *group = b->group;
+    system_state *group = b->group;
     const stage *birth = &from->birth;
     uint32_t substep = sim->inputs[INPUT_SUBSTEP];
     copy_inherited(b, from->source, false);
@@ -123,7 +123,7 @@ static void draw_batch(mote_sim *sim, batch *b, const emitter *from,
         }
 }
 
-void mote_place_births(mote_sim *sim, population *group, const emitter *from, int first) {
+void mote_place_births(mote_sim *sim, system_state *group, const emitter *from, int first) {
     const solver_instance *warden = warden_of(group);
     int end = group->points.count;
 
@@ -146,7 +146,7 @@ void mote_place_births(mote_sim *sim, population *group, const emitter *from, in
 }
 
 typedef struct reorder_job {
-    const population *group;
+    const system_state *group;
     const int32_t *order;
     const uint32_t *column;
 } reorder_job;
@@ -160,7 +160,7 @@ static void gather_chunk(void *argument, int chunk, int worker) {
         memcpy(&gathered[row], &job->column[job->order[row]], sizeof *gathered);
 }
 
-static void reorder(const mote_sim *sim, population *group, const int32_t *order, int column) {
+static void reorder(const mote_sim *sim, system_state *group, const int32_t *order, int column) {
     void *old = group->columns[column];
     reorder_job job = {group, order, old};
     mote_parallel_for(sim->context, DIVIDE_UP(group->points.count, CHUNK), gather_chunk, &job);
@@ -168,7 +168,7 @@ static void reorder(const mote_sim *sim, population *group, const int32_t *order
     group->spare_column = old;
 }
 
-void mote_order_rows(const mote_sim *sim, population *group) {
+void mote_order_rows(const mote_sim *sim, system_state *group) {
     const particle_system *system = group->system;
     for (int i = 0; i < system->solvers.count; i++) {
         const solver_kind *kind = system->solvers.items[i]->kind;

@@ -25,7 +25,7 @@ static double integrate_keys(const uint32_t *keys, int count, double start, doub
     return sum;
 }
 
-static double finite_or_zero(const mote_sim *sim, population *group, double births) {
+static double finite_or_zero(const mote_sim *sim, system_state *group, double births) {
     if (isfinite(births))
         return MAX(births, 0);
 
@@ -37,7 +37,8 @@ static double finite_or_zero(const mote_sim *sim, population *group, double birt
     return 0;
 }
 
-double mote_integrate_rate(mote_sim *sim, population *group, const emitter *from, time_span over) {
+double mote_integrate_rate(mote_sim *sim, system_state *group, const emitter *from,
+                           time_span over) {
     if (from->rate_keys.count > 0)
         return integrate_keys(sim->inputs + from->rate_keys.first, from->rate_keys.count,
                               over.start, over.start + over.length);
@@ -61,7 +62,7 @@ static bool jumps(const mote_sim *sim, key_span keys) {
 
 // Gives the birth stage the emitter's velocity in its system's space, and returns how far it goes
 // through the world in this substep.
-static double track_emitter(mote_sim *sim, const population *group, const emitter *from) {
+static double track_emitter(mote_sim *sim, const system_state *group, const emitter *from) {
     float ends[6] = {0};
     if (from->position)
         mote_run_scalars(sim, from->position, ends, COUNT_OF(ends));
@@ -81,20 +82,20 @@ static double track_emitter(mote_sim *sim, const population *group, const emitte
 }
 
 // A thinned system keeps every nth birth of all the bursts together.
-static int64_t thinned_burst(const population *group, int count, int64_t number) {
+static int64_t thinned_burst(const system_state *group, int count, int64_t number) {
     int64_t before = number % group->thinning * count;
     return DIVIDE_UP(before + count, group->thinning) - DIVIDE_UP(before, group->thinning);
 }
 
 // A burst at the very end of a substep belongs to it, so that the state at that time shows it.
-static void emit_bursts(mote_sim *sim, population *group, int index) {
+static void emit_bursts(mote_sim *sim, system_state *group, int index) {
     const birth_schedule *times = &group->system->emitters.items[index].schedule;
     int64_t last = (int64_t)bursts_by(times, sim->now.end);
     for (int64_t k = (int64_t)bursts_by(times, sim->now.start); k < last; k++) {
         double time = times->start + (double)k * times->every;
-        sim->executor->give_birth(
-            sim, group, index,
-            (brood){thinned_burst(group, times->burst, k), fmax(sim->now.end - time, 0), 0, false});
+        sim->executor->give_birth(sim, group, index,
+                                  (spawn_batch){thinned_burst(group, times->burst, k),
+                                                fmax(sim->now.end - time, 0), 0, false});
     }
 }
 
@@ -103,7 +104,7 @@ static bool has_open_flow(const emitter *from) {
     return from->rate || from->rate_input != NO_INPUT || from->schedule.per_metre != NO_INPUT;
 }
 
-static void emit_flow(mote_sim *sim, population *group, int index, double distance) {
+static void emit_flow(mote_sim *sim, system_state *group, int index, double distance) {
     const emitter *from = &group->system->emitters.items[index];
     double early = MAX(from->schedule.start - sim->now.start, 0);
     double late = MAX(sim->now.end - from->schedule.stop, 0);
@@ -123,12 +124,12 @@ static void emit_flow(mote_sim *sim, population *group, int index, double distan
     if (whole > 0)
         sim->executor->give_birth(
             sim, group, index,
-            (brood){whole, late + open.length - (1 - state->owed) * open.length / flow,
-                    open.length / flow, false});
+            (spawn_batch){whole, late + open.length - (1 - state->owed) * open.length / flow,
+                          open.length / flow, false});
     state->owed += flow - (double)whole;
 }
 
-void mote_emit(mote_sim *sim, population *group) {
+void mote_emit(mote_sim *sim, system_state *group) {
     for (int i = 0; i < group->system->emitters.count; i++) {
         const emitter *from = &group->system->emitters.items[i];
         if (from->source) {
@@ -143,24 +144,25 @@ void mote_emit(mote_sim *sim, population *group) {
     }
 }
 
-static void emit_at_once(mote_sim *sim, population *group, int index, int count, bool tops_up) {
+static void emit_at_once(mote_sim *sim, system_state *group, int index, int count, bool tops_up) {
     const emitter *from = &group->system->emitters.items[index];
     if (from->is_tracked)
         track_emitter(sim, group, from);
-    sim->executor->give_birth(sim, group, index,
-                              (brood){thinned_burst(group, count, 0), sim->now.length, 0, tops_up});
+    sim->executor->give_birth(
+        sim, group, index,
+        (spawn_batch){thinned_burst(group, count, 0), sim->now.length, 0, tops_up});
 }
 
-void mote_emit_at_once(mote_sim *sim, population *group, int index, int count) {
+void mote_emit_at_once(mote_sim *sim, system_state *group, int index, int count) {
     emit_at_once(sim, group, index, count, false);
 }
 
-void mote_emit_counts(mote_sim *sim, population *group) {
+void mote_emit_counts(mote_sim *sim, system_state *group) {
     for (int i = 0; i < group->system->emitters.count; i++)
         mote_emit_at_once(sim, group, i, group->system->emitters.items[i].count);
 }
 
-void mote_refill_pool(mote_sim *sim, population *group) {
+void mote_refill_pool(mote_sim *sim, system_state *group) {
     const birth_schedule *times = &group->system->emitters.items[0].schedule;
     if (!sim->motion.is_stopped && bursts_by(times, sim->now.start) > 0 &&
         sim->now.start < times->stop)
@@ -178,7 +180,7 @@ static bool may_flow(const mote_sim *sim, const emitter *from) {
                                         float_of_bits(keys[2 * count - 2])) > 0);
 }
 
-bool mote_may_give_birth(const mote_sim *sim, const population *group, int index) {
+bool mote_may_give_birth(const mote_sim *sim, const system_state *group, int index) {
     const emitter *from = &group->system->emitters.items[index];
     const birth_schedule *times = &from->schedule;
     double now = mote_sim_time(sim);

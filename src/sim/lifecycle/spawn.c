@@ -12,7 +12,7 @@ static uint32_t word_at(const mote_spawn_column *column, int point) {
     return word;
 }
 
-static bool check_column(const mote_sim *sim, const population *group,
+static bool check_column(const mote_sim *sim, const system_state *group,
                          const mote_spawn_column *column, int count, mote_error *error) {
     int index = mote_find_writable_column(sim, group, column->name, error);
     if (index == NO_COLUMN)
@@ -27,7 +27,7 @@ static bool check_column(const mote_sim *sim, const population *group,
     return true;
 }
 
-static bool check_columns(const mote_sim *sim, const population *group, const spawn *given,
+static bool check_columns(const mote_sim *sim, const system_state *group, const spawn *given,
                           int count, mote_error *error) {
     if (count < 0 || given->column_count < 0 || (given->column_count > 0 && !given->columns))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a count is below 0, or the columns are NULL");
@@ -43,7 +43,7 @@ static bool check_columns(const mote_sim *sim, const population *group, const sp
     return true;
 }
 
-void mote_take_spawned(const population *group, int first) {
+void mote_take_spawned(const system_state *group, int first) {
     for (int i = 0; i < group->given->column_count; i++) {
         const mote_spawn_column *from = &group->given->columns[i];
         int index = find_column(group->system, from->name);
@@ -56,7 +56,7 @@ void mote_take_spawned(const population *group, int first) {
 bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spawn_column *columns,
                     int column_count, mote_error *error) {
     spawn given = {columns, column_count};
-    population *group = mote_find_population(sim, system, error);
+    system_state *group = mote_find_system_state(sim, system, error);
     if (!group || !check_columns(sim, group, &given, count, error) || !mote_check_loops(sim, error))
         return false;
     if (sim->executor != mote_cpu_executor())

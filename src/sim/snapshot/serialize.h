@@ -4,5 +4,5 @@
 #include "base/serializer.h"
 #include "sim/sim.h"
 
-// Only LEDGER_RESTORE changes the sim. Its points must be the host's: see executor.h.
-void mote_describe_sim(ledger *book, mote_sim *sim);
+// Only SERIALIZE_RESTORE changes the sim. Its points must be the host's: see executor.h.
+void mote_describe_sim(serializer *stream, mote_sim *sim);

@@ -41,22 +41,22 @@ static bool check_arguments(const mote_sim *sim, const void *bytes, mote_error *
            (bytes || FAIL(error, MOTE_ERROR_ARGUMENT, "the bytes are NULL"));
 }
 
-static size_t measure(const mote_sim *sim, ledger_task task) {
+static size_t measure(const mote_sim *sim, serializer_task task) {
     if (!check_sim(sim, NULL))
         return 0;
 
-    ledger book = {.task = task, .at = HEADING_SIZE + CHECKSUM_SIZE};
-    mote_describe_sim(&book, (mote_sim *)sim);
-    return book.at < SIZE_MAX ? (size_t)book.at : SIZE_MAX;
+    serializer stream = {.task = task, .at = HEADING_SIZE + CHECKSUM_SIZE};
+    mote_describe_sim(&stream, (mote_sim *)sim);
+    return stream.at < SIZE_MAX ? (size_t)stream.at : SIZE_MAX;
 }
 
 size_t mote_sim_snapshot_size(const mote_sim *sim) {
     sync_counts(sim);
-    return measure(sim, LEDGER_SIZE);
+    return measure(sim, SERIALIZE_SIZE);
 }
 
 size_t mote_sim_snapshot_limit(const mote_sim *sim) {
-    return measure(sim, LEDGER_LIMIT);
+    return measure(sim, SERIALIZE_LIMIT);
 }
 
 static void write_snapshot(const mote_sim *sim, uint8_t *bytes, uint64_t size) {
@@ -64,10 +64,10 @@ static void write_snapshot(const mote_sim *sim, uint8_t *bytes, uint64_t size) {
     memcpy(bytes + VERSION_AT, &(uint32_t){VERSION}, sizeof(uint32_t));
     memcpy(bytes + SIZE_AT, &size, sizeof size);
 
-    ledger book = {.task = LEDGER_SAVE, .to = bytes, .at = HEADING_SIZE};
-    mote_describe_sim(&book, (mote_sim *)sim);
-    uint64_t checksum = mote_checksum(0, bytes, (size_t)book.at);
-    memcpy(bytes + book.at, &checksum, sizeof checksum);
+    serializer stream = {.task = SERIALIZE_SAVE, .to = bytes, .at = HEADING_SIZE};
+    mote_describe_sim(&stream, (mote_sim *)sim);
+    uint64_t checksum = mote_checksum(0, bytes, (size_t)stream.at);
+    memcpy(bytes + stream.at, &checksum, sizeof checksum);
 }
 
 size_t mote_sim_save(const mote_sim *sim, void *bytes, size_t room, mote_error *error) {
@@ -75,7 +75,7 @@ size_t mote_sim_save(const mote_sim *sim, void *bytes, size_t room, mote_error *
         return 0;
 
     sync_particles(sim);
-    size_t size = measure(sim, LEDGER_SIZE);
+    size_t size = measure(sim, SERIALIZE_SIZE);
     if (!mote_check_loops(sim, error))
         return 0;
     if (size > room || size == SIZE_MAX) {
@@ -113,17 +113,17 @@ static bool check_wrapping(const uint8_t *bytes, size_t size, mote_error *error)
     return true;
 }
 
-static bool read_body(mote_sim *sim, ledger_task task, const uint8_t *bytes, size_t size,
+static bool read_body(mote_sim *sim, serializer_task task, const uint8_t *bytes, size_t size,
                       mote_error *error) {
-    ledger book = {.task = task,
-                   .from = bytes,
-                   .size = size - CHECKSUM_SIZE,
-                   .at = HEADING_SIZE,
-                   .error = error};
-    mote_describe_sim(&book, sim);
-    if (book.at < book.size)
-        mote_ledger_refuse(&book, "the snapshot is malformed: more follows the state");
-    return !book.has_failed;
+    serializer stream = {.task = task,
+                         .from = bytes,
+                         .size = size - CHECKSUM_SIZE,
+                         .at = HEADING_SIZE,
+                         .error = error};
+    mote_describe_sim(&stream, sim);
+    if (stream.at < stream.size)
+        mote_serialize_refuse(&stream, "the snapshot is malformed: more follows the state");
+    return !stream.has_failed;
 }
 
 bool mote_sim_restore(mote_sim *sim, const void *bytes, size_t size, mote_error *error) {
@@ -131,10 +131,10 @@ bool mote_sim_restore(mote_sim *sim, const void *bytes, size_t size, mote_error 
         return false;
 
     float_mode hosts = float_mode_enter();
-    bool is_sound = read_body(sim, LEDGER_CHECK, bytes, size, error);
+    bool is_sound = read_body(sim, SERIALIZE_CHECK, bytes, size, error);
     if (is_sound) {
         mote_begin_edit(sim);
-        read_body(sim, LEDGER_RESTORE, bytes, size, NULL);
+        read_body(sim, SERIALIZE_RESTORE, bytes, size, NULL);
         sim->endless_loop = NULL;
         sim->executor->show(sim, sim->blend);
     }

@@ -135,7 +135,7 @@ static bool is_edge(uint32_t kind) {
 }
 
 // Its points and its kind are there to be checked, but that an edge may turn out a diagonal.
-static void describe_constraint(ledger *book, constraint *c) {
+static void describe_constraint(serializer *stream, constraint *c) {
     enum {
         KIND = 4,
         NUMBERS,
@@ -149,16 +149,16 @@ static void describe_constraint(ledger *book, constraint *c) {
     for (int k = 0; k < COUNT_OF(numbers); k++)
         words[NUMBERS + k] = isnan(*numbers[k]) ? 0x7fc00000 : bits_of_float(*numbers[k]);
 
-    const uint8_t *found = mote_ledger_words(book, words, SIZE);
+    const uint8_t *found = mote_serialize_words(stream, words, SIZE);
     if (!found)
         return;
 
     uint32_t kind = word_among(found, KIND);
     if (memcmp(found, c->points, sizeof c->points) != 0 ||
         (kind != (uint32_t)c->kind && !(is_edge(kind) && is_edge(c->kind))))
-        mote_ledger_refuse(book,
-                           "the snapshot is of another effect: its points are linked otherwise");
-    if (!ledger_restores(book))
+        mote_serialize_refuse(stream,
+                              "the snapshot is of another effect: its points are linked otherwise");
+    if (!serializer_restores(stream))
         return;
 
     c->kind = (constraint_kind)kind;
@@ -166,12 +166,12 @@ static void describe_constraint(ledger *book, constraint *c) {
         *numbers[k] = float_of_bits(words[NUMBERS + k]);
 }
 
-void mote_describe_constraints(ledger *book, mote_constraints *solver) {
-    mote_ledger_match(book, (uint32_t)solver->constraint_count, "the number of constraints");
-    mote_ledger_flag(book, &solver->has_rest_shape);
+void mote_describe_constraints(serializer *stream, mote_constraints *solver) {
+    mote_serialize_match(stream, (uint32_t)solver->constraint_count, "the number of constraints");
+    mote_serialize_flag(stream, &solver->has_rest_shape);
 
-    uint64_t start = book->at;
-    for (int i = 0; i < ledger_run(book, solver->constraint_count); i++)
-        describe_constraint(book, &solver->constraints[i]);
-    ledger_end_run(book, start, solver->constraint_count);
+    uint64_t start = stream->at;
+    for (int i = 0; i < serializer_run(stream, solver->constraint_count); i++)
+        describe_constraint(stream, &solver->constraints[i]);
+    serializer_end_run(stream, start, solver->constraint_count);
 }

@@ -93,4 +93,4 @@ static inline int count_small_steps(float seconds, float rate) {
 void mote_move_constraints(mote_constraints *solver, const mote_constraints_move *move);
 
 // All that it keeps from one move to the next.
-void mote_describe_constraints(ledger *book, mote_constraints *solver);
+void mote_describe_constraints(serializer *stream, mote_constraints *solver);

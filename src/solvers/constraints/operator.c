@@ -125,9 +125,9 @@ static void run(void *state, const solver_call *call) {
     mote_constraints_solve(own->solver, &move, NULL);
 }
 
-static void describe(ledger *book, void *state, const solver_call *call) {
+static void describe(serializer *stream, void *state, const solver_call *call) {
     (void)call;
-    mote_describe_constraints(book, ((fabric *)state)->solver);
+    mote_describe_constraints(stream, ((fabric *)state)->solver);
 }
 
 const solver_kind mote_constraints_kind = {.name = "constraints",

@@ -31,8 +31,8 @@ typedef struct chunk_report {
 typedef struct crowd_solver {
     const mote_context *context;
     arena memory;
-    place where;   // for warnings, which the owner may set
-    bool is_quiet; // or turn off
+    source_location where; // for warnings, which the owner may set
+    bool is_quiet;         // or turn off
 
     // Between steps, the owner may give max_density, acceleration and congestion new values that
     // mote_crowd_check accepts, and change `speeds`.

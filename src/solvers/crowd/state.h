@@ -5,4 +5,4 @@
 #include "solvers/crowd/solver.h"
 
 // The map's costs, and so its walls, are the owner's to restore first.
-void mote_describe_crowd(ledger *book, crowd_solver *solver);
+void mote_describe_crowd(serializer *stream, crowd_solver *solver);

@@ -43,13 +43,13 @@ static void run_grains(void *state, const solver_call *call) {
 }
 
 // The solver checks a memory before it trusts it.
-static void describe_grains(ledger *book, void *state, const solver_call *call) {
+static void describe_grains(serializer *stream, void *state, const solver_call *call) {
     sand *own = state;
-    int count =
-        mote_ledger_count(book, &(int){own->remembered}, call->own.capacity, "the count of grains");
-    if (ledger_restores(book))
+    int count = mote_serialize_count(stream, &(int){own->remembered}, call->own.capacity,
+                                     "the count of grains");
+    if (serializer_restores(stream))
         remember_rows(own, count);
-    mote_ledger_words(book, own->memories, (size_t)count * COUNT_OF(own->memories->words));
+    mote_serialize_words(stream, own->memories, (size_t)count * COUNT_OF(own->memories->words));
 }
 
 const solver_kind mote_grains_kind = {.name = "grains",

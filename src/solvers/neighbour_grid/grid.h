@@ -58,7 +58,7 @@ struct mote_grid {
 
     atomic_int crowded;
     bool has_warned;
-    place where; // of the warning
+    source_location where; // of the warning
 };
 
 typedef struct point_group {

@@ -60,7 +60,7 @@ static void convert_all(lowering *l, ir_value *values, const glsl_type *from, co
         values[i] = mote_lower_conversion(l->ir, values[i], from->scalar, to->scalar);
 }
 
-static bool is_in_library(place where) {
+static bool is_in_library(source_location where) {
     for (const source *file = mote_embedded_library; file->name; file++)
         if (where.source == file)
             return true;
@@ -86,7 +86,7 @@ ir_value *mote_lower_call(lowering *l, const expression *node) {
                     called->parameters.items[i]->type);
     }
 
-    place caller = l->ir->where;
+    source_location caller = l->ir->where;
     if (!is_in_library(node->where))
         l->ir->where = node->where;
     ir_value *result = mote_lower_function(l, called, arguments);

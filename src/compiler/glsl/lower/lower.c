@@ -14,7 +14,7 @@ static void exceed(lowering *l, const char *how) {
     l->ir->failed = true;
 }
 
-void mote_lower_fail(lowering *l, place where, const char *format, ...) {
+void mote_lower_fail(lowering *l, source_location where, const char *format, ...) {
     if (l->ir->failed)
         return;
 

@@ -46,7 +46,7 @@ typedef struct lowering {
 
 // lower.c
 
-void mote_lower_fail(lowering *l, place where, const char *format, ...) PRINTF_LIKE(3);
+void mote_lower_fail(lowering *l, source_location where, const char *format, ...) PRINTF_LIKE(3);
 
 // Room for `count` values, at most GLSL_MAX_TYPE_SIZE unless the caller checks for failure.
 ir_value *mote_lower_push(lowering *l, value_stack *stack, int count);

@@ -26,7 +26,7 @@ static const glsl_external *find_attribute(parser *p, const token *name, size_t 
             mote_suggest(&search, p->environment->externals[i].name);
 
     const char *hint = search.nearest ? mote_suggestion_hint(&search) : ".";
-    place where = {name->where.source, name->where.offset + prefix};
+    source_location where = {name->where.source, name->where.offset + prefix};
     return REFUSE(p, where,
                   "no attribute \"%s\"%s%s To add one, declare it under %s `attributes:`, as in "
                   "{%s: float}",

@@ -5,7 +5,7 @@
 
 #define NO_MATCH UINT64_MAX
 
-static bool check_components(parser *p, place where, const glsl_type *type,
+static bool check_components(parser *p, source_location where, const glsl_type *type,
                              expression_list arguments) {
     int given = 0;
     for (int i = 0; i < arguments.count; i++) {
@@ -26,7 +26,8 @@ static bool check_components(parser *p, place where, const glsl_type *type,
     return true;
 }
 
-static bool check_parts(parser *p, place where, const glsl_type *type, expression_list arguments) {
+static bool check_parts(parser *p, source_location where, const glsl_type *type,
+                        expression_list arguments) {
     int wanted = type->kind == TYPE_ARRAY ? type->length : type->fields.count;
     if (wanted == 0)
         return REJECT(p, where, "a %s cannot be made here", type->name);
@@ -44,7 +45,7 @@ static bool check_parts(parser *p, place where, const glsl_type *type, expressio
     return true;
 }
 
-expression *mote_glsl_construct(parser *p, place where, const glsl_type *type,
+expression *mote_glsl_construct(parser *p, source_location where, const glsl_type *type,
                                 expression_list arguments) {
     if (type->kind == TYPE_ARRAY && type->length == 0) {
         if (!mote_glsl_check_size(p, where, (int64_t)arguments.count * type->element->size))
@@ -180,7 +181,7 @@ static expression *refuse_call(parser *p, const token *name, function_list candi
                   given.text, name->text, taken.text);
 }
 
-static expression *build_call(parser *p, place where, const function *called,
+static expression *build_call(parser *p, source_location where, const function *called,
                               expression_list arguments) {
     for (int i = 0; i < arguments.count; i++)
         if (called->parameters.items[i]->is_output &&

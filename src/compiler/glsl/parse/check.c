@@ -23,7 +23,7 @@ expression *mote_glsl_node(parser *p, expression node) {
     return added;
 }
 
-expression *mote_glsl_literal(parser *p, place where, scalar_type type, uint32_t bits) {
+expression *mote_glsl_literal(parser *p, source_location where, scalar_type type, uint32_t bits) {
     return mote_glsl_node(p, (expression){.kind = EXPRESSION_LITERAL,
                                           .type = vector_type(type, 1),
                                           .where = where,
@@ -128,8 +128,8 @@ static const glsl_type *result_type(const glsl_operator *op, const glsl_type *a,
     }
 }
 
-expression *mote_glsl_binary(parser *p, place where, const glsl_operator *op, expression *a,
-                             expression *b) {
+expression *mote_glsl_binary(parser *p, source_location where, const glsl_operator *op,
+                             expression *a, expression *b) {
     if (!a || !b)
         return NULL;
 
@@ -150,7 +150,7 @@ expression *mote_glsl_binary(parser *p, place where, const glsl_operator *op, ex
     return mote_glsl_node(p, node);
 }
 
-expression *mote_glsl_conditional(parser *p, place where, expression *a, expression *b,
+expression *mote_glsl_conditional(parser *p, source_location where, expression *a, expression *b,
                                   expression *c) {
     if (!b || !c)
         return NULL;
@@ -196,8 +196,8 @@ bool mote_glsl_check_target(parser *p, const expression *target) {
     return true;
 }
 
-expression *mote_glsl_assign(parser *p, place where, const glsl_operator *op, expression *a,
-                             expression *b) {
+expression *mote_glsl_assign(parser *p, source_location where, const glsl_operator *op,
+                             expression *a, expression *b) {
     if (!a || !b || !mote_glsl_check_target(p, a))
         return NULL;
 

@@ -75,20 +75,20 @@ bool mote_glsl_starts_declaration(const parser *p) {
     return !token_is(at, "(");
 }
 
-bool mote_glsl_check_size(parser *p, place where, int64_t size) {
+bool mote_glsl_check_size(parser *p, source_location where, int64_t size) {
     if (size > GLSL_MAX_TYPE_SIZE)
         return OVERRUN(p, where, "a value can hold at most %d numbers", GLSL_MAX_TYPE_SIZE);
     return true;
 }
 
-static bool check_part(parser *p, place where, const glsl_type *part) {
+static bool check_part(parser *p, source_location where, const glsl_type *part) {
     return part->depth < MAX_TYPE_DEPTH ||
            OVERRUN(p, where, "arrays and structs nest more than %d deep here", MAX_TYPE_DEPTH);
 }
 
 // lengths = ("[" [constant] "]")*
 static const glsl_type *parse_lengths(parser *p, const glsl_type *element) {
-    place where = p->at.next->where;
+    source_location where = p->at.next->where;
     if (!element || !accept(p, "["))
         return element;
 
@@ -119,7 +119,7 @@ static const token *parse_declarator(parser *p, const glsl_type **type) {
     return *type ? name : NULL;
 }
 
-static bool check_complete(parser *p, place where, const glsl_type *type) {
+static bool check_complete(parser *p, source_location where, const glsl_type *type) {
     if (type->kind == TYPE_VOID)
         return REJECT(p, where, "only a function can be void");
     return type->size > 0 || REJECT(p, where, "this array needs a length");
@@ -196,7 +196,7 @@ static const glsl_type *parse_head(parser *p, int allowed, int *flags) {
 
 // initializer = assignment | "{" initializer ("," initializer)* [","] "}"
 static expression *parse_initializer(parser *p, const glsl_type *type) {
-    place where = p->at.next->where;
+    source_location where = p->at.next->where;
     if (!accept(p, "{")) {
         expression *value = mote_glsl_parse_assignment(p);
         bool gives_length = value && type->kind == TYPE_ARRAY && type->length == 0 &&
@@ -279,7 +279,7 @@ bool mote_glsl_parse_local(parser *p, statement ***end) {
 // parameter = qualifiers type [declarator]
 static bool parse_parameter(parser *p, function *declared) {
     int flags;
-    place where = p->at.next->where;
+    source_location where = p->at.next->where;
     const glsl_type *type =
         parse_qualifiers(p, IS_CONST | IS_IN | IS_OUT, &flags) ? mote_glsl_parse_type(p) : NULL;
     const token *name = type && p->at.next->kind == TOKEN_NAME ? parse_declarator(p, &type) : NULL;

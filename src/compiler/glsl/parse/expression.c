@@ -143,7 +143,7 @@ static expression *parse_binary(parser *p, int least_precedence) {
         if (!op || op->precedence < least_precedence)
             break;
 
-        place where = p->at.next++->where;
+        source_location where = p->at.next++->where;
         left = mote_glsl_binary(p, where, op, left, parse_binary(p, op->precedence + 1));
     }
     return left;
@@ -154,7 +154,7 @@ static expression *parse_after_binary(parser *p, expression *left) {
     if (!left || p->at.next->kind != TOKEN_SYMBOL)
         return left;
 
-    place where = p->at.next->where;
+    source_location where = p->at.next->where;
     if (accept(p, "?")) {
         expression *chosen = mote_glsl_parse_sequence(p);
         if (!chosen || !mote_glsl_expect(p, ":"))

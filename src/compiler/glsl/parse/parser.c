@@ -27,7 +27,7 @@ bool mote_glsl_expect(parser *p, const char *text) {
     // What is missing at the end of a line is shown there, and not on the next.
     if (p->at.next->starts_line) {
         const token *last = p->at.next - 1;
-        place after = {last->where.source, last->where.offset + strlen(last->text)};
+        source_location after = {last->where.source, last->where.offset + strlen(last->text)};
         return REJECT(p, after, "expected \"%s\"", text);
     }
     return REJECT(p, p->at.next->where, "expected \"%s\", not \"%s\"", text, p->at.next->text);
@@ -77,7 +77,7 @@ bool mote_glsl_declare(parser *p, const token *name, symbol meaning) {
 }
 
 glsl_variable *mote_glsl_new_variable(parser *p, const char *name, const glsl_type *type,
-                                      place where) {
+                                      source_location where) {
     glsl_variable *variable = NEW(p->memory, glsl_variable);
     if (variable)
         *variable = (glsl_variable){
@@ -105,7 +105,8 @@ const glsl_external *mote_glsl_find_external(const parser *p, const char *name) 
     return NULL;
 }
 
-glsl_variable *mote_glsl_use_external(parser *p, const glsl_external *external, place where) {
+glsl_variable *mote_glsl_use_external(parser *p, const glsl_external *external,
+                                      source_location where) {
     count_search(p, p->shader->globals.count);
     for (int i = 0; i < p->shader->globals.count; i++) {
         glsl_variable *known = p->shader->globals.items[i];
@@ -180,7 +181,7 @@ glsl_shader *mote_glsl_parse(arena *memory, const source *text,
 
     const symbol *entry = mote_glsl_find(&p, "main");
     if (!entry || !entry->function || !entry->function->body)
-        return REFUSE(&p, ((place){text, 0}), "this kernel has no \"void main()\"");
+        return REFUSE(&p, ((source_location){text, 0}), "this kernel has no \"void main()\"");
     if (entry->function->parameters.count > 0 || entry->function->result->kind != TYPE_VOID)
         return REFUSE(&p, entry->function->where, "main must be declared as \"void main()\"");
 

@@ -60,7 +60,7 @@ static inline void count_search(const parser *p, int64_t comparisons) {
     p->environment->effort->spent += comparisons * EFFORT_COMPARISON;
 }
 
-static inline bool spend_node(const parser *p, place where) {
+static inline bool spend_node(const parser *p, source_location where) {
     return mote_spend_effort(p->environment->effort, EFFORT_NODE, where);
 }
 
@@ -93,13 +93,14 @@ void *mote_glsl_ascend(parser *p, void *result);
 const symbol *mote_glsl_find(const parser *p, const char *name);
 bool mote_glsl_declare(parser *p, const token *name, symbol meaning);
 glsl_variable *mote_glsl_new_variable(parser *p, const char *name, const glsl_type *type,
-                                      place where);
+                                      source_location where);
 
 // Each gives NULL, with no error, if there is no such name.
 const glsl_type *mote_glsl_find_type(const parser *p, const char *name);
 const glsl_external *mote_glsl_find_external(const parser *p, const char *name);
 
-glsl_variable *mote_glsl_use_external(parser *p, const glsl_external *external, place where);
+glsl_variable *mote_glsl_use_external(parser *p, const glsl_external *external,
+                                      source_location where);
 
 // Reports a name that means nothing, with the nearest that does. Always false.
 bool mote_glsl_unknown_name(parser *p, const token *name, const char *expected);
@@ -116,7 +117,7 @@ bool mote_glsl_check_recursion(parser *p);
 // parse_declaration.c
 
 // Reports unless a value can have so many scalars.
-bool mote_glsl_check_size(parser *p, place where, int64_t size);
+bool mote_glsl_check_size(parser *p, source_location where, int64_t size);
 
 bool mote_glsl_starts_declaration(const parser *p);
 const glsl_type *mote_glsl_parse_type(parser *p);
@@ -155,15 +156,15 @@ expression *mote_glsl_parse_assignment(parser *p);
 // check.c: expression nodes, with their types checked
 
 expression *mote_glsl_node(parser *p, expression node);
-expression *mote_glsl_literal(parser *p, place where, scalar_type type, uint32_t bits);
+expression *mote_glsl_literal(parser *p, source_location where, scalar_type type, uint32_t bits);
 expression *mote_glsl_convert(parser *p, expression *value, const glsl_type *type);
 expression *mote_glsl_unary(parser *p, const token *sign, expression *a);
-expression *mote_glsl_binary(parser *p, place where, const glsl_operator *op, expression *a,
-                             expression *b);
-expression *mote_glsl_conditional(parser *p, place where, expression *a, expression *b,
+expression *mote_glsl_binary(parser *p, source_location where, const glsl_operator *op,
+                             expression *a, expression *b);
+expression *mote_glsl_conditional(parser *p, source_location where, expression *a, expression *b,
                                   expression *c);
-expression *mote_glsl_assign(parser *p, place where, const glsl_operator *op, expression *a,
-                             expression *b);
+expression *mote_glsl_assign(parser *p, source_location where, const glsl_operator *op,
+                             expression *a, expression *b);
 expression *mote_glsl_member(parser *p, expression *a, const token *name);
 expression *mote_glsl_index(parser *p, expression *a, expression *b);
 bool mote_glsl_check_target(parser *p, const expression *target);
@@ -171,7 +172,7 @@ bool mote_glsl_constant_integer(parser *p, const expression *value, int64_t *int
 
 // call.c
 
-expression *mote_glsl_construct(parser *p, place where, const glsl_type *type,
+expression *mote_glsl_construct(parser *p, source_location where, const glsl_type *type,
                                 expression_list arguments);
 expression *mote_glsl_call(parser *p, const token *name, expression_list arguments);
 bool mote_glsl_same_parameters(const function *a, const function *b);

@@ -77,7 +77,7 @@ static expression *parse_test(parser *p) {
 }
 
 // if = "if" test item ["else" item]
-static statement *parse_if(parser *p, place where) {
+static statement *parse_if(parser *p, source_location where) {
     statement node = {.kind = STATEMENT_IF, .where = where, .value = parse_test(p)};
     node.body = node.value ? in_new_scope(p, parse_lone_item) : NULL;
     if (!node.body)
@@ -146,7 +146,7 @@ static statement *parse_while(parser *p) {
 }
 
 // do = "do" item "while" test ";"
-static statement *parse_do(parser *p, place where) {
+static statement *parse_do(parser *p, source_location where) {
     statement loop = {.kind = STATEMENT_DO, .where = where};
     loop.value = parse_loop_body(p, &loop) && mote_glsl_expect(p, "while") ? parse_test(p) : NULL;
     return loop.value && mote_glsl_expect(p, ";") ? new_statement(p, loop) : NULL;
@@ -162,7 +162,7 @@ static statement *parse_jump(parser *p, const token *word, statement_kind kind) 
 }
 
 // return = "return" [sequence] ";"
-static statement *parse_return(parser *p, place where) {
+static statement *parse_return(parser *p, source_location where) {
     const function *from = p->at.function;
     statement node = {.kind = STATEMENT_RETURN, .where = where};
     if (peek(p, ";") != (from->result->kind == TYPE_VOID))

@@ -92,7 +92,7 @@ static bool parse_case_item(switch_parser *s) {
 statement *mote_glsl_parse_switch(parser *p) {
     statement *block = NEW(p->memory, statement);
     statement *node = NEW(p->memory, statement);
-    place where = p->at.next[-1].where;
+    source_location where = p->at.next[-1].where;
     if (!block || !node || !mote_glsl_expect(p, "("))
         return NULL;
 

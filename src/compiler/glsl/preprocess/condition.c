@@ -5,8 +5,8 @@
 typedef struct evaluator {
     preprocessor *p;
     token_span rest;
-    place where; // of the directive
-    int skipped; // above 0 on the side of && or || that does not count
+    source_location where; // of the directive
+    int skipped;           // above 0 on the side of && or || that does not count
 } evaluator;
 
 static bool evaluate(evaluator *e, int least_precedence, int32_t *value);

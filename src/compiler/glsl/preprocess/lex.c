@@ -87,14 +87,14 @@ size_t mote_glsl_measure(const char *text, token_kind *kind) {
 }
 
 bool mote_glsl_lex(arena *memory, effort *total, const source *text, token_list *tokens) {
-    if (!mote_spend_effort(total, (int64_t)text->length * EFFORT_BYTE, (place){text, 0}))
+    if (!mote_spend_effort(total, (int64_t)text->length * EFFORT_BYTE, (source_location){text, 0}))
         return false;
 
     for (const char *at = text->text;;) {
         token next = {.text = "", .starts_line = at == text->text};
         const char *after_last = at;
         at = skip_blanks(at, &next);
-        next.where = (place){text, (size_t)(at - text->text)};
+        next.where = (source_location){text, (size_t)(at - text->text)};
 
         if (at[0] == '/' && at[1] == '*')
             return FAIL_AT(memory->error, next.where, "this comment never ends");

@@ -13,7 +13,7 @@ macro *mote_glsl_find_macro(const preprocessor *p, const char *name) {
     return NULL;
 }
 
-bool mote_glsl_spend(preprocessor *p, int tokens, place where) {
+bool mote_glsl_spend(preprocessor *p, int tokens, source_location where) {
     if (tokens > MAX_TOKENS - p->work)
         return OVERRUN(p, where, "with its macros and includes, this has more than %d tokens",
                        MAX_TOKENS);
@@ -31,7 +31,7 @@ static int parameter_number(const macro *of, const token *name) {
 
 // parameters = "(" [name ("," name)*] ")"
 static bool read_parameters(preprocessor *p, token_span *line, macro *made) {
-    place where = line->at++->where;
+    source_location where = line->at++->where;
     for (bool more = !starts_with(*line, ")"); more; line->at += more) {
         if (!starts_with_name(*line) || parameter_number(made, line->at) >= 0)
             return REJECT(p, where, "a macro's parameters are different names, with commas");
@@ -182,8 +182,8 @@ static bool paste(preprocessor *p, token *left, const token *right) {
 
 // Appends one token of a body, or the argument that it names. An error in the body is shown where
 // the macro was used.
-static bool substitute(preprocessor *p, const macro *called, const token *part, place where,
-                       const token_list *arguments, token_list *result) {
+static bool substitute(preprocessor *p, const macro *called, const token *part,
+                       source_location where, const token_list *arguments, token_list *result) {
     int number = parameter_number(called, part);
     if (number < 0) {
         token copy = *part;
@@ -203,8 +203,8 @@ static bool substitute(preprocessor *p, const macro *called, const token *part, 
     return true;
 }
 
-static bool replace(preprocessor *p, const macro *called, place where, const token_list *arguments,
-                    token_list *result) {
+static bool replace(preprocessor *p, const macro *called, source_location where,
+                    const token_list *arguments, token_list *result) {
     int left_start = 0; // of the operand before a ##, which may have no tokens
     for (const token *part = called->body.at; part < called->body.end; part++) {
         if (token_is(part, "##"))

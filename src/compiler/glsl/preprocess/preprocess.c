@@ -12,7 +12,7 @@
 
 // From an #if to its #endif.
 typedef struct conditional {
-    place where;
+    source_location where;
     bool is_on;
     bool is_settled; // no later branch can be on
     bool had_else;
@@ -55,7 +55,7 @@ static bool include(preprocessor *p, token_span line) {
     if (!name)
         return false;
 
-    place where = line.at->where;
+    source_location where = line.at->where;
     for (int i = 0; i < p->includes.count; i++)
         if (p->includes.items[i].offset == where.offset &&
             same_source(p->includes.items[i].source, where.source))
@@ -85,7 +85,7 @@ static bool pragma(preprocessor *p, token_span line) {
 }
 
 static bool error(preprocessor *p, token_span line) {
-    place where = line.at[-1].where;
+    source_location where = line.at[-1].where;
     const char *text = where.source->text + where.offset;
     return REJECT(p, where, "#%.*s", (int)strcspn(text, "\r\n"), text);
 }
@@ -185,7 +185,7 @@ static bool process(preprocessor *p, const source *text, token *end) {
     token_list tokens = {0};
     conditional_stack open = {0};
     if (!mote_glsl_lex(p->memory, p->environment->effort, text, &tokens) ||
-        !mote_glsl_spend(p, tokens.count, (place){text, 0}))
+        !mote_glsl_spend(p, tokens.count, (source_location){text, 0}))
         return false;
 
     token_span run = {tokens.items, tokens.items};

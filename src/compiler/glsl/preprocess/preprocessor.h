@@ -24,9 +24,9 @@ typedef struct preprocessor {
     const glsl_environment *environment;
     token_list *output;
     LIST(macro *) macros;
-    LIST(place) includes;      // those that are open
-    LIST(const source *) once; // the texts that said #pragma once
-    int line_shift;            // what #line adds to __LINE__
+    LIST(source_location) includes; // those that are open
+    LIST(const source *) once;      // the texts that said #pragma once
+    int line_shift;                 // what #line adds to __LINE__
     int nesting;
     int work; // tokens handled so far
 } preprocessor;
@@ -43,7 +43,7 @@ bool mote_glsl_undefine(preprocessor *p, token_span line);
 bool mote_glsl_expand(preprocessor *p, token_span input, token_list *output);
 
 // Counts tokens against the limit that stops a runaway expansion.
-bool mote_glsl_spend(preprocessor *p, int tokens, place where);
+bool mote_glsl_spend(preprocessor *p, int tokens, source_location where);
 
 // condition.c
 
@@ -62,7 +62,7 @@ static inline bool starts_with_name(token_span span) {
     return span.at < span.end && span.at->kind == TOKEN_NAME;
 }
 
-static inline int line_of(preprocessor *p, place where) {
+static inline int line_of(preprocessor *p, source_location where) {
     int line = 1;
     p->environment->effort->spent += (int64_t)where.offset * EFFORT_VALUE;
     for (size_t i = 0; i < where.offset; i++)

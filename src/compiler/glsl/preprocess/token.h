@@ -23,7 +23,7 @@ typedef enum token_kind {
 typedef struct token {
     token_kind kind;
     const char *text;
-    place where;
+    source_location where;
     bool starts_line;
     bool follows_space;
     bool never_expands; // a macro's name inside its own expansion

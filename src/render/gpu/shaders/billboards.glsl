@@ -115,14 +115,14 @@ card make_billboard(uint row) {
         return dealt;
 
     float reach = image >= 0 ? 1.0 : SPOT_REACH;
-    if (kind == LOOK_STREAKS)
+    if (kind == STYLE_STREAKS)
         shape_streak(row, size / 2.0, reach, shape);
     else
         shape_sprite(row, reach * size / 2.0, shape);
     float blur = spread(row, shape);
 
     vec4 color = shape.gain * point_premultiplied(row);
-    if (kind == LOOK_VOLUME)
+    if (kind == STYLE_VOLUME)
         color.rgb *= volume_light(load_vec3(positions, row));
     float extent = dot(shape.along, shape.along) + dot(shape.side, shape.side);
     if (!(dot(color, vec4(1.0)) > 0.0 && is_finite(extent) && extent < FARTHEST * FARTHEST))

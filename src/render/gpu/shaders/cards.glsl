@@ -115,12 +115,12 @@ vec2 place_on_strip(vec2 pixel) {
 }
 
 // A blurred texture is smaller than its card, and fades out evenly about its own edge.
-vec4 look_up(sampler2DArray book, vec2 offset, float blur) {
+vec4 look_up(sampler2DArray stream, vec2 offset, float blur) {
     float zoom = 0.5 + 0.5 * blur;
     vec2 uv = 0.5 + offset * zoom;
     vec2 fade = clamp((1.0 - abs(offset)) * zoom / max(blur, 1e-6), 0.0, 1.0);
-    return fade.x * fade.y * mix(textureLod(book, vec3(uv, frames.x), frames.w),
-                                 textureLod(book, vec3(uv, frames.y), frames.w), frames.z);
+    return fade.x * fade.y * mix(textureLod(stream, vec3(uv, frames.x), frames.w),
+                                 textureLod(stream, vec3(uv, frames.y), frames.w), frames.z);
 }
 
 // GLSL 3.3 indexes samplers only by constants.

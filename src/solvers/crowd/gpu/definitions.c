@@ -109,31 +109,31 @@ static const struct {
 };
 
 const char *mote_gpu_crowd_definitions(arena *memory) {
-    code_text text = {.memory = memory};
+    string_builder text = {.memory = memory};
     share_uints(&text, uints);
     share_ints(&text, ints);
     for (int i = 0; i < COUNT_OF(floats); i++)
-        mote_text_line(&text, "#define %s uintBitsToFloat(0x%xu)", floats[i].name,
-                       bits_of_float(floats[i].value));
+        mote_string_line(&text, "#define %s uintBitsToFloat(0x%xu)", floats[i].name,
+                         bits_of_float(floats[i].value));
     return text.failed ? NULL : text.bytes;
 }
 
 const char *mote_gpu_crowd_allows(arena *memory, const ground *map, gpu_array words,
                                   const gpu_array *P, gpu_array groups) {
-    code_text text = {.memory = memory};
-    mote_text_line(&text, "#define WALL_HERE %du", WALL_HERE);
-    mote_text_line(&text, "#include \"crowd_cells.glsl\"");
-    mote_text_line(&text, "bool allows(uint row) {");
-    mote_text_line(&text, "uint grid = 0x%xu;", words + (uint32_t)cell_index(map, 0, 0));
+    string_builder text = {.memory = memory};
+    mote_string_line(&text, "#define WALL_HERE %du", WALL_HERE);
+    mote_string_line(&text, "#include \"crowd_cells.glsl\"");
+    mote_string_line(&text, "bool allows(uint row) {");
+    mote_string_line(&text, "uint grid = 0x%xu;", words + (uint32_t)cell_index(map, 0, 0));
     if (groups != GPU_NO_ARRAY)
-        mote_text_line(&text, "grid += uint(clamp(int(load(0x%xu, row)), 0, %d) * %d);", groups,
-                       map->group_count - 1, map->size);
+        mote_string_line(&text, "grid += uint(clamp(int(load(0x%xu, row)), 0, %d) * %d);", groups,
+                         map->group_count - 1, map->size);
 
-    mote_text_line(&text, "vec2 position = vec2(load_float(0x%xu, row), load_float(0x%xu, row));",
-                   P[0], P[1]);
-    mote_text_line(&text,
-                   "return is_free_in(grid, ivec2(%d, %d), %d, uintBitsToFloat(0x%xu), position);",
-                   map->width, map->height, map->stride, bits_of_float(map->per_cell));
-    mote_text_line(&text, "}");
+    mote_string_line(&text, "vec2 position = vec2(load_float(0x%xu, row), load_float(0x%xu, row));",
+                     P[0], P[1]);
+    mote_string_line(
+        &text, "return is_free_in(grid, ivec2(%d, %d), %d, uintBitsToFloat(0x%xu), position);",
+        map->width, map->height, map->stride, bits_of_float(map->per_cell));
+    mote_string_line(&text, "}");
     return text.failed ? NULL : text.bytes;
 }

@@ -232,20 +232,20 @@ static const int32_t *order(void *state, const solver_points *points) {
     return mote_crowd_solver_order(own->crowd, &agents);
 }
 
-static void describe(ledger *book, void *state, const solver_call *call) {
+static void describe(serializer *stream, void *state, const solver_call *call) {
     crowd_state *own = state;
     const crowd_setup *setup = call->setup;
-    mote_ledger_match(book, (uint32_t)setup->patches.count, "the number of patches");
+    mote_serialize_match(stream, (uint32_t)setup->patches.count, "the number of patches");
 
     bool changed = false;
     for (int i = 0; i < setup->patches.count; i++) {
         uint32_t bits = bits_of_float(own->patch_costs[i]);
-        float cost = float_of_bits(mote_ledger_word(book, &bits));
-        mote_ledger_require(book, is_cost(cost), "a patch's cost");
-        if (ledger_restores(book))
+        float cost = float_of_bits(mote_serialize_word(stream, &bits));
+        mote_serialize_require(stream, is_cost(cost), "a patch's cost");
+        if (serializer_restores(stream))
             lay_patch(own, setup, i, cost, &changed);
     }
-    mote_describe_crowd(book, own->crowd);
+    mote_describe_crowd(stream, own->crowd);
 }
 
 static const char *const *int_attributes(const node *parameters) {

@@ -29,7 +29,7 @@ const uint32_t *mote_crowd_constant(const crowd_reader *reader, const parameter_
 }
 
 // Gives an error of the solver's its place in the scene.
-static bool blame(mote_error *error, place where) {
+static bool blame(mote_error *error, source_location where) {
     return FAIL_AT(error, where, "%s", error->message);
 }
 

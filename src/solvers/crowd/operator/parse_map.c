@@ -3,7 +3,7 @@
 
 #include "data/map_rows.h"
 
-static bool check_cost(float cost, place where, mote_error *error) {
+static bool check_cost(float cost, source_location where, mote_error *error) {
     return is_cost(cost) ||
            FAIL_AT(error, where, "a cost must be 0 for a wall, or from 1 to %d", MOTE_MAP_MAX_COST);
 }
@@ -30,14 +30,14 @@ static bool read_legend(map_draft *draft, const node *legend) {
 
 // Either a list of texts, or one text of several lines.
 static bool read_rows(map_draft *draft, const node *rows) {
-    LIST(place) starts = {0};
+    LIST(source_location) starts = {0};
     for (int i = 0; i < (rows->kind == NODE_LIST ? rows->entries.count : 1); i++) {
         const node *text = rows->kind == NODE_LIST ? rows->entries.items[i].value : rows;
         if (text->kind != NODE_SCALAR)
             return mote_node_unexpected(text, "rows of text, in quotes if they start with #",
                                         draft->memory->error);
 
-        place at = {&text->scalar, 0};
+        source_location at = {&text->scalar, 0};
         do {
             if (!PUSH(draft->memory, starts, at))
                 return false;
@@ -128,7 +128,8 @@ static bool read_patch(crowd_reader *reader, const node *patch, const map_draft 
 }
 
 // Copies the map to the effect's memory, with each cell cut into `parts` each way.
-static bool keep_map(crowd_reader *reader, const map_draft *drawn, int parts, place where) {
+static bool keep_map(crowd_reader *reader, const map_draft *drawn, int parts,
+                     source_location where) {
     map_draft kept = {.memory = reader->plan->compiler->memory};
     if (!mote_map_begin(&kept, drawn->width * parts, drawn->height * parts, where))
         return false;

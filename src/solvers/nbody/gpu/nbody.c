@@ -99,7 +99,7 @@ static bool create(void *state, const gpu_solver_call *call) {
     if (has_tree(own, call))
         add_tree(own, call);
 
-    code_text definitions = {.memory = call->heap->memory};
+    string_builder definitions = {.memory = call->heap->memory};
     share_uints(&definitions, constants);
     if (definitions.failed)
         return false;

@@ -41,9 +41,9 @@ static bool has_others(const gpu_solver_call *call) {
 
 gpu_program *mote_gpu_grid_program(gpu_heap *heap, const char *name, const char *definitions,
                                    size_t argument_size) {
-    code_text text = {.memory = heap->memory};
-    mote_text_print(&text, "%s%s", SHARE(MOTE_NEIGHBOUR_CAP) SHARE(MOTE_NEIGHBOUR_SAMPLE),
-                    definitions);
+    string_builder text = {.memory = heap->memory};
+    mote_string_print(&text, "%s%s", SHARE(MOTE_NEIGHBOUR_CAP) SHARE(MOTE_NEIGHBOUR_SAMPLE),
+                      definitions);
     heap->failed |= text.failed;
     return mote_gpu_program(heap, name, text.bytes, argument_size);
 }

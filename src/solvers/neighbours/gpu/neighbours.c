@@ -29,10 +29,10 @@ static bool create(void *state, const gpu_solver_call *call) {
     memcpy(own->in.Nebr, call->own.columns + find_column(call->own.system, "Nebr_0"),
            count * sizeof(gpu_array));
 
-    code_text text = {.memory = call->heap->memory};
-    mote_text_print(&text, "#define COUNT %d\n#define EACH_PLACE(X)", count);
+    string_builder text = {.memory = call->heap->memory};
+    mote_string_print(&text, "#define COUNT %d\n#define EACH_PLACE(X)", count);
     for (int k = 0; k < count; k++)
-        mote_text_print(&text, " X(%d)", k);
+        mote_string_print(&text, " X(%d)", k);
     if (!text.failed)
         own->program =
             mote_gpu_grid_program(call->heap, "neighbours.comp", text.bytes, sizeof own->in);
