@@ -4,9 +4,14 @@
 
 #include <stdlib.h>
 
-#define MOST_WORDS 20000
+// So many that a prefix sum has more work groups than a group has threads.
+#define MOST_WORDS 1100009
 
-static const uint32_t counts[] = {0, 1, 255, 256, 1024, 1025, 4097, 12345, MOST_WORDS};
+// So many that several groups share the prefix sum of a sort's tallies.
+#define MOST_KEYS 70001
+
+// The last is too many for a sort.
+static const uint32_t counts[] = {0, 1, 255, 256, 1024, 1025, 4097, 12345, MOST_KEYS, MOST_WORDS};
 
 static uint32_t scramble(uint32_t number) {
     return (uint32_t)(mix_hash(mix_hash(1, number), 0) >> 20);
@@ -148,24 +153,24 @@ static int compare_pairs(const void *a, const void *b) {
 }
 
 static void check_sort(int bits) {
-    static uint32_t keys[MOST_WORDS];
-    static uint32_t sorted[MOST_WORDS];
-    static uint32_t order[MOST_WORDS];
-    static uint64_t pairs[MOST_WORDS];
-    for (int i = 0; i < MOST_WORDS; i++)
+    static uint32_t keys[MOST_KEYS];
+    static uint32_t sorted[MOST_KEYS];
+    static uint32_t order[MOST_KEYS];
+    static uint64_t pairs[MOST_KEYS];
+    for (int i = 0; i < MOST_KEYS; i++)
         keys[i] = scramble(scramble(i) % 3000) >> (32 - bits);
 
     workbench bench;
     workbench_open(&bench);
     gpu_array count = mote_gpu_array(&bench.heap, COUNT_OF(counts), counts);
-    gpu_sort sort = mote_gpu_make_sort(&bench.heap, MOST_WORDS, bits);
+    gpu_sort sort = mote_gpu_make_sort(&bench.heap, MOST_KEYS, bits);
     workbench_commit(&bench);
 
-    for (int trial = 0; trial < COUNT_OF(counts); trial++) {
-        mote_gpu_upload(&bench.heap, sort.keys, keys, MOST_WORDS);
+    for (int trial = 0; counts[trial] <= MOST_KEYS; trial++) {
+        mote_gpu_upload(&bench.heap, sort.keys, keys, MOST_KEYS);
         mote_gpu_sort(&sort, count + trial);
-        mote_gpu_download(&bench.heap, sorted, sort.sorted_keys, MOST_WORDS);
-        mote_gpu_download(&bench.heap, order, sort.order, MOST_WORDS);
+        mote_gpu_download(&bench.heap, sorted, sort.sorted_keys, MOST_KEYS);
+        mote_gpu_download(&bench.heap, order, sort.order, MOST_KEYS);
 
         for (uint32_t i = 0; i < counts[trial]; i++)
             pairs[i] = (uint64_t)keys[i] << 32 | i;

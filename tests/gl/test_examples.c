@@ -1,4 +1,5 @@
-// Every example on both back ends, with fewer points: closely at first, and then by its statistics.
+// Every example on both back ends, with some thousands of points: closely at first, and then by its
+// statistics.
 //
 // Other scenes can be named in their place.
 #include "twins.h"
@@ -12,7 +13,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define MOST_ROOM 60000 // points
+// Points. From 131,072 on, several work groups share the prefix sum of the dead.
+#define MOST_ROOM 140009
+
+// Of an emitter in a scene with N-body forces, whose exact sums take time by the square.
+#define MOST_BODIES 1283
+
+// Each example must come to have a system that spans more work groups than this.
+#define LEAST_GROUPS 4
 
 // After the short run, all but a few floats agree this closely. The few belong to points that
 // came near a threshold, such as a collider's surface.
@@ -36,18 +44,24 @@
 
 static char **named_scenes;
 
-// A number that follows one of these is brought within its range.
+// A number that follows one of these keys is brought within its range, unless it is below `from`:
+// a drag's rate, say, or the count of a few leaders that each have many children.
+//
+// The counts are primes, so that the last work group is part empty. The least is past the 1,024 of
+// a prefix sum's tile and of the smallest N-body tree, and the most is past two of the stretches of
+// 4,096 that one group sorts. A rate at its most fills several groups in each step, and the cloth
+// has too many points for one group's shared memory.
 static const struct {
     const char *key;
-    double least, most;
+    double from, least, most;
 } sizes[] = {
-    {"count: ", 0, 200},    {"rate: ", -INFINITY, 1000}, {"spacing: ", 0.14, INFINITY},
-    {"columns: ", 0, 19},   {"rows: ", 0, 13},           {"subdivide: ", 0, 2},
-    {"prewarm: ", 0, 0.04},
+    {"count: ", 250, 1283, 9001}, {"rate: ", 40, 3001, 70001}, {"spacing: ", 0, 0.05, INFINITY},
+    {"columns: ", 0, 0, 55},      {"rows: ", 0, 0, 37},        {"subdivide: ", 0, 0, 4},
+    {"prewarm: ", 0, 0, 0.04},
 };
 
 // Copies the start of the text, and gives the rest.
-static char *append_smaller(text_buffer *text, char *at) {
+static char *append_resized(text_buffer *text, char *at, double limit) {
     for (int i = 0; i < COUNT_OF(sizes); i++) {
         char *end;
         size_t length = strlen(sizes[i].key);
@@ -55,16 +69,20 @@ static char *append_smaller(text_buffer *text, char *at) {
             continue;
 
         double value = strtod(at + length, &end);
-        if (end > at + length) {
-            append(text, "%s%g", sizes[i].key, fmin(fmax(value, sizes[i].least), sizes[i].most));
+        if (end > at + length && value >= sizes[i].from) {
+            value = fmin(fmax(value, sizes[i].least), fmin(sizes[i].most, limit));
+            append(text, "%s%g", sizes[i].key, value);
             return end;
         }
     }
-    append(text, "%c", *at);
-    return at + 1;
+
+    // A whole word, so that step_rate is not taken for a rate.
+    int length = MAX((int)strspn(at, "abcdefghijklmnopqrstuvwxyz_"), 1);
+    append(text, "%.*s", length, at);
+    return at + length;
 }
 
-static text_buffer read_smaller(const char *path) {
+static text_buffer read_resized(const char *path, double limit) {
     text_buffer text = {0};
     char line[4096];
     FILE *file = fopen(path, "r");
@@ -72,7 +90,7 @@ static text_buffer read_smaller(const char *path) {
 
     while (fgets(line, sizeof line, file))
         for (char *at = line; *at;)
-            at = append_smaller(&text, at);
+            at = append_resized(&text, at, limit);
     fclose(file);
     return text;
 }
@@ -163,14 +181,18 @@ static void cut_capacities(const running *run, run_setup *smaller) {
 }
 
 static void check_scene(const char *path) {
-    text_buffer text = read_smaller(path);
+    text_buffer text = read_resized(path, INFINITY);
+    require(text.bytes);
+    if (strstr(text.bytes, "nbody:")) {
+        free(text.bytes);
+        text = read_resized(path, MOST_BODIES);
+    }
     print_message("%s\n", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
 
     twins pair;
     running written;
     thetas trees = {0};
     run_setup setup = {.path = path};
-    require(text.bytes);
     run_open(&written, text.bytes, &setup);
     find_thetas(&written, &trees, &setup);
     cut_capacities(&written, &setup);
@@ -189,13 +211,17 @@ static void check_scene(const char *path) {
     run_for(&pair, LONG_RUN, pair.cpu.effect->info.system_count);
 
     double spread = 0;
+    int most = 0;
     const mote_system_info *system;
-    for (int i = 0; (system = mote_effect_system(pair.cpu.effect, i)); i++)
+    for (int i = 0; (system = mote_effect_system(pair.cpu.effect, i)); i++) {
         spread = fmax(spread, compare_statistics(&pair, system->name));
+        most = MAX(most, mote_sim_points(pair.gpu.sim, system->name)->count);
+    }
     twins_close(&pair);
 
-    print_message("  at worst %.1e, with %.1e of all beyond; statistics %.1e\n", difference, share,
-                  spread);
+    print_message("  %d points; at worst %.1e, with %.1e of all beyond; statistics %.1e\n", most,
+                  difference, share, spread);
+    assert_true(named_scenes || most > LEAST_GROUPS * GPU_GROUP_SIZE);
     assert_between(share, 0, FEW);
     assert_between(spread, 0, SPREAD);
 }
@@ -209,6 +235,23 @@ TEST(every_example_agrees) {
     for (size_t i = 0; i < found.gl_pathc && !named_scenes; i += EXAMPLE_STRIDE)
         check_scene(found.gl_pathv[i]);
     globfree(&found);
+}
+
+// Past 1,048,576 points, several work groups share even the prefix sum of the groups' events.
+TEST(a_million_points_die_and_have_children_as_on_the_cpu) {
+    twins pair;
+    twins_open(&pair,
+               ONE_SYSTEM
+               "    emit: [box: {count: 1100009, life: 'float(id % 97u) * dt + 0.001'}]\n"
+               "  - name: children\n"
+               "    capacity: 30011\n"
+               "    emit: [point: {source: s, event: death, count: 1}]\n",
+               NULL);
+    twins_step_on_device(&pair, 3);
+    twins_check_agreement(&pair, "a million", TOLERANCE);
+    assert_int_equal(mote_sim_points(pair.gpu.sim, "s")->count, 1100009 - 3 * (1100009 / 97 + 1));
+    assert_int_equal(mote_sim_points(pair.gpu.sim, "children")->count, 30011);
+    twins_close(&pair);
 }
 
 // Lorenz's flow parts neighbours by e^0.9 a second, so after 30 s no rounding error is small.
@@ -238,6 +281,7 @@ TEST(a_chaotic_scene_parts_ways_and_keeps_its_statistics) {
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_example_agrees),
+        cmocka_unit_test(a_million_points_die_and_have_children_as_on_the_cpu),
         cmocka_unit_test(a_chaotic_scene_parts_ways_and_keeps_its_statistics),
     };
     named_scenes = count > 1 ? arguments + 1 : NULL;
