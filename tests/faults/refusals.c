@@ -164,8 +164,8 @@ static int lowest_free_descriptor(void) {
 
 // NULL if all is well.
 static const char *run(job *work, const void *argument, mote_error *error) {
+    int descriptor = lowest_free_descriptor(); // first, as ThreadSanitizer allocates for it
     size_t heap = heap_in_use();
-    int descriptor = lowest_free_descriptor();
     host_open(&trial.recorder, 1, MOTE_SIMD_BEST);
 
     *error = (mote_error){0};

@@ -92,6 +92,7 @@ static text_buffer read_resized(const char *path, double limit) {
         for (char *at = line; *at;)
             at = append_resized(&text, at, limit);
     fclose(file);
+    require(text.bytes);
     return text;
 }
 
@@ -182,7 +183,6 @@ static void cut_capacities(const running *run, run_setup *smaller) {
 
 static void check_scene(const char *path) {
     text_buffer text = read_resized(path, INFINITY);
-    require(text.bytes);
     if (strstr(text.bytes, "nbody:")) {
         free(text.bytes);
         text = read_resized(path, MOST_BODIES);
