@@ -46,7 +46,7 @@ TEST(each_arrival_is_reported_once_and_an_exit_removes) {
     world_start(&w);
     mote_goal goals[] = {goal_at(6, 10, 5), goal_at(34, 10, 1)};
     goals[1].exit = true;
-    world_aim_all(&w, goals, 2);
+    world_set_goals(&w, goals, 2);
     world_scatter(&w, 30, (mote_vec2){13, 0}, (mote_vec2){18, 20}, 0);
     world_scatter(&w, 70, (mote_vec2){25, 0}, (mote_vec2){30, 20}, 0);
 
@@ -66,18 +66,18 @@ TEST(each_arrival_is_reported_once_and_an_exit_removes) {
     world_close(&w);
 }
 
-TEST(those_who_wait_at_a_goal_leave_when_it_becomes_an_exit) {
+TEST(agents_at_a_goal_leave_when_it_becomes_an_exit) {
     world w;
     world_open(&w, 20, 20);
     world_start(&w);
     mote_goal door = goal_at(10, 10, 3);
-    world_aim(&w, door);
+    world_set_goal(&w, door);
     world_scatter(&w, 30, (mote_vec2){4, 4}, (mote_vec2){16, 16}, 0);
     world_run(&w, 5);
     assert_int_equal(w.view->count, 30);
 
     door.exit = true;
-    world_aim(&w, door);
+    world_set_goal(&w, door);
     int arrivals = 0;
     for (int step = 0; step < 120; step++) {
         world_run(&w, STEP);
@@ -93,7 +93,7 @@ TEST(acceleration_is_limited_and_speed_is_the_agents_own) {
     world_open(&w, 100, 3);
     w.desc.acceleration = 2;
     world_start(&w);
-    world_aim(&w, goal_at(99, 1.5f, 1));
+    world_set_goal(&w, goal_at(99, 1.5f, 1));
 
     mote_agent_desc desc = mote_agent_defaults();
     desc.position = (mote_vec2){1, 1.5f};
@@ -167,7 +167,7 @@ TEST(queries_agree_with_testing_every_agent) {
     world_start(&w);
     require(!mote_crowd_nearest(w.crowd, (mote_vec2){1, 1}, INFINITY, 0));
 
-    world_aim(&w, goal_at(50, 20, 1));
+    world_set_goal(&w, goal_at(50, 20, 1));
     world_scatter(&w, 700, (mote_vec2){5, 5}, (mote_vec2){40, 35}, 0);
     for (int i = 0; i < 400; i++) {
         if (i % 10 == 0)
@@ -200,7 +200,7 @@ static void check_refused(world *w, mote_crowd_desc desc, const char *message) {
 #define REFUSED(field, value, message) \
     (desc = w.desc, desc.field = (value), check_refused(&w, desc, message))
 
-TEST(bad_descriptions_are_refused_by_name) {
+TEST(bad_descriptors_are_refused_by_name) {
     world w;
     world_open(&w, 8, 8);
     mote_crowd_desc desc;
@@ -224,7 +224,7 @@ TEST(bad_calls_are_refused_and_change_nothing) {
     world w;
     world_open(&w, 8, 8);
     world_start(&w);
-    world_aim(&w, goal_at(7, 7, 1));
+    world_set_goal(&w, goal_at(7, 7, 1));
     mote_agent agent = world_add(&w, 1, 1, 0);
 
     mote_error error;
@@ -269,11 +269,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_handle_names_one_agent_through_removals_and_reordering),
         cmocka_unit_test(each_arrival_is_reported_once_and_an_exit_removes),
-        cmocka_unit_test(those_who_wait_at_a_goal_leave_when_it_becomes_an_exit),
+        cmocka_unit_test(agents_at_a_goal_leave_when_it_becomes_an_exit),
         cmocka_unit_test(acceleration_is_limited_and_speed_is_the_agents_own),
         cmocka_unit_test(queries_agree_with_testing_every_agent),
         cmocka_unit_test(a_ray_does_not_pass_between_walls_that_touch),
-        cmocka_unit_test(bad_descriptions_are_refused_by_name),
+        cmocka_unit_test(bad_descriptors_are_refused_by_name),
         cmocka_unit_test(bad_calls_are_refused_and_change_nothing),
         cmocka_unit_test(a_refused_allocation_leaks_nothing),
     };

@@ -12,22 +12,22 @@ static void check_settling(mote_vec2 corner) {
     world w;
     world_open(&w, 128, 128);
     world_start(&w);
-    world_aim(&w, goal_at(64, 64, 2));
+    world_set_goal(&w, goal_at(64, 64, 2));
     world_scatter(&w, COUNT, (mote_vec2){0, 0}, corner, 0);
     world_run(&w, 60);
 
-    static mote_vec2 places[3][COUNT];
+    static mote_vec2 positions[3][COUNT];
     for (int step = 0; step < 3; step++) {
         world_run(&w, STEP);
         for (int i = 0; i < COUNT; i++)
-            places[step][i] = position_of(&w, i);
+            positions[step][i] = position_of(&w, i);
     }
 
     int reversed = 0, near = 0;
     for (int i = 0; i < COUNT; i++) {
-        reversed += mote_vec2_dot(mote_vec2_sub(places[1][i], places[0][i]),
-                                  mote_vec2_sub(places[2][i], places[1][i])) < 0;
-        near += mote_vec2_distance(places[2][i], (mote_vec2){64, 64}) <
+        reversed += mote_vec2_dot(mote_vec2_sub(positions[1][i], positions[0][i]),
+                                  mote_vec2_sub(positions[2][i], positions[1][i])) < 0;
+        near += mote_vec2_distance(positions[2][i], (mote_vec2){64, 64}) <
                 1.25f * sqrtf(COUNT / 2.5f / MOTE_PI);
     }
 
@@ -83,7 +83,7 @@ TEST(the_limit_holds_for_other_cells_and_step_rates) {
         world_open(&w, (int)(48 / cases[i].cell), (int)(48 / cases[i].cell));
         w.desc.cell = cases[i].cell;
         world_start(&w);
-        world_aim(&w, goal_at(24, 24, 1));
+        world_set_goal(&w, goal_at(24, 24, 1));
         world_scatter(&w, 1500, (mote_vec2){0, 0}, (mote_vec2){48, 48}, 0);
 
         for (int step = 0; (float)step * cases[i].step < 15; step++)
@@ -97,7 +97,7 @@ TEST(an_overfull_map_stays_finite_and_warns_once) {
     world w;
     world_open(&w, 10, 10);
     world_start(&w);
-    world_aim(&w, goal_at(5, 5, 1));
+    world_set_goal(&w, goal_at(5, 5, 1));
     world_scatter(&w, 2500, (mote_vec2){0, 0}, (mote_vec2){10, 10}, 0);
 
     world_run(&w, 20);
@@ -116,7 +116,7 @@ static float closest_pair(bool contacts) {
     w.desc.contacts = contacts;
     w.desc.radius = 0.25f;
     world_start(&w);
-    world_aim(&w, goal_at(16, 16, 1));
+    world_set_goal(&w, goal_at(16, 16, 1));
     world_scatter(&w, 600, (mote_vec2){0, 0}, (mote_vec2){32, 32}, 0);
     world_run(&w, 15);
 
@@ -146,7 +146,7 @@ TEST(two_who_meet_head_on_pass_and_the_lighter_gives_way) {
         goals[i].group = i;
         goals[i].extent.y = 9;
     }
-    world_aim_all(&w, goals, 2);
+    world_set_goals(&w, goals, 2);
 
     mote_agent light = world_add(&w, 5, 4.5f, 0);
     mote_agent heavy = world_add(&w, 16, 4.5f, 1);

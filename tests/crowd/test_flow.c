@@ -1,4 +1,5 @@
-// The five-call recipe: each call against values worked by hand, and batches against single calls.
+// The calls of mote/flow.h: each call against values worked by hand, and batches against single
+// calls.
 #include "support/check.h"
 
 #include "mote/flow.h"

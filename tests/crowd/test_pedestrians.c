@@ -33,7 +33,7 @@ TEST(rimea_1_one_person_walks_a_corridor) {
         world w;
         open_hall(&w, 42, 2, 0.5f * (float)halves);
         world_start(&w);
-        world_aim(&w, exit_line(41.5f, 1, 1, 2));
+        world_set_goal(&w, exit_line(41.5f, 1, 1, 2));
         world_add(&w, 1, 1, 0);
 
         float seconds = seconds_to_empty(&w);
@@ -48,7 +48,7 @@ TEST(rimea_6_twenty_people_round_a_corner) {
     open_hall(&w, 12, 12, 1);
     world_paint(&w, 0, 0, 10, 10, 0);
     world_start(&w);
-    world_aim(&w, exit_line(11, 0.25f, 2, 0.5f));
+    world_set_goal(&w, exit_line(11, 0.25f, 2, 0.5f));
     world_scatter(&w, 20, (mote_vec2){0, 10}, (mote_vec2){6, 12}, 0);
 
     int steps = 0;
@@ -75,7 +75,7 @@ static float seconds_to_leave_room(int doors) {
     world_start(&w);
 
     mote_goal outside[] = {exit_line(15, 25.5f, 30, 1), exit_line(15, 0.5f, 30, 1)};
-    world_aim_all(&w, outside, doors / 2);
+    world_set_goals(&w, outside, doors / 2);
     world_scatter(&w, 1000, (mote_vec2){0, 3}, (mote_vec2){30, 23}, 0);
 
     float seconds = seconds_to_empty(&w);
@@ -95,7 +95,7 @@ static void check_corridor(float density, float cell) {
     world w;
     open_hall(&w, 50, 4, cell);
     world_start(&w);
-    world_aim(&w, exit_line(50, 2, 0, 4));
+    world_set_goal(&w, exit_line(50, 2, 0, 4));
     world_scatter(&w, (int)(density * 160), (mote_vec2){5, 0}, (mote_vec2){45, 4}, 0);
 
     double speeds = 0, samples = 0;

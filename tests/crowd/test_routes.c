@@ -87,11 +87,11 @@ static void check_paths(void (*draw)(world *), float speed, float step) {
             continue;
 
         int rows[] = {from / SIDE, to / SIDE};
-        world_aim(&w, goal_at((float)(to % SIDE) + 0.5f, (float)rows[1] + 0.5f, 0));
+        world_set_goal(&w, goal_at((float)(to % SIDE) + 0.5f, (float)rows[1] + 0.5f, 0));
         mote_agent agent = world_add(&w, (float)(from % SIDE) + 0.5f, (float)rows[0] + 0.5f, 0);
 
         // The time allowed shows that no corner holds the agent up.
-        journey walk = world_walk(&w, step, 1.25f * lengths[from] / speed + 1);
+        walk_result walk = world_walk(&w, step, 1.25f * lengths[from] / speed + 1);
         require(walk.arrived);
         assert_between(walk.length, 0, 1.03 * lengths[from] + 1);
         mote_crowd_remove(w.crowd, agent);
@@ -113,7 +113,7 @@ TEST(paths_take_any_angle) {
     world w;
     world_open(&w, 101, 101);
     world_start(&w);
-    world_aim(&w, goal_at(50.5f, 50.5f, 0.5f));
+    world_set_goal(&w, goal_at(50.5f, 50.5f, 0.5f));
 
     // A grid path is 8% long at 22.5 degrees.
     for (int degrees = 0; degrees < 360; degrees += 23) {
@@ -133,7 +133,7 @@ TEST(no_start_sticks_on_a_corner_or_behind_a_pillar) {
     world_open_rows(&w,
                     (const char *[]){".......", "..#....", "...#...", "..#....", ".......", NULL});
     world_start(&w);
-    world_aim(&w, goal_at(6.5f, 2.5f, 0.3f));
+    world_set_goal(&w, goal_at(6.5f, 2.5f, 0.3f));
 
     for (int x = 0; x <= 12; x++)
         for (int y = 0; y <= 20; y++) {
@@ -152,10 +152,10 @@ TEST(terrain_bends_paths_and_slows_agents) {
     world_start(&w);
 
     float inside = 20 * tanf(asinf(sqrtf(0.5f) / 2));
-    world_aim(&w, goal_at(5 + 15 + inside + 15, 55, 0.5f));
+    world_set_goal(&w, goal_at(5 + 15 + inside + 15, 55, 0.5f));
     world_add(&w, 5, 5, 0);
 
-    journey walk = world_walk(&w, STEP, 40);
+    walk_result walk = world_walk(&w, STEP, 40);
     assert_near(walk.length, 30 * sqrt(2) + hypot(20, inside) - 0.5, 0.5);
     assert_near(walk.seconds, (30 * sqrt(2) + 2 * hypot(20, inside)) / 4, 0.3);
     world_close(&w);
@@ -171,7 +171,7 @@ TEST(each_group_goes_to_the_nearest_goal_of_its_own) {
     mote_goal goals[] = {goal_at(2, 4, 1), goal_at(38, 4, 1), goal_at(20, 4, 1)};
     goals[0].group = goals[1].group = 0;
     goals[2].group = 1;
-    world_aim_all(&w, goals, 3);
+    world_set_goals(&w, goals, 3);
     mote_agent agents[] = {world_add(&w, 18, 4, 0), world_add(&w, 23, 4, 0),
                            world_add(&w, 4, 4, 1)};
 
@@ -193,14 +193,14 @@ TEST(a_large_agent_passes_by_the_door_that_is_too_narrow) {
     w.desc.groups = (const mote_crowd_group[]){{4, 0.2f}, {4, 1.3f}};
     w.desc.group_count = 2;
     world_start(&w);
-    world_aim(&w, goal_at(16.5f, 5, 1));
+    world_set_goal(&w, goal_at(16.5f, 5, 1));
 
     mote_agent small = world_add(&w, 4.5f, 5, 0);
     assert_between(world_walk(&w, STEP, 20).length, 10.9, 11.3);
     mote_crowd_remove(w.crowd, small);
 
     world_add(&w, 4.5f, 5, 1);
-    journey walk = world_walk(&w, STEP, 20);
+    walk_result walk = world_walk(&w, STEP, 20);
     require(walk.arrived);
     assert_between(walk.length, 38, 44);
     world_close(&w);
@@ -211,7 +211,7 @@ TEST(an_unreachable_goal_leads_to_the_nearest_reachable_place) {
     world_open_rows(&w, (const char *[]){"...#......#...", "...#.###..#...", "...#.#.#..####",
                                          "...#.###......", "...#..........", NULL});
     world_start(&w);
-    world_aim(&w, goal_at(6.5f, 2.5f, 0.4f));
+    world_set_goal(&w, goal_at(6.5f, 2.5f, 0.4f));
 
     mote_agent agents[] = {world_add(&w, 0.5f, 0.5f, 0), world_add(&w, 13.5f, 0.5f, 0),
                            world_add(&w, 13.5f, 4.5f, 0)};
@@ -235,7 +235,7 @@ TEST(a_goal_does_not_reach_through_a_wall) {
     world_open(&w, 12, 12);
     world_paint(&w, 5, 0, 1, 11, 0);
     world_start(&w);
-    world_aim(&w, goal_at(6.5f, 1.5f, 3));
+    world_set_goal(&w, goal_at(6.5f, 1.5f, 3));
 
     world_add(&w, 4.5f, 1.5f, 0);
     assert_between(world_walk(&w, STEP, 20).length, 16, 20);
@@ -249,7 +249,7 @@ TEST(a_rebuild_keeps_to_its_budget_and_walls_hold_meanwhile) {
     world_paint(&w, 50, 10, 1, 2, 1);
     w.desc.route_budget = 100;
     world_start(&w);
-    world_aim(&w, goal_at(60, 11, 1));
+    world_set_goal(&w, goal_at(60, 11, 1));
     mote_agent agent = world_add(&w, 47, 11, 0);
     world_run(&w, STEP);
     require(!w.view->planning);
@@ -276,7 +276,7 @@ TEST(agents_keep_up_with_a_moving_goal) {
     for (int step = 0; step < 1200; step++) {
         mote_vec2 way = mote_vec2_from_angle((float)step * STEP * 3 / 20);
         mote_goal goal = goal_at(32 + 20 * way.x, 32 + 20 * way.y, 1);
-        world_aim(&w, goal);
+        world_set_goal(&w, goal);
         world_run(&w, STEP);
         if (step > 900)
             assert_between(mote_vec2_distance(world_agent(&w, agent).position, goal.position), 0,
@@ -285,7 +285,7 @@ TEST(agents_keep_up_with_a_moving_goal) {
     world_close(&w);
 }
 
-// The part of a crowd that takes the farther of two doors, and the time for all to leave.
+// The fraction of a crowd that takes the farther of two doors, and the time for all to leave.
 static float second_door_share(float congestion, float *seconds) {
     world w;
     world_open(&w, 60, 40);
@@ -297,7 +297,7 @@ static float second_door_share(float congestion, float *seconds) {
 
     mote_goal goal = goal_at(55, 11, 3);
     goal.exit = true;
-    world_aim(&w, goal);
+    world_set_goal(&w, goal);
     world_scatter(&w, 800, (mote_vec2){1, 1}, (mote_vec2){24, 21}, 0);
 
     int counts[2] = {0, 0};

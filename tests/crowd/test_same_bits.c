@@ -42,7 +42,7 @@ static uint64_t run(int threads, mote_simd simd, bool extras) {
         mote_goal goals[] = {goal_at(30 + 0.1f * (float)step, 20, 3), goal_at(90, 60, 2)};
         goals[1].group = 1;
         goals[1].exit = true;
-        world_aim_all(&w, goals, 2);
+        world_set_goals(&w, goals, 2);
         world_paint(&w, 20 + step, 30, 1, 4, 0);
         require(mote_crowd_push(w.crowd, w.view->agents[step * 97], (mote_vec2){9000, 4000}, NULL));
 

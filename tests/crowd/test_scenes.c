@@ -13,7 +13,7 @@ static void open_crowd(running *run, const char *keys, const run_setup *setup) {
     run_open(run, scene_text(CROWD_SCENE, keys), setup);
 }
 
-TEST(shape_emitters_draw_again_until_the_cell_is_free) {
+TEST(shape_emitters_resample_until_the_cell_is_free) {
     running run;
     open_crowd(&run,
                "attributes: {born: vec3, tag: uint}, init: [kernel: {code: 'void main() {born = P; "
@@ -41,7 +41,7 @@ TEST(shape_emitters_draw_again_until_the_cell_is_free) {
     run_close(&run);
 }
 
-TEST(a_kernel_sees_all_births_while_they_are_drawn) {
+TEST(a_kernel_counts_all_births_during_resampling) {
     running run;
     open_crowd(&run,
                "emit: [box: {size: [4, 1, 0], count: 300}], crowd: {map: {rows: '#.'}},"
@@ -153,7 +153,7 @@ static uint64_t hash_of_large_crowd(int threads, mote_simd simd) {
     run_seek(&run, 0.2);
     assert_int_equal(run.recorder.allocations, allocations);
 
-    // The rows have been put in order of place, each with all of its columns.
+    // The rows have been sorted by position, each with all of its columns.
     assert_between(run_points(&run)->y[0], 0, 6);
     assert_between(run_count(&run), 32000, 33150);
     assert_memory_equal(run_floats(&run, "tag"), run_points(&run)->id,
@@ -171,7 +171,7 @@ TEST(a_scene_has_one_hash_and_its_steps_allocate_nothing) {
     }
 }
 
-// For a run whose host is open. Some faults show only as the sim is made.
+// The run's host must be open. Some faults show only as the sim is made.
 static bool try_crowd(running *run, const char *keys, mote_error *error) {
     mote_scene_desc desc = mote_scene_defaults();
     desc.text = scene_text(CROWD_SCENE, keys);
@@ -193,7 +193,7 @@ static void check_refused(const char *keys, const char *message) {
     run_close(&run);
 }
 
-TEST(a_bad_crowd_is_refused_at_its_place) {
+TEST(a_bad_crowd_is_refused_with_its_line) {
     check_refused("crowd: {}", "needs a `map`");
     check_refused("crowd: 3", "expected");
     check_refused("crowd: {map: {cell: 1}}", "just one of");
@@ -315,14 +315,14 @@ TEST(a_host_can_give_a_patch_only_a_cost_that_a_scene_can) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(shape_emitters_draw_again_until_the_cell_is_free),
-        cmocka_unit_test(a_kernel_sees_all_births_while_they_are_drawn),
+        cmocka_unit_test(shape_emitters_resample_until_the_cell_is_free),
+        cmocka_unit_test(a_kernel_counts_all_births_during_resampling),
         cmocka_unit_test(agents_placed_in_a_wall_move_and_are_counted),
         cmocka_unit_test(forces_move_agents_but_not_through_walls),
         cmocka_unit_test(groups_have_their_own_goals_speeds_and_sizes),
         cmocka_unit_test(goals_and_doors_follow_parameters_and_time),
         cmocka_unit_test(a_scene_has_one_hash_and_its_steps_allocate_nothing),
-        cmocka_unit_test(a_bad_crowd_is_refused_at_its_place),
+        cmocka_unit_test(a_bad_crowd_is_refused_with_its_line),
         cmocka_unit_test(a_refused_allocation_leaks_nothing),
         cmocka_unit_test(a_crowd_is_drawn_from_above_over_its_map),
         cmocka_unit_test(the_examples_run_without_warnings),

@@ -1,7 +1,7 @@
 // No agent is ever in or through a wall, whatever pushes it.
 #include "world.h"
 
-// Only walls that touch at their corners part the inside from the outside.
+// Only walls that touch at their corners separate the inside from the outside.
 static const char *const diamond[] = {
     ".......#.......", "......#.#......", ".....#...#.....", "....#.....#....",
     "...#...#...#...", "..#.........#..", ".#....#......#.", "#......#......#",
@@ -30,7 +30,7 @@ TEST(holds_under_ten_times_the_density_limit) {
         world_open_rows(&w, diamond);
         w.desc.contacts = contacts;
         fill_diamond(&w, 80 * 25);
-        world_aim(&w, goal_at(1, 1, 1));
+        world_set_goal(&w, goal_at(1, 1, 1));
 
         for (int step = 0; step < 240; step++) {
             world_run(&w, STEP);
@@ -80,7 +80,7 @@ TEST(holds_at_several_cells_a_step) {
     fill_diamond(&w, 150);
 
     for (int step = 0; step < 100; step++) {
-        world_aim(&w, goal_at(world_random(&w, 0, 15), world_random(&w, 0, 15), 1));
+        world_set_goal(&w, goal_at(world_random(&w, 0, 15), world_random(&w, 0, 15), 1));
         world_run(&w, STEP);
         check_inside(&w);
     }
@@ -132,7 +132,7 @@ TEST(with_no_free_cell_left_agents_wait) {
     world w;
     world_open(&w, 6, 6);
     world_start(&w);
-    world_aim(&w, goal_at(5, 5, 0.5f));
+    world_set_goal(&w, goal_at(5, 5, 0.5f));
     world_add(&w, 1.5f, 1.5f, 0);
 
     world_paint(&w, 0, 0, 6, 6, 0);

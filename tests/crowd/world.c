@@ -66,13 +66,13 @@ mote_goal goal_at(float x, float y, float radius) {
     return goal;
 }
 
-void world_aim_all(world *w, const mote_goal *goals, int count) {
+void world_set_goals(world *w, const mote_goal *goals, int count) {
     mote_error error;
     require_ok(mote_crowd_set_goals(w->crowd, goals, count, &error), error);
 }
 
-void world_aim(world *w, mote_goal goal) {
-    world_aim_all(w, &goal, 1);
+void world_set_goal(world *w, mote_goal goal) {
+    world_set_goals(w, &goal, 1);
 }
 
 mote_agent world_add(world *w, float x, float y, int group) {
@@ -139,13 +139,13 @@ float world_peak_density(const world *w) {
     return (float)most / 16;
 }
 
-journey world_walk(world *w, float step, float most_seconds) {
+walk_result world_walk(world *w, float step, float max_seconds) {
     require(w->view->count == 1);
     mote_crowd_plan(w->crowd);
     float radius = w->desc.groups ? w->desc.groups[w->view->groups[0]].radius : w->desc.radius;
 
-    journey walk = {0};
-    while (!walk.arrived && walk.seconds < most_seconds) {
+    walk_result walk = {0};
+    while (!walk.arrived && walk.seconds < max_seconds) {
         mote_vec2 before = {w->view->x[0], w->view->y[0]};
         require(mote_crowd_step(w->crowd, step, NULL));
         mote_vec2 after = {w->view->x[0], w->view->y[0]};

@@ -30,12 +30,12 @@ float world_random(world *w, float low, float high);
 bool world_is_wall(const world *w, int column, int row);
 
 mote_goal goal_at(float x, float y, float radius);
-void world_aim(world *w, mote_goal goal);
-void world_aim_all(world *w, const mote_goal *goals, int count);
+void world_set_goal(world *w, mote_goal goal);
+void world_set_goals(world *w, const mote_goal *goals, int count);
 
 mote_agent world_add(world *w, float x, float y, int group);
 
-// At random free places of a rectangle.
+// At random free positions of a rectangle.
 void world_scatter(world *w, int count, mote_vec2 low, mote_vec2 high, int group);
 
 mote_agent_desc world_agent(const world *w, mote_agent agent);
@@ -47,10 +47,10 @@ float world_wall_gap(const world *w, mote_vec2 point, float reach);
 // The most agents for each square metre in any window of 4 x 4 m, at offsets of half a metre.
 float world_peak_density(const world *w);
 
-typedef struct journey {
+typedef struct walk_result {
     bool arrived;
     float length, seconds;
-} journey;
+} walk_result;
 
 // Steps until the only agent arrives, and fails the test if its disc ever enters a wall.
-journey world_walk(world *w, float step, float most_seconds);
+walk_result world_walk(world *w, float step, float max_seconds);

@@ -23,8 +23,8 @@ static double apart(const running *run, uint32_t first, uint32_t second) {
     return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
 }
 
-// A straight rope of 2 m has its ends brought to 1.2 m apart. Gives its greatest distance from the
-// catenary, as a share of the sag.
+// A straight rope of 2 m has its ends brought to 1.2 m apart. Returns its greatest distance from
+// the catenary, as a share of the sag.
 static double catenary_error(int substeps, const char *integrator, double origin) {
     running run;
     run_open(&run,
@@ -78,7 +78,7 @@ static const char *const fraying =
                "    forces: [gravity, drag: {rate: 3}]\n"
                "    update: [constraints: {pin: \"id == 30u\", bending: 0.001}]\n";
 
-TEST(links_follow_their_points_and_part_where_one_dies) {
+TEST(links_follow_their_points_and_break_where_one_dies) {
     running run;
     run_open(&run, fraying, NULL);
     run_steps(&run, 25);
@@ -128,7 +128,7 @@ TEST(a_rope_comes_to_rest_on_a_collider) {
     run_close(&run);
 }
 
-// Of a square held by one side and pulled along the other.
+// How far a square leans when it is held by one side and pulled along that side.
 static double slant(double shear) {
     running run;
     run_open(&run,
@@ -266,7 +266,7 @@ TEST(a_step_never_allocates) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hanging_rope_is_a_catenary_at_any_substep_count),
-        cmocka_unit_test(links_follow_their_points_and_part_where_one_dies),
+        cmocka_unit_test(links_follow_their_points_and_break_where_one_dies),
         cmocka_unit_test(cloth_falls_at_its_terminal_speed_and_goes_with_the_wind),
         cmocka_unit_test(a_rope_comes_to_rest_on_a_collider),
         cmocka_unit_test(shear_softens_only_the_diagonals),

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define MOST 400 // points
+#define MAX_RIG_POINTS 400 // points
 #define DT (1.0f / 60)
 
 // Points, and the integrator that a host would have.
@@ -15,10 +15,10 @@ typedef struct rig {
     float gravity; // along -y
     float damping; // the share of a velocity that a step takes away
 
-    uint32_t id[MOST];
-    float inverse_mass[MOST];
-    float p[3][MOST], v[3][MOST];
-    float start_p[3][MOST], start_v[3][MOST];
+    uint32_t id[MAX_RIG_POINTS];
+    float inverse_mass[MAX_RIG_POINTS];
+    float p[3][MAX_RIG_POINTS], v[3][MAX_RIG_POINTS];
+    float start_p[3][MAX_RIG_POINTS], start_v[3][MAX_RIG_POINTS];
 } rig;
 
 static void rig_open(rig *r, const mote_constraints_desc *desc) {
@@ -37,7 +37,7 @@ static void rig_open(rig *r, const mote_constraints_desc *desc) {
         r->move.position[k] = r->p[k];
         r->move.velocity[k] = r->v[k];
     }
-    for (int i = 0; i < MOST; i++) {
+    for (int i = 0; i < MAX_RIG_POINTS; i++) {
         r->id[i] = i;
         r->inverse_mass[i] = 1;
     }
@@ -63,7 +63,7 @@ static void rig_steps(rig *r, int steps) {
 
 // Along an axis, with its first point pinned at 0.
 static void open_chain(rig *r, int count, int axis, float spacing) {
-    uint32_t lines[2 * MOST];
+    uint32_t lines[2 * MAX_RIG_POINTS];
     for (int i = 0; i < 2 * (count - 1); i++)
         lines[i] = (uint32_t)(i + 1) / 2;
     rig_open(r, &(mote_constraints_desc){sizeof(mote_constraints_desc), count, count - 1, lines, 0,
@@ -124,7 +124,7 @@ TEST(a_rope_bends_like_a_beam_however_fine) {
 // diagonals alternate, as a cloth's do.
 static float sag_of_sheet(int side, float bending) {
     static rig r;
-    static uint32_t triangles[6 * MOST];
+    static uint32_t triangles[6 * MAX_RIG_POINTS];
     int count = 0;
     for (int at = 0; at < side * (side - 1); at++) {
         const int corners[2][6] = {{0, side, 1, 1, side, side + 1},
@@ -180,7 +180,7 @@ TEST(a_free_rope_keeps_its_momentum) {
 }
 
 static void reverse(void *column, int count) {
-    uint32_t words[MOST];
+    uint32_t words[MAX_RIG_POINTS];
     memcpy(words, column, count * sizeof *words);
     for (int i = 0; i < count; i++)
         memcpy((uint32_t *)column + i, &words[count - 1 - i], sizeof *words);
@@ -220,7 +220,7 @@ TEST(a_non_finite_point_is_cut_loose_for_good) {
     rig_close(&r);
 }
 
-// More lines meet at the hub than one round of colours can part.
+// More lines meet at the hub than one round of graph colouring can separate.
 TEST(a_hub_holds_all_its_spokes) {
     static rig r;
     uint32_t lines[2 * 100] = {0};

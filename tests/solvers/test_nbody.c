@@ -7,46 +7,46 @@
 
 #define SAMPLES 300
 
-typedef enum spread {
+typedef enum distribution {
     BALL,
     PLUMMER,
     DISC,
-    SPREADS
-} spread;
+    DISTRIBUTIONS
+} distribution;
 
-typedef struct swarm {
+typedef struct body_set {
     host recorder;
     mote_nbody *solver;
     mote_nbody_desc desc;
     float *position[3];
     float *strength;
-} swarm;
+} body_set;
 
-static double draw(uint64_t *state) {
+static double random_unit(uint64_t *state) {
     return ((double)(next_random(state) >> 11) + 0.5) * 0x1p-53;
 }
 
-static void scatter(swarm *s, spread kind) {
+static void scatter(body_set *s, distribution kind) {
     uint64_t state = 7;
     for (int i = 0; i < s->desc.count; i++) {
-        double radius = cbrt(draw(&state));
-        double height = 2 * draw(&state) - 1;
-        double angle = 2 * PI * draw(&state);
+        double radius = cbrt(random_unit(&state));
+        double height = 2 * random_unit(&state) - 1;
+        double angle = 2 * PI * random_unit(&state);
         if (kind == PLUMMER)
             radius /= sqrt(1 - radius * radius);
         if (kind == DISC) {
-            radius = -log(draw(&state) * draw(&state));
+            radius = -log(random_unit(&state) * random_unit(&state));
             height *= 0.05;
         }
 
         s->position[0][i] = (float)(radius * sqrt(1 - height * height) * cos(angle));
         s->position[1][i] = (float)(radius * sqrt(1 - height * height) * sin(angle));
         s->position[2][i] = (float)(radius * height);
-        s->strength[i] = (float)(0.5 + draw(&state)) / (float)s->desc.count;
+        s->strength[i] = (float)(0.5 + random_unit(&state)) / (float)s->desc.count;
     }
 }
 
-static void swarm_open(swarm *s, int count, spread kind, int threads, mote_simd simd) {
+static void body_set_open(body_set *s, int count, distribution kind, int threads, mote_simd simd) {
     float *arrays = calloc(7 * (size_t)count, sizeof *arrays);
     host_open(&s->recorder, threads, simd);
     s->solver = mote_nbody_create(s->recorder.context, count, 1000, NULL);
@@ -62,13 +62,13 @@ static void swarm_open(swarm *s, int count, spread kind, int threads, mote_simd 
     scatter(s, kind);
 }
 
-static void swarm_close(swarm *s) {
+static void body_set_close(body_set *s) {
     free(s->position[0]);
     mote_nbody_destroy(s->solver);
     host_close(&s->recorder);
 }
 
-static void solve(swarm *s) {
+static void solve(body_set *s) {
     mote_error error;
     long allocations = s->recorder.allocations;
     require_ok(mote_nbody_solve(s->solver, &s->desc, &error), error);
@@ -90,8 +90,8 @@ static void exact_field(const mote_nbody_desc *desc, int row, double field[3]) {
     }
 }
 
-// Solves, and gives the root mean square of the relative errors of some of the rows.
-static double error_of(swarm *s) {
+// Solves, and returns the root mean square of the relative errors of some of the rows.
+static double error_of(body_set *s) {
     int rows = s->desc.probe[0] ? s->desc.probe_count : s->desc.count;
     int samples = MIN(rows, SAMPLES);
     double sum = 0;
@@ -111,8 +111,8 @@ static double error_of(swarm *s) {
 TEST(the_direct_sum_is_exact_at_any_count) {
     static const int counts[] = {2, 7, 9, 128, 129, 1025, 2500};
     for (int i = 0; i < COUNT_OF(counts); i++) {
-        swarm s;
-        swarm_open(&s, counts[i], BALL, 1, MOTE_SIMD_BEST);
+        body_set s;
+        body_set_open(&s, counts[i], BALL, 1, MOTE_SIMD_BEST);
         s.desc.method = MOTE_NBODY_DIRECT;
         s.desc.constant = -3;
         s.desc.softening = i % 2 ? 0 : 0.1f;
@@ -121,27 +121,27 @@ TEST(the_direct_sum_is_exact_at_any_count) {
         s.desc.method = MOTE_NBODY_TREE;
         s.desc.theta = 0;
         assert_between(error_of(&s), 0, 2e-6);
-        swarm_close(&s);
+        body_set_close(&s);
     }
 }
 
 // In a thin disc all clumps are flat in the same way, so their errors add up.
 TEST(the_tree_is_within_its_stated_error) {
     static const char *const names[] = {"ball", "Plummer sphere", "disc"};
-    for (spread kind = BALL; kind < SPREADS; kind++) {
-        swarm s;
-        swarm_open(&s, 100000, kind, 2, MOTE_SIMD_BEST);
+    for (distribution kind = BALL; kind < DISTRIBUTIONS; kind++) {
+        body_set s;
+        body_set_open(&s, 100000, kind, 2, MOTE_SIMD_BEST);
         s.desc.theta = kind == DISC ? 0.35f : 0.5f;
         double error = error_of(&s);
         print_message("%s at theta %g: %.3f%%\n", names[kind], s.desc.theta, 100 * error);
         assert_between(error, 1e-4, 0.006);
-        swarm_close(&s);
+        body_set_close(&s);
     }
 }
 
-TEST(the_tree_copes_with_strays_charges_and_probes) {
-    swarm s;
-    swarm_open(&s, 20000, BALL, 1, MOTE_SIMD_BEST);
+TEST(the_tree_copes_with_outliers_charges_and_probes) {
+    body_set s;
+    body_set_open(&s, 20000, BALL, 1, MOTE_SIMD_BEST);
     s.position[0][19999] = 1e6f;
     s.position[1][5] = -3e38f;
     assert_between(error_of(&s), 1e-4, 0.006);
@@ -160,12 +160,12 @@ TEST(the_tree_copes_with_strays_charges_and_probes) {
     double error = error_of(&s);
     print_message("neutral ball: %.3f%%\n", 100 * error);
     assert_between(error, 1e-4, 0.05);
-    swarm_close(&s);
+    body_set_close(&s);
 }
 
 TEST(a_million_bodies_in_one_spot_feel_nothing) {
-    swarm s;
-    swarm_open(&s, 1000000, BALL, 2, MOTE_SIMD_BEST);
+    body_set s;
+    body_set_open(&s, 1000000, BALL, 2, MOTE_SIMD_BEST);
     for (int k = 0; k < 3; k++)
         for (int i = 0; i < s.desc.count; i++)
             s.position[k][i] = 0.3f;
@@ -179,13 +179,13 @@ TEST(a_million_bodies_in_one_spot_feel_nothing) {
         assert_near(s.desc.field[0][i], 0.25, 1e-6);
         assert_near(s.desc.field[1][i], 0, 0);
     }
-    swarm_close(&s);
+    body_set_close(&s);
 }
 
 TEST(a_non_finite_body_is_left_out) {
     for (mote_nbody_method method = MOTE_NBODY_TREE; method <= MOTE_NBODY_DIRECT; method++) {
-        swarm s;
-        swarm_open(&s, 3000, BALL, 1, MOTE_SIMD_BEST);
+        body_set s;
+        body_set_open(&s, 3000, BALL, 1, MOTE_SIMD_BEST);
         s.desc.method = method;
         solve(&s);
 
@@ -195,20 +195,20 @@ TEST(a_non_finite_body_is_left_out) {
         assert_between(error_of(&s), 0, 0.006);
         for (int i = 0; i < 3; i++)
             assert_near(s.desc.field[1][i], 0, 0);
-        swarm_close(&s);
+        body_set_close(&s);
     }
 }
 
 static uint64_t hash_of_field(mote_nbody_method method, int threads, mote_simd simd) {
-    swarm s;
-    swarm_open(&s, 3001, PLUMMER, threads, simd);
+    body_set s;
+    body_set_open(&s, 3001, PLUMMER, threads, simd);
     s.desc.method = method;
     solve(&s);
 
     uint64_t hash = 0;
     for (int i = 0; i < 3 * s.desc.count; i++)
         hash = mix_hash(hash, bits_of_float(s.desc.field[0][i]));
-    swarm_close(&s);
+    body_set_close(&s);
     return hash;
 }
 
@@ -222,8 +222,8 @@ TEST(every_instruction_set_and_thread_count_gives_the_same_bits) {
 }
 
 TEST(bad_arguments_are_errors) {
-    swarm s;
-    swarm_open(&s, 10, BALL, 1, MOTE_SIMD_BEST);
+    body_set s;
+    body_set_open(&s, 10, BALL, 1, MOTE_SIMD_BEST);
     mote_nbody_desc bad[7];
     for (int i = 0; i < COUNT_OF(bad); i++)
         bad[i] = s.desc;
@@ -242,14 +242,14 @@ TEST(bad_arguments_are_errors) {
     require(!mote_nbody_solve(s.solver, NULL, NULL) && !mote_nbody_solve(NULL, &s.desc, NULL));
     require(!mote_nbody_create(NULL, 1, 0, NULL) &&
             !mote_nbody_create(s.recorder.context, -1, 0, NULL));
-    swarm_close(&s);
+    body_set_close(&s);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_direct_sum_is_exact_at_any_count),
         cmocka_unit_test(the_tree_is_within_its_stated_error),
-        cmocka_unit_test(the_tree_copes_with_strays_charges_and_probes),
+        cmocka_unit_test(the_tree_copes_with_outliers_charges_and_probes),
         cmocka_unit_test(a_million_bodies_in_one_spot_feel_nothing),
         cmocka_unit_test(a_non_finite_body_is_left_out),
         cmocka_unit_test(every_instruction_set_and_thread_count_gives_the_same_bits),

@@ -51,7 +51,7 @@ static double error_after_two_seconds(const char *integrator, int step_rate) {
     return error;
 }
 
-// Only if the solver runs at every stage, on that stage's positions.
+// This holds only if the solver runs at every stage, on that stage's positions.
 TEST(each_integrator_keeps_its_order) {
     static const double orders[] = {1, 1, 2, 4};
     for (int i = 0; i < COUNT_OF(integrators); i++) {
@@ -134,7 +134,7 @@ TEST(parameters_are_live_and_may_change_with_time) {
     run_close(&run);
 }
 
-TEST(an_expression_is_held_in_range_with_one_warning) {
+TEST(an_expression_is_clamped_with_one_warning) {
     running run;
     run_open(&run, pair_with("nbody: {softening: \"time - 9.0\"}"), NULL);
     run_steps(&run, 1);
@@ -282,7 +282,7 @@ int main(void) {
         cmocka_unit_test(the_figure_eight_closes),
         cmocka_unit_test(forces_follow_newton_and_coulomb),
         cmocka_unit_test(parameters_are_live_and_may_change_with_time),
-        cmocka_unit_test(an_expression_is_held_in_range_with_one_warning),
+        cmocka_unit_test(an_expression_is_clamped_with_one_warning),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(a_later_system_pulls_from_the_first_step),
         cmocka_unit_test(the_hash_is_the_same_however_it_is_run),

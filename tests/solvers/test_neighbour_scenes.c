@@ -51,7 +51,7 @@ TEST(a_step_allocates_nothing) {
     run_close(&run);
 }
 
-TEST(points_in_one_spot_meet_the_cap_and_a_warning) {
+TEST(points_in_one_spot_exceed_the_cap_and_warn) {
     static const char *const forces[] = {"neighbours", "flock", "fluid: {sound_speed: 2}",
                                          "grains: {max_speed: 0.25}"};
     for (int i = 0; i < COUNT_OF(forces); i++) {
@@ -211,7 +211,7 @@ TEST(kernels_loop_over_neighbours) {
     require(hash == hash_after(search_scene, &(run_setup){.unfused = true}, 6));
 }
 
-TEST(each_lattice_takes_each_of_its_places_once) {
+TEST(a_lattice_fills_each_of_its_sites_once) {
     running run;
     run_open(&run,
              ONE_SYSTEM "    emit:\n"
@@ -291,12 +291,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_cpu_gives_the_same_bits),
         cmocka_unit_test(a_step_allocates_nothing),
-        cmocka_unit_test(points_in_one_spot_meet_the_cap_and_a_warning),
+        cmocka_unit_test(points_in_one_spot_exceed_the_cap_and_warn),
         cmocka_unit_test(a_fluid_or_grains_born_in_one_spot_come_apart),
         cmocka_unit_test(a_flock_comes_to_fly_one_way_at_its_speed),
         cmocka_unit_test(prey_flee_what_they_see_and_predators_chase),
         cmocka_unit_test(kernels_loop_over_neighbours),
-        cmocka_unit_test(each_lattice_takes_each_of_its_places_once),
+        cmocka_unit_test(a_lattice_fills_each_of_its_sites_once),
         cmocka_unit_test(wrong_scenes_say_why),
         cmocka_unit_test(a_tank_that_turns_inside_out_is_a_warning),
         cmocka_unit_test(a_search_may_come_before_constraints),

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #define COUNT 2500 // more than two chunks
-#define MOST 12
+#define NEIGHBOURS 12
 
 typedef enum shape {
     RANDOM,
@@ -32,7 +32,7 @@ static int32_t counts[COUNT];
 static float pushes[3][COUNT];
 static float *const push[3] = {pushes[0], pushes[1], pushes[2]};
 
-static float draw(uint64_t *state) {
+static float random_signed(uint64_t *state) {
     return (float)(next_random(state) >> 40) * 0x1p-23f - 1;
 }
 
@@ -55,17 +55,17 @@ static float coordinate(shape kind, int row, int axis, float u) {
     }
 }
 
-static const mote_cloud *fill(sample *made, shape kind, int axes, int count, uint64_t seed) {
-    made->cloud = (mote_cloud){.count = count};
+static const mote_cloud *fill(sample *result, shape kind, int axes, int count, uint64_t seed) {
+    result->cloud = (mote_cloud){.count = count};
     for (int k = 0; k < 3; k++) {
         for (int i = 0; i < count; i++) {
-            made->p[k][i] = k < axes ? coordinate(kind, i, k, draw(&seed)) : 0;
-            made->v[k][i] = k < axes && i % 100 ? draw(&seed) : 0;
+            result->p[k][i] = k < axes ? coordinate(kind, i, k, random_signed(&seed)) : 0;
+            result->v[k][i] = k < axes && i % 100 ? random_signed(&seed) : 0;
         }
-        made->cloud.position[k] = k < axes ? made->p[k] : NULL;
-        made->cloud.velocity[k] = k < axes ? made->v[k] : NULL;
+        result->cloud.position[k] = k < axes ? result->p[k] : NULL;
+        result->cloud.velocity[k] = k < axes ? result->v[k] : NULL;
     }
-    return &made->cloud;
+    return &result->cloud;
 }
 
 static float squared_distance(int i, const sample *among, int j) {
@@ -130,7 +130,7 @@ TEST(neighbours_equal_brute_force) {
 
         for (int run = 0; run < 2 * SHAPES; run++) {
             shape kind = (shape)(run / 2);
-            int most = kind == COINCIDENT ? MOTE_MAX_NEIGHBOURS : MOST;
+            int most = kind == COINCIDENT ? MOTE_MAX_NEIGHBOURS : NEIGHBOURS;
             float radius = kind == COINCIDENT ? 0.25f : 0.4f;
             fill(&own, kind, 2 + run % 2, COUNT, run + 100 * simd);
             require_ok(search(grid, NULL, radius, most, &error), error);
@@ -163,8 +163,8 @@ TEST(neighbours_among_others_equal_brute_force) {
 }
 
 // Returns false if a neighbour is so near the edge of the view that rounding decides.
-static bool steer_by_hand(const mote_boids_desc *rules, int i, const sample *among,
-                          double result[3]) {
+static bool reference_steering(const mote_boids_desc *rules, int i, const sample *among,
+                               double result[3]) {
     double speed = hypotf(hypotf(own.v[0][i], own.v[1][i]), own.v[2][i]);
     double means[3] = {0};
     int seen = 0;
@@ -225,7 +225,7 @@ TEST(boids_follow_their_rules) {
         int compared = 0;
         for (int i = 0; i < own.cloud.count; i++) {
             double expected[3] = {0};
-            bool is_clear = steer_by_hand(&rules, i, among, expected);
+            bool is_clear = reference_steering(&rules, i, among, expected);
             for (int k = 0; k < axes && is_clear; k++)
                 assert_near(push[k][i], expected[k], 2e-3);
             compared += is_clear;

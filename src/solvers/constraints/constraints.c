@@ -30,27 +30,28 @@ static bool check_desc(const mote_context *context, const mote_constraints_desc 
                         error);
 }
 
-// The lines are needed only until their constraints are listed.
+// The caller's lines are not copied, as they are needed only until their constraints are listed.
 static bool build(mote_constraints *solver, const mote_constraints_desc *desc) {
     arena *memory = &solver->memory;
     size_t corners = 3 * (size_t)desc->triangle_count;
     uint32_t *triangles = NEW_ARRAY(memory, uint32_t, corners);
-    solver->linked =
+    solver->topology =
         (mesh){desc->point_count, desc->line_count, desc->triangle_count, desc->lines, triangles};
 
     solver->rows = NEW_ARRAY(memory, int, desc->point_count);
     solver->starts = NEW_ARRAY(memory, mote_vec3, desc->point_count);
     solver->normals = NEW_ARRAY(memory, mote_vec3, desc->point_count);
-    solver->shifts = NEW_ARRAY(memory, shift, (size_t)point_pack_count(solver) * MAX_LANES);
+    solver->displacements =
+        NEW_ARRAY(memory, displacement, (size_t)point_pack_count(solver) * MAX_LANES);
     solver->point_packs = NEW_ARRAY(memory, point_pack, point_pack_count(solver));
-    if (!triangles || !solver->rows || !solver->starts || !solver->normals || !solver->shifts ||
-        !solver->point_packs)
+    if (!triangles || !solver->rows || !solver->starts || !solver->normals ||
+        !solver->displacements || !solver->point_packs)
         return false;
 
     if (corners > 0)
         memcpy(triangles, desc->triangles, corners * sizeof *triangles);
-    bool planned = mote_plan_constraints(solver);
-    solver->linked.lines = NULL;
+    bool planned = mote_build_constraint_batches(solver);
+    solver->topology.lines = NULL;
     return planned;
 }
 
@@ -124,9 +125,9 @@ bool mote_constraints_solve(mote_constraints *constraints, const mote_constraint
     if (!mote_read_desc(&wanted, move, error) || !check_move(&wanted, error))
         return false;
 
-    float_mode hosts = float_mode_enter();
-    mote_move_constraints(constraints, &wanted);
-    float_mode_leave(hosts);
+    float_mode host_mode = float_mode_enter();
+    mote_step_constraints(constraints, &wanted);
+    float_mode_leave(host_mode);
     return true;
 }
 
@@ -134,8 +135,9 @@ static bool is_edge(uint32_t kind) {
     return kind == CONSTRAINT_EDGE || kind == CONSTRAINT_DIAGONAL;
 }
 
-// Its points and its kind are there to be checked, but that an edge may turn out a diagonal.
-static void describe_constraint(serializer *stream, constraint *c) {
+// The points and the kind are stored only to be checked against the effect's. An edge and a
+// diagonal count as the same kind, since the rest shape decides between them.
+static void serialize_constraint(serializer *stream, constraint *c) {
     enum {
         KIND = 4,
         NUMBERS,
@@ -166,12 +168,12 @@ static void describe_constraint(serializer *stream, constraint *c) {
         *numbers[k] = float_of_bits(words[NUMBERS + k]);
 }
 
-void mote_describe_constraints(serializer *stream, mote_constraints *solver) {
+void mote_serialize_constraints(serializer *stream, mote_constraints *solver) {
     mote_serialize_match(stream, (uint32_t)solver->constraint_count, "the number of constraints");
     mote_serialize_flag(stream, &solver->has_rest_shape);
 
     uint64_t start = stream->at;
     for (int i = 0; i < serializer_run(stream, solver->constraint_count); i++)
-        describe_constraint(stream, &solver->constraints[i]);
+        serialize_constraint(stream, &solver->constraints[i]);
     serializer_end_run(stream, start, solver->constraint_count);
 }

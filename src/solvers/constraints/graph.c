@@ -16,10 +16,10 @@ typedef struct junction {
     uint32_t far_ends[2];
 } junction;
 
-static bool list_lines(arena *memory, const mesh *linked, constraint_list *lists) {
-    junction *junctions = NEW_ARRAY(memory, junction, linked->point_count);
-    for (int i = 0; junctions && i < linked->line_count; i++) {
-        const uint32_t *ends = linked->lines + 2 * i;
+static bool list_lines(arena *memory, const mesh *topology, constraint_list *lists) {
+    junction *junctions = NEW_ARRAY(memory, junction, topology->point_count);
+    for (int i = 0; junctions && i < topology->line_count; i++) {
+        const uint32_t *ends = topology->lines + 2 * i;
         if (ends[0] == ends[1])
             continue;
         if (!add(memory, &lists[2], CONSTRAINT_LINE, ends, NO_POINT, NO_POINT))
@@ -31,7 +31,7 @@ static bool list_lines(arena *memory, const mesh *linked, constraint_list *lists
         }
     }
 
-    for (int i = 0; junctions && i < linked->point_count; i++) {
+    for (int i = 0; junctions && i < topology->point_count; i++) {
         const uint32_t *far_ends = junctions[i].far_ends;
         if (junctions[i].lines == 2 && far_ends[0] != far_ends[1] &&
             !add(memory, &lists[3], CONSTRAINT_JOINT, (uint32_t[]){i, far_ends[0]}, far_ends[1],
@@ -41,9 +41,9 @@ static bool list_lines(arena *memory, const mesh *linked, constraint_list *lists
     return junctions != NULL;
 }
 
-static bool list_triangles(arena *memory, const mesh *linked, constraint_list *lists) {
+static bool list_triangles(arena *memory, const mesh *topology, constraint_list *lists) {
     int count = 0;
-    const mesh_edge *edges = mote_list_edges(memory, linked, &count);
+    const mesh_edge *edges = mote_list_edges(memory, topology, &count);
     for (int i = 0; i < count; i++) {
         const uint32_t *wings = edges[i].wings;
         if (!add(memory, &lists[2], CONSTRAINT_EDGE, edges[i].ends, wings[0], wings[1]) ||
@@ -54,7 +54,8 @@ static bool list_triangles(arena *memory, const mesh *linked, constraint_list *l
     return edges != NULL;
 }
 
-// Gives each the lowest colour that none of its points has, or COLORS if there is none.
+// Greedy graph colouring: gives each constraint the lowest colour that none of its points has, or
+// COLORS if there is none.
 static void color(const constraint_list *list, int arity, uint32_t *taken, uint8_t *colors) {
     for (int i = 0; i < list->count; i++) {
         const uint32_t *points = list->items[i].points;
@@ -72,33 +73,35 @@ static void color(const constraint_list *list, int arity, uint32_t *taken, uint8
             taken[list->items[i].points[k]] = 0;
 }
 
-static bool add_batch(mote_constraints *solver, batch made) {
-    made.packs = NEW_ARRAY(&solver->memory, constraint_pack, DIVIDE_UP(made.count, MAX_LANES));
-    for (int i = 0; made.packs && i < ROUND_UP(made.count, MAX_LANES); i++) {
-        for (int k = 0; k < made.arity; k++) {
-            int point = i < made.count ? (int)solver->constraints[made.first + i].points[k]
-                                       : solver->linked.point_count;
-            made.packs[i / MAX_LANES].shifts[k][i % MAX_LANES] = point * SHIFT_FLOATS;
+static bool add_batch(mote_constraints *solver, batch added) {
+    added.packs = NEW_ARRAY(&solver->memory, constraint_pack, DIVIDE_UP(added.count, MAX_LANES));
+    for (int i = 0; added.packs && i < ROUND_UP(added.count, MAX_LANES); i++) {
+        for (int k = 0; k < added.arity; k++) {
+            int point = i < added.count ? (int)solver->constraints[added.first + i].points[k]
+                                        : solver->topology.point_count;
+            added.packs[i / MAX_LANES].displacements[k][i % MAX_LANES] =
+                point * DISPLACEMENT_FLOATS;
         }
     }
-    return made.packs && PUSH(&solver->memory, solver->batches, made);
+    return added.packs && PUSH(&solver->memory, solver->batches, added);
 }
 
-// Moves the list's constraints into the solver. Only a point with very many needs a second round.
+// Moves the list's constraints into the solver. Only a point with very many constraints needs a
+// second round of colours.
 static bool add_batches(mote_constraints *solver, arena *scratch, constraint_list *list,
                         int arity) {
-    uint32_t *taken = NEW_ARRAY(scratch, uint32_t, solver->linked.point_count);
+    uint32_t *taken = NEW_ARRAY(scratch, uint32_t, solver->topology.point_count);
     uint8_t *colors = NEW_ARRAY(scratch, uint8_t, list->count);
     while (taken && colors && list->count > 0) {
         color(list, arity, taken, colors);
         for (int chosen = 0; chosen < COLORS; chosen++) {
-            batch made = {.first = solver->constraint_count, .arity = arity};
+            batch added = {.first = solver->constraint_count, .arity = arity};
             for (int i = 0; i < list->count; i++)
                 if (colors[i] == chosen)
-                    solver->constraints[made.first + made.count++] = list->items[i];
+                    solver->constraints[added.first + added.count++] = list->items[i];
 
-            solver->constraint_count += made.count;
-            if (made.count > 0 && !add_batch(solver, made))
+            solver->constraint_count += added.count;
+            if (added.count > 0 && !add_batch(solver, added))
                 return false;
         }
 
@@ -111,17 +114,17 @@ static bool add_batches(mote_constraints *solver, arena *scratch, constraint_lis
     return taken && colors;
 }
 
-bool mote_plan_constraints(mote_constraints *solver) {
+bool mote_build_constraint_batches(mote_constraints *solver) {
     arena scratch = {.context = solver->memory.context};
     constraint_list lists[5] = {0}; // by arity
-    bool planned = list_lines(&scratch, &solver->linked, lists) &&
-                   list_triangles(&scratch, &solver->linked, lists);
+    bool planned = list_lines(&scratch, &solver->topology, lists) &&
+                   list_triangles(&scratch, &solver->topology, lists);
 
     size_t count = (size_t)lists[2].count + lists[3].count + lists[4].count;
     solver->constraints = NEW_ARRAY(&solver->memory, constraint, count);
     planned &= solver->constraints != NULL;
 
-    // Distances come last, so that they have the last word.
+    // Distances come last, so that they override the bends.
     for (int arity = 4; arity >= 2; arity--)
         planned = planned && add_batches(solver, &scratch, &lists[arity], arity);
     mote_arena_release(&scratch);

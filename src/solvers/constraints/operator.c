@@ -4,7 +4,7 @@
 #include "effect/solver.h"
 #include "solvers/constraints/constraints.h"
 
-typedef struct fabric {
+typedef struct constraints_state {
     mote_constraints *solver; // first, where solvers/constraints/gpu/constraints.c finds it
 
     float stretch;
@@ -21,27 +21,27 @@ typedef struct fabric {
     float *P[3];
     float *vel[3];
     float *inverse_mass;
-} fabric;
+} constraints_state;
 
 static const solver_binding bindings[] = {
-    BIND(fabric, stretch, SOLVER_VALUE),
-    BIND(fabric, shear, SOLVER_VALUE),
-    BIND(fabric, bending, SOLVER_VALUE),
-    BIND(fabric, drag, SOLVER_VALUE),
-    BIND(fabric, rate, SOLVER_VALUE),
-    BIND(fabric, pin, SOLVER_PER_POINT),
-    BIND(fabric, anchor, SOLVER_PER_POINT),
-    BIND(fabric, wind, SOLVER_PER_POINT),
-    BIND(fabric, mass, SOLVER_READS_IF_STORED),
-    BIND(fabric, previousP, SOLVER_READS),
-    BIND(fabric, previousVel, SOLVER_READS),
-    BIND(fabric, P, SOLVER_WRITES),
-    BIND(fabric, vel, SOLVER_WRITES),
-    BIND(fabric, inverse_mass, SOLVER_RESULT),
+    BIND(constraints_state, stretch, SOLVER_VALUE),
+    BIND(constraints_state, shear, SOLVER_VALUE),
+    BIND(constraints_state, bending, SOLVER_VALUE),
+    BIND(constraints_state, drag, SOLVER_VALUE),
+    BIND(constraints_state, rate, SOLVER_VALUE),
+    BIND(constraints_state, pin, SOLVER_PER_POINT),
+    BIND(constraints_state, anchor, SOLVER_PER_POINT),
+    BIND(constraints_state, wind, SOLVER_PER_POINT),
+    BIND(constraints_state, mass, SOLVER_READS_IF_STORED),
+    BIND(constraints_state, previousP, SOLVER_READS),
+    BIND(constraints_state, previousVel, SOLVER_READS),
+    BIND(constraints_state, P, SOLVER_WRITES),
+    BIND(constraints_state, vel, SOLVER_WRITES),
+    BIND(constraints_state, inverse_mass, SOLVER_RESULT),
     {0},
 };
 
-// The solver starts again from previousP, so it would undo their work.
+// The solver starts again from previousP, so it would undo any earlier operator that moves points.
 static bool check_order(const system_plan *plan, const operator_plan *op) {
     for (const operator_plan *earlier = plan->operators.items; earlier < op; earlier++) {
         const glsl_variable *used = mote_attribute_use(earlier->shader, ATTRIBUTE_P);
@@ -55,7 +55,7 @@ static bool check_order(const system_plan *plan, const operator_plan *op) {
     return true;
 }
 
-// Any `setup` says that there is an anchor.
+// `setup` is only a flag: it is not NULL if the scene gives an anchor.
 static bool prepare(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     const node *wind = mote_node_get(op->parameters, "wind");
@@ -76,66 +76,66 @@ static void archive_setup(archive *a, void *pointer) {
 }
 
 static bool create(void *state, const solver_call *call, arena *memory) {
-    fabric *own = state;
+    constraints_state *self = state;
     const mesh *parts = &call->own.system->links.parts;
     mote_constraints_desc desc = {sizeof desc,  parts->point_count,    parts->line_count,
                                   parts->lines, parts->triangle_count, parts->triangles};
-    own->solver = mote_constraints_create(call->context, &desc, memory->error);
-    return own->solver != NULL;
+    self->solver = mote_constraints_create(call->context, &desc, memory->error);
+    return self->solver != NULL;
 }
 
 static void destroy(void *state) {
-    mote_constraints_destroy(((fabric *)state)->solver);
+    mote_constraints_destroy(((constraints_state *)state)->solver);
 }
 
-static void place_pins(const fabric *own, const solver_call *call) {
-    const float *const *anchor = call->setup ? own->anchor : own->previousP;
+static void apply_pins(const constraints_state *self, const solver_call *call) {
+    const float *const *anchor = call->setup ? self->anchor : self->previousP;
     for (int row = 0; row < call->own.count; row++) {
-        own->inverse_mass[row] = own->pin[row] ? 0 : own->mass ? 1 / own->mass[row] : 1;
-        for (int k = 0; k < 3 && own->pin[row]; k++) {
-            own->P[k][row] = anchor[k][row];
-            own->vel[k][row] = 0;
+        self->inverse_mass[row] = self->pin[row] ? 0 : self->mass ? 1 / self->mass[row] : 1;
+        for (int k = 0; k < 3 && self->pin[row]; k++) {
+            self->P[k][row] = anchor[k][row];
+            self->vel[k][row] = 0;
         }
     }
 }
 
 static void run(void *state, const solver_call *call) {
-    const fabric *own = state;
-    place_pins(own, call);
+    const constraints_state *self = state;
+    apply_pins(self, call);
 
     mote_constraints_move move = mote_constraints_move_defaults();
     move.seconds = call->dt;
-    move.rate = own->rate;
-    move.stretch = own->stretch;
-    move.shear = own->shear;
-    move.bending = own->bending;
-    move.drag = own->drag;
+    move.rate = self->rate;
+    move.stretch = self->stretch;
+    move.shear = self->shear;
+    move.bending = self->bending;
+    move.drag = self->drag;
     move.count = call->own.count;
     move.id = call->own.columns[COLUMN_ID];
     move.first_id = call->own.system->links.first_id;
-    move.inverse_mass = own->inverse_mass;
+    move.inverse_mass = self->inverse_mass;
 
     for (int k = 0; k < 3; k++) {
-        move.wind[k] = own->wind[k];
-        move.start_position[k] = own->previousP[k];
-        move.start_velocity[k] = own->previousVel[k];
-        move.position[k] = own->P[k];
-        move.velocity[k] = own->vel[k];
+        move.wind[k] = self->wind[k];
+        move.start_position[k] = self->previousP[k];
+        move.start_velocity[k] = self->previousVel[k];
+        move.position[k] = self->P[k];
+        move.velocity[k] = self->vel[k];
     }
-    mote_constraints_solve(own->solver, &move, NULL);
+    mote_constraints_solve(self->solver, &move, NULL);
 }
 
-static void describe(serializer *stream, void *state, const solver_call *call) {
+static void serialize(serializer *stream, void *state, const solver_call *call) {
     (void)call;
-    mote_describe_constraints(stream, ((fabric *)state)->solver);
+    mote_serialize_constraints(stream, ((constraints_state *)state)->solver);
 }
 
 const solver_kind mote_constraints_kind = {.name = "constraints",
-                                           .state_size = sizeof(fabric),
+                                           .state_size = sizeof(constraints_state),
                                            .bindings = bindings,
                                            .prepare = prepare,
                                            .archive_setup = archive_setup,
                                            .create = create,
                                            .destroy = destroy,
                                            .run = run,
-                                           .describe = describe};
+                                           .describe = serialize};

@@ -1,32 +1,32 @@
-// Weighs constraints by the shape at rest.
+// Computes each constraint's weights and rest length from the rest shape.
 //
 // The weights are scaled so that a constraint's energy is its error squared, times half of a
 // stiffness that belongs to the material. So a finer rope or cloth bends as a coarser one does.
 #include "solvers/constraints/constraints.h"
 
-static float span(const constraint *of, const mote_vec3 *positions, int from, int to) {
-    return mote_vec3_distance(positions[of->points[from]], positions[of->points[to]]);
+static float span(const constraint *c, const mote_vec3 *positions, int from, int to) {
+    return mote_vec3_distance(positions[c->points[from]], positions[c->points[to]]);
 }
 
-static bool is_square(const constraint *edge, const mote_vec3 *positions, int wing) {
+static bool is_right_angle(const constraint *edge, const mote_vec3 *positions, int wing) {
     if (edge->points[wing] == NO_POINT)
         return false;
 
     mote_vec3 corner = positions[edge->points[wing]];
     mote_vec3 a = mote_vec3_normalize(mote_vec3_sub(positions[edge->points[0]], corner));
     mote_vec3 b = mote_vec3_normalize(mote_vec3_sub(positions[edge->points[1]], corner));
-    return mote_vec3_dot(a, b) < SQUARE_ENOUGH;
+    return mote_vec3_dot(a, b) < RIGHT_ANGLE_COSINE;
 }
 
-static void weigh_distance(constraint *link, const mote_vec3 *positions) {
+static void set_distance_weights(constraint *link, const mote_vec3 *positions) {
     float length = span(link, positions, 0, 1);
     link->weights[1] = link->kind == CONSTRAINT_LINE && length > 0 ? 1 / sqrtf(length) : 1;
-    if (is_square(link, positions, 2) && is_square(link, positions, 3))
+    if (is_right_angle(link, positions, 2) && is_right_angle(link, positions, 3))
         link->kind = CONSTRAINT_DIAGONAL;
 }
 
 // Unscaled, the sum is the change of direction, in radians.
-static void weigh_joint(constraint *joint, const mote_vec3 *positions) {
+static void set_joint_weights(constraint *joint, const mote_vec3 *positions) {
     float before = span(joint, positions, 0, 1);
     float after = span(joint, positions, 0, 2);
     float scale = sqrtf(2 / (before + after));
@@ -34,8 +34,9 @@ static void weigh_joint(constraint *joint, const mote_vec3 *positions) {
     joint->weights[2] = scale / after;
 }
 
-// Each wing is measured from its foot on the edge, and over its height gives a direction as above.
-static void weigh_hinge(constraint *hinge, const mote_vec3 *positions) {
+// Each wing is measured from its foot on the edge, and divided by its height, which gives a
+// direction as for a joint.
+static void set_hinge_weights(constraint *hinge, const mote_vec3 *positions) {
     mote_vec3 origin = positions[hinge->points[0]];
     mote_vec3 edge = mote_vec3_sub(positions[hinge->points[1]], origin);
     float heights = 0;
@@ -49,20 +50,20 @@ static void weigh_hinge(constraint *hinge, const mote_vec3 *positions) {
         heights += height;
     }
 
-    float scale = sqrtf(PUCKERING * 2 * mote_vec3_length(edge) / heights);
+    float scale = sqrtf(HINGE_CORRECTION * 2 * mote_vec3_length(edge) / heights);
     for (int k = 1; k < 4; k++)
         hinge->weights[k] *= scale;
 }
 
-void mote_rest_constraint(constraint *rested, const mote_vec3 *positions) {
-    if (rested->kind == CONSTRAINT_HINGE)
-        weigh_hinge(rested, positions);
-    else if (rested->kind == CONSTRAINT_JOINT)
-        weigh_joint(rested, positions);
+void mote_set_rest_shape(constraint *c, const mote_vec3 *positions) {
+    if (c->kind == CONSTRAINT_HINGE)
+        set_hinge_weights(c, positions);
+    else if (c->kind == CONSTRAINT_JOINT)
+        set_joint_weights(c, positions);
     else
-        weigh_distance(rested, positions);
+        set_distance_weights(c, positions);
 
-    rested->weights[0] = -(rested->weights[1] + rested->weights[2] + rested->weights[3]);
-    rested->rest = mote_vec3_length(constraint_sum(rested, positions));
-    rested->last_length = rested->rest;
+    c->weights[0] = -(c->weights[1] + c->weights[2] + c->weights[3]);
+    c->rest = mote_vec3_length(constraint_sum(c, positions));
+    c->last_length = c->rest;
 }

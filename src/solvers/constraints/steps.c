@@ -9,16 +9,16 @@
 
 #define CHUNK 1024 // packs. A smaller share is not worth moving its points to another core.
 
-typedef struct stepping {
+typedef struct step_job {
     mote_constraints *solver;
     const mote_constraints_move *move;
     const constraint_sweeps *sweeps;
     int steps;
     float dt; // of a small step
 
-    const batch *part; // that is being solved
-    float time_left;   // after this step, as a share of the move
-} stepping;
+    const batch *current; // the batch being solved
+    float time_left;      // after this step, as a fraction of the solve
+} step_job;
 
 static mote_vec3 read_row(const float *const columns[3], int row) {
     return mote_vec3_make(columns[0][row], columns[1][row], columns[2][row]);
@@ -42,7 +42,7 @@ static bool is_finite(mote_vec3 v) {
     return isfinite(mote_vec3_length_squared(v));
 }
 
-static void take_point(const stepping *s, uint32_t point, int row) {
+static void load_point(const step_job *s, uint32_t point, int row) {
     const mote_constraints_move *move = s->move;
     float inverse_mass = move->inverse_mass ? move->inverse_mass[row] : 1;
     mote_vec3 start = read_row(move->start_position, row);
@@ -51,8 +51,9 @@ static void take_point(const stepping *s, uint32_t point, int row) {
     mote_vec3 wind = move->wind[0] ? read_row(move->wind, row) : (mote_vec3){0};
 
     if (inverse_mass == 0) {
-        mote_vec3 way = mote_vec3_sub(read_row((const float *const *)move->position, row), start);
-        velocity = wind = mote_vec3_scale(way, 1 / move->seconds);
+        mote_vec3 travel =
+            mote_vec3_sub(read_row((const float *const *)move->position, row), start);
+        velocity = wind = mote_vec3_scale(travel, 1 / move->seconds);
         gained = (mote_vec3){0};
     }
 
@@ -70,32 +71,32 @@ static void take_point(const stepping *s, uint32_t point, int row) {
 
     s->solver->rows[point] = row;
     s->solver->starts[point] = start;
-    s->solver->shifts[point].inverse_mass = inverse_mass;
+    s->solver->displacements[point].inverse_mass = inverse_mass;
 }
 
-static void take_points(const stepping *s) {
+static void load_points(const step_job *s) {
     mote_constraints *solver = s->solver;
-    int points = solver->linked.point_count;
+    int points = solver->topology.point_count;
     memset(solver->point_packs, 0, point_pack_count(solver) * sizeof(point_pack));
-    memset(solver->shifts, 0, sizeof(shift) * MAX_LANES * point_pack_count(solver));
+    memset(solver->displacements, 0, sizeof(displacement) * MAX_LANES * point_pack_count(solver));
     for (int i = 0; i < points; i++)
         solver->starts[i] = mote_vec3_make(NAN, NAN, NAN);
 
     for (int row = 0; row < s->move->count; row++) {
         uint32_t point = (s->move->id ? s->move->id[row] : (uint32_t)row) - s->move->first_id;
         if (point < (uint32_t)points)
-            take_point(s, point, row);
+            load_point(s, point, row);
     }
 
     if (s->move->drag > 0)
-        mote_mesh_normals(&solver->linked, solver->starts, solver->normals);
+        mote_mesh_normals(&solver->topology, solver->starts, solver->normals);
     for (int i = 0; i < points && s->move->drag > 0; i++)
         write_lane(solver->point_packs[i / MAX_LANES].normal, i % MAX_LANES, solver->normals[i]);
 }
 
-// A collider that has pushed a point since the last move has stretched its links. To undo that in
-// one small step would fling the point, so the excess is taken in over the whole move.
-static void prepare(const stepping *s, constraint *c, constraint_pack *pack, int lane) {
+// A collider that has pushed a point since the last solve has stretched its links. To undo that in
+// one small step would fling the point, so the excess is removed gradually over the whole solve.
+static void prepare(const step_job *s, constraint *c, constraint_pack *pack, int lane) {
     const mote_constraints_move *move = s->move;
     mote_vec3 start = constraint_sum(c, s->solver->starts);
     if (!is_finite(start)) {
@@ -105,9 +106,10 @@ static void prepare(const stepping *s, constraint *c, constraint_pack *pack, int
     }
 
     int arity = constraint_arity(c->kind);
-    float yielding = 0;
+    float inverse_mass_sum = 0;
     for (int k = 0; k < arity; k++) {
-        yielding += s->solver->shifts[c->points[k]].inverse_mass * c->weights[k] * c->weights[k];
+        inverse_mass_sum +=
+            s->solver->displacements[c->points[k]].inverse_mass * c->weights[k] * c->weights[k];
         pack->weights[k][lane] = c->weights[k];
     }
 
@@ -118,91 +120,93 @@ static void prepare(const stepping *s, constraint *c, constraint_pack *pack, int
     write_lane(pack->start, lane, start);
     pack->rest[lane] = c->rest;
     pack->excess[lane] = arity == 2 ? mote_vec3_length(start) - c->last_length : 0;
-    pack->gain[lane] = yielding > 0 ? 1 / (yielding + compliance / s->dt / s->dt) : 0;
+    pack->gain[lane] =
+        inverse_mass_sum > 0 ? 1 / (inverse_mass_sum + compliance / s->dt / s->dt) : 0;
 }
 
-static void note_length(const stepping *s, constraint *c, constraint_pack *pack, int lane) {
-    const shift *shifts = s->solver->shifts;
-    mote_vec3 change = mote_vec3_sub(shifts[c->points[1]].moved, shifts[c->points[0]].moved);
+static void record_length(const step_job *s, constraint *c, constraint_pack *pack, int lane) {
+    const displacement *displacements = s->solver->displacements;
+    mote_vec3 change =
+        mote_vec3_sub(displacements[c->points[1]].moved, displacements[c->points[0]].moved);
     if (constraint_arity(c->kind) == 2)
         c->last_length = mote_vec3_length(
             mote_vec3_add_scaled(read_lane(pack->start, lane), change, c->weights[1]));
 }
 
-typedef void constraint_visitor(const stepping *s, constraint *c, constraint_pack *pack, int lane);
+typedef void constraint_visitor(const step_job *s, constraint *c, constraint_pack *pack, int lane);
 
-static void visit_constraints(const stepping *s, constraint_visitor *visit) {
+static void visit_constraints(const step_job *s, constraint_visitor *visit) {
     const mote_constraints *solver = s->solver;
     for (int b = 0; b < solver->batches.count; b++) {
-        const batch *part = &solver->batches.items[b];
-        for (int i = 0; i < part->count; i++)
-            visit(s, &solver->constraints[part->first + i], &part->packs[i / MAX_LANES],
+        const batch *current = &solver->batches.items[b];
+        for (int i = 0; i < current->count; i++)
+            visit(s, &solver->constraints[current->first + i], &current->packs[i / MAX_LANES],
                   i % MAX_LANES);
     }
 }
 
 static void advance_chunk(void *argument, int chunk, int worker) {
     (void)worker;
-    const stepping *s = argument;
+    const step_job *s = argument;
     int first = chunk * CHUNK;
     s->sweeps->advance(s->solver->point_packs + first,
                        MIN(CHUNK, point_pack_count(s->solver) - first),
-                       s->solver->shifts + first * MAX_LANES);
+                       s->solver->displacements + first * MAX_LANES);
 }
 
 static void project_chunk(void *argument, int chunk, int worker) {
     (void)worker;
-    const stepping *s = argument;
+    const step_job *s = argument;
     int first = chunk * CHUNK;
-    s->sweeps->project(s->part->packs + first,
-                       MIN(CHUNK, DIVIDE_UP(s->part->count, MAX_LANES) - first), s->part->arity,
-                       s->time_left, s->solver->shifts);
+    s->sweeps->project(s->current->packs + first,
+                       MIN(CHUNK, DIVIDE_UP(s->current->count, MAX_LANES) - first),
+                       s->current->arity, s->time_left, s->solver->displacements);
 }
 
-static void small_step(stepping *s) {
+static void small_step(step_job *s) {
     const mote_constraints *solver = s->solver;
     const mote_context *context = solver->memory.context;
     mote_parallel_for(context, DIVIDE_UP(point_pack_count(solver), CHUNK), advance_chunk, s);
 
     for (int i = 0; i < solver->batches.count; i++) {
-        s->part = &solver->batches.items[i];
-        if (s->part->arity == 2 || s->move->bending > 0)
-            mote_parallel_for(context, DIVIDE_UP(s->part->count, CHUNK * MAX_LANES), project_chunk,
-                              s);
+        s->current = &solver->batches.items[i];
+        if (s->current->arity == 2 || s->move->bending > 0)
+            mote_parallel_for(context, DIVIDE_UP(s->current->count, CHUNK * MAX_LANES),
+                              project_chunk, s);
     }
 }
 
-// Or a rope that comes to hang at x = 0 would take its points down among the denormals.
+// Without this, a rope that settles at x = 0 would decay into denormals, which are slow.
 static mote_vec3 snapped(mote_vec3 v) {
     return mote_vec3_make(snap_tiny(v.x), snap_tiny(v.y), snap_tiny(v.z));
 }
 
-static void give_points(const stepping *s) {
+static void store_points(const step_job *s) {
     const mote_constraints *solver = s->solver;
-    for (int i = 0; i < solver->linked.point_count; i++) {
+    for (int i = 0; i < solver->topology.point_count; i++) {
         if (isnan(solver->starts[i].x))
             continue;
 
-        mote_vec3 moved = solver->shifts[i].moved;
+        mote_vec3 moved = solver->displacements[i].moved;
         mote_vec3 before = read_lane(solver->point_packs[i / MAX_LANES].before, i % MAX_LANES);
         write_row(s->move->velocity, solver->rows[i],
                   snapped(mote_vec3_scale(mote_vec3_sub(moved, before), 1 / s->dt)));
-        if (solver->shifts[i].inverse_mass > 0)
+        if (solver->displacements[i].inverse_mass > 0)
             write_row(s->move->position, solver->rows[i],
                       snapped(mote_vec3_add(solver->starts[i], moved)));
     }
 }
 
-void mote_move_constraints(mote_constraints *solver, const mote_constraints_move *move) {
-    stepping s = {.solver = solver,
+void mote_step_constraints(mote_constraints *solver, const mote_constraints_move *move) {
+    step_job s = {.solver = solver,
                   .move = move,
                   .sweeps = LANES_CHOOSE(solver->memory.context->desc.simd, mote_constraint_sweeps),
                   .steps = count_small_steps(move->seconds, move->rate)};
     s.dt = move->seconds / (float)s.steps;
 
-    take_points(&s);
+    load_points(&s);
     for (int i = 0; i < solver->constraint_count && !solver->has_rest_shape; i++)
-        mote_rest_constraint(&solver->constraints[i], solver->starts);
+        mote_set_rest_shape(&solver->constraints[i], solver->starts);
     solver->has_rest_shape = true;
 
     visit_constraints(&s, prepare);
@@ -210,6 +214,6 @@ void mote_move_constraints(mote_constraints *solver, const mote_constraints_move
         s.time_left = (float)left / (float)s.steps;
         small_step(&s);
     }
-    visit_constraints(&s, note_length);
-    give_points(&s);
+    visit_constraints(&s, record_length);
+    store_points(&s);
 }

@@ -4,16 +4,18 @@
 #include "base/simd/dispatch.h"
 #include "mote/math/vec3.h"
 
-// The drag of air that runs along a surface, as a share of that of air that meets it.
+// The drag of air that flows along a surface, as a fraction of the drag of air that hits it face
+// on.
 #define SKIN_FRICTION 0.04f
 
-// Small steps move a point by less than its position's precision, so they work on this instead.
-typedef struct shift {
-    mote_vec3 moved; // since the start of the move
+// Small steps move a point by less than its position's precision, so they accumulate its
+// displacement instead.
+typedef struct displacement {
+    mote_vec3 moved; // since the start of the solve
     float inverse_mass;
-} shift;
+} displacement;
 
-#define SHIFT_FLOATS 4
+#define DISPLACEMENT_FLOATS 4
 
 // Distances are those of one small step.
 typedef struct point_pack {
@@ -21,25 +23,27 @@ typedef struct point_pack {
     float push[3][MAX_LANES];   // what the free acceleration adds to its travel
     float air[3][MAX_LANES];    // the wind's travel
     float normal[3][MAX_LANES];
-    float damping[MAX_LANES]; // the share of its speed through the air that it loses
+    float damping[MAX_LANES]; // the fraction of its speed through the air that it loses
 } point_pack;
 
-// Constraints that share no point. Spare lanes are all 0, but for a spare point.
+// Constraints that share no point. Unused lanes are all 0, except that they refer to the spare
+// point.
 typedef struct constraint_pack {
-    int32_t shifts[4][MAX_LANES]; // in floats from the first
+    int32_t displacements[4][MAX_LANES]; // offsets into the displacements, in floats
     float weights[4][MAX_LANES];
     float start[3][MAX_LANES]; // the weighted sum of the starting positions
     float rest[MAX_LANES];
-    float excess[MAX_LANES]; // how much longer others have made it since the last move
-    float gain[MAX_LANES];   // the share of its error that a point of unit mass and weight corrects
+    float excess[MAX_LANES]; // the length that colliders have added since the last solve
+    float
+        gain[MAX_LANES]; // the fraction of its error that a point of unit mass and weight corrects
 } constraint_pack;
 
 typedef struct constraint_sweeps {
-    void (*advance)(point_pack *packs, int count, shift *shifts);
+    void (*advance)(point_pack *packs, int count, displacement *displacements);
 
-    // `time_left` is the share of the move that comes after this step.
+    // `time_left` is the fraction of the solve that comes after this step.
     void (*project)(const constraint_pack *packs, int count, int arity, float time_left,
-                    shift *shifts);
+                    displacement *displacements);
 } constraint_sweeps;
 
 LANES_DECLARE(const constraint_sweeps, mote_constraint_sweeps);

@@ -1,4 +1,4 @@
-// A small step: points carry on as they were going, and then each constraint corrects its own.
+// A small step in SIMD code: integrates the points, and then projects each constraint.
 #include "base/simd/lanes.h"
 #include "solvers/constraints/sweeps.h"
 
@@ -7,7 +7,7 @@ FORCE_INLINE vfloat dot(const vfloat a[3], const vfloat b[3]) {
 }
 
 // A point with no normal, as on a rope, feels the whole drag from every side.
-FORCE_INLINE void resist(const point_pack *pack, int lane, vfloat travel[3]) {
+FORCE_INLINE void apply_drag(const point_pack *pack, int lane, vfloat travel[3]) {
     vfloat through[3];
     vfloat normal[3];
     UNROLL
@@ -24,13 +24,13 @@ FORCE_INLINE void resist(const point_pack *pack, int lane, vfloat travel[3]) {
         travel[k] = vf_add(travel[k], vf_mul_add(through[k], along, vf_mul(normal[k], against)));
 }
 
-static void advance(point_pack *packs, int count, shift *shifts) {
+static void advance(point_pack *packs, int count, displacement *displacements) {
     static const int32_t in_order[MAX_LANES] = {0, 4, 8, 12, 16, 20, 24, 28};
     for (int i = 0; i < count * MAX_LANES; i += LANE_COUNT) {
         point_pack *pack = &packs[i / MAX_LANES];
         int lane = i % MAX_LANES;
         vfloat point[4];
-        vf_gather_quads((const float *)(shifts + i), in_order, point);
+        vf_gather_quads((const float *)(displacements + i), in_order, point);
 
         vfloat travel[3];
         UNROLL
@@ -40,20 +40,20 @@ static void advance(point_pack *packs, int count, shift *shifts) {
             vf_store(pack->before[k] + lane, point[k]);
         }
 
-        resist(pack, lane, travel);
+        apply_drag(pack, lane, travel);
         UNROLL
         for (int k = 0; k < 3; k++)
             point[k] = vf_add(point[k], travel[k]);
-        vf_store_quads((float *)(shifts + i), point);
+        vf_store_quads((float *)(displacements + i), point);
     }
 }
 
 FORCE_INLINE void project_lanes(const constraint_pack *pack, int lane, int arity, float time_left,
-                                float *shifts) {
+                                float *displacements) {
     vfloat points[4][4];
     UNROLL
     for (int i = 0; i < arity; i++)
-        vf_gather_quads(shifts, pack->shifts[i] + lane, points[i]);
+        vf_gather_quads(displacements, pack->displacements[i] + lane, points[i]);
 
     vfloat sum[3];
     UNROLL
@@ -76,30 +76,30 @@ FORCE_INLINE void project_lanes(const constraint_pack *pack, int lane, int arity
 
     UNROLL
     for (int i = 0; i < arity; i++) {
-        vfloat give = vf_mul(vf_load(pack->weights[i] + lane), points[i][3]);
+        vfloat mobility = vf_mul(vf_load(pack->weights[i] + lane), points[i][3]);
         UNROLL
         for (int k = 0; k < 3; k++)
-            points[i][k] = vf_mul_add(sum[k], give, points[i][k]);
-        vf_scatter_quads(shifts, pack->shifts[i] + lane, points[i]);
+            points[i][k] = vf_mul_add(sum[k], mobility, points[i][k]);
+        vf_scatter_quads(displacements, pack->displacements[i] + lane, points[i]);
     }
 }
 
 FORCE_INLINE void project_packs(const constraint_pack *packs, int count, int arity, float time_left,
-                                shift *shifts) {
+                                displacement *displacements) {
     for (int i = 0; i < count; i++)
         for (int lane = 0; lane < MAX_LANES; lane += LANE_COUNT)
-            project_lanes(&packs[i], lane, arity, time_left, (float *)shifts);
+            project_lanes(&packs[i], lane, arity, time_left, (float *)displacements);
 }
 
 // A copy of the loop for each arity.
 static void project(const constraint_pack *packs, int count, int arity, float time_left,
-                    shift *shifts) {
+                    displacement *displacements) {
     if (arity == 2)
-        project_packs(packs, count, 2, time_left, shifts);
+        project_packs(packs, count, 2, time_left, displacements);
     else if (arity == 3)
-        project_packs(packs, count, 3, time_left, shifts);
+        project_packs(packs, count, 3, time_left, displacements);
     else
-        project_packs(packs, count, 4, time_left, shifts);
+        project_packs(packs, count, 4, time_left, displacements);
 }
 
 const constraint_sweeps LANES_NAME(mote_constraint_sweeps) = {advance, project};

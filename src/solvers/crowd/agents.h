@@ -8,7 +8,7 @@
 typedef struct agent_columns {
     int count;
     float *x, *y, *vx, *vy;
-    int32_t *arrived; // 1 + the goal that the agent is at, or 0, which it is born with
+    int32_t *arrived; // 1 + the goal that the agent is at, or 0; new agents have 0
 
     // Each may be NULL. Values out of range are clamped.
     const float *speed;   // else the group's

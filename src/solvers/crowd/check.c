@@ -1,4 +1,4 @@
-// Checks the descriptions of a crowd and of its goals.
+// Checks the descriptors of a crowd and of its goals.
 #include "base/error.h"
 #include "solvers/crowd/solver.h"
 

@@ -1,4 +1,4 @@
-// The numbers that make a crowd behave as it does. Its shaders are given the same ones.
+// The crowd solver's tuning constants. solvers/crowd/gpu/definitions.c passes them to the shaders.
 #pragma once
 
 // The step
@@ -7,12 +7,12 @@
 #define MAX_SUBSTEP_STRIDE 0.09f // cells
 #define MAX_CROWD_SUBSTEPS 16
 
-// The least that counts as typical, in m/s and in cells a second. A crowd that stands still must
-// yet make room.
-#define LEAST_SPEED 0.5f
+// The lowest typical speed, in m/s and in cells a second. A crowd that stands still must still be
+// able to spread out.
+#define MIN_TYPICAL_SPEED 0.5f
 
 // Congestion is a mean over about this long, or the crowd would swing from one door to the other.
-#define CROWDING_SECONDS 2.0f
+#define CONGESTION_SECONDS 2.0f
 #define REPLAN_SECONDS 0.25f
 
 // Pressure
@@ -28,30 +28,31 @@
 
 #define SHARPNESS 0.35f // see read_field
 #define MAX_BRAKE 0.92f // see brake_at
-#define CRUSH_FILL 1.1f // of the limit: no clump is jostled below it
+#define CRUSH_FILL 1.1f // of the limit: no clump gets jitter below this density
 
 // Motion
 
 #define MAX_STRIDE 64 // cells in a step
-#define HURRY 1.1f    // pressure and contacts carry an agent no faster than this times its speed
-#define JOSTLE_SUBSTEPS 32
+#define MAX_SPEED_FACTOR \
+    1.1f // pressure and contacts carry an agent no faster than this times its speed
+#define JITTER_SUBSTEPS 32
 
 // As multiples of the steering limit.
 #define FRICTION 0.055f // in a packed crowd
-#define JOSTLE 12       // in the worst clump
+#define JITTER 12       // in the worst clump
 
 // In cells. An agent slows down over the outer part of a goal, and has left it when well outside.
 #define SLOWING_DEPTH 0.5f
 #define LEAVING_GAP 1.0f
 
-// The sine of a slight turn of every shove, so that two who meet head on pass each other.
+// The sine of a slight turn of every contact push, so that two who meet head on pass each other.
 #define SIDESTEP 0.05f
 
 // Pedestrians
 
 #define LOOK_AHEAD 0.5f // metres
 #define OWN_SHARE 1.2f  // of a footprint's peak, which is not counted as other people
-#define CREEP 0.15f     // the least part of their speed, which passes 1.5 a second through 1 m
+#define MIN_PACE 0.15f  // so a jam still passes 1.5 people/s through 1 m
 
 // Of Weidmann's curve, per square metre.
 #define WEIDMANN_GAMMA 1.913f

@@ -13,8 +13,8 @@ static agent_columns columns_of(const mote_crowd *crowd) {
                            .vx = columns[COLUMN_VX],
                            .vy = columns[COLUMN_VY],
                            .arrived = columns[COLUMN_ARRIVED],
-                           .speed = crowd->own_speeds ? columns[COLUMN_SPEED] : NULL,
-                           .mass = crowd->own_masses ? columns[COLUMN_MASS] : NULL,
+                           .speed = crowd->has_speeds ? columns[COLUMN_SPEED] : NULL,
+                           .mass = crowd->has_masses ? columns[COLUMN_MASS] : NULL,
                            .group =
                                crowd->solver->map.group_count > 1 ? columns[COLUMN_GROUP] : NULL};
 }
@@ -54,15 +54,15 @@ static mote_crowd *new_crowd(crowd_solver *solver) {
         if (!(crowd->columns[i] = NEW_ARRAY(memory, uint32_t, rows)))
             return NULL;
 
-    bool made = (crowd->spare_column = NEW_ARRAY(memory, uint32_t, rows)) &&
-                (crowd->handles = NEW_ARRAY(memory, mote_agent, rows)) &&
-                (crowd->spare_handles = NEW_ARRAY(memory, mote_agent, rows)) &&
-                (crowd->arrivals = NEW_ARRAY(memory, mote_arrival, rows)) &&
-                (crowd->slots = NEW_ARRAY(memory, agent_slot, rows));
-    return made ? crowd : NULL;
+    bool ok = (crowd->spare_column = NEW_ARRAY(memory, uint32_t, rows)) &&
+              (crowd->handles = NEW_ARRAY(memory, mote_agent, rows)) &&
+              (crowd->spare_handles = NEW_ARRAY(memory, mote_agent, rows)) &&
+              (crowd->arrivals = NEW_ARRAY(memory, mote_arrival, rows)) &&
+              (crowd->slots = NEW_ARRAY(memory, agent_slot, rows));
+    return ok ? crowd : NULL;
 }
 
-static bool is_given(const void *pointer, const char *name, mote_error *error) {
+static bool check_not_null(const void *pointer, const char *name, mote_error *error) {
     return pointer || FAIL(error, MOTE_ERROR_ARGUMENT, "the %s is NULL", name);
 }
 
@@ -84,11 +84,11 @@ void mote_crowd_desc_init(mote_crowd_desc *desc, size_t size) {
 
 mote_crowd *mote_crowd_create(mote_context *context, const mote_crowd_desc *desc,
                               mote_error *error) {
-    mote_crowd_desc settled = default_desc;
-    if (!is_given(context, "context", error) || !mote_read_desc(&settled, desc, error))
+    mote_crowd_desc full = default_desc;
+    if (!check_not_null(context, "context", error) || !mote_read_desc(&full, desc, error))
         return NULL;
 
-    crowd_solver *solver = mote_crowd_solver_create(context, &settled, error);
+    crowd_solver *solver = mote_crowd_solver_create(context, &full, error);
     if (!solver)
         return NULL;
 
@@ -118,7 +118,7 @@ void mote_goal_init(mote_goal *goal, size_t size) {
     write_desc(goal, size, &default_goal);
 }
 
-// Goals may be of another release's length, so the first one's size is the stride.
+// Goals may be of another release's struct size, so the first one's size is the stride.
 static bool read_goal(const mote_goal *goals, int index, mote_goal *goal, mote_error *error) {
     *goal = default_goal;
     return mote_read_desc(goal, (const char *)goals + index * goals->size, error);
@@ -133,7 +133,8 @@ static void open_exits(mote_crowd *crowd) {
 }
 
 bool mote_crowd_set_goals(mote_crowd *crowd, const mote_goal *goals, int count, mote_error *error) {
-    if (!is_given(crowd, "crowd", error) || (count > 0 && !is_given(goals, "list of goals", error)))
+    if (!check_not_null(crowd, "crowd", error) ||
+        (count > 0 && !check_not_null(goals, "list of goals", error)))
         return false;
     if (count < 0 || count > MOTE_CROWD_MAX_GOALS)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "there are %d goals, but may be from 0 to %d",
@@ -147,13 +148,13 @@ bool mote_crowd_set_goals(mote_crowd *crowd, const mote_goal *goals, int count, 
 
     planner *plan = &crowd->solver->plan;
     bool has_new_exit = false;
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     mote_planner_set_goal_count(plan, count);
     for (int i = 0; i < count && read_goal(goals, i, &goal, NULL); i++) {
         has_new_exit |= goal.exit && !plan->targets[i].exit;
         mote_planner_set_goal(plan, i, &goal);
     }
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
 
     if (has_new_exit)
         open_exits(crowd);
@@ -163,7 +164,7 @@ bool mote_crowd_set_goals(mote_crowd *crowd, const mote_goal *goals, int count, 
 
 bool mote_crowd_set_cost(mote_crowd *crowd, int column, int row, int width, int height, float cost,
                          mote_error *error) {
-    if (!is_given(crowd, "crowd", error))
+    if (!check_not_null(crowd, "crowd", error))
         return false;
 
     ground *map = &crowd->solver->map;
@@ -177,9 +178,9 @@ bool mote_crowd_set_cost(mote_crowd *crowd, int column, int row, int width, int 
                     "the cost is %g, but must be 0 for a wall, or from 1 to %d", cost,
                     MOTE_MAP_MAX_COST);
 
-    float_mode hosts = float_mode_enter();
-    mote_ground_set_cost(map, (cell_box){column, row, column + width, row + height}, cost);
-    float_mode_leave(hosts);
+    float_mode host_mode = float_mode_enter();
+    mote_nav_grid_set_cost(map, (cell_box){column, row, column + width, row + height}, cost);
+    float_mode_leave(host_mode);
 
     mark_all_stale(&crowd->solver->plan);
     update_view(crowd);
@@ -190,13 +191,13 @@ void mote_crowd_plan(mote_crowd *crowd) {
     if (!crowd)
         return;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     mote_planner_work(&crowd->solver->plan, INT64_MAX);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     update_view(crowd);
 }
 
-// -1 if the agent has gone.
+// Returns -1 if the agent has been removed.
 static int row_of(const mote_crowd *crowd, mote_agent agent) {
     if (!crowd || slot_of(agent) >= (uint32_t)crowd->slot_count)
         return -1;
@@ -206,7 +207,7 @@ static int row_of(const mote_crowd *crowd, mote_agent agent) {
 
 static bool find_row(const mote_crowd *crowd, mote_agent agent, int *row, mote_error *error) {
     *row = row_of(crowd, agent);
-    return is_given(crowd, "crowd", error) &&
+    return check_not_null(crowd, "crowd", error) &&
            (*row >= 0 || FAIL(error, MOTE_ERROR_ARGUMENT, "the agent is not in the crowd"));
 }
 
@@ -244,8 +245,8 @@ static bool read_agent(const mote_crowd *crowd, const mote_agent_desc *desc, mot
 static void write_row(mote_crowd *crowd, int row, const mote_agent_desc *agent) {
     float usual = crowd->solver->speeds[agent->group];
     float speed = agent->speed == MOTE_GROUP_SPEED ? usual : agent->speed;
-    crowd->own_speeds |= speed != usual;
-    crowd->own_masses |= agent->mass != 1;
+    crowd->has_speeds |= speed != usual;
+    crowd->has_masses |= agent->mass != 1;
 
     *float_at(crowd, COLUMN_X, row) = agent->position.x;
     *float_at(crowd, COLUMN_Y, row) = agent->position.y;
@@ -264,7 +265,7 @@ static void write_row(mote_crowd *crowd, int row, const mote_agent_desc *agent) 
 
 mote_agent mote_crowd_add(mote_crowd *crowd, const mote_agent_desc *desc, mote_error *error) {
     mote_agent_desc agent;
-    if (!is_given(crowd, "crowd", error) || !read_agent(crowd, desc, &agent, error))
+    if (!check_not_null(crowd, "crowd", error) || !read_agent(crowd, desc, &agent, error))
         return 0;
     if (crowd->view.count == crowd->solver->desc.capacity)
         return FAIL(error, MOTE_ERROR_LIMIT, "the crowd is at its capacity of %d agents",
@@ -305,8 +306,8 @@ bool mote_crowd_remove(mote_crowd *crowd, mote_agent agent) {
 
 bool mote_crowd_get(const mote_crowd *crowd, mote_agent agent, mote_agent_desc *desc) {
     int row = row_of(crowd, agent);
-    mote_agent_desc given = default_agent;
-    if (row < 0 || !desc || !mote_read_desc(&given, desc, NULL))
+    mote_agent_desc checked = default_agent;
+    if (row < 0 || !desc || !mote_read_desc(&checked, desc, NULL))
         return false;
 
     mote_agent_desc whole = {sizeof whole,
@@ -322,12 +323,12 @@ bool mote_crowd_get(const mote_crowd *crowd, mote_agent agent, mote_agent_desc *
 bool mote_crowd_set(mote_crowd *crowd, mote_agent agent, const mote_agent_desc *desc,
                     mote_error *error) {
     int row;
-    mote_agent_desc settled;
-    if (!find_row(crowd, agent, &row, error) || !is_given(desc, "description", error) ||
-        !read_agent(crowd, desc, &settled, error))
+    mote_agent_desc full;
+    if (!find_row(crowd, agent, &row, error) || !check_not_null(desc, "description", error) ||
+        !read_agent(crowd, desc, &full, error))
         return false;
 
-    write_row(crowd, row, &settled);
+    write_row(crowd, row, &full);
     return true;
 }
 
@@ -336,13 +337,13 @@ bool mote_crowd_push(mote_crowd *crowd, mote_agent agent, mote_vec2 impulse, mot
     if (!find_row(crowd, agent, &row, error) || !is_finite(impulse, "impulse", error))
         return false;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     float mass = *float_at(crowd, COLUMN_MASS, row);
     float *vx = float_at(crowd, COLUMN_VX, row);
     float *vy = float_at(crowd, COLUMN_VY, row);
     *vx = mote_clamp(*vx + impulse.x / mass, -1e30f, 1e30f);
     *vy = mote_clamp(*vy + impulse.y / mass, -1e30f, 1e30f);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return true;
 }
 
@@ -401,7 +402,7 @@ static void report_arrivals(mote_crowd *crowd) {
 }
 
 bool mote_crowd_step(mote_crowd *crowd, float seconds, mote_error *error) {
-    if (!is_given(crowd, "crowd", error))
+    if (!check_not_null(crowd, "crowd", error))
         return false;
     if (!(seconds >= 1e-6f && seconds <= 1))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a step is %g s, but must be from 1e-06 to 1",

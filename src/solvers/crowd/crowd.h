@@ -31,8 +31,8 @@ struct mote_crowd {
     mote_agent *handles, *spare_handles;
     mote_arrival *arrivals;
 
-    // Until an agent differs, the solver is spared these columns.
-    bool own_speeds, own_masses;
+    // The solver gets the speed and mass columns only once some agent differs from the default.
+    bool has_speeds, has_masses;
 
     agent_slot *slots;
     int slot_count;

@@ -44,10 +44,10 @@ bool mote_flow_excess(const mote_flow_grid *grid, float limit) {
     if (!mote_flow_check(grid, NULL) || !isfinite(limit))
         return false;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     for (int i = 0; i < grid->width * grid->height; i++)
         grid->excess[i] = vf_max(grid->density[i] - limit, 0);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return true;
 }
 
@@ -55,7 +55,7 @@ bool mote_flow_solve(const mote_flow_grid *grid, int iterations) {
     if (!mote_flow_check(grid, NULL) || iterations < 0)
         return false;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     int width = grid->width;
 
     for (int iteration = 0; iteration < iterations; iteration++)
@@ -71,7 +71,7 @@ bool mote_flow_solve(const mote_flow_grid *grid, int iterations) {
                 values[i] = left = (others + left) * 0.25f;
             }
         }
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return true;
 }
 
@@ -81,7 +81,7 @@ bool mote_flow_steer(const mote_flow_grid *shared, const float *base_x, const fl
         !isfinite(pressure_weight))
         return false;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     const mote_flow_grid grid = *shared;
 
     for (int row = 0; row < grid.height; row++)
@@ -93,7 +93,7 @@ bool mote_flow_steer(const mote_flow_grid *shared, const float *base_x, const fl
             way = vp_scale(way, length > 0 ? speed / length : 0);
             grid.velocity[cell] = (mote_vec2){way.x, way.y};
         }
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return true;
 }
 

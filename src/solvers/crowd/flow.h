@@ -1,8 +1,8 @@
-// The batches of mote/flow.h, and the lookups that they share with its single calls.
+// The batched calls of mote/flow.h, and the lookups that they share with its single calls.
 #pragma once
 
 #include "mote/flow.h"
-#include "solvers/crowd/plane.h"
+#include "solvers/crowd/vectors.h"
 
 typedef struct flow_batch {
     mote_flow_grid grid;
@@ -30,7 +30,7 @@ typedef struct flow_sweeps {
 
 LANES_DECLARE(const flow_sweeps, mote_flow_sweeps);
 
-// Counted in cells from `shift` of the way across the first, and at most `last`.
+// Converts metres to cells, subtracts `shift`, and clamps the result from 0 to `last`.
 FORCE_INLINE vfloat flow_coordinate(const mote_flow_grid *grid, vfloat at, float shift, int last) {
     vfloat cells = vf_sub(vf_mul(at, vf_set(1 / grid->cell)), vf_set(shift));
     return vf_clamp(cells, vf_set(0), vf_set((float)last));
@@ -53,10 +53,10 @@ FORCE_INLINE vint flow_cell(const mote_flow_grid *grid, vpoint position) {
 }
 
 // At the edge, the cell stands in for its missing neighbour.
-FORCE_INLINE vfloat flow_slope(const float *pressure, vint cell, vint place, int count,
+FORCE_INLINE vfloat flow_slope(const float *pressure, vint cell, vint coordinate, int count,
                                int stride) {
-    vint before = vi_and(vi_less(vi_set(0), place), vi_set((uint32_t)stride));
-    vint after = vi_and(vi_less(place, vi_set((uint32_t)count - 1)), vi_set((uint32_t)stride));
+    vint before = vi_and(vi_less(vi_set(0), coordinate), vi_set((uint32_t)stride));
+    vint after = vi_and(vi_less(coordinate, vi_set((uint32_t)count - 1)), vi_set((uint32_t)stride));
     return vf_mul(vf_sub(vf_from_bits(vi_gather(pressure, vi_add(cell, after))),
                          vf_from_bits(vi_gather(pressure, vi_sub(cell, before)))),
                   vf_set(0.5f));

@@ -1,4 +1,4 @@
-// The batches of mote/flow.h in vector code.
+// The batched calls of mote/flow.h in vector code.
 #include "solvers/crowd/flow.h"
 
 #include <math.h>

@@ -66,13 +66,13 @@ int mote_crowd_within(mote_crowd *crowd, mote_vec2 centre, float radius, mote_ag
     if (!crowd || !is_finite(centre) || !(radius >= 0))
         return 0;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     sort_if_moved(crowd);
     query search = {.crowd = crowd, .point = centre, .reach = radius};
     search.found = found;
     search.capacity = found ? capacity : 0;
     visit_square(&search, centre, radius, collect);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return search.count;
 }
 
@@ -91,7 +91,7 @@ mote_agent mote_crowd_nearest(mote_crowd *crowd, mote_vec2 point, float reach, m
     if (!crowd || !is_finite(point) || !(reach >= 0))
         return 0;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     sort_if_moved(crowd);
     mote_agent nearest = 0;
     query search = {
@@ -106,7 +106,7 @@ mote_agent mote_crowd_nearest(mote_crowd *crowd, mote_vec2 point, float reach, m
         visit_square(&search, point, MIN(half_side, search.reach), keep_nearest);
     } while (half_side < MIN(search.reach, whole));
 
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return nearest;
 }
 
@@ -132,7 +132,7 @@ static bool cast(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, mote_agent exc
                            length > 0 ? (float)(y / length) : 0};
 
     float reach = (float)MIN(length, 1e30);
-    float wall = mote_ground_sight(&crowd->solver->map, from, direction, reach);
+    float wall = mote_nav_grid_raycast(&crowd->solver->map, from, direction, reach);
     *hit = (mote_crowd_hit){0};
     query search = {crowd, from, direction, MIN(wall, reach), except, &hit->agent, 0, 0};
 
@@ -152,10 +152,10 @@ bool mote_crowd_raycast(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, mote_ag
     if (!crowd || !is_finite(from) || !is_finite(to))
         return false;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     mote_crowd_hit first;
     bool blocked = cast(crowd, from, to, except, &first);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
 
     if (blocked && hit)
         *hit = first;
@@ -164,9 +164,9 @@ bool mote_crowd_raycast(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, mote_ag
 
 mote_crowd_sample mote_crowd_probe(const mote_crowd *crowd, mote_vec2 point, int group) {
     mote_crowd_sample sample = {0};
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     if (crowd && group >= 0 && group < crowd->solver->map.group_count)
         sample = mote_crowd_solver_probe(crowd->solver, point, group);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return sample;
 }

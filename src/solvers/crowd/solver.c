@@ -1,4 +1,4 @@
-// The crowd solver's life and its step: routes, then pressure, then contacts, then motion.
+// Creates the crowd solver, and runs its step: routes, then pressure, then contacts, then motion.
 #include "solvers/crowd/solver.h"
 
 #include "base/context.h"
@@ -8,9 +8,10 @@
 #include "solvers/crowd/motion/steering.h"
 #include "solvers/crowd/motion/walls.h"
 
-// Rows are put in order when agents have walked this far, if there are too many for the cache.
-#define MAX_DISORDER 6 // cells
-#define MIN_ORDERED_AGENTS 32768
+// Rows are sorted by position when agents have walked this far, if there are too many for the
+// cache.
+#define RESORT_DISTANCE 6 // cells
+#define MIN_SORTED_AGENTS 32768
 
 // Agents do not stand on a lattice. For the fullest patches to keep to the limit, the mean must be
 // less.
@@ -23,24 +24,24 @@
 // A pedestrian's view is as wide as the footprint in a crowd of this density, per square metre.
 #define VIEW_DENSITY 1.0f
 
-static bool take_memory(crowd_solver *solver, const mote_crowd_desc *desc) {
+static bool allocate_arrays(crowd_solver *solver, const mote_crowd_desc *desc) {
     arena *memory = &solver->memory;
     int rows = ROUND_UP(desc->capacity, MAX_LANES);
 
     if (desc->contacts && !((solver->discs = NEW_ARRAY(memory, float, 4 * (rows + MAX_LANES))) &&
-                            (solver->shove_x = NEW_ARRAY(memory, float, rows)) &&
-                            (solver->shove_y = NEW_ARRAY(memory, float, rows))))
+                            (solver->contact_vx = NEW_ARRAY(memory, float, rows)) &&
+                            (solver->contact_vy = NEW_ARRAY(memory, float, rows))))
         return false;
 
-    return mote_ground_init(&solver->map, desc, memory) &&
+    return mote_nav_grid_init(&solver->map, desc, memory) &&
            mote_pressure_init(&solver->press, &solver->map, memory) &&
-           mote_planner_init(&solver->plan, &solver->map, solver->press.crowding, memory) &&
+           mote_planner_init(&solver->plan, &solver->map, solver->press.mean_fill, memory) &&
            mote_bins_init(&solver->grid, rows, memory) &&
            (solver->arrivals = NEW_ARRAY(memory, int32_t, rows)) &&
            (solver->reports = NEW_ARRAY(memory, chunk_report, DIVIDE_UP(rows, CHUNK_AGENTS)));
 }
 
-static bool take_groups(crowd_solver *solver, const mote_crowd_desc *desc, mote_error *error) {
+static bool init_groups(crowd_solver *solver, const mote_crowd_desc *desc, mote_error *error) {
     for (int i = 0; i < desc->group_count; i++) {
         solver->speeds[i] = desc->groups[i].speed;
         solver->radii[i] = desc->groups[i].radius;
@@ -74,10 +75,10 @@ crowd_solver *mote_crowd_solver_create(const mote_context *context, const mote_c
     solver->context = context;
     solver->memory = memory;
 
-    float_mode hosts = float_mode_enter();
-    bool made = take_memory(solver, &listed) && take_groups(solver, &listed, error);
-    float_mode_leave(hosts);
-    if (!made) {
+    float_mode host_mode = float_mode_enter();
+    bool ok = allocate_arrays(solver, &listed) && init_groups(solver, &listed, error);
+    float_mode_leave(host_mode);
+    if (!ok) {
         mote_crowd_solver_destroy(solver);
         return NULL;
     }
@@ -102,14 +103,14 @@ bool mote_crowd_solver_relocate(const crowd_solver *solver, int group, float *x,
         is_free_for(map, group, point))
         return false;
 
-    point = mote_ground_nearest_free(map, group, point);
+    point = mote_nav_grid_nearest_free(map, group, point);
     *x = point.x;
     *y = point.y;
     return true;
 }
 
 void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, int first) {
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     const ground *map = &solver->map;
     vmap measures = vmap_of(map);
 
@@ -121,13 +122,13 @@ void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, 
         solver->relocated +=
             mote_crowd_solver_relocate(solver, group, &agents->x[row], &agents->y[row]);
 
-        vspot spot = locate(&measures, vp_load(agents->x, agents->y, row));
+        vlocation spot = locate(&measures, vp_load(agents->x, agents->y, row));
         vpoint ease =
             clear_of_walls(spot.within, group_words(map, group)[spot.cell], solver->skins[group]);
         agents->x[row] += ease.x * map->cell;
         agents->y[row] += ease.y * map->cell;
     }
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
 }
 
 void mote_crowd_solver_plan(crowd_solver *solver, float seconds) {
@@ -149,7 +150,7 @@ static float typical_speed(const crowd_solver *solver) {
     for (int i = 0; !solver->now.agents.speed && i < solver->map.group_count; i++)
         speed = MAX(speed, solver->speeds[i]);
 
-    return MAX(speed, LEAST_SPEED * solver->map.cell);
+    return MAX(speed, MIN_TYPICAL_SPEED * solver->map.cell);
 }
 
 // A footprint must cover more than one agent of a crowd, or one alone would feel its own density.
@@ -161,7 +162,7 @@ static int blurs_for(float agents_per_cell) {
     return blurs;
 }
 
-// All follows from the stride: the part of a cell that an agent walks in a step.
+// All follows from the stride: the fraction of a cell that an agent walks in a step.
 pressure_tuning mote_crowd_solver_tune(const crowd_solver *solver) {
     const mote_crowd_desc *desc = &solver->desc;
     float seconds = solver->now.seconds;
@@ -185,20 +186,20 @@ pressure_tuning mote_crowd_solver_tune(const crowd_solver *solver) {
     float undamped = MAX(2 * tuning.stride - drag, 0);
     tuning.compliance = COMPLIANCE + 6 * undamped / (float)tuning.iterations;
     tuning.braking = BRAKING_DEPTH * acceleration * seconds * seconds / desc->cell;
-    tuning.crowding_rate = desc->congestion > 0 ? MIN(seconds / CROWDING_SECONDS, 1) : 0;
+    tuning.mean_fill_rate = desc->congestion > 0 ? MIN(seconds / CONGESTION_SECONDS, 1) : 0;
     return tuning;
 }
 
-void mote_crowd_solver_check_room(crowd_solver *solver, int count) {
+void mote_crowd_solver_check_overfull(crowd_solver *solver, int count) {
     double area = (double)solver->map.free_cells * solver->map.cell * solver->map.cell;
-    double room = area * solver->desc.max_density;
-    if (count > room && !solver->overfull && !solver->is_quiet)
+    double capacity = area * solver->desc.max_density;
+    if (count > capacity && !solver->overfull && !solver->is_quiet)
         mote_warn(solver->context, solver->where,
                   "the map is overfull: it has %d agents, and room for %.0f at a max_density of %g",
-                  count, floor(room), solver->desc.max_density);
+                  count, floor(capacity), solver->desc.max_density);
 
     // The margin keeps a count that hovers from warning again and again.
-    solver->overfull = count > (solver->overfull ? 0.9 * room : room);
+    solver->overfull = count > (solver->overfull ? 0.9 * capacity : capacity);
 }
 
 static void move_chunk(void *job, int chunk, int worker) {
@@ -222,10 +223,10 @@ static void gather_reports(crowd_solver *solver, int chunks) {
 }
 
 void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, float seconds) {
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     mote_crowd_solver_plan(solver, seconds);
 
-    motion *now = &solver->now;
+    substep_state *now = &solver->now;
     now->agents = *agents;
     mote_pressure_count(&solver->press, agents);
     now->speed = typical_speed(solver);
@@ -242,28 +243,29 @@ void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, f
         mote_pressure_solve(&solver->press, mote_crowd_solver_tune(solver));
 
         if (solver->desc.contacts)
-            mote_crowd_solver_touch(solver);
+            mote_crowd_solver_contacts(solver);
         mote_parallel_for(solver->context, chunks, move_chunk, solver);
     }
     gather_reports(solver, chunks);
 
-    solver->disorder += stride;
-    float_mode_leave(hosts);
-    mote_crowd_solver_check_room(solver, agents->count);
+    solver->walked_since_sort += stride;
+    float_mode_leave(host_mode);
+    mote_crowd_solver_check_overfull(solver, agents->count);
 }
 
 const int32_t *mote_crowd_solver_order(crowd_solver *solver, const agent_columns *agents) {
-    bool grown = agents->count - agents->count / 4 > solver->ordered_count;
-    if (agents->count < MIN_ORDERED_AGENTS || !(grown || solver->disorder >= MAX_DISORDER))
+    bool grown = agents->count - agents->count / 4 > solver->sorted_count;
+    if (agents->count < MIN_SORTED_AGENTS ||
+        !(grown || solver->walked_since_sort >= RESORT_DISTANCE))
         return NULL;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     mote_bins_sort(&solver->grid, &solver->map, agents->x, agents->y, agents->count,
                    4 * solver->map.cell);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
 
-    solver->disorder = 0;
-    solver->ordered_count = agents->count;
+    solver->walked_since_sort = 0;
+    solver->sorted_count = agents->count;
     return solver->grid.order;
 }
 
@@ -274,10 +276,10 @@ mote_crowd_sample mote_crowd_solver_probe(const crowd_solver *solver, mote_vec2 
         return sample;
 
     vmap measures = vmap_of(map);
-    vspot spot = locate(&measures, (vpoint){point.x, point.y});
+    vlocation spot = locate(&measures, (vpoint){point.x, point.y});
     const pressure *press = &solver->press;
-    vfloat field[FIELD_PARTS];
-    read_field(press, (const int32_t[]){FIELD_PARTS * (int32_t)spot.cell}, spot.within, field);
+    vfloat field[FIELD_CHANNELS];
+    read_field(press, (const int32_t[]){FIELD_CHANNELS * (int32_t)spot.cell}, spot.within, field);
 
     sample.cost = map->costs[spot.cell];
     sample.density = read_nodes(map, press->fill, spot.cell, spot.within) * press->tuning.limit *
@@ -286,7 +288,7 @@ mote_crowd_sample mote_crowd_solver_probe(const crowd_solver *solver, mote_vec2 
 
     int32_t distance = solver->plan.distances[group][spot.cell];
     float cells = MAX((float)distance / CELL_LENGTH - GOAL_DEPTH, 0);
-    sample.distance = distance < STRANDED ? cells * map->cell : INFINITY;
+    sample.distance = distance < ISLAND_DISTANCE ? cells * map->cell : INFINITY;
 
     uint32_t word = group_words(map, group)[spot.cell];
     vpoint heading = heading_of(word);

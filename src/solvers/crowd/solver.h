@@ -11,20 +11,21 @@
 #define MAX_CONGESTION 16
 #define CHUNK_AGENTS 4096
 
-// At the limit. Below this, one agent covers so many cells that the blur takes hundreds of passes.
+// The lowest density limit, per cell. Below this, one agent covers so many cells that the blur
+// takes hundreds of passes.
 #define MIN_AGENTS_PER_CELL 0.01f
 
 // What the sweeps of one substep share.
-typedef struct motion {
+typedef struct substep_state {
     agent_columns agents;
     int substep; // from 0
     float seconds;
     float speed;    // the typical agent's
     uint32_t clock; // counts all substeps
-} motion;
+} substep_state;
 
 typedef struct chunk_report {
-    int arrivals; // at the chunk's own place in the solver's list
+    int arrivals; // how many; listed from the chunk's first row in the solver's `arrivals`
     int relocated;
 } chunk_report;
 
@@ -39,7 +40,7 @@ typedef struct crowd_solver {
     mote_crowd_desc desc;
     float speeds[MOTE_CROWD_MAX_GROUPS];
     float radii[MOTE_CROWD_MAX_GROUPS];
-    float skins[MOTE_CROWD_MAX_GROUPS]; // the ground's, in a row for gathers
+    float skins[MOTE_CROWD_MAX_GROUPS]; // copied from the map, contiguous for gathers
     float largest_radius;
 
     ground map;
@@ -49,14 +50,14 @@ typedef struct crowd_solver {
 
     // With contacts only. Each disc is x, y, radius and mass, in the order of the bins.
     float *discs;
-    float *shove_x, *shove_y; // by row, in m/s
+    float *contact_vx, *contact_vy; // by row, in m/s
 
-    motion now;
+    substep_state now;
     chunk_report *reports;
     bool started;
-    float since_replan; // seconds
-    float disorder;     // cells walked since the rows were put in order
-    int ordered_count;
+    float since_replan;      // seconds
+    float walked_since_sort; // in cells, by the typical agent
+    int sorted_count;
     bool overfull;
 
     int32_t *arrivals; // the rows that arrived in the last step
@@ -72,20 +73,21 @@ crowd_solver *mote_crowd_solver_create(const mote_context *context, const mote_c
                                        mote_error *error);
 void mote_crowd_solver_destroy(crowd_solver *solver);
 
-// Moves an agent that is in a wall or off the map to the nearest free cell, and says if it did.
+// Moves an agent that is in a wall or off the map to the nearest free cell. True if it moved.
 bool mote_crowd_solver_relocate(const crowd_solver *solver, int group, float *x, float *y);
 
-// Does so for the new rows from `first` on, counts them, and eases all their discs clear of walls.
+// Relocates the new rows from `first` on, counts those that moved, and pushes all their discs clear
+// of walls.
 void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, int first);
 
 // Rows with a position or velocity that is not finite are left as they are.
 void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, float seconds);
 
-// The parts of a step that need no agents, for a caller that moves them elsewhere. The tuning is
-// for the seconds and the speed in `now`.
+// The parts of a step that need no agents, for the GPU solver, which moves the agents itself. The
+// tuning is for the seconds and the speed in `now`.
 MOTE_PRIVATE_API void mote_crowd_solver_plan(crowd_solver *solver, float seconds);
 MOTE_PRIVATE_API pressure_tuning mote_crowd_solver_tune(const crowd_solver *solver);
-MOTE_PRIVATE_API void mote_crowd_solver_check_room(crowd_solver *solver, int count);
+MOTE_PRIVATE_API void mote_crowd_solver_check_overfull(crowd_solver *solver, int count);
 
 // For a step in which the typical agent walks `stride` cells.
 static inline int substeps_for(float stride) {
@@ -99,7 +101,7 @@ static inline bool has_left(const crowd_solver *solver, int32_t arrived) {
 }
 
 // A large crowd steps faster with neighbours close in memory. Call this before each step: now and
-// then it gives the old row of each new row, for the owner to gather its columns by.
+// then it returns the old row of each new row, for the owner to gather its columns by.
 const int32_t *mote_crowd_solver_order(crowd_solver *solver, const agent_columns *agents);
 
 // The side of bins in which touching agents are neighbours.
@@ -115,7 +117,7 @@ typedef void motion_sweep(const crowd_solver *solver, int start, int end, chunk_
 typedef void contact_sweep(const crowd_solver *solver, int start, int end);
 
 LANES_DECLARE(motion_sweep, mote_move_agents);
-LANES_DECLARE(contact_sweep, mote_shove_agents);
+LANES_DECLARE(contact_sweep, mote_separate_agents);
 
-// Fills `shove_x` and `shove_y` for the step in `now`.
-void mote_crowd_solver_touch(crowd_solver *solver);
+// Fills `contact_vx` and `contact_vy` for the step in `now`.
+void mote_crowd_solver_contacts(crowd_solver *solver);

@@ -35,15 +35,15 @@ bool mote_steer_boids(mote_grid *grid, const mote_boids_desc *desc, const mote_c
     if (!mote_read_desc(&job.rules, desc, error) || !mote_check_results(boids, acceleration, error))
         return false;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     grid_request request = {boids, others, job.rules.radius, .with_velocity = true};
     bool ok = check_rules(&job.rules, error) && mote_grid_fill(grid, &request, error);
     if (ok) {
-        job.least_cosine = least_cosine_in_view(job.rules.field_of_view);
+        job.min_cosine = min_cosine_in_view(job.rules.field_of_view);
         mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(grid->context->desc.simd, mote_boids_visit),
                         &job);
-        mote_grid_deliver(grid, acceleration);
+        mote_grid_scatter_results(grid, acceleration);
     }
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return ok;
 }

@@ -1,24 +1,25 @@
-// A flock's rules, as its vector code sees them.
+// The boid rules and constants that the SIMD and GPU code share.
 #pragma once
 
 #include "mote/math/elementary.h"
 #include "solvers/neighbour_grid/grid.h"
 
-// A boid sees nothing in its very own place, and so not itself.
-#define LEAST_SQUARED 1e-24f
+// A boid ignores anything nearer than this squared distance, and so ignores itself.
+#define MIN_DISTANCE_SQUARED 1e-24f
 
 typedef struct boids_job {
     mote_boids_desc rules;
-    float least_cosine; // of the angle from a boid's heading to what it sees
+    float min_cosine; // of the angle from a boid's heading to what it sees
 } boids_job;
 
 #define HALF_RADIANS_PER_DEGREE 0.008726646f
 
 // Below any cosine, however it was rounded.
-#define ALL_ROUND (-2.0f)
+#define FULL_CIRCLE_COSINE (-2.0f)
 
-static inline float least_cosine_in_view(float field_of_view) {
-    return field_of_view < 360.0f ? mote_cos(field_of_view * HALF_RADIANS_PER_DEGREE) : ALL_ROUND;
+static inline float min_cosine_in_view(float field_of_view) {
+    return field_of_view < 360.0f ? mote_cos(field_of_view * HALF_RADIANS_PER_DEGREE)
+                                  : FULL_CIRCLE_COSINE;
 }
 
 // A predator pulls with all its strength unless it is this near its goal.

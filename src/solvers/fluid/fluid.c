@@ -10,16 +10,16 @@
 #define REACH_3D 2.0f
 #define REACH_2D 2.5f
 
-// What one step can carry, in units of the spacing and the step.
-#define MOST_SOUND_SPEED 0.9f
-#define MOST_VISCOSITY 0.05f
-#define MOST_COHESION 0.002f
+// The stability limits of one step, in units of the spacing and the step.
+#define MAX_SOUND_SPEED 0.9f
+#define MAX_VISCOSITY 0.05f
+#define MAX_COHESION 0.002f
 
-// The viscosity that calms the points' jostling, in units of the spacing and the speed of sound.
-#define CALMING_VISCOSITY 0.01f
+// The viscosity that damps the points' jitter, in units of the spacing and the speed of sound.
+#define ARTIFICIAL_VISCOSITY 0.01f
 
-// It grips the walls only below this part of the speed of sound. That stills a tank's ringing, and
-// does not hold back a flood.
+// The artificial viscosity acts at walls only below this fraction of the speed of sound. That damps
+// a tank's ringing, and does not hold back a flood.
 #define RINGING_SPEED 0.004f
 
 // A boundary layer that is too thin to resolve drags by this times the speed squared. It is about
@@ -61,13 +61,13 @@ float mote_fluid_max_step(const mote_fluid_desc *desc, mote_error *error) {
     if (!read_fluid(&fluid, desc, error))
         return 0.0f;
 
-    float_mode hosts = float_mode_enter();
-    float step = MOST_SOUND_SPEED * fluid.spacing / fluid.sound_speed;
+    float_mode host_mode = float_mode_enter();
+    float step = MAX_SOUND_SPEED * fluid.spacing / fluid.sound_speed;
     if (fluid.viscosity > 0)
-        step = MIN(step, MOST_VISCOSITY * fluid.spacing * fluid.spacing / fluid.viscosity);
+        step = MIN(step, MAX_VISCOSITY * fluid.spacing * fluid.spacing / fluid.viscosity);
     if (fluid.cohesion > 0)
-        step = MIN(step, sqrtf(MOST_COHESION * fluid.spacing / fluid.cohesion));
-    float_mode_leave(hosts);
+        step = MIN(step, sqrtf(MAX_COHESION * fluid.spacing / fluid.cohesion));
+    float_mode_leave(host_mode);
     return step;
 }
 
@@ -87,7 +87,8 @@ static float lattice_sum(int axes, float reach, int first_layer) {
     return sum;
 }
 
-// The mean of the squared distance in Monaghan's viscosity, by which that divides for each pair.
+// The mean of the squared distance in Monaghan's viscosity, which stands in for each pair's own as
+// the divisor.
 static float mean_square(int axes, float reach) {
     return reach * reach * (float)((axes + 2) * (axes + 3)) / (float)((axes + 6) * (axes + 7));
 }
@@ -101,14 +102,14 @@ static fluid_job prepare(const mote_fluid_desc *fluid, int axes, float dt) {
     float no_slip = 2.0f / (spacing * spacing * wall_share); // a rate, for a unit of viscosity
 
     float pace = spacing / dt;
-    float sound_speed = MIN(fluid->sound_speed, MOST_SOUND_SPEED * pace);
-    float own_viscosity = MIN(fluid->viscosity, MOST_VISCOSITY * spacing * pace);
-    float viscosity = own_viscosity + CALMING_VISCOSITY * spacing * sound_speed;
+    float sound_speed = MIN(fluid->sound_speed, MAX_SOUND_SPEED * pace);
+    float own_viscosity = MIN(fluid->viscosity, MAX_VISCOSITY * spacing * pace);
+    float viscosity = own_viscosity + ARTIFICIAL_VISCOSITY * spacing * sound_speed;
 
     // What a unit of pressure does to two points at the distance where cohesion is measured.
     float q = COHESION_DISTANCE / reach;
     float pull = 20.0f * weight * q * (1.0f - q) * (1.0f - q) * (1.0f - q) / metres;
-    float cohesion = MIN(fluid->cohesion, MOST_COHESION * pace / dt);
+    float cohesion = MIN(fluid->cohesion, MAX_COHESION * pace / dt);
 
     fluid_job job = {
         .reach = metres,
@@ -120,10 +121,10 @@ static fluid_job prepare(const mote_fluid_desc *fluid, int axes, float dt) {
         .spacing = spacing,
         .wall_reach = (0.5f + 4.0f * wall_share) * spacing,
         .wall_share = wall_share,
-        .rub = {.drag = no_slip * own_viscosity,
-                .churn = SKIN_FRICTION / (spacing * wall_share),
-                .hush = no_slip * (viscosity - own_viscosity),
-                .slow = RINGING_SPEED * sound_speed},
+        .wall_drag = {.linear = no_slip * own_viscosity,
+                      .quadratic = SKIN_FRICTION / (spacing * wall_share),
+                      .damping = no_slip * (viscosity - own_viscosity),
+                      .damping_speed = RINGING_SPEED * sound_speed},
         .return_speed = 0.05f * sound_speed,
         .dt = dt,
     };
@@ -140,9 +141,9 @@ bool mote_plan_fluid(fluid_job *job, const mote_fluid_desc *desc, int axes, floa
     if (!read_fluid(&fluid, desc, error) || !check_positive(dt, "dt", error))
         return false;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     *job = prepare(&fluid, axes, dt);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return true;
 }
 
@@ -153,17 +154,17 @@ bool mote_push_fluid(mote_grid *grid, const mote_fluid_desc *desc, const mote_cl
         !mote_check_results(points, acceleration, error))
         return false;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     job.density = density;
 
     grid_request request = {points, NULL, job.reach, true, FLUID_NUDGE * job.spacing};
     bool ok = mote_grid_fill(grid, &request, error);
     if (ok) {
         mote_simd simd = grid->context->desc.simd;
-        mote_grid_sweep(grid, FIRST_SWEEP, LANES_CHOOSE(simd, mote_fluid_weigh), &job);
-        mote_grid_sweep(grid, SECOND_SWEEP, LANES_CHOOSE(simd, mote_fluid_push), &job);
-        mote_grid_deliver(grid, acceleration);
+        mote_grid_sweep(grid, FIRST_SWEEP, LANES_CHOOSE(simd, mote_fluid_density), &job);
+        mote_grid_sweep(grid, SECOND_SWEEP, LANES_CHOOSE(simd, mote_fluid_forces), &job);
+        mote_grid_scatter_results(grid, acceleration);
     }
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return ok;
 }

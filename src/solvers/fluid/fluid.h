@@ -1,4 +1,4 @@
-// A fluid's constants, as its vector code sees them.
+// The SPH constants that the SIMD and GPU code share.
 //
 // Density is relative to that at rest. With q the distance over `reach`, a neighbour adds
 // weight (1 - q)^4 (1 + 4 q) to it: Wendland's kernel, under which points do not pair up.
@@ -7,15 +7,15 @@
 #include "solvers/neighbour_grid/grid.h"
 
 // Pressure stops growing here, so that points born on top of each other part gently.
-#define MOST_SQUEEZE 0.2f
+#define MAX_COMPRESSION 0.2f
 
 #define WALL_GAP 0.1f     // spacings: the nearest that a point comes to a wall
 #define FLUID_NUDGE 1e-4f // spacings
 
 // Which of a sorted cloud's work arrays holds what.
 enum {
-    FLUID_PRESSURE, // over the density squared
-    FLUID_CALM,     // scales the viscosity; 1 unless the point is crushed
+    FLUID_PRESSURE,        // over the density squared
+    FLUID_VISCOSITY_SCALE, // 1 unless the point is overcompressed
 };
 
 // The uniforms of solvers/fluid/gpu/fluid.comp are these floats, in this order.
@@ -37,13 +37,14 @@ typedef struct fluid_job {
     float wall_reach;
     float wall_share;
 
-    // A wall that fills all damps a speed v at the rate drag + churn v + hush / (1 + (v / slow)^2).
+    // A wall that fills all of a point's surroundings damps its speed v at the rate
+    // linear + quadratic v + damping / (1 + (v / damping_speed)^2).
     struct {
-        float drag;
-        float churn;
-        float hush;
-        float slow;
-    } rub;
+        float linear;
+        float quadratic;
+        float damping;
+        float damping_speed;
+    } wall_drag;
     float return_speed; // m/s, of a point that is outside the tank
 
     float dt;
@@ -54,5 +55,5 @@ typedef struct fluid_job {
 MOTE_PRIVATE_API bool mote_plan_fluid(fluid_job *job, const mote_fluid_desc *desc, int axes,
                                       float dt, mote_error *error);
 
-LANES_DECLARE(group_visitor, mote_fluid_weigh);
-LANES_DECLARE(group_visitor, mote_fluid_push);
+LANES_DECLARE(group_visitor, mote_fluid_density);
+LANES_DECLARE(group_visitor, mote_fluid_forces);

@@ -8,7 +8,7 @@
 
 #define GROUP_VECTORS (GROUP_SIZE / LANE_COUNT)
 
-// The part of a point's surroundings that is inside the tank.
+// The fraction of a point's surroundings that is inside the tank.
 typedef struct openness {
     vfloat part;
     vector_lanes slope; // 1/m
@@ -20,14 +20,14 @@ FORCE_INLINE bool is_near_walls(const fluid_job *job, const point_group *group) 
     for (int i = 0; i < 3 * GROUP_VECTORS; i++) {
         int axis = i % 3;
         vfloat at = vf_load(group->points->position[axis] + group->first + i / 3 * LANE_COUNT);
-        vfloat room = vf_min(vf_sub(at, vf_set(job->tank_min[axis])),
-                             vf_sub(vf_set(job->tank_max[axis]), at));
-        is_near = vi_or(is_near, vf_less(room, vf_set(job->wall_reach)));
+        vfloat gap = vf_min(vf_sub(at, vf_set(job->tank_min[axis])),
+                            vf_sub(vf_set(job->tank_max[axis]), at));
+        is_near = vi_or(is_near, vf_less(gap, vf_set(job->wall_reach)));
     }
     return vi_lane_bits(is_near) != 0;
 }
 
-// The part that one wall fills, and in `slope` how fast that falls with the distance.
+// The fraction that one wall fills, and in `slope` how fast that falls with the distance.
 FORCE_INLINE vfloat wall_part(const fluid_job *job, vfloat distance, vfloat *slope) {
     float unit = 1.0f / (job->wall_reach - 0.5f * job->spacing);
     vfloat depth =
@@ -103,7 +103,7 @@ FORCE_INLINE int sum_kernel(const fluid_job *job, const point_group *group,
     return (int)(kept - own.kept);
 }
 
-int LANES_NAME(mote_fluid_weigh)(const void *argument, const point_group *group) {
+int LANES_NAME(mote_fluid_density)(const void *argument, const point_group *group) {
     const fluid_job *job = argument;
     const vfloat one = vf_set(1.0f);
     vfloat sums[GROUP_VECTORS];
@@ -111,18 +111,19 @@ int LANES_NAME(mote_fluid_weigh)(const void *argument, const point_group *group)
     int kept = sum_kernel(job, group, sums);
 
     FOR_EACH_VECTOR(first, group) {
-        // A sample may leave out the point itself.
+        // A crowded point's sample of neighbours may leave out the point itself.
         vfloat sum = vf_max(
             vf_mul(sums[(first - group->first) / LANE_COUNT], vf_set(job->kernel_unit)), one);
         vfloat walls = vf_sub(one, has_walls ? measure_walls(job, group, first).part : one);
         vfloat density = vf_mul_add(sum, vf_set(job->weight), walls);
         vfloat volume = vf_div(one, density);
-        vfloat squeeze = vf_clamp(vf_sub(density, one), vf_set(0.0f), vf_set(MOST_SQUEEZE));
-        vfloat pressure = vf_mul(vf_mul(squeeze, vf_set(job->stiffness)), vf_mul(volume, volume));
+        vfloat compression = vf_clamp(vf_sub(density, one), vf_set(0.0f), vf_set(MAX_COMPRESSION));
+        vfloat pressure =
+            vf_mul(vf_mul(compression, vf_set(job->stiffness)), vf_mul(volume, volume));
 
-        // A crushed point has so many neighbours that their full viscosity would overshoot.
-        vfloat calm = vf_min(vf_mul(volume, vf_set(1.0f + MOST_SQUEEZE)), one);
-        store_own(group, first, calm, group->points->work[FLUID_CALM]);
+        // An overcompressed point has so many neighbours that their full viscosity would overshoot.
+        vfloat viscosity_scale = vf_min(vf_mul(volume, vf_set(1.0f + MAX_COMPRESSION)), one);
+        store_own(group, first, viscosity_scale, group->points->work[FLUID_VISCOSITY_SCALE]);
         store_own(group, first, pressure, group->points->work[FLUID_PRESSURE]);
         if (job->density)
             scatter(group, first, density, job->density);
@@ -147,7 +148,8 @@ FORCE_INLINE vector_lanes sum_forces(const fluid_job *job, const point_group *gr
 
     vector_lanes position = v3_load(points.position, first);
     vector_lanes velocity = v3_load(points.velocity, first);
-    vfloat viscosity = vf_mul(vf_set(job->viscosity), vf_load(points.work[FLUID_CALM] + first));
+    vfloat viscosity =
+        vf_mul(vf_set(job->viscosity), vf_load(points.work[FLUID_VISCOSITY_SCALE] + first));
     vfloat pressure =
         vf_mul_add(cohesion, vf_set(job->spacing - job->reach), vf_load(pressures + first));
 
@@ -156,19 +158,19 @@ FORCE_INLINE vector_lanes sum_forces(const fluid_job *job, const point_group *gr
         const int32_t *others = group->candidates + done;
         int count = MIN(group->candidate_count - done, BATCH);
 
-        // Each square root is taken a turn late, when its argument is ready.
+        // Each square root is taken an iteration late, when its argument is ready.
         pair slots[1 + BATCH];
         pair *pairs = slots + 1;
         vfloat squared = reach;
         for (int i = 0; i < count; i++) {
             pairs[i - 1].distance = vf_sqrt(squared);
             vector_lanes away = v3_sub(position, v3_broadcast(points.position, others[i]));
-            vfloat parting =
+            vfloat separating =
                 v3_dot(v3_sub(velocity, v3_broadcast(points.velocity, others[i])), away);
             vfloat both = vf_add(pressure, vf_set(pressures[others[i]]));
             squared = v3_dot(away, away);
             pairs[i].away = away;
-            pairs[i].push = vf_sub(both, vf_mul(viscosity, parting));
+            pairs[i].push = vf_sub(both, vf_mul(viscosity, separating));
         }
         pairs[count - 1].distance = vf_sqrt(squared);
 
@@ -184,19 +186,19 @@ FORCE_INLINE vector_lanes sum_forces(const fluid_job *job, const point_group *gr
     return v3_scale(sum, vf_set(5.0f * job->weight * job->kernel_unit));
 }
 
-FORCE_INLINE vfloat wall_rub(const fluid_job *job, vector_lanes velocity) {
+FORCE_INLINE vfloat wall_drag_rate(const fluid_job *job, vector_lanes velocity) {
     vfloat squared = v3_dot(velocity, velocity);
-    vfloat slow = vf_set(job->rub.slow * job->rub.slow);
-    vfloat hush = vf_mul(vf_set(job->rub.hush), vf_div(slow, vf_add(slow, squared)));
-    return vf_mul_add(vf_sqrt(squared), vf_set(job->rub.churn),
-                      vf_add(hush, vf_set(job->rub.drag)));
+    vfloat slow = vf_set(job->wall_drag.damping_speed * job->wall_drag.damping_speed);
+    vfloat damping = vf_mul(vf_set(job->wall_drag.damping), vf_div(slow, vf_add(slow, squared)));
+    return vf_mul_add(vf_sqrt(squared), vf_set(job->wall_drag.quadratic),
+                      vf_add(damping, vf_set(job->wall_drag.linear)));
 }
 
 static vector_lanes wall_forces(const fluid_job *job, const point_group *group, int first) {
     openness open = measure_walls(job, group, first);
     vfloat pressure = vf_load(group->points->work[FLUID_PRESSURE] + first);
     vector_lanes velocity = v3_load(group->points->velocity, first);
-    vfloat drag = vf_mul(vf_sub(vf_set(1.0f), open.part), wall_rub(job, velocity));
+    vfloat drag = vf_mul(vf_sub(vf_set(1.0f), open.part), wall_drag_rate(job, velocity));
     return v3_sub(v3_scale(open.slope, pressure),
                   v3_scale(velocity, vf_min(drag, vf_set(0.5f / job->dt))));
 }
@@ -217,7 +219,7 @@ FORCE_INLINE vfloat keep_inside(const fluid_job *job, const point_group *group, 
                     vf_mul(vf_sub(most, velocity), per_dt));
 }
 
-int LANES_NAME(mote_fluid_push)(const void *argument, const point_group *group) {
+int LANES_NAME(mote_fluid_forces)(const void *argument, const point_group *group) {
     const fluid_job *job = argument;
     bool has_walls = is_near_walls(job, group);
 

@@ -1,4 +1,4 @@
-// The solvers that have a form on the device.
+// The solvers that have a GPU implementation.
 #include "backend/gpu/solver.h"
 
 extern const gpu_solver_kind mote_gpu_chase_kind;

@@ -4,7 +4,7 @@
 #include "base/context.h"
 #include "base/simd/float_mode.h"
 
-#define MOST_TRAVEL 0.2f // radii in a step
+#define MAX_TRAVEL 0.2f // radii in a step
 
 _Static_assert(sizeof(grain_memory) == sizeof(mote_grain_memory), "one stands for the other");
 
@@ -31,29 +31,29 @@ float mote_grains_max_step(const mote_grains_desc *desc, mote_error *error) {
     if (!read_grains(&grains, desc, error))
         return 0.0f;
 
-    float_mode hosts = float_mode_enter();
-    float step = MOST_TRAVEL * grains.radius / grains.max_speed;
-    float_mode_leave(hosts);
+    float_mode host_mode = float_mode_enter();
+    float step = MAX_TRAVEL * grains.radius / grains.max_speed;
+    float_mode_leave(host_mode);
     return step;
 }
 
 bool mote_push_grains(mote_grid *grid, const mote_grains_desc *desc, const mote_cloud *grains,
                       const uint32_t *ids, mote_grain_memory *memories, float dt,
                       float *const acceleration[3], mote_error *error) {
-    mote_grains_desc kind;
-    if (!read_grains(&kind, desc, error) || !check_positive(dt, "dt", error) ||
+    mote_grains_desc settings;
+    if (!read_grains(&settings, desc, error) || !check_positive(dt, "dt", error) ||
         !mote_check_results(grains, acceleration, error))
         return false;
     if (!memories && grains && grains->count > 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the grains' memories are NULL");
 
-    float_mode hosts = float_mode_enter();
-    grains_job job = {2.0f * kind.radius, kind.friction, dt, ids, memories, acceleration};
-    grid_request request = {grains, NULL, job.diameter, true, GRAIN_NUDGE * kind.radius};
+    float_mode host_mode = float_mode_enter();
+    grains_job job = {2.0f * settings.radius, settings.friction, dt, ids, memories, acceleration};
+    grid_request request = {grains, NULL, job.diameter, true, GRAIN_NUDGE * settings.radius};
     bool ok = mote_grid_fill(grid, &request, error);
     if (ok)
         mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(grid->context->desc.simd, mote_grains_visit),
                         &job);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return ok;
 }

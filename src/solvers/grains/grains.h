@@ -1,11 +1,11 @@
-// Grains, as their vector code sees them.
+// The granular solver's constants and contact history, which the SIMD and GPU code share.
 #pragma once
 
 #include "mote/math/vec3.h"
 #include "solvers/neighbour_grid/grid.h"
 
 // As many equal spheres as can touch one. A grain feels no more than these.
-#define MOST_CONTACTS 12
+#define MAX_CONTACTS 12
 
 // For a unit mass, in units of the step. They are as stiff as a close packing can stand.
 #define STIFFNESS 0.12f
@@ -14,21 +14,21 @@
 #define SHEAR_DAMPING 0.04f
 
 // Diameters a step, for grains born inside each other. Their springs alone would fling them apart.
-#define PARTING_SPEED 0.004f
+#define DEPENETRATION_SPEED 0.004f
 
 #define GRAIN_NUDGE 1e-4f // radii
 
 typedef struct grain_contact {
     uint32_t id;
-    float pardon;      // m of overlap that they were born with, and have yet to give up
-    mote_vec3 stretch; // m: how far the two have slid while they stuck
+    float initial_overlap; // m: what is left of their overlap at spawn; it makes no force
+    mote_vec3 stretch;     // m: how far the two have slid while they stuck
 } grain_contact;
 
 // What a mote_grain_memory holds.
 typedef struct grain_memory {
     uint32_t id; // of its owner, since another grain may have moved into the row
     uint32_t count;
-    grain_contact contacts[MOST_CONTACTS];
+    grain_contact contacts[MAX_CONTACTS];
 } grain_memory;
 
 typedef struct grains_job {

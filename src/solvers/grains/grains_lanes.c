@@ -20,7 +20,7 @@ static uint32_t id_of(const grains_job *job, const sorted_cloud *points, int ind
 }
 
 // NULL for a new contact.
-static const grain_contact *recall(const grain_memory *memory, uint32_t id) {
+static const grain_contact *find_contact(const grain_memory *memory, uint32_t id) {
     for (const grain_contact *at = memory->contacts; at < memory->contacts + memory->count; at++)
         if (at->id == id)
             return at;
@@ -28,19 +28,21 @@ static const grain_contact *recall(const grain_memory *memory, uint32_t id) {
 }
 
 // Both grains work this out, and get results that differ only in sign.
-static void touch(const grains_job *job, const sorted_cloud *points, grain *own, int other) {
-    mote_vec3 away = difference(points->position, own->index, other);
-    mote_vec3 moved = mote_vec3_scale(difference(points->velocity, own->index, other), job->dt);
+static void solve_contact(const grains_job *job, const sorted_cloud *points, grain *self,
+                          int other) {
+    mote_vec3 away = difference(points->position, self->index, other);
+    mote_vec3 moved = mote_vec3_scale(difference(points->velocity, self->index, other), job->dt);
     float distance = mote_vec3_length(away);
     mote_vec3 normal = mote_vec3_scale(away, 1.0f / distance);
     float overlap = job->diameter - distance;
-    float parting = mote_vec3_dot(moved, normal);
+    float separating = mote_vec3_dot(moved, normal);
 
     uint32_t id = id_of(job, points, other);
-    const grain_contact *known = recall(&own->before, id);
-    grain_contact last = known ? *known : (grain_contact){.pardon = overlap + parting};
-    float pardon = MAX(MIN(last.pardon, overlap) - PARTING_SPEED * job->diameter, 0.0f);
-    float load = MAX(STIFFNESS * (overlap - pardon) - DAMPING * parting, 0.0f);
+    const grain_contact *known = find_contact(&self->before, id);
+    grain_contact last = known ? *known : (grain_contact){.initial_overlap = overlap + separating};
+    float initial_overlap =
+        MAX(MIN(last.initial_overlap, overlap) - DEPENETRATION_SPEED * job->diameter, 0.0f);
+    float load = MAX(STIFFNESS * (overlap - initial_overlap) - DAMPING * separating, 0.0f);
 
     mote_vec3 stretch = mote_vec3_slide(mote_vec3_add(last.stretch, moved), normal);
     mote_vec3 shear = mote_vec3_add(mote_vec3_scale(stretch, SHEAR_STIFFNESS),
@@ -53,27 +55,27 @@ static void touch(const grains_job *job, const sorted_cloud *points, grain *own,
         stretch = mote_vec3_scale(stretch, held);
     }
 
-    own->push = mote_vec3_add(own->push, mote_vec3_sub(mote_vec3_scale(normal, load), shear));
-    own->after.contacts[own->after.count++] = (grain_contact){id, pardon, stretch};
+    self->push = mote_vec3_add(self->push, mote_vec3_sub(mote_vec3_scale(normal, load), shear));
+    self->after.contacts[self->after.count++] = (grain_contact){id, initial_overlap, stretch};
 }
 
-static void begin(const grains_job *job, const sorted_cloud *points, int index, grain *own) {
-    own->index = index;
-    own->push = (mote_vec3){0};
-    memcpy(&own->before, &job->memories[points->rows[index]], sizeof own->before);
-    if (own->before.id != id_of(job, points, index) || own->before.count > MOST_CONTACTS)
-        own->before.count = 0;
-    own->after = (grain_memory){.id = id_of(job, points, index)};
+static void begin(const grains_job *job, const sorted_cloud *points, int index, grain *self) {
+    self->index = index;
+    self->push = (mote_vec3){0};
+    memcpy(&self->before, &job->memories[points->rows[index]], sizeof self->before);
+    if (self->before.id != id_of(job, points, index) || self->before.count > MAX_CONTACTS)
+        self->before.count = 0;
+    self->after = (grain_memory){.id = id_of(job, points, index)};
 }
 
-static void finish(const grains_job *job, const sorted_cloud *points, const grain *own) {
-    int row = points->rows[own->index];
+static void finish(const grains_job *job, const sorted_cloud *points, const grain *self) {
+    int row = points->rows[self->index];
     float scale = 1.0f / (job->dt * job->dt);
-    const float push[3] = {own->push.x, own->push.y, own->push.z};
+    const float push[3] = {self->push.x, self->push.y, self->push.z};
     for (int axis = 0; axis < 3; axis++)
         if (axis < points->axes)
             job->acceleration[axis][row] = push[axis] * scale;
-    memcpy(&job->memories[row], &own->after, sizeof own->after);
+    memcpy(&job->memories[row], &self->after, sizeof self->after);
 }
 
 int LANES_NAME(mote_grains_visit)(const void *argument, const point_group *group) {
@@ -96,8 +98,8 @@ int LANES_NAME(mote_grains_visit)(const void *argument, const point_group *group
             vint touches = vi_and(vf_less(vf_set(0.0f), squared), vf_less(squared, reach));
             for (uint32_t lanes = vi_lane_bits(touches) & open_lanes; lanes; lanes &= lanes - 1) {
                 int lane = lowest_bit(lanes);
-                touch(job, points, &grains[lane], other);
-                if (grains[lane].after.count == MOST_CONTACTS)
+                solve_contact(job, points, &grains[lane], other);
+                if (grains[lane].after.count == MAX_CONTACTS)
                     open_lanes &= ~(1u << lane);
             }
         }

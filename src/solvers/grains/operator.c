@@ -18,38 +18,39 @@ static bool prepare_grains(system_plan *plan, operator_plan *op) {
 }
 
 static bool create_grains(void *state, const solver_call *call, arena *memory) {
-    sand *own = state;
-    own->memories = NEW_ARRAY(memory, mote_grain_memory, (size_t)call->own.capacity + 1);
-    return own->memories && mote_grid_user_create(state, call, memory);
+    sand *self = state;
+    self->memories = NEW_ARRAY(memory, mote_grain_memory, (size_t)call->own.capacity + 1);
+    return self->memories && mote_grid_user_create(state, call, memory);
 }
 
-// Else a sim that went back in time would find memories of the future.
-static void remember_rows(sand *own, int count) {
-    if (count < own->remembered)
-        memset(own->memories + count, 0, (size_t)(own->remembered - count) * sizeof *own->memories);
-    own->remembered = count;
+// Clears the rows past `count`, or a sim that was rolled back would find contacts from the future.
+static void set_memory_count(sand *self, int count) {
+    if (count < self->remembered)
+        memset(self->memories + count, 0,
+               (size_t)(self->remembered - count) * sizeof *self->memories);
+    self->remembered = count;
 }
 
 static void run_grains(void *state, const solver_call *call) {
-    sand *own = state;
-    mote_cloud grains = mote_grid_user_cloud(&own->base, &call->own);
+    sand *self = state;
+    mote_cloud grains = mote_grid_user_cloud(&self->base, &call->own);
 
     mote_error error;
-    own->desc.size = sizeof own->desc;
-    remember_rows(own, grains.count);
-    bool ran = mote_push_grains(own->base.grid, &own->desc, &grains, call->own.columns[COLUMN_ID],
-                                own->memories, call->dt, own->base.push, &error);
-    mote_grid_user_finish(&own->base, call, ran ? NULL : &error);
+    self->desc.size = sizeof self->desc;
+    set_memory_count(self, grains.count);
+    bool ran = mote_push_grains(self->base.grid, &self->desc, &grains, call->own.columns[COLUMN_ID],
+                                self->memories, call->dt, self->base.push, &error);
+    mote_grid_user_finish(&self->base, call, ran ? NULL : &error);
 }
 
 // The solver checks a memory before it trusts it.
-static void describe_grains(serializer *stream, void *state, const solver_call *call) {
-    sand *own = state;
-    int count = mote_serialize_count(stream, &(int){own->remembered}, call->own.capacity,
+static void serialize_grains(serializer *stream, void *state, const solver_call *call) {
+    sand *self = state;
+    int count = mote_serialize_count(stream, &(int){self->remembered}, call->own.capacity,
                                      "the count of grains");
     if (serializer_restores(stream))
-        remember_rows(own, count);
-    mote_serialize_words(stream, own->memories, (size_t)count * COUNT_OF(own->memories->words));
+        set_memory_count(self, count);
+    mote_serialize_words(stream, self->memories, (size_t)count * COUNT_OF(self->memories->words));
 }
 
 const solver_kind mote_grains_kind = {.name = "grains",
@@ -59,4 +60,4 @@ const solver_kind mote_grains_kind = {.name = "grains",
                                       .create = create_grains,
                                       .destroy = mote_grid_user_destroy,
                                       .run = run_grains,
-                                      .describe = describe_grains};
+                                      .describe = serialize_grains};

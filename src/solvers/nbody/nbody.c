@@ -1,4 +1,4 @@
-// Finds the field of many bodies, a group of places at a time.
+// Finds the field of many bodies, a group of probe positions at a time.
 //
 // The tree is Barnes and Hut's ("A hierarchical O(N log N) force-calculation algorithm", 1986),
 // walked once for each group as in Barnes, "A modified tree code: don't laugh; it runs", 1990.
@@ -18,17 +18,17 @@
 
 struct mote_nbody {
     mote_context *context;
-    int most_bodies;
-    int most_probes;
+    int max_bodies;
+    int max_probes;
     tree bodies;
     tree probes;
 };
 
 // A worker's scratch.
-typedef struct workbench {
+typedef struct walk_scratch {
     probe_group group;
     body list[TILE + TREE_LEAF];
-} workbench;
+} walk_scratch;
 
 typedef struct field_job {
     const mote_context *context;
@@ -49,10 +49,10 @@ mote_nbody *mote_nbody_create(mote_context *context, int bodies, int probes, mot
 
     mote_nbody *nbody = mote_allocate_zeroed(context, 1, sizeof *nbody);
     if (nbody) {
-        *nbody = (mote_nbody){.context = context, .most_bodies = bodies, .most_probes = probes};
+        *nbody = (mote_nbody){.context = context, .max_bodies = bodies, .max_probes = probes};
         if (mote_tree_create(&nbody->bodies, context, bodies) &&
             mote_tree_create(&nbody->probes, context, probes) &&
-            mote_reserve_scratch(context, sizeof(workbench)))
+            mote_reserve_scratch(context, sizeof(walk_scratch)))
             return nbody;
     }
 
@@ -87,37 +87,37 @@ static float distance_squared(const box *bounds, const float point[3]) {
 }
 
 // Softening smooths the field as distance does, so it counts toward the distance.
-static void walk_tree(const field_job *job, workbench *bench, box bounds) {
+static void walk_tree(const field_job *job, walk_scratch *scratch, box bounds) {
     const tree *bodies = job->bodies;
     const float theta_squared = job->desc->theta * job->desc->theta;
     int listed = 0;
 
     for (int at = 0; at < bodies->node_count;) {
         const body_node *seen = &bodies->nodes[at++];
-        float apart = distance_squared(&bounds, seen->whole.position) + job->softening_squared;
+        float apart = distance_squared(&bounds, seen->monopole.position) + job->softening_squared;
 
         if (seen->size_squared <= theta_squared * apart && seen->size_squared < INFINITY) {
-            bench->list[listed++] = seen->whole;
+            scratch->list[listed++] = seen->monopole;
             at = seen->next;
         } else if (seen->next == at && seen->count <= TREE_LEAF) {
-            memcpy(bench->list + listed, bodies->bodies + seen->first, TREE_LEAF * sizeof(body));
+            memcpy(scratch->list + listed, bodies->bodies + seen->first, TREE_LEAF * sizeof(body));
             listed += seen->count;
         } else if (seen->next == at) {
-            sweep_tiles(job, &bench->group, bodies->bodies + seen->first, seen->count);
+            sweep_tiles(job, &scratch->group, bodies->bodies + seen->first, seen->count);
         }
 
         if (listed >= TILE) {
-            job->sweep(&bench->group, bench->list, listed, job->softening_squared);
+            job->sweep(&scratch->group, scratch->list, listed, job->softening_squared);
             listed = 0;
         }
     }
-    job->sweep(&bench->group, bench->list, listed, job->softening_squared);
+    job->sweep(&scratch->group, scratch->list, listed, job->softening_squared);
 }
 
 static void solve_group(void *argument, int index, int worker) {
     const field_job *job = argument;
-    workbench *bench = worker_scratch(job->context, worker);
-    probe_group *group = &bench->group;
+    walk_scratch *scratch = worker_scratch(job->context, worker);
+    probe_group *group = &scratch->group;
     int first = job->probes->group_starts[index];
     const body *probes = job->probes->bodies + first;
 
@@ -131,7 +131,7 @@ static void solve_group(void *argument, int index, int worker) {
     }
 
     if (job->bodies->node_count > 0)
-        walk_tree(job, bench, mote_bound_bodies(probes, group->count));
+        walk_tree(job, scratch, mote_bound_bodies(probes, group->count));
     else
         sweep_tiles(job, group, job->bodies->bodies, job->bodies->count);
 
@@ -153,11 +153,11 @@ static bool check(const mote_nbody *nbody, const mote_nbody_desc *desc, mote_err
                     "the constant must be finite, and the softening finite and at least 0");
     if (!(desc->theta >= 0 && desc->theta <= 1))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "theta must be from 0 to 1, not %g", desc->theta);
-    if (desc->count < 0 || desc->count > nbody->most_bodies || desc->probe_count < 0 ||
-        desc->probe_count > nbody->most_probes)
+    if (desc->count < 0 || desc->count > nbody->max_bodies || desc->probe_count < 0 ||
+        desc->probe_count > nbody->max_probes)
         return FAIL(error, MOTE_ERROR_ARGUMENT,
                     "%d bodies and %d probes do not fit a solver that was made for %d and %d",
-                    desc->count, desc->probe_count, nbody->most_bodies, nbody->most_probes);
+                    desc->count, desc->probe_count, nbody->max_bodies, nbody->max_probes);
 
     int results = has_probes(desc) ? desc->probe_count : desc->count;
     for (int k = 0; k < 3; k++)
@@ -167,9 +167,9 @@ static bool check(const mote_nbody *nbody, const mote_nbody_desc *desc, mote_err
     return true;
 }
 
-// The least at which no pull overflows: about 1e-12 m for bodies of 1 kg in all. With it, a body
-// needs no test to keep it from pulling itself.
-static float least_softening(double magnitude) {
+// The smallest softening at which no pull overflows: about 1e-12 m for bodies of 1 kg in all. With
+// it, a body needs no test to keep it from pulling itself.
+static float min_softening(double magnitude) {
     double least = 0x1p-41;
     while (least * least * least * 0x1p126 < magnitude)
         least *= 2;
@@ -193,7 +193,7 @@ static void solve(mote_nbody *nbody, const mote_nbody_desc *desc) {
     for (int k = 0; k < 3 && probes->count < results; k++)
         memset(desc->field[k], 0, results * sizeof(float));
 
-    float softening = fmaxf(desc->softening, least_softening(nbody->bodies.magnitude));
+    float softening = fmaxf(desc->softening, min_softening(nbody->bodies.magnitude));
     field_job job = {.context = nbody->context,
                      .desc = desc,
                      .bodies = &nbody->bodies,
@@ -222,8 +222,8 @@ bool mote_nbody_solve(mote_nbody *nbody, const mote_nbody_desc *desc, mote_error
     if (!mote_read_desc(&wanted, desc, error) || !check(nbody, &wanted, error))
         return false;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     solve(nbody, &wanted);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return true;
 }

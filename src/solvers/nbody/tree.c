@@ -1,7 +1,7 @@
 // Builds the tree: sorts bodies along a Morton curve, and splits each run at its highest bit.
 //
 // Keys have 10 bits an axis. Bodies that share one are given new keys within their own box, so a
-// stray far away costs a second sort and nothing more. Above the keys is the strength's sign, which
+// far outlier costs a second sort and nothing more. Above the keys is the strength's sign, which
 // gives opposite charges a subtree each: their common centre would mean nothing.
 #include "solvers/nbody/tree.h"
 
@@ -15,48 +15,48 @@
 #define DIGITS 4
 #define RADIX (1 << DIGIT_BITS)
 
-typedef struct keyed {
+typedef struct sort_item {
     uint32_t key;
     int index;
-} keyed;
+} sort_item;
 
 typedef struct tree_workspace {
-    keyed *keys;
-    keyed *spare_keys;
+    sort_item *keys;
+    sort_item *spare_keys;
     body *spare_bodies;
     int leaf_size;
     int starts[DIGITS][RADIX];
 } tree_workspace;
 
-bool mote_tree_create(tree *made, const mote_context *context, int capacity) {
-    size_t room = (size_t)capacity + TREE_LEAF;
-    *made = (tree){.bodies = mote_allocate_zeroed(context, room, sizeof(body)),
-                   .rows = mote_allocate(context, room, sizeof(int)),
-                   .group_starts = mote_allocate(context, room, sizeof(int)),
-                   .nodes = mote_allocate(context, room, 2 * sizeof(body_node)),
-                   .work = mote_allocate_zeroed(context, 1, sizeof(tree_workspace))};
-    tree_workspace *work = made->work;
-    if (!made->bodies || !made->rows || !made->group_starts || !made->nodes || !work)
+bool mote_tree_create(tree *t, const mote_context *context, int capacity) {
+    size_t size = (size_t)capacity + TREE_LEAF;
+    *t = (tree){.bodies = mote_allocate_zeroed(context, size, sizeof(body)),
+                .rows = mote_allocate(context, size, sizeof(int)),
+                .group_starts = mote_allocate(context, size, sizeof(int)),
+                .nodes = mote_allocate(context, size, 2 * sizeof(body_node)),
+                .work = mote_allocate_zeroed(context, 1, sizeof(tree_workspace))};
+    tree_workspace *work = t->work;
+    if (!t->bodies || !t->rows || !t->group_starts || !t->nodes || !work)
         return false;
 
-    work->keys = mote_allocate(context, room, sizeof(keyed));
-    work->spare_keys = mote_allocate(context, room, sizeof(keyed));
-    work->spare_bodies = mote_allocate(context, room, sizeof(body));
+    work->keys = mote_allocate(context, size, sizeof(sort_item));
+    work->spare_keys = mote_allocate(context, size, sizeof(sort_item));
+    work->spare_bodies = mote_allocate(context, size, sizeof(body));
     return work->keys && work->spare_keys && work->spare_bodies;
 }
 
-void mote_tree_destroy(tree *destroyed, const mote_context *context) {
-    if (destroyed->work) {
-        mote_release(context, destroyed->work->keys);
-        mote_release(context, destroyed->work->spare_keys);
-        mote_release(context, destroyed->work->spare_bodies);
+void mote_tree_destroy(tree *t, const mote_context *context) {
+    if (t->work) {
+        mote_release(context, t->work->keys);
+        mote_release(context, t->work->spare_keys);
+        mote_release(context, t->work->spare_bodies);
     }
 
-    mote_release(context, destroyed->work);
-    mote_release(context, destroyed->nodes);
-    mote_release(context, destroyed->group_starts);
-    mote_release(context, destroyed->rows);
-    mote_release(context, destroyed->bodies);
+    mote_release(context, t->work);
+    mote_release(context, t->nodes);
+    mote_release(context, t->group_starts);
+    mote_release(context, t->rows);
+    mote_release(context, t->bodies);
 }
 
 static void add_groups(tree *t, int first, int count) {
@@ -65,27 +65,26 @@ static void add_groups(tree *t, int first, int count) {
     t->group_starts[t->group_count] = first + count;
 }
 
-void mote_tree_fill(tree *filled, const float *const position[3], const float *strength,
-                    int count) {
+void mote_tree_fill(tree *t, const float *const position[3], const float *strength, int count) {
     int kept = 0;
     double magnitude = 0;
     for (int row = 0; row < count; row++) {
-        body taken = {{position[0][row], position[1][row], position[2][row]},
+        body added = {{position[0][row], position[1][row], position[2][row]},
                       strength ? strength[row] : 1.0f};
-        if (!isfinite(taken.position[0]) || !isfinite(taken.position[1]) ||
-            !isfinite(taken.position[2]) || !isfinite(taken.strength))
+        if (!isfinite(added.position[0]) || !isfinite(added.position[1]) ||
+            !isfinite(added.position[2]) || !isfinite(added.strength))
             continue;
 
-        magnitude += fabsf(taken.strength);
-        filled->bodies[kept] = taken;
-        filled->rows[kept++] = row;
+        magnitude += fabsf(added.strength);
+        t->bodies[kept] = added;
+        t->rows[kept++] = row;
     }
 
-    filled->count = kept;
-    filled->magnitude = magnitude;
-    filled->node_count = 0;
-    filled->group_count = 0;
-    add_groups(filled, 0, kept);
+    t->count = kept;
+    t->magnitude = magnitude;
+    t->node_count = 0;
+    t->group_count = 0;
+    add_groups(t, 0, kept);
 }
 
 box mote_bound_bodies(const body *bodies, int count) {
@@ -117,7 +116,7 @@ static uint32_t spread_bits(uint32_t bits) {
     return (bits | bits << 2) & 0x09249249;
 }
 
-static void give_keys(const body *bodies, int count, keyed *keys) {
+static void compute_keys(const body *bodies, int count, sort_item *keys) {
     box bounds = mote_bound_bodies(bodies, count);
     double side = longest_side(&bounds);
     double scale = side > 0 ? (AXIS_CELLS - 0.001) / side : 0;
@@ -128,12 +127,12 @@ static void give_keys(const body *bodies, int count, keyed *keys) {
         for (int k = 0; k < 3; k++)
             key |= spread_bits((uint32_t)(((double)bodies[i].position[k] - bounds.low[k]) * scale))
                    << k;
-        keys[i] = (keyed){key, i};
+        keys[i] = (sort_item){key, i};
     }
 }
 
 // A stable radix sort. After an even number of digits the keys are back where they began.
-static void sort_keys(tree_workspace *work, keyed *keys, int count) {
+static void sort_keys(tree_workspace *work, sort_item *keys, int count) {
     memset(work->starts, 0, sizeof work->starts);
     for (int i = 0; i < count; i++) {
         UNROLL
@@ -148,8 +147,8 @@ static void sort_keys(tree_workspace *work, keyed *keys, int count) {
             starts[value] = before - starts[value];
         }
 
-        const keyed *from = digit % 2 ? work->spare_keys : keys;
-        keyed *to = digit % 2 ? keys : work->spare_keys;
+        const sort_item *from = digit % 2 ? work->spare_keys : keys;
+        sort_item *to = digit % 2 ? keys : work->spare_keys;
         for (int i = 0; i < count; i++)
             to[starts[from[i].key >> digit * DIGIT_BITS & (RADIX - 1)]++] = from[i];
     }
@@ -157,8 +156,8 @@ static void sort_keys(tree_workspace *work, keyed *keys, int count) {
 
 static void sort_bodies(tree *t, int first, int count) {
     tree_workspace *work = t->work;
-    keyed *keys = work->keys + first;
-    give_keys(t->bodies + first, count, keys);
+    sort_item *keys = work->keys + first;
+    compute_keys(t->bodies + first, count, keys);
     sort_keys(work, keys, count);
 
     for (int i = 0; i < count; i++) {
@@ -172,7 +171,7 @@ static void sort_bodies(tree *t, int first, int count) {
 }
 
 // How many of the sorted keys come before the highest bit that differs changes. 0 if none does.
-static int find_split(const keyed *keys, int count) {
+static int find_split(const sort_item *keys, int count) {
     uint32_t differing = keys[0].key ^ keys[count - 1].key;
     int low = 0;
     for (int high = count - 1; low < high;) {
@@ -218,20 +217,20 @@ static void merge(summary *into, const summary *other) {
     }
 }
 
-static void describe(body_node *described, const summary *sum) {
+static void finish_node(body_node *node, const summary *sum) {
     double side = longest_side(&sum->bounds);
     bool has_one_sign = fabs(sum->strength) == sum->magnitude;
-    described->size_squared = has_one_sign ? (float)(side * side) : INFINITY;
-    described->whole.strength = (float)sum->strength;
+    node->size_squared = has_one_sign ? (float)(side * side) : INFINITY;
+    node->monopole.strength = (float)sum->strength;
 
     for (int k = 0; k < 3; k++)
-        described->whole.position[k] = sum->strength != 0 && has_one_sign
-                                           ? (float)(sum->moment[k] / sum->strength)
-                                           : sum->bounds.low[k];
+        node->monopole.position[k] = sum->strength != 0 && has_one_sign
+                                         ? (float)(sum->moment[k] / sum->strength)
+                                         : sum->bounds.low[k];
 }
 
 static void build_node(tree *t, int first, int count, bool is_grouped, summary *sum) {
-    const keyed *keys = t->work->keys + first;
+    const sort_item *keys = t->work->keys + first;
     int split = 0;
     if (count > t->work->leaf_size) {
         if (keys[0].key == keys[count - 1].key)
@@ -243,7 +242,7 @@ static void build_node(tree *t, int first, int count, bool is_grouped, summary *
     if (makes_groups)
         add_groups(t, first, count);
 
-    body_node *made = &t->nodes[t->node_count++];
+    body_node *node = &t->nodes[t->node_count++];
     if (split > 0) {
         summary second;
         build_node(t, first, split, is_grouped || makes_groups, sum);
@@ -253,17 +252,17 @@ static void build_node(tree *t, int first, int count, bool is_grouped, summary *
         *sum = sum_bodies(t->bodies + first, count);
     }
 
-    *made = (body_node){.first = first, .count = count, .next = t->node_count};
-    describe(made, sum);
+    *node = (body_node){.first = first, .count = count, .next = t->node_count};
+    finish_node(node, sum);
 }
 
-void mote_tree_build(tree *built, int leaf_size) {
-    if (built->count == 0)
+void mote_tree_build(tree *t, int leaf_size) {
+    if (t->count == 0)
         return;
 
     summary all;
-    built->work->leaf_size = leaf_size;
-    built->group_count = 0;
-    sort_bodies(built, 0, built->count);
-    build_node(built, 0, built->count, false, &all);
+    t->work->leaf_size = leaf_size;
+    t->group_count = 0;
+    sort_bodies(t, 0, t->count);
+    build_node(t, 0, t->count, false, &all);
 }

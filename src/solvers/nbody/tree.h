@@ -4,7 +4,7 @@
 #include "base/common.h"
 
 #define TREE_GROUP 128 // the most bodies in a group
-#define TREE_LEAF 4    // and in a leaf, unless they are all at one place
+#define TREE_LEAF 4    // and in a leaf, unless they are all at one position
 
 typedef struct body {
     float position[3];
@@ -13,7 +13,7 @@ typedef struct body {
 
 // Nodes are in depth-first order, so a node's first child follows it.
 typedef struct body_node {
-    body whole;         // all of its strength, at the centre of that
+    body monopole;      // its total strength, at its centre of mass or charge
     float size_squared; // of its box's longest side; infinite if it has strengths of both signs
     int first;          // its bodies
     int count;
@@ -37,15 +37,15 @@ typedef struct tree {
 } tree;
 
 // Destroy a tree even if this fails.
-bool mote_tree_create(tree *made, const mote_context *context, int capacity);
-void mote_tree_destroy(tree *destroyed, const mote_context *context);
+bool mote_tree_create(tree *t, const mote_context *context, int capacity);
+void mote_tree_destroy(tree *t, const mote_context *context);
 
 // Takes the finite ones of `count` bodies, and groups them in the order given. A NULL `strength` is
 // all 1.
-void mote_tree_fill(tree *filled, const float *const position[3], const float *strength, int count);
+void mote_tree_fill(tree *t, const float *const position[3], const float *strength, int count);
 
 // Sorts the bodies and groups them again, and builds nodes down to `leaf_size` bodies.
-void mote_tree_build(tree *built, int leaf_size);
+void mote_tree_build(tree *t, int leaf_size);
 
 typedef struct box {
     float low[3];

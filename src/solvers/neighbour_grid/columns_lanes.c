@@ -1,4 +1,4 @@
-// What the grid's sort does to whole arrays.
+// The SIMD loops over whole columns that the grid's sort uses.
 #include "solvers/neighbour_grid/vectors.h"
 
 #include <math.h>

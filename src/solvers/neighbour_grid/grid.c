@@ -133,13 +133,13 @@ static void sweep_chunk(void *argument, int chunk, int worker) {
     grid->crowded += walk(all, chunk, worker_scratch(grid->context, worker));
 }
 
-void mote_grid_sweep(mote_grid *grid, sweep_turn turn, group_visitor *visit, const void *job) {
-    sweep all = {grid, turn, visit, job};
+void mote_grid_sweep(mote_grid *grid, sweep_pass pass, group_visitor *visit, const void *job) {
+    sweep all = {grid, pass, visit, job};
     mote_parallel_for(grid->context, DIVIDE_UP(grid->points.count, SWEEP_CHUNK), sweep_chunk, &all);
-    mote_grid_warn_of_crowding(grid);
+    mote_grid_warn_if_crowded(grid);
 }
 
-void mote_grid_warn_of_crowding(mote_grid *grid) {
+void mote_grid_warn_if_crowded(mote_grid *grid) {
     if (grid->crowded == 0 || grid->has_warned)
         return;
 

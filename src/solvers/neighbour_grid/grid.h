@@ -44,12 +44,12 @@ struct mote_grid {
     mote_context *context;
     sorted_cloud points;
     sorted_cloud others;
-    const sorted_cloud *seen; // one of those two
+    const sorted_cloud *seen; // the cloud that is searched: `points` or `others`
     float radius;
     int *digit_counts; // for each part of the sort
 
     // For each chunk, the groups that a first sweep leaves for a second: each as its count, its
-    // number of candidates and those. It starts with a 0 if they did not fit.
+    // number of candidates and their indices. A chunk's log starts with a 0 if they did not fit.
     int32_t *logs;
 
     // For each mask of lanes, those that are set and how many they are.
@@ -78,15 +78,15 @@ typedef struct point_group {
 // Returns how many candidates it kept.
 typedef int group_visitor(const void *job, const point_group *group);
 
-typedef enum sweep_turn {
+typedef enum sweep_pass {
     ONLY_SWEEP,
     FIRST_SWEEP,
     SECOND_SWEEP,
-} sweep_turn;
+} sweep_pass;
 
 typedef struct sweep {
     mote_grid *grid;
-    sweep_turn turn;
+    sweep_pass pass;
     group_visitor *visit;
     const void *job;
 } sweep;
@@ -114,36 +114,36 @@ static inline double cells_per_metre(float radius, float nudge) {
 bool mote_grid_fill(mote_grid *grid, const grid_request *request, mote_error *error);
 
 // Visits all points, on the context's workers.
-void mote_grid_sweep(mote_grid *grid, sweep_turn turn, group_visitor *visit, const void *job);
+void mote_grid_sweep(mote_grid *grid, sweep_pass pass, group_visitor *visit, const void *job);
 
 // Warns if any points are `crowded`, the first time.
-MOTE_PRIVATE_API void mote_grid_warn_of_crowding(mote_grid *grid);
+MOTE_PRIVATE_API void mote_grid_warn_if_crowded(mote_grid *grid);
 
-// Each reports, as a wrong argument, unless all is well.
+// Each fails with MOTE_ERROR_ARGUMENT.
 bool mote_check_within(float value, float low, float high, const char *name, mote_error *error);
 bool mote_check_results(const mote_cloud *points, float *const results[3], mote_error *error);
 
 // Squares and cubes of what lies between these stay well inside a float.
-#define LEAST_MEASURE 1e-9f
-#define MOST_MEASURE 1e9f
+#define MIN_MAGNITUDE 1e-9f
+#define MAX_MAGNITUDE 1e9f
 
 static inline bool check_positive(float value, const char *name, mote_error *error) {
-    return mote_check_within(value, LEAST_MEASURE, MOST_MEASURE, name, error);
+    return mote_check_within(value, MIN_MAGNITUDE, MAX_MAGNITUDE, name, error);
 }
 
 static inline bool check_not_negative(float value, const char *name, mote_error *error) {
-    return mote_check_within(value, 0.0f, MOST_MEASURE, name, error);
+    return mote_check_within(value, 0.0f, MAX_MAGNITUDE, name, error);
 }
 
-// grid_sort.c
+// sort.c
 
 void mote_grid_sort(mote_grid *grid, const grid_request *request, const mote_cloud *cloud,
                     sorted_cloud *sorted);
 
 // Copies the points' sorted `result` to the rows that they came from.
-void mote_grid_deliver(const mote_grid *grid, float *const results[3]);
+void mote_grid_scatter_results(const mote_grid *grid, float *const results[3]);
 
-// grid_columns_lanes.c
+// columns_lanes.c
 
 typedef struct extent {
     float low;

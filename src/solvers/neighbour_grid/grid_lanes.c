@@ -102,9 +102,9 @@ static box bound(const point_group *group) {
 }
 
 // Cuts the runs into vectors, each with its start and the points left in its run, and counts them.
-// Most runs take the same path through this, so the CPU has one loop's length to guess for a group,
-// and not nine.
-static int cut_runs(const run runs[RUNS], int32_t *starts, int32_t *lefts) {
+// Most runs take the same path through this, so the CPU has one loop's length to predict for a
+// group, and not nine.
+static int cut_runs(const run runs[RUNS], int32_t *starts, int32_t *remaining) {
     const vint steps = vi_mul(vi_lane_numbers(), vi_set(LANE_COUNT));
     int count = 0;
     for (const run *each = runs; each < runs + RUNS; each++) {
@@ -113,7 +113,7 @@ static int cut_runs(const run runs[RUNS], int32_t *starts, int32_t *lefts) {
         do {
             vint firsts = vi_add(vi_set(each->first + done * LANE_COUNT), steps);
             vi_store(starts + count + done, firsts);
-            vi_store(lefts + count + done, vi_sub(vi_set(each->end), firsts));
+            vi_store(remaining + count + done, vi_sub(vi_set(each->end), firsts));
             done += LANE_COUNT;
         } while (done < vectors);
         count += vectors;
@@ -122,25 +122,25 @@ static int cut_runs(const run runs[RUNS], int32_t *starts, int32_t *lefts) {
 }
 
 // Keeps the points that are within the radius of the group's box. None of those is infinite or NaN.
-static int sift(const mote_grid *grid, const point_group *group, const run runs[RUNS],
-                int32_t *scratch) {
+static int filter_candidates(const mote_grid *grid, const point_group *group, const run runs[RUNS],
+                             int32_t *scratch) {
     int32_t *starts = scratch + SCRATCH_LIST;
-    int32_t *lefts = starts + SCRATCH_LIST;
-    int vectors = cut_runs(runs, starts, lefts);
+    int32_t *remaining = starts + SCRATCH_LIST;
+    int vectors = cut_runs(runs, starts, remaining);
 
     const sorted_cloud seen = *group->seen;
     box around = bound(group);
     vfloat reach = vf_set(grid->radius * grid->radius);
 
-    // All masks come first, since where to store hangs on the count of every one before.
-    int32_t *masks = lefts;
+    // All masks come first, since where to store depends on the counts of all earlier masks.
+    int32_t *masks = remaining;
     for (int i = 0; i < vectors; i++) {
         vector_lanes p = v3_load(seen.position, starts[i]);
         vector_lanes nearest = {vf_clamp(p.x, around.low.x, around.high.x),
                                 vf_clamp(p.y, around.low.y, around.high.y),
                                 vf_clamp(p.z, around.low.z, around.high.z)};
         vector_lanes gap = v3_sub(p, nearest);
-        vint in_run = vi_less(vi_lane_numbers(), vi_set(lefts[i]));
+        vint in_run = vi_less(vi_lane_numbers(), vi_set(remaining[i]));
         masks[i] = (int32_t)vi_lane_bits(vi_and(vf_less(v3_dot(gap, gap), reach), in_run));
     }
 
@@ -184,8 +184,8 @@ static bool find_candidates(const mote_grid *grid, point_group *group, run runs[
     int total = advance_runs(group, runs);
     bool is_crowded = total > MOTE_NEIGHBOUR_CAP;
     group->candidates = scratch;
-    group->candidate_count =
-        is_crowded ? sample(group, runs, total, scratch) : sift(grid, group, runs, scratch);
+    group->candidate_count = is_crowded ? sample(group, runs, total, scratch)
+                                        : filter_candidates(grid, group, runs, scratch);
     return is_crowded;
 }
 
@@ -206,14 +206,14 @@ int LANES_NAME(mote_grid_walk)(const sweep *all, int chunk, int32_t *scratch) {
     int end = MIN(group.first + SWEEP_CHUNK, points->count);
 
     int32_t *log = grid->logs + (size_t)chunk * LOG_SIZE;
-    if (all->turn == SECOND_SWEEP && log[0] > 0) {
+    if (all->pass == SECOND_SWEEP && log[0] > 0) {
         replay(all, group, end, log);
         return 0;
     }
 
     run runs[RUNS] = {{0}};
     uint64_t pencil = 0; // none has this number
-    bool is_logging = all->turn == FIRST_SWEEP;
+    bool is_logging = all->pass == FIRST_SWEEP;
     int logged = 0;
     int crowded = 0;
 
@@ -236,7 +236,7 @@ int LANES_NAME(mote_grid_walk)(const sweep *all, int chunk, int32_t *scratch) {
         }
     }
 
-    if (all->turn == FIRST_SWEEP && !is_logging)
+    if (all->pass == FIRST_SWEEP && !is_logging)
         log[0] = 0;
-    return all->turn == SECOND_SWEEP ? 0 : crowded;
+    return all->pass == SECOND_SWEEP ? 0 : crowded;
 }

@@ -34,10 +34,10 @@ void mote_grid_user_finish(grid_user *user, const solver_call *call, const mote_
         memset(user->push[axis], 0, call->own.count * sizeof(float));
 
     if (refusal)
-        mote_grid_user_refuse(user, refusal);
+        mote_grid_user_warn(user, refusal);
 }
 
-void mote_grid_user_refuse(grid_user *user, const mote_error *refusal) {
+void mote_grid_user_warn(grid_user *user, const mote_error *refusal) {
     if (!user->is_silent)
         mote_warn(user->grid->context, user->grid->where, "this does nothing for now: %s",
                   refusal->message);

@@ -1,4 +1,4 @@
-// What the operators share whose solvers search a grid for neighbours.
+// The state and helpers shared by the operators whose solvers search a grid for neighbours.
 #pragma once
 
 #include "effect/plan.h"
@@ -12,7 +12,7 @@ typedef struct grid_user {
     const float *vel[3];
     float *push[3];
     mote_grid *grid;
-    bool is_silent; // it has warned of a refusal, or the sim is quiet
+    bool is_silent; // it has warned of an error, or the sim is quiet
 } grid_user;
 
 // As BIND, for a field of one of the state's members.
@@ -28,15 +28,15 @@ void mote_grid_user_destroy(void *state);
 
 mote_cloud mote_grid_user_cloud(const grid_user *user, const solver_points *points);
 
-// Clears what the solver left unwritten of `push`. `refusal` is NULL if it ran, or else says why it
-// did not, which is a warning the first time.
+// Clears what the solver left unwritten of `push`. `refusal` is NULL if the solver ran. Otherwise
+// it is the solver's error, which becomes a warning the first time.
 void mote_grid_user_finish(grid_user *user, const solver_call *call, const mote_error *refusal);
-MOTE_PRIVATE_API void mote_grid_user_refuse(grid_user *user, const mote_error *refusal);
+MOTE_PRIVATE_API void mote_grid_user_warn(grid_user *user, const mote_error *refusal);
 
 // substeps.c
 
 // Copies the parameters that are constants into a state. Returns the name of one that varies and
-// that bears on the longest stable step, or NULL.
+// that affects the longest stable step, or NULL.
 const char *mote_read_solver_constants(const system_plan *plan, const operator_plan *op,
                                        void *state);
 

@@ -4,7 +4,7 @@
 #include "base/context.h"
 #include "base/threads/parallel.h"
 
-#define LEAST_PART 8192 // points
+#define MIN_PART_SIZE 8192 // points
 #define MIDDLE_CELL 0x1p30
 
 typedef struct sorter {
@@ -18,7 +18,7 @@ typedef struct sorter {
 
     extent extents[SORT_PARTS][3];
     uint32_t first_cell[3];
-    int bits[3]; // that the cells from there on take
+    int bits[3]; // needed for the range of cells from `first_cell` on
 
     // An item is a key above a row. The key holds as many axes as fit, from `first_axis` on.
     uint64_t *items;
@@ -107,11 +107,11 @@ static void count_digits(void *job, int part, int worker) {
 static void move_items(void *job, int part, int worker) {
     (void)worker;
     const sorter s = *(const sorter *)job;
-    int *places = s.digit_counts + (part << s.digit_bits);
+    int *offsets = s.digit_counts + (part << s.digit_bits);
 
     uint32_t mask = (1u << s.digit_bits) - 1;
     for (int i = part_start(&s, part), end = part_start(&s, part + 1); i < end; i++)
-        s.moved[places[s.items[i] >> s.digit_shift & mask]++] = s.items[i];
+        s.moved[offsets[s.items[i] >> s.digit_shift & mask]++] = s.items[i];
 }
 
 static void sort_by_digit(const mote_context *context, sorter *s) {
@@ -174,7 +174,7 @@ static void gather(void *job, int chunk, int worker) {
 }
 
 // Each item is read before its pencil may overwrite it.
-static void note_cells(void *job, int part, int worker) {
+static void store_cells(void *job, int part, int worker) {
     (void)worker;
     const sorter s = *(const sorter *)job;
     const sorted_cloud sorted = *s.sorted;
@@ -227,7 +227,7 @@ void mote_grid_sort(mote_grid *grid, const grid_request *request, const mote_clo
                 .cloud = cloud,
                 .sorted = sorted,
                 .digit_counts = grid->digit_counts,
-                .parts = MIN(DIVIDE_UP(cloud->count, LEAST_PART), SORT_PARTS),
+                .parts = MIN(DIVIDE_UP(cloud->count, MIN_PART_SIZE), SORT_PARTS),
                 .scales = {SLICES_PER_RADIUS * scale, scale, scale},
                 .sweeps = LANES_CHOOSE(grid->context->desc.simd, mote_column_sweeps),
                 .first_cell = {[2] = (uint32_t)MIDDLE_CELL},
@@ -237,30 +237,30 @@ void mote_grid_sort(mote_grid *grid, const grid_request *request, const mote_clo
     measure(grid->context, &s);
     sort_items(grid->context, &s);
     mote_parallel_for(grid->context, s.parts * (request->with_velocity ? 6 : 3), gather, &s);
-    mote_parallel_for(grid->context, s.parts, note_cells, &s);
+    mote_parallel_for(grid->context, s.parts, store_cells, &s);
 }
 
-typedef struct delivery {
+typedef struct scatter_job {
     const sorted_cloud *sorted;
     float *const *results;
     int parts;
-} delivery;
+} scatter_job;
 
-static void deliver_part(void *job, int chunk, int worker) {
+static void scatter_part(void *job, int chunk, int worker) {
     (void)worker;
-    const delivery *all = job;
+    const scatter_job *all = job;
     const int32_t *rows = all->sorted->rows;
     const float *from = all->sorted->result[chunk / all->parts];
     float *to = all->results[chunk / all->parts];
 
-    int first = chunk % all->parts * LEAST_PART;
-    int end = MIN(first + LEAST_PART, all->sorted->count);
+    int first = chunk % all->parts * MIN_PART_SIZE;
+    int end = MIN(first + MIN_PART_SIZE, all->sorted->count);
     UNROLL
     for (int i = first; i < end; i++)
         to[rows[i]] = from[i];
 }
 
-void mote_grid_deliver(const mote_grid *grid, float *const results[3]) {
-    delivery all = {&grid->points, results, DIVIDE_UP(grid->points.count, LEAST_PART)};
-    mote_parallel_for(grid->context, grid->points.axes * all.parts, deliver_part, &all);
+void mote_grid_scatter_results(const mote_grid *grid, float *const results[3]) {
+    scatter_job all = {&grid->points, results, DIVIDE_UP(grid->points.count, MIN_PART_SIZE)};
+    mote_parallel_for(grid->context, grid->points.axes * all.parts, scatter_part, &all);
 }

@@ -14,7 +14,7 @@ bool mote_find_neighbours(mote_grid *grid, const mote_cloud *points, const mote_
         if (!rows || !rows[k] || !counts)
             return FAIL(error, MOTE_ERROR_ARGUMENT, "an array for the neighbours is NULL");
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     grid_request request = {.points = points, .others = others, .radius = radius};
     bool ok = check_positive(radius, "radius", error) && mote_grid_fill(grid, &request, error);
     if (ok) {
@@ -23,6 +23,6 @@ bool mote_find_neighbours(mote_grid *grid, const mote_cloud *points, const mote_
         mote_grid_sweep(grid, ONLY_SWEEP,
                         LANES_CHOOSE(grid->context->desc.simd, mote_nearest_visit), &job);
     }
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return ok;
 }

@@ -1,4 +1,4 @@
-// The search for the nearest neighbours, as its vector code sees it.
+// The arguments of the SIMD search for the k nearest neighbours.
 #pragma once
 
 #include "solvers/neighbour_grid/grid.h"

@@ -17,7 +17,8 @@ FORCE_INLINE neighbour choose(vint mask, neighbour a, neighbour b) {
     return (neighbour){vi_select(mask, a.distance, b.distance), vi_select(mask, a.row, b.row)};
 }
 
-// From the far end, each place takes the one before it, or the newcomer, or stays.
+// An insertion sort step: from the far end, each slot takes the entry before it, or the new one, or
+// keeps its own.
 FORCE_INLINE void insert(neighbour *list, int length, neighbour added) {
     vint moves = is_nearer(added, list[length - 1]);
     for (int k = length - 1; k >= 0 && vi_lane_bits(moves); k--) {
@@ -29,23 +30,22 @@ FORCE_INLINE void insert(neighbour *list, int length, neighbour added) {
 }
 
 static void find(const nearest_job *job, const point_group *group, int first, neighbour *list) {
-    const neighbour nobody = {vf_bits(vf_set(job->radius * job->radius)),
-                              vi_set((uint32_t)MOTE_NO_NEIGHBOUR)};
+    const neighbour none = {vf_bits(vf_set(job->radius * job->radius)),
+                            vi_set((uint32_t)MOTE_NO_NEIGHBOUR)};
     int most = MAX(job->most, 1);
     for (int k = 0; k < most; k++)
-        list[k] = nobody;
+        list[k] = none;
 
     vector_lanes position = v3_load(group->points->position, first);
-    vint own_row = group->seen == group->points ? vi_load(group->points->rows + first) : nobody.row;
+    vint own_row = group->seen == group->points ? vi_load(group->points->rows + first) : none.row;
     for (int i = 0; i < group->candidate_count; i++) {
         int other = group->candidates[i];
         vector_lanes offset = v3_sub(v3_broadcast(group->seen->position, other), position);
         vfloat squared = v3_dot(offset, offset);
         neighbour found = {vf_bits(squared), vi_set(group->seen->rows[other])};
 
-        vint is_near = vf_less(squared, vf_from_bits(nobody.distance));
-        insert(list, most,
-               choose(vi_and_not(is_near, vi_equal(found.row, own_row)), found, nobody));
+        vint is_near = vf_less(squared, vf_from_bits(none.distance));
+        insert(list, most, choose(vi_and_not(is_near, vi_equal(found.row, own_row)), found, none));
     }
 }
 

@@ -1,20 +1,20 @@
 // Runs the search of the operator `neighbours`, whose attributes have TouchDesigner's names.
 #include "solvers/neighbour_grid/operator.h"
 
-typedef struct search {
+typedef struct neighbours_state {
     grid_user base;
     float radius;
     int count;
     int32_t *NumNebrs; // binding this also keeps a pass from holding on to an older Nebr
     int first_column;  // of Nebr
-} search;
+} neighbours_state;
 
 static const solver_binding bindings[] = {
-    BIND_IN(search, base, dimensions, SOLVER_VALUE),
-    BIND_IN(search, base, P, SOLVER_READS),
-    BIND(search, radius, SOLVER_VALUE),
-    BIND(search, count, SOLVER_VALUE),
-    BIND(search, NumNebrs, SOLVER_WRITES),
+    BIND_IN(neighbours_state, base, dimensions, SOLVER_VALUE),
+    BIND_IN(neighbours_state, base, P, SOLVER_READS),
+    BIND(neighbours_state, radius, SOLVER_VALUE),
+    BIND(neighbours_state, count, SOLVER_VALUE),
+    BIND(neighbours_state, NumNebrs, SOLVER_WRITES),
     {0},
 };
 
@@ -33,27 +33,27 @@ static bool declare(system_plan *plan, operator_plan *op) {
 }
 
 static bool create(void *state, const solver_call *call, arena *memory) {
-    ((search *)state)->first_column = find_column(call->own.system, "Nebr_0");
+    ((neighbours_state *)state)->first_column = find_column(call->own.system, "Nebr_0");
     return mote_grid_user_create(state, call, memory);
 }
 
 static void run(void *state, const solver_call *call) {
-    const search *own = state;
-    mote_cloud points = mote_grid_user_cloud(&own->base, &call->own);
-    mote_cloud others = mote_grid_user_cloud(&own->base, &call->other);
-    bool is_alone = call->other.system == call->own.system;
+    const neighbours_state *self = state;
+    mote_cloud points = mote_grid_user_cloud(&self->base, &call->own);
+    mote_cloud others = mote_grid_user_cloud(&self->base, &call->other);
+    bool is_same_system = call->other.system == call->own.system;
 
     int32_t *rows[MOTE_MAX_NEIGHBOURS];
-    for (int k = 0; k < own->count; k++)
-        rows[k] = call->own.columns[own->first_column + k];
+    for (int k = 0; k < self->count; k++)
+        rows[k] = call->own.columns[self->first_column + k];
 
     // The operator's ranges lie within the solver's, so it cannot refuse.
-    mote_find_neighbours(own->base.grid, &points, is_alone ? NULL : &others, own->radius,
-                         own->count, rows, own->NumNebrs, NULL);
+    mote_find_neighbours(self->base.grid, &points, is_same_system ? NULL : &others, self->radius,
+                         self->count, rows, self->NumNebrs, NULL);
 }
 
 const solver_kind mote_neighbours_kind = {.name = "neighbours",
-                                          .state_size = sizeof(search),
+                                          .state_size = sizeof(neighbours_state),
                                           .bindings = bindings,
                                           .declare = declare,
                                           .create = create,

@@ -1,5 +1,5 @@
-// The tasks before and after the small steps of a move, as in solvers/constraints/steps.c. Points are
-// found by their ids each time, so their rows may change.
+// The tasks before and after the small steps of a solve, as in solvers/constraints/steps.c. Points
+// are found by their ids each time, so their rows may change.
 #include "finite.glsl"
 #include "link_rest.glsl"
 
@@ -11,8 +11,8 @@ uniform uvec3 anchor, wind, previousP, previousVel, P, vel;
 uniform float stretch, shear, bending, drag;
 uniform float seconds, steps, dt;
 
-const uint FIND_ROWS = 0u, TAKE_POINTS = 1u, FIND_NORMALS = 2u, REST_LINKS = 3u;
-const uint PREPARE_LINKS = 4u, NOTE_LENGTHS = 5u, GIVE_POINTS = 6u;
+const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, FIND_NORMALS = 2u, REST_LINKS = 3u;
+const uint PREPARE_LINKS = 4u, RECORD_LENGTHS = 5u, STORE_POINTS = 6u;
 
 void find_row(uint row) {
     if (load(pin, row) != 0u) {
@@ -25,8 +25,8 @@ void find_row(uint row) {
         store(point_column(ROW), point, row);
 }
 
-// False if one of its values is not finite.
-bool take_point(uint point, uint row) {
+// Returns false if one of the point's values is not finite.
+bool load_point(uint point, uint row) {
     float own_mass = mass == NO_ARRAY ? 1.0 : load_float(mass, row);
     float inverse_mass = load(pin, row) != 0u ? 0.0 : 1.0 / own_mass;
     vec3 start = load_vec3(previousP, row);
@@ -57,7 +57,7 @@ void start_point(uint point) {
         store(point_column(column), point, 0u);
 
     uint row = load(point_column(ROW), point);
-    if (row != NO_POINT && !take_point(point, row))
+    if (row != NO_POINT && !load_point(point, row))
         store(point_column(ROW), point, NO_POINT);
 }
 
@@ -68,7 +68,7 @@ void find_normal(uint point) {
         uint a = load(triangles, first);
         uint b = load(triangles, first + 1u);
         uint c = load(triangles, first + 2u);
-        vec3 area = cross(way(a, b), way(a, c));
+        vec3 area = cross(offset_between(a, b), offset_between(a, c));
         if (!is_missing(a) && !is_missing(b) && !is_missing(c) && is_finite(area))
             sum += area;
     }
@@ -86,10 +86,10 @@ void prepare(uint link, inout constraint c) {
         start = vec3(0.0);
     }
 
-    float yielding = 0.0;
+    float inverse_mass_sum = 0.0;
     for (uint k = 0u; k < arity; k++) {
         float weight = c.weights[k];
-        yielding += load_float(point_column(INVERSE_MASS), c.points[k]) * weight * weight;
+        inverse_mass_sum += load_float(point_column(INVERSE_MASS), c.points[k]) * weight * weight;
         store(link_column(ENDS + k), link, c.points[k]);
         store_float(link_column(WEIGHTS + k), link, weight);
     }
@@ -99,17 +99,17 @@ void prepare(uint link, inout constraint c) {
     store_float(link_column(REST), link, c.rest);
     store_float(link_column(EXCESS), link, arity == 2u ? length(start) - c.last_length : 0.0);
     store_float(link_column(GAIN), link,
-                yielding > 0.0 ? 1.0 / (yielding + compliance / dt / dt) : 0.0);
+                inverse_mass_sum > 0.0 ? 1.0 / (inverse_mass_sum + compliance / dt / dt) : 0.0);
 }
 
-void note_length(uint link, inout constraint c) {
+void record_length(uint link, inout constraint c) {
     vec3 change =
         load_vec3(point_columns(MOVED), c.points.y) - load_vec3(point_columns(MOVED), c.points.x);
     if (arity_of(c) == 2u)
         c.last_length = length(load_vec3(link_columns(START_SUM), link) + change * c.weights.y);
 }
 
-void give_point(uint point) {
+void store_point(uint point) {
     uint row = load(point_column(ROW), point);
     if (row == NO_POINT)
         return;
@@ -123,11 +123,11 @@ void give_point(uint point) {
 void visit_link(uint link) {
     constraint c = load_constraint(constraints, link);
     if (task == REST_LINKS)
-        rest_constraint(c);
+        set_rest_shape(c);
     else if (task == PREPARE_LINKS)
         prepare(link, c);
     else
-        note_length(link, c);
+        record_length(link, c);
     store_constraint(constraints, link, c);
 }
 
@@ -136,15 +136,15 @@ void main() {
     if (task == FIND_ROWS) {
         if (index < extent_count(rows))
             find_row(index);
-    } else if (task >= REST_LINKS && task <= NOTE_LENGTHS) {
+    } else if (task >= REST_LINKS && task <= RECORD_LENGTHS) {
         if (index < link_count)
             visit_link(index);
     } else if (index < point_count) {
-        if (task == TAKE_POINTS)
+        if (task == LOAD_POINTS)
             start_point(index);
         else if (task == FIND_NORMALS)
             find_normal(index);
         else
-            give_point(index);
+            store_point(index);
     }
 }

@@ -1,4 +1,5 @@
-// The constraints of solvers/constraints/constraints.h, and their weights at rest as in solvers/constraints/rest.c.
+// The constraints of solvers/constraints/constraints.h, and their weights at rest as in
+// solvers/constraints/rest.c.
 #include "links.glsl"
 
 const uint LINE = 0u, EDGE = 1u, DIAGONAL = 2u, JOINT = 3u, HINGE = 4u;
@@ -21,7 +22,7 @@ constraint load_constraint(uint array, uint link) {
         load_float(array, at + 8u), load_float(array, at + 9u), load(array, at + 10u));
 }
 
-// Its points never change.
+// A constraint's points never change, so they are not stored.
 void store_constraint(uint array, uint link, constraint c) {
     uint at = link * CONSTRAINT_WORDS;
     store_vec3(array + uvec3(4u, 5u, 6u), at, c.weights.xyz);
@@ -37,7 +38,7 @@ bool is_missing(uint point) {
     return load(point_column(ROW), point) == NO_POINT;
 }
 
-vec3 way(uint from, uint to) {
+vec3 offset_between(uint from, uint to) {
     return load_vec3(point_columns(START), to) - load_vec3(point_columns(START), from);
 }
 
@@ -48,41 +49,42 @@ vec3 direction(vec3 v) {
 vec3 starting_sum(constraint c) {
     precise vec3 sum = vec3(0.0);
     for (uint k = 1u; k < arity_of(c); k++)
-        sum += way(c.points.x, c.points[k]) * c.weights[k];
+        sum += offset_between(c.points.x, c.points[k]) * c.weights[k];
     return sum;
 }
 
-bool is_square(constraint edge, uint wing) {
+bool is_right_angle(constraint edge, uint wing) {
     return wing != NO_POINT &&
-           (is_missing(wing) || dot(direction(way(wing, edge.points.x)),
-                                    direction(way(wing, edge.points.y))) < SQUARE_ENOUGH);
+           (is_missing(wing) ||
+            dot(direction(offset_between(wing, edge.points.x)),
+                direction(offset_between(wing, edge.points.y))) < RIGHT_ANGLE_COSINE);
 }
 
-vec3 weigh_joint(constraint joint) {
-    vec2 spans = vec2(length(way(joint.points.x, joint.points.y)),
-                      length(way(joint.points.x, joint.points.z)));
+vec3 joint_weights(constraint joint) {
+    vec2 spans = vec2(length(offset_between(joint.points.x, joint.points.y)),
+                      length(offset_between(joint.points.x, joint.points.z)));
     return vec3(sqrt(2.0 / (spans.x + spans.y)) / spans, 0.0);
 }
 
-vec3 weigh_hinge(constraint hinge) {
-    vec3 edge = way(hinge.points.x, hinge.points.y);
-    vec3 left = way(hinge.points.x, hinge.points.z);
-    vec3 right = way(hinge.points.x, hinge.points.w);
+vec3 hinge_weights(constraint hinge) {
+    vec3 edge = offset_between(hinge.points.x, hinge.points.y);
+    vec3 left = offset_between(hinge.points.x, hinge.points.z);
+    vec3 right = offset_between(hinge.points.x, hinge.points.w);
     vec2 along = vec2(dot(left, edge), dot(right, edge)) / dot(edge, edge);
     vec2 heights = vec2(length(left - edge * along.x), length(right - edge * along.y));
-    float scale = sqrt(PUCKERING * 2.0 * length(edge) / (heights.x + heights.y));
+    float scale = sqrt(HINGE_CORRECTION * 2.0 * length(edge) / (heights.x + heights.y));
     return vec3(-along.x / heights.x - along.y / heights.y, 1.0 / heights) * scale;
 }
 
-void rest_constraint(inout constraint c) {
+void set_rest_shape(inout constraint c) {
     if (c.kind == HINGE) {
-        c.weights.yzw = weigh_hinge(c);
+        c.weights.yzw = hinge_weights(c);
     } else if (c.kind == JOINT) {
-        c.weights.yzw = weigh_joint(c);
+        c.weights.yzw = joint_weights(c);
     } else {
-        float span = length(way(c.points.x, c.points.y));
+        float span = length(offset_between(c.points.x, c.points.y));
         c.weights.y = c.kind == LINE && span > 0.0 ? 1.0 / sqrt(span) : 1.0;
-        if (is_square(c, c.points.z) && is_square(c, c.points.w))
+        if (is_right_angle(c, c.points.z) && is_right_angle(c, c.points.w))
             c.kind = DIAGONAL;
     }
 

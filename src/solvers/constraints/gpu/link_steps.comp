@@ -1,6 +1,6 @@
-// The two halves of a small step, as in solvers/constraints/sweeps_lanes.c. With GROUP_POINTS, one work group
-// takes many whole steps. Otherwise a dispatch does the points (with ADVANCE) or one batch, whose
-// links share no point.
+// The two halves of a small step, as in solvers/constraints/sweeps_lanes.c. With GROUP_POINTS, one
+// work group takes many whole steps. Otherwise a dispatch does the points (with ADVANCE) or one
+// batch, whose links share no point.
 #include "links.glsl"
 
 uniform uint batches;
@@ -8,22 +8,22 @@ uniform uvec2 batch_span, step_span;
 uniform float steps;
 
 // How far a point has moved, and its inverse mass.
-vec4 load_shift(uint point) {
+vec4 load_displacement(uint point) {
     return vec4(load_vec3(point_columns(MOVED), point),
                 load_float(point_column(INVERSE_MASS), point));
 }
 
 #ifdef GROUP_POINTS
-shared vec4 shifts[GROUP_POINTS];
-#define GET_SHIFT(point) shifts[point]
-#define SET_MOVED(point, moved) shifts[point].xyz = moved
+shared vec4 displacements[GROUP_POINTS];
+#define GET_DISPLACEMENT(point) displacements[point]
+#define SET_MOVED(point, moved) displacements[point].xyz = moved
 #else
-#define GET_SHIFT(point) load_shift(point)
+#define GET_DISPLACEMENT(point) load_displacement(point)
 #define SET_MOVED(point, moved) store_vec3(point_columns(MOVED), point, moved)
 #endif
 
 void advance(uint point) {
-    vec3 moved = GET_SHIFT(point).xyz;
+    vec3 moved = GET_DISPLACEMENT(point).xyz;
     precise vec3 travel =
         moved - load_vec3(point_columns(BEFORE), point) + load_vec3(point_columns(PUSH), point);
     store_vec3(point_columns(BEFORE), point, moved);
@@ -37,29 +37,30 @@ void advance(uint point) {
     SET_MOVED(point, moved + travel);
 }
 
-struct end {
+struct endpoint {
     uint point;
     float weight;
-    vec4 shift;
+    vec4 displacement;
 };
 
-end load_end(uint link, uint k) {
+endpoint load_endpoint(uint link, uint k) {
     uint point = load(link_column(ENDS + k), link);
-    return end(point, load_float(link_column(WEIGHTS + k), link), GET_SHIFT(point));
+    return endpoint(point, load_float(link_column(WEIGHTS + k), link), GET_DISPLACEMENT(point));
 }
 
-void pull(end of, vec3 correction) {
-    SET_MOVED(of.point, of.shift.xyz + correction * (of.weight * of.shift.w));
+void apply_correction(endpoint p, vec3 correction) {
+    SET_MOVED(p.point, p.displacement.xyz + correction * (p.weight * p.displacement.w));
 }
 
 void project(uint link, uint arity, float time_left) {
-    end a = load_end(link, 0u);
-    end b = load_end(link, 1u);
-    end c = arity > 2u ? load_end(link, 2u) : a;
-    end d = arity > 3u ? load_end(link, 3u) : a;
+    endpoint a = load_endpoint(link, 0u);
+    endpoint b = load_endpoint(link, 1u);
+    endpoint c = arity > 2u ? load_endpoint(link, 2u) : a;
+    endpoint d = arity > 3u ? load_endpoint(link, 3u) : a;
     precise vec3 sum = load_vec3(link_columns(START_SUM), link) +
-                       (b.shift - a.shift).xyz * b.weight + (c.shift - a.shift).xyz * c.weight +
-                       (d.shift - a.shift).xyz * d.weight;
+                       (b.displacement - a.displacement).xyz * b.weight +
+                       (c.displacement - a.displacement).xyz * c.weight +
+                       (d.displacement - a.displacement).xyz * d.weight;
 
     // A sum of no length has no direction, and one that has overflowed must not spread.
     float size = length(sum);
@@ -68,15 +69,15 @@ void project(uint link, uint arity, float time_left) {
     float share = (wanted - size) * load_float(link_column(GAIN), link) / size;
     vec3 correction = size > 0.0 && is_finite(size) && is_finite(share) ? sum * share : vec3(0.0);
 
-    pull(a, correction);
-    pull(b, correction);
+    apply_correction(a, correction);
+    apply_correction(b, correction);
     if (arity > 2u)
-        pull(c, correction);
+        apply_correction(c, correction);
     if (arity > 3u)
-        pull(d, correction);
+        apply_correction(d, correction);
 }
 
-// Its first link, its count and their arity.
+// Returns the batch's first link, its number of links, and their arity.
 uvec3 load_batch(uint batch) {
     return uvec3(load(batches, 3u * batch), load(batches, 3u * batch + 1u),
                  load(batches, 3u * batch + 2u));
@@ -86,7 +87,7 @@ void main() {
     uint thread = thread_index();
 #if defined(GROUP_POINTS)
     for (uint point = thread; point < point_count; point += GROUP_SIZE)
-        shifts[point] = load_shift(point);
+        displacements[point] = load_displacement(point);
 
     for (uint left = step_span.x; left > step_span.y; left--) {
         for (uint point = thread; point < point_count; point += GROUP_SIZE)
@@ -102,7 +103,7 @@ void main() {
     }
 
     for (uint point = thread; point < point_count; point += GROUP_SIZE)
-        store_vec3(point_columns(MOVED), point, shifts[point].xyz);
+        store_vec3(point_columns(MOVED), point, displacements[point].xyz);
 #elif defined(ADVANCE)
     if (thread < point_count)
         advance(thread);

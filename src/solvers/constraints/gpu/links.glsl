@@ -1,5 +1,5 @@
-// What a move of linked points works on, as columns in two arrays. The point_pack, shift and
-// constraint_pack of solvers/constraints/sweeps.h explain them.
+// The constraint solver's working data, as columns in two arrays: one for points and one for links
+// (constraints). See point_pack, displacement and constraint_pack in solvers/constraints/sweeps.h.
 
 uniform uint points, links, point_count, link_count;
 

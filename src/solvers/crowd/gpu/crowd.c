@@ -5,69 +5,69 @@
 #include "backend/gpu/solver.h"
 #include "solvers/crowd/operator/operator.h"
 
-#define NOW(own, field) ((own)->in.now + (uint32_t)offsetof(crowd_progress, field) / 4)
+#define NOW(self, field) ((self)->in.now + (uint32_t)offsetof(crowd_progress, field) / 4)
 
-typedef enum part {
+typedef enum crowd_kernel {
     ADMIT,
     SPLAT,
     TUNE,
     MERGE,
     BLUR,
-    POSE,
+    MAKE_SOURCE,
     RELAX,
-    SHAPE,
+    MAKE_FIELD,
     MOVE,
     BOUND, // and all after it are for contacts
     LAY_OUT,
     KEY,
     GATHER,
     FIND_STARTS,
-    SHOVE,
-    PART_COUNT
-} part;
+    SEPARATE,
+    KERNEL_COUNT
+} crowd_kernel;
 
-static const gpu_variant parts[PART_COUNT] = {
-    {"crowd_admit.comp", "ADMIT"},      {"crowd_count.comp", "SPLAT"},
-    {"crowd_count.comp", "TUNE"},       {"crowd_pressure.comp", "MERGE"},
-    {"crowd_pressure.comp", "BLUR"},    {"crowd_pressure.comp", "POSE"},
-    {"crowd_pressure.comp", "RELAX"},   {"crowd_pressure.comp", "SHAPE"},
-    {"crowd_move.comp", "MOVE"},        {"crowd_contacts.comp", "BOUND"},
-    {"crowd_contacts.comp", "LAY_OUT"}, {"crowd_contacts.comp", "KEY"},
-    {"crowd_contacts.comp", "GATHER"},  {"crowd_contacts.comp", "FIND_STARTS"},
-    {"crowd_contacts.comp", "SHOVE"},
+static const gpu_variant kernels[KERNEL_COUNT] = {
+    {"crowd_admit.comp", "ADMIT"},       {"crowd_count.comp", "SPLAT"},
+    {"crowd_count.comp", "TUNE"},        {"crowd_pressure.comp", "MERGE"},
+    {"crowd_pressure.comp", "BLUR"},     {"crowd_pressure.comp", "MAKE_SOURCE"},
+    {"crowd_pressure.comp", "RELAX"},    {"crowd_pressure.comp", "MAKE_FIELD"},
+    {"crowd_move.comp", "MOVE"},         {"crowd_contacts.comp", "BOUND"},
+    {"crowd_contacts.comp", "LAY_OUT"},  {"crowd_contacts.comp", "KEY"},
+    {"crowd_contacts.comp", "GATHER"},   {"crowd_contacts.comp", "FIND_STARTS"},
+    {"crowd_contacts.comp", "SEPARATE"},
 };
 
-typedef struct horde {
-    // As in crowd.glsl.
+typedef struct gpu_crowd {
+    // The uniforms of crowd.glsl, in the same order.
     struct {
         gpu_array rows, P[3], vel[3];
         gpu_array speed, leaving, arrived, masses, groups, scales;
 
         int width, height, stride, origin, grid_size, group_count;
         float cell_size, per_cell;
-        gpu_array words, east_links, south_links, per_links, per_area, targets, builds;
+        gpu_array words, east_links, south_links, per_links, per_area, targets, group_table;
 
-        gpu_array parts, fill, last_fill, crowding, source, values, spare, view, field, from, to;
-        gpu_array keys, sorted_keys, order, starts, discs, shoves;
+        gpu_array splats, fill, last_fill, mean_fill, source, values, spare, view, field, from, to;
+        gpu_array keys, sorted_keys, order, starts, discs, contact_pushes;
 
         gpu_array now, relocated, cut_short;
-        int substep, most_substeps, iterations, margin, view_blurs;
+        int substep, max_substeps, iterations, margin, view_blurs;
         float dt, acceleration, max_density, congestion, limit, view_variance, bin_side;
     } in;
 
-    gpu_program *programs[PART_COUNT];
+    gpu_program *programs[KERNEL_COUNT];
     gpu_sort sort;
-    pressure_tuning tuning; // of which only the fields that do not depend on the speed count
+    pressure_tuning tuning; // only the fields that do not depend on the speed are valid
 
-    // The planner's own copy, so that routes do not depend on when a host looks at the sim.
-    float *seen_crowding;
-    float since_seen; // seconds
-} horde;
+    // The planner's own copy, so that routes do not depend on when the host reads the sim back.
+    float *planner_fill;
+    float since_read_back; // seconds
+} gpu_crowd;
 
-static const gpu_binding bindings[] = {GPU_BIND(horde, in, P),
-                                       GPU_BIND(horde, in, vel),
-                                       GPU_BIND(horde, in, speed),
-                                       GPU_BIND(horde, in, leaving),
+static const gpu_binding bindings[] = {GPU_BIND(gpu_crowd, in, P),
+                                       GPU_BIND(gpu_crowd, in, vel),
+                                       GPU_BIND(gpu_crowd, in, speed),
+                                       GPU_BIND(gpu_crowd, in, leaving),
                                        {0}};
 
 static crowd_solver *host_solver(const gpu_solver_call *call) {
@@ -78,121 +78,123 @@ static gpu_array column_of(const gpu_solver_call *call, int column) {
     return column == NO_COLUMN ? GPU_NO_ARRAY : call->own.columns[column];
 }
 
-static void add_map(horde *own, gpu_heap *heap, const ground *map) {
+static void add_map(gpu_crowd *self, gpu_heap *heap, const ground *map) {
     size_t size = (size_t)map->size;
-    own->in.width = map->width;
-    own->in.height = map->height;
-    own->in.stride = map->stride;
-    own->in.origin = cell_index(map, 0, 0);
-    own->in.grid_size = map->size;
-    own->in.group_count = map->group_count;
-    own->in.cell_size = map->cell;
-    own->in.per_cell = map->per_cell;
+    self->in.width = map->width;
+    self->in.height = map->height;
+    self->in.stride = map->stride;
+    self->in.origin = cell_index(map, 0, 0);
+    self->in.grid_size = map->size;
+    self->in.group_count = map->group_count;
+    self->in.cell_size = map->cell;
+    self->in.per_cell = map->per_cell;
 
-    gpu_array *grids[] = {&own->in.east_links, &own->in.south_links, &own->in.per_links,
-                          &own->in.per_area,   &own->in.parts,       &own->in.fill,
-                          &own->in.last_fill,  &own->in.crowding,    &own->in.source,
-                          &own->in.values,     &own->in.spare,       &own->in.view};
+    gpu_array *grids[] = {&self->in.east_links, &self->in.south_links, &self->in.per_links,
+                          &self->in.per_area,   &self->in.splats,      &self->in.fill,
+                          &self->in.last_fill,  &self->in.mean_fill,   &self->in.source,
+                          &self->in.values,     &self->in.spare,       &self->in.view};
     for (int i = 0; i < COUNT_OF(grids); i++)
         *grids[i] = mote_gpu_array(heap, size, NULL);
-    own->in.field = mote_gpu_array(heap, FIELD_PARTS * size, NULL);
-    own->in.words = mote_gpu_array(heap, map->group_count * size, NULL);
-    own->in.targets = mote_gpu_array(heap, MOTE_CROWD_MAX_GOALS * TARGET_FLOATS, NULL);
-    own->in.builds = mote_gpu_array(heap, map->group_count * sizeof(crowd_build) / 4, NULL);
+    self->in.field = mote_gpu_array(heap, FIELD_CHANNELS * size, NULL);
+    self->in.words = mote_gpu_array(heap, map->group_count * size, NULL);
+    self->in.targets = mote_gpu_array(heap, MOTE_CROWD_MAX_GOALS * TARGET_FLOATS, NULL);
+    self->in.group_table = mote_gpu_array(heap, map->group_count * sizeof(group_params) / 4, NULL);
 }
 
-static void add_contacts(horde *own, gpu_heap *heap, int capacity) {
+static void add_contacts(gpu_crowd *self, gpu_heap *heap, int capacity) {
     int bits = 1;
-    while (most_bins(capacity) > 1 << bits)
+    while (max_bins(capacity) > 1 << bits)
         bits++;
 
-    own->sort = mote_gpu_make_sort(heap, (size_t)capacity, bits);
-    own->in.keys = own->sort.keys;
-    own->in.sorted_keys = own->sort.sorted_keys;
-    own->in.order = own->sort.order;
-    own->in.starts = mote_gpu_array(heap, (size_t)most_bins(capacity) + 1, NULL);
-    own->in.discs = mote_gpu_array(heap, 4 * (size_t)capacity, NULL);
-    own->in.shoves = mote_gpu_array(heap, 2 * (size_t)capacity, NULL);
+    self->sort = mote_gpu_make_sort(heap, (size_t)capacity, bits);
+    self->in.keys = self->sort.keys;
+    self->in.sorted_keys = self->sort.sorted_keys;
+    self->in.order = self->sort.order;
+    self->in.starts = mote_gpu_array(heap, (size_t)max_bins(capacity) + 1, NULL);
+    self->in.discs = mote_gpu_array(heap, 4 * (size_t)capacity, NULL);
+    self->in.contact_pushes = mote_gpu_array(heap, 2 * (size_t)capacity, NULL);
 }
 
 static bool create(void *state, const gpu_solver_call *call) {
-    horde *own = state;
+    gpu_crowd *self = state;
     const crowd_state *host = call->host_state;
     crowd_solver *crowd = host->crowd;
     gpu_heap *heap = call->heap;
 
-    own->in.arrived = column_of(call, host->arrived_column);
-    own->in.masses = column_of(call, host->mass_column);
-    own->in.groups = column_of(call, host->group_column);
-    own->in.scales = column_of(call, host->scale_column);
-    own->in.now = mote_gpu_array(heap, sizeof(crowd_progress) / 4, NULL);
-    own->in.relocated = call->own.relocated;
-    own->in.cut_short = call->cut_short;
-    own->in.shoves = GPU_NO_ARRAY;
-    add_map(own, heap, &crowd->map);
+    self->in.arrived = column_of(call, host->arrived_column);
+    self->in.masses = column_of(call, host->mass_column);
+    self->in.groups = column_of(call, host->group_column);
+    self->in.scales = column_of(call, host->scale_column);
+    self->in.now = mote_gpu_array(heap, sizeof(crowd_progress) / 4, NULL);
+    self->in.relocated = call->own.relocated;
+    self->in.cut_short = call->cut_short;
+    self->in.contact_pushes = GPU_NO_ARRAY;
+    add_map(self, heap, &crowd->map);
     if (crowd->desc.contacts)
-        add_contacts(own, heap, call->own.capacity);
+        add_contacts(self, heap, call->own.capacity);
 
     const char *definitions = mote_gpu_crowd_definitions(heap->memory);
-    for (int i = 0; i < (crowd->desc.contacts ? PART_COUNT : BOUND); i++)
-        own->programs[i] = mote_gpu_variant(heap, parts[i], definitions, sizeof own->in);
+    for (int i = 0; i < (crowd->desc.contacts ? KERNEL_COUNT : BOUND); i++)
+        self->programs[i] = mote_gpu_variant(heap, kernels[i], definitions, sizeof self->in);
 
-    own->seen_crowding = NEW_ARRAY(heap->memory, float, crowd->map.size);
-    crowd->plan.crowding = own->seen_crowding;
-    return own->seen_crowding != NULL;
+    self->planner_fill = NEW_ARRAY(heap->memory, float, crowd->map.size);
+    crowd->plan.mean_fill = self->planner_fill;
+    return self->planner_fill != NULL;
 }
 
-static void send_terrain(const horde *own, const gpu_solver_call *call) {
+static void upload_terrain(const gpu_crowd *self, const gpu_solver_call *call) {
     const crowd_setup *setup = call->of->setup;
     const ground *map = &host_solver(call)->map;
-    mote_gpu_upload(call->heap, own->in.east_links, map->east_links, map->size);
-    mote_gpu_upload(call->heap, own->in.south_links, map->south_links, map->size);
-    mote_gpu_upload(call->heap, own->in.per_links, map->per_links, map->size);
-    mote_gpu_upload(call->heap, own->in.per_area, map->per_area, map->size);
+    mote_gpu_upload(call->heap, self->in.east_links, map->east_links, map->size);
+    mote_gpu_upload(call->heap, self->in.south_links, map->south_links, map->size);
+    mote_gpu_upload(call->heap, self->in.per_links, map->per_links, map->size);
+    mote_gpu_upload(call->heap, self->in.per_area, map->per_area, map->size);
 
-    crowd_build builds[MOTE_CROWD_MAX_GROUPS];
+    group_params group_table[MOTE_CROWD_MAX_GROUPS];
     for (int i = 0; i < map->group_count; i++) {
         mote_crowd_group group = setup->desc.groups[i];
-        builds[i] = (crowd_build){setup->own_speeds >> i & 1 ? group.speed : -1, group.radius,
-                                  map->groups[i].skin, (float)map->groups[i].free_cells};
+        group_table[i] = (group_params){setup->own_speeds >> i & 1 ? group.speed : -1, group.radius,
+                                        map->groups[i].skin, (float)map->groups[i].free_cells};
     }
-    mote_gpu_upload(call->heap, own->in.builds, builds, map->group_count * sizeof *builds / 4);
+    mote_gpu_upload(call->heap, self->in.group_table, group_table,
+                    map->group_count * sizeof *group_table / 4);
 }
 
-static void send_changes(const horde *own, const gpu_solver_call *call) {
+static void upload_changes(const gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
     ground *map = &crowd->map;
     if (map->changed_costs)
-        send_terrain(own, call);
+        upload_terrain(self, call);
     for (int i = 0; i < map->group_count; i++)
         if (map->changed_words >> i & 1)
-            mote_gpu_upload(call->heap, own->in.words + i * map->size, group_words(map, i),
+            mote_gpu_upload(call->heap, self->in.words + i * map->size, group_words(map, i),
                             map->size);
 
     map->changed_costs = false;
     map->changed_words = 0;
-    mote_gpu_upload(call->heap, own->in.targets, crowd->plan.targets,
+    mote_gpu_upload(call->heap, self->in.targets, crowd->plan.targets,
                     (size_t)crowd->plan.target_count * TARGET_FLOATS);
 }
 
-// Congestion needs the one read-back that a crowd makes. It waits for a rebuild that can use it.
-static void plan_routes(horde *own, const gpu_solver_call *call) {
+// Congestion needs the one read-back that a crowd makes. The read-back is put off until a route
+// rebuild can use it.
+static void plan_routes(gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
     bool may_begin = crowd->plan.stale || crowd->plan.phase == ROUTE_IDLE;
-    own->since_seen += call->dt;
-    if (crowd->desc.congestion > 0 && own->since_seen >= REPLAN_SECONDS && may_begin) {
-        mote_gpu_download(call->heap, own->seen_crowding, own->in.crowding, crowd->map.size);
-        own->since_seen = 0;
+    self->since_read_back += call->dt;
+    if (crowd->desc.congestion > 0 && self->since_read_back >= REPLAN_SECONDS && may_begin) {
+        mote_gpu_download(call->heap, self->planner_fill, self->in.mean_fill, crowd->map.size);
+        self->since_read_back = 0;
     }
     mote_crowd_solver_plan(crowd, call->dt);
 }
 
-// The device finds how many substeps the typical agent needs. The host gives it enough for the
-// fastest.
-static int most_substeps(const gpu_solver_call *call) {
+// The device finds how many substeps the typical agent needs. The CPU dispatches enough for the
+// fastest agent.
+static int max_substeps(const gpu_solver_call *call) {
     const crowd_setup *setup = call->of->setup;
     const ground *map = &host_solver(call)->map;
-    float fastest = LEAST_SPEED * MAX(map->cell, 1);
+    float fastest = MIN_TYPICAL_SPEED * MAX(map->cell, 1);
     for (int i = 0; i < map->group_count; i++) {
         bool has_own = setup->own_speeds >> i & 1;
         if (!has_own && setup->speed_inputs.count == 0)
@@ -205,152 +207,153 @@ static int most_substeps(const gpu_solver_call *call) {
     return substeps_for(fastest * call->dt * map->per_cell);
 }
 
-static void set_numbers(horde *own, const gpu_solver_call *call) {
+static void set_uniforms(gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
-    crowd->now = (motion){.seconds = call->dt, .speed = LEAST_SPEED, .clock = crowd->now.clock};
-    own->tuning = mote_crowd_solver_tune(crowd);
+    crowd->now =
+        (substep_state){.seconds = call->dt, .speed = MIN_TYPICAL_SPEED, .clock = crowd->now.clock};
+    self->tuning = mote_crowd_solver_tune(crowd);
 
-    own->in.most_substeps = most_substeps(call);
-    own->in.iterations = own->tuning.iterations;
-    own->in.margin = window_margin(&own->tuning);
-    own->in.view_blurs = own->tuning.view_blurs;
-    own->in.dt = call->dt;
-    own->in.acceleration = crowd->desc.acceleration;
-    own->in.max_density = crowd->desc.max_density;
-    own->in.congestion = crowd->desc.congestion;
-    own->in.limit = own->tuning.limit;
-    own->in.view_variance = footprint_variance(own->tuning.view_blurs);
-    own->in.bin_side = bin_side(crowd);
+    self->in.max_substeps = max_substeps(call);
+    self->in.iterations = self->tuning.iterations;
+    self->in.margin = window_margin(&self->tuning);
+    self->in.view_blurs = self->tuning.view_blurs;
+    self->in.dt = call->dt;
+    self->in.acceleration = crowd->desc.acceleration;
+    self->in.max_density = crowd->desc.max_density;
+    self->in.congestion = crowd->desc.congestion;
+    self->in.limit = self->tuning.limit;
+    self->in.view_variance = footprint_variance(self->tuning.view_blurs);
+    self->in.bin_side = bin_side(crowd);
 }
 
-static void run_over(const horde *own, part which, gpu_array extent) {
-    mote_gpu_dispatch_over(own->programs[which], &own->in, extent);
+static void run_over(const gpu_crowd *self, crowd_kernel which, gpu_array extent) {
+    mote_gpu_dispatch_over(self->programs[which], &self->in, extent);
 }
 
-// Sweeps go to and fro between a grid and the spare, and must end in the grid, as the host cannot
-// know which substeps ran. This is where one writes that has `left` more after it.
-static gpu_array landing(const horde *own, gpu_array grid, int left) {
-    return left % 2 ? own->in.spare : grid;
+// Sweeps ping-pong between a grid and the spare, and must end in the grid, as the CPU cannot know
+// which substeps ran. Returns the target of a sweep that has `left` more sweeps after it.
+static gpu_array sweep_target(const gpu_crowd *self, gpu_array grid, int left) {
+    return left % 2 ? self->in.spare : grid;
 }
 
-// The first reads what the last dispatch wrote.
-static void sweep_into(horde *own, part which, gpu_array grid, int passes) {
+// The first pass reads what the last dispatch wrote.
+static void sweep_into(gpu_crowd *self, crowd_kernel which, gpu_array grid, int passes) {
     while (passes-- > 0) {
-        own->in.from = own->in.to;
-        own->in.to = landing(own, grid, passes);
-        run_over(own, which, NOW(own, nodes));
+        self->in.from = self->in.to;
+        self->in.to = sweep_target(self, grid, passes);
+        run_over(self, which, NOW(self, nodes));
     }
 }
 
-static void solve_pressure(horde *own) {
-    const pressure_tuning *tuning = &own->tuning;
-    own->in.to = landing(own, own->in.fill, tuning->blurs);
-    run_over(own, MERGE, NOW(own, both_nodes));
-    sweep_into(own, BLUR, own->in.fill, tuning->blurs);
-    sweep_into(own, BLUR, own->in.view, tuning->view_blurs - tuning->blurs);
+static void solve_pressure(gpu_crowd *self) {
+    const pressure_tuning *tuning = &self->tuning;
+    self->in.to = sweep_target(self, self->in.fill, tuning->blurs);
+    run_over(self, MERGE, NOW(self, both_nodes));
+    sweep_into(self, BLUR, self->in.fill, tuning->blurs);
+    sweep_into(self, BLUR, self->in.view, tuning->view_blurs - tuning->blurs);
 
-    own->in.to = landing(own, own->in.values, tuning->iterations);
-    run_over(own, POSE, NOW(own, nodes));
-    sweep_into(own, RELAX, own->in.values, tuning->iterations);
-    run_over(own, SHAPE, NOW(own, nodes));
+    self->in.to = sweep_target(self, self->in.values, tuning->iterations);
+    run_over(self, MAKE_SOURCE, NOW(self, nodes));
+    sweep_into(self, RELAX, self->in.values, tuning->iterations);
+    run_over(self, MAKE_FIELD, NOW(self, nodes));
 }
 
-static void find_shoves(const horde *own) {
-    gpu_array agents = NOW(own, agents);
-    run_over(own, BOUND, agents);
-    mote_gpu_dispatch(own->programs[LAY_OUT], &own->in, 1);
-    run_over(own, KEY, agents);
-    mote_gpu_sort(&own->sort, agents + GPU_EXTENT_COUNT);
-    run_over(own, GATHER, agents);
-    run_over(own, FIND_STARTS, NOW(own, bins));
-    run_over(own, SHOVE, agents);
+static void solve_contacts(const gpu_crowd *self) {
+    gpu_array agents = NOW(self, agents);
+    run_over(self, BOUND, agents);
+    mote_gpu_dispatch(self->programs[LAY_OUT], &self->in, 1);
+    run_over(self, KEY, agents);
+    mote_gpu_sort(&self->sort, agents + GPU_EXTENT_COUNT);
+    run_over(self, GATHER, agents);
+    run_over(self, FIND_STARTS, NOW(self, bins));
+    run_over(self, SEPARATE, agents);
 }
 
 static void run(void *state, const gpu_solver_call *call) {
-    horde *own = state;
+    gpu_crowd *self = state;
     mote_update_crowd(call->host_state, &call->host);
-    plan_routes(own, call);
-    send_changes(own, call);
-    set_numbers(own, call);
+    plan_routes(self, call);
+    upload_changes(self, call);
+    set_uniforms(self, call);
 
-    own->in.rows = call->own.rows;
-    for (own->in.substep = 0; own->in.substep < own->in.most_substeps; own->in.substep++) {
-        run_over(own, SPLAT, own->in.substep == 0 ? call->own.rows : NOW(own, next_agents));
-        mote_gpu_dispatch(own->programs[TUNE], &own->in, 1);
-        solve_pressure(own);
-        if (own->in.shoves != GPU_NO_ARRAY)
-            find_shoves(own);
-        run_over(own, MOVE, NOW(own, agents));
+    self->in.rows = call->own.rows;
+    for (self->in.substep = 0; self->in.substep < self->in.max_substeps; self->in.substep++) {
+        run_over(self, SPLAT, self->in.substep == 0 ? call->own.rows : NOW(self, next_agents));
+        mote_gpu_dispatch(self->programs[TUNE], &self->in, 1);
+        solve_pressure(self);
+        if (self->in.contact_pushes != GPU_NO_ARRAY)
+            solve_contacts(self);
+        run_over(self, MOVE, NOW(self, agents));
     }
 }
 
 static const char *allows(void *state, const gpu_solver_call *call) {
-    const horde *own = state;
-    return mote_gpu_crowd_allows(call->heap->memory, &host_solver(call)->map, own->in.words,
-                                 own->in.P, own->in.groups);
+    const gpu_crowd *self = state;
+    return mote_gpu_crowd_allows(call->heap->memory, &host_solver(call)->map, self->in.words,
+                                 self->in.P, self->in.groups);
 }
 
 static void admit(void *state, const gpu_solver_call *call) {
-    horde *own = state;
-    own->in.rows = call->wanted;
-    run_over(own, ADMIT, call->wanted);
+    gpu_crowd *self = state;
+    self->in.rows = call->wanted;
+    run_over(self, ADMIT, call->wanted);
 }
 
 static void report(void *state, const gpu_solver_call *call) {
-    const horde *own = state;
+    const gpu_crowd *self = state;
     crowd_solver *crowd = host_solver(call);
     crowd->relocated = *call->host.relocated;
     if (crowd->started)
-        mote_crowd_solver_check_room(crowd, call->host.own.count);
+        mote_crowd_solver_check_overfull(crowd, call->host.own.count);
 
-    int stray = 0;
-    if (own->in.groups != GPU_NO_ARRAY)
-        mote_gpu_download(call->heap, &stray, NOW(own, stray_group), 1);
-    if (stray != 0)
-        mote_warn_of_group(call->host_state, &call->host, stray);
+    int invalid = 0;
+    if (self->in.groups != GPU_NO_ARRAY)
+        mote_gpu_download(call->heap, &invalid, NOW(self, invalid_group), 1);
+    if (invalid != 0)
+        mote_warn_of_group(call->host_state, &call->host, invalid);
 }
 
-static void fetch_progress(const horde *own, const gpu_solver_call *call) {
+static void download_progress(const gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
     crowd_progress now;
-    mote_gpu_download(call->heap, &now, own->in.now, sizeof now / 4);
+    mote_gpu_download(call->heap, &now, self->in.now, sizeof now / 4);
     crowd->now.clock = now.clock;
     crowd->press.window = now.window;
     crowd->press.tuning = now.tuning;
-    crowd->press.tuning.limit = own->tuning.limit;
+    crowd->press.tuning.limit = self->tuning.limit;
 }
 
-// The host may have put the whole crowd back to another time.
-static void send_progress(horde *own, const gpu_solver_call *call) {
+// The host may have restored the whole crowd to another time.
+static void upload_progress(gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
     ground *map = &crowd->map;
     crowd_progress now = {
         .window = crowd->press.window, .clock = crowd->now.clock, .tuning = crowd->press.tuning};
-    mote_gpu_upload(call->heap, own->in.now, &now, sizeof now / 4);
-    mote_gpu_fill(call->heap, own->in.spare, 0, map->size);
-    mote_gpu_fill(call->heap, own->in.view, 0, map->size);
+    mote_gpu_upload(call->heap, self->in.now, &now, sizeof now / 4);
+    mote_gpu_fill(call->heap, self->in.spare, 0, map->size);
+    mote_gpu_fill(call->heap, self->in.view, 0, map->size);
 
-    own->tuning = crowd->press.tuning;
-    own->since_seen = crowd->since_replan;
-    memcpy(own->seen_crowding, crowd->press.crowding, map->size * sizeof *own->seen_crowding);
+    self->tuning = crowd->press.tuning;
+    self->since_read_back = crowd->since_replan;
+    memcpy(self->planner_fill, crowd->press.mean_fill, map->size * sizeof *self->planner_fill);
     map->changed_costs = true;
     map->changed_words = UINT32_MAX;
-    send_changes(own, call);
+    upload_changes(self, call);
 }
 
-// The field is no state, but the overlays are drawn from it.
+// The field is derived data, but is copied too because the overlays are drawn from it.
 static void transfer(void *state, const gpu_solver_call *call, bool to_host) {
-    horde *own = state;
+    gpu_crowd *self = state;
     const pressure *press = &host_solver(call)->press;
     size_t size = (size_t)press->map->size;
     const struct {
         float *host;
         gpu_array device;
         size_t words;
-    } grids[] = {{press->fill, own->in.fill, size},
-                 {press->crowding, own->in.crowding, size},
-                 {press->values, own->in.values, size},
-                 {press->field, own->in.field, FIELD_PARTS * size}};
+    } grids[] = {{press->fill, self->in.fill, size},
+                 {press->mean_fill, self->in.mean_fill, size},
+                 {press->values, self->in.values, size},
+                 {press->field, self->in.field, FIELD_CHANNELS * size}};
 
     for (int i = 0; i < COUNT_OF(grids); i++)
         if (to_host)
@@ -359,21 +362,21 @@ static void transfer(void *state, const gpu_solver_call *call, bool to_host) {
             mote_gpu_upload(call->heap, grids[i].device, grids[i].host, grids[i].words);
 
     if (to_host)
-        fetch_progress(own, call);
+        download_progress(self, call);
     else
-        send_progress(own, call);
+        upload_progress(self, call);
 }
 
-static const effect_program *host_program(const solver_instance *of) {
-    return ((const crowd_setup *)of->setup)->program;
+static const effect_program *host_program(const solver_instance *instance) {
+    return ((const crowd_setup *)instance->setup)->program;
 }
 
-static const char *cpu_part(const solver_instance *of) {
-    return ((const crowd_setup *)of->setup)->starts_congested ? "congestion" : NULL;
+static const char *cpu_part(const solver_instance *instance) {
+    return ((const crowd_setup *)instance->setup)->starts_congested ? "congestion" : NULL;
 }
 
 const gpu_solver_kind mote_gpu_crowd_kind = {.name = "crowd",
-                                             .state_size = sizeof(horde),
+                                             .state_size = sizeof(gpu_crowd),
                                              .bindings = bindings,
                                              .host_program = host_program,
                                              .cpu_part = cpu_part,

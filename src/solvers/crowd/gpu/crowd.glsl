@@ -1,5 +1,6 @@
-// What all of a crowd's shaders share. They follow src/crowd, which gives the reasons for what they
-// do. ../crowd_text.c defines the constants, and the places of NOW_* in ../crowd.h's crowd_progress.
+// What all of a crowd's shaders share. They mirror the CPU code in solvers/crowd/, whose comments
+// give the reasons. solvers/crowd/gpu/definitions.c defines the constants, including NOW_*: the
+// word offsets of the fields of crowd_progress in solvers/crowd/gpu/crowd.h.
 
 // The agents. `masses` and `groups` may be NO_ARRAY.
 uniform uint rows;
@@ -9,26 +10,26 @@ uniform uint speeds, leaving, arrived, masses, groups, scales;
 // As in solvers/crowd/navigation/ground.h.
 uniform int width, height, stride, origin, grid_size, group_count;
 uniform float cell_size, per_cell;
-uniform uint words, east_links, south_links, per_links, per_area, targets, builds;
+uniform uint words, east_links, south_links, per_links, per_area, targets, group_table;
 
 // As in solvers/crowd/motion/pressure.h. A sweep reads `from` and writes `to`.
-uniform uint parts, fill, last_fill, crowding, source, values, spare, view, field, from, to;
+uniform uint splats, fill, last_fill, mean_fill, source, values, spare, view, field, from, to;
 
-// With no contacts, `shoves` is NO_ARRAY.
-uniform uint keys, sorted_keys, order, starts, discs, shoves;
+// With no contacts, `contact_pushes` is NO_ARRAY.
+uniform uint keys, sorted_keys, order, starts, discs, contact_pushes;
 
 uniform uint now, relocated, cut_short;
-uniform int substep, most_substeps, iterations, margin, view_blurs;
+uniform int substep, max_substeps, iterations, margin, view_blurs;
 uniform float dt, acceleration, max_density, congestion, limit, view_variance, bin_side;
 
 #include "crowd_cells.glsl"
 
-float now_float(uint place) {
-    return load_float(now, place);
+float now_float(uint offset) {
+    return load_float(now, offset);
 }
 
-int now_int(uint place) {
-    return int(load(now, place));
+int now_int(uint offset) {
+    return int(load(now, offset));
 }
 
 float node_at(uint grid, int node) {
@@ -44,33 +45,33 @@ void store_vec2(uvec3 columns, uint row, vec2 value) {
     store_float(columns.y, row, value.y);
 }
 
-// A clamp that makes NaN the least, as the CPU's does.
-float hold(float value, float least, float most) {
+// A clamp that turns NaN into the lower bound, as the CPU's does.
+float clamp_nan(float value, float low, float most) {
     bool is_nan = (floatBitsToUint(value) & 0x7fffffffu) > 0x7f800000u;
-    return is_nan ? least : clamp(value, least, most);
+    return is_nan ? low : clamp(value, low, most);
 }
 
 float ratio(float a, float b) {
     return a / max(b, 1e-20);
 }
 
-// With the same rounding as the CPU's, where mix has another.
+// A lerp that rounds as the CPU's does, which mix does not.
 #define BLEND(a, b, t) (((b) - (a)) * (t) + (a))
 
 int group_of(uint row) {
     return groups == NO_ARRAY ? 0 : clamp(int(load(groups, row)), 0, group_count - 1);
 }
 
-float build_of(int group, uint place) {
-    return load_float(builds, uint(group) * BUILD_WORDS + place);
+float group_param(int group, uint offset) {
+    return load_float(group_table, uint(group) * PARAM_WORDS + offset);
 }
 
 float mass_of(uint row) {
-    return masses == NO_ARRAY ? 1.0 : hold(load_float(masses, row), 1e-9, 1e9);
+    return masses == NO_ARRAY ? 1.0 : clamp_nan(load_float(masses, row), 1e-9, 1e9);
 }
 
 float speed_of(uint row) {
-    float shared_speed = build_of(group_of(row), BUILD_SPEED);
+    float shared_speed = group_param(group_of(row), PARAM_SPEED);
     return shared_speed >= 0.0 ? shared_speed : load_float(speeds, row);
 }
 
@@ -78,19 +79,19 @@ uint word_at(int group, int cell) {
     return load(words, uint(group * grid_size + cell));
 }
 
-struct spot {
+struct cell_location {
     vec2 point;  // in cells, and on the map whatever the position was
     vec2 within; // the cell, from 0 to 1
     int cell;
 };
 
-spot locate(vec2 position) {
+cell_location locate(vec2 position) {
     vec2 last = uintBitsToFloat(floatBitsToUint(vec2(width, height)) - 1u);
     precise vec2 scaled = position * per_cell;
-    precise vec2 point = vec2(hold(scaled.x, 0.0, last.x), hold(scaled.y, 0.0, last.y));
+    precise vec2 point = vec2(clamp_nan(scaled.x, 0.0, last.x), clamp_nan(scaled.y, 0.0, last.y));
     ivec2 whole = ivec2(point);
     precise vec2 within = point - vec2(whole);
-    return spot(point, within, whole.y * stride + whole.x + origin);
+    return cell_location(point, within, whole.y * stride + whole.x + origin);
 }
 
 float steering_limit(float speed) {

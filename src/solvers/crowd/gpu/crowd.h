@@ -4,39 +4,39 @@
 #include "device/device.h"
 #include "solvers/crowd/solver.h"
 
-// What only the device can know of the substep at hand.
+// The state of the current substep, which the device computes and the CPU does not read back.
 typedef struct crowd_progress {
-    // These have no threads in a substep that is not needed.
+    // Dispatch extents. They have no threads in a substep that is not needed.
     uint32_t agents[GPU_EXTENT_WORDS], next_agents[GPU_EXTENT_WORDS];
     uint32_t nodes[GPU_EXTENT_WORDS], both_nodes[GPU_EXTENT_WORDS];
     uint32_t bins[GPU_EXTENT_WORDS];
 
-    // The census, which is zero between its uses.
+    // Statistics of the agents, which are zero between uses.
     uint32_t bounds[4];
     uint32_t mass_sum[2], speed_sum[2];
 
     cell_box window;
-    cell_box both_windows; // around it and the last one
+    cell_box both_windows; // the box around this window and the previous one
 
     uint32_t substeps, clock;
     float seconds, speed, mass; // the typical agent's
-    pressure_tuning tuning;     // but for its fields that do not depend on the speed
+    pressure_tuning tuning;     // only the fields that depend on the speed
 
     mote_vec2 corner; // of the bins
     float per_side;
     int bin_counts[2];
 
-    int stray_group; // one that an agent had and the crowd lacks, or 0
+    int invalid_group; // one that an agent had and the crowd lacks, or 0
 } crowd_progress;
 
-// Of a group's agents.
-typedef struct crowd_build {
+// What the agents of one group share.
+typedef struct group_params {
     float speed; // negative if each has its own
     float radius, skin;
     float free_cells;
-} crowd_build;
+} group_params;
 
-// Each gives GLSL that lies in `memory`, or NULL if there is no room.
+// Each function returns GLSL allocated in `memory`, or NULL if memory runs out.
 
 // The constants of the crowd's shaders.
 const char *mote_gpu_crowd_definitions(arena *memory);

@@ -1,4 +1,4 @@
-// Moves newborn agents out of walls, eases their discs clear, and sizes them by their group.
+// Moves newly spawned agents out of walls, pushes their discs clear, and sizes them by their group.
 #include "crowd_walls.glsl"
 
 void main() {
@@ -8,7 +8,7 @@ void main() {
 
     int group = group_of(row);
     if (scales != NO_ARRAY) {
-        float growth = build_of(group, BUILD_RADIUS) / build_of(0, BUILD_RADIUS);
+        float growth = group_param(group, PARAM_RADIUS) / group_param(0, PARAM_RADIUS);
         store_float(scales, row, load_float(scales, row) * growth);
     }
 
@@ -17,7 +17,7 @@ void main() {
         return;
 
     position = relocate(group, position);
-    spot at = locate(position);
-    vec2 ease = clear_of_walls(at.within, word_at(group, at.cell), build_of(group, BUILD_SKIN));
+    cell_location at = locate(position);
+    vec2 ease = clear_of_walls(at.within, word_at(group, at.cell), group_param(group, PARAM_SKIN));
     store_vec2(P, row, position + ease * cell_size);
 }

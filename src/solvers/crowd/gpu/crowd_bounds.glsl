@@ -1,4 +1,4 @@
-// The box around points that are not negative, whose bits are in the same order as they are. It is
+// The bounding box of non-negative points, whose float bits sort as their values do. The box is
 // four words that start as zero: the complements of its low corner, and then its high one.
 
 shared uint group_bounds[4];
@@ -23,8 +23,8 @@ void extend_bounds(uint bounds, bool has_point, vec2 point) {
         atomic_max(bounds, lane, group_bounds[lane]);
 }
 
-// Gives the low corner and the high one, and empties the box.
-vec4 take_bounds(uint bounds) {
+// Returns the low corner and the high one, and empties the box.
+vec4 consume_bounds(uint bounds) {
     uvec4 bits = uvec4(~load(bounds, 0u), ~load(bounds, 1u), load(bounds, 2u), load(bounds, 3u));
     for (uint i = 0u; i < 4u; i++)
         store(bounds, i, 0u);

@@ -1,4 +1,4 @@
-// What a crowd's shaders and its emitters' passes both ask of a place on the map.
+// Tests whether a position on the map is free, for a crowd's shaders and its emitters' passes.
 
 bool is_finite(vec2 v) {
     return is_finite(v.x) && is_finite(v.y);

@@ -5,12 +5,12 @@
 
 // Where the agent will be at the end of the substep, its radius and its mass.
 vec4 disc_of(uint row) {
-    float radius = build_of(group_of(row), BUILD_RADIUS);
+    float radius = group_param(group_of(row), PARAM_RADIUS);
     vec2 move = load_vec2(vel, row) * now_float(NOW_SECONDS);
-    precise vec2 centre =
-        load_vec2(P, row) + vec2(hold(move.x, -radius, radius), hold(move.y, -radius, radius));
+    precise vec2 centre = load_vec2(P, row) + vec2(clamp_nan(move.x, -radius, radius),
+                                                   clamp_nan(move.y, -radius, radius));
 
-    // One that is not finite is put where it touches nothing.
+    // A disc that is not finite is put where it touches nothing.
     return vec4(is_finite(centre) ? clamp(centre, -1e18, 1e18) : vec2(0.0),
                 is_finite(centre) ? radius : -1e18, mass_of(row));
 }
@@ -32,7 +32,7 @@ ivec2 bin_of(vec2 centre) {
 }
 
 void lay_out(uint count) {
-    vec4 bounds = take_bounds(now + NOW_BOUNDS);
+    vec4 bounds = consume_bounds(now + NOW_BOUNDS);
     float per_side;
     vec2 counts;
     float side = max(bin_side, cell_size / 64.0);
@@ -51,7 +51,8 @@ void lay_out(uint count) {
     set_extent(now + NOW_BINS, uint(counts.x) * uint(counts.y) + 1u);
 }
 
-// There are more bins than agents as a rule, and a search costs an empty one no more than another.
+// There are more bins than agents as a rule, and a binary search costs no more for an empty bin
+// than for a full one.
 uint find_start(uint bin, uint count) {
     uint low = 0u;
     for (uint high = count; low < high;) {
@@ -124,10 +125,10 @@ void main() {
         store(starts, index, find_start(index, count));
 #else
     if (index < count) {
-        vec2 shove = separate(int(index)) * (1.0 / now_float(NOW_SECONDS));
-        shove += vec2(-shove.y, shove.x) * SIDESTEP;
-        store_float(shoves, 2u * load(order, index), shove.x);
-        store_float(shoves, 2u * load(order, index) + 1u, shove.y);
+        vec2 push = separate(int(index)) * (1.0 / now_float(NOW_SECONDS));
+        push += vec2(-push.y, push.x) * SIDESTEP;
+        store_float(contact_pushes, 2u * load(order, index), push.x);
+        store_float(contact_pushes, 2u * load(order, index) + 1u, push.y);
     }
 #endif
 }

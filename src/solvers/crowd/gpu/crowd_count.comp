@@ -1,5 +1,5 @@
-// SPLAT counts the agents onto the nodes, and takes their census. From that, the one thread of TUNE
-// plans the substep. All sums are of integers, and so the same in any order.
+// SPLAT counts the agents onto the nodes, and gathers their statistics. From those, the one thread
+// of TUNE plans the substep. All sums are of integers, and so the same in any order.
 #include "crowd.glsl"
 #include "crowd_bounds.glsl"
 
@@ -7,16 +7,16 @@
 
 shared uint group_sums[2];
 
-void stamp(spot at) {
-    precise float south = at.within.y * float(AGENT_PARTS);
-    precise float north = float(AGENT_PARTS) - south;
+void stamp(cell_location at) {
+    precise float south = at.within.y * float(SPLAT_SCALE);
+    precise float north = float(SPLAT_SCALE) - south;
     uint north_east = uint(north * at.within.x);
     uint south_east = uint(south * at.within.x);
 
-    atomic_add(parts, uint(at.cell), uint(AGENT_PARTS) - uint(south) - north_east);
-    atomic_add(parts, uint(at.cell + 1), north_east);
-    atomic_add(parts, uint(at.cell + stride), uint(south) - south_east);
-    atomic_add(parts, uint(at.cell + stride + 1), south_east);
+    atomic_add(splats, uint(at.cell), uint(SPLAT_SCALE) - uint(south) - north_east);
+    atomic_add(splats, uint(at.cell + 1), north_east);
+    atomic_add(splats, uint(at.cell + stride), uint(south) - south_east);
+    atomic_add(splats, uint(at.cell + stride + 1), south_east);
 }
 
 void main() {
@@ -29,15 +29,16 @@ void main() {
     bool has_agent = row < extent_count(rows);
     vec2 point = vec2(0.0);
     if (has_agent) {
-        spot at = locate(load_vec2(P, row));
+        cell_location at = locate(load_vec2(P, row));
         stamp(at);
         point = at.point;
 
         // The low bits are dropped, so that a group's sum fits in a word.
         atomicAdd(group_sums[0], floatBitsToUint(mass_of(row)) >> 8);
-        atomicAdd(group_sums[1], floatBitsToUint(hold(speed_of(row), LEAST_SPEED, 1e9)) >> 8);
+        atomicAdd(group_sums[1],
+                  floatBitsToUint(clamp_nan(speed_of(row), MIN_TYPICAL_SPEED, 1e9)) >> 8);
         if (groups != NO_ARRAY && load(groups, row) >= uint(group_count))
-            atomic_max(now, NOW_STRAY_GROUP, load(groups, row));
+            atomic_max(now, NOW_INVALID_GROUP, load(groups, row));
     }
 
     extend_bounds(now + NOW_BOUNDS, has_agent, point);
@@ -49,7 +50,7 @@ void main() {
 #else
 
 // The float whose bits are the mean of the agents', by long division. Empties the sum.
-float take_typical(uint sum, uint count) {
+float consume_mean(uint sum, uint count) {
     uint low = load(sum, 0u);
     uint remainder = load(sum, 1u) << 8 | low >> 24;
     uint bits = low << 8;
@@ -65,9 +66,9 @@ float take_typical(uint sum, uint count) {
 }
 
 void plan_step(float typical_speed) {
-    float speed = max(typical_speed, LEAST_SPEED * cell_size);
+    float speed = max(typical_speed, MIN_TYPICAL_SPEED * cell_size);
     float wanted = ceil(speed * dt * per_cell / MAX_SUBSTEP_STRIDE);
-    float substeps = clamp(wanted, 1.0, float(most_substeps));
+    float substeps = clamp(wanted, 1.0, float(max_substeps));
     float seconds = dt / substeps;
     store(now, NOW_SUBSTEPS, uint(substeps));
     store_float(now, NOW_SECONDS, seconds);
@@ -81,8 +82,8 @@ void plan_step(float typical_speed) {
     store_float(now, NOW_STIFFNESS, min(STIFFNESS * drag, MAX_STIFFNESS));
     store_float(now, NOW_COMPLIANCE, COMPLIANCE + 6.0 * undamped / float(iterations));
     store_float(now, NOW_BRAKING, BRAKING_DEPTH * most * seconds * seconds / cell_size);
-    store_float(now, NOW_CROWDING_RATE,
-                congestion > 0.0 ? min(seconds / CROWDING_SECONDS, 1.0) : 0.0);
+    store_float(now, NOW_MEAN_FILL_RATE,
+                congestion > 0.0 ? min(seconds / CONGESTION_SECONDS, 1.0) : 0.0);
 }
 
 void set_box(uint box, uint extent, ivec4 sides) {
@@ -111,12 +112,12 @@ void main() {
     uint count = extent_count(rows);
     bool is_needed = count > 0u && (substep == 0 || substep < now_int(NOW_SUBSTEPS));
     if (is_needed) {
-        float typical_speed = take_typical(now + NOW_SPEED_SUM, count);
+        float typical_speed = consume_mean(now + NOW_SPEED_SUM, count);
         if (substep == 0)
             plan_step(typical_speed);
-        store_float(now, NOW_MASS, take_typical(now + NOW_MASS_SUM, count));
+        store_float(now, NOW_MASS, consume_mean(now + NOW_MASS_SUM, count));
         store(now, NOW_CLOCK, load(now, NOW_CLOCK) + 1u);
-        move_window(ivec4(take_bounds(now + NOW_BOUNDS)));
+        move_window(ivec4(consume_bounds(now + NOW_BOUNDS)));
     } else {
         set_extent(now + NOW_NODES, 0u);
         set_extent(now + NOW_BOTH_NODES, 0u);

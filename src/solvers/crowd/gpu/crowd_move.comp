@@ -1,5 +1,5 @@
-// Moves each agent through one substep, by the stages of solvers/crowd/motion/motion_lanes.c. A thread writes only
-// its own row, and reads only that and the grids.
+// Moves each agent through one substep, by the stages of solvers/crowd/motion/motion_lanes.c. A
+// thread writes only its own row, and reads only that and the grids.
 #include "crowd_walls.glsl"
 #include "hash.glsl"
 
@@ -7,7 +7,7 @@ struct agent {
     uint row;
     int group;
     vec2 position, velocity;
-    uint goal; // 1 + the one that it is at, or 0
+    uint goal; // 1 + the goal that it is at, or 0
     bool is_leaving;
     float skin, speed, top_speed;
 
@@ -16,7 +16,7 @@ struct agent {
     float gain, most, friction;
     vec2 push;
 
-    spot at;
+    cell_location at;
     uint word;
     vec2 heading;
 };
@@ -35,7 +35,8 @@ struct bearing {
 bearing bearing_to(agent a, uint goal) {
     uint target = targets + (goal & uint(MOTE_CROWD_MAX_GOALS - 1)) * uint(TARGET_FLOATS);
     vec2 centre = vec2(load_float(target, TARGET_X), load_float(target, TARGET_Y));
-    vec2 reach = vec2(load_float(target, TARGET_HALF_WIDTH), load_float(target, TARGET_HALF_HEIGHT));
+    vec2 reach =
+        vec2(load_float(target, TARGET_HALF_WIDTH), load_float(target, TARGET_HALF_HEIGHT));
     vec2 offset = centre - a.position * per_cell;
     offset -= clamp(offset, -reach, reach);
 
@@ -44,7 +45,7 @@ bearing bearing_to(agent a, uint goal) {
                    group == a.group || group == MOTE_ALL_GROUPS, load(target, TARGET_EXIT) != 0u);
 }
 
-void note_departure(inout agent a) {
+void check_departure(inout agent a) {
     bearing there = bearing_to(a, a.goal - 1u);
     if (!there.is_sought || there.gap >= there.radius + LEAVING_GAP)
         a.goal = 0u;
@@ -76,7 +77,7 @@ void find_heading(inout agent a) {
 void plan_pieces(inout agent a, float fastest) {
     float whole = now_float(NOW_SECONDS);
     float speed = max(a.speed, min(now_float(NOW_SPEED), fastest));
-    a.top_speed = speed * HURRY;
+    a.top_speed = speed * MAX_SPEED_FACTOR;
     a.pieces = 1 + int(max(length(a.velocity), a.top_speed) * (1.05 * whole * per_cell) / a.skin);
     a.seconds = whole / float(a.pieces);
     a.gain = steering_gain(steering_limit(speed), speed, a.seconds);
@@ -84,12 +85,12 @@ void plan_pieces(inout agent a, float fastest) {
 }
 
 vec4 field_at(int node) {
-    int first = FIELD_PARTS * node;
+    int first = FIELD_CHANNELS * node;
     return vec4(node_at(field, first), node_at(field, first + 1), node_at(field, first + 2),
                 node_at(field, first + 3));
 }
 
-vec4 read_field(spot at) {
+vec4 read_field(cell_location at) {
     vec4 north_west = field_at(at.cell), north_east = field_at(at.cell + 1);
     vec4 south_west = field_at(at.cell + stride), south_east = field_at(at.cell + stride + 1);
     vec4 north = BLEND(north_west, north_east, at.within.x);
@@ -103,12 +104,12 @@ vec4 read_field(spot at) {
     return found;
 }
 
-vec2 jostle(uint row) {
-    uint bits = ir_hash(row + load(now, NOW_CLOCK) / uint(JOSTLE_SUBSTEPS) * 0x9e3779b9u);
-    return vec2(int(bits), int(bits << 16)) * (float(JOSTLE) / 2147483648.0);
+vec2 jitter(uint row) {
+    uint bits = ir_hash(row + load(now, NOW_CLOCK) / uint(JITTER_SUBSTEPS) * 0x9e3779b9u);
+    return vec2(int(bits), int(bits << 16)) * (float(JITTER) / 2147483648.0);
 }
 
-void feel_crowd(inout agent a) {
+void apply_pressure(inout agent a) {
     vec4 found = read_field(a.at);
     float whole = now_float(NOW_SECONDS);
     float typical_mass = now_float(NOW_MASS);
@@ -118,7 +119,7 @@ void feel_crowd(inout agent a) {
 
     a.push = vec2(found[FIELD_PUSH_X], found[FIELD_PUSH_Y]) * yield;
     if (found[FIELD_CRUSH] > 0.0)
-        a.push += jostle(a.row) * (found[FIELD_CRUSH] * a.most);
+        a.push += jitter(a.row) * (found[FIELD_CRUSH] * a.most);
 
     float pressure = found[FIELD_PRESSURE];
     float brake = min(ratio(pressure, pressure + now_float(NOW_BRAKING)), MAX_BRAKE);
@@ -137,16 +138,17 @@ void slow_pedestrian(inout agent a) {
     float own = OWN_SHARE * cells_per_area / (2.0 * MOTE_PI * view_variance);
     float others = BLEND(sides.x, sides.y, within.y) * (limit * cells_per_area) - own;
     float area = 1.0 / max(others, 1e-3);
-    float pace = max(1.0 - exp(-WEIDMANN_GAMMA * (area - 1.0 / JAM_DENSITY)), CREEP);
+    float pace = max(1.0 - exp(-WEIDMANN_GAMMA * (area - 1.0 / JAM_DENSITY)), MIN_PACE);
     a.speed *= pace;
     a.friction *= pace;
     a.top_speed *= pace;
     a.push *= pace;
 }
 
-void feel_contacts(inout agent a) {
-    vec2 shove = vec2(load_float(shoves, 2u * a.row), load_float(shoves, 2u * a.row + 1u));
-    a.push += shove * (a.seconds / now_float(NOW_SECONDS));
+void apply_contacts(inout agent a) {
+    vec2 push =
+        vec2(load_float(contact_pushes, 2u * a.row), load_float(contact_pushes, 2u * a.row + 1u));
+    a.push += push * (a.seconds / now_float(NOW_SECONDS));
 }
 
 void accelerate(inout agent a) {
@@ -170,11 +172,11 @@ void advance(inout agent a) {
 
 void walk(inout agent a) {
     find_heading(a);
-    feel_crowd(a);
+    apply_pressure(a);
     if (view_blurs > 0)
         slow_pedestrian(a);
-    if (shoves != NO_ARRAY)
-        feel_contacts(a);
+    if (contact_pushes != NO_ARRAY)
+        apply_contacts(a);
 
     for (;;) {
         accelerate(a);
@@ -196,14 +198,14 @@ void move(inout agent a) {
         a.velocity *= fastest / greatest;
 
     a.group = group_of(a.row);
-    a.skin = build_of(a.group, BUILD_SKIN);
-    a.speed = min(hold(speed_of(a.row), 0.0, 1e6), fastest);
+    a.skin = group_param(a.group, PARAM_SKIN);
+    a.speed = min(clamp_nan(speed_of(a.row), 0.0, 1e6), fastest);
     a.position = relocate(a.group, a.position);
     find_cell(a);
 
     // Once a step, so that no agent arrives twice in one.
     if (substep == 0 && a.goal != 0u)
-        note_departure(a);
+        check_departure(a);
 
     // With no free cell to go to, an agent stays where it is.
     plan_pieces(a, fastest);

@@ -1,5 +1,5 @@
-// The sweeps of solvers/crowd/motion/pressure_lanes.c, with a thread for each node. None writes a grid in which it
-// reads another thread's node.
+// The sweeps of solvers/crowd/motion/pressure_lanes.c, with a thread for each node. No sweep writes
+// a grid in which it reads another thread's node.
 #include "crowd.glsl"
 
 ivec4 box_at(uint box) {
@@ -22,24 +22,24 @@ float positive_part(float value) {
     return value > 1e-12 ? value : 0.0;
 }
 
-void set_field(int node, vec4 all_parts) {
-    for (int i = 0; i < FIELD_PARTS; i++)
-        set_node(field, FIELD_PARTS * node + i, all_parts[i]);
+void set_field(int node, vec4 channels) {
+    for (int i = 0; i < FIELD_CHANNELS; i++)
+        set_node(field, FIELD_CHANNELS * node + i, channels[i]);
 }
 
 // Also clears the nodes that the window has left.
-void merge(int node, ivec2 place) {
+void merge(int node, ivec2 coords) {
     ivec4 window = box_at(NOW_WINDOW);
-    if (any(lessThan(place, window.xy)) || any(greaterThanEqual(place, window.zw))) {
-        uint grids[] = {fill, crowding, values, spare, view};
+    if (any(lessThan(coords, window.xy)) || any(greaterThanEqual(coords, window.zw))) {
+        uint grids[] = {fill, mean_fill, values, spare, view};
         for (int i = 0; i < grids.length(); i++)
             set_node(grids[i], node, 0.0);
         set_field(node, vec4(0.0));
         return;
     }
 
-    float agents = float(load(parts, uint(node)) >> 1) * (2.0 / (float(AGENT_PARTS) * limit));
-    store(parts, uint(node), 0u);
+    float agents = float(load(splats, uint(node)) >> 1) * (2.0 / (float(SPLAT_SCALE) * limit));
+    store(splats, uint(node), 0u);
     set_node(last_fill, node, node_at(fill, node));
     set_node(to, node, agents * node_at(per_area, node));
 }
@@ -53,7 +53,7 @@ float excess_of(float full) {
 }
 
 // Also copies the pressure to `to`, where the iterations start.
-void pose(int node) {
+void make_source(int node) {
     float walked = now_float(NOW_STRIDE);
     float full = node_at(fill, node);
     float excess = excess_of(full);
@@ -61,9 +61,9 @@ void pose(int node) {
     growth = abs(growth) < walked + walked ? clamp(growth, -walked, 0.5 * walked) : 0.0;
     set_node(source, node, (excess * walked + growth) * now_float(NOW_STIFFNESS));
 
-    float rate = now_float(NOW_CROWDING_RATE);
+    float rate = now_float(NOW_MEAN_FILL_RATE);
     if (rate > 0.0)
-        set_node(crowding, node, positive_part(BLEND(node_at(crowding, node), full, rate)));
+        set_node(mean_fill, node, positive_part(BLEND(node_at(mean_fill, node), full, rate)));
     if (to != values)
         set_node(to, node, node_at(values, node));
 }
@@ -83,16 +83,16 @@ float fall_along(uint links, int node, int offset) {
                  ahead + behind);
 }
 
-void shape(int node) {
+void make_field(int node) {
     float full = node_at(fill, node);
     float peak = full - mean_around(fill, node);
 
-    vec4 all_parts;
-    all_parts[FIELD_PUSH_X] = fall_along(east_links, node, 1);
-    all_parts[FIELD_PUSH_Y] = fall_along(south_links, node, stride);
-    all_parts[FIELD_PRESSURE] = node_at(values, node);
-    all_parts[FIELD_CRUSH] = clamp(min(full - CRUSH_FILL, peak + peak), 0.0, 1.0);
-    set_field(node, all_parts);
+    vec4 channels;
+    channels[FIELD_PUSH_X] = fall_along(east_links, node, 1);
+    channels[FIELD_PUSH_Y] = fall_along(south_links, node, stride);
+    channels[FIELD_PRESSURE] = node_at(values, node);
+    channels[FIELD_CRUSH] = clamp(min(full - CRUSH_FILL, peak + peak), 0.0, 1.0);
+    set_field(node, channels);
 }
 
 void main() {
@@ -102,20 +102,20 @@ void main() {
     ivec4 box = box_at(NOW_WINDOW);
 #endif
     int index = int(thread_index());
-    ivec2 place = box.xy + ivec2(index % (box.z - box.x), index / (box.z - box.x));
-    int node = origin + place.y * stride + place.x;
-    if (place.y >= box.w)
+    ivec2 coords = box.xy + ivec2(index % (box.z - box.x), index / (box.z - box.x));
+    int node = origin + coords.y * stride + coords.x;
+    if (coords.y >= box.w)
         return;
 
 #if defined(MERGE)
-    merge(node, place);
+    merge(node, coords);
 #elif defined(BLUR)
     blur(node);
-#elif defined(POSE)
-    pose(node);
+#elif defined(MAKE_SOURCE)
+    make_source(node);
 #elif defined(RELAX)
     relax(node);
 #else
-    shape(node);
+    make_field(node);
 #endif
 }

@@ -1,4 +1,4 @@
-// Keeps discs out of walls, as solvers/crowd/motion/walls.h and mote_ground_nearest_free do.
+// Keeps discs out of walls, as solvers/crowd/motion/walls.h and mote_nav_grid_nearest_free do.
 #include "crowd.glsl"
 
 vec2 shorten(vec2 v, float most) {
@@ -46,7 +46,7 @@ vec2 swerve(vec2 heading, vec2 within, uint word, float skin) {
 
 // Searches square rings outward, until no further ring can hold a nearer cell.
 vec2 nearest_free(int group, vec2 position) {
-    float skin = build_of(group, BUILD_SKIN);
+    float skin = group_param(group, PARAM_SKIN);
     vec2 start = clamp(position / cell_size, vec2(0.0), vec2(width, height));
     ivec2 home = ivec2(start);
     vec2 nearest = start;
@@ -61,10 +61,11 @@ vec2 nearest_free(int group, vec2 position) {
                     (word_at(group, origin + row * stride + column) & WALL_HERE) != 0u)
                     continue;
 
-                vec2 place = vec2(column, row) + clamp(start - vec2(column, row), skin, 1.0 - skin);
-                if (distance(place, start) < least) {
-                    least = distance(place, start);
-                    nearest = place;
+                vec2 candidate =
+                    vec2(column, row) + clamp(start - vec2(column, row), skin, 1.0 - skin);
+                if (distance(candidate, start) < least) {
+                    least = distance(candidate, start);
+                    nearest = candidate;
                 }
             }
         }
@@ -79,7 +80,7 @@ vec2 nearest_free(int group, vec2 position) {
 vec2 relocate(int group, vec2 position) {
     uint grid = words + uint(group * grid_size + origin);
     if (is_free_in(grid, ivec2(width, height), stride, per_cell, position) ||
-        build_of(group, BUILD_FREE_CELLS) == 0.0)
+        group_param(group, PARAM_FREE_CELLS) == 0.0)
         return position;
 
     atomic_add_long(relocated, uvec2(1u, 0u));

@@ -1,4 +1,4 @@
-// Writes what a crowd's shaders need to know of C's constants and structs.
+// Generates the GLSL #defines that give a crowd's shaders the C constants and struct offsets.
 #include "device/shared_constants.h"
 #include "solvers/crowd/gpu/crowd.h"
 
@@ -37,17 +37,17 @@ static const shared_integer uints[] = {
     NOW(STIFFNESS, tuning.stiffness),
     NOW(COMPLIANCE, tuning.compliance),
     NOW(BRAKING, tuning.braking),
-    NOW(CROWDING_RATE, tuning.crowding_rate),
+    NOW(MEAN_FILL_RATE, tuning.mean_fill_rate),
     NOW(CORNER, corner),
     NOW(PER_SIDE, per_side),
     NOW(BIN_COUNTS, bin_counts),
-    NOW(STRAY_GROUP, stray_group),
+    NOW(INVALID_GROUP, invalid_group),
 
-    {"BUILD_WORDS", sizeof(crowd_build) / 4},
-    {"BUILD_SPEED", PLACE(crowd_build, speed)},
-    {"BUILD_RADIUS", PLACE(crowd_build, radius)},
-    {"BUILD_SKIN", PLACE(crowd_build, skin)},
-    {"BUILD_FREE_CELLS", PLACE(crowd_build, free_cells)},
+    {"PARAM_WORDS", sizeof(group_params) / 4},
+    {"PARAM_SPEED", PLACE(group_params, speed)},
+    {"PARAM_RADIUS", PLACE(group_params, radius)},
+    {"PARAM_SKIN", PLACE(group_params, skin)},
+    {"PARAM_FREE_CELLS", PLACE(group_params, free_cells)},
 
     {"TARGET_X", PLACE(target, x)},
     {"TARGET_Y", PLACE(target, y)},
@@ -68,12 +68,12 @@ static const shared_integer ints[] = {
     NAMED(FIELD_PUSH_Y),
     NAMED(FIELD_PRESSURE),
     NAMED(FIELD_CRUSH),
-    NAMED(FIELD_PARTS),
-    NAMED(AGENT_PARTS),
+    NAMED(FIELD_CHANNELS),
+    NAMED(SPLAT_SCALE),
     NAMED(MAX_LANES),
     NAMED(MAX_STRIDE),
-    NAMED(JOSTLE),
-    NAMED(JOSTLE_SUBSTEPS),
+    NAMED(JITTER),
+    NAMED(JITTER_SUBSTEPS),
     NAMED(TARGET_FLOATS),
     NAMED(MOTE_ALL_GROUPS),
     NAMED(MOTE_CROWD_MAX_GOALS),
@@ -84,28 +84,17 @@ static const struct {
     const char *name;
     float value;
 } floats[] = {
-    NAMED(MAX_SUBSTEP_STRIDE),
-    NAMED(LEAST_SPEED),
-    NAMED(CROWDING_SECONDS),
-    NAMED(STIFFNESS),
-    NAMED(MAX_STIFFNESS),
-    NAMED(COMPLIANCE),
-    NAMED(BRAKING_DEPTH),
-    NAMED(RELAXATION),
-    NAMED(SHARPNESS),
-    NAMED(MAX_BRAKE),
-    NAMED(CRUSH_FILL),
-    NAMED(HURRY),
-    NAMED(FRICTION),
-    NAMED(SLOWING_DEPTH),
-    NAMED(LEAVING_GAP),
-    NAMED(SIDESTEP),
-    NAMED(LOOK_AHEAD),
-    NAMED(OWN_SHARE),
-    NAMED(CREEP),
-    NAMED(WEIDMANN_GAMMA),
-    NAMED(JAM_DENSITY),
-    NAMED(MOTE_PI),
+    NAMED(MAX_SUBSTEP_STRIDE), NAMED(MIN_TYPICAL_SPEED),
+    NAMED(CONGESTION_SECONDS), NAMED(STIFFNESS),
+    NAMED(MAX_STIFFNESS),      NAMED(COMPLIANCE),
+    NAMED(BRAKING_DEPTH),      NAMED(RELAXATION),
+    NAMED(SHARPNESS),          NAMED(MAX_BRAKE),
+    NAMED(CRUSH_FILL),         NAMED(MAX_SPEED_FACTOR),
+    NAMED(FRICTION),           NAMED(SLOWING_DEPTH),
+    NAMED(LEAVING_GAP),        NAMED(SIDESTEP),
+    NAMED(LOOK_AHEAD),         NAMED(OWN_SHARE),
+    NAMED(MIN_PACE),           NAMED(WEIDMANN_GAMMA),
+    NAMED(JAM_DENSITY),        NAMED(MOTE_PI),
 };
 
 const char *mote_gpu_crowd_definitions(arena *memory) {

@@ -2,7 +2,7 @@
 #include "solvers/crowd/motion/bins.h"
 
 bool mote_bins_init(bins *grid, int capacity, arena *memory) {
-    return (grid->starts = NEW_ARRAY(memory, int32_t, most_bins(capacity) + 2)) &&
+    return (grid->starts = NEW_ARRAY(memory, int32_t, max_bins(capacity) + 2)) &&
            (grid->order = NEW_ARRAY(memory, int32_t, capacity)) &&
            (grid->keys = NEW_ARRAY(memory, int32_t, capacity));
 }
@@ -27,23 +27,23 @@ static void lay_out(bins *grid, const ground *map, const float *x, const float *
         grid->columns = 1 + (int)(span.x * grid->per_side);
         grid->rows = 1 + (int)(span.y * grid->per_side);
         side *= 1.1f;
-    } while ((int64_t)grid->columns * grid->rows > most_bins(count));
+    } while ((int64_t)grid->columns * grid->rows > max_bins(count));
 }
 
 void mote_bins_sort(bins *grid, const ground *map, const float *x, const float *y, int count,
                     float side) {
     lay_out(grid, map, x, y, count, side);
-    const bins shape = *grid;
-    int bin_count = shape.columns * shape.rows;
+    const bins layout = *grid;
+    int bin_count = layout.columns * layout.rows;
 
-    // Counts go two places up, so that the scatter leaves each start in its own place.
-    memset(shape.starts, 0, (size_t)(bin_count + 2) * sizeof *shape.starts);
+    // Counts are stored two slots up, so that the scatter leaves each bin's start at its own index.
+    memset(layout.starts, 0, (size_t)(bin_count + 2) * sizeof *layout.starts);
     for (int i = 0; i < count; i++) {
-        shape.keys[i] = bin_row(&shape, y[i]) * shape.columns + bin_column(&shape, x[i]);
-        shape.starts[shape.keys[i] + 2]++;
+        layout.keys[i] = bin_row(&layout, y[i]) * layout.columns + bin_column(&layout, x[i]);
+        layout.starts[layout.keys[i] + 2]++;
     }
     for (int bin = 2; bin < bin_count + 2; bin++)
-        shape.starts[bin] += shape.starts[bin - 1];
+        layout.starts[bin] += layout.starts[bin - 1];
     for (int i = 0; i < count; i++)
-        shape.order[shape.starts[shape.keys[i] + 1]++] = i;
+        layout.order[layout.starts[layout.keys[i] + 1]++] = i;
 }

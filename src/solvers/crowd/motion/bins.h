@@ -19,7 +19,7 @@ typedef struct bins {
 #define BINS_PER_AGENT 2
 #define SPARE_BINS 16
 
-static inline int most_bins(int agents) {
+static inline int max_bins(int agents) {
     return BINS_PER_AGENT * agents + SPARE_BINS;
 }
 

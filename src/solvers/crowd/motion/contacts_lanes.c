@@ -2,13 +2,13 @@
 //
 // Each lane is an agent, which meets its neighbours in the order of the bins. So its sum is the
 // same for any number of lanes.
-#include "solvers/crowd/plane.h"
 #include "solvers/crowd/solver.h"
+#include "solvers/crowd/vectors.h"
 
 // The discs in three bins of each of three rows, numbered as one list.
 typedef struct neighbourhood {
     vint ends[3];    // of each row's part of the list
-    vint offsets[3]; // from a place in that part to the disc
+    vint offsets[3]; // from an index in that part to the disc's index
 } neighbourhood;
 
 FORCE_INLINE vint bin_along(vfloat at, float corner, float per_side, int count) {
@@ -18,7 +18,8 @@ FORCE_INLINE vint bin_along(vfloat at, float corner, float per_side, int count) 
 
 // Takes at most `most` discs from a row, the nearest to `self` in order, so that a crush costs a
 // bounded time.
-FORCE_INLINE neighbourhood look_around(const bins *grid, vpoint centre, vint self, vint most) {
+FORCE_INLINE neighbourhood find_neighbourhood(const bins *grid, vpoint centre, vint self,
+                                              vint most) {
     vint one = vi_set(1);
     vint column = bin_along(centre.x, grid->corner.x, grid->per_side, grid->columns);
     vint row = bin_along(centre.y, grid->corner.y, grid->per_side, grid->rows);
@@ -54,7 +55,7 @@ FORCE_INLINE vpoint separate(const crowd_solver *solver, vint self, vint most) {
     vfloat own[4];
     gather_discs(solver, self, own);
     vpoint centre = {own[0], own[1]};
-    neighbourhood around = look_around(&solver->grid, centre, self, most);
+    neighbourhood around = find_neighbourhood(&solver->grid, centre, self, most);
 
     vpoint sum = {vf_set(0), vf_set(0)};
     vint contacts = vi_set(1);
@@ -68,7 +69,7 @@ FORCE_INLINE vpoint separate(const crowd_solver *solver, vint self, vint most) {
         vfloat reach = vf_add(own[2], disc[2]);
         vpoint apart = vp_sub(centre, (vpoint){disc[0], disc[1]});
 
-        // Two at the very same point part by their order.
+        // Two discs at the very same point are separated by their order.
         vfloat nudge = vf_flip(vf_mul(reach, vf_set(1e-4f)), vi_sub(self, other));
         apart.x = vf_add(apart.x, nudge);
 
@@ -80,11 +81,11 @@ FORCE_INLINE vpoint separate(const crowd_solver *solver, vint self, vint most) {
         contacts = vi_sub(contacts, touching);
     }
 
-    // All push at once, so one with many contacts would overshoot.
+    // All contacts push at once, so an agent with many contacts would overshoot.
     return vp_scale(sum, vf_div(vf_set(1.5f), vf_from_int(vi_max(contacts, vi_set(3)))));
 }
 
-void LANES_NAME(mote_shove_agents)(const crowd_solver *solver, int start, int end) {
+void LANES_NAME(mote_separate_agents)(const crowd_solver *solver, int start, int end) {
     // Four times what three bins hold at the density limit, and some more.
     float side = 1 / solver->grid.per_side;
     vint most = vi_set(16 + (uint32_t)MIN(12 * side * side * solver->desc.max_density, 1000));
@@ -93,15 +94,15 @@ void LANES_NAME(mote_shove_agents)(const crowd_solver *solver, int start, int en
     for (int i = start; i < end; i += LANE_COUNT) {
         vint self =
             vi_min(vi_add(vi_lane_numbers(), vi_set((uint32_t)i)), vi_set((uint32_t)end - 1));
-        vpoint shove = vp_scale(separate(solver, self, most), per_step);
-        shove = vp_add(shove, vp_scale((vpoint){vf_neg(shove.y), shove.x}, vf_set(SIDESTEP)));
+        vpoint push = vp_scale(separate(solver, self, most), per_step);
+        push = vp_add(push, vp_scale((vpoint){vf_neg(push.y), push.x}, vf_set(SIDESTEP)));
 
         float x[LANE_COUNT], y[LANE_COUNT];
-        vp_store(x, y, 0, shove);
+        vp_store(x, y, 0, push);
         for (int lane = 0; lane < MIN(end - i, LANE_COUNT); lane++) {
             int row = solver->grid.order[i + lane];
-            solver->shove_x[row] = x[lane];
-            solver->shove_y[row] = y[lane];
+            solver->contact_vx[row] = x[lane];
+            solver->contact_vy[row] = y[lane];
         }
     }
 }

@@ -24,7 +24,7 @@ typedef struct block {
     int32_t group[BLOCK];
     float skin[BLOCK];
     float speed[BLOCK];     // wanted, after the crowd has slowed it
-    float top_speed[BLOCK]; // that the crowd may give it
+    float top_speed[BLOCK]; // the most that pressure and contacts may give it
 
     int32_t pieces[BLOCK]; // still to go
     float seconds[BLOCK];  // for each piece, as are the next five
@@ -83,11 +83,11 @@ static void load(block *b) {
 static bool find_cells(block *b) {
     const ground *map = &b->solver->map;
     vmap measures = vmap_of(map);
-    vint strays = vi_set(0);
+    vint misplaced = vi_set(0);
 
     EACH_VECTOR(i, b) {
         vpoint position = vp_load(b->x, b->y, i);
-        vspot spot = locate(&measures, position);
+        vlocation spot = locate(&measures, position);
         vint layer = vi_mul(vi_load(b->group + i), vi_set((uint32_t)map->size));
         vint word = vi_gather(map->words, vi_add(layer, spot.cell));
 
@@ -95,13 +95,13 @@ static bool find_cells(block *b) {
         vint inside =
             vi_and(vf_equal(unclamped.x, spot.point.x), vf_equal(unclamped.y, spot.point.y));
         inside = vi_and_not(inside, vi_has(word, vi_set(WALL_HERE)));
-        strays = vi_or(strays, vi_and_not(vi_load(b->live + i), inside));
+        misplaced = vi_or(misplaced, vi_and_not(vi_load(b->live + i), inside));
 
         vi_store(b->cell + i, spot.cell);
         vi_store(b->word + i, word);
         vp_store(b->within_x, b->within_y, i, spot.within);
     }
-    return vi_any(strays);
+    return vi_any(misplaced);
 }
 
 static void relocate(block *b) {
@@ -112,7 +112,7 @@ static void relocate(block *b) {
     find_cells(b);
 }
 
-// Where agents stand to some goals.
+// Each lane's position relative to a goal.
 typedef struct bearing {
     vpoint offset; // to the nearest point of the rectangle, in cells
     vfloat distance, radius;
@@ -132,7 +132,7 @@ static bearing bearing_to(const block *b, int i, vint goal) {
     offset.x = vf_sub(offset.x, vf_clamp(offset.x, vf_neg(box[2]), box[2]));
     offset.y = vf_sub(offset.y, vf_clamp(offset.y, vf_neg(box[3]), box[3]));
 
-    // A goal in the corner of a room is as near as a disc can come to it.
+    // A disc cannot touch a goal in the corner of a room, so the radius is at least that gap.
     vfloat radius = vf_max(rest[0], vf_mul(vf_load(b->skin + i), vf_set(1.5f)));
     vint group = vf_bits(rest[1]);
     vint sought = vi_or(vi_equal(group, vi_load(b->group + i)),
@@ -140,7 +140,7 @@ static bearing bearing_to(const block *b, int i, vint goal) {
     return (bearing){offset, vp_length(offset), radius, sought};
 }
 
-static void note_departures(const block *b) {
+static void check_departures(const block *b) {
     EACH_VECTOR(i, b) {
         int32_t *arrived = b->solver->now.agents.arrived + b->first + i;
         vint goal = vi_load(arrived);
@@ -198,7 +198,7 @@ static void plan_pieces(block *b) {
 
     EACH_VECTOR(i, b) {
         vfloat speed = vf_max(vf_load(b->speed + i), typical);
-        vfloat top_speed = vf_mul(speed, vf_set(HURRY));
+        vfloat top_speed = vf_mul(speed, vf_set(MAX_SPEED_FACTOR));
         vfloat fastest = vf_max(vp_length(vp_load(b->vx, b->vy, i)), top_speed);
         vint more = vf_to_int(vf_div(vf_mul(fastest, skins_per_speed), vf_load(b->skin + i)));
         vint pieces = vi_add(more, vi_set(1));
@@ -216,17 +216,17 @@ static void plan_pieces(block *b) {
 }
 
 // Agents in one clump all feel the same push, and their own pressure can pin them in a doorway.
-// Each gets a random push of its own, which lasts long enough to part them.
-FORCE_INLINE vpoint jostle(const block *b, int i) {
+// Each agent gets a random push of its own, which lasts long enough to part them.
+FORCE_INLINE vpoint jitter(const block *b, int i) {
     vint row =
         vi_add(vi_lane_numbers(), vi_set((uint32_t)(b->first + i) +
-                                         (b->solver->now.clock / JOSTLE_SUBSTEPS) * 0x9e3779b9u));
+                                         (b->solver->now.clock / JITTER_SUBSTEPS) * 0x9e3779b9u));
     vint bits = vi_hash(row);
     return vp_scale((vpoint){vf_from_int(bits), vf_from_int(vi_shift_left(bits, 16))},
-                    vf_set(0x1p-31f * JOSTLE));
+                    vf_set(0x1p-31f * JITTER));
 }
 
-static void feel_crowd(block *b) {
+static void apply_pressure(block *b) {
     const crowd_solver *solver = b->solver;
     const float *mass = solver->now.agents.mass;
     float seconds = solver->now.seconds;
@@ -235,11 +235,11 @@ static void feel_crowd(block *b) {
 
     int32_t starts[BLOCK];
     EACH_VECTOR(i, b) {
-        vi_store(starts + i, vi_mul(vi_load(b->cell + i), vi_set(FIELD_PARTS)));
+        vi_store(starts + i, vi_mul(vi_load(b->cell + i), vi_set(FIELD_CHANNELS)));
     }
 
     EACH_VECTOR(i, b) {
-        vfloat field[FIELD_PARTS];
+        vfloat field[FIELD_CHANNELS];
         read_field(&solver->press, starts + i, vp_load(b->within_x, b->within_y, i), field);
 
         // At most double, or the lightest agents would overshoot and shake.
@@ -252,7 +252,7 @@ static void feel_crowd(block *b) {
         vfloat limit = vf_load(b->limit + i);
         vint crushed = vf_less(vf_set(0), field[FIELD_CRUSH]);
         if (vi_any(crushed)) {
-            vpoint shaken = vp_add(push, vp_scale(jostle(b, i), vf_mul(field[FIELD_CRUSH], limit)));
+            vpoint shaken = vp_add(push, vp_scale(jitter(b, i), vf_mul(field[FIELD_CRUSH], limit)));
             push = vp_select(crushed, shaken, push);
         }
 
@@ -264,12 +264,12 @@ static void feel_crowd(block *b) {
     }
 }
 
-static void feel_contacts(block *b) {
+static void apply_contacts(block *b) {
     vfloat per_step = vf_set(1 / b->solver->now.seconds);
     EACH_VECTOR(i, b) {
-        vpoint shove = vp_load(b->solver->shove_x, b->solver->shove_y, b->first + i);
-        shove = vp_scale(shove, vf_mul(vf_load(b->seconds + i), per_step));
-        vp_store(b->push_x, b->push_y, i, vp_add(vp_load(b->push_x, b->push_y, i), shove));
+        vpoint push = vp_load(b->solver->contact_vx, b->solver->contact_vy, b->first + i);
+        push = vp_scale(push, vf_mul(vf_load(b->seconds + i), per_step));
+        vp_store(b->push_x, b->push_y, i, vp_add(vp_load(b->push_x, b->push_y, i), push));
     }
 }
 
@@ -290,7 +290,7 @@ static void slow_pedestrians(block *b) {
         vfloat area = vf_div(vf_set(1), vf_max(others, vf_set(1e-3f)));
         vfloat hindrance =
             vf_exp(vf_mul(vf_set(-WEIDMANN_GAMMA), vf_sub(area, vf_set(1 / JAM_DENSITY))));
-        vfloat pace = vf_max(vf_sub(vf_set(1), hindrance), vf_set(CREEP));
+        vfloat pace = vf_max(vf_sub(vf_set(1), hindrance), vf_set(MIN_PACE));
         vf_store(b->speed + i, vf_mul(vf_load(b->speed + i), pace));
         vf_store(b->friction + i, vf_mul(vf_load(b->friction + i), pace));
         vf_store(b->top_speed + i, vf_mul(vf_load(b->top_speed + i), pace));
@@ -363,7 +363,7 @@ static void store(block *b, int32_t *arrivals) {
     }
 }
 
-// The stages between two loads are too long for the hardware to see the streams.
+// The stages between two loads are too long for the hardware prefetcher to detect the streams.
 FORCE_INLINE void prefetch(const agent_columns *agents, int first) {
     for (int row = first; row < MIN(first + BLOCK, agents->count); row += 16) {
         PREFETCH(agents->x + row);
@@ -382,16 +382,16 @@ static void move_block(block *b) {
 
     // Once a step, so that no agent arrives twice in one.
     if (b->solver->now.substep == 0)
-        note_departures(b);
+        check_departures(b);
 
     plan_pieces(b);
     find_headings(b);
 
-    feel_crowd(b);
+    apply_pressure(b);
     if (b->solver->desc.pedestrians)
         slow_pedestrians(b);
     if (b->solver->desc.contacts)
-        feel_contacts(b);
+        apply_contacts(b);
 
     accelerate(b);
     while (advance(b)) {

@@ -16,12 +16,12 @@ bool mote_pressure_init(pressure *press, const ground *map, arena *memory) {
         if (!(press->layers[i] = NEW_ARRAY(memory, uint32_t, map->size)))
             return false;
 
-    float **grids[] = {&press->fill,   &press->last_fill, &press->crowding, &press->source,
+    float **grids[] = {&press->fill,   &press->last_fill, &press->mean_fill, &press->source,
                        &press->values, &press->spare,     &press->view};
     for (int i = 0; i < COUNT_OF(grids); i++)
         if (!(*grids[i] = NEW_ARRAY(memory, float, map->size)))
             return false;
-    return (press->field = NEW_ARRAY(memory, float, FIELD_PARTS * map->size));
+    return (press->field = NEW_ARRAY(memory, float, FIELD_CHANNELS * map->size));
 }
 
 static const pressure_sweeps *sweeps_of(const pressure *press) {
@@ -42,15 +42,15 @@ static void count_layer(void *argument, int layer, int worker) {
         ->splat(job->press, layer, job->agents, layer * share, MIN((layer + 1) * share, count));
 }
 
-// How the agents are cut into layers does not show, because all that is summed is whole.
+// How the agents are divided among layers does not change the result, as all sums are integers.
 void mote_pressure_count(pressure *press, const agent_columns *agents) {
     count_job job = {press, agents};
     press->layers_used = MIN(1 + agents->count / AGENTS_PER_LAYER, press->layer_count);
     mote_parallel_for(press->context, press->layers_used, count_layer, &job);
 
-    census *all = &press->censuses[0];
+    agent_stats *all = &press->stats[0];
     for (int i = 1; i < press->layers_used; i++) {
-        const census *part = &press->censuses[i];
+        const agent_stats *part = &press->stats[i];
         all->left = MIN(all->left, part->left);
         all->top = MIN(all->top, part->top);
         all->right = MAX(all->right, part->right);
@@ -64,7 +64,7 @@ void mote_pressure_count(pressure *press, const agent_columns *agents) {
     press->typical_speed = float_of_bits((uint32_t)(all->speed_bits / count));
 }
 
-static cell_box window_around(const ground *map, const census *all, int margin) {
+static cell_box window_around(const ground *map, const agent_stats *all, int margin) {
     if (all->left > all->right)
         return (cell_box){0, 0, 0, 0};
 
@@ -80,11 +80,11 @@ static void clear_nodes(pressure *press, int row, int left, int right) {
 
     int start = cell_index(press->map, left, row);
     size_t bytes = (size_t)(right - left) * sizeof(float);
-    float *grids[] = {press->fill,   press->last_fill, press->crowding,
+    float *grids[] = {press->fill,   press->last_fill, press->mean_fill,
                       press->values, press->spare,     press->view};
     for (int i = 0; i < COUNT_OF(grids); i++)
         memset(grids[i] + start, 0, bytes);
-    memset(press->field + FIELD_PARTS * start, 0, FIELD_PARTS * bytes);
+    memset(press->field + FIELD_CHANNELS * start, 0, FIELD_CHANNELS * bytes);
 }
 
 static void move_window(pressure *press, cell_box fresh) {
@@ -133,7 +133,7 @@ static void swap(float **a, float **b) {
 
 static void blur(pressure *press, const float *from, float **to, int passes) {
     for (int i = 0; i < passes; i++) {
-        press->sharp = i == 0 ? from : *to;
+        press->blur_input = i == 0 ? from : *to;
         sweep_window(press, sweeps_of(press)->blur);
         swap(to, &press->spare);
     }
@@ -143,23 +143,23 @@ void mote_pressure_solve(pressure *press, pressure_tuning tuning) {
     const pressure_sweeps *sweeps = sweeps_of(press);
     press->tuning = tuning;
 
-    move_window(press, window_around(press->map, &press->censuses[0], window_margin(&tuning)));
+    move_window(press, window_around(press->map, &press->stats[0], window_margin(&tuning)));
 
     swap(&press->fill, &press->last_fill);
     sweep_window(press, sweeps->merge);
     blur(press, press->fill, &press->fill, tuning.blurs);
     blur(press, press->fill, &press->view, tuning.view_blurs - tuning.blurs);
 
-    sweep_window(press, sweeps->pose);
+    sweep_window(press, sweeps->make_source);
     for (int i = 0; i < tuning.iterations; i++) {
         sweep_window(press, sweeps->relax);
         swap(&press->values, &press->spare);
     }
-    mote_pressure_shape(press);
+    mote_pressure_make_field(press);
 }
 
-void mote_pressure_shape(pressure *press) {
-    sweep_window(press, sweeps_of(press)->shape);
+void mote_pressure_make_field(pressure *press) {
+    sweep_window(press, sweeps_of(press)->make_field);
 }
 
 void mote_pressure_clear(pressure *press, cell_box window) {

@@ -7,10 +7,11 @@
 #include "solvers/crowd/constants.h"
 #include "solvers/crowd/navigation/ground.h"
 
-// Agents are counted in whole parts, so that the sums are the same in any order.
-#define AGENT_PARTS 1024
+// Density is splatted in fixed point, with this much for one agent, so that the sums are the same
+// in any order.
+#define SPLAT_SCALE 1024
 
-// The most threads that count at once, each into a grid of its own.
+// The most threads that splat at once, each into a grid (a layer) of its own.
 #define MAX_LAYERS 8
 
 // What an agent reads at each node.
@@ -19,7 +20,7 @@ enum {
     FIELD_PUSH_Y,
     FIELD_PRESSURE,
     FIELD_CRUSH, // how far the density peaks above the limit and its surroundings, from 0 to 1
-    FIELD_PARTS,
+    FIELD_CHANNELS,
 };
 
 typedef struct pressure_tuning {
@@ -27,30 +28,30 @@ typedef struct pressure_tuning {
     int blurs;      // passes that widen an agent's footprint
     int view_blurs; // the same for `view`: 0 to leave it alone, and else more than `blurs`
     int iterations;
-    float stride;        // how far an agent walks in a step
-    float stiffness;     // the weight of the density's excess and growth against the pressure
-    float compliance;    // lets the crowd give a little, which damps long waves
-    float braking;       // the pressure at which agents give up half their speed
-    float crowding_rate; // how fast `crowding` follows the density; 0 to leave it alone
+    float stride;         // how far an agent walks in a step
+    float stiffness;      // the weight of the density's excess and growth against the pressure
+    float compliance;     // lets the crowd give a little, which damps long waves
+    float braking;        // the pressure at which agents give up half their speed
+    float mean_fill_rate; // how fast `mean_fill` follows the density; 0 to leave it alone
 } pressure_tuning;
 
-// Of an agent's footprint on the nodes, in cells squared.
+// The variance of an agent's footprint on the nodes, in cells squared.
 static inline float footprint_variance(int blurs) {
     return 1.0f / 6 + 0.25f * (float)blurs;
 }
 
-// Around the agents: three standard deviations of the blur, and room for the pressure to fall to
-// zero.
+// The window's margin around the agents: three standard deviations of the blur, and room for the
+// pressure to fall to zero.
 static inline int window_margin(const pressure_tuning *tuning) {
     return 3 + (int)(1.5f * sqrtf((float)MAX(tuning->blurs, tuning->view_blurs)));
 }
 
-// What a layer learns of its agents while it counts them.
-typedef struct census {
+// The bounds and sums of a layer's agents, gathered during the splat.
+typedef struct agent_stats {
     float left, top, right, bottom;
     uint64_t mass_bits; // the sum of floats' bits, whose mean is close to their geometric mean
     uint64_t speed_bits;
-} census;
+} agent_stats;
 
 typedef struct pressure {
     const mote_context *context;
@@ -59,21 +60,21 @@ typedef struct pressure {
 
     int layer_count, layers_used;
     uint32_t *layers[MAX_LAYERS]; // zero between steps
-    census censuses[MAX_LAYERS];
+    agent_stats stats[MAX_LAYERS];
     float typical_mass, typical_speed; // 0 without the column
 
     // Only these nodes are swept. Outside them, every grid is zero.
     cell_box window;
 
-    float *fill;        // density over the limit
-    float *view;        // blurred further: the density that pedestrians go by
-    float *last_fill;   // at the step before
-    float *crowding;    // its running mean
-    float *source;      // the pressure equation's right-hand side
-    float *values;      // the pressure itself
-    float *spare;       // what a sweep writes before it is swapped in
-    const float *sharp; // what the blur reads
-    float *field;       // FIELD_PARTS for each node
+    float *fill;             // density divided by the limit
+    float *view;             // blurred further: the density that pedestrians perceive
+    float *last_fill;        // `fill` at the previous step
+    float *mean_fill;        // the running mean of `fill`, for congestion
+    float *source;           // the pressure equation's right-hand side
+    float *values;           // the pressure itself
+    float *spare;            // what a sweep writes before it is swapped in
+    const float *blur_input; // what the blur reads
+    float *field;            // FIELD_CHANNELS for each node
 } pressure;
 
 bool mote_pressure_init(pressure *press, const ground *map, arena *memory);
@@ -81,20 +82,20 @@ bool mote_pressure_init(pressure *press, const ground *map, arena *memory);
 // Splats the agents onto the nodes, and finds their typical mass and speed.
 void mote_pressure_count(pressure *press, const agent_columns *agents);
 
-// Turns that count into `field`.
+// Solves for the pressure from the splatted density, and makes `field`.
 void mote_pressure_solve(pressure *press, pressure_tuning tuning);
 
-// For restoring: the first zeroes all grids and sets the window, and the second makes `field` from
-// `fill` and `values`.
+// For restoring a snapshot: `clear` zeroes all grids and sets the window, and `make_field` makes
+// `field` from `fill` and `values`.
 void mote_pressure_clear(pressure *press, cell_box window);
-void mote_pressure_shape(pressure *press);
+void mote_pressure_make_field(pressure *press);
 
 // Works on the nodes from `start` to `end`, of one row.
 typedef void node_sweep(const pressure *press, int start, int end);
 
 typedef struct pressure_sweeps {
     void (*splat)(pressure *press, int layer, const agent_columns *agents, int start, int end);
-    node_sweep *merge, *blur, *pose, *relax, *shape;
+    node_sweep *merge, *blur, *make_source, *relax, *make_field;
 } pressure_sweeps;
 
 LANES_DECLARE(const pressure_sweeps, mote_pressure_sweeps);

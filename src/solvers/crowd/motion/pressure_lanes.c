@@ -18,11 +18,11 @@ typedef struct footprints {
     uint32_t parts[4][BLOCK]; // for each corner of the cell
 } footprints;
 
-FORCE_INLINE void weigh(footprints *prints, int i, vspot spot) {
-    vfloat south = vf_mul(spot.within.y, vf_set(AGENT_PARTS));
+FORCE_INLINE void find_footprints(footprints *prints, int i, vlocation spot) {
+    vfloat south = vf_mul(spot.within.y, vf_set(SPLAT_SCALE));
     vint south_parts = vf_to_int(south);
-    vint north_parts = vi_sub(vi_set(AGENT_PARTS), south_parts);
-    vint north_east = vf_to_int(vf_mul(vf_sub(vf_set(AGENT_PARTS), south), spot.within.x));
+    vint north_parts = vi_sub(vi_set(SPLAT_SCALE), south_parts);
+    vint north_east = vf_to_int(vf_mul(vf_sub(vf_set(SPLAT_SCALE), south), spot.within.x));
     vint south_east = vf_to_int(vf_mul(south, spot.within.x));
 
     vi_store(prints->cells + i, spot.cell);
@@ -72,14 +72,14 @@ static void splat(pressure *press, int layer, const agent_columns *agents, int s
     vmap map = vmap_of(press->map);
     vpoint low = {vf_set(INFINITY), vf_set(INFINITY)};
     vpoint high = {vf_set(0), vf_set(0)};
-    census found = {0};
+    agent_stats found = {0};
     footprints prints;
 
     for (int first = start; first < end; first += BLOCK) {
         int count = MIN(end - first, BLOCK);
         for (int i = 0; i < count; i += LANE_COUNT) {
-            vspot spot = locate(&map, vp_load(agents->x, agents->y, first + i));
-            weigh(&prints, i, spot);
+            vlocation spot = locate(&map, vp_load(agents->x, agents->y, first + i));
+            find_footprints(&prints, i, spot);
 
             vint live = vi_before(i, count);
             low = vp_select(
@@ -92,18 +92,18 @@ static void splat(pressure *press, int layer, const agent_columns *agents, int s
         if (agents->mass)
             found.mass_bits += sum_bits(agents->mass + first, count, 0);
         if (agents->speed)
-            found.speed_bits += sum_bits(agents->speed + first, count, LEAST_SPEED);
+            found.speed_bits += sum_bits(agents->speed + first, count, MIN_TYPICAL_SPEED);
     }
 
     found.left = least_lane(low.x);
     found.top = least_lane(low.y);
     found.right = -least_lane(vf_neg(high.x));
     found.bottom = -least_lane(vf_neg(high.y));
-    press->censuses[layer] = found;
+    press->stats[layer] = found;
 }
 
 static void merge(const pressure *press, int start, int end) {
-    vfloat per_part = vf_set(2 / (AGENT_PARTS * press->tuning.limit));
+    vfloat per_part = vf_set(2 / (SPLAT_SCALE * press->tuning.limit));
 
     for (int node = start; node < end; node += LANE_COUNT) {
         vint parts = vi_set(0);
@@ -136,7 +136,7 @@ FORCE_INLINE vfloat positive_part(vfloat value) {
 
 static void blur(const pressure *press, int start, int end) {
     const ground map = *press->map;
-    const float *fill = press->sharp;
+    const float *fill = press->blur_input;
     float *blurred = press->spare;
 
     for (int node = start; node < end; node += LANE_COUNT) {
@@ -151,26 +151,26 @@ FORCE_INLINE vfloat excess_of(vfloat fill) {
     return vf_div(vf_sub(fill, one), vf_max(vf_mul_add(fill, vf_set(0.5f), vf_set(0.5f)), one));
 }
 
-static void pose(const pressure *press, int start, int end) {
+static void make_source(const pressure *press, int start, int end) {
     vfloat stride = vf_set(press->tuning.stride);
-    vfloat most_growth = vf_set(0.5f * press->tuning.stride); // so no pressure below half full
+    vfloat max_growth = vf_set(0.5f * press->tuning.stride); // so no pressure below half full
     vfloat stiffness = vf_set(press->tuning.stiffness);
-    vfloat crowding_rate = vf_set(press->tuning.crowding_rate);
+    vfloat mean_fill_rate = vf_set(press->tuning.mean_fill_rate);
 
     for (int node = start; node < end; node += LANE_COUNT) {
         vfloat fill = vf_load(press->fill + node);
         vfloat excess = excess_of(fill);
 
-        // A change much faster than walking can make is one of births or deaths, and will not go
+        // A change much faster than walking can make comes from births or deaths, and will not go
         // on.
         vfloat growth = vf_sub(excess, excess_of(vf_load(press->last_fill + node)));
         vint walked = vf_less(vf_abs(growth), vf_add(stride, stride));
-        growth = vf_keep(walked, vf_clamp(growth, vf_neg(stride), most_growth));
+        growth = vf_keep(walked, vf_clamp(growth, vf_neg(stride), max_growth));
         vf_store(press->source + node, vf_mul(vf_mul_add(excess, stride, growth), stiffness));
 
-        if (press->tuning.crowding_rate > 0) {
-            vfloat crowding = vf_blend(vf_load(press->crowding + node), fill, crowding_rate);
-            vf_store(press->crowding + node, positive_part(crowding));
+        if (press->tuning.mean_fill_rate > 0) {
+            vfloat mean_fill = vf_blend(vf_load(press->mean_fill + node), fill, mean_fill_rate);
+            vf_store(press->mean_fill + node, positive_part(mean_fill));
         }
     }
 }
@@ -201,7 +201,7 @@ FORCE_INLINE vfloat fall_along(const float *value, const float *link, int offset
     return vf_ratio(fall, vf_add(ahead, behind));
 }
 
-static void shape(const pressure *press, int start, int end) {
+static void make_field(const pressure *press, int start, int end) {
     const ground *map = press->map;
 
     for (int node = start; node < end; node += LANE_COUNT) {
@@ -210,13 +210,14 @@ static void shape(const pressure *press, int start, int end) {
         vfloat peak = vf_sub(fill, mean_around(map, press->fill, node));
         vfloat crush = vf_min(vf_sub(fill, vf_set(CRUSH_FILL)), vf_add(peak, peak));
 
-        vfloat parts[FIELD_PARTS];
+        vfloat parts[FIELD_CHANNELS];
         parts[FIELD_PUSH_X] = fall_along(value, map->east_links + node, 1);
         parts[FIELD_PUSH_Y] = fall_along(value, map->south_links + node, map->stride);
         parts[FIELD_PRESSURE] = vf_load(value);
         parts[FIELD_CRUSH] = vf_clamp(crush, vf_set(0), vf_set(1));
-        vf_store_quads(press->field + FIELD_PARTS * node, parts);
+        vf_store_quads(press->field + FIELD_CHANNELS * node, parts);
     }
 }
 
-const pressure_sweeps LANES_NAME(mote_pressure_sweeps) = {splat, merge, blur, pose, relax, shape};
+const pressure_sweeps LANES_NAME(mote_pressure_sweeps) = {splat,       merge, blur,
+                                                          make_source, relax, make_field};

@@ -4,7 +4,7 @@
 #include "solvers/crowd/motion/pressure.h"
 #include "solvers/crowd/navigation/locate.h"
 
-// Its length is 1 over the terrain's cost.
+// The heading's length is 1 over the terrain's cost.
 FORCE_INLINE vpoint heading_of(vint word) {
     vint x = vi_shift_left(word, 32 - HEADING_X_SHIFT - HEADING_BITS);
     vpoint whole = {vf_from_int(vi_shift_right_signed(x, 32 - HEADING_BITS)),
@@ -12,30 +12,30 @@ FORCE_INLINE vpoint heading_of(vint word) {
     return vp_scale(whole, vf_set(1.0f / HEADING_UNIT));
 }
 
-// `starts` are the lanes' cells times FIELD_PARTS.
+// `starts` are the lanes' cells times FIELD_CHANNELS.
 //
 // The nodes' push is smooth, but it has the wrong sign for ripples shorter than two cells, and
 // alone it combs a crowd into stripes. The slope of the pressure within the cell is right for all
 // ripples, but jumps at the cell's edges. A blend has neither fault.
 FORCE_INLINE void read_field(const pressure *press, const int32_t *starts, vpoint within,
-                             vfloat field[FIELD_PARTS]) {
-    vfloat rows[2][FIELD_PARTS];
+                             vfloat field[FIELD_CHANNELS]) {
+    vfloat rows[2][FIELD_CHANNELS];
     vfloat falls[2];
     UNROLL
     for (int row = 0; row < 2; row++) {
-        const float *nodes = press->field + row * FIELD_PARTS * press->map->stride;
-        vfloat east[FIELD_PARTS];
+        const float *nodes = press->field + row * FIELD_CHANNELS * press->map->stride;
+        vfloat east[FIELD_CHANNELS];
         vf_gather_quads(nodes, starts, rows[row]);
-        vf_gather_quads(nodes + FIELD_PARTS, starts, east);
+        vf_gather_quads(nodes + FIELD_CHANNELS, starts, east);
 
         falls[row] = vf_sub(rows[row][FIELD_PRESSURE], east[FIELD_PRESSURE]);
         UNROLL
-        for (int i = 0; i < FIELD_PARTS; i++)
+        for (int i = 0; i < FIELD_CHANNELS; i++)
             rows[row][i] = vf_blend(rows[row][i], east[i], within.x);
     }
 
     UNROLL
-    for (int i = 0; i < FIELD_PARTS; i++)
+    for (int i = 0; i < FIELD_CHANNELS; i++)
         field[i] = vf_blend(rows[0][i], rows[1][i], within.y);
 
     vpoint sharp = {vf_blend(falls[0], falls[1], within.y),
@@ -44,7 +44,7 @@ FORCE_INLINE void read_field(const pressure *press, const int32_t *starts, vpoin
     field[FIELD_PUSH_Y] = vf_blend(field[FIELD_PUSH_Y], sharp.y, vf_set(SHARPNESS));
 }
 
-// The part of its speed that an agent gives up to the pressure, from 0 to 1. What is left must
+// The fraction of its speed that an agent gives up to the pressure, from 0 to 1. What is left must
 // outweigh friction, or a plug in a doorway would never clear.
 FORCE_INLINE vfloat brake_at(const pressure *press, vfloat value) {
     return vf_min(vf_ratio(value, vf_add(value, vf_set(press->tuning.braking))), vf_set(MAX_BRAKE));
@@ -62,15 +62,15 @@ FORCE_INLINE vfloat read_nodes(const ground *map, const float *grid, vint cell, 
     return vf_blend(rows[0], rows[1], within.y);
 }
 
-// The most acceleration that steering gives. Left to itself, it stops an agent within a quarter of
-// a cell and a quarter of a second.
+// The highest acceleration from steering. The default stops an agent within a quarter of a cell and
+// a quarter of a second.
 FORCE_INLINE vfloat steering_limit(const mote_crowd_desc *desc, vfloat speed) {
     if (desc->acceleration > 0)
         return vf_set(desc->acceleration);
     return vf_mul(speed, vf_max(vf_mul(speed, vf_set(2 / desc->cell)), vf_set(4)));
 }
 
-// The part of the gap to its wanted velocity that an agent closes in `seconds`.
+// The fraction of the gap to its wanted velocity that an agent closes in `seconds`.
 FORCE_INLINE vfloat steering_gain(vfloat limit, vfloat speed, vfloat seconds) {
     return vf_min(vf_div(vf_mul(vf_add(limit, limit), seconds), speed), vf_set(1));
 }

@@ -17,7 +17,7 @@
 _Static_assert(BUCKET_WIDTH < CELL_LENGTH * 41 / 100, "a bucket must not improve itself");
 _Static_assert(MAX_WAVE_COST / BUCKET_WIDTH + 2 < BUCKET_COUNT, "the ring must span any one step");
 
-FORCE_INLINE void enqueue(wave *front, int cell, int32_t distance) {
+FORCE_INLINE void enqueue(wavefront *front, int cell, int32_t distance) {
     int32_t entry = front->spare;
     if (entry)
         front->spare = front->entries[entry].next;
@@ -30,7 +30,7 @@ FORCE_INLINE void enqueue(wave *front, int cell, int32_t distance) {
     front->waiting++;
 }
 
-void mote_wave_start(wave *front, int32_t distance) {
+void mote_wave_start(wavefront *front, int32_t distance) {
     if (front->waiting > 0)
         memset(front->buckets, 0, sizeof front->buckets);
     front->used = front->spare = 0;
@@ -38,14 +38,14 @@ void mote_wave_start(wave *front, int32_t distance) {
     front->current = distance >> BUCKET_SHIFT;
 }
 
-void mote_wave_seed(wave *front, int cell, int32_t distance) {
+void mote_wave_seed(wavefront *front, int cell, int32_t distance) {
     front->distances[cell] = distance;
     enqueue(front, cell, distance);
 }
 
 // Offers `cell` a way through its settled side neighbour `from`. The cells at `from` +- `across`
 // are its diagonal neighbours, which count unless the way there would cut the corner of a wall.
-FORCE_INLINE void relax(wave *front, int cell, int from, int across) {
+FORCE_INLINE void relax(wavefront *front, int cell, int from, int across) {
     const int32_t *costs = front->costs;
     int32_t *distances = front->distances;
     int32_t base = distances[from];
@@ -71,7 +71,7 @@ FORCE_INLINE void relax(wave *front, int cell, int from, int across) {
         enqueue(front, cell, distance);
 }
 
-int mote_wave_spread(wave *front, int budget) {
+int mote_wave_spread(wavefront *front, int budget) {
     int stride = front->stride;
     int settled = 0;
 

@@ -15,7 +15,7 @@ typedef struct wave_entry {
     int32_t next; // in the same bucket, or among the spare entries; 0 ends a list
 } wave_entry;
 
-typedef struct wave {
+typedef struct wavefront {
     int stride;
     int32_t *costs; // 0 for a wall, or from CELL_LENGTH to MAX_WAVE_COST
     int32_t *distances;
@@ -26,16 +26,16 @@ typedef struct wave {
     int32_t current;               // the bucket being emptied, not wrapped
     int waiting;                   // entries in all buckets
     int settled;                   // cells since the start
-} wave;
+} wavefront;
 
 // A cell is queued at most once as a seed, and once by each of four neighbours.
 #define ENTRIES_PER_CELL 5
 
 // Empties the queue, ready for seeds at `distance` or up to MAX_WAVE_COST more.
-void mote_wave_start(wave *front, int32_t distance);
+void mote_wave_start(wavefront *front, int32_t distance);
 
-// Once for a cell at most.
-void mote_wave_seed(wave *front, int cell, int32_t distance);
+// Call at most once for each cell.
+void mote_wave_seed(wavefront *front, int cell, int32_t distance);
 
-// Settles up to `budget` cells, and returns how many. The wave has ended when none is waiting.
-int mote_wave_spread(wave *front, int budget);
+// Settles up to `budget` cells, and returns how many. The solve is done when `waiting` is 0.
+int mote_wave_spread(wavefront *front, int budget);

@@ -1,4 +1,4 @@
-// The map as the solver holds it: costs, each group's walls, and the links that pressure flows by.
+// The navigation grid: terrain costs, each group's walls, and the links that pressure flows along.
 #include "solvers/crowd/navigation/ground.h"
 
 #include <stdlib.h>
@@ -126,7 +126,7 @@ static clearance clearance_for(float radius) {
     return (clearance){growth, mote_clamp(radius - (float)growth, MIN_SKIN, MAX_SKIN), 0};
 }
 
-bool mote_ground_init(ground *map, const mote_crowd_desc *desc, arena *memory) {
+bool mote_nav_grid_init(ground *map, const mote_crowd_desc *desc, arena *memory) {
     *map = (ground){.width = desc->map.width,
                     .height = desc->map.height,
                     .stride = ROUND_UP(desc->map.width + 2, MAX_LANES),
@@ -157,7 +157,7 @@ bool mote_ground_init(ground *map, const mote_crowd_desc *desc, arena *memory) {
     return true;
 }
 
-void mote_ground_set_cost(ground *map, cell_box box, float cost) {
+void mote_nav_grid_set_cost(ground *map, cell_box box, float cost) {
     for (int row = box.top; row < box.bottom; row++)
         for (int column = box.left; column < box.right; column++)
             put_cost(map, column, row, cost);
@@ -165,7 +165,7 @@ void mote_ground_set_cost(ground *map, cell_box box, float cost) {
 }
 
 // Searches square rings outward, until no further ring can hold a nearer cell.
-mote_vec2 mote_ground_nearest_free(const ground *map, int group, mote_vec2 point) {
+mote_vec2 mote_nav_grid_nearest_free(const ground *map, int group, mote_vec2 point) {
     const uint32_t *words = group_words(map, group);
     float skin = map->groups[group].skin;
     mote_vec2 from = {mote_clamp(point.x / map->cell, 0, (float)map->width),
@@ -206,7 +206,7 @@ static float next_side(const ground *map, int cell, float from, float direction)
 }
 
 // Amanatides and Woo, "A Fast Voxel Traversal Algorithm for Ray Tracing", 1987.
-float mote_ground_sight(const ground *map, mote_vec2 from, mote_vec2 direction, float reach) {
+float mote_nav_grid_raycast(const ground *map, mote_vec2 from, mote_vec2 direction, float reach) {
     if (!is_on_map(map, from))
         return 0;
 

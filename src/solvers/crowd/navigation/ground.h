@@ -1,4 +1,4 @@
-// The map as the solver holds it: costs, each group's walls, and the links that pressure flows by.
+// The navigation grid: terrain costs, each group's walls, and the links that pressure flows along.
 #pragma once
 
 #include "base/memory.h"
@@ -62,7 +62,7 @@ typedef struct ground {
     float *per_links; // 1 over the sum of the four links, or 0
     float *per_area;  // 1 over the free area around the node in cells, or 0
 
-    // For whoever keeps a copy, who clears them.
+    // Dirty flags. Whoever keeps a copy of the grids, such as the GPU solver, clears them.
     uint32_t changed_words; // a bit for each group
     bool changed_costs;
 } ground;
@@ -103,14 +103,14 @@ static inline bool is_cost(float cost) {
 }
 
 // `desc` has been checked, and lists its groups.
-bool mote_ground_init(ground *map, const mote_crowd_desc *desc, arena *memory);
+bool mote_nav_grid_init(ground *map, const mote_crowd_desc *desc, arena *memory);
 
 // `box` is on the map.
-void mote_ground_set_cost(ground *map, cell_box box, float cost);
+void mote_nav_grid_set_cost(ground *map, cell_box box, float cost);
 
-// The nearest place, in metres, that is well inside a free cell. The group must have one.
-mote_vec2 mote_ground_nearest_free(const ground *map, int group, mote_vec2 point);
+// The nearest position, in metres, that is well inside a free cell. The group must have one.
+mote_vec2 mote_nav_grid_nearest_free(const ground *map, int group, mote_vec2 point);
 
 // How far a ray gets along the unit `direction` before a wall, in metres: INFINITY if it passes
 // `reach` first. It does not pass between two walls that touch at a corner.
-float mote_ground_sight(const ground *map, mote_vec2 from, mote_vec2 direction, float reach);
+float mote_nav_grid_raycast(const ground *map, mote_vec2 from, mote_vec2 direction, float reach);

@@ -2,20 +2,20 @@
 #pragma once
 
 #include "solvers/crowd/navigation/ground.h"
-#include "solvers/crowd/plane.h"
+#include "solvers/crowd/vectors.h"
 
-// The map's measures, in every lane.
+// The map's dimensions, in every lane.
 typedef struct vmap {
     vfloat per_cell;
     vpoint last; // the greatest coordinates that are still on the map, in cells
     vint stride, origin;
 } vmap;
 
-typedef struct vspot {
+typedef struct vlocation {
     vpoint point;  // in cells, and on the map whatever the position was
     vpoint within; // the cell, from 0 to 1
     vint cell;
-} vspot;
+} vlocation;
 
 FORCE_INLINE vmap vmap_of(const ground *map) {
     return (vmap){vf_set(map->per_cell),
@@ -25,16 +25,16 @@ FORCE_INLINE vmap vmap_of(const ground *map) {
                   vi_set((uint32_t)cell_index(map, 0, 0))};
 }
 
-FORCE_INLINE vspot locate(const vmap *map, vpoint position) {
+FORCE_INLINE vlocation locate(const vmap *map, vpoint position) {
     vpoint point = {vf_clamp(vf_mul(position.x, map->per_cell), vf_set(0), map->last.x),
                     vf_clamp(vf_mul(position.y, map->per_cell), vf_set(0), map->last.y)};
     vint column = vf_to_int(point.x);
     vint row = vf_to_int(point.y);
-    return (vspot){point, vp_sub(point, (vpoint){vf_from_int(column), vf_from_int(row)}),
-                   vi_add(vi_add(vi_mul(row, map->stride), column), map->origin)};
+    return (vlocation){point, vp_sub(point, (vpoint){vf_from_int(column), vf_from_int(row)}),
+                       vi_add(vi_add(vi_mul(row, map->stride), column), map->origin)};
 }
 
-// The ranges that the solver keeps a caller's columns to.
+// Load a caller's columns, clamped to the ranges that the solver can handle.
 FORCE_INLINE vfloat load_mass(const float *mass) {
     return vf_clamp(vf_load(mass), vf_set(1e-9f), vf_set(1e9f));
 }

@@ -1,4 +1,5 @@
-// Keeps each group's headings up to date with its goals, the terrain and the congestion.
+// The flow-field planner: keeps each group's headings up to date with its goals, the terrain and
+// the congestion.
 #include "solvers/crowd/navigation/route.h"
 
 #include "base/context.h"
@@ -11,7 +12,7 @@
 // This many cells of a plain sweep cost about as much as settling one.
 #define SWEEP_DISCOUNT 16
 
-// To the wave, this is as good as unreached.
+// Marks a cell that the flood fill has visited. The wavefront treats it as unreached.
 #define FLOODED (UNREACHED - 1)
 
 static int32_t *new_distances(const ground *map, arena *memory) {
@@ -21,15 +22,15 @@ static int32_t *new_distances(const ground *map, arena *memory) {
     return distances;
 }
 
-bool mote_planner_init(planner *plan, ground *map, const float *crowding, arena *memory) {
-    *plan = (planner){.context = memory->context, .map = map, .crowding = crowding};
+bool mote_planner_init(planner *plan, ground *map, const float *mean_fill, arena *memory) {
+    *plan = (planner){.context = memory->context, .map = map, .mean_fill = mean_fill};
     mark_all_stale(plan);
 
     for (int group = 0; group < map->group_count; group++)
         if (!(plan->distances[group] = new_distances(map, memory)))
             return false;
 
-    wave *front = &plan->front;
+    wavefront *front = &plan->front;
     front->stride = map->stride;
     return (front->distances = new_distances(map, memory)) &&
            (front->costs = NEW_ARRAY(memory, int32_t, map->size)) &&
@@ -117,7 +118,7 @@ static bool is_in_sight(const ground *map, int column, int row, mote_vec2 offset
         return true;
 
     float reach = mote_vec2_distance(from, to);
-    return mote_ground_sight(map, from, mote_vec2_normalize(offset), reach) > 0.999f * reach;
+    return mote_nav_grid_raycast(map, from, mote_vec2_normalize(offset), reach) > 0.999f * reach;
 }
 
 static cell_box cells_near(const ground *map, const target *goal) {
@@ -203,7 +204,7 @@ static int64_t publish(planner *plan) {
 }
 
 static void flood_into(planner *plan, int cell) {
-    wave *front = &plan->front;
+    wavefront *front = &plan->front;
     if (front->costs[cell] && front->distances[cell] == UNREACHED) {
         front->distances[cell] = FLOODED;
         front->entries[plan->flood_tail++].cell = cell;
@@ -211,7 +212,7 @@ static void flood_into(planner *plan, int cell) {
 }
 
 static int64_t search(planner *plan, int budget) {
-    const wave *front = &plan->front;
+    const wavefront *front = &plan->front;
     if (plan->cursor == plan->map->size || front->settled == plan->free_cells)
         return publish(plan);
 
@@ -259,8 +260,8 @@ static int64_t flood(planner *plan, int budget) {
     }
 
     if (plan->flood_head == plan->flood_tail) {
-        mote_wave_start(&plan->front, STRANDED);
-        mote_wave_seed(&plan->front, plan->nearest_cell, STRANDED);
+        mote_wave_start(&plan->front, ISLAND_DISTANCE);
+        mote_wave_seed(&plan->front, plan->nearest_cell, ISLAND_DISTANCE);
         plan->phase = ROUTE_SPREAD;
     }
     return work;

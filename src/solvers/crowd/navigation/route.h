@@ -1,4 +1,5 @@
-// Keeps each group's headings up to date with its goals, the terrain and the congestion.
+// The flow-field planner: keeps each group's headings up to date with its goals, the terrain and
+// the congestion.
 #pragma once
 
 #include "solvers/crowd/navigation/eikonal.h"
@@ -18,9 +19,9 @@ typedef struct target {
 
 typedef enum route_phase {
     ROUTE_IDLE,
-    ROUTE_SPREAD, // the wave is running
-    ROUTE_SEARCH, // for a free cell that it did not reach
-    ROUTE_FLOOD,  // that cell's region, for the place nearest to a goal
+    ROUTE_SPREAD, // the wavefront is spreading from the goals
+    ROUTE_SEARCH, // looking for a free cell that the wavefront did not reach
+    ROUTE_FLOOD,  // flood-filling that cell's region, to find its cell nearest to a goal
 } route_phase;
 
 // One group is rebuilt at a time, in grids of the planner's own, and then published whole.
@@ -30,7 +31,7 @@ typedef struct planner {
     target *targets; // MOTE_CROWD_MAX_GOALS of them
     int target_count;
 
-    const float *crowding; // by node: 1 at the density limit
+    const float *mean_fill; // by node: 1 at the density limit
     float congestion;
 
     uint32_t stale; // a bit for each group
@@ -39,7 +40,7 @@ typedef struct planner {
     route_phase phase;
     int group;
     int free_cells; // when the rebuild began
-    wave front;
+    wavefront front;
     int32_t *owners; // by cell: 1 + the goal that it lies in, or 0
     int cursor;      // of the search
 
@@ -52,9 +53,9 @@ typedef struct planner {
 #define GOAL_DEPTH 1.5f // cells
 
 // Distances in regions with no way to a goal start from here.
-#define STRANDED (1 << 30)
+#define ISLAND_DISTANCE (1 << 30)
 
-bool mote_planner_init(planner *plan, ground *map, const float *crowding, arena *memory);
+bool mote_planner_init(planner *plan, ground *map, const float *mean_fill, arena *memory);
 
 // The goals have been checked.
 void mote_planner_set_goal(planner *plan, int index, const mote_goal *goal);

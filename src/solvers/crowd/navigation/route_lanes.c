@@ -1,6 +1,6 @@
 // The sweeps that begin and end the rebuild of a route: costs in, and headings out.
 #include "solvers/crowd/navigation/route.h"
-#include "solvers/crowd/plane.h"
+#include "solvers/crowd/vectors.h"
 
 // Thinner crowds cost nothing, so that an agent does not shy away from itself.
 #define FREE_FLOW 0.2f
@@ -11,13 +11,13 @@ static void prepare_row(const planner *plan, int row) {
     int start = cell_index(map, 0, row);
 
     for (int cell = start; cell < start + map->width; cell += LANE_COUNT) {
-        const float *corner = plan->crowding + cell;
+        const float *corner = plan->mean_fill + cell;
         vfloat sum =
             vf_add(vf_add(vf_load(corner), vf_load(corner + 1)),
                    vf_add(vf_load(corner + map->stride), vf_load(corner + map->stride + 1)));
-        vfloat crowding =
+        vfloat density =
             vf_mul_add(sum, vf_set(0.25f / (1 - FREE_FLOW)), vf_set(-FREE_FLOW / (1 - FREE_FLOW)));
-        vfloat length = vf_mul_add(vf_clamp(crowding, vf_set(0), vf_set(1)),
+        vfloat length = vf_mul_add(vf_clamp(density, vf_set(0), vf_set(1)),
                                    vf_set(plan->congestion * CELL_LENGTH), vf_set(CELL_LENGTH));
         vfloat cost = vf_min(vf_mul(vf_load(map->costs + cell), length), vf_set(MAX_WAVE_COST));
 
@@ -29,10 +29,10 @@ static void prepare_row(const planner *plan, int row) {
 }
 
 // The best way out of a cell so far.
-typedef struct way {
+typedef struct descent {
     vfloat rise; // its length less the fall in distance, in cells: 0 for the wave's own way
     vpoint heading;
-} way;
+} descent;
 
 // How far a neighbour's distance lies below the cell's own, in units of the cell's cost.
 FORCE_INLINE vfloat fall_to(const int32_t *distance, int offset, vfloat per_cost) {
@@ -40,7 +40,8 @@ FORCE_INLINE vfloat fall_to(const int32_t *distance, int offset, vfloat per_cost
 }
 
 // Tries the ways past one side neighbour, by the same rule as the wave.
-FORCE_INLINE way try_side(way best, const wave *front, int cell, vfloat per_cost, int x, int y) {
+FORCE_INLINE descent try_side(descent best, const wavefront *front, int cell, vfloat per_cost,
+                              int x, int y) {
     int along = y * front->stride + x;
     int across = x ? front->stride : 1;
     const int32_t *distance = front->distances + cell;
@@ -62,12 +63,12 @@ FORCE_INLINE way try_side(way best, const wave *front, int cell, vfloat per_cost
     vpoint heading = x ? (vpoint){forward, sideways} : (vpoint){sideways, forward};
 
     vint better = vi_and(vf_less(vf_set(0), fall), vf_less(rise, best.rise));
-    return (way){vf_select(better, rise, best.rise), vp_select(better, heading, best.heading)};
+    return (descent){vf_select(better, rise, best.rise), vp_select(better, heading, best.heading)};
 }
 
 static void publish_row(const planner *plan, int row) {
     const ground *map = plan->map;
-    const wave *front = &plan->front;
+    const wavefront *front = &plan->front;
     uint32_t *words = group_words(map, plan->group);
     int start = cell_index(map, 0, row);
 
@@ -75,7 +76,7 @@ static void publish_row(const planner *plan, int row) {
         vint cost = vi_load(front->costs + cell);
         vfloat per_cost = vf_keep(vi_less(vi_set(0), cost), vf_ratio(vf_set(1), vf_from_int(cost)));
 
-        way best = {vf_set(INFINITY), {vf_set(0), vf_set(0)}};
+        descent best = {vf_set(INFINITY), {vf_set(0), vf_set(0)}};
         best = try_side(best, front, cell, per_cost, -1, 0);
         best = try_side(best, front, cell, per_cost, 1, 0);
         best = try_side(best, front, cell, per_cost, 0, -1);

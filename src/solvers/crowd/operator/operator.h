@@ -1,4 +1,4 @@
-// A system's `crowd:`, as the compiler leaves it and as a sim runs it.
+// The `crowd:` operator: its compiled setup, its state in a sim, and its parser.
 #pragma once
 
 #include "effect/plan.h"
@@ -12,8 +12,8 @@ typedef enum crowd_overlay {
     OVERLAY_COUNT,
 } crowd_overlay;
 
-// What can change over time, as the words that a crowd's program stores: first for each patch its
-// cost, and then for each goal these.
+// What can change over time, as the words that a crowd's program stores: first each patch's cost,
+// and then these for each goal.
 enum {
     GOAL_X,
     GOAL_Y,
@@ -29,7 +29,7 @@ typedef struct crowd_setup {
 
     // No agent's `speed` is above the greatest of these inputs. An expression has none.
     LIST(int) speed_inputs;
-    bool starts_congested; // or will be, without the host's doing
+    bool starts_congested; // or may become so without the host setting it
 
     LIST(cell_box) patches;
     LIST(mote_goal) goals;
@@ -57,7 +57,7 @@ static inline const solver_instance *crowd_of(const particle_system *system) {
     return NULL;
 }
 
-// For reading one.
+// The state of the parser of a `crowd:`.
 typedef struct crowd_reader {
     system_plan *plan;
     operator_plan *op;
@@ -69,8 +69,8 @@ typedef struct crowd_reader {
 // operator.c
 
 // Brings the crowd's numbers, patches and goals up to the call's time.
-MOTE_PRIVATE_API void mote_update_crowd(crowd_state *own, const solver_call *call);
-MOTE_PRIVATE_API void mote_warn_of_group(crowd_state *own, const solver_call *call, int group);
+MOTE_PRIVATE_API void mote_update_crowd(crowd_state *self, const solver_call *call);
+MOTE_PRIVATE_API void mote_warn_of_group(crowd_state *self, const solver_call *call, int group);
 
 // parse.c
 

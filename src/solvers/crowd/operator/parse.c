@@ -28,8 +28,8 @@ const uint32_t *mote_crowd_constant(const crowd_reader *reader, const parameter_
     return value->kind == VALUE_CONSTANT ? inputs + value->input : NULL;
 }
 
-// Gives an error of the solver's its place in the scene.
-static bool blame(mote_error *error, source_location where) {
+// Adds a source location to an error from the solver.
+static bool locate_error(mote_error *error, source_location where) {
     return FAIL_AT(error, where, "%s", error->message);
 }
 
@@ -46,12 +46,12 @@ static bool read_groups(crowd_reader *reader, const node *list) {
 
     mote_crowd_group *groups = NEW_ARRAY(reader->plan->compiler->memory, mote_crowd_group, count);
     for (int i = 0; groups && i < count; i++) {
-        const node *given = list ? list->entries.items[i].value : NULL;
-        const node *speed = mote_node_get(given, "speed");
+        const node *item = list ? list->entries.items[i].value : NULL;
+        const node *speed = mote_node_get(item, "speed");
         groups[i].radius = setup->desc.radius;
-        if (!mote_node_check_keys(given, keys, "a group", reader->error) ||
+        if (!mote_node_check_keys(item, keys, "a group", reader->error) ||
             !mote_node_float(speed, 0, 1e6, &groups[i].speed, reader->error) ||
-            !mote_node_float(mote_node_get(given, "radius"), 0, INFINITY, &groups[i].radius,
+            !mote_node_float(mote_node_get(item, "radius"), 0, INFINITY, &groups[i].radius,
                              reader->error))
             return false;
 
@@ -65,21 +65,21 @@ static bool read_groups(crowd_reader *reader, const node *list) {
     return groups != NULL;
 }
 
-static bool read_goal(crowd_reader *reader, const node *given) {
+static bool read_goal(crowd_reader *reader, const node *item) {
     static const char *const keys[] = {"position", "radius", "size", "group", "exit", NULL};
     crowd_setup *setup = reader->setup;
     mote_error *error = reader->error;
     mote_goal goal = mote_goal_defaults();
-    const node *size = mote_node_get(given, "size");
+    const node *size = mote_node_get(item, "size");
     float extent[2] = {0, 0};
-    if (!mote_node_check_keys(given, keys, "a goal", error) ||
+    if (!mote_node_check_keys(item, keys, "a goal", error) ||
         !mote_node_vector(size, 2, extent, error) ||
-        !mote_node_int(mote_node_get(given, "group"), 0, setup->desc.group_count - 1, &goal.group,
+        !mote_node_int(mote_node_get(item, "group"), 0, setup->desc.group_count - 1, &goal.group,
                        error) ||
-        !mote_node_bool(mote_node_get(given, "exit"), "exit", &goal.exit, error))
+        !mote_node_bool(mote_node_get(item, "exit"), "exit", &goal.exit, error))
         return false;
-    if (!mote_node_get(given, "position"))
-        return FAIL_AT(error, given->where, "a goal needs a `position`");
+    if (!mote_node_get(item, "position"))
+        return FAIL_AT(error, item->where, "a goal needs a `position`");
 
     uint32_t usual_radius = bits_of_float(size ? 0 : goal.radius);
     parameter position = mote_plain_parameter("position", vector_type(SCALAR_FLOAT, 2));
@@ -88,15 +88,15 @@ static bool read_goal(crowd_reader *reader, const node *given) {
     radius.default_bits = &usual_radius;
 
     int index = setup->goals.count;
-    const parameter_value *at = mote_read_crowd_value(reader, "goals", index, &position, given);
-    if (!at || !mote_read_crowd_value(reader, "goals", index, &radius, given))
+    const parameter_value *at = mote_read_crowd_value(reader, "goals", index, &position, item);
+    if (!at || !mote_read_crowd_value(reader, "goals", index, &radius, item))
         return false;
 
     const uint32_t *fixed = mote_crowd_constant(reader, at);
     if (fixed)
         goal.position = (mote_vec2){float_of_bits(fixed[0]), float_of_bits(fixed[1])};
     goal.extent = (mote_vec2){extent[0], extent[1]};
-    return (mote_goal_check(&goal, &setup->desc, error) || blame(error, at->where)) &&
+    return (mote_goal_check(&goal, &setup->desc, error) || locate_error(error, at->where)) &&
            PUSH(reader->plan->compiler->memory, setup->goals, goal);
 }
 
@@ -176,7 +176,7 @@ static mote_crowd_desc read_numbers(const crowd_reader *reader) {
     return desc;
 }
 
-static bool note_bounds(const crowd_reader *reader) {
+static bool record_bounds(const crowd_reader *reader) {
     compiler *c = reader->plan->compiler;
     crowd_setup *setup = reader->setup;
     const parameter_value *speed = mote_bound_value(c, reader->op, "speed");
@@ -206,9 +206,9 @@ bool mote_prepare_crowd(system_plan *plan, operator_plan *op) {
 
     op->solver->setup = reader.setup;
     reader.setup->desc = read_numbers(&reader);
-    return note_bounds(&reader) && mote_read_crowd_map(&reader, map) &&
+    return record_bounds(&reader) && mote_read_crowd_map(&reader, map) &&
            read_groups(&reader, mote_node_get(op->parameters, "groups")) &&
-           (mote_crowd_check(&reader.setup->desc, c->error) || blame(c->error, op->where)) &&
+           (mote_crowd_check(&reader.setup->desc, c->error) || locate_error(c->error, op->where)) &&
            read_goals(&reader, mote_node_get(op->parameters, "goals")) &&
            read_overlays(&reader, mote_node_get(op->parameters, "overlays")) &&
            (reader.values.count == 0 || build_program(&reader));

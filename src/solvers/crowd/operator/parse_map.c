@@ -16,10 +16,10 @@ static bool read_legend(map_draft *draft, const node *legend) {
         return false;
 
     for (int i = 0; i < count; i++) {
-        entry given = legend->entries.items[i];
-        keys[i].symbol = node_text(given.key);
-        if (!mote_node_float(given.value, -INFINITY, INFINITY, &keys[i].cost, error) ||
-            !check_cost(keys[i].cost, given.value->where, error))
+        entry item = legend->entries.items[i];
+        keys[i].symbol = node_text(item.key);
+        if (!mote_node_float(item.value, -INFINITY, INFINITY, &keys[i].cost, error) ||
+            !check_cost(keys[i].cost, item.value->where, error))
             return false;
     }
 

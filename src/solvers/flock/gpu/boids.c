@@ -3,7 +3,7 @@
 #include "device/shared_constants.h"
 #include "solvers/neighbour_grid/gpu/grid.h"
 
-typedef struct steering {
+typedef struct gpu_flock {
     gpu_grid grid;
     mote_boids_desc rules;
     struct {
@@ -11,17 +11,17 @@ typedef struct steering {
         gpu_array push[3];
     } bound;
     gpu_program *program;
-} steering;
+} gpu_flock;
 
 typedef struct boids_arguments {
     gpu_grid_view view;
     gpu_array push[3];
-    float radius, least_cosine;
+    float radius, min_cosine;
     float separation, separation_radius, alignment, cohesion, max_acceleration;
 } boids_arguments;
 
-#define RULE(name) GPU_BIND(steering, rules, name)
-#define SIGHT GPU_BIND(steering, bound, push), RULE(radius), RULE(field_of_view)
+#define RULE(name) GPU_BIND(gpu_flock, rules, name)
+#define SIGHT GPU_BIND(gpu_flock, bound, push), RULE(radius), RULE(field_of_view)
 
 static const gpu_binding flock_bindings[] = {SIGHT,
                                              RULE(separation),
@@ -30,49 +30,49 @@ static const gpu_binding flock_bindings[] = {SIGHT,
                                              RULE(cohesion),
                                              RULE(max_acceleration),
                                              {0}};
-static const gpu_binding hunt_bindings[] = {SIGHT, GPU_BIND(steering, bound, strength), {0}};
+static const gpu_binding hunt_bindings[] = {SIGHT, GPU_BIND(gpu_flock, bound, strength), {0}};
 
 static bool create(void *state, const gpu_solver_call *call) {
-    steering *own = state;
-    mote_gpu_make_grid(&own->grid, call, true);
-    own->program = mote_gpu_grid_program(call->heap, "boids.comp", SHARE(LEAST_SQUARED),
-                                         sizeof(boids_arguments));
+    gpu_flock *self = state;
+    mote_gpu_make_grid(&self->grid, call, true);
+    self->program = mote_gpu_grid_program(call->heap, "boids.comp", SHARE(MIN_DISTANCE_SQUARED),
+                                          sizeof(boids_arguments));
     return true;
 }
 
-static void steer(const steering *own, const gpu_solver_call *call, mote_boids_desc rules) {
-    boids_arguments in = {.view = own->grid.view,
+static void steer(const gpu_flock *self, const gpu_solver_call *call, mote_boids_desc rules) {
+    boids_arguments in = {.view = self->grid.view,
                           .radius = rules.radius,
-                          .least_cosine = least_cosine_in_view(rules.field_of_view),
+                          .min_cosine = min_cosine_in_view(rules.field_of_view),
                           .separation = rules.separation,
                           .separation_radius = rules.separation_radius,
                           .alignment = rules.alignment,
                           .cohesion = rules.cohesion,
                           .max_acceleration = rules.max_acceleration};
-    memcpy(in.push, own->bound.push, sizeof in.push);
-    mote_gpu_fill_grid(&own->grid, call, rules.radius, 0);
-    mote_gpu_dispatch_over(own->program, &in, call->own.rows);
+    memcpy(in.push, self->bound.push, sizeof in.push);
+    mote_gpu_fill_grid(&self->grid, call, rules.radius, 0);
+    mote_gpu_dispatch_over(self->program, &in, call->own.rows);
 }
 
 static void flock(void *state, const gpu_solver_call *call) {
-    const steering *own = state;
-    steer(own, call, own->rules);
+    const gpu_flock *self = state;
+    steer(self, call, self->rules);
 }
 
 static void flee(void *state, const gpu_solver_call *call) {
-    const steering *own = state;
-    steer(own, call, flee_rules(own->rules, own->bound.strength));
+    const gpu_flock *self = state;
+    steer(self, call, flee_rules(self->rules, self->bound.strength));
 }
 
 static void chase(void *state, const gpu_solver_call *call) {
-    const steering *own = state;
-    steer(own, call, chase_rules(own->rules, own->bound.strength));
+    const gpu_flock *self = state;
+    steer(self, call, chase_rules(self->rules, self->bound.strength));
 }
 
-#define KIND(function, fields)                                                                   \
-    {                                                                                            \
-        .name = #function, .state_size = sizeof(steering), .bindings = fields, .create = create, \
-        .run = function, .report = mote_gpu_report_crowding                                      \
+#define KIND(function, fields)                                                                    \
+    {                                                                                             \
+        .name = #function, .state_size = sizeof(gpu_flock), .bindings = fields, .create = create, \
+        .run = function, .report = mote_gpu_report_crowded                                        \
     }
 
 const gpu_solver_kind mote_gpu_flock_kind = KIND(flock, flock_bindings);

@@ -3,66 +3,66 @@
 #include "device/shared_constants.h"
 #include "solvers/neighbour_grid/gpu/grid.h"
 
-#define CONSTANTS SHARE(MOST_SQUEEZE) SHARE(WALL_GAP)
+#define CONSTANTS SHARE(MAX_COMPRESSION) SHARE(WALL_GAP)
 
-typedef struct liquid {
+typedef struct gpu_fluid {
     gpu_grid grid;
     mote_fluid_desc desc;
     struct {
         gpu_grid_view view;
         gpu_array push[3], density;
-        gpu_array pressures, calms; // in sorted order
+        gpu_array pressures, viscosity_scales; // in sorted order
         float job[offsetof(fluid_job, dt) / sizeof(float) + 1];
     } in;
-    gpu_program *weigh, *push;
-} liquid;
+    gpu_program *density_program, *force_program;
+} gpu_fluid;
 
 static const gpu_binding bindings[] = {
-    GPU_BIND(liquid, desc, spacing),
-    GPU_BIND(liquid, desc, sound_speed),
-    GPU_BIND(liquid, desc, viscosity),
-    GPU_BIND(liquid, desc, cohesion),
-    GPU_BIND(liquid, desc, tank_min),
-    GPU_BIND(liquid, desc, tank_max),
-    GPU_BIND(liquid, in, push),
-    GPU_BIND(liquid, in, density),
+    GPU_BIND(gpu_fluid, desc, spacing),
+    GPU_BIND(gpu_fluid, desc, sound_speed),
+    GPU_BIND(gpu_fluid, desc, viscosity),
+    GPU_BIND(gpu_fluid, desc, cohesion),
+    GPU_BIND(gpu_fluid, desc, tank_min),
+    GPU_BIND(gpu_fluid, desc, tank_max),
+    GPU_BIND(gpu_fluid, in, push),
+    GPU_BIND(gpu_fluid, in, density),
     {0},
 };
 
 static bool create(void *state, const gpu_solver_call *call) {
-    liquid *own = state;
+    gpu_fluid *self = state;
     gpu_heap *heap = call->heap;
-    mote_gpu_make_grid(&own->grid, call, true);
-    own->desc.size = sizeof own->desc;
-    own->in.view = own->grid.view;
-    own->in.pressures = mote_gpu_array(heap, call->own.capacity, NULL);
-    own->in.calms = mote_gpu_array(heap, call->own.capacity, NULL);
-    own->weigh =
-        mote_gpu_grid_program(heap, "fluid.comp", CONSTANTS "#define WEIGH", sizeof own->in);
-    own->push = mote_gpu_grid_program(heap, "fluid.comp", CONSTANTS, sizeof own->in);
+    mote_gpu_make_grid(&self->grid, call, true);
+    self->desc.size = sizeof self->desc;
+    self->in.view = self->grid.view;
+    self->in.pressures = mote_gpu_array(heap, call->own.capacity, NULL);
+    self->in.viscosity_scales = mote_gpu_array(heap, call->own.capacity, NULL);
+    self->density_program =
+        mote_gpu_grid_program(heap, "fluid.comp", CONSTANTS "#define DENSITY", sizeof self->in);
+    self->force_program = mote_gpu_grid_program(heap, "fluid.comp", CONSTANTS, sizeof self->in);
     return true;
 }
 
 static void run(void *state, const gpu_solver_call *call) {
-    liquid *own = state;
+    gpu_fluid *self = state;
     fluid_job job;
     mote_error refusal;
-    if (!mote_plan_fluid(&job, &own->desc, (int)own->in.view.axes, call->dt, &refusal)) {
+    if (!mote_plan_fluid(&job, &self->desc, (int)self->in.view.axes, call->dt, &refusal)) {
         for (int axis = 0; axis < 3; axis++)
-            mote_gpu_fill(call->heap, own->in.push[axis], 0, call->own.capacity);
-        mote_grid_user_refuse(host_grid_user(call), &refusal);
+            mote_gpu_fill(call->heap, self->in.push[axis], 0, call->own.capacity);
+        mote_grid_user_warn(host_grid_user(call), &refusal);
         return;
     }
 
-    memcpy(own->in.job, &job, sizeof own->in.job);
-    mote_gpu_fill_grid(&own->grid, call, job.reach, FLUID_NUDGE * job.spacing);
-    mote_gpu_dispatch_over(own->weigh, &own->in, call->own.rows);
-    mote_gpu_dispatch_over(own->push, &own->in, call->own.rows);
+    memcpy(self->in.job, &job, sizeof self->in.job);
+    mote_gpu_fill_grid(&self->grid, call, job.reach, FLUID_NUDGE * job.spacing);
+    mote_gpu_dispatch_over(self->density_program, &self->in, call->own.rows);
+    mote_gpu_dispatch_over(self->force_program, &self->in, call->own.rows);
 }
 
 const gpu_solver_kind mote_gpu_fluid_kind = {.name = "fluid",
-                                             .state_size = sizeof(liquid),
+                                             .state_size = sizeof(gpu_fluid),
                                              .bindings = bindings,
                                              .create = create,
                                              .run = run,
-                                             .report = mote_gpu_report_crowding};
+                                             .report = mote_gpu_report_crowded};

@@ -1,17 +1,17 @@
-// A fluid's two sweeps: with WEIGH for density, and without for forces. solvers/fluid/fluid.h explains the
-// constants, and solvers/fluid/fluid_lanes.c the method.
+// A fluid's two sweeps: with DENSITY for density, and without for forces. solvers/fluid/fluid.h
+// explains the constants, and solvers/fluid/fluid_lanes.c the method.
 #include "neighbour_grid.glsl"
 
 uniform uvec3 push;
-uniform uint density, pressures, calms;
+uniform uint density, pressures, viscosity_scales;
 
 uniform float reach, weight, kernel_unit, stiffness, viscosity, cohesion;
 uniform vec3 tank_min, tank_max;
 uniform float spacing, wall_reach, wall_share;
-uniform float rub_drag, rub_churn, rub_hush, rub_slow;
+uniform float drag_linear, drag_quadratic, drag_damping, drag_damping_speed;
 uniform float return_speed, dt;
 
-// The parts that three walls fill, and how fast those fall with the distances.
+// The fractions that three walls fill, and how fast those fall with the distances.
 vec3 wall_parts(vec3 distances, out vec3 slopes) {
     float unit = 1.0 / (wall_reach - 0.5 * spacing);
     vec3 u = clamp(wall_reach - distances, 0.0, wall_reach) * unit;
@@ -21,7 +21,7 @@ vec3 wall_parts(vec3 distances, out vec3 slopes) {
     return cube * (4.0 * (u - curved) + curved);
 }
 
-// The part of a point's surroundings that is inside the tank.
+// The fraction of a point's surroundings that is inside the tank.
 float openness(vec3 position, out vec3 slope) {
     vec3 low_slopes, high_slopes;
     vec3 low = wall_parts(position - tank_min, low_slopes);
@@ -31,7 +31,7 @@ float openness(vec3 position, out vec3 slope) {
     return parts.x * parts.y * parts.z;
 }
 
-void weigh(uint index, vec3 position) {
+void compute_density(uint index, vec3 position) {
     float sum = 0.0;
     search near = begin_search(index);
     count_if_crowded(near);
@@ -41,18 +41,18 @@ void weigh(uint index, vec3 position) {
         sum += rest * (0.25 * reach + within) * rest;
     }
 
-    // A sample may leave out the point itself.
+    // A crowded point's sample of neighbours may leave out the point itself.
     vec3 slope;
     float own_density = max(sum * kernel_unit, 1.0) * weight + (1.0 - openness(position, slope));
     float volume = 1.0 / own_density;
-    float squeeze = clamp(own_density - 1.0, 0.0, MOST_SQUEEZE);
-    store_float(pressures, index, squeeze * stiffness * volume * volume);
-    store_float(calms, index, min(volume * (1.0 + MOST_SQUEEZE), 1.0));
+    float compression = clamp(own_density - 1.0, 0.0, MAX_COMPRESSION);
+    store_float(pressures, index, compression * stiffness * volume * volume);
+    store_float(viscosity_scales, index, min(volume * (1.0 + MAX_COMPRESSION), 1.0));
     store_float(density, load(own_rows, index), own_density);
 }
 
 vec3 sum_forces(uint index, vec3 position, vec3 velocity, float pressure) {
-    float own_viscosity = viscosity * load_float(calms, index);
+    float own_viscosity = viscosity * load_float(viscosity_scales, index);
     vec3 sum = vec3(0.0);
     search near = begin_search(index);
     for (uint other; next_candidate(near, other);) {
@@ -61,8 +61,8 @@ vec3 sum_forces(uint index, vec3 position, vec3 velocity, float pressure) {
         if (squared < reach * reach) {
             float apart = sqrt(squared);
             float rest = reach - apart;
-            float parting = dot(velocity - load_vec3(own_velocities, other), away);
-            float force = pressure + load_float(pressures, other) - own_viscosity * parting -
+            float separating = dot(velocity - load_vec3(own_velocities, other), away);
+            float force = pressure + load_float(pressures, other) - own_viscosity * separating -
                           cohesion * (apart - spacing);
             sum += away * (force * rest * rest * rest);
         }
@@ -74,9 +74,10 @@ vec3 wall_forces(vec3 position, vec3 velocity, float pressure) {
     vec3 slope;
     float walls = 1.0 - openness(position, slope);
     float squared = dot(velocity, velocity);
-    float slow = rub_slow * rub_slow;
-    float rub = sqrt(squared) * rub_churn + rub_hush * (slow / (slow + squared)) + rub_drag;
-    return walls > 0.0 ? slope * pressure - velocity * min(walls * rub, 0.5 / dt) : vec3(0.0);
+    float slow = drag_damping_speed * drag_damping_speed;
+    float drag =
+        sqrt(squared) * drag_quadratic + drag_damping * (slow / (slow + squared)) + drag_linear;
+    return walls > 0.0 ? slope * pressure - velocity * min(walls * drag, 0.5 / dt) : vec3(0.0);
 }
 
 // A lone drop has no pressure for a wall to push on, so no step may carry a point through one.
@@ -93,8 +94,8 @@ void main() {
         return;
 
     vec3 position = load_vec3(own_positions, index);
-#ifdef WEIGH
-    weigh(index, position);
+#ifdef DENSITY
+    compute_density(index, position);
 #else
     vec3 velocity = load_vec3(own_velocities, index);
     float pressure = load_float(pressures, index);

@@ -6,10 +6,10 @@
 
 #define MEMORY_WORDS (sizeof(grain_memory) / 4)
 
-static const char constants[] = SHARE(MOST_CONTACTS) SHARE(STIFFNESS) SHARE(DAMPING)
-    SHARE(SHEAR_STIFFNESS) SHARE(SHEAR_DAMPING) SHARE(PARTING_SPEED);
+static const char constants[] = SHARE(MAX_CONTACTS) SHARE(STIFFNESS) SHARE(DAMPING)
+    SHARE(SHEAR_STIFFNESS) SHARE(SHEAR_DAMPING) SHARE(DEPENETRATION_SPEED);
 
-typedef struct pile {
+typedef struct gpu_grains {
     gpu_grid grid;
     struct {
         gpu_grid_view view;
@@ -19,48 +19,50 @@ typedef struct pile {
         float radius, friction, dt;
     } in;
     gpu_program *program;
-} pile;
+} gpu_grains;
 
-static const gpu_binding bindings[] = {
-    GPU_BIND(pile, in, push), GPU_BIND(pile, in, radius), GPU_BIND(pile, in, friction), {0}};
+static const gpu_binding bindings[] = {GPU_BIND(gpu_grains, in, push),
+                                       GPU_BIND(gpu_grains, in, radius),
+                                       GPU_BIND(gpu_grains, in, friction),
+                                       {0}};
 
 static bool create(void *state, const gpu_solver_call *call) {
-    pile *own = state;
-    mote_gpu_make_grid(&own->grid, call, true);
-    own->in.view = own->grid.view;
-    own->in.ids = call->own.columns[COLUMN_ID];
-    own->in.memories = mote_gpu_array(call->heap, call->own.capacity * MEMORY_WORDS, NULL);
-    own->in.remembered = mote_gpu_array(call->heap, 1, NULL);
-    own->program = mote_gpu_grid_program(call->heap, "grains.comp", constants, sizeof own->in);
+    gpu_grains *self = state;
+    mote_gpu_make_grid(&self->grid, call, true);
+    self->in.view = self->grid.view;
+    self->in.ids = call->own.columns[COLUMN_ID];
+    self->in.memories = mote_gpu_array(call->heap, call->own.capacity * MEMORY_WORDS, NULL);
+    self->in.remembered = mote_gpu_array(call->heap, 1, NULL);
+    self->program = mote_gpu_grid_program(call->heap, "grains.comp", constants, sizeof self->in);
     return true;
 }
 
 static void run(void *state, const gpu_solver_call *call) {
-    pile *own = state;
-    own->in.dt = call->dt;
-    mote_gpu_fill_grid(&own->grid, call, 2 * own->in.radius, GRAIN_NUDGE * own->in.radius);
-    mote_gpu_dispatch_over(own->program, &own->in, call->own.rows);
+    gpu_grains *self = state;
+    self->in.dt = call->dt;
+    mote_gpu_fill_grid(&self->grid, call, 2 * self->in.radius, GRAIN_NUDGE * self->in.radius);
+    mote_gpu_dispatch_over(self->program, &self->in, call->own.rows);
 }
 
 static void transfer(void *state, const gpu_solver_call *call, bool to_host) {
-    const pile *own = state;
-    sand *hosts = call->host_state;
+    const gpu_grains *self = state;
+    sand *on_cpu = call->host_state;
     if (to_host) {
-        mote_gpu_download(call->heap, &hosts->remembered, own->in.remembered, 1);
-        mote_gpu_download(call->heap, hosts->memories, own->in.memories,
-                          hosts->remembered * MEMORY_WORDS);
+        mote_gpu_download(call->heap, &on_cpu->remembered, self->in.remembered, 1);
+        mote_gpu_download(call->heap, on_cpu->memories, self->in.memories,
+                          on_cpu->remembered * MEMORY_WORDS);
     } else {
-        mote_gpu_upload(call->heap, own->in.remembered, &hosts->remembered, 1);
-        mote_gpu_fill(call->heap, own->in.memories, 0, call->own.capacity * MEMORY_WORDS);
-        mote_gpu_upload(call->heap, own->in.memories, hosts->memories,
-                        hosts->remembered * MEMORY_WORDS);
+        mote_gpu_upload(call->heap, self->in.remembered, &on_cpu->remembered, 1);
+        mote_gpu_fill(call->heap, self->in.memories, 0, call->own.capacity * MEMORY_WORDS);
+        mote_gpu_upload(call->heap, self->in.memories, on_cpu->memories,
+                        on_cpu->remembered * MEMORY_WORDS);
     }
 }
 
 const gpu_solver_kind mote_gpu_grains_kind = {.name = "grains",
-                                              .state_size = sizeof(pile),
+                                              .state_size = sizeof(gpu_grains),
                                               .bindings = bindings,
                                               .create = create,
                                               .run = run,
-                                              .report = mote_gpu_report_crowding,
+                                              .report = mote_gpu_report_crowded,
                                               .transfer = transfer};

@@ -1,5 +1,5 @@
-// Finds the grains that touch one, and then works out each contact as solvers/grains/grains_lanes.c does.
-// A thread reads and writes only its own grain's memory.
+// Finds the grains that touch a thread's grain, and then works out each contact as
+// solvers/grains/grains_lanes.c does. A thread reads and writes only its own grain's memory.
 #include "neighbour_grid.glsl"
 
 uniform uvec3 push;
@@ -9,67 +9,69 @@ uniform float radius, friction, dt;
 // A grain_memory is its owner's id, a count, and that many of these.
 struct contact {
     uint id;
-    float pardon;
+    float initial_overlap;
     vec3 stretch;
 };
 
 const uint CONTACT_WORDS = 5u;
-const uint MEMORY_WORDS = 2u + uint(MOST_CONTACTS) * CONTACT_WORDS;
+const uint MEMORY_WORDS = 2u + uint(MAX_CONTACTS) * CONTACT_WORDS;
 
 uint contact_at(uint memory, uint number) {
     return memory + 2u + number * CONTACT_WORDS;
 }
 
 // Leaves `last` as it is for a new contact.
-void recall(uint memory, uint known, inout contact last) {
+void find_contact(uint memory, uint known, inout contact last) {
     for (uint k = 0u; k < known; k++) {
         uint at = contact_at(memory, k);
         if (load(memories, at) == last.id) {
-            last.pardon = load_float(memories, at + 1u);
+            last.initial_overlap = load_float(memories, at + 1u);
             last.stretch = load_vec3(memories + uvec3(2u, 3u, 4u), at);
             return;
         }
     }
 }
 
-void remember(uint at, contact made) {
-    store(memories, at, made.id);
-    store_float(memories, at + 1u, made.pardon);
-    store_vec3(memories + uvec3(2u, 3u, 4u), at, made.stretch);
+void store_contact(uint at, contact current) {
+    store(memories, at, current.id);
+    store_float(memories, at + 1u, current.initial_overlap);
+    store_vec3(memories + uvec3(2u, 3u, 4u), at, current.stretch);
 }
 
 vec3 across(vec3 v, vec3 normal) {
     return v - normal * dot(v, normal);
 }
 
-// Gives the acceleration times dt^2.
-vec3 touch(uint index, uint other, uint memory, uint known, out contact made) {
+// Returns the acceleration times dt^2.
+vec3 solve_contact(uint index, uint other, uint memory, uint known, out contact current) {
     vec3 away = load_vec3(own_positions, index) - load_vec3(own_positions, other);
     vec3 moved = (load_vec3(own_velocities, index) - load_vec3(own_velocities, other)) * dt;
     float apart = sqrt(exact_square(away));
     vec3 normal = away / apart;
     float overlap = 2.0 * radius - apart;
-    float parting = dot(moved, normal);
+    float separating = dot(moved, normal);
 
-    made = contact(load(ids, load(own_rows, other)), overlap + parting, vec3(0.0));
-    recall(memory, known, made);
-    made.pardon = max(min(made.pardon, overlap) - PARTING_SPEED * 2.0 * radius, 0.0);
-    made.stretch = across(made.stretch + moved, normal);
+    current = contact(load(ids, load(own_rows, other)), overlap + separating, vec3(0.0));
+    find_contact(memory, known, current);
+    current.initial_overlap =
+        max(min(current.initial_overlap, overlap) - DEPENETRATION_SPEED * 2.0 * radius, 0.0);
+    current.stretch = across(current.stretch + moved, normal);
 
-    float pressed = max(STIFFNESS * (overlap - made.pardon) - DAMPING * parting, 0.0);
-    vec3 shear = made.stretch * SHEAR_STIFFNESS + across(moved, normal) * SHEAR_DAMPING;
+    float pressed =
+        max(STIFFNESS * (overlap - current.initial_overlap) - DAMPING * separating, 0.0);
+    vec3 shear = current.stretch * SHEAR_STIFFNESS + across(moved, normal) * SHEAR_DAMPING;
     float size = length(shear);
     float held = size > friction * pressed ? friction * pressed / size : 1.0;
-    made.stretch *= held;
+    current.stretch *= held;
     return normal * pressed - shear * held;
 }
 
-uint find_touching(uint index, out uint touching[MOST_CONTACTS]) {
+uint find_touching(uint index, out uint touching[MAX_CONTACTS]) {
     vec3 position = load_vec3(own_positions, index);
     uint count = 0u;
     search near = begin_search(index);
     count_if_crowded(near);
-    for (uint other; count < uint(MOST_CONTACTS) && next_candidate(near, other);) {
+    for (uint other; count < uint(MAX_CONTACTS) && next_candidate(near, other);) {
         float squared = exact_square(position - load_vec3(own_positions, other));
         if (squared > 0.0 && squared < 4.0 * radius * radius)
             touching[count++] = other;
@@ -88,19 +90,19 @@ void main() {
     uint row = load(own_rows, index);
     uint id = load(ids, row);
     uint memory = row * MEMORY_WORDS;
-    uint stored = min(load(memories, memory + 1u), uint(MOST_CONTACTS));
+    uint stored = min(load(memories, memory + 1u), uint(MAX_CONTACTS));
     uint known = load(memories, memory) == id ? stored : 0u;
 
-    uint touching[MOST_CONTACTS];
-    contact contacts[MOST_CONTACTS];
+    uint touching[MAX_CONTACTS];
+    contact contacts[MAX_CONTACTS];
     uint count = find_touching(index, touching);
     vec3 sum = vec3(0.0);
     for (uint k = 0u; k < count; k++)
-        sum += touch(index, touching[k], memory, known, contacts[k]);
+        sum += solve_contact(index, touching[k], memory, known, contacts[k]);
     store_vec3(push, row, sum / (dt * dt));
 
     store(memories, memory, id);
     store(memories, memory + 1u, count);
     for (uint k = 0u; k < max(count, stored); k++)
-        remember(contact_at(memory, k), k < count ? contacts[k] : contact(0u, 0.0, vec3(0.0)));
+        store_contact(contact_at(memory, k), k < count ? contacts[k] : contact(0u, 0.0, vec3(0.0)));
 }

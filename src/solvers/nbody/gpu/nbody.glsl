@@ -1,12 +1,12 @@
-// What the parts of the N-body solver share. A body is a vec4: its position and its strength.
-// ../solver_nbody.c defines the constants.
+// What the shaders of the N-body solver share. A body is a vec4: its position and its strength.
+// solvers/nbody/gpu/nbody.c defines the constants.
 #include "finite.glsl"
 
 uniform float constant, softening, theta;
 uniform uvec3 P, field;
 uniform uint wanted, body_rows;
 uniform uvec3 body_P;
-uniform uint charge, bounds, part_number;
+uniform uint charge, bounds, pass_index;
 uniform uint keys, order, first_order, long_keys;
 uniform uint bodies, summaries, nodes, cut_short;
 
@@ -26,7 +26,7 @@ uint body_count() {
     return extent_count(body_rows);
 }
 
-// One that is not finite pulls nothing.
+// A body that is not finite pulls nothing.
 vec4 body_in_row(uint row) {
     vec4 body = vec4(load_vec3(body_P, row), charge == NO_ARRAY ? 1.0 : load_float(charge, row));
     return is_finite(body.xyz) && is_finite(body.w) ? body : vec4(0.0);
@@ -42,7 +42,8 @@ void store_vec4(uint array, uint first, vec4 value) {
         store_float(array, first + k, value[k]);
 }
 
-// No less than keeps every pull finite. So a body needs no test to keep it from pulling itself.
+// The softening is at least enough to keep every pull finite. So a body needs no test to keep it
+// from pulling itself.
 float softening_squared() {
     float magnitude = log2(max(bound(6u), 1.0)) + log2(max(float(body_count()), 1.0));
     float least = max(softening, exp2(max(ceil((magnitude - 126.0) / 3.0), -41.0)));
@@ -54,7 +55,7 @@ vec3 pull(vec3 offset, float softened_square, float strength) {
     return offset * (strength * inverse * (inverse * inverse));
 }
 
-vec3 pull_of(vec4 body, vec3 place, float softness) {
-    vec3 d = body.xyz - place;
+vec3 pull_of(vec4 body, vec3 probe, float softness) {
+    vec3 d = body.xyz - probe;
     return pull(d, d.x * d.x + (d.y * d.y + (d.z * d.z + softness)), body.w);
 }

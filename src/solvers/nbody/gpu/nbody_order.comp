@@ -10,13 +10,13 @@ uint interleave(uvec3 bits) {
     return bits.x | bits.y << 1 | bits.z << 2;
 }
 
-// The fine half and the coarse one. Above them is the strength's sign, which gives opposite
-// charges a subtree each.
+// Returns the fine half of the key and the coarse half. Above them is the strength's sign, which
+// gives opposite charges a subtree each.
 uvec2 key_of(vec4 body) {
     precise vec3 low = -vec3(bound(3u), bound(4u), bound(5u));
     precise vec3 sides = vec3(bound(0u), bound(1u), bound(2u)) - low;
-    precise vec3 place = (body.xyz - low) / max(max(sides.x, sides.y), max(sides.z, 1e-30));
-    uvec3 cell = uvec3(clamp(is_finite(place) ? place : vec3(0.0), 0.0, 1.0) * 1048575.0);
+    precise vec3 scaled = (body.xyz - low) / max(max(sides.x, sides.y), max(sides.z, 1e-30));
+    uvec3 cell = uvec3(clamp(is_finite(scaled) ? scaled : vec3(0.0), 0.0, 1.0) * 1048575.0);
     return uvec2(interleave(cell & 1023u), interleave(cell >> 10) | uint(body.w < 0.0) << 30);
 }
 

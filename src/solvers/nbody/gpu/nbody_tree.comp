@@ -14,15 +14,17 @@ const uint LAST = 6u;
 const uint LEFT = 7u; // its first child, or NO_NODE if that is a body
 
 struct summary {
-    vec4 whole;
+    vec4 monopole;
     vec3 low, high;
 };
 
 // The centre is a running mean, as a sum of moments could overflow.
 summary merged(summary a, summary b) {
-    float magnitude = abs(a.whole.w) + abs(b.whole.w);
-    vec3 centre = mix(a.whole.xyz, b.whole.xyz, magnitude > 0.0 ? abs(b.whole.w) / magnitude : 0.0);
-    return summary(vec4(centre, a.whole.w + b.whole.w), min(a.low, b.low), max(a.high, b.high));
+    float magnitude = abs(a.monopole.w) + abs(b.monopole.w);
+    vec3 centre = mix(a.monopole.xyz, b.monopole.xyz,
+                      magnitude > 0.0 ? abs(b.monopole.w) / magnitude : 0.0);
+    return summary(vec4(centre, a.monopole.w + b.monopole.w), min(a.low, b.low),
+                   max(a.high, b.high));
 }
 
 // Level 0 is the bodies, and the others lie one after another.
@@ -48,7 +50,7 @@ void summarise(uint level, uint index) {
         sum = merged(sum, load_summary(level - 1u, index * FAN_OUT + i));
 
     uint words = summary_at(level, index);
-    store_vec4(words, 0u, sum.whole);
+    store_vec4(words, 0u, sum.monopole);
     store_vec4(words, 4u, vec4(sum.low, sum.high.x));
     store_float(words, 8u, sum.high.y);
     store_float(words, 9u, sum.high.z);
@@ -64,7 +66,7 @@ summary sum_run(uint first, uint last) {
     return sum;
 }
 
-// How many leading bits two bodies' keys share, with their places to part equal ones.
+// How many leading bits two bodies' keys share, with their indices to break ties.
 int shared_bits(int a, int b) {
     if (b < 0 || b >= int(body_count()))
         return -1;
@@ -75,21 +77,21 @@ int shared_bits(int a, int b) {
 }
 
 // The furthest body from `from`, one way, that shares more than `bits` with it.
-int furthest(int from, int way, int bits) {
+int furthest(int from, int direction, int bits) {
     int stride = 1;
-    while (shared_bits(from, from + 2 * stride * way) > bits)
+    while (shared_bits(from, from + 2 * stride * direction) > bits)
         stride *= 2;
 
     int found = from;
     for (; stride > 0; stride /= 2)
-        if (shared_bits(from, found + stride * way) > bits)
-            found += stride * way;
+        if (shared_bits(from, found + stride * direction) > bits)
+            found += stride * direction;
     return found;
 }
 
 void make_node(int index) {
-    int way = shared_bits(index, index + 1) > shared_bits(index, index - 1) ? 1 : -1;
-    int other_end = furthest(index, way, shared_bits(index, index - way));
+    int direction = shared_bits(index, index + 1) > shared_bits(index, index - 1) ? 1 : -1;
+    int other_end = furthest(index, direction, shared_bits(index, index - direction));
     int first = min(index, other_end);
     int last = max(index, other_end);
     int bits = shared_bits(first, last);
@@ -100,11 +102,11 @@ void make_node(int index) {
     summary sum = sum_run(first, last);
     vec3 sides = sum.high - sum.low;
     float side = max(sides.x, max(sides.y, sides.z));
-    float radius = length(max(sum.high - sum.whole.xyz, sum.whole.xyz - sum.low));
+    float radius = length(max(sum.high - sum.monopole.xyz, sum.monopole.xyz - sum.low));
     float reach = (side > 0.0 ? side / theta : 0.0) + 2.0 * radius;
 
     uint words = nodes + NODE_WORDS * index;
-    store_vec4(words, 0u, sum.whole);
+    store_vec4(words, 0u, sum.monopole);
     store_float(words, REACH, bits > 1 ? reach * reach : uintBitsToFloat(0x7f800000u));
     store(words, FIRST, first);
     store(words, LAST, last);
@@ -116,7 +118,7 @@ uint node_from(uint body, uint count) {
     return body + 1u < count && load(nodes, NODE_WORDS * body + FIRST) == body ? body : NO_NODE;
 }
 
-vec3 walk(vec3 place) {
+vec3 walk(vec3 probe) {
     float softness = softening_squared();
     uint count = body_count();
     uint body = 0u;
@@ -126,7 +128,7 @@ vec3 walk(vec3 place) {
     while (body < count) {
         uint words = node == NO_NODE ? bodies + 4u * body : nodes + NODE_WORDS * node;
         vec4 seen = load_vec4(words, 0u);
-        vec3 offset = seen.xyz - place;
+        vec3 offset = seen.xyz - probe;
         float square = dot(offset, offset) + softness;
         if (node != NO_NODE && !(square > load_float(words, REACH))) {
             node = load(words, LEFT);
@@ -145,8 +147,8 @@ vec3 walk(vec3 place) {
 void main() {
     uint index = thread_index();
 #if defined(SUMMARISE)
-    if (index < body_count() >> FAN_BITS * part_number)
-        summarise(part_number, index);
+    if (index < body_count() >> FAN_BITS * pass_index)
+        summarise(pass_index, index);
 #elif defined(MAKE_NODES)
     if (index + 1u < body_count())
         make_node(int(index));
@@ -155,7 +157,7 @@ void main() {
         return;
 
     uint row = load(wanted, 4u) + load(order, index);
-    vec3 place = load_vec3(P, row);
-    store_vec3(field, row, is_finite(place) ? constant * walk(place) : vec3(0.0));
+    vec3 probe = load_vec3(P, row);
+    store_vec3(field, row, is_finite(probe) ? constant * walk(probe) : vec3(0.0));
 #endif
 }

@@ -1,4 +1,4 @@
-// Sorts a system's points into the grid, and the points that they look at.
+// Sorts a system's points into the GPU's grid, and also any other system's points that they search.
 #include "solvers/neighbour_grid/gpu/grid.h"
 
 #include "base/string_builder.h"
@@ -6,8 +6,8 @@
 #include "solvers/neighbour_grid/grid.h"
 
 // With fewer, two of a point's runs could overlap.
-#define LEAST_KEY_BITS 7
-#define MOST_KEY_BITS 23
+#define MIN_KEY_BITS 7
+#define MAX_KEY_BITS 23
 
 // 2^32 over the powers of the root of x^3 = x + 1, which spread the rows of cells evenly over the
 // table whatever the cloud's shape: Roberts, "The Unreasonable Effectiveness of Quasirandom
@@ -30,10 +30,10 @@ typedef struct fill_arguments {
 } fill_arguments;
 
 // What `crowded` holds: counts of points.
-typedef struct crowding {
+typedef struct crowded_counts {
     uint32_t now;
     uint32_t first; // in the first earlier search that had any
-} crowding;
+} crowded_counts;
 
 static bool has_others(const gpu_solver_call *call) {
     return call->other.system != call->own.system;
@@ -61,8 +61,8 @@ static gpu_cloud make_cloud(gpu_heap *heap, gpu_sort *sort, int capacity, int bi
 }
 
 void mote_gpu_make_grid(gpu_grid *grid, const gpu_solver_call *call, bool with_velocity) {
-    int bits = LEAST_KEY_BITS;
-    while (bits < MOST_KEY_BITS && 1 << bits < MAX(call->own.capacity, call->other.capacity))
+    int bits = MIN_KEY_BITS;
+    while (bits < MAX_KEY_BITS && 1 << bits < MAX(call->own.capacity, call->other.capacity))
         bits++;
 
     gpu_heap *heap = call->heap;
@@ -75,7 +75,7 @@ void mote_gpu_make_grid(gpu_grid *grid, const gpu_solver_call *call, bool with_v
 
     view->key_count = 1u << bits;
     view->starts = mote_gpu_array(heap, view->key_count + 1, NULL);
-    view->crowded = mote_gpu_array(heap, sizeof(crowding) / 4, NULL);
+    view->crowded = mote_gpu_array(heap, sizeof(crowded_counts) / 4, NULL);
     view->axes = host_grid_user(call)->dimensions;
     for (int i = 0; i < 2; i++)
         view->strides[i] = strides[i] >> (32 - bits) | 1;
@@ -113,14 +113,14 @@ void mote_gpu_fill_grid(const gpu_grid *grid, const gpu_solver_call *call, float
     host_grid_user(call)->grid->radius = radius;
 }
 
-void mote_gpu_report_crowding(void *state, const gpu_solver_call *call) {
+void mote_gpu_report_crowded(void *state, const gpu_solver_call *call) {
     const gpu_grid *grid = state;
-    mote_grid *hosts = host_grid_user(call)->grid;
-    if (hosts->has_warned)
+    mote_grid *on_cpu = host_grid_user(call)->grid;
+    if (on_cpu->has_warned)
         return;
 
-    crowding points;
+    crowded_counts points;
     mote_gpu_download(call->heap, &points, grid->view.crowded, sizeof points / 4);
-    hosts->crowded = (int)(points.first ? points.first : points.now);
-    mote_grid_warn_of_crowding(hosts);
+    on_cpu->crowded = (int)(points.first ? points.first : points.now);
+    mote_grid_warn_if_crowded(on_cpu);
 }

@@ -24,8 +24,8 @@ typedef struct gpu_cloud {
 typedef struct gpu_grid_view {
     gpu_array extent; // of the points
     gpu_cloud points;
-    gpu_cloud seen;   // the others, or the points again
-    gpu_array starts; // for each key, the first of the seen whose key is at least that
+    gpu_cloud seen;   // the cloud that is searched: the others, or the points again
+    gpu_array starts; // for each key, the first point of `seen` whose key is at least that
     gpu_array crowded;
     uint32_t key_count;
     uint32_t strides[2]; // a and b
@@ -44,7 +44,7 @@ static inline grid_user *host_grid_user(const gpu_solver_call *call) {
     return call->host_state;
 }
 
-// Before the heap's commit.
+// Call before the heap is committed.
 void mote_gpu_make_grid(gpu_grid *grid, const gpu_solver_call *call, bool with_velocity);
 
 // A shader that includes neighbour_grid.glsl, after `definitions`.
@@ -55,5 +55,5 @@ gpu_program *mote_gpu_grid_program(gpu_heap *heap, const char *name, const char 
 void mote_gpu_fill_grid(const gpu_grid *grid, const gpu_solver_call *call, float radius,
                         float nudge);
 
-// A gpu_solver_kind's `report`: warns if points have met the cap.
-void mote_gpu_report_crowding(void *state, const gpu_solver_call *call);
+// A gpu_solver_kind's `report`: warns if points have exceeded MOTE_NEIGHBOUR_CAP.
+void mote_gpu_report_crowded(void *state, const gpu_solver_call *call);

@@ -47,7 +47,7 @@ void find_start(uint key) {
     store(starts, key, low);
 }
 
-void restart_crowding() {
+void reset_crowded_count() {
     if (load(crowded, 1u) == 0u)
         store(crowded, 1u, load(crowded, 0u));
     store(crowded, 0u, 0u);
@@ -59,7 +59,7 @@ void main() {
         if (index <= key_count)
             find_start(index);
         if (index == 0u)
-            restart_crowding();
+            reset_crowded_count();
     } else if (index < extent_count(extent)) {
         if (task == MAKE_KEYS)
             store(unsorted_keys, index, key_of(load_in_space(P, index)));

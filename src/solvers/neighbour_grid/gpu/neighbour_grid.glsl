@@ -1,4 +1,4 @@
-// Walks over the points that may be near one, in sorted order. See ../neighbour_grid.h.
+// Iterates over a point's candidate neighbours. See solvers/neighbour_grid/gpu/grid.h.
 //
 //     uint other;
 //     for (search near = begin_search(thread_index()); next_candidate(near, other);)
@@ -17,7 +17,7 @@ uniform uint axes;
 // A run may pass the table's end. It then goes on from the first point, with indices past `finite`.
 struct search {
     uint key;
-    uint finite; // of the seen; the others are sorted after them
+    uint finite; // how many searched points are finite; the rest are sorted after them
     uint run, last_run;
     uint next, end;
     uint stride; // above 1 if it sees only a sample
@@ -53,7 +53,7 @@ search begin_search(uint index) {
     return near;
 }
 
-// For the warning. A solver does this in one of its sweeps.
+// Counts a crowded point, for the warning. A solver does this in one of its sweeps.
 void count_if_crowded(search near) {
     if (near.stride > 1u)
         atomic_add(crowded, 0u, 1u);

@@ -1,4 +1,4 @@
-// Keeps a sorted list of the COUNT nearest. EACH_PLACE writes its indices out, so that it can stay
+// Keeps a sorted list of the COUNT nearest. EACH_SLOT writes its indices out, so that it can stay
 // in registers.
 #include "neighbour_grid.glsl"
 
@@ -6,17 +6,17 @@ uniform float radius;
 uniform uint NumNebrs;
 uniform uvec4 Nebr[16];
 
-const uint NOBODY = 0xffffffffu;
+const uint NO_NEIGHBOUR = 0xffffffffu;
 
 // A neighbour is the bits of its squared distance, which are in the same order, and then its row.
 bool is_nearer(uvec2 a, uvec2 b) {
     return a.x + uint(a.y >= b.y) <= b.x;
 }
 
-void keep_nearer(inout uvec2 place, inout uvec2 other) {
-    uvec2 held = place;
+void keep_nearer(inout uvec2 slot, inout uvec2 other) {
+    uvec2 held = slot;
     bool swaps = is_nearer(other, held);
-    place = swaps ? other : held;
+    slot = swaps ? other : held;
     other = swaps ? held : other;
 }
 
@@ -26,11 +26,11 @@ void main() {
         return;
 
     uvec2 list[COUNT];
-#define CLEAR(k) list[k] = uvec2(floatBitsToUint(radius * radius), NOBODY);
-    EACH_PLACE(CLEAR)
+#define CLEAR(k) list[k] = uvec2(floatBitsToUint(radius * radius), NO_NEIGHBOUR);
+    EACH_SLOT(CLEAR)
 
     vec3 position = load_vec3(own_positions, index);
-    uint itself = seen_rows == own_rows ? index : NOBODY;
+    uint itself = seen_rows == own_rows ? index : NO_NEIGHBOUR;
     search near = begin_search(index);
     count_if_crowded(near);
     for (uint other; next_candidate(near, other);) {
@@ -39,13 +39,13 @@ void main() {
             floatBitsToUint(squared) <= list[COUNT - 1].x) {
             uvec2 found = uvec2(floatBitsToUint(squared), load(seen_rows, other));
 #define INSERT(k) keep_nearer(list[k], found);
-            EACH_PLACE(INSERT)
+            EACH_SLOT(INSERT)
         }
     }
 
     uint row = load(own_rows, index);
     uint count = 0u;
-#define GIVE(k) store(Nebr[k / 4][k % 4], row, list[k].y); count += uint(list[k].y != NOBODY);
-    EACH_PLACE(GIVE)
+#define PUT(k) store(Nebr[k / 4][k % 4], row, list[k].y); count += uint(list[k].y != NO_NEIGHBOUR);
+    EACH_SLOT(PUT)
     store(NumNebrs, row, count);
 }

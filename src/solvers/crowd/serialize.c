@@ -1,23 +1,24 @@
-// Describes what the crowd solver keeps from one step to the next: pressure, routes, and the route
-// that is half rebuilt. Grids go without their borders, which no snapshot may open.
-#include "solvers/crowd/state.h"
+// Serializes what the crowd solver keeps from one step to the next: pressure, routes, and the route
+// that is half rebuilt. Grids are stored without their borders, so that no snapshot can turn a
+// border into free ground.
+#include "solvers/crowd/serialize.h"
 
 #include <float.h>
 
-#define MOST_PRESSURE 1e15f // far more than any crowd can make, and far from overflowing
+#define MAX_PRESSURE 1e15f // far more than any crowd can make, and far from overflowing
 
 // A wave adds at most two entries for each cell to those that wait, whatever its distances are.
 #define WAITING_PER_CELL (ENTRIES_PER_CELL - 2)
 
-static void describe_cells(serializer *stream, const ground *map, int32_t *grid, int32_t max,
-                           const char *what) {
+static void serialize_cells(serializer *stream, const ground *map, int32_t *grid, int32_t max,
+                            const char *what) {
     for (int row = 0; row < map->height; row++)
         mote_serialize_ints(stream, grid + cell_index(map, 0, row), (size_t)map->width, 0, max,
                             what);
 }
 
-// Takes and gives an index in the grids.
-static int describe_cell(serializer *stream, const ground *map, int cell) {
+// Takes and returns a cell index, which is stored without the grid's padding.
+static int serialize_cell(serializer *stream, const ground *map, int cell) {
     int row = row_of_cell(map, cell);
     int column = column_of_cell(map, cell);
     int number = mote_serialize_int(stream, &(int){row * map->width + column}, 0,
@@ -26,7 +27,7 @@ static int describe_cell(serializer *stream, const ground *map, int cell) {
 }
 
 // The walls in the words follow from the costs, so only the routes are restored.
-static void describe_headings(serializer *stream, const ground *map, int group) {
+static void serialize_headings(serializer *stream, const ground *map, int group) {
     for (int row = 0; row < map->height; row++) {
         uint32_t *words = group_words(map, group) + cell_index(map, 0, row);
         const uint8_t *found = mote_serialize_words(stream, serializer_reads(stream) ? NULL : words,
@@ -36,20 +37,20 @@ static void describe_headings(serializer *stream, const ground *map, int group) 
     }
 }
 
-// The cells that wait, in the order in which they will be taken. Each has its bucket, counted from
-// the current one.
+// The queued cells are stored in the order in which they will be settled. Each has its bucket,
+// counted from the current one.
 
-static int32_t *bucket_at(wave *front, int later) {
+static int32_t *bucket_at(wavefront *front, int later) {
     return &front->buckets[(uint32_t)(front->current + later) % BUCKET_COUNT];
 }
 
 static void write_waiting_cell(serializer *stream, const ground *map, int cell, int later) {
-    describe_cell(stream, map, cell);
+    serialize_cell(stream, map, cell);
     mote_serialize_word(stream, &(uint32_t){(uint32_t)later});
 }
 
 static void write_waiting(serializer *stream, planner *plan) {
-    wave *front = &plan->front;
+    wavefront *front = &plan->front;
     if (plan->phase == ROUTE_FLOOD) {
         for (int i = plan->flood_head; i < plan->flood_tail; i++)
             write_waiting_cell(stream, plan->map, front->entries[i].cell, 0);
@@ -61,12 +62,12 @@ static void write_waiting(serializer *stream, planner *plan) {
             write_waiting_cell(stream, plan->map, front->entries[at].cell, later);
 }
 
-// Entry 0 ends a list, so they start from 1.
+// Entry 0 ends a list, so entries start from 1.
 static void read_waiting(serializer *stream, planner *plan, int count) {
-    wave *front = &plan->front;
+    wavefront *front = &plan->front;
     bool links = serializer_restores(stream) && plan->phase != ROUTE_FLOOD;
     for (int i = 1, last = 0; i <= count && !stream->has_failed; i++) {
-        int cell = describe_cell(stream, plan->map, 0);
+        int cell = serialize_cell(stream, plan->map, 0);
         int later =
             mote_serialize_int(stream, &(int){0}, last, BUCKET_COUNT - 1, "a route's bucket");
         if (serializer_restores(stream))
@@ -83,7 +84,7 @@ static void read_waiting(serializer *stream, planner *plan, int count) {
     }
 }
 
-static void describe_waiting(serializer *stream, planner *plan) {
+static void serialize_waiting(serializer *stream, planner *plan) {
     int waiting =
         plan->phase == ROUTE_FLOOD ? plan->flood_tail - plan->flood_head : plan->front.waiting;
     int count = mote_serialize_count(stream, &waiting,
@@ -100,39 +101,39 @@ static void describe_waiting(serializer *stream, planner *plan) {
     }
 }
 
-static void describe_rebuild(serializer *stream, planner *plan, route_phase phase) {
+static void serialize_rebuild(serializer *stream, planner *plan, route_phase phase) {
     const ground *map = plan->map;
-    wave *front = &plan->front;
+    wavefront *front = &plan->front;
     mote_serialize_int(stream, &plan->free_cells, 0, map->size, "a count of cells");
     mote_serialize_int(stream, &front->settled, 0, INT32_MAX / 2, "a count of cells");
     mote_serialize_int(stream, &plan->cursor, 0, map->size, "a route's cursor");
     mote_serialize_int(stream, &front->current, 0, INT32_MAX / 64, "a route's bucket");
 
     if (phase == ROUTE_FLOOD) {
-        int nearest = describe_cell(stream, map, plan->nearest_cell);
+        int nearest = serialize_cell(stream, map, plan->nearest_cell);
         mote_serialize_words(stream, &plan->nearest_gap, 1);
         if (serializer_restores(stream))
             plan->nearest_cell = nearest;
     }
 
-    describe_cells(stream, map, front->costs, MAX_WAVE_COST, "a route's cost");
-    describe_cells(stream, map, front->distances, UNREACHED, "a route's distance");
-    describe_cells(stream, map, plan->owners, plan->target_count, "a cell's goal");
-    describe_waiting(stream, plan);
+    serialize_cells(stream, map, front->costs, MAX_WAVE_COST, "a route's cost");
+    serialize_cells(stream, map, front->distances, UNREACHED, "a route's distance");
+    serialize_cells(stream, map, plan->owners, plan->target_count, "a cell's goal");
+    serialize_waiting(stream, plan);
 }
 
-static void describe_routes(serializer *stream, planner *plan) {
+static void serialize_routes(serializer *stream, planner *plan) {
     const ground *map = plan->map;
     mote_serialize_match(stream, (uint32_t)plan->target_count, "the number of goals");
     for (target *goal = plan->targets; goal < plan->targets + plan->target_count; goal++) {
-        mote_serialize_floats(stream, &goal->x, 1, -FLT_MAX, FLT_MAX, "a goal's place");
-        mote_serialize_floats(stream, &goal->y, 1, -FLT_MAX, FLT_MAX, "a goal's place");
+        mote_serialize_floats(stream, &goal->x, 1, -FLT_MAX, FLT_MAX, "a goal's position");
+        mote_serialize_floats(stream, &goal->y, 1, -FLT_MAX, FLT_MAX, "a goal's position");
         mote_serialize_floats(stream, &goal->radius, 1, 0, FLT_MAX, "a goal's radius");
     }
 
     for (int group = 0; group < map->group_count; group++) {
-        describe_headings(stream, map, group);
-        describe_cells(stream, map, plan->distances[group], UNREACHED, "a route's distance");
+        serialize_headings(stream, map, group);
+        serialize_cells(stream, map, plan->distances[group], UNREACHED, "a route's distance");
     }
 
     mote_serialize_floats(stream, &plan->congestion, 1, 0, MAX_CONGESTION, "the congestion");
@@ -147,10 +148,10 @@ static void describe_routes(serializer *stream, planner *plan) {
         mote_wave_start(&plan->front, 0);
     }
     if (phase != ROUTE_IDLE)
-        describe_rebuild(stream, plan, phase);
+        serialize_rebuild(stream, plan, phase);
 }
 
-static cell_box describe_window(serializer *stream, const ground *map, cell_box old) {
+static cell_box serialize_window(serializer *stream, const ground *map, cell_box old) {
     const char *what = "the pressure's window";
     int columns = ROUND_UP(map->width + 1, MAX_LANES);
     int width = mote_serialize_count(stream, &(int){old.right - old.left}, columns, what);
@@ -162,26 +163,26 @@ static cell_box describe_window(serializer *stream, const ground *map, cell_box 
                                            : (cell_box){left, top, left + width, top + height};
 }
 
-static void describe_pressure(serializer *stream, pressure *press) {
+static void serialize_pressure(serializer *stream, pressure *press) {
     // A step sets these before it uses them, but overlays are drawn between steps.
     mote_serialize_floats(stream, &press->tuning.limit, 1, 0, FLT_MAX, "the density's limit");
     mote_serialize_floats(stream, &press->tuning.braking, 1, 0, INFINITY, "the braking pressure");
 
-    cell_box window = describe_window(stream, press->map, press->window);
+    cell_box window = serialize_window(stream, press->map, press->window);
     if (serializer_restores(stream))
         mote_pressure_clear(press, window);
 
-    float *grids[] = {press->fill, press->crowding, press->values};
+    float *grids[] = {press->fill, press->mean_fill, press->values};
     for (int i = 0; i < COUNT_OF(grids); i++)
         for (int row = window.top; row < window.bottom; row++)
             mote_serialize_floats(stream, grids[i] + cell_index(press->map, window.left, row),
-                                  (size_t)(window.right - window.left), 0, MOST_PRESSURE,
+                                  (size_t)(window.right - window.left), 0, MAX_PRESSURE,
                                   "a density or a pressure");
     if (serializer_restores(stream))
-        mote_pressure_shape(press);
+        mote_pressure_make_field(press);
 }
 
-void mote_describe_crowd(serializer *stream, crowd_solver *solver) {
+void mote_serialize_crowd(serializer *stream, crowd_solver *solver) {
     mote_serialize_match(stream, (uint32_t)solver->map.width, "the map's width");
     mote_serialize_match(stream, (uint32_t)solver->map.height, "the map's height");
     mote_serialize_match(stream, (uint32_t)solver->map.group_count, "the number of groups");
@@ -190,9 +191,9 @@ void mote_describe_crowd(serializer *stream, crowd_solver *solver) {
     mote_serialize_word(stream, &solver->now.clock);
     mote_serialize_long(stream, &solver->relocated);
     mote_serialize_floats(stream, &solver->since_replan, 1, 0, FLT_MAX, "the routes' age");
-    mote_serialize_floats(stream, &solver->disorder, 1, 0, FLT_MAX, "the rows' disorder");
-    mote_serialize_int(stream, &solver->ordered_count, 0, MAX_AGENTS, "a count of agents");
+    mote_serialize_floats(stream, &solver->walked_since_sort, 1, 0, FLT_MAX, "the rows' disorder");
+    mote_serialize_int(stream, &solver->sorted_count, 0, MAX_AGENTS, "a count of agents");
 
-    describe_pressure(stream, &solver->press);
-    describe_routes(stream, &solver->plan);
+    serialize_pressure(stream, &solver->press);
+    serialize_routes(stream, &solver->plan);
 }

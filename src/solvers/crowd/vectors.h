@@ -1,4 +1,4 @@
-// Vectors in the plane, one to a lane, and the other lane shorthands that the crowd's sweeps share.
+// 2D vectors, one to a SIMD lane, and the other lane shorthands that the crowd's sweeps share.
 #pragma once
 
 #include "base/simd/lanes.h"
