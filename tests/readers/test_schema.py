@@ -78,9 +78,10 @@ class Schema(unittest.TestCase):
         self.assertEqual(faults(own), [])
 
     def test_has_each_key_that_the_compiler_lists(self):
-        for name in ("effect", "system", "look", "scene_look", "texture"):
+        for name in ("effect", "parse/system", "parse/style", "parse/scene_style",
+                     "assets/texture"):
             source = (ROOT / f"src/effect/{name}.c").read_text()
-            lists = re.findall(r"(?:keys\[\]|\[LOOK_\w+\]) = \{([^}]*)\}", source)
+            lists = re.findall(r"(?:keys\[\]|\[STYLE_\w+\]) = \{([^}]*)\}", source)
             self.assertTrue(lists, name)
             for key in re.findall(r'"(\w+)"', "".join(lists)):
                 self.assertIn(f'"{key}": {{', TEXT, name)
