@@ -52,7 +52,7 @@ void main() {
     vec3 gap = curvePoint(part, heading) - at;
     gap -= heading * dot(gap, heading);
 
-    // A point lags 1 / rate behind what it is told, so it is told the heading of that much later.
+    // A point lags 1 / rate behind its target velocity, so the heading is taken that far ahead.
     curvePoint(part + speed / (max(rate, 1e-6) * curveLength), heading);
     accel += rate * (turn * (speed * heading + pull * gap));
     damping += rate;

@@ -94,8 +94,8 @@ vec3 surfaceVelocity(vec3 at) {
     return (position - earlierPosition + (turns() ? arm - arm * turning() : vec3(0.0))) / span();
 }
 
-// Pushes out of a plane by `depth` while staying on the wall that the point already rests on, for as
-// long as that still bears some of its `load`. In a crease, this is the exact answer.
+// Pushes out of a plane by `depth` while staying on the wall that the point already rests on, for
+// as long as that still carries some of its `load`. In a crease, this is the exact answer.
 vec3 pushBeside(vec3 up, float depth, float load) {
     if (_wall == vec3(0.0))
         return up * depth;

@@ -1,7 +1,7 @@
 // Sweeps a convex shape, from outside or from within.
 //
-// The shape lies wholly behind the plane at any point of its surface. So Newton's method, which goes
-// from each such plane to where the path meets it, never passes the place of contact.
+// The shape lies wholly behind the plane at any point of its surface. So Newton's method, which
+// goes from each such plane to where the path meets it, never passes the contact.
 
 /// Keeps particles inside, rather than outside.
 /// @fixed

@@ -1,4 +1,4 @@
-// Draws rows of a table in proportion to their weights; effect/assets/alias_table.c prepares it.
+// Samples rows of a table in proportion to their weights; effect/assets/alias_table.c prepares it.
 
 /// @result
 uniform sampler2D lottery; // for each row: its chance of staying, and the row that is taken if not

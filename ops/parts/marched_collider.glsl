@@ -9,7 +9,7 @@ const int MOST_HALVINGS = 16;
 // The width of the thinnest part that must stop points.
 float detail();
 
-// The part of the path that can be passed over, from a place where the field has this value.
+// The part of the path that can be passed over, from a position where the field has this value.
 float stride(float value, vec3 path);
 
 bool isConvex() {

@@ -1,4 +1,4 @@
-// For what an artist can turn.
+// The `rotation` parameter, for operators that can be rotated.
 
 /// The rotation about x, then y, then z.
 /// @unit degrees

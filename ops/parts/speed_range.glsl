@@ -1,4 +1,4 @@
-// For looks that follow the speed.
+// For size, colour, opacity and spin that follow the speed.
 
 /// The speeds that map to the start and the end of the curve or gradient.
 /// @unit m/s

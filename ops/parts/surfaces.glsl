@@ -1,4 +1,4 @@
-// Convex shapes about the origin. Each gives the outward unit normal at the nearest point of its
+// Convex shapes about the origin. Each returns the outward unit normal at the nearest point of its
 // surface, and the distance to that point, which is negative inside.
 
 vec4 sphereSurface(vec3 p, float radius) {

@@ -11,12 +11,13 @@
 // Ages are summed in floats, so a point can outlast its life a little.
 #define SLACK 1.01
 
-// Systems can feed each other in a ring, so a search through the sources gives up after so many.
+// Systems can feed each other in a cycle, so a search through the sources gives up after this many
+// visits.
 #define MOST_VISITS 256
 
 typedef struct search {
     const compiler *compiler;
-    double horizon; // s: no more than this is looked at
+    double horizon; // s: the search looks no further ahead
     int visits;
 } search;
 
@@ -44,7 +45,7 @@ static double longest_life(const system_plan *plan, const operator_plan *op) {
     return life * SLACK + 1 / plan->compiler->effect->info.step_rate;
 }
 
-// None of an endless number is none.
+// a * b, with 0 * infinity = 0.
 static double times(double a, double b) {
     return a == 0 || b == 0 ? 0 : a * b;
 }
@@ -67,7 +68,7 @@ static bool is_fed_by_host(const compiler *c, const operator_plan *op) {
 
 static double most_births(search *s, const operator_plan *op, double span);
 
-// Of the children that `op` gives to the points of one emitter of its source.
+// The most children that sub-emitter `op` spawns from one emitter of its source system.
 static double most_children(search *s, const operator_plan *op, const operator_plan *parents,
                             double span) {
     if (is_fed_by_host(s->compiler, parents))
@@ -90,7 +91,7 @@ static double most_children(search *s, const operator_plan *op, const operator_p
     return ceil(times(highest_rate(s->compiler, op), seconds)) + met;
 }
 
-// In any stretch of `span` seconds; infinity if that is not known.
+// The most births in any `span` seconds; infinity if that is not known.
 static double most_births(search *s, const operator_plan *op, double span) {
     const birth_schedule *schedule = &op->schedule;
     span = fmin(fmin(span, s->horizon), schedule->stop - schedule->start);
@@ -111,7 +112,7 @@ static double most_births(search *s, const operator_plan *op, double span) {
     return sum;
 }
 
-// At once, within the first `horizon` seconds; `unknown` if nothing bounds them.
+// The most points alive at once in the first `horizon` seconds; `unknown` if there is no bound.
 static double most_points(const system_plan *plan, const operator_plan *op, double horizon,
                           double unknown) {
     if (op->schedule.respawns)

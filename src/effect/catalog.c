@@ -1,6 +1,6 @@
 // Lists the built-in operators for a host, from the same definitions that check a scene.
 #include "base/embedded.h"
-#include "effect/plan.h"
+#include "effect/assets/assets.h"
 #include "effect/text.h"
 
 struct mote_catalog {
@@ -43,7 +43,7 @@ static bool add_operator(mote_catalog *catalog, const system_plan *plan, const s
             return false;
     }
 
-    // Linked points are born once, so the keys that say when are not for them.
+    // Linked points are born once, so the emission timing keys do not apply.
     bool emits = mote_has_word(defined.lists, mote_list_names[LIST_EMIT]);
     const mote_parameter_info *end = mote_emits_links(defined.name) ? mote_emission_key(0) : NULL;
     for (int i = 0; emits && mote_birth_key(i) != end; i++)

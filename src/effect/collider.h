@@ -4,7 +4,7 @@
 #include "data/bvh.h"
 #include "effect/program.h"
 
-// The points that a collider's outline() takes. All but a mesh's run from -1 to 1.
+// The template points that a collider's outline() takes. All but a mesh's run from -1 to 1.
 typedef enum outline_kind {
     OUTLINE_SHEET,   // at y = 0
     OUTLINE_CUBE,    // its faces
@@ -12,10 +12,10 @@ typedef enum outline_kind {
     OUTLINE_MESH,
 } outline_kind;
 
-// The columns of a collider's describing program.
+// The columns of a collider's outline program.
 enum {
-    DESCRIBED_POINT = 0,  // it takes a point, and leaves its outline()
-    DESCRIBED_PLACED = 3, // where the point, in the collider's axes, is in the system's
+    DESCRIBED_POINT = 0,  // in: a template point; out: its outline()
+    DESCRIBED_PLACED = 3, // the template point, from local axes to the system's space
     DESCRIBED_FIELD = 6,
     DESCRIBED_COLUMNS,
 };
@@ -29,7 +29,8 @@ typedef struct collider {
     const effect_program *describe;
 } collider;
 
-// A constant that a collider's pose depends on, and the input that holds it as the last step did.
+// An input that a collider's pose depends on, and the input that holds its value from the previous
+// step. A step interpolates between the two.
 typedef struct remembered_input {
     int input;
     int earlier;

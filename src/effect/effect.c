@@ -82,7 +82,7 @@ static void warn_of_unread_parameters(const compiler *c) {
     }
 }
 
-// Once solvers have chosen their substeps.
+// Call after the solvers have chosen their substeps.
 static bool check_prewarm(const compiler *c, const node *given) {
     double substeps = 0;
     for (int i = 0; i < c->effect->info.system_count; i++)
@@ -129,7 +129,7 @@ static bool compile(compiler *c, const node *scene) {
         "mote",       "seed",      "step_rate", "substeps", "seconds", "prewarm", "max_iterations",
         "parameters", "operators", "systems",   "camera",   "render",  "$schema", NULL};
 
-    // A later format may have keys that this one lacks, so its version is the better complaint.
+    // A later format may have keys that this one lacks, so its version is checked first.
     if (mote_node_get(scene, "mote") && !check_version(scene, c->error))
         return false;
 

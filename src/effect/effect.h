@@ -30,16 +30,16 @@ enum {
     INPUT_END_HIGH, // and ends at these, with the very bits that the next starts at
     INPUT_END_LOW,
 
-    // Of the points that an emitter is giving birth to.
+    // These describe the batch that an emitter is spawning.
     INPUT_FIRST_ROW,
     INPUT_FIRST_ID,
     INPUT_ID_STRIDE,
-    INPUT_FIRST_DT, // the part of the substep that is left to the first
+    INPUT_FIRST_DT, // the time left in the substep after the first birth
     INPUT_DT_SPACING,
-    INPUT_FIRST_BIRTH, // among the emitter's
+    INPUT_FIRST_BIRTH, // the first birth's number within its emitter
     INPUT_EMITTER_VELOCITY,
 
-    // Where the host has put the sim as the substep starts, and the change in a second.
+    // The sim's pose at the start of the substep, and its change per second.
     INPUT_IS_TURNED = INPUT_EMITTER_VELOCITY + 3,
     INPUT_POSE,
     INPUT_POSE_RATE = INPUT_POSE + POSE_SIZE,
@@ -51,7 +51,7 @@ enum {
 typedef struct live_parameter {
     mote_live_parameter info;
     int input;
-    bool is_cost; // of a crowd's ground, and so never between 0 and 1
+    bool is_cost; // a crowd's terrain cost, which is never between 0 and 1
 } live_parameter;
 
 // What a table of IR_FETCH holds: words that the effect keeps, or else a system's column.
@@ -66,7 +66,7 @@ typedef struct table_source {
 
 typedef LIST(int) column_list;
 
-// A pass that gathers from a column writes to its spare, and the two then change places.
+// A pass that gathers from a column writes to its spare, and the two are then swapped.
 typedef struct column_swap {
     int column;
     int spare;
@@ -76,7 +76,7 @@ typedef LIST(const struct solver_run *) solver_run_list;
 
 // Operators, fused into one sweep over memory.
 typedef struct pass {
-    const char *name;            // its operators', as "gravity, drag"; NULL if it has none
+    const char *name;            // its operators' names, as "gravity, drag"; NULL if none
     solver_run_list solver_runs; // before the sweep
     const effect_program *program;
     const effect_program *newborn; // for rows whose dt is in the dt column; NULL if there are none
@@ -85,18 +85,18 @@ typedef struct pass {
 
 typedef struct stage {
     LIST(pass) passes;
-    column_list watched; // the floats that it writes, which must end finite
+    column_list watched; // the float columns to check for NaN and infinity
     bool raises;
     int event_column; // if it raises: a bit for each event of a point
 } stage;
 
 typedef struct emitter {
     stage birth;
-    int count; // as the sim starts
+    int count; // the points that it spawns as the sim starts
     birth_schedule schedule;
-    const birth_source *source; // NULL but for a sub-emitter
+    const birth_source *source; // NULL except for a sub-emitter
 
-    // Its rate is one of these, if it has one.
+    // If it has a rate, one of these holds it.
     int rate_input;
     key_span rate_keys;
     const effect_program *rate; // stores to column 0 the rate at the middle of the substep
@@ -105,7 +105,7 @@ typedef struct emitter {
     const effect_program *position; // if so: stores its position at both ends of the substep
     key_span position_keys;
 
-    // Birth k starts as row k of the file, and the rows come round again.
+    // Birth k starts as row k of the file, wrapping around.
     table file;
     int *file_columns; // the system's column for each of the file's
 } emitter;
@@ -121,12 +121,12 @@ typedef struct particle_system {
     mote_system_info info;
     source_location where;
     int expected_points; // a rough guess
-    int max_events;      // 0 if the host hears none
+    int max_events;      // 0 if no events are reported to the host
     bool is_local;       // its points are in the sim's frame, and not the world's
-    bool uses_rows;      // and so looks different with fewer points
+    bool uses_rows;      // it depends on row numbers or counts, so it cannot be thinned
 
-    // The first info.column_count columns are its attributes. Up to `kept_columns` they move with
-    // their point; the rest matter only within a substep.
+    // The first info.column_count columns are its attributes. Up to `kept_columns` they persist
+    // with their point; the rest are scratch within a substep.
     int kept_columns;
     int all_columns;
     int dt_column;
@@ -146,7 +146,7 @@ struct mote_effect {
     mote_effect_info info;
     mote_context *context;
     arena memory;    // holds all of the effect, itself included
-    uint64_t digest; // of what its systems share: see identity.h
+    uint64_t digest; // of what its systems share: see effect/identity.h
     uint32_t seed;
     int max_iterations;
     int64_t warm_steps; // that a sim takes before time 0
@@ -161,7 +161,7 @@ struct mote_effect {
     particle_system *systems;
     scene_style look;
 
-    // Of its native code, if that was loaded.
+    // The shared library of its native code, if one was loaded.
     void *library;
     void (*unload)(void *library);
 };
@@ -171,11 +171,11 @@ static inline double effect_start(const mote_effect *effect) {
     return (double)-effect->warm_steps / effect->info.step_rate;
 }
 
-// Gives each program its native code, or with NULL leaves it to the interpreter, and makes sure of
-// the scratch. The effect has no sims yet.
+// Attaches native code to each program, or with NULL selects the interpreter, and updates
+// scratch_size. The effect must have no sims yet.
 MOTE_PRIVATE_API void mote_use_kernels(mote_effect *effect, const mote_kernel *kernels);
 
-// NO_COLUMN if the system has no such state: "Cd.r", say.
+// Finds a column by its name, such as "Cd.r". Returns NO_COLUMN if the system has none.
 static inline int find_column(const particle_system *system, const char *name) {
     for (int i = 0; i < system->info.column_count; i++)
         if (same_text(system->info.columns[i], name))
@@ -195,8 +195,8 @@ typedef struct asset_reader {
     bool (*mesh)(arena *memory, const char *name, source_location where, placed_mesh *read);
 } asset_reader;
 
-// The description's texts must live in `memory`, which the effect takes over if all goes well.
-// Without `fuse`, each operator has a pass of its own.
+// The description's texts must live in `memory`, which the effect takes over on success. Without
+// `fuse`, each operator has a pass of its own.
 MOTE_PRIVATE_API mote_effect *mote_effect_compile(mote_context *context, arena *memory,
                                                   const node *scene, const asset_reader *assets,
                                                   bool fuse);

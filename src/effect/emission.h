@@ -1,4 +1,4 @@
-// When an emitter gives birth, and which of a system's events reach whom.
+// Emitters' schedules, and the routing of a system's events to the host and to sub-emitters.
 #pragma once
 
 #include "base/memory.h"
@@ -8,7 +8,7 @@
 
 #define NO_INPUT (-1)
 
-// Besides the numbers of mote_event.
+// An internal event, after the numbers of mote_event.
 #define EVENT_TRAIL (MOTE_EVENT_COLLISION + 1) // every point, in every substep
 
 #define EVENT_BIT(number) ((uint64_t)1 << (number))
@@ -29,7 +29,7 @@ typedef struct birth_source {
     bool aligns;
     int parent_column;
     LIST(inherited_column) inherited;
-    int owed_column; // of a trail, in the parent: the part of a birth that each point has run up
+    int owed_column; // a trail's fraction of a birth, for each parent point
 } birth_source;
 
 // A value's keys, in the inputs: each is a time, and then the components.
@@ -53,7 +53,7 @@ static inline double total_bursts(const birth_schedule *times) {
     return times->every > 0 ? ceil((times->stop - times->start - ON_TIME) / times->every) : 1;
 }
 
-// How many have come by this time, and at it.
+// How many bursts have fired by `time`, inclusive.
 static inline double bursts_by(const birth_schedule *times, double time) {
     double since = time - times->start + ON_TIME;
     if (since < 0)
@@ -61,7 +61,7 @@ static inline double bursts_by(const birth_schedule *times, double time) {
     return fmin(total_bursts(times), times->every > 0 ? floor(since / times->every) + 1 : 1);
 }
 
-// A sub-emitter, as its source knows it.
+// A sub-emitter that listens to a system's events.
 typedef struct listener {
     int system;
     int emitter;
@@ -72,8 +72,8 @@ typedef struct system_events {
     uint64_t heard;    // by the host or a listener
     LIST(listener) listeners;
 
-    // These columns exist only if an event that needs them is heard.
-    int start_column; // P as the substep found it
+    // These columns exist only if an event that needs them is subscribed to.
+    int start_column; // P at the start of the substep
     int hit_column;   // hitP, hitN and hitSince
 
     int age_column; // if there is a `life`
@@ -88,7 +88,8 @@ enum {
     HIT_SIZE
 };
 
-// The columns that place a sub-emitter's births, from its system's `frame_column` on.
+// The columns that hold the parent's frame for a sub-emitter's births, from its system's
+// `frame_column` on.
 enum {
     FRAME_P,
     FRAME_VEL = FRAME_P + 3,

@@ -1,5 +1,5 @@
-// Digests what a scene means, and names the columns that a sim keeps. A digest of 0 means nothing
-// at all, so that a key which only sets live constants is as good as left out.
+// Computes the digests that identify an effect, and names the columns that a sim keeps. A digest of
+// 0 contributes nothing, so a key that only sets live parameters counts as absent.
 #include "base/checksum.h"
 #include "effect/fuse/fuser.h"
 #include "effect/solver.h"
@@ -122,7 +122,7 @@ static uint64_t digest_system(const system_plan *plan) {
     return sum;
 }
 
-// The columns that are no attributes have a space in their names, which no attribute can.
+// Columns that are not attributes have a space in their names, so they cannot clash with one.
 static const char *name_column(const system_plan *plan, int column) {
     static const char *const forces[] = {"accel.x",    "accel.y",    "accel.z",   "damping",
                                          "gyration.x", "gyration.y", "gyration.z"};

@@ -1,5 +1,5 @@
-// What tells one effect from another, for snapshots: the meaning of its scene, and nothing of how
-// that was compiled. The digests are in files, so what goes into them can never change.
+// Identifies an effect, for snapshots: by what its scene means, not by how it was compiled.
+// Snapshot files hold these digests, so their inputs can never change.
 #pragma once
 
 #include "base/memory.h"
@@ -15,8 +15,8 @@ typedef struct system_identity {
     int column_count;
 } system_identity;
 
-// For the compiler: a node that does not count as it is written. A live constant has the digest 0,
-// and a file's name that of the contents. With no node, it is a file that some GLSL includes.
+// A digest that replaces that of a node's text: 0 for a live parameter, and for a file name the
+// digest of the contents. With no node, it stands for a file that some GLSL includes.
 typedef struct node_meaning {
     const struct node *of;
     uint64_t digest;

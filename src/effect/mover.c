@@ -1,4 +1,5 @@
-// A solver that moves a system's particles in place of the integrator. See solver_mover.
+// A solver that moves a system's particles in place of the integrator. See solver_mover in
+// effect/solver.h.
 #include "effect/plan.h"
 #include "effect/solver.h"
 

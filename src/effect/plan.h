@@ -1,6 +1,7 @@
-// A system between its description and its passes: read and checked, but not yet compiled.
+// The effect compiler's working state. A plan is a system that has been read and checked, but not
+// yet compiled into passes.
 //
-// All functions here report to the error of the compiler's arenas.
+// All functions here report errors through the compiler's arenas.
 #pragma once
 
 #include "compiler/glsl/glsl.h"
@@ -49,7 +50,7 @@ enum {
     ATTRIBUTE_GYRATION,
     ATTRIBUTE_DAMPING,
 
-    // As the substep found them.
+    // P and vel at the start of the substep.
     ATTRIBUTE_PREVIOUS_P,
     ATTRIBUTE_PREVIOUS_VEL,
 
@@ -60,10 +61,10 @@ enum {
 
     // Colliders pass these among themselves. Only `stuck` is stored, and only if one can stick.
     ATTRIBUTE_WALL,      // the normal of the last plane that the point rested on
-    ATTRIBUTE_LOAD,      // how far and how hard that pushed it
-    ATTRIBUTE_PUSHED,    // all the velocity that they gave it
-    ATTRIBUTE_LAST_TURN, // in which one moved it
-    ATTRIBUTE_STUCK,     // to the collider of this number, from 1
+    ATTRIBUTE_LOAD,      // the distance and the speed by which that plane pushed it
+    ATTRIBUTE_PUSHED,    // the total velocity that colliders added
+    ATTRIBUTE_LAST_TURN, // the last turn in which a collider moved it
+    ATTRIBUTE_STUCK,     // the collider that it is stuck to, from 1
 
     STANDARD_ATTRIBUTES,
 };
@@ -93,7 +94,7 @@ typedef struct parameter {
     glsl_variable *variable;
     const char **choices; // ends with NULL
     bool is_color;
-    bool is_cost;      // of a crowd's ground
+    bool is_cost;      // a crowd's terrain cost
     bool is_curve;     // a sampler1D of numbers
     bool is_direction; // and so not all zeros
     bool is_fixed;     // a constant that is compiled in
@@ -116,14 +117,14 @@ enum {
     MOVING_ANGLES = 2
 };
 
-// What a parameter was given.
+// The value that a scene gives a parameter.
 typedef struct parameter_value {
     value_kind kind;
     const glsl_type *type;
     source_location where;
     bool is_color;
     bool is_curve;
-    bool is_smooth; // and so its keys are as smooth_curve.c has them
+    bool is_smooth; // and so its keys are as in effect/parse/smooth_curve.c
     uint32_t key;   // for its random draws
     uint32_t bits;
     int input;
@@ -134,8 +135,8 @@ typedef struct parameter_value {
     int component_count;
 } parameter_value;
 
-// What a name outside a shader stands for. A handle from FIRST_VALUE_HANDLE on is one of the
-// compiler's values.
+// Handles for the names that shaders use without declaring. A handle from FIRST_VALUE_HANDLE on
+// indexes compiler.values.
 enum {
     HANDLE_TIME,
     HANDLE_DT,
@@ -155,8 +156,8 @@ typedef struct definition {
     const char *lists;
     const char *help;
     const char *solver; // the name of its kind, or NULL
-    const char *tables; // the name of their maker, or NULL
-    bool is_own;        // the scene brought it
+    const char *tables; // the name of its table_maker, or NULL
+    bool is_own;        // it comes from the scene's `operators:`
     glsl_shader *shader;
     LIST(parameter) parameters;
 } definition;
@@ -166,7 +167,7 @@ typedef struct assignment {
     const parameter_value *value;
 } assignment;
 
-// An attribute's numbers in a sub-emitter's source, and in its own system.
+// An inherited attribute's number in the parent system, and in the child system.
 typedef struct inheritance {
     int parents;
     int own;
@@ -194,7 +195,7 @@ typedef struct operator_plan {
     // Of an emitter.
     LIST(assignment) assignments;
     const parameter_value *rate;
-    int count; // as the sim starts
+    int count; // the points that it spawns as the sim starts
     birth_schedule schedule;
     birth_source *source;
     LIST(inheritance) inherited;
@@ -204,7 +205,7 @@ typedef struct operator_plan {
     mesh linked;
 } operator_plan;
 
-// A scene's own operator may have the name of a built-in one, and has none of its C code.
+// A user operator may have the name of a built-in one, and has none of its C code.
 static inline bool is_built_in_as(const operator_plan *op, const char *name) {
     return !op->defined.is_own && same_text(op->defined.name, name);
 }
@@ -217,7 +218,7 @@ typedef struct own_operator {
 typedef struct compiler {
     mote_effect *effect;
     arena *memory;  // what the effect keeps
-    arena *scratch; // all else
+    arena *scratch; // freed when compiling ends
     mote_error *error;
     effort effort;
     const asset_reader *assets;
@@ -247,106 +248,88 @@ typedef struct system_plan {
     bool may_kill;
 } system_plan;
 
-// attributes.c
+// effect/parse/attributes.c
 
 bool mote_add_standard_attributes(system_plan *plan);
 bool mote_declare_attributes(system_plan *plan, const node *map);
 
-// By any of its names; -1 if there is none.
+// Finds an attribute by its name or an alias. Returns -1 if there is none.
 int mote_find_attribute(const system_plan *plan, const char *name);
 
-// Adds an attribute that is stored, and gives its number or -1.
+// Adds an attribute that is stored, and returns its number, or -1.
 int mote_add_attribute(system_plan *plan, const char *name, const glsl_type *type);
 
-// The same, unless the system has it already, and then it must have this type.
+// The same, but if the system already has the attribute, checks its type and returns it.
 int mote_require_attribute(system_plan *plan, const char *name, const glsl_type *type,
                            source_location where);
 
-// Appends all names of the attributes that exist in a list.
+// Appends the names and aliases of the attributes that code in `list` can use.
 bool mote_expose_attributes(const system_plan *plan, list_kind list, bool with_own,
                             external_list *externals);
 
 // The variable by which a shader knows an attribute; NULL if it does not use it.
 const glsl_variable *mote_attribute_use(const glsl_shader *shader, int number);
 
-// Notes which attributes a shader makes the system store.
+// Records which attributes a shader makes the system store.
 bool mote_note_attributes(system_plan *plan, const glsl_shader *shader, list_kind list);
 
-// Gives the stored attributes their columns.
+// Assigns columns to the stored attributes.
 bool mote_lay_out_columns(system_plan *plan);
 
-// A type that is made of numbers, as GLSL writes it: "vec3", or "float[4]". NULL after reporting.
+// Parses a numeric GLSL type, such as "vec3" or "float[4]". Returns NULL after reporting an error.
 const glsl_type *mote_read_type(arena *memory, const node *name, bool is_attribute);
 
-// Reports unless the name can stand in GLSL.
+// Reports an error unless the name is a valid GLSL identifier.
 bool mote_check_identifier(const node *name, mote_error *error);
 
-// point_file.c
+// effect/parse/emission.c
 
-bool mote_load_point_file(system_plan *plan, operator_plan *op);
-
-// Makes a table's rows the emitter's points.
-bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *loaded,
-                             source_location where);
-
-// links.c
-
-// These follow mote_begin_operator and mote_bind_operator, and pass over any but a linked emitter.
-bool mote_make_linked_points(system_plan *plan, operator_plan *op);
-bool mote_emits_links(const char *built_in);
-bool mote_add_links(system_plan *plan, const operator_plan *op);
-
-// Checks the links against the system's capacity and `draw`.
-bool mote_settle_links(system_plan *plan, const node *description);
-
-// emission.c
-
-// The keys that say when any emitter gives birth: each in turn, then NULL.
+// Enumerates the keys that schedule any emitter's births. Returns NULL past the last.
 const mote_parameter_info *mote_emission_key(int index);
 
-// What such a key was given, unless the operator has a parameter of that name.
+// The value of an emission key; NULL if absent, or if the operator has a parameter of that name.
 const node *mote_emission_node(const operator_plan *op, const char *key);
 
 // Follows mote_bind_uniforms.
 bool mote_read_emission(system_plan *plan, operator_plan *op);
 
-// sources.c
+// effect/parse/sub_emitters.c
 
-// Before any system is bound, after all are, once all have their columns, and once all have their
-// stages.
+// In order, these run: before any system is bound; after all are bound; once all have their
+// columns; and once all have their stages.
 bool mote_find_sources(system_plan *plan);
 bool mote_settle_events(system_plan *plan);
 bool mote_find_source_columns(const system_plan *plan, const operator_plan *op);
 bool mote_check_events(system_plan *plan);
 
-// lattice.c
+// effect/parse/lattice.c
 
 bool mote_count_lattice(const system_plan *plan, operator_plan *op);
 
-// environment.c
+// effect/parse/environment.c
 
 typedef struct environment {
     glsl_environment glsl;
     external_list externals;
 } environment;
 
-// What code in a list can see: for built-in operators, only what every system has. `own` comes
-// first, and may be empty.
+// The names that code in `list` can use. Built-in operators see only what every system has. `extra`
+// comes first, and may be empty.
 bool mote_make_environment(const system_plan *plan, list_kind list, bool is_builtin,
                            external_list own, environment *made);
 
 // A file of ops/parts, by the name that includes it; NULL if there is none.
 const source *mote_find_part(const char *name);
 
-// Notes which of the scene's own parameters a shader reads.
+// Records which of the scene's `parameters` a shader reads.
 void mote_note_parameters(compiler *c, const glsl_shader *shader);
 
-// Gives the handle by which shaders know a value, or -1.
+// Returns the handle by which shaders know a value, or -1.
 int mote_register_value(compiler *c, const parameter_value *value);
 
-// value.c
+// effect/parse/value.c
 
-// Where a value stands.
+// The context in which a value is read.
 typedef struct value_site {
     compiler *compiler;
     system_plan *plan; // NULL outside a system
@@ -358,7 +341,7 @@ typedef struct value_site {
 const parameter_value *mote_read_value(const value_site *site, const parameter *wanted,
                                        const node *given, source_location where);
 
-// The type that a value has by its looks; NULL after reporting.
+// Infers a value's type from how it is written. Returns NULL after reporting an error.
 const glsl_type *mote_infer_type(const value_site *site, const node *given);
 
 // A parameter with no limits, default or help.
@@ -369,90 +352,71 @@ double mote_value_maximum(const compiler *c, const parameter_value *value);
 
 // smooth_curve.c
 
-// Follows the reading of a float's keys.
+// Makes the float keys that were just read into a smooth curve.
 bool mote_smooth_keys(compiler *c, parameter_value *value);
 
-// region.c
+// effect/parse/region.c
 
 // The key that every force takes.
 const mote_parameter_info *mote_region_key(void);
 
-// Follows mote_bind_operator, and passes over any but a force with a region.
+// Follows mote_bind_operator, and ignores all but a force with a region.
 bool mote_bind_region(system_plan *plan, operator_plan *op);
 
-// texture.c
-
-// The sampler that a value is by its looks; NULL if it names no texture.
-const glsl_type *mote_infer_texture(const node *given);
-bool mote_read_bounds(const node *given, float bounds[2][3], mote_error *error);
-void mote_decode_srgb(texels *grid);
-bool mote_read_texture_value(compiler *c, const node *given, parameter_value *value);
-
-// tables.c
-
-// Each gives the table's number, or -1. The second copies the words.
-int mote_add_table(compiler *c, table_source wanted);
-int mote_add_constant_table(compiler *c, const uint32_t *words, int count);
-
-// Gives a texture the size, the bounds and the channels of a grid.
-bool mote_add_texel_tables(compiler *c, const texels *grid, glsl_texture *texture);
-
-// Runs the C code that an operator's `@tables` names: see tables.h.
-bool mote_make_tables(system_plan *plan, operator_plan *op);
-
-// own_operators.c
+// effect/parse/user_operators.c
 
 bool mote_read_own_operators(compiler *c, const node *list);
 
-// Defines the scene's operator of that name, or else the built-in one.
+// Defines the user operator of that name, or else the built-in one.
 bool mote_define_named_operator(const system_plan *plan, list_kind list, const node *name,
                                 definition *made);
 
-// definition.c
+// effect/parse/definition.c
 
 // The file of the built-in operator with that name, or NULL after reporting.
 const source *mote_find_operator_file(const char *name, source_location where, mote_error *error);
 bool mote_is_operator_file(const source *file);
 
-// Each fills the definition. The second takes a shader that has been parsed.
+// Each fills the definition. mote_define_parameters takes a parsed shader.
 bool mote_define_operator(const system_plan *plan, const source *file, definition *made);
 bool mote_define_parameters(arena *memory, glsl_shader *shader, definition *made);
 
-// The help and the tags at the top of a file.
+// Reads the help and the tags at the top of a file.
 bool mote_read_heading(arena *memory, const source *file, definition *made);
 
 bool mote_has_word(const char *words, const char *word);
 
-// operator.c
+// effect/parse/operator.c
 
 // Finds an operator's name and file. Its parameters wait until all attributes are known.
 bool mote_begin_operator(system_plan *plan, list_kind list, const node *item);
 bool mote_bind_operator(system_plan *plan, operator_plan *op);
 
-// Gives each of a definition's uniforms its value from a map.
+// Binds each of a definition's uniforms to its value in a map.
 bool mote_bind_uniforms(system_plan *plan, operator_plan *op, const definition *defined,
                         const node *map);
 
-// NULL if it has none of that name.
+// Returns NULL if the operator has no parameter of that name.
 const parameter *mote_find_parameter(const operator_plan *op, const char *name);
 
-// What one of a bound operator's uniforms was given.
+// The value of one of a bound operator's uniforms.
 const parameter_value *mote_bound_value(const compiler *c, const operator_plan *op,
                                         const char *name);
 
 bool mote_depends_on_the_point(const compiler *c, const parameter_value *value);
 
-// The key that sets an attribute at birth, as the catalogue lists it: each in turn, then NULL.
+// Enumerates, for the catalogue, the keys that set an attribute at birth, and then the emission
+// keys. Returns NULL past the last.
 const mote_parameter_info *mote_birth_key(int index);
 
-// kernel.c
+// effect/parse/kernel.c
 
 bool mote_bind_kernel(system_plan *plan, operator_plan *op);
 
-// Takes Cd as a vec4, or else as a vec3.
+// Parses with Cd as a vec4, and if that fails, as a vec3.
 glsl_shader *mote_parse_user_shader(compiler *c, const source *text, environment *names);
 
-// solver.c
+// effect/solver.c
 
 // These follow mote_begin_operator and mote_bind_operator.
 bool mote_begin_solver(system_plan *plan, operator_plan *op);
@@ -461,7 +425,7 @@ bool mote_bind_solver(system_plan *plan, operator_plan *op);
 // Finds the other systems that solvers read, once all are compiled.
 bool mote_link_solvers(compiler *c);
 
-// mover.c
+// effect/mover.c
 
 // Adds the operator of the system's `mover`, if it has one. It comes first in `update`.
 bool mote_begin_mover(system_plan *plan);
@@ -469,44 +433,32 @@ bool mote_begin_mover(system_plan *plan);
 // Whether the system's `mover` needs this attribute to be an int.
 bool mote_is_mover_int(const system_plan *plan, const char *name);
 
-// Reports if the system has a `mover`, for an operator that must move the particles itself.
+// Reports an error if the system has a `mover`, for an operator that must move the particles
+// itself.
 bool mote_check_no_mover(const system_plan *plan, const operator_plan *op);
 
-// system.c
+// effect/parse/system.c
 
-// Reports unless a system or an operator can have this name.
+// Reports an error unless a system or an operator can have this name.
 bool mote_check_name(const node *name, mote_error *error);
 
-// Gives the number of the system that a node names, and leaves it alone for a NULL node.
+// Sets `system` to the index of the system that a node names. A NULL node leaves it unchanged.
 bool mote_read_system_name(const compiler *c, const node *name, int *system);
 
 // All systems are read before any is compiled, since a kernel can name any as an input.
 bool mote_read_system(system_plan *plan);
 bool mote_compile_systems(compiler *c);
 
-// identity.c
+// effect/identity.c
 
-// Of its tokens, and not its comments or spaces.
+// Digests the tokens, and ignores comments and spaces.
 uint64_t mote_digest_glsl(const char *text);
 bool mote_note_meaning(compiler *c, const node *of, uint64_t digest);
 bool mote_identify_effect(compiler *c, const node *scene);
 
-// asset_digests.c
-
-// Read any file through these, unless it is only drawn. `file` is a scalar.
-const source *mote_read_glsl_asset(compiler *c, const node *file);
-bool mote_read_points_asset(compiler *c, arena *memory, const node *file, table *points);
-bool mote_read_map_asset(compiler *c, const node *file, struct map_draft *draft);
-bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texels *grid);
-bool mote_read_mesh_asset(compiler *c, arena *memory, const node *file, placed_mesh *read);
-
-// capacity.c
+// effect/capacity.c
 
 bool mote_settle_capacity(system_plan *plan, const node *given);
-
-// stages.c
-
-bool mote_build_stages(system_plan *plan);
 
 // FNV-1a, for the keys of random numbers. Names are hashed, not positions, so that adding an
 // operator leaves the others' draws alone.

@@ -1,4 +1,4 @@
-// What a pass or an expression does to one particle.
+// A compiled pass or expression: the code that runs for each particle.
 #pragma once
 
 #include "backend/vm/vm.h"

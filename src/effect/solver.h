@@ -3,9 +3,8 @@
 // To add one:
 //
 // 1. Write the solver in src/solvers/NAME/, over plain arrays.
-// 2. Write its operator there, NAME.glsl, with `@solver NAME` in the heading. A uniform tagged
-// `@result` is
-//    no parameter: it is what the solver left for the point. main() runs after the solver.
+// 2. Write its operator there, NAME.glsl, with `@solver NAME` in its first comment. main() runs
+//    after the solver. A uniform tagged `@result` holds the solver's output for the point.
 // 3. In operator.c there, declare a struct for what a sim keeps of the operator, a
 //    solver_binding for each field that the engine is to fill, and a solver_kind:
 //
@@ -66,13 +65,13 @@ typedef struct solver_points {
     int thinning; // each point stands for this many
 } solver_points;
 
-// What a solver is told, besides its fields.
+// The arguments of a solver's callbacks, besides its bound fields.
 typedef struct solver_call {
     mote_context *context;
     const void *setup; // from `prepare`
     source_location where;
-    bool is_quiet;          // it is to give no warnings
-    const uint32_t *inputs; // for programs of its own, as are the tables
+    bool is_quiet;          // it must issue no warnings
+    const uint32_t *inputs; // these and the tables are for running its own programs
     const vm_table *tables;
     uint64_t *relocated; // the system's count of points moved out of walls
 
@@ -109,8 +108,8 @@ typedef struct solver_kind {
     // systems that it reads are never thinned.
     bool can_be_thinned;
 
-    // Before any code is bound: adds attributes that are not plain floats, and answers for the
-    // types of those that the bindings name.
+    // Before any code is bound: adds attributes that are not plain floats, and is responsible for
+    // the types of the attributes that the bindings name.
     bool (*declare)(struct system_plan *plan, struct operator_plan *op);
 
     // When the effect compiles, after this operator and those before it are bound: reads its @key
@@ -122,31 +121,33 @@ typedef struct solver_kind {
     void (*archive_setup)(struct archive *a, void *pointer);
     const char *setup_fields;
 
-    // Takes all memory, before any point is born; only the SOLVER_VALUE fields are filled. `memory`
-    // lasts as long as the sim, and errors go to its error. `destroy` follows a failure too.
+    // Allocates all its memory, before any point is born; only the SOLVER_VALUE fields are filled.
+    // `memory` lasts as long as the sim, and holds the error to report to. `destroy` is called
+    // after a failure too.
     bool (*create)(void *state, const solver_call *call, arena *memory);
     void (*destroy)(void *state);
 
     // Not called for a system with no points.
     void (*run)(void *state, const solver_call *call);
 
-    // Both or neither, and for one solver of a system at most. An emitter draws a point again while
-    // the solver does not allow its place. Then `admit` sees the new rows, from call->first on.
-    // Like `order`, they find their columns through the points, as no fields are filled for them.
+    // The spawn filter: set both or neither, in at most one solver of a system. An emitter redraws
+    // a point until `allows` accepts its position. Then `admit` sees the new rows, from call->first
+    // on. Like `order`, they find their columns through the points, as no fields are filled for
+    // them.
     bool (*allows)(const void *state, const solver_points *points, int row);
     void (*admit)(void *state, const solver_call *call);
 
     // Before each substep: the old row of each new row, or NULL to leave the rows as they are.
     const int32_t *(*order)(void *state, const solver_points *points);
 
-    // Whatever it keeps from one run to the next, outside the attributes, for hashes and snapshots.
+    // Serializes the state that it keeps outside the attributes, for hashes and snapshots.
     void (*describe)(serializer *stream, void *state, const solver_call *call);
 } solver_kind;
 
 // All kinds, and then NULL. solvers/registry.c defines it.
 extern const solver_kind *const mote_solver_kinds[];
 
-// Each gives NULL if there is none. The second looks among the keys of a system.
+// Each returns NULL if there is none. mote_find_mover searches the keys of a system.
 const solver_kind *mote_find_solver_kind(const char *name);
 const solver_kind *mote_find_mover(const node *system);
 

@@ -1,4 +1,4 @@
-// How a scene asks to be drawn. What it leaves out is the renderer's to choose.
+// Render styles: how a scene asks to be drawn. The renderer chooses whatever the scene leaves out.
 #pragma once
 
 #include "data/mesh.h"
@@ -46,7 +46,7 @@ typedef enum facing_kind {
 typedef struct facing_style {
     facing_kind kind;
     float direction[3];
-    const char *column; // the attribute's first
+    const char *column; // the name of the attribute's first column
 } facing_style;
 
 typedef struct flipbook {
@@ -135,12 +135,12 @@ typedef struct scene_style {
 struct compiler;
 struct system_plan;
 
-// look.c
+// effect/parse/style.c
 
-// Once the system's operators are bound, and so its attributes known.
+// Call once the system's operators are bound, so that its attributes are known.
 bool mote_read_draw(struct system_plan *plan, const node *draw);
 
-// scene_style.c
+// effect/parse/scene_style.c
 
 bool mote_read_scene_look(struct compiler *c, const node *scene);
 

@@ -1,4 +1,4 @@
-// The texts that the compiler makes: names, paths and numbers.
+// String formatting for the effect compiler: names, paths and numbers.
 #include "effect/text.h"
 
 #include <stdarg.h>
@@ -20,7 +20,7 @@ char *mote_format_text(arena *memory, const char *format, ...) {
     return text;
 }
 
-// printf's point is the locale's, and may be several bytes long.
+// printf's decimal point is the locale's, and may be several bytes long.
 void mote_print_number(char text[NUMBER_TEXT_SIZE], int digits, double value) {
     snprintf(text, NUMBER_TEXT_SIZE, "%.*g", digits, value);
     char *point = text + strspn(text, "-0123456789");

@@ -1,9 +1,9 @@
-// The texts that the compiler makes: names, paths and numbers.
+// String formatting for the effect compiler: names, paths and numbers.
 #pragma once
 
 #include "base/memory.h"
 
-// NULL if `memory` refuses.
+// Returns NULL if out of memory.
 char *mote_format_text(arena *memory, const char *format, ...) PRINTF_LIKE(2);
 
 #define NUMBER_TEXT_SIZE 48

@@ -1,5 +1,5 @@
-// Moves many sims on in one call. The small ones go side by side, each on one worker. The others
-// then go in turn, each on all workers.
+// Advances many sims in one call. Small sims run in parallel, one to a worker. The large ones then
+// run one after another, each on all workers.
 #include "base/context.h"
 #include "base/threads/parallel.h"
 #include "sim/sim.h"
@@ -15,7 +15,8 @@ typedef struct batch {
     atomic_flag is_warning;
 } batch;
 
-// A solver keeps the whole context for itself, and a profile calls the host's clock.
+// A solver uses the whole context, and a profile calls the host's clock, so either makes a sim
+// large.
 static bool is_small(const mote_sim *sim) {
     int64_t points = 0;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
@@ -34,7 +35,7 @@ static void warn_in_turn(void *user, const mote_error *warning) {
     atomic_flag_clear(&all->is_warning);
 }
 
-// A worker's part of the context has one thread, and that worker's scratch.
+// Each worker gets a single-threaded context with that worker's scratch.
 static void advance_chunk(void *argument, int chunk, int worker) {
     batch *all = argument;
     mote_context part = {.desc = {.threads = 1, .simd = all->context->desc.simd, .user = all},

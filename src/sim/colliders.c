@@ -1,9 +1,10 @@
-// Makes a template of points for a collider, and has the collider's own GLSL place them.
+// Builds the meshes that show colliders: makes a template of points, and runs the collider's
+// outline program to move them onto its surface.
 #include "sim/colliders.h"
 
 #include "base/simd/float_mode.h"
 
-// Points along a side. A cube's is even, so that none lies between a capsule's halves.
+// Points along a side. A cube's count is even, so that none lies between a capsule's halves.
 #define SHEET_SIDE 129
 #define CUBE_SIDE 20
 #define LATTICE_SIDE 64
@@ -17,8 +18,8 @@ typedef struct outliner {
     corner_list corners;
 } outliner;
 
-// A step sets the time and the substep afresh, so this only borrows those inputs. By a step's last
-// substep, a collider has reached the pose that the host has set.
+// Every step resets the time and substep inputs, so this can borrow them. The last substep is used,
+// as the collider has then reached the pose that the host set.
 static void describe(const mote_sim *sim, int index, float *const *columns, int count) {
     const collider *described = sim->effect->colliders.items[index];
     uint32_t *inputs = sim->inputs;
@@ -50,7 +51,7 @@ static mote_vec3 row_of(float *const *columns, int row) {
     return mote_vec3_make(columns[0][row], columns[1][row], columns[2][row]);
 }
 
-// The origin, and a point far along each axis, so that rounding matters little.
+// Transforms the origin, and a point far along each axis, so that rounding matters little.
 void mote_collider_pose(const mote_sim *sim, int index, mote_vec3 *position, mote_quat *rotation) {
     float rows[DESCRIBED_COLUMNS][VM_GROUP] = {{0, 1024}, {0, 0, 1024}, {0, 0, 0, 1024}};
     float *columns[DESCRIBED_COLUMNS];
@@ -79,7 +80,7 @@ static void add_point(outliner *o, mote_vec3 point) {
     o->columns[2][o->count++] = point.z;
 }
 
-// The corners go round it.
+// The corners are in order around the quad.
 static bool add_quad(outliner *o, const int corners[4]) {
     static const int halves[] = {0, 1, 2, 0, 2, 3};
     for (int i = 0; i < COUNT_OF(halves); i++)
@@ -143,7 +144,7 @@ static bool make_mesh(outliner *o, const collider *of) {
 
 static const int lattice_strides[] = {1, LATTICE_SIDE, LATTICE_SIDE *LATTICE_SIDE};
 
-// Adds a point at the mean of the places where the surface cuts a cell's edges, if it does.
+// Adds a point at the mean of the positions where the surface cuts a cell's edges, if it does.
 static void add_cell(outliner *surface, const outliner *lattice, int cell) {
     const float *field = lattice->columns[DESCRIBED_FIELD];
     mote_vec3 sum = {0, 0, 0};

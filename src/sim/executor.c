@@ -1,4 +1,4 @@
-// The executor whose points are in the host's memory, and the way to those of any other.
+// The CPU executor, whose points are in the host's memory.
 #include "sim/fading.h"
 #include "sim/sim.h"
 
@@ -15,8 +15,8 @@ static void forget_events(mote_sim *sim, system_state *group) {
     group->points.event_count = 0;
 }
 
-// One of many small sims is out of the cache by its turn, and its columns are too short for the CPU
-// to learn their pattern. So all are asked for at once.
+// Among many small sims, each has left the cache by its next step, and its columns are too short
+// for the hardware prefetcher. So all columns are prefetched at once.
 FORCE_INLINE void prefetch_columns(const system_state *group) {
     size_t rows = ROUND_UP((size_t)group->points.count + 1, VM_GROUP);
     for (int i = 0; rows <= FEW_ROWS && i < group->system->all_columns; i++)
@@ -47,8 +47,8 @@ static void announce_stillborn(mote_sim *sim, system_state *group) {
     mote_announce_stillborn(sim, group, group->newborn);
 }
 
-// The interpreter sweeps whole groups of rows, so a few older points run with the newborn. In a
-// small system all do, which is quicker than starting a second program.
+// The interpreter sweeps whole groups of rows, so a few older points run with the newborn ones. In
+// a small system all points do, which is quicker than starting a second program.
 static int join_newborn(const mote_sim *sim, system_state *group) {
     int first = group->newborn;
     if (first == group->points.count)

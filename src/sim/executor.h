@@ -1,5 +1,6 @@
-// The seam between a step's logic and the place where the points are. step.c and schedule.c decide
-// what happens and when, and know no count of points. An executor does it to the rows.
+// The interface between a step's logic and the device that holds the points. sim/step.c and
+// sim/lifecycle/schedule.c decide what happens and when, and never read a point count, so a GPU sim
+// needs no read-back. An executor applies their decisions to the rows.
 #pragma once
 
 #include "mote/profile.h"
@@ -10,40 +11,40 @@ struct system_state;
 typedef void row_work(mote_sim *sim, struct system_state *group);
 
 typedef struct executor {
-    // Around all that follows, in each call that creates the sim or moves it on. In the first,
-    // the solvers have been created and no point is born. `leave` fails if the work did.
+    // These bracket each call that creates or advances the sim. At the first `enter`, the solvers
+    // exist but no point does. `leave` fails if any of the work failed.
     bool (*enter)(mote_sim *sim, mote_error *error);
     bool (*leave)(mote_sim *sim, mote_error *error);
 
     row_work *forget_events;
-    row_work *begin_step; // remembers the positions, to interpolate from
+    row_work *begin_step; // saves the positions to interpolate from
     row_work *order_rows;
 
-    // The rows that come after `begin_births` are the newborn, until it is called again.
+    // The rows spawned since the last `begin_births` are the "newborn".
     row_work *begin_births;
     void (*give_birth)(mote_sim *sim, struct system_state *group, int emitter, spawn_batch births);
     void (*bear_children)(mote_sim *sim, struct system_state *group, int emitter);
-    row_work *settle_newborn; // primes them, and remembers their positions
+    row_work *settle_newborn; // runs the `prime` stage, and saves their positions
     row_work *announce_stillborn;
 
-    row_work *move; // runs the step's stage
+    row_work *move; // runs the system's `step` stage
     row_work *announce_step;
     row_work *remove_dead;
 
     // While the sim is profiled: adds the time since the last lap to `cost`, unless that is NULL.
     void (*end_lap)(mote_sim *sim, mote_cost *cost);
 
-    // These may come at any time. The last three are NULL where the points are the host's own.
+    // These may be called at any time. The CPU executor has only `show`.
     void (*show)(mote_sim *sim, float blend);
     void (*read_back)(mote_sim *sim, bool with_rows);
     void (*note_edit)(mote_sim *sim);
     void (*destroy)(mote_sim *sim);
 } executor;
 
-// Other executors also call it, for work that they leave to the CPU.
+// Other executors also use it, for work that they leave to the CPU.
 MOTE_PRIVATE_API const executor *mote_cpu_executor(void);
 
-// As mote_sim_create. `device` is the executor's own, and becomes the sim's `device`.
+// As mote_sim_create. `device` is the executor's private data, and is stored in sim->device.
 MOTE_PRIVATE_API mote_sim *mote_sim_create_on(const executor *runs, void *device,
                                               const mote_effect *effect, const mote_sim_desc *desc,
                                               mote_error *error);

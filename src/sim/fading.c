@@ -1,15 +1,16 @@
-// Drag snaps a tiny velocity within its pass, but a spring, a rope, a flock or a kernel's
-// `vel *= 0.99` can wear down a velocity or a position too. To test those in every pass would slow
-// every effect, so blocks of rows take turns here.
+// Drag flushes a tiny velocity to zero within its pass, but a spring, a rope, a flock or a kernel's
+// `vel *= 0.99` can also decay a velocity or a position. Testing for that in every pass would slow
+// every effect, so each step checks only some blocks of rows, round-robin.
 #include "sim/fading.h"
 
 #include "math/tiny.h"
 
-#define TURNS 128 // steps from one visit to the next
+#define TURNS 128 // steps between two checks of a block
 #define TURN_ROWS 1024
 
 static void snap_rows(float *values, int count) {
-    // Without the sign, bits rise with the size. Taking 1 away puts the zeros, which stay, on top.
+    // Without the sign, a float's bits order by magnitude. Subtracting 1 wraps zeros to the top, so
+    // they are skipped.
     uint32_t limit = 2 * bits_of_float(TINY_MOTION) - 1;
     for (int row = 0; row < count; row++)
         if (RARELY(2 * bits_of_float(values[row]) - 1 < limit))

@@ -1,11 +1,11 @@
-// Hands the points of a running sim to a sim of an edited scene.
+// Hot reload: copies the points of a running sim into a sim of the edited scene.
 #include "mote/live.h"
 #include "sim/sim.h"
 
 #include <math.h>
 
-// What a point that was born without them can safely be given. Any other attribute may be one that
-// only a birth sets, and a point with no `life` would never leave.
+// Safe values for attributes that the old points lack. Any other attribute may be set only at
+// birth: a point with no `life`, for one, would never die.
 static const struct {
     const char *column;
     float value;
@@ -26,7 +26,8 @@ static int64_t initial_count(const particle_system *system) {
     return count;
 }
 
-// Links take their rest shape from where their points first are, so those cannot be moved.
+// Links take their rest shape from their points' first positions, so linked points are not
+// inherited.
 static bool can_inherit(const particle_system *heir, const particle_system *earlier) {
     if (heir->links.parts.point_count > 0 || heir->is_local != earlier->is_local ||
         initial_count(heir) != initial_count(earlier))
@@ -41,7 +42,7 @@ static bool can_inherit(const particle_system *heir, const particle_system *earl
     return true;
 }
 
-// Among the attributes, and the columns of the integrator and of trails.
+// Searches the attributes, and the columns of the integrator and of trails.
 static int find_kept_column(const particle_system *system, const char *name) {
     for (int i = 0; i < system->kept_columns; i++)
         if (same_text(system->identity.columns[i].name, name))
@@ -72,7 +73,7 @@ static int count_colliders(const mote_effect *effect, const particle_system *sys
     return count;
 }
 
-// `stuck` holds a collider's place in the list, and a point that is stuck to none passes them all.
+// `stuck` holds a collider's index, and a point whose index is stale would pass through them all.
 static void unstick(system_state *group) {
     int column = find_column(group->system, "stuck");
     if (column != NO_COLUMN)

@@ -1,5 +1,5 @@
-// Keeps the positions from before a step, blends them with those after it, and carries a local
-// system's into the world.
+// Computes the positions to show: interpolates between two steps, and transforms a local-space
+// system's points to world space.
 #include "base/threads/parallel.h"
 #include "sim/sim.h"
 
@@ -71,7 +71,8 @@ static void carry_chunk(void *argument, int chunk, int worker) {
     }
 }
 
-// Local points are shown at the host's latest pose, so that they never lag behind what bears them.
+// Local points are shown at the host's latest pose, so that they never lag behind the object that
+// they are attached to.
 void mote_show(mote_sim *sim, float blend) {
     sim->blend = blend;
     for (int i = 0; i < sim->effect->info.system_count; i++) {

@@ -1,4 +1,4 @@
-// Lets the host move, turn, teleport and stop a sim, and shift the world's origin under it.
+// Lets the host move, rotate, teleport and stop a sim, and shift the world's origin under it.
 #include "base/simd/float_mode.h"
 #include "effect/solver.h"
 #include "sim/sim.h"
@@ -59,7 +59,7 @@ void mote_set_pose_inputs(mote_sim *sim) {
     }
 }
 
-// Of a spot that is fixed to the sim, over this step.
+// The velocity, over this step, of a position that is fixed in the sim's frame.
 static mote_vec3 carried_velocity(const mote_sim *sim, mote_vec3 local) {
     return mote_vec3_scale(
         mote_vec3_sub(pose_apply(sim->motion.to, local), pose_apply(sim->motion.from, local)),
@@ -88,7 +88,7 @@ static bool is_finite(mote_vec3 v) {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
 
-// A sim that is being created has none yet.
+// A sim that is being created has no systems yet.
 static void show_local_points(mote_sim *sim) {
     bool has_local = false;
     for (int i = 0; sim->systems && i < sim->effect->info.system_count; i++)
@@ -147,7 +147,7 @@ static void shift_points(const mote_sim *sim, system_state *group, mote_vec3 ori
     }
 }
 
-// Whether an input holds a constant of a local system's own, whose name starts with the system's.
+// Whether an input holds a parameter of a local-space system. Its name starts with the system's.
 static bool is_local_input(const mote_effect *effect, int input) {
     for (int i = 0; i < effect->parameters.count; i++) {
         const live_parameter *each = &effect->parameters.items[i];
@@ -164,7 +164,7 @@ static bool is_local_input(const mote_effect *effect, int input) {
     return false;
 }
 
-// They are where the host has set them, and must not travel there from the old origin.
+// Colliders jump to where the host has set them, and must not sweep there from the old origin.
 static void place_colliders(mote_sim *sim) {
     for (int i = 0; i < sim->effect->remembered.count; i++) {
         remembered_input kept = sim->effect->remembered.items[i];
@@ -173,7 +173,7 @@ static void place_colliders(mote_sim *sim) {
     }
 }
 
-// A solver that says where points may be has a map, which cannot move.
+// A solver with a spawn filter has a map, which cannot move.
 static bool check_can_shift(const particle_system *system, mote_error *error) {
     for (int i = 0; !system->is_local && i < system->solvers.count; i++)
         if (system->solvers.items[i]->kind->allows)

@@ -17,7 +17,7 @@ int mote_effect_find_parameter(const mote_effect *effect, const char *name, mote
         if (same_text(parameters[i].info.name, name))
             return i;
 
-    // Siblings share most of their letters, so among them only the last part is compared.
+    // One operator's parameters share a prefix, so among them only the part after it is compared.
     const char *dot = strrchr(name, '.');
     size_t shared = dot ? (size_t)(dot + 1 - name) : 0;
     suggestion search = {.wrong = name + shared};

@@ -1,4 +1,5 @@
-// Charges a sim's time to its births, solvers, passes and deaths, lap by lap.
+// The profiler: divides a sim's time among its births, solvers, passes and deaths, as stopwatch
+// laps.
 #pragma once
 
 #include "mote/profile.h"
@@ -27,7 +28,7 @@ static inline void start_laps(profile *laps) {
         mote_end_lap(laps, NULL);
 }
 
-// `field` is one of system_costs.
+// Ends a lap, and adds its time to `field` of the system's system_costs.
 #define CHARGE(sim, group, field)                                                                \
     ((sim)->profile.clock                                                                        \
          ? (sim)->executor->end_lap(sim, (sim)->profile.systems[(group) - (sim)->systems].field) \

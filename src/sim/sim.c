@@ -50,7 +50,8 @@ static bool is_odd_prime(int number) {
     return number > 2;
 }
 
-// Files often repeat, as a grid's rows or a scanner's 32 beams do, so the stride is prime.
+// Point files are often periodic, like a grid's rows or a scanner's 32 beams, so the stride is
+// prime.
 static int thinning_for(const particle_system *system, int most_points) {
     int stride = system->expected_points / most_points;
     if (system->uses_rows || stride < 2)

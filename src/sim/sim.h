@@ -1,4 +1,4 @@
-// What a sim holds.
+// A sim's state, and the functions that the files of sim/ share.
 #pragma once
 
 #include "effect/effect.h"
@@ -9,7 +9,7 @@
 #include "sim/profile.h"
 
 typedef struct solver_state {
-    char *own;    // its kind's struct
+    char *own;    // the struct that its solver_kind declares
     void **words; // a column of one row for each word of its values
     bool warned_of_range;
 } solver_state;
@@ -22,10 +22,10 @@ typedef struct system_state {
     int thinning; // each point stands for this many; 1 in any but a thinned sim
     int newborn;  // the first row born in this substep
     uint32_t next_id;
-    int64_t next_substep; // the first whose births are still to come
+    int64_t next_substep; // the first substep whose births are still to come
 
     void *storage;  // of all columns, each with VM_GROUP spare rows
-    void **columns; // the system's; then, if the sim interpolates or it is local, the last P and
+    void **columns; // the system's; then, if it interpolates or is local, the previous P and
                     // the shown P
     void **targets; // where the running pass writes each column
     atomic_uint *dead;
@@ -35,12 +35,13 @@ typedef struct system_state {
     emitter_state *emitters;
     solver_state *solvers;
     void *spare_column;        // for reordering rows, if a solver does
-    uint32_t *draws;           // of the births being placed, if a solver has a say in that
-    const struct spawn *given; // while the host's own births are placed
+    uint32_t *draws;           // saved rows for the spawn filter, if there is one
+    const struct spawn *given; // the host's columns, during mote_sim_spawn
     bool warned_of_rate;
 } system_state;
 
-// A game has many small sims. This holds all but the columns of one, with the sim itself first.
+// A game has many small sims. One arena block of this size holds the mote_sim, and then all else of
+// it but the columns.
 #define SIM_BLOCK_SIZE 2048
 
 struct mote_sim {
@@ -59,15 +60,15 @@ struct mote_sim {
     float blend; // of the positions shown
     bool interpolates;
     bool is_quiet;
-    bool is_listed; // in the call of mote_sims_advance that is running
-    bool is_small;  // enough to be left to one worker there
+    bool is_listed; // in the running call of mote_sims_advance
+    bool is_small;  // mote_sims_advance runs it on one worker
     mote_clock clock;
     const source_location *endless_loop;
 };
 
-// A cheap likeness of `like` at time 0, with its seed and parameters. A system that would hold more
-// than about `points` points keeps only every nth birth. Those follow the paths that they have in
-// the whole sim, or paths like them. It gives no warnings.
+// Creates a cheap approximation of `like` at time 0, with the same seed and parameters. A system
+// that would hold more than about `points` points keeps only every nth birth. The kept points
+// follow the same or similar paths as in the full sim. It issues no warnings.
 mote_sim *mote_sim_create_thinned(const mote_sim *like, int points, mote_error *error);
 
 // A sim's particles may be on a GPU, so call one of these before reading its systems' state. The
@@ -100,15 +101,15 @@ static inline uint32_t dead_word(const system_state *group, int word) {
     return atomic_load_explicit(&group->dead[word], memory_order_relaxed);
 }
 
-// Inlined, or else GCC finds that it has no effect, and drops it.
+// Must be inlined, or GCC decides that it has no effect and drops the call.
 FORCE_INLINE void prefetch(const void *memory, size_t bytes) {
     for (size_t at = 0; at < bytes; at += MEMORY_ALIGNMENT)
         PREFETCH((const char *)memory + at);
 }
 
-// stage.c
+// sim/stage.c
 
-// Runs rows from `first` to the end. Those from `newborn` on have their dt in the dt column.
+// Runs a stage on the rows from `first` on. Rows from `newborn` on have their dt in the dt column.
 void mote_run_stage(mote_sim *sim, system_state *group, const stage *passes, int first,
                     int newborn);
 
@@ -116,14 +117,14 @@ void mote_run_stage(mote_sim *sim, system_state *group, const stage *passes, int
 void mote_run_rows(mote_sim *sim, system_state *group, const stage *passes, int first, int end,
                    int newborn);
 
-// Good for one pass, as other systems' columns then change places and lengths.
+// Valid for one pass only, as other systems' columns may then move and change length.
 const vm_table *mote_find_tables(mote_sim *sim);
 
-// Runs a program of one row, and gives the first `count` columns that it stores.
+// Runs a program of one row, and outputs the first `count` columns that it stores.
 #define MAX_SCALARS 6
 void mote_run_scalars(mote_sim *sim, const effect_program *program, float *results, int count);
 
-// solvers.c
+// sim/solvers.c
 
 MOTE_PRIVATE_API struct solver_call mote_solver_call(const mote_sim *sim, system_state *group,
                                                      const struct solver_instance *of);
@@ -134,34 +135,35 @@ MOTE_PRIVATE_API void mote_fill_solver_values(mote_sim *sim, const system_state 
 MOTE_PRIVATE_API void mote_run_solver(mote_sim *sim, system_state *group,
                                       const struct solver_run *run, int first, int newborn);
 
-// placement.c
+// sim/lifecycle/placement.c
 
 bool mote_prepare_placement(mote_sim *sim, system_state *group);
 
-// Runs an emitter's stage for the new rows from `first` on.
+// Runs an emitter's birth stage, through any spawn filter, on the new rows from `first` on.
 void mote_place_births(mote_sim *sim, system_state *group, const emitter *from, int first);
 void mote_order_rows(const mote_sim *sim, system_state *group);
 
-// spawn.c
+// sim/lifecycle/host_spawn.c
 
-// Puts the host's values into the rows from `first` on.
+// Copies the host's values into the rows from `first` on.
 void mote_take_spawned(const system_state *group, int first);
 
-// state.c
+// sim/state.c
 
-// NULL, or NO_COLUMN, with an error for what the sim does not have.
+// For an unknown name, these report an error and return NULL or NO_COLUMN.
 system_state *mote_find_system_state(const mote_sim *sim, const char *name, mote_error *error);
 int mote_find_writable_column(const mote_sim *sim, const system_state *group, const char *name,
                               mote_error *error);
 
-// schedule.c
+// sim/lifecycle/schedule.c
 
-// Each appends the points of all the system's emitters: those of the start, or of this substep.
+// These spawn from all of a system's emitters: the initial counts, this substep's births, and the
+// replacements that `respawn` asks for.
 void mote_emit_counts(mote_sim *sim, system_state *group);
 void mote_emit(mote_sim *sim, system_state *group);
 void mote_refill_pool(mote_sim *sim, system_state *group);
 
-// Appends points of one emitter that have yet to move.
+// Spawns points from one emitter at the start of the substep.
 void mote_emit_at_once(mote_sim *sim, system_state *group, int index, int count);
 
 // `over` lies within this substep.
@@ -169,38 +171,38 @@ MOTE_PRIVATE_API double mote_integrate_rate(mote_sim *sim, system_state *group, 
                                             time_span over);
 bool mote_may_give_birth(const mote_sim *sim, const system_state *group, int index);
 
-// births.c
+// sim/lifecycle/births.c
 
-// Gives how many fit, and drops the rest.
+// Returns how many of the births fit, and counts the rest as dropped.
 int mote_make_room(const mote_sim *sim, system_state *group, int64_t wanted);
 
-// `index` is the emitter's. The first takes births that fit; the second does it all.
+// `index` is the emitter's. mote_append_births needs a count that fits; mote_spawn_batch clamps it.
 void mote_append_births(mote_sim *sim, system_state *group, int index, int count);
 void mote_give_birth(mote_sim *sim, system_state *group, int index, spawn_batch births);
 
-// children.c
+// sim/lifecycle/children.c
 
 bool mote_create_emitters(mote_sim *sim, system_state *group);
 void mote_destroy_emitters(const mote_sim *sim, system_state *group);
 double mote_child_share(const mote_sim *sim, const system_state *children, const emitter *from);
 
-// `at` is in the children's space. False if they are dropped.
+// `at` is in the children's space. Returns false if the queue is full and they are dropped.
 bool mote_queue_children(mote_sim *sim, listener to, const event_sample *at, int64_t count);
 void mote_bear_children(mote_sim *sim, system_state *group, int index);
 
-// events.c
+// sim/lifecycle/events.c
 
 // For the rows from `first` on, which have just been born.
 void mote_announce_births(mote_sim *sim, system_state *group, const stage *birth, int first);
 void mote_announce_stillborn(mote_sim *sim, system_state *group, int first);
 
-// Before and after the step's stage.
+// Call these before and after the step's stage.
 void mote_note_starts(system_state *group);
 void mote_announce_step(mote_sim *sim, system_state *group, int newborn);
 
-// motion.c
+// sim/motion.c
 
-// The host's goal is reached after so many steps.
+// Plans to reach the pose that the host set in `steps` steps.
 void mote_plan_motion(mote_sim *sim, double steps);
 void mote_step_motion(mote_sim *sim);
 sim_pose mote_pose_at(const mote_sim *sim, double time); // within this step
@@ -208,7 +210,7 @@ MOTE_PRIVATE_API void mote_set_pose_inputs(mote_sim *sim);
 MOTE_PRIVATE_API void mote_change_space(const mote_sim *sim, bool from_local, bool to_local,
                                         event_sample *at);
 
-// losses.c
+// sim/lifecycle/losses.c
 
 void mote_drop_births(const mote_sim *sim, system_state *group, int64_t count);
 void mote_drop_events(const mote_sim *sim, system_state *group, uint64_t count);
@@ -218,19 +220,20 @@ void mote_count_non_finite(const mote_sim *sim, system_state *group, uint64_t co
 MOTE_PRIVATE_API void mote_set_losses(const mote_sim *sim, system_state *group, uint64_t births,
                                       uint64_t events, uint64_t non_finite);
 
-// deaths.c
+// sim/lifecycle/deaths.c
 
 void mote_remove_dead(const mote_sim *sim, system_state *group);
 
-// interpolate.c
+// sim/interpolate.c
 
-// Notes the positions of rows from `first` on, as those to interpolate from.
+// Saves the positions of the rows from `first` on, to interpolate from.
 void mote_remember_positions(const mote_sim *sim, system_state *group, int first);
 
-// Points `points` at the columns, with positions `blend` of the way through the last step.
+// Updates each system's public mote_points, with positions `blend` of the way through the last
+// step.
 void mote_show(mote_sim *sim, float blend);
 
-// The seconds by which those positions are behind the state.
+// The seconds by which the shown positions are behind the state.
 static inline double shown_lag(const mote_sim *sim) {
     bool has_stepped = sim->steps > -sim->effect->warm_steps;
     return sim->interpolates && has_stepped ? (1 - sim->blend) / sim->effect->info.step_rate : 0;
@@ -240,19 +243,19 @@ static inline double shown_time(const mote_sim *sim) {
     return mote_sim_time(sim) - shown_lag(sim);
 }
 
-// step.c
+// sim/step.c
 
-// A collider moves by what the host changes after this.
+// Makes the colliders' current poses the ones that the next step interpolates from.
 void mote_remember_inputs(mote_sim *sim);
 
-// Gives birth to the first points, and warms up to time 0.
+// Spawns the first points, and warms up to time 0.
 bool mote_start(mote_sim *sim, mote_error *error);
 
-// Between steps: has one emitter give birth where the host has last put the sim.
+// Between steps: spawns from one emitter, at the pose that the host last set.
 bool mote_bear_now(mote_sim *sim, system_state *group, int index, int count, mote_error *error);
 MOTE_PRIVATE_API bool mote_check_loops(const mote_sim *sim, mote_error *error);
 
-// A float would lose the substep's place in a long run, so programs get a time as two.
+// One float could not resolve a substep in a long run, so programs get a time as the sum of two.
 static inline void split_time(double time, uint32_t words[2]) {
     float high = (float)time;
     words[0] = bits_of_float(high);

@@ -22,7 +22,7 @@ solver_call mote_solver_call(const mote_sim *sim, system_state *group, const sol
                          .dt = (float)substep_length(sim, group)};
 }
 
-// Constants were checked when they were set, but an expression can give anything.
+// Constants were checked when they were set, but an expression can have any value.
 static uint32_t hold_in_range(const mote_sim *sim, const solver_instance *of, solver_state *state,
                               int index, uint32_t word) {
     const solver_field *field = &of->fields[index];

@@ -1,7 +1,7 @@
-// Shows a sim's state to its host: the columns, their bounds and their hash.
+// The host's access to a sim's state: the columns, their bounds and their hash.
 #include "sim/snapshot/serialize.h"
 
-#define SIDE_BY_SIDE 8 // minima and maxima, which compilers make vectors of
+#define SIDE_BY_SIDE 8 // independent minima and maxima, so that compilers vectorise
 
 system_state *mote_find_system_state(const mote_sim *sim, const char *name, mote_error *error) {
     if (!sim) {

@@ -1,10 +1,10 @@
-// Moves a sim on: for each system and substep, births, then the fused passes, then deaths.
+// Advances a sim: for each system and substep, births, then the fused passes, then deaths.
 #include "base/simd/float_mode.h"
 #include "sim/sim.h"
 
 #include <math.h>
 
-// A time this near a step, in steps, is that step's.
+// A time within this fraction of a step counts as that step's time.
 #define ON_A_STEP 1e-6
 #define MOST_STEPS 0x1p53
 
@@ -17,7 +17,7 @@ static void set_time(mote_sim *sim, const system_state *group, int64_t index) {
     split_time(end, &sim->inputs[INPUT_END_HIGH]);
 }
 
-// For births between substeps, which have yet to move.
+// Finishes births that happen between substeps, and so have not moved yet.
 static void settle_unmoved(mote_sim *sim, system_state *group) {
     sim->executor->settle_newborn(sim, group);
     sim->executor->announce_stillborn(sim, group);
@@ -65,7 +65,7 @@ void mote_remember_inputs(mote_sim *sim) {
     }
 }
 
-// Before the first step, what the host sets only places a collider.
+// Before the first step, a pose that the host sets teleports a collider, and does not sweep it.
 static void step(mote_sim *sim) {
     if (sim->steps == 0)
         mote_remember_inputs(sim);
@@ -114,7 +114,7 @@ static void bear_first_points(mote_sim *sim) {
         mote_emit_counts(sim, group);
     }
 
-    // A system's first forces may come from a later one.
+    // A system's first forces may come from a later system.
     for (system_state *group = sim->systems; group < end; group++) {
         set_time(sim, group, group->next_substep);
         settle_unmoved(sim, group);
@@ -159,7 +159,7 @@ bool mote_bear_now(mote_sim *sim, system_state *group, int index, int count, mot
     return has_borne;
 }
 
-// The host's own time is `ahead` of the last of these steps, by a part of one.
+// Takes `steps` steps. The host's time is then `ahead` of the sim's, as a fraction of a step.
 static bool move_on(mote_sim *sim, int64_t steps, double ahead, float blend, mote_error *error) {
     prefetch(sim, SIM_BLOCK_SIZE * 3 / 4);
     if (!sim->executor->enter(sim, error))

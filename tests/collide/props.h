@@ -1,4 +1,4 @@
-// The files that the colliders' tests use, and scenes that stand beside them.
+// The asset files that the collider tests use, and scenes that load them.
 #pragma once
 
 #include "support/scenes.h"

@@ -217,7 +217,7 @@ TEST(a_texture_colours_a_mesh) {
     assert_contains(error.message, "no texture coordinates");
 }
 
-// The file's name and the scene's line are each in the error's place or in its message.
+// The file's name and the scene's line are each in the error's location or in its message.
 static void check_refused(const char *op, const char *name, const char *cause) {
     bool is_force = same_text(op, "field_file");
     mote_error error = scene_error(scene_text(ONE_SYSTEM "    %s: [%s: {file: %s}]\n%s",

@@ -1,4 +1,4 @@
-// Emitters fill their shapes evenly, with true normals, or take a pattern's places in turn.
+// Emitters fill their shapes evenly, with true normals, or take a pattern's positions in turn.
 //
 // With `normal_speed: 1`, a point's velocity is its normal.
 #include "evenness.h"

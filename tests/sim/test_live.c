@@ -91,7 +91,7 @@ TEST(the_host_hears_of_every_file_even_a_missing_one) {
     scratch_close(&folder);
 }
 
-// Runs `before` for 30 steps, and leaves `heir` with `after`.
+// Runs `before` for 30 steps, and leaves `successor` with `after`.
 static int inherit(running *heir, const char *before, const char *after) {
     running earlier;
     run_open(&earlier, before, NULL);
@@ -191,7 +191,8 @@ TEST(the_first_children_of_a_fresh_system_survive_a_snapshot) {
 #define FALLING ONE_SYSTEM "    integrator: verlet\n    emit: [point: {count: 1}]\n"
 #define TRAIL "  - name: t\n    emit: [point: {source: s, rate: 6, life: 1}]\n"
 
-// Verlet keeps the last damping in the place where the second scene keeps what its trail is owed.
+// Verlet keeps the last damping in the column where the second scene keeps its trail's spawn
+// remainder.
 TEST(a_new_trail_takes_nothing_of_the_integrators) {
     running heir;
     require(inherit(&heir, FALLING "    forces: [drag: {rate: 9}]\n", FALLING TRAIL) == 1);
@@ -218,7 +219,7 @@ TEST(a_region_lists_only_what_its_shape_has) {
 #define FAR_BALL "collide_sphere: {position: [9, 0, 0]}, "
 #define STICKY_FLOOR "collide_plane: {response: stick}"
 
-// A point has stuck to a floor at y = 1, which the host has put there. Gives its y, half a second
+// A point has stuck to a floor at y = 1, which the host has put there. Returns its y, half a second
 // after a change to a scene with these colliders.
 static float height_after_edit(const char *colliders) {
     static const char scene[] = ONE_SYSTEM "    emit: [point: {count: 1, position: [0, 1.01, 0]}]\n"

@@ -16,10 +16,10 @@ typedef struct saved {
 saved save(const running *run);
 void restore(const running *run, saved from);
 
-// Gives it a right checksum again.
+// Recomputes the checksum.
 void reseal(saved changed);
 
-// The first place after these bytes.
+// The first byte after `text`.
 uint8_t *find_after(saved in, const char *text);
 
 // By the public calls alone: the time, the counters, the events, and every column.

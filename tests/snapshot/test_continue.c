@@ -54,7 +54,7 @@ TEST(a_snapshot_from_before_the_first_step_continues) {
     check_continues(NULL, (run_setup){.path = RICH_SCENE}, 0, 30);
 }
 
-// What a game does to its sim. Each frame's doings depend on its number alone.
+// What a game does to its sim. What happens in a frame depends on its number alone.
 static void play_frame(const running *run, int frame) {
     mote_error error;
     float t = (float)frame;

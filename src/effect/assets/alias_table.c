@@ -1,4 +1,5 @@
-// Lets a kernel draw rows by weight in two fetches, however many there are.
+// Builds an alias table, so that a kernel can sample rows by weight in two fetches, however many
+// there are.
 //
 // It is the alias method of Vose, "A linear algorithm for generating random numbers with a given
 // distribution", 1991.
@@ -12,7 +13,7 @@ bool mote_new_texel_row(compiler *c, int count, int channels, texels *row) {
     return true;
 }
 
-// Makes the mean weight 1, and gives the heaviest row.
+// Makes the mean weight 1, and returns the heaviest row.
 static int normalise(double *weights, int count) {
     double total = 0;
     int heaviest = 0;

@@ -1,7 +1,8 @@
 // Makes curves of size and opacity multiply what a point already has, rather than replace it.
 //
 // An operator cannot just multiply the attribute, as that would compound from step to step. So the
-// first in `update` starts from the value at birth, which is kept only if an emitter sets it.
+// first such operator in `update` starts from the value at birth, which is kept only if an emitter
+// sets it.
 #include "effect/assets/shape_tables.h"
 
 typedef struct look {

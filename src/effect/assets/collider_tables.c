@@ -1,4 +1,5 @@
-// Gives the colliders, and `conform`, their files, their expressions and their motion.
+// The table makers of the colliders and `conform`: they load files, and bind expressions and
+// motion.
 #include "data/distance_grid.h"
 #include "effect/assets/tables.h"
 
@@ -18,8 +19,8 @@ static bool give_bool(compiler *c, const operator_plan *op, const char *name, bo
     return mote_give_constant(c, op, name, &(uint32_t){truth ? UINT32_MAX : 0});
 }
 
-// Replaces a parameter with its value at the end of the substep, and gives `earlier` that at the
-// start.
+// Replaces a parameter with its value at the end of the substep, and sets the uniform `earlier` to
+// its value at the start.
 static bool give_motion(compiler *c, const operator_plan *op, const char *name,
                         const char *earlier) {
     parameter_value *given = NEW(c->scratch, parameter_value);
@@ -69,7 +70,7 @@ static const tree_triangle *read_triangles(compiler *c, const node *file, int *c
     return NULL;
 }
 
-// A shape comes from a `file` or from an expression. This gives the file, or NULL for the other.
+// A shape comes from a `file` or from an expression. This sets `file`, to NULL for an expression.
 static bool choose_source(compiler *c, const operator_plan *op, const char *expression,
                           const node **file) {
     *file = mote_node_get(op->parameters, "file");
@@ -104,7 +105,7 @@ static bool give_formula(system_plan *plan, const operator_plan *op, const char 
     return formula && mote_give_value(c, op, sampler, *formula);
 }
 
-// What is not given later is never read.
+// Placeholders. A sampler that is not set again later is never read.
 static bool give_no_fields(compiler *c, const operator_plan *op) {
     static const char *const samplers[] = {"heights", "heightFormula", "distances",
                                            "distanceFormula"};
@@ -149,7 +150,7 @@ static bool give_heights(system_plan *plan, const operator_plan *op) {
            mote_give_constant(c, op, "steepest", steepest);
 }
 
-// Points can be drawn to an open mesh, but not kept out of it.
+// Points can be attracted to an open mesh, but not kept out of it.
 static bool bake(compiler *c, const operator_plan *op, const node *file, texels *grid) {
     int resolution = DEFAULT_RESOLUTION;
     if (!refuse_keys(c, op, KEYS("bounds"), "a mesh") ||

@@ -1,7 +1,7 @@
-// Reads the files that bear on how points move, and notes a digest of what each holds.
+// Reads the files that affect the simulation, and records a digest of each one's contents.
 #include "base/checksum.h"
 #include "data/map_rows.h"
-#include "effect/plan.h"
+#include "effect/assets/assets.h"
 
 static uint64_t add_words(uint64_t digest, const void *words, size_t count) {
     return mote_checksum(digest, words, words ? count * sizeof(uint32_t) : 0);
@@ -42,7 +42,8 @@ bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texel
     return mote_note_meaning(c, file, add_words(digest, grid->bounds, grid->has_bounds ? 6 : 0));
 }
 
-// Its normals and colours are left out: they are an importer's to make up, and may change with it.
+// The digest leaves out normals and colours: an importer may generate them, and differently in
+// another version.
 bool mote_read_mesh_asset(compiler *c, arena *memory, const node *file, placed_mesh *read) {
     if (!c->assets->mesh(memory, node_text(file), file->where, read))
         return false;

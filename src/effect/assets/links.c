@@ -1,4 +1,4 @@
-// Gives the emitters rope, cloth and cloth_mesh their points, and the system its links.
+// Builds the points of the rope, cloth and cloth_mesh emitters, and their system's links.
 //
 // Their points are born at time 0 like a file's, so their ids are known here, and links hold ids.
 #include "effect/assets/tables.h"
@@ -153,7 +153,7 @@ bool mote_add_links(system_plan *plan, const operator_plan *op) {
     return true;
 }
 
-// With no `draw`, what is linked is drawn as itself, and sprites remain only for other points.
+// With no `draw`, links are drawn as lines or a surface, and sprites remain only for other points.
 static bool draw_plainly(system_plan *plan) {
     particle_system *system = plan->system;
     bool has_loose_points = false;

@@ -1,11 +1,11 @@
-// Gives ops/emitters/mesh.glsl its triangles, weighted by area, or the rods that fill them,
-// weighted by length.
+// Builds the tables of ops/emitters/mesh.glsl: the triangles, weighted by area, or the rods that
+// fill them, weighted by length.
 #include "data/rods.h"
 #include "effect/assets/shape_tables.h"
 
 #include <math.h>
 
-// Models often have a few cracks, whose lines are left out. More than this part is a hole.
+// Models often have a few cracks, whose lines are left out. More than this fraction is a hole.
 #define MOST_OPEN 0.02
 
 typedef struct emitting_mesh {
@@ -31,7 +31,7 @@ static void find_bounds(emitting_mesh *m) {
     }
 }
 
-// Gives twice its area. It is in doubles, as a file's units may be anything.
+// Returns twice the triangle's area. It uses doubles, as a file's units may be anything.
 static double measure_triangle(const placed_mesh *shell, int triangle, float normal[3]) {
     double edges[2][3];
     for (int edge = 0; edge < 2; edge++)

@@ -130,7 +130,7 @@ static bool has_search(const node *list) {
     return false;
 }
 
-// Ids are given afresh, whatever the file calls them. So are neighbours, if the system looks for
+// Ids are assigned anew, whatever the file calls them. So are neighbours, if the system looks for
 // them: those in a file are rows of another sim.
 static bool is_given_afresh(const system_plan *plan, const char *name) {
     if (same_text(name, "NumNebrs") || strncmp(name, "Nebr_", 5) == 0)

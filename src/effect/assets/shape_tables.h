@@ -1,4 +1,5 @@
-// The tables behind the operators that take a mesh, an image or a curve, and the looks over life.
+// The tables behind the operators that take a mesh, an image or a curve, and behind size and
+// opacity curves.
 #pragma once
 
 #include "effect/assets/tables.h"
@@ -12,11 +13,12 @@ table_maker mote_make_curve_table;
 table_maker mote_make_size_base;
 table_maker mote_make_opacity_base;
 
-// A row of `count` texels in the effect's memory, with the first `channels` there and zeroed.
+// A row of `count` texels in the effect's memory, with the first `channels` channels allocated and
+// zeroed.
 bool mote_new_texel_row(compiler *c, int count, int channels, texels *row);
 
 // Reads a PNG, and makes its colours linear.
 bool mote_read_picture(compiler *c, arena *memory, const node *file, texels *picture);
 
-// Gives ops/parts/lottery.glsl its table, and uses the weights up. Some must be above 0.
+// Builds the table of ops/parts/alias_table.glsl, and overwrites the weights. Some must be above 0.
 bool mote_give_lottery(compiler *c, const operator_plan *op, double *weights, int count);

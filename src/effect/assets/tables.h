@@ -3,19 +3,19 @@
 //
 // To add one:
 //
-// 1. Write the operator with `@tables NAME` in its heading, and a `@key` for each parameter that
-//    only C reads. A uniform tagged `@result` is no parameter: it is what the C code gives it.
+// 1. Write the operator with `@tables NAME` in its first comment, and a `@key` for each parameter
+//    that only C reads. The C code sets each uniform that is tagged `@result`.
 //
 //        /// @result
 //        uniform sampler2D corners; // _texel(corners, i) is row i of four tables
 //        /// @result
 //        uniform int cornerCount;
 //
-// 2. Write a table_maker, which reads op->parameters and gives each such uniform its contents.
-// 3. Add it to the table in tables.c.
+// 2. Write a table_maker, which reads op->parameters and sets each such uniform.
+// 3. Add it to the table in effect/assets/tables.c.
 #pragma once
 
-#include "effect/plan.h"
+#include "effect/assets/assets.h"
 
 // Runs after the operator's other uniforms are bound.
 typedef bool table_maker(system_plan *plan, operator_plan *op);
@@ -23,25 +23,25 @@ typedef bool table_maker(system_plan *plan, operator_plan *op);
 // The scalar under a key that the operator must have, such as a file's name; NULL after reporting.
 const node *mote_required_key(const compiler *c, const operator_plan *op, const char *key);
 
-// Those below pass over a uniform that the operator does not declare, so that operators can
-// share a maker.
+// The setters below ignore a uniform that the operator does not declare, so that operators can
+// share a table_maker.
 
-// Gives a uniform of numbers a 32-bit word for each scalar. They are copied and compiled in, so a
-// branch on one folds away. A true bool is all ones.
+// Sets a numeric uniform from a 32-bit word for each scalar. The words are copied and compiled in,
+// so a branch on one folds away. A true bool is all ones.
 bool mote_give_constant(compiler *c, const operator_plan *op, const char *name, const void *words);
 
-// Gives a sampler2D or sampler3D its texels, whose channels must live in c->memory. It clamps and
-// filters. A channel that the operator never reads costs nothing.
+// Sets the texels of a sampler2D or sampler3D. Their channels must live in c->memory. The sampler
+// clamps and filters. A channel that the operator never reads costs nothing.
 bool mote_give_texels(compiler *c, const operator_plan *op, const char *name, const texels *grid);
 
 // The same, for one row of floats in the first channel.
 bool mote_give_floats(compiler *c, const operator_plan *op, const char *name, const float *floats,
                       int count);
 
-// Gives a uniform a value of any kind. A sampler3D that is given a float stands for that value as a
-// function of P, and `_evaluate(sampler, place)` calls it.
+// Sets a uniform to a value of any kind. A sampler3D that is set to a float stands for that value
+// as a function of P, and `_evaluate(sampler, position)` calls it.
 bool mote_give_value(compiler *c, const operator_plan *op, const char *name, parameter_value value);
 
-// collider_tables.c
+// effect/assets/collider_tables.c
 table_maker mote_make_plane_collider, mote_make_convex_collider, mote_make_height_collider,
     mote_make_field_collider, mote_make_mesh_collider, mote_make_conform;

@@ -1,5 +1,5 @@
 // Binds a sampler2D or sampler3D to an image or a field.
-#include "effect/plan.h"
+#include "effect/assets/assets.h"
 #include "math/color.h"
 
 static const node *file_of(const node *given) {

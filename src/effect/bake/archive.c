@@ -64,7 +64,7 @@ static size_t find_object(const archive *a, archived object) {
     return object.address ? NEW_OBJECT : NO_OBJECT;
 }
 
-// Gives true, and the count, if the object's contents are to follow.
+// Archives a pointer. Returns true, and sets the count, if the object's contents are to follow.
 static bool refer(archive *a, void *pointer, archived *object) {
     memcpy(&object->address, pointer, sizeof object->address);
     size_t reference = number(a, is_writing(a) ? find_object(a, *object) : 0);

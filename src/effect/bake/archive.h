@@ -9,7 +9,7 @@
 typedef struct archive archive;
 typedef void archive_visitor(archive *a, void *item);
 
-// What several pointers may lead to is archived once.
+// An object that several pointers share is archived once.
 typedef struct archived {
     const void *address;
     size_t count;
@@ -32,7 +32,7 @@ static inline bool is_writing(const archive *a) {
     return !a->memory;
 }
 
-// archive.c
+// effect/bake/archive.c
 
 // Bytes that hold no pointers.
 void mote_archive_plain(archive *a, void *bytes, size_t size);
@@ -46,7 +46,7 @@ archive_visitor mote_archive_text;     // a const char *
 archive_visitor mote_archive_location; // keeps its file's name, line and column, but not the text
 archive_visitor mote_archive_program;  // a const effect_program *
 
-// archive_layout.c
+// effect/bake/archive_layout.c
 
 MOTE_PRIVATE_API void mote_archive_effect(archive *a, void *item);
 

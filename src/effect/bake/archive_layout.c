@@ -83,7 +83,7 @@
 #define SOLVER_RUN(F) \
     F(of, ITEMS, solver_instance, 1) F(values, PROGRAM) F(per_point, INSIDE, stage) F(columns, LIST, plain_word)
 
-// Looks
+// Render styles
 
 #define POINT_LOOK(F) \
     F(kind, NUMBER) F(has_size, NUMBER) F(has_color, NUMBER) F(is_alpha, NUMBER) F(size, NUMBER) \

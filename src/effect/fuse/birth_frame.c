@@ -1,5 +1,5 @@
-// Carries a new point from its emitter's frame to its system's: to the sim's pose at the time of
-// its birth, or to its parent.
+// Transforms a new point from its emitter's frame to its system's: by the sim's pose at the time of
+// the birth, or by its parent's frame.
 #include "effect/fuse/fuser.h"
 
 static const int turned[] = {ATTRIBUTE_P, ATTRIBUTE_VEL, ATTRIBUTE_N};
@@ -15,7 +15,7 @@ static void cross(ir_builder *ir, const ir_value *a, const ir_value *b, ir_value
                       ir_binary(ir, IR_MULTIPLY, a[(k + 2) % 3], b[(k + 1) % 3]));
 }
 
-// By the quaternion q, of any length: v + 2 (w (u x v) + u x (u x v)) / |q|^2.
+// Rotates by the quaternion q, of any length: v + 2 (w (u x v) + u x (u x v)) / |q|^2.
 static void turn(fuser *f, const ir_value *q) {
     ir_builder *ir = &f->ir;
     ir_value norm = ir_binary(ir, IR_MULTIPLY, q[3], q[3]);
@@ -45,7 +45,7 @@ static void add_to(fuser *f, int number, const ir_value *added, ir_value scale) 
     }
 }
 
-// Some words of the sim's pose at the time of the birth.
+// Reads `count` floats of the sim's pose at the time of the birth.
 static void read_pose(fuser *f, int first, int count, ir_value *words) {
     ir_builder *ir = &f->ir;
     ir_value elapsed =
@@ -55,7 +55,7 @@ static void read_pose(fuser *f, int first, int count, ir_value *words) {
                                    fuser_input(f, SCALAR_FLOAT, INPUT_POSE + k));
 }
 
-// This costs as much as most shapes do, so a sim that is not turned skips it.
+// This costs as much as most shapes do, so a sim that is not rotated skips it.
 static void turn_with_sim(fuser *f) {
     ir_builder *ir = &f->ir;
     ir_value before[3 * COUNT_OF(turned)];

@@ -3,7 +3,8 @@
 #include "effect/assets/tables.h"
 #include "effect/fuse/fuser.h"
 
-// The three faces of a corner, and the last round. Curved and faceted hollows take one more.
+// One round for each of a corner's three faces, and a final one. Curved or faceted concave shapes
+// take one more.
 #define CORNER_ROUNDS 4
 #define HOLLOW_ROUNDS 5
 #define DESCRIBING (-1)
@@ -100,7 +101,7 @@ static int earlier_input(fuser *f, int input) {
     return added.earlier;
 }
 
-// The part of the whole step that is still to come.
+// The fraction of the whole step that is still to come.
 static ir_value step_left(fuser *f) {
     ir_builder *ir = &f->ir;
     uint32_t substeps = (uint32_t)f->plan->system->info.substeps;
@@ -117,7 +118,8 @@ static ir_value step_left(fuser *f) {
     return ir_binary(ir, IR_DIVIDE, left, ir_float(ir, (float)substeps));
 }
 
-// What the host changed between two steps changes evenly over the second. Angles go the short way.
+// A value that the host changed between two steps is interpolated over the second step. Angles go
+// the short way.
 ir_value mote_lower_moving_input(fuser *f, int input) {
     ir_builder *ir = &f->ir;
     ir_value now = fuser_input(f, SCALAR_FLOAT, input);
@@ -144,7 +146,7 @@ void mote_lower_moving(fuser *f, const parameter_value *value, ir_value *result)
     f->host = outer;
 }
 
-// Attributes are written only when an operator ends, so P can stand in for any place until then.
+// Attributes are written only when an operator ends, so P can stand in for any position until then.
 ir_value mote_lower_at(fuser *f, const parameter_value *value, const ir_value *at) {
     ir_value own[3];
     ir_value result = IR_FALSE;

@@ -196,7 +196,8 @@ static void lower_operator(fuser *f, const operator_plan *op) {
         mote_glsl_lower(op->shader, &f->ir, &f->host, NULL);
 }
 
-// Whether `value` comes from one of the three at `from` by a way that avoids those at `avoid`.
+// Whether `value` comes from one of the three slots at `from`, by a path that avoids the three at
+// `avoid`.
 static bool flows(fuser *f, ir_value value, const slot *from, const slot *avoid) {
     bool *reached = NEW_ARRAY(f->ir.memory, bool, (size_t)value + 1);
     f->ir.failed |= !reached;
@@ -280,7 +281,8 @@ static bool may_hold_faults(const slot *held) {
     return held->is_state && held->is_written && held->type == SCALAR_FLOAT;
 }
 
-// A velocity that moves its position shows its faults there, which halves the checking.
+// A non-finite velocity also makes the position non-finite, so only the position is checked, which
+// halves the work.
 static bool needs_watching(const fuser *f, const slot *held) {
     for (int i = 0; i < f->slots.count && may_hold_faults(held); i++)
         if (may_hold_faults(&f->slots.items[i]) &&

@@ -27,7 +27,7 @@ typedef struct fuser {
     system_plan *plan;
     stage *stage;
     ir_builder ir;
-    LIST(slot) slots; // the attributes' first
+    LIST(slot) slots; // the attributes' slots come first
 
     bool has_newborn;  // the rows' dt is in the dt column
     bool needs_cut;    // the operator being lowered gathered what this pass changed
@@ -42,12 +42,16 @@ typedef struct fuser {
     const parameter_value *moving; // the collider's pose that is being lowered, or NULL
 } fuser;
 
-// fuser.c
+// effect/fuse/stages.c
+
+bool mote_build_stages(system_plan *plan);
+
+// effect/fuse/fuser.c
 
 bool mote_fuser_begin(fuser *f, system_plan *plan, stage *built);
 
-// Adds slots, and gives the first. With NO_COLUMN they are working slots; else they are state, in
-// the columns from that one on.
+// Adds slots, and returns the index of the first. With NO_COLUMN they are working slots; else they
+// are state, in the columns from that one on.
 int mote_fuser_add_slots(fuser *f, int count, int column);
 
 // Lowers an operator, or all those of a list.
@@ -60,18 +64,18 @@ void mote_fuser_cut(fuser *f);
 
 bool mote_fuser_end(fuser *f);
 
-// For a program that only works values out: it will store no slot before `first`, and kill nothing.
+// For a program that only computes values: it will store no slot before `first`, and kill nothing.
 void mote_fuser_drop_slots(fuser *f, int first);
 
-// birth_frame.c
+// effect/fuse/birth_frame.c
 
 void mote_enter_system_frame(fuser *f, const operator_plan *op);
 
-// solver_fuse.c
+// effect/fuse/solvers.c
 
 void mote_fuse_solver(fuser *f, const operator_plan *op);
 
-// host.c: what operators read
+// effect/fuse/host.c: what operators read
 
 void mote_fuser_connect_host(fuser *f);
 
@@ -80,24 +84,24 @@ void mote_fuser_start_code(fuser *f, uint32_t key);
 void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result);
 ir_value mote_fuser_dt(fuser *f);
 
-// collider_fuse.c
+// effect/fuse/colliders.c
 
 void mote_fuse_collider(fuser *f, const operator_plan *op);
 void mote_lower_moving(fuser *f, const parameter_value *value, ir_value *result);
 ir_value mote_lower_moving_input(fuser *f, int input);
 
-// A float, as it would be for a point at that place.
+// Lowers a float value as if the point's P were `at`.
 ir_value mote_lower_at(fuser *f, const parameter_value *value, const ir_value *at);
 
-// region.c
+// effect/parse/region.c
 
 void mote_lower_in_region(fuser *f, const operator_plan *op);
 
-// smooth_curve.c
+// effect/parse/smooth_curve.c
 
 ir_value mote_lower_smooth_keys(fuser *f, const parameter_value *value, ir_value at);
 
-// integrate.c
+// effect/fuse/integrate.c
 
 // How many columns of state the integrator keeps, after the attributes'.
 int mote_integrator_columns(const system_plan *plan);

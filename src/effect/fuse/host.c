@@ -1,4 +1,6 @@
-// Gives shaders what lies outside them: attributes, parameters, the time and random numbers.
+// The glsl_host callbacks, through which shaders read attributes, parameters, the time and random
+// numbers.
+#include "effect/assets/assets.h"
 #include "effect/fuse/fuser.h"
 
 ir_value mote_fuser_dt(fuser *f) {
@@ -19,7 +21,7 @@ static ir_value time_low(fuser *f) {
     return ir_binary(ir, IR_ADD, fuser_input(f, SCALAR_FLOAT, INPUT_TIME_LOW), since_start);
 }
 
-// Differs between points and between seeds, and holds for life.
+// Differs between points and between seeds, and is constant for a point's life.
 static ir_value point_key(fuser *f) {
     ir_value seed = ir_binary(&f->ir, IR_HASH, fuser_input(f, SCALAR_INT, INPUT_SEED),
                               ir_int(&f->ir, 0x6d6f7465));
@@ -41,7 +43,8 @@ void mote_fuser_start_code(fuser *f, uint32_t key) {
     f->host.time_high = fuser_input(f, SCALAR_FLOAT, INPUT_TIME_HIGH);
     f->host.time_low = time_low(f);
 
-    // A collider that began a substep a rounding away from where it ended the last would leak.
+    // Points would leak through a collider whose start pose differed, even by rounding, from its
+    // end pose in the previous substep.
     if (f->moving && f->time_left == 0) {
         f->host.time_high = fuser_input(f, SCALAR_FLOAT, INPUT_END_HIGH);
         f->host.time_low = fuser_input(f, SCALAR_FLOAT, INPUT_END_LOW);

@@ -18,7 +18,8 @@ static void start_from_file(fuser *f, const operator_plan *op, emitter *built) {
     }
 }
 
-// The sim has written these into the child's row. They are watched, as if the stage had.
+// The sim has written the attribute into the child's row. It is checked for NaN as if the stage had
+// written it.
 static void take_from_parent(fuser *f, int number) {
     for (int k = 0; k < f->plan->attributes.items[number].type->size; k++) {
         slot *held = &f->slots.items[attribute_slot(f, number) + k];
@@ -32,7 +33,7 @@ static void take_inherited(fuser *f, const operator_plan *op) {
         take_from_parent(f, op->inherited.items[i].own);
 }
 
-// A trail's first point is shed as its parent is born.
+// A trail's first point is emitted when its parent is born.
 static void start_trails(fuser *f) {
     const particle_system *system = f->plan->system;
     int first = system->info.column_count + mote_integrator_columns(f->plan);
@@ -85,7 +86,7 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
     number_births(&f, op);
     mote_fuse_operator(&f, op);
 
-    // A built-in shape's colour and normal give way to the parent's.
+    // A built-in shape's colour and normal are overridden by inherited ones.
     if (!op->defined.is_own)
         take_inherited(&f, op);
 
@@ -106,8 +107,8 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
     return mote_fuser_end(&f);
 }
 
-// A program of one row, which stores a value as it is at each of some times in the substep. A
-// value that differs between points is taken for a new point with the id 0.
+// A program of one row, which stores a value as it is at each of some times in the substep. A value
+// that differs between points is evaluated for a new point with the id 0.
 static const effect_program *build_sampler(system_plan *plan, const operator_plan *op,
                                            const parameter_value *value, const float *times_left,
                                            int count) {
@@ -134,7 +135,7 @@ static const effect_program *build_sampler(system_plan *plan, const operator_pla
     return mote_fuser_end(&f) ? evaluation.passes.items[0].program : NULL;
 }
 
-// The sim reads a constant for itself, and integrates keys exactly.
+// The sim reads a constant rate directly, and integrates keys exactly.
 static bool build_rate(system_plan *plan, const operator_plan *op, emitter *built) {
     static const float middle = 0.5f;
     if (op->rate->kind == VALUE_CONSTANT)
@@ -186,7 +187,7 @@ static bool build_prime(system_plan *plan) {
     return mote_fuser_end(&f);
 }
 
-// A kernel that does its own integration, and writes `age`, keeps the age too.
+// A kernel that does its own integration, and writes `age`, is left to update the age too.
 static void grow_older(fuser *f) {
     const attribute *age = &f->plan->attributes.items[ATTRIBUTE_AGE];
     for (int i = 0; i < f->plan->operators.count && f->plan->integrator == INTEGRATOR_NONE; i++) {

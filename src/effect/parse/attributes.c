@@ -88,7 +88,7 @@ bool mote_add_standard_attributes(system_plan *plan) {
     return true;
 }
 
-// Its names in turn, and then NULL.
+// Enumerates an attribute's name and aliases. Returns NULL past the last.
 static const char *name_of(const system_plan *plan, int number, int index) {
     if (number < STANDARD_ATTRIBUTES)
         return index < COUNT_OF(standard[0].names) ? standard[number].names[index] : NULL;
@@ -291,7 +291,7 @@ static const char *column_name(arena *memory, const system_plan *plan, int numbe
     return name;
 }
 
-// A parameter would hide it from the system's code.
+// A scene parameter with an attribute's name would hide the attribute from the system's code.
 static bool check_against_parameters(const system_plan *plan) {
     const node *map = plan->compiler->parameter_map;
     for (int i = 0; map && i < map->entries.count; i++) {

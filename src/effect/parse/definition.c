@@ -5,8 +5,8 @@
 //
 //     @lists NAME...      where the operator can stand
 //     @key NAME TYPE HELP a parameter that is no uniform, since C code reads it
-//     @solver NAME        the C code that runs before main(); see solver.h for it and @result
-//     @tables NAME        the C code that runs when the effect compiles; see tables.h
+//     @solver NAME        the C code that runs before main(); see effect/solver.h, also for @result
+//     @tables NAME        the C code that runs at compile time; see effect/assets/tables.h
 //     @unit TEXT   @min N   @above N   @max N   @default TEXT
 //     @color   @curve   @direction   @fixed   @choices NAME...
 #include "base/embedded.h"

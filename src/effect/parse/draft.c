@@ -83,7 +83,7 @@ static mote_draft **find(const mote_draft *map, const char *key) {
     return NULL;
 }
 
-// What it replaces stays in memory, since the host may still hold it.
+// A replaced entry stays in memory, since the host may still hold it.
 static mote_draft *add(mote_draft *to, const char *key, node_kind kind, bool replaces) {
     if (!is_open(to) || !check_room(to, key))
         return NULL;

@@ -1,4 +1,4 @@
-// Reads the keys that say when an emitter gives birth.
+// Reads the keys that say when an emitter spawns.
 #include "effect/plan.h"
 
 #define LATEST 1e9           // s
@@ -13,7 +13,7 @@ enum {
     KEY_INHERIT_VELOCITY,
 };
 
-// sources.c reads the last four.
+// effect/parse/sub_emitters.c reads the last four.
 static const mote_parameter_info keys[] = {
     {"start_time", "float", "", "s", "",
      "When the `count` burst fires and `rate` begins; the sim's start, if left out.", 0, LATEST},

@@ -25,8 +25,8 @@ static bool is_part(const source *text) {
     return file == text;
 }
 
-// The parts of the built-in operators stand in for files that are not there, so that a copy of
-// such an operator works as it is.
+// An include that is not on disk falls back to ops/parts, so that a copy of a built-in operator
+// works as it is.
 static const source *include_file(void *user, const char *name, source_location where) {
     compiler *c = user;
     if (is_part(where.source))

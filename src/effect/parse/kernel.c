@@ -1,6 +1,6 @@
 // Reads a user's kernel, and binds the scene's `uniforms` and `inputs` to it.
 #include "base/suggest.h"
-#include "effect/plan.h"
+#include "effect/assets/assets.h"
 
 #define MAX_PASSES 256
 #define MAX_INPUTS 256
@@ -19,7 +19,7 @@ static const source *read_source(compiler *c, const operator_plan *op) {
 }
 
 // A shader may use a uniform without declaring it, so each has to be known by its value's type
-// before the shader is parsed. Its own declaration, if it has one, then hides this one.
+// before the shader is parsed. If the shader does declare it, that declaration wins.
 static bool offer_uniform(system_plan *plan, const operator_plan *op, entry given,
                           external_list *offered) {
     compiler *c = plan->compiler;
@@ -113,7 +113,7 @@ static void narrow_color(environment *names) {
 }
 
 // Shaders in the wild take Cd as a vec4 or as a vec3, and nothing in them says which. If neither
-// fits, the error that is further on is the real one.
+// fits, the error that is furthest into the text is the real one.
 glsl_shader *mote_parse_user_shader(compiler *c, const source *text, environment *names) {
     glsl_shader *shader = mote_glsl_parse(c->scratch, text, &names->glsl);
     if (shader || c->error->status != MOTE_ERROR_INPUT)
@@ -127,7 +127,7 @@ glsl_shader *mote_parse_user_shader(compiler *c, const source *text, environment
     return shader;
 }
 
-// Makes the offered uniforms that the shader took up into parameters like its declared ones.
+// Makes the offered uniforms that the shader uses into parameters like its declared ones.
 static bool adopt_uniforms(compiler *c, definition *defined) {
     for (int i = 0; i < defined->shader->globals.count; i++) {
         glsl_variable *global = defined->shader->globals.items[i];

@@ -1,4 +1,4 @@
-// Counts the places of a lattice emitter, as ops/emitters/lattice.glsl lays them out.
+// Counts the points of a lattice emitter, as ops/emitters/lattice.glsl lays them out.
 #include "effect/plan.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-// The description of an effect: a tree of maps, lists and scalars, each with its place in a text.
+// The description of an effect: a tree of maps, lists and scalars, each with its source location.
 #pragma once
 
 #include "base/error.h"
@@ -30,7 +30,8 @@ static inline const char *node_text(const node *scalar) {
     return scalar->scalar.text;
 }
 
-// It keeps `text`, and is NULL if that is, or if `memory` refuses.
+// The node points to `text` without copying it. Returns NULL if `text` is NULL, or if out of
+// memory.
 node *mote_node_scalar(arena *memory, const char *text, source_location where);
 
 // NULL if there is no such key, or no map.

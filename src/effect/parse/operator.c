@@ -1,6 +1,6 @@
-// Reads an operator in one of a system's lists, and gives its parameters their values.
+// Reads an operator in one of a system's lists, and binds its parameters.
 #include "base/suggest.h"
-#include "effect/plan.h"
+#include "effect/assets/assets.h"
 #include "effect/text.h"
 
 #include <float.h>

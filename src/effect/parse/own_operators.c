@@ -1,6 +1,6 @@
-// The operators that a scene brings as files of its own, under `operators:`.
+// User operators: the GLSL files that a scene lists under `operators:`.
 #include "base/suggest.h"
-#include "effect/plan.h"
+#include "effect/assets/assets.h"
 
 #define MAX_OWN_OPERATORS 1024
 
@@ -46,7 +46,8 @@ bool mote_read_own_operators(compiler *c, const node *list) {
     return true;
 }
 
-// The sim reads an emitter's `rate` and `count`, so one that does not declare them borrows them.
+// The sim reads an emitter's `rate` and `count`, so an emitter that does not declare them gets
+// those of `point`.
 static bool add_birth_parameter(compiler *c, const parameter *standard, definition *made) {
     for (int i = 0; i < made->parameters.count; i++) {
         parameter *own = &made->parameters.items[i];
@@ -99,7 +100,7 @@ static bool define_own(const system_plan *plan, list_kind list, const own_operat
            (list != LIST_EMIT || add_birth_parameters(plan, made));
 }
 
-// The scene's own come first, so that a built-in of a later release cannot change a scene.
+// User operators come first, so that a built-in added in a later release cannot change a scene.
 bool mote_define_named_operator(const system_plan *plan, list_kind list, const node *name,
                                 definition *made) {
     compiler *c = plan->compiler;

@@ -1,5 +1,5 @@
-// Limits any force to a region: the force runs as it is, and then only a part of what it added
-// stays.
+// Limits any force to a region: the force runs unchanged, and what it added is then scaled by the
+// region's weight.
 #include "effect/fuse/fuser.h"
 #include "effect/text.h"
 
@@ -37,7 +37,8 @@ static bool check_shape(const compiler *c, const operator_plan *region) {
     return true;
 }
 
-// Nor can a host set them. The region's constants are the effect's last, from `first` on.
+// Hides the unused keys from the host too. The region's parameters are the effect's last, from
+// `first` on.
 static void hide_idle_keys(const compiler *c, const operator_plan *region, int first) {
     const char *idle = idle_keys[mote_bound_value(c, region, "shape")->bits];
     live_parameter *all = c->effect->parameters.items;
@@ -81,8 +82,8 @@ bool mote_bind_region(system_plan *plan, operator_plan *op) {
     return true;
 }
 
-// The ends are exact, so that a force leaves no trace outside its region, even if it is infinite
-// there.
+// Weights of 0 and 1 are exact, so that a force leaves no trace outside its region, even if it is
+// infinite there.
 void mote_lower_in_region(fuser *f, const operator_plan *op) {
     ir_builder *ir = &f->ir;
     int first = attribute_slot(f, ATTRIBUTE_ACCEL);

@@ -170,7 +170,7 @@ static bool read_image(const system_plan *plan, const node *map, point_style *lo
     return read_flipbook(plan, map, look);
 }
 
-// A trail's ribbons reach on to the points that shed them.
+// A trail's ribbons extend to the parents that emit them.
 static bool find_heads(const system_plan *plan, source_location where, point_style *look) {
     const birth_source *first = NULL;
     for (int i = 0; i < plan->operators.count; i++) {

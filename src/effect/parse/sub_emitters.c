@@ -1,4 +1,4 @@
-// Joins sub-emitters to the systems that feed them, and settles which events are heard.
+// Connects sub-emitters to their source systems, and works out which events have subscribers.
 #include "base/suggest.h"
 #include "effect/plan.h"
 
@@ -107,7 +107,7 @@ static bool raises(const system_plan *plan) {
     return false;
 }
 
-// With no list, the host hears what is raised and no sub-emitter takes.
+// With no `events` list, the host gets each raised event that no sub-emitter listens to.
 static bool read_reported(const system_plan *plan, system_events *events) {
     mote_error *error = plan->compiler->error;
     const node *list = mote_node_get(plan->description, "events");

@@ -1,5 +1,6 @@
 // Reads a system, and takes it through the compiler's steps.
-#include "effect/plan.h"
+#include "effect/assets/assets.h"
+#include "effect/fuse/fuser.h"
 #include "effect/solver.h"
 
 #define MAX_OPERATORS 256

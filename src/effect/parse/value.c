@@ -1,5 +1,5 @@
 // Reads what a scene gives a parameter: a constant, a random range, keys or an expression.
-#include "effect/plan.h"
+#include "effect/assets/assets.h"
 #include "effect/text.h"
 
 #include <math.h>
@@ -411,7 +411,7 @@ static bool make_live(const value_site *site, const parameter *wanted,
     return info.type && info.unit && info.help && PUSH(c->memory, c->effect->parameters, live);
 }
 
-// {type: ivec2, value: [1, 2]} says what its looks would not.
+// {type: ivec2, value: [1, 2]} states a type that could not be inferred.
 static bool unwrap_typed(compiler *c, const parameter *wanted, const node **given) {
     static const char *const keys[] = {"type", "value", NULL};
     const node *name = mote_node_get(*given, "type");

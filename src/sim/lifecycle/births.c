@@ -1,4 +1,4 @@
-// Appends new points to a system, and has their emitter's stage set them up.
+// Appends new points to a system, and runs their emitter's birth stage on them.
 #include "sim/sim.h"
 
 int mote_make_room(const mote_sim *sim, system_state *group, int64_t wanted) {

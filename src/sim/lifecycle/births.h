@@ -1,9 +1,9 @@
-// What births, events and a moving sim keep while they run. All of it is plain data.
+// The run-time state of emitters, events and a sim's pose. All of it is plain data.
 #pragma once
 
 #include "effect/emission.h"
 
-#define MOST_BIRTHS 1e15 // at once, so that they can be counted
+#define MOST_BIRTHS 1e15 // in one batch, so that the count is exact in a double
 
 typedef struct sim_pose {
     mote_vec3 position;
@@ -17,10 +17,10 @@ static inline mote_vec3 pose_apply(sim_pose pose, mote_vec3 local) {
 typedef struct sim_motion {
     sim_pose from; // at the two ends of the step that is running, or that ran last
     sim_pose to;
-    sim_pose goal;    // the host's latest
-    double goal_step; // when it is reached
-    bool is_fresh;    // the goal has no step yet
-    bool is_posed;    // the host has ever given another pose than the identity
+    sim_pose goal;    // the pose that the host last set
+    double goal_step; // the step at which the goal is reached
+    bool is_fresh;    // goal_step has not been set for this goal yet
+    bool is_posed;    // the host has ever set a pose other than the identity
     bool is_stopped;
 } sim_motion;
 
@@ -31,12 +31,13 @@ typedef struct time_span {
     double end; // bit for bit the start of the next
 } time_span;
 
-// Some births: the part of the substep that is left to the first, and the time between them.
+// Evenly spaced births. `first_dt` is the time left in the substep after the first, and `spacing`
+// the time between them.
 typedef struct spawn_batch {
     int64_t count;
     double first_dt;
     double spacing;
-    bool tops_up; // `count` is what the system should then have
+    bool tops_up; // spawn only enough to bring the system up to `count`
 } spawn_batch;
 
 // A point at the time of one of its events, in its system's space.
@@ -45,10 +46,10 @@ typedef struct event_sample {
     double time;
     mote_vec3 position;
     mote_vec3 velocity;
-    mote_vec3 normal; // 0, but for a collision
+    mote_vec3 normal; // 0 except in a collision
 } event_sample;
 
-// Children of one parent at one time, which wait for their system to reach it.
+// The children of one parent's event, queued until their system reaches the event's time.
 typedef struct spawn_request {
     int64_t substep;
     float dt;
@@ -58,10 +59,10 @@ typedef struct spawn_request {
 } spawn_request;
 
 typedef struct emitter_state {
-    double owed;   // the part of a birth that its rate has run up
+    double owed;   // the fraction of a birth that its rate has accumulated
     uint64_t born; // so far, counting those that thinning left out
 
-    // Of a sub-emitter. Each litter has a word in `inherited` for each column that it inherits.
+    // A sub-emitter's queue. Each request has a word in `inherited` for each inherited column.
     spawn_request *litters;
     uint32_t *inherited;
     int waiting;

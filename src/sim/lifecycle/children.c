@@ -1,4 +1,5 @@
-// Keeps a sub-emitter's children from their parent's event until their own system reaches its time.
+// A sub-emitter's queue of spawn requests. Each waits from the parent's event until the children's
+// system reaches that time.
 //
 // The queue is in the order of the events, and the children are born in the order of the queue.
 // So a prefix sum gives the same rows and ids on a GPU.
@@ -9,12 +10,12 @@
 // A time this near the end of a substep, in substeps, belongs to it.
 #define ON_THE_END 1e-6
 
-// A thinned parent stands for several, and so may a thinned child.
+// Scales a count of children: in a thinned sim, a parent stands for several, and so may a child.
 double mote_child_share(const mote_sim *sim, const system_state *children, const emitter *from) {
     return (double)sim->systems[from->source->system].thinning / children->thinning;
 }
 
-// More litters than these would overfill the system. They are left unwritten until they are used.
+// More requests than this would overfill the system. The queue's memory is not initialised.
 static bool create_queue(mote_sim *sim, system_state *group, const emitter *from,
                          emitter_state *state) {
     const mote_context *context = sim->effect->context;
@@ -28,8 +29,8 @@ static bool create_queue(mote_sim *sim, system_state *group, const emitter *from
 
 bool mote_create_emitters(mote_sim *sim, system_state *group) {
     for (int i = 0; i < group->system->emitters.count; i++) {
-        // A birth comes each time that the rate's integral passes a half. So the births round the
-        // integral, and its own rounding errors cannot lose one at a whole number.
+        // A point spawns each time that the rate's integral passes a half. So the count is the
+        // integral rounded to nearest, and rounding errors cannot lose a birth at a whole number.
         group->emitters[i].owed = 0.5;
 
         const emitter *from = &group->system->emitters.items[i];
@@ -46,7 +47,7 @@ void mote_destroy_emitters(const mote_sim *sim, system_state *group) {
     }
 }
 
-// The shortest turn from the y axis to `axis`, as a quaternion of any length.
+// The shortest rotation from the y axis to `axis`, as a quaternion of any length.
 static mote_quat turn_from_y(mote_vec3 axis) {
     axis = mote_vec3_normalize(axis);
     return axis.y < -0.999999f ? mote_quat_make(1, 0, 0, 0)
@@ -63,7 +64,8 @@ static void fill_frame(const event_sample *at, bool aligns, float *frame) {
     memcpy(frame + FRAME_TURN, &turn, sizeof turn);
 }
 
-// A system that has stepped past the time gives birth at the start of its next substep.
+// A system that has already stepped past `time` spawns the children at the start of its next
+// substep.
 static void time_litter(const mote_sim *sim, const system_state *group, double time,
                         spawn_request *made) {
     double rate = sim->effect->info.step_rate * group->system->info.substeps;

@@ -1,7 +1,7 @@
-// Closes the gaps that dead points leave.
+// Removes dead points, and compacts the rows.
 //
-// The kth hole below the new count takes the kth survivor from there on. That moves no more points
-// than died, and a prefix sum can do the same on a GPU.
+// The kth hole below the new count takes the kth survivor at or above that count. That moves no
+// more points than died, and a prefix sum can do the same on a GPU.
 #include "sim/sim.h"
 
 #define BATCH 256

@@ -1,5 +1,5 @@
-// Finds a system's events, and tells the host and the sub-emitters that listen. Each kind is told
-// in the order of rows.
+// Finds a system's events, and emits them to the host and to the sub-emitters that listen. Each
+// kind is emitted in row order.
 #include "math/hash.h"
 #include "sim/sim.h"
 
@@ -37,7 +37,7 @@ static double row_dt(const scan *s, int row) {
                                                     : s->sim->now.length;
 }
 
-// The point as its columns have it, `since` seconds before the substep's end.
+// Samples the point's columns, and dates the sample `since` seconds before the substep's end.
 static event_sample as_it_is(const scan *s, int row, double since) {
     return (event_sample){.row = row,
                           .time = time_before_end(s, since),
@@ -96,7 +96,7 @@ static void give_litter(const scan *s, listener to, event_sample at) {
     mote_queue_children(s->sim, to, &at, count);
 }
 
-// A point that is no longer finite is counted as such, and tells nothing.
+// A point that is no longer finite is counted as such, and emits no event.
 static void announce(const scan *s, int number, event_sample at) {
     const system_events *events = &s->group->system->events;
     if (!is_sound(&at))
@@ -147,7 +147,8 @@ static void announce_deaths(const scan *s) {
             announce(s, MOTE_EVENT_DEATH, end_of_path(s, word * 32 + lowest_bit(bits)));
 }
 
-// One point's `flow` of births, spread evenly along its path after the part that it `owed`.
+// One point's trail in a substep: `flow` births, spread evenly along its path. `remainder` is the
+// fraction of a birth left over from the last substep.
 typedef struct trail {
     const event_sample *ends;
     double flow;
@@ -163,7 +164,8 @@ static event_sample birth_along(const trail *path, int64_t number) {
     return at;
 }
 
-// Of the first `count`. They may be far too many to visit.
+// How many of the first `count` births come before `time`. They may be too many to visit, so this
+// is a binary search.
 static int64_t births_before(const trail *path, int64_t count, double time) {
     int64_t low = 0;
     for (int64_t high = path->ends[0].time < time ? count : 0; low < high;) {
@@ -193,8 +195,8 @@ static void shed(const scan *s, listener to, const event_sample *ends, double fl
     }
 }
 
-// A whole trail starts with a point, and so has half a point more than its flow, on average. A
-// thinned one starts at random, to have its share of that.
+// An unthinned trail starts with a point, so on average it has half a point more than its flow. A
+// thinned trail starts with a random remainder, to get its share of that half.
 static float thinned_start(const scan *s, int row, double share) {
     uint32_t bits = vi_hash(((const uint32_t *)s->group->columns[COLUMN_ID])[row]);
     return (float)(bits * 0x1p-32 + share / 2);

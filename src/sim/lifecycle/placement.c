@@ -1,16 +1,16 @@
-// Lets a solver say where points may be born, and in which order their rows should lie.
+// Two hooks for solvers: the spawn filter, which rejects birth positions, and reordering the rows.
 #include "base/threads/parallel.h"
 #include "effect/solver.h"
 #include "sim/sim.h"
 
-// Births are drawn in batches. A stage cannot run for chosen rows, so the whole batch is drawn
-// again, and each row keeps its first draw that is allowed.
+// Rejection sampling, in batches. A stage cannot run on chosen rows, so the whole batch is drawn
+// again, and each row keeps its first draw that the filter allows.
 #define BATCH 128
 #define MAX_DRAWS 1000
 
 #define CHUNK 16384 // rows
 
-// The solver that has a say, or NULL.
+// Returns the solver that filters the system's births, or NULL.
 static const solver_instance *warden_of(const system_state *group) {
     for (int i = 0; i < group->system->solvers.count; i++)
         if (group->system->solvers.items[i]->kind->allows)
@@ -63,7 +63,7 @@ static bool has_moved(const batch *b, int i) {
     return false;
 }
 
-// Clears a row's mark of death, and says whether it had one.
+// Clears a row's dead bit, and returns whether it was set.
 static bool revive(system_state *group, int row) {
     uint32_t bit = 1u << row % 32;
     bool was_dead = atomic_load_explicit(&group->dead[row / 32], memory_order_relaxed) & bit;
@@ -74,7 +74,8 @@ static bool revive(system_state *group, int row) {
     return was_dead;
 }
 
-// Returns how many rows need another draw. One that lands where it did before was placed there.
+// Returns how many rows need another draw. A row that lands on the same position twice is not
+// random, so it is accepted.
 static int keep_draws(batch *b, const solver_instance *warden, bool is_first) {
     system_state *group = b->group;
     solver_points points = {group->system, group->columns, group->points.count, group->capacity, 1};

@@ -1,9 +1,9 @@
-// Decides how many points each emitter gives birth to, and when. It reads no point.
+// Decides how many points each emitter spawns, and when. It never reads the points.
 #include "sim/sim.h"
 
 #include <math.h>
 
-// Of keys that are linear between their times, and constant before and after them.
+// The integral of keys that are linear between their times, and constant before and after them.
 static double integrate_keys(const uint32_t *keys, int count, double start, double end) {
     double sum = 0;
     for (int i = 0; i <= count; i++) {
@@ -49,7 +49,7 @@ double mote_integrate_rate(mote_sim *sim, system_state *group, const emitter *fr
     return finite_or_zero(sim, group, rate * over.length);
 }
 
-// Whether two keys of the emitter's position have one time, in or beside this substep.
+// Whether the emitter's position jumps in or next to this substep: two of its keys share a time.
 static bool jumps(const mote_sim *sim, key_span keys) {
     for (int i = 1; i < keys.count; i++) {
         const uint32_t *key = sim->inputs + keys.first + 4 * i;
@@ -60,7 +60,7 @@ static bool jumps(const mote_sim *sim, key_span keys) {
     return false;
 }
 
-// Gives the birth stage the emitter's velocity in its system's space, and returns how far it goes
+// Sets the emitter's velocity input, in its system's space, and returns how far the emitter moves
 // through the world in this substep.
 static double track_emitter(mote_sim *sim, const system_state *group, const emitter *from) {
     float ends[6] = {0};
@@ -99,7 +99,7 @@ static void emit_bursts(mote_sim *sim, system_state *group, int index) {
     }
 }
 
-// Whether its rate, if it has one, cannot be known ahead. A constant can be changed by the host.
+// Whether the emitter has a rate that cannot be known ahead. The host can change even a constant.
 static bool has_open_flow(const emitter *from) {
     return from->rate || from->rate_input != NO_INPUT || from->schedule.per_metre != NO_INPUT;
 }

@@ -1,4 +1,4 @@
-// Adds points from the host's own arrays.
+// mote_sim_spawn: adds points from the host's arrays.
 #include "sim/sim.h"
 
 typedef struct spawn {

@@ -1,5 +1,5 @@
-// The one description of all that a sim keeps from step to step. It is version 1 of a snapshot's
-// body, as docs/snapshots.md lays it out.
+// Serializes all that a sim keeps from step to step, for snapshots and the state hash. This is
+// version 1 of a snapshot's body, as docs/snapshots.md lays it out.
 //
 // The hash leaves out what depends on how the host divides time into calls, and on what it shows.
 #include "sim/snapshot/serialize.h"
@@ -17,7 +17,8 @@ static void describe_digest(serializer *stream, uint64_t digest, const char *wha
     stream->is_unhashed = false;
 }
 
-// First, so that another effect is refused as such, and not for some number that follows.
+// This comes first, so that a snapshot of another effect is refused for that reason, and not for
+// some later value.
 static void describe_identity(serializer *stream, const mote_effect *effect) {
     mote_serialize_match(stream, (uint32_t)effect->info.system_count, "the number of systems");
     for (int i = 0; i < effect->info.system_count; i++) {
@@ -58,7 +59,7 @@ static void describe_time_and_place(serializer *stream, mote_sim *sim) {
 
 // Parameters
 
-// A collider moves by the difference. For any other parameter it is the value itself.
+// The input that holds a collider parameter's previous value. For other parameters, `input` itself.
 static int earlier_input(const mote_effect *effect, int input) {
     for (int i = 0; i < effect->remembered.count; i++)
         if (effect->remembered.items[i].input == input)
@@ -95,7 +96,7 @@ static void describe_values(serializer *stream, mote_sim *sim, const live_parame
     }
 }
 
-// It is most likely the one after the last.
+// The search starts at `likely`, as parameters usually come in order.
 static int find_parameter(const mote_effect *effect, serializer_name name, int likely) {
     for (int i = 0; i < effect->parameters.count; i++) {
         int index = (likely + i) % effect->parameters.count;
@@ -105,8 +106,8 @@ static int find_parameter(const mote_effect *effect, serializer_name name, int l
     return -1;
 }
 
-// They go by name, and one that the snapshot lacks has the scene's value. So a later release may
-// give an operator more.
+// Parameters are stored by name, and one that the snapshot lacks has the scene's value. So a later
+// release may add parameters to an operator.
 static void describe_parameters(serializer *stream, mote_sim *sim) {
     const mote_effect *effect = sim->effect;
     const live_parameter *parameters = effect->parameters.items;
@@ -163,7 +164,7 @@ static void describe_litter(serializer *stream, const mote_sim *sim, const syste
                             spawn_request *waiting) {
     uint64_t next = (uint64_t)sim->steps * (uint64_t)group->system->info.substeps;
 
-    // A litter is overdue if its sim has inherited a later time.
+    // A request is overdue if its sim has inherited a later time.
     int delay = (int)MIN(MAX((uint64_t)waiting->substep, next) - next, INT32_MAX);
     delay = mote_serialize_int(stream, &delay, 0, INT32_MAX, "a child's time");
     if (serializer_restores(stream))
@@ -181,7 +182,7 @@ static void describe_emitter(serializer *stream, const mote_sim *sim, system_sta
     const birth_source *feed = group->system->emitters.items[index].source;
     emitter_state *state = &group->emitters[index];
 
-    // A sum that rounds up to a whole birth leaves a little less than nothing.
+    // A sum that rounds up to a whole birth leaves a slightly negative remainder.
     mote_serialize_double(stream, &state->owed, -0.5, 1, "the part of a birth that is owed");
     mote_serialize_long(stream, &state->born);
     if (!feed)
@@ -222,7 +223,7 @@ static void describe_events(serializer *stream, system_state *group) {
     serializer_end_run(stream, start, count);
 }
 
-// Either sim may interpolate while the other does not.
+// The saved sim may interpolate while the restored one does not, or the reverse.
 static void describe_previous(serializer *stream, const mote_sim *sim, system_state *group,
                               int count) {
     bool has_previous = mote_serialize_flag(stream, &(bool){sim->interpolates});

@@ -1,4 +1,4 @@
-// Saves and restores a sim: its description, between a heading and a checksum.
+// Saves and restores a sim: a header, the serialized state and a checksum.
 #include "mote/snapshot.h"
 
 #include "base/checksum.h"
@@ -17,7 +17,7 @@ enum {
     CHECKSUM_SIZE = 8
 };
 
-// Another executor brings back its points, but not what its solvers keep.
+// The GPU executor reads back its points, but not its solvers' state.
 static bool check_sim(const mote_sim *sim, mote_error *error) {
     if (!sim)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");

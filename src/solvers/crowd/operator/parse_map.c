@@ -2,6 +2,7 @@
 #include "solvers/crowd/operator/operator.h"
 
 #include "data/map_rows.h"
+#include "effect/assets/assets.h"
 
 static bool check_cost(float cost, source_location where, mote_error *error) {
     return is_cost(cost) ||
