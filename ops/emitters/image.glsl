@@ -14,7 +14,7 @@ uniform float size = 1.0;
 
 #include "parts/rotation.glsl"
 #include "parts/shape.glsl"
-#include "parts/lottery.glsl"
+#include "parts/alias_table.glsl"
 
 // A row for each pixel that emits.
 /// @result
@@ -26,7 +26,7 @@ uniform sampler2D colors;
 uniform vec2 sides; // in pixels
 
 void main() {
-    int row = drawRow();
+    int row = sampleAliasTable();
     vec2 at = _texel(pixels, row).xy + vec2(random(), random()) - 0.5 * sides;
     Cd = vec4(_texel(colors, row).rgb, 1.0);
 

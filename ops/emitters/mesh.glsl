@@ -24,7 +24,7 @@ uniform int anchor = 0;
 
 #include "parts/rotation.glsl"
 #include "parts/shape.glsl"
-#include "parts/lottery.glsl"
+#include "parts/alias_table.glsl"
 
 // Three rows for each triangle.
 /// @result
@@ -68,7 +68,7 @@ vec4 colorAt(int triangle, vec3 weights) {
 void main() {
     vec3 middle = 0.5 * (bounds[0] + bounds[1]);
     vec3 sides = bounds[1] - bounds[0];
-    int row = drawRow();
+    int row = sampleAliasTable();
     vec3 at, normal;
 
     if (from == SURFACE) {

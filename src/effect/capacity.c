@@ -6,14 +6,14 @@
 // Where the scene sets no bound.
 #define GUESSED_LIFE 60.0 // seconds
 #define GUESSED_POINTS 1e6
-#define MOST_GUESSED_POINTS 8e6
+#define MAX_GUESSED_POINTS 8e6
 
 // Ages are summed in floats, so a point can outlast its life a little.
 #define SLACK 1.01
 
 // Systems can feed each other in a cycle, so a search through the sources gives up after this many
 // visits.
-#define MOST_VISITS 256
+#define MAX_VISITS 256
 
 typedef struct search {
     const compiler *compiler;
@@ -66,36 +66,36 @@ static bool is_fed_by_host(const compiler *c, const operator_plan *op) {
     return !op->source && op->schedule.burst == 0 && highest_rate(c, op) == 0;
 }
 
-static double most_births(search *s, const operator_plan *op, double span);
+static double max_births(search *s, const operator_plan *op, double span);
 
 // The most children that sub-emitter `op` spawns from one emitter of its source system.
-static double most_children(search *s, const operator_plan *op, const operator_plan *parents,
-                            double span) {
+static double max_children(search *s, const operator_plan *op, const operator_plan *parents,
+                           double span) {
     if (is_fed_by_host(s->compiler, parents))
         return INFINITY;
 
     double life = longest_life(&s->compiler->plans[op->source->system], parents);
     double step = 1 / s->compiler->effect->info.step_rate;
     if (op->source->event == MOTE_EVENT_BIRTH)
-        return times(op->schedule.burst, most_births(s, parents, span + step));
+        return times(op->schedule.burst, max_births(s, parents, span + step));
 
-    double met = most_births(s, parents, span + life);
+    double parents_in_span = max_births(s, parents, span + life);
     if (op->source->event == MOTE_EVENT_DEATH)
-        return times(op->schedule.burst, met);
+        return times(op->schedule.burst, parents_in_span);
     if (op->source->event != EVENT_TRAIL)
         return INFINITY;
 
     double living =
-        parents->schedule.respawns ? parents->schedule.burst : most_births(s, parents, life);
-    double seconds = fmin(times(living, span), times(met, life));
-    return ceil(times(highest_rate(s->compiler, op), seconds)) + met;
+        parents->schedule.respawns ? parents->schedule.burst : max_births(s, parents, life);
+    double seconds = fmin(times(living, span), times(parents_in_span, life));
+    return ceil(times(highest_rate(s->compiler, op), seconds)) + parents_in_span;
 }
 
 // The most births in any `span` seconds; infinity if that is not known.
-static double most_births(search *s, const operator_plan *op, double span) {
+static double max_births(search *s, const operator_plan *op, double span) {
     const birth_schedule *schedule = &op->schedule;
     span = fmin(fmin(span, s->horizon), schedule->stop - schedule->start);
-    if (++s->visits > MOST_VISITS || schedule->respawns)
+    if (++s->visits > MAX_VISITS || schedule->respawns)
         return INFINITY;
 
     if (!op->source) {
@@ -108,22 +108,22 @@ static double most_births(search *s, const operator_plan *op, double span) {
     double sum = 0;
     for (int i = 0; i < parents->operators.count; i++)
         if (parents->operators.items[i].list == LIST_EMIT)
-            sum += most_children(s, op, &parents->operators.items[i], span);
+            sum += max_children(s, op, &parents->operators.items[i], span);
     return sum;
 }
 
 // The most points alive at once in the first `horizon` seconds; `unknown` if there is no bound.
-static double most_points(const system_plan *plan, const operator_plan *op, double horizon,
-                          double unknown) {
+static double max_points(const system_plan *plan, const operator_plan *op, double horizon,
+                         double unknown) {
     if (op->schedule.respawns)
         return op->schedule.burst;
 
     search s = {plan->compiler, horizon, 0};
-    double most = most_births(&s, op, longest_life(plan, op));
+    double most = max_births(&s, op, longest_life(plan, op));
     return isinf(most) ? unknown : most;
 }
 
-bool mote_settle_capacity(system_plan *plan, const node *given) {
+bool mote_resolve_capacity(system_plan *plan, const node *given) {
     particle_system *system = plan->system;
     const mote_effect *effect = plan->compiler->effect;
     mote_error *error = plan->compiler->error;
@@ -132,10 +132,10 @@ bool mote_settle_capacity(system_plan *plan, const node *given) {
 
     for (int i = 0; i < plan->operators.count && plan->operators.items[i].list == LIST_EMIT; i++) {
         const operator_plan *op = &plan->operators.items[i];
-        double in_the_run = most_points(plan, op, effect->info.seconds - effect_start(effect), 0);
-        double guess = fmax(fmin(most_points(plan, op, GUESSED_LIFE, 0), MOST_GUESSED_POINTS),
+        double in_the_run = max_points(plan, op, effect->info.seconds - effect_start(effect), 0);
+        double guess = fmax(fmin(max_points(plan, op, GUESSED_LIFE, 0), MAX_GUESSED_POINTS),
                             fmax(GUESSED_POINTS + op->schedule.burst, in_the_run * SLACK));
-        most += most_points(plan, op, INFINITY, guess);
+        most += max_points(plan, op, INFINITY, guess);
         likely += fmax(in_the_run, op->count);
     }
 

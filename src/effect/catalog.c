@@ -103,7 +103,7 @@ const mote_operator_info *mote_catalog_find(const mote_catalog *catalog, const c
         if (same_text(catalog->operators.items[i].name, name))
             return &catalog->operators.items[i];
 
-    if (mote_is_look(name))
+    if (mote_is_style(name))
         (void)FAIL(
             error, MOTE_ERROR_INPUT,
             "\"%s\" is a way to draw, not an operator; the manual's Rendering page has its keys",

@@ -14,10 +14,10 @@ typedef enum outline_kind {
 
 // The columns of a collider's outline program.
 enum {
-    DESCRIBED_POINT = 0,  // in: a template point; out: its outline()
-    DESCRIBED_PLACED = 3, // the template point, from local axes to the system's space
-    DESCRIBED_FIELD = 6,
-    DESCRIBED_COLUMNS,
+    OUTLINE_COLUMN_POINT = 0,  // in: a template point; out: its outline()
+    OUTLINE_COLUMN_PLACED = 3, // the template point, from local axes to the system's space
+    OUTLINE_COLUMN_FIELD = 6,
+    OUTLINE_COLUMNS,
 };
 
 typedef struct collider {
@@ -26,12 +26,12 @@ typedef struct collider {
     const tree_triangle *triangles; // of a mesh
     int triangle_count;
     bool is_convex;
-    const effect_program *describe;
+    const effect_program *outline_program;
 } collider;
 
 // An input that a collider's pose depends on, and the input that holds its value from the previous
 // step. A step interpolates between the two.
-typedef struct remembered_input {
+typedef struct interpolated_input {
     int input;
     int earlier;
-} remembered_input;
+} interpolated_input;

@@ -137,9 +137,9 @@ static bool compile(compiler *c, const node *scene) {
     return mote_node_check_keys(scene, keys, "a scene", c->error) &&
            check_version(scene, c->error) && read_settings(c, scene, &substeps) &&
            read_parameters(c, mote_node_get(scene, "parameters")) &&
-           mote_read_own_operators(c, mote_node_get(scene, "operators")) &&
+           mote_read_user_operators(c, mote_node_get(scene, "operators")) &&
            compile_systems(c, scene, substeps) && mote_link_solvers(c) &&
-           mote_identify_effect(c, scene) && mote_read_scene_look(c, scene);
+           mote_identify_effect(c, scene) && mote_read_scene_style(c, scene);
 }
 
 mote_effect *mote_effect_compile(mote_context *context, arena *memory, const node *scene,
@@ -156,9 +156,9 @@ mote_effect *mote_effect_compile(mote_context *context, arena *memory, const nod
         return NULL;
 
     c.effect->context = context;
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     bool compiled = compile(&c, scene);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     if (compiled)
         warn_of_unread_parameters(&c);
     mote_arena_release(&scratch);

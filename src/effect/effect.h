@@ -157,7 +157,7 @@ struct mote_effect {
     LIST(table_source) tables;       // from FIRST_TABLE on
     LIST(effect_program *) programs; // all that its systems and solvers run
     LIST(collider *) colliders;
-    LIST(remembered_input) remembered;
+    LIST(interpolated_input) interpolated_inputs;
     particle_system *systems;
     scene_style look;
 

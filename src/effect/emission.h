@@ -15,7 +15,7 @@
 #define RAISED_EVENTS (EVENT_BIT(MOTE_EVENT_BIRTH) - 1)
 
 // A time this near a burst, in seconds, has reached it.
-#define ON_TIME 1e-9
+#define TIME_EPSILON 1e-9
 
 typedef struct inherited_column {
     int parents;
@@ -50,12 +50,12 @@ typedef struct birth_schedule {
 static inline double total_bursts(const birth_schedule *times) {
     if (times->burst == 0)
         return 0;
-    return times->every > 0 ? ceil((times->stop - times->start - ON_TIME) / times->every) : 1;
+    return times->every > 0 ? ceil((times->stop - times->start - TIME_EPSILON) / times->every) : 1;
 }
 
 // How many bursts have fired by `time`, inclusive.
 static inline double bursts_by(const birth_schedule *times, double time) {
-    double since = time - times->start + ON_TIME;
+    double since = time - times->start + TIME_EPSILON;
     if (since < 0)
         return 0;
     return fmin(total_bursts(times), times->every > 0 ? floor(since / times->every) + 1 : 1);

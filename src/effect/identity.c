@@ -39,11 +39,11 @@ uint64_t mote_digest_glsl(const char *text) {
     return digest;
 }
 
-bool mote_note_meaning(compiler *c, const node *of, uint64_t digest) {
-    for (int i = 0; !of && i < c->meanings.count; i++)
-        if (!c->meanings.items[i].of && c->meanings.items[i].digest == digest)
+bool mote_record_digest(compiler *c, const node *digested, uint64_t digest) {
+    for (int i = 0; !digested && i < c->node_digests.count; i++)
+        if (!c->node_digests.items[i].node && c->node_digests.items[i].digest == digest)
             return true;
-    return PUSH(c->scratch, c->meanings, (node_meaning){of, digest});
+    return PUSH(c->scratch, c->node_digests, (node_digest){digested, digest});
 }
 
 static uint64_t digest_scalar(const node *given) {
@@ -87,9 +87,9 @@ static uint64_t digest_map(const compiler *c, const node *map, const char *ignor
 static uint64_t digest_node(const compiler *c, const node *given) {
     if (!given)
         return 0;
-    for (int i = 0; i < c->meanings.count; i++)
-        if (c->meanings.items[i].of == given)
-            return c->meanings.items[i].digest;
+    for (int i = 0; i < c->node_digests.count; i++)
+        if (c->node_digests.items[i].node == given)
+            return c->node_digests.items[i].digest;
 
     if (given->kind == NODE_SCALAR)
         return digest_scalar(given);
@@ -107,9 +107,9 @@ static uint64_t digest_system(const system_plan *plan) {
     const node *system = plan->description;
     const solver_kind *mover = plan->mover;
 
-    char apart[64];
-    snprintf(apart, sizeof apart, "emit init forces update draw %s", mover ? mover->name : "");
-    uint64_t sum = digest_map(c, system, apart);
+    char ignored[64];
+    snprintf(ignored, sizeof ignored, "emit init forces update draw %s", mover ? mover->name : "");
+    uint64_t sum = digest_map(c, system, ignored);
     for (int i = 0; i < LIST_KINDS; i++) {
         const node *list = mote_node_get(system, mote_list_names[i]);
         sum += list ? digest_entry(mote_list_names[i], digest_operators(c, list)) : 0;
@@ -160,9 +160,9 @@ static bool identify_system(const system_plan *plan) {
 bool mote_identify_effect(compiler *c, const node *scene) {
     c->effect->digest =
         digest_map(c, scene, "mote seed seconds max_iterations systems camera render");
-    for (int i = 0; i < c->meanings.count; i++)
-        if (!c->meanings.items[i].of)
-            c->effect->digest += c->meanings.items[i].digest;
+    for (int i = 0; i < c->node_digests.count; i++)
+        if (!c->node_digests.items[i].node)
+            c->effect->digest += c->node_digests.items[i].digest;
 
     for (int i = 0; i < c->effect->info.system_count; i++)
         if (!identify_system(&c->plans[i]))

@@ -17,7 +17,7 @@ typedef struct system_identity {
 
 // A digest that replaces that of a node's text: 0 for a live parameter, and for a file name the
 // digest of the contents. With no node, it stands for a file that some GLSL includes.
-typedef struct node_meaning {
-    const struct node *of;
+typedef struct node_digest {
+    const struct node *node;
     uint64_t digest;
-} node_meaning;
+} node_digest;

@@ -157,7 +157,7 @@ typedef struct definition {
     const char *help;
     const char *solver; // the name of its kind, or NULL
     const char *tables; // the name of its table_maker, or NULL
-    bool is_own;        // it comes from the scene's `operators:`
+    bool is_user;       // it comes from the scene's `operators:`
     glsl_shader *shader;
     LIST(parameter) parameters;
 } definition;
@@ -207,13 +207,13 @@ typedef struct operator_plan {
 
 // A user operator may have the name of a built-in one, and has none of its C code.
 static inline bool is_built_in_as(const operator_plan *op, const char *name) {
-    return !op->defined.is_own && same_text(op->defined.name, name);
+    return !op->defined.is_user && same_text(op->defined.name, name);
 }
 
-typedef struct own_operator {
+typedef struct user_operator {
     const char *name;
     const source *file;
-} own_operator;
+} user_operator;
 
 typedef struct compiler {
     mote_effect *effect;
@@ -227,8 +227,8 @@ typedef struct compiler {
     external_list scene_parameters; // the first of the values
     const node *parameter_map;      // where they are declared
     bool *parameter_is_read;
-    LIST(own_operator) own_operators;
-    LIST(node_meaning) meanings;
+    LIST(user_operator) user_operators;
+    LIST(node_digest) node_digests;
     struct system_plan *plans; // one for each system
 } compiler;
 
@@ -264,7 +264,7 @@ int mote_require_attribute(system_plan *plan, const char *name, const glsl_type 
                            source_location where);
 
 // Appends the names and aliases of the attributes that code in `list` can use.
-bool mote_expose_attributes(const system_plan *plan, list_kind list, bool with_own,
+bool mote_expose_attributes(const system_plan *plan, list_kind list, bool with_custom,
                             external_list *externals);
 
 // The variable by which a shader knows an attribute; NULL if it does not use it.
@@ -298,7 +298,7 @@ bool mote_read_emission(system_plan *plan, operator_plan *op);
 // In order, these run: before any system is bound; after all are bound; once all have their
 // columns; and once all have their stages.
 bool mote_find_sources(system_plan *plan);
-bool mote_settle_events(system_plan *plan);
+bool mote_resolve_events(system_plan *plan);
 bool mote_find_source_columns(const system_plan *plan, const operator_plan *op);
 bool mote_check_events(system_plan *plan);
 
@@ -316,7 +316,7 @@ typedef struct environment {
 // The names that code in `list` can use. Built-in operators see only what every system has. `extra`
 // comes first, and may be empty.
 bool mote_make_environment(const system_plan *plan, list_kind list, bool is_builtin,
-                           external_list own, environment *made);
+                           external_list extra, environment *result);
 
 // A file of ops/parts, by the name that includes it; NULL if there is none.
 const source *mote_find_part(const char *name);
@@ -365,11 +365,11 @@ bool mote_bind_region(system_plan *plan, operator_plan *op);
 
 // effect/parse/user_operators.c
 
-bool mote_read_own_operators(compiler *c, const node *list);
+bool mote_read_user_operators(compiler *c, const node *list);
 
 // Defines the user operator of that name, or else the built-in one.
 bool mote_define_named_operator(const system_plan *plan, list_kind list, const node *name,
-                                definition *made);
+                                definition *result);
 
 // effect/parse/definition.c
 
@@ -378,11 +378,11 @@ const source *mote_find_operator_file(const char *name, source_location where, m
 bool mote_is_operator_file(const source *file);
 
 // Each fills the definition. mote_define_parameters takes a parsed shader.
-bool mote_define_operator(const system_plan *plan, const source *file, definition *made);
-bool mote_define_parameters(arena *memory, glsl_shader *shader, definition *made);
+bool mote_define_operator(const system_plan *plan, const source *file, definition *result);
+bool mote_define_parameters(arena *memory, glsl_shader *shader, definition *result);
 
 // Reads the help and the tags at the top of a file.
-bool mote_read_heading(arena *memory, const source *file, definition *made);
+bool mote_read_doc_header(arena *memory, const source *file, definition *result);
 
 bool mote_has_word(const char *words, const char *word);
 
@@ -453,12 +453,12 @@ bool mote_compile_systems(compiler *c);
 
 // Digests the tokens, and ignores comments and spaces.
 uint64_t mote_digest_glsl(const char *text);
-bool mote_note_meaning(compiler *c, const node *of, uint64_t digest);
+bool mote_record_digest(compiler *c, const node *digested, uint64_t digest);
 bool mote_identify_effect(compiler *c, const node *scene);
 
 // effect/capacity.c
 
-bool mote_settle_capacity(system_plan *plan, const node *given);
+bool mote_resolve_capacity(system_plan *plan, const node *given);
 
 // FNV-1a, for the keys of random numbers. Names are hashed, not positions, so that adding an
 // operator leaves the others' draws alone.

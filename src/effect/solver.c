@@ -13,7 +13,7 @@ const solver_kind *mote_find_solver_kind(const char *name) {
     return *kind;
 }
 
-static bool misfit(const system_plan *plan, const operator_plan *op, const char *name) {
+static bool fail_type_mismatch(const system_plan *plan, const operator_plan *op, const char *name) {
     return FAIL_AT(plan->compiler->error, op->where, "\"%s\" does not have the type that %s needs",
                    name, op->defined.name);
 }
@@ -33,7 +33,7 @@ static bool claim_attribute(system_plan *plan, const operator_plan *op, solver_b
     bool needs_floats = field->first >= STANDARD_ATTRIBUTES && !op->solver->kind->declare;
     if (claimed->type->size != field->size ||
         (needs_floats && claimed->type->scalar != SCALAR_FLOAT))
-        return misfit(plan, op, binding.name);
+        return fail_type_mismatch(plan, op, binding.name);
 
     bool is_previous =
         field->first == ATTRIBUTE_PREVIOUS_P || field->first == ATTRIBUTE_PREVIOUS_VEL;
@@ -53,17 +53,17 @@ bool mote_begin_solver(system_plan *plan, operator_plan *op) {
     while (kind->bindings[count].name)
         count++;
 
-    solver_instance *made = op->solver = NEW(memory, solver_instance);
+    solver_instance *instance = op->solver = NEW(memory, solver_instance);
     solver_field *fields = NEW_ARRAY(memory, solver_field, count);
     op->solver_values = NEW_ARRAY(plan->compiler->scratch, parameter_value *, count);
-    if (!made || !fields || !op->solver_values)
+    if (!instance || !fields || !op->solver_values)
         return false;
 
-    *made = (solver_instance){.kind = kind,
-                              .name = op->name,
-                              .where = op->where,
-                              .index = plan->system->solvers.count,
-                              .fields = fields};
+    *instance = (solver_instance){.kind = kind,
+                                  .name = op->name,
+                                  .where = op->where,
+                                  .index = plan->system->solvers.count,
+                                  .fields = fields};
     if (kind->declare && !kind->declare(plan, op))
         return false;
 
@@ -74,7 +74,7 @@ bool mote_begin_solver(system_plan *plan, operator_plan *op) {
         if (takes_attribute(binding.role) && !claim_attribute(plan, op, binding, &fields[i]))
             return false;
     }
-    return PUSH(memory, plan->system->solvers, made);
+    return PUSH(memory, plan->system->solvers, instance);
 }
 
 static bool bind_parameter(system_plan *plan, operator_plan *op, int index) {
@@ -83,7 +83,7 @@ static bool bind_parameter(system_plan *plan, operator_plan *op, int index) {
     solver_field *field = &op->solver->fields[index];
     const parameter *declared = mote_find_parameter(op, binding.name);
     if (!declared || !declared->type || declared->type->size != field->size)
-        return misfit(plan, op, binding.name);
+        return fail_type_mismatch(plan, op, binding.name);
 
     parameter_value *value = op->solver_values[index] = NEW(c->scratch, parameter_value);
     if (!value)
@@ -102,7 +102,7 @@ static bool bind_parameter(system_plan *plan, operator_plan *op, int index) {
     field->min = (float)fmax(declared->info.min, -FLT_MAX);
     field->max = (float)fmin(declared->info.max, FLT_MAX);
     op->solver->words += field->size;
-    return op->solver->words <= MAX_SOLVER_WORDS || misfit(plan, op, binding.name);
+    return op->solver->words <= MAX_SOLVER_WORDS || fail_type_mismatch(plan, op, binding.name);
 }
 
 static bool bind_result(system_plan *plan, operator_plan *op, int index) {
@@ -120,8 +120,8 @@ static bool bind_result(system_plan *plan, operator_plan *op, int index) {
 
         value->type = uniform->type;
         uniform->handle = mote_register_value(plan->compiler, value);
-        return uniform->handle >= 0 &&
-               (uniform->type->size == op->solver->fields[index].size || misfit(plan, op, name));
+        return uniform->handle >= 0 && (uniform->type->size == op->solver->fields[index].size ||
+                                        fail_type_mismatch(plan, op, name));
     }
     return true;
 }

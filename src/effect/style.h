@@ -142,7 +142,7 @@ bool mote_read_draw(struct system_plan *plan, const node *draw);
 
 // effect/parse/scene_style.c
 
-bool mote_read_scene_look(struct compiler *c, const node *scene);
+bool mote_read_scene_style(struct compiler *c, const node *scene);
 
 // Whether `draw` takes this name.
-bool mote_is_look(const char *name);
+bool mote_is_style(const char *name);

@@ -27,7 +27,7 @@ static bool is_small(const mote_sim *sim) {
     return points <= SMALL_POINTS && sim->executor == mote_cpu_executor() && !sim->profile.clock;
 }
 
-static void warn_in_turn(void *user, const mote_error *warning) {
+static void warn_serialized(void *user, const mote_error *warning) {
     batch *all = user;
     while (atomic_flag_test_and_set(&all->is_warning))
         continue;
@@ -38,15 +38,15 @@ static void warn_in_turn(void *user, const mote_error *warning) {
 // Each worker gets a single-threaded context with that worker's scratch.
 static void advance_chunk(void *argument, int chunk, int worker) {
     batch *all = argument;
-    mote_context part = {.desc = {.threads = 1, .simd = all->context->desc.simd, .user = all},
-                         .scratch = worker_scratch(all->context, worker),
-                         .scratch_size = all->context->scratch_size};
-    part.desc.warn = all->context->desc.warn ? warn_in_turn : NULL;
+    mote_context local = {.desc = {.threads = 1, .simd = all->context->desc.simd, .user = all},
+                          .scratch = worker_scratch(all->context, worker),
+                          .scratch_size = all->context->scratch_size};
+    local.desc.warn = all->context->desc.warn ? warn_serialized : NULL;
 
     for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, all->count); i++) {
         mote_sim *sim = all->sims[i];
         if (sim->is_small) {
-            sim->context = &part;
+            sim->context = &local;
             mote_sim_advance(sim, all->seconds, NULL);
             sim->context = all->context;
         }
@@ -62,7 +62,7 @@ static bool check_sim(mote_sim *const *sims, int index, mote_error *error) {
            FAIL(error, MOTE_ERROR_ARGUMENT, "sim %d is in the list twice", index);
 }
 
-static bool enlist(mote_sim *const *sims, int count, mote_error *error) {
+static bool mark_listed(mote_sim *const *sims, int count, mote_error *error) {
     for (int i = 0; i < count; i++) {
         if (!check_sim(sims, i, error)) {
             while (i-- > 0)
@@ -80,18 +80,18 @@ bool mote_sims_advance(mote_sim *const *sims, int count, double seconds, mote_er
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sims are NULL, or their count is below 0");
     if (!(seconds >= 0 && isfinite(seconds)))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "sims cannot advance by %g s", seconds);
-    if (count == 0 || !enlist(sims, count, error))
+    if (count == 0 || !mark_listed(sims, count, error))
         return count == 0;
 
     batch all = {sims[0]->context, sims, count, seconds, ATOMIC_FLAG_INIT};
     mote_parallel_for(all.context, (count - 1) / CHUNK + 1, advance_chunk, &all);
 
-    bool all_moved = true;
+    bool all_advanced = true;
     for (int i = 0; i < count; i++) {
-        mote_error *first = all_moved ? error : NULL;
+        mote_error *first = all_advanced ? error : NULL;
         sims[i]->is_listed = false;
-        all_moved &= sims[i]->is_small ? mote_check_loops(sims[i], first)
-                                       : mote_sim_advance(sims[i], seconds, first);
+        all_advanced &= sims[i]->is_small ? mote_check_loops(sims[i], first)
+                                          : mote_sim_advance(sims[i], seconds, first);
     }
-    return all_moved;
+    return all_advanced;
 }

@@ -1,5 +1,5 @@
 // The CPU executor, whose points are in the host's memory.
-#include "sim/fading.h"
+#include "sim/denormals.h"
 #include "sim/sim.h"
 
 #define FEW_ROWS 256
@@ -10,68 +10,68 @@ static bool do_nothing(mote_sim *sim, mote_error *error) {
     return true;
 }
 
-static void forget_events(mote_sim *sim, system_state *group) {
+static void forget_events(mote_sim *sim, system_state *state) {
     (void)sim;
-    group->points.event_count = 0;
+    state->points.event_count = 0;
 }
 
 // Among many small sims, each has left the cache by its next step, and its columns are too short
 // for the hardware prefetcher. So all columns are prefetched at once.
-FORCE_INLINE void prefetch_columns(const system_state *group) {
-    size_t rows = ROUND_UP((size_t)group->points.count + 1, VM_GROUP);
-    for (int i = 0; rows <= FEW_ROWS && i < group->system->all_columns; i++)
-        prefetch(group->columns[i], rows * sizeof(uint32_t));
+FORCE_INLINE void prefetch_columns(const system_state *state) {
+    size_t rows = ROUND_UP((size_t)state->points.count + 1, VM_GROUP);
+    for (int i = 0; rows <= FEW_ROWS && i < state->system->all_columns; i++)
+        prefetch(state->columns[i], rows * sizeof(uint32_t));
 }
 
-static void begin_step(mote_sim *sim, system_state *group) {
-    prefetch_columns(group);
-    mote_snap_faded_motion(sim, group);
-    mote_remember_positions(sim, group, 0);
+static void begin_step(mote_sim *sim, system_state *state) {
+    prefetch_columns(state);
+    mote_flush_tiny_motion(sim, state);
+    mote_save_previous_positions(sim, state, 0);
 }
 
-static void order_rows(mote_sim *sim, system_state *group) {
-    mote_order_rows(sim, group);
+static void order_rows(mote_sim *sim, system_state *state) {
+    mote_order_rows(sim, state);
 }
 
-static void begin_births(mote_sim *sim, system_state *group) {
+static void begin_births(mote_sim *sim, system_state *state) {
     (void)sim;
-    group->newborn = group->points.count;
+    state->newborn = state->points.count;
 }
 
-static void settle_newborn(mote_sim *sim, system_state *group) {
-    mote_run_stage(sim, group, &group->system->prime, group->newborn, group->newborn);
-    mote_remember_positions(sim, group, group->newborn);
+static void settle_newborn(mote_sim *sim, system_state *state) {
+    mote_run_stage(sim, state, &state->system->prime, state->newborn, state->newborn);
+    mote_save_previous_positions(sim, state, state->newborn);
 }
 
-static void announce_stillborn(mote_sim *sim, system_state *group) {
-    mote_announce_stillborn(sim, group, group->newborn);
+static void announce_stillborn(mote_sim *sim, system_state *state) {
+    mote_emit_dead_at_birth_events(sim, state, state->newborn);
 }
 
 // The interpreter sweeps whole groups of rows, so a few older points run with the newborn ones. In
 // a small system all points do, which is quicker than starting a second program.
-static int join_newborn(const mote_sim *sim, system_state *group) {
-    int first = group->newborn;
-    if (first == group->points.count)
+static int join_newborn(const mote_sim *sim, system_state *state) {
+    int first = state->newborn;
+    if (first == state->points.count)
         return first;
 
     int joined = first < FEW_ROWS ? 0 : first - first % VM_GROUP;
     float length = (float)sim->now.length;
     for (int row = joined; row < first; row++)
-        ((float *)group->columns[group->system->dt_column])[row] = length;
+        ((float *)state->columns[state->system->dt_column])[row] = length;
     return joined;
 }
 
-static void move(mote_sim *sim, system_state *group) {
-    mote_note_starts(group);
-    mote_run_stage(sim, group, &group->system->step, 0, join_newborn(sim, group));
+static void run_step(mote_sim *sim, system_state *state) {
+    mote_save_start_positions(state);
+    mote_run_stage(sim, state, &state->system->step, 0, join_newborn(sim, state));
 }
 
-static void announce_step(mote_sim *sim, system_state *group) {
-    mote_announce_step(sim, group, group->newborn);
+static void announce_step(mote_sim *sim, system_state *state) {
+    mote_emit_step_events(sim, state, state->newborn);
 }
 
-static void remove_dead(mote_sim *sim, system_state *group) {
-    mote_remove_dead(sim, group);
+static void remove_dead(mote_sim *sim, system_state *state) {
+    mote_remove_dead(sim, state);
 }
 
 static void end_lap(mote_sim *sim, mote_cost *cost) {
@@ -85,11 +85,11 @@ static const executor cpu_executor = {
     .begin_step = begin_step,
     .order_rows = order_rows,
     .begin_births = begin_births,
-    .give_birth = mote_give_birth,
-    .bear_children = mote_bear_children,
+    .give_birth = mote_spawn_batch,
+    .bear_children = mote_spawn_children,
     .settle_newborn = settle_newborn,
     .announce_stillborn = announce_stillborn,
-    .move = move,
+    .move = run_step,
     .announce_step = announce_step,
     .remove_dead = remove_dead,
     .end_lap = end_lap,

@@ -8,7 +8,7 @@
 
 struct system_state;
 
-typedef void row_work(mote_sim *sim, struct system_state *group);
+typedef void row_work(mote_sim *sim, struct system_state *state);
 
 typedef struct executor {
     // These bracket each call that creates or advances the sim. At the first `enter`, the solvers
@@ -22,8 +22,8 @@ typedef struct executor {
 
     // The rows spawned since the last `begin_births` are the "newborn".
     row_work *begin_births;
-    void (*give_birth)(mote_sim *sim, struct system_state *group, int emitter, spawn_batch births);
-    void (*bear_children)(mote_sim *sim, struct system_state *group, int emitter);
+    void (*give_birth)(mote_sim *sim, struct system_state *state, int emitter, spawn_batch births);
+    void (*bear_children)(mote_sim *sim, struct system_state *state, int emitter);
     row_work *settle_newborn; // runs the `prime` stage, and saves their positions
     row_work *announce_stillborn;
 
@@ -45,6 +45,6 @@ typedef struct executor {
 MOTE_PRIVATE_API const executor *mote_cpu_executor(void);
 
 // As mote_sim_create. `device` is the executor's private data, and is stored in sim->device.
-MOTE_PRIVATE_API mote_sim *mote_sim_create_on(const executor *runs, void *device,
+MOTE_PRIVATE_API mote_sim *mote_sim_create_on(const executor *backend, void *device,
                                               const mote_effect *effect, const mote_sim_desc *desc,
                                               mote_error *error);

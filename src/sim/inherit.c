@@ -9,13 +9,13 @@
 static const struct {
     const char *column;
     float value;
-} stand_ins[] = {{"Cd.r", 1},   {"Cd.g", 1}, {"Cd.b", 1}, {"Cd.a", 1},
-                 {"pscale", 1}, {"mass", 1}, {"age", 0}};
+} defaults[] = {{"Cd.r", 1},   {"Cd.g", 1}, {"Cd.b", 1}, {"Cd.a", 1},
+                {"pscale", 1}, {"mass", 1}, {"age", 0}};
 
-static const float *stand_in_for(const char *column) {
-    for (int i = 0; i < COUNT_OF(stand_ins); i++)
-        if (same_text(stand_ins[i].column, column))
-            return &stand_ins[i].value;
+static const float *default_for(const char *column) {
+    for (int i = 0; i < COUNT_OF(defaults); i++)
+        if (same_text(defaults[i].column, column))
+            return &defaults[i].value;
     return NULL;
 }
 
@@ -28,15 +28,16 @@ static int64_t initial_count(const particle_system *system) {
 
 // Links take their rest shape from their points' first positions, so linked points are not
 // inherited.
-static bool can_inherit(const particle_system *heir, const particle_system *earlier) {
-    if (heir->links.parts.point_count > 0 || heir->is_local != earlier->is_local ||
-        initial_count(heir) != initial_count(earlier))
+static bool can_inherit(const particle_system *successor, const particle_system *earlier) {
+    if (successor->links.parts.point_count > 0 || successor->is_local != earlier->is_local ||
+        initial_count(successor) != initial_count(earlier))
         return false;
 
-    for (int i = 0; i < heir->info.column_count; i++) {
-        int column = find_column(earlier, heir->info.columns[i]);
-        if (column == NO_COLUMN ? !stand_in_for(heir->info.columns[i])
-                                : earlier->info.column_types[column] != heir->info.column_types[i])
+    for (int i = 0; i < successor->info.column_count; i++) {
+        int column = find_column(earlier, successor->info.columns[i]);
+        if (column == NO_COLUMN
+                ? !default_for(successor->info.columns[i])
+                : earlier->info.column_types[column] != successor->info.column_types[i])
             return false;
     }
     return true;
@@ -50,19 +51,20 @@ static int find_kept_column(const particle_system *system, const char *name) {
     return NO_COLUMN;
 }
 
-static void copy_columns(system_state *heir, const system_state *earlier, int count) {
-    const particle_system *system = heir->system;
+static void copy_columns(system_state *successor, const system_state *earlier, int count) {
+    const particle_system *system = successor->system;
     for (int i = 0; i < system->kept_columns; i++) {
-        named_column own = system->identity.columns[i];
-        int column = find_kept_column(earlier->system, own.name);
+        named_column named = system->identity.columns[i];
+        int column = find_kept_column(earlier->system, named.name);
         if (column != NO_COLUMN) {
-            memcpy(heir->columns[own.column], earlier->columns[column], count * sizeof(uint32_t));
+            memcpy(successor->columns[named.column], earlier->columns[column],
+                   count * sizeof(uint32_t));
             continue;
         }
 
-        float value = own.column < system->info.column_count ? *stand_in_for(own.name) : 0;
+        float value = named.column < system->info.column_count ? *default_for(named.name) : 0;
         for (int row = 0; row < count; row++)
-            ((float *)heir->columns[own.column])[row] = value;
+            ((float *)successor->columns[named.column])[row] = value;
     }
 }
 
@@ -74,34 +76,35 @@ static int count_colliders(const mote_effect *effect, const particle_system *sys
 }
 
 // `stuck` holds a collider's index, and a point whose index is stale would pass through them all.
-static void unstick(system_state *group) {
-    int column = find_column(group->system, "stuck");
+static void unstick(system_state *state) {
+    int column = find_column(state->system, "stuck");
     if (column != NO_COLUMN)
-        memset(group->columns[column], 0, group->points.count * sizeof(int32_t));
+        memset(state->columns[column], 0, state->points.count * sizeof(int32_t));
 }
 
-static void take_over(mote_sim *sim, system_state *heir, const system_state *earlier) {
-    int count = MIN(earlier->points.count, heir->capacity);
-    copy_columns(heir, earlier, count);
+static void inherit_points(mote_sim *sim, system_state *successor, const system_state *earlier) {
+    int count = MIN(earlier->points.count, successor->capacity);
+    copy_columns(successor, earlier, count);
 
-    heir->points.count = count;
-    heir->points.births = earlier->points.births;
-    heir->points.dropped = (uint64_t)(earlier->points.count - count);
-    heir->points.event_count = 0;
-    heir->next_id = earlier->next_id;
-    for (int i = 0; i < MIN(heir->system->emitters.count, earlier->system->emitters.count); i++) {
-        heir->emitters[i].owed = earlier->emitters[i].owed;
-        heir->emitters[i].born = earlier->emitters[i].born;
-        heir->emitters[i].waiting = 0;
+    successor->points.count = count;
+    successor->points.births = earlier->points.births;
+    successor->points.dropped = (uint64_t)(earlier->points.count - count);
+    successor->points.event_count = 0;
+    successor->next_id = earlier->next_id;
+    for (int i = 0; i < MIN(successor->system->emitters.count, earlier->system->emitters.count);
+         i++) {
+        successor->emitters[i].spawn_remainder = earlier->emitters[i].spawn_remainder;
+        successor->emitters[i].born = earlier->emitters[i].born;
+        successor->emitters[i].waiting = 0;
     }
-    mote_remember_positions(sim, heir, 0);
+    mote_save_previous_positions(sim, successor, 0);
 }
 
 static bool check_pair(const mote_sim *sim, const mote_sim *earlier, mote_error *error) {
     if (!sim || !earlier || sim == earlier)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "inheriting takes two sims");
     if (sim->steps > 0)
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim that has moved on cannot inherit");
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim that has advanced cannot inherit");
     return true;
 }
 
@@ -112,26 +115,26 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
     sync_particles(earlier);
     mote_begin_edit(sim);
 
-    int heirs = 0;
+    int inherited = 0;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
-        system_state *heir = &sim->systems[i];
-        int match = mote_effect_find_system(earlier->effect, heir->system->info.name, NULL);
-        if (match >= 0 && can_inherit(heir->system, earlier->systems[match].system)) {
+        system_state *successor = &sim->systems[i];
+        int match = mote_effect_find_system(earlier->effect, successor->system->info.name, NULL);
+        if (match >= 0 && can_inherit(successor->system, earlier->systems[match].system)) {
             const system_state *from = &earlier->systems[match];
-            take_over(sim, heir, from);
-            if (count_colliders(sim->effect, heir->system) !=
+            inherit_points(sim, successor, from);
+            if (count_colliders(sim->effect, successor->system) !=
                 count_colliders(earlier->effect, from->system))
-                unstick(heir);
-            heirs++;
+                unstick(successor);
+            inherited++;
         }
     }
 
-    if (heirs > 0) {
+    if (inherited > 0) {
         sim->steps = llround(mote_sim_time(earlier) * sim->effect->info.step_rate);
         sim->motion = earlier->motion;
         sim->motion.goal_step += (double)(sim->steps - earlier->steps);
-        mote_remember_inputs(sim);
+        mote_save_previous_inputs(sim);
     }
     sim->executor->show(sim, 1.0f);
-    return heirs;
+    return inherited;
 }

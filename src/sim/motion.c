@@ -12,11 +12,11 @@ static bool same_pose(const sim_pose *a, const sim_pose *b) {
            a->rotation.w == b->rotation.w;
 }
 
-static sim_pose blend_poses(const sim_pose *from, const sim_pose *to, float part) {
-    if (part == 1 || same_pose(from, to))
+static sim_pose blend_poses(const sim_pose *from, const sim_pose *to, float fraction) {
+    if (fraction == 1 || same_pose(from, to))
         return *to;
-    return (sim_pose){mote_vec3_lerp(from->position, to->position, part),
-                      mote_quat_nlerp(from->rotation, to->rotation, part)};
+    return (sim_pose){mote_vec3_lerp(from->position, to->position, fraction),
+                      mote_quat_nlerp(from->rotation, to->rotation, fraction)};
 }
 
 sim_pose mote_pose_at(const mote_sim *sim, double time) {
@@ -44,10 +44,10 @@ void mote_set_pose_inputs(mote_sim *sim) {
     _Static_assert(sizeof words == sizeof ends, "a pose is its floats");
     memcpy(words, ends, sizeof words);
 
-    bool is_turned = false;
+    bool is_rotated = false;
     for (int k = 3; k < 6; k++)
-        is_turned |= words[0][k] != 0 || words[1][k] != 0;
-    sim->inputs[INPUT_IS_TURNED] = is_turned ? UINT32_MAX : 0;
+        is_rotated |= words[0][k] != 0 || words[1][k] != 0;
+    sim->inputs[INPUT_IS_TURNED] = is_rotated ? UINT32_MAX : 0;
 
     // A quaternion and its negative are one rotation, and births must turn the short way round.
     float side = mote_quat_dot(ends[0].rotation, ends[1].rotation) < 0 ? -1.0f : 1.0f;
@@ -60,7 +60,7 @@ void mote_set_pose_inputs(mote_sim *sim) {
 }
 
 // The velocity, over this step, of a position that is fixed in the sim's frame.
-static mote_vec3 carried_velocity(const mote_sim *sim, mote_vec3 local) {
+static mote_vec3 frame_velocity(const mote_sim *sim, mote_vec3 local) {
     return mote_vec3_scale(
         mote_vec3_sub(pose_apply(sim->motion.to, local), pose_apply(sim->motion.from, local)),
         (float)sim->effect->info.step_rate);
@@ -71,16 +71,16 @@ void mote_change_space(const mote_sim *sim, bool from_local, bool to_local, even
         return;
 
     sim_pose pose = mote_pose_at(sim, at->time);
-    mote_quat turn = from_local ? pose.rotation : mote_quat_inverse(pose.rotation);
-    at->normal = mote_quat_rotate(turn, at->normal);
+    mote_quat rotation = from_local ? pose.rotation : mote_quat_inverse(pose.rotation);
+    at->normal = mote_quat_rotate(rotation, at->normal);
     if (from_local) {
-        at->velocity = mote_vec3_add(mote_quat_rotate(turn, at->velocity),
-                                     carried_velocity(sim, at->position));
+        at->velocity = mote_vec3_add(mote_quat_rotate(rotation, at->velocity),
+                                     frame_velocity(sim, at->position));
         at->position = pose_apply(pose, at->position);
     } else {
-        at->position = mote_quat_rotate(turn, mote_vec3_sub(at->position, pose.position));
+        at->position = mote_quat_rotate(rotation, mote_vec3_sub(at->position, pose.position));
         at->velocity = mote_quat_rotate(
-            turn, mote_vec3_sub(at->velocity, carried_velocity(sim, at->position)));
+            rotation, mote_vec3_sub(at->velocity, frame_velocity(sim, at->position)));
     }
 }
 
@@ -101,10 +101,10 @@ static bool set_goal(mote_sim *sim, mote_vec3 position, mote_quat rotation, mote
     if (!sim)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     bool is_rotation = isnormal(mote_quat_dot(rotation, rotation));
     sim_pose goal = {position, mote_quat_normalize(rotation)};
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     if (!is_finite(position) || !is_rotation)
         return FAIL(error, MOTE_ERROR_ARGUMENT,
                     "a sim needs a finite position, and a rotation that is finite and not 0");
@@ -135,15 +135,15 @@ static void shift_column(float *column, int count, float by) {
         column[row] -= by;
 }
 
-static void shift_points(const mote_sim *sim, system_state *group, mote_vec3 origin) {
+static void shift_points(const mote_sim *sim, system_state *state, mote_vec3 origin) {
     const float by[3] = {origin.x, origin.y, origin.z};
     for (int k = 0; k < 3; k++) {
-        shift_column(group->columns[COLUMN_P + k], group->points.count, by[k]);
+        shift_column(state->columns[COLUMN_P + k], state->points.count, by[k]);
         if (sim->interpolates)
-            shift_column(previous_positions(group)[k], group->points.count, by[k]);
-        for (int i = 0; i < group->system->emitters.count; i++)
-            for (int n = 0; n < group->emitters[i].waiting; n++)
-                group->emitters[i].litters[n].frame[FRAME_P + k] -= by[k];
+            shift_column(previous_positions(state)[k], state->points.count, by[k]);
+        for (int i = 0; i < state->system->emitters.count; i++)
+            for (int n = 0; n < state->emitters[i].waiting; n++)
+                state->emitters[i].litters[n].frame[FRAME_P + k] -= by[k];
     }
 }
 
@@ -165,9 +165,9 @@ static bool is_local_input(const mote_effect *effect, int input) {
 }
 
 // Colliders jump to where the host has set them, and must not sweep there from the old origin.
-static void place_colliders(mote_sim *sim) {
-    for (int i = 0; i < sim->effect->remembered.count; i++) {
-        remembered_input kept = sim->effect->remembered.items[i];
+static void teleport_colliders(mote_sim *sim) {
+    for (int i = 0; i < sim->effect->interpolated_inputs.count; i++) {
+        interpolated_input kept = sim->effect->interpolated_inputs.items[i];
         if (!is_local_input(sim->effect, kept.input))
             sim->inputs[kept.earlier] = sim->inputs[kept.input];
     }
@@ -191,18 +191,18 @@ bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error) {
             return false;
 
     mote_begin_edit(sim);
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     sim_pose *poses[] = {&sim->motion.from, &sim->motion.to, &sim->motion.goal};
     for (int i = 0; i < COUNT_OF(poses); i++)
         poses[i]->position = mote_vec3_sub(poses[i]->position, origin);
     sim->motion.is_posed = true;
 
-    place_colliders(sim);
+    teleport_colliders(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++)
         if (!sim->effect->systems[i].is_local)
             shift_points(sim, &sim->systems[i], origin);
     sim->executor->show(sim, sim->blend);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return true;
 }
 
@@ -217,11 +217,11 @@ bool mote_sim_set_emitting(mote_sim *sim, bool emitting, mote_error *error) {
 bool mote_sim_is_over(const mote_sim *sim) {
     sync_counts(sim);
     for (int i = 0; sim && i < sim->effect->info.system_count; i++) {
-        const system_state *group = &sim->systems[i];
-        if (group->points.count > 0)
+        const system_state *state = &sim->systems[i];
+        if (state->points.count > 0)
             return false;
-        for (int k = 0; k < group->system->emitters.count; k++)
-            if (mote_may_give_birth(sim, group, k))
+        for (int k = 0; k < state->system->emitters.count; k++)
+            if (mote_may_spawn(sim, state, k))
                 return false;
     }
     return true;

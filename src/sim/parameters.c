@@ -121,13 +121,13 @@ static bool set_values(mote_sim *sim, int handle, const void *values, precision 
         return false;
 
     const live_parameter *found = &sim->effect->parameters.items[handle];
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     bool is_valid = true;
     for (int i = 0; is_valid && i < count; i++)
         is_valid = check_value(found, load(values, given, i), error);
     for (int i = 0; is_valid && i < count; i++)
         sim->inputs[found->input + i] = encode(found->info.scalar_type, load(values, given, i));
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return is_valid;
 }
 
@@ -137,7 +137,7 @@ static bool get_values(const mote_sim *sim, int handle, void *values, precision 
         return false;
 
     const live_parameter *found = &sim->effect->parameters.items[handle];
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     for (int i = 0; i < count; i++) {
         double value = decode(found->info.scalar_type, sim->inputs[found->input + i]);
         if (wanted == DOUBLES)
@@ -145,7 +145,7 @@ static bool get_values(const mote_sim *sim, int handle, void *values, precision 
         else
             ((float *)values)[i] = (float)value;
     }
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return true;
 }
 

@@ -8,25 +8,26 @@ static mote_cost *add_cost(profile *laps, const particle_system *system, mote_co
     return &laps->costs[laps->cost_count++];
 }
 
-static bool list_system(profile *laps, const particle_system *system, system_costs *own,
+static bool list_system(profile *laps, const particle_system *system, system_costs *costs,
                         arena *memory) {
-    own->solvers = NEW_ARRAY(memory, mote_cost *, system->solvers.count);
-    own->passes = NEW_ARRAY(memory, mote_cost *, system->step.passes.count);
-    if (!own->solvers || !own->passes)
+    costs->solvers = NEW_ARRAY(memory, mote_cost *, system->solvers.count);
+    costs->passes = NEW_ARRAY(memory, mote_cost *, system->step.passes.count);
+    if (!costs->solvers || !costs->passes)
         return false;
 
-    own->births = add_cost(laps, system, MOTE_COST_BIRTHS, "births");
+    costs->births = add_cost(laps, system, MOTE_COST_BIRTHS, "births");
     for (int i = 0; i < system->step.passes.count; i++) {
         const pass *fused = &system->step.passes.items[i];
         for (int k = 0; k < fused->solver_runs.count; k++) {
-            const solver_instance *of = fused->solver_runs.items[k]->of;
-            if (!own->solvers[of->index])
-                own->solvers[of->index] = add_cost(laps, system, MOTE_COST_SOLVER, of->name);
+            const solver_instance *instance = fused->solver_runs.items[k]->of;
+            if (!costs->solvers[instance->index])
+                costs->solvers[instance->index] =
+                    add_cost(laps, system, MOTE_COST_SOLVER, instance->name);
         }
-        own->passes[i] =
+        costs->passes[i] =
             add_cost(laps, system, MOTE_COST_PASS, fused->name ? fused->name : "integrator");
     }
-    own->deaths = add_cost(laps, system, MOTE_COST_DEATHS, "deaths");
+    costs->deaths = add_cost(laps, system, MOTE_COST_DEATHS, "deaths");
     return true;
 }
 
@@ -36,15 +37,15 @@ static bool list_costs(mote_sim *sim) {
     for (int i = 0; i < effect->info.system_count; i++)
         most += 2 + effect->systems[i].solvers.count + effect->systems[i].step.passes.count;
 
-    profile made = {.costs = NEW_ARRAY(&sim->memory, mote_cost, most),
-                    .systems = NEW_ARRAY(&sim->memory, system_costs, effect->info.system_count)};
-    if (!made.costs || !made.systems)
+    profile listed = {.costs = NEW_ARRAY(&sim->memory, mote_cost, most),
+                      .systems = NEW_ARRAY(&sim->memory, system_costs, effect->info.system_count)};
+    if (!listed.costs || !listed.systems)
         return false;
 
     for (int i = 0; i < effect->info.system_count; i++)
-        if (!list_system(&made, &effect->systems[i], &made.systems[i], &sim->memory))
+        if (!list_system(&listed, &effect->systems[i], &listed.systems[i], &sim->memory))
             return false;
-    sim->profile = made;
+    sim->profile = listed;
     return true;
 }
 

@@ -15,31 +15,31 @@ static size_t column_stride(int capacity) {
                                  : ROUND_UP(rows, PAGE_ROWS) + PAGE_ROWS / 4 + CACHE_LINE_ROWS;
 }
 
-static bool lay_out(mote_sim *sim, system_state *group) {
-    const particle_system *system = group->system;
+static bool lay_out(mote_sim *sim, system_state *state) {
+    const particle_system *system = state->system;
     int columns = system->all_columns + (sim->interpolates || system->is_local ? 6 : 0);
-    size_t stride = column_stride(group->capacity);
+    size_t stride = column_stride(state->capacity);
 
-    group->columns = NEW_ARRAY(&sim->memory, void *, columns);
-    group->targets = NEW_ARRAY(&sim->memory, void *, columns);
-    group->emitters = NEW_ARRAY(&sim->memory, emitter_state, system->emitters.count);
-    group->events = NEW_ARRAY(&sim->memory, mote_event, system->max_events);
-    group->points.events = group->events;
-    group->points.event_stride = sizeof(mote_event);
-    group->dead = NEW_ARRAY(&sim->memory, atomic_uint, group->capacity / 32 + 1);
-    group->storage = mote_allocate(sim->memory.context, stride, columns * sizeof(uint32_t));
-    if (!group->columns || !group->targets || !group->emitters || !group->events || !group->dead ||
-        !group->storage)
+    state->columns = NEW_ARRAY(&sim->memory, void *, columns);
+    state->targets = NEW_ARRAY(&sim->memory, void *, columns);
+    state->emitters = NEW_ARRAY(&sim->memory, emitter_state, system->emitters.count);
+    state->events = NEW_ARRAY(&sim->memory, mote_event, system->max_events);
+    state->points.events = state->events;
+    state->points.event_stride = sizeof(mote_event);
+    state->dead = NEW_ARRAY(&sim->memory, atomic_uint, state->capacity / 32 + 1);
+    state->storage = mote_allocate(sim->memory.context, stride, columns * sizeof(uint32_t));
+    if (!state->columns || !state->targets || !state->emitters || !state->events || !state->dead ||
+        !state->storage)
         return FAIL(sim->memory.error, MOTE_ERROR_MEMORY,
-                    "out of memory for the %d points of \"%s\", at %d bytes each", group->capacity,
+                    "out of memory for the %d points of \"%s\", at %d bytes each", state->capacity,
                     system->info.name, columns * 4);
 
     // Where the capacity is only a generous guess, large pages would commit what is never used.
     if (system->expected_points >= system->info.capacity / 2)
-        mote_prefer_large_pages(group->storage, stride * columns * sizeof(uint32_t));
+        mote_prefer_large_pages(state->storage, stride * columns * sizeof(uint32_t));
 
     for (int i = 0; i < columns; i++)
-        group->columns[i] = (uint32_t *)group->storage + i * stride;
+        state->columns[i] = (uint32_t *)state->storage + i * stride;
     return true;
 }
 
@@ -62,21 +62,21 @@ static int thinning_for(const particle_system *system, int most_points) {
     return stride;
 }
 
-static bool populate(mote_sim *sim, int most_points) {
+static bool create_systems(mote_sim *sim, int most_points) {
     const mote_effect *effect = sim->effect;
     sim->systems = NEW_ARRAY(&sim->memory, system_state, effect->info.system_count);
     if (!sim->systems)
         return false;
 
     for (int i = 0; i < effect->info.system_count; i++) {
-        system_state *group = &sim->systems[i];
+        system_state *state = &sim->systems[i];
         const particle_system *system = &effect->systems[i];
-        group->system = system;
-        group->thinning = thinning_for(system, most_points);
-        group->capacity = system->info.capacity;
-        if (group->thinning > 1)
-            group->capacity = group->capacity / group->thinning + 2 * system->emitters.count;
-        if (!lay_out(sim, group))
+        state->system = system;
+        state->thinning = thinning_for(system, most_points);
+        state->capacity = system->info.capacity;
+        if (state->thinning > 1)
+            state->capacity = state->capacity / state->thinning + 2 * system->emitters.count;
+        if (!lay_out(sim, state))
             return false;
     }
 
@@ -109,8 +109,8 @@ static mote_sim *create(const mote_effect *effect, const uint32_t *inputs, mote_
 }
 
 static mote_sim *start(mote_sim *sim, sim_pose at, int most_points, mote_error *error) {
-    if (mote_sim_teleport(sim, at.position, at.rotation, error) && populate(sim, most_points) &&
-        mote_start(sim, error)) {
+    if (mote_sim_teleport(sim, at.position, at.rotation, error) &&
+        create_systems(sim, most_points) && mote_start(sim, error)) {
         sim->memory.error = NULL;
         return sim;
     }
@@ -141,7 +141,7 @@ void mote_sim_desc_init(mote_sim_desc *desc, size_t size) {
     write_desc(desc, size, &default_desc);
 }
 
-mote_sim *mote_sim_create_on(const executor *runs, void *device, const mote_effect *effect,
+mote_sim *mote_sim_create_on(const executor *backend, void *device, const mote_effect *effect,
                              const mote_sim_desc *desc, mote_error *error) {
     mote_sim_desc wanted = default_desc;
     if (!mote_read_desc(&wanted, desc, error) || !check_desc(effect, &wanted, error))
@@ -151,7 +151,7 @@ mote_sim *mote_sim_create_on(const executor *runs, void *device, const mote_effe
     if (!sim)
         return NULL;
 
-    sim->executor = runs;
+    sim->executor = backend;
     sim->device = device;
     sim->inputs[INPUT_SEED] = wanted.seed == MOTE_SCENE_SEED ? effect->seed : (uint32_t)wanted.seed;
     sim->interpolates = wanted.interpolate;

@@ -34,9 +34,9 @@ typedef struct system_state {
     mote_event *events;
     emitter_state *emitters;
     solver_state *solvers;
-    void *spare_column;        // for reordering rows, if a solver does
-    uint32_t *draws;           // saved rows for the spawn filter, if there is one
-    const struct spawn *given; // the host's columns, during mote_sim_spawn
+    void *spare_column;                  // for reordering rows, if a solver does
+    uint32_t *draws;                     // saved rows for the spawn filter, if there is one
+    const struct host_spawn *host_spawn; // the host's columns, during mote_sim_spawn
     bool warned_of_rate;
 } system_state;
 
@@ -88,17 +88,17 @@ static inline void sync_particles(const mote_sim *sim) {
 void mote_begin_edit(mote_sim *sim);
 
 // A system's column by its name, such as "Cd.r"; NULL if it has none.
-static inline const void *system_column(const system_state *group, const char *name) {
-    int column = find_column(group->system, name);
-    return column == NO_COLUMN ? NULL : group->columns[column];
+static inline const void *system_column(const system_state *state, const char *name) {
+    int column = find_column(state->system, name);
+    return column == NO_COLUMN ? NULL : state->columns[column];
 }
 
-static inline float **previous_positions(const system_state *group) {
-    return (float **)group->columns + group->system->all_columns;
+static inline float **previous_positions(const system_state *state) {
+    return (float **)state->columns + state->system->all_columns;
 }
 
-static inline uint32_t dead_word(const system_state *group, int word) {
-    return atomic_load_explicit(&group->dead[word], memory_order_relaxed);
+static inline uint32_t dead_word(const system_state *state, int word) {
+    return atomic_load_explicit(&state->dead[word], memory_order_relaxed);
 }
 
 // Must be inlined, or GCC decides that it has no effect and drops the call.
@@ -110,11 +110,11 @@ FORCE_INLINE void prefetch(const void *memory, size_t bytes) {
 // sim/stage.c
 
 // Runs a stage on the rows from `first` on. Rows from `newborn` on have their dt in the dt column.
-void mote_run_stage(mote_sim *sim, system_state *group, const stage *passes, int first,
+void mote_run_stage(mote_sim *sim, system_state *state, const stage *passes, int first,
                     int newborn);
 
 // The same, but only up to `end`. It may overwrite the next few rows.
-void mote_run_rows(mote_sim *sim, system_state *group, const stage *passes, int first, int end,
+void mote_run_rows(mote_sim *sim, system_state *state, const stage *passes, int first, int end,
                    int newborn);
 
 // Valid for one pass only, as other systems' columns may then move and change length.
@@ -126,79 +126,80 @@ void mote_run_scalars(mote_sim *sim, const effect_program *program, float *resul
 
 // sim/solvers.c
 
-MOTE_PRIVATE_API struct solver_call mote_solver_call(const mote_sim *sim, system_state *group,
-                                                     const struct solver_instance *of);
-bool mote_create_solvers(mote_sim *sim, system_state *group);
-void mote_destroy_solvers(system_state *group);
-MOTE_PRIVATE_API void mote_fill_solver_values(mote_sim *sim, const system_state *group,
+MOTE_PRIVATE_API struct solver_call mote_solver_call(const mote_sim *sim, system_state *state,
+                                                     const struct solver_instance *instance);
+bool mote_create_solvers(mote_sim *sim, system_state *state);
+void mote_destroy_solvers(system_state *state);
+MOTE_PRIVATE_API void mote_fill_solver_values(mote_sim *sim, const system_state *state,
                                               const struct solver_run *run);
-MOTE_PRIVATE_API void mote_run_solver(mote_sim *sim, system_state *group,
+MOTE_PRIVATE_API void mote_run_solver(mote_sim *sim, system_state *state,
                                       const struct solver_run *run, int first, int newborn);
 
 // sim/lifecycle/placement.c
 
-bool mote_prepare_placement(mote_sim *sim, system_state *group);
+bool mote_prepare_placement(mote_sim *sim, system_state *state);
 
 // Runs an emitter's birth stage, through any spawn filter, on the new rows from `first` on.
-void mote_place_births(mote_sim *sim, system_state *group, const emitter *from, int first);
-void mote_order_rows(const mote_sim *sim, system_state *group);
+void mote_place_births(mote_sim *sim, system_state *state, const emitter *from, int first);
+void mote_order_rows(const mote_sim *sim, system_state *state);
 
 // sim/lifecycle/host_spawn.c
 
 // Copies the host's values into the rows from `first` on.
-void mote_take_spawned(const system_state *group, int first);
+void mote_copy_host_columns(const system_state *state, int first);
 
 // sim/state.c
 
 // For an unknown name, these report an error and return NULL or NO_COLUMN.
 system_state *mote_find_system_state(const mote_sim *sim, const char *name, mote_error *error);
-int mote_find_writable_column(const mote_sim *sim, const system_state *group, const char *name,
+int mote_find_writable_column(const mote_sim *sim, const system_state *state, const char *name,
                               mote_error *error);
 
 // sim/lifecycle/schedule.c
 
 // These spawn from all of a system's emitters: the initial counts, this substep's births, and the
 // replacements that `respawn` asks for.
-void mote_emit_counts(mote_sim *sim, system_state *group);
-void mote_emit(mote_sim *sim, system_state *group);
-void mote_refill_pool(mote_sim *sim, system_state *group);
+void mote_emit_counts(mote_sim *sim, system_state *state);
+void mote_emit(mote_sim *sim, system_state *state);
+void mote_refill_pool(mote_sim *sim, system_state *state);
 
 // Spawns points from one emitter at the start of the substep.
-void mote_emit_at_once(mote_sim *sim, system_state *group, int index, int count);
+void mote_emit_at_once(mote_sim *sim, system_state *state, int index, int count);
 
 // `over` lies within this substep.
-MOTE_PRIVATE_API double mote_integrate_rate(mote_sim *sim, system_state *group, const emitter *from,
+MOTE_PRIVATE_API double mote_integrate_rate(mote_sim *sim, system_state *state, const emitter *from,
                                             time_span over);
-bool mote_may_give_birth(const mote_sim *sim, const system_state *group, int index);
+bool mote_may_spawn(const mote_sim *sim, const system_state *state, int index);
 
 // sim/lifecycle/births.c
 
 // Returns how many of the births fit, and counts the rest as dropped.
-int mote_make_room(const mote_sim *sim, system_state *group, int64_t wanted);
+int mote_clamp_births(const mote_sim *sim, system_state *state, int64_t wanted);
 
 // `index` is the emitter's. mote_append_births needs a count that fits; mote_spawn_batch clamps it.
-void mote_append_births(mote_sim *sim, system_state *group, int index, int count);
-void mote_give_birth(mote_sim *sim, system_state *group, int index, spawn_batch births);
+void mote_append_births(mote_sim *sim, system_state *state, int index, int count);
+void mote_spawn_batch(mote_sim *sim, system_state *state, int index, spawn_batch births);
 
 // sim/lifecycle/children.c
 
-bool mote_create_emitters(mote_sim *sim, system_state *group);
-void mote_destroy_emitters(const mote_sim *sim, system_state *group);
-double mote_child_share(const mote_sim *sim, const system_state *children, const emitter *from);
+bool mote_create_emitters(mote_sim *sim, system_state *state);
+void mote_destroy_emitters(const mote_sim *sim, system_state *state);
+double mote_child_thinning_ratio(const mote_sim *sim, const system_state *children,
+                                 const emitter *from);
 
 // `at` is in the children's space. Returns false if the queue is full and they are dropped.
 bool mote_queue_children(mote_sim *sim, listener to, const event_sample *at, int64_t count);
-void mote_bear_children(mote_sim *sim, system_state *group, int index);
+void mote_spawn_children(mote_sim *sim, system_state *state, int index);
 
 // sim/lifecycle/events.c
 
 // For the rows from `first` on, which have just been born.
-void mote_announce_births(mote_sim *sim, system_state *group, const stage *birth, int first);
-void mote_announce_stillborn(mote_sim *sim, system_state *group, int first);
+void mote_emit_birth_events(mote_sim *sim, system_state *state, const stage *birth, int first);
+void mote_emit_dead_at_birth_events(mote_sim *sim, system_state *state, int first);
 
 // Call these before and after the step's stage.
-void mote_note_starts(system_state *group);
-void mote_announce_step(mote_sim *sim, system_state *group, int newborn);
+void mote_save_start_positions(system_state *state);
+void mote_emit_step_events(mote_sim *sim, system_state *state, int newborn);
 
 // sim/motion.c
 
@@ -212,22 +213,22 @@ MOTE_PRIVATE_API void mote_change_space(const mote_sim *sim, bool from_local, bo
 
 // sim/lifecycle/losses.c
 
-void mote_drop_births(const mote_sim *sim, system_state *group, int64_t count);
-void mote_drop_events(const mote_sim *sim, system_state *group, uint64_t count);
-void mote_count_non_finite(const mote_sim *sim, system_state *group, uint64_t count);
+void mote_drop_births(const mote_sim *sim, system_state *state, int64_t count);
+void mote_drop_events(const mote_sim *sim, system_state *state, uint64_t count);
+void mote_count_non_finite(const mote_sim *sim, system_state *state, uint64_t count);
 
 // Brings all three counts up to totals that were kept elsewhere, as on a GPU.
-MOTE_PRIVATE_API void mote_set_losses(const mote_sim *sim, system_state *group, uint64_t births,
+MOTE_PRIVATE_API void mote_set_losses(const mote_sim *sim, system_state *state, uint64_t births,
                                       uint64_t events, uint64_t non_finite);
 
 // sim/lifecycle/deaths.c
 
-void mote_remove_dead(const mote_sim *sim, system_state *group);
+void mote_remove_dead(const mote_sim *sim, system_state *state);
 
 // sim/interpolate.c
 
 // Saves the positions of the rows from `first` on, to interpolate from.
-void mote_remember_positions(const mote_sim *sim, system_state *group, int first);
+void mote_save_previous_positions(const mote_sim *sim, system_state *state, int first);
 
 // Updates each system's public mote_points, with positions `blend` of the way through the last
 // step.
@@ -246,13 +247,13 @@ static inline double shown_time(const mote_sim *sim) {
 // sim/step.c
 
 // Makes the colliders' current poses the ones that the next step interpolates from.
-void mote_remember_inputs(mote_sim *sim);
+void mote_save_previous_inputs(mote_sim *sim);
 
 // Spawns the first points, and warms up to time 0.
 bool mote_start(mote_sim *sim, mote_error *error);
 
 // Between steps: spawns from one emitter, at the pose that the host last set.
-bool mote_bear_now(mote_sim *sim, system_state *group, int index, int count, mote_error *error);
+bool mote_spawn_now(mote_sim *sim, system_state *state, int index, int count, mote_error *error);
 MOTE_PRIVATE_API bool mote_check_loops(const mote_sim *sim, mote_error *error);
 
 // One float could not resolve a substep in a long run, so programs get a time as the sum of two.
@@ -262,6 +263,6 @@ static inline void split_time(double time, uint32_t words[2]) {
     words[1] = bits_of_float((float)(time - high));
 }
 
-static inline double substep_length(const mote_sim *sim, const system_state *group) {
-    return 1 / (sim->effect->info.step_rate * group->system->info.substeps);
+static inline double substep_length(const mote_sim *sim, const system_state *state) {
+    return 1 / (sim->effect->info.step_rate * state->system->info.substeps);
 }

@@ -15,75 +15,75 @@ const vm_table *mote_find_tables(mote_sim *sim) {
     return sim->tables;
 }
 
-static void run(mote_sim *sim, system_state *group, vm_job *job) {
+static void run(mote_sim *sim, system_state *state, vm_job *job) {
     if (job->first >= job->end || sim->endless_loop)
         return;
 
     vm_outcome outcome = mote_vm_run(sim->context, job);
     sim->endless_loop = outcome.endless_loop;
-    group->dead_count += outcome.killed + outcome.non_finite;
-    mote_count_non_finite(sim, group, (uint64_t)outcome.non_finite);
+    state->dead_count += outcome.killed + outcome.non_finite;
+    mote_count_non_finite(sim, state, (uint64_t)outcome.non_finite);
 }
 
-static void run_pass(mote_sim *sim, system_state *group, const pass *fused, vm_job job,
+static void run_pass(mote_sim *sim, system_state *state, const pass *fused, vm_job job,
                      int newborn) {
-    memcpy(group->targets, group->columns, group->system->all_columns * sizeof *group->targets);
+    memcpy(state->targets, state->columns, state->system->all_columns * sizeof *state->targets);
     for (int i = 0; i < fused->swaps.count; i++)
-        group->targets[fused->swaps.items[i].column] = group->columns[fused->swaps.items[i].spare];
+        state->targets[fused->swaps.items[i].column] = state->columns[fused->swaps.items[i].spare];
 
     int end = job.end;
     job.program = fused->program->bytecode;
     job.end = fused->newborn ? newborn : end;
-    run(sim, group, &job);
+    run(sim, state, &job);
 
     if (fused->newborn) {
         job.program = fused->newborn->bytecode;
         job.first = job.end;
         job.end = end;
-        run(sim, group, &job);
+        run(sim, state, &job);
     }
 
     for (int i = 0; i < fused->swaps.count; i++) {
         column_swap swap = fused->swaps.items[i];
-        group->columns[swap.spare] = group->columns[swap.column];
-        group->columns[swap.column] = group->targets[swap.column];
+        state->columns[swap.spare] = state->columns[swap.column];
+        state->columns[swap.column] = state->targets[swap.column];
     }
 }
 
-void mote_run_rows(mote_sim *sim, system_state *group, const stage *passes, int first, int end,
+void mote_run_rows(mote_sim *sim, system_state *state, const stage *passes, int first, int end,
                    int newborn) {
-    bool is_step = passes == &group->system->step;
+    bool is_step = passes == &state->system->step;
     for (int i = 0; i < passes->passes.count; i++) {
         const pass *fused = &passes->passes.items[i];
         for (int k = 0; k < fused->solver_runs.count; k++) {
-            mote_run_solver(sim, group, fused->solver_runs.items[k], first, newborn);
+            mote_run_solver(sim, state, fused->solver_runs.items[k], first, newborn);
             if (is_step)
-                CHARGE(sim, group, solvers[fused->solver_runs.items[k]->of->index]);
+                CHARGE(sim, state, solvers[fused->solver_runs.items[k]->of->index]);
         }
 
         bool is_last = i == passes->passes.count - 1;
         vm_job job = {
             .inputs = sim->inputs,
             .tables = mote_find_tables(sim),
-            .sources = group->columns,
-            .targets = group->targets,
-            .count = group->points.count,
+            .sources = state->columns,
+            .targets = state->targets,
+            .count = state->points.count,
             .first = first,
             .end = end,
             .max_iterations = sim->effect->max_iterations,
-            .dead = group->dead,
+            .dead = state->dead,
             .watched = passes->watched.items,
             .watched_count = is_last ? passes->watched.count : 0,
         };
-        run_pass(sim, group, fused, job, newborn);
+        run_pass(sim, state, fused, job, newborn);
         if (is_step)
-            CHARGE(sim, group, passes[i]);
+            CHARGE(sim, state, passes[i]);
     }
 }
 
-void mote_run_stage(mote_sim *sim, system_state *group, const stage *passes, int first,
+void mote_run_stage(mote_sim *sim, system_state *state, const stage *passes, int first,
                     int newborn) {
-    mote_run_rows(sim, group, passes, first, group->points.count, newborn);
+    mote_run_rows(sim, state, passes, first, state->points.count, newborn);
 }
 
 void mote_run_scalars(mote_sim *sim, const effect_program *program, float *results, int count) {

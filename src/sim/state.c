@@ -1,7 +1,7 @@
 // The host's access to a sim's state: the columns, their bounds and their hash.
 #include "sim/snapshot/serialize.h"
 
-#define SIDE_BY_SIDE 8 // independent minima and maxima, so that compilers vectorise
+#define ACCUMULATORS 8 // independent minima and maxima, so that compilers vectorise
 
 system_state *mote_find_system_state(const mote_sim *sim, const char *name, mote_error *error) {
     if (!sim) {
@@ -13,9 +13,9 @@ system_state *mote_find_system_state(const mote_sim *sim, const char *name, mote
     return index < 0 ? NULL : &sim->systems[index];
 }
 
-int mote_find_writable_column(const mote_sim *sim, const system_state *group, const char *name,
+int mote_find_writable_column(const mote_sim *sim, const system_state *state, const char *name,
                               mote_error *error) {
-    int system = (int)(group - sim->systems);
+    int system = (int)(state - sim->systems);
     int column = mote_effect_find_column(sim->effect, system, name, error);
     if (column != COLUMN_ID)
         return column;
@@ -25,43 +25,43 @@ int mote_find_writable_column(const mote_sim *sim, const system_state *group, co
 }
 
 const mote_points *mote_sim_points(const mote_sim *sim, const char *system) {
-    const system_state *group = mote_find_system_state(sim, system, NULL);
+    const system_state *state = mote_find_system_state(sim, system, NULL);
     sync_particles(sim);
-    return group ? &group->points : NULL;
+    return state ? &state->points : NULL;
 }
 
 const void *mote_sim_column(const mote_sim *sim, const char *system, const char *column) {
-    const system_state *group = mote_find_system_state(sim, system, NULL);
+    const system_state *state = mote_find_system_state(sim, system, NULL);
     sync_particles(sim);
-    return group && column ? system_column(group, column) : NULL;
+    return state && column ? system_column(state, column) : NULL;
 }
 
 void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column,
                            mote_error *error) {
-    const system_state *group = mote_find_system_state(sim, system, error);
-    int index = group ? mote_find_writable_column(sim, group, column, error) : NO_COLUMN;
+    const system_state *state = mote_find_system_state(sim, system, error);
+    int index = state ? mote_find_writable_column(sim, state, column, error) : NO_COLUMN;
     if (index == NO_COLUMN)
         return NULL;
 
     mote_begin_edit(sim);
-    return group->columns[index];
+    return state->columns[index];
 }
 
 static void widen(const float *values, int count, float *min, float *max) {
-    float lows[SIDE_BY_SIDE], highs[SIDE_BY_SIDE];
-    for (int k = 0; k < SIDE_BY_SIDE; k++) {
+    float lows[ACCUMULATORS], highs[ACCUMULATORS];
+    for (int k = 0; k < ACCUMULATORS; k++) {
         lows[k] = *min;
         highs[k] = *max;
     }
 
     int row = 0;
-    for (; row + SIDE_BY_SIDE <= count; row += SIDE_BY_SIDE)
-        for (int k = 0; k < SIDE_BY_SIDE; k++) {
+    for (; row + ACCUMULATORS <= count; row += ACCUMULATORS)
+        for (int k = 0; k < ACCUMULATORS; k++) {
             lows[k] = MIN(values[row + k], lows[k]);
             highs[k] = MAX(values[row + k], highs[k]);
         }
 
-    for (int k = 0; k < SIDE_BY_SIDE; k++) {
+    for (int k = 0; k < ACCUMULATORS; k++) {
         *min = MIN(lows[k], *min);
         *max = MAX(highs[k], *max);
     }
@@ -96,6 +96,6 @@ uint64_t mote_sim_hash(const mote_sim *sim) {
     serializer stream = {.task = SERIALIZE_HASH};
     sync_particles(sim);
     if (sim)
-        mote_describe_sim(&stream, (mote_sim *)sim);
+        mote_serialize_sim(&stream, (mote_sim *)sim);
     return stream.hash;
 }

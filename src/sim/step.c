@@ -5,11 +5,11 @@
 #include <math.h>
 
 // A time within this fraction of a step counts as that step's time.
-#define ON_A_STEP 1e-6
-#define MOST_STEPS 0x1p53
+#define STEP_EPSILON 1e-6
+#define MAX_STEPS 0x1p53
 
-static void set_time(mote_sim *sim, const system_state *group, int64_t index) {
-    double rate = sim->effect->info.step_rate * group->system->info.substeps;
+static void set_time(mote_sim *sim, const system_state *state, int64_t index) {
+    double rate = sim->effect->info.step_rate * state->system->info.substeps;
     double start = (double)index / rate;
     double end = (double)(index + 1) / rate;
     sim->now = (time_span){start, 1 / rate, end};
@@ -18,38 +18,38 @@ static void set_time(mote_sim *sim, const system_state *group, int64_t index) {
 }
 
 // Finishes births that happen between substeps, and so have not moved yet.
-static void settle_unmoved(mote_sim *sim, system_state *group) {
-    sim->executor->settle_newborn(sim, group);
-    sim->executor->announce_stillborn(sim, group);
-    sim->executor->remove_dead(sim, group);
+static void finish_unmoved_births(mote_sim *sim, system_state *state) {
+    sim->executor->settle_newborn(sim, state);
+    sim->executor->announce_stillborn(sim, state);
+    sim->executor->remove_dead(sim, state);
 }
 
-static void respawn(mote_sim *sim, system_state *group) {
-    set_time(sim, group, group->next_substep);
-    sim->executor->begin_births(sim, group);
-    mote_refill_pool(sim, group);
-    settle_unmoved(sim, group);
+static void respawn(mote_sim *sim, system_state *state) {
+    set_time(sim, state, state->next_substep);
+    sim->executor->begin_births(sim, state);
+    mote_refill_pool(sim, state);
+    finish_unmoved_births(sim, state);
 }
 
-static void substep(mote_sim *sim, system_state *group) {
+static void substep(mote_sim *sim, system_state *state) {
     const executor *rows = sim->executor;
-    set_time(sim, group, group->next_substep++);
-    sim->inputs[INPUT_SUBSTEP] = (uint32_t)group->next_substep;
-    rows->order_rows(sim, group);
+    set_time(sim, state, state->next_substep++);
+    sim->inputs[INPUT_SUBSTEP] = (uint32_t)state->next_substep;
+    rows->order_rows(sim, state);
 
-    rows->begin_births(sim, group);
-    mote_emit(sim, group);
-    rows->settle_newborn(sim, group);
-    CHARGE(sim, group, births);
-    rows->move(sim, group);
-    if (group->system->events.heard && !sim->endless_loop)
-        rows->announce_step(sim, group);
+    rows->begin_births(sim, state);
+    mote_emit(sim, state);
+    rows->settle_newborn(sim, state);
+    CHARGE(sim, state, births);
+    rows->move(sim, state);
+    if (state->system->events.heard && !sim->endless_loop)
+        rows->announce_step(sim, state);
 
-    rows->remove_dead(sim, group);
-    CHARGE(sim, group, deaths);
-    if (group->system->emitters.items[0].schedule.respawns) {
-        respawn(sim, group);
-        CHARGE(sim, group, births);
+    rows->remove_dead(sim, state);
+    CHARGE(sim, state, deaths);
+    if (state->system->emitters.items[0].schedule.respawns) {
+        respawn(sim, state);
+        CHARGE(sim, state, births);
     }
 }
 
@@ -58,9 +58,9 @@ static void count_substeps(mote_sim *sim) {
         sim->systems[i].next_substep = sim->steps * sim->effect->systems[i].info.substeps;
 }
 
-void mote_remember_inputs(mote_sim *sim) {
-    for (int i = 0; i < sim->effect->remembered.count; i++) {
-        remembered_input kept = sim->effect->remembered.items[i];
+void mote_save_previous_inputs(mote_sim *sim) {
+    for (int i = 0; i < sim->effect->interpolated_inputs.count; i++) {
+        interpolated_input kept = sim->effect->interpolated_inputs.items[i];
         sim->inputs[kept.earlier] = sim->inputs[kept.input];
     }
 }
@@ -68,16 +68,16 @@ void mote_remember_inputs(mote_sim *sim) {
 // Before the first step, a pose that the host sets teleports a collider, and does not sweep it.
 static void step(mote_sim *sim) {
     if (sim->steps == 0)
-        mote_remember_inputs(sim);
+        mote_save_previous_inputs(sim);
     count_substeps(sim);
     mote_step_motion(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
-        system_state *group = &sim->systems[i];
-        sim->executor->begin_step(sim, group);
-        for (int k = 0; k < group->system->info.substeps; k++)
-            substep(sim, group);
+        system_state *state = &sim->systems[i];
+        sim->executor->begin_step(sim, state);
+        for (int k = 0; k < state->system->info.substeps; k++)
+            substep(sim, state);
     }
-    mote_remember_inputs(sim);
+    mote_save_previous_inputs(sim);
     sim->steps++;
 }
 
@@ -106,18 +106,18 @@ static bool create_solvers(mote_sim *sim) {
     return true;
 }
 
-static void bear_first_points(mote_sim *sim) {
+static void spawn_first_points(mote_sim *sim) {
     system_state *end = sim->systems + sim->effect->info.system_count;
-    for (system_state *group = sim->systems; group < end; group++) {
-        set_time(sim, group, group->next_substep);
-        sim->executor->begin_births(sim, group);
-        mote_emit_counts(sim, group);
+    for (system_state *state = sim->systems; state < end; state++) {
+        set_time(sim, state, state->next_substep);
+        sim->executor->begin_births(sim, state);
+        mote_emit_counts(sim, state);
     }
 
     // A system's first forces may come from a later system.
-    for (system_state *group = sim->systems; group < end; group++) {
-        set_time(sim, group, group->next_substep);
-        settle_unmoved(sim, group);
+    for (system_state *state = sim->systems; state < end; state++) {
+        set_time(sim, state, state->next_substep);
+        finish_unmoved_births(sim, state);
     }
 }
 
@@ -127,45 +127,45 @@ static bool finish(mote_sim *sim, float blend, mote_error *error) {
 }
 
 bool mote_start(mote_sim *sim, mote_error *error) {
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     bool started = create_solvers(sim) && sim->executor->enter(sim, error);
     if (started)
-        bear_first_points(sim);
+        spawn_first_points(sim);
     while (started && sim->steps < 0 && !sim->endless_loop) {
         forget_events(sim);
         step(sim);
     }
 
     started = started && finish(sim, 1.0f, error);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return started;
 }
 
-bool mote_bear_now(mote_sim *sim, system_state *group, int index, int count, mote_error *error) {
-    float_mode hosts = float_mode_enter();
+bool mote_spawn_now(mote_sim *sim, system_state *state, int index, int count, mote_error *error) {
+    float_mode host_mode = float_mode_enter();
     sim_motion motion = sim->motion;
     sim->motion.from = sim->motion.to = motion.goal;
 
     count_substeps(sim);
-    set_time(sim, group, group->next_substep);
-    sim->inputs[INPUT_SUBSTEP] = (uint32_t)group->next_substep;
-    sim->executor->begin_births(sim, group);
-    mote_emit_at_once(sim, group, index, count);
-    settle_unmoved(sim, group);
+    set_time(sim, state, state->next_substep);
+    sim->inputs[INPUT_SUBSTEP] = (uint32_t)state->next_substep;
+    sim->executor->begin_births(sim, state);
+    mote_emit_at_once(sim, state, index, count);
+    finish_unmoved_births(sim, state);
 
     sim->motion = motion;
-    bool has_borne = finish(sim, sim->blend, error);
-    float_mode_leave(hosts);
-    return has_borne;
+    bool has_spawned = finish(sim, sim->blend, error);
+    float_mode_leave(host_mode);
+    return has_spawned;
 }
 
 // Takes `steps` steps. The host's time is then `ahead` of the sim's, as a fraction of a step.
-static bool move_on(mote_sim *sim, int64_t steps, double ahead, float blend, mote_error *error) {
+static bool advance(mote_sim *sim, int64_t steps, double ahead, float blend, mote_error *error) {
     prefetch(sim, SIM_BLOCK_SIZE * 3 / 4);
     if (!sim->executor->enter(sim, error))
         return false;
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     forget_events(sim);
     mote_plan_motion(sim, (double)steps + ahead);
     if (sim->profile.clock)
@@ -174,12 +174,12 @@ static bool move_on(mote_sim *sim, int64_t steps, double ahead, float blend, mot
         step(sim);
 
     bool has_moved = finish(sim, blend, error);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return has_moved;
 }
 
 bool mote_sim_step(mote_sim *sim, mote_error *error) {
-    return sim ? move_on(sim, 1, 0, 1.0f, error)
+    return sim ? advance(sim, 1, 0, 1.0f, error)
                : FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
 }
 
@@ -190,7 +190,7 @@ bool mote_sim_advance(mote_sim *sim, double seconds, mote_error *error) {
     int due = mote_clock_advance(&sim->clock, seconds);
     if (due < 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim cannot advance by %g s", seconds);
-    return move_on(sim, due, sim->clock.pending, mote_clock_fraction(&sim->clock), error);
+    return advance(sim, due, sim->clock.pending, mote_clock_fraction(&sim->clock), error);
 }
 
 bool mote_sim_seek(mote_sim *sim, double time, mote_error *error) {
@@ -198,14 +198,14 @@ bool mote_sim_seek(mote_sim *sim, double time, mote_error *error) {
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
 
     double exact = time * sim->effect->info.step_rate;
-    double steps = ceil(exact - ON_A_STEP);
-    if (!(steps >= (double)sim->steps && steps < MOST_STEPS))
+    double steps = ceil(exact - STEP_EPSILON);
+    if (!(steps >= (double)sim->steps && steps < MAX_STEPS))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim at %g s cannot seek to %g s",
                     mote_sim_time(sim), time);
 
     double early = steps - exact;
-    return move_on(sim, (int64_t)steps - sim->steps, 0,
-                   early > ON_A_STEP ? (float)(1 - early) : 1.0f, error);
+    return advance(sim, (int64_t)steps - sim->steps, 0,
+                   early > STEP_EPSILON ? (float)(1 - early) : 1.0f, error);
 }
 
 double mote_sim_time(const mote_sim *sim) {

@@ -1,5 +1,5 @@
 // What every kind of collider must do alike.
-#include "props.h"
+#include "assets.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -51,7 +51,7 @@ TEST(a_drop_rebounds_to_bounce_squared) {
     }
 }
 
-TEST(resting_points_neither_sink_nor_shiver) {
+TEST(resting_points_neither_sink_nor_jitter) {
     const char *const integrators[] = {"semi_implicit", "explicit", "verlet", "rk4"};
     FOR_EACH_FLOOR(i) {
         for (int k = 0; k < COUNT_OF(integrators); k++) {
@@ -193,7 +193,7 @@ TEST(thin_round_shapes_reflect_fast_points) {
 TEST(a_moving_wall_gives_its_speed) {
     for (int i = 0; i < COUNT_OF(walls); i++) {
         running run;
-        run_setup setup = props_setup();
+        run_setup setup = assets_setup();
         setup.settings[0] = strstr(walls[i], "height") ? "s.wall.position=[-50 * time, -1, 0]"
                                                        : "s.wall.position=[-50 * time, 0, 0]";
         run_open(&run,
@@ -218,7 +218,7 @@ TEST(the_bits_depend_on_nothing_but_the_scene) {
         "collide_field: {file: cube.obj, resolution: 8, scale: 0.3, response: kill}, "
         "collide_mesh: {file: spike.obj, position: [0, 2, -1], point_radius: 0.02}",
         FALLING "    capacity: 5000\n");
-    run_setup setup = props_setup();
+    run_setup setup = assets_setup();
     uint64_t hash = hash_after(text, &setup, 4);
     setup.threads = 3;
     FOR_EACH_SIMD(simd) {
@@ -232,7 +232,7 @@ TEST(the_bits_depend_on_nothing_but_the_scene) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_drop_rebounds_to_bounce_squared),
-        cmocka_unit_test(resting_points_neither_sink_nor_shiver),
+        cmocka_unit_test(resting_points_neither_sink_nor_jitter),
         cmocka_unit_test(friction_is_coulombs),
         cmocka_unit_test(points_stick_or_die_where_they_hit),
         cmocka_unit_test(only_true_impacts_are_signalled),
@@ -241,5 +241,5 @@ int main(void) {
         cmocka_unit_test(a_moving_wall_gives_its_speed),
         cmocka_unit_test(the_bits_depend_on_nothing_but_the_scene),
     };
-    return cmocka_run_group_tests(tests, props_open, props_close);
+    return cmocka_run_group_tests(tests, assets_open, assets_close);
 }

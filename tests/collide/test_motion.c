@@ -1,5 +1,5 @@
 // Colliders that move and turn, by keys, expressions and the host.
-#include "props.h"
+#include "assets.h"
 
 #include <math.h>
 
@@ -31,7 +31,7 @@ TEST(a_turntable_carries_what_grips_or_sticks) {
 }
 
 // At 1 m from the axis it moves at pi / 2 m/s, and an elastic blow doubles that.
-TEST(a_turning_plane_bats_a_point) {
+TEST(a_turning_plane_strikes_a_point) {
     running run;
     open_collision(&run, "point: {count: 1, position: [0, 1, 0]}",
                    "collide_plane: {bounce: 1, normal: ['-sin(radians(90.0 * time))', "
@@ -141,7 +141,7 @@ TEST(a_collider_that_jumps_takes_its_stuck_points_along) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_turntable_carries_what_grips_or_sticks),
-        cmocka_unit_test(a_turning_plane_bats_a_point),
+        cmocka_unit_test(a_turning_plane_strikes_a_point),
         cmocka_unit_test(the_host_moves_a_collider_evenly_through_the_substeps),
         cmocka_unit_test(placing_a_collider_or_making_it_jump_flings_nothing),
         cmocka_unit_test(the_hosts_angles_may_wrap),
@@ -150,5 +150,5 @@ int main(void) {
         cmocka_unit_test(a_kernel_can_let_a_stuck_point_go),
         cmocka_unit_test(a_collider_that_jumps_takes_its_stuck_points_along),
     };
-    return cmocka_run_group_tests(tests, props_open, props_close);
+    return cmocka_run_group_tests(tests, assets_open, assets_close);
 }

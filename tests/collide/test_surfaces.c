@@ -1,5 +1,5 @@
 // Where the shapes' surfaces are: for a point that conforms, for drawing, and in their files.
-#include "props.h"
+#include "assets.h"
 #include "sim/colliders.h"
 
 #include <math.h>
@@ -131,8 +131,8 @@ TEST(a_kill_volume_takes_what_is_born_in_it_or_outside_it) {
 }
 
 // Two boxes overlap from x = 0 to 1, and the first has lost its face at x = -1.
-TEST(a_bake_bears_holes_and_overlaps) {
-    FILE *file = fopen(scratch_path(props_folder(), "pair.obj"), "w");
+TEST(a_bake_tolerates_holes_and_overlaps) {
+    FILE *file = fopen(scratch_path(assets_folder(), "pair.obj"), "w");
     require(file);
     for (int i = 0; i < 16; i++) {
         fprintf(file, "v %d %d %d\n", (i & 1 ? 1 : -1) + (i > 7), i & 2 ? 1 : -1, i & 4 ? 1 : -1);
@@ -154,7 +154,7 @@ TEST(a_bake_bears_holes_and_overlaps) {
 }
 
 static void require_error(const char *update, const char *part) {
-    run_setup setup = props_setup();
+    run_setup setup = assets_setup();
     mote_error error = scene_error(collision_scene("point: {count: 1}", update, ""), &setup);
     assert_contains(error.message, part);
     assert_contains(error.file, "scene.yaml");
@@ -164,12 +164,12 @@ static void require_error(const char *update, const char *part) {
 TEST(a_missing_empty_or_cut_off_file_is_named_with_its_line) {
     static const uint8_t stl[84 + 70] = {[80] = 2};
     size_t size;
-    const char *png = scratch_read(props_folder(), "ridge.png", &size);
-    scratch_write_bytes(props_folder(), "cut.png", png, size - 20);
-    scratch_write_bytes(props_folder(), "cut.vf", scratch_read(props_folder(), "ground.vf", NULL),
+    const char *png = scratch_read(assets_folder(), "ridge.png", &size);
+    scratch_write_bytes(assets_folder(), "cut.png", png, size - 20);
+    scratch_write_bytes(assets_folder(), "cut.vf", scratch_read(assets_folder(), "ground.vf", NULL),
                         99);
-    scratch_write_bytes(props_folder(), "cut.stl", stl, sizeof stl);
-    scratch_write(props_folder(), "cut.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nv 1 1");
+    scratch_write_bytes(assets_folder(), "cut.stl", stl, sizeof stl);
+    scratch_write(assets_folder(), "cut.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nv 1 1");
 
     const char *const uses[][2] = {
         {"mesh", "obj"}, {"mesh", "stl"}, {"field", "stl"}, {"field", "vf"}, {"height", "png"}};
@@ -179,14 +179,14 @@ TEST(a_missing_empty_or_cut_off_file_is_named_with_its_line) {
             char name[32];
             snprintf(name, sizeof name, "%s.%s", faults[k], uses[i][1]);
             if (k == 1)
-                scratch_write(props_folder(), name, "");
+                scratch_write(assets_folder(), name, "");
             require_error(scene_text("collide_%s: {file: %s}", uses[i][0], name), name);
         }
     }
 }
 
 TEST(a_shape_that_makes_no_sense_is_an_error) {
-    scratch_write(props_folder(), "flat.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
+    scratch_write(assets_folder(), "flat.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
     require_error("collide_mesh", "needs a `file`");
     require_error("collide_mesh: {file: flat.obj}", "has 0 triangles with an area");
     require_error("collide_field", "either a `file` or a `distance`");
@@ -219,10 +219,10 @@ int main(void) {
         cmocka_unit_test(conforming_is_a_damped_spring_that_leaves_sliding_free),
         cmocka_unit_test(an_outline_lies_on_the_surface_where_it_now_is),
         cmocka_unit_test(a_kill_volume_takes_what_is_born_in_it_or_outside_it),
-        cmocka_unit_test(a_bake_bears_holes_and_overlaps),
+        cmocka_unit_test(a_bake_tolerates_holes_and_overlaps),
         cmocka_unit_test(a_missing_empty_or_cut_off_file_is_named_with_its_line),
         cmocka_unit_test(a_shape_that_makes_no_sense_is_an_error),
         cmocka_unit_test(faulty_points_are_removed_and_stall_nothing),
     };
-    return cmocka_run_group_tests(tests, props_open, props_close);
+    return cmocka_run_group_tests(tests, assets_open, assets_close);
 }

@@ -6,10 +6,10 @@
 #include <stdio.h>
 
 static scratch folder;
-static run_setup beside;
+static run_setup scratch_setup;
 
 static void open_emitter(running *run, const char *emitter) {
-    run_open(run, scene_text(ONE_SYSTEM "    emit: [%s, count: 1000}]\n", emitter), &beside);
+    run_open(run, scene_text(ONE_SYSTEM "    emit: [%s, count: 1000}]\n", emitter), &scratch_setup);
 }
 
 static void unfold_square(sample s, double unit[3]) {
@@ -30,7 +30,7 @@ TEST(a_mesh_with_very_uneven_triangles_is_covered_evenly) {
         length += snprintf(text + length, sizeof text - (size_t)length, "v %.9g 1 0\nf 1 -2 -1\n",
                            i < SLIVERS - 1 ? pow(0.97, i) : 0);
     scratch_write(&folder, "fan.obj", text);
-    assert_even("mesh: {file: fan.obj, normal_speed: 1", &beside, unfold_square);
+    assert_even("mesh: {file: fan.obj, normal_speed: 1", &scratch_setup, unfold_square);
 }
 
 #define TETRAHEDRON "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\n"
@@ -61,9 +61,9 @@ TEST(a_closed_mesh_is_filled_evenly) {
     scratch_write(&folder, "solid.obj", TETRAHEDRON "f 2 3 4\n");
     scratch_write(&folder, "flipped.obj", TETRAHEDRON "f 2 4 3\n");
     scratch_write(&folder, "overlapping.obj", CUBE("0", "2") CUBE("1", "3") CUBE("5", "6"));
-    assert_even("mesh: {file: solid.obj, from: volume", &beside, unfold_tetrahedron);
-    assert_even("mesh: {file: flipped.obj, from: volume", &beside, unfold_tetrahedron);
-    assert_even("mesh: {file: overlapping.obj, from: volume", &beside, unfold_stack);
+    assert_even("mesh: {file: solid.obj, from: volume", &scratch_setup, unfold_tetrahedron);
+    assert_even("mesh: {file: flipped.obj, from: volume", &scratch_setup, unfold_tetrahedron);
+    assert_even("mesh: {file: overlapping.obj, from: volume", &scratch_setup, unfold_stack);
 }
 
 static void check_box(const char *emitter, const double least[3], const double most[3]) {
@@ -182,8 +182,9 @@ static void unfold_by_brightness(sample s, double unit[3]) {
 
 TEST(an_image_emits_by_alpha_or_brightness_in_its_colours) {
     save_image("flag.png", 3, 2, flag);
-    assert_even("image: {file: flag.png, size: 6, normal_speed: 1", &beside, unfold_by_alpha);
-    assert_even("image: {file: flag.png, size: 6, normal_speed: 1, by: brightness", &beside,
+    assert_even("image: {file: flag.png, size: 6, normal_speed: 1", &scratch_setup,
+                unfold_by_alpha);
+    assert_even("image: {file: flag.png, size: 6, normal_speed: 1, by: brightness", &scratch_setup,
                 unfold_by_brightness);
 
     running run;
@@ -212,8 +213,9 @@ TEST(a_texture_colours_a_mesh) {
     run_close(&run);
 
     scratch_write(&folder, "bare.obj", TETRAHEDRON);
-    mote_error error = scene_error(
-        ONE_SYSTEM "    emit: [mesh: {file: bare.obj, texture: flag.png, count: 1}]\n", &beside);
+    mote_error error =
+        scene_error(ONE_SYSTEM "    emit: [mesh: {file: bare.obj, texture: flag.png, count: 1}]\n",
+                    &scratch_setup);
     assert_contains(error.message, "no texture coordinates");
 }
 
@@ -223,7 +225,7 @@ static void check_refused(const char *op, const char *name, const char *cause) {
     mote_error error = scene_error(scene_text(ONE_SYSTEM "    %s: [%s: {file: %s}]\n%s",
                                               is_force ? "forces" : "emit", op, name,
                                               is_force ? "    emit: [point: {count: 1}]\n" : ""),
-                                   &beside);
+                                   &scratch_setup);
     const char *said = scene_text("%s:%d: %s", error.file, error.line, error.message);
     assert_contains(said, "scene.yaml:4");
     assert_contains(said, name);
@@ -277,9 +279,9 @@ TEST(a_file_with_nothing_to_emit_from_says_so) {
     check_refused("image", "clear.png", "wholly transparent");
 
     mote_error error = scene_error(
-        ONE_SYSTEM "    emit: [mesh: {file: open.obj, from: volume, count: 1}]\n", &beside);
+        ONE_SYSTEM "    emit: [mesh: {file: open.obj, from: volume, count: 1}]\n", &scratch_setup);
     assert_contains(error.message, "\"open.obj\" is not closed");
-    error = scene_error(ONE_SYSTEM "    emit: [mesh: {file: open.obj}]\n", &beside);
+    error = scene_error(ONE_SYSTEM "    emit: [mesh: {file: open.obj}]\n", &scratch_setup);
     assert_contains(error.message, "needs a");
 }
 
@@ -294,7 +296,7 @@ static const char *family(const char *shape) {
 TEST(what_a_child_inherits_is_not_lost_to_its_shape) {
     scratch_write(&folder, "shard.obj", TETRAHEDRON);
     running run;
-    run_open(&run, family("mesh: {file: shard.obj"), &beside);
+    run_open(&run, family("mesh: {file: shard.obj"), &scratch_setup);
     run_steps(&run, 1);
     assert_int_equal(mote_sim_points(run.sim, "t")->count, 1);
     assert_near(*(const float *)mote_sim_column(run.sim, "t", "Cd.r"), 0.25, 0);
@@ -302,7 +304,7 @@ TEST(what_a_child_inherits_is_not_lost_to_its_shape) {
     run_close(&run);
 
     scratch_write(&folder, "tinted.csv", "x,y,r,g,b\n0,0,1,1,1\n");
-    mote_error error = scene_error(family("points: {file: tinted.csv"), &beside);
+    mote_error error = scene_error(family("points: {file: tinted.csv"), &scratch_setup);
     assert_contains(error.message, "color cannot be inherited, as this emitter's file has it too");
     assert_int_equal(error.line, 6);
 }
@@ -320,7 +322,7 @@ int main(void) {
         cmocka_unit_test(what_a_child_inherits_is_not_lost_to_its_shape),
     };
     scratch_open(&folder);
-    beside.path = scratch_path(&folder, "scene.yaml");
+    scratch_setup.path = scratch_path(&folder, "scene.yaml");
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     scratch_close(&folder);
     return failures;

@@ -95,7 +95,7 @@ TEST(spin_follows_the_speed_within_its_range) {
     run_close(&run);
 }
 
-TEST(looks_follow_the_age_at_any_step_rate) {
+TEST(curves_follow_the_age_at_any_step_rate) {
     for (int rate = 10; rate <= 240; rate += 230) {
         running run;
         run_open(&run,
@@ -158,7 +158,7 @@ int main(void) {
         cmocka_unit_test(a_curve_is_smooth_unless_it_is_given_as_keys),
         cmocka_unit_test(a_curve_never_overshoots),
         cmocka_unit_test(spin_follows_the_speed_within_its_range),
-        cmocka_unit_test(looks_follow_the_age_at_any_step_rate),
+        cmocka_unit_test(curves_follow_the_age_at_any_step_rate),
         cmocka_unit_test(curves_multiply_the_birth_value_and_each_other_and_never_compound),
         cmocka_unit_test(a_bad_curve_says_why),
     };

@@ -28,7 +28,7 @@ TEST(every_operator_and_parameter_has_its_help) {
     host_close(&recorder);
 }
 
-TEST(an_own_operator_gets_no_c_code_from_the_built_in_that_it_hides) {
+TEST(a_user_operator_gets_no_c_code_from_the_built_in_that_it_hides) {
     static const char *const names[] = {"rope", "cloth", "cloth_mesh", "lattice", "points"};
     scratch folder;
     scratch_open(&folder);
@@ -68,7 +68,7 @@ TEST(an_attribute_called_count_leaves_a_cloth_its_points) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_operator_and_parameter_has_its_help),
-        cmocka_unit_test(an_own_operator_gets_no_c_code_from_the_built_in_that_it_hides),
+        cmocka_unit_test(a_user_operator_gets_no_c_code_from_the_built_in_that_it_hides),
         cmocka_unit_test(an_attribute_called_count_leaves_a_cloth_its_points),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -209,7 +209,7 @@ TEST(limits_that_are_not_whole_hold_for_an_integer) {
     }
 }
 
-TEST(a_scenes_key_is_no_slip_for_one_of_its_parameters) {
+TEST(a_scene_key_is_not_taken_for_a_misspelled_parameter) {
     running run;
     run_open(&run,
              ONE_SYSTEM "    emit: [point: {rate: 10, speed: prewar + min_iterations}]\n"
@@ -229,7 +229,7 @@ int main(void) {
         cmocka_unit_test(a_parameter_that_nothing_reads_gets_a_warning),
         cmocka_unit_test(moving_a_point_twice_gets_a_warning),
         cmocka_unit_test(limits_that_are_not_whole_hold_for_an_integer),
-        cmocka_unit_test(a_scenes_key_is_no_slip_for_one_of_its_parameters),
+        cmocka_unit_test(a_scene_key_is_not_taken_for_a_misspelled_parameter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 static scratch folder;
-static run_setup beside;
+static run_setup scratch_setup;
 
 // One point of 2 kg.
 static void open_point(running *run, const char *start, const char *force, const char *integrator) {
@@ -15,7 +15,7 @@ static void open_point(running *run, const char *start, const char *force, const
              scene_text("step_rate: 100\n" ONE_SYSTEM "    emit: [point: {count: 1, mass: 2, %s}]\n"
                         "    forces: [%s]\n    integrator: %s\n",
                         start, force, integrator),
-             &beside);
+             &scratch_setup);
 }
 
 static sample after(const char *start, const char *force, const char *integrator, int steps) {
@@ -63,7 +63,7 @@ static void check_finite(const char *force) {
                         "    forces: [%s]\n"
                         "  - {name: t, emit: [point: {count: 1}]}\n",
                         force),
-             &beside);
+             &scratch_setup);
     run_steps(&run, 3);
     assert_int_equal(mote_sim_points(run.sim, "s")->count, 3);
     assert_int_equal(run.recorder.warnings, 0);
@@ -132,7 +132,7 @@ static bool is_among(const char *name, const char *const *forces, int count) {
     return false;
 }
 
-TEST(those_are_all_the_forces) {
+TEST(the_lists_of_forces_cover_the_catalogue) {
     host recorder;
     host_open(&recorder, 1, MOTE_SIMD_BEST);
     mote_catalog *catalog = mote_catalog_create(recorder.context, NULL);
@@ -345,7 +345,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forces_around_a_centre_follow_their_formulas),
         cmocka_unit_test(every_force_is_finite_at_its_centre_and_on_its_axis),
-        cmocka_unit_test(those_are_all_the_forces),
+        cmocka_unit_test(the_lists_of_forces_cover_the_catalogue),
         cmocka_unit_test(wind_brings_points_to_its_velocity),
         cmocka_unit_test(gusts_swing_about_the_mean_within_their_bound),
         cmocka_unit_test(a_spring_swings_and_settles_as_an_oscillator_does),
@@ -360,7 +360,7 @@ int main(void) {
         cmocka_unit_test(a_bad_region_says_why),
     };
     scratch_open(&folder);
-    beside.path = scratch_path(&folder, "scene.yaml");
+    scratch_setup.path = scratch_path(&folder, "scene.yaml");
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     scratch_close(&folder);
     return failures;

@@ -98,7 +98,7 @@ TEST(the_hosts_rounding_mode_changes_nothing) {
     assert_int_equal(hash, expected);
 }
 
-TEST(the_seed_decides) {
+TEST(the_seed_decides_the_result) {
     mote_sim_desc desc = mote_sim_defaults();
     desc.seed = 12;
     uint64_t other = points_hash_after(busy, &(run_setup){.sim = &desc}, 2);
@@ -174,7 +174,7 @@ int main(void) {
         cmocka_unit_test(fusion_is_invisible),
         cmocka_unit_test(operators_without_gathers_take_one_pass),
         cmocka_unit_test(the_hosts_rounding_mode_changes_nothing),
-        cmocka_unit_test(the_seed_decides),
+        cmocka_unit_test(the_seed_decides_the_result),
         cmocka_unit_test(a_step_never_allocates),
         cmocka_unit_test(sims_of_one_effect_are_independent),
         cmocka_unit_test(each_refused_allocation_is_an_error_that_leaks_nothing),

@@ -19,15 +19,15 @@ static const char *const same_scene =
     "    forces: [gravity, drag: {rate: {keys: [[0, 1], [0.25, 3]]}}]\n"
     "    update: [kernel: {code: '" KERNEL "'}]\n";
 
-typedef struct sketch {
+typedef struct draft_nodes {
     mote_draft *scene;
     mote_draft *system;
     mote_draft *disc;
     mote_draft *kernel;
-} sketch;
+} draft_nodes;
 
-static sketch build(mote_context *context) {
-    sketch s = {.scene = mote_draft_create(context, NULL)};
+static draft_nodes build(mote_context *context) {
+    draft_nodes s = {.scene = mote_draft_create(context, NULL)};
     mote_draft_number(s.scene, "seed", 4000000001.0);
     mote_draft_number(mote_draft_map(s.scene, "parameters"), "gust", 0.1);
     s.system = mote_draft_map(mote_draft_list(s.scene, "systems"), NULL);
@@ -77,7 +77,7 @@ static mote_error refusal(mote_draft *scene, mote_status status) {
 TEST(a_fault_is_named_by_its_path) {
     host recorder;
     host_open(&recorder, 1, MOTE_SIMD_BEST);
-    sketch s = build(recorder.context);
+    draft_nodes s = build(recorder.context);
     mote_draft_number(s.disc, "raduis", 1);
     mote_error error = refusal(s.scene, MOTE_ERROR_INPUT);
     assert_string_equal(error.file, "systems.0.emit.0.disc.raduis");
@@ -98,7 +98,7 @@ TEST(a_fault_is_named_by_its_path) {
 TEST(the_first_bad_call_is_kept) {
     host recorder;
     host_open(&recorder, 1, MOTE_SIMD_BEST);
-    sketch s = build(recorder.context);
+    draft_nodes s = build(recorder.context);
     require(!mote_draft_number(s.disc, "radius", NAN) && !mote_draft_text(s.disc, "a", "b"));
     assert_contains(refusal(s.scene, MOTE_ERROR_ARGUMENT).message,
                     "radius to the draft's disc: the number is not finite");

@@ -91,7 +91,7 @@ TEST(a_child_starts_where_and_when_its_parent_died) {
     }
 }
 
-TEST(the_host_hears_of_births_collisions_and_deaths_in_world_space) {
+TEST(the_host_gets_births_collisions_and_deaths_in_world_space) {
     mote_sim_desc desc = mote_sim_defaults();
     desc.position = mote_vec3_make(100, 0, 0);
     running run;
@@ -370,7 +370,7 @@ TEST(a_sub_emitter_that_cannot_work_is_an_error) {
     }
 }
 
-TEST(a_torrent_of_a_trail_passes_over_the_births_outside_its_times) {
+TEST(a_huge_trail_rate_skips_the_births_outside_its_times) {
     running run;
     run_open(&run,
              SYSTEMS "  - {name: early, emit: [point: {count: 1, velocity: [1, 0, 0]}]}\n"
@@ -440,8 +440,8 @@ TEST(waiting_for_an_event_that_cannot_come_is_an_error) {
         {"0", "update: [raise_event: {when: true}], events: [7]", "never event 7"},
         {"death", "update: [collide_plane]", "nothing in \"s\" dies"},
         {"birth", "events: [death]", "nothing in \"s\" dies"},
-        {"birth", "max_events: 9", "it hears none of \"s\""},
-        {"0", "update: [raise_event: {when: true}], max_events: 9", "it hears none of \"s\""},
+        {"birth", "max_events: 9", "gets none from \"s\""},
+        {"0", "update: [raise_event: {when: true}], max_events: 9", "gets none from \"s\""},
     };
     for (int i = 0; i < COUNT_OF(cases); i++)
         assert_contains(scene_error(waiting_for(cases[i][0], cases[i][1]), NULL).message,
@@ -469,7 +469,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(children_equal_events_times_count_for_any_substeps),
         cmocka_unit_test(a_child_starts_where_and_when_its_parent_died),
-        cmocka_unit_test(the_host_hears_of_births_collisions_and_deaths_in_world_space),
+        cmocka_unit_test(the_host_gets_births_collisions_and_deaths_in_world_space),
         cmocka_unit_test(rain_splashes_on_a_collider_along_its_normal),
         cmocka_unit_test(an_aligned_emitter_points_along_its_parent),
         cmocka_unit_test(a_chain_takes_one_step_forward_and_one_more_for_each_link_back),
@@ -481,7 +481,7 @@ int main(void) {
         cmocka_unit_test(thinning_keeps_its_share_of_small_bursts),
         cmocka_unit_test(a_sim_with_queues_survives_any_refused_allocation),
         cmocka_unit_test(a_sub_emitter_that_cannot_work_is_an_error),
-        cmocka_unit_test(a_torrent_of_a_trail_passes_over_the_births_outside_its_times),
+        cmocka_unit_test(a_huge_trail_rate_skips_the_births_outside_its_times),
         cmocka_unit_test(a_child_that_is_drawn_again_for_a_wall_inherits_afresh),
         cmocka_unit_test(the_children_of_spawned_points_have_room_without_a_capacity),
         cmocka_unit_test(waiting_for_an_event_that_cannot_come_is_an_error),

@@ -72,7 +72,7 @@ static void note_name(void *user, const char *path) {
     snprintf(names + strlen(names), 64, "%s", strrchr(path, '/'));
 }
 
-TEST(the_host_hears_of_every_file_even_a_missing_one) {
+TEST(every_file_is_reported_even_a_missing_one) {
     scratch folder;
     scratch_open(&folder);
     scratch_write(&folder, "dots.csv", "x,y,z\n1,2,3\n");
@@ -92,37 +92,37 @@ TEST(the_host_hears_of_every_file_even_a_missing_one) {
 }
 
 // Runs `before` for 30 steps, and leaves `successor` with `after`.
-static int inherit(running *heir, const char *before, const char *after) {
+static int inherit(running *successor, const char *before, const char *after) {
     running earlier;
     run_open(&earlier, before, NULL);
     run_steps(&earlier, 30);
-    run_open(heir, after, NULL);
-    int heirs = mote_sim_inherit(heir->sim, earlier.sim, NULL);
+    run_open(successor, after, NULL);
+    int heirs = mote_sim_inherit(successor->sim, earlier.sim, NULL);
     run_close(&earlier);
     return heirs;
 }
 
 TEST(an_unchanged_scene_goes_on_as_if_nothing_happened) {
     const char *scene = ONE_SYSTEM SPRAY FALL "    integrator: verlet\n";
-    running heir;
-    assert_int_equal(inherit(&heir, scene, scene), 1);
-    assert_near(mote_sim_time(heir.sim), 0.5, 1e-12);
-    run_steps(&heir, 60);
-    require(mote_sim_hash(heir.sim) == hash_after(scene, NULL, 90));
-    run_close(&heir);
+    running successor;
+    assert_int_equal(inherit(&successor, scene, scene), 1);
+    assert_near(mote_sim_time(successor.sim), 0.5, 1e-12);
+    run_steps(&successor, 60);
+    require(mote_sim_hash(successor.sim) == hash_after(scene, NULL, 90));
+    run_close(&successor);
 }
 
 TEST(a_new_force_acts_on_the_old_points) {
-    running heir;
-    assert_int_equal(inherit(&heir,
+    running successor;
+    assert_int_equal(inherit(&successor,
                              ONE_SYSTEM "    emit: [point: {count: 3, velocity: [2, 0, 0]}]\n",
                              ONE_SYSTEM "    emit: [point: {count: 3, color: \"#000000\"}]\n" FALL),
                      1);
-    run_steps(&heir, 60);
-    assert_near(run_floats(&heir, "P.x")[2], 3, 1e-4);
-    assert_near(run_floats(&heir, "vel.y")[2], -9.81, 0.01);
-    assert_near(run_floats(&heir, "Cd.g")[2], 1, 0);
-    run_close(&heir);
+    run_steps(&successor, 60);
+    assert_near(run_floats(&successor, "P.x")[2], 3, 1e-4);
+    assert_near(run_floats(&successor, "vel.y")[2], -9.81, 0.01);
+    assert_near(run_floats(&successor, "Cd.g")[2], 1, 0);
+    run_close(&successor);
 }
 
 TEST(a_system_that_cannot_take_the_points_starts_afresh) {
@@ -137,23 +137,23 @@ TEST(a_system_that_cannot_take_the_points_starts_afresh) {
         "mote: 1\nsystems: [{name: other, emit: [point: {count: 3}]}]\n",
     };
     for (int i = 0; i < COUNT_OF(afters); i++) {
-        running heir;
-        assert_int_equal(inherit(&heir, before, afters[i]), 0);
-        require(mote_sim_time(heir.sim) == 0);
-        require(mote_sim_hash(heir.sim) == hash_after(afters[i], NULL, 0));
-        run_close(&heir);
+        running successor;
+        assert_int_equal(inherit(&successor, before, afters[i]), 0);
+        require(mote_sim_time(successor.sim) == 0);
+        require(mote_sim_hash(successor.sim) == hash_after(afters[i], NULL, 0));
+        run_close(&successor);
     }
 }
 
 TEST(points_past_the_capacity_are_counted) {
-    running heir;
-    assert_int_equal(inherit(&heir, ONE_SYSTEM "    emit: [point: {rate: 120, life: 9}]\n",
+    running successor;
+    assert_int_equal(inherit(&successor, ONE_SYSTEM "    emit: [point: {rate: 120, life: 9}]\n",
                              ONE_SYSTEM
                              "    capacity: 50\n    emit: [point: {rate: 1, life: 9}]\n"),
                      1);
-    assert_int_equal(run_count(&heir), 50);
-    assert_int_equal(mote_sim_points(heir.sim, NULL)->dropped, 10);
-    run_close(&heir);
+    assert_int_equal(run_count(&successor), 50);
+    assert_int_equal(mote_sim_points(successor.sim, NULL)->dropped, 10);
+    run_close(&successor);
 }
 
 TEST(only_a_fresh_sim_inherits) {
@@ -164,7 +164,7 @@ TEST(only_a_fresh_sim_inherits) {
 
     mote_error error;
     assert_int_equal(mote_sim_inherit(run.sim, other, &error), -1);
-    assert_contains(error.message, "has moved on");
+    assert_contains(error.message, "has advanced");
     assert_int_equal(mote_sim_inherit(other, other, NULL), -1);
     assert_int_equal(mote_sim_inherit(other, NULL, NULL), -1);
     assert_int_equal(mote_sim_inherit(NULL, other, NULL), -1);
@@ -177,15 +177,15 @@ TEST(only_a_fresh_sim_inherits) {
                "  - {name: t, emit: [point: {source: s, event: birth, count: 3" keys "}]}\n"
 
 TEST(the_first_children_of_a_fresh_system_survive_a_snapshot) {
-    running heir;
-    assert_int_equal(inherit(&heir, FAMILY(""), FAMILY(", life: 9")), 1);
+    running successor;
+    assert_int_equal(inherit(&successor, FAMILY(""), FAMILY(", life: 9")), 1);
 
     char bytes[4096];
-    size_t size = mote_sim_save(heir.sim, bytes, sizeof bytes, NULL);
-    require(size > 0 && mote_sim_restore(heir.sim, bytes, size, NULL));
-    run_steps(&heir, 1);
-    assert_int_equal(mote_sim_points(heir.sim, "t")->count, 6);
-    run_close(&heir);
+    size_t size = mote_sim_save(successor.sim, bytes, sizeof bytes, NULL);
+    require(size > 0 && mote_sim_restore(successor.sim, bytes, size, NULL));
+    run_steps(&successor, 1);
+    assert_int_equal(mote_sim_points(successor.sim, "t")->count, 6);
+    run_close(&successor);
 }
 
 #define FALLING ONE_SYSTEM "    integrator: verlet\n    emit: [point: {count: 1}]\n"
@@ -194,16 +194,16 @@ TEST(the_first_children_of_a_fresh_system_survive_a_snapshot) {
 // Verlet keeps the last damping in the column where the second scene keeps its trail's spawn
 // remainder.
 TEST(a_new_trail_takes_nothing_of_the_integrators) {
-    running heir;
-    require(inherit(&heir, FALLING "    forces: [drag: {rate: 9}]\n", FALLING TRAIL) == 1);
-    run_steps(&heir, 1);
-    assert_int_equal(mote_sim_points(heir.sim, "t")->count, 0);
-    run_close(&heir);
+    running successor;
+    require(inherit(&successor, FALLING "    forces: [drag: {rate: 9}]\n", FALLING TRAIL) == 1);
+    run_steps(&successor, 1);
+    assert_int_equal(mote_sim_points(successor.sim, "t")->count, 0);
+    run_close(&successor);
 
-    require(inherit(&heir, FALLING FALL, FALLING FALL TRAIL) == 1);
-    run_steps(&heir, 30);
-    assert_near(*(const float *)mote_sim_column(heir.sim, "s", "vel.y"), -9.81, 1e-4);
-    run_close(&heir);
+    require(inherit(&successor, FALLING FALL, FALLING FALL TRAIL) == 1);
+    run_steps(&successor, 30);
+    assert_near(*(const float *)mote_sim_column(successor.sim, "s", "vel.y"), -9.81, 1e-4);
+    run_close(&successor);
 }
 
 TEST(a_region_lists_only_what_its_shape_has) {
@@ -239,7 +239,7 @@ static float height_after_edit(const char *colliders) {
     return height;
 }
 
-TEST(an_heirs_colliders_start_where_the_host_has_set_them) {
+TEST(after_inheriting_colliders_start_where_the_host_set_them) {
     assert_near(height_after_edit(FAR_BALL STICKY_FLOOR), 1, 1e-5);
 }
 
@@ -251,7 +251,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_are_listed_as_declared),
         cmocka_unit_test(a_goals_and_a_patchs_names_are_also_settings),
-        cmocka_unit_test(the_host_hears_of_every_file_even_a_missing_one),
+        cmocka_unit_test(every_file_is_reported_even_a_missing_one),
         cmocka_unit_test(an_unchanged_scene_goes_on_as_if_nothing_happened),
         cmocka_unit_test(a_new_force_acts_on_the_old_points),
         cmocka_unit_test(a_system_that_cannot_take_the_points_starts_afresh),
@@ -260,7 +260,7 @@ int main(void) {
         cmocka_unit_test(the_first_children_of_a_fresh_system_survive_a_snapshot),
         cmocka_unit_test(a_new_trail_takes_nothing_of_the_integrators),
         cmocka_unit_test(a_region_lists_only_what_its_shape_has),
-        cmocka_unit_test(an_heirs_colliders_start_where_the_host_has_set_them),
+        cmocka_unit_test(after_inheriting_colliders_start_where_the_host_set_them),
         cmocka_unit_test(a_stuck_point_still_collides_once_the_colliders_are_renumbered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,7 +24,7 @@ void restore(const running *run, saved from) {
     assert_int_equal(run->recorder.allocations, allocations);
 }
 
-void reseal(saved changed) {
+void update_checksum(saved changed) {
     uint64_t checksum = mote_checksum(0, changed.bytes, changed.size - sizeof checksum);
     memcpy(changed.bytes + changed.size - sizeof checksum, &checksum, sizeof checksum);
 }

@@ -17,7 +17,7 @@ saved save(const running *run);
 void restore(const running *run, saved from);
 
 // Recomputes the checksum.
-void reseal(saved changed);
+void update_checksum(saved changed);
 
 // The first byte after `text`.
 uint8_t *find_after(saved in, const char *text);

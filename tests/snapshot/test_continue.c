@@ -82,7 +82,7 @@ TEST(rolling_back_at_every_frame_changes_nothing) {
     run_open(&rolled, NULL,
              &(run_setup){.path = RICH_SCENE, .sim = &desc, .simd = MOTE_SIMD_SCALAR});
 
-    int phases = 0, litters = 0, events = 0;
+    int phases = 0, requests = 0, events = 0;
     for (int frame = 0; frame < 120; frame++) {
         saved state = save(&rolled);
         for (int ahead = 0; ahead < frame % 9; ahead++)
@@ -97,14 +97,14 @@ TEST(rolling_back_at_every_frame_changes_nothing) {
         free(state.bytes);
 
         phases |= 1 << crowd_in(&whole, 2)->plan.phase;
-        litters += whole.sim->systems[0].emitters[0].waiting;
+        requests += whole.sim->systems[0].emitters[0].waiting;
         events += mote_sim_points(whole.sim, "shells")->event_count;
         play_frame(&whole, frame);
         play_frame(&rolled, frame);
     }
 
     require(phases >> ROUTE_SPREAD & phases >> ROUTE_SEARCH & phases >> ROUTE_FLOOD & 1);
-    require(litters > 0 && events > 0);
+    require(requests > 0 && events > 0);
     run_close(&whole);
     run_close(&rolled);
 }
@@ -190,7 +190,7 @@ TEST(a_rate_whose_sum_rounds_up_continues) {
     running run;
     run_open(&run, scene, NULL);
     run_steps(&run, 3);
-    assert_between(run.sim->systems[0].emitters[0].owed, -1e-12, -1e-18);
+    assert_between(run.sim->systems[0].emitters[0].spawn_remainder, -1e-12, -1e-18);
     run_close(&run);
     check_continues(scene, (run_setup){0}, 3, 4);
 }

@@ -42,7 +42,7 @@ TEST(damage_is_refused) {
     }
 
     state.bytes[8] = 2;
-    reseal(state);
+    update_checksum(state);
     assert_refused(&run, state, "needs a later mote: it is of version 2");
     run_close(&run);
     free(state.bytes);
@@ -142,7 +142,7 @@ TEST(a_file_counts_by_its_contents) {
 
 // Puts awkward values in a snapshot with a right checksum. Whatever is accepted must then step and
 // draw without a fault, which a sanitizer would see. SNAPSHOT_TRIALS asks for a longer search.
-TEST(no_well_sealed_snapshot_does_harm) {
+TEST(no_snapshot_with_a_valid_checksum_does_harm) {
     static const uint32_t awkward[] = {0,          1,          2,          3,
                                        16,         59,         1023,       0x3f800000,
                                        0x4e6e6b28, 0x7f7fffff, 0x7f800000, 0x7fc00000,
@@ -164,7 +164,7 @@ TEST(no_well_sealed_snapshot_does_harm) {
         uint32_t kept;
         memcpy(&kept, word, sizeof kept);
         memcpy(word, &awkward[(dice >> 40) % COUNT_OF(awkward)], sizeof kept);
-        reseal(state);
+        update_checksum(state);
         if (mote_sim_restore(run.sim, state.bytes, state.size, NULL)) {
             require(mote_render(renderer, run.sim, NULL));
             run_steps(&run, 2);
@@ -172,7 +172,7 @@ TEST(no_well_sealed_snapshot_does_harm) {
         }
 
         memcpy(word, &kept, sizeof kept);
-        reseal(state);
+        update_checksum(state);
         if (trial % (trials / 50 + 1) == 0) {
             restore(&run, state);
             run_steps(&run, 1);
@@ -193,7 +193,7 @@ int main(void) {
         cmocka_unit_test(bad_calls_are_errors),
         cmocka_unit_test(an_effect_is_what_its_scene_means),
         cmocka_unit_test(a_file_counts_by_its_contents),
-        cmocka_unit_test(no_well_sealed_snapshot_does_harm),
+        cmocka_unit_test(no_snapshot_with_a_valid_checksum_does_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

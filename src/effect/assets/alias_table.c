@@ -26,10 +26,10 @@ static int normalise(double *weights, int count) {
     return heaviest;
 }
 
-bool mote_give_lottery(compiler *c, const operator_plan *op, double *weights, int count) {
-    texels tickets;
+bool mote_set_alias_table(compiler *c, const operator_plan *op, double *weights, int count) {
+    texels entries;
     int *waiting = NEW_ARRAY(c->scratch, int, count);
-    if (!waiting || !mote_new_texel_row(c, count, 2, &tickets))
+    if (!waiting || !mote_new_texel_row(c, count, 2, &entries))
         return false;
 
     // Light rows wait from the front, and heavy ones from the back.
@@ -43,13 +43,13 @@ bool mote_give_lottery(compiler *c, const operator_plan *op, double *weights, in
     for (int i = 0; i < count; i++) {
         int row = waiting[i];
         int donor = heavy < count ? waiting[heavy] : heaviest;
-        tickets.channels[0][row] = (float)weights[row];
-        tickets.channels[1][row] = (float)donor;
+        entries.channels[0][row] = (float)weights[row];
+        entries.channels[1][row] = (float)donor;
         if (i >= heavy || heavy == count)
             continue;
 
         weights[donor] -= 1 - weights[row];
         heavy += weights[donor] < 1;
     }
-    return mote_give_texels(c, op, "lottery", &tickets);
+    return mote_set_uniform_texels(c, op, "aliasTable", &entries);
 }

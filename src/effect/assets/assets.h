@@ -30,7 +30,7 @@ bool mote_emits_links(const char *built_in);
 bool mote_add_links(system_plan *plan, const operator_plan *op);
 
 // Checks the links against the system's capacity and `draw`.
-bool mote_settle_links(system_plan *plan, const node *description);
+bool mote_resolve_links(system_plan *plan, const node *description);
 
 // effect/assets/texture.c
 

@@ -5,17 +5,18 @@
 // sets it.
 #include "effect/assets/shape_tables.h"
 
-typedef struct look {
+typedef struct scaled_attribute {
     int attribute;
     const char *expression;
     const char *at_birth; // the attribute that keeps it
     const char *setters;  // the operators that set it afresh at every step
-} look;
+} scaled_attribute;
 
-static const look size = {ATTRIBUTE_PSCALE, "pscale", "birth_pscale",
-                          "size_over_life size_by_speed"};
-static const look opacity = {ATTRIBUTE_CD, "Cd.a", "birth_opacity",
-                             "opacity_over_life opacity_by_speed color_over_life color_by_speed"};
+static const scaled_attribute size = {ATTRIBUTE_PSCALE, "pscale", "birth_pscale",
+                                      "size_over_life size_by_speed"};
+static const scaled_attribute opacity = {
+    ATTRIBUTE_CD, "Cd.a", "birth_opacity",
+    "opacity_over_life opacity_by_speed color_over_life color_by_speed"};
 
 static bool sets_at_birth(const system_plan *plan, const operator_plan *op, int number) {
     const attribute *wanted = &plan->attributes.items[number];
@@ -42,7 +43,7 @@ static const parameter_value *expression(system_plan *plan, const operator_plan 
 }
 
 // A file that mote exported may have brought the attribute already.
-static bool keep_from_birth(system_plan *plan, const look *kept) {
+static bool keep_from_birth(system_plan *plan, const scaled_attribute *kept) {
     int number = mote_find_attribute(plan, kept->at_birth);
     if (number < 0)
         number = mote_add_attribute(plan, kept->at_birth, vector_type(SCALAR_FLOAT, 1));
@@ -59,26 +60,28 @@ static bool keep_from_birth(system_plan *plan, const look *kept) {
     return number >= 0;
 }
 
-static bool give_base(system_plan *plan, const operator_plan *op, const look *of) {
+static bool set_base(system_plan *plan, const operator_plan *op, const scaled_attribute *scaled) {
     bool is_fresh = op->list == LIST_INIT;
     bool is_born_with = false;
     for (const operator_plan *before = plan->operators.items; before < op; before++) {
-        is_fresh |= before->list == op->list && mote_has_word(of->setters, before->defined.name);
-        is_born_with |= before->list == LIST_EMIT && sets_at_birth(plan, before, of->attribute);
+        is_fresh |=
+            before->list == op->list && mote_has_word(scaled->setters, before->defined.name);
+        is_born_with |= before->list == LIST_EMIT && sets_at_birth(plan, before, scaled->attribute);
     }
     if (!is_fresh && !is_born_with)
-        return mote_give_constant(plan->compiler, op, "base", &(float){1});
-    if (!is_fresh && !keep_from_birth(plan, of))
+        return mote_set_uniform_constant(plan->compiler, op, "base", &(float){1});
+    if (!is_fresh && !keep_from_birth(plan, scaled))
         return false;
 
-    const parameter_value *base = expression(plan, op, is_fresh ? of->expression : of->at_birth);
-    return base && mote_give_value(plan->compiler, op, "base", *base);
+    const parameter_value *base =
+        expression(plan, op, is_fresh ? scaled->expression : scaled->at_birth);
+    return base && mote_set_uniform_value(plan->compiler, op, "base", *base);
 }
 
 bool mote_make_size_base(system_plan *plan, operator_plan *op) {
-    return give_base(plan, op, &size);
+    return set_base(plan, op, &size);
 }
 
 bool mote_make_opacity_base(system_plan *plan, operator_plan *op) {
-    return give_base(plan, op, &opacity);
+    return set_base(plan, op, &opacity);
 }

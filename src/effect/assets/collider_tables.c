@@ -15,14 +15,14 @@ enum {
     SHAPE_FIELD = 5
 };
 
-static bool give_bool(compiler *c, const operator_plan *op, const char *name, bool truth) {
-    return mote_give_constant(c, op, name, &(uint32_t){truth ? UINT32_MAX : 0});
+static bool set_bool(compiler *c, const operator_plan *op, const char *name, bool truth) {
+    return mote_set_uniform_constant(c, op, name, &(uint32_t){truth ? UINT32_MAX : 0});
 }
 
 // Replaces a parameter with its value at the end of the substep, and sets the uniform `earlier` to
 // its value at the start.
-static bool give_motion(compiler *c, const operator_plan *op, const char *name,
-                        const char *earlier) {
+static bool set_motion(compiler *c, const operator_plan *op, const char *name,
+                       const char *earlier) {
     parameter_value *given = NEW(c->scratch, parameter_value);
     if (!given)
         return false;
@@ -30,11 +30,11 @@ static bool give_motion(compiler *c, const operator_plan *op, const char *name,
     *given = *mote_bound_value(c, op, name);
     parameter_value moving = {.kind = VALUE_MOVING, .components = given};
     moving.bits = same_text(name, "rotation") && given->kind == VALUE_CONSTANT ? MOVING_ANGLES : 0;
-    if (!mote_give_value(c, op, name, moving))
+    if (!mote_set_uniform_value(c, op, name, moving))
         return false;
 
     moving.bits |= MOVING_EARLIER;
-    return mote_give_value(c, op, earlier, moving);
+    return mote_set_uniform_value(c, op, earlier, moving);
 }
 
 static bool add_collider(system_plan *plan, operator_plan *op, collider added) {
@@ -49,10 +49,10 @@ static bool add_collider(system_plan *plan, operator_plan *op, collider added) {
     plan->attributes.items[ATTRIBUTE_STUCK].is_stored |=
         mote_bound_value(c, op, "response")->bits == RESPONSE_STICK;
     return PUSH(c->memory, c->effect->colliders, op->collider) &&
-           mote_give_constant(c, op, "schedule", (int32_t[4]){0}) &&
-           give_motion(c, op, "position", "earlierPosition") &&
-           give_motion(c, op, is_plane ? "normal" : "rotation",
-                       is_plane ? "earlierNormal" : "earlierRotation");
+           mote_set_uniform_constant(c, op, "schedule", (int32_t[4]){0}) &&
+           set_motion(c, op, "position", "earlierPosition") &&
+           set_motion(c, op, is_plane ? "normal" : "rotation",
+                      is_plane ? "earlierNormal" : "earlierRotation");
 }
 
 static const tree_triangle *read_triangles(compiler *c, const node *file, int *count) {
@@ -93,8 +93,8 @@ static bool refuse_keys(compiler *c, const operator_plan *op, const char *const 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 // The sampler stands for the expression, which GLSL then calls with _evaluate.
-static bool give_formula(system_plan *plan, const operator_plan *op, const char *key,
-                         const char *sampler) {
+static bool set_formula(system_plan *plan, const operator_plan *op, const char *key,
+                        const char *sampler) {
     compiler *c = plan->compiler;
     parameter wanted = mote_plain_parameter(key, vector_type(SCALAR_FLOAT, 1));
     const parameter_value *formula =
@@ -102,19 +102,19 @@ static bool give_formula(system_plan *plan, const operator_plan *op, const char 
             ? mote_bound_value(c, op, key)
             : mote_read_value(&(value_site){c, plan, op->list, op->path}, &wanted,
                               mote_node_get(op->parameters, key), op->where);
-    return formula && mote_give_value(c, op, sampler, *formula);
+    return formula && mote_set_uniform_value(c, op, sampler, *formula);
 }
 
 // Placeholders. A sampler that is not set again later is never read.
-static bool give_no_fields(compiler *c, const operator_plan *op) {
+static bool set_placeholder_fields(compiler *c, const operator_plan *op) {
     static const char *const samplers[] = {"heights", "heightFormula", "distances",
                                            "distanceFormula"};
     static const float zeros[2] = {0};
     for (int i = 0; i < COUNT_OF(samplers); i++)
-        if (!mote_give_floats(c, op, samplers[i], zeros, 1))
+        if (!mote_set_uniform_floats(c, op, samplers[i], zeros, 1))
             return false;
-    return give_bool(c, op, "hasImage", false) && give_bool(c, op, "hasGrid", false) &&
-           mote_give_constant(c, op, "steepest", zeros);
+    return set_bool(c, op, "hasImage", false) && set_bool(c, op, "hasGrid", false) &&
+           mote_set_uniform_constant(c, op, "steepest", zeros);
 }
 
 static void find_steepest(const texels *image, float steepest[2]) {
@@ -128,13 +128,13 @@ static void find_steepest(const texels *image, float steepest[2]) {
     }
 }
 
-static bool give_heights(system_plan *plan, const operator_plan *op) {
+static bool set_heights(system_plan *plan, const operator_plan *op) {
     compiler *c = plan->compiler;
     const node *file;
     if (!choose_source(c, op, "height", &file))
         return false;
     if (!file)
-        return give_formula(plan, op, "height", "heightFormula");
+        return set_formula(plan, op, "height", "heightFormula");
 
     texels image;
     if (!refuse_keys(c, op, KEYS("thickness"), "a file") ||
@@ -146,8 +146,8 @@ static bool give_heights(system_plan *plan, const operator_plan *op) {
 
     float steepest[2] = {0};
     find_steepest(&image, steepest);
-    return mote_give_texels(c, op, "heights", &image) && give_bool(c, op, "hasImage", true) &&
-           mote_give_constant(c, op, "steepest", steepest);
+    return mote_set_uniform_texels(c, op, "heights", &image) && set_bool(c, op, "hasImage", true) &&
+           mote_set_uniform_constant(c, op, "steepest", steepest);
 }
 
 // Points can be attracted to an open mesh, but not kept out of it.
@@ -187,7 +187,7 @@ static bool read_grid(compiler *c, const operator_plan *op, const node *file, te
     return true;
 }
 
-static bool give_distances(system_plan *plan, const operator_plan *op) {
+static bool set_distances(system_plan *plan, const operator_plan *op) {
     compiler *c = plan->compiler;
     const node *file;
     const node *bounds = mote_node_get(op->parameters, "bounds");
@@ -197,12 +197,12 @@ static bool give_distances(system_plan *plan, const operator_plan *op) {
 
     if (!choose_source(c, op, "distance", &file) || (file && !read_grid(c, op, file, &grid)) ||
         (bounds && !mote_read_bounds(bounds, grid.bounds, c->error)) ||
-        !mote_give_constant(c, op, "drawnBounds", grid.bounds))
+        !mote_set_uniform_constant(c, op, "drawnBounds", grid.bounds))
         return false;
     if (!file)
         return refuse_keys(c, op, KEYS("resolution"), "an expression") &&
-               give_formula(plan, op, "distance", "distanceFormula");
-    return mote_give_texels(c, op, "distances", &grid) && give_bool(c, op, "hasGrid", true);
+               set_formula(plan, op, "distance", "distanceFormula");
+    return mote_set_uniform_texels(c, op, "distances", &grid) && set_bool(c, op, "hasGrid", true);
 }
 
 bool mote_make_plane_collider(system_plan *plan, operator_plan *op) {
@@ -215,12 +215,12 @@ bool mote_make_convex_collider(system_plan *plan, operator_plan *op) {
 }
 
 bool mote_make_height_collider(system_plan *plan, operator_plan *op) {
-    return give_no_fields(plan->compiler, op) && give_heights(plan, op) &&
+    return set_placeholder_fields(plan->compiler, op) && set_heights(plan, op) &&
            add_collider(plan, op, (collider){.outline = OUTLINE_SHEET});
 }
 
 bool mote_make_field_collider(system_plan *plan, operator_plan *op) {
-    return give_no_fields(plan->compiler, op) && give_distances(plan, op) &&
+    return set_placeholder_fields(plan->compiler, op) && set_distances(plan, op) &&
            add_collider(plan, op, (collider){.outline = OUTLINE_LATTICE});
 }
 
@@ -243,9 +243,9 @@ bool mote_make_mesh_collider(system_plan *plan, operator_plan *op) {
 
     int32_t number =
         mote_add_table(c, (table_source){.words = tree.words, .count = tree.word_count});
-    return number >= 0 && mote_give_constant(c, op, "tree", &number) &&
-           mote_give_constant(c, op, "extent",
-                              &(float){find_extent((const tree_node *)tree.words)}) &&
+    return number >= 0 && mote_set_uniform_constant(c, op, "tree", &number) &&
+           mote_set_uniform_constant(c, op, "extent",
+                                     &(float){find_extent((const tree_node *)tree.words)}) &&
            add_collider(plan, op,
                         (collider){.outline = OUTLINE_MESH,
                                    .triangles = tree.triangles,
@@ -255,12 +255,12 @@ bool mote_make_mesh_collider(system_plan *plan, operator_plan *op) {
 bool mote_make_conform(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     uint32_t shape = mote_bound_value(c, op, "shape")->bits;
-    if (!give_no_fields(c, op))
+    if (!set_placeholder_fields(c, op))
         return false;
     if (shape == SHAPE_FIELD)
-        return give_distances(plan, op);
+        return set_distances(plan, op);
 
     return refuse_keys(c, op, KEYS("distance", "resolution", "bounds"), "this `shape`") &&
-           (shape == SHAPE_HEIGHT ? give_heights(plan, op)
+           (shape == SHAPE_HEIGHT ? set_heights(plan, op)
                                   : refuse_keys(c, op, KEYS("file"), "this `shape`"));
 }

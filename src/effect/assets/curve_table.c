@@ -43,8 +43,8 @@ static bool read_curve(compiler *c, const operator_plan *op, const node *list, m
     return points != NULL;
 }
 
-static bool give_samples(compiler *c, const operator_plan *op, mote_curve curve, int chords,
-                         const float *lengths, int length_count) {
+static bool set_samples(compiler *c, const operator_plan *op, mote_curve curve, int chords,
+                        const float *lengths, int length_count) {
     float length = lengths[length_count - 1];
     int spans = chords * SAMPLES_PER_CHORD;
     texels samples;
@@ -58,9 +58,9 @@ static bool give_samples(compiler *c, const operator_plan *op, mote_curve curve,
         samples.channels[1][i] = at.y;
         samples.channels[2][i] = at.z;
     }
-    return mote_give_texels(c, op, "samples", &samples) &&
-           mote_give_constant(c, op, "curveLength", &length) &&
-           mote_give_constant(c, op, "chords", &chords);
+    return mote_set_uniform_texels(c, op, "samples", &samples) &&
+           mote_set_uniform_constant(c, op, "curveLength", &length) &&
+           mote_set_uniform_constant(c, op, "chords", &chords);
 }
 
 bool mote_make_curve_table(system_plan *plan, operator_plan *op) {
@@ -82,5 +82,5 @@ bool mote_make_curve_table(system_plan *plan, operator_plan *op) {
         return FAIL_AT(c->error, list->where, "%s", fault.message);
     if (lengths[count - 1] == 0)
         return FAIL_AT(c->error, list->where, "these points are all at one place");
-    return give_samples(c, op, curve, pieces * CHORDS_PER_PIECE, lengths, count);
+    return set_samples(c, op, curve, pieces * CHORDS_PER_PIECE, lengths, count);
 }

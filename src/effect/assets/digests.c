@@ -9,7 +9,7 @@ static uint64_t add_words(uint64_t digest, const void *words, size_t count) {
 
 const source *mote_read_glsl_asset(compiler *c, const node *file) {
     const source *text = c->assets->text(c->memory, node_text(file), file->where);
-    return text && mote_note_meaning(c, file, mote_digest_glsl(text->text)) ? text : NULL;
+    return text && mote_record_digest(c, file, mote_digest_glsl(text->text)) ? text : NULL;
 }
 
 bool mote_read_points_asset(compiler *c, arena *memory, const node *file, table *points) {
@@ -22,14 +22,14 @@ bool mote_read_points_asset(compiler *c, arena *memory, const node *file, table 
         digest = mote_checksum(digest, column->name, strlen(column->name));
         digest = add_words(digest, column->values, (size_t)points->row_count);
     }
-    return mote_note_meaning(c, file, digest);
+    return mote_record_digest(c, file, digest);
 }
 
 bool mote_read_map_asset(compiler *c, const node *file, map_draft *draft) {
     return c->assets->map(draft, node_text(file), file->where) &&
-           mote_note_meaning(c, file,
-                             add_words((uint64_t)draft->width, draft->costs,
-                                       (size_t)draft->width * (size_t)draft->height));
+           mote_record_digest(c, file,
+                              add_words((uint64_t)draft->width, draft->costs,
+                                        (size_t)draft->width * (size_t)draft->height));
 }
 
 bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texels *grid) {
@@ -39,7 +39,7 @@ bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texel
     uint64_t digest = add_words(1, grid->size, 3);
     for (int k = 0; k < 4; k++)
         digest = add_words(digest, grid->channels[k], (size_t)texel_count(grid));
-    return mote_note_meaning(c, file, add_words(digest, grid->bounds, grid->has_bounds ? 6 : 0));
+    return mote_record_digest(c, file, add_words(digest, grid->bounds, grid->has_bounds ? 6 : 0));
 }
 
 // The digest leaves out normals and colours: an importer may generate them, and differently in
@@ -52,5 +52,5 @@ bool mote_read_mesh_asset(compiler *c, arena *memory, const node *file, placed_m
     digest = add_words(digest, read->parts.triangles, 3 * (size_t)read->parts.triangle_count);
     for (int k = 0; k < 3; k++)
         digest = add_words(digest, read->position[k], (size_t)read->parts.point_count);
-    return mote_note_meaning(c, file, digest);
+    return mote_record_digest(c, file, digest);
 }

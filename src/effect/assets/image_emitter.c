@@ -26,8 +26,8 @@ static double weight_at(const texels *image, int pixel, bool by_brightness) {
 }
 
 // Drops the weights that are 0, which leaves `count`.
-static bool give_pixels(compiler *c, const operator_plan *op, const texels *image, double *weights,
-                        int count) {
+static bool set_pixels(compiler *c, const operator_plan *op, const texels *image, double *weights,
+                       int count) {
     texels pixels;
     texels colors;
     if (!mote_new_texel_row(c, count, 2, &pixels) || !mote_new_texel_row(c, count, 3, &colors))
@@ -44,9 +44,10 @@ static bool give_pixels(compiler *c, const operator_plan *op, const texels *imag
     }
 
     const float sides[] = {(float)image->size[0], (float)image->size[1]};
-    return mote_give_constant(c, op, "sides", sides) &&
-           mote_give_texels(c, op, "pixels", &pixels) &&
-           mote_give_texels(c, op, "colors", &colors) && mote_give_lottery(c, op, weights, count);
+    return mote_set_uniform_constant(c, op, "sides", sides) &&
+           mote_set_uniform_texels(c, op, "pixels", &pixels) &&
+           mote_set_uniform_texels(c, op, "colors", &colors) &&
+           mote_set_alias_table(c, op, weights, count);
 }
 
 bool mote_make_image_emitter(system_plan *plan, operator_plan *op) {
@@ -70,9 +71,9 @@ bool mote_make_image_emitter(system_plan *plan, operator_plan *op) {
     if (count == 0)
         return FAIL_AT(c->error, file->where, "\"%s\" is wholly %s, so nothing can come from it",
                        node_text(file), by_brightness ? "black or transparent" : "transparent");
-    if (count > MAX_LOTTERY_ROWS)
+    if (count > MAX_ALIAS_ROWS)
         return FAIL_LIMIT(c->error, file->where,
                           "\"%s\" has %d pixels that emit, and the limit is %d", node_text(file),
-                          count, MAX_LOTTERY_ROWS);
-    return give_pixels(c, op, &image, weights, count);
+                          count, MAX_ALIAS_ROWS);
+    return set_pixels(c, op, &image, weights, count);
 }

@@ -4,7 +4,7 @@
 #include "effect/assets/tables.h"
 
 typedef bool mesh_maker(system_plan *plan, const operator_plan *op, arena *memory,
-                        placed_mesh *made);
+                        placed_mesh *result);
 
 static bool read_size(system_plan *plan, const operator_plan *op, const char *name, int *size) {
     const parameter *declared = mote_find_parameter(op, name);
@@ -14,47 +14,47 @@ static bool read_size(system_plan *plan, const operator_plan *op, const char *na
 }
 
 // Positions that are the points' uv, for the operator's main() to place.
-static bool make_grid(arena *memory, int columns, int rows, placed_mesh *made) {
-    made->parts.point_count = columns * rows;
+static bool make_grid(arena *memory, int columns, int rows, placed_mesh *result) {
+    result->parts.point_count = columns * rows;
     for (int k = 0; k < 3; k++)
-        if (!(made->position[k] = NEW_ARRAY(memory, float, made->parts.point_count)))
+        if (!(result->position[k] = NEW_ARRAY(memory, float, result->parts.point_count)))
             return false;
 
-    for (int i = 0; i < made->parts.point_count; i++) {
+    for (int i = 0; i < result->parts.point_count; i++) {
         int row = i / columns;
-        made->position[0][i] = (float)(i % columns) / (float)(columns - 1);
-        made->position[1][i] = (float)row / (float)MAX(rows - 1, 1);
+        result->position[0][i] = (float)(i % columns) / (float)(columns - 1);
+        result->position[1][i] = (float)row / (float)MAX(rows - 1, 1);
     }
     return true;
 }
 
 static bool make_rope(system_plan *plan, const operator_plan *op, arena *memory,
-                      placed_mesh *made) {
+                      placed_mesh *result) {
     int count;
-    if (!read_size(plan, op, "count", &count) || !make_grid(memory, count, 1, made))
+    if (!read_size(plan, op, "count", &count) || !make_grid(memory, count, 1, result))
         return false;
 
     uint32_t *ends = NEW_ARRAY(memory, uint32_t, 2 * (size_t)count);
-    made->parts.lines = ends;
-    made->parts.line_count = count - 1;
-    for (int i = 0; ends && i < 2 * made->parts.line_count; i++)
+    result->parts.lines = ends;
+    result->parts.line_count = count - 1;
+    for (int i = 0; ends && i < 2 * result->parts.line_count; i++)
         ends[i] = (uint32_t)(i + 1) / 2;
     return ends != NULL;
 }
 
 // The diagonals alternate, so that the cloth folds as easily one way as the other.
 static bool make_cloth(system_plan *plan, const operator_plan *op, arena *memory,
-                       placed_mesh *made) {
+                       placed_mesh *result) {
     static const int halves[2][6] = {{0, 2, 3, 0, 3, 1}, {0, 2, 1, 1, 2, 3}};
     int columns;
     int rows;
     if (!read_size(plan, op, "columns", &columns) || !read_size(plan, op, "rows", &rows) ||
-        !make_grid(memory, columns, rows, made))
+        !make_grid(memory, columns, rows, result))
         return false;
 
-    made->parts.triangle_count = 2 * (columns - 1) * (rows - 1);
-    uint32_t *corners = NEW_ARRAY(memory, uint32_t, 3 * (size_t)made->parts.triangle_count);
-    made->parts.triangles = corners;
+    result->parts.triangle_count = 2 * (columns - 1) * (rows - 1);
+    uint32_t *corners = NEW_ARRAY(memory, uint32_t, 3 * (size_t)result->parts.triangle_count);
+    result->parts.triangles = corners;
     for (int y = 0; corners && y < rows - 1; y++) {
         for (int x = 0; x < columns - 1; x++) {
             const int *half = halves[(x + y) % 2];
@@ -66,10 +66,10 @@ static bool make_cloth(system_plan *plan, const operator_plan *op, arena *memory
 }
 
 static bool load_mesh(system_plan *plan, const operator_plan *op, arena *memory,
-                      placed_mesh *made) {
+                      placed_mesh *result) {
     compiler *c = plan->compiler;
     const node *file = mote_required_key(c, op, "file");
-    return file && mote_read_mesh_asset(c, memory, file, made);
+    return file && mote_read_mesh_asset(c, memory, file, result);
 }
 
 static const struct {
@@ -91,16 +91,16 @@ bool mote_make_linked_points(system_plan *plan, operator_plan *op) {
         if (!is_built_in_as(op, makers[i].name))
             continue;
 
-        placed_mesh made = {0};
-        if (!makers[i].make(plan, op, plan->compiler->scratch, &made))
+        placed_mesh result = {0};
+        if (!makers[i].make(plan, op, plan->compiler->scratch, &result))
             return false;
 
         table_column columns[COUNT_OF(names)];
         for (int k = 0; k < COUNT_OF(names); k++)
-            columns[k] = (table_column){names[k], SCALAR_FLOAT, made.position[k % 3]};
+            columns[k] = (table_column){names[k], SCALAR_FLOAT, result.position[k % 3]};
 
-        op->linked = made.parts;
-        table points = {columns, makers[i].columns, made.parts.point_count};
+        op->linked = result.parts;
+        table points = {columns, makers[i].columns, result.parts.point_count};
         return mote_bind_point_columns(plan, op, &points, op->where);
     }
     return true;
@@ -154,7 +154,7 @@ bool mote_add_links(system_plan *plan, const operator_plan *op) {
 }
 
 // With no `draw`, links are drawn as lines or a surface, and sprites remain only for other points.
-static bool draw_plainly(system_plan *plan) {
+static bool add_default_link_styles(system_plan *plan) {
     particle_system *system = plan->system;
     bool has_loose_points = false;
     for (const operator_plan *op = plan->operators.items;
@@ -170,7 +170,7 @@ static bool draw_plainly(system_plan *plan) {
             PUSH(memory, system->links.looks, (link_style){0}));
 }
 
-bool mote_settle_links(system_plan *plan, const node *description) {
+bool mote_resolve_links(system_plan *plan, const node *description) {
     mote_error *error = plan->compiler->error;
     const system_links *links = &plan->system->links;
     int needed = (int)links->first_id + links->parts.point_count;
@@ -179,11 +179,11 @@ bool mote_settle_links(system_plan *plan, const node *description) {
                        "the linked points need a capacity of %d", needed);
 
     for (int i = 0; i < links->looks.count; i++) {
-        const link_style *look = &links->looks.items[i];
-        int parts = look->is_surface || look->has_edges ? links->parts.triangle_count : 0;
-        if (parts == 0 && (look->is_surface || links->parts.line_count == 0))
-            return FAIL_AT(error, look->where, "there is nothing to draw this way; emit a %s",
-                           look->is_surface ? "`cloth` or a `cloth_mesh`" : "`rope`");
+        const link_style *style = &links->looks.items[i];
+        int parts = style->is_surface || style->has_edges ? links->parts.triangle_count : 0;
+        if (parts == 0 && (style->is_surface || links->parts.line_count == 0))
+            return FAIL_AT(error, style->where, "there is nothing to draw this way; emit a %s",
+                           style->is_surface ? "`cloth` or a `cloth_mesh`" : "`rope`");
     }
-    return needed == 0 || mote_node_get(description, "draw") || draw_plainly(plan);
+    return needed == 0 || mote_node_get(description, "draw") || add_default_link_styles(plan);
 }

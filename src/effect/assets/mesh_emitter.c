@@ -6,38 +6,38 @@
 #include <math.h>
 
 // Models often have a few cracks, whose lines are left out. More than this fraction is a hole.
-#define MOST_OPEN 0.02
+#define MAX_OPEN_FRACTION 0.02
 
 typedef struct emitting_mesh {
     compiler *compiler;
     const operator_plan *op;
     const node *file;
-    placed_mesh shell;
+    placed_mesh geometry;
     float bounds[6]; // the least corner of the triangles, and the greatest
 } emitting_mesh;
 
-static float coordinate(const placed_mesh *shell, int corner, int axis) {
-    return shell->position[axis][shell->parts.triangles[corner]];
+static float coordinate(const placed_mesh *geometry, int corner, int axis) {
+    return geometry->position[axis][geometry->parts.triangles[corner]];
 }
 
 static void find_bounds(emitting_mesh *m) {
     for (int axis = 0; axis < 3; axis++) {
         m->bounds[axis] = INFINITY;
         m->bounds[3 + axis] = -INFINITY;
-        for (int i = 0; i < 3 * m->shell.parts.triangle_count; i++) {
-            m->bounds[axis] = MIN(m->bounds[axis], coordinate(&m->shell, i, axis));
-            m->bounds[3 + axis] = MAX(m->bounds[3 + axis], coordinate(&m->shell, i, axis));
+        for (int i = 0; i < 3 * m->geometry.parts.triangle_count; i++) {
+            m->bounds[axis] = MIN(m->bounds[axis], coordinate(&m->geometry, i, axis));
+            m->bounds[3 + axis] = MAX(m->bounds[3 + axis], coordinate(&m->geometry, i, axis));
         }
     }
 }
 
 // Returns twice the triangle's area. It uses doubles, as a file's units may be anything.
-static double measure_triangle(const placed_mesh *shell, int triangle, float normal[3]) {
+static double measure_triangle(const placed_mesh *geometry, int triangle, float normal[3]) {
     double edges[2][3];
     for (int edge = 0; edge < 2; edge++)
         for (int k = 0; k < 3; k++)
-            edges[edge][k] = (double)coordinate(shell, 3 * triangle + 1 + edge, k) -
-                             coordinate(shell, 3 * triangle, k);
+            edges[edge][k] = (double)coordinate(geometry, 3 * triangle + 1 + edge, k) -
+                             coordinate(geometry, 3 * triangle, k);
 
     double cross[3];
     for (int k = 0; k < 3; k++)
@@ -50,9 +50,9 @@ static double measure_triangle(const placed_mesh *shell, int triangle, float nor
     return length;
 }
 
-static bool give_texture(const emitting_mesh *m, const node *file) {
+static bool set_texture(const emitting_mesh *m, const node *file) {
     compiler *c = m->compiler;
-    int count = 3 * m->shell.parts.triangle_count;
+    int count = 3 * m->geometry.parts.triangle_count;
     texels uvs;
     texels paint;
     if (!mote_new_texel_row(c, count, 2, &uvs) || !mote_read_picture(c, c->memory, file, &paint))
@@ -61,36 +61,37 @@ static bool give_texture(const emitting_mesh *m, const node *file) {
     bool has_uvs = false;
     for (int k = 0; k < 2; k++) {
         for (int i = 0; i < count; i++) {
-            uvs.channels[k][i] = m->shell.corners[i].uv[k];
+            uvs.channels[k][i] = m->geometry.corners[i].uv[k];
             has_uvs |= uvs.channels[k][i] != 0;
         }
     }
     if (!has_uvs)
         return FAIL_AT(c->error, file->where, "\"%s\" has no texture coordinates",
                        node_text(m->file));
-    return mote_give_texels(c, m->op, "uvs", &uvs) && mote_give_texels(c, m->op, "paint", &paint) &&
-           mote_give_constant(c, m->op, "isPainted", &(uint32_t){UINT32_MAX});
+    return mote_set_uniform_texels(c, m->op, "uvs", &uvs) &&
+           mote_set_uniform_texels(c, m->op, "paint", &paint) &&
+           mote_set_uniform_constant(c, m->op, "isPainted", &(uint32_t){UINT32_MAX});
 }
 
-static bool give_colors(const emitting_mesh *m) {
+static bool set_colors(const emitting_mesh *m) {
     const node *texture = mote_node_get(m->op->parameters, "texture");
     if (texture)
-        return give_texture(m, texture);
+        return set_texture(m, texture);
 
-    int count = 3 * m->shell.parts.triangle_count;
+    int count = 3 * m->geometry.parts.triangle_count;
     texels colors;
     if (!mote_new_texel_row(m->compiler, count, 4, &colors))
         return false;
 
     for (int k = 0; k < 4; k++)
         for (int i = 0; i < count; i++)
-            colors.channels[k][i] = m->shell.corners[i].color[k];
-    return mote_give_texels(m->compiler, m->op, "colors", &colors);
+            colors.channels[k][i] = m->geometry.corners[i].color[k];
+    return mote_set_uniform_texels(m->compiler, m->op, "colors", &colors);
 }
 
-static bool give_surface(const emitting_mesh *m) {
+static bool set_surface(const emitting_mesh *m) {
     compiler *c = m->compiler;
-    int count = m->shell.parts.triangle_count;
+    int count = m->geometry.parts.triangle_count;
     double *areas = NEW_ARRAY(c->scratch, double, count);
     texels corners;
     texels normals;
@@ -101,13 +102,13 @@ static bool give_surface(const emitting_mesh *m) {
     bool has_area = false;
     for (int triangle = 0; triangle < count; triangle++) {
         float flat[3];
-        areas[triangle] = measure_triangle(&m->shell, triangle, flat);
+        areas[triangle] = measure_triangle(&m->geometry, triangle, flat);
         has_area |= areas[triangle] > 0;
         for (int i = 3 * triangle; i < 3 * triangle + 3; i++) {
-            const float *own = m->shell.corners[i].normal;
+            const float *own = m->geometry.corners[i].normal;
             bool has_own = own[0] != 0 || own[1] != 0 || own[2] != 0;
             for (int k = 0; k < 3; k++) {
-                corners.channels[k][i] = coordinate(&m->shell, i, k);
+                corners.channels[k][i] = coordinate(&m->geometry, i, k);
                 normals.channels[k][i] = has_own ? own[k] : flat[k];
             }
         }
@@ -116,12 +117,12 @@ static bool give_surface(const emitting_mesh *m) {
     if (!has_area)
         return FAIL_AT(c->error, m->file->where, "\"%s\" has no triangle with any area",
                        node_text(m->file));
-    return mote_give_texels(c, m->op, "corners", &corners) &&
-           mote_give_texels(c, m->op, "normals", &normals) &&
-           mote_give_lottery(c, m->op, areas, count);
+    return mote_set_uniform_texels(c, m->op, "corners", &corners) &&
+           mote_set_uniform_texels(c, m->op, "normals", &normals) &&
+           mote_set_alias_table(c, m->op, areas, count);
 }
 
-static bool give_rods(const emitting_mesh *m, const rod_bundle *inside) {
+static bool set_rods(const emitting_mesh *m, const rod_bundle *inside) {
     compiler *c = m->compiler;
     int count = inside->rods.count;
     double *lengths = NEW_ARRAY(c->scratch, double, count);
@@ -141,53 +142,53 @@ static bool give_rods(const emitting_mesh *m, const rod_bundle *inside) {
             ends.channels[k][i] = (float)from->triangles[k];
         }
     }
-    return mote_give_texels(c, m->op, "rods", &rods) &&
-           mote_give_texels(c, m->op, "rodEnds", &ends) &&
-           mote_give_constant(c, m->op, "rodWidth", inside->width) &&
-           mote_give_lottery(c, m->op, lengths, count);
+    return mote_set_uniform_texels(c, m->op, "rods", &rods) &&
+           mote_set_uniform_texels(c, m->op, "rodEnds", &ends) &&
+           mote_set_uniform_constant(c, m->op, "rodWidth", inside->width) &&
+           mote_set_alias_table(c, m->op, lengths, count);
 }
 
-static bool give_volume(const emitting_mesh *m) {
+static bool set_volume(const emitting_mesh *m) {
     compiler *c = m->compiler;
     rod_bundle inside;
-    if (!mote_fill_with_rods(c->scratch, &m->shell, m->bounds, &inside))
+    if (!mote_fill_with_rods(c->scratch, &m->geometry, m->bounds, &inside))
         return false;
-    if (inside.rods.count == 0 || inside.open_lines > MOST_OPEN * inside.lines)
+    if (inside.rods.count == 0 || inside.open_lines > MAX_OPEN_FRACTION * inside.lines)
         return FAIL_AT(
             c->error, m->file->where,
             "\"%s\" is not closed, so it has no volume; mend it, or emit from its surface",
             node_text(m->file));
-    if (inside.rods.count > MAX_LOTTERY_ROWS)
+    if (inside.rods.count > MAX_ALIAS_ROWS)
         return FAIL_AT(c->error, m->file->where, "\"%s\" has too many layers to fill",
                        node_text(m->file));
-    return give_rods(m, &inside);
+    return set_rods(m, &inside);
 }
 
 // The shader names the tables of every way to emit, though all but one fold away.
-static bool give_blanks(compiler *c, const operator_plan *op) {
+static bool set_placeholders(compiler *c, const operator_plan *op) {
     static const char *const names[] = {"corners", "normals", "colors", "uvs",
                                         "paint",   "rods",    "rodEnds"};
     static const float zeros[2] = {0};
     for (int i = 0; i < COUNT_OF(names); i++)
-        if (!mote_give_floats(c, op, names[i], zeros, 1))
+        if (!mote_set_uniform_floats(c, op, names[i], zeros, 1))
             return false;
-    return mote_give_constant(c, op, "rodWidth", zeros) &&
-           mote_give_constant(c, op, "isPainted", zeros);
+    return mote_set_uniform_constant(c, op, "rodWidth", zeros) &&
+           mote_set_uniform_constant(c, op, "isPainted", zeros);
 }
 
 bool mote_make_mesh_emitter(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     emitting_mesh m = {.compiler = c, .op = op, .file = mote_required_key(c, op, "file")};
-    if (!m.file || !mote_read_mesh_asset(c, c->scratch, m.file, &m.shell))
+    if (!m.file || !mote_read_mesh_asset(c, c->scratch, m.file, &m.geometry))
         return false;
 
-    int count = m.shell.parts.triangle_count;
-    if (count == 0 || count > MAX_LOTTERY_ROWS)
+    int count = m.geometry.parts.triangle_count;
+    if (count == 0 || count > MAX_ALIAS_ROWS)
         return FAIL_AT(c->error, m.file->where, "\"%s\" has %d triangles, and needs 1 to %d",
-                       node_text(m.file), count, MAX_LOTTERY_ROWS);
+                       node_text(m.file), count, MAX_ALIAS_ROWS);
 
     find_bounds(&m);
     bool is_volume = mote_bound_value(c, op, "from")->bits != 0;
-    return give_blanks(c, op) && mote_give_constant(c, op, "bounds", m.bounds) && give_colors(&m) &&
-           (is_volume ? give_volume(&m) : give_surface(&m));
+    return set_placeholders(c, op) && mote_set_uniform_constant(c, op, "bounds", m.bounds) &&
+           set_colors(&m) && (is_volume ? set_volume(&m) : set_surface(&m));
 }

@@ -132,7 +132,7 @@ static bool has_search(const node *list) {
 
 // Ids are assigned anew, whatever the file calls them. So are neighbours, if the system looks for
 // them: those in a file are rows of another sim.
-static bool is_given_afresh(const system_plan *plan, const char *name) {
+static bool is_reassigned(const system_plan *plan, const char *name) {
     if (same_text(name, "NumNebrs") || strncmp(name, "Nebr_", 5) == 0)
         return has_search(mote_node_get(plan->description, "forces")) ||
                has_search(mote_node_get(plan->description, "update"));
@@ -150,7 +150,7 @@ bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *
         return false;
 
     for (int i = 0; i < loaded->column_count; i++) {
-        if (is_given_afresh(plan, loaded->columns[i].name))
+        if (is_reassigned(plan, loaded->columns[i].name))
             continue;
         if (!split(c->scratch, loaded->columns[i].name, &names[op->points.column_count]))
             return false;

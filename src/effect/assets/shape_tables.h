@@ -5,7 +5,7 @@
 #include "effect/assets/tables.h"
 
 // Rows are numbered by floats.
-#define MAX_LOTTERY_ROWS (1 << 24)
+#define MAX_ALIAS_ROWS (1 << 24)
 
 table_maker mote_make_mesh_emitter;
 table_maker mote_make_image_emitter;
@@ -21,4 +21,4 @@ bool mote_new_texel_row(compiler *c, int count, int channels, texels *row);
 bool mote_read_picture(compiler *c, arena *memory, const node *file, texels *picture);
 
 // Builds the table of ops/parts/alias_table.glsl, and overwrites the weights. Some must be above 0.
-bool mote_give_lottery(compiler *c, const operator_plan *op, double *weights, int count);
+bool mote_set_alias_table(compiler *c, const operator_plan *op, double *weights, int count);

@@ -67,8 +67,8 @@ static glsl_variable *find_uniform(const operator_plan *op, const char *name) {
     return NULL;
 }
 
-bool mote_give_value(compiler *c, const operator_plan *op, const char *name,
-                     parameter_value value) {
+bool mote_set_uniform_value(compiler *c, const operator_plan *op, const char *name,
+                            parameter_value value) {
     glsl_variable *uniform = find_uniform(op, name);
     if (!uniform)
         return true;
@@ -84,7 +84,8 @@ bool mote_give_value(compiler *c, const operator_plan *op, const char *name,
     return uniform->handle >= 0;
 }
 
-bool mote_give_constant(compiler *c, const operator_plan *op, const char *name, const void *words) {
+bool mote_set_uniform_constant(compiler *c, const operator_plan *op, const char *name,
+                               const void *words) {
     glsl_variable *uniform = find_uniform(op, name);
     if (!uniform)
         return true;
@@ -99,25 +100,26 @@ bool mote_give_constant(compiler *c, const operator_plan *op, const char *name, 
         parts[i].type = vector_type(mote_glsl_scalar_at(uniform->type, i), 1);
         memcpy(&parts[i].bits, (const char *)words + i * sizeof(uint32_t), sizeof(uint32_t));
     }
-    return mote_give_value(
+    return mote_set_uniform_value(
         c, op, name,
         (parameter_value){.kind = VALUE_COMPONENTS, .components = parts, .component_count = size});
 }
 
-bool mote_give_texels(compiler *c, const operator_plan *op, const char *name, const texels *grid) {
+bool mote_set_uniform_texels(compiler *c, const operator_plan *op, const char *name,
+                             const texels *grid) {
     if (!find_uniform(op, name))
         return true;
 
     glsl_texture *texture = NEW(c->scratch, glsl_texture);
     return texture && mote_add_texel_tables(c, grid, texture) &&
-           mote_give_value(c, op, name,
-                           (parameter_value){.kind = VALUE_TEXTURE, .texture = texture});
+           mote_set_uniform_value(c, op, name,
+                                  (parameter_value){.kind = VALUE_TEXTURE, .texture = texture});
 }
 
-bool mote_give_floats(compiler *c, const operator_plan *op, const char *name, const float *floats,
-                      int count) {
+bool mote_set_uniform_floats(compiler *c, const operator_plan *op, const char *name,
+                             const float *floats, int count) {
     texels row = {.size = {count, 1, 1}, .channels = {(float *)floats}};
-    return mote_give_texels(c, op, name, &row);
+    return mote_set_uniform_texels(c, op, name, &row);
 }
 
 // The C code that an operator's `@tables` can name.

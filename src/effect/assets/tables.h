@@ -28,19 +28,22 @@ const node *mote_required_key(const compiler *c, const operator_plan *op, const 
 
 // Sets a numeric uniform from a 32-bit word for each scalar. The words are copied and compiled in,
 // so a branch on one folds away. A true bool is all ones.
-bool mote_give_constant(compiler *c, const operator_plan *op, const char *name, const void *words);
+bool mote_set_uniform_constant(compiler *c, const operator_plan *op, const char *name,
+                               const void *words);
 
 // Sets the texels of a sampler2D or sampler3D. Their channels must live in c->memory. The sampler
 // clamps and filters. A channel that the operator never reads costs nothing.
-bool mote_give_texels(compiler *c, const operator_plan *op, const char *name, const texels *grid);
+bool mote_set_uniform_texels(compiler *c, const operator_plan *op, const char *name,
+                             const texels *grid);
 
 // The same, for one row of floats in the first channel.
-bool mote_give_floats(compiler *c, const operator_plan *op, const char *name, const float *floats,
-                      int count);
+bool mote_set_uniform_floats(compiler *c, const operator_plan *op, const char *name,
+                             const float *floats, int count);
 
 // Sets a uniform to a value of any kind. A sampler3D that is set to a float stands for that value
 // as a function of P, and `_evaluate(sampler, position)` calls it.
-bool mote_give_value(compiler *c, const operator_plan *op, const char *name, parameter_value value);
+bool mote_set_uniform_value(compiler *c, const operator_plan *op, const char *name,
+                            parameter_value value);
 
 // effect/assets/collider_tables.c
 table_maker mote_make_plane_collider, mote_make_convex_collider, mote_make_height_collider,

@@ -9,7 +9,7 @@
     F(seed, NUMBER) F(max_iterations, NUMBER) F(warm_steps, NUMBER) F(scratch_size, UNKEPT) \
     F(inputs, LIST, plain_word) F(parameters, LIST, live_parameter) F(tables, LIST, table_source) \
     F(programs, LIST, program_pointer) F(colliders, LIST, collider_pointer) \
-    F(remembered, LIST, remembered_input) \
+    F(interpolated_inputs, LIST, interpolated_input) \
     F(systems, ITEMS, particle_system, it->info.system_count) F(look, INSIDE, scene_style) \
     F(library, UNKEPT) F(unload, UNKEPT)
 #define EFFECT_INFO(F) \
@@ -23,8 +23,8 @@
     F(words, SPAN, it->count) F(count, NUMBER) F(system, NUMBER) F(column, NUMBER)
 #define COLLIDER(F) \
     F(system, NUMBER) F(outline, NUMBER) F(triangles, SPAN, it->triangle_count) \
-    F(triangle_count, NUMBER) F(is_convex, NUMBER) F(describe, PROGRAM)
-#define REMEMBERED(F) F(input, NUMBER) F(earlier, NUMBER)
+    F(triangle_count, NUMBER) F(is_convex, NUMBER) F(outline_program, PROGRAM)
+#define INTERPOLATED_INPUT(F) F(input, NUMBER) F(earlier, NUMBER)
 
 // Systems
 
@@ -85,7 +85,7 @@
 
 // Render styles
 
-#define POINT_LOOK(F) \
+#define POINT_STYLE(F) \
     F(kind, NUMBER) F(has_size, NUMBER) F(has_color, NUMBER) F(is_alpha, NUMBER) F(size, NUMBER) \
     F(color, ARRAY) F(facing, INSIDE, facing_style) F(shape, NUMBER) F(image, INSIDE, texels) \
     F(frames, INSIDE, flipbook) F(seconds, NUMBER) F(taper, NUMBER) F(head, NUMBER) \
@@ -100,10 +100,10 @@
 #define PLACED_MESH(F) \
     F(parts, INSIDE, mesh) F(position, SPANS, it->parts.point_count) \
     F(corners, SPAN, 3 * it->parts.triangle_count)
-#define LINK_LOOK(F) \
+#define LINK_STYLE(F) \
     F(where, LOCATION) F(is_surface, NUMBER) F(has_edges, NUMBER) F(has_color, NUMBER) \
     F(width, NUMBER) F(color, ARRAY)
-#define SCENE_LOOK(F) \
+#define SCENE_STYLE(F) \
     F(camera, INSIDE, camera_style) F(light, INSIDE, light_style) F(has_exposure, NUMBER) \
     F(exposure, NUMBER) F(bloom, NUMBER) F(background, ARRAY) F(shutter, NUMBER) \
     F(shows_colliders, NUMBER) F(collider_color, ARRAY)
@@ -117,14 +117,14 @@
 #define STRUCTS(S) \
     S(mote_effect, EFFECT) S(mote_effect_info, EFFECT_INFO) S(live_parameter, PARAMETER) \
     S(mote_live_parameter, PARAMETER_INFO) S(table_source, TABLE_SOURCE) S(collider, COLLIDER) \
-    S(remembered_input, REMEMBERED) S(particle_system, SYSTEM) S(mote_system_info, SYSTEM_INFO) \
+    S(interpolated_input, INTERPOLATED_INPUT) S(particle_system, SYSTEM) S(mote_system_info, SYSTEM_INFO) \
     S(stage, STAGE) S(pass, PASS) S(column_swap, SWAP) S(system_events, EVENTS) \
     S(listener, LISTENER) S(system_links, LINKS) S(emitter, EMITTER) S(birth_schedule, SCHEDULE) \
     S(birth_source, SOURCE) S(inherited_column, INHERITED) S(table, TABLE) \
     S(table_column, TABLE_COLUMN) S(solver_instance, SOLVER) S(solver_field, SOLVER_FIELD) \
-    S(solver_run, SOLVER_RUN) S(point_style, POINT_LOOK) \
+    S(solver_run, SOLVER_RUN) S(point_style, POINT_STYLE) \
     S(facing_style, FACING) S(flipbook, FLIPBOOK) S(texels, TEXELS) S(mesh, MESH) \
-    S(placed_mesh, PLACED_MESH) S(link_style, LINK_LOOK) S(scene_style, SCENE_LOOK) \
+    S(placed_mesh, PLACED_MESH) S(link_style, LINK_STYLE) S(scene_style, SCENE_STYLE) \
     S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) \
     S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN)
 // clang-format on

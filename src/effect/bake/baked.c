@@ -20,7 +20,7 @@ static bool check_release(const mote_context *context, const mote_baked *baked, 
 
 // The interpreter gives the same bits, so it stands in for kernels that this CPU cannot run, and
 // for those with under half its lanes, which it outruns.
-static bool kernels_suit(const mote_context *context, mote_simd simd) {
+static bool can_use_kernels(const mote_context *context, mote_simd simd) {
     static const int lanes[] = {
         [MOTE_SIMD_SCALAR] = 1,  [MOTE_SIMD_SSE2] = 4, [MOTE_SIMD_AVX2] = 8,
         [MOTE_SIMD_AVX512] = 16, [MOTE_SIMD_NEON] = 4, [MOTE_SIMD_WASM] = 4};
@@ -53,7 +53,7 @@ mote_effect *mote_effect_from_baked(mote_context *context, const mote_baked *bak
     effect->context = context;
     effect->memory = memory;
     effect->memory.error = NULL;
-    mote_use_kernels(effect, kernels_suit(context, baked->simd) ? baked->kernels : NULL);
+    mote_use_kernels(effect, can_use_kernels(context, baked->simd) ? baked->kernels : NULL);
     return effect;
 }
 

@@ -2,7 +2,7 @@
 // the birth, or by its parent's frame.
 #include "effect/fuse/fuser.h"
 
-static const int turned[] = {ATTRIBUTE_P, ATTRIBUTE_VEL, ATTRIBUTE_N};
+static const int rotated[] = {ATTRIBUTE_P, ATTRIBUTE_VEL, ATTRIBUTE_N};
 
 static ir_value *component(fuser *f, int number, int k) {
     return slot_value(f, attribute_slot(f, number) + k);
@@ -16,24 +16,24 @@ static void cross(ir_builder *ir, const ir_value *a, const ir_value *b, ir_value
 }
 
 // Rotates by the quaternion q, of any length: v + 2 (w (u x v) + u x (u x v)) / |q|^2.
-static void turn(fuser *f, const ir_value *q) {
+static void rotate(fuser *f, const ir_value *q) {
     ir_builder *ir = &f->ir;
     ir_value norm = ir_binary(ir, IR_MULTIPLY, q[3], q[3]);
     for (int k = 0; k < 3; k++)
         norm = ir_multiply_add(ir, q[k], q[k], norm);
     ir_value scale = ir_binary(ir, IR_DIVIDE, ir_float(ir, 2.0f), norm);
 
-    for (int i = 0; i < COUNT_OF(turned); i++) {
+    for (int i = 0; i < COUNT_OF(rotated); i++) {
         ir_value v[3];
         ir_value once[3];
         ir_value twice[3];
         for (int k = 0; k < 3; k++)
-            v[k] = *component(f, turned[i], k);
+            v[k] = *component(f, rotated[i], k);
 
         cross(ir, q, v, once);
         cross(ir, q, once, twice);
         for (int k = 0; k < 3; k++)
-            *component(f, turned[i], k) =
+            *component(f, rotated[i], k) =
                 ir_multiply_add(ir, ir_multiply_add(ir, q[3], once[k], twice[k]), scale, v[k]);
     }
 }
@@ -56,28 +56,28 @@ static void read_pose(fuser *f, int first, int count, ir_value *words) {
 }
 
 // This costs as much as most shapes do, so a sim that is not rotated skips it.
-static void turn_with_sim(fuser *f) {
+static void rotate_with_sim(fuser *f) {
     ir_builder *ir = &f->ir;
-    ir_value before[3 * COUNT_OF(turned)];
+    ir_value before[3 * COUNT_OF(rotated)];
     for (int i = 0; i < COUNT_OF(before); i++)
-        before[i] = *component(f, turned[i / 3], i % 3);
+        before[i] = *component(f, rotated[i / 3], i % 3);
 
-    ir_value is_turned = fuser_input(f, SCALAR_BOOL, INPUT_IS_TURNED);
-    ir_value start = mote_ir_with(ir, IR_IF, SCALAR_BOOL, 0, is_turned);
+    ir_value is_rotated = fuser_input(f, SCALAR_BOOL, INPUT_IS_TURNED);
+    ir_value start = mote_ir_with(ir, IR_IF, SCALAR_BOOL, 0, is_rotated);
     ir_value rotation[4];
     read_pose(f, 3, COUNT_OF(rotation), rotation);
-    turn(f, rotation);
+    rotate(f, rotation);
     mote_ir_close(ir, start);
 
     for (int i = 0; i < COUNT_OF(before); i++) {
-        ir_value *value = component(f, turned[i / 3], i % 3);
-        *value = ir_select(ir, is_turned, *value, before[i]);
+        ir_value *value = component(f, rotated[i / 3], i % 3);
+        *value = ir_select(ir, is_rotated, *value, before[i]);
     }
 }
 
 static void follow_pose(fuser *f) {
     ir_value position[3];
-    turn_with_sim(f);
+    rotate_with_sim(f);
     read_pose(f, 0, COUNT_OF(position), position);
     add_to(f, ATTRIBUTE_P, position, ir_float(&f->ir, 1.0f));
 }
@@ -90,7 +90,7 @@ void mote_enter_system_frame(fuser *f, const operator_plan *op) {
             frame[k] =
                 mote_ir_leaf(&f->ir, IR_LOAD, SCALAR_FLOAT, (uint32_t)(system->frame_column + k));
         if (op->source->aligns)
-            turn(f, frame + FRAME_TURN);
+            rotate(f, frame + FRAME_TURN);
         add_to(f, ATTRIBUTE_P, frame + FRAME_P, ir_float(&f->ir, 1.0f));
     } else {
         for (int k = 0; k < 3; k++)
@@ -100,8 +100,8 @@ void mote_enter_system_frame(fuser *f, const operator_plan *op) {
     }
 
     if (op->inherit_velocity) {
-        ir_value part = IR_FALSE;
-        mote_lower_value(f, op->inherit_velocity, &part);
-        add_to(f, ATTRIBUTE_VEL, frame + FRAME_VEL, part);
+        ir_value fraction = IR_FALSE;
+        mote_lower_value(f, op->inherit_velocity, &fraction);
+        add_to(f, ATTRIBUTE_VEL, frame + FRAME_VEL, fraction);
     }
 }

@@ -6,7 +6,7 @@
 // One round for each of a corner's three faces, and a final one. Curved or faceted concave shapes
 // take one more.
 #define CORNER_ROUNDS 4
-#define HOLLOW_ROUNDS 5
+#define CONCAVE_ROUNDS 5
 #define DESCRIBING (-1)
 
 typedef struct schedule {
@@ -17,26 +17,26 @@ typedef struct schedule {
 } schedule;
 
 static schedule schedule_of(const system_plan *plan, const operator_plan *op) {
-    schedule made = {.rounds = CORNER_ROUNDS};
+    schedule result = {.rounds = CORNER_ROUNDS};
     for (int i = 0; i < plan->operators.count; i++) {
         const operator_plan *other = &plan->operators.items[i];
         if (!other->collider)
             continue;
 
-        made.count++;
-        made.number += other <= op;
+        result.count++;
+        result.number += other <= op;
         if (!other->collider->is_convex && other->collider->outline != OUTLINE_CUBE)
-            made.rounds = HOLLOW_ROUNDS;
+            result.rounds = CONCAVE_ROUNDS;
     }
-    if (made.count == 1 && op->collider->is_convex)
-        made.rounds = 1;
-    return made;
+    if (result.count == 1 && op->collider->is_convex)
+        result.rounds = 1;
+    return result;
 }
 
 static bool set_round(system_plan *plan, const operator_plan *op, int round) {
     schedule now = schedule_of(plan, op);
     now.round = round;
-    return mote_give_constant(plan->compiler, op, "schedule", &now);
+    return mote_set_uniform_constant(plan->compiler, op, "schedule", &now);
 }
 
 static void fuse_round(fuser *f, const operator_plan *op, int round) {
@@ -45,7 +45,7 @@ static void fuse_round(fuser *f, const operator_plan *op, int round) {
 }
 
 // The program runs on columns of its own, with a point that is otherwise all zeros.
-static bool build_description(system_plan *plan, const operator_plan *op) {
+static bool build_outline_program(system_plan *plan, const operator_plan *op) {
     static const int results[] = {ATTRIBUTE_P, ATTRIBUTE_VEL, ATTRIBUTE_HIT_SINCE};
     fuser f;
     stage built = {0};
@@ -53,7 +53,7 @@ static bool build_description(system_plan *plan, const operator_plan *op) {
         return false;
 
     int attribute_slots = f.slots.count;
-    int columns = mote_fuser_add_slots(&f, DESCRIBED_COLUMNS, 0);
+    int columns = mote_fuser_add_slots(&f, OUTLINE_COLUMNS, 0);
     for (int i = 0; i < attribute_slots; i++)
         *slot_value(&f, i) = mote_ir_constant(&f.ir, f.slots.items[i].type, 0);
     for (int k = 0; k < 3; k++)
@@ -65,19 +65,19 @@ static bool build_description(system_plan *plan, const operator_plan *op) {
     if (!mote_glsl_lower(op->shader, &f.ir, &f.host, NULL))
         return false;
 
-    for (int i = 0; i < DESCRIBED_COLUMNS; i++)
+    for (int i = 0; i < OUTLINE_COLUMNS; i++)
         *slot_value(&f, columns + i) = *slot_value(&f, attribute_slot(&f, results[i / 3]) + i % 3);
     mote_fuser_drop_slots(&f, attribute_slots);
     built.raises = false;
     if (!mote_fuser_end(&f))
         return false;
 
-    op->collider->describe = built.passes.items[0].program;
+    op->collider->outline_program = built.passes.items[0].program;
     return true;
 }
 
 void mote_fuse_collider(fuser *f, const operator_plan *op) {
-    f->ir.failed = f->ir.failed || !build_description(f->plan, op);
+    f->ir.failed = f->ir.failed || !build_outline_program(f->plan, op);
     fuse_round(f, op, 0);
 
     schedule own = schedule_of(f->plan, op);
@@ -90,14 +90,14 @@ void mote_fuse_collider(fuser *f, const operator_plan *op) {
 static int earlier_input(fuser *f, int input) {
     compiler *c = f->plan->compiler;
     mote_effect *effect = c->effect;
-    for (int i = 0; i < effect->remembered.count; i++)
-        if (effect->remembered.items[i].input == input)
-            return effect->remembered.items[i].earlier;
+    for (int i = 0; i < effect->interpolated_inputs.count; i++)
+        if (effect->interpolated_inputs.items[i].input == input)
+            return effect->interpolated_inputs.items[i].earlier;
 
     uint32_t initial = effect->inputs.items[input];
-    remembered_input added = {input, effect->inputs.count};
-    f->ir.failed |=
-        !PUSH(c->memory, effect->inputs, initial) || !PUSH(c->memory, effect->remembered, added);
+    interpolated_input added = {input, effect->inputs.count};
+    f->ir.failed |= !PUSH(c->memory, effect->inputs, initial) ||
+                    !PUSH(c->memory, effect->interpolated_inputs, added);
     return added.earlier;
 }
 

@@ -266,29 +266,30 @@ void mote_fuse_list(fuser *f, list_kind list) {
 }
 
 // Whether `value` is infinite or NaN whenever `cause` is, as far as a short search shows.
-static bool inherits_faults(const ir_builder *ir, ir_value value, ir_value cause, int depth) {
+static bool propagates_non_finite(const ir_builder *ir, ir_value value, ir_value cause, int depth) {
     const ir_instruction *sum = ir_at(ir, value);
     if (depth == 0 || (sum->op != IR_ADD && sum->op != IR_SUBTRACT && sum->op != IR_MULTIPLY))
         return false;
 
     for (int k = 0; k < 2; k++)
-        if (sum->operands[k] == cause || inherits_faults(ir, sum->operands[k], cause, depth - 1))
+        if (sum->operands[k] == cause ||
+            propagates_non_finite(ir, sum->operands[k], cause, depth - 1))
             return true;
     return false;
 }
 
-static bool may_hold_faults(const slot *held) {
+static bool may_be_non_finite(const slot *held) {
     return held->is_state && held->is_written && held->type == SCALAR_FLOAT;
 }
 
 // A non-finite velocity also makes the position non-finite, so only the position is checked, which
 // halves the work.
 static bool needs_watching(const fuser *f, const slot *held) {
-    for (int i = 0; i < f->slots.count && may_hold_faults(held); i++)
-        if (may_hold_faults(&f->slots.items[i]) &&
-            inherits_faults(&f->ir, f->slots.items[i].value, held->value, 2))
+    for (int i = 0; i < f->slots.count && may_be_non_finite(held); i++)
+        if (may_be_non_finite(&f->slots.items[i]) &&
+            propagates_non_finite(&f->ir, f->slots.items[i].value, held->value, 2))
             return false;
-    return may_hold_faults(held);
+    return may_be_non_finite(held);
 }
 
 bool mote_fuser_end(fuser *f) {

@@ -80,15 +80,15 @@ static void lower_keys(fuser *f, const parameter_value *value, int size, ir_valu
         int from = to - (size + 1);
         ir_value start = fuser_input(f, SCALAR_FLOAT, from);
         ir_value span = ir_binary(ir, IR_SUBTRACT, fuser_input(f, SCALAR_FLOAT, to), start);
-        ir_value part = ir_binary(ir, IR_MULTIPLY, ir_binary(ir, IR_SUBTRACT, at, start),
-                                  ir_binary(ir, IR_DIVIDE, ir_float(ir, 1.0f), span));
-        part = ir_binary(ir, IR_MIN, ir_binary(ir, IR_MAX, part, ir_float(ir, 0.0f)),
-                         ir_float(ir, 1.0f));
+        ir_value fraction = ir_binary(ir, IR_MULTIPLY, ir_binary(ir, IR_SUBTRACT, at, start),
+                                      ir_binary(ir, IR_DIVIDE, ir_float(ir, 1.0f), span));
+        fraction = ir_binary(ir, IR_MIN, ir_binary(ir, IR_MAX, fraction, ir_float(ir, 0.0f)),
+                             ir_float(ir, 1.0f));
 
         for (int i = 0; i < size; i++) {
             ir_value change = ir_binary(ir, IR_SUBTRACT, fuser_input(f, SCALAR_FLOAT, to + 1 + i),
                                         fuser_input(f, SCALAR_FLOAT, from + 1 + i));
-            result[i] = ir_multiply_add(ir, part, change, result[i]);
+            result[i] = ir_multiply_add(ir, fraction, change, result[i]);
         }
     }
 }

@@ -6,10 +6,10 @@
 #include "effect/solver.h"
 
 static bool has_changed(const fuser *f, int number) {
-    const attribute *of = &f->plan->attributes.items[number];
+    const attribute *attr = &f->plan->attributes.items[number];
     bool has_columns =
-        of->is_stored || number == ATTRIBUTE_PREVIOUS_P || number == ATTRIBUTE_PREVIOUS_VEL;
-    for (int i = of->slot; has_columns && i < of->slot + of->type->size; i++)
+        attr->is_stored || number == ATTRIBUTE_PREVIOUS_P || number == ATTRIBUTE_PREVIOUS_VEL;
+    for (int i = attr->slot; has_columns && i < attr->slot + attr->type->size; i++)
         if (f->slots.items[i].value != f->slots.items[i].loaded)
             return true;
     return false;

@@ -38,8 +38,8 @@ static void start_trails(fuser *f) {
     const particle_system *system = f->plan->system;
     int first = system->info.column_count + mote_integrator_columns(f->plan);
     for (int column = first; column < system->kept_columns; column++) {
-        int owed = mote_fuser_add_slots(f, 1, column);
-        *slot_value(f, owed) = ir_float(&f->ir, 1.0f);
+        int leftover = mote_fuser_add_slots(f, 1, column);
+        *slot_value(f, leftover) = ir_float(&f->ir, 1.0f);
     }
 }
 
@@ -87,7 +87,7 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
     mote_fuse_operator(&f, op);
 
     // A built-in shape's colour and normal are overridden by inherited ones.
-    if (!op->defined.is_own)
+    if (!op->defined.is_user)
         take_inherited(&f, op);
 
     for (int i = 0; i < op->assignments.count; i++) {
@@ -188,7 +188,7 @@ static bool build_prime(system_plan *plan) {
 }
 
 // A kernel that does its own integration, and writes `age`, is left to update the age too.
-static void grow_older(fuser *f) {
+static void advance_age(fuser *f) {
     const attribute *age = &f->plan->attributes.items[ATTRIBUTE_AGE];
     for (int i = 0; i < f->plan->operators.count && f->plan->integrator == INTEGRATOR_NONE; i++) {
         const operator_plan *op = &f->plan->operators.items[i];
@@ -215,7 +215,7 @@ static bool build_step(system_plan *plan) {
         return false;
 
     mote_integrate(&f);
-    grow_older(&f);
+    advance_age(&f);
     f.time_left = 0.0f;
     mote_fuse_list(&f, LIST_UPDATE);
     if (plan->system->events.hit_column != NO_COLUMN)

@@ -10,7 +10,7 @@
 #define FOR_EVER 0x7f7fffffu // the largest float
 
 // Adding to -0 changes nothing, so the first force costs no addition.
-#define NOTHING_YET 0x80000000u
+#define NEGATIVE_ZERO 0x80000000u
 
 static const struct {
     const char *names[3]; // ours, then TouchDesigner's and others
@@ -29,10 +29,10 @@ static const struct {
     {{"pscale", "PointScale"}, SCALAR_FLOAT, 1, ONE, false},
     {{"angle"}, SCALAR_FLOAT, 1, 0, false},
     {{"N"}, SCALAR_FLOAT, 3, 0, false},
-    {{"accel"}, SCALAR_FLOAT, 3, NOTHING_YET, false},
-    {{"force", "PartForce"}, SCALAR_FLOAT, 3, NOTHING_YET, false},
-    {{"gyration"}, SCALAR_FLOAT, 3, NOTHING_YET, false},
-    {{"damping", "PartDrag"}, SCALAR_FLOAT, 1, NOTHING_YET, false},
+    {{"accel"}, SCALAR_FLOAT, 3, NEGATIVE_ZERO, false},
+    {{"force", "PartForce"}, SCALAR_FLOAT, 3, NEGATIVE_ZERO, false},
+    {{"gyration"}, SCALAR_FLOAT, 3, NEGATIVE_ZERO, false},
+    {{"damping", "PartDrag"}, SCALAR_FLOAT, 1, NEGATIVE_ZERO, false},
     {{"previousP"}, SCALAR_FLOAT, 3, 0, false},
     {{"previousVel"}, SCALAR_FLOAT, 3, 0, false},
     {{"hitP"}, SCALAR_FLOAT, 3, 0, false},
@@ -205,9 +205,9 @@ bool mote_declare_attributes(system_plan *plan, const node *map) {
     return true;
 }
 
-bool mote_expose_attributes(const system_plan *plan, list_kind list, bool with_own,
+bool mote_expose_attributes(const system_plan *plan, list_kind list, bool with_custom,
                             external_list *externals) {
-    for (int i = 0; i < (with_own ? plan->attributes.count : STANDARD_ATTRIBUTES); i++) {
+    for (int i = 0; i < (with_custom ? plan->attributes.count : STANDARD_ATTRIBUTES); i++) {
         if ((is_previous(i) && list < LIST_FORCES) || (is_hit(i) && list != LIST_UPDATE))
             continue;
 
@@ -269,19 +269,19 @@ bool mote_note_attributes(system_plan *plan, const glsl_shader *shader, list_kin
 // An array's elements are named as attributes would be, so that every format can hold them:
 // "trail_2.x".
 static const char *column_name(arena *memory, const system_plan *plan, int number, int component) {
-    const attribute *of = &plan->attributes.items[number];
-    int size = of->type->element ? of->type->element->size : of->type->size;
-    size_t room = strlen(of->name) + 16;
+    const attribute *attr = &plan->attributes.items[number];
+    int size = attr->type->element ? attr->type->element->size : attr->type->size;
+    size_t room = strlen(attr->name) + 16;
     char *name = NEW_ARRAY(memory, char, room);
     if (!name)
         return NULL;
 
-    int length = snprintf(name, room, "%s", of->name);
-    if (of->type->element)
+    int length = snprintf(name, room, "%s", attr->name);
+    if (attr->type->element)
         length += snprintf(name + length, room - length, "_%d", component / size);
-    if (of->type->element && mote_find_attribute(plan, name) >= 0) {
+    if (attr->type->element && mote_find_attribute(plan, name) >= 0) {
         (void)FAIL_AT(memory->error, plan->system->where,
-                      "\"%s\" is both an attribute and an element of \"%s\"", name, of->name);
+                      "\"%s\" is both an attribute and an element of \"%s\"", name, attr->name);
         return NULL;
     }
 

@@ -149,7 +149,7 @@ static bool apply_tag(arena *memory, const char *tag, const char *text, paramete
            read_choices(memory, text, described);
 }
 
-static bool define_uniform(arena *memory, glsl_variable *uniform, definition *made) {
+static bool define_uniform(arena *memory, glsl_variable *uniform, definition *result) {
     const glsl_type *innermost = uniform->type;
     while (innermost->element)
         innermost = innermost->element;
@@ -160,7 +160,7 @@ static bool define_uniform(arena *memory, glsl_variable *uniform, definition *ma
     char *doc = read_doc_above(memory, uniform->where);
     if (!doc)
         return false;
-    if ((made->solver || made->tables) && strstr(doc, "@result"))
+    if ((result->solver || result->tables) && strstr(doc, "@result"))
         return true;
 
     parameter described = mote_plain_parameter(uniform->name, uniform->type);
@@ -176,55 +176,55 @@ static bool define_uniform(arena *memory, glsl_variable *uniform, definition *ma
         if (!apply_tag(memory, tag, text, &described))
             return false;
     }
-    return PUSH(memory, made->parameters, described);
+    return PUSH(memory, result->parameters, described);
 }
 
-bool mote_define_parameters(arena *memory, glsl_shader *shader, definition *made) {
-    made->shader = shader;
+bool mote_define_parameters(arena *memory, glsl_shader *shader, definition *result) {
+    result->shader = shader;
     for (int i = 0; i < shader->globals.count; i++) {
         glsl_variable *global = shader->globals.items[i];
-        if (global->storage == STORAGE_UNIFORM && !define_uniform(memory, global, made))
+        if (global->storage == STORAGE_UNIFORM && !define_uniform(memory, global, result))
             return false;
     }
     return true;
 }
 
-bool mote_read_heading(arena *memory, const source *file, definition *made) {
+bool mote_read_doc_header(arena *memory, const source *file, definition *result) {
     char *doc = read_doc(memory, file->text);
     if (!doc)
         return false;
 
-    made->help = cut(&doc, "@");
+    result->help = cut(&doc, "@");
     while (*doc) {
         char *text = cut(&doc, "@");
         const char *tag = cut(&text, " ");
         if (same_text(tag, "lists"))
-            made->lists = text;
+            result->lists = text;
         if (same_text(tag, "solver"))
-            made->solver = text;
+            result->solver = text;
         if (same_text(tag, "tables"))
-            made->tables = text;
+            result->tables = text;
         if (!same_text(tag, "key"))
             continue;
 
         parameter key = mote_plain_parameter(cut(&text, " "), NULL);
         key.info.type = cut(&text, " ");
         key.info.help = text;
-        if (!PUSH(memory, made->parameters, key))
+        if (!PUSH(memory, result->parameters, key))
             return false;
     }
     return true;
 }
 
-bool mote_define_operator(const system_plan *plan, const source *file, definition *made) {
+bool mote_define_operator(const system_plan *plan, const source *file, definition *result) {
     arena *memory = plan->compiler->scratch;
     environment names;
-    *made = (definition){.lists = ""};
-    made->name = mote_arena_text(memory, embedded_name(file), name_length(file));
-    if (!made->name || !mote_read_heading(memory, file, made) ||
+    *result = (definition){.lists = ""};
+    result->name = mote_arena_text(memory, embedded_name(file), name_length(file));
+    if (!result->name || !mote_read_doc_header(memory, file, result) ||
         !mote_make_environment(plan, LIST_UPDATE, true, (external_list){0}, &names))
         return false;
 
     glsl_shader *shader = mote_glsl_parse(memory, file, &names.glsl);
-    return shader && mote_define_parameters(memory, shader, made);
+    return shader && mote_define_parameters(memory, shader, result);
 }

@@ -10,18 +10,18 @@
 
 #define MAX_DEPTH 32
 
-typedef struct whole_draft whole_draft;
+typedef struct draft_root draft_root;
 
 struct mote_draft {
-    whole_draft *whole;
+    draft_root *root;
     node_kind kind;
     int depth;
     const char *key;  // NULL in a list
     const char *text; // of a scalar
-    LIST(mote_draft *) parts;
+    LIST(mote_draft *) children;
 };
 
-struct whole_draft {
+struct draft_root {
     mote_draft scene;
     mote_context *context;
     arena memory; // holds this too
@@ -35,32 +35,32 @@ mote_draft *mote_draft_create(mote_context *context, mote_error *error) {
     }
 
     arena memory = {.context = context, .error = error};
-    whole_draft *whole = NEW(&memory, whole_draft);
-    if (!whole)
+    draft_root *root = NEW(&memory, draft_root);
+    if (!root)
         return NULL;
 
-    *whole = (whole_draft){
-        .scene = {.whole = whole, .kind = NODE_MAP}, .context = context, .memory = memory};
-    whole->memory.error = &whole->failure;
-    if (mote_draft_number(&whole->scene, "mote", 1))
-        return &whole->scene;
+    *root = (draft_root){
+        .scene = {.root = root, .kind = NODE_MAP}, .context = context, .memory = memory};
+    root->memory.error = &root->failure;
+    if (mote_draft_number(&root->scene, "mote", 1))
+        return &root->scene;
 
-    mote_draft_destroy(&whole->scene);
+    mote_draft_destroy(&root->scene);
     (void)FAIL_MEMORY(error);
     return NULL;
 }
 
 void mote_draft_destroy(mote_draft *scene) {
     if (scene && scene->depth == 0)
-        mote_arena_release(&scene->whole->memory);
+        mote_arena_release(&scene->root->memory);
 }
 
-static bool is_open(const mote_draft *part) {
-    return part && part->whole->failure.status == MOTE_OK;
+static bool is_open(const mote_draft *draft) {
+    return draft && draft->root->failure.status == MOTE_OK;
 }
 
 static bool refuse(const mote_draft *to, const char *key, const char *reason) {
-    return FAIL(&to->whole->failure, MOTE_ERROR_ARGUMENT,
+    return FAIL(&to->root->failure, MOTE_ERROR_ARGUMENT,
                 "cannot add %.100s to the draft's %.100s: %s", key ? key : "an item",
                 to->key         ? to->key
                 : to->depth > 0 ? "item"
@@ -68,7 +68,7 @@ static bool refuse(const mote_draft *to, const char *key, const char *reason) {
                 reason);
 }
 
-static bool check_room(const mote_draft *to, const char *key) {
+static bool check_can_add(const mote_draft *to, const char *key) {
     if (to->kind == NODE_MAP && !key)
         return refuse(to, key, "it is a map, which needs a key");
     if (to->kind != NODE_MAP && key)
@@ -77,31 +77,31 @@ static bool check_room(const mote_draft *to, const char *key) {
 }
 
 static mote_draft **find(const mote_draft *map, const char *key) {
-    for (int i = 0; key && i < map->parts.count; i++)
-        if (same_text(map->parts.items[i]->key, key))
-            return &map->parts.items[i];
+    for (int i = 0; key && i < map->children.count; i++)
+        if (same_text(map->children.items[i]->key, key))
+            return &map->children.items[i];
     return NULL;
 }
 
 // A replaced entry stays in memory, since the host may still hold it.
 static mote_draft *add(mote_draft *to, const char *key, node_kind kind, bool replaces) {
-    if (!is_open(to) || !check_room(to, key))
+    if (!is_open(to) || !check_can_add(to, key))
         return NULL;
 
     mote_draft **known = find(to, key);
     if (known && !replaces && (*known)->kind == kind)
         return *known;
 
-    arena *memory = &to->whole->memory;
-    mote_draft *part = NEW(memory, mote_draft);
+    arena *memory = &to->root->memory;
+    mote_draft *child = NEW(memory, mote_draft);
     const char *own_key = key ? mote_arena_text(memory, key, strlen(key)) : NULL;
-    if (!part || (key && !own_key) || (!known && !PUSH(memory, to->parts, part)))
+    if (!child || (key && !own_key) || (!known && !PUSH(memory, to->children, child)))
         return NULL;
 
-    *part = (mote_draft){.whole = to->whole, .kind = kind, .depth = to->depth + 1, .key = own_key};
+    *child = (mote_draft){.root = to->root, .kind = kind, .depth = to->depth + 1, .key = own_key};
     if (known)
-        *known = part;
-    return part;
+        *known = child;
+    return child;
 }
 
 mote_draft *mote_draft_map(mote_draft *to, const char *key) {
@@ -117,14 +117,14 @@ mote_draft *mote_draft_operator(mote_draft *system, const char *list, const char
 }
 
 bool mote_draft_text(mote_draft *to, const char *key, const char *text) {
-    mote_draft *part = add(to, key, NODE_SCALAR, true);
-    if (!part)
+    mote_draft *child = add(to, key, NODE_SCALAR, true);
+    if (!child)
         return false;
     if (!text)
         return refuse(to, key, "the text is NULL");
 
-    part->text = mote_arena_text(&to->whole->memory, text, strlen(text));
-    return part->text != NULL;
+    child->text = mote_arena_text(&to->root->memory, text, strlen(text));
+    return child->text != NULL;
 }
 
 static bool add_number(mote_draft *to, const char *key, double value, int digits) {
@@ -162,46 +162,46 @@ static const char *extend_path(arena *memory, const char *path, const char *join
 }
 
 static node *make_node(arena *memory, node_kind kind, const char *path, const char *text) {
-    node *made = NEW(memory, node);
+    node *result = NEW(memory, node);
     source *label = NEW(memory, source);
     size_t length = text ? strlen(text) : 0;
     const char *own_text = mote_arena_text(memory, text ? text : "", length);
-    if (!path || !made || !label || !own_text)
+    if (!path || !result || !label || !own_text)
         return NULL;
 
     label->name = path;
-    *made = (node){.kind = kind,
-                   .where = {label, 0},
-                   .scalar = {.name = path, .text = own_text, .length = length}};
-    return made;
+    *result = (node){.kind = kind,
+                     .where = {label, 0},
+                     .scalar = {.name = path, .text = own_text, .length = length}};
+    return result;
 }
 
 static node *describe(arena *memory, const mote_draft *from, const char *path, const char *joint) {
-    node *made = make_node(memory, from->kind, path, from->text);
-    for (int i = 0; made && i < from->parts.count; i++) {
-        const mote_draft *part = from->parts.items[i];
+    node *result = make_node(memory, from->kind, path, from->text);
+    for (int i = 0; result && i < from->children.count; i++) {
+        const mote_draft *child = from->children.items[i];
         char number[16];
         snprintf(number, sizeof number, "%d", i);
 
-        const char *longer = extend_path(memory, path, joint, part->key ? part->key : number);
-        entry item = {part->key ? make_node(memory, NODE_SCALAR, longer, part->key) : NULL,
-                      describe(memory, part, longer, ".")};
-        if ((part->key && !item.key) || !item.value || !PUSH(memory, made->entries, item))
+        const char *longer = extend_path(memory, path, joint, child->key ? child->key : number);
+        entry item = {child->key ? make_node(memory, NODE_SCALAR, longer, child->key) : NULL,
+                      describe(memory, child, longer, ".")};
+        if ((child->key && !item.key) || !item.value || !PUSH(memory, result->entries, item))
             return NULL;
     }
-    return made;
+    return result;
 }
 
-static bool check_whole(const mote_draft *scene, mote_error *error) {
+static bool check_root(const mote_draft *scene, mote_error *error) {
     if (!scene || scene->depth > 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the draft is NULL, or only a part of a scene");
     if (!is_open(scene) && error)
-        *error = scene->whole->failure;
+        *error = scene->root->failure;
     return is_open(scene);
 }
 
 node *mote_describe_draft(arena *memory, const mote_draft *scene, const char *path) {
-    if (!check_whole(scene, memory->error))
+    if (!check_root(scene, memory->error))
         return NULL;
     return describe(memory, scene, extend_path(memory, path ? path : "", "", ""), path ? ":" : "");
 }
@@ -238,12 +238,12 @@ static bool no_mesh(arena *memory, const char *name, source_location where, plac
 
 mote_effect *mote_effect_create(const mote_draft *scene, mote_error *error) {
     static const asset_reader no_assets = {no_text, no_points, no_map, no_texture, no_mesh};
-    if (!check_whole(scene, error))
+    if (!check_root(scene, error))
         return NULL;
 
     // The compiler reads its own errors, so it always needs somewhere to put them.
     mote_error failure = {0};
-    mote_context *context = scene->whole->context;
+    mote_context *context = scene->root->context;
     arena memory = {.context = context, .error = &failure};
     const node *description = mote_describe_draft(&memory, scene, NULL);
     mote_effect *effect =

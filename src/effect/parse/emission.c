@@ -96,7 +96,7 @@ static bool flows(const operator_plan *op) {
 }
 
 // A lattice and a file know their own count.
-static bool settle_count(system_plan *plan, operator_plan *op) {
+static bool resolve_count(system_plan *plan, operator_plan *op) {
     mote_error *error = plan->compiler->error;
     if (flows(op) || (mote_find_parameter(op, "count") && mote_node_get(op->parameters, "count")))
         return !op->points.columns || op->points.row_count > 0 ||
@@ -111,7 +111,7 @@ static bool settle_count(system_plan *plan, operator_plan *op) {
 
 static const char *misuse_with_source(const operator_plan *op) {
     if (op->schedule.every > 0 || op->schedule.respawns)
-        return "its `source` says when this emitter gives birth, so it cannot have `every` or "
+        return "its `source` says when this emitter spawns, so it cannot have `every` or "
                "`respawn`";
     if (op->source->event == EVENT_TRAIL && op->count > 0)
         return "a `count` from a `source` needs an `event`: birth, death, collision or a number";
@@ -140,7 +140,7 @@ static const char *misuse(const system_plan *plan, const operator_plan *op) {
 bool mote_read_emission(system_plan *plan, operator_plan *op) {
     if (!read_times(plan, op) || !read_per_metre(plan, op) ||
         !read_value(plan, op, KEY_INHERIT_VELOCITY, &op->inherit_velocity) ||
-        !settle_count(plan, op))
+        !resolve_count(plan, op))
         return false;
     if (misuse(plan, op))
         return FAIL_AT(plan->compiler->error, op->where, "%s", misuse(plan, op));

@@ -32,10 +32,10 @@ static const source *include_file(void *user, const char *name, source_location 
     if (is_part(where.source))
         return include_part(user, name, where);
 
-    c->effort.spent += (int64_t)c->meanings.count * EFFORT_COMPARISON;
+    c->effort.spent += (int64_t)c->node_digests.count * EFFORT_COMPARISON;
     const source *text = c->assets->text(c->memory, name, where);
     if (text)
-        return mote_note_meaning(c, NULL, mote_digest_glsl(text->text)) ? text : NULL;
+        return mote_record_digest(c, NULL, mote_digest_glsl(text->text)) ? text : NULL;
     return c->error->status == MOTE_ERROR_SYSTEM ? mote_find_part(name) : NULL;
 }
 
@@ -47,7 +47,7 @@ static bool add_all(arena *memory, external_list *to, const glsl_external *exter
 }
 
 bool mote_make_environment(const system_plan *plan, list_kind list, bool is_builtin,
-                           external_list own, environment *made) {
+                           external_list extra, environment *result) {
     compiler *c = plan->compiler;
     const glsl_external always[] = {
         {"time", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_TIME, true, 0},
@@ -57,9 +57,9 @@ bool mote_make_environment(const system_plan *plan, list_kind list, bool is_buil
          0},
     };
 
-    external_list *all = &made->externals;
+    external_list *all = &result->externals;
     *all = (external_list){0};
-    if (!add_all(c->scratch, all, own.items, own.count) ||
+    if (!add_all(c->scratch, all, extra.items, extra.count) ||
         !add_all(c->scratch, all, c->scene_parameters.items,
                  is_builtin ? 0 : c->scene_parameters.count) ||
         !mote_expose_attributes(plan, list, !is_builtin, all) ||
@@ -67,7 +67,7 @@ bool mote_make_environment(const system_plan *plan, list_kind list, bool is_buil
         return false;
 
     c->effort.spent += (int64_t)all->count * EFFORT_NODE;
-    made->glsl = (glsl_environment){
+    result->glsl = (glsl_environment){
         all->items, all->count, is_builtin ? include_part : include_file, c, 0, &c->effort};
     return true;
 }

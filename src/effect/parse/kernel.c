@@ -20,8 +20,8 @@ static const source *read_source(compiler *c, const operator_plan *op) {
 
 // A shader may use a uniform without declaring it, so each has to be known by its value's type
 // before the shader is parsed. If the shader does declare it, that declaration wins.
-static bool offer_uniform(system_plan *plan, const operator_plan *op, entry given,
-                          external_list *offered) {
+static bool expose_uniform(system_plan *plan, const operator_plan *op, entry given,
+                           external_list *exposed) {
     compiler *c = plan->compiler;
     if (!mote_check_identifier(given.key, c->error))
         return false;
@@ -30,7 +30,7 @@ static bool offer_uniform(system_plan *plan, const operator_plan *op, entry give
     glsl_external external = {node_text(given.key),
                               mote_infer_type(&site, given.value),
                               STORAGE_EXTERNAL,
-                              -1 - offered->count,
+                              -1 - exposed->count,
                               true,
                               0};
 
@@ -38,22 +38,22 @@ static bool offer_uniform(system_plan *plan, const operator_plan *op, entry give
     if (!external.type && c->error->status == MOTE_ERROR_INPUT &&
         given.value->kind == NODE_SCALAR && mote_check_identifier(given.value, NULL))
         external.type = vector_type(SCALAR_FLOAT, 1);
-    return external.type && PUSH(c->scratch, *offered, external);
+    return external.type && PUSH(c->scratch, *exposed, external);
 }
 
-static bool offer_passes(compiler *c, operator_plan *op, external_list *offered) {
+static bool expose_passes(compiler *c, operator_plan *op, external_list *exposed) {
     const glsl_type *type = vector_type(SCALAR_INT, 1);
     return mote_node_int(mote_node_get(op->parameters, "passes"), 1, MAX_PASSES, &op->passes,
                          c->error) &&
-           PUSH(c->scratch, *offered,
+           PUSH(c->scratch, *exposed,
                 (glsl_external){"uTDPass", type, STORAGE_EXTERNAL, HANDLE_PASS, true, 0}) &&
            PUSH(
-               c->scratch, *offered,
+               c->scratch, *exposed,
                (glsl_external){"uTDNumPasses", type, STORAGE_EXTERNAL, HANDLE_PASS_COUNT, true, 0});
 }
 
-static bool offer_input(system_plan *plan, operator_plan *op, const node *name,
-                        external_list *offered) {
+static bool expose_input(system_plan *plan, operator_plan *op, const node *name,
+                         external_list *exposed) {
     compiler *c = plan->compiler;
     int number = 0;
     if (!mote_read_system_name(c, name, &number))
@@ -65,20 +65,20 @@ static bool offer_input(system_plan *plan, operator_plan *op, const node *name,
     if (op->inputs.count == MAX_INPUTS)
         return FAIL_LIMIT(c->error, name->where, "a kernel can have at most %d inputs", MAX_INPUTS);
 
-    int first = offered->count;
+    int first = exposed->count;
     if (!PUSH(c->scratch, op->inputs, &c->plans[number]) ||
-        !mote_expose_attributes(&c->plans[number], LIST_INIT, true, offered))
+        !mote_expose_attributes(&c->plans[number], LIST_INIT, true, exposed))
         return false;
 
-    for (int i = first; i < offered->count; i++) {
-        offered->items[i].storage = STORAGE_INPUT;
-        offered->items[i].input = op->inputs.count;
+    for (int i = first; i < exposed->count; i++) {
+        exposed->items[i].storage = STORAGE_INPUT;
+        exposed->items[i].input = op->inputs.count;
     }
     return true;
 }
 
-static bool offer_all(system_plan *plan, operator_plan *op, const node *uniforms,
-                      external_list *offered) {
+static bool expose_all(system_plan *plan, operator_plan *op, const node *uniforms,
+                       external_list *exposed) {
     compiler *c = plan->compiler;
     const node *inputs = mote_node_get(op->parameters, "inputs");
     if (!mote_node_check_kind(uniforms, NODE_MAP, c->error) ||
@@ -86,12 +86,12 @@ static bool offer_all(system_plan *plan, operator_plan *op, const node *uniforms
         return false;
 
     for (int i = 0; uniforms && i < uniforms->entries.count; i++)
-        if (!offer_uniform(plan, op, uniforms->entries.items[i], offered))
+        if (!expose_uniform(plan, op, uniforms->entries.items[i], exposed))
             return false;
     for (int i = 0; inputs && i < inputs->entries.count; i++)
-        if (!offer_input(plan, op, inputs->entries.items[i].value, offered))
+        if (!expose_input(plan, op, inputs->entries.items[i].value, exposed))
             return false;
-    return offer_passes(c, op, offered);
+    return expose_passes(c, op, exposed);
 }
 
 // A system keeps its points' ages and normals only if something reads them.
@@ -127,7 +127,7 @@ glsl_shader *mote_parse_user_shader(compiler *c, const source *text, environment
     return shader;
 }
 
-// Makes the offered uniforms that the shader uses into parameters like its declared ones.
+// Makes the exposed uniforms that the shader uses into parameters like its declared ones.
 static bool adopt_uniforms(compiler *c, definition *defined) {
     for (int i = 0; i < defined->shader->globals.count; i++) {
         glsl_variable *global = defined->shader->globals.items[i];
@@ -157,10 +157,10 @@ bool mote_bind_kernel(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     const node *uniforms = mote_node_get(op->parameters, "uniforms");
     const source *text = read_source(c, op);
-    external_list offered = {0};
+    external_list exposed = {0};
     environment names;
-    if (!text || !offer_all(plan, op, uniforms, &offered) ||
-        !mote_make_environment(plan, op->list, false, offered, &names))
+    if (!text || !expose_all(plan, op, uniforms, &exposed) ||
+        !mote_make_environment(plan, op->list, false, exposed, &names))
         return false;
 
     definition defined = {0};

@@ -11,11 +11,11 @@
 #include <stdlib.h>
 
 node *mote_node_scalar(arena *memory, const char *text, source_location where) {
-    node *made = text ? NEW(memory, node) : NULL;
-    if (made)
-        *made = (node){
+    node *result = text ? NEW(memory, node) : NULL;
+    if (result)
+        *result = (node){
             .kind = NODE_SCALAR, .where = where, .scalar = {.text = text, .length = strlen(text)}};
-    return made;
+    return result;
 }
 
 const entry *mote_node_entry(const node *map, const char *key) {

@@ -165,8 +165,8 @@ static bool assign_at_birth(system_plan *plan, operator_plan *op, int number, en
 
     assigned->is_stored = true;
     value_site site = {c, plan, op->list, op->path};
-    assignment made = {number, mote_read_value(&site, &wanted, given.value, op->where)};
-    return made.value && PUSH(c->scratch, op->assignments, made);
+    assignment result = {number, mote_read_value(&site, &wanted, given.value, op->where)};
+    return result.value && PUSH(c->scratch, op->assignments, result);
 }
 
 static bool check_key(system_plan *plan, operator_plan *op, entry given) {

@@ -6,8 +6,8 @@
 #include <math.h>
 
 // The keys that a shape has no use for, in the order of the choices in ops/parts/region.glsl.
-static const char *const idle_keys[] = {"size height rotation", "radius height", "size",
-                                        "radius height size"};
+static const char *const unused_keys[] = {"size height rotation", "radius height", "size",
+                                          "radius height size"};
 
 const mote_parameter_info *mote_region_key(void) {
     static const mote_parameter_info key = {
@@ -30,7 +30,7 @@ static bool check_shape(const compiler *c, const operator_plan *region) {
     uint32_t shape = mote_bound_value(c, region, "shape")->bits;
     for (int i = 0; i < region->parameters->entries.count; i++) {
         const node *key = region->parameters->entries.items[i].key;
-        if (mote_has_word(idle_keys[shape], node_text(key)))
+        if (mote_has_word(unused_keys[shape], node_text(key)))
             return FAIL_AT(c->error, key->where, "this region's `shape` is %s, which has no `%s`",
                            mote_find_parameter(region, "shape")->choices[shape], node_text(key));
     }
@@ -39,12 +39,12 @@ static bool check_shape(const compiler *c, const operator_plan *region) {
 
 // Hides the unused keys from the host too. The region's parameters are the effect's last, from
 // `first` on.
-static void hide_idle_keys(const compiler *c, const operator_plan *region, int first) {
-    const char *idle = idle_keys[mote_bound_value(c, region, "shape")->bits];
+static void hide_unused_keys(const compiler *c, const operator_plan *region, int first) {
+    const char *unused = unused_keys[mote_bound_value(c, region, "shape")->bits];
     live_parameter *all = c->effect->parameters.items;
     int kept = first;
     for (int i = first; i < c->effect->parameters.count; i++)
-        if (!mote_has_word(idle, strrchr(all[i].info.name, '.') + 1))
+        if (!mote_has_word(unused, strrchr(all[i].info.name, '.') + 1))
             all[kept++] = all[i];
     c->effect->parameters.count = kept;
 }
@@ -78,7 +78,7 @@ bool mote_bind_region(system_plan *plan, operator_plan *op) {
         !check_shape(c, region))
         return false;
 
-    hide_idle_keys(c, region, first);
+    hide_unused_keys(c, region, first);
     return true;
 }
 

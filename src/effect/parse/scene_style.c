@@ -6,7 +6,7 @@
 #define MAX_KEYS 1024
 
 // Linear. A warm light and a cool sky, over a background of #04050a.
-static const scene_style plain_look = {
+static const scene_style default_style = {
     .camera = {.up = {0, 1, 0}, .followed = -1},
     .light = {.color = {1.75f, 1.6f, 1.4f, 1}, .ambient = {0.14f, 0.18f, 0.28f, 1}},
     .exposure = 1,
@@ -134,31 +134,31 @@ static bool read_background(const node *given, float rgba[4], mote_error *error)
     return true;
 }
 
-static bool read_colliders(const node *given, scene_style *look, mote_error *error) {
+static bool read_colliders(const node *given, scene_style *style, mote_error *error) {
     if (!given || (given->kind == NODE_SCALAR && !mote_node_is_color(given)))
-        return mote_node_bool(given, "colliders", &look->shows_colliders, error);
+        return mote_node_bool(given, "colliders", &style->shows_colliders, error);
 
-    look->shows_colliders = true;
-    return read_opaque(given, look->collider_color, "", error);
+    style->shows_colliders = true;
+    return read_opaque(given, style->collider_color, "", error);
 }
 
-bool mote_read_scene_look(compiler *c, const node *scene) {
+bool mote_read_scene_style(compiler *c, const node *scene) {
     static const char *const keys[] = {"exposure",    "bloom",     "background", "light",
                                        "motion_blur", "colliders", NULL};
 
     mote_error *error = c->error;
     const node *map = mote_node_get(scene, "render");
     const node *exposure = mote_node_get(map, "exposure");
-    scene_style *look = &c->effect->look;
-    *look = plain_look;
-    look->has_exposure = exposure;
+    scene_style *style = &c->effect->look;
+    *style = default_style;
+    style->has_exposure = exposure;
 
-    return read_camera(c, mote_node_get(scene, "camera"), &look->camera) &&
+    return read_camera(c, mote_node_get(scene, "camera"), &style->camera) &&
            mote_node_check_keys(map, keys, "render", error) &&
-           mote_node_float(exposure, FLT_MIN, FLT_MAX, &look->exposure, error) &&
-           mote_node_float(mote_node_get(map, "bloom"), 0, 1, &look->bloom, error) &&
-           mote_node_float(mote_node_get(map, "motion_blur"), 0, 10, &look->shutter, error) &&
-           read_background(mote_node_get(map, "background"), look->background, error) &&
-           read_light(mote_node_get(map, "light"), &look->light, error) &&
-           read_colliders(mote_node_get(map, "colliders"), look, error);
+           mote_node_float(exposure, FLT_MIN, FLT_MAX, &style->exposure, error) &&
+           mote_node_float(mote_node_get(map, "bloom"), 0, 1, &style->bloom, error) &&
+           mote_node_float(mote_node_get(map, "motion_blur"), 0, 10, &style->shutter, error) &&
+           read_background(mote_node_get(map, "background"), style->background, error) &&
+           read_light(mote_node_get(map, "light"), &style->light, error) &&
+           read_colliders(mote_node_get(map, "colliders"), style, error);
 }

@@ -90,7 +90,7 @@ static bool read_shape(const node *map, const char *const *shapes, const char *f
     return mote_node_choice(name, shapes, "shape", shape, error);
 }
 
-static bool read_model(const compiler *c, const node *map, point_style *look) {
+static bool read_model(const compiler *c, const node *map, point_style *style) {
     static const char *const shapes[] = {"cube", "sphere", "cone", "cylinder", "shard", NULL};
 
     const node *file = mote_node_get(map, "file");
@@ -98,58 +98,57 @@ static bool read_model(const compiler *c, const node *map, point_style *look) {
     if (!read_shape(map, shapes, "file", &shape, c->error))
         return false;
 
-    look->model = (model_shape)shape;
-    if (look->color[3] < 1)
+    style->model = (model_shape)shape;
+    if (style->color[3] < 1)
         return FAIL_AT(c->error, mote_node_get(map, "color")->where,
                        "meshes are opaque, so this can have no alpha");
-    return !file || (c->assets->mesh(c->memory, node_text(file), file->where, &look->model_file) &&
-                     (look->model_file.parts.triangle_count > 0 ||
+    return !file || (c->assets->mesh(c->memory, node_text(file), file->where, &style->model_file) &&
+                     (style->model_file.parts.triangle_count > 0 ||
                       FAIL_AT(c->error, file->where, "\"%s\" has no faces", node_text(file))));
 }
 
-static bool read_frames(const node *given, const texels *image, flipbook *stream,
-                        mote_error *error) {
+static bool read_frames(const node *given, const texels *image, flipbook *book, mote_error *error) {
     if (given->kind != NODE_LIST || given->entries.count != 2)
         return mote_node_unexpected(given, "a list of the columns and the rows", error);
-    if (!mote_node_int(given->entries.items[0].value, 1, MAX_FRAMES_ACROSS, &stream->columns,
+    if (!mote_node_int(given->entries.items[0].value, 1, MAX_FRAMES_ACROSS, &book->columns,
                        error) ||
-        !mote_node_int(given->entries.items[1].value, 1, MAX_FRAMES_ACROSS, &stream->rows, error))
+        !mote_node_int(given->entries.items[1].value, 1, MAX_FRAMES_ACROSS, &book->rows, error))
         return false;
 
-    return (image->size[0] % stream->columns == 0 && image->size[1] % stream->rows == 0) ||
+    return (image->size[0] % book->columns == 0 && image->size[1] % book->rows == 0) ||
            FAIL_AT(error, given->where,
                    "a texture of %d x %d pixels does not divide into %d x %d frames",
-                   image->size[0], image->size[1], stream->columns, stream->rows);
+                   image->size[0], image->size[1], book->columns, book->rows);
 }
 
-static bool read_flipbook(const system_plan *plan, const node *map, point_style *look) {
+static bool read_flipbook(const system_plan *plan, const node *map, point_style *style) {
     mote_error *error = plan->compiler->error;
     const node *frames = mote_node_get(map, "frames");
     const node *fps = mote_node_get(map, "fps");
     const node *shuffle = mote_node_get(map, "shuffle");
-    bool is_built_in = look->shape == SHAPE_SMOKE || look->shape == SHAPE_FLAME;
-    flipbook *stream = &look->frames;
-    *stream = (flipbook){1, 1, look->shape == SHAPE_FLAME ? 20.0f : 0.0f, is_built_in};
+    bool is_built_in = style->shape == SHAPE_SMOKE || style->shape == SHAPE_FLAME;
+    flipbook *book = &style->frames;
+    *book = (flipbook){1, 1, style->shape == SHAPE_FLAME ? 20.0f : 0.0f, is_built_in};
 
-    if (frames && look->shape != SHAPE_FROM_FILE)
+    if (frames && style->shape != SHAPE_FROM_FILE)
         return FAIL_AT(error, frames->where, "`frames` needs a `texture`");
     if (!frames && !is_built_in)
         return (!fps && !shuffle) ||
                FAIL_AT(error, (fps ? fps : shuffle)->where, "this needs a `texture` with `frames`");
 
-    if ((frames && !read_frames(frames, &look->image, stream, error)) ||
-        !mote_node_float(fps, 0, 1e6, &stream->fps, error) ||
-        !mote_node_bool(shuffle, "shuffle", &stream->shuffled, error) ||
+    if ((frames && !read_frames(frames, &style->image, book, error)) ||
+        !mote_node_float(fps, 0, 1e6, &book->fps, error) ||
+        !mote_node_bool(shuffle, "shuffle", &book->shuffled, error) ||
         !check_type(plan, "frame", "float", plan->system->where))
         return false;
 
-    return stream->fps > 0 || stream->shuffled || stores(plan, "frame") || stores(plan, "life") ||
+    return book->fps > 0 || book->shuffled || stores(plan, "frame") || stores(plan, "life") ||
            FAIL_AT(error, map->where,
                    "nothing picks the frame: give `fps` or `shuffle`, or give the points a `life` "
                    "or an attribute `frame`");
 }
 
-static bool read_image(const system_plan *plan, const node *map, point_style *look) {
+static bool read_image(const system_plan *plan, const node *map, point_style *style) {
     static const char *const shapes[] = {"spot", "glow",  "disc",  "ring", "square",
                                          "star", "smoke", "flame", NULL};
     static const char *const blends[] = {"add", "alpha", NULL};
@@ -157,21 +156,21 @@ static bool read_image(const system_plan *plan, const node *map, point_style *lo
     const compiler *c = plan->compiler;
     const node *file = mote_node_get(map, "texture");
     int shape = file ? SHAPE_FROM_FILE : SHAPE_SPOT;
-    int blend = look->kind == STYLE_VOLUME;
+    int blend = style->kind == STYLE_VOLUME;
     if (!read_shape(map, shapes, "texture", &shape, c->error) ||
         !mote_node_choice(mote_node_get(map, "blend"), blends, "blend", &blend, c->error) ||
-        (file && !c->assets->texture(c->memory, node_text(file), file->where, &look->image)))
+        (file && !c->assets->texture(c->memory, node_text(file), file->where, &style->image)))
         return false;
-    if (file && (look->image.size[2] > 1 || look->image.has_bounds))
+    if (file && (style->image.size[2] > 1 || style->image.has_bounds))
         return FAIL_AT(c->error, file->where, "\"%s\" is a field, not an image", node_text(file));
 
-    look->shape = (card_shape)shape;
-    look->is_alpha = blend == 1;
-    return read_flipbook(plan, map, look);
+    style->shape = (card_shape)shape;
+    style->is_alpha = blend == 1;
+    return read_flipbook(plan, map, style);
 }
 
 // A trail's ribbons extend to the parents that emit them.
-static bool find_heads(const system_plan *plan, source_location where, point_style *look) {
+static bool find_heads(const system_plan *plan, source_location where, point_style *style) {
     const birth_source *first = NULL;
     for (int i = 0; i < plan->operators.count; i++) {
         const birth_source *from = plan->operators.items[i].source;
@@ -181,12 +180,12 @@ static bool find_heads(const system_plan *plan, source_location where, point_sty
 
         first = first ? first : from;
         if (from && from->event == EVENT_TRAIL)
-            look->head = from->system;
+            style->head = from->system;
     }
     return check_type(plan, "parent", "uint", where);
 }
 
-static point_style plain_look(const system_plan *plan, style_kind kind) {
+static point_style default_style(const system_plan *plan, style_kind kind) {
     return (point_style){.kind = kind,
                          .color = {1, 1, 1, 1},
                          .facing = {.kind = kind == STYLE_MESHES ? FACING_DIRECTION : FACING_CAMERA,
@@ -201,20 +200,20 @@ static bool read_points(system_plan *plan, style_kind kind, const node *name, co
     const compiler *c = plan->compiler;
     mote_error *error = c->error;
     const node *size = mote_node_get(map, kind_keys[kind][0]);
-    point_style look = plain_look(plan, kind);
-    look.has_size = size;
-    look.has_color = mote_node_get(map, "color");
+    point_style style = default_style(plan, kind);
+    style.has_size = size;
+    style.has_color = mote_node_get(map, "color");
 
     return mote_node_check_keys(map, kind_keys[kind], kind_names[kind], error) &&
-           mote_node_float(size, FLT_MIN, FLT_MAX, &look.size, error) &&
-           mote_node_color(mote_node_get(map, "color"), look.color, error) &&
-           mote_node_float(mote_node_get(map, "seconds"), 0, 1e6, &look.seconds, error) &&
-           mote_node_float(mote_node_get(map, "taper"), 0, 1, &look.taper, error) &&
-           mote_node_float(mote_node_get(map, "shadow"), 0, 1e6, &look.shadow, error) &&
-           read_facing(plan, mote_node_get(map, "facing"), &look.facing) &&
-           (kind != STYLE_RIBBONS || find_heads(plan, name->where, &look)) &&
-           (kind == STYLE_MESHES ? read_model(c, map, &look) : read_image(plan, map, &look)) &&
-           PUSH(c->memory, plan->system->looks, look);
+           mote_node_float(size, FLT_MIN, FLT_MAX, &style.size, error) &&
+           mote_node_color(mote_node_get(map, "color"), style.color, error) &&
+           mote_node_float(mote_node_get(map, "seconds"), 0, 1e6, &style.seconds, error) &&
+           mote_node_float(mote_node_get(map, "taper"), 0, 1, &style.taper, error) &&
+           mote_node_float(mote_node_get(map, "shadow"), 0, 1e6, &style.shadow, error) &&
+           read_facing(plan, mote_node_get(map, "facing"), &style.facing) &&
+           (kind != STYLE_RIBBONS || find_heads(plan, name->where, &style)) &&
+           (kind == STYLE_MESHES ? read_model(c, map, &style) : read_image(plan, map, &style)) &&
+           PUSH(c->memory, plan->system->looks, style);
 }
 
 static bool read_links(system_plan *plan, bool is_surface, const node *name, const node *map) {
@@ -223,24 +222,25 @@ static bool read_links(system_plan *plan, bool is_surface, const node *name, con
 
     mote_error *error = plan->compiler->error;
     const node *color = mote_node_get(map, "color");
-    link_style look = {name->where, is_surface, .has_edges = true, .has_color = color};
+    link_style style = {name->where, is_surface, .has_edges = true, .has_color = color};
     if (!mote_node_check_keys(map, is_surface ? surface_keys : line_keys,
                               is_surface ? "a surface" : "lines", error) ||
-        !mote_node_float(mote_node_get(map, "width"), FLT_MIN, FLT_MAX, &look.width, error) ||
-        !mote_node_bool(mote_node_get(map, "cloth"), "cloth", &look.has_edges, error) ||
-        !mote_node_color(color, look.color, error))
+        !mote_node_float(mote_node_get(map, "width"), FLT_MIN, FLT_MAX, &style.width, error) ||
+        !mote_node_bool(mote_node_get(map, "cloth"), "cloth", &style.has_edges, error) ||
+        !mote_node_color(color, style.color, error))
         return false;
 
-    if (color && look.color[3] < 1)
+    if (color && style.color[3] < 1)
         return FAIL_AT(error, color->where,
                        "lines and surfaces are opaque, so this can have no alpha");
-    return PUSH(plan->compiler->memory, plan->system->links.looks, look);
+    return PUSH(plan->compiler->memory, plan->system->links.looks, style);
 }
 
 bool mote_read_draw(system_plan *plan, const node *draw) {
     mote_error *error = plan->compiler->error;
     if (!draw)
-        return PUSH(plan->compiler->memory, plan->system->looks, plain_look(plan, STYLE_SPRITES));
+        return PUSH(plan->compiler->memory, plan->system->looks,
+                    default_style(plan, STYLE_SPRITES));
     if (!mote_node_check_kind(draw, NODE_LIST, error))
         return false;
 
@@ -259,7 +259,7 @@ bool mote_read_draw(system_plan *plan, const node *draw) {
     return true;
 }
 
-bool mote_is_look(const char *name) {
+bool mote_is_style(const char *name) {
     for (int i = 0; kind_names[i]; i++)
         if (same_text(name, kind_names[i]))
             return true;

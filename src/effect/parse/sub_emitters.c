@@ -51,25 +51,25 @@ static bool inherit(system_plan *plan, operator_plan *op, const node *name) {
 
     attribute *handed = &parents->attributes.items[theirs];
     handed->is_stored = true;
-    inheritance made = {theirs,
-                        mote_require_attribute(plan, handed->name, handed->type, name->where)};
-    if (made.own >= 0 && is_in_file(plan, op, made.own))
+    inheritance result = {theirs,
+                          mote_require_attribute(plan, handed->name, handed->type, name->where)};
+    if (result.own >= 0 && is_in_file(plan, op, result.own))
         return FAIL_AT(c->error, name->where,
                        "%s cannot be inherited, as this emitter's file has it too", text);
-    return made.own >= 0 && PUSH(c->scratch, op->inherited, made);
+    return result.own >= 0 && PUSH(c->scratch, op->inherited, result);
 }
 
 static bool read_source(system_plan *plan, operator_plan *op, const node *name) {
     compiler *c = plan->compiler;
     const node *event = mote_emission_node(op, "event");
     const node *inherited = mote_emission_node(op, "inherit");
-    birth_source *made = op->source = NEW(c->memory, birth_source);
-    if (!made || !mote_read_system_name(c, name, &made->system))
+    birth_source *result = op->source = NEW(c->memory, birth_source);
+    if (!result || !mote_read_system_name(c, name, &result->system))
         return false;
 
-    made->event = EVENT_TRAIL;
-    if ((event && !read_event(event, &made->event, c->error)) ||
-        !mote_node_bool(mote_emission_node(op, "align"), "align", &made->aligns, c->error) ||
+    result->event = EVENT_TRAIL;
+    if ((event && !read_event(event, &result->event, c->error)) ||
+        !mote_node_bool(mote_emission_node(op, "align"), "align", &result->aligns, c->error) ||
         !mote_node_check_kind(inherited, NODE_LIST, c->error) ||
         mote_require_attribute(plan, "parent", vector_type(SCALAR_UINT, 1), name->where) < 0)
         return false;
@@ -78,8 +78,8 @@ static bool read_source(system_plan *plan, operator_plan *op, const node *name) 
         if (!inherit(plan, op, inherited->entries.items[i].value))
             return false;
 
-    system_events *events = &c->effect->systems[made->system].events;
-    events->heard |= EVENT_BIT(made->event);
+    system_events *events = &c->effect->systems[result->system].events;
+    events->heard |= EVENT_BIT(result->event);
     return PUSH(c->memory, events->listeners,
                 (listener){(int)(plan - c->plans), (int)(op - plan->operators.items)});
 }
@@ -125,7 +125,7 @@ static bool read_reported(const system_plan *plan, system_events *events) {
     return true;
 }
 
-bool mote_settle_events(system_plan *plan) {
+bool mote_resolve_events(system_plan *plan) {
     compiler *c = plan->compiler;
     system_events *events = &plan->system->events;
     int most = DEFAULT_MAX_EVENTS;
@@ -195,8 +195,9 @@ bool mote_check_events(system_plan *plan) {
 
     const node *most = mote_node_get(plan->description, "max_events");
     return !most || events->reported & (plan->may_raise | ~RAISED_EVENTS) ||
-           FAIL_AT(c->error, most->where,
-                   "`max_events` limits the events that the host hears, and it hears none of "
-                   "\"%s\"; list them in `events`",
-                   plan->system->info.name);
+           FAIL_AT(
+               c->error, most->where,
+               "`max_events` limits the events that are reported to the host, which gets none from "
+               "\"%s\"; list them in `events`",
+               plan->system->info.name);
 }

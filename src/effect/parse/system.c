@@ -20,7 +20,7 @@ bool mote_read_system_name(const compiler *c, const node *name, int *system) {
     return *system >= 0 || FAIL_AT(c->error, name->where, "%s", c->error->message);
 }
 
-static bool read_heading(system_plan *plan, const node *description) {
+static bool read_settings(system_plan *plan, const node *description) {
     static const char *const keys[] = {"name",  "capacity",   "substeps", "attributes", "emit",
                                        "init",  "integrator", "forces",   "update",     "draw",
                                        "crowd", "max_events", "events",   "space",      NULL};
@@ -91,7 +91,7 @@ static void warn_of_endless_lives(const system_plan *plan) {
 
 bool mote_read_system(system_plan *plan) {
     const node *description = plan->description;
-    if (!read_heading(plan, description) || !mote_add_standard_attributes(plan) ||
+    if (!read_settings(plan, description) || !mote_add_standard_attributes(plan) ||
         !mote_declare_attributes(plan, mote_node_get(description, "attributes")))
         return false;
 
@@ -108,18 +108,18 @@ static bool bind(system_plan *plan) {
     return true;
 }
 
-static bool settle(system_plan *plan) {
+static bool resolve(system_plan *plan) {
     const node *description = plan->description;
     warn_of_endless_lives(plan);
     return mote_read_draw(plan, mote_node_get(description, "draw")) &&
-           mote_settle_capacity(plan, mote_node_get(description, "capacity")) &&
-           mote_settle_links(plan, description);
+           mote_resolve_capacity(plan, mote_node_get(description, "capacity")) &&
+           mote_resolve_links(plan, description);
 }
 
 // Each step needs the one before it done for all systems.
 bool mote_compile_systems(compiler *c) {
     static bool (*const steps[])(system_plan * plan) = {mote_find_sources,    bind,
-                                                        mote_settle_events,   settle,
+                                                        mote_resolve_events,  resolve,
                                                         mote_lay_out_columns, mote_build_stages,
                                                         mote_check_events};
     for (int step = 0; step < COUNT_OF(steps); step++)

@@ -178,14 +178,14 @@ static bool read_map(compiler *c, const parameter *wanted, const node *map,
     return read_between(c, wanted, mote_node_get(map, "between"));
 }
 
-static bool is_truth(const node *given) {
+static bool is_bool_literal(const node *given) {
     return given->kind == NODE_SCALAR &&
            (same_text(node_text(given), "true") || same_text(node_text(given), "false"));
 }
 
 static bool is_expression(const node *given) {
     return given->kind == NODE_SCALAR && !mote_node_is_number(given) &&
-           !mote_node_is_color(given) && !is_truth(given);
+           !mote_node_is_color(given) && !is_bool_literal(given);
 }
 
 static bool read_expression(const value_site *site, const node *given, parameter_value *value) {
@@ -328,7 +328,7 @@ const glsl_type *mote_infer_type(const value_site *site, const node *given) {
         return vector_type(SCALAR_FLOAT, 4);
     if (first->kind == NODE_LIST)
         return vector_type(SCALAR_FLOAT, MIN(MAX(first->entries.count, 2), 4));
-    return vector_type(is_truth(first) ? SCALAR_BOOL : SCALAR_FLOAT, 1);
+    return vector_type(is_bool_literal(first) ? SCALAR_BOOL : SCALAR_FLOAT, 1);
 }
 
 static bool read_by_kind(const value_site *site, parameter wanted, const node *given,
@@ -447,7 +447,7 @@ const parameter_value *mote_read_value(const value_site *site, const parameter *
     if (value->kind != VALUE_CONSTANT)
         return value;
 
-    bool is_noted = !written || mote_note_meaning(site->compiler, written, 0);
+    bool is_noted = !written || mote_record_digest(site->compiler, written, 0);
     return is_noted && make_live(site, wanted, value) ? value : NULL;
 }
 

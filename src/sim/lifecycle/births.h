@@ -3,7 +3,7 @@
 
 #include "effect/emission.h"
 
-#define MOST_BIRTHS 1e15 // in one batch, so that the count is exact in a double
+#define MAX_BIRTHS 1e15 // in one batch, so that the count is exact in a double
 
 typedef struct sim_pose {
     mote_vec3 position;
@@ -59,8 +59,8 @@ typedef struct spawn_request {
 } spawn_request;
 
 typedef struct emitter_state {
-    double owed;   // the fraction of a birth that its rate has accumulated
-    uint64_t born; // so far, counting those that thinning left out
+    double spawn_remainder; // the fraction of a birth that its rate has accumulated
+    uint64_t born;          // so far, counting those that thinning left out
 
     // A sub-emitter's queue. Each request has a word in `inherited` for each inherited column.
     spawn_request *litters;

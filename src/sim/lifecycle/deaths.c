@@ -19,39 +19,39 @@ static void move_rows(void *column, const moves *batch) {
 }
 
 // Column by column, so that many of the cache misses are under way at once.
-static void flush(const mote_sim *sim, system_state *group, moves *batch) {
-    for (int i = 0; i < group->system->kept_columns; i++)
-        move_rows(group->columns[i], batch);
+static void flush(const mote_sim *sim, system_state *state, moves *batch) {
+    for (int i = 0; i < state->system->kept_columns; i++)
+        move_rows(state->columns[i], batch);
     for (int i = 0; i < 3 && sim->interpolates; i++)
-        move_rows(previous_positions(group)[i], batch);
+        move_rows(previous_positions(state)[i], batch);
     batch->count = 0;
 }
 
-void mote_remove_dead(const mote_sim *sim, system_state *group) {
-    if (group->dead_count == 0)
+void mote_remove_dead(const mote_sim *sim, system_state *state) {
+    if (state->dead_count == 0)
         return;
 
-    int living = group->points.count - group->dead_count;
+    int living = state->points.count - state->dead_count;
     int survivor = living;
     moves batch;
     batch.count = 0;
 
     for (int word = 0; word * 32 < living; word++) {
-        for (uint32_t bits = dead_word(group, word); bits && word * 32 + lowest_bit(bits) < living;
+        for (uint32_t bits = dead_word(state, word); bits && word * 32 + lowest_bit(bits) < living;
              bits &= bits - 1) {
-            while (dead_word(group, survivor / 32) >> survivor % 32 & 1)
+            while (dead_word(state, survivor / 32) >> survivor % 32 & 1)
                 survivor++;
 
             batch.to[batch.count] = word * 32 + lowest_bit(bits);
             batch.from[batch.count++] = survivor++;
             if (batch.count == BATCH)
-                flush(sim, group, &batch);
+                flush(sim, state, &batch);
         }
     }
-    flush(sim, group, &batch);
+    flush(sim, state, &batch);
 
-    for (int word = 0; word * 32 < group->points.count; word++)
-        atomic_store_explicit(&group->dead[word], 0, memory_order_relaxed);
-    group->points.count = living;
-    group->dead_count = 0;
+    for (int word = 0; word * 32 < state->points.count; word++)
+        atomic_store_explicit(&state->dead[word], 0, memory_order_relaxed);
+    state->points.count = living;
+    state->dead_count = 0;
 }

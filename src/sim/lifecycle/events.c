@@ -8,12 +8,12 @@
 // The rows from `newborn` on were born within the substep.
 typedef struct scan {
     mote_sim *sim;
-    system_state *group;
+    system_state *state;
     int newborn;
 } scan;
 
 static float read_float(const scan *s, int column, int row) {
-    return ((const float *)s->group->columns[column])[row];
+    return ((const float *)s->state->columns[column])[row];
 }
 
 static mote_vec3 read_vector(const scan *s, int column, int row) {
@@ -21,7 +21,7 @@ static mote_vec3 read_vector(const scan *s, int column, int row) {
                           read_float(s, column + 2, row));
 }
 
-static bool is_sound(const event_sample *at) {
+static bool is_finite_sample(const event_sample *at) {
     mote_vec3 zero = mote_vec3_add(mote_vec3_scale(at->position, 0),
                                    mote_vec3_scale(mote_vec3_add(at->velocity, at->normal), 0));
     return zero.x + zero.y + zero.z == 0;
@@ -32,13 +32,13 @@ static double time_before_end(const scan *s, double since) {
 }
 
 static double row_dt(const scan *s, int row) {
-    int column = s->group->system->dt_column;
+    int column = s->state->system->dt_column;
     return row >= s->newborn && column != NO_COLUMN ? read_float(s, column, row)
                                                     : s->sim->now.length;
 }
 
 // Samples the point's columns, and dates the sample `since` seconds before the substep's end.
-static event_sample as_it_is(const scan *s, int row, double since) {
+static event_sample sample_point(const scan *s, int row, double since) {
     return (event_sample){.row = row,
                           .time = time_before_end(s, since),
                           .position = read_vector(s, COLUMN_P, row),
@@ -47,33 +47,33 @@ static event_sample as_it_is(const scan *s, int row, double since) {
 
 // Where the point's path through the substep ends: one that died of age stopped on the way.
 static event_sample end_of_path(const scan *s, int row) {
-    const system_events *events = &s->group->system->events;
+    const system_events *events = &s->state->system->events;
     double overdue = 0;
     if (events->life_column != NO_COLUMN)
         overdue = (double)read_float(s, events->age_column, row) -
                   read_float(s, events->life_column, row);
     if (!(overdue > 0))
-        return as_it_is(s, row, 0);
+        return sample_point(s, row, 0);
 
     double dt = row_dt(s, row);
-    event_sample at = as_it_is(s, row, MIN(overdue, dt));
+    event_sample at = sample_point(s, row, MIN(overdue, dt));
     at.position = mote_vec3_lerp(at.position, read_vector(s, events->start_column, row),
                                  overdue < dt ? (float)(overdue / dt) : 1.0f);
     return at;
 }
 
 static void report(const scan *s, int number, event_sample at) {
-    system_state *group = s->group;
-    mote_points *points = &group->points;
-    if (points->event_count == group->system->max_events) {
-        mote_drop_events(s->sim, group, 1);
+    system_state *state = s->state;
+    mote_points *points = &state->points;
+    if (points->event_count == state->system->max_events) {
+        mote_drop_events(s->sim, state, 1);
         return;
     }
 
-    mote_change_space(s->sim, group->system->is_local, false, &at);
-    mote_event *event = &group->events[points->event_count++];
+    mote_change_space(s->sim, state->system->is_local, false, &at);
+    mote_event *event = &state->events[points->event_count++];
     *event = (mote_event){.number = (uint32_t)number,
-                          .id = ((const uint32_t *)group->columns[COLUMN_ID])[at.row],
+                          .id = ((const uint32_t *)state->columns[COLUMN_ID])[at.row],
                           .time = at.time};
     memcpy(event->position, &at.position, sizeof event->position);
     memcpy(event->velocity, &at.velocity, sizeof event->velocity);
@@ -84,83 +84,83 @@ static const emitter *emitter_of(const scan *s, listener at) {
     return &s->sim->effect->systems[at.system].emitters.items[at.emitter];
 }
 
-static void give_litter(const scan *s, listener to, event_sample at) {
+static void request_children(const scan *s, listener to, event_sample at) {
     system_state *children = &s->sim->systems[to.system];
     const emitter *from = emitter_of(s, to);
-    double *owed = &children->emitters[to.emitter].owed;
-    *owed += from->schedule.burst * mote_child_share(s->sim, children, from);
+    double *leftover = &children->emitters[to.emitter].spawn_remainder;
+    *leftover += from->schedule.burst * mote_child_thinning_ratio(s->sim, children, from);
 
-    int64_t count = (int64_t)*owed;
-    *owed -= (double)count;
-    mote_change_space(s->sim, s->group->system->is_local, children->system->is_local, &at);
+    int64_t count = (int64_t)*leftover;
+    *leftover -= (double)count;
+    mote_change_space(s->sim, s->state->system->is_local, children->system->is_local, &at);
     mote_queue_children(s->sim, to, &at, count);
 }
 
 // A point that is no longer finite is counted as such, and emits no event.
-static void announce(const scan *s, int number, event_sample at) {
-    const system_events *events = &s->group->system->events;
-    if (!is_sound(&at))
+static void emit_event(const scan *s, int number, event_sample at) {
+    const system_events *events = &s->state->system->events;
+    if (!is_finite_sample(&at))
         return;
 
     if (events->reported & EVENT_BIT(number))
         report(s, number, at);
     for (int i = 0; i < events->listeners.count; i++)
         if (emitter_of(s, events->listeners.items[i])->source->event == number)
-            give_litter(s, events->listeners.items[i], at);
+            request_children(s, events->listeners.items[i], at);
 }
 
-static bool is_heard(const scan *s, int number) {
-    return s->group->system->events.heard & EVENT_BIT(number);
+static bool is_subscribed(const scan *s, int number) {
+    return s->state->system->events.heard & EVENT_BIT(number);
 }
 
-static void announce_raised(const scan *s, const stage *ran, int first, bool at_birth) {
-    const uint32_t *raised = ran->raises ? s->group->columns[ran->event_column] : NULL;
-    for (int row = first; raised && row < s->group->points.count; row++)
+static void emit_raised_events(const scan *s, const stage *ran, int first, bool at_birth) {
+    const uint32_t *raised = ran->raises ? s->state->columns[ran->event_column] : NULL;
+    for (int row = first; raised && row < s->state->points.count; row++)
         for (uint32_t bits = raised[row]; bits; bits &= bits - 1)
-            announce(s, lowest_bit(bits), as_it_is(s, row, at_birth ? row_dt(s, row) : 0));
+            emit_event(s, lowest_bit(bits), sample_point(s, row, at_birth ? row_dt(s, row) : 0));
 }
 
-void mote_announce_births(mote_sim *sim, system_state *group, const stage *birth, int first) {
-    scan s = {sim, group, first};
-    for (int row = first; is_heard(&s, MOTE_EVENT_BIRTH) && row < group->points.count; row++)
-        announce(&s, MOTE_EVENT_BIRTH, as_it_is(&s, row, row_dt(&s, row)));
-    announce_raised(&s, birth, first, true);
+void mote_emit_birth_events(mote_sim *sim, system_state *state, const stage *birth, int first) {
+    scan s = {sim, state, first};
+    for (int row = first; is_subscribed(&s, MOTE_EVENT_BIRTH) && row < state->points.count; row++)
+        emit_event(&s, MOTE_EVENT_BIRTH, sample_point(&s, row, row_dt(&s, row)));
+    emit_raised_events(&s, birth, first, true);
 }
 
-static void announce_collisions(const scan *s) {
-    int hit = s->group->system->events.hit_column;
-    for (int row = 0; row < s->group->points.count; row++) {
+static void emit_collision_events(const scan *s) {
+    int hit = s->state->system->events.hit_column;
+    for (int row = 0; row < s->state->points.count; row++) {
         mote_vec3 normal = read_vector(s, hit + HIT_N, row);
         if (mote_vec3_length_squared(normal) == 0)
             continue;
 
-        event_sample at = as_it_is(s, row, read_float(s, hit + HIT_SINCE, row));
+        event_sample at = sample_point(s, row, read_float(s, hit + HIT_SINCE, row));
         at.position = read_vector(s, hit + HIT_P, row);
         at.normal = normal;
-        announce(s, MOTE_EVENT_COLLISION, at);
+        emit_event(s, MOTE_EVENT_COLLISION, at);
     }
 }
 
-static void announce_deaths(const scan *s) {
-    for (int word = 0; s->group->dead_count > 0 && word * 32 < s->group->points.count; word++)
-        for (uint32_t bits = dead_word(s->group, word); bits; bits &= bits - 1)
-            announce(s, MOTE_EVENT_DEATH, end_of_path(s, word * 32 + lowest_bit(bits)));
+static void emit_death_events(const scan *s) {
+    for (int word = 0; s->state->dead_count > 0 && word * 32 < s->state->points.count; word++)
+        for (uint32_t bits = dead_word(s->state, word); bits; bits &= bits - 1)
+            emit_event(s, MOTE_EVENT_DEATH, end_of_path(s, word * 32 + lowest_bit(bits)));
 }
 
-// One point's trail in a substep: `flow` births, spread evenly along its path. `remainder` is the
-// fraction of a birth left over from the last substep.
+// One point's trail in a substep: `flow` births, spread evenly along its path. `leftover` is the
+// fraction of a birth carried from the last substep.
 typedef struct trail {
     const event_sample *ends;
     double flow;
-    float owed;
+    float leftover;
 } trail;
 
 static event_sample birth_along(const trail *path, int64_t number) {
     const event_sample *ends = path->ends;
-    double part = path->flow > 0 ? MAX((double)number + 1 - path->owed, 0) / path->flow : 0;
+    double fraction = path->flow > 0 ? MAX((double)number + 1 - path->leftover, 0) / path->flow : 0;
     event_sample at = ends[1];
-    at.time = ends[0].time + (ends[1].time - ends[0].time) * part;
-    at.position = mote_vec3_lerp(ends[0].position, ends[1].position, (float)part);
+    at.time = ends[0].time + (ends[1].time - ends[0].time) * fraction;
+    at.position = mote_vec3_lerp(ends[0].position, ends[1].position, (float)fraction);
     return at;
 }
 
@@ -178,13 +178,14 @@ static int64_t births_before(const trail *path, int64_t count, double time) {
     return low;
 }
 
-static void shed(const scan *s, listener to, const event_sample *ends, double flow, float *owed) {
+static void emit_trail(const scan *s, listener to, const event_sample *ends, double flow,
+                       float *leftover) {
     const birth_schedule *times = &emitter_of(s, to)->schedule;
-    trail path = {ends, flow, *owed};
-    int64_t whole = (int64_t)(*owed + flow);
-    *owed = (float)(*owed + flow - (double)whole);
+    trail path = {ends, flow, *leftover};
+    int64_t whole = (int64_t)(*leftover + flow);
+    *leftover = (float)(*leftover + flow - (double)whole);
 
-    for (int64_t k = births_before(&path, whole, times->start - ON_TIME); k < whole; k++) {
+    for (int64_t k = births_before(&path, whole, times->start - TIME_EPSILON); k < whole; k++) {
         event_sample at = birth_along(&path, k);
         if (at.time >= times->stop)
             return;
@@ -198,65 +199,65 @@ static void shed(const scan *s, listener to, const event_sample *ends, double fl
 // An unthinned trail starts with a point, so on average it has half a point more than its flow. A
 // thinned trail starts with a random remainder, to get its share of that half.
 static float thinned_start(const scan *s, int row, double share) {
-    uint32_t bits = vi_hash(((const uint32_t *)s->group->columns[COLUMN_ID])[row]);
+    uint32_t bits = vi_hash(((const uint32_t *)s->state->columns[COLUMN_ID])[row]);
     return (float)(bits * 0x1p-32 + share / 2);
 }
 
-static void shed_trails(const scan *s, listener to) {
+static void emit_trails(const scan *s, listener to) {
     mote_sim *sim = s->sim;
-    const particle_system *system = s->group->system;
+    const particle_system *system = s->state->system;
     system_state *children = &sim->systems[to.system];
     const emitter *from = emitter_of(s, to);
     if (sim->now.end <= from->schedule.start || sim->now.start >= from->schedule.stop)
         return;
 
-    double share = mote_child_share(sim, children, from);
+    double share = mote_child_thinning_ratio(sim, children, from);
     double rate = mote_integrate_rate(sim, children, from, sim->now) / sim->now.length;
     int input = from->schedule.per_metre;
     double per_metre = input == NO_INPUT ? 0 : float_of_bits(sim->inputs[input]);
-    float *owed = s->group->columns[from->source->owed_column];
+    float *leftover = s->state->columns[from->source->owed_column];
 
-    for (int row = 0; row < s->group->points.count; row++) {
-        event_sample ends[2] = {as_it_is(s, row, row_dt(s, row)), end_of_path(s, row)};
+    for (int row = 0; row < s->state->points.count; row++) {
+        event_sample ends[2] = {sample_point(s, row, row_dt(s, row)), end_of_path(s, row)};
         ends[0].position = read_vector(s, system->events.start_column, row);
         for (int k = 0; k < 2; k++)
             mote_change_space(sim, system->is_local, children->system->is_local, &ends[k]);
 
-        if (share != 1 && owed[row] == 1)
-            owed[row] = thinned_start(s, row, share);
+        if (share != 1 && leftover[row] == 1)
+            leftover[row] = thinned_start(s, row, share);
 
         double flow = rate * (ends[1].time - ends[0].time);
         if (per_metre > 0)
             flow += per_metre * mote_vec3_distance(ends[0].position, ends[1].position);
-        if (is_sound(&ends[0]) && is_sound(&ends[1]) && isfinite(flow))
-            shed(s, to, ends, MIN(MAX(flow * share, 0), MOST_BIRTHS), &owed[row]);
+        if (is_finite_sample(&ends[0]) && is_finite_sample(&ends[1]) && isfinite(flow))
+            emit_trail(s, to, ends, MIN(MAX(flow * share, 0), MAX_BIRTHS), &leftover[row]);
     }
 }
 
-void mote_note_starts(system_state *group) {
-    int start = group->system->events.start_column;
+void mote_save_start_positions(system_state *state) {
+    int start = state->system->events.start_column;
     for (int k = 0; start != NO_COLUMN && k < 3; k++)
-        memcpy(group->columns[start + k], group->columns[COLUMN_P + k],
-               group->points.count * sizeof(float));
+        memcpy(state->columns[start + k], state->columns[COLUMN_P + k],
+               state->points.count * sizeof(float));
 }
 
-void mote_announce_step(mote_sim *sim, system_state *group, int newborn) {
-    scan s = {sim, group, newborn};
-    const system_events *events = &group->system->events;
-    announce_raised(&s, &group->system->step, 0, false);
-    if (is_heard(&s, MOTE_EVENT_COLLISION))
-        announce_collisions(&s);
-    if (is_heard(&s, MOTE_EVENT_DEATH))
-        announce_deaths(&s);
+void mote_emit_step_events(mote_sim *sim, system_state *state, int newborn) {
+    scan s = {sim, state, newborn};
+    const system_events *events = &state->system->events;
+    emit_raised_events(&s, &state->system->step, 0, false);
+    if (is_subscribed(&s, MOTE_EVENT_COLLISION))
+        emit_collision_events(&s);
+    if (is_subscribed(&s, MOTE_EVENT_DEATH))
+        emit_death_events(&s);
 
     for (int i = 0; i < events->listeners.count; i++)
         if (emitter_of(&s, events->listeners.items[i])->source->event == EVENT_TRAIL)
-            shed_trails(&s, events->listeners.items[i]);
+            emit_trails(&s, events->listeners.items[i]);
 }
 
-void mote_announce_stillborn(mote_sim *sim, system_state *group, int first) {
-    scan s = {sim, group, first};
-    for (int row = first; is_heard(&s, MOTE_EVENT_DEATH) && row < group->points.count; row++)
-        if (dead_word(group, row / 32) >> row % 32 & 1)
-            announce(&s, MOTE_EVENT_DEATH, as_it_is(&s, row, sim->now.length));
+void mote_emit_dead_at_birth_events(mote_sim *sim, system_state *state, int first) {
+    scan s = {sim, state, first};
+    for (int row = first; is_subscribed(&s, MOTE_EVENT_DEATH) && row < state->points.count; row++)
+        if (dead_word(state, row / 32) >> row % 32 & 1)
+            emit_event(&s, MOTE_EVENT_DEATH, sample_point(&s, row, sim->now.length));
 }

@@ -1,36 +1,36 @@
 // Counts the births, events and particles that a system loses, and warns of the first of each kind.
 #include "sim/sim.h"
 
-void mote_drop_births(const mote_sim *sim, system_state *group, int64_t count) {
-    if (count > 0 && group->points.dropped == 0 && !sim->is_quiet)
+void mote_drop_births(const mote_sim *sim, system_state *state, int64_t count) {
+    if (count > 0 && state->points.dropped == 0 && !sim->is_quiet)
         mote_warn(
-            sim->context, group->system->where,
+            sim->context, state->system->where,
             "\"%s\" is full at %d points, so births are dropped and counted; raise its `capacity`",
-            group->system->info.name, group->capacity);
-    group->points.dropped += count;
+            state->system->info.name, state->capacity);
+    state->points.dropped += count;
 }
 
-void mote_drop_events(const mote_sim *sim, system_state *group, uint64_t count) {
-    if (count > 0 && group->points.dropped_events == 0 && !sim->is_quiet)
-        mote_warn(sim->context, group->system->where,
+void mote_drop_events(const mote_sim *sim, system_state *state, uint64_t count) {
+    if (count > 0 && state->points.dropped_events == 0 && !sim->is_quiet)
+        mote_warn(sim->context, state->system->where,
                   "\"%s\" raised more than %d events at once, so the rest are dropped and counted; "
                   "raise its `max_events`",
-                  group->system->info.name, group->system->max_events);
-    group->points.dropped_events += count;
+                  state->system->info.name, state->system->max_events);
+    state->points.dropped_events += count;
 }
 
-void mote_count_non_finite(const mote_sim *sim, system_state *group, uint64_t count) {
-    if (count > 0 && group->points.non_finite == 0 && !sim->is_quiet)
+void mote_count_non_finite(const mote_sim *sim, system_state *state, uint64_t count) {
+    if (count > 0 && state->points.non_finite == 0 && !sim->is_quiet)
         mote_warn(
-            sim->context, group->system->where,
+            sim->context, state->system->where,
             "points of \"%s\" are becoming infinite or NaN at %g s; they are removed and counted",
-            group->system->info.name, mote_sim_time(sim));
-    group->points.non_finite += count;
+            state->system->info.name, mote_sim_time(sim));
+    state->points.non_finite += count;
 }
 
-void mote_set_losses(const mote_sim *sim, system_state *group, uint64_t births, uint64_t events,
+void mote_set_losses(const mote_sim *sim, system_state *state, uint64_t births, uint64_t events,
                      uint64_t non_finite) {
-    mote_drop_births(sim, group, (int64_t)(births - group->points.dropped));
-    mote_drop_events(sim, group, events - group->points.dropped_events);
-    mote_count_non_finite(sim, group, non_finite - group->points.non_finite);
+    mote_drop_births(sim, state, (int64_t)(births - state->points.dropped));
+    mote_drop_events(sim, state, events - state->points.dropped_events);
+    mote_count_non_finite(sim, state, non_finite - state->points.non_finite);
 }

@@ -25,19 +25,19 @@ static double integrate_keys(const uint32_t *keys, int count, double start, doub
     return sum;
 }
 
-static double finite_or_zero(const mote_sim *sim, system_state *group, double births) {
+static double finite_or_zero(const mote_sim *sim, system_state *state, double births) {
     if (isfinite(births))
         return MAX(births, 0);
 
-    if (!group->warned_of_rate && !sim->is_quiet)
-        mote_warn(sim->context, group->system->where,
+    if (!state->warned_of_rate && !sim->is_quiet)
+        mote_warn(sim->context, state->system->where,
                   "a rate of \"%s\" is infinite or NaN at %g s, and counts as 0",
-                  group->system->info.name, sim->now.start);
-    group->warned_of_rate = true;
+                  state->system->info.name, sim->now.start);
+    state->warned_of_rate = true;
     return 0;
 }
 
-double mote_integrate_rate(mote_sim *sim, system_state *group, const emitter *from,
+double mote_integrate_rate(mote_sim *sim, system_state *state, const emitter *from,
                            time_span over) {
     if (from->rate_keys.count > 0)
         return integrate_keys(sim->inputs + from->rate_keys.first, from->rate_keys.count,
@@ -46,7 +46,7 @@ double mote_integrate_rate(mote_sim *sim, system_state *group, const emitter *fr
     float rate = from->rate_input == NO_INPUT ? 0 : float_of_bits(sim->inputs[from->rate_input]);
     if (from->rate)
         mote_run_scalars(sim, from->rate, &rate, 1);
-    return finite_or_zero(sim, group, rate * over.length);
+    return finite_or_zero(sim, state, rate * over.length);
 }
 
 // Whether the emitter's position jumps in or next to this substep: two of its keys share a time.
@@ -62,7 +62,7 @@ static bool jumps(const mote_sim *sim, key_span keys) {
 
 // Sets the emitter's velocity input, in its system's space, and returns how far the emitter moves
 // through the world in this substep.
-static double track_emitter(mote_sim *sim, const system_state *group, const emitter *from) {
+static double track_emitter(mote_sim *sim, const system_state *state, const emitter *from) {
     float ends[6] = {0};
     if (from->position)
         mote_run_scalars(sim, from->position, ends, COUNT_OF(ends));
@@ -75,102 +75,103 @@ static double track_emitter(mote_sim *sim, const system_state *group, const emit
     mote_vec3 travel = mote_vec3_sub(pose_apply(mote_pose_at(sim, sim->now.end), last),
                                      pose_apply(mote_pose_at(sim, sim->now.start), first));
     mote_vec3 velocity =
-        mote_vec3_scale(group->system->is_local ? mote_vec3_sub(last, first) : travel,
+        mote_vec3_scale(state->system->is_local ? mote_vec3_sub(last, first) : travel,
                         (float)(1 / sim->now.length));
     memcpy(sim->inputs + INPUT_EMITTER_VELOCITY, &velocity, sizeof velocity);
     return mote_vec3_length(travel);
 }
 
 // A thinned system keeps every nth birth of all the bursts together.
-static int64_t thinned_burst(const system_state *group, int count, int64_t number) {
-    int64_t before = number % group->thinning * count;
-    return DIVIDE_UP(before + count, group->thinning) - DIVIDE_UP(before, group->thinning);
+static int64_t thinned_burst(const system_state *state, int count, int64_t number) {
+    int64_t before = number % state->thinning * count;
+    return DIVIDE_UP(before + count, state->thinning) - DIVIDE_UP(before, state->thinning);
 }
 
 // A burst at the very end of a substep belongs to it, so that the state at that time shows it.
-static void emit_bursts(mote_sim *sim, system_state *group, int index) {
-    const birth_schedule *times = &group->system->emitters.items[index].schedule;
+static void emit_bursts(mote_sim *sim, system_state *state, int index) {
+    const birth_schedule *times = &state->system->emitters.items[index].schedule;
     int64_t last = (int64_t)bursts_by(times, sim->now.end);
     for (int64_t k = (int64_t)bursts_by(times, sim->now.start); k < last; k++) {
         double time = times->start + (double)k * times->every;
-        sim->executor->give_birth(sim, group, index,
-                                  (spawn_batch){thinned_burst(group, times->burst, k),
+        sim->executor->give_birth(sim, state, index,
+                                  (spawn_batch){thinned_burst(state, times->burst, k),
                                                 fmax(sim->now.end - time, 0), 0, false});
     }
 }
 
 // Whether the emitter has a rate that cannot be known ahead. The host can change even a constant.
-static bool has_open_flow(const emitter *from) {
+static bool has_unknown_rate(const emitter *from) {
     return from->rate || from->rate_input != NO_INPUT || from->schedule.per_metre != NO_INPUT;
 }
 
-static void emit_flow(mote_sim *sim, system_state *group, int index, double distance) {
-    const emitter *from = &group->system->emitters.items[index];
+static void emit_flow(mote_sim *sim, system_state *state, int index, double distance) {
+    const emitter *from = &state->system->emitters.items[index];
     double early = MAX(from->schedule.start - sim->now.start, 0);
     double late = MAX(sim->now.end - from->schedule.stop, 0);
     time_span open = {sim->now.start + early, sim->now.length - early - late, sim->now.end - late};
     if (open.length <= 0)
         return;
 
-    double due = mote_integrate_rate(sim, group, from, open);
+    double due = mote_integrate_rate(sim, state, from, open);
     if (from->schedule.per_metre != NO_INPUT)
-        due += finite_or_zero(sim, group,
+        due += finite_or_zero(sim, state,
                               float_of_bits(sim->inputs[from->schedule.per_metre]) * distance *
                                   open.length / sim->now.length);
 
-    emitter_state *state = &group->emitters[index];
-    double flow = MIN(due / group->thinning, MOST_BIRTHS);
-    int64_t whole = (int64_t)(state->owed + flow);
+    emitter_state *progress = &state->emitters[index];
+    double flow = MIN(due / state->thinning, MAX_BIRTHS);
+    int64_t whole = (int64_t)(progress->spawn_remainder + flow);
     if (whole > 0)
         sim->executor->give_birth(
-            sim, group, index,
-            (spawn_batch){whole, late + open.length - (1 - state->owed) * open.length / flow,
+            sim, state, index,
+            (spawn_batch){whole,
+                          late + open.length - (1 - progress->spawn_remainder) * open.length / flow,
                           open.length / flow, false});
-    state->owed += flow - (double)whole;
+    progress->spawn_remainder += flow - (double)whole;
 }
 
-void mote_emit(mote_sim *sim, system_state *group) {
-    for (int i = 0; i < group->system->emitters.count; i++) {
-        const emitter *from = &group->system->emitters.items[i];
+void mote_emit(mote_sim *sim, system_state *state) {
+    for (int i = 0; i < state->system->emitters.count; i++) {
+        const emitter *from = &state->system->emitters.items[i];
         if (from->source) {
-            sim->executor->bear_children(sim, group, i);
+            sim->executor->bear_children(sim, state, i);
         } else if (!sim->motion.is_stopped) {
-            double distance = from->is_tracked ? track_emitter(sim, group, from) : 0;
+            double distance = from->is_tracked ? track_emitter(sim, state, from) : 0;
             if (from->schedule.every > 0 || from->schedule.burst > from->count)
-                emit_bursts(sim, group, i);
-            if (has_open_flow(from) || from->rate_keys.count > 0)
-                emit_flow(sim, group, i, distance);
+                emit_bursts(sim, state, i);
+            if (has_unknown_rate(from) || from->rate_keys.count > 0)
+                emit_flow(sim, state, i, distance);
         }
     }
 }
 
-static void emit_at_once(mote_sim *sim, system_state *group, int index, int count, bool tops_up) {
-    const emitter *from = &group->system->emitters.items[index];
+static void emit_at_once(mote_sim *sim, system_state *state, int index, int count, bool tops_up) {
+    const emitter *from = &state->system->emitters.items[index];
     if (from->is_tracked)
-        track_emitter(sim, group, from);
+        track_emitter(sim, state, from);
     sim->executor->give_birth(
-        sim, group, index,
-        (spawn_batch){thinned_burst(group, count, 0), sim->now.length, 0, tops_up});
+        sim, state, index,
+        (spawn_batch){thinned_burst(state, count, 0), sim->now.length, 0, tops_up});
 }
 
-void mote_emit_at_once(mote_sim *sim, system_state *group, int index, int count) {
-    emit_at_once(sim, group, index, count, false);
+void mote_emit_at_once(mote_sim *sim, system_state *state, int index, int count) {
+    emit_at_once(sim, state, index, count, false);
 }
 
-void mote_emit_counts(mote_sim *sim, system_state *group) {
-    for (int i = 0; i < group->system->emitters.count; i++)
-        mote_emit_at_once(sim, group, i, group->system->emitters.items[i].count);
+void mote_emit_counts(mote_sim *sim, system_state *state) {
+    for (int i = 0; i < state->system->emitters.count; i++)
+        mote_emit_at_once(sim, state, i, state->system->emitters.items[i].count);
 }
 
-void mote_refill_pool(mote_sim *sim, system_state *group) {
-    const birth_schedule *times = &group->system->emitters.items[0].schedule;
+void mote_refill_pool(mote_sim *sim, system_state *state) {
+    const birth_schedule *times = &state->system->emitters.items[0].schedule;
     if (!sim->motion.is_stopped && bursts_by(times, sim->now.start) > 0 &&
         sim->now.start < times->stop)
-        emit_at_once(sim, group, 0, times->burst, true);
+        emit_at_once(sim, state, 0, times->burst, true);
 }
 
 static bool may_flow(const mote_sim *sim, const emitter *from) {
-    if (has_open_flow(from))
+    if (has_unknown_rate(from))
         return true;
 
     const uint32_t *keys = sim->inputs + from->rate_keys.first;
@@ -180,12 +181,12 @@ static bool may_flow(const mote_sim *sim, const emitter *from) {
                                         float_of_bits(keys[2 * count - 2])) > 0);
 }
 
-bool mote_may_give_birth(const mote_sim *sim, const system_state *group, int index) {
-    const emitter *from = &group->system->emitters.items[index];
+bool mote_may_spawn(const mote_sim *sim, const system_state *state, int index) {
+    const emitter *from = &state->system->emitters.items[index];
     const birth_schedule *times = &from->schedule;
     double now = mote_sim_time(sim);
     if (from->source)
-        return group->emitters[index].waiting > 0;
+        return state->emitters[index].waiting > 0;
     return !sim->motion.is_stopped && now < times->stop &&
            (times->respawns || bursts_by(times, now) < total_bursts(times) || may_flow(sim, from));
 }

@@ -7,10 +7,10 @@
 
 #include <float.h>
 
-#define MOST_STEPS ((uint64_t)1 << 44) // so that their substeps can be counted
-#define LONGEST_SHOWN_NAME 200
+#define MAX_STEPS ((uint64_t)1 << 44) // so that their substeps can be counted
+#define MAX_SHOWN_NAME 200
 
-static void describe_digest(serializer *stream, uint64_t digest, const char *what) {
+static void serialize_digest(serializer *stream, uint64_t digest, const char *what) {
     stream->is_unhashed = true;
     mote_serialize_match(stream, (uint32_t)digest, what);
     mote_serialize_match(stream, (uint32_t)(digest >> 32), what);
@@ -19,35 +19,35 @@ static void describe_digest(serializer *stream, uint64_t digest, const char *wha
 
 // This comes first, so that a snapshot of another effect is refused for that reason, and not for
 // some later value.
-static void describe_identity(serializer *stream, const mote_effect *effect) {
+static void serialize_identity(serializer *stream, const mote_effect *effect) {
     mote_serialize_match(stream, (uint32_t)effect->info.system_count, "the number of systems");
     for (int i = 0; i < effect->info.system_count; i++) {
         const particle_system *system = &effect->systems[i];
         mote_serialize_label(stream, system->info.name, "a system");
         stream->system = system->info.name;
-        describe_digest(stream, system->identity.digest, "an operator, a setting or a file");
+        serialize_digest(stream, system->identity.digest, "an operator, a setting or a file");
         stream->system = NULL;
     }
-    describe_digest(stream, effect->digest,
-                    "the scene's step rate, a setting or a file that its systems share");
+    serialize_digest(stream, effect->digest,
+                     "the scene's step rate, a setting or a file that its systems share");
 }
 
-static void describe_pose(serializer *stream, sim_pose *pose) {
+static void serialize_pose(serializer *stream, sim_pose *pose) {
     mote_serialize_floats(stream, &pose->position.x, 3, -FLT_MAX, FLT_MAX, "the sim's position");
     mote_serialize_floats(stream, &pose->rotation.x, 4, -2, 2, "the sim's rotation");
 }
 
-static void describe_time_and_place(serializer *stream, mote_sim *sim) {
+static void serialize_time_and_pose(serializer *stream, mote_sim *sim) {
     sim_motion *motion = &sim->motion;
     mote_serialize_word(stream, &sim->inputs[INPUT_SEED]);
     mote_serialize_require(
-        stream, mote_serialize_long(stream, (uint64_t *)&sim->steps) <= MOST_STEPS, "the time");
+        stream, mote_serialize_long(stream, (uint64_t *)&sim->steps) <= MAX_STEPS, "the time");
     mote_serialize_flag(stream, &motion->is_stopped);
-    describe_pose(stream, &motion->to);
-    describe_pose(stream, &motion->goal);
+    serialize_pose(stream, &motion->to);
+    serialize_pose(stream, &motion->goal);
 
     stream->is_unhashed = true;
-    describe_pose(stream, &motion->from);
+    serialize_pose(stream, &motion->from);
     mote_serialize_double(stream, &motion->goal_step, -DBL_MAX, DBL_MAX,
                           "the time of the sim's goal");
     mote_serialize_flag(stream, &motion->is_fresh);
@@ -61,9 +61,9 @@ static void describe_time_and_place(serializer *stream, mote_sim *sim) {
 
 // The input that holds a collider parameter's previous value. For other parameters, `input` itself.
 static int earlier_input(const mote_effect *effect, int input) {
-    for (int i = 0; i < effect->remembered.count; i++)
-        if (effect->remembered.items[i].input == input)
-            return effect->remembered.items[i].earlier;
+    for (int i = 0; i < effect->interpolated_inputs.count; i++)
+        if (effect->interpolated_inputs.items[i].input == input)
+            return effect->interpolated_inputs.items[i].earlier;
     return input;
 }
 
@@ -80,7 +80,7 @@ static bool is_in_range(const live_parameter *parameter, uint32_t bits) {
     return whole >= info->min && whole <= info->max;
 }
 
-static void describe_values(serializer *stream, mote_sim *sim, const live_parameter *parameter) {
+static void serialize_values(serializer *stream, mote_sim *sim, const live_parameter *parameter) {
     const mote_effect *effect = sim->effect;
     const char *name = parameter->info.name;
     mote_serialize_match(stream, parameter->info.scalar_type, name);
@@ -108,7 +108,7 @@ static int find_parameter(const mote_effect *effect, serializer_name name, int l
 
 // Parameters are stored by name, and one that the snapshot lacks has the scene's value. So a later
 // release may add parameters to an operator.
-static void describe_parameters(serializer *stream, mote_sim *sim) {
+static void serialize_parameters(serializer *stream, mote_sim *sim) {
     const mote_effect *effect = sim->effect;
     const live_parameter *parameters = effect->parameters.items;
     if (serializer_restores(stream))
@@ -122,21 +122,21 @@ static void describe_parameters(serializer *stream, mote_sim *sim) {
             mote_serialize_name(stream, serializer_reads(stream) ? "" : parameters[i].info.name);
         index = serializer_reads(stream) ? find_parameter(effect, name, index + 1) : i;
         if (index >= 0)
-            describe_values(stream, sim, &parameters[index]);
+            serialize_values(stream, sim, &parameters[index]);
         else
             mote_serialize_refuse(
                 stream, "the snapshot is of another effect: this has no constant \"%.*s\"",
-                MIN(name.length, LONGEST_SHOWN_NAME), name.text);
+                MIN(name.length, MAX_SHOWN_NAME), name.text);
     }
 }
 
 // Systems
 
-static void describe_column(serializer *stream, const system_state *group, named_column which,
-                            int count) {
-    const particle_system *system = group->system;
+static void serialize_column(serializer *stream, const system_state *state, named_column which,
+                             int count) {
+    const particle_system *system = state->system;
     bool is_attribute = which.column < system->info.column_count;
-    void *rows = group->columns[which.column];
+    void *rows = state->columns[which.column];
     mote_serialize_label(stream, which.name, "a column");
     mote_serialize_match(stream,
                          is_attribute ? system->info.column_types[which.column] : SCALAR_FLOAT,
@@ -151,18 +151,18 @@ static void describe_column(serializer *stream, const system_state *group, named
 }
 
 // A capacity that was derived changes with the constants, so it is enough that the points fit.
-static int describe_count(serializer *stream, system_state *group) {
+static int serialize_count(serializer *stream, system_state *state) {
     int count =
-        mote_serialize_count(stream, &group->points.count, MAX_POINTS, "the count of points");
-    if (stream->task == SERIALIZE_CHECK && count > group->capacity)
+        mote_serialize_count(stream, &state->points.count, MAX_POINTS, "the count of points");
+    if (stream->task == SERIALIZE_CHECK && count > state->capacity)
         mote_serialize_refuse(stream, "the snapshot has %d points of \"%s\", whose capacity is %d",
-                              count, stream->system, group->capacity);
-    return MIN(count, group->capacity);
+                              count, stream->system, state->capacity);
+    return MIN(count, state->capacity);
 }
 
-static void describe_litter(serializer *stream, const mote_sim *sim, const system_state *group,
-                            spawn_request *waiting) {
-    uint64_t next = (uint64_t)sim->steps * (uint64_t)group->system->info.substeps;
+static void serialize_spawn_request(serializer *stream, const mote_sim *sim,
+                                    const system_state *state, spawn_request *waiting) {
+    uint64_t next = (uint64_t)sim->steps * (uint64_t)state->system->info.substeps;
 
     // A request is overdue if its sim has inherited a later time.
     int delay = (int)MIN(MAX((uint64_t)waiting->substep, next) - next, INT32_MAX);
@@ -177,40 +177,42 @@ static void describe_litter(serializer *stream, const mote_sim *sim, const syste
     mote_serialize_words(stream, waiting->frame, FRAME_SIZE);
 }
 
-static void describe_emitter(serializer *stream, const mote_sim *sim, system_state *group,
-                             int index) {
-    const birth_source *feed = group->system->emitters.items[index].source;
-    emitter_state *state = &group->emitters[index];
+static void serialize_emitter(serializer *stream, const mote_sim *sim, system_state *state,
+                              int index) {
+    const birth_source *origin = state->system->emitters.items[index].source;
+    emitter_state *progress = &state->emitters[index];
 
     // A sum that rounds up to a whole birth leaves a slightly negative remainder.
-    mote_serialize_double(stream, &state->owed, -0.5, 1, "the part of a birth that is owed");
-    mote_serialize_long(stream, &state->born);
-    if (!feed)
+    mote_serialize_double(stream, &progress->spawn_remainder, -0.5, 1,
+                          "an emitter's fraction of a birth");
+    mote_serialize_long(stream, &progress->born);
+    if (!origin)
         return;
 
-    int count = mote_serialize_count(stream, &state->waiting, state->most_waiting,
-                                     "the number of litters that wait");
+    int count = mote_serialize_count(stream, &progress->waiting, progress->most_waiting,
+                                     "the number of queued spawn requests");
     uint64_t start = stream->at;
     for (int i = 0; i < serializer_run(stream, count); i++) {
         // What lies in the queue's unused part was never written, and must not be read.
         spawn_request copy = serializer_reads(stream) || serializer_measures(stream)
                                  ? (spawn_request){0}
-                                 : state->litters[i];
-        describe_litter(stream, sim, group, &copy);
+                                 : progress->litters[i];
+        serialize_spawn_request(stream, sim, state, &copy);
         if (serializer_restores(stream))
-            state->litters[i] = copy;
+            progress->litters[i] = copy;
     }
     serializer_end_run(stream, start, count);
-    mote_serialize_words(stream, state->inherited, (size_t)count * (size_t)feed->inherited.count);
+    mote_serialize_words(stream, progress->inherited,
+                         (size_t)count * (size_t)origin->inherited.count);
 }
 
-static void describe_events(serializer *stream, system_state *group) {
-    mote_serialize_long(stream, &group->points.dropped_events);
-    int count = mote_serialize_count(stream, &group->points.event_count, group->system->max_events,
+static void serialize_events(serializer *stream, system_state *state) {
+    mote_serialize_long(stream, &state->points.dropped_events);
+    int count = mote_serialize_count(stream, &state->points.event_count, state->system->max_events,
                                      "the number of events");
     uint64_t start = stream->at;
     for (int i = 0; i < serializer_run(stream, count); i++) {
-        mote_event *event = &group->events[i];
+        mote_event *event = &state->events[i];
         mote_serialize_require(stream,
                                mote_serialize_word(stream, &event->number) <= MOTE_EVENT_COLLISION,
                                "an event's number");
@@ -224,57 +226,57 @@ static void describe_events(serializer *stream, system_state *group) {
 }
 
 // The saved sim may interpolate while the restored one does not, or the reverse.
-static void describe_previous(serializer *stream, const mote_sim *sim, system_state *group,
-                              int count) {
+static void serialize_previous(serializer *stream, const mote_sim *sim, system_state *state,
+                               int count) {
     bool has_previous = mote_serialize_flag(stream, &(bool){sim->interpolates});
     for (int k = 0; has_previous && k < 3; k++)
-        mote_serialize_floats(stream, sim->interpolates ? previous_positions(group)[k] : NULL,
+        mote_serialize_floats(stream, sim->interpolates ? previous_positions(state)[k] : NULL,
                               (size_t)count, -FLT_MAX, FLT_MAX, "an earlier position");
     if (serializer_restores(stream) && !has_previous)
-        mote_remember_positions(sim, group, 0);
+        mote_save_previous_positions(sim, state, 0);
 }
 
-static void describe_solvers(serializer *stream, const mote_sim *sim, system_state *group) {
-    for (int i = 0; i < group->system->solvers.count; i++) {
-        const solver_instance *of = group->system->solvers.items[i];
-        if (!of->kind->describe)
+static void serialize_solvers(serializer *stream, const mote_sim *sim, system_state *state) {
+    for (int i = 0; i < state->system->solvers.count; i++) {
+        const solver_instance *instance = state->system->solvers.items[i];
+        if (!instance->kind->describe)
             continue;
 
-        solver_call call = mote_solver_call(sim, group, of);
-        mote_serialize_label(stream, of->name, "a solver");
-        of->kind->describe(stream, group->solvers[i].own, &call);
+        solver_call call = mote_solver_call(sim, state, instance);
+        mote_serialize_label(stream, instance->name, "a solver");
+        instance->kind->describe(stream, state->solvers[i].own, &call);
     }
 }
 
-static void describe_system_state(serializer *stream, const mote_sim *sim, system_state *group) {
-    const particle_system *system = group->system;
-    int count = describe_count(stream, group);
-    mote_serialize_word(stream, &group->next_id);
-    mote_serialize_long(stream, &group->points.births);
-    mote_serialize_long(stream, &group->points.dropped);
-    mote_serialize_long(stream, &group->points.non_finite);
-    mote_serialize_long(stream, &group->points.relocated);
+static void serialize_system_state(serializer *stream, const mote_sim *sim, system_state *state) {
+    const particle_system *system = state->system;
+    int count = serialize_count(stream, state);
+    mote_serialize_word(stream, &state->next_id);
+    mote_serialize_long(stream, &state->points.births);
+    mote_serialize_long(stream, &state->points.dropped);
+    mote_serialize_long(stream, &state->points.non_finite);
+    mote_serialize_long(stream, &state->points.relocated);
 
     mote_serialize_match(stream, (uint32_t)system->kept_columns, "the number of columns");
     for (int i = 0; i < system->kept_columns; i++)
-        describe_column(stream, group, system->identity.columns[i], count);
+        serialize_column(stream, state, system->identity.columns[i], count);
     for (int i = 0; i < system->emitters.count; i++)
-        describe_emitter(stream, sim, group, i);
-    describe_solvers(stream, sim, group);
+        serialize_emitter(stream, sim, state, i);
+    serialize_solvers(stream, sim, state);
 
     stream->is_unhashed = true;
-    describe_events(stream, group);
-    describe_previous(stream, sim, group, count);
+    serialize_events(stream, state);
+    serialize_previous(stream, sim, state, count);
     stream->is_unhashed = false;
 }
 
-void mote_describe_sim(serializer *stream, mote_sim *sim) {
-    describe_identity(stream, sim->effect);
-    describe_time_and_place(stream, sim);
-    describe_parameters(stream, sim);
+void mote_serialize_sim(serializer *stream, mote_sim *sim) {
+    serialize_identity(stream, sim->effect);
+    serialize_time_and_pose(stream, sim);
+    serialize_parameters(stream, sim);
     for (int i = 0; i < sim->effect->info.system_count && !stream->has_failed; i++) {
         stream->system = sim->effect->systems[i].info.name;
-        describe_system_state(stream, sim, &sim->systems[i]);
+        serialize_system_state(stream, sim, &sim->systems[i]);
     }
     stream->system = NULL;
 }

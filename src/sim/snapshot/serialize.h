@@ -6,4 +6,4 @@
 
 // Only SERIALIZE_RESTORE changes the sim. Its points must be in the CPU's memory: see
 // sync_particles in sim/sim.h.
-void mote_describe_sim(serializer *stream, mote_sim *sim);
+void mote_serialize_sim(serializer *stream, mote_sim *sim);

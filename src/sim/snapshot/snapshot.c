@@ -13,7 +13,7 @@
 enum {
     VERSION_AT = 8,
     SIZE_AT = 12,
-    HEADING_SIZE = 20,
+    HEADER_SIZE = 20,
     CHECKSUM_SIZE = 8
 };
 
@@ -45,8 +45,8 @@ static size_t measure(const mote_sim *sim, serializer_task task) {
     if (!check_sim(sim, NULL))
         return 0;
 
-    serializer stream = {.task = task, .at = HEADING_SIZE + CHECKSUM_SIZE};
-    mote_describe_sim(&stream, (mote_sim *)sim);
+    serializer stream = {.task = task, .at = HEADER_SIZE + CHECKSUM_SIZE};
+    mote_serialize_sim(&stream, (mote_sim *)sim);
     return stream.at < SIZE_MAX ? (size_t)stream.at : SIZE_MAX;
 }
 
@@ -64,8 +64,8 @@ static void write_snapshot(const mote_sim *sim, uint8_t *bytes, uint64_t size) {
     memcpy(bytes + VERSION_AT, &(uint32_t){VERSION}, sizeof(uint32_t));
     memcpy(bytes + SIZE_AT, &size, sizeof size);
 
-    serializer stream = {.task = SERIALIZE_SAVE, .to = bytes, .at = HEADING_SIZE};
-    mote_describe_sim(&stream, (mote_sim *)sim);
+    serializer stream = {.task = SERIALIZE_SAVE, .to = bytes, .at = HEADER_SIZE};
+    mote_serialize_sim(&stream, (mote_sim *)sim);
     uint64_t checksum = mote_checksum(0, bytes, (size_t)stream.at);
     memcpy(bytes + stream.at, &checksum, sizeof checksum);
 }
@@ -88,10 +88,10 @@ size_t mote_sim_save(const mote_sim *sim, void *bytes, size_t room, mote_error *
     return size;
 }
 
-static bool check_wrapping(const uint8_t *bytes, size_t size, mote_error *error) {
+static bool check_header_and_checksum(const uint8_t *bytes, size_t size, mote_error *error) {
     if (memcmp(bytes, MAGIC, MIN(size, VERSION_AT)) != 0)
         return FAIL(error, MOTE_ERROR_INPUT, "this is not a snapshot");
-    if (size < HEADING_SIZE + CHECKSUM_SIZE)
+    if (size < HEADER_SIZE + CHECKSUM_SIZE)
         return FAIL(error, MOTE_ERROR_INPUT, "the snapshot is cut off after %zu bytes", size);
 
     uint32_t version;
@@ -118,26 +118,26 @@ static bool read_body(mote_sim *sim, serializer_task task, const uint8_t *bytes,
     serializer stream = {.task = task,
                          .from = bytes,
                          .size = size - CHECKSUM_SIZE,
-                         .at = HEADING_SIZE,
+                         .at = HEADER_SIZE,
                          .error = error};
-    mote_describe_sim(&stream, sim);
+    mote_serialize_sim(&stream, sim);
     if (stream.at < stream.size)
         mote_serialize_refuse(&stream, "the snapshot is malformed: more follows the state");
     return !stream.has_failed;
 }
 
 bool mote_sim_restore(mote_sim *sim, const void *bytes, size_t size, mote_error *error) {
-    if (!check_arguments(sim, bytes, error) || !check_wrapping(bytes, size, error))
+    if (!check_arguments(sim, bytes, error) || !check_header_and_checksum(bytes, size, error))
         return false;
 
-    float_mode hosts = float_mode_enter();
-    bool is_sound = read_body(sim, SERIALIZE_CHECK, bytes, size, error);
-    if (is_sound) {
+    float_mode host_mode = float_mode_enter();
+    bool is_valid = read_body(sim, SERIALIZE_CHECK, bytes, size, error);
+    if (is_valid) {
         mote_begin_edit(sim);
         read_body(sim, SERIALIZE_RESTORE, bytes, size, NULL);
         sim->endless_loop = NULL;
         sim->executor->show(sim, sim->blend);
     }
-    float_mode_leave(hosts);
-    return is_sound;
+    float_mode_leave(host_mode);
+    return is_valid;
 }

@@ -1,5 +1,5 @@
 // Corners, creases and closed shapes, where a point meets more than one surface at once.
-#include "props.h"
+#include "assets.h"
 
 #include <math.h>
 
@@ -20,7 +20,7 @@ static void position_of(const running *run, int row, double at[3]) {
     at[2] = run_floats(run, "P.z")[row];
 }
 
-TEST(a_funnel_of_planes_holds_points_and_stills_them) {
+TEST(a_funnel_of_planes_holds_points_and_stops_them) {
     for (int i = 0; i < COUNT_OF(responses); i++) {
         running run;
         open_collision(&run,
@@ -161,7 +161,7 @@ TEST(points_come_to_rest_in_a_meshs_sharp_corner) {
 
 // Its corners are 3 km off, so a distance from it is good to a quarter of a millimetre at best.
 TEST(points_slide_on_a_huge_tilted_triangle) {
-    scratch_write(props_folder(), "huge.obj",
+    scratch_write(assets_folder(), "huge.obj",
                   "v -3000 900 -3000\nv 3000 -900 -3000\nv 0 0 3000\nf 1 2 3\n");
     running run;
     open_collision(&run, "disc: {count: 200, position: [0, 0.5, 0]}",
@@ -210,7 +210,7 @@ TEST(fast_points_are_not_caught_between_facets) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_funnel_of_planes_holds_points_and_stills_them),
+        cmocka_unit_test(a_funnel_of_planes_holds_points_and_stops_them),
         cmocka_unit_test(points_slide_freely_along_a_groove),
         cmocka_unit_test(thin_walls_of_different_kinds_hold_together),
         cmocka_unit_test(containers_hold_fast_points),
@@ -220,5 +220,5 @@ int main(void) {
         cmocka_unit_test(points_swing_through_a_bowl),
         cmocka_unit_test(fast_points_are_not_caught_between_facets),
     };
-    return cmocka_run_group_tests(tests, props_open, props_close);
+    return cmocka_run_group_tests(tests, assets_open, assets_close);
 }

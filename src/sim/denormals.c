@@ -1,14 +1,14 @@
 // Drag flushes a tiny velocity to zero within its pass, but a spring, a rope, a flock or a kernel's
 // `vel *= 0.99` can also decay a velocity or a position. Testing for that in every pass would slow
 // every effect, so each step checks only some blocks of rows, round-robin.
-#include "sim/fading.h"
+#include "sim/denormals.h"
 
 #include "math/tiny.h"
 
-#define TURNS 128 // steps between two checks of a block
-#define TURN_ROWS 1024
+#define PERIOD 128 // steps between two checks of a block
+#define BLOCK_ROWS 1024
 
-static void snap_rows(float *values, int count) {
+static void flush_rows(float *values, int count) {
     // Without the sign, a float's bits order by magnitude. Subtracting 1 wraps zeros to the top, so
     // they are skipped.
     uint32_t limit = 2 * bits_of_float(TINY_MOTION) - 1;
@@ -17,11 +17,11 @@ static void snap_rows(float *values, int count) {
             values[row] = 0;
 }
 
-void mote_snap_faded_motion(const mote_sim *sim, const system_state *group) {
-    int count = group->points.count;
-    int start = (int)(~(uint64_t)sim->steps % TURNS) * TURN_ROWS;
+void mote_flush_tiny_motion(const mote_sim *sim, const system_state *state) {
+    int count = state->points.count;
+    int start = (int)(~(uint64_t)sim->steps % PERIOD) * BLOCK_ROWS;
 
     for (int column = COLUMN_P; column < COLUMN_VEL + 3; column++)
-        for (int first = start; first < count; first += TURNS * TURN_ROWS)
-            snap_rows((float *)group->columns[column] + first, MIN(count - first, TURN_ROWS));
+        for (int first = start; first < count; first += PERIOD * BLOCK_ROWS)
+            flush_rows((float *)state->columns[column] + first, MIN(count - first, BLOCK_ROWS));
 }

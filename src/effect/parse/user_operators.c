@@ -2,12 +2,12 @@
 #include "base/suggest.h"
 #include "effect/assets/assets.h"
 
-#define MAX_OWN_OPERATORS 1024
+#define MAX_USER_OPERATORS 1024
 
-static const own_operator *find(const compiler *c, const char *name) {
-    for (int i = 0; i < c->own_operators.count; i++)
-        if (same_text(c->own_operators.items[i].name, name))
-            return &c->own_operators.items[i];
+static const user_operator *find(const compiler *c, const char *name) {
+    for (int i = 0; i < c->user_operators.count; i++)
+        if (same_text(c->user_operators.items[i].name, name))
+            return &c->user_operators.items[i];
     return NULL;
 }
 
@@ -16,16 +16,16 @@ static bool read_operator(compiler *c, const node *file) {
     if (!mote_node_check_kind(file, NODE_SCALAR, c->error))
         return false;
 
-    if (c->own_operators.count == MAX_OWN_OPERATORS)
+    if (c->user_operators.count == MAX_USER_OPERATORS)
         return FAIL_LIMIT(c->error, file->where, "a scene can bring at most %d operators",
-                          MAX_OWN_OPERATORS);
+                          MAX_USER_OPERATORS);
 
     const char *stem = node_text(file);
     for (const char *at = stem; *at; at++)
         if (*at == '/' || *at == '\\')
             stem = at + 1;
 
-    own_operator added = {mote_arena_text(c->scratch, stem, strcspn(stem, ".")), NULL};
+    user_operator added = {mote_arena_text(c->scratch, stem, strcspn(stem, ".")), NULL};
     added.file = added.name ? mote_read_glsl_asset(c, file) : NULL;
     if (!added.file)
         return false;
@@ -33,10 +33,10 @@ static bool read_operator(compiler *c, const node *file) {
     if (find(c, added.name) || same_text(added.name, "kernel"))
         return FAIL_AT(c->error, file->where,
                        "there is already an operator \"%s\"; rename this file", added.name);
-    return PUSH(c->scratch, c->own_operators, added);
+    return PUSH(c->scratch, c->user_operators, added);
 }
 
-bool mote_read_own_operators(compiler *c, const node *list) {
+bool mote_read_user_operators(compiler *c, const node *list) {
     if (!mote_node_check_kind(list, NODE_LIST, c->error))
         return false;
 
@@ -48,9 +48,9 @@ bool mote_read_own_operators(compiler *c, const node *list) {
 
 // The sim reads an emitter's `rate` and `count`, so an emitter that does not declare them gets
 // those of `point`.
-static bool add_birth_parameter(compiler *c, const parameter *standard, definition *made) {
-    for (int i = 0; i < made->parameters.count; i++) {
-        parameter *own = &made->parameters.items[i];
+static bool add_birth_parameter(compiler *c, const parameter *standard, definition *result) {
+    for (int i = 0; i < result->parameters.count; i++) {
+        parameter *own = &result->parameters.items[i];
         if (!same_text(own->info.name, standard->info.name))
             continue;
         if (own->type != standard->type || (own->default_bits && (int32_t)own->default_bits[0] < 0))
@@ -62,10 +62,10 @@ static bool add_birth_parameter(compiler *c, const parameter *standard, definiti
         own->info.min = MAX(own->info.min, standard->info.min);
         return true;
     }
-    return PUSH(c->scratch, made->parameters, *standard);
+    return PUSH(c->scratch, result->parameters, *standard);
 }
 
-static bool add_birth_parameters(const system_plan *plan, definition *made) {
+static bool add_birth_parameters(const system_plan *plan, definition *result) {
     compiler *c = plan->compiler;
     definition point;
     const source *file = mote_find_operator_file("point", NOWHERE, c->error);
@@ -74,47 +74,47 @@ static bool add_birth_parameters(const system_plan *plan, definition *made) {
 
     for (int i = 0; i < point.parameters.count; i++)
         if (mote_has_word("rate count", point.parameters.items[i].info.name) &&
-            !add_birth_parameter(c, &point.parameters.items[i], made))
+            !add_birth_parameter(c, &point.parameters.items[i], result))
             return false;
     return true;
 }
 
-static bool define_own(const system_plan *plan, list_kind list, const own_operator *own,
-                       definition *made) {
+static bool define_user_operator(const system_plan *plan, list_kind list, const user_operator *own,
+                                 definition *result) {
     compiler *c = plan->compiler;
-    definition heading = {.lists = "emit init forces update"};
+    definition header = {.lists = "emit init forces update"};
     environment names;
-    if (!mote_read_heading(c->scratch, own->file, &heading))
+    if (!mote_read_doc_header(c->scratch, own->file, &header))
         return false;
 
     // Only built-in operators have C code behind them.
-    *made = (definition){
-        .name = own->name, .lists = heading.lists, .help = heading.help, .is_own = true};
-    if (!mote_has_word(made->lists, mote_list_names[list]))
+    *result = (definition){
+        .name = own->name, .lists = header.lists, .help = header.help, .is_user = true};
+    if (!mote_has_word(result->lists, mote_list_names[list]))
         return true;
     if (!mote_make_environment(plan, list, false, (external_list){0}, &names))
         return false;
 
     glsl_shader *shader = mote_parse_user_shader(c, own->file, &names);
-    return shader && mote_define_parameters(c->scratch, shader, made) &&
-           (list != LIST_EMIT || add_birth_parameters(plan, made));
+    return shader && mote_define_parameters(c->scratch, shader, result) &&
+           (list != LIST_EMIT || add_birth_parameters(plan, result));
 }
 
 // User operators come first, so that a built-in added in a later release cannot change a scene.
 bool mote_define_named_operator(const system_plan *plan, list_kind list, const node *name,
-                                definition *made) {
+                                definition *result) {
     compiler *c = plan->compiler;
-    const own_operator *own = find(c, node_text(name));
+    const user_operator *own = find(c, node_text(name));
     if (own)
-        return define_own(plan, list, own, made);
+        return define_user_operator(plan, list, own, result);
 
     const source *file = mote_find_operator_file(node_text(name), name->where, c->error);
     if (file)
-        return mote_define_operator(plan, file, made);
+        return mote_define_operator(plan, file, result);
 
     suggestion search = {.wrong = node_text(name)};
-    for (int i = 0; i < c->own_operators.count; i++)
-        mote_suggest(&search, c->own_operators.items[i].name);
+    for (int i = 0; i < c->user_operators.count; i++)
+        mote_suggest(&search, c->user_operators.items[i].name);
     if (search.nearest)
         return FAIL_AT(c->error, name->where, "no operator \"%s\"%s", search.wrong,
                        mote_suggestion_hint(&search));

@@ -18,11 +18,11 @@
 //     ground.vf   the distance to y = 0, for bounds from -2 to 2
 //
 // They are cmocka's set-up and tear-down for a group.
-int props_open(void **state);
-int props_close(void **state);
+int assets_open(void **state);
+int assets_close(void **state);
 
-scratch *props_folder(void);
-run_setup props_setup(void);
+scratch *assets_folder(void);
+run_setup assets_setup(void);
 
 // One system, whose `update` list is on line 5. `more` is further lines of the scene.
 const char *collision_scene(const char *emit, const char *update, const char *more);

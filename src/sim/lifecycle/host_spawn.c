@@ -1,10 +1,10 @@
 // mote_sim_spawn: adds points from the host's arrays.
 #include "sim/sim.h"
 
-typedef struct spawn {
+typedef struct host_spawn {
     const mote_spawn_column *columns;
     int column_count;
-} spawn;
+} host_spawn;
 
 static uint32_t word_at(const mote_spawn_column *column, int point) {
     uint32_t word;
@@ -12,73 +12,73 @@ static uint32_t word_at(const mote_spawn_column *column, int point) {
     return word;
 }
 
-static bool check_column(const mote_sim *sim, const system_state *group,
+static bool check_column(const mote_sim *sim, const system_state *state,
                          const mote_spawn_column *column, int count, mote_error *error) {
-    int index = mote_find_writable_column(sim, group, column->name, error);
+    int index = mote_find_writable_column(sim, state, column->name, error);
     if (index == NO_COLUMN)
         return false;
     if (!column->values && count > 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the values of %s are NULL", column->name);
 
-    for (int i = 0; group->system->info.column_types[index] == SCALAR_FLOAT && i < count; i++)
+    for (int i = 0; state->system->info.column_types[index] == SCALAR_FLOAT && i < count; i++)
         if (!isfinite(float_of_bits(word_at(column, i))))
             return FAIL(error, MOTE_ERROR_ARGUMENT, "%s of point %d is not finite", column->name,
                         i);
     return true;
 }
 
-static bool check_columns(const mote_sim *sim, const system_state *group, const spawn *given,
+static bool check_columns(const mote_sim *sim, const system_state *state, const host_spawn *spawn,
                           int count, mote_error *error) {
-    if (count < 0 || given->column_count < 0 || (given->column_count > 0 && !given->columns))
+    if (count < 0 || spawn->column_count < 0 || (spawn->column_count > 0 && !spawn->columns))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a count is below 0, or the columns are NULL");
 
-    for (int i = 0; i < given->column_count; i++) {
-        if (!check_column(sim, group, &given->columns[i], count, error))
+    for (int i = 0; i < spawn->column_count; i++) {
+        if (!check_column(sim, state, &spawn->columns[i], count, error))
             return false;
         for (int k = 0; k < i; k++)
-            if (same_text(given->columns[k].name, given->columns[i].name))
+            if (same_text(spawn->columns[k].name, spawn->columns[i].name))
                 return FAIL(error, MOTE_ERROR_ARGUMENT, "%s is given twice",
-                            given->columns[i].name);
+                            spawn->columns[i].name);
     }
     return true;
 }
 
-void mote_take_spawned(const system_state *group, int first) {
-    for (int i = 0; i < group->given->column_count; i++) {
-        const mote_spawn_column *from = &group->given->columns[i];
-        int index = find_column(group->system, from->name);
-        uint32_t *rows = (uint32_t *)group->columns[index] + first;
-        for (int k = 0; k < group->points.count - first; k++)
+void mote_copy_host_columns(const system_state *state, int first) {
+    for (int i = 0; i < state->host_spawn->column_count; i++) {
+        const mote_spawn_column *from = &state->host_spawn->columns[i];
+        int index = find_column(state->system, from->name);
+        uint32_t *rows = (uint32_t *)state->columns[index] + first;
+        for (int k = 0; k < state->points.count - first; k++)
             rows[k] = word_at(from, k);
     }
 }
 
 bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spawn_column *columns,
                     int column_count, mote_error *error) {
-    spawn given = {columns, column_count};
-    system_state *group = mote_find_system_state(sim, system, error);
-    if (!group || !check_columns(sim, group, &given, count, error) || !mote_check_loops(sim, error))
+    host_spawn spawn = {columns, column_count};
+    system_state *state = mote_find_system_state(sim, system, error);
+    if (!state || !check_columns(sim, state, &spawn, count, error) || !mote_check_loops(sim, error))
         return false;
     if (sim->executor != mote_cpu_executor())
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim on a GPU cannot spawn the host's points");
 
-    for (int i = 0; i < group->system->emitters.count; i++) {
-        const emitter *from = &group->system->emitters.items[i];
+    for (int i = 0; i < state->system->emitters.count; i++) {
+        const emitter *from = &state->system->emitters.items[i];
         if (from->source)
             continue;
         if (from->file.columns && from->file.row_count == 0)
             return FAIL(
                 error, MOTE_ERROR_ARGUMENT,
                 "\"%s\" would spawn from a file that has no points; put `point: {count: 0}` first",
-                group->system->info.name);
+                state->system->info.name);
 
-        group->given = &given;
-        bool has_spawned = mote_bear_now(sim, group, i, count, error);
-        group->given = NULL;
+        state->host_spawn = &spawn;
+        bool has_spawned = mote_spawn_now(sim, state, i, count, error);
+        state->host_spawn = NULL;
         return has_spawned;
     }
     return FAIL(
         error, MOTE_ERROR_ARGUMENT,
         "\"%s\" has only sub-emitters; to spawn its points, give it `point: {count: 0}` too",
-        group->system->info.name);
+        state->system->info.name);
 }

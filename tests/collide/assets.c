@@ -1,5 +1,5 @@
 // The asset files that the collider tests use, and scenes that load them.
-#include "props.h"
+#include "assets.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -50,7 +50,7 @@ static void write_ground(void) {
     fclose(file);
 }
 
-int props_open(void **state) {
+int assets_open(void **state) {
     (void)state;
     scratch_open(&folder);
     scene_path = scratch_path(&folder, "scene.yaml");
@@ -69,17 +69,17 @@ int props_open(void **state) {
     return 0;
 }
 
-int props_close(void **state) {
+int assets_close(void **state) {
     (void)state;
     scratch_close(&folder);
     return 0;
 }
 
-scratch *props_folder(void) {
+scratch *assets_folder(void) {
     return &folder;
 }
 
-run_setup props_setup(void) {
+run_setup assets_setup(void) {
     return (run_setup){.simd = MOTE_SIMD_BEST, .path = scene_path};
 }
 
@@ -91,7 +91,7 @@ const char *collision_scene(const char *emit, const char *update, const char *mo
 }
 
 void open_collision(running *run, const char *emit, const char *update, const char *more) {
-    run_setup setup = props_setup();
+    run_setup setup = assets_setup();
     run_open(run, collision_scene(emit, update, more), &setup);
 }
 
