@@ -3,6 +3,7 @@
 
 #include "base/simd/float_mode.h"
 #include "render/camera/rig.h"
+#include "render/framebuffer_layout.h"
 #include "sim/sim.h"
 
 static bool check_desc(const mote_drawing_desc *desc, mote_error *error) {

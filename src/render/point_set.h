@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/settings.h"
+#include "render/sprite_set.h"
 #include "sim/sim.h"
 
 // Bounds that keep all sums and products finite.

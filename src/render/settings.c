@@ -1,10 +1,10 @@
 // Plans a shot: takes what the scene says about its look, and chooses the rest from a pre-run.
 #include "render/settings.h"
 
+#include "render/camera/crowd_view.h"
 #include "render/camera/rig.h"
 #include "render/camera/samples.h"
 #include "render/point_set.h"
-#include "render/software/crowd_map.h"
 
 // The pre-run samples a video at a few moments a second. Its points are fewer for more moments.
 #define MOMENTS_PER_SECOND 5

@@ -3,8 +3,8 @@
 
 #include "effect/style.h"
 #include "mote/drawing.h"
-#include "render/software/sprites.h"
-#include "render/software/tone_map.h"
+#include "render/camera/view.h"
+#include "render/tone_settings.h"
 
 // One entry of a system's `draw`.
 typedef struct layer {

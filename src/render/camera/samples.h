@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/memory.h"
-#include "render/software/sprites.h"
+#include "render/camera/view.h"
+#include "render/sprite_set.h"
 
 // Half of the samples of one layer at one moment. The halves are independent, so that one can
 // tell how crowded it is around the other's points.

@@ -2,7 +2,7 @@
 #include "render/gpu/renderer.h"
 
 #include "device/shared_constants.h"
-#include "render/software/crowd_map.h"
+#include "render/camera/crowd_view.h"
 #include "sim/sim.h"
 #include "solvers/crowd/operator/operator.h"
 

@@ -1,8 +1,6 @@
 // The film's targets, the passes that carry light between its levels, and the tone curve.
 #include "render/gpu/renderer.h"
 
-#include "render/software/raster.h"
-
 void mote_prepare_film(mote_gl_renderer *renderer) {
     renderer->shrink_program = mote_kit_program(&renderer->kit, "screen shrink");
     renderer->enlarge_program = mote_kit_program(&renderer->kit, "screen resample enlarge");

@@ -2,8 +2,6 @@
 #include "render/gpu/geometry.h"
 
 #include "render/geometry/volume.h"
-
-#include "render/geometry/volume.h"
 #include "render/point_set.h"
 
 // A picture in the making.

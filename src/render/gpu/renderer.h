@@ -4,6 +4,7 @@
 
 #include "mote/gl_render.h"
 #include "render/drawing.h"
+#include "render/framebuffer_layout.h"
 #include "render/gpu/objects.h"
 
 // All that depends on the picture's size.

@@ -1,7 +1,7 @@
 // Draws a frame's solids at several samples a pixel, and resolves them into light and depths.
 #include "render/gpu/renderer.h"
 
-#include "render/software/mesh_pass.h"
+#include "render/camera/blur.h"
 
 // The depth buffer's range, in distances to the camera's target: see depth.glsl.
 #define NEAREST 1e-3f

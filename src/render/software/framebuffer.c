@@ -2,17 +2,11 @@
 #include "render/software/framebuffer.h"
 
 #include "base/context.h"
-#include "base/error.h"
 #include "base/memory.h"
 #include "base/threads/parallel.h"
 #include "render/software/resample.h"
 
 #define ROWS_PER_CHUNK 16
-
-// Half of the glow lies on levels whose pixels are smaller than this, in picture heights. None
-// lies past the first level whose pixels are larger than the second.
-#define BLOOM_MIDDLE 0.02f
-#define BLOOM_WIDEST 0.15f
 
 typedef struct pass {
     const mote_context *context;
@@ -138,27 +132,6 @@ void mote_framebuffer_flatten(hdr_framebuffer *canvas) {
         enlarge(canvas, canvas->open_levels - 2, 1);
 }
 
-static float pixel_size(int height, int level) {
-    return (float)(1 << level) / (float)height;
-}
-
-// The part of the glow that lies on `level` and those finer.
-static float glow_within(int height, int level) {
-    float size = MIN(pixel_size(height, level), BLOOM_WIDEST);
-    return size / (size + BLOOM_MIDDLE) * (BLOOM_WIDEST + BLOOM_MIDDLE) / BLOOM_WIDEST;
-}
-
-int mote_bloom_shares(int height, float share, float shares[FRAMEBUFFER_LEVELS]) {
-    int widest = 1;
-    while (pixel_size(height, widest) < BLOOM_WIDEST)
-        widest++;
-
-    shares[0] = 1 - share * (1 - glow_within(height, 0));
-    for (int level = 1; level <= widest; level++)
-        shares[level] = share * (glow_within(height, level) - glow_within(height, level - 1));
-    return widest;
-}
-
 // A sum of blurs, each twice as wide as the last, gives the sharp core and long tail of the glare
 // in an eye or a lens. There is no threshold, so nothing flickers as it crosses one.
 float mote_framebuffer_bloom(hdr_framebuffer *canvas, float share) {
@@ -174,11 +147,4 @@ float mote_framebuffer_bloom(hdr_framebuffer *canvas, float share) {
     for (int level = widest; level >= 1; level--)
         enlarge(canvas, level, shares[level]);
     return shares[0];
-}
-
-bool mote_framebuffer_check_size(int width, int height, mote_error *error) {
-    return (MIN(width, height) >= 1 && MAX(width, height) <= FRAMEBUFFER_MAX_SIZE) ||
-           FAIL(error, MOTE_ERROR_ARGUMENT,
-                "a picture's width and height must be from 1 to %d, not %d x %d",
-                FRAMEBUFFER_MAX_SIZE, width, height);
 }

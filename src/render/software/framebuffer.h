@@ -4,14 +4,7 @@
 // passed up to level 0, the same levels spread the bloom.
 #pragma once
 
-#include "base/common.h"
-
-#define FRAMEBUFFER_MAX_SIZE 16384 // pixels, either way
-#define FRAMEBUFFER_LEVELS 16
-
-// Pixels that lie around every level, so that nothing drawn needs clipping. Rows are padded to a
-// multiple of this too.
-#define FRAMEBUFFER_MARGIN 16
+#include "render/framebuffer_layout.h"
 
 // Pixel centres are at whole coordinates. Pixel c of the next level lies at 2c - 1/2 in this one,
 // so that level reaches a little past this one on all sides and no filter meets an edge.
@@ -52,9 +45,6 @@ void mote_framebuffer_open_levels(hdr_framebuffer *canvas, int count);
 // Adds the coarse levels' light to level 0.
 void mote_framebuffer_flatten(hdr_framebuffer *canvas);
 
-// How a bloom of `share` divides the light among the levels of a picture. Gives the last it uses.
-MOTE_PRIVATE_API int mote_bloom_shares(int height, float share, float shares[FRAMEBUFFER_LEVELS]);
-
 // Moves `share` of level 0's light into a glow around it, whose width goes with the picture's
 // height. The glow is left on level 1; level 0 keeps all its light, and the caller should scale it
 // by the result before adding the two.
@@ -68,5 +58,3 @@ static inline float *framebuffer_row(const framebuffer_level *level, int y) {
 static inline float *plane_row(const hdr_framebuffer *canvas, float *plane, int y) {
     return plane ? plane + (ptrdiff_t)y * canvas->levels[0].stride : NULL;
 }
-
-MOTE_PRIVATE_API bool mote_framebuffer_check_size(int width, int height, mote_error *error);

@@ -6,6 +6,7 @@
 
 #include "base/context.h"
 #include "base/threads/parallel.h"
+#include "render/camera/blur.h"
 #include "render/point_set.h"
 #include "render/software/raster.h"
 
@@ -295,31 +296,6 @@ static bool is_blurred(const mote_drawing *drawing) {
             moves = mote_vec3_length_squared(solid->instances[k].velocity) > 0;
     }
     return moves || through->eye.lens_radius > 0;
-}
-
-// `later` is in shutter times.
-static view view_after(const lens *through, float later) {
-    const view *earlier = &through->earlier;
-    view eye = through->eye;
-    eye.position = mote_vec3_lerp(eye.position, earlier->position, -later);
-    eye.right = mote_vec3_lerp(eye.right, earlier->right, -later);
-    eye.up = mote_vec3_lerp(eye.up, earlier->up, -later);
-    eye.forward = mote_vec3_lerp(eye.forward, earlier->forward, -later);
-    eye.zoom = mote_lerp(eye.zoom, earlier->zoom, -later);
-    return eye;
-}
-
-// A sunflower's seeds cover the lens evenly. They are taken out of turn, unlike the moments.
-static mote_vec2 lens_offset(const view *eye, int number) {
-    float seed = (float)(number * 7 % BLUR_PASSES);
-    return mote_vec2_scale(mote_vec2_from_angle(2.3999632f * seed),
-                           eye->lens_radius * sqrtf((seed + 0.5f) / BLUR_PASSES));
-}
-
-blur_pass mote_blur_pass(const lens *through, int number, int passes) {
-    float later = ((float)number + 0.5f) / (float)passes - 0.5f;
-    return (blur_pass){view_after(through, later), lens_offset(&through->eye, number),
-                       later * through->shutter};
 }
 
 void mote_draw_figures(figures *drawn, hdr_framebuffer *canvas) {

@@ -5,7 +5,6 @@
 #include "render/software/projector.h"
 
 #define RASTER_BAND 8 // rows
-#define SAMPLES 8
 
 // In pixels from the centre. No two share a row or a column.
 extern const float mote_sample_offsets[2][SAMPLES];

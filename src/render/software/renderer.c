@@ -8,6 +8,8 @@
 #include "render/software/compositor.h"
 #include "render/software/crowd_map.h"
 #include "render/software/mesh_pass.h"
+#include "render/software/sprites.h"
+#include "render/software/tone_map.h"
 
 // All that depends on the picture's size.
 typedef struct plate {

@@ -3,13 +3,7 @@
 
 #include "base/simd/dispatch.h"
 #include "render/software/framebuffer.h"
-
-typedef struct grade {
-    float exposure;      // multiplies the light
-    float bloom;         // the share of the light that goes into the glow, from 0 to 1
-    float background[3]; // linear, from 0 to 1; exposure leaves it alone
-    bool is_transparent; // and then the background is black
-} grade;
+#include "render/tone_settings.h"
 
 // Writes level 0's rows of RGB bytes, or RGBA if transparent, with no gaps. Clear the film before
 // drawing on it again.

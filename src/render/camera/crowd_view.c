@@ -1,0 +1,78 @@
+// The automatic camera, sprite size and exposure of a scene with a crowd.
+#include "render/camera/crowd_view.h"
+
+#include "sim/sim.h"
+#include "solvers/crowd/operator/operator.h"
+
+#define MARGIN 1.04f
+
+static const crowd_setup *setup_of(const mote_effect *effect, int system) {
+    const solver_instance *crowd = crowd_of(&effect->systems[system]);
+    return crowd ? crowd->setup : NULL;
+}
+
+// An agent with no radius is drawn a third as wide as its share of the ground.
+float mote_agent_diameter(const mote_effect *effect, int system) {
+    const crowd_setup *setup = setup_of(effect, system);
+    if (!setup)
+        return 0;
+
+    float radius = setup->desc.groups[0].radius;
+    return radius > 0 ? 2 * radius : 0.33f / sqrtf(MIN(setup->desc.max_density, 100));
+}
+
+static void look_down(const camera_style *look, mote_vec2 size, sim_pose map, float aspect,
+                      mote_camera *camera) {
+    float height = MARGIN * MAX(size.y, size.x / aspect);
+    if (look->target.count == 0 && look->followed < 0)
+        camera->target = pose_apply(map, mote_vec3_make(size.x / 2, size.y / 2, 0));
+    if (look->height.count == 0)
+        camera->height = height;
+
+    // Seen from -z, x runs to the right while y runs down.
+    bool has_fov = look->fov.count > 0;
+    float distance = has_fov ? height / (2 * mote_tan(mote_radians(camera->fov) / 2)) : 10 * height;
+    camera->position = mote_vec3_add(
+        camera->target, mote_quat_rotate(map.rotation, mote_vec3_make(0, 0, -distance)));
+    camera->up.y = -camera->up.y;
+    camera->up = mote_quat_rotate(map.rotation, camera->up);
+    camera->projection = has_fov ? MOTE_PROJECTION_PERSPECTIVE : MOTE_PROJECTION_ORTHOGRAPHIC;
+}
+
+int mote_find_crowd(const mote_effect *effect, int only) {
+    for (int i = 0; i < effect->info.system_count; i++)
+        if (setup_of(effect, i) && (only < 0 || i == only))
+            return i;
+    return -1;
+}
+
+void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera *camera) {
+    const mote_effect *effect = sim->effect;
+    const crowd_setup *setup = setup_of(effect, system);
+    mote_vec2 cells = {(float)setup->desc.map.width, (float)setup->desc.map.height};
+    sim_pose map =
+        effect->systems[system].is_local ? sim->motion.goal : (sim_pose){.rotation.w = 1};
+    look_down(&effect->look.camera, mote_vec2_scale(cells, setup->desc.cell), map, aspect, camera);
+}
+
+// A packed crowd is equally bright whatever part of the ground its discs cover.
+float mote_crowd_exposure(const mote_effect *effect, int system) {
+    const point_styles *looks = &effect->systems[system].looks;
+    float size = looks->count > 0 && looks->items[0].has_size ? looks->items[0].size
+                                                              : mote_agent_diameter(effect, system);
+    float covered = MOTE_PI / 4 * size * size * setup_of(effect, system)->desc.max_density;
+    return mote_clamp(0.9f / covered, 1, 30);
+}
+
+view mote_view_of_map(view eye, const mote_sim *sim, int system) {
+    if (!sim->effect->systems[system].is_local || !sim->motion.is_posed)
+        return eye;
+
+    sim_pose pose = sim->motion.goal;
+    mote_quat back = mote_quat_inverse(pose.rotation);
+    eye.position = mote_quat_rotate(back, mote_vec3_sub(eye.position, pose.position));
+    eye.right = mote_quat_rotate(back, eye.right);
+    eye.up = mote_quat_rotate(back, eye.up);
+    eye.forward = mote_quat_rotate(back, eye.forward);
+    return eye;
+}
