@@ -1,4 +1,4 @@
-// The glyphs' strokes, and the ink that they leave in a pixel.
+// The glyphs' strokes, and how much of a pixel they cover.
 #include "font.h"
 
 #include "mote/math/scalar.h"
@@ -74,7 +74,8 @@ static float distance_to_curve(mote_vec2 point, mote_vec2 from, mote_vec2 contro
     return nearest;
 }
 
-// From the edge of the stroke at `*at`, which moves past it. A stroke of one point is a dot.
+// The distance from the edge of the stroke at `*at`; advances `*at` past that stroke. A stroke of
+// one point is a dot.
 static float distance_to_stroke(mote_vec2 point, const char **at) {
     mote_vec2 pen = read_point(at);
     if (!**at || **at == ' ')
@@ -93,7 +94,7 @@ static float distance_to_stroke(mote_vec2 point, const char **at) {
     return nearest - PEN_RADIUS;
 }
 
-uint8_t glyph_ink(int glyph, int x, int y, int density) {
+uint8_t glyph_coverage(int glyph, int x, int y, int density) {
     mote_vec2 point = {((float)x + 0.5f) / (float)density - 1.5f,
                        ((float)y + 0.5f) / (float)density - 1.5f};
     float nearest = INFINITY;

@@ -10,5 +10,5 @@
 #define FIRST_GLYPH ' '
 #define GLYPH_COUNT 95
 
-// How much of a pixel of a glyph's cell is ink, from 0 to 255.
-uint8_t glyph_ink(int glyph, int x, int y, int density);
+// How much of a pixel of a glyph's cell the strokes cover, from 0 to 255.
+uint8_t glyph_coverage(int glyph, int x, int y, int density);

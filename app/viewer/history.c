@@ -7,64 +7,64 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_BYTES ((size_t)512 << 20)
-#define LEAST_GAP 0.25 // seconds of the sim's
+#define MAX_BYTES ((size_t)512 << 20)
+#define MIN_GAP 0.25 // seconds of sim time
 
 static int count_up_to(const history *past, double time) {
     int count = 0;
-    while (count < past->count && past->moments[count].time <= time)
+    while (count < past->count && past->checkpoints[count].time <= time)
         count++;
     return count;
 }
 
-// The gap that a moment would leave, as seen from `now`.
-static double worth(const history *past, int index, double now) {
-    const moment *own = &past->moments[index];
-    double before = index > 0 ? own[-1].time : own->time - LEAST_GAP;
-    double after = index + 1 < past->count ? own[1].time : fmax(own->time, now);
-    return (after - before) / (fabs(now - own->time) + LEAST_GAP);
+// The gap that dropping a checkpoint would leave, relative to its distance from `now`.
+static double importance(const history *past, int index, double now) {
+    const checkpoint *entry = &past->checkpoints[index];
+    double before = index > 0 ? entry[-1].time : entry->time - MIN_GAP;
+    double after = index + 1 < past->count ? entry[1].time : fmax(entry->time, now);
+    return (after - before) / (fabs(now - entry->time) + MIN_GAP);
 }
 
-static void drop_least_worth(history *past, double now) {
+static void drop_least_important(history *past, double now) {
     int least = 0;
     for (int i = 1; i < past->count; i++)
-        least = worth(past, i, now) < worth(past, least, now) ? i : least;
+        least = importance(past, i, now) < importance(past, least, now) ? i : least;
 
-    moment *gone = &past->moments[least];
-    past->bytes -= gone->size;
-    free(gone->bytes);
-    for (past->count--; gone < past->moments + past->count; gone++)
-        *gone = gone[1];
-    gone->bytes = NULL;
+    checkpoint *dropped = &past->checkpoints[least];
+    past->bytes -= dropped->size;
+    free(dropped->bytes);
+    for (past->count--; dropped < past->checkpoints + past->count; dropped++)
+        *dropped = dropped[1];
+    dropped->bytes = NULL;
 }
 
-// A sim that can have no snapshot, or finds no room for one, does without.
+// Does nothing if the sim cannot be saved, or the snapshot does not fit.
 static void save(history *past, const mote_sim *sim) {
-    moment made = {mote_sim_time(sim), NULL, mote_sim_snapshot_size(sim)};
-    if (made.size == 0 || made.size > MOST_BYTES / 2)
+    checkpoint added = {mote_sim_time(sim), NULL, mote_sim_snapshot_size(sim)};
+    if (added.size == 0 || added.size > MAX_BYTES / 2)
         return;
 
-    while (past->count == MOST_MOMENTS || past->bytes + made.size > MOST_BYTES)
-        drop_least_worth(past, made.time);
+    while (past->count == MAX_CHECKPOINTS || past->bytes + added.size > MAX_BYTES)
+        drop_least_important(past, added.time);
 
-    made.bytes = malloc(made.size);
-    if (!made.bytes || !mote_sim_save(sim, made.bytes, made.size, NULL)) {
-        free(made.bytes);
+    added.bytes = malloc(added.size);
+    if (!added.bytes || !mote_sim_save(sim, added.bytes, added.size, NULL)) {
+        free(added.bytes);
         return;
     }
 
-    int place = count_up_to(past, made.time);
-    moment *slot = &past->moments[place];
-    memmove(slot + 1, slot, (size_t)(past->count++ - place) * sizeof *slot);
-    *slot = made;
-    past->bytes += made.size;
+    int index = count_up_to(past, added.time);
+    checkpoint *slot = &past->checkpoints[index];
+    memmove(slot + 1, slot, (size_t)(past->count++ - index) * sizeof *slot);
+    *slot = added;
+    past->bytes += added.size;
 }
 
-void record_moment(history *past, const mote_sim *sim, double share) {
+void save_checkpoint(history *past, const mote_sim *sim, double share) {
     double time = mote_sim_time(sim);
     double start = clock_seconds();
-    if (past->has_strayed || share * (start - past->saved_at) <= past->saving_seconds ||
-        count_up_to(past, time + LEAST_GAP) > count_up_to(past, time - LEAST_GAP))
+    if (past->has_diverged || share * (start - past->saved_at) <= past->saving_seconds ||
+        count_up_to(past, time + MIN_GAP) > count_up_to(past, time - MIN_GAP))
         return;
 
     save(past, sim);
@@ -72,24 +72,24 @@ void record_moment(history *past, const mote_sim *sim, double share) {
     past->saving_seconds = past->saved_at - start;
 }
 
-// A sim that has strayed goes on from where it is.
-bool recall_moment(history *past, mote_sim *sim, double time) {
+// Seeking forward in a sim that has diverged continues from its current state.
+bool restore_checkpoint(history *past, mote_sim *sim, double time) {
     int count = count_up_to(past, time);
     if (count == 0)
         return false;
 
-    const moment *last = &past->moments[count - 1];
+    const checkpoint *last = &past->checkpoints[count - 1];
     double now = mote_sim_time(sim);
-    bool is_nearer = time < now || (!past->has_strayed && last->time > now + LEAST_GAP);
+    bool is_nearer = time < now || (!past->has_diverged && last->time > now + MIN_GAP);
     if (!is_nearer || !mote_sim_restore(sim, last->bytes, last->size, NULL))
         return false;
 
-    past->has_strayed = false;
+    past->has_diverged = false;
     return true;
 }
 
-void forget_history(history *past) {
+void clear_history(history *past) {
     for (int i = 0; i < past->count; i++)
-        free(past->moments[i].bytes);
-    *past = (history){.has_strayed = true};
+        free(past->checkpoints[i].bytes);
+    *past = (history){.has_diverged = true};
 }

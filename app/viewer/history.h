@@ -1,31 +1,34 @@
-// Snapshots of a sim's run, so that going to another time need not start from 0.
+// Checkpoints of a sim's run, so that seeking need not restart from time 0.
 #pragma once
 
 #include "mote/snapshot.h"
 
-#define MOST_MOMENTS 48
+#define MAX_CHECKPOINTS 48
 
-typedef struct moment {
-    double time; // the sim's
+typedef struct checkpoint {
+    double time; // in the sim
     void *bytes;
     size_t size;
-} moment;
+} checkpoint;
 
-// Starts zeroed. All its moments are of one run: the one from time 0 that nobody has touched.
+// Starts zeroed. All checkpoints belong to the reference run: the one from time 0 with no user
+// input.
 typedef struct history {
-    moment moments[MOST_MOMENTS]; // in order of time
+    checkpoint checkpoints[MAX_CHECKPOINTS]; // in order of time
     int count;
     size_t bytes;
-    bool has_strayed; // the sim has left that run
+    bool has_diverged; // the sim no longer follows the reference run
 
-    double saved_at, saving_seconds; // by the clock, of the last snapshot
+    double saved_at, saving_seconds; // wall-clock time and duration of the last save
 } history;
 
-// Keeps the sim's state if no moment is near it, and saving takes no more than `share` of the time.
-void record_moment(history *past, const mote_sim *sim, double share);
+// Saves the sim if no checkpoint is near its time, and saving stays within `share` of the
+// wall-clock time.
+void save_checkpoint(history *past, const mote_sim *sim, double share);
 
-// Restores the last moment up to `time`, if the sim is then nearer to getting there. False if not.
-bool recall_moment(history *past, mote_sim *sim, double time);
+// Restores the last checkpoint at or before `time`, if that shortens the way there. Returns whether
+// it did.
+bool restore_checkpoint(history *past, mote_sim *sim, double time);
 
-// Leaves it empty, with a sim that has strayed.
-void forget_history(history *past);
+// Drops all checkpoints, and marks the sim as diverged.
+void clear_history(history *past);

@@ -12,7 +12,7 @@
 
 const mote_live_parameter *mouse_parameter(const viewer *v) {
     const mote_live_parameter *each;
-    for (int i = 0; (each = mote_effect_parameter(v->now.run.effect, i)); i++)
+    for (int i = 0; (each = mote_effect_parameter(v->scene.run.effect, i)); i++)
         if (strcmp(each->name, MOUSE_NAME) == 0)
             return strcmp(each->type, "vec2") == 0 || strcmp(each->type, "vec3") == 0 ? each : NULL;
     return NULL;
@@ -23,101 +23,101 @@ static mote_vec2 in_heights(const viewer *v, int right, int down) {
 }
 
 static mote_vec2 pointer_of(const viewer *v) {
-    return in_heights(v, v->hand.pointer.x - v->screen.width / 2,
-                      v->hand.pointer.y - v->screen.height / 2);
+    return in_heights(v, v->input.pointer.x - v->screen.width / 2,
+                      v->input.pointer.y - v->screen.height / 2);
 }
 
-static mote_camera *take_camera(viewer *v) {
-    if (!v->has_own_camera)
-        v->camera = *picture_camera(&v->now.image);
-    v->has_own_camera = true;
-    v->now.image.is_current = false;
+static mote_camera *detach_camera(viewer *v) {
+    if (!v->has_user_camera)
+        v->camera = *picture_camera(&v->scene.image);
+    v->has_user_camera = true;
+    v->scene.image.is_current = false;
     return &v->camera;
 }
 
 // A vec2 lies in the plane z = 0, as a crowd does. A vec3 keeps its distance from the camera.
 static void move_point(viewer *v) {
     const mote_live_parameter *mouse = mouse_parameter(v);
-    const mote_camera *camera = picture_camera(&v->now.image);
-    float place[3] = {0};
-    if (!mouse || !mote_sim_get(v->now.run.sim, MOUSE_NAME, place, mouse->count, NULL))
+    const mote_camera *camera = picture_camera(&v->scene.image);
+    float position[3] = {0};
+    if (!mouse || !mote_sim_get(v->scene.run.sim, MOUSE_NAME, position, mouse->count, NULL))
         return;
 
-    mote_vec3 point = {place[0], place[1], place[2]};
+    mote_vec3 point = {position[0], position[1], position[2]};
     point_under(camera, pointer_of(v),
                 mouse->count == 2 ? mote_vec3_make(0, 0, 1) : camera_forward(camera), &point);
-    mote_sim_set(v->now.run.sim, MOUSE_NAME, (const float[]){point.x, point.y, point.z},
+    mote_sim_set(v->scene.run.sim, MOUSE_NAME, (const float[]){point.x, point.y, point.z},
                  mouse->count, NULL);
-    v->now.past.has_strayed = true;
+    v->scene.history.has_diverged = true;
 }
 
 // The scene need not have the parameter.
 static void set_mouse_down(const viewer *v, float value) {
-    mote_sim_set(v->now.run.sim, MOUSE_DOWN_NAME, &value, 1, NULL);
+    mote_sim_set(v->scene.run.sim, MOUSE_DOWN_NAME, &value, 1, NULL);
 }
 
-static void set_knob(viewer *v, const knob *k) {
+static void apply_control(viewer *v, const control *c) {
     mote_error error;
-    if (!mote_sim_set_doubles(v->now.run.sim, k->handle, k->values, k->parameter->count, &error))
+    if (!mote_sim_set_doubles(v->scene.run.sim, c->handle, c->values, c->parameter->count, &error))
         show_notice(v, error.message);
     v->has_new_values = true;
-    forget_history(&v->now.past);
+    clear_history(&v->scene.history);
 }
 
-static void drag_knob(viewer *v, int points) {
-    input *hand = &v->hand;
-    knob *k = hand->held.of;
-    double per_point = (k->high - k->low) / field_width(k);
-    hand->held_value += points * per_point * (hand->is_shifted ? FINE_DRAG : 1);
-    hand->held_value = fmin(fmax(hand->held_value, k->parameter->min), k->parameter->max);
-    turn_knob(k, hand->held.component, hand->held_value);
-    set_knob(v, k);
+static void drag_control(viewer *v, int points) {
+    input *mouse = &v->input;
+    control *c = mouse->held.control;
+    double per_point = (c->high - c->low) / field_width(c);
+    mouse->held_value += points * per_point * (mouse->is_shifted ? FINE_DRAG : 1);
+    mouse->held_value = fmin(fmax(mouse->held_value, c->parameter->min), c->parameter->max);
+    set_control_value(c, mouse->held.component, mouse->held_value);
+    apply_control(v, c);
 }
 
 static void scrub(viewer *v) {
     SDL_Rect track = timeline_track(v);
-    double along = (double)(v->hand.pointer.x - track.x) / track.w;
-    go_to(v, v->clock.length * fmin(fmax(along, 0), 1));
+    double along = (double)(v->input.pointer.x - track.x) / track.w;
+    seek_to(v, v->timeline.length * fmin(fmax(along, 0), 1));
 }
 
 static void move_pointer(viewer *v, SDL_Point to) {
-    SDL_Point move = {to.x - v->hand.pointer.x, to.y - v->hand.pointer.y};
-    v->hand.pointer = to;
+    SDL_Point move = {to.x - v->input.pointer.x, to.y - v->input.pointer.y};
+    v->input.pointer = to;
 
-    if (v->hand.drag == DRAG_ORBIT)
-        orbit_camera(take_camera(v), in_heights(v, move.x, move.y));
-    else if (v->hand.drag == DRAG_PAN)
-        pan_camera(take_camera(v), in_heights(v, move.x, move.y));
-    else if (v->hand.drag == DRAG_SCRUB)
+    if (v->input.drag == DRAG_ORBIT)
+        orbit_camera(detach_camera(v), in_heights(v, move.x, move.y));
+    else if (v->input.drag == DRAG_PAN)
+        pan_camera(detach_camera(v), in_heights(v, move.x, move.y));
+    else if (v->input.drag == DRAG_SCRUB)
         scrub(v);
-    else if (v->hand.drag == DRAG_KNOB && move.x != 0)
-        drag_knob(v, move.x);
-    else if (v->hand.drag == DRAG_POINT)
+    else if (v->input.drag == DRAG_CONTROL && move.x != 0)
+        drag_control(v, move.x);
+    else if (v->input.drag == DRAG_POINT)
         move_point(v);
 }
 
-static drag_kind press_knob(viewer *v, knob_part part, int button) {
-    knob *k = part.of;
-    if (part.component == KNOB_HEADING) {
-        k->is_folded = !k->is_folded;
+static drag_kind press_control(viewer *v, control_hit hit, int button) {
+    control *c = hit.control;
+    if (hit.component == CONTROL_HEADING) {
+        c->is_folded = !c->is_folded;
         scroll_sliders(v, 0);
     } else if (button == SDL_BUTTON_RIGHT) {
-        memcpy(k->values, k->written, sizeof k->values);
-        fit_span(k);
-        set_knob(v, k);
-    } else if (part.component != KNOB_LABEL && is_switch(k)) {
-        k->values[part.component] = 1 - k->values[part.component];
-        set_knob(v, k);
-    } else if (part.component != KNOB_LABEL) {
-        v->hand.held = part;
-        v->hand.held_value = k->values[part.component];
-        return DRAG_KNOB;
+        memcpy(c->values, c->defaults, sizeof c->values);
+        fit_range(c);
+        apply_control(v, c);
+    } else if (hit.component != CONTROL_LABEL && is_toggle(c)) {
+        c->values[hit.component] = 1 - c->values[hit.component];
+        apply_control(v, c);
+    } else if (hit.component != CONTROL_LABEL) {
+        v->input.held = hit;
+        v->input.held_value = c->values[hit.component];
+        return DRAG_CONTROL;
     }
     return DRAG_NONE;
 }
 
 static drag_kind press_timeline(viewer *v) {
-    if (v->hand.pointer.x < timeline_track(v).x - PADDING) {
+    if (v->input.pointer.x < timeline_track(v).x - PADDING) {
         toggle_pause(v);
         return DRAG_NONE;
     }
@@ -126,7 +126,7 @@ static drag_kind press_timeline(viewer *v) {
 }
 
 static bool is_over(const viewer *v, SDL_Rect panel) {
-    return v->shows_panels && SDL_PointInRect(&v->hand.pointer, &panel);
+    return v->shows_panels && SDL_PointInRect(&v->input.pointer, &panel);
 }
 
 static drag_kind press(viewer *v, int button) {
@@ -134,11 +134,11 @@ static drag_kind press(viewer *v, int button) {
     if (is_over(v, timeline_box(v)))
         return press_timeline(v);
     if (is_over(v, sliders_box(v))) {
-        knob_part part = knob_at(v, v->hand.pointer);
-        return part.of ? press_knob(v, part, button) : DRAG_NONE;
+        control_hit hit = control_at(v, v->input.pointer);
+        return hit.control ? press_control(v, hit, button) : DRAG_NONE;
     }
 
-    if (button == SDL_BUTTON_MIDDLE || v->hand.is_shifted)
+    if (button == SDL_BUTTON_MIDDLE || v->input.is_shifted)
         return DRAG_PAN;
     if (button != SDL_BUTTON_LEFT || !mouse_parameter(v))
         return DRAG_ORBIT;
@@ -149,21 +149,21 @@ static drag_kind press(viewer *v, int button) {
 }
 
 static void release(viewer *v) {
-    const knob *k = v->hand.held.of;
-    if (v->hand.drag == DRAG_POINT)
+    const control *c = v->input.held.control;
+    if (v->input.drag == DRAG_POINT)
         set_mouse_down(v, 0);
-    if (v->hand.drag == DRAG_KNOB && (k->values[v->hand.held.component] >= k->high ||
-                                      k->values[v->hand.held.component] <= k->low))
-        fit_span(v->hand.held.of);
-    v->hand.drag = DRAG_NONE;
+    if (v->input.drag == DRAG_CONTROL && (c->values[v->input.held.component] >= c->high ||
+                                          c->values[v->input.held.component] <= c->low))
+        fit_range(v->input.held.control);
+    v->input.drag = DRAG_NONE;
 }
 
 static void handle_button(viewer *v, const SDL_MouseButtonEvent *event) {
     move_pointer(v, (SDL_Point){event->x, event->y});
-    if (event->state == SDL_PRESSED && v->hand.drag == DRAG_NONE) {
-        v->hand.button = event->button;
-        v->hand.drag = press(v, event->button);
-    } else if (event->state == SDL_RELEASED && event->button == v->hand.button) {
+    if (event->state == SDL_PRESSED && v->input.drag == DRAG_NONE) {
+        v->input.button = event->button;
+        v->input.drag = press(v, event->button);
+    } else if (event->state == SDL_RELEASED && event->button == v->input.button) {
         release(v);
     }
 }
@@ -172,12 +172,13 @@ static void turn_wheel(viewer *v, int notches) {
     if (is_over(v, sliders_box(v)))
         scroll_sliders(v, -notches * SCROLL_PER_NOTCH);
     else if (notches != 0)
-        zoom_camera(take_camera(v), powf(ZOOM_PER_NOTCH, (float)notches), pointer_of(v));
+        zoom_camera(detach_camera(v), powf(ZOOM_PER_NOTCH, (float)notches), pointer_of(v));
 }
 
-// Shift is followed through its events: SDL's own state is that after all that are queued.
+// Shift is tracked through its events, because SDL's modifier state already includes all queued
+// events.
 static void handle_key(viewer *v, const SDL_KeyboardEvent *event) {
-    v->hand.is_shifted = event->keysym.mod & KMOD_SHIFT;
+    v->input.is_shifted = event->keysym.mod & KMOD_SHIFT;
     if (event->state == SDL_PRESSED)
         press_key(v, event);
 }

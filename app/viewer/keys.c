@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 
 static double stride(const viewer *v) {
-    return v->hand.is_shifted ? mote_effect_describe(v->now.run.effect)->step_rate : 1;
+    return v->input.is_shifted ? mote_effect_describe(v->scene.run.effect)->step_rate : 1;
 }
 
-static void step_on(viewer *v) {
+static void step_forward(viewer *v) {
     step_by(v, stride(v));
 }
 
@@ -20,20 +20,20 @@ static void step_back(viewer *v) {
 
 static void restart(viewer *v) {
     if (restart_sim(v))
-        go_to(v, 0);
+        seek_to(v, 0);
 }
 
 static void toggle_loop(viewer *v) {
-    v->clock.loops = !v->clock.loops;
-    show_notice(v, v->clock.loops ? "Looping at the scene's end" : "Playing on past the end");
+    v->timeline.loops = !v->timeline.loops;
+    show_notice(v, v->timeline.loops ? "Looping at the scene's end" : "Playing on past the end");
 }
 
 static void reset_camera(viewer *v) {
-    v->has_own_camera = false;
-    v->now.image.is_current = false;
+    v->has_user_camera = false;
+    v->scene.image.is_current = false;
 }
 
-// In the quotes of a POSIX shell, where it needs any.
+// Quotes the setting for a POSIX shell, if needed.
 static void print_flag(const char *setting, int *count) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.=+-";
@@ -67,13 +67,13 @@ static void print_flags(viewer *v) {
     int count = 0;
     for (int i = 0; i < v->options->settings.count; i++)
         print_flag(v->options->settings.items[i], &count);
-    for (int i = 0; i < v->now.knobs.count; i++) {
+    for (int i = 0; i < v->scene.controls.count; i++) {
         char setting[SETTING_SIZE];
-        format_setting(&v->now.knobs.items[i], setting);
-        if (is_turned(&v->now.knobs.items[i]))
+        format_setting(&v->scene.controls.items[i], setting);
+        if (is_modified(&v->scene.controls.items[i]))
             print_flag(setting, &count);
     }
-    if (v->has_own_camera)
+    if (v->has_user_camera)
         print_camera(&v->camera, &count);
 
     printf("\n");
@@ -97,8 +97,8 @@ static void save_screenshot(viewer *v) {
 
     mote_error error;
     const mote_image *image =
-        take_picture(&v->now.image, &v->screen, v->now.run.sim, chosen_camera(v), &error);
-    if (image && mote_image_save(v->now.run.context, image, path, &error))
+        capture_picture(&v->scene.image, &v->screen, v->scene.run.sim, chosen_camera(v), &error);
+    if (image && mote_image_save(v->scene.run.context, image, path, &error))
         notify(v, "Saved %s", path);
     else
         notify(v, "No screenshot: %s", error.message);
@@ -113,14 +113,14 @@ static void toggle_help(viewer *v) {
     v->shows_help = !v->shows_help;
 }
 
-static void leave(viewer *v) {
+static void close_help_or_quit(viewer *v) {
     v->is_done = !v->shows_help;
     v->shows_help = false;
 }
 
 const key_binding key_bindings[] = {
     {{SDLK_SPACE}, "Space", "Pause or play", toggle_pause},
-    {{SDLK_RIGHT}, "Right", "A step on; with Shift, a second", step_on},
+    {{SDLK_RIGHT}, "Right", "A step on; with Shift, a second", step_forward},
     {{SDLK_LEFT}, "Left", "A step back; with Shift, a second", step_back},
     {{SDLK_r, SDLK_HOME}, "R", "Restart", restart},
     {{SDLK_l}, "L", "Loop at the scene's end", toggle_loop},
@@ -129,7 +129,7 @@ const key_binding key_bindings[] = {
     {{SDLK_s}, "S", "Save a screenshot", save_screenshot},
     {{SDLK_TAB}, "Tab", "Hide or show the panels", toggle_panels},
     {{SDLK_h, SDLK_F1, SDLK_SLASH}, "H", "This help", toggle_help},
-    {{SDLK_ESCAPE, SDLK_q}, "Esc", "Quit", leave},
+    {{SDLK_ESCAPE, SDLK_q}, "Esc", "Quit", close_help_or_quit},
     {{0}, NULL, NULL, NULL},
 };
 

@@ -36,8 +36,8 @@ static const mote_camera *camera_with_gl(const picture *p) {
     return &mote_gl_renderer_describe(p->renderer)->camera;
 }
 
-const artist gl_artist = {"gl",           open_with_gl,  close_with_gl, resize_with_gl,
-                          render_with_gl, paint_with_gl, camera_with_gl};
+const render_backend gl_backend = {"gl",           open_with_gl,  close_with_gl, resize_with_gl,
+                                   render_with_gl, paint_with_gl, camera_with_gl};
 
 bool open_gl_window(window *w, const int size[2], session *s, mote_error *error) {
     mote_gl_desc desc = mote_gl_defaults();
@@ -57,7 +57,7 @@ int count_on_gpu(const session *s, int system, mote_error *error) {
 #else
 
 // With no GL window and no GPU sim, the rest are never called.
-const artist gl_artist;
+const render_backend gl_backend;
 
 bool open_gl_window(window *w, const int size[2], session *s, mote_error *error) {
     (void)w, (void)size;

@@ -10,18 +10,18 @@
 
 // The picture's height stays within these multiples of the target's distance from the origin,
 // plus a metre, so that floats can still tell its pixels apart.
-#define LEAST_SPAN 1e-4f
-#define MOST_SPAN 1e9f
+#define MIN_SPAN 1e-4f
+#define MAX_SPAN 1e9f
 
 typedef struct axes {
     mote_vec3 right, up, forward;
 } axes;
 
 static axes axes_of(const mote_camera *camera) {
-    mote_mat4 turn =
+    mote_mat4 rotation =
         mote_mat4_transpose(mote_mat4_look_at(camera->position, camera->target, camera->up));
-    return (axes){mote_vec4_xyz(turn.columns[0]), mote_vec4_xyz(turn.columns[1]),
-                  mote_vec3_negate(mote_vec4_xyz(turn.columns[2]))};
+    return (axes){mote_vec4_xyz(rotation.columns[0]), mote_vec4_xyz(rotation.columns[1]),
+                  mote_vec3_negate(mote_vec4_xyz(rotation.columns[2]))};
 }
 
 mote_vec3 camera_forward(const mote_camera *camera) {
@@ -36,7 +36,7 @@ static float span_of(const mote_camera *camera) {
            mote_vec3_distance(camera->position, camera->target);
 }
 
-// From the target to what is under the pointer and as far away.
+// The offset from the target to the point under the pointer at the same depth.
 static mote_vec3 aside(const mote_camera *camera, mote_vec2 pointer) {
     axes view = axes_of(camera);
     mote_vec2 metres = mote_vec2_scale(pointer, span_of(camera));
@@ -50,9 +50,9 @@ void orbit_camera(mote_camera *camera, mote_vec2 move) {
         mote_clamp(from_pole + move.y * RADIANS_PER_HEIGHT, NEAREST_POLE, MOTE_PI - NEAREST_POLE);
 
     mote_quat tilt = mote_quat_from_axis_angle(axes_of(camera).right, wanted - from_pole);
-    mote_quat turn = mote_quat_from_axis_angle(camera->up, -move.x * RADIANS_PER_HEIGHT);
+    mote_quat rotation = mote_quat_from_axis_angle(camera->up, -move.x * RADIANS_PER_HEIGHT);
     camera->position =
-        mote_vec3_add(camera->target, mote_quat_rotate(mote_quat_mul(turn, tilt), arm));
+        mote_vec3_add(camera->target, mote_quat_rotate(mote_quat_mul(rotation, tilt), arm));
 }
 
 void pan_camera(mote_camera *camera, mote_vec2 move) {
@@ -63,7 +63,7 @@ void pan_camera(mote_camera *camera, mote_vec2 move) {
 
 void zoom_camera(mote_camera *camera, float factor, mote_vec2 pointer) {
     float span = span_of(camera) * factor / (mote_vec3_length(camera->target) + 1);
-    if (factor < 1 ? span < LEAST_SPAN : span > MOST_SPAN)
+    if (factor < 1 ? span < MIN_SPAN : span > MAX_SPAN)
         return;
 
     if (camera->projection == MOTE_PROJECTION_PERSPECTIVE) {
@@ -79,9 +79,9 @@ void point_under(const mote_camera *camera, mote_vec2 pointer, mote_vec3 normal,
     mote_vec3 origin = camera->projection == MOTE_PROJECTION_PERSPECTIVE
                            ? camera->position
                            : mote_vec3_add(camera->position, offset);
-    mote_vec3 way = mote_vec3_sub(mote_vec3_add(camera->target, offset), origin);
+    mote_vec3 ray = mote_vec3_sub(mote_vec3_add(camera->target, offset), origin);
 
-    float along = mote_vec3_dot(mote_vec3_sub(*point, origin), normal) / mote_vec3_dot(way, normal);
+    float along = mote_vec3_dot(mote_vec3_sub(*point, origin), normal) / mote_vec3_dot(ray, normal);
     if (along > 0 && isfinite(along))
-        *point = mote_vec3_add_scaled(origin, way, along);
+        *point = mote_vec3_add_scaled(origin, ray, along);
 }

@@ -8,13 +8,14 @@
 
 void orbit_camera(mote_camera *camera, mote_vec2 move);
 
-// What is as far away as the target follows the pointer.
+// Points at the target's depth follow the pointer.
 void pan_camera(mote_camera *camera, mote_vec2 move);
 
 // A `factor` below 1 comes closer. An orthographic view keeps what is under the pointer there.
 void zoom_camera(mote_camera *camera, float factor, mote_vec2 pointer);
 
-// Moves `point` within the plane through it to under the pointer, unless that misses the plane.
+// Slides `point` along its plane until it is under the pointer, unless the pointer's ray misses the
+// plane.
 void point_under(const mote_camera *camera, mote_vec2 pointer, mote_vec3 normal, mote_vec3 *point);
 
 mote_vec3 camera_forward(const mote_camera *camera);

@@ -11,10 +11,10 @@
 #define CORNER 4
 #define DISC_X (GLYPH_COUNT * GLYPH_WIDTH)
 
-static uint8_t atlas_ink(int x, int y, int density) {
+static uint8_t atlas_coverage(int x, int y, int density) {
     int cell = GLYPH_WIDTH * density;
     if (x < DISC_X * density)
-        return glyph_ink(x / cell, x % cell, y, density);
+        return glyph_coverage(x / cell, x % cell, y, density);
 
     float radius = (float)(CORNER * density);
     float distance =
@@ -34,7 +34,7 @@ bool make_atlas(window *w) {
 
     if (w->atlas) {
         for (int i = 0; i < width * height; i++)
-            pixels[i] = (uint32_t)atlas_ink(i % width, i / width, w->density) << 24 | 0xffffff;
+            pixels[i] = (uint32_t)atlas_coverage(i % width, i / width, w->density) << 24 | 0xffffff;
         SDL_UpdateTexture(w->atlas, NULL, pixels, width * (int)sizeof *pixels);
         SDL_SetTextureBlendMode(w->atlas, SDL_BLENDMODE_BLEND);
     }
@@ -47,7 +47,7 @@ static SDL_Rect in_pixels(const window *w, SDL_Rect box) {
     return (SDL_Rect){box.x * scale, box.y * scale, box.w * scale, box.h * scale};
 }
 
-static void stamp(const window *w, SDL_Rect part, int x, int y, uint32_t color) {
+static void blit(const window *w, SDL_Rect part, int x, int y, uint32_t color) {
     SDL_Rect from = in_pixels(w, part);
     SDL_Rect to = in_pixels(w, (SDL_Rect){x, y, part.w, part.h});
     SDL_SetTextureColorMod(w->atlas, (uint8_t)(color >> 24), (uint8_t)(color >> 16),
@@ -75,8 +75,8 @@ void paint_round_box(const window *w, SDL_Rect box, uint32_t color) {
         int y = box.y + low * (box.h - CORNER);
         paint_box(w, (SDL_Rect){box.x + CORNER, y, box.w - 2 * CORNER, CORNER}, color);
         for (int right = 0; right < 2; right++)
-            stamp(w, (SDL_Rect){DISC_X + right * CORNER, low * CORNER, CORNER, CORNER},
-                  box.x + right * (box.w - CORNER), y, color);
+            blit(w, (SDL_Rect){DISC_X + right * CORNER, low * CORNER, CORNER, CORNER},
+                 box.x + right * (box.w - CORNER), y, color);
     }
 }
 
@@ -93,7 +93,7 @@ static void paint_character(const window *w, int x, int y, uint32_t color, char 
     if (glyph < 0 || glyph >= GLYPH_COUNT)
         glyph = character == '\t' ? 0 : '?' - FIRST_GLYPH;
     if (glyph > 0)
-        stamp(w, (SDL_Rect){glyph * GLYPH_WIDTH, 0, GLYPH_WIDTH, GLYPH_HEIGHT}, x, y, color);
+        blit(w, (SDL_Rect){glyph * GLYPH_WIDTH, 0, GLYPH_WIDTH, GLYPH_HEIGHT}, x, y, color);
 }
 
 int text_width(const char *text) {
@@ -103,30 +103,31 @@ int text_width(const char *text) {
     return width;
 }
 
-int paint_text(const window *w, int x, int y, int room, uint32_t color, const char *text) {
-    int end = x + room - GLYPH_WIDTH;
-    int dots = text_width(text) > room ? end - 2 * GLYPH_WIDTH : end;
+int paint_text(const window *w, int x, int y, int max_width, uint32_t color, const char *text) {
+    int end = x + max_width - GLYPH_WIDTH;
+    int dots = text_width(text) > max_width ? end - 2 * GLYPH_WIDTH : end;
     for (; *text && x <= end; text = next_character(text), x += GLYPH_WIDTH)
         paint_character(w, x, y, color, (char)(x > dots ? '.' : *text));
     return x;
 }
 
-static const char *end_of_line(const char *text, int room) {
+static const char *end_of_line(const char *text, int max_width) {
     const char *space = NULL;
     const char *at = text;
     for (int width = 0; *at && *at != '\n'; at = next_character(at), width += GLYPH_WIDTH) {
         if (*at == ' ')
             space = at;
-        if (width + GLYPH_WIDTH > room && at > text)
+        if (width + GLYPH_WIDTH > max_width && at > text)
             return space ? space : at;
     }
     return at;
 }
 
-int paint_paragraph(const window *w, int x, int y, int room, uint32_t color, const char *text) {
+int paint_paragraph(const window *w, int x, int y, int max_width, uint32_t color,
+                    const char *text) {
     int height = 0;
     for (; *text; text += *text == ' ' || *text == '\n', height += LINE_HEIGHT) {
-        const char *end = end_of_line(text, room);
+        const char *end = end_of_line(text, max_width);
         for (int pen = x; text < end; text = next_character(text), pen += GLYPH_WIDTH)
             if (w)
                 paint_character(w, pen, y + height, color, *text);

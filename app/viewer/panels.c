@@ -26,14 +26,15 @@ SDL_Rect timeline_track(const viewer *v) {
 
 static void paint_button(const viewer *v, int x, int middle) {
     for (int i = 0; i < 11; i++) {
-        int half = v->clock.is_playing ? (i < 4 || i > 6) * 6 : (12 - i) / 2;
+        int half = v->timeline.is_playing ? (i < 4 || i > 6) * 6 : (12 - i) / 2;
         paint_box(&v->screen, (SDL_Rect){x + i, middle - half, 1, 2 * half}, COLOR_TEXT);
     }
 }
 
 static int along_track(const viewer *v, double time) {
-    return v->clock.length > 0 ? (int)(timeline_track(v).w * SDL_min(time / v->clock.length, 1))
-                               : 0;
+    return v->timeline.length > 0
+               ? (int)(timeline_track(v).w * SDL_min(time / v->timeline.length, 1))
+               : 0;
 }
 
 static void paint_timeline(const viewer *v) {
@@ -44,29 +45,31 @@ static void paint_timeline(const viewer *v) {
     paint_button(v, box.x + 14, box.y + box.h / 2);
 
     char time[32];
-    snprintf(time, sizeof time, "%7.2f s", v->clock.time);
+    snprintf(time, sizeof time, "%7.2f s", v->timeline.time);
     paint_text(w, box.x + 32, box.y + 10, 10 * GLYPH_WIDTH, COLOR_TEXT, time);
     paint_text(w, track.x + track.w + 18, box.y + 10, 6 * GLYPH_WIDTH, COLOR_DIM, "H help");
 
-    SDL_Rect reached = {track.x, track.y, along_track(v, mote_sim_time(v->now.run.sim)), track.h};
+    SDL_Rect reached = {track.x, track.y, along_track(v, mote_sim_time(v->scene.run.sim)), track.h};
     paint_box(w, track, COLOR_FIELD + 0x10);
     paint_box(w, reached, COLOR_FILL | 0xc0);
-    paint_round_box(w, (SDL_Rect){track.x + along_track(v, v->clock.time) - 4, track.y - 6, 8, 16},
+    paint_round_box(w,
+                    (SDL_Rect){track.x + along_track(v, v->timeline.time) - 4, track.y - 6, 8, 16},
                     COLOR_TEXT);
 }
 
-// Above `bottom`, with a stripe of its colour. Gives the bottom for the next.
+// Paints a message above `bottom`, with a stripe of its colour. Returns the bottom for the next
+// one.
 static int paint_message(const viewer *v, int bottom, uint32_t color, const char *text) {
-    int beside = v->shows_panels && v->now.knobs.count > 0 ? sliders_box(v).w + MARGIN : 0;
-    int room = v->screen.width - 2 * MARGIN - 3 * PADDING;
-    room = SDL_min(room - (room > 2 * beside ? beside : 0), WIDEST_MESSAGE);
-    room = SDL_min(room, text_width(text));
+    int beside = v->shows_panels && v->scene.controls.count > 0 ? sliders_box(v).w + MARGIN : 0;
+    int max_width = v->screen.width - 2 * MARGIN - 3 * PADDING;
+    max_width = SDL_min(max_width - (max_width > 2 * beside ? beside : 0), WIDEST_MESSAGE);
+    max_width = SDL_min(max_width, text_width(text));
 
-    int height = paint_paragraph(NULL, 0, 0, room, 0, text) + PADDING + 4;
-    SDL_Rect box = {MARGIN, bottom - height, room + 3 * PADDING, height};
+    int height = paint_paragraph(NULL, 0, 0, max_width, 0, text) + PADDING + 4;
+    SDL_Rect box = {MARGIN, bottom - height, max_width + 3 * PADDING, height};
     paint_round_box(&v->screen, box, COLOR_PANEL | 0xf0);
     paint_box(&v->screen, (SDL_Rect){box.x + 7, box.y + 8, 2, box.h - 16}, color);
-    paint_paragraph(&v->screen, box.x + 2 * PADDING, box.y + PADDING, room,
+    paint_paragraph(&v->screen, box.x + 2 * PADDING, box.y + PADDING, max_width,
                     color == COLOR_ERROR ? color : COLOR_TEXT, text);
     return box.y - MARGIN / 2;
 }
@@ -116,7 +119,7 @@ static void paint_help(const viewer *v) {
 
 void paint_panels(const viewer *v) {
     if (v->shows_panels) {
-        paint_figures(v);
+        paint_stats(v);
         paint_sliders(v);
         paint_timeline(v);
     }

@@ -56,23 +56,23 @@ static const mote_camera *camera_on_cpu(const picture *p) {
     return mote_renderer_camera(p->renderer);
 }
 
-static const artist cpu_artist = {"cpu",         open_on_cpu,  close_on_cpu, resize_on_cpu,
-                                  render_on_cpu, paint_on_cpu, camera_on_cpu};
+static const render_backend cpu_backend = {"cpu",         open_on_cpu,  close_on_cpu, resize_on_cpu,
+                                           render_on_cpu, paint_on_cpu, camera_on_cpu};
 
 bool open_picture(picture *p, const window *w, const session *s, const char *system,
                   mote_error *error) {
-    p->by = w->uses_gl ? &gl_artist : &cpu_artist;
+    p->backend = w->uses_gl ? &gl_backend : &cpu_backend;
     p->desc = mote_renderer_defaults();
     p->desc.seconds = mote_effect_describe(s->effect)->seconds;
     p->desc.system = system;
     p->desc.width = w->pixels.x;
     p->desc.height = w->pixels.y;
-    return p->by->open(p, s, error);
+    return p->backend->open(p, s, error);
 }
 
 void close_picture(picture *p) {
-    if (p->by)
-        p->by->close(p);
+    if (p->backend)
+        p->backend->close(p);
     *p = (picture){0};
 }
 
@@ -83,18 +83,18 @@ static bool fit_window(picture *p, const window *w, mote_error *error) {
     p->desc.width = w->pixels.x;
     p->desc.height = w->pixels.y;
     p->is_current = false;
-    return p->by->resize(p, error);
+    return p->backend->resize(p, error);
 }
 
 bool paint_picture(picture *p, const window *w, mote_sim *sim, const mote_camera *camera,
                    mote_error *error) {
     SDL_SetRenderDrawColor(w->renderer, 0, 0, 0, 255);
     SDL_RenderClear(w->renderer);
-    p->is_current = fit_window(p, w, error) && p->by->paint(p, w, sim, camera, error);
+    p->is_current = fit_window(p, w, error) && p->backend->paint(p, w, sim, camera, error);
     return p->is_current;
 }
 
-const mote_image *take_picture(picture *p, const window *w, mote_sim *sim,
-                               const mote_camera *camera, mote_error *error) {
-    return fit_window(p, w, error) ? p->by->render(p, sim, camera, error) : NULL;
+const mote_image *capture_picture(picture *p, const window *w, mote_sim *sim,
+                                  const mote_camera *camera, mote_error *error) {
+    return fit_window(p, w, error) ? p->backend->render(p, sim, camera, error) : NULL;
 }

@@ -6,8 +6,8 @@
 
 typedef struct picture picture;
 
-// One way to draw. Each call works on the picture's `renderer`.
-typedef struct artist {
+// The CPU renderer or the GL one. Each call works on the picture's `renderer`.
+typedef struct render_backend {
     const char *name;
     bool (*open)(picture *p, const session *s, mote_error *error);
     void (*close)(picture *p);
@@ -17,42 +17,42 @@ typedef struct artist {
     bool (*paint)(picture *p, const window *w, mote_sim *sim, const mote_camera *camera,
                   mote_error *error);
     const mote_camera *(*camera)(const picture *p);
-} artist;
+} render_backend;
 
 struct picture {
-    const artist *by;
+    const render_backend *backend;
     mote_renderer_desc desc;
     void *renderer;
-    SDL_Texture *texture;   // of the CPU renderer's
-    const char *reads_back; // of GL's, as in mote_gl_renderer_info
+    SDL_Texture *texture;   // CPU backend only
+    const char *reads_back; // GL backend only; as in mote_gl_renderer_info
     bool is_current;        // clear it when the sim or the camera moves
 };
 
 // picture.c
 
-// With GL, if the window uses it. Close it even after a failure.
+// Uses GL if the window does. Close the picture even after a failure.
 bool open_picture(picture *p, const window *w, const session *s, const char *system,
                   mote_error *error);
 void close_picture(picture *p);
 
-// Both are at the window's size. A NULL `camera` stands for the scene's.
+// Both render at the window's size. A NULL `camera` means the scene's camera.
 bool paint_picture(picture *p, const window *w, mote_sim *sim, const mote_camera *camera,
                    mote_error *error);
-const mote_image *take_picture(picture *p, const window *w, mote_sim *sim,
-                               const mote_camera *camera, mote_error *error);
+const mote_image *capture_picture(picture *p, const window *w, mote_sim *sim,
+                                  const mote_camera *camera, mote_error *error);
 
-// That of the last picture.
+// The camera of the last frame.
 static inline const mote_camera *picture_camera(const picture *p) {
-    return p->by->camera(p);
+    return p->backend->camera(p);
 }
 
 // opengl.c
 
-extern const artist gl_artist;
+extern const render_backend gl_backend;
 
 // Gives the session a mote_gl in the window's context.
 bool open_gl_window(window *w, const int size[2], session *s, mote_error *error);
 bool is_software_gl(const session *s);
 
-// A system's points, without reading them back; -1 if the sim has failed.
+// A system's particle count, with no read-back of the particles; -1 if the sim has failed.
 int count_on_gpu(const session *s, int system, mote_error *error);

@@ -1,5 +1,5 @@
-// Brings the sim to the time that is to be shown: on by steps, and back by way of a snapshot or a
-// restart.
+// Brings the sim to the time that is to be shown: forward by steps, and backward through a
+// checkpoint or a restart.
 #include "viewer.h"
 
 #include <math.h>
@@ -9,70 +9,75 @@
 #define SEEKING_BUDGET 0.1
 #define LONGEST_FRAME 0.1
 
-// The parts of the time that may go into snapshots. A GPU sim plays without reading back.
+// The fractions of wall-clock time that checkpoints may take. A GPU sim saves none while it plays,
+// to avoid read-back.
 #define PLAYING_SHARE 0.02
 #define SEEKING_SHARE 0.2
 
-// A frame this near a step in length counts as one, or jitter would give frames of none and two.
+// A frame within this fraction of a step's length counts as one step, or jitter would give frames
+// of zero steps and of two.
 #define NEARLY_A_STEP 0.12
 #define ON_A_STEP 1e-6
 
 static double step_rate(const viewer *v) {
-    return mote_effect_describe(v->now.run.effect)->step_rate;
+    return mote_effect_describe(v->scene.run.effect)->step_rate;
 }
 
 static double wanted_step(const viewer *v) {
-    return ceil(v->clock.time * step_rate(v) - ON_A_STEP);
+    return ceil(v->timeline.time * step_rate(v) - ON_A_STEP);
 }
 
 static double steps_to_go(const viewer *v) {
-    return wanted_step(v) - round(mote_sim_time(v->now.run.sim) * step_rate(v));
+    return wanted_step(v) - round(mote_sim_time(v->scene.run.sim) * step_rate(v));
 }
 
-void go_to(viewer *v, double time) {
-    v->clock.time = fmax(round(time * step_rate(v)), 0) / step_rate(v);
-    v->clock.is_seeking = true;
+void seek_to(viewer *v, double time) {
+    v->timeline.time = fmax(round(time * step_rate(v)), 0) / step_rate(v);
+    v->timeline.is_seeking = true;
 }
 
 void step_by(viewer *v, double steps) {
-    v->clock.is_playing = false;
-    go_to(v, v->clock.time + steps / step_rate(v));
+    v->timeline.is_playing = false;
+    seek_to(v, v->timeline.time + steps / step_rate(v));
 }
 
 void toggle_pause(viewer *v) {
-    v->clock.is_playing = !v->clock.is_playing;
-    go_to(v, mote_sim_time(v->now.run.sim));
+    v->timeline.is_playing = !v->timeline.is_playing;
+    seek_to(v, mote_sim_time(v->scene.run.sim));
 }
 
 static void play(viewer *v, double elapsed) {
-    timeline *clock = &v->clock;
+    timeline *clock = &v->timeline;
     bool is_a_step = fabs(elapsed * step_rate(v) - 1) < NEARLY_A_STEP;
     clock->time += is_a_step ? 1 / step_rate(v) : fmin(elapsed, LONGEST_FRAME);
-    if (clock->loops && clock->time > mote_effect_describe(v->now.run.effect)->seconds)
-        go_to(v, 0);
+    if (clock->loops && clock->time > mote_effect_describe(v->scene.run.effect)->seconds)
+        seek_to(v, 0);
 }
 
 static bool catch_up(viewer *v, double budget, mote_error *error) {
-    mote_sim *sim = v->now.run.sim;
+    mote_sim *sim = v->scene.run.sim;
     double end = clock_seconds() + budget;
-    double share = v->clock.is_seeking ? SEEKING_SHARE : wants_gpu(v->options) ? 0 : PLAYING_SHARE;
-    for (; steps_to_go(v) > 0 && clock_seconds() < end; v->sheet.steps++) {
-        record_moment(&v->now.past, sim, share);
+    double share = v->timeline.is_seeking  ? SEEKING_SHARE
+                   : wants_gpu(v->options) ? 0
+                                           : PLAYING_SHARE;
+    for (; steps_to_go(v) > 0 && clock_seconds() < end; v->stats.steps++) {
+        save_checkpoint(&v->scene.history, sim, share);
         if (!mote_sim_step(sim, error))
             return false;
     }
-    return steps_to_go(v) > 0 || mote_sim_seek(sim, v->clock.time, error);
+    return steps_to_go(v) > 0 || mote_sim_seek(sim, v->timeline.time, error);
 }
 
-void move_timeline(viewer *v, double elapsed) {
-    timeline *clock = &v->clock;
-    if (clock->is_playing && !clock->is_seeking && v->hand.drag != DRAG_SCRUB)
+void advance_timeline(viewer *v, double elapsed) {
+    timeline *clock = &v->timeline;
+    if (clock->is_playing && !clock->is_seeking && v->input.drag != DRAG_SCRUB)
         play(v, elapsed);
     else if (!clock->is_seeking)
         return;
 
     if (steps_to_go(v) != 0 && clock->is_seeking)
-        recall_moment(&v->now.past, v->now.run.sim, (wanted_step(v) + ON_A_STEP) / step_rate(v));
+        restore_checkpoint(&v->scene.history, v->scene.run.sim,
+                           (wanted_step(v) + ON_A_STEP) / step_rate(v));
 
     mote_error error;
     bool works = steps_to_go(v) >= 0 || restart_sim(v);
@@ -85,9 +90,9 @@ void move_timeline(viewer *v, double elapsed) {
     clock->is_playing &= works;
     clock->is_seeking &= works && steps_to_go(v) > 0;
     if (!clock->is_seeking && steps_to_go(v) != 0)
-        clock->time = mote_sim_time(v->now.run.sim);
+        clock->time = mote_sim_time(v->scene.run.sim);
 
     clock->length = fmax(clock->length, clock->time);
-    v->now.image.is_current = false;
+    v->scene.image.is_current = false;
     v->needs_painting = true;
 }

@@ -8,7 +8,7 @@
 #define SHORTEST_FRAME (1.0 / 250) // with GL, which should wait for the display
 #define WATCH_SECONDS 0.1
 #define NOTICE_SECONDS 4
-#define FIGURES_SECONDS 0.5
+#define STATS_SECONDS 0.5
 
 void show_notice(viewer *v, const char *text) {
     snprintf(v->notice, sizeof v->notice, "%s", text);
@@ -48,8 +48,8 @@ static void note_file(void *user, const char *path) {
 
 static void set_title(const viewer *v) {
     char state[64] = "";
-    if (!v->clock.is_playing && !v->clock.is_seeking)
-        snprintf(state, sizeof state, ", paused at %.3f s", v->clock.time);
+    if (!v->timeline.is_playing && !v->timeline.is_seeking)
+        snprintf(state, sizeof state, ", paused at %.3f s", v->timeline.time);
 
     char title[512];
     snprintf(title, sizeof title, "%s%s%s - mote", scene_name(v), state,
@@ -60,15 +60,15 @@ static void set_title(const viewer *v) {
 
 static bool paint(viewer *v, mote_error *error) {
     double start = clock_seconds();
-    bool is_new = !v->now.image.is_current;
-    if (!paint_picture(&v->now.image, &v->screen, v->now.run.sim, chosen_camera(v), error))
+    bool is_new = !v->scene.image.is_current;
+    if (!paint_picture(&v->scene.image, &v->screen, v->scene.run.sim, chosen_camera(v), error))
         return false;
 
-    v->sheet.pictures += is_new;
-    v->sheet.drawing_seconds += is_new ? clock_seconds() - start : 0;
-    if (v->sheet.count == 0 ||
-        (is_new && (!v->clock.is_playing || start > v->sheet.since + FIGURES_SECONDS)))
-        gather_figures(v);
+    v->stats.pictures += is_new;
+    v->stats.drawing_seconds += is_new ? clock_seconds() - start : 0;
+    if (v->stats.count == 0 ||
+        (is_new && (!v->timeline.is_playing || start > v->stats.since + STATS_SECONDS)))
+        update_stats(v);
 
     paint_panels(v);
     SDL_RenderPresent(v->screen.renderer);
@@ -80,11 +80,11 @@ static bool paint(viewer *v, mote_error *error) {
 // A paused viewer polls too. On X11, SDL_WaitEvent wakes itself by a message to the window over a
 // second connection. If the event was Escape, the window may be destroyed before the server reads
 // that message, and Xlib then ends the program with a BadWindow error.
-static void take_events(viewer *v, double frame_start) {
-    bool waits_for_display = v->screen.uses_gl && v->clock.is_playing;
+static void poll_events(viewer *v, double frame_start) {
+    bool waits_for_display = v->screen.uses_gl && v->timeline.is_playing;
     double rest =
         frame_start + (waits_for_display ? SHORTEST_FRAME : FRAME_SECONDS) - clock_seconds();
-    if (rest > 0 && !v->clock.is_seeking)
+    if (rest > 0 && !v->timeline.is_seeking)
         SDL_Delay((uint32_t)(1000 * rest + 0.5));
 
     for (SDL_Event event; !v->is_done && SDL_PollEvent(&event);)
@@ -92,22 +92,22 @@ static void take_events(viewer *v, double frame_start) {
 }
 
 static int play(viewer *v) {
-    v->clock.length = mote_effect_describe(v->now.run.effect)->seconds;
+    v->timeline.length = mote_effect_describe(v->scene.run.effect)->seconds;
     SDL_ShowWindow(v->screen.handle);
 
     double last = clock_seconds();
-    for (double next_look = last; !v->is_done; take_events(v, last)) {
+    for (double next_poll = last; !v->is_done; poll_events(v, last)) {
         double now = clock_seconds();
-        if (now >= next_look) {
-            next_look = now + WATCH_SECONDS;
+        if (now >= next_poll) {
+            next_poll = now + WATCH_SECONDS;
             if (files_were_saved(&v->files))
                 reload(v);
-            make_room(v);
+            reload_if_full(v);
         }
         if (v->notice[0] && now > v->notice_until)
             show_notice(v, "");
 
-        move_timeline(v, now - last);
+        advance_timeline(v, now - last);
         last = now;
 
         mote_error error;
@@ -117,18 +117,18 @@ static int play(viewer *v) {
     return EXIT_OK;
 }
 
-// Left to choose, it takes GL unless that is only software, which is slower than the CPU renderer.
+// With "auto", uses GL unless that is a software GL, which is slower than the CPU renderer.
 static int open_screen(viewer *v, const int size[2], const char *draw) {
     mote_error error;
     bool needs_gl = strcmp(draw, "gl") == 0 || (strcmp(draw, "auto") == 0 && wants_gpu(v->options));
     if (strcmp(draw, "cpu") != 0) {
-        bool has_gl = open_gl_window(&v->screen, size, &v->now.run, &error);
+        bool has_gl = open_gl_window(&v->screen, size, &v->scene.run, &error);
         if (needs_gl)
             return has_gl ? EXIT_OK : report(&error);
-        if (has_gl && !is_software_gl(&v->now.run))
+        if (has_gl && !is_software_gl(&v->scene.run))
             return EXIT_OK;
 
-        close_gpu(&v->now.run);
+        close_gpu(&v->scene.run);
         close_window(&v->screen);
     }
     return open_window(&v->screen, size, false, &error) ? EXIT_OK : report(&error);
@@ -138,14 +138,14 @@ static int view(viewer *v, const int size[2], const char *draw) {
     if (strcmp(draw, "auto") != 0 && strcmp(draw, "cpu") != 0 && strcmp(draw, "gl") != 0)
         return misuse("--draw takes cpu, gl or auto, not \"%s\"", draw);
 
-    v->now.run = (session){.user = v, .warn = show_warning, .reading = note_file};
-    int status = open_scene(&v->now.run, v->options);
+    v->scene.run = (session){.user = v, .warn = show_warning, .reading = note_file};
+    int status = open_scene(&v->scene.run, v->options);
     if (status == EXIT_OK)
         status = start_video();
     if (status == EXIT_OK)
         status = open_screen(v, size, draw);
     if (status == EXIT_OK)
-        status = begin_take(v);
+        status = start_scene(v);
     return status == EXIT_OK ? play(v) : status;
 }
 
@@ -168,11 +168,11 @@ int view_command(const command *self, char **arguments) {
     if (!read_options(self, arguments, options, &scene.path, &status))
         return status;
 
-    v.clock.is_playing = !is_paused;
+    v.timeline.is_playing = !is_paused;
     status = view(&v, size, draw);
 
-    end_take(&v.now);
-    close_session(&v.now.run);
+    unload_scene(&v.scene);
+    close_session(&v.scene.run);
     close_window(&v.screen);
     stop_watching(&v.files);
     SDL_Quit();

@@ -1,8 +1,8 @@
-// What the viewer holds, and its parts' calls on each other.
+// The viewer's state, and the functions that its files share.
 #pragma once
 
+#include "controls.h"
 #include "history.h"
-#include "knobs.h"
 #include "picture.h"
 #include "watch.h"
 
@@ -10,13 +10,13 @@
 #define PADDING 10
 #define NOTICE_SIZE 1024
 
-// One version of the scene, running. Its session's context is the viewer's.
-typedef struct take {
+// One version of the scene, running. The session's context is shared by all versions.
+typedef struct loaded_scene {
     session run;
     picture image;
-    knob_set knobs;
-    history past;
-} take;
+    control_set controls;
+    history history;
+} loaded_scene;
 
 typedef struct timeline {
     double time;   // to show; the sim may need some frames to get there
@@ -32,60 +32,60 @@ typedef enum drag_kind {
     DRAG_PAN,
     DRAG_POINT, // the scene's `mouse`
     DRAG_SCRUB,
-    DRAG_KNOB,
+    DRAG_CONTROL,
 } drag_kind;
 
-// A component of a knob, its label, or the heading above it.
-typedef struct knob_part {
-    knob *of; // NULL for none
+// What the pointer is over: a component of a control, its label, or the heading above it.
+typedef struct control_hit {
+    control *control; // NULL for none
     int component;
-} knob_part;
+} control_hit;
 
-#define KNOB_LABEL (-1)
-#define KNOB_HEADING (-2)
+#define CONTROL_LABEL (-1)
+#define CONTROL_HEADING (-2)
 
 typedef struct input {
     SDL_Point pointer;
     bool is_shifted;
     drag_kind drag;
     int button; // that began the drag
-    knob_part held;
+    control_hit held;
     double held_value; // before rounding
 } input;
 
-#define MAX_FIGURES 40
+#define MAX_STATS_LINES 40
 
-// A line of the panel of figures.
-typedef struct figure {
+// A line of the statistics panel.
+typedef struct stats_line {
     char label[64];
     char value[32];
     uint32_t color;
-} figure;
+} stats_line;
 
-typedef struct figures {
-    figure lines[MAX_FIGURES];
+typedef struct stats_panel {
+    stats_line lines[MAX_STATS_LINES];
     int count;
 
-    // Since they were last gathered.
+    // Accumulated since the last update_stats.
     double since;
     int steps, pictures;
     double drawing_seconds;
-} figures;
+} stats_panel;
 
 typedef struct viewer {
     const scene_options *options;
     const char *system; // the only one to draw, or NULL
     window screen;
-    take now;
+    loaded_scene scene;
     watch files;
-    timeline clock;
-    input hand;
-    figures sheet;
+    timeline timeline;
+    input input;
+    stats_panel stats;
 
     mote_camera camera;
-    bool has_own_camera; // else the scene's is in use
-    bool has_new_values; // knobs have turned since the scene was loaded
-    bool has_warned;     // the sim has, since then
+    bool has_user_camera; // else the scene's is in use
+    bool has_new_values;  // controls have changed since the scene was loaded
+    bool has_warned;      // the sim has warned since the scene was loaded
 
     mote_error error; // shown until a reload succeeds
     char notice[NOTICE_SIZE];
@@ -100,39 +100,39 @@ typedef struct viewer {
 
 // view.c
 
-// Each shows in the window, and goes to standard error.
+// Each shows a message in the window, and prints it to standard error.
 void notify(viewer *v, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void show_error(viewer *v, const mote_error *error);
 
 // Only in the window.
 void show_notice(viewer *v, const char *text);
 
-// NULL for the scene's.
+// NULL if the scene's camera is in use.
 static inline const mote_camera *chosen_camera(const viewer *v) {
-    return v->has_own_camera ? &v->camera : NULL;
+    return v->has_user_camera ? &v->camera : NULL;
 }
 
-// take.c
+// loaded_scene.c
 
-// The scene is loaded. Gives an exit status.
-int begin_take(viewer *v);
-void end_take(take *t);
+// Starts the scene, whose effect is already loaded. Returns an exit status.
+int start_scene(viewer *v);
+void unload_scene(loaded_scene *loaded);
 
-// Loads the files again. If that fails, the take that is running goes on.
+// Loads the files again. If that fails, the current version keeps running.
 void reload(viewer *v);
 
-// Goes back to time 0, with the knobs as they are.
+// Goes back to time 0, with the controls as they are.
 bool restart_sim(viewer *v);
 
-// After a warning, loads the scene with the knobs' values, which may give a full system more room.
-void make_room(viewer *v);
+// After a warning, reloads with the controls' values, which may give a full system more capacity.
+void reload_if_full(viewer *v);
 
 // timeline.c
 
-void go_to(viewer *v, double time);
+void seek_to(viewer *v, double time);
 void step_by(viewer *v, double steps);
 void toggle_pause(viewer *v);
-void move_timeline(viewer *v, double elapsed);
+void advance_timeline(viewer *v, double elapsed);
 
 // input.c
 
@@ -157,8 +157,8 @@ void press_key(viewer *v, const SDL_KeyboardEvent *key);
 // sliders.c
 
 SDL_Rect sliders_box(const viewer *v);
-knob_part knob_at(const viewer *v, SDL_Point place);
-int field_width(const knob *k);
+control_hit control_at(const viewer *v, SDL_Point position);
+int field_width(const control *c);
 void scroll_sliders(viewer *v, int points);
 void paint_sliders(const viewer *v);
 
@@ -169,8 +169,8 @@ SDL_Rect timeline_track(const viewer *v);
 const char *scene_name(const viewer *v);
 void paint_panels(const viewer *v);
 
-// figures.c
+// stats.c
 
-// Sums up the time since the last call, which for a GPU sim means waiting for the device.
-void gather_figures(viewer *v);
-void paint_figures(const viewer *v);
+// Updates the panel with the timings since the last call. For a GPU sim this waits for the GPU.
+void update_stats(viewer *v);
+void paint_stats(const viewer *v);

@@ -8,9 +8,9 @@ typedef struct watch {
     bool has_changed;
 } watch;
 
-// Call it just before the file is read, which need not exist. False if memory runs out.
+// Call this just before the file is read. The file need not exist. False if memory runs out.
 bool watch_file(watch *w, const char *path);
 
-// True at the first look that finds the files at rest after a change, so that a save is whole.
+// True at the first poll that finds no further change after a change, so that a save is complete.
 bool files_were_saved(watch *w);
 void stop_watching(watch *w);

@@ -1,4 +1,4 @@
-// The window, and the few shapes that its panels are made of. Places are in points.
+// The window, and the few shapes that its panels are made of. Coordinates are in points.
 #pragma once
 
 #include "cli.h"
@@ -22,24 +22,24 @@ typedef struct window {
     SDL_Renderer *renderer;
     SDL_Texture *atlas; // the glyphs in a row, and then a disc for round corners
     int width, height;
-    SDL_Point pixels; // its size in those
+    SDL_Point pixels; // the window's size in pixels
     int density;      // pixels to a point
     bool uses_gl;
 } window;
 
 // window.c
 
-// Gives an exit status.
+// Returns an exit status.
 int start_video(void);
 
 // With `uses_gl`, SDL's GL context is current from here on. Close it even after a failure.
 bool open_window(window *w, const int size[2], bool uses_gl, mote_error *error);
 void close_window(window *w);
 
-// Takes in the window's size, and says whether that has changed.
+// Reads the window's size, and returns whether it has changed.
 bool measure_window(window *w);
 
-// Fills `error` with "cannot ACTION" and SDL's reason, and is false.
+// Fills `error` with "cannot ACTION" and SDL's reason. Returns false.
 bool fail_in_sdl(mote_error *error, const char *action);
 
 // paint.c
@@ -48,9 +48,10 @@ bool make_atlas(window *w);
 void paint_box(const window *w, SDL_Rect box, uint32_t color);
 void paint_round_box(const window *w, SDL_Rect box, uint32_t color);
 
-// One line, whose end gives way to dots if it is wider than `room`. Returns where it ends.
-int paint_text(const window *w, int x, int y, int room, uint32_t color, const char *text);
+// Paints one line, cut short with dots if it is wider than `max_width`. Returns the x where it
+// ends.
+int paint_text(const window *w, int x, int y, int max_width, uint32_t color, const char *text);
 
 // Lines, broken at spaces to fit. Returns their height; a NULL `w` only measures that.
-int paint_paragraph(const window *w, int x, int y, int room, uint32_t color, const char *text);
+int paint_paragraph(const window *w, int x, int y, int max_width, uint32_t color, const char *text);
 int text_width(const char *text);

@@ -1,10 +1,10 @@
 // A million small sprites at 1280 x 720, beside as many GL points on Mesa's llvmpipe; then the
-// other looks.
+// other render styles.
 //
 // mote's frame is all of it: clearing, soft sprites in floats, bloom, tone mapping and dither.
 // llvmpipe only clears and adds one 8-bit pixel for each point.
 #include "llvmpipe.h"
-#include "looks.h"
+#include "styles.h"
 #include "support/race.h"
 
 #include "math/hash.h"
@@ -23,8 +23,8 @@
 
 typedef struct frame {
     mote_context *context;
-    hdr_framebuffer canvas;
-    painter *brush;
+    hdr_framebuffer framebuffer;
+    sprite_pass *sprite_pass;
     view eye;
     sprite_set sprites;
 } frame;
@@ -65,23 +65,23 @@ static bool open_frame(frame *picture, int threads, float size) {
                                    .size = size}};
 
     if (picture->context &&
-        mote_framebuffer_create(&picture->canvas, picture->context, WIDTH, HEIGHT))
-        picture->brush = mote_painter_create(&picture->canvas);
-    return picture->brush != NULL;
+        mote_framebuffer_create(&picture->framebuffer, picture->context, WIDTH, HEIGHT))
+        picture->sprite_pass = mote_sprite_pass_create(&picture->framebuffer);
+    return picture->sprite_pass != NULL;
 }
 
 static void close_frame(frame *picture) {
-    mote_painter_destroy(picture->brush);
-    mote_framebuffer_release(&picture->canvas);
+    mote_sprite_pass_destroy(picture->sprite_pass);
+    mote_framebuffer_release(&picture->framebuffer);
     mote_context_destroy(picture->context);
 }
 
 static void draw_frame(void *state) {
     frame *picture = state;
-    grade style = {.exposure = 0.5f, .bloom = 0.1f};
-    mote_framebuffer_clear(&picture->canvas);
-    mote_draw_sprites(picture->brush, &picture->eye, &picture->sprites);
-    mote_develop(&picture->canvas, &style, &ours[0][0][0]);
+    tone_settings tone = {.exposure = 0.5f, .bloom = 0.1f};
+    mote_framebuffer_clear(&picture->framebuffer);
+    mote_draw_sprites(picture->sprite_pass, &picture->eye, &picture->sprites);
+    mote_tone_map(&picture->framebuffer, &tone, &ours[0][0][0]);
 }
 
 // Whether both drew the same cloud: the correlation of their greens, over blocks of 16 x 16.
@@ -141,6 +141,6 @@ int main(void) {
     close_frame(&single);
     close_frame(&large);
 
-    race_looks(WIDTH, HEIGHT, THREADS);
+    race_styles(WIDTH, HEIGHT, THREADS);
     return met ? 0 : 1;
 }

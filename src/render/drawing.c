@@ -1,4 +1,4 @@
-// The public drawing: a shot, and the geometry of its frames.
+// mote_drawing: chooses the render settings once, and builds the geometry of each frame.
 #include "render/drawing.h"
 
 #include "base/simd/float_mode.h"
@@ -18,26 +18,26 @@ static bool check_desc(const mote_drawing_desc *desc, mote_error *error) {
 
 static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawing_desc *desc,
                     mote_error *error) {
-    const render_settings *plan = &drawing->plan;
-    if (!mote_choose_render_settings(&drawing->memory, sim, desc, &drawing->plan, error))
+    const render_settings *settings = &drawing->settings;
+    if (!mote_choose_render_settings(&drawing->memory, sim, desc, &drawing->settings, error))
         return false;
 
     drawing->frame =
-        (mote_geometry){.camera = mote_rig_camera(plan, sim, mote_find_anchor(sim), 0),
-                        .exposure = plan->style.exposure,
-                        .bloom = plan->style.bloom,
-                        .background = mote_vec4_from_vec3(vec3_of(plan->style.background),
-                                                          plan->style.is_transparent ? 0 : 1),
+        (mote_geometry){.camera = mote_rig_camera(settings, sim, mote_find_anchor(sim), 0),
+                        .exposure = settings->tone.exposure,
+                        .bloom = settings->tone.bloom,
+                        .background = mote_vec4_from_vec3(vec3_of(settings->tone.background),
+                                                          settings->tone.is_transparent ? 0 : 1),
                         .texture_stride = sizeof(mote_texture),
                         .solid_stride = sizeof(mote_solid),
                         .dots_stride = sizeof(mote_dots),
                         .card_stride = sizeof(mote_card),
                         .vertex_stride = sizeof(mote_vertex),
                         .instance_stride = sizeof(mote_instance)};
-    drawing->cards =
-        mote_draw_list_create(&drawing->memory, sim->effect, plan, desc->dots, &drawing->frame);
-    drawing->opaque = mote_solids_create(&drawing->memory, sim, plan, &drawing->frame);
-    return (drawing->cards && drawing->opaque) || FAIL_MEMORY(error);
+    drawing->draw_list =
+        mote_draw_list_create(&drawing->memory, sim->effect, settings, desc->dots, &drawing->frame);
+    drawing->opaque = mote_solids_create(&drawing->memory, sim, settings, &drawing->frame);
+    return (drawing->draw_list && drawing->opaque) || FAIL_MEMORY(error);
 }
 
 static const mote_drawing_desc default_desc = {
@@ -49,12 +49,12 @@ void mote_drawing_desc_init(mote_drawing_desc *desc, size_t size) {
 
 mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawing_desc *desc,
                                   mote_error *error) {
-    mote_drawing_desc settled = default_desc;
+    mote_drawing_desc resolved = default_desc;
     if (!sim) {
         (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
         return NULL;
     }
-    if (!mote_read_desc(&settled, desc, error) || !check_desc(&settled, error))
+    if (!mote_read_desc(&resolved, desc, error) || !check_desc(&resolved, error))
         return NULL;
 
     arena memory = {.context = sim->effect->context};
@@ -65,9 +65,9 @@ mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawing_desc *
     }
     *drawing = (mote_drawing){.memory = memory, .effect = sim->effect};
 
-    float_mode hosts = float_mode_enter();
-    bool ok = prepare(drawing, sim, &settled, error);
-    float_mode_leave(hosts);
+    float_mode saved_mode = float_mode_enter();
+    bool ok = prepare(drawing, sim, &resolved, error);
+    float_mode_leave(saved_mode);
 
     if (!ok) {
         mote_drawing_destroy(drawing);
@@ -80,7 +80,7 @@ void mote_drawing_destroy(mote_drawing *drawing) {
     if (!drawing)
         return;
 
-    mote_draw_list_destroy(drawing->cards);
+    mote_draw_list_destroy(drawing->draw_list);
     mote_solids_destroy(drawing->opaque);
     mote_arena_release(&drawing->memory);
 }
@@ -97,18 +97,18 @@ static bool check_update(const mote_drawing *drawing, const mote_sim *sim, int h
 }
 
 // A host's camera stands still while the shutter is open.
-static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_hosts, int height) {
+static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_host_camera, int height) {
     float shutter = drawing->effect->look.shutter;
     mote_camera *camera = &drawing->frame.camera;
     mote_camera earlier = *camera;
-    if (!is_hosts) {
+    if (!is_host_camera) {
         anchor from = mote_find_anchor(sim);
-        *camera = mote_rig_camera(&drawing->plan, sim, from, 0);
-        earlier = mote_rig_camera(&drawing->plan, sim, from, shutter);
+        *camera = mote_rig_camera(&drawing->settings, sim, from, 0);
+        earlier = mote_rig_camera(&drawing->settings, sim, from, shutter);
     }
 
     view eye = view_of(camera);
-    drawing->through = (lens){eye, view_of(&earlier), shutter, eye.zoom * (float)height};
+    drawing->lens = (frame_camera){eye, view_of(&earlier), shutter, eye.zoom * (float)height};
     drawing->frame.light = mote_rig_light(&drawing->effect->look.light, &eye, camera->up);
 }
 
@@ -118,9 +118,9 @@ bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim, const mote_cam
         (camera && !mote_read_camera(&drawing->frame.camera, camera, error)))
         return false;
 
-    float_mode hosts = float_mode_enter();
+    float_mode saved_mode = float_mode_enter();
     aim(drawing, sim, camera != NULL, height);
-    float_mode_leave(hosts);
+    float_mode_leave(saved_mode);
     return true;
 }
 
@@ -130,11 +130,11 @@ const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *
         return NULL;
 
     sync_particles(sim);
-    float_mode hosts = float_mode_enter();
+    float_mode saved_mode = float_mode_enter();
     mote_geometry *frame = &drawing->frame;
     for (int i = 0; i < frame->solid_count; i++)
-        mote_update_solid(drawing->opaque, i, sim, &drawing->through.eye, frame->camera.target);
-    mote_deal_cards(drawing->cards, sim, &drawing->through, frame);
-    float_mode_leave(hosts);
+        mote_update_solid(drawing->opaque, i, sim, &drawing->lens.eye, frame->camera.target);
+    mote_draw_list_build(drawing->draw_list, sim, &drawing->lens, frame);
+    float_mode_leave(saved_mode);
     return frame;
 }

@@ -1,4 +1,4 @@
-// What a drawing holds.
+// The private definition of mote_drawing.
 #pragma once
 
 #include "render/geometry/draw_list.h"
@@ -7,11 +7,11 @@
 struct mote_drawing {
     arena memory; // holds the drawing itself
     const mote_effect *effect;
-    render_settings plan;
-    draw_list *cards;
+    render_settings settings;
+    draw_list *draw_list;
     solids *opaque;
     mote_geometry frame;
-    lens through; // that the frame was made for
+    frame_camera lens; // that `frame` was built for
 };
 
 // The first part of mote_drawing_update: its checks, and then the camera, the lens and the light.

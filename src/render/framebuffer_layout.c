@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 
-// Half of the glow lies on levels whose pixels are smaller than this, in picture heights. None
-// lies past the first level whose pixels are larger than the second.
+// Pixel sizes, in picture heights. Half of the glow lies on levels with pixels smaller than
+// BLOOM_MIDDLE. None lies past the first level with pixels larger than BLOOM_WIDEST.
 #define BLOOM_MIDDLE 0.02f
 #define BLOOM_WIDEST 0.15f
 
@@ -25,13 +25,13 @@ static float glow_within(int height, int level) {
     return size / (size + BLOOM_MIDDLE) * (BLOOM_WIDEST + BLOOM_MIDDLE) / BLOOM_WIDEST;
 }
 
-int mote_bloom_shares(int height, float share, float shares[FRAMEBUFFER_LEVELS]) {
+int mote_bloom_weights(int height, float share, float weights[FRAMEBUFFER_LEVELS]) {
     int widest = 1;
     while (pixel_size(height, widest) < BLOOM_WIDEST)
         widest++;
 
-    shares[0] = 1 - share * (1 - glow_within(height, 0));
+    weights[0] = 1 - share * (1 - glow_within(height, 0));
     for (int level = 1; level <= widest; level++)
-        shares[level] = share * (glow_within(height, level) - glow_within(height, level - 1));
+        weights[level] = share * (glow_within(height, level) - glow_within(height, level - 1));
     return widest;
 }

@@ -11,9 +11,10 @@
 // multiple of this too.
 #define FRAMEBUFFER_MARGIN 16
 
-#define SAMPLES 8 // in each pixel, for solids
+#define MSAA_SAMPLES 8 // in each pixel, for solids
 
 MOTE_PRIVATE_API bool mote_framebuffer_check_size(int width, int height, mote_error *error);
 
-// How a bloom of `share` divides the light among the levels of a picture. Gives the last it uses.
-MOTE_PRIVATE_API int mote_bloom_shares(int height, float share, float shares[FRAMEBUFFER_LEVELS]);
+// Fills `weights` with each level's part of the light under a bloom of `share`. Returns the
+// coarsest level that is used.
+MOTE_PRIVATE_API int mote_bloom_weights(int height, float share, float weights[FRAMEBUFFER_LEVELS]);

@@ -3,45 +3,45 @@
 
 #include "math/hash.h"
 
-point_set mote_layer_points(const layer *part, const mote_sim *sim) {
+point_set mote_layer_points(const render_layer *layer, const mote_sim *sim) {
     static const char *const colors[4] = {"Cd.r", "Cd.g", "Cd.b", "Cd.a"};
 
     sync_particles(sim);
-    const system_state *group = &sim->systems[part->system];
-    const mote_points *shown = &group->points;
-    point_set points = {.look = part->look,
+    const system_state *state = &sim->systems[layer->system];
+    const mote_points *shown = &state->points;
+    point_set points = {.style = layer->style,
                         .sprites = {.count = shown->count,
                                     .position = {shown->x, shown->y, shown->z},
-                                    .scale = system_column(group, "pscale"),
-                                    .tint = {part->tint[0], part->tint[1], part->tint[2]},
-                                    .size = part->size},
+                                    .scale = system_column(state, "pscale"),
+                                    .tint = {layer->tint[0], layer->tint[1], layer->tint[2]},
+                                    .size = layer->size},
                         .id = shown->id,
-                        .age = system_column(group, "age"),
-                        .life = system_column(group, "life"),
-                        .angle = system_column(group, "angle"),
-                        .frame = system_column(group, "frame"),
-                        .parent = system_column(group, "parent"),
-                        .next_id = group->next_id,
-                        .is_turned = group->system->is_local && sim->motion.is_posed,
-                        .turn = sim->motion.goal.rotation,
+                        .age = system_column(state, "age"),
+                        .life = system_column(state, "life"),
+                        .angle = system_column(state, "angle"),
+                        .frame = system_column(state, "frame"),
+                        .parent = system_column(state, "parent"),
+                        .next_id = state->next_id,
+                        .is_rotated = state->system->is_local && sim->motion.is_posed,
+                        .rotation = sim->motion.goal.rotation,
                         .lag = (float)shown_lag(sim),
                         .time = shown_time(sim)};
 
     for (int k = 0; k < 4; k++)
-        points.sprites.color[k] = system_column(group, colors[k]);
+        points.sprites.color[k] = system_column(state, colors[k]);
     for (int k = 0; k < 3; k++)
-        points.velocity[k] = group->columns[COLUMN_VEL + k];
+        points.velocity[k] = state->columns[COLUMN_VEL + k];
 
-    const facing_style *facing = part->look ? &part->look->facing : NULL;
+    const facing_style *facing = layer->style ? &layer->style->facing : NULL;
     if (facing && facing->column) {
-        int first = find_column(group->system, facing->column);
+        int first = find_column(state->system, facing->column);
         for (int k = 0; k < (facing->kind == FACING_ROTATION ? 4 : 3); k++)
-            points.facing[k] = group->columns[first + k];
+            points.facing[k] = state->columns[first + k];
     }
     return points;
 }
 
-// From 0 up to 1, and the same all the point's life.
+// A random number from 0 up to 1, constant over the particle's life.
 static float random_of(const point_set *points, int row, uint32_t draw) {
     return (float)(vi_hash(vi_hash(points->id[row] + 1) + draw) >> 8) * 0x1p-24f;
 }
@@ -53,13 +53,13 @@ static mote_vec3 random_direction(const point_set *points, int row, uint32_t dra
     return mote_vec3_make(radius * mote_fast_cos(around), height, radius * mote_fast_sin(around));
 }
 
-static mote_quat turn_about(mote_vec3 axis, float degrees) {
+static mote_quat rotation_about(mote_vec3 axis, float degrees) {
     float half = mote_radians(degrees) / 2;
     mote_vec3 v = mote_vec3_scale(axis, mote_fast_sin(half));
     return mote_quat_make(v.x, v.y, v.z, mote_fast_cos(half));
 }
 
-// The shortest turn from +y to a unit vector. A zero vector stays unturned.
+// The shortest rotation from +y to a unit vector. A zero vector gives the identity.
 static mote_quat tilt_to(mote_vec3 to) {
     if (to.y < 0 && to.x * to.x + to.z * to.z < 1e-8f)
         return mote_quat_make(1, 0, 0, 0);
@@ -67,7 +67,7 @@ static mote_quat tilt_to(mote_vec3 to) {
 }
 
 mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_camera) {
-    const facing_style *facing = &points->look->facing;
+    const facing_style *facing = &points->style->facing;
     mote_vec3 axis = {0, 1, 0};
     mote_quat tilt;
 
@@ -76,7 +76,7 @@ mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_cam
         tilt = mote_quat_normalize(mote_quat_make(v.x, v.y, v.z, points->facing[3][row]));
     } else if (facing->kind == FACING_RANDOM) {
         tilt = mote_quat_mul(tilt_to(random_direction(points, row, 1)),
-                             turn_about(axis, 360 * random_of(points, row, 3)));
+                             rotation_about(axis, 360 * random_of(points, row, 3)));
         axis = random_direction(points, row, 4); // so that it tumbles
     } else if (facing->kind == FACING_CAMERA) {
         tilt = tilt_to(to_camera);
@@ -86,20 +86,20 @@ mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_cam
                                                : vec3_of(facing->direction)));
     }
 
-    if (points->is_turned && facing->kind != FACING_CAMERA)
-        tilt = mote_quat_mul(points->turn, tilt);
-    return points->angle ? mote_quat_mul(tilt, turn_about(axis, points->angle[row])) : tilt;
+    if (points->is_rotated && facing->kind != FACING_CAMERA)
+        tilt = mote_quat_mul(points->rotation, tilt);
+    return points->angle ? mote_quat_mul(tilt, rotation_about(axis, points->angle[row])) : tilt;
 }
 
 float mote_point_frame(const point_set *points, int row, int frames) {
-    const flipbook *stream = &points->look->frames;
+    const flipbook *sheet = &points->style->frames;
     double age = points->age ? MAX(points->age[row] - points->lag, 0) : points->time;
-    double frame = stream->shuffled ? floorf(random_of(points, row, 0) * (float)frames) : 0;
+    double frame = sheet->shuffled ? floorf(random_of(points, row, 0) * (float)frames) : 0;
 
     if (points->frame)
         frame += points->frame[row];
-    else if (stream->fps > 0 || stream->shuffled)
-        frame += age * stream->fps;
+    else if (sheet->fps > 0 || sheet->shuffled)
+        frame += age * sheet->fps;
     else
         frame = MIN(age / points->life[row], 1) * (frames - 1);
 

@@ -9,9 +9,9 @@
 #define FARTHEST 1e12f  // metres
 #define BRIGHTEST 1e12f // of a colour
 
-// Good until the sim moves on. A column that the system lacks is NULL.
+// Valid until the sim advances. A column that the system lacks is NULL.
 typedef struct point_set {
-    const point_style *look;
+    const point_style *style;
     sprite_set sprites;
     const uint32_t *id;
     const float *velocity[3];
@@ -19,15 +19,15 @@ typedef struct point_set {
     const float *age, *life, *angle, *frame;
     const uint32_t *parent;
     uint32_t next_id;
-    bool is_turned; // its vectors are in the sim's frame, which `turn` takes to the world's
-    mote_quat turn;
+    bool is_rotated; // vectors are in the sim's frame; `rotation` takes them to the world's
+    mote_quat rotation;
     float lag; // seconds by which the positions are behind the state
     double time;
 } point_set;
 
-point_set mote_layer_points(const layer *part, const mote_sim *sim);
+point_set mote_layer_points(const render_layer *layer, const mote_sim *sim);
 
-// How a point turns what it draws, whose face is +y. `to_camera` is a unit vector.
+// The orientation of a particle's sprite or mesh, whose face is +y. `to_camera` is a unit vector.
 mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_camera);
 
 // A flipbook's frame, from 0 up to `frames`.
@@ -38,14 +38,14 @@ static inline mote_vec3 vector_at(const float *const columns[3], int row) {
 }
 
 static inline mote_vec3 to_world(const point_set *points, mote_vec3 v) {
-    return points->is_turned ? mote_quat_rotate(points->turn, v) : v;
+    return points->is_rotated ? mote_quat_rotate(points->rotation, v) : v;
 }
 
 static inline mote_vec3 point_velocity(const point_set *points, int row) {
     return to_world(points, vector_at(points->velocity, row));
 }
 
-// It rises with the time of birth, even where ids have wrapped.
+// A key that rises with the time of birth, even where ids have wrapped.
 static inline uint32_t point_rank(const point_set *points, int row) {
     return points->id[row] - points->next_id;
 }
@@ -65,11 +65,11 @@ static inline mote_vec3 point_color(const point_set *points, int row) {
     return vec3_of(color);
 }
 
-// As a card has it.
+// The colour with premultiplied alpha, as mote_card_end holds it.
 static inline mote_vec4 point_premultiplied(const point_set *points, int row) {
     const float *alphas = points->sprites.color[3];
-    bool hides = points->look->is_alpha;
+    bool hides = points->style->is_alpha;
     float alpha = mote_clamp(alphas ? alphas[row] : 1, 0, hides ? 1 : BRIGHTEST);
     return mote_vec4_from_vec3(mote_vec3_scale(point_color(points, row), alpha),
-                               hides ? alpha * mote_clamp(points->look->color[3], 0, 1) : 0);
+                               hides ? alpha * mote_clamp(points->style->color[3], 0, 1) : 0);
 }

@@ -1,4 +1,4 @@
-// A shot: all that decides how a sim looks, with nothing left automatic.
+// Render settings: all that decides how a sim looks, with every automatic value resolved.
 #pragma once
 
 #include "effect/style.h"
@@ -7,25 +7,26 @@
 #include "render/tone_settings.h"
 
 // One entry of a system's `draw`.
-typedef struct layer {
+typedef struct render_layer {
     int system;
-    const point_style *look; // NULL where it stands for the system's lines and surfaces
-    bool automatic;          // the scene gave no size
-    float size;              // a diameter or a width, in metres
-    float tint[3];           // with the look's alpha and the metered exposure multiplied in
-} layer;
+    const point_style *style; // NULL where it stands for the system's lines and surfaces
+    bool automatic;           // the scene gave no size
+    float size;               // a diameter or a width, in metres
+    float tint[3];            // with the style's alpha and the metered exposure multiplied in
+} render_layer;
 
 typedef struct render_settings {
-    LIST(layer) layers;
+    LIST(render_layer) layers;
     mote_camera camera; // in the middle of the run, before any orbit or following
-    grade style;
+    tone_settings tone;
     int only;  // the one system to draw, or -1
     int crowd; // the system whose map is drawn, or -1
 } render_settings;
 
-// Takes what the scene says, and chooses the rest from a pre-run. The layers go into `memory`.
+// Takes what the scene specifies, and fits the rest to a pre-run. The layers are allocated in
+// `memory`.
 bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_drawing_desc *desc,
-                                 render_settings *plan, mote_error *error);
+                                 render_settings *settings, mote_error *error);
 
 static inline mote_vec3 vec3_of(const float values[3]) {
     return mote_vec3_make(values[0], values[1], values[2]);

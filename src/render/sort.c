@@ -16,8 +16,8 @@ static void sort_few(sort_entry *entries, int count) {
     }
 }
 
-static int digit_of(sort_entry of, int digit) {
-    return (int)(sort_key(of) >> digit * DIGIT_BITS & (BUCKETS - 1));
+static int digit_of(sort_entry packed, int digit) {
+    return (int)(sort_key(packed) >> digit * DIGIT_BITS & (BUCKETS - 1));
 }
 
 static void sort_many(sort_entry *entries, sort_entry *spare, int count) {

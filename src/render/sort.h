@@ -3,21 +3,21 @@
 
 #include "base/common.h"
 
-// A key above the number of its item.
+// The key in the high 32 bits, and the item's index in the low.
 typedef uint64_t sort_entry;
 
 static inline sort_entry sort_entry_of(uint32_t key, int item) {
     return (uint64_t)key << 32 | (uint32_t)item;
 }
 
-static inline uint32_t sort_key(sort_entry of) {
-    return (uint32_t)(of >> 32);
+static inline uint32_t sort_key(sort_entry packed) {
+    return (uint32_t)(packed >> 32);
 }
 
-static inline int sort_item(sort_entry of) {
-    return (int)(uint32_t)of;
+static inline int sort_item(sort_entry packed) {
+    return (int)(uint32_t)packed;
 }
 
-// Into rising order. Items with equal keys go by `ties[item]`, or keep their order if that is NULL.
-// `spare` is as long as `entries`.
+// Sorts into ascending order. Items with equal keys go by `ties[item]`, or keep their order if
+// `ties` is NULL. `spare` is as long as `entries`.
 void mote_sort_entries(sort_entry *entries, sort_entry *spare, int count, const uint32_t *ties);

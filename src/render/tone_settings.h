@@ -3,9 +3,9 @@
 
 #include <stdbool.h>
 
-typedef struct grade {
+typedef struct tone_settings {
     float exposure;      // multiplies the light
     float bloom;         // the share of the light that goes into the glow, from 0 to 1
     float background[3]; // linear, from 0 to 1; exposure leaves it alone
     bool is_transparent; // and then the background is black
-} grade;
+} tone_settings;

@@ -1,5 +1,5 @@
 // The scene's camera: how it moves, and what its shutter and its lens do.
-#include "sitting.h"
+#include "scene_fixture.h"
 
 #define DRIFTING                                                                          \
     ONE_SYSTEM "    emit: [point: {count: 2, velocity: [0, 3, 0]}]\n"                     \
@@ -7,11 +7,11 @@
                "    draw: [sprites: {size: 0.1}]\n"
 
 static mote_camera camera_at(const char *keys, double time) {
-    sitting room;
-    sitting_open(&room, scene_text(DRIFTING UNEXPOSED "}\ncamera: {%s}\n", keys), NULL);
-    sitting_seek(&room, time);
-    mote_camera camera = room.frame->camera;
-    sitting_close(&room);
+    scene_fixture fixture;
+    scene_fixture_open(&fixture, scene_text(DRIFTING UNEXPOSED "}\ncamera: {%s}\n", keys), NULL);
+    scene_fixture_seek(&fixture, time);
+    mote_camera camera = fixture.frame->camera;
+    scene_fixture_close(&fixture);
     return camera;
 }
 
@@ -52,7 +52,7 @@ TEST(a_camera_follows_the_centre_of_a_system) {
 #define EVEN ", light: {from: [0, 0, 1], color: [0, 0, 0], ambient: [1, 1, 1]}"
 
 // A flat square of 10 pixels, at a depth.
-#define PANE(camera, render, z)                                \
+#define QUAD(camera, render, z)                                \
     FRONT camera "}\n" UNEXPOSED render EVEN "}\n" ONE_SYSTEM  \
                  "    emit: [cloth: {position: [-0.5, 0.5, " z \
                  "], across: [1, 0, 0], down: [0, -1, 0], color: \"#ffffff\"}]\n"
@@ -88,8 +88,8 @@ TEST(motion_blur_goes_by_motion_against_the_camera) {
         NULL);
     assert_near(spot.x_variance, 25.0 / 4 + path * path / 12, 0.2);
 
-    moments pane = measure_scene(PANE(", orbit: 40", ", motion_blur: 0.5", "5"), NULL);
-    assert_near(pane.x_variance, 100.0 / 12 + path * path / 12, 0.5);
+    moments quad = measure_scene(QUAD(", orbit: 40", ", motion_blur: 0.5", "5"), NULL);
+    assert_near(quad.x_variance, 100.0 / 12 + path * path / 12, 0.5);
 }
 
 // Focused at 6 m, a lens of 4 m blurs what is 9 m away by a disc of radius 1 m, or 10 pixels.
@@ -103,10 +103,10 @@ TEST(a_lens_spreads_what_is_out_of_focus_over_a_disc) {
         BLURRED(", aperture: 4, focus: 6", "", "mass: 1", "sprites: {size: 1, shape: disc}"), NULL);
     assert_near(disc.total / (PI * 25), 0.98 * 0.98, 0.03);
 
-    moments pane = measure_scene(PANE(", aperture: 4, focus: 6", "", "0"), NULL);
-    assert_near(pane.total, 100, 0.5);
-    assert_near((pane.x_variance + pane.y_variance) / 2, 100.0 / 12 + 25, 0.5);
-    assert_near(hypot(pane.x, pane.y), 0, 0.5);
+    moments quad = measure_scene(QUAD(", aperture: 4, focus: 6", "", "0"), NULL);
+    assert_near(quad.total, 100, 0.5);
+    assert_near((quad.x_variance + quad.y_variance) / 2, 100.0 / 12 + 25, 0.5);
+    assert_near(hypot(quad.x, quad.y), 0, 0.5);
 
     moments sharp =
         measure_scene(BLURRED(", aperture: 4", "", "mass: 1", "sprites: {size: 1}"), NULL);
@@ -114,16 +114,16 @@ TEST(a_lens_spreads_what_is_out_of_focus_over_a_disc) {
 }
 
 TEST(a_lens_spreads_dots_alike) {
-    stage set;
-    stage_open(&set, SIDE, SIDE, 1, MOTE_SIMD_BEST);
-    set.camera.aperture = 20;
-    set.camera.focus = 5;
-    stage_draw_one(&set, mote_vec3_make(0, 0, 0), 10, mote_vec3_make(1, 1, 1));
+    sprite_fixture fixture;
+    sprite_fixture_open(&fixture, SIDE, SIDE, 1, MOTE_SIMD_BEST);
+    fixture.camera.aperture = 20;
+    fixture.camera.focus = 5;
+    sprite_fixture_draw_one(&fixture, mote_vec3_make(0, 0, 0), 10, mote_vec3_make(1, 1, 1));
 
-    moments dot = stage_measure(&set);
+    moments dot = sprite_fixture_measure(&fixture);
     assert_near(dot.total / (PI * 25), 1, 5e-3);
     assert_near(dot.x_variance, 25.0 / 4 + 25, 0.5);
-    stage_close(&set);
+    sprite_fixture_close(&fixture);
 }
 
 int main(void) {

@@ -1,20 +1,20 @@
-// Instanced meshes: their outlines, their turns and their light.
-#include "sitting.h"
+// Instanced meshes: their outlines, their rotations and their light.
+#include "scene_fixture.h"
 #include "support/scratch.h"
 
 #define MESHES ONE_SYSTEM "    emit: [point: {%s}]\n    draw: [meshes: {color: \"#ffffff\", %s}]\n"
 
-// The moments of the cover.
+// The moments of the coverage.
 static moments outline_of(const char *text, const char *path) {
-    sitting room;
-    sitting_open(&room, text, path);
-    const hdr_framebuffer *canvas = &room.set.canvas;
+    scene_fixture fixture;
+    scene_fixture_open(&fixture, text, path);
+    const hdr_framebuffer *framebuffer = &fixture.base.framebuffer;
     for (int y = 0; y < SIDE; y++)
-        memcpy(framebuffer_row(&canvas->levels[0], y), plane_row(canvas, canvas->cover, y),
-               SIDE * sizeof(float));
+        memcpy(framebuffer_row(&framebuffer->levels[0], y),
+               plane_row(framebuffer, framebuffer->coverage, y), SIDE * sizeof(float));
 
-    moments found = stage_measure(&room.set);
-    sitting_close(&room);
+    moments found = sprite_fixture_measure(&fixture.base);
+    scene_fixture_close(&fixture);
     return found;
 }
 
@@ -62,25 +62,25 @@ TEST(a_mesh_points_along_a_vector_or_a_quaternion) {
 }
 
 TEST(a_local_system_turns_with_its_sim) {
-    sitting room;
-    sitting_open(&room,
-                 scene_text(FRONT_UNEXPOSED MESHES "    space: local\n",
-                            "count: 1, velocity: [0, 2, 0]", "size: 1, facing: vel"),
-                 NULL);
+    scene_fixture fixture;
+    scene_fixture_open(&fixture,
+                       scene_text(FRONT_UNEXPOSED MESHES "    space: local\n",
+                                  "count: 1, velocity: [0, 2, 0]", "size: 1, facing: vel"),
+                       NULL);
     mote_quat quarter = mote_quat_from_axis_angle(mote_vec3_make(0, 0, 1), (float)PI / 2);
-    require(mote_sim_teleport(room.run.sim, mote_vec3_make(0, 0, 0), quarter, NULL));
-    sitting_seek(&room, 0);
+    require(mote_sim_teleport(fixture.run.sim, mote_vec3_make(0, 0, 0), quarter, NULL));
+    scene_fixture_seek(&fixture, 0);
 
-    const mote_instance *placed = room.frame->solids[0].instances;
+    const mote_instance *placed = fixture.frame->solids[0].instances;
     assert_near(placed->velocity.x, -2, 1e-5);
     assert_near(mote_quat_rotate(placed->rotation, mote_vec3_make(0, 1, 0)).x, -1, 1e-5);
-    sitting_close(&room);
+    scene_fixture_close(&fixture);
 }
 
 TEST(a_face_is_lit_by_the_formula) {
-    sitting room;
-    sitting_open(
-        &room,
+    scene_fixture fixture;
+    scene_fixture_open(
+        &fixture,
         scene_text(FRONT
                    "}\n" UNEXPOSED
                    ", light: {from: [3, 0, 4], color: [2, 1, 0], ambient: [0, 0.1, 0.5]}}\n" MESHES,
@@ -88,10 +88,10 @@ TEST(a_face_is_lit_by_the_formula) {
         NULL);
     double direct = 0.8 * (0.3 + 0.7 * 0.8);
     double sheen = pow(1.8 / hypot(0.6, 1.8), 32) * (0.03 + 0.44 * 0.5);
-    assert_near(sitting_light(&room, 3, 7, 0), 2 * (0.5 * direct + sheen), 1e-5);
-    assert_near(sitting_light(&room, 3, 7, 1), 0.5 * direct + sheen + 0.05, 1e-5);
-    assert_near(sitting_light(&room, 3, 7, 2), 0.25, 1e-5);
-    sitting_close(&room);
+    assert_near(scene_fixture_light(&fixture, 3, 7, 0), 2 * (0.5 * direct + sheen), 1e-5);
+    assert_near(scene_fixture_light(&fixture, 3, 7, 1), 0.5 * direct + sheen + 0.05, 1e-5);
+    assert_near(scene_fixture_light(&fixture, 3, 7, 2), 0.25, 1e-5);
+    scene_fixture_close(&fixture);
 }
 
 TEST(a_files_mesh_is_centred_scaled_and_creased) {
@@ -101,7 +101,7 @@ TEST(a_files_mesh_is_centred_scaled_and_creased) {
                   "v 100 0 0\nv 100 10 0\nv 110 0 1\nv 110 10 1\nv 120 0 0\nv 120 10 0\n"
                   "v 120 0 -9\nv 120 10 -9\nf 1 3 4 2\nf 3 5 6 4\nf 5 7 8 6\n");
 
-    sitting room;
+    scene_fixture fixture;
     const char *path = scratch_path(&folder, "scene.yaml");
     const char *text = scene_text(FRONT_UNEXPOSED MESHES, "count: 2", "size: 4, file: roof.obj");
     moments outline = outline_of(text, path);
@@ -109,21 +109,21 @@ TEST(a_files_mesh_is_centred_scaled_and_creased) {
     assert_near(outline.x, 0, 0.01);
 
     // The ridge is smooth, and the edge with the wall is doubled.
-    sitting_open(&room, text, path);
-    const mote_solid *roof = room.frame->solids;
+    scene_fixture_open(&fixture, text, path);
+    const mote_solid *roof = fixture.frame->solids;
     assert_int_equal(roof->vertex_count, 10);
     for (int i = 0; i < roof->vertex_count; i++)
         if (roof->vertices[i].position.x == 0)
             assert_near(roof->vertices[i].normal.z, 1, 1e-6);
-    sitting_close(&room);
+    scene_fixture_close(&fixture);
     scratch_close(&folder);
 }
 
 // A cube of side 2 whose near face is 2 m away fills half of a picture with a fov of 90 degrees.
 TEST(instances_are_whole_in_perspective_and_near_ones_hide_far_ones) {
-    sitting room;
-    sitting_open(
-        &room,
+    scene_fixture fixture;
+    scene_fixture_open(
+        &fixture,
         scene_text("camera: {position: [0, 0, 0], target: [0, 0, -1], fov: 90}\n" UNEXPOSED
                    ", light: {from: [0, 0, 1], color: [0, 0, 0], ambient: [1, 1, 1]}}\n" MESHES,
                    "count: 4, position: \"vec3(0.0, id == 3u ? -2.0 : 0.0, id == 3u ? -0.9 : id == "
@@ -131,14 +131,14 @@ TEST(instances_are_whole_in_perspective_and_near_ones_hide_far_ones) {
                    "color: \"vec4(float(id), 0.0, 0.0, 1.0)\"",
                    "size: 2"),
         NULL);
-    assert_near(sitting_light(&room, 0, 0, 0), 1, 1e-5);
-    assert_near(sitting_light(&room, 24, 24, 3), 1, 0);
-    assert_near(sitting_light(&room, 25, 24, 3), 0, 0);
-    assert_near(sitting_light(&room, 24, 25, 3), 0, 0);
+    assert_near(scene_fixture_light(&fixture, 0, 0, 0), 1, 1e-5);
+    assert_near(scene_fixture_light(&fixture, 24, 24, 3), 1, 0);
+    assert_near(scene_fixture_light(&fixture, 25, 24, 3), 0, 0);
+    assert_near(scene_fixture_light(&fixture, 24, 25, 3), 0, 0);
 
     // The top of the one below passes the camera, and takes more of the sky.
-    assert_near(sitting_light(&room, 0, -50, 0), 3 * 1.6, 1e-4);
-    sitting_close(&room);
+    assert_near(scene_fixture_light(&fixture, 0, -50, 0), 3 * 1.6, 1e-4);
+    scene_fixture_close(&fixture);
 }
 
 TEST(colliders_show_on_request_and_move) {
@@ -150,12 +150,13 @@ TEST(colliders_show_on_request_and_move) {
     assert_near(outline_of(scene_text(scene, "false"), NULL).total, 0, 0);
     assert_near(outline_of(scene_text(scene, "true"), NULL).total, 20 * 10, 0.5);
 
-    sitting room;
-    sitting_open(&room, scene_text(scene, "\"#ff0000\""), NULL);
-    sitting_seek(&room, 0.5);
-    assert_near(stage_measure(&room.set).x, 15, 0.01);
-    assert_between(sitting_light(&room, 15, 0, 1) / sitting_light(&room, 15, 0, 0), 0, 0.05);
-    sitting_close(&room);
+    scene_fixture fixture;
+    scene_fixture_open(&fixture, scene_text(scene, "\"#ff0000\""), NULL);
+    scene_fixture_seek(&fixture, 0.5);
+    assert_near(sprite_fixture_measure(&fixture.base).x, 15, 0.01);
+    assert_between(
+        scene_fixture_light(&fixture, 15, 0, 1) / scene_fixture_light(&fixture, 15, 0, 0), 0, 0.05);
+    scene_fixture_close(&fixture);
 }
 
 // The cube is stuck to the top of the box, above its middle. Both go at 60 m/s.
@@ -167,31 +168,33 @@ TEST(between_steps_a_collider_is_drawn_with_what_is_stuck_to_it) {
               "                           response: stick}]\n"
               "    draw: [meshes: {size: 1}]\n";
     for (int is_warm = 0; is_warm < 2; is_warm++) {
-        sitting room;
-        sitting_open(&room, scene_text(scene, 0.1 * is_warm), NULL);
-        sitting_seek(&room, is_warm ? -0.01 : 0.02);
-        float x = room.frame->solids[1].instances->position.x;
+        scene_fixture fixture;
+        scene_fixture_open(&fixture, scene_text(scene, 0.1 * is_warm), NULL);
+        scene_fixture_seek(&fixture, is_warm ? -0.01 : 0.02);
+        float x = fixture.frame->solids[1].instances->position.x;
         assert_near(x, is_warm ? -0.6 : 1.2, 1e-4);
-        assert_near(room.frame->solids[0].instances->position.x, x, 1e-3);
-        sitting_close(&room);
+        assert_near(fixture.frame->solids[0].instances->position.x, x, 1e-3);
+        scene_fixture_close(&fixture);
     }
 }
 
 TEST(a_collider_is_drawn_where_the_host_has_set_it_for_any_substeps) {
-    sitting room;
-    sitting_open(&room,
-                 FRONT "}\n" UNEXPOSED ", colliders: true}\n" ONE_SYSTEM
+    scene_fixture fixture;
+    scene_fixture_open(&fixture,
+                       FRONT
+                       "}\n" UNEXPOSED ", colliders: true}\n" ONE_SYSTEM
                        "    substeps: 3\n    emit: [point: {count: 1}]\n    update: [collide_box]\n"
                        "  - {name: later, emit: [point: {count: 1}]}\n",
-                 NULL);
+                       NULL);
     for (int step = 0; step < 4; step++) {
-        sitting_seek(&room, step / 60.0);
+        scene_fixture_seek(&fixture, step / 60.0);
         float x = (float)step + 1;
-        require(mote_sim_set(room.run.sim, "s.collide_box.position", (float[]){x, 0, 0}, 3, NULL));
-        sitting_seek(&room, step / 60.0);
-        assert_near(room.frame->solids[0].instances->position.x, x, 1e-5);
+        require(
+            mote_sim_set(fixture.run.sim, "s.collide_box.position", (float[]){x, 0, 0}, 3, NULL));
+        scene_fixture_seek(&fixture, step / 60.0);
+        assert_near(fixture.frame->solids[0].instances->position.x, x, 1e-5);
     }
-    sitting_close(&room);
+    scene_fixture_close(&fixture);
 }
 
 int main(void) {

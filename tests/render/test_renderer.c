@@ -36,50 +36,50 @@
     "    emit: [point: {count: 1, position: [-4, -1, 0]}]\n" \
     "    draw: [sprites: {size: 1, color: \"#0000ff\"}]\n" FRONT_VIEW BLACK ", exposure: 0.5}\n"
 
-typedef struct studio {
+typedef struct renderer_fixture {
     running run;
     mote_renderer_desc desc;
     mote_renderer *renderer;
     mote_error error;
-} studio;
+} renderer_fixture;
 
-static void load(studio *room, const char *scene, int threads, mote_simd simd) {
-    *room = (studio){.desc = mote_renderer_defaults()};
-    room->desc.width = WIDTH;
-    room->desc.height = HEIGHT;
-    room->desc.seconds = 1;
+static void load(renderer_fixture *fixture, const char *scene, int threads, mote_simd simd) {
+    *fixture = (renderer_fixture){.desc = mote_renderer_defaults()};
+    fixture->desc.width = WIDTH;
+    fixture->desc.height = HEIGHT;
+    fixture->desc.seconds = 1;
 
     mote_sim_desc desc = mote_sim_defaults();
     desc.interpolate = true;
-    run_open(&room->run, scene_text("mote: 1\n%s", scene),
+    run_open(&fixture->run, scene_text("mote: 1\n%s", scene),
              &(run_setup){.threads = threads, .simd = simd, .sim = &desc});
 }
 
-static const mote_image *picture_at(studio *room, double time) {
-    if (!room->renderer)
-        room->renderer = mote_renderer_create(room->run.sim, &room->desc, &room->error);
-    require_ok(room->renderer, room->error);
-    run_seek(&room->run, time);
+static const mote_image *picture_at(renderer_fixture *fixture, double time) {
+    if (!fixture->renderer)
+        fixture->renderer = mote_renderer_create(fixture->run.sim, &fixture->desc, &fixture->error);
+    require_ok(fixture->renderer, fixture->error);
+    run_seek(&fixture->run, time);
 
-    const mote_image *image = mote_render(room->renderer, room->run.sim, &room->error);
-    require_ok(image, room->error);
+    const mote_image *image = mote_render(fixture->renderer, fixture->run.sim, &fixture->error);
+    require_ok(image, fixture->error);
     return image;
 }
 
-static void leave(studio *room) {
-    mote_renderer_destroy(room->renderer);
-    run_close(&room->run);
+static void unload(renderer_fixture *fixture) {
+    mote_renderer_destroy(fixture->renderer);
+    run_close(&fixture->run);
 }
 
 // One channel's bytes: their sum and largest, and their centre in pixels from the top left corner.
-typedef struct blot {
+typedef struct channel_stats {
     double total, x, y;
     int peak;
-} blot;
+} channel_stats;
 
-static blot blot_of(const mote_image *image, int channel) {
+static channel_stats channel_stats_of(const mote_image *image, int channel) {
     const uint8_t *byte = (const uint8_t *)image->pixels + channel;
-    blot sum = {0};
+    channel_stats sum = {0};
     for (int y = 0; y < image->height; y++) {
         for (int x = 0; x < image->width; x++, byte += 3) {
             sum.total += *byte;
@@ -94,36 +94,36 @@ static blot blot_of(const mote_image *image, int channel) {
 }
 
 TEST(draws_each_system_where_and_how_the_scene_says) {
-    studio room;
-    load(&room, TWO_LAMPS, 1, MOTE_SIMD_BEST);
-    const mote_image *image = picture_at(&room, 0);
+    renderer_fixture fixture;
+    load(&fixture, TWO_LAMPS, 1, MOTE_SIMD_BEST);
+    const mote_image *image = picture_at(&fixture, 0);
     assert_int_equal(image->format, MOTE_PIXEL_RGB8);
 
     // A metre is 10 pixels.
-    assert_near(blot_of(image, 0).x, 110, 0.1);
-    assert_near(blot_of(image, 0).y, 25, 0.1);
-    assert_near(blot_of(image, 2).x, 40, 0.1);
-    assert_near(blot_of(image, 2).y, 55, 0.1);
-    assert_near(blot_of(image, 1).total, 0, 0);
-    leave(&room);
+    assert_near(channel_stats_of(image, 0).x, 110, 0.1);
+    assert_near(channel_stats_of(image, 0).y, 25, 0.1);
+    assert_near(channel_stats_of(image, 2).x, 40, 0.1);
+    assert_near(channel_stats_of(image, 2).y, 55, 0.1);
+    assert_near(channel_stats_of(image, 1).total, 0, 0);
+    unload(&fixture);
 
-    load(&room, TWO_LAMPS, 1, MOTE_SIMD_BEST);
-    room.desc.system = "blue";
-    image = picture_at(&room, 0);
-    assert_near(blot_of(image, 0).total, 0, 0);
-    assert_near(blot_of(image, 2).x, 40, 0.1);
-    leave(&room);
+    load(&fixture, TWO_LAMPS, 1, MOTE_SIMD_BEST);
+    fixture.desc.system = "blue";
+    image = picture_at(&fixture, 0);
+    assert_near(channel_stats_of(image, 0).total, 0, 0);
+    assert_near(channel_stats_of(image, 2).x, 40, 0.1);
+    unload(&fixture);
 }
 
 TEST(a_host_can_move_the_camera) {
-    studio room;
-    load(&room, TWO_LAMPS, 1, MOTE_SIMD_BEST);
-    picture_at(&room, 0);
+    renderer_fixture fixture;
+    load(&fixture, TWO_LAMPS, 1, MOTE_SIMD_BEST);
+    picture_at(&fixture, 0);
 
-    mote_camera camera = *mote_renderer_camera(room.renderer);
+    mote_camera camera = *mote_renderer_camera(fixture.renderer);
     camera.position.z = -5;
-    require_ok(mote_renderer_set_camera(room.renderer, &camera, &room.error), room.error);
-    assert_near(blot_of(picture_at(&room, 0), 0).x, 50, 0.1);
+    require_ok(mote_renderer_set_camera(fixture.renderer, &camera, &fixture.error), fixture.error);
+    assert_near(channel_stats_of(picture_at(&fixture, 0), 0).x, 50, 0.1);
 
     mote_camera wrong[5] = {camera, camera, camera, camera, mote_camera_defaults()};
     wrong[0].position.x = NAN;
@@ -133,46 +133,47 @@ TEST(a_host_can_move_the_camera) {
     wrong[4].fov = 180;
     static const char *const blamed[5] = {"finite", "target", "up", "height", "fov"};
     for (int i = 0; i < 5; i++) {
-        assert_false(mote_renderer_set_camera(room.renderer, &wrong[i], &room.error));
-        assert_contains(room.error.message, blamed[i]);
+        assert_false(mote_renderer_set_camera(fixture.renderer, &wrong[i], &fixture.error));
+        assert_contains(fixture.error.message, blamed[i]);
     }
-    assert_near(blot_of(picture_at(&room, 0), 0).x, 50, 0.1);
+    assert_near(channel_stats_of(picture_at(&fixture, 0), 0).x, 50, 0.1);
 
-    require_ok(mote_renderer_set_camera(room.renderer, NULL, &room.error), room.error);
-    assert_near(blot_of(picture_at(&room, 0), 0).x, 110, 0.1);
-    leave(&room);
+    require_ok(mote_renderer_set_camera(fixture.renderer, NULL, &fixture.error), fixture.error);
+    assert_near(channel_stats_of(picture_at(&fixture, 0), 0).x, 110, 0.1);
+    unload(&fixture);
 }
 
 TEST(one_camera_holds_a_whole_fall) {
-    studio room;
-    load(&room, FALLING, 1, MOTE_SIMD_BEST);
-    double top = blot_of(picture_at(&room, 0), 2).y;
+    renderer_fixture fixture;
+    load(&fixture, FALLING, 1, MOTE_SIMD_BEST);
+    double top = channel_stats_of(picture_at(&fixture, 0), 2).y;
     assert_between(top, 2, 0.15 * HEIGHT);
 
     // At a quarter of a step apart, so that only interpolated positions keep moving.
     double before = top;
     for (int frame = 120; frame <= 240; frame++) {
-        blot ball = blot_of(picture_at(&room, frame / 240.0), 2);
+        channel_stats ball = channel_stats_of(picture_at(&fixture, frame / 240.0), 2);
         assert_between(ball.peak, 180, 255);
         assert_true(ball.y > before + 0.05);
         before = ball.y;
     }
     assert_between(before, 0.85 * HEIGHT, HEIGHT - 2);
-    leave(&room);
+    unload(&fixture);
 }
 
 TEST(a_still_frames_its_own_moment_with_the_sims_parameters) {
-    studio room;
-    load(&room, FALLING, 1, MOTE_SIMD_BEST);
+    renderer_fixture fixture;
+    load(&fixture, FALLING, 1, MOTE_SIMD_BEST);
     const float sideways[3] = {40, 0, 0};
-    require_ok(mote_sim_set(room.run.sim, "ball.gravity.acceleration", sideways, 3, &room.error),
-               room.error);
-    room.desc.still = true;
+    require_ok(
+        mote_sim_set(fixture.run.sim, "ball.gravity.acceleration", sideways, 3, &fixture.error),
+        fixture.error);
+    fixture.desc.still = true;
 
-    blot ball = blot_of(picture_at(&room, 1), 2);
+    channel_stats ball = channel_stats_of(picture_at(&fixture, 1), 2);
     assert_near(ball.x, WIDTH / 2.0, 0.5);
     assert_near(ball.y, HEIGHT / 2.0, 0.5);
-    leave(&room);
+    unload(&fixture);
 }
 
 TEST(a_file_that_repeats_is_framed_whole) {
@@ -188,12 +189,12 @@ TEST(a_file_that_repeats_is_framed_whole) {
     snprintf(scene, sizeof scene, "systems: [{name: a, emit: [points: {file: '%s'}]}]\n",
              scratch_write(&folder, "beams.csv", rows));
 
-    studio room;
-    load(&room, scene, 1, MOTE_SIMD_BEST);
-    room.desc.still = true;
-    picture_at(&room, 0);
-    assert_near(mote_renderer_camera(room.renderer)->target.x, 4.5, 1.5);
-    leave(&room);
+    renderer_fixture fixture;
+    load(&fixture, scene, 1, MOTE_SIMD_BEST);
+    fixture.desc.still = true;
+    picture_at(&fixture, 0);
+    assert_near(mote_renderer_camera(fixture.renderer)->target.x, 4.5, 1.5);
+    unload(&fixture);
     scratch_close(&folder);
 }
 
@@ -202,11 +203,11 @@ static double brightness_of_ball(int count, const char *render) {
     snprintf(scene, sizeof scene, "systems: [{name: a, emit: [sphere: {count: %d}]}]\n%s}\n", count,
              render);
 
-    studio room;
-    load(&room, scene, 2, MOTE_SIMD_BEST);
-    room.desc.seconds = 0;
-    double mean = blot_of(picture_at(&room, 0), 2).total / (WIDTH * HEIGHT);
-    leave(&room);
+    renderer_fixture fixture;
+    load(&fixture, scene, 2, MOTE_SIMD_BEST);
+    fixture.desc.seconds = 0;
+    double mean = channel_stats_of(picture_at(&fixture, 0), 2).total / (WIDTH * HEIGHT);
+    unload(&fixture);
     return mean;
 }
 
@@ -223,123 +224,124 @@ TEST(exposure_multiplies_the_light_of_an_automatic_size) {
 }
 
 TEST(a_scene_with_nothing_to_show_gives_its_background) {
-    studio room;
-    load(&room,
+    renderer_fixture fixture;
+    load(&fixture,
          "systems: [{name: a, emit: [point: {count: 5}], draw: []}]\n"
          "render: {background: \"#1080f0\"}\n",
          1, MOTE_SIMD_BEST);
-    const mote_image *image = picture_at(&room, 0);
+    const mote_image *image = picture_at(&fixture, 0);
     for (int i = 0; i < WIDTH * HEIGHT; i++)
         assert_memory_equal((const uint8_t *)image->pixels + 3 * i, "\x10\x80\xf0", 3);
-    leave(&room);
+    unload(&fixture);
 }
 
 TEST(pictures_are_the_same_everywhere_and_allocate_nothing) {
-    studio reference;
+    renderer_fixture reference;
     load(&reference, SWIRL, 1, MOTE_SIMD_SCALAR);
     reference.desc.seconds = 0.1;
     const mote_image *expected = picture_at(&reference, 0.1);
-    assert_between(blot_of(expected, 2).peak, 150, 255);
+    assert_between(channel_stats_of(expected, 2).peak, 150, 255);
 
     FOR_EACH_SIMD(simd) {
-        studio room;
-        load(&room, SWIRL, 7, simd);
-        room.desc.seconds = 0.1;
-        run_seek(&room.run, 0.1);
+        renderer_fixture fixture;
+        load(&fixture, SWIRL, 7, simd);
+        fixture.desc.seconds = 0.1;
+        run_seek(&fixture.run, 0.1);
 
         fesetround(FE_UPWARD);
-        room.renderer = mote_renderer_create(room.run.sim, &room.desc, &room.error);
-        long allocations = room.run.recorder.allocations;
-        const mote_image *image = mote_render(room.renderer, room.run.sim, &room.error);
+        fixture.renderer = mote_renderer_create(fixture.run.sim, &fixture.desc, &fixture.error);
+        long allocations = fixture.run.recorder.allocations;
+        const mote_image *image = mote_render(fixture.renderer, fixture.run.sim, &fixture.error);
         fesetround(FE_TONEAREST);
 
-        require_ok(image, room.error);
-        assert_int_equal(room.run.recorder.allocations, allocations);
+        require_ok(image, fixture.error);
+        assert_int_equal(fixture.run.recorder.allocations, allocations);
         assert_memory_equal(image->pixels, expected->pixels, (size_t)WIDTH * HEIGHT * 3);
-        leave(&room);
+        unload(&fixture);
     }
-    leave(&reference);
+    unload(&reference);
 }
 
 TEST(survives_every_refused_allocation) {
-    studio room;
-    load(&room, FALLING, 1, MOTE_SIMD_BEST);
-    long held = room.run.recorder.live_blocks;
+    renderer_fixture fixture;
+    load(&fixture, FALLING, 1, MOTE_SIMD_BEST);
+    long held = fixture.run.recorder.live_blocks;
 
     int refusals = 0;
     for (;; refusals++) {
-        room.run.recorder.refuse_at = room.run.recorder.allocations + refusals + 1;
-        room.renderer = mote_renderer_create(room.run.sim, &room.desc, &room.error);
-        if (room.renderer)
+        fixture.run.recorder.refuse_at = fixture.run.recorder.allocations + refusals + 1;
+        fixture.renderer = mote_renderer_create(fixture.run.sim, &fixture.desc, &fixture.error);
+        if (fixture.renderer)
             break;
-        assert_int_equal(room.error.status, MOTE_ERROR_MEMORY);
-        assert_int_equal(room.run.recorder.live_blocks, held);
+        assert_int_equal(fixture.error.status, MOTE_ERROR_MEMORY);
+        assert_int_equal(fixture.run.recorder.live_blocks, held);
     }
     assert_true(refusals > 10);
-    assert_true(room.run.recorder.refuse_at > room.run.recorder.allocations);
-    leave(&room);
+    assert_true(fixture.run.recorder.refuse_at > fixture.run.recorder.allocations);
+    unload(&fixture);
 }
 
-static void check_refusal(studio *room, mote_renderer_desc desc, const char *reason) {
-    assert_null(mote_renderer_create(room->run.sim, &desc, &room->error));
-    assert_contains(room->error.message, reason);
+static void check_refusal(renderer_fixture *fixture, mote_renderer_desc desc, const char *reason) {
+    assert_null(mote_renderer_create(fixture->run.sim, &desc, &fixture->error));
+    assert_contains(fixture->error.message, reason);
 }
 
 TEST(refuses_wrong_arguments) {
-    studio room, other;
-    load(&room, TWO_LAMPS, 1, MOTE_SIMD_BEST);
+    renderer_fixture fixture, other;
+    load(&fixture, TWO_LAMPS, 1, MOTE_SIMD_BEST);
     const size_t size = sizeof(mote_renderer_desc);
-    check_refusal(&room, (mote_renderer_desc){.size = size, .width = 0, .height = 9}, "0 x 9");
-    check_refusal(&room, (mote_renderer_desc){.size = size, .width = 9, .height = 16385}, "16384");
-    check_refusal(&room, (mote_renderer_desc){size, 9, 9, NAN, false, NULL}, "seconds");
-    check_refusal(&room, (mote_renderer_desc){size, 9, 9, -1, false, NULL}, "seconds");
-    check_refusal(&room, (mote_renderer_desc){size, 9, 9, 1, false, "bleu"}, "blue");
+    check_refusal(&fixture, (mote_renderer_desc){.size = size, .width = 0, .height = 9}, "0 x 9");
+    check_refusal(&fixture, (mote_renderer_desc){.size = size, .width = 9, .height = 16385},
+                  "16384");
+    check_refusal(&fixture, (mote_renderer_desc){size, 9, 9, NAN, false, NULL}, "seconds");
+    check_refusal(&fixture, (mote_renderer_desc){size, 9, 9, -1, false, NULL}, "seconds");
+    check_refusal(&fixture, (mote_renderer_desc){size, 9, 9, 1, false, "bleu"}, "blue");
     assert_null(mote_renderer_create(NULL, NULL, NULL));
 
-    picture_at(&room, 0);
+    picture_at(&fixture, 0);
     load(&other, FALLING, 1, MOTE_SIMD_BEST);
-    assert_null(mote_render(room.renderer, other.run.sim, &room.error));
-    assert_contains(room.error.message, "another effect");
-    assert_null(mote_render(room.renderer, NULL, NULL));
-    assert_null(mote_render(NULL, room.run.sim, NULL));
+    assert_null(mote_render(fixture.renderer, other.run.sim, &fixture.error));
+    assert_contains(fixture.error.message, "another effect");
+    assert_null(mote_render(fixture.renderer, NULL, NULL));
+    assert_null(mote_render(NULL, fixture.run.sim, NULL));
     assert_false(mote_renderer_set_camera(NULL, NULL, NULL));
-    leave(&other);
-    leave(&room);
+    unload(&other);
+    unload(&fixture);
 }
 
 TEST(a_local_crowds_map_moves_with_its_sim) {
-    studio room;
-    load(&room,
+    renderer_fixture fixture;
+    load(&fixture,
          "systems:\n  - name: walkers\n    space: local\n    draw: []\n"
          "    emit: [point: {count: 1, position: [0.5, 0.5, 0]}]\n"
          "    crowd: {map: {rows: [\".#\"]}}\n" FRONT_VIEW BLACK "}\n",
          1, MOTE_SIMD_BEST);
-    blot before = blot_of(picture_at(&room, 0), 0);
+    channel_stats before = channel_stats_of(picture_at(&fixture, 0), 0);
 
     // Half a turn about z, and then 3 m to the right, at ten pixels to the metre.
-    require(
-        mote_sim_teleport(room.run.sim, mote_vec3_make(3, 0, 0), mote_quat_make(0, 0, 1, 0), NULL));
-    blot after = blot_of(picture_at(&room, 0), 0);
+    require(mote_sim_teleport(fixture.run.sim, mote_vec3_make(3, 0, 0), mote_quat_make(0, 0, 1, 0),
+                              NULL));
+    channel_stats after = channel_stats_of(picture_at(&fixture, 0), 0);
     assert_between(before.x, WIDTH / 2.0 + 10, WIDTH / 2.0 + 20);
     assert_near(after.x, WIDTH - before.x + 30, 0.2);
     assert_near(after.y, HEIGHT - before.y, 0.2);
-    leave(&room);
+    unload(&fixture);
 }
 
 TEST(a_local_crowd_is_framed_where_its_sim_is) {
-    blot seen[2];
+    channel_stats seen[2];
     for (int is_moved = 0; is_moved < 2; is_moved++) {
-        studio room;
-        load(&room,
+        renderer_fixture fixture;
+        load(&fixture,
              "systems:\n  - name: walkers\n    space: local\n"
              "    emit: [point: {count: 1, position: [0.5, 0.5, 0]}]\n"
              "    crowd: {map: {rows: [\"..#\", \"...\"]}}\n" BLACK "}\n",
              1, MOTE_SIMD_BEST);
         if (is_moved)
-            require(mote_sim_teleport(room.run.sim, mote_vec3_make(30, -4, 7),
+            require(mote_sim_teleport(fixture.run.sim, mote_vec3_make(30, -4, 7),
                                       mote_quat_make(1, 2, 3, 4), NULL));
-        seen[is_moved] = blot_of(picture_at(&room, 0), 2);
-        leave(&room);
+        seen[is_moved] = channel_stats_of(picture_at(&fixture, 0), 2);
+        unload(&fixture);
     }
 
     assert_near(seen[1].total, seen[0].total, 0.01 * seen[0].total);

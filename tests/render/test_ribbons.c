@@ -1,5 +1,5 @@
 // Ribbons: which points they join, and the light along them.
-#include "sitting.h"
+#include "scene_fixture.h"
 
 #include <stdlib.h>
 
@@ -18,23 +18,23 @@
     "    emit: [point: {source: parents, rate: 150, life: {between: [0.05, 0.6]}}]\n"          \
     "    draw: [ribbons: {width: 0.3, blend: %s}]\n"
 
-// The places that one ribbon must pass through.
-typedef struct stations {
+// The positions that one ribbon must pass through.
+typedef struct ribbon_path {
     int count;
     float x[256];
-} stations;
+} ribbon_path;
 
 static int compare_floats(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
 // Its trail's points, as far as its parent has come, and then that parent if it lives.
-static stations stations_of(const mote_sim *sim, uint32_t id, double time) {
+static ribbon_path ribbon_path_of(const mote_sim *sim, uint32_t id, double time) {
     const mote_points *trails = mote_sim_points(sim, "trails");
     const mote_points *parents = mote_sim_points(sim, "parents");
     const uint32_t *parent = mote_sim_column(sim, "trails", "parent");
 
-    stations found = {0};
+    ribbon_path found = {0};
     for (int row = 0; row < trails->count; row++)
         if (parent[row] == id && trails->x[row] < 2 * time)
             found.x[found.count++] = trails->x[row];
@@ -53,12 +53,12 @@ static const mote_card *card_from(const mote_geometry *frame, float x, float y) 
     fail_test(__FILE__, __LINE__, "no segment starts at (%g, %g)", x, y);
 }
 
-// Gives the number of its segments.
-static int check_ribbon(const sitting *room, uint32_t id, double time) {
-    stations along = stations_of(room->run.sim, id, time);
+// Returns the number of the ribbon's segments.
+static int check_ribbon(const scene_fixture *fixture, uint32_t id, double time) {
+    ribbon_path along = ribbon_path_of(fixture->run.sim, id, time);
     const mote_card *last = NULL;
     for (int i = 0; i + 1 < along.count; i++) {
-        const mote_card *card = card_from(room->frame, along.x[i], (float)id);
+        const mote_card *card = card_from(fixture->frame, along.x[i], (float)id);
         assert_near(card->ends[1].middle.x, along.x[i + 1], 0);
         assert_near(card->ends[1].middle.y, id, 1e-4);
         if (last)
@@ -70,23 +70,23 @@ static int check_ribbon(const sitting *room, uint32_t id, double time) {
 
 TEST(under_random_lives_every_segment_joins_points_of_one_id_with_no_gaps) {
     for (int sorted = 0; sorted < 2; sorted++) {
-        sitting room;
-        sitting_open(&room, scene_text(TRAILS, sorted ? "alpha" : "add"), NULL);
+        scene_fixture fixture;
+        scene_fixture_open(&fixture, scene_text(TRAILS, sorted ? "alpha" : "add"), NULL);
 
         // These times fall between steps, where a trail's newest points are ahead of their parent.
         int total = 0;
         for (int frame = 1; frame <= 22; frame++) {
             double time = 0.0931 * frame;
-            sitting_seek(&room, time);
+            scene_fixture_seek(&fixture, time);
 
             int segments = 0;
             for (uint32_t id = 0; id < PARENTS; id++)
-                segments += check_ribbon(&room, id, time);
-            assert_int_equal(room.frame->card_count, segments);
+                segments += check_ribbon(&fixture, id, time);
+            assert_int_equal(fixture.frame->card_count, segments);
             total += segments;
         }
         assert_between(total, 10000, 30000);
-        sitting_close(&room);
+        scene_fixture_close(&fixture);
     }
 }
 
@@ -121,42 +121,42 @@ TEST(no_pixel_is_missed_or_drawn_twice_at_a_joint) {
     };
 
     for (int i = 0; i < COUNT_OF(scenes); i++) {
-        sitting room;
-        sitting_open(&room, scenes[i], NULL);
-        assert_near(stage_measure(&room.set).peak, 1, 1e-4);
+        scene_fixture fixture;
+        scene_fixture_open(&fixture, scenes[i], NULL);
+        assert_near(sprite_fixture_measure(&fixture.base).peak, 1, 1e-4);
 
         int inside = 0;
         for (int x = -38; x < 38; x++) {
             for (int y = -38; y < 38; y++) {
                 double across[] = {y + 0.5, fmax(x + 0.5, -y - 0.5), hypot(x + 0.5, y + 0.5) - 30};
                 if (fabs(across[i]) < 3 && (i < 2 || x < 0 || y > 0 || y < -15)) {
-                    assert_near(sitting_light(&room, x, y, 0), 1, 1e-3);
+                    assert_near(scene_fixture_light(&fixture, x, y, 0), 1, 1e-3);
                     inside++;
                 }
             }
         }
         assert_between(inside, 400, 1500);
-        sitting_close(&room);
+        scene_fixture_close(&fixture);
     }
 }
 
 TEST(a_kernel_can_set_parent_and_points_may_coincide) {
-    sitting room;
-    sitting_open(
-        &room,
+    scene_fixture fixture;
+    scene_fixture_open(
+        &fixture,
         FRONT_UNEXPOSED ONE_SYSTEM
         "    attributes: {parent: uint}\n"
         "    emit: [point: {count: 30, position: \"vec3(float(id / 6u), float(id % 3u), 0.0)\"}]\n"
         "    init: [kernel: {code: \"void main() { parent = id % 3u * 2000000000u; }\"}]\n"
         "    draw: [ribbons: {width: 0.1}]\n",
         NULL);
-    assert_int_equal(room.frame->card_count, 3 * 4);
-    for (int i = 0; i < room.frame->card_count; i++) {
-        const mote_card_end *ends = room.frame->cards[i].ends;
+    assert_int_equal(fixture.frame->card_count, 3 * 4);
+    for (int i = 0; i < fixture.frame->card_count; i++) {
+        const mote_card_end *ends = fixture.frame->cards[i].ends;
         assert_near(ends[1].middle.x - ends[0].middle.x, 1, 0);
         assert_near(ends[1].middle.y, ends[0].middle.y, 0);
     }
-    sitting_close(&room);
+    scene_fixture_close(&fixture);
 }
 
 int main(void) {

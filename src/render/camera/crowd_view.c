@@ -21,16 +21,16 @@ float mote_agent_diameter(const mote_effect *effect, int system) {
     return radius > 0 ? 2 * radius : 0.33f / sqrtf(MIN(setup->desc.max_density, 100));
 }
 
-static void look_down(const camera_style *look, mote_vec2 size, sim_pose map, float aspect,
+static void look_down(const camera_style *style, mote_vec2 size, sim_pose map, float aspect,
                       mote_camera *camera) {
     float height = MARGIN * MAX(size.y, size.x / aspect);
-    if (look->target.count == 0 && look->followed < 0)
+    if (style->target.count == 0 && style->followed < 0)
         camera->target = pose_apply(map, mote_vec3_make(size.x / 2, size.y / 2, 0));
-    if (look->height.count == 0)
+    if (style->height.count == 0)
         camera->height = height;
 
     // Seen from -z, x runs to the right while y runs down.
-    bool has_fov = look->fov.count > 0;
+    bool has_fov = style->fov.count > 0;
     float distance = has_fov ? height / (2 * mote_tan(mote_radians(camera->fov) / 2)) : 10 * height;
     camera->position = mote_vec3_add(
         camera->target, mote_quat_rotate(map.rotation, mote_vec3_make(0, 0, -distance)));
@@ -57,9 +57,10 @@ void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera
 
 // A packed crowd is equally bright whatever part of the ground its discs cover.
 float mote_crowd_exposure(const mote_effect *effect, int system) {
-    const point_styles *looks = &effect->systems[system].looks;
-    float size = looks->count > 0 && looks->items[0].has_size ? looks->items[0].size
-                                                              : mote_agent_diameter(effect, system);
+    const point_styles *styles = &effect->systems[system].looks;
+    float size = styles->count > 0 && styles->items[0].has_size
+                     ? styles->items[0].size
+                     : mote_agent_diameter(effect, system);
     float covered = MOTE_PI / 4 * size * size * setup_of(effect, system)->desc.max_density;
     return mote_clamp(0.9f / covered, 1, 30);
 }

@@ -13,5 +13,5 @@ int mote_find_crowd(const mote_effect *effect, int only);
 void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera *camera);
 float mote_crowd_exposure(const mote_effect *effect, int system);
 
-// The map of a local crowd moves with the sim, so this takes the eye into the sim's frame.
+// The map of a local crowd moves with the sim, so this transforms the view into the sim's frame.
 MOTE_PRIVATE_API view mote_view_of_map(view eye, const mote_sim *sim, int system);

@@ -1,23 +1,24 @@
-// Chooses a camera for a survey's samples: a side to look from, then the closest fit.
+// Automatic framing: chooses a side to look from, then the closest camera that fits the samples.
 #include "render/camera/samples.h"
 
 #include "render/camera/percentile.h"
 
 // The share of the points that may lie beyond each edge of the fit, and the part of the picture
 // that the fit fills.
-#define STRAYS 0.002
+#define OUTLIER_SHARE 0.002
 #define FILL 0.84f
 
-// A long, thin tail is cut shorter: at this multiple of the reach of the body, from the median.
-// That leaves a normal distribution alone.
+// A long, thin tail is cut off at LONGEST_TAIL times the distance from the median to the BODY
+// percentile. That leaves a normal distribution alone.
 #define BODY 0.96
 #define LONGEST_TAIL 1.7f
 
 // A picture is at least this many typical sprites high.
 #define SPRITES_HIGH 6
 
-// In degrees, around and above the front. The camera takes the side that shows the most area
-// after its preference, so a solid cloud is seen at an angle and a flat one is never seen edge on.
+// Candidate directions, in degrees around and above the front. The camera takes the one with the
+// largest visible area times preference, so a solid cloud is seen at an angle and a flat one is
+// never seen edge on.
 static const struct {
     float azimuth, elevation, preference;
 } sides[] = {
@@ -28,30 +29,31 @@ static const struct {
     {25, 40, 0.7f},  // from above
 };
 
-typedef struct landmark {
+typedef struct framing_point {
     mote_vec3 position;
     float radius;
     float weight;
-} landmark;
+} framing_point;
 
 typedef struct subject {
-    landmark *points;
-    weighted *ranking; // room to rank them
+    framing_point *points;
+    weighted *ranking; // scratch for percentiles
     int count;
-    mote_vec3 low, high; // the box that holds all but the strays
+    mote_vec3 low, high; // the box that holds all but the outliers
 } subject;
 
 // Every layer weighs the same in all, so three planets count beside a million grains of dust.
-static void add_layer(subject *cloud, const survey *samples, int layer) {
+static void add_layer(subject *cloud, const framing_samples *samples, int layer) {
     int first = cloud->count;
     double total = 0;
 
-    for (int i = 0; i < samples->swatches.count; i++) {
-        const swatch *part = &samples->swatches.items[i];
-        for (int row = 0; part->layer == layer && row < part->sprites.count; row++) {
-            float weight = part->stands_for * MIN(sample_factor(part->sprites.color[3], row), 1);
-            cloud->points[cloud->count] = (landmark){sample_position(&part->sprites, row),
-                                                     sample_radius(&part->sprites, row), weight};
+    for (int i = 0; i < samples->sets.count; i++) {
+        const sample_set *set = &samples->sets.items[i];
+        for (int row = 0; set->layer == layer && row < set->sprites.count; row++) {
+            float weight =
+                set->points_per_sample * MIN(sample_factor(set->sprites.color[3], row), 1);
+            cloud->points[cloud->count] = (framing_point){
+                sample_position(&set->sprites, row), sample_radius(&set->sprites, row), weight};
             cloud->count += weight > 0;
             total += weight;
         }
@@ -61,17 +63,17 @@ static void add_layer(subject *cloud, const survey *samples, int layer) {
         cloud->points[i].weight = (float)(cloud->points[i].weight / total);
 }
 
-// How far all but the strays reach from `origin`, in multiples of `direction`'s length.
+// How far all but the outliers reach from `origin`, in multiples of `direction`'s length.
 static float reach(const subject *cloud, mote_vec3 origin, mote_vec3 direction) {
     for (int i = 0; i < cloud->count; i++) {
-        const landmark *point = &cloud->points[i];
+        const framing_point *point = &cloud->points[i];
         float distance = mote_vec3_dot(mote_vec3_sub(point->position, origin), direction);
         cloud->ranking[i] = (weighted){distance + point->radius, point->weight};
     }
 
     float median = mote_percentile(cloud->ranking, cloud->count, 0.5);
     float body = mote_percentile(cloud->ranking, cloud->count, BODY);
-    float tail = mote_percentile(cloud->ranking, cloud->count, 1 - STRAYS);
+    float tail = mote_percentile(cloud->ranking, cloud->count, 1 - OUTLIER_SHARE);
     return MIN(tail, median + LONGEST_TAIL * (body - median));
 }
 
@@ -82,8 +84,8 @@ static mote_vec3 corner(const subject *cloud, float sign) {
                           sign * reach(cloud, origin, mote_vec3_make(0, 0, sign)));
 }
 
-// The area of the cloud's outline, but for a factor: the root of the covariance's determinant. A
-// line is given a little width, so that it too is seen at its longest.
+// The area of the cloud's outline, up to a constant factor: the root of the covariance's
+// determinant. A line is given a little width, so that it too is seen at its longest.
 static double shown_area(const subject *cloud, const view *eye) {
     double total = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0;
     for (int i = 0; i < cloud->count; i++) {
@@ -147,8 +149,9 @@ static float least_height(const subject *cloud) {
     return MAX(SPRITES_HIGH * sprite, extended ? resolvable : MAX(resolvable, 1));
 }
 
-// Slides two opposite edge planes of the view up to the cloud. Each leans out by `slope` for a
-// metre of depth. Gives half the gap between them at `origin`, and moves that point to its middle.
+// Slides two opposite side planes of the frustum up to the cloud. Each leans out by `slope` for a
+// metre of depth. Returns half the gap between them at `origin`; with `may_move`, centres `origin`
+// in that gap.
 static float fit_axis(const subject *cloud, const view *eye, mote_vec3 axis, float slope,
                       bool may_move, mote_vec3 *origin) {
     mote_vec3 lean = mote_vec3_scale(eye->forward, -slope);
@@ -161,18 +164,18 @@ static float fit_axis(const subject *cloud, const view *eye, mote_vec3 axis, flo
     return (ahead + behind) / 2;
 }
 
-static void fit(const subject *cloud, float aspect, framing_freedom open, mote_camera *camera) {
-    if (open.target)
+static void fit(const subject *cloud, float aspect, auto_framing automatic, mote_camera *camera) {
+    if (automatic.target)
         camera->target = mote_vec3_lerp(cloud->low, cloud->high, 0.5f);
 
     // The direction alone gives the axes, which a distant target would round away.
     mote_camera turned = *camera;
-    turned.position = open.position ? choose_side(cloud, *camera)
-                                    : mote_vec3_sub(camera->position, camera->target);
+    turned.position = automatic.position ? choose_side(cloud, *camera)
+                                         : mote_vec3_sub(camera->position, camera->target);
     turned.target = mote_vec3_make(0, 0, 0);
     view eye = view_of(&turned);
 
-    bool may_move = open.position && open.target;
+    bool may_move = automatic.position && automatic.target;
     float slope = eye.perspective ? FILL / (2 * eye.zoom) : 0;
     float wide = fit_axis(cloud, &eye, eye.right, slope * aspect, may_move, &camera->target);
     float high = fit_axis(cloud, &eye, eye.up, slope, may_move, &camera->target);
@@ -180,9 +183,9 @@ static void fit(const subject *cloud, float aspect, framing_freedom open, mote_c
     float least = least_height(cloud);
     height = MAX(height, least);
 
-    if (open.height && !eye.perspective)
+    if (automatic.height && !eye.perspective)
         camera->height = height;
-    if (open.position) {
+    if (automatic.position) {
         float distance = height * eye.zoom;
         if (!eye.perspective) {
             float nearest = reach(cloud, camera->target, mote_vec3_negate(eye.forward));
@@ -192,8 +195,9 @@ static void fit(const subject *cloud, float aspect, framing_freedom open, mote_c
     }
 }
 
-bool mote_survey_frame(survey *samples, float aspect, framing_freedom open, mote_camera *camera) {
-    subject cloud = {.points = NEW_ARRAY(&samples->memory, landmark, samples->sample_count),
+bool mote_auto_frame(framing_samples *samples, float aspect, auto_framing automatic,
+                     mote_camera *camera) {
+    subject cloud = {.points = NEW_ARRAY(&samples->memory, framing_point, samples->sample_count),
                      .ranking = NEW_ARRAY(&samples->memory, weighted, samples->sample_count)};
     if (!cloud.points || !cloud.ranking)
         return false;
@@ -203,6 +207,6 @@ bool mote_survey_frame(survey *samples, float aspect, framing_freedom open, mote
 
     cloud.low = corner(&cloud, -1);
     cloud.high = corner(&cloud, 1);
-    fit(&cloud, aspect, open, camera);
+    fit(&cloud, aspect, automatic, camera);
     return true;
 }

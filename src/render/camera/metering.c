@@ -1,8 +1,8 @@
-// Chooses an exposure from the light at a survey's samples.
+// Automatic exposure: meters the light at the framing samples.
 //
-// That light is the sample's own sprite, and the haze of all the others. The haze is measured by
-// drawing one half of the samples on a small film and reading it at the other half. Nothing here
-// depends on the size of the picture that is to be made.
+// The light at a sample is its own sprite plus the haze of all the others. The haze is measured by
+// drawing one half of the samples into a small framebuffer and reading it at the other half.
+// Nothing here depends on the size of the final picture.
 #include "render/camera/samples.h"
 
 #include "render/camera/percentile.h"
@@ -19,22 +19,23 @@
 #define HAZE_LEVEL 1.8f
 #define SPRITE_LEVEL 4.0f
 
-// The samples that give this share of the light get at most what they ask for. The rest may burn.
+// The samples that give this share of the light get at most the exposure that they ask for. The
+// rest may be overexposed.
 #define METERED_SHARE 0.25
 
-typedef struct meter {
+typedef struct light_meter {
     const view *eye;
-    hdr_framebuffer canvas;
-    painter *brush;
+    hdr_framebuffer framebuffer;
+    sprite_pass *sprite_pass;
     weighted *readings;
     int count;
-} meter;
+} light_meter;
 
-static void draw_swatch(meter *gauge, const swatch *part) {
-    sprite_set sprites = part->sprites;
+static void draw_set(light_meter *meter, const sample_set *set) {
+    sprite_set sprites = set->sprites;
     for (int channel = 0; channel < 3; channel++)
-        sprites.tint[channel] *= 2 * part->stands_for;
-    mote_draw_sprites(gauge->brush, gauge->eye, &sprites);
+        sprites.tint[channel] *= 2 * set->points_per_sample;
+    mote_draw_sprites(meter->sprite_pass, meter->eye, &sprites);
 }
 
 static float brightness_of(const sprite_set *sprites, int row) {
@@ -60,24 +61,24 @@ static float mean_light(const framebuffer_level *level) {
 }
 
 // Negative if the point is out of sight.
-static float haze_at(const meter *gauge, mote_vec3 point, float scale) {
-    const framebuffer_level *level = &gauge->canvas.levels[0];
-    mote_vec3 offset = mote_vec3_sub(point, gauge->eye->position);
+static float haze_at(const light_meter *meter, mote_vec3 point, float scale) {
+    const framebuffer_level *level = &meter->framebuffer.levels[0];
+    mote_vec3 offset = mote_vec3_sub(point, meter->eye->position);
     float width = (float)level->width;
     float height = (float)level->height;
-    float x = width / 2 + mote_vec3_dot(offset, gauge->eye->right) * scale * height;
-    float y = height / 2 - mote_vec3_dot(offset, gauge->eye->up) * scale * height;
+    float x = width / 2 + mote_vec3_dot(offset, meter->eye->right) * scale * height;
+    float y = height / 2 - mote_vec3_dot(offset, meter->eye->up) * scale * height;
     if (!(scale > 0 && x >= 0 && x < width && y >= 0 && y < height))
         return -1;
     return light_at(level, (int)x, (int)y);
 }
 
-static void read_swatch(meter *gauge, const swatch *part, float mean) {
-    const sprite_set *sprites = &part->sprites;
+static void read_set(light_meter *meter, const sample_set *set, float mean) {
+    const sprite_set *sprites = &set->sprites;
     for (int row = 0; row < sprites->count; row++) {
         mote_vec3 point = sample_position(sprites, row);
-        float scale = view_scale_at(gauge->eye, point);
-        float haze = haze_at(gauge, point, scale);
+        float scale = view_scale_at(meter->eye, point);
+        float haze = haze_at(meter, point, scale);
         if (haze < 0)
             continue;
 
@@ -87,55 +88,55 @@ static void read_swatch(meter *gauge, const swatch *part, float mean) {
         float brightness = brightness_of(sprites, row);
         float peak = brightness * 5 * MIN(resolved * resolved, 1.0f / 3);
 
-        // Weighed by the light given off, so that a point that passes the lens does not rule.
-        float weight = part->stands_for * brightness * radius * radius;
+        // Weighted by the light emitted, so that a particle close to the lens does not dominate.
+        float weight = set->points_per_sample * brightness * radius * radius;
         float light = MAX(MAX(mean / MEAN_LEVEL, haze / HAZE_LEVEL), peak / SPRITE_LEVEL);
-        gauge->readings[gauge->count++] = (weighted){light, MIN(weight, 1e30f)};
+        meter->readings[meter->count++] = (weighted){light, MIN(weight, 1e30f)};
     }
 }
 
-static void read_moment(meter *gauge, const swatch *parts, int count) {
+static void read_moment(light_meter *meter, const sample_set *sets, int count) {
     for (int half = 0; half < 2; half++) {
-        mote_framebuffer_clear(&gauge->canvas);
+        mote_framebuffer_clear(&meter->framebuffer);
         for (int i = 0; i < count; i++)
-            if (parts[i].half != half)
-                draw_swatch(gauge, &parts[i]);
+            if (sets[i].half != half)
+                draw_set(meter, &sets[i]);
 
-        mote_framebuffer_flatten(&gauge->canvas);
-        float mean = mean_light(&gauge->canvas.levels[0]);
+        mote_framebuffer_flatten(&meter->framebuffer);
+        float mean = mean_light(&meter->framebuffer.levels[0]);
         for (int i = 0; i < count; i++)
-            if (parts[i].half == half)
-                read_swatch(gauge, &parts[i], mean);
+            if (sets[i].half == half)
+                read_set(meter, &sets[i], mean);
     }
 }
 
-static float read_survey(meter *gauge, const survey *samples) {
-    const swatch *parts = samples->swatches.items;
-    for (int first = 0, end = 0; first < samples->swatches.count; first = end) {
-        while (end < samples->swatches.count && parts[end].moment == parts[first].moment)
+static float meter_samples(light_meter *meter, const framing_samples *samples) {
+    const sample_set *sets = samples->sets.items;
+    for (int first = 0, end = 0; first < samples->sets.count; first = end) {
+        while (end < samples->sets.count && sets[end].moment == sets[first].moment)
             end++;
-        read_moment(gauge, parts + first, end - first);
+        read_moment(meter, sets + first, end - first);
     }
 
-    float light = mote_percentile(gauge->readings, gauge->count, METERED_SHARE);
+    float light = mote_percentile(meter->readings, meter->count, METERED_SHARE);
     return light > 0 ? mote_clamp(1 / light, 1e-18f, 1e18f) : 1;
 }
 
-bool mote_survey_expose(survey *samples, mote_context *context, const view *eye, float aspect,
-                        float *exposure) {
-    meter gauge = {.eye = eye};
-    gauge.readings = NEW_ARRAY(&samples->memory, weighted, samples->sample_count);
+bool mote_auto_expose(framing_samples *samples, mote_context *context, const view *eye,
+                      float aspect, float *exposure) {
+    light_meter meter = {.eye = eye};
+    meter.readings = NEW_ARRAY(&samples->memory, weighted, samples->sample_count);
 
     float height = ceilf(sqrtf(METER_PIXELS / aspect));
     int width = (int)mote_clamp(ceilf(height * aspect), 1, FRAMEBUFFER_MAX_SIZE);
-    if (gauge.readings && mote_framebuffer_create(&gauge.canvas, context, width, (int)height))
-        gauge.brush = mote_painter_create(&gauge.canvas);
+    if (meter.readings && mote_framebuffer_create(&meter.framebuffer, context, width, (int)height))
+        meter.sprite_pass = mote_sprite_pass_create(&meter.framebuffer);
 
-    bool ok = gauge.brush != NULL;
+    bool ok = meter.sprite_pass != NULL;
     if (ok)
-        *exposure = read_survey(&gauge, samples);
+        *exposure = meter_samples(&meter, samples);
 
-    mote_painter_destroy(gauge.brush);
-    mote_framebuffer_release(&gauge.canvas);
+    mote_sprite_pass_destroy(meter.sprite_pass);
+    mote_framebuffer_release(&meter.framebuffer);
     return ok;
 }

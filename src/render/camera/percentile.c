@@ -26,7 +26,8 @@ float mote_percentile(const weighted *items, int count, double share) {
                 weights[key >> shift & 0xff] += items[i].weight;
         }
 
-        // Rounding may leave a little more wanted than there is, so stop at the last that has any.
+        // Rounding may leave `wanted` a little above the total, so stop at the last bucket that has
+        // any weight.
         uint32_t last = 0xff;
         while (last > 0 && weights[last] == 0)
             last--;

@@ -1,4 +1,4 @@
-// Moves the camera: along its keys, around its target, and after a system.
+// Animates the camera: keyframes, orbiting its target, and following a system.
 #include "render/camera/rig.h"
 
 #include "render/point_set.h"
@@ -22,12 +22,12 @@ static float number_at(const key_track *keys, double time, float otherwise) {
     return value_at(keys, time, mote_vec3_make(otherwise, 0, 0)).x;
 }
 
-void mote_apply_keys(const camera_style *look, double time, mote_camera *camera) {
-    camera->position = value_at(&look->position, time, camera->position);
-    camera->target = value_at(&look->target, time, camera->target);
-    camera->fov = number_at(&look->fov, time, camera->fov);
-    camera->height = number_at(&look->height, time, camera->height);
-    camera->focus = number_at(&look->focus, time, camera->focus);
+void mote_apply_keys(const camera_style *style, double time, mote_camera *camera) {
+    camera->position = value_at(&style->position, time, camera->position);
+    camera->target = value_at(&style->target, time, camera->target);
+    camera->fov = number_at(&style->fov, time, camera->fov);
+    camera->height = number_at(&style->height, time, camera->height);
+    camera->focus = number_at(&style->focus, time, camera->focus);
 }
 
 static float mean_of(const float *column, int count) {
@@ -47,20 +47,20 @@ anchor mote_find_anchor(const mote_sim *sim) {
     if (system < 0)
         return (anchor){0};
 
-    point_set points = mote_layer_points(&(layer){.system = system}, sim);
+    point_set points = mote_layer_points(&(render_layer){.system = system}, sim);
     return (anchor){mean_vector(points.sprites.position, points.sprites.count),
                     to_world(&points, mean_vector(points.velocity, points.sprites.count))};
 }
 
-mote_camera mote_rig_camera(const render_settings *plan, const mote_sim *sim, anchor from,
+mote_camera mote_rig_camera(const render_settings *settings, const mote_sim *sim, anchor from,
                             float before) {
-    const camera_style *look = &sim->effect->look.camera;
+    const camera_style *style = &sim->effect->look.camera;
     double time = shown_time(sim) - before;
-    mote_camera camera = plan->camera;
-    mote_apply_keys(look, time, &camera);
+    mote_camera camera = settings->camera;
+    mote_apply_keys(style, time, &camera);
 
-    if (look->orbit != 0) {
-        float angle = mote_radians((float)fmod(look->orbit * time, 360));
+    if (style->orbit != 0) {
+        float angle = mote_radians((float)fmod(style->orbit * time, 360));
         mote_vec3 arm = mote_quat_rotate(mote_quat_from_axis_angle(camera.up, angle),
                                          mote_vec3_sub(camera.position, camera.target));
         camera.position = mote_vec3_add(camera.target, arm);
@@ -80,8 +80,8 @@ static bool is_zero(mote_vec3 v) {
     return v.x == 0 && v.y == 0 && v.z == 0;
 }
 
-// NULL if there is none.
-static const char *fault_of(const mote_camera *camera) {
+// What is wrong with the camera, or NULL.
+static const char *camera_error(const mote_camera *camera) {
     if (!is_finite(camera->position) || !is_finite(camera->target) || !is_finite(camera->up))
         return "position, target and up must be finite";
     if (is_zero(mote_vec3_sub(camera->target, camera->position)))
@@ -115,15 +115,15 @@ void mote_camera_init(mote_camera *camera, size_t size) {
 }
 
 bool mote_read_camera(mote_camera *ours, const mote_camera *theirs, mote_error *error) {
-    mote_camera settled = default_camera;
-    if (!mote_read_desc(&settled, theirs, error))
+    mote_camera resolved = default_camera;
+    if (!mote_read_desc(&resolved, theirs, error))
         return false;
 
-    const char *fault = fault_of(&settled);
+    const char *fault = camera_error(&resolved);
     if (fault)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the camera's %s", fault);
 
-    *ours = settled;
+    *ours = resolved;
     return true;
 }
 
@@ -132,10 +132,10 @@ static mote_vec3 from_view(const view *eye, float right, float up, float away) {
     return mote_vec3_normalize(mote_vec3_add_scaled(aside, eye->forward, away));
 }
 
-mote_light mote_rig_light(const light_style *look, const view *eye, mote_vec3 up) {
-    mote_light light = {.color = vec3_of(look->color), .ambient = vec3_of(look->ambient)};
-    light.from = look->has_direction ? mote_vec3_normalize(vec3_of(look->from))
-                                     : from_view(eye, -0.72f, 0.48f, -0.5f);
-    light.sky = look->has_direction ? mote_vec3_normalize(up) : from_view(eye, 0.7f, 0.7f, -0.14f);
+mote_light mote_rig_light(const light_style *style, const view *eye, mote_vec3 up) {
+    mote_light light = {.color = vec3_of(style->color), .ambient = vec3_of(style->ambient)};
+    light.from = style->has_direction ? mote_vec3_normalize(vec3_of(style->from))
+                                      : from_view(eye, -0.72f, 0.48f, -0.5f);
+    light.sky = style->has_direction ? mote_vec3_normalize(up) : from_view(eye, 0.7f, 0.7f, -0.14f);
     return light;
 }

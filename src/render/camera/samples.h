@@ -1,49 +1,52 @@
-// Sample points from moments of a run, and what they settle: the camera, sprite sizes, exposure.
+// Framing samples: particles sampled at several times of a run, from which the automatic camera,
+// sprite sizes and exposure are chosen.
 #pragma once
 
 #include "base/memory.h"
 #include "render/camera/view.h"
 #include "render/sprite_set.h"
 
-// Half of the samples of one layer at one moment. The halves are independent, so that one can
-// tell how crowded it is around the other's points.
-typedef struct swatch {
+// Half of the samples of one layer at one moment. The halves are independent, so that one half can
+// measure the density around the other's particles.
+typedef struct sample_set {
     int moment;
     int layer;
     int half;
-    float stands_for;   // real points for each sample
+    float points_per_sample; // real particles
     sprite_set sprites; // all finite and in range; the size is 0 while it is still to be chosen
-} swatch;
+} sample_set;
 
 // Start with {.memory = {.context = context}}, and end by releasing that arena.
-typedef struct survey {
+typedef struct framing_samples {
     arena memory;
-    LIST(swatch) swatches; // by moment
+    LIST(sample_set) sets; // by moment
     int layer_count;
     int sample_count;
-    mote_vec3 origin; // what is added next is measured from here
-} survey;
+    mote_vec3 origin; // later samples are stored relative to this
+} framing_samples;
 
 // The parts of a camera that framing may choose.
-typedef struct framing_freedom {
+typedef struct auto_framing {
     bool position, target, height;
-} framing_freedom;
+} auto_framing;
 
-// Each of these is false if the allocator refuses.
+// Each of these returns false if memory runs out.
 
-// Copies a few thousand of the sprites, each of which stands for that many real points.
-bool mote_survey_add(survey *samples, int moment, int layer, const sprite_set *sprites,
-                     float stands_for);
+// Copies a few thousand of the sprites. Each of `sprites` represents `points_per_sample` real
+// particles.
+bool mote_add_framing_samples(framing_samples *samples, int moment, int layer,
+                              const sprite_set *sprites, float points_per_sample);
 
 // Fits the samples, outliers aside, into a picture whose width is `aspect` times its height.
-bool mote_survey_frame(survey *samples, float aspect, framing_freedom open, mote_camera *camera);
+bool mote_auto_frame(framing_samples *samples, float aspect, auto_framing automatic,
+                     mote_camera *camera);
 
 // Chooses a diameter for a layer's sprites, and gives it to that layer's samples.
-bool mote_survey_size(survey *samples, int layer, const view *eye, float *size);
+bool mote_auto_size(framing_samples *samples, int layer, const view *eye, float *size);
 
 // Chooses an exposure, once every layer has its size.
-bool mote_survey_expose(survey *samples, mote_context *context, const view *eye, float aspect,
-                        float *exposure);
+bool mote_auto_expose(framing_samples *samples, mote_context *context, const view *eye,
+                      float aspect, float *exposure);
 
 static inline mote_vec3 sample_position(const sprite_set *sprites, int row) {
     return mote_vec3_make(sprites->position[0][row], sprites->position[1][row],

@@ -15,8 +15,8 @@ typedef struct view {
 } view;
 
 static inline view view_of(const mote_camera *camera) {
-    mote_mat4 turn = mote_mat4_look_at(camera->position, camera->target, camera->up);
-    mote_mat4 axes = mote_mat4_transpose(turn);
+    mote_mat4 view_matrix = mote_mat4_look_at(camera->position, camera->target, camera->up);
+    mote_mat4 axes = mote_mat4_transpose(view_matrix);
     bool perspective = camera->projection == MOTE_PROJECTION_PERSPECTIVE;
     float height = perspective ? 2 * mote_tan(mote_radians(camera->fov) / 2) : camera->height;
 
@@ -54,14 +54,14 @@ static inline float view_blur_at(const view *eye, float depth) {
     return eye->lens_radius > 0 ? eye->lens_radius * fabsf(depth / eye->focus - 1) : 0;
 }
 
-// All that a frame is seen through.
-typedef struct lens {
+// The camera of one frame, with its motion while the shutter is open.
+typedef struct frame_camera {
     view eye;
     view earlier;           // as it was one shutter time before
     float shutter;          // seconds
     float pixels_per_metre; // in perspective, at a depth of one metre
-} lens;
+} frame_camera;
 
-static inline float lens_pixel_at(const lens *through, float depth) {
-    return (through->eye.perspective ? depth : 1) / through->pixels_per_metre;
+static inline float lens_pixel_at(const frame_camera *lens, float depth) {
+    return (lens->eye.perspective ? depth : 1) / lens->pixels_per_metre;
 }

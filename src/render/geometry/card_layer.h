@@ -1,4 +1,4 @@
-// What the makers of cards share: a layer's points, and a slot for the card of each.
+// What billboards.c and ribbons.c share: a layer's particles, and a slot for the card of each.
 #pragma once
 
 #include "render/point_set.h"
@@ -13,7 +13,7 @@
 
 typedef struct card_layer {
     point_set points;
-    const lens *through;
+    const frame_camera *lens;
     int texture;
     const mote_texture *image;    // NULL for the soft spot
     const struct volume *shadows; // NULL unless it is lit
@@ -22,42 +22,42 @@ typedef struct card_layer {
 } card_layer;
 
 // Fills the slots of the rows from `first` up to `end` with sprites, streaks or splats.
-void mote_make_billboards(const card_layer *of, int first, int end);
+void mote_make_billboards(const card_layer *layer, int first, int end);
 
 // A card fades as it comes within two sizes of a perspective camera, as dots do.
 static inline float near_fade(const view *eye, float depth, float size) {
     return eye->perspective ? mote_clamp(depth / (1.5f * size) - 1.0f / 3, 0, 1) : 1;
 }
 
-static inline bool is_before(mote_vec3 in_view) {
+static inline bool is_in_front(mote_vec3 in_view) {
     return in_view.z > 0 && mote_vec3_length_squared(in_view) < FARTHEST * FARTHEST;
 }
 
-// A vector in the plane of the picture, in the world.
-static inline mote_vec3 across_view(const view *eye, mote_vec2 v) {
+// Converts a vector in the plane of the picture to world space.
+static inline mote_vec3 from_view_plane(const view *eye, mote_vec2 v) {
     return mote_vec3_add_scaled(mote_vec3_scale(eye->right, v.x), eye->up, v.y);
 }
 
 // Where in the picture a point of the camera's frame lies; in perspective, at a depth of one metre.
-static inline mote_vec2 flatten(const view *eye, mote_vec3 at) {
+static inline mote_vec2 to_view_plane(const view *eye, mote_vec3 at) {
     float scale = eye->perspective ? 1 / at.z : 1;
     return mote_vec2_make(at.x * scale, at.y * scale);
 }
 
-// How a short vector at that point looks, in metres at its depth.
-static inline mote_vec2 flatten_vector(const view *eye, mote_vec3 at, mote_vec3 v) {
+// The projection of a short vector at the point `at`, in metres at that depth.
+static inline mote_vec2 vector_to_view_plane(const view *eye, mote_vec3 at, mote_vec3 v) {
     float lean = eye->perspective ? v.z / at.z : 0;
     return mote_vec2_make(v.x - at.x * lean, v.y - at.y * lean);
 }
 
 // The blur of a texture that reaches `reach` from its middle, and is spread over a further
 // `radius`. Its card must be larger by that share, to hold the soft edge.
-static inline float texture_blur(const card_layer *of, float radius, float reach, float depth) {
-    float smear = 1.4f * radius + lens_pixel_at(of->through, depth);
-    return of->image ? mote_clamp(smear / (2 * reach), 0, 1) : 0;
+static inline float texture_blur(const card_layer *layer, float radius, float reach, float depth) {
+    float smear = 1.4f * radius + lens_pixel_at(layer->lens, depth);
+    return layer->image ? mote_clamp(smear / (2 * reach), 0, 1) : 0;
 }
 
 // A solid's depth is known only to about a pixel, so a card that lies on it needs that much slack.
-static inline float card_softness(const card_layer *of, float thickness, float depth) {
-    return MAX(thickness, 2 * lens_pixel_at(of->through, depth));
+static inline float card_softness(const card_layer *layer, float thickness, float depth) {
+    return MAX(thickness, 2 * lens_pixel_at(layer->lens, depth));
 }

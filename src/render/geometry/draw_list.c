@@ -1,4 +1,4 @@
-// The deck: the cards of all layers, in the order in which they are drawn.
+// The draw list: the cards of all layers, in the order in which they are drawn.
 #include "render/geometry/draw_list.h"
 
 #include "base/threads/parallel.h"
@@ -22,192 +22,196 @@ static float shaded_area(const mote_texture *image) {
 }
 
 // Layers with the same built-in shape share its texture.
-static bool add_suit(arena *memory, draw_list *cards, const layer *part) {
-    suit added = {part, MOTE_NO_TEXTURE, shaded_area(NULL)};
-    card_shape shape = part->look->shape;
-    for (int i = 0; i < cards->suits.count && shape != SHAPE_FROM_FILE; i++)
-        if (cards->suits.items[i].part->look->shape == shape)
-            added = (suit){part, cards->suits.items[i].texture, cards->suits.items[i].area};
+static bool add_batch(arena *memory, draw_list *list, const render_layer *layer) {
+    card_batch added = {layer, MOTE_NO_TEXTURE, shaded_area(NULL)};
+    card_shape shape = layer->style->shape;
+    for (int i = 0; i < list->batches.count && shape != SHAPE_FROM_FILE; i++)
+        if (list->batches.items[i].layer->style->shape == shape)
+            added =
+                (card_batch){layer, list->batches.items[i].texture, list->batches.items[i].area};
 
     if (shape != SHAPE_SPOT && added.texture == MOTE_NO_TEXTURE) {
         mote_texture image;
-        if (!mote_make_texture(memory, part->look, &image) || !PUSH(memory, cards->textures, image))
+        if (!mote_make_texture(memory, layer->style, &image) ||
+            !PUSH(memory, list->textures, image))
             return false;
-        added = (suit){part, cards->textures.count - 1, shaded_area(&image)};
+        added = (card_batch){layer, list->textures.count - 1, shaded_area(&image)};
     }
-    return PUSH(memory, cards->suits, added);
+    return PUSH(memory, list->batches, added);
 }
 
-static bool sort_layers(arena *memory, draw_list *cards, const render_settings *plan,
-                        bool keeps_dots) {
-    const layer *end = plan->layers.items + plan->layers.count;
-    for (const layer *part = plan->layers.items; part < end; part++)
-        cards->is_sorted |= part->look && part->look->is_alpha;
+static bool classify_layers(arena *memory, draw_list *list, const render_settings *settings,
+                            bool keeps_dots) {
+    const render_layer *end = settings->layers.items + settings->layers.count;
+    for (const render_layer *layer = settings->layers.items; layer < end; layer++)
+        list->is_sorted |= layer->style && layer->style->is_alpha;
 
-    for (const layer *part = plan->layers.items; part < end; part++) {
-        const point_style *look = part->look;
-        if (!look || look->kind == STYLE_MESHES)
+    for (const render_layer *layer = settings->layers.items; layer < end; layer++) {
+        const point_style *style = layer->style;
+        if (!style || style->kind == STYLE_MESHES)
             continue;
 
-        bool is_dots = keeps_dots && !cards->is_sorted && look->kind == STYLE_SPRITES &&
-                       look->shape == SHAPE_SPOT && look->facing.kind == FACING_CAMERA;
-        mote_dots dots = {part->system, part->size, vec3_of(part->tint)};
-        if (is_dots ? !PUSH(memory, cards->dots, dots) : !add_suit(memory, cards, part))
+        bool is_dots = keeps_dots && !list->is_sorted && style->kind == STYLE_SPRITES &&
+                       style->shape == SHAPE_SPOT && style->facing.kind == FACING_CAMERA;
+        mote_dots dots = {layer->system, layer->size, vec3_of(layer->tint)};
+        if (is_dots ? !PUSH(memory, list->dots, dots) : !add_batch(memory, list, layer))
             return false;
     }
     return true;
 }
 
-static bool make_room(arena *memory, draw_list *cards, const mote_effect *effect) {
+static bool allocate_buffers(arena *memory, draw_list *list, const mote_effect *effect) {
     int64_t slots = 0;
     int heads = 0;
     bool has_volume = false;
-    for (int i = 0; i < cards->suits.count; i++) {
-        const layer *part = cards->suits.items[i].part;
-        slots += effect->systems[part->system].info.capacity;
-        has_volume |= part->look->kind == STYLE_VOLUME;
-        if (part->look->head >= 0)
-            heads = MAX(heads, effect->systems[part->look->head].info.capacity);
+    for (int i = 0; i < list->batches.count; i++) {
+        const render_layer *layer = list->batches.items[i].layer;
+        slots += effect->systems[layer->system].info.capacity;
+        has_volume |= layer->style->kind == STYLE_VOLUME;
+        if (layer->style->head >= 0)
+            heads = MAX(heads, effect->systems[layer->style->head].info.capacity);
     }
     if (slots > INT_MAX - CARD_CHUNK)
         return false;
 
     if (has_volume) {
-        cards->shadows = mote_volume_create(memory);
-        cards->clouds = NEW_ARRAY(memory, splat_cloud, cards->suits.count);
-        if (!cards->shadows || !cards->clouds)
+        list->shadows = mote_volume_create(memory);
+        list->clouds = NEW_ARRAY(memory, splat_cloud, list->batches.count);
+        if (!list->shadows || !list->clouds)
             return false;
     }
 
     size_t count = (size_t)slots + 1;
     size_t longest = MAX(count, (size_t)heads);
-    cards->capacity = (int)slots;
-    cards->slots = mote_allocate(cards->context, count, 2 * sizeof(mote_card));
-    cards->depths = mote_allocate(cards->context, count, sizeof(float));
-    cards->ranks = mote_allocate(cards->context, count, sizeof(uint32_t));
-    cards->room.order = mote_allocate(cards->context, longest, 3 * sizeof(sort_entry));
-    if (!cards->slots || !cards->depths || !cards->ranks || !cards->room.order)
+    list->capacity = (int)slots;
+    list->slots = mote_allocate(list->context, count, 2 * sizeof(mote_card));
+    list->depths = mote_allocate(list->context, count, sizeof(float));
+    list->ranks = mote_allocate(list->context, count, sizeof(uint32_t));
+    list->scratch.order = mote_allocate(list->context, longest, 3 * sizeof(sort_entry));
+    if (!list->slots || !list->depths || !list->ranks || !list->scratch.order)
         return false;
 
-    cards->dealt = cards->slots + count;
-    cards->room.spare = cards->room.order + longest;
-    cards->room.parents = cards->room.spare + longest;
+    list->ordered = list->slots + count;
+    list->scratch.spare = list->scratch.order + longest;
+    list->scratch.parents = list->scratch.spare + longest;
     return true;
 }
 
 draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
-                                 const render_settings *plan, bool keeps_dots,
+                                 const render_settings *settings, bool keeps_dots,
                                  mote_geometry *frame) {
-    draw_list *cards = NEW(memory, draw_list);
-    if (!cards)
+    draw_list *list = NEW(memory, draw_list);
+    if (!list)
         return NULL;
 
-    cards->context = effect->context;
-    if (!sort_layers(memory, cards, plan, keeps_dots && effect->look.shutter == 0) ||
-        !make_room(memory, cards, effect)) {
-        mote_draw_list_destroy(cards);
+    list->context = effect->context;
+    if (!classify_layers(memory, list, settings, keeps_dots && effect->look.shutter == 0) ||
+        !allocate_buffers(memory, list, effect)) {
+        mote_draw_list_destroy(list);
         return NULL;
     }
 
-    frame->textures = cards->textures.items;
-    frame->texture_count = cards->textures.count;
-    frame->dots = cards->dots.items;
-    frame->dots_count = cards->dots.count;
-    return cards;
+    frame->textures = list->textures.items;
+    frame->texture_count = list->textures.count;
+    frame->dots = list->dots.items;
+    frame->dots_count = list->dots.count;
+    return list;
 }
 
-void mote_draw_list_destroy(draw_list *cards) {
-    if (!cards)
+void mote_draw_list_destroy(draw_list *list) {
+    if (!list)
         return;
 
-    mote_release(cards->context, cards->slots);
-    mote_release(cards->context, cards->depths);
-    mote_release(cards->context, cards->ranks);
-    mote_release(cards->context, cards->room.order);
+    mote_release(list->context, list->slots);
+    mote_release(list->context, list->depths);
+    mote_release(list->context, list->ranks);
+    mote_release(list->context, list->scratch.order);
 }
 
-static void cast_shadows(const draw_list *cards, const mote_sim *sim, const mote_light *light) {
+static void cast_shadows(const draw_list *list, const mote_sim *sim, const mote_light *light) {
     int count = 0;
-    for (const suit *of = cards->suits.items; of < cards->suits.items + cards->suits.count; of++)
-        if (of->part->look->kind == STYLE_VOLUME)
-            cards->clouds[count++] = (splat_cloud){mote_layer_points(of->part, sim), of->area};
-    mote_volume_cast(cards->shadows, cards->context, light, cards->clouds, count);
+    for (const card_batch *batch = list->batches.items;
+         batch < list->batches.items + list->batches.count; batch++)
+        if (batch->layer->style->kind == STYLE_VOLUME)
+            list->clouds[count++] =
+                (splat_cloud){mote_layer_points(batch->layer, sim), batch->area};
+    mote_volume_cast(list->shadows, list->context, light, list->clouds, count);
 }
 
 static void make_chunk(void *job, int chunk, int worker) {
     (void)worker;
-    const card_layer *of = job;
-    mote_make_billboards(of, chunk * CARD_CHUNK,
-                         MIN((chunk + 1) * CARD_CHUNK, of->points.sprites.count));
+    const card_layer *layer = job;
+    mote_make_billboards(layer, chunk * CARD_CHUNK,
+                         MIN((chunk + 1) * CARD_CHUNK, layer->points.sprites.count));
 }
 
-// Fills the slots from `first` on, and gives how many it took.
-static int make_suit(const draw_list *cards, int number, const mote_sim *sim, const lens *through,
-                     int first) {
-    const suit *from = &cards->suits.items[number];
-    style_kind kind = from->part->look->kind;
-    card_layer of = {mote_layer_points(from->part, sim),
-                     through,
-                     from->texture,
-                     from->texture < 0 ? NULL : &cards->textures.items[from->texture],
-                     kind == STYLE_VOLUME ? cards->shadows : NULL,
-                     cards->slots + first,
-                     cards->depths + first};
+// Fills the slots from `first` on with one batch's cards. Returns how many slots it took.
+static int build_batch(const draw_list *list, int number, const mote_sim *sim,
+                       const frame_camera *lens, int first) {
+    const card_batch *batch = &list->batches.items[number];
+    style_kind kind = batch->layer->style->kind;
+    card_layer layer = {mote_layer_points(batch->layer, sim),
+                        lens,
+                        batch->texture,
+                        batch->texture < 0 ? NULL : &list->textures.items[batch->texture],
+                        kind == STYLE_VOLUME ? list->shadows : NULL,
+                        list->slots + first,
+                        list->depths + first};
 
-    int count = of.points.sprites.count;
-    uint32_t *ranks = cards->ranks + first;
+    int count = layer.points.sprites.count;
+    uint32_t *ranks = list->ranks + first;
     for (int row = 0; row < count; row++)
-        ranks[row] = point_rank(&of.points, row);
+        ranks[row] = point_rank(&layer.points, row);
 
     if (kind == STYLE_RIBBONS)
-        mote_make_ribbons(&of, sim, ranks, &cards->room);
+        mote_make_ribbons(&layer, sim, ranks, &list->scratch);
     else
-        mote_parallel_for(cards->context, DIVIDE_UP(count, CARD_CHUNK), make_chunk, &of);
+        mote_parallel_for(list->context, DIVIDE_UP(count, CARD_CHUNK), make_chunk, &layer);
 
-    // At equal depths, as in a flat scene, later layers and later births lie on top. Rows would not
-    // do, since deaths move them.
+    // At equal depths, as in a flat scene, later layers and younger particles lie on top. Row order
+    // would not do, since deaths move rows.
     for (int row = 0; row < count; row++)
         ranks[row] = (uint32_t)number << RANK_BITS | (ranks[row] & ((1u << RANK_BITS) - 1));
     return count;
 }
 
-static void deal_chunk(void *job, int chunk, int worker) {
+static void gather_chunk(void *job, int chunk, int worker) {
     (void)worker;
-    const draw_list *cards = job;
-    const sort_entry *order = cards->room.order;
-    int end = MIN((chunk + 1) * CARD_CHUNK, cards->dealt_count);
+    const draw_list *list = job;
+    const sort_entry *order = list->scratch.order;
+    int end = MIN((chunk + 1) * CARD_CHUNK, list->ordered_count);
 
     for (int i = chunk * CARD_CHUNK; i < end; i++) {
-        const mote_card *coming = &cards->slots[sort_item(order[MIN(i + 16, end - 1)])];
+        const mote_card *coming = &list->slots[sort_item(order[MIN(i + 16, end - 1)])];
         PREFETCH(coming);
         PREFETCH(&coming->softness);
-        cards->dealt[i] = cards->slots[sort_item(order[i])];
+        list->ordered[i] = list->slots[sort_item(order[i])];
     }
 }
 
-void mote_deal_cards(draw_list *cards, const mote_sim *sim, const lens *through,
-                     mote_geometry *frame) {
-    if (cards->shadows)
-        cast_shadows(cards, sim, &frame->light);
+void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_camera *lens,
+                          mote_geometry *frame) {
+    if (list->shadows)
+        cast_shadows(list, sim, &frame->light);
 
     int slots = 0;
-    for (int i = 0; i < cards->suits.count; i++)
-        slots += make_suit(cards, i, sim, through, slots);
+    for (int i = 0; i < list->batches.count; i++)
+        slots += build_batch(list, i, sim, lens, slots);
 
     // The bits of positive floats rise with their values.
     int count = 0;
     for (int slot = 0; slot < slots; slot++) {
-        cards->room.order[count] = sort_entry_of(~bits_of_float(cards->depths[slot]), slot);
-        count += cards->depths[slot] > 0;
+        list->scratch.order[count] = sort_entry_of(~bits_of_float(list->depths[slot]), slot);
+        count += list->depths[slot] > 0;
     }
 
-    frame->card_count = cards->dealt_count = count;
-    frame->cards = cards->slots;
-    if (count == slots && !cards->is_sorted)
+    frame->card_count = list->ordered_count = count;
+    frame->cards = list->slots;
+    if (count == slots && !list->is_sorted)
         return;
 
-    if (cards->is_sorted)
-        mote_sort_entries(cards->room.order, cards->room.spare, count, cards->ranks);
-    mote_parallel_for(cards->context, DIVIDE_UP(count, CARD_CHUNK), deal_chunk, cards);
-    frame->cards = cards->dealt;
+    if (list->is_sorted)
+        mote_sort_entries(list->scratch.order, list->scratch.spare, count, list->ranks);
+    mote_parallel_for(list->context, DIVIDE_UP(count, CARD_CHUNK), gather_chunk, list);
+    frame->cards = list->ordered;
 }

@@ -1,41 +1,41 @@
-// The deck: the cards of all layers, in the order in which they are drawn.
+// The draw list: the cards of all layers, in the order in which they are drawn.
 #pragma once
 
 #include "render/geometry/ribbons.h"
 #include "render/settings.h"
 
 // A layer that is drawn as cards.
-typedef struct suit {
-    const layer *part;
+typedef struct card_batch {
+    const render_layer *layer;
     int texture;
-    float area; // that an opaque card shades, over its squared size
-} suit;
+    float area; // shadowed by an opaque card, over its squared size
+} card_batch;
 
 typedef struct draw_list {
     const mote_context *context;
-    LIST(suit) suits;
+    LIST(card_batch) batches;
     LIST(mote_texture) textures;
     LIST(mote_dots) dots;
     bool is_sorted;
     struct volume *shadows;
     struct splat_cloud *clouds;
 
-    // A slot for each point of each suit. Pages that no frame reaches are never touched.
+    // A slot for each particle of each batch. Pages that no frame reaches are never touched.
     int capacity;
-    mote_card *slots, *dealt;
+    mote_card *slots, *ordered;
     float *depths;
     uint32_t *ranks;
-    ribbon_room room;
-    int dealt_count;
+    ribbon_scratch scratch;
+    int ordered_count;
 } draw_list;
 
-// Lists the textures in `frame`, and with `keeps_dots` the layers that need no cards. NULL if the
-// allocator refuses.
+// Lists the textures in `frame`, and with `keeps_dots` the layers that are drawn as dots instead of
+// cards. NULL if memory runs out.
 draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
-                                 const render_settings *plan, bool keeps_dots,
+                                 const render_settings *settings, bool keeps_dots,
                                  mote_geometry *frame);
-void mote_draw_list_destroy(draw_list *cards);
+void mote_draw_list_destroy(draw_list *list);
 
-// Sets the frame's cards, under its light.
-void mote_deal_cards(draw_list *cards, const mote_sim *sim, const lens *through,
-                     mote_geometry *frame);
+// Builds the frame's cards, lit by the frame's light, and sorts them if any are alpha blended.
+void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_camera *lens,
+                          mote_geometry *frame);

@@ -1,21 +1,21 @@
-// Meshes made ready to be lit: built-in shapes, and the triangles of files and colliders.
+// Meshes with vertex normals: built-in shapes, and the triangles of files and colliders.
 #include "render/geometry/models.h"
 
 #define CREASE_COSINE 0.75f // faces that differ by more than 41 degrees
 
 // Past this many faces at one point, as at the hub of a fan, only the nearest in order are
 // smoothed.
-#define MOST_NEIGHBOURS 64
+#define MAX_NEIGHBOURS 64
 
-#define MOST_SIDES 16
-#define MOST_RINGS 7
+#define MAX_SIDES 16
+#define MAX_RINGS 7
 
 // A solid of revolution about y. Its two poles lie on the axis.
 typedef struct lathe {
     int sides;
     int rings;
-    float radii[MOST_RINGS];
-    float heights[MOST_RINGS]; // from the bottom up
+    float radii[MAX_RINGS];
+    float heights[MAX_RINGS]; // from the bottom up
 } lathe;
 
 static const lathe lathes[] = {
@@ -29,8 +29,9 @@ static const lathe lathes[] = {
     [MODEL_SHARD] = {3, 1, {0.36f}, {-0.18f}},
 };
 
-static mote_vec3 point_of(const placed_mesh *of, uint32_t point) {
-    return mote_vec3_make(of->position[0][point], of->position[1][point], of->position[2][point]);
+static mote_vec3 point_of(const placed_mesh *from, uint32_t point) {
+    return mote_vec3_make(from->position[0][point], from->position[1][point],
+                          from->position[2][point]);
 }
 
 // The corners of the triangles, listed by their point.
@@ -41,39 +42,39 @@ typedef struct fans {
     float *angles;      // at each corner
 } fans;
 
-static bool list_fans(arena *scratch, const placed_mesh *of, fans *made) {
-    const uint32_t *points = of->parts.triangles;
-    int count = 3 * of->parts.triangle_count;
-    *made = (fans){NEW_ARRAY(scratch, int, of->parts.point_count + 2),
-                   NEW_ARRAY(scratch, int, count + 1), NEW_ARRAY(scratch, mote_vec3, count / 3 + 1),
-                   NEW_ARRAY(scratch, float, count + 1)};
-    if (!made->starts || !made->corners || !made->normals || !made->angles)
+static bool list_fans(arena *scratch, const placed_mesh *from, fans *out) {
+    const uint32_t *points = from->parts.triangles;
+    int count = 3 * from->parts.triangle_count;
+    *out = (fans){NEW_ARRAY(scratch, int, from->parts.point_count + 2),
+                  NEW_ARRAY(scratch, int, count + 1), NEW_ARRAY(scratch, mote_vec3, count / 3 + 1),
+                  NEW_ARRAY(scratch, float, count + 1)};
+    if (!out->starts || !out->corners || !out->normals || !out->angles)
         return false;
 
     for (int i = 0; i < count; i++) {
         int first = i - i % 3;
-        mote_vec3 at = point_of(of, points[i]);
-        mote_vec3 next = mote_vec3_sub(point_of(of, points[first + (i + 1) % 3]), at);
-        mote_vec3 last = mote_vec3_sub(point_of(of, points[first + (i + 2) % 3]), at);
+        mote_vec3 at = point_of(from, points[i]);
+        mote_vec3 next = mote_vec3_sub(point_of(from, points[first + (i + 1) % 3]), at);
+        mote_vec3 last = mote_vec3_sub(point_of(from, points[first + (i + 2) % 3]), at);
         next = mote_vec3_normalize(next);
         last = mote_vec3_normalize(last);
-        made->normals[i / 3] = mote_vec3_normalize(mote_vec3_cross(next, last));
-        made->angles[i] = mote_vec3_angle_between(next, last);
-        made->starts[points[i] + 2]++;
+        out->normals[i / 3] = mote_vec3_normalize(mote_vec3_cross(next, last));
+        out->angles[i] = mote_vec3_angle_between(next, last);
+        out->starts[points[i] + 2]++;
     }
 
-    for (int point = 0; point < of->parts.point_count; point++)
-        made->starts[point + 2] += made->starts[point + 1];
+    for (int point = 0; point < from->parts.point_count; point++)
+        out->starts[point + 2] += out->starts[point + 1];
     for (int i = 0; i < count; i++)
-        made->corners[made->starts[points[i] + 1]++] = i;
+        out->corners[out->starts[points[i] + 1]++] = i;
     return true;
 }
 
 // Weighted by angle, so that the way a face was cut into triangles does not show.
-static mote_vec3 smooth_normal(const fans *around, int own, int first, int end) {
-    mote_vec3 face = around->normals[around->corners[own] / 3];
+static mote_vec3 smooth_normal(const fans *around, int corner, int first, int end) {
+    mote_vec3 face = around->normals[around->corners[corner] / 3];
     mote_vec3 sum = {0};
-    for (int i = MAX(first, own - MOST_NEIGHBOURS); i < MIN(end, own + MOST_NEIGHBOURS); i++) {
+    for (int i = MAX(first, corner - MAX_NEIGHBOURS); i < MIN(end, corner + MAX_NEIGHBOURS); i++) {
         mote_vec3 other = around->normals[around->corners[i] / 3];
         if (mote_vec3_dot(face, other) > CREASE_COSINE)
             sum = mote_vec3_add_scaled(sum, other, around->angles[around->corners[i]]);
@@ -81,18 +82,18 @@ static mote_vec3 smooth_normal(const fans *around, int own, int first, int end) 
     return mote_vec3_normalize(sum);
 }
 
-// Corners of a point that get the same normal share a vertex. Gives the number of vertices.
+// Corners of a point that get the same normal share a vertex. Returns the number of vertices.
 static int make_vertices(const placed_mesh *from, const fans *around, mote_vertex *vertices,
                          uint32_t *indices) {
     int count = 0;
     for (int point = 0; point < from->parts.point_count; point++) {
         int first = around->starts[point];
         int end = around->starts[point + 1];
-        int own = count;
+        int first_vertex = count;
 
         for (int i = first; i < end; i++) {
             mote_vec3 normal = smooth_normal(around, i, first, end);
-            int found = MAX(own, count - MOST_NEIGHBOURS);
+            int found = MAX(first_vertex, count - MAX_NEIGHBOURS);
             while (found < count && mote_vec3_distance(vertices[found].normal, normal) > 1e-4f)
                 found++;
             if (found == count)
@@ -103,36 +104,36 @@ static int make_vertices(const placed_mesh *from, const fans *around, mote_verte
     return count;
 }
 
-// Gives the vertices, or NULL.
-static mote_vertex *shade(arena *memory, const placed_mesh *from, mote_solid *made) {
+// Returns the vertices, or NULL if memory runs out.
+static mote_vertex *build_vertices(arena *memory, const placed_mesh *from, mote_solid *out) {
     arena scratch = {.context = memory->context};
-    made->index_count = 3 * from->parts.triangle_count;
-    uint32_t *indices = NEW_ARRAY(memory, uint32_t, made->index_count + 1);
-    mote_vertex *found = NEW_ARRAY(&scratch, mote_vertex, made->index_count + 1);
+    out->index_count = 3 * from->parts.triangle_count;
+    uint32_t *indices = NEW_ARRAY(memory, uint32_t, out->index_count + 1);
+    mote_vertex *found = NEW_ARRAY(&scratch, mote_vertex, out->index_count + 1);
     mote_vertex *kept = NULL;
 
     fans around;
     if (indices && found && list_fans(&scratch, from, &around)) {
-        made->vertex_count = make_vertices(from, &around, found, indices);
-        kept = NEW_ARRAY(memory, mote_vertex, made->vertex_count + 1);
+        out->vertex_count = make_vertices(from, &around, found, indices);
+        kept = NEW_ARRAY(memory, mote_vertex, out->vertex_count + 1);
     }
     if (kept)
-        memcpy(kept, found, (size_t)made->vertex_count * sizeof *kept);
+        memcpy(kept, found, (size_t)out->vertex_count * sizeof *kept);
 
     mote_arena_release(&scratch);
-    made->indices = indices;
-    made->vertices = kept;
+    out->indices = indices;
+    out->vertices = kept;
     return kept;
 }
 
-bool mote_shade_mesh(arena *memory, const placed_mesh *from, mote_solid *made) {
-    return shade(memory, from, made) != NULL;
+bool mote_make_smooth_mesh(arena *memory, const placed_mesh *from, mote_solid *out) {
+    return build_vertices(memory, from, out) != NULL;
 }
 
-static bool turn_lathe(arena *memory, const lathe *shape, mote_solid *made) {
+static bool turn_lathe(arena *memory, const lathe *shape, mote_solid *out) {
     // Points 0 and 1 are the poles, and the rings follow.
-    float position[3][2 + MOST_RINGS * MOST_SIDES] = {{0}, {-0.5f, 0.5f}, {0}};
-    uint32_t triangles[2 * MOST_RINGS * MOST_SIDES][3];
+    float position[3][2 + MAX_RINGS * MAX_SIDES] = {{0}, {-0.5f, 0.5f}, {0}};
+    uint32_t triangles[2 * MAX_RINGS * MAX_SIDES][3];
     int count = 0;
 
     for (int i = 0; i < shape->rings * shape->sides; i++) {
@@ -154,8 +155,8 @@ static bool turn_lathe(arena *memory, const lathe *shape, mote_solid *made) {
                                     .triangle_count = count,
                                     .triangles = (const uint32_t *)triangles},
                           .position = {position[0], position[1], position[2]}};
-    made->is_closed = true;
-    return mote_shade_mesh(memory, &turned, made);
+    out->is_closed = true;
+    return mote_make_smooth_mesh(memory, &turned, out);
 }
 
 static void fit_unit_box(mote_vertex *vertices, int count) {
@@ -173,12 +174,12 @@ static void fit_unit_box(mote_vertex *vertices, int count) {
             mote_vec3_scale(mote_vec3_sub(vertices[i].position, centre), 1 / longest);
 }
 
-bool mote_make_model(arena *memory, const point_style *look, mote_solid *made) {
-    if (look->model != MODEL_FROM_FILE)
-        return turn_lathe(memory, &lathes[look->model], made);
+bool mote_make_model(arena *memory, const point_style *style, mote_solid *out) {
+    if (style->model != MODEL_FROM_FILE)
+        return turn_lathe(memory, &lathes[style->model], out);
 
-    mote_vertex *vertices = shade(memory, &look->model_file, made);
+    mote_vertex *vertices = build_vertices(memory, &style->model_file, out);
     if (vertices)
-        fit_unit_box(vertices, made->vertex_count);
+        fit_unit_box(vertices, out->vertex_count);
     return vertices != NULL;
 }

@@ -15,7 +15,7 @@
 #define LONGEST_MITRE 2.0f
 
 typedef struct ribbon_job {
-    const card_layer *of;
+    const card_layer *layer;
     const sort_entry *order; // of the rows, by parent and then by birth
     point_set heads;
     const sort_entry *parents; // the heads' rows by id
@@ -31,7 +31,7 @@ typedef struct knot {
 
 // One ribbon, read a knot at a time.
 typedef struct strand {
-    const card_layer *of;
+    const card_layer *layer;
     const sort_entry *rows;
     int count;
     bool has_head;
@@ -58,8 +58,8 @@ static bool find_head(const ribbon_job *job, uint32_t parent, mote_vec3 *positio
 }
 
 static strand begin_strand(const ribbon_job *job, int first, int end) {
-    const point_set *points = &job->of->points;
-    strand line = {.of = job->of, .rows = job->order + first, .count = end - first};
+    const point_set *points = &job->layer->points;
+    strand line = {.layer = job->layer, .rows = job->order + first, .count = end - first};
     line.has_head = points->parent && find_head(job, sort_key(line.rows[0]), &line.head);
     if (!points->age)
         return line;
@@ -77,27 +77,28 @@ static strand begin_strand(const ribbon_job *job, int first, int end) {
 }
 
 static knot knot_at(const strand *line, int index) {
-    const point_set *points = &line->of->points;
+    const point_set *points = &line->layer->points;
     bool is_head = index == line->count;
-    knot made = {.row = sort_item(line->rows[index - is_head]), .share = 1};
-    made.position = is_head ? line->head : vector_at(points->sprites.position, made.row);
-    made.at = view_point(&line->of->through->eye, made.position);
+    knot result = {.row = sort_item(line->rows[index - is_head]), .share = 1};
+    result.position = is_head ? line->head : vector_at(points->sprites.position, result.row);
+    result.at = view_point(&line->layer->lens->eye, result.position);
 
     if (!is_head && line->span > 0)
-        made.share = mote_clamp((line->oldest - points->age[made.row]) / line->span, 0, 1);
+        result.share = mote_clamp((line->oldest - points->age[result.row]) / line->span, 0, 1);
     else if (!is_head)
-        made.share = (float)index / (float)MAX(line->count + line->has_head - 1, 1);
-    return made;
+        result.share = (float)index / (float)MAX(line->count + line->has_head - 1, 1);
+    return result;
 }
 
-// The unit vector between two knots in the picture; 0 unless both are before the camera.
+// The unit vector between two knots in the picture; 0 unless both are in front of the camera.
 static mote_vec2 heading_of(const view *eye, const knot *from, const knot *to) {
-    if (!is_before(from->at) || !is_before(to->at))
+    if (!is_in_front(from->at) || !is_in_front(to->at))
         return mote_vec2_make(0, 0);
-    return mote_vec2_normalize(mote_vec2_sub(flatten(eye, to->at), flatten(eye, from->at)));
+    return mote_vec2_normalize(
+        mote_vec2_sub(to_view_plane(eye, to->at), to_view_plane(eye, from->at)));
 }
 
-// Passes over knots at the very place of the last, which would give a joint no direction.
+// Skips knots at the same position as `last`, which would give a joint no direction.
 static bool next_knot(strand *line, const knot *last, knot *found) {
     while (line->next < line->count + line->has_head) {
         *found = knot_at(line, line->next++);
@@ -108,18 +109,18 @@ static bool next_knot(strand *line, const knot *last, knot *found) {
 }
 
 // `in` and `out` are the headings on either side.
-static mote_card_end joint_at(const card_layer *of, const knot *point, mote_vec2 in,
+static mote_card_end joint_at(const card_layer *layer, const knot *point, mote_vec2 in,
                               mote_vec2 out) {
-    const point_style *look = of->points.look;
-    const view *eye = &of->through->eye;
-    float width = point_size(&of->points, point->row) * (1 - look->taper * (1 - point->share));
-    float reach = width / 2 * (of->image ? 1 : SPOT_REACH);
+    const point_style *style = layer->points.style;
+    const view *eye = &layer->lens->eye;
+    float width = point_size(&layer->points, point->row) * (1 - style->taper * (1 - point->share));
+    float reach = width / 2 * (layer->image ? 1 : SPOT_REACH);
     float unsharp = view_blur_at(eye, point->at.z);
     float wider = MAX(sqrtf(reach * reach + 3 * unsharp * unsharp),
-                      CARD_MIN_REACH * lens_pixel_at(of->through, point->at.z));
+                      CARD_MIN_REACH * lens_pixel_at(layer->lens, point->at.z));
     float gain = reach / wider * near_fade(eye, point->at.z, width) *
-                 (of->image || look->is_alpha ? 1 : BAND_PEAK);
-    float blur = texture_blur(of, unsharp, wider, point->at.z);
+                 (layer->image || style->is_alpha ? 1 : BAND_PEAK);
+    float blur = texture_blur(layer, unsharp, wider, point->at.z);
 
     mote_vec2 tangent = mote_vec2_normalize(mote_vec2_add(in, out));
     if (mote_vec2_length_squared(tangent) == 0)
@@ -128,33 +129,33 @@ static mote_card_end joint_at(const card_layer *of, const knot *point, mote_vec2
     float length = wider * (1 + blur) / MAX(cosine, 1 / LONGEST_MITRE);
 
     return (mote_card_end){
-        point->position, look->shape == SHAPE_FROM_FILE ? point->share : 0.5f,
-        across_view(eye, mote_vec2_make(-tangent.y * length, tangent.x * length)), blur,
-        mote_vec4_scale(point_premultiplied(&of->points, point->row), gain)};
+        point->position, style->shape == SHAPE_FROM_FILE ? point->share : 0.5f,
+        from_view_plane(eye, mote_vec2_make(-tangent.y * length, tangent.x * length)), blur,
+        mote_vec4_scale(point_premultiplied(&layer->points, point->row), gain)};
 }
 
-// A strand has a slot for each of its rows. Each segment takes that of the row where it starts.
+// A strand has a slot for each of its rows. Each segment takes the slot of the row where it starts.
 static void make_strand(strand *line) {
-    const card_layer *of = line->of;
-    const view *eye = &of->through->eye;
+    const card_layer *layer = line->layer;
+    const view *eye = &layer->lens->eye;
     knot from = knot_at(line, line->next++);
     knot to;
     if (!next_knot(line, &from, &to))
         return;
 
     mote_vec2 heading = heading_of(eye, &from, &to);
-    mote_card_end start = joint_at(of, &from, heading, heading);
+    mote_card_end start = joint_at(layer, &from, heading, heading);
 
     for (bool goes_on = true; goes_on;) {
         knot beyond = to;
         goes_on = next_knot(line, &to, &beyond);
         mote_vec2 onward = goes_on ? heading_of(eye, &to, &beyond) : heading;
-        mote_card_end end = joint_at(of, &to, heading, onward);
+        mote_card_end end = joint_at(layer, &to, heading, onward);
 
-        if (is_before(from.at) && is_before(to.at)) {
-            float depth = of->depths[from.row] = (from.at.z + to.at.z) / 2;
-            float softness = card_softness(of, point_size(&of->points, from.row) / 2, depth);
-            of->cards[from.row] = (mote_card){{start, end}, of->texture, 0, softness};
+        if (is_in_front(from.at) && is_in_front(to.at)) {
+            float depth = layer->depths[from.row] = (from.at.z + to.at.z) / 2;
+            float softness = card_softness(layer, point_size(&layer->points, from.row) / 2, depth);
+            layer->cards[from.row] = (mote_card){{start, end}, layer->texture, 0, softness};
         }
 
         from = to;
@@ -169,7 +170,7 @@ static void make_chunk(void *argument, int chunk, int worker) {
     (void)worker;
     const ribbon_job *job = argument;
     const sort_entry *order = job->order;
-    int count = job->of->points.sprites.count;
+    int count = job->layer->points.sprites.count;
 
     for (int first = chunk * CARD_CHUNK; first < MIN((chunk + 1) * CARD_CHUNK, count); first++) {
         if (first > 0 && sort_key(order[first]) == sort_key(order[first - 1]))
@@ -192,15 +193,15 @@ static void sort_rows(const uint32_t *keys, int count, const uint32_t *ties, sor
     mote_sort_entries(order, spare, count, ties);
 }
 
-void mote_make_ribbons(const card_layer *of, const mote_sim *sim, const uint32_t *ranks,
-                       const ribbon_room *room) {
-    ribbon_job job = {.of = of, .order = room->order, .parents = room->parents};
-    if (of->points.look->head >= 0)
-        job.heads = mote_layer_points(&(layer){.system = of->points.look->head}, sim);
+void mote_make_ribbons(const card_layer *layer, const mote_sim *sim, const uint32_t *ranks,
+                       const ribbon_scratch *scratch) {
+    ribbon_job job = {.layer = layer, .order = scratch->order, .parents = scratch->parents};
+    if (layer->points.style->head >= 0)
+        job.heads = mote_layer_points(&(render_layer){.system = layer->points.style->head}, sim);
 
-    int count = of->points.sprites.count;
-    sort_rows(job.heads.id, job.heads.sprites.count, NULL, room->parents, room->spare);
-    sort_rows(of->points.parent, count, ranks, room->order, room->spare);
-    memset(of->depths, 0, (size_t)count * sizeof *of->depths);
+    int count = layer->points.sprites.count;
+    sort_rows(job.heads.id, job.heads.sprites.count, NULL, scratch->parents, scratch->spare);
+    sort_rows(layer->points.parent, count, ranks, scratch->order, scratch->spare);
+    memset(layer->depths, 0, (size_t)count * sizeof *layer->depths);
     mote_parallel_for(sim->effect->context, DIVIDE_UP(count, CARD_CHUNK), make_chunk, &job);
 }

@@ -6,11 +6,11 @@
 
 struct card_layer;
 
-// Room for the points of any ribbon layer, and for their parents.
-typedef struct ribbon_room {
+// Sort buffers for the particles of any ribbon layer, and for their parents.
+typedef struct ribbon_scratch {
     sort_entry *order, *spare, *parents;
-} ribbon_room;
+} ribbon_scratch;
 
 // Fills all slots with segments. `ranks` has each row's point_rank.
-void mote_make_ribbons(const struct card_layer *of, const mote_sim *sim, const uint32_t *ranks,
-                       const ribbon_room *room);
+void mote_make_ribbons(const struct card_layer *layer, const mote_sim *sim, const uint32_t *ranks,
+                       const ribbon_scratch *scratch);

@@ -5,7 +5,7 @@
 
 // Where a solid comes from: a layer's meshes, its links, or else a collider.
 typedef struct solid_source {
-    layer part;
+    render_layer layer;
     const link_style *linked;
     int collider;
     int capacity;
@@ -18,27 +18,27 @@ typedef struct solids {
     LIST(solid_source) sources;
     LIST(mote_solid) all;
 
-    // For each linked point of the solid in hand.
+    // Scratch, for each linked point of the solid that is being updated.
     mote_vec3 *positions;
     mote_vec3 *normals;
 } solids;
 
-// Lists them in `frame`. NULL if the allocator refuses.
-solids *mote_solids_create(arena *memory, const mote_sim *sim, const render_settings *plan,
+// Lists the solids in `frame`. NULL if memory runs out.
+solids *mote_solids_create(arena *memory, const mote_sim *sim, const render_settings *settings,
                            mote_geometry *frame);
-void mote_solids_destroy(solids *drawn);
+void mote_solids_destroy(solids *set);
 
-// The most instances that one of them can have.
-static inline int solid_capacity(const solids *drawn, int solid) {
-    return drawn->sources.items[solid].capacity;
+// The most instances that a solid can have.
+static inline int solid_capacity(const solids *set, int solid) {
+    return set->sources.items[solid].capacity;
 }
 
-// NULL unless it is a layer's meshes.
-static inline const layer *solid_meshes(const solids *drawn, int solid) {
-    const layer *part = &drawn->sources.items[solid].part;
-    return part->look ? part : NULL;
+// The layer whose instanced meshes this solid is; NULL for links and colliders.
+static inline const render_layer *solid_meshes(const solids *set, int solid) {
+    const render_layer *layer = &set->sources.items[solid].layer;
+    return layer->style ? layer : NULL;
 }
 
 // `target` is the camera's.
-MOTE_PRIVATE_API void mote_update_solid(solids *drawn, int solid, const mote_sim *sim,
+MOTE_PRIVATE_API void mote_update_solid(solids *set, int solid, const mote_sim *sim,
                                         const view *eye, mote_vec3 target);

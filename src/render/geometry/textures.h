@@ -4,5 +4,5 @@
 #include "effect/style.h"
 #include "mote/drawing.h"
 
-// For any shape but the spot. False if `memory` refuses.
-bool mote_make_texture(arena *memory, const point_style *look, mote_texture *made);
+// For any shape but the spot. False if memory runs out.
+bool mote_make_texture(arena *memory, const point_style *style, mote_texture *out);

@@ -16,8 +16,8 @@
 
 struct volume {
     mote_light light;
-    mote_vec3 axes[3]; // the last runs with the light
-    float low[3];      // along them, of the first cell's centre
+    mote_vec3 axes[3]; // the third points along the light's rays
+    float low[3];      // the first cell's centre, along each axis
     float per_metre[3];
     float cells[SIDE][SIDE][SIDE];
 };
@@ -34,7 +34,7 @@ static float shade_of(const splat_cloud *cloud, int row) {
     return cloud->area * size * size * point_premultiplied(&cloud->points, row).w;
 }
 
-// Gives the splats' mean radius, or 0 if they shade nothing.
+// Returns the splats' mean radius, or 0 if they cast no shadow.
 static float fit_grid(volume *shadows, const splat_cloud *clouds, int count) {
     double total = 0, radii = 0, sums[3] = {0}, squares[3] = {0};
     for (const splat_cloud *cloud = clouds; cloud < clouds + count; cloud++) {
@@ -62,8 +62,9 @@ static float fit_grid(volume *shadows, const splat_cloud *clouds, int count) {
     return radius;
 }
 
-// The first of the eight cells around a place, and how far beyond it the place is. What lies before
-// or behind the grid counts as on its face. Gives -1 for a place to its side.
+// Returns the first of the eight cells around a position, and sets `beyond` to the position's
+// offset from it. A position before or behind the grid counts as on its face. One to its side gives
+// -1.
 static int locate(const volume *shadows, mote_vec3 position, float beyond[3]) {
     int first = 0;
     for (int k = 0; k < 3; k++) {
@@ -112,7 +113,8 @@ typedef struct blur_job {
     float taps[WIDEST_BLUR + 1];
 } blur_job;
 
-// A chunk is a slice of the grid that holds the axis. It is copied so that rows lie across that.
+// A chunk is a slice of the grid that contains the blur's axis. It is copied so that rows lie
+// across that axis.
 static void blur_slice(void *argument, int slice, int worker) {
     (void)worker;
     const blur_job *job = argument;
@@ -137,15 +139,15 @@ static void blur_slice(void *argument, int slice, int worker) {
     }
 }
 
-// By the splats' mean radius, and at least enough to hide the cells.
+// Blurs by the splats' mean radius, and at least enough to hide the cells.
 static void blur(volume *shadows, const mote_context *context, int axis, float radius) {
     float reach = mote_clamp(1.3f * radius * shadows->per_metre[axis], 1.6f, WIDEST_BLUR);
     blur_job job = {(float *)shadows->cells, axis, (int)reach, {0}};
 
     float total = 0;
     for (int i = 0; i <= job.reach; i++) {
-        float room = 1 - (float)(i * i) / (reach * reach);
-        job.taps[i] = room * room;
+        float falloff = 1 - (float)(i * i) / (reach * reach);
+        job.taps[i] = falloff * falloff;
         total += (i > 0 ? 2.0f : 1.0f) * job.taps[i];
     }
     for (int i = 0; i <= job.reach; i++)
@@ -160,9 +162,9 @@ static void sum_along_light(void *argument, int y, int worker) {
     float before[SIDE] = {0};
     for (int z = 0; z < SIDE; z++) {
         for (int x = 0; x < SIDE; x++) {
-            float own = shadows->cells[z][y][x];
-            shadows->cells[z][y][x] = before[x] + own / 2;
-            before[x] += own;
+            float in_cell = shadows->cells[z][y][x];
+            shadows->cells[z][y][x] = before[x] + in_cell / 2;
+            before[x] += in_cell;
         }
     }
 }

@@ -5,16 +5,16 @@
 
 typedef struct volume volume;
 
-// NULL if `memory` refuses.
+// NULL if memory runs out.
 volume *mote_volume_create(arena *memory);
 
 // Some points that are drawn as a volume.
 typedef struct splat_cloud {
     point_set points;
-    float area; // that an opaque one shades, over its squared size
+    float area; // shadowed by an opaque splat, over its squared size
 } splat_cloud;
 
-// Those of the shadows' grid. The last runs with the light.
+// The axes of the shadow grid. The third points along the light's rays.
 static inline void volume_axes(const mote_light *light, mote_vec3 axes[3]) {
     mote_vec3 aside = mote_vec3_cross(light->from, light->sky);
     axes[2] = mote_vec3_negate(light->from);
@@ -26,5 +26,5 @@ static inline void volume_axes(const mote_light *light, mote_vec3 axes[3]) {
 void mote_volume_cast(volume *shadows, const mote_context *context, const mote_light *light,
                       const splat_cloud *clouds, int count);
 
-// The light that a splat there gives back. `strength` multiplies the optical depth.
+// The light that a splat at `position` scatters. `strength` multiplies the optical depth.
 mote_vec3 mote_volume_light(const volume *shadows, mote_vec3 position, float strength);

@@ -1,22 +1,22 @@
-// Blends a frame's cards onto the film in one draw, whatever their textures.
+// Blends a frame's cards into the framebuffer in one draw, whatever their textures.
 #include "render/gpu/renderer.h"
 
 #include <stdio.h>
 
 #define MAX_TEXTURES (DRAW_TEXTURE_UNITS - 1) // the first unit has the solids' depths
 
-static GLuint make_texture(gl_kit *kit, const mote_texture *image) {
+static GLuint make_texture(gl_pool *pool, const mote_texture *image) {
     GLint side = 0, frames = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
     glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &frames);
     if (MAX(image->width, image->height) > side || image->frames > frames)
-        kit->failed =
-            !FAIL(kit->memory->error, MOTE_ERROR_LIMIT,
-                  "a texture has %d frames of %d x %d, and %s allows %d of %d a side",
-                  image->frames, image->width, image->height, kit->gl->info.renderer, frames, side);
+        pool->failed = !FAIL(pool->memory->error, MOTE_ERROR_LIMIT,
+                             "a texture has %d frames of %d x %d, and %s allows %d of %d a side",
+                             image->frames, image->width, image->height, pool->gl->info.renderer,
+                             frames, side);
 
-    GLuint texture = mote_kit_texture(kit, GL_TEXTURE_2D_ARRAY);
-    if (!kit->failed) {
+    GLuint texture = mote_gl_pool_texture(pool, GL_TEXTURE_2D_ARRAY);
+    if (!pool->failed) {
         glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA16F, image->width, image->height, image->frames,
                      0, GL_RGBA, GL_FLOAT, image->texels);
         glGenerateMipmap(GL_TEXTURE_2D_ARRAY);
@@ -30,22 +30,22 @@ static GLuint make_texture(gl_kit *kit, const mote_texture *image) {
 
 void mote_prepare_cards(mote_gl_renderer *renderer) {
     const mote_geometry *frame = &renderer->drawing->frame;
-    gl_kit *kit = &renderer->kit;
-    if (renderer->drawing->cards->capacity == 0)
+    gl_pool *pool = &renderer->pool;
+    if (renderer->drawing->draw_list->capacity == 0)
         return;
     if (frame->texture_count > MAX_TEXTURES)
-        kit->failed = !FAIL(kit->memory->error, MOTE_ERROR_LIMIT,
-                            "GL drawing takes at most %d textures, and this scene has %d",
-                            MAX_TEXTURES, frame->texture_count);
+        pool->failed = !FAIL(pool->memory->error, MOTE_ERROR_LIMIT,
+                             "GL drawing takes at most %d textures, and this scene has %d",
+                             MAX_TEXTURES, frame->texture_count);
 
     char defines[32];
     snprintf(defines, sizeof defines, "#define TEXTURES %d\n", frame->texture_count);
-    renderer->card_program = mote_kit_variant(kit, defines, "view cards");
-    renderer->card_array = mote_kit_vertex_array(kit);
-    renderer->card_textures = NEW_ARRAY(kit->memory, GLuint, frame->texture_count + 1);
-    kit->failed |= !renderer->card_textures;
-    for (int i = 0; !kit->failed && i < frame->texture_count; i++)
-        renderer->card_textures[i] = make_texture(kit, &frame->textures[i]);
+    renderer->card_program = mote_gl_pool_variant(pool, defines, "view cards");
+    renderer->card_array = mote_gl_pool_vertex_array(pool);
+    renderer->card_textures = NEW_ARRAY(pool->memory, GLuint, frame->texture_count + 1);
+    pool->failed |= !renderer->card_textures;
+    for (int i = 0; !pool->failed && i < frame->texture_count; i++)
+        renderer->card_textures[i] = make_texture(pool, &frame->textures[i]);
     renderer->unit_count = MAX(renderer->unit_count, 1 + MIN(frame->texture_count, MAX_TEXTURES));
 }
 
@@ -81,7 +81,7 @@ static void set_attributes(mote_gl_range cards) {
 }
 
 void mote_gl_draw_cards(const mote_gl_renderer *renderer, const gl_items *cards) {
-    mote_use_target(&renderer->canvas->levels[0]);
+    mote_use_target(&renderer->framebuffer->levels[0]);
     mote_use_program(renderer->card_program, &renderer->eye);
     mote_set_solid_depths(renderer, renderer->card_program);
     set_textures(renderer);

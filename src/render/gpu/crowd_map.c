@@ -23,39 +23,39 @@ typedef struct gl_map {
 
 static const crowd_solver *solver_of(const mote_gl_renderer *renderer, const mote_sim *sim,
                                      const crowd_setup **setup) {
-    const system_state *group = &sim->systems[renderer->drawing->plan.crowd];
-    const solver_instance *crowd = crowd_of(group->system);
+    const system_state *state = &sim->systems[renderer->drawing->settings.crowd];
+    const solver_instance *crowd = crowd_of(state->system);
     *setup = crowd->setup;
-    return ((const crowd_state *)group->solvers[crowd->index].own)->crowd;
+    return ((const crowd_state *)state->solvers[crowd->index].own)->crowd;
 }
 
 void mote_prepare_map(mote_gl_renderer *renderer, const mote_sim *sim) {
-    gl_kit *kit = &renderer->kit;
-    if (renderer->drawing->plan.crowd < 0)
+    gl_pool *pool = &renderer->pool;
+    if (renderer->drawing->settings.crowd < 0)
         return;
 
     const crowd_setup *setup;
     const ground *map = &solver_of(renderer, sim, &setup)->map;
-    gl_map *made = renderer->map = NEW(kit->memory, gl_map);
-    kit->failed |= !made;
-    if (!made || !mote_kit_fits(kit, map->width + 1, map->height + 1))
+    gl_map *gpu_map = renderer->map = NEW(pool->memory, gl_map);
+    pool->failed |= !gpu_map;
+    if (!gpu_map || !mote_gl_pool_fits(pool, map->width + 1, map->height + 1))
         return;
 
-    string_builder defines = {.memory = kit->memory};
+    string_builder defines = {.memory = pool->memory};
     share_ints(&defines, constants);
-    kit->failed |= defines.failed;
-    made->program = mote_kit_variant(kit, defines.bytes, "screen view map");
-    made->costs = mote_kit_texture(kit, GL_TEXTURE_2D);
-    made->words = mote_kit_texture(kit, GL_TEXTURE_2D);
-    made->goals = mote_kit_texture(kit, GL_TEXTURE_2D);
-    made->overlay = mote_kit_texture(kit, GL_TEXTURE_2D);
+    pool->failed |= defines.failed;
+    gpu_map->program = mote_gl_pool_variant(pool, defines.bytes, "screen view map");
+    gpu_map->costs = mote_gl_pool_texture(pool, GL_TEXTURE_2D);
+    gpu_map->words = mote_gl_pool_texture(pool, GL_TEXTURE_2D);
+    gpu_map->goals = mote_gl_pool_texture(pool, GL_TEXTURE_2D);
+    gpu_map->overlay = mote_gl_pool_texture(pool, GL_TEXTURE_2D);
     renderer->unit_count = MAX(renderer->unit_count, 4);
 
     const bool *overlays = setup->overlays;
     if (overlays[OVERLAY_DENSITY] || overlays[OVERLAY_PRESSURE] || overlays[OVERLAY_FLOW]) {
-        made->samples =
-            NEW_ARRAY(kit->memory, mote_vec4, (size_t)(map->width + 1) * (map->height + 1));
-        kit->failed |= !made->samples;
+        gpu_map->samples =
+            NEW_ARRAY(pool->memory, mote_vec4, (size_t)(map->width + 1) * (map->height + 1));
+        pool->failed |= !gpu_map->samples;
     }
 }
 
@@ -63,28 +63,28 @@ bool mote_map_has_overlay(const mote_gl_renderer *renderer) {
     return renderer->map && renderer->map->samples;
 }
 
-static void upload_cells(const gl_map *drawn, const crowd_solver *crowd) {
+static void upload_cells(const gl_map *gpu_map, const crowd_solver *crowd) {
     const ground *map = &crowd->map;
     int first = cell_index(map, 0, 0);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, map->stride);
-    mote_set_texture(drawn->program, "costs", 0, GL_TEXTURE_2D, drawn->costs);
+    mote_set_texture(gpu_map->program, "costs", 0, GL_TEXTURE_2D, gpu_map->costs);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, map->width, map->height, 0, GL_RED, GL_FLOAT,
                  map->costs + first);
 
     // Only a scene of many goals looks them up by cell.
     bool has_many = crowd->plan.target_count > MAX_OUTLINED_GOALS;
-    mote_set_texture(drawn->program, "words", 1, GL_TEXTURE_2D, drawn->words);
+    mote_set_texture(gpu_map->program, "words", 1, GL_TEXTURE_2D, gpu_map->words);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R32UI, has_many ? map->width : 1, has_many ? map->height : 1,
                  0, GL_RED_INTEGER, GL_UNSIGNED_INT, map->words + first);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 
-    mote_set_texture(drawn->program, "goals", 2, GL_TEXTURE_2D, drawn->goals);
+    mote_set_texture(gpu_map->program, "goals", 2, GL_TEXTURE_2D, gpu_map->goals);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, TARGET_FLOATS / 4, crowd->plan.target_count, 0,
                  GL_RGBA, GL_FLOAT, crowd->plan.targets);
-    mote_set_int(drawn->program, "goal_count", crowd->plan.target_count);
+    mote_set_int(gpu_map->program, "goal_count", crowd->plan.target_count);
 }
 
-// A probe says nothing in a wall, so this looks for a free cell around the corner.
+// A probe inside a wall gives no data, so this looks for a free cell around the corner.
 static mote_vec4 sample_corner(const crowd_solver *crowd, int column, int row) {
     const float inside = 0.01f; // cells
     for (int i = 0; i < 4; i++) {
@@ -100,33 +100,35 @@ static mote_vec4 sample_corner(const crowd_solver *crowd, int column, int row) {
     return (mote_vec4){0};
 }
 
-static void upload_overlay(const gl_map *drawn, const crowd_solver *crowd) {
+static void upload_overlay(const gl_map *gpu_map, const crowd_solver *crowd) {
     int columns = crowd->map.width + 1;
     int rows = crowd->map.height + 1;
-    mote_set_texture(drawn->program, "overlay", 3, GL_TEXTURE_2D, drawn->overlay);
-    if (!drawn->samples)
+    mote_set_texture(gpu_map->program, "overlay", 3, GL_TEXTURE_2D, gpu_map->overlay);
+    if (!gpu_map->samples)
         return;
 
     for (int i = 0; i < columns * rows; i++)
-        drawn->samples[i] = sample_corner(crowd, i % columns, i / columns);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, columns, rows, 0, GL_RGBA, GL_FLOAT, drawn->samples);
+        gpu_map->samples[i] = sample_corner(crowd, i % columns, i / columns);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, columns, rows, 0, GL_RGBA, GL_FLOAT,
+                 gpu_map->samples);
 }
 
 void mote_gl_draw_map(const mote_gl_renderer *renderer, const mote_sim *sim) {
-    const gl_map *drawn = renderer->map;
-    if (!drawn)
+    const gl_map *gpu_map = renderer->map;
+    if (!gpu_map)
         return;
 
     const crowd_setup *setup;
     const crowd_solver *crowd = solver_of(renderer, sim, &setup);
-    GLuint program = drawn->program;
-    const gl_target *sharp = &renderer->canvas->levels[0];
-    view eye = mote_view_of_map(renderer->drawing->through.eye, sim, renderer->drawing->plan.crowd);
+    GLuint program = gpu_map->program;
+    const gl_target *sharp = &renderer->framebuffer->levels[0];
+    view eye =
+        mote_view_of_map(renderer->drawing->lens.eye, sim, renderer->drawing->settings.crowd);
     view_uniforms uniforms = mote_view_uniforms(&eye, sharp->width, sharp->height);
     mote_use_target(sharp);
     mote_use_program(program, &uniforms);
-    upload_cells(drawn, crowd);
-    upload_overlay(drawn, crowd);
+    upload_cells(gpu_map, crowd);
+    upload_overlay(gpu_map, crowd);
 
     mote_set_float(program, "per_cell", crowd->map.per_cell);
     mote_set_float(program, "gain", 1 / MAX(renderer->drawing->frame.exposure, 1e-12f));
@@ -134,7 +136,7 @@ void mote_gl_draw_map(const mote_gl_renderer *renderer, const mote_sim *sim) {
     mote_set_int(program, "shows_pressure", setup->overlays[OVERLAY_PRESSURE]);
     mote_set_int(program, "shows_flow", setup->overlays[OVERLAY_FLOW]);
 
-    // It lies behind the solids, which are on the film already.
+    // The map lies behind the solids, which are already in the framebuffer.
     mote_set_blend(renderer->gl, GL_FUNC_ADD, GL_ONE_MINUS_DST_ALPHA, GL_ONE);
     draw_screen(renderer->empty_array);
 }

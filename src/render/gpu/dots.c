@@ -12,8 +12,8 @@ void mote_prepare_dots(mote_gl_renderer *renderer) {
     if (renderer->drawing->frame.dots_count == 0)
         return;
 
-    renderer->dot_program = mote_kit_program(&renderer->kit, "view dots");
-    renderer->dot_array = mote_kit_vertex_array(&renderer->kit);
+    renderer->dot_program = mote_gl_pool_program(&renderer->pool, "view dots");
+    renderer->dot_array = mote_gl_pool_vertex_array(&renderer->pool);
 }
 
 static gl_items upload_columns(GLuint stream, const mote_sim *sim, const char *system,
@@ -67,18 +67,19 @@ static void draw_layer(const mote_gl_renderer *renderer, const mote_dots *dots, 
 
 void mote_gl_draw_dots(const mote_gl_renderer *renderer, const mote_sim *sim, bool is_on_device) {
     const mote_geometry *frame = &renderer->drawing->frame;
-    const gl_framebuffer *canvas = renderer->canvas;
+    const gl_framebuffer *framebuffer = renderer->framebuffer;
     GLuint program = renderer->dot_program;
     if (frame->dots_count == 0)
         return;
 
-    mote_clear_target(&canvas->atlas);
+    mote_clear_target(&framebuffer->atlas);
     mote_use_program(program, &renderer->eye);
     mote_set_solid_depths(renderer, program);
-    mote_set_floats(program, "atlas_size", 2,
-                    (const float[]){(float)canvas->atlas.width, (float)canvas->atlas.height});
+    mote_set_floats(
+        program, "atlas_size", 2,
+        (const float[]){(float)framebuffer->atlas.width, (float)framebuffer->atlas.height});
     glUniform2fv(glGetUniformLocation(program, "corners"), FRAMEBUFFER_LEVELS,
-                 &canvas->corners[0].x);
+                 &framebuffer->corners[0].x);
 
     mote_set_blend(renderer->gl, GL_FUNC_ADD, GL_ONE, GL_ONE);
     glEnable(GL_PROGRAM_POINT_SIZE);

@@ -46,7 +46,7 @@ void mote_use_program(GLuint program, const view_uniforms *eye) {
     mote_set_float(program, "pixels_per_metre", eye->pixels_per_metre);
     mote_set_float(program, "focus", eye->focus);
     mote_set_float(program, "lens_radius", eye->lens_radius);
-    mote_set_floats(program, "film_size", 2, &eye->film_size);
+    mote_set_floats(program, "framebuffer_size", 2, &eye->framebuffer_size);
 }
 
 gl_items mote_stream_items(GLuint buffer, const void *items, int count, size_t size) {
@@ -70,7 +70,7 @@ void mote_set_attribute(int location, mote_gl_range range, size_t offset, int si
     glEnableVertexAttribArray(location);
 }
 
-// Both kinds of command start with the vertices and the instances, and go on with zeros.
+// Both kinds of indirect command start with the vertex and instance counts; the rest is zeros.
 static void write_command(GLuint commands, uint32_t vertices, mote_gl_range counter, int word) {
     const uint32_t command[5] = {vertices, 1};
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, commands);

@@ -4,7 +4,7 @@
 #include "render/geometry/volume.h"
 #include "render/point_set.h"
 
-// A picture in the making.
+// The inputs of one frame.
 typedef struct job {
     device_geometry *device;
     const mote_drawing *drawing;
@@ -16,15 +16,15 @@ static const gpu_system *system_at(const job *work, int index) {
     return system_of(work->sim, &work->sim->systems[index]);
 }
 
-// One of the sim's arrays, as the joint heap knows it.
-static gpu_array joined(const job *work, gpu_array array) {
+// The handle in the joined heap of one of the sim's arrays.
+static gpu_array in_joined_heap(const job *work, gpu_array array) {
     return array == GPU_NO_ARRAY
                ? array
-               : array + ((uint32_t)work->device->own.bank_count << GPU_BANK_SHIFT);
+               : array + ((uint32_t)work->device->heap.bank_count << GPU_BANK_SHIFT);
 }
 
 static gpu_array rows_of(const job *work, int system) {
-    return joined(work, COUNTER(system_at(work, system), rows));
+    return in_joined_heap(work, COUNTER(system_at(work, system), rows));
 }
 
 // Finds `count` columns, from the one with this name on.
@@ -32,41 +32,43 @@ static void find_columns(const job *work, int system, const char *name, int coun
                          gpu_array *arrays) {
     int first = name ? find_column(&work->sim->effect->systems[system], name) : NO_COLUMN;
     for (int k = 0; k < count; k++)
-        arrays[k] = first == NO_COLUMN ? GPU_NO_ARRAY
-                                       : joined(work, system_at(work, system)->columns[first + k]);
+        arrays[k] = first == NO_COLUMN
+                        ? GPU_NO_ARRAY
+                        : in_joined_heap(work, system_at(work, system)->columns[first + k]);
 }
 
 static void find_positions(const job *work, int system, gpu_array arrays[3]) {
     const mote_gl_points *shown = &system_at(work, system)->shown;
     const mote_gl_range ranges[] = {shown->x, shown->y, shown->z};
-    const gpu_heap *joint = &work->device->joint;
+    const gpu_heap *joined_heap = &work->device->joined_heap;
     for (int k = 0; k < 3; k++)
-        for (int bank = 0; bank < joint->bank_count; bank++)
-            if (joint->buffers[bank] == ranges[k].buffer)
+        for (int bank = 0; bank < joined_heap->bank_count; bank++)
+            if (joined_heap->buffers[bank] == ranges[k].buffer)
                 arrays[k] = (uint32_t)bank << GPU_BANK_SHIFT | (uint32_t)(ranges[k].offset / 4);
 }
 
-static point_uniforms describe_points(const job *work, const layer *part) {
-    const point_style *look = part->look;
+static point_uniforms point_uniforms_of(const job *work, const render_layer *layer) {
+    const point_style *style = layer->style;
     const mote_sim *sim = work->sim;
-    int system = part->system;
-    bool is_turned = sim->effect->systems[system].is_local && sim->motion.is_posed;
+    int system = layer->system;
+    bool is_rotated = sim->effect->systems[system].is_local && sim->motion.is_posed;
     point_uniforms points = {.rows = rows_of(work, system),
-                             .next_id = joined(work, COUNTER(system_at(work, system), next_id)),
-                             .tint = vec3_of(part->tint),
-                             .plain_size = part->size,
-                             .is_alpha = look->is_alpha,
-                             .opacity = mote_clamp(look->color[3], 0, 1),
-                             .facing = (int32_t)look->facing.kind,
-                             .facing_direction = vec3_of(look->facing.direction),
-                             .pose = is_turned ? sim->motion.goal.rotation : mote_quat_identity(),
+                             .next_id =
+                                 in_joined_heap(work, COUNTER(system_at(work, system), next_id)),
+                             .tint = vec3_of(layer->tint),
+                             .base_size = layer->size,
+                             .is_alpha = style->is_alpha,
+                             .opacity = mote_clamp(style->color[3], 0, 1),
+                             .facing = (int32_t)style->facing.kind,
+                             .facing_direction = vec3_of(style->facing.direction),
+                             .pose = is_rotated ? sim->motion.goal.rotation : mote_quat_identity(),
                              .lag = (float)shown_lag(sim),
                              .shown_time = (float)shown_time(sim)};
 
     find_positions(work, system, points.positions);
     find_columns(work, system, "vel.x", 3, points.velocities);
     find_columns(work, system, "Cd.r", 4, points.colors);
-    find_columns(work, system, look->facing.column, look->facing.kind == FACING_ROTATION ? 4 : 3,
+    find_columns(work, system, style->facing.column, style->facing.kind == FACING_ROTATION ? 4 : 3,
                  points.facings);
     find_columns(work, system, "id", 1, &points.ids);
     find_columns(work, system, "pscale", 1, &points.scales);
@@ -78,106 +80,107 @@ static point_uniforms describe_points(const job *work, const layer *part) {
     return points;
 }
 
-static deck_uniforms describe_suit(const job *work, int number) {
+static batch_uniforms batch_uniforms_of(const job *work, int number) {
     const device_geometry *device = work->device;
-    const device_suit *held = &device->suits.items[number];
-    const point_style *look = held->of->part->look;
+    const device_batch *batch = &device->batches.items[number];
+    const point_style *style = batch->source->layer->style;
     const mote_geometry *frame = &work->drawing->frame;
-    const lens *through = &work->drawing->through;
-    mote_texture image =
-        held->of->texture < 0 ? (mote_texture){1, 1, 1, NULL} : frame->textures[held->of->texture];
+    const frame_camera *lens = &work->drawing->lens;
+    mote_texture image = batch->source->texture < 0 ? (mote_texture){1, 1, 1, NULL}
+                                                    : frame->textures[batch->source->texture];
 
-    deck_uniforms made = {
-        .made = device->cards,
+    batch_uniforms uniforms = {
+        .results = device->cards,
         .first_slot = device->first_slots + number,
-        .places = device->places,
+        .destinations = device->destinations,
         .depth_keys = device->depth_keys,
         .tie_keys = device->tie_keys,
-        .suit = number,
-        .image = held->of->texture,
+        .batch_index = number,
+        .image = batch->source->texture,
         .image_size = {(float)image.width, (float)image.height, (float)image.frames},
-        .kind = (int32_t)look->kind,
-        .is_from_file = look->shape == SHAPE_FROM_FILE,
-        .is_shuffled = look->frames.shuffled,
-        .fps = look->frames.fps,
-        .streak_seconds = look->seconds,
-        .taper = look->taper,
-        .shadow_strength = look->shadow,
-        .shutter = through->shutter,
-        .earlier_position = through->earlier.position,
-        .earlier_right = through->earlier.right,
-        .earlier_up = through->earlier.up,
-        .earlier_forward = through->earlier.forward,
-        .earlier_zoom = through->earlier.zoom / through->eye.zoom,
-        .strands = held->strands,
-        .head_ids = held->head_ids,
-        .head_rows = held->head_rows,
+        .kind = (int32_t)style->kind,
+        .is_from_file = style->shape == SHAPE_FROM_FILE,
+        .is_shuffled = style->frames.shuffled,
+        .fps = style->frames.fps,
+        .streak_seconds = style->seconds,
+        .taper = style->taper,
+        .shadow_strength = style->shadow,
+        .shutter = lens->shutter,
+        .earlier_position = lens->earlier.position,
+        .earlier_right = lens->earlier.right,
+        .earlier_up = lens->earlier.up,
+        .earlier_forward = lens->earlier.forward,
+        .earlier_zoom = lens->earlier.zoom / lens->eye.zoom,
+        .strands = batch->strands,
+        .head_ids = batch->head_ids,
+        .head_rows = batch->head_rows,
         .grid = device->grid,
         .spare_grid = device->spare_grid,
         .grid_fit = device->grid_fit,
         .light_color = frame->light.color,
         .ambient = frame->light.ambient,
-        .shaded_area = held->of->area};
-    volume_axes(&frame->light, made.grid_axes);
-    if (held->head_ids != GPU_NO_ARRAY) {
-        made.head_count = rows_of(work, look->head) + GPU_EXTENT_COUNT;
-        find_positions(work, look->head, made.head_positions);
+        .shaded_area = batch->source->area};
+    volume_axes(&frame->light, uniforms.grid_axes);
+    if (batch->head_ids != GPU_NO_ARRAY) {
+        uniforms.head_count = rows_of(work, style->head) + GPU_EXTENT_COUNT;
+        find_positions(work, style->head, uniforms.head_positions);
     }
-    return made;
+    return uniforms;
 }
 
 // to[i] = from[indices[i]] - less[0], over an extent.
 static void gather(const job *work, gpu_array extent, gpu_array to, gpu_array from,
-                   gpu_array indices, gpu_array less) {
-    shuffle_arguments arguments = {TASK_GATHER, extent, to, from, indices, less};
-    mote_gpu_dispatch_over(work->device->shuffle, &arguments, extent);
+                   gpu_array indices, gpu_array bias) {
+    permute_arguments arguments = {TASK_GATHER, extent, to, from, indices, bias};
+    mote_gpu_dispatch_over(work->device->permute, &arguments, extent);
 }
 
-// Leaves the order of the words of `keys`, less the word at `less`, in the sort.
+// Sorts the words of `keys`, minus the word at `bias`. The result is in `device->sort`.
 static void sort_by(const job *work, gpu_array extent, gpu_array keys, gpu_array indices,
-                    gpu_array less) {
+                    gpu_array bias) {
     const device_geometry *device = work->device;
-    gather(work, extent, device->sort.keys, keys, indices, less);
-    mote_gpu_copy(&device->joint, device->sort_count, extent + GPU_EXTENT_COUNT, 1);
+    gather(work, extent, device->sort.keys, keys, indices, bias);
+    mote_gpu_copy(&device->joined_heap, device->sort_count, extent + GPU_EXTENT_COUNT, 1);
     mote_gpu_sort(&device->sort, device->sort_count);
 }
 
 // The sort is stable, so the ties go first. Item i is then first_order[sort.order[i]].
 static void sort_twice(const job *work, gpu_array extent, gpu_array keys, gpu_array ties,
-                       gpu_array ties_less) {
+                       gpu_array ties_bias) {
     const device_geometry *device = work->device;
-    sort_by(work, extent, ties, GPU_NO_ARRAY, ties_less);
+    sort_by(work, extent, ties, GPU_NO_ARRAY, ties_bias);
     gather(work, extent, device->first_order, device->sort.order, GPU_NO_ARRAY, GPU_NO_ARRAY);
     sort_by(work, extent, keys, device->first_order, GPU_NO_ARRAY);
 }
 
-static void order_ribbons(const job *work, const device_suit *held) {
+static void order_ribbons(const job *work, const device_batch *batch) {
     const device_geometry *device = work->device;
-    const point_uniforms *points = &held->arguments.points;
+    const point_uniforms *points = &batch->arguments.points;
     sort_twice(work, points->rows, points->parents, points->ids, points->next_id);
-    gather(work, points->rows, held->strands, device->first_order, device->sort.order,
+    gather(work, points->rows, batch->strands, device->first_order, device->sort.order,
            GPU_NO_ARRAY);
-    if (held->head_ids == GPU_NO_ARRAY)
+    if (batch->head_ids == GPU_NO_ARRAY)
         return;
 
-    int system = held->of->part->look->head;
+    int system = batch->source->layer->style->head;
     gpu_array heads = rows_of(work, system);
     gpu_array ids;
     find_columns(work, system, "id", 1, &ids);
     sort_by(work, heads, ids, GPU_NO_ARRAY, GPU_NO_ARRAY);
-    gather(work, heads, held->head_ids, device->sort.sorted_keys, GPU_NO_ARRAY, GPU_NO_ARRAY);
-    gather(work, heads, held->head_rows, device->sort.order, GPU_NO_ARRAY, GPU_NO_ARRAY);
+    gather(work, heads, batch->head_ids, device->sort.sorted_keys, GPU_NO_ARRAY, GPU_NO_ARRAY);
+    gather(work, heads, batch->head_rows, device->sort.order, GPU_NO_ARRAY, GPU_NO_ARRAY);
 }
 
-// For each volume, or for the first alone. No `threads` stands for one for each of its points.
+// Runs a task for each volume, or for the first alone. A `threads` of 0 means one thread for each
+// of the volume's particles.
 static void run_shadow_task(const job *work, uint32_t task, bool is_for_each, size_t threads) {
     const device_geometry *device = work->device;
-    for (int i = 0; i < device->suits.count; i++) {
-        maker_arguments *arguments = &device->suits.items[i].arguments;
-        if (arguments->deck.kind != STYLE_VOLUME)
+    for (int i = 0; i < device->batches.count; i++) {
+        geometry_arguments *arguments = &device->batches.items[i].arguments;
+        if (arguments->batch.kind != STYLE_VOLUME)
             continue;
 
-        arguments->deck.task = task;
+        arguments->batch.task = task;
         if (threads > 0)
             mote_gpu_dispatch(device->shadows, arguments, threads);
         else
@@ -190,8 +193,8 @@ static void run_shadow_task(const job *work, uint32_t task, bool is_for_each, si
 static void cast_shadows(const job *work) {
     const device_geometry *device = work->device;
     const size_t cells = GRID_SIDE * GRID_SIDE * GRID_SIDE;
-    mote_gpu_fill(&device->own, device->grid_fit, 0, GRID_FIT_WORDS);
-    mote_gpu_fill(&device->own, device->grid, 0, cells);
+    mote_gpu_fill(&device->heap, device->grid_fit, 0, GRID_FIT_WORDS);
+    mote_gpu_fill(&device->heap, device->grid, 0, cells);
 
     run_shadow_task(work, TASK_MOMENTS, true, MOMENT_GROUPS * GPU_GROUP_SIZE);
     run_shadow_task(work, TASK_FIT, false, 1);
@@ -201,62 +204,63 @@ static void cast_shadows(const job *work) {
     run_shadow_task(work, TASK_SHADE, false, GRID_SIDE * GRID_SIDE);
 }
 
-static void run_makers(const job *work, device_task task) {
+static void dispatch_batches(const job *work, device_task task) {
     const device_geometry *device = work->device;
-    for (int i = 0; i < device->suits.count; i++) {
-        maker_arguments *arguments = &device->suits.items[i].arguments;
-        arguments->deck.task = task;
-        mote_gpu_dispatch_over(arguments->deck.kind == STYLE_RIBBONS ? device->ribbons
-                                                                     : device->billboards,
+    for (int i = 0; i < device->batches.count; i++) {
+        geometry_arguments *arguments = &device->batches.items[i].arguments;
+        arguments->batch.task = task;
+        mote_gpu_dispatch_over(arguments->batch.kind == STYLE_RIBBONS ? device->ribbons
+                                                                      : device->billboards,
                                arguments, arguments->points.rows);
     }
 }
 
 static void make_cards(const job *work) {
     const device_geometry *device = work->device;
-    mote_gpu_fill(&device->own, device->slots, 0, GPU_EXTENT_WORDS);
-    for (int i = 0; i < device->suits.count; i++) {
-        device_suit *held = &device->suits.items[i];
-        held->arguments = (maker_arguments){work->eye, describe_points(work, held->of->part),
-                                            describe_suit(work, i)};
-        shuffle_arguments append = {TASK_APPEND, device->slots, .to = device->first_slots + i,
-                                    .from = held->arguments.points.rows};
-        mote_gpu_dispatch(device->shuffle, &append, 1);
-        if (held->strands != GPU_NO_ARRAY)
-            order_ribbons(work, held);
+    mote_gpu_fill(&device->heap, device->slots, 0, GPU_EXTENT_WORDS);
+    for (int i = 0; i < device->batches.count; i++) {
+        device_batch *batch = &device->batches.items[i];
+        batch->arguments = (geometry_arguments){
+            work->eye, point_uniforms_of(work, batch->source->layer), batch_uniforms_of(work, i)};
+        permute_arguments append = {TASK_APPEND, device->slots, .to = device->first_slots + i,
+                                    .from = batch->arguments.points.rows};
+        mote_gpu_dispatch(device->permute, &append, 1);
+        if (batch->strands != GPU_NO_ARRAY)
+            order_ribbons(work, batch);
     }
 
     if (device->shadows)
         cast_shadows(work);
-    if (device->places != GPU_NO_ARRAY) {
-        shuffle_arguments invert = {TASK_INVERT,         device->slots,      device->places,
+    if (device->destinations != GPU_NO_ARRAY) {
+        permute_arguments invert = {TASK_INVERT,         device->slots,      device->destinations,
                                     device->first_order, device->sort.order, GPU_NO_ARRAY};
-        run_makers(work, TASK_KEYS);
+        dispatch_batches(work, TASK_KEYS);
         sort_twice(work, device->slots, device->depth_keys, device->tie_keys, GPU_NO_ARRAY);
-        mote_gpu_dispatch_over(device->shuffle, &invert, device->slots);
+        mote_gpu_dispatch_over(device->permute, &invert, device->slots);
     }
-    run_makers(work, TASK_CARDS);
+    dispatch_batches(work, TASK_CARDS);
 }
 
-static void make_instances(const job *work, int solid, const layer *part) {
+static void make_instances(const job *work, int solid, const render_layer *layer) {
     const device_geometry *device = work->device;
-    maker_arguments arguments = {work->eye, describe_points(work, part),
-                                 .deck = {.made = device->instances[solid]}};
+    geometry_arguments arguments = {work->eye, point_uniforms_of(work, layer),
+                                    .batch = {.results = device->instances[solid]}};
     mote_gpu_dispatch_over(device->meshes, &arguments, arguments.points.rows);
-    device->placed[solid] = (gl_items){mote_gpu_range(&device->own, device->instances[solid], 0),
-                                       .counter = system_at(work, part->system)->shown.count};
+    device->instance_items[solid] =
+        (gl_items){mote_gpu_range(&device->heap, device->instances[solid], 0),
+                   .counter = system_at(work, layer->system)->shown.count};
 }
 
 bool mote_make_device_geometry(mote_gl_renderer *renderer, const mote_sim *sim, mote_error *error) {
     const mote_drawing *drawing = renderer->drawing;
-    const gl_target *picture = &renderer->canvas->levels[0];
+    const gl_target *picture = &renderer->framebuffer->levels[0];
     job work = {renderer->device, drawing, sim,
-                mote_view_uniforms(&drawing->through.eye, picture->width, picture->height)};
+                mote_view_uniforms(&drawing->lens.eye, picture->width, picture->height)};
     work.device->memory.error = error;
     if (!mote_join_heaps(renderer, mote_gpu_sim_of(sim, NULL)))
         return false;
 
-    if (work.device->suits.count > 0)
+    if (work.device->batches.count > 0)
         make_cards(&work);
     for (int i = 0; i < drawing->frame.solid_count; i++)
         if (solid_meshes(drawing->opaque, i))
@@ -268,10 +272,11 @@ bool mote_make_device_geometry(mote_gl_renderer *renderer, const mote_sim *sim, 
 
 gl_items mote_device_cards(const mote_gl_renderer *renderer) {
     const device_geometry *device = renderer->device;
-    return (gl_items){mote_gpu_range(&device->own, device->cards, 0),
-                      .counter = mote_gpu_range(&device->own, device->slots + GPU_EXTENT_COUNT, 1)};
+    return (gl_items){mote_gpu_range(&device->heap, device->cards, 0),
+                      .counter =
+                          mote_gpu_range(&device->heap, device->slots + GPU_EXTENT_COUNT, 1)};
 }
 
 gl_items mote_device_instances(const mote_gl_renderer *renderer, int solid) {
-    return renderer->device->placed[solid];
+    return renderer->device->instance_items[solid];
 }

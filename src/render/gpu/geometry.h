@@ -1,4 +1,4 @@
-// A GPU sim's cards and instances, made on the device as src/render makes them on the CPU.
+// Builds a GPU sim's cards and instances on the GPU, as render/geometry does on the CPU.
 #pragma once
 
 #include "backend/gpu/executor.h"
@@ -20,13 +20,13 @@ typedef enum device_task {
     DEVICE_TASKS(AS_ENUMERATOR)
 } device_task;
 
-// The uniforms of draw/points.glsl and deck.glsl, in their order.
+// The uniforms of shaders/points.glsl and card_batch.glsl, in their order.
 
 typedef struct point_uniforms {
     gpu_array rows, positions[3], velocities[3], colors[4], facings[4];
     gpu_array ids, scales, ages, lives, angles, frames, parents, next_id;
     mote_vec3 tint;
-    float plain_size;
+    float base_size;
     int32_t is_alpha;
     float opacity;
     int32_t facing;
@@ -35,10 +35,10 @@ typedef struct point_uniforms {
     float lag, shown_time;
 } point_uniforms;
 
-typedef struct deck_uniforms {
+typedef struct batch_uniforms {
     uint32_t task;
-    gpu_array made, first_slot, places, depth_keys, tie_keys;
-    uint32_t suit;
+    gpu_array results, first_slot, destinations, depth_keys, tie_keys;
+    uint32_t batch_index;
 
     int32_t image;
     mote_vec3 image_size;
@@ -54,46 +54,47 @@ typedef struct deck_uniforms {
     gpu_array grid, spare_grid, grid_fit;
     mote_vec3 grid_axes[3], light_color, ambient;
     float shaded_area;
-} deck_uniforms;
+} batch_uniforms;
 
-typedef struct maker_arguments {
+typedef struct geometry_arguments {
     view_uniforms eye;
     point_uniforms points;
-    deck_uniforms deck;
-} maker_arguments;
+    batch_uniforms batch;
+} geometry_arguments;
 
-typedef struct shuffle_arguments {
+typedef struct permute_arguments {
     uint32_t task;
-    gpu_array extent, to, from, indices, less;
-} shuffle_arguments;
+    gpu_array extent, to, from, indices, bias;
+} permute_arguments;
 
-typedef struct device_suit {
-    const suit *of;
+typedef struct device_batch {
+    const card_batch *source;
     gpu_array strands, head_ids, head_rows;
-    maker_arguments arguments; // of the picture in hand
-} device_suit;
+    geometry_arguments arguments; // of the current frame
+} device_batch;
 
 typedef struct device_geometry {
     arena memory;
-    gpu_heap own;
+    gpu_heap heap;
 
-    // Its banks are `own`'s and then the sim's, all borrowed, so that one program reaches both.
-    gpu_heap joint;
-    gpu_program *shuffle, *billboards, *ribbons, *shadows, *meshes;
+    // Borrows the banks of `heap` and then those of the sim, so that one program reaches both.
+    gpu_heap joined_heap;
+    gpu_program *permute, *billboards, *ribbons, *shadows, *meshes;
 
-    LIST(device_suit) suits;
+    LIST(device_batch) batches;
     gpu_array cards, slots, first_slots; // `slots` is an extent
-    gpu_array places, depth_keys, tie_keys;
+    gpu_array destinations, depth_keys, tie_keys;
     gpu_array grid, spare_grid, grid_fit;
 
     gpu_sort sort;
     gpu_array sort_count, first_order;
 
     gpu_array *instances; // for each solid
-    gl_items *placed;
+    gl_items *instance_items;
 } device_geometry;
 
-// draw_layout.c
+// geometry_layout.c
 
-// Points `joint` at a sim's buffers, and compiles the programs if they are new to it.
+// Points `joined_heap` at a sim's buffers, and links the programs again if the number of banks has
+// changed.
 bool mote_join_heaps(mote_gl_renderer *renderer, const gpu_sim *sim);

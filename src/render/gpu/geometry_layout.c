@@ -1,11 +1,12 @@
-// Takes the device's memory for a GPU sim's cards and instances, and compiles what makes them.
+// Allocates GPU memory for a GPU sim's cards and instances, and compiles the shaders that build
+// them.
 #include "render/gpu/geometry.h"
 
 #include "device/shader_text.h"
 #include "device/shared_constants.h"
 
 _Static_assert(sizeof(mote_card) == 4 * 27 && sizeof(mote_instance) == 4 * 14,
-               "draw/deck.glsl and instances.glsl write these");
+               "card_batch.glsl and instances.glsl write these");
 
 #define AS_NAMED(name) NAMED(name),
 
@@ -21,47 +22,50 @@ static int capacity_of(const mote_drawing *drawing, int system) {
     return drawing->effect->systems[system].info.capacity;
 }
 
-// Gives how many words the suit has to sort, or -1.
-static int add_suit(device_geometry *device, const mote_drawing *drawing, const suit *of) {
-    const point_style *look = of->part->look;
-    device_suit added = {
-        .of = of, .strands = GPU_NO_ARRAY, .head_ids = GPU_NO_ARRAY, .head_rows = GPU_NO_ARRAY};
+// Returns how many words the batch has to sort, or -1 if memory runs out.
+static int add_batch(device_geometry *device, const mote_drawing *drawing,
+                     const card_batch *batch) {
+    const point_style *style = batch->layer->style;
+    device_batch added = {.source = batch,
+                          .strands = GPU_NO_ARRAY,
+                          .head_ids = GPU_NO_ARRAY,
+                          .head_rows = GPU_NO_ARRAY};
     int points = 0, heads = 0;
-    if (look->kind == STYLE_RIBBONS) {
-        points = capacity_of(drawing, of->part->system);
-        added.strands = mote_gpu_array(&device->own, points, NULL);
+    if (style->kind == STYLE_RIBBONS) {
+        points = capacity_of(drawing, batch->layer->system);
+        added.strands = mote_gpu_array(&device->heap, points, NULL);
     }
-    if (look->kind == STYLE_RIBBONS && look->head >= 0) {
-        heads = capacity_of(drawing, look->head);
-        added.head_ids = mote_gpu_array(&device->own, heads, NULL);
-        added.head_rows = mote_gpu_array(&device->own, heads, NULL);
+    if (style->kind == STYLE_RIBBONS && style->head >= 0) {
+        heads = capacity_of(drawing, style->head);
+        added.head_ids = mote_gpu_array(&device->heap, heads, NULL);
+        added.head_rows = mote_gpu_array(&device->heap, heads, NULL);
     }
-    if (look->kind == STYLE_VOLUME && device->grid == GPU_NO_ARRAY) {
-        device->grid = mote_gpu_array(&device->own, GRID_SIDE * GRID_SIDE * GRID_SIDE, NULL);
-        device->spare_grid = mote_gpu_array(&device->own, GRID_SIDE * GRID_SIDE * GRID_SIDE, NULL);
-        device->grid_fit = mote_gpu_array(&device->own, GRID_FIT_WORDS, NULL);
+    if (style->kind == STYLE_VOLUME && device->grid == GPU_NO_ARRAY) {
+        device->grid = mote_gpu_array(&device->heap, GRID_SIDE * GRID_SIDE * GRID_SIDE, NULL);
+        device->spare_grid = mote_gpu_array(&device->heap, GRID_SIDE * GRID_SIDE * GRID_SIDE, NULL);
+        device->grid_fit = mote_gpu_array(&device->heap, GRID_FIT_WORDS, NULL);
     }
-    return PUSH(&device->memory, device->suits, added) ? MAX(points, heads) : -1;
+    return PUSH(&device->memory, device->batches, added) ? MAX(points, heads) : -1;
 }
 
-static bool add_deck(device_geometry *device, const mote_drawing *drawing) {
-    gpu_heap *heap = &device->own;
-    size_t slots = (size_t)drawing->cards->capacity;
+static bool add_draw_list(device_geometry *device, const mote_drawing *drawing) {
+    gpu_heap *heap = &device->heap;
+    size_t slots = (size_t)drawing->draw_list->capacity;
     device->cards = mote_gpu_array(heap, slots * WORDS_OF(mote_card), NULL);
 
     size_t sorted = 0;
-    for (int i = 0; i < drawing->cards->suits.count; i++) {
-        int words = add_suit(device, drawing, &drawing->cards->suits.items[i]);
+    for (int i = 0; i < drawing->draw_list->batches.count; i++) {
+        int words = add_batch(device, drawing, &drawing->draw_list->batches.items[i]);
         if (words < 0)
             return false;
         sorted = MAX(sorted, (size_t)words);
     }
     device->slots = mote_gpu_array(heap, GPU_EXTENT_WORDS, NULL);
-    device->first_slots = mote_gpu_array(heap, device->suits.count, NULL);
+    device->first_slots = mote_gpu_array(heap, device->batches.count, NULL);
 
-    if (drawing->cards->is_sorted) {
+    if (drawing->draw_list->is_sorted) {
         sorted = MAX(sorted, slots);
-        device->places = mote_gpu_array(heap, slots, NULL);
+        device->destinations = mote_gpu_array(heap, slots, NULL);
         device->depth_keys = mote_gpu_array(heap, slots, NULL);
         device->tie_keys = mote_gpu_array(heap, slots, NULL);
     }
@@ -76,15 +80,15 @@ static bool add_deck(device_geometry *device, const mote_drawing *drawing) {
 static bool add_instances(device_geometry *device, const mote_drawing *drawing) {
     int count = drawing->frame.solid_count;
     device->instances = NEW_ARRAY(&device->memory, gpu_array, count + 1);
-    device->placed = NEW_ARRAY(&device->memory, gl_items, count + 1);
+    device->instance_items = NEW_ARRAY(&device->memory, gl_items, count + 1);
     for (int i = 0; device->instances && i < count; i++)
         if (solid_meshes(drawing->opaque, i))
             device->instances[i] = mote_gpu_array(
-                &device->own, solid_capacity(drawing->opaque, i) * WORDS_OF(mote_instance), NULL);
-    return device->instances && device->placed;
+                &device->heap, solid_capacity(drawing->opaque, i) * WORDS_OF(mote_instance), NULL);
+    return device->instances && device->instance_items;
 }
 
-// Unless `*program` is there already.
+// Does nothing if `*program` exists already.
 static void add_program(device_geometry *device, gpu_program **program, const char *names,
                         size_t argument_size) {
     if (*program)
@@ -94,55 +98,56 @@ static void add_program(device_geometry *device, gpu_program **program, const ch
     share_uints(&text, uints);
     share_ints(&text, ints);
     mote_add_draw_shaders(&text, names);
-    device->joint.failed |= text.failed;
-    *program = mote_gpu_program(&device->joint, NULL, text.bytes, argument_size);
+    device->joined_heap.failed |= text.failed;
+    *program = mote_gpu_program(&device->joined_heap, NULL, text.bytes, argument_size);
 }
 
 static bool add_programs(device_geometry *device, const mote_drawing *drawing) {
-    const size_t size = sizeof(maker_arguments);
-    for (int i = 0; i < device->suits.count; i++) {
-        style_kind kind = device->suits.items[i].of->part->look->kind;
-        add_program(device, &device->shuffle, "shuffle", sizeof(shuffle_arguments));
+    const size_t size = sizeof(geometry_arguments);
+    for (int i = 0; i < device->batches.count; i++) {
+        style_kind kind = device->batches.items[i].source->layer->style->kind;
+        add_program(device, &device->permute, "permute", sizeof(permute_arguments));
         if (kind == STYLE_RIBBONS)
-            add_program(device, &device->ribbons, "view points deck ribbons", size);
+            add_program(device, &device->ribbons, "view points card_batch ribbons", size);
         else
-            add_program(device, &device->billboards, "view points deck shadow_grid billboards",
-                        size);
+            add_program(device, &device->billboards,
+                        "view points card_batch shadow_grid billboards", size);
         if (kind == STYLE_VOLUME)
-            add_program(device, &device->shadows, "view points deck shadow_grid shadows", size);
+            add_program(device, &device->shadows, "view points card_batch shadow_grid shadows",
+                        size);
     }
 
     for (int i = 0; i < drawing->frame.solid_count; i++)
         if (solid_meshes(drawing->opaque, i))
-            add_program(device, &device->meshes, "view points deck instances", size);
-    return !device->joint.failed;
+            add_program(device, &device->meshes, "view points card_batch instances", size);
+    return !device->joined_heap.failed;
 }
 
 bool mote_join_heaps(mote_gl_renderer *renderer, const gpu_sim *sim) {
-    const gpu_heap *own = &renderer->device->own;
-    gpu_heap *joint = &renderer->device->joint;
-    int banks = own->bank_count + sim->heap.bank_count;
-    if (joint->programs.count == 0)
+    const gpu_heap *heap = &renderer->device->heap;
+    gpu_heap *joined_heap = &renderer->device->joined_heap;
+    int banks = heap->bank_count + sim->heap.bank_count;
+    if (joined_heap->programs.count == 0)
         return true;
     if (banks > renderer->gl->info.max_buffers)
-        return FAIL(joint->memory->error, MOTE_ERROR_LIMIT,
+        return FAIL(joined_heap->memory->error, MOTE_ERROR_LIMIT,
                     "the sim and its geometry need %d buffers, and %s gives a shader %d", banks,
                     renderer->gl->info.renderer, renderer->gl->info.max_buffers);
 
     for (int i = 0; i < banks; i++)
-        joint->buffers[i] =
-            i < own->bank_count ? own->buffers[i] : sim->heap.buffers[i - own->bank_count];
+        joined_heap->buffers[i] =
+            i < heap->bank_count ? heap->buffers[i] : sim->heap.buffers[i - heap->bank_count];
     renderer->gl->bound_heap = NULL;
-    if (banks == joint->bank_count)
+    if (banks == joined_heap->bank_count)
         return true;
 
-    joint->bank_count = banks;
-    for (int i = 0; i < joint->programs.count && joint->bank_count > 0; i++) {
-        mote_gpu_unlink(joint->programs.items[i]);
-        if (!mote_gpu_link(joint->programs.items[i]))
-            joint->bank_count = 0;
+    joined_heap->bank_count = banks;
+    for (int i = 0; i < joined_heap->programs.count && joined_heap->bank_count > 0; i++) {
+        mote_gpu_unlink(joined_heap->programs.items[i]);
+        if (!mote_gpu_link(joined_heap->programs.items[i]))
+            joined_heap->bank_count = 0;
     }
-    return joint->bank_count > 0;
+    return joined_heap->bank_count > 0;
 }
 
 // What does not fit on the device is made on the CPU instead.
@@ -151,21 +156,23 @@ void mote_prepare_device_geometry(mote_gl_renderer *renderer, const mote_sim *si
     arena memory = {.context = renderer->gl->context, .error = &failure};
     device_geometry *device = renderer->device = NEW(&memory, device_geometry);
     if (device) {
-        *device = (device_geometry){.memory = memory, .places = GPU_NO_ARRAY, .grid = GPU_NO_ARRAY};
-        device->own = device->joint = (gpu_heap){.gl = renderer->gl, .memory = &device->memory};
+        *device =
+            (device_geometry){.memory = memory, .destinations = GPU_NO_ARRAY, .grid = GPU_NO_ARRAY};
+        device->heap = device->joined_heap =
+            (gpu_heap){.gl = renderer->gl, .memory = &device->memory};
     }
 
     const mote_drawing *drawing = renderer->drawing;
-    if (device && add_deck(device, drawing) && add_instances(device, drawing) &&
-        add_programs(device, drawing) && mote_gpu_commit(&device->own) &&
+    if (device && add_draw_list(device, drawing) && add_instances(device, drawing) &&
+        add_programs(device, drawing) && mote_gpu_commit(&device->heap) &&
         mote_join_heaps(renderer, mote_gpu_sim_of(sim, NULL)))
         return;
 
     mote_release_device_geometry(renderer);
     renderer->info.reads_back = "more geometry than the device's buffers hold";
-    renderer->kit.failed = failure.status != MOTE_ERROR_LIMIT;
-    if (renderer->kit.failed && renderer->kit.memory->error)
-        *renderer->kit.memory->error = failure;
+    renderer->pool.failed = failure.status != MOTE_ERROR_LIMIT;
+    if (renderer->pool.failed && renderer->pool.memory->error)
+        *renderer->pool.memory->error = failure;
 }
 
 void mote_release_device_geometry(mote_gl_renderer *renderer) {
@@ -173,8 +180,8 @@ void mote_release_device_geometry(mote_gl_renderer *renderer) {
     if (!device)
         return;
 
-    mote_gpu_release(&device->joint);
-    mote_gpu_release(&device->own);
+    mote_gpu_release(&device->joined_heap);
+    mote_gpu_release(&device->heap);
     mote_arena_release(&device->memory);
     renderer->device = NULL;
 }

@@ -29,19 +29,19 @@ static void delete_object(gl_object object) {
         glDeleteProgram(object.name);
 }
 
-// An object is made only once there is room to note it, so its name is always sound.
-static GLuint *add_object(gl_kit *kit, object_kind kind) {
-    kit->failed = kit->failed || !PUSH(kit->memory, kit->objects, (gl_object){kind, 0});
-    return kit->failed ? NULL : &kit->objects.items[kit->objects.count - 1].name;
+// An object is created only once the list has room for it, so none can leak.
+static GLuint *add_object(gl_pool *pool, object_kind kind) {
+    pool->failed = pool->failed || !PUSH(pool->memory, pool->objects, (gl_object){kind, 0});
+    return pool->failed ? NULL : &pool->objects.items[pool->objects.count - 1].name;
 }
 
-void mote_release_kit(gl_kit *kit) {
-    while (kit->objects.count > 0)
-        delete_object(kit->objects.items[--kit->objects.count]);
+void mote_gl_pool_release(gl_pool *pool) {
+    while (pool->objects.count > 0)
+        delete_object(pool->objects.items[--pool->objects.count]);
 }
 
-GLuint mote_kit_buffer(gl_kit *kit, const void *contents, size_t bytes) {
-    GLuint *name = add_object(kit, OBJECT_BUFFER);
+GLuint mote_gl_pool_buffer(gl_pool *pool, const void *contents, size_t bytes) {
+    GLuint *name = add_object(pool, OBJECT_BUFFER);
     if (!name)
         return 0;
 
@@ -52,15 +52,15 @@ GLuint mote_kit_buffer(gl_kit *kit, const void *contents, size_t bytes) {
     return *name;
 }
 
-GLuint mote_kit_vertex_array(gl_kit *kit) {
-    GLuint *name = add_object(kit, OBJECT_VERTEX_ARRAY);
+GLuint mote_gl_pool_vertex_array(gl_pool *pool) {
+    GLuint *name = add_object(pool, OBJECT_VERTEX_ARRAY);
     if (name)
         glGenVertexArrays(1, name);
     return name ? *name : 0;
 }
 
-GLuint mote_kit_texture(gl_kit *kit, GLenum target) {
-    GLuint *name = add_object(kit, OBJECT_TEXTURE);
+GLuint mote_gl_pool_texture(gl_pool *pool, GLenum target) {
+    GLuint *name = add_object(pool, OBJECT_TEXTURE);
     if (!name)
         return 0;
 
@@ -74,19 +74,19 @@ GLuint mote_kit_texture(gl_kit *kit, GLenum target) {
     return *name;
 }
 
-bool mote_kit_fits(gl_kit *kit, int width, int height) {
+bool mote_gl_pool_fits(gl_pool *pool, int width, int height) {
     GLint most = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
-    if (!kit->failed && MAX(width, height) > most)
-        kit->failed = !FAIL(kit->memory->error, MOTE_ERROR_LIMIT,
-                            "this picture needs a texture of %d x %d, and %s allows %d a side",
-                            width, height, kit->gl->info.renderer, most);
-    return !kit->failed;
+    if (!pool->failed && MAX(width, height) > most)
+        pool->failed = !FAIL(pool->memory->error, MOTE_ERROR_LIMIT,
+                             "this picture needs a texture of %d x %d, and %s allows %d a side",
+                             width, height, pool->gl->info.renderer, most);
+    return !pool->failed;
 }
 
 // A texture that the device had no memory for leaves its framebuffer incomplete.
-static void frame_textures(gl_kit *kit, gl_target *target, GLuint depths) {
-    GLuint *name = add_object(kit, OBJECT_FRAMEBUFFER);
+static void attach_textures(gl_pool *pool, gl_target *target, GLuint depths) {
+    GLuint *name = add_object(pool, OBJECT_FRAMEBUFFER);
     if (!name)
         return;
 
@@ -96,43 +96,44 @@ static void frame_textures(gl_kit *kit, gl_target *target, GLuint depths) {
     glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target->texture, 0);
     glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depths, 0);
     if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-        kit->failed =
-            !FAIL(kit->memory->error, MOTE_ERROR_MEMORY, "%s has no room for a picture of %d x %d",
-                  kit->gl->info.renderer, target->width, target->height);
+        pool->failed =
+            !FAIL(pool->memory->error, MOTE_ERROR_MEMORY, "%s has no room for a picture of %d x %d",
+                  pool->gl->info.renderer, target->width, target->height);
 }
 
-gl_target mote_kit_target(gl_kit *kit, int width, int height, GLenum format) {
-    gl_target made = {.texture = mote_kit_texture(kit, GL_TEXTURE_2D), width, height};
-    if (mote_kit_fits(kit, width, height)) {
+gl_target mote_gl_pool_target(gl_pool *pool, int width, int height, GLenum format) {
+    gl_target target = {.texture = mote_gl_pool_texture(pool, GL_TEXTURE_2D), width, height};
+    if (mote_gl_pool_fits(pool, width, height)) {
         glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, GL_RGBA, GL_FLOAT, NULL);
-        frame_textures(kit, &made, 0);
+        attach_textures(pool, &target, 0);
     }
-    return made;
+    return target;
 }
 
-static GLuint sampled_texture(gl_kit *kit, int width, int height, int samples, GLenum format) {
-    GLuint texture = mote_kit_texture(kit, GL_TEXTURE_2D_MULTISAMPLE);
-    if (mote_kit_fits(kit, width, height))
+static GLuint multisample_texture(gl_pool *pool, int width, int height, int samples,
+                                  GLenum format) {
+    GLuint texture = mote_gl_pool_texture(pool, GL_TEXTURE_2D_MULTISAMPLE);
+    if (mote_gl_pool_fits(pool, width, height))
         glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, samples, format, width, height, GL_TRUE);
     return texture;
 }
 
-gl_target mote_kit_sampled_target(gl_kit *kit, int width, int height, int *samples,
-                                  GLuint *depths) {
+gl_target mote_gl_pool_multisample_target(gl_pool *pool, int width, int height, int *samples,
+                                          GLuint *depths) {
     GLint colors = 1, deep = 1;
     glGetIntegerv(GL_MAX_COLOR_TEXTURE_SAMPLES, &colors);
     glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &deep);
     *samples = MIN(*samples, MIN(colors, deep));
 
-    gl_target made = {
-        .texture = sampled_texture(kit, width, height, *samples, GL_RGBA16F), width, height};
-    *depths = sampled_texture(kit, width, height, *samples, GL_DEPTH_COMPONENT32F);
-    frame_textures(kit, &made, *depths);
-    return made;
+    gl_target target = {
+        .texture = multisample_texture(pool, width, height, *samples, GL_RGBA16F), width, height};
+    *depths = multisample_texture(pool, width, height, *samples, GL_DEPTH_COMPONENT32F);
+    attach_textures(pool, &target, *depths);
+    return target;
 }
 
 static void attach_stage(GLuint program, GLenum stage, const char *define, const char *text,
-                         char *log, GLsizei room) {
+                         char *log, GLsizei log_size) {
     const char *parts[] = {"#version 330\n#extension GL_ARB_sample_shading : enable\n#define ",
                            define, "\n", text};
     GLint compiled = 0;
@@ -141,13 +142,13 @@ static void attach_stage(GLuint program, GLenum stage, const char *define, const
     glCompileShader(shader);
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     if (!compiled)
-        glGetShaderInfoLog(shader, room, NULL, log);
+        glGetShaderInfoLog(shader, log_size, NULL, log);
 
     glAttachShader(program, shader);
     glDeleteShader(shader);
 }
 
-static bool link_program(const gl_kit *kit, GLuint program, const char *names, const char *text) {
+static bool link_program(const gl_pool *pool, GLuint program, const char *names, const char *text) {
     char log[400] = "";
     attach_stage(program, GL_VERTEX_SHADER, "VERTEX", text, log, sizeof log);
     if (strstr(text, "GEOMETRY"))
@@ -159,21 +160,21 @@ static bool link_program(const gl_kit *kit, GLuint program, const char *names, c
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (!linked && !log[0])
         glGetProgramInfoLog(program, sizeof log, NULL, log);
-    return linked || FAIL(kit->memory->error, MOTE_ERROR_SYSTEM, "%s refuses the shader \"%s\": %s",
-                          kit->gl->info.renderer, names, log);
+    return linked || FAIL(pool->memory->error, MOTE_ERROR_SYSTEM,
+                          "%s refuses the shader \"%s\": %s", pool->gl->info.renderer, names, log);
 }
 
-GLuint mote_kit_variant(gl_kit *kit, const char *defines, const char *names) {
-    GLuint *name = add_object(kit, OBJECT_PROGRAM);
+GLuint mote_gl_pool_variant(gl_pool *pool, const char *defines, const char *names) {
+    GLuint *name = add_object(pool, OBJECT_PROGRAM);
     if (!name)
         return 0;
 
-    arena scratch = {.context = kit->memory->context, .error = kit->memory->error};
+    arena scratch = {.context = pool->memory->context, .error = pool->memory->error};
     string_builder text = {.memory = &scratch};
     mote_string_print(&text, "%s", defines);
     mote_add_draw_shaders(&text, names);
     *name = glCreateProgram();
-    kit->failed = text.failed || !link_program(kit, *name, names, text.bytes);
+    pool->failed = text.failed || !link_program(pool, *name, names, text.bytes);
     mote_arena_release(&scratch);
     return *name;
 }

@@ -1,4 +1,4 @@
-// The sweeps behind compositor.c: finding a band's cards, and blending each behind what is there.
+// The SIMD loops behind compositor.c: finding a band's cards, and blending them front to back.
 #pragma once
 
 #include "base/simd/dispatch.h"
@@ -7,7 +7,7 @@
 
 #define CARD_BAND 16 // rows
 
-// Each row has four runs of `stride` floats: red, green and blue light, and what is still clear.
+// Each row has four runs of `stride` floats: red, green and blue light, and transmittance.
 typedef struct card_band {
     int top;
     int stride;
@@ -15,10 +15,10 @@ typedef struct card_band {
     const float *depths; // of the solids, from the picture's first row; NULL if there are none
 } card_band;
 
-// A value that is linear in a pixel's place.
-typedef struct ramp {
+// A value that is linear in a pixel's position.
+typedef struct plane_equation {
     float x, y, constant;
-} ramp;
+} plane_equation;
 
 // A value that is linear along a card.
 typedef struct slope {
@@ -32,13 +32,14 @@ typedef struct texel_tap {
     float weight;
 } texel_tap;
 
-// A card in the picture. On it, `along` runs from 0 to 1 and `across` from -1 to 1.
-typedef struct placed_card {
+// A card set up for rasterising. On the card, `along` runs from 0 to 1 and `across` from -1 to 1.
+typedef struct card_setup {
     pixel_box box;
     bool is_flat;
 
-    // A parallelogram, in perspective. Ramps start at the box's corner, and are over `divisor`.
-    ramp along, across, divisor;
+    // A parallelogram, in perspective. The planes start at the box's corner; `along` and `across`
+    // are divided by `divisor`.
+    plane_equation along, across, divisor;
 
     // Any other card: its ends, in pixels. Each is a line that the next card of a ribbon shares.
     mote_vec2 middles[2], sides[2];
@@ -51,18 +52,18 @@ typedef struct placed_card {
     float hardness; // 1 over the card's softness
     texel_tap taps[4];
     int tap_count; // 0 for the soft spot
-} placed_card;
+} card_setup;
 
-// The bands that a card meets: their number, above the first of them.
+// The bands that a card overlaps: their count in the high bits, and the first band in the low.
 typedef uint32_t band_range;
 #define BAND_BITS 16
 
 #define PICK_GROUP 32 // cards
 
-typedef struct blend_sweeps {
-    // A bit for each card of a group that meets the band.
+typedef struct blend_functions {
+    // A bit for each card of a group that overlaps the band.
     uint32_t (*pick)(const band_range *group, int band);
-    void (*blend)(const placed_card *placed, const card_band *band);
-} blend_sweeps;
+    void (*blend)(const card_setup *setup, const card_band *band);
+} blend_functions;
 
-LANES_DECLARE(const blend_sweeps, mote_blend_sweeps);
+LANES_DECLARE(const blend_functions, mote_blend_functions);

@@ -1,9 +1,9 @@
-// Finds the cards that meet a band of rows, and blends each behind what is there.
+// Finds the cards that overlap a band of rows, and blends each behind what is there.
 #include "render/software/blend.h"
 
 #include "base/simd/lanes.h"
 
-// What is less clear than this is opaque, so that the cards behind it cost almost nothing.
+// A lower transmittance counts as opaque, so that the cards behind it cost almost nothing.
 #define OPAQUE (1.0f / 4096)
 
 typedef struct fragment {
@@ -22,50 +22,50 @@ static uint32_t pick(const band_range *group, int band) {
     return bits;
 }
 
-FORCE_INLINE vfloat ramp_at(ramp of, vfloat x, float y) {
-    return vf_mul_add(x, vf_set(of.x), vf_set(of.y * y + of.constant));
+FORCE_INLINE vfloat plane_at(plane_equation plane, vfloat x, float y) {
+    return vf_mul_add(x, vf_set(plane.x), vf_set(plane.y * y + plane.constant));
 }
 
-FORCE_INLINE vfloat slope_at(slope of, vfloat along) {
-    return vf_mul_add(along, vf_set(of.rise), vf_set(of.start));
+FORCE_INLINE vfloat slope_at(slope line, vfloat along) {
+    return vf_mul_add(along, vf_set(line.rise), vf_set(line.start));
 }
 
-FORCE_INLINE fragment on_flat(const placed_card *placed, vfloat x, int y) {
-    vfloat right = vf_sub(x, vf_set((float)placed->box.left));
-    float down = (float)(y - placed->box.top);
-    vfloat scale = vf_div(vf_set(1), ramp_at(placed->divisor, right, down));
-    vfloat along = vf_mul(ramp_at(placed->along, right, down), scale);
+FORCE_INLINE fragment on_flat(const card_setup *setup, vfloat x, int y) {
+    vfloat right = vf_sub(x, vf_set((float)setup->box.left));
+    float down = (float)(y - setup->box.top);
+    vfloat scale = vf_div(vf_set(1), plane_at(setup->divisor, right, down));
+    vfloat along = vf_mul(plane_at(setup->along, right, down), scale);
 
     return (fragment){vf_mul_add(along, vf_set(0.5f), vf_set(0.5f)),
-                      vf_mul(ramp_at(placed->across, right, down), scale),
+                      vf_mul(plane_at(setup->across, right, down), scale),
                       vi_and(vf_less(vf_abs(along), vf_set(1)), vf_less(vf_set(0), scale))};
 }
 
-// The cross product of a direction with the way from a point to the pixel.
-FORCE_INLINE vfloat beside(mote_vec2 direction, mote_vec2 point, vfloat x, int y) {
+// The cross product of a direction with the vector from a point to the pixel.
+FORCE_INLINE vfloat edge_side(mote_vec2 direction, mote_vec2 point, vfloat x, int y) {
     return vf_sub(vf_set(direction.x * ((float)y - point.y)),
                   vf_mul(vf_set(direction.y), vf_sub(x, vf_set(point.x))));
 }
 
 // A pixel is between the ends if it is on different sides of their lines. Two cards work out the
 // side of the line that they share to the same bit, so exactly one of them takes each pixel.
-FORCE_INLINE fragment on_strip(const placed_card *placed, vfloat x, int y) {
-    mote_vec2 spine = mote_vec2_sub(placed->middles[1], placed->middles[0]);
-    float widths[2] = {mote_vec2_cross(spine, placed->sides[0]),
-                       mote_vec2_cross(spine, placed->sides[1])};
-    vfloat first = beside(placed->sides[0], placed->middles[0], x, y);
-    vfloat second = beside(placed->sides[1], placed->middles[1], x, y);
+FORCE_INLINE fragment on_strip(const card_setup *setup, vfloat x, int y) {
+    mote_vec2 spine = mote_vec2_sub(setup->middles[1], setup->middles[0]);
+    float widths[2] = {mote_vec2_cross(spine, setup->sides[0]),
+                       mote_vec2_cross(spine, setup->sides[1])};
+    vfloat first = edge_side(setup->sides[0], setup->middles[0], x, y);
+    vfloat second = edge_side(setup->sides[1], setup->middles[1], x, y);
 
     vfloat behind = vf_abs(vf_mul(first, vf_set(widths[1])));
     vfloat along = vf_div(behind, vf_add(behind, vf_abs(vf_mul(second, vf_set(widths[0])))));
-    vfloat across = vf_div(beside(spine, placed->middles[0], x, y),
+    vfloat across = vf_div(edge_side(spine, setup->middles[0], x, y),
                            slope_at((slope){widths[0], widths[1] - widths[0]}, along));
     return (fragment){along, across, vi_xor(vf_less(first, vf_set(0)), vf_less(second, vf_set(0)))};
 }
 
-// The first of the two texels around a place from 0 to 1, clamped to the edge. Gives the share of
-// the second.
-FORCE_INLINE vfloat straddle(vfloat at, float size, vint *first) {
+// Finds the first of the two texels around a coordinate from 0 to 1, clamped to the edge. Returns
+// the weight of the second.
+FORCE_INLINE vfloat split_texels(vfloat at, float size, vint *first) {
     at = vf_clamp(vf_mul_add(at, vf_set(size), vf_set(-0.5f)), vf_set(0), vf_set(size - 1));
     *first = vf_to_int(at);
     return vf_sub(at, vf_from_int(*first));
@@ -85,9 +85,9 @@ FORCE_INLINE void add_plane(const texel_patch *plane, const int32_t *starts,
 
 FORCE_INLINE void add_texels(const texel_tap *tap, vfloat u, vfloat v, vfloat sum[4]) {
     vint column, row;
-    vfloat right = straddle(u, tap->width, &column);
+    vfloat right = split_texels(u, tap->width, &column);
     vfloat left = vf_sub(vf_set(1), right);
-    vfloat upper = vf_mul(straddle(v, tap->height, &row), vf_set(tap->weight));
+    vfloat upper = vf_mul(split_texels(v, tap->height, &row), vf_set(tap->weight));
     vfloat lower = vf_sub(vf_set(tap->weight), upper);
     vfloat weights[4] = {vf_mul(lower, left), vf_mul(lower, right), vf_mul(upper, left),
                          vf_mul(upper, right)};
@@ -116,26 +116,26 @@ FORCE_INLINE margin margin_of(vfloat blur) {
     return (margin){zoom, vf_div(zoom, vf_max(blur, vf_set(1e-6f)))};
 }
 
-FORCE_INLINE void sample_texture(const placed_card *placed, vfloat x, vfloat y, margin edge,
+FORCE_INLINE void sample_texture(const card_setup *setup, vfloat x, vfloat y, margin edge,
                                  vfloat texel[4]) {
     const vfloat one = vf_set(1), half = vf_set(0.5f);
     vfloat u = vf_mul_add(x, edge.zoom, half);
     vfloat v = vf_mul_add(y, edge.zoom, half);
     vfloat sum[4] = {vf_set(0), vf_set(0), vf_set(0), vf_set(0)};
-    for (int i = 0; i < placed->tap_count; i++)
-        add_texels(&placed->taps[i], u, v, sum);
+    for (int i = 0; i < setup->tap_count; i++)
+        add_texels(&setup->taps[i], u, v, sum);
 
     vfloat fade = vf_mul(vf_min(vf_mul(vf_sub(one, vf_abs(x)), edge.steepness), one),
                          vf_min(vf_mul(vf_sub(one, vf_abs(y)), edge.steepness), one));
     UNROLL
     for (int k = 0; k < 4; k++)
-        texel[k] = vf_mul(k == 3 || placed->taps[0].planes[1] ? sum[k] : sum[0], fade);
+        texel[k] = vf_mul(k == 3 || setup->taps[0].planes[1] ? sum[k] : sum[0], fade);
 }
 
-FORCE_INLINE vfloat unhidden(const placed_card *placed, fragment at, const float *depths) {
+FORCE_INLINE vfloat depth_fade(const card_setup *setup, fragment at, const float *depths) {
     vfloat depth =
-        vf_mul_add(at.across, vf_set(placed->depth_across), slope_at(placed->depth, at.along));
-    vfloat shown = vf_mul_add(vf_sub(vf_load(depths), depth), vf_set(placed->hardness), vf_set(1));
+        vf_mul_add(at.across, vf_set(setup->depth_across), slope_at(setup->depth, at.along));
+    vfloat shown = vf_mul_add(vf_sub(vf_load(depths), depth), vf_set(setup->hardness), vf_set(1));
     return vf_clamp(shown, vf_set(0), vf_set(1));
 }
 
@@ -147,9 +147,9 @@ typedef struct patch {
 } patch;
 
 // Lists the patches of one column of vectors, and leaves out those where nothing shows.
-FORCE_INLINE int find_patches(const placed_card *placed, const card_band *band, int x, bool is_flat,
+FORCE_INLINE int find_patches(const card_setup *setup, const card_band *band, int x, bool is_flat,
                               patch found[CARD_BAND]) {
-    const pixel_box box = placed->box;
+    const pixel_box box = setup->box;
     const int stride = band->stride;
     vint columns = vi_add(vi_lane_numbers(), vi_set(x));
     vint in_box = vi_less(columns, vi_set(box.right + 1));
@@ -158,12 +158,13 @@ FORCE_INLINE int find_patches(const placed_card *placed, const card_band *band, 
 
     int count = 0;
     for (int y = box.top; y <= box.bottom; y++, light += 4 * stride) {
-        fragment at = is_flat ? on_flat(placed, right, y) : on_strip(placed, right, y);
+        fragment at = is_flat ? on_flat(setup, right, y) : on_strip(setup, right, y);
         vint is_inside =
             vi_and(vi_and(at.is_inside, in_box), vf_less(vf_abs(at.across), vf_set(1)));
         vfloat weight = vf_keep(is_inside, vf_load(light + 3 * stride));
         if (band->depths)
-            weight = vf_mul(weight, unhidden(placed, at, band->depths + (ptrdiff_t)y * stride + x));
+            weight =
+                vf_mul(weight, depth_fade(setup, at, band->depths + (ptrdiff_t)y * stride + x));
 
         vint shows = vf_less(vf_set(0), weight);
         found[count] = (patch){vf_keep(shows, at.along), vf_keep(shows, at.across), weight, light};
@@ -172,51 +173,51 @@ FORCE_INLINE int find_patches(const placed_card *placed, const card_band *band, 
     return count;
 }
 
-FORCE_INLINE void blend_patch(const placed_card *placed, const patch *at, const vfloat texel[4],
+FORCE_INLINE void blend_patch(const card_setup *setup, const patch *at, const vfloat texel[4],
                               int stride) {
     vfloat parts[4];
     UNROLL
     for (int k = 0; k < 4; k++)
-        parts[k] = vf_mul(vf_mul(slope_at(placed->color[k], at->along), at->weight), texel[k]);
+        parts[k] = vf_mul(vf_mul(slope_at(setup->color[k], at->along), at->weight), texel[k]);
 
     float *light = at->light;
     UNROLL
     for (int k = 0; k < 3; k++, light += stride)
         vf_store(light, vf_add(vf_load(light), parts[k]));
 
-    vfloat clear = vf_sub(vf_load(light), parts[3]);
-    vf_store(light, vf_keep(vf_less(vf_set(OPAQUE), clear), clear));
+    vfloat transmittance = vf_sub(vf_load(light), parts[3]);
+    vf_store(light, vf_keep(vf_less(vf_set(OPAQUE), transmittance), transmittance));
 }
 
 // Two short loops keep more work in flight than one long one, and neither has a branch to guess.
-SPECIALIZED void blend_box(const placed_card *placed, const card_band *band, bool is_flat,
+SPECIALIZED void blend_box(const card_setup *setup, const card_band *band, bool is_flat,
                            bool has_texture) {
-    margin edge = margin_of(vf_set(placed->blur.start));
-    for (int left = placed->box.left; left <= placed->box.right; left += LANE_COUNT) {
+    margin edge = margin_of(vf_set(setup->blur.start));
+    for (int left = setup->box.left; left <= setup->box.right; left += LANE_COUNT) {
         patch patches[CARD_BAND];
-        int count = find_patches(placed, band, left, is_flat, patches);
+        int count = find_patches(setup, band, left, is_flat, patches);
 
         for (const patch *at = patches; at < patches + count; at++) {
-            vfloat x = slope_at(placed->lengthwise, at->along);
+            vfloat x = slope_at(setup->lengthwise, at->along);
             vfloat texel[4];
-            if (has_texture && placed->blur.rise != 0)
-                edge = margin_of(slope_at(placed->blur, at->along));
+            if (has_texture && setup->blur.rise != 0)
+                edge = margin_of(slope_at(setup->blur, at->along));
             if (has_texture)
-                sample_texture(placed, x, at->across, edge, texel);
+                sample_texture(setup, x, at->across, edge, texel);
             else
                 texel[0] = texel[1] = texel[2] = texel[3] = soft_spot(x, at->across);
-            blend_patch(placed, at, texel, band->stride);
+            blend_patch(setup, at, texel, band->stride);
         }
     }
 }
 
-static void blend(const placed_card *placed, const card_band *band) {
-    if (placed->tap_count > 0)
-        blend_box(placed, band, placed->is_flat, true);
-    else if (placed->is_flat)
-        blend_box(placed, band, true, false);
+static void blend(const card_setup *setup, const card_band *band) {
+    if (setup->tap_count > 0)
+        blend_box(setup, band, setup->is_flat, true);
+    else if (setup->is_flat)
+        blend_box(setup, band, true, false);
     else
-        blend_box(placed, band, false, false);
+        blend_box(setup, band, false, false);
 }
 
-const blend_sweeps LANES_NAME(mote_blend_sweeps) = {pick, blend};
+const blend_functions LANES_NAME(mote_blend_functions) = {pick, blend};

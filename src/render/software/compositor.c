@@ -1,4 +1,4 @@
-// Blends cards onto the film, a band of rows at a time and from the nearest to the furthest.
+// Blends cards into the framebuffer, a band of rows at a time and from the nearest to the furthest.
 #include "render/software/compositor.h"
 
 #include "base/context.h"
@@ -16,9 +16,9 @@ struct compositor {
 };
 
 typedef struct composition {
-    const compositor *blender;
-    const hdr_framebuffer *canvas;
-    projector onto;
+    const compositor *compositor;
+    const hdr_framebuffer *framebuffer;
+    projector to_screen;
     const mote_card *cards;
     int count;
 } composition;
@@ -27,51 +27,51 @@ typedef struct composition {
 typedef struct outline {
     projected_point middles[2], sides[2];
     mote_vec2 corners[4];
-    bool is_bounded; // all corners are before the camera
+    bool is_bounded; // all corners are in front of the camera
 } outline;
 
 compositor *mote_compositor_create(arena *memory, const mote_geometry *frame, int capacity) {
-    compositor *blender = NEW(memory, compositor);
+    compositor *self = NEW(memory, compositor);
     mipmap *textures = NEW_ARRAY(memory, mipmap, frame->texture_count + 1);
-    if (!blender || !textures)
+    if (!self || !textures)
         return NULL;
 
     for (int i = 0; i < frame->texture_count; i++)
         if (!mote_make_mipmap(memory, &frame->textures[i], &textures[i]))
             return NULL;
 
-    *blender = (compositor){
+    *self = (compositor){
         memory->context, textures,
         mote_allocate(memory->context, (size_t)capacity + PICK_GROUP, sizeof(band_range))};
-    return blender->ranges ? blender : NULL;
+    return self->ranges ? self : NULL;
 }
 
-void mote_compositor_destroy(compositor *blender) {
-    if (blender)
-        mote_release(blender->context, blender->ranges);
+void mote_compositor_destroy(compositor *self) {
+    if (self)
+        mote_release(self->context, self->ranges);
 }
 
-size_t mote_compositor_scratch_size(const hdr_framebuffer *canvas) {
-    return (size_t)canvas->levels[0].stride * CARD_BAND * 4 * sizeof(float);
+size_t mote_compositor_scratch_size(const hdr_framebuffer *framebuffer) {
+    return (size_t)framebuffer->levels[0].stride * CARD_BAND * 4 * sizeof(float);
 }
 
 static mote_vec2 pixel_of(projected_point point) {
     return mote_vec2_scale(mote_vec2_make(point.x, point.y), 1 / point.w);
 }
 
-FORCE_INLINE void find_outline(const projector *onto, const mote_card *card, outline *shape) {
+FORCE_INLINE void find_outline(const projector *to_screen, const mote_card *card, outline *shape) {
     shape->is_bounded = true;
     UNROLL
     for (int k = 0; k < 2; k++) {
-        projected_point middle = shape->middles[k] = project_point(onto, card->ends[k].middle);
-        projected_point side = shape->sides[k] = project_vector(onto, card->ends[k].side);
+        projected_point middle = shape->middles[k] = project_point(to_screen, card->ends[k].middle);
+        projected_point side = shape->sides[k] = project_vector(to_screen, card->ends[k].side);
         shape->corners[2 * k] = pixel_of(projected_sum(middle, side, -1));
         shape->corners[2 * k + 1] = pixel_of(projected_sum(middle, side, 1));
         shape->is_bounded &= middle.w > fabsf(side.w);
     }
 }
 
-// The pixels from 0 up to `size` whose centres lie between two places, give or take rounding.
+// The pixels from 0 up to `size` whose centres lie between `low` and `high`, give or take rounding.
 static void span_of(float low, float high, int size, int *first, int *last) {
     *first = (int)mote_clamp(low + 0.99f, 0, (float)size);
     *last = (int)mote_clamp(high + 1.01f, 0, (float)size) - 1;
@@ -95,11 +95,11 @@ static void find_bands(void *argument, int chunk, int worker) {
     const composition *job = argument;
     for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, job->count); i++) {
         outline shape;
-        find_outline(&job->onto, &job->cards[i], &shape);
-        pixel_box box = box_of(&shape, &job->canvas->levels[0]);
+        find_outline(&job->to_screen, &job->cards[i], &shape);
+        pixel_box box = box_of(&shape, &job->framebuffer->levels[0]);
         int first = box.top / CARD_BAND;
         bool shows = box.left <= box.right && box.top <= box.bottom;
-        job->blender->ranges[job->count - 1 - i] =
+        job->compositor->ranges[job->count - 1 - i] =
             shows ? (box.bottom / CARD_BAND - first + 1) << BAND_BITS | first : 0;
     }
 }
@@ -132,43 +132,43 @@ FORCE_INLINE mote_vec3 from_corner(projected_point point, const pixel_box *box) 
                           point.w);
 }
 
-FORCE_INLINE ramp ramp_of(mote_vec3 a, mote_vec3 b, float sign) {
+FORCE_INLINE plane_equation plane_of(mote_vec3 a, mote_vec3 b, float sign) {
     mote_vec3 normal = mote_vec3_scale(mote_vec3_cross(a, b), sign);
-    return (ramp){normal.x, normal.y, normal.z};
+    return (plane_equation){normal.x, normal.y, normal.z};
 }
 
 // Inverts the map from the card to the picture, so nothing needs clipping where it passes the
 // camera: the divisor is negative there.
-static void place_flat(const outline *shape, placed_card *placed) {
-    mote_vec3 first = from_corner(shape->middles[0], &placed->box);
+static void set_up_parallelogram(const outline *shape, card_setup *setup) {
+    mote_vec3 first = from_corner(shape->middles[0], &setup->box);
     mote_vec3 along =
-        mote_vec3_scale(mote_vec3_sub(from_corner(shape->middles[1], &placed->box), first), 0.5f);
+        mote_vec3_scale(mote_vec3_sub(from_corner(shape->middles[1], &setup->box), first), 0.5f);
     mote_vec3 middle = mote_vec3_add(first, along);
-    mote_vec3 side = from_corner(shape->sides[0], &placed->box);
+    mote_vec3 side = from_corner(shape->sides[0], &setup->box);
 
     float sign = mote_vec3_dot(mote_vec3_cross(along, side), middle) < 0 ? -1 : 1;
-    placed->along = ramp_of(side, middle, sign);
-    placed->across = ramp_of(middle, along, sign);
-    placed->divisor = ramp_of(along, side, sign);
+    setup->along = plane_of(side, middle, sign);
+    setup->across = plane_of(middle, along, sign);
+    setup->divisor = plane_of(along, side, sign);
 }
 
-static void place_strip(const outline *shape, placed_card *placed) {
+static void set_up_strip(const outline *shape, card_setup *setup) {
     for (int k = 0; k < 2; k++) {
-        placed->middles[k] = pixel_of(shape->middles[k]);
-        placed->sides[k] = mote_vec2_sub(shape->corners[2 * k + 1], placed->middles[k]);
+        setup->middles[k] = pixel_of(shape->middles[k]);
+        setup->sides[k] = mote_vec2_sub(shape->corners[2 * k + 1], setup->middles[k]);
     }
 }
 
-static void add_tap(placed_card *placed, const mipmap_level *level, int frame, float weight) {
+static void add_tap(card_setup *setup, const mipmap_level *level, int frame, float weight) {
     size_t first = (size_t)frame * level->width * level->height;
-    placed->taps[placed->tap_count++] =
+    setup->taps[setup->tap_count++] =
         (texel_tap){{level->planes[0] + first, level->planes[1] ? level->planes[1] + first : NULL},
                     (float)level->width,
                     (float)level->height,
                     weight / TEXEL_ONE};
 }
 
-// Of a card's texels, how many fall on one pixel the way in which they are densest.
+// How many of a card's texels fall on one pixel, along the axis where they are densest.
 static float minification(const mote_card *card, const outline *shape, const mipmap_level *image) {
     const mote_vec2 *at = shape->corners;
     float length = mote_vec2_distance(mote_vec2_add(at[0], at[1]), mote_vec2_add(at[2], at[3]));
@@ -179,7 +179,7 @@ static float minification(const mote_card *card, const outline *shape, const mip
 }
 
 static void choose_taps(const mipmap *texture, const mote_card *card, const outline *shape,
-                        placed_card *placed) {
+                        card_setup *setup) {
     const mipmap_level *levels = texture->levels.items;
     float blur = (card->ends[0].blur + card->ends[1].blur) / 2;
     float texels =
@@ -196,7 +196,7 @@ static void choose_taps(const mipmap *texture, const mote_card *card, const outl
     for (int i = 0; i < 4; i++) {
         float weight = (i / 2 ? coarser : 1 - coarser) * (i % 2 ? later : 1 - later);
         if (weight > 0)
-            add_tap(placed, &levels[(int)level + i / 2], frames[i % 2], weight);
+            add_tap(setup, &levels[(int)level + i / 2], frames[i % 2], weight);
     }
 }
 
@@ -204,17 +204,17 @@ static slope slope_of(float from, float to) {
     return (slope){from, to - from};
 }
 
-FORCE_INLINE void set_slopes(const mote_card *card, const outline *shape, placed_card *placed) {
+FORCE_INLINE void set_slopes(const mote_card *card, const outline *shape, card_setup *setup) {
     const mote_card_end *ends = card->ends;
-    placed->color[0] = slope_of(ends[0].color.x, ends[1].color.x);
-    placed->color[1] = slope_of(ends[0].color.y, ends[1].color.y);
-    placed->color[2] = slope_of(ends[0].color.z, ends[1].color.z);
-    placed->color[3] = slope_of(ends[0].color.w, ends[1].color.w);
-    placed->lengthwise = slope_of(2 * ends[0].u - 1, 2 * ends[1].u - 1);
-    placed->blur = slope_of(ends[0].blur, ends[1].blur);
-    placed->depth = slope_of(shape->middles[0].depth, shape->middles[1].depth);
-    placed->depth_across = shape->sides[0].depth;
-    placed->hardness = 1 / card->softness;
+    setup->color[0] = slope_of(ends[0].color.x, ends[1].color.x);
+    setup->color[1] = slope_of(ends[0].color.y, ends[1].color.y);
+    setup->color[2] = slope_of(ends[0].color.z, ends[1].color.z);
+    setup->color[3] = slope_of(ends[0].color.w, ends[1].color.w);
+    setup->lengthwise = slope_of(2 * ends[0].u - 1, 2 * ends[1].u - 1);
+    setup->blur = slope_of(ends[0].blur, ends[1].blur);
+    setup->depth = slope_of(shape->middles[0].depth, shape->middles[1].depth);
+    setup->depth_across = shape->sides[0].depth;
+    setup->hardness = 1 / card->softness;
 }
 
 static bool is_parallelogram(const mote_card *card) {
@@ -223,28 +223,28 @@ static bool is_parallelogram(const mote_card *card) {
            ends[0].side.y == ends[1].side.y && ends[0].side.z == ends[1].side.z;
 }
 
-FORCE_INLINE void place(const composition *job, const mote_card *card, int top,
-                        placed_card *placed) {
-    const framebuffer_level *level = &job->canvas->levels[0];
+FORCE_INLINE void set_up_card(const composition *job, const mote_card *card, int top,
+                              card_setup *setup) {
+    const framebuffer_level *level = &job->framebuffer->levels[0];
     outline shape;
-    find_outline(&job->onto, card, &shape);
+    find_outline(&job->to_screen, card, &shape);
     pixel_box whole = box_of(&shape, level);
-    placed->box = (pixel_box){whole.left, whole.right, MAX(whole.top, top),
-                              MIN(whole.bottom, top + CARD_BAND - 1)};
+    setup->box = (pixel_box){whole.left, whole.right, MAX(whole.top, top),
+                             MIN(whole.bottom, top + CARD_BAND - 1)};
     if (shape.is_bounded && whole.right - whole.left > 2 * MAX_LANES &&
         whole.bottom - whole.top > CARD_BAND)
-        narrow(&shape, level->width, &placed->box);
+        narrow(&shape, level->width, &setup->box);
 
-    placed->is_flat = is_parallelogram(card);
-    if (placed->is_flat)
-        place_flat(&shape, placed);
+    setup->is_flat = is_parallelogram(card);
+    if (setup->is_flat)
+        set_up_parallelogram(&shape, setup);
     else
-        place_strip(&shape, placed);
+        set_up_strip(&shape, setup);
 
-    set_slopes(card, &shape, placed);
-    placed->tap_count = 0;
+    set_slopes(card, &shape, setup);
+    setup->tap_count = 0;
     if (card->texture != MOTE_NO_TEXTURE)
-        choose_taps(&job->blender->textures[card->texture], card, &shape, placed);
+        choose_taps(&job->compositor->textures[card->texture], card, &shape, setup);
 }
 
 static void clear_band(const card_band *band) {
@@ -256,29 +256,29 @@ static void clear_band(const card_band *band) {
     }
 }
 
-static void lay_over_film(const hdr_framebuffer *canvas, const card_band *band) {
-    const framebuffer_level *level = &canvas->levels[0];
+static void composite_band(const hdr_framebuffer *framebuffer, const card_band *band) {
+    const framebuffer_level *level = &framebuffer->levels[0];
     for (int y = band->top; y < MIN(band->top + CARD_BAND, level->height); y++) {
         const float *light = band->rows + (y - band->top) * 4 * band->stride;
-        const float *clear = light + 3 * band->stride;
+        const float *transmittance = light + 3 * band->stride;
         float *behind = framebuffer_row(level, y);
-        float *cover = plane_row(canvas, canvas->cover, y);
+        float *coverage = plane_row(framebuffer, framebuffer->coverage, y);
 
         for (int x = 0; x < level->width; x++) {
             UNROLL
             for (int at = x; at < x + 3 * band->stride; at += band->stride)
-                behind[at] = behind[at] * clear[x] + light[at];
-            cover[x] = 1 - (1 - cover[x]) * clear[x];
+                behind[at] = behind[at] * transmittance[x] + light[at];
+            coverage[x] = 1 - (1 - coverage[x]) * transmittance[x];
         }
     }
 }
 
 // Picks a band's next cards, from `*next` in the ranges on.
-static int pick_cards(const composition *job, const blend_sweeps *sweeps, int band, int *next,
+static int pick_cards(const composition *job, const blend_functions *functions, int band, int *next,
                       const mote_card *picked[BATCH]) {
     int count = 0;
     for (; *next < job->count && count <= BATCH - PICK_GROUP; *next += PICK_GROUP) {
-        for (uint32_t bits = sweeps->pick(job->blender->ranges + *next, band); bits;
+        for (uint32_t bits = functions->pick(job->compositor->ranges + *next, band); bits;
              bits &= bits - 1) {
             const mote_card *card = picked[count++] =
                 &job->cards[job->count - 1 - *next - lowest_bit(bits)];
@@ -292,35 +292,36 @@ static int pick_cards(const composition *job, const blend_sweeps *sweeps, int ba
 
 static void blend_band(void *argument, int number, int worker) {
     const composition *job = argument;
-    const hdr_framebuffer *canvas = job->canvas;
-    const blend_sweeps *sweeps = LANES_CHOOSE(canvas->context->desc.simd, mote_blend_sweeps);
-    card_band band = {number * CARD_BAND, canvas->levels[0].stride,
-                      worker_scratch(canvas->context, worker), canvas->depths};
-    placed_card placed = {0};
+    const hdr_framebuffer *framebuffer = job->framebuffer;
+    const blend_functions *functions =
+        LANES_CHOOSE(framebuffer->context->desc.simd, mote_blend_functions);
+    card_band band = {number * CARD_BAND, framebuffer->levels[0].stride,
+                      worker_scratch(framebuffer->context, worker), framebuffer->depths};
+    card_setup setup = {0};
     bool is_used = false;
 
     for (int next = 0; next < job->count;) {
         const mote_card *picked[BATCH];
-        int count = pick_cards(job, sweeps, number, &next, picked);
+        int count = pick_cards(job, functions, number, &next, picked);
         if (count > 0 && !is_used)
             clear_band(&band);
         is_used |= count > 0;
 
         for (int i = 0; i < count; i++) {
-            place(job, picked[i], band.top, &placed);
-            sweeps->blend(&placed, &band);
+            set_up_card(job, picked[i], band.top, &setup);
+            functions->blend(&setup, &band);
         }
     }
 
     if (is_used)
-        lay_over_film(canvas, &band);
+        composite_band(framebuffer, &band);
 }
 
-void mote_composite(compositor *blender, hdr_framebuffer *canvas, const view *eye,
+void mote_composite(compositor *self, hdr_framebuffer *framebuffer, const view *eye,
                     const mote_card *cards, int count) {
-    const framebuffer_level *level = &canvas->levels[0];
-    composition job = {blender, canvas, projector_of(eye, level, (mote_vec2){0}), cards, count};
-    memset(blender->ranges + count, 0, PICK_GROUP * sizeof(band_range));
-    mote_parallel_for(canvas->context, DIVIDE_UP(count, CHUNK), find_bands, &job);
-    mote_parallel_for(canvas->context, DIVIDE_UP(level->height, CARD_BAND), blend_band, &job);
+    const framebuffer_level *level = &framebuffer->levels[0];
+    composition job = {self, framebuffer, projector_of(eye, level, (mote_vec2){0}), cards, count};
+    memset(self->ranges + count, 0, PICK_GROUP * sizeof(band_range));
+    mote_parallel_for(framebuffer->context, DIVIDE_UP(count, CHUNK), find_bands, &job);
+    mote_parallel_for(framebuffer->context, DIVIDE_UP(level->height, CARD_BAND), blend_band, &job);
 }

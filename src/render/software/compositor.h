@@ -1,4 +1,4 @@
-// Blends cards onto the film.
+// Blends cards into the framebuffer.
 #pragma once
 
 #include "base/memory.h"
@@ -8,14 +8,14 @@
 
 typedef struct compositor compositor;
 
-// For up to `capacity` cards with the frame's textures. NULL if the allocator refuses.
+// For up to `capacity` cards with the frame's textures. NULL if memory runs out.
 compositor *mote_compositor_create(arena *memory, const mote_geometry *frame, int capacity);
-void mote_compositor_destroy(compositor *blender);
+void mote_compositor_destroy(compositor *self);
 
 // For mote_reserve_scratch.
-size_t mote_compositor_scratch_size(const hdr_framebuffer *canvas);
+size_t mote_compositor_scratch_size(const hdr_framebuffer *framebuffer);
 
-// Cards lie over all that is on level 0, except where the film's depths hide them. It needs
-// `cover`.
-void mote_composite(compositor *blender, hdr_framebuffer *canvas, const view *eye,
+// Blends the cards over level 0, except where the framebuffer's depths hide them. The framebuffer
+// must have its `coverage` plane.
+void mote_composite(compositor *self, hdr_framebuffer *framebuffer, const view *eye,
                     const mote_card *cards, int count);

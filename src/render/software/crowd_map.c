@@ -23,7 +23,7 @@ static const mote_vec3 density_light = {0.02f, 0.3f, 0.22f};
 static const mote_vec3 pressure_light = {1.1f, 0.09f, 0.02f};
 
 typedef struct map_job {
-    const hdr_framebuffer *canvas;
+    const hdr_framebuffer *framebuffer;
     const framebuffer_level *level;
     view eye;
     float gain;
@@ -54,7 +54,7 @@ static mote_vec3 terrain_light(const ground *map, mote_vec2 at, float pixel) {
 }
 
 // How much of the pixel the goals' outlines cover.
-static float goal_cover(const crowd_solver *crowd, mote_vec2 at, float pixel) {
+static float goal_coverage(const crowd_solver *crowd, mote_vec2 at, float pixel) {
     int first = 0;
     int end = crowd->plan.target_count;
     if (end > MAX_OUTLINED_GOALS) {
@@ -63,7 +63,7 @@ static float goal_cover(const crowd_solver *crowd, mote_vec2 at, float pixel) {
         end = word & IN_GOAL ? first + 1 : first;
     }
 
-    float cover = 0;
+    float coverage = 0;
     for (int i = first; i < end; i++) {
         const target *goal = &crowd->plan.targets[i];
         mote_vec2 out = {fabsf(at.x - goal->x) - goal->half_width,
@@ -71,13 +71,13 @@ static float goal_cover(const crowd_solver *crowd, mote_vec2 at, float pixel) {
         float edge = MAX(out.x, out.y) - goal->radius;
         if (out.x > 0 && out.y > 0 && edge < 2 * pixel)
             edge = mote_vec2_length(out) - goal->radius;
-        cover = MAX(cover, MAX(1 - fabsf(edge) / (1.2f * pixel), edge < 0 ? 0.04f : 0));
+        coverage = MAX(coverage, MAX(1 - fabsf(edge) / (1.2f * pixel), edge < 0 ? 0.04f : 0));
     }
-    return cover;
+    return coverage;
 }
 
 // A stroke in each square of a lattice, which brightens toward where the first group heads.
-static float stroke_cover(const crowd_solver *crowd, mote_vec2 at, float pixel) {
+static float stroke_coverage(const crowd_solver *crowd, mote_vec2 at, float pixel) {
     float side = ceilf(STROKE_SPACING * pixel);
     mote_vec2 centre = {(floorf(at.x / side) + 0.5f) * side, (floorf(at.y / side) + 0.5f) * side};
     mote_vec2 heading =
@@ -103,9 +103,9 @@ static mote_vec3 light_at(const map_job *job, mote_vec2 point, float pixel) {
     if (!is_on_map(map, point) || map->costs[cell_at(map, point)] == 0)
         return light;
 
-    light = mote_vec3_add_scaled(light, goal_light, goal_cover(crowd, at, pixel));
+    light = mote_vec3_add_scaled(light, goal_light, goal_coverage(crowd, at, pixel));
     if (overlays[OVERLAY_FLOW])
-        light = mote_vec3_add_scaled(light, flow_light, stroke_cover(crowd, at, pixel));
+        light = mote_vec3_add_scaled(light, flow_light, stroke_coverage(crowd, at, pixel));
     if (!overlays[OVERLAY_DENSITY] && !overlays[OVERLAY_PRESSURE])
         return light;
 
@@ -144,9 +144,9 @@ static void draw_rows(void *argument, int chunk, int worker) {
     for (int y = chunk * ROWS_PER_CHUNK; y < MIN((chunk + 1) * ROWS_PER_CHUNK, level->height);
          y++) {
         float *red = framebuffer_row(level, y);
-        const float *cover = plane_row(job->canvas, job->canvas->cover, y);
+        const float *coverage = plane_row(job->framebuffer, job->framebuffer->coverage, y);
         for (int x = 0; x < level->width; x++) {
-            float open = cover ? MAX(1 - cover[x], 0) : 1;
+            float open = coverage ? MAX(1 - coverage[x], 0) : 1;
             mote_vec3 light = mote_vec3_scale(pixel_light(job, x, y), job->gain * open);
             red[x] += light.x;
             red[x + level->stride] += light.y;
@@ -155,19 +155,19 @@ static void draw_rows(void *argument, int chunk, int worker) {
     }
 }
 
-void mote_draw_crowd_map(hdr_framebuffer *canvas, const render_settings *plan, const view *eye,
-                         const mote_sim *sim) {
-    const system_state *group = &sim->systems[plan->crowd];
-    const solver_instance *crowd = crowd_of(group->system);
-    const crowd_state *state = (const void *)group->solvers[crowd->index].own;
+void mote_draw_crowd_map(hdr_framebuffer *framebuffer, const render_settings *settings,
+                         const view *eye, const mote_sim *sim) {
+    const system_state *state = &sim->systems[settings->crowd];
+    const solver_instance *crowd = crowd_of(state->system);
+    const crowd_state *solver = (const void *)state->solvers[crowd->index].own;
 
-    map_job job = {canvas,
-                   &canvas->levels[0],
-                   mote_view_of_map(*eye, sim, plan->crowd),
-                   1 / MAX(plan->style.exposure, 1e-12f),
+    map_job job = {framebuffer,
+                   &framebuffer->levels[0],
+                   mote_view_of_map(*eye, sim, settings->crowd),
+                   1 / MAX(settings->tone.exposure, 1e-12f),
                    crowd->setup,
-                   state->crowd};
-    mote_framebuffer_open_levels(canvas, 1);
-    mote_parallel_for(canvas->context, DIVIDE_UP(job.level->height, ROWS_PER_CHUNK), draw_rows,
+                   solver->crowd};
+    mote_framebuffer_open_levels(framebuffer, 1);
+    mote_parallel_for(framebuffer->context, DIVIDE_UP(job.level->height, ROWS_PER_CHUNK), draw_rows,
                       &job);
 }

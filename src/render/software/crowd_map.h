@@ -4,7 +4,7 @@
 #include "render/settings.h"
 #include "render/software/framebuffer.h"
 
-// Adds the map's light where the film has no cover. It lies in the system's z = 0, and exposure
-// leaves it alone.
-void mote_draw_crowd_map(hdr_framebuffer *canvas, const render_settings *plan, const view *eye,
-                         const mote_sim *sim);
+// Adds the map's light where the framebuffer has no coverage. The map lies in the system's plane z
+// = 0, and exposure does not affect it.
+void mote_draw_crowd_map(hdr_framebuffer *framebuffer, const render_settings *settings,
+                         const view *eye, const mote_sim *sim);

@@ -1,4 +1,4 @@
-// The film: linear light in floats, at the picture's size and at ever coarser levels below it.
+// The HDR framebuffer: linear light in floats, at the picture's size and at ever coarser levels.
 //
 // Large sprites land on the coarse levels, where they cover few pixels. Once their light has been
 // passed up to level 0, the same levels spread the bloom.
@@ -21,40 +21,41 @@ typedef struct pixel_box {
 typedef struct hdr_framebuffer {
     mote_context *context;
     framebuffer_level levels[FRAMEBUFFER_LEVELS];
-    int open_levels; // those in use since the film was cleared; the others hold anything
+    int open_levels; // levels in use since the last clear; the others hold garbage
     float *memory;
 
     // For each pixel of level 0, with rows that are its `stride` apart; NULL until they are added.
-    float *cover;  // how much of the background is hidden
-    float *depths; // behind which nothing shows
+    float *coverage; // how much of the background is hidden
+    float *depths;   // behind which nothing shows
 } hdr_framebuffer;
 
-// False if the allocator refuses. A zeroed film may be released.
-bool mote_framebuffer_create(hdr_framebuffer *canvas, mote_context *context, int width, int height);
-void mote_framebuffer_release(hdr_framebuffer *canvas);
+// False if memory runs out. A zeroed framebuffer may be released.
+bool mote_framebuffer_create(hdr_framebuffer *framebuffer, mote_context *context, int width,
+                             int height);
+void mote_framebuffer_release(hdr_framebuffer *framebuffer);
 
-// Adds `cover`, and `depths` if asked. False if the allocator refuses.
-bool mote_framebuffer_add_planes(hdr_framebuffer *canvas, bool with_depths);
+// Adds `coverage`, and `depths` if asked. False if memory runs out.
+bool mote_framebuffer_add_planes(hdr_framebuffer *framebuffer, bool with_depths);
 
-// Starts a picture. It leaves `depths` to the raster.
-void mote_framebuffer_clear(hdr_framebuffer *canvas);
+// Starts a picture. `depths` is left for the mesh pass to fill.
+void mote_framebuffer_clear(hdr_framebuffer *framebuffer);
 
-// Blanks those of the first `count` levels that are not yet in use.
-void mote_framebuffer_open_levels(hdr_framebuffer *canvas, int count);
+// Clears those of the first `count` levels that are not yet in use.
+void mote_framebuffer_open_levels(hdr_framebuffer *framebuffer, int count);
 
 // Adds the coarse levels' light to level 0.
-void mote_framebuffer_flatten(hdr_framebuffer *canvas);
+void mote_framebuffer_flatten(hdr_framebuffer *framebuffer);
 
 // Moves `share` of level 0's light into a glow around it, whose width goes with the picture's
 // height. The glow is left on level 1; level 0 keeps all its light, and the caller should scale it
 // by the result before adding the two.
-float mote_framebuffer_bloom(hdr_framebuffer *canvas, float share);
+float mote_framebuffer_bloom(hdr_framebuffer *framebuffer, float share);
 
 static inline float *framebuffer_row(const framebuffer_level *level, int y) {
     return level->origin + (ptrdiff_t)y * 3 * level->stride;
 }
 
-// A row of `cover` or `depths`; NULL if the film lacks that plane.
-static inline float *plane_row(const hdr_framebuffer *canvas, float *plane, int y) {
-    return plane ? plane + (ptrdiff_t)y * canvas->levels[0].stride : NULL;
+// A row of `coverage` or `depths`; NULL if the framebuffer lacks that plane.
+static inline float *plane_row(const hdr_framebuffer *framebuffer, float *plane, int y) {
+    return plane ? plane + (ptrdiff_t)y * framebuffer->levels[0].stride : NULL;
 }

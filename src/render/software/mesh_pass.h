@@ -1,21 +1,22 @@
-// Draws a frame's solids on the film: lit, and hiding what is behind them.
+// The mesh pass: draws a frame's solids into the framebuffer, lit and depth tested.
 #pragma once
 
 #include "render/drawing.h"
 #include "render/software/framebuffer.h"
 #include "render/sprite_set.h"
 
-typedef struct figures figures;
+typedef struct mesh_pass mesh_pass;
 
-// NULL if the allocator refuses.
-figures *mote_figures_create(arena *memory, const mote_drawing *drawing);
-void mote_figures_destroy(figures *drawn);
+// NULL if memory runs out.
+mesh_pass *mote_mesh_pass_create(arena *memory, const mote_drawing *drawing);
+void mote_mesh_pass_destroy(mesh_pass *meshes);
 
 // For mote_reserve_scratch.
-size_t mote_figures_scratch_size(const figures *drawn, const hdr_framebuffer *canvas);
+size_t mote_mesh_pass_scratch_size(const mesh_pass *meshes, const hdr_framebuffer *framebuffer);
 
-// The film must be blank, and have both its planes.
-void mote_draw_figures(figures *drawn, hdr_framebuffer *canvas);
+// The framebuffer must be clear, and have its `coverage` and `depths` planes.
+void mote_mesh_pass_draw(mesh_pass *meshes, hdr_framebuffer *framebuffer);
 
-// After that, gives dots an alpha of 0 where their centres are hidden, until the next call.
-void mote_hide_dots(figures *drawn, const hdr_framebuffer *canvas, sprite_set *dots);
+// After mote_mesh_pass_draw: gives dots an alpha of 0 where solids hide their centres. The new
+// alpha column is valid until the next call.
+void mote_occlude_dots(mesh_pass *meshes, const hdr_framebuffer *framebuffer, sprite_set *dots);

@@ -61,13 +61,13 @@ static bool is_grey(const mote_texture *image) {
     return true;
 }
 
-static bool add_levels(arena *memory, arena *scratch, mote_texture image, mipmap *made) {
+static bool add_levels(arena *memory, arena *scratch, mote_texture image, mipmap *out) {
     bool has_color = !is_grey(&image);
     for (;;) {
         mipmap_level level = {image.width, image.height, {pack_plane(memory, &image, 0), NULL}};
         level.planes[1] = has_color ? pack_plane(memory, &image, 1) : NULL;
         if (!level.planes[0] || (has_color && !level.planes[1]) ||
-            !PUSH(memory, made->levels, level))
+            !PUSH(memory, out->levels, level))
             return false;
         if (image.width == 1 && image.height == 1)
             return true;
@@ -78,10 +78,10 @@ static bool add_levels(arena *memory, arena *scratch, mote_texture image, mipmap
     }
 }
 
-bool mote_make_mipmap(arena *memory, const mote_texture *image, mipmap *made) {
+bool mote_make_mipmap(arena *memory, const mote_texture *image, mipmap *out) {
     arena scratch = {.context = memory->context};
-    *made = (mipmap){.frames = image->frames};
-    bool ok = add_levels(memory, &scratch, *image, made);
+    *out = (mipmap){.frames = image->frames};
+    bool ok = add_levels(memory, &scratch, *image, out);
     mote_arena_release(&scratch);
     return ok;
 }

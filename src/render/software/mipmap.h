@@ -6,8 +6,8 @@
 
 #define TEXEL_ONE 65535.0f
 
-// Two channels of a texel, of that to its right, and of the two above those. The first is in the
-// low 16 bits.
+// Two channels of each texel of a 2 x 2 block: a texel, its right neighbour, and the two above
+// them. The first channel is in the low 16 bits.
 typedef struct texel_patch {
     uint32_t corners[4];
 } texel_patch;
@@ -24,5 +24,5 @@ typedef struct mipmap {
     LIST(mipmap_level) levels; // each half the size of the last, rounded down, until 1 x 1
 } mipmap;
 
-// The texels are from 0 to 1. False if `memory` refuses.
-bool mote_make_mipmap(arena *memory, const mote_texture *image, mipmap *made);
+// The texels are from 0 to 1. False if memory runs out.
+bool mote_make_mipmap(arena *memory, const mote_texture *image, mipmap *out);

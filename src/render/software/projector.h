@@ -1,4 +1,4 @@
-// From the world to the pixels of a film.
+// Projects from world space to the pixels of a framebuffer.
 #pragma once
 
 #include "render/camera/view.h"
@@ -10,7 +10,7 @@ typedef struct projected_point {
     float depth; // in metres
 } projected_point;
 
-// Each of the four is the dot product of a row with the way from the origin, plus a constant.
+// Each coordinate is the dot product of its row with the offset from `origin`, plus a constant.
 typedef struct projector {
     mote_vec3 origin;
     mote_vec3 x, y, w, depth;
@@ -38,9 +38,9 @@ static inline projector projector_of(const view *eye, const framebuffer_level *l
                         flat * centre.y + scale * lens_offset.y, flat, 0}};
 }
 
-static inline projected_point project_vector(const projector *onto, mote_vec3 v) {
-    return (projected_point){mote_vec3_dot(onto->x, v), mote_vec3_dot(onto->y, v),
-                             mote_vec3_dot(onto->w, v), mote_vec3_dot(onto->depth, v)};
+static inline projected_point project_vector(const projector *to_screen, mote_vec3 v) {
+    return (projected_point){mote_vec3_dot(to_screen->x, v), mote_vec3_dot(to_screen->y, v),
+                             mote_vec3_dot(to_screen->w, v), mote_vec3_dot(to_screen->depth, v)};
 }
 
 static inline projected_point projected_sum(projected_point a, projected_point b, float factor) {
@@ -48,7 +48,7 @@ static inline projected_point projected_sum(projected_point a, projected_point b
                              a.depth + factor * b.depth};
 }
 
-static inline projected_point project_point(const projector *onto, mote_vec3 point) {
-    return projected_sum(project_vector(onto, mote_vec3_sub(point, onto->origin)), onto->constant,
-                         1);
+static inline projected_point project_point(const projector *to_screen, mote_vec3 point) {
+    return projected_sum(project_vector(to_screen, mote_vec3_sub(point, to_screen->origin)),
+                         to_screen->constant, 1);
 }

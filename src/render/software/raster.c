@@ -7,7 +7,7 @@
 // A line is cut off this near the camera, as a share of the depth of its far end.
 #define NEAREST 1e-4f
 
-const float mote_sample_offsets[2][SAMPLES] = {
+const float mote_sample_offsets[2][MSAA_SAMPLES] = {
     {0.0625f, -0.0625f, 0.3125f, -0.1875f, -0.3125f, -0.4375f, 0.1875f, 0.4375f},
     {-0.1875f, 0.1875f, 0.0625f, -0.3125f, 0.3125f, -0.0625f, 0.4375f, -0.4375f}};
 
@@ -60,7 +60,7 @@ bool mote_set_up_triangle(const sample_band *rows, const projected_point *const 
         return false;
 
     row_range range = mote_rows_of(corners, 3, 0);
-    if (!meets(rows, range))
+    if (!overlaps_band(rows, range))
         return false;
 
     float left = range.top == -INFINITY ? -INFINITY : INFINITY;
@@ -96,39 +96,39 @@ static void stroke_pixel(const sample_band *rows, const stroke *line, int x, int
     float dy = line->y[1] - line->y[0];
     float squared = MAX(dx * dx + dy * dy, 1e-12f);
 
-    for (int i = 0; i < SAMPLES; i++) {
+    for (int i = 0; i < MSAA_SAMPLES; i++) {
         float across = (float)x + mote_sample_offsets[0][i] - line->x[0];
         float down = (float)y + mote_sample_offsets[1][i] - line->y[0];
         float t = mote_clamp((across * dx + down * dy) / squared, 0, 1);
         float radius = mote_lerp(line->radius[0], line->radius[1], t);
         across = (across - t * dx) / radius;
         down = (down - t * dy) / radius;
-        float room = 1 - across * across - down * down;
-        if (!(room > 0))
+        float falloff = 1 - across * across - down * down;
+        if (!(falloff > 0))
             continue;
 
         float share = t * ends[0].w / (t * ends[0].w + (1 - t) * ends[1].w);
-        float bulge = sqrtf(room) * radius * mote_lerp(ends[0].w, ends[1].w, share);
+        float bulge = sqrtf(falloff) * radius * mote_lerp(ends[0].w, ends[1].w, share);
         float depth =
             mote_lerp(ends[0].depth, ends[1].depth, share) - bulge / line->pixels_per_metre;
-        pixel_samples *held = touch(rows, x, y);
-        if (!(depth < held->depth[i]))
+        pixel_samples *samples = touch(rows, x, y);
+        if (!(depth < samples->depth[i]))
             continue;
 
-        float lit = 0.75f * sqrtf(room) - 0.5f * across - 0.45f * down;
+        float lit = 0.75f * sqrtf(falloff) - 0.5f * across - 0.45f * down;
         mote_vec3 light = mote_vec3_scale(mote_vec3_lerp(line->colors[0], line->colors[1], share),
                                           0.2f + MAX(lit, 0));
-        held->depth[i] = depth;
-        held->light[0][i] = light.x;
-        held->light[1][i] = light.y;
-        held->light[2][i] = light.z;
+        samples->depth[i] = depth;
+        samples->light[0][i] = light.x;
+        samples->light[1][i] = light.y;
+        samples->light[2][i] = light.z;
     }
 }
 
 void mote_draw_line(const sample_band *rows, const projected_point *const ends[2],
                     const mote_vec3 colors[2], float radius, float pixels_per_metre) {
     row_range range = mote_rows_of(ends, 2, radius);
-    if (!meets(rows, range))
+    if (!overlaps_band(rows, range))
         return;
 
     stroke line = {.pixels_per_metre = pixels_per_metre};
@@ -157,17 +157,17 @@ void mote_draw_line(const sample_band *rows, const projected_point *const ends[2
             stroke_pixel(rows, &line, x, y);
 }
 
-static float sum_of(const float values[SAMPLES]) {
+static float sum_of(const float values[MSAA_SAMPLES]) {
     return ((values[0] + values[4]) + (values[1] + values[5])) +
            ((values[2] + values[6]) + (values[3] + values[7]));
 }
 
-static void resolve_row(const sample_band *rows, const hdr_framebuffer *canvas, int y, float weight,
-                        bool is_first) {
-    const framebuffer_level *level = &canvas->levels[0];
+static void resolve_row(const sample_band *rows, const hdr_framebuffer *framebuffer, int y,
+                        float weight, bool is_first) {
+    const framebuffer_level *level = &framebuffer->levels[0];
     float *light = framebuffer_row(level, y);
-    float *cover = plane_row(canvas, canvas->cover, y);
-    float *depths = plane_row(canvas, canvas->depths, y);
+    float *coverage = plane_row(framebuffer, framebuffer->coverage, y);
+    float *depths = plane_row(framebuffer, framebuffer->depths, y);
 
     for (int x = 0, pixel = (y - rows->top) * rows->width; x < rows->width; x++, pixel++) {
         if (!rows->is_touched[pixel]) {
@@ -178,20 +178,20 @@ static void resolve_row(const sample_band *rows, const hdr_framebuffer *canvas, 
         const pixel_samples *samples = &rows->pixels[pixel];
         float furthest = is_first ? 0 : depths[x];
         int hits = 0;
-        for (int i = 0; i < SAMPLES; i++) {
+        for (int i = 0; i < MSAA_SAMPLES; i++) {
             furthest = MAX(furthest, samples->depth[i]);
             hits += samples->depth[i] < INFINITY;
         }
 
         depths[x] = furthest;
-        cover[x] += (float)hits * weight / SAMPLES;
+        coverage[x] += (float)hits * weight / MSAA_SAMPLES;
         for (int k = 0; k < 3; k++)
-            light[x + k * level->stride] += sum_of(samples->light[k]) * weight / SAMPLES;
+            light[x + k * level->stride] += sum_of(samples->light[k]) * weight / MSAA_SAMPLES;
     }
 }
 
-void mote_resolve_band(const sample_band *rows, const hdr_framebuffer *canvas, float weight,
+void mote_resolve_band(const sample_band *rows, const hdr_framebuffer *framebuffer, float weight,
                        bool is_first) {
     for (int y = rows->top; y <= rows->bottom; y++)
-        resolve_row(rows, canvas, y, weight, is_first);
+        resolve_row(rows, framebuffer, y, weight, is_first);
 }

@@ -16,18 +16,18 @@ FORCE_INLINE void fill_samples(const triangle *face, vfloat weights[3], vint is_
         weights[k] = vf_mul(weights[k], scale);
 
     const mote_vec3 *lights = face->lights;
-    vfloat made[4] = {mix(weights, face->depths[0], face->depths[1], face->depths[2]),
-                      mix(weights, lights[0].x, lights[1].x, lights[2].x),
-                      mix(weights, lights[0].y, lights[1].y, lights[2].y),
-                      mix(weights, lights[0].z, lights[1].z, lights[2].z)};
+    vfloat values[4] = {mix(weights, face->depths[0], face->depths[1], face->depths[2]),
+                        mix(weights, lights[0].x, lights[1].x, lights[2].x),
+                        mix(weights, lights[0].y, lights[1].y, lights[2].y),
+                        mix(weights, lights[0].z, lights[1].z, lights[2].z)};
     vint wins =
-        vi_and(vf_less(vf_set(0), made[0]), vf_less(made[0], vf_load(samples->depth + first)));
+        vi_and(vf_less(vf_set(0), values[0]), vf_less(values[0], vf_load(samples->depth + first)));
     wins = vi_and(wins, is_inside);
 
     UNROLL
     for (int k = 0; k < 4; k++) {
-        float *held = (k == 0 ? samples->depth : samples->light[k - 1]) + first;
-        vf_store(held, vf_select(wins, made[k], vf_load(held)));
+        float *stored = (k == 0 ? samples->depth : samples->light[k - 1]) + first;
+        vf_store(stored, vf_select(wins, values[k], vf_load(stored)));
     }
 }
 
@@ -36,7 +36,7 @@ void LANES_NAME(mote_fill_triangle)(const sample_band *rows, const triangle *sha
     const triangle face = *shared; // which the stores cannot alias
     const edge_function *edges = face.edges;
 
-    for (int first = 0; first < SAMPLES; first += LANE_COUNT) {
+    for (int first = 0; first < MSAA_SAMPLES; first += LANE_COUNT) {
         vfloat offsets[3];
         UNROLL
         for (int k = 0; k < 3; k++)

@@ -1,4 +1,4 @@
-// The public renderer: a drawing, a film to draw it on, and the picture.
+// mote_renderer, the software renderer: a drawing, an HDR framebuffer, and the final picture.
 #include "mote/render.h"
 
 #include "base/context.h"
@@ -12,50 +12,51 @@
 #include "render/software/tone_map.h"
 
 // All that depends on the picture's size.
-typedef struct plate {
-    hdr_framebuffer canvas;
-    painter *brush;
+typedef struct render_target {
+    hdr_framebuffer framebuffer;
+    sprite_pass *sprite_pass;
     uint8_t *pixels;
     mote_image image;
-} plate;
+} render_target;
 
-// It lives in its drawing's memory.
+// Allocated in its drawing's arena.
 struct mote_renderer {
     mote_drawing *drawing;
-    compositor *blender; // NULL if there are never any cards
-    figures *opaque;     // or solids
-    plate *picture;
-    bool has_hosts_camera; // in the drawing's frame
+    compositor *compositor; // NULL if there are never any cards
+    mesh_pass *opaque;      // NULL if there are no solids
+    render_target *picture;
+    bool has_host_camera; // which is kept in drawing->frame.camera
 };
 
-static void destroy_plate(const mote_context *context, plate *picture) {
+static void destroy_target(const mote_context *context, render_target *picture) {
     if (!picture)
         return;
 
-    mote_painter_destroy(picture->brush);
-    mote_framebuffer_release(&picture->canvas);
+    mote_sprite_pass_destroy(picture->sprite_pass);
+    mote_framebuffer_release(&picture->framebuffer);
     mote_release(context, picture->pixels);
     mote_release(context, picture);
 }
 
-static bool fill_plate(const mote_renderer *renderer, int width, int height, plate *picture) {
+static bool init_target(const mote_renderer *renderer, int width, int height,
+                        render_target *picture) {
     mote_context *context = renderer->drawing->effect->context;
-    hdr_framebuffer *canvas = &picture->canvas;
-    if (!mote_framebuffer_create(canvas, context, width, height) ||
-        ((renderer->blender || renderer->opaque) &&
-         !mote_framebuffer_add_planes(canvas, renderer->opaque)) ||
-        (renderer->blender &&
-         !mote_reserve_scratch(context, mote_compositor_scratch_size(canvas))) ||
-        (renderer->opaque &&
-         !mote_reserve_scratch(context, mote_figures_scratch_size(renderer->opaque, canvas))))
+    hdr_framebuffer *framebuffer = &picture->framebuffer;
+    if (!mote_framebuffer_create(framebuffer, context, width, height) ||
+        ((renderer->compositor || renderer->opaque) &&
+         !mote_framebuffer_add_planes(framebuffer, renderer->opaque)) ||
+        (renderer->compositor &&
+         !mote_reserve_scratch(context, mote_compositor_scratch_size(framebuffer))) ||
+        (renderer->opaque && !mote_reserve_scratch(context, mote_mesh_pass_scratch_size(
+                                                                renderer->opaque, framebuffer))))
         return false;
 
-    bool has_alpha = renderer->drawing->plan.style.is_transparent;
-    picture->brush = mote_painter_create(canvas);
+    bool has_alpha = renderer->drawing->settings.tone.is_transparent;
+    picture->sprite_pass = mote_sprite_pass_create(framebuffer);
     picture->pixels = mote_allocate(context, (size_t)width * height, has_alpha ? 4 : 3);
     picture->image = (mote_image){width, height, has_alpha ? MOTE_PIXEL_RGBA8 : MOTE_PIXEL_RGB8,
                                   picture->pixels};
-    return picture->brush && picture->pixels;
+    return picture->sprite_pass && picture->pixels;
 }
 
 bool mote_renderer_resize(mote_renderer *renderer, int width, int height, mote_error *error) {
@@ -65,35 +66,35 @@ bool mote_renderer_resize(mote_renderer *renderer, int width, int height, mote_e
         return false;
 
     const mote_context *context = renderer->drawing->effect->context;
-    plate *made = mote_allocate_zeroed(context, 1, sizeof *made);
-    bool ok = made && fill_plate(renderer, width, height, made);
-    destroy_plate(context, ok ? renderer->picture : made);
+    render_target *resized = mote_allocate_zeroed(context, 1, sizeof *resized);
+    bool ok = resized && init_target(renderer, width, height, resized);
+    destroy_target(context, ok ? renderer->picture : resized);
     if (ok)
-        renderer->picture = made;
+        renderer->picture = resized;
     return ok || FAIL_MEMORY(error);
 }
 
-static bool make_tools(mote_renderer *renderer) {
+static bool create_passes(mote_renderer *renderer) {
     mote_drawing *drawing = renderer->drawing;
-    int cards = drawing->cards->capacity;
-    float_mode hosts = float_mode_enter();
+    int cards = drawing->draw_list->capacity;
+    float_mode saved_mode = float_mode_enter();
     if (cards > 0)
-        renderer->blender = mote_compositor_create(&drawing->memory, &drawing->frame, cards);
+        renderer->compositor = mote_compositor_create(&drawing->memory, &drawing->frame, cards);
     if (drawing->frame.solid_count > 0)
-        renderer->opaque = mote_figures_create(&drawing->memory, drawing);
-    float_mode_leave(hosts);
-    return (renderer->blender || cards == 0) &&
+        renderer->opaque = mote_mesh_pass_create(&drawing->memory, drawing);
+    float_mode_leave(saved_mode);
+    return (renderer->compositor || cards == 0) &&
            (renderer->opaque || drawing->frame.solid_count == 0);
 }
 
 static mote_drawing *make_drawing(const mote_sim *sim, const mote_renderer_desc *desc,
                                   mote_error *error) {
-    float_mode hosts = float_mode_enter();
+    float_mode saved_mode = float_mode_enter();
     mote_drawing_desc wanted = {sizeof wanted, (float)desc->width / (float)desc->height,
                                 desc->seconds, desc->still,
                                 desc->system,  .dots = true};
     mote_drawing *drawing = mote_drawing_create(sim, &wanted, error);
-    float_mode_leave(hosts);
+    float_mode_leave(saved_mode);
     return drawing;
 }
 
@@ -110,12 +111,12 @@ void mote_renderer_desc_init(mote_renderer_desc *desc, size_t size) {
 
 mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_desc *desc,
                                     mote_error *error) {
-    mote_renderer_desc settled = default_desc;
-    if (!mote_read_desc(&settled, desc, error) ||
-        !mote_framebuffer_check_size(settled.width, settled.height, error))
+    mote_renderer_desc resolved = default_desc;
+    if (!mote_read_desc(&resolved, desc, error) ||
+        !mote_framebuffer_check_size(resolved.width, resolved.height, error))
         return NULL;
 
-    mote_drawing *drawing = make_drawing(sim, &settled, error);
+    mote_drawing *drawing = make_drawing(sim, &resolved, error);
     if (!drawing)
         return NULL;
 
@@ -127,8 +128,8 @@ mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_des
     }
 
     renderer->drawing = drawing;
-    if ((make_tools(renderer) || FAIL_MEMORY(error)) &&
-        mote_renderer_resize(renderer, settled.width, settled.height, error))
+    if ((create_passes(renderer) || FAIL_MEMORY(error)) &&
+        mote_renderer_resize(renderer, resolved.width, resolved.height, error))
         return renderer;
 
     mote_renderer_destroy(renderer);
@@ -139,37 +140,37 @@ void mote_renderer_destroy(mote_renderer *renderer) {
     if (!renderer)
         return;
 
-    destroy_plate(renderer->drawing->effect->context, renderer->picture);
-    mote_compositor_destroy(renderer->blender);
-    mote_figures_destroy(renderer->opaque);
+    destroy_target(renderer->drawing->effect->context, renderer->picture);
+    mote_compositor_destroy(renderer->compositor);
+    mote_mesh_pass_destroy(renderer->opaque);
     mote_drawing_destroy(renderer->drawing);
 }
 
 static void draw_dots(const mote_renderer *renderer, const mote_dots *dots, const mote_sim *sim) {
-    layer part = {dots->system, .size = dots->size,
-                  .tint = {dots->color.x, dots->color.y, dots->color.z}};
-    sprite_set sprites = mote_layer_points(&part, sim).sprites;
+    render_layer layer = {dots->system, .size = dots->size,
+                          .tint = {dots->color.x, dots->color.y, dots->color.z}};
+    sprite_set sprites = mote_layer_points(&layer, sim).sprites;
     if (renderer->opaque)
-        mote_hide_dots(renderer->opaque, &renderer->picture->canvas, &sprites);
-    mote_draw_sprites(renderer->picture->brush, &renderer->drawing->through.eye, &sprites);
+        mote_occlude_dots(renderer->opaque, &renderer->picture->framebuffer, &sprites);
+    mote_draw_sprites(renderer->picture->sprite_pass, &renderer->drawing->lens.eye, &sprites);
 }
 
 static void draw_frame(const mote_renderer *renderer, const mote_geometry *frame,
                        const mote_sim *sim) {
-    const render_settings *plan = &renderer->drawing->plan;
-    const view *eye = &renderer->drawing->through.eye;
-    hdr_framebuffer *canvas = &renderer->picture->canvas;
+    const render_settings *settings = &renderer->drawing->settings;
+    const view *eye = &renderer->drawing->lens.eye;
+    hdr_framebuffer *framebuffer = &renderer->picture->framebuffer;
 
-    mote_framebuffer_clear(canvas);
+    mote_framebuffer_clear(framebuffer);
     if (renderer->opaque)
-        mote_draw_figures(renderer->opaque, canvas);
-    if (plan->crowd >= 0)
-        mote_draw_crowd_map(canvas, plan, eye, sim);
+        mote_mesh_pass_draw(renderer->opaque, framebuffer);
+    if (settings->crowd >= 0)
+        mote_draw_crowd_map(framebuffer, settings, eye, sim);
     for (int i = 0; i < frame->dots_count; i++)
         draw_dots(renderer, &frame->dots[i], sim);
     if (frame->card_count > 0)
-        mote_composite(renderer->blender, canvas, eye, frame->cards, frame->card_count);
-    mote_develop(canvas, &plan->style, renderer->picture->pixels);
+        mote_composite(renderer->compositor, framebuffer, eye, frame->cards, frame->card_count);
+    mote_tone_map(framebuffer, &settings->tone, renderer->picture->pixels);
 }
 
 const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim, mote_error *error) {
@@ -178,15 +179,15 @@ const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim, mote
         return NULL;
     }
 
-    const mote_camera *camera = renderer->has_hosts_camera ? mote_renderer_camera(renderer) : NULL;
+    const mote_camera *camera = renderer->has_host_camera ? mote_renderer_camera(renderer) : NULL;
     const mote_geometry *frame =
         mote_drawing_update(renderer->drawing, sim, camera, renderer->picture->image.height, error);
     if (!frame)
         return NULL;
 
-    float_mode hosts = float_mode_enter();
+    float_mode saved_mode = float_mode_enter();
     draw_frame(renderer, frame, sim);
-    float_mode_leave(hosts);
+    float_mode_leave(saved_mode);
     return &renderer->picture->image;
 }
 
@@ -201,6 +202,6 @@ bool mote_renderer_set_camera(mote_renderer *renderer, const mote_camera *camera
     if (camera && !mote_read_camera(&renderer->drawing->frame.camera, camera, error))
         return false;
 
-    renderer->has_hosts_camera = camera != NULL;
+    renderer->has_host_camera = camera != NULL;
     return true;
 }

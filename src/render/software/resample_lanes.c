@@ -1,4 +1,4 @@
-// Carries a row of light from one level of the film to the next, with the filter [1 3 3 1].
+// Resamples a row from one level of the framebuffer to the next, with the filter [1 3 3 1].
 #include "render/software/resample.h"
 
 #include "base/simd/lanes.h"
@@ -9,8 +9,8 @@ FORCE_INLINE vfloat three_to_one(vfloat near, vfloat far) {
 
 // The margins hold parts of sprites, which would come and go in the glow, so all that is outside
 // `fine` counts as dark.
-static void shrink(const framebuffer_level *fine, const framebuffer_level *coarse, int y,
-                   float *scratch) {
+static void downsample(const framebuffer_level *fine, const framebuffer_level *coarse, int y,
+                       float *scratch) {
     static const float taps[4] = {1.0f / 64, 3.0f / 64, 3.0f / 64, 1.0f / 64};
     const float *rows[4];
     vfloat weights[4];
@@ -48,8 +48,8 @@ static void shrink(const framebuffer_level *fine, const framebuffer_level *coars
     }
 }
 
-static void enlarge(const framebuffer_level *fine, const framebuffer_level *coarse, int y,
-                    float keep) {
+static void upsample(const framebuffer_level *fine, const framebuffer_level *coarse, int y,
+                     float keep) {
     int width = fine->width;
     vfloat kept = vf_set(keep);
 
@@ -72,4 +72,4 @@ static void enlarge(const framebuffer_level *fine, const framebuffer_level *coar
     }
 }
 
-const resampler LANES_NAME(mote_resampler) = {shrink, enlarge};
+const resampler LANES_NAME(mote_resampler) = {downsample, upsample};

@@ -1,7 +1,7 @@
-// The two sweeps behind sprites.c: from points to splats, and from splats to light on the film.
+// The two SIMD loops behind sprites.c: projecting particles to splats, and drawing the splats.
 //
-// A splat is the bump (R^2 - d^2)^4 of radius R pixels, on the finest level of the film where it
-// fits in FRAMEBUFFER_MARGIN pixels either way.
+// A splat is the bump (R^2 - d^2)^4 of radius R pixels, on the finest level of the framebuffer
+// where it fits in FRAMEBUFFER_MARGIN pixels either way.
 #pragma once
 
 #include "base/simd/dispatch.h"
@@ -19,7 +19,7 @@
 
 // The tiles of all levels are numbered in one sequence, row by row.
 typedef struct tiling {
-    int first[FRAMEBUFFER_LEVELS + 1]; // the last is the number of tiles
+    int first[FRAMEBUFFER_LEVELS + 1]; // the last entry is the number of tiles
     int across[FRAMEBUFFER_LEVELS];
 } tiling;
 
@@ -34,18 +34,18 @@ typedef struct splat {
 #define SPLAT_SPAN(box) ((int)((box)&0xff))
 
 // A chunk of splats as columns. A spare cache line keeps their rows out of the same cache set.
-#define COLUMN_ROOM (CHUNK_POINTS + 16)
+#define COLUMN_CAPACITY (CHUNK_POINTS + 16)
 
 typedef struct projected {
-    uint32_t tile[COLUMN_ROOM]; // the number of tiles, for a point that is out of sight
-    uint32_t box[COLUMN_ROOM];
-    float x[COLUMN_ROOM], y[COLUMN_ROOM];
-    float radius_squared[COLUMN_ROOM];
-    float light[3][COLUMN_ROOM];
+    uint32_t tile[COLUMN_CAPACITY]; // the number of tiles, for a point that is out of sight
+    uint32_t box[COLUMN_CAPACITY];
+    float x[COLUMN_CAPACITY], y[COLUMN_CAPACITY];
+    float radius_squared[COLUMN_CAPACITY];
+    float light[3][COLUMN_CAPACITY];
 } projected;
 
 typedef struct projection {
-    const hdr_framebuffer *canvas;
+    const hdr_framebuffer *framebuffer;
     const tiling *tiles;
     const view *eye;
     const sprite_set *sprites;

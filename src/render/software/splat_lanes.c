@@ -1,16 +1,16 @@
-// From points to splats, and from splats to light on the film.
+// Projects particles to splats, and adds the splats' light to the framebuffer.
 #include "render/software/splat.h"
 
 #include "base/simd/lanes.h"
 
-// Bounds that keep every sum on the film finite. The radius fits on the coarsest level.
+// Bounds that keep every sum in the framebuffer finite. The radius fits on the coarsest level.
 #define MAX_COLOR 1e12f
 #define MAX_RADIUS_SQUARED ((float)(60ll << 2 * (FRAMEBUFFER_LEVELS - 1)))
 
 // A splat this faint is left out, so that denormals, which are slow, stay rare.
 #define FAINTEST 1e-24f
 
-// A splat on its level of the film.
+// A splat on its level of the framebuffer.
 typedef struct footprint {
     vfloat x, y; // the centre, in that level's pixels
     vfloat radius_squared;
@@ -30,12 +30,12 @@ FORCE_INLINE vfloat read_factor(const float *column, int row, float constant) {
     return vf_clamp(value, vf_set(0), vf_set(MAX_COLOR));
 }
 
-// Places points on level 0, and gives how much of their light shows. A sprite fades as it comes
-// within two diameters of a perspective camera, rather than fill the picture and then vanish.
-FORCE_INLINE vfloat place(const projection *job, int row, footprint *spot) {
+// Projects particles onto level 0, and returns how much of their light shows. A sprite fades as it
+// comes within two diameters of a perspective camera, rather than fill the picture and then vanish.
+FORCE_INLINE vfloat project_to_level_0(const projection *job, int row, footprint *spot) {
     const view *eye = job->eye;
     const sprite_set *sprites = job->sprites;
-    const framebuffer_level *level = &job->canvas->levels[0];
+    const framebuffer_level *level = &job->framebuffer->levels[0];
 
     vfloat offset[3] = {vf_sub(vf_load(sprites->position[0] + row), vf_set(eye->position.x)),
                         vf_sub(vf_load(sprites->position[1] + row), vf_set(eye->position.y)),
@@ -76,9 +76,9 @@ FORCE_INLINE vfloat place(const projection *job, int row, footprint *spot) {
     return vf_keep(vf_less(vf_set(0), depth), shown);
 }
 
-// Moves each splat that is too large down a level, until all fit. The way back up will blur it by
-// a variance of 3/4 a level, which is 9 in R^2, so it leaves that much behind.
-FORCE_INLINE void sink(const projection *job, vint visible, footprint *spot) {
+// Moves each splat that is too large to the next coarser level, until all fit. Upsampling will blur
+// it by a variance of 3/4 a level, which is 9 in R^2, so that much is subtracted here.
+FORCE_INLINE void move_to_coarser_levels(const projection *job, vint visible, footprint *spot) {
     const float largest = (float)(FRAMEBUFFER_MARGIN * FRAMEBUFFER_MARGIN) / 4;
 
     for (int i = 1; i < FRAMEBUFFER_LEVELS; i++) {
@@ -95,7 +95,7 @@ FORCE_INLINE void sink(const projection *job, vint visible, footprint *spot) {
         spot->radius_squared =
             vf_mul(vf_sub(spot->radius_squared, vf_keep(large, vf_set(9))), area);
 
-        const framebuffer_level *level = &job->canvas->levels[i];
+        const framebuffer_level *level = &job->framebuffer->levels[i];
         spot->width = vf_select(large, vf_set((float)level->width), spot->width);
         spot->height = vf_select(large, vf_set((float)level->height), spot->height);
         spot->stride = vi_select(large, vi_set(level->stride), spot->stride);
@@ -140,14 +140,15 @@ static void project(const projection *shared, int first_row, int count, projecte
     // Private copies, which the stores below cannot alias.
     const view eye = *shared->eye;
     const sprite_set sprites = *shared->sprites;
-    const projection job = {shared->canvas, shared->tiles, &eye, &sprites};
+    const projection job = {shared->framebuffer, shared->tiles, &eye, &sprites};
 
     for (int i = 0; i < count; i += LANE_COUNT) {
         int row = first_row + i;
         footprint spot;
-        vfloat shown = vf_mul(place(&job, row, &spot), read_factor(sprites.color[3], row, 1));
+        vfloat shown =
+            vf_mul(project_to_level_0(&job, row, &spot), read_factor(sprites.color[3], row, 1));
         vint visible = vf_less(vf_set(FAINTEST), vf_mul(shown, spot.disc));
-        sink(&job, visible, &spot);
+        move_to_coarser_levels(&job, visible, &spot);
         store_box(&job, &spot, visible, out, i);
 
         // The bump's integral is pi R^10 / 5, and the disc's is pi r^2.
@@ -170,13 +171,13 @@ FORCE_INLINE void draw_splat(const splat *one, int span, float *corner, ptrdiff_
 
     for (int x = 0; x < span; x += LANE_COUNT) {
         vfloat dx = vf_add(vf_from_int(vi_add(vi_lane_numbers(), vi_set(x))), vf_set(one->x));
-        vfloat room = vf_sub(vf_set(one->radius_squared), vf_mul(dx, dx));
+        vfloat falloff = vf_sub(vf_set(one->radius_squared), vf_mul(dx, dx));
         float *at = corner + x;
 
         UNROLL
         for (int y = 0; y < span; y++, at += 3 * stride) {
             vfloat dy = vf_add(top, vf_set((float)y));
-            vfloat bump = vf_max(vf_sub(room, vf_mul(dy, dy)), vf_set(0));
+            vfloat bump = vf_max(vf_sub(falloff, vf_mul(dy, dy)), vf_set(0));
             bump = vf_mul(bump, bump);
             bump = vf_mul(bump, bump);
             vf_store(at, vf_mul_add(bump, red, vf_load(at)));

@@ -53,8 +53,8 @@ FORCE_INLINE vcolor tone_map(vcolor light) {
                     vf_mul_add(curved.b, drift, vf_mul_add(vf_sub(light.b, low), slope, base))};
 }
 
-// Screens a tone over the background, and gives its sRGB byte. The polynomial in the fourth root
-// is within 0.013 of 255 (1.055 x^(1/2.4) - 0.055).
+// Screen-blends a tone over the background, and returns its sRGB byte. The polynomial in the fourth
+// root is within 0.013 of 255 (1.055 x^(1/2.4) - 0.055).
 FORCE_INLINE vint encode(vfloat tone, vfloat background, vfloat dither) {
     vfloat x = vf_mul_add(tone, vf_sub(vf_set(1), background), background);
     vfloat root = vf_sqrt(vf_sqrt(x));
@@ -89,13 +89,13 @@ static uint8_t *write_opaque(const uint32_t *packed, int count, uint8_t *pixels)
     return pixels;
 }
 
-// Light that only adds has no cover, but a file has nowhere to put it except under an alpha. So a
+// Additive light has no coverage, but a file has nowhere to put it except under an alpha. So a
 // pixel gets the least alpha that holds both, and over black it is the opaque picture again.
-static uint8_t *write_transparent(const uint32_t *packed, const float *cover, int count,
+static uint8_t *write_transparent(const uint32_t *packed, const float *coverage, int count,
                                   uint8_t *pixels) {
     for (int i = 0; i < count; i++, pixels += 4) {
         uint32_t color[3] = {packed[i] & 255, packed[i] >> 8 & 255, packed[i] >> 16};
-        uint32_t alpha = cover ? (uint32_t)(MIN(cover[i], 1) * 255 + 0.5f) : 0;
+        uint32_t alpha = coverage ? (uint32_t)(MIN(coverage[i], 1) * 255 + 0.5f) : 0;
         for (int k = 0; k < 3; k++)
             alpha = MAX(alpha, color[k]);
 
@@ -106,14 +106,14 @@ static uint8_t *write_transparent(const uint32_t *packed, const float *cover, in
     return pixels;
 }
 
-void LANES_NAME(mote_tone_row)(const hdr_framebuffer *canvas, int y, const grade *style,
-                               uint8_t *pixels) {
-    const framebuffer_level *level = &canvas->levels[0];
+void LANES_NAME(mote_tone_row)(const hdr_framebuffer *framebuffer, int y,
+                               const tone_settings *settings, uint8_t *pixels) {
+    const framebuffer_level *level = &framebuffer->levels[0];
     const float *red = framebuffer_row(level, y);
     const float *green = red + level->stride;
     const float *blue = green + level->stride;
-    const float *cover = plane_row(canvas, canvas->cover, y);
-    vfloat exposure = vf_set(style->exposure);
+    const float *coverage = plane_row(framebuffer, framebuffer->coverage, y);
+    vfloat exposure = vf_set(settings->exposure);
 
     for (int start = 0; start < level->width; start += BLOCK) {
         int count = MIN(BLOCK, level->width - start);
@@ -125,17 +125,17 @@ void LANES_NAME(mote_tone_row)(const hdr_framebuffer *canvas, int y, const grade
                                             expose(blue + x, exposure)});
             vfloat dither = dither_at(x, y);
             vfloat open = vf_set(1);
-            if (cover)
-                open = vf_max(vf_sub(open, vf_load(cover + x)), vf_set(0));
+            if (coverage)
+                open = vf_max(vf_sub(open, vf_load(coverage + x)), vf_set(0));
 
-            vint r = encode(tone.r, vf_mul(open, vf_set(style->background[0])), dither);
-            vint g = encode(tone.g, vf_mul(open, vf_set(style->background[1])), dither);
-            vint b = encode(tone.b, vf_mul(open, vf_set(style->background[2])), dither);
+            vint r = encode(tone.r, vf_mul(open, vf_set(settings->background[0])), dither);
+            vint g = encode(tone.g, vf_mul(open, vf_set(settings->background[1])), dither);
+            vint b = encode(tone.b, vf_mul(open, vf_set(settings->background[2])), dither);
             vi_store(packed + i, vi_or(vi_or(r, vi_shift_left(g, 8)), vi_shift_left(b, 16)));
         }
 
-        pixels = style->is_transparent
-                     ? write_transparent(packed, cover ? cover + start : NULL, count, pixels)
+        pixels = settings->is_transparent
+                     ? write_transparent(packed, coverage ? coverage + start : NULL, count, pixels)
                      : write_opaque(packed, count, pixels);
     }
 }

@@ -1,16 +1,17 @@
-// Makes a card of each point: a sprite, a streak or a splat of a volume, as in render/geometry/billboards.c.
+// Makes a card of each point: a sprite, a streak or a splat of a volume, as in
+// render/geometry/billboards.c.
 
 const float SPOT_SPREAD = 12.0;
 const float TEXTURE_SPREAD = 4.0;
 const float SPOT_PEAK = 5.0 / 3.0;
-const float COMET = 0.8;
+const float STREAK_SLOPE = 0.8;
 
 struct billboard {
     vec3 at, middle, along, side;
     float gain, slope;
 };
 
-vec2 flatten_vector(vec3 at, vec3 v) {
+vec2 vector_to_view_plane(vec3 at, vec3 v) {
     return v.xy - at.xy * (perspective != 0 ? v.z / at.z : 0.0);
 }
 
@@ -20,18 +21,18 @@ vec2 smear_of(uint row, vec3 at) {
 
     vec3 way = load_vec3(positions, row) - shutter * point_velocity(row) - earlier_position;
     vec3 was = vec3(earlier_zoom * vec2(dot(way, earlier_right), dot(way, earlier_up)), dot(way, earlier_forward));
-    return flatten_vector(at, at - was);
+    return vector_to_view_plane(at, at - was);
 }
 
 float square(float x) {
     return x * x;
 }
 
-// It works in pixels, and builds the determinant from areas, as floats would lose a thin card's.
+// Works in pixels, and builds the determinant from areas, as floats would lose a thin card's.
 float spread(uint row, inout billboard shape) {
     float pixel = pixel_at(shape.at.z);
-    vec2 along = flatten_vector(shape.at, view_vector(shape.along)) / pixel;
-    vec2 side = flatten_vector(shape.at, view_vector(shape.side)) / pixel;
+    vec2 along = vector_to_view_plane(shape.at, view_vector(shape.along)) / pixel;
+    vec2 side = vector_to_view_plane(shape.at, view_vector(shape.side)) / pixel;
     vec2 smear = smear_of(row, shape.at) / pixel;
     float blur = blur_at(shape.at.z) / pixel;
 
@@ -45,28 +46,28 @@ float spread(uint row, inout billboard shape) {
     float all_round = max(per_variance / 4.0 * blur * blur, square(CARD_MIN_REACH) - squared_area / widest);
 
     float area = sqrt(squared_area + all_round * (trace + all_round));
-    float hand = own_area < 0.0 ? -1.0 : 1.0;
-    vec2 turn = normalize(vec2(along.x + hand * side.y, along.y - hand * side.x));
+    float handedness = own_area < 0.0 ? -1.0 : 1.0;
+    vec2 rotation = normalize(vec2(along.x + handedness * side.y, along.y - handedness * side.x));
     mat2 root = (reach + mat2(all_round + area)) / sqrt(trace + 2.0 * (all_round + area));
 
     shape.gain *= abs(own_area) / area;
-    shape.along += across_view(pixel * (root * turn - along));
-    shape.side += across_view(pixel * (root * (hand * vec2(-turn.y, turn.x)) - side));
+    shape.along += from_view_plane(pixel * (root * rotation - along));
+    shape.side += from_view_plane(pixel * (root * (handedness * vec2(-rotation.y, rotation.x)) - side));
     return texture_blur(pixel * (blur + length(smear) / 4.0), pixel * sqrt(area), shape.at.z);
 }
 
 void lay_flat(vec2 direction, float reach_along, float reach_across, inout billboard shape) {
-    shape.along = across_view(direction * reach_along);
-    shape.side = across_view(vec2(-direction.y, direction.x) * reach_across);
+    shape.along = from_view_plane(direction * reach_along);
+    shape.side = from_view_plane(vec2(-direction.y, direction.x) * reach_across);
 }
 
 void shape_streak(uint row, float radius, float reach, inout billboard shape) {
-    vec2 half_way = flatten_vector(shape.at, view_vector(point_velocity(row))) * (streak_seconds / 2.0);
+    vec2 half_way = vector_to_view_plane(shape.at, view_vector(point_velocity(row))) * (streak_seconds / 2.0);
     float tail = length(half_way);
     lay_flat(tail > 0.0 ? half_way / tail : vec2(1.0, 0.0), reach * (radius + tail), reach * radius, shape);
 
-    shape.middle -= across_view(half_way);
-    shape.slope = image >= 0 ? 0.0 : COMET * tail / (tail + radius);
+    shape.middle -= from_view_plane(half_way);
+    shape.slope = image >= 0 ? 0.0 : STREAK_SLOPE * tail / (tail + radius);
     if (is_alpha != 0)
         shape.gain /= 1.0 + shape.slope;
 }
@@ -78,9 +79,9 @@ void shape_sprite(uint row, float reach, inout billboard shape) {
         return;
     }
 
-    vec4 turn = point_rotation(row);
-    shape.along = rotate(turn, vec3(width, 0.0, 0.0));
-    shape.side = rotate(turn, vec3(0.0, 0.0, -reach));
+    vec4 rotation = point_rotation(row);
+    shape.along = rotate(rotation, vec3(width, 0.0, 0.0));
+    shape.side = rotate(rotation, vec3(0.0, 0.0, -reach));
 }
 
 float point_frame(uint row) {
@@ -107,12 +108,12 @@ card make_billboard(uint row) {
     shape.gain = near_fade(shape.at.z, size) * (image >= 0 || is_alpha != 0 ? 1.0 : SPOT_PEAK);
     shape.slope = 0.0;
 
-    card dealt = NO_CARD;
-    if (!is_before(shape.at) || !(shape.gain * size > 0.0))
-        return dealt;
-    dealt.depth = shape.at.z;
+    card result = NO_CARD;
+    if (!is_in_front(shape.at) || !(shape.gain * size > 0.0))
+        return result;
+    result.depth = shape.at.z;
     if (task == TASK_KEYS)
-        return dealt;
+        return result;
 
     float reach = image >= 0 ? 1.0 : SPOT_REACH;
     if (kind == STYLE_STREAKS)
@@ -130,16 +131,16 @@ card make_billboard(uint row) {
 
     for (int k = 0; k < 2; k++) {
         float way = float(2 * k - 1);
-        dealt.ends[k] = card_end(vec4(shape.middle + way * (1.0 + blur) * shape.along, k),
+        result.ends[k] = card_end(vec4(shape.middle + way * (1.0 + blur) * shape.along, k),
                                  vec4((1.0 + blur) * shape.side, blur), color * (1.0 + way * shape.slope));
     }
-    dealt.frame = image_size.z > 1.0 ? point_frame(row) : 0.0;
-    dealt.softness = card_softness(size / (facing == FACING_CAMERA ? 2.0 : 16.0), shape.at.z);
-    return dealt;
+    result.frame = image_size.z > 1.0 ? point_frame(row) : 0.0;
+    result.softness = card_softness(size / (facing == FACING_CAMERA ? 2.0 : 16.0), shape.at.z);
+    return result;
 }
 
 void main() {
     uint row = thread_index();
     if (row < extent_count(rows))
-        deal(row, make_billboard(row));
+        write_card(row, make_billboard(row));
 }

@@ -1,22 +1,23 @@
-// A mote_card as a strip of four corners, as in render/software/compositor.c and blend_lanes.c. TEXTURES is
-// their number.
+// Draws a mote_card as a strip of four corners, as in render/software/compositor.c and
+// blend_lanes.c. TEXTURES is the number of textures.
 //
 // A parallelogram is drawn as it is. A ribbon's segment may narrow or fold over, which two
-// triangles would show, so those cover a box around it, and each pixel finds its own place.
+// triangles would show, so its triangles cover a box around it, and each pixel finds its own
+// coordinates on the card.
 #ifdef VERTEX
 #define PASSED out
 #else
 #define PASSED in
 #endif
 
-PASSED vec2 flat_place;         // along from 0 to 1, and across from -1 to 1
+PASSED vec2 flat_coords;       // along from 0 to 1, and across from -1 to 1
 flat PASSED int is_flat;
-flat PASSED vec4 outline[2];    // of any other: each end's middle and side, in pixels
+flat PASSED vec4 outline[2];   // if not flat: each end's middle and side, in pixels
 flat PASSED vec4 end_colors[2];
-flat PASSED vec4 end_textures;  // the two u, and the two blurs
-flat PASSED vec4 depths;        // of the two ends, the change across, and the softness
+flat PASSED vec4 end_textures; // the two u, and the two blurs
+flat PASSED vec4 depths;       // of the two ends, the change across, and the softness
 flat PASSED int image;
-flat PASSED vec4 frames;        // two, the share of the second, and the level of the mipmap
+flat PASSED vec4 frames;       // two frames, the second's weight, and the mipmap level
 
 #ifdef VERTEX
 layout(location = 0) in vec4 middles[2]; // and u
@@ -27,7 +28,7 @@ layout(location = 7) in int texture_number;
 
 uniform vec3 texture_sizes[TEXTURES + 1];
 
-// How many texels fall on one pixel, the way in which they are densest.
+// How many texels fall on one pixel, along the axis where they are densest.
 float minification(vec2 corners[4], vec2 texels) {
     float along = distance(corners[0] + corners[1], corners[2] + corners[3]);
     float across = distance(corners[0], corners[1]) + distance(corners[2], corners[3]);
@@ -77,16 +78,16 @@ void main() {
     frames = TEXTURES > 0 && image >= 0 ? choose_frames(corners, is_bounded) : vec4(0.0);
 
     bvec2 is_high = bvec2(gl_VertexID >= 2, gl_VertexID % 2 == 1);
-    flat_place = mix(vec2(0.0, -1.0), vec2(1.0), is_high);
+    flat_coords = mix(vec2(0.0, -1.0), vec2(1.0), is_high);
     is_flat = int(end_textures.xy == vec2(0.0, 1.0) && sides[0].xyz == sides[1].xyz);
 
-    vec3 corner = (is_high.x ? at[1] : at[0]) + flat_place.y * side[0];
+    vec3 corner = (is_high.x ? at[1] : at[0]) + flat_coords.y * side[0];
     if (sides[0].xyz == vec3(0.0) && sides[1].xyz == vec3(0.0))
         gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
     else if (is_flat != 0)
         gl_Position = vec4(clip_of(corner), 0.0, divisor_at(corner.z));
     else
-        gl_Position = vec4(2.0 * box_corner(corners, is_high) / film_size, 0.0, 1.0);
+        gl_Position = vec4(2.0 * box_corner(corners, is_high) / framebuffer_size, 0.0, 1.0);
 }
 #else
 uniform bool has_solids;
@@ -101,8 +102,9 @@ float cross2(vec2 a, vec2 b) {
     return a.x * b.y - a.y * b.x;
 }
 
-// A pixel is between the ends if it is on different sides of their lines. Else this is off the card.
-vec2 place_on_strip(vec2 pixel) {
+// A pixel is between the ends if it is on different sides of their lines. Otherwise the result is
+// off the card.
+vec2 coords_on_strip(vec2 pixel) {
     vec2 spine = outline[1].xy - outline[0].xy;
     vec2 widths = vec2(cross2(spine, outline[0].zw), cross2(spine, outline[1].zw));
     float first = cross2(outline[0].zw, pixel - outline[0].xy);
@@ -115,12 +117,12 @@ vec2 place_on_strip(vec2 pixel) {
 }
 
 // A blurred texture is smaller than its card, and fades out evenly about its own edge.
-vec4 look_up(sampler2DArray stream, vec2 offset, float blur) {
+vec4 look_up(sampler2DArray sheet, vec2 offset, float blur) {
     float zoom = 0.5 + 0.5 * blur;
     vec2 uv = 0.5 + offset * zoom;
     vec2 fade = clamp((1.0 - abs(offset)) * zoom / max(blur, 1e-6), 0.0, 1.0);
-    return fade.x * fade.y * mix(textureLod(stream, vec3(uv, frames.x), frames.w),
-                                 textureLod(stream, vec3(uv, frames.y), frames.w), frames.z);
+    return fade.x * fade.y * mix(textureLod(sheet, vec3(uv, frames.x), frames.w),
+                                 textureLod(sheet, vec3(uv, frames.y), frames.w), frames.z);
 }
 
 // GLSL 3.3 indexes samplers only by constants.
@@ -132,20 +134,20 @@ vec4 texel_at(vec2 offset, float blur) {
     TRY(0) TRY(1) TRY(2) TRY(3) TRY(4) TRY(5) TRY(6) TRY(7)
     TRY(8) TRY(9) TRY(10) TRY(11) TRY(12) TRY(13) TRY(14)
 #endif
-    float room = max(1.0 - dot(offset, offset), 0.0);
-    room *= room;
-    return vec4(room * room);
+    float falloff = max(1.0 - dot(offset, offset), 0.0);
+    falloff *= falloff;
+    return vec4(falloff * falloff);
 }
 
 void main() {
-    vec2 place = is_flat != 0 ? flat_place : place_on_strip(gl_FragCoord.xy - film_size / 2.0);
-    vec2 u_and_blur = mix(end_textures.xz, end_textures.yw, place.x);
-    light = mix(end_colors[0], end_colors[1], place.x) *
-            texel_at(vec2(2.0 * u_and_blur.x - 1.0, place.y), u_and_blur.y);
+    vec2 coords = is_flat != 0 ? flat_coords : coords_on_strip(gl_FragCoord.xy - framebuffer_size / 2.0);
+    vec2 u_and_blur = mix(end_textures.xz, end_textures.yw, coords.x);
+    light = mix(end_colors[0], end_colors[1], coords.x) *
+            texel_at(vec2(2.0 * u_and_blur.x - 1.0, coords.y), u_and_blur.y);
 
     if (has_solids) {
         float solid = texelFetch(solid_depths, ivec2(gl_FragCoord.xy), 0).r;
-        float depth = mix(depths.x, depths.y, place.x) + depths.z * place.y;
+        float depth = mix(depths.x, depths.y, coords.x) + depths.z * coords.y;
         light *= clamp(1.0 + (solid - depth) / depths.w, 0.0, 1.0);
     }
 }

@@ -1,6 +1,6 @@
-// The solids' depth buffer, and their light as half floats hold it.
+// The encoding of the solids' depth buffer, and of their light in half floats.
 
-uniform float depth_scale; // in perspective the nearest depth that it tells apart; else the furthest
+uniform float depth_scale; // the near plane in perspective; else the far plane
 uniform float exposure;
 
 float window_depth(float metres) {

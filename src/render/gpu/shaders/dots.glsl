@@ -1,5 +1,6 @@
-// A plain sprite as a point, as in render/software/splat_lanes.c: the bump (1 - d^2 / R^2)^4, on the finest
-// level of the film where it fits in 16 pixels. So no point is large, or clipped by its centre.
+// Draws a plain sprite as a GL point, as in render/software/splat_lanes.c: the bump (1 - d^2 /
+// R^2)^4, on the finest level of the framebuffer where it fits in 16 pixels. So no point is large,
+// or clipped by its centre.
 #ifdef VERTEX
 layout(location = 0) in float x;
 layout(location = 1) in float y;
@@ -27,7 +28,7 @@ const float LARGEST_DISC = 20.0 * 1073741824.0;
 
 // A dot is a ball, so one on a surface shows.
 bool is_hidden(vec2 centre, float nearest) {
-    ivec2 pixel = ivec2(clamp(centre + 0.5, vec2(0.0), film_size - 1.0));
+    ivec2 pixel = ivec2(clamp(centre + 0.5, vec2(0.0), framebuffer_size - 1.0));
     return has_solids && nearest >= texelFetch(solid_depths, pixel, 0).r;
 }
 
@@ -37,7 +38,7 @@ void main() {
     float diameter = within(has_scale ? scale * size : size, FARTHEST);
     float per_metre = pixels_per_metre / divisor_at(at.z);
 
-    vec2 centre = pixels_of(at) + (film_size - 1.0) / 2.0;
+    vec2 centre = pixels_of(at) + (framebuffer_size - 1.0) / 2.0;
     float radius = diameter / 2.0 * per_metre;
     float blur = blur_at(at.z) * per_metre;
     float disc = min(radius * radius, LARGEST_DISC);
@@ -46,7 +47,7 @@ void main() {
     bool shows = at.z > 0.0 && shown * disc > 0.0 && !is_hidden(centre, at.z - diameter / 2.0);
 
     int level = 0;
-    vec2 level_size = film_size;
+    vec2 level_size = framebuffer_size;
     for (; level < 15 && reach_squared > LARGEST; level++) {
         centre = centre / 2.0 + 0.25;
         disc /= 4.0;
@@ -69,8 +70,8 @@ out vec4 light;
 
 void main() {
     vec2 offset = gl_FragCoord.xy - bump.xy;
-    float room = max(1.0 - dot(offset, offset) * bump.z, 0.0);
-    room *= room;
-    light = vec4(peak * (room * room), 0.0);
+    float falloff = max(1.0 - dot(offset, offset) * bump.z, 0.0);
+    falloff *= falloff;
+    light = vec4(peak * (falloff * falloff), 0.0);
 }
 #endif

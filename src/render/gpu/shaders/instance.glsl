@@ -1,4 +1,4 @@
-// A mote_vertex of a mote_instance, at one moment of the shutter and through one part of the lens.
+// Transforms a mote_vertex by a mote_instance, for one blur pass's time and point on the lens.
 #ifdef VERTEX
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -11,7 +11,7 @@ layout(location = 6) in vec3 velocity;
 uniform float seconds;
 uniform vec2 lens_offset;
 
-// The camera is taken off first, as a small mesh may be far from the world's origin.
+// The camera's position is subtracted first, as a small mesh may be far from the world's origin.
 vec3 from_eye() {
     return (origin.xyz - eye_position) + velocity * seconds + rotate(rotation, position) * origin.w;
 }

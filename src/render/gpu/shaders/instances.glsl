@@ -11,6 +11,6 @@ void main() {
 
     vec3 velocity = point_velocity(row);
     store_vec4(at + 8u, vec4(point_color(row), velocity.x));
-    store_float(made, at + 12u, velocity.y);
-    store_float(made, at + 13u, velocity.z);
+    store_float(results, at + 12u, velocity.y);
+    store_float(results, at + 13u, velocity.z);
 }

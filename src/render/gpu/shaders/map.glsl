@@ -1,4 +1,4 @@
-// A crowd's ground, goals and overlays, as in render/software/crowd_map.c. Places are in cells.
+// A crowd's ground, goals and overlays, as in render/software/crowd_map.c. Positions are in cells.
 #ifdef FRAGMENT
 uniform sampler2D costs;
 uniform usampler2D words;
@@ -45,7 +45,7 @@ vec3 terrain_light(vec2 at, float pixel) {
 }
 
 // The bits of a cell's word are those of solvers/crowd/navigation/ground.h.
-float goal_cover(vec2 at, float pixel) {
+float goal_coverage(vec2 at, float pixel) {
     int first = 0;
     int end = goal_count;
     if (end > MAX_OUTLINED_GOALS) {
@@ -54,18 +54,18 @@ float goal_cover(vec2 at, float pixel) {
         end = (word & uint(IN_GOAL)) != 0u ? first + 1 : first;
     }
 
-    float cover = 0.0;
+    float coverage = 0.0;
     for (int i = first; i < end; i++) {
         vec4 box = texelFetch(goals, ivec2(0, i), 0);
         vec2 outside = abs(at - box.xy) - box.zw;
         float edge = min(outside.x, outside.y) > 0.0 ? length(outside) : max(outside.x, outside.y);
         edge -= texelFetch(goals, ivec2(1, i), 0).r;
-        cover = max(cover, max(1.0 - abs(edge) / (1.2 * pixel), edge < 0.0 ? 0.04 : 0.0));
+        coverage = max(coverage, max(1.0 - abs(edge) / (1.2 * pixel), edge < 0.0 ? 0.04 : 0.0));
     }
-    return cover;
+    return coverage;
 }
 
-float stroke_cover(vec2 at, float pixel) {
+float stroke_coverage(vec2 at, float pixel) {
     float side = ceil(STROKE_SPACING * pixel);
     vec2 centre = (floor(at / side) + 0.5) * side;
     vec2 heading = is_on_map(centre) ? texelFetch(overlay, ivec2(centre), 0).zw : vec2(0.0);
@@ -90,9 +90,9 @@ vec3 light_at(vec2 at, float pixel) {
     if (cost_at(at) <= 0.0)
         return light;
 
-    light += goal_light * goal_cover(at, pixel);
+    light += goal_light * goal_coverage(at, pixel);
     if (shows_flow)
-        light += flow_light * stroke_cover(at, pixel);
+        light += flow_light * stroke_coverage(at, pixel);
     if (shows_density)
         light += density_light * density_and_pressure(at).x;
     if (shows_pressure)
@@ -101,7 +101,7 @@ vec3 light_at(vec2 at, float pixel) {
 }
 
 void main() {
-    vec2 metres = (gl_FragCoord.xy - film_size / 2.0) / pixels_per_metre;
+    vec2 metres = (gl_FragCoord.xy - framebuffer_size / 2.0) / pixels_per_metre;
     vec3 aside = eye_right * metres.x - eye_up * metres.y;
     vec3 origin = perspective != 0 ? eye_position : eye_position + aside;
     vec3 ray = perspective != 0 ? eye_forward + aside : eye_forward;

@@ -11,12 +11,12 @@ uniform uint ids, scales, ages, lives, angles, frames, parents;
 uniform uint next_id;
 
 uniform vec3 tint;
-uniform float plain_size;
+uniform float base_size;
 uniform int is_alpha;
 uniform float opacity;
 uniform int facing;
 uniform vec3 facing_direction;
-uniform vec4 pose; // the turn of a local system
+uniform vec4 pose; // the rotation of a local system
 uniform float lag;
 uniform float shown_time;
 
@@ -31,7 +31,7 @@ vec3 point_velocity(uint row) {
 }
 
 float point_size(uint row) {
-    return within(plain_size * load_or(scales, row, 1.0), FARTHEST);
+    return within(base_size * load_or(scales, row, 1.0), FARTHEST);
 }
 
 vec3 point_color(uint row) {
@@ -60,7 +60,7 @@ vec2 direction_at(float degrees) {
     return vec2(cos(angle), sin(angle));
 }
 
-vec4 turn_about(vec3 axis, float degrees) {
+vec4 rotation_about(vec3 axis, float degrees) {
     vec2 half_way = direction_at(degrees / 2.0);
     return vec4(axis * half_way.y, half_way.x);
 }
@@ -82,7 +82,7 @@ vec4 point_rotation(uint row) {
         tilt = vec4(load_vec3(facings.xyz, row), load_float(facings.w, row));
         tilt = dot(tilt, tilt) > 0.0 ? normalize(tilt) : vec4(0.0, 0.0, 0.0, 1.0);
     } else if (facing == FACING_RANDOM) {
-        tilt = compose(tilt_to(random_direction(row, 1u)), turn_about(axis, 360.0 * random_of(row, 3u)));
+        tilt = compose(tilt_to(random_direction(row, 1u)), rotation_about(axis, 360.0 * random_of(row, 3u)));
         axis = random_direction(row, 4u);
     } else if (facing == FACING_CAMERA) {
         tilt = tilt_to(-eye_forward);
@@ -92,5 +92,5 @@ vec4 point_rotation(uint row) {
 
     if (facing != FACING_CAMERA)
         tilt = compose(pose, tilt);
-    return compose(tilt, turn_about(axis, load_or(angles, row, 0.0)));
+    return compose(tilt, rotation_about(axis, load_or(angles, row, 0.0)));
 }

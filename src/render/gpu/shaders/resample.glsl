@@ -1,9 +1,10 @@
-// The next coarser level of the film, through the filter [1 3 3 1], as in render/software/resample_lanes.c.
+// Upsamples the next coarser level of the framebuffer with the filter [1 3 3 1], as in
+// render/software/resample_lanes.c.
 #ifdef FRAGMENT
 uniform bool has_coarser;
 uniform sampler2D coarser;
 
-vec3 enlarged(ivec2 pixel) {
+vec3 upsampled(ivec2 pixel) {
     if (!has_coarser)
         return vec3(0.0);
 

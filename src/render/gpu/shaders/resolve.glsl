@@ -1,4 +1,5 @@
-// A pixel's samples of the solids: their light and cover, or the depth behind which nothing shows.
+// Resolves the solids' samples into light and coverage, or into the depth behind which nothing
+// shows.
 #ifdef FRAGMENT
 uniform sampler2DMS lights;
 uniform sampler2DMS depths;

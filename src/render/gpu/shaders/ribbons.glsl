@@ -17,11 +17,12 @@ vec3 knot_at(uint index) {
     return index == count ? head : load_vec3(positions, row_at(index));
 }
 
-uint parent_at(uint place) {
-    return load(parents, load(strands, place));
+uint parent_at(uint sorted_index) {
+    return load(parents, load(strands, sorted_index));
 }
 
-// The first place from `low` up to `high` whose parent is above this one, or at least it.
+// Binary search from `low` up to `high`: the upper bound of `parent` if `is_above`, else its lower
+// bound.
 uint bound(uint low, uint high, uint parent, bool is_above) {
     while (low < high) {
         uint middle = (low + high) / 2u;
@@ -48,15 +49,15 @@ void find_head(uint parent) {
         head = load_vec3(head_positions, load(head_rows, low));
 }
 
-void begin_strand(uint place) {
+void begin_strand(uint sorted_index) {
     first = 0u;
     count = extent_count(rows);
     has_head = false;
     span = 0.0;
     if (parents != NO_ARRAY) {
-        uint parent = parent_at(place);
-        first = bound(0u, place, parent, false);
-        count = bound(place, count, parent, true) - first;
+        uint parent = parent_at(sorted_index);
+        first = bound(0u, sorted_index, parent, false);
+        count = bound(sorted_index, count, parent, true) - first;
         if (head_ids != NO_ARRAY)
             find_head(parent);
     }
@@ -76,7 +77,7 @@ uint knot_count() {
     return count + uint(has_head);
 }
 
-// The next that is somewhere else; knot_count() if there is none.
+// The next knot at a different position; knot_count() if there is none.
 uint next_knot(uint index) {
     vec3 here = knot_at(index);
     do
@@ -91,7 +92,7 @@ vec2 unit_or_zero(vec2 v) {
 
 vec2 heading_of(uint from_knot, uint to_knot) {
     vec3 from = view_point(knot_at(from_knot)), to = view_point(knot_at(to_knot));
-    if (!is_before(from) || !is_before(to))
+    if (!is_in_front(from) || !is_in_front(to))
         return vec2(0.0);
     return unit_or_zero(to.xy / divisor_at(to.z) - from.xy / divisor_at(from.z));
 }
@@ -113,7 +114,7 @@ card_end joint_at(uint index, vec2 inward, vec2 outward) {
     float cosine = max(dot(tangent, inward), dot(tangent, outward));
     float mitre = wider * (1.0 + blur) / max(cosine, 1.0 / LONGEST_MITRE);
     return card_end(vec4(knot_at(index), is_from_file != 0 ? share : 0.5),
-                    vec4(across_view(vec2(-tangent.y, tangent.x) * mitre), blur),
+                    vec4(from_view_plane(vec2(-tangent.y, tangent.x) * mitre), blur),
                     gain * point_premultiplied(row));
 }
 
@@ -126,26 +127,26 @@ card make_segment(uint from) {
         return NO_CARD;
 
     vec3 start = view_point(knot_at(from)), end = view_point(knot_at(to));
-    card dealt = NO_CARD;
-    if (!is_before(start) || !is_before(end))
-        return dealt;
-    dealt.depth = (start.z + end.z) / 2.0;
+    card result = NO_CARD;
+    if (!is_in_front(start) || !is_in_front(end))
+        return result;
+    result.depth = (start.z + end.z) / 2.0;
     if (task == TASK_KEYS)
-        return dealt;
+        return result;
 
     uint beyond = next_knot(to);
     vec2 heading = heading_of(from, to);
-    dealt.ends[0] = joint_at(from, from > 0u ? heading_of(from - 1u, from) : heading, heading);
-    dealt.ends[1] = joint_at(to, heading, beyond < knot_count() ? heading_of(to, beyond) : heading);
-    dealt.softness = card_softness(point_size(row_at(from)) / 2.0, dealt.depth);
-    return dealt;
+    result.ends[0] = joint_at(from, from > 0u ? heading_of(from - 1u, from) : heading, heading);
+    result.ends[1] = joint_at(to, heading, beyond < knot_count() ? heading_of(to, beyond) : heading);
+    result.softness = card_softness(point_size(row_at(from)) / 2.0, result.depth);
+    return result;
 }
 
 void main() {
-    uint place = thread_index();
-    if (place >= extent_count(rows))
+    uint sorted_index = thread_index();
+    if (sorted_index >= extent_count(rows))
         return;
 
-    begin_strand(place);
-    deal(load(strands, place), make_segment(place - first));
+    begin_strand(sorted_index);
+    write_card(load(strands, sorted_index), make_segment(sorted_index - first));
 }

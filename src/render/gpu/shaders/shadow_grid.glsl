@@ -1,5 +1,5 @@
-// The grid of optical depths that volumes cast, as in render/geometry/volume.c. Places along its axes are
-// measured from the camera.
+// The grid of optical depths that volumes cast, as in render/geometry/volume.c. Positions along its
+// axes are measured from the camera.
 
 const int SIDE = GRID_SIDE;
 const float SCATTERED = 0.7;
@@ -19,7 +19,7 @@ uint cell_at(ivec3 cell) {
     return uint(cell.x + SIDE * (cell.y + SIDE * cell.z));
 }
 
-// In cells. False for a place to the grid's side, or if nothing casts a shadow.
+// `at` is in cells. False for a position to the grid's side, or if nothing casts a shadow.
 bool locate(vec3 position, out vec3 at) {
     at = (along_grid(position) - fitted(FIT_LOW)) * fitted(FIT_PER_METRE);
     bool is_inside = min(at.x, at.y) >= 0.0 && max(at.x, at.y) < float(SIDE - 1);

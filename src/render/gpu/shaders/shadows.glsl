@@ -5,7 +5,7 @@ const float DEVIATIONS = 3.0;
 const float WIDEST_BLUR = 12.0;
 const float UNITS = 2147483648.0;
 
-// Of the shaded areas: times the place and alone, then times its square and times the radius.
+// Sums weighted by shaded area: (position, 1) in `firsts`, and (position^2, radius) in `seconds`.
 shared vec4 firsts[GROUP_SIZE], seconds[GROUP_SIZE];
 
 float shade_of(uint row) {
@@ -71,11 +71,11 @@ void blur(int axis, ivec3 cell) {
 
     float sum = 0.0, total = 0.0;
     for (int i = -int(reach); i <= int(reach); i++) {
-        float room = 1.0 - float(i * i) / (reach * reach);
-        total += room * room;
+        float falloff = 1.0 - float(i * i) / (reach * reach);
+        total += falloff * falloff;
         if (cell[axis] + i >= 0 && cell[axis] + i < SIDE) {
             uint word = load(axis == 1 ? spare_grid : grid, cell_at(cell + i * way));
-            sum += room * room * (axis == 0 ? float(word) : uintBitsToFloat(word));
+            sum += falloff * falloff * (axis == 0 ? float(word) : uintBitsToFloat(word));
         }
     }
 
@@ -86,9 +86,9 @@ void blur(int axis, ivec3 cell) {
 
 void sum_along_light(ivec3 cell) {
     for (float before = 0.0; cell.z < SIDE; cell.z++) {
-        float own = load_float(spare_grid, cell_at(cell));
-        store_float(grid, cell_at(cell), before + own / 2.0);
-        before += own;
+        float in_cell = load_float(spare_grid, cell_at(cell));
+        store_float(grid, cell_at(cell), before + in_cell / 2.0);
+        before += in_cell;
     }
 }
 

@@ -1,7 +1,7 @@
 // From linear light to sRGB bytes, as in render/software/tone_map_lanes.c, which says why.
 #ifdef FRAGMENT
-uniform sampler2D film;
-uniform float sharp_share;
+uniform sampler2D framebuffer;
+uniform float sharp_weight;
 uniform float exposure;
 uniform vec4 background;
 uniform bool runs_upward;
@@ -35,10 +35,10 @@ float dither_at(uvec2 pixel) {
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     if (runs_upward)
-        pixel.y = textureSize(film, 0).y - 1 - pixel.y;
+        pixel.y = textureSize(framebuffer, 0).y - 1 - pixel.y;
 
-    vec4 sharp = texelFetch(film, pixel, 0);
-    vec3 tone = tone_map(min((sharp.rgb * sharp_share + enlarged(pixel)) * exposure, 1e6));
+    vec4 sharp = texelFetch(framebuffer, pixel, 0);
+    vec3 tone = tone_map(min((sharp.rgb * sharp_weight + upsampled(pixel)) * exposure, 1e6));
     vec3 x = mix(tone, vec3(1.0), background.rgb * max(1.0 - sharp.a, 0.0));
     vec3 encoded = mix(1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, 12.92 * x, lessThan(x, vec3(0.0031308)));
 

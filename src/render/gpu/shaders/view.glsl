@@ -8,7 +8,7 @@ uniform int perspective;
 uniform float pixels_per_metre; // in perspective, at a depth of one metre
 uniform float focus;
 uniform float lens_radius;
-uniform vec2 film_size;
+uniform vec2 framebuffer_size;
 
 const float FARTHEST = 1e12;
 const float BRIGHTEST = 1e12;
@@ -21,7 +21,7 @@ vec3 view_point(vec3 point) {
     return view_vector(point - eye_position);
 }
 
-// What the picture divides by.
+// The perspective divisor, w.
 float divisor_at(float depth) {
     return perspective != 0 ? depth : 1.0;
 }
@@ -32,7 +32,7 @@ vec2 pixels_of(vec3 at) {
 }
 
 vec2 clip_of(vec3 at) {
-    return vec2(at.x, -at.y) * (2.0 * pixels_per_metre) / film_size;
+    return vec2(at.x, -at.y) * (2.0 * pixels_per_metre) / framebuffer_size;
 }
 
 // The radius of the disc that the lens makes of a point, in metres at the point's depth.
@@ -54,8 +54,8 @@ vec3 within(vec3 value, float most) {
 }
 
 // By a unit quaternion.
-vec3 rotate(vec4 turn, vec3 v) {
-    return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) + turn.w * v);
+vec3 rotate(vec4 rotation, vec3 v) {
+    return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
 }
 
 vec3 unit_or_zero(vec3 v) {

@@ -1,12 +1,12 @@
 // Automatic cameras, sizes and exposures, judged through the maths library's own projections.
-#include "stage.h"
+#include "sprite_fixture.h"
 
 #include "render/camera/percentile.h"
 #include "render/camera/samples.h"
 
 #define ASPECT (16.0f / 9)
 
-static const framing_freedom all_open = {true, true, true};
+static const auto_framing all_automatic = {true, true, true};
 
 static cloud box_of(int count, mote_vec3 centre, mote_vec3 half) {
     cloud points = cloud_create(count, 0);
@@ -16,14 +16,14 @@ static cloud box_of(int count, mote_vec3 centre, mote_vec3 half) {
     return points;
 }
 
-static void frame_layers(const cloud *layers, int count, framing_freedom open,
+static void frame_layers(const cloud *layers, int count, auto_framing automatic,
                          mote_camera *camera) {
     host recorder;
     host_open(&recorder, 1, MOTE_SIMD_BEST);
-    survey samples = {.memory = {.context = recorder.context}};
+    framing_samples samples = {.memory = {.context = recorder.context}};
     for (int i = 0; i < count; i++)
-        require(mote_survey_add(&samples, 0, i, &layers[i].sprites, 1));
-    require(mote_survey_frame(&samples, ASPECT, open, camera));
+        require(mote_add_framing_samples(&samples, 0, i, &layers[i].sprites, 1));
+    require(mote_auto_frame(&samples, ASPECT, automatic, camera));
     mote_arena_release(&samples.memory);
     host_close(&recorder);
 }
@@ -75,7 +75,7 @@ TEST(solids_sheets_and_lines_fill_the_picture_at_any_scale) {
                               mote_vec3_scale(half, scale));
         mote_camera camera = mote_camera_defaults();
         camera.projection = i % 2 ? MOTE_PROJECTION_ORTHOGRAPHIC : MOTE_PROJECTION_PERSPECTIVE;
-        frame_layers(&points, 1, all_open, &camera);
+        frame_layers(&points, 1, all_automatic, &camera);
 
         coverage shown = coverage_of(&points, &camera);
         assert_between(shown.seen, 0.995, 1);
@@ -90,7 +90,7 @@ TEST(solids_sheets_and_lines_fill_the_picture_at_any_scale) {
     }
 }
 
-TEST(strays_and_unseen_points_do_not_widen_the_frame) {
+TEST(outliers_and_unseen_points_do_not_widen_the_frame) {
     cloud points = box_of(5000, mote_vec3_make(0, 0, 0), mote_vec3_make(1, 1, 1));
     for (int i = 0; i < 5000; i += 1000) {
         points.columns[0][i] = 1e6f;
@@ -102,7 +102,7 @@ TEST(strays_and_unseen_points_do_not_widen_the_frame) {
     }
 
     mote_camera camera = mote_camera_defaults();
-    frame_layers(&points, 1, all_open, &camera);
+    frame_layers(&points, 1, all_automatic, &camera);
     coverage shown = coverage_of(&points, &camera);
     assert_between(shown.seen, 0.89, 0.9);
     assert_between(shown.height, 0.8, 1);
@@ -115,7 +115,7 @@ TEST(a_thin_tail_does_not_shrink_the_body) {
         points.columns[1][i] = -(float)i / 100;
 
     mote_camera camera = mote_camera_defaults();
-    frame_layers(&points, 1, all_open, &camera);
+    frame_layers(&points, 1, all_automatic, &camera);
     points.sprites.count = 50; // these all lie in the body
     coverage shown = coverage_of(&points, &camera);
     assert_near(shown.seen, 1, 0);
@@ -129,7 +129,7 @@ TEST(a_pattern_in_the_rows_hides_nothing) {
         points.columns[1][i] += 20;
 
     mote_camera camera = mote_camera_defaults();
-    frame_layers(&points, 1, all_open, &camera);
+    frame_layers(&points, 1, all_automatic, &camera);
     assert_between(coverage_of(&points, &camera).seen, 0.995, 1);
     cloud_destroy(&points);
 }
@@ -138,7 +138,7 @@ TEST(a_layer_of_one_point_counts_beside_a_crowd) {
     cloud layers[] = {box_of(20000, mote_vec3_make(0, 0, 0), mote_vec3_make(1, 1, 1)),
                       box_of(1, mote_vec3_make(0, 30, 0), mote_vec3_make(0, 0, 0))};
     mote_camera camera = mote_camera_defaults();
-    frame_layers(layers, 2, all_open, &camera);
+    frame_layers(layers, 2, all_automatic, &camera);
     for (int i = 0; i < 2; i++) {
         assert_near(coverage_of(&layers[i], &camera).seen, 1, 0);
         cloud_destroy(&layers[i]);
@@ -147,48 +147,49 @@ TEST(a_layer_of_one_point_counts_beside_a_crowd) {
 
 TEST(what_the_scene_fixes_stays_fixed) {
     cloud points = box_of(2000, mote_vec3_make(4, 0, 0), mote_vec3_make(1, 1, 1));
-    const mote_camera given = mote_camera_defaults();
+    const mote_camera original = mote_camera_defaults();
 
-    mote_camera camera = given;
-    frame_layers(&points, 1, (framing_freedom){.position = true}, &camera);
-    assert_memory_equal(&camera.target, &given.target, sizeof given.target);
+    mote_camera camera = original;
+    frame_layers(&points, 1, (auto_framing){.position = true}, &camera);
+    assert_memory_equal(&camera.target, &original.target, sizeof original.target);
     assert_between(coverage_of(&points, &camera).seen, 0.995, 1);
 
-    camera = given;
-    frame_layers(&points, 1, (framing_freedom){.target = true}, &camera);
-    assert_memory_equal(&camera.position, &given.position, sizeof given.position);
+    camera = original;
+    frame_layers(&points, 1, (auto_framing){.target = true}, &camera);
+    assert_memory_equal(&camera.position, &original.position, sizeof original.position);
     assert_near(mote_vec3_distance(camera.target, mote_vec3_make(4, 0, 0)), 0, 0.05);
 
-    camera = given;
+    camera = original;
     camera.projection = MOTE_PROJECTION_ORTHOGRAPHIC;
-    frame_layers(&points, 1, (framing_freedom){.height = true}, &camera);
+    frame_layers(&points, 1, (auto_framing){.height = true}, &camera);
     assert_between(camera.height * ASPECT / 2, 5, 6);
     cloud_destroy(&points);
 }
 
-// Makes a picture with everything automatic, and gives its mean light and its brightest byte.
+// Makes a picture with everything automatic. Returns its mean light, and sets its brightest byte.
 static double automatic_picture(cloud *points, int height, int *brightest) {
-    stage set;
-    stage_open(&set, height * 16 / 9, height, 2, MOTE_SIMD_BEST);
-    set.camera = mote_camera_defaults();
-    survey samples = {.memory = {.context = set.recorder.context}};
+    sprite_fixture fixture;
+    sprite_fixture_open(&fixture, height * 16 / 9, height, 2, MOTE_SIMD_BEST);
+    fixture.camera = mote_camera_defaults();
+    framing_samples samples = {.memory = {.context = fixture.recorder.context}};
     points->sprites.size = 0;
-    require(mote_survey_add(&samples, 0, 0, &points->sprites, 1));
-    require(mote_survey_frame(&samples, ASPECT, all_open, &set.camera));
+    require(mote_add_framing_samples(&samples, 0, 0, &points->sprites, 1));
+    require(mote_auto_frame(&samples, ASPECT, all_automatic, &fixture.camera));
 
-    view eye = view_of(&set.camera);
-    grade style = {.bloom = 0.1f};
-    require(mote_survey_size(&samples, 0, &eye, &points->sprites.size));
-    require(mote_survey_expose(&samples, set.recorder.context, &eye, ASPECT, &style.exposure));
+    view eye = view_of(&fixture.camera);
+    tone_settings tone = {.bloom = 0.1f};
+    require(mote_auto_size(&samples, 0, &eye, &points->sprites.size));
+    require(mote_auto_expose(&samples, fixture.recorder.context, &eye, ASPECT, &tone.exposure));
     mote_arena_release(&samples.memory);
 
-    stage_draw(&set, &points->sprites);
-    double light = stage_measure(&set).total * style.exposure / (set.width * set.height);
-    mote_develop(&set.canvas, &style, set.pixels);
+    sprite_fixture_draw(&fixture, &points->sprites);
+    double light =
+        sprite_fixture_measure(&fixture).total * tone.exposure / (fixture.width * fixture.height);
+    mote_tone_map(&fixture.framebuffer, &tone, fixture.pixels);
     *brightest = 0;
-    for (int i = 0; i < 3 * set.width * set.height; i++)
-        *brightest = MAX(*brightest, set.pixels[i]);
-    stage_close(&set);
+    for (int i = 0; i < 3 * fixture.width * fixture.height; i++)
+        *brightest = MAX(*brightest, fixture.pixels[i]);
+    sprite_fixture_close(&fixture);
     return light;
 }
 
@@ -211,7 +212,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(percentiles_follow_the_weights),
         cmocka_unit_test(solids_sheets_and_lines_fill_the_picture_at_any_scale),
-        cmocka_unit_test(strays_and_unseen_points_do_not_widen_the_frame),
+        cmocka_unit_test(outliers_and_unseen_points_do_not_widen_the_frame),
         cmocka_unit_test(a_thin_tail_does_not_shrink_the_body),
         cmocka_unit_test(a_pattern_in_the_rows_hides_nothing),
         cmocka_unit_test(a_layer_of_one_point_counts_beside_a_crowd),

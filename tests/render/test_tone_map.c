@@ -1,5 +1,5 @@
 // Bloom, the tone curve, the background, sRGB and dither.
-#include "stage.h"
+#include "sprite_fixture.h"
 
 #define SIDE 32
 
@@ -9,8 +9,8 @@ static double linear_of(double byte) {
 }
 
 // The mean bytes of a picture of even light.
-static mote_vec3 develop_flat(stage *set, mote_vec3 light, grade style) {
-    const framebuffer_level *level = &set->canvas.levels[0];
+static mote_vec3 tone_map_flat(sprite_fixture *fixture, mote_vec3 light, tone_settings tone) {
+    const framebuffer_level *level = &fixture->framebuffer.levels[0];
     for (int y = 0; y < SIDE; y++) {
         for (int x = 0; x < SIDE; x++) {
             float *red = framebuffer_row(level, y) + x;
@@ -19,53 +19,55 @@ static mote_vec3 develop_flat(stage *set, mote_vec3 light, grade style) {
             red[2 * level->stride] = light.z;
         }
     }
-    mote_develop(&set->canvas, &style, set->pixels);
+    mote_tone_map(&fixture->framebuffer, &tone, fixture->pixels);
 
     mote_vec3 sum = {0, 0, 0};
-    for (const uint8_t *pixel = set->pixels; pixel < set->pixels + 3 * SIDE * SIDE; pixel += 3)
+    for (const uint8_t *pixel = fixture->pixels; pixel < fixture->pixels + 3 * SIDE * SIDE;
+         pixel += 3)
         sum = mote_vec3_add(sum, mote_vec3_make(pixel[0], pixel[1], pixel[2]));
     return mote_vec3_scale(sum, 1.0f / (SIDE * SIDE));
 }
 
 TEST(the_background_comes_out_exactly_and_flat) {
-    stage set;
-    stage_open(&set, SIDE, SIDE, 1, MOTE_SIMD_BEST);
+    sprite_fixture fixture;
+    sprite_fixture_open(&fixture, SIDE, SIDE, 1, MOTE_SIMD_BEST);
     for (int byte = 0; byte < 256; byte++) {
-        grade style = {7, 0.2f, {(float)linear_of(byte), (float)linear_of(255 - byte), 0}, false};
-        mote_vec3 mean = develop_flat(&set, mote_vec3_make(0, 0, 0), style);
+        tone_settings tone = {
+            7, 0.2f, {(float)linear_of(byte), (float)linear_of(255 - byte), 0}, false};
+        mote_vec3 mean = tone_map_flat(&fixture, mote_vec3_make(0, 0, 0), tone);
         assert_near(mean.x, byte, 0);
         assert_near(mean.y, 255 - byte, 0);
         assert_near(mean.z, 0, 0);
     }
-    stage_close(&set);
+    sprite_fixture_close(&fixture);
 }
 
 TEST(dither_shows_levels_between_bytes) {
-    stage set;
-    stage_open(&set, SIDE, SIDE, 1, MOTE_SIMD_BEST);
+    sprite_fixture fixture;
+    sprite_fixture_open(&fixture, SIDE, SIDE, 1, MOTE_SIMD_BEST);
     for (int tenths = 0; tenths < 400; tenths++) {
-        grade style = {1, 0, {(float)linear_of(tenths / 10.0), 0, 0}, false};
-        assert_near(develop_flat(&set, mote_vec3_make(0, 0, 0), style).x, tenths / 10.0, 0.05);
+        tone_settings tone = {1, 0, {(float)linear_of(tenths / 10.0), 0, 0}, false};
+        assert_near(tone_map_flat(&fixture, mote_vec3_make(0, 0, 0), tone).x, tenths / 10.0, 0.05);
     }
-    stage_close(&set);
+    sprite_fixture_close(&fixture);
 }
 
 TEST(more_light_is_brighter_and_every_colour_ends_white) {
     static const mote_vec3 colors[] = {{1, 0, 0}, {0, 0, 1}, {1, 0.2f, 0.01f}, {1, 1, 1}};
-    stage set;
-    stage_open(&set, SIDE, SIDE, 1, MOTE_SIMD_BEST);
+    sprite_fixture fixture;
+    sprite_fixture_open(&fixture, SIDE, SIDE, 1, MOTE_SIMD_BEST);
 
     for (int i = 0; i < COUNT_OF(colors); i++) {
         mote_vec3 before = {0, 0, 0};
         for (int step = -40; step <= 40; step++) {
-            grade style = {.exposure = exp2f((float)step / 4)};
-            mote_vec3 mean = develop_flat(&set, colors[i], style);
+            tone_settings tone = {.exposure = exp2f((float)step / 4)};
+            mote_vec3 mean = tone_map_flat(&fixture, colors[i], tone);
             assert_true(mean.x >= before.x && mean.y >= before.y && mean.z >= before.z);
             before = mean;
         }
         assert_between(MIN(MIN(before.x, before.y), before.z), 254, 255);
     }
-    stage_close(&set);
+    sprite_fixture_close(&fixture);
 }
 
 // Of a colour between red and yellow, in degrees.
@@ -75,15 +77,15 @@ static double hue_of(mote_vec3 bytes) {
 }
 
 TEST(orange_stays_orange_on_its_way_to_white) {
-    stage set;
-    stage_open(&set, SIDE, SIDE, 1, MOTE_SIMD_BEST);
+    sprite_fixture fixture;
+    sprite_fixture_open(&fixture, SIDE, SIDE, 1, MOTE_SIMD_BEST);
 
     // Its hue is 12 degrees. Clipping, or a curve for each channel, takes it to yellow at 60.
     for (int stop = -4; stop <= 5; stop++) {
-        grade style = {.exposure = exp2f((float)stop)};
-        assert_between(hue_of(develop_flat(&set, mote_vec3_make(1, 0.2f, 0), style)), 8, 32);
+        tone_settings tone = {.exposure = exp2f((float)stop)};
+        assert_between(hue_of(tone_map_flat(&fixture, mote_vec3_make(1, 0.2f, 0), tone)), 8, 32);
     }
-    stage_close(&set);
+    sprite_fixture_close(&fixture);
 }
 
 typedef struct glow {
@@ -91,22 +93,23 @@ typedef struct glow {
     double distant; // the light more than a twentieth of the picture's height from the centre
 } glow;
 
-// Developing leaves the bloomed light on level 0.
+// Tone mapping leaves the bloomed light on level 0.
 static glow glow_of(int size, float bloom) {
-    stage set;
-    stage_open(&set, size, size, 2, MOTE_SIMD_BEST);
-    set.camera.height = 1;
-    stage_draw_one(&set, mote_vec3_make(0, 0, 0), 0.01f, mote_vec3_make(1, 1, 1));
-    double drawn = stage_measure(&set).total;
-    mote_develop(&set.canvas, &(grade){.exposure = 1, .bloom = bloom}, set.pixels);
+    sprite_fixture fixture;
+    sprite_fixture_open(&fixture, size, size, 2, MOTE_SIMD_BEST);
+    fixture.camera.height = 1;
+    sprite_fixture_draw_one(&fixture, mote_vec3_make(0, 0, 0), 0.01f, mote_vec3_make(1, 1, 1));
+    double drawn = sprite_fixture_measure(&fixture).total;
+    mote_tone_map(&fixture.framebuffer, &(tone_settings){.exposure = 1, .bloom = bloom},
+                  fixture.pixels);
 
-    glow result = {stage_measure(&set), 0};
+    glow result = {sprite_fixture_measure(&fixture), 0};
     result.all.total /= drawn;
     for (int y = 0; y < size; y++)
         for (int x = 0; x < size; x++)
             if (hypot(x + 0.5 - size / 2.0, y + 0.5 - size / 2.0) > size / 20.0)
-                result.distant += framebuffer_row(&set.canvas.levels[0], y)[x] / drawn;
-    stage_close(&set);
+                result.distant += framebuffer_row(&fixture.framebuffer.levels[0], y)[x] / drawn;
+    sprite_fixture_close(&fixture);
     return result;
 }
 
@@ -128,15 +131,17 @@ TEST(the_narrowest_pictures_work) {
     static const int sizes[][2] = {
         {1, 1}, {FRAMEBUFFER_MAX_SIZE, 1}, {1, FRAMEBUFFER_MAX_SIZE}, {17, 2}};
     for (int i = 0; i < COUNT_OF(sizes); i++) {
-        stage set;
-        stage_open(&set, sizes[i][0], sizes[i][1], 2, MOTE_SIMD_BEST);
-        stage_draw_one(&set, mote_vec3_make(0, 0, 0), 1e5f, mote_vec3_make(0, 0.5f, 0));
-        mote_develop(&set.canvas, &(grade){.exposure = 1, .bloom = 0.1f}, set.pixels);
+        sprite_fixture fixture;
+        sprite_fixture_open(&fixture, sizes[i][0], sizes[i][1], 2, MOTE_SIMD_BEST);
+        sprite_fixture_draw_one(&fixture, mote_vec3_make(0, 0, 0), 1e5f,
+                                mote_vec3_make(0, 0.5f, 0));
+        mote_tone_map(&fixture.framebuffer, &(tone_settings){.exposure = 1, .bloom = 0.1f},
+                      fixture.pixels);
 
-        const uint8_t *last = set.pixels + 3 * (set.width * set.height - 1);
+        const uint8_t *last = fixture.pixels + 3 * (fixture.width * fixture.height - 1);
         assert_int_equal(last[0], 0);
         assert_between(last[1], 150, 230);
-        stage_close(&set);
+        sprite_fixture_close(&fixture);
     }
 }
 

@@ -1,4 +1,4 @@
-// A film, a camera and some points, for tests of drawing.
+// A fixture for tests of sprites: a framebuffer, a camera and some points.
 #pragma once
 
 #include "support/check.h"
@@ -8,21 +8,23 @@
 
 #define COLUMNS 8 // P.xyz, Cd.rgba and pscale
 
-typedef struct stage {
+typedef struct sprite_fixture {
     host recorder;
-    hdr_framebuffer canvas;
-    painter *brush;
+    hdr_framebuffer framebuffer;
+    sprite_pass *sprite_pass;
     int width, height;
     uint8_t *pixels;
     mote_camera camera; // at first orthographic, along -z, with a pixel to the metre
-} stage;
+} sprite_fixture;
 
-void stage_open(stage *set, int width, int height, int threads, mote_simd simd);
-void stage_close(stage *set);
+void sprite_fixture_open(sprite_fixture *fixture, int width, int height, int threads,
+                         mote_simd simd);
+void sprite_fixture_close(sprite_fixture *fixture);
 
-// Clears the film, draws, and leaves all the light on level 0.
-void stage_draw(stage *set, const sprite_set *sprites);
-void stage_draw_one(stage *set, mote_vec3 position, float size, mote_vec3 color);
+// Clears the framebuffer, draws, and leaves all the light on level 0.
+void sprite_fixture_draw(sprite_fixture *fixture, const sprite_set *sprites);
+void sprite_fixture_draw_one(sprite_fixture *fixture, mote_vec3 position, float size,
+                             mote_vec3 color);
 
 // The red light on level 0, in pixels from the centre of the picture, y up.
 typedef struct moments {
@@ -31,7 +33,7 @@ typedef struct moments {
     double x_variance, y_variance; // about the mean
 } moments;
 
-moments stage_measure(const stage *set);
+moments sprite_fixture_measure(const sprite_fixture *fixture);
 
 // Columns of ones, with NaN in their padding.
 typedef struct cloud {

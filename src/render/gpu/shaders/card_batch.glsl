@@ -1,14 +1,15 @@
-// What the makers of cards share, as in render/geometry/card_layer.h and deck.c.
+// What the shaders that build cards and instances share, as in render/geometry/card_layer.h and
+// draw_list.c.
 //
-// A sorted deck runs each maker twice: once for its cards' keys, and once to put each card in its
-// place. That spares a second array of cards.
+// A sorted draw list runs each batch twice: once for its cards' sort keys, and once to write each
+// card at its sorted index. That saves a second array of cards.
 
 uniform uint task;
-uniform uint made;       // cards or instances
-uniform uint first_slot; // a word that holds this layer's
-uniform uint places;     // of the slots' cards; NO_ARRAY where they need no order
+uniform uint results;      // cards or instances
+uniform uint first_slot;   // a word that holds this batch's first slot
+uniform uint destinations; // each slot's sorted index; NO_ARRAY if unsorted
 uniform uint depth_keys, tie_keys;
-uniform uint suit;
+uniform uint batch_index;
 
 uniform int image;       // -1 for the soft spot
 uniform vec3 image_size; // width, height and frames
@@ -18,7 +19,7 @@ uniform float fps, streak_seconds, taper, shadow_strength;
 
 uniform float shutter;
 uniform vec3 earlier_position, earlier_right, earlier_up, earlier_forward;
-uniform float earlier_zoom; // over the present one
+uniform float earlier_zoom; // relative to the current zoom
 
 // Of ribbons: the rows by parent and then by birth, and the heads' ids and rows by id.
 uniform uint strands, head_ids, head_rows, head_count;
@@ -49,26 +50,27 @@ const card NO_CARD = card(card_end[](NO_END, NO_END), 0.0, 1.0, 0.0);
 
 void store_vec4(uint at, vec4 value) {
     for (uint k = 0u; k < 4u; k++)
-        store_float(made, at + k, value[k]);
+        store_float(results, at + k, value[k]);
 }
 
-void deal(uint row, card dealt) {
+void write_card(uint row, card result) {
     uint slot = load(first_slot, 0u) + row;
     if (task == TASK_KEYS) {
-        store(depth_keys, slot, ~floatBitsToUint(dealt.depth));
-        store(tie_keys, slot, suit << 24 | ((load(ids, row) - load(next_id, 0u)) & 0xffffffu));
+        store(depth_keys, slot, ~floatBitsToUint(result.depth));
+        store(tie_keys, slot,
+              batch_index << 24 | ((load(ids, row) - load(next_id, 0u)) & 0xffffffu));
         return;
     }
 
-    uint at = (places == NO_ARRAY ? slot : load(places, slot)) * CARD_WORDS;
+    uint at = (destinations == NO_ARRAY ? slot : load(destinations, slot)) * CARD_WORDS;
     for (int k = 0; k < 2; k++, at += 12u) {
-        store_vec4(at, dealt.ends[k].middle);
-        store_vec4(at + 4u, dealt.ends[k].side);
-        store_vec4(at + 8u, dealt.ends[k].color);
+        store_vec4(at, result.ends[k].middle);
+        store_vec4(at + 4u, result.ends[k].side);
+        store_vec4(at + 8u, result.ends[k].color);
     }
-    store(made, at, uint(image));
-    store_float(made, at + 1u, dealt.frame);
-    store_float(made, at + 2u, dealt.softness);
+    store(results, at, uint(image));
+    store_float(results, at + 1u, result.frame);
+    store_float(results, at + 2u, result.softness);
 }
 
 float cross2(vec2 a, vec2 b) {
@@ -79,11 +81,11 @@ float pixel_at(float depth) {
     return divisor_at(depth) / pixels_per_metre;
 }
 
-bool is_before(vec3 at) {
+bool is_in_front(vec3 at) {
     return at.z > 0.0 && dot(at, at) < FARTHEST * FARTHEST;
 }
 
-vec3 across_view(vec2 v) {
+vec3 from_view_plane(vec2 v) {
     return eye_right * v.x + eye_up * v.y;
 }
 

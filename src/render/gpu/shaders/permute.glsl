@@ -1,13 +1,14 @@
-// Moves words about, around the sorts. Any of the last three arrays may be NO_ARRAY.
+// Gathers words and inverts permutations, before and after the sorts. `from`, `indices` and `bias`
+// may be NO_ARRAY.
 
 uniform uint task;
 uniform uint extent;
-uniform uint to, from, indices, less;
+uniform uint to, from, indices, bias;
 
 void main() {
     uint i = thread_index();
     if (task == TASK_APPEND) {
-        // Gives the next `from` slots of the extent to a layer, whose first goes in `to`.
+        // Grows `extent` by the count of the extent `from`, and stores the first new slot in `to`.
         if (i == 0u) {
             store(to, 0u, extent_count(extent));
             set_extent(extent, extent_count(extent) + extent_count(from));
@@ -16,7 +17,7 @@ void main() {
         uint index = indices == NO_ARRAY ? i : load(indices, i);
         uint word = from == NO_ARRAY ? 0u : load(from, index);
         if (task == TASK_GATHER)
-            store(to, i, word - (less == NO_ARRAY ? 0u : load(less, 0u)));
+            store(to, i, word - (bias == NO_ARRAY ? 0u : load(bias, 0u)));
         else
             store(to, word, i);
     }

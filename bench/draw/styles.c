@@ -1,5 +1,5 @@
-// Times a whole frame of each look, through the public renderer.
-#include "looks.h"
+// Times a whole frame of each render style, through the public renderer.
+#include "styles.h"
 
 #include "support/race.h"
 
@@ -30,7 +30,7 @@ static const struct {
     int count;
     const char *draw;
     double time;
-} looks[] = {
+} styles[] = {
     {"1M alpha sprites under a pixel wide, sorted", 1000000, "sprites: {size: 0.005, blend: alpha}",
      0},
     {"100k streaks 12 pixels long", 100000, "streaks: {width: 0.005}", 0},
@@ -41,15 +41,15 @@ static const struct {
     {"100k cubes 4 pixels wide", 100000, "meshes: {size: 0.035, facing: random}", 0},
 };
 
-typedef struct studio {
+typedef struct fixture {
     mote_effect *effect;
     mote_sim *sim;
     mote_renderer *renderer;
-} studio;
+} fixture;
 
-static studio open_studio(mote_context *context, int look, int width, int height) {
+static fixture open_fixture(mote_context *context, int style, int width, int height) {
     char text[1024];
-    snprintf(text, sizeof text, SCENE, looks[look].count, looks[look].draw);
+    snprintf(text, sizeof text, SCENE, styles[style].count, styles[style].draw);
     mote_scene_desc scene = mote_scene_defaults();
     scene.text = text;
     mote_renderer_desc desc = mote_renderer_defaults();
@@ -57,40 +57,40 @@ static studio open_studio(mote_context *context, int look, int width, int height
     desc.height = height;
 
     mote_error error;
-    studio room = {mote_effect_load(context, "looks.yaml", &scene, &error), NULL, NULL};
-    race_require(room.effect, &error);
-    room.sim = mote_sim_create(room.effect, NULL, &error);
-    race_require(room.sim && mote_sim_seek(room.sim, looks[look].time, &error), &error);
-    room.renderer = mote_renderer_create(room.sim, &desc, &error);
-    race_require(room.renderer, &error);
-    return room;
+    fixture opened = {mote_effect_load(context, "styles.yaml", &scene, &error), NULL, NULL};
+    race_require(opened.effect, &error);
+    opened.sim = mote_sim_create(opened.effect, NULL, &error);
+    race_require(opened.sim && mote_sim_seek(opened.sim, styles[style].time, &error), &error);
+    opened.renderer = mote_renderer_create(opened.sim, &desc, &error);
+    race_require(opened.renderer, &error);
+    return opened;
 }
 
-static void draw_look(void *state) {
-    studio *room = state;
+static void draw_style(void *state) {
+    fixture *opened = state;
     mote_error error;
-    race_require(mote_render(room->renderer, room->sim, &error), &error);
+    race_require(mote_render(opened->renderer, opened->sim, &error), &error);
 }
 
-void race_looks(int width, int height, int threads) {
+void race_styles(int width, int height, int threads) {
     mote_error error;
     mote_context_desc desc = mote_context_defaults();
     desc.threads = threads;
     mote_context *context = mote_context_create(&desc, &error);
     race_require(context, &error);
 
-    studio rooms[COUNT_OF(looks)];
-    contender contenders[COUNT_OF(looks)];
-    for (int i = 0; i < COUNT_OF(looks); i++) {
-        rooms[i] = open_studio(context, i, width, height);
-        contenders[i] = (contender){looks[i].name, draw_look, &rooms[i], 0};
+    fixture fixtures[COUNT_OF(styles)];
+    contender contenders[COUNT_OF(styles)];
+    for (int i = 0; i < COUNT_OF(styles); i++) {
+        fixtures[i] = open_fixture(context, i, width, height);
+        contenders[i] = (contender){styles[i].name, draw_style, &fixtures[i], 0};
     }
-    race("A frame of each look at 1280 x 720, two threads", contenders, COUNT_OF(looks), 2);
+    race("A frame of each look at 1280 x 720, two threads", contenders, COUNT_OF(styles), 2);
 
-    for (int i = 0; i < COUNT_OF(looks); i++) {
-        mote_renderer_destroy(rooms[i].renderer);
-        mote_sim_destroy(rooms[i].sim);
-        mote_effect_destroy(rooms[i].effect);
+    for (int i = 0; i < COUNT_OF(styles); i++) {
+        mote_renderer_destroy(fixtures[i].renderer);
+        mote_sim_destroy(fixtures[i].sim);
+        mote_effect_destroy(fixtures[i].effect);
     }
     mote_context_destroy(context);
 }

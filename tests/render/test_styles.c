@@ -1,4 +1,4 @@
-// All looks together through the public calls, and the errors in asking for them.
+// All render styles together through the public calls, and the errors in asking for them.
 #include "support/scenes.h"
 #include "support/scratch.h"
 
@@ -10,7 +10,7 @@
 #define WIDTH 93 // no multiple of a vector or a band
 #define HEIGHT 53
 
-#define EVERY_LOOK                                                                                \
+#define EVERY_STYLE                                                                               \
     "camera: {position: [0, 1, 3], target: [0, 0, 0], orbit: 30, aperture: 0.05}\n"               \
     "render: {exposure: 1, motion_blur: 0.01, background: %s}\n" ONE_SYSTEM "    capacity: 300\n" \
     "    emit: [sphere: {count: 100, rate: 300, speed: 2, spread: 180, life: {between: [0.1, "    \
@@ -40,8 +40,9 @@ static mote_renderer_desc small_desc(void) {
     return desc;
 }
 
-// The picture after 12 steps. With `wanders`, the renderer draws others first, at another size.
-static picture shoot(const char *text, const run_setup *setup, bool wanders) {
+// The picture after 12 steps. With `resizes`, the renderer first draws other pictures at another
+// size.
+static picture render_scene(const char *text, const run_setup *setup, bool resizes) {
     running run;
     mote_error error;
     run_open(&run, text, setup);
@@ -49,43 +50,44 @@ static picture shoot(const char *text, const run_setup *setup, bool wanders) {
     mote_renderer *renderer = mote_renderer_create(run.sim, &desc, &error);
     require_ok(renderer, error);
 
-    require_ok(!wanders || mote_renderer_resize(renderer, 130, 20, &error), error);
+    require_ok(!resizes || mote_renderer_resize(renderer, 130, 20, &error), error);
     for (int i = 0; i < 3; i++) {
-        require_ok(!wanders || mote_render(renderer, run.sim, &error), error);
+        require_ok(!resizes || mote_render(renderer, run.sim, &error), error);
         run_steps(&run, 4);
     }
-    require_ok(!wanders || mote_renderer_resize(renderer, WIDTH, HEIGHT, &error), error);
+    require_ok(!resizes || mote_renderer_resize(renderer, WIDTH, HEIGHT, &error), error);
 
     long allocations = run.recorder.allocations;
     const mote_image *image = mote_render(renderer, run.sim, &error);
     require_ok(image, error);
     assert_int_equal(run.recorder.allocations, allocations);
 
-    picture taken = {image->format, {0}};
-    memcpy(taken.bytes, image->pixels,
+    picture actual = {image->format, {0}};
+    memcpy(actual.bytes, image->pixels,
            (size_t)WIDTH * HEIGHT * (image->format == MOTE_PIXEL_RGB8 ? 3 : 4));
     mote_renderer_destroy(renderer);
     run_close(&run);
-    return taken;
+    return actual;
 }
 
 TEST(a_picture_depends_only_on_the_sim) {
-    const char *text = scene_text(EVERY_LOOK, "transparent");
-    picture expected = shoot(text, &(run_setup){.simd = MOTE_SIMD_SCALAR}, false);
+    const char *text = scene_text(EVERY_STYLE, "transparent");
+    picture expected = render_scene(text, &(run_setup){.simd = MOTE_SIMD_SCALAR}, false);
     int covered = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++)
         covered += expected.bytes[4 * i + 3] > 128;
     assert_between(covered, 0.2 * WIDTH * HEIGHT, 0.9 * WIDTH * HEIGHT);
 
     FOR_EACH_SIMD(simd) {
-        picture taken = shoot(text, &(run_setup){.simd = simd, .threads = 1 + (int)simd}, true);
-        assert_memory_equal(taken.bytes, expected.bytes, sizeof taken.bytes);
+        picture actual =
+            render_scene(text, &(run_setup){.simd = simd, .threads = 1 + (int)simd}, true);
+        assert_memory_equal(actual.bytes, expected.bytes, sizeof actual.bytes);
     }
 }
 
 TEST(a_transparent_picture_over_black_is_the_opaque_one) {
-    picture clear = shoot(scene_text(EVERY_LOOK, "transparent"), NULL, false);
-    picture black = shoot(scene_text(EVERY_LOOK, "\"#000000\""), NULL, false);
+    picture clear = render_scene(scene_text(EVERY_STYLE, "transparent"), NULL, false);
+    picture black = render_scene(scene_text(EVERY_STYLE, "\"#000000\""), NULL, false);
     assert_int_equal(clear.format, MOTE_PIXEL_RGBA8);
     assert_int_equal(black.format, MOTE_PIXEL_RGB8);
     for (int i = 0; i < WIDTH * HEIGHT; i++)
@@ -94,18 +96,18 @@ TEST(a_transparent_picture_over_black_is_the_opaque_one) {
                         black.bytes[3 * i + k], 0.5);
 }
 
-#define BLACK_VEIL                                                                            \
+#define BLACK_DISC                                                                            \
     "camera: {position: [0, 0, 9], target: [0, 0, 0]}\nrender: {background: %s}\n" ONE_SYSTEM \
     "    emit: [point: {count: 1}]\n"                                                         \
     "    draw: [sprites: {size: 2, shape: disc, blend: alpha, color: [0, 0, 0, 0.75]}]\n"
 
 TEST(what_is_dark_hides_the_background) {
     int centre = HEIGHT / 2 * WIDTH + WIDTH / 2;
-    picture white = shoot(scene_text(BLACK_VEIL, "\"#ffffff\""), NULL, false);
+    picture white = render_scene(scene_text(BLACK_DISC, "\"#ffffff\""), NULL, false);
     assert_near(white.bytes[3 * centre], 255 * (1.055 * pow(0.25, 1 / 2.4) - 0.055), 1);
     assert_int_equal(white.bytes[0], 255);
 
-    picture clear = shoot(scene_text(BLACK_VEIL, "transparent"), NULL, false);
+    picture clear = render_scene(scene_text(BLACK_DISC, "transparent"), NULL, false);
     assert_int_equal(clear.bytes[4 * centre + 3], 191);
     assert_int_equal(clear.bytes[3], 0);
 }
@@ -130,15 +132,15 @@ TEST(extreme_points_draw_alike_everywhere) {
         "0.01},\n"
         "           volume: {size: 0.1}, meshes: {size: 1e-20, facing: vel}, meshes: {size: "
         "0.1}]\n";
-    picture expected = shoot(text, &(run_setup){.simd = MOTE_SIMD_SCALAR}, false);
-    picture taken = shoot(text, &(run_setup){.threads = 2}, false);
-    assert_memory_equal(taken.bytes, expected.bytes, sizeof taken.bytes);
+    picture expected = render_scene(text, &(run_setup){.simd = MOTE_SIMD_SCALAR}, false);
+    picture actual = render_scene(text, &(run_setup){.threads = 2}, false);
+    assert_memory_equal(actual.bytes, expected.bytes, sizeof actual.bytes);
 }
 
 TEST(survives_every_refused_allocation) {
     running run;
     mote_error error;
-    run_open(&run, scene_text(EVERY_LOOK, "transparent"), NULL);
+    run_open(&run, scene_text(EVERY_STYLE, "transparent"), NULL);
     mote_renderer_desc desc = small_desc();
     mote_renderer *renderer = NULL;
     long held = run.recorder.live_blocks;
@@ -243,7 +245,7 @@ static const char *const faults[][2] = {
     {"render: {colliders: maybe}", "maybe"},
 };
 
-TEST(a_fault_names_its_cause_and_its_line) {
+TEST(an_error_names_its_cause_and_its_line) {
     scratch folder;
     scratch_open(&folder);
     write_assets(&folder);
@@ -267,7 +269,7 @@ int main(void) {
         cmocka_unit_test(extreme_points_draw_alike_everywhere),
         cmocka_unit_test(survives_every_refused_allocation),
         cmocka_unit_test(a_host_gets_plain_sprites_as_dots_or_as_cards),
-        cmocka_unit_test(a_fault_names_its_cause_and_its_line),
+        cmocka_unit_test(an_error_names_its_cause_and_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
