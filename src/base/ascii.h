@@ -38,7 +38,8 @@ typedef struct span {
     const char *start, *end;
 } span;
 
-// How much of it a message quotes: whole characters, and none that a terminal would act on.
+// How many bytes of a span a message quotes: whole characters, and none that a terminal would act
+// on.
 static inline int span_quoted_length(span text) {
     int length = 0;
     while (length < MIN(text.end - text.start, 60) && (unsigned char)text.start[length] >= ' ')

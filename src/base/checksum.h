@@ -1,4 +1,4 @@
-// A quick hash of bytes, which files may hold: it never changes.
+// A quick hash of bytes, which is stored in files, and so must never change.
 #pragma once
 
 #include "base/common.h"

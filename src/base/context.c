@@ -21,7 +21,7 @@ static void default_release(void *user, void *memory) {
     free(memory);
 }
 
-static bool settle(mote_context_desc *desc, mote_error *error) {
+static bool resolve_desc(mote_context_desc *desc, mote_error *error) {
     if (desc->threads < 0 || desc->threads > MAX_THREADS)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "threads must be from 0 to %d, not %d", MAX_THREADS,
                     desc->threads);
@@ -53,7 +53,7 @@ void mote_context_desc_init(mote_context_desc *desc, size_t size) {
 
 mote_context *mote_context_create(const mote_context_desc *desc, mote_error *error) {
     mote_context draft = {.desc = default_desc};
-    if (!mote_read_desc(&draft.desc, desc, error) || !settle(&draft.desc, error))
+    if (!mote_read_desc(&draft.desc, desc, error) || !resolve_desc(&draft.desc, error))
         return NULL;
 
     mote_context *context = mote_allocate(&draft, 1, sizeof *context);

@@ -6,11 +6,11 @@
 #define MAX_THREADS 256
 
 struct mote_context {
-    mote_context_desc desc; // with every default settled
+    mote_context_desc desc; // with every default filled in
     struct pool *pool;      // NULL for one thread, or the host's task system
     char *scratch;
     size_t scratch_size; // for each worker, in bytes
-    const char *folder;  // that the scene which is loading is confined to, or NULL
+    const char *folder;  // the loading scene may read only inside it; or NULL
 };
 
 // The widest instruction set that this CPU runs.

@@ -7,7 +7,7 @@
 extern const source mote_embedded_library[];   // compiler/glsl/library/
 extern const source mote_embedded_operators[]; // ops/, and the solvers' operators
 
-// Its name without the folders: "drag.glsl".
+// The file's name without the folders: "drag.glsl".
 static inline const char *embedded_name(const source *file) {
     return strrchr(file->name, '/') + 1;
 }

@@ -1,4 +1,4 @@
-// Errors and warnings that name their place in a user's text.
+// Errors and warnings that name their location in a user's text.
 #include "base/error.h"
 
 #include "base/context.h"
@@ -15,13 +15,13 @@ static bool ends_line(const char *text) {
 
 // Keeps as much of the line as fits around the fault, cutting only between characters.
 static void copy_excerpt(mote_error *error, const char *line, const char *fault) {
-    const ptrdiff_t room = (ptrdiff_t)sizeof error->excerpt - 1;
-    const char *start = fault - line > room * 2 / 3 ? fault - room / 2 : line;
+    const ptrdiff_t capacity = (ptrdiff_t)sizeof error->excerpt - 1;
+    const char *start = fault - line > capacity * 2 / 3 ? fault - capacity / 2 : line;
     while (start < fault && !starts_character(*start))
         start++;
 
     const char *end = fault;
-    while (*end && *end != '\n' && *end != '\r' && end - start < room)
+    while (*end && *end != '\n' && *end != '\r' && end - start < capacity)
         end++;
     while (end > fault && !starts_character(*end))
         end--;
@@ -58,8 +58,8 @@ static void locate(mote_error *error, source_location where) {
     copy_excerpt(error, line, fault);
 }
 
-void mote_report_list(mote_error *error, mote_status status, source_location where,
-                      const char *format, va_list arguments) {
+void mote_vreport(mote_error *error, mote_status status, source_location where, const char *format,
+                  va_list arguments) {
     if (!error)
         return;
 
@@ -75,7 +75,7 @@ void mote_report(mote_error *error, mote_status status, source_location where, c
                  ...) {
     va_list arguments;
     va_start(arguments, format);
-    mote_report_list(error, status, where, format, arguments);
+    mote_vreport(error, status, where, format, arguments);
     va_end(arguments);
 }
 
@@ -86,7 +86,7 @@ void mote_warn(const mote_context *context, source_location where, const char *f
     mote_error warning;
     va_list arguments;
     va_start(arguments, format);
-    mote_report_list(&warning, MOTE_OK, where, format, arguments);
+    mote_vreport(&warning, MOTE_OK, where, format, arguments);
     va_end(arguments);
     context->desc.warn(context->desc.user, &warning);
 }

@@ -1,4 +1,4 @@
-// Errors and warnings that name their place in a user's text.
+// Errors and warnings that name their location in a user's text.
 #pragma once
 
 #include "base/common.h"
@@ -17,7 +17,7 @@ typedef struct source {
     const uint32_t *origins;
 } source;
 
-// A byte of a source. A zeroed place is nowhere.
+// A byte of a source. A zeroed location is NOWHERE.
 typedef struct source_location {
     const source *source;
     size_t offset;
@@ -25,8 +25,8 @@ typedef struct source_location {
 
 #define NOWHERE ((source_location){NULL, 0})
 
-void mote_report_list(mote_error *error, mote_status status, source_location where,
-                      const char *format, va_list arguments) VPRINTF_LIKE(4);
+void mote_vreport(mote_error *error, mote_status status, source_location where, const char *format,
+                  va_list arguments) VPRINTF_LIKE(4);
 void mote_report(mote_error *error, mote_status status, source_location where, const char *format,
                  ...) PRINTF_LIKE(4);
 
@@ -37,7 +37,7 @@ void mote_report(mote_error *error, mote_status status, source_location where, c
     (mote_report(error, MOTE_ERROR_LIMIT, where, __VA_ARGS__), false)
 #define FAIL_MEMORY(error) FAIL(error, MOTE_ERROR_MEMORY, "out of memory")
 
-// Tells the host's log.
+// Passes a warning to the host's `warn` callback, if it has one.
 void mote_warn(const mote_context *context, source_location where, const char *format, ...)
     PRINTF_LIKE(3);
 

@@ -14,10 +14,10 @@
 #ifdef MOTE_SANITIZED
 #include <sanitizer/asan_interface.h>
 #define GUARD_SIZE ARENA_ALIGNMENT
-#define FORBID(start, bytes) ASAN_POISON_MEMORY_REGION(start, bytes)
+#define POISON(start, bytes) ASAN_POISON_MEMORY_REGION(start, bytes)
 #else
 #define GUARD_SIZE 0
-#define FORBID(start, bytes) ((void)0)
+#define POISON(start, bytes) ((void)0)
 #endif
 
 static bool overflows(size_t count, size_t size) {
@@ -35,7 +35,7 @@ void *mote_allocate(const mote_context *context, size_t count, size_t size) {
 
     size_t shift = MEMORY_ALIGNMENT - (uintptr_t)raw % MEMORY_ALIGNMENT;
     raw[shift - 1] = (uint8_t)shift;
-    FORBID(raw + shift + count * size, MEMORY_ALIGNMENT - shift);
+    POISON(raw + shift + count * size, MEMORY_ALIGNMENT - shift);
     return raw + shift;
 }
 
@@ -68,7 +68,7 @@ static char *add_block(arena *memory, size_t bytes) {
     return (char *)block + ARENA_ALIGNMENT;
 }
 
-static void *take(arena *memory, size_t bytes) {
+static void *bump_allocate(arena *memory, size_t bytes) {
     size_t block_size = memory->block_size ? memory->block_size : ARENA_BLOCK_SIZE;
     if (bytes > block_size / 4)
         return add_block(memory, bytes);
@@ -89,13 +89,13 @@ static void *take(arena *memory, size_t bytes) {
 
 void *mote_arena_allocate(arena *memory, size_t count, size_t size) {
     size_t bytes = ROUND_UP(MAX(count * size, 1), ARENA_ALIGNMENT) + GUARD_SIZE;
-    char *taken = overflows(count, size) ? NULL : take(memory, bytes);
+    char *taken = overflows(count, size) ? NULL : bump_allocate(memory, bytes);
     if (!taken) {
         (void)FAIL_MEMORY(memory->error);
         return NULL;
     }
 
-    FORBID(taken + count * size, bytes - count * size);
+    POISON(taken + count * size, bytes - count * size);
     return taken;
 }
 

@@ -3,16 +3,16 @@
 
 #include "base/common.h"
 
-// Of every block: a cache line, and a whole number of any vector.
+// The alignment of every block: a cache line, and a whole number of any vector.
 #define MEMORY_ALIGNMENT 64
 
-// Each gives NULL if the allocator refuses or the size overflows. mote_allocate leaves the memory
+// Each returns NULL if the allocator fails or the size overflows. mote_allocate leaves the memory
 // untouched, so that the system commits only the pages that come into use.
 void *mote_allocate(const mote_context *context, size_t count, size_t size);
 void *mote_allocate_zeroed(const mote_context *context, size_t count, size_t size);
 void mote_release(const mote_context *context, void *memory);
 
-// Start with {.context = context}. If `error` is set, a refusal is reported there.
+// Start with {.context = context}. If `error` is set, a failed allocation is reported there.
 typedef struct arena {
     const mote_context *context;
     mote_error *error;
@@ -22,7 +22,7 @@ typedef struct arena {
     size_t block_size; // 0 for the default
 } arena;
 
-// Zeroed, and aligned for any type; NULL on a refusal.
+// Zeroed, and aligned for any type; NULL if memory runs out.
 void *mote_arena_allocate(arena *memory, size_t count, size_t size);
 char *mote_arena_text(arena *memory, const char *text, size_t length);
 void mote_arena_release(arena *memory);
@@ -38,7 +38,7 @@ void mote_arena_release(arena *memory);
         int capacity; \
     }
 
-// Appends an item; false on a refusal.
+// Appends an item; false if memory runs out.
 #define PUSH(memory, list, ...)                                                          \
     (((list).count < (list).capacity ||                                                  \
       mote_arena_grow(memory, &(list).items, &(list).capacity, sizeof *(list).items)) && \

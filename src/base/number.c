@@ -8,12 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// No number midway between two doubles has this many. So of any further digits, it matters only
-// whether all are 0.
+// No number midway between two doubles has this many digits. So of any further digits, it matters
+// only whether all are 0.
 #define MAX_DIGITS 800
 
 #define MAX_EXPONENT 100000
-#define POINTLESS_SIZE (MAX_DIGITS + 32)
+#define NORMALIZED_SIZE (MAX_DIGITS + 32)
 
 static bool digit_at(const char *at, const char *end) {
     return at < end && *at >= '0' && *at <= '9';
@@ -35,11 +35,12 @@ static const char *scan_exponent(const char *text, const char *end, long long *e
     return at;
 }
 
-static size_t remove_point(const char *text, const char *end, char pointless[POINTLESS_SIZE]) {
+static size_t remove_decimal_point(const char *text, const char *end,
+                                   char normalized[NORMALIZED_SIZE]) {
     const char *at = skip_sign(text, end);
     int length = 0;
-    pointless[length++] = at > text && *text == '-' ? '-' : '+';
-    pointless[length++] = '0';
+    normalized[length++] = at > text && *text == '-' ? '-' : '+';
+    normalized[length++] = '0';
 
     long long exponent = 0;
     bool has_digit = false;
@@ -55,18 +56,18 @@ static size_t remove_point(const char *text, const char *end, char pointless[POI
         if (length == MAX_DIGITS) {
             exponent++;
             if (*at != '0')
-                pointless[length - 1] = *at;
+                normalized[length - 1] = *at;
         } else if (length > 2 || *at != '0') {
-            pointless[length++] = *at;
+            normalized[length++] = *at;
         }
     }
 
     at = scan_exponent(at, end, &exponent);
-    snprintf(pointless + length, POINTLESS_SIZE - length, "e%lld", exponent);
+    snprintf(normalized + length, NORMALIZED_SIZE - length, "e%lld", exponent);
     return has_digit ? (size_t)(at - text) : 0;
 }
 
-// Reads a number whose digits and power of ten are both exact doubles, and gives 0 for any other.
+// Reads a number whose digits and power of ten are both exact doubles, and returns 0 for any other.
 static size_t scan_short(const char *text, const char *end, double *value) {
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -95,7 +96,7 @@ static size_t scan_short(const char *text, const char *end, double *value) {
     return at - text;
 }
 
-// Only from here can rounding a second time, to a float, go the wrong way.
+// Only for such a value can rounding a second time, to a float, go the wrong way.
 static bool is_midway_between_floats(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
@@ -107,9 +108,9 @@ size_t mote_scan_double(const char *text, const char *end, double *value) {
     if (length)
         return length;
 
-    char pointless[POINTLESS_SIZE];
-    length = remove_point(text, end, pointless);
-    *value = strtod(pointless, NULL);
+    char normalized[NORMALIZED_SIZE];
+    length = remove_decimal_point(text, end, normalized);
+    *value = strtod(normalized, NULL);
     return length;
 }
 
@@ -121,8 +122,8 @@ size_t mote_scan_float(const char *text, const char *end, float *value) {
         return length;
     }
 
-    char pointless[POINTLESS_SIZE];
-    length = remove_point(text, end, pointless);
-    *value = strtof(pointless, NULL);
+    char normalized[NORMALIZED_SIZE];
+    length = remove_decimal_point(text, end, normalized);
+    *value = strtof(normalized, NULL);
     return length;
 }

@@ -1,4 +1,4 @@
-// The entries of a ledger. All come down to `enter`.
+// Serializes each type of field. All go through `transfer`.
 #include "base/serializer.h"
 
 #include "base/checksum.h"
@@ -11,13 +11,13 @@ void mote_serialize_refuse(serializer *stream, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     if (!stream->has_failed)
-        mote_report_list(stream->error, MOTE_ERROR_INPUT, NOWHERE, format, arguments);
+        mote_vreport(stream->error, MOTE_ERROR_INPUT, NOWHERE, format, arguments);
     va_end(arguments);
     stream->has_failed = true;
 }
 
-static void refuse_part(serializer *stream, const char *verdict, const char *what,
-                        const char *fault) {
+static void refuse_field(serializer *stream, const char *verdict, const char *what,
+                         const char *fault) {
     if (stream->system)
         mote_serialize_refuse(stream, "the snapshot is %s: in \"%s\", %s %s", verdict,
                               stream->system, what, fault);
@@ -27,12 +27,12 @@ static void refuse_part(serializer *stream, const char *verdict, const char *wha
 
 void mote_serialize_require(serializer *stream, bool holds, const char *what) {
     if (!holds && stream->task == SERIALIZE_CHECK)
-        refuse_part(stream, "malformed", what, "is out of range");
+        refuse_field(stream, "malformed", what, "is out of range");
 }
 
-static const uint8_t *take(serializer *stream, void *field, uint64_t size) {
+static const uint8_t *read_bytes(serializer *stream, void *field, uint64_t size) {
     if (size > stream->size - stream->at)
-        refuse_part(stream, "malformed", "the state", "runs past its end");
+        refuse_field(stream, "malformed", "the state", "runs past its end");
     if (stream->has_failed)
         return NULL;
 
@@ -43,9 +43,9 @@ static const uint8_t *take(serializer *stream, void *field, uint64_t size) {
     return found;
 }
 
-static const uint8_t *enter(serializer *stream, void *field, uint64_t size) {
+static const uint8_t *transfer(serializer *stream, void *field, uint64_t size) {
     if (serializer_reads(stream))
-        return take(stream, field, size);
+        return read_bytes(stream, field, size);
 
     if (stream->task == SERIALIZE_SAVE && size > 0)
         memcpy(stream->to + stream->at, field, (size_t)size);
@@ -56,7 +56,7 @@ static const uint8_t *enter(serializer *stream, void *field, uint64_t size) {
 }
 
 const uint8_t *mote_serialize_words(serializer *stream, void *words, size_t count) {
-    return enter(stream, words, (uint64_t)count * sizeof(uint32_t));
+    return transfer(stream, words, (uint64_t)count * sizeof(uint32_t));
 }
 
 void mote_serialize_floats(serializer *stream, float *values, size_t count, float min, float max,
@@ -87,27 +87,27 @@ void mote_serialize_ints(serializer *stream, int32_t *values, size_t count, int3
     mote_serialize_require(stream, !faults, what);
 }
 
-static void enter_value(serializer *stream, void *field, void *value, size_t size) {
-    const uint8_t *found = enter(stream, field, size);
+static void transfer_value(serializer *stream, void *field, void *value, size_t size) {
+    const uint8_t *found = transfer(stream, field, size);
     memcpy(value, found ? (const void *)found : field, size);
 }
 
 uint32_t mote_serialize_word(serializer *stream, uint32_t *value) {
     uint32_t found;
-    enter_value(stream, value, &found, sizeof found);
+    transfer_value(stream, value, &found, sizeof found);
     return found;
 }
 
 uint64_t mote_serialize_long(serializer *stream, uint64_t *value) {
     uint64_t found;
-    enter_value(stream, value, &found, sizeof found);
+    transfer_value(stream, value, &found, sizeof found);
     return found;
 }
 
 int mote_serialize_int(serializer *stream, int *value, int min, int max, const char *what) {
     int32_t found;
     _Static_assert(sizeof found == sizeof *value, "an int is a word");
-    enter_value(stream, value, &found, sizeof found);
+    transfer_value(stream, value, &found, sizeof found);
     mote_serialize_require(stream, found >= min && found <= max, what);
     return stream->has_failed ? min : found;
 }
@@ -115,7 +115,7 @@ int mote_serialize_int(serializer *stream, int *value, int min, int max, const c
 double mote_serialize_double(serializer *stream, double *value, double min, double max,
                              const char *what) {
     double found;
-    enter_value(stream, value, &found, sizeof found);
+    transfer_value(stream, value, &found, sizeof found);
     mote_serialize_require(stream, found >= min && found <= max, what);
     return stream->has_failed ? min : found;
 }
@@ -136,7 +136,7 @@ serializer_name mote_serialize_name(serializer *stream, const char *name) {
     int length =
         mote_serialize_int(stream, &(int){(int)strlen(name)}, 0, INT32_MAX, "a name's length");
     const uint8_t *found =
-        enter(stream, serializer_reads(stream) ? NULL : (char *)name, (uint64_t)length);
+        transfer(stream, serializer_reads(stream) ? NULL : (char *)name, (uint64_t)length);
     return stream->has_failed ? (serializer_name){"", 0}
                               : (serializer_name){found ? (const char *)found : name, length};
 }
@@ -149,10 +149,10 @@ void mote_serialize_label(serializer *stream, const char *name, const char *what
     char fault[2 * LONGEST_SHOWN_NAME + 32];
     snprintf(fault, sizeof fault, "is \"%.*s\" there, and \"%.*s\" here",
              MIN(found.length, LONGEST_SHOWN_NAME), found.text, LONGEST_SHOWN_NAME, name);
-    refuse_part(stream, "of another effect", what, fault);
+    refuse_field(stream, "of another effect", what, fault);
 }
 
 void mote_serialize_match(serializer *stream, uint32_t value, const char *what) {
     if (mote_serialize_word(stream, &(uint32_t){value}) != value)
-        refuse_part(stream, "of another effect", what, "differs");
+        refuse_field(stream, "of another effect", what, "differs");
 }

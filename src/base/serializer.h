@@ -1,21 +1,22 @@
-// One description of some running state, which serves to measure, save, hash, check and restore it.
+// A two-way serializer: one function per piece of state measures, saves, hashes, checks and
+// restores it.
 //
-// A description is a function that enters each field in the ledger, in a fixed order:
+// Such a function passes each field to a mote_serialize_* call, in a fixed order:
 //
-//     int count = mote_serialize_count(book, &pile->count, pile->capacity, "the count");
-//     mote_serialize_floats(book, pile->heights, count, 0, FLT_MAX, "a height");
+//     int count = mote_serialize_count(stream, &pile->count, pile->capacity, "the count");
+//     mote_serialize_floats(stream, pile->heights, count, 0, FLT_MAX, "a height");
 //
-// An entry returns the snapshot's value while one is read, and else the field's. It changes the
-// field only to restore it, which follows a check of the whole. So go by what entries return, and
-// give each field the range that keeps its users within their arrays.
+// Each call returns the snapshot's value when reading, and otherwise the field's. It changes the
+// field only when restoring, which follows a check of the whole snapshot. So use what the calls
+// return, and give each field a range that keeps its users within their arrays.
 //
-// Descriptions are the layout of snapshots, which is permanent: see docs/snapshots.md.
+// The order of the calls is the snapshot format, which is permanent: see docs/snapshots.md.
 #pragma once
 
 #include "base/error.h"
 
 typedef enum serializer_task {
-    SERIALIZE_LIMIT, // measures it with every count at its most
+    SERIALIZE_LIMIT, // measures the size with every count at its maximum
     SERIALIZE_SIZE,
     SERIALIZE_SAVE,
     SERIALIZE_HASH,
@@ -31,11 +32,11 @@ typedef struct serializer {
     uint64_t at;
 
     uint64_t hash;
-    bool is_unhashed; // the entries that are made meanwhile
+    bool is_unhashed; // while set, fields are left out of the hash
 
     const char *system; // for messages; may be NULL
     mote_error *error;
-    bool has_failed; // from then on, entries give the least of their range
+    bool has_failed; // from then on, calls return the minimum of their range
 } serializer;
 
 static inline bool serializer_reads(const serializer *stream) {
@@ -56,12 +57,13 @@ static inline uint32_t word_among(const uint8_t *words, size_t index) {
     return word;
 }
 
-// Only the first refusal is reported. The second is that of a value that no sim can have.
+// Each rejects the snapshot; only the first error is reported. mote_serialize_require does so
+// unless `holds`, for a value that no sim can have.
 void mote_serialize_refuse(serializer *stream, const char *format, ...) PRINTF_LIKE(2);
 void mote_serialize_require(serializer *stream, bool holds, const char *what);
 
-// Any bits. While reading, this gives them as they lie in the snapshot, and else NULL. To take
-// them only from there, pass no `words`.
+// Words with no range check. When reading, returns where they lie in the snapshot, and otherwise
+// NULL. Pass NULL `words` to read them only from there.
 const uint8_t *mote_serialize_words(serializer *stream, void *words, size_t count);
 
 void mote_serialize_floats(serializer *stream, float *values, size_t count, float min, float max,
@@ -79,8 +81,8 @@ double mote_serialize_double(serializer *stream, double *value, double min, doub
 // An int that says how much follows.
 int mote_serialize_count(serializer *stream, int *value, int max, const char *what);
 
-// How many of so many entries of one size to visit: 1 will do to measure them. Call
-// serializer_end_run after them, with `book->at` from before.
+// How many of `count` records of equal size to visit: 1 is enough to measure them. Call
+// serializer_end_run after them, with `stream->at` from before.
 static inline int serializer_run(const serializer *stream, int count) {
     return serializer_measures(stream) ? MIN(count, 1) : count;
 }
@@ -97,10 +99,10 @@ typedef struct serializer_name {
 
 serializer_name mote_serialize_name(serializer *stream, const char *name);
 
-static inline bool is_named(serializer_name given, const char *name) {
-    return strlen(name) == (size_t)given.length && memcmp(given.text, name, given.length) == 0;
+static inline bool is_named(serializer_name stored, const char *name) {
+    return strlen(name) == (size_t)stored.length && memcmp(stored.text, name, stored.length) == 0;
 }
 
-// Each refuses the snapshot as another effect's, unless it has the same.
+// Each rejects the snapshot as another effect's, unless it holds the same name or value.
 void mote_serialize_label(serializer *stream, const char *name, const char *what);
 void mote_serialize_match(serializer *stream, uint32_t value, const char *what);

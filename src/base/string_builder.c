@@ -6,7 +6,7 @@
 
 #define FIRST_CAPACITY 4096
 
-static bool make_room(string_builder *text, size_t length) {
+static bool reserve(string_builder *text, size_t length) {
     if (text->failed || text->length + length < text->capacity)
         return !text->failed;
 
@@ -24,14 +24,14 @@ static bool make_room(string_builder *text, size_t length) {
 }
 
 void mote_string_append(string_builder *text, const char *bytes, size_t length) {
-    if (make_room(text, length)) {
+    if (reserve(text, length)) {
         memcpy(text->bytes + text->length, bytes, length);
         text->length += length;
     }
 }
 
 VPRINTF_LIKE(2)
-static void print_list(string_builder *text, const char *format, va_list arguments) {
+static void vprint(string_builder *text, const char *format, va_list arguments) {
     bool is_new_line = text->length == 0 || text->bytes[text->length - 1] == '\n';
     for (int i = 0; is_new_line && i < text->depth; i++)
         mote_string_append(text, "    ", 4);
@@ -39,7 +39,7 @@ static void print_list(string_builder *text, const char *format, va_list argumen
     va_list again;
     va_copy(again, arguments);
     size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    if (make_room(text, length))
+    if (reserve(text, length))
         text->length += (size_t)vsnprintf(text->bytes + text->length, length + 1, format, again);
     va_end(again);
 }
@@ -47,7 +47,7 @@ static void print_list(string_builder *text, const char *format, va_list argumen
 void mote_string_print(string_builder *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_list(text, format, arguments);
+    vprint(text, format, arguments);
     va_end(arguments);
 }
 
@@ -56,7 +56,7 @@ void mote_string_line(string_builder *text, const char *format, ...) {
 
     va_list arguments;
     va_start(arguments, format);
-    print_list(text, format, arguments);
+    vprint(text, format, arguments);
     va_end(arguments);
 
     text_gap(text);

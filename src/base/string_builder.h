@@ -3,7 +3,8 @@
 
 #include "base/memory.h"
 
-// Start with {.memory = memory}. After a refusal, which the arena reports, nothing more is added.
+// Start with {.memory = memory}. After a failed allocation, which the arena reports, nothing more
+// is added.
 typedef struct string_builder {
     arena *memory;
     bool failed;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #define LONGEST_NAME 48
-#define MOST_CHOICES 20
+#define MAX_CHOICES 20
 
 static int fold_case(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
@@ -41,9 +41,10 @@ static bool abbreviates(const char *part, const char *whole) {
 
 void mote_suggest(suggestion *search, const char *valid) {
     size_t used = strlen(search->choices);
-    size_t room = sizeof search->choices - used;
-    if ((size_t)snprintf(search->choices + used, room, "%s%s", used ? ", " : "", valid) >= room)
-        search->offers = MOST_CHOICES;
+    size_t remaining = sizeof search->choices - used;
+    if ((size_t)snprintf(search->choices + used, remaining, "%s%s", used ? ", " : "", valid) >=
+        remaining)
+        search->offers = MAX_CHOICES;
     search->offers++;
 
     // About a third of the letters may be wrong.
@@ -62,7 +63,7 @@ void mote_suggest(suggestion *search, const char *valid) {
 const char *mote_suggestion_hint(suggestion *search) {
     if (search->nearest)
         snprintf(search->hint, sizeof search->hint, "; did you mean \"%s\"?", search->nearest);
-    else if (search->offers > 0 && search->offers <= MOST_CHOICES)
+    else if (search->offers > 0 && search->offers <= MAX_CHOICES)
         snprintf(search->hint, sizeof search->hint, "; the choices are %s", search->choices);
     return search->hint;
 }

@@ -1,5 +1,5 @@
-// Builds the tree from the top, by the surface area heuristic over bins (Wald, "On fast
-// construction of SAH-based bounding volume hierarchies", 2007).
+// Builds a bounding volume hierarchy from the top, by the surface area heuristic over bins (Wald,
+// "On fast construction of SAH-based bounding volume hierarchies", 2007).
 #include "data/bvh.h"
 
 #include "math/components.h"
@@ -12,8 +12,9 @@
 
 #define WORDS(type) ((int)(sizeof(type) / sizeof(uint32_t)))
 
-// Below this the triangles are halved as they come. Nine more levels then hold any mesh.
-#define MOST_CHOSEN_LEVELS (TREE_MOST_LEVELS - 10)
+// Below this depth the triangles are halved in their given order. Nine more levels then hold any
+// mesh.
+#define MAX_SAH_DEPTH (TREE_MAX_DEPTH - 10)
 
 typedef struct item {
     mote_aabb3 box;
@@ -39,7 +40,7 @@ typedef struct builder {
     LIST(tree_node) nodes;
 } builder;
 
-static const mote_aabb3 nothing = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+static const mote_aabb3 empty_box = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 
 // In doubles, since a sliver's normal cancels in floats.
 static bool find_normal(tree_triangle *of) {
@@ -70,7 +71,7 @@ tree_triangle *mote_list_triangles(arena *memory, const placed_mesh *from, int *
     return listed;
 }
 
-static mote_aabb3 join(mote_aabb3 a, mote_aabb3 b) {
+static mote_aabb3 box_union(mote_aabb3 a, mote_aabb3 b) {
     return (mote_aabb3){mote_vec3_min(a.min, b.min), mote_vec3_max(a.max, b.max)};
 }
 
@@ -84,8 +85,8 @@ static float centre_of(const item *of, int axis) {
 }
 
 static int bin_of(const split *along, const item *placed) {
-    float spot = (centre_of(placed, along->axis) - along->start) * along->scale;
-    return spot < BINS - 1 ? (int)spot : BINS - 1;
+    float position = (centre_of(placed, along->axis) - along->start) * along->scale;
+    return position < BINS - 1 ? (int)position : BINS - 1;
 }
 
 // Replaces `best` if this axis has a cheaper split.
@@ -100,33 +101,33 @@ static void try_axis(const item *items, int count, int axis, split *best) {
 
     bin bins[BINS];
     for (int i = 0; i < BINS; i++)
-        bins[i] = (bin){nothing, 0};
+        bins[i] = (bin){empty_box, 0};
     for (int i = 0; i < count; i++) {
         bin *into = &bins[bin_of(&tried, &items[i])];
-        *into = (bin){join(into->box, items[i].box), into->count + 1};
+        *into = (bin){box_union(into->box, items[i].box), into->count + 1};
     }
 
     float costs_after[BINS];
-    bin side = {nothing, 0};
+    bin side = {empty_box, 0};
     for (int i = BINS - 1; i > 0; i--) {
-        side = (bin){join(side.box, bins[i].box), side.count + bins[i].count};
+        side = (bin){box_union(side.box, bins[i].box), side.count + bins[i].count};
         costs_after[i - 1] = cost_of(side);
     }
 
-    side = (bin){nothing, 0};
+    side = (bin){empty_box, 0};
     for (tried.last_bin = 0; tried.last_bin < BINS - 1; tried.last_bin++) {
         bin added = bins[tried.last_bin];
-        side = (bin){join(side.box, added.box), side.count + added.count};
+        side = (bin){box_union(side.box, added.box), side.count + added.count};
         tried.cost = cost_of(side) + costs_after[tried.last_bin];
         if (added.count > 0 && side.count < count && tried.cost < best->cost)
             *best = tried;
     }
 }
 
-// Moves the first child's items to the front, and gives their count.
-static int divide(item *items, int count, int level) {
+// Moves the first child's items to the front, and returns their count.
+static int partition(item *items, int count, int level) {
     split best = {.cost = FLT_MAX};
-    for (int axis = 0; axis < 3 && count > 2 && level < MOST_CHOSEN_LEVELS; axis++)
+    for (int axis = 0; axis < 3 && count > 2 && level < MAX_SAH_DEPTH; axis++)
         try_axis(items, count, axis, &best);
     if (best.cost == FLT_MAX)
         return count / 2;
@@ -142,7 +143,7 @@ static int divide(item *items, int count, int level) {
     return first;
 }
 
-// Splits the largest group until the node is full, and gives the count of groups.
+// Splits the largest group until the node is full, and returns the count of groups.
 static int group_items(item *items, int count, int level, int starts[TREE_WIDTH + 1]) {
     int groups = MIN(count, TREE_WIDTH);
     for (int i = 0; i <= groups; i++)
@@ -160,12 +161,12 @@ static int group_items(item *items, int count, int level, int starts[TREE_WIDTH 
         int start = starts[largest];
         int size = starts[largest + 1] - start;
         memmove(&starts[largest + 2], &starts[largest + 1], (groups - largest) * sizeof *starts);
-        starts[largest + 1] = start + divide(items + start, size, level);
+        starts[largest + 1] = start + partition(items + start, size, level);
     }
     return groups;
 }
 
-// Until all is built, a triangle's link is ~ its item's index. Gives -1 on a refusal.
+// Until all is built, a triangle's link is ~ its item's index. Returns -1 if memory runs out.
 static int add_node(builder *b, item *items, int count, int level) {
     int number = b->nodes.count;
     tree_node added = {0};
@@ -175,10 +176,10 @@ static int add_node(builder *b, item *items, int count, int level) {
     int starts[TREE_WIDTH + 1];
     int groups = group_items(items, count, level, starts);
     for (int i = 0; i < TREE_WIDTH; i++) {
-        mote_aabb3 box = nothing;
+        mote_aabb3 box = empty_box;
         int size = i < groups ? starts[i + 1] - starts[i] : 0;
         for (int k = 0; k < size; k++)
-            box = join(box, items[starts[i] + k].box);
+            box = box_union(box, items[starts[i] + k].box);
 
         const float sides[6] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
         for (int k = 0; k < 6; k++)
@@ -196,9 +197,9 @@ bool mote_build_bvh(arena *memory, arena *scratch, const tree_triangle *triangle
                     bvh *built) {
     builder b = {.scratch = scratch, .items = NEW_ARRAY(scratch, item, count)};
     for (int i = 0; i < count && b.items; i++) {
-        b.items[i] = (item){nothing, i};
+        b.items[i] = (item){empty_box, i};
         for (const mote_vec3 *at = triangles[i].corners; at < triangles[i].corners + 3; at++)
-            b.items[i].box = join(b.items[i].box, (mote_aabb3){*at, *at});
+            b.items[i].box = box_union(b.items[i].box, (mote_aabb3){*at, *at});
     }
     if (!b.items || add_node(&b, b.items, count, 0) < 0)
         return false;

@@ -1,4 +1,4 @@
-// Builds the tree of data/mesh_tree.h.
+// Builds the bounding volume hierarchy (BVH) that data/mesh_tree.h lays out.
 #pragma once
 
 #include "data/mesh.h"
@@ -13,9 +13,9 @@ typedef struct bvh {
     const tree_triangle *triangles; // among the words
 } bvh;
 
-// The triangles that have an area, with their unit normals; NULL if `memory` refuses.
+// The triangles that have an area, with their unit normals; NULL if memory runs out.
 tree_triangle *mote_list_triangles(arena *memory, const placed_mesh *from, int *count);
 
-// For one triangle or more. False if an arena refuses.
+// For one triangle or more. False if memory runs out.
 bool mote_build_bvh(arena *memory, arena *scratch, const tree_triangle *triangles, int count,
                     bvh *built);

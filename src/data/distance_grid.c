@@ -1,5 +1,6 @@
-// Cells near a triangle find their nearest point on it, and hand it on to the rest. The sign comes
-// from counting crossings along each axis, so that a small hole spoils only one vote of three.
+// Bakes a signed distance field. Cells near a triangle find their nearest point on it, which is
+// then propagated to the other cells. The sign comes from counting crossings along each axis, so
+// that a small hole spoils only one vote of three.
 #include "data/distance_grid.h"
 
 #include <float.h>
@@ -31,7 +32,7 @@ static float squared_distance(mote_vec3 a, mote_vec3 b) {
     return mote_vec3_length_squared(mote_vec3_sub(a, b));
 }
 
-static void offer(const baker *b, int cell, mote_vec3 centre, mote_vec3 point) {
+static void update_nearest(const baker *b, int cell, mote_vec3 centre, mote_vec3 point) {
     float squared = squared_distance(centre, point);
     if (squared < b->squared[cell]) {
         b->squared[cell] = squared;
@@ -39,102 +40,105 @@ static void offer(const baker *b, int cell, mote_vec3 centre, mote_vec3 point) {
     }
 }
 
-static void offer_triangle(const baker *b, int cell, mote_vec3 centre, const corners *of,
-                           mote_vec3 normal) {
-    float height = mote_vec3_dot(mote_vec3_sub(centre, vector_of(of->at[0])), normal);
+static void update_from_triangle(const baker *b, int cell, mote_vec3 centre,
+                                 const corners *triangle, mote_vec3 normal) {
+    float height = mote_vec3_dot(mote_vec3_sub(centre, vector_of(triangle->at[0])), normal);
     if (fabsf(height) > BAND || height * height >= b->squared[cell])
         return;
 
     bool is_over_face = true;
     for (int k = 0; k < 3; k++) {
-        mote_vec3 start = vector_of(of->at[k]);
-        mote_vec3 edge = mote_vec3_sub(vector_of(of->at[(k + 1) % 3]), start);
+        mote_vec3 start = vector_of(triangle->at[k]);
+        mote_vec3 edge = mote_vec3_sub(vector_of(triangle->at[(k + 1) % 3]), start);
         mote_vec3 offset = mote_vec3_sub(centre, start);
         if (mote_vec3_dot(mote_vec3_cross(edge, offset), normal) > 0)
             continue;
 
         float along = mote_vec3_dot(offset, edge) / MAX(mote_vec3_length_squared(edge), FLT_MIN);
-        offer(b, cell, centre, mote_vec3_add_scaled(start, edge, MIN(MAX(along, 0.0f), 1.0f)));
+        update_nearest(b, cell, centre,
+                       mote_vec3_add_scaled(start, edge, MIN(MAX(along, 0.0f), 1.0f)));
         is_over_face = false;
     }
     if (is_over_face)
-        offer(b, cell, centre, mote_vec3_add_scaled(centre, normal, -height));
+        update_nearest(b, cell, centre, mote_vec3_add_scaled(centre, normal, -height));
 }
 
-static void find_range(const baker *b, const corners *of, float reach, int first[3], int last[3]) {
+static void find_range(const baker *b, const corners *triangle, float reach, int first[3],
+                       int last[3]) {
     for (int axis = 0; axis < 3; axis++) {
-        float least = MIN(MIN(of->at[0][axis], of->at[1][axis]), of->at[2][axis]);
-        float most = MAX(MAX(of->at[0][axis], of->at[1][axis]), of->at[2][axis]);
+        float least = MIN(MIN(triangle->at[0][axis], triangle->at[1][axis]), triangle->at[2][axis]);
+        float most = MAX(MAX(triangle->at[0][axis], triangle->at[1][axis]), triangle->at[2][axis]);
         first[axis] = MAX((int)ceilf(least - reach), 0);
         last[axis] = MIN((int)floorf(most + reach), b->size[axis] - 1);
     }
 }
 
-static void measure_nearby(const baker *b, const corners *of, mote_vec3 normal) {
+static void measure_nearby(const baker *b, const corners *triangle, mote_vec3 normal) {
     int first[3];
     int last[3];
-    find_range(b, of, BAND, first, last);
+    find_range(b, triangle, BAND, first, last);
     for (int z = first[2]; z <= last[2]; z++)
         for (int y = first[1]; y <= last[1]; y++)
             for (int x = first[0]; x <= last[0]; x++)
-                offer_triangle(b, x + y * b->stride[1] + z * b->stride[2],
-                               mote_vec3_make((float)x, (float)y, (float)z), of, normal);
+                update_from_triangle(b, x + y * b->stride[1] + z * b->stride[2],
+                                     mote_vec3_make((float)x, (float)y, (float)z), triangle,
+                                     normal);
 }
 
-// Each line along an axis in turn, as its first cell and that cell's place.
-static int line_start(const baker *b, int axis, int line, float spot[3]) {
+// Each line along an axis in turn, as its first cell and that cell's position.
+static int line_start(const baker *b, int axis, int line, float position[3]) {
     int u = (axis + 1) % 3;
     int v = (axis + 2) % 3;
     int row = line / b->size[u];
-    spot[axis] = 0;
-    spot[u] = (float)(line % b->size[u]);
-    spot[v] = (float)row;
+    position[axis] = 0;
+    position[u] = (float)(line % b->size[u]);
+    position[v] = (float)row;
     return line % b->size[u] * b->stride[u] + row * b->stride[v];
 }
 
-static void spread(const baker *b, int axis) {
+static void propagate(const baker *b, int axis) {
     int length = b->size[axis];
     for (int line = 0; line < b->cell_count / length; line++) {
-        float spot[3];
-        int start = line_start(b, axis, line, spot);
+        float position[3];
+        int start = line_start(b, axis, line, position);
 
-        // There and back.
+        // Forward along the line, and then backward.
         for (int i = 1, from = start; i < 2 * length - 1; i++) {
             int along = i < length ? i : 2 * length - 2 - i;
             int cell = start + along * b->stride[axis];
-            spot[axis] = (float)along;
+            position[axis] = (float)along;
             if (b->squared[from] < FLT_MAX)
-                offer(b, cell, vector_of(spot), b->nearest[from]);
+                update_nearest(b, cell, vector_of(position), b->nearest[from]);
             from = cell;
         }
     }
 }
 
 // The lines pass a little off the centres, so that they meet no edge of a mesh that fits the grid.
-static void count_crossings(const baker *b, const corners *of, int axis) {
+static void count_crossings(const baker *b, const corners *triangle, int axis) {
     int u = (axis + 1) % 3;
     int v = (axis + 2) % 3;
     int first[3];
     int last[3];
-    find_range(b, of, 0.01f, first, last);
+    find_range(b, triangle, 0.01f, first, last);
 
     for (int row = first[v]; row <= last[v]; row++) {
         for (int column = first[u]; column <= last[u]; column++) {
             double x = column + 0.000137035999;
             double y = row + 0.000271828183;
             double sum = 0;
-            double spot = 0;
+            double position = 0;
             int sign = 0;
             for (int k = 0; k < 3; k++) {
-                const float *p = of->at[(k + 1) % 3];
-                const float *q = of->at[(k + 2) % 3];
+                const float *p = triangle->at[(k + 1) % 3];
+                const float *q = triangle->at[(k + 2) % 3];
                 double weight = (p[u] - x) * (q[v] - y) - (p[v] - y) * (q[u] - x);
                 sum += weight;
-                spot += weight * of->at[k][axis];
+                position += weight * triangle->at[k][axis];
                 sign += (weight > 0) - (weight < 0);
             }
             if (sign == 3 || sign == -3)
-                b->crossings[(int)ceil(spot / sum) * b->stride[axis] + column * b->stride[u] +
+                b->crossings[(int)ceil(position / sum) * b->stride[axis] + column * b->stride[u] +
                              row * b->stride[v]] += sign / 3;
         }
     }
@@ -143,8 +147,8 @@ static void count_crossings(const baker *b, const corners *of, int axis) {
 // A line that does not come out as often as it went in has met a hole, and abstains.
 static void vote(const baker *b, int axis) {
     for (int line = 0; line < b->cell_count / b->size[axis]; line++) {
-        float spot[3];
-        int start = line_start(b, axis, line, spot);
+        float position[3];
+        int start = line_start(b, axis, line, position);
         int end = start + b->size[axis] * b->stride[axis];
         int total = 0;
         for (int cell = start; cell < end; cell += b->stride[axis])
@@ -159,7 +163,7 @@ static void vote(const baker *b, int axis) {
     }
 }
 
-// Gives the size of a cell, and the centre of the first.
+// Returns the size of a cell, and sets `origin` to the centre of the first.
 static double lay_out(const tree_triangle *triangles, int count, int resolution, texels *grid,
                       double origin[3]) {
     mote_vec3 low = triangles[0].corners[0];
@@ -183,10 +187,11 @@ static double lay_out(const tree_triangle *triangles, int count, int resolution,
     return cell;
 }
 
-static corners in_cells(const tree_triangle *of, const double origin[3], double cell) {
+static corners in_cells(const tree_triangle *triangle, const double origin[3], double cell) {
     corners placed;
     for (int k = 0; k < 3; k++) {
-        const float at[3] = {of->corners[k].x, of->corners[k].y, of->corners[k].z};
+        const float at[3] = {triangle->corners[k].x, triangle->corners[k].y,
+                             triangle->corners[k].z};
         for (int axis = 0; axis < 3; axis++)
             placed.at[k][axis] = (float)((at[axis] - origin[axis]) / cell);
     }
@@ -221,7 +226,7 @@ bool mote_bake_distances(arena *memory, arena *scratch, const tree_triangle *tri
         vote(&b, axis);
     }
     for (int i = 0; i < 6; i++)
-        spread(&b, i % 3);
+        propagate(&b, i % 3);
 
     *inside = 0;
     grid->channels[0] = b.squared;

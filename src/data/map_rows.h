@@ -16,16 +16,17 @@ typedef struct map_draft {
 
 bool mote_map_check_size(int64_t width, int64_t height, source_location where, mote_error *error);
 
-// Checks the size, and makes room for the costs.
+// Checks the size, and allocates the costs.
 bool mote_map_begin(map_draft *draft, int64_t width, int64_t height, source_location where);
 
-// The characters of the UTF-8 text from `start` to the end of its line.
+// Counts the characters of the UTF-8 text from `start` to the end of its line.
 int64_t mote_map_row_width(source_location start);
 
-// Whether that text is so many cells wide, but for blanks after them.
+// Whether the line at `start` is `width` cells wide, ignoring trailing blanks.
 bool mote_map_check_row(int width, source_location start, mote_error *error);
 
-// Checks that text and reads it as one row. What the legend leaves out has its usual cost.
+// Checks the line at `start` and reads it as one row. What the legend leaves out has its usual
+// cost.
 bool mote_map_read_row(map_draft *draft, int row, source_location start);
 
 // The start of the next line, or the end of the text.

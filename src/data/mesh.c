@@ -13,10 +13,10 @@ static void sort_edges(const mesh_edge *from, mesh_edge *to, int count, int end,
         to[starts[from[i].ends[end]]++] = from[i];
 }
 
-static int list_sides(const mesh *linked, mesh_edge *sides) {
+static int list_sides(const mesh *topology, mesh_edge *sides) {
     int count = 0;
-    for (int i = 0; i < linked->triangle_count; i++) {
-        const uint32_t *corners = linked->triangles + 3 * i;
+    for (int i = 0; i < topology->triangle_count; i++) {
+        const uint32_t *corners = topology->triangles + 3 * i;
         for (int k = 0; k < 3; k++) {
             uint32_t a = corners[k];
             uint32_t b = corners[(k + 1) % 3];
@@ -42,29 +42,29 @@ static int merge_sides(mesh_edge *sides, int count) {
     return merged;
 }
 
-mesh_edge *mote_list_edges(arena *memory, const mesh *linked, int *count) {
-    size_t room = 3 * (size_t)linked->triangle_count;
+mesh_edge *mote_list_edges(arena *memory, const mesh *topology, int *count) {
+    size_t capacity = 3 * (size_t)topology->triangle_count;
     arena scratch = {.context = memory->context, .error = memory->error};
-    mesh_edge *edges = NEW_ARRAY(memory, mesh_edge, room);
-    mesh_edge *spare = NEW_ARRAY(&scratch, mesh_edge, room);
-    int *starts = NEW_ARRAY(&scratch, int, (size_t)linked->point_count + 1);
+    mesh_edge *edges = NEW_ARRAY(memory, mesh_edge, capacity);
+    mesh_edge *spare = NEW_ARRAY(&scratch, mesh_edge, capacity);
+    int *starts = NEW_ARRAY(&scratch, int, (size_t)topology->point_count + 1);
 
-    bool has_room = edges && spare && starts;
-    if (has_room) {
-        int sides = list_sides(linked, edges);
-        sort_edges(edges, spare, sides, 1, starts, linked->point_count);
-        sort_edges(spare, edges, sides, 0, starts, linked->point_count);
+    bool is_allocated = edges && spare && starts;
+    if (is_allocated) {
+        int sides = list_sides(topology, edges);
+        sort_edges(edges, spare, sides, 1, starts, topology->point_count);
+        sort_edges(spare, edges, sides, 0, starts, topology->point_count);
         *count = merge_sides(edges, sides);
     }
 
     mote_arena_release(&scratch);
-    return has_room ? edges : NULL;
+    return is_allocated ? edges : NULL;
 }
 
-void mote_mesh_normals(const mesh *linked, const mote_vec3 *positions, mote_vec3 *normals) {
-    memset(normals, 0, linked->point_count * sizeof *normals);
-    for (int i = 0; i < linked->triangle_count; i++) {
-        const uint32_t *corners = linked->triangles + 3 * i;
+void mote_mesh_normals(const mesh *topology, const mote_vec3 *positions, mote_vec3 *normals) {
+    memset(normals, 0, topology->point_count * sizeof *normals);
+    for (int i = 0; i < topology->triangle_count; i++) {
+        const uint32_t *corners = topology->triangles + 3 * i;
         mote_vec3 area =
             mote_vec3_cross(mote_vec3_sub(positions[corners[1]], positions[corners[0]]),
                             mote_vec3_sub(positions[corners[2]], positions[corners[0]]));
@@ -75,6 +75,6 @@ void mote_mesh_normals(const mesh *linked, const mote_vec3 *positions, mote_vec3
             normals[corners[k]] = mote_vec3_add(normals[corners[k]], area);
     }
 
-    for (int i = 0; i < linked->point_count; i++)
+    for (int i = 0; i < topology->point_count; i++)
         normals[i] = mote_vec3_normalize(normals[i]);
 }

@@ -1,4 +1,4 @@
-// Lines and triangles over numbered points, and what follows from them alone.
+// Indexed meshes of lines and triangles, and their edges and normals.
 #pragma once
 
 #include "base/memory.h"
@@ -33,9 +33,9 @@ typedef struct mesh_edge {
     uint32_t wings[2]; // its triangles' third corners; the second is NO_POINT unless there are two
 } mesh_edge;
 
-// Each edge of the triangles, once. NULL if `memory` refuses.
-mesh_edge *mote_list_edges(arena *memory, const mesh *linked, int *count);
+// Each edge of the triangles, once. NULL if memory runs out.
+mesh_edge *mote_list_edges(arena *memory, const mesh *topology, int *count);
 
 // Unit normals, weighted by area, and 0 for a point with none. A triangle with a non-finite corner
-// is passed over.
-void mote_mesh_normals(const mesh *linked, const mote_vec3 *positions, mote_vec3 *normals);
+// is skipped.
+void mote_mesh_normals(const mesh *topology, const mote_vec3 *positions, mote_vec3 *normals);

@@ -1,5 +1,5 @@
 // Finds the triangle that stops a point: the first that its centre crosses, or else the nearest
-// that it ends too close to. data/gpu/mesh_sweep.glsl is its twin.
+// that it ends too close to. data/gpu/mesh_sweep.glsl is the GLSL version.
 //
 // Neighbouring points go different ways through a tree, so the lanes hold a node's children.
 #include "base/simd/lanes.h"
@@ -18,7 +18,7 @@ typedef struct search {
     mote_vec3 from;
     mote_vec3 to;
     mote_vec3 path;
-    float slowness[3];
+    float inverse_path[3];
     float above[3]; // the start, moved by the reach
     float below[3];
     int row;
@@ -114,11 +114,11 @@ FORCE_INLINE uint32_t find_children(const tree_node *node, const search *s) {
         vfloat leaves = vf_set(1);
         UNROLL
         for (int axis = 0; axis < 3; axis++) {
-            vfloat slowness = vf_set(s->slowness[axis]);
+            vfloat inverse_path = vf_set(s->inverse_path[axis]);
             vfloat low = vf_sub(vf_load(node->sides[0][axis] + lane), vf_set(s->above[axis]));
             vfloat high = vf_sub(vf_load(node->sides[1][axis] + lane), vf_set(s->below[axis]));
-            low = vf_mul(low, slowness);
-            high = vf_mul(high, slowness);
+            low = vf_mul(low, inverse_path);
+            high = vf_mul(high, inverse_path);
             enters = vf_max(enters, vf_min(low, high));
             leaves = vf_min(leaves, vf_max(low, high));
         }
@@ -134,19 +134,19 @@ typedef struct visit {
     int32_t point;
 } visit;
 
-// A walk is a chain of loads and unpredictable branches, so many are taken a step at a time, side
-// by side. The stack stays sorted by level, and no level has more than one batch's children.
+// A traversal is a chain of loads and unpredictable branches, so many points' traversals are
+// interleaved. The stack stays sorted by level, and no level has more than one batch's children.
 // The analyser cannot follow counts that grow by a comparison.
 // NOLINTBEGIN(clang-analyzer-core.*)
-static void walk(const uint32_t *tree, search *searches, int count) {
-    visit waiting[POINTS_AT_ONCE + VISITS_AT_ONCE * TREE_WIDTH * TREE_MOST_LEVELS];
+static void traverse(const uint32_t *tree, search *searches, int count) {
+    visit waiting[POINTS_AT_ONCE + VISITS_AT_ONCE * TREE_WIDTH * TREE_MAX_DEPTH];
     visit triangles[VISITS_AT_ONCE * TREE_WIDTH + 1];
     for (int i = 0; i < count; i++)
         waiting[i] = (visit){0, i};
 
     while (count > 0) {
         visit taken[VISITS_AT_ONCE];
-        uint32_t met[VISITS_AT_ONCE];
+        uint32_t hits[VISITS_AT_ONCE];
         int taken_count = 0;
         int end = count;
         count = MAX(count - VISITS_AT_ONCE, 0);
@@ -154,19 +154,19 @@ static void walk(const uint32_t *tree, search *searches, int count) {
             visit next = taken[taken_count] = waiting[i];
             uint32_t bits =
                 find_children((const tree_node *)(tree + next.link), &searches[next.point]);
-            met[taken_count] = bits;
+            hits[taken_count] = bits;
             taken_count += bits != 0;
         }
 
         int triangle_count = 0;
         for (int i = 0; i < taken_count;) {
             const tree_node *node = (const tree_node *)(tree + taken[i].link);
-            visit child = {node->children[lowest_bit(met[i])], taken[i].point};
+            visit child = {node->children[lowest_bit(hits[i])], taken[i].point};
             waiting[count] = triangles[triangle_count] = child;
             count += child.link > 0;
             triangle_count += child.link < 0;
-            met[i] &= met[i] - 1;
-            i += met[i] == 0;
+            hits[i] &= hits[i] - 1;
+            i += hits[i] == 0;
         }
         for (int i = 0; i < triangle_count; i++)
             try_triangle(&searches[triangles[i].point],
@@ -185,7 +185,7 @@ static bool begin(search *s, const float *const *in, int row, bool looks_back) {
 
     for (int axis = 0; axis < 3; axis++) {
         float path = in[3 + axis][row] - in[axis][row];
-        s->slowness[axis] = 1 / (fabsf(path) < 1e-20f ? 1e-20f : path);
+        s->inverse_path[axis] = 1 / (fabsf(path) < 1e-20f ? 1e-20f : path);
         s->above[axis] = in[axis][row] + reach;
         s->below[axis] = in[axis][row] - reach;
     }
@@ -198,7 +198,7 @@ static bool begin(search *s, const float *const *in, int row, bool looks_back) {
     return squared(s->from) + squared(s->to) + fabsf(reach) < 1e30f;
 }
 
-// A point that slides in a hollow can cross more triangles than there are rounds. With
+// A point that slides in a hollow can cross more triangles than the collider has iterations. With
 // `looks_back`, the one that it has ended behind stands in for the first, if they face alike.
 static plane choose(const search *s, bool looks_back) {
     if (looks_back && s->is_behind && mote_vec3_dot(s->nearest.normal, s->crossed.normal) < -0.8f)
@@ -227,7 +227,7 @@ void LANES_NAME(mote_mesh_sweep)(const void *tree, const void *const *inputs, vo
         int begun = 0;
         for (int i = 0; i < wanted; i++)
             begun += begin(&searches[begun], in, rows[i], looks_back[rows[i]] != 0);
-        walk(tree, searches, begun);
+        traverse(tree, searches, begun);
 
         for (const search *s = searches; s < searches + begun; s++) {
             plane found = choose(s, looks_back[s->row] != 0);

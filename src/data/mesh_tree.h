@@ -1,12 +1,12 @@
-// A tree of boxes over a mesh's triangles, as one array of 32-bit words, and the sweep of a point
-// through it. data/bvh.h builds one.
+// A bounding volume hierarchy over a mesh's triangles, as one array of 32-bit words, and the sweep
+// of a point through it. data/bvh.h builds one.
 #pragma once
 
 #include "base/simd/dispatch.h"
 #include "mote/math/vec3.h"
 
 #define TREE_WIDTH 8
-#define TREE_MOST_LEVELS 24
+#define TREE_MAX_DEPTH 24
 
 // The root comes first. A child that is not there is 0.
 typedef struct tree_node {
@@ -19,8 +19,8 @@ typedef struct tree_triangle {
     mote_vec3 normal;
 } tree_triangle;
 
-// It gives the plane that stops a point: the normal toward the free side, and the height of `to`
-// above the triangle. With none, or with a negative radius, the normal is 0.
+// The sweep returns the plane that stops a point: the normal toward the free side, and the height
+// of `to` above the triangle. With none, or with a negative radius, the normal is 0.
 #define MESH_SWEEP_PROTOTYPE \
     "vec4 _sweepMesh(uint tree, vec3 from, vec3 to, float radius, float skin, int looksBack)"
 

@@ -1,4 +1,4 @@
-// Finds where each upright line of a grid crosses a mesh, and pairs the crossings.
+// Finds where each vertical line of a grid crosses a mesh, and pairs the crossings.
 #include "data/rods.h"
 
 #include <math.h>
@@ -86,35 +86,35 @@ static int compare_crossings(const void *first, const void *second) {
 // If the windings cancel, the inside is where their sum is not 0. If not, some triangles face the
 // wrong way, and each crossing is taken to go in or out in turn.
 static bool pair_crossings(arena *memory, const crossing *line, int count, const float *least,
-                           rod_bundle *made) {
+                           rod_bundle *bundle) {
     int total = 0;
     for (int i = 0; i < count; i++)
         total += line[i].winding;
 
-    made->lines++;
-    made->open_lines += count % 2;
+    bundle->lines++;
+    bundle->open_lines += count % 2;
     int row = line->line / RODS_ACROSS;
-    rod next = {.x = least[0] + ((float)(line->line % RODS_ACROSS) + 0.5f) * made->width[0],
-                .z = least[2] + ((float)row + 0.5f) * made->width[1]};
+    rod next = {.x = least[0] + ((float)(line->line % RODS_ACROSS) + 0.5f) * bundle->width[0],
+                .z = least[2] + ((float)row + 0.5f) * bundle->width[1]};
 
     for (int i = 0, depth = 0; i < count && count % 2 == 0; i++) {
         next.ends[depth != 0] = line[i].y;
         next.triangles[depth != 0] = line[i].triangle;
         depth = total == 0 ? depth + line[i].winding : !depth;
-        if (depth == 0 && next.ends[1] > next.ends[0] && !PUSH(memory, made->rods, next))
+        if (depth == 0 && next.ends[1] > next.ends[0] && !PUSH(memory, bundle->rods, next))
             return false;
     }
     return true;
 }
 
 bool mote_fill_with_rods(arena *memory, const placed_mesh *shell, const float *bounds,
-                         rod_bundle *made) {
-    *made = (rod_bundle){
+                         rod_bundle *bundle) {
+    *bundle = (rod_bundle){
         .width = {(bounds[3] - bounds[0]) / RODS_ACROSS, (bounds[5] - bounds[2]) / RODS_ACROSS}};
     crossing_list found = {0};
-    for (int i = 0; i < shell->parts.triangle_count && made->width[0] > 0 && made->width[1] > 0;
+    for (int i = 0; i < shell->parts.triangle_count && bundle->width[0] > 0 && bundle->width[1] > 0;
          i++)
-        if (!cross_triangle(memory, shell, i, bounds, made->width, &found))
+        if (!cross_triangle(memory, shell, i, bounds, bundle->width, &found))
             return false;
 
     if (!found.items)
@@ -124,7 +124,7 @@ bool mote_fill_with_rods(arena *memory, const placed_mesh *shell, const float *b
     for (int first = 0, end = 0; first < found.count; first = end) {
         while (end < found.count && found.items[end].line == found.items[first].line)
             end++;
-        if (!pair_crossings(memory, found.items + first, end - first, bounds, made))
+        if (!pair_crossings(memory, found.items + first, end - first, bounds, bundle))
             return false;
     }
     return true;

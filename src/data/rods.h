@@ -1,4 +1,4 @@
-// The inside of a closed mesh, as upright rods that stand side by side on a grid.
+// The inside of a closed mesh, as vertical rods side by side on a grid (a dexel model).
 #pragma once
 
 #include "data/mesh.h"
@@ -15,11 +15,11 @@ typedef struct rod {
 typedef struct rod_bundle {
     LIST(rod) rods;
     float width[2]; // of each, along x and z
-    int lines;      // of the grid's that meet the mesh
+    int lines;      // how many grid lines meet the mesh
     int open_lines; // of those, the ones that went in and never came out; they have no rods
 } rod_bundle;
 
 // `bounds` are the least corner and the greatest. Overlapping parts count once, and so do parts
-// whose triangles are wound either way. False if `memory` refuses.
+// whose triangles are wound either way. False if memory runs out.
 bool mote_fill_with_rods(arena *memory, const placed_mesh *shell, const float *bounds,
-                         rod_bundle *made);
+                         rod_bundle *bundle);

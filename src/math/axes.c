@@ -3,7 +3,7 @@
 
 #include "base/common.h"
 
-// Each one's right, up and back, in its own coordinates.
+// Each convention's right, up and back, in its own coordinates.
 static const mote_mat3 frames[] = {
     [MOTE_AXES_OPENGL] = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
     [MOTE_AXES_UNITY] = {{{1, 0, 0}, {0, 1, 0}, {0, 0, -1}}},

@@ -12,7 +12,7 @@ static inline mote_vec3 along_axis(int axis, float length) {
     return mote_vec3_make(axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0);
 }
 
-static inline mote_vec3 lift(mote_vec2 v, float z) {
+static inline mote_vec3 vec3_from_xy(mote_vec2 v, float z) {
     return mote_vec3_make(v.x, v.y, z);
 }
 

@@ -8,7 +8,7 @@ typedef struct cubic {
     mote_vec3 points[4];
 } cubic;
 
-// The points that each piece moves on by.
+// How many control points each piece advances by.
 static const int strides[] = {
     [MOTE_CURVE_QUADRATIC_BEZIER] = 2,
     [MOTE_CURVE_CUBIC_BEZIER] = 3,
@@ -45,7 +45,7 @@ static mote_vec3 point_number(mote_curve curve, int number) {
 // The control point after `at`, on the way from `before` to `after`. The tangent is that of the
 // parabola through all three, where each gap takes a time of 1 or, if centripetal, the root of its
 // length (Yuksel, Schaefer and Keyser, "Parameterization and Applications of Catmull-Rom Curves").
-static mote_vec3 handle(bool centripetal, mote_vec3 before, mote_vec3 at, mote_vec3 after) {
+static mote_vec3 bezier_handle(bool centripetal, mote_vec3 before, mote_vec3 at, mote_vec3 after) {
     mote_vec3 arrival = mote_vec3_sub(at, before);
     mote_vec3 departure = mote_vec3_sub(after, at);
     float time_in = centripetal ? sqrtf(mote_vec3_length(arrival)) : 1;
@@ -71,11 +71,12 @@ static cubic piece_of(mote_curve curve, int piece) {
 
     bool centripetal = curve.kind == MOTE_CURVE_CENTRIPETAL;
     mote_vec3 before = point_number(curve, first - 1);
-    return (cubic){{a, handle(centripetal, before, a, b), handle(centripetal, c, b, a), b}};
+    return (cubic){
+        {a, bezier_handle(centripetal, before, a, b), bezier_handle(centripetal, c, b, a), b}};
 }
 
 // De Casteljau's algorithm: lerps of lerps, which leave the result in the first point.
-static mote_vec3 collapse(mote_vec3 *points, int count, float t) {
+static mote_vec3 de_casteljau(mote_vec3 *points, int count, float t) {
     for (int left = count - 1; left > 0; left--)
         for (int i = 0; i < left; i++)
             points[i] = mote_vec3_lerp(points[i], points[i + 1], t);
@@ -86,7 +87,7 @@ static mote_vec3 collapse(mote_vec3 *points, int count, float t) {
 static mote_vec3 velocity_of(cubic piece, float t) {
     for (int i = 0; i < 3; i++)
         piece.points[i] = mote_vec3_sub(piece.points[i + 1], piece.points[i]);
-    return mote_vec3_scale(collapse(piece.points, 3, t), 3);
+    return mote_vec3_scale(de_casteljau(piece.points, 3, t), 3);
 }
 
 // The piece that `*t` falls in, with `*t` made local to it.
@@ -103,7 +104,7 @@ mote_vec3 mote_curve_point(mote_curve curve, float t) {
         return mote_vec3_make(0, 0, 0);
 
     cubic piece = locate(curve, pieces, &t);
-    return collapse(piece.points, 4, t);
+    return de_casteljau(piece.points, 4, t);
 }
 
 mote_vec3 mote_curve_tangent(mote_curve curve, float t) {

@@ -32,7 +32,7 @@ FORCE_INLINE vwhole vf_nearest_whole(vfloat x) {
 
 // Sine, cosine and tangent
 
-// An angle as a whole number of quarter turns, and a rest from -pi/4 to pi/4.
+// An angle as a whole number of quarter turns, and a remainder from -pi/4 to pi/4.
 typedef struct vquarters {
     vint count;
     vfloat rest;
@@ -42,7 +42,8 @@ typedef struct vquarters {
 #define LARGE_ANGLE 6400.0f
 
 // Payne and Hanek's reduction. The angle is a whole number times a power of two, so the leading
-// bits of 2/pi add only whole turns to its product with them, and the next 96 settle the rest.
+// bits of 2/pi add only whole turns to its product with them, and the next 96 determine the
+// remainder.
 static inline float reduce_large_angle(uint32_t bits, uint32_t *quarters) {
     // Each entry holds 64 bits of 2/pi, and starts 32 bits after the one before.
     static const uint64_t two_over_pi[] = {

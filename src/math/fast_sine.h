@@ -10,7 +10,7 @@
 // at about 260,000 radians, and its bits go into `excess`.
 //
 // The top bit of `signs` says whether the count is odd.
-FORCE_INLINE vfloat rest_of_half_turns(vfloat angle, vint *signs, vint *excess) {
+FORCE_INLINE vfloat reduce_by_half_turns(vfloat angle, vint *signs, vint *excess) {
     vfloat push = vf_set(0x1.8p23f);
     vfloat pushed = vf_mul_add(angle, vf_set(0.31830987f), push);
     vfloat count = vf_sub(pushed, push);
@@ -28,7 +28,7 @@ FORCE_INLINE vint is_huge(vint excess) {
 }
 
 // The polynomials reach to 1.61, as the count of a large angle may be rounded the wrong way.
-FORCE_INLINE vfloat sin_of_rest(vfloat rest) {
+FORCE_INLINE vfloat sin_of_reduced(vfloat rest) {
     static const float terms[] = {-0.166666552f, 0.00833297055f, -0.000198031499f, 2.59226726e-06f};
 
     vfloat square = vf_mul(rest, rest);
@@ -38,23 +38,23 @@ FORCE_INLINE vfloat sin_of_rest(vfloat rest) {
 // The angle from -pi/2 to pi/2 that has the same sine.
 FORCE_INLINE vfloat fold_angle(vfloat angle, vint *excess) {
     vint signs;
-    vfloat rest = rest_of_half_turns(angle, &signs, excess);
+    vfloat rest = reduce_by_half_turns(angle, &signs, excess);
     return vf_from_bits(vi_xor(vf_bits(rest), signs));
 }
 
-// These are rarely needed, and so stay out of line.
-NEVER_INLINE vfloat mend_sine(vfloat angle, vfloat sine, vint excess) {
+// The fallbacks for huge angles are rarely needed, and so stay out of line.
+NEVER_INLINE vfloat huge_angle_sine(vfloat angle, vfloat sine, vint excess) {
     return vf_select(is_huge(excess), vf_sin(angle), sine);
 }
 
-NEVER_INLINE vfloat mend_cosine(vfloat angle, vfloat cosine, vint excess) {
+NEVER_INLINE vfloat huge_angle_cosine(vfloat angle, vfloat cosine, vint excess) {
     return vf_select(is_huge(excess), vf_cos(angle), cosine);
 }
 
 FORCE_INLINE vfloat vf_fast_sin(vfloat angle) {
     vint excess = vi_set(0);
-    vfloat sine = sin_of_rest(fold_angle(angle, &excess));
-    return RARELY(vi_lane_bits(is_huge(excess))) ? mend_sine(angle, sine, excess) : sine;
+    vfloat sine = sin_of_reduced(fold_angle(angle, &excess));
+    return RARELY(vi_lane_bits(is_huge(excess))) ? huge_angle_sine(angle, sine, excess) : sine;
 }
 
 FORCE_INLINE vfloat vf_fast_cos(vfloat angle) {
@@ -63,7 +63,8 @@ FORCE_INLINE vfloat vf_fast_cos(vfloat angle) {
 
     vint signs;
     vint excess = vi_set(0);
-    vfloat rest = rest_of_half_turns(angle, &signs, &excess);
+    vfloat rest = reduce_by_half_turns(angle, &signs, &excess);
     vfloat cosine = vf_flip(vf_polynomial(vf_mul(rest, rest), terms, COUNT_OF(terms)), signs);
-    return RARELY(vi_lane_bits(is_huge(excess))) ? mend_cosine(angle, cosine, excess) : cosine;
+    return RARELY(vi_lane_bits(is_huge(excess))) ? huge_angle_cosine(angle, cosine, excess)
+                                                 : cosine;
 }

@@ -1,4 +1,4 @@
-// The one integrator that is too long to be inline.
+// The Runge-Kutta integrator. The other integrators are inline in the public header.
 #include "mote/math/integrate.h"
 
 // Each stage probes ahead along the slopes of the stage before.

@@ -1,4 +1,4 @@
-// What 3 x 3 matrices borrow from 4 x 4 ones.
+// The functions of 3 x 3 matrices that are built on those of 4 x 4 ones.
 #include "mote/math/mat3.h"
 
 #include "math/components.h"
@@ -19,6 +19,6 @@ bool mote_mat3_inverse(mote_mat3 m, mote_mat3 *inverse) {
 
 mote_vec2 mote_mat3_normal(mote_mat3 m, mote_vec2 normal) {
     m.columns[2] = mote_vec3_make(0, 0, 1);
-    mote_vec3 turned = mote_mat4_normal(mote_mat4_from_mat3(m), lift(normal, 0));
+    mote_vec3 turned = mote_mat4_normal(mote_mat4_from_mat3(m), vec3_from_xy(normal, 0));
     return mote_vec2_make(turned.x, turned.y);
 }

@@ -59,7 +59,7 @@ mote_quat mote_quat_from_euler(mote_euler angles) {
 }
 
 // Multiplying out the three turns gives two plane vectors: one at half of yaw + roll, and one at
-// half of yaw - roll, with the pitch in their lengths. Near the lock one shrinks and its angle
+// half of yaw - roll, with the pitch in their lengths. Near gimbal lock one shrinks and its angle
 // blurs, but so does its part in the rotation, which therefore stays exact.
 mote_euler mote_euler_from_quat(mote_quat q) {
     mote_vec2 sum = {q.w - q.x, q.y + q.z};

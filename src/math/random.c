@@ -118,7 +118,8 @@ mote_vec2 mote_random_in_disc(mote_random *random) {
 // On the cap of the unit sphere that reaches `height` down from +z. Its area is even in z.
 static mote_vec3 on_cap(mote_random *random, float height) {
     float drop = height * mote_random_float(random);
-    return lift(mote_vec2_scale(mote_random_on_circle(random), sqrtf(drop * (2 - drop))), 1 - drop);
+    return vec3_from_xy(mote_vec2_scale(mote_random_on_circle(random), sqrtf(drop * (2 - drop))),
+                        1 - drop);
 }
 
 mote_vec3 mote_random_on_sphere(mote_random *random) {

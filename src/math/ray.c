@@ -11,7 +11,7 @@ static bool miss(mote_ray_hit *hit) {
 }
 
 // A ray with no direction, or along a plane, arrives here with a t that is not finite.
-static bool report(mote_ray ray, float t, mote_vec3 normal, mote_ray_hit *hit) {
+static bool store_hit(mote_ray ray, float t, mote_vec3 normal, mote_ray_hit *hit) {
     mote_ray_hit found = {t, mote_vec3_add_scaled(ray.origin, ray.direction, t),
                           mote_vec3_normalize(normal)};
     if (!(t >= 0) || !is_finite_vector(found.point) || !is_finite_vector(found.normal))
@@ -25,7 +25,7 @@ static bool report(mote_ray ray, float t, mote_vec3 normal, mote_ray_hit *hit) {
 bool mote_ray_plane(mote_ray ray, mote_vec3 point, mote_vec3 normal, mote_ray_hit *hit) {
     float approach = mote_vec3_dot(ray.direction, normal);
     float t = mote_vec3_dot(mote_vec3_sub(point, ray.origin), normal) / approach;
-    return report(ray, t, approach > 0 ? mote_vec3_negate(normal) : normal, hit);
+    return store_hit(ray, t, approach > 0 ? mote_vec3_negate(normal) : normal, hit);
 }
 
 // Works from the ray's closest approach. The textbook quadratic loses a small sphere that is far
@@ -42,8 +42,8 @@ bool mote_ray_sphere(mote_ray ray, mote_sphere sphere, mote_ray_hit *hit) {
 
     float half_chord = sqrtf(half_chord_squared / speed_squared);
     float beyond = closest_t >= half_chord ? -half_chord : half_chord;
-    return report(ray, closest_t + beyond, mote_vec3_add_scaled(closest, ray.direction, beyond),
-                  hit);
+    return store_hit(ray, closest_t + beyond, mote_vec3_add_scaled(closest, ray.direction, beyond),
+                     hit);
 }
 
 // The ray is in the box after it has entered all three slabs, and before it has left any.
@@ -70,7 +70,8 @@ bool mote_ray_aabb3(mote_ray ray, mote_aabb3 box, mote_ray_hit *hit) {
 
     if (in.t > out.t)
         return miss(hit);
-    return in.t >= 0 ? report(ray, in.t, in.normal, hit) : report(ray, out.t, out.normal, hit);
+    return in.t >= 0 ? store_hit(ray, in.t, in.normal, hit)
+                     : store_hit(ray, out.t, out.normal, hit);
 }
 
 bool mote_ray_obb3(mote_ray ray, mote_obb3 box, mote_ray_hit *hit) {
@@ -82,7 +83,7 @@ bool mote_ray_obb3(mote_ray ray, mote_obb3 box, mote_ray_hit *hit) {
     if (!mote_ray_aabb3(local, (mote_aabb3){mote_vec3_negate(box.half_size), box.half_size},
                         &found))
         return miss(hit);
-    return report(ray, found.t, mote_quat_rotate(box.rotation, found.normal), hit);
+    return store_hit(ray, found.t, mote_quat_rotate(box.rotation, found.normal), hit);
 }
 
 // Which side of the edge from a to b the ray passes. Swapping the two flips the sign exactly, so
@@ -113,5 +114,5 @@ bool mote_ray_triangle(mote_ray ray, mote_vec3 a, mote_vec3 b, mote_vec3 c, mote
     offset = mote_vec3_add_scaled(offset, mote_vec3_sub(c, a), (float)(w / total));
 
     float t = mote_vec3_dot(offset, ray.direction) / mote_vec3_length_squared(ray.direction);
-    return report(ray, t, total > 0 ? mote_vec3_negate(normal) : normal, hit);
+    return store_hit(ray, t, total > 0 ? mote_vec3_negate(normal) : normal, hit);
 }

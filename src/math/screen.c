@@ -1,10 +1,10 @@
-// Between the world and the screen.
+// Conversion between world and screen coordinates.
 #include "mote/math/screen.h"
 
 #include "math/components.h"
 
 // Stores `answer` if there is one, and zero if not.
-static bool give(bool found, mote_vec3 answer, mote_vec3 *out) {
+static bool store_result(bool found, mote_vec3 answer, mote_vec3 *out) {
     if (!out)
         return false;
 
@@ -27,7 +27,7 @@ bool mote_world_to_screen(mote_mat4 view_projection, mote_vec2 size, mote_vec3 w
     mote_vec3 device = divide_by_w(clip);
     mote_vec3 pixel = {(1 + device.x) / 2 * size.x, (1 - device.y) / 2 * size.y,
                        (1 + device.z) / 2};
-    return give(clip.w > 0 && has_area(size), pixel, screen);
+    return store_result(clip.w > 0 && has_area(size), pixel, screen);
 }
 
 static mote_vec4 device_point(mote_vec2 size, mote_vec3 screen) {
@@ -39,7 +39,8 @@ bool mote_screen_to_world(mote_mat4 view_projection, mote_vec2 size, mote_vec3 s
                           mote_vec3 *world) {
     mote_mat4 inverse;
     bool found = mote_mat4_inverse(view_projection, &inverse) && has_area(size);
-    return give(found, divide_by_w(mote_mat4_mul_vec4(inverse, device_point(size, screen))), world);
+    return store_result(found, divide_by_w(mote_mat4_mul_vec4(inverse, device_point(size, screen))),
+                        world);
 }
 
 // The pixel's column and row are each a plane in the world, and the ray is where they meet. That
@@ -49,7 +50,7 @@ bool mote_picking_ray(mote_mat4 view_projection, mote_vec2 size, mote_vec2 pixel
     if (!ray)
         return false;
 
-    mote_vec4 device = device_point(size, lift(pixel, 0));
+    mote_vec4 device = device_point(size, vec3_from_xy(pixel, 0));
     mote_mat4 rows = mote_mat4_transpose(view_projection);
     mote_vec3 w = mote_vec4_xyz(rows.columns[3]);
     mote_vec3 column = mote_vec3_add_scaled(mote_vec4_xyz(rows.columns[0]), w, -device.x);
@@ -60,6 +61,6 @@ bool mote_picking_ray(mote_mat4 view_projection, mote_vec2 size, mote_vec2 pixel
     if (mote_vec3_dot(direction, past_near_plane) < 0)
         direction = mote_vec3_negate(direction);
 
-    bool found = mote_screen_to_world(view_projection, size, lift(pixel, 0), &ray->origin);
-    return give(found, direction, &ray->direction);
+    bool found = mote_screen_to_world(view_projection, size, vec3_from_xy(pixel, 0), &ray->origin);
+    return store_result(found, direction, &ray->direction);
 }

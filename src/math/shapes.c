@@ -22,8 +22,8 @@ mote_polygon mote_polygon_from_obb2(mote_obb2 box, mote_vec2 corners[4]) {
     if (!corners)
         return (mote_polygon){NULL, 0};
 
-    mote_mat3 place = mote_mat3_trs(box.centre, box.angle, box.half_size);
+    mote_mat3 transform = mote_mat3_trs(box.centre, box.angle, box.half_size);
     for (int i = 0; i < 4; i++)
-        corners[i] = mote_mat3_point(place, square[i]);
+        corners[i] = mote_mat3_point(transform, square[i]);
     return (mote_polygon){corners, 4};
 }

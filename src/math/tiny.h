@@ -1,4 +1,4 @@
-// The least motion that counts.
+// Snaps tiny distances and speeds to zero.
 #pragma once
 
 #include <math.h>

@@ -41,7 +41,7 @@ typedef struct basis {
     basis_sweep *plain;
     basis_sweep *with_gradient;
 
-    // As `plain`, for points of one seed and period that differ only in x, which does not fall.
+    // As `plain`, for points of one seed and period that differ only in x, which never decreases.
     // NULL where that is no help.
     basis_sweep *along_row;
 } basis;

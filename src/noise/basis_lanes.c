@@ -1,4 +1,4 @@
-// Makes a sweep of each kind of noise in each of its dimensions.
+// Defines a sweep (a SIMD loop over arrays) for each kind of noise in each of its dimensions.
 #include "noise/basis.h"
 
 #include "noise/cellular.h"
@@ -22,7 +22,7 @@ SPECIALIZED void sweep_cells(mote_noise_kind kind, int axes, bool gradient, nois
     for (int i = 0; i < count; i += LANE_COUNT) {
         noise_site site;
         load_site(&site, &arrays, axes, i);
-        look_ahead(arrays.next, i);
+        prefetch_row(arrays.next, i);
 
         bool square = kind == MOTE_NOISE_VALUE || kind == MOTE_NOISE_PERLIN;
         vnoise noise = square ? square_noise(kind == MOTE_NOISE_PERLIN, &site, axes)
@@ -47,8 +47,8 @@ FORCE_INLINE void finish_simplex(mote_noise_kind kind, int axes, bool gradient,
     store_vector(out, i, flow, axes);
 }
 
-// The work on a point is one long chain of waits. In three short loops, each over a run of vectors,
-// the CPU has more of them under way at once.
+// The work on a point is one long dependency chain. In three short loops, each over a run of
+// vectors, the CPU has more points in flight at once.
 #define RUN 8
 
 SPECIALIZED void sweep_simplices(mote_noise_kind kind, int axes, bool gradient, noise_arrays arrays,
@@ -70,7 +70,7 @@ SPECIALIZED void sweep_simplices(mote_noise_kind kind, int axes, bool gradient, 
         for (int v = 0; v < vectors; v++)
             hash_corners(&found[v], is_space_curl, axes, hashes[v]);
         for (int v = 0; v < vectors; v++) {
-            look_ahead(arrays.next, first + v * LANE_COUNT);
+            prefetch_row(arrays.next, first + v * LANE_COUNT);
             finish_simplex(kind, axes, gradient, &found[v], hashes[v], arrays.out,
                            first + v * LANE_COUNT);
         }
@@ -85,7 +85,7 @@ FORCE_INLINE void sweep(mote_noise_kind kind, int axes, bool gradient, noise_arr
         sweep_cells(kind, axes, gradient, arrays, count);
 }
 
-// Each of these takes kilobytes, for each instruction set.
+// Each sweep takes kilobytes of code, for each instruction set.
 #define DEFINE_PLAIN(kind, axes)                                            \
     static void plain_##kind##axes(const noise_arrays *arrays, int count) { \
         sweep(MOTE_NOISE_##kind, axes, false, *arrays, count);              \

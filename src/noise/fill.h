@@ -1,4 +1,4 @@
-// Runs a checked description over a caller's points or grid, on one instruction set.
+// Evaluates a validated mote_noise_desc over a caller's points or grid, on one instruction set.
 #pragma once
 
 #include "noise/basis.h"

@@ -1,4 +1,4 @@
-// Runs a checked description over a caller's points or grid, a block at a time.
+// Evaluates a validated mote_noise_desc over a caller's points or grid, a block at a time.
 #include "noise/fill.h"
 
 #include "base/simd/lanes.h"

@@ -11,7 +11,7 @@
 
 #define FOR_EACH_AXIS(axis, axes) UNROLL for (int axis = 0; axis < (axes); axis++)
 
-// Where a noise is asked for.
+// Where a noise is sampled, with its seed and period.
 typedef struct noise_site {
     vfloat point[MAX_AXES];
     vint key; // the hashed seed
@@ -68,7 +68,7 @@ FORCE_INLINE vint axis_code(vfloat cell, int axis) {
     return vi_mul(vf_to_int(cell), vi_set(code_steps[axis]));
 }
 
-// The part of the code that one axis gives to the cell `offset` places from `cell`.
+// The part of the code that one axis gives to the cell `offset` cells from `cell`.
 FORCE_INLINE vint cell_code(const noise_site *site, int axis, vfloat cell, int offset) {
     vint code = vi_add(axis_code(cell, axis), vi_set(code_steps[axis] * (uint32_t)offset));
     if (!site->tiles)

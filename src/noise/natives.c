@@ -14,7 +14,7 @@ enum {
     LIKE_P5 = 64, // from 0 to 1, and with 4 octaves unless it has DETAIL
 };
 
-// Room for what a form's arguments and result leave out.
+// Storage for the settings and the output that a form leaves out.
 typedef struct spare_arrays {
     int32_t octaves[NOISE_BLOCK];
     float lacunarity[NOISE_BLOCK];
@@ -36,25 +36,25 @@ static void use_p5_detail(noise_job *job, spare_arrays *spare) {
 }
 
 // The next input, from its lane `first`.
-static const void *take(const void *const **inputs, int first) {
+static const void *next_input(const void *const **inputs, int first) {
     return (const uint32_t *)*(*inputs)++ + first;
 }
 
 static void read_arguments(noise_job *job, int form, const void *const *inputs, int first) {
     for (int axis = 0; axis < job->axes; axis++)
-        job->arrays.point[axis] = take(&inputs, first);
-    job->arrays.seeds = take(&inputs, first);
+        job->arrays.point[axis] = next_input(&inputs, first);
+    job->arrays.seeds = next_input(&inputs, first);
 
     if (form & (OCTAVES | DETAIL)) {
-        job->octaves = take(&inputs, first);
+        job->octaves = next_input(&inputs, first);
         if (form & OCTAVES)
-            job->lacunarity = take(&inputs, first);
-        job->gain = take(&inputs, first);
+            job->lacunarity = next_input(&inputs, first);
+        job->gain = next_input(&inputs, first);
     }
     if (form & WARP)
-        job->warp = take(&inputs, first);
+        job->warp = next_input(&inputs, first);
     for (int axis = 0; axis < job->axes && form & PERIOD; axis++)
-        job->arrays.period[axis] = take(&inputs, first);
+        job->arrays.period[axis] = next_input(&inputs, first);
 }
 
 void mote_noise_sweep(mote_simd simd, int function, const void *const *inputs, void *const *outputs,

@@ -1,4 +1,4 @@
-// Checks descriptions of noise, and runs them on the best instruction set.
+// Validates a mote_noise_desc, and evaluates it on the best instruction set.
 #include "base/context.h"
 #include "base/error.h"
 #include "base/simd/float_mode.h"
@@ -131,13 +131,13 @@ bool mote_noise_batch(const mote_noise_desc *desc, const float *const *coordinat
             return REFUSE("the noise's array of %c coordinates is NULL", "xyzw"[axis]);
 
     mote_simd simd = mote_simd_best();
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     LANES_CHOOSE(simd, mote_noise_fillers)->batch(&ours, coordinates, count, out);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     return true;
 }
 
-// Counts the points, and settles the axes that the noise does not have.
+// Counts the points, and sets a count of 1 on the axes that the noise does not have.
 static bool read_grid(mote_noise_grid *grid, int dimensions, size_t *total, mote_error *error) {
     *total = 1;
     for (int axis = 0; axis < MAX_AXES; axis++) {
@@ -172,9 +172,9 @@ bool mote_noise_fill(const mote_noise_desc *desc, const mote_noise_grid *grid, f
     if (!grid)
         return REFUSE("the noise's grid is NULL");
 
-    mote_noise_grid settled = *grid;
+    mote_noise_grid checked = *grid;
     size_t total;
-    if (!read_grid(&settled, ours.dimensions, &total, error))
+    if (!read_grid(&checked, ours.dimensions, &total, error))
         return false;
     if (total == 0)
         return true;
@@ -182,8 +182,8 @@ bool mote_noise_fill(const mote_noise_desc *desc, const mote_noise_grid *grid, f
         return REFUSE("the noise's output is NULL");
 
     mote_simd simd = mote_simd_best();
-    float_mode hosts = float_mode_enter();
-    LANES_CHOOSE(simd, mote_noise_fillers)->grid(&ours, &settled, total, out);
-    float_mode_leave(hosts);
+    float_mode host_mode = float_mode_enter();
+    LANES_CHOOSE(simd, mote_noise_fillers)->grid(&ours, &checked, total, out);
+    float_mode_leave(host_mode);
     return true;
 }

@@ -1,4 +1,5 @@
-// Value and Perlin noise along a grid's row: each wall is worked out once, for all samples by it.
+// Value and Perlin noise along a grid's row: each cell wall (see square.h) is computed once, for
+// the samples beside it.
 #pragma once
 
 #include "noise/square.h"
@@ -46,7 +47,7 @@ FORCE_INLINE wall select_wall(vint mask, wall a, wall b) {
                    vf_select(mask, a.level.value, b.level.value));
 }
 
-// Nothing has to be gathered while each vector moves on by a cell at most. False if one does not.
+// Nothing has to be gathered while each vector advances by a cell at most. False if one does not.
 FORCE_INLINE bool sweep_fine_row(bool perlin, const row_walls *walls, const noise_arrays *arrays,
                                  int axes, float first, int count) {
     const float *x = arrays->point[0];

@@ -1,13 +1,13 @@
 // Simplex noise, and the curl of a potential on the same lattice.
 //
-// A point hears from the corners of the simplex that it is in. Each corner's weight is t^3, with
+// A sample sums the corners of the simplex that it is in. Each corner's weight is t^3, with
 // t = 1/2 - r^2, which reaches 0 exactly at the opposite face. The 0.6 that is often seen in place
 // of 1/2 reaches past it, and leaves seams.
 #pragma once
 
 #include "noise/lattice.h"
 
-// A point's place among the simplices of a skewed cube.
+// A point's position among the simplices of a skewed cube.
 typedef struct simplex {
     vint code;               // of the cube's lowest corner
     vfloat offset[MAX_AXES]; // from that corner to the point

@@ -13,7 +13,7 @@ typedef struct square_axis {
     vfloat fade_slope;
 } square_axis;
 
-// What a corner or a wall proposes at a distance dx from it along x: slope * dx + level.
+// What a corner or a wall contributes at a distance dx from it along x: slope * dx + level.
 typedef struct wall {
     vnoise slope;
     vnoise level;
@@ -138,7 +138,7 @@ FORCE_INLINE wall wall_at(bool perlin, vint code, const square_axis *along, int 
     return waiting[axes - 1];
 }
 
-FORCE_INLINE vnoise wall_proposal(bool perlin, wall side, vfloat dx, int axes) {
+FORCE_INLINE vnoise wall_contribution(bool perlin, wall side, vfloat dx, int axes) {
     if (!perlin)
         return side.level;
 
@@ -155,8 +155,8 @@ FORCE_INLINE vnoise between_walls(bool perlin, wall lower, wall upper, const squ
     // Just under one over the largest value that any choice of directions gives.
     static const float perlin_scales[MAX_AXES] = {1.9999f, 1.4141f, 0.9648f, 0.9315f};
 
-    vnoise noise = blend(wall_proposal(perlin, lower, x->offset[0], axes),
-                         wall_proposal(perlin, upper, x->offset[1], axes), x, 0, axes);
+    vnoise noise = blend(wall_contribution(perlin, lower, x->offset[0], axes),
+                         wall_contribution(perlin, upper, x->offset[1], axes), x, 0, axes);
     return scale_noise(noise, perlin ? perlin_scales[axes - 1] : 0.9999f * 0x1p-31f, axes);
 }
 

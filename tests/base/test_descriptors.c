@@ -13,28 +13,28 @@
 #include "mote/scene.h"
 
 #define GUARD 0xa5
-#define ROOM 256
+#define BUFFER_SIZE 256
 
 static void check_written(const unsigned char *bytes, size_t size, const void *wanted) {
     size_t known = *(const size_t *)wanted;
     assert_memory_equal(bytes, &size, sizeof size);
-    for (size_t i = sizeof size; i < ROOM; i++)
+    for (size_t i = sizeof size; i < BUFFER_SIZE; i++)
         assert_int_equal(bytes[i], i >= size   ? GUARD
                                    : i < known ? ((const uint8_t *)wanted)[i]
                                                : 0);
 }
 
 // Tries every size, from the size field alone to well beyond the struct.
-#define CHECK_INIT(type, ...)                                           \
-    for (size_t size = sizeof size; size < ROOM; size += sizeof size) { \
-        static const type wanted = {__VA_ARGS__};                       \
-        union {                                                         \
-            type desc;                                                  \
-            unsigned char bytes[ROOM];                                  \
-        } room;                                                         \
-        memset(&room, GUARD, sizeof room);                              \
-        type##_init((type *)&room, size);                               \
-        check_written(room.bytes, size, &wanted);                       \
+#define CHECK_INIT(type, ...)                                                  \
+    for (size_t size = sizeof size; size < BUFFER_SIZE; size += sizeof size) { \
+        static const type wanted = {__VA_ARGS__};                              \
+        union {                                                                \
+            type desc;                                                         \
+            unsigned char bytes[BUFFER_SIZE];                                  \
+        } room;                                                                \
+        memset(&room, GUARD, sizeof room);                                     \
+        type##_init((type *)&room, size);                                      \
+        check_written(room.bytes, size, &wanted);                              \
     }
 
 // The values are those that release 0.1.0 compiled into programs.

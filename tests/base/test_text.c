@@ -1,4 +1,4 @@
-// Numbers, suggestions and the places of errors.
+// Numbers, suggestions and the source locations of errors.
 #include "support/check.h"
 
 #include "base/error.h"
@@ -73,7 +73,7 @@ TEST(the_last_of_many_digits_breaks_a_tie) {
     assert_near(value, 1 + 0x1p-23, 0);
 }
 
-TEST(a_long_line_is_cut_around_the_fault) {
+TEST(a_long_line_is_cut_around_the_error) {
     char text[1000] = "first\n";
     memset(text + 6, '.', 900);
     text[506] = '!';
@@ -103,7 +103,7 @@ int main(void) {
         cmocka_unit_test(a_float_is_rounded_once),
         cmocka_unit_test(only_a_near_name_is_suggested),
         cmocka_unit_test(the_last_of_many_digits_breaks_a_tie),
-        cmocka_unit_test(a_long_line_is_cut_around_the_fault),
+        cmocka_unit_test(a_long_line_is_cut_around_the_error),
         cmocka_unit_test(the_caret_stands_under_wide_characters_and_tabs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

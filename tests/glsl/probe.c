@@ -65,7 +65,7 @@ void probe_decode(probe *run, const uint32_t *const values[4], int stride, const
 
 void probe_mote(probe *run) {
     static const char *const columns[] = {"shown.x", "shown.y", "shown.z", "shown.w"};
-    require(run->samples * run->shows <= MOST_SHOWN);
+    require(run->samples * run->shows <= MAX_SHOWN);
 
     scratch folder;
     scratch_open(&folder);
@@ -111,7 +111,7 @@ bool shown_agree(const shown *ours, const shown *theirs, int k, double tolerance
                       (fabs(a - b) <= tolerance * fmax(fabs(b), 1) || (isnan(a) && isnan(b))));
 }
 
-// Gives the text after the value's numbers.
+// Returns the text after the value's numbers.
 static const char *check_value(const probe *run, const shown *value, int sample,
                                const char *expected) {
     for (int k = 0; k < value->size; k++) {

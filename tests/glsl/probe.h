@@ -5,7 +5,7 @@
 #include "support/scenes.h"
 #include "support/scratch.h"
 
-#define MOST_SHOWN 32768 // by all samples together
+#define MAX_SHOWN 32768 // by all samples together
 
 typedef struct shown {
     int line; // 0 if the sample showed no more
@@ -21,7 +21,7 @@ typedef struct probe {
     int shows;            // more than any one sample makes
     const char *uniforms; // the inside of a YAML map, or NULL
     run_setup setup;
-    shown results[MOST_SHOWN]; // the first of each sample, then the second of each...
+    shown results[MAX_SHOWN]; // the first of each sample, then the second of each...
 } probe;
 
 void probe_mote(probe *run);
@@ -35,10 +35,11 @@ void probe_check_comments(const probe *run);
 
 double shown_number(const shown *value, int component);
 
-// Of component k. A float may be off by the tolerance times its size, or times 1 if it is smaller.
+// Compares component k. A float may be off by the tolerance times its size, or times 1 if it is
+// smaller.
 bool shown_agree(const shown *ours, const shown *theirs, int k, double tolerance);
 
-// A file under tests/glsl, until the next call. Fails the test if there is none.
+// The text of a file under tests/glsl, valid until the next call. Fails the test if there is none.
 const char *read_test_file(const char *name);
 
 // Calls `visit` with the name and text of each file in a folder under tests/glsl.

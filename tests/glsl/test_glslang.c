@@ -8,7 +8,7 @@
 
 #define SKIPPED 77
 #define HEADING "#version 460\n#line 1\n"
-#define MOST_TRIALS 20000
+#define MAX_TRIALS 20000
 
 // Each variable is named after its type. Calls take only the first few for their many arguments.
 static const char variables[] =
@@ -90,7 +90,7 @@ static int list_trials(char **trials) {
              word += strcspn(word, " "), word += *word == ' ') {
             text_buffer code = {0};
             for (int choice = 0; fill(&code, i, word, choice); choice++) {
-                require(count < MOST_TRIALS);
+                require(count < MAX_TRIALS);
                 trials[count++] = code.bytes;
                 code = (text_buffer){0};
             }
@@ -119,8 +119,8 @@ static void find_refused_lines(char **trials, int count, bool *refused) {
 }
 
 TEST(operators_constructors_and_calls_take_the_types_that_glslang_takes) {
-    static char *trials[MOST_TRIALS];
-    static bool refused[MOST_TRIALS];
+    static char *trials[MAX_TRIALS];
+    static bool refused[MAX_TRIALS];
     int count = list_trials(trials);
     find_refused_lines(trials, count, refused);
 

@@ -77,7 +77,7 @@ TEST(a_gather_sees_the_state_from_before_its_operator) {
     }
 }
 
-TEST(passes_know_their_number_and_draw_afresh) {
+TEST(passes_know_their_number_and_draw_new_random_numbers) {
     running run;
     run_for(&run,
             ROW_OF(2, "draws: \"float[3]\"") KEY("passes: 3")
@@ -340,7 +340,7 @@ int main(void) {
         cmocka_unit_test(a_row_in_a_variable_can_be_written_inside_a_loop),
         cmocka_unit_test(a_row_out_of_range_reads_the_last),
         cmocka_unit_test(a_gather_sees_the_state_from_before_its_operator),
-        cmocka_unit_test(passes_know_their_number_and_draw_afresh),
+        cmocka_unit_test(passes_know_their_number_and_draw_new_random_numbers),
         cmocka_unit_test(array_attributes_are_read_and_written_by_element),
         cmocka_unit_test(array_attributes_start_from_an_emitter_or_a_file),
         cmocka_unit_test(colour_is_a_vec3_or_a_vec4),

@@ -21,7 +21,7 @@ TEST(errors_are_bounded_and_values_stay_within_one) {
         largest = fmaxf(largest, fmaxf(fabsf(mote_fast_sin(-x)), fabsf(mote_fast_cos(x))));
     }
     for (uint32_t bits = bits_of_float(1.56f); bits < bits_of_float(1.58f); bits++)
-        largest = fmaxf(largest, sin_of_rest(float_of_bits(bits)));
+        largest = fmaxf(largest, sin_of_reduced(float_of_bits(bits)));
 
     print_message("largest error: %.3g\n", worst);
     assert_between(worst, 0, STATED_ERROR);

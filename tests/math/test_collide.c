@@ -7,7 +7,7 @@ static void check_flat(mote_contact2 contact, float x, float y, float depth) {
     assert_vec3(V3(contact.normal.x, contact.normal.y, contact.depth), V3(x, y, depth), 1e-6);
 }
 
-TEST(flat_shapes_part_along_the_least_overlap) {
+TEST(flat_shapes_separate_along_the_least_overlap) {
     mote_aabb2 box = {{0, 0}, {4, 4}};
     mote_contact2 contact;
     assert_true(mote_collide_aabb2(box, (mote_aabb2){{1, -2}, {3, 0.5f}}, &contact));
@@ -63,7 +63,7 @@ static bool boxes_overlap(mote_obb3 a, mote_obb3 b, mote_vec3 push, float length
     return an_edge_enters(a, b) || an_edge_enters(b, a);
 }
 
-TEST(oriented_boxes_part_by_the_shortest_push) {
+TEST(oriented_boxes_separate_by_the_shortest_push) {
     int hits = 0;
     FOR_TRIALS(2000) {
         mote_obb3 a = any_box(random);
@@ -202,9 +202,9 @@ TEST(points_in_polygons) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(flat_shapes_part_along_the_least_overlap),
+        cmocka_unit_test(flat_shapes_separate_along_the_least_overlap),
         cmocka_unit_test(crossed_beams_meet_edge_to_edge),
-        cmocka_unit_test(oriented_boxes_part_by_the_shortest_push),
+        cmocka_unit_test(oriented_boxes_separate_by_the_shortest_push),
         cmocka_unit_test(spheres_leave_boxes_by_the_signed_distance),
         cmocka_unit_test(simpler_shapes_agree_with_oriented_boxes),
         cmocka_unit_test(polygons_may_run_either_way_and_repeat_corners),

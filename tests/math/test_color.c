@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-TEST(every_byte_matches_the_standard_and_comes_back) {
+TEST(every_byte_matches_the_standard_and_round_trips) {
     for (int byte = 0; byte < 256; byte++) {
         double encoded = byte / 255.0;
         double linear = encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
@@ -20,7 +20,7 @@ TEST(black_and_white_are_exact) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_byte_matches_the_standard_and_comes_back),
+        cmocka_unit_test(every_byte_matches_the_standard_and_round_trips),
         cmocka_unit_test(black_and_white_are_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -85,7 +85,7 @@ TEST(singular_matrices_have_no_inverse) {
     assert_true(mote_mat4_inverse(mote_mat4_scaling(V3(1e-20f, 1e-20f, 1e-20f)), &inverse));
 }
 
-TEST(transforms_agree_with_cglm_and_come_apart_again) {
+TEST(transforms_agree_with_cglm_and_decompose_again) {
     FOR_TRIALS(1000) {
         mote_transform t = any_transform(random);
         t.scale.x *= trial % 2 ? -1 : 1;
@@ -250,7 +250,7 @@ int main(void) {
         cmocka_unit_test(normals_stay_on_their_surfaces),
         cmocka_unit_test(products_and_inverses_agree_with_cglm),
         cmocka_unit_test(singular_matrices_have_no_inverse),
-        cmocka_unit_test(transforms_agree_with_cglm_and_come_apart_again),
+        cmocka_unit_test(transforms_agree_with_cglm_and_decompose_again),
         cmocka_unit_test(a_sword_follows_the_hand),
         cmocka_unit_test(views_and_projections_agree_with_cglm),
         cmocka_unit_test(degenerate_views_stay_finite),

@@ -63,7 +63,7 @@ TEST(quaternions_agree_with_cglm) {
     }
 }
 
-TEST(euler_angles_agree_with_cglm_and_come_back) {
+TEST(euler_angles_agree_with_cglm_and_round_trip) {
     FOR_TRIALS(2000) {
         mote_vec3 v = mote_random_in_box(random, V3(-1.5f, -3.1f, -3.1f), V3(1.5f, 3.1f, 3.1f));
         mote_euler angles = {.yaw = v.y, .pitch = v.x, .roll = v.z};
@@ -121,7 +121,7 @@ int main(void) {
         cmocka_unit_test(from_0_to_160_degrees),
         cmocka_unit_test(blends_go_the_short_way),
         cmocka_unit_test(quaternions_agree_with_cglm),
-        cmocka_unit_test(euler_angles_agree_with_cglm_and_come_back),
+        cmocka_unit_test(euler_angles_agree_with_cglm_and_round_trip),
         cmocka_unit_test(euler_angles_hold_at_gimbal_lock_and_near_it),
         cmocka_unit_test(from_to_holds_for_opposite_vectors_and_near_them),
         cmocka_unit_test(zeros_give_the_identity),

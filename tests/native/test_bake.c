@@ -179,7 +179,7 @@ TEST(another_release_or_a_cut_archive_is_refused) {
     end_baking(&made);
 }
 
-TEST(kernels_for_another_cpu_give_way_to_the_interpreter) {
+TEST(kernels_for_another_cpu_fall_back_to_the_interpreter) {
     baking made;
     running run;
     bake_with_assets(&made);
@@ -216,7 +216,7 @@ int main(void) {
         cmocka_unit_test(every_example_keeps_its_state_and_its_picture),
         cmocka_unit_test(assets_are_inside_and_parameters_stay_live),
         cmocka_unit_test(another_release_or_a_cut_archive_is_refused),
-        cmocka_unit_test(kernels_for_another_cpu_give_way_to_the_interpreter),
+        cmocka_unit_test(kernels_for_another_cpu_fall_back_to_the_interpreter),
         cmocka_unit_test(each_refused_allocation_is_survived),
     };
     open_cache(&folder);

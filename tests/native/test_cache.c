@@ -45,7 +45,7 @@ static int compiler_runs(void) {
     return runs ? (int)strlen(runs) : 0;
 }
 
-// Gives how many files match, and the last one's name in the scratch folder.
+// Returns how many files match, and the last one's name in the scratch folder.
 static size_t find(const char *pattern, char name[64]) {
     glob_t found = {0};
     glob(scratch_path(&cache, pattern), 0, NULL, &found);
@@ -86,7 +86,7 @@ TEST(a_damaged_entry_is_compiled_again) {
     }
 }
 
-TEST(runs_that_meet_all_succeed_and_leave_one_entry) {
+TEST(concurrent_runs_all_succeed_and_leave_one_entry) {
     pid_t children[4];
     for (int i = 0; i < COUNT_OF(children); i++) {
         children[i] = fork();
@@ -129,7 +129,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_CACHE(a_scene_is_compiled_once_into_a_private_folder_without_its_names),
         WITH_CACHE(a_damaged_entry_is_compiled_again),
-        WITH_CACHE(runs_that_meet_all_succeed_and_leave_one_entry),
+        WITH_CACHE(concurrent_runs_all_succeed_and_leave_one_entry),
         WITH_CACHE(a_missing_or_failing_compiler_is_named_and_leaves_nothing),
         WITH_CACHE(a_folder_that_others_can_write_to_is_refused),
     };

@@ -28,8 +28,8 @@ TEST(every_example_has_the_same_state) {
     for_each_example(8, compare_example);
 }
 
-// Branches and loops both inside a part and around calls, a part long enough to be cut, a uniform
-// call, a gather, a table, deaths and faults.
+// Branches and loops both inside a segment and around calls, a segment long enough to be cut, a
+// uniform call, a gather, a table, deaths and non-finite values.
 #define TANGLE                                                                                    \
     ONE_SYSTEM                                                                                    \
     "    emit: [sphere: {count: 4501, radius: 3, rate: 700}]\n"                                   \

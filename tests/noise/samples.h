@@ -30,6 +30,6 @@ void add_hostile_points(samples *set);
 // Fills `out` through the public batch call, and returns the number of outputs.
 int evaluate(const mote_noise_desc *desc, samples *set);
 
-// Fails the test with the noise's name and the place of the first difference.
+// Fails the test with the noise's name and the index of the first difference.
 void require_same_bits(const mote_noise_desc *desc, const float *actual, const float *expected,
                        int count);

@@ -337,7 +337,7 @@ TEST(curl_has_unit_strength_and_favours_no_direction) {
     release_samples(&set);
 }
 
-// Over many seeds, the flow is about as strong at one place in a cell as at any other.
+// Over many seeds, the flow is about as strong at one position in a cell as at any other.
 TEST(curl_hides_its_lattice) {
     samples places = scatter(60, 1);
     places.point[0][0] = places.point[1][0] = places.point[2][0] = 0;

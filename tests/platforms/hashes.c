@@ -37,8 +37,8 @@ static void enter_odd_mode(void) {
 #endif
 }
 
-// Differs with the rounding, and with the treatment of denormals.
-static uint64_t mark_of_mode(void) {
+// A value that differs with the rounding, and with the treatment of denormals.
+static uint64_t mode_fingerprint(void) {
     volatile float one = 1;
     volatile float tiny = 0x1p-126f;
     uint64_t mark = mix_hash(fegetround(), bits_of_float(one + tiny));
@@ -112,11 +112,11 @@ static bool hash_scenes(mote_context *context, const char *path, mote_error *err
         return FAIL(error, MOTE_ERROR_SYSTEM, "cannot open %s", path);
     tape_start(tape, NULL);
 
-    uint64_t mode = mark_of_mode();
+    uint64_t mode = mode_fingerprint();
     bool ok = true;
     while (ok && ungetc(getc(tape), tape) != EOF)
         ok = hash_next_scene(context, error) &&
-             (mark_of_mode() == mode ||
+             (mode_fingerprint() == mode ||
               FAIL(error, MOTE_ERROR_SYSTEM, "the host's floating-point mode was not given back"));
     fclose(tape);
     return ok;

@@ -10,7 +10,7 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 }
 
 // CPUs disagree on the sign and payload of the NaNs that they make.
-static inline uint32_t settled_bits(uint32_t bits) {
+static inline uint32_t canonical_bits(uint32_t bits) {
     return (bits & 0x7fffffff) > 0x7f800000 ? 0x7fc00000 : bits;
 }
 

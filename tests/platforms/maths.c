@@ -11,7 +11,7 @@ static uint64_t hash_floats(uint64_t hash, const void *floats, size_t size) {
     for (size_t at = 0; at < size; at += sizeof(float)) {
         uint32_t bits;
         memcpy(&bits, (const char *)floats + at, sizeof bits);
-        hash = mix_hash(hash, settled_bits(bits));
+        hash = mix_hash(hash, canonical_bits(bits));
     }
     return hash;
 }
@@ -24,7 +24,7 @@ static uint64_t try_elementary(uint64_t hash, mote_random *random) {
     static float (*const functions[])(float) = {mote_sin,  mote_cos,  mote_tan, mote_fast_sin,
                                                 mote_asin, mote_acos, mote_exp, mote_fast_cos,
                                                 mote_exp2, mote_log,  mote_log2};
-    float any = float_of_bits(settled_bits(mote_random_bits(random)));
+    float any = float_of_bits(canonical_bits(mote_random_bits(random)));
     float usual = mote_random_between(random, -8, 8);
 
     for (int i = 0; i < COUNT_OF(functions); i++) {

@@ -50,7 +50,7 @@ bool hash_operations(mote_simd simd) {
         uint64_t hash = 0;
         for (int i = 0; i < COUNT; i++) {
             uint32_t bits = results[operation * COUNT + i];
-            hash = mix_hash(hash, operations[operation].is_exact ? bits : settled_bits(bits));
+            hash = mix_hash(hash, operations[operation].is_exact ? bits : canonical_bits(bits));
         }
         print_hash("lanes", operations[operation].text, hash);
     }

@@ -32,9 +32,9 @@
     EXACT(vi_and_not(i, j))                           \
     EXACT(vi_or(i, j))                                \
     EXACT(vi_xor(i, j))                               \
-    EXACT(vi_shift_left(i, places))                   \
-    EXACT(vi_shift_right(i, places))                  \
-    EXACT(vi_shift_right_signed(i, places))           \
+    EXACT(vi_shift_left(i, shift))                    \
+    EXACT(vi_shift_right(i, shift))                   \
+    EXACT(vi_shift_right_signed(i, shift))            \
     EXACT(vi_equal(i, j))                             \
     EXACT(vi_less(i, j))                              \
     EXACT(vi_select(vi_less(k, j), i, j))             \

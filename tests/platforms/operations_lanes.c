@@ -55,7 +55,7 @@ bool LANES_NAME(sweep_operations)(const uint32_t *x, const uint32_t *y, const ui
     for (int at = 0; at < count; at += LANE_COUNT) {
         vfloat a = vf_load(x + at), b = vf_load(y + at), c = vf_load(z + at);
         vint i = vi_load(x + at), j = vi_load(y + at), k = vi_load(z + at);
-        int places = at / WIDEST_LANES % 32;
+        int shift = at / WIDEST_LANES % 32;
         int operation = 0;
 
 #define STORE_INTEGERS(value) vi_store(results + count * operation++ + at, value);

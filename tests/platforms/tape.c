@@ -20,141 +20,145 @@ void tape_start(FILE *stream, const asset_reader *recorded_files) {
     files = recorded_files;
 }
 
-static void insist(bool is_sound) {
+static void require(bool is_sound) {
     if (!is_sound) {
         fprintf(stderr, "the tape is cut off, or memory or the disk is full\n");
         exit(1);
     }
 }
 
-static void pass_bytes(void *bytes, size_t size) {
-    insist((files ? fwrite(bytes, 1, size, tape) : fread(bytes, 1, size, tape)) == size);
+static void transfer_bytes(void *bytes, size_t size) {
+    require((files ? fwrite(bytes, 1, size, tape) : fread(bytes, 1, size, tape)) == size);
 }
 
-#define PASS(value) pass_bytes(&(value), sizeof(value))
+#define TRANSFER(value) transfer_bytes(&(value), sizeof(value))
 
-// Gives `items` back when recording, and new ones when playing.
-static void *room_for(arena *memory, const void *items, size_t count, size_t size) {
-    void *room = files ? (void *)items : mote_arena_allocate(memory, count + 1, size);
-    insist(room || count == 0);
-    return room;
+// Returns `items` when recording, and new ones when playing.
+static void *allocate_if_playing(arena *memory, const void *items, size_t count, size_t size) {
+    void *storage = files ? (void *)items : mote_arena_allocate(memory, count + 1, size);
+    require(storage || count == 0);
+    return storage;
 }
 
-// As room_for, with the contents. NULL stays NULL.
-static void *pass_array(arena *memory, const void *items, size_t count, size_t size) {
+// As allocate_if_playing, with the contents. NULL stays NULL.
+static void *transfer_array(arena *memory, const void *items, size_t count, size_t size) {
     bool exists = items != NULL;
-    PASS(exists);
-    void *passed = exists ? room_for(memory, items, count, size) : NULL;
-    if (passed)
-        pass_bytes(passed, count * size);
-    return passed;
+    TRANSFER(exists);
+    void *transferred = exists ? allocate_if_playing(memory, items, count, size) : NULL;
+    if (transferred)
+        transfer_bytes(transferred, count * size);
+    return transferred;
 }
 
-static const char *pass_text(arena *memory, const char *text) {
+static const char *transfer_text(arena *memory, const char *text) {
     uint32_t length = text ? (uint32_t)strlen(text) : 0;
-    PASS(length);
-    return pass_array(memory, text, length, 1);
+    TRANSFER(length);
+    return transfer_array(memory, text, length, 1);
 }
 
-static void pass_source(arena *memory, source *text) {
-    text->name = pass_text(memory, text->name);
-    text->text = pass_text(memory, text->text);
+static void transfer_source(arena *memory, source *text) {
+    text->name = transfer_text(memory, text->name);
+    text->text = transfer_text(memory, text->text);
     text->length = text->text ? strlen(text->text) : 0;
 }
 
-static node *pass_node(arena *memory, node *recorded) {
-    node *each = room_for(memory, recorded, 1, sizeof *each);
-    PASS(each->kind);
-    PASS(each->is_quoted);
-    PASS(each->entries.count);
-    pass_source(memory, &each->scalar);
+static node *transfer_node(arena *memory, node *recorded) {
+    node *each = allocate_if_playing(memory, recorded, 1, sizeof *each);
+    TRANSFER(each->kind);
+    TRANSFER(each->is_quoted);
+    TRANSFER(each->entries.count);
+    transfer_source(memory, &each->scalar);
     if (!files)
         each->where = (source_location){&scene_source, 0};
 
-    entry *entries = room_for(memory, each->entries.items, each->entries.count, sizeof *entries);
+    entry *entries =
+        allocate_if_playing(memory, each->entries.items, each->entries.count, sizeof *entries);
     each->entries.items = entries;
     for (int i = 0; i < each->entries.count; i++) {
         if (each->kind == NODE_MAP)
-            entries[i].key = pass_node(memory, entries[i].key);
-        entries[i].value = pass_node(memory, entries[i].value);
+            entries[i].key = transfer_node(memory, entries[i].key);
+        entries[i].value = transfer_node(memory, entries[i].value);
     }
     return each;
 }
 
-static const source *pass_text_file(arena *memory, const char *name, source_location where) {
+static const source *transfer_text_file(arena *memory, const char *name, source_location where) {
     const source *read = files ? files->text(memory, name, where) : NULL;
     if (files && !read)
         return NULL;
 
-    source *text = room_for(memory, read, 1, sizeof *text);
-    pass_source(memory, text);
+    source *text = allocate_if_playing(memory, read, 1, sizeof *text);
+    transfer_source(memory, text);
     return text;
 }
 
-static bool pass_points(arena *memory, const char *name, source_location where, table *points) {
+static bool transfer_points(arena *memory, const char *name, source_location where, table *points) {
     if (files && !files->points(memory, name, where, points))
         return false;
 
-    PASS(points->column_count);
-    PASS(points->row_count);
-    points->columns = room_for(memory, points->columns, points->column_count, sizeof(table_column));
+    TRANSFER(points->column_count);
+    TRANSFER(points->row_count);
+    points->columns =
+        allocate_if_playing(memory, points->columns, points->column_count, sizeof(table_column));
     for (int i = 0; i < points->column_count; i++) {
         table_column *column = &points->columns[i];
-        PASS(column->type);
-        column->name = pass_text(memory, column->name);
-        column->values = pass_array(memory, column->values, points->row_count, 4);
+        TRANSFER(column->type);
+        column->name = transfer_text(memory, column->name);
+        column->values = transfer_array(memory, column->values, points->row_count, 4);
     }
     return true;
 }
 
-static bool pass_map(map_draft *draft, const char *name, source_location where) {
+static bool transfer_map(map_draft *draft, const char *name, source_location where) {
     if (files && !files->map(draft, name, where))
         return false;
 
-    PASS(draft->width);
-    PASS(draft->height);
-    draft->costs = pass_array(draft->memory, draft->costs, (size_t)draft->width * draft->height, 4);
+    TRANSFER(draft->width);
+    TRANSFER(draft->height);
+    draft->costs =
+        transfer_array(draft->memory, draft->costs, (size_t)draft->width * draft->height, 4);
     return true;
 }
 
-static bool pass_texture(arena *memory, const char *name, source_location where, texels *grid) {
+static bool transfer_texture(arena *memory, const char *name, source_location where, texels *grid) {
     if (files && !files->texture(memory, name, where, grid))
         return false;
 
-    PASS(grid->size);
-    PASS(grid->has_bounds);
-    PASS(grid->bounds);
+    TRANSFER(grid->size);
+    TRANSFER(grid->has_bounds);
+    TRANSFER(grid->bounds);
     for (int i = 0; i < COUNT_OF(grid->channels); i++)
-        grid->channels[i] = pass_array(memory, grid->channels[i], texel_count(grid), 4);
+        grid->channels[i] = transfer_array(memory, grid->channels[i], texel_count(grid), 4);
     return true;
 }
 
-static bool pass_mesh(arena *memory, const char *name, source_location where, placed_mesh *read) {
+static bool transfer_mesh(arena *memory, const char *name, source_location where,
+                          placed_mesh *read) {
     if (files && !files->mesh(memory, name, where, read))
         return false;
 
     mesh *parts = &read->parts;
-    PASS(parts->point_count);
-    PASS(parts->line_count);
-    PASS(parts->triangle_count);
-    parts->lines = pass_array(memory, parts->lines, parts->line_count, 8);
-    parts->triangles = pass_array(memory, parts->triangles, parts->triangle_count, 12);
+    TRANSFER(parts->point_count);
+    TRANSFER(parts->line_count);
+    TRANSFER(parts->triangle_count);
+    parts->lines = transfer_array(memory, parts->lines, parts->line_count, 8);
+    parts->triangles = transfer_array(memory, parts->triangles, parts->triangle_count, 12);
     for (int axis = 0; axis < 3; axis++)
-        read->position[axis] = pass_array(memory, read->position[axis], parts->point_count, 4);
+        read->position[axis] = transfer_array(memory, read->position[axis], parts->point_count, 4);
     read->corners =
-        pass_array(memory, read->corners, parts->triangle_count, 3 * sizeof(corner_look));
+        transfer_array(memory, read->corners, parts->triangle_count, 3 * sizeof(corner_look));
     return true;
 }
 
 mote_effect *tape_compile(mote_context *context, arena *memory, node *scene, const char **name) {
     static const asset_reader assets = {
-        .text = pass_text_file,
-        .points = pass_points,
-        .map = pass_map,
-        .texture = pass_texture,
-        .mesh = pass_mesh,
+        .text = transfer_text_file,
+        .points = transfer_points,
+        .map = transfer_map,
+        .texture = transfer_texture,
+        .mesh = transfer_mesh,
     };
 
-    scene_source.name = *name = pass_text(memory, *name);
-    return mote_effect_compile(context, memory, pass_node(memory, scene), &assets, true);
+    scene_source.name = *name = transfer_text(memory, *name);
+    return mote_effect_compile(context, memory, transfer_node(memory, scene), &assets, true);
 }

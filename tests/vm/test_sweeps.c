@@ -39,11 +39,11 @@ static void run_sweep(mote_simd simd, int opcode, int variant, uint32_t *result)
     }
 
     for (int first = 0; first < ROWS; first += VM_BLOCK) {
-        void *homes[VM_MAX_OPERANDS + 1] = {[VM_MAX_OPERANDS] = result + first};
+        void *pointers[VM_MAX_OPERANDS + 1] = {[VM_MAX_OPERANDS] = result + first};
         for (int k = 0; k < VM_MAX_OPERANDS; k++)
-            homes[k] = operands[k] + first;
+            pointers[k] = operands[k] + first;
         WIDE_LANES_CHOOSE(simd, mote_vm_sweeps)
-            ->run(&instruction, &instruction + 1, homes, MIN(VM_BLOCK, ROWS - first), NULL);
+            ->run(&instruction, &instruction + 1, pointers, MIN(VM_BLOCK, ROWS - first), NULL);
     }
 }
 

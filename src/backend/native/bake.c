@@ -1,4 +1,4 @@
-// Writes an effect as a C file: its archive, its kernels, and all that those are written with.
+// Writes an effect as a C file: its archive, its kernels, and the headers that they need.
 #include "mote/baked.h"
 
 #include "backend/native/native.h"
@@ -7,9 +7,9 @@
 #include "effect/bake/archive.h"
 #include "io/os/output.h"
 
-#define WORDS_A_LINE 8
+#define WORDS_PER_LINE 8
 
-// It settles what the build's flags otherwise would.
+// Fixes the floating-point rules and the warnings, whatever flags the game is built with.
 static const char prelude[] =
     "#include \"mote/baked.h\"\n"
     "\n"
@@ -73,7 +73,7 @@ static void write_heading(string_builder *text, const char *name) {
 static void write_words(string_builder *text, const uint32_t *words, int count) {
     mote_string_line(text, "static const uint32_t archive_words[] = {");
     for (int i = 0; i < count; i++) {
-        bool ends_line = i % WORDS_A_LINE == WORDS_A_LINE - 1 || i == count - 1;
+        bool ends_line = i % WORDS_PER_LINE == WORDS_PER_LINE - 1 || i == count - 1;
         mote_string_print(text, "%#x,%s", (unsigned)words[i], ends_line ? "\n" : "");
     }
     mote_string_line(text, "};\n");

@@ -2,8 +2,8 @@
 //
 // An entry is two files, named by a hash. NAME.so is the library. NAME.c is its record: the source,
 // the compiler's command and the library's checksum. A library is loaded only if its record is the
-// very one that compiling would write, so neither damage nor a clash of hashes can do harm. Each
-// file appears by a rename, so runs that meet can at worst compile twice.
+// very one that compiling would write, so neither damage nor a hash collision can do harm. Each
+// file appears by a rename, so concurrent runs can at worst compile twice.
 #include "backend/native/library_cache.h"
 
 #include "base/checksum.h"
@@ -18,7 +18,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#define MOST_ENTRY_SIZE (1024 * MEBIBYTE)
+#define MAX_ENTRY_SIZE (1024 * MEBIBYTE)
 #define CHECKSUM_LINE "// library: %016llx\n"
 
 typedef struct cache_entry {
@@ -99,8 +99,8 @@ static bool make_command(cache_entry *entry, const char *const *flags) {
     return true;
 }
 
-// Machines of several kinds may share a home.
-static bool describe(cache_entry *entry, const string_builder *text, const char *folder) {
+// The record names the machine's type, as machines of several types may share a home folder.
+static bool make_record(cache_entry *entry, const string_builder *text, const char *folder) {
     struct utsname machine = {0};
     uname(&machine);
 
@@ -122,7 +122,7 @@ static bool describe(cache_entry *entry, const string_builder *text, const char 
 
 static bool read_checksum(arena *memory, const char *path, char line[64], mote_error *error) {
     file_contents library;
-    if (!mote_read_file(memory, path, MOST_ENTRY_SIZE, &library, error))
+    if (!mote_read_file(memory, path, MAX_ENTRY_SIZE, &library, error))
         return false;
 
     snprintf(line, 64, CHECKSUM_LINE, checksum(library.bytes, library.size));
@@ -133,7 +133,7 @@ static bool is_cached(const cache_entry *entry) {
     char line[64];
     file_contents record;
     size_t length = entry->record.length;
-    return mote_read_file(entry->memory, entry->record_path, MOST_ENTRY_SIZE, &record, NULL) &&
+    return mote_read_file(entry->memory, entry->record_path, MAX_ENTRY_SIZE, &record, NULL) &&
            read_checksum(entry->memory, entry->library_path, line, NULL) &&
            record.size == length + strlen(line) &&
            memcmp(record.bytes, entry->record.bytes, length) == 0 &&
@@ -149,19 +149,19 @@ static bool compile(cache_entry *entry, const string_builder *text, const char *
 
     process compiler;
     const char *name = entry->command.items[0];
-    int fault = mote_process_start(&compiler, entry->command.items);
-    if (fault == ENOENT)
+    int error_number = mote_process_start(&compiler, entry->command.items);
+    if (error_number == ENOENT)
         return FAIL(error, MOTE_ERROR_SYSTEM,
                     "native code needs a C compiler, and there is no \"%s\": install GCC or Clang, "
                     "or name one in CC",
                     name);
-    if (fault)
-        return FAIL_SYSTEM(error, "run the C compiler", name, fault);
+    if (error_number)
+        return FAIL_SYSTEM(error, "run the C compiler", name, error_number);
     return mote_process_feed(&compiler, text->bytes, text->length, error) &&
            mote_process_finish(&compiler, error);
 }
 
-static bool keep(const cache_entry *entry, const char *built) {
+static bool store_entry(const cache_entry *entry, const char *built) {
     mote_error *error = entry->memory->error;
     char line[64];
     output record;
@@ -197,7 +197,7 @@ static void *build(cache_entry *entry, const string_builder *text) {
     close(descriptor);
 
     void *library = compile(entry, text, built) ? open_library(built, entry->memory->error) : NULL;
-    if (library && keep(entry, built))
+    if (library && store_entry(entry, built))
         return library;
 
     if (library)
@@ -209,7 +209,7 @@ static void *build(cache_entry *entry, const string_builder *text) {
 void *mote_load_library(const string_builder *text, const char *const *flags) {
     cache_entry entry = {.memory = text->memory, .record = {.memory = text->memory}};
     const char *folder = open_folder(text->memory);
-    if (!folder || !make_command(&entry, flags) || !describe(&entry, text, folder))
+    if (!folder || !make_command(&entry, flags) || !make_record(&entry, text, folder))
         return NULL;
 
     void *library = is_cached(&entry) ? open_library(entry.library_path, NULL) : NULL;

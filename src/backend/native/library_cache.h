@@ -3,6 +3,6 @@
 
 #include "base/string_builder.h"
 
-// `flags` ends with NULL. Gives a handle for dlsym and dlclose, or NULL after reporting to the
+// `flags` ends with NULL. Returns a handle for dlsym and dlclose, or NULL after reporting to the
 // text's arena.
 void *mote_load_library(const string_builder *text, const char *const *flags);

@@ -1,4 +1,4 @@
-// Gives an effect native code for its programs.
+// Compiles an effect's programs to native code, and loads it.
 #include "backend/native/native.h"
 
 #include "backend/native/library_cache.h"
@@ -8,7 +8,7 @@
 
 #define SYMBOL "mote_native_kernels"
 
-// What each set of lanes asks of the compiler, as in cmake/lanes.cmake.
+// The compiler flags for each instruction set, as in cmake/lanes.cmake.
 static const struct {
     const char *name;
     const char *flags[2];
@@ -48,17 +48,10 @@ static void *load(const mote_effect *effect, arena *scratch) {
         set++;
 
     // The flags about floats come after any in CC, and so overrule them.
-    const char *const *own = lane_sets[set].flags;
-    const char *const flags[] = {"-std=c11",
-                                 "-O2",
-                                 "-fno-fast-math",
-                                 "-ffp-contract=off",
-                                 "-fno-math-errno",
-                                 "-fPIC",
-                                 "-shared",
-                                 own[0],
-                                 own[1],
-                                 NULL};
+    const char *const *simd_flags = lane_sets[set].flags;
+    const char *const flags[] = {"-std=c11",        "-O2",   "-fno-fast-math", "-ffp-contract=off",
+                                 "-fno-math-errno", "-fPIC", "-shared",        simd_flags[0],
+                                 simd_flags[1],     NULL};
     return text.failed ? NULL : mote_load_library(&text, flags);
 }
 

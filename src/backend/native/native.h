@@ -1,4 +1,4 @@
-// Gives an effect native code for its programs.
+// Compiles an effect's programs to native code, and loads it.
 #pragma once
 
 #include "base/string_builder.h"
@@ -8,5 +8,6 @@
 // zeroed one.
 void mote_write_kernels(string_builder *text, const mote_effect *effect);
 
-// With the system's compiler, for the context's instruction set. The effect has no sims yet.
+// Uses the system's C compiler, for the context's instruction set. The effect must have no sims
+// yet.
 bool mote_compile_native(mote_effect *effect, mote_error *error);

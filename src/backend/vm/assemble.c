@@ -1,22 +1,22 @@
-// Turns an IR function into the interpreter's instructions, and gives its values registers.
+// Turns an IR function into the interpreter's instructions, and allocates their registers.
 #include "backend/vm/schedule.h"
 
 typedef struct assembler {
     const ir_function *function;
-    const scheduled *values;
+    const value_schedule *values;
     vm_program *program;
     arena *memory;
     arena *scratch;
     bool failed;
 
-    int *homes;         // each value's operand; for a branch or a loop, the position of its VM_SKIP
+    int *locations;     // each value's operand; for a branch or a loop, the position of its VM_SKIP
     ir_value *expiring; // at each instruction, the first value whose last use it is
     ir_value *next_expiring;
     int first_register;
     int next_uniform;
     int identities[2]; // -0 and 1, for the terms and factors that a chain lacks
     LIST(int) free_registers;
-    LIST(int) borrowed; // registers that the current instruction alone needs
+    LIST(int) temporaries; // registers that the current instruction alone needs
 } assembler;
 
 static void emit(assembler *as, vm_instruction instruction) {
@@ -41,7 +41,7 @@ static int column_operand(assembler *as, uint32_t column, bool is_target) {
 }
 
 // The register freed last is the likeliest to be in the cache.
-static int take_register(assembler *as) {
+static int allocate_register(assembler *as) {
     if (as->free_registers.count > 0)
         return as->free_registers.items[--as->free_registers.count];
     return as->first_register + as->program->register_count++;
@@ -52,34 +52,34 @@ static void free_register(assembler *as, int operand) {
         as->failed |= !PUSH(as->scratch, as->free_registers, operand);
 }
 
-static int borrow_register(assembler *as) {
-    int operand = take_register(as);
-    as->failed |= !PUSH(as->scratch, as->borrowed, operand);
+static int temporary_register(assembler *as) {
+    int operand = allocate_register(as);
+    as->failed |= !PUSH(as->scratch, as->temporaries, operand);
     return operand;
 }
 
 static void free_expired(assembler *as, ir_value now) {
     for (; as->expiring[now] != NO_VALUE; as->expiring[now] = as->next_expiring[as->expiring[now]])
-        free_register(as, as->homes[as->expiring[now]]);
-    while (as->borrowed.count > 0)
-        free_register(as, as->borrowed.items[--as->borrowed.count]);
+        free_register(as, as->locations[as->expiring[now]]);
+    while (as->temporaries.count > 0)
+        free_register(as, as->temporaries.items[--as->temporaries.count]);
 }
 
 // Decides where a value lives, from now until its last use.
-static int settle(assembler *as, ir_value value) {
-    const scheduled *plan = &as->values[value];
+static int assign_location(assembler *as, ir_value value) {
+    const value_schedule *plan = &as->values[value];
     if (plan->store != NO_VALUE)
-        as->homes[value] = column_operand(as, as->function->code[plan->store].immediate, true);
+        as->locations[value] = column_operand(as, as->function->code[plan->store].immediate, true);
     else
-        as->homes[value] = take_register(as);
+        as->locations[value] = allocate_register(as);
 
     as->next_expiring[value] = as->expiring[plan->last_use];
     as->expiring[plan->last_use] = value;
-    return as->homes[value];
+    return as->locations[value];
 }
 
 static void emit_copy(assembler *as, int to, ir_value value) {
-    int from = as->homes[value];
+    int from = as->locations[value];
     if (from != to)
         emit(as, (vm_instruction){IR_COPY, is_uniform(as, value), to, {from, from, from}, 0, {0}});
 }
@@ -88,44 +88,46 @@ static void emit_copy(assembler *as, int to, ir_value value) {
 static int full_operand(assembler *as, ir_value user, int index) {
     ir_value value = as->values[user].operands[index];
     if (!is_uniform(as, value))
-        return as->homes[value];
+        return as->locations[value];
 
-    int spread = borrow_register(as);
-    emit_copy(as, spread, value);
-    return spread;
+    int broadcast = temporary_register(as);
+    emit_copy(as, broadcast, value);
+    return broadcast;
 }
 
 static void emit_chain(assembler *as, ir_value value) {
-    const scheduled *plan = &as->values[value];
+    const value_schedule *plan = &as->values[value];
     vm_instruction instruction = {.opcode = plan->opcode};
     for (int k = 0; k < plan->operand_count; k++) {
         ir_value operand = plan->operands[k];
-        instruction.operands[k] = operand == NO_VALUE ? as->identities[k % 2] : as->homes[operand];
+        instruction.operands[k] =
+            operand == NO_VALUE ? as->identities[k % 2] : as->locations[operand];
         if (k == 1 || (k > 0 && k % 2 == 0))
             instruction.uniforms |= (operand == NO_VALUE || is_uniform(as, operand)) << k / 2;
     }
 
     free_expired(as, value);
-    instruction.result = settle(as, value);
+    instruction.result = assign_location(as, value);
     emit(as, instruction);
 }
 
 static void emit_computation(assembler *as, ir_value value, int opcode) {
-    const scheduled *plan = &as->values[value];
+    const value_schedule *plan = &as->values[value];
     const ir_instruction *computed = &as->function->code[value];
     bool takes_uniforms = computed->op < IR_ARITHMETIC_COUNT;
     vm_instruction instruction = {.opcode = opcode, .immediate = computed->immediate};
 
     for (int k = 0; k < plan->operand_count; k++) {
         ir_value operand = plan->operands[k];
-        instruction.operands[k] = takes_uniforms ? as->homes[operand] : full_operand(as, value, k);
+        instruction.operands[k] =
+            takes_uniforms ? as->locations[operand] : full_operand(as, value, k);
         instruction.uniforms |= (takes_uniforms && is_uniform(as, operand)) << k;
     }
     for (int k = plan->operand_count; k < 3; k++)
         instruction.operands[k] = instruction.operands[0];
 
     free_expired(as, value);
-    instruction.result = settle(as, value);
+    instruction.result = assign_location(as, value);
     emit(as, instruction);
 }
 
@@ -133,43 +135,43 @@ static ir_value result_of(const assembler *as, ir_value call, int output) {
     return find_result(as->function->code, call, as->values[call].last_use, output);
 }
 
-static vm_call describe_call(const ir_instruction *call) {
+static vm_call make_call(const ir_instruction *call) {
     return (vm_call){.function = IR_CALL_FUNCTION(call->immediate),
                      .output_count = IR_CALL_OUTPUTS(call->immediate),
                      .input_count = call->operand_count};
 }
 
-// A call's outputs must not overlap its inputs, so they are settled before any input is freed.
+// A call's outputs must not overlap its inputs, so they are allocated before any input is freed.
 static void emit_call(assembler *as, ir_value value) {
-    vm_call call = describe_call(&as->function->code[value]);
+    vm_call call = make_call(&as->function->code[value]);
     for (int k = 0; k < call.input_count; k++)
         call.inputs[k] = full_operand(as, value, k);
     for (int k = 0; k < call.output_count; k++) {
         ir_value result = result_of(as, value, k);
-        call.outputs[k] = result == NO_VALUE ? borrow_register(as) : settle(as, result);
+        call.outputs[k] = result == NO_VALUE ? temporary_register(as) : assign_location(as, result);
     }
 
     emit(as, (vm_instruction){.opcode = VM_CALL, .immediate = as->program->calls.count});
     as->failed |= !PUSH(as->memory, as->program->calls, call);
 }
 
-// Gives the index among the uniforms.
-static int settle_uniform(assembler *as, ir_value value) {
+// Returns the index among the uniforms.
+static int assign_uniform(assembler *as, ir_value value) {
     if (value != NO_VALUE)
-        as->homes[value] = as->program->columns.count + as->next_uniform;
+        as->locations[value] = as->program->columns.count + as->next_uniform;
     return as->next_uniform++;
 }
 
 static int uniform_operand(const assembler *as, ir_value user, int index) {
-    return as->homes[as->function->code[user].operands[index]] - as->program->columns.count;
+    return as->locations[as->function->code[user].operands[index]] - as->program->columns.count;
 }
 
 static void emit_uniform_call(assembler *as, ir_value value) {
-    vm_call call = describe_call(&as->function->code[value]);
+    vm_call call = make_call(&as->function->code[value]);
     for (int k = 0; k < call.input_count; k++)
         call.inputs[k] = uniform_operand(as, value, k);
     for (int k = 0; k < call.output_count; k++)
-        call.outputs[k] = settle_uniform(as, result_of(as, value, k));
+        call.outputs[k] = assign_uniform(as, result_of(as, value, k));
 
     vm_uniform step = {.op = IR_CALL, .immediate = as->program->calls.count};
     as->failed |= !PUSH(as->memory, as->program->prologue, step) ||
@@ -183,7 +185,7 @@ static void emit_uniform(assembler *as, ir_value value) {
     if (instruction->op == IR_CALL || instruction->op == IR_RESULT)
         return;
 
-    vm_uniform step = {instruction->op, settle_uniform(as, value), {0}, instruction->immediate};
+    vm_uniform step = {instruction->op, assign_uniform(as, value), {0}, instruction->immediate};
     for (int k = 0; k < instruction->operand_count; k++)
         step.operands[k] = uniform_operand(as, value, k);
 
@@ -196,22 +198,22 @@ static void emit_uniform(assembler *as, ir_value value) {
         as->failed |= !PUSH(as->memory, as->program->prologue, step);
 }
 
-// Its target is set by the end of the region.
+// end_region patches the jump's target.
 static void emit_skip(assembler *as, ir_value value, ir_value region) {
     ir_value condition = as->values[value].operands[0];
-    as->homes[region] = as->program->body.count;
+    as->locations[region] = as->program->body.count;
     emit(as, (vm_instruction){.opcode = VM_SKIP,
                               .uniforms = is_uniform(as, condition),
-                              .operands = {as->homes[condition]}});
+                              .operands = {as->locations[condition]}});
 }
 
 static void end_region(assembler *as, ir_value region) {
     const ir_instruction *code = as->function->code;
-    int skip = as->homes[region];
+    int skip = as->locations[region];
 
     if (code[region].op == IR_LOOP) {
         for (ir_value i = region + 1; code[i].op == IR_CARRY; i++)
-            emit_copy(as, as->homes[i], code[i].operands[1]);
+            emit_copy(as, as->locations[i], code[i].operands[1]);
         emit(as, (vm_instruction){.opcode = VM_REPEAT,
                                   .immediate = skip,
                                   .operands = {(int)code[region].immediate}});
@@ -222,7 +224,7 @@ static void end_region(assembler *as, ir_value region) {
 
 static void emit_value(assembler *as, ir_value value) {
     const ir_instruction *instruction = &as->function->code[value];
-    const scheduled *plan = &as->values[value];
+    const value_schedule *plan = &as->values[value];
 
     switch (instruction->op) {
     case IR_ROW:
@@ -235,7 +237,7 @@ static void emit_value(assembler *as, ir_value value) {
         emit_computation(as, value, VM_FETCH);
         break;
     case IR_LOAD:
-        as->homes[value] = column_operand(as, instruction->immediate, false);
+        as->locations[value] = column_operand(as, instruction->immediate, false);
         break;
     case IR_STORE:
         emit_copy(as, column_operand(as, instruction->immediate, true), plan->operands[0]);
@@ -253,7 +255,7 @@ static void emit_value(assembler *as, ir_value value) {
         emit_skip(as, value, plan->region);
         break;
     case IR_CARRY:
-        emit_copy(as, settle(as, value), plan->operands[0]);
+        emit_copy(as, assign_location(as, value), plan->operands[0]);
         break;
     case IR_END_IF:
     case IR_END_LOOP:
@@ -299,9 +301,9 @@ static void lay_out_operands(assembler *as) {
     }
 }
 
-// Spreads the rows evenly over the instructions. Each takes its rows of all columns, since memory
-// serves several streams faster than one after another.
-static void plan_lookahead(vm_program *program) {
+// Divides the prefetching of the next block evenly among the instructions. Each prefetches its rows
+// of all columns, since memory serves several streams faster than one after another.
+static void plan_prefetch(vm_program *program) {
     int count = program->body.count;
     for (int i = 0; i < count; i++)
         program->has_body_calls |= program->body.items[i].opcode == VM_CALL;
@@ -319,11 +321,11 @@ vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *
         .program = NEW(memory, vm_program),
         .memory = memory,
         .scratch = scratch,
-        .homes = NEW_ARRAY(scratch, int, function->length),
+        .locations = NEW_ARRAY(scratch, int, function->length),
         .expiring = NEW_ARRAY(scratch, ir_value, function->length),
         .next_expiring = NEW_ARRAY(scratch, ir_value, function->length),
     };
-    if (!as.values || !as.program || !as.homes || !as.expiring || !as.next_expiring)
+    if (!as.values || !as.program || !as.locations || !as.expiring || !as.next_expiring)
         return NULL;
 
     as.program->loops = function->loops;
@@ -334,7 +336,7 @@ vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *
         else
             emit_value(&as, i);
     }
-    plan_lookahead(as.program);
+    plan_prefetch(as.program);
     return as.failed ? NULL : as.program;
 }
 

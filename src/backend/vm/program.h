@@ -1,4 +1,4 @@
-// A program as the assembler leaves it and the interpreter reads it.
+// The bytecode format, which the assembler writes and the interpreter reads.
 #pragma once
 
 #include "backend/vm/vm.h"
@@ -58,7 +58,7 @@ typedef struct vm_instruction {
     int result;
     int operands[VM_MAX_OPERANDS];
     uint32_t immediate;
-    int16_t ahead[2]; // the first of the next block's rows that it fetches, and their end
+    int16_t ahead[2]; // the first of the next block's rows that it prefetches, and their end
 } vm_instruction;
 
 typedef struct vm_call {
@@ -90,7 +90,8 @@ typedef struct vm_input {
 } vm_input;
 
 struct vm_program {
-    // The uniforms, once a job: they start as the constants, take the inputs, and then the rest.
+    // Uniforms are computed once per job: `constants` are copied, then `inputs`, and then the
+    // `prologue` runs.
     uint32_t *constants;
     LIST(vm_input) inputs;
     LIST(vm_uniform) prologue;
@@ -100,11 +101,11 @@ struct vm_program {
     LIST(vm_column) columns;
     int uniform_count;
     int register_count;
-    bool has_body_calls;          // which then fetch the next block
-    const source_location *loops; // where each is in the source, for errors
+    bool has_body_calls;          // the calls then prefetch the next block
+    const source_location *loops; // where each loop is in the source, for errors
 
     const mote_kernel *kernel; // runs in place of all the above, unless NULL
-    uint64_t stored_floats;    // a bit for each such column among the first 64
+    uint64_t stored_floats;    // a bit for each of the first 64 columns that it stores floats in
 };
 
 // uniforms.c
@@ -112,16 +113,16 @@ void mote_vm_compute_uniforms(const vm_job *job, mote_simd simd, uint32_t *unifo
 
 // The vector code of one instruction set.
 typedef struct vm_sweeps {
-    // Runs arithmetic up to `end` or another kind of instruction, and gives where it stopped. Each
-    // computes `count` rows, a multiple of VM_GROUP up to VM_BLOCK, and its result may be one of
-    // its operands. `next` may be NULL.
+    // Runs arithmetic up to `end` or another kind of instruction, and returns where it stopped.
+    // Each instruction computes `count` rows, a multiple of VM_GROUP up to VM_BLOCK, and its result
+    // may be one of its operands. `next` may be NULL.
     const vm_instruction *(*run)(const vm_instruction *first, const vm_instruction *end,
-                                 void *const *homes, int count, const lookahead *next);
+                                 void *const *pointers, int count, const lookahead *next);
     void (*number_rows)(void *result, int first, int count);
     void (*gather)(void *result, const void *column, int last_row, const void *rows, int count);
     uint32_t (*group_bits)(const void *masks); // a bit for each of VM_GROUP rows
     bool (*any_set)(const void *masks, int count);
-    bool (*all_finite)(const vm_job *job, int first, int count); // in its watched columns
+    bool (*all_finite)(const vm_job *job, int first, int count); // in the job's watched columns
 } vm_sweeps;
 
 LANES_DECLARE(const vm_sweeps, mote_vm_sweeps);

@@ -10,29 +10,29 @@
 
 #define CHUNK (16 * VM_BLOCK) // rows that a worker takes at a time
 
-#define FAR_ROWS (1 << 18) // the columns of fewer are near enough without being fetched ahead
+#define MIN_PREFETCH_ROWS (1 << 18) // shorter columns are near enough in the cache
 
 // A cache line more than a block, so that registers do not all fall on the same cache sets.
 #define REGISTER_ROWS (VM_BLOCK + CACHE_LINE_ROWS)
 
 // What the workers of a job share.
-typedef struct shared {
+typedef struct job_state {
     const mote_context *context;
     const vm_job *job;
     atomic_int killed;
     atomic_int non_finite;
     atomic_int endless_loop;
     bool prepared[MAX_THREADS];
-} shared;
+} job_state;
 
-// One worker's part in a job.
+// One worker's interpreter state during a job.
 typedef struct machine {
-    mote_kernel_block block; // first, as a kernel's calls come back with it
+    mote_kernel_block block; // first, so that a kernel's callback can cast it to the machine
     const vm_job *job;
     mote_simd simd;
     const vm_sweeps *sweeps;
     void **operands;
-    int columns_ahead; // of the next block, that have been asked for
+    int prefetched_columns; // how many of the next block's columns have been prefetched
     int killed;
     int non_finite;
 } machine;
@@ -88,23 +88,23 @@ static uint32_t *find_column(const vm_job *job, int operand) {
     return (bound.is_target ? job->targets : job->sources)[bound.column];
 }
 
-// As many of the next block's columns as fit, of those that have yet to be asked for.
-static lookahead take_columns_ahead(machine *m, const uint32_t *columns[MOST_COLUMNS_AHEAD]) {
+// The next block's columns that have yet to be prefetched, as many as fit.
+static lookahead next_prefetch_columns(machine *m, const uint32_t *columns[MAX_PREFETCH_COLUMNS]) {
     const vm_program *program = m->job->program;
     lookahead next = {columns, 0, m->block.first + VM_BLOCK};
-    for (; m->columns_ahead < program->columns.count && next.count < MOST_COLUMNS_AHEAD;
-         m->columns_ahead++)
-        if (!program->columns.items[m->columns_ahead].is_repeat)
-            columns[next.count++] = find_column(m->job, m->columns_ahead);
+    for (; m->prefetched_columns < program->columns.count && next.count < MAX_PREFETCH_COLUMNS;
+         m->prefetched_columns++)
+        if (!program->columns.items[m->prefetched_columns].is_repeat)
+            columns[next.count++] = find_column(m->job, m->prefetched_columns);
     return next;
 }
 
-// The first calls of a block fetch the next one.
+// A block's first native calls prefetch the next block.
 static void call_library(mote_kernel_block *block, int function, const void *const *inputs,
                          void *const *outputs) {
     machine *m = (machine *)block;
-    const uint32_t *columns[MOST_COLUMNS_AHEAD];
-    lookahead next = take_columns_ahead(m, columns);
+    const uint32_t *columns[MAX_PREFETCH_COLUMNS];
+    lookahead next = next_prefetch_columns(m, columns);
     mote_native_sweep(m->simd, function, block->tables, inputs, outputs,
                       ROUND_UP(block->rows, WIDEST_LANES), next);
 }
@@ -158,9 +158,9 @@ static void run_body(machine *m) {
     const int padded = ROUND_UP(m->block.rows, VM_GROUP);
     loop_budget budget = {0};
 
-    const uint32_t *columns[MOST_COLUMNS_AHEAD];
-    bool fetches = m->job->count >= FAR_ROWS && !m->job->program->has_body_calls;
-    lookahead ahead = fetches ? take_columns_ahead(m, columns) : (lookahead){0};
+    const uint32_t *columns[MAX_PREFETCH_COLUMNS];
+    bool prefetches = m->job->count >= MIN_PREFETCH_ROWS && !m->job->program->has_body_calls;
+    lookahead ahead = prefetches ? next_prefetch_columns(m, columns) : (lookahead){0};
 
     for (int next = 0; next < length;) {
         const vm_instruction *instruction = &code[next++];
@@ -168,16 +168,16 @@ static void run_body(machine *m) {
 
         if (instruction->opcode < VM_SWEEP_COUNT) {
             next = (int)(m->sweeps->run(instruction, code + length, operands, padded,
-                                        fetches ? &ahead : NULL) -
+                                        prefetches ? &ahead : NULL) -
                          code);
         } else if (instruction->opcode == VM_SKIP) {
             const uint32_t *condition = operands[in[0]];
             if (instruction->uniforms ? !*condition : !m->sweeps->any_set(condition, m->block.rows))
                 next = (int)instruction->immediate;
         } else if (instruction->opcode == VM_REPEAT) {
-            int weight = 1 + (next - (int)instruction->immediate) / INSTRUCTIONS_A_ROUND;
-            if (!spend_round(&budget, m->job->max_iterations, in[0], next, weight)) {
-                m->block.endless_loop = budget.suspect + 1;
+            int weight = 1 + (next - (int)instruction->immediate) / INSTRUCTIONS_PER_ITERATION;
+            if (!charge_iteration(&budget, m->job->max_iterations, in[0], next, weight)) {
+                m->block.endless_loop = budget.blamed_loop + 1;
                 return;
             }
             next = (int)instruction->immediate;
@@ -215,7 +215,7 @@ static void interpret_block(machine *m) {
     kill_non_finite_rows(m);
 }
 
-// A kernel looks for faults in what it stores, but an earlier pass may have left others.
+// A kernel looks for non-finite values in what it stores, but an earlier pass may have left others.
 static bool stores_all_watched(const vm_job *job) {
     for (int i = 0; i < job->watched_count; i++)
         if (job->watched[i] >= 64 || !(job->program->stored_floats >> job->watched[i] & 1))
@@ -252,7 +252,7 @@ static machine start_machine(const mote_context *context, const vm_job *job, int
 static void run_rows(machine *m, int first, int end) {
     for (; first < end && !m->block.endless_loop; first += VM_BLOCK) {
         m->block.first = first;
-        m->columns_ahead = first + 2 * VM_BLOCK <= m->job->end ? 0 : INT_MAX;
+        m->prefetched_columns = first + 2 * VM_BLOCK <= m->job->end ? 0 : INT_MAX;
         m->block.rows = MIN(VM_BLOCK, end - first);
         if (m->job->program->kernel)
             run_kernel(m);
@@ -262,7 +262,7 @@ static void run_rows(machine *m, int first, int end) {
 }
 
 static void run_chunk(void *argument, int chunk, int worker) {
-    shared *all = argument;
+    job_state *all = argument;
     if (atomic_load(&all->endless_loop))
         return;
 
@@ -295,7 +295,7 @@ vm_outcome mote_vm_run(const mote_context *context, const vm_job *job) {
         return outcome(job, m.killed, m.non_finite, m.block.endless_loop);
     }
 
-    shared all = {.context = context, .job = job};
+    job_state all = {.context = context, .job = job};
     mote_parallel_for(context, DIVIDE_UP(job->end - job->first, CHUNK), run_chunk, &all);
     return outcome(job, atomic_load(&all.killed), atomic_load(&all.non_finite),
                    atomic_load(&all.endless_loop));

@@ -6,7 +6,7 @@ enum {
     RIGHT
 };
 
-#define DESCRIBE_PAIR(first, second, side) \
+#define PAIR_ENTRY(first, second, side) \
     {IR_##first, IR_##second, side, VM_##first##_##second##_##side},
 
 static const struct {
@@ -14,13 +14,13 @@ static const struct {
     ir_op second;
     int side;
     vm_opcode opcode;
-} pairs[] = {VM_PAIRS(DESCRIBE_PAIR)};
+} pairs[] = {VM_PAIRS(PAIR_ENTRY)};
 
-static void describe(const ir_function *function, scheduled *values) {
+static void init_values(const ir_function *function, value_schedule *values) {
     ir_value region = NO_VALUE;
     for (ir_value i = 0; i < function->length; i++) {
         const ir_instruction *instruction = &function->code[i];
-        scheduled *value = &values[i];
+        value_schedule *value = &values[i];
         value->opcode = (int)instruction->op;
         value->operand_count = instruction->operand_count;
         value->region = region;
@@ -40,13 +40,13 @@ static void describe(const ir_function *function, scheduled *values) {
     }
 }
 
-static bool can_absorb(const ir_function *function, const scheduled *values, ir_value outer,
+static bool can_absorb(const ir_function *function, const value_schedule *values, ir_value outer,
                        ir_value inner) {
     return !function->code[inner].uniform && !values[inner].is_combined &&
            values[inner].uses == 1 && values[inner].region == values[outer].region;
 }
 
-static int depth_through(const ir_function *function, const scheduled *values, ir_value link,
+static int depth_through(const ir_function *function, const value_schedule *values, ir_value link,
                          int side) {
     const ir_instruction *instruction = &function->code[link];
     bool is_first_factor =
@@ -56,14 +56,14 @@ static int depth_through(const ir_function *function, const scheduled *values, i
 }
 
 // The operand by which a chain reaches an addition or a multiplication.
-static int chain_side(const ir_function *function, const scheduled *values, ir_value link) {
+static int chain_side(const ir_function *function, const value_schedule *values, ir_value link) {
     if (function->code[function->code[link].operands[LEFT]].uniform)
         return RIGHT;
     return depth_through(function, values, link, RIGHT) >
            depth_through(function, values, link, LEFT);
 }
 
-static void measure_chain(const ir_function *function, scheduled *values, ir_value link) {
+static void measure_chain(const ir_function *function, value_schedule *values, ir_value link) {
     const ir_instruction *instruction = &function->code[link];
     if ((instruction->op == IR_ADD || instruction->op == IR_MULTIPLY) && !instruction->uniform)
         values[link].depth =
@@ -71,7 +71,7 @@ static void measure_chain(const ir_function *function, scheduled *values, ir_val
 }
 
 // Walks back from the chain's end, and so fills its operands from the last.
-static void chain_up(const ir_function *function, scheduled *values, ir_value end) {
+static void fuse_chain(const ir_function *function, value_schedule *values, ir_value end) {
     ir_value operands[VM_MAX_OPERANDS];
     for (int k = 0; k < VM_MAX_OPERANDS; k++)
         operands[k] = NO_VALUE;
@@ -99,14 +99,14 @@ static void chain_up(const ir_function *function, scheduled *values, ir_value en
     memcpy(values[end].operands, operands + first, values[end].operand_count * sizeof *operands);
 }
 
-static void pair_up(const ir_function *function, scheduled *values, ir_value outer) {
-    scheduled *second = &values[outer];
+static void fuse_pair(const ir_function *function, value_schedule *values, ir_value outer) {
+    value_schedule *second = &values[outer];
     for (int i = 0; i < COUNT_OF(pairs); i++) {
         if (pairs[i].second != function->code[outer].op)
             continue;
 
         ir_value inner = second->operands[pairs[i].side];
-        scheduled *first = &values[inner];
+        value_schedule *first = &values[inner];
         if (function->code[inner].op != pairs[i].first ||
             !can_absorb(function, values, outer, inner))
             continue;
@@ -122,19 +122,20 @@ static void pair_up(const ir_function *function, scheduled *values, ir_value out
     }
 }
 
-static void combine(const ir_function *function, scheduled *values) {
+static void combine(const ir_function *function, value_schedule *values) {
     for (ir_value i = 0; i < function->length; i++)
         measure_chain(function, values, i);
     for (ir_value i = function->length - 1; i >= 0; i--)
         if (values[i].depth > 2 && !values[i].absorbed)
-            chain_up(function, values, i);
+            fuse_chain(function, values, i);
     for (ir_value i = 0; i < function->length; i++)
         if (!values[i].is_combined && !values[i].absorbed)
-            pair_up(function, values, i);
+            fuse_pair(function, values, i);
 }
 
-// A value from outside a loop is needed in every round of it.
-static void use(const ir_function *function, scheduled *values, ir_value value, ir_value user) {
+// A value from outside a loop is needed in every iteration.
+static void extend_live_range(const ir_function *function, value_schedule *values, ir_value value,
+                              ir_value user) {
     ir_value until = user;
     for (ir_value region = values[user].region; region > value; region = values[region].region)
         if (function->code[region].op == IR_LOOP)
@@ -142,23 +143,23 @@ static void use(const ir_function *function, scheduled *values, ir_value value, 
     values[value].last_use = MAX(values[value].last_use, until);
 }
 
-static void find_last_uses(const ir_function *function, scheduled *values) {
+static void find_last_uses(const ir_function *function, value_schedule *values) {
     for (ir_value i = 0; i < function->length; i++) {
-        const scheduled *user = &values[i];
+        const value_schedule *user = &values[i];
         if (function->code[i].op == IR_CARRY) {
             ir_value end = values[user->region].end;
-            use(function, values, user->operands[0], i);
-            use(function, values, user->operands[1], end);
-            use(function, values, i, end);
+            extend_live_range(function, values, user->operands[0], i);
+            extend_live_range(function, values, user->operands[1], end);
+            extend_live_range(function, values, i, end);
         } else if (!user->absorbed) {
             for (int k = 0; k < user->operand_count; k++)
                 if (user->operands[k] != NO_VALUE)
-                    use(function, values, user->operands[k], i);
+                    extend_live_range(function, values, user->operands[k], i);
         }
     }
 }
 
-static ir_value last_read_of_column(const ir_function *function, const scheduled *values,
+static ir_value last_read_of_column(const ir_function *function, const value_schedule *values,
                                     uint32_t column) {
     ir_value last = NO_VALUE;
     for (ir_value i = 0; i < function->length; i++)
@@ -167,10 +168,10 @@ static ir_value last_read_of_column(const ir_function *function, const scheduled
     return last;
 }
 
-static void skip_store(const ir_function *function, scheduled *values, ir_value store) {
+static void skip_store(const ir_function *function, value_schedule *values, ir_value store) {
     ir_value stored = function->code[store].operands[0];
     const ir_instruction *instruction = &function->code[stored];
-    scheduled *value = &values[stored];
+    value_schedule *value = &values[stored];
 
     if (instruction->op < IR_ARITHMETIC_COUNT && !instruction->uniform &&
         value->region == NO_VALUE && value->store == NO_VALUE &&
@@ -178,12 +179,12 @@ static void skip_store(const ir_function *function, scheduled *values, ir_value 
         value->store = store;
 }
 
-scheduled *mote_vm_schedule(const ir_function *function, arena *scratch) {
-    scheduled *values = NEW_ARRAY(scratch, scheduled, function->length);
+value_schedule *mote_vm_schedule(const ir_function *function, arena *scratch) {
+    value_schedule *values = NEW_ARRAY(scratch, value_schedule, function->length);
     if (!values)
         return NULL;
 
-    describe(function, values);
+    init_values(function, values);
     combine(function, values);
     find_last_uses(function, values);
     for (ir_value i = 0; i < function->length; i++)

@@ -4,7 +4,7 @@
 #include "backend/vm/program.h"
 #include "compiler/ir/walk.h"
 
-typedef struct scheduled {
+typedef struct value_schedule {
     // The instruction: an IR operation, a pair or a chain. A chain's missing operands are NO_VALUE.
     int opcode;
     bool is_combined;
@@ -18,7 +18,7 @@ typedef struct scheduled {
     ir_value last_use; // after which its register is free
     ir_value store;    // the STORE whose column it is computed straight into
     int uses;
-} scheduled;
+} value_schedule;
 
 // One for each instruction; NULL if memory ran out.
-scheduled *mote_vm_schedule(const ir_function *function, arena *scratch);
+value_schedule *mote_vm_schedule(const ir_function *function, arena *scratch);

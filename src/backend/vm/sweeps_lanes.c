@@ -1,14 +1,14 @@
-// The loops that the interpreter's instructions run.
+// The interpreter's sweeps: for each instruction, the SIMD loop over a block of rows.
 #include "backend/vm/program.h"
 #include "compiler/ir/compute.h"
 
 #define AT(rows, i) ((const uint32_t *)(rows) + (i))
-#define VECTORS_A_ROUND MIN(4, VM_GROUP / LANE_COUNT)
+#define UNROLL_VECTORS MIN(4, VM_GROUP / LANE_COUNT)
 
-// Does a statement for each vector `v`, at `row`, of the round that starts at row `i`.
-#define EACH_VECTOR(statement)                                                  \
-    UNROLL                                                                      \
-    for (ptrdiff_t v = 0, row = i; v < VECTORS_A_ROUND; v++, row += LANE_COUNT) \
+// Does a statement for each vector `v`, at `row`, of the unrolled iteration that starts at row `i`.
+#define EACH_VECTOR(statement)                                                 \
+    UNROLL                                                                     \
+    for (ptrdiff_t v = 0, row = i; v < UNROLL_VECTORS; v++, row += LANE_COUNT) \
     statement
 
 FORCE_INLINE vint load_uniform(const void *word) {
@@ -20,30 +20,30 @@ FORCE_INLINE vint load_uniform(const void *word) {
 // Cheap operations get a loop for each choice of uniform operands, which stay in CPU registers.
 #define OPERAND(name, bit, i) ((uniforms & (bit)) ? name##_once : vi_load(AT(name, i)))
 
-#define FIND_OPERANDS()                              \
-    void *result = homes[instruction->result];       \
-    const void *a = homes[instruction->operands[0]]; \
-    const void *b = homes[instruction->operands[1]]; \
-    const void *c = homes[instruction->operands[2]]
+#define FIND_OPERANDS()                                 \
+    void *result = pointers[instruction->result];       \
+    const void *a = pointers[instruction->operands[0]]; \
+    const void *b = pointers[instruction->operands[1]]; \
+    const void *c = pointers[instruction->operands[2]]
 
 #define DEFINE_VARIANT(name, variant)                                                 \
     NEVER_INLINE void sweep_##name##_##variant(const vm_instruction *instruction,     \
-                                               void *const *homes, int count) {       \
+                                               void *const *pointers, int count) {    \
         FIND_OPERANDS();                                                              \
         const int uniforms = variant;                                                 \
         const vint a_once = load_uniform(a);                                          \
         const vint b_once = load_uniform(b);                                          \
         const vint c_once = load_uniform(c);                                          \
-        for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {         \
-            vint x[VECTORS_A_ROUND];                                                  \
+        for (ptrdiff_t i = 0; i < count; i += UNROLL_VECTORS * LANE_COUNT) {          \
+            vint x[UNROLL_VECTORS];                                                   \
             EACH_VECTOR(x[v] = compute_##name(OPERAND(a, 1, row), OPERAND(b, 2, row), \
                                               OPERAND(c, 4, row)));                   \
             EACH_VECTOR(vi_store((uint32_t *)result + row, x[v]));                    \
         }                                                                             \
     }
 
-// With every operand uniform an operation belongs to the prologue. Only a copy, which spreads a
-// uniform over a register, is needed in that form, but all of one operand get it.
+// With every operand uniform an operation belongs to the prologue. Only a copy, which broadcasts a
+// uniform to a register, is needed in that form, but all unary operations get it.
 #define VARIANTS_1(X, name) X(name, 0) X(name, 1)
 #define VARIANTS_2(X, name) VARIANTS_1(X, name) X(name, 2)
 #define VARIANTS_3(X, name) VARIANTS_2(X, name) X(name, 3) X(name, 4) X(name, 5) X(name, 6)
@@ -51,23 +51,23 @@ FORCE_INLINE vint load_uniform(const void *word) {
 #define DEFINE_CHEAP(name, operands, ...) VARIANTS_##operands(DEFINE_VARIANT, name)
 IR_CHEAP_ARITHMETIC(DEFINE_CHEAP)
 
-// Costly operations have one loop for all choices. In it a uniform is spread over a group of rows,
-// to which its row is masked.
+// Costly operations have one loop for all choices. A uniform is broadcast to one group of rows, and
+// a mask of 0 keeps the row index inside that group.
 typedef struct masked_operands {
     const uint32_t *rows[3];
     ptrdiff_t masks[3];
     uint32_t groups[3][VM_GROUP];
 } masked_operands;
 
-FORCE_INLINE void find_masked(const vm_instruction *instruction, void *const *homes,
+FORCE_INLINE void find_masked(const vm_instruction *instruction, void *const *pointers,
                               masked_operands *found) {
     UNROLL
     for (int k = 0; k < 3; k++) {
         bool is_uniform = instruction->uniforms >> k & 1;
-        const uint32_t *home = homes[instruction->operands[k]];
+        const uint32_t *source_rows = pointers[instruction->operands[k]];
         for (int i = 0; i < VM_GROUP; i += LANE_COUNT)
-            vi_store(found->groups[k] + i, load_uniform(home));
-        found->rows[k] = is_uniform ? found->groups[k] : home;
+            vi_store(found->groups[k] + i, load_uniform(source_rows));
+        found->rows[k] = is_uniform ? found->groups[k] : source_rows;
         found->masks[k] = is_uniform ? 0 : -1;
     }
 }
@@ -75,31 +75,31 @@ FORCE_INLINE void find_masked(const vm_instruction *instruction, void *const *ho
 #define MASKED(k) (in.rows[k] + (i & in.masks[k]))
 
 #define DEFINE_COSTLY(name, ...)                                                                  \
-    NEVER_INLINE void sweep_##name(const vm_instruction *instruction, void *const *homes,         \
+    NEVER_INLINE void sweep_##name(const vm_instruction *instruction, void *const *pointers,      \
                                    int count) {                                                   \
-        uint32_t *result = homes[instruction->result];                                            \
+        uint32_t *result = pointers[instruction->result];                                         \
         masked_operands in;                                                                       \
-        find_masked(instruction, homes, &in);                                                     \
+        find_masked(instruction, pointers, &in);                                                  \
         for (ptrdiff_t i = 0; i < count; i += LANE_COUNT)                                         \
             vi_store(result + i,                                                                  \
                      compute_##name(vi_load(MASKED(0)), vi_load(MASKED(1)), vi_load(MASKED(2)))); \
     }
 IR_COSTLY_ARITHMETIC(DEFINE_COSTLY)
 
-// A sine is one long chain of operations, each of which waits for the last. Cut in two loops, more
-// of them are under way at once. False, with nothing written, if any angle is huge.
-FORCE_INLINE bool sweep_moderate_sines(const vm_instruction *instruction, void *const *homes,
+// A sine is one long dependency chain. Split into two loops, more sines are in flight at once.
+// False, with nothing written, if any angle is huge.
+FORCE_INLINE bool sweep_moderate_sines(const vm_instruction *instruction, void *const *pointers,
                                        int count, bool is_hash) {
-    void *result = homes[instruction->result];
+    void *result = pointers[instruction->result];
     masked_operands in;
-    find_masked(instruction, homes, &in);
+    find_masked(instruction, pointers, &in);
     float rests[VM_BLOCK];
 
     vint excess = vi_set(0);
-    for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
+    for (ptrdiff_t i = 0; i < count; i += UNROLL_VECTORS * LANE_COUNT) {
         const uint32_t *firsts = MASKED(0);
         const uint32_t *seconds = MASKED(1);
-        vfloat x[VECTORS_A_ROUND];
+        vfloat x[UNROLL_VECTORS];
         EACH_VECTOR(x[v] = is_hash
                                ? vf_add(vf_load(firsts + (row - i)), vf_load(seconds + (row - i)))
                                : vf_load(firsts + (row - i)));
@@ -108,24 +108,25 @@ FORCE_INLINE bool sweep_moderate_sines(const vm_instruction *instruction, void *
     if (vi_lane_bits(is_huge(excess)))
         return false;
 
-    for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
+    for (ptrdiff_t i = 0; i < count; i += UNROLL_VECTORS * LANE_COUNT) {
         const uint32_t *scales = MASKED(2);
-        vfloat x[VECTORS_A_ROUND];
-        EACH_VECTOR(x[v] = sin_of_rest(vf_load(rests + row)));
+        vfloat x[UNROLL_VECTORS];
+        EACH_VECTOR(x[v] = sin_of_reduced(vf_load(rests + row)));
         EACH_VECTOR(x[v] = is_hash ? scaled_fraction(x[v], vf_load(scales + (row - i))) : x[v]);
         EACH_VECTOR(vf_store((float *)result + row, x[v]));
     }
     return true;
 }
 
-NEVER_INLINE void sweep_sines(const vm_instruction *instruction, void *const *homes, int count) {
-    if (!sweep_moderate_sines(instruction, homes, count, false))
-        sweep_SIN(instruction, homes, count);
+NEVER_INLINE void sweep_sines(const vm_instruction *instruction, void *const *pointers, int count) {
+    if (!sweep_moderate_sines(instruction, pointers, count, false))
+        sweep_SIN(instruction, pointers, count);
 }
 
-NEVER_INLINE void sweep_hashes(const vm_instruction *instruction, void *const *homes, int count) {
-    if (!sweep_moderate_sines(instruction, homes, count, true))
-        sweep_SINE_HASH(instruction, homes, count);
+NEVER_INLINE void sweep_hashes(const vm_instruction *instruction, void *const *pointers,
+                               int count) {
+    if (!sweep_moderate_sines(instruction, pointers, count, true))
+        sweep_SINE_HASH(instruction, pointers, count);
 }
 
 #define APPLY_LEFT(second, inner, c) compute_##second(inner, c, c)
@@ -137,20 +138,21 @@ NEVER_INLINE void sweep_hashes(const vm_instruction *instruction, void *const *h
     VARIANTS_3(DEFINE_VARIANT, first##_##second##_##side)
 VM_PAIRS(DEFINE_PAIR)
 
-SPECIALIZED void sweep_chain(const vm_instruction *instruction, void *const *homes, int count,
+SPECIALIZED void sweep_chain(const vm_instruction *instruction, void *const *pointers, int count,
                              int stages, int uniforms) {
-    float *result = homes[instruction->result];
+    float *result = pointers[instruction->result];
     const float *rows[VM_MAX_OPERANDS];
     vfloat once[VM_MAX_OPERANDS];
     UNROLL
     for (int k = 0; k <= 2 * stages; k++) {
-        rows[k] = homes[instruction->operands[k]];
+        rows[k] = pointers[instruction->operands[k]];
         once[k] = vf_from_bits(load_uniform(rows[k]));
     }
 
-    // Several vectors go through each stage together, or each operation would wait for the last.
-    for (ptrdiff_t i = 0; i < count; i += VECTORS_A_ROUND * LANE_COUNT) {
-        vfloat x[VECTORS_A_ROUND];
+    // Several vectors go through each stage together, or each operation would wait for the one
+    // before.
+    for (ptrdiff_t i = 0; i < count; i += UNROLL_VECTORS * LANE_COUNT) {
+        vfloat x[UNROLL_VECTORS];
         EACH_VECTOR(x[v] = vf_load(rows[0] + row));
 
         UNROLL
@@ -179,10 +181,10 @@ SPECIALIZED void sweep_chain(const vm_instruction *instruction, void *const *hom
     CHAIN_VARIANTS_3(X, name) EIGHT_VARIANTS(X, name, 02) EIGHT_VARIANTS(X, name, 03)
 #define CHAINS(X) X(2) X(3) X(4)
 
-#define DEFINE_CHAIN_VARIANT(stages, variant)                                       \
-    NEVER_INLINE void sweep_##stages##_##variant(const vm_instruction *instruction, \
-                                                 void *const *homes, int count) {   \
-        sweep_chain(instruction, homes, count, stages, variant);                    \
+#define DEFINE_CHAIN_VARIANT(stages, variant)                                        \
+    NEVER_INLINE void sweep_##stages##_##variant(const vm_instruction *instruction,  \
+                                                 void *const *pointers, int count) { \
+        sweep_chain(instruction, pointers, count, stages, variant);                  \
     }
 #define DEFINE_CHAIN(stages) CHAIN_VARIANTS_##stages(DEFINE_CHAIN_VARIANT, stages)
 CHAINS(DEFINE_CHAIN)
@@ -219,29 +221,29 @@ static bool any_set(const void *masks, int count) {
 
 // A sum is finite only if all its terms are. Large terms can raise a false alarm.
 static bool all_finite(const vm_job *job, int first, int count) {
-    vfloat sums[VECTORS_A_ROUND] = {0};
+    vfloat sums[UNROLL_VECTORS] = {0};
     for (int column = 0; column < job->watched_count; column++) {
         const float *values = (const float *)job->targets[job->watched[column]] + first;
         ptrdiff_t i = 0;
-        for (; i + VECTORS_A_ROUND * LANE_COUNT <= count; i += VECTORS_A_ROUND * LANE_COUNT) {
+        for (; i + UNROLL_VECTORS * LANE_COUNT <= count; i += UNROLL_VECTORS * LANE_COUNT) {
             EACH_VECTOR(sums[v] = vf_add(sums[v], vf_load(values + row)));
         }
 
-        // The spare rows hold whatever the registers did, which is often NaN.
+        // The padding rows hold whatever the registers did, which is often NaN.
         for (; i < count; i += LANE_COUNT) {
             vint is_row = vi_less(vi_lane_numbers(), vi_set((uint32_t)(count - i)));
             sums[0] = vf_add(sums[0], vf_keep(is_row, vf_load(values + i)));
         }
     }
 
-    for (int v = 1; v < VECTORS_A_ROUND; v++)
+    for (int v = 1; v < UNROLL_VECTORS; v++)
         sums[0] = vf_add(sums[0], sums[v]);
     return vi_lane_bits(vf_is_finite(sums[0])) == ALL_LANE_BITS;
 }
 
 #define CASE(opcode, variant, sweep)       \
     case (opcode)*VM_VARIANTS + (variant): \
-        sweep(at, homes, count);           \
+        sweep(at, pointers, count);        \
         break;
 
 #define CASE_CHEAP(name, variant) CASE(IR_##name, variant, sweep_##name##_##variant)
@@ -252,8 +254,8 @@ static bool all_finite(const vm_job *job, int first, int count) {
 #define LABEL(name, variant) case IR_##name *VM_VARIANTS + variant:
 
 #define CHEAP_CASES(name, operands, ...) VARIANTS_##operands(CASE_CHEAP, name)
-#define COSTLY_CASES(name, operands, ...)                                \
-    VARIANTS_##operands(LABEL, name) BEST_SWEEP(name)(at, homes, count); \
+#define COSTLY_CASES(name, operands, ...)                                   \
+    VARIANTS_##operands(LABEL, name) BEST_SWEEP(name)(at, pointers, count); \
     break;
 #define PAIR_CASES(first, second, side) VARIANTS_3(CASE_PAIR, first##_##second##_##side)
 #define CHAIN_CASES(stages) CHAIN_VARIANTS_##stages(CASE_CHAIN, stages)
@@ -261,10 +263,10 @@ static bool all_finite(const vm_job *job, int first, int count) {
 // A switch, and built without a jump table. A CPU that is guarded against Spectre, as most servers
 // are, mispredicts a call through a table whenever its target changes, which costs half a sweep.
 static const vm_instruction *run_sweeps(const vm_instruction *at, const vm_instruction *end,
-                                        void *const *homes, int count, const lookahead *next) {
+                                        void *const *pointers, int count, const lookahead *next) {
     for (; at < end && at->opcode < VM_SWEEP_COUNT; at++) {
         for (int row = at->ahead[0]; next && row < at->ahead[1]; row += CACHE_LINE_ROWS)
-            look_ahead(*next, row);
+            prefetch_row(*next, row);
 
         switch (at->opcode * VM_VARIANTS + at->uniforms) {
             IR_CHEAP_ARITHMETIC(CHEAP_CASES)

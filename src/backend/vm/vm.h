@@ -7,15 +7,15 @@
 
 #include <stdatomic.h>
 
-// Rows are swept in groups of this many. So every column needs VM_GROUP spare rows at its end, and
-// a job overwrites the rows from its end up to a whole number of groups from its start.
+// Rows are swept in groups of this many. So every column needs VM_GROUP padding rows at its end,
+// and a job overwrites the rows from its end up to a whole number of groups from its start.
 #define VM_GROUP 32
 
 #define CACHE_LINE_ROWS (MEMORY_ALIGNMENT / 4)
 
 typedef struct vm_program vm_program;
 
-// The program lives in `memory`, as must the function's loop places.
+// The program lives in `memory`, as must the source locations of the function's loops.
 vm_program *mote_vm_assemble(const ir_function *function, arena *memory, arena *scratch);
 
 // From now on the program runs as this native code, which was generated from its function.
@@ -24,7 +24,7 @@ void mote_vm_use_kernel(vm_program *program, const mote_kernel *kernel);
 // The scratch that each worker needs, for mote_reserve_scratch.
 size_t mote_vm_scratch_size(const vm_program *program);
 
-// The instructions that run for each point.
+// The number of instructions that run for each point.
 int mote_vm_length(const vm_program *program);
 
 typedef mote_kernel_table vm_table;
@@ -34,7 +34,7 @@ typedef struct vm_job {
     const uint32_t *inputs;
     const vm_table *tables;
     void *const *sources; // the columns that loads and gathers read
-    void *const *targets; // those that stores write; the same, unless gathered from
+    void *const *targets; // the columns that stores write; the sources, unless gathered from
     int count;            // rows in the columns
     int first;            // the rows to run
     int end;

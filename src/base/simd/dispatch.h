@@ -13,7 +13,7 @@
 #define MAX_LANES 8
 
 // Only the files that cmake/lanes.cmake names have a copy for AVX-512, whose vectors are wider yet.
-// WIDE_LANES_CHOOSE can give that copy, where LANES_CHOOSE gives the one for AVX2.
+// WIDE_LANES_CHOOSE can choose that copy, where LANES_CHOOSE chooses the one for AVX2.
 #define WIDEST_LANES 16
 
 // MOTE_SCALAR_ONLY leaves out all other copies, which take minutes to instrument for a fuzzer.

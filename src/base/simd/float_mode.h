@@ -29,8 +29,8 @@ static inline float_mode float_mode_enter(void) {
     return float_mode_swap((float_mode){0x1f80, 0x037f});
 }
 
-static inline void float_mode_leave(float_mode hosts) {
-    float_mode_swap(hosts);
+static inline void float_mode_leave(float_mode host_mode) {
+    float_mode_swap(host_mode);
 }
 
 #elif defined(CPU_AARCH64) && defined(__GNUC__)
@@ -50,8 +50,8 @@ static inline float_mode float_mode_enter(void) {
     return float_mode_swap(0);
 }
 
-static inline void float_mode_leave(float_mode hosts) {
-    float_mode_swap(hosts);
+static inline void float_mode_leave(float_mode host_mode) {
+    float_mode_swap(host_mode);
 }
 
 #elif defined(CPU_WASM)
@@ -63,8 +63,8 @@ static inline float_mode float_mode_enter(void) {
     return 0;
 }
 
-static inline void float_mode_leave(float_mode hosts) {
-    (void)hosts;
+static inline void float_mode_leave(float_mode host_mode) {
+    (void)host_mode;
 }
 
 #else
@@ -74,14 +74,14 @@ static inline void float_mode_leave(float_mode hosts) {
 typedef fenv_t float_mode;
 
 static inline float_mode float_mode_enter(void) {
-    float_mode hosts;
-    fegetenv(&hosts);
+    float_mode host_mode;
+    fegetenv(&host_mode);
     fesetenv(FE_DFL_ENV);
-    return hosts;
+    return host_mode;
 }
 
-static inline void float_mode_leave(float_mode hosts) {
-    fesetenv(&hosts);
+static inline void float_mode_leave(float_mode host_mode) {
+    fesetenv(&host_mode);
 }
 
 #endif

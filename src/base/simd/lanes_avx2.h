@@ -171,16 +171,16 @@ FORCE_INLINE vint vi_xor(vint a, vint b) {
     return _mm256_xor_si256(a, b);
 }
 
-FORCE_INLINE vint vi_shift_left(vint a, int places) {
-    return _mm256_slli_epi32(a, places);
+FORCE_INLINE vint vi_shift_left(vint a, int shift) {
+    return _mm256_slli_epi32(a, shift);
 }
 
-FORCE_INLINE vint vi_shift_right(vint a, int places) {
-    return _mm256_srli_epi32(a, places);
+FORCE_INLINE vint vi_shift_right(vint a, int shift) {
+    return _mm256_srli_epi32(a, shift);
 }
 
-FORCE_INLINE vint vi_shift_right_signed(vint a, int places) {
-    return _mm256_srai_epi32(a, places);
+FORCE_INLINE vint vi_shift_right_signed(vint a, int shift) {
+    return _mm256_srai_epi32(a, shift);
 }
 
 FORCE_INLINE vint vi_equal(vint a, vint b) {

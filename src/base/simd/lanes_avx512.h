@@ -136,16 +136,16 @@ FORCE_INLINE vint vi_xor(vint a, vint b) {
     return _mm512_xor_si512(a, b);
 }
 
-FORCE_INLINE vint vi_shift_left(vint a, int places) {
-    return _mm512_slli_epi32(a, (unsigned)places);
+FORCE_INLINE vint vi_shift_left(vint a, int shift) {
+    return _mm512_slli_epi32(a, (unsigned)shift);
 }
 
-FORCE_INLINE vint vi_shift_right(vint a, int places) {
-    return _mm512_srli_epi32(a, (unsigned)places);
+FORCE_INLINE vint vi_shift_right(vint a, int shift) {
+    return _mm512_srli_epi32(a, (unsigned)shift);
 }
 
-FORCE_INLINE vint vi_shift_right_signed(vint a, int places) {
-    return _mm512_srai_epi32(a, (unsigned)places);
+FORCE_INLINE vint vi_shift_right_signed(vint a, int shift) {
+    return _mm512_srai_epi32(a, (unsigned)shift);
 }
 
 FORCE_INLINE vint vi_equal(vint a, vint b) {

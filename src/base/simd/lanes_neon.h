@@ -195,16 +195,16 @@ FORCE_INLINE vint vi_xor(vint a, vint b) {
     return veorq_u32(a, b);
 }
 
-FORCE_INLINE vint vi_shift_left(vint a, int places) {
-    return vshlq_u32(a, vdupq_n_s32(places));
+FORCE_INLINE vint vi_shift_left(vint a, int shift) {
+    return vshlq_u32(a, vdupq_n_s32(shift));
 }
 
-FORCE_INLINE vint vi_shift_right(vint a, int places) {
-    return vshlq_u32(a, vdupq_n_s32(-places));
+FORCE_INLINE vint vi_shift_right(vint a, int shift) {
+    return vshlq_u32(a, vdupq_n_s32(-shift));
 }
 
-FORCE_INLINE vint vi_shift_right_signed(vint a, int places) {
-    return vreinterpretq_u32_s32(vshlq_s32(signed_lanes(a), vdupq_n_s32(-places)));
+FORCE_INLINE vint vi_shift_right_signed(vint a, int shift) {
+    return vreinterpretq_u32_s32(vshlq_s32(signed_lanes(a), vdupq_n_s32(-shift)));
 }
 
 FORCE_INLINE vint vi_equal(vint a, vint b) {

@@ -162,17 +162,17 @@ FORCE_INLINE vint vi_xor(vint a, vint b) {
     return a ^ b;
 }
 
-// `places` is from 0 to 31.
-FORCE_INLINE vint vi_shift_left(vint a, int places) {
-    return a << places;
+// `shift` is from 0 to 31.
+FORCE_INLINE vint vi_shift_left(vint a, int shift) {
+    return a << shift;
 }
 
-FORCE_INLINE vint vi_shift_right(vint a, int places) {
-    return a >> places;
+FORCE_INLINE vint vi_shift_right(vint a, int shift) {
+    return a >> shift;
 }
 
-FORCE_INLINE vint vi_shift_right_signed(vint a, int places) {
-    return (uint32_t)((int32_t)a >> places);
+FORCE_INLINE vint vi_shift_right_signed(vint a, int shift) {
+    return (uint32_t)((int32_t)a >> shift);
 }
 
 FORCE_INLINE vint vi_equal(vint a, vint b) {
@@ -206,7 +206,7 @@ FORCE_INLINE uint32_t vi_lane_bits(vint mask) {
     return mask >> 31;
 }
 
-// Of a's lanes followed by b's, those at even places and those at odd places.
+// Of a's lanes followed by b's, those at even indices and those at odd indices.
 FORCE_INLINE vfloat vf_evens(vfloat a, vfloat b) {
     (void)b;
     return a;

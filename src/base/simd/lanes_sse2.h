@@ -168,16 +168,16 @@ FORCE_INLINE vint vi_xor(vint a, vint b) {
     return _mm_xor_si128(a, b);
 }
 
-FORCE_INLINE vint vi_shift_left(vint a, int places) {
-    return _mm_slli_epi32(a, places);
+FORCE_INLINE vint vi_shift_left(vint a, int shift) {
+    return _mm_slli_epi32(a, shift);
 }
 
-FORCE_INLINE vint vi_shift_right(vint a, int places) {
-    return _mm_srli_epi32(a, places);
+FORCE_INLINE vint vi_shift_right(vint a, int shift) {
+    return _mm_srli_epi32(a, shift);
 }
 
-FORCE_INLINE vint vi_shift_right_signed(vint a, int places) {
-    return _mm_srai_epi32(a, places);
+FORCE_INLINE vint vi_shift_right_signed(vint a, int shift) {
+    return _mm_srai_epi32(a, shift);
 }
 
 FORCE_INLINE vint vi_equal(vint a, vint b) {

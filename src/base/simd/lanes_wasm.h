@@ -189,16 +189,16 @@ FORCE_INLINE vint vi_xor(vint a, vint b) {
     return wasm_v128_xor(a, b);
 }
 
-FORCE_INLINE vint vi_shift_left(vint a, int places) {
-    return wasm_i32x4_shl(a, places);
+FORCE_INLINE vint vi_shift_left(vint a, int shift) {
+    return wasm_i32x4_shl(a, shift);
 }
 
-FORCE_INLINE vint vi_shift_right(vint a, int places) {
-    return wasm_u32x4_shr(a, places);
+FORCE_INLINE vint vi_shift_right(vint a, int shift) {
+    return wasm_u32x4_shr(a, shift);
 }
 
-FORCE_INLINE vint vi_shift_right_signed(vint a, int places) {
-    return wasm_i32x4_shr(a, places);
+FORCE_INLINE vint vi_shift_right_signed(vint a, int shift) {
+    return wasm_i32x4_shr(a, shift);
 }
 
 FORCE_INLINE vint vi_equal(vint a, vint b) {

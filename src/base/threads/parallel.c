@@ -8,32 +8,32 @@
 
 #include <stdatomic.h>
 
-// A worker starts on its own share of the chunks, so that it meets the same memory in every pass
-// and the hardware prefetches well. It then helps with the others' shares.
-#define MAX_SHARES 32
+// A worker starts on its own range of the chunks, so that it touches the same memory in every pass
+// and the hardware prefetches well. It then steals from the other ranges.
+#define MAX_RANGES 32
 
-typedef struct share {
+typedef struct chunk_range {
     _Alignas(MEMORY_ALIGNMENT) atomic_int next;
     int end;
-} share;
+} chunk_range;
 
 typedef struct loop {
-    share shares[MAX_SHARES];
-    int share_count;
+    chunk_range ranges[MAX_RANGES];
+    int range_count;
     chunk_function *function;
     void *job;
 } loop;
 
 static void work(void *argument, int worker) {
     loop *chunks = argument;
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
 
-    for (int i = 0; i < chunks->share_count; i++) {
-        share *part = &chunks->shares[(worker + i) % chunks->share_count];
-        for (int chunk; (chunk = atomic_fetch_add(&part->next, 1)) < part->end;)
+    for (int i = 0; i < chunks->range_count; i++) {
+        chunk_range *range = &chunks->ranges[(worker + i) % chunks->range_count];
+        for (int chunk; (chunk = atomic_fetch_add(&range->next, 1)) < range->end;)
             chunks->function(chunks->job, chunk, worker);
     }
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
 }
 
 void mote_parallel_for(const mote_context *context, int chunks, chunk_function *function,
@@ -43,12 +43,12 @@ void mote_parallel_for(const mote_context *context, int chunks, chunk_function *
         return;
 
     loop all;
-    all.share_count = MIN(workers, MAX_SHARES);
+    all.range_count = MIN(workers, MAX_RANGES);
     all.function = function;
     all.job = job;
-    for (int i = 0; i < all.share_count; i++) {
-        atomic_init(&all.shares[i].next, (int)((int64_t)chunks * i / all.share_count));
-        all.shares[i].end = (int)((int64_t)chunks * (i + 1) / all.share_count);
+    for (int i = 0; i < all.range_count; i++) {
+        atomic_init(&all.ranges[i].next, (int)((int64_t)chunks * i / all.range_count));
+        all.ranges[i].end = (int)((int64_t)chunks * (i + 1) / all.range_count);
     }
 
     if (workers == 1)

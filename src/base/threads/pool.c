@@ -99,7 +99,7 @@ static void run_unclaimed(pool *workers) {
     }
 }
 
-static THREAD_RESULT serve(void *argument) {
+static THREAD_RESULT worker_main(void *argument) {
     pool *workers = argument;
     while (!atomic_load(&workers->stopping)) {
         wait_until(workers, has_work, &workers->work_posted);
@@ -126,12 +126,12 @@ pool *mote_pool_create(const mote_context *context, mote_error *error) {
         return NULL;
     }
 
-    mutex_open(&workers->lock);
-    condition_open(&workers->work_posted);
-    condition_open(&workers->work_finished);
+    mutex_init(&workers->lock);
+    condition_init(&workers->work_posted);
+    condition_init(&workers->work_finished);
 
     for (; workers->thread_count < context->desc.threads - 1; workers->thread_count++) {
-        if (!thread_start(&workers->threads[workers->thread_count], serve, workers)) {
+        if (!thread_start(&workers->threads[workers->thread_count], worker_main, workers)) {
             (void)FAIL(error, MOTE_ERROR_SYSTEM, "cannot start %d threads", context->desc.threads);
             mote_pool_destroy(context, workers);
             return NULL;
@@ -149,9 +149,9 @@ void mote_pool_destroy(const mote_context *context, pool *workers) {
     for (int i = 0; i < workers->thread_count; i++)
         thread_join(workers->threads[i]);
 
-    condition_close(&workers->work_finished);
-    condition_close(&workers->work_posted);
-    mutex_close(&workers->lock);
+    condition_destroy(&workers->work_finished);
+    condition_destroy(&workers->work_posted);
+    mutex_destroy(&workers->lock);
     mote_release(context, workers);
 }
 

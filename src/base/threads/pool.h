@@ -11,5 +11,5 @@ int mote_core_count(void);
 pool *mote_pool_create(const mote_context *context, mote_error *error);
 void mote_pool_destroy(const mote_context *context, pool *workers);
 
-// Calls task(argument, i) for each i below `count`, and returns after the last.
+// Calls task(argument, i) for each i below `count`, and returns when all are done.
 void mote_pool_run(pool *workers, mote_task *task, void *argument, int count);

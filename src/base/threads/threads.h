@@ -1,4 +1,4 @@
-// The little that the pool needs of the system's threads, over Win32 or POSIX. Only pool.c includes
+// Threads, mutexes and condition variables for the pool, over Win32 or POSIX. Only pool.c includes
 // this, since <windows.h> takes names such as `near` and `small` for itself.
 #pragma once
 
@@ -23,13 +23,13 @@ typedef CONDITION_VARIABLE condition;
 #define online_cores() ((int)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS))
 #define spin_hint() YieldProcessor()
 
-#define mutex_open(lock) InitializeSRWLock(lock)
-#define mutex_close(lock) ((void)(lock))
+#define mutex_init(lock) InitializeSRWLock(lock)
+#define mutex_destroy(lock) ((void)(lock))
 #define mutex_lock(lock) AcquireSRWLockExclusive(lock)
 #define mutex_unlock(lock) ReleaseSRWLockExclusive(lock)
 
-#define condition_open(signal) InitializeConditionVariable(signal)
-#define condition_close(signal) ((void)(signal))
+#define condition_init(signal) InitializeConditionVariable(signal)
+#define condition_destroy(signal) ((void)(signal))
 #define condition_wait(signal, lock) SleepConditionVariableSRW(signal, lock, INFINITE, 0)
 #define condition_wake_all(signal) WakeAllConditionVariable(signal)
 
@@ -73,13 +73,13 @@ static inline int online_cores(void) {
 #define spin_hint() ((void)0)
 #endif
 
-#define mutex_open(lock) pthread_mutex_init(lock, NULL)
-#define mutex_close(lock) pthread_mutex_destroy(lock)
+#define mutex_init(lock) pthread_mutex_init(lock, NULL)
+#define mutex_destroy(lock) pthread_mutex_destroy(lock)
 #define mutex_lock(lock) pthread_mutex_lock(lock)
 #define mutex_unlock(lock) pthread_mutex_unlock(lock)
 
-#define condition_open(signal) pthread_cond_init(signal, NULL)
-#define condition_close(signal) pthread_cond_destroy(signal)
+#define condition_init(signal) pthread_cond_init(signal, NULL)
+#define condition_destroy(signal) pthread_cond_destroy(signal)
 #define condition_wait(signal, lock) pthread_cond_wait(signal, lock)
 #define condition_wake_all(signal) pthread_cond_broadcast(signal)
 

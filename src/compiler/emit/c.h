@@ -1,4 +1,5 @@
-// Turns IR into C that gives the interpreter's bits, as it is written with the same lanes.
+// Turns IR into C. The C uses the same SIMD operations as the interpreter, so its results are
+// identical.
 //
 // Only numbers go into the text, and never a name or a string of the scene's.
 #pragma once
@@ -12,7 +13,7 @@ extern const source mote_embedded_kernel_headers[];
 
 // c_support.c
 
-// What comes before the first kernel. It includes only the C library's headers and, if
+// Writes what comes before the first kernel. It includes only the C library's headers and, if
 // `includes_public`, mote's public ones. The macro of a lane set, such as LANES_AVX2, may precede.
 void mote_c_support(string_builder *text, bool includes_public);
 

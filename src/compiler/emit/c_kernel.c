@@ -1,21 +1,21 @@
-// Writes one function as C: its uniforms, its parts, and what runs those in turn.
+// Writes one function as C: its uniforms, its segments, and the function that calls them.
 #include "compiler/emit/c.h"
 #include "compiler/emit/c_layout.h"
 #include "compiler/ir/budget.h"
 
-// The interpreter weighs a round by its instructions, which hold up to eight of the IR's each. So
-// no loop that ends there runs out of budget here.
-#define WORK_A_ROUND (8 * INSTRUCTIONS_A_ROUND)
+// The interpreter weighs a loop iteration by its instructions, which hold up to eight of the IR's
+// each. So no loop that finishes in the interpreter runs out of budget here.
+#define WORK_PER_ITERATION (8 * INSTRUCTIONS_PER_ITERATION)
 
-#define DESCRIBE(name, ...) #name,
-static const char *const operation_names[] = {IR_ARITHMETIC(DESCRIBE)};
+#define NAME_OF(name, ...) #name,
+static const char *const operation_names[] = {IR_ARITHMETIC(NAME_OF)};
 
 typedef struct writer {
     string_builder *text;
     c_layout layout;
     int number;
-    ir_value part;  // that is being written
-    ir_value *seen; // for each value, one more than the last part that has declared it
+    ir_value segment; // that is being written
+    ir_value *seen;   // for each value, one more than the last segment that has declared it
 } writer;
 
 #define PRINT(...) mote_string_print(w->text, __VA_ARGS__)
@@ -37,7 +37,8 @@ static void write_uniform_word(const writer *w, ir_value value) {
 }
 
 static bool comes_from_outside(const writer *w, ir_value value) {
-    return !is_computed_in_part(&w->layout.code[value]) || w->layout.values[value].part != w->part;
+    return !is_computed_in_segment(&w->layout.code[value]) ||
+           w->layout.values[value].segment != w->segment;
 }
 
 // `before` is the text that precedes it.
@@ -124,7 +125,7 @@ static void begin_function(const writer *w) {
 
 static void write_uniform(const writer *w, ir_value value) {
     const ir_instruction *instruction = &w->layout.code[value];
-    const c_value *own = &w->layout.values[value];
+    const c_value *info = &w->layout.values[value];
     if (instruction->op == IR_CALL) {
         write_call(w, value);
         return;
@@ -134,12 +135,12 @@ static void write_uniform(const writer *w, ir_value value) {
         PRINT("const vint v%d = ", value);
         write_expression(w, value);
     }
-    if (own->word >= 0) {
+    if (info->word >= 0) {
         write_uniform_word(w, value);
         LINE(" = first_lane(v%d);", value);
     }
-    if (own->is_wanted) {
-        PRINT("spread(ARRAY(%d)", own->array);
+    if (info->needs_array) {
+        PRINT("broadcast(ARRAY(%d)", info->array);
         write_operand(w, ", ", value);
         LINE(", rows);");
     }
@@ -154,16 +155,16 @@ static void write_prepare(writer *w) {
     LINE("}\n");
 }
 
-// Parts
+// Segments
 
-// Names, before a part's loop, what it takes from outside.
+// Declares, before a segment's loop, a value that comes from outside the segment.
 static void import(writer *w, ir_value value) {
     const ir_instruction *instruction = &w->layout.code[value];
     if (!comes_from_outside(w, value) || instruction->op == IR_CONSTANT ||
-        w->seen[value] == w->part + 1)
+        w->seen[value] == w->segment + 1)
         return;
 
-    w->seen[value] = w->part + 1;
+    w->seen[value] = w->segment + 1;
     if (instruction->uniform) {
         PRINT("const vint v%d = vi_set(", value);
         write_uniform_word(w, value);
@@ -175,27 +176,27 @@ static void import(writer *w, ir_value value) {
     }
 }
 
-// Such a value is declared at the top of its part, and leaves it at the bottom.
+// Whether the value is declared at the top of its segment, and stored at the bottom.
 static bool is_variable(const writer *w, ir_value value) {
-    const c_value *own = &w->layout.values[value];
-    bool is_nested = own->region != NO_VALUE && own->region >= w->part;
-    return is_computed_in_part(&w->layout.code[value]) && is_nested &&
-           (own->escapes || w->layout.code[value].op == IR_CARRY);
+    const c_value *info = &w->layout.values[value];
+    bool is_nested = info->region != NO_VALUE && info->region >= w->segment;
+    return is_computed_in_segment(&w->layout.code[value]) && is_nested &&
+           (info->escapes || w->layout.code[value].op == IR_CARRY);
 }
 
 static void write_export(const writer *w, ir_value value) {
-    if (w->layout.values[value].is_wanted)
+    if (w->layout.values[value].needs_array)
         LINE("vi_store(ARRAY(%d) + i, v%d);", w->layout.values[value].array, value);
 }
 
-static void write_round(const writer *w, ir_value loop, const char *budget) {
+static void write_iteration_check(const writer *w, ir_value loop, const char *budget) {
     ir_value end = w->layout.values[loop].end;
     int work = 0;
     for (ir_value i = loop; i < end; i++)
-        work += is_computed_in_part(&w->layout.code[i]);
+        work += is_computed_in_segment(&w->layout.code[i]);
 
-    LINE("if (!go_round(block, %s, %u, %d, %d))", budget, (unsigned)w->layout.code[loop].immediate,
-         end, 1 + work / WORK_A_ROUND);
+    LINE("if (!next_iteration(block, %s, %u, %d, %d))", budget,
+         (unsigned)w->layout.code[loop].immediate, end, 1 + work / WORK_PER_ITERATION);
     LINE("    return;");
 }
 
@@ -205,7 +206,7 @@ static void write_loop_end(const writer *w, ir_value loop) {
         write_operand(w, " = ", w->layout.code[i].operands[1]);
         LINE(";");
     }
-    write_round(w, loop, "&budget");
+    write_iteration_check(w, loop, "&budget");
     LINE("}");
 }
 
@@ -216,11 +217,11 @@ static void write_store(const writer *w, ir_value store) {
     LINE(");");
 }
 
-// The sum of all that is stored shows any fault. A vector's own sum comes first, to keep the chain
-// from one vector to the next short.
-static void write_fault_sum(const writer *w, ir_value end) {
+// The sum of all that is stored shows any non-finite value. A vector's own sum comes first, to keep
+// the chain from one vector to the next short.
+static void write_finite_check(const writer *w, ir_value end) {
     int terms = 0;
-    for (ir_value i = w->part; i < end; i++) {
+    for (ir_value i = w->segment; i < end; i++) {
         if (w->layout.code[i].op != IR_STORE || w->layout.code[i].type != SCALAR_FLOAT)
             continue;
 
@@ -234,17 +235,17 @@ static void write_fault_sum(const writer *w, ir_value end) {
 
 static void write_statement(const writer *w, ir_value value) {
     const ir_instruction *instruction = &w->layout.code[value];
-    const c_value *own = &w->layout.values[value];
+    const c_value *info = &w->layout.values[value];
 
     switch (instruction->op) {
     case IR_IF:
-        if (own->form == REGION_FLAT)
+        if (info->form == REGION_FLAT)
             break;
         write_operand(w, "if (vi_lane_bits(", instruction->operands[0]);
         LINE(")) {");
         break;
     case IR_END_IF:
-        if (w->layout.values[own->region].form != REGION_FLAT)
+        if (w->layout.values[info->region].form != REGION_FLAT)
             LINE("}");
         break;
     case IR_LOOP:
@@ -259,10 +260,10 @@ static void write_statement(const writer *w, ir_value value) {
         LINE(", rows - i)) {");
         break;
     case IR_END_LOOP:
-        write_loop_end(w, own->region);
+        write_loop_end(w, info->region);
         break;
     case IR_KILL:
-        PRINT("vi_store(ARRAY(%d) + i", own->array);
+        PRINT("vi_store(ARRAY(%d) + i", info->array);
         write_operand(w, ", ", instruction->operands[0]);
         write_operand(w, "); killed = vi_or(killed, ", instruction->operands[0]);
         LINE(");");
@@ -286,30 +287,30 @@ static ir_value find(const writer *w, ir_op op, ir_value first, ir_value end) {
 }
 
 static void write_vector(const writer *w, ir_value end) {
-    for (ir_value i = w->part; i < end; i++)
+    for (ir_value i = w->segment; i < end; i++)
         if (is_variable(w, i))
             LINE("vint v%d = vi_set(0);", i);
-    for (ir_value i = w->part; i < end; i++)
-        if (is_computed_in_part(&w->layout.code[i]))
+    for (ir_value i = w->segment; i < end; i++)
+        if (is_computed_in_segment(&w->layout.code[i]))
             write_statement(w, i);
-    for (ir_value i = w->part; i < end; i++)
+    for (ir_value i = w->segment; i < end; i++)
         if (is_variable(w, i))
             write_export(w, i);
-    write_fault_sum(w, end);
+    write_finite_check(w, end);
 }
 
-// Calls fetch the next block themselves, and have the time to.
-static void write_lookahead(const writer *w, ir_value end) {
+// Native calls prefetch the next block themselves, and run long enough to hide it.
+static void write_prefetch(const writer *w, ir_value end) {
     for (ir_value i = 0; !w->layout.has_calls && i < end; i++)
-        if (w->layout.code[i].op == IR_LOAD && w->seen[i] == w->part + 1)
-            LINE("fetch_ahead(in%d, i);", i);
+        if (w->layout.code[i].op == IR_LOAD && w->seen[i] == w->segment + 1)
+            LINE("prefetch_column(in%d, i);", i);
 }
 
 static void write_imports(writer *w, ir_value end) {
-    for (ir_value i = w->part; i < end; i++) {
+    for (ir_value i = w->segment; i < end; i++) {
         const ir_instruction *instruction = &w->layout.code[i];
         bool is_flat = instruction->op == IR_IF && w->layout.values[i].form == REGION_FLAT;
-        if (!is_computed_in_part(instruction) || is_flat)
+        if (!is_computed_in_segment(instruction) || is_flat)
             continue;
 
         for (int k = 0; k < instruction->operand_count; k++)
@@ -319,18 +320,19 @@ static void write_imports(writer *w, ir_value end) {
     }
 }
 
-// Each vector has the budget that the block had left, and the block pays for the dearest of them.
-static void write_part(writer *w, ir_value end) {
-    bool has_loops = find(w, IR_LOOP, w->part, end) != NO_VALUE;
-    bool has_stores = find(w, IR_STORE, w->part, end) != NO_VALUE;
-    ir_value kill = find(w, IR_KILL, w->part, end);
+// Each vector starts with the loop budget that the block had left, and the block is charged for the
+// costliest vector.
+static void write_segment(writer *w, ir_value end) {
+    bool has_loops = find(w, IR_LOOP, w->segment, end) != NO_VALUE;
+    bool has_stores = find(w, IR_STORE, w->segment, end) != NO_VALUE;
+    ir_value kill = find(w, IR_KILL, w->segment, end);
 
-    LINE("NEVER_INLINE void part_%d_%d(mote_kernel_block *block%s) {", w->number, w->part,
-         has_loops ? ", loop_budget *dearest" : "");
+    LINE("NEVER_INLINE void segment_%d_%d(mote_kernel_block *block%s) {", w->number, w->segment,
+         has_loops ? ", loop_budget *costliest" : "");
     begin_function(w);
     write_imports(w, end);
     if (has_loops)
-        LINE("const loop_budget before = *dearest;");
+        LINE("const loop_budget before = *costliest;");
     if (has_stores)
         LINE("vint faults = vi_set(0);");
     if (kill != NO_VALUE)
@@ -339,25 +341,25 @@ static void write_part(writer *w, ir_value end) {
     LINE("for (int i = 0; i < rows; i += LANE_COUNT) {");
     if (has_loops)
         LINE("loop_budget budget = before;");
-    write_lookahead(w, end);
+    write_prefetch(w, end);
     write_vector(w, end);
     if (has_loops)
-        LINE("*dearest = budget.spent > dearest->spent ? budget : *dearest;");
+        LINE("*costliest = budget.spent > costliest->spent ? budget : *costliest;");
     LINE("}");
 
     if (has_stores)
-        LINE("block->may_have_faults = has_faults(faults);");
+        LINE("block->may_have_faults = has_non_finite(faults);");
     if (kill != NO_VALUE)
         LINE("block->killed = vi_lane_bits(killed) ? ARRAY(%d) : NULL;",
              w->layout.values[kill].array);
     LINE("}\n");
 }
 
-// Between parts
+// Between segments
 
 static void write_copy(const writer *w, ir_value carry, ir_value from) {
     if (w->layout.code[from].uniform) {
-        PRINT("spread(ARRAY(%d), vi_set(", w->layout.values[carry].array);
+        PRINT("broadcast(ARRAY(%d), vi_set(", w->layout.values[carry].array);
         write_uniform_word(w, from);
         LINE("), rows);");
     } else if (from != carry) {
@@ -379,7 +381,7 @@ static void write_test(const writer *w, const char *keyword, ir_value condition)
     }
 }
 
-static void write_between_parts(const writer *w, ir_value value) {
+static void write_between_segments(const writer *w, ir_value value) {
     const ir_instruction *code = w->layout.code;
     ir_value region = w->layout.values[value].region;
     ir_op op = code[value].op;
@@ -394,7 +396,7 @@ static void write_between_parts(const writer *w, ir_value value) {
     if (op == IR_END_LOOP) {
         for (ir_value i = region + 1; code[i].op == IR_CARRY; i++)
             write_copy(w, i, code[i].operands[1]);
-        write_round(w, region, "&budget");
+        write_iteration_check(w, region, "&budget");
     }
     if (ends_region(op))
         LINE("}");
@@ -407,33 +409,34 @@ static void write_run(const writer *w) {
         LINE("loop_budget budget = {0, 0, 0};");
 
     for (ir_value i = 0; i < w->layout.length; i++) {
-        ir_value part = w->layout.values[i].part;
-        if (part == NO_VALUE && !w->layout.code[i].uniform) {
-            write_between_parts(w, i);
-        } else if (part == i && find(w, IR_LOOP, i, mote_c_part_end(&w->layout, i)) != NO_VALUE) {
-            LINE("part_%d_%d(block, &budget);", w->number, i);
+        ir_value segment = w->layout.values[i].segment;
+        if (segment == NO_VALUE && !w->layout.code[i].uniform) {
+            write_between_segments(w, i);
+        } else if (segment == i &&
+                   find(w, IR_LOOP, i, mote_c_segment_end(&w->layout, i)) != NO_VALUE) {
+            LINE("segment_%d_%d(block, &budget);", w->number, i);
             LINE("if (block->endless_loop)");
             LINE("    return;");
-        } else if (part == i) {
-            LINE("part_%d_%d(block);", w->number, i);
+        } else if (segment == i) {
+            LINE("segment_%d_%d(block);", w->number, i);
         }
     }
     LINE("}\n");
 }
 
 void mote_c_kernel(string_builder *text, const ir_function *function, int number) {
-    writer own = {.text = text,
-                  .number = number,
-                  .seen = NEW_ARRAY(text->memory, ir_value, function->length)};
-    writer *w = &own;
+    writer state = {.text = text,
+                    .number = number,
+                    .seen = NEW_ARRAY(text->memory, ir_value, function->length)};
+    writer *w = &state;
     text->failed = text->failed || !w->seen || !mote_c_lay_out(function, text->memory, &w->layout);
     if (text->failed)
         return;
 
     write_prepare(w);
-    for (w->part = 0; w->part < function->length; w->part++)
-        if (w->layout.values[w->part].part == w->part)
-            write_part(w, mote_c_part_end(&w->layout, w->part));
+    for (w->segment = 0; w->segment < function->length; w->segment++)
+        if (w->layout.values[w->segment].segment == w->segment)
+            write_segment(w, mote_c_segment_end(&w->layout, w->segment));
     write_run(w);
     LINE("#define KERNEL_%d {prepare_%d, run_%d, %d * ARRAY_WORDS + %d}\n", number, number, number,
          w->layout.array_count, w->layout.word_count);

@@ -1,12 +1,12 @@
-// Cuts a function into parts, and gives arrays to the values that pass between them.
+// Cuts a function into segments, and gives arrays to the values that pass between them.
 #include "compiler/emit/c_layout.h"
 
 // Work is counted in cheap operations.
 #define COSTLY_WORK 16
-#define LEAST_WORK_TO_SKIP 32
-#define PART_WORK 160         // where a part may end
-#define MOST_PART_WORK 320    // where it must
-#define MOST_VECTOR_WORK 1000 // of a region inside a part
+#define MIN_WORK_TO_SKIP 32
+#define SEGMENT_WORK 160     // where a segment may end
+#define MAX_SEGMENT_WORK 320 // where it must
+#define MAX_VECTOR_WORK 1000 // of a region inside a segment
 
 static int work_of(const ir_instruction *instruction) {
     ir_op op = instruction->op;
@@ -20,15 +20,15 @@ static void close_region(const c_layout *layout, ir_value start, ir_value end) {
     const ir_instruction *instruction = &layout->code[start];
     c_value *region = &layout->values[start];
     region->end = end;
-    if (region->has_calls || region->work > MOST_VECTOR_WORK)
+    if (region->has_calls || region->work > MAX_VECTOR_WORK)
         region->form = REGION_BLOCK;
-    else if (instruction->op == IR_LOOP || region->work >= LEAST_WORK_TO_SKIP ||
+    else if (instruction->op == IR_LOOP || region->work >= MIN_WORK_TO_SKIP ||
              layout->code[instruction->operands[0]].uniform)
         region->form = REGION_VECTOR;
 
     if (region->region != NO_VALUE) {
         c_value *outer = &layout->values[region->region];
-        outer->work += region->work + (instruction->op == IR_LOOP ? LEAST_WORK_TO_SKIP : 0);
+        outer->work += region->work + (instruction->op == IR_LOOP ? MIN_WORK_TO_SKIP : 0);
         outer->has_calls |= region->has_calls;
     }
 }
@@ -39,7 +39,7 @@ static void find_regions(c_layout *layout) {
     for (ir_value i = 0; i < layout->length; i++) {
         const ir_instruction *instruction = &layout->code[i];
         values[i] = (c_value){
-            .region = region, .part = NO_VALUE, .last_use = i, .array = NO_ARRAY, .word = -1};
+            .region = region, .segment = NO_VALUE, .last_use = i, .array = NO_ARRAY, .word = -1};
         bool is_call = instruction->op == IR_CALL && !instruction->uniform;
         layout->has_calls |= is_call;
         if (region != NO_VALUE) {
@@ -56,8 +56,8 @@ static void find_regions(c_layout *layout) {
     }
 }
 
-// Whether an instruction works on the whole block, and so stands between parts.
-static bool is_between_parts(const c_layout *layout, ir_value i) {
+// Whether an instruction works on the whole block, and so stands between segments.
+static bool is_between_segments(const c_layout *layout, ir_value i) {
     const c_value *value = &layout->values[i];
     switch (layout->code[i].op) {
     case IR_CALL:
@@ -79,22 +79,22 @@ static bool is_between_parts(const c_layout *layout, ir_value i) {
 static int *count_alive(const c_layout *layout, arena *scratch) {
     int *alive = NEW_ARRAY(scratch, int, (size_t)layout->length + 1);
     for (ir_value i = 0; alive && i < layout->length; i++) {
-        bool counts = is_computed_in_part(&layout->code[i]);
+        bool counts = is_computed_in_segment(&layout->code[i]);
         alive[i + 1] += alive[i] + counts;
         alive[layout->values[i].last_use + 1] -= counts;
     }
     return alive;
 }
 
-// A long part ends where the fewest values would have to wait.
+// A long segment ends where the fewest values would have to be spilled to arrays.
 static ir_value choose_end(const c_layout *layout, const int *alive, ir_value first) {
     ir_value best = NO_VALUE;
     int work = 0;
     ir_value i = first;
-    for (; i < layout->length && !is_between_parts(layout, i); i++) {
-        if (work >= PART_WORK && (best == NO_VALUE || alive[i] < alive[best]))
+    for (; i < layout->length && !is_between_segments(layout, i); i++) {
+        if (work >= SEGMENT_WORK && (best == NO_VALUE || alive[i] < alive[best]))
             best = i;
-        if (work >= MOST_PART_WORK)
+        if (work >= MAX_SEGMENT_WORK)
             return best;
 
         // The stores stay together, after all the loads.
@@ -108,21 +108,21 @@ static ir_value choose_end(const c_layout *layout, const int *alive, ir_value fi
     return i;
 }
 
-static void cut_parts(const c_layout *layout, const int *alive) {
+static void cut_segments(const c_layout *layout, const int *alive) {
     for (ir_value first = 0; first < layout->length; first++) {
-        if (!is_computed_in_part(&layout->code[first]) || is_between_parts(layout, first))
+        if (!is_computed_in_segment(&layout->code[first]) || is_between_segments(layout, first))
             continue;
 
         ir_value end = choose_end(layout, alive, first);
         for (ir_value i = first; i < end; i++)
-            layout->values[i].part = first;
+            layout->values[i].segment = first;
         first = end - 1;
     }
 }
 
-ir_value mote_c_part_end(const c_layout *layout, ir_value first) {
+ir_value mote_c_segment_end(const c_layout *layout, ir_value first) {
     ir_value end = first;
-    while (end < layout->length && layout->values[end].part == first)
+    while (end < layout->length && layout->values[end].segment == first)
         end++;
     return end;
 }
@@ -143,8 +143,8 @@ static void visit_uses(c_layout *layout, void (*use)(c_layout *, ir_value value,
     }
 }
 
-// A value from outside a loop is needed in every round of it.
-static void extend_life(c_layout *layout, ir_value value, ir_value user) {
+// A value from outside a loop is needed in every iteration.
+static void extend_live_range(c_layout *layout, ir_value value, ir_value user) {
     c_value *values = layout->values;
     ir_value until = user;
     for (ir_value region = values[user].region; region > value; region = values[region].region)
@@ -153,21 +153,21 @@ static void extend_life(c_layout *layout, ir_value value, ir_value user) {
     values[value].last_use = MAX(values[value].last_use, until);
 }
 
-static void note_need(c_layout *layout, ir_value value, ir_value user) {
+static void note_use(c_layout *layout, ir_value value, ir_value user) {
     const ir_instruction *used = &layout->code[value];
-    c_value *own = &layout->values[value];
+    c_value *info = &layout->values[value];
     if (used->op == IR_CALL)
         return;
 
     if (used->uniform && layout->code[user].op == IR_CALL)
-        own->is_wanted = true;
-    else if (used->uniform && used->op != IR_CONSTANT && own->word < 0)
-        own->word = layout->word_count++;
+        info->needs_array = true;
+    else if (used->uniform && used->op != IR_CONSTANT && info->word < 0)
+        info->word = layout->word_count++;
     if (used->uniform || used->op == IR_LOAD)
         return;
 
-    own->is_wanted |= own->part == NO_VALUE || own->part != layout->values[user].part;
-    own->escapes |= own->region != NO_VALUE && user > layout->values[own->region].end;
+    info->needs_array |= info->segment == NO_VALUE || info->segment != layout->values[user].segment;
+    info->escapes |= info->region != NO_VALUE && user > layout->values[info->region].end;
 }
 
 typedef struct array_pool {
@@ -175,7 +175,7 @@ typedef struct array_pool {
     int count;
 } array_pool;
 
-static int take_array(array_pool *pool, ir_value from, ir_value until) {
+static int allocate_array(array_pool *pool, ir_value from, ir_value until) {
     int array = 0;
     while (array < pool->count && pool->free_after[array] >= from)
         array++;
@@ -184,24 +184,24 @@ static int take_array(array_pool *pool, ir_value from, ir_value until) {
     return array;
 }
 
-// An array is taken from the start of the part that fills it. A uniform's is filled only once.
-static void give_arrays(c_layout *layout, array_pool *pool) {
+// An array is in use from the start of the segment that fills it. A uniform's is filled only once.
+static void assign_arrays(c_layout *layout, array_pool *pool) {
     for (ir_value i = 0; i < layout->length; i++) {
         const ir_instruction *instruction = &layout->code[i];
         c_value *value = &layout->values[i];
-        if (instruction->uniform && (value->is_wanted || instruction->op == IR_RESULT))
-            value->array = take_array(pool, 0, layout->length);
+        if (instruction->uniform && (value->needs_array || instruction->op == IR_RESULT))
+            value->array = allocate_array(pool, 0, layout->length);
         else if (instruction->op == IR_RESULT)
-            value->array = take_array(pool, instruction->operands[0], value->last_use);
+            value->array = allocate_array(pool, instruction->operands[0], value->last_use);
         else if (instruction->op == IR_KILL)
-            value->array = take_array(pool, value->part, layout->length);
-        else if (value->is_wanted)
-            value->array =
-                take_array(pool, value->part == NO_VALUE ? i : value->part, value->last_use);
+            value->array = allocate_array(pool, value->segment, layout->length);
+        else if (value->needs_array)
+            value->array = allocate_array(pool, value->segment == NO_VALUE ? i : value->segment,
+                                          value->last_use);
 
         // For the outputs that nothing reads.
         if (instruction->op == IR_CALL)
-            value->array = take_array(pool, i, i);
+            value->array = allocate_array(pool, i, i);
     }
     layout->array_count = pool->count;
 }
@@ -215,13 +215,13 @@ bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layou
         return false;
 
     find_regions(layout);
-    visit_uses(layout, extend_life);
+    visit_uses(layout, extend_live_range);
     const int *alive = count_alive(layout, scratch);
     if (!alive)
         return false;
 
-    cut_parts(layout, alive);
-    visit_uses(layout, note_need);
-    give_arrays(layout, &pool);
+    cut_segments(layout, alive);
+    visit_uses(layout, note_use);
+    assign_arrays(layout, &pool);
     return true;
 }

@@ -1,8 +1,9 @@
 // How a function becomes C: which loops over a block it is cut into, and where its values live.
 //
-// A part is one such loop, with its values in the CPU's registers. Between parts, values wait in
-// arrays. A part ends at a call, which sweeps the whole block, and wherever it has grown long: the
-// CPU overlaps the rounds of a short loop, and a compiler is slow over a long one.
+// A segment is one such loop, with its values in the CPU's registers. Between segments, values are
+// spilled to arrays. A segment ends at a call, which sweeps the whole block, and wherever it has
+// grown long: the CPU overlaps the iterations of a short loop, and a compiler is slow over a long
+// one.
 #pragma once
 
 #include "compiler/ir/walk.h"
@@ -11,18 +12,18 @@
 
 typedef enum region_form {
     REGION_FLAT,   // a branch that is cheaper to run than to predict
-    REGION_VECTOR, // a branch or loop inside a part
-    REGION_BLOCK,  // one around whole parts
+    REGION_VECTOR, // a branch or loop inside a segment
+    REGION_BLOCK,  // one around whole segments
 } region_form;
 
 typedef struct c_value {
-    ir_value region; // the IF or LOOP around it; for an end, the one that it ends
-    ir_value part;   // the first instruction of its part; NO_VALUE if it is in none
+    ir_value region;  // the IF or LOOP around it; for an end, the one that it ends
+    ir_value segment; // the first instruction of its segment; NO_VALUE if it is in none
     ir_value last_use;
     int array;
-    int word;       // of a uniform that parts read, in the scratch after the arrays; or -1
-    bool is_wanted; // in an array
-    bool escapes;   // from its region, inside its part
+    int word;         // of a uniform that segments read, in the scratch after the arrays; or -1
+    bool needs_array; // to pass between segments or to a call
+    bool escapes;     // from its region, inside its segment
 
     // Of an IF or LOOP.
     ir_value end;
@@ -37,15 +38,15 @@ typedef struct c_layout {
     c_value *values;
     int array_count;
     int word_count;
-    bool has_calls; // for each point
+    bool has_calls; // other than uniform ones
 } c_layout;
 
-// The others' values are ready before a part begins.
-static inline bool is_computed_in_part(const ir_instruction *instruction) {
+// Uniforms, loads and the results of calls are ready before a segment begins.
+static inline bool is_computed_in_segment(const ir_instruction *instruction) {
     return !instruction->uniform && instruction->op != IR_LOAD && instruction->op != IR_RESULT;
 }
 
 bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layout);
 
-// The instruction after the part that starts at `first`.
-ir_value mote_c_part_end(const c_layout *layout, ir_value first);
+// The instruction after the segment that starts at `first`.
+ir_value mote_c_segment_end(const c_layout *layout, ir_value first);

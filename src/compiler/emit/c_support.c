@@ -1,12 +1,12 @@
-// Writes out c_support.h, with the headers that it includes in their places.
+// Writes out c_support.h, with the headers that it includes expanded inline.
 #include "compiler/emit/c.h"
 
-#define MOST_HEADERS 64
+#define MAX_HEADERS 64
 
 typedef struct expansion {
     string_builder *text;
     bool includes_public;
-    bool is_written[MOST_HEADERS];
+    bool is_written[MAX_HEADERS];
 } expansion;
 
 static bool starts_with(const char *text, const char *start) {
@@ -15,7 +15,7 @@ static bool starts_with(const char *text, const char *start) {
 
 // `name` ends with a quote, and lacks the first folder of the header's path. -1 if there is none.
 static int find_header(const char *name) {
-    for (int i = 0; i < MOST_HEADERS && mote_embedded_kernel_headers[i].name; i++) {
+    for (int i = 0; i < MAX_HEADERS && mote_embedded_kernel_headers[i].name; i++) {
         const char *known = strchr(mote_embedded_kernel_headers[i].name, '/') + 1;
         if (starts_with(name, known) && name[strlen(known)] == '"')
             return i;

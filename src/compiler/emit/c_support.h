@@ -1,4 +1,4 @@
-// What generated kernels are written with. The build embeds this text, and all that it includes.
+// The support code of generated C kernels. The build embeds this text, and all that it includes.
 #pragma once
 
 #include "compiler/ir/budget.h"
@@ -18,13 +18,14 @@ FORCE_INLINE uint32_t first_lane(vint a) {
     return lanes[0];
 }
 
-FORCE_INLINE void spread(uint32_t *array, vint a, int rows) {
+FORCE_INLINE void broadcast(uint32_t *array, vint a, int rows) {
     for (int i = 0; i < rows; i += LANE_COUNT)
         vi_store(array + i, a);
 }
 
-// Only a few cache lines ahead. A whole block ahead is slower on Zen 4 than no help at all.
-FORCE_INLINE void fetch_ahead(const uint32_t *column, int row) {
+// Prefetches only a few cache lines ahead. A whole block ahead is slower on Zen 4 than no help at
+// all.
+FORCE_INLINE void prefetch_column(const uint32_t *column, int row) {
     if (row % 16 == 0)
         PREFETCH(column + row + 64);
 }
@@ -37,7 +38,7 @@ FORCE_INLINE vint fetch(mote_kernel_table table, vint indices) {
     return table.count > 0 ? gather_within(table.words, table.count - 1, indices) : vi_set(0);
 }
 
-// Spare rows hold anything, and must not keep a loop going.
+// Padding rows hold garbage, and must not keep a loop going.
 FORCE_INLINE bool any_lane(vint mask, int rows_left) {
     return vi_lane_bits(mask) & (rows_left < LANE_COUNT ? (1u << rows_left) - 1 : ALL_LANE_BITS);
 }
@@ -50,17 +51,18 @@ FORCE_INLINE bool any_row(const uint32_t *masks, int rows) {
 }
 
 // A sum is finite only if all its terms are.
-FORCE_INLINE bool has_faults(vint sum) {
+FORCE_INLINE bool has_non_finite(vint sum) {
     return vi_lane_bits(vf_is_finite(vf_from_bits(sum))) != ALL_LANE_BITS;
 }
 
-// Counts a round of a loop. False, with the loop to blame in the block, once there are too many.
-FORCE_INLINE bool go_round(mote_kernel_block *block, loop_budget *budget, int loop, int end,
-                           int weight) {
-    if (spend_round(budget, block->max_iterations, loop, end, weight))
+// Counts an iteration of a loop. False, with the loop to blame in the block, once there are too
+// many.
+FORCE_INLINE bool next_iteration(mote_kernel_block *block, loop_budget *budget, int loop, int end,
+                                 int weight) {
+    if (charge_iteration(budget, block->max_iterations, loop, end, weight))
         return true;
 
-    block->endless_loop = budget->suspect + 1;
+    block->endless_loop = budget->blamed_loop + 1;
     return false;
 }
 

@@ -13,9 +13,9 @@
 typedef struct variable {
     scalar_type type;
     ir_value region; // where it is computed; for an end, the region that it ends
-    ir_value home;   // where it is declared: the innermost region that has all its uses
-    ir_value next_guest;
-    ir_value first_guest; // of a region: the values declared there and computed further in
+    ir_value scope;  // where it is declared: the innermost region that has all its uses
+    ir_value next_hoisted;
+    ir_value first_hoisted; // of a region: the values declared there and computed further in
 } variable;
 
 typedef struct writer {
@@ -70,9 +70,9 @@ static scalar_type type_of(const writer *w, const ir_instruction *instruction) {
 
 // Of two regions, one that opens later cannot be around the other.
 static void note_use(const writer *w, ir_value value, ir_value region) {
-    ir_value *home = &w->values[value].home;
-    while (*home != region) {
-        ir_value *inner = *home > region ? home : &region;
+    ir_value *scope = &w->values[value].scope;
+    while (*scope != region) {
+        ir_value *inner = *scope > region ? scope : &region;
         *inner = w->values[*inner].region;
     }
 }
@@ -83,7 +83,7 @@ static ir_value loop_of(const writer *w, ir_value test) {
     return test;
 }
 
-static void place_values(const writer *w) {
+static void assign_scopes(const writer *w) {
     ir_value region = NO_VALUE;
     for (ir_value i = 0; i < w->length; i++) {
         const ir_instruction *instruction = &w->code[i];
@@ -103,12 +103,12 @@ static void place_values(const writer *w) {
             region = w->values[region].region;
     }
 
-    w->values[NO_VALUE].first_guest = NO_VALUE;
+    w->values[NO_VALUE].first_hoisted = NO_VALUE;
     for (ir_value i = w->length - 1; i >= 0; i--) {
         variable *value = &w->values[i];
-        if (value->home != value->region) {
-            value->next_guest = w->values[value->home].first_guest;
-            w->values[value->home].first_guest = i;
+        if (value->scope != value->region) {
+            value->next_hoisted = w->values[value->scope].first_hoisted;
+            w->values[value->scope].first_hoisted = i;
         }
     }
 }
@@ -176,7 +176,7 @@ static void write_length(const writer *w, uint32_t number) {
     mote_string_print(w->text, of.varies ? "load(0x%xu, 0u)" : "%uu", of.length);
 }
 
-// Gives a uint.
+// Writes an expression of type uint.
 static void write_read(const writer *w, const ir_instruction *instruction) {
     const glsl_layout *layout = w->layout;
     uint32_t n = instruction->immediate;
@@ -210,12 +210,12 @@ static void write_read(const writer *w, const ir_instruction *instruction) {
     }
 }
 
-// The GLSL twin of a native function has its prototype. Every call is kept as a vec4.
+// The GLSL version of a native function has the same prototype. Every call is kept as a vec4.
 static void write_call(const writer *w, const ir_instruction *call) {
     int function = IR_CALL_FUNCTION(call->immediate);
     const char *at = mote_native_prototype(function);
     at = strchr(at, ' ') + 1;
-    mote_string_print(w->text, "widened(%.*s", (int)strcspn(at, "(") + 1, at);
+    mote_string_print(w->text, "to_vec4(%.*s", (int)strcspn(at, "(") + 1, at);
 
     const ir_value *operand = call->operands;
     for (at = strchr(at, '(') + 1; at; at = strchr(at, ',') ? strchr(at, ',') + 2 : NULL) {
@@ -241,7 +241,7 @@ static void write_call(const writer *w, const ir_instruction *call) {
 static void write_definition(const writer *w, ir_value value) {
     const ir_instruction *instruction = &w->code[value];
     const variable *own = &w->values[value];
-    if (own->home == own->region)
+    if (own->scope == own->region)
         mote_string_print(w->text, "%s ",
                           instruction->op == IR_CALL ? "vec4" : type_names[own->type]);
     mote_string_print(w->text, "v%d = ", value);
@@ -262,13 +262,13 @@ static void write_definition(const writer *w, ir_value value) {
     mote_string_line(w->text, ";");
 }
 
-static void declare_guests(const writer *w, ir_value region) {
-    for (ir_value i = w->values[region].first_guest; i != NO_VALUE; i = w->values[i].next_guest)
+static void declare_hoisted(const writer *w, ir_value region) {
+    for (ir_value i = w->values[region].first_hoisted; i != NO_VALUE; i = w->values[i].next_hoisted)
         mote_string_line(w->text, "%s v%d = %s;", type_names[w->values[i].type], i,
                          zeros[w->values[i].type]);
 }
 
-static void write_with(const writer *w, const char *before, ir_value value, scalar_type type) {
+static void write_prefixed(const writer *w, const char *before, ir_value value, scalar_type type) {
     mote_string_print(w->text, "%s", before);
     write_value(w, value, type);
 }
@@ -289,10 +289,10 @@ static void end_loop(const writer *w, ir_value end) {
     for (ir_value i = loop; i < test; i++)
         if (w->code[i].op == IR_CARRY)
             mote_string_line(w->text, "v%d = next%d;", i, i);
-    mote_string_line(w->text, "rounds += %du;", 1 + (end - test) / INSTRUCTIONS_A_ROUND);
+    mote_string_line(w->text, "rounds += %du;", 1 + (end - test) / INSTRUCTIONS_PER_ITERATION);
     mote_string_line(w->text, "}");
 
-    write_with(w, "if (", w->code[test].operands[0], SCALAR_BOOL);
+    write_prefixed(w, "if (", w->code[test].operands[0], SCALAR_BOOL);
     mote_string_line(w->text, ") note_unfinished(%uu, rounds - entered%d);",
                      w->layout->first_loop + w->code[loop].immediate, test);
 }
@@ -309,19 +309,19 @@ static void write_statement(const writer *w, ir_value value) {
         mote_string_line(w->text, ");");
         break;
     case IR_KILL:
-        write_with(w, "is_killed = is_killed || ", a, SCALAR_BOOL);
+        write_prefixed(w, "is_killed = is_killed || ", a, SCALAR_BOOL);
         mote_string_line(w->text, ";");
         break;
     case IR_IF:
-        write_with(w, "if (", a, SCALAR_BOOL);
+        write_prefixed(w, "if (", a, SCALAR_BOOL);
         mote_string_line(w->text, ") {");
-        declare_guests(w, value);
+        declare_hoisted(w, value);
         break;
     case IR_WHILE:
         mote_string_line(w->text, "uint entered%d = rounds;", value);
-        write_with(w, "while (", a, SCALAR_BOOL);
+        write_prefixed(w, "while (", a, SCALAR_BOOL);
         mote_string_line(w->text, " && rounds <= MAX_ROUNDS) {");
-        declare_guests(w, value);
+        declare_hoisted(w, value);
         break;
     case IR_END_IF:
         mote_string_line(w->text, "}");
@@ -336,7 +336,7 @@ static void write_statement(const writer *w, ir_value value) {
 }
 
 // A column that an earlier pass wrote has to be read again.
-static void write_watch(const writer *w, int column) {
+static void write_finite_check(const writer *w, int column) {
     ir_value store = w->length - 1;
     while (store >= 0 &&
            (w->code[store].op != IR_STORE || w->code[store].immediate != (uint32_t)column))
@@ -357,7 +357,7 @@ void mote_write_glsl(string_builder *text, const ir_function *function, const gl
         return;
 
     writer w = {text, function->code, function->length, layout, values + 1};
-    place_values(&w);
+    assign_scopes(&w);
 
     bool calls = false;
     bool sweeps = false;
@@ -370,9 +370,9 @@ void mote_write_glsl(string_builder *text, const ir_function *function, const gl
     if (sweeps)
         mote_string_line(text, "#include \"mesh_sweep.glsl\"");
     mote_string_line(text, "void run_point(uint row) {");
-    declare_guests(&w, NO_VALUE);
+    declare_hoisted(&w, NO_VALUE);
 
-    // Uniform values are in sight everywhere, whichever region computes them.
+    // Uniform values are in scope everywhere, whichever region computes them.
     for (ir_value i = 0; i < w.length; i++)
         if (w.code[i].uniform)
             write_statement(&w, i);
@@ -381,6 +381,6 @@ void mote_write_glsl(string_builder *text, const ir_function *function, const gl
             write_statement(&w, i);
 
     for (int i = 0; i < layout->watched_count; i++)
-        write_watch(&w, layout->watched[i]);
+        write_finite_check(&w, layout->watched[i]);
     mote_string_line(text, "}");
 }

@@ -17,18 +17,18 @@ typedef struct glsl_layout {
     const glsl_table *tables;
     const int *watched; // targets that must end finite
     int watched_count;
-    uint32_t constant_inputs; // so many can be read from `uvec4 inputs[]` too
+    uint32_t constant_inputs; // this many inputs can be read from `uvec4 inputs[]` too
     int dt_column;            // its loads become own_dt(array, row); -1 for none
     int redrawn_input;        // redrawn() is applied to it; -1 for none
     int first_loop;           // the number that its first loop is reported by
 } glsl_layout;
 
-// Writes `void run_point(uint row)`, after the #includes of gl/shaders that it needs. What it calls
-// and sets besides is in pass.glsl there. Failures show in `text->failed`.
+// Writes `void run_point(uint row)`, after the #includes that it needs. The other functions and
+// variables that it uses are in backend/gpu/shaders/pass.glsl. Failures show in `text->failed`.
 MOTE_PRIVATE_API void mote_write_glsl(string_builder *text, const ir_function *function,
                                       const glsl_layout *layout);
 
-// For the generator's two files: an arithmetic operation's GLSL, with $a, $b and $c as operands.
+// glsl_operations.c: an arithmetic operation's GLSL, with $a, $b and $c as operands.
 typedef struct glsl_operation {
     const char *form;
     int operand_type; // a scalar_type, or -1 if the operation takes any

@@ -12,7 +12,7 @@ typedef enum storage {
     STORAGE_GLOBAL,
     STORAGE_UNIFORM,   // declared by the shader, and given by the host
     STORAGE_EXTERNAL,  // declared and given by the host
-    STORAGE_ATTRIBUTE, // the same, and belongs to the point: TDIn_X() reads it, X[i] writes it
+    STORAGE_ATTRIBUTE, // an external that belongs to the point: TDIn_X() reads it, X[i] writes it
     STORAGE_INPUT,     // an attribute of other points, which TDIn_X(input, row) reads
 } storage;
 
@@ -66,7 +66,7 @@ typedef struct glsl_shader {
     const glsl_type *result_type;
 } glsl_shader;
 
-// Each gives NULL after reporting to the arena's error. The sources must outlive the shader.
+// Each returns NULL after reporting to the arena's error. The sources must outlive the shader.
 glsl_shader *mote_glsl_parse(arena *memory, const source *text,
                              const glsl_environment *environment);
 
@@ -92,12 +92,13 @@ struct glsl_host {
     void (*sample)(glsl_host *host, int gradient, ir_value coordinate, ir_value *color);
     ir_value (*evaluate)(glsl_host *host, int formula, const ir_value *at);
     const glsl_texture *(*texture)(glsl_host *host, int sampler);
-    ir_value (*count)(glsl_host *host, ir_value input); // of its points
+    ir_value (*count)(glsl_host *host, ir_value input); // of that input's points
 
-    // Each has a bit for an event: those that the point raises, and those that any point might.
+    // Both masks have a bit for each event: `events` that this point raises, and `possible` that
+    // any point might.
     void (*raise)(glsl_host *host, ir_value events, uint32_t possible);
 
-    // Keeps a copy of the words, and gives the number of that table for IR_FETCH.
+    // Keeps a copy of the words, and returns the number of that table for IR_FETCH.
     int (*tabulate)(glsl_host *host, const uint32_t *words, int count);
 
     ir_value random_key; // differs between points, and between runs of shaders

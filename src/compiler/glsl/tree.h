@@ -106,10 +106,10 @@ struct glsl_function {
     source_location where;
     int number; // among the shader's functions
     bool is_builtin;
-    bool folds;            // a call with constant arguments is a constant
+    bool is_foldable;      // a call with constant arguments is a constant
     expression_list calls; // of the shader's own functions
 
-    // What it does. Only one is set, and none for a prototype.
+    // The implementation. Only one is set, and none for a prototype.
     statement *body;
     const struct primitive *primitive;
     bool is_native;
@@ -120,7 +120,7 @@ struct glsl_function {
 bool mote_glsl_evaluate(const glsl_shader *shader, const expression *constant, arena *memory,
                         effort *total, uint32_t *bits);
 
-// What carries out a built-in that the library declares without a body; NULL if nothing does.
+// The implementation of a built-in that the library declares without a body; NULL if there is none.
 const struct primitive *mote_glsl_primitive(const function *declared);
 bool mote_glsl_raises(const function *called);
 bool mote_glsl_is_arithmetic(const struct primitive *chosen);

@@ -61,15 +61,15 @@ const glsl_type *mote_glsl_named_type(const char *name) {
 }
 
 const glsl_type *mote_glsl_array_type(arena *memory, const glsl_type *element, int length) {
-    size_t room = strlen(element->name) + 16;
-    char *name = NEW_ARRAY(memory, char, room);
+    size_t size = strlen(element->name) + 16;
+    char *name = NEW_ARRAY(memory, char, size);
     glsl_type *array = NEW(memory, glsl_type);
     if (!name || !array)
         return NULL;
 
     // The outermost length is written first: three float[2] are a float[3][2].
     int stem = (int)strcspn(element->name, "[");
-    snprintf(name, room, "%.*s[%.0d]%s", stem, element->name, length, element->name + stem);
+    snprintf(name, size, "%.*s[%.0d]%s", stem, element->name, length, element->name + stem);
     *array = (glsl_type){.name = name,
                          .kind = TYPE_ARRAY,
                          .size = element->size * length,

@@ -1,14 +1,14 @@
-// Adds instructions to a function, sharing those that are equal.
+// Adds instructions to a function, sharing equal ones (value numbering).
 #include "compiler/ir/ir.h"
 
 #define BUCKET_COUNT 2048
 #define NONE (-1)
 
-// An instruction's place in the table of values that can be shared.
+// An instruction's entry in the hash table of values that can be shared.
 struct ir_link {
     int bucket; // NONE if it is not in the table
     ir_value next;
-    bool hidden; // by the end of the region that computes it
+    bool out_of_scope; // the region that computes it has ended
 };
 
 static bool is_pure(ir_op op) {
@@ -64,7 +64,7 @@ ir_value mote_ir_add(ir_builder *ir, const ir_instruction *instruction) {
     }
     for (ir_value old = link.next; old != NONE; old = ir->links.items[old].next) {
         ir->effort->spent += EFFORT_COMPARISON;
-        if (!ir->links.items[old].hidden && are_equal(&ir->code.items[old], &added))
+        if (!ir->links.items[old].out_of_scope && are_equal(&ir->code.items[old], &added))
             return old;
     }
 
@@ -123,9 +123,9 @@ void mote_ir_close(ir_builder *ir, ir_value start) {
     if (ir->failed)
         return;
 
-    // Uniform values are hoisted out of every region, and so stay in sight.
+    // Uniform values are hoisted out of every region, and so stay in scope.
     for (int i = start; i < ir->code.count; i++)
-        ir->links.items[i].hidden = !ir->code.items[i].uniform;
+        ir->links.items[i].out_of_scope = !ir->code.items[i].uniform;
 
     ir->effort->spent += (ir->code.count - start) * EFFORT_COMPARISON;
     ir_op end = ir_at(ir, start)->op == IR_IF ? IR_END_IF : IR_END_LOOP;

@@ -41,7 +41,7 @@ FORCE_INLINE vint unsigned_less(vint a, vint b) {
     return vi_less(vi_xor(a, top), vi_xor(b, top));
 }
 
-// Past the last word, it gives the last.
+// An index past `last` is clamped to it.
 FORCE_INLINE vint gather_within(const void *words, int last, vint indices) {
     vint limit = vi_set((uint32_t)last);
     return vi_gather(words, vi_select(unsigned_less(indices, limit), indices, limit));

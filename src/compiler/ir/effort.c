@@ -1,4 +1,4 @@
-// Counts the work of compiling.
+// Counts the work of compiling an effect against its limit.
 #include "compiler/ir/effort.h"
 
 bool mote_spend_effort(effort *total, int64_t amount, source_location where) {

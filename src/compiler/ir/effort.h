@@ -7,19 +7,19 @@
 
 #include "base/error.h"
 
-// Roughly in nanoseconds; dearer for what also takes memory.
+// Roughly in nanoseconds; higher for what also takes memory.
 enum {
     EFFORT_VALUE = 1,      // that is copied
     EFFORT_COMPARISON = 5, // in a search
     EFFORT_BYTE = 20,      // of source
-    EFFORT_NODE = 100,     // a token, a node of the syntax tree, or a name on offer
+    EFFORT_NODE = 100,     // a token, a node of the syntax tree, or a name in scope
     EFFORT_INSTRUCTION = 1000,
     EFFORT_START = 20000, // of a text or a function
     MAX_EFFORT = 2000000000,
 };
 
 typedef struct effort {
-    int64_t spent; // what is only added here is checked by the next mote_spend_effort
+    int64_t spent; // may be added to directly; the next mote_spend_effort checks it
     mote_error *error;
 } effort;
 

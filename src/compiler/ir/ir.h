@@ -10,7 +10,7 @@
 
 #define IR_MAX_INSTRUCTIONS 200000
 
-// The index of the instruction that computes it.
+// A value is the index of the instruction that computes it.
 typedef int32_t ir_value;
 
 // Every function starts with these constants.
@@ -39,7 +39,7 @@ typedef struct ir_instruction {
 typedef struct ir_function {
     ir_instruction *code;
     int length;
-    const source_location *loops; // to name the one that never ends
+    const source_location *loops; // where each loop is, to report an infinite one
     int loop_count;
 } ir_function;
 
@@ -54,7 +54,7 @@ typedef struct ir_packed {
 // Folds constants, simplifies and shares common values as instructions are added. None of this
 // changes a bit of any result.
 //
-// After a failure, which is reported to the arena's error, every call gives IR_FALSE. So callers
+// After a failure, which is reported to the arena's error, every call returns IR_FALSE. So callers
 // need check `failed` only at the end.
 typedef struct ir_builder {
     arena *memory;
@@ -99,14 +99,14 @@ ir_value mote_ir_compute(ir_builder *ir, ir_op op, ir_value a, ir_value b, ir_va
 
 // prune.c
 
-// Gives what the stores and kills depend on. Every loop stays too, so that an endless one is
-// reported even if nothing comes of it. The loops' places go in `memory`, and the code in the
-// builder's.
+// Eliminates dead code, keeping what the stores and kills depend on. Every loop stays too, so that
+// an endless one is reported even if nothing comes of it. The loops' source locations go in
+// `memory`, and the code in the builder's.
 bool mote_ir_finish(const ir_builder *ir, arena *memory, ir_function *function);
 
 // pack.c
 
-// Both forms share the loops' places.
+// Both forms share the loops' source locations.
 bool mote_ir_pack(const ir_function *function, arena *memory, ir_packed *packed);
 bool mote_ir_unpack(const ir_packed *packed, arena *memory, ir_function *function);
 

@@ -1,4 +1,4 @@
-// The noises come first, and then the sweep of a mesh.
+// Numbers the native functions and calls them. The noises come first, and then the mesh sweep.
 #include "compiler/ir/natives.h"
 
 #include "data/mesh_tree.h"

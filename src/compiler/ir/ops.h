@@ -103,16 +103,17 @@ typedef enum ir_op {
     IR_STORE,    // a into column n; stores come after all else
     IR_KILL,     // marks the point dead if a
 
-    // What lies between these two is of use only to points for which a holds, and may be skipped
-    // for the rest. Outside, it is used only by selections that then pass it over.
+    // The code between IF and END_IF matters only to points for which a holds, and may be skipped
+    // for the rest. Outside, its values are used only by selects, which ignore them for those other
+    // points.
     IR_IF,
     IR_END_IF,
 
     // LOOP, its CARRYs, WHILE, the body, END_LOOP. After a loop only its carried values are used.
-    // The body keeps them unchanged for a point whose WHILE has failed, so it may go round again
-    // with the rest of its block.
+    // The body keeps them unchanged for a point whose WHILE has failed, so that point may iterate
+    // again with the rest of its block.
     IR_LOOP,  // n indexes the function's `loops`
-    IR_CARRY, // a on entry; then b, from the round before
+    IR_CARRY, // a on entry; then b, from the previous iteration
     IR_WHILE, // leaves the loop unless a
     IR_END_LOOP,
 } ir_op;

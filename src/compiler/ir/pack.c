@@ -1,4 +1,4 @@
-// Keeps a function in a fifth of the memory, for the executors that compile it later.
+// Packs a function into a fifth of the memory, for the executors that compile it later.
 //
 // An instruction is a word with its small fields; its immediate, unless it is arithmetic; and its
 // operands.

@@ -2,19 +2,19 @@
 #include "compiler/ir/walk.h"
 
 // A branch tests its mask, which takes about as long as one cheap instruction.
-#define LEAST_WORK_TO_SKIP 4
+#define MIN_WORK_TO_SKIP 4
 
-typedef struct fate {
+typedef struct liveness {
     bool live;
     ir_value region; // the IF or LOOP around it; for an end, the one that it ends
     int work;        // of a region: its live instructions, weighted by cost
     ir_value renumbered;
-} fate;
+} liveness;
 
 typedef struct pruner {
     const ir_instruction *code;
     int length;
-    fate *fates;
+    liveness *values;
     ir_value *pending;
     int pending_count;
 } pruner;
@@ -22,37 +22,37 @@ typedef struct pruner {
 static void find_regions(pruner *p) {
     ir_value region = NO_VALUE;
     for (ir_value i = 0; i < p->length; i++) {
-        p->fates[i].region = region;
+        p->values[i].region = region;
         if (starts_region(p->code[i].op))
             region = i;
         else if (ends_region(p->code[i].op))
-            region = p->fates[region].region;
+            region = p->values[region].region;
     }
 }
 
-static void reach(pruner *p, ir_value value) {
-    if (!p->fates[value].live) {
-        p->fates[value].live = true;
+static void mark_live(pruner *p, ir_value value) {
+    if (!p->values[value].live) {
+        p->values[value].live = true;
         p->pending[p->pending_count++] = value;
     }
 }
 
 // Marks a value and all that it depends on. A carried value depends on its loop, and a loop on its
 // WHILE.
-static void mark(pruner *p, ir_value root) {
-    reach(p, root);
+static void mark_dependencies(pruner *p, ir_value root) {
+    mark_live(p, root);
     while (p->pending_count > 0) {
         ir_value value = p->pending[--p->pending_count];
         const ir_instruction *instruction = &p->code[value];
         for (int i = 0; i < instruction->operand_count; i++)
-            reach(p, instruction->operands[i]);
+            mark_live(p, instruction->operands[i]);
 
         if (instruction->op == IR_CARRY)
-            reach(p, p->fates[value].region);
+            mark_live(p, p->values[value].region);
         if (instruction->op == IR_LOOP) {
             while (p->code[value].op != IR_WHILE)
                 value++;
-            reach(p, value);
+            mark_live(p, value);
         }
     }
 }
@@ -60,40 +60,40 @@ static void mark(pruner *p, ir_value root) {
 // Backwards, because keeping a branch revives its condition, which comes earlier.
 static void keep_worthwhile_branches(pruner *p) {
     for (ir_value i = p->length - 1; i >= 0; i--) {
-        const fate *own = &p->fates[i];
+        const liveness *info = &p->values[i];
         ir_op op = p->code[i].op;
-        if (op == IR_IF && own->work >= LEAST_WORK_TO_SKIP)
-            mark(p, i);
+        if (op == IR_IF && info->work >= MIN_WORK_TO_SKIP)
+            mark_dependencies(p, i);
 
-        if (own->region == NO_VALUE || p->code[i].uniform)
+        if (info->region == NO_VALUE || p->code[i].uniform)
             continue;
-        int cost = ir_is_cheap(op) ? 1 : LEAST_WORK_TO_SKIP;
-        p->fates[own->region].work += own->work + (own->live ? cost : 0);
+        int cost = ir_is_cheap(op) ? 1 : MIN_WORK_TO_SKIP;
+        p->values[info->region].work += info->work + (info->live ? cost : 0);
     }
 
     for (ir_value i = 0; i < p->length; i++)
         if (ends_region(p->code[i].op))
-            p->fates[i].live = p->fates[p->fates[i].region].live;
+            p->values[i].live = p->values[p->values[i].region].live;
 }
 
 static bool copy_live(pruner *p, arena *memory, ir_function *function) {
     function->length = 0;
     for (ir_value i = 0; i < p->length; i++)
-        if (p->fates[i].live)
-            p->fates[i].renumbered = function->length++;
+        if (p->values[i].live)
+            p->values[i].renumbered = function->length++;
 
     function->code = NEW_ARRAY(memory, ir_instruction, function->length);
     if (!function->code)
         return false;
 
     for (ir_value i = 0; i < p->length; i++) {
-        if (!p->fates[i].live)
+        if (!p->values[i].live)
             continue;
 
-        ir_instruction *copy = &function->code[p->fates[i].renumbered];
+        ir_instruction *copy = &function->code[p->values[i].renumbered];
         *copy = p->code[i];
         for (int k = 0; k < copy->operand_count; k++)
-            copy->operands[k] = p->fates[copy->operands[k]].renumbered;
+            copy->operands[k] = p->values[copy->operands[k]].renumbered;
     }
     return true;
 }
@@ -103,16 +103,16 @@ bool mote_ir_finish(const ir_builder *ir, arena *memory, ir_function *function) 
         return false;
 
     pruner p = {.code = ir->code.items, .length = ir->code.count};
-    p.fates = NEW_ARRAY(ir->memory, fate, p.length);
+    p.values = NEW_ARRAY(ir->memory, liveness, p.length);
     p.pending = NEW_ARRAY(ir->memory, ir_value, p.length);
     source_location *loops = NEW_ARRAY(memory, source_location, ir->loops.count);
-    if (!p.fates || !p.pending || !loops)
+    if (!p.values || !p.pending || !loops)
         return false;
 
     find_regions(&p);
     for (ir_value i = 0; i < p.length; i++)
         if (p.code[i].op == IR_STORE || p.code[i].op == IR_KILL || p.code[i].op == IR_LOOP)
-            mark(&p, i);
+            mark_dependencies(&p, i);
     keep_worthwhile_branches(&p);
 
     if (!copy_live(&p, ir->memory, function))

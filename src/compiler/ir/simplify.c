@@ -8,14 +8,14 @@
 #define MINUS_ZERO 0x80000000u
 #define ALL_ONES 0xffffffffu
 
-#define DESCRIBE(name, operands, operand_type, result_type, expression) \
+#define OPERATION_ENTRY(name, operands, operand_type, result_type, expression) \
     {operands, SCALAR_##result_type, compute_##name},
 
 static const struct {
     int operand_count;
     int result_type;
     uint32_t (*compute)(uint32_t a, uint32_t b, uint32_t c);
-} operations[] = {IR_ARITHMETIC(DESCRIBE)};
+} operations[] = {IR_ARITHMETIC(OPERATION_ENTRY)};
 
 // The result when the second operand is this constant: the first operand, or the constant itself.
 static const struct {

@@ -1,4 +1,4 @@
-// What the passes that walk through a function's code share.
+// Helpers for the passes that walk through a function's code.
 #pragma once
 
 #include "compiler/ir/ir.h"

@@ -1,7 +1,8 @@
-// The twin of data/mesh_sweep_lanes.c, which says why. data/mesh_tree.h lays the tree out.
+// The GLSL version of data/mesh_sweep_lanes.c, which explains the method. data/mesh_tree.h lays the
+// tree out.
 
 const uint TREE_WIDTH = 8u;
-const int TREE_MOST_LEVELS = 24;
+const int TREE_MAX_DEPTH = 24;
 
 struct mesh_search {
     vec3 from;
@@ -71,13 +72,13 @@ vec4 _sweepMesh(uint tree, vec3 from, vec3 to, float radius, float skin, int loo
         return vec4(0.0);
 
     vec3 path = to - from;
-    vec3 slowness = 1.0 / mix(path, vec3(1e-20), lessThan(abs(path), vec3(1e-20)));
+    vec3 inverse_path = 1.0 / mix(path, vec3(1e-20), lessThan(abs(path), vec3(1e-20)));
     float reach = radius + skin + (looksBack != 0 ? 0.2 * length(path) : 0.0);
     mesh_search s = mesh_search(from, to, 2.0, vec4(0.0), vec4(0.0, 0.0, 0.0, reach), false);
 
     // For each level, the node and its next child, as the word of that child's least x. Nodes start
     // at multiples of their width.
-    uint above[TREE_MOST_LEVELS];
+    uint above[TREE_MAX_DEPTH];
     int levels = 1;
     above[0] = 0u;
     while (levels > 0) {
@@ -85,8 +86,9 @@ vec4 _sweepMesh(uint tree, vec3 from, vec3 to, float radius, float skin, int loo
         levels -= int(at % TREE_WIDTH == TREE_WIDTH - 1u);
 
         reach = max(s.nearest.w, skin);
-        vec3 low = (tree_vector(tree, at, TREE_WIDTH) - (from + reach)) * slowness;
-        vec3 high = (tree_vector(tree, at + 3u * TREE_WIDTH, TREE_WIDTH) - (from - reach)) * slowness;
+        vec3 low = (tree_vector(tree, at, TREE_WIDTH) - (from + reach)) * inverse_path;
+        vec3 high =
+            (tree_vector(tree, at + 3u * TREE_WIDTH, TREE_WIDTH) - (from - reach)) * inverse_path;
         vec3 enters = min(low, high);
         vec3 leaves = max(low, high);
         float limit = looksBack != 0 ? 1.0 : min(s.first, 1.0);

@@ -1,10 +1,10 @@
-// The noise functions of kernels, with the prototypes of noise/natives_lanes.c.
+// The noise functions of kernels, with the prototypes of noise/natives.c.
 #include "noise_bases.glsl"
 
-vec4 widened(float a) { return vec4(a, 0.0, 0.0, 0.0); }
-vec4 widened(vec2 a) { return vec4(a, 0.0, 0.0); }
-vec4 widened(vec3 a) { return vec4(a, 0.0); }
-vec4 widened(vec4 a) { return a; }
+vec4 to_vec4(float a) { return vec4(a, 0.0, 0.0, 0.0); }
+vec4 to_vec4(vec2 a) { return vec4(a, 0.0, 0.0); }
+vec4 to_vec4(vec3 a) { return vec4(a, 0.0); }
+vec4 to_vec4(vec4 a) { return a; }
 
 struct noise_detail {
     int octaves;
@@ -19,7 +19,7 @@ noise_site site_of(vec4 point, int axes, uint seed, vec4 period) {
 }
 
 // NaN counts as `low`.
-float held(float a, float low, float high) {
+float clamp_or_low(float a, float low, float high) {
     return ir_is_nan(a) ? low : clamp(a, low, high);
 }
 
@@ -39,8 +39,8 @@ float held(float a, float low, float high) {
             sum.value += weight * (detail.is_ridged ? 1.0 - 2.0 * abs(next.value) : next.value);  \
             sum.gradient += weight * next.gradient;                                               \
             total += weight;                                                                      \
-            frequency *= held(detail.lacunarity, 1.0, 16.0);                                      \
-            weight *= held(detail.gain, 0.0, 1.0);                                                \
+            frequency *= clamp_or_low(detail.lacunarity, 1.0, 16.0);                              \
+            weight *= clamp_or_low(detail.gain, 0.0, 1.0);                                        \
         }                                                                                         \
         return scaled(sum, 1.0 / total);                                                          \
     }                                                                                             \
@@ -65,8 +65,8 @@ DEFINE_KIND(space, space_curl(site))
 
 #define DETAIL_PARAMETERS int octaves, float lacunarity, float gain
 #define DETAIL(is_ridged) noise_detail(octaves, lacunarity, gain, is_ridged)
-#define ONE(name, n, period) name##_octave(site_of(widened(p), n, seed, period))
-#define MANY(name, n, detail, period) name##_octaves(widened(p), n, seed, detail, period)
+#define ONE(name, n, period) name##_octave(site_of(to_vec4(p), n, seed, period))
+#define MANY(name, n, detail, period) name##_octaves(to_vec4(p), n, seed, detail, period)
 
 #define COMMON_FORMS(name, T, n)                                                                  \
     float name(T p, uint seed) { return ONE(name, n, vec4(0.0)).value; }                          \
@@ -78,14 +78,14 @@ DEFINE_KIND(space, space_curl(site))
         return MANY(name, n, DETAIL(true), vec4(0.0)).value;                                      \
     }                                                                                             \
     float name##Warped(T p, uint seed, DETAIL_PARAMETERS, float warp) {                           \
-        return name##_warped(widened(p), n, seed, DETAIL(false), warp);                           \
+        return name##_warped(to_vec4(p), n, seed, DETAIL(false), warp);                           \
     }
 
 #define ALL_FORMS(name, T, n)                                                                     \
     COMMON_FORMS(name, T, n)                                                                      \
-    float name##Tiled(T p, uint seed, T period) { return ONE(name, n, widened(period)).value; }   \
+    float name##Tiled(T p, uint seed, T period) { return ONE(name, n, to_vec4(period)).value; }   \
     float name##Tiled(T p, uint seed, DETAIL_PARAMETERS, T period) {                              \
-        return MANY(name, n, DETAIL(false), widened(period)).value;                               \
+        return MANY(name, n, DETAIL(false), to_vec4(period)).value;                               \
     }
 
 #define CURL_FORMS(name, T, n)                                                                    \

@@ -1,4 +1,5 @@
-// One octave of each kind of noise: the twins of src/noise, whose files explain the methods.
+// One octave of each kind of noise: the GLSL versions of the headers in noise/, which explain the
+// methods.
 //
 // A point always has four axes here, of which `axes` count. That is a constant wherever these are
 // inlined, so the others cost nothing.
@@ -38,9 +39,9 @@ uint cell_code(noise_site site, int axis, int offset) {
     uint number = whole_of(cell) + uint(offset);
     if (period >= 1.0) {
         // A GPU's quotient may fall just short of a whole number.
-        float place = cell + float(offset);
-        float laps = floor(place / period);
-        laps += float((laps + 1.0) * period <= place) - float(laps * period > place);
+        float position = cell + float(offset);
+        float laps = floor(position / period);
+        laps += float((laps + 1.0) * period <= position) - float(laps * period > position);
         number -= whole_of(laps * period);
     }
     return number * CODE_STEPS[axis];
@@ -95,13 +96,14 @@ noise_sample square_noise(noise_site site, bool is_perlin) {
         vec4 slope = vec4(0.0);
         if (is_perlin)
             slope = site.axes <= 2 ? random_slope(hash, site.axes) : edge_direction(hash, site.axes);
-        float proposal = is_perlin ? dot(slope, t - vec4(side)) : float(int(hash)) / HASH_RANGE;
+        float contribution = is_perlin ? dot(slope, t - vec4(side)) : float(int(hash)) / HASH_RANGE;
 
         vec4 shares = mix(1.0 - fade, fade, bvec4(side));
         vec4 others = shares.yzwx * shares.zwxy * shares.wxyz;
         float weight = shares.x * others.x;
-        sum.value += weight * proposal;
-        sum.gradient += weight * slope + proposal * others * fade_slope * (2.0 * vec4(side) - 1.0);
+        sum.value += weight * contribution;
+        sum.gradient +=
+            weight * slope + contribution * others * fade_slope * (2.0 * vec4(side) - 1.0);
     }
     return scaled(sum, is_perlin ? vec4(1.9999, 1.4141, 0.9648, 0.9315)[site.axes - 1] : 0.9999);
 }
@@ -143,7 +145,7 @@ simplex find_simplex(noise_site site, uvec4 steps) {
     return found;
 }
 
-// Gives the weight t of the corner that `taken` steps lead to.
+// Returns the weight t of the corner that `taken` steps lead to.
 float corner_after(simplex found, int taken, int axes, uvec4 steps, out uint code, out vec4 offset) {
     code = found.code;
     offset = vec4(0.0);
@@ -203,8 +205,8 @@ struct feature {
 };
 
 // The cells along an axis are searched in the order 0, -1, 1, -2, 2.
-int search_offset(int place) {
-    return (place & 1) != 0 ? -(place + 1) / 2 : place / 2;
+int search_offset(int i) {
+    return (i & 1) != 0 ? -(i + 1) / 2 : i / 2;
 }
 
 void find_features(noise_site site, int wanted, out feature nearest, out feature second) {
@@ -213,9 +215,8 @@ void find_features(noise_site site, int wanted, out feature nearest, out feature
     for (int axis = 0; axis < site.axes; axis++)
         fraction[axis] = fraction_in_cell(site.point[axis]);
 
-    for (int place = 0; place < (site.axes == 3 ? 125 : 25); place++) {
-        ivec3 cell = ivec3(search_offset(place % 5), search_offset(place / 5 % 5),
-                           search_offset(place / 25));
+    for (int i = 0; i < (site.axes == 3 ? 125 : 25); i++) {
+        ivec3 cell = ivec3(search_offset(i % 5), search_offset(i / 5 % 5), search_offset(i / 25));
         vec3 middle = vec3(cell) + 0.5 - fraction;
         vec3 gap = max(abs(middle) - 0.5, 0.0);
         if (dot(gap, gap) >= (wanted == 2 ? second.square : nearest.square))

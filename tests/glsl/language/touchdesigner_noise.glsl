@@ -1,4 +1,5 @@
-// Only on mote's CPU: TouchDesigner's noises, in more rounds than llvmpipe allows a shader.
+// Only on mote's CPU: TouchDesigner's noises, in more loop iterations than llvmpipe allows a
+// shader.
 void test() {
     // Noise has mote's values, so only its range and its smoothness are TouchDesigner's.
     vec3 lowest = vec3(0), highest = vec3(0), steepest = vec3(0), last;

@@ -3,7 +3,7 @@
 
 #include "data/texels.h"
 
-// Each of these two gives NULL, or else what is wrong.
+// Both return NULL, or else an error message.
 const char *mesa_open(int threads);
 const char *mesa_use(const char *shader);
 

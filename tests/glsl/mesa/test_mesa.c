@@ -17,8 +17,8 @@ static uint32_t first_seed = 1;
 static uint32_t seed_count = 12;
 
 static void probe_mesa(probe *run) {
-    static uint32_t values[MOST_SHOWN][4];
-    static uint32_t tags[MOST_SHOWN];
+    static uint32_t values[MAX_SHOWN][4];
+    static uint32_t tags[MAX_SHOWN];
 
     text_buffer shader = {0};
     append(&shader,
@@ -43,7 +43,7 @@ static void probe_mesa(probe *run) {
 
 // Mesa 22 gets about one random shader in a hundred wrong where its lanes diverge, and then
 // contradicts itself when all lanes run the same sample. That second answer is the one that counts.
-static void ask_again(const probe *ours, probe *theirs, int sample) {
+static void rerun_without_divergence(const probe *ours, probe *theirs, int sample) {
     static probe alone;
     text_buffer text = {0};
     append(&text,
@@ -69,7 +69,7 @@ static void compare(probe *ours, double tolerance, bool may_ask_again) {
     for (int i = 0; may_ask_again && i < ours->samples * ours->shows; i++)
         for (int k = 0; k < ours->results[i].size; k++)
             if (!shown_agree(&ours->results[i], &theirs.results[i], k, tolerance))
-                ask_again(ours, &theirs, i % ours->samples);
+                rerun_without_divergence(ours, &theirs, i % ours->samples);
 
     for (int i = 0; i < ours->samples * ours->shows; i++) {
         const shown *a = &ours->results[i];

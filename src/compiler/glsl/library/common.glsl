@@ -1,4 +1,5 @@
-// GLSL's common functions. One without a body is an IR operation: see primitives.c.
+// GLSL's common functions. One without a body is an IR operation: see
+// compiler/glsl/lower/primitives.c.
 
 genType abs(genType x);
 genType floor(genType x);

@@ -6,11 +6,11 @@ float random();
 // Removes the point at the end of the substep.
 void kill();
 
-// Tells the host of this point, with a number from 0 to 31.
+// Sends the host an event for this point, with a number from 0 to 31.
 void raiseEvent(uint number);
 
 // fract(time * rate), and as precise after a hundred hours as at the start.
 float phase(float rate);
 
-// False for a point that only goes along with its block, so that a costly call can pass it over.
+// False in a lane that is masked off, so that a costly call can skip it.
 bool _isRunning();

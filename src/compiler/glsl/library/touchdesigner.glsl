@@ -1,4 +1,5 @@
-// TouchDesigner's functions. parse_attribute.c has those that are named after an attribute.
+// TouchDesigner's functions. compiler/glsl/parse/attribute.c has those that are named after an
+// attribute.
 
 uint TDIndex();
 uint TDNumElements();

@@ -7,17 +7,17 @@ typedef struct choice {
     ir_value *slots; // of the result
 } choice;
 
-static void lower_choice_side(lowering *l, const choice *made, int side) {
-    const expression *node = made->sides[side];
-    copy_values(made->slots, mote_lower_expression(l, node), node->type->size);
+static void lower_choice_side(lowering *l, const choice *branches, int side) {
+    const expression *node = branches->sides[side];
+    copy_values(branches->slots, mote_lower_expression(l, node), node->type->size);
 }
 
-static void lower_true_side(lowering *l, const void *made) {
-    lower_choice_side(l, made, true);
+static void lower_true_side(lowering *l, const void *branches) {
+    lower_choice_side(l, branches, true);
 }
 
-static void lower_false_side(lowering *l, const void *made) {
-    lower_choice_side(l, made, false);
+static void lower_false_side(lowering *l, const void *branches) {
+    lower_choice_side(l, branches, false);
 }
 
 // A side that is NULL gives the condition's own value.
@@ -25,14 +25,14 @@ static ir_value *lower_choice(lowering *l, const expression *node, const express
                               const expression *if_false) {
     ir_value condition = *mote_lower_expression(l, node->a);
     int slots = l->slots.count;
-    choice made = {{if_false, if_true}, mote_lower_push(l, &l->slots, node->type->size)};
+    choice branches = {{if_false, if_true}, mote_lower_push(l, &l->slots, node->type->size)};
     if (!if_true)
-        made.slots[0] = IR_TRUE;
+        branches.slots[0] = IR_TRUE;
 
     mote_lower_branch(l, condition, if_true ? lower_true_side : NULL,
-                      if_false ? lower_false_side : NULL, &made);
+                      if_false ? lower_false_side : NULL, &branches);
     l->slots.count = slots;
-    return mote_lower_copy(l, made.slots, node->type->size);
+    return mote_lower_copy(l, branches.slots, node->type->size);
 }
 
 static ir_value *lower_binary(lowering *l, const expression *node) {

@@ -1,12 +1,12 @@
 // Lowers loops: unrolled where a short count is known, and else as IR loops.
 #include "compiler/glsl/lower/lower.h"
 
-#define MOST_UNROLLED_ROUNDS 32
-#define MOST_UNROLLED_INSTRUCTIONS 2000
+#define MAX_UNROLLED_ITERATIONS 32
+#define MAX_UNROLLED_INSTRUCTIONS 2000
 
 typedef struct loop_state {
     const statement *node;
-    ir_value *go; // a slot: whether the point goes round again
+    ir_value *repeats; // a slot: whether the point runs another iteration
 } loop_state;
 
 static ir_value lower_test(lowering *l, const statement *loop) {
@@ -18,10 +18,10 @@ static void lower_step_and_test(lowering *l, const void *state) {
     l->slots.values[SLOT_RETURNED] = IR_FALSE;
     if (loop->node->step)
         mote_lower_expression(l, loop->node->step);
-    *loop->go = lower_test(l, loop->node);
+    *loop->repeats = lower_test(l, loop->node);
 }
 
-static void lower_round(lowering *l, const loop_state *loop) {
+static void lower_iteration(lowering *l, const loop_state *loop) {
     ir_value *flags = l->slots.values;
     int temporaries = l->temporaries.count;
     mote_lower_statement(l, loop->node->body);
@@ -29,7 +29,7 @@ static void lower_round(lowering *l, const loop_state *loop) {
     ir_value left = ir_binary(l->ir, IR_OR, flags[SLOT_BROKE], flags[SLOT_RETURNED]);
     flags[SLOT_BROKE] = IR_FALSE;
     flags[SLOT_CONTINUED] = IR_FALSE;
-    *loop->go = IR_FALSE;
+    *loop->repeats = IR_FALSE;
     mote_lower_branch(l, left, NULL, lower_step_and_test, loop);
     l->temporaries.count = temporaries;
 }
@@ -37,25 +37,25 @@ static void lower_round(lowering *l, const loop_state *loop) {
 // A loop inside others is lowered many times over, so one failure to unroll stands for all.
 static bool unroll(lowering *l, const loop_state *loop) {
     bool *stays_rolled = &l->stays_rolled[loop->node->number];
-    int limit = l->ir->code.count + MOST_UNROLLED_INSTRUCTIONS;
-    for (int round = 0; *loop->go == IR_TRUE && !*stays_rolled; round++) {
-        *stays_rolled = round == MOST_UNROLLED_ROUNDS || l->ir->code.count >= limit;
+    int limit = l->ir->code.count + MAX_UNROLLED_INSTRUCTIONS;
+    for (int iteration = 0; *loop->repeats == IR_TRUE && !*stays_rolled; iteration++) {
+        *stays_rolled = iteration == MAX_UNROLLED_ITERATIONS || l->ir->code.count >= limit;
         if (!*stays_rolled)
-            lower_round(l, loop);
+            lower_iteration(l, loop);
     }
-    return *loop->go == IR_FALSE;
+    return *loop->repeats == IR_FALSE;
 }
 
 // Lowers the loop with a CARRY for each slot that `carried` marks, and leaves marked only those
-// that a round changes.
-static void lower_repeated(lowering *l, const loop_state *loop, ir_value *carried) {
+// that an iteration changes.
+static void lower_rolled(lowering *l, const loop_state *loop, ir_value *carried) {
     ir_builder *ir = l->ir;
     ir_value *slots = l->slots.values;
     int count = l->slots.count;
 
     // Points that never reach the loop must not keep it going.
-    ir_value outer = l->path;
-    *loop->go = ir_binary(ir, IR_AND, outer, *loop->go);
+    ir_value outer = l->active_mask;
+    *loop->repeats = ir_binary(ir, IR_AND, outer, *loop->repeats);
 
     ir_value start = mote_ir_loop(ir, loop->node->where);
     for (int i = 0; i < count; i++)
@@ -63,28 +63,29 @@ static void lower_repeated(lowering *l, const loop_state *loop, ir_value *carrie
             slots[i] = mote_ir_with(ir, IR_CARRY, ir_at(ir, slots[i])->type, 0, slots[i]);
     const ir_value *carries = mote_lower_copy(l, slots, count);
 
-    l->path = *loop->go;
-    mote_ir_with(ir, IR_WHILE, SCALAR_BOOL, 0, l->path);
+    l->active_mask = *loop->repeats;
+    mote_ir_with(ir, IR_WHILE, SCALAR_BOOL, 0, l->active_mask);
     slots[SLOT_RETURNED] = IR_FALSE;
     const ir_value *before = mote_lower_copy(l, slots, count);
-    lower_round(l, loop);
+    lower_iteration(l, loop);
 
     for (int i = 0; i < count; i++) {
-        bool is_go = &slots[i] == loop->go;
+        bool is_repeats_slot = &slots[i] == loop->repeats;
         if (carried[i])
-            mote_ir_set_carry(ir, carries[i],
-                              ir_select(ir, l->path, slots[i], is_go ? IR_FALSE : carries[i]));
-        carried[i] = is_go || slots[i] != before[i];
+            mote_ir_set_carry(
+                ir, carries[i],
+                ir_select(ir, l->active_mask, slots[i], is_repeats_slot ? IR_FALSE : carries[i]));
+        carried[i] = is_repeats_slot || slots[i] != before[i];
     }
 
     mote_ir_close(ir, start);
     copy_values(slots, carries, count);
-    l->path = outer;
+    l->active_mask = outer;
 }
 
-static void lower_either_way(lowering *l, const statement *loop) {
+static void unroll_or_roll(lowering *l, const statement *loop) {
     loop_state state = {loop, mote_lower_push(l, &l->slots, 1)};
-    *state.go = loop->kind == STATEMENT_DO ? IR_TRUE : lower_test(l, loop);
+    *state.repeats = loop->kind == STATEMENT_DO ? IR_TRUE : lower_test(l, loop);
 
     int length = l->ir->code.count;
     int count = l->slots.count;
@@ -102,7 +103,7 @@ static void lower_either_way(lowering *l, const statement *loop) {
         mote_ir_rewind(l->ir, length);
         copy_values(l->slots.values, entry, count);
         l->trials += attempt == 0;
-        lower_repeated(l, &state, carried);
+        lower_rolled(l, &state, carried);
         l->trials -= attempt == 0;
     }
 }
@@ -112,6 +113,6 @@ void mote_lower_loop(lowering *l, const statement *loop) {
         memset(l->stays_rolled, 0, l->loop_count * sizeof *l->stays_rolled);
         l->ir->effort->spent += l->loop_count / 16 * EFFORT_VALUE;
     }
-    lower_either_way(l, loop);
+    unroll_or_roll(l, loop);
     l->loops--;
 }

@@ -6,8 +6,8 @@
 #define MAX_DEPTH 1000
 #define MAX_WORK 2000000 // nodes lowered
 
-// What is past a limit is blamed on the user's call or operator that is being lowered.
-static void exceed(lowering *l, const char *how) {
+// An exceeded limit is reported at the user's call or operator that is being lowered.
+static void fail_limit(lowering *l, const char *how) {
     if (!l->ir->failed)
         (void)FAIL_LIMIT(l->ir->memory->error, l->ir->where, "with its functions inlined, this %s",
                          how);
@@ -20,14 +20,14 @@ void mote_lower_fail(lowering *l, source_location where, const char *format, ...
 
     va_list arguments;
     va_start(arguments, format);
-    mote_report_list(l->ir->memory->error, MOTE_ERROR_INPUT, where, format, arguments);
+    mote_vreport(l->ir->memory->error, MOTE_ERROR_INPUT, where, format, arguments);
     va_end(arguments);
     l->ir->failed = true;
 }
 
 ir_value *mote_lower_push(lowering *l, value_stack *stack, int count) {
     if (count > stack->capacity - stack->count) {
-        exceed(l, "holds too many values at once");
+        fail_limit(l, "holds too many values at once");
         return stack->values;
     }
 
@@ -50,9 +50,9 @@ void mote_lower_zero(lowering *l, const glsl_type *type, ir_value *values) {
 
 bool mote_lower_enter(lowering *l) {
     if (l->depth == MAX_DEPTH)
-        exceed(l, "nests too deeply");
+        fail_limit(l, "nests too deeply");
     if (++l->work == MAX_WORK)
-        exceed(l, "is too long");
+        fail_limit(l, "is too long");
 
     l->ir->failed = l->ir->failed || !mote_spend_effort(l->ir->effort, EFFORT_NODE, l->ir->where);
     l->depth += !l->ir->failed;
@@ -74,7 +74,7 @@ static bool begin(lowering *l, const glsl_shader *shader, ir_builder *ir, glsl_h
         .inputs = NEW_ARRAY(ir->memory, ir_value *, shader->variable_count),
         .stays_rolled = NEW_ARRAY(ir->memory, bool, shader->loop_count),
         .loop_count = shader->loop_count,
-        .path = IR_TRUE,
+        .active_mask = IR_TRUE,
     };
     if (!values || !l->variables || !l->inputs || !l->stays_rolled) {
         ir->failed = true;

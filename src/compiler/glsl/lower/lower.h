@@ -1,4 +1,4 @@
-// The state of lowering a shader into the IR, and what its files offer each other.
+// The state of lowering a shader into the IR, and the functions that this folder's files share.
 //
 // Lowering runs the shader abstractly. Each scalar of each variable is a slot that holds the IR
 // value last assigned to it. Where control flow depends on the point, both sides are lowered, and
@@ -35,11 +35,11 @@ typedef struct lowering {
     ir_value **inputs;    // by number: an attribute as the shader found it
     bool *stays_rolled;   // by loop number: it failed to unroll in the present nest of loops
     ir_value *result;     // the slots of the running function's result
-    ir_value path;        // which points reach here
+    ir_value active_mask; // which points reach here
     uint32_t may_raise;   // a bit for each event
     int loop_count;       // in the shader
-    int loops;            // around this point
-    int trials;           // of those, the ones whose code will be thrown away
+    int loops;            // how many loops enclose the code being lowered
+    int trials;           // how many of those are trials, whose code will be thrown away
     int depth;
     int work;
 } lowering;
@@ -48,16 +48,16 @@ typedef struct lowering {
 
 void mote_lower_fail(lowering *l, source_location where, const char *format, ...) PRINTF_LIKE(3);
 
-// Room for `count` values, at most GLSL_MAX_TYPE_SIZE unless the caller checks for failure.
+// Pushes `count` values, at most GLSL_MAX_TYPE_SIZE unless the caller checks for failure.
 ir_value *mote_lower_push(lowering *l, value_stack *stack, int count);
 ir_value *mote_lower_copy(lowering *l, const ir_value *values, int count);
 void mote_lower_zero(lowering *l, const glsl_type *type, ir_value *values);
 
-// Bracket each function that can recur. The first gives false after a failure.
+// Call these around each recursive function. mote_lower_enter returns false after a failure.
 bool mote_lower_enter(lowering *l);
 void mote_lower_leave(lowering *l);
 
-// lower_statement.c
+// statement.c
 
 // Lowers each side for the points that take it, and merges what they did. A side may be NULL.
 typedef void branch_side(lowering *l, const void *node);
@@ -67,11 +67,11 @@ void mote_lower_branch(lowering *l, ir_value condition, branch_side *when_true,
 void mote_lower_statement(lowering *l, const statement *node);
 void mote_lower_declaration(lowering *l, const glsl_variable *variable, const ir_value *initial);
 
-// lower_loop.c
+// loop.c
 
 void mote_lower_loop(lowering *l, const statement *loop);
 
-// lower_expression.c
+// expression.c
 
 // Where an expression's scalars are. With a run-time index there are several candidates.
 typedef struct reference {
@@ -85,7 +85,7 @@ typedef struct reference {
 // The value is a temporary.
 ir_value *mote_lower_expression(lowering *l, const expression *node);
 
-// lower_reference.c
+// reference.c
 
 reference mote_lower_reference(lowering *l, const expression *node);
 reference mote_lower_whole(lowering *l, ir_value *base, int size);
@@ -96,7 +96,7 @@ reference mote_lower_element(lowering *l, reference array, int size, ir_value in
 ir_value *mote_lower_read(lowering *l, reference from);
 void mote_lower_write(lowering *l, reference to, const ir_value *values);
 
-// lower_operator.c
+// operator.c
 
 ir_value mote_lower_conversion(ir_builder *ir, ir_value value, scalar_type from, scalar_type to);
 
@@ -105,7 +105,7 @@ ir_value *mote_lower_operator(lowering *l, const expression *node, const ir_valu
                               const ir_value *b);
 ir_value *mote_lower_constructor(lowering *l, const expression *node);
 
-// lower_call.c
+// call.c
 
 ir_value *mote_lower_call(lowering *l, const expression *node);
 ir_value *mote_lower_function(lowering *l, const function *called, ir_value *const *arguments);

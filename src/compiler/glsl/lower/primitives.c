@@ -48,7 +48,7 @@ static void lower_raise(lowering *l, ir_value *const *arguments, ir_value *resul
 
 static void lower_running(lowering *l, ir_value *const *arguments, ir_value *result) {
     (void)arguments;
-    *result = l->path;
+    *result = l->active_mask;
 }
 
 static void lower_count(lowering *l, ir_value *const *arguments, ir_value *result) {
@@ -95,7 +95,8 @@ static void lower_bounds(lowering *l, ir_value *const *arguments, ir_value *resu
 
 #define ANY (-1)
 
-// An IR operation on each component, for the scalar type of the first argument; or else a special.
+// An IR operation on each component, for the scalar type of the first argument; or else a function
+// that lowers it.
 typedef struct primitive {
     const char *name;
     int scalar;

@@ -2,15 +2,15 @@
 #include "compiler/glsl/lower/lower.h"
 
 // From this many candidates on, a fetch from a table beats a selection for each.
-#define LEAST_TO_FETCH 6
+#define MIN_CANDIDATES_TO_FETCH 6
 
 static reference new_reference(lowering *l, ir_value *base, int size, int candidates) {
-    reference made = {.size = size, .candidates = candidates};
-    made.base = base;
-    made.offsets = temporary(l, candidates * size);
+    reference result = {.size = size, .candidates = candidates};
+    result.base = base;
+    result.offsets = temporary(l, candidates * size);
     if (l->ir->failed)
-        made.candidates = 0;
-    return made;
+        result.candidates = 0;
+    return result;
 }
 
 reference mote_lower_whole(lowering *l, ir_value *base, int size) {
@@ -21,13 +21,14 @@ reference mote_lower_whole(lowering *l, ir_value *base, int size) {
 }
 
 // `size` scalars of each candidate: those that `components` lists, or else a run from `first`.
-static reference part(lowering *l, reference of, int first, const int *components, int size) {
-    reference narrowed = new_reference(l, of.base, size, of.candidates);
-    narrowed.chosen = of.chosen;
-    for (int c = 0; c < of.candidates && !l->ir->failed; c++)
+static reference sub_reference(lowering *l, reference whole, int first, const int *components,
+                               int size) {
+    reference narrowed = new_reference(l, whole.base, size, whole.candidates);
+    narrowed.chosen = whole.chosen;
+    for (int c = 0; c < whole.candidates && !l->ir->failed; c++)
         for (int i = 0; i < size; i++)
             narrowed.offsets[c * size + i] =
-                of.offsets[c * of.size + (components ? components[i] : first + i)];
+                whole.offsets[c * whole.size + (components ? components[i] : first + i)];
     return narrowed;
 }
 
@@ -45,7 +46,7 @@ reference mote_lower_element(lowering *l, reference array, int size, ir_value in
         index =
             ir_binary(ir, IR_SIGNED_MIN, ir_binary(ir, IR_SIGNED_MAX, index, ir_int(ir, 0)), last);
     if (ir_is_constant(ir, index))
-        return part(l, array, (int)ir_at(ir, index)->immediate * size, NULL, size);
+        return sub_reference(l, array, (int)ir_at(ir, index)->immediate * size, NULL, size);
 
     // Each candidate splits into its elements, whose offsets already lie in that order.
     if (array.candidates > 1)
@@ -63,7 +64,7 @@ static reference element(lowering *l, const expression *node) {
 static reference variable(lowering *l, const expression *node) {
     const glsl_variable *named = node->variable;
 
-    // The trial of a loop takes every variable to change, even one that holds the row.
+    // A loop's trial lowering assumes that every variable changes, even one that holds the row.
     if (node->kind == EXPRESSION_OWN_ROW && *mote_lower_expression(l, node->a) != own_row(l) &&
         l->trials == 0)
         mote_lower_fail(l, node->a->where,
@@ -84,9 +85,11 @@ static reference by_kind(lowering *l, const expression *node) {
     case EXPRESSION_OWN_ROW:
         return variable(l, node);
     case EXPRESSION_FIELD:
-        return part(l, mote_lower_reference(l, node->a), (int)node->bits, NULL, node->type->size);
+        return sub_reference(l, mote_lower_reference(l, node->a), (int)node->bits, NULL,
+                             node->type->size);
     case EXPRESSION_SWIZZLE:
-        return part(l, mote_lower_reference(l, node->a), 0, node->components, node->type->size);
+        return sub_reference(l, mote_lower_reference(l, node->a), 0, node->components,
+                             node->type->size);
     case EXPRESSION_INDEX:
         return element(l, node);
     default:
@@ -103,24 +106,25 @@ reference mote_lower_reference(lowering *l, const expression *node) {
     return found;
 }
 
-static ir_value held(reference from, int candidate, int component) {
+static ir_value candidate_value(reference from, int candidate, int component) {
     return from.base[from.offsets[candidate * from.size + component]];
 }
 
-static ir_value is_chosen(lowering *l, reference of, int candidate) {
-    return of.candidates == 1 ? IR_TRUE
-                              : ir_binary(l->ir, IR_INT_EQUAL, of.chosen, ir_int(l->ir, candidate));
+static ir_value is_chosen(lowering *l, reference whole, int candidate) {
+    return whole.candidates == 1
+               ? IR_TRUE
+               : ir_binary(l->ir, IR_INT_EQUAL, whole.chosen, ir_int(l->ir, candidate));
 }
 
 // Reads a component whose candidates are all constants, or all evenly spaced inputs.
 static bool fetch(lowering *l, reference from, int component, ir_value *value) {
     ir_builder *ir = l->ir;
-    const ir_instruction first = *ir_at(ir, held(from, 0, component));
-    uint32_t stride = ir_at(ir, held(from, 1, component))->immediate - first.immediate;
+    const ir_instruction first = *ir_at(ir, candidate_value(from, 0, component));
+    uint32_t stride = ir_at(ir, candidate_value(from, 1, component))->immediate - first.immediate;
     uint32_t *words = (uint32_t *)temporary(l, from.candidates);
 
     for (int c = 0; c < from.candidates; c++) {
-        const ir_instruction *candidate = ir_at(ir, held(from, c, component));
+        const ir_instruction *candidate = ir_at(ir, candidate_value(from, c, component));
         words[c] = candidate->immediate;
         if (candidate->op != first.op ||
             (first.op != IR_CONSTANT &&
@@ -142,12 +146,13 @@ static bool fetch(lowering *l, reference from, int component, ir_value *value) {
 ir_value *mote_lower_read(lowering *l, reference from) {
     ir_value *values = temporary(l, from.size);
     for (int i = 0; i < from.size && !l->ir->failed; i++) {
-        if (from.candidates >= LEAST_TO_FETCH && fetch(l, from, i, &values[i]))
+        if (from.candidates >= MIN_CANDIDATES_TO_FETCH && fetch(l, from, i, &values[i]))
             continue;
 
-        values[i] = held(from, 0, i);
+        values[i] = candidate_value(from, 0, i);
         for (int c = 1; c < from.candidates; c++)
-            values[i] = ir_select(l->ir, is_chosen(l, from, c), held(from, c, i), values[i]);
+            values[i] =
+                ir_select(l->ir, is_chosen(l, from, c), candidate_value(from, c, i), values[i]);
     }
     return values;
 }

@@ -5,12 +5,12 @@ static void lower_side(lowering *l, ir_value condition, branch_side *side, const
     if (!side)
         return;
 
-    ir_value outer = l->path;
-    l->path = ir_binary(l->ir, IR_AND, outer, condition);
-    ir_value start = mote_ir_with(l->ir, IR_IF, SCALAR_BOOL, 0, l->path);
+    ir_value outer = l->active_mask;
+    l->active_mask = ir_binary(l->ir, IR_AND, outer, condition);
+    ir_value start = mote_ir_with(l->ir, IR_IF, SCALAR_BOOL, 0, l->active_mask);
     side(l, node);
     mote_ir_close(l->ir, start);
-    l->path = outer;
+    l->active_mask = outer;
 }
 
 void mote_lower_branch(lowering *l, ir_value condition, branch_side *when_true,

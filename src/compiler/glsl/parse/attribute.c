@@ -27,11 +27,12 @@ static const glsl_external *find_attribute(parser *p, const token *name, size_t 
 
     const char *hint = search.nearest ? mote_suggestion_hint(&search) : ".";
     source_location where = {name->where.source, name->where.offset + prefix};
-    return REFUSE(p, where,
-                  "no attribute \"%s\"%s%s To add one, declare it under %s `attributes:`, as in "
-                  "{%s: float}",
-                  search.wrong, input ? " in this input" : "", hint,
-                  input ? "that system's" : "the system's", search.wrong);
+    return PARSE_ERROR_NULL(
+        p, where,
+        "no attribute \"%s\"%s%s To add one, declare it under %s `attributes:`, as in "
+        "{%s: float}",
+        search.wrong, input ? " in this input" : "", hint, input ? "that system's" : "the system's",
+        search.wrong);
 }
 
 static bool read_input_number(parser *p, const expression *given, int *input) {
@@ -39,10 +40,11 @@ static bool read_input_number(parser *p, const expression *given, int *input) {
     if (!mote_glsl_constant_integer(p, given, &number))
         return false;
     if (number < 0 || number > p->environment->further_inputs)
-        return REJECT(p, given->where,
-                      "there is no input %lld; input 0 is this system, and the kernel's `inputs:` "
-                      "lists those from 1 on",
-                      (long long)number);
+        return PARSE_ERROR(
+            p, given->where,
+            "there is no input %lld; input 0 is this system, and the kernel's `inputs:` "
+            "lists those from 1 on",
+            (long long)number);
 
     *input = (int)number;
     return true;
@@ -55,8 +57,8 @@ size_t mote_glsl_input_prefix(const token *name) {
 // input = ("TDIn_" | "TDInPoint_") attribute "(" [input "," row ["," element]] ")"
 expression *mote_glsl_read_input(parser *p, const token *name, expression_list arguments) {
     if (arguments.count == 1 || arguments.count > 3)
-        return REFUSE(p, name->where, "%s takes (), (input, row) or (input, row, element)",
-                      name->text);
+        return PARSE_ERROR_NULL(p, name->where,
+                                "%s takes (), (input, row) or (input, row, element)", name->text);
 
     int input = 0;
     if (arguments.count > 0 && !read_input_number(p, arguments.items[0], &input))

@@ -12,17 +12,19 @@ static bool check_components(parser *p, source_location where, const glsl_type *
         const expression *argument = arguments.items[i];
         if (argument->type->kind != TYPE_NUMERIC ||
             (is_matrix(type) && is_matrix(argument->type) && arguments.count > 1))
-            return REJECT(p, argument->where, "a %s cannot be part of a %s", argument->type->name,
-                          type->name);
+            return PARSE_ERROR(p, argument->where, "a %s cannot be part of a %s",
+                               argument->type->name, type->name);
         if (given >= type->size)
-            return REJECT(p, argument->where, "this is one value too many for a %s", type->name);
+            return PARSE_ERROR(p, argument->where, "this is one value too many for a %s",
+                               type->name);
         given += argument->type->size;
     }
 
     bool fills = given == 1 ||
                  (arguments.count == 1 && is_matrix(type) && is_matrix(arguments.items[0]->type));
     if (given < type->size && !fills)
-        return REJECT(p, where, "a %s needs %d numbers, not %d", type->name, type->size, given);
+        return PARSE_ERROR(p, where, "a %s needs %d numbers, not %d", type->name, type->size,
+                           given);
     return true;
 }
 
@@ -30,10 +32,10 @@ static bool check_parts(parser *p, source_location where, const glsl_type *type,
                         expression_list arguments) {
     int wanted = type->kind == TYPE_ARRAY ? type->length : type->fields.count;
     if (wanted == 0)
-        return REJECT(p, where, "a %s cannot be made here", type->name);
+        return PARSE_ERROR(p, where, "a %s cannot be made here", type->name);
     if (arguments.count != wanted)
-        return REJECT(p, where, "a %s needs %d values, not %d", type->name, wanted,
-                      arguments.count);
+        return PARSE_ERROR(p, where, "a %s needs %d values, not %d", type->name, wanted,
+                           arguments.count);
 
     for (int i = 0; i < wanted; i++) {
         const glsl_type *part =
@@ -100,8 +102,8 @@ static bool add_candidate(parser *p, function_list *candidates, const function *
     return spend_node(p, p->at.next->where) && PUSH(p->memory, *candidates, candidate);
 }
 
-// The shader's own come first, and so hide built-ins with the same parameters. A shader from
-// elsewhere cannot know of our noise functions, so those give way to any of its own that fits.
+// The shader's own functions come first, and so hide built-ins with the same parameters. A shader
+// from elsewhere cannot know of our noise functions, so those give way to any of its own that fits.
 static bool find_candidates(parser *p, const token *called, expression_list arguments,
                             function_list *candidates) {
     const char *name = called->text;
@@ -112,17 +114,17 @@ static bool find_candidates(parser *p, const token *called, expression_list argu
             return false;
     }
 
-    bool own_fits = false;
+    bool user_overload_fits = false;
     for (int i = 0; i < candidates->count; i++)
-        own_fits |= conversions(candidates->items[i], arguments) != NO_MATCH;
+        user_overload_fits |= conversions(candidates->items[i], arguments) != NO_MATCH;
 
-    if (!mote_glsl_sees_builtin(p, called))
+    if (!mote_glsl_builtin_is_visible(p, called))
         return true;
     if (!mote_glsl_load_builtins(p, name))
         return false;
     for (int i = 0; i < p->builtins.count; i++)
         if (same_text(p->builtins.items[i]->name, name) &&
-            !(own_fits && p->builtins.items[i]->is_native) &&
+            !(user_overload_fits && p->builtins.items[i]->is_native) &&
             !add_candidate(p, candidates, p->builtins.items[i]))
             return false;
     return true;
@@ -149,8 +151,8 @@ static void add_type_name(type_names *names, const glsl_type *type) {
     snprintf(names->text + used, sizeof names->text - used, "%s%s", used ? ", " : "", type->name);
 }
 
-static expression *refuse_call(parser *p, const token *name, function_list candidates,
-                               expression_list arguments) {
+static expression *report_no_overload(parser *p, const token *name, function_list candidates,
+                                      expression_list arguments) {
     type_names given = {""};
     for (int i = 0; i < arguments.count; i++)
         add_type_name(&given, arguments.items[i]->type);
@@ -161,9 +163,9 @@ static expression *refuse_call(parser *p, const token *name, function_list candi
     for (int i = 0; i < candidates.count; i++) {
         const function *candidate = candidates.items[i];
         if (conversions(candidate, arguments) != NO_MATCH)
-            return REFUSE(p, name->where,
-                          "%s(%s) could mean more than one function; convert the arguments",
-                          name->text, given.text);
+            return PARSE_ERROR_NULL(
+                p, name->where, "%s(%s) could mean more than one function; convert the arguments",
+                name->text, given.text);
 
         int alike = candidate->parameters.count == arguments.count;
         for (int k = 0; k < MIN(candidate->parameters.count, arguments.count); k++)
@@ -177,8 +179,8 @@ static expression *refuse_call(parser *p, const token *name, function_list candi
     type_names taken = {""};
     for (int i = 0; i < nearest->parameters.count; i++)
         add_type_name(&taken, nearest->parameters.items[i]->type);
-    return REFUSE(p, name->where, "no function %s(%s); the nearest is %s(%s)", name->text,
-                  given.text, name->text, taken.text);
+    return PARSE_ERROR_NULL(p, name->where, "no function %s(%s); the nearest is %s(%s)", name->text,
+                            given.text, name->text, taken.text);
 }
 
 static expression *build_call(parser *p, source_location where, const function *called,
@@ -200,7 +202,7 @@ static expression *build_call(parser *p, source_location where, const function *
     if (!call || !caller)
         return call;
 
-    caller->folds &= called->folds;
+    caller->is_foldable &= called->is_foldable;
     return called->is_builtin || PUSH(p->memory, caller->calls, call) ? call : NULL;
 }
 
@@ -216,5 +218,5 @@ expression *mote_glsl_call(parser *p, const token *name, expression_list argumen
     for (int i = 0; i < candidates.count; i++)
         if (beats_all(candidates.items[i], candidates, arguments))
             return build_call(p, name->where, candidates.items[i], arguments);
-    return refuse_call(p, name, candidates, arguments);
+    return report_no_overload(p, name, candidates, arguments);
 }

@@ -13,7 +13,7 @@ expression *mote_glsl_node(parser *p, expression node) {
     if (node.variable)
         node.is_constant = node.variable->is_constant;
     else if (node.function)
-        node.is_constant = node.function->folds && parts_are_constant(&node);
+        node.is_constant = node.function->is_foldable && parts_are_constant(&node);
     else
         node.is_constant = parts_are_constant(&node);
 
@@ -34,7 +34,8 @@ expression *mote_glsl_convert(parser *p, expression *value, const glsl_type *typ
     if (!value || mote_glsl_same_type(value->type, type))
         return value;
     if (!mote_glsl_converts(value->type, type))
-        return REFUSE(p, value->where, "expected %s, not %s", type->name, value->type->name);
+        return PARSE_ERROR_NULL(p, value->where, "expected %s, not %s", type->name,
+                                value->type->name);
 
     expression_list arguments = {0};
     if (!PUSH(p->memory, arguments, value))
@@ -46,7 +47,7 @@ bool mote_glsl_constant_integer(parser *p, const expression *value, int64_t *int
     if (!value)
         return false;
     if (!value->is_constant || !is_integer(value->type) || value->type->size != 1)
-        return REJECT(p, value->where, "expected a constant int");
+        return PARSE_ERROR(p, value->where, "expected a constant int");
 
     uint32_t bits = value->bits;
     if (value->kind != EXPRESSION_LITERAL &&
@@ -72,7 +73,8 @@ expression *mote_glsl_unary(parser *p, const token *sign, expression *a) {
     if (!(first == '!'   ? is_bool(a->type)
           : first == '~' ? is_integer(a->type)
                          : is_arithmetic(a->type)))
-        return REFUSE(p, sign->where, "\"%s\" does not apply to %s", sign->text, a->type->name);
+        return PARSE_ERROR_NULL(p, sign->where, "\"%s\" does not apply to %s", sign->text,
+                                a->type->name);
     if (first == '+')
         return a;
 
@@ -143,8 +145,8 @@ expression *mote_glsl_binary(parser *p, source_location where, const glsl_operat
 
     node.type = result_type(op, node.a->type, node.b->type);
     if (!node.type)
-        return REFUSE(p, where, "\"%s\" does not apply to %s and %s", op->text, a->type->name,
-                      b->type->name);
+        return PARSE_ERROR_NULL(p, where, "\"%s\" does not apply to %s and %s", op->text,
+                                a->type->name, b->type->name);
 
     node.where = a->where;
     return mote_glsl_node(p, node);
@@ -157,8 +159,8 @@ expression *mote_glsl_conditional(parser *p, source_location where, expression *
 
     const glsl_type *type = mote_glsl_converts(b->type, c->type) ? c->type : b->type;
     if (!mote_glsl_converts(c->type, type) || type->kind == TYPE_SAMPLER)
-        return REFUSE(p, where, "\"?\" cannot choose between %s and %s", b->type->name,
-                      c->type->name);
+        return PARSE_ERROR_NULL(p, where, "\"?\" cannot choose between %s and %s", b->type->name,
+                                c->type->name);
 
     expression node = {.kind = EXPRESSION_CONDITIONAL, .type = type, .where = a->where};
     node.a = mote_glsl_convert(p, a, vector_type(SCALAR_BOOL, 1));
@@ -181,16 +183,17 @@ bool mote_glsl_check_target(parser *p, const expression *target) {
     while (target->kind == EXPRESSION_FIELD || target->kind == EXPRESSION_SWIZZLE ||
            target->kind == EXPRESSION_INDEX) {
         if (target->kind == EXPRESSION_SWIZZLE && repeats_a_component(target))
-            return REJECT(p, target->where, "a swizzle that repeats a component cannot be written");
+            return PARSE_ERROR(p, target->where,
+                               "a swizzle that repeats a component cannot be written");
         target = target->a;
     }
 
     if (target->kind != EXPRESSION_VARIABLE && target->kind != EXPRESSION_OWN_ROW)
-        return REJECT(p, target->where, "only a variable or an attribute can be written");
+        return PARSE_ERROR(p, target->where, "only a variable or an attribute can be written");
 
     glsl_variable *variable = target->variable;
     if (variable->read_only)
-        return REJECT(p, target->where, "\"%s\" cannot be written", variable->name);
+        return PARSE_ERROR(p, target->where, "\"%s\" cannot be written", variable->name);
     if (!variable->written_at.source)
         variable->written_at = target->where;
     return true;
@@ -204,8 +207,8 @@ expression *mote_glsl_assign(parser *p, source_location where, const glsl_operat
     if (op) {
         const expression *combined = mote_glsl_binary(p, where, op, a, b);
         if (combined && !mote_glsl_same_type(combined->type, a->type))
-            return REFUSE(p, where, "this gives %s, which does not fit in %s", combined->type->name,
-                          a->type->name);
+            return PARSE_ERROR_NULL(p, where, "this gives %s, which does not fit in %s",
+                                    combined->type->name, a->type->name);
         b = combined ? combined->b : NULL;
     } else {
         b = mote_glsl_convert(p, b, a->type);
@@ -236,12 +239,13 @@ static expression *swizzle(parser *p, expression *a, const token *name) {
         for (size_t i = 0; i < length; i++) {
             node.components[i] = (int)(strchr(sets[set], name->text[i]) - sets[set]);
             if (node.components[i] >= a->type->size)
-                return REFUSE(p, name->where, "a %s has no \"%c\"", a->type->name, name->text[i]);
+                return PARSE_ERROR_NULL(p, name->where, "a %s has no \"%c\"", a->type->name,
+                                        name->text[i]);
         }
         return mote_glsl_node(p, node);
     }
-    return REFUSE(p, name->where, "\"%s\" is no swizzle: use up to four of xyzw, or of rgba",
-                  name->text);
+    return PARSE_ERROR_NULL(p, name->where,
+                            "\"%s\" is no swizzle: use up to four of xyzw, or of rgba", name->text);
 }
 
 expression *mote_glsl_member(parser *p, expression *a, const token *name) {
@@ -262,23 +266,24 @@ expression *mote_glsl_member(parser *p, expression *a, const token *name) {
     suggestion search = {.wrong = name->text};
     for (int i = 0; i < a->type->fields.count; i++)
         mote_suggest(&search, a->type->fields.items[i].name);
-    return REFUSE(p, name->where, "a %s has no \"%s\"%s", a->type->name, name->text,
-                  mote_suggestion_hint(&search));
+    return PARSE_ERROR_NULL(p, name->where, "a %s has no \"%s\"%s", a->type->name, name->text,
+                            mote_suggestion_hint(&search));
 }
 
 expression *mote_glsl_index(parser *p, expression *a, expression *b) {
     const glsl_type *element = mote_glsl_indexed_type(a->type);
     if (!element)
-        return REFUSE(p, a->where, "a %s cannot be indexed", a->type->name);
+        return PARSE_ERROR_NULL(p, a->where, "a %s cannot be indexed", a->type->name);
     if (!is_integer(b->type) || b->type->size != 1)
-        return REFUSE(p, b->where, "an index must be an int or a uint, not %s", b->type->name);
+        return PARSE_ERROR_NULL(p, b->where, "an index must be an int or a uint, not %s",
+                                b->type->name);
 
     int64_t index = 0;
     if (b->is_constant && !mote_glsl_constant_integer(p, b, &index))
         return NULL;
     if (index < 0 || index >= a->type->size / element->size)
-        return REFUSE(p, b->where, "the index %lld is outside this %s", (long long)index,
-                      a->type->name);
+        return PARSE_ERROR_NULL(p, b->where, "the index %lld is outside this %s", (long long)index,
+                                a->type->name);
 
     return mote_glsl_node(
         p,

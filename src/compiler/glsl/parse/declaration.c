@@ -51,11 +51,12 @@ static bool parse_qualifiers(parser *p, int allowed, int *flags) {
     *flags = 0;
     for (int i; (i = find_qualifier(p->at.next)) >= 0; p->at.next++) {
         if ((qualifiers[i].flags & (IS_IN | IS_OUT)) && (allowed & IS_UNIFORM))
-            return REJECT(p, p->at.next->where,
-                          "kernels have no \"%s\" variables; they read and write attributes",
-                          qualifiers[i].word);
+            return PARSE_ERROR(p, p->at.next->where,
+                               "kernels have no \"%s\" variables; they read and write attributes",
+                               qualifiers[i].word);
         if (qualifiers[i].flags & (~allowed | *flags))
-            return REJECT(p, p->at.next->where, "\"%s\" cannot stand here", qualifiers[i].word);
+            return PARSE_ERROR(p, p->at.next->where, "\"%s\" cannot stand here",
+                               qualifiers[i].word);
         *flags |= qualifiers[i].flags;
     }
     return true;
@@ -77,13 +78,13 @@ bool mote_glsl_starts_declaration(const parser *p) {
 
 bool mote_glsl_check_size(parser *p, source_location where, int64_t size) {
     if (size > GLSL_MAX_TYPE_SIZE)
-        return OVERRUN(p, where, "a value can hold at most %d numbers", GLSL_MAX_TYPE_SIZE);
+        return LIMIT_ERROR(p, where, "a value can hold at most %d numbers", GLSL_MAX_TYPE_SIZE);
     return true;
 }
 
 static bool check_part(parser *p, source_location where, const glsl_type *part) {
     return part->depth < MAX_TYPE_DEPTH ||
-           OVERRUN(p, where, "arrays and structs nest more than %d deep here", MAX_TYPE_DEPTH);
+           LIMIT_ERROR(p, where, "arrays and structs nest more than %d deep here", MAX_TYPE_DEPTH);
 }
 
 // lengths = ("[" [constant] "]")*
@@ -97,15 +98,15 @@ static const glsl_type *parse_lengths(parser *p, const glsl_type *element) {
         if (!mote_glsl_constant_integer(p, mote_glsl_parse_assignment(p), &length))
             return NULL;
         if (length <= 0)
-            return REFUSE(p, where, "an array's length must be above 0");
+            return PARSE_ERROR_NULL(p, where, "an array's length must be above 0");
     }
-    if (!mote_glsl_expect(p, "]") || !mote_glsl_descend(p))
+    if (!mote_glsl_expect(p, "]") || !mote_glsl_enter(p))
         return NULL;
 
     element = parse_lengths(p, element);
-    mote_glsl_ascend(p, NULL);
+    mote_glsl_leave(p, NULL);
     if (element && (element->size == 0 || element->kind == TYPE_SAMPLER))
-        return REFUSE(p, where, "there can be no array of %s", element->name);
+        return PARSE_ERROR_NULL(p, where, "there can be no array of %s", element->name);
     if (!element || !check_part(p, where, element) ||
         !mote_glsl_check_size(p, where, length * element->size))
         return NULL;
@@ -121,8 +122,8 @@ static const token *parse_declarator(parser *p, const glsl_type **type) {
 
 static bool check_complete(parser *p, source_location where, const glsl_type *type) {
     if (type->kind == TYPE_VOID)
-        return REJECT(p, where, "only a function can be void");
-    return type->size > 0 || REJECT(p, where, "this array needs a length");
+        return PARSE_ERROR(p, where, "only a function can be void");
+    return type->size > 0 || PARSE_ERROR(p, where, "this array needs a length");
 }
 
 // fields = qualifiers type declarator ("," declarator)* ";"
@@ -139,12 +140,12 @@ static bool parse_fields(parser *p, glsl_type *record) {
             !mote_glsl_check_size(p, name->where, record->size + type->size))
             return false;
         if (type->kind == TYPE_SAMPLER)
-            return REJECT(p, name->where, "a sampler must be a uniform or a parameter");
+            return PARSE_ERROR(p, name->where, "a sampler must be a uniform or a parameter");
 
         count_search(p, record->fields.count);
         for (int i = 0; i < record->fields.count; i++)
             if (token_is(name, record->fields.items[i].name))
-                return REJECT(p, name->where, "there is already a field \"%s\"", name->text);
+                return PARSE_ERROR(p, name->where, "there is already a field \"%s\"", name->text);
         if (!PUSH(p->memory, record->fields, (glsl_field){name->text, type, record->size}))
             return false;
         record->size += type->size;
@@ -189,8 +190,8 @@ static const glsl_type *parse_head(parser *p, int allowed, int *flags) {
         return NULL;
     if ((*flags & IS_UNIFORM) && p->at.next->kind == TOKEN_NAME && !peek(p, "struct") &&
         token_is(p->at.next + 1, "{"))
-        return REFUSE(p, p->at.next->where,
-                      "kernels have no uniform blocks; declare each uniform by itself");
+        return PARSE_ERROR_NULL(p, p->at.next->where,
+                                "kernels have no uniform blocks; declare each uniform by itself");
     return accept(p, "struct") ? parse_struct(p) : mote_glsl_parse_type(p);
 }
 
@@ -211,16 +212,17 @@ static expression *parse_initializer(parser *p, const glsl_type *type) {
                                          ? type->fields.items[parts.count].type
                                          : mote_glsl_indexed_type(type);
         if (!part_type)
-            return REFUSE(p, p->at.next->where, "this is one value too many for a %s", type->name);
+            return PARSE_ERROR_NULL(p, p->at.next->where, "this is one value too many for a %s",
+                                    type->name);
 
         expression *part =
-            mote_glsl_descend(p) ? mote_glsl_ascend(p, parse_initializer(p, part_type)) : NULL;
+            mote_glsl_enter(p) ? mote_glsl_leave(p, parse_initializer(p, part_type)) : NULL;
         if (!part || !PUSH(p->memory, parts, part))
             return NULL;
     } while (accept(p, ",") && !peek(p, "}"));
 
     if (type->kind == TYPE_NUMERIC && parts.count * parts.items[0]->type->size < type->size)
-        return REFUSE(p, where, "these are too few values for a %s", type->name);
+        return PARSE_ERROR_NULL(p, where, "these are too few values for a %s", type->name);
     return mote_glsl_expect(p, "}") ? mote_glsl_construct(p, where, type, parts) : NULL;
 }
 
@@ -237,13 +239,13 @@ static glsl_variable *parse_variable(parser *p, const glsl_type *type, int flags
             return NULL;
         type = initializer->type;
     } else if (flags & IS_CONST) {
-        return REFUSE(p, name->where, "the constant \"%s\" needs a value", name->text);
+        return PARSE_ERROR_NULL(p, name->where, "the constant \"%s\" needs a value", name->text);
     }
 
     if (!check_complete(p, name->where, type))
         return NULL;
     if (type->kind == TYPE_SAMPLER && !(flags & IS_UNIFORM))
-        return REFUSE(p, name->where, "a sampler must be a uniform or a parameter");
+        return PARSE_ERROR_NULL(p, name->where, "a sampler must be a uniform or a parameter");
 
     glsl_variable *variable = mote_glsl_new_variable(p, name->text, type, name->where);
     if (!variable || !mote_glsl_declare(p, name, (symbol){.variable = variable}))
@@ -287,9 +289,9 @@ static bool parse_parameter(parser *p, function *declared) {
         return false;
 
     if (declared->parameters.count == MAX_PARAMETERS)
-        return OVERRUN(p, where, "a function can have at most %d parameters", MAX_PARAMETERS);
+        return LIMIT_ERROR(p, where, "a function can have at most %d parameters", MAX_PARAMETERS);
     if ((flags & IS_OUT) && ((flags & IS_CONST) || type->kind == TYPE_SAMPLER))
-        return REJECT(p, where, "this parameter cannot be written, so it cannot be out");
+        return PARSE_ERROR(p, where, "this parameter cannot be written, so it cannot be out");
 
     glsl_variable *parameter = mote_glsl_new_variable(p, name ? name->text : "", type, where);
     if (!parameter || (name && !mote_glsl_declare(p, name, (symbol){.variable = parameter})))
@@ -326,17 +328,18 @@ static function *merge_with_prototype(parser *p, const symbol *own) {
             continue;
 
         if (!mote_glsl_same_type(earlier->result, declared->result))
-            return REFUSE(p, declared->where, "\"%s\" was declared to return %s", earlier->name,
-                          earlier->result->name);
+            return PARSE_ERROR_NULL(p, declared->where, "\"%s\" was declared to return %s",
+                                    earlier->name, earlier->result->name);
         for (int i = 0; i < earlier->parameters.count; i++) {
             const glsl_variable *before = earlier->parameters.items[i];
             const glsl_variable *now = declared->parameters.items[i];
             if (before->is_input != now->is_input || before->is_output != now->is_output)
-                return REFUSE(p, now->where, "\"%s\" was declared with another in or out here",
-                              earlier->name);
+                return PARSE_ERROR_NULL(p, now->where,
+                                        "\"%s\" was declared with another in or out here",
+                                        earlier->name);
         }
         if (earlier->body && peek(p, "{"))
-            return REFUSE(p, declared->where, "\"%s\" is already defined", earlier->name);
+            return PARSE_ERROR_NULL(p, declared->where, "\"%s\" is already defined", earlier->name);
         if (!earlier->body)
             earlier->parameters = declared->parameters;
         return earlier;
@@ -354,8 +357,8 @@ static bool parse_definition(parser *p, function *declared) {
     declared->body = mote_glsl_parse_body(p);
     p->at.function = NULL;
     if (declared->body && declared->result->kind != TYPE_VOID && !p->at.has_returned)
-        return REJECT(p, declared->where, "\"%s\" must return %s", declared->name,
-                      declared->result->name);
+        return PARSE_ERROR(p, declared->where, "\"%s\" must return %s", declared->name,
+                           declared->result->name);
     return declared->body != NULL;
 }
 
@@ -367,14 +370,14 @@ static function *parse_function(parser *p, const glsl_type *result) {
         return NULL;
 
     if (result->kind == TYPE_SAMPLER)
-        return REFUSE(p, name->where, "a sampler must be a uniform or a parameter");
+        return PARSE_ERROR_NULL(p, name->where, "a sampler must be a uniform or a parameter");
 
     *declared = (function){.name = name->text,
                            .result = result,
                            .where = name->where,
                            .number = p->shader->function_count++,
                            .is_builtin = p->at.in_library,
-                           .folds = p->at.in_library};
+                           .is_foldable = p->at.in_library};
     if (!p->at.in_library && !mote_glsl_declare(p, name, (symbol){.function = declared}))
         return NULL;
 
@@ -406,7 +409,8 @@ static bool add_global(parser *p, glsl_variable *variable, int flags) {
     variable->storage = flags & IS_UNIFORM ? STORAGE_UNIFORM : STORAGE_GLOBAL;
     if (variable->storage == STORAGE_UNIFORM && variable->initializer) {
         if (!variable->initializer->is_constant)
-            return REJECT(p, variable->initializer->where, "a uniform's default must be constant");
+            return PARSE_ERROR(p, variable->initializer->where,
+                               "a uniform's default must be constant");
 
         uint32_t *bits = NEW_ARRAY(p->memory, uint32_t, variable->type->size);
         if (!bits || !mote_glsl_evaluate(p->shader, variable->initializer, p->memory,

@@ -24,8 +24,8 @@ static expression *parse_call(parser *p, const token *name) {
 
     const symbol *declared = mote_glsl_find(p, name->text);
     if (declared && declared->variable)
-        return REFUSE(p, name->where, "\"%s\" is a variable here, and cannot be called",
-                      name->text);
+        return PARSE_ERROR_NULL(p, name->where, "\"%s\" is a variable here, and cannot be called",
+                                name->text);
     if (!declared && mote_glsl_input_prefix(name))
         return mote_glsl_read_input(p, name, arguments);
     return mote_glsl_call(p, name, arguments);
@@ -37,7 +37,8 @@ static expression *parse_variable(parser *p, const token *name) {
     if (!declared)
         return mote_glsl_parse_external(p, name);
     if (declared->function)
-        return REFUSE(p, name->where, "\"%s\" is a function; call it with ( )", name->text);
+        return PARSE_ERROR_NULL(p, name->where, "\"%s\" is a function; call it with ( )",
+                                name->text);
 
     declared->variable->is_used = true;
     return mote_glsl_node(p, (expression){.kind = EXPRESSION_VARIABLE,
@@ -95,7 +96,7 @@ static expression *parse_member(parser *p, expression *value) {
 
     const glsl_type *element = mote_glsl_indexed_type(value->type);
     if (!element)
-        return REFUSE(p, name->where, "a %s has no length()", value->type->name);
+        return PARSE_ERROR_NULL(p, name->where, "a %s has no length()", value->type->name);
     if (!mote_glsl_expect(p, ")"))
         return NULL;
     return mote_glsl_literal(p, name->where, SCALAR_INT, value->type->size / element->size);
@@ -128,19 +129,19 @@ static expression *parse_unary(parser *p) {
     bool increments = accept(p, "++") || accept(p, "--");
     if (!increments && !accept(p, "+") && !accept(p, "-") && !accept(p, "!") && !accept(p, "~"))
         return parse_postfix(p);
-    if (!mote_glsl_descend(p))
+    if (!mote_glsl_enter(p))
         return NULL;
 
-    expression *operand = mote_glsl_ascend(p, parse_unary(p));
+    expression *operand = mote_glsl_leave(p, parse_unary(p));
     return increments ? increment(p, sign, operand) : mote_glsl_unary(p, sign, operand);
 }
 
 // binary = unary (operator unary)*, by precedence
-static expression *parse_binary(parser *p, int least_precedence) {
+static expression *parse_binary(parser *p, int min_precedence) {
     expression *left = parse_unary(p);
     while (left && p->at.next->kind == TOKEN_SYMBOL) {
         const glsl_operator *op = mote_glsl_operator(p->at.next->text);
-        if (!op || op->precedence < least_precedence)
+        if (!op || op->precedence < min_precedence)
             break;
 
         source_location where = p->at.next++->where;
@@ -171,9 +172,9 @@ static expression *parse_after_binary(parser *p, expression *left) {
 }
 
 expression *mote_glsl_parse_assignment(parser *p) {
-    if (!mote_glsl_descend(p))
+    if (!mote_glsl_enter(p))
         return NULL;
-    return mote_glsl_ascend(p, parse_after_binary(p, parse_binary(p, 0)));
+    return mote_glsl_leave(p, parse_after_binary(p, parse_binary(p, 0)));
 }
 
 // sequence = assignment ("," assignment)*

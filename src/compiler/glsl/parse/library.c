@@ -1,4 +1,4 @@
-// The built-in functions: those written in GLSL under library/, and the native ones.
+// The built-in functions: those written in GLSL under compiler/glsl/library/, and the native ones.
 //
 // A shader calls few of them, so each is parsed only when its name first comes up.
 #include "base/embedded.h"
@@ -60,7 +60,7 @@ const glsl_type *mote_glsl_generic_type(const char *name, int variant) {
                                          : mote_glsl_shaped_type(SCALAR_FLOAT, columns, rows);
 }
 
-// With none in its heading, a declaration has one variant.
+// With no generic type in its signature, a declaration has one variant.
 static generic first_generic(const token *declaration) {
     for (const token *at = declaration; !token_is(at, ")"); at++)
         if (find_generic(at->text))
@@ -102,7 +102,7 @@ static bool index_native(parser *p, int native) {
 }
 
 // Whether a text mentions the name, and has not been indexed before.
-static bool is_wanted(bool *indexed, const char *text, const char *name) {
+static bool needs_indexing(bool *indexed, const char *text, const char *name) {
     bool wanted = !*indexed && strstr(text, name);
     *indexed |= wanted;
     return wanted;
@@ -120,19 +120,19 @@ static bool index_library(parser *p, const char *name) {
 
     p->environment->effort->spent += EFFORT_START / 4;
     for (int i = 0; i < texts; i++)
-        if (is_wanted(&p->indexed[i], mote_embedded_library[i].text, name) &&
+        if (needs_indexing(&p->indexed[i], mote_embedded_library[i].text, name) &&
             !index_text(p, &mote_embedded_library[i], NOT_NATIVE))
             return false;
     for (int i = 0; i < natives; i++)
-        if (is_wanted(&p->indexed[texts + i], mote_native_prototype(i), name) &&
+        if (needs_indexing(&p->indexed[texts + i], mote_native_prototype(i), name) &&
             !index_native(p, i))
             return false;
     return true;
 }
 
 static bool load(parser *p, const library_entry *entry, int variant) {
-    position caller = p->at;
-    p->at = (position){.next = entry->start, .in_library = true, .variant = variant};
+    parser_position caller = p->at;
+    p->at = (parser_position){.next = entry->start, .in_library = true, .variant = variant};
     function *loaded = mote_glsl_parse_builtin(p);
     p->at = caller;
     if (!loaded)
@@ -143,7 +143,7 @@ static bool load(parser *p, const library_entry *entry, int variant) {
     if (!loaded->body && !loaded->is_native)
         loaded->primitive = mote_glsl_primitive(loaded);
     if (!loaded->body)
-        loaded->folds = loaded->primitive && mote_glsl_is_arithmetic(loaded->primitive);
+        loaded->is_foldable = loaded->primitive && mote_glsl_is_arithmetic(loaded->primitive);
     return PUSH(p->memory, p->builtins, loaded);
 }
 
@@ -183,7 +183,7 @@ bool mote_glsl_suggest_builtins(parser *p, suggestion *search) {
     return true;
 }
 
-bool mote_glsl_sees_builtin(const parser *p, const token *name) {
+bool mote_glsl_builtin_is_visible(const parser *p, const token *name) {
     for (const source *file = mote_embedded_operators; name->text[0] == '_' && file->name; file++)
         if (name->where.source == file)
             return true;

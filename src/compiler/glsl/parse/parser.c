@@ -16,8 +16,8 @@ static bool is_keyword(const token *name) {
 bool mote_glsl_unexpected(parser *p, const char *wanted) {
     const token *found = p->at.next;
     if (found->kind == TOKEN_END)
-        return REJECT(p, found->where, "expected %s, but the code ends here", wanted);
-    return REJECT(p, found->where, "expected %s, not \"%s\"", wanted, found->text);
+        return PARSE_ERROR(p, found->where, "expected %s, but the code ends here", wanted);
+    return PARSE_ERROR(p, found->where, "expected %s, not \"%s\"", wanted, found->text);
 }
 
 bool mote_glsl_expect(parser *p, const char *text) {
@@ -28,9 +28,9 @@ bool mote_glsl_expect(parser *p, const char *text) {
     if (p->at.next->starts_line) {
         const token *last = p->at.next - 1;
         source_location after = {last->where.source, last->where.offset + strlen(last->text)};
-        return REJECT(p, after, "expected \"%s\"", text);
+        return PARSE_ERROR(p, after, "expected \"%s\"", text);
     }
-    return REJECT(p, p->at.next->where, "expected \"%s\", not \"%s\"", text, p->at.next->text);
+    return PARSE_ERROR(p, p->at.next->where, "expected \"%s\", not \"%s\"", text, p->at.next->text);
 }
 
 const token *mote_glsl_expect_name(parser *p) {
@@ -41,13 +41,13 @@ const token *mote_glsl_expect_name(parser *p) {
     return NULL;
 }
 
-bool mote_glsl_descend(parser *p) {
+bool mote_glsl_enter(parser *p) {
     if (++p->nesting > MAX_NESTING)
-        return OVERRUN(p, p->at.next->where, "this nests more than %d deep", MAX_NESTING);
+        return LIMIT_ERROR(p, p->at.next->where, "this nests more than %d deep", MAX_NESTING);
     return true;
 }
 
-void *mote_glsl_ascend(parser *p, void *result) {
+void *mote_glsl_leave(parser *p, void *result) {
     p->nesting--;
     return result;
 }
@@ -62,7 +62,7 @@ const symbol *mote_glsl_find(const parser *p, const char *name) {
 bool mote_glsl_declare(parser *p, const token *name, symbol meaning) {
     const symbol *earlier = mote_glsl_find(p, name->text);
     if (earlier && earlier->scope == p->at.scope && !(earlier->function && meaning.function))
-        return REJECT(p, name->where, "\"%s\" is already declared here", name->text);
+        return PARSE_ERROR(p, name->where, "\"%s\" is already declared here", name->text);
 
     symbol *added = spend_node(p, name->where) ? NEW(p->memory, symbol) : NULL;
     if (!added)
@@ -128,10 +128,10 @@ glsl_variable *mote_glsl_use_external(parser *p, const glsl_external *external,
 }
 
 bool mote_glsl_unknown_name(parser *p, const token *name, const char *expected) {
-    if (!mote_glsl_check_present(p, name))
+    if (!mote_glsl_check_supported(p, name))
         return false;
     if (is_keyword(name))
-        return REJECT(p, name->where, "\"%s\" cannot stand here", name->text);
+        return PARSE_ERROR(p, name->where, "\"%s\" cannot stand here", name->text);
 
     suggestion search = {.wrong = name->text};
     bool is_called = token_is(name + 1, "(");
@@ -150,11 +150,11 @@ bool mote_glsl_unknown_name(parser *p, const token *name, const char *expected) 
 
     const char *hint = mote_suggestion_hint(&search);
     if (!token_is(name + 1, "["))
-        return REJECT(p, name->where, "no %s \"%s\"%s", expected, name->text, hint);
-    return REJECT(p, name->where,
-                  "no %s \"%s\"%s If it is an attribute, declare it under the system's "
-                  "`attributes:`, as in {%s: float}",
-                  expected, name->text, search.nearest ? hint : ".", name->text);
+        return PARSE_ERROR(p, name->where, "no %s \"%s\"%s", expected, name->text, hint);
+    return PARSE_ERROR(p, name->where,
+                       "no %s \"%s\"%s If it is an attribute, declare it under the system's "
+                       "`attributes:`, as in {%s: float}",
+                       expected, name->text, search.nearest ? hint : ".", name->text);
 }
 
 static bool begin(parser *p, arena *memory, const source *text,
@@ -181,9 +181,11 @@ glsl_shader *mote_glsl_parse(arena *memory, const source *text,
 
     const symbol *entry = mote_glsl_find(&p, "main");
     if (!entry || !entry->function || !entry->function->body)
-        return REFUSE(&p, ((source_location){text, 0}), "this kernel has no \"void main()\"");
+        return PARSE_ERROR_NULL(&p, ((source_location){text, 0}),
+                                "this kernel has no \"void main()\"");
     if (entry->function->parameters.count > 0 || entry->function->result->kind != TYPE_VOID)
-        return REFUSE(&p, entry->function->where, "main must be declared as \"void main()\"");
+        return PARSE_ERROR_NULL(&p, entry->function->where,
+                                "main must be declared as \"void main()\"");
 
     p.shader->main = entry->function;
     return mote_glsl_check_recursion(&p) ? p.shader : NULL;
@@ -209,12 +211,14 @@ glsl_shader *mote_glsl_parse_expression(arena *memory, const source *text,
     for (int i = 0; i < p.shader->globals.count; i++) {
         const glsl_variable *variable = p.shader->globals.items[i];
         if (variable->written_at.source)
-            return REFUSE(&p, variable->written_at,
-                          "an expression cannot change \"%s\"; a kernel can", variable->name);
+            return PARSE_ERROR_NULL(&p, variable->written_at,
+                                    "an expression cannot change \"%s\"; a kernel can",
+                                    variable->name);
     }
 
     if (p.shader->raised_at.source)
-        return REFUSE(&p, p.shader->raised_at, "an expression cannot raise an event; a kernel can");
+        return PARSE_ERROR_NULL(&p, p.shader->raised_at,
+                                "an expression cannot raise an event; a kernel can");
 
     p.shader->result = result;
     p.shader->result_type = result->type;

@@ -1,6 +1,6 @@
-// The parser's state, and what its files offer each other.
+// The parser's state, and the functions that this folder's files share.
 //
-// A function that fails reports to the arena's error and gives NULL or false. Those that build
+// A function that fails reports to the arena's error and returns NULL or false. Those that build
 // nodes accept a NULL for any node, and pass the failure on.
 #pragma once
 
@@ -27,35 +27,35 @@ typedef struct library_entry {
     bool is_loaded;
 } library_entry;
 
-// Where the parser stands. It is set aside while a built-in is parsed.
-typedef struct position {
+// The parser's position and scope, which are saved while a built-in is parsed.
+typedef struct parser_position {
     const token *next;
     symbol *symbols;
     int scope;
     function *function;
-    int loops; // around this point of the function
+    int loops; // that enclose the current token
     int switches;
     bool has_returned;
     bool in_library;
     int variant; // what genType and its like stand for
-} position;
+} parser_position;
 
 typedef struct parser {
     arena *memory;
     const glsl_environment *environment;
     glsl_shader *shader;
-    position at;
+    parser_position at;
     int nesting;
     LIST(library_entry) library;
     bool *indexed; // for each of the library's texts, and then each native function
     LIST(function *) builtins;
 } parser;
 
-// As REJECT, but NULL.
-#define REFUSE(p, where, ...) \
+// As PARSE_ERROR, but evaluates to NULL.
+#define PARSE_ERROR_NULL(p, where, ...) \
     (mote_report((p)->memory->error, MOTE_ERROR_INPUT, where, __VA_ARGS__), NULL)
 
-// Counts a search against the effort, which the next node or name will check.
+// Adds a search to the compile effort. The limit is checked at the next node or name.
 static inline void count_search(const parser *p, int64_t comparisons) {
     p->environment->effort->spent += comparisons * EFFORT_COMPARISON;
 }
@@ -86,69 +86,69 @@ bool mote_glsl_expect(parser *p, const char *text);
 bool mote_glsl_unexpected(parser *p, const char *wanted);
 const token *mote_glsl_expect_name(parser *p);
 
-// Bracket each rule that can recur.
-bool mote_glsl_descend(parser *p);
-void *mote_glsl_ascend(parser *p, void *result);
+// Call these around each recursive rule, to limit its depth.
+bool mote_glsl_enter(parser *p);
+void *mote_glsl_leave(parser *p, void *result);
 
 const symbol *mote_glsl_find(const parser *p, const char *name);
 bool mote_glsl_declare(parser *p, const token *name, symbol meaning);
 glsl_variable *mote_glsl_new_variable(parser *p, const char *name, const glsl_type *type,
                                       source_location where);
 
-// Each gives NULL, with no error, if there is no such name.
+// Each returns NULL, with no error, if there is no such name.
 const glsl_type *mote_glsl_find_type(const parser *p, const char *name);
 const glsl_external *mote_glsl_find_external(const parser *p, const char *name);
 
 glsl_variable *mote_glsl_use_external(parser *p, const glsl_external *external,
                                       source_location where);
 
-// Reports a name that means nothing, with the nearest that does. Always false.
+// Reports an undeclared name, and suggests the nearest declared one. Always false.
 bool mote_glsl_unknown_name(parser *p, const token *name, const char *expected);
 
-// absent.c
+// unsupported.c
 
-// Reports if the name belongs to something that kernels lack.
-bool mote_glsl_check_present(parser *p, const token *name);
+// Reports an error if the name is a feature that kernels do not support.
+bool mote_glsl_check_supported(parser *p, const token *name);
 
 // recursion.c
 
 bool mote_glsl_check_recursion(parser *p);
 
-// parse_declaration.c
+// declaration.c
 
-// Reports unless a value can have so many scalars.
+// Reports an error if `size` scalars are too many for one value.
 bool mote_glsl_check_size(parser *p, source_location where, int64_t size);
 
 bool mote_glsl_starts_declaration(const parser *p);
 const glsl_type *mote_glsl_parse_type(parser *p);
 
-// Links a statement for each variable at `*end`, and moves `*end` on.
+// Links a statement for each variable at `*end`, and advances `*end`.
 bool mote_glsl_parse_local(parser *p, statement ***end);
 bool mote_glsl_parse_global(parser *p);
 function *mote_glsl_parse_builtin(parser *p);
 
-// parse_statement.c
+// statement.c
 
 // The statements up to a closing brace, in the scope that is open.
 statement *mote_glsl_parse_body(parser *p);
 
-// Links a declaration or a statement at `*end`, and moves `*end` on.
+// Links a declaration or a statement at `*end`, and advances `*end`.
 bool mote_glsl_parse_item(parser *p, statement ***end);
 
-// parse_switch.c
+// switch.c
 
 statement *mote_glsl_parse_switch(parser *p);
 
-// parse_attribute.c
+// attribute.c
 
 // The length of "TDIn_" or its like, if the name starts so; else 0.
 size_t mote_glsl_input_prefix(const token *name);
 expression *mote_glsl_read_input(parser *p, const token *name, expression_list arguments);
 
-// What a name means that the shader has not declared.
+// Parses a name that the shader has not declared: one of the host's, or an error.
 expression *mote_glsl_parse_external(parser *p, const token *name);
 
-// parse_expression.c
+// expression.c
 
 expression *mote_glsl_parse_sequence(parser *p);
 expression *mote_glsl_parse_assignment(parser *p);
@@ -185,4 +185,4 @@ bool mote_glsl_suggest_builtins(parser *p, suggestion *search);
 const glsl_type *mote_glsl_generic_type(const char *name, int variant);
 
 // Names that start with _ are for the library and the built-in operators alone.
-bool mote_glsl_sees_builtin(const parser *p, const token *name);
+bool mote_glsl_builtin_is_visible(const parser *p, const token *name);

@@ -13,14 +13,14 @@ static bool visit(parser *p, const function *caller, char *states, int depth) {
         const expression *call = caller->calls.items[i];
         const function *called = call->function;
         if (states[called->number] == RUNNING && called == caller)
-            return REJECT(p, call->where, "\"%s\" calls itself, and GLSL has no recursion",
-                          called->name);
+            return PARSE_ERROR(p, call->where, "\"%s\" calls itself, and GLSL has no recursion",
+                               called->name);
         if (states[called->number] == RUNNING)
-            return REJECT(p, call->where,
-                          "\"%s\" calls itself through \"%s\", and GLSL has no recursion",
-                          called->name, caller->name);
+            return PARSE_ERROR(p, call->where,
+                               "\"%s\" calls itself through \"%s\", and GLSL has no recursion",
+                               called->name, caller->name);
         if (depth == MAX_NESTING)
-            return OVERRUN(p, call->where, "calls nest more than %d deep", MAX_NESTING);
+            return LIMIT_ERROR(p, call->where, "calls nest more than %d deep", MAX_NESTING);
         if (states[called->number] == UNSEEN && !visit(p, called, states, depth + 1))
             return false;
     }

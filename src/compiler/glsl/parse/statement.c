@@ -11,7 +11,7 @@ static statement *new_statement(parser *p, statement node) {
 }
 
 static statement *in_new_scope(parser *p, statement *(*parse)(parser *p)) {
-    if (!mote_glsl_descend(p))
+    if (!mote_glsl_enter(p))
         return NULL;
 
     symbol *outer = p->at.symbols;
@@ -19,7 +19,7 @@ static statement *in_new_scope(parser *p, statement *(*parse)(parser *p)) {
     statement *parsed = parse(p);
     p->at.scope--;
     p->at.symbols = outer;
-    return mote_glsl_ascend(p, parsed);
+    return mote_glsl_leave(p, parsed);
 }
 
 // item = declaration | statement
@@ -40,7 +40,7 @@ statement *mote_glsl_parse_body(parser *p) {
     statement **end = &block.body;
     while (!accept(p, "}")) {
         if (p->at.next->kind == TOKEN_END)
-            return REFUSE(p, block.where, "this \"{\" is never closed");
+            return PARSE_ERROR_NULL(p, block.where, "this \"{\" is never closed");
         if (!mote_glsl_parse_item(p, &end))
             return NULL;
     }
@@ -155,7 +155,7 @@ static statement *parse_do(parser *p, source_location where) {
 // jump = ("break" | "continue") ";"
 static statement *parse_jump(parser *p, const token *word, statement_kind kind) {
     if (p->at.loops == 0 && (kind == STATEMENT_CONTINUE || p->at.switches == 0))
-        return REFUSE(p, word->where, "this \"%s\" is outside any loop", word->text);
+        return PARSE_ERROR_NULL(p, word->where, "this \"%s\" is outside any loop", word->text);
     if (!mote_glsl_expect(p, ";"))
         return NULL;
     return new_statement(p, (statement){.kind = kind, .where = word->where});
@@ -166,7 +166,7 @@ static statement *parse_return(parser *p, source_location where) {
     const function *from = p->at.function;
     statement node = {.kind = STATEMENT_RETURN, .where = where};
     if (peek(p, ";") != (from->result->kind == TYPE_VOID))
-        return REFUSE(p, where, "\"%s\" returns %s", from->name, from->result->name);
+        return PARSE_ERROR_NULL(p, where, "\"%s\" returns %s", from->name, from->result->name);
 
     p->at.has_returned = true;
     if (!peek(p, ";")) {

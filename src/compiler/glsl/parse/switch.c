@@ -34,7 +34,7 @@ static bool parse_label(switch_parser *s) {
     for (const statement *other = s->node->body; other; other = other->next) {
         count_search(p, 1);
         if (label->value ? other->value && other->value->bits == label->value->bits : !other->value)
-            return REJECT(p, word->where, "this switch already has this %s", word->text);
+            return PARSE_ERROR(p, word->where, "this switch already has this %s", word->text);
     }
 
     *s->next_case = label;
@@ -102,8 +102,8 @@ statement *mote_glsl_parse_switch(parser *p) {
     if (!node->value || !mote_glsl_expect(p, ")") || !mote_glsl_expect(p, "{"))
         return NULL;
     if (!is_integer(node->value->type) || node->value->type->size != 1)
-        return REFUSE(p, node->value->where, "a switch takes an int or a uint, not %s",
-                      node->value->type->name);
+        return PARSE_ERROR_NULL(p, node->value->where, "a switch takes an int or a uint, not %s",
+                                node->value->type->name);
 
     switch_parser s = {p, node, &node->body, NULL, &block->body};
     p->at.switches++;

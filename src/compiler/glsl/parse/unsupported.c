@@ -5,7 +5,7 @@
 static const struct {
     const char *words;
     const char *reason;
-} absent[] = {
+} unsupported[] = {
     {"double dvec* dmat* packDouble2x32 unpackDouble2x32", "there is no double; use float"},
     {"shared barrier memoryBarrier* groupMemoryBarrier subgroup* gl_Local* gl_WorkGroup* "
      "gl_NumWorkGroups anyInvocation allInvocations*",
@@ -42,10 +42,10 @@ static bool is_among(const char *name, const char *words) {
     return false;
 }
 
-bool mote_glsl_check_present(parser *p, const token *name) {
-    for (int i = 0; i < COUNT_OF(absent); i++)
-        if (is_among(name->text, absent[i].words))
-            return REJECT(p, name->where, "kernels have no \"%s\": %s", name->text,
-                          absent[i].reason);
+bool mote_glsl_check_supported(parser *p, const token *name) {
+    for (int i = 0; i < COUNT_OF(unsupported); i++)
+        if (is_among(name->text, unsupported[i].words))
+            return PARSE_ERROR(p, name->where, "kernels have no \"%s\": %s", name->text,
+                               unsupported[i].reason);
     return true;
 }

@@ -9,12 +9,13 @@ typedef struct evaluator {
     int skipped;           // above 0 on the side of && or || that does not count
 } evaluator;
 
-static bool evaluate(evaluator *e, int least_precedence, int32_t *value);
+static bool evaluate(evaluator *e, int min_precedence, int32_t *value);
 
 static bool unexpected(evaluator *e, const char *wanted) {
     if (e->rest.at == e->rest.end)
-        return REJECT(e->p, e->where, "expected %s, but the line ends", wanted);
-    return REJECT(e->p, e->rest.at->where, "expected %s, not \"%s\"", wanted, e->rest.at->text);
+        return PARSE_ERROR(e->p, e->where, "expected %s, but the line ends", wanted);
+    return PARSE_ERROR(e->p, e->rest.at->where, "expected %s, not \"%s\"", wanted,
+                       e->rest.at->text);
 }
 
 static bool skip(token_span *span, const char *text) {
@@ -91,35 +92,35 @@ static int64_t apply(const glsl_operator *op, int64_t a, int64_t b) {
 }
 
 // expression = operand (operator operand)*, by precedence
-static bool evaluate_operators(evaluator *e, int least_precedence, int32_t *value) {
+static bool evaluate_operators(evaluator *e, int min_precedence, int32_t *value) {
     while (e->rest.at < e->rest.end) {
         const token *sign = e->rest.at;
         const glsl_operator *op = mote_glsl_operator(sign->text);
-        if (!op || op->precedence < least_precedence)
+        if (!op || op->precedence < min_precedence)
             break;
 
         int32_t right = 0;
-        bool is_settled = token_is(sign, *value ? "||" : "&&");
+        bool is_decided = token_is(sign, *value ? "||" : "&&");
         e->rest.at++;
-        e->skipped += is_settled;
+        e->skipped += is_decided;
         if (!evaluate(e, op->precedence + 1, &right))
             return false;
-        e->skipped -= is_settled;
+        e->skipped -= is_decided;
 
         if (right != 0 || op->ops[SCALAR_INT] != IR_INT_DIVIDE)
             *value = (int32_t)apply(op, *value, right);
         else if (!e->skipped)
-            return REJECT(e->p, sign->where, "this divides by 0");
+            return PARSE_ERROR(e->p, sign->where, "this divides by 0");
     }
     return true;
 }
 
-static bool evaluate(evaluator *e, int least_precedence, int32_t *value) {
+static bool evaluate(evaluator *e, int min_precedence, int32_t *value) {
     if (e->p->nesting == MAX_NESTING)
-        return OVERRUN(e->p, e->where, "this nests more than %d deep", MAX_NESTING);
+        return LIMIT_ERROR(e->p, e->where, "this nests more than %d deep", MAX_NESTING);
 
     e->p->nesting++;
-    bool evaluated = evaluate_operand(e, value) && evaluate_operators(e, least_precedence, value);
+    bool evaluated = evaluate_operand(e, value) && evaluate_operators(e, min_precedence, value);
     e->p->nesting--;
     return evaluated;
 }
@@ -132,12 +133,12 @@ static bool replace_defined(preprocessor *p, token_span line, token_list *replac
             bool has_brackets = skip(&line, "(");
             const token *name = starts_with_name(line) ? line.at++ : NULL;
             if (!name || (has_brackets && !skip(&line, ")")))
-                return REJECT(p, next.where, "expected defined NAME, or defined(NAME)");
+                return PARSE_ERROR(p, next.where, "expected defined NAME, or defined(NAME)");
 
             next.kind = TOKEN_NUMBER;
             next.text = mote_glsl_find_macro(p, name->text) ? "1" : "0";
         }
-        if (!mote_glsl_spend(p, 0, next.where) || !PUSH(p->memory, *replaced, next))
+        if (!mote_glsl_count_tokens(p, 0, next.where) || !PUSH(p->memory, *replaced, next))
             return false;
     }
     return true;

@@ -60,7 +60,7 @@ static size_t number_length(const char *text) {
     }
 }
 
-size_t mote_glsl_measure(const char *text, token_kind *kind) {
+size_t mote_glsl_token_length(const char *text, token_kind *kind) {
     size_t length = 1;
     if (is_digit(text[0]) || (text[0] == '.' && is_digit(text[1]))) {
         *kind = TOKEN_NUMBER;
@@ -104,7 +104,7 @@ bool mote_glsl_lex(arena *memory, effort *total, const source *text, token_list 
             return PUSH(memory, *tokens, next);
         }
 
-        size_t length = mote_glsl_measure(at, &next.kind);
+        size_t length = mote_glsl_token_length(at, &next.kind);
         if (length > MAX_TOKEN_LENGTH)
             return FAIL_LIMIT(memory->error, next.where, "this is more than %d characters long",
                               MAX_TOKEN_LENGTH);

@@ -13,32 +13,32 @@ macro *mote_glsl_find_macro(const preprocessor *p, const char *name) {
     return NULL;
 }
 
-bool mote_glsl_spend(preprocessor *p, int tokens, source_location where) {
+bool mote_glsl_count_tokens(preprocessor *p, int tokens, source_location where) {
     if (tokens > MAX_TOKENS - p->work)
-        return OVERRUN(p, where, "with its macros and includes, this has more than %d tokens",
-                       MAX_TOKENS);
+        return LIMIT_ERROR(p, where, "with its macros and includes, this has more than %d tokens",
+                           MAX_TOKENS);
 
     p->work += tokens;
     return mote_spend_effort(p->environment->effort, (int64_t)(tokens + 1) * EFFORT_NODE, where);
 }
 
-static int parameter_number(const macro *of, const token *name) {
-    for (int i = 0; i < of->parameters.count; i++)
-        if (token_is(name, of->parameters.items[i]))
+static int parameter_number(const macro *definition, const token *name) {
+    for (int i = 0; i < definition->parameters.count; i++)
+        if (token_is(name, definition->parameters.items[i]))
             return i;
     return -1;
 }
 
 // parameters = "(" [name ("," name)*] ")"
-static bool read_parameters(preprocessor *p, token_span *line, macro *made) {
+static bool read_parameters(preprocessor *p, token_span *line, macro *defined) {
     source_location where = line->at++->where;
     for (bool more = !starts_with(*line, ")"); more; line->at += more) {
-        if (!starts_with_name(*line) || parameter_number(made, line->at) >= 0)
-            return REJECT(p, where, "a macro's parameters are different names, with commas");
-        if (made->parameters.count == MAX_MACRO_PARAMETERS)
-            return OVERRUN(p, where, "a macro can have at most %d parameters",
-                           MAX_MACRO_PARAMETERS);
-        if (!PUSH(p->memory, made->parameters, line->at->text))
+        if (!starts_with_name(*line) || parameter_number(defined, line->at) >= 0)
+            return PARSE_ERROR(p, where, "a macro's parameters are different names, with commas");
+        if (defined->parameters.count == MAX_MACRO_PARAMETERS)
+            return LIMIT_ERROR(p, where, "a macro can have at most %d parameters",
+                               MAX_MACRO_PARAMETERS);
+        if (!PUSH(p->memory, defined->parameters, line->at->text))
             return false;
 
         line->at++;
@@ -46,7 +46,7 @@ static bool read_parameters(preprocessor *p, token_span *line, macro *made) {
     }
 
     if (!starts_with(*line, ")"))
-        return REJECT(p, where, "this \"(\" is never closed");
+        return PARSE_ERROR(p, where, "this \"(\" is never closed");
     line->at++;
     return true;
 }
@@ -64,32 +64,33 @@ static bool same_definition(const macro *a, const macro *b) {
 
 bool mote_glsl_define(preprocessor *p, token_span line) {
     if (!starts_with_name(line))
-        return REJECT(p, line.at[-1].where, "expected a name after #define");
+        return PARSE_ERROR(p, line.at[-1].where, "expected a name after #define");
 
     const token *name = line.at++;
-    macro *made = NEW(p->memory, macro);
-    if (!made)
+    macro *defined = NEW(p->memory, macro);
+    if (!defined)
         return false;
 
-    made->name = name->text;
-    made->takes_arguments = starts_with(line, "(") && !line.at->follows_space;
-    if (made->takes_arguments && !read_parameters(p, &line, made))
+    defined->name = name->text;
+    defined->takes_arguments = starts_with(line, "(") && !line.at->follows_space;
+    if (defined->takes_arguments && !read_parameters(p, &line, defined))
         return false;
 
-    made->body = line;
+    defined->body = line;
     if (line.at < line.end && (token_is(line.at, "##") || token_is(line.end - 1, "##")))
-        return REJECT(p, name->where, "\"##\" needs a token on each side");
+        return PARSE_ERROR(p, name->where, "\"##\" needs a token on each side");
 
-    const macro *earlier = mote_glsl_find_macro(p, made->name);
-    if (earlier && !same_definition(earlier, made))
-        return REJECT(p, name->where, "%s is already defined as something else; #undef it first",
-                      made->name);
-    return earlier || PUSH(p->memory, p->macros, made);
+    const macro *earlier = mote_glsl_find_macro(p, defined->name);
+    if (earlier && !same_definition(earlier, defined))
+        return PARSE_ERROR(p, name->where,
+                           "%s is already defined as something else; #undef it first",
+                           defined->name);
+    return earlier || PUSH(p->memory, p->macros, defined);
 }
 
 bool mote_glsl_undefine(preprocessor *p, token_span line) {
     if (!starts_with_name(line) || line.at + 1 != line.end)
-        return REJECT(p, line.at[-1].where, "expected one name after #undef");
+        return PARSE_ERROR(p, line.at[-1].where, "expected one name after #undef");
 
     const macro *named = mote_glsl_find_macro(p, line.at->text);
     for (int i = 0; i < p->macros.count; i++)
@@ -110,8 +111,8 @@ typedef struct scanner {
     token_span input;
 } scanner;
 
-// NULL at the end.
-static const token *look(scanner *s) {
+// Returns NULL at the end of the input.
+static const token *peek_token(scanner *s) {
     while (s->stack.count > 0 && s->stack.items[s->stack.count - 1].ends)
         s->stack.items[--s->stack.count].ends->is_expanding = false;
 
@@ -120,8 +121,8 @@ static const token *look(scanner *s) {
     return s->input.at < s->input.end ? s->input.at : NULL;
 }
 
-// After a look that found a token.
-static token take(scanner *s) {
+// Call only after peek_token has found a token.
+static token take_token(scanner *s) {
     token taken = s->stack.count > 0 ? s->stack.items[--s->stack.count].item : *s->input.at++;
     const macro *named = taken.kind == TOKEN_NAME ? mote_glsl_find_macro(s->p, taken.text) : NULL;
     taken.never_expands |= named && named->is_expanding;
@@ -134,16 +135,16 @@ static bool read_arguments(scanner *s, const token *name, const macro *called,
                            argument_list *arguments) {
     preprocessor *p = s->p;
     token_list argument = {0};
-    take(s);
+    take_token(s);
 
     for (int depth = 0; depth >= 0;) {
-        if (!look(s))
-            return REJECT(p, name->where, "the arguments of %s never end", name->text);
+        if (!peek_token(s))
+            return PARSE_ERROR(p, name->where, "the arguments of %s never end", name->text);
 
-        token next = take(s);
+        token next = take_token(s);
         depth += token_is(&next, "(") - token_is(&next, ")");
         bool ends = depth < 0 || (depth == 0 && token_is(&next, ","));
-        if (!mote_glsl_spend(p, 1, name->where) ||
+        if (!mote_glsl_count_tokens(p, 1, name->where) ||
             !(ends ? PUSH(p->memory, *arguments, argument) : PUSH(p->memory, argument, next)))
             return false;
         if (ends)
@@ -153,27 +154,27 @@ static bool read_arguments(scanner *s, const token *name, const macro *called,
     if (called->parameters.count == 0 && arguments->count == 1 && arguments->items[0].count == 0)
         arguments->count = 0;
     if (arguments->count != called->parameters.count)
-        return REJECT(p, name->where, "the macro %s takes %d arguments, not %d", name->text,
-                      called->parameters.count, arguments->count);
+        return PARSE_ERROR(p, name->where, "the macro %s takes %d arguments, not %d", name->text,
+                           called->parameters.count, arguments->count);
     return true;
 }
 
 static bool paste(preprocessor *p, token *left, const token *right) {
     if (left->kind == TOKEN_STRING || right->kind == TOKEN_STRING)
-        return REJECT(p, left->where, "\"##\" cannot join a string");
+        return PARSE_ERROR(p, left->where, "\"##\" cannot join a string");
 
     size_t length = strlen(left->text) + strlen(right->text);
     if (length > MAX_TOKEN_LENGTH)
-        return OVERRUN(p, left->where, "\"##\" makes this more than %d characters long",
-                       MAX_TOKEN_LENGTH);
+        return LIMIT_ERROR(p, left->where, "\"##\" makes this more than %d characters long",
+                           MAX_TOKEN_LENGTH);
 
     char *joined = NEW_ARRAY(p->memory, char, length + 1);
-    if (!joined || !mote_glsl_spend(p, (int)length, left->where))
+    if (!joined || !mote_glsl_count_tokens(p, (int)length, left->where))
         return false;
 
     snprintf(joined, length + 1, "%s%s", left->text, right->text);
-    if (mote_glsl_measure(joined, &left->kind) != length)
-        return REJECT(p, left->where, "\"##\" makes %s, which is not one token", joined);
+    if (mote_glsl_token_length(joined, &left->kind) != length)
+        return PARSE_ERROR(p, left->where, "\"##\" makes %s, which is not one token", joined);
 
     left->text = joined;
     left->never_expands = false;
@@ -212,7 +213,7 @@ static bool replace(preprocessor *p, const macro *called, source_location where,
 
         int start = result->count;
         if (!substitute(p, called, part, where, arguments, result) ||
-            !mote_glsl_spend(p, result->count - start, where))
+            !mote_glsl_count_tokens(p, result->count - start, where))
             return false;
 
         if (!token_is(part - 1, "##")) {
@@ -256,15 +257,15 @@ static bool number_line(preprocessor *p, token *name) {
 
 static bool scan(scanner *s, token_list *output) {
     preprocessor *p = s->p;
-    while (look(s)) {
-        token next = take(s);
+    while (peek_token(s)) {
+        token next = take_token(s);
         macro *named = next.kind == TOKEN_NAME && !next.never_expands
                            ? mote_glsl_find_macro(p, next.text)
                            : NULL;
-        if (!mote_glsl_spend(p, 0, next.where))
+        if (!mote_glsl_count_tokens(p, 0, next.where))
             return false;
 
-        if (named && (!named->takes_arguments || (look(s) && token_is(look(s), "(")))) {
+        if (named && (!named->takes_arguments || (peek_token(s) && token_is(peek_token(s), "(")))) {
             if (!expand_macro(s, &next, named))
                 return false;
         } else if ((token_is(&next, "__LINE__") && !number_line(p, &next)) ||
@@ -277,7 +278,7 @@ static bool scan(scanner *s, token_list *output) {
 
 bool mote_glsl_expand(preprocessor *p, token_span input, token_list *output) {
     if (p->nesting == MAX_NESTING && input.at < input.end)
-        return OVERRUN(p, input.at->where, "macros nest more than %d deep here", MAX_NESTING);
+        return LIMIT_ERROR(p, input.at->where, "macros nest more than %d deep here", MAX_NESTING);
 
     scanner s = {.p = p, .input = input};
     p->nesting++;

@@ -13,8 +13,8 @@
 // From an #if to its #endif.
 typedef struct conditional {
     source_location where;
-    bool is_on;
-    bool is_settled; // no later branch can be on
+    bool is_active;
+    bool is_decided; // no later branch can be active
     bool had_else;
 } conditional;
 
@@ -40,7 +40,7 @@ static const char *include_name(preprocessor *p, token_span line) {
         return line.at->text;
 
     if (line.end - line.at < 3 || !token_is(line.at, "<") || !token_is(line.end - 1, ">")) {
-        (void)REJECT(p, line.at[-1].where, "expected #include \"file\"");
+        (void)PARSE_ERROR(p, line.at[-1].where, "expected #include \"file\"");
         return NULL;
     }
 
@@ -59,10 +59,10 @@ static bool include(preprocessor *p, token_span line) {
     for (int i = 0; i < p->includes.count; i++)
         if (p->includes.items[i].offset == where.offset &&
             same_source(p->includes.items[i].source, where.source))
-            return REJECT(p, where, "\"%s\" includes itself, directly or through other files",
-                          name);
+            return PARSE_ERROR(p, where, "\"%s\" includes itself, directly or through other files",
+                               name);
     if (p->includes.count == MAX_INCLUDE_DEPTH)
-        return OVERRUN(p, where, "includes nest more than %d deep", MAX_INCLUDE_DEPTH);
+        return LIMIT_ERROR(p, where, "includes nest more than %d deep", MAX_INCLUDE_DEPTH);
 
     const source *text = p->environment->include(p->environment->user, name, where);
     if (!text || !mote_spend_effort(p->environment->effort,
@@ -87,7 +87,7 @@ static bool pragma(preprocessor *p, token_span line) {
 static bool error(preprocessor *p, token_span line) {
     source_location where = line.at[-1].where;
     const char *text = where.source->text + where.offset;
-    return REJECT(p, where, "#%.*s", (int)strcspn(text, "\r\n"), text);
+    return PARSE_ERROR(p, where, "#%.*s", (int)strcspn(text, "\r\n"), text);
 }
 
 // Only __LINE__ follows this. Errors name the line that an editor shows.
@@ -104,7 +104,7 @@ static bool renumber(preprocessor *p, token_span line) {
 
 static const struct {
     const char *name;
-    bool (*carry_out)(preprocessor *p, token_span line); // NULL if there is nothing to do
+    bool (*run)(preprocessor *p, token_span line); // NULL if there is nothing to do
 } directives[] = {
     {"define", mote_glsl_define},
     {"undef", mote_glsl_undefine},
@@ -116,33 +116,33 @@ static const struct {
     {"extension", NULL},
 };
 
-static bool is_on(const conditional_stack *open) {
-    return open->count == 0 || open->items[open->count - 1].is_on;
+static bool is_active(const conditional_stack *open) {
+    return open->count == 0 || open->items[open->count - 1].is_active;
 }
 
-static bool enter_branch(preprocessor *p, conditional *of, const token *word, token_span line) {
+static bool enter_branch(preprocessor *p, conditional *block, const token *word, token_span line) {
     int32_t holds = true;
-    of->is_on = false;
-    if (of->is_settled)
+    block->is_active = false;
+    if (block->is_decided)
         return true;
 
     if (token_is(word, "ifdef") || token_is(word, "ifndef")) {
         if (!starts_with_name(line) || line.at + 1 != line.end)
-            return REJECT(p, word->where, "expected one name after #%s", word->text);
+            return PARSE_ERROR(p, word->where, "expected one name after #%s", word->text);
         holds = (mote_glsl_find_macro(p, line.at->text) != NULL) == token_is(word, "ifdef");
     } else if (!token_is(word, "else") && !mote_glsl_condition(p, line, &holds)) {
         return false;
     }
 
-    of->is_on = holds != 0;
-    of->is_settled = of->is_on;
+    block->is_active = holds != 0;
+    block->is_decided = block->is_active;
     return true;
 }
 
 static bool continue_conditional(preprocessor *p, conditional_stack *open, const token *word,
                                  token_span line) {
     if (open->count == 0)
-        return REJECT(p, word->where, "this #%s has no #if", word->text);
+        return PARSE_ERROR(p, word->where, "this #%s has no #if", word->text);
     if (token_is(word, "endif")) {
         open->count--;
         return true;
@@ -150,31 +150,31 @@ static bool continue_conditional(preprocessor *p, conditional_stack *open, const
 
     conditional *last = &open->items[open->count - 1];
     if (last->had_else)
-        return REJECT(p, word->where, "this #%s comes after the #else", word->text);
+        return PARSE_ERROR(p, word->where, "this #%s comes after the #else", word->text);
 
     last->had_else = token_is(word, "else");
     return enter_branch(p, last, word, line);
 }
 
 // `line` is what follows the "#".
-static bool carry_out(preprocessor *p, conditional_stack *open, token_span line) {
+static bool run_directive(preprocessor *p, conditional_stack *open, token_span line) {
     if (line.at == line.end)
         return true;
 
     const token *word = line.at++;
     if (token_is(word, "if") || token_is(word, "ifdef") || token_is(word, "ifndef")) {
-        conditional opened = {.where = word->where, .is_settled = !is_on(open)};
+        conditional opened = {.where = word->where, .is_decided = !is_active(open)};
         return enter_branch(p, &opened, word, line) && PUSH(p->memory, *open, opened);
     }
     if (token_is(word, "elif") || token_is(word, "else") || token_is(word, "endif"))
         return continue_conditional(p, open, word, line);
-    if (!is_on(open))
+    if (!is_active(open))
         return true;
 
     for (int i = 0; i < COUNT_OF(directives); i++)
         if (token_is(word, directives[i].name))
-            return !directives[i].carry_out || directives[i].carry_out(p, line);
-    return REJECT(p, word->where, "GLSL has no #%s", word->text);
+            return !directives[i].run || directives[i].run(p, line);
+    return PARSE_ERROR(p, word->where, "GLSL has no #%s", word->text);
 }
 
 static bool starts_directive(const token *at) {
@@ -185,7 +185,7 @@ static bool process(preprocessor *p, const source *text, token *end) {
     token_list tokens = {0};
     conditional_stack open = {0};
     if (!mote_glsl_lex(p->memory, p->environment->effort, text, &tokens) ||
-        !mote_glsl_spend(p, tokens.count, (source_location){text, 0}))
+        !mote_glsl_count_tokens(p, tokens.count, (source_location){text, 0}))
         return false;
 
     token_span run = {tokens.items, tokens.items};
@@ -197,15 +197,16 @@ static bool process(preprocessor *p, const source *text, token *end) {
                !(is_directive ? run.end->starts_line : starts_directive(run.end)));
 
         run.at += is_directive;
-        if (!mote_glsl_spend(p, 0, run.at->where))
+        if (!mote_glsl_count_tokens(p, 0, run.at->where))
             return false;
-        if (is_directive ? !carry_out(p, &open, run)
-                         : is_on(&open) && !mote_glsl_expand(p, run, p->output))
+        if (is_directive ? !run_directive(p, &open, run)
+                         : is_active(&open) && !mote_glsl_expand(p, run, p->output))
             return false;
     }
 
     *end = *run.at;
-    return open.count == 0 || REJECT(p, open.items[open.count - 1].where, "this #if has no #endif");
+    return open.count == 0 ||
+           PARSE_ERROR(p, open.items[open.count - 1].where, "this #if has no #endif");
 }
 
 bool mote_glsl_preprocess(arena *memory, const source *text, const glsl_environment *environment,
@@ -220,7 +221,7 @@ bool mote_glsl_preprocess(arena *memory, const source *text, const glsl_environm
 
     for (int i = 0; i < tokens->count; i++)
         if (tokens->items[i].kind == TOKEN_INVALID)
-            return REJECT(&p, tokens->items[i].where, "GLSL has no use for the character %s",
-                          tokens->items[i].text);
+            return PARSE_ERROR(&p, tokens->items[i].where, "GLSL has no use for the character %s",
+                               tokens->items[i].text);
     return PUSH(memory, *tokens, end);
 }

@@ -1,6 +1,6 @@
-// The preprocessor's state, and what its files offer each other.
+// The preprocessor's state, and the functions that this folder's files share.
 //
-// A function that fails reports to the arena's error and gives false.
+// A function that fails reports to the arena's error and returns false.
 #pragma once
 
 #include "compiler/glsl/preprocess/token.h"
@@ -43,7 +43,7 @@ bool mote_glsl_undefine(preprocessor *p, token_span line);
 bool mote_glsl_expand(preprocessor *p, token_span input, token_list *output);
 
 // Counts tokens against the limit that stops a runaway expansion.
-bool mote_glsl_spend(preprocessor *p, int tokens, source_location where);
+bool mote_glsl_count_tokens(preprocessor *p, int tokens, source_location where);
 
 // condition.c
 

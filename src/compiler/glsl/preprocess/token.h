@@ -7,9 +7,9 @@
 #define MAX_TOKENS 1000000
 #define MAX_TOKEN_LENGTH 1024
 
-// For a parser or a preprocessor. Each reports, the second of a limit, and is false.
-#define REJECT(p, where, ...) FAIL_AT((p)->memory->error, where, __VA_ARGS__)
-#define OVERRUN(p, where, ...) FAIL_LIMIT((p)->memory->error, where, __VA_ARGS__)
+// For a parser or a preprocessor. Each reports an error, and evaluates to false.
+#define PARSE_ERROR(p, where, ...) FAIL_AT((p)->memory->error, where, __VA_ARGS__)
+#define LIMIT_ERROR(p, where, ...) FAIL_LIMIT((p)->memory->error, where, __VA_ARGS__)
 
 typedef enum token_kind {
     TOKEN_END,
@@ -37,7 +37,7 @@ bool mote_glsl_preprocess(arena *memory, const source *text, const glsl_environm
                           token_list *tokens);
 
 // The length and kind of the token that `text` starts with.
-size_t mote_glsl_measure(const char *text, token_kind *kind);
+size_t mote_glsl_token_length(const char *text, token_kind *kind);
 
 // The type and bits of a TOKEN_NUMBER.
 bool mote_glsl_number(const token *number, scalar_type *type, uint32_t *bits, mote_error *error);
