@@ -7,7 +7,7 @@
 #define SIDE 96
 #define STEP (1.0f / 60)
 #define BLAST_RADIUS 6.0f
-#define MOST_BLASTED 512
+#define MAX_BLASTED 512
 
 typedef struct game {
     mote_crowd *horde;
@@ -44,10 +44,10 @@ static void shoot(game *g) {
 }
 
 static bool throw_grenade(game *g) {
-    mote_agent found[MOST_BLASTED];
-    int count = mote_crowd_within(g->horde, g->player, BLAST_RADIUS, found, MOST_BLASTED);
+    mote_agent found[MAX_BLASTED];
+    int count = mote_crowd_within(g->horde, g->player, BLAST_RADIUS, found, MAX_BLASTED);
 
-    for (int i = 0; i < count && i < MOST_BLASTED; i++) {
+    for (int i = 0; i < count && i < MAX_BLASTED; i++) {
         mote_agent_desc agent = mote_agent_defaults();
         mote_crowd_get(g->horde, found[i], &agent);
         mote_vec2 away = mote_vec2_normalize(mote_vec2_sub(agent.position, g->player));
@@ -58,8 +58,8 @@ static bool throw_grenade(game *g) {
 }
 
 static bool play_frame(game *g, int frame) {
-    mote_vec2 way = mote_vec2_from_angle(0.25f * STEP * (float)frame);
-    g->player = mote_vec2_add_scaled(mote_vec2_make(72, 48), way, 18);
+    mote_vec2 direction = mote_vec2_from_angle(0.25f * STEP * (float)frame);
+    g->player = mote_vec2_add_scaled(mote_vec2_make(72, 48), direction, 18);
 
     mote_goal goal = mote_goal_defaults();
     goal.position = g->player;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // "fx/big-bang.c" gives "baked_big_bang".
-static void name_after(const char *path, char *name, size_t size) {
+static void name_from_path(const char *path, char *name, size_t size) {
     const char *stem = name_in(path);
     snprintf(name, size, "baked_%.*s", (int)strlen(stem) - 2, stem);
     for (; *name; name++)
@@ -32,13 +32,13 @@ int bake_command(const command *self, char **arguments) {
     if (!has_extension(path, ".c"))
         return misuse("bake needs a C file to write, as in -o effect.c");
 
-    char usual_name[256];
-    name_after(path, usual_name, sizeof usual_name);
+    char default_name[256];
+    name_from_path(path, default_name, sizeof default_name);
 
     mote_error error;
     session s = {0};
     status = open_scene(&s, &scene);
-    if (status == EXIT_OK && !mote_effect_bake(s.effect, path, name ? name : usual_name, &error))
+    if (status == EXIT_OK && !mote_effect_bake(s.effect, path, name ? name : default_name, &error))
         status = report(&error);
 
     close_session(&s);

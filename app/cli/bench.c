@@ -1,4 +1,4 @@
-// `mote bench`: times a scene's steps, and says which of their parts cost what.
+// `mote bench`: times a scene's steps, and breaks the time down by pass and solver.
 #include "cli.h"
 
 #include "mote/profile.h"
@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define MOST_STEPS 1000000
+#define MAX_STEPS 1000000
 
 static int compare_times(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -88,7 +88,7 @@ int bench_command(const command *self, char **arguments) {
     scene_options scene = SCENE_OPTIONS_DEFAULT;
     long long steps = 0;
     const option options[] = {
-        {"--steps", "N", "default: the scene's length", OPTION_INTEGER, &steps, 1, MOST_STEPS},
+        {"--steps", "N", "default: the scene's length", OPTION_INTEGER, &steps, 1, MAX_STEPS},
         SCENE_OPTIONS(scene),
         {0},
     };
@@ -104,7 +104,7 @@ int bench_command(const command *self, char **arguments) {
         const mote_effect_info *info = mote_effect_describe(s.effect);
         status = time_steps(
             &s,
-            steps ? steps : (long long)fmin(fmax(info->seconds * info->step_rate, 1), MOST_STEPS));
+            steps ? steps : (long long)fmin(fmax(info->seconds * info->step_rate, 1), MAX_STEPS));
     }
 
     close_session(&s);

@@ -16,7 +16,7 @@ enum {
     EXIT_USAGE
 };
 
-#define LONGEST_PATH 4096
+#define MAX_PATH_LENGTH 4096
 
 // The part of a path after its folders.
 static inline const char *name_in(const char *path) {
@@ -32,13 +32,13 @@ static inline bool has_extension(const char *path, const char *extension) {
 
 // messages.c
 
-// Each prints to standard error, and gives the exit status.
+// Each prints to standard error, and returns the exit status.
 int report(const mote_error *error);
 int fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int misuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-// A warning of the program's own.
-void caution(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// A warning from the program itself, not from the library.
+void print_cli_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // Shows a bar, if standard error is a terminal. Messages clear it before they print.
 void show_progress(long long done, long long total, double elapsed_seconds);
@@ -83,13 +83,14 @@ typedef struct option {
 typedef struct command command;
 
 // Reads the arguments after a command's name. `options` ends with a zeroed one, and there may be
-// one operand. Gives false when the program should end with `*status`: after --help, or a misuse.
+// one operand. Returns false when the program should exit with `*status`: after --help, or a usage
+// error.
 bool read_options(const command *self, char **arguments, const option *options,
                   const char **operand, int *status);
 
 // The name nearest to a mistyped one, as `; did you mean NAME?`, or "". `names` has a stride of
 // `size` bytes, and ends with NULL.
-const char *nearest_name(const char *wrong, const void *names, size_t size);
+const char *suggest_name(const char *wrong, const void *names, size_t size);
 
 // session.c
 
@@ -130,14 +131,15 @@ typedef struct session {
     void (*reading)(void *user, const char *path);
 } session;
 
-// Each gives an exit status. Close the session whatever that is.
+// Each returns an exit status. Close the session even after a failure.
 int open_context(session *s, long long threads, mote_simd simd);
 int open_scene(session *s, const scene_options *options);
 int open_sim(session *s, const scene_options *options, bool interpolate);
 void close_session(session *s);
 
-// Calls `use` with the built-in operators, and gives its exit status.
-int with_catalog(int (*use)(const mote_catalog *catalog, const void *given), const void *given);
+// Calls `use` with the built-in operators, and returns its exit status.
+int with_catalog(int (*use)(const mote_catalog *catalog, const void *argument),
+                 const void *argument);
 
 // For a command that loads more than once, in a context that is open.
 bool load_scene(session *s, const scene_options *options, mote_error *error);
@@ -157,7 +159,7 @@ void close_gpu(session *s);
 int finish_on_gpu(const session *s);
 void print_gpu_plan(const mote_effect *effect, int system);
 
-// Prints the steps' times, and gives their sum.
+// Prints the steps' times, and returns their sum.
 int bench_on_gpu(const session *s, long long steps, double *seconds);
 
 // The commands, each in a file of its name.

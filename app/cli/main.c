@@ -54,7 +54,7 @@ static int dispatch(char **arguments) {
     for (const command *each = commands; each->name; each++)
         if (strcmp(name, each->name) == 0)
             return each->run(each, arguments + 1);
-    return misuse("no command \"%s\"%s", name, nearest_name(name, commands, sizeof *commands));
+    return misuse("no command \"%s\"%s", name, suggest_name(name, commands, sizeof *commands));
 }
 
 int main(int count, char **arguments) {

@@ -62,7 +62,7 @@ int fail(const char *format, ...) {
     return EXIT_FAILED;
 }
 
-void caution(const char *format, ...) {
+void print_cli_warning(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     print_message("mote: warning: ", format, arguments);

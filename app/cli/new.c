@@ -27,11 +27,11 @@ static void list_templates(FILE *stream) {
     }
 }
 
-// By way of a temporary name, as the library writes its files. Gives 0, or an errno value.
-static int write_whole(const char *text, const char *path) {
-    char temporary[LONGEST_PATH];
+// Writes to a temporary file and renames it, as the library does. Returns 0, or an errno value.
+static int write_atomically(const char *text, const char *path) {
+    char temporary[MAX_PATH_LENGTH];
     if (snprintf(temporary, sizeof temporary, "%.*s.mote-%ld.part", (int)(name_in(path) - path),
-                 path, (long)getpid()) >= LONGEST_PATH)
+                 path, (long)getpid()) >= MAX_PATH_LENGTH)
         return ENAMETOOLONG;
 
     FILE *file = fopen(temporary, "wx");
@@ -57,7 +57,7 @@ static int write_template(const scene_template *scene, const char *path) {
     if (lstat(path, &earlier) == 0)
         return fail("\"%s\" is already there; choose another name with -o", path);
 
-    int fault = write_whole(scene->text, path);
+    int fault = write_atomically(scene->text, path);
     if (fault)
         return fail("cannot write \"%s\": %s", path, strerror(fault));
 

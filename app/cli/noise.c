@@ -11,7 +11,7 @@
 #define MAX_SIDE 16384
 #define MAX_CELLS 1e6
 
-// A flow map's channels run from minus this to plus this, which next to no component passes.
+// A flow map's channels run from minus this to plus this, which almost no component exceeds.
 #define FLOW_RANGE 3
 
 typedef struct request {
@@ -45,7 +45,7 @@ static int find_kind(const char *name, mote_noise_kind *kind) {
     return misuse("no noise \"%s\"; the kinds are %s", name, choices);
 }
 
-// Settles the dimensions and the size, which follow from each other where they are not given.
+// Chooses the dimensions and the size, which follow from each other where they are not given.
 static int lay_out_grid(const request *asked, mote_noise_desc *desc, mote_noise_grid *grid) {
     int needed = !isnan(asked->origin[3])   ? 4
                  : !isnan(asked->origin[2]) ? 3
@@ -75,7 +75,7 @@ static int lay_out_grid(const request *asked, mote_noise_desc *desc, mote_noise_
     return EXIT_OK;
 }
 
-static int describe(const request *asked, mote_noise_desc *desc, mote_noise_grid *grid) {
+static int fill_desc(const request *asked, mote_noise_desc *desc, mote_noise_grid *grid) {
     desc->seed = (uint32_t)asked->seed;
     desc->octaves = (int)asked->octaves;
     desc->lacunarity = (float)asked->lacunarity;
@@ -199,7 +199,7 @@ int noise_command(const command *self, char **arguments) {
     session s = {0};
     mote_noise_grid grid = {0};
     mote_pixel_format format = MOTE_PIXEL_GRAY8;
-    status = describe(&asked, &desc, &grid);
+    status = fill_desc(&asked, &desc, &grid);
     if (status == EXIT_OK)
         status = choose_format(&asked, desc.kind, &format);
     if (status == EXIT_OK)

@@ -54,8 +54,8 @@ typedef struct request {
     bool as_markdown;
 } request;
 
-static int describe(const mote_catalog *catalog, const void *given) {
-    const request *wanted = given;
+static int print_operators(const mote_catalog *catalog, const void *argument) {
+    const request *wanted = argument;
     bool as_markdown = wanted->as_markdown;
     if (wanted->name) {
         mote_error error;
@@ -89,5 +89,5 @@ int ops_command(const command *self, char **arguments) {
     int status;
     if (!read_options(self, arguments, options, &wanted.name, &status))
         return status;
-    return with_catalog(describe, &wanted);
+    return with_catalog(print_operators, &wanted);
 }

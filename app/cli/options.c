@@ -6,7 +6,7 @@
 #include <string.h>
 
 // Pairs of neighbouring letters that two names share: a rough likeness, but enough among a dozen.
-static int shared_pairs(const char *a, const char *b) {
+static int shared_bigrams(const char *a, const char *b) {
     int shared = 0;
     for (a += strspn(a, "-"); a[0] && a[1]; a++) {
         const char pair[] = {a[0], a[1], 0};
@@ -16,7 +16,7 @@ static int shared_pairs(const char *a, const char *b) {
     return shared;
 }
 
-const char *nearest_name(const char *wrong, const void *names, size_t size) {
+const char *suggest_name(const char *wrong, const void *names, size_t size) {
     static char hint[96];
     int best = ((int)strlen(wrong + strspn(wrong, "-")) - 2) * 2 / 3;
     hint[0] = 0;
@@ -27,8 +27,8 @@ const char *nearest_name(const char *wrong, const void *names, size_t size) {
         if (!name)
             return hint;
 
-        if (shared_pairs(wrong, name) > best && shared_pairs(wrong, name) > 0) {
-            best = shared_pairs(wrong, name);
+        if (shared_bigrams(wrong, name) > best && shared_bigrams(wrong, name) > 0) {
+            best = shared_bigrams(wrong, name);
             snprintf(hint, sizeof hint, "; did you mean %s?", name);
         }
     }
@@ -44,47 +44,46 @@ static void print_help(const command *self, const option *options) {
     }
 }
 
-static bool read_number(const option *given, const char *text, const char *end, double *number) {
+static bool read_number(const option *spec, const char *text, const char *end, double *number) {
     char *stop;
     *number = strtod(text, &stop);
-    bool is_whole = given->kind == OPTION_NUMBER || *number == floor(*number);
-    return stop != text && stop == end && is_whole && *number >= given->min &&
-           *number <= given->max;
+    bool is_whole = spec->kind == OPTION_NUMBER || *number == floor(*number);
+    return stop != text && stop == end && is_whole && *number >= spec->min && *number <= spec->max;
 }
 
-static int set_size(const option *given, const char *text) {
+static int set_size(const option *spec, const char *text) {
     const char *cross = strpbrk(text, "xX");
     double width;
     double height;
-    if (!cross || !read_number(given, text, cross, &width) ||
-        !read_number(given, cross + 1, text + strlen(text), &height))
+    if (!cross || !read_number(spec, text, cross, &width) ||
+        !read_number(spec, cross + 1, text + strlen(text), &height))
         return misuse("%s takes a size such as 1280x720, with sides from %.0f to %.0f, not \"%s\"",
-                      given->name, given->min, given->max, text);
+                      spec->name, spec->min, spec->max, text);
 
-    ((int *)given->target)[0] = (int)width;
-    ((int *)given->target)[1] = (int)height;
+    ((int *)spec->target)[0] = (int)width;
+    ((int *)spec->target)[1] = (int)height;
     return EXIT_OK;
 }
 
-static int set_option(const option *given, const char *text) {
-    if (given->kind == OPTION_SIZE)
-        return set_size(given, text);
+static int set_option(const option *spec, const char *text) {
+    if (spec->kind == OPTION_SIZE)
+        return set_size(spec, text);
 
     double number;
-    text_list *list = given->target;
-    if (given->kind == OPTION_TEXT)
-        *(const char **)given->target = text;
-    else if (given->kind == OPTION_TEXTS && list->count == MAX_REPEATS)
-        return misuse("%s can be given at most %d times", given->name, MAX_REPEATS);
-    else if (given->kind == OPTION_TEXTS)
+    text_list *list = spec->target;
+    if (spec->kind == OPTION_TEXT)
+        *(const char **)spec->target = text;
+    else if (spec->kind == OPTION_TEXTS && list->count == MAX_REPEATS)
+        return misuse("%s can be given at most %d times", spec->name, MAX_REPEATS);
+    else if (spec->kind == OPTION_TEXTS)
         list->items[list->count++] = text;
-    else if (!read_number(given, text, text + strlen(text), &number))
-        return misuse("%s takes a %snumber from %.10g to %.10g, not \"%s\"", given->name,
-                      given->kind == OPTION_INTEGER ? "whole " : "", given->min, given->max, text);
-    else if (given->kind == OPTION_INTEGER)
-        *(long long *)given->target = (long long)number;
+    else if (!read_number(spec, text, text + strlen(text), &number))
+        return misuse("%s takes a %snumber from %.10g to %.10g, not \"%s\"", spec->name,
+                      spec->kind == OPTION_INTEGER ? "whole " : "", spec->min, spec->max, text);
+    else if (spec->kind == OPTION_INTEGER)
+        *(long long *)spec->target = (long long)number;
     else
-        *(double *)given->target = number;
+        *(double *)spec->target = number;
     return EXIT_OK;
 }
 
@@ -93,21 +92,21 @@ static int read_option(const command *self, const option *options, char ***next)
     const char *argument = *(*next)++;
     size_t length = strcspn(argument, "=");
 
-    const option *given = options;
-    while (given->name && (strncmp(given->name, argument, length) != 0 || given->name[length]))
-        given++;
-    if (!given->name)
+    const option *spec = options;
+    while (spec->name && (strncmp(spec->name, argument, length) != 0 || spec->name[length]))
+        spec++;
+    if (!spec->name)
         return misuse("%s has no option %.*s%s", self->name, (int)length, argument,
-                      nearest_name(argument, options, sizeof *options));
+                      suggest_name(argument, options, sizeof *options));
 
-    if (given->kind == OPTION_FLAG) {
-        *(bool *)given->target = true;
-        return argument[length] ? misuse("%s takes no value", given->name) : EXIT_OK;
+    if (spec->kind == OPTION_FLAG) {
+        *(bool *)spec->target = true;
+        return argument[length] ? misuse("%s takes no value", spec->name) : EXIT_OK;
     }
     if (argument[length])
-        return set_option(given, argument + length + 1);
-    return **next ? set_option(given, *(*next)++)
-                  : misuse("%s needs a value: %s", given->name, given->value_name);
+        return set_option(spec, argument + length + 1);
+    return **next ? set_option(spec, *(*next)++)
+                  : misuse("%s needs a value: %s", spec->name, spec->value_name);
 }
 
 bool read_options(const command *self, char **arguments, const option *options,

@@ -36,7 +36,7 @@ static const char *find_number(const char *path) {
 
 // A long run should not end by finding that its file has nowhere to go.
 static int check_folder(const output *file) {
-    char folder[LONGEST_PATH];
+    char folder[MAX_PATH_LENGTH];
     snprintf(folder, sizeof folder, "%.*s.", (int)(name_in(file->path) - file->path), file->path);
     if (access(folder, W_OK) != 0)
         return fail("cannot write \"%s\": %s", file->path,
@@ -46,7 +46,7 @@ static int check_folder(const output *file) {
 
 static int plan_file(output *file, const char *path, output_kind kind) {
     *file = (output){path, kind, find_number(path), NULL, NULL};
-    if (strlen(path) > LONGEST_PATH - 128)
+    if (strlen(path) > MAX_PATH_LENGTH - 128)
         return misuse("an output's name is too long");
     if (file->number && file->kind == OUTPUT_VIDEO)
         return misuse("\"%s\" is a video, which holds all frames and so takes no frame number",
@@ -63,7 +63,7 @@ static int plan_output(output *file, const char *path) {
     return misuse("\"%s\" must end in .png, .gif, .mp4, .csv, .ply, .usda, .geo or .pcache", path);
 }
 
-// One ending, so that a slip cannot write over the scene.
+// Only .snap is accepted, so that a typing mistake cannot overwrite the scene.
 int plan_checkpoint(output_set *set, const char *path) {
     if (!has_extension(path, ".snap"))
         return misuse("--checkpoint takes a name that ends in .snap, not \"%s\"", path);
@@ -121,7 +121,7 @@ static bool open_output(const output_set *set, output *file, const session *s, c
 }
 
 int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds,
-                 bool is_part) {
+                 bool is_partial) {
     int status = check_system(set, s);
     if (status != EXIT_OK)
         return status;
@@ -130,7 +130,7 @@ int open_outputs(output_set *set, const session *s, const int size[2], double fp
     desc.width = size[0];
     desc.height = size[1];
     desc.seconds = seconds;
-    desc.still = !is_part;
+    desc.still = !is_partial;
     desc.system = set->points.system;
     set->points.fps = fps;
     set->pictures.threads = mote_context_threads(s->context);
@@ -149,12 +149,12 @@ int open_outputs(output_set *set, const session *s, const int size[2], double fp
     return draws && !set->renderer ? report(&error) : EXIT_OK;
 }
 
-static const char *frame_path(const output *file, long long frame, char path[LONGEST_PATH]) {
+static const char *frame_path(const output *file, long long frame, char path[MAX_PATH_LENGTH]) {
     if (!file->number)
         return file->path;
 
     int width = (int)strtol(file->number + 1, NULL, 10);
-    snprintf(path, LONGEST_PATH, "%.*s%0*lld%s", (int)(file->number - file->path), file->path,
+    snprintf(path, MAX_PATH_LENGTH, "%.*s%0*lld%s", (int)(file->number - file->path), file->path,
              width, frame, file->number + number_length(file->number));
     return path;
 }
@@ -173,7 +173,7 @@ static bool write_cache_frame(const output_set *set, const session *s, const cha
 // Ctrl-C ends ffmpeg too. The run will abandon its videos, but must first save its checkpoint.
 static bool write_output(const output_set *set, const output *file, const session *s,
                          long long frame, const mote_image *image, mote_error *error) {
-    char buffer[LONGEST_PATH];
+    char buffer[MAX_PATH_LENGTH];
     const char *path = frame_path(file, frame, buffer);
     if (file->video)
         return mote_video_add(file->video, image, error) || was_interrupted();
@@ -201,7 +201,7 @@ int write_frame(output_set *set, const session *s, long long frame, bool is_last
                 return report(&error);
         }
 
-        char path[LONGEST_PATH];
+        char path[MAX_PATH_LENGTH];
         if (file->kind == OUTPUT_PICTURE) {
             if (queue_picture(&set->pictures, image, frame_path(file, frame, path)) != EXIT_OK)
                 return EXIT_FAILED;

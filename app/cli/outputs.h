@@ -33,15 +33,16 @@ typedef struct output_set {
     picture_queue pictures;
 } output_set;
 
-// Each gives an exit status. Close the set whatever that is.
+// Each returns an exit status. Close the set even after a failure.
 
 // Before the scene is loaded: finds the formats, and that the folders are there.
 int plan_outputs(output_set *set, const text_list *paths, const char *system, const char *tool);
 int plan_checkpoint(output_set *set, const char *path);
 
-// `is_part` says that other runs write the rest of the frames, which a lone picture must match.
+// `is_partial` says that other runs write the remaining frames, so a single picture must be framed
+// and exposed as they are.
 int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds,
-                 bool is_part);
+                 bool is_partial);
 int write_frame(output_set *set, const session *s, long long frame, bool is_last);
 int write_checkpoint(output_set *set, const session *s, long long frame);
 int finish_outputs(output_set *set);

@@ -15,7 +15,7 @@ typedef struct picture_job {
     mote_context *context; // its own, because a context serves one thread at a time
     void *pixels;
     mote_image image;
-    char path[LONGEST_PATH];
+    char path[MAX_PATH_LENGTH];
 
     pthread_t thread;
     bool is_running;

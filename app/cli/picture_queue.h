@@ -14,7 +14,7 @@ typedef struct picture_queue {
     bool has_failed;
 } picture_queue;
 
-// Each gives an exit status. A picture's failure is reported by a later call, and only the first.
+// Each returns an exit status. A picture's failure is reported by a later call, and only the first.
 
 // Copies the image, which must have the size and format of all before it. It waits if the queue is
 // full.

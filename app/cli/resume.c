@@ -1,4 +1,4 @@
-// `mote run --resume`: restores a snapshot, and settles whose constants stand.
+// `mote run --resume`: restores a snapshot, and chooses between its constants and the scene's.
 #include "resume.h"
 
 #include "mote/live.h"
@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-// By its own path, or by that of the operator or the list that it is in.
+// Whether --set names this parameter, or the operator or list that holds it.
 static bool is_set(const char *name, const text_list *settings) {
     for (int i = 0; i < settings->count; i++) {
         const char *path = settings->items[i];
@@ -30,19 +30,20 @@ static void get_constants(const session *s, double *values) {
         mote_sim_get_doubles(s->sim, i, values, each->count, NULL);
 }
 
-static int settle_constants(const session *s, const text_list *settings, const double *scenes,
-                            const double *saved) {
+static int merge_constants(const session *s, const text_list *settings, const double *from_scene,
+                           const double *saved) {
     const mote_live_parameter *each;
     for (int i = 0, at = 0; (each = mote_effect_parameter(s->effect, i)); i++, at += each->count) {
         mote_error error;
-        if (memcmp(scenes + at, saved + at, (size_t)each->count * sizeof *saved) == 0)
+        if (memcmp(from_scene + at, saved + at, (size_t)each->count * sizeof *saved) == 0)
             continue;
 
         if (!is_set(each->name, settings))
-            caution("%s keeps the snapshot's value, and not the scene's; to change it, give "
-                    "--set %s=VALUE",
-                    each->name, each->name);
-        else if (!mote_sim_set_doubles(s->sim, i, scenes + at, each->count, &error))
+            print_cli_warning(
+                "%s keeps the snapshot's value, and not the scene's; to change it, give "
+                "--set %s=VALUE",
+                each->name, each->name);
+        else if (!mote_sim_set_doubles(s->sim, i, from_scene + at, each->count, &error))
             return report(&error);
     }
     return EXIT_OK;
@@ -59,7 +60,7 @@ int resume(const session *s, const char *path, const text_list *settings) {
     int status = mote_sim_restore_file(s->sim, path, &error) ? EXIT_OK : report(&error);
     if (status == EXIT_OK) {
         get_constants(s, constants + count);
-        status = settle_constants(s, settings, constants, constants + count);
+        status = merge_constants(s, settings, constants, constants + count);
     }
     free(constants);
     return status;

@@ -3,5 +3,5 @@
 
 #include "cli.h"
 
-// The snapshot's constants stand, but for those that `settings` name. Gives an exit status.
+// The snapshot's constants win, except those that `settings` name. Returns an exit status.
 int resume(const session *s, const char *path, const text_list *settings);

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 #define UNSET (-1)
-#define MOST_FRAMES 1e12
-#define NEAR 1e-6 // of a step, as in mote_sim_seek
+#define MAX_FRAMES 1e12
+#define STEP_TOLERANCE 1e-6 // of a step, as in mote_sim_seek
 
 typedef struct run_options {
     scene_options scene;
@@ -42,7 +42,7 @@ typedef struct schedule {
     long long start;
     long long first;
     long long last;
-    long long every; // so many, a checkpoint is saved; 0 for only the last
+    long long every; // frames between checkpoints; 0 saves only the last
 } schedule;
 
 static schedule plan_frames(const run_options *options, const mote_effect_info *scene) {
@@ -53,7 +53,8 @@ static schedule plan_frames(const run_options *options, const mote_effect_info *
     schedule plan = {.seconds = steps / scene->step_rate,
                      .fps = options->fps == UNSET ? scene->step_rate : options->fps};
     double steps_per_frame = scene->step_rate / plan.fps;
-    plan.frames = (long long)fmin(fmax(ceil(steps / steps_per_frame - NEAR), 1), MOST_FRAMES);
+    plan.frames =
+        (long long)fmin(fmax(ceil(steps / steps_per_frame - STEP_TOLERANCE), 1), MAX_FRAMES);
     plan.every = options->every;
 
     // A checkpoint may be resumed at any frame rate.
@@ -85,13 +86,14 @@ static bool read_range(const char *text, long long range[2]) {
 static int choose_frames(schedule *plan, const run_options *options, const session *s) {
     double step_rate = mote_effect_describe(s->effect)->step_rate;
     double now = mote_sim_time(s->sim);
-    if (now > plan->seconds + NEAR / step_rate)
+    if (now > plan->seconds + STEP_TOLERANCE / step_rate)
         return fail("the snapshot is at %g s, and the run ends at %g s; give --seconds", now,
                     plan->seconds);
 
     double frames = (double)plan->frames;
-    double earliest = fmin(fmax(floor((now - (1 - NEAR) / step_rate) * plan->fps) + 1, 1), frames);
-    double next = fmin(floor((now + NEAR / step_rate) * plan->fps) + 1, frames);
+    double earliest =
+        fmin(fmax(floor((now - (1 - STEP_TOLERANCE) / step_rate) * plan->fps) + 1, 1), frames);
+    double next = fmin(floor((now + STEP_TOLERANCE / step_rate) * plan->fps) + 1, frames);
     plan->start = (long long)earliest;
     plan->first =
         options->frames ? options->range[0] : (long long)(plan->fps > step_rate ? earliest : next);
@@ -110,15 +112,17 @@ static void report_losses(const session *s) {
         const char *name = mote_effect_system(s->effect, i)->name;
         const mote_points *points = mote_sim_points(s->sim, name);
         if (points->non_finite > 0)
-            caution("%" PRIu64 " points of \"%s\" became infinite or NaN, and were removed",
-                    points->non_finite, name);
+            print_cli_warning("%" PRIu64
+                              " points of \"%s\" became infinite or NaN, and were removed",
+                              points->non_finite, name);
         if (points->relocated > 0)
-            caution("%" PRIu64 " agents of \"%s\" were in a wall or off the map, and moved "
-                    "to the nearest free cell",
-                    points->relocated, name);
+            print_cli_warning("%" PRIu64
+                              " agents of \"%s\" were in a wall or off the map, and moved "
+                              "to the nearest free cell",
+                              points->relocated, name);
         if (points->dropped > 0)
-            caution("%" PRIu64 " births of \"%s\" were dropped, as it was full", points->dropped,
-                    name);
+            print_cli_warning("%" PRIu64 " births of \"%s\" were dropped, as it was full",
+                              points->dropped, name);
     }
 }
 
@@ -129,7 +133,7 @@ static int play_frame(const session *s, output_set *outputs, const schedule *pla
     if (!mote_sim_seek(s->sim, frame_time(plan, frame), &error))
         return report(&error);
 
-    // A GPU's faults show only once it is waited for, and a faulty frame must not be written.
+    // GPU errors show only after a sync, and a failed frame must not be written.
     if (s->gl && finish_on_gpu(s) != EXIT_OK)
         return EXIT_FAILED;
 
@@ -215,7 +219,7 @@ int run_command(const command *self, char **arguments) {
          ".mp4, .gif, .usda; .png, .csv, .ply, .geo, .pcache: the last frame, or %04d each",
          OPTION_TEXTS, &o.outputs, 0, 0},
         {"--steps", "N", "run exactly N steps; 0 gives the state at time 0", OPTION_INTEGER,
-         &o.steps, 0, MOST_FRAMES},
+         &o.steps, 0, MAX_FRAMES},
         {"--seconds", "T", "run this long; default: the scene's `seconds`, or 5", OPTION_NUMBER,
          &o.seconds, 0, 1e9},
         {"--fps", "F", "frames a second; default: one for each step", OPTION_NUMBER, &o.fps, 0.01,
@@ -225,7 +229,7 @@ int run_command(const command *self, char **arguments) {
         {"--checkpoint", "FILE", "save a .snap at the end, or when stopped; %04d is the frame",
          OPTION_TEXT, &o.checkpoint, 0, 0},
         {"--every", "N", "save the checkpoint at every Nth frame too", OPTION_INTEGER, &o.every, 1,
-         MOST_FRAMES},
+         MAX_FRAMES},
         {"--resume", "FILE", "go on from this snapshot", OPTION_TEXT, &o.resume, 0, 0},
         {"--size", "WxH", "of pictures; default: 1280x720", OPTION_SIZE, o.size, 1, 16384},
         {"--system", "NAME", "draw and export only this system", OPTION_TEXT, &o.system, 0, 0},

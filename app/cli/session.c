@@ -78,13 +78,14 @@ void close_session(session *s) {
     mote_context_destroy(s->context);
 }
 
-int with_catalog(int (*use)(const mote_catalog *catalog, const void *given), const void *given) {
+int with_catalog(int (*use)(const mote_catalog *catalog, const void *argument),
+                 const void *argument) {
     session s = {0};
     int status = open_context(&s, 1, MOTE_SIMD_BEST);
     if (status == EXIT_OK) {
         mote_error error;
         mote_catalog *catalog = mote_catalog_create(s.context, &error);
-        status = catalog ? use(catalog, given) : report(&error);
+        status = catalog ? use(catalog, argument) : report(&error);
         mote_catalog_destroy(catalog);
     }
 

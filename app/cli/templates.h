@@ -9,6 +9,6 @@ typedef struct scene_template {
     size_t length;
 } scene_template;
 
-// It ends with a zeroed one.
+// Ends with a zeroed entry.
 extern const scene_template scene_templates[];
 extern const scene_template scene_schema[]; // schema.json, alone

@@ -38,8 +38,8 @@ static void draw_horde(SDL_Renderer *renderer, const mote_crowd_view *view) {
 
         SDL_Vertex tips[3];
         for (int k = 0; k < 3; k++) {
-            mote_vec2 way = mote_vec2_from_angle(heading + 2.4f * (float)(k - 1));
-            mote_vec2 tip = mote_vec2_add_scaled(at, way, 1.5f * AGENT_RADIUS);
+            mote_vec2 direction = mote_vec2_from_angle(heading + 2.4f * (float)(k - 1));
+            mote_vec2 tip = mote_vec2_add_scaled(at, direction, 1.5f * AGENT_RADIUS);
             tips[k] = (SDL_Vertex){{tip.x * PIXELS, tip.y * PIXELS}, color, {0, 0}};
         }
         SDL_RenderGeometry(renderer, NULL, tips, 3, NULL, 0);

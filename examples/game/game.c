@@ -1,7 +1,7 @@
 // A horde pours into an arena and chases the player, who shoots and blasts it.
 #include "game.h"
 
-#define MOST_AGENTS 4000
+#define MAX_AGENTS 4000
 #define WALK_SPEED 8.0f
 #define SHOT_RANGE 80.0f
 #define BITE_RADIUS 0.8f
@@ -25,13 +25,13 @@ static void build_terrain(game *g) {
 }
 
 bool game_open(game *g, mote_context *context, mote_error *error) {
-    *g = (game){.dice = mote_random_make(1, 0), .health = FULL_HEALTH, .blast_charge = 1};
+    *g = (game){.random = mote_random_make(1, 0), .health = FULL_HEALTH, .blast_charge = 1};
     g->player = g->shot_end = mote_vec2_make(COLUMNS / 2.0f, ROWS / 2.0f);
     build_terrain(g);
 
     mote_crowd_desc desc = mote_crowd_defaults();
     desc.map = (mote_map){COLUMNS, ROWS, &g->terrain[0][0]};
-    desc.capacity = MOST_AGENTS;
+    desc.capacity = MAX_AGENTS;
     desc.radius = AGENT_RADIUS;
     desc.max_density = 4;
     desc.contacts = true;
@@ -45,8 +45,8 @@ void game_close(game *g) {
 }
 
 // One axis at a time, so that the player slides along walls.
-static void walk(game *g, mote_vec2 way) {
-    const mote_vec2 moves[] = {{way.x, 0}, {0, way.y}};
+static void walk(game *g, mote_vec2 direction) {
+    const mote_vec2 moves[] = {{direction.x, 0}, {0, direction.y}};
     for (int i = 0; i < 2; i++) {
         mote_vec2 next = mote_vec2_add_scaled(g->player, moves[i], WALK_SPEED * STEP);
         if (mote_crowd_probe(g->horde, next, 0).cost > 0)
@@ -54,15 +54,15 @@ static void walk(game *g, mote_vec2 way) {
     }
 }
 
-// From the two ends of the arena, ever faster.
-static bool reinforce(game *g, mote_error *error) {
-    g->owed += (70 + 0.03f * (float)g->steps) * STEP;
-    for (; g->owed >= 1; g->owed--) {
+// Spawns agents at the two ends of the arena, at a rising rate.
+static bool spawn_agents(game *g, mote_error *error) {
+    g->spawn_remainder += (70 + 0.03f * (float)g->steps) * STEP;
+    for (; g->spawn_remainder >= 1; g->spawn_remainder--) {
         mote_agent_desc agent = mote_agent_defaults();
-        agent.position.x = mote_random_chance(&g->dice, 0.5f) ? 0.5f : COLUMNS - 0.5f;
-        agent.position.y = mote_random_between(&g->dice, 1, ROWS - 1);
-        agent.speed = mote_random_between(&g->dice, 1.5f, 3.5f);
-        if (mote_crowd_look(g->horde)->count < MOST_AGENTS &&
+        agent.position.x = mote_random_chance(&g->random, 0.5f) ? 0.5f : COLUMNS - 0.5f;
+        agent.position.y = mote_random_between(&g->random, 1, ROWS - 1);
+        agent.speed = mote_random_between(&g->random, 1.5f, 3.5f);
+        if (mote_crowd_look(g->horde)->count < MAX_AGENTS &&
             !mote_crowd_add(g->horde, &agent, error))
             return false;
     }
@@ -71,8 +71,9 @@ static bool reinforce(game *g, mote_error *error) {
 
 static bool shoot(game *g, mote_vec2 aim, mote_error *error) {
     float angle = mote_vec2_angle(mote_vec2_sub(aim, g->player));
-    mote_vec2 way = mote_vec2_from_angle(angle + mote_random_between(&g->dice, -0.06f, 0.06f));
-    g->shot_end = mote_vec2_add_scaled(g->player, way, SHOT_RANGE);
+    mote_vec2 direction =
+        mote_vec2_from_angle(angle + mote_random_between(&g->random, -0.06f, 0.06f));
+    g->shot_end = mote_vec2_add_scaled(g->player, direction, SHOT_RANGE);
 
     mote_crowd_hit hit;
     if (!mote_crowd_raycast(g->horde, g->player, g->shot_end, 0, &hit))
@@ -80,16 +81,16 @@ static bool shoot(game *g, mote_vec2 aim, mote_error *error) {
 
     g->shot_end = hit.point;
     if (!mote_crowd_remove(g->horde, hit.agent))
-        return sparks_throw(&g->sparks, hit.point, mote_vec2_scale(way, -1), 4, error);
+        return sparks_spawn(&g->sparks, hit.point, mote_vec2_scale(direction, -1), 4, error);
 
     g->kills++;
-    return sparks_throw(&g->sparks, hit.point, way, 30, error);
+    return sparks_spawn(&g->sparks, hit.point, direction, 30, error);
 }
 
 // The nearer half of those in reach die, and the rest are thrown back.
 static bool blast(game *g, mote_error *error) {
-    static mote_agent found[MOST_AGENTS];
-    int count = mote_crowd_within(g->horde, g->player, BLAST_RADIUS, found, MOST_AGENTS);
+    static mote_agent found[MAX_AGENTS];
+    int count = mote_crowd_within(g->horde, g->player, BLAST_RADIUS, found, MAX_AGENTS);
     g->blast_charge = 0;
 
     bool ok = true;
@@ -101,7 +102,7 @@ static bool blast(game *g, mote_error *error) {
             ok = mote_crowd_push(g->horde, found[i], mote_vec2_scale(away, 4), error);
         } else {
             g->kills += mote_crowd_remove(g->horde, found[i]);
-            ok = sparks_throw(&g->sparks, agent.position, away, 20, error);
+            ok = sparks_spawn(&g->sparks, agent.position, away, 20, error);
         }
     }
     return ok;
@@ -127,7 +128,7 @@ bool game_step(game *g, controls input, mote_error *error) {
     goal.position = g->player;
     goal.radius = BITE_RADIUS / 2;
     g->steps++;
-    return reinforce(g, error) && mote_crowd_set_goals(g->horde, &goal, 1, error) &&
+    return spawn_agents(g, error) && mote_crowd_set_goals(g->horde, &goal, 1, error) &&
            mote_crowd_step(g->horde, STEP, error) && mote_sim_step(g->sparks.sim, error);
 }
 

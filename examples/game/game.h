@@ -13,7 +13,7 @@
 
 typedef struct controls {
     mote_vec2 walk; // no longer than 1
-    mote_vec2 aim;  // a place in the arena
+    mote_vec2 aim;  // a position in the arena
     bool fires;
     bool blasts;
 } controls;
@@ -21,20 +21,20 @@ typedef struct controls {
 typedef struct sparks {
     mote_effect *effect;
     mote_sim *sim;
-    int direction; // the handle of the way that new ones fly
+    int direction; // the handle of the emitter's direction parameter
 } sparks;
 
 typedef struct game {
     float terrain[ROWS][COLUMNS]; // 0 for a wall
     mote_crowd *horde;
     sparks sparks;
-    mote_random dice;
+    mote_random random;
 
     mote_vec2 player;
-    mote_vec2 shot_end; // the player's own place, if there was no shot
+    mote_vec2 shot_end; // the player's position, if there was no shot
     float health;
-    float blast_charge; // ready at 1
-    float owed;         // the part of an agent that is yet to come
+    float blast_charge;    // ready at 1
+    float spawn_remainder; // the fraction of an agent left over from the last step
     int steps;
     int kills;
 } game;
@@ -48,5 +48,5 @@ void game_close(game *g);
 controls game_autopilot(game *g);
 
 bool sparks_open(sparks *s, mote_context *context, mote_error *error);
-bool sparks_throw(sparks *s, mote_vec2 place, mote_vec2 direction, int count, mote_error *error);
+bool sparks_spawn(sparks *s, mote_vec2 position, mote_vec2 direction, int count, mote_error *error);
 void sparks_close(sparks *s);

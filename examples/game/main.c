@@ -70,8 +70,8 @@ static bool save_picture(SDL_Renderer *renderer, const char *path) {
     return saved;
 }
 
-static bool demonstrate(SDL_Renderer *renderer, game *g, long steps, const char *path,
-                        mote_error *error) {
+static bool run_demo(SDL_Renderer *renderer, game *g, long steps, const char *path,
+                     mote_error *error) {
     while (g->steps < steps)
         if (!game_step(g, game_autopilot(g), error))
             return false;
@@ -106,7 +106,7 @@ int main(int count, char **arguments) {
     mote_context *context = mote_context_create(NULL, &error);
     bool ok =
         context && game_open(&g, context, &error) &&
-        (is_demo ? demonstrate(renderer, &g, strtol(arguments[2], NULL, 10), arguments[3], &error)
+        (is_demo ? run_demo(renderer, &g, strtol(arguments[2], NULL, 10), arguments[3], &error)
                  : play(window, renderer, context, &g, &error));
     if (ok)
         printf("%d kills, %d agents left, %d sparks in the air\n", g.kills,

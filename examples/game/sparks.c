@@ -40,10 +40,11 @@ bool sparks_open(sparks *s, mote_context *context, mote_error *error) {
     return s->direction >= 0;
 }
 
-bool sparks_throw(sparks *s, mote_vec2 place, mote_vec2 direction, int count, mote_error *error) {
-    const float way[3] = {direction.x, direction.y, 0};
-    const mote_spawn_column columns[] = {{"P.x", &place.x, 0}, {"P.y", &place.y, 0}};
-    return mote_sim_set_by_handle(s->sim, s->direction, way, 3, error) &&
+bool sparks_spawn(sparks *s, mote_vec2 position, mote_vec2 direction, int count,
+                  mote_error *error) {
+    const float vector[3] = {direction.x, direction.y, 0};
+    const mote_spawn_column columns[] = {{"P.x", &position.x, 0}, {"P.y", &position.y, 0}};
+    return mote_sim_set_by_handle(s->sim, s->direction, vector, 3, error) &&
            mote_sim_spawn(s->sim, NULL, count, columns, 2, error);
 }
 

@@ -105,7 +105,7 @@ pictures() {
     check "the GIF has every frame" test "$(video_facts a.gif)" = 64,48,5
 }
 
-# Signals a run that is under way, and its ffmpeg, as a terminal does. It gives the run's status.
+# Signals a run that is under way, and its ffmpeg, as a terminal does. It returns the run's status.
 stop_with() {
     rm -f kept/2.csv
     set -m
@@ -131,7 +131,7 @@ SCENE
         echo earlier >$name
     done
 
-    # The camera is given, since framing would meet the loop before any frame did.
+    # The camera is given, since framing would hit the endless loop before any frame did.
     mote 1 run endless.yaml -o kept/a.csv -o kept/a.mp4 -o kept/a.png --size 32x32 \
         --set max_iterations=1000 --set 'camera={position: [0, 0, 9], target: [0, 0, 0]}' \
         --set render.exposure=1 --set ball.sprites.size=0.1
@@ -143,8 +143,8 @@ SCENE
     stop_with TERM
     check "a stopped run fails" test $? -eq 1
     stop_with INT
-    check "and so does one that meets Ctrl-C" test $? -eq 1
-    check "neither leaves a part of its own" test -z "$(find kept -name '.*')"
+    check "and so does one that gets Ctrl-C" test $? -eq 1
+    check "neither leaves a temporary file" test -z "$(find kept -name '.*')"
     stop_with KILL
     check "each leaves earlier outputs whole" test "$(cat kept/a.* | uniq)" = earlier
     check "and whole frames" test "$(cat kept/[0-9]*.csv | wc -l)" -eq \

@@ -3,16 +3,16 @@
 
 static mote_error filled;
 mote_error *error = &filled;
-static int turns;
+static int attempts;
 
 void begin_misuse(void) {
-    turns = 0;
+    attempts = 0;
 }
 
 bool is_misusing(void) {
     filled = (mote_error){0};
-    error = turns == 1 ? NULL : &filled;
-    return turns++ < 2;
+    error = attempts == 1 ? NULL : &filled;
+    return attempts++ < 2;
 }
 
 void check_misuse(bool failed, const char *cause, const char *call, const char *file, int line) {

@@ -1,5 +1,5 @@
-// Every call that allocates reports a refusal, and leaks nothing.
-#include "refusals.h"
+// Every call that allocates reports a failed allocation, and leaks nothing.
+#include "alloc_failures.h"
 
 #include "base/context.h"
 #include "effect/bake/archive.h"
@@ -72,8 +72,8 @@ static bool start_threads(mote_context *context, const void *argument, mote_erro
 }
 
 TEST(contexts_solvers_and_the_catalogue) {
-    require(refuse_in_turns(start_threads, NULL) >= 2);
-    require(refuse_in_forks(make_solvers, NULL) > 60);
+    require(inject_in_reruns(start_threads, NULL) >= 2);
+    require(inject_in_forks(make_solvers, NULL) > 60);
 }
 
 static bool load_map(mote_context *context, const void *path, mote_error *error) {
@@ -84,8 +84,8 @@ static bool load_map(mote_context *context, const void *path, mote_error *error)
 }
 
 TEST(maps) {
-    require(refuse_in_turns(load_map, SCENES "hall.map") > 0);
-    require(refuse_in_turns(load_map, SCENES "hall.csv") > 0);
+    require(inject_in_reruns(load_map, SCENES "hall.map") > 0);
+    require(inject_in_reruns(load_map, SCENES "hall.csv") > 0);
 }
 
 static double stopped_clock(void) {
@@ -131,11 +131,12 @@ static bool run_scene(mote_context *context, const void *path, mote_error *error
 
     mote_effect *effect = mote_effect_load(context, path, &scene, error);
     mote_sim *sim = effect ? mote_sim_create(effect, NULL, error) : NULL;
-    mote_sim *heir = sim ? mote_sim_create(effect, &desc, error) : NULL;
-    bool ran = heir && mote_sim_profile(sim, stopped_clock, error) && mote_sim_step(sim, error) &&
-               mote_sim_inherit(heir, sim, error) >= 0 && draw(sim, error) && bake(effect, error);
+    mote_sim *successor = sim ? mote_sim_create(effect, &desc, error) : NULL;
+    bool ran = successor && mote_sim_profile(sim, stopped_clock, error) &&
+               mote_sim_step(sim, error) && mote_sim_inherit(successor, sim, error) >= 0 &&
+               draw(sim, error) && bake(effect, error);
 
-    mote_sim_destroy(heir);
+    mote_sim_destroy(successor);
     mote_sim_destroy(sim);
     mote_effect_destroy(effect);
     return ran;
@@ -143,9 +144,9 @@ static bool run_scene(mote_context *context, const void *path, mote_error *error
 
 TEST(scenes_from_their_files_to_their_pictures) {
     for (int i = 0; i < COUNT_OF(scenes); i++) {
-        int refusals = refuse_in_forks(run_scene, scenes[i]);
-        print_message("%d refusals in %s\n", refusals, strrchr(scenes[i], '/') + 1);
-        require(refusals > 0);
+        int failures = inject_in_forks(run_scene, scenes[i]);
+        print_message("%d refusals in %s\n", failures, strrchr(scenes[i], '/') + 1);
+        require(failures > 0);
     }
 }
 
@@ -177,7 +178,7 @@ static bool build_draft(mote_context *context, const void *argument, mote_error 
 }
 
 TEST(drafts) {
-    require(refuse_in_forks(build_draft, NULL) > 5);
+    require(inject_in_forks(build_draft, NULL) > 5);
 }
 
 static bool is_in_a_scene(arena *memory, const char *name) {
@@ -195,7 +196,7 @@ static bool is_in_a_scene(arena *memory, const char *name) {
     return false;
 }
 
-TEST(those_scenes_use_every_operator) {
+TEST(the_fault_scenes_use_every_operator) {
     host recorder;
     host_open(&recorder, 1, MOTE_SIMD_BEST);
     arena memory = {.context = recorder.context};
@@ -212,11 +213,11 @@ TEST(those_scenes_use_every_operator) {
     host_close(&recorder);
 }
 
-typedef struct writing {
+typedef struct writer_case {
     const char *name;
     bool (*write)(mote_effect *effect, mote_sim *sim, const char *path, mote_error *error);
     const char *path;
-} writing;
+} writer_case;
 
 static bool write_points(mote_effect *effect, mote_sim *sim, const char *path, mote_error *error) {
     (void)effect;
@@ -259,9 +260,9 @@ static bool write_image(mote_effect *effect, mote_sim *sim, const char *path, mo
 
 static scratch folder;
 
-// A failure that leaves a file counts as a success, which is a fault after a refusal.
+// A failure that leaves a file counts as a success, which fails the test after a failed allocation.
 static bool write_file(mote_context *context, const void *argument, mote_error *error) {
-    const writing *kind = argument;
+    const writer_case *kind = argument;
     mote_scene_desc scene = mote_scene_defaults();
     scene.text =
         ONE_SYSTEM "    space: local\n"
@@ -283,7 +284,7 @@ static bool write_file(mote_context *context, const void *argument, mote_error *
 
 // tests/io does the same for videos.
 TEST(files_that_are_written) {
-    writing kinds[] = {
+    writer_case kinds[] = {
         {"a.csv", write_points, NULL},   {"a.ply", write_points, NULL},
         {"a.geo", write_points, NULL},   {"a.pcache", write_points, NULL},
         {"a.usda", write_cache, NULL},   {"a.snap", write_snapshot, NULL},
@@ -292,12 +293,12 @@ TEST(files_that_are_written) {
     };
 
     scratch_open(&folder);
-    int refusals = 0;
+    int failures = 0;
     for (int i = 0; i < COUNT_OF(kinds); i++) {
         kinds[i].path = scratch_path(&folder, kinds[i].name);
-        refusals += refuse_in_turns(write_file, &kinds[i]);
+        failures += inject_in_reruns(write_file, &kinds[i]);
     }
-    require(refusals >= 20);
+    require(failures >= 20);
     scratch_close(&folder);
 }
 
@@ -316,7 +317,7 @@ static bool load_native(mote_context *context, const void *argument, mote_error 
 TEST(native_code) {
     scratch_open(&folder);
     require(setenv("XDG_CACHE_HOME", folder.path, 1) == 0);
-    require(refuse_in_turns(load_native, NULL) > 0);
+    require(inject_in_reruns(load_native, NULL) > 0);
     scratch_close(&folder);
 }
 
@@ -326,7 +327,7 @@ int main(void) {
         cmocka_unit_test(maps),
         cmocka_unit_test(scenes_from_their_files_to_their_pictures),
         cmocka_unit_test(drafts),
-        cmocka_unit_test(those_scenes_use_every_operator),
+        cmocka_unit_test(the_fault_scenes_use_every_operator),
         cmocka_unit_test(files_that_are_written),
         cmocka_unit_test(native_code),
     };

@@ -148,8 +148,8 @@ TEST(sims) {
     REFUSED(make_sim(&(mote_sim_desc){sizeof desc, -2, 1, .rotation = upright}), "seed");
     REFUSED(make_sim(&(mote_sim_desc){sizeof desc, 0, 0, .rotation = upright}), "max_catch_up");
 
-    const float strange[] = {NAN, INFINITY, -INFINITY};
-    for (const float *x = strange; x < strange + COUNT_OF(strange); x++) {
+    const float non_finite[] = {NAN, INFINITY, -INFINITY};
+    for (const float *x = non_finite; x < non_finite + COUNT_OF(non_finite); x++) {
         REFUSED(mote_sim_advance(sim, *x, error), "advance");
         REFUSED(mote_sim_seek(sim, *x, error), "seek");
         REFUSED(mote_sim_move(sim, mote_vec3_make(0, 0, *x), upright, error), "finite");
@@ -341,7 +341,7 @@ TEST(images_videos_and_maps) {
     mote_map_destroy(NULL);
 }
 
-TEST(none_of_that_left_a_trace) {
+TEST(refused_calls_change_nothing) {
     assert_int_equal(mote_sim_hash(sim), first_hash);
     assert_int_equal(scratch_count(&folder), 0);
     scratch_close(&folder);
@@ -361,7 +361,7 @@ int main(void) {
         cmocka_unit_test(drawings),
         cmocka_unit_test(exports),
         cmocka_unit_test(images_videos_and_maps),
-        cmocka_unit_test(none_of_that_left_a_trace),
+        cmocka_unit_test(refused_calls_change_nothing),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }

@@ -160,7 +160,7 @@ TEST(motion_that_dies_away_leaves_no_denormals) {
     }
 }
 
-TEST(every_row_of_a_large_system_gets_its_turn) {
+TEST(every_row_of_a_large_system_has_tiny_values_flushed) {
     running run;
     run_open(&run, ONE_SYSTEM "    emit: [point: {count: 133000, velocity: [-1e-20, 1e-14, 0]}]\n",
              NULL);
@@ -208,7 +208,7 @@ int main(void) {
         cmocka_unit_test(births_are_evenly_spaced_at_a_hundred_hours),
         cmocka_unit_test(built_in_noise_is_as_smooth_at_a_hundred_hours_as_at_the_start),
         cmocka_unit_test(motion_that_dies_away_leaves_no_denormals),
-        cmocka_unit_test(every_row_of_a_large_system_gets_its_turn),
+        cmocka_unit_test(every_row_of_a_large_system_has_tiny_values_flushed),
         cmocka_unit_test(a_hosts_own_pendulum_comes_to_a_dead_stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

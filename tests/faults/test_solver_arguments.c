@@ -18,7 +18,7 @@ static mote_context *context;
 static float x[2] = {0, 1}, y[2], z[2], out[3][2];
 static float *const results[3] = {out[0], out[1], out[2]};
 
-static const mote_vec2 middle = {2, 2}, lost = {2, NAN}, far_away = {INFINITY, 2};
+static const mote_vec2 middle = {2, 2}, nan_position = {2, NAN}, infinite_position = {INFINITY, 2};
 
 static int set_up(void **state) {
     (void)state;
@@ -142,21 +142,21 @@ TEST(agents_and_queries) {
 
     REFUSED(set_agent(NULL), "NULL");
     REFUSED(set_agent(&(mote_agent_desc){sizeof desc, .mass = 1, .group = 1}), "group");
-    REFUSED(mote_crowd_push(crowd, agent, lost, error), "finite");
-    REFUSED(mote_crowd_push(crowd, agent, far_away, error), "finite");
+    REFUSED(mote_crowd_push(crowd, agent, nan_position, error), "finite");
+    REFUSED(mote_crowd_push(crowd, agent, infinite_position, error), "finite");
     require(!mote_crowd_get(crowd, agent, NULL) &&
             !mote_crowd_get(crowd, agent, &(mote_agent_desc){0}));
 
     mote_agent found = 0;
     require(mote_crowd_within(crowd, middle, INFINITY, NULL, 5) == 1);
     require(mote_crowd_within(crowd, middle, 1, &found, -1) == 1 && found == 0);
-    require(!mote_crowd_within(crowd, lost, 1, &found, 1) &&
+    require(!mote_crowd_within(crowd, nan_position, 1, &found, 1) &&
             !mote_crowd_within(crowd, middle, NAN, &found, 1));
-    require(!mote_crowd_nearest(crowd, far_away, INFINITY, 0) &&
+    require(!mote_crowd_nearest(crowd, infinite_position, INFINITY, 0) &&
             !mote_crowd_nearest(crowd, middle, NAN, 0));
-    require(!mote_crowd_raycast(crowd, lost, middle, 0, NULL) &&
-            !mote_crowd_raycast(crowd, middle, far_away, 0, NULL));
-    require(mote_crowd_probe(crowd, lost, 0).cost == 0 &&
+    require(!mote_crowd_raycast(crowd, nan_position, middle, 0, NULL) &&
+            !mote_crowd_raycast(crowd, middle, infinite_position, 0, NULL));
+    require(mote_crowd_probe(crowd, nan_position, 0).cost == 0 &&
             mote_crowd_probe(crowd, middle, 1).cost == 0);
     mote_crowd_destroy(crowd);
 }
@@ -409,11 +409,11 @@ TEST(noise) {
 TEST(maths_that_takes_pointers) {
     const mote_vec3 points[2] = {{0, 0, 0}, {1, 0, 0}};
     const mote_curve line = {MOTE_CURVE_CATMULL_ROM, points, 2, false};
-    const mote_curve pointless = {MOTE_CURVE_CATMULL_ROM, NULL, 2, false};
+    const mote_curve null_curve = {MOTE_CURVE_CATMULL_ROM, NULL, 2, false};
     mote_mat4 m = mote_mat4_identity();
-    REFUSED(mote_curve_pieces(pointless, error), "");
+    REFUSED(mote_curve_pieces(null_curve, error), "");
     REFUSED(mote_curve_pieces((mote_curve){99, points, 2, false}, error), "");
-    REFUSED(mote_curve_measure(pointless, out[0], 2, error), "");
+    REFUSED(mote_curve_measure(null_curve, out[0], 2, error), "");
     REFUSED(mote_curve_measure(line, NULL, 2, error), "");
     REFUSED(mote_hierarchy_to_world(NULL, &(int){-1}, 1, &m, error), "NULL");
     REFUSED(mote_hierarchy_to_world(&m, NULL, 1, &m, error), "NULL");
@@ -423,7 +423,8 @@ TEST(maths_that_takes_pointers) {
     REFUSED(mote_weighted_table(x, 2, NULL, error), "NULL");
     REFUSED(mote_weighted_table(&(float){NAN}, 1, out[0], error), "finite");
 
-    require(mote_curve_point(pointless, 0.5f).x == 0 && mote_curve_tangent(pointless, 0.5f).x == 0);
+    require(mote_curve_point(null_curve, 0.5f).x == 0 &&
+            mote_curve_tangent(null_curve, 0.5f).x == 0);
     require(mote_curve_t_at(NULL, 2, 1) == 0 && mote_clock_advance(NULL, 1) == -1);
     require(!mote_mat4_inverse(m, NULL) && !mote_mat3_inverse(mote_mat3_identity(), NULL));
     require(!mote_world_to_screen(m, middle, points[0], NULL) &&
@@ -432,11 +433,11 @@ TEST(maths_that_takes_pointers) {
     require(mote_step_rk4((mote_motion){points[1], points[1]}, NULL, NULL, 1).position.x == 1);
     mote_axes_convert_winding(MOTE_AXES_OPENGL, MOTE_AXES_UNITY, NULL, 1);
 
-    const mote_polygon cornerless = {NULL, 4};
+    const mote_polygon null_polygon = {NULL, 4};
     require(mote_polygon_from_obb2((mote_obb2){middle, middle, 0}, NULL).count == 0);
-    require(!mote_polygon_contains(cornerless, middle) &&
-            !mote_collide_polygons(cornerless, cornerless, NULL) &&
-            !mote_collide_polygon_circle(cornerless, (mote_circle){middle, 1}, NULL));
+    require(!mote_polygon_contains(null_polygon, middle) &&
+            !mote_collide_polygons(null_polygon, null_polygon, NULL) &&
+            !mote_collide_polygon_circle(null_polygon, (mote_circle){middle, 1}, NULL));
 }
 
 TEST(a_null_generator_draws_nothing) {
@@ -453,7 +454,7 @@ TEST(a_null_generator_draws_nothing) {
     require(x[1] == 1);
 }
 
-TEST(none_of_that_leaked) {
+TEST(refused_calls_leak_nothing) {
     host_close(&recorder);
 }
 
@@ -469,7 +470,7 @@ int main(void) {
         cmocka_unit_test(noise),
         cmocka_unit_test(maths_that_takes_pointers),
         cmocka_unit_test(a_null_generator_draws_nothing),
-        cmocka_unit_test(none_of_that_leaked),
+        cmocka_unit_test(refused_calls_leak_nothing),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }

@@ -21,7 +21,7 @@ static void expect_finite(const float *values, int count) {
 static bool accepts_points(sandbox *box, const char *name) {
     arena memory = {.context = box->context, .error = &box->error};
     table points;
-    bool is_read = mote_read_points(&memory, sandbox_offer(box, name), &points, &box->error);
+    bool is_read = mote_read_points(&memory, sandbox_name_input(box, name), &points, &box->error);
 
     for (int i = 0; is_read && i < points.column_count; i++) {
         const table_column *column = &points.columns[i];
@@ -42,7 +42,7 @@ bool accepts_ply(sandbox *box) {
     return accepts_points(box, "points.ply");
 }
 
-// If it is one, each chunk gets its right checksum, which no fuzzer would guess.
+// If the input is a PNG, each chunk gets its right checksum, which no fuzzer would guess.
 static bool repair_png(sandbox *box) {
     if (!starts_with(box, "\x89PNG"))
         return false;
@@ -69,8 +69,8 @@ bool accepts_map(sandbox *box) {
     const char *name = is_png                               ? "map.png"
                        : memchr(box->bytes, 'w', box->size) ? "map.map"
                                                             : "map.csv";
-    mote_map *map = mote_map_load(box->context, sandbox_offer(box, name), is_png ? colors : digits,
-                                  1, &box->error);
+    mote_map *map = mote_map_load(box->context, sandbox_name_input(box, name),
+                                  is_png ? colors : digits, 1, &box->error);
 
     for (int i = 0; map && i < map->width * map->height; i++)
         expect(is_cost(map->costs[i]));
@@ -84,7 +84,7 @@ bool accepts_texture(sandbox *box) {
                                                 : "field.fga";
     arena memory = {.context = box->context, .error = &box->error};
     texels grid;
-    bool is_read = mote_read_texture(&memory, sandbox_offer(box, name), &grid, &box->error);
+    bool is_read = mote_read_texture(&memory, sandbox_name_input(box, name), &grid, &box->error);
 
     for (int i = 0; is_read && i < 4; i++)
         if (grid.channels[i])

@@ -6,19 +6,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef union block_head {
+typedef union block_header {
     size_t size;
     max_align_t alignment;
-} block_head;
+} block_header;
 
-void broken_promise(const char *file, int line, const char *promise) {
+void fail_expectation(const char *file, int line, const char *promise) {
     fprintf(stderr, "%s:%d: expected %s\n", file, line, promise);
     abort();
 }
 
 static void *allocate(void *user, size_t bytes) {
     sandbox *box = user;
-    block_head *head = bytes <= box->room ? malloc(sizeof *head + bytes) : NULL;
+    block_header *head = bytes <= box->room ? malloc(sizeof *head + bytes) : NULL;
     if (!head)
         return NULL;
 
@@ -29,7 +29,7 @@ static void *allocate(void *user, size_t bytes) {
 
 static void release(void *user, void *memory) {
     sandbox *box = user;
-    block_head *head = (block_head *)memory - 1;
+    block_header *head = (block_header *)memory - 1;
     box->room += head->size;
     free(head);
 }
@@ -108,7 +108,7 @@ void sandbox_close(sandbox *box) {
     expect(box->room == box->budget);
 }
 
-const char *sandbox_offer(sandbox *box, const char *name) {
+const char *sandbox_name_input(sandbox *box, const char *name) {
     return box->name = name;
 }
 

@@ -24,13 +24,13 @@ char *read_project_file(const char *path, size_t *size);
 // Aborts if any memory is still held.
 void sandbox_close(sandbox *box);
 
-// Names the input, and gives the path by which the library reads it.
-const char *sandbox_offer(sandbox *box, const char *name);
+// Names the input, and returns the path by which the library reads it.
+const char *sandbox_name_input(sandbox *box, const char *name);
 
 // Returns `succeeded`. If that is false, it aborts unless the error says why.
 bool sandbox_accepts(sandbox *box, bool succeeded);
 
 // Aborts, which libFuzzer and CTest both count as a failure.
-_Noreturn void broken_promise(const char *file, int line, const char *promise);
+_Noreturn void fail_expectation(const char *file, int line, const char *promise);
 
-#define expect(condition) ((condition) ? (void)0 : broken_promise(__FILE__, __LINE__, #condition))
+#define expect(condition) ((condition) ? (void)0 : fail_expectation(__FILE__, __LINE__, #condition))

@@ -12,8 +12,9 @@
 
 #define STEPS 3
 
-// A scene may rightly ask for hours of work. Beyond this many substeps of points it is only loaded.
-#define MOST_WORK 30000
+// A scene may rightly ask for hours of work. Beyond this many point-substeps it is loaded but not
+// run.
+#define MAX_WORK 30000
 #define WORK_OF_A_SUBSTEP 200
 
 #define HOST_SCENE                                                                   \
@@ -21,8 +22,8 @@
     "attributes: {heat: float, tags: 'int[3]'}, %s}]}"
 #define POINTS "emit: [point: {count: 5, life: 1}], "
 
-// How a shader is used: by the first of these marks that it holds. So each of the project's own
-// runs as it is, whether it is an operator, a test of the language or a kernel.
+// The first of these marks that a shader holds picks the scene around it. So each of the project's
+// shaders runs unchanged, whether it is an operator, a test of the language or a kernel.
 static const struct {
     const char *mark;
     const char *keys;
@@ -54,10 +55,10 @@ static bool is_small(const mote_effect *effect) {
         work += (double)(STEPS + effect->warm_steps) * system->substeps *
                 (system->capacity + WORK_OF_A_SUBSTEP);
     }
-    return work <= MOST_WORK;
+    return work <= MAX_WORK;
 }
 
-static void expect_sound_points(const mote_effect *effect, const mote_sim *sim) {
+static void expect_valid_counts(const mote_effect *effect, const mote_sim *sim) {
     for (int i = 0; i < effect->info.system_count; i++) {
         const mote_system_info *system = mote_effect_system(effect, i);
         const mote_points *points = mote_sim_points(sim, system->name);
@@ -69,7 +70,7 @@ static bool takes_steps(sandbox *box, const mote_effect *effect, mote_sim *sim) 
     for (int i = 0; i < STEPS; i++) {
         if (!mote_sim_step(sim, &box->error))
             return false;
-        expect_sound_points(effect, sim);
+        expect_valid_counts(effect, sim);
     }
     return true;
 }
@@ -105,15 +106,15 @@ bool accepts_glsl(sandbox *box) {
 
     char scene[1024];
     snprintf(scene, sizeof scene, HOST_SCENE, uses[use].keys);
-    sandbox_offer(box, "input.glsl");
+    sandbox_name_input(box, "input.glsl");
     return runs(box, load(box, "scene.yaml", scene), false);
 }
 
 bool accepts_scene(sandbox *box) {
-    return runs(box, load(box, sandbox_offer(box, "scene.yaml"), NULL), true);
+    return runs(box, load(box, sandbox_name_input(box, "scene.yaml"), NULL), true);
 }
 
-// Compiling it would take longer than all the rest, so it is kept.
+// Compiling the effect would take longer than all the rest, so it is kept.
 static const mote_effect *snapshots_effect(void) {
     static sandbox home;
     static mote_effect *effect;
@@ -122,19 +123,20 @@ static const mote_effect *snapshots_effect(void) {
         char *text = read_project_file("tests/snapshot/v1/scene.yaml", &size);
         sandbox_open(&home, FUZZ_MEMORY, text, size);
         free(text);
-        effect = mote_effect_load(home.context, sandbox_offer(&home, "scene.yaml"), NULL, NULL);
+        effect =
+            mote_effect_load(home.context, sandbox_name_input(&home, "scene.yaml"), NULL, NULL);
     }
     expect(effect);
     return effect;
 }
 
-// Gives it the size and the checksum that its bytes call for.
+// Gives the snapshot the size and the checksum that its bytes call for.
 static void repair_snapshot(sandbox *box) {
     enum {
         SIZE_AT = 12,
-        LEAST_SIZE = 28
+        MIN_SIZE = 28
     };
-    if (box->size < LEAST_SIZE)
+    if (box->size < MIN_SIZE)
         return;
 
     uint64_t size = box->size;

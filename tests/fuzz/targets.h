@@ -1,4 +1,5 @@
-// One target for each parser. A target takes any bytes, and aborts if the library breaks a promise.
+// One target for each parser. A target takes any bytes, and aborts if the library breaks an
+// invariant.
 #pragma once
 
 #include "sandbox.h"

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void replay(const fuzz_target *target, const char *path, bool is_sound) {
+static void replay(const fuzz_target *target, const char *path, bool is_valid) {
     size_t size;
     mote_error refusal;
     char *bytes = read_project_file(path, &size);
@@ -15,7 +15,7 @@ static void replay(const fuzz_target *target, const char *path, bool is_sound) {
     bool is_accepted = run_target(target, bytes, size, &refusal);
     free(bytes);
 
-    if (is_accepted != is_sound)
+    if (is_accepted != is_valid)
         fail_test(path, refusal.line, "%s", is_accepted ? "this was accepted" : refusal.message);
 }
 

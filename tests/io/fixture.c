@@ -1,4 +1,4 @@
-// What each test of files starts with, and ways to read points from a literal.
+// The fixture of the I/O tests, and helpers that read points from a literal.
 #include "fixture.h"
 
 #include "io/points/points.h"

@@ -51,7 +51,7 @@ static const struct {
 };
 
 static int64_t claimed_size; // in place of the true one, unless it is 0
-static int files_announced;
+static int files_reported;
 
 static int64_t read_archive(void *user, const char *path, void *to, size_t room) {
     (void)user;
@@ -66,7 +66,7 @@ static int64_t read_archive(void *user, const char *path, void *to, size_t room)
 }
 
 static void note_file(void *user, const char *path) {
-    files_announced += read_archive(user, path, NULL, 0) >= 0;
+    files_reported += read_archive(user, path, NULL, 0) >= 0;
 }
 
 static mote_context *archive_context(void) {
@@ -75,7 +75,7 @@ static mote_context *archive_context(void) {
     desc.read_file = read_archive;
     desc.reading = note_file;
     claimed_size = 0;
-    files_announced = 0;
+    files_reported = 0;
 
     mote_context *context = mote_context_create(&desc, &error);
     require_ok(context, error);
@@ -113,7 +113,7 @@ static void expect_all_was_read(mote_effect *effect) {
 TEST(a_scene_and_all_that_it_names_come_from_the_host) {
     mote_context *context = archive_context();
     expect_all_was_read(load(context, "mod/fx/all.yaml", NULL, NULL));
-    assert_int_equal(files_announced, COUNT_OF(archive) - 1);
+    assert_int_equal(files_reported, COUNT_OF(archive) - 1);
     expect_all_was_read(load(context, ".\\mod\\fx//all.yaml", "mod/", NULL));
 
     mote_map *map = mote_map_load(context, "mod/data/yard.map", NULL, 0, &error);
@@ -203,7 +203,7 @@ TEST(no_name_leads_out_of_the_folder) {
     }
 }
 
-TEST(nor_does_a_name_inside_a_mesh) {
+TEST(no_name_inside_a_mesh_leads_out_of_the_folder) {
     const char *use = "emit: [mesh: {file: '@', count: 1}]";
     scratch_write(&folder, "red.mtl", "newmtl a\nKd 1 0 0\n");
     scratch_write_bytes(&folder, "a.bin", BYTES(TRIANGLE_BIN));
@@ -266,7 +266,7 @@ int main(void) {
         FILE_TEST(a_scene_and_all_that_it_names_come_from_the_host),
         FILE_TEST(the_hosts_reader_is_the_only_source_and_is_not_trusted),
         FILE_TEST(no_name_leads_out_of_the_folder),
-        FILE_TEST(nor_does_a_name_inside_a_mesh),
+        FILE_TEST(no_name_inside_a_mesh_leads_out_of_the_folder),
         FILE_TEST(what_is_inside_the_folder_loads),
         FILE_TEST(a_draft_finds_its_files_beside_the_path),
     };

@@ -54,7 +54,7 @@ TEST(integers_that_floats_would_round_stay_integers) {
     assert_contains(recorder.last_warning.message, "rounded");
 }
 
-TEST(what_is_skipped_is_told) {
+TEST(skipped_columns_give_warnings) {
     expect_csv("x,name,y\n1,\"a, \"\"b\"\"\nc\",2\n3,12,4\n5,,6\n7,d,8", "P.x=1,3,5,7 P.y=2,4,6,8");
     assert_contains(recorder.last_warning.message, "\"name\" holds text");
     assert_int_equal(recorder.last_warning.column, 3);
@@ -65,7 +65,7 @@ TEST(what_is_skipped_is_told) {
     assert_contains(recorder.last_warning.message, "no points");
 }
 
-TEST(faults_name_their_place_and_cause) {
+TEST(errors_name_their_location_and_cause) {
     expect_fault("", 1, 1, "empty");
     expect_fault("1,2,3\n", 1, 1, "x,y,z");
     expect_fault("x,z\n1,2\n", 1, 1, "position");
@@ -98,8 +98,8 @@ int main(void) {
         FILE_TEST(columns_get_motes_names),
         FILE_TEST(colours_become_linear),
         FILE_TEST(integers_that_floats_would_round_stay_integers),
-        FILE_TEST(what_is_skipped_is_told),
-        FILE_TEST(faults_name_their_place_and_cause),
+        FILE_TEST(skipped_columns_give_warnings),
+        FILE_TEST(errors_name_their_location_and_cause),
         FILE_TEST(too_many_columns_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -140,7 +140,7 @@ TEST(a_full_disk_or_a_kill_harms_no_earlier_file) {
     run_close(&run);
 }
 
-TEST(names_stay_text) {
+TEST(names_are_escaped_in_every_format) {
     scratch_write(&folder, "a.csv", "x,y,=cmd|calc!A1,\"b\"\"]}\nend_header\"\n1,2,3,4\n");
     running run;
     run_open(&run, "mote: 1\nsystems: [{name: \"a\\\"*/\\n@b@\", emit: [points: {file: a.csv}]}]",
@@ -217,7 +217,7 @@ int main(void) {
         FILE_TEST(a_cache_takes_rising_frames_of_its_own_effect),
         FILE_TEST(what_fails_or_is_abandoned_leaves_no_file),
         FILE_TEST(a_full_disk_or_a_kill_harms_no_earlier_file),
-        FILE_TEST(names_stay_text),
+        FILE_TEST(names_are_escaped_in_every_format),
         FILE_TEST(a_local_system_is_exported_in_the_world),
         FILE_TEST(a_crowd_that_finds_neighbours_reads_its_own_export),
     };

@@ -91,18 +91,18 @@ static const char *file_of(const char *name, const char *content) {
     return name;
 }
 
-// It has no blocks on disk.
-static const char *hollow_file(const char *name, uint64_t size) {
+// A file of this size with no blocks on disk.
+static const char *sparse_file(const char *name, uint64_t size) {
     require(truncate(scratch_write(&folder, name, ""), (off_t)size) == 0);
     return name;
 }
 
 TEST(a_file_past_its_size_is_not_read) {
-    expect_capped(hollow_file("a.yaml", 64 * MIB + 1), MIB, MOTE_ERROR_LIMIT, "64 MiB");
-    expect_asset(MAP, hollow_file("a.map", 64 * MIB + 1), MOTE_ERROR_LIMIT, "64 MiB");
-    expect_asset(FIELD, hollow_file("a.vf", 1024 * MIB + 1), MOTE_ERROR_LIMIT, "1024 MiB");
-    expect_asset(MESH, hollow_file("a.obj", 1024 * MIB + 1), MOTE_ERROR_LIMIT, "1024 MiB");
-    expect_asset(POINTS, hollow_file("a.csv", 4096 * MIB + 1), MOTE_ERROR_LIMIT, "4096 MiB");
+    expect_capped(sparse_file("a.yaml", 64 * MIB + 1), MIB, MOTE_ERROR_LIMIT, "64 MiB");
+    expect_asset(MAP, sparse_file("a.map", 64 * MIB + 1), MOTE_ERROR_LIMIT, "64 MiB");
+    expect_asset(FIELD, sparse_file("a.vf", 1024 * MIB + 1), MOTE_ERROR_LIMIT, "1024 MiB");
+    expect_asset(MESH, sparse_file("a.obj", 1024 * MIB + 1), MOTE_ERROR_LIMIT, "1024 MiB");
+    expect_asset(POINTS, sparse_file("a.csv", 4096 * MIB + 1), MOTE_ERROR_LIMIT, "4096 MiB");
 }
 
 TEST(yaml_cannot_grow_without_bound) {
@@ -202,7 +202,7 @@ TEST(a_mesh_cannot_grow_inside_assimp) {
     expect_asset(MESH, save("a.obj"), MOTE_ERROR_LIMIT, "other files");
 
     // 2,000 nodes show one mesh of 30,000 vertices.
-    hollow_file("a.bin", 360000);
+    sparse_file("a.bin", 360000);
     repeat(1, "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, "
               "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}], "
               "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 30000, "
@@ -219,7 +219,7 @@ TEST(a_mesh_cannot_grow_inside_assimp) {
                  MOTE_ERROR_INPUT, "not what its name says");
 }
 
-TEST(nor_can_a_gltfs_nodes) {
+TEST(gltf_nodes_cannot_grow_without_bound) {
     repeat(1, "{\"a\": ");
     repeat(1000000, "[");
     expect_asset(MESH, save("a.gltf"), MOTE_ERROR_LIMIT, "64 levels of nesting");
@@ -247,9 +247,12 @@ TEST(nor_can_a_gltfs_nodes) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FILE_TEST(a_file_past_its_size_is_not_read), FILE_TEST(yaml_cannot_grow_without_bound),
-        FILE_TEST(a_header_alone_takes_no_memory),   FILE_TEST(sizes_and_counts_have_limits),
-        FILE_TEST(a_mesh_cannot_grow_inside_assimp), FILE_TEST(nor_can_a_gltfs_nodes),
+        FILE_TEST(a_file_past_its_size_is_not_read),
+        FILE_TEST(yaml_cannot_grow_without_bound),
+        FILE_TEST(a_header_alone_takes_no_memory),
+        FILE_TEST(sizes_and_counts_have_limits),
+        FILE_TEST(a_mesh_cannot_grow_inside_assimp),
+        FILE_TEST(gltf_nodes_cannot_grow_without_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

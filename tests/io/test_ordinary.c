@@ -47,51 +47,51 @@ static const char *const files[][2] = {
     {DATA "MAP", "type octile\nHEIGHT 2\nWIDTH 3\nmap\n.@.\n...\n"},
 };
 
-typedef struct habit {
+typedef struct save_format {
     const char *encoding;
     const char *mark;
     const char *line_end;
     bool ends_last_line;
-} habit;
+} save_format;
 
-static const habit clean = {"UTF-8", "", "\n", true};
+static const save_format clean = {"UTF-8", "", "\n", true};
 
-static void save(const char *name, const char *text, habit way) {
+static void save(const char *name, const char *text, save_format format) {
     char typed[2048];
-    char *to = stpcpy(typed, way.mark);
+    char *to = stpcpy(typed, format.mark);
     for (; *text; text++) {
         if (*text != '\n')
             *to++ = *text;
-        else if (text[1] || way.ends_last_line)
-            to = stpcpy(to, way.line_end);
+        else if (text[1] || format.ends_last_line)
+            to = stpcpy(to, format.line_end);
     }
 
     char saved[2 * sizeof typed];
     char *in = typed, *out = saved;
     size_t left = to - typed, room = sizeof saved;
-    iconv_t converter = iconv_open(way.encoding, "UTF-8");
+    iconv_t converter = iconv_open(format.encoding, "UTF-8");
     require(iconv(converter, &in, &left, &out, &room) == 0 && iconv_close(converter) == 0);
     scratch_write_bytes(&folder, name, saved, out - saved);
 }
 
-static void open_saved(running *run, habit way) {
+static void open_saved(running *run, save_format format) {
     for (int i = 0; i < COUNT_OF(files); i++)
-        save(files[i][0], files[i][1], way);
+        save(files[i][0], files[i][1], format);
 
     run_open(run, NULL, &(run_setup){.path = scratch_path(&folder, files[0][0])});
     run_steps(run, 2);
 }
 
-static uint64_t hash_of_saved(habit way) {
+static uint64_t hash_of_saved(save_format format) {
     running run;
-    open_saved(&run, way);
+    open_saved(&run, format);
     uint64_t hash = mote_sim_hash(run.sim);
     run_close(&run);
     return hash;
 }
 
 TEST(encodings_and_line_ends_change_nothing) {
-    static const habit habits[] = {
+    static const save_format save_formats[] = {
         {"UTF-8", "\xef\xbb\xbf", "\r\n", true},
         {"UTF-8", "", "\r\n", false},
         {"UTF-8", "", "\n", false},
@@ -100,8 +100,8 @@ TEST(encodings_and_line_ends_change_nothing) {
     };
 
     uint64_t expected = hash_of_saved(clean);
-    for (int i = 0; i < COUNT_OF(habits); i++)
-        assert_int_equal(hash_of_saved(habits[i]), expected);
+    for (int i = 0; i < COUNT_OF(save_formats); i++)
+        assert_int_equal(hash_of_saved(save_formats[i]), expected);
 }
 
 static const char *const outputs[] = {"out.csv", "out.geo", "out.usda", "out.c"};
@@ -124,7 +124,7 @@ static void write_outputs(const char *texts[COUNT_OF(outputs)]) {
         texts[i] = scratch_read(&folder, outputs[i], NULL);
 }
 
-TEST(nor_does_the_locale) {
+TEST(the_locale_changes_nothing) {
     const char *expected[COUNT_OF(outputs)], *actual[COUNT_OF(outputs)];
     write_outputs(expected);
     enter_turkish_locale();
@@ -149,8 +149,8 @@ TEST(json_and_blank_lines_may_have_tabs) {
     assert_int_equal(hash_after(yaml, NULL, 1), expected);
 }
 
-TEST(a_slip_in_a_scene_is_named) {
-    static const char *const slips[][2] = {
+TEST(a_typo_in_a_scene_is_explained) {
+    static const char *const typos[][2] = {
         {"    emit: [points: {file: \"data\\seed.csv\"}]", "write a path with /"},
         {"    emit: [points: {file: \"data\\new.csv\"}]", "write a path with /"},
         {"    emit: [points: {file: \"data\\Points.csv\"}]", "write a path with /"},
@@ -159,9 +159,9 @@ TEST(a_slip_in_a_scene_is_named) {
         {"    emit:　[point: {count: 1}]", "full-width space"},
         {"    emit: [mesh: {file: a.fbx, count: 1}]", ".obj, .stl, .ply, .gltf or .glb"},
     };
-    for (int i = 0; i < COUNT_OF(slips); i++) {
-        error = scene_error(scene_text(ONE_SYSTEM "%s\n", slips[i][0]), NULL);
-        assert_contains(error.message, slips[i][1]);
+    for (int i = 0; i < COUNT_OF(typos); i++) {
+        error = scene_error(scene_text(ONE_SYSTEM "%s\n", typos[i][0]), NULL);
+        assert_contains(error.message, typos[i][1]);
         assert_int_equal(error.line, 4);
     }
 
@@ -173,7 +173,7 @@ TEST(a_slip_in_a_scene_is_named) {
     assert_int_equal(error.line, 3);
 }
 
-TEST(maps_may_have_titles_and_loose_ends) {
+TEST(maps_may_have_titles_and_trailing_blanks) {
     static const struct {
         const char *name, *text;
         int warnings;
@@ -206,9 +206,11 @@ TEST(maps_may_have_titles_and_loose_ends) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FILE_TEST(encodings_and_line_ends_change_nothing), FILE_TEST(nor_does_the_locale),
-        FILE_TEST(json_and_blank_lines_may_have_tabs),     FILE_TEST(a_slip_in_a_scene_is_named),
-        FILE_TEST(maps_may_have_titles_and_loose_ends),
+        FILE_TEST(encodings_and_line_ends_change_nothing),
+        FILE_TEST(the_locale_changes_nothing),
+        FILE_TEST(json_and_blank_lines_may_have_tabs),
+        FILE_TEST(a_typo_in_a_scene_is_explained),
+        FILE_TEST(maps_may_have_titles_and_trailing_blanks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,13 +1,13 @@
-// Paths as text: joining, tidying, extensions, and whether one lies inside another.
+// Paths as text: joining, normalizing, extensions, and whether one lies inside another.
 #include "fixture.h"
 #include "io/os/path.h"
 
 TEST(paths_are_relative_to_the_file_that_names_them) {
-    assert_string_equal(mote_path_beside(&memory, "a/b/s.yaml", "k.glsl"), "a/b/k.glsl");
-    assert_string_equal(mote_path_beside(&memory, "s.yaml", "k.glsl"), "k.glsl");
-    assert_string_equal(mote_path_beside(&memory, "/s.yaml", "..\\x y\\k"), "/../x y/k");
-    assert_string_equal(mote_path_beside(&memory, "a/s.yaml", "/data/k"), "/data/k");
-    assert_string_equal(mote_path_beside(&memory, "a/s.yaml", "C:\\data\\k"), "C:/data/k");
+    assert_string_equal(mote_path_resolve(&memory, "a/b/s.yaml", "k.glsl"), "a/b/k.glsl");
+    assert_string_equal(mote_path_resolve(&memory, "s.yaml", "k.glsl"), "k.glsl");
+    assert_string_equal(mote_path_resolve(&memory, "/s.yaml", "..\\x y\\k"), "/../x y/k");
+    assert_string_equal(mote_path_resolve(&memory, "a/s.yaml", "/data/k"), "/data/k");
+    assert_string_equal(mote_path_resolve(&memory, "a/s.yaml", "C:\\data\\k"), "C:/data/k");
 }
 
 TEST(extensions_match_in_any_case) {
@@ -18,8 +18,8 @@ TEST(extensions_match_in_any_case) {
     assert_false(mote_path_has_extension("ply", ".ply"));
 }
 
-TEST(paths_are_tidied_and_placed) {
-    static const char *const tidied[][2] = {
+TEST(paths_are_normalized_and_tested_for_containment) {
+    static const char *const normalized[][2] = {
         {"a/./b//c/", "a/b/c"},
         {"a\\..\\..\\b", "../b"},
         {"../a/../../b", "../../b"},
@@ -28,8 +28,8 @@ TEST(paths_are_tidied_and_placed) {
         {"/", "/"},
         {"..a/b../...", "..a/b../..."},
     };
-    for (int i = 0; i < COUNT_OF(tidied); i++)
-        assert_string_equal(mote_path_tidy(&memory, tidied[i][0]), tidied[i][1]);
+    for (int i = 0; i < COUNT_OF(normalized); i++)
+        assert_string_equal(mote_path_normalize(&memory, normalized[i][0]), normalized[i][1]);
 
     assert_true(mote_path_is_inside("a", "") && mote_path_is_inside("/a", "/"));
     assert_true(mote_path_is_inside("../a/..b", "../a"));
@@ -42,7 +42,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(paths_are_relative_to_the_file_that_names_them),
         FILE_TEST(extensions_match_in_any_case),
-        FILE_TEST(paths_are_tidied_and_placed),
+        FILE_TEST(paths_are_normalized_and_tested_for_containment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

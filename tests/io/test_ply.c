@@ -101,7 +101,7 @@ TEST(line_ends_do_not_eat_binary_data) {
                  "P.x=10 P.y=13");
 }
 
-TEST(faults_name_their_place_and_cause) {
+TEST(errors_name_their_location_and_cause) {
     expect_refusal("a.ply", BYTES("solid cube\n"), 1, 1, "not a PLY file");
     expect_refusal("a.ply", BYTES(PAIRS("binary", "1")), 2, 8, "binary_big_endian");
     expect_refusal("a.ply", BYTES(PAIRS("ascii", "-1")), 3, 16, "count");
@@ -132,7 +132,7 @@ int main(void) {
         FILE_TEST(every_encoding_gives_the_same_points),
         FILE_TEST(every_type_is_read_in_every_encoding),
         FILE_TEST(line_ends_do_not_eat_binary_data),
-        FILE_TEST(faults_name_their_place_and_cause),
+        FILE_TEST(errors_name_their_location_and_cause),
         FILE_TEST(a_file_cut_anywhere_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,7 +70,7 @@ TEST(floats_are_as_short_as_libc_can_read_back) {
         float value = i < 255 ? float_of_bits(i << 23) : finite_float(i);
         char text[320];
         *mote_put_float(text, value) = 0;
-        require(strtof(text, NULL) == value && strlen(text) < DECIMAL_ROOM);
+        require(strtof(text, NULL) == value && strlen(text) < DECIMAL_BUFFER_SIZE);
 
         int digits = significant_digits(text);
         snprintf(text, sizeof text, "%.*g", digits - 1, value);
@@ -114,23 +114,23 @@ TEST(a_failure_leaves_the_earlier_file_and_nothing_else) {
     assert_int_equal(scratch_count(&folder), 1);
 }
 
-static const char *name_at_work;
+static const char *current_name;
 
-static bool write_at_work(void) {
-    return write_sample(name_at_work);
+static bool write_current(void) {
+    return write_sample(current_name);
 }
 
-static bool read_at_work(void) {
+static bool read_current(void) {
     table points;
     mote_arena_release(&memory);
-    return mote_read_points(&memory, scratch_path(&folder, name_at_work), &points, &error);
+    return mote_read_points(&memory, scratch_path(&folder, current_name), &points, &error);
 }
 
 TEST(every_refused_allocation_is_an_error) {
     for (int i = 0; i < 2; i++) {
-        name_at_work = i ? "a.ply" : "a.csv";
-        refuse_each_allocation(write_at_work);
-        refuse_each_allocation(read_at_work);
+        current_name = i ? "a.ply" : "a.csv";
+        refuse_each_allocation(write_current);
+        refuse_each_allocation(read_current);
     }
 }
 

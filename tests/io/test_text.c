@@ -40,12 +40,12 @@ TEST(every_encoding_gives_the_same_text) {
     expect_text(BYTES("\xff\xfe"), "");
 }
 
-TEST(lines_end_in_one_way) {
+TEST(line_ends_are_normalized) {
     expect_text(BYTES("a\r\nb\rc\n\r\nd\r"), "a\nb\nc\n\nd\n");
     expect_text(BYTES("a\r\n\x1a"), "a\n");
 }
 
-TEST(what_is_not_text_is_refused_at_its_place) {
+TEST(invalid_text_is_refused_with_its_location) {
     expect_fault(BYTES("one\ntwo\0three"), 2, 4, "zero byte");
     expect_fault(BYTES("one\r\né caf\xe9\n"), 2, 6, "UTF-8");
     assert_string_equal(error.excerpt, "é caf");
@@ -98,8 +98,8 @@ TEST(unreadable_files_name_the_path_and_cause) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(every_encoding_gives_the_same_text),
-        FILE_TEST(lines_end_in_one_way),
-        FILE_TEST(what_is_not_text_is_refused_at_its_place),
+        FILE_TEST(line_ends_are_normalized),
+        FILE_TEST(invalid_text_is_refused_with_its_location),
         FILE_TEST(a_fault_is_found_far_into_a_file),
         FILE_TEST(unreadable_files_name_the_path_and_cause),
     };

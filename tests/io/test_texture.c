@@ -13,26 +13,26 @@ static bool read_bytes(const char *name, const void *bytes, size_t size, texels 
                              &error);
 }
 
-typedef struct png_form {
+typedef struct png_format {
     int type;
     int depth;
     int samples;
     bool is_opaque;     // with no tRNS chunk
     int missing_colors; // from the end of the palette
     size_t comment_size;
-} png_form;
+} png_format;
 
-static bool has_alpha(png_form form) {
+static bool has_alpha(png_format form) {
     return form.samples % 2 == 0;
 }
 
-static int sample_at(png_form form, int x, int y, int sample) {
+static int sample_at(png_format form, int x, int y, int sample) {
     return (x * x * 7919 + y * 104729 + sample * 1299709) % (1 << form.depth);
 }
 
 // A palette's entry i is (i, 255 - i, 7), and its first is half clear. Other images without alpha
 // take the colour of their first pixel as clear.
-static void set_chunks(spng_ctx *png, png_form form) {
+static void set_chunks(spng_ctx *png, png_format form) {
     struct spng_plte palette = {.n_entries = (1u << form.depth) - form.missing_colors};
     for (int i = 0; i < 256; i++)
         palette.entries[i] = (struct spng_plte_entry){(uint8_t)i, (uint8_t)(255 - i), 7, 0};
@@ -50,7 +50,7 @@ static void set_chunks(spng_ctx *png, png_form form) {
     require(spng_set_gama(png, 0.7) == 0);
 }
 
-static void write_png(const char *path, png_form form, int interlace, int filter) {
+static void write_png(const char *path, png_format form, int interlace, int filter) {
     size_t row_size = DIVIDE_UP((size_t)WIDTH * form.samples * form.depth, 8);
     uint8_t bytes[HEIGHT * WIDTH * 8] = {0};
     for (int y = 0; y < HEIGHT; y++) {
@@ -82,7 +82,7 @@ static void write_png(const char *path, png_form form, int interlace, int filter
     fclose(file);
 }
 
-static void check_pixel(const texels *grid, png_form form, int x, int y) {
+static void check_pixel(const texels *grid, png_format form, int x, int y) {
     int colors = form.samples < 3 ? 1 : 3;
     double most = (1 << form.depth) - 1;
     double rgba[4] = {0};
@@ -106,7 +106,7 @@ static void check_pixel(const texels *grid, png_form form, int x, int y) {
         assert_near(grid->channels[i][(HEIGHT - 1 - y) * WIDTH + x], (float)rgba[i], 0);
 }
 
-static void check_png(png_form form, int interlace, int filter) {
+static void check_png(png_format form, int interlace, int filter) {
     texels grid;
     const char *path = scratch_path(&folder, "image.png");
     write_png(path, form, interlace, filter);
@@ -124,26 +124,26 @@ TEST(every_form_of_png_is_read_from_the_bottom_up) {
                                    {3, 8, 1}, {4, 8, 2},  {4, 16, 2}, {6, 8, 4}, {6, 16, 4}};
     for (int i = 0; i < COUNT_OF(forms) * 20; i++) {
         const int *form = forms[i / 20];
-        check_png((png_form){form[0], form[1], form[2], .is_opaque = i / 10 % 2}, i % 2,
+        check_png((png_format){form[0], form[1], form[2], .is_opaque = i / 10 % 2}, i % 2,
                   SPNG_FILTER_CHOICE_NONE << i % 5);
     }
 }
 
 TEST(metadata_of_any_size_is_skipped) {
-    check_png((png_form){2, 8, 3, .comment_size = 9 << 20}, 0, SPNG_FILTER_CHOICE_NONE);
+    check_png((png_format){2, 8, 3, .comment_size = 9 << 20}, 0, SPNG_FILTER_CHOICE_NONE);
 }
 
 TEST(a_pixel_outside_the_palette_is_refused) {
     texels grid;
     const char *path = scratch_path(&folder, "image.png");
-    write_png(path, (png_form){3, 2, 1, .missing_colors = 1}, 0, SPNG_FILTER_CHOICE_NONE);
+    write_png(path, (png_format){3, 2, 1, .missing_colors = 1}, 0, SPNG_FILTER_CHOICE_NONE);
     assert_false(mote_read_texture(&memory, path, &grid, &error));
     assert_contains(error.message, "not in its palette");
 }
 
 TEST(a_png_that_is_cut_off_or_damaged_anywhere_is_refused) {
     texels grid;
-    write_png(scratch_path(&folder, "whole.png"), (png_form){3, 2, .samples = 1}, 1,
+    write_png(scratch_path(&folder, "whole.png"), (png_format){3, 2, .samples = 1}, 1,
               SPNG_FILTER_CHOICE_NONE);
 
     size_t size;

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-// The a of y = a cosh(x / a), for a length that hangs between two places at one height.
+// The a of y = a cosh(x / a), for a length that hangs between two points at one height.
 static inline double catenary_scale(double length, double span) {
     double low = 0.01;
     double high = 100;

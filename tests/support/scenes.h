@@ -36,13 +36,13 @@ void run_steps(running *run, int steps);
 void run_seek(running *run, double time);
 void run_close(running *run);
 
-// Of the scene's only system.
+// These read the scene's only system.
 const mote_points *run_points(const running *run);
 int run_count(const running *run);
 const float *run_floats(const running *run, const char *column);
 
-// Of the points alone. mote_sim_hash also covers the seed, the constants and the count of steps, so
-// it tells two scenes apart even where their points are the same.
+// Hashes the points alone. mote_sim_hash also covers the seed, the constants and the count of
+// steps, so it tells two scenes apart even where their points are the same.
 uint64_t run_points_hash(const running *run);
 uint64_t points_hash_after(const char *text, const run_setup *setup, int steps);
 

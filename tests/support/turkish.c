@@ -1,4 +1,4 @@
-// Makes the locale in a folder of its own, since few machines have it installed.
+// Builds the Turkish locale in a folder of its own, since few machines have it installed.
 #include "support/turkish.h"
 
 #include "support/scenes.h"

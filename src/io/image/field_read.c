@@ -20,16 +20,17 @@ static size_t skip_separators(const source *text, size_t offset) {
     return offset + strspn(text->text + offset, SEPARATORS);
 }
 
-static bool fail_cut_off(const texture_reader *reader) {
-    return FAIL_AT(reader->error, ((source_location){&reader->named, reader->named.length}),
+static bool fail_truncated(const texture_reader *reader) {
+    return FAIL_AT(reader->error,
+                   ((source_location){&reader->text_source, reader->text_source.length}),
                    "the field is cut off: it has fewer numbers than its sizes ask for");
 }
 
 static bool read_number(texture_reader *reader, size_t *offset, float *value) {
-    const source *text = &reader->named;
+    const source *text = &reader->text_source;
     source_location where = {text, skip_separators(text, *offset)};
     if (where.offset == text->length)
-        return fail_cut_off(reader);
+        return fail_truncated(reader);
 
     size_t length = mote_scan_float(text->text + where.offset, text->text + text->length, value);
     *offset = where.offset + length;
@@ -37,12 +38,12 @@ static bool read_number(texture_reader *reader, size_t *offset, float *value) {
            FAIL_AT(reader->error, where, "expected a finite number");
 }
 
-// Text: three sizes, the least and the greatest corner, and then the vectors.
+// Text: three sizes, the minimum and maximum corners, and then the vectors.
 bool mote_read_fga(texture_reader *reader) {
     texels *grid = reader->grid;
     size_t offset = 0;
     float header[9];
-    if (!mote_decode_text(reader->scratch, &reader->file, &reader->named, reader->error))
+    if (!mote_decode_text(reader->scratch, &reader->file, &reader->text_source, reader->error))
         return false;
     for (int i = 0; i < COUNT_OF(header); i++)
         if (!read_number(reader, &offset, &header[i]))
@@ -54,8 +55,8 @@ bool mote_read_fga(texture_reader *reader) {
         return false;
 
     // A number takes at least a separator and a digit.
-    if ((reader->named.length - offset) / 2 < 3 * (size_t)texel_count(grid))
-        return fail_cut_off(reader);
+    if ((reader->text_source.length - offset) / 2 < 3 * (size_t)texel_count(grid))
+        return fail_truncated(reader);
     if (!add_channels(reader, 3))
         return false;
 
@@ -63,8 +64,8 @@ bool mote_read_fga(texture_reader *reader) {
         if (!read_number(reader, &offset, &grid->channels[i % 3][i / 3]))
             return false;
 
-    source_location rest = {&reader->named, skip_separators(&reader->named, offset)};
-    return rest.offset == reader->named.length ||
+    source_location rest = {&reader->text_source, skip_separators(&reader->text_source, offset)};
+    return rest.offset == reader->text_source.length ||
            FAIL_AT(reader->error, rest, "the field has more numbers than its sizes ask for");
 }
 
@@ -73,7 +74,7 @@ bool mote_read_vf(texture_reader *reader) {
     const char *bytes = reader->file.bytes;
     if (reader->file.size < VF_HEADER_SIZE ||
         (memcmp(bytes, "VF_V", 4) != 0 && memcmp(bytes, "VF_F", 4) != 0))
-        return TEXTURE_FAULT(
+        return FAIL_TEXTURE(
             reader, "a .vf file starts with VF_V or VF_F and three sizes, and this does not");
 
     double size[3];
@@ -86,16 +87,16 @@ bool mote_read_vf(texture_reader *reader) {
     int count = channels * texel_count(reader->grid);
     size_t wanted = VF_HEADER_SIZE + count * sizeof(float);
     if (reader->file.size != wanted)
-        return TEXTURE_FAULT(reader, "the field is %s: its sizes ask for %zu bytes, and it has %zu",
-                             reader->file.size < wanted ? "cut off" : "too long", wanted,
-                             reader->file.size);
+        return FAIL_TEXTURE(reader, "the field is %s: its sizes ask for %zu bytes, and it has %zu",
+                            reader->file.size < wanted ? "cut off" : "too long", wanted,
+                            reader->file.size);
     if (!add_channels(reader, channels))
         return false;
 
     for (int i = 0; i < count; i++) {
         float value = float_of_bits(little_endian(bytes + VF_HEADER_SIZE + i * sizeof(float), 4));
         if (!isfinite(value))
-            return TEXTURE_FAULT(reader, "cell %d of the field is infinite or NaN", i / channels);
+            return FAIL_TEXTURE(reader, "cell %d of the field is infinite or NaN", i / channels);
         reader->grid->channels[i % channels][i / channels] = value;
     }
     return true;

@@ -28,7 +28,8 @@ static size_t encode_grid_row(void *job, int y, int worker, char *start) {
 }
 
 static void write_grid(output *file, mote_image image) {
-    mote_output_pieces(file, image.height, image.width * DECIMAL_ROOM, encode_grid_row, &image);
+    mote_output_chunks(file, image.height, image.width * DECIMAL_BUFFER_SIZE, encode_grid_row,
+                       &image);
 }
 
 static bool check_format(const char *path, mote_pixel_format format, mote_error *error) {

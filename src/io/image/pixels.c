@@ -1,4 +1,4 @@
-// What the writers of pictures and videos need to know of an image.
+// Checks and pixel access for the image and video writers.
 #include "io/image/pixels.h"
 
 #include "mote/image_io.h"
@@ -30,7 +30,7 @@ bool mote_check_image(const mote_image *image, mote_error *error) {
     return mote_check_image_size(image->width, image->height, error);
 }
 
-static uint8_t flat_channel(const void *row, mote_pixel_format format, int x, int channel) {
+static uint8_t rgb_channel(const void *row, mote_pixel_format format, int x, int channel) {
     const uint8_t *bytes = row;
     const uint16_t *words = row;
     switch (format) {
@@ -45,7 +45,7 @@ static uint8_t flat_channel(const void *row, mote_pixel_format format, int x, in
     }
 }
 
-void mote_flatten_image(const mote_image *image, int width, int height, uint8_t *rgb) {
+void mote_image_to_rgb8(const mote_image *image, int width, int height, uint8_t *rgb) {
     const mote_pixel_format format = image->format;
     const int last_x = image->width - 1;
 
@@ -53,6 +53,6 @@ void mote_flatten_image(const mote_image *image, int width, int height, uint8_t 
         const void *row = image_row(image, MIN(y, image->height - 1));
         for (int x = 0; x < width; x++)
             for (int channel = 0; channel < 3; channel++)
-                *rgb++ = flat_channel(row, format, MIN(x, last_x), channel);
+                *rgb++ = rgb_channel(row, format, MIN(x, last_x), channel);
     }
 }

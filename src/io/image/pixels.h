@@ -1,4 +1,4 @@
-// What the writers of pictures and videos need to know of an image.
+// Checks and pixel access for the image and video writers.
 #pragma once
 
 #include "base/error.h"
@@ -9,7 +9,7 @@ bool mote_check_image_size(int width, int height, mote_error *error);
 // For an image from the host, which may be NULL or hold anything.
 bool mote_check_image(const mote_image *image, mote_error *error);
 
-// In bytes.
+// Bytes per pixel.
 int mote_pixel_size(mote_pixel_format format);
 
 static inline size_t image_row_size(const mote_image *image) {
@@ -22,4 +22,4 @@ static inline const void *image_row(const mote_image *image, int y) {
 
 // Turns an image of any integer format into RGB8 over black. `width` and `height` may exceed the
 // image's, whose last column and row then repeat.
-void mote_flatten_image(const mote_image *image, int width, int height, uint8_t *rgb);
+void mote_image_to_rgb8(const mote_image *image, int width, int height, uint8_t *rgb);

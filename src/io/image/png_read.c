@@ -13,13 +13,13 @@ typedef struct png_input {
 
 static void on_error(png_structp png, const char *message) {
     texture_reader *reader = png_get_error_ptr(png);
-    (void)TEXTURE_FAULT(reader, "this PNG is damaged: %s", message);
+    (void)FAIL_TEXTURE(reader, "this PNG is damaged: %s", message);
     png_longjmp(png, 1);
 }
 
 static void on_warning(png_structp png, const char *message) {
     const texture_reader *reader = png_get_error_ptr(png);
-    mote_warn(reader->memory->context, (source_location){&reader->named, 0},
+    mote_warn(reader->memory->context, (source_location){&reader->text_source, 0},
               "this PNG has a fault: %s", message);
 }
 
@@ -40,7 +40,7 @@ static bool allocate_channels(texture_reader *reader, png_structp png, png_infop
 
     uint64_t pixel_bytes = (uint64_t)png_get_rowbytes(png, info) * reader->grid->size[1];
     if (pixel_bytes / MAX_COMPRESSION_RATIO > reader->file.size)
-        return TEXTURE_FAULT(reader, "this PNG is cut off: it is too short for its size");
+        return FAIL_TEXTURE(reader, "this PNG is cut off: it is too short for its size");
 
     int type = png_get_color_type(png, info);
     for (int i = 0; i < 3; i++) {
@@ -137,7 +137,7 @@ static bool read_image(png_structp png, png_input *input) {
 bool mote_read_png(texture_reader *reader) {
     const file_contents *file = &reader->file;
     if (file->size < SIGNATURE_SIZE || png_sig_cmp((png_bytep)file->bytes, 0, SIGNATURE_SIZE) != 0)
-        return TEXTURE_FAULT(reader, "this is not a PNG image");
+        return FAIL_TEXTURE(reader, "this is not a PNG image");
 
     png_structp png =
         png_create_read_struct_2(PNG_LIBPNG_VER_STRING, reader, on_error, on_warning,

@@ -17,7 +17,7 @@ static const struct {
     [MOTE_PIXEL_GRAY16] = {16, PNG_COLOR_TYPE_GRAY, false},
 };
 
-// libpng warns only of a caller's mistakes here, so its warnings come to this too.
+// libpng warns only of a caller's mistakes here, so its warnings are errors too.
 static void on_error(png_structp png, const char *message) {
     const output *file = png_get_error_ptr(png);
     const arena *memory = png_get_mem_ptr(png);
@@ -49,7 +49,7 @@ static void write_image(png_structp png, output *file, const mote_image *image) 
     if (is_little_endian)
         png_set_swap(png);
 
-    // 16-bit gray is mostly smooth, and gains from a filter. A spark would cost twice as much.
+    // 16-bit gray is mostly smooth, and gains from a filter. Sparks would cost twice as much.
     png_set_filter(png, PNG_FILTER_TYPE_BASE,
                    image->format == MOTE_PIXEL_GRAY16 ? PNG_FILTER_SUB : PNG_FILTER_NONE);
     png_set_compression_level(png, COMPRESSION_LEVEL);

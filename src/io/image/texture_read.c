@@ -11,17 +11,17 @@
 bool mote_set_texture_size(texture_reader *reader, const double size[3]) {
     for (int axis = 0; axis < 3; axis++)
         if (size[axis] < 1 || size[axis] != floor(size[axis]))
-            return TEXTURE_FAULT(reader, "a size must be a whole number above 0, not %g",
-                                 size[axis]);
+            return FAIL_TEXTURE(reader, "a size must be a whole number above 0, not %g",
+                                size[axis]);
 
     if (MAX(size[0], size[1]) > reader->max_side) {
-        mote_report(reader->error, MOTE_ERROR_LIMIT, (source_location){&reader->named, 0},
+        mote_report(reader->error, MOTE_ERROR_LIMIT, (source_location){&reader->text_source, 0},
                     "this is %g by %g, and the limit for a side is %d", size[0], size[1],
                     reader->max_side);
         return false;
     }
     if (size[0] * size[1] * size[2] > MAX_TEXELS) {
-        mote_report(reader->error, MOTE_ERROR_LIMIT, (source_location){&reader->named, 0},
+        mote_report(reader->error, MOTE_ERROR_LIMIT, (source_location){&reader->text_source, 0},
                     "this is %g by %g by %g, and the limit is %d texels", size[0], size[1], size[2],
                     MAX_TEXELS);
         return false;
@@ -37,8 +37,8 @@ bool mote_add_texture_channel(texture_reader *reader, int channel) {
     return reader->grid->channels[channel] != NULL;
 }
 
-bool mote_read_small_texture(arena *memory, const char *path, int max_side, texels *grid,
-                             mote_error *error) {
+bool mote_read_texture_limited(arena *memory, const char *path, int max_side, texels *grid,
+                               mote_error *error) {
     static const struct {
         const char *extension;
         bool (*read)(texture_reader *reader);
@@ -49,7 +49,7 @@ bool mote_read_small_texture(arena *memory, const char *path, int max_side, texe
             continue;
 
         arena scratch = {.context = memory->context, .error = error};
-        texture_reader reader = {.named = {.name = path},
+        texture_reader reader = {.text_source = {.name = path},
                                  .memory = memory,
                                  .scratch = &scratch,
                                  .grid = grid,
@@ -66,5 +66,5 @@ bool mote_read_small_texture(arena *memory, const char *path, int max_side, texe
 }
 
 bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error *error) {
-    return mote_read_small_texture(memory, path, MAX_TEXELS, grid, error);
+    return mote_read_texture_limited(memory, path, MAX_TEXELS, grid, error);
 }

@@ -9,13 +9,13 @@
 bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error *error);
 
 // The same, with a limit on the width and the height.
-bool mote_read_small_texture(arena *memory, const char *path, int max_side, texels *grid,
-                             mote_error *error);
+bool mote_read_texture_limited(arena *memory, const char *path, int max_side, texels *grid,
+                               mote_error *error);
 
-// For the formats' own files. What they take from `scratch` is released afterwards.
+// State for each format's reader. What it allocates from `scratch` is released afterwards.
 typedef struct texture_reader {
     file_contents file;
-    source named; // the file, for errors
+    source text_source; // the file's name and text, for error locations
     arena *memory;
     arena *scratch;
     texels *grid;
@@ -23,8 +23,8 @@ typedef struct texture_reader {
     mote_error *error;
 } texture_reader;
 
-#define TEXTURE_FAULT(reader, ...) \
-    FAIL_AT((reader)->error, ((source_location){&(reader)->named, 0}), __VA_ARGS__)
+#define FAIL_TEXTURE(reader, ...) \
+    FAIL_AT((reader)->error, ((source_location){&(reader)->text_source, 0}), __VA_ARGS__)
 
 bool mote_set_texture_size(texture_reader *reader, const double size[3]);
 bool mote_add_texture_channel(texture_reader *reader, int channel);

@@ -22,7 +22,7 @@
 
 #define MAX_ARGUMENTS 64
 
-// The last two serve a GIF, and are never committed.
+// The spool and the palette are temporary files for a GIF, and are never committed.
 enum {
     VIDEO_FILE,
     SPOOL_FILE,
@@ -38,14 +38,14 @@ struct mote_video {
     int coded_width, coded_height;
     int stride; // one frame in this many is kept
     uint64_t frame_count;
-    uint8_t *flat_frame; // NULL until a frame needs converting
+    uint8_t *rgb_frame; // NULL until a frame needs converting
 
     output files[FILE_COUNT];
-    const char *addresses[FILE_COUNT]; // their temporary names, as ffmpeg is given them
-    char size_text[2 * DECIMAL_ROOM];
-    char rate_text[DECIMAL_ROOM];
+    const char *urls[FILE_COUNT]; // their temporary names, as ffmpeg is given them
+    char size_text[2 * DECIMAL_BUFFER_SIZE];
+    char rate_text[DECIMAL_BUFFER_SIZE];
     process encoder;
-    mote_error fault; // why the encoder stopped, if it has
+    mote_error failure; // why the encoder stopped, if it has
 };
 
 // ffmpeg's command lines. They are cut into words before "$size" and the like are substituted.
@@ -72,9 +72,9 @@ static const char *substitute(const mote_video *video, const char *word) {
     const char *const values[][2] = {
         {"$size", video->size_text},
         {"$rate", video->rate_text},
-        {"$video", video->addresses[VIDEO_FILE]},
-        {"$spool", video->addresses[SPOOL_FILE]},
-        {"$palette", video->addresses[PALETTE_FILE]},
+        {"$video", video->urls[VIDEO_FILE]},
+        {"$spool", video->urls[SPOOL_FILE]},
+        {"$palette", video->urls[PALETTE_FILE]},
     };
 
     for (int i = 0; i < COUNT_OF(values); i++)
@@ -110,12 +110,12 @@ static bool open_file(mote_video *video, int which, mote_error *error) {
 
     // The prefix keeps a folder named "-y" or "http:" from being an option or a protocol.
     size_t size = sizeof "file:" + strlen(file->temporary);
-    char *address = NEW_ARRAY(&video->memory, char, size);
-    if (!address)
+    char *url = NEW_ARRAY(&video->memory, char, size);
+    if (!url)
         return FAIL_MEMORY(error);
 
-    snprintf(address, size, "file:%s", file->temporary);
-    video->addresses[which] = address;
+    snprintf(url, size, "file:%s", file->temporary);
+    video->urls[which] = url;
     return true;
 }
 
@@ -155,14 +155,14 @@ mote_video *mote_video_open(mote_context *context, const char *path, int width, 
 
     arena memory = {.context = context};
     mote_video *video = NEW(&memory, mote_video);
-    const char *own_path = mote_arena_text(&memory, path, strlen(path));
-    if (!video || !own_path) {
+    const char *path_copy = mote_arena_text(&memory, path, strlen(path));
+    if (!video || !path_copy) {
         mote_arena_release(&memory);
         (void)FAIL_MEMORY(error);
         return NULL;
     }
 
-    *video = (mote_video){.memory = memory, .path = own_path, .width = width, .height = height};
+    *video = (mote_video){.memory = memory, .path = path_copy, .width = width, .height = height};
     video->is_gif = mote_path_has_extension(path, ".gif");
     if (start(video, fps, error))
         return video;
@@ -171,9 +171,9 @@ mote_video *mote_video_open(mote_context *context, const char *path, int width, 
     return NULL;
 }
 
-static bool report_fault(const mote_video *video, mote_error *error) {
-    return FAIL(error, video->fault.status, "cannot write \"%s\": %s", video->path,
-                video->fault.message);
+static bool report_failure(const mote_video *video, mote_error *error) {
+    return FAIL(error, video->failure.status, "cannot write \"%s\": %s", video->path,
+                video->failure.message);
 }
 
 static bool send_frame(mote_video *video, const mote_image *image, mote_error *error) {
@@ -181,23 +181,23 @@ static bool send_frame(mote_video *video, const mote_image *image, mote_error *e
     size_t size = (size_t)3 * video->coded_width * video->coded_height;
 
     if (image->format != MOTE_PIXEL_RGB8 || image_row_size(image) * image->height != size) {
-        if (!video->flat_frame)
-            video->flat_frame = NEW_ARRAY(&video->memory, uint8_t, size);
-        if (!video->flat_frame)
+        if (!video->rgb_frame)
+            video->rgb_frame = NEW_ARRAY(&video->memory, uint8_t, size);
+        if (!video->rgb_frame)
             return FAIL_MEMORY(error);
 
-        mote_flatten_image(image, video->coded_width, video->coded_height, video->flat_frame);
-        rgb = video->flat_frame;
+        mote_image_to_rgb8(image, video->coded_width, video->coded_height, video->rgb_frame);
+        rgb = video->rgb_frame;
     }
-    return mote_process_feed(&video->encoder, rgb, size, &video->fault) ||
-           report_fault(video, error);
+    return mote_process_feed(&video->encoder, rgb, size, &video->failure) ||
+           report_failure(video, error);
 }
 
 bool mote_video_add(mote_video *video, const mote_image *image, mote_error *error) {
     if (!video)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the video is NULL");
-    if (video->fault.status != MOTE_OK)
-        return report_fault(video, error);
+    if (video->failure.status != MOTE_OK)
+        return report_failure(video, error);
 
     if (!mote_check_image(image, error))
         return false;
@@ -214,12 +214,12 @@ bool mote_video_add(mote_video *video, const mote_image *image, mote_error *erro
 }
 
 static bool wait_for_ffmpeg(mote_video *video, mote_error *error) {
-    return mote_process_finish(&video->encoder, &video->fault) || report_fault(video, error);
+    return mote_process_finish(&video->encoder, &video->failure) || report_failure(video, error);
 }
 
 static bool complete(mote_video *video, mote_error *error) {
-    if (video->fault.status != MOTE_OK)
-        return report_fault(video, error);
+    if (video->failure.status != MOTE_OK)
+        return report_failure(video, error);
     if (video->frame_count == 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "cannot write \"%s\": it has no frames",
                     video->path);

@@ -9,7 +9,7 @@
 #define TILE_BITS 0x0fffffff
 #define NO_TILE (-1)
 
-#define CELL_ROOM (MOTE_MAP_MAX_SIDE + 2)
+#define CELL_CAPACITY (MOTE_MAP_MAX_SIDE + 2)
 
 typedef struct tile_reader {
     map_draft *draft;
@@ -27,7 +27,7 @@ static bool scan_tile(span text, int32_t *tile) {
     return true;
 }
 
-// It is taken from the last row, since a title may hold anything.
+// The separator is taken from the last row, since a title may hold anything.
 static char find_separator(const source *text) {
     span content = span_trimmed(span_of(text->text));
     const char *row = content.end;
@@ -42,12 +42,13 @@ static char find_separator(const source *text) {
 
 // The data inside a .tmx file ends each row with a comma.
 static int next_row(tile_reader *reader) {
-    int count = mote_csv_row(&reader->cursor, reader->cells, CELL_ROOM);
-    return count > 1 && count <= CELL_ROOM && span_is_empty(reader->cells[count - 1]) ? count - 1
-                                                                                      : count;
+    int count = mote_csv_row(&reader->cursor, reader->cells, CELL_CAPACITY);
+    return count > 1 && count <= CELL_CAPACITY && span_is_empty(reader->cells[count - 1])
+               ? count - 1
+               : count;
 }
 
-static source_location place_of(const tile_reader *reader, const char *at) {
+static source_location location_of(const tile_reader *reader, const char *at) {
     return (source_location){&reader->text, (size_t)(at - reader->text.text)};
 }
 
@@ -58,7 +59,7 @@ static void skip_titles(tile_reader *reader) {
         csv_cursor before = *cursor;
         int count = next_row(reader);
         bool is_title = count > 0 && *cursor->at && !cursor->bad_quote;
-        for (int i = 0; i < MIN(count, CELL_ROOM); i++) {
+        for (int i = 0; i < MIN(count, CELL_CAPACITY); i++) {
             double number;
             span cell = reader->cells[i];
             is_title = is_title && mote_scan_double(cell.start, cell.end, &number) == 0;
@@ -68,23 +69,23 @@ static void skip_titles(tile_reader *reader) {
             *cursor = before;
             return;
         }
-        mote_warn(reader->draft->memory->context, place_of(reader, reader->cells[0].start),
+        mote_warn(reader->draft->memory->context, location_of(reader, reader->cells[0].start),
                   "this row has no tiles, and is skipped as a title");
     }
 }
 
-// The rows are checked before any room is made, so that memory follows the file's size.
+// The rows are checked before allocating, so that memory use is bounded by the file's size.
 static bool measure(tile_reader *reader) {
     mote_error *error = reader->draft->memory->error;
-    source_location start = place_of(reader, reader->cursor.at);
+    source_location start = location_of(reader, reader->cursor.at);
     int width = next_row(reader);
     int64_t height = 0;
     for (int count = width; count > 0; count = next_row(reader)) {
         if (reader->cursor.bad_quote)
-            return FAIL_AT(error, place_of(reader, reader->cursor.bad_quote),
+            return FAIL_AT(error, location_of(reader, reader->cursor.bad_quote),
                            "this quote is not closed");
         if (count != width && width <= MOTE_MAP_MAX_SIDE)
-            return FAIL_AT(error, place_of(reader, reader->cells[MIN(count - 1, width)].start),
+            return FAIL_AT(error, location_of(reader, reader->cells[MIN(count - 1, width)].start),
                            "this row has %d cells, but the map is %d wide", count, width);
         height++;
     }
@@ -97,17 +98,17 @@ static bool read_row(tile_reader *reader, int32_t *tiles) {
     for (int column = 0; column < reader->draft->width; column++) {
         span cell = reader->cells[column];
         if (span_is_empty(cell))
-            return FAIL_AT(error, place_of(reader, cell.start),
+            return FAIL_AT(error, location_of(reader, cell.start),
                            "an empty cell; give it a tile's number");
         if (!scan_tile(cell, &tiles[column]))
-            return FAIL_AT(error, place_of(reader, cell.start),
+            return FAIL_AT(error, location_of(reader, cell.start),
                            "expected a tile's number, not \"%.*s\"", SPAN_ARGUMENTS(cell));
     }
     return true;
 }
 
 // Tiled's export writes -1 for no tile, and counts tiles from 0. Other tables write 0.
-static bool give_costs(map_draft *draft, const int32_t *tiles) {
+static bool assign_costs(map_draft *draft, const int32_t *tiles) {
     int count = draft->width * draft->height;
     int32_t empty = 0;
     for (int i = 0; i < count; i++)
@@ -130,7 +131,7 @@ static bool give_costs(map_draft *draft, const int32_t *tiles) {
 
 bool mote_read_csv_map(map_draft *draft, const char *path) {
     arena *memory = draft->memory;
-    tile_reader reader = {.draft = draft, .cells = NEW_ARRAY(memory, span, CELL_ROOM)};
+    tile_reader reader = {.draft = draft, .cells = NEW_ARRAY(memory, span, CELL_CAPACITY)};
     if (!reader.cells || !mote_read_text(memory, path, &reader.text, memory->error))
         return false;
 
@@ -145,5 +146,5 @@ bool mote_read_csv_map(map_draft *draft, const char *path) {
     for (int row = 0; tiles && row < draft->height; row++)
         if (!read_row(&reader, tiles + row * draft->width))
             return false;
-    return tiles && give_costs(draft, tiles);
+    return tiles && assign_costs(draft, tiles);
 }

@@ -37,7 +37,7 @@ static bool check_legend(const mote_map_key *legend, int count, mote_error *erro
     return true;
 }
 
-static mote_map *keep(const map_draft *draft) {
+static mote_map *copy_map(const map_draft *draft) {
     size_t bytes = sizeof(float) * draft->width * draft->height;
     loaded_map *kept = mote_allocate(draft->memory->context, 1, sizeof *kept + bytes);
     if (!kept) {
@@ -61,7 +61,7 @@ mote_map *mote_map_load(mote_context *context, const char *path, const mote_map_
     map_draft draft = {.memory = &memory, .legend = legend, .key_count = key_count};
     mote_map *map = NULL;
     if (check_legend(legend, key_count, error) && mote_read_map(&draft, path))
-        map = keep(&draft);
+        map = copy_map(&draft);
 
     mote_arena_release(&memory);
     return map;

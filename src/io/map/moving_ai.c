@@ -19,7 +19,7 @@ static bool read_side(span value, source_location where, int64_t *side, mote_err
     return true;
 }
 
-// This comes before any room is made, so that a header alone cannot take memory.
+// Runs before allocating, so that a header alone cannot use up memory.
 static bool check_rows(int width, int height, source_location at, mote_error *error) {
     for (int row = 0; row < height; row++) {
         at = next_line(at);

@@ -7,15 +7,15 @@
 #include <stdlib.h>
 
 // Dark is wall, as in a floor plan, unless it is transparent.
-static float plain_cost(const uint8_t *rgba) {
+static float default_cost(const uint8_t *rgba) {
     int luma = 2126 * rgba[0] + 7152 * rgba[1] + 722 * rgba[2];
     return luma < 128 * 10000 && rgba[3] >= 128 ? 0 : 1;
 }
 
-static bool give_costs(map_draft *draft, const uint8_t *pixels) {
+static bool assign_costs(map_draft *draft, const uint8_t *pixels) {
     int count = draft->width * draft->height;
     for (int i = 0; i < count; i++)
-        draft->costs[i] = plain_cost(pixels + 4 * i);
+        draft->costs[i] = default_cost(pixels + 4 * i);
 
     for (int key = 0; key < draft->key_count; key++) {
         const char *symbol = draft->legend[key].symbol;
@@ -36,8 +36,8 @@ static bool give_costs(map_draft *draft, const uint8_t *pixels) {
 
 bool mote_read_png_map(map_draft *draft, const char *path) {
     texels picture;
-    if (!mote_read_small_texture(draft->memory, path, MOTE_MAP_MAX_SIDE, &picture,
-                                 draft->memory->error) ||
+    if (!mote_read_texture_limited(draft->memory, path, MOTE_MAP_MAX_SIDE, &picture,
+                                   draft->memory->error) ||
         !mote_map_begin(draft, picture.size[0], picture.size[1], NOWHERE))
         return false;
 
@@ -50,5 +50,5 @@ bool mote_read_png_map(map_draft *draft, const char *path) {
             pixels[4 * i + k] =
                 picture.channels[k] ? (uint8_t)rintf(255 * picture.channels[k][texel]) : 255;
     }
-    return pixels && give_costs(draft, pixels);
+    return pixels && assign_costs(draft, pixels);
 }

@@ -1,4 +1,4 @@
-// What is checked of a mesh file before assimp sees it.
+// Checks a mesh file before assimp sees it.
 #pragma once
 
 #include "io/os/file.h"
@@ -6,8 +6,9 @@
 // Only the formats that mote names get as far as assimp, which knows dozens more.
 bool mote_check_mesh_name(const char *path, mote_error *error);
 
-// For a file of such a name. It may turn a text into plain UTF-8, in `work`, whose error it fills.
+// For a file whose name has passed. May convert its text to UTF-8 in `work`. Errors go to the
+// arena.
 bool mote_check_mesh(arena *work, file_contents *file);
 
-// The part of that for the JSON of a .gltf or a .glb.
+// Checks the JSON of a .gltf or a .glb.
 bool mote_check_gltf(arena *work, const char *path, const char *json);

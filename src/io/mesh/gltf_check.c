@@ -1,5 +1,5 @@
-// Skims a glTF's JSON for what would overflow assimp's stack or never end: deep nesting, and nodes
-// that are no shallow tree. Whether the JSON is well formed is left to assimp.
+// Scans a glTF's JSON for what would overflow assimp's stack or never end: deep nesting, and nodes
+// that do not form a shallow tree. Whether the JSON is well formed is left to assimp.
 #include "io/mesh/check.h"
 
 #include "base/ascii.h"
@@ -17,7 +17,7 @@ enum {
     IN_MEMBER
 };
 
-typedef struct skimmer {
+typedef struct json_scanner {
     const char *path;
     mote_error *error;
     const char *at;
@@ -27,18 +27,18 @@ typedef struct skimmer {
     int item;     // of the section, from 1
     int *parents; // of each node, from 1; or 0
     int *scenes;  // the last that listed each node, from 1; or 0
-} skimmer;
+} json_scanner;
 
-static bool refuse(const skimmer *s, const char *cause) {
+static bool refuse(const json_scanner *s, const char *cause) {
     return FAIL(s->error, MOTE_ERROR_INPUT, "\"%s\" cannot be read as a mesh: %s", s->path, cause);
 }
 
-static bool check_limit(const skimmer *s, double count, int limit, const char *things) {
+static bool check_limit(const json_scanner *s, double count, int limit, const char *things) {
     return count <= limit ||
            FAIL(s->error, MOTE_ERROR_LIMIT, "\"%s\" has more than %d %s", s->path, limit, things);
 }
 
-static bool skim_string(skimmer *s) {
+static bool scan_string(json_scanner *s) {
     const char *start = s->at++;
     bool has_escape = false;
     for (; *s->at && *s->at != '"'; s->at++) {
@@ -57,7 +57,7 @@ static bool skim_string(skimmer *s) {
     return !has_escape || !matters || refuse(s, "one of glTF's own keys is written with an escape");
 }
 
-static bool skim_number(skimmer *s, const char *end) {
+static bool scan_number(json_scanner *s, const char *end) {
     bool is_child = starts_with(s->section, "\"nodes\"") && starts_with(s->member, "\"children\"");
     bool is_root = starts_with(s->section, "\"scenes\"") && starts_with(s->member, "\"nodes\"");
     double number;
@@ -74,7 +74,7 @@ static bool skim_number(skimmer *s, const char *end) {
     return true;
 }
 
-static bool skim_mark(skimmer *s) {
+static bool scan_punctuation(json_scanner *s) {
     char mark = *s->at++;
     if (mark == '{' && s->depth == IN_ROOT && starts_with(s->section, "\"nodes\""))
         return refuse(s, "this is glTF 1; export it as glTF 2");
@@ -87,7 +87,7 @@ static bool skim_mark(skimmer *s) {
 }
 
 // A cycle counts as too deep.
-static bool check_depths(const skimmer *s) {
+static bool check_depths(const json_scanner *s) {
     for (int node = 0; node < MAX_NODES; node++) {
         int depth = 1;
         for (int up = s->parents[node]; up && depth <= MAX_NODE_DEPTH; up = s->parents[up - 1])
@@ -99,23 +99,23 @@ static bool check_depths(const skimmer *s) {
 }
 
 bool mote_check_gltf(arena *work, const char *path, const char *json) {
-    skimmer s = {.path = path,
-                 .error = work->error,
-                 .at = json,
-                 .section = "",
-                 .member = "",
-                 .item = 1,
-                 .parents = NEW_ARRAY(work, int, MAX_NODES),
-                 .scenes = NEW_ARRAY(work, int, MAX_NODES)};
-    bool is_sound = s.parents && s.scenes;
+    json_scanner s = {.path = path,
+                      .error = work->error,
+                      .at = json,
+                      .section = "",
+                      .member = "",
+                      .item = 1,
+                      .parents = NEW_ARRAY(work, int, MAX_NODES),
+                      .scenes = NEW_ARRAY(work, int, MAX_NODES)};
+    bool is_valid = s.parents && s.scenes;
 
-    for (const char *end = json + strlen(json); is_sound && s.at < end;) {
+    for (const char *end = json + strlen(json); is_valid && s.at < end;) {
         if (*s.at == '"')
-            is_sound = skim_string(&s);
+            is_valid = scan_string(&s);
         else if (s.depth == IN_MEMBER && ascii_is_digit(*s.at))
-            is_sound = skim_number(&s, end);
+            is_valid = scan_number(&s, end);
         else
-            is_sound = skim_mark(&s);
+            is_valid = scan_punctuation(&s);
     }
-    return is_sound && check_depths(&s);
+    return is_valid && check_depths(&s);
 }

@@ -13,14 +13,14 @@
 #define MAX_CORNERS 4096 // of a face, whose triangulation is quadratic or worse
 
 // assimp opens a file several times, and looks for a missing one under several names.
-typedef struct shelf {
+typedef struct file_cache {
     arena *work;
     const char *path;          // of the mesh
     LIST(file_contents) files; // a missing one has no bytes
     int found;                 // besides the mesh
     mote_error first_missing;
-    bool is_refused; // a file was, for the reason in the arena's error
-} shelf;
+    bool is_refused; // a file was refused; the arena's error says why
+} file_cache;
 
 typedef struct stream {
     struct aiFile file; // first
@@ -59,7 +59,7 @@ static enum aiReturn seek_stream(struct aiFile *file, size_t offset, enum aiOrig
     return aiReturn_SUCCESS;
 }
 
-static bool fetch(shelf *s, const char *path) {
+static bool fetch(file_cache *s, const char *path) {
     mote_error *error = s->work->error;
     if (s->files.count == MAX_FILES)
         return FAIL(error, MOTE_ERROR_LIMIT, "\"%s\" names more than %d other files", s->path,
@@ -80,11 +80,11 @@ static bool fetch(shelf *s, const char *path) {
     return PUSH(s->work, s->files, file);
 }
 
-static const file_contents *find(shelf *s, const char *name) {
+static const file_contents *find(file_cache *s, const char *name) {
     while (name[0] == '.' && name[1] == '/')
         name += 1 + strspn(name + 1, "/");
 
-    const char *path = mote_path_beside(s->work, s->path, name);
+    const char *path = mote_path_resolve(s->work, s->path, name);
     for (int i = 0; path && i < s->files.count; i++)
         if (same_text(s->files.items[i].path, path))
             return &s->files.items[i];
@@ -92,7 +92,7 @@ static const file_contents *find(shelf *s, const char *name) {
 }
 
 static struct aiFile *open_stream(struct aiFileIO *io, const char *name, const char *mode) {
-    shelf *s = (shelf *)io->UserData;
+    file_cache *s = (file_cache *)io->UserData;
     if (s->is_refused || mode[0] != 'r')
         return NULL;
 
@@ -111,7 +111,7 @@ static struct aiFile *open_stream(struct aiFileIO *io, const char *name, const c
     return &opened->file;
 }
 
-static void leave_to_arena(struct aiFileIO *io, struct aiFile *file) {
+static void close_stream(struct aiFileIO *io, struct aiFile *file) {
     (void)io;
     (void)file;
 }
@@ -119,20 +119,20 @@ static void leave_to_arena(struct aiFileIO *io, struct aiFile *file) {
 // Limits
 
 // A mesh counts once for each node that shows it.
-static void count_parts(const struct aiScene *scene, const struct aiNode *node, uint64_t *vertices,
-                        uint64_t *faces) {
+static void count_geometry(const struct aiScene *scene, const struct aiNode *node,
+                           uint64_t *vertices, uint64_t *faces) {
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
         *vertices += scene->mMeshes[node->mMeshes[i]]->mNumVertices;
         *faces += scene->mMeshes[node->mMeshes[i]]->mNumFaces;
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
-        count_parts(scene, node->mChildren[i], vertices, faces);
+        count_geometry(scene, node->mChildren[i], vertices, faces);
 }
 
 static bool check_size(const struct aiScene *scene, const char *path, mote_error *error) {
     uint64_t vertices = 0;
     uint64_t faces = 0;
-    count_parts(scene, scene->mRootNode, &vertices, &faces);
+    count_geometry(scene, scene->mRootNode, &vertices, &faces);
     if (MAX(vertices, faces) > MAX_MESH_PARTS)
         return FAIL(error, MOTE_ERROR_LIMIT, "\"%s\" has more than %d vertices or faces", path,
                     MAX_MESH_PARTS);
@@ -147,7 +147,7 @@ static bool check_size(const struct aiScene *scene, const char *path, mote_error
 
 // Importing
 
-static void report_failure(const shelf *s) {
+static void report_failure(const file_cache *s) {
     mote_error *error = s->work->error;
     const char *cause = aiGetErrorString();
     if (strstr(cause, "contains no faces"))
@@ -157,8 +157,8 @@ static void report_failure(const shelf *s) {
 }
 
 // assimp releases a scene that fails in a later step.
-static const struct aiScene *import(shelf *s) {
-    struct aiFileIO io = {open_stream, leave_to_arena, (char *)s};
+static const struct aiScene *import(file_cache *s) {
+    struct aiFileIO io = {open_stream, close_stream, (char *)s};
     const struct aiScene *scene =
         aiImportFileEx(mote_path_name(s->path), aiProcess_ValidateDataStructure, &io);
     if (s->is_refused || (scene && !check_size(scene, s->path, s->work->error))) {
@@ -175,7 +175,7 @@ static const struct aiScene *import(shelf *s) {
 }
 
 const struct aiScene *mote_import_mesh(arena *work, const file_contents *file) {
-    shelf s = {.work = work, .path = file->path};
+    file_cache s = {.work = work, .path = file->path};
     const struct aiScene *scene = PUSH(work, s.files, *file) ? import(&s) : NULL;
     if (scene && s.first_missing.status != MOTE_OK && s.found == 0)
         mote_warn(work->context, NOWHERE, "\"%s\" loads without its materials: %s", s.path,

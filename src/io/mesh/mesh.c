@@ -10,20 +10,20 @@
 #include <assimp/cimport.h>
 #include <assimp/material.h>
 
-// Formats split a vertex wherever normals or texture coordinates part, which would tear a cloth.
+// Formats split a vertex wherever normals or texture coordinates differ, which would tear a cloth.
 typedef struct welder {
-    placed_mesh *made;
+    placed_mesh *result;
     uint32_t *slots; // a hash table of point numbers + 1
     size_t slot_count;
     uint32_t *lines;
     uint32_t *triangles;
-    struct aiColor4D tint; // of the material at hand
+    struct aiColor4D tint; // of the current material
     bool is_srgb;
 } welder;
 
 static uint32_t weld(welder *w, struct aiVector3D vertex) {
     const float at[3] = {vertex.x + 0.0f, vertex.y + 0.0f, vertex.z + 0.0f}; // so -0 is 0
-    float *const *position = w->made->position;
+    float *const *position = w->result->position;
     uint64_t hash = 0;
     for (int k = 0; k < 3; k++)
         hash = mix_hash(hash, bits_of_float(at[k]));
@@ -37,8 +37,8 @@ static uint32_t weld(welder *w, struct aiVector3D vertex) {
     }
 
     for (int k = 0; k < 3; k++)
-        position[k][w->made->parts.point_count] = at[k];
-    w->slots[slot] = (uint32_t)++w->made->parts.point_count;
+        position[k][w->result->parts.point_count] = at[k];
+    w->slots[slot] = (uint32_t)++w->result->parts.point_count;
     return w->slots[slot] - 1;
 }
 
@@ -52,33 +52,33 @@ static struct aiColor4D material_color(const struct aiMaterial *material) {
     return color;
 }
 
-// glTF multiplies a vertex's colour by its material's. Elsewhere it takes that one's place.
-static corner_look look_of(const welder *w, const struct aiMesh *from, unsigned vertex) {
-    corner_look look = {.color = {w->tint.r, w->tint.g, w->tint.b, w->tint.a}};
+// glTF multiplies a vertex's colour by its material's. Other formats replace the material's.
+static corner_look corner_of(const welder *w, const struct aiMesh *from, unsigned vertex) {
+    corner_look corner = {.color = {w->tint.r, w->tint.g, w->tint.b, w->tint.a}};
     if (from->mColors[0]) {
-        struct aiColor4D own = from->mColors[0][vertex];
-        const float channels[] = {own.r, own.g, own.b, own.a};
+        struct aiColor4D vertex_color = from->mColors[0][vertex];
+        const float channels[] = {vertex_color.r, vertex_color.g, vertex_color.b, vertex_color.a};
         for (int k = 0; k < 4; k++)
-            look.color[k] = !w->is_srgb ? look.color[k] * channels[k]
-                            : k < 3     ? mote_srgb_to_linear(channels[k])
-                                        : channels[k];
+            corner.color[k] = !w->is_srgb ? corner.color[k] * channels[k]
+                              : k < 3     ? mote_srgb_to_linear(channels[k])
+                                          : channels[k];
     }
 
     if (from->mTextureCoords[0]) {
-        look.uv[0] = from->mTextureCoords[0][vertex].x;
-        look.uv[1] = from->mTextureCoords[0][vertex].y;
+        corner.uv[0] = from->mTextureCoords[0][vertex].x;
+        corner.uv[1] = from->mTextureCoords[0][vertex].y;
     }
 
-    struct aiVector3D given = from->mNormals ? from->mNormals[vertex] : (struct aiVector3D){0};
-    mote_vec3 normal = mote_vec3_normalize(mote_vec3_make(given.x, given.y, given.z));
+    struct aiVector3D stored = from->mNormals ? from->mNormals[vertex] : (struct aiVector3D){0};
+    mote_vec3 normal = mote_vec3_normalize(mote_vec3_make(stored.x, stored.y, stored.z));
     if (isfinite(normal.x + normal.y + normal.z))
-        memcpy(look.normal, &normal, sizeof look.normal);
-    return look;
+        memcpy(corner.normal, &normal, sizeof corner.normal);
+    return corner;
 }
 
 // False if it has a non-finite vertex. A lone vertex is no part of a cloth.
 static bool add_face(welder *w, const struct aiMesh *from, const struct aiFace *face) {
-    mesh *parts = &w->made->parts;
+    mesh *parts = &w->result->parts;
     if (face->mNumIndices != 2 && face->mNumIndices != 3)
         return true;
 
@@ -90,13 +90,13 @@ static bool add_face(welder *w, const struct aiMesh *from, const struct aiFace *
             return false;
         corners[k] = weld(w, vertex);
         if (face->mNumIndices == 3)
-            w->made->corners[corners + k - w->triangles] = look_of(w, from, face->mIndices[k]);
+            w->result->corners[corners + k - w->triangles] = corner_of(w, from, face->mIndices[k]);
     }
     return true;
 }
 
-static bool convert(arena *memory, const struct aiScene *scene, const char *path, placed_mesh *made,
-                    mote_error *error) {
+static bool convert(arena *memory, const struct aiScene *scene, const char *path,
+                    placed_mesh *result, mote_error *error) {
     size_t vertices = 1;
     size_t faces = 1;
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
@@ -107,19 +107,19 @@ static bool convert(arena *memory, const struct aiScene *scene, const char *path
         return FAIL(error, MOTE_ERROR_LIMIT, "\"%s\" has more than %d vertices or faces", path,
                     MAX_MESH_PARTS);
 
-    welder w = {.made = made,
+    welder w = {.result = result,
                 .slots = NEW_ARRAY(memory, uint32_t, 2 * vertices),
                 .slot_count = 2 * vertices,
                 .lines = NEW_ARRAY(memory, uint32_t, 2 * faces),
                 .triangles = NEW_ARRAY(memory, uint32_t, 3 * faces),
                 .is_srgb = !mote_path_has_extension(path, ".gltf") &&
                            !mote_path_has_extension(path, ".glb")};
-    *made = (placed_mesh){.parts = {.lines = w.lines, .triangles = w.triangles},
-                          .corners = NEW_ARRAY(memory, corner_look, 3 * faces)};
+    *result = (placed_mesh){.parts = {.lines = w.lines, .triangles = w.triangles},
+                            .corners = NEW_ARRAY(memory, corner_look, 3 * faces)};
     for (int k = 0; k < 3; k++)
-        made->position[k] = NEW_ARRAY(memory, float, vertices);
-    if (!w.slots || !w.lines || !w.triangles || !made->position[0] || !made->position[1] ||
-        !made->position[2] || !made->corners)
+        result->position[k] = NEW_ARRAY(memory, float, vertices);
+    if (!w.slots || !w.lines || !w.triangles || !result->position[0] || !result->position[1] ||
+        !result->position[2] || !result->corners)
         return FAIL_MEMORY(error);
 
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
@@ -130,15 +130,15 @@ static bool convert(arena *memory, const struct aiScene *scene, const char *path
                             path);
     }
 
-    return made->parts.point_count > 0 || FAIL(error, MOTE_ERROR_INPUT, NO_FACES, path);
+    return result->parts.point_count > 0 || FAIL(error, MOTE_ERROR_INPUT, NO_FACES, path);
 }
 
 static const struct aiScene *read_scene(arena *work, const char *path) {
     file_contents file;
-    bool is_sound = mote_check_mesh_name(path, work->error) &&
+    bool is_valid = mote_check_mesh_name(path, work->error) &&
                     mote_read_asset(work, path, MAX_MESH_FILE_SIZE, &file, work->error) &&
                     mote_check_mesh(work, &file);
-    return is_sound ? mote_import_mesh(work, &file) : NULL;
+    return is_valid ? mote_import_mesh(work, &file) : NULL;
 }
 
 bool mote_read_mesh(arena *memory, const char *path, placed_mesh *read, mote_error *error) {

@@ -1,4 +1,5 @@
-// Reads a scene or a file that one names: from the host or the disk, and only where it may be.
+// Reads a scene or one of its assets, from the host's reader or the disk, confined to the scene's
+// folder if that is set.
 #include "io/os/asset.h"
 
 #include "base/context.h"
@@ -6,7 +7,7 @@
 
 #include <sys/stat.h>
 
-// No link is followed, so that a refusal tells nothing of what lies outside.
+// No link is followed, so that an error reveals nothing about files outside the folder.
 static bool check_for_links(char *path, size_t folder_length, mote_error *error) {
     for (char *end = path + folder_length; *end;) {
         end += 1 + strcspn(end + 1, "/");
@@ -25,7 +26,7 @@ static bool check_for_links(char *path, size_t folder_length, mote_error *error)
 
 static bool check_confinement(arena *memory, char *path, mote_error *error) {
     const mote_context *context = memory->context;
-    const char *folder = mote_path_tidy(memory, context->folder);
+    const char *folder = mote_path_normalize(memory, context->folder);
     if (!folder)
         return FAIL_MEMORY(error);
     if (!mote_path_is_inside(path, folder))
@@ -42,7 +43,7 @@ static bool read_from_host(arena *memory, const char *path, uint64_t limit, file
         return FAIL(error, MOTE_ERROR_SYSTEM, "cannot open \"%s\": the host has no such file",
                     path);
 
-    return mote_make_room_for_file(memory, path, (uint64_t)size, limit, file, error) &&
+    return mote_allocate_file(memory, path, (uint64_t)size, limit, file, error) &&
            (size == 0 || host->read_file(host->user, path, file->bytes, file->size) == size ||
             FAIL(error, MOTE_ERROR_SYSTEM, "cannot read \"%s\": the host's reader failed", path));
 }
@@ -51,14 +52,15 @@ bool mote_read_asset(arena *memory, const char *path, uint64_t limit, file_conte
                      mote_error *error) {
     const mote_context *context = memory->context;
 
-    // Otherwise ".." is left to the system, for which it may lead back out of a link's target.
+    // The path is normalized only here. The OS resolves ".." after following links, which may
+    // differ.
     if (context->folder || context->desc.read_file) {
-        char *tidy = mote_path_tidy(memory, path);
-        if (!tidy)
+        char *normalized = mote_path_normalize(memory, path);
+        if (!normalized)
             return FAIL_MEMORY(error);
-        if (context->folder && !check_confinement(memory, tidy, error))
+        if (context->folder && !check_confinement(memory, normalized, error))
             return false;
-        path = tidy;
+        path = normalized;
     }
 
     if (context->desc.reading)

@@ -1,4 +1,5 @@
-// Reads a scene or a file that one names: from the host or the disk, and only where it may be.
+// Reads a scene or one of its assets, from the host's reader or the disk, confined to the scene's
+// folder if that is set.
 #pragma once
 
 #include "io/os/file.h"

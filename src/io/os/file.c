@@ -14,8 +14,8 @@ void mote_report_system(mote_error *error, const char *action, const char *path,
     mote_report(error, status, NOWHERE, "cannot %s \"%s\": %s", action, path, cause);
 }
 
-bool mote_make_room_for_file(arena *memory, const char *path, uint64_t size, uint64_t limit,
-                             file_contents *file, mote_error *error) {
+bool mote_allocate_file(arena *memory, const char *path, uint64_t size, uint64_t limit,
+                        file_contents *file, mote_error *error) {
     limit = MIN(limit, SIZE_MAX / 2);
     if (size > limit)
         return FAIL(error, MOTE_ERROR_LIMIT,
@@ -37,20 +37,21 @@ bool mote_read_file(arena *memory, const char *path, uint64_t limit, file_conten
     if (!S_ISREG(status.st_mode))
         return FAIL(error, MOTE_ERROR_SYSTEM, "cannot open \"%s\": it is a %s, not a file", path,
                     S_ISDIR(status.st_mode) ? "folder" : "pipe or device");
-    if (!mote_make_room_for_file(memory, path, (uint64_t)status.st_size, limit, file, error))
+    if (!mote_allocate_file(memory, path, (uint64_t)status.st_size, limit, file, error))
         return false;
 
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return FAIL_SYSTEM(error, "open", path, errno);
 
-    bool is_whole = fread(file->bytes, 1, file->size, stream) == file->size && getc(stream) == EOF;
+    bool is_complete =
+        fread(file->bytes, 1, file->size, stream) == file->size && getc(stream) == EOF;
     int code = ferror(stream) ? errno : 0;
     fclose(stream);
 
     if (code)
         return FAIL_SYSTEM(error, "read", path, code);
-    if (!is_whole)
+    if (!is_complete)
         return FAIL(error, MOTE_ERROR_SYSTEM, "cannot read \"%s\": it is still being written",
                     path);
     return true;

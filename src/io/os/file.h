@@ -21,14 +21,14 @@ static inline uint32_t little_endian(const char *bytes, int size) {
 }
 
 // All of `file` lives in `memory`. One that cannot be read gives MOTE_ERROR_SYSTEM, and one of more
-// than `limit` bytes MOTE_ERROR_LIMIT. Both name the path and have no place, so that the caller
-// can put them where the file was named.
+// than `limit` bytes MOTE_ERROR_LIMIT. Both name the path and have no source location, so that the
+// caller can put them where the file was named.
 bool mote_read_file(arena *memory, const char *path, uint64_t limit, file_contents *file,
                     mote_error *error);
 
-// Its first half: checks the size, and gives `file` its path and zeroed bytes.
-bool mote_make_room_for_file(arena *memory, const char *path, uint64_t size, uint64_t limit,
-                             file_contents *file, mote_error *error);
+// The first half of mote_read_file: checks the size, and gives `file` its path and zeroed bytes.
+bool mote_allocate_file(arena *memory, const char *path, uint64_t size, uint64_t limit,
+                        file_contents *file, mote_error *error);
 
 // Fills `error` with `cannot ACTION "PATH": ` and the meaning of an errno value.
 void mote_report_system(mote_error *error, const char *action, const char *path, int code);

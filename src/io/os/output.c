@@ -16,7 +16,8 @@
 #define MAX_ATTEMPTS 10000
 #define MAX_BATCH 64
 
-// What renaming would run into, or destroy, is better known before the work than after it.
+// Finds out before any writing whether the final rename would fail, or replace something that is
+// not a writable file.
 static bool check_target(const char *path, mode_t *permissions, mote_error *error) {
     struct stat status;
     *permissions = 0666;
@@ -54,7 +55,7 @@ static bool create_temporary(output *file, mode_t permissions, mote_error *error
     return FAIL_SYSTEM(error, "write", file->path, errno);
 }
 
-static void forget(output *file) {
+static void reset(output *file) {
     mote_release(file->context, file->path);
     *file = (output){0};
 }
@@ -76,7 +77,7 @@ bool mote_output_open(output *file, const mote_context *context, const char *pat
     if (create_temporary(file, permissions, error))
         return true;
 
-    forget(file);
+    reset(file);
     return false;
 }
 
@@ -112,12 +113,12 @@ void mote_output_print(output *file, const char *format, ...) {
 }
 
 void mote_output_copy(output *file, const output *from, int64_t start, int64_t end) {
-    char piece[32 << 10];
+    char chunk[32 << 10];
     while (start < end && !file->fault) {
-        size_t wanted = (size_t)MIN(end - start, (int64_t)sizeof piece);
-        ssize_t got = pread(from->descriptor, piece, wanted, (off_t)start);
+        size_t wanted = (size_t)MIN(end - start, (int64_t)sizeof chunk);
+        ssize_t got = pread(from->descriptor, chunk, wanted, (off_t)start);
         if (got > 0) {
-            mote_output_write(file, piece, got);
+            mote_output_write(file, chunk, got);
             start += got;
         } else if (got == 0 || errno != EINTR) {
             file->fault = got == 0 ? EIO : errno;
@@ -126,42 +127,43 @@ void mote_output_copy(output *file, const output *from, int64_t start, int64_t e
 }
 
 typedef struct batch {
-    piece_encoder *encode;
+    chunk_encoder *encode;
     void *job;
-    int first_piece;
+    int first_chunk;
     char *buffers;
-    size_t room; // of each buffer
+    size_t chunk_capacity; // of each buffer
     size_t sizes[MAX_BATCH];
 } batch;
 
 static void encode_in_batch(void *job, int slot, int worker) {
-    batch *pieces = job;
-    char *to = pieces->buffers + slot * pieces->room;
-    pieces->sizes[slot] = pieces->encode(pieces->job, pieces->first_piece + slot, worker, to);
+    batch *chunks = job;
+    char *to = chunks->buffers + slot * chunks->chunk_capacity;
+    chunks->sizes[slot] = chunks->encode(chunks->job, chunks->first_chunk + slot, worker, to);
 }
 
-void mote_output_pieces(output *file, int count, size_t room, piece_encoder *encode, void *job) {
+void mote_output_chunks(output *file, int count, size_t chunk_capacity, chunk_encoder *encode,
+                        void *job) {
     int slots = MIN(8 * file->context->desc.threads, MAX_BATCH);
     slots = MIN(slots, count);
 
-    batch pieces = {.encode = encode, .job = job, .room = room};
-    pieces.buffers = mote_allocate(file->context, slots, room);
-    if (!pieces.buffers)
+    batch chunks = {.encode = encode, .job = job, .chunk_capacity = chunk_capacity};
+    chunks.buffers = mote_allocate(file->context, slots, chunk_capacity);
+    if (!chunks.buffers)
         file->fault = ENOMEM;
 
-    for (; pieces.first_piece < count && !file->fault; pieces.first_piece += slots) {
-        int filled = MIN(slots, count - pieces.first_piece);
-        mote_parallel_for(file->context, filled, encode_in_batch, &pieces);
+    for (; chunks.first_chunk < count && !file->fault; chunks.first_chunk += slots) {
+        int filled = MIN(slots, count - chunks.first_chunk);
+        mote_parallel_for(file->context, filled, encode_in_batch, &chunks);
         for (int slot = 0; slot < filled; slot++)
-            mote_output_write(file, pieces.buffers + slot * room, pieces.sizes[slot]);
+            mote_output_write(file, chunks.buffers + slot * chunk_capacity, chunks.sizes[slot]);
     }
-    mote_release(file->context, pieces.buffers);
+    mote_release(file->context, chunks.buffers);
 }
 
 bool mote_output_commit(output *file, mote_error *error) {
     int fault = file->fault;
 
-    // A network's file system may tell of a full disk only now.
+    // A network file system may report a full disk only now.
     if (close(file->descriptor) != 0 && !fault)
         fault = errno;
     if (!fault && rename(file->temporary, file->path) != 0)
@@ -171,7 +173,7 @@ bool mote_output_commit(output *file, mote_error *error) {
         unlink(file->temporary);
         mote_report_system(error, "write", file->path, fault);
     }
-    forget(file);
+    reset(file);
     return !fault;
 }
 
@@ -181,5 +183,5 @@ void mote_output_abandon(output *file) {
 
     close(file->descriptor);
     unlink(file->temporary);
-    forget(file);
+    reset(file);
 }

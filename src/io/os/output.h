@@ -27,20 +27,22 @@ void mote_output_print(output *file, const char *format, ...) PRINTF_LIKE(2);
 // Copies part of another output that is still open.
 void mote_output_copy(output *file, const output *from, int64_t start, int64_t end);
 
-// Puts one piece of a file at `to`, and returns its size.
-typedef size_t piece_encoder(void *job, int piece, int worker, char *to);
+// Encodes one chunk of a file at `to`, and returns its size.
+typedef size_t chunk_encoder(void *job, int chunk, int worker, char *to);
 
-// Encodes pieces of up to `room` bytes on the context's workers, and writes them in order.
-void mote_output_pieces(output *file, int count, size_t room, piece_encoder *encode, void *job);
+// Encodes chunks of up to `chunk_capacity` bytes on the context's workers, and writes them in
+// order.
+void mote_output_chunks(output *file, int count, size_t chunk_capacity, chunk_encoder *encode,
+                        void *job);
 
-// A piece of about this size stays in a core's own cache, and is worth a system call.
-#define PIECE_SIZE ((size_t)256 << 10)
+// A chunk of about this size stays in a core's own cache, and is worth a system call.
+#define CHUNK_SIZE ((size_t)256 << 10)
 
-static inline int rows_in_piece(size_t row_size) {
-    return (int)MAX(PIECE_SIZE / row_size, 1);
+static inline int rows_per_chunk(size_t row_size) {
+    return (int)MAX(CHUNK_SIZE / row_size, 1);
 }
 
-// Gives the file its name, or else removes it.
+// Renames the file to its final name, or removes it if anything has failed.
 bool mote_output_commit(output *file, mote_error *error);
 
 // Removes the file. It does nothing to an output that is zeroed or has ended.

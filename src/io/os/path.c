@@ -1,4 +1,4 @@
-// File names, as people on any system type them.
+// Path handling, for both Unix and Windows spellings.
 #include "io/os/path.h"
 
 #include "base/ascii.h"
@@ -15,7 +15,7 @@ static bool is_absolute(const char *path) {
     return is_separator(path[has_drive(path) ? 2 : 0]);
 }
 
-static bool leads_up(const char *path) {
+static bool starts_with_dot_dot(const char *path) {
     return path[0] == '.' && path[1] == '.' && (!path[2] || is_separator(path[2]));
 }
 
@@ -27,7 +27,7 @@ const char *mote_path_name(const char *path) {
     return name;
 }
 
-const char *mote_path_beside(arena *memory, const char *file, const char *relative) {
+const char *mote_path_resolve(arena *memory, const char *file, const char *relative) {
     size_t folder_length = is_absolute(relative) ? 0 : (size_t)(mote_path_name(file) - file);
     char *path = NEW_ARRAY(memory, char, folder_length + strlen(relative) + 1);
     if (!path)
@@ -39,30 +39,30 @@ const char *mote_path_beside(arena *memory, const char *file, const char *relati
     return path;
 }
 
-char *mote_path_tidy(arena *memory, const char *path) {
-    char *tidy = NEW_ARRAY(memory, char, strlen(path) + 2);
-    if (!tidy)
+char *mote_path_normalize(arena *memory, const char *path) {
+    char *normalized = NEW_ARRAY(memory, char, strlen(path) + 2);
+    if (!normalized)
         return NULL;
 
-    char *root = tidy + is_separator(path[0]);
-    char *fixed = root; // what lies before this no ".." can take back
+    char *root = normalized + is_separator(path[0]);
+    char *fixed = root; // ".." cannot remove what lies before this
     char *to = root;
-    tidy[0] = '/';
+    normalized[0] = '/';
     for (size_t length; *path; path += length + (path[length] != 0)) {
         length = strcspn(path, "/\\");
-        if (leads_up(path) && to > fixed) {
+        if (starts_with_dot_dot(path) && to > fixed) {
             for (to--; to > fixed && to[-1] != '/';)
                 to--;
         } else if (length > 1 || (length == 1 && path[0] != '.')) {
             memcpy(to, path, length);
             to += length;
             *to++ = '/';
-            fixed = leads_up(path) ? to : fixed;
+            fixed = starts_with_dot_dot(path) ? to : fixed;
         }
     }
 
     *(to > root ? to - 1 : to) = 0;
-    return tidy;
+    return normalized;
 }
 
 bool mote_path_is_inside(const char *path, const char *folder) {
@@ -73,7 +73,7 @@ bool mote_path_is_inside(const char *path, const char *folder) {
     const char *rest = path + length;
     if (length > 0 && folder[length - 1] != '/' && *rest++ != '/')
         return false;
-    return !is_separator(rest[0]) && !has_drive(rest) && !leads_up(rest);
+    return !is_separator(rest[0]) && !has_drive(rest) && !starts_with_dot_dot(rest);
 }
 
 bool mote_path_has_extension(const char *path, const char *extension) {

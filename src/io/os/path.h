@@ -1,17 +1,17 @@
-// File names, as people on any system type them.
+// Path handling, for both Unix and Windows spellings.
 #pragma once
 
 #include "base/memory.h"
 
-// Where `relative` is, seen from the folder that holds `file`. An absolute path stays as it is.
-// Backslashes in `relative` count as separators. NULL if `memory` refuses.
-const char *mote_path_beside(arena *memory, const char *file, const char *relative);
+// Resolves `relative` against the folder that holds `file`. An absolute path stays as it is.
+// Backslashes in `relative` count as separators. NULL if out of memory.
+const char *mote_path_resolve(arena *memory, const char *file, const char *relative);
 
-// A copy with "/" for each run of separators, none at the end, no "." and no "name/..". NULL if
-// `memory` refuses.
-char *mote_path_tidy(arena *memory, const char *path);
+// A copy with "/" for each run of separators, none at the end, no "." and no "name/..". NULL if out
+// of memory.
+char *mote_path_normalize(arena *memory, const char *path);
 
-// Whether a tidy path leads only down from a tidy folder.
+// Whether `path` is inside `folder`. Both must be normalized.
 bool mote_path_is_inside(const char *path, const char *folder);
 
 // The part of `path` after its folders.

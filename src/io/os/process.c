@@ -16,8 +16,8 @@
 extern char **environ;
 
 enum {
-    OURS,
-    THEIRS
+    PARENT_END,
+    CHILD_END
 };
 
 static int spawn(pid_t *id, const char *const *arguments, int input, int log) {
@@ -41,7 +41,7 @@ static void close_if_open(int descriptor) {
         close(descriptor);
 }
 
-static void forget(process *child) {
+static void reset(process *child) {
     close_if_open(child->input);
     close_if_open(child->log);
     child->id = 0;
@@ -53,19 +53,19 @@ int mote_process_start(process *child, const char *const *arguments) {
     bool has_pipes = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input) == 0 &&
                      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, log) == 0;
 
-    *child = (process){.name = arguments[0], .input = input[OURS], .log = log[OURS]};
-    int fault = has_pipes ? spawn(&child->id, arguments, input[THEIRS], log[THEIRS]) : errno;
+    *child = (process){.name = arguments[0], .input = input[PARENT_END], .log = log[PARENT_END]};
+    int fault = has_pipes ? spawn(&child->id, arguments, input[CHILD_END], log[CHILD_END]) : errno;
 
-    close_if_open(input[THEIRS]);
-    close_if_open(log[THEIRS]);
+    close_if_open(input[CHILD_END]);
+    close_if_open(log[CHILD_END]);
     if (fault)
-        forget(child);
+        reset(child);
     return fault;
 }
 
 // Waits for more of the log, and keeps only its end.
 static void read_log(process *child) {
-    char fresh[sizeof child->last_words];
+    char fresh[sizeof child->log_tail];
     ssize_t size = read(child->log, fresh, sizeof fresh);
     if (size < 0 && errno == EINTR)
         return;
@@ -75,39 +75,39 @@ static void read_log(process *child) {
         return;
     }
 
-    size_t kept = MIN(child->last_words_size, sizeof fresh - size);
-    memmove(child->last_words, child->last_words + child->last_words_size - kept, kept);
-    memcpy(child->last_words + kept, fresh, size);
-    child->last_words_size = kept + size;
+    size_t kept = MIN(child->log_tail_size, sizeof fresh - size);
+    memmove(child->log_tail, child->log_tail + child->log_tail_size - kept, kept);
+    memcpy(child->log_tail + kept, fresh, size);
+    child->log_tail_size = kept + size;
 }
 
-// Makes one line of the last words, and returns its length.
-static int tidy_last_words(process *child) {
-    const char *end = child->last_words + child->last_words_size;
-    const char *from = child->last_words;
-    if (child->last_words_size == sizeof child->last_words) {
-        const char *cut_line_end = memchr(from, '\n', child->last_words_size - 1);
+// Joins the log's tail into one line, and returns its length.
+static int flatten_log_tail(process *child) {
+    const char *end = child->log_tail + child->log_tail_size;
+    const char *from = child->log_tail;
+    if (child->log_tail_size == sizeof child->log_tail) {
+        const char *cut_line_end = memchr(from, '\n', child->log_tail_size - 1);
         from = cut_line_end ? cut_line_end : from;
     }
 
     int length = 0;
-    for (bool owes_space = false; from < end; from++) {
+    for (bool needs_space = false; from < end; from++) {
         bool is_blank = (unsigned char)*from <= ' ';
-        if (!is_blank && owes_space)
-            child->last_words[length++] = ' ';
+        if (!is_blank && needs_space)
+            child->log_tail[length++] = ' ';
         if (!is_blank)
-            child->last_words[length++] = *from;
-        owes_space = is_blank && length > 0;
+            child->log_tail[length++] = *from;
+        needs_space = is_blank && length > 0;
     }
     return length;
 }
 
-// The status as waitpid gives it, or -1 if the host has collected it first.
+// The status as waitpid gives it, or -1 if the host has reaped the child first.
 static int wait_for_exit(process *child) {
     int status = -1;
     while (waitpid(child->id, &status, 0) < 0 && errno == EINTR)
         continue;
-    forget(child);
+    reset(child);
     return status;
 }
 
@@ -118,7 +118,7 @@ static int end_input_and_wait(process *child) {
     return wait_for_exit(child);
 }
 
-static bool report_end(process *child, int status, mote_error *error) {
+static bool report_exit(process *child, int status, mote_error *error) {
     char how[80];
     if (status == -1)
         snprintf(how, sizeof how, "may have failed: the host's handling of SIGCHLD hid its status");
@@ -129,9 +129,9 @@ static bool report_end(process *child, int status, mote_error *error) {
     else
         snprintf(how, sizeof how, "stopped before the end of its input");
 
-    int length = tidy_last_words(child);
+    int length = flatten_log_tail(child);
     return FAIL(error, MOTE_ERROR_SYSTEM, "%s %s%s%.*s", child->name, how, length ? ": " : "",
-                length, child->last_words);
+                length, child->log_tail);
 }
 
 // The log is read meanwhile, because a program that cannot write there would stop reading.
@@ -147,7 +147,7 @@ bool mote_process_feed(process *child, const void *bytes, size_t size, mote_erro
             at += sent;
             size -= sent;
         } else if (errno != EAGAIN && errno != EINTR) {
-            return report_end(child, end_input_and_wait(child), error);
+            return report_exit(child, end_input_and_wait(child), error);
         }
     }
     return true;
@@ -155,7 +155,7 @@ bool mote_process_feed(process *child, const void *bytes, size_t size, mote_erro
 
 bool mote_process_finish(process *child, mote_error *error) {
     int status = end_input_and_wait(child);
-    return status == 0 || report_end(child, status, error);
+    return status == 0 || report_exit(child, status, error);
 }
 
 void mote_process_kill(process *child) {

@@ -43,7 +43,7 @@ static const spelling spellings[] = {
 
 static const spelling *const spellings_end = spellings + COUNT_OF(spellings);
 
-// Those that a column might be called, from chapter 3 of the GLSL specification.
+// The GLSL keywords that a column might be named, from chapter 3 of the GLSL specification.
 static const char keywords[] =
     " active attribute bool break buffer case cast class common const continue default discard do"
     " double else enum external false filter fixed flat float for half if in inline inout input int"
@@ -63,7 +63,7 @@ static int component_of(span text) {
 }
 
 // Takes the component off "v.x", "v:0", "v(0)" or "v[x]", and the unit off "speed (m/s)".
-static int take_component(span *label) {
+static int strip_component(span *label) {
     const char *last = label->end - 1;
     if (label->end - label->start < 3)
         return -1;
@@ -93,24 +93,24 @@ static int take_component(span *label) {
 static bool copy_identifier(span text, char *name) {
     int length = 0;
     bool has_lost = false;
-    bool owes_gap = false;
+    bool needs_underscore = false;
     for (const char *at = text.start; at < text.end; at++) {
         if (!ascii_is_in_identifier(*at)) {
             has_lost |= (unsigned char)*at >= 0x80;
-            owes_gap = length > 0;
+            needs_underscore = length > 0;
             continue;
         }
-        if (length + owes_gap >= MAX_NAME_LENGTH) {
+        if (length + needs_underscore >= MAX_NAME_LENGTH) {
             has_lost = true;
             break;
         }
 
-        bool follows_gap = length > 0 && name[length - 1] == '_';
-        if ((owes_gap || *at == '_') && !follows_gap)
+        bool follows_underscore = length > 0 && name[length - 1] == '_';
+        if ((needs_underscore || *at == '_') && !follows_underscore)
             name[length++] = '_';
         if (*at != '_')
             name[length++] = *at;
-        owes_gap = false;
+        needs_underscore = false;
     }
 
     name[length] = 0;
@@ -123,7 +123,7 @@ static bool is_keyword(const char *name) {
     return strstr(keywords, spaced) != NULL;
 }
 
-static bool take_scalar_suffix(span *label) {
+static bool strip_scalar_suffix(span *label) {
     ptrdiff_t length = (ptrdiff_t)strlen(SCALAR_SUFFIX);
     bool has_suffix = label->end - label->start > length &&
                       span_is((span){label->end - length, label->end}, SCALAR_SUFFIX);
@@ -131,11 +131,11 @@ static bool take_scalar_suffix(span *label) {
     return has_suffix;
 }
 
-// The name that the column has unless a spelling claims it.
-static void name_as_own(file_column *column, int index) {
+// Names the column as a user attribute. A spelling may claim it later.
+static void name_as_user_attribute(file_column *column, int index) {
     span label = span_trimmed(column->label);
-    column->is_literal = take_scalar_suffix(&label);
-    int component = take_component(&label);
+    column->is_literal = strip_scalar_suffix(&label);
+    int component = strip_component(&label);
 
     char stem[MAX_NAME_LENGTH + 1];
     column->is_renamed = copy_identifier(label, stem) || !stem[0];
@@ -150,13 +150,13 @@ static void name_as_own(file_column *column, int index) {
 
     snprintf(column->name, sizeof column->name, "%s%s%s%s", prefix, stem,
              is_keyword(stem) ? "_" : "", suffix);
-    column->role = ROLE_OWN;
+    column->role = ROLE_USER;
 }
 
 // Which of a spelling's labels `name` is, whatever its case and punctuation, or else -1.
-static int match_label(const spelling *way, const char *name) {
-    for (int i = 0; i < COUNT_OF(way->labels) && way->labels[i]; i++) {
-        const char *label = way->labels[i];
+static int match_label(const spelling *candidate, const char *name) {
+    for (int i = 0; i < COUNT_OF(candidate->labels) && candidate->labels[i]; i++) {
+        const char *label = candidate->labels[i];
         const char *at = name;
         for (; *at && (*at == '.' || *at == '_' || ascii_lower(*at) == *label); at++)
             label += ascii_is_letter(*at);
@@ -167,61 +167,62 @@ static int match_label(const spelling *way, const char *name) {
 }
 
 // Which component of a spelling's attribute mote calls `name`, or else -1.
-static int match_attribute(const spelling *way, const char *name) {
-    size_t length = strlen(way->attribute);
-    if (strncmp(name, way->attribute, length) != 0)
+static int match_attribute(const spelling *candidate, const char *name) {
+    size_t length = strlen(candidate->attribute);
+    if (strncmp(name, candidate->attribute, length) != 0)
         return -1;
-    if (!way->components[0])
+    if (!candidate->components[0])
         return name[length] ? -1 : 0;
 
     bool has_component = name[length] == '.' && name[length + 1] && !name[length + 2];
-    const char *letter = has_component ? strchr(way->components, name[length + 1]) : NULL;
-    return letter ? (int)(letter - way->components) : -1;
+    const char *letter = has_component ? strchr(candidate->components, name[length + 1]) : NULL;
+    return letter ? (int)(letter - candidate->components) : -1;
 }
 
-static int match_free_column(const spelling *way, const file_column *column) {
-    bool is_free = column->role == ROLE_OWN && !column->is_renamed && !column->is_literal;
-    return is_free ? match_label(way, column->name) : -1;
+static int match_free_column(const spelling *candidate, const file_column *column) {
+    bool is_free = column->role == ROLE_USER && !column->is_renamed && !column->is_literal;
+    return is_free ? match_label(candidate, column->name) : -1;
 }
 
 // Returns whether any column has one of mote's own names for the attribute.
-static bool claim_exact_names(const spelling *way, file_column *columns, int count) {
+static bool claim_exact_names(const spelling *candidate, file_column *columns, int count) {
     bool is_given = false;
     for (file_column *column = columns; column < columns + count; column++) {
-        if (match_attribute(way, column->name) < 0)
+        if (match_attribute(candidate, column->name) < 0)
             continue;
         is_given = true;
-        if (column->role == ROLE_OWN)
-            column->role = way->role == ROLE_DROPPED ? ROLE_DROPPED : ROLE_BUILT_IN;
+        if (column->role == ROLE_USER)
+            column->role = candidate->role == ROLE_DROPPED ? ROLE_DROPPED : ROLE_BUILT_IN;
     }
     return is_given;
 }
 
-static void claim_labels(const spelling *way, file_column *columns, int count) {
-    unsigned missing = (1u << way->needed) - 1;
+static void claim_labels(const spelling *candidate, file_column *columns, int count) {
+    unsigned missing = (1u << candidate->needed) - 1;
     for (int i = 0; i < count; i++) {
-        int component = match_free_column(way, &columns[i]);
+        int component = match_free_column(candidate, &columns[i]);
         missing &= component < 0 ? ~0u : ~(1u << component);
     }
 
     for (file_column *column = columns; !missing && column < columns + count; column++) {
-        int component = match_free_column(way, column);
+        int component = match_free_column(candidate, column);
         if (component < 0)
             continue;
 
-        snprintf(column->name, sizeof column->name, "%s%s%.1s", way->attribute,
-                 way->components[0] ? "." : "", way->components + component);
-        column->role = way->role == ROLE_SRGB && component == 3 ? ROLE_ALPHA : way->role;
+        snprintf(column->name, sizeof column->name, "%s%s%.1s", candidate->attribute,
+                 candidate->components[0] ? "." : "", candidate->components + component);
+        column->role =
+            candidate->role == ROLE_SRGB && component == 3 ? ROLE_ALPHA : candidate->role;
     }
 }
 
 bool mote_name_columns(file_column *columns, int count) {
     for (int i = 0; i < count; i++)
-        name_as_own(&columns[i], i);
+        name_as_user_attribute(&columns[i], i);
 
-    for (const spelling *way = spellings; way < spellings_end; way++) {
-        if (!claim_exact_names(way, columns, count))
-            claim_labels(way, columns, count);
+    for (const spelling *candidate = spellings; candidate < spellings_end; candidate++) {
+        if (!claim_exact_names(candidate, columns, count))
+            claim_labels(candidate, columns, count);
     }
 
     bool has_x = false;
@@ -234,17 +235,17 @@ bool mote_name_columns(file_column *columns, int count) {
 }
 
 const char *mote_ply_name(const char *name) {
-    for (const spelling *way = spellings; way < spellings_end; way++) {
-        int component = way->is_for_ply ? match_attribute(way, name) : -1;
+    for (const spelling *candidate = spellings; candidate < spellings_end; candidate++) {
+        int component = candidate->is_for_ply ? match_attribute(candidate, name) : -1;
         if (component >= 0)
-            return way->labels[component];
+            return candidate->labels[component];
     }
     return NULL;
 }
 
 bool mote_is_ply_name(const char *name) {
-    for (const spelling *way = spellings; way < spellings_end; way++) {
-        if (way->is_for_ply && !strchr(name, '.') && match_label(way, name) >= 0)
+    for (const spelling *candidate = spellings; candidate < spellings_end; candidate++) {
+        if (candidate->is_for_ply && !strchr(name, '.') && match_label(candidate, name) >= 0)
             return true;
     }
     return false;

@@ -28,16 +28,16 @@ static number_form read_word(span text, double *value) {
 }
 
 static number_form read_with_comma(span text, size_t comma, double *value) {
-    char pointed[MAX_NUMBER_LENGTH];
+    char with_point[MAX_NUMBER_LENGTH];
     size_t length = text.end - text.start;
-    if (length > sizeof pointed)
+    if (length > sizeof with_point)
         return NOT_A_NUMBER;
 
-    memcpy(pointed, text.start, length);
-    pointed[comma] = '.';
+    memcpy(with_point, text.start, length);
+    with_point[comma] = '.';
 
     float number;
-    bool is_number = mote_scan_float(pointed, pointed + length, &number) == length;
+    bool is_number = mote_scan_float(with_point, with_point + length, &number) == length;
     *value = number;
     return is_number ? NUMBER_WITH_COMMA : NOT_A_NUMBER;
 }

@@ -14,8 +14,8 @@ static bool names_clash(const char *a, const char *b) {
     return (!*a && (!*b || *b == '.')) || (!*b && *a == '.');
 }
 
-static bool check_name(const file_cloud *cloud, const file_column *column) {
-    source_location where = place_in(cloud, column->label.start);
+static bool check_name(const parsed_cloud *cloud, const file_column *column) {
+    source_location where = location_in(cloud, column->label.start);
     for (const file_column *earlier = cloud->columns; earlier < column; earlier++)
         if (earlier->role != ROLE_DROPPED && names_clash(earlier->name, column->name))
             return FAIL_AT(cloud->error, where,
@@ -34,7 +34,7 @@ static bool is_color(const file_column *column) {
 }
 
 // Files hold colours from 0 to 1, 255 or 65535. Red, green and blue share one of those scales.
-static double find_full_scale(const file_cloud *cloud, const file_column *channel) {
+static double find_full_scale(const parsed_cloud *cloud, const file_column *channel) {
     if (channel->full_scale > 0)
         return channel->full_scale;
 
@@ -54,8 +54,8 @@ static double find_full_scale(const file_cloud *cloud, const file_column *channe
     return peak <= UINT8_MAX ? UINT8_MAX : UINT16_MAX;
 }
 
-static scalar_type choose_type(const file_cloud *cloud, const file_column *column) {
-    if (column->role != ROLE_OWN || column->has_fractions)
+static scalar_type choose_type(const parsed_cloud *cloud, const file_column *column) {
+    if (column->role != ROLE_USER || column->has_fractions)
         return SCALAR_FLOAT;
 
     double low = 0;
@@ -75,13 +75,13 @@ static scalar_type choose_type(const file_cloud *cloud, const file_column *colum
     if (low >= 0 && high <= UINT32_MAX)
         return SCALAR_UINT;
 
-    mote_warn(cloud->work.context, place_in(cloud, column->label.start),
+    mote_warn(cloud->work.context, location_in(cloud, column->label.start),
               "the integers of column \"%.*s\" need more than 32 bits, and are rounded to floats",
               SPAN_ARGUMENTS(column->label));
     return SCALAR_FLOAT;
 }
 
-static void fill_floats(const file_cloud *cloud, const file_column *column, float *to) {
+static void fill_floats(const parsed_cloud *cloud, const file_column *column, float *to) {
     double full_scale = is_color(column) ? find_full_scale(cloud, column) : 1;
     for (int row = 0; row < cloud->row_count; row++) {
         float value = (float)(column->values[row] / full_scale);
@@ -89,17 +89,17 @@ static void fill_floats(const file_cloud *cloud, const file_column *column, floa
     }
 }
 
-static bool check_color_range(const file_cloud *cloud, const file_column *column) {
+static bool check_color_range(const parsed_cloud *cloud, const file_column *column) {
     for (int row = 0; is_color(column) && row < cloud->row_count; row++)
         if (column->values[row] < 0 || column->values[row] > UINT16_MAX)
-            return FAIL_AT(cloud->error, place_in(cloud, column->label.start),
+            return FAIL_AT(cloud->error, location_in(cloud, column->label.start),
                            "column \"%.*s\" is a colour, from 0 to 1, 255 or 65535, but point %d "
                            "has %g",
                            SPAN_ARGUMENTS(column->label), row, column->values[row]);
     return true;
 }
 
-static bool convert(const file_cloud *cloud, const file_column *column, arena *memory,
+static bool convert(const parsed_cloud *cloud, const file_column *column, arena *memory,
                     table_column *to) {
     void *values = mote_arena_allocate(memory, cloud->row_count, sizeof(uint32_t));
     const char *name = mote_arena_text(memory, column->name, strlen(column->name));
@@ -118,7 +118,7 @@ static bool convert(const file_cloud *cloud, const file_column *column, arena *m
     return true;
 }
 
-bool mote_make_table(const file_cloud *cloud, arena *memory, table *points) {
+bool mote_make_table(const parsed_cloud *cloud, arena *memory, table *points) {
     *points = (table){.row_count = cloud->row_count};
     points->columns = NEW_ARRAY(memory, table_column, cloud->column_count);
     if (!points->columns)
@@ -134,7 +134,7 @@ bool mote_make_table(const file_cloud *cloud, arena *memory, table *points) {
     }
 
     if (cloud->row_count == 0)
-        mote_warn(cloud->work.context, place_in(cloud, cloud->columns->label.start),
+        mote_warn(cloud->work.context, location_in(cloud, cloud->columns->label.start),
                   "the file has no points");
     return true;
 }

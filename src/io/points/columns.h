@@ -1,4 +1,4 @@
-// The columns of a point file on their way to a table: what is the same for every format.
+// A point file's columns, and the steps from them to a table that all formats share.
 #pragma once
 
 #include "base/ascii.h"
@@ -10,7 +10,7 @@
 #define MAX_NAME_LENGTH 63
 
 typedef enum column_role {
-    ROLE_OWN,      // the user's, or one that the engine knows by an alias
+    ROLE_USER,     // a user attribute, or one that the engine knows by an alias
     ROLE_BUILT_IN, // always floats
     ROLE_SRGB,     // a colour channel, to scale and make linear
     ROLE_ALPHA,    // a channel only to scale
@@ -31,16 +31,16 @@ typedef struct file_column {
     double full_scale;  // of a colour channel; 0 to tell from the values
 } file_column;
 
-typedef struct file_cloud {
+typedef struct parsed_cloud {
     arena work; // holds all of this, until the table is made
     mote_error *error;
-    source text; // that the labels lie in
+    source text; // the labels point into this
     file_column *columns;
     int column_count;
     int row_count;
-} file_cloud;
+} parsed_cloud;
 
-static inline source_location place_in(const file_cloud *cloud, const char *at) {
+static inline source_location location_in(const parsed_cloud *cloud, const char *at) {
     return (source_location){&cloud->text, (size_t)(at - cloud->text.text)};
 }
 
@@ -68,4 +68,4 @@ typedef enum number_form {
 number_form mote_read_number(span text, double *value);
 
 // Converts the columns that are not dropped into a table in `memory`.
-bool mote_make_table(const file_cloud *cloud, arena *memory, table *points);
+bool mote_make_table(const parsed_cloud *cloud, arena *memory, table *points);

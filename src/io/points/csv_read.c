@@ -10,33 +10,33 @@
 #include <math.h>
 
 // One more than a header can use, so that the first cell too many can be shown.
-#define CELL_ROOM (MAX_COLUMNS + 1)
+#define CELL_CAPACITY (MAX_COLUMNS + 1)
 
-// What has been seen in a column. A span that is not yet found starts at NULL.
-typedef struct column_survey {
+// Statistics of a column's cells. A span that is not yet found starts at NULL.
+typedef struct column_stats {
     int numbers, texts; // counts of cells
     span first_empty, first_text, first_not_finite;
 
-    span first_doubtful;            // a number whose mark may be a thousands separator
+    span first_ambiguous;           // a number whose mark may be a thousands separator
     bool has_point, has_comma;      // in any number
     bool has_certain_decimal_comma; // in one that is not doubtful
-} column_survey;
+} column_stats;
 
 typedef struct csv_reader {
-    file_cloud *cloud;
+    parsed_cloud *cloud;
     csv_cursor cursor;
     span *cells; // of the current row
     int cell_count;
-    column_survey *surveys;
+    column_stats *stats;
 } csv_reader;
 
 static bool next_row(csv_reader *reader) {
-    reader->cell_count = mote_csv_row(&reader->cursor, reader->cells, CELL_ROOM);
+    reader->cell_count = mote_csv_row(&reader->cursor, reader->cells, CELL_CAPACITY);
     return reader->cell_count > 0;
 }
 
 static int stored_cells(const csv_reader *reader) {
-    return MIN(reader->cell_count, CELL_ROOM);
+    return MIN(reader->cell_count, CELL_CAPACITY);
 }
 
 // A "#" that runs on, as in "#N/A", is a spreadsheet's error and must not hide its row.
@@ -53,7 +53,7 @@ static void skip_comments(csv_cursor *cursor) {
 
 // Takes the current row for the header, and returns whether it names a position.
 static bool label_columns(csv_reader *reader) {
-    file_cloud *cloud = reader->cloud;
+    parsed_cloud *cloud = reader->cloud;
     span *cells = reader->cells;
     int count = stored_cells(reader);
 
@@ -96,11 +96,11 @@ static const char *search_for_header(csv_reader *reader, char separator) {
     return header;
 }
 
-static bool fail_without_header(const file_cloud *cloud) {
+static bool fail_without_header(const parsed_cloud *cloud) {
     span content = span_trimmed(span_of(cloud->text.text));
     if (span_is_empty(content))
-        return FAIL_AT(cloud->error, place_in(cloud, cloud->text.text), "the file is empty");
-    return FAIL_AT(cloud->error, place_in(cloud, content.start),
+        return FAIL_AT(cloud->error, location_in(cloud, cloud->text.text), "the file is empty");
+    return FAIL_AT(cloud->error, location_in(cloud, content.start),
                    "no header names the position; the file needs a line such as x,y,z above its "
                    "numbers (z may be left out)");
 }
@@ -113,7 +113,7 @@ static bool separates_next_row(csv_reader *reader, csv_cursor header) {
     return !next_row(reader) || reader->cell_count > 1;
 }
 
-// Its `at` is NULL if there is none.
+// The result's `at` is NULL if there is no header.
 static csv_cursor find_header(csv_reader *reader) {
     csv_cursor first = {0};
     for (const char *separator = ",;\t| "; *separator; separator++) {
@@ -127,7 +127,7 @@ static csv_cursor find_header(csv_reader *reader) {
 }
 
 static bool read_header(csv_reader *reader) {
-    file_cloud *cloud = reader->cloud;
+    parsed_cloud *cloud = reader->cloud;
     reader->cursor = find_header(reader);
     if (!reader->cursor.at)
         return fail_without_header(cloud);
@@ -137,16 +137,18 @@ static bool read_header(csv_reader *reader) {
     if (reader->cell_count <= MAX_COLUMNS)
         return true;
 
-    mote_report(cloud->error, MOTE_ERROR_LIMIT, place_in(cloud, reader->cells[MAX_COLUMNS].start),
+    mote_report(cloud->error, MOTE_ERROR_LIMIT,
+                location_in(cloud, reader->cells[MAX_COLUMNS].start),
                 "a point file may have at most %d columns", MAX_COLUMNS);
     return false;
 }
 
 // The rows
 
-// A row takes a line, and a byte or more for each column. So memory follows the file's size.
-static bool make_room(csv_reader *reader) {
-    file_cloud *cloud = reader->cloud;
+// A row takes a line, and a byte or more for each column. So memory use is bounded by the file's
+// size.
+static bool allocate_columns(csv_reader *reader) {
+    parsed_cloud *cloud = reader->cloud;
     const char *end = cloud->text.text + cloud->text.length;
     size_t rows = 1;
     for (const char *at = reader->cursor.at; (at = memchr(at, '\n', end - at)); at++)
@@ -159,24 +161,24 @@ static bool make_room(csv_reader *reader) {
             return false;
     }
 
-    reader->surveys = NEW_ARRAY(&cloud->work, column_survey, cloud->column_count);
-    return reader->surveys != NULL;
+    reader->stats = NEW_ARRAY(&cloud->work, column_stats, cloud->column_count);
+    return reader->stats != NULL;
 }
 
 static bool check_row_shape(const csv_reader *reader) {
-    const file_cloud *cloud = reader->cloud;
+    const parsed_cloud *cloud = reader->cloud;
     if (reader->cursor.bad_quote)
-        return FAIL_AT(cloud->error, place_in(cloud, reader->cursor.bad_quote),
+        return FAIL_AT(cloud->error, location_in(cloud, reader->cursor.bad_quote),
                        "this quote is not closed at the end of its cell");
 
     if (reader->cell_count < cloud->column_count)
-        return FAIL_AT(cloud->error, place_in(cloud, reader->cells[reader->cell_count - 1].end),
+        return FAIL_AT(cloud->error, location_in(cloud, reader->cells[reader->cell_count - 1].end),
                        "the header has %d columns, but this row ends after %d", cloud->column_count,
                        reader->cell_count);
 
     for (int i = cloud->column_count; i < stored_cells(reader); i++)
         if (!span_is_empty(reader->cells[i]) || i == MAX_COLUMNS)
-            return FAIL_AT(cloud->error, place_in(cloud, reader->cells[i].start),
+            return FAIL_AT(cloud->error, location_in(cloud, reader->cells[i].start),
                            "the header has %d columns, but this row has %d%s", cloud->column_count,
                            reader->cell_count,
                            reader->cursor.separator == ','
@@ -201,17 +203,17 @@ static bool may_group_thousands(span number, char mark) {
     return length >= 5 && length <= 7 && number.end[-4] == mark && *digits != '0';
 }
 
-static void note_mark(column_survey *seen, span number, char mark) {
-    bool is_doubtful = may_group_thousands(number, mark);
-    if (is_doubtful)
-        note_first(&seen->first_doubtful, number);
+static void note_mark(column_stats *seen, span number, char mark) {
+    bool is_ambiguous = may_group_thousands(number, mark);
+    if (is_ambiguous)
+        note_first(&seen->first_ambiguous, number);
 
     seen->has_comma |= mark == ',';
-    seen->has_certain_decimal_comma |= mark == ',' && !is_doubtful;
+    seen->has_certain_decimal_comma |= mark == ',' && !is_ambiguous;
     seen->has_point = seen->has_point || memchr(number.start, '.', number.end - number.start);
 }
 
-static void read_cell(file_column *column, column_survey *seen, span cell, int row) {
+static void read_cell(file_column *column, column_stats *seen, span cell, int row) {
     number_form form = mote_read_number(cell, &column->values[row]);
     if (form == NOT_A_NUMBER) {
         seen->texts += !span_is_empty(cell);
@@ -230,28 +232,28 @@ static void read_cell(file_column *column, column_survey *seen, span cell, int r
 }
 
 static bool read_rows(csv_reader *reader) {
-    file_cloud *cloud = reader->cloud;
+    parsed_cloud *cloud = reader->cloud;
     for (skip_comments(&reader->cursor); next_row(reader); skip_comments(&reader->cursor)) {
         if (!check_row_shape(reader))
             return false;
 
         for (int i = 0; i < cloud->column_count; i++)
-            read_cell(&cloud->columns[i], &reader->surveys[i], reader->cells[i], cloud->row_count);
+            read_cell(&cloud->columns[i], &reader->stats[i], reader->cells[i], cloud->row_count);
         cloud->row_count++;
     }
     return true;
 }
 
-// The verdict
+// Validation
 
 // Drops a column of the user's that has no name, no values, or more text than numbers.
-static void drop_if_unusable(const file_cloud *cloud, file_column *column,
-                             const column_survey *seen) {
-    if (column->role != ROLE_OWN)
+static void drop_if_unusable(const parsed_cloud *cloud, file_column *column,
+                             const column_stats *seen) {
+    if (column->role != ROLE_USER)
         return;
 
     const mote_context *context = cloud->work.context;
-    source_location where = place_in(cloud, column->label.start);
+    source_location where = location_in(cloud, column->label.start);
     bool is_empty = seen->numbers + seen->texts == 0;
 
     if (span_is_empty(column->label)) {
@@ -281,50 +283,51 @@ static const char *number_hint(span cell) {
     return "";
 }
 
-static bool check_cells(const file_cloud *cloud, const file_column *column,
-                        const column_survey *seen) {
+static bool check_cells(const parsed_cloud *cloud, const file_column *column,
+                        const column_stats *seen) {
     if (seen->first_text.start)
-        return FAIL_AT(cloud->error, place_in(cloud, seen->first_text.start),
+        return FAIL_AT(cloud->error, location_in(cloud, seen->first_text.start),
                        "\"%.*s\" in column \"%.*s\" is not a number%s",
                        SPAN_ARGUMENTS(seen->first_text), SPAN_ARGUMENTS(column->label),
                        number_hint(seen->first_text));
     if (seen->first_empty.start)
-        return FAIL_AT(cloud->error, place_in(cloud, seen->first_empty.start),
+        return FAIL_AT(cloud->error, location_in(cloud, seen->first_empty.start),
                        "an empty cell in column \"%.*s\"; give it a number, or remove the row",
                        SPAN_ARGUMENTS(column->label));
     if (seen->first_not_finite.start)
-        return FAIL_AT(cloud->error, place_in(cloud, seen->first_not_finite.start),
+        return FAIL_AT(cloud->error, location_in(cloud, seen->first_not_finite.start),
                        "\"%.*s\" in column \"%.*s\" is not a finite 32-bit number",
                        SPAN_ARGUMENTS(seen->first_not_finite), SPAN_ARGUMENTS(column->label));
     return true;
 }
 
-// Semicolons are chosen because the comma is the decimal mark. Elsewhere it must prove to be so.
-static bool check_decimal_marks(const csv_reader *reader, const column_survey *all) {
+// Semicolons are chosen because the comma is the decimal mark. With other separators, some number
+// must show that it is.
+static bool check_decimal_marks(const csv_reader *reader, const column_stats *all) {
     bool comma_is_decimal = reader->cursor.separator == ';' || all->has_certain_decimal_comma;
-    if (!all->has_comma || !all->first_doubtful.start || (comma_is_decimal && !all->has_point))
+    if (!all->has_comma || !all->first_ambiguous.start || (comma_is_decimal && !all->has_point))
         return true;
 
-    return FAIL_AT(reader->cloud->error, place_in(reader->cloud, all->first_doubtful.start),
+    return FAIL_AT(reader->cloud->error, location_in(reader->cloud, all->first_ambiguous.start),
                    "the mark in \"%.*s\" may be a decimal mark or a thousands separator; use "
                    "decimal points throughout, and no thousands separators",
-                   SPAN_ARGUMENTS(all->first_doubtful));
+                   SPAN_ARGUMENTS(all->first_ambiguous));
 }
 
-static bool judge_columns(const csv_reader *reader) {
-    const file_cloud *cloud = reader->cloud;
-    column_survey all = {0};
+static bool validate_columns(const csv_reader *reader) {
+    const parsed_cloud *cloud = reader->cloud;
+    column_stats all = {0};
 
     for (int i = 0; i < cloud->column_count; i++) {
         file_column *column = &cloud->columns[i];
-        const column_survey *seen = &reader->surveys[i];
+        const column_stats *seen = &reader->stats[i];
         drop_if_unusable(cloud, column, seen);
         if (column->role == ROLE_DROPPED)
             continue;
         if (!check_cells(cloud, column, seen))
             return false;
 
-        note_first(&all.first_doubtful, seen->first_doubtful);
+        note_first(&all.first_ambiguous, seen->first_ambiguous);
         all.has_point |= seen->has_point;
         all.has_comma |= seen->has_comma;
         all.has_certain_decimal_comma |= seen->has_certain_decimal_comma;
@@ -332,12 +335,12 @@ static bool judge_columns(const csv_reader *reader) {
     return check_decimal_marks(reader, &all);
 }
 
-bool mote_read_csv(file_cloud *cloud, const file_contents *file) {
-    csv_reader reader = {.cloud = cloud, .cells = NEW_ARRAY(&cloud->work, span, CELL_ROOM)};
-    cloud->columns = NEW_ARRAY(&cloud->work, file_column, CELL_ROOM);
+bool mote_read_csv(parsed_cloud *cloud, const file_contents *file) {
+    csv_reader reader = {.cloud = cloud, .cells = NEW_ARRAY(&cloud->work, span, CELL_CAPACITY)};
+    cloud->columns = NEW_ARRAY(&cloud->work, file_column, CELL_CAPACITY);
 
     return reader.cells && cloud->columns &&
            mote_decode_text(&cloud->work, file, &cloud->text, cloud->error) &&
-           read_header(&reader) && make_room(&reader) && read_rows(&reader) &&
-           judge_columns(&reader);
+           read_header(&reader) && allocate_columns(&reader) && read_rows(&reader) &&
+           validate_columns(&reader);
 }

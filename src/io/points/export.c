@@ -1,5 +1,4 @@
-// Writes a system's points to a file, in the format of its name and for the tool that was asked
-// for.
+// Exports a system's points. The file name picks the format, and the tool picks axes and units.
 #include "io/points/export.h"
 
 #include "base/context.h"
@@ -56,10 +55,10 @@ bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const ch
     if (mote_path_has_extension(path, ".usda"))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" takes frames: use mote_cache_open", path);
 
-    const dialect *speech = mote_path_has_extension(path, ".geo")      ? &mote_houdini_dialect
-                            : mote_path_has_extension(path, ".pcache") ? &mote_unity_dialect
-                                                                       : NULL;
-    if (speech == &mote_unity_dialect && wanted.tool == MOTE_TOOL_NONE)
+    const export_schema *schema = mote_path_has_extension(path, ".geo")      ? &mote_houdini_schema
+                                  : mote_path_has_extension(path, ".pcache") ? &mote_unity_schema
+                                                                             : NULL;
+    if (schema == &mote_unity_schema && wanted.tool == MOTE_TOOL_NONE)
         wanted.tool = MOTE_TOOL_UNITY;
 
     int system = mote_effect_find_system(sim->effect, wanted.system, error);
@@ -67,7 +66,7 @@ bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const ch
     ordered_table rows;
     bool is_written =
         system >= 0 &&
-        mote_gather_points(&memory, sim, system, mote_tool_space(wanted.tool), speech, &rows) &&
+        mote_gather_points(&memory, sim, system, mote_tool_space(wanted.tool), schema, &rows) &&
         mote_write_points(memory.context, rows.points, rows.order, path, error);
     mote_arena_release(&memory);
     return is_written;

@@ -1,4 +1,4 @@
-// A system's points, made ready for a file of another tool.
+// Converts a system's points for export to another tool.
 #pragma once
 
 #include "io/points/point_formats.h"
@@ -11,25 +11,25 @@ typedef struct tool_space {
     bool mirror_y;
 } tool_space;
 
-// A format's names for mote's attributes. A format that has a dialect gets each point's diameter,
+// A format's names for mote's attributes. A format with such a schema gets each point's diameter,
 // times `size_factor`, in place of `pscale`.
-typedef struct dialect {
-    const char *const (*names)[2]; // mote's, of an attribute or a column, and its own; then NULLs
+typedef struct export_schema {
+    const char *const (*names)[2]; // pairs of mote's name and the format's; ends with NULLs
     float size_factor;
     bool only_floats;
-} dialect;
+} export_schema;
 
-extern const dialect mote_houdini_dialect;
-extern const dialect mote_unity_dialect;
+extern const export_schema mote_houdini_schema;
+extern const export_schema mote_unity_schema;
 
 // Fills in the defaults, and checks the rest.
 bool mote_read_export_desc(mote_export_desc *wanted, const mote_export_desc *given,
                            mote_error *error);
 tool_space mote_tool_space(mote_tool tool);
 
-// `speech` may be NULL. What is not the sim's own columns lives in `memory`.
+// `schema` may be NULL. Converted columns live in `memory`; the others point into the sim.
 bool mote_gather_points(arena *memory, const mote_sim *sim, int system, tool_space space,
-                        const dialect *speech, ordered_table *rows);
+                        const export_schema *schema, ordered_table *rows);
 
 // The columns from `first` on that are one attribute's components, and the length of its name.
 table mote_attribute_at(const table *points, int first, int *name_length);

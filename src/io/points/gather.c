@@ -1,4 +1,4 @@
-// Takes a system's points in order of birth, and in another tool's axes, units and names.
+// Gathers a system's points in birth order, and in another tool's axes, units and names.
 #include "io/points/export.h"
 
 #include "base/simd/float_mode.h"
@@ -7,28 +7,28 @@
 #include <float.h>
 #include <stdio.h>
 
-#define UNSTATED_SIZE 0.02f // metres, for points whose size is left to the renderer
-#define EXACT_IN_A_FLOAT (1 << 24)
+#define DEFAULT_SIZE 0.02f // metres, for points whose size is left to the renderer
+#define FLOAT_INTEGER_LIMIT (1 << 24)
 
 #define DIGIT_BITS 11
 #define DIGITS (1 << DIGIT_BITS)
 
 // Ids wrap, so they are counted from the next one to be given, which makes the newest the largest.
-static uint32_t digit_of(const system_state *group, uint32_t row, int shift) {
-    return (group->points.id[row] - group->next_id) >> shift & (DIGITS - 1);
+static uint32_t digit_of(const system_state *state, uint32_t row, int shift) {
+    return (state->points.id[row] - state->next_id) >> shift & (DIGITS - 1);
 }
 
-static bool is_in_order(const system_state *group) {
-    const uint32_t *ids = group->points.id;
-    for (int row = 1; row < group->points.count; row++)
-        if (ids[row - 1] - group->next_id > ids[row] - group->next_id)
+static bool is_in_order(const system_state *state) {
+    const uint32_t *ids = state->points.id;
+    for (int row = 1; row < state->points.count; row++)
+        if (ids[row - 1] - state->next_id > ids[row] - state->next_id)
             return false;
     return true;
 }
 
 // A radix sort of the rows, from the lowest digit up.
-static const uint32_t *birth_order(arena *memory, const system_state *group) {
-    int count = group->points.count;
+static const uint32_t *birth_order(arena *memory, const system_state *state) {
+    int count = state->points.count;
     uint32_t *order = NEW_ARRAY(memory, uint32_t, count);
     uint32_t *sorted = NEW_ARRAY(memory, uint32_t, count);
     int *starts = NEW_ARRAY(memory, int, DIGITS + 1);
@@ -41,11 +41,11 @@ static const uint32_t *birth_order(arena *memory, const system_state *group) {
     for (int shift = 0; shift < 32; shift += DIGIT_BITS) {
         memset(starts, 0, (DIGITS + 1) * sizeof *starts);
         for (int i = 0; i < count; i++)
-            starts[digit_of(group, order[i], shift) + 1]++;
+            starts[digit_of(state, order[i], shift) + 1]++;
         for (int digit = 0; digit < DIGITS; digit++)
             starts[digit + 1] += starts[digit];
         for (int i = 0; i < count; i++)
-            sorted[starts[digit_of(group, order[i], shift)]++] = order[i];
+            sorted[starts[digit_of(state, order[i], shift)]++] = order[i];
 
         uint32_t *spare = order;
         order = sorted;
@@ -92,14 +92,15 @@ static bool convert_vector(arena *memory, table *points, const char *first, tool
 }
 
 static bool convert_space(arena *memory, table *points, tool_space space) {
-    tool_space turn = {space.axes, 1, space.mirror_y};
+    tool_space direction_space = {space.axes, 1, space.mirror_y};
     return convert_vector(memory, points, "P.x", space) &&
            convert_vector(memory, points, "vel.x", space) &&
-           convert_vector(memory, points, "N.x", turn);
+           convert_vector(memory, points, "N.x", direction_space);
 }
 
-// Of a spot that is fixed to the sim. This is what an event there would gain.
-static mote_vec3 carried_velocity(const mote_sim *sim, mote_vec3 local) {
+// The world velocity of a position that is fixed in the sim's local space, as an event there
+// inherits it.
+static mote_vec3 frame_velocity(const mote_sim *sim, mote_vec3 local) {
     event_sample at = {.time = (double)sim->steps / sim->effect->info.step_rate, .position = local};
     mote_change_space(sim, true, false, &at);
     return at.velocity;
@@ -109,9 +110,10 @@ static mote_vec3 vector_in(const float *const *components, int row) {
     return mote_vec3_make(components[0][row], components[1][row], components[2][row]);
 }
 
-// `carrier` is NULL for a direction, or else has the places whose own motion a velocity gains.
-static bool turn_vector(arena *memory, const mote_sim *sim, table_column *components, int count,
-                        const float *const *carrier) {
+// Rotates a vector into world space. A velocity also gains the sim's motion at `positions`, which
+// is NULL for a direction.
+static bool rotate_vector(arena *memory, const mote_sim *sim, table_column *components, int count,
+                          const float *const *positions) {
     const float *from[3];
     float *to[3];
     for (int k = 0; k < 3; k++) {
@@ -122,33 +124,33 @@ static bool turn_vector(arena *memory, const mote_sim *sim, table_column *compon
     }
 
     for (int row = 0; row < count; row++) {
-        mote_vec3 turned = mote_quat_rotate(sim->motion.goal.rotation, vector_in(from, row));
-        if (carrier)
-            turned = mote_vec3_add(turned, carried_velocity(sim, vector_in(carrier, row)));
-        to[0][row] = turned.x;
-        to[1][row] = turned.y;
-        to[2][row] = turned.z;
+        mote_vec3 rotated = mote_quat_rotate(sim->motion.goal.rotation, vector_in(from, row));
+        if (positions)
+            rotated = mote_vec3_add(rotated, frame_velocity(sim, vector_in(positions, row)));
+        to[0][row] = rotated.x;
+        to[1][row] = rotated.y;
+        to[2][row] = rotated.z;
     }
     return true;
 }
 
-// A local system's positions are shown in the world already.
-static bool leave_local_space(arena *memory, const mote_sim *sim, const system_state *group,
-                              table *points) {
-    if (!group->system->is_local || !sim->motion.is_posed)
+// A local system's display positions are in world space already.
+static bool convert_to_world_space(arena *memory, const mote_sim *sim, const system_state *state,
+                                   table *points) {
+    if (!state->system->is_local || !sim->motion.is_posed)
         return true;
 
     table_column *normals = find_table_column(points, "N.x");
-    return turn_vector(memory, sim, &points->columns[COLUMN_VEL], points->row_count,
-                       (const float *const *)group->columns + COLUMN_P) &&
-           (!normals || turn_vector(memory, sim, normals, points->row_count, NULL));
+    return rotate_vector(memory, sim, &points->columns[COLUMN_VEL], points->row_count,
+                         (const float *const *)state->columns + COLUMN_P) &&
+           (!normals || rotate_vector(memory, sim, normals, points->row_count, NULL));
 }
 
-static float stated_size(const particle_system *system) {
+static float drawn_size(const particle_system *system) {
     for (int i = 0; i < system->looks.count; i++)
         if (system->looks.items[i].has_size)
             return system->looks.items[i].size;
-    return UNSTATED_SIZE;
+    return DEFAULT_SIZE;
 }
 
 // The table has room for one more column.
@@ -174,31 +176,32 @@ static bool make_floats(arena *memory, table_column *column, int count) {
     if (rounds)
         mote_warn(memory->context, (source_location){0},
                   "the format has only floats, which round some values of \"%s\" above %d",
-                  column->name, EXACT_IN_A_FLOAT);
+                  column->name, FLOAT_INTEGER_LIMIT);
     *column = (table_column){column->name, SCALAR_FLOAT, floats};
     return floats != NULL;
 }
 
-static bool is_called(const char *column, const char *name) {
+static bool is_column_of(const char *column, const char *name) {
     size_t length = strlen(name);
     return strncmp(column, name, length) == 0 && (!column[length] || column[length] == '.');
 }
 
 static const char *join(arena *memory, const char *start, int length, const char *middle,
                         const char *end) {
-    size_t room = length + strlen(middle) + strlen(end) + 1;
-    char *joined = NEW_ARRAY(memory, char, room);
+    size_t size = length + strlen(middle) + strlen(end) + 1;
+    char *joined = NEW_ARRAY(memory, char, size);
     if (joined)
-        snprintf(joined, room, "%.*s%s%s", length, start, middle, end);
+        snprintf(joined, size, "%.*s%s%s", length, start, middle, end);
     return joined;
 }
 
-static bool is_taken(const particle_system *system, const dialect *speech, const char *column) {
-    for (int i = 0; speech->names[i][0]; i++)
-        if (is_called(column, speech->names[i][1]))
+static bool is_taken(const particle_system *system, const export_schema *schema,
+                     const char *column) {
+    for (int i = 0; schema->names[i][0]; i++)
+        if (is_column_of(column, schema->names[i][1]))
             return true;
 
-    // A name that has grown may meet another of the user's.
+    // With underscores added, the name may collide with another user attribute.
     size_t length = strcspn(column, ".");
     for (int i = 0; i < system->info.column_count; i++) {
         const char *other = system->info.columns[i];
@@ -208,72 +211,72 @@ static bool is_taken(const particle_system *system, const dialect *speech, const
     return false;
 }
 
-// An attribute of the user's whose name the format has for another gets underscores after it.
-static const char *translate(arena *memory, const particle_system *system, const dialect *speech,
-                             const char *column) {
+// A user attribute gets trailing underscores if the format uses its name for something else.
+static const char *exported_name(arena *memory, const particle_system *system,
+                                 const export_schema *schema, const char *column) {
     bool clashes = false;
-    for (int i = 0; speech->names[i][0]; i++) {
-        const char *const *pair = speech->names[i];
-        if (is_called(column, pair[0]))
+    for (int i = 0; schema->names[i][0]; i++) {
+        const char *const *pair = schema->names[i];
+        if (is_column_of(column, pair[0]))
             return join(memory, "", 0, pair[1], column + strlen(pair[0]));
-        clashes |= is_called(column, pair[1]);
+        clashes |= is_column_of(column, pair[1]);
     }
 
     while (clashes) {
         int length = (int)strcspn(column, ".");
         column = join(memory, column, length, "_", column + length);
-        clashes = column && is_taken(system, speech, column);
+        clashes = column && is_taken(system, schema, column);
     }
     return column;
 }
 
-static bool speak(arena *memory, const particle_system *system, table *points, float scale,
-                  const dialect *speech) {
-    if (!add_sizes(memory, points, stated_size(system) * scale * speech->size_factor))
+static bool apply_schema(arena *memory, const particle_system *system, table *points, float scale,
+                         const export_schema *schema) {
+    if (!add_sizes(memory, points, drawn_size(system) * scale * schema->size_factor))
         return false;
 
     for (int i = 0; i < points->column_count; i++) {
         table_column *column = &points->columns[i];
-        if (speech->only_floats && column->type != SCALAR_FLOAT &&
+        if (schema->only_floats && column->type != SCALAR_FLOAT &&
             !make_floats(memory, column, points->row_count))
             return false;
 
-        column->name = translate(memory, system, speech, column->name);
+        column->name = exported_name(memory, system, schema, column->name);
         if (!column->name)
             return false;
     }
     return true;
 }
 
-static bool gather(arena *memory, const mote_sim *sim, const system_state *group, tool_space space,
-                   const dialect *speech, ordered_table *rows) {
-    const particle_system *system = group->system;
+static bool gather(arena *memory, const mote_sim *sim, const system_state *state, tool_space space,
+                   const export_schema *schema, ordered_table *rows) {
+    const particle_system *system = state->system;
     table *points = NEW(memory, table);
     table_column *columns = NEW_ARRAY(memory, table_column, system->info.column_count + 1);
     if (!points || !columns)
         return false;
 
-    *points = (table){columns, system->info.column_count, group->points.count};
+    *points = (table){columns, system->info.column_count, state->points.count};
     for (int i = 0; i < points->column_count; i++)
         columns[i] = (table_column){system->info.columns[i], system->info.column_types[i],
-                                    group->columns[i]};
-    columns[COLUMN_P].values = group->points.x;
-    columns[COLUMN_P + 1].values = group->points.y;
-    columns[COLUMN_P + 2].values = group->points.z;
+                                    state->columns[i]};
+    columns[COLUMN_P].values = state->points.x;
+    columns[COLUMN_P + 1].values = state->points.y;
+    columns[COLUMN_P + 2].values = state->points.z;
 
-    bool is_shuffled = !is_in_order(group);
-    *rows = (ordered_table){points, is_shuffled ? birth_order(memory, group) : NULL};
-    return (rows->order || !is_shuffled) && leave_local_space(memory, sim, group, points) &&
+    bool is_shuffled = !is_in_order(state);
+    *rows = (ordered_table){points, is_shuffled ? birth_order(memory, state) : NULL};
+    return (rows->order || !is_shuffled) && convert_to_world_space(memory, sim, state, points) &&
            convert_space(memory, points, space) &&
-           (!speech || speak(memory, system, points, space.scale, speech));
+           (!schema || apply_schema(memory, system, points, space.scale, schema));
 }
 
 bool mote_gather_points(arena *memory, const mote_sim *sim, int system, tool_space space,
-                        const dialect *speech, ordered_table *rows) {
-    float_mode hosts = float_mode_enter();
+                        const export_schema *schema, ordered_table *rows) {
+    float_mode host_mode = float_mode_enter();
     sync_particles(sim);
-    bool is_gathered = gather(memory, sim, &sim->systems[system], space, speech, rows);
-    float_mode_leave(hosts);
+    bool is_gathered = gather(memory, sim, &sim->systems[system], space, schema, rows);
+    float_mode_leave(host_mode);
     return is_gathered;
 }
 

@@ -3,7 +3,7 @@
 
 // Houdini's `pscale` is a radius.
 static const char *const names[][2] = {{"vel", "v"}, {"Cd.a", "Alpha"}, {NULL, NULL}};
-const dialect mote_houdini_dialect = {names, 0.5f, false};
+const export_schema mote_houdini_schema = {names, 0.5f, false};
 
 // These tell Houdini how an attribute changes with a transform.
 static const char *const roles[][2] = {

@@ -5,7 +5,7 @@ static const char *const names[][2] = {
     {"P", "position"},  {"vel", "velocity"},  {"N", "normal"}, {"Cd", "color"},
     {"pscale", "size"}, {"life", "lifetime"}, {NULL, NULL},
 };
-const dialect mote_unity_dialect = {names, 1, true};
+const export_schema mote_unity_schema = {names, 1, true};
 
 void mote_write_pcache(output *file, ordered_table rows) {
     mote_output_print(file, "pcache\nformat binary 1.0\nelements %d\n", rows.points->row_count);

@@ -45,21 +45,21 @@ static span take_line(span *rest, bool has_crlf) {
     return line;
 }
 
-static bool fail_at_word(const file_cloud *cloud, span word, const char *expected) {
+static bool fail_at_word(const parsed_cloud *cloud, span word, const char *expected) {
     if (span_is_empty(word))
-        return FAIL_AT(cloud->error, place_in(cloud, word.start), "expected %s", expected);
-    return FAIL_AT(cloud->error, place_in(cloud, word.start), "expected %s, not \"%.*s\"", expected,
-                   SPAN_ARGUMENTS(word));
+        return FAIL_AT(cloud->error, location_in(cloud, word.start), "expected %s", expected);
+    return FAIL_AT(cloud->error, location_in(cloud, word.start), "expected %s, not \"%.*s\"",
+                   expected, SPAN_ARGUMENTS(word));
 }
 
-static bool fail_past_limit(const file_cloud *cloud, span line, int limit, const char *things) {
-    mote_report(cloud->error, MOTE_ERROR_LIMIT, place_in(cloud, span_trimmed(line).start),
+static bool fail_past_limit(const parsed_cloud *cloud, span line, int limit, const char *things) {
+    mote_report(cloud->error, MOTE_ERROR_LIMIT, location_in(cloud, span_trimmed(line).start),
                 "a PLY file may have at most %d %s", limit, things);
     return false;
 }
 
 // format ENCODING VERSION
-static bool read_format(const file_cloud *cloud, span line, ply_header *header) {
+static bool read_format(const parsed_cloud *cloud, span line, ply_header *header) {
     span word = mote_ply_word(&line);
     for (int i = 0; i < COUNT_OF(encodings); i++) {
         if (span_is(word, encodings[i])) {
@@ -71,7 +71,7 @@ static bool read_format(const file_cloud *cloud, span line, ply_header *header) 
 }
 
 // element NAME COUNT
-static bool read_element(file_cloud *cloud, span line, ply_header *header) {
+static bool read_element(parsed_cloud *cloud, span line, ply_header *header) {
     if (header->elements.count == MAX_ELEMENTS)
         return fail_past_limit(cloud, line, MAX_ELEMENTS, "elements");
 
@@ -85,7 +85,7 @@ static bool read_element(file_cloud *cloud, span line, ply_header *header) {
     return PUSH(&cloud->work, header->elements, element);
 }
 
-static bool read_type(const file_cloud *cloud, span word, const ply_type **type) {
+static bool read_type(const parsed_cloud *cloud, span word, const ply_type **type) {
     for (*type = types; *type < types + COUNT_OF(types); ++*type)
         if (span_is(word, (*type)->names[0]) || span_is(word, (*type)->names[1]))
             return true;
@@ -93,7 +93,7 @@ static bool read_type(const file_cloud *cloud, span word, const ply_type **type)
 }
 
 // property [list LENGTH_TYPE] TYPE NAME
-static bool read_property(file_cloud *cloud, span line, ply_element *element) {
+static bool read_property(parsed_cloud *cloud, span line, ply_element *element) {
     if (element->properties.count == MAX_COLUMNS)
         return fail_past_limit(cloud, line, MAX_COLUMNS, "properties in an element");
 
@@ -113,7 +113,7 @@ static bool read_property(file_cloud *cloud, span line, ply_element *element) {
     return PUSH(&cloud->work, element->properties, property);
 }
 
-static bool read_line(file_cloud *cloud, span keyword, span line, ply_header *header) {
+static bool read_line(parsed_cloud *cloud, span keyword, span line, ply_header *header) {
     int elements = header->elements.count;
     if (span_is_empty(keyword) || span_is(keyword, "comment") || span_is(keyword, "obj_info"))
         return true;
@@ -136,7 +136,7 @@ static uint64_t least_item_size(const ply_element *element, ply_encoding encodin
     return size;
 }
 
-static bool check_counts(const file_cloud *cloud, ply_header *header) {
+static bool check_counts(const parsed_cloud *cloud, ply_header *header) {
     uint64_t room = header->body.end - header->body.start + (header->encoding == PLY_ASCII);
     for (int i = 0; i < header->elements.count; i++) {
         ply_element *element = &header->elements.items[i];
@@ -144,7 +144,7 @@ static bool check_counts(const file_cloud *cloud, ply_header *header) {
         if (size == 0)
             element->count = 0;
         else if (element->count > room / size)
-            return FAIL_AT(cloud->error, place_in(cloud, element->name.start),
+            return FAIL_AT(cloud->error, location_in(cloud, element->name.start),
                            "the file is cut short: it has room for at most %llu of this element",
                            (unsigned long long)(room / size));
         room -= element->count * size;
@@ -152,12 +152,12 @@ static bool check_counts(const file_cloud *cloud, ply_header *header) {
     return true;
 }
 
-bool mote_read_ply_header(file_cloud *cloud, ply_header *header) {
+bool mote_read_ply_header(parsed_cloud *cloud, ply_header *header) {
     const char *text = cloud->text.text;
     span rest = {text, text + cloud->text.length};
     span first_line = take_line(&rest, true);
     if (!span_is(span_trimmed(first_line), "ply"))
-        return FAIL_AT(cloud->error, place_in(cloud, text),
+        return FAIL_AT(cloud->error, location_in(cloud, text),
                        "not a PLY file: its first line must be \"ply\"");
 
     *header = (ply_header){0};
@@ -178,6 +178,6 @@ bool mote_read_ply_header(file_cloud *cloud, ply_header *header) {
                         : read_line(cloud, keyword, line, header)))
             return false;
     }
-    return FAIL_AT(cloud->error, place_in(cloud, rest.end),
+    return FAIL_AT(cloud->error, location_in(cloud, rest.end),
                    "the file is cut short: it has no end_header");
 }

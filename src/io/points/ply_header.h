@@ -37,8 +37,8 @@ typedef struct ply_header {
     span body; // the rest of the file
 } ply_header;
 
-// Reads it from the cloud's text, into the cloud's memory.
-bool mote_read_ply_header(file_cloud *cloud, ply_header *header);
+// Reads the header from the cloud's text, into the cloud's memory.
+bool mote_read_ply_header(parsed_cloud *cloud, ply_header *header);
 
 // Takes the next word off `rest`. It is empty at the end of a line, which is left in place.
 span mote_ply_word(span *rest);

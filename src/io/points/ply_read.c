@@ -7,7 +7,7 @@
 #include <math.h>
 
 typedef struct ply_reader {
-    file_cloud *cloud;
+    parsed_cloud *cloud;
     ply_encoding encoding;
     span rest;
     span word; // in ASCII, that of the last value
@@ -17,11 +17,11 @@ typedef struct ply_reader {
     uint64_t item;
 } ply_reader;
 
-// Binary data have no lines to point at, so their faults point at what the header says of them.
+// Binary data have no lines to point at, so errors point at the property in the header.
 static bool fail_at_value(const ply_reader *reader, const ply_property *property,
                           const char *fault) {
     const char *at = reader->encoding == PLY_ASCII ? reader->word.start : property->name.start;
-    return FAIL_AT(reader->cloud->error, place_in(reader->cloud, at),
+    return FAIL_AT(reader->cloud->error, location_in(reader->cloud, at),
                    "\"%.*s\" of %.*s %llu (of %llu) %s", SPAN_ARGUMENTS(property->name),
                    SPAN_ARGUMENTS(reader->element->name), (unsigned long long)reader->item + 1,
                    (unsigned long long)reader->element->count, fault);
@@ -118,12 +118,12 @@ static bool read_item(ply_reader *reader, file_column *columns) {
 
     span extra = is_ascii ? mote_ply_word(&reader->rest) : span_of("");
     return span_is_empty(extra) ||
-           FAIL_AT(reader->cloud->error, place_in(reader->cloud, extra.start),
+           FAIL_AT(reader->cloud->error, location_in(reader->cloud, extra.start),
                    "this %.*s has more values than the header gives it",
                    SPAN_ARGUMENTS(element->name));
 }
 
-static bool add_column(file_cloud *cloud, const ply_property *property) {
+static bool add_column(parsed_cloud *cloud, const ply_property *property) {
     const ply_type *type = property->type;
     file_column *column = &cloud->columns[cloud->column_count++];
     column->label = property->name;
@@ -133,8 +133,8 @@ static bool add_column(file_cloud *cloud, const ply_property *property) {
     return column->values != NULL;
 }
 
-static bool make_columns(file_cloud *cloud, const ply_element *vertices) {
-    source_location where = place_in(cloud, vertices->name.start);
+static bool make_columns(parsed_cloud *cloud, const ply_element *vertices) {
+    source_location where = location_in(cloud, vertices->name.start);
     if (vertices->count > MAX_POINTS) {
         mote_report(cloud->error, MOTE_ERROR_LIMIT, where, "a file may have at most %d points",
                     MAX_POINTS);
@@ -149,7 +149,7 @@ static bool make_columns(file_cloud *cloud, const ply_element *vertices) {
     for (int i = 0; i < vertices->properties.count; i++) {
         const ply_property *property = &vertices->properties.items[i];
         if (property->length_type)
-            mote_warn(cloud->work.context, place_in(cloud, property->name.start),
+            mote_warn(cloud->work.context, location_in(cloud, property->name.start),
                       "\"%.*s\" is a list, and is skipped", SPAN_ARGUMENTS(property->name));
         else if (!add_column(cloud, property))
             return false;
@@ -166,8 +166,8 @@ static const ply_element *find_vertices(const ply_header *header) {
     return NULL;
 }
 
-// Faces and the like are read too, though not kept: only so does a wrong count come to light.
-static bool read_body(file_cloud *cloud, const ply_header *header, const ply_element *vertices) {
+// Faces and the like are read too, though not kept: that is the only way to detect a wrong count.
+static bool read_body(parsed_cloud *cloud, const ply_header *header, const ply_element *vertices) {
     ply_reader reader = {.cloud = cloud, .encoding = header->encoding, .rest = header->body};
     for (int i = 0; i < header->elements.count; i++) {
         reader.element = &header->elements.items[i];
@@ -178,34 +178,34 @@ static bool read_body(file_cloud *cloud, const ply_header *header, const ply_ele
 
     skip_blank_lines(&reader.rest);
     if (!span_is_empty(reader.rest))
-        mote_warn(cloud->work.context, place_in(cloud, vertices->name.start),
+        mote_warn(cloud->work.context, location_in(cloud, vertices->name.start),
                   "the file holds more than its header counts; the last %zu bytes are skipped",
                   (size_t)(reader.rest.end - reader.rest.start));
     return true;
 }
 
-static bool find_text(file_cloud *cloud, file_contents file) {
-    if (!mote_decode_marked_text(&cloud->work, &file, cloud->error))
+static bool find_text(parsed_cloud *cloud, file_contents file) {
+    if (!mote_decode_text_if_marked(&cloud->work, &file, cloud->error))
         return false;
 
     cloud->text = (source){.name = file.path, .text = file.bytes, .length = file.size};
     return true;
 }
 
-bool mote_read_ply(file_cloud *cloud, const file_contents *file) {
+bool mote_read_ply(parsed_cloud *cloud, const file_contents *file) {
     ply_header header;
     if (!find_text(cloud, *file) || !mote_read_ply_header(cloud, &header))
         return false;
 
     const ply_element *vertices = find_vertices(&header);
     if (!vertices)
-        return FAIL_AT(cloud->error, place_in(cloud, cloud->text.text),
+        return FAIL_AT(cloud->error, location_in(cloud, cloud->text.text),
                        "the file has no points: its header has no \"element vertex\"");
     return make_columns(cloud, vertices) && read_body(cloud, &header, vertices);
 }
 
 bool mote_check_ply(const mote_context *context, const file_contents *file, mote_error *error) {
-    file_cloud cloud = {.work = {.context = context, .error = error}, .error = error};
+    parsed_cloud cloud = {.work = {.context = context, .error = error}, .error = error};
     bool is_whole = mote_read_ply(&cloud, file);
     mote_arena_release(&cloud.work);
     return is_whole;

@@ -5,8 +5,8 @@
 #include "io/points/columns.h"
 
 // A reader fills the cloud's columns and its count of rows.
-bool mote_read_csv(file_cloud *cloud, const file_contents *file);
-bool mote_read_ply(file_cloud *cloud, const file_contents *file);
+bool mote_read_csv(parsed_cloud *cloud, const file_contents *file);
+bool mote_read_ply(parsed_cloud *cloud, const file_contents *file);
 
 // Reads a PLY file and keeps nothing, to learn whether all of its counts are true.
 bool mote_check_ply(const mote_context *context, const file_contents *file, mote_error *error);

@@ -11,7 +11,7 @@
 
 typedef struct point_format {
     const char *extension;
-    bool (*read)(file_cloud *cloud, const file_contents *file);
+    bool (*read)(parsed_cloud *cloud, const file_contents *file);
     void (*write)(output *file, ordered_table rows);
 } point_format;
 
@@ -36,13 +36,13 @@ bool mote_read_points(arena *memory, const char *path, table *points, mote_error
     if (!format || !format->read)
         return FAIL(error, MOTE_ERROR_INPUT, UNKNOWN_FORMAT, "read", path, ".csv or .ply");
 
-    file_cloud cloud = {.work = {.context = memory->context, .error = error}, .error = error};
+    parsed_cloud cloud = {.work = {.context = memory->context, .error = error}, .error = error};
     file_contents file;
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     bool is_read = mote_read_asset(&cloud.work, path, MAX_POINT_FILE_SIZE, &file, error) &&
                    format->read(&cloud, &file) && mote_make_table(&cloud, memory, points);
 
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
     mote_arena_release(&cloud.work);
     return is_read;
 }

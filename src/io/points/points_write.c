@@ -11,22 +11,22 @@ typedef struct row_job {
 
     // Puts `count` rows, from the `first` in their order, and returns their end.
     char *(*encode)(const struct row_job *job, int first, int count, char *to);
-    int piece_rows;
+    int chunk_rows;
 } row_job;
 
-static size_t encode_piece(void *job, int piece, int worker, char *to) {
+static size_t encode_chunk(void *job, int chunk, int worker, char *to) {
     (void)worker;
     const row_job *all = job;
-    int first = piece * all->piece_rows;
-    int count = MIN(all->piece_rows, all->rows.points->row_count - first);
+    int first = chunk * all->chunk_rows;
+    int count = MIN(all->chunk_rows, all->rows.points->row_count - first);
     return all->encode(all, first, count, to) - to;
 }
 
-static void write_rows(output *file, row_job job, size_t value_room) {
-    size_t row_room = value_room * job.rows.points->column_count;
-    job.piece_rows = rows_in_piece(row_room);
-    mote_output_pieces(file, DIVIDE_UP(job.rows.points->row_count, job.piece_rows),
-                       job.piece_rows * row_room, encode_piece, &job);
+static void write_rows(output *file, row_job job, size_t value_size) {
+    size_t max_row_size = value_size * job.rows.points->column_count;
+    job.chunk_rows = rows_per_chunk(max_row_size);
+    mote_output_chunks(file, DIVIDE_UP(job.rows.points->row_count, job.chunk_rows),
+                       job.chunk_rows * max_row_size, encode_chunk, &job);
 }
 
 // The bits of a column's value in the row that is written `position`th.
@@ -83,7 +83,7 @@ static char *encode_listed_rows(const row_job *job, int first, int count, char *
 
 void mote_write_listed_rows(output *file, ordered_table rows, const char *brackets) {
     row_job job = {.rows = rows, .brackets = brackets, .encode = encode_listed_rows};
-    write_rows(file, job, DECIMAL_ROOM + sizeof ",()");
+    write_rows(file, job, DECIMAL_BUFFER_SIZE + sizeof ",()");
 }
 
 void mote_write_csv(output *file, ordered_table rows) {
@@ -91,7 +91,7 @@ void mote_write_csv(output *file, ordered_table rows) {
         mote_output_text(file, rows.points->columns[i].name);
         mote_output_text(file, i + 1 < rows.points->column_count ? "," : "\n");
     }
-    write_rows(file, (row_job){.rows = rows, .encode = encode_csv_rows}, DECIMAL_ROOM);
+    write_rows(file, (row_job){.rows = rows, .encode = encode_csv_rows}, DECIMAL_BUFFER_SIZE);
 }
 
 // Bytes

@@ -1,6 +1,7 @@
 // Writes systems as the Points of a USD stage, in text.
 //
-// USD wants all frames of an attribute together, so they wait in a second file until the last.
+// USD wants all frames of an attribute together, so frames are spooled to a second file until the
+// cache is finished.
 #include "io/points/export.h"
 
 #include "base/context.h"
@@ -16,7 +17,7 @@ static const char *const names[][2] = {
     {"N", "normals"},       {"pscale", "widths"}, {"Cd.a", "displayOpacity"},
     {"Cd", "displayColor"}, {NULL, NULL},
 };
-static const dialect usd_dialect = {names, 1, false};
+static const export_schema usd_schema = {names, 1, false};
 
 // What the schema of Points has. All other attributes are primvars.
 static const char *const declarations[][2] = {
@@ -31,7 +32,7 @@ static const char *const declarations[][2] = {
 // One attribute of one system, over time.
 typedef struct track {
     int system;
-    table_column first; // its values are gone; NULL names the extent
+    table_column first; // its values are stale; a NULL name means the extent
     int name_length;
     int size;
 } track;
@@ -44,7 +45,7 @@ struct mote_cache {
     int system; // or -1 for all
     tool_space space;
     double fps;
-    bool is_broken;
+    bool has_failed;
 
     LIST(track) tracks;
     LIST(int64_t) frames;
@@ -99,16 +100,18 @@ void mote_cache_abandon(mote_cache *cache) {
 // Frames
 
 // USD has no vectors of unsigned integers, but a primvar may have several values for a point.
-static bool is_flat(const track *of) {
-    return of->size == 1 || of->first.type == SCALAR_UINT;
+static bool is_flat(const track *current) {
+    return current->size == 1 || current->first.type == SCALAR_UINT;
 }
 
-static bool spool_sample(mote_cache *cache, track of, ordered_table rows) {
-    mote_write_listed_rows(&cache->spool, rows, is_flat(&of) ? "" : "()");
+static bool spool_sample(mote_cache *cache, track current, ordered_table rows) {
+    mote_write_listed_rows(&cache->spool, rows, is_flat(&current) ? "" : "()");
     if (cache->frames.count == 0) {
-        if (of.first.name)
-            of.first.name = mote_arena_text(&cache->memory, of.first.name, strlen(of.first.name));
-        if ((of.name_length && !of.first.name) || !PUSH(&cache->memory, cache->tracks, of))
+        if (current.first.name)
+            current.first.name =
+                mote_arena_text(&cache->memory, current.first.name, strlen(current.first.name));
+        if ((current.name_length && !current.first.name) ||
+            !PUSH(&cache->memory, cache->tracks, current))
             return false;
     }
     return PUSH(&cache->memory, cache->ends, cache->spool.size);
@@ -139,25 +142,24 @@ static bool spool_extent(mote_cache *cache, int system, const table *points) {
 static bool spool_system(mote_cache *cache, const mote_sim *sim, int system) {
     arena scratch = {.context = cache->memory.context, .error = cache->memory.error};
     ordered_table rows;
-    bool is_spooled =
-        mote_gather_points(&scratch, sim, system, cache->space, &usd_dialect, &rows) &&
-        spool_extent(cache, system, rows.points);
+    bool is_spooled = mote_gather_points(&scratch, sim, system, cache->space, &usd_schema, &rows) &&
+                      spool_extent(cache, system, rows.points);
 
     for (int first = 0; is_spooled && first < rows.points->column_count;) {
-        track of = {.system = system, .first = rows.points->columns[first]};
-        table attribute = mote_attribute_at(rows.points, first, &of.name_length);
-        of.size = attribute.column_count;
-        is_spooled = spool_sample(cache, of, (ordered_table){&attribute, rows.order});
-        first += of.size;
+        track current = {.system = system, .first = rows.points->columns[first]};
+        table attribute = mote_attribute_at(rows.points, first, &current.name_length);
+        current.size = attribute.column_count;
+        is_spooled = spool_sample(cache, current, (ordered_table){&attribute, rows.order});
+        first += current.size;
     }
     mote_arena_release(&scratch);
     return is_spooled;
 }
 
-static bool check_unbroken(const mote_cache *cache, mote_error *error) {
+static bool check_not_failed(const mote_cache *cache, mote_error *error) {
     if (cache->spool.fault)
         return FAIL_SYSTEM(error, "write", cache->file.path, cache->spool.fault);
-    return !cache->is_broken || FAIL(error, MOTE_ERROR_ARGUMENT, "the cache has failed before");
+    return !cache->has_failed || FAIL(error, MOTE_ERROR_ARGUMENT, "the cache has failed before");
 }
 
 bool mote_cache_add(mote_cache *cache, const mote_sim *sim, int64_t frame, mote_error *error) {
@@ -165,27 +167,27 @@ bool mote_cache_add(mote_cache *cache, const mote_sim *sim, int64_t frame, mote_
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a cache takes sims of the effect that opened it");
     if (cache->frames.count > 0 && frame <= cache->frames.items[cache->frames.count - 1])
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a cache's frame numbers must rise");
-    if (!check_unbroken(cache, error))
+    if (!check_not_failed(cache, error))
         return false;
 
     cache->memory.error = error;
-    for (int i = 0; i < cache->effect->info.system_count && !cache->is_broken; i++)
+    for (int i = 0; i < cache->effect->info.system_count && !cache->has_failed; i++)
         if (cache->system < 0 || cache->system == i)
-            cache->is_broken = !spool_system(cache, sim, i);
+            cache->has_failed = !spool_system(cache, sim, i);
 
-    cache->is_broken = cache->is_broken || !PUSH(&cache->memory, cache->frames, frame);
-    return !cache->is_broken && check_unbroken(cache, error);
+    cache->has_failed = cache->has_failed || !PUSH(&cache->memory, cache->frames, frame);
+    return !cache->has_failed && check_not_failed(cache, error);
 }
 
 // The stage
 
 static void write_setting(output *file, const char *name, double value) {
-    char number[DECIMAL_ROOM];
+    char number[DECIMAL_BUFFER_SIZE];
     *mote_put_float(number, (float)value) = 0;
     mote_output_print(file, "    %s = %s\n", name, number);
 }
 
-static void write_heading(mote_cache *cache) {
+static void write_header(mote_cache *cache) {
     output *file = &cache->file;
     mote_output_print(file, "#usda 1.0\n(\n    defaultPrim = \"mote\"\n    upAxis = \"%s\"\n",
                       cache->space.axes == MOTE_AXES_OPENGL ? "Y" : "Z");
@@ -220,38 +222,38 @@ static void begin_prim(output *file, const char *name, int system) {
     mote_output_text(file, "\"})\n    {\n");
 }
 
-static void declare(output *file, const track *of) {
+static void declare(output *file, const track *current) {
     static const char *const types[] = {
         [SCALAR_FLOAT] = "float", [SCALAR_INT] = "int", [SCALAR_UINT] = "uint"};
 
     mote_output_text(file, "        ");
-    if (!of->first.name) {
+    if (!current->first.name) {
         mote_output_text(file, "float3[] extent");
         return;
     }
     for (int i = 0; i < COUNT_OF(declarations); i++)
-        if (same_text(of->first.name, declarations[i][0])) {
+        if (same_text(current->first.name, declarations[i][0])) {
             mote_output_text(file, declarations[i][1]);
             return;
         }
 
-    mote_output_print(file, "%s%.0d[] primvars:", types[of->first.type],
-                      is_flat(of) ? 0 : of->size);
-    mote_output_write(file, of->first.name, of->name_length);
+    mote_output_print(file, "%s%.0d[] primvars:", types[current->first.type],
+                      is_flat(current) ? 0 : current->size);
+    mote_output_write(file, current->first.name, current->name_length);
 }
 
 static void write_track(mote_cache *cache, int number, bool interpolates) {
     output *file = &cache->file;
-    const track *of = &cache->tracks.items[number];
+    const track *current = &cache->tracks.items[number];
     if (interpolates) {
-        declare(file, of);
+        declare(file, current);
         mote_output_text(file, " (interpolation = \"vertex\"");
-        if (is_flat(of) && of->size > 1)
-            mote_output_print(file, "; elementSize = %d", of->size);
+        if (is_flat(current) && current->size > 1)
+            mote_output_print(file, "; elementSize = %d", current->size);
         mote_output_text(file, ")\n");
     }
 
-    declare(file, of);
+    declare(file, current);
     mote_output_text(file, ".timeSamples = {\n");
     for (int frame = 0; frame < cache->frames.count; frame++) {
         const int64_t *end = &cache->ends.items[frame * cache->tracks.count + number];
@@ -263,12 +265,12 @@ static void write_track(mote_cache *cache, int number, bool interpolates) {
 }
 
 static bool write_stage(mote_cache *cache, mote_error *error) {
-    if (!check_unbroken(cache, error))
+    if (!check_not_failed(cache, error))
         return false;
     if (cache->frames.count == 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the cache has no frames");
 
-    write_heading(cache);
+    write_header(cache);
     const track *tracks = cache->tracks.items;
     for (int first = 0, i = 0; i < cache->tracks.count; first = i) {
         int system = tracks[first].system;

@@ -16,18 +16,18 @@
 
 #include <stdio.h>
 
-// An error with no place of its own, such as a missing file, goes where the file was named.
-static bool blame(mote_error *error, source_location where) {
+// An error with no source location, such as a missing file, goes where the file was named.
+static bool locate_error(mote_error *error, source_location where) {
     if (!error->file[0] && error->status != MOTE_ERROR_MEMORY)
         mote_report(error, error->status, where, "%s", error->message);
     return false;
 }
 
-// An error inside a file of data keeps its place there, and adds where the file was named. A binary
-// file has no lines to point at, so its faults go there altogether.
-static bool blame_data(mote_error *error, source_location where) {
+// An error inside a file of data keeps its location there, and adds where the file was named. A
+// binary file has no lines to point at, so its errors are reported where it was named.
+static bool locate_data_error(mote_error *error, source_location where) {
     if (!error->file[0])
-        return blame(error, where);
+        return locate_error(error, where);
     if (error->line == 0) {
         mote_report(error, error->status, where, "%s: %s", error->file, error->message);
         return false;
@@ -53,13 +53,13 @@ static bool holds_escape(const char *name) {
     return *name != 0;
 }
 
-static const char *locate(arena *memory, const char *name, source_location where) {
+static const char *resolve_path(arena *memory, const char *name, source_location where) {
     const char *written = where.source->text ? where.source->text + where.offset : "";
     if (written[0] == '"' && holds_escape(name) && !starts_with(written + 1, name)) {
-        (void)FAIL_AT(memory->error, where, ESCAPE_ADVICE);
+        (void)FAIL_AT(memory->error, where, ESCAPE_HINT);
         return NULL;
     }
-    return mote_path_beside(memory, where.source->name, name);
+    return mote_path_resolve(memory, where.source->name, name);
 }
 
 static const source *load_text(arena *memory, const char *path) {
@@ -68,33 +68,33 @@ static const source *load_text(arena *memory, const char *path) {
 }
 
 static const source *read_text(arena *memory, const char *name, source_location where) {
-    const source *text = load_text(memory, locate(memory, name, where));
+    const source *text = load_text(memory, resolve_path(memory, name, where));
     if (!text)
-        blame(memory->error, where);
+        locate_error(memory->error, where);
     return text;
 }
 
 static bool read_points(arena *memory, const char *name, source_location where, table *points) {
-    const char *path = locate(memory, name, where);
+    const char *path = resolve_path(memory, name, where);
     return path && (mote_read_points(memory, path, points, memory->error) ||
-                    blame_data(memory->error, where));
+                    locate_data_error(memory->error, where));
 }
 
 static bool read_map(map_draft *draft, const char *name, source_location where) {
-    const char *path = locate(draft->memory, name, where);
-    return path && (mote_read_map(draft, path) || blame_data(draft->memory->error, where));
+    const char *path = resolve_path(draft->memory, name, where);
+    return path && (mote_read_map(draft, path) || locate_data_error(draft->memory->error, where));
 }
 
 static bool read_texture(arena *memory, const char *name, source_location where, texels *grid) {
-    const char *path = locate(memory, name, where);
+    const char *path = resolve_path(memory, name, where);
     return path && (mote_read_texture(memory, path, grid, memory->error) ||
-                    blame_data(memory->error, where));
+                    locate_data_error(memory->error, where));
 }
 
 static bool read_mesh(arena *memory, const char *name, source_location where, placed_mesh *read) {
-    const char *path = locate(memory, name, where);
-    return path &&
-           (mote_read_mesh(memory, path, read, memory->error) || blame(memory->error, where));
+    const char *path = resolve_path(memory, name, where);
+    return path && (mote_read_mesh(memory, path, read, memory->error) ||
+                    locate_error(memory->error, where));
 }
 
 const asset_reader mote_file_assets = {read_text, read_points, read_map, read_texture, read_mesh};
@@ -104,7 +104,7 @@ static const source *copy_text(arena *memory, const char *name, const char *give
     file_contents file;
     source *text = NEW(memory, source);
     if (!text ||
-        !mote_make_room_for_file(memory, name, strlen(given), MAX_TEXT_SIZE, &file, memory->error))
+        !mote_allocate_file(memory, name, strlen(given), MAX_TEXT_SIZE, &file, memory->error))
         return NULL;
 
     memcpy(file.bytes, given, file.size);
@@ -144,7 +144,7 @@ static bool apply_setting(arena *memory, node *scene, const char *setting) {
     return value && mote_apply_setting(memory, scene, &path, value);
 }
 
-static node *describe(arena *memory, const char *path, const mote_scene_desc *desc) {
+static node *read_tree(arena *memory, const char *path, const mote_scene_desc *desc) {
     if (desc->draft)
         return mote_describe_draft(memory, desc->draft, path);
 
@@ -153,7 +153,7 @@ static node *describe(arena *memory, const char *path, const mote_scene_desc *de
 }
 
 static const node *read_scene(arena *memory, const char *path, const mote_scene_desc *desc) {
-    node *scene = describe(memory, path, desc);
+    node *scene = read_tree(memory, path, desc);
     for (int i = 0; scene && i < desc->setting_count; i++)
         if (!apply_setting(memory, scene, desc->settings ? desc->settings[i] : NULL))
             return NULL;

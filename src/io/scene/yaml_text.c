@@ -1,4 +1,4 @@
-// What lies between a scene as people write it and YAML as libyaml reads it.
+// Prepares a scene's text for libyaml, and explains common mistakes that YAML would misread.
 #include "io/scene/yaml_text.h"
 
 #include "base/ascii.h"
@@ -56,7 +56,7 @@ const source *mote_prepare_yaml(arena *memory, const source *text, size_t start)
     char *to = bytes + start;
     bool is_json = from[strspn(from, " \t\n")] == '{';
     while (*from) {
-        // libyaml would compare each of these with all before it.
+        // libyaml takes quadratic time over %TAG directives.
         if (starts_with(from, "%TAG")) {
             (void)FAIL_AT(memory->error, ((source_location){text, from - text->text}),
                           "scenes have no tags");
@@ -79,7 +79,7 @@ const source *mote_prepare_yaml(arena *memory, const source *text, size_t start)
     return copy;
 }
 
-// Such a colour starts a comment, which swallows the line's closing brackets.
+// An unquoted colour such as #ff8000 starts a comment, which swallows the line's closing brackets.
 bool mote_check_for_bare_color(const source *text, size_t from, size_t to, mote_error *error) {
     const char *bytes = text->text;
     for (size_t i = from + 1; i <= to; i++) {
@@ -92,9 +92,9 @@ bool mote_check_for_bare_color(const source *text, size_t from, size_t to, mote_
     return true;
 }
 
-// It looks like a space, but YAML takes it as part of a word. Comments and quotes may hold one,
+// YAML takes a no-break or full-width space as part of a word. Comments and quotes may hold one,
 // and a Japanese name may have a wide one inside.
-bool mote_check_for_odd_space(const source *text, size_t from, size_t to, mote_error *error) {
+bool mote_check_for_unicode_space(const source *text, size_t from, size_t to, mote_error *error) {
     bool is_free_text = false;
     for (size_t i = from; i < to; i++) {
         const char *at = text->text + i;
@@ -112,7 +112,7 @@ bool mote_check_for_odd_space(const source *text, size_t from, size_t to, mote_e
     return true;
 }
 
-// Editors allow these in JSON, and YAML takes one for the start of a key or a value.
+// Editors allow C-style comments in JSON, and YAML takes one for the start of a key or a value.
 bool mote_check_for_json_comment(const source *text, size_t from, size_t to, mote_error *error) {
     const char *at = text->text + from;
     at += strspn(at, " \t\n");

@@ -1,4 +1,4 @@
-// Reads YAML into a description, through libyaml's events.
+// Parses YAML into a node tree, through libyaml's events.
 #include "io/scene/yaml_tree.h"
 
 #include "io/scene/yaml_text.h"
@@ -12,16 +12,16 @@
 #define MAX_ANCHORS 1024
 #define MAX_NODES 1000000
 
-// How much there is, with aliases written out.
-typedef struct bulk {
+// The size of a subtree, with aliases expanded.
+typedef struct tree_size {
     size_t nodes;
     size_t bytes; // of scalars
-} bulk;
+} tree_size;
 
 typedef struct anchor {
     const char *name;
     node *value;
-    bulk size;
+    tree_size size;
 } anchor;
 
 typedef struct reader {
@@ -31,14 +31,14 @@ typedef struct reader {
     yaml_parser_t parser;
     yaml_event_t event;
     LIST(anchor) anchors;
-    bulk size; // so far
+    tree_size size; // so far
 
     // libyaml counts characters. This is the last count that was turned into bytes.
     size_t character;
     size_t offset;
 } reader;
 
-static source_location place_of(reader *r, yaml_mark_t mark) {
+static source_location location_of(reader *r, yaml_mark_t mark) {
     const unsigned char *bytes = (const unsigned char *)r->text->text;
     for (; r->character > mark.index; r->character--) {
         do
@@ -53,12 +53,12 @@ static source_location place_of(reader *r, yaml_mark_t mark) {
     return (source_location){r->text, r->offset};
 }
 
-static const char *advice(const reader *r, source_location where) {
+static const char *error_hint(const reader *r, source_location where) {
     const char *at = r->text->text + where.offset;
     if (*at == '\t')
         return "; indent with spaces, not tabs";
     if (strstr(r->parser.problem, "escape") || strstr(r->parser.problem, "hexdecimal"))
-        return "; " ESCAPE_ADVICE;
+        return "; " ESCAPE_HINT;
     if (*at == ':')
         return "; check the indentation, and put quotes around an expression that holds \": \"";
     return r->parser.context && strstr(r->parser.context, "flow") ? "; is a bracket left open?"
@@ -73,7 +73,7 @@ static bool check_limit(const reader *r, size_t count, size_t limit, source_loca
     return count <= limit;
 }
 
-static bool grow(reader *r, bulk more, source_location where) {
+static bool grow(reader *r, tree_size more, source_location where) {
     r->size.nodes += more.nodes;
     r->size.bytes += more.bytes;
     return check_limit(r, r->size.nodes, MAX_NODES, where, "values, with aliases written out") &&
@@ -90,13 +90,13 @@ static bool next_event(reader *r) {
 
     source_location where = {r->text, r->start + r->parser.problem_offset};
     if (r->parser.error != YAML_READER_ERROR)
-        where = place_of(r, r->parser.problem_mark);
+        where = location_of(r, r->parser.problem_mark);
     if (!mote_check_for_bare_color(r->text, r->start, where.offset, r->memory->error) ||
-        !mote_check_for_odd_space(r->text, r->start, where.offset, r->memory->error) ||
+        !mote_check_for_unicode_space(r->text, r->start, where.offset, r->memory->error) ||
         !mote_check_for_json_comment(r->text, r->start, where.offset, r->memory->error))
         return false;
     return FAIL_AT(r->memory->error, where, "this is not valid YAML: %s%s", r->parser.problem,
-                   advice(r, where));
+                   error_hint(r, where));
 }
 
 static bool is_blank(char byte) {
@@ -124,7 +124,7 @@ static void find_origins(const reader *r, const source *value, size_t raw, size_
     yaml_scalar_style_t style = r->event.data.scalar.style;
     bool has_escapes = style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
 
-    // An anchor may come first, and a block has a line of heading.
+    // An anchor may come first, and a block scalar has a header line.
     const char *name = (const char *)r->event.data.scalar.anchor;
     if (name)
         raw = skip_to_origin(text, raw + 1 + strlen(name), end, false);
@@ -154,12 +154,12 @@ static bool check_plain(const reader *r, const node *plain, size_t end) {
     if (depth > 0 && r->text->text[end] == ',')
         return FAIL_AT(r->memory->error, plain->where,
                        "put quotes around an expression that has a comma");
-    return mote_check_for_odd_space(r->text, plain->where.offset, end, r->memory->error);
+    return mote_check_for_unicode_space(r->text, plain->where.offset, end, r->memory->error);
 }
 
-static bool read_scalar(reader *r, node *made) {
+static bool read_scalar(reader *r, node *result) {
     size_t length = r->event.data.scalar.length;
-    if (!grow(r, (bulk){0, length}, made->where))
+    if (!grow(r, (tree_size){0, length}, result->where))
         return false;
 
     char *value = mote_arena_text(r->memory, (const char *)r->event.data.scalar.value, length);
@@ -167,16 +167,16 @@ static bool read_scalar(reader *r, node *made) {
     if (!value || !origins)
         return false;
     if (strlen(value) != length)
-        return FAIL_AT(r->memory->error, made->where, "a text cannot hold the character 0");
+        return FAIL_AT(r->memory->error, result->where, "a text cannot hold the character 0");
 
-    made->is_quoted = r->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    result->is_quoted = r->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
     bool is_null =
-        !made->is_quoted && (length == 0 || same_text(value, "~") || same_text(value, "null"));
-    made->kind = is_null ? NODE_EMPTY : NODE_SCALAR;
-    made->scalar = (source){r->text->name, value, length, r->text, origins};
-    size_t end = place_of(r, r->event.end_mark).offset;
-    find_origins(r, &made->scalar, made->where.offset, end, origins);
-    return made->is_quoted || check_plain(r, made, end);
+        !result->is_quoted && (length == 0 || same_text(value, "~") || same_text(value, "null"));
+    result->kind = is_null ? NODE_EMPTY : NODE_SCALAR;
+    result->scalar = (source){r->text->name, value, length, r->text, origins};
+    size_t end = location_of(r, r->event.end_mark).offset;
+    find_origins(r, &result->scalar, result->where.offset, end, origins);
+    return result->is_quoted || check_plain(r, result, end);
 }
 
 static node *read_node(reader *r, int depth);
@@ -193,24 +193,24 @@ static bool check_key(reader *r, const node *map, const node *key) {
     return check_limit(r, map->entries.count + 1, MAX_KEYS, key->where, "keys in a map");
 }
 
-static bool read_entries(reader *r, node *made, int depth) {
-    if (!check_limit(r, depth + 1, MAX_DEPTH, made->where, "levels, and this nests deeper"))
+static bool read_entries(reader *r, node *result, int depth) {
+    if (!check_limit(r, depth + 1, MAX_DEPTH, result->where, "levels, and this nests deeper"))
         return false;
 
-    made->kind = r->event.type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST;
+    result->kind = r->event.type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST;
     while (next_event(r)) {
         if (r->event.type == YAML_MAPPING_END_EVENT || r->event.type == YAML_SEQUENCE_END_EVENT)
             return true;
 
         entry added = {0};
-        if (made->kind == NODE_MAP) {
+        if (result->kind == NODE_MAP) {
             added.key = read_node(r, depth + 1);
-            if (!added.key || !check_key(r, made, added.key) || !next_event(r))
+            if (!added.key || !check_key(r, result, added.key) || !next_event(r))
                 return false;
         }
 
         added.value = read_node(r, depth + 1);
-        if (!added.value || !PUSH(r->memory, made->entries, added))
+        if (!added.value || !PUSH(r->memory, result->entries, added))
             return false;
     }
     return false;
@@ -229,7 +229,7 @@ static node *read_alias(reader *r, source_location where) {
 // Reads the node that the present event starts.
 static node *read_node(reader *r, int depth) {
     const yaml_event_t *event = &r->event;
-    source_location where = place_of(r, event->start_mark);
+    source_location where = location_of(r, event->start_mark);
     if (event->type == YAML_ALIAS_EVENT)
         return read_alias(r, where);
 
@@ -243,7 +243,7 @@ static node *read_node(reader *r, int depth) {
 
     anchor named = {name ? mote_arena_text(r->memory, name, strlen(name)) : "",
                     NEW(r->memory, node), r->size};
-    if (!named.name || !named.value || !grow(r, (bulk){1, 0}, where))
+    if (!named.name || !named.value || !grow(r, (tree_size){1, 0}, where))
         return NULL;
 
     named.value->where = where;
@@ -254,7 +254,7 @@ static node *read_node(reader *r, int depth) {
     if (!named.name[0])
         return named.value;
 
-    named.size = (bulk){r->size.nodes - named.size.nodes, r->size.bytes - named.size.bytes};
+    named.size = (tree_size){r->size.nodes - named.size.nodes, r->size.bytes - named.size.bytes};
     bool is_kept = check_limit(r, r->anchors.count + 1, MAX_ANCHORS, where, "anchors") &&
                    PUSH(r->memory, r->anchors, named);
     return is_kept ? named.value : NULL;
@@ -279,7 +279,7 @@ static node *read_stream(reader *r) {
             return NULL;
 
     if (r->event.type != YAML_STREAM_END_EVENT) {
-        (void)FAIL_AT(r->memory->error, place_of(r, r->event.start_mark),
+        (void)FAIL_AT(r->memory->error, location_of(r, r->event.start_mark),
                       "a second document starts here, and a file holds one scene");
         return NULL;
     }

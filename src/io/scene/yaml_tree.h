@@ -1,4 +1,4 @@
-// Reads YAML into a description.
+// Parses YAML into a node tree.
 #pragma once
 
 #include "effect/parse/node.h"

@@ -65,14 +65,14 @@ static bool take_separator(csv_cursor *cursor) {
     return true;
 }
 
-int mote_csv_row(csv_cursor *cursor, span *cells, int room) {
+int mote_csv_row(csv_cursor *cursor, span *cells, int capacity) {
     while (*cursor->at) {
         int count = 0;
         bool has_content = false;
         do {
             span cell = span_trimmed(take_cell(cursor));
             has_content |= !span_is_empty(cell);
-            if (count < room)
+            if (count < capacity)
                 cells[count] = cell;
             count += count < INT_MAX;
         } while (take_separator(cursor));

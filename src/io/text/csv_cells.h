@@ -11,7 +11,7 @@ typedef struct csv_cursor {
     const char *bad_quote; // the first that is not closed at its cell's end, or NULL
 } csv_cursor;
 
-// Reads the next row, and returns its number of cells, of which the first `room` are stored; or 0
-// at the end of the text. Cells come without their quotes and outer blanks. Rows with nothing in
+// Reads the next row, and returns its number of cells, of which the first `capacity` are stored; or
+// 0 at the end of the text. Cells come without their quotes and outer blanks. Rows with nothing in
 // them are passed over.
-int mote_csv_row(csv_cursor *cursor, span *cells, int room);
+int mote_csv_row(csv_cursor *cursor, span *cells, int capacity);

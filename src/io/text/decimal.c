@@ -48,29 +48,29 @@ static decimal shortest_decimal(uint32_t bits) {
     uint32_t fraction = bits & 0x7fffff;
     int biased = (int)(bits >> 23);
     uint32_t significand = biased ? fraction | 0x800000 : fraction;
-    int twos = MAX(biased, 1) - 150;
+    int binary_exponent = MAX(biased, 1) - 150;
 
     // Below a power of two, the next float is half as far away. The constants are log10(2),
     // log10(4/3) and log2(10) in fixed point.
-    bool is_lopsided = fraction == 0 && biased > 1;
-    int tens = (twos * 1262611 - is_lopsided * 524031) >> 22;
-    int shift = twos + (-tens * 1741647 >> 19) + 1;
-    uint64_t power = powers_of_ten[-tens - FIRST_POWER];
+    bool is_asymmetric = fraction == 0 && biased > 1;
+    int decimal_exponent = (binary_exponent * 1262611 - is_asymmetric * 524031) >> 22;
+    int shift = binary_exponent + (-decimal_exponent * 1741647 >> 19) + 1;
+    uint64_t power = powers_of_ten[-decimal_exponent - FIRST_POWER];
 
     // In quarters of a unit. A tie rounds to the even float, so only that owns its interval's ends.
     uint32_t is_odd = significand & 1;
-    uint32_t low = scale_to_odd(power, (4 * significand - 2 + is_lopsided) << shift) + is_odd;
+    uint32_t low = scale_to_odd(power, (4 * significand - 2 + is_asymmetric) << shift) + is_odd;
     uint32_t middle = scale_to_odd(power, 4 * significand << shift);
     uint32_t high = scale_to_odd(power, (4 * significand + 2) << shift) - is_odd;
 
     uint32_t coarse = high / 40;
     if (40 * coarse >= low)
-        return (decimal){coarse, tens + 1};
+        return (decimal){coarse, decimal_exponent + 1};
 
     uint32_t below = middle / 4;
     bool above_is_nearer = middle % 4 + below % 2 > 2;
     bool takes_above = (4 * below < low) | (above_is_nearer & (4 * below + 4 <= high));
-    return (decimal){below + takes_above, tens};
+    return (decimal){below + takes_above, decimal_exponent};
 }
 
 static int count_digits(uint32_t value) {
@@ -89,7 +89,7 @@ static char *put_digits(char *to, uint32_t value, int count) {
 }
 
 // The same, with a point after the first `whole` digits if any follow.
-static char *put_pointed(char *to, uint32_t value, int count, int whole) {
+static char *put_with_point(char *to, uint32_t value, int count, int whole) {
     put_digits(to + 1, value, count);
     for (int i = 0; i < whole; i++)
         to[i] = to[i + 1];
@@ -107,7 +107,7 @@ static char *put_decimal(char *to, decimal number) {
     int count = count_digits(number.digits);
     int magnitude = count - 1 + number.exponent;
     if (magnitude < -4 || magnitude >= 7) {
-        to = put_pointed(to, number.digits, count, 1);
+        to = put_with_point(to, number.digits, count, 1);
         *to++ = 'e';
         *to++ = magnitude < 0 ? '-' : '+';
         return put_digits(to, MAX(magnitude, -magnitude), 2);
@@ -116,8 +116,8 @@ static char *put_decimal(char *to, decimal number) {
     if (number.exponent >= 0)
         return put_digits(put_digits(to, number.digits, count), 0, number.exponent);
     if (magnitude < 0)
-        return put_pointed(to, number.digits, count - magnitude, 1);
-    return put_pointed(to, number.digits, count, magnitude + 1);
+        return put_with_point(to, number.digits, count - magnitude, 1);
+    return put_with_point(to, number.digits, count, magnitude + 1);
 }
 
 char *mote_put_float(char *to, float value) {

@@ -4,7 +4,7 @@
 #include "base/common.h"
 
 // The bytes that each call may touch. The number leaves at least one of them for a separator.
-#define DECIMAL_ROOM 16
+#define DECIMAL_BUFFER_SIZE 16
 
 // Each returns the end of the number, and puts no 0 byte there.
 char *mote_put_unsigned(char *to, uint32_t value);

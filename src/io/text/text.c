@@ -13,13 +13,13 @@
 #define END_OF_FILE_MARK 0x1a
 
 int mote_convert_text(const char *from_encoding, char **from, const char *from_end,
-                      const char *to_encoding, char **to, size_t room) {
+                      const char *to_encoding, char **to, size_t capacity) {
     iconv_t converter = iconv_open(to_encoding, from_encoding);
     if ((intptr_t)converter == -1)
         return errno == ENOMEM ? ENOMEM : ENOTSUP;
 
     size_t left = from_end - *from;
-    int fault = iconv(converter, from, &left, to, &room) == (size_t)-1 ? errno : 0;
+    int fault = iconv(converter, from, &left, to, &capacity) == (size_t)-1 ? errno : 0;
     iconv_close(converter);
     return fault == EINVAL ? EILSEQ : fault;
 }
@@ -47,7 +47,7 @@ static int check_utf8(char **at, const char *end) {
     return fault;
 }
 
-static char *unify_line_ends(char *start, char *end) {
+static char *normalize_line_ends(char *start, char *end) {
     char *to = memchr(start, '\r', end - start);
     if (!to)
         return end;
@@ -64,15 +64,15 @@ static char *unify_line_ends(char *start, char *end) {
 bool mote_decode_text(arena *memory, const file_contents *file, source *text, mote_error *error) {
     const char *utf16 = utf16_encoding(file);
     const char *file_end = file->bytes + file->size;
-    size_t room = file->size / 2 * 3;
-    char *start = utf16 ? NEW_ARRAY(memory, char, room + 1) : file->bytes;
+    size_t capacity = file->size / 2 * 3;
+    char *start = utf16 ? NEW_ARRAY(memory, char, capacity + 1) : file->bytes;
     if (!start)
         return FAIL_MEMORY(error);
 
     // The text ends at its first fault, so that an error can quote the line up to there.
     char *end = start;
     int fault =
-        utf16 ? mote_convert_text(utf16, &(char *){file->bytes}, file_end, "UTF-8", &end, room)
+        utf16 ? mote_convert_text(utf16, &(char *){file->bytes}, file_end, "UTF-8", &end, capacity)
               : check_utf8(&end, file_end);
     if (fault && fault != EILSEQ)
         return FAIL_SYSTEM(error, "decode", file->path, fault);
@@ -80,7 +80,7 @@ bool mote_decode_text(arena *memory, const file_contents *file, source *text, mo
 
     bool has_zero = start + strlen(start) < end;
     start += starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    end = unify_line_ends(start, start + strlen(start));
+    end = normalize_line_ends(start, start + strlen(start));
     if (end > start && end[-1] == END_OF_FILE_MARK)
         end--;
     *end = 0;
@@ -93,7 +93,7 @@ bool mote_decode_text(arena *memory, const file_contents *file, source *text, mo
     return true;
 }
 
-bool mote_decode_marked_text(arena *memory, file_contents *file, mote_error *error) {
+bool mote_decode_text_if_marked(arena *memory, file_contents *file, mote_error *error) {
     if (!utf16_encoding(file) && !starts_with(file->bytes, BYTE_ORDER_MARK))
         return true;
 

@@ -15,9 +15,10 @@ bool mote_decode_text(arena *memory, const file_contents *file, source *text, mo
 
 // For a format that may be binary, or have comments in any encoding: decodes `file` in place if
 // an editor has given it a byte order mark or saved it as UTF-16, and else leaves it.
-bool mote_decode_marked_text(arena *memory, file_contents *file, mote_error *error);
+bool mote_decode_text_if_marked(arena *memory, file_contents *file, mote_error *error);
 
 // Converts with iconv, and advances `*from` and `*to` past what it converted. Returns 0, EILSEQ at
-// invalid text, E2BIG when `room` bytes are used up, or another errno value if iconv cannot start.
+// invalid text, E2BIG when `capacity` bytes are used up, or another errno value if iconv cannot
+// start.
 int mote_convert_text(const char *from_encoding, char **from, const char *from_end,
-                      const char *to_encoding, char **to, size_t room);
+                      const char *to_encoding, char **to, size_t capacity);

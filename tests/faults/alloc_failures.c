@@ -1,6 +1,6 @@
-// Stands between the library and base/memory.c, whose functions it takes in under other names. The
-// linker then has no need of the library's own copy.
-#include "refusals.h"
+// Injects allocation failures. It includes base/memory.c with its functions renamed, and wraps
+// them, so the linker never pulls in the library's own copy.
+#include "alloc_failures.h"
 
 #include "base/context.h"
 #include "base/memory.h"
@@ -40,39 +40,39 @@ size_t __sanitizer_get_current_allocated_bytes(void); // NOLINT(bugprone-reserve
 #define heap_in_use() ((size_t)0)
 #endif
 
-#define TALLY_SIZE (1 << 17)
+#define COUNT_TABLE_SIZE (1 << 17)
 
 static struct {
     host recorder;
     bool is_running, forks;
-    int ways;              // to each place; 0 for every allocation
-    long passed, answered; // allocations in this run, and the last that an earlier run refused
-    const void *refused;   // the place, in this run
-    int refusals, faults;
-} trial;
+    int path_limit;                // call paths to try per call site; 0 for every allocation
+    long allocations, last_failed; // allocations in this run; the last that an earlier run failed
+    const void *refused;           // the call site that failed in this run
+    int failures, faults;
+} injector;
 
 // How often this key has been counted before.
-static int tally(uint64_t key) {
+static int count_key(uint64_t key) {
     static struct {
         uint64_t key;
         int count;
-    } table[TALLY_SIZE];
+    } table[COUNT_TABLE_SIZE];
 
-    size_t at = mix_hash(key, 1) % TALLY_SIZE;
+    size_t at = mix_hash(key, 1) % COUNT_TABLE_SIZE;
     while (table[at].count && table[at].key != key)
-        at = (at + 1) % TALLY_SIZE;
+        at = (at + 1) % COUNT_TABLE_SIZE;
     table[at].key = key;
     return table[at].count++;
 }
 
-// The depth of the stack tells apart the ways by which a place is reached.
+// The depth of the stack tells apart the call paths to a call site.
 static bool is_due(const void *caller) {
-    if (trial.ways == 0)
-        return ++trial.passed > trial.answered;
+    if (injector.path_limit == 0)
+        return ++injector.allocations > injector.last_failed;
 
     uint32_t depth = (uint32_t)(uintptr_t)__builtin_frame_address(0);
-    uint64_t spot = mix_hash((uintptr_t)caller, 0);
-    return tally(mix_hash(spot, depth)) == 0 && tally(spot) < trial.ways;
+    uint64_t call_site = mix_hash((uintptr_t)caller, 0);
+    return count_key(mix_hash(call_site, depth)) == 0 && count_key(call_site) < injector.path_limit;
 }
 
 // As an offset, which addr2line takes whether or not the program was moved as it loaded.
@@ -80,7 +80,7 @@ static void report(const void *caller, const char *fault) {
     extern const char __executable_start[]; // NOLINT(bugprone-reserved-identifier)
     fprintf(stderr, "after a refusal at %#tx, %s\n", (const char *)caller - __executable_start - 1,
             fault);
-    trial.faults++;
+    injector.faults++;
 }
 
 // False in the parent, once the child has ended.
@@ -102,52 +102,53 @@ static bool is_child(const void *caller) {
     return false;
 }
 
-// If so, the host refuses the next block.
-static bool refuses(const void *caller) {
-    if (!trial.is_running || trial.refused || !is_due(caller))
+// If this returns true, the host's allocator fails its next call.
+static bool should_fail(const void *caller) {
+    if (!injector.is_running || injector.refused || !is_due(caller))
         return false;
 
-    trial.refusals++;
-    if (trial.forks && !is_child(caller))
+    injector.failures++;
+    if (injector.forks && !is_child(caller))
         return false;
 
-    trial.answered = trial.passed;
-    trial.refused = caller;
-    trial.recorder.refuse_at = trial.recorder.allocations + 1;
+    injector.last_failed = injector.allocations;
+    injector.refused = caller;
+    injector.recorder.refuse_at = injector.recorder.allocations + 1;
     return true;
 }
 
-// An arena with no room has to ask the host.
-static void cramp(arena *memory, const void *caller) {
-    if (refuses(caller))
+// Empties the arena's free space, so that it has to call the host's allocator.
+static void exhaust_arena(arena *memory, const void *caller) {
+    if (should_fail(caller))
         memory->room = 0;
 }
 
 void *mote_allocate(const mote_context *context, size_t count, size_t size) {
-    refuses(__builtin_return_address(0));
+    should_fail(__builtin_return_address(0));
     return real_allocate(context, count, size);
 }
 
 void *mote_allocate_zeroed(const mote_context *context, size_t count, size_t size) {
-    refuses(__builtin_return_address(0));
+    should_fail(__builtin_return_address(0));
     return real_allocate_zeroed(context, count, size);
 }
 
 void *mote_arena_allocate(arena *memory, size_t count, size_t size) {
-    cramp(memory, __builtin_return_address(0));
+    exhaust_arena(memory, __builtin_return_address(0));
     return real_arena_allocate(memory, count, size);
 }
 
 char *mote_arena_text(arena *memory, const char *text, size_t length) {
-    cramp(memory, __builtin_return_address(0));
+    exhaust_arena(memory, __builtin_return_address(0));
     return real_arena_text(memory, text, length);
 }
 
-// A list doubles as ever, but owns up to one item at a time, so that every PUSH comes here.
+// A list still doubles, but its capacity is raised by one item at a time, so that every PUSH comes
+// here.
 bool mote_arena_grow(arena *memory, void *items, int *capacity, size_t size) {
-    cramp(memory, __builtin_return_address(0));
+    exhaust_arena(memory, __builtin_return_address(0));
     bool is_full = *capacity == 0 || (*capacity >= 4 && (*capacity & (*capacity - 1)) == 0);
-    bool is_refused = trial.recorder.refuse_at > trial.recorder.allocations;
+    bool is_refused = injector.recorder.refuse_at > injector.recorder.allocations;
 
     int doubled = *capacity;
     if ((is_full || is_refused) && !real_arena_grow(memory, items, &doubled, size))
@@ -166,23 +167,23 @@ static int lowest_free_descriptor(void) {
 static const char *run(job *work, const void *argument, mote_error *error) {
     int descriptor = lowest_free_descriptor(); // first, as ThreadSanitizer allocates for it
     size_t heap = heap_in_use();
-    host_open(&trial.recorder, 1, MOTE_SIMD_BEST);
+    host_open(&injector.recorder, 1, MOTE_SIMD_BEST);
 
     *error = (mote_error){0};
-    trial.passed = 0;
-    trial.refused = NULL;
-    trial.is_running = true;
-    bool succeeded = work(trial.recorder.context, argument, error);
-    trial.is_running = false;
-    mote_context_destroy(trial.recorder.context);
+    injector.allocations = 0;
+    injector.refused = NULL;
+    injector.is_running = true;
+    bool succeeded = work(injector.recorder.context, argument, error);
+    injector.is_running = false;
+    mote_context_destroy(injector.recorder.context);
 
-    if (!trial.refused)
+    if (!injector.refused)
         return succeeded ? NULL : error->message;
     if (succeeded)
         return "the job went on as if there had been none";
     if (error->status != MOTE_ERROR_MEMORY)
         return error->status == MOTE_OK ? "no error was filled in" : error->message;
-    if (trial.recorder.live_blocks != 0 || heap_in_use() != heap)
+    if (injector.recorder.live_blocks != 0 || heap_in_use() != heap)
         return "memory leaked";
     return lowest_free_descriptor() == descriptor ? NULL : "a file was left open";
 }
@@ -195,40 +196,40 @@ static void warm_up(job *work, const void *argument) {
     require(!aiImportFile(absent, 0));
 
     mote_error error;
-    host_open(&trial.recorder, 1, MOTE_SIMD_BEST);
-    require_ok(work(trial.recorder.context, argument, &error), error);
-    host_close(&trial.recorder);
+    host_open(&injector.recorder, 1, MOTE_SIMD_BEST);
+    require_ok(work(injector.recorder.context, argument, &error), error);
+    host_close(&injector.recorder);
 #else
     (void)work, (void)argument;
 #endif
 }
 
-static int refuse_each(job *work, const void *argument, bool forks) {
+static int inject_failures(job *work, const void *argument, bool forks) {
     const char *asked = getenv("REFUSALS");
-    trial.ways = !asked ? 1 : same_text(asked, "all") ? 0 : INT_MAX;
-    trial.forks = forks;
-    trial.answered = trial.refusals = trial.faults = 0;
+    injector.path_limit = !asked ? 1 : same_text(asked, "all") ? 0 : INT_MAX;
+    injector.forks = forks;
+    injector.last_failed = injector.failures = injector.faults = 0;
     warm_up(work, argument);
 
     do {
         mote_error error;
         const char *fault = run(work, argument, &error);
-        if (fault && !trial.refused)
+        if (fault && !injector.refused)
             fail_test(__FILE__, __LINE__, "%s:%d: %s", error.file, error.line, fault);
         if (fault)
-            report(trial.refused, fault);
-        if (forks && trial.refused)
+            report(injector.refused, fault);
+        if (forks && injector.refused)
             _exit(fault != NULL);
-    } while (trial.refused);
+    } while (injector.refused);
 
-    assert_int_equal(trial.faults, 0);
-    return trial.refusals;
+    assert_int_equal(injector.faults, 0);
+    return injector.failures;
 }
 
-int refuse_in_forks(job *work, const void *argument) {
-    return refuse_each(work, argument, true);
+int inject_in_forks(job *work, const void *argument) {
+    return inject_failures(work, argument, true);
 }
 
-int refuse_in_turns(job *work, const void *argument) {
-    return refuse_each(work, argument, false);
+int inject_in_reruns(job *work, const void *argument) {
+    return inject_failures(work, argument, false);
 }
