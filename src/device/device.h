@@ -1,8 +1,8 @@
 // All that the executor and its solvers ask of a GPU: arrays, programs, dispatches and a clock.
-// Only context.c, heap.c, program.c and timer.c call OpenGL for them.
+// The files of device/gl implement it with OpenGL.
 //
-// Arrays live in a heap of up to eight buffers, which are all bound for every dispatch. A shader
-// names an array by a uint, so it can reach any number of them: see shaders/heap.glsl.
+// Arrays live in a heap of up to eight buffers ("banks"), which are all bound for every dispatch. A
+// shader names an array by a uint, so it can reach any number of them: see device/gl/heap.glsl.
 //
 //     gpu_heap heap = {.gl = gl, .memory = arena};
 //     gpu_array sums = mote_gpu_array(&heap, 1000, NULL);
@@ -19,7 +19,7 @@
 #define GPU_MAX_BANKS 8        // the storage blocks that OpenGL promises
 #define GPU_MAX_CONSTANTS 4096 // the words that it promises a uniform block
 
-// context.c
+// device/gl/context.c
 
 struct mote_gl {
     mote_gl_info info;
@@ -30,7 +30,7 @@ struct mote_gl {
     const struct gpu_heap *bound_heap;
     bool needs_barrier; // before anything but a dispatch or a transfer reads a buffer
 
-    bool solves_on_host; // new sims pass over the solvers' forms on the device, for comparison
+    bool solves_on_host; // new sims run all solvers on the CPU, for comparison
 
     // Since the start.
     uint64_t dispatches;
@@ -61,7 +61,7 @@ typedef struct gpu_scope {
 bool mote_gpu_enter(mote_gl *gl, gpu_scope *scope, mote_error *error);
 void mote_gpu_leave(const gpu_scope *scope);
 
-// heap.c
+// device/gl/heap.c
 
 // The address of a 32-bit word: its bank in the top three bits. `array + n` is n words on.
 typedef uint32_t gpu_array;
@@ -84,7 +84,7 @@ typedef struct gpu_heap {
     gpu_array constants;
     size_t constant_count; // a multiple of 4
 
-    LIST(struct first_contents) contents;
+    LIST(struct initial_contents) contents;
     LIST(struct gpu_program *) programs;
 } gpu_heap;
 
@@ -92,7 +92,7 @@ typedef struct gpu_heap {
 // aligned to 256 bytes.
 gpu_array mote_gpu_array(gpu_heap *heap, size_t words, const void *contents);
 
-// Takes the device's memory, and compiles the programs. Release the heap even if this fails.
+// Allocates the device's memory, and compiles the programs. Release the heap even if this fails.
 bool mote_gpu_commit(gpu_heap *heap);
 void mote_gpu_release(gpu_heap *heap);
 
@@ -104,7 +104,7 @@ void mote_gpu_copy(const gpu_heap *heap, gpu_array to, gpu_array from, size_t wo
 
 mote_gl_range mote_gpu_range(const gpu_heap *heap, gpu_array array, size_t words);
 
-// program.c
+// device/gl/program.c
 
 typedef struct gpu_program gpu_program;
 
@@ -127,7 +127,8 @@ typedef struct gpu_variant {
 gpu_program *mote_gpu_variant(gpu_heap *heap, gpu_variant variant, const char *definitions,
                               size_t argument_size);
 
-// An extent is a count of threads that only the device knows. Shaders set it with set_extent.
+// An extent is an indirect dispatch's arguments, with a thread count that only the device knows.
+// Shaders set it with set_extent.
 #define GPU_EXTENT_WORDS 4
 #define GPU_EXTENT_COUNT 3 // the word that holds the count; the first three are work groups
 
@@ -141,21 +142,21 @@ void mote_gpu_dispatch_over(const gpu_program *program, const void *arguments, g
 // For heap.c and context.c.
 bool mote_gpu_link(gpu_program *program);
 void mote_gpu_unlink(gpu_program *program);
-void mote_gpu_forget_programs(mote_gl *gl);
+void mote_gpu_delete_programs(mote_gl *gl);
 
 // The whole text that the driver was given.
 const char *mote_gpu_program_text(const gpu_program *program);
 
-// timer.c
+// device/gl/timer.c
 
-// The moment at which the device will have done all that it has been given so far.
-typedef unsigned gpu_stamp;
+// A timestamp query: the time at which the device finishes all the work submitted so far.
+typedef unsigned gpu_timestamp;
 
-gpu_stamp mote_gpu_stamp(void);
-bool mote_gpu_has_passed(gpu_stamp stamp);
+gpu_timestamp mote_gpu_timestamp(void);
+bool mote_gpu_timestamp_is_ready(gpu_timestamp stamp);
 
-// Waits for the moment, and uses the stamp up. In nanoseconds, by the device's clock.
-uint64_t mote_gpu_read_stamp(gpu_stamp stamp);
+// Waits for the timestamp and deletes it. Returns nanoseconds, by the device's clock.
+uint64_t mote_gpu_read_timestamp(gpu_timestamp stamp);
 
-// Waits for all work, and uses the stamp up.
-double mote_gpu_seconds_since(gpu_stamp start);
+// Waits for all work, and deletes the timestamp.
+double mote_gpu_seconds_since(gpu_timestamp start);

@@ -1,15 +1,15 @@
-// Hands the CPU's constants to a shader, so that each is written once.
+// Passes C constants to a shader as #defines, so that each is written once.
 #pragma once
 
 #include "base/string_builder.h"
 
-#define SPELL(...) #__VA_ARGS__
-#define SPELL_VALUE(...) SPELL(__VA_ARGS__)
+#define STRINGIFY(...) #__VA_ARGS__
+#define STRINGIFY_VALUE(...) STRINGIFY(__VA_ARGS__)
 
 // A line of GLSL that defines a macro as C has it.
-#define SHARE(macro) "#define " #macro " " SPELL_VALUE(macro) "\n"
+#define SHARE(macro) "#define " #macro " " STRINGIFY_VALUE(macro) "\n"
 
-// For what the preprocessor cannot spell, such as an enumerator. A table ends with {0}.
+// For what the preprocessor cannot stringify, such as an enumerator. A table ends with {0}.
 typedef struct shared_integer {
     const char *name;
     int value;
@@ -18,7 +18,7 @@ typedef struct shared_integer {
 #define NAMED(name) \
     { #name, name }
 
-// The word of a struct at which a field starts.
+// A field's offset in 32-bit words.
 #define PLACE(type, field) ((int)offsetof(type, field) / 4)
 
 static inline void share_ints(string_builder *text, const shared_integer *constants) {

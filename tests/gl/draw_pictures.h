@@ -8,25 +8,25 @@
 #define PICTURE_WIDTH 200
 #define PICTURE_HEIGHT 131
 
-typedef struct likeness {
-    double ink;   // the mean distance of the expected picture's bytes from its first pixel's
-    double error; // the mean distance between the two, over that
-    double stray; // the share of bytes that are more than 24 apart
-} likeness;
+typedef struct image_difference {
+    double contrast; // the mean distance of the expected picture's bytes from its first pixel's
+    double error;    // the mean distance between the two, over that
+    double outliers; // the share of bytes that are more than 24 apart
+} image_difference;
 
-likeness compare_pictures(const mote_image *expected, const mote_image *found);
+image_difference compare_pictures(const mote_image *expected, const mote_image *found);
 
 // A sim with both renderers. Each call fails the test if anything goes wrong.
-typedef struct studio {
+typedef struct draw_fixture {
     mote_effect *effect;
     mote_sim *sim;
     mote_renderer *on_cpu;
     mote_gl_renderer *on_gl;
-} studio;
+} draw_fixture;
 
 // The sim is at a time between two steps. `path` locates the scene's files.
-void studio_open(studio *room, const char *path, const char *text, bool is_on_gpu);
-void studio_close(studio *room);
+void draw_fixture_open(draw_fixture *fixture, const char *path, const char *text, bool is_on_gpu);
+void draw_fixture_close(draw_fixture *fixture);
 
 // Solids, lines, dots and cards together, in one picture. Sorted cards take the place of dots.
 const char *mixed_scene(bool is_sorted, const char *background);

@@ -29,19 +29,19 @@ int gpu_close(int failures) {
     return 1;
 }
 
-void workbench_open(workbench *bench) {
-    bench->memory = (arena){.context = gpu_host.context, .error = &bench->error};
-    bench->heap = (gpu_heap){.gl = gpu, .memory = &bench->memory};
-    require_ok(mote_gpu_enter(gpu, &bench->scope, &bench->error), bench->error);
+void heap_fixture_open(heap_fixture *fixture) {
+    fixture->memory = (arena){.context = gpu_host.context, .error = &fixture->error};
+    fixture->heap = (gpu_heap){.gl = gpu, .memory = &fixture->memory};
+    require_ok(mote_gpu_enter(gpu, &fixture->scope, &fixture->error), fixture->error);
 }
 
-void workbench_commit(workbench *bench) {
-    require_ok(mote_gpu_commit(&bench->heap), bench->error);
+void heap_fixture_commit(heap_fixture *fixture) {
+    require_ok(mote_gpu_commit(&fixture->heap), fixture->error);
 }
 
-void workbench_close(workbench *bench) {
-    mote_gpu_release(&bench->heap);
+void heap_fixture_close(heap_fixture *fixture) {
+    mote_gpu_release(&fixture->heap);
     assert_int_equal(glGetError(), GL_NO_ERROR);
-    mote_gpu_leave(&bench->scope);
-    mote_arena_release(&bench->memory);
+    mote_gpu_leave(&fixture->scope);
+    mote_arena_release(&fixture->memory);
 }

@@ -10,19 +10,19 @@ extern mote_gl *gpu;
 // Ends the program with 77, and says why, if there is no OpenGL 4.3.
 void gpu_open(void);
 
-// Gives `failures` back, or 1 if memory is still held.
+// Returns `failures`, or 1 if memory is still held.
 int gpu_close(int failures);
 
 // A heap for one test, with the device entered.
-typedef struct workbench {
+typedef struct heap_fixture {
     mote_error error;
     arena memory;
     gpu_heap heap;
     gpu_scope scope;
-} workbench;
+} heap_fixture;
 
-void workbench_open(workbench *bench);
-void workbench_commit(workbench *bench);
+void heap_fixture_open(heap_fixture *fixture);
+void heap_fixture_commit(heap_fixture *fixture);
 
 // Fails the test if OpenGL has noted an error.
-void workbench_close(workbench *bench);
+void heap_fixture_close(heap_fixture *fixture);

@@ -1,6 +1,6 @@
-// Colliders on the device, above all the twin of the mesh's sweep, against the CPU.
+// Colliders on the device, above all the GLSL port of the mesh sweep, against the CPU.
+#include "sim_pair.h"
 #include "support/scratch.h"
-#include "twins.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -28,21 +28,21 @@ TEST(a_collider_that_the_host_moves_gives_the_same_bounces) {
     write_hills(&folder);
 
     for (int i = 0; i < COUNT_OF(colliders); i++) {
-        twins pair;
-        twins_open(&pair,
-                   scene_text(ONE_SYSTEM "    emit: [disc: {count: 300, position: [0, 0.5, 0], "
-                                         "velocity: [1, -8, 0]}]\n    update: [%s, name: c}]\n",
-                              colliders[i]),
-                   &(run_setup){.path = scratch_path(&folder, "scene.yaml")});
+        sim_pair pair;
+        pair_open(&pair,
+                  scene_text(ONE_SYSTEM "    emit: [disc: {count: 300, position: [0, 0.5, 0], "
+                                        "velocity: [1, -8, 0]}]\n    update: [%s, name: c}]\n",
+                             colliders[i]),
+                  &(run_setup){.path = scratch_path(&folder, "scene.yaml")});
         for (int step = 0; step < 8; step++) {
             const float position[] = {0, 0.01f * (float)step, 0};
             require(mote_sim_set(pair.cpu.sim, "s.c.position", position, 3, NULL));
             require(mote_sim_set(pair.gpu.sim, "s.c.position", position, 3, NULL));
-            twins_step(&pair, 1);
+            pair_step(&pair, 1);
         }
         assert_between(column_moments(pair.gpu.sim, "s", "vel.y").mean, 1, 6);
-        assert_between(twins_difference(&pair), 0, 1e-3);
-        twins_close(&pair);
+        assert_between(pair_difference(&pair), 0, 1e-3);
+        pair_close(&pair);
     }
     scratch_close(&folder);
 }

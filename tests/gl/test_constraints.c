@@ -1,21 +1,21 @@
 // Rope and cloth on the device.
+#include "sim_pair.h"
 #include "support/catenary.h"
-#include "twins.h"
 
 #include <math.h>
 #include <stdio.h>
 
-static void step_and_compare(twins *pair, int steps, const char *what, double tolerance) {
-    twins_step_on_device(pair, steps);
-    twins_check_agreement(pair, what, tolerance);
+static void step_and_compare(sim_pair *pair, int steps, const char *what, double tolerance) {
+    pair_step_on_device(pair, steps);
+    pair_check_agreement(pair, what, tolerance);
 }
 
 // 40 by 30 points fit one work group, and 50 by 40 do not.
 TEST(steps_of_cloth_agree_as_it_tears) {
     const int sizes[][2] = {{40, 30}, {50, 40}};
     for (int i = 0; i < COUNT_OF(sizes); i++) {
-        twins pair;
-        twins_open(
+        sim_pair pair;
+        pair_open(
             &pair,
             scene_text(ONE_SYSTEM
                        "    emit:\n      - point: {count: 5}\n"
@@ -33,40 +33,40 @@ TEST(steps_of_cloth_agree_as_it_tears) {
         step_and_compare(&pair, 4, "torn cloth", 1e-4);
         require(run_count(&pair.gpu) < born);
         check_with_glslang(pair.gpu.sim);
-        twins_close(&pair);
+        pair_close(&pair);
     }
 }
 
 // The rate takes more small steps than one dispatch may.
 TEST(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point) {
-    twins pair;
-    twins_open(&pair,
-               ONE_SYSTEM
-               "    emit: [rope: {count: 30, sag: 0.1}]\n"
-               "    forces:\n      - gravity\n"
-               "      - kernel: {code: 'void main() { if (id == 20 && time > 0.02) "
-               "accel.x = uintBitsToFloat(0x7fc00000u); }'}\n"
-               "    update:\n"
-               "      - constraints: {pin: 'id == 0', bending: 0.5, stretch: 1e-4, rate: 30000}\n"
-               "      - collide_plane: {position: [0, -0.101, 0], bounce: 0}\n",
-               NULL);
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM
+              "    emit: [rope: {count: 30, sag: 0.1}]\n"
+              "    forces:\n      - gravity\n"
+              "      - kernel: {code: 'void main() { if (id == 20 && time > 0.02) "
+              "accel.x = uintBitsToFloat(0x7fc00000u); }'}\n"
+              "    update:\n"
+              "      - constraints: {pin: 'id == 0', bending: 0.5, stretch: 1e-4, rate: 30000}\n"
+              "      - collide_plane: {position: [0, -0.101, 0], bounce: 0}\n",
+              NULL);
     step_and_compare(&pair, 1, "rope", 2e-5);
     step_and_compare(&pair, 4, "cut rope", 1e-2);
     assert_int_equal(run_count(&pair.gpu), 29);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 TEST(a_rope_hangs_as_a_catenary) {
-    twins pair;
-    twins_open(&pair,
-               "mote: 1\nstep_rate: 20\nsystems:\n  - name: s\n"
-               "    emit: [rope: {count: 31, from: [-1, 0, 0], to: [1, 0, 0]}]\n"
-               "    forces: [gravity, drag: {rate: 5}]\n"
-               "    update:\n"
-               "      - constraints: {pin: 'id % 30 == 0', rate: 2000, anchor: "
-               "'vec3(sign(P.x) * max(1.0 - time, 0.6), 0.0, 0.0)'}\n",
-               NULL);
-    assert_int_equal(twins_count_read_backs(&pair, 70), 0);
+    sim_pair pair;
+    pair_open(&pair,
+              "mote: 1\nstep_rate: 20\nsystems:\n  - name: s\n"
+              "    emit: [rope: {count: 31, from: [-1, 0, 0], to: [1, 0, 0]}]\n"
+              "    forces: [gravity, drag: {rate: 5}]\n"
+              "    update:\n"
+              "      - constraints: {pin: 'id % 30 == 0', rate: 2000, anchor: "
+              "'vec3(sign(P.x) * max(1.0 - time, 0.6), 0.0, 0.0)'}\n",
+              NULL);
+    assert_int_equal(pair_count_read_backs(&pair, 70), 0);
 
     double a = catenary_scale(2, 1.2);
     double sag = a * (cosh(0.6 / a) - 1);
@@ -80,7 +80,7 @@ TEST(a_rope_hangs_as_a_catenary) {
 
     // A velocity is a small step's travel times the rate, and so is the rounding in it.
     step_and_compare(&pair, 1, "hanging rope", 1e-2);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 int main(void) {

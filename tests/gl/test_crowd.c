@@ -1,5 +1,5 @@
 // A crowd on the device, against the CPU's: agent by agent at first, and then by its statistics.
-#include "twins.h"
+#include "sim_pair.h"
 
 #include <math.h>
 
@@ -53,21 +53,21 @@ static uint64_t relocated(const running *run) {
     return mote_sim_points(run->sim, "s")->relocated;
 }
 
-// Leaves the twins open. A last bit can move one of an agent's 1,024 parts to another node, and a
-// pressed crowd makes more of that with each step.
-static void check_short_run(twins *pair, const char *scene, int steps) {
-    twins_open(pair, scene, NULL);
-    assert_between(twins_difference(pair), 0, 1e-5);
-    assert_int_equal(twins_count_read_backs(pair, steps), 0);
+// Leaves the pair open. A rounding difference can move one of an agent's 1,024 parts to another
+// node, and a pressed crowd makes more of that with each step.
+static void check_short_run(sim_pair *pair, const char *scene, int steps) {
+    pair_open(pair, scene, NULL);
+    assert_between(pair_difference(pair), 0, 1e-5);
+    assert_int_equal(pair_count_read_backs(pair, steps), 0);
     assert_null(mote_gl_cpu_part(pair->gpu.effect, 0, 0));
 
-    print_message("%d agents differ by %.1e\n", run_count(&pair->gpu), twins_difference(pair));
-    assert_between(twins_share_beyond(pair, 0.01), 0, 0.01);
+    print_message("%d agents differ by %.1e\n", run_count(&pair->gpu), pair_difference(pair));
+    assert_between(pair_share_beyond(pair, 0.01), 0, 0.01);
     assert_int_equal(relocated(&pair->gpu), relocated(&pair->cpu));
 }
 
 TEST(a_pressed_crowd_follows_a_moving_goal_as_on_the_cpu) {
-    twins pair;
+    sim_pair pair;
     check_short_run(&pair,
                     ONE_SYSTEM "    emit: [box: {" LEFT_ROOM
                                ", count: 500, mass: {between: [0.5, 4]}}]\n"
@@ -77,12 +77,12 @@ TEST(a_pressed_crowd_follows_a_moving_goal_as_on_the_cpu) {
                                "      iterations: 5\n",
                     7);
     assert_between(column_moments(pair.gpu.sim, "s", "vel.x").mean, 0.5, 12);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 // The patch closes on some agents, and the point emitter lies in a wall.
 TEST(groups_are_born_outside_walls_and_leave_as_on_the_cpu) {
-    twins pair;
+    sim_pair pair;
     check_short_run(&pair,
                     ONE_SYSTEM
                     "    capacity: 600\n"
@@ -100,11 +100,11 @@ TEST(groups_are_born_outside_walls_and_leave_as_on_the_cpu) {
     assert_between((int)points->births - points->count, 10, 100);
     assert_between((int)points->relocated, 2, 40);
     assert_between(least_clearance(&pair.gpu), 0.199, 1);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 TEST(pedestrians_slow_down_and_touch_as_on_the_cpu) {
-    twins pair;
+    sim_pair pair;
     check_short_run(&pair,
                     ONE_SYSTEM "    emit: [box: {" LEFT_ROOM
                                ", count: 400, mass: {between: [50, 90]}}]\n" CROWD_IN_ROOMS
@@ -115,7 +115,7 @@ TEST(pedestrians_slow_down_and_touch_as_on_the_cpu) {
                                "      contacts: true\n",
                     8);
     check_with_glslang(pair.gpu.sim);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 // Until nine in ten have left.
@@ -130,25 +130,25 @@ static double seconds_to_leave(running *run) {
 }
 
 TEST(a_room_empties_in_the_same_time) {
-    twins pair;
-    twins_open(&pair,
-               "mote: 1\nstep_rate: 20\nsystems:\n  - name: s\n"
-               "    emit: [box: {" LEFT_ROOM ", count: 80}]\n" CROWD_IN_ROOMS
-               "      goals: [{position: [15, 6], size: [2, 12], exit: true}]\n"
-               "      speed: 1.34\n"
-               "      max_density: 5.4\n"
-               "      pedestrians: true\n"
-               "      contacts: true\n",
-               NULL);
+    sim_pair pair;
+    pair_open(&pair,
+              "mote: 1\nstep_rate: 20\nsystems:\n  - name: s\n"
+              "    emit: [box: {" LEFT_ROOM ", count: 80}]\n" CROWD_IN_ROOMS
+              "      goals: [{position: [15, 6], size: [2, 12], exit: true}]\n"
+              "      speed: 1.34\n"
+              "      max_density: 5.4\n"
+              "      pedestrians: true\n"
+              "      contacts: true\n",
+              NULL);
     double expected = seconds_to_leave(&pair.cpu);
     double actual = seconds_to_leave(&pair.gpu);
     print_message("the room empties in %.2f s, and %.2f s on the CPU\n", actual, expected);
     assert_between(expected, 10, 60);
     assert_near(actual, expected, 0.1 * expected);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
-// Of any 4 by 4 m.
+// The highest density in any square of 4 by 4 m.
 static double peak_density(const running *run) {
     const mote_points *points = mote_sim_points(run->sim, "s");
     int most = 0;
@@ -172,19 +172,18 @@ static double mean_speed(const running *run) {
 }
 
 TEST(a_crowd_packs_to_its_limit_and_comes_to_rest) {
-    twins pair;
-    twins_open(&pair,
-               ONE_SYSTEM
-               "    emit: [box: {position: [16, 16, 0], size: [32, 32, 0], count: 500}]\n"
-               "    crowd: {map: {size: [32, 32]}, goals: [position: [16, 16]]}\n",
-               NULL);
-    assert_int_equal(twins_count_read_backs(&pair, 360), 0);
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM "    emit: [box: {position: [16, 16, 0], size: [32, 32, 0], count: 500}]\n"
+                         "    crowd: {map: {size: [32, 32]}, goals: [position: [16, 16]]}\n",
+              NULL);
+    assert_int_equal(pair_count_read_backs(&pair, 360), 0);
 
     // A few agents stir now and then.
     double speed = 0;
     double expected_speed = 0;
     for (int i = 0; i < 8; i++) {
-        twins_step(&pair, 15);
+        pair_step(&pair, 15);
         speed += mean_speed(&pair.gpu) / 8;
         expected_speed += mean_speed(&pair.cpu) / 8;
     }
@@ -196,7 +195,7 @@ TEST(a_crowd_packs_to_its_limit_and_comes_to_rest) {
     assert_near(peak_density(&pair.gpu), peak_density(&pair.cpu), 0.15 * 2.5);
     double spread = column_moments(pair.cpu.sim, "s", "P.x").deviation;
     assert_near(column_moments(pair.gpu.sim, "s", "P.x").deviation, spread, 0.02 * spread);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 // Ten times the limit, thrown at up to five cells a step. One agent is thrown too hard for a float.
@@ -231,16 +230,16 @@ TEST(walls_hold_under_a_crush_and_knockback) {
                "      congestion: 16\n"
 
 TEST(congestion_reads_back_four_times_a_second_and_says_so) {
-    twins pair;
-    twins_open(&pair, scene_text(CONGESTED, "18"), NULL);
+    sim_pair pair;
+    pair_open(&pair, scene_text(CONGESTED, "18"), NULL);
     assert_string_equal(mote_gl_cpu_part(pair.gpu.effect, 0, 0), "congestion");
-    assert_int_equal(twins_count_read_backs(&pair, 50), 3);
-    assert_between(twins_share_beyond(&pair, 1e-2), 0, 0.02);
-    twins_close(&pair);
+    assert_int_equal(pair_count_read_backs(&pair, 50), 3);
+    assert_between(pair_share_beyond(&pair, 1e-2), 0, 0.02);
+    pair_close(&pair);
 }
 
 // Its goal moves, so routes are rebuilt between the read-backs.
-TEST(looking_at_a_crowd_does_not_change_it) {
+TEST(reading_a_crowd_back_does_not_change_it) {
     running watched, alone;
     run_open(&watched, scene_text(CONGESTED, "'18.0 - time'"),
              &(run_setup){.create = create_on_gpu});
@@ -280,7 +279,7 @@ int main(void) {
         cmocka_unit_test(a_crowd_packs_to_its_limit_and_comes_to_rest),
         cmocka_unit_test(walls_hold_under_a_crush_and_knockback),
         cmocka_unit_test(congestion_reads_back_four_times_a_second_and_says_so),
-        cmocka_unit_test(looking_at_a_crowd_does_not_change_it),
+        cmocka_unit_test(reading_a_crowd_back_does_not_change_it),
         cmocka_unit_test(a_group_that_the_crowd_lacks_is_reported),
     };
     gpu_open();

@@ -5,13 +5,13 @@
 #include <stdlib.h>
 
 // So many that a prefix sum has more work groups than a group has threads.
-#define MOST_WORDS 1100009
+#define MAX_WORDS 1100009
 
-// So many that several groups share the prefix sum of a sort's tallies.
-#define MOST_KEYS 70001
+// So many that several groups share the prefix sum of a sort's histograms.
+#define MAX_KEYS 70001
 
 // The last is too many for a sort.
-static const uint32_t counts[] = {0, 1, 255, 256, 1024, 1025, 4097, 12345, MOST_KEYS, MOST_WORDS};
+static const uint32_t counts[] = {0, 1, 255, 256, 1024, 1025, 4097, 12345, MAX_KEYS, MAX_WORDS};
 
 static uint32_t scramble(uint32_t number) {
     return (uint32_t)(mix_hash(mix_hash(1, number), 0) >> 20);
@@ -31,39 +31,39 @@ TEST(a_shader_reaches_arrays_in_every_buffer) {
                                "        store(arrays[i], thread_index(), uint(i + shift));\n"
                                "    atomic_add(arrays[7], 300u, uint(scale.z));\n"
                                "}";
-    workbench bench;
-    workbench_open(&bench);
+    heap_fixture fixture;
+    heap_fixture_open(&fixture);
     size_t limit = gpu->info.max_buffer_bytes;
     gpu->info.max_buffer_bytes = 2048;
 
     arguments given = {.scale = {1, 2, 3}, .shift = 10};
     for (int i = 0; i < 8; i++)
-        given.arrays[i] = mote_gpu_array(&bench.heap, 301, NULL);
-    gpu_program *program = mote_gpu_program(&bench.heap, NULL, text, sizeof given);
+        given.arrays[i] = mote_gpu_array(&fixture.heap, 301, NULL);
+    gpu_program *program = mote_gpu_program(&fixture.heap, NULL, text, sizeof given);
     gpu->info.max_buffer_bytes = limit;
-    workbench_commit(&bench);
-    assert_int_equal(bench.heap.bank_count, 8);
+    heap_fixture_commit(&fixture);
+    assert_int_equal(fixture.heap.bank_count, 8);
 
     uint32_t words[301];
     mote_gpu_dispatch(program, &given, 256);
     for (int i = 0; i < 8; i++) {
-        mote_gpu_download(&bench.heap, words, given.arrays[i], 301);
+        mote_gpu_download(&fixture.heap, words, given.arrays[i], 301);
         assert_int_equal(words[255], 10 + i);
         assert_int_equal(words[256], 0);
         assert_int_equal(words[300], i == 7 ? 3 * 256 : 0);
     }
-    workbench_close(&bench);
+    heap_fixture_close(&fixture);
 }
 
 static mote_error refusal_of(size_t words, int arrays, const char *text) {
-    workbench bench;
-    workbench_open(&bench);
+    heap_fixture fixture;
+    heap_fixture_open(&fixture);
     for (int i = 0; i < arrays; i++)
-        mote_gpu_array(&bench.heap, words, NULL);
-    mote_gpu_program(&bench.heap, NULL, text, 0);
-    assert_false(mote_gpu_commit(&bench.heap));
-    workbench_close(&bench);
-    return bench.error;
+        mote_gpu_array(&fixture.heap, words, NULL);
+    mote_gpu_program(&fixture.heap, NULL, text, 0);
+    assert_false(mote_gpu_commit(&fixture.heap));
+    heap_fixture_close(&fixture);
+    return fixture.error;
 }
 
 TEST(what_the_device_cannot_do_is_refused) {
@@ -86,29 +86,29 @@ TEST(an_extent_covers_more_groups_than_one_axis_may_have) {
         "    uint row = thread_index();\n"
         "    if (row < extent_count(extent) && row % 65536u == 7u) atomic_add(marks, 0u, 1u);\n"
         "}";
-    workbench bench;
-    workbench_open(&bench);
-    gpu_array extent = mote_gpu_array(&bench.heap, GPU_EXTENT_WORDS, NULL);
-    gpu_array marks = mote_gpu_array(&bench.heap, 1, NULL);
-    gpu_program *set = mote_gpu_program(&bench.heap, NULL, setter, 8);
-    gpu_program *mark = mote_gpu_program(&bench.heap, NULL, marker, 8);
-    workbench_commit(&bench);
+    heap_fixture fixture;
+    heap_fixture_open(&fixture);
+    gpu_array extent = mote_gpu_array(&fixture.heap, GPU_EXTENT_WORDS, NULL);
+    gpu_array marks = mote_gpu_array(&fixture.heap, 1, NULL);
+    gpu_program *set = mote_gpu_program(&fixture.heap, NULL, setter, 8);
+    gpu_program *mark = mote_gpu_program(&fixture.heap, NULL, marker, 8);
+    heap_fixture_commit(&fixture);
 
     uint32_t count = 257 * 65536 + 8;
     uint32_t words[GPU_EXTENT_WORDS];
     uint32_t on_host[GPU_EXTENT_WORDS];
-    gpu_stamp start = mote_gpu_stamp();
+    gpu_timestamp start = mote_gpu_timestamp();
     mote_gpu_dispatch(set, (uint32_t[]){extent, count}, 1);
     mote_gpu_dispatch_over(mark, (uint32_t[]){extent, marks}, extent);
     assert_true(mote_gpu_seconds_since(start) > 0);
 
-    mote_gpu_download(&bench.heap, words, extent, GPU_EXTENT_WORDS);
+    mote_gpu_download(&fixture.heap, words, extent, GPU_EXTENT_WORDS);
     mote_gpu_make_extent(count, on_host);
     assert_memory_equal(words, on_host, sizeof words);
     assert_true(words[0] <= 65535);
-    mote_gpu_download(&bench.heap, words, marks, 1);
+    mote_gpu_download(&fixture.heap, words, marks, 1);
     assert_int_equal(words[0], 258);
-    workbench_close(&bench);
+    heap_fixture_close(&fixture);
 }
 
 static uint32_t set_bits(uint32_t word) {
@@ -116,24 +116,24 @@ static uint32_t set_bits(uint32_t word) {
 }
 
 TEST(prefix_sums_equal_a_loop) {
-    static uint32_t terms[MOST_WORDS];
-    static uint32_t sums[MOST_WORDS + 1];
-    for (int i = 0; i < MOST_WORDS; i++)
+    static uint32_t terms[MAX_WORDS];
+    static uint32_t sums[MAX_WORDS + 1];
+    for (int i = 0; i < MAX_WORDS; i++)
         terms[i] = scramble(i);
 
-    workbench bench;
-    workbench_open(&bench);
-    gpu_array count = mote_gpu_array(&bench.heap, COUNT_OF(counts), counts);
-    gpu_array words = mote_gpu_array(&bench.heap, MOST_WORDS + 1, NULL);
-    gpu_scan scan = mote_gpu_make_scan(&bench.heap, MOST_WORDS);
-    workbench_commit(&bench);
+    heap_fixture fixture;
+    heap_fixture_open(&fixture);
+    gpu_array count = mote_gpu_array(&fixture.heap, COUNT_OF(counts), counts);
+    gpu_array words = mote_gpu_array(&fixture.heap, MAX_WORDS + 1, NULL);
+    gpu_scan scan = mote_gpu_make_scan(&fixture.heap, MAX_WORDS);
+    heap_fixture_commit(&fixture);
 
     for (int trial = 0; trial < 2 * COUNT_OF(counts); trial++) {
         gpu_terms kind = trial % 2 ? GPU_SUM_BITS : GPU_SUM_WORDS;
         uint32_t length = counts[trial / 2];
-        mote_gpu_upload(&bench.heap, words, terms, MOST_WORDS);
+        mote_gpu_upload(&fixture.heap, words, terms, MAX_WORDS);
         mote_gpu_scan(&scan, kind, words, words, count + trial / 2);
-        mote_gpu_download(&bench.heap, sums, words, MOST_WORDS + 1);
+        mote_gpu_download(&fixture.heap, sums, words, MAX_WORDS + 1);
 
         uint32_t sum = 0;
         for (uint32_t i = 0; i < length; i++) {
@@ -141,10 +141,10 @@ TEST(prefix_sums_equal_a_loop) {
             sum += kind == GPU_SUM_BITS ? set_bits(terms[i]) : terms[i];
         }
         assert_int_equal(sums[length], sum);
-        if (length + 1 < MOST_WORDS)
+        if (length + 1 < MAX_WORDS)
             assert_int_equal(sums[length + 1], terms[length + 1]);
     }
-    workbench_close(&bench);
+    heap_fixture_close(&fixture);
 }
 
 static int compare_pairs(const void *a, const void *b) {
@@ -153,24 +153,24 @@ static int compare_pairs(const void *a, const void *b) {
 }
 
 static void check_sort(int bits) {
-    static uint32_t keys[MOST_KEYS];
-    static uint32_t sorted[MOST_KEYS];
-    static uint32_t order[MOST_KEYS];
-    static uint64_t pairs[MOST_KEYS];
-    for (int i = 0; i < MOST_KEYS; i++)
+    static uint32_t keys[MAX_KEYS];
+    static uint32_t sorted[MAX_KEYS];
+    static uint32_t order[MAX_KEYS];
+    static uint64_t pairs[MAX_KEYS];
+    for (int i = 0; i < MAX_KEYS; i++)
         keys[i] = scramble(scramble(i) % 3000) >> (32 - bits);
 
-    workbench bench;
-    workbench_open(&bench);
-    gpu_array count = mote_gpu_array(&bench.heap, COUNT_OF(counts), counts);
-    gpu_sort sort = mote_gpu_make_sort(&bench.heap, MOST_KEYS, bits);
-    workbench_commit(&bench);
+    heap_fixture fixture;
+    heap_fixture_open(&fixture);
+    gpu_array count = mote_gpu_array(&fixture.heap, COUNT_OF(counts), counts);
+    gpu_sort sort = mote_gpu_make_sort(&fixture.heap, MAX_KEYS, bits);
+    heap_fixture_commit(&fixture);
 
-    for (int trial = 0; counts[trial] <= MOST_KEYS; trial++) {
-        mote_gpu_upload(&bench.heap, sort.keys, keys, MOST_KEYS);
+    for (int trial = 0; counts[trial] <= MAX_KEYS; trial++) {
+        mote_gpu_upload(&fixture.heap, sort.keys, keys, MAX_KEYS);
         mote_gpu_sort(&sort, count + trial);
-        mote_gpu_download(&bench.heap, sorted, sort.sorted_keys, MOST_KEYS);
-        mote_gpu_download(&bench.heap, order, sort.order, MOST_KEYS);
+        mote_gpu_download(&fixture.heap, sorted, sort.sorted_keys, MAX_KEYS);
+        mote_gpu_download(&fixture.heap, order, sort.order, MAX_KEYS);
 
         for (uint32_t i = 0; i < counts[trial]; i++)
             pairs[i] = (uint64_t)keys[i] << 32 | i;
@@ -178,7 +178,7 @@ static void check_sort(int bits) {
         for (uint32_t i = 0; i < counts[trial]; i++)
             assert_int_equal((uint64_t)sorted[i] << 32 | order[i], pairs[i]);
     }
-    workbench_close(&bench);
+    heap_fixture_close(&fixture);
 }
 
 TEST(the_sort_is_stable) {

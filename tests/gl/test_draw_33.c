@@ -6,14 +6,15 @@
 #include <stdlib.h>
 
 TEST(a_cpu_sim_is_drawn) {
-    studio room;
+    draw_fixture fixture;
     mote_error error;
-    studio_open(&room, "scene.yaml", mixed_scene(false, "'#000000'"), false);
-    likeness is = compare_pictures(mote_render(room.on_cpu, room.sim, &error),
-                                   mote_gl_render_image(room.on_gl, room.sim, NULL, &error));
-    assert_between(is.ink, 10, 255);
-    assert_between(is.error, 0, 0.03);
-    studio_close(&room);
+    draw_fixture_open(&fixture, "scene.yaml", mixed_scene(false, "'#000000'"), false);
+    image_difference difference =
+        compare_pictures(mote_render(fixture.on_cpu, fixture.sim, &error),
+                         mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, &error));
+    assert_between(difference.contrast, 10, 255);
+    assert_between(difference.error, 0, 0.03);
+    draw_fixture_close(&fixture);
 
     gpu_scope scope;
     require(mote_gpu_enter(gpu, &scope, NULL));

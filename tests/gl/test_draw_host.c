@@ -134,64 +134,65 @@ static void read_framebuffer(int x, int y, int width, int height, uint8_t *pixel
 }
 
 // A fresh context stands for the host's, and `gpu` works within it.
-typedef struct guest {
+typedef struct host_context {
     mote_gl *shared, *context;
     gpu_scope scope;
-} guest;
+} host_context;
 
-static void become_guest(guest *stay) {
+static void enter_host(host_context *host_gl) {
     mote_gl_desc desc = mote_gl_defaults();
     desc.use_current = true;
-    *stay = (guest){gpu, .context = mote_gl_create(gpu_host.context, NULL, NULL)};
-    require(stay->context && mote_gpu_enter(stay->context, &stay->scope, NULL));
+    *host_gl = (host_context){gpu, .context = mote_gl_create(gpu_host.context, NULL, NULL)};
+    require(host_gl->context && mote_gpu_enter(host_gl->context, &host_gl->scope, NULL));
     require(gpu = mote_gl_create(gpu_host.context, &desc, NULL));
     make_framebuffer();
 }
 
-static void leave_host(guest *stay) {
+static void leave_host(host_context *host_gl) {
     mote_gl_destroy(gpu);
-    mote_gpu_leave(&stay->scope);
-    mote_gl_destroy(stay->context);
-    gpu = stay->shared;
+    mote_gpu_leave(&host_gl->scope);
+    mote_gl_destroy(host_gl->context);
+    gpu = host_gl->shared;
 }
 
 static void check_hostile_host(bool is_on_gpu) {
     static uint8_t pixels[PICTURE_HEIGHT * ROW];
-    guest stay;
-    studio room;
+    host_context host_gl;
+    draw_fixture fixture;
     snapshot before;
     mote_error error;
-    become_guest(&stay);
+    enter_host(&host_gl);
     make_state_hostile();
     take_snapshot(&before);
 
-    studio_open(&room, "scene.yaml", mixed_scene(is_on_gpu, "'#000000'"), is_on_gpu);
+    draw_fixture_open(&fixture, "scene.yaml", mixed_scene(is_on_gpu, "'#000000'"), is_on_gpu);
     require_state(&before);
-    require_ok(mote_gl_renderer_resize(room.on_gl, 31, 17, &error) &&
-                   mote_gl_render_image(room.on_gl, room.sim, NULL, &error) &&
-                   mote_gl_renderer_resize(room.on_gl, PICTURE_WIDTH, PICTURE_HEIGHT, &error) &&
-                   mote_gl_render(room.on_gl, room.sim, NULL, framebuffer, &error),
+    require_ok(mote_gl_renderer_resize(fixture.on_gl, 31, 17, &error) &&
+                   mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, &error) &&
+                   mote_gl_renderer_resize(fixture.on_gl, PICTURE_WIDTH, PICTURE_HEIGHT, &error) &&
+                   mote_gl_render(fixture.on_gl, fixture.sim, NULL, framebuffer, &error),
                error);
     require_state(&before);
 
-    const mote_image *expected = mote_render(room.on_cpu, room.sim, &error);
+    const mote_image *expected = mote_render(fixture.on_cpu, fixture.sim, &error);
     assert_between(
-        compare_pictures(expected, mote_gl_render_image(room.on_gl, room.sim, NULL, &error)).error,
+        compare_pictures(expected, mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, &error))
+            .error,
         0, 0.03);
     require_state(&before);
 
     read_framebuffer(0, 0, PICTURE_WIDTH, PICTURE_HEIGHT, pixels);
-    likeness is = compare_pictures(
+    image_difference difference = compare_pictures(
         expected, &(mote_image){PICTURE_WIDTH, PICTURE_HEIGHT, MOTE_PIXEL_RGB8, pixels});
-    assert_between(is.ink, 10, 255);
-    assert_between(is.error, 0, 0.03);
+    assert_between(difference.contrast, 10, 255);
+    assert_between(difference.error, 0, 0.03);
     read_framebuffer(PICTURE_WIDTH, PICTURE_HEIGHT, 1, 1, pixels);
     assert_memory_equal(pixels, ((const uint8_t[]){255, 102, 0}), 3);
 
     take_snapshot(&before);
-    studio_close(&room);
+    draw_fixture_close(&fixture);
     require_state(&before);
-    leave_host(&stay);
+    leave_host(&host_gl);
 }
 
 TEST(a_hosts_state_changes_nothing_and_is_left_as_found) {
@@ -200,93 +201,95 @@ TEST(a_hosts_state_changes_nothing_and_is_left_as_found) {
 }
 
 TEST(a_transparent_picture_lies_over_the_hosts) {
-    guest stay;
-    studio room;
+    host_context host_gl;
+    draw_fixture fixture;
     mote_error error;
-    become_guest(&stay);
-    studio_open(&room, "scene.yaml",
-                ONE_SYSTEM
-                "    emit: [point: {count: 1}]\n"
-                "    draw: [sprites: {size: 2, shape: square, blend: alpha, color: '#000000'}]\n"
-                "camera: {position: [0, 0, 9], target: [0, 0, 0]}\n"
-                "render: {exposure: 1, background: transparent}\n",
-                false);
-    require_ok(mote_gl_render(room.on_gl, room.sim, NULL, framebuffer, &error), error);
+    enter_host(&host_gl);
+    draw_fixture_open(
+        &fixture, "scene.yaml",
+        ONE_SYSTEM "    emit: [point: {count: 1}]\n"
+                   "    draw: [sprites: {size: 2, shape: square, blend: alpha, color: '#000000'}]\n"
+                   "camera: {position: [0, 0, 9], target: [0, 0, 0]}\n"
+                   "render: {exposure: 1, background: transparent}\n",
+        false);
+    require_ok(mote_gl_render(fixture.on_gl, fixture.sim, NULL, framebuffer, &error), error);
 
     uint8_t pixel[3];
     read_framebuffer(PICTURE_WIDTH / 2, PICTURE_HEIGHT / 2, 1, 1, pixel);
     assert_memory_equal(pixel, ((const uint8_t[]){0, 0, 0}), 3);
     read_framebuffer(3, 3, 1, 1, pixel);
     assert_memory_equal(pixel, ((const uint8_t[]){255, 102, 0}), 3);
-    studio_close(&room);
-    leave_host(&stay);
+    draw_fixture_close(&fixture);
+    leave_host(&host_gl);
 }
 
 TEST(a_picture_allocates_nothing) {
-    studio room;
-    studio_open(&room, "scene.yaml", mixed_scene(true, "'#000000'"), true);
-    require(mote_gl_render_image(room.on_gl, room.sim, NULL, NULL));
+    draw_fixture fixture;
+    draw_fixture_open(&fixture, "scene.yaml", mixed_scene(true, "'#000000'"), true);
+    require(mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL));
 
     long allocations = gpu_host.allocations;
-    require(mote_sim_step(room.sim, NULL) &&
-            mote_gl_render_image(room.on_gl, room.sim, NULL, NULL));
+    require(mote_sim_step(fixture.sim, NULL) &&
+            mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL));
     assert_int_equal(gpu_host.allocations, allocations);
-    studio_close(&room);
+    draw_fixture_close(&fixture);
 }
 
 TEST(geometry_too_large_for_the_device_is_made_on_the_cpu) {
     // The sim's columns fit, and the cards do not.
     size_t most = gpu->info.max_buffer_bytes;
     gpu->info.max_buffer_bytes = 1 << 20;
-    studio room;
-    studio_open(&room, "scene.yaml",
-                ONE_SYSTEM "    capacity: 12000\n    emit: [sphere: {count: 300}]\n"
-                           "    draw: [sprites: {size: 0.2, shape: ring}]\n",
-                true);
+    draw_fixture fixture;
+    draw_fixture_open(&fixture, "scene.yaml",
+                      ONE_SYSTEM "    capacity: 12000\n    emit: [sphere: {count: 300}]\n"
+                                 "    draw: [sprites: {size: 0.2, shape: ring}]\n",
+                      true);
     gpu->info.max_buffer_bytes = most;
 
-    assert_contains(mote_gl_renderer_describe(room.on_gl)->reads_back, "more geometry");
-    const mote_image *found = mote_gl_render_image(room.on_gl, room.sim, NULL, NULL);
-    likeness is = compare_pictures(mote_render(room.on_cpu, room.sim, NULL), found);
-    assert_between(is.ink, 3, 255);
-    assert_between(is.error, 0, 0.01);
-    studio_close(&room);
+    assert_contains(mote_gl_renderer_describe(fixture.on_gl)->reads_back, "more geometry");
+    const mote_image *found = mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL);
+    image_difference difference =
+        compare_pictures(mote_render(fixture.on_cpu, fixture.sim, NULL), found);
+    assert_between(difference.contrast, 3, 255);
+    assert_between(difference.error, 0, 0.01);
+    draw_fixture_close(&fixture);
 }
 
 TEST(mistakes_are_errors) {
-    studio room, other;
+    draw_fixture fixture, other;
     mote_error error;
-    studio_open(&room, "scene.yaml", mixed_scene(false, "'#000000'"), false);
-    studio_open(&other, "scene.yaml", ONE_SYSTEM "    emit: [point: {count: 1}]\n", false);
+    draw_fixture_open(&fixture, "scene.yaml", mixed_scene(false, "'#000000'"), false);
+    draw_fixture_open(&other, "scene.yaml", ONE_SYSTEM "    emit: [point: {count: 1}]\n", false);
 
-    require(!mote_gl_render(room.on_gl, room.sim, NULL, 0, &error));
+    require(!mote_gl_render(fixture.on_gl, fixture.sim, NULL, 0, &error));
     assert_contains(error.message, "no complete framebuffer 0");
-    require(!mote_gl_render(room.on_gl, room.sim, NULL, 9999, &error));
+    require(!mote_gl_render(fixture.on_gl, fixture.sim, NULL, 9999, &error));
     assert_contains(error.message, "no complete framebuffer 9999");
-    require(!mote_gl_render_image(room.on_gl, other.sim, NULL, &error));
+    require(!mote_gl_render_image(fixture.on_gl, other.sim, NULL, &error));
     assert_contains(error.message, "another effect");
 
-    mote_camera lost = mote_camera_defaults();
-    lost.position.x = NAN;
-    require(!mote_gl_render_image(room.on_gl, room.sim, &lost, &error));
+    mote_camera non_finite = mote_camera_defaults();
+    non_finite.position.x = NAN;
+    require(!mote_gl_render_image(fixture.on_gl, fixture.sim, &non_finite, &error));
     assert_contains(error.message, "finite");
-    require(!mote_gl_renderer_resize(room.on_gl, 0, 10, &error));
+    require(!mote_gl_renderer_resize(fixture.on_gl, 0, 10, &error));
     assert_contains(error.message, "width and height");
 
-    require(!mote_gl_render_image(room.on_gl, NULL, NULL, NULL));
-    require(!mote_gl_render_image(NULL, room.sim, NULL, NULL));
-    require(!mote_gl_render(NULL, room.sim, NULL, 0, NULL));
-    require(!mote_gl_renderer_create(NULL, room.sim, NULL, NULL));
+    require(!mote_gl_render_image(fixture.on_gl, NULL, NULL, NULL));
+    require(!mote_gl_render_image(NULL, fixture.sim, NULL, NULL));
+    require(!mote_gl_render(NULL, fixture.sim, NULL, 0, NULL));
+    require(!mote_gl_renderer_create(NULL, fixture.sim, NULL, NULL));
     require(!mote_gl_renderer_create(gpu, NULL, NULL, NULL));
     require(!mote_gl_renderer_resize(NULL, 1, 1, NULL) && !mote_gl_renderer_describe(NULL));
-    assert_int_equal(mote_gl_render_image(room.on_gl, room.sim, NULL, NULL)->width, PICTURE_WIDTH);
-    studio_close(&other);
-    studio_close(&room);
+    assert_int_equal(mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL)->width,
+                     PICTURE_WIDTH);
+    draw_fixture_close(&other);
+    draw_fixture_close(&fixture);
 }
 
-TEST(every_refusal_of_memory_is_reported) {
-    studio room;
-    studio_open(&room, "scene.yaml", mixed_scene(true, "'#000000'"), true);
+TEST(every_failed_allocation_is_reported) {
+    draw_fixture fixture;
+    draw_fixture_open(&fixture, "scene.yaml", mixed_scene(true, "'#000000'"), true);
     mote_renderer_desc desc = mote_renderer_defaults();
     desc.width = desc.height = 8;
 
@@ -295,14 +298,14 @@ TEST(every_refusal_of_memory_is_reported) {
     for (; !made; refusals++) {
         mote_error error = {0};
         gpu_host.refuse_at = gpu_host.allocations + refusals + 1;
-        made = mote_gl_renderer_create(gpu, room.sim, &desc, &error);
+        made = mote_gl_renderer_create(gpu, fixture.sim, &desc, &error);
         require(made || error.status == MOTE_ERROR_MEMORY);
     }
 
     gpu_host.refuse_at = 0;
     assert_between(refusals, 10, 500);
     mote_gl_renderer_destroy(made);
-    studio_close(&room);
+    draw_fixture_close(&fixture);
 }
 
 int main(void) {
@@ -312,7 +315,7 @@ int main(void) {
         cmocka_unit_test(a_picture_allocates_nothing),
         cmocka_unit_test(geometry_too_large_for_the_device_is_made_on_the_cpu),
         cmocka_unit_test(mistakes_are_errors),
-        cmocka_unit_test(every_refusal_of_memory_is_reported),
+        cmocka_unit_test(every_failed_allocation_is_reported),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

@@ -1,4 +1,5 @@
-// Each look, drawn by GL and by the CPU renderer: from a CPU sim, and from a GPU sim's buffers.
+// Each render style, drawn by GL and by the CPU renderer: from a CPU sim, and from a GPU sim's
+// buffers.
 //
 // Given a folder, it leaves all the pictures there.
 #include "draw_pictures.h"
@@ -10,7 +11,7 @@
 #include <epoxy/gl.h>
 #include <stdio.h>
 
-// A solid's edges have 8 samples on the CPU, and as few as 4 in other places on a device.
+// A solid's edges have 8 samples on the CPU, and as few as 4 at other positions on a device.
 #define SOFT 0.01
 #define HARD 0.04
 
@@ -18,7 +19,7 @@
 #define CAMERA "camera: {position: [1, 2, 7], target: [0, 0.5, 0]}\n"
 #define LIGHT "render: {exposure: 1.5}\n"
 
-// All but the motion and the looks have one shader, which a software device compiles only once.
+// All but the motion and the styles have one shader, which a software device compiles only once.
 #define SPRAY(draw)                                                                               \
     "systems:\n  - name: s\n    attributes: {turn: vec4}\n    emit:\n"                            \
     "      - sphere: {radius: 1.3, rate: 400, life: {between: [0.3, 1]}, speed: 2, spread: 90,\n" \
@@ -47,14 +48,14 @@
 #define GOAL "{position: [14, 2], radius: 1}, "
 #define SIX_GOALS GOAL GOAL GOAL GOAL GOAL "{position: [2, 7], size: [2, 1]}, "
 
-typedef struct look_case {
+typedef struct style_case {
     const char *name;
     const char *scene;
-    double most_error;
+    double max_error;
     bool reads_back;
-} look_case;
+} style_case;
 
-static const look_case looks[] = {
+static const style_case styles[] = {
     {"dots",
      HEAD SPRAY("sprites: {size: 0.03}, sprites: {size: 0.4, color: '#20200a'}") CAMERA LIGHT, SOFT,
      false},
@@ -155,7 +156,7 @@ static scratch folder;
 static const char *gallery;
 
 // Four frames of different colours, each clear in another corner.
-static void write_book(void) {
+static void write_flipbook(void) {
     uint8_t pixels[16][24][4];
     for (int y = 0; y < 16; y++)
         for (int x = 0; x < 24; x++)
@@ -168,65 +169,66 @@ static void write_book(void) {
     require(mote_image_save(gpu_host.context, &image, scratch_path(&folder, "book.png"), NULL));
 }
 
-static void keep(const mote_image *image, const char *name, const char *sim, const char *renderer) {
+static void save_to_gallery(const mote_image *image, const char *name, const char *sim,
+                            const char *renderer) {
     char path[1024];
     snprintf(path, sizeof path, "%s/%s.%s.%s.png", gallery, name, sim, renderer);
     require(!gallery || mote_image_save(gpu_host.context, image, path, NULL));
 }
 
-static void check_look(const look_case *look, bool is_on_gpu) {
-    studio room;
+static void check_style(const style_case *style, bool is_on_gpu) {
+    draw_fixture fixture;
     mote_error error;
-    studio_open(&room, scratch_path(&folder, "scene.yaml"), look->scene, is_on_gpu);
-    if (strstr(look->name, "moved"))
-        require(mote_sim_teleport(room.sim, mote_vec3_make(2, -1, 0),
+    draw_fixture_open(&fixture, scratch_path(&folder, "scene.yaml"), style->scene, is_on_gpu);
+    if (strstr(style->name, "moved"))
+        require(mote_sim_teleport(fixture.sim, mote_vec3_make(2, -1, 0),
                                   mote_quat_make(0, 0, 0.28f, 0.96f), NULL));
 
     // The second picture shows that nothing is left over from the first.
     mote_camera aside = mote_camera_defaults();
     uint64_t downloads = gpu->downloads;
-    require_ok(mote_gl_render_image(room.on_gl, room.sim, &aside, &error), error);
-    const mote_image *found = mote_gl_render_image(room.on_gl, room.sim, NULL, &error);
+    require_ok(mote_gl_render_image(fixture.on_gl, fixture.sim, &aside, &error), error);
+    const mote_image *found = mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, &error);
     require_ok(found, error);
 
-    bool reads_back = is_on_gpu && look->reads_back;
-    assert_int_equal(mote_gl_renderer_describe(room.on_gl)->reads_back != NULL, reads_back);
+    bool reads_back = is_on_gpu && style->reads_back;
+    assert_int_equal(mote_gl_renderer_describe(fixture.on_gl)->reads_back != NULL, reads_back);
     require(reads_back || gpu->downloads == downloads);
 
-    sync_particles(room.sim);
-    const mote_image *expected = mote_render(room.on_cpu, room.sim, &error);
-    likeness is = compare_pictures(expected, found);
+    sync_particles(fixture.sim);
+    const mote_image *expected = mote_render(fixture.on_cpu, fixture.sim, &error);
+    image_difference difference = compare_pictures(expected, found);
     const char *sim = is_on_gpu ? "gpu" : "cpu";
-    printf("%-24s %s sim: ink %5.1f, error %.4f, stray %.5f\n", look->name, sim, is.ink, is.error,
-           is.stray);
-    keep(expected, look->name, sim, "cpu");
-    keep(found, look->name, sim, "gl");
-    studio_close(&room);
+    printf("%-24s %s sim: contrast %5.1f, error %.4f, outliers %.5f\n", style->name, sim,
+           difference.contrast, difference.error, difference.outliers);
+    save_to_gallery(expected, style->name, sim, "cpu");
+    save_to_gallery(found, style->name, sim, "gl");
+    draw_fixture_close(&fixture);
 
-    assert_between(is.ink, 3, 255);
-    assert_between(is.error, 0, look->most_error);
-    assert_between(is.stray, 0, look->most_error / 2);
+    assert_between(difference.contrast, 3, 255);
+    assert_between(difference.error, 0, style->max_error);
+    assert_between(difference.outliers, 0, style->max_error / 2);
 }
 
 static void both_renderers_agree(void **state) {
-    check_look(*state, false);
-    check_look(*state, true);
+    check_style(*state, false);
+    check_style(*state, true);
 
-    workbench bench;
-    workbench_open(&bench);
-    workbench_close(&bench);
+    heap_fixture fixture;
+    heap_fixture_open(&fixture);
+    heap_fixture_close(&fixture);
 }
 
 int main(int count, char **arguments) {
     gallery = count > 1 ? arguments[1] : NULL;
     gpu_open();
     scratch_open(&folder);
-    write_book();
+    write_flipbook();
 
-    struct CMUnitTest tests[COUNT_OF(looks)];
-    for (int i = 0; i < COUNT_OF(looks); i++)
-        tests[i] = (struct CMUnitTest){looks[i].name, both_renderers_agree,
-                                       .initial_state = (void *)&looks[i]};
+    struct CMUnitTest tests[COUNT_OF(styles)];
+    for (int i = 0; i < COUNT_OF(styles); i++)
+        tests[i] = (struct CMUnitTest){styles[i].name, both_renderers_agree,
+                                       .initial_state = (void *)&styles[i]};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     scratch_close(&folder);
     return gpu_close(failures);

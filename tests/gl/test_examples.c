@@ -2,7 +2,7 @@
 // statistics.
 //
 // Other scenes can be named in their place.
-#include "twins.h"
+#include "sim_pair.h"
 
 #include "effect/effect.h"
 #include "glsl/probe.h"
@@ -14,13 +14,13 @@
 #include <stdlib.h>
 
 // Points. From 131,072 on, several work groups share the prefix sum of the dead.
-#define MOST_ROOM 140009
+#define MAX_CAPACITY 140009
 
 // Of an emitter in a scene with N-body forces, whose exact sums take time by the square.
-#define MOST_BODIES 1283
+#define MAX_BODIES 1283
 
 // Each example must come to have a system that spans more work groups than this.
-#define LEAST_GROUPS 4
+#define MIN_GROUPS 4
 
 // After the short run, all but a few floats agree this closely. The few belong to points that
 // came near a threshold, such as a collider's surface.
@@ -28,10 +28,12 @@
 #define TOLERANCE 1e-4
 #define FEW 0.002
 
-// The flag buckles in its fifth step. From then on, one bit of the wind parts two CPU runs as far.
+// The flag buckles in its fifth step. From then on, a one-bit change in the wind separates two CPU
+// runs as much.
 #define SHORT_RUN_OF_CLOTH 4
 
-// After the long run, counts and deviations agree to this part, and means to it of a deviation.
+// After the long run, counts and deviations agree to this fraction, and means to this fraction of a
+// deviation.
 #define LONG_RUN 30 // steps more, from when every system has had points
 #define SPREAD 0.05
 
@@ -47,10 +49,10 @@ static char **named_scenes;
 // A number that follows one of these keys is brought within its range, unless it is below `from`:
 // a drag's rate, say, or the count of a few leaders that each have many children.
 //
-// The counts are primes, so that the last work group is part empty. The least is past the 1,024 of
-// a prefix sum's tile and of the smallest N-body tree, and the most is past two of the stretches of
-// 4,096 that one group sorts. A rate at its most fills several groups in each step, and the cloth
-// has too many points for one group's shared memory.
+// The counts are primes, so that the last work group is part empty. The minimum is past the 1,024
+// of a prefix sum's tile and of the smallest N-body tree, and the maximum is past two of the slices
+// of 4,096 that one group sorts. The highest rate fills several groups in each step, and the
+// cloth has too many points for one group's shared memory.
 static const struct {
     const char *key;
     double from, least, most;
@@ -60,7 +62,7 @@ static const struct {
     {"prewarm: ", 0, 0, 0.04},
 };
 
-// Copies the start of the text, and gives the rest.
+// Copies the start of the text, and returns the rest.
 static char *append_resized(text_buffer *text, char *at, double limit) {
     for (int i = 0; i < COUNT_OF(sizes); i++) {
         char *end;
@@ -97,7 +99,7 @@ static text_buffer read_resized(const char *path, double limit) {
 }
 
 // The worst of the differences that SPREAD bounds.
-static double compare_statistics(const twins *pair, const char *system) {
+static double compare_statistics(const sim_pair *pair, const char *system) {
     static const char *const vectors[][3] = {{"P.x", "P.y", "P.z"}, {"vel.x", "vel.y", "vel.z"}};
     double count = mote_sim_points(pair->cpu.sim, system)->count;
     double worst = fabs(mote_sim_points(pair->gpu.sim, system)->count - count) / fmax(count, 20);
@@ -133,12 +135,12 @@ static int systems_with_births(const running *run) {
 }
 
 // The steps count only once so many systems have had points.
-static void run_for(twins *pair, int steps, int systems) {
+static void run_for(sim_pair *pair, int steps, int systems) {
     for (int idle = 0; systems_with_births(&pair->cpu) < systems; idle++) {
         require(idle < 1000);
-        assert_true(twins_count_read_backs(pair, 1) == 0 || has_cpu_part(pair->gpu.effect));
+        assert_true(pair_count_read_backs(pair, 1) == 0 || has_cpu_part(pair->gpu.effect));
     }
-    assert_true(twins_count_read_backs(pair, steps) == 0 || has_cpu_part(pair->gpu.effect));
+    assert_true(pair_count_read_backs(pair, steps) == 0 || has_cpu_part(pair->gpu.effect));
 }
 
 // The two back ends build different trees for N-body forces, which agree closely only if exact.
@@ -170,13 +172,13 @@ static void cut_capacities(const running *run, run_setup *smaller) {
     static char settings[COUNT_OF(smaller->settings)][256];
     const mote_system_info *system;
     for (int i = 0, n = 0; (system = mote_effect_system(run->effect, i)); i++) {
-        if (system->capacity <= MOST_ROOM)
+        if (system->capacity <= MAX_CAPACITY)
             continue;
 
         while (n < COUNT_OF(settings) && smaller->settings[n])
             n++;
         require(n < COUNT_OF(settings));
-        snprintf(settings[n], sizeof settings[n], "%s.capacity=%d", system->name, MOST_ROOM);
+        snprintf(settings[n], sizeof settings[n], "%s.capacity=%d", system->name, MAX_CAPACITY);
         smaller->settings[n] = settings[n];
     }
 }
@@ -185,23 +187,23 @@ static void check_scene(const char *path) {
     text_buffer text = read_resized(path, INFINITY);
     if (strstr(text.bytes, "nbody:")) {
         free(text.bytes);
-        text = read_resized(path, MOST_BODIES);
+        text = read_resized(path, MAX_BODIES);
     }
     print_message("%s\n", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
 
-    twins pair;
+    sim_pair pair;
     running written;
     thetas trees = {0};
     run_setup setup = {.path = path};
     run_open(&written, text.bytes, &setup);
     find_thetas(&written, &trees, &setup);
     cut_capacities(&written, &setup);
-    twins_open(&pair, text.bytes, &setup);
+    pair_open(&pair, text.bytes, &setup);
     check_with_glslang(pair.gpu.sim);
 
     run_for(&pair, strstr(text.bytes, "cloth:") ? SHORT_RUN_OF_CLOTH : SHORT_RUN, 1);
-    double difference = twins_difference(&pair);
-    double share = twins_share_beyond(&pair, TOLERANCE);
+    double difference = pair_difference(&pair);
+    double share = pair_share_beyond(&pair, TOLERANCE);
     free(text.bytes);
 
     for (int i = 0; i < trees.count; i++)
@@ -217,11 +219,11 @@ static void check_scene(const char *path) {
         spread = fmax(spread, compare_statistics(&pair, system->name));
         most = MAX(most, mote_sim_points(pair.gpu.sim, system->name)->count);
     }
-    twins_close(&pair);
+    pair_close(&pair);
 
     print_message("  %d points; at worst %.1e, with %.1e of all beyond; statistics %.1e\n", most,
                   difference, share, spread);
-    assert_true(named_scenes || most > LEAST_GROUPS * GPU_GROUP_SIZE);
+    assert_true(named_scenes || most > MIN_GROUPS * GPU_GROUP_SIZE);
     assert_between(share, 0, FEW);
     assert_between(spread, 0, SPREAD);
 }
@@ -239,50 +241,49 @@ TEST(every_example_agrees) {
 
 // Past 1,048,576 points, several work groups share even the prefix sum of the groups' events.
 TEST(a_million_points_die_and_have_children_as_on_the_cpu) {
-    twins pair;
-    twins_open(&pair,
-               ONE_SYSTEM
-               "    emit: [box: {count: 1100009, life: 'float(id % 97u) * dt + 0.001'}]\n"
-               "  - name: children\n"
-               "    capacity: 30011\n"
-               "    emit: [point: {source: s, event: death, count: 1}]\n",
-               NULL);
-    twins_step_on_device(&pair, 3);
-    twins_check_agreement(&pair, "a million", TOLERANCE);
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM "    emit: [box: {count: 1100009, life: 'float(id % 97u) * dt + 0.001'}]\n"
+                         "  - name: children\n"
+                         "    capacity: 30011\n"
+                         "    emit: [point: {source: s, event: death, count: 1}]\n",
+              NULL);
+    pair_step_on_device(&pair, 3);
+    pair_check_agreement(&pair, "a million", TOLERANCE);
     assert_int_equal(mote_sim_points(pair.gpu.sim, "s")->count, 1100009 - 3 * (1100009 / 97 + 1));
     assert_int_equal(mote_sim_points(pair.gpu.sim, "children")->count, 30011);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
-// Lorenz's flow parts neighbours by e^0.9 a second, so after 30 s no rounding error is small.
-TEST(a_chaotic_scene_parts_ways_and_keeps_its_statistics) {
-    twins pair;
-    twins_open(&pair,
-               ONE_SYSTEM
-               "    integrator: none\n"
-               "    emit: [sphere: {count: 4000, radius: 10}]\n"
-               "    update:\n"
-               "      - kernel:\n"
-               "          code: |\n"
-               "            void main() {\n"
-               "                for (uint i = 0u; i < 100u; i++) {\n"
-               "                    vel = vec3(10.0 * (P.y - P.x), P.x * (28.0 - P.z) - P.y,\n"
-               "                               P.x * P.y - P.z * 8.0 / 3.0);\n"
-               "                    P += vel * (0.005 * exp(-1e-3 * abs(P.x)));\n"
-               "                }\n"
-               "            }\n",
-               NULL);
-    twins_step(&pair, 60);
-    assert_between(twins_share_beyond(&pair, 0.01), 0.5, 1);
+// Lorenz's flow separates neighbours by e^0.9 a second, so after 30 s no rounding error is small.
+TEST(a_chaotic_scene_diverges_and_keeps_its_statistics) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM
+              "    integrator: none\n"
+              "    emit: [sphere: {count: 4000, radius: 10}]\n"
+              "    update:\n"
+              "      - kernel:\n"
+              "          code: |\n"
+              "            void main() {\n"
+              "                for (uint i = 0u; i < 100u; i++) {\n"
+              "                    vel = vec3(10.0 * (P.y - P.x), P.x * (28.0 - P.z) - P.y,\n"
+              "                               P.x * P.y - P.z * 8.0 / 3.0);\n"
+              "                    P += vel * (0.005 * exp(-1e-3 * abs(P.x)));\n"
+              "                }\n"
+              "            }\n",
+              NULL);
+    pair_step(&pair, 60);
+    assert_between(pair_share_beyond(&pair, 0.01), 0.5, 1);
     assert_between(compare_statistics(&pair, "s"), 0, SPREAD);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_example_agrees),
         cmocka_unit_test(a_million_points_die_and_have_children_as_on_the_cpu),
-        cmocka_unit_test(a_chaotic_scene_parts_ways_and_keeps_its_statistics),
+        cmocka_unit_test(a_chaotic_scene_diverges_and_keeps_its_statistics),
     };
     named_scenes = count > 1 ? arguments + 1 : NULL;
     gpu_open();

@@ -1,6 +1,6 @@
 // What a host may rely on: its state is left as found, it can draw from the buffers, steps read
 // nothing back, and its mistakes and its device's limits give errors.
-#include "twins.h"
+#include "sim_pair.h"
 
 #include "backend/gpu/executor.h"
 #include "mote/snapshot.h"
@@ -34,35 +34,35 @@ static const char every_solver[] = ONE_SYSTEM
 // The shared device's context stands in for a game's.
 typedef struct game {
     gpu_scope scope;
-    mote_gl *guest;
+    mote_gl *gl;
     running run;
     GLuint buffers[16];
     GLuint program;
 } game;
 
-static void open_game(game *own, const char *text) {
+static void open_game(game *host_game, const char *text) {
     mote_gl_desc desc = mote_gl_defaults();
     desc.use_current = true;
-    *own = (game){0};
-    run_open(&own->run, text, NULL);
-    require(mote_gpu_enter(gpu, &own->scope, NULL));
-    require(own->guest = mote_gl_create(own->run.recorder.context, &desc, NULL));
+    *host_game = (game){0};
+    run_open(&host_game->run, text, NULL);
+    require(mote_gpu_enter(gpu, &host_game->scope, NULL));
+    require(host_game->gl = mote_gl_create(host_game->run.recorder.context, &desc, NULL));
 
-    glGenBuffers(COUNT_OF(own->buffers), own->buffers);
-    for (int i = 0; i < COUNT_OF(own->buffers); i++) {
-        glBindBuffer(GL_ARRAY_BUFFER, own->buffers[i]);
+    glGenBuffers(COUNT_OF(host_game->buffers), host_game->buffers);
+    for (int i = 0; i < COUNT_OF(host_game->buffers); i++) {
+        glBindBuffer(GL_ARRAY_BUFFER, host_game->buffers[i]);
         glBufferData(GL_ARRAY_BUFFER, 1 << 16, NULL, GL_STATIC_DRAW);
     }
 }
 
-static void close_game(game *own) {
+static void close_game(game *host_game) {
     glUseProgram(0);
-    glDeleteProgram(own->program);
-    glDeleteBuffers(COUNT_OF(own->buffers), own->buffers);
-    mote_gl_destroy(own->guest);
+    glDeleteProgram(host_game->program);
+    glDeleteBuffers(COUNT_OF(host_game->buffers), host_game->buffers);
+    mote_gl_destroy(host_game->gl);
     assert_int_equal(glGetError(), GL_NO_ERROR);
-    mote_gpu_leave(&own->scope);
-    run_close(&own->run);
+    mote_gpu_leave(&host_game->scope);
+    run_close(&host_game->run);
 }
 
 static const GLenum targets[][2] = {
@@ -110,15 +110,15 @@ static bindings read_bindings(void) {
 
 static void check_state_is_kept(const char *text_of_scene, bool solves_on_host) {
     const char *text = "#version 430\nlayout(local_size_x = 1) in; void main() {}";
-    game own;
-    open_game(&own, text_of_scene);
-    own.guest->solves_on_host = solves_on_host;
-    glUseProgram(own.program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &text));
-    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, own.buffers[14], 256, 512);
-    glBindBufferRange(GL_UNIFORM_BUFFER, 0, own.buffers[13], 512, 256);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, own.buffers[15]);
+    game host_game;
+    open_game(&host_game, text_of_scene);
+    host_game.gl->solves_on_host = solves_on_host;
+    glUseProgram(host_game.program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &text));
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, host_game.buffers[14], 256, 512);
+    glBindBufferRange(GL_UNIFORM_BUFFER, 0, host_game.buffers[13], 512, 256);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, host_game.buffers[15]);
     for (int i = 0; i < target_count(); i++)
-        glBindBuffer(targets[i][0], own.buffers[i]);
+        glBindBuffer(targets[i][0], host_game.buffers[i]);
 
     // An error and a query of the host's are pending all the while.
     GLuint query;
@@ -129,7 +129,8 @@ static void check_state_is_kept(const char *text_of_scene, bool solves_on_host) 
     mote_sim *sim;
     mote_gl_timing timing = mote_gl_timing_defaults();
     bindings before = read_bindings();
-    KEEPS(before, require(sim = mote_gl_sim_create(own.guest, own.run.effect, NULL, NULL)));
+    KEEPS(before,
+          require(sim = mote_gl_sim_create(host_game.gl, host_game.run.effect, NULL, NULL)));
     KEEPS(before, require(mote_sim_seek(sim, 0.1, NULL)));
     KEEPS(before, require(mote_sim_points(sim, "heavy")->count > 0));
     KEEPS(before, require(mote_sim_edit_column(sim, "heavy", "vel.x", NULL)));
@@ -139,7 +140,7 @@ static void check_state_is_kept(const char *text_of_scene, bool solves_on_host) 
     assert_int_equal(glGetError(), GL_INVALID_ENUM);
     glEndQuery(GL_TIME_ELAPSED);
     glDeleteQueries(1, &query);
-    close_game(&own);
+    close_game(&host_game);
 }
 
 TEST(the_hosts_state_is_left_as_found) {
@@ -158,10 +159,10 @@ TEST(the_host_finds_the_points_in_the_buffers) {
     mote_sim_desc desc = mote_sim_defaults();
     desc.interpolate = true;
 
-    game own;
-    open_game(&own, scene);
-    mote_sim *expected = mote_sim_create(own.run.effect, &desc, NULL);
-    mote_sim *sim = mote_gl_sim_create(own.guest, own.run.effect, &desc, NULL);
+    game host_game;
+    open_game(&host_game, scene);
+    mote_sim *expected = mote_sim_create(host_game.run.effect, &desc, NULL);
+    mote_sim *sim = mote_gl_sim_create(host_game.gl, host_game.run.effect, &desc, NULL);
     mote_gl_range speeds = mote_gl_sim_column(sim, "s", "vel.y");
     require(mote_sim_seek(expected, 0.21, NULL) && mote_sim_seek(sim, 0.21, NULL));
 
@@ -183,20 +184,20 @@ TEST(the_host_finds_the_points_in_the_buffers) {
 
     mote_sim_destroy(sim);
     mote_sim_destroy(expected);
-    close_game(&own);
+    close_game(&host_game);
 }
 
-TEST(a_context_of_motes_own_gives_the_thread_back) {
-    game own;
-    open_game(&own, scene);
-    mote_gl *apart = mote_gl_create(own.run.recorder.context, NULL, NULL);
-    mote_sim *sim = mote_gl_sim_create(apart, own.run.effect, NULL, NULL);
+TEST(motes_own_context_restores_the_current_one) {
+    game host_game;
+    open_game(&host_game, scene);
+    mote_gl *apart = mote_gl_create(host_game.run.recorder.context, NULL, NULL);
+    mote_sim *sim = mote_gl_sim_create(apart, host_game.run.effect, NULL, NULL);
     assert_true(mote_sim_step(sim, NULL));
     assert_ptr_equal(eglGetCurrentContext(), gpu->own_context);
 
     mote_sim_destroy(sim);
     mote_gl_destroy(apart);
-    close_game(&own);
+    close_game(&host_game);
     assert_null(eglGetCurrentContext());
 }
 
@@ -207,21 +208,21 @@ TEST(without_a_current_context_the_message_says_so) {
     assert_null(mote_gl_create(gpu_host.context, &desc, &error));
     assert_contains(error.message, "no OpenGL context is current");
 
-    game own;
-    open_game(&own, scene);
-    mote_sim *sim = mote_gl_sim_create(own.guest, own.run.effect, NULL, NULL);
+    game host_game;
+    open_game(&host_game, scene);
+    mote_sim *sim = mote_gl_sim_create(host_game.gl, host_game.run.effect, NULL, NULL);
     require(mote_sim_step(sim, NULL));
-    mote_gpu_leave(&own.scope);
+    mote_gpu_leave(&host_game.scope);
     assert_false(mote_sim_step(sim, &error));
     assert_int_equal(mote_sim_points(sim, "s")->count, 0);
 
     // The failed read is reported once, and no harm is done.
-    require(mote_gpu_enter(gpu, &own.scope, NULL));
+    require(mote_gpu_enter(gpu, &host_game.scope, NULL));
     assert_false(mote_gl_sim_finish(sim, &error));
     assert_contains(error.message, "no OpenGL context is current");
     assert_int_equal(mote_gl_sim_count(sim, "s", NULL), 100);
     mote_sim_destroy(sim);
-    close_game(&own);
+    close_game(&host_game);
 }
 
 // Every way in which OpenGL hands data back, or waits for the device.
@@ -236,8 +237,8 @@ TEST(a_step_neither_reads_back_nor_allocates) {
                      &glGetTexImage,      &glFinish,    &glClientWaitSync, &glGetQueryObjectui64v};
     void (*const stand_in)(void) = count_wait;
     void (*real[COUNT_OF(calls)])(void);
-    twins pair;
-    twins_open(&pair, every_solver, NULL);
+    sim_pair pair;
+    pair_open(&pair, every_solver, NULL);
     for (int i = 0; i < COUNT_OF(calls); i++) {
         memcpy(&real[i], calls[i], sizeof real[i]);
         memcpy(calls[i], &stand_in, sizeof stand_in);
@@ -259,8 +260,8 @@ TEST(a_step_neither_reads_back_nor_allocates) {
     assert_int_equal(waits, 1);
     assert_int_equal(gpu_host.allocations + pair.gpu.recorder.allocations, allocations);
     run_steps(&pair.cpu, 2);
-    assert_between(twins_share_beyond(&pair, 1e-3), 0, 0.01);
-    twins_close(&pair);
+    assert_between(pair_share_beyond(&pair, 1e-3), 0, 0.01);
+    pair_close(&pair);
 }
 
 static size_t bytes_on_device(const running *run) {
@@ -323,9 +324,9 @@ TEST(a_solver_that_does_not_fit_is_refused_by_its_systems_name) {
 TEST(snapshots_and_edits_go_by_way_of_the_host) {
     static char bytes[1 << 17];
     mote_error error;
-    twins pair;
-    twins_open(&pair, scene, NULL);
-    twins_step(&pair, 6);
+    sim_pair pair;
+    pair_open(&pair, scene, NULL);
+    pair_step(&pair, 6);
     size_t size = mote_sim_save(pair.gpu.sim, bytes, sizeof bytes, &error);
     require_ok(size, error);
 
@@ -335,7 +336,7 @@ TEST(snapshots_and_edits_go_by_way_of_the_host) {
     require_ok(mote_sim_restore(pair.gpu.sim, bytes, size, &error) &&
                    mote_sim_restore(pair.cpu.sim, bytes, size, &error),
                error);
-    twins_step(&pair, 4);
+    pair_step(&pair, 4);
     assert_int_equal(mote_sim_hash(pair.gpu.sim), expected);
 
     mote_sim *sims[] = {pair.cpu.sim, pair.gpu.sim};
@@ -345,12 +346,12 @@ TEST(snapshots_and_edits_go_by_way_of_the_host) {
         for (int row = 0; row < mote_sim_points(sims[i], "s")->count; row++)
             speeds[row] = 50;
     }
-    twins_step(&pair, 1);
+    pair_step(&pair, 1);
     assert_between(column_moments(pair.gpu.sim, "s", "vel.x").mean, 25, 50);
-    assert_between(twins_difference(&pair), 0, 1e-4);
+    assert_between(pair_difference(&pair), 0, 1e-4);
     require(!mote_sim_spawn(pair.gpu.sim, "s", 1, NULL, 0, &error));
     assert_contains(error.message, "GPU");
-    twins_close(&pair);
+    pair_close(&pair);
 
     running run;
     run_open(&run, every_solver, &(run_setup){.create = create_on_gpu});
@@ -367,19 +368,19 @@ TEST(snapshots_and_edits_go_by_way_of_the_host) {
     } while (0)
 
 TEST(mistakes_are_errors) {
-    twins pair;
-    twins_open(&pair, scene, NULL);
+    sim_pair pair;
+    pair_open(&pair, scene, NULL);
     mote_sim *on_cpu = pair.cpu.sim;
     mote_sim *sim = pair.gpu.sim;
     mote_gl_timing timing = mote_gl_timing_defaults();
-    mote_sim_desc lost = mote_sim_defaults();
-    lost.position.x = NAN;
+    mote_sim_desc non_finite = mote_sim_defaults();
+    non_finite.position.x = NAN;
 
     REFUSED(mote_gl_create(NULL, NULL, &error), "NULL");
     REFUSED(mote_gl_create(gpu_host.context, &(mote_gl_desc){0}, &error), "size");
     REFUSED(mote_gl_sim_create(NULL, pair.gpu.effect, NULL, &error), "NULL");
     REFUSED(mote_gl_sim_create(gpu, NULL, NULL, &error), "NULL");
-    REFUSED(mote_gl_sim_create(gpu, pair.gpu.effect, &lost, &error), "finite");
+    REFUSED(mote_gl_sim_create(gpu, pair.gpu.effect, &non_finite, &error), "finite");
     REFUSED(mote_gl_sim_finish(NULL, &error), "NULL");
     REFUSED(mote_gl_sim_finish(on_cpu, &error), "not a GPU's");
     REFUSED(mote_gl_sim_count(on_cpu, "s", &error) + 1, "not a GPU's");
@@ -399,14 +400,14 @@ TEST(mistakes_are_errors) {
     require(!mote_gl_cpu_part(NULL, 0, 0) && !mote_gl_cpu_part(pair.gpu.effect, -1, 0) &&
             !mote_gl_cpu_part(pair.gpu.effect, 2, 0) && !mote_gl_cpu_part(pair.gpu.effect, 0, -1));
     assert_near(mote_sim_time(sim), 0, 0);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
-// The host is that of both the device and the effect. Gives the number of refusals.
+// The host is that of both the device and the effect. Returns the number of failures injected.
 static int refuse_each_allocation(const char *text) {
-    game own;
-    open_game(&own, text);
-    host *recorder = &own.run.recorder;
+    game host_game;
+    open_game(&host_game, text);
+    host *recorder = &host_game.run.recorder;
     mote_gl_timing timing = mote_gl_timing_defaults();
     mote_gl_desc desc = mote_gl_defaults();
     desc.use_current = true;
@@ -421,7 +422,7 @@ static int refuse_each_allocation(const char *text) {
         for (long passed = 0, was_refused = true; was_refused; passed++, refusals++) {
             error.status = MOTE_OK;
             recorder->refuse_at = recorder->allocations + passed + 1;
-            mote_sim *sim = mote_gl_sim_create(own.guest, own.run.effect, NULL, &error);
+            mote_sim *sim = mote_gl_sim_create(host_game.gl, host_game.run.effect, NULL, &error);
             bool works = sim && mote_gl_sim_measure_step(sim, &timing, &error);
             was_refused = recorder->allocations >= recorder->refuse_at;
             require(works || (was_refused && error.status == MOTE_ERROR_MEMORY));
@@ -429,11 +430,11 @@ static int refuse_each_allocation(const char *text) {
         }
 
     recorder->refuse_at = 0;
-    close_game(&own);
+    close_game(&host_game);
     return refusals;
 }
 
-TEST(every_refusal_of_memory_is_reported_and_leaks_nothing) {
+TEST(every_failed_allocation_is_reported_and_leaks_nothing) {
     assert_between(refuse_each_allocation(scene), 30, 1000);
     assert_between(refuse_each_allocation(every_solver), 30, 1000);
 }
@@ -442,14 +443,14 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_hosts_state_is_left_as_found),
         cmocka_unit_test(the_host_finds_the_points_in_the_buffers),
-        cmocka_unit_test(a_context_of_motes_own_gives_the_thread_back),
+        cmocka_unit_test(motes_own_context_restores_the_current_one),
         cmocka_unit_test(without_a_current_context_the_message_says_so),
         cmocka_unit_test(a_step_neither_reads_back_nor_allocates),
         cmocka_unit_test(a_sim_is_split_over_buffers),
         cmocka_unit_test(a_solver_that_does_not_fit_is_refused_by_its_systems_name),
         cmocka_unit_test(snapshots_and_edits_go_by_way_of_the_host),
         cmocka_unit_test(mistakes_are_errors),
-        cmocka_unit_test(every_refusal_of_memory_is_reported_and_leaks_nothing),
+        cmocka_unit_test(every_failed_allocation_is_reported_and_leaks_nothing),
     };
     tries_all = count > 1 && same_text(arguments[1], "all");
     gpu_open();

@@ -3,7 +3,7 @@
 // To try every noise function, and many random shaders: test_gl_kernels all
 #include "glsl/generator.h"
 #include "noise/natives.h"
-#include "twins.h"
+#include "sim_pair.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -110,26 +110,26 @@ TEST(random_shaders_agree_exactly) {
 
 // A draw from 0 to 1 is not rounded, so it has the same bits.
 TEST(random_draws_counts_and_ids_equal_the_cpus) {
-    twins pair;
-    twins_open(&pair,
-               ONE_SYSTEM "    substeps: 2\n"
-                          "    capacity: 2000\n"
-                          "    attributes: {born: vec3, kept: vec2, fresh: vec2}\n"
-                          "    emit:\n"
-                          "      - point: {count: 500, rate: 3000, life: {between: [0.01, 0.2]},\n"
-                          "                born: [random(), random(), {between: [0, 1]}]}\n"
-                          "    update:\n"
-                          "      - kernel:\n"
-                          "          uniforms: {own: {between: [[0, 0], [1, 1]]}}\n"
-                          "          code: 'uniform vec2 own; void main() { kept = own; "
-                          "fresh = vec2(random(), random()); }'\n"
-                          "seed: 4000000001\n",
-               NULL);
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM "    substeps: 2\n"
+                         "    capacity: 2000\n"
+                         "    attributes: {born: vec3, kept: vec2, fresh: vec2}\n"
+                         "    emit:\n"
+                         "      - point: {count: 500, rate: 3000, life: {between: [0.01, 0.2]},\n"
+                         "                born: [random(), random(), {between: [0, 1]}]}\n"
+                         "    update:\n"
+                         "      - kernel:\n"
+                         "          uniforms: {own: {between: [[0, 0], [1, 1]]}}\n"
+                         "          code: 'uniform vec2 own; void main() { kept = own; "
+                         "fresh = vec2(random(), random()); }'\n"
+                         "seed: 4000000001\n",
+              NULL);
 
     static const char *const columns[] = {"id",     "born.x", "born.y",  "born.z",
                                           "kept.x", "kept.y", "fresh.x", "fresh.y"};
     for (int step = 0; step < 12; step++) {
-        twins_step(&pair, 1);
+        pair_step(&pair, 1);
         int count = run_count(&pair.cpu);
         assert_int_equal(run_count(&pair.gpu), count);
         for (int i = 0; i < COUNT_OF(columns); i++)
@@ -140,7 +140,7 @@ TEST(random_draws_counts_and_ids_equal_the_cpus) {
     assert_between(run_count(&pair.gpu), 250, 400);
     for (int i = 1; i < COUNT_OF(columns); i++)
         assert_near(column_moments(pair.gpu.sim, "s", columns[i]).deviation, sqrt(1.0 / 12), 0.03);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 // A call of the function, with arguments chosen by its parameters' names.
@@ -196,7 +196,7 @@ TEST(noise_agrees_with_the_cpu) {
         compare_noises(last, stride);
 }
 
-TEST(every_noise_function_has_a_twin) {
+TEST(every_noise_function_has_a_glsl_version) {
     const native_library *library = &mote_noise_library;
     text_buffer text = {0};
     append(&text, "#include \"noise.glsl\"\nvoid main() {}\nvoid unused(vec4 at, int n) {\n");
@@ -206,11 +206,11 @@ TEST(every_noise_function_has_a_twin) {
     }
     append(&text, "}\n");
 
-    workbench bench;
-    workbench_open(&bench);
-    mote_gpu_program(&bench.heap, NULL, text.bytes, 0);
-    workbench_commit(&bench);
-    workbench_close(&bench);
+    heap_fixture fixture;
+    heap_fixture_open(&fixture);
+    mote_gpu_program(&fixture.heap, NULL, text.bytes, 0);
+    heap_fixture_commit(&fixture);
+    heap_fixture_close(&fixture);
     free(text.bytes);
 }
 
@@ -223,7 +223,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(random_shaders_agree_exactly),
         cmocka_unit_test(random_draws_counts_and_ids_equal_the_cpus),
         cmocka_unit_test(noise_agrees_with_the_cpu),
-        cmocka_unit_test(every_noise_function_has_a_twin),
+        cmocka_unit_test(every_noise_function_has_a_glsl_version),
     };
     tries_all = count > 1 && same_text(arguments[1], "all");
     gpu_open();

@@ -1,5 +1,5 @@
 // The N-body solver on the device, against sums in double precision.
-#include "twins.h"
+#include "sim_pair.h"
 
 #include <math.h>
 
@@ -94,30 +94,30 @@ TEST(the_tree_is_as_close_as_its_theta_says) {
                    0.04);
 }
 
-TEST(strays_and_bodies_at_one_place_do_the_tree_no_harm) {
+TEST(outliers_and_coincident_bodies_do_the_tree_no_harm) {
     assert_between(field_error(BALL ", point: {count: 90}, box: {position: [9000, 0, 0], count: 1}",
                                "nbody: {method: tree, softening: 0}", "s", 0),
                    1e-5, 0.01);
 }
 
 TEST(newborn_bodies_are_primed_for_verlet) {
-    twins pair;
-    twins_open(&pair,
-               ONE_SYSTEM "    integrator: verlet\n"
-                          "    capacity: 2000\n"
-                          "    emit: [box: {rate: 3000, life: {between: [0.02, 0.1]}}]\n"
-                          "    forces: [nbody: {theta: 0, softening: 0.1, constant: 0.1}]\n",
-               NULL);
-    assert_int_equal(twins_count_read_backs(&pair, 10), 0);
-    assert_between(twins_difference(&pair), 0, 1e-4);
-    twins_close(&pair);
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM "    integrator: verlet\n"
+                         "    capacity: 2000\n"
+                         "    emit: [box: {rate: 3000, life: {between: [0.02, 0.1]}}]\n"
+                         "    forces: [nbody: {theta: 0, softening: 0.1, constant: 0.1}]\n",
+              NULL);
+    assert_int_equal(pair_count_read_backs(&pair, 10), 0);
+    assert_between(pair_difference(&pair), 0, 1e-4);
+    pair_close(&pair);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_direct_sum_is_exact_but_for_rounding),
         cmocka_unit_test(the_tree_is_as_close_as_its_theta_says),
-        cmocka_unit_test(strays_and_bodies_at_one_place_do_the_tree_no_harm),
+        cmocka_unit_test(outliers_and_coincident_bodies_do_the_tree_no_harm),
         cmocka_unit_test(newborn_bodies_are_primed_for_verlet),
     };
     gpu_open();

@@ -1,5 +1,5 @@
 // The neighbour grid on the device, and the flocks, fluids and grains that use it.
-#include "twins.h"
+#include "sim_pair.h"
 
 #include "sim/sim.h"
 #include "solvers/grains/operator.h"
@@ -21,26 +21,26 @@ static int count_of(const running *run) {
 
 // Neighbours
 
-// Places come from whole numbers, so that they have the same bits on both. Many distances tie.
+// Positions come from whole numbers, so that they have the same bits on both. Many distances tie.
 #define SCATTER(more)                                                                        \
     "    init:\n"                                                                            \
     "      - kernel: {code: 'void main() { uvec3 h = (uint(id) + 1u) * uvec3(2654435761u, "  \
     "2246822519u, 3266489917u); h *= h >> 15 | 1u; P = vec3(h >> 24) * 0.03125 - 4.0; " more \
     " }'}\n"
 
-// Every row of Nebr is an integer, which twins_difference holds to be equal.
+// Every row of Nebr is an integer, which pair_difference holds to be equal.
 static double mean_of_equal_neighbours(const char *text, int steps) {
-    twins pair;
-    twins_open(&pair, text, NULL);
-    twins_step_on_device(&pair, steps);
-    assert_between(twins_difference(&pair), 0, 1e-6);
+    sim_pair pair;
+    pair_open(&pair, text, NULL);
+    pair_step_on_device(&pair, steps);
+    assert_between(pair_difference(&pair), 0, 1e-6);
 
     double sum = 0;
     for (int i = 0; i < count_of(&pair.gpu); i++)
         sum += ints(&pair.gpu, "NumNebrs")[i];
     sum /= count_of(&pair.gpu);
     assert_int_equal(pair.gpu.recorder.warnings, pair.cpu.recorder.warnings);
-    twins_close(&pair);
+    pair_close(&pair);
     return sum;
 }
 
@@ -103,15 +103,15 @@ TEST(a_full_cell_is_searched_to_its_end) {
 TEST(points_in_one_spot_see_a_sample_and_warn_once) {
     const char *const solvers[] = {"neighbours", "flock", FLUID, GRAINS};
     for (int i = 0; i < COUNT_OF(solvers); i++) {
-        twins pair;
-        twins_open(&pair,
-                   scene_text(ONE_SYSTEM
-                              "    emit: [point: {count: 4200, position: [0.03, 0.03, 0.03]}]\n"
-                              "    forces: [%s]\n",
-                              solvers[i]),
-                   NULL);
-        twins_step_on_device(&pair, 1);
-        twins_step_on_device(&pair, 1);
+        sim_pair pair;
+        pair_open(&pair,
+                  scene_text(ONE_SYSTEM
+                             "    emit: [point: {count: 4200, position: [0.03, 0.03, 0.03]}]\n"
+                             "    forces: [%s]\n",
+                             solvers[i]),
+                  NULL);
+        pair_step_on_device(&pair, 1);
+        pair_step_on_device(&pair, 1);
         assert_int_equal(pair.gpu.recorder.warnings, 1);
         assert_contains(pair.gpu.recorder.last_warning.message, "4200 points have more than 4096");
         assert_string_equal(pair.gpu.recorder.last_warning.message,
@@ -123,7 +123,7 @@ TEST(points_in_one_spot_see_a_sample_and_warn_once) {
             assert_int_equal(ints(&pair.gpu, "NumNebrs")[row], 8);
 
         check_with_glslang(pair.gpu.sim);
-        twins_close(&pair);
+        pair_close(&pair);
     }
 }
 
@@ -131,8 +131,8 @@ TEST(points_in_one_spot_see_a_sample_and_warn_once) {
 
 TEST(a_step_of_flocks_agrees) {
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
-        twins pair;
-        twins_open(
+        sim_pair pair;
+        pair_open(
             &pair,
             scene_text(
                 ONE_SYSTEM "    emit: [point: {count: 1500}]\n" SCATTER("vel = P.yzx;") //
@@ -143,9 +143,9 @@ TEST(a_step_of_flocks_agrees) {
                 "    forces: [chase: {prey: s, radius: 2, field_of_view: 100}]\n",
                 dimensions, dimensions),
             NULL);
-        twins_step_on_device(&pair, 1);
-        twins_check_agreement(&pair, "flock, flee and chase", 2e-5);
-        twins_close(&pair);
+        pair_step_on_device(&pair, 1);
+        pair_check_agreement(&pair, "flock, flee and chase", 2e-5);
+        pair_close(&pair);
     }
 }
 
@@ -159,19 +159,19 @@ static double order_of(const running *run) {
     return hypot(hypot(sum[0], sum[1]), sum[2]) / count_of(run);
 }
 
-TEST(a_flock_finds_its_order) {
-    twins pair;
-    twins_open(&pair,
-               "mote: 1\nstep_rate: 30\nsystems:\n  - name: s\n"
-               "    emit: [sphere: {count: 120, radius: 1.5, speed: 1, spread: 150}]\n"
-               "    forces: [flock: {radius: 1.5, speed: 1, alignment: 4}]\n",
-               NULL);
+TEST(a_flock_aligns) {
+    sim_pair pair;
+    pair_open(&pair,
+              "mote: 1\nstep_rate: 30\nsystems:\n  - name: s\n"
+              "    emit: [sphere: {count: 120, radius: 1.5, speed: 1, spread: 150}]\n"
+              "    forces: [flock: {radius: 1.5, speed: 1, alignment: 4}]\n",
+              NULL);
     assert_between(order_of(&pair.gpu), 0, 0.25);
-    twins_step_on_device(&pair, 150);
+    pair_step_on_device(&pair, 150);
     printf("order: %.4f, and %.4f on the CPU\n", order_of(&pair.gpu), order_of(&pair.cpu));
     assert_between(order_of(&pair.gpu), 0.9, 1);
     assert_near(order_of(&pair.gpu), order_of(&pair.cpu), 0.03);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 // Fluids
@@ -188,19 +188,19 @@ static const char *tank(int dimensions, const char *more) {
 
 TEST(a_step_of_fluid_agrees) {
     for (int i = 0; i < 4; i++) {
-        twins pair;
-        twins_open(&pair, tank(2 + i % 2, i < 2 ? "" : ", viscosity: 0.02, cohesion: 3"), NULL);
-        twins_step_on_device(&pair, 1);
-        twins_check_agreement(&pair, "fluid", 2e-5);
-        twins_close(&pair);
+        sim_pair pair;
+        pair_open(&pair, tank(2 + i % 2, i < 2 ? "" : ", viscosity: 0.02, cohesion: 3"), NULL);
+        pair_step_on_device(&pair, 1);
+        pair_check_agreement(&pair, "fluid", 2e-5);
+        pair_close(&pair);
     }
 }
 
 // At a depth d, water is squeezed by g d / sound_speed^2.
 TEST(a_resting_tank_keeps_its_density) {
-    twins pair;
-    twins_open(&pair, tank(2, ", viscosity: 0.02"), NULL);
-    twins_step_on_device(&pair, 120);
+    sim_pair pair;
+    pair_open(&pair, tank(2, ", viscosity: 0.02"), NULL);
+    pair_step_on_device(&pair, 120);
 
     double worst = 0;
     for (int i = 0; i < count_of(&pair.gpu); i++) {
@@ -217,23 +217,23 @@ TEST(a_resting_tank_keeps_its_density) {
     assert_near(column_moments(pair.gpu.sim, "s", "P.y").mean,
                 column_moments(pair.cpu.sim, "s", "P.y").mean, 5e-4);
     assert_between(column_moments(pair.gpu.sim, "s", "vel.y").deviation, 0, 0.02);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 TEST(a_tank_that_turns_inside_out_does_nothing_and_warns) {
-    twins pair;
-    twins_open(
+    sim_pair pair;
+    pair_open(
         &pair,
         ONE_SYSTEM
         "    emit: [lattice: {size: [0.3, 0.3, 0.3], spacing: 0.09}]\n"
         "    forces: [fluid: {spacing: 0.1, sound_speed: 5, tank_min: [-1, -1, -1], tank_max: "
         "'vec3(time < 0.02 ? 1.0 : -2.0)'}]\n",
         NULL);
-    twins_step_on_device(&pair, 4);
-    twins_check_agreement(&pair, "refused fluid", 2e-5);
+    pair_step_on_device(&pair, 4);
+    pair_check_agreement(&pair, "refused fluid", 2e-5);
     assert_int_equal(pair.gpu.recorder.warnings, 1);
     assert_contains(pair.gpu.recorder.last_warning.message, "tank_min.x must not be above");
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 // Grains
@@ -249,8 +249,8 @@ static const char *column_of_grains(int dimensions, double spacing, const char *
                       dimensions == 3 ? 0.4 : 0, spacing, dimensions, more);
 }
 
-// They come back with the rows, as part of the sim's state.
-static void check_contacts(const twins *pair) {
+// Contacts are read back with the rows, as part of the sim's state.
+static void check_contacts(const sim_pair *pair) {
     const sand *ours = (const sand *)pair->gpu.sim->systems[0].solvers[0].own;
     const sand *theirs = (const sand *)pair->cpu.sim->systems[0].solvers[0].own;
     assert_int_equal(ours->remembered, theirs->remembered);
@@ -265,34 +265,34 @@ static void check_contacts(const twins *pair) {
 
 TEST(steps_of_grains_agree_while_some_die) {
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
-        twins pair;
-        twins_open(&pair,
-                   column_of_grains(dimensions, 0.1,
-                                    "      - kernel: {code: 'void main() { if (id % 7 == 0 && time "
-                                    "> 0.021) kill(); }'}\n"),
-                   NULL);
+        sim_pair pair;
+        pair_open(&pair,
+                  column_of_grains(dimensions, 0.1,
+                                   "      - kernel: {code: 'void main() { if (id % 7 == 0 && time "
+                                   "> 0.021) kill(); }'}\n"),
+                  NULL);
         int born = count_of(&pair.gpu);
-        twins_step_on_device(&pair, 1);
-        twins_check_agreement(&pair, "grains", 2e-5);
-        twins_step_on_device(&pair, 3);
-        twins_check_agreement(&pair, "grains after deaths", 1e-4);
+        pair_step_on_device(&pair, 1);
+        pair_check_agreement(&pair, "grains", 2e-5);
+        pair_step_on_device(&pair, 3);
+        pair_check_agreement(&pair, "grains after deaths", 1e-4);
         check_contacts(&pair);
         require(count_of(&pair.gpu) < born);
-        twins_close(&pair);
+        pair_close(&pair);
     }
 }
 
 TEST(friction_holds_a_heap_up) {
-    twins pair;
-    twins_open(&pair, column_of_grains(2, 0.13, ""), NULL);
-    twins_step_on_device(&pair, 120);
+    sim_pair pair;
+    pair_open(&pair, column_of_grains(2, 0.13, ""), NULL);
+    pair_step_on_device(&pair, 120);
     double ours = column_moments(pair.gpu.sim, "s", "P.y").mean;
     double theirs = column_moments(pair.cpu.sim, "s", "P.y").mean;
     printf("heap: %.3f m, and %.3f m on the CPU\n", ours, theirs);
     assert_near(ours, theirs, 0.15 * theirs);
     assert_between(ours, 0.2, 0.5); // one layer is at 0.05, and the column stood at 0.6
     assert_between(column_moments(pair.gpu.sim, "s", "vel.x").deviation, 0, 0.05);
-    twins_close(&pair);
+    pair_close(&pair);
 }
 
 int main(void) {
@@ -303,7 +303,7 @@ int main(void) {
         cmocka_unit_test(a_full_cell_is_searched_to_its_end),
         cmocka_unit_test(points_in_one_spot_see_a_sample_and_warn_once),
         cmocka_unit_test(a_step_of_flocks_agrees),
-        cmocka_unit_test(a_flock_finds_its_order),
+        cmocka_unit_test(a_flock_aligns),
         cmocka_unit_test(a_step_of_fluid_agrees),
         cmocka_unit_test(a_resting_tank_keeps_its_density),
         cmocka_unit_test(a_tank_that_turns_inside_out_does_nothing_and_warns),

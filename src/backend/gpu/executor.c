@@ -1,4 +1,4 @@
-// The executor whose points are on the device, and the public calls on its sims.
+// The executor that keeps a sim's points on the device, and the public calls on its sims.
 #include "backend/gpu/executor.h"
 
 #include "base/simd/float_mode.h"
@@ -38,7 +38,7 @@ static bool leave(mote_sim *sim, mote_error *error) {
     gpu_sim *device = sim->device;
     mote_gpu_work_on_device(device);
     device->is_stepping = false;
-    mote_gpu_settle_laps(&device->laps, false);
+    mote_gpu_resolve_laps(&device->laps, false);
     mote_gpu_leave(&device->scope);
     return check_failure(device, error);
 }
@@ -48,84 +48,84 @@ static gpu_sim *on_device(const mote_sim *sim) {
     return sim->device;
 }
 
-static void forget_events(mote_sim *sim, system_state *group) {
-    if (group->system->max_events > 0)
-        mote_gpu_fill(&on_device(sim)->heap, COUNTER(system_of(sim, group), event_count), 0, 1);
+static void forget_events(mote_sim *sim, system_state *state) {
+    if (state->system->max_events > 0)
+        mote_gpu_fill(&on_device(sim)->heap, COUNTER(system_of(sim, state), event_count), 0, 1);
 }
 
-static void begin_step(mote_sim *sim, system_state *group) {
-    const gpu_system *system = system_of(sim, group);
+static void begin_step(mote_sim *sim, system_state *state) {
+    const gpu_system *system = system_of(sim, state);
     mote_gpu_copy_rows(on_device(sim), system->last_positions, COUNTER(system, rows));
 }
 
-static void order_rows(mote_sim *sim, system_state *group) {
-    if (!mote_gpu_orders_on_host(system_of(sim, group)))
+static void order_rows(mote_sim *sim, system_state *state) {
+    if (!mote_gpu_orders_on_host(system_of(sim, state)))
         return;
 
-    mote_gpu_work_on_host(sim->device, system_of(sim, group));
-    mote_cpu_executor()->order_rows(sim, group);
+    mote_gpu_work_on_host(sim->device, system_of(sim, state));
+    mote_cpu_executor()->order_rows(sim, state);
 }
 
-// On the device, the removal of the dead has already made all rows old.
-static void begin_births(mote_sim *sim, system_state *group) {
-    system_of(sim, group)->may_have_newborn = false;
+// On the device, the removal of the dead has already emptied the range of newborn rows.
+static void begin_births(mote_sim *sim, system_state *state) {
+    system_of(sim, state)->may_have_newborn = false;
 }
 
-static void give_birth(mote_sim *sim, system_state *group, int index, spawn_batch births) {
-    gpu_system *system = system_of(sim, group);
+static void give_birth(mote_sim *sim, system_state *state, int index, spawn_batch births) {
+    gpu_system *system = system_of(sim, state);
     if (births.count == 0)
         return;
 
     system->may_have_newborn = true;
-    if (system->bears_on_host) {
+    if (system->spawns_on_host) {
         mote_gpu_work_on_host(sim->device, system);
-        mote_cpu_executor()->give_birth(sim, group, index, births);
+        mote_cpu_executor()->give_birth(sim, state, index, births);
     } else {
-        mote_gpu_give_birth(sim->device, system, index, births);
+        mote_gpu_spawn(sim->device, system, index, births);
     }
 }
 
-static void bear_children(mote_sim *sim, system_state *group, int index) {
-    gpu_system *system = system_of(sim, group);
+static void bear_children(mote_sim *sim, system_state *state, int index) {
+    gpu_system *system = system_of(sim, state);
     system->may_have_newborn = true;
-    if (system->bears_on_host) {
+    if (system->spawns_on_host) {
         mote_gpu_work_on_host(sim->device, system);
-        mote_cpu_executor()->bear_children(sim, group, index);
+        mote_cpu_executor()->bear_children(sim, state, index);
     } else {
-        mote_gpu_bear_children(sim->device, system, index);
+        mote_gpu_spawn_children(sim->device, system, index);
     }
 }
 
-static void settle_newborn(mote_sim *sim, system_state *group) {
-    gpu_system *system = system_of(sim, group);
+static void settle_newborn(mote_sim *sim, system_state *state) {
+    gpu_system *system = system_of(sim, state);
     if (!system->may_have_newborn)
         return;
 
-    mote_gpu_run_stage(sim->device, system, &group->system->prime, COUNTER(system, newborn));
+    mote_gpu_run_stage(sim->device, system, &state->system->prime, COUNTER(system, newborn));
     mote_gpu_copy_rows(on_device(sim), system->last_positions, COUNTER(system, newborn));
 }
 
-static void announce_stillborn(mote_sim *sim, system_state *group) {
-    mote_gpu_announce_stillborn(sim->device, system_of(sim, group));
+static void announce_stillborn(mote_sim *sim, system_state *state) {
+    mote_gpu_emit_dead_at_birth_events(sim->device, system_of(sim, state));
 }
 
-static void move(mote_sim *sim, system_state *group) {
-    gpu_system *system = system_of(sim, group);
+static void run_step(mote_sim *sim, system_state *state) {
+    gpu_system *system = system_of(sim, state);
     if (system->starts.count > 0)
         mote_gpu_copy_rows(on_device(sim), system->starts, COUNTER(system, rows));
-    mote_gpu_run_stage(sim->device, system, &group->system->step, COUNTER(system, rows));
+    mote_gpu_run_stage(sim->device, system, &state->system->step, COUNTER(system, rows));
 }
 
-static void announce_step(mote_sim *sim, system_state *group) {
-    mote_gpu_announce_step(sim->device, system_of(sim, group));
+static void announce_step(mote_sim *sim, system_state *state) {
+    mote_gpu_emit_step_events(sim->device, system_of(sim, state));
 }
 
-static void remove_dead(mote_sim *sim, system_state *group) {
-    mote_gpu_remove_dead(on_device(sim), system_of(sim, group));
+static void remove_dead(mote_sim *sim, system_state *state) {
+    mote_gpu_remove_dead(on_device(sim), system_of(sim, state));
 }
 
 // A failure here is kept for the next call that can report one.
-static bool visit(gpu_sim *device, gpu_scope *scope) {
+static bool enter_for_query(gpu_sim *device, gpu_scope *scope) {
     return mote_gpu_enter(device->heap.gl, scope, &device->failure);
 }
 
@@ -133,7 +133,7 @@ static void show(mote_sim *sim, float blend) {
     gpu_sim *device = sim->device;
     gpu_scope scope;
     sim->blend = blend;
-    if (!device->is_stepping && !visit(device, &scope))
+    if (!device->is_stepping && !enter_for_query(device, &scope))
         return;
 
     mote_gpu_work_on_device(device);
@@ -143,40 +143,40 @@ static void show(mote_sim *sim, float blend) {
         mote_gpu_leave(&scope);
 }
 
-// Where the device is out of reach, that is better than rows that are stale or were never there.
+// If the device cannot be entered, showing no points is better than showing stale ones.
 static void show_nothing(const gpu_sim *device) {
     for (int i = 0; i < device->sim->effect->info.system_count; i++) {
         gpu_system *system = &device->systems[i];
-        system->group->points.count = system->group->points.event_count = 0;
+        system->state->points.count = system->state->points.event_count = 0;
         system->current.counts_on_host = system->current.rows_on_host = false;
     }
 }
 
 static void read_back(mote_sim *sim, bool with_rows) {
     gpu_sim *device = sim->device;
-    bool is_there = true;
+    bool is_current = true;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         residency current = device->systems[i].current;
-        is_there &= with_rows ? current.rows_on_host : current.counts_on_host;
+        is_current &= with_rows ? current.rows_on_host : current.counts_on_host;
     }
 
     gpu_scope scope;
-    if (is_there)
+    if (is_current)
         return;
-    if (!visit(device, &scope)) {
+    if (!enter_for_query(device, &scope)) {
         show_nothing(device);
         return;
     }
 
     for (int i = 0; i < sim->effect->info.system_count; i++)
         mote_gpu_fetch(device, &device->systems[i], with_rows);
-    mote_gpu_settle_laps(&device->laps, true);
+    mote_gpu_resolve_laps(&device->laps, true);
     mote_gpu_leave(&scope);
 
-    float_mode hosts = float_mode_enter();
+    float_mode host_mode = float_mode_enter();
     if (with_rows)
         mote_cpu_executor()->show(sim, sim->blend);
-    float_mode_leave(hosts);
+    float_mode_leave(host_mode);
 }
 
 static void note_edit(mote_sim *sim) {
@@ -189,8 +189,8 @@ static void note_edit(mote_sim *sim) {
 static void destroy(mote_sim *sim) {
     gpu_sim *device = sim->device;
     gpu_scope scope;
-    if (device->laps.ended != device->laps.settled && visit(device, &scope)) {
-        mote_gpu_settle_laps(&device->laps, true);
+    if (device->laps.ended != device->laps.resolved && enter_for_query(device, &scope)) {
+        mote_gpu_resolve_laps(&device->laps, true);
         mote_gpu_leave(&scope);
     }
 
@@ -210,7 +210,7 @@ static const executor gpu_executor = {
     .bear_children = bear_children,
     .settle_newborn = settle_newborn,
     .announce_stillborn = announce_stillborn,
-    .move = move,
+    .move = run_step,
     .announce_step = announce_step,
     .remove_dead = remove_dead,
     .end_lap = mote_gpu_end_lap,
@@ -266,7 +266,7 @@ static const gpu_system *find_system(const mote_sim *sim, const char *name, mote
 
 int mote_gl_sim_count(mote_sim *sim, const char *system, mote_error *error) {
     const gpu_system *found = find_system(sim, system, error);
-    return found && mote_gl_sim_finish(sim, error) ? found->group->points.count : -1;
+    return found && mote_gl_sim_finish(sim, error) ? found->state->points.count : -1;
 }
 
 const mote_gl_points *mote_gl_sim_points(const mote_sim *sim, const char *system) {
@@ -276,9 +276,9 @@ const mote_gl_points *mote_gl_sim_points(const mote_sim *sim, const char *system
 
 mote_gl_range mote_gl_sim_column(const mote_sim *sim, const char *system, const char *column) {
     const gpu_system *found = find_system(sim, system, NULL);
-    int index = found && column ? find_column(found->group->system, column) : NO_COLUMN;
+    int index = found && column ? find_column(found->state->system, column) : NO_COLUMN;
     if (index == NO_COLUMN)
         return (mote_gl_range){0};
     return mote_gpu_range(&((const gpu_sim *)sim->device)->heap, found->columns[index],
-                          found->group->capacity);
+                          found->state->capacity);
 }

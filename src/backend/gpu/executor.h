@@ -1,20 +1,20 @@
-// What a sim keeps for running on the device. Its files follow those of src/sim, whose rules
-// they repeat.
+// The state of a sim that runs on the device. The files of this folder mirror those of sim/, and
+// follow the same rules.
 #pragma once
 
 #include "backend/gpu/scan.h"
 #include "backend/gpu/solver.h"
 #include "sim/sim.h"
 
-// The next two lie on the device. Shaders get their fields' places from layout.c.
+// The next two structs live on the device. Shaders get their field offsets from layout.c.
 
 typedef struct gpu_counters {
     uint64_t births, dropped, non_finite, relocated, dropped_events;
     uint32_t rows[GPU_EXTENT_WORDS + 1];
     uint32_t newborn[GPU_EXTENT_WORDS + 1];
-    uint32_t brood[GPU_EXTENT_WORDS + 1]; // the last emitter's births
-    uint32_t marks[GPU_EXTENT_WORDS];     // the words of `dead`, while there are any dead
-    uint32_t tail[GPU_EXTENT_WORDS];      // the rows past the count that deaths will leave
+    uint32_t spawn_batch[GPU_EXTENT_WORDS + 1]; // the last emitter's births
+    uint32_t marks[GPU_EXTENT_WORDS];           // the words of `dead`, while there are any dead
+    uint32_t tail[GPU_EXTENT_WORDS];            // the rows past the count that deaths will leave
     uint32_t next_id, dead_count, event_count;
     uint32_t stuck_loop; // see pass.glsl
     uint32_t cut_short;  // see solver.h
@@ -24,7 +24,7 @@ typedef struct gpu_emitter_counters {
     uint64_t born;
     uint32_t file_row, next_file_row;
     uint32_t waiting[GPU_EXTENT_WORDS];
-    uint32_t sifted; // the litters that the last brood came from
+    uint32_t scanned_requests; // the spawn requests that the last spawn batch came from
 } gpu_emitter_counters;
 
 #define WORDS_OF(type) (sizeof(type) / 4)
@@ -42,14 +42,15 @@ typedef struct gpu_emitter {
     gpu_array counters;
     gpu_pairs file;
 
-    // Of a sub-emitter: as in emitter_state, and the columns that a litter's words go to.
-    gpu_array litters, inherited;
-    gpu_array parents_columns, childrens_columns;
-    gpu_array due; // GPU_NO_ARRAY if every litter is due as soon as it can be born
+    // For a sub-emitter: its queue, as in emitter_state, and the columns that a spawn request is
+    // read from and written to.
+    gpu_array requests, inherited;
+    gpu_array parent_columns, child_columns;
+    gpu_array due; // GPU_NO_ARRAY if no request ever waits for a later substep
 } gpu_emitter;
 
 typedef struct gpu_pass {
-    const pass *of;
+    const pass *fused;
     gpu_program *program;
     gpu_pairs swaps;
     int words_moved; // for each row
@@ -67,26 +68,26 @@ typedef struct residency {
 } residency;
 
 typedef struct gpu_system {
-    system_state *group;
+    system_state *state;
     mote_gl_points shown;
     residency current;
     bool may_have_newborn;
 
-    // If a solver has a say in where points are born: either they are born on the CPU, or this is
-    // that solver and its GLSL.
-    bool bears_on_host;
-    const solver_instance *warden;
+    // If a solver can reject spawn positions, either spawning runs on the CPU, or `spawn_filter` is
+    // that solver and `allows` is its GLSL.
+    bool spawns_on_host;
+    const solver_instance *spawn_filter;
     const char *allows;
 
     gpu_array counters;
-    gpu_array *columns; // as the population's
+    gpu_array *columns; // as system_state's
     gpu_array kept;     // a table of the columns that move with their point
     uint32_t kept_count;
     gpu_pairs last_positions, starts;
 
     gpu_array dead, dead_sums;
     gpu_array events;
-    gpu_array tallies, tally_sums, tally_count; // of events, for each group of rows
+    gpu_array group_counts, group_offsets, group_total; // of events, by work group
     gpu_scan scan;
 
     gpu_emitter *emitters;
@@ -95,16 +96,16 @@ typedef struct gpu_system {
 } gpu_system;
 
 typedef struct gpu_lap {
-    gpu_stamp end;
+    gpu_timestamp end;
     mote_cost *cost;
 } gpu_lap;
 
-#define MOST_LAPS 256
+#define MAX_LAPS 256
 
-// The laps of a profile that the device may not have run yet. They are charged once it has.
+// Profile laps that the device may not have finished. Their times are added once it has.
 typedef struct gpu_laps {
-    gpu_lap ring[MOST_LAPS];
-    uint32_t ended, settled;
+    gpu_lap ring[MAX_LAPS];
+    uint32_t ended, resolved;
     uint64_t last_end;
 } gpu_laps;
 
@@ -112,8 +113,8 @@ typedef struct gpu_sim {
     mote_sim *sim;
     gpu_heap heap;
     gpu_scope scope;
-    bool is_owned;    // by its sim, which it is once that has been created
-    bool is_stepping; // so that working columns matter
+    bool is_owned;    // by its sim, once that has been created
+    bool is_stepping; // in a step, where temporary columns must be copied too
     mote_error failure;
     gpu_laps laps;
 
@@ -125,20 +126,20 @@ typedef struct gpu_sim {
 
     const char *definitions;
     gpu_program *control, *copy, *show, *close_gaps, *clear_marks;
-    gpu_program *sift, *lay_litters;
-    gpu_program *tell[2], *shed[2]; // to count, and to write
+    gpu_program *mark_due, *write_request_rows;
+    gpu_program *emit_events[2], *emit_trail[2]; // to count, and to write
 } gpu_sim;
 
-static inline gpu_system *system_of(const mote_sim *sim, const system_state *group) {
-    return &((gpu_sim *)sim->device)->systems[group - sim->systems];
+static inline gpu_system *system_of(const mote_sim *sim, const system_state *state) {
+    return &((gpu_sim *)sim->device)->systems[state - sim->systems];
 }
 
 static inline gpu_array column_or_none(const gpu_system *system, int column) {
     return column == NO_COLUMN ? GPU_NO_ARRAY : system->columns[column];
 }
 
-// A GPU sim is never thinned, so all of a sub-emitter's litters are alike.
-static inline uint32_t litter_size(const emitter *from) {
+// A GPU sim is never thinned, so all of a sub-emitter's spawn requests have the same size.
+static inline uint32_t request_size(const emitter *from) {
     return from->source->event == EVENT_TRAIL ? 1 : (uint32_t)from->schedule.burst;
 }
 
@@ -149,7 +150,7 @@ gpu_sim *mote_gpu_sim_of(const mote_sim *sim, mote_error *error);
 
 // layout.c
 
-// Asks the heap for all that the sim needs, and commits it.
+// Allocates all of the sim's arrays and programs, and commits the heap.
 bool mote_gpu_lay_out(gpu_sim *device);
 
 // A table of `count` arrays on the device.
@@ -165,43 +166,43 @@ const gpu_pass *mote_gpu_find_pass(const gpu_system *system, const pass *fused);
 
 // rows.c
 
-// The tasks of control.comp, which one thread does to the counters.
+// The tasks of control.comp, in which one thread updates the counters.
 typedef enum control_task {
     TASK_ADMIT,
     TASK_TOP_UP,
     TASK_ADMIT_CHILDREN,
     TASK_PLAN_DEATHS,
     TASK_ADD_EVENTS,
-    TASK_ADD_LITTERS,
+    TASK_ADD_REQUESTS,
 } control_task;
 
 typedef struct control_arguments {
     uint32_t task;
     gpu_array counters, emitter, inputs;
-    uint32_t most;      // rows, events or litters
-    uint32_t wanted[2]; // births; for children, those in each litter
+    uint32_t limit;     // rows, events or spawn requests
+    uint32_t wanted[2]; // births; for children, the size of each request
     uint32_t file_rows;
-    gpu_array total; // of what was told, or a prefix sum of the litters that are due
+    gpu_array total; // the count of emitted events, or a prefix sum of the due requests
     uint32_t empties_queue;
 } control_arguments;
 
-// A shader that knows the definitions of layout.c, and has `variant` defined.
-gpu_program *mote_gpu_own_program(gpu_sim *device, const char *name, const char *variant,
-                                  size_t argument_size);
+// A shader that is given the definitions of layout.c, and has `variant` defined.
+gpu_program *mote_gpu_executor_program(gpu_sim *device, const char *name, const char *variant,
+                                       size_t argument_size);
 
 void mote_gpu_add_row_programs(gpu_sim *device);
 void mote_gpu_copy_rows(const gpu_sim *device, gpu_pairs pairs, gpu_array rows);
-void mote_gpu_give_birth(gpu_sim *device, gpu_system *system, int index, spawn_batch births);
-void mote_gpu_bear_children(gpu_sim *device, gpu_system *system, int index);
+void mote_gpu_spawn(gpu_sim *device, gpu_system *system, int index, spawn_batch births);
+void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index);
 void mote_gpu_remove_dead(const gpu_sim *device, const gpu_system *system);
 void mote_gpu_show(const gpu_sim *device, gpu_system *system, float blend);
 
 // events.c
 
 void mote_gpu_add_events(gpu_sim *device, gpu_system *system);
-void mote_gpu_announce_births(gpu_sim *device, gpu_system *system, const stage *birth);
-void mote_gpu_announce_stillborn(gpu_sim *device, gpu_system *system);
-void mote_gpu_announce_step(gpu_sim *device, gpu_system *system);
+void mote_gpu_emit_birth_events(gpu_sim *device, gpu_system *system, const stage *birth);
+void mote_gpu_emit_dead_at_birth_events(gpu_sim *device, gpu_system *system);
+void mote_gpu_emit_step_events(gpu_sim *device, gpu_system *system);
 
 // solvers.c
 
@@ -212,16 +213,16 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
 void mote_gpu_report_solvers(gpu_sim *device, const gpu_system *system);
 void mote_gpu_transfer_solvers(gpu_sim *device, const gpu_system *system, bool to_host);
 
-// Shows the last emitter's births to the system's warden, if it has one.
+// Passes the last spawn batch to the system's spawn filter, if it has one.
 void mote_gpu_admit(gpu_sim *device, const gpu_system *system);
 
-// Whether a solver on the CPU has a say in the order of the system's rows.
+// Whether a solver on the CPU reorders the system's rows.
 bool mote_gpu_orders_on_host(const gpu_system *system);
 
 // timing.c
 
 void mote_gpu_end_lap(mote_sim *sim, mote_cost *cost);
-void mote_gpu_settle_laps(gpu_laps *laps, bool waits);
+void mote_gpu_resolve_laps(gpu_laps *laps, bool waits);
 
 // mirror.c
 
@@ -233,5 +234,5 @@ void mote_gpu_work_on_host(gpu_sim *device, gpu_system *system);
 
 void mote_gpu_fetch(gpu_sim *device, gpu_system *system, bool with_rows);
 
-// The systems that programs read as tables.
+// Downloads the systems that programs read as tables.
 void mote_gpu_fetch_tables(gpu_sim *device);

@@ -2,7 +2,7 @@
 #include "backend/gpu/executor.h"
 #include "device/shared_constants.h"
 
-// What the executor's shaders know of C's structs and constants.
+// The struct offsets and constants that the executor's shaders get as #defines.
 static const shared_integer definitions[] = {
     {"BIRTHS", PLACE(gpu_counters, births)},
     {"DROPPED", PLACE(gpu_counters, dropped)},
@@ -10,7 +10,7 @@ static const shared_integer definitions[] = {
     {"DROPPED_EVENTS", PLACE(gpu_counters, dropped_events)},
     {"ROWS", PLACE(gpu_counters, rows)},
     {"NEWBORN", PLACE(gpu_counters, newborn)},
-    {"BROOD", PLACE(gpu_counters, brood)},
+    {"SPAWN_BATCH", PLACE(gpu_counters, spawn_batch)},
     {"MARKS", PLACE(gpu_counters, marks)},
     {"TAIL", PLACE(gpu_counters, tail)},
     {"NEXT_ID", PLACE(gpu_counters, next_id)},
@@ -22,14 +22,14 @@ static const shared_integer definitions[] = {
     {"FILE_ROW", PLACE(gpu_emitter_counters, file_row)},
     {"NEXT_FILE_ROW", PLACE(gpu_emitter_counters, next_file_row)},
     {"WAITING", PLACE(gpu_emitter_counters, waiting)},
-    {"SIFTED", PLACE(gpu_emitter_counters, sifted)},
+    {"SCANNED_REQUESTS", PLACE(gpu_emitter_counters, scanned_requests)},
 
-    {"LITTER_WORDS", WORDS_OF(spawn_request)},
-    {"LITTER_SUBSTEP", PLACE(spawn_request, substep)},
-    {"LITTER_DT", PLACE(spawn_request, dt)},
-    {"LITTER_COUNT", PLACE(spawn_request, count)},
-    {"LITTER_PARENT", PLACE(spawn_request, parent)},
-    {"LITTER_FRAME", PLACE(spawn_request, frame)},
+    {"REQUEST_WORDS", WORDS_OF(spawn_request)},
+    {"REQUEST_SUBSTEP", PLACE(spawn_request, substep)},
+    {"REQUEST_DT", PLACE(spawn_request, dt)},
+    {"REQUEST_COUNT", PLACE(spawn_request, count)},
+    {"REQUEST_PARENT", PLACE(spawn_request, parent)},
+    {"REQUEST_FRAME", PLACE(spawn_request, frame)},
 
     {"EVENT_WORDS", WORDS_OF(mote_event)},
     {"EVENT_NUMBER", PLACE(mote_event, number)},
@@ -53,7 +53,7 @@ static const shared_integer definitions[] = {
     NAMED(TASK_ADMIT_CHILDREN),
     NAMED(TASK_PLAN_DEATHS),
     NAMED(TASK_ADD_EVENTS),
-    NAMED(TASK_ADD_LITTERS),
+    NAMED(TASK_ADD_REQUESTS),
     {0},
 };
 
@@ -79,7 +79,7 @@ static gpu_pairs pair_columns(gpu_sim *device, const gpu_array *from, const gpu_
 }
 
 static bool add_columns(gpu_sim *device, gpu_system *system) {
-    const particle_system *plan = system->group->system;
+    const particle_system *plan = system->state->system;
     bool interpolates = device->sim->interpolates;
     gpu_heap *heap = &device->heap;
     int last = plan->all_columns;
@@ -91,7 +91,7 @@ static bool add_columns(gpu_sim *device, gpu_system *system) {
     for (int i = 0; i < last + 6; i++) {
         bool exists = i < last || interpolates || (i >= last + 3 && plan->is_local);
         system->columns[i] =
-            exists ? mote_gpu_array(heap, system->group->capacity, NULL) : GPU_NO_ARRAY;
+            exists ? mote_gpu_array(heap, system->state->capacity, NULL) : GPU_NO_ARRAY;
     }
 
     const gpu_array *positions = system->columns + COLUMN_P;
@@ -108,7 +108,7 @@ static bool add_columns(gpu_sim *device, gpu_system *system) {
 }
 
 static bool add_file(gpu_sim *device, const gpu_system *system, const emitter *from,
-                     gpu_emitter *made) {
+                     gpu_emitter *result) {
     int count = from->file.column_count;
     gpu_array *arrays = NEW_ARRAY(device->heap.memory, gpu_array, 2 * count);
     for (int i = 0; arrays && i < count; i++) {
@@ -118,46 +118,47 @@ static bool add_file(gpu_sim *device, const gpu_system *system, const emitter *f
     }
 
     if (arrays && count > 0)
-        made->file = pair_columns(device, arrays, arrays + count, count);
+        result->file = pair_columns(device, arrays, arrays + count, count);
     return arrays != NULL;
 }
 
-// The children's columns are those of a litter's dt, parent and frame, and then the inherited.
+// The children's columns are those of a spawn request's dt, parent and frame, and then the
+// inherited.
 static bool add_queue(gpu_sim *device, const gpu_system *system, int index) {
-    const particle_system *plan = system->group->system;
+    const particle_system *plan = system->state->system;
     const birth_source *origin = plan->emitters.items[index].source;
     const gpu_system *parents = &device->systems[origin->system];
-    gpu_emitter *made = &system->emitters[index];
+    gpu_emitter *result = &system->emitters[index];
     gpu_heap *heap = &device->heap;
-    size_t most = (size_t)system->group->emitters[index].most_waiting;
+    size_t limit = (size_t)system->state->emitters[index].most_waiting;
     int words = origin->inherited.count;
 
-    gpu_array *theirs = NEW_ARRAY(heap->memory, gpu_array, words);
-    gpu_array *own = NEW_ARRAY(heap->memory, gpu_array, 2 + FRAME_SIZE + words);
-    if (!theirs || !own)
+    gpu_array *parent_columns = NEW_ARRAY(heap->memory, gpu_array, words);
+    gpu_array *child_columns = NEW_ARRAY(heap->memory, gpu_array, 2 + FRAME_SIZE + words);
+    if (!parent_columns || !child_columns)
         return false;
 
     int count = 0;
-    own[count++] = system->columns[plan->dt_column];
-    own[count++] = system->columns[origin->parent_column];
+    child_columns[count++] = system->columns[plan->dt_column];
+    child_columns[count++] = system->columns[origin->parent_column];
     for (int k = 0; k < (origin->aligns ? FRAME_SIZE : FRAME_TURN); k++)
-        own[count++] = system->columns[plan->frame_column + k];
+        child_columns[count++] = system->columns[plan->frame_column + k];
     for (int i = 0; i < words; i++) {
-        theirs[i] = parents->columns[origin->inherited.items[i].parents];
-        own[count++] = system->columns[origin->inherited.items[i].own];
+        parent_columns[i] = parents->columns[origin->inherited.items[i].parents];
+        child_columns[count++] = system->columns[origin->inherited.items[i].own];
     }
 
-    bool is_sifted = parents < system && plan->info.substeps > 1;
-    made->litters = mote_gpu_array(heap, most * WORDS_OF(spawn_request), NULL);
-    made->inherited = mote_gpu_array(heap, most * words, NULL);
-    made->parents_columns = mote_gpu_table(device, theirs, words);
-    made->childrens_columns = mote_gpu_table(device, own, count);
-    made->due = is_sifted ? mote_gpu_array(heap, most + 1, NULL) : GPU_NO_ARRAY;
+    bool has_due_flags = parents < system && plan->info.substeps > 1;
+    result->requests = mote_gpu_array(heap, limit * WORDS_OF(spawn_request), NULL);
+    result->inherited = mote_gpu_array(heap, limit * words, NULL);
+    result->parent_columns = mote_gpu_table(device, parent_columns, words);
+    result->child_columns = mote_gpu_table(device, child_columns, count);
+    result->due = has_due_flags ? mote_gpu_array(heap, limit + 1, NULL) : GPU_NO_ARRAY;
     return true;
 }
 
 static bool add_emitters(gpu_sim *device, gpu_system *system) {
-    const particle_system *plan = system->group->system;
+    const particle_system *plan = system->state->system;
     system->emitters = NEW_ARRAY(device->heap.memory, gpu_emitter, plan->emitters.count);
     for (int i = 0; system->emitters && i < plan->emitters.count; i++) {
         const emitter *from = &plan->emitters.items[i];
@@ -165,31 +166,31 @@ static bool add_emitters(gpu_sim *device, gpu_system *system) {
             mote_gpu_array(&device->heap, WORDS_OF(gpu_emitter_counters), NULL);
         if (from->source && !add_queue(device, system, i))
             return false;
-        if (!system->bears_on_host && (!add_file(device, system, from, &system->emitters[i]) ||
-                                       !mote_gpu_add_births(device, system, from)))
+        if (!system->spawns_on_host && (!add_file(device, system, from, &system->emitters[i]) ||
+                                        !mote_gpu_add_births(device, system, from)))
             return false;
     }
     return system->emitters != NULL;
 }
 
-static bool add_state(gpu_sim *device, gpu_system *system, system_state *group) {
+static bool add_state(gpu_sim *device, gpu_system *system, system_state *state) {
     gpu_heap *heap = &device->heap;
-    size_t marks = (size_t)group->capacity / 32 + 1;
-    size_t longest_sum = marks;
-    for (int i = 0; i < group->system->emitters.count && group->system->info.substeps > 1; i++)
-        longest_sum = MAX(longest_sum, (size_t)group->emitters[i].most_waiting);
+    size_t marks = (size_t)state->capacity / 32 + 1;
+    size_t scan_capacity = marks;
+    for (int i = 0; i < state->system->emitters.count && state->system->info.substeps > 1; i++)
+        scan_capacity = MAX(scan_capacity, (size_t)state->emitters[i].most_waiting);
 
-    system->group = group;
+    system->state = state;
     system->current = (residency){.counts_on_host = true, .rows_on_host = true};
     system->counters = mote_gpu_array(heap, WORDS_OF(gpu_counters), NULL);
     system->dead = mote_gpu_array(heap, marks, NULL);
     system->dead_sums = mote_gpu_array(heap, marks + 1, NULL);
-    system->scan = mote_gpu_make_scan(heap, longest_sum);
+    system->scan = mote_gpu_make_scan(heap, scan_capacity);
     return add_columns(device, system);
 }
 
 static bool add_work(gpu_sim *device, gpu_system *system) {
-    const particle_system *plan = system->group->system;
+    const particle_system *plan = system->state->system;
     if (plan->events.heard)
         mote_gpu_add_events(device, system);
     return mote_gpu_add_solvers(device, system) && add_emitters(device, system) &&
@@ -217,21 +218,21 @@ static bool add_tables(gpu_sim *device) {
     return true;
 }
 
-// Adds the system's name to the heap's complaint.
-static bool check_room(const gpu_sim *device, const system_state *group) {
+// Adds the system's name to the heap's error.
+static bool check_fits(const gpu_sim *device, const system_state *state) {
     mote_error *error = device->heap.memory->error;
     if (!device->heap.failed || !error || error->status != MOTE_ERROR_LIMIT)
         return !device->heap.failed;
 
     mote_error cause = *error;
-    mote_report(error, MOTE_ERROR_LIMIT, group->system->where,
+    mote_report(error, MOTE_ERROR_LIMIT, state->system->where,
                 "\"%s\", with room for %d points, cannot run on this device: %s",
-                group->system->info.name, group->capacity, cause.message);
+                state->system->info.name, state->capacity, cause.message);
     return false;
 }
 
 bool mote_gpu_lay_out(gpu_sim *device) {
-    system_state *groups = device->sim->systems;
+    system_state *states = device->sim->systems;
     int count = device->sim->effect->info.system_count;
     device->definitions = define_all(device->heap.memory);
     device->systems = NEW_ARRAY(device->heap.memory, gpu_system, count);
@@ -239,14 +240,14 @@ bool mote_gpu_lay_out(gpu_sim *device) {
         return false;
 
     for (int i = 0; i < count; i++)
-        if (!add_state(device, &device->systems[i], &groups[i]) || !check_room(device, &groups[i]))
+        if (!add_state(device, &device->systems[i], &states[i]) || !check_fits(device, &states[i]))
             return false;
 
     if (!add_tables(device) || device->heap.failed)
         return false;
     for (int i = 0; i < count; i++) {
         bool is_added = add_work(device, &device->systems[i]);
-        if (!check_room(device, &groups[i]) || !is_added)
+        if (!check_fits(device, &states[i]) || !is_added)
             return false;
     }
 

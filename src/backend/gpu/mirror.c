@@ -18,37 +18,38 @@ static void transfer(const gpu_sim *device, direction way, void *host, gpu_array
 }
 
 static void transfer_rows(gpu_sim *device, const gpu_system *system, direction way) {
-    system_state *group = system->group;
-    const particle_system *plan = group->system;
-    size_t count = (size_t)group->points.count;
+    system_state *state = system->state;
+    const particle_system *plan = state->system;
+    size_t count = (size_t)state->points.count;
     for (int i = 0; i < (device->is_stepping ? plan->all_columns : plan->kept_columns); i++)
-        transfer(device, way, group->columns[i], system->columns[i], count);
+        transfer(device, way, state->columns[i], system->columns[i], count);
     for (int i = plan->all_columns; device->sim->interpolates && i < plan->all_columns + 3; i++)
-        transfer(device, way, group->columns[i], system->columns[i], count);
+        transfer(device, way, state->columns[i], system->columns[i], count);
 
-    transfer(device, way, (void *)group->dead, system->dead,
-             device->is_stepping ? (size_t)group->capacity / 32 + 1 : 0);
-    transfer(device, way, group->events, system->events,
-             group->points.event_count * WORDS_OF(mote_event));
+    transfer(device, way, (void *)state->dead, system->dead,
+             device->is_stepping ? (size_t)state->capacity / 32 + 1 : 0);
+    transfer(device, way, state->events, system->events,
+             state->points.event_count * WORDS_OF(mote_event));
 
     for (int i = 0; i < plan->emitters.count; i++) {
         const birth_source *origin = plan->emitters.items[i].source;
-        const emitter_state *state = &group->emitters[i];
-        size_t waiting = (size_t)state->waiting;
-        transfer(device, way, state->litters, system->emitters[i].litters,
+        const emitter_state *queue = &state->emitters[i];
+        size_t waiting = (size_t)queue->waiting;
+        transfer(device, way, queue->litters, system->emitters[i].requests,
                  waiting * WORDS_OF(spawn_request));
-        transfer(device, way, state->inherited, system->emitters[i].inherited,
+        transfer(device, way, queue->inherited, system->emitters[i].inherited,
                  origin ? waiting * origin->inherited.count : 0);
     }
     mote_gpu_transfer_solvers(device, system, way == TO_HOST);
 }
 
-static void note_faults(gpu_sim *device, const system_state *group, const gpu_counters *counters) {
+static void check_stuck_loop(gpu_sim *device, const system_state *state,
+                             const gpu_counters *counters) {
     uint32_t code = counters->stuck_loop;
     if (device->sim->endless_loop || (code == 0 && !counters->cut_short))
         return;
 
-    device->sim->endless_loop = code ? &device->loops.items[code / 2 - 1] : &group->system->where;
+    device->sim->endless_loop = code ? &device->loops.items[code / 2 - 1] : &state->system->where;
     if (code == 0 || code & CUT_SHORT)
         mote_report(&device->failure, MOTE_ERROR_LIMIT, *device->sim->endless_loop,
                     "%s stopped %s before its end, as it limits the rounds of a shader",
@@ -57,53 +58,55 @@ static void note_faults(gpu_sim *device, const system_state *group, const gpu_co
 
 static void download_counts(gpu_sim *device, const gpu_system *system) {
     const mote_sim *sim = device->sim;
-    system_state *group = system->group;
-    mote_points *points = &group->points;
+    system_state *state = system->state;
+    mote_points *points = &state->points;
     gpu_counters counters;
     mote_gpu_download(&device->heap, &counters, system->counters, WORDS_OF(counters));
 
-    mote_set_losses(sim, group, counters.dropped, counters.dropped_events, counters.non_finite);
-    note_faults(device, group, &counters);
+    mote_set_losses(sim, state, counters.dropped, counters.dropped_events, counters.non_finite);
+    check_stuck_loop(device, state, &counters);
     points->count = (int)counters.rows[GPU_EXTENT_COUNT];
     points->births = counters.births;
     points->relocated = counters.relocated;
     points->event_count = (int)counters.event_count;
-    group->newborn = (int)counters.newborn[GPU_ROWS_FIRST];
-    group->next_id = counters.next_id;
-    group->dead_count = (int)counters.dead_count;
+    state->newborn = (int)counters.newborn[GPU_ROWS_FIRST];
+    state->next_id = counters.next_id;
+    state->dead_count = (int)counters.dead_count;
 
-    for (int i = 0; i < group->system->emitters.count; i++) {
-        gpu_emitter_counters own;
-        mote_gpu_download(&device->heap, &own, system->emitters[i].counters, WORDS_OF(own));
-        group->emitters[i].born = own.born;
-        group->emitters[i].waiting = (int)own.waiting[GPU_EXTENT_COUNT];
+    for (int i = 0; i < state->system->emitters.count; i++) {
+        gpu_emitter_counters emitter_counters;
+        mote_gpu_download(&device->heap, &emitter_counters, system->emitters[i].counters,
+                          WORDS_OF(emitter_counters));
+        state->emitters[i].born = emitter_counters.born;
+        state->emitters[i].waiting = (int)emitter_counters.waiting[GPU_EXTENT_COUNT];
     }
     mote_gpu_report_solvers(device, system);
 }
 
 static void upload_counts(const gpu_sim *device, const gpu_system *system) {
-    const system_state *group = system->group;
-    const mote_points *points = &group->points;
-    int older = device->is_stepping ? group->newborn : points->count;
+    const system_state *state = system->state;
+    const mote_points *points = &state->points;
+    int first_newborn = device->is_stepping ? state->newborn : points->count;
     gpu_counters counters = {.births = points->births,
                              .dropped = points->dropped,
                              .non_finite = points->non_finite,
                              .relocated = points->relocated,
                              .dropped_events = points->dropped_events,
-                             .newborn[GPU_ROWS_FIRST] = older,
-                             .next_id = group->next_id,
-                             .dead_count = group->dead_count,
+                             .newborn[GPU_ROWS_FIRST] = first_newborn,
+                             .next_id = state->next_id,
+                             .dead_count = state->dead_count,
                              .event_count = points->event_count};
     mote_gpu_make_extent(points->count, counters.rows);
-    mote_gpu_make_extent(points->count - older, counters.newborn);
+    mote_gpu_make_extent(points->count - first_newborn, counters.newborn);
     mote_gpu_upload(&device->heap, system->counters, &counters, WORDS_OF(counters));
 
-    for (int i = 0; i < group->system->emitters.count; i++) {
-        int file_rows = MAX(group->system->emitters.items[i].file.row_count, 1);
-        gpu_emitter_counters own = {.born = group->emitters[i].born};
-        own.next_file_row = (uint32_t)(own.born % file_rows);
-        mote_gpu_make_extent(group->emitters[i].waiting, own.waiting);
-        mote_gpu_upload(&device->heap, system->emitters[i].counters, &own, WORDS_OF(own));
+    for (int i = 0; i < state->system->emitters.count; i++) {
+        int file_rows = MAX(state->system->emitters.items[i].file.row_count, 1);
+        gpu_emitter_counters emitter_counters = {.born = state->emitters[i].born};
+        emitter_counters.next_file_row = (uint32_t)(emitter_counters.born % file_rows);
+        mote_gpu_make_extent(state->emitters[i].waiting, emitter_counters.waiting);
+        mote_gpu_upload(&device->heap, system->emitters[i].counters, &emitter_counters,
+                        WORDS_OF(emitter_counters));
     }
 }
 
@@ -125,21 +128,21 @@ void mote_gpu_fetch_tables(gpu_sim *device) {
             mote_gpu_fetch(device, &device->systems[effect->tables.items[i].system], true);
 }
 
-static void take(gpu_sim *device, gpu_system *system) {
+static void move_to_host(gpu_sim *device, gpu_system *system) {
     mote_gpu_fetch(device, system, true);
     system->current.on_device = false;
 }
 
 void mote_gpu_work_on_host(gpu_sim *device, gpu_system *system) {
-    const particle_system *plan = system->group->system;
-    take(device, system);
+    const particle_system *plan = system->state->system;
+    move_to_host(device, system);
     mote_gpu_fetch_tables(device);
     for (int i = 0; i < plan->solvers.count; i++)
         mote_gpu_fetch(device, &device->systems[plan->solvers.items[i]->other], true);
 
     // Births there may raise events.
-    for (int i = 0; i < plan->events.listeners.count && system->bears_on_host; i++)
-        take(device, &device->systems[plan->events.listeners.items[i].system]);
+    for (int i = 0; i < plan->events.listeners.count && system->spawns_on_host; i++)
+        move_to_host(device, &device->systems[plan->events.listeners.items[i].system]);
 }
 
 static void send_inputs(const gpu_sim *device) {

@@ -18,12 +18,12 @@ static const glsl_table *describe_tables(const gpu_sim *device, arena *scratch) 
     return tables;
 }
 
-// A column that is gathered from is written to its spare. That is copied back, where the CPU swaps
-// the two, so that a host can bind a column once.
-static const gpu_array *find_targets(gpu_sim *device, const gpu_system *system, gpu_pass *made,
+// A column that is gathered from is written to its spare. The CPU swaps the two, but here the spare
+// is copied back, so that a host can bind a column once.
+static const gpu_array *find_targets(gpu_sim *device, const gpu_system *system, gpu_pass *result,
                                      arena *scratch) {
-    int columns = system->group->system->all_columns;
-    int swaps = made->of->swaps.count;
+    int columns = system->state->system->all_columns;
+    int swaps = result->fused->swaps.count;
     gpu_array *targets = NEW_ARRAY(scratch, gpu_array, columns);
     gpu_array *pairs = NEW_ARRAY(device->heap.memory, gpu_array, 2 * swaps);
     if (!targets || !pairs)
@@ -31,13 +31,13 @@ static const gpu_array *find_targets(gpu_sim *device, const gpu_system *system, 
 
     memcpy(targets, system->columns, columns * sizeof *targets);
     for (int i = 0; i < swaps; i++) {
-        column_swap swap = made->of->swaps.items[i];
+        column_swap swap = result->fused->swaps.items[i];
         pairs[2 * i] = targets[swap.column] = system->columns[swap.spare];
         pairs[2 * i + 1] = system->columns[swap.column];
     }
 
     if (swaps > 0)
-        made->swaps = (gpu_pairs){mote_gpu_table(device, pairs, 2 * swaps), swaps};
+        result->swaps = (gpu_pairs){mote_gpu_table(device, pairs, 2 * swaps), swaps};
     return targets;
 }
 
@@ -51,46 +51,46 @@ static int count_words_moved(const ir_function *function, const glsl_layout *lay
     return words;
 }
 
-static void write_placement(string_builder *text, const gpu_system *system,
-                            const birth_source *feed) {
+static void write_spawn_filter(string_builder *text, const gpu_system *system,
+                               const birth_source *origin) {
     const gpu_array *at = system->columns + COLUMN_P;
     mote_string_line(text, "#define POSITIONS uvec3(0x%xu, 0x%xu, 0x%xu)", at[0], at[1], at[2]);
     mote_string_print(text, "#define EACH_INHERITED(X)");
-    for (int i = 0; feed && i < feed->inherited.count; i++)
+    for (int i = 0; origin && i < origin->inherited.count; i++)
         mote_string_print(text, " X(kept%d, 0x%xu)", i,
-                          system->columns[feed->inherited.items[i].own]);
+                          system->columns[origin->inherited.items[i].own]);
     mote_string_line(text, "\n%s", system->allows);
 }
 
-// `placed` is the emitter whose births a solver may refuse, or NULL.
-static void write_head(string_builder *text, const gpu_sim *device, const gpu_system *system,
-                       const emitter *placed) {
-    float dt = (float)substep_length(device->sim, system->group);
+// `filtered` is the emitter whose spawn positions a solver may reject, or NULL.
+static void write_preamble(string_builder *text, const gpu_sim *device, const gpu_system *system,
+                           const emitter *filtered) {
+    float dt = (float)substep_length(device->sim, system->state);
     mote_string_print(text, "%s", device->definitions);
     mote_string_line(text, "#define COUNTERS 0x%xu", system->counters);
     mote_string_line(text, "#define DEAD 0x%xu", system->dead);
     mote_string_line(text, "#define WHOLE_DT 0x%xu", bits_of_float(dt));
     mote_string_line(text, "#define MAX_ROUNDS %du", device->sim->effect->max_iterations);
     mote_string_line(text, "#define CONSTANT_VECTORS %zu", device->heap.constant_count / 4);
-    if (placed)
-        write_placement(text, system, placed->source);
+    if (filtered)
+        write_spawn_filter(text, system, filtered->source);
     mote_string_line(text, "#include \"pass.glsl\"");
 }
 
 // One program serves the newborn and the rest, as a thread does all of its own arithmetic anyway.
 static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, column_list watched,
-                     const emitter *placed, arena *scratch) {
-    gpu_pass made = {.of = fused};
+                     const emitter *filtered, arena *scratch) {
+    gpu_pass result = {.fused = fused};
     const effect_program *program = fused->newborn ? fused->newborn : fused->program;
     ir_function function;
     glsl_layout layout = {.sources = system->columns,
-                          .targets = find_targets(device, system, &made, scratch),
+                          .targets = find_targets(device, system, &result, scratch),
                           .tables = describe_tables(device, scratch),
                           .watched = watched.items,
                           .watched_count = watched.count,
                           .constant_inputs = (uint32_t)device->heap.constant_count,
-                          .dt_column = fused->newborn ? system->group->system->dt_column : -1,
-                          .redrawn_input = placed ? INPUT_SUBSTEP : -1,
+                          .dt_column = fused->newborn ? system->state->system->dt_column : -1,
+                          .redrawn_input = filtered ? INPUT_SUBSTEP : -1,
                           .first_loop = device->loops.count};
     if (!layout.targets || !layout.tables || !mote_ir_unpack(&program->ir, scratch, &function))
         return false;
@@ -101,18 +101,18 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
 
     string_builder text = {.memory = scratch};
     mote_string_line(&text, "#define HAS_LOOPS %s", function.loop_count > 0 ? "true" : "false");
-    write_head(&text, device, system, placed);
+    write_preamble(&text, device, system, filtered);
     mote_write_glsl(&text, &function, &layout);
     if (text.failed)
         return false;
 
-    made.program = mote_gpu_program(&device->heap, NULL, text.bytes, sizeof(gpu_array));
-    made.words_moved = count_words_moved(&function, &layout) + 2 * fused->swaps.count;
-    return PUSH(device->heap.memory, system->passes, made);
+    result.program = mote_gpu_program(&device->heap, NULL, text.bytes, sizeof(gpu_array));
+    result.words_moved = count_words_moved(&function, &layout) + 2 * fused->swaps.count;
+    return PUSH(device->heap.memory, system->passes, result);
 }
 
 static bool add_stage(gpu_sim *device, gpu_system *system, const stage *passes,
-                      const emitter *placed) {
+                      const emitter *filtered) {
     bool is_added = true;
     for (int i = 0; is_added && i < passes->passes.count; i++) {
         const pass *fused = &passes->passes.items[i];
@@ -125,7 +125,7 @@ static bool add_stage(gpu_sim *device, gpu_system *system, const stage *passes,
         arena scratch = {.context = device->sim->effect->context,
                          .error = device->heap.memory->error};
         column_list watched = i == passes->passes.count - 1 ? passes->watched : (column_list){0};
-        is_added = is_added && add_pass(device, system, fused, watched, placed, &scratch);
+        is_added = is_added && add_pass(device, system, fused, watched, filtered, &scratch);
         mote_arena_release(&scratch);
     }
     return is_added;
@@ -142,26 +142,26 @@ bool mote_gpu_add_births(gpu_sim *device, gpu_system *system, const emitter *fro
 
 const gpu_pass *mote_gpu_find_pass(const gpu_system *system, const pass *fused) {
     const gpu_pass *found = system->passes.items;
-    while (found->of != fused)
+    while (found->fused != fused)
         found++;
     return found;
 }
 
 void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes, gpu_array rows) {
-    bool is_step = passes == &system->group->system->step;
+    bool is_step = passes == &system->state->system->step;
     for (int i = 0; i < passes->passes.count; i++) {
         const gpu_pass *next = mote_gpu_find_pass(system, &passes->passes.items[i]);
-        for (int k = 0; k < next->of->solver_runs.count; k++) {
-            const solver_run *run = next->of->solver_runs.items[k];
+        for (int k = 0; k < next->fused->solver_runs.count; k++) {
+            const solver_run *run = next->fused->solver_runs.items[k];
             mote_gpu_run_solver(device, system, run, rows);
             if (is_step)
-                CHARGE(device->sim, system->group, solvers[run->of->index]);
+                CHARGE(device->sim, system->state, solvers[run->of->index]);
         }
 
         mote_gpu_work_on_device(device);
         mote_gpu_dispatch_over(next->program, &rows, rows);
         mote_gpu_copy_rows(device, next->swaps, rows);
         if (is_step)
-            CHARGE(device->sim, system->group, passes[i]);
+            CHARGE(device->sim, system->state, passes[i]);
     }
 }

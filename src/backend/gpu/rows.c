@@ -1,5 +1,5 @@
-// Adds, removes, copies and shows rows, by the rules of births.c, children.c, deaths.c and
-// interpolate.c in src/sim.
+// Adds, removes, copies and shows rows, by the rules of births.c, children.c and deaths.c in
+// sim/lifecycle, and of sim/interpolate.c.
 #include "backend/gpu/executor.h"
 
 typedef struct copy_arguments {
@@ -14,22 +14,22 @@ typedef struct death_arguments {
     uint32_t column_count;
 } death_arguments;
 
-typedef struct litter_arguments {
-    gpu_array counters, emitter, litters, inherited, due, columns;
-    uint32_t litter_size, frame_size, inherited_count;
+typedef struct request_arguments {
+    gpu_array counters, emitter, requests, inherited, due, columns;
+    uint32_t request_size, frame_size, inherited_count;
     uint32_t substep, is_first_substep;
-} litter_arguments;
+} request_arguments;
 
 typedef struct show_arguments {
     gpu_array rows, before[3], after[3], shown[3];
     float blend;
     mote_vec3 position;
     mote_quat rotation;
-    uint32_t is_carried;
+    uint32_t to_world;
 } show_arguments;
 
-gpu_program *mote_gpu_own_program(gpu_sim *device, const char *name, const char *variant,
-                                  size_t argument_size) {
+gpu_program *mote_gpu_executor_program(gpu_sim *device, const char *name, const char *variant,
+                                       size_t argument_size) {
     return mote_gpu_variant(&device->heap, (gpu_variant){name, variant}, device->definitions,
                             argument_size);
 }
@@ -39,11 +39,11 @@ void mote_gpu_add_row_programs(gpu_sim *device) {
     device->copy = mote_gpu_program(heap, "copy.comp", "", sizeof(copy_arguments));
     device->show = mote_gpu_program(heap, "show.comp", "", sizeof(show_arguments));
     device->control =
-        mote_gpu_own_program(device, "control.comp", "CONTROL", sizeof(control_arguments));
+        mote_gpu_executor_program(device, "control.comp", "CONTROL", sizeof(control_arguments));
     device->close_gaps =
-        mote_gpu_own_program(device, "deaths.comp", "CLOSE_GAPS", sizeof(death_arguments));
+        mote_gpu_executor_program(device, "deaths.comp", "CLOSE_GAPS", sizeof(death_arguments));
     device->clear_marks =
-        mote_gpu_own_program(device, "deaths.comp", "CLEAR_MARKS", sizeof(death_arguments));
+        mote_gpu_executor_program(device, "deaths.comp", "CLEAR_MARKS", sizeof(death_arguments));
 
     bool has_children = false;
     for (int i = 0; i < device->sim->effect->info.system_count; i++)
@@ -51,9 +51,10 @@ void mote_gpu_add_row_programs(gpu_sim *device) {
     if (!has_children)
         return;
 
-    device->sift = mote_gpu_own_program(device, "litters.comp", "SIFT", sizeof(litter_arguments));
-    device->lay_litters =
-        mote_gpu_own_program(device, "litters.comp", "LAY", sizeof(litter_arguments));
+    device->mark_due = mote_gpu_executor_program(device, "spawn_requests.comp", "MARK_DUE",
+                                                 sizeof(request_arguments));
+    device->write_request_rows = mote_gpu_executor_program(device, "spawn_requests.comp",
+                                                           "WRITE_ROWS", sizeof(request_arguments));
 }
 
 void mote_gpu_copy_rows(const gpu_sim *device, gpu_pairs pairs, gpu_array rows) {
@@ -63,32 +64,32 @@ void mote_gpu_copy_rows(const gpu_sim *device, gpu_pairs pairs, gpu_array rows) 
 
 static control_arguments admission(const gpu_sim *device, const gpu_system *system, int index,
                                    control_task task, int64_t wanted) {
-    const table *file = &system->group->system->emitters.items[index].file;
+    const table *file = &system->state->system->emitters.items[index].file;
     return (control_arguments){.task = task,
                                .counters = system->counters,
                                .emitter = system->emitters[index].counters,
                                .inputs = device->inputs,
-                               .most = system->group->capacity,
+                               .limit = system->state->capacity,
                                .wanted = {(uint32_t)wanted, (uint32_t)(wanted >> 32)},
                                .file_rows = file->row_count};
 }
 
-static void set_up_brood(gpu_sim *device, gpu_system *system, int index) {
-    const emitter *from = &system->group->system->emitters.items[index];
-    const gpu_emitter *own = &system->emitters[index];
-    gpu_array brood_rows = COUNTER(system, brood);
-    copy_arguments file = {brood_rows, own->file, EMITTER_COUNTER(own, file_row),
+static void init_spawn_batch(gpu_sim *device, gpu_system *system, int index) {
+    const emitter *from = &system->state->system->emitters.items[index];
+    const gpu_emitter *on_device = &system->emitters[index];
+    gpu_array batch_rows = COUNTER(system, spawn_batch);
+    copy_arguments file = {batch_rows, on_device->file, EMITTER_COUNTER(on_device, file_row),
                            from->file.row_count};
-    if (own->file.count > 0)
-        mote_gpu_dispatch_over(device->copy, &file, brood_rows);
+    if (on_device->file.count > 0)
+        mote_gpu_dispatch_over(device->copy, &file, batch_rows);
 
-    mote_gpu_run_stage(device, system, &from->birth, brood_rows);
+    mote_gpu_run_stage(device, system, &from->birth, batch_rows);
     mote_gpu_admit(device, system);
-    mote_gpu_announce_births(device, system, &from->birth);
+    mote_gpu_emit_birth_events(device, system, &from->birth);
 }
 
-// The inputs go first, as the device writes its own among them.
-void mote_gpu_give_birth(gpu_sim *device, gpu_system *system, int index, spawn_batch births) {
+// The inputs are uploaded first, because control.comp then overwrites some of them.
+void mote_gpu_spawn(gpu_sim *device, gpu_system *system, int index, spawn_batch births) {
     uint32_t *inputs = device->sim->inputs;
     mote_set_pose_inputs(device->sim);
     inputs[INPUT_FIRST_DT] = bits_of_float((float)births.first_dt);
@@ -99,45 +100,47 @@ void mote_gpu_give_birth(gpu_sim *device, gpu_system *system, int index, spawn_b
     control_arguments admit =
         admission(device, system, index, births.tops_up ? TASK_TOP_UP : TASK_ADMIT, births.count);
     mote_gpu_dispatch(device->control, &admit, 1);
-    set_up_brood(device, system, index);
+    init_spawn_batch(device, system, index);
 }
 
-// Litters stay in their queue until the last substep that any can be due in.
-void mote_gpu_bear_children(gpu_sim *device, gpu_system *system, int index) {
-    const system_state *group = system->group;
-    const emitter *from = &group->system->emitters.items[index];
-    const gpu_emitter *own = &system->emitters[index];
-    int64_t within_step = group->next_substep - device->sim->steps * group->system->info.substeps;
-    litter_arguments litters = {.counters = system->counters,
-                                .emitter = own->counters,
-                                .litters = own->litters,
-                                .inherited = own->inherited,
-                                .due = own->due,
-                                .columns = own->childrens_columns,
-                                .litter_size = litter_size(from),
-                                .frame_size = from->source->aligns ? FRAME_SIZE : FRAME_TURN,
-                                .inherited_count = from->source->inherited.count,
-                                .substep = (uint32_t)(group->next_substep - 1),
-                                .is_first_substep = within_step == 1};
+// Spawn requests stay in their queue until the last substep that any can be due in.
+void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index) {
+    const system_state *state = system->state;
+    const emitter *from = &state->system->emitters.items[index];
+    const gpu_emitter *on_device = &system->emitters[index];
+    int64_t within_step = state->next_substep - device->sim->steps * state->system->info.substeps;
+    request_arguments requests = {.counters = system->counters,
+                                  .emitter = on_device->counters,
+                                  .requests = on_device->requests,
+                                  .inherited = on_device->inherited,
+                                  .due = on_device->due,
+                                  .columns = on_device->child_columns,
+                                  .request_size = request_size(from),
+                                  .frame_size = from->source->aligns ? FRAME_SIZE : FRAME_TURN,
+                                  .inherited_count = from->source->inherited.count,
+                                  .substep = (uint32_t)(state->next_substep - 1),
+                                  .is_first_substep = within_step == 1};
     device->sim->inputs[INPUT_ID_STRIDE] = 1;
     mote_gpu_work_on_device(device);
 
-    gpu_array waiting = EMITTER_COUNTER(own, waiting);
-    if (own->due != GPU_NO_ARRAY) {
-        mote_gpu_dispatch_over(device->sift, &litters, waiting);
-        mote_gpu_scan(&system->scan, GPU_SUM_WORDS, own->due, own->due, waiting + GPU_EXTENT_COUNT);
+    gpu_array waiting = EMITTER_COUNTER(on_device, waiting);
+    if (on_device->due != GPU_NO_ARRAY) {
+        mote_gpu_dispatch_over(device->mark_due, &requests, waiting);
+        mote_gpu_scan(&system->scan, GPU_SUM_WORDS, on_device->due, on_device->due,
+                      waiting + GPU_EXTENT_COUNT);
     }
 
     control_arguments admit =
-        admission(device, system, index, TASK_ADMIT_CHILDREN, litters.litter_size);
-    admit.total = own->due;
-    admit.empties_queue = own->due == GPU_NO_ARRAY || within_step == group->system->info.substeps;
+        admission(device, system, index, TASK_ADMIT_CHILDREN, requests.request_size);
+    admit.total = on_device->due;
+    admit.empties_queue =
+        on_device->due == GPU_NO_ARRAY || within_step == state->system->info.substeps;
     mote_gpu_dispatch(device->control, &admit, 1);
-    mote_gpu_dispatch_over(device->lay_litters, &litters, COUNTER(system, brood));
-    set_up_brood(device, system, index);
+    mote_gpu_dispatch_over(device->write_request_rows, &requests, COUNTER(system, spawn_batch));
+    init_spawn_batch(device, system, index);
 }
 
-// With no dead, every one of these but the first is empty.
+// With no dead, every dispatch but the first is empty.
 void mote_gpu_remove_dead(const gpu_sim *device, const gpu_system *system) {
     control_arguments plan = {.task = TASK_PLAN_DEATHS, .counters = system->counters};
     death_arguments deaths = {system->counters, system->dead, system->dead_sums, system->kept,
@@ -151,16 +154,16 @@ void mote_gpu_remove_dead(const gpu_sim *device, const gpu_system *system) {
 
 void mote_gpu_show(const gpu_sim *device, gpu_system *system, float blend) {
     const mote_sim *sim = device->sim;
-    const particle_system *plan = system->group->system;
+    const particle_system *plan = system->state->system;
     const gpu_array *positions = system->columns + COLUMN_P;
     const gpu_array *last = system->columns + plan->all_columns;
     show_arguments show = {.rows = COUNTER(system, rows),
                            .blend = sim->interpolates ? blend : 1.0f,
                            .position = sim->motion.goal.position,
                            .rotation = sim->motion.goal.rotation,
-                           .is_carried = plan->is_local && sim->motion.is_posed};
+                           .to_world = plan->is_local && sim->motion.is_posed};
 
-    if (show.blend < 1.0f || show.is_carried) {
+    if (show.blend < 1.0f || show.to_world) {
         memcpy(show.before, last, sizeof show.before);
         memcpy(show.after, positions, sizeof show.after);
         memcpy(show.shown, last + 3, sizeof show.shown);
@@ -169,7 +172,7 @@ void mote_gpu_show(const gpu_sim *device, gpu_system *system, float blend) {
     }
 
     const gpu_heap *heap = &device->heap;
-    size_t rows = (size_t)system->group->capacity;
+    size_t rows = (size_t)system->state->capacity;
     system->shown = (mote_gl_points){mote_gpu_range(heap, show.rows + GPU_EXTENT_COUNT, 1),
                                      mote_gpu_range(heap, system->columns[COLUMN_ID], rows),
                                      mote_gpu_range(heap, positions[0], rows),

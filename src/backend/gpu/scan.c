@@ -1,15 +1,15 @@
 // Prefix sums, and a radix sort on top of them.
 //
-// Both give each work group one stretch of the words. No group waits for another, which OpenGL
-// would not promise to end.
+// Both give each work group one slice of the words. No group waits for another, as OpenGL does not
+// guarantee that such a wait ends.
 #include "backend/gpu/scan.h"
 
-#define MOST_GROUPS 1024
-#define LEAST_SHARE 4096 // words for a group
-#define DIGIT_BITS 8     // a digit for each thread of a group
+#define MAX_GROUPS 1024
+#define MIN_SLICE 4096 // words for a group
+#define DIGIT_BITS 8   // a digit for each thread of a group
 
 static int groups_for(size_t capacity) {
-    return (int)MIN(capacity / LEAST_SHARE + 1, MOST_GROUPS);
+    return (int)MIN(capacity / MIN_SLICE + 1, MAX_GROUPS);
 }
 
 typedef struct scan_arguments {
@@ -22,7 +22,7 @@ gpu_scan mote_gpu_make_scan(gpu_heap *heap, size_t capacity) {
     scan.totals = mote_gpu_array(heap, scan.groups, NULL);
     if (scan.groups > 1)
         scan.reduce = mote_gpu_program(heap, "scan.comp", "#define REDUCE", sizeof(scan_arguments));
-    scan.spread = mote_gpu_program(heap, "scan.comp", "", sizeof(scan_arguments));
+    scan.downsweep = mote_gpu_program(heap, "scan.comp", "", sizeof(scan_arguments));
     return scan;
 }
 
@@ -31,27 +31,28 @@ void mote_gpu_scan(const gpu_scan *scan, gpu_terms kind, gpu_array terms, gpu_ar
     scan_arguments arguments = {count, terms, sums, scan->totals, kind == GPU_SUM_BITS};
     if (scan->reduce)
         mote_gpu_dispatch(scan->reduce, &arguments, scan->groups * GPU_GROUP_SIZE);
-    mote_gpu_dispatch(scan->spread, &arguments, scan->groups * GPU_GROUP_SIZE);
+    mote_gpu_dispatch(scan->downsweep, &arguments, scan->groups * GPU_GROUP_SIZE);
 }
 
 typedef struct sort_arguments {
-    gpu_array count, tallies, tally_count;
+    gpu_array count, histograms, histogram_length;
     gpu_array keys[2], order[2]; // from, and to
     uint32_t shift;
 } sort_arguments;
 
 gpu_sort mote_gpu_make_sort(gpu_heap *heap, size_t capacity, int bits) {
     gpu_sort sort = {.digits = DIVIDE_UP(MAX(bits, 1), DIGIT_BITS), .groups = groups_for(capacity)};
-    size_t tallies = (size_t)sort.groups << DIGIT_BITS;
+    size_t histograms = (size_t)sort.groups << DIGIT_BITS;
     sort.keys = mote_gpu_array(heap, capacity, NULL);
     sort.spare_keys = mote_gpu_array(heap, capacity, NULL);
     sort.sorted_keys = sort.digits % 2 ? sort.spare_keys : sort.keys;
     sort.order = mote_gpu_array(heap, capacity, NULL);
     sort.spare_order = mote_gpu_array(heap, sort.digits > 1 ? capacity : 0, NULL);
-    sort.tallies = mote_gpu_array(heap, tallies + 1, NULL);
-    sort.tally_count = mote_gpu_array(heap, 1, NULL);
-    sort.scan = mote_gpu_make_scan(heap, tallies);
-    sort.tally = mote_gpu_program(heap, "sort.comp", "#define TALLY", sizeof(sort_arguments));
+    sort.histograms = mote_gpu_array(heap, histograms + 1, NULL);
+    sort.histogram_length = mote_gpu_array(heap, 1, NULL);
+    sort.scan = mote_gpu_make_scan(heap, histograms);
+    sort.histogram =
+        mote_gpu_program(heap, "sort.comp", "#define HISTOGRAM", sizeof(sort_arguments));
     sort.scatter = mote_gpu_program(heap, "sort.comp", "", sizeof(sort_arguments));
     return sort;
 }
@@ -63,13 +64,14 @@ void mote_gpu_sort(const gpu_sort *sort, gpu_array count) {
     for (int digit = 0; digit < sort->digits; digit++) {
         int left = sort->digits - digit;
         sort_arguments arguments = {count,
-                                    sort->tallies,
-                                    sort->tally_count,
+                                    sort->histograms,
+                                    sort->histogram_length,
                                     {keys[digit % 2], keys[(digit + 1) % 2]},
                                     {orders[left % 2], orders[(left + 1) % 2]},
                                     digit * DIGIT_BITS};
-        mote_gpu_dispatch(sort->tally, &arguments, sort->groups * GPU_GROUP_SIZE);
-        mote_gpu_scan(&sort->scan, GPU_SUM_WORDS, sort->tallies, sort->tallies, sort->tally_count);
+        mote_gpu_dispatch(sort->histogram, &arguments, sort->groups * GPU_GROUP_SIZE);
+        mote_gpu_scan(&sort->scan, GPU_SUM_WORDS, sort->histograms, sort->histograms,
+                      sort->histogram_length);
         mote_gpu_dispatch(sort->scatter, &arguments, sort->groups * GPU_GROUP_SIZE);
     }
 }

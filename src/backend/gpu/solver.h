@@ -1,10 +1,11 @@
-// How a solver runs on the device. One with no form here runs on the CPU, through a read-back.
+// How a solver runs on the device. One with no GPU implementation runs on the CPU, through a
+// read-back.
 //
 // To add one, for the solver_kind "springs" of effect/solver.h:
 //
-// 1. Write its shaders in shaders/. See device.h, and scan.h for prefix sums and the sort.
-// 2. In src/gl/solver_springs.c, declare a struct with a field for each of the kind's bindings
-//    that is of use: a word for each component of a value, and a gpu_array for each of a column.
+// 1. Write its shaders in solvers/springs/gpu/. See device/device.h, and scan.h for sums and sorts.
+// 2. In solvers/springs/gpu/springs.c, declare a struct with a field for each binding of the kind
+//    that it uses: a word for each component of a value, and a gpu_array for each of a column.
 //    The executor fills them by name before each run. Keep them together, in the order of the
 //    shader's uniforms, and they are its arguments too:
 //
@@ -21,10 +22,10 @@
 //                                               GPU_BIND(springs, in, P),
 //                                               GPU_BIND(springs, in, pull), {0}};
 //
-// 3. Add a gpu_solver_kind to the table in solver_kinds.c.
-// 4. Test it with tests/gl/twins.h, and say in docs/gpu.md what runs where.
+// 3. Add a gpu_solver_kind to the table in solvers/gpu/registry.c.
+// 4. Test it with tests/gl/sim_pair.h, and say in docs/gpu.md what runs where.
 //
-// solver_nbody.c is an example.
+// solvers/nbody/gpu/nbody.c is an example.
 #pragma once
 
 #include "device/device.h"
@@ -39,14 +40,14 @@ typedef struct gpu_binding {
 #define GPU_BIND(type, part, field) \
     { #field, offsetof(type, part.field), sizeof((type *)0)->part.field }
 
-// Some rows: an extent, and then the first of them. Shaders find their own with own_row.
+// A row range is an extent, followed by its first row. A thread finds its row with thread_row.
 #define GPU_ROWS_FIRST GPU_EXTENT_WORDS
 
 // A system's points. Rows that were killed or turned non-finite in this substep are among them.
 typedef struct gpu_points {
     const particle_system *system;
     int capacity;
-    const gpu_array *columns; // as solver_points'; they never change places
+    const gpu_array *columns; // as solver_points'; their addresses never change
     gpu_array rows;           // all of them, from row 0
     gpu_array newborn;        // the rows born in this substep
     gpu_array relocated;      // a count of two words, for atomic_add_long
@@ -57,7 +58,7 @@ typedef struct gpu_solver_call {
     const solver_instance *of;
     void *host_state; // the CPU kind's struct: created, with its values filled
 
-    solver_call host; // what that kind would be told; its points are only as of the last read-back
+    solver_call host; // the CPU kind's arguments; its points date from the last read-back
 
     gpu_points own;
     gpu_points other;
@@ -88,17 +89,18 @@ typedef struct gpu_solver_kind {
     // If not NULL: whenever the system's counts have been read back, it may download and warn.
     void (*report)(void *state, const gpu_solver_call *call);
 
-    // If not NULL: whenever the system's rows are copied, what it keeps between runs follows them,
-    // to or from `host_state`.
+    // If not NULL: whenever the system's rows are copied, this copies the state that it keeps
+    // between runs, to or from `host_state`.
     void (*transfer)(void *state, const gpu_solver_call *call, bool to_host);
 
-    // If not NULL: a program of one row that it runs on the CPU, so that the points which that
-    // reads are fetched before each run; and the name of any other read-back of its own, or NULL.
+    // If not NULL: `host_program` returns a one-row program that it runs on the CPU, whose input
+    // points are then fetched before each run. `cpu_part` names any other read-back of its own, or
+    // returns NULL.
     const effect_program *(*host_program)(const solver_instance *of);
     const char *(*cpu_part)(const solver_instance *of);
 
-    // Both or neither, for a kind that has a say in births; with neither, those are the CPU's.
-    // `allows` follows `create`, and gives GLSL without uniforms that defines `bool allows(uint
+    // Both or neither, for a kind that filters spawn positions. With neither, the CPU spawns.
+    // `allows` follows `create`, and returns GLSL without uniforms that defines `bool allows(uint
     // row)`, or NULL if memory ran out. `admit` sees the new rows as call->wanted.
     const char *(*allows)(void *state, const gpu_solver_call *call);
     void (*admit)(void *state, const gpu_solver_call *call);

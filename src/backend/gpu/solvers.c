@@ -1,11 +1,11 @@
-// Runs a system's solvers: on the device if they have a form there, and else on the CPU.
+// Runs a system's solvers: on the device if they have a GPU implementation, and else on the CPU.
 #include "backend/gpu/executor.h"
 
-// `kind` is that solver's form on the device, or NULL. A thread can draw its point again only if
-// one pass does all of it.
-static bool keeps_births_on_host(const particle_system *system, const solver_instance *of,
-                                 const gpu_solver_kind *kind) {
-    if (!of->kind->allows)
+// `kind` is the solver's GPU implementation, or NULL. A thread can resample its point only if the
+// birth stage is a single pass.
+static bool must_spawn_on_host(const particle_system *system, const solver_instance *solver,
+                               const gpu_solver_kind *kind) {
+    if (!solver->kind->allows)
         return false;
 
     for (int i = 0; i < system->emitters.count; i++)
@@ -14,9 +14,9 @@ static bool keeps_births_on_host(const particle_system *system, const solver_ins
     return !kind || !kind->allows;
 }
 
-// The order of rows is a matter of speed, and so a solver's form on the device may do without.
+// Row order affects only speed, so a solver's GPU implementation may skip reordering.
 bool mote_gpu_orders_on_host(const gpu_system *system) {
-    const particle_system *plan = system->group->system;
+    const particle_system *plan = system->state->system;
     for (int i = 0; i < plan->solvers.count; i++)
         if (plan->solvers.items[i]->kind->order && !system->solvers[i].kind)
             return true;
@@ -24,11 +24,11 @@ bool mote_gpu_orders_on_host(const gpu_system *system) {
 }
 
 // All runs of a solver have the same parameters, and differ only in their time.
-static const solver_run *first_run(const particle_system *system, const solver_instance *of) {
+static const solver_run *first_run(const particle_system *system, const solver_instance *solver) {
     for (int i = 0; i < system->step.passes.count; i++) {
         const solver_run_list *runs = &system->step.passes.items[i].solver_runs;
         for (int k = 0; k < runs->count; k++)
-            if (runs->items[k]->of == of)
+            if (runs->items[k]->of == solver)
                 return runs->items[k];
     }
     return NULL;
@@ -61,15 +61,15 @@ const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
         return NULL;
 
     const particle_system *plan = &effect->systems[system];
-    bool bears_later = plan->dt_column != NO_COLUMN || plan->emitters.items[0].schedule.respawns;
+    bool spawns_later = plan->dt_column != NO_COLUMN || plan->emitters.items[0].schedule.respawns;
     for (int i = 0; i < plan->solvers.count; i++) {
-        const solver_instance *of = plan->solvers.items[i];
-        const gpu_solver_kind *kind = mote_find_gpu_solver_kind(of);
-        const solver_run *run = first_run(plan, of);
+        const solver_instance *solver = plan->solvers.items[i];
+        const gpu_solver_kind *kind = mote_find_gpu_solver_kind(solver);
+        const solver_run *run = first_run(plan, solver);
         const char *parts[] = {
-            run && (!kind || reads_points(effect, run, kind)) ? of->name : NULL,
-            kind && kind->cpu_part ? kind->cpu_part(of) : NULL,
-            bears_later && keeps_births_on_host(plan, of, kind) ? "births" : NULL,
+            run && (!kind || reads_points(effect, run, kind)) ? solver->name : NULL,
+            kind && kind->cpu_part ? kind->cpu_part(solver) : NULL,
+            spawns_later && must_spawn_on_host(plan, solver, kind) ? "births" : NULL,
         };
         for (int k = 0; k < COUNT_OF(parts); k++)
             if (parts[k] && index-- == 0)
@@ -79,74 +79,75 @@ const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
 }
 
 static gpu_points view(const gpu_system *system) {
-    return (gpu_points){system->group->system,    system->group->capacity,
+    return (gpu_points){system->state->system,    system->state->capacity,
                         system->columns,          COUNTER(system, rows),
                         COUNTER(system, newborn), COUNTER(system, relocated)};
 }
 
-static gpu_solver_call call_of(gpu_sim *device, const gpu_system *system, const solver_instance *of,
-                               gpu_array rows) {
-    system_state *group = system->group;
+static gpu_solver_call call_of(gpu_sim *device, const gpu_system *system,
+                               const solver_instance *solver, gpu_array rows) {
+    system_state *state = system->state;
     return (gpu_solver_call){.heap = &device->heap,
-                             .of = of,
-                             .host_state = group->solvers[of->index].own,
-                             .host = mote_solver_call(device->sim, group, of),
+                             .of = solver,
+                             .host_state = state->solvers[solver->index].own,
+                             .host = mote_solver_call(device->sim, state, solver),
                              .own = view(system),
-                             .other = view(&device->systems[of->other]),
+                             .other = view(&device->systems[solver->other]),
                              .wanted = rows,
                              .cut_short = COUNTER(system, cut_short),
-                             .dt = (float)substep_length(device->sim, group),
-                             .newborn_dt = column_or_none(system, group->system->dt_column)};
+                             .dt = (float)substep_length(device->sim, state),
+                             .newborn_dt = column_or_none(system, state->system->dt_column)};
 }
 
 // False if the kind has no such field, or one of another size.
 static bool fill_field(const gpu_system *system, const solver_run *run, gpu_binding wanted) {
-    const solver_instance *of = run->of;
-    const solver_binding *bindings = of->kind->bindings;
+    const solver_instance *solver = run->of;
+    const solver_binding *bindings = solver->kind->bindings;
     const int *columns = run->columns.items;
     int i = 0;
     for (; bindings[i].name && !same_text(bindings[i].name, wanted.name); i++)
-        columns += bindings[i].role == SOLVER_VALUE ? 0 : of->fields[i].size;
-    if (!bindings[i].name || wanted.size != of->fields[i].size * sizeof(uint32_t))
+        columns += bindings[i].role == SOLVER_VALUE ? 0 : solver->fields[i].size;
+    if (!bindings[i].name || wanted.size != solver->fields[i].size * sizeof(uint32_t))
         return false;
 
-    char *field = system->solvers[of->index].state + wanted.offset;
+    char *field = system->solvers[solver->index].state + wanted.offset;
     if (bindings[i].role == SOLVER_VALUE)
-        memcpy(field, system->group->solvers[of->index].own + bindings[i].offset, wanted.size);
-    for (int k = 0; bindings[i].role != SOLVER_VALUE && k < of->fields[i].size; k++)
+        memcpy(field, system->state->solvers[solver->index].own + bindings[i].offset, wanted.size);
+    for (int k = 0; bindings[i].role != SOLVER_VALUE && k < solver->fields[i].size; k++)
         ((gpu_array *)field)[k] = column_or_none(system, columns[k]);
     return true;
 }
 
-static bool create(gpu_sim *device, gpu_system *system, const solver_instance *of) {
-    const solver_run *run = first_run(system->group->system, of);
+static bool create(gpu_sim *device, gpu_system *system, const solver_instance *solver) {
+    const solver_run *run = first_run(system->state->system, solver);
     arena *memory = device->heap.memory;
-    gpu_solver *made = &system->solvers[of->index];
-    made->kind = run && !device->heap.gl->solves_on_host ? mote_find_gpu_solver_kind(of) : NULL;
-    system->bears_on_host |= keeps_births_on_host(system->group->system, of, made->kind);
-    if (!made->kind)
+    gpu_solver *result = &system->solvers[solver->index];
+    result->kind =
+        run && !device->heap.gl->solves_on_host ? mote_find_gpu_solver_kind(solver) : NULL;
+    system->spawns_on_host |= must_spawn_on_host(system->state->system, solver, result->kind);
+    if (!result->kind)
         return true;
 
-    made->reads_points = reads_points(device->sim->effect, run, made->kind);
-    made->state = NEW_ARRAY(memory, char, made->kind->state_size);
-    for (const gpu_binding *field = made->kind->bindings; made->state && field->name; field++)
+    result->reads_points = reads_points(device->sim->effect, run, result->kind);
+    result->state = NEW_ARRAY(memory, char, result->kind->state_size);
+    for (const gpu_binding *field = result->kind->bindings; result->state && field->name; field++)
         if (!fill_field(system, run, *field))
             return FAIL(memory->error, MOTE_ERROR_ARGUMENT, "%s has no field \"%s\" of %zu bytes",
-                        of->kind->name, field->name, field->size);
+                        solver->kind->name, field->name, field->size);
 
-    gpu_solver_call call = call_of(device, system, of, COUNTER(system, rows));
-    if (!made->state || !made->kind->create(made->state, &call))
+    gpu_solver_call call = call_of(device, system, solver, COUNTER(system, rows));
+    if (!result->state || !result->kind->create(result->state, &call))
         return false;
-    if (!made->kind->allows || system->bears_on_host)
+    if (!result->kind->allows || system->spawns_on_host)
         return true;
 
-    system->warden = of;
-    system->allows = made->kind->allows(made->state, &call);
+    system->spawn_filter = solver;
+    system->allows = result->kind->allows(result->state, &call);
     return system->allows != NULL;
 }
 
 bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system) {
-    const particle_system *plan = system->group->system;
+    const particle_system *plan = system->state->system;
     system->solvers = NEW_ARRAY(device->heap.memory, gpu_solver, plan->solvers.count);
     for (int i = 0; system->solvers && i < plan->solvers.count; i++)
         if (!create(device, system, plan->solvers.items[i]))
@@ -156,57 +157,58 @@ bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system) {
 
 void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *run,
                          gpu_array rows) {
-    const gpu_solver *own = &system->solvers[run->of->index];
-    system_state *group = system->group;
-    if (!own->kind) {
+    const gpu_solver *on_device = &system->solvers[run->of->index];
+    system_state *state = system->state;
+    if (!on_device->kind) {
         mote_gpu_work_on_host(device, system);
-        mote_run_solver(device->sim, group, run, rows == COUNTER(system, rows) ? 0 : group->newborn,
-                        group->newborn);
+        mote_run_solver(device->sim, state, run, rows == COUNTER(system, rows) ? 0 : state->newborn,
+                        state->newborn);
         return;
     }
 
-    if (own->reads_points) {
+    if (on_device->reads_points) {
         mote_gpu_fetch(device, system, false);
         mote_gpu_fetch_tables(device);
     }
-    mote_fill_solver_values(device->sim, group, run);
-    for (const gpu_binding *field = own->kind->bindings; field->name; field++)
+    mote_fill_solver_values(device->sim, state, run);
+    for (const gpu_binding *field = on_device->kind->bindings; field->name; field++)
         fill_field(system, run, *field);
 
     mote_gpu_run_stage(device, system, &run->per_point, COUNTER(system, rows));
     mote_gpu_work_on_device(device);
     gpu_solver_call call = call_of(device, system, run->of, rows);
-    own->kind->run(own->state, &call);
+    on_device->kind->run(on_device->state, &call);
 }
 
 void mote_gpu_admit(gpu_sim *device, const gpu_system *system) {
-    if (!system->warden)
+    if (!system->spawn_filter)
         return;
 
-    const gpu_solver *own = &system->solvers[system->warden->index];
-    gpu_solver_call call = call_of(device, system, system->warden, COUNTER(system, brood));
-    own->kind->admit(own->state, &call);
+    const gpu_solver *on_device = &system->solvers[system->spawn_filter->index];
+    gpu_solver_call call =
+        call_of(device, system, system->spawn_filter, COUNTER(system, spawn_batch));
+    on_device->kind->admit(on_device->state, &call);
 }
 
 static gpu_solver_call call_between_runs(gpu_sim *device, const gpu_system *system, int index) {
-    return call_of(device, system, system->group->system->solvers.items[index],
+    return call_of(device, system, system->state->system->solvers.items[index],
                    COUNTER(system, rows));
 }
 
 void mote_gpu_report_solvers(gpu_sim *device, const gpu_system *system) {
-    for (int i = 0; i < system->group->system->solvers.count; i++) {
-        const gpu_solver *own = &system->solvers[i];
+    for (int i = 0; i < system->state->system->solvers.count; i++) {
+        const gpu_solver *on_device = &system->solvers[i];
         gpu_solver_call call = call_between_runs(device, system, i);
-        if (own->kind && own->kind->report)
-            own->kind->report(own->state, &call);
+        if (on_device->kind && on_device->kind->report)
+            on_device->kind->report(on_device->state, &call);
     }
 }
 
 void mote_gpu_transfer_solvers(gpu_sim *device, const gpu_system *system, bool to_host) {
-    for (int i = 0; i < system->group->system->solvers.count; i++) {
-        const gpu_solver *own = &system->solvers[i];
+    for (int i = 0; i < system->state->system->solvers.count; i++) {
+        const gpu_solver *on_device = &system->solvers[i];
         gpu_solver_call call = call_between_runs(device, system, i);
-        if (own->kind && own->kind->transfer)
-            own->kind->transfer(own->state, &call, to_host);
+        if (on_device->kind && on_device->kind->transfer)
+            on_device->kind->transfer(on_device->state, &call, to_host);
     }
 }

@@ -1,66 +1,66 @@
 // Measures a sim by the device's clock: the laps of its profile, and a step against a plain copy.
 #include "backend/gpu/executor.h"
 
-#define LONGEST_COPY ((size_t)1 << 26) // words; a longer one is scaled from this
+#define MAX_COPY_WORDS ((size_t)1 << 26) // words; a longer one is scaled from this
 
-static void settle_lap(gpu_laps *laps) {
-    gpu_lap oldest = laps->ring[laps->settled++ % MOST_LAPS];
-    uint64_t end = mote_gpu_read_stamp(oldest.end);
+static void resolve_lap(gpu_laps *laps) {
+    gpu_lap oldest = laps->ring[laps->resolved++ % MAX_LAPS];
+    uint64_t end = mote_gpu_read_timestamp(oldest.end);
     if (oldest.cost)
         oldest.cost->seconds += 1e-9 * (double)(end - laps->last_end);
     laps->last_end = end;
 }
 
-void mote_gpu_settle_laps(gpu_laps *laps, bool waits) {
-    while (laps->settled != laps->ended &&
-           (waits || mote_gpu_has_passed(laps->ring[laps->settled % MOST_LAPS].end)))
-        settle_lap(laps);
+void mote_gpu_resolve_laps(gpu_laps *laps, bool waits) {
+    while (laps->resolved != laps->ended &&
+           (waits || mote_gpu_timestamp_is_ready(laps->ring[laps->resolved % MAX_LAPS].end)))
+        resolve_lap(laps);
 }
 
 void mote_gpu_end_lap(mote_sim *sim, mote_cost *cost) {
     gpu_laps *laps = &((gpu_sim *)sim->device)->laps;
-    if (laps->ended - laps->settled == MOST_LAPS)
-        settle_lap(laps);
-    laps->ring[laps->ended++ % MOST_LAPS] = (gpu_lap){mote_gpu_stamp(), cost};
+    if (laps->ended - laps->resolved == MAX_LAPS)
+        resolve_lap(laps);
+    laps->ring[laps->ended++ % MAX_LAPS] = (gpu_lap){mote_gpu_timestamp(), cost};
 }
 
 static double bytes_of_step(const gpu_sim *device) {
     double words = 0;
     for (int i = 0; i < device->sim->effect->info.system_count; i++) {
         const gpu_system *system = &device->systems[i];
-        const particle_system *plan = system->group->system;
+        const particle_system *plan = system->state->system;
         for (int k = 0; k < plan->step.passes.count; k++)
             words += (double)mote_gpu_find_pass(system, &plan->step.passes.items[k])->words_moved *
-                     system->group->points.count * plan->info.substeps;
+                     system->state->points.count * plan->info.substeps;
     }
     return words * sizeof(uint32_t);
 }
 
-// The first copy only wakes the memory.
+// The first copy is only a warm-up.
 static bool time_copy(mote_gl *gl, mote_gl_timing *timing, mote_error *error) {
     double wanted = timing->bytes / (2 * sizeof(uint32_t));
-    size_t words = (size_t)fmin(wanted, (double)MIN(LONGEST_COPY, gl->info.max_buffer_bytes / 8));
+    size_t words = (size_t)fmin(wanted, (double)MIN(MAX_COPY_WORDS, gl->info.max_buffer_bytes / 8));
     arena memory = {.context = gl->context, .error = error};
     gpu_heap heap = {.gl = gl, .memory = &memory};
     gpu_array from = mote_gpu_array(&heap, words, NULL);
     gpu_array to = mote_gpu_array(&heap, words, NULL);
 
-    bool has_room = mote_gpu_commit(&heap);
-    for (int round = 0; has_room && words > 0 && round < 2; round++) {
-        gpu_stamp start = mote_gpu_stamp();
+    bool is_committed = mote_gpu_commit(&heap);
+    for (int round = 0; is_committed && words > 0 && round < 2; round++) {
+        gpu_timestamp start = mote_gpu_timestamp();
         mote_gpu_copy(&heap, to, from, words);
         timing->copy_seconds = mote_gpu_seconds_since(start) * wanted / (double)words;
     }
 
     mote_gpu_release(&heap);
     mote_arena_release(&memory);
-    return has_room;
+    return is_committed;
 }
 
 static bool measure(const gpu_sim *device, mote_gl_timing *timing, mote_error *error) {
     mote_gl *gl = device->heap.gl;
     mote_gl before = *gl;
-    gpu_stamp start = mote_gpu_stamp();
+    gpu_timestamp start = mote_gpu_timestamp();
     bool has_stepped = mote_sim_step(device->sim, error);
     timing->seconds = mote_gpu_seconds_since(start);
     timing->dispatches = (int64_t)(gl->dispatches - before.dispatches);

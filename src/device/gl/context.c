@@ -4,8 +4,8 @@
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
 
-#define MOST_DEVICES 16
-#define LARGEST_BANK (((size_t)4 << GPU_BANK_SHIFT) - 256) // bytes; drivers count them in an int
+#define MAX_DEVICES 16
+#define MAX_BANK_BYTES (((size_t)4 << GPU_BANK_SHIFT) - 256) // bytes; drivers count them in an int
 
 // The buffer bindings that we change, and the version that brought each.
 static const struct {
@@ -154,12 +154,12 @@ static bool open_display(mote_gl *gl, EGLenum platform, void *device) {
     return gl->own_context != NULL;
 }
 
-// Only this way leads to NVIDIA's driver without a display.
+// EGL's device platform is the only way to reach NVIDIA's driver without a display.
 static bool open_hardware(mote_gl *gl) {
-    EGLDeviceEXT devices[MOST_DEVICES];
+    EGLDeviceEXT devices[MAX_DEVICES];
     EGLint count = 0;
     if (!epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device") ||
-        !eglQueryDevicesEXT(MOST_DEVICES, devices, &count))
+        !eglQueryDevicesEXT(MAX_DEVICES, devices, &count))
         return false;
 
     for (int i = 0; i < count; i++) {
@@ -176,12 +176,12 @@ static bool make_context(mote_gl *gl, mote_error *error) {
         return FAIL(error, MOTE_ERROR_SYSTEM,
                     "there is no OpenGL context to be had, as libEGL is not installed");
 
-    EGLenum hosts_api = eglQueryAPI();
+    EGLenum host_api = eglQueryAPI();
     bool is_open = eglBindAPI(EGL_OPENGL_API) &&
                    (open_hardware(gl) ||
                     (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless") &&
                      open_display(gl, EGL_PLATFORM_SURFACELESS_MESA, NULL)));
-    eglBindAPI(hosts_api);
+    eglBindAPI(host_api);
     return is_open || FAIL(error, MOTE_ERROR_SYSTEM,
                            "there is no OpenGL context to be had: EGL finds no driver for OpenGL "
                            "3.3 or later; install the GPU's, or Mesa's software one");
@@ -196,7 +196,7 @@ static bool is_software(const char *renderer) {
     return false;
 }
 
-static mote_gl_info ask_driver(void) {
+static mote_gl_info query_driver(void) {
     mote_gl_info info = {.renderer = (const char *)glGetString(GL_RENDERER),
                          .version = epoxy_is_desktop_gl() ? epoxy_gl_version() : 0};
     info.is_software = is_software(info.renderer);
@@ -206,17 +206,17 @@ static mote_gl_info ask_driver(void) {
     GLint64 block_size = 0;
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_size);
     glGetIntegerv(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, &info.max_buffers);
-    info.max_buffer_bytes = (size_t)MIN((uint64_t)block_size, LARGEST_BANK);
+    info.max_buffer_bytes = (size_t)MIN((uint64_t)block_size, MAX_BANK_BYTES);
     info.max_buffers = MIN(info.max_buffers, GPU_MAX_BANKS);
     return info;
 }
 
-static bool survey(mote_gl *gl, mote_error *error) {
+static bool query_device(mote_gl *gl, mote_error *error) {
     gpu_scope scope;
     if (!mote_gpu_enter(gl, &scope, error))
         return false;
 
-    mote_gl_info info = ask_driver();
+    mote_gl_info info = query_driver();
     bool is_enough = info.version >= 33 ||
                      FAIL(error, MOTE_ERROR_LIMIT, "mote needs OpenGL 3.3, and this is %s on %s",
                           (const char *)glGetString(GL_VERSION), info.renderer);
@@ -246,7 +246,7 @@ mote_gl *mote_gl_create(mote_context *context, const mote_gl_desc *desc, mote_er
     }
 
     gl->context = context;
-    if ((wanted.use_current || make_context(gl, error)) && survey(gl, error))
+    if ((wanted.use_current || make_context(gl, error)) && query_device(gl, error))
         return gl;
 
     mote_gl_destroy(gl);
@@ -258,7 +258,7 @@ void mote_gl_destroy(mote_gl *gl) {
     if (!gl)
         return;
 
-    mote_gpu_forget_programs(gl);
+    mote_gpu_delete_programs(gl);
     if (gl->own_context)
         eglDestroyContext(gl->own_display, gl->own_context);
     mote_release(gl->context, gl);

@@ -3,14 +3,14 @@
 
 #include <epoxy/gl.h>
 
-#define ALIGNMENT 64                   // words: the strictest that OpenGL may ask of a bound range
-#define MOST_STAGED ((size_t)16 << 20) // bytes
+#define ALIGNMENT 64                  // words: the strictest that OpenGL may ask of a bound range
+#define MAX_STAGED ((size_t)16 << 20) // bytes
 
-typedef struct first_contents {
+typedef struct initial_contents {
     gpu_array array;
     const void *words;
     size_t count;
-} first_contents;
+} initial_contents;
 
 static int find_bank(gpu_heap *heap, size_t words) {
     const mote_gl_info *info = &heap->gl->info;
@@ -47,11 +47,12 @@ gpu_array mote_gpu_array(gpu_heap *heap, size_t words, const void *contents) {
     heap->bank_count = MAX(heap->bank_count, bank + 1);
     if (contents)
         heap->failed =
-            !PUSH(heap->memory, heap->contents, (first_contents){array, contents, words});
+            !PUSH(heap->memory, heap->contents, (initial_contents){array, contents, words});
     return array;
 }
 
-// Asking for the size finds a refusal without taking an error of the host's from glGetError.
+// Asking for the size detects a failed allocation without consuming one of the host's errors from
+// glGetError.
 static bool create_bank(gpu_heap *heap, int bank) {
     GLint64 size = 0;
     glGenBuffers(1, &heap->buffers[bank]);
@@ -77,7 +78,7 @@ bool mote_gpu_commit(gpu_heap *heap) {
         heap->failed = !mote_gpu_link(heap->programs.items[i]);
 
     for (int i = 0; i < heap->contents.count && !heap->failed; i++) {
-        first_contents first = heap->contents.items[i];
+        initial_contents first = heap->contents.items[i];
         mote_gpu_upload(heap, first.array, first.words, first.count);
     }
     return !heap->failed;
@@ -101,20 +102,20 @@ mote_gl_range mote_gpu_range(const gpu_heap *heap, gpu_array array, size_t words
     return (mote_gl_range){heap->buffers[array >> GPU_BANK_SHIFT], 4 * first, 4 * words};
 }
 
-// Gives the array's offset in the buffer.
+// Returns the array's offset in the buffer.
 static GLintptr bind(const gpu_heap *heap, GLenum target, gpu_array array) {
     mote_gl_range range = mote_gpu_range(heap, array, 0);
     glBindBuffer(target, range.buffer);
     return (GLintptr)range.offset;
 }
 
-// Transfers pass through a buffer of their own, taken afresh each time. So an upload never waits
+// Transfers pass through a buffer of their own, orphaned each time. So an upload never waits
 // for the device, and no driver is tempted to move a bank into the host's memory.
 void mote_gpu_upload(const gpu_heap *heap, gpu_array to, const void *from, size_t words) {
     GLintptr offset = bind(heap, GL_COPY_WRITE_BUFFER, to);
     glBindBuffer(GL_COPY_READ_BUFFER, heap->staging);
-    for (size_t done = 0; done < 4 * words; done += MOST_STAGED) {
-        GLsizeiptr size = (GLsizeiptr)MIN(4 * words - done, MOST_STAGED);
+    for (size_t done = 0; done < 4 * words; done += MAX_STAGED) {
+        GLsizeiptr size = (GLsizeiptr)MIN(4 * words - done, MAX_STAGED);
         glBufferData(GL_COPY_READ_BUFFER, size, (const char *)from + done, GL_STREAM_DRAW);
         glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, offset + (GLintptr)done,
                             size);
@@ -124,8 +125,8 @@ void mote_gpu_upload(const gpu_heap *heap, gpu_array to, const void *from, size_
 void mote_gpu_download(const gpu_heap *heap, void *to, gpu_array from, size_t words) {
     GLintptr offset = bind(heap, GL_COPY_READ_BUFFER, from);
     glBindBuffer(GL_COPY_WRITE_BUFFER, heap->staging);
-    for (size_t done = 0; done < 4 * words; done += MOST_STAGED) {
-        GLsizeiptr size = (GLsizeiptr)MIN(4 * words - done, MOST_STAGED);
+    for (size_t done = 0; done < 4 * words; done += MAX_STAGED) {
+        GLsizeiptr size = (GLsizeiptr)MIN(4 * words - done, MAX_STAGED);
         glBufferData(GL_COPY_WRITE_BUFFER, size, NULL, GL_STREAM_READ);
         glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, offset + (GLintptr)done, 0,
                             size);

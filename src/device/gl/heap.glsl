@@ -1,4 +1,4 @@
-// What every compute shader starts with: its group, and the heap's arrays. See ../device.h.
+// What every compute shader starts with: its group, and the heap's arrays. See device/device.h.
 //
 // An array is the address of its first word, with its buffer in the top three bits. A heap of one
 // buffer pays nothing for that, nor does a constant address.
@@ -39,7 +39,7 @@ void store(uint array, uint index, uint word) {
     OTHER_BANKS(STORE_TO) WORD(0) = word;
 }
 
-// Each gives the word as it was.
+// Each atomic returns the word's old value.
 #define ADD_TO(n) if (IS_BANK(n)) return atomicAdd(WORD(n), word);
 uint atomic_add(uint array, uint index, uint word) {
     OTHER_BANKS(ADD_TO)
@@ -97,13 +97,13 @@ void set_extent(uint extent, uint count) {
     store(extent, 3u, count);
 }
 
-// Some rows are an extent, and then the first of them. False for a thread past the last.
+// `rows` is a row range: an extent, followed by its first row. False for a thread past its end.
 bool own_row(uint rows, out uint row) {
     row = load(rows, 4u) + thread_index();
     return thread_index() < extent_count(rows);
 }
 
-// To a count of two words, the low one first.
+// Adds to a 64-bit count, stored as two words with the low one first.
 void atomic_add_long(uint count, uvec2 more) {
     uint carry;
     uaddCarry(atomic_add(count, 0u, more.x), more.x, carry);
@@ -111,8 +111,8 @@ void atomic_add_long(uint count, uvec2 more) {
         atomic_add(count, 1u, more.y + carry);
 }
 
-// Of a prefix sum over `count` terms: the last index whose sum is at most `wanted`.
-uint find_term(uint sums, uint count, uint wanted) {
+// Searches a prefix sum over `count` terms for the last index whose sum is at most `wanted`.
+uint search_prefix_sum(uint sums, uint count, uint wanted) {
     uint low = 0u;
     for (uint high = count; high - low > 1u;) {
         uint middle = low + (high - low) / 2u;

@@ -6,8 +6,8 @@
 #include <epoxy/gl.h>
 #include <stdlib.h>
 
-#define MOST_GROUPS 65535 // along one axis, as OpenGL promises
-#define MOST_IDLE 64      // programs that are kept for a later sim
+#define MAX_GROUPS 65535 // along one axis, as OpenGL promises
+#define MAX_IDLE 64      // programs that are kept for a later sim
 #define UNIFORM "\nuniform "
 
 typedef struct argument {
@@ -100,7 +100,7 @@ static bool compile(const gpu_program *program, linked_program *linked) {
     return true;
 }
 
-// Deletes all that have no users but the newest few.
+// Deletes the programs that have no users, except the newest `kept`.
 static void trim(mote_gl *gl, int kept, bool has_context) {
     for (linked_program **link = &gl->programs; *link;) {
         linked_program *linked = *link;
@@ -130,7 +130,7 @@ static linked_program *find_or_compile(const gpu_program *program, const char *t
         return NULL;
     }
 
-    trim(gl, MOST_IDLE, true);
+    trim(gl, MAX_IDLE, true);
     *linked = (linked_program){.next = gl->programs, .memory = memory, .text = kept};
     if (!compile(program, linked)) {
         glDeleteProgram(linked->name);
@@ -166,7 +166,7 @@ void mote_gpu_unlink(gpu_program *program) {
     program->linked = NULL;
 }
 
-void mote_gpu_forget_programs(mote_gl *gl) {
+void mote_gpu_delete_programs(mote_gl *gl) {
     gpu_scope scope;
     bool has_context = gl->programs && mote_gpu_enter(gl, &scope, NULL);
     trim(gl, 0, has_context);
@@ -225,7 +225,7 @@ static void end_dispatch(mote_gl *gl) {
 // As set_extent in heap.glsl.
 void mote_gpu_make_extent(uint32_t count, uint32_t extent[GPU_EXTENT_WORDS]) {
     uint32_t groups = DIVIDE_UP(count, GPU_GROUP_SIZE);
-    extent[1] = groups / MOST_GROUPS + 1;
+    extent[1] = groups / MAX_GROUPS + 1;
     extent[0] = DIVIDE_UP(groups, extent[1]);
     extent[2] = 1;
     extent[GPU_EXTENT_COUNT] = count;

@@ -62,52 +62,52 @@ static void blend_first_buffer(const mote_gl *gl, const GLint equations[2],
     }
 }
 
-void mote_set_blend(const mote_gl *gl, GLint equation, GLint own, GLint kept) {
+void mote_set_blend(const mote_gl *gl, GLint equation, GLint source_factor, GLint target_factor) {
     glEnablei(GL_BLEND, 0);
     blend_first_buffer(gl, (const GLint[]){equation, equation},
-                       (const GLint[]){own, kept, own, kept});
+                       (const GLint[]){source_factor, target_factor, source_factor, target_factor});
 }
 
-static void save_bindings(draw_state *hosts) {
-    glGetIntegerv(GL_CURRENT_PROGRAM, &hosts->program);
-    glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &hosts->vertex_array);
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &hosts->draw_framebuffer);
-    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &hosts->read_framebuffer);
-    glGetIntegerv(GL_ACTIVE_TEXTURE, &hosts->active_texture);
-    if (hosts->scope.gl->info.version >= 40)
-        glGetIntegerv(GL_DRAW_INDIRECT_BUFFER_BINDING, &hosts->indirect_buffer);
+static void save_bindings(draw_state *saved) {
+    glGetIntegerv(GL_CURRENT_PROGRAM, &saved->program);
+    glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &saved->vertex_array);
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &saved->draw_framebuffer);
+    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &saved->read_framebuffer);
+    glGetIntegerv(GL_ACTIVE_TEXTURE, &saved->active_texture);
+    if (saved->scope.gl->info.version >= 40)
+        glGetIntegerv(GL_DRAW_INDIRECT_BUFFER_BINDING, &saved->indirect_buffer);
 
     for (int i = 0; i < COUNT_OF(buffer_targets); i++) {
-        glGetIntegerv(buffer_targets[i][1], &hosts->buffers[i]);
+        glGetIntegerv(buffer_targets[i][1], &saved->buffers[i]);
         glBindBuffer(buffer_targets[i][0], 0);
     }
 
-    for (int unit = hosts->unit_count - 1; unit >= 0; unit--) {
+    for (int unit = saved->unit_count - 1; unit >= 0; unit--) {
         glActiveTexture(GL_TEXTURE0 + unit);
         for (int i = 0; i < COUNT_OF(texture_targets); i++)
-            glGetIntegerv(texture_targets[i][1], &hosts->textures[unit][i]);
-        glGetIntegerv(GL_SAMPLER_BINDING, &hosts->samplers[unit]);
+            glGetIntegerv(texture_targets[i][1], &saved->textures[unit][i]);
+        glGetIntegerv(GL_SAMPLER_BINDING, &saved->samplers[unit]);
         glBindSampler(unit, 0);
     }
 }
 
-static void restore_bindings(const draw_state *hosts) {
-    for (int unit = 0; unit < hosts->unit_count; unit++) {
+static void restore_bindings(const draw_state *saved) {
+    for (int unit = 0; unit < saved->unit_count; unit++) {
         glActiveTexture(GL_TEXTURE0 + unit);
         for (int i = 0; i < COUNT_OF(texture_targets); i++)
-            glBindTexture(texture_targets[i][0], hosts->textures[unit][i]);
-        glBindSampler(unit, hosts->samplers[unit]);
+            glBindTexture(texture_targets[i][0], saved->textures[unit][i]);
+        glBindSampler(unit, saved->samplers[unit]);
     }
 
     for (int i = 0; i < COUNT_OF(buffer_targets); i++)
-        glBindBuffer(buffer_targets[i][0], hosts->buffers[i]);
-    if (hosts->scope.gl->info.version >= 40)
-        glBindBuffer(GL_DRAW_INDIRECT_BUFFER, hosts->indirect_buffer);
-    glActiveTexture(hosts->active_texture);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, hosts->draw_framebuffer);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, hosts->read_framebuffer);
-    glBindVertexArray(hosts->vertex_array);
-    glUseProgram(hosts->program);
+        glBindBuffer(buffer_targets[i][0], saved->buffers[i]);
+    if (saved->scope.gl->info.version >= 40)
+        glBindBuffer(GL_DRAW_INDIRECT_BUFFER, saved->indirect_buffer);
+    glActiveTexture(saved->active_texture);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, saved->draw_framebuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, saved->read_framebuffer);
+    glBindVertexArray(saved->vertex_array);
+    glUseProgram(saved->program);
 }
 
 static void read_raster(const mote_gl *gl, raster_state *now) {
@@ -161,8 +161,8 @@ static void write_raster(const mote_gl *gl, const raster_state *wanted) {
         glClipControl(wanted->clip_origin, wanted->clip_depth);
 }
 
-bool mote_enter_drawing(mote_gl *gl, int unit_count, draw_state *hosts, mote_error *error) {
-    // The film's rows run downward, which turns an anticlockwise triangle around.
+bool mote_enter_drawing(mote_gl *gl, int unit_count, draw_state *saved, mote_error *error) {
+    // The framebuffer's rows run downward, which turns an anticlockwise triangle around.
     static const raster_state ours = {.pixel_stores = {1, 1},
                                       .polygon_mode = {GL_FILL},
                                       .front_face = GL_CW,
@@ -176,18 +176,18 @@ bool mote_enter_drawing(mote_gl *gl, int unit_count, draw_state *hosts, mote_err
                                       .depth_function = GL_LEQUAL,
                                       .depth_range = {0, 1}};
 
-    *hosts = (draw_state){.unit_count = unit_count, .raster.polygon_mode = {GL_FILL}};
-    if (!mote_gpu_enter(gl, &hosts->scope, error))
+    *saved = (draw_state){.unit_count = unit_count, .raster.polygon_mode = {GL_FILL}};
+    if (!mote_gpu_enter(gl, &saved->scope, error))
         return false;
 
-    save_bindings(hosts);
-    read_raster(gl, &hosts->raster);
+    save_bindings(saved);
+    read_raster(gl, &saved->raster);
     write_raster(gl, &ours);
     return true;
 }
 
-void mote_leave_drawing(const draw_state *hosts) {
-    write_raster(hosts->scope.gl, &hosts->raster);
-    restore_bindings(hosts);
-    mote_gpu_leave(&hosts->scope);
+void mote_leave_drawing(const draw_state *saved) {
+    write_raster(saved->scope.gl, &saved->raster);
+    restore_bindings(saved);
+    mote_gpu_leave(&saved->scope);
 }

@@ -28,8 +28,8 @@ typedef struct draw_state {
 
 // Enters the device, and turns off all blending, tests and masks. Drawing may then change
 // what the struct holds, on the first `unit_count` texture units and the first draw buffer.
-bool mote_enter_drawing(mote_gl *gl, int unit_count, draw_state *hosts, mote_error *error);
-void mote_leave_drawing(const draw_state *hosts);
+bool mote_enter_drawing(mote_gl *gl, int unit_count, draw_state *saved, mote_error *error);
+void mote_leave_drawing(const draw_state *saved);
 
-// A fragment counts by the factor `own`, and what is there by `kept`.
-void mote_set_blend(const mote_gl *gl, GLint equation, GLint own, GLint kept);
+// Enables blending, with this equation and these factors for both colour and alpha.
+void mote_set_blend(const mote_gl *gl, GLint equation, GLint source_factor, GLint target_factor);

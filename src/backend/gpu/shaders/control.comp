@@ -1,7 +1,7 @@
-// What one thread does to a system's counters, between the dispatches over its rows.
+// One thread updates a system's counters, between the dispatches over its rows.
 
 uniform uint task, counters, emitter, inputs;
-uniform uint most;
+uniform uint limit;
 uniform uvec2 wanted;
 uniform uint file_rows, total, empties_queue;
 
@@ -16,11 +16,11 @@ uvec2 long_product(uint a, uint b) {
     return product;
 }
 
-// Makes the brood of as many births as fit, and drops the rest.
+// Makes a spawn batch of as many births as fit, and drops the rest.
 void admit(uvec2 births) {
     uint first = extent_count(counters + ROWS);
-    uint count = births.y > 0u ? most - first : min(births.x, most - first);
-    set_rows(counters + BROOD, first, first + count);
+    uint count = births.y > 0u ? limit - first : min(births.x, limit - first);
+    set_rows(counters + SPAWN_BATCH, first, first + count);
     set_rows(counters + NEWBORN, load(counters + NEWBORN, 4u), first + count);
     set_extent(counters + ROWS, first + count);
 
@@ -38,7 +38,7 @@ void admit(uvec2 births) {
 
 void admit_children() {
     uint waiting = extent_count(emitter + WAITING);
-    store(emitter, SIFTED, waiting);
+    store(emitter, SCANNED_REQUESTS, waiting);
     admit(long_product(total == NO_ARRAY ? waiting : load(total, waiting), wanted.x));
     if (empties_queue != 0u)
         set_extent(emitter + WAITING, 0u);
@@ -57,14 +57,14 @@ void plan_deaths() {
 
 void add_events() {
     uint count = load(counters, EVENT_COUNT) + load(total, 0u);
-    store(counters, EVENT_COUNT, min(count, most));
-    atomic_add_long(counters + DROPPED_EVENTS, uvec2(count - min(count, most), 0u));
+    store(counters, EVENT_COUNT, min(count, limit));
+    atomic_add_long(counters + DROPPED_EVENTS, uvec2(count - min(count, limit), 0u));
 }
 
-void add_litters() {
+void add_requests() {
     uint count = extent_count(emitter + WAITING) + load(total, 0u);
-    set_extent(emitter + WAITING, min(count, most));
-    atomic_add_long(counters + DROPPED, long_product(count - min(count, most), wanted.x));
+    set_extent(emitter + WAITING, min(count, limit));
+    atomic_add_long(counters + DROPPED, long_product(count - min(count, limit), wanted.x));
 }
 
 void main() {
@@ -81,5 +81,5 @@ void main() {
     else if (task == TASK_ADD_EVENTS)
         add_events();
     else
-        add_litters();
+        add_requests();
 }

@@ -1,5 +1,5 @@
 // Copies some rows between pairs of arrays. With `file_rows`, the first of each pair is a file's
-// column, whose rows come round again.
+// column, whose rows wrap around.
 
 uniform uint rows, pairs, pair_count;
 uniform uint file_row, file_rows;

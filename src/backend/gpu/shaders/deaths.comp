@@ -8,7 +8,7 @@ uint dead_before(uint row) {
 }
 
 uint find_hole(uint number) {
-    uint word = find_term(sums, extent_count(counters + MARKS), number);
+    uint word = search_prefix_sum(sums, extent_count(counters + MARKS), number);
     uint marks = load(dead, word);
     for (uint skipped = load(sums, word); skipped < number; skipped++)
         marks &= marks - 1u;

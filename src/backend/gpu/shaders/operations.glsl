@@ -1,4 +1,5 @@
-// The IR's operations that GLSL lacks, leaves undefined or may do too roughly: see compiler/ir/compute.h.
+// The IR's operations that GLSL lacks, leaves undefined or may do too roughly: see
+// compiler/ir/compute.h.
 #include "hash.glsl"
 
 const uint SIGN_BIT = 0x80000000u;

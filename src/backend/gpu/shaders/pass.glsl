@@ -1,6 +1,6 @@
-// The frame around a pass's generated run_point: see compiler/emit/glsl.h. ../passes.c defines the
-// system's COUNTERS and DEAD marks, the bits of its WHOLE_DT, HAS_LOOPS, MAX_ROUNDS and
-// CONSTANT_VECTORS.
+// The main function around a pass's generated run_point: see compiler/emit/glsl.h.
+// backend/gpu/passes.c defines the system's COUNTERS and DEAD marks, the bits of its WHOLE_DT,
+// HAS_LOOPS, MAX_ROUNDS and CONSTANT_VECTORS.
 
 uniform uint rows;
 layout(std140, binding = 0) uniform constants { uvec4 inputs[CONSTANT_VECTORS]; };
@@ -8,10 +8,10 @@ layout(std140, binding = 0) uniform constants { uvec4 inputs[CONSTANT_VECTORS]; 
 bool is_killed = false;
 bool is_faulty = false;
 
-// Of all loops together, weighted by their length.
+// Iterations of all loops together, weighted by their length.
 uint rounds = 0u;
-uint suspect = 0u; // a loop's number + 1
-bool is_convicted = false;
+uint blamed_loop = 0u; // a loop's number + 1
+bool is_blame_final = false;
 
 uint row_count() {
     return extent_count(COUNTERS + ROWS);
@@ -32,39 +32,40 @@ void watch(float value) {
 // A loop that ends may use up the budget inside one that does not. So the blame goes to the
 // innermost that spent more than half of it.
 void note_unfinished(uint loop, uint spent) {
-    if (!is_convicted) {
-        suspect = loop + 1u;
-        is_convicted = spent > MAX_ROUNDS / 2u;
+    if (!is_blame_final) {
+        blamed_loop = loop + 1u;
+        is_blame_final = spent > MAX_ROUNDS / 2u;
     }
 }
 
 void run_point(uint row);
 
-// Where a solver has a say, a birth is drawn until it `allows` the place, as in sim/lifecycle/placement.c.
-// One that lands where it did before was placed there.
+// With a spawn filter, a birth is resampled until the filter `allows` its position, as in
+// sim/lifecycle/placement.c. A position that repeats is not random, and is kept.
 #ifdef POSITIONS
-const uint MAX_DRAWS = 1000u;
-uint draw = 0u;
+const uint MAX_SPAWN_ATTEMPTS = 1000u;
+uint spawn_attempt = 0u;
 
 uint redrawn(uint substep) {
-    return substep + draw * 0x9e3779b9u;
+    return substep + spawn_attempt * 0x9e3779b9u;
 }
 
-// A draw may change what a child inherited, so each starts from the parent's values.
+// An attempt may change what a child inherited, so each starts from the parent's values.
 #define KEEP(name, column) uint name = load(column, row);
 #define PUT_BACK(name, column) store(column, row, name);
 
 void run_row(uint row) {
     uvec3 last = uvec3(0u);
     EACH_INHERITED(KEEP)
-    for (; draw < MAX_DRAWS; draw++) {
+    for (; spawn_attempt < MAX_SPAWN_ATTEMPTS; spawn_attempt++) {
         EACH_INHERITED(PUT_BACK)
         run_point(row);
-        uvec3 place = floatBitsToUint(load_vec3(POSITIONS, row));
-        if (is_killed || is_faulty || suspect != 0u || (draw > 0u && place == last) || allows(row))
+        uvec3 position = floatBitsToUint(load_vec3(POSITIONS, row));
+        if (is_killed || is_faulty || blamed_loop != 0u ||
+            (spawn_attempt > 0u && position == last) || allows(row))
             break;
 
-        last = place;
+        last = position;
         rounds = 0u;
     }
 }
@@ -81,8 +82,8 @@ void main() {
     run_row(row);
 
     // The low bit says that the driver ended the loop, as llvmpipe does after 65,535 rounds.
-    if (suspect != 0u)
-        atomic_max(COUNTERS, STUCK_LOOP, 2u * suspect + uint(rounds <= MAX_ROUNDS));
+    if (blamed_loop != 0u)
+        atomic_max(COUNTERS, STUCK_LOOP, 2u * blamed_loop + uint(rounds <= MAX_ROUNDS));
 
     uint bit = 1u << row % 32u;
     if ((is_killed || is_faulty) && (atomic_or(DEAD, row / 32u, bit) & bit) == 0u) {

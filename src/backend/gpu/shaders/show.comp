@@ -1,12 +1,12 @@
-// The positions to show: a blend of the last two, and for a local system carried into the world.
-#include "turns.glsl"
+// The positions to show: a blend of the last two, moved into world space for a local system.
+#include "quaternion.glsl"
 
 uniform uint rows;
 uniform uvec3 before, after, shown;
 uniform float blend;
 uniform vec3 position;
 uniform vec4 rotation;
-uniform uint is_carried;
+uniform uint to_world;
 
 void main() {
     uint row;
@@ -18,5 +18,5 @@ void main() {
         vec3 from = load_vec3(before, row);
         at = from + (at - from) * blend;
     }
-    store_vec3(shown, row, is_carried != 0u ? turned(rotation, at) + position : at);
+    store_vec3(shown, row, to_world != 0u ? rotate_vector(rotation, at) + position : at);
 }

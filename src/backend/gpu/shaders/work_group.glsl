@@ -1,11 +1,11 @@
-// Work that the threads of a group do together.
+// Operations that the threads of a work group do together.
 
 // Sixteen rows of sixteen. The seventeenth word holds a row's sum, and spreads the rows over the
 // banks of shared memory.
 shared uint group_terms[16 * 17];
 
 // The sum of the terms of the threads before this one, and of them all. All must call it.
-uint sum_before(uint term, out uint total) {
+uint group_exclusive_sum(uint term, out uint total) {
     uint lane = gl_LocalInvocationIndex;
     uint own = lane + lane / 16u;
     group_terms[own] = term;
@@ -33,8 +33,8 @@ uint sum_before(uint term, out uint total) {
     return before;
 }
 
-// The start and the end of this group's stretch of `count` items, which starts at a whole tile.
-uvec2 own_share(uint count, uint tile) {
+// The start and the end of this group's slice of `count` items, which starts at a whole tile.
+uvec2 group_slice(uint count, uint tile) {
     uint tiles = (count + tile - 1u) / tile;
     uint size = (tiles + gl_NumWorkGroups.x - 1u) / gl_NumWorkGroups.x * tile;
     return min(uvec2(gl_WorkGroupID.x, gl_WorkGroupID.x + 1u) * size, count);

@@ -1,5 +1,5 @@
-// One scene as two sims, on the CPU and on the device, to be moved on together and compared.
-#include "twins.h"
+// One scene as two sims, on the CPU and on the device, to be stepped together and compared.
+#include "sim_pair.h"
 
 #include "backend/gpu/executor.h"
 #include "base/checksum.h"
@@ -14,32 +14,32 @@ mote_sim *create_on_gpu(const mote_effect *effect, const mote_sim_desc *desc, mo
     return mote_gl_sim_create(gpu, effect, desc, error);
 }
 
-void twins_open(twins *pair, const char *text, const run_setup *setup) {
+void pair_open(sim_pair *pair, const char *text, const run_setup *setup) {
     run_setup own = setup ? *setup : (run_setup){0};
     run_open(&pair->cpu, text, &own);
     own.create = create_on_gpu;
     run_open(&pair->gpu, text, &own);
 }
 
-int twins_count_read_backs(twins *pair, int steps) {
+int pair_count_read_backs(sim_pair *pair, int steps) {
     uint64_t before = gpu->downloads;
     run_steps(&pair->cpu, steps);
     run_steps(&pair->gpu, steps);
     return (int)(gpu->downloads - before);
 }
 
-void twins_step(twins *pair, int steps) {
+void pair_step(sim_pair *pair, int steps) {
     mote_error error;
-    twins_count_read_backs(pair, steps);
+    pair_count_read_backs(pair, steps);
     require_ok(mote_gl_sim_finish(pair->gpu.sim, &error), error);
 }
 
-void twins_step_on_device(twins *pair, int steps) {
-    assert_int_equal(twins_count_read_backs(pair, steps), 0);
-    twins_step(pair, 0);
+void pair_step_on_device(sim_pair *pair, int steps) {
+    assert_int_equal(pair_count_read_backs(pair, steps), 0);
+    pair_step(pair, 0);
 }
 
-void twins_close(twins *pair) {
+void pair_close(sim_pair *pair) {
     run_close(&pair->gpu);
     run_close(&pair->cpu);
 
@@ -68,7 +68,7 @@ static void compare(comparison *all, const float *expected, const float *actual,
     }
 }
 
-static void compare_system(comparison *all, const twins *pair, const particle_system *system) {
+static void compare_system(comparison *all, const sim_pair *pair, const particle_system *system) {
     const char *name = system->info.name;
     const mote_points *expected = mote_sim_points(pair->cpu.sim, name);
     const mote_points *actual = mote_sim_points(pair->gpu.sim, name);
@@ -90,29 +90,29 @@ static void compare_system(comparison *all, const twins *pair, const particle_sy
     }
 }
 
-static comparison compare_all(const twins *pair, double tolerance) {
+static comparison compare_all(const sim_pair *pair, double tolerance) {
     comparison all = {.tolerance = tolerance};
     for (int i = 0; i < pair->cpu.effect->info.system_count; i++)
         compare_system(&all, pair, &pair->cpu.effect->systems[i]);
     return all;
 }
 
-double twins_difference(const twins *pair) {
+double pair_difference(const sim_pair *pair) {
     return compare_all(pair, 0).worst;
 }
 
-void twins_check_agreement(const twins *pair, const char *what, double tolerance) {
-    double difference = twins_difference(pair);
+void pair_check_agreement(const sim_pair *pair, const char *what, double tolerance) {
+    double difference = pair_difference(pair);
     print_message("%s: differs by %.2g\n", what, difference);
     check_range(difference, 0, tolerance, what, __FILE__, __LINE__);
 }
 
-double twins_share_beyond(const twins *pair, double tolerance) {
+double pair_share_beyond(const sim_pair *pair, double tolerance) {
     comparison all = compare_all(pair, tolerance);
     return all.beyond / fmax(all.floats, 1);
 }
 
-double twins_event_difference(const twins *pair) {
+double pair_event_difference(const sim_pair *pair) {
     comparison all = {0};
     for (int i = 0; i < pair->cpu.effect->info.system_count; i++) {
         const char *name = pair->cpu.effect->systems[i].info.name;

@@ -1,0 +1,42 @@
+// Spawns a sub-emitter's queued requests. MARK_DUE flags those that are due in this substep, and
+// WRITE_ROWS writes into each child's row what the birth stage reads of its parent.
+
+uniform uint counters, emitter, requests, inherited, due, columns;
+uniform uint request_size, frame_size, inherited_count;
+uniform uint substep, is_first_substep;
+
+void mark_due() {
+    uint request = thread_index();
+    if (request >= extent_count(emitter + WAITING))
+        return;
+
+    int early = int(load(requests, request * REQUEST_WORDS + REQUEST_SUBSTEP) - substep);
+    store(due, request, uint(early == 0 || (early < 0 && is_first_substep != 0u)));
+}
+
+void write_row() {
+    uint row;
+    if (!own_row(counters + SPAWN_BATCH, row))
+        return;
+
+    uint request = thread_index() / request_size;
+    if (due != NO_ARRAY)
+        request = search_prefix_sum(due, load(emitter, SCANNED_REQUESTS), request);
+
+    uint words = requests + request * REQUEST_WORDS;
+    store(load(columns, 0u), row, load(words, REQUEST_DT));
+    store(load(columns, 1u), row, load(words, REQUEST_PARENT));
+    for (uint k = 0u; k < frame_size; k++)
+        store(load(columns, 2u + k), row, load(words, REQUEST_FRAME + k));
+    for (uint k = 0u; k < inherited_count; k++)
+        store(load(columns, 2u + frame_size + k), row,
+              load(inherited, request * inherited_count + k));
+}
+
+void main() {
+#ifdef MARK_DUE
+    mark_due();
+#else
+    write_row();
+#endif
+}
