@@ -57,7 +57,7 @@ void mote_gpu_add_events(gpu_sim *device, gpu_system *system) {
     if (groups)
         *groups = group_count(system);
 
-    system->group_total = mote_gpu_table(device, groups, 1);
+    system->work_group_count = mote_gpu_table(device, groups, 1);
     system->group_counts = mote_gpu_array(heap, group_count(system), NULL);
     system->group_offsets = mote_gpu_array(heap, group_count(system) + 1, NULL);
     system->events = mote_gpu_array(heap, plan->max_events * WORDS_OF(mote_event), NULL);
@@ -115,7 +115,7 @@ static void append_to_sink(const gpu_sim *device, const gpu_system *system,
                            control_arguments control) {
     mote_gpu_dispatch_over(programs[0], arguments, arguments->rows);
     mote_gpu_scan(&system->scan, GPU_SUM_WORDS, arguments->group_counts, arguments->sums,
-                  system->group_total);
+                  system->work_group_count);
     mote_gpu_dispatch_over(programs[1], arguments, arguments->rows);
 
     control.limit = arguments->limit;

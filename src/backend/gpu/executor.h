@@ -87,7 +87,7 @@ typedef struct gpu_system {
 
     gpu_array dead, dead_sums;
     gpu_array events;
-    gpu_array group_counts, group_offsets, group_total; // of events, by work group
+    gpu_array group_counts, group_offsets, work_group_count; // of events, by work group
     gpu_scan scan;
 
     gpu_emitter *emitters;

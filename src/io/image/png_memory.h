@@ -6,7 +6,7 @@
 
 #include <png.h>
 
-// The arena reports a failed allocation to its own error.
+// The arena reports a failed allocation.
 static inline void *allocate_for_libpng(png_structp png, png_alloc_size_t size) {
     void *block = mote_arena_allocate(png_get_mem_ptr(png), size, 1);
     if (!block)

@@ -22,8 +22,7 @@ static bool is_binary_stl(const file_contents *file) {
     return file->size >= 84 && file->size == 84 + 50 * (uint64_t)little_endian(file->bytes + 80, 4);
 }
 
-// OBJ has no count and no end mark, so truncation shows only if it leaves a face or a vertex
-// malformed.
+// OBJ has no count and no end mark, so truncation shows only in a malformed last face or vertex.
 static bool is_complete_obj(const file_contents *file) {
     static const char blanks[] = " \t\r\n";
     const char *line = last_line(file);

@@ -1,5 +1,4 @@
-// Reads a scene or one of its assets, from the host's reader or the disk, confined to the scene's
-// folder if that is set.
+// Reads a scene or one of its assets, from the host or the disk, confined to the scene's folder.
 #include "io/os/asset.h"
 
 #include "base/context.h"
@@ -52,8 +51,7 @@ bool mote_read_asset(arena *memory, const char *path, uint64_t limit, file_conte
                      mote_error *error) {
     const mote_context *context = memory->context;
 
-    // The path is normalized only here. The OS resolves ".." after following links, which may
-    // differ.
+    // Otherwise the OS resolves "..", which it does after following links.
     if (context->folder || context->desc.read_file) {
         char *normalized = mote_path_normalize(memory, path);
         if (!normalized)

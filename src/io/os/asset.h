@@ -1,5 +1,4 @@
-// Reads a scene or one of its assets, from the host's reader or the disk, confined to the scene's
-// folder if that is set.
+// Reads a scene or one of its assets, from the host or the disk, confined to the scene's folder.
 #pragma once
 
 #include "io/os/file.h"

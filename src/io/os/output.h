@@ -30,8 +30,7 @@ void mote_output_copy(output *file, const output *from, int64_t start, int64_t e
 // Encodes one chunk of a file at `to`, and returns its size.
 typedef size_t chunk_encoder(void *job, int chunk, int worker, char *to);
 
-// Encodes chunks of up to `chunk_capacity` bytes on the context's workers, and writes them in
-// order.
+// Encodes chunks of up to `chunk_capacity` bytes in parallel, and writes them in order.
 void mote_output_chunks(output *file, int count, size_t chunk_capacity, chunk_encoder *encode,
                         void *job);
 

@@ -145,8 +145,7 @@ static bool read_header(csv_reader *reader) {
 
 // The rows
 
-// A row takes a line, and a byte or more for each column. So memory use is bounded by the file's
-// size.
+// A row takes a line, and a byte or more for each column. So the file's size bounds memory use.
 static bool allocate_columns(csv_reader *reader) {
     parsed_cloud *cloud = reader->cloud;
     const char *end = cloud->text.text + cloud->text.length;
