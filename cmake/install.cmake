@@ -57,7 +57,7 @@ if(NOT MOTE_PROGRAM)
 endif()
 
 install(TARGETS mote_cli)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC REGEX examples/CMakeLists.txt$ EXCLUDE)
 
 # These come from running the program, which a cross build cannot do.

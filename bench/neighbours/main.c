@@ -118,7 +118,7 @@ static bool run_race(mote_context *context, const char *title, int count, bool i
     bool met = race_at_least("speed over the cell list", contenders[1].seconds / ours, 4);
     met &= race_at_most("time for ten times the points", contenders[2].seconds / ours, 13);
     printf("  the accelerations differ from the cell list's by %.2g\n", disagreement(&few));
-    met &= disagreement(&few) < 0.005;
+    race_demand(disagreement(&few) < 0.005, "mote and the cell list disagree");
 
     free_field(&few);
     free_field(&many);
