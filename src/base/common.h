@@ -28,14 +28,14 @@
 #define FORCE_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE static __attribute__((noinline))
 #define PREFETCH(address) __builtin_prefetch(address)
-#define RARELY(condition) __builtin_expect(!!(condition), 0)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #else
 #define PRINTF_LIKE(position)
 #define VPRINTF_LIKE(position)
 #define FORCE_INLINE static __forceinline
 #define NEVER_INLINE static __declspec(noinline)
 #define PREFETCH(address) ((void)(address))
-#define RARELY(condition) (condition)
+#define UNLIKELY(condition) (condition)
 #endif
 
 // MOTE_COMPACT does without the unrolling and the specialised copies below. With a sanitizer's

@@ -73,17 +73,17 @@ static void *bump_allocate(arena *memory, size_t bytes) {
     if (bytes > block_size / 4)
         return add_block(memory, bytes);
 
-    if (bytes > memory->room) {
+    if (bytes > memory->remaining) {
         char *fresh = add_block(memory, block_size);
         if (!fresh)
             return NULL;
         memory->next = fresh;
-        memory->room = block_size;
+        memory->remaining = block_size;
     }
 
     void *taken = memory->next;
     memory->next += bytes;
-    memory->room -= bytes;
+    memory->remaining -= bytes;
     return taken;
 }
 

@@ -18,7 +18,7 @@ typedef struct arena {
     mote_error *error;
     struct arena_block *blocks;
     char *next;
-    size_t room;
+    size_t remaining;
     size_t block_size; // 0 for the default
 } arena;
 

@@ -67,7 +67,7 @@ void mote_serialize_floats(serializer *stream, float *values, size_t count, floa
 
     int faults = 0;
     for (size_t i = 0; i < count; i++) {
-        float value = float_of_bits(word_among(found, i));
+        float value = float_of_bits(serialized_word(found, i));
         faults |= !(value >= min) | !(value <= max);
     }
     mote_serialize_require(stream, !faults, what);
@@ -81,7 +81,7 @@ void mote_serialize_ints(serializer *stream, int32_t *values, size_t count, int3
 
     int faults = 0;
     for (size_t i = 0; i < count; i++) {
-        int32_t value = (int32_t)word_among(found, i);
+        int32_t value = (int32_t)serialized_word(found, i);
         faults |= (value < min) | (value > max);
     }
     mote_serialize_require(stream, !faults, what);

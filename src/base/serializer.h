@@ -51,7 +51,7 @@ static inline bool serializer_measures(const serializer *stream) {
     return stream->task <= SERIALIZE_SIZE;
 }
 
-static inline uint32_t word_among(const uint8_t *words, size_t index) {
+static inline uint32_t serialized_word(const uint8_t *words, size_t index) {
     uint32_t word;
     memcpy(&word, words + index * sizeof word, sizeof word);
     return word;

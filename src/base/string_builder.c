@@ -59,6 +59,6 @@ void mote_string_line(string_builder *text, const char *format, ...) {
     vprint(text, format, arguments);
     va_end(arguments);
 
-    text_gap(text);
+    string_newline(text);
     text->depth += format[0] && format[strlen(format) - 1] == '{';
 }

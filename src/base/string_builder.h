@@ -23,6 +23,6 @@ void mote_string_print(string_builder *text, const char *format, ...) PRINTF_LIK
 // that starts with "}".
 void mote_string_line(string_builder *text, const char *format, ...) PRINTF_LIKE(2);
 
-static inline void text_gap(string_builder *text) {
+static inline void string_newline(string_builder *text) {
     mote_string_append(text, "\n", 1);
 }

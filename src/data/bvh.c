@@ -57,7 +57,7 @@ static bool find_normal(tree_triangle *of) {
     return true;
 }
 
-tree_triangle *mote_list_triangles(arena *memory, const placed_mesh *from, int *count) {
+tree_triangle *mote_list_triangles(arena *memory, const mesh_geometry *from, int *count) {
     tree_triangle *listed = NEW_ARRAY(memory, tree_triangle, from->parts.triangle_count);
     *count = 0;
     for (int i = 0; listed && i < from->parts.triangle_count; i++) {

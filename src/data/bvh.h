@@ -14,7 +14,7 @@ typedef struct bvh {
 } bvh;
 
 // The triangles that have an area, with their unit normals; NULL if memory runs out.
-tree_triangle *mote_list_triangles(arena *memory, const placed_mesh *from, int *count);
+tree_triangle *mote_list_triangles(arena *memory, const mesh_geometry *from, int *count);
 
 // For one triangle or more. False if memory runs out.
 bool mote_build_bvh(arena *memory, arena *scratch, const tree_triangle *triangles, int count,

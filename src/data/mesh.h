@@ -5,7 +5,7 @@
 #include "mote/math/vec3.h"
 
 #define NO_POINT UINT32_MAX
-#define MAX_MESH_PARTS 50000000 // of points, of lines and of triangles
+#define MAX_MESH_ELEMENTS 50000000 // of points, of lines and of triangles
 
 typedef struct mesh {
     int point_count;
@@ -15,18 +15,18 @@ typedef struct mesh {
     const uint32_t *triangles; // three
 } mesh;
 
-typedef struct corner_look {
+typedef struct corner_attributes {
     float normal[3]; // of length 1, or 0 if the file has none
     float color[4];  // linear
     float uv[2];
-} corner_look;
+} corner_attributes;
 
 // A mesh, and where its points are.
-typedef struct placed_mesh {
+typedef struct mesh_geometry {
     mesh parts;
     float *position[3];
-    corner_look *corners; // three for each triangle, if it is from a file
-} placed_mesh;
+    corner_attributes *corners; // three for each triangle, if it is from a file
+} mesh_geometry;
 
 typedef struct mesh_edge {
     uint32_t ends[2];

@@ -54,7 +54,7 @@ static bool cross_row(arena *memory, const corner *corners, int triangle, int z,
     return true;
 }
 
-static bool cross_triangle(arena *memory, const placed_mesh *shell, int triangle,
+static bool cross_triangle(arena *memory, const mesh_geometry *shell, int triangle,
                            const float *least, const float *width, crossing_list *found) {
     corner corners[3];
     for (int k = 0; k < 3; k++) {
@@ -107,7 +107,7 @@ static bool pair_crossings(arena *memory, const crossing *line, int count, const
     return true;
 }
 
-bool mote_fill_with_rods(arena *memory, const placed_mesh *shell, const float *bounds,
+bool mote_fill_with_rods(arena *memory, const mesh_geometry *shell, const float *bounds,
                          rod_bundle *bundle) {
     *bundle = (rod_bundle){
         .width = {(bounds[3] - bounds[0]) / RODS_ACROSS, (bounds[5] - bounds[2]) / RODS_ACROSS}};

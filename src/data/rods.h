@@ -21,5 +21,5 @@ typedef struct rod_bundle {
 
 // `bounds` are the least corner and the greatest. Overlapping parts count once, and so do parts
 // whose triangles are wound either way. False if memory runs out.
-bool mote_fill_with_rods(arena *memory, const placed_mesh *shell, const float *bounds,
+bool mote_fill_with_rods(arena *memory, const mesh_geometry *shell, const float *bounds,
                          rod_bundle *bundle);

@@ -33,7 +33,7 @@ static void expand(assembly *a, const char *lines) {
             include(a, lines + strlen(INCLUDE));
         else
             mote_string_append(&a->text, lines, length);
-        text_gap(&a->text);
+        string_newline(&a->text);
         lines += length + (lines[length] != 0);
     }
 }
@@ -56,7 +56,7 @@ const char *mote_gpu_shader_text(arena *memory, int banks, const char *text, con
     mote_string_print(&a.text, "#version 430 core\n#define OTHER_BANKS(X)");
     for (int i = 1; i < banks; i++)
         mote_string_print(&a.text, " X(%d)", i);
-    text_gap(&a.text);
+    string_newline(&a.text);
 
     include(&a, "heap.glsl");
     expand(&a, text);

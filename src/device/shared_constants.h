@@ -19,7 +19,7 @@ typedef struct shared_integer {
     { #name, name }
 
 // A field's offset in 32-bit words.
-#define PLACE(type, field) ((int)offsetof(type, field) / 4)
+#define WORD_OFFSET(type, field) ((int)offsetof(type, field) / 4)
 
 static inline void share_ints(string_builder *text, const shared_integer *constants) {
     for (; constants->name; constants++)

@@ -23,7 +23,7 @@ typedef struct search {
 
 static bool inherits(const operator_plan *op, int number) {
     for (int i = 0; i < op->inherited.count; i++)
-        if (op->inherited.items[i].own == number)
+        if (op->inherited.items[i].child == number)
             return true;
     return false;
 }

@@ -40,7 +40,7 @@ enum {
     INPUT_EMITTER_VELOCITY,
 
     // The sim's pose at the start of the substep, and its change per second.
-    INPUT_IS_TURNED = INPUT_EMITTER_VELOCITY + 3,
+    INPUT_IS_ROTATED = INPUT_EMITTER_VELOCITY + 3,
     INPUT_POSE,
     INPUT_POSE_RATE = INPUT_POSE + POSE_SIZE,
 
@@ -114,7 +114,7 @@ typedef struct emitter {
 typedef struct system_links {
     mesh parts;
     uint32_t first_id;
-    link_styles looks;
+    link_styles styles;
 } system_links;
 
 typedef struct particle_system {
@@ -137,7 +137,7 @@ typedef struct particle_system {
     stage prime; // over new points, once all are born: Verlet's first acceleration
     stage step;
     system_events events;
-    point_styles looks;
+    point_styles styles;
     system_links links;
     system_identity identity;
 } particle_system;
@@ -159,7 +159,7 @@ struct mote_effect {
     LIST(collider *) colliders;
     LIST(interpolated_input) interpolated_inputs;
     particle_system *systems;
-    scene_style look;
+    scene_style style;
 
     // The shared library of its native code, if one was loaded.
     void *library;
@@ -192,7 +192,7 @@ typedef struct asset_reader {
     bool (*points)(arena *memory, const char *name, source_location where, table *points);
     bool (*map)(struct map_draft *draft, const char *name, source_location where);
     bool (*texture)(arena *memory, const char *name, source_location where, texels *grid);
-    bool (*mesh)(arena *memory, const char *name, source_location where, placed_mesh *read);
+    bool (*mesh)(arena *memory, const char *name, source_location where, mesh_geometry *read);
 } asset_reader;
 
 // The description's texts must live in `memory`, which the effect takes over on success. Without

@@ -18,8 +18,8 @@
 #define TIME_EPSILON 1e-9
 
 typedef struct inherited_column {
-    int parents;
-    int own;
+    int parent;
+    int child;
 } inherited_column;
 
 // Where a sub-emitter's points come from.
@@ -29,7 +29,7 @@ typedef struct birth_source {
     bool aligns;
     int parent_column;
     LIST(inherited_column) inherited;
-    int owed_column; // a trail's fraction of a birth, for each parent point
+    int remainder_column; // a trail's fraction of a birth, for each parent point
 } birth_source;
 
 // A value's keys, in the inputs: each is a time, and then the components.
@@ -68,8 +68,8 @@ typedef struct listener {
 } listener;
 
 typedef struct system_events {
-    uint64_t reported; // to the host: an EVENT_BIT for each
-    uint64_t heard;    // by the host or a listener
+    uint64_t reported;   // to the host: an EVENT_BIT for each
+    uint64_t subscribed; // by the host or a listener
     LIST(listener) listeners;
 
     // These columns exist only if an event that needs them is subscribed to.
@@ -93,6 +93,6 @@ enum {
 enum {
     FRAME_P,
     FRAME_VEL = FRAME_P + 3,
-    FRAME_TURN = FRAME_VEL + 3, // a quaternion, if any emitter aligns
-    FRAME_SIZE = FRAME_TURN + 4
+    FRAME_ROTATION = FRAME_VEL + 3, // a quaternion, if any emitter aligns
+    FRAME_SIZE = FRAME_ROTATION + 4
 };

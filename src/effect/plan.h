@@ -169,8 +169,8 @@ typedef struct assignment {
 
 // An inherited attribute's number in the parent system, and in the child system.
 typedef struct inheritance {
-    int parents;
-    int own;
+    int parent;
+    int child;
 } inheritance;
 
 typedef struct operator_plan {
@@ -403,7 +403,7 @@ const parameter *mote_find_parameter(const operator_plan *op, const char *name);
 const parameter_value *mote_bound_value(const compiler *c, const operator_plan *op,
                                         const char *name);
 
-bool mote_depends_on_the_point(const compiler *c, const parameter_value *value);
+bool mote_value_is_per_point(const compiler *c, const parameter_value *value);
 
 // Enumerates, for the catalogue, the keys that set an attribute at birth, and then the emission
 // keys. Returns NULL past the last.

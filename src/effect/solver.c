@@ -92,7 +92,7 @@ static bool bind_parameter(system_plan *plan, operator_plan *op, int index) {
     *value = *mote_bound_value(c, op, binding.name);
     if (binding.role == SOLVER_PER_POINT)
         return true;
-    if (mote_depends_on_the_point(c, value))
+    if (mote_value_is_per_point(c, value))
         return FAIL_AT(c->error, value->where,
                        "%s belongs to %s as a whole, so it cannot differ from point to point",
                        binding.name, op->defined.name);

@@ -141,7 +141,7 @@ typedef struct solver_kind {
     const int32_t *(*order)(void *state, const solver_points *points);
 
     // Serializes the state that it keeps outside the attributes, for hashes and snapshots.
-    void (*describe)(serializer *stream, void *state, const solver_call *call);
+    void (*serialize)(serializer *stream, void *state, const solver_call *call);
 } solver_kind;
 
 // All kinds, and then NULL. solvers/registry.c defines it.
@@ -179,7 +179,7 @@ typedef struct solver_instance {
 
 // One of the times that a solver runs in a substep.
 typedef struct solver_run {
-    const solver_instance *of;
+    const solver_instance *solver;
     const effect_program *values; // stores word k to column k; NULL if there are none
     stage per_point;
     column_list columns; // for each component of each field that takes columns

@@ -75,7 +75,7 @@ typedef struct point_style {
     float shadow;  // multiplies a volume's optical depth toward the light
 
     model_shape model;
-    placed_mesh model_file;
+    mesh_geometry model_file;
 } point_style;
 
 // A system with no `draw` has plain sprites.

@@ -54,7 +54,7 @@ NEVER_INLINE vfloat huge_angle_cosine(vfloat angle, vfloat cosine, vint excess) 
 FORCE_INLINE vfloat vf_fast_sin(vfloat angle) {
     vint excess = vi_set(0);
     vfloat sine = sin_of_reduced(fold_angle(angle, &excess));
-    return RARELY(vi_lane_bits(is_huge(excess))) ? huge_angle_sine(angle, sine, excess) : sine;
+    return UNLIKELY(vi_lane_bits(is_huge(excess))) ? huge_angle_sine(angle, sine, excess) : sine;
 }
 
 FORCE_INLINE vfloat vf_fast_cos(vfloat angle) {
@@ -65,6 +65,6 @@ FORCE_INLINE vfloat vf_fast_cos(vfloat angle) {
     vint excess = vi_set(0);
     vfloat rest = reduce_by_half_turns(angle, &signs, &excess);
     vfloat cosine = vf_flip(vf_polynomial(vf_mul(rest, rest), terms, COUNT_OF(terms)), signs);
-    return RARELY(vi_lane_bits(is_huge(excess))) ? huge_angle_cosine(angle, cosine, excess)
-                                                 : cosine;
+    return UNLIKELY(vi_lane_bits(is_huge(excess))) ? huge_angle_cosine(angle, cosine, excess)
+                                                   : cosine;
 }

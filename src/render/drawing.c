@@ -98,7 +98,7 @@ static bool check_update(const mote_drawing *drawing, const mote_sim *sim, int h
 
 // A host's camera stands still while the shutter is open.
 static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_host_camera, int height) {
-    float shutter = drawing->effect->look.shutter;
+    float shutter = drawing->effect->style.shutter;
     mote_camera *camera = &drawing->frame.camera;
     mote_camera earlier = *camera;
     if (!is_host_camera) {
@@ -109,7 +109,7 @@ static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_host_camera,
 
     view eye = view_of(camera);
     drawing->lens = (frame_camera){eye, view_of(&earlier), shutter, eye.zoom * (float)height};
-    drawing->frame.light = mote_rig_light(&drawing->effect->look.light, &eye, camera->up);
+    drawing->frame.light = mote_rig_light(&drawing->effect->style.light, &eye, camera->up);
 }
 
 bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim, const mote_camera *camera,

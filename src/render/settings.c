@@ -40,8 +40,8 @@ static bool add_layers(arena *memory, const mote_effect *effect, int number,
     const particle_system *system = &effect->systems[number];
     bool has_own_color = find_column(system, "Cd.r") != NO_COLUMN;
 
-    for (int i = 0; i < system->looks.count; i++) {
-        const point_style *style = &system->looks.items[i];
+    for (int i = 0; i < system->styles.count; i++) {
+        const point_style *style = &system->styles.items[i];
         float size = style->has_size ? style->size : mote_agent_diameter(effect, number);
         render_layer layer = {number, style, .automatic = size == 0, .size = size};
 
@@ -54,7 +54,7 @@ static bool add_layers(arena *memory, const mote_effect *effect, int number,
         if (!PUSH(memory, settings->layers, layer))
             return false;
     }
-    return system->links.looks.count == 0 ||
+    return system->links.styles.count == 0 ||
            PUSH(memory, settings->layers, (render_layer){.system = number});
 }
 
@@ -156,7 +156,7 @@ static bool choose(framing_samples *samples, mote_context *context, auto_framing
 // An automatic size says nothing of a layer's brightness, so such a layer is metered even if the
 // scene sets an exposure, which then multiplies the result.
 static void apply_metering(render_settings *settings, const mote_effect *effect, float metered) {
-    bool has_exposure = effect->look.has_exposure;
+    bool has_exposure = effect->style.has_exposure;
     float crowd_gain =
         settings->crowd >= 0 && !has_exposure ? mote_crowd_exposure(effect, settings->crowd) : 1;
 
@@ -175,10 +175,10 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
     if (desc->system && only < 0)
         return false;
 
-    const camera_style *rig = &effect->look.camera;
+    const camera_style *rig = &effect->style.camera;
     *settings =
         (render_settings){.camera = camera_of(rig, desc->still ? desc->seconds : desc->seconds / 2),
-                          .tone = tone_settings_of(&effect->look),
+                          .tone = tone_settings_of(&effect->style),
                           .only = only,
                           .crowd = mote_find_crowd(effect, only)};
     for (int i = 0; i < effect->info.system_count; i++)
@@ -194,7 +194,7 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
 
     float metered = 1;
     framing_samples samples = {.memory = {.context = effect->context}};
-    bool needs_meter = !effect->look.has_exposure && settings->crowd < 0;
+    bool needs_meter = !effect->style.has_exposure && settings->crowd < 0;
     bool ok = (!needs_framing(automatic) && !needs_samples(settings, needs_meter)) ||
               (pre_run(sim, desc, settings, &samples, error) &&
                (choose(&samples, effect->context, automatic, desc->aspect, settings, &metered) ||

@@ -202,7 +202,7 @@ static bool find_surface(const mesh_builder *lattice, mesh_builder *surface) {
     return true;
 }
 
-bool mote_collider_outline(const mote_sim *sim, int index, arena *memory, placed_mesh *outline) {
+bool mote_collider_outline(const mote_sim *sim, int index, arena *memory, mesh_geometry *outline) {
     static bool (*const templates[])(mesh_builder *, const collider *) = {
         [OUTLINE_SHEET] = make_sheet,
         [OUTLINE_CUBE] = make_cube,
@@ -220,9 +220,9 @@ bool mote_collider_outline(const mote_sim *sim, int index, arena *memory, placed
         return false;
 
     *outline =
-        (placed_mesh){.parts = {.point_count = surface.count,
-                                .triangle_count = surface.corners.count / 3,
-                                .triangles = surface.corners.items},
-                      .position = {surface.columns[0], surface.columns[1], surface.columns[2]}};
+        (mesh_geometry){.parts = {.point_count = surface.count,
+                                  .triangle_count = surface.corners.count / 3,
+                                  .triangles = surface.corners.items},
+                        .position = {surface.columns[0], surface.columns[1], surface.columns[2]}};
     return true;
 }

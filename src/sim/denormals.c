@@ -13,7 +13,7 @@ static void flush_rows(float *values, int count) {
     // they are skipped.
     uint32_t limit = 2 * bits_of_float(TINY_MOTION) - 1;
     for (int row = 0; row < count; row++)
-        if (RARELY(2 * bits_of_float(values[row]) - 1 < limit))
+        if (UNLIKELY(2 * bits_of_float(values[row]) - 1 < limit))
             values[row] = 0;
 }
 

@@ -10,7 +10,7 @@ static bool do_nothing(mote_sim *sim, mote_error *error) {
     return true;
 }
 
-static void forget_events(mote_sim *sim, system_state *state) {
+static void clear_events(mote_sim *sim, system_state *state) {
     (void)sim;
     state->points.event_count = 0;
 }
@@ -38,12 +38,12 @@ static void begin_births(mote_sim *sim, system_state *state) {
     state->newborn = state->points.count;
 }
 
-static void settle_newborn(mote_sim *sim, system_state *state) {
+static void init_newborn(mote_sim *sim, system_state *state) {
     mote_run_stage(sim, state, &state->system->prime, state->newborn, state->newborn);
     mote_save_previous_positions(sim, state, state->newborn);
 }
 
-static void announce_stillborn(mote_sim *sim, system_state *state) {
+static void emit_dead_at_birth_events(mote_sim *sim, system_state *state) {
     mote_emit_dead_at_birth_events(sim, state, state->newborn);
 }
 
@@ -66,7 +66,7 @@ static void run_step(mote_sim *sim, system_state *state) {
     mote_run_stage(sim, state, &state->system->step, 0, join_newborn(sim, state));
 }
 
-static void announce_step(mote_sim *sim, system_state *state) {
+static void emit_step_events(mote_sim *sim, system_state *state) {
     mote_emit_step_events(sim, state, state->newborn);
 }
 
@@ -81,16 +81,16 @@ static void end_lap(mote_sim *sim, mote_cost *cost) {
 static const executor cpu_executor = {
     .enter = do_nothing,
     .leave = do_nothing,
-    .forget_events = forget_events,
+    .clear_events = clear_events,
     .begin_step = begin_step,
     .order_rows = order_rows,
     .begin_births = begin_births,
-    .give_birth = mote_spawn_batch,
-    .bear_children = mote_spawn_children,
-    .settle_newborn = settle_newborn,
-    .announce_stillborn = announce_stillborn,
-    .move = run_step,
-    .announce_step = announce_step,
+    .spawn = mote_spawn_batch,
+    .spawn_children = mote_spawn_children,
+    .init_newborn = init_newborn,
+    .emit_dead_at_birth_events = emit_dead_at_birth_events,
+    .run_step = run_step,
+    .emit_step_events = emit_step_events,
     .remove_dead = remove_dead,
     .end_lap = end_lap,
     .show = mote_show,
@@ -102,6 +102,6 @@ const executor *mote_cpu_executor(void) {
 
 void mote_begin_edit(mote_sim *sim) {
     sync_particles(sim);
-    if (sim->executor->note_edit)
-        sim->executor->note_edit(sim);
+    if (sim->executor->mark_dirty)
+        sim->executor->mark_dirty(sim);
 }

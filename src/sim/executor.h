@@ -16,19 +16,19 @@ typedef struct executor {
     bool (*enter)(mote_sim *sim, mote_error *error);
     bool (*leave)(mote_sim *sim, mote_error *error);
 
-    row_work *forget_events;
+    row_work *clear_events;
     row_work *begin_step; // saves the positions to interpolate from
     row_work *order_rows;
 
     // The rows spawned since the last `begin_births` are the "newborn".
     row_work *begin_births;
-    void (*give_birth)(mote_sim *sim, struct system_state *state, int emitter, spawn_batch births);
-    void (*bear_children)(mote_sim *sim, struct system_state *state, int emitter);
-    row_work *settle_newborn; // runs the `prime` stage, and saves their positions
-    row_work *announce_stillborn;
+    void (*spawn)(mote_sim *sim, struct system_state *state, int emitter, spawn_batch births);
+    void (*spawn_children)(mote_sim *sim, struct system_state *state, int emitter);
+    row_work *init_newborn; // runs the `prime` stage, and saves their positions
+    row_work *emit_dead_at_birth_events;
 
-    row_work *move; // runs the system's `step` stage
-    row_work *announce_step;
+    row_work *run_step; // runs the system's `step` stage
+    row_work *emit_step_events;
     row_work *remove_dead;
 
     // While the sim is profiled: adds the time since the last lap to `cost`, unless that is NULL.
@@ -37,7 +37,7 @@ typedef struct executor {
     // These may be called at any time. The CPU executor has only `show`.
     void (*show)(mote_sim *sim, float blend);
     void (*read_back)(mote_sim *sim, bool with_rows);
-    void (*note_edit)(mote_sim *sim);
+    void (*mark_dirty)(mote_sim *sim);
     void (*destroy)(mote_sim *sim);
 } executor;
 

@@ -47,7 +47,7 @@ void mote_set_pose_inputs(mote_sim *sim) {
     bool is_rotated = false;
     for (int k = 3; k < 6; k++)
         is_rotated |= words[0][k] != 0 || words[1][k] != 0;
-    sim->inputs[INPUT_IS_TURNED] = is_rotated ? UINT32_MAX : 0;
+    sim->inputs[INPUT_IS_ROTATED] = is_rotated ? UINT32_MAX : 0;
 
     // A quaternion and its negative are one rotation, and births must turn the short way round.
     float side = mote_quat_dot(ends[0].rotation, ends[1].rotation) < 0 ? -1.0f : 1.0f;
@@ -143,7 +143,7 @@ static void shift_points(const mote_sim *sim, system_state *state, mote_vec3 ori
             shift_column(previous_positions(state)[k], state->points.count, by[k]);
         for (int i = 0; i < state->system->emitters.count; i++)
             for (int n = 0; n < state->emitters[i].waiting; n++)
-                state->emitters[i].litters[n].frame[FRAME_P + k] -= by[k];
+                state->emitters[i].requests[n].frame[FRAME_P + k] -= by[k];
     }
 }
 

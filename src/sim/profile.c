@@ -19,7 +19,7 @@ static bool list_system(profile *laps, const particle_system *system, system_cos
     for (int i = 0; i < system->step.passes.count; i++) {
         const pass *fused = &system->step.passes.items[i];
         for (int k = 0; k < fused->solver_runs.count; k++) {
-            const solver_instance *instance = fused->solver_runs.items[k]->of;
+            const solver_instance *instance = fused->solver_runs.items[k]->solver;
             if (!costs->solvers[instance->index])
                 costs->solvers[instance->index] =
                     add_cost(laps, system, MOTE_COST_SOLVER, instance->name);

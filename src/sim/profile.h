@@ -29,7 +29,7 @@ static inline void start_laps(profile *laps) {
 }
 
 // Ends a lap, and adds its time to `field` of the system's system_costs.
-#define CHARGE(sim, state, field)                                                                \
+#define PROFILE_LAP(sim, state, field)                                                           \
     ((sim)->profile.clock                                                                        \
          ? (sim)->executor->end_lap(sim, (sim)->profile.systems[(state) - (sim)->systems].field) \
          : (void)0)

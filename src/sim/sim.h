@@ -9,7 +9,7 @@
 #include "sim/profile.h"
 
 typedef struct solver_state {
-    char *own;    // the struct that its solver_kind declares
+    char *data;   // the struct that its solver_kind declares
     void **words; // a column of one row for each word of its values
     bool warned_of_range;
 } solver_state;

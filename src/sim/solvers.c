@@ -41,7 +41,7 @@ static uint32_t clamp_to_range(const mote_sim *sim, const solver_instance *insta
 }
 
 void mote_fill_solver_values(mote_sim *sim, const system_state *state, const solver_run *run) {
-    const solver_instance *instance = run->of;
+    const solver_instance *instance = run->solver;
     solver_state *solver = &state->solvers[instance->index];
     vm_job job = {.inputs = sim->inputs,
                   .tables = mote_find_tables(sim),
@@ -61,17 +61,17 @@ void mote_fill_solver_values(mote_sim *sim, const system_state *state, const sol
             uint32_t word;
             memcpy(&word, solver->words[instance->fields[i].first + k], sizeof word);
             word = clamp_to_range(sim, instance, solver, i, word);
-            memcpy(solver->own + binding.offset + k * sizeof word, &word, sizeof word);
+            memcpy(solver->data + binding.offset + k * sizeof word, &word, sizeof word);
         }
     }
 }
 
 static void fill_columns(const system_state *state, const solver_run *run) {
-    const solver_instance *instance = run->of;
+    const solver_instance *instance = run->solver;
     const int *column = run->columns.items;
     for (int i = 0; instance->kind->bindings[i].name; i++) {
         solver_binding binding = instance->kind->bindings[i];
-        char *field = state->solvers[instance->index].own + binding.offset;
+        char *field = state->solvers[instance->index].data + binding.offset;
         for (int k = 0; binding.role != SOLVER_VALUE && k < instance->fields[i].size;
              k++, column++) {
             void *rows = *column == NO_COLUMN ? NULL : state->columns[*column];
@@ -81,15 +81,15 @@ static void fill_columns(const system_state *state, const solver_run *run) {
 }
 
 static bool create(mote_sim *sim, system_state *state, const solver_run *run) {
-    const solver_instance *instance = run->of;
+    const solver_instance *instance = run->solver;
     solver_state *solver = &state->solvers[instance->index];
-    if (solver->own)
+    if (solver->data)
         return true;
 
     uint32_t *rows = NEW_ARRAY(&sim->memory, uint32_t, (size_t)instance->words * VM_GROUP + 1);
     solver->words = NEW_ARRAY(&sim->memory, void *, instance->words + 1);
-    solver->own = NEW_ARRAY(&sim->memory, char, instance->kind->state_size);
-    if (!rows || !solver->words || !solver->own)
+    solver->data = NEW_ARRAY(&sim->memory, char, instance->kind->state_size);
+    if (!rows || !solver->words || !solver->data)
         return false;
 
     for (int i = 0; i < instance->words; i++)
@@ -97,7 +97,7 @@ static bool create(mote_sim *sim, system_state *state, const solver_run *run) {
     mote_fill_solver_values(sim, state, run);
 
     solver_call call = mote_solver_call(sim, state, instance);
-    return !instance->kind->create || instance->kind->create(solver->own, &call, &sim->memory);
+    return !instance->kind->create || instance->kind->create(solver->data, &call, &sim->memory);
 }
 
 bool mote_create_solvers(mote_sim *sim, system_state *state) {
@@ -113,8 +113,8 @@ bool mote_create_solvers(mote_sim *sim, system_state *state) {
 void mote_destroy_solvers(system_state *state) {
     for (int i = 0; state->solvers && i < state->system->solvers.count; i++) {
         const solver_kind *kind = state->system->solvers.items[i]->kind;
-        if (state->solvers[i].own && kind->destroy)
-            kind->destroy(state->solvers[i].own);
+        if (state->solvers[i].data && kind->destroy)
+            kind->destroy(state->solvers[i].data);
     }
 }
 
@@ -127,7 +127,7 @@ void mote_run_solver(mote_sim *sim, system_state *state, const solver_run *run, 
     mote_fill_solver_values(sim, state, run);
     fill_columns(state, run);
 
-    solver_call call = mote_solver_call(sim, state, run->of);
+    solver_call call = mote_solver_call(sim, state, run->solver);
     call.first = first;
-    run->of->kind->run(state->solvers[run->of->index].own, &call);
+    run->solver->kind->run(state->solvers[run->solver->index].data, &call);
 }

@@ -58,7 +58,7 @@ void mote_run_rows(mote_sim *sim, system_state *state, const stage *passes, int 
         for (int k = 0; k < fused->solver_runs.count; k++) {
             mote_run_solver(sim, state, fused->solver_runs.items[k], first, newborn);
             if (is_step)
-                CHARGE(sim, state, solvers[fused->solver_runs.items[k]->of->index]);
+                PROFILE_LAP(sim, state, solvers[fused->solver_runs.items[k]->solver->index]);
         }
 
         bool is_last = i == passes->passes.count - 1;
@@ -77,7 +77,7 @@ void mote_run_rows(mote_sim *sim, system_state *state, const stage *passes, int 
         };
         run_pass(sim, state, fused, job, newborn);
         if (is_step)
-            CHARGE(sim, state, passes[i]);
+            PROFILE_LAP(sim, state, passes[i]);
     }
 }
 

@@ -19,8 +19,8 @@ static void set_time(mote_sim *sim, const system_state *state, int64_t index) {
 
 // Finishes births that happen between substeps, and so have not moved yet.
 static void finish_unmoved_births(mote_sim *sim, system_state *state) {
-    sim->executor->settle_newborn(sim, state);
-    sim->executor->announce_stillborn(sim, state);
+    sim->executor->init_newborn(sim, state);
+    sim->executor->emit_dead_at_birth_events(sim, state);
     sim->executor->remove_dead(sim, state);
 }
 
@@ -39,17 +39,17 @@ static void substep(mote_sim *sim, system_state *state) {
 
     rows->begin_births(sim, state);
     mote_emit(sim, state);
-    rows->settle_newborn(sim, state);
-    CHARGE(sim, state, births);
-    rows->move(sim, state);
-    if (state->system->events.heard && !sim->endless_loop)
-        rows->announce_step(sim, state);
+    rows->init_newborn(sim, state);
+    PROFILE_LAP(sim, state, births);
+    rows->run_step(sim, state);
+    if (state->system->events.subscribed && !sim->endless_loop)
+        rows->emit_step_events(sim, state);
 
     rows->remove_dead(sim, state);
-    CHARGE(sim, state, deaths);
+    PROFILE_LAP(sim, state, deaths);
     if (state->system->emitters.items[0].schedule.respawns) {
         respawn(sim, state);
-        CHARGE(sim, state, births);
+        PROFILE_LAP(sim, state, births);
     }
 }
 
@@ -81,9 +81,9 @@ static void step(mote_sim *sim) {
     sim->steps++;
 }
 
-static void forget_events(mote_sim *sim) {
+static void clear_events(mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++)
-        sim->executor->forget_events(sim, &sim->systems[i]);
+        sim->executor->clear_events(sim, &sim->systems[i]);
 }
 
 bool mote_check_loops(const mote_sim *sim, mote_error *error) {
@@ -132,7 +132,7 @@ bool mote_start(mote_sim *sim, mote_error *error) {
     if (started)
         spawn_first_points(sim);
     while (started && sim->steps < 0 && !sim->endless_loop) {
-        forget_events(sim);
+        clear_events(sim);
         step(sim);
     }
 
@@ -166,7 +166,7 @@ static bool advance(mote_sim *sim, int64_t steps, double ahead, float blend, mot
         return false;
 
     float_mode host_mode = float_mode_enter();
-    forget_events(sim);
+    clear_events(sim);
     mote_plan_motion(sim, (double)steps + ahead);
     if (sim->profile.clock)
         sim->executor->end_lap(sim, NULL);

@@ -95,7 +95,7 @@ TEST(an_outline_lies_on_the_surface_where_it_now_is) {
         uint64_t hash = mote_sim_hash(run.sim);
 
         arena memory = {.context = run.recorder.context};
-        placed_mesh outline;
+        mesh_geometry outline;
         mote_vec3 position;
         mote_quat rotation;
         require(mote_collider_outline(run.sim, 0, &memory, &outline));

@@ -120,7 +120,7 @@ static bool should_fail(const void *caller) {
 // Empties the arena's free space, so that it has to call the host's allocator.
 static void exhaust_arena(arena *memory, const void *caller) {
     if (should_fail(caller))
-        memory->room = 0;
+        memory->remaining = 0;
 }
 
 void *mote_allocate(const mote_context *context, size_t count, size_t size) {

@@ -4,7 +4,7 @@
 #include "io/image/texture_read.h"
 #include "io/points/points.h"
 #include "mote/map_io.h"
-#include "solvers/crowd/navigation/ground.h"
+#include "solvers/crowd/navigation/nav_grid.h"
 
 #include <math.h>
 #include <zlib.h>

@@ -69,15 +69,15 @@ TEST(a_child_resampled_out_of_a_wall_inherits_again) {
     running run;
     run_open(&run,
              "mote: 1\nsystems:\n"
-             "  - name: brood\n    crowd: {map: {rows: ['####....', '####....']}}\n"
+             "  - name: hatchlings\n    crowd: {map: {rows: ['####....', '####....']}}\n"
              "    emit: [box: {source: nest, event: birth, count: 300, size: [7, 1, 0],\n"
              "                 inherit: [pscale], pscale: 0.5 * pscale}]\n"
              "  - {name: nest, emit: [point: {count: 1, position: [4, 1, 0], pscale: 8}]}\n",
              &(run_setup){.create = create_on_gpu});
     run_steps(&run, 2);
 
-    moments size = column_moments(run.sim, "brood", "pscale");
-    assert_int_equal(mote_sim_points(run.sim, "brood")->count, 300);
+    moments size = column_moments(run.sim, "hatchlings", "pscale");
+    assert_int_equal(mote_sim_points(run.sim, "hatchlings")->count, 300);
     assert_near(size.mean, 4, 0);
     assert_near(size.deviation, 0, 0);
     run_close(&run);

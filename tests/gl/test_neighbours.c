@@ -251,16 +251,16 @@ static const char *column_of_grains(int dimensions, double spacing, const char *
 
 // Contacts are read back with the rows, as part of the sim's state.
 static void check_contacts(const sim_pair *pair) {
-    const sand *ours = (const sand *)pair->gpu.sim->systems[0].solvers[0].own;
-    const sand *theirs = (const sand *)pair->cpu.sim->systems[0].solvers[0].own;
-    assert_int_equal(ours->remembered, theirs->remembered);
+    const grains_state *ours = (const grains_state *)pair->gpu.sim->systems[0].solvers[0].data;
+    const grains_state *theirs = (const grains_state *)pair->cpu.sim->systems[0].solvers[0].data;
+    assert_int_equal(ours->memory_count, theirs->memory_count);
 
     int contacts = 0;
-    for (int row = 0; row < ours->remembered; row++) {
+    for (int row = 0; row < ours->memory_count; row++) {
         assert_memory_equal(&ours->memories[row], &theirs->memories[row], 2 * sizeof(uint32_t));
         contacts += (int)ours->memories[row].words[1];
     }
-    require(contacts > ours->remembered / 2);
+    require(contacts > ours->memory_count / 2);
 }
 
 TEST(steps_of_grains_agree_while_some_die) {

@@ -222,7 +222,7 @@ TEST(no_name_inside_a_mesh_leads_out_of_the_folder) {
 }
 
 static bool read_confined_mesh(void) {
-    placed_mesh read;
+    mesh_geometry read;
     recorder.context->folder = folder.path;
     mote_arena_release(&memory);
     return mote_read_mesh(&memory, scratch_path(&folder, "mod/data/a.obj"), &read, &error);

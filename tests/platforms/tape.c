@@ -9,7 +9,7 @@
     _Static_assert(sizeof(type) == offsetof(type, pointer) + sizeof(void *), \
                    "pass the new fields of " #type " on the tape too")
 ENDS_WITH(asset_reader, mesh);
-ENDS_WITH(placed_mesh, corners);
+ENDS_WITH(mesh_geometry, corners);
 
 static FILE *tape;
 static const asset_reader *files; // NULL when playing
@@ -133,7 +133,7 @@ static bool transfer_texture(arena *memory, const char *name, source_location wh
 }
 
 static bool transfer_mesh(arena *memory, const char *name, source_location where,
-                          placed_mesh *read) {
+                          mesh_geometry *read) {
     if (files && !files->mesh(memory, name, where, read))
         return false;
 
@@ -146,7 +146,7 @@ static bool transfer_mesh(arena *memory, const char *name, source_location where
     for (int axis = 0; axis < 3; axis++)
         read->position[axis] = transfer_array(memory, read->position[axis], parts->point_count, 4);
     read->corners =
-        transfer_array(memory, read->corners, parts->triangle_count, 3 * sizeof(corner_look));
+        transfer_array(memory, read->corners, parts->triangle_count, 3 * sizeof(corner_attributes));
     return true;
 }
 

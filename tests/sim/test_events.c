@@ -40,15 +40,15 @@ TEST(children_equal_events_times_count_for_any_substeps) {
                      substeps[i % 4][0], events[i / 4], FLOOR, substeps[i % 4][1], events[i / 4]),
                  NULL);
 
-        int told = 0;
+        int reported = 0;
         for (int step = 0; step < 60; step++) {
             run_steps(&run, 1);
-            told += points_of(&run, "a")->event_count;
-            assert_int_equal(points_of(&run, "b")->count, 7 * told);
+            reported += points_of(&run, "a")->event_count;
+            assert_int_equal(points_of(&run, "b")->count, 7 * reported);
         }
 
         int children[100] = {0};
-        assert_int_equal(told, 100);
+        assert_int_equal(reported, 100);
         for (int row = 0; row < 700; row++)
             children[parents(&run, "b")[row] % 100]++;
         for (int id = 0; id < 100; id++)
@@ -218,20 +218,20 @@ static void check_trails(const char *how, int step_rate, int substeps) {
              NULL);
     require(mote_sim_seek(run.sim, 2.1, NULL));
 
-    int shed[PARENTS] = {0};
+    int spawned[PARENTS] = {0};
     const mote_points *trails = points_of(&run, "b");
     for (int row = 0; row < trails->count; row++) {
         uint32_t parent = parents(&run, "b")[row];
         require(parent < PARENTS && trails->id[row] == (uint32_t)row);
         assert_near(trails->y[row], parent, 1e-5);
-        assert_near(trails->x[row], 0.05 * shed[parent], 1e-4);
-        shed[parent]++;
+        assert_near(trails->x[row], 0.05 * spawned[parent], 1e-4);
+        spawned[parent]++;
     }
 
     assert_int_equal(points_of(&run, "a")->event_count, PARENTS);
     for (int i = 0; i < PARENTS; i++) {
         const mote_event *death = &points_of(&run, "a")->events[i];
-        assert_between(death->position[0] - 0.05 * (shed[death->id] - 1), -1e-4, 0.0501);
+        assert_between(death->position[0] - 0.05 * (spawned[death->id] - 1), -1e-4, 0.0501);
     }
     assert_int_equal(trails->dropped, 0);
     run_close(&run);
@@ -391,16 +391,16 @@ TEST(a_child_that_is_drawn_again_for_a_wall_inherits_afresh) {
     running run;
     run_open(&run,
              SYSTEMS "  - {name: nest, emit: [point: {count: 1, position: [4, 1, 0], pscale: 8}]}\n"
-                     "  - name: brood\n    crowd: {map: {rows: ['####....', '####....']}}\n"
+                     "  - name: hatchlings\n    crowd: {map: {rows: ['####....', '####....']}}\n"
                      "    emit: [box: {source: nest, event: birth, count: 300, size: [7, 1, 0], "
                      "inherit: [pscale],\n"
                      "                 pscale: 0.5 * pscale}]\n",
              NULL);
     run_steps(&run, 1);
 
-    assert_int_equal(points_of(&run, "brood")->count, 300);
+    assert_int_equal(points_of(&run, "hatchlings")->count, 300);
     for (int row = 0; row < 300; row++)
-        assert_near(floats(&run, "brood", "pscale")[row], 4, 0);
+        assert_near(floats(&run, "hatchlings", "pscale")[row], 4, 0);
     run_close(&run);
 }
 

@@ -64,10 +64,10 @@ void mote_gpu_add_events(gpu_sim *device, gpu_system *system) {
 
     static const char *const variants[] = {"COUNT", "WRITE"};
     for (int k = 0; k < 2; k++) {
-        if (!device->emit_events[k] && plan->events.heard & ~EVENT_BIT(EVENT_TRAIL))
+        if (!device->emit_events[k] && plan->events.subscribed & ~EVENT_BIT(EVENT_TRAIL))
             device->emit_events[k] = mote_gpu_executor_program(
                 device, "emit_events.comp", variants[k], offsetof(event_arguments, remainder));
-        if (!device->emit_trail[k] && plan->events.heard & EVENT_BIT(EVENT_TRAIL))
+        if (!device->emit_trail[k] && plan->events.subscribed & EVENT_BIT(EVENT_TRAIL))
             device->emit_trail[k] = mote_gpu_executor_program(device, "emit_trail.comp",
                                                               variants[k], sizeof(event_arguments));
     }
@@ -151,7 +151,7 @@ static void request_children(const gpu_sim *device, const gpu_system *system, li
     arguments.change = change_between(device, system->state->system->is_local, plan->is_local);
     arguments.list = queue->requests;
     arguments.length = EMITTER_COUNTER(queue, waiting) + GPU_EXTENT_COUNT;
-    arguments.limit = children->state->emitters[to.emitter].most_waiting;
+    arguments.limit = children->state->emitters[to.emitter].max_waiting;
     arguments.request_size = request_size(from);
     arguments.window[0] = pack_double(from->schedule.start);
     arguments.window[1] = pack_double(fmin(from->schedule.stop, 1e300));
@@ -180,7 +180,7 @@ static void emit_events(gpu_sim *device, const gpu_system *system, event_argumen
                         int number) {
     const system_events *events = &system->state->system->events;
     uint64_t kinds = number == 0 ? RAISED_EVENTS : EVENT_BIT(number);
-    if (!(events->heard & kinds))
+    if (!(events->subscribed & kinds))
         return;
 
     mote_gpu_work_on_device(device);
@@ -189,9 +189,10 @@ static void emit_events(gpu_sim *device, const gpu_system *system, event_argumen
         report_to_host(device, system, arguments);
 
     for (int i = 0; i < events->listeners.count; i++) {
-        uint64_t heard = EVENT_BIT(emitter_of(device, events->listeners.items[i])->source->event);
-        arguments.raised_mask = (uint32_t)(heard & RAISED_EVENTS);
-        if (heard & kinds)
+        uint64_t subscribed =
+            EVENT_BIT(emitter_of(device, events->listeners.items[i])->source->event);
+        arguments.raised_mask = (uint32_t)(subscribed & RAISED_EVENTS);
+        if (subscribed & kinds)
             request_children(device, system, events->listeners.items[i], arguments);
     }
 }
@@ -230,7 +231,7 @@ static void emit_trails(gpu_sim *device, const gpu_system *system, listener to,
     arguments.rate =
         pack_double(mote_integrate_rate(sim, children->state, from, sim->now) / sim->now.length);
     arguments.per_metre = pack_double(input == NO_INPUT ? 0 : float_of_bits(sim->inputs[input]));
-    arguments.remainder = system->columns[from->source->owed_column];
+    arguments.remainder = system->columns[from->source->remainder_column];
     arguments.dropped = COUNTER(children, dropped);
 
     // Limited so that the sum over all rows fits 32 bits.

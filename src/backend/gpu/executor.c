@@ -48,7 +48,7 @@ static gpu_sim *on_device(const mote_sim *sim) {
     return sim->device;
 }
 
-static void forget_events(mote_sim *sim, system_state *state) {
+static void clear_events(mote_sim *sim, system_state *state) {
     if (state->system->max_events > 0)
         mote_gpu_fill(&on_device(sim)->heap, COUNTER(system_of(sim, state), event_count), 0, 1);
 }
@@ -71,7 +71,7 @@ static void begin_births(mote_sim *sim, system_state *state) {
     system_of(sim, state)->may_have_newborn = false;
 }
 
-static void give_birth(mote_sim *sim, system_state *state, int index, spawn_batch births) {
+static void spawn(mote_sim *sim, system_state *state, int index, spawn_batch births) {
     gpu_system *system = system_of(sim, state);
     if (births.count == 0)
         return;
@@ -79,24 +79,24 @@ static void give_birth(mote_sim *sim, system_state *state, int index, spawn_batc
     system->may_have_newborn = true;
     if (system->spawns_on_host) {
         mote_gpu_work_on_host(sim->device, system);
-        mote_cpu_executor()->give_birth(sim, state, index, births);
+        mote_cpu_executor()->spawn(sim, state, index, births);
     } else {
         mote_gpu_spawn(sim->device, system, index, births);
     }
 }
 
-static void bear_children(mote_sim *sim, system_state *state, int index) {
+static void spawn_children(mote_sim *sim, system_state *state, int index) {
     gpu_system *system = system_of(sim, state);
     system->may_have_newborn = true;
     if (system->spawns_on_host) {
         mote_gpu_work_on_host(sim->device, system);
-        mote_cpu_executor()->bear_children(sim, state, index);
+        mote_cpu_executor()->spawn_children(sim, state, index);
     } else {
         mote_gpu_spawn_children(sim->device, system, index);
     }
 }
 
-static void settle_newborn(mote_sim *sim, system_state *state) {
+static void init_newborn(mote_sim *sim, system_state *state) {
     gpu_system *system = system_of(sim, state);
     if (!system->may_have_newborn)
         return;
@@ -105,7 +105,7 @@ static void settle_newborn(mote_sim *sim, system_state *state) {
     mote_gpu_copy_rows(on_device(sim), system->last_positions, COUNTER(system, newborn));
 }
 
-static void announce_stillborn(mote_sim *sim, system_state *state) {
+static void emit_dead_at_birth_events(mote_sim *sim, system_state *state) {
     mote_gpu_emit_dead_at_birth_events(sim->device, system_of(sim, state));
 }
 
@@ -116,7 +116,7 @@ static void run_step(mote_sim *sim, system_state *state) {
     mote_gpu_run_stage(sim->device, system, &state->system->step, COUNTER(system, rows));
 }
 
-static void announce_step(mote_sim *sim, system_state *state) {
+static void emit_step_events(mote_sim *sim, system_state *state) {
     mote_gpu_emit_step_events(sim->device, system_of(sim, state));
 }
 
@@ -179,7 +179,7 @@ static void read_back(mote_sim *sim, bool with_rows) {
     float_mode_leave(host_mode);
 }
 
-static void note_edit(mote_sim *sim) {
+static void mark_dirty(mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         residency *current = &system_of(sim, &sim->systems[i])->current;
         current->on_device &= !current->rows_on_host;
@@ -202,21 +202,21 @@ static void destroy(mote_sim *sim) {
 static const executor gpu_executor = {
     .enter = enter,
     .leave = leave,
-    .forget_events = forget_events,
+    .clear_events = clear_events,
     .begin_step = begin_step,
     .order_rows = order_rows,
     .begin_births = begin_births,
-    .give_birth = give_birth,
-    .bear_children = bear_children,
-    .settle_newborn = settle_newborn,
-    .announce_stillborn = announce_stillborn,
-    .move = run_step,
-    .announce_step = announce_step,
+    .spawn = spawn,
+    .spawn_children = spawn_children,
+    .init_newborn = init_newborn,
+    .emit_dead_at_birth_events = emit_dead_at_birth_events,
+    .run_step = run_step,
+    .emit_step_events = emit_step_events,
     .remove_dead = remove_dead,
     .end_lap = mote_gpu_end_lap,
     .show = show,
     .read_back = read_back,
-    .note_edit = note_edit,
+    .mark_dirty = mark_dirty,
     .destroy = destroy,
 };
 

@@ -4,44 +4,44 @@
 
 // The struct offsets and constants that the executor's shaders get as #defines.
 static const shared_integer definitions[] = {
-    {"BIRTHS", PLACE(gpu_counters, births)},
-    {"DROPPED", PLACE(gpu_counters, dropped)},
-    {"NON_FINITE", PLACE(gpu_counters, non_finite)},
-    {"DROPPED_EVENTS", PLACE(gpu_counters, dropped_events)},
-    {"ROWS", PLACE(gpu_counters, rows)},
-    {"NEWBORN", PLACE(gpu_counters, newborn)},
-    {"SPAWN_BATCH", PLACE(gpu_counters, spawn_batch)},
-    {"MARKS", PLACE(gpu_counters, marks)},
-    {"TAIL", PLACE(gpu_counters, tail)},
-    {"NEXT_ID", PLACE(gpu_counters, next_id)},
-    {"DEAD_COUNT", PLACE(gpu_counters, dead_count)},
-    {"EVENT_COUNT", PLACE(gpu_counters, event_count)},
-    {"STUCK_LOOP", PLACE(gpu_counters, stuck_loop)},
+    {"BIRTHS", WORD_OFFSET(gpu_counters, births)},
+    {"DROPPED", WORD_OFFSET(gpu_counters, dropped)},
+    {"NON_FINITE", WORD_OFFSET(gpu_counters, non_finite)},
+    {"DROPPED_EVENTS", WORD_OFFSET(gpu_counters, dropped_events)},
+    {"ROWS", WORD_OFFSET(gpu_counters, rows)},
+    {"NEWBORN", WORD_OFFSET(gpu_counters, newborn)},
+    {"SPAWN_BATCH", WORD_OFFSET(gpu_counters, spawn_batch)},
+    {"MARKS", WORD_OFFSET(gpu_counters, marks)},
+    {"TAIL", WORD_OFFSET(gpu_counters, tail)},
+    {"NEXT_ID", WORD_OFFSET(gpu_counters, next_id)},
+    {"DEAD_COUNT", WORD_OFFSET(gpu_counters, dead_count)},
+    {"EVENT_COUNT", WORD_OFFSET(gpu_counters, event_count)},
+    {"STUCK_LOOP", WORD_OFFSET(gpu_counters, stuck_loop)},
 
-    {"BORN", PLACE(gpu_emitter_counters, born)},
-    {"FILE_ROW", PLACE(gpu_emitter_counters, file_row)},
-    {"NEXT_FILE_ROW", PLACE(gpu_emitter_counters, next_file_row)},
-    {"WAITING", PLACE(gpu_emitter_counters, waiting)},
-    {"SCANNED_REQUESTS", PLACE(gpu_emitter_counters, scanned_requests)},
+    {"BORN", WORD_OFFSET(gpu_emitter_counters, born)},
+    {"FILE_ROW", WORD_OFFSET(gpu_emitter_counters, file_row)},
+    {"NEXT_FILE_ROW", WORD_OFFSET(gpu_emitter_counters, next_file_row)},
+    {"WAITING", WORD_OFFSET(gpu_emitter_counters, waiting)},
+    {"SCANNED_REQUESTS", WORD_OFFSET(gpu_emitter_counters, scanned_requests)},
 
     {"REQUEST_WORDS", WORDS_OF(spawn_request)},
-    {"REQUEST_SUBSTEP", PLACE(spawn_request, substep)},
-    {"REQUEST_DT", PLACE(spawn_request, dt)},
-    {"REQUEST_COUNT", PLACE(spawn_request, count)},
-    {"REQUEST_PARENT", PLACE(spawn_request, parent)},
-    {"REQUEST_FRAME", PLACE(spawn_request, frame)},
+    {"REQUEST_SUBSTEP", WORD_OFFSET(spawn_request, substep)},
+    {"REQUEST_DT", WORD_OFFSET(spawn_request, dt)},
+    {"REQUEST_COUNT", WORD_OFFSET(spawn_request, count)},
+    {"REQUEST_PARENT", WORD_OFFSET(spawn_request, parent)},
+    {"REQUEST_FRAME", WORD_OFFSET(spawn_request, frame)},
 
     {"EVENT_WORDS", WORDS_OF(mote_event)},
-    {"EVENT_NUMBER", PLACE(mote_event, number)},
-    {"EVENT_ID", PLACE(mote_event, id)},
-    {"EVENT_TIME", PLACE(mote_event, time)},
-    {"EVENT_POSITION", PLACE(mote_event, position)},
-    {"EVENT_VELOCITY", PLACE(mote_event, velocity)},
-    {"EVENT_NORMAL", PLACE(mote_event, normal)},
+    {"EVENT_NUMBER", WORD_OFFSET(mote_event, number)},
+    {"EVENT_ID", WORD_OFFSET(mote_event, id)},
+    {"EVENT_TIME", WORD_OFFSET(mote_event, time)},
+    {"EVENT_POSITION", WORD_OFFSET(mote_event, position)},
+    {"EVENT_VELOCITY", WORD_OFFSET(mote_event, velocity)},
+    {"EVENT_NORMAL", WORD_OFFSET(mote_event, normal)},
 
     NAMED(FRAME_P),
     NAMED(FRAME_VEL),
-    NAMED(FRAME_TURN),
+    NAMED(FRAME_ROTATION),
     NAMED(INPUT_FIRST_ROW),
     NAMED(INPUT_FIRST_ID),
     NAMED(INPUT_FIRST_BIRTH),
@@ -130,7 +130,7 @@ static bool add_queue(gpu_sim *device, const gpu_system *system, int index) {
     const gpu_system *parents = &device->systems[origin->system];
     gpu_emitter *result = &system->emitters[index];
     gpu_heap *heap = &device->heap;
-    size_t limit = (size_t)system->state->emitters[index].most_waiting;
+    size_t limit = (size_t)system->state->emitters[index].max_waiting;
     int words = origin->inherited.count;
 
     gpu_array *parent_columns = NEW_ARRAY(heap->memory, gpu_array, words);
@@ -141,11 +141,11 @@ static bool add_queue(gpu_sim *device, const gpu_system *system, int index) {
     int count = 0;
     child_columns[count++] = system->columns[plan->dt_column];
     child_columns[count++] = system->columns[origin->parent_column];
-    for (int k = 0; k < (origin->aligns ? FRAME_SIZE : FRAME_TURN); k++)
+    for (int k = 0; k < (origin->aligns ? FRAME_SIZE : FRAME_ROTATION); k++)
         child_columns[count++] = system->columns[plan->frame_column + k];
     for (int i = 0; i < words; i++) {
-        parent_columns[i] = parents->columns[origin->inherited.items[i].parents];
-        child_columns[count++] = system->columns[origin->inherited.items[i].own];
+        parent_columns[i] = parents->columns[origin->inherited.items[i].parent];
+        child_columns[count++] = system->columns[origin->inherited.items[i].child];
     }
 
     bool has_due_flags = parents < system && plan->info.substeps > 1;
@@ -178,7 +178,7 @@ static bool add_state(gpu_sim *device, gpu_system *system, system_state *state) 
     size_t marks = (size_t)state->capacity / 32 + 1;
     size_t scan_capacity = marks;
     for (int i = 0; i < state->system->emitters.count && state->system->info.substeps > 1; i++)
-        scan_capacity = MAX(scan_capacity, (size_t)state->emitters[i].most_waiting);
+        scan_capacity = MAX(scan_capacity, (size_t)state->emitters[i].max_waiting);
 
     system->state = state;
     system->current = (residency){.counts_on_host = true, .rows_on_host = true};
@@ -191,7 +191,7 @@ static bool add_state(gpu_sim *device, gpu_system *system, system_state *state) 
 
 static bool add_work(gpu_sim *device, gpu_system *system) {
     const particle_system *plan = system->state->system;
-    if (plan->events.heard)
+    if (plan->events.subscribed)
         mote_gpu_add_events(device, system);
     return mote_gpu_add_solvers(device, system) && add_emitters(device, system) &&
            mote_gpu_add_stage(device, system, &plan->prime) &&

@@ -35,7 +35,7 @@ static void transfer_rows(gpu_sim *device, const gpu_system *system, direction w
         const birth_source *origin = plan->emitters.items[i].source;
         const emitter_state *queue = &state->emitters[i];
         size_t waiting = (size_t)queue->waiting;
-        transfer(device, way, queue->litters, system->emitters[i].requests,
+        transfer(device, way, queue->requests, system->emitters[i].requests,
                  waiting * WORDS_OF(spawn_request));
         transfer(device, way, queue->inherited, system->emitters[i].inherited,
                  origin ? waiting * origin->inherited.count : 0);

@@ -58,7 +58,7 @@ static void write_spawn_filter(string_builder *text, const gpu_system *system,
     mote_string_print(text, "#define EACH_INHERITED(X)");
     for (int i = 0; origin && i < origin->inherited.count; i++)
         mote_string_print(text, " X(kept%d, 0x%xu)", i,
-                          system->columns[origin->inherited.items[i].own]);
+                          system->columns[origin->inherited.items[i].child]);
     mote_string_line(text, "\n%s", system->allows);
 }
 
@@ -118,7 +118,7 @@ static bool add_stage(gpu_sim *device, gpu_system *system, const stage *passes,
         const pass *fused = &passes->passes.items[i];
         for (int k = 0; is_added && k < fused->solver_runs.count; k++) {
             const solver_run *run = fused->solver_runs.items[k];
-            if (system->solvers[run->of->index].kind)
+            if (system->solvers[run->solver->index].kind)
                 is_added = mote_gpu_add_stage(device, system, &run->per_point);
         }
 
@@ -155,13 +155,13 @@ void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes
             const solver_run *run = next->fused->solver_runs.items[k];
             mote_gpu_run_solver(device, system, run, rows);
             if (is_step)
-                CHARGE(device->sim, system->state, solvers[run->of->index]);
+                PROFILE_LAP(device->sim, system->state, solvers[run->solver->index]);
         }
 
         mote_gpu_work_on_device(device);
         mote_gpu_dispatch_over(next->program, &rows, rows);
         mote_gpu_copy_rows(device, next->swaps, rows);
         if (is_step)
-            CHARGE(device->sim, system->state, passes[i]);
+            PROFILE_LAP(device->sim, system->state, passes[i]);
     }
 }

@@ -116,7 +116,7 @@ void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index) {
                                   .due = on_device->due,
                                   .columns = on_device->child_columns,
                                   .request_size = request_size(from),
-                                  .frame_size = from->source->aligns ? FRAME_SIZE : FRAME_TURN,
+                                  .frame_size = from->source->aligns ? FRAME_SIZE : FRAME_ROTATION,
                                   .inherited_count = from->source->inherited.count,
                                   .substep = (uint32_t)(state->next_substep - 1),
                                   .is_first_substep = within_step == 1};

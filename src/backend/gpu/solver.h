@@ -55,7 +55,7 @@ typedef struct gpu_points {
 
 typedef struct gpu_solver_call {
     gpu_heap *heap;
-    const solver_instance *of;
+    const solver_instance *solver;
     void *host_state; // the CPU kind's struct: created, with its values filled
 
     solver_call host; // the CPU kind's arguments; its points date from the last read-back

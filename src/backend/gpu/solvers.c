@@ -28,7 +28,7 @@ static const solver_run *first_run(const particle_system *system, const solver_i
     for (int i = 0; i < system->step.passes.count; i++) {
         const solver_run_list *runs = &system->step.passes.items[i].solver_runs;
         for (int k = 0; k < runs->count; k++)
-            if (runs->items[k]->of == solver)
+            if (runs->items[k]->solver == solver)
                 return runs->items[k];
     }
     return NULL;
@@ -53,7 +53,7 @@ static bool program_reads_points(const mote_effect *effect, const effect_program
 static bool reads_points(const mote_effect *effect, const solver_run *run,
                          const gpu_solver_kind *kind) {
     return program_reads_points(effect, run->values) ||
-           (kind->host_program && program_reads_points(effect, kind->host_program(run->of)));
+           (kind->host_program && program_reads_points(effect, kind->host_program(run->solver)));
 }
 
 const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
@@ -88,8 +88,8 @@ static gpu_solver_call call_of(gpu_sim *device, const gpu_system *system,
                                const solver_instance *solver, gpu_array rows) {
     system_state *state = system->state;
     return (gpu_solver_call){.heap = &device->heap,
-                             .of = solver,
-                             .host_state = state->solvers[solver->index].own,
+                             .solver = solver,
+                             .host_state = state->solvers[solver->index].data,
                              .host = mote_solver_call(device->sim, state, solver),
                              .own = view(system),
                              .other = view(&device->systems[solver->other]),
@@ -101,7 +101,7 @@ static gpu_solver_call call_of(gpu_sim *device, const gpu_system *system,
 
 // False if the kind has no such field, or one of another size.
 static bool fill_field(const gpu_system *system, const solver_run *run, gpu_binding wanted) {
-    const solver_instance *solver = run->of;
+    const solver_instance *solver = run->solver;
     const solver_binding *bindings = solver->kind->bindings;
     const int *columns = run->columns.items;
     int i = 0;
@@ -112,7 +112,7 @@ static bool fill_field(const gpu_system *system, const solver_run *run, gpu_bind
 
     char *field = system->solvers[solver->index].state + wanted.offset;
     if (bindings[i].role == SOLVER_VALUE)
-        memcpy(field, system->state->solvers[solver->index].own + bindings[i].offset, wanted.size);
+        memcpy(field, system->state->solvers[solver->index].data + bindings[i].offset, wanted.size);
     for (int k = 0; bindings[i].role != SOLVER_VALUE && k < solver->fields[i].size; k++)
         ((gpu_array *)field)[k] = column_or_none(system, columns[k]);
     return true;
@@ -157,7 +157,7 @@ bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system) {
 
 void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *run,
                          gpu_array rows) {
-    const gpu_solver *on_device = &system->solvers[run->of->index];
+    const gpu_solver *on_device = &system->solvers[run->solver->index];
     system_state *state = system->state;
     if (!on_device->kind) {
         mote_gpu_work_on_host(device, system);
@@ -176,7 +176,7 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
 
     mote_gpu_run_stage(device, system, &run->per_point, COUNTER(system, rows));
     mote_gpu_work_on_device(device);
-    gpu_solver_call call = call_of(device, system, run->of, rows);
+    gpu_solver_call call = call_of(device, system, run->solver, rows);
     on_device->kind->run(on_device->state, &call);
 }
 

@@ -109,7 +109,7 @@ static bool make_record(cache_entry *entry, const string_builder *text, const ch
     mote_string_print(record, "// on %s %s:", machine.sysname, machine.machine);
     for (int i = 0; i < entry->command.count; i++)
         mote_string_print(record, " %s", entry->command.items[i]);
-    text_gap(record);
+    string_newline(record);
     if (record->failed)
         return false;
 

@@ -51,7 +51,7 @@ typedef struct glsl_environment {
     // The text that an #include names; NULL after reporting an error.
     const source *(*include)(void *user, const char *name, source_location where);
     void *user;
-    int further_inputs;
+    int extra_input_count;
     effort *effort;
 } glsl_environment;
 

@@ -100,7 +100,8 @@ ir_value mote_ir_constant(ir_builder *ir, scalar_type type, uint32_t bits) {
     return mote_ir_leaf(ir, IR_CONSTANT, type, bits);
 }
 
-ir_value mote_ir_with(ir_builder *ir, ir_op op, scalar_type type, uint32_t immediate, ir_value a) {
+ir_value mote_ir_with_operand(ir_builder *ir, ir_op op, scalar_type type, uint32_t immediate,
+                              ir_value a) {
     ir_instruction instruction = {
         .op = op, .type = type, .immediate = immediate, .operand_count = 1, .operands = {a}};
     return mote_ir_add(ir, &instruction);

@@ -76,7 +76,8 @@ ir_value mote_ir_add(ir_builder *ir, const ir_instruction *instruction);
 
 ir_value mote_ir_constant(ir_builder *ir, scalar_type type, uint32_t bits);
 ir_value mote_ir_leaf(ir_builder *ir, ir_op op, scalar_type type, uint32_t immediate);
-ir_value mote_ir_with(ir_builder *ir, ir_op op, scalar_type type, uint32_t immediate, ir_value a);
+ir_value mote_ir_with_operand(ir_builder *ir, ir_op op, scalar_type type, uint32_t immediate,
+                              ir_value a);
 
 // Makes the loads of a column constants, and so what depends on only them uniform.
 void mote_ir_specialize(ir_function *function, int column, uint32_t bits);

@@ -16,7 +16,7 @@ uint thread_index() {
 }
 
 // All threads of a group must call it, and then see what the others wrote to shared memory.
-void meet() {
+void group_barrier() {
     memoryBarrierShared();
     barrier();
 }
@@ -98,7 +98,7 @@ void set_extent(uint extent, uint count) {
 }
 
 // `rows` is a row range: an extent, followed by its first row. False for a thread past its end.
-bool own_row(uint rows, out uint row) {
+bool thread_row(uint rows, out uint row) {
     row = load(rows, 4u) + thread_index();
     return thread_index() < extent_count(rows);
 }

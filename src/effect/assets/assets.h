@@ -11,7 +11,7 @@ const source *mote_read_glsl_asset(compiler *c, const node *file);
 bool mote_read_points_asset(compiler *c, arena *memory, const node *file, table *points);
 bool mote_read_map_asset(compiler *c, const node *file, struct map_draft *draft);
 bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texels *grid);
-bool mote_read_mesh_asset(compiler *c, arena *memory, const node *file, placed_mesh *read);
+bool mote_read_mesh_asset(compiler *c, arena *memory, const node *file, mesh_geometry *read);
 
 // effect/assets/point_file.c
 

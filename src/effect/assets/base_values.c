@@ -25,7 +25,7 @@ static bool sets_at_birth(const system_plan *plan, const operator_plan *op, int 
     for (int i = 0; i < op->assignments.count; i++)
         sets |= op->assignments.items[i].attribute == number;
     for (int i = 0; i < op->inherited.count; i++)
-        sets |= op->inherited.items[i].own == number;
+        sets |= op->inherited.items[i].child == number;
     for (int i = 0; i < op->points.column_count; i++)
         sets |= op->point_slots[i] == wanted->slot + wanted->type->size - 1;
     return sets;

@@ -56,7 +56,7 @@ static bool add_collider(system_plan *plan, operator_plan *op, collider added) {
 }
 
 static const tree_triangle *read_triangles(compiler *c, const node *file, int *count) {
-    placed_mesh read;
+    mesh_geometry read;
     if (!mote_read_mesh_asset(c, c->scratch, file, &read))
         return NULL;
 

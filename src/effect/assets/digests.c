@@ -44,7 +44,7 @@ bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texel
 
 // The digest leaves out normals and colours: an importer may generate them, and differently in
 // another version.
-bool mote_read_mesh_asset(compiler *c, arena *memory, const node *file, placed_mesh *read) {
+bool mote_read_mesh_asset(compiler *c, arena *memory, const node *file, mesh_geometry *read) {
     if (!c->assets->mesh(memory, node_text(file), file->where, read))
         return false;
 

@@ -4,7 +4,7 @@
 #include "effect/assets/tables.h"
 
 typedef bool mesh_maker(system_plan *plan, const operator_plan *op, arena *memory,
-                        placed_mesh *result);
+                        mesh_geometry *result);
 
 static bool read_size(system_plan *plan, const operator_plan *op, const char *name, int *size) {
     const parameter *declared = mote_find_parameter(op, name);
@@ -14,7 +14,7 @@ static bool read_size(system_plan *plan, const operator_plan *op, const char *na
 }
 
 // Positions that are the points' uv, for the operator's main() to place.
-static bool make_grid(arena *memory, int columns, int rows, placed_mesh *result) {
+static bool make_grid(arena *memory, int columns, int rows, mesh_geometry *result) {
     result->parts.point_count = columns * rows;
     for (int k = 0; k < 3; k++)
         if (!(result->position[k] = NEW_ARRAY(memory, float, result->parts.point_count)))
@@ -29,7 +29,7 @@ static bool make_grid(arena *memory, int columns, int rows, placed_mesh *result)
 }
 
 static bool make_rope(system_plan *plan, const operator_plan *op, arena *memory,
-                      placed_mesh *result) {
+                      mesh_geometry *result) {
     int count;
     if (!read_size(plan, op, "count", &count) || !make_grid(memory, count, 1, result))
         return false;
@@ -44,7 +44,7 @@ static bool make_rope(system_plan *plan, const operator_plan *op, arena *memory,
 
 // The diagonals alternate, so that the cloth folds as easily one way as the other.
 static bool make_cloth(system_plan *plan, const operator_plan *op, arena *memory,
-                       placed_mesh *result) {
+                       mesh_geometry *result) {
     static const int halves[2][6] = {{0, 2, 3, 0, 3, 1}, {0, 2, 1, 1, 2, 3}};
     int columns;
     int rows;
@@ -66,7 +66,7 @@ static bool make_cloth(system_plan *plan, const operator_plan *op, arena *memory
 }
 
 static bool load_mesh(system_plan *plan, const operator_plan *op, arena *memory,
-                      placed_mesh *result) {
+                      mesh_geometry *result) {
     compiler *c = plan->compiler;
     const node *file = mote_required_key(c, op, "file");
     return file && mote_read_mesh_asset(c, memory, file, result);
@@ -91,7 +91,7 @@ bool mote_make_linked_points(system_plan *plan, operator_plan *op) {
         if (!is_built_in_as(op, makers[i].name))
             continue;
 
-        placed_mesh result = {0};
+        mesh_geometry result = {0};
         if (!makers[i].make(plan, op, plan->compiler->scratch, &result))
             return false;
 
@@ -132,10 +132,10 @@ bool mote_add_links(system_plan *plan, const operator_plan *op) {
         id += earlier->count;
     if (MAX(id + added->point_count,
             MAX(all->line_count + added->line_count, all->triangle_count + added->triangle_count)) >
-        MAX_MESH_PARTS)
+        MAX_MESH_ELEMENTS)
         return FAIL_LIMIT(c->error, op->where,
                           "links can reach only a system's first %d points, lines and triangles",
-                          MAX_MESH_PARTS);
+                          MAX_MESH_ELEMENTS);
 
     if (all->point_count == 0)
         links->first_id = (uint32_t)id;
@@ -161,13 +161,13 @@ static bool add_default_link_styles(system_plan *plan) {
          op < plan->operators.items + plan->operators.count; op++)
         has_loose_points |= op->list == LIST_EMIT && op->linked.point_count == 0;
     if (!has_loose_points)
-        system->looks.count = 0;
+        system->styles.count = 0;
 
     arena *memory = plan->compiler->memory;
     return (system->links.parts.triangle_count == 0 ||
-            PUSH(memory, system->links.looks, (link_style){.is_surface = true})) &&
+            PUSH(memory, system->links.styles, (link_style){.is_surface = true})) &&
            (system->links.parts.line_count == 0 ||
-            PUSH(memory, system->links.looks, (link_style){0}));
+            PUSH(memory, system->links.styles, (link_style){0}));
 }
 
 bool mote_resolve_links(system_plan *plan, const node *description) {
@@ -178,8 +178,8 @@ bool mote_resolve_links(system_plan *plan, const node *description) {
         return FAIL_AT(error, mote_node_get(description, "capacity")->where,
                        "the linked points need a capacity of %d", needed);
 
-    for (int i = 0; i < links->looks.count; i++) {
-        const link_style *style = &links->looks.items[i];
+    for (int i = 0; i < links->styles.count; i++) {
+        const link_style *style = &links->styles.items[i];
         int parts = style->is_surface || style->has_edges ? links->parts.triangle_count : 0;
         if (parts == 0 && (style->is_surface || links->parts.line_count == 0))
             return FAIL_AT(error, style->where, "there is nothing to draw this way; emit a %s",

@@ -12,11 +12,11 @@ typedef struct emitting_mesh {
     compiler *compiler;
     const operator_plan *op;
     const node *file;
-    placed_mesh geometry;
+    mesh_geometry geometry;
     float bounds[6]; // the least corner of the triangles, and the greatest
 } emitting_mesh;
 
-static float coordinate(const placed_mesh *geometry, int corner, int axis) {
+static float coordinate(const mesh_geometry *geometry, int corner, int axis) {
     return geometry->position[axis][geometry->parts.triangles[corner]];
 }
 
@@ -32,7 +32,7 @@ static void find_bounds(emitting_mesh *m) {
 }
 
 // Returns twice the triangle's area. It uses doubles, as a file's units may be anything.
-static double measure_triangle(const placed_mesh *geometry, int triangle, float normal[3]) {
+static double measure_triangle(const mesh_geometry *geometry, int triangle, float normal[3]) {
     double edges[2][3];
     for (int edge = 0; edge < 2; edge++)
         for (int k = 0; k < 3; k++)

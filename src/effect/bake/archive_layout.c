@@ -5,15 +5,15 @@
 
 // clang-format off
 #define EFFECT(F) \
-    F(info, INSIDE, mote_effect_info) F(context, UNKEPT) F(memory, UNKEPT) F(digest, NUMBER) \
-    F(seed, NUMBER) F(max_iterations, NUMBER) F(warm_steps, NUMBER) F(scratch_size, UNKEPT) \
+    F(info, INSIDE, mote_effect_info) F(context, SKIPPED) F(memory, SKIPPED) F(digest, NUMBER) \
+    F(seed, NUMBER) F(max_iterations, NUMBER) F(warm_steps, NUMBER) F(scratch_size, SKIPPED) \
     F(inputs, LIST, plain_word) F(parameters, LIST, live_parameter) F(tables, LIST, table_source) \
     F(programs, LIST, program_pointer) F(colliders, LIST, collider_pointer) \
     F(interpolated_inputs, LIST, interpolated_input) \
-    F(systems, ITEMS, particle_system, it->info.system_count) F(look, INSIDE, scene_style) \
-    F(library, UNKEPT) F(unload, UNKEPT)
+    F(systems, ITEMS, particle_system, it->info.system_count) F(style, INSIDE, scene_style) \
+    F(library, SKIPPED) F(unload, SKIPPED)
 #define EFFECT_INFO(F) \
-    F(step_rate, NUMBER) F(seconds, NUMBER) F(system_count, NUMBER) F(is_native, UNKEPT)
+    F(step_rate, NUMBER) F(seconds, NUMBER) F(system_count, NUMBER) F(is_native, SKIPPED)
 #define PARAMETER(F) \
     F(info, INSIDE, mote_live_parameter) F(input, NUMBER) F(is_cost, NUMBER)
 #define PARAMETER_INFO(F) \
@@ -34,7 +34,7 @@
     F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(emitters, LIST, emitter) \
     F(solvers, LIST, solver_pointer) F(prime, INSIDE, stage) F(step, INSIDE, stage) \
-    F(events, INSIDE, system_events) F(looks, LIST, point_style) F(links, INSIDE, system_links) \
+    F(events, INSIDE, system_events) F(styles, LIST, point_style) F(links, INSIDE, system_links) \
     F(identity, INSIDE, system_identity)
 #define SYSTEM_INFO(F) \
     F(name, TEXT) F(capacity, NUMBER) F(substeps, NUMBER) F(column_count, NUMBER) \
@@ -47,13 +47,13 @@
     F(swaps, LIST, column_swap)
 #define SWAP(F) F(column, NUMBER) F(spare, NUMBER)
 #define EVENTS(F) \
-    F(reported, NUMBER) F(heard, NUMBER) F(listeners, LIST, listener) F(start_column, NUMBER) \
+    F(reported, NUMBER) F(subscribed, NUMBER) F(listeners, LIST, listener) F(start_column, NUMBER) \
     F(hit_column, NUMBER) F(age_column, NUMBER) F(life_column, NUMBER)
 #define LISTENER(F) F(system, NUMBER) F(emitter, NUMBER)
 #define IDENTITY(F) \
     F(digest, NUMBER) F(columns, ITEMS, named_column, it->column_count) F(column_count, NUMBER)
 #define NAMED_COLUMN(F) F(name, TEXT) F(column, NUMBER)
-#define LINKS(F) F(parts, INSIDE, mesh) F(first_id, NUMBER) F(looks, LIST, link_style)
+#define LINKS(F) F(parts, INSIDE, mesh) F(first_id, NUMBER) F(styles, LIST, link_style)
 
 // Emitters
 
@@ -67,8 +67,8 @@
     F(per_metre, NUMBER)
 #define SOURCE(F) \
     F(system, NUMBER) F(event, NUMBER) F(aligns, NUMBER) F(parent_column, NUMBER) \
-    F(inherited, LIST, inherited_column) F(owed_column, NUMBER)
-#define INHERITED(F) F(parents, NUMBER) F(own, NUMBER)
+    F(inherited, LIST, inherited_column) F(remainder_column, NUMBER)
+#define INHERITED(F) F(parent, NUMBER) F(child, NUMBER)
 #define TABLE(F) F(columns, OTHER, visit_columns) F(column_count, NUMBER) F(row_count, NUMBER)
 #define TABLE_COLUMN(F) F(name, TEXT) F(type, NUMBER) F(values, SPAN, a->table_rows)
 
@@ -76,12 +76,12 @@
 
 #define SOLVER(F) \
     F(kind, OTHER, visit_kind) F(name, TEXT) F(where, LOCATION) F(setup, OTHER, visit_setup) \
-    F(other_name, UNKEPT) F(other, NUMBER) F(index, NUMBER) \
+    F(other_name, SKIPPED) F(other, NUMBER) F(index, NUMBER) \
     F(fields, ITEMS, solver_field, binding_count(it->kind)) F(words, NUMBER)
 #define SOLVER_FIELD(F) \
     F(size, NUMBER) F(first, NUMBER) F(is_float, NUMBER) F(min, NUMBER) F(max, NUMBER)
 #define SOLVER_RUN(F) \
-    F(of, ITEMS, solver_instance, 1) F(values, PROGRAM) F(per_point, INSIDE, stage) F(columns, LIST, plain_word)
+    F(solver, ITEMS, solver_instance, 1) F(values, PROGRAM) F(per_point, INSIDE, stage) F(columns, LIST, plain_word)
 
 // Render styles
 
@@ -89,7 +89,7 @@
     F(kind, NUMBER) F(has_size, NUMBER) F(has_color, NUMBER) F(is_alpha, NUMBER) F(size, NUMBER) \
     F(color, ARRAY) F(facing, INSIDE, facing_style) F(shape, NUMBER) F(image, INSIDE, texels) \
     F(frames, INSIDE, flipbook) F(seconds, NUMBER) F(taper, NUMBER) F(head, NUMBER) \
-    F(shadow, NUMBER) F(model, NUMBER) F(model_file, INSIDE, placed_mesh)
+    F(shadow, NUMBER) F(model, NUMBER) F(model_file, INSIDE, mesh_geometry)
 #define FACING(F) F(kind, NUMBER) F(direction, ARRAY) F(column, TEXT)
 #define FLIPBOOK(F) F(columns, NUMBER) F(rows, NUMBER) F(fps, NUMBER) F(shuffled, NUMBER)
 #define TEXELS(F) \
@@ -97,7 +97,7 @@
 #define MESH(F) \
     F(point_count, NUMBER) F(line_count, NUMBER) F(triangle_count, NUMBER) \
     F(lines, SPAN, 2 * it->line_count) F(triangles, SPAN, 3 * it->triangle_count)
-#define PLACED_MESH(F) \
+#define MESH_GEOMETRY(F) \
     F(parts, INSIDE, mesh) F(position, SPANS, it->parts.point_count) \
     F(corners, SPAN, 3 * it->parts.triangle_count)
 #define LINK_STYLE(F) \
@@ -124,7 +124,7 @@
     S(table_column, TABLE_COLUMN) S(solver_instance, SOLVER) S(solver_field, SOLVER_FIELD) \
     S(solver_run, SOLVER_RUN) S(point_style, POINT_STYLE) \
     S(facing_style, FACING) S(flipbook, FLIPBOOK) S(texels, TEXELS) S(mesh, MESH) \
-    S(placed_mesh, PLACED_MESH) S(link_style, LINK_STYLE) S(scene_style, SCENE_STYLE) \
+    S(mesh_geometry, MESH_GEOMETRY) S(link_style, LINK_STYLE) S(scene_style, SCENE_STYLE) \
     S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) \
     S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN)
 // clang-format on

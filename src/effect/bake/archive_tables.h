@@ -11,7 +11,7 @@
 //     ITEMS, type, count
 //     LIST, type      of items that have a table, or of `plain_word`s
 //     OTHER, visitor  a pointer or a size, whose visitor gets the whole struct
-//     UNKEPT          set on loading
+//     SKIPPED          set on loading
 //
 // A count is an expression, in which `it` is the struct.
 #pragma once
@@ -54,7 +54,7 @@ static inline void visit_plain_word(archive *a, void *item) {
 #define VISIT_LIST(field, type, ...) \
     VISIT_BYTES(field.count) VISIT_ITEMS(field.items, type, it->field.count, ~)
 #define VISIT_OTHER(field, visitor, ...) visitor(a, it);
-#define VISIT_UNKEPT(...)
+#define VISIT_SKIPPED(...)
 // clang-format on
 
 // EXPAND is for MSVC, which would pass the arguments on as one.
@@ -83,7 +83,7 @@ static inline void visit_plain_word(archive *a, void *item) {
 #define PROBE_ITEMS SAME
 #define PROBE_LIST SAME
 #define PROBE_OTHER SAME
-#define PROBE_UNKEPT SAME
+#define PROBE_SKIPPED SAME
 
 #define PROBE(...) APPLY(PROBE_, __VA_ARGS__, ~)
 #define CHECK(type, fields)                           \

@@ -62,8 +62,8 @@ static void rotate_with_sim(fuser *f) {
     for (int i = 0; i < COUNT_OF(before); i++)
         before[i] = *component(f, rotated[i / 3], i % 3);
 
-    ir_value is_rotated = fuser_input(f, SCALAR_BOOL, INPUT_IS_TURNED);
-    ir_value start = mote_ir_with(ir, IR_IF, SCALAR_BOOL, 0, is_rotated);
+    ir_value is_rotated = fuser_input(f, SCALAR_BOOL, INPUT_IS_ROTATED);
+    ir_value start = mote_ir_with_operand(ir, IR_IF, SCALAR_BOOL, 0, is_rotated);
     ir_value rotation[4];
     read_pose(f, 3, COUNT_OF(rotation), rotation);
     rotate(f, rotation);
@@ -86,11 +86,11 @@ void mote_enter_system_frame(fuser *f, const operator_plan *op) {
     const particle_system *system = f->plan->system;
     ir_value frame[FRAME_SIZE] = {0};
     if (op->source) {
-        for (int k = 0; k < (op->source->aligns ? FRAME_SIZE : FRAME_TURN); k++)
+        for (int k = 0; k < (op->source->aligns ? FRAME_SIZE : FRAME_ROTATION); k++)
             frame[k] =
                 mote_ir_leaf(&f->ir, IR_LOAD, SCALAR_FLOAT, (uint32_t)(system->frame_column + k));
         if (op->source->aligns)
-            rotate(f, frame + FRAME_TURN);
+            rotate(f, frame + FRAME_ROTATION);
         add_to(f, ATTRIBUTE_P, frame + FRAME_P, ir_float(&f->ir, 1.0f));
     } else {
         for (int k = 0; k < 3; k++)

@@ -72,7 +72,7 @@ static void add_stores(fuser *f, pass *ended, bool is_last) {
     ir_builder *ir = &f->ir;
     particle_system *system = f->plan->system;
     if (f->host.killed != IR_FALSE) {
-        mote_ir_with(ir, IR_KILL, SCALAR_BOOL, 0, f->host.killed);
+        mote_ir_with_operand(ir, IR_KILL, SCALAR_BOOL, 0, f->host.killed);
         f->plan->may_kill = true;
     }
 
@@ -96,7 +96,7 @@ static void add_stores(fuser *f, pass *ended, bool is_last) {
             ir->failed |= !PUSH(f->plan->compiler->memory, ended->swaps,
                                 (column_swap){held->column, held->spare});
 
-        mote_ir_with(ir, IR_STORE, held->type, (uint32_t)held->column, held->value);
+        mote_ir_with_operand(ir, IR_STORE, held->type, (uint32_t)held->column, held->value);
         held->is_written = true;
     }
 }

@@ -202,8 +202,8 @@ static void gather_from_input(fuser *f, const glsl_variable *variable, ir_value 
     scalar_type type = gathered->type->scalar;
     for (int i = 0; i < variable->type->size; i++)
         values[i] = gathered->is_stored
-                        ? mote_ir_with(&f->ir, IR_FETCH, type,
-                                       column_table(f, other, gathered->column + i), row)
+                        ? mote_ir_with_operand(&f->ir, IR_FETCH, type,
+                                               column_table(f, other, gathered->column + i), row)
                         : mote_ir_constant(&f->ir, type, gathered->initial);
 }
 
@@ -248,7 +248,8 @@ static void gather(glsl_host *host, const glsl_variable *variable, ir_value row,
         slot *held = &f->slots.items[gathered->slot + i];
         f->needs_cut |= held->value != held->loaded;
         held->is_gathered = true;
-        values[i] = mote_ir_with(&f->ir, IR_GATHER, held->type, (uint32_t)held->column, row);
+        values[i] =
+            mote_ir_with_operand(&f->ir, IR_GATHER, held->type, (uint32_t)held->column, row);
     }
 }
 

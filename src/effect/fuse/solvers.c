@@ -51,7 +51,7 @@ static bool must_cut(fuser *f, const operator_plan *op) {
 
     // A second run would overwrite the results of the first.
     for (int i = 0; i < f->solver_runs.count; i++)
-        cuts |= f->solver_runs.items[i]->of == op->solver;
+        cuts |= f->solver_runs.items[i]->solver == op->solver;
     return cuts;
 }
 
@@ -129,6 +129,6 @@ void mote_fuse_solver(fuser *f, const operator_plan *op) {
         return;
     }
 
-    run->of = op->solver;
+    run->solver = op->solver;
     run->values = values.passes.count ? values.passes.items[0].program : NULL;
 }

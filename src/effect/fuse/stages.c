@@ -30,7 +30,7 @@ static void take_from_parent(fuser *f, int number) {
 
 static void take_inherited(fuser *f, const operator_plan *op) {
     for (int i = 0; i < op->inherited.count; i++)
-        take_from_parent(f, op->inherited.items[i].own);
+        take_from_parent(f, op->inherited.items[i].child);
 }
 
 // A trail's first point is emitted when its parent is born.
@@ -241,7 +241,7 @@ static void add_kept_columns(system_plan *plan) {
     for (int i = 0; i < system->events.listeners.count; i++) {
         listener at = system->events.listeners.items[i];
         birth_source *fed = plan->compiler->plans[at.system].operators.items[at.emitter].source;
-        fed->owed_column = add_columns(system, fed->event == EVENT_TRAIL);
+        fed->remainder_column = add_columns(system, fed->event == EVENT_TRAIL);
     }
     system->kept_columns = system->all_columns;
 }
@@ -254,7 +254,7 @@ static void add_birth_columns(system_plan *plan) {
         has_newborn |= op->rate || op->source || op->schedule.per_metre != NO_INPUT ||
                        op->schedule.every > 0 || op->schedule.burst > op->count;
         if (op->source)
-            frame_size = MAX(frame_size, op->source->aligns ? FRAME_SIZE : FRAME_TURN);
+            frame_size = MAX(frame_size, op->source->aligns ? FRAME_SIZE : FRAME_ROTATION);
     }
 
     plan->system->dt_column = add_columns(plan->system, has_newborn);
@@ -263,8 +263,8 @@ static void add_birth_columns(system_plan *plan) {
 
 static void add_event_columns(system_plan *plan) {
     system_events *events = &plan->system->events;
-    bool needs_start = events->heard & (EVENT_BIT(MOTE_EVENT_DEATH) | EVENT_BIT(EVENT_TRAIL));
-    bool needs_hit = events->heard & EVENT_BIT(MOTE_EVENT_COLLISION);
+    bool needs_start = events->subscribed & (EVENT_BIT(MOTE_EVENT_DEATH) | EVENT_BIT(EVENT_TRAIL));
+    bool needs_hit = events->subscribed & EVENT_BIT(MOTE_EVENT_COLLISION);
     events->start_column = add_columns(plan->system, needs_start ? 3 : 0);
     events->hit_column = add_columns(plan->system, needs_hit ? HIT_SIZE : 0);
     events->age_column = plan->attributes.items[ATTRIBUTE_AGE].column;

@@ -231,7 +231,7 @@ static bool no_texture(arena *memory, const char *name, source_location where, t
     return refuse_file(memory, name, where);
 }
 
-static bool no_mesh(arena *memory, const char *name, source_location where, placed_mesh *read) {
+static bool no_mesh(arena *memory, const char *name, source_location where, mesh_geometry *read) {
     (void)read;
     return refuse_file(memory, name, where);
 }

@@ -164,7 +164,7 @@ bool mote_bind_kernel(system_plan *plan, operator_plan *op) {
         return false;
 
     definition defined = {0};
-    names.glsl.further_inputs = op->inputs.count;
+    names.glsl.extra_input_count = op->inputs.count;
     glsl_shader *shader = mote_parse_user_shader(c, text, &names);
     if (!shader || !mote_define_parameters(c->scratch, shader, &defined) ||
         !adopt_uniforms(c, &defined))

@@ -78,16 +78,16 @@ const parameter_value *mote_bound_value(const compiler *c, const operator_plan *
     return c->values.items[mote_find_parameter(op, name)->variable->handle - FIRST_VALUE_HANDLE];
 }
 
-bool mote_depends_on_the_point(const compiler *c, const parameter_value *value) {
+bool mote_value_is_per_point(const compiler *c, const parameter_value *value) {
     for (int i = 0; value->kind == VALUE_EXPRESSION && i < value->shader->globals.count; i++) {
         const glsl_variable *used = value->shader->globals.items[i];
         if (used->storage == STORAGE_ATTRIBUTE ||
             (used->handle >= FIRST_VALUE_HANDLE &&
-             mote_depends_on_the_point(c, c->values.items[used->handle - FIRST_VALUE_HANDLE])))
+             mote_value_is_per_point(c, c->values.items[used->handle - FIRST_VALUE_HANDLE])))
             return true;
     }
     for (int i = 0; i < value->component_count; i++)
-        if (mote_depends_on_the_point(c, &value->components[i]))
+        if (mote_value_is_per_point(c, &value->components[i]))
             return true;
     return value->kind == VALUE_BETWEEN;
 }
@@ -102,7 +102,7 @@ static bool note_births(system_plan *plan, operator_plan *op, const char *name,
         return true;
 
     op->rate = value;
-    if (mote_depends_on_the_point(c, value))
+    if (mote_value_is_per_point(c, value))
         return FAIL_AT(c->error, value->where,
                        "a rate belongs to the emitter, so it cannot differ from point to point");
     return true;

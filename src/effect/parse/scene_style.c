@@ -149,7 +149,7 @@ bool mote_read_scene_style(compiler *c, const node *scene) {
     mote_error *error = c->error;
     const node *map = mote_node_get(scene, "render");
     const node *exposure = mote_node_get(map, "exposure");
-    scene_style *style = &c->effect->look;
+    scene_style *style = &c->effect->style;
     *style = default_style;
     style->has_exposure = exposure;
 

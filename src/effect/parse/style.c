@@ -213,7 +213,7 @@ static bool read_points(system_plan *plan, style_kind kind, const node *name, co
            read_facing(plan, mote_node_get(map, "facing"), &style.facing) &&
            (kind != STYLE_RIBBONS || find_heads(plan, name->where, &style)) &&
            (kind == STYLE_MESHES ? read_model(c, map, &style) : read_image(plan, map, &style)) &&
-           PUSH(c->memory, plan->system->looks, style);
+           PUSH(c->memory, plan->system->styles, style);
 }
 
 static bool read_links(system_plan *plan, bool is_surface, const node *name, const node *map) {
@@ -233,13 +233,13 @@ static bool read_links(system_plan *plan, bool is_surface, const node *name, con
     if (color && style.color[3] < 1)
         return FAIL_AT(error, color->where,
                        "lines and surfaces are opaque, so this can have no alpha");
-    return PUSH(plan->compiler->memory, plan->system->links.looks, style);
+    return PUSH(plan->compiler->memory, plan->system->links.styles, style);
 }
 
 bool mote_read_draw(system_plan *plan, const node *draw) {
     mote_error *error = plan->compiler->error;
     if (!draw)
-        return PUSH(plan->compiler->memory, plan->system->looks,
+        return PUSH(plan->compiler->memory, plan->system->styles,
                     default_style(plan, STYLE_SPRITES));
     if (!mote_node_check_kind(draw, NODE_LIST, error))
         return false;

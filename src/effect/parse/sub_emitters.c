@@ -53,10 +53,10 @@ static bool inherit(system_plan *plan, operator_plan *op, const node *name) {
     handed->is_stored = true;
     inheritance result = {theirs,
                           mote_require_attribute(plan, handed->name, handed->type, name->where)};
-    if (result.own >= 0 && is_in_file(plan, op, result.own))
+    if (result.child >= 0 && is_in_file(plan, op, result.child))
         return FAIL_AT(c->error, name->where,
                        "%s cannot be inherited, as this emitter's file has it too", text);
-    return result.own >= 0 && PUSH(c->scratch, op->inherited, result);
+    return result.child >= 0 && PUSH(c->scratch, op->inherited, result);
 }
 
 static bool read_source(system_plan *plan, operator_plan *op, const node *name) {
@@ -79,7 +79,7 @@ static bool read_source(system_plan *plan, operator_plan *op, const node *name) 
             return false;
 
     system_events *events = &c->effect->systems[result->system].events;
-    events->heard |= EVENT_BIT(result->event);
+    events->subscribed |= EVENT_BIT(result->event);
     return PUSH(c->memory, events->listeners,
                 (listener){(int)(plan - c->plans), (int)(op - plan->operators.items)});
 }
@@ -112,7 +112,7 @@ static bool read_reported(const system_plan *plan, system_events *events) {
     mote_error *error = plan->compiler->error;
     const node *list = mote_node_get(plan->description, "events");
     if (!list && raises(plan))
-        events->reported = RAISED_EVENTS & ~events->heard;
+        events->reported = RAISED_EVENTS & ~events->subscribed;
     if (!mote_node_check_kind(list, NODE_LIST, error))
         return false;
 
@@ -134,7 +134,7 @@ bool mote_resolve_events(system_plan *plan) {
                        c->error))
         return false;
 
-    events->heard |= events->reported;
+    events->subscribed |= events->reported;
     plan->system->max_events = events->reported ? most : 0;
     return true;
 }
@@ -147,10 +147,10 @@ bool mote_find_source_columns(const system_plan *plan, const operator_plan *op) 
 
     for (int i = 0; i < op->inherited.count; i++) {
         inheritance pair = op->inherited.items[i];
-        for (int k = 0; k < own[pair.own].type->size; k++)
+        for (int k = 0; k < own[pair.child].type->size; k++)
             if (!PUSH(
                     c->memory, op->source->inherited,
-                    (inherited_column){theirs[pair.parents].column + k, own[pair.own].column + k}))
+                    (inherited_column){theirs[pair.parent].column + k, own[pair.child].column + k}))
                 return false;
     }
     return true;

@@ -2,7 +2,7 @@
 #include "io/map/map.h"
 
 #include "io/os/path.h"
-#include "solvers/crowd/navigation/ground.h"
+#include "solvers/crowd/navigation/nav_grid.h"
 
 static const struct {
     const char *extension;

@@ -133,9 +133,9 @@ static bool check_size(const struct aiScene *scene, const char *path, mote_error
     uint64_t vertices = 0;
     uint64_t faces = 0;
     count_geometry(scene, scene->mRootNode, &vertices, &faces);
-    if (MAX(vertices, faces) > MAX_MESH_PARTS)
+    if (MAX(vertices, faces) > MAX_MESH_ELEMENTS)
         return FAIL(error, MOTE_ERROR_LIMIT, "\"%s\" has more than %d vertices or faces", path,
-                    MAX_MESH_PARTS);
+                    MAX_MESH_ELEMENTS);
 
     for (unsigned i = 0; i < scene->mNumMeshes; i++)
         for (unsigned k = 0; k < scene->mMeshes[i]->mNumFaces; k++)

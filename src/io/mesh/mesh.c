@@ -12,7 +12,7 @@
 
 // Formats split a vertex wherever normals or texture coordinates differ, which would tear a cloth.
 typedef struct welder {
-    placed_mesh *result;
+    mesh_geometry *result;
     uint32_t *slots; // a hash table of point numbers + 1
     size_t slot_count;
     uint32_t *lines;
@@ -53,8 +53,8 @@ static struct aiColor4D material_color(const struct aiMaterial *material) {
 }
 
 // glTF multiplies a vertex's colour by its material's. Other formats replace the material's.
-static corner_look corner_of(const welder *w, const struct aiMesh *from, unsigned vertex) {
-    corner_look corner = {.color = {w->tint.r, w->tint.g, w->tint.b, w->tint.a}};
+static corner_attributes corner_of(const welder *w, const struct aiMesh *from, unsigned vertex) {
+    corner_attributes corner = {.color = {w->tint.r, w->tint.g, w->tint.b, w->tint.a}};
     if (from->mColors[0]) {
         struct aiColor4D vertex_color = from->mColors[0][vertex];
         const float channels[] = {vertex_color.r, vertex_color.g, vertex_color.b, vertex_color.a};
@@ -96,16 +96,16 @@ static bool add_face(welder *w, const struct aiMesh *from, const struct aiFace *
 }
 
 static bool convert(arena *memory, const struct aiScene *scene, const char *path,
-                    placed_mesh *result, mote_error *error) {
+                    mesh_geometry *result, mote_error *error) {
     size_t vertices = 1;
     size_t faces = 1;
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
         vertices += scene->mMeshes[i]->mNumVertices;
         faces += scene->mMeshes[i]->mNumFaces;
     }
-    if (MAX(vertices, faces) > MAX_MESH_PARTS)
+    if (MAX(vertices, faces) > MAX_MESH_ELEMENTS)
         return FAIL(error, MOTE_ERROR_LIMIT, "\"%s\" has more than %d vertices or faces", path,
-                    MAX_MESH_PARTS);
+                    MAX_MESH_ELEMENTS);
 
     welder w = {.result = result,
                 .slots = NEW_ARRAY(memory, uint32_t, 2 * vertices),
@@ -114,8 +114,8 @@ static bool convert(arena *memory, const struct aiScene *scene, const char *path
                 .triangles = NEW_ARRAY(memory, uint32_t, 3 * faces),
                 .is_srgb = !mote_path_has_extension(path, ".gltf") &&
                            !mote_path_has_extension(path, ".glb")};
-    *result = (placed_mesh){.parts = {.lines = w.lines, .triangles = w.triangles},
-                            .corners = NEW_ARRAY(memory, corner_look, 3 * faces)};
+    *result = (mesh_geometry){.parts = {.lines = w.lines, .triangles = w.triangles},
+                              .corners = NEW_ARRAY(memory, corner_attributes, 3 * faces)};
     for (int k = 0; k < 3; k++)
         result->position[k] = NEW_ARRAY(memory, float, vertices);
     if (!w.slots || !w.lines || !w.triangles || !result->position[0] || !result->position[1] ||
@@ -141,7 +141,7 @@ static const struct aiScene *read_scene(arena *work, const char *path) {
     return is_valid ? mote_import_mesh(work, &file) : NULL;
 }
 
-bool mote_read_mesh(arena *memory, const char *path, placed_mesh *read, mote_error *error) {
+bool mote_read_mesh(arena *memory, const char *path, mesh_geometry *read, mote_error *error) {
     mote_error failure;
     arena work = {.context = memory->context, .error = &failure};
     const struct aiScene *scene = read_scene(&work, path);

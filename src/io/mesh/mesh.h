@@ -6,4 +6,4 @@
 // Reads all lines and faces of a file into `memory`, as they stand in its scene. Faces become
 // triangles, and vertices at the same position are welded. Errors name the path and have no source
 // location.
-bool mote_read_mesh(arena *memory, const char *path, placed_mesh *read, mote_error *error);
+bool mote_read_mesh(arena *memory, const char *path, mesh_geometry *read, mote_error *error);

@@ -147,9 +147,9 @@ static bool convert_to_world_space(arena *memory, const mote_sim *sim, const sys
 }
 
 static float drawn_size(const particle_system *system) {
-    for (int i = 0; i < system->looks.count; i++)
-        if (system->looks.items[i].has_size)
-            return system->looks.items[i].size;
+    for (int i = 0; i < system->styles.count; i++)
+        if (system->styles.items[i].has_size)
+            return system->styles.items[i].size;
     return DEFAULT_SIZE;
 }
 

@@ -91,7 +91,7 @@ static bool read_texture(arena *memory, const char *name, source_location where,
                     locate_data_error(memory->error, where));
 }
 
-static bool read_mesh(arena *memory, const char *name, source_location where, placed_mesh *read) {
+static bool read_mesh(arena *memory, const char *name, source_location where, mesh_geometry *read) {
     const char *path = resolve_path(memory, name, where);
     return path && (mote_read_mesh(memory, path, read, memory->error) ||
                     locate_error(memory->error, where));

@@ -52,12 +52,12 @@ void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera
     mote_vec2 cells = {(float)setup->desc.map.width, (float)setup->desc.map.height};
     sim_pose map =
         effect->systems[system].is_local ? sim->motion.goal : (sim_pose){.rotation.w = 1};
-    look_down(&effect->look.camera, mote_vec2_scale(cells, setup->desc.cell), map, aspect, camera);
+    look_down(&effect->style.camera, mote_vec2_scale(cells, setup->desc.cell), map, aspect, camera);
 }
 
 // A packed crowd is equally bright whatever part of the ground its discs cover.
 float mote_crowd_exposure(const mote_effect *effect, int system) {
-    const point_styles *styles = &effect->systems[system].looks;
+    const point_styles *styles = &effect->systems[system].styles;
     float size = styles->count > 0 && styles->items[0].has_size
                      ? styles->items[0].size
                      : mote_agent_diameter(effect, system);

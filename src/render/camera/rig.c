@@ -43,7 +43,7 @@ static mote_vec3 mean_vector(const float *const columns[3], int count) {
 }
 
 anchor mote_find_anchor(const mote_sim *sim) {
-    int system = sim->effect->look.camera.followed;
+    int system = sim->effect->style.camera.followed;
     if (system < 0)
         return (anchor){0};
 
@@ -54,7 +54,7 @@ anchor mote_find_anchor(const mote_sim *sim) {
 
 mote_camera mote_rig_camera(const render_settings *settings, const mote_sim *sim, anchor from,
                             float before) {
-    const camera_style *style = &sim->effect->look.camera;
+    const camera_style *style = &sim->effect->style.camera;
     double time = shown_time(sim) - before;
     mote_camera camera = settings->camera;
     mote_apply_keys(style, time, &camera);

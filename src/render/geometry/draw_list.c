@@ -105,7 +105,7 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
         return NULL;
 
     list->context = effect->context;
-    if (!classify_layers(memory, list, settings, keeps_dots && effect->look.shutter == 0) ||
+    if (!classify_layers(memory, list, settings, keeps_dots && effect->style.shutter == 0) ||
         !allocate_buffers(memory, list, effect)) {
         mote_draw_list_destroy(list);
         return NULL;

@@ -29,7 +29,7 @@ static const lathe lathes[] = {
     [MODEL_SHARD] = {3, 1, {0.36f}, {-0.18f}},
 };
 
-static mote_vec3 point_of(const placed_mesh *from, uint32_t point) {
+static mote_vec3 point_of(const mesh_geometry *from, uint32_t point) {
     return mote_vec3_make(from->position[0][point], from->position[1][point],
                           from->position[2][point]);
 }
@@ -42,7 +42,7 @@ typedef struct fans {
     float *angles;      // at each corner
 } fans;
 
-static bool list_fans(arena *scratch, const placed_mesh *from, fans *out) {
+static bool list_fans(arena *scratch, const mesh_geometry *from, fans *out) {
     const uint32_t *points = from->parts.triangles;
     int count = 3 * from->parts.triangle_count;
     *out = (fans){NEW_ARRAY(scratch, int, from->parts.point_count + 2),
@@ -83,7 +83,7 @@ static mote_vec3 smooth_normal(const fans *around, int corner, int first, int en
 }
 
 // Corners of a point that get the same normal share a vertex. Returns the number of vertices.
-static int make_vertices(const placed_mesh *from, const fans *around, mote_vertex *vertices,
+static int make_vertices(const mesh_geometry *from, const fans *around, mote_vertex *vertices,
                          uint32_t *indices) {
     int count = 0;
     for (int point = 0; point < from->parts.point_count; point++) {
@@ -105,7 +105,7 @@ static int make_vertices(const placed_mesh *from, const fans *around, mote_verte
 }
 
 // Returns the vertices, or NULL if memory runs out.
-static mote_vertex *build_vertices(arena *memory, const placed_mesh *from, mote_solid *out) {
+static mote_vertex *build_vertices(arena *memory, const mesh_geometry *from, mote_solid *out) {
     arena scratch = {.context = memory->context};
     out->index_count = 3 * from->parts.triangle_count;
     uint32_t *indices = NEW_ARRAY(memory, uint32_t, out->index_count + 1);
@@ -126,7 +126,7 @@ static mote_vertex *build_vertices(arena *memory, const placed_mesh *from, mote_
     return kept;
 }
 
-bool mote_make_smooth_mesh(arena *memory, const placed_mesh *from, mote_solid *out) {
+bool mote_make_smooth_mesh(arena *memory, const mesh_geometry *from, mote_solid *out) {
     return build_vertices(memory, from, out) != NULL;
 }
 
@@ -151,10 +151,10 @@ static bool turn_lathe(arena *memory, const lathe *shape, mote_solid *out) {
         memcpy(triangles[count++], (uint32_t[]){next, point, below_next}, sizeof *triangles);
     }
 
-    placed_mesh turned = {.parts = {.point_count = 2 + shape->rings * shape->sides,
-                                    .triangle_count = count,
-                                    .triangles = (const uint32_t *)triangles},
-                          .position = {position[0], position[1], position[2]}};
+    mesh_geometry turned = {.parts = {.point_count = 2 + shape->rings * shape->sides,
+                                      .triangle_count = count,
+                                      .triangles = (const uint32_t *)triangles},
+                            .position = {position[0], position[1], position[2]}};
     out->is_closed = true;
     return mote_make_smooth_mesh(memory, &turned, out);
 }

@@ -77,15 +77,15 @@ static bool add_layer(arena *memory, solids *set, const mote_effect *effect,
                 add_solid(memory, set, from, solid));
     }
 
-    for (int i = 0; i < system->links.looks.count; i++)
-        if (!add_links(memory, set, system, layer->system, &system->links.looks.items[i]))
+    for (int i = 0; i < system->links.styles.count; i++)
+        if (!add_links(memory, set, system, layer->system, &system->links.styles.items[i]))
             return false;
     return true;
 }
 
 static bool add_collider(arena *memory, solids *set, const mote_sim *sim, int index) {
     arena scratch = {.context = memory->context};
-    placed_mesh outline;
+    mesh_geometry outline;
     mote_solid solid = {0};
     bool shaded = mote_collider_outline(sim, index, &scratch, &outline) &&
                   mote_make_smooth_mesh(memory, &outline, &solid);
@@ -107,7 +107,7 @@ static bool add_all(arena *memory, solids *set, const mote_sim *sim,
             return false;
     }
 
-    for (int i = 0; sim->effect->look.shows_colliders && i < sim->effect->colliders.count; i++) {
+    for (int i = 0; sim->effect->style.shows_colliders && i < sim->effect->colliders.count; i++) {
         bool is_shown =
             settings->only < 0 || settings->only == sim->effect->colliders.items[i]->system;
         if (is_shown && !add_collider(memory, set, sim, i))
@@ -167,7 +167,7 @@ static void update_links(solids *set, const solid_source *from, const mote_sim *
 
 static void pose_collider(const solid_source *from, const mote_sim *sim) {
     mote_instance placed = identity_instance;
-    placed.color = vec3_of(sim->effect->look.collider_color);
+    placed.color = vec3_of(sim->effect->style.collider_color);
     mote_collider_pose(sim, from->collider, &placed.position, &placed.rotation);
 
     if (sim->effect->systems[from->layer.system].is_local && sim->motion.is_posed) {

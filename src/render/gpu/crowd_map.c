@@ -26,7 +26,7 @@ static const crowd_solver *solver_of(const mote_gl_renderer *renderer, const mot
     const system_state *state = &sim->systems[renderer->drawing->settings.crowd];
     const solver_instance *crowd = crowd_of(state->system);
     *setup = crowd->setup;
-    return ((const crowd_state *)state->solvers[crowd->index].own)->crowd;
+    return ((const crowd_state *)state->solvers[crowd->index].data)->crowd;
 }
 
 void mote_prepare_map(mote_gl_renderer *renderer, const mote_sim *sim) {
@@ -35,7 +35,7 @@ void mote_prepare_map(mote_gl_renderer *renderer, const mote_sim *sim) {
         return;
 
     const crowd_setup *setup;
-    const ground *map = &solver_of(renderer, sim, &setup)->map;
+    const nav_grid *map = &solver_of(renderer, sim, &setup)->map;
     gl_map *gpu_map = renderer->map = NEW(pool->memory, gl_map);
     pool->failed |= !gpu_map;
     if (!gpu_map || !mote_gl_pool_fits(pool, map->width + 1, map->height + 1))
@@ -64,7 +64,7 @@ bool mote_map_has_overlay(const mote_gl_renderer *renderer) {
 }
 
 static void upload_cells(const gl_map *gpu_map, const crowd_solver *crowd) {
-    const ground *map = &crowd->map;
+    const nav_grid *map = &crowd->map;
     int first = cell_index(map, 0, 0);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, map->stride);
     mote_set_texture(gpu_map->program, "costs", 0, GL_TEXTURE_2D, gpu_map->costs);

@@ -20,7 +20,7 @@ static const char *read_back_reason(const mote_gl_renderer *renderer) {
             return "lines and surfaces";
     if (mote_map_has_overlay(renderer))
         return "a crowd's overlays";
-    return drawing->effect->look.camera.followed >= 0 ? "a camera that follows" : NULL;
+    return drawing->effect->style.camera.followed >= 0 ? "a camera that follows" : NULL;
 }
 
 static bool prepare(mote_gl_renderer *renderer, const mote_sim *sim, mote_error *error) {

@@ -1,6 +1,6 @@
 // The GL renderer's state and passes. Each pass draws as its counterpart in render/software does,
-// into a framebuffer whose rows run downward. tests/gl/test_draw_looks.c checks that both renderers
-// give the same picture.
+// into a framebuffer whose rows run downward. tests/gl/test_draw_styles.c checks that both
+// renderers give the same picture.
 #pragma once
 
 #include "mote/gl_render.h"

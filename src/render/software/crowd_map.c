@@ -31,7 +31,7 @@ typedef struct map_job {
     const crowd_solver *crowd;
 } map_job;
 
-static mote_vec3 cell_light(const ground *map, int column, int row) {
+static mote_vec3 cell_light(const nav_grid *map, int column, int row) {
     if (column < 0 || row < 0 || column >= map->width || row >= map->height)
         return (mote_vec3){0, 0, 0};
 
@@ -40,7 +40,7 @@ static mote_vec3 cell_light(const ground *map, int column, int row) {
 }
 
 // Cells keep hard edges, blended over the width of one pixel. Both arguments are in cells.
-static mote_vec3 terrain_light(const ground *map, mote_vec2 at, float pixel) {
+static mote_vec3 terrain_light(const nav_grid *map, mote_vec2 at, float pixel) {
     int column = (int)floorf(at.x + 0.5f);
     int row = (int)floorf(at.y + 0.5f);
     float across = mote_clamp((at.x - (float)column) / MIN(pixel, 1) + 0.5f, 0, 1);
@@ -93,7 +93,7 @@ static float stroke_coverage(const crowd_solver *crowd, mote_vec2 at, float pixe
 
 static mote_vec3 light_at(const map_job *job, mote_vec2 point, float pixel) {
     const crowd_solver *crowd = job->crowd;
-    const ground *map = &crowd->map;
+    const nav_grid *map = &crowd->map;
     const bool *overlays = job->setup->overlays;
     mote_vec2 at = mote_vec2_scale(point, map->per_cell);
     if (!(at.x > -1 && at.y > -1 && at.x < (float)map->width + 1 && at.y < (float)map->height + 1))
@@ -159,7 +159,7 @@ void mote_draw_crowd_map(hdr_framebuffer *framebuffer, const render_settings *se
                          const view *eye, const mote_sim *sim) {
     const system_state *state = &sim->systems[settings->crowd];
     const solver_instance *crowd = crowd_of(state->system);
-    const crowd_state *solver = (const void *)state->solvers[crowd->index].own;
+    const crowd_state *solver = (const void *)state->solvers[crowd->index].data;
 
     map_job job = {framebuffer,
                    &framebuffer->levels[0],

@@ -34,7 +34,7 @@ void mote_append_births(mote_sim *sim, system_state *state, int index, int count
     state->points.births += count;
 
     mote_place_births(sim, state, from, first);
-    if (state->system->events.heard && !sim->endless_loop)
+    if (state->system->events.subscribed && !sim->endless_loop)
         mote_emit_birth_events(sim, state, &from->birth, first);
 }
 

@@ -63,8 +63,8 @@ typedef struct emitter_state {
     uint64_t born;          // so far, counting those that thinning left out
 
     // A sub-emitter's queue. Each request has a word in `inherited` for each inherited column.
-    spawn_request *litters;
+    spawn_request *requests;
     uint32_t *inherited;
     int waiting;
-    int most_waiting;
+    int max_waiting;
 } emitter_state;

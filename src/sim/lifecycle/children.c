@@ -21,11 +21,11 @@ static bool create_queue(mote_sim *sim, system_state *state, const emitter *from
                          emitter_state *queue) {
     const mote_context *context = sim->effect->context;
     double least = floor(from->schedule.burst * mote_child_thinning_ratio(sim, state, from));
-    queue->most_waiting = (int)(state->capacity / fmax(least, 1)) + 1;
-    queue->litters = mote_allocate(context, queue->most_waiting, sizeof *queue->litters);
-    queue->inherited = mote_allocate(context, queue->most_waiting,
+    queue->max_waiting = (int)(state->capacity / fmax(least, 1)) + 1;
+    queue->requests = mote_allocate(context, queue->max_waiting, sizeof *queue->requests);
+    queue->inherited = mote_allocate(context, queue->max_waiting,
                                      from->source->inherited.count * sizeof *queue->inherited);
-    return (queue->litters && queue->inherited) || FAIL_MEMORY(sim->memory.error);
+    return (queue->requests && queue->inherited) || FAIL_MEMORY(sim->memory.error);
 }
 
 bool mote_create_emitters(mote_sim *sim, system_state *state) {
@@ -43,7 +43,7 @@ bool mote_create_emitters(mote_sim *sim, system_state *state) {
 
 void mote_destroy_emitters(const mote_sim *sim, system_state *state) {
     for (int i = 0; state->emitters && i < state->system->emitters.count; i++) {
-        mote_release(sim->effect->context, state->emitters[i].litters);
+        mote_release(sim->effect->context, state->emitters[i].requests);
         mote_release(sim->effect->context, state->emitters[i].inherited);
     }
 }
@@ -63,7 +63,7 @@ static void fill_frame(const event_sample *at, bool aligns, float *frame) {
     if (aligns)
         rotation =
             rotation_from_y(mote_vec3_length_squared(at->normal) > 0 ? at->normal : at->velocity);
-    memcpy(frame + FRAME_TURN, &rotation, sizeof rotation);
+    memcpy(frame + FRAME_ROTATION, &rotation, sizeof rotation);
 }
 
 // A system that has already stepped past `time` spawns the children at the start of its next
@@ -84,12 +84,12 @@ bool mote_queue_children(mote_sim *sim, listener to, const event_sample *at, int
     if (count == 0 || at->time < from->schedule.start - TIME_EPSILON ||
         at->time >= from->schedule.stop)
         return true;
-    if (queue->waiting == queue->most_waiting) {
+    if (queue->waiting == queue->max_waiting) {
         mote_drop_births(sim, state, count);
         return false;
     }
 
-    spawn_request *request = &queue->litters[queue->waiting];
+    spawn_request *request = &queue->requests[queue->waiting];
     *request = (spawn_request){.count = (int)MIN(count, MAX_POINTS),
                                .parent = ((const uint32_t *)parents->columns[COLUMN_ID])[at->row]};
     schedule_request(sim, state, at->time, request);
@@ -98,7 +98,7 @@ bool mote_queue_children(mote_sim *sim, listener to, const event_sample *at, int
     int words = from->source->inherited.count;
     for (int i = 0; i < words; i++)
         memcpy(&queue->inherited[(size_t)queue->waiting * words + i],
-               (const uint32_t *)parents->columns[from->source->inherited.items[i].parents] +
+               (const uint32_t *)parents->columns[from->source->inherited.items[i].parent] +
                    at->row,
                sizeof(uint32_t));
     queue->waiting++;
@@ -119,10 +119,10 @@ static void write_request_rows(const system_state *state, const birth_source *or
     const particle_system *system = state->system;
     fill_rows(state, system->dt_column, first, count, &from->dt);
     fill_rows(state, origin->parent_column, first, count, &from->parent);
-    for (int k = 0; k < (origin->aligns ? FRAME_SIZE : FRAME_TURN); k++)
+    for (int k = 0; k < (origin->aligns ? FRAME_SIZE : FRAME_ROTATION); k++)
         fill_rows(state, system->frame_column + k, first, count, &from->frame[k]);
     for (int i = 0; i < origin->inherited.count; i++)
-        fill_rows(state, origin->inherited.items[i].own, first, count, &inherited[i]);
+        fill_rows(state, origin->inherited.items[i].child, first, count, &inherited[i]);
 }
 
 void mote_spawn_children(mote_sim *sim, system_state *state, int index) {
@@ -134,11 +134,11 @@ void mote_spawn_children(mote_sim *sim, system_state *state, int index) {
     int kept = 0;
 
     for (int i = 0; i < queue->waiting; i++) {
-        const spawn_request *next = &queue->litters[i];
+        const spawn_request *next = &queue->requests[i];
         const uint32_t *inherited = queue->inherited + i * words;
         if (next->substep >= state->next_substep) {
             memmove(queue->inherited + kept * words, inherited, words * sizeof *inherited);
-            queue->litters[kept++] = *next;
+            queue->requests[kept++] = *next;
             continue;
         }
 

@@ -110,7 +110,7 @@ static void emit_event(const scan *s, int number, event_sample at) {
 }
 
 static bool is_subscribed(const scan *s, int number) {
-    return s->state->system->events.heard & EVENT_BIT(number);
+    return s->state->system->events.subscribed & EVENT_BIT(number);
 }
 
 static void emit_raised_events(const scan *s, const stage *ran, int first, bool at_birth) {
@@ -215,7 +215,7 @@ static void emit_trails(const scan *s, listener to) {
     double rate = mote_integrate_rate(sim, children, from, sim->now) / sim->now.length;
     int input = from->schedule.per_metre;
     double per_metre = input == NO_INPUT ? 0 : float_of_bits(sim->inputs[input]);
-    float *leftover = s->state->columns[from->source->owed_column];
+    float *leftover = s->state->columns[from->source->remainder_column];
 
     for (int row = 0; row < s->state->points.count; row++) {
         event_sample ends[2] = {sample_point(s, row, row_dt(s, row)), end_of_path(s, row)};

@@ -49,7 +49,7 @@ static uint32_t *kept_word(const batch *b, int column, int i) {
 // must start from the parent's values.
 static void copy_inherited(const batch *b, const birth_source *origin, bool restores) {
     for (int i = 0; origin && i < origin->inherited.count; i++) {
-        int column = origin->inherited.items[i].own;
+        int column = origin->inherited.items[i].child;
         uint32_t *live = live_word(b, column, 0);
         uint32_t *saved = kept_word(b, b->state->system->all_columns + column, 0);
         memcpy(restores ? live : saved, restores ? saved : live, b->count * sizeof *live);
@@ -89,7 +89,7 @@ static int keep_draws(batch *b, const solver_instance *filter, bool is_first) {
         b->killed[i] = killed;
         b->accepted[i] =
             killed || (!is_first && !has_moved(b, i)) ||
-            filter->kind->allows(state->solvers[filter->index].own, &points, b->first + i);
+            filter->kind->allows(state->solvers[filter->index].data, &points, b->first + i);
         rejected += !b->accepted[i];
         for (int column = 0; column < state->system->all_columns; column++)
             memcpy(kept_word(b, column, i), live_word(b, column, i), sizeof(uint32_t));
@@ -142,7 +142,7 @@ void mote_place_births(mote_sim *sim, system_state *state, const emitter *from, 
     if (filter && !sim->endless_loop) {
         solver_call call = mote_solver_call(sim, state, filter);
         call.first = first;
-        filter->kind->admit(state->solvers[filter->index].own, &call);
+        filter->kind->admit(state->solvers[filter->index].data, &call);
     }
 }
 
@@ -174,7 +174,7 @@ void mote_order_rows(const mote_sim *sim, system_state *state) {
     for (int i = 0; i < system->solvers.count; i++) {
         const solver_kind *kind = system->solvers.items[i]->kind;
         solver_points points = {system, state->columns, state->points.count, state->capacity, 1};
-        const int32_t *order = kind->order ? kind->order(state->solvers[i].own, &points) : NULL;
+        const int32_t *order = kind->order ? kind->order(state->solvers[i].data, &points) : NULL;
 
         for (int column = 0; order && column < system->kept_columns; column++)
             reorder(sim, state, order, column);

@@ -93,9 +93,9 @@ static void emit_bursts(mote_sim *sim, system_state *state, int index) {
     int64_t last = (int64_t)bursts_by(times, sim->now.end);
     for (int64_t k = (int64_t)bursts_by(times, sim->now.start); k < last; k++) {
         double time = times->start + (double)k * times->every;
-        sim->executor->give_birth(sim, state, index,
-                                  (spawn_batch){thinned_burst(state, times->burst, k),
-                                                fmax(sim->now.end - time, 0), 0, false});
+        sim->executor->spawn(sim, state, index,
+                             (spawn_batch){thinned_burst(state, times->burst, k),
+                                           fmax(sim->now.end - time, 0), 0, false});
     }
 }
 
@@ -122,7 +122,7 @@ static void emit_flow(mote_sim *sim, system_state *state, int index, double dist
     double flow = MIN(due / state->thinning, MAX_BIRTHS);
     int64_t whole = (int64_t)(progress->spawn_remainder + flow);
     if (whole > 0)
-        sim->executor->give_birth(
+        sim->executor->spawn(
             sim, state, index,
             (spawn_batch){whole,
                           late + open.length - (1 - progress->spawn_remainder) * open.length / flow,
@@ -134,7 +134,7 @@ void mote_emit(mote_sim *sim, system_state *state) {
     for (int i = 0; i < state->system->emitters.count; i++) {
         const emitter *from = &state->system->emitters.items[i];
         if (from->source) {
-            sim->executor->bear_children(sim, state, i);
+            sim->executor->spawn_children(sim, state, i);
         } else if (!sim->motion.is_stopped) {
             double distance = from->is_tracked ? track_emitter(sim, state, from) : 0;
             if (from->schedule.every > 0 || from->schedule.burst > from->count)
@@ -149,7 +149,7 @@ static void emit_at_once(mote_sim *sim, system_state *state, int index, int coun
     const emitter *from = &state->system->emitters.items[index];
     if (from->is_tracked)
         track_emitter(sim, state, from);
-    sim->executor->give_birth(
+    sim->executor->spawn(
         sim, state, index,
         (spawn_batch){thinned_burst(state, count, 0), sim->now.length, 0, tops_up});
 }

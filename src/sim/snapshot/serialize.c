@@ -189,17 +189,17 @@ static void serialize_emitter(serializer *stream, const mote_sim *sim, system_st
     if (!origin)
         return;
 
-    int count = mote_serialize_count(stream, &progress->waiting, progress->most_waiting,
+    int count = mote_serialize_count(stream, &progress->waiting, progress->max_waiting,
                                      "the number of queued spawn requests");
     uint64_t start = stream->at;
     for (int i = 0; i < serializer_run(stream, count); i++) {
         // What lies in the queue's unused part was never written, and must not be read.
         spawn_request copy = serializer_reads(stream) || serializer_measures(stream)
                                  ? (spawn_request){0}
-                                 : progress->litters[i];
+                                 : progress->requests[i];
         serialize_spawn_request(stream, sim, state, &copy);
         if (serializer_restores(stream))
-            progress->litters[i] = copy;
+            progress->requests[i] = copy;
     }
     serializer_end_run(stream, start, count);
     mote_serialize_words(stream, progress->inherited,
@@ -239,12 +239,12 @@ static void serialize_previous(serializer *stream, const mote_sim *sim, system_s
 static void serialize_solvers(serializer *stream, const mote_sim *sim, system_state *state) {
     for (int i = 0; i < state->system->solvers.count; i++) {
         const solver_instance *instance = state->system->solvers.items[i];
-        if (!instance->kind->describe)
+        if (!instance->kind->serialize)
             continue;
 
         solver_call call = mote_solver_call(sim, state, instance);
         mote_serialize_label(stream, instance->name, "a solver");
-        instance->kind->describe(stream, state->solvers[i].own, &call);
+        instance->kind->serialize(stream, state->solvers[i].data, &call);
     }
 }
 

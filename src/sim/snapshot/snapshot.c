@@ -27,7 +27,7 @@ static bool check_sim(const mote_sim *sim, mote_error *error) {
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         const particle_system *system = &sim->effect->systems[i];
         for (int k = 0; k < system->solvers.count; k++)
-            if (system->solvers.items[k]->kind->describe)
+            if (system->solvers.items[k]->kind->serialize)
                 return FAIL(error, MOTE_ERROR_ARGUMENT,
                             "a sim on a GPU has no snapshots if it uses `%s`, as \"%s\" does; run "
                             "it on the CPU",

@@ -6,9 +6,9 @@
 
 static bool check_points(const uint32_t *points, int count, int each, int point_count,
                          const char *what, mote_error *error) {
-    if (count < 0 || count > MAX_MESH_PARTS || (count > 0 && !points))
+    if (count < 0 || count > MAX_MESH_ELEMENTS || (count > 0 && !points))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "there must be an array of from 0 to %d %ss",
-                    MAX_MESH_PARTS, what);
+                    MAX_MESH_ELEMENTS, what);
 
     for (int i = 0; i < count * each; i++)
         if (points[i] >= (uint32_t)point_count)
@@ -21,9 +21,9 @@ static bool check_desc(const mote_context *context, const mote_constraints_desc 
                        mote_error *error) {
     if (!context)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the context is NULL");
-    if (desc->point_count < 1 || desc->point_count > MAX_MESH_PARTS)
+    if (desc->point_count < 1 || desc->point_count > MAX_MESH_ELEMENTS)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "there must be from 1 to %d points, not %d",
-                    MAX_MESH_PARTS, desc->point_count);
+                    MAX_MESH_ELEMENTS, desc->point_count);
 
     return check_points(desc->lines, desc->line_count, 2, desc->point_count, "line", error) &&
            check_points(desc->triangles, desc->triangle_count, 3, desc->point_count, "triangle",
@@ -155,7 +155,7 @@ static void serialize_constraint(serializer *stream, constraint *c) {
     if (!found)
         return;
 
-    uint32_t kind = word_among(found, KIND);
+    uint32_t kind = serialized_word(found, KIND);
     if (memcmp(found, c->points, sizeof c->points) != 0 ||
         (kind != (uint32_t)c->kind && !(is_edge(kind) && is_edge(c->kind))))
         mote_serialize_refuse(stream,

@@ -138,4 +138,4 @@ const solver_kind mote_constraints_kind = {.name = "constraints",
                                            .create = create,
                                            .destroy = destroy,
                                            .run = run,
-                                           .describe = serialize};
+                                           .serialize = serialize};

@@ -167,7 +167,7 @@ bool mote_crowd_set_cost(mote_crowd *crowd, int column, int row, int width, int 
     if (!check_not_null(crowd, "crowd", error))
         return false;
 
-    ground *map = &crowd->solver->map;
+    nav_grid *map = &crowd->solver->map;
     if (column < 0 || row < 0 || width < 0 || height < 0 || width > map->width - column ||
         height > map->height - row)
         return FAIL(error, MOTE_ERROR_ARGUMENT,

@@ -98,7 +98,7 @@ mote_agent mote_crowd_nearest(mote_crowd *crowd, mote_vec2 point, float reach, m
         .crowd = crowd, .point = point, .reach = reach, .except = except, .found = &nearest};
 
     // Each square is twice as wide as the last, until one holds the answer or the whole map.
-    const ground *map = &crowd->solver->map;
+    const nav_grid *map = &crowd->solver->map;
     float whole = fabsf(point.x) + fabsf(point.y) + (float)MAX(map->width, map->height) * map->cell;
     float half_side = 0.5f / crowd->solver->grid.per_side;
     do {

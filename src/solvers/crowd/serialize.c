@@ -10,7 +10,7 @@
 // A wave adds at most two entries for each cell to those that wait, whatever its distances are.
 #define WAITING_PER_CELL (ENTRIES_PER_CELL - 2)
 
-static void serialize_cells(serializer *stream, const ground *map, int32_t *grid, int32_t max,
+static void serialize_cells(serializer *stream, const nav_grid *map, int32_t *grid, int32_t max,
                             const char *what) {
     for (int row = 0; row < map->height; row++)
         mote_serialize_ints(stream, grid + cell_index(map, 0, row), (size_t)map->width, 0, max,
@@ -18,7 +18,7 @@ static void serialize_cells(serializer *stream, const ground *map, int32_t *grid
 }
 
 // Takes and returns a cell index, which is stored without the grid's padding.
-static int serialize_cell(serializer *stream, const ground *map, int cell) {
+static int serialize_cell(serializer *stream, const nav_grid *map, int cell) {
     int row = row_of_cell(map, cell);
     int column = column_of_cell(map, cell);
     int number = mote_serialize_int(stream, &(int){row * map->width + column}, 0,
@@ -27,13 +27,13 @@ static int serialize_cell(serializer *stream, const ground *map, int cell) {
 }
 
 // The walls in the words follow from the costs, so only the routes are restored.
-static void serialize_headings(serializer *stream, const ground *map, int group) {
+static void serialize_headings(serializer *stream, const nav_grid *map, int group) {
     for (int row = 0; row < map->height; row++) {
         uint32_t *words = group_words(map, group) + cell_index(map, 0, row);
         const uint8_t *found = mote_serialize_words(stream, serializer_reads(stream) ? NULL : words,
                                                     (size_t)map->width);
         for (int i = 0; serializer_restores(stream) && i < map->width; i++)
-            words[i] = (words[i] & WALL_BITS) | (word_among(found, i) & ~(uint32_t)WALL_BITS);
+            words[i] = (words[i] & WALL_BITS) | (serialized_word(found, i) & ~(uint32_t)WALL_BITS);
     }
 }
 
@@ -44,7 +44,7 @@ static int32_t *bucket_at(wavefront *front, int later) {
     return &front->buckets[(uint32_t)(front->current + later) % BUCKET_COUNT];
 }
 
-static void write_waiting_cell(serializer *stream, const ground *map, int cell, int later) {
+static void write_waiting_cell(serializer *stream, const nav_grid *map, int cell, int later) {
     serialize_cell(stream, map, cell);
     mote_serialize_word(stream, &(uint32_t){(uint32_t)later});
 }
@@ -102,7 +102,7 @@ static void serialize_waiting(serializer *stream, planner *plan) {
 }
 
 static void serialize_rebuild(serializer *stream, planner *plan, route_phase phase) {
-    const ground *map = plan->map;
+    const nav_grid *map = plan->map;
     wavefront *front = &plan->front;
     mote_serialize_int(stream, &plan->free_cells, 0, map->size, "a count of cells");
     mote_serialize_int(stream, &front->settled, 0, INT32_MAX / 2, "a count of cells");
@@ -123,7 +123,7 @@ static void serialize_rebuild(serializer *stream, planner *plan, route_phase pha
 }
 
 static void serialize_routes(serializer *stream, planner *plan) {
-    const ground *map = plan->map;
+    const nav_grid *map = plan->map;
     mote_serialize_match(stream, (uint32_t)plan->target_count, "the number of goals");
     for (target *goal = plan->targets; goal < plan->targets + plan->target_count; goal++) {
         mote_serialize_floats(stream, &goal->x, 1, -FLT_MAX, FLT_MAX, "a goal's position");
@@ -151,7 +151,7 @@ static void serialize_routes(serializer *stream, planner *plan) {
         serialize_rebuild(stream, plan, phase);
 }
 
-static cell_box serialize_window(serializer *stream, const ground *map, cell_box old) {
+static cell_box serialize_window(serializer *stream, const nav_grid *map, cell_box old) {
     const char *what = "the pressure's window";
     int columns = ROUND_UP(map->width + 1, MAX_LANES);
     int width = mote_serialize_count(stream, &(int){old.right - old.left}, columns, what);

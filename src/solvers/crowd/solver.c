@@ -97,7 +97,7 @@ void mote_crowd_solver_destroy(crowd_solver *solver) {
 }
 
 bool mote_crowd_solver_relocate(const crowd_solver *solver, int group, float *x, float *y) {
-    const ground *map = &solver->map;
+    const nav_grid *map = &solver->map;
     mote_vec2 point = {*x, *y};
     if (map->groups[group].free_cells == 0 || !isfinite(point.x) || !isfinite(point.y) ||
         is_free_for(map, group, point))
@@ -111,7 +111,7 @@ bool mote_crowd_solver_relocate(const crowd_solver *solver, int group, float *x,
 
 void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, int first) {
     float_mode host_mode = float_mode_enter();
-    const ground *map = &solver->map;
+    const nav_grid *map = &solver->map;
     vmap measures = vmap_of(map);
 
     for (int row = first; row < agents->count; row++) {
@@ -270,7 +270,7 @@ const int32_t *mote_crowd_solver_order(crowd_solver *solver, const agent_columns
 }
 
 mote_crowd_sample mote_crowd_solver_probe(const crowd_solver *solver, mote_vec2 point, int group) {
-    const ground *map = &solver->map;
+    const nav_grid *map = &solver->map;
     mote_crowd_sample sample = {0};
     if (!is_on_map(map, point) || map->costs[cell_at(map, point)] == 0)
         return sample;

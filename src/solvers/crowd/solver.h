@@ -43,7 +43,7 @@ typedef struct crowd_solver {
     float skins[MOTE_CROWD_MAX_GROUPS]; // copied from the map, contiguous for gathers
     float largest_radius;
 
-    ground map;
+    nav_grid map;
     planner plan;
     pressure press;
     bins grid; // scratch within a call, so the owner may use it between them

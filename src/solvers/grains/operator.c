@@ -2,37 +2,37 @@
 #include "solvers/grains/operator.h"
 
 static const solver_binding grains_bindings[] = {
-    BIND_GRID_USER(sand),
-    BIND_IN(sand, desc, radius, SOLVER_VALUE),
-    BIND_IN(sand, desc, friction, SOLVER_VALUE),
-    BIND_IN(sand, desc, max_speed, SOLVER_VALUE),
+    BIND_GRID_USER(grains_state),
+    BIND_IN(grains_state, desc, radius, SOLVER_VALUE),
+    BIND_IN(grains_state, desc, friction, SOLVER_VALUE),
+    BIND_IN(grains_state, desc, max_speed, SOLVER_VALUE),
     {0},
 };
 
 static bool prepare_grains(system_plan *plan, operator_plan *op) {
     mote_error refusal;
-    sand constants = {.desc = mote_grains_defaults()};
+    grains_state constants = {.desc = mote_grains_defaults()};
     const char *varying = mote_read_solver_constants(plan, op, &constants);
     float step = mote_grains_max_step(&constants.desc, &refusal);
     return mote_choose_substeps(plan, op, varying, step, &refusal);
 }
 
 static bool create_grains(void *state, const solver_call *call, arena *memory) {
-    sand *self = state;
+    grains_state *self = state;
     self->memories = NEW_ARRAY(memory, mote_grain_memory, (size_t)call->own.capacity + 1);
     return self->memories && mote_grid_user_create(state, call, memory);
 }
 
 // Clears the rows past `count`, or a sim that was rolled back would find contacts from the future.
-static void set_memory_count(sand *self, int count) {
-    if (count < self->remembered)
+static void set_memory_count(grains_state *self, int count) {
+    if (count < self->memory_count)
         memset(self->memories + count, 0,
-               (size_t)(self->remembered - count) * sizeof *self->memories);
-    self->remembered = count;
+               (size_t)(self->memory_count - count) * sizeof *self->memories);
+    self->memory_count = count;
 }
 
 static void run_grains(void *state, const solver_call *call) {
-    sand *self = state;
+    grains_state *self = state;
     mote_cloud grains = mote_grid_user_cloud(&self->base, &call->own);
 
     mote_error error;
@@ -45,8 +45,8 @@ static void run_grains(void *state, const solver_call *call) {
 
 // The solver checks a memory before it trusts it.
 static void serialize_grains(serializer *stream, void *state, const solver_call *call) {
-    sand *self = state;
-    int count = mote_serialize_count(stream, &(int){self->remembered}, call->own.capacity,
+    grains_state *self = state;
+    int count = mote_serialize_count(stream, &(int){self->memory_count}, call->own.capacity,
                                      "the count of grains");
     if (serializer_restores(stream))
         set_memory_count(self, count);
@@ -54,10 +54,10 @@ static void serialize_grains(serializer *stream, void *state, const solver_call 
 }
 
 const solver_kind mote_grains_kind = {.name = "grains",
-                                      .state_size = sizeof(sand),
+                                      .state_size = sizeof(grains_state),
                                       .bindings = grains_bindings,
                                       .prepare = prepare_grains,
                                       .create = create_grains,
                                       .destroy = mote_grid_user_destroy,
                                       .run = run_grains,
-                                      .describe = serialize_grains};
+                                      .serialize = serialize_grains};

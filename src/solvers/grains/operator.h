@@ -3,9 +3,9 @@
 
 #include "solvers/neighbour_grid/operator.h"
 
-typedef struct sand {
+typedef struct grains_state {
     grid_user base;
     mote_grains_desc desc;
     mote_grain_memory *memories;
-    int remembered; // rows, at the last run
-} sand;
+    int memory_count; // rows, at the last run
+} grains_state;

@@ -37,7 +37,8 @@ static void find(const nearest_job *job, const point_group *group, int first, ne
         list[k] = none;
 
     vector_lanes position = v3_load(group->points->position, first);
-    vint own_row = group->seen == group->points ? vi_load(group->points->rows + first) : none.row;
+    vint thread_row =
+        group->seen == group->points ? vi_load(group->points->rows + first) : none.row;
     for (int i = 0; i < group->candidate_count; i++) {
         int other = group->candidates[i];
         vector_lanes offset = v3_sub(v3_broadcast(group->seen->position, other), position);
@@ -45,7 +46,8 @@ static void find(const nearest_job *job, const point_group *group, int first, ne
         neighbour found = {vf_bits(squared), vi_set(group->seen->rows[other])};
 
         vint is_near = vf_less(squared, vf_from_bits(none.distance));
-        insert(list, most, choose(vi_and_not(is_near, vi_equal(found.row, own_row)), found, none));
+        insert(list, most,
+               choose(vi_and_not(is_near, vi_equal(found.row, thread_row)), found, none));
     }
 }
 

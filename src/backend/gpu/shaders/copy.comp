@@ -6,7 +6,7 @@ uniform uint file_row, file_rows;
 
 void main() {
     uint row;
-    if (!own_row(rows, row))
+    if (!thread_row(rows, row))
         return;
 
     uint from = file_rows == 0u ? row : (load(file_row, 0u) + thread_index()) % file_rows;

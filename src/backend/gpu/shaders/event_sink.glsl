@@ -61,8 +61,8 @@ void write_request(uint row, uint slot, event_sample at) {
         rotation = rotation_from_y(dot(at.normal, at.normal) > 0.0 ? at.normal : at.velocity);
     store_vector(words + REQUEST_FRAME + FRAME_P, at.position);
     store_vector(words + REQUEST_FRAME + FRAME_VEL, at.velocity);
-    store_vector(words + REQUEST_FRAME + FRAME_TURN, rotation.xyz);
-    store_float(words, REQUEST_FRAME + FRAME_TURN + 3u, rotation.w);
+    store_vector(words + REQUEST_FRAME + FRAME_ROTATION, rotation.xyz);
+    store_float(words, REQUEST_FRAME + FRAME_ROTATION + 3u, rotation.w);
 
     for (uint k = 0u; k < inherited_count; k++)
         store(inherited, slot * inherited_count + k, load(load(inherited_columns, k), row));
@@ -71,7 +71,7 @@ void write_request(uint row, uint slot, event_sample at) {
 void main() {
     uint row;
     uint group = group_index();
-    bool has_row = own_row(rows, row);
+    bool has_row = thread_row(rows, row);
 
 #ifdef COUNT
     uint count = has_row ? count_row_events(row) : 0u;

@@ -77,7 +77,7 @@ void main() {
     uint row;
 
     // Millions more endless loops would have the driver reset the GPU.
-    if (!own_row(rows, row) || (HAS_LOOPS && load(COUNTERS, STUCK_LOOP) != 0u))
+    if (!thread_row(rows, row) || (HAS_LOOPS && load(COUNTERS, STUCK_LOOP) != 0u))
         return;
     run_row(row);
 

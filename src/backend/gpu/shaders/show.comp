@@ -10,7 +10,7 @@ uniform uint to_world;
 
 void main() {
     uint row;
-    if (!own_row(rows, row))
+    if (!thread_row(rows, row))
         return;
 
     vec3 at = load_vec3(after, row);

@@ -18,10 +18,10 @@ uint digit_of(uint key) {
 
 void count_digits(uvec2 slice, uint lane, uint bin) {
     offsets[lane] = 0u;
-    meet();
+    group_barrier();
     for (uint i = slice.x + lane; i < slice.y; i += GROUP_SIZE)
         atomicAdd(offsets[digit_of(load(keys.x, i))], 1u);
-    meet();
+    group_barrier();
 
     store(histograms, bin, offsets[lane]);
     if (thread_index() == 0u)
@@ -45,18 +45,18 @@ void scatter(uvec2 slice, uint lane, uint bin) {
         bool has_key = index < slice.y;
         uint key = has_key ? load(keys.x, index) : 0u;
         uint digit = digit_of(key);
-        meet();
+        group_barrier();
 
         if (has_key)
             atomicOr(digit_masks[lane / 32u][digit], 1u << lane % 32u);
-        meet();
+        group_barrier();
 
         if (has_key) {
             uint slot = offsets[digit] + rank_in_tile(digit, lane);
             store(keys.y, slot, key);
             store(order.y, slot, shift == 0u ? index : load(order.x, index));
         }
-        meet();
+        group_barrier();
 
         for (uint word = 0u; word < MASK_WORDS; word++) {
             offsets[lane] += bitCount(digit_masks[word][lane]);

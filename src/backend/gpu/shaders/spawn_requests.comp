@@ -16,7 +16,7 @@ void mark_due() {
 
 void write_row() {
     uint row;
-    if (!own_row(counters + SPAWN_BATCH, row))
+    if (!thread_row(counters + SPAWN_BATCH, row))
         return;
 
     uint request = thread_index() / request_size;

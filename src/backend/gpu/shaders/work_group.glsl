@@ -9,7 +9,7 @@ uint group_exclusive_sum(uint term, out uint total) {
     uint lane = gl_LocalInvocationIndex;
     uint own = lane + lane / 16u;
     group_terms[own] = term;
-    meet();
+    group_barrier();
 
     if (lane < 16u) {
         uint sum = 0u;
@@ -20,7 +20,7 @@ uint group_exclusive_sum(uint term, out uint total) {
         }
         group_terms[17u * lane + 16u] = sum;
     }
-    meet();
+    group_barrier();
 
     uint before = group_terms[own];
     total = 0u;
@@ -29,7 +29,7 @@ uint group_exclusive_sum(uint term, out uint total) {
         before += row < lane / 16u ? sum : 0u;
         total += sum;
     }
-    meet();
+    group_barrier();
     return before;
 }
 

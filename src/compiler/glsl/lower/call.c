@@ -13,7 +13,7 @@ static void call_native(lowering *l, const function *called, ir_value *const *ar
 
     ir_value outputs = mote_ir_add(l->ir, &call);
     for (int k = 0; k < type->size; k++)
-        result[k] = mote_ir_with(l->ir, IR_RESULT, type->scalar, k, outputs);
+        result[k] = mote_ir_with_operand(l->ir, IR_RESULT, type->scalar, k, outputs);
 }
 
 // Leaves the final values of `out` parameters in `arguments`.

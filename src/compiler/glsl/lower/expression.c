@@ -58,13 +58,13 @@ static ir_value *lower_assignment(lowering *l, const expression *node) {
 
 static ir_value *lower_input(lowering *l, const expression *node) {
     const glsl_variable *attribute = node->variable;
-    ir_value row = node->a ? *mote_lower_expression(l, node->a) : own_row(l);
+    ir_value row = node->a ? *mote_lower_expression(l, node->a) : thread_row(l);
     ir_value index = node->b ? *mote_lower_expression(l, node->b) : ir_int(l->ir, 0);
     if (l->ir->failed)
         return temporary(l, node->type->size);
 
     ir_value *values = mote_lower_copy(l, l->inputs[attribute->number], attribute->type->size);
-    if (row != own_row(l) || attribute->storage == STORAGE_INPUT)
+    if (row != thread_row(l) || attribute->storage == STORAGE_INPUT)
         l->host->gather(l->host, attribute, row, values);
 
     reference array = mote_lower_whole(l, values, attribute->type->size);

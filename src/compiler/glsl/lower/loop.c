@@ -60,11 +60,11 @@ static void lower_rolled(lowering *l, const loop_state *loop, ir_value *carried)
     ir_value start = mote_ir_loop(ir, loop->node->where);
     for (int i = 0; i < count; i++)
         if (carried[i])
-            slots[i] = mote_ir_with(ir, IR_CARRY, ir_at(ir, slots[i])->type, 0, slots[i]);
+            slots[i] = mote_ir_with_operand(ir, IR_CARRY, ir_at(ir, slots[i])->type, 0, slots[i]);
     const ir_value *carries = mote_lower_copy(l, slots, count);
 
     l->active_mask = *loop->repeats;
-    mote_ir_with(ir, IR_WHILE, SCALAR_BOOL, 0, l->active_mask);
+    mote_ir_with_operand(ir, IR_WHILE, SCALAR_BOOL, 0, l->active_mask);
     slots[SLOT_RETURNED] = IR_FALSE;
     const ir_value *before = mote_lower_copy(l, slots, count);
     lower_iteration(l, loop);

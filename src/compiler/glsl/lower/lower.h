@@ -123,6 +123,6 @@ static inline void copy_values(ir_value *to, const ir_value *from, int count) {
     memmove(to, from, count * sizeof *to);
 }
 
-static inline ir_value own_row(lowering *l) {
+static inline ir_value thread_row(lowering *l) {
     return mote_ir_leaf(l->ir, IR_ROW, SCALAR_INT, 0);
 }

@@ -5,7 +5,7 @@ typedef void special_function(lowering *l, ir_value *const *arguments, ir_value 
 
 static void lower_row(lowering *l, ir_value *const *arguments, ir_value *result) {
     (void)arguments;
-    *result = own_row(l);
+    *result = thread_row(l);
 }
 
 static void lower_own_count(lowering *l, ir_value *const *arguments, ir_value *result) {
@@ -71,8 +71,8 @@ static void lower_evaluate(lowering *l, ir_value *const *arguments, ir_value *re
 static void lower_texel(lowering *l, ir_value *const *arguments, ir_value *result) {
     const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
     for (int i = 0; i < 4; i++)
-        result[i] = mote_ir_with(l->ir, IR_FETCH, SCALAR_FLOAT, (uint32_t)texture->tables[i],
-                                 *arguments[1]);
+        result[i] = mote_ir_with_operand(l->ir, IR_FETCH, SCALAR_FLOAT,
+                                         (uint32_t)texture->tables[i], *arguments[1]);
 }
 
 static void lower_size(lowering *l, ir_value *const *arguments, ir_value *result) {

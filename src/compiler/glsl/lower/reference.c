@@ -65,7 +65,7 @@ static reference variable(lowering *l, const expression *node) {
     const glsl_variable *named = node->variable;
 
     // A loop's trial lowering assumes that every variable changes, even one that holds the row.
-    if (node->kind == EXPRESSION_OWN_ROW && *mote_lower_expression(l, node->a) != own_row(l) &&
+    if (node->kind == EXPRESSION_OWN_ROW && *mote_lower_expression(l, node->a) != thread_row(l) &&
         l->trials == 0)
         mote_lower_fail(l, node->a->where,
                         "a kernel can write only its own point, %s[TDIndex()]; it reads others "
@@ -139,7 +139,7 @@ static bool fetch(lowering *l, reference from, int component, ir_value *value) {
     else
         index = ir_binary(ir, IR_INT_ADD, ir_binary(ir, IR_INT_MULTIPLY, index, ir_int(ir, stride)),
                           ir_int(ir, first.immediate));
-    *value = mote_ir_with(ir, IR_FETCH, first.type, (uint32_t)number, index);
+    *value = mote_ir_with_operand(ir, IR_FETCH, first.type, (uint32_t)number, index);
     return true;
 }
 

@@ -7,7 +7,7 @@ static void lower_side(lowering *l, ir_value condition, branch_side *side, const
 
     ir_value outer = l->active_mask;
     l->active_mask = ir_binary(l->ir, IR_AND, outer, condition);
-    ir_value start = mote_ir_with(l->ir, IR_IF, SCALAR_BOOL, 0, l->active_mask);
+    ir_value start = mote_ir_with_operand(l->ir, IR_IF, SCALAR_BOOL, 0, l->active_mask);
     side(l, node);
     mote_ir_close(l->ir, start);
     l->active_mask = outer;

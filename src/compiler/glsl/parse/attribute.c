@@ -39,7 +39,7 @@ static bool read_input_number(parser *p, const expression *given, int *input) {
     int64_t number;
     if (!mote_glsl_constant_integer(p, given, &number))
         return false;
-    if (number < 0 || number > p->environment->further_inputs)
+    if (number < 0 || number > p->environment->extra_input_count)
         return PARSE_ERROR(
             p, given->where,
             "there is no input %lld; input 0 is this system, and the kernel's `inputs:` "

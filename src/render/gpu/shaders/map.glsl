@@ -44,7 +44,7 @@ vec3 terrain_light(vec2 at, float pixel) {
                mix(cell_light(corner - vec2(1.0, 0.0)), cell_light(corner), share.x), share.y);
 }
 
-// The bits of a cell's word are those of solvers/crowd/navigation/ground.h.
+// The bits of a cell's word are those of solvers/crowd/navigation/nav_grid.h.
 float goal_coverage(vec2 at, float pixel) {
     int first = 0;
     int end = goal_count;

@@ -97,7 +97,7 @@ void main() {
     ivec3 cell = ivec3(index) / ivec3(1, SIDE, SIDE * SIDE) % SIDE;
     if (task == TASK_MOMENTS)
         sum_moments();
-    meet();
+    group_barrier();
 
     if (task == TASK_MOMENTS && gl_LocalInvocationIndex < FIT_WORDS)
         add_up_group();

@@ -195,7 +195,7 @@ static void run(void *state, const gpu_solver_call *call) {
     self->in.seconds = call->dt;
     self->in.steps = (float)steps;
     self->in.dt = call->dt / (float)steps;
-    if (!call->of->setup)
+    if (!call->solver->setup)
         memcpy(self->in.anchor, self->in.previousP, sizeof self->in.anchor);
 
     // The points' first column is their rows.

@@ -92,13 +92,13 @@ void main() {
     for (uint left = step_span.x; left > step_span.y; left--) {
         for (uint point = thread; point < point_count; point += GROUP_SIZE)
             advance(point);
-        meet();
+        group_barrier();
 
         for (uint number = batch_span.x; number < batch_span.y; number++) {
             uvec3 batch = load_batch(number);
             for (uint i = thread; i < batch.y; i += GROUP_SIZE)
                 project(batch.x + i, batch.z, float(left - 1u) / steps);
-            meet();
+            group_barrier();
         }
     }
 

@@ -78,7 +78,7 @@ static gpu_array column_of(const gpu_solver_call *call, int column) {
     return column == NO_COLUMN ? GPU_NO_ARRAY : call->own.columns[column];
 }
 
-static void add_map(gpu_crowd *self, gpu_heap *heap, const ground *map) {
+static void add_map(gpu_crowd *self, gpu_heap *heap, const nav_grid *map) {
     size_t size = (size_t)map->size;
     self->in.width = map->width;
     self->in.height = map->height;
@@ -143,8 +143,8 @@ static bool create(void *state, const gpu_solver_call *call) {
 }
 
 static void upload_terrain(const gpu_crowd *self, const gpu_solver_call *call) {
-    const crowd_setup *setup = call->of->setup;
-    const ground *map = &host_solver(call)->map;
+    const crowd_setup *setup = call->solver->setup;
+    const nav_grid *map = &host_solver(call)->map;
     mote_gpu_upload(call->heap, self->in.east_links, map->east_links, map->size);
     mote_gpu_upload(call->heap, self->in.south_links, map->south_links, map->size);
     mote_gpu_upload(call->heap, self->in.per_links, map->per_links, map->size);
@@ -162,7 +162,7 @@ static void upload_terrain(const gpu_crowd *self, const gpu_solver_call *call) {
 
 static void upload_changes(const gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
-    ground *map = &crowd->map;
+    nav_grid *map = &crowd->map;
     if (map->changed_costs)
         upload_terrain(self, call);
     for (int i = 0; i < map->group_count; i++)
@@ -192,8 +192,8 @@ static void plan_routes(gpu_crowd *self, const gpu_solver_call *call) {
 // The device finds how many substeps the typical agent needs. The CPU dispatches enough for the
 // fastest agent.
 static int max_substeps(const gpu_solver_call *call) {
-    const crowd_setup *setup = call->of->setup;
-    const ground *map = &host_solver(call)->map;
+    const crowd_setup *setup = call->solver->setup;
+    const nav_grid *map = &host_solver(call)->map;
     float fastest = MIN_TYPICAL_SPEED * MAX(map->cell, 1);
     for (int i = 0; i < map->group_count; i++) {
         bool has_own = setup->own_speeds >> i & 1;
@@ -326,7 +326,7 @@ static void download_progress(const gpu_crowd *self, const gpu_solver_call *call
 // The host may have restored the whole crowd to another time.
 static void upload_progress(gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
-    ground *map = &crowd->map;
+    nav_grid *map = &crowd->map;
     crowd_progress now = {
         .window = crowd->press.window, .clock = crowd->now.clock, .tuning = crowd->press.tuning};
     mote_gpu_upload(call->heap, self->in.now, &now, sizeof now / 4);

@@ -7,7 +7,7 @@ uniform uint rows;
 uniform uvec3 P, vel;
 uniform uint speeds, leaving, arrived, masses, groups, scales;
 
-// As in solvers/crowd/navigation/ground.h.
+// As in solvers/crowd/navigation/nav_grid.h.
 uniform int width, height, stride, origin, grid_size, group_count;
 uniform float cell_size, per_cell;
 uniform uint words, east_links, south_links, per_links, per_area, targets, group_table;

@@ -42,5 +42,5 @@ typedef struct group_params {
 const char *mote_gpu_crowd_definitions(arena *memory);
 
 // `bool allows(uint row)`, for an emitter's pass. `groups` may be GPU_NO_ARRAY.
-const char *mote_gpu_crowd_allows(arena *memory, const ground *map, gpu_array words,
+const char *mote_gpu_crowd_allows(arena *memory, const nav_grid *map, gpu_array words,
                                   const gpu_array *P, gpu_array groups);

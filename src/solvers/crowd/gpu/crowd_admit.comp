@@ -3,7 +3,7 @@
 
 void main() {
     uint row;
-    if (!own_row(rows, row))
+    if (!thread_row(rows, row))
         return;
 
     int group = group_of(row);

@@ -8,7 +8,7 @@ void extend_bounds(uint bounds, bool has_point, vec2 point) {
     uint lane = gl_LocalInvocationIndex;
     if (lane < 4u)
         group_bounds[lane] = 0u;
-    meet();
+    group_barrier();
 
     uvec2 bits = floatBitsToUint(point) & 0x7fffffffu;
     if (has_point) {
@@ -17,7 +17,7 @@ void extend_bounds(uint bounds, bool has_point, vec2 point) {
         atomicMax(group_bounds[2], bits.x);
         atomicMax(group_bounds[3], bits.y);
     }
-    meet();
+    group_barrier();
 
     if (lane < 4u)
         atomic_max(bounds, lane, group_bounds[lane]);

@@ -23,7 +23,7 @@ void main() {
     uint lane = gl_LocalInvocationIndex;
     if (lane < 2u)
         group_sums[lane] = 0u;
-    meet();
+    group_barrier();
 
     uint row = thread_index();
     bool has_agent = row < extent_count(rows);

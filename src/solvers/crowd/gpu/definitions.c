@@ -3,7 +3,7 @@
 #include "solvers/crowd/gpu/crowd.h"
 
 #define NOW(name, field) \
-    { "NOW_" #name, PLACE(crowd_progress, field) }
+    { "NOW_" #name, WORD_OFFSET(crowd_progress, field) }
 
 static const shared_integer uints[] = {
     NAMED(WALL_WEST),
@@ -44,18 +44,18 @@ static const shared_integer uints[] = {
     NOW(INVALID_GROUP, invalid_group),
 
     {"PARAM_WORDS", sizeof(group_params) / 4},
-    {"PARAM_SPEED", PLACE(group_params, speed)},
-    {"PARAM_RADIUS", PLACE(group_params, radius)},
-    {"PARAM_SKIN", PLACE(group_params, skin)},
-    {"PARAM_FREE_CELLS", PLACE(group_params, free_cells)},
+    {"PARAM_SPEED", WORD_OFFSET(group_params, speed)},
+    {"PARAM_RADIUS", WORD_OFFSET(group_params, radius)},
+    {"PARAM_SKIN", WORD_OFFSET(group_params, skin)},
+    {"PARAM_FREE_CELLS", WORD_OFFSET(group_params, free_cells)},
 
-    {"TARGET_X", PLACE(target, x)},
-    {"TARGET_Y", PLACE(target, y)},
-    {"TARGET_HALF_WIDTH", PLACE(target, half_width)},
-    {"TARGET_HALF_HEIGHT", PLACE(target, half_height)},
-    {"TARGET_RADIUS", PLACE(target, radius)},
-    {"TARGET_GROUP", PLACE(target, group)},
-    {"TARGET_EXIT", PLACE(target, exit)},
+    {"TARGET_X", WORD_OFFSET(target, x)},
+    {"TARGET_Y", WORD_OFFSET(target, y)},
+    {"TARGET_HALF_WIDTH", WORD_OFFSET(target, half_width)},
+    {"TARGET_HALF_HEIGHT", WORD_OFFSET(target, half_height)},
+    {"TARGET_RADIUS", WORD_OFFSET(target, radius)},
+    {"TARGET_GROUP", WORD_OFFSET(target, group)},
+    {"TARGET_EXIT", WORD_OFFSET(target, exit)},
     {0},
 };
 
@@ -107,7 +107,7 @@ const char *mote_gpu_crowd_definitions(arena *memory) {
     return text.failed ? NULL : text.bytes;
 }
 
-const char *mote_gpu_crowd_allows(arena *memory, const ground *map, gpu_array words,
+const char *mote_gpu_crowd_allows(arena *memory, const nav_grid *map, gpu_array words,
                                   const gpu_array *P, gpu_array groups) {
     string_builder text = {.memory = memory};
     mote_string_line(&text, "#define WALL_HERE %du", WALL_HERE);

@@ -7,7 +7,7 @@ bool mote_bins_init(bins *grid, int capacity, arena *memory) {
            (grid->keys = NEW_ARRAY(memory, int32_t, capacity));
 }
 
-static void lay_out(bins *grid, const ground *map, const float *x, const float *y, int count,
+static void lay_out(bins *grid, const nav_grid *map, const float *x, const float *y, int count,
                     float side) {
     mote_vec2 far = {(float)map->width * map->cell, (float)map->height * map->cell};
     mote_vec2 low = far;
@@ -30,7 +30,7 @@ static void lay_out(bins *grid, const ground *map, const float *x, const float *
     } while ((int64_t)grid->columns * grid->rows > max_bins(count));
 }
 
-void mote_bins_sort(bins *grid, const ground *map, const float *x, const float *y, int count,
+void mote_bins_sort(bins *grid, const nav_grid *map, const float *x, const float *y, int count,
                     float side) {
     lay_out(grid, map, x, y, count, side);
     const bins layout = *grid;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "solvers/crowd/navigation/ground.h"
+#include "solvers/crowd/navigation/nav_grid.h"
 
 typedef struct bins {
     mote_vec2 corner; // metres
@@ -26,7 +26,7 @@ static inline int max_bins(int agents) {
 bool mote_bins_init(bins *grid, int capacity, arena *memory);
 
 // Lays bins of at least `side` metres over the part of the map that has agents, and sorts them in.
-void mote_bins_sort(bins *grid, const ground *map, const float *x, const float *y, int count,
+void mote_bins_sort(bins *grid, const nav_grid *map, const float *x, const float *y, int count,
                     float side);
 
 // What lies outside the bins counts as in the nearest one.

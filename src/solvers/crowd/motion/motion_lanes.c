@@ -81,7 +81,7 @@ static void load(block *b) {
 
 // Returns whether any agent is in a wall or off the map.
 static bool find_cells(block *b) {
-    const ground *map = &b->solver->map;
+    const nav_grid *map = &b->solver->map;
     vmap measures = vmap_of(map);
     vint misplaced = vi_set(0);
 

@@ -7,7 +7,7 @@
 #define AGENTS_PER_LAYER 16384 // at least
 #define NODES_PER_BAND 8192
 
-bool mote_pressure_init(pressure *press, const ground *map, arena *memory) {
+bool mote_pressure_init(pressure *press, const nav_grid *map, arena *memory) {
     *press = (pressure){.context = memory->context,
                         .map = map,
                         .layer_count = MIN(memory->context->desc.threads, MAX_LAYERS)};
@@ -64,7 +64,7 @@ void mote_pressure_count(pressure *press, const agent_columns *agents) {
     press->typical_speed = float_of_bits((uint32_t)(all->speed_bits / count));
 }
 
-static cell_box window_around(const ground *map, const agent_stats *all, int margin) {
+static cell_box window_around(const nav_grid *map, const agent_stats *all, int margin) {
     if (all->left > all->right)
         return (cell_box){0, 0, 0, 0};
 

@@ -5,7 +5,7 @@
 
 #include "solvers/crowd/agents.h"
 #include "solvers/crowd/constants.h"
-#include "solvers/crowd/navigation/ground.h"
+#include "solvers/crowd/navigation/nav_grid.h"
 
 // Density is splatted in fixed point, with this much for one agent, so that the sums are the same
 // in any order.
@@ -55,7 +55,7 @@ typedef struct agent_stats {
 
 typedef struct pressure {
     const mote_context *context;
-    const ground *map;
+    const nav_grid *map;
     pressure_tuning tuning;
 
     int layer_count, layers_used;
@@ -77,7 +77,7 @@ typedef struct pressure {
     float *field;            // FIELD_CHANNELS for each node
 } pressure;
 
-bool mote_pressure_init(pressure *press, const ground *map, arena *memory);
+bool mote_pressure_init(pressure *press, const nav_grid *map, arena *memory);
 
 // Splats the agents onto the nodes, and finds their typical mass and speed.
 void mote_pressure_count(pressure *press, const agent_columns *agents);

@@ -119,7 +119,7 @@ static void merge(const pressure *press, int start, int end) {
 }
 
 // The mean of the four neighbours, by how open the links to them are.
-FORCE_INLINE vfloat mean_around(const ground *map, const float *grid, int node) {
+FORCE_INLINE vfloat mean_around(const nav_grid *map, const float *grid, int node) {
     const float *at = grid + node;
     vfloat across = vf_mul_add(vf_load(map->east_links + node), vf_load(at + 1),
                                vf_mul(vf_load(map->east_links + node - 1), vf_load(at - 1)));
@@ -135,7 +135,7 @@ FORCE_INLINE vfloat positive_part(vfloat value) {
 }
 
 static void blur(const pressure *press, int start, int end) {
-    const ground map = *press->map;
+    const nav_grid map = *press->map;
     const float *fill = press->blur_input;
     float *blurred = press->spare;
 
@@ -177,7 +177,7 @@ static void make_source(const pressure *press, int start, int end) {
 
 // One projected Jacobi iteration.
 static void relax(const pressure *press, int start, int end) {
-    const ground map = *press->map;
+    const nav_grid map = *press->map;
     const float *values = press->values;
     const float *source = press->source;
     float *relaxed = press->spare;
@@ -202,7 +202,7 @@ FORCE_INLINE vfloat fall_along(const float *value, const float *link, int offset
 }
 
 static void make_field(const pressure *press, int start, int end) {
-    const ground *map = press->map;
+    const nav_grid *map = press->map;
 
     for (int node = start; node < end; node += LANE_COUNT) {
         const float *value = press->values + node;

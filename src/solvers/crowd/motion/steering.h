@@ -51,7 +51,7 @@ FORCE_INLINE vfloat brake_at(const pressure *press, vfloat value) {
 }
 
 // A point beyond the cell extrapolates from its corners, and so never looks through a wall.
-FORCE_INLINE vfloat read_nodes(const ground *map, const float *grid, vint cell, vpoint within) {
+FORCE_INLINE vfloat read_nodes(const nav_grid *map, const float *grid, vint cell, vpoint within) {
     vfloat rows[2];
     UNROLL
     for (int row = 0; row < 2; row++) {

@@ -1,7 +1,7 @@
 // Solves the eikonal equation on a grid of costs, a bounded number of cells at a time.
 #pragma once
 
-#include "solvers/crowd/navigation/ground.h"
+#include "solvers/crowd/navigation/nav_grid.h"
 
 // Costs and distances are whole numbers, so that a long route is as precise as a short one.
 #define CELL_LENGTH 320 // the cost of crossing open ground

@@ -1,7 +1,7 @@
 // Finds the cells that agents are in.
 #pragma once
 
-#include "solvers/crowd/navigation/ground.h"
+#include "solvers/crowd/navigation/nav_grid.h"
 #include "solvers/crowd/vectors.h"
 
 // The map's dimensions, in every lane.
@@ -17,7 +17,7 @@ typedef struct vlocation {
     vint cell;
 } vlocation;
 
-FORCE_INLINE vmap vmap_of(const ground *map) {
+FORCE_INLINE vmap vmap_of(const nav_grid *map) {
     return (vmap){vf_set(map->per_cell),
                   {vf_set(float_of_bits(bits_of_float((float)map->width) - 1)),
                    vf_set(float_of_bits(bits_of_float((float)map->height) - 1))},

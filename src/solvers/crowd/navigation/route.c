@@ -15,14 +15,14 @@
 // Marks a cell that the flood fill has visited. The wavefront treats it as unreached.
 #define FLOODED (UNREACHED - 1)
 
-static int32_t *new_distances(const ground *map, arena *memory) {
+static int32_t *new_distances(const nav_grid *map, arena *memory) {
     int32_t *distances = NEW_ARRAY(memory, int32_t, map->size);
     for (int i = 0; distances && i < map->size; i++)
         distances[i] = UNREACHED;
     return distances;
 }
 
-bool mote_planner_init(planner *plan, ground *map, const float *mean_fill, arena *memory) {
+bool mote_planner_init(planner *plan, nav_grid *map, const float *mean_fill, arena *memory) {
     *plan = (planner){.context = memory->context, .map = map, .mean_fill = mean_fill};
     mark_all_stale(plan);
 
@@ -111,7 +111,7 @@ static mote_vec2 offset_to(const target *goal, int column, int row) {
 }
 
 // A goal that is itself in a wall, as a gate or a tower is, is in sight from all around.
-static bool is_in_sight(const ground *map, int column, int row, mote_vec2 offset) {
+static bool is_in_sight(const nav_grid *map, int column, int row, mote_vec2 offset) {
     mote_vec2 from = {((float)column + 0.5f) * map->cell, ((float)row + 0.5f) * map->cell};
     mote_vec2 to = mote_vec2_add_scaled(from, offset, map->cell);
     if (!is_on_map(map, to) || map->costs[cell_at(map, to)] == 0)
@@ -121,7 +121,7 @@ static bool is_in_sight(const ground *map, int column, int row, mote_vec2 offset
     return mote_nav_grid_raycast(map, from, mote_vec2_normalize(offset), reach) > 0.999f * reach;
 }
 
-static cell_box cells_near(const ground *map, const target *goal) {
+static cell_box cells_near(const nav_grid *map, const target *goal) {
     float across = goal->half_width + goal->radius;
     float down = goal->half_height + goal->radius;
     return (cell_box){(int)MAX(goal->x - across, 0), (int)MAX(goal->y - down, 0),

@@ -27,7 +27,7 @@ typedef enum route_phase {
 // One group is rebuilt at a time, in grids of the planner's own, and then published whole.
 typedef struct planner {
     const mote_context *context;
-    ground *map;
+    nav_grid *map;
     target *targets; // MOTE_CROWD_MAX_GOALS of them
     int target_count;
 
@@ -55,7 +55,7 @@ typedef struct planner {
 // Distances in regions with no way to a goal start from here.
 #define ISLAND_DISTANCE (1 << 30)
 
-bool mote_planner_init(planner *plan, ground *map, const float *mean_fill, arena *memory);
+bool mote_planner_init(planner *plan, nav_grid *map, const float *mean_fill, arena *memory);
 
 // The goals have been checked.
 void mote_planner_set_goal(planner *plan, int index, const mote_goal *goal);

@@ -6,7 +6,7 @@
 #define FREE_FLOW 0.2f
 
 static void prepare_row(const planner *plan, int row) {
-    const ground *map = plan->map;
+    const nav_grid *map = plan->map;
     const uint32_t *words = group_words(map, plan->group);
     int start = cell_index(map, 0, row);
 
@@ -67,7 +67,7 @@ FORCE_INLINE descent try_side(descent best, const wavefront *front, int cell, vf
 }
 
 static void publish_row(const planner *plan, int row) {
-    const ground *map = plan->map;
+    const nav_grid *map = plan->map;
     const wavefront *front = &plan->front;
     uint32_t *words = group_words(map, plan->group);
     int start = cell_index(map, 0, row);

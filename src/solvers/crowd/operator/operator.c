@@ -58,7 +58,7 @@ static mote_goal goal_now(const crowd_state *self, const crowd_setup *setup, int
 // A run cannot fail, so a goal that leaves the map is clamped to its edge.
 static void update_goals(crowd_state *self, const solver_call *call) {
     const crowd_setup *setup = call->setup;
-    const ground *map = &self->crowd->map;
+    const nav_grid *map = &self->crowd->map;
 
     for (int i = 0; i < setup->goals.count; i++) {
         mote_goal goal = goal_now(self, setup, i);
@@ -207,7 +207,7 @@ static void run(void *state, const solver_call *call) {
 
 static bool allows(const void *state, const solver_points *points, int row) {
     const crowd_state *self = state;
-    const ground *map = &self->crowd->map;
+    const nav_grid *map = &self->crowd->map;
     agent_columns agents = agents_of(self, points);
     return is_free_for(map, group_of(&agents, row, map->group_count),
                        (mote_vec2){agents.x[row], agents.y[row]});
@@ -269,4 +269,4 @@ const solver_kind mote_crowd_kind = {.name = "crowd",
                                      .allows = allows,
                                      .admit = admit,
                                      .order = order,
-                                     .describe = serialize};
+                                     .serialize = serialize};

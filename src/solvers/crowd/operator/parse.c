@@ -14,7 +14,7 @@ const parameter_value *mote_read_crowd_value(crowd_reader *reader, const char *l
     const parameter_value *value =
         mote_read_value(&site, wanted, mote_node_get(map, wanted->info.name), map->where);
 
-    if (value && mote_depends_on_the_point(c, value)) {
+    if (value && mote_value_is_per_point(c, value)) {
         (void)FAIL_AT(
             c->error, value->where,
             "this belongs to the crowd as a whole, so it cannot differ from point to point");

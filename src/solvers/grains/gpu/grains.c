@@ -14,8 +14,8 @@ typedef struct gpu_grains {
     struct {
         gpu_grid_view view;
         gpu_array push[3], ids;
-        gpu_array memories;   // a grain_memory for each row
-        gpu_array remembered; // the number of rows at the last run
+        gpu_array memories;     // a grain_memory for each row
+        gpu_array memory_count; // the number of rows at the last run
         float radius, friction, dt;
     } in;
     gpu_program *program;
@@ -32,7 +32,7 @@ static bool create(void *state, const gpu_solver_call *call) {
     self->in.view = self->grid.view;
     self->in.ids = call->own.columns[COLUMN_ID];
     self->in.memories = mote_gpu_array(call->heap, call->own.capacity * MEMORY_WORDS, NULL);
-    self->in.remembered = mote_gpu_array(call->heap, 1, NULL);
+    self->in.memory_count = mote_gpu_array(call->heap, 1, NULL);
     self->program = mote_gpu_grid_program(call->heap, "grains.comp", constants, sizeof self->in);
     return true;
 }
@@ -46,16 +46,16 @@ static void run(void *state, const gpu_solver_call *call) {
 
 static void transfer(void *state, const gpu_solver_call *call, bool to_host) {
     const gpu_grains *self = state;
-    sand *on_cpu = call->host_state;
+    grains_state *on_cpu = call->host_state;
     if (to_host) {
-        mote_gpu_download(call->heap, &on_cpu->remembered, self->in.remembered, 1);
+        mote_gpu_download(call->heap, &on_cpu->memory_count, self->in.memory_count, 1);
         mote_gpu_download(call->heap, on_cpu->memories, self->in.memories,
-                          on_cpu->remembered * MEMORY_WORDS);
+                          on_cpu->memory_count * MEMORY_WORDS);
     } else {
-        mote_gpu_upload(call->heap, self->in.remembered, &on_cpu->remembered, 1);
+        mote_gpu_upload(call->heap, self->in.memory_count, &on_cpu->memory_count, 1);
         mote_gpu_fill(call->heap, self->in.memories, 0, call->own.capacity * MEMORY_WORDS);
         mote_gpu_upload(call->heap, self->in.memories, on_cpu->memories,
-                        on_cpu->remembered * MEMORY_WORDS);
+                        on_cpu->memory_count * MEMORY_WORDS);
     }
 }
 

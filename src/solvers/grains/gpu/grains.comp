@@ -3,7 +3,7 @@
 #include "neighbour_grid.glsl"
 
 uniform uvec3 push;
-uniform uint ids, memories, remembered;
+uniform uint ids, memories, memory_count;
 uniform float radius, friction, dt;
 
 // A grain_memory is its owner's id, a count, and that many of these.
@@ -84,7 +84,7 @@ void main() {
     if (index >= extent_count(extent))
         return;
     if (index == 0u)
-        store(remembered, 0u, extent_count(extent));
+        store(memory_count, 0u, extent_count(extent));
 
     // Another grain may have moved into the row.
     uint row = load(own_rows, index);

@@ -9,7 +9,7 @@ shared vec4 tile[GROUP_SIZE];
 void find_bounds(uint lane) {
     if (lane < BOUNDS_WORDS)
         greatest[lane] = 0u;
-    meet();
+    group_barrier();
 
     if (thread_index() < body_count()) {
         vec4 body = body_in_row(thread_index());
@@ -19,7 +19,7 @@ void find_bounds(uint lane) {
         }
         atomicMax(greatest[6], ordered(abs(body.w)));
     }
-    meet();
+    group_barrier();
 
     if (lane < BOUNDS_WORDS)
         atomic_max(bounds, lane, greatest[lane]);
@@ -36,7 +36,7 @@ vec3 pull_of_tile(vec3 probe, float softness, uint count) {
 
 void sum_pairs(uint lane) {
     uint row;
-    bool has_row = own_row(wanted, row);
+    bool has_row = thread_row(wanted, row);
     uint start = pass_index * BODIES_PER_DISPATCH;
     uint end = min(start + BODIES_PER_DISPATCH, body_count());
     vec3 probe = has_row ? load_vec3(P, row) : vec3(0.0);
@@ -45,9 +45,9 @@ void sum_pairs(uint lane) {
     vec3 sum = vec3(0.0);
     for (uint first = start; first < end; first += GROUP_SIZE) {
         tile[lane] = first + lane < end ? body_in_row(first + lane) : vec4(0.0);
-        meet();
+        group_barrier();
         sum += pull_of_tile(probe, softness, min(end - first, GROUP_SIZE));
-        meet();
+        group_barrier();
     }
 
     if (has_row && (start == 0u || start < end)) {

@@ -24,7 +24,7 @@ void main() {
     uint index = thread_index();
 #ifdef KEY_PROBES
     uint row;
-    if (own_row(wanted, row))
+    if (thread_row(wanted, row))
         store(keys, index, key_of(vec4(load_vec3(P, row), 0.0)).y);
 #else
     if (index >= body_count())

@@ -43,7 +43,7 @@ typedef struct cell_box {
 
 // Every grid has one layout, with a border of wall. A node is a corner of cells, and has the index
 // of the cell to its south-east.
-typedef struct ground {
+typedef struct nav_grid {
     int width, height;
     int stride; // a multiple of MAX_LANES
     int size;   // of a whole grid
@@ -65,36 +65,36 @@ typedef struct ground {
     // Dirty flags. Whoever keeps a copy of the grids, such as the GPU solver, clears them.
     uint32_t changed_words; // a bit for each group
     bool changed_costs;
-} ground;
+} nav_grid;
 
-static inline int cell_index(const ground *map, int column, int row) {
+static inline int cell_index(const nav_grid *map, int column, int row) {
     return (row + 1) * map->stride + column + MAX_LANES;
 }
 
-static inline int column_of_cell(const ground *map, int cell) {
+static inline int column_of_cell(const nav_grid *map, int cell) {
     return (cell - MAX_LANES) % map->stride;
 }
 
-static inline int row_of_cell(const ground *map, int cell) {
+static inline int row_of_cell(const nav_grid *map, int cell) {
     return (cell - MAX_LANES) / map->stride - 1;
 }
 
-static inline uint32_t *group_words(const ground *map, int group) {
+static inline uint32_t *group_words(const nav_grid *map, int group) {
     return map->words + group * map->size;
 }
 
-static inline bool is_on_map(const ground *map, mote_vec2 point) {
+static inline bool is_on_map(const nav_grid *map, mote_vec2 point) {
     float x = point.x * map->per_cell;
     float y = point.y * map->per_cell;
     return x >= 0 && x < (float)map->width && y >= 0 && y < (float)map->height;
 }
 
 // The index of the cell that holds a point on the map.
-static inline int cell_at(const ground *map, mote_vec2 point) {
+static inline int cell_at(const nav_grid *map, mote_vec2 point) {
     return cell_index(map, (int)(point.x * map->per_cell), (int)(point.y * map->per_cell));
 }
 
-static inline bool is_free_for(const ground *map, int group, mote_vec2 point) {
+static inline bool is_free_for(const nav_grid *map, int group, mote_vec2 point) {
     return is_on_map(map, point) && !(group_words(map, group)[cell_at(map, point)] & WALL_HERE);
 }
 
@@ -103,14 +103,14 @@ static inline bool is_cost(float cost) {
 }
 
 // `desc` has been checked, and lists its groups.
-bool mote_nav_grid_init(ground *map, const mote_crowd_desc *desc, arena *memory);
+bool mote_nav_grid_init(nav_grid *map, const mote_crowd_desc *desc, arena *memory);
 
 // `box` is on the map.
-void mote_nav_grid_set_cost(ground *map, cell_box box, float cost);
+void mote_nav_grid_set_cost(nav_grid *map, cell_box box, float cost);
 
 // The nearest position, in metres, that is well inside a free cell. The group must have one.
-mote_vec2 mote_nav_grid_nearest_free(const ground *map, int group, mote_vec2 point);
+mote_vec2 mote_nav_grid_nearest_free(const nav_grid *map, int group, mote_vec2 point);
 
 // How far a ray gets along the unit `direction` before a wall, in metres: INFINITY if it passes
 // `reach` first. It does not pass between two walls that touch at a corner.
-float mote_nav_grid_raycast(const ground *map, mote_vec2 from, mote_vec2 direction, float reach);
+float mote_nav_grid_raycast(const nav_grid *map, mote_vec2 from, mote_vec2 direction, float reach);

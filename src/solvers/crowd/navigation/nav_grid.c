@@ -1,5 +1,5 @@
 // The navigation grid: terrain costs, each group's walls, and the links that pressure flows along.
-#include "solvers/crowd/navigation/ground.h"
+#include "solvers/crowd/navigation/nav_grid.h"
 
 #include <stdlib.h>
 
@@ -23,7 +23,7 @@ static cell_box grow(cell_box box, int margin, int width, int height) {
 }
 
 // Whether the gap between a cell and some wall is less than `growth` cells.
-static bool is_near_wall(const ground *map, int column, int row, int growth) {
+static bool is_near_wall(const nav_grid *map, int column, int row, int growth) {
     if (column < growth || row < growth || column + growth >= map->width ||
         row + growth >= map->height)
         return true;
@@ -39,7 +39,7 @@ static bool is_near_wall(const ground *map, int column, int row, int growth) {
     return false;
 }
 
-static void update_walls(ground *map, int group, cell_box changed) {
+static void update_walls(nav_grid *map, int group, cell_box changed) {
     clearance *body = &map->groups[group];
     uint32_t *words = group_words(map, group);
 
@@ -65,7 +65,7 @@ static void update_walls(ground *map, int group, cell_box changed) {
 
 // The free area around a node, in cells. Where two walls touch at a corner, the node would join the
 // two sides, so it is given none.
-static float node_area(const ground *map, int node) {
+static float node_area(const nav_grid *map, int node) {
     bool north_west = map->costs[node - map->stride - 1] > 0;
     bool north_east = map->costs[node - map->stride] > 0;
     bool south_west = map->costs[node - 1] > 0;
@@ -76,7 +76,7 @@ static float node_area(const ground *map, int node) {
     return 0.25f * (float)(north_west + north_east + south_west + south_east);
 }
 
-static float link(const ground *map, int node, int along, int across) {
+static float link(const nav_grid *map, int node, int along, int across) {
     if (map->per_area[node] == 0 || map->per_area[node + along] == 0)
         return 0;
     return 0.5f * (float)((map->costs[node] > 0) + (map->costs[node - across] > 0));
@@ -86,7 +86,7 @@ static float reciprocal_or_zero(float value) {
     return value > 0 ? 1 / value : 0;
 }
 
-static void update_links(ground *map, cell_box changed) {
+static void update_links(nav_grid *map, cell_box changed) {
     cell_box box = grow(changed, 2, map->width + 1, map->height + 1);
     int stride = map->stride;
 
@@ -107,7 +107,7 @@ static void update_links(ground *map, cell_box changed) {
         }
 }
 
-static void update(ground *map, cell_box changed) {
+static void update(nav_grid *map, cell_box changed) {
     for (int group = 0; group < map->group_count; group++)
         update_walls(map, group, changed);
     update_links(map, changed);
@@ -115,7 +115,7 @@ static void update(ground *map, cell_box changed) {
     map->changed_costs = true;
 }
 
-static void put_cost(ground *map, int column, int row, float cost) {
+static void put_cost(nav_grid *map, int column, int row, float cost) {
     float *slot = &map->costs[cell_index(map, column, row)];
     map->free_cells += (cost > 0) - (*slot > 0);
     *slot = cost;
@@ -126,13 +126,13 @@ static clearance clearance_for(float radius) {
     return (clearance){growth, mote_clamp(radius - (float)growth, MIN_SKIN, MAX_SKIN), 0};
 }
 
-bool mote_nav_grid_init(ground *map, const mote_crowd_desc *desc, arena *memory) {
-    *map = (ground){.width = desc->map.width,
-                    .height = desc->map.height,
-                    .stride = ROUND_UP(desc->map.width + 2, MAX_LANES),
-                    .cell = desc->cell,
-                    .per_cell = 1 / desc->cell,
-                    .group_count = desc->group_count};
+bool mote_nav_grid_init(nav_grid *map, const mote_crowd_desc *desc, arena *memory) {
+    *map = (nav_grid){.width = desc->map.width,
+                      .height = desc->map.height,
+                      .stride = ROUND_UP(desc->map.width + 2, MAX_LANES),
+                      .cell = desc->cell,
+                      .per_cell = 1 / desc->cell,
+                      .group_count = desc->group_count};
     map->size = (map->height + 3) * map->stride + 2 * MAX_LANES;
 
     float **grids[] = {&map->costs, &map->east_links, &map->south_links, &map->per_links,
@@ -157,7 +157,7 @@ bool mote_nav_grid_init(ground *map, const mote_crowd_desc *desc, arena *memory)
     return true;
 }
 
-void mote_nav_grid_set_cost(ground *map, cell_box box, float cost) {
+void mote_nav_grid_set_cost(nav_grid *map, cell_box box, float cost) {
     for (int row = box.top; row < box.bottom; row++)
         for (int column = box.left; column < box.right; column++)
             put_cost(map, column, row, cost);
@@ -165,7 +165,7 @@ void mote_nav_grid_set_cost(ground *map, cell_box box, float cost) {
 }
 
 // Searches square rings outward, until no further ring can hold a nearer cell.
-mote_vec2 mote_nav_grid_nearest_free(const ground *map, int group, mote_vec2 point) {
+mote_vec2 mote_nav_grid_nearest_free(const nav_grid *map, int group, mote_vec2 point) {
     const uint32_t *words = group_words(map, group);
     float skin = map->groups[group].skin;
     mote_vec2 from = {mote_clamp(point.x / map->cell, 0, (float)map->width),
@@ -199,14 +199,14 @@ mote_vec2 mote_nav_grid_nearest_free(const ground *map, int group, mote_vec2 poi
 }
 
 // How far along a ray the far side of a cell lies, on one axis.
-static float next_side(const ground *map, int cell, float from, float direction) {
+static float next_side(const nav_grid *map, int cell, float from, float direction) {
     if (direction == 0)
         return INFINITY;
     return ((float)(cell + (direction > 0)) * map->cell - from) / direction;
 }
 
 // Amanatides and Woo, "A Fast Voxel Traversal Algorithm for Ray Tracing", 1987.
-float mote_nav_grid_raycast(const ground *map, mote_vec2 from, mote_vec2 direction, float reach) {
+float mote_nav_grid_raycast(const nav_grid *map, mote_vec2 from, mote_vec2 direction, float reach) {
     if (!is_on_map(map, from))
         return 0;
 
