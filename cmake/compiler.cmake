@@ -4,6 +4,7 @@
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
 if(UNIX)
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   set(MOTE_MATH_LIBRARY m)
@@ -22,7 +23,11 @@ if(MSVC)
 endif()
 
 set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
+if(APPLE)
+  add_compile_definitions(_DARWIN_C_SOURCE) # or the line above would hide the count of cores
+endif()
 
 # A fused multiply-add rounds once where other CPUs round twice, so contraction stays off. The
 # first flag undoes a host's -ffast-math.
@@ -38,7 +43,8 @@ set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
 if(MINGW)
   list(APPEND warnings -Wno-float-conversion) # its own isinf and isfinite set that off
 endif()
-add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>"
+                    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion;-Wno-sign-conversion>")
 if(MOTE_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -12,9 +12,9 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   endif()
 endif()
 
-# All but the core needs POSIX.
+# A cross build seldom has the libraries that all but the core need.
 set(whole OFF)
-if(alone AND UNIX AND NOT CMAKE_CROSSCOMPILING)
+if(alone AND NOT MSVC AND NOT CMAKE_CROSSCOMPILING)
   set(whole ON)
   set(if_found AUTO)
 endif()
@@ -44,6 +44,15 @@ if((MOTE_TESTS OR MOTE_BENCHMARKS) AND NOT (MOTE_PROGRAM AND MOTE_EXAMPLES))
 endif()
 if(MOTE_IO OR MOTE_GL)
   find_package(PkgConfig REQUIRED)
+endif()
+
+# Draco and OpenEXR are C++. Without a compiler for it, they are left out.
+if(MOTE_IO)
+  include(CheckLanguage)
+  check_language(CXX)
+  if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+  endif()
 endif()
 
 # Starts the file of an optional part. If one of these pkg-config packages is missing, it leaves

@@ -42,14 +42,62 @@ function(mote_add_core)
   endif()
 endfunction()
 
-function(mote_add_io)
-  mote_find_sources(sources *.c "${io_pattern}")
-  mote_add_library(mote_io "Scenes, point clouds, meshes, images and video for mote"
-    SOURCES ${sources} USES mote PACKAGES yaml-0.1 assimp libpng)
+# Adds a rarer format to `sources`, `packages` and `formats` if its packages are there, or else
+# leaves its files out. MOTE_NAME may be ON, OFF or AUTO.
+macro(mote_optional_format name files)
+  set(MOTE_${name} AUTO CACHE STRING "Read ${name} files, with ${ARGN}: ON, OFF or AUTO")
+  set(is_usable OFF)
+  if(MOTE_${name})
+    pkg_check_modules(${name}_PACKAGES QUIET ${ARGN})
+    set(is_usable ${${name}_PACKAGES_FOUND})
+  endif()
+  if("${files}" MATCHES "\\.cpp" AND NOT CMAKE_CXX_COMPILER)
+    set(is_usable OFF)
+  endif()
 
-  list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl)
-  target_link_libraries(mote_io PRIVATE ${dl})
-  mote_needs_flags(mote_io ${dl})
+  if(is_usable)
+    list(APPEND packages ${ARGN})
+    list(APPEND formats MOTE_HAS_${name})
+  elseif(MOTE_${name} AND NOT MOTE_${name} STREQUAL "AUTO")
+    message(FATAL_ERROR "MOTE_${name} needs pkg-config's ${ARGN}, and a compiler for ${files}")
+  else()
+    message(STATUS "MOTE_${name} is left out: it needs pkg-config's ${ARGN}")
+    list(REMOVE_ITEM sources ${files})
+  endif()
+endmacro()
+
+function(mote_add_io)
+  mote_find_sources(sources "*.c;*.cpp" "${io_pattern}")
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/posix/")
+  else()
+    list(FILTER sources EXCLUDE REGEX "/windows/")
+  endif()
+
+  set(packages yaml-0.1 libpng zlib jansson)
+  mote_optional_format(JPEG io/image/jpeg_read.c libjpeg libexif)
+  mote_optional_format(HDR io/image/hdr_read.c stb)
+  mote_optional_format(EXR "io/image/exr_read.c;io/image/openexr.cpp" OpenEXR)
+  mote_optional_format(TMX io/map/tmx.c expat)
+  mote_optional_format(DRACO io/mesh/gltf/draco.cpp draco)
+  mote_optional_format(FBX io/mesh/fbx.c assimp)
+
+  mote_add_library(mote_io "Scenes, point clouds, meshes, images and video for mote"
+    SOURCES ${sources} USES mote PACKAGES ${packages})
+  target_compile_definitions(mote_io PRIVATE ${formats})
+
+  # What the system's layer, iconv and the C++ files need, so that a C compiler can do the linking.
+  set(needs ${CMAKE_DL_LIBS})
+  if(WIN32 OR APPLE)
+    list(APPEND needs iconv)
+  endif()
+  if("${sources}" MATCHES "\\.cpp")
+    list(GET CMAKE_CXX_IMPLICIT_LINK_LIBRARIES 0 runtime)
+    list(APPEND needs ${runtime})
+  endif()
+  list(TRANSFORM needs PREPEND -l)
+  target_link_libraries(mote_io PRIVATE ${needs} ${CMAKE_THREAD_LIBS_INIT})
+  mote_needs_flags(mote_io ${needs})
 
   # Generated C is written with these, and with all that they include.
   file(GLOB headers CONFIGURE_DEPENDS

@@ -64,6 +64,7 @@ add_subdirectory(glsl/mesa)
 add_subdirectory(abi)
 add_subdirectory(manual)
 add_subdirectory(readers)
+add_subdirectory(imports)
 add_subdirectory(gl)
 add_subdirectory(viewer)
 
@@ -77,6 +78,9 @@ add_test(NAME cli
 
 add_test(NAME cli_farm
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/farm.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
+
+add_test(NAME cli_safety
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/safety.sh $<TARGET_FILE:mote_cli> ${PROJECT_SOURCE_DIR})
 
 # CTest ignores the exit status of a test that passes by its output.
 set(sanitizer_report "Sanitizer|runtime error")

@@ -1,10 +1,10 @@
-# The program, which sees only the public headers.
+# The program. Of the libraries it sees the public headers, and the operating system's layer.
 
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(mote_cli ${sources})
-target_include_directories(mote_cli PRIVATE .)
+target_include_directories(mote_cli PRIVATE . ../../src)
 target_link_libraries(mote_cli PRIVATE mote_io Threads::Threads)
 set_target_properties(mote_cli PROPERTIES
   OUTPUT_NAME mote RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

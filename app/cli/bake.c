@@ -8,7 +8,7 @@
 
 // "fx/big-bang.c" gives "baked_big_bang".
 static void name_from_path(const char *path, char *name, size_t size) {
-    const char *stem = name_in(path);
+    const char *stem = mote_path_name(path);
     snprintf(name, size, "baked_%.*s", (int)strlen(stem) - 2, stem);
     for (; *name; name++)
         if (!isalnum((unsigned char)*name))
@@ -23,13 +23,13 @@ int bake_command(const command *self, char **arguments) {
         {"-o", "FILE", "the C file to write", OPTION_TEXT, &path, 0, 0},
         {"--name", "NAME", "of the mote_baked that it defines; for sparks.c, baked_sparks",
          OPTION_TEXT, &name, 0, 0},
-        SET_OPTION(scene),
+        LOAD_OPTIONS(scene),
         {0},
     };
     int status;
     if (!read_options(self, arguments, options, &scene.path, &status))
         return status;
-    if (!has_extension(path, ".c"))
+    if (!mote_path_has_extension(path, ".c"))
         return misuse("bake needs a C file to write, as in -o effect.c");
 
     char default_name[256];

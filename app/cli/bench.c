@@ -54,7 +54,7 @@ static void print_times(const session *s, double *times, long long steps, double
 
 static int time_steps(const session *s, long long steps) {
     mote_error error;
-    if (!mote_sim_profile(s->sim, clock_seconds, &error))
+    if (!mote_sim_profile(s->sim, mote_os_seconds, &error))
         return report(&error);
 
     if (s->gl) {
@@ -72,9 +72,9 @@ static int time_steps(const session *s, long long steps) {
     int status = EXIT_OK;
     double points_moved = 0;
     for (long long i = 0; i < steps && status == EXIT_OK; i++) {
-        double start = clock_seconds();
+        double start = mote_os_seconds();
         status = mote_sim_step(s->sim, &error) ? EXIT_OK : report(&error);
-        times[i] = clock_seconds() - start;
+        times[i] = mote_os_seconds() - start;
         points_moved += (double)count_points(s);
     }
 

@@ -1,34 +1,16 @@
 // What the commands share: exit statuses, messages and options.
 #pragma once
 
+#include "io/os/path.h"
+#include "io/os/system.h"
 #include "mote/catalog.h"
 #include "mote/scene.h"
-
-#include <stdio.h>
-#include <string.h>
-#include <strings.h>
-
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 enum {
     EXIT_OK,
     EXIT_FAILED,
     EXIT_USAGE
 };
-
-#define MAX_PATH_LENGTH 4096
-
-// The part of a path after its folders.
-static inline const char *name_in(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-// In any case. `extension` has its dot.
-static inline bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
 
 // messages.c
 
@@ -44,13 +26,14 @@ void print_cli_warning(const char *format, ...) __attribute__((format(printf, 1,
 void show_progress(long long done, long long total, double elapsed_seconds);
 void clear_progress(void);
 
-double clock_seconds(void);
+// interrupts.c
 
-// signals.c
+// After Ctrl-C, a run that is between frames has a moment to stop by itself. Then the program
+// removes its temporary files and ends, wherever it is.
+void catch_interrupts(void);
 
-// The first signal lets the run tidy up, and a second ends it at once.
-void catch_interruptions(void);
-bool was_interrupted(void);
+// From now on, the first interrupt leaves the run as long as it needs to save its checkpoint.
+void await_checkpoint(void);
 
 // options.c
 
@@ -97,6 +80,7 @@ const char *suggest_name(const char *wrong, const void *names, size_t size);
 // The options that say what to load, and what to run it on.
 typedef struct scene_options {
     const char *path;
+    const char *folder;
     text_list settings;
     long long seed;
     long long threads;
@@ -108,11 +92,12 @@ typedef struct scene_options {
     { .seed = MOTE_SCENE_SEED, .simd = "best", .backend = "cpu" }
 
 // clang-format off
-#define SET_OPTION(o) \
-    {"--set", "PATH=VALUE", "change the scene; PATH is SYSTEM.OPERATOR.PARAMETER", OPTION_TEXTS, &(o).settings, 0, 0}
+#define LOAD_OPTIONS(o) \
+    {"--set", "PATH=VALUE", "change the scene; PATH is SYSTEM.OPERATOR.PARAMETER", OPTION_TEXTS, &(o).settings, 0, 0}, \
+    {"--folder", "DIR", "a folder that the scene may read, besides its own", OPTION_TEXT, &(o).folder, 0, 0}
 
 #define SCENE_OPTIONS(o) \
-    SET_OPTION(o), \
+    LOAD_OPTIONS(o), \
     {"--seed", "S", "use this seed in place of the scene's", OPTION_INTEGER, &(o).seed, 0, UINT32_MAX}, \
     {"--threads", "N", "default: one for each core", OPTION_INTEGER, &(o).threads, 1, 256}, \
     {"--simd", "SET", "scalar, sse2, avx2, avx512 or neon; all give the same result", OPTION_TEXT, &(o).simd, 0, 0}, \

@@ -58,6 +58,9 @@ static int dispatch(char **arguments) {
 }
 
 int main(int count, char **arguments) {
+    arguments = mote_os_begin_program(arguments);
+    catch_interrupts();
+
     int status = count > 0 ? dispatch(arguments + 1) : EXIT_USAGE;
     if (fflush(stdout) != 0 || ferror(stdout))
         return fail("cannot write to standard output");

@@ -2,20 +2,12 @@
 #include "cli.h"
 
 #include <stdarg.h>
-#include <time.h>
-#include <unistd.h>
 
 #define BAR_WIDTH 30
 #define REDRAW_SECONDS 0.1
 
 // When the bar on the terminal was drawn; negative if there is none.
 static double bar_time = -1;
-
-double clock_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 void clear_progress(void) {
     if (bar_time >= 0)
@@ -24,7 +16,8 @@ void clear_progress(void) {
 }
 
 void show_progress(long long done, long long total, double elapsed_seconds) {
-    if ((bar_time >= 0 && elapsed_seconds < bar_time + REDRAW_SECONDS) || !isatty(STDERR_FILENO))
+    if ((bar_time >= 0 && elapsed_seconds < bar_time + REDRAW_SECONDS) ||
+        !mote_os_is_terminal(stderr))
         return;
 
     char bar[BAR_WIDTH + 1] = "";

@@ -2,10 +2,7 @@
 #include "cli.h"
 #include "templates.h"
 
-#include <errno.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "io/os/output.h"
 
 #define FOLDER "examples/"
 #define EXTENSION ".yaml"
@@ -27,24 +24,20 @@ static void list_templates(FILE *stream) {
     }
 }
 
-// Writes to a temporary file and renames it, as the library does. Returns 0, or an errno value.
-static int write_atomically(const char *text, const char *path) {
-    char temporary[MAX_PATH_LENGTH];
-    if (snprintf(temporary, sizeof temporary, "%.*s.mote-%ld.part", (int)(name_in(path) - path),
-                 path, (long)getpid()) >= MAX_PATH_LENGTH)
-        return ENAMETOOLONG;
+static int write_text(const char *text, const char *path) {
+    session s = {0};
+    output file;
+    mote_error error;
+    int status = open_context(&s, 1, MOTE_SIMD_BEST);
+    if (status != EXIT_OK)
+        return status;
 
-    FILE *file = fopen(temporary, "wx");
-    if (!file)
-        return errno;
-
-    bool is_written = fputs(text, file) >= 0;
-    if (fclose(file) == 0 && is_written && rename(temporary, path) == 0)
-        return 0;
-
-    int fault = errno;
-    remove(temporary);
-    return fault;
+    bool is_open = mote_output_open(&file, s.context, path, &error);
+    if (is_open)
+        mote_output_text(&file, text);
+    status = is_open && mote_output_commit(&file, &error) ? EXIT_OK : report(&error);
+    close_session(&s);
+    return status;
 }
 
 static int write_template(const scene_template *scene, const char *path) {
@@ -53,13 +46,11 @@ static int write_template(const scene_template *scene, const char *path) {
         return EXIT_OK;
     }
 
-    struct stat earlier;
-    if (lstat(path, &earlier) == 0)
+    file_status earlier;
+    if (mote_os_status(path, &earlier) == 0)
         return fail("\"%s\" is already there; choose another name with -o", path);
-
-    int fault = write_atomically(scene->text, path);
-    if (fault)
-        return fail("cannot write \"%s\": %s", path, strerror(fault));
+    if (write_text(scene->text, path) != EXIT_OK)
+        return EXIT_FAILED;
 
     fprintf(stderr, "Wrote %s. To see it: mote run %s -o %.*s.mp4\n", path, path,
             name_length(scene), file_name(scene));

@@ -95,7 +95,7 @@ static int fill_desc(const request *asked, mote_noise_desc *desc, mote_noise_gri
 }
 
 static int choose_format(const request *asked, mote_noise_kind kind, mote_pixel_format *format) {
-    bool csv = has_extension(asked->path, ".csv");
+    bool csv = mote_path_has_extension(asked->path, ".csv");
     if (asked->bits && asked->bits != 8 && asked->bits != 16)
         return misuse("--bits takes 8 or 16, not %lld", asked->bits);
     if (csv && asked->bits)

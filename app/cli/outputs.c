@@ -1,13 +1,14 @@
 // Writes a run's frames to pictures, videos, point files and checkpoints.
 #include "outputs.h"
 
+#include "io/os/output.h"
 #include "mote/snapshot.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+#define MAX_CHECKED_FRAMES 20000 // of a sequence, before the run; later ones as they come
 
 static const struct {
     const char *extension;
@@ -34,38 +35,28 @@ static const char *find_number(const char *path) {
     return at;
 }
 
-// A long run should not end by finding that its file has nowhere to go.
-static int check_folder(const output *file) {
-    char folder[MAX_PATH_LENGTH];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(name_in(file->path) - file->path), file->path);
-    if (access(folder, W_OK) != 0)
-        return fail("cannot write \"%s\": %s", file->path,
-                    errno == ENOENT ? "its folder is not there" : strerror(errno));
-    return EXIT_OK;
-}
-
-static int plan_file(output *file, const char *path, output_kind kind) {
-    *file = (output){path, kind, find_number(path), NULL, NULL};
-    if (strlen(path) > MAX_PATH_LENGTH - 128)
+static int plan_file(output_file *file, const char *path, output_kind kind) {
+    *file = (output_file){path, kind, find_number(path), NULL, NULL};
+    if (strlen(path) > OS_PATH_SIZE - 128)
         return misuse("an output's name is too long");
     if (file->number && file->kind == OUTPUT_VIDEO)
         return misuse("\"%s\" is a video, which holds all frames and so takes no frame number",
                       path);
-    if (file->number && (find_number(file->number + 1) || strchr(file->number, '/')))
+    if (file->number && (find_number(file->number + 1) || file->number < mote_path_name(path)))
         return misuse("\"%s\" can have one frame number, after its folders", path);
-    return check_folder(file);
+    return EXIT_OK;
 }
 
-static int plan_output(output *file, const char *path) {
+static int plan_output(output_file *file, const char *path) {
     for (int i = 0; i < COUNT_OF(formats); i++)
-        if (has_extension(path, formats[i].extension))
+        if (mote_path_has_extension(path, formats[i].extension))
             return plan_file(file, path, formats[i].kind);
     return misuse("\"%s\" must end in .png, .gif, .mp4, .csv, .ply, .usda, .geo or .pcache", path);
 }
 
 // Only .snap is accepted, so that a typing mistake cannot overwrite the scene.
 int plan_checkpoint(output_set *set, const char *path) {
-    if (!has_extension(path, ".snap"))
+    if (!mote_path_has_extension(path, ".snap"))
         return misuse("--checkpoint takes a name that ends in .snap, not \"%s\"", path);
     return plan_file(&set->checkpoint, path, OUTPUT_SNAPSHOT);
 }
@@ -87,11 +78,73 @@ int plan_outputs(output_set *set, const text_list *paths, const char *system, co
     return EXIT_OK;
 }
 
-static bool takes_every_frame(const output *file) {
+static const char *frame_path(const output_file *file, long long frame, char path[OS_PATH_SIZE]) {
+    if (!file->number)
+        return file->path;
+
+    int width = (int)strtol(file->number + 1, NULL, 10);
+    snprintf(path, OS_PATH_SIZE, "%.*s%0*lld%s", (int)(file->number - file->path), file->path,
+             width, frame, file->number + number_length(file->number));
+    return path;
+}
+
+void note_input(void *outputs, const char *path) {
+    output_set *set = outputs;
+    file_status *inputs = realloc(set->inputs, (set->input_count + 1) * sizeof *inputs);
+    set->has_lost_input |= !inputs;
+    if (inputs) {
+        set->inputs = inputs;
+        mote_os_status(path, &inputs[set->input_count++]);
+    }
+}
+
+static int check_not_input(const output_set *set, const char *path, file_status *earlier) {
+    mote_os_status(path, earlier);
+    for (int i = 0; i < set->input_count; i++)
+        if (is_same_file(earlier, &set->inputs[i]))
+            return fail("cannot write \"%s\": this run reads that file; choose another name", path);
+    return EXIT_OK;
+}
+
+// If the first frame's file can be made, only files that are in the way can stop later ones.
+static int check_file(const output_set *set, const output_file *file, const session *s,
+                      long long first, long long last) {
+    last = file->number ? MIN(last, first + MAX_CHECKED_FRAMES) : first;
+    for (long long frame = first; frame <= last; frame++) {
+        char buffer[OS_PATH_SIZE];
+        const char *path = frame_path(file, frame, buffer);
+        file_status earlier;
+        if (check_not_input(set, path, &earlier) != EXIT_OK)
+            return EXIT_FAILED;
+
+        bool is_fine =
+            earlier.kind == FILE_MISSING || (earlier.kind == FILE_REGULAR && earlier.is_writable);
+        if (frame > first && is_fine)
+            continue;
+
+        output trial;
+        mote_error error;
+        if (!mote_output_open(&trial, s->context, path, &error))
+            return report(&error);
+        mote_output_abandon(&trial);
+    }
+    return EXIT_OK;
+}
+
+int check_outputs(const output_set *set, const session *s, long long first, long long last) {
+    int status = set->has_lost_input ? fail("out of memory") : EXIT_OK;
+    for (int i = 0; i < set->count && status == EXIT_OK; i++)
+        status = check_file(set, &set->files[i], s, first, last);
+    if (status == EXIT_OK && set->checkpoint.path)
+        status = check_file(set, &set->checkpoint, s, first, last);
+    return status;
+}
+
+static bool takes_every_frame(const output_file *file) {
     return file->number || file->kind == OUTPUT_VIDEO || file->kind == OUTPUT_CACHE;
 }
 
-static bool is_drawn(const output *file) {
+static bool is_drawn(const output_file *file) {
     return file->kind == OUTPUT_PICTURE || file->kind == OUTPUT_VIDEO;
 }
 
@@ -106,8 +159,8 @@ static int check_system(const output_set *set, const session *s) {
     return EXIT_OK;
 }
 
-static bool open_output(const output_set *set, output *file, const session *s, const int size[2],
-                        mote_error *error) {
+static bool open_output(const output_set *set, output_file *file, const session *s,
+                        const int size[2], mote_error *error) {
     if (file->kind == OUTPUT_VIDEO) {
         file->video =
             mote_video_open(s->context, file->path, size[0], size[1], set->points.fps, error);
@@ -138,7 +191,7 @@ int open_outputs(output_set *set, const session *s, const int size[2], double fp
     mote_error error;
     bool draws = false;
     for (int i = 0; i < set->count; i++) {
-        output *file = &set->files[i];
+        output_file *file = &set->files[i];
         draws |= is_drawn(file);
         desc.still &= !is_drawn(file) || !takes_every_frame(file);
         if (!open_output(set, file, s, size, &error))
@@ -147,16 +200,6 @@ int open_outputs(output_set *set, const session *s, const int size[2], double fp
 
     set->renderer = draws ? mote_renderer_create(s->sim, &desc, &error) : NULL;
     return draws && !set->renderer ? report(&error) : EXIT_OK;
-}
-
-static const char *frame_path(const output *file, long long frame, char path[MAX_PATH_LENGTH]) {
-    if (!file->number)
-        return file->path;
-
-    int width = (int)strtol(file->number + 1, NULL, 10);
-    snprintf(path, MAX_PATH_LENGTH, "%.*s%0*lld%s", (int)(file->number - file->path), file->path,
-             width, frame, file->number + number_length(file->number));
-    return path;
 }
 
 // As a cache, so that the file holds the frame's own number.
@@ -171,12 +214,12 @@ static bool write_cache_frame(const output_set *set, const session *s, const cha
 }
 
 // Ctrl-C ends ffmpeg too. The run will abandon its videos, but must first save its checkpoint.
-static bool write_output(const output_set *set, const output *file, const session *s,
+static bool write_output(const output_set *set, const output_file *file, const session *s,
                          long long frame, const mote_image *image, mote_error *error) {
-    char buffer[MAX_PATH_LENGTH];
+    char buffer[OS_PATH_SIZE];
     const char *path = frame_path(file, frame, buffer);
     if (file->video)
-        return mote_video_add(file->video, image, error) || was_interrupted();
+        return mote_video_add(file->video, image, error) || mote_os_was_interrupted();
     if (file->cache)
         return mote_cache_add(file->cache, s->sim, frame, error);
     if (file->kind == OUTPUT_CACHE)
@@ -191,9 +234,14 @@ int write_frame(output_set *set, const session *s, long long frame, bool is_last
     const mote_image *image = NULL;
 
     for (int i = 0; i < set->count; i++) {
-        const output *file = &set->files[i];
+        const output_file *file = &set->files[i];
         if (!is_last && !takes_every_frame(file))
             continue;
+
+        char buffer[OS_PATH_SIZE];
+        const char *path = frame_path(file, frame, buffer);
+        if (file->number && check_not_input(set, path, &(file_status){0}) != EXIT_OK)
+            return EXIT_FAILED;
 
         if (!image && is_drawn(file)) {
             image = mote_render(set->renderer, s->sim, &error);
@@ -201,9 +249,8 @@ int write_frame(output_set *set, const session *s, long long frame, bool is_last
                 return report(&error);
         }
 
-        char path[MAX_PATH_LENGTH];
         if (file->kind == OUTPUT_PICTURE) {
-            if (queue_picture(&set->pictures, image, frame_path(file, frame, path)) != EXIT_OK)
+            if (queue_picture(&set->pictures, image, path) != EXIT_OK)
                 return EXIT_FAILED;
         } else if (!write_output(set, file, s, frame, image, &error)) {
             return report(&error);
@@ -247,4 +294,5 @@ void close_outputs(output_set *set) {
         mote_cache_abandon(set->files[i].cache);
     }
     mote_renderer_destroy(set->renderer);
+    free(set->inputs);
 }

@@ -16,28 +16,39 @@ typedef enum output_kind {
     OUTPUT_SNAPSHOT,
 } output_kind;
 
-typedef struct output {
+typedef struct output_file {
     const char *path;
     output_kind kind;
     const char *number; // the %04d in the path of a sequence, or NULL
     mote_video *video;
     mote_cache *cache;
-} output;
+} output_file;
 
 typedef struct output_set {
-    output files[MAX_REPEATS];
+    output_file files[MAX_REPEATS];
     int count;
-    output checkpoint;       // its path is NULL if there is none
+    output_file checkpoint;  // its path is NULL if there is none
     mote_export_desc points; // its system is also the one to draw
     mote_renderer *renderer;
     picture_queue pictures;
+
+    // The files that the scene has read, which no output may replace.
+    file_status *inputs;
+    int input_count;
+    bool has_lost_input;
 } output_set;
 
 // Each returns an exit status. Close the set even after a failure.
 
-// Before the scene is loaded: finds the formats, and that the folders are there.
+// Before the scene is loaded: finds the formats.
 int plan_outputs(output_set *set, const text_list *paths, const char *system, const char *tool);
 int plan_checkpoint(output_set *set, const char *path);
+
+// For the context's `reading`.
+void note_input(void *outputs, const char *path);
+
+// A long run should not end by finding that these frames cannot be written.
+int check_outputs(const output_set *set, const session *s, long long first, long long last);
 
 // `is_partial` says that other runs write the remaining frames, so a single picture must be framed
 // and exposed as they are.

@@ -4,9 +4,9 @@
 // once. Each gets a thread of its own, and joining that thread is the only synchronisation.
 #include "picture_queue.h"
 
+#include "base/threads/threads.h"
 #include "mote/image_io.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #define MAX_QUEUED_BYTES ((size_t)256 << 20) // compressing takes as much again, or a little more
@@ -15,9 +15,9 @@ typedef struct picture_job {
     mote_context *context; // its own, because a context serves one thread at a time
     void *pixels;
     mote_image image;
-    char path[MAX_PATH_LENGTH];
+    char path[OS_PATH_SIZE];
 
-    pthread_t thread;
+    thread thread;
     bool is_running;
     bool has_failed;
     mote_error error;
@@ -48,16 +48,16 @@ static int open_jobs(picture_queue *queue, size_t bytes) {
     return EXIT_OK;
 }
 
-static void *save_picture(void *argument) {
+static THREAD_RESULT save_picture(void *argument) {
     picture_job *job = argument;
     job->has_failed = !mote_image_save(job->context, &job->image, job->path, &job->error);
-    return NULL;
+    return 0;
 }
 
 // A full disk fails every picture in the queue, and one message is enough.
 static int join_job(picture_queue *queue, picture_job *job) {
     if (job->is_running)
-        pthread_join(job->thread, NULL);
+        thread_join(job->thread);
     job->is_running = false;
 
     if (job->has_failed && !queue->has_failed)
@@ -79,8 +79,7 @@ int queue_picture(picture_queue *queue, const mote_image *image, const char *pat
     job->image.pixels = memcpy(job->pixels, image->pixels, image_bytes(image));
     snprintf(job->path, sizeof job->path, "%s", path);
 
-    job->is_running =
-        queue->threads > 1 && pthread_create(&job->thread, NULL, save_picture, job) == 0;
+    job->is_running = queue->threads > 1 && thread_start(&job->thread, save_picture, job);
     if (job->is_running)
         return EXIT_OK;
 

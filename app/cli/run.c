@@ -137,7 +137,7 @@ static int play_frame(const session *s, output_set *outputs, const schedule *pla
     if (s->gl && finish_on_gpu(s) != EXIT_OK)
         return EXIT_FAILED;
 
-    bool stops = was_interrupted();
+    bool stops = mote_os_was_interrupted();
     bool saves = outputs->checkpoint.path != NULL;
     bool is_written = frame >= plan->first && (saves || !stops);
     bool is_last = frame == plan->last;
@@ -152,13 +152,16 @@ static int play_frame(const session *s, output_set *outputs, const schedule *pla
 }
 
 static int play(const session *s, output_set *outputs, const schedule *plan) {
-    double start = clock_seconds();
+    if (outputs->checkpoint.path)
+        await_checkpoint();
+
+    double start = mote_os_seconds();
     for (long long frame = plan->start; frame <= plan->last; frame++) {
         int status = play_frame(s, outputs, plan, frame);
         if (status != EXIT_OK)
             return status;
         show_progress(frame - plan->start + 1, plan->last - plan->start + 1,
-                      clock_seconds() - start);
+                      mote_os_seconds() - start);
     }
 
     int status = finish_outputs(outputs);
@@ -195,8 +198,8 @@ static int run(const run_options *options, session *s, output_set *outputs) {
         status = resume(s, options->resume, &options->scene.settings);
     if (status == EXIT_OK)
         status = choose_frames(&plan, options, s);
-
-    catch_interruptions();
+    if (status == EXIT_OK)
+        status = check_outputs(outputs, s, plan.first, plan.last);
     if (status == EXIT_OK)
         status = open_outputs(outputs, s, options->size, plan.fps, plan.seconds,
                               options->frames != NULL);
@@ -251,8 +254,8 @@ int run_command(const command *self, char **arguments) {
     if (o.resume && o.scene.seed != MOTE_SCENE_SEED)
         return misuse("a snapshot has its own seed, so give --seed or --resume, not both");
 
-    session s = {0};
     output_set outputs = {0};
+    session s = {.user = &outputs, .reading = note_input};
     status = run(&o, &s, &outputs);
     close_outputs(&outputs);
     close_session(&s);

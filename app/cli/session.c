@@ -32,6 +32,11 @@ int open_scene(session *s, const scene_options *options) {
     if (!is_native && !wants_gpu(options) && strcmp(options->backend, "cpu") != 0)
         return misuse("--backend takes cpu, native or gpu, not \"%s\"", options->backend);
 
+    file_status folder;
+    if (options->folder &&
+        (mote_os_status(options->folder, &folder) != 0 || folder.kind != FILE_FOLDER))
+        return misuse("--folder takes a folder, and \"%s\" is none", options->folder);
+
     int status = open_context(s, options->threads, simd);
     if (status != EXIT_OK)
         return status;
@@ -42,6 +47,7 @@ int open_scene(session *s, const scene_options *options) {
 
 bool load_scene(session *s, const scene_options *options, mote_error *error) {
     mote_scene_desc desc = mote_scene_defaults();
+    desc.folder = options->folder;
     desc.settings = options->settings.items;
     desc.setting_count = options->settings.count;
     desc.native = strcmp(options->backend, "native") == 0;

@@ -1,11 +1,11 @@
-# `mote view`, which sees only the public headers. It draws with GL too if libmote_gl is built.
+# `mote view`. It draws with GL too if libmote_gl is built.
 
 mote_optional_part(MOTE_VIEWER sdl2)
 pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(mote_viewer OBJECT ${sources})
-target_include_directories(mote_viewer PRIVATE ../cli)
+target_include_directories(mote_viewer PRIVATE ../cli ../../src)
 target_compile_definitions(mote_viewer PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(mote_viewer PRIVATE mote_io PkgConfig::SDL)
 if(TARGET mote_gl)

@@ -62,13 +62,13 @@ static void save(history *past, const mote_sim *sim) {
 
 void save_checkpoint(history *past, const mote_sim *sim, double share) {
     double time = mote_sim_time(sim);
-    double start = clock_seconds();
+    double start = mote_os_seconds();
     if (past->has_diverged || share * (start - past->saved_at) <= past->saving_seconds ||
         count_up_to(past, time + MIN_GAP) > count_up_to(past, time - MIN_GAP))
         return;
 
     save(past, sim);
-    past->saved_at = clock_seconds();
+    past->saved_at = mote_os_seconds();
     past->saving_seconds = past->saved_at - start;
 }
 

@@ -4,7 +4,6 @@
 #include "mote/image_io.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static double stride(const viewer *v) {
     return v->input.is_shifted ? mote_effect_describe(v->scene.run.effect)->step_rate : 1;
@@ -84,11 +83,11 @@ static void print_flags(viewer *v) {
 static void name_screenshot(const viewer *v, char *path, size_t size) {
     const char *name = scene_name(v);
     int stem = (int)(strrchr(name, '.') ? (size_t)(strrchr(name, '.') - name) : strlen(name));
-    struct stat taken;
+    file_status taken;
     int number = 1;
     do
         snprintf(path, size, "%.*s-%03d.png", SDL_min(stem, 200), name, number++);
-    while (stat(path, &taken) == 0);
+    while (mote_os_status(path, &taken) == 0);
 }
 
 static void save_screenshot(viewer *v) {

@@ -16,7 +16,7 @@ static bool start_sim(session *run, const scene_options *options, mote_error *er
     if (!create_sim(run, options, interpolate, error))
         return false;
 
-    mote_sim_profile(run->sim, clock_seconds, NULL);
+    mote_sim_profile(run->sim, mote_os_seconds, NULL);
     return true;
 }
 

@@ -11,7 +11,7 @@
 #define WIDEST_MESSAGE 860
 
 const char *scene_name(const viewer *v) {
-    return name_in(v->options->path);
+    return mote_path_name(v->options->path);
 }
 
 SDL_Rect timeline_box(const viewer *v) {

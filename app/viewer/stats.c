@@ -75,7 +75,7 @@ static double add_systems(stats_panel *stats, const viewer *v) {
 void update_stats(viewer *v) {
     const stats_panel *last = &v->stats;
     const picture *image = &v->scene.image;
-    stats_panel stats = {.since = clock_seconds()};
+    stats_panel stats = {.since = mote_os_seconds()};
     stats_line *title = add_line(&stats, COLOR_ACCENT, "", scene_name(v));
     bool is_emulated = wants_gpu(v->options) && is_software_gl(&v->scene.run);
     stats_line *step =
@@ -91,7 +91,7 @@ void update_stats(viewer *v) {
     else if (image->reads_back)
         snprintf(draw->value, sizeof draw->value, "reads back");
 
-    mote_sim_profile(v->scene.run.sim, clock_seconds, NULL);
+    mote_sim_profile(v->scene.run.sim, mote_os_seconds, NULL);
     v->stats = stats;
 }
 

@@ -56,11 +56,11 @@ static void play(viewer *v, double elapsed) {
 
 static bool catch_up(viewer *v, double budget, mote_error *error) {
     mote_sim *sim = v->scene.run.sim;
-    double end = clock_seconds() + budget;
+    double end = mote_os_seconds() + budget;
     double share = v->timeline.is_seeking  ? SEEKING_SHARE
                    : wants_gpu(v->options) ? 0
                                            : PLAYING_SHARE;
-    for (; steps_to_go(v) > 0 && clock_seconds() < end; v->stats.steps++) {
+    for (; steps_to_go(v) > 0 && mote_os_seconds() < end; v->stats.steps++) {
         save_checkpoint(&v->scene.history, sim, share);
         if (!mote_sim_step(sim, error))
             return false;

@@ -12,7 +12,7 @@
 
 void show_notice(viewer *v, const char *text) {
     snprintf(v->notice, sizeof v->notice, "%s", text);
-    v->notice_until = clock_seconds() + NOTICE_SECONDS;
+    v->notice_until = mote_os_seconds() + NOTICE_SECONDS;
     v->needs_painting = true;
 }
 
@@ -59,13 +59,13 @@ static void set_title(const viewer *v) {
 }
 
 static bool paint(viewer *v, mote_error *error) {
-    double start = clock_seconds();
+    double start = mote_os_seconds();
     bool is_new = !v->scene.image.is_current;
     if (!paint_picture(&v->scene.image, &v->screen, v->scene.run.sim, chosen_camera(v), error))
         return false;
 
     v->stats.pictures += is_new;
-    v->stats.drawing_seconds += is_new ? clock_seconds() - start : 0;
+    v->stats.drawing_seconds += is_new ? mote_os_seconds() - start : 0;
     if (v->stats.count == 0 ||
         (is_new && (!v->timeline.is_playing || start > v->stats.since + STATS_SECONDS)))
         update_stats(v);
@@ -83,7 +83,7 @@ static bool paint(viewer *v, mote_error *error) {
 static void poll_events(viewer *v, double frame_start) {
     bool waits_for_display = v->screen.uses_gl && v->timeline.is_playing;
     double rest =
-        frame_start + (waits_for_display ? SHORTEST_FRAME : FRAME_SECONDS) - clock_seconds();
+        frame_start + (waits_for_display ? SHORTEST_FRAME : FRAME_SECONDS) - mote_os_seconds();
     if (rest > 0 && !v->timeline.is_seeking)
         SDL_Delay((uint32_t)(1000 * rest + 0.5));
 
@@ -95,9 +95,9 @@ static int play(viewer *v) {
     v->timeline.length = mote_effect_describe(v->scene.run.effect)->seconds;
     SDL_ShowWindow(v->screen.handle);
 
-    double last = clock_seconds();
+    double last = mote_os_seconds();
     for (double next_poll = last; !v->is_done; poll_events(v, last)) {
-        double now = clock_seconds();
+        double now = mote_os_seconds();
         if (now >= next_poll) {
             next_poll = now + WATCH_SECONDS;
             if (files_were_saved(&v->files))

@@ -2,37 +2,15 @@
 // system, and also for an editor that saves by renaming a new file over the old.
 #include "watch.h"
 
-#include <stdint.h>
+#include "io/os/system.h"
+
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-
-#if defined(__APPLE__)
-#define NANOSECONDS(status) (status).st_mtimensec
-#elif defined(_WIN32)
-#define NANOSECONDS(status) 0
-#else
-#define NANOSECONDS(status) (status).st_mtim.tv_nsec
-#endif
-
-// All zeros for a file that is missing.
-typedef struct file_state {
-    int64_t seconds, nanoseconds, size, identity;
-} file_state;
 
 typedef struct watched_file {
     struct watched_file *next;
-    file_state state;
+    file_status status; // all zeros for a file that is missing
     char path[];
 } watched_file;
-
-static file_state state_of(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return (file_state){0};
-    return (file_state){status.st_mtime, NANOSECONDS(status), status.st_size,
-                        (int64_t)status.st_ino};
-}
 
 bool watch_file(watch *w, const char *path) {
     for (const watched_file *known = w->files; known; known = known->next)
@@ -45,7 +23,7 @@ bool watch_file(watch *w, const char *path) {
         return false;
 
     file->next = w->files;
-    file->state = state_of(path);
+    mote_os_status(path, &file->status);
     memcpy(file->path, path, size);
     w->files = file;
     return true;
@@ -54,9 +32,10 @@ bool watch_file(watch *w, const char *path) {
 bool files_were_saved(watch *w) {
     bool is_changing = false;
     for (watched_file *file = w->files; file; file = file->next) {
-        file_state now = state_of(file->path);
-        is_changing |= memcmp(&now, &file->state, sizeof now) != 0;
-        file->state = now;
+        file_status before = file->status;
+        mote_os_status(file->path, &file->status);
+        is_changing |= file->status.modified != before.modified ||
+                       file->status.size != before.size || file->status.index != before.index;
     }
 
     bool were_saved = w->has_changed && !is_changing;

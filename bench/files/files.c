@@ -1,5 +1,6 @@
 // Writes a million points beside fprintf, and a frame of sparks beside stb_image_write, on one
 // thread.
+#include "io/export/writers.h"
 #include "io/points/points.h"
 #include "mote/image_io.h"
 #include "support/race.h"
@@ -37,7 +38,7 @@ static void write_points(void *path) {
 static void read_points(void *path) {
     arena memory = {.context = context};
     table points;
-    check(mote_read_points(&memory, path, &points, &error));
+    check(mote_read_points(&memory, path, NO_ORIGIN, &points, &error));
     mote_arena_release(&memory);
 }
 

@@ -10,7 +10,10 @@ struct mote_context {
     struct pool *pool;      // NULL for one thread, or the host's task system
     char *scratch;
     size_t scratch_size; // for each worker, in bytes
-    const char *folder;  // the loading scene may read only inside it; or NULL
+
+    // While a scene loads: its path, and NULL or a further folder that it may read.
+    const char *scene;
+    const char *folder;
 };
 
 // The widest instruction set that this CPU runs.

@@ -96,13 +96,6 @@ static size_t scan_short(const char *text, const char *end, double *value) {
     return at - text;
 }
 
-// Only for such a value can rounding a second time, to a float, go the wrong way.
-static bool is_midway_between_floats(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return (bits & 0x1fffffff) == 0x10000000;
-}
-
 size_t mote_scan_double(const char *text, const char *end, double *value) {
     size_t length = scan_short(text, end, value);
     if (length)
@@ -117,7 +110,7 @@ size_t mote_scan_double(const char *text, const char *end, double *value) {
 size_t mote_scan_float(const char *text, const char *end, float *value) {
     double wide;
     size_t length = scan_short(text, end, &wide);
-    if (length && !is_midway_between_floats(wide)) {
+    if (length && rounds_once_to_float(wide)) {
         *value = (float)wide;
         return length;
     }

@@ -30,6 +30,7 @@ typedef struct serializer {
     const uint8_t *from;
     uint64_t size; // of `from`
     uint64_t at;
+    uint32_t version; // of `from`
 
     uint64_t hash;
     bool is_unhashed; // while set, fields are left out of the hash

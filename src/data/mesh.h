@@ -15,17 +15,15 @@ typedef struct mesh {
     const uint32_t *triangles; // three
 } mesh;
 
-typedef struct corner_attributes {
-    float normal[3]; // of length 1, or 0 if the file has none
-    float color[4];  // linear
-    float uv[2];
-} corner_attributes;
-
 // A mesh, and where its points are.
 typedef struct mesh_geometry {
     mesh parts;
     float *position[3];
-    corner_attributes *corners; // three for each triangle, if it is from a file
+
+    // Three values for each triangle. Each is NULL if the mesh's file has none.
+    float *normals[3]; // of length 1, or 0 where the file has none
+    float *colors[4];  // linear
+    float *uvs[2];
 } mesh_geometry;
 
 typedef struct mesh_edge {

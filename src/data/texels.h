@@ -14,6 +14,11 @@ typedef struct texels {
 
     bool has_bounds;
     float bounds[2][3]; // the least and the greatest corner
+
+    // What the file's format says of its values.
+    bool is_linear; // colours are linear and multiplied by alpha, and not sRGB
+    bool is_lossy;
+    int maker; // the mote_tool whose axes and units a field has; 0 for an image
 } texels;
 
 static inline int texel_count(const texels *grid) {

@@ -145,8 +145,9 @@ typedef struct particle_system {
 struct mote_effect {
     mote_effect_info info;
     mote_context *context;
-    arena memory;    // holds all of the effect, itself included
-    uint64_t digest; // of what its systems share: see effect/identity.h
+    arena memory;       // holds all of the effect, itself included
+    uint64_t digest;    // of what its systems share: see effect/identity.h
+    bool rereads_files; // its digests may not be those in a snapshot of version 1
     uint32_t seed;
     int max_iterations;
     int64_t warm_steps; // that a sim takes before time 0
@@ -186,13 +187,15 @@ static inline int find_column(const particle_system *system, const char *name) {
 struct map_draft;
 
 // How a description's files are read. Each reports a failure at `where`, to the arena's error, and
-// finds `name` beside the source of `where`.
+// finds `name` beside the source of `where`. `origin` is subtracted from positions.
 typedef struct asset_reader {
     const source *(*text)(arena *memory, const char *name, source_location where);
-    bool (*points)(arena *memory, const char *name, source_location where, table *points);
+    bool (*points)(arena *memory, const char *name, source_location where, const double origin[3],
+                   table *points);
     bool (*map)(struct map_draft *draft, const char *name, source_location where);
     bool (*texture)(arena *memory, const char *name, source_location where, texels *grid);
-    bool (*mesh)(arena *memory, const char *name, source_location where, mesh_geometry *read);
+    bool (*mesh)(arena *memory, const char *name, source_location where, const double origin[3],
+                 mesh_geometry *read);
 } asset_reader;
 
 // The description's texts must live in `memory`, which the effect takes over on success. Without

@@ -238,6 +238,7 @@ typedef struct system_plan {
     const node *description;
     integrator integrator;
     bool chose_integrator;
+    bool has_splats; // an emitter loads Gaussian splats, whose pscale is their size in metres
     const struct solver_kind *mover; // if not NULL, it moves the particles; forces change only vel
     LIST(attribute) attributes;
     int slot_count;

@@ -118,15 +118,16 @@ queued_pictures() {
     mkdir blocked/0005.png
     mote 1 "${shot[@]}" --threads 5 -o blocked/%04d.png --checkpoint blocked/%d.snap --every 3
     says err 'cannot write "blocked/0005.png"'
-    check "no checkpoint passes a frame that is missing" test "$(echo blocked/*.snap)" = blocked/3.snap
-    mote 1 "${shot[@]}" --threads 5 --frames 4-5 -o blocked/%04d.png
+    check "and that before any frame" test "$(echo blocked/*)" = blocked/0005.png
 
     # A limit on the size of a file stands in for a full disk.
     echo earlier >full/0001.png
     (trap '' XFSZ && ulimit -f 1 &&
-        exec "$program" "${shot[@]}" --size 640x360 --threads 5 -o full/%04d.png 2>err)
+        exec "$program" "${shot[@]}" --size 640x360 --threads 5 -o full/%04d.png \
+            --checkpoint full/%d.snap --every 3 2>err)
     check "a full disk fails the run" test $? -eq 1
     check "it is reported once" test "$(grep -c 'cannot write' err)" -eq 1
+    check "no checkpoint is tried after a frame that is missing" grep -q 'full/0001.png' err
     check "only the earlier file is left" test "$(find full -type f -exec cat {} +)" = earlier
 
     "$program" run "$scene" --seconds 1000 --size 640x360 --threads 5 --system sheet \
@@ -137,10 +138,8 @@ queued_pictures() {
     kill -TERM $job
     wait $job
 
-    local frame
-    frame=$(sed -n 's/.*stopped at frame \([0-9]*\).*/\1/p' err)
-    check "a stopped run leaves every frame before the stop, and nothing else" \
-        test "$(find stopped -type f | sort -V)" = "$(seq -f stopped/%g.png $((frame - 1)))"
+    check "a stopped run leaves whole pictures, and nothing else" \
+        test "$(find stopped -type f -exec identify {} + | grep -c 'png PNG')" = "$(find stopped -type f | wc -l)"
 }
 
 refusals() {

@@ -156,9 +156,7 @@ TEST(a_bake_tolerates_holes_and_overlaps) {
 static void require_error(const char *update, const char *part) {
     run_setup setup = assets_setup();
     mote_error error = scene_error(collision_scene("point: {count: 1}", update, ""), &setup);
-    assert_contains(error.message, part);
-    assert_contains(error.file, "scene.yaml");
-    assert_int_equal(error.line, 5);
+    expect_file_error(error, "scene.yaml:5", part);
 }
 
 TEST(a_missing_empty_or_cut_off_file_is_named_with_its_line) {

@@ -219,17 +219,14 @@ TEST(a_texture_colours_a_mesh) {
     assert_contains(error.message, "no texture coordinates");
 }
 
-// The file's name and the scene's line are each in the error's location or in its message.
 static void check_refused(const char *op, const char *name, const char *cause) {
     bool is_force = same_text(op, "field_file");
     mote_error error = scene_error(scene_text(ONE_SYSTEM "    %s: [%s: {file: %s}]\n%s",
                                               is_force ? "forces" : "emit", op, name,
                                               is_force ? "    emit: [point: {count: 1}]\n" : ""),
                                    &scratch_setup);
-    const char *said = scene_text("%s:%d: %s", error.file, error.line, error.message);
-    assert_contains(said, "scene.yaml:4");
-    assert_contains(said, name);
-    assert_contains(said, cause);
+    expect_file_error(error, "scene.yaml:4", name);
+    expect_file_error(error, "scene.yaml:4", cause);
 }
 
 static void check_every_cut(const char *op, const char *name, const void *bytes, size_t size,

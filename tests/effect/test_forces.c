@@ -120,7 +120,7 @@ TEST(every_force_is_finite_at_its_centre_and_on_its_axis) {
         }
     }
 
-    scratch_write(&folder, "centred.fga", "2,1,1, -1,-1,-1, 1,1,1, -1,0,0, 1,0,0");
+    scratch_write(&folder, "centred.fga", "1,2,1, -100,-100,-100, 100,100,100, 0,-100,0, 0,100,0");
     for (int i = 0; i < COUNT_OF(other_forces); i++)
         check_finite(other_forces[i]);
 }
@@ -227,7 +227,10 @@ TEST(a_files_field_is_placed_turned_and_bounded) {
     static const char vf[] = "VF_V\1\0\1\0\1\0"
                              "\0\0\x80\x3f\0\0\0\x40\0\0\x40\x40";
     scratch_write_bytes(&folder, "one.vf", vf, sizeof vf - 1);
-    scratch_write(&folder, "two.fga", "2,1,1, -200,-50,-50, 200,50,50, 4,0,0, 8,0,2,");
+
+    // In mote's axes and metres: 400 m along x, from (4, 0, 0) to (8, 0, 2).
+    scratch_write(&folder, "two.fga",
+                  "1,2,1, -5000,-20000,-5000, 5000,20000,5000, 0,400,0, -200,800,0,");
 
     check_force("50, 0, 0", "field_file: {file: two.fga}", 7, 0, 1.5);
     check_force("0, 51, 0", "field_file: {file: two.fga}", 0, 0, 0);
@@ -236,7 +239,7 @@ TEST(a_files_field_is_placed_turned_and_bounded) {
         "field_file: {file: two.fga, size: [4, 1, 1], position: [9, 0, 0], rotation: [0, 0, 90]}",
         0, 7, 1.5);
     check_force("450, 999, 0", "field_file: {file: {file: two.fga, wrap: repeat}}", 7, 0, 1.5);
-    check_force("4, 0, 0", "field_file: {file: one.vf, size: [10, 1, 1]}", 1, 2, 3);
+    check_force("4, 0, 0", "field_file: {file: one.vf, size: [10, 1, 1]}", 1, 2, -3);
     check_force("4, 0, 0", "field_file: {file: one.vf}", 0, 0, 0);
 }
 

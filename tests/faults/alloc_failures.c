@@ -5,7 +5,6 @@
 #include "base/context.h"
 #include "base/memory.h"
 
-#include <assimp/cimport.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -188,13 +187,9 @@ static const char *run(job *work, const void *argument, mote_error *error) {
     return lowest_free_descriptor() == descriptor ? NULL : "a file was left open";
 }
 
-// Libraries keep some memory from their first use, and assimp the room for its last message.
+// Libraries keep some memory from their first use.
 static void warm_up(job *work, const void *argument) {
 #if defined(MOTE_SANITIZED)
-    char absent[200] = {0};
-    memset(absent, '?', sizeof absent - 1);
-    require(!aiImportFile(absent, 0));
-
     mote_error error;
     host_open(&injector.recorder, 1, MOTE_SIMD_BEST);
     require_ok(work(injector.recorder.context, argument, &error), error);

@@ -1,6 +1,7 @@
 // A context for hostile input.
 #include "sandbox.h"
 
+#include "base/ascii.h"
 #include "io/os/path.h"
 
 #include <stdio.h>
@@ -77,8 +78,8 @@ static const void *find_sample(const char *name, size_t *size) {
 static int64_t read_file(void *user, const char *path, void *to, size_t room) {
     const sandbox *box = user;
     size_t size = box->size;
-    const void *bytes =
-        box->name && same_text(path, box->name) ? box->bytes : find_sample(path, &size);
+    bool is_input = box->name && (same_text(path, box->name) || starts_with(path, "self."));
+    const void *bytes = is_input ? box->bytes : find_sample(path, &size);
     if (!bytes || strncmp(path, "parts/", strlen("parts/")) == 0)
         return -1;
 

@@ -1,6 +1,7 @@
 // A context for hostile input: it has little memory, and no way to the disk.
 //
 // Its files are the input, and one sample of each kind, which any name with that extension finds.
+// The input also goes by "self" with any extension, so it can be its own materials or tileset.
 #pragma once
 
 #include "base/common.h"

@@ -17,6 +17,11 @@ extern const fuzz_target fuzz_targets[];
 // data.c
 bool accepts_csv(sandbox *box);
 bool accepts_ply(sandbox *box);
+bool accepts_xyz(sandbox *box);
+bool accepts_obj(sandbox *box);
+bool accepts_stl(sandbox *box);
+bool accepts_gltf(sandbox *box);
+bool accepts_tiled(sandbox *box);
 bool accepts_map(sandbox *box);
 bool accepts_texture(sandbox *box);
 

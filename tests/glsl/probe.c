@@ -72,6 +72,7 @@ void probe_mote(probe *run) {
     scratch_write(&folder, "probe.glsl", read_test_file("probe.glsl"));
     scratch_write(&folder, run->name, run->text);
     run->setup.path = scratch_path(&folder, "scene.yaml");
+    run->setup.folder = "/"; // textures are in the tests' own scratch folders
 
     running sim;
     run_open(&sim,

@@ -131,8 +131,9 @@ TEST(fields_are_sampled_by_their_bounds) {
     const char *scalars = scratch_write_bytes(&folder, "depth.VF", SCALARS, sizeof SCALARS - 1);
     text_buffer uniforms = {0};
     append(&uniforms,
-           "wind: %s, flat_wind: %s, depth: {file: %s, bounds: [[0, 0, 0], [1, 1, 8]]},"
-           "light: {file: %s, encoding: srgb}",
+           "wind: {file: %s, tool: none}, flat_wind: %s, depth: {file: %s, bounds: [[0, 0, 0], [1, "
+           "1, 8]]},"
+           "light: {file: %s, encoding: srgb, tool: none}",
            vectors, vectors, scalars, scalars);
 
     check_shader(
@@ -156,7 +157,7 @@ TEST(a_scene_parameter_can_be_a_texture) {
                   "parameters: {wind: wind.fga}\n" ONE_POINT
                   "    forces: [gravity: {acceleration: \"60.0 * sampleField(wind, P).xyz\"}]\n",
                   1);
-    assert_near(run_floats(&run, "vel.z")[0], 5, 1e-5);
+    assert_near(run_floats(&run, "vel.y")[0], 0.05, 1e-7); // Unreal's z, from centimetres
     run_close(&run);
 }
 
@@ -164,11 +165,12 @@ TEST(a_bad_texture_names_its_file_and_the_scene_line) {
     static const char *const faults[][2] = {
         {"none.png", "none.png"},
         {"empty.png", "empty.png: this is not a PNG"},
-        {"{file: wind.jpg}", "is no texture"},
+        {"{file: wind.tga}", "unknown type for an image or a field, which must be .png, .jpg"},
+        {"{file: empty.png, origin: [1, 2]}", "origin"},
         {"deep.vf", "needs a sampler3D"},
         {"{file: wind.fga, wrap: repeet}", "did you mean \"repeat\""},
         {"{file: wind.fga, bounds: [[0, 0, 0], [1, 0, 1]]}", "on every axis"},
-        {"{wrap: repeat}", "a texture's `file`"},
+        {"{wrap: repeat}", "a file's name"},
     };
     scratch_write(&folder, "empty.png", "");
     scratch_write(&folder, "wind.fga", FIELD);

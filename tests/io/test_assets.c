@@ -2,6 +2,7 @@
 #include "base/context.h"
 #include "fixture.h"
 #include "io/mesh/mesh.h"
+#include "io/points/points.h"
 #include "mote/draft.h"
 #include "mote/map_io.h"
 #include "support/scenes.h"
@@ -112,7 +113,7 @@ static void expect_all_was_read(mote_effect *effect) {
 
 TEST(a_scene_and_all_that_it_names_come_from_the_host) {
     mote_context *context = archive_context();
-    expect_all_was_read(load(context, "mod/fx/all.yaml", NULL, NULL));
+    expect_all_was_read(load(context, "mod/fx/all.yaml", "mod", NULL));
     assert_int_equal(files_reported, COUNT_OF(archive) - 1);
     expect_all_was_read(load(context, ".\\mod\\fx//all.yaml", "mod/", NULL));
 
@@ -138,7 +139,7 @@ TEST(the_hosts_reader_is_the_only_source_and_is_not_trusted) {
     assert_contains(error.message, "reader failed");
 
     claimed_size = 0;
-    assert_null(load(context, "mod/fx/all.yaml", "mod/fx", NULL));
+    assert_null(load(context, "mod/fx/all.yaml", NULL, NULL));
     assert_contains(error.message, "outside the scene's folder");
     assert_int_equal(error.line, 5);
     mote_context_destroy(context);
@@ -152,14 +153,18 @@ static void expect_confined(const char *use, const char *name, const char *cause
         scene_text(ONE_SYSTEM "    %.*s%s%s\n%s", (int)(gap - use), use, name, gap + 1,
                    strstr(use, "emit") ? "" : "    emit: [point: {count: 1}]\n");
 
-    assert_null(load(recorder.context, path, scratch_path(&folder, "mod"), text));
-    assert_contains(error.message, cause);
-    assert_int_equal(error.status, MOTE_ERROR_INPUT);
-    assert_string_equal(error.file, path);
-    assert_int_equal(error.line, 4);
+    for (int has_folder = 0; has_folder < 2; has_folder++) {
+        assert_null(load(recorder.context, path,
+                         has_folder ? scratch_path(&folder, "mod/data") : NULL, text));
+        assert_contains(error.message, cause);
+        assert_contains(error.message, "--folder");
+        assert_int_equal(error.status, MOTE_ERROR_INPUT);
+        assert_string_equal(error.file, path);
+        assert_int_equal(error.line, 4);
+    }
 
     // It was the folder alone that stood in the way.
-    mote_effect *effect = load(recorder.context, path, NULL, text);
+    mote_effect *effect = load(recorder.context, path, folder.path, text);
     require_ok(effect, error);
     mote_effect_destroy(effect);
 }
@@ -196,10 +201,10 @@ TEST(no_name_leads_out_of_the_folder) {
         }
 
         snprintf(name, sizeof name, "door/%s", kinds[i].name);
-        expect_confined(kinds[i].use, name, "symbolic link");
+        expect_confined(kinds[i].use, name, "outside the scene's folder");
         snprintf(name, sizeof name, "mod/%s", kinds[i].name);
         link_to(absolute, name);
-        expect_confined(kinds[i].use, kinds[i].name, "symbolic link");
+        expect_confined(kinds[i].use, kinds[i].name, "outside the scene's folder");
     }
 }
 
@@ -209,6 +214,11 @@ TEST(no_name_inside_a_mesh_leads_out_of_the_folder) {
     scratch_write_bytes(&folder, "a.bin", BYTES(TRIANGLE_BIN));
     scratch_write(&folder, "mod/a.obj", TRIANGLE_OBJ("../red.mtl"));
     scratch_write(&folder, "mod/a.gltf", TRIANGLE_GLTF("../a.bin"));
+    scratch_write(&folder, "a.tsj", "{\"tileproperties\": {\"0\": {\"collides\": true}}}");
+    scratch_write(&folder, "mod/a.tmx",
+                  "<map width='1' height='1'><tileset source='../a.tsj'/><layer/></map>");
+    expect_confined("crowd: {map: {file: '@'}, goals: [{position: [0.5, 0.5]}]}", "a.tmx",
+                    "a.tsj\" is outside");
     expect_confined(use, "a.obj", "red.mtl\" is outside the scene's folder");
     expect_confined(use, "a.gltf", "a.bin\" is outside the scene's folder");
     assert_int_equal(recorder.warnings, 0);
@@ -223,9 +233,10 @@ TEST(no_name_inside_a_mesh_leads_out_of_the_folder) {
 
 static bool read_confined_mesh(void) {
     mesh_geometry read;
-    recorder.context->folder = folder.path;
+    recorder.context->scene = scratch_path(&folder, "scene.yaml");
     mote_arena_release(&memory);
-    return mote_read_mesh(&memory, scratch_path(&folder, "mod/data/a.obj"), &read, &error);
+    return mote_read_mesh(&memory, scratch_path(&folder, "mod/data/a.obj"), NO_ORIGIN, &read,
+                          &error);
 }
 
 TEST(what_is_inside_the_folder_loads) {
@@ -233,7 +244,67 @@ TEST(what_is_inside_the_folder_loads) {
     link_to("mod", "shortcut");
     expect_all_was_read(load(recorder.context, scratch_path(&folder, "shortcut/fx/all.yaml"),
                              scratch_path(&folder, "shortcut"), NULL));
+
+    // However the two are spelled.
+    static const char *const spellings[] = {"mod", "./mod/", "shortcut", "mod/fx/..", ".", "/"};
+    require(chdir(folder.path) == 0);
+    for (int i = 0; i < COUNT_OF(spellings); i++) {
+        expect_all_was_read(
+            load(recorder.context, scratch_path(&folder, "mod/fx/all.yaml"), spellings[i], NULL));
+        expect_all_was_read(load(recorder.context, "shortcut/fx/all.yaml", spellings[i], NULL));
+    }
+    require(chdir("/") == 0);
+
+    link_to("data/seed.csv", "mod/alias.csv");
+    mote_effect *effect = load(recorder.context, scratch_path(&folder, "mod/s.yaml"), NULL,
+                               ONE_SYSTEM "    emit: [points: {file: alias.csv}]\n");
+    require_ok(effect, error);
+    mote_effect_destroy(effect);
     refuse_each_allocation(read_confined_mesh);
+}
+
+// The message is the same whether or not the file is there.
+TEST(a_refusal_reveals_nothing) {
+    static const char *const names[] = {"../secret.glsl", "dangling.glsl"};
+    const char *path = scratch_write(&folder, "mod/s.yaml", "");
+    link_to("../secret.glsl", "mod/dangling.glsl");
+
+    mote_error before[COUNT_OF(names)];
+    for (int turn = 0; turn < 2; turn++) {
+        for (int i = 0; i < COUNT_OF(names); i++) {
+            assert_null(
+                load(recorder.context, path, NULL,
+                     scene_text(ONE_SYSTEM
+                                "    emit: [point: {count: 1}]\n    update: [kernel: {file: %s}]\n",
+                                names[i])));
+            assert_contains(error.message, "outside");
+            before[i] = turn == 0 ? error : before[i];
+            assert_string_equal(error.message, before[i].message);
+        }
+        scratch_write(&folder, "secret.glsl", "password");
+    }
+}
+
+TEST(a_setting_may_name_any_file_but_opens_no_folder_to_the_scene) {
+    unpack_archive();
+    const char *path = scratch_write(
+        &folder, "other/s.yaml",
+        ONE_SYSTEM "    emit: [mesh: {file: none.obj, count: 1}, points: {file: seed.csv}]\n");
+    char settings[2][512];
+    snprintf(settings[0], sizeof settings[0], "s.mesh.file=%s",
+             scratch_path(&folder, "mod/data/a.obj"));
+    snprintf(settings[1], sizeof settings[1], "s.points.file=%s",
+             scratch_path(&folder, "mod/data/seed.csv"));
+
+    running run;
+    run_open(&run, NULL, &(run_setup){.path = path, .settings = {settings[0], settings[1]}});
+    assert_near(run_floats(&run, "Cd.r")[0], 0.25, 0); // from the material beside the OBJ
+    run_close(&run);
+
+    error = scene_error(ONE_SYSTEM
+                        "    emit: [mesh: {count: 1}, points: {file: ../mod/data/seed.csv}]\n",
+                        &(run_setup){.path = path, .settings = {settings[0]}});
+    assert_contains(error.message, "outside");
 }
 
 TEST(a_draft_finds_its_files_beside_the_path) {
@@ -268,6 +339,8 @@ int main(void) {
         FILE_TEST(no_name_leads_out_of_the_folder),
         FILE_TEST(no_name_inside_a_mesh_leads_out_of_the_folder),
         FILE_TEST(what_is_inside_the_folder_loads),
+        FILE_TEST(a_refusal_reveals_nothing),
+        FILE_TEST(a_setting_may_name_any_file_but_opens_no_folder_to_the_scene),
         FILE_TEST(a_draft_finds_its_files_beside_the_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -112,6 +112,7 @@ static void kill_while_writing(const running *run, const char *path, size_t size
 }
 
 TEST(a_full_disk_or_a_kill_harms_no_earlier_file) {
+    const char *earlier = "// An effect, baked by mote 0.1.0";
     running run;
     run_open(&run, scene, NULL);
     require(chdir(folder.path) == 0);
@@ -123,7 +124,7 @@ TEST(a_full_disk_or_a_kill_harms_no_earlier_file) {
         size_t size;
         require_ok(write_any(&run, name), error);
         require(scratch_read(&folder, name, &size));
-        scratch_write(&folder, name, "earlier");
+        scratch_write(&folder, name, earlier);
 
         limit_file_size(size - 1);
         assert_false(write_any(&run, name));
@@ -133,7 +134,7 @@ TEST(a_full_disk_or_a_kill_harms_no_earlier_file) {
         assert_int_equal(scratch_count(&folder), files);
 
         kill_while_writing(&run, name, size / 2);
-        assert_string_equal(scratch_read(&folder, name, NULL), "earlier");
+        assert_string_equal(scratch_read(&folder, name, NULL), earlier);
     }
 
     require(chdir("/") == 0);

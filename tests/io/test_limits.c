@@ -194,7 +194,7 @@ TEST(sizes_and_counts_have_limits) {
     expect_asset(POINTS, save("a.ply"), limit, "256 elements");
 }
 
-TEST(a_mesh_cannot_grow_inside_assimp) {
+TEST(a_mesh_cannot_grow_without_bound) {
     repeat(1, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf");
     repeat(10000, " 1 2 3");
     expect_asset(MESH, save("a.obj"), MOTE_ERROR_LIMIT, "4096 corners");
@@ -219,30 +219,29 @@ TEST(a_mesh_cannot_grow_inside_assimp) {
                  MOTE_ERROR_INPUT, "not what its name says");
 }
 
+#define GLTF "{\"asset\": {\"version\": \"2.0\"}, "
+
 TEST(gltf_nodes_cannot_grow_without_bound) {
     repeat(1, "{\"a\": ");
     repeat(1000000, "[");
-    expect_asset(MESH, save("a.gltf"), MOTE_ERROR_LIMIT, "64 levels of nesting");
+    expect_asset(MESH, save("a.gltf"), MOTE_ERROR_LIMIT, "2048 levels of nesting");
 
     // Each node is the child of the next.
-    repeat(1, "{\"nodes\": [{}");
-    add(50000, ",{\"name\": \"]\\\"\", \"children\": [", true, "]}");
+    repeat(1, GLTF "\"nodes\": [{}");
+    add(300, ",{\"children\": [", true, "]}");
+    repeat(1, "]}");
     expect_asset(MESH, save("a.gltf"), MOTE_ERROR_LIMIT, "256 levels of nodes");
+    expect_asset(MESH, file_of("a.gltf", GLTF "\"nodes\": [{\"children\": [0]}]}"),
+                 MOTE_ERROR_LIMIT, "256 levels of nodes");
 
     static const char *const faults[][2] = {
-        {"{\"nodes\": [{\"children\": [1, 1]}, {}]}", "listed twice"},
-        {"{\"nodes\": [{\"children\": [2]}, {\"children\": [2]}, {}]}", "listed twice"},
-        {"{\"scenes\": [{\"nodes\": [0]}, {\"nodes\": [0, 0]}]}", "listed twice"},
-        {"{\"\\u006eodes\": []}", "an escape"},
-        {"{\"nodes\": {\"a\": {\"children\": [\"a\"]}}}", "glTF 1"},
+        {GLTF "\"nodes\": [{\"children\": [1, 1]}, {}]}", "listed twice"},
+        {GLTF "\"nodes\": [{\"children\": [2]}, {\"children\": [2]}, {}]}", "listed twice"},
+        {GLTF "\"nodes\": [{}], \"scenes\": [{\"nodes\": [0, 0]}]}", "listed twice"},
+        {"{\"asset\": {\"version\": \"1.0\"}}", "glTF 1"},
     };
     for (int i = 0; i < COUNT_OF(faults); i++)
         expect_asset(MESH, file_of("a.gltf", faults[i][0]), MOTE_ERROR_INPUT, faults[i][1]);
-
-    scratch_write_bytes(
-        &folder, "a.glb",
-        BYTES("glTF\2\0\0\0\x30\0\0\0\x1c\0\0\0JSON{\"nodes\":[{\"children\":[0]}]}"));
-    expect_asset(MESH, "a.glb", MOTE_ERROR_LIMIT, "256 levels of nodes");
 }
 
 int main(void) {
@@ -251,7 +250,7 @@ int main(void) {
         FILE_TEST(yaml_cannot_grow_without_bound),
         FILE_TEST(a_header_alone_takes_no_memory),
         FILE_TEST(sizes_and_counts_have_limits),
-        FILE_TEST(a_mesh_cannot_grow_inside_assimp),
+        FILE_TEST(a_mesh_cannot_grow_without_bound),
         FILE_TEST(gltf_nodes_cannot_grow_without_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

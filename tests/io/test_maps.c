@@ -46,7 +46,8 @@ TEST(refuses_a_ragged_or_cut_off_map) {
     check_refused(as_map("height 2\nmap\n"), 2, 1, "no width");
     check_refused(as_map("height 99999\nwidth 99999\nmap\n"), 3, 1, "from 1 to 4096");
     check_refused(scratch_path(&folder, "none.map"), 0, 0, "none.map");
-    check_refused(scratch_write(&folder, "a.txt", "..."), 0, 0, ".map, .csv or .png");
+    check_refused(scratch_write(&folder, "a.txt", "..."), 0, 0,
+                  "unknown type for a map, which must be .tmx");
 }
 
 TEST(reads_tables_and_tiled_layers) {

@@ -41,7 +41,7 @@ static const char *const files[][2] = {
     {DATA "OBJ", "v 0 0 0.5\nv 1 0 0.25\nv 0 1.5 0\nv 9 9 9\n# 花火\nf 1 2 3\n"},
     {DATA "STL", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0.5\nvertex 1 0 0.25\n"
                  "vertex 0 1.5 0\nendloop\nendfacet\nendsolid a\n"},
-    {DATA "FGA", "2,1,1,\n-2,-2,-2,\n2,2,2,\n1.5,0,0,\n0,2.5,0\n"},
+    {DATA "FGA", "2,1,1,\n-200,-200,-200,\n200,200,200,\n1.5,0,0,\n0,2.5,0\n"},
     {DATA "GLSL", "#include \"..\\불꽃 놀이\\花火.H\"\nvoid main() { P.z += RISE; } // 花火\n"},
     {DATA "H", "#define RISE \\\n0.125\n"},
     {DATA "MAP", "type octile\nHEIGHT 2\nWIDTH 3\nmap\n.@.\n...\n"},
@@ -157,7 +157,17 @@ TEST(a_typo_in_a_scene_is_explained) {
         {"    emit: [points: {file: \"C:\\Users\\a.csv\"}]", "write a path with /"},
         {"　　emit: [point: {count: 1}]", "full-width space"},
         {"    emit:　[point: {count: 1}]", "full-width space"},
-        {"    emit: [mesh: {file: a.fbx, count: 1}]", ".obj, .stl, .ply, .gltf or .glb"},
+        {"    emit: [mesh: {file: a.dae, count: 1}]",
+         "unknown type for a mesh, which must be .obj, .stl, .ply, .gltf, .glb or .fbx"},
+        {"    emit: [points: {file: a.las}]", "which must be .csv, .ply, .xyz, .pts or .obj"},
+        {"    update: [kernel: {uniforms: {map: art/photo.tga}, code: 'void main() {}'}]\n    "
+         "emit: [point: "
+         "{count: 1}]",
+         "unknown type for an image"},
+        {"    update: [kernel: {uniforms: {map: photo.xyz}, code: 'void main() {}'}]\n    emit: "
+         "[point: {count: "
+         "1}]",
+         "no variable \"photo\""},
     };
     for (int i = 0; i < COUNT_OF(typos); i++) {
         error = scene_error(scene_text(ONE_SYSTEM "%s\n", typos[i][0]), NULL);

@@ -1,5 +1,6 @@
 // Writing points: their bytes, their way back, and what a failure leaves.
 #include "fixture.h"
+#include "io/export/writers.h"
 #include "io/points/points.h"
 #include "io/text/decimal.h"
 
@@ -25,7 +26,8 @@ static bool write_sample(const char *name) {
 
 static table read_back(const char *name) {
     table points;
-    require_ok(mote_read_points(&memory, scratch_path(&folder, name), &points, &error), error);
+    require_ok(mote_read_points(&memory, scratch_path(&folder, name), NO_ORIGIN, &points, &error),
+               error);
     return points;
 }
 
@@ -123,7 +125,8 @@ static bool write_current(void) {
 static bool read_current(void) {
     table points;
     mote_arena_release(&memory);
-    return mote_read_points(&memory, scratch_path(&folder, current_name), &points, &error);
+    return mote_read_points(&memory, scratch_path(&folder, current_name), NO_ORIGIN, &points,
+                            &error);
 }
 
 TEST(every_refused_allocation_is_an_error) {

@@ -9,7 +9,7 @@
     _Static_assert(sizeof(type) == offsetof(type, pointer) + sizeof(void *), \
                    "pass the new fields of " #type " on the tape too")
 ENDS_WITH(asset_reader, mesh);
-ENDS_WITH(mesh_geometry, corners);
+ENDS_WITH(mesh_geometry, uvs[1]);
 
 static FILE *tape;
 static const asset_reader *files; // NULL when playing
@@ -92,8 +92,9 @@ static const source *transfer_text_file(arena *memory, const char *name, source_
     return text;
 }
 
-static bool transfer_points(arena *memory, const char *name, source_location where, table *points) {
-    if (files && !files->points(memory, name, where, points))
+static bool transfer_points(arena *memory, const char *name, source_location where,
+                            const double origin[3], table *points) {
+    if (files && !files->points(memory, name, where, origin, points))
         return false;
 
     TRANSFER(points->column_count);
@@ -127,14 +128,16 @@ static bool transfer_texture(arena *memory, const char *name, source_location wh
     TRANSFER(grid->size);
     TRANSFER(grid->has_bounds);
     TRANSFER(grid->bounds);
+    TRANSFER(grid->is_linear);
+    TRANSFER(grid->maker);
     for (int i = 0; i < COUNT_OF(grid->channels); i++)
         grid->channels[i] = transfer_array(memory, grid->channels[i], texel_count(grid), 4);
     return true;
 }
 
 static bool transfer_mesh(arena *memory, const char *name, source_location where,
-                          mesh_geometry *read) {
-    if (files && !files->mesh(memory, name, where, read))
+                          const double origin[3], mesh_geometry *read) {
+    if (files && !files->mesh(memory, name, where, origin, read))
         return false;
 
     mesh *parts = &read->parts;
@@ -145,8 +148,12 @@ static bool transfer_mesh(arena *memory, const char *name, source_location where
     parts->triangles = transfer_array(memory, parts->triangles, parts->triangle_count, 12);
     for (int axis = 0; axis < 3; axis++)
         read->position[axis] = transfer_array(memory, read->position[axis], parts->point_count, 4);
-    read->corners =
-        transfer_array(memory, read->corners, parts->triangle_count, 3 * sizeof(corner_attributes));
+
+    float **const channels[] = {read->normals, read->colors, read->uvs};
+    const int widths[] = {COUNT_OF(read->normals), COUNT_OF(read->colors), COUNT_OF(read->uvs)};
+    for (int i = 0; i < COUNT_OF(widths); i++)
+        for (int k = 0; k < widths[i]; k++)
+            channels[i][k] = transfer_array(memory, channels[i][k], parts->triangle_count, 12);
     return true;
 }
 

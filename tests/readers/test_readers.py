@@ -194,10 +194,13 @@ class Unchecked(Exports):
         header, body = data.split(b"end_header\n")
         lines = header.decode().splitlines()
         self.assertEqual(lines[:3], ["pcache", "format binary 1.0", "elements 3"])
-        self.assertIn('round some values of "big.y"', self.said)
+        self.assertIn('"big" is written as integers', self.said)
 
-        names = [line.removeprefix("property float ") for line in lines[3:]]
-        last = dict(zip(names, struct.unpack(f"<{3 * len(names)}f", body)[2 * len(names):]))
+        _, types, names = zip(*(line.split() for line in lines[3:]))
+        self.assertEqual([n for n, t in zip(names, types) if t != "float"], ["big.x", "big.y"])
+        row = "".join({"float": "f", "uint": "I"}[each] for each in types)
+        last = dict(zip(names, struct.unpack("<" + 3 * row, body)[2 * len(names):]))
+        self.assertEqual((last["big.x"], last["big.y"]), (3, 16777217))
         expected = {"id": 3, "position.z": -4.8, "velocity.z": -6, "color.a": 0.2, "size": 0.4}
         expected |= {"lifetime": 9, "cell.x": -3, "size_.y": 10}
         assert_allclose([last[name] for name in expected], list(expected.values()), 1e-6)

@@ -52,7 +52,7 @@ static void load(renderer_fixture *fixture, const char *scene, int threads, mote
     mote_sim_desc desc = mote_sim_defaults();
     desc.interpolate = true;
     run_open(&fixture->run, scene_text("mote: 1\n%s", scene),
-             &(run_setup){.threads = threads, .simd = simd, .sim = &desc});
+             &(run_setup){.threads = threads, .simd = simd, .folder = "/", .sim = &desc});
 }
 
 static const mote_image *picture_at(renderer_fixture *fixture, double time) {

@@ -254,9 +254,7 @@ TEST(an_error_names_its_cause_and_its_line) {
     for (int i = 0; i < COUNT_OF(faults); i++) {
         mote_error error = scene_error(
             scene_text(ONE_SYSTEM "    emit: [point: {count: 1}]\n%s\n", faults[i][0]), &setup);
-        assert_contains(error.message, faults[i][1]);
-        assert_contains(error.file, "scene.yaml");
-        assert_int_equal(error.line, 5);
+        expect_file_error(error, "scene.yaml:5", faults[i][1]);
     }
     scratch_close(&folder);
 }

@@ -3,8 +3,12 @@
 
 #include "base/checksum.h"
 #include "io/os/file.h"
+#include "io/points/points.h"
 
 #include <stdlib.h>
+
+#define FILE_FIXTURES PROJECT_ROOT "/tests/snapshot/v1_files/"
+#define MAX_CLOTH_POINTS 32
 
 // The expected values are those of the reference implementation, libxxhash.
 TEST(the_checksum_is_xxh64) {
@@ -65,10 +69,61 @@ TEST(version_1_loads_whole) {
     run_close(&run);
 }
 
+static void expect_exported(const running *run, const char *system) {
+    mote_error error;
+    table saved_points;
+    arena memory = {.context = run->recorder.context, .error = &error};
+    require_ok(mote_read_points(&memory, scene_text(FILE_FIXTURES "%s.csv", system), NO_ORIGIN,
+                                &saved_points, &error),
+               error);
+    assert_int_equal(mote_sim_points(run->sim, system)->count, saved_points.row_count);
+    for (int i = 0; i < saved_points.column_count; i++)
+        assert_memory_equal(mote_sim_column(run->sim, system, saved_points.columns[i].name),
+                            saved_points.columns[i].values, saved_points.row_count * sizeof(float));
+    mote_arena_release(&memory);
+}
+
+// Version 1 rounded a mesh's numbers in its own way, and gave splats no colour or size.
+TEST(version_1_loads_whole_with_meshes_fields_and_splats) {
+    mote_error error;
+    running run;
+    run_open(&run, NULL, &(run_setup){.path = FILE_FIXTURES "scene.yaml"});
+    const float *x = mote_sim_column(run.sim, "cloth", "P.x");
+    float rest_x[MAX_CLOTH_POINTS];
+    int count = mote_sim_points(run.sim, "cloth")->count;
+    require(count <= MAX_CLOTH_POINTS);
+    memcpy(rest_x, x, count * sizeof *x);
+
+    require_ok(mote_sim_restore_file(run.sim, FILE_FIXTURES "state.snap", &error), error);
+    assert_contains(run.recorder.last_warning.message, "mote 0.1");
+    expect_exported(&run, "cloth");
+    expect_exported(&run, "splats");
+    const float *sizes = mote_sim_column(run.sim, "splats", "pscale");
+    assert_near(sizes[1], 1, 0);
+
+    // The cloth only falls, so each row is still the mesh's point that it was.
+    run_steps(&run, 10);
+    for (int row = 0; row < count; row++)
+        assert_near(x[row], rest_x[row], 1e-4);
+
+    // From version 2 on, another mesh is told apart.
+    saved again = save(&run);
+    run_close(&run);
+    run_open(&run, NULL,
+             &(run_setup){.path = FILE_FIXTURES "scene.yaml",
+                          .settings = {"cloth.cloth_mesh.file={file: '" FILE_FIXTURES
+                                       "cloth.obj', origin: [1, 0, 0]}"}});
+    assert_false(mote_sim_restore(run.sim, again.bytes, again.size, &error));
+    assert_contains(error.message, "another effect");
+    free(again.bytes);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_checksum_is_xxh64),
         cmocka_unit_test(version_1_loads_whole),
+        cmocka_unit_test(version_1_loads_whole_with_meshes_fields_and_splats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,9 +41,9 @@ TEST(damage_is_refused) {
         assert_refused(&run, (saved){state.bytes, at}, "cut off");
     }
 
-    state.bytes[8] = 2;
+    state.bytes[8] = 3;
     update_checksum(state);
-    assert_refused(&run, state, "needs a later mote: it is of version 2");
+    assert_refused(&run, state, "needs a later mote: it is of version 3");
     run_close(&run);
     free(state.bytes);
 }

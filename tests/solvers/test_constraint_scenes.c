@@ -186,8 +186,7 @@ TEST(a_mesh_is_welded_and_keeps_its_shape) {
             scratch_write(&folder, cases[i][0], cases[i][1]);
         mote_error error = scene_error(mesh_scene(cases[i][0]),
                                        &(run_setup){.path = scratch_path(&folder, "s.yaml")});
-        assert_contains(error.message, cases[i][2]);
-        assert_int_equal(error.line, 4);
+        expect_file_error(error, "s.yaml:4", cases[i][2]);
     }
     scratch_close(&folder);
 }

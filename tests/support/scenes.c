@@ -18,6 +18,7 @@ const char *scene_text(const char *format, ...) {
 static void load(running *run, const char *text, const run_setup *setup, mote_error *error) {
     mote_scene_desc desc = mote_scene_defaults();
     desc.text = text;
+    desc.folder = setup->folder;
     desc.native = setup->native;
     desc.settings = setup->settings;
     while (desc.setting_count < COUNT_OF(setup->settings) && setup->settings[desc.setting_count])
@@ -114,4 +115,12 @@ mote_error scene_error(const char *text, const run_setup *setup) {
 
     host_close(&run.recorder);
     return error;
+}
+
+void expect_file_error(mote_error error, const char *place, const char *part) {
+    char said[MOTE_ERROR_TEXT_SIZE];
+    const char *found = strstr(mote_error_format(&error, said, sizeof said), place);
+    assert_contains(said, place);
+    assert_contains(said, part);
+    require(found && strchr(":)", found[strlen(place)]));
 }

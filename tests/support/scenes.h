@@ -20,6 +20,7 @@ typedef struct run_setup {
     bool unfused;
     bool native;
     const char *path; // "scene.yaml" if NULL; with no text, the file is read
+    const char *folder;
     const char *settings[4];
     const mote_sim_desc *sim;
 
@@ -50,3 +51,7 @@ uint64_t hash_after(const char *text, const run_setup *setup, int steps);
 
 // Fails the test if the scene loads, or leaks memory.
 mote_error scene_error(const char *text, const run_setup *setup);
+
+// Checks an error about a file that a scene names at `place`, such as "scene.yaml:4". Both are
+// named, each in the error's location or in its message.
+void expect_file_error(mote_error error, const char *place, const char *part);

@@ -9,6 +9,9 @@
 
 #define WORDS_PER_LINE 8
 
+// Every release starts its files with this, so that it can tell them from the user's own.
+#define SIGNATURE "// An effect, baked by mote "
+
 // Fixes the floating-point rules and the warnings, whatever flags the game is built with.
 static const char prelude[] =
     "#include \"mote/baked.h\"\n"
@@ -48,9 +51,28 @@ static bool check_name(const char *name, mote_error *error) {
     return true;
 }
 
+static bool check_target(const char *path, mote_error *error) {
+    file_status status;
+    if (mote_os_status(path, &status) != 0 || status.kind != FILE_REGULAR || status.size == 0)
+        return true;
+
+    FILE *stream;
+    int fault = mote_os_open(path, &stream);
+    if (fault)
+        return FAIL_SYSTEM(error, "open", path, fault);
+
+    char start[sizeof SIGNATURE] = "";
+    bool is_ours = fgets(start, sizeof start, stream) && same_text(start, SIGNATURE);
+    fclose(stream);
+    return is_ours || FAIL(error, MOTE_ERROR_ARGUMENT,
+                           "\"%s\" is there, and mote did not bake it; choose another name, or "
+                           "remove the file",
+                           path);
+}
+
 static void write_heading(string_builder *text, const char *name) {
-    mote_string_line(text, "// An effect, baked by mote " MOTE_VERSION
-                           ". Compile this file alone, as C11, and link libmote:");
+    mote_string_line(text,
+                     SIGNATURE MOTE_VERSION ". Compile this file alone, as C11, and link libmote:");
     mote_string_line(text, "//");
     mote_string_line(text, "//     extern const mote_baked %s;", name);
     mote_string_line(
@@ -105,7 +127,8 @@ bool mote_effect_bake(const mote_effect *effect, const char *path, const char *n
     arena scratch = {.context = effect->context, .error = error};
     string_builder text = {.memory = &scratch};
     output file;
-    bool is_open = check_name(name, error) && write_text(&text, effect, name) &&
+    bool is_open = check_name(name, error) && check_target(path, error) &&
+                   write_text(&text, effect, name) &&
                    mote_output_open(&file, effect->context, path, error);
     if (is_open)
         mote_output_write(&file, text.bytes, text.length);

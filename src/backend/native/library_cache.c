@@ -10,13 +10,8 @@
 #include "io/os/output.h"
 #include "io/os/process.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <sys/utsname.h>
-#include <unistd.h>
 
 #define MAX_ENTRY_SIZE (1024 * MEBIBYTE)
 #define CHECKSUM_LINE "// library: %016llx\n"
@@ -44,36 +39,33 @@ static char *join(arena *memory, const char *start, const char *end) {
 
 // Code from here runs with the user's rights, so nobody else may be able to put any there.
 static bool check_privacy(const char *folder, mote_error *error) {
-    struct stat status;
-    if (stat(folder, &status) != 0)
-        return FAIL_SYSTEM(error, "open the cache folder", folder, errno);
-    if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
-        status.st_mode & (S_IWGRP | S_IWOTH))
-        return FAIL(error, MOTE_ERROR_SYSTEM,
-                    "the cache \"%s\" must be a folder of your own that nobody else can write to",
-                    folder);
-    return true;
+    file_status status;
+    int fault = mote_os_status(folder, &status);
+    if (fault)
+        return FAIL_SYSTEM(error, "open the cache folder", folder, fault);
+    return (status.kind == FILE_FOLDER && status.is_private) ||
+           FAIL(error, MOTE_ERROR_SYSTEM,
+                "the cache \"%s\" must be a folder of your own that nobody else can write to",
+                folder);
 }
 
 static const char *open_folder(arena *memory) {
-    const char *caches = getenv("XDG_CACHE_HOME");
-    const char *home = getenv("HOME");
-    if (!caches || caches[0] != '/') {
-        if (!home || home[0] != '/') {
-            (void)FAIL(memory->error, MOTE_ERROR_SYSTEM,
-                       "native code needs a cache folder: set HOME or XDG_CACHE_HOME");
-            return NULL;
-        }
-        caches = join(memory, home, "/.cache");
+    char caches[OS_PATH_SIZE];
+    if (mote_os_cache_folder(caches) != 0) {
+        (void)FAIL(memory->error, MOTE_ERROR_SYSTEM,
+                   "native code needs a cache folder: set HOME or XDG_CACHE_HOME, or on Windows "
+                   "LOCALAPPDATA");
+        return NULL;
     }
 
     const char *folder = join(memory, caches, "/mote");
     if (!folder)
         return NULL;
 
-    mkdir(caches, S_IRWXU);
-    if (mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) {
-        mote_report_system(memory->error, "make the cache folder", folder, errno);
+    mote_os_make_private_folder(caches);
+    int fault = mote_os_make_private_folder(folder);
+    if (fault && fault != EEXIST) {
+        mote_report_system(memory->error, "make the cache folder", folder, fault);
         return NULL;
     }
     return check_privacy(folder, memory->error) ? folder : NULL;
@@ -101,12 +93,12 @@ static bool make_command(cache_entry *entry, const char *const *flags) {
 
 // The record names the machine's type, as machines of several types may share a home folder.
 static bool make_record(cache_entry *entry, const string_builder *text, const char *folder) {
-    struct utsname machine = {0};
-    uname(&machine);
+    char machine[128];
+    mote_os_describe_machine(machine, sizeof machine);
 
     string_builder *record = &entry->record;
     mote_string_append(record, text->bytes, text->length);
-    mote_string_print(record, "// on %s %s:", machine.sysname, machine.machine);
+    mote_string_print(record, "// on %s:", machine);
     for (int i = 0; i < entry->command.count; i++)
         mote_string_print(record, " %s", entry->command.items[i]);
     string_newline(record);
@@ -161,48 +153,52 @@ static bool compile(cache_entry *entry, const string_builder *text, const char *
            mote_process_finish(&compiler, error);
 }
 
-static bool store_entry(const cache_entry *entry, const char *built) {
+static void *open_library(const char *path, mote_error *error) {
+    char fault[256];
+    void *library = mote_os_load_library(path, fault, sizeof fault);
+    if (!library)
+        (void)FAIL(error, MOTE_ERROR_SYSTEM, "cannot load native code: %s", fault);
+    return library;
+}
+
+static bool store_library(cache_entry *entry, const string_builder *text, char checksum_line[64]) {
     mote_error *error = entry->memory->error;
-    char line[64];
-    output record;
-    if (!read_checksum(entry->memory, built, line, error))
+    output library;
+    if (!mote_output_open(&library, entry->memory->context, entry->library_path, error))
         return false;
-    if (chmod(built, S_IRWXU) != 0 || rename(built, entry->library_path) != 0)
-        return FAIL_SYSTEM(error, "write", entry->library_path, errno);
+
+    mote_output_hand_over(&library);
+    if (compile(entry, text, library.temporary) &&
+        read_checksum(entry->memory, library.temporary, checksum_line, error))
+        return mote_output_commit(&library, error);
+
+    mote_output_abandon(&library);
+    return false;
+}
+
+static bool store_record(const cache_entry *entry, const char *checksum_line) {
+    mote_error *error = entry->memory->error;
+    output record;
     if (!mote_output_open(&record, entry->memory->context, entry->record_path, error))
         return false;
 
     mote_output_write(&record, entry->record.bytes, entry->record.length);
-    mote_output_text(&record, line);
+    mote_output_text(&record, checksum_line);
     return mote_output_commit(&record, error);
 }
 
-static void *open_library(const char *path, mote_error *error) {
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library)
-        (void)FAIL(error, MOTE_ERROR_SYSTEM, "cannot load native code: %s", dlerror());
-    return library;
-}
-
 static void *build(cache_entry *entry, const string_builder *text) {
-    char *built = join(entry->memory, entry->library_path, ".XXXXXX");
-    if (!built)
+    char checksum_line[64];
+    if (!store_library(entry, text, checksum_line))
         return NULL;
 
-    int descriptor = mkstemp(built);
-    if (descriptor < 0) {
-        mote_report_system(entry->memory->error, "write", entry->library_path, errno);
-        return NULL;
-    }
-    close(descriptor);
-
-    void *library = compile(entry, text, built) ? open_library(built, entry->memory->error) : NULL;
-    if (library && store_entry(entry, built))
+    void *library = open_library(entry->library_path, entry->memory->error);
+    if (library && store_record(entry, checksum_line))
         return library;
 
     if (library)
-        dlclose(library);
-    unlink(built);
+        mote_os_unload_library(library);
+    mote_os_remove(entry->library_path);
     return NULL;
 }
 

@@ -3,10 +3,16 @@
 
 #include "backend/native/library_cache.h"
 #include "compiler/emit/c.h"
-
-#include <dlfcn.h>
+#include "io/os/system.h"
 
 #define SYMBOL "mote_native_kernels"
+
+// On Windows, GCC spills wide vectors as if the stack were aligned for them (GCC bug 54412).
+#ifdef _WIN32
+#define PLATFORM_FLAG "-Wa,-muse-unaligned-vector-move"
+#else
+#define PLATFORM_FLAG "-fPIC"
+#endif
 
 // The compiler flags for each instruction set, as in cmake/lanes.cmake.
 static const struct {
@@ -49,14 +55,10 @@ static void *load(const mote_effect *effect, arena *scratch) {
 
     // The flags about floats come after any in CC, and so overrule them.
     const char *const *simd_flags = lane_sets[set].flags;
-    const char *const flags[] = {"-std=c11",        "-O2",   "-fno-fast-math", "-ffp-contract=off",
-                                 "-fno-math-errno", "-fPIC", "-shared",        simd_flags[0],
-                                 simd_flags[1],     NULL};
+    const char *const flags[] = {
+        "-std=c11",    "-O2",     "-fno-fast-math", "-ffp-contract=off", "-fno-math-errno",
+        PLATFORM_FLAG, "-shared", simd_flags[0],    simd_flags[1],       NULL};
     return text.failed ? NULL : mote_load_library(&text, flags);
-}
-
-static void unload(void *library) {
-    dlclose(library);
 }
 
 bool mote_compile_native(mote_effect *effect, mote_error *error) {
@@ -66,8 +68,8 @@ bool mote_compile_native(mote_effect *effect, mote_error *error) {
     if (!effect->library)
         return false;
 
-    effect->unload = unload;
-    const mote_kernel *const *kernels = dlsym(effect->library, SYMBOL);
+    effect->unload = mote_os_unload_library;
+    const mote_kernel *const *kernels = mote_os_find_symbol(effect->library, SYMBOL);
     if (!kernels)
         return FAIL(error, MOTE_ERROR_SYSTEM, "the C compiler made a library without " SYMBOL);
 

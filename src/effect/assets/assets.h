@@ -3,15 +3,42 @@
 
 #include "effect/plan.h"
 
+// effect/assets/import.c
+
+// A file as a scene names it: NAME, or {file: NAME, tool: ..., origin: ...}.
+typedef struct file_reference {
+    const node *name;    // a scalar
+    const node *options; // the map, or NULL
+    int tool;            // a mote_tool
+    double origin[3];
+} file_reference;
+
+// `allowed` lists the map's keys; NULL for those three.
+bool mote_read_file_reference(compiler *c, const node *given, const char *const *allowed,
+                              file_reference *file);
+
+// Each converts from the tool's axes and units, in place. A field's tool is that of its format,
+// unless the reference names one. An image stays as it is.
+void mote_import_points(const file_reference *file, table *points);
+void mote_import_mesh(const file_reference *file, mesh_geometry *geometry);
+bool mote_import_field(compiler *c, const file_reference *file, bool is_distance, texels *grid);
+
+// effect/assets/splats.c
+
+// Adds Cd and pscale to a table that has the columns of a Gaussian splat, and leaves any other.
+bool mote_derive_splat_columns(system_plan *plan, arena *memory, const file_reference *file,
+                               table *points);
+
 // effect/assets/digests.c
 
-// Read every file that affects the simulation through these, so that its digest is recorded. `file`
-// is a scalar node.
+// Read every file that affects the simulation through these, so that its digest is recorded. A
+// `file` node is a scalar. Points and meshes come in mote's axes.
 const source *mote_read_glsl_asset(compiler *c, const node *file);
-bool mote_read_points_asset(compiler *c, arena *memory, const node *file, table *points);
+bool mote_read_points_asset(compiler *c, arena *memory, const file_reference *file, table *points);
 bool mote_read_map_asset(compiler *c, const node *file, struct map_draft *draft);
 bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texels *grid);
-bool mote_read_mesh_asset(compiler *c, arena *memory, const node *file, mesh_geometry *read);
+bool mote_read_mesh_asset(compiler *c, arena *memory, const file_reference *file,
+                          mesh_geometry *read);
 
 // effect/assets/point_file.c
 
@@ -36,8 +63,15 @@ bool mote_resolve_links(system_plan *plan, const node *description);
 
 // Infers a sampler type from a value's file name. Returns NULL if the value names no texture.
 const glsl_type *mote_infer_texture(const node *given);
+
+// Whether an expression that does not compile is more likely a file's name, such as "photo.tga".
+bool mote_looks_like_file_name(const node *given);
+
 bool mote_read_bounds(const node *given, float bounds[2][3], mote_error *error);
-void mote_decode_srgb(texels *grid);
+
+// Makes an image's colours linear, and not multiplied by alpha.
+void mote_decode_colors(texels *grid);
+
 bool mote_read_texture_value(compiler *c, const node *given, parameter_value *value);
 
 // effect/assets/tables.c

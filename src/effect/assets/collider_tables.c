@@ -55,7 +55,7 @@ static bool add_collider(system_plan *plan, operator_plan *op, collider added) {
                       is_plane ? "earlierNormal" : "earlierRotation");
 }
 
-static const tree_triangle *read_triangles(compiler *c, const node *file, int *count) {
+static const tree_triangle *read_triangles(compiler *c, const file_reference *file, int *count) {
     mesh_geometry read;
     if (!mote_read_mesh_asset(c, c->scratch, file, &read))
         return NULL;
@@ -64,9 +64,9 @@ static const tree_triangle *read_triangles(compiler *c, const node *file, int *c
     if (!triangles || (*count > 0 && *count <= MAX_BVH_TRIANGLES))
         return triangles;
 
-    (void)FAIL_AT(c->error, file->where,
+    (void)FAIL_AT(c->error, file->name->where,
                   "\"%s\" has %d triangles with an area, and a surface needs from 1 to %d",
-                  node_text(file), *count, MAX_BVH_TRIANGLES);
+                  node_text(file->name), *count, MAX_BVH_TRIANGLES);
     return NULL;
 }
 
@@ -77,7 +77,7 @@ static bool choose_source(compiler *c, const operator_plan *op, const char *expr
     if ((*file != NULL) == (mote_node_get(op->parameters, expression) != NULL))
         return FAIL_AT(c->error, op->where, "%s needs either a `file` or a `%s`", op->defined.name,
                        expression);
-    return mote_node_check_kind(*file, NODE_SCALAR, c->error);
+    return true;
 }
 
 // `keys` ends with NULL.
@@ -138,6 +138,7 @@ static bool set_heights(system_plan *plan, const operator_plan *op) {
 
     texels image;
     if (!refuse_keys(c, op, KEYS("thickness"), "a file") ||
+        !mote_node_check_kind(file, NODE_SCALAR, c->error) ||
         !mote_read_texture_asset(c, c->memory, file, &image))
         return false;
     if (image.size[2] > 1)
@@ -151,7 +152,7 @@ static bool set_heights(system_plan *plan, const operator_plan *op) {
 }
 
 // Points can be attracted to an open mesh, but not kept out of it.
-static bool bake(compiler *c, const operator_plan *op, const node *file, texels *grid) {
+static bool bake(compiler *c, const operator_plan *op, const file_reference *file, texels *grid) {
     int resolution = DEFAULT_RESOLUTION;
     if (!refuse_keys(c, op, KEYS("bounds"), "a mesh") ||
         !mote_node_int(mote_node_get(op->parameters, "resolution"), 8, 256, &resolution, c->error))
@@ -164,24 +165,27 @@ static bool bake(compiler *c, const operator_plan *op, const node *file, texels 
         !mote_bake_distances(c->memory, c->scratch, triangles, count, resolution, grid, &inside))
         return false;
     return inside > 0 || op->list == LIST_FORCES ||
-           FAIL_AT(c->error, file->where,
+           FAIL_AT(c->error, file->name->where,
                    "\"%s\" encloses no cell, as it is open or thin; use collide_mesh, or a higher "
                    "`resolution`",
-                   node_text(file));
+                   node_text(file->name));
 }
 
-static bool read_grid(compiler *c, const operator_plan *op, const node *file, texels *grid) {
-    if (!refuse_keys(c, op, KEYS("thickness"), "a file"))
+static bool read_grid(compiler *c, const operator_plan *op, const node *given, texels *grid) {
+    file_reference file;
+    if (!refuse_keys(c, op, KEYS("thickness"), "a file") ||
+        !mote_read_file_reference(c, given, NULL, &file))
         return false;
-    if (!mote_infer_texture(file))
-        return bake(c, op, file, grid);
+    if (!mote_infer_texture(file.name))
+        return bake(c, op, &file, grid);
 
     if (!refuse_keys(c, op, KEYS("resolution"), "a field's file") ||
-        !mote_read_texture_asset(c, c->memory, file, grid))
+        !mote_read_texture_asset(c, c->memory, file.name, grid) ||
+        !mote_import_field(c, &file, true, grid))
         return false;
     if (!grid->has_bounds && !mote_node_get(op->parameters, "bounds"))
-        return FAIL_AT(c->error, file->where, "\"%s\" does not say where it lies; give `bounds`",
-                       node_text(file));
+        return FAIL_AT(c->error, file.name->where,
+                       "\"%s\" does not say where it lies; give `bounds`", node_text(file.name));
 
     grid->has_bounds = true;
     return true;
@@ -235,8 +239,9 @@ static float find_extent(const tree_node *root) {
 bool mote_make_mesh_collider(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     int count = 0;
-    const node *file = mote_required_key(c, op, "file");
-    const tree_triangle *triangles = file ? read_triangles(c, file, &count) : NULL;
+    file_reference file;
+    const tree_triangle *triangles =
+        mote_required_file(c, op, &file) ? read_triangles(c, &file, &count) : NULL;
     bvh tree;
     if (!triangles || !mote_build_bvh(c->memory, c->scratch, triangles, count, &tree))
         return false;

@@ -12,8 +12,8 @@ const source *mote_read_glsl_asset(compiler *c, const node *file) {
     return text && mote_record_digest(c, file, mote_digest_glsl(text->text)) ? text : NULL;
 }
 
-bool mote_read_points_asset(compiler *c, arena *memory, const node *file, table *points) {
-    if (!c->assets->points(memory, node_text(file), file->where, points))
+bool mote_read_points_asset(compiler *c, arena *memory, const file_reference *file, table *points) {
+    if (!c->assets->points(memory, node_text(file->name), file->name->where, file->origin, points))
         return false;
 
     uint64_t digest = 1;
@@ -22,7 +22,8 @@ bool mote_read_points_asset(compiler *c, arena *memory, const node *file, table 
         digest = mote_checksum(digest, column->name, strlen(column->name));
         digest = add_words(digest, column->values, (size_t)points->row_count);
     }
-    return mote_record_digest(c, file, digest);
+    mote_import_points(file, points);
+    return mote_record_digest(c, file->name, digest);
 }
 
 bool mote_read_map_asset(compiler *c, const node *file, map_draft *draft) {
@@ -42,15 +43,18 @@ bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texel
     return mote_record_digest(c, file, add_words(digest, grid->bounds, grid->has_bounds ? 6 : 0));
 }
 
-// The digest leaves out normals and colours: an importer may generate them, and differently in
-// another version.
-bool mote_read_mesh_asset(compiler *c, arena *memory, const node *file, mesh_geometry *read) {
-    if (!c->assets->mesh(memory, node_text(file), file->where, read))
+// The digest leaves out normals and colours, which matter only to particles yet to be born.
+bool mote_read_mesh_asset(compiler *c, arena *memory, const file_reference *file,
+                          mesh_geometry *read) {
+    if (!c->assets->mesh(memory, node_text(file->name), file->name->where, file->origin, read))
         return false;
 
     uint64_t digest = add_words(1, read->parts.lines, 2 * (size_t)read->parts.line_count);
     digest = add_words(digest, read->parts.triangles, 3 * (size_t)read->parts.triangle_count);
     for (int k = 0; k < 3; k++)
         digest = add_words(digest, read->position[k], (size_t)read->parts.point_count);
-    return mote_record_digest(c, file, digest);
+
+    mote_import_mesh(file, read);
+    c->effect->rereads_files = true;
+    return mote_record_digest(c, file->name, digest);
 }

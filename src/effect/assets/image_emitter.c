@@ -5,10 +5,10 @@ bool mote_read_picture(compiler *c, arena *memory, const node *file, texels *pic
     if (!mote_node_check_kind(file, NODE_SCALAR, c->error) ||
         !mote_read_texture_asset(c, memory, file, picture))
         return false;
-    if (mote_infer_texture(file) == mote_glsl_named_type("sampler3D"))
+    if (picture->maker)
         return FAIL_AT(c->error, file->where, "\"%s\" is a field, not a picture", node_text(file));
 
-    mote_decode_srgb(picture);
+    mote_decode_colors(picture);
     return true;
 }
 
@@ -22,7 +22,7 @@ static double weight_at(const texels *image, int pixel, bool by_brightness) {
     double brightness = 0;
     for (int k = 0; by_brightness && k < 3; k++)
         brightness += luminance[k] * channel_at(image, k, pixel);
-    return channel_at(image, 3, pixel) * (by_brightness ? brightness : 1);
+    return MAX(channel_at(image, 3, pixel), 0) * (by_brightness ? brightness : 1);
 }
 
 // Drops the weights that are 0, which leaves `count`.

@@ -68,8 +68,8 @@ static bool make_cloth(system_plan *plan, const operator_plan *op, arena *memory
 static bool load_mesh(system_plan *plan, const operator_plan *op, arena *memory,
                       mesh_geometry *result) {
     compiler *c = plan->compiler;
-    const node *file = mote_required_key(c, op, "file");
-    return file && mote_read_mesh_asset(c, memory, file, result);
+    file_reference file;
+    return mote_required_file(c, op, &file) && mote_read_mesh_asset(c, memory, &file, result);
 }
 
 static const struct {

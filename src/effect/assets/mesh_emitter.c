@@ -53,21 +53,17 @@ static double measure_triangle(const mesh_geometry *geometry, int triangle, floa
 static bool set_texture(const emitting_mesh *m, const node *file) {
     compiler *c = m->compiler;
     int count = 3 * m->geometry.parts.triangle_count;
+    if (!m->geometry.uvs[0])
+        return FAIL_AT(c->error, file->where, "\"%s\" has no texture coordinates",
+                       node_text(m->file));
+
     texels uvs;
     texels paint;
     if (!mote_new_texel_row(c, count, 2, &uvs) || !mote_read_picture(c, c->memory, file, &paint))
         return false;
 
-    bool has_uvs = false;
-    for (int k = 0; k < 2; k++) {
-        for (int i = 0; i < count; i++) {
-            uvs.channels[k][i] = m->geometry.corners[i].uv[k];
-            has_uvs |= uvs.channels[k][i] != 0;
-        }
-    }
-    if (!has_uvs)
-        return FAIL_AT(c->error, file->where, "\"%s\" has no texture coordinates",
-                       node_text(m->file));
+    for (int k = 0; k < 2; k++)
+        memcpy(uvs.channels[k], m->geometry.uvs[k], count * sizeof(float));
     return mote_set_uniform_texels(c, m->op, "uvs", &uvs) &&
            mote_set_uniform_texels(c, m->op, "paint", &paint) &&
            mote_set_uniform_constant(c, m->op, "isPainted", &(uint32_t){UINT32_MAX});
@@ -78,14 +74,16 @@ static bool set_colors(const emitting_mesh *m) {
     if (texture)
         return set_texture(m, texture);
 
-    int count = 3 * m->geometry.parts.triangle_count;
+    // A table's index is clamped, so one white texel serves a mesh with no colours.
+    float *const *given = m->geometry.colors;
+    int count = given[0] ? 3 * m->geometry.parts.triangle_count : 1;
     texels colors;
     if (!mote_new_texel_row(m->compiler, count, 4, &colors))
         return false;
 
     for (int k = 0; k < 4; k++)
         for (int i = 0; i < count; i++)
-            colors.channels[k][i] = m->geometry.corners[i].color[k];
+            colors.channels[k][i] = given[k] ? given[k][i] : 1;
     return mote_set_uniform_texels(m->compiler, m->op, "colors", &colors);
 }
 
@@ -105,11 +103,11 @@ static bool set_surface(const emitting_mesh *m) {
         areas[triangle] = measure_triangle(&m->geometry, triangle, flat);
         has_area |= areas[triangle] > 0;
         for (int i = 3 * triangle; i < 3 * triangle + 3; i++) {
-            const float *own = m->geometry.corners[i].normal;
-            bool has_own = own[0] != 0 || own[1] != 0 || own[2] != 0;
+            float *const *own = m->geometry.normals;
+            bool has_own = own[0] && (own[0][i] != 0 || own[1][i] != 0 || own[2][i] != 0);
             for (int k = 0; k < 3; k++) {
                 corners.channels[k][i] = coordinate(&m->geometry, i, k);
-                normals.channels[k][i] = has_own ? own[k] : flat[k];
+                normals.channels[k][i] = has_own ? own[k][i] : flat[k];
             }
         }
     }
@@ -178,10 +176,13 @@ static bool set_placeholders(compiler *c, const operator_plan *op) {
 
 bool mote_make_mesh_emitter(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
-    emitting_mesh m = {.compiler = c, .op = op, .file = mote_required_key(c, op, "file")};
-    if (!m.file || !mote_read_mesh_asset(c, c->scratch, m.file, &m.geometry))
+    file_reference file;
+    emitting_mesh m = {.compiler = c, .op = op};
+    if (!mote_required_file(c, op, &file) ||
+        !mote_read_mesh_asset(c, c->scratch, &file, &m.geometry))
         return false;
 
+    m.file = file.name;
     int count = m.geometry.parts.triangle_count;
     if (count == 0 || count > MAX_ALIAS_ROWS)
         return FAIL_AT(c->error, m.file->where, "\"%s\" has %d triangles, and needs 1 to %d",

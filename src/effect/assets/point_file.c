@@ -165,14 +165,15 @@ bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *
 
 bool mote_load_point_file(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
-    const node *file = mote_required_key(c, op, "file");
-    if (!file)
+    file_reference file;
+    if (!mote_required_file(c, op, &file))
         return false;
 
     table loaded;
     arena memory = {.context = c->memory->context, .error = c->error};
-    bool bound = mote_read_points_asset(c, &memory, file, &loaded) &&
-                 mote_bind_point_columns(plan, op, &loaded, file->where);
+    bool bound = mote_read_points_asset(c, &memory, &file, &loaded) &&
+                 mote_derive_splat_columns(plan, &memory, &file, &loaded) &&
+                 mote_bind_point_columns(plan, op, &loaded, file.name->where);
     mote_arena_release(&memory);
     return bound;
 }

@@ -51,6 +51,12 @@ bool mote_add_texel_tables(compiler *c, const texels *grid, glsl_texture *textur
     return true;
 }
 
+bool mote_required_file(compiler *c, const operator_plan *op, file_reference *file) {
+    const node *given = mote_node_get(op->parameters, "file");
+    return (given || mote_required_key(c, op, "file")) &&
+           mote_read_file_reference(c, given, NULL, file);
+}
+
 const node *mote_required_key(const compiler *c, const operator_plan *op, const char *key) {
     const node *given = mote_node_get(op->parameters, key);
     if (!given)

@@ -23,6 +23,9 @@ typedef bool table_maker(system_plan *plan, operator_plan *op);
 // The scalar under a key that the operator must have, such as a file's name; NULL after reporting.
 const node *mote_required_key(const compiler *c, const operator_plan *op, const char *key);
 
+// The same for its `file`, which may have options.
+bool mote_required_file(compiler *c, const operator_plan *op, file_reference *file);
+
 // The setters below ignore a uniform that the operator does not declare, so that operators can
 // share a table_maker.
 

@@ -1,30 +1,41 @@
 // Binds a sampler2D or sampler3D to an image or a field.
+#include "base/ascii.h"
 #include "effect/assets/assets.h"
+#include "effect/text.h"
 #include "math/color.h"
+
+#define LEAST_ALPHA 1e-6f // that is divided by
 
 static const node *file_of(const node *given) {
     return given->kind == NODE_MAP ? mote_node_get(given, "file") : given;
 }
 
-static bool has_extension(const node *file, const char *extension) {
-    size_t length = strlen(extension);
-    if (!file || file->kind != NODE_SCALAR || file->scalar.length <= length)
-        return false;
-
-    const char *end = node_text(file) + file->scalar.length - length;
-    for (size_t i = 1; i < length; i++)
-        if ((end[i] | 0x20) != extension[i])
-            return false;
-    return end[0] == '.';
+// `extensions` are in lower case, without dots and separated by spaces.
+static bool has_extension(const node *file, const char *extensions) {
+    const char *dot = file && file->kind == NODE_SCALAR ? strrchr(node_text(file), '.') : NULL;
+    char extension[8] = "";
+    for (size_t i = 0; dot && dot[1 + i] && i < sizeof extension - 1; i++)
+        extension[i] = ascii_lower(dot[1 + i]);
+    return extension[0] && dot > node_text(file) && mote_has_word(extensions, extension);
 }
 
 const glsl_type *mote_infer_texture(const node *given) {
     const node *file = file_of(given);
-    if (has_extension(file, ".fga") || has_extension(file, ".vf"))
+    if (has_extension(file, "fga vf"))
         return mote_glsl_named_type("sampler3D");
-    return has_extension(file, ".png") || (file && file != given)
+    return has_extension(file, "png jpg jpeg hdr exr") || (file && file != given)
                ? mote_glsl_named_type("sampler2D")
                : NULL;
+}
+
+// It ends in a dot and a short word that is no swizzle, and has no operator but for "/" and "-".
+bool mote_looks_like_file_name(const node *given) {
+    const char *text = node_text(given);
+    const char *dot = strrchr(text, '.');
+    size_t length = dot ? strlen(dot + 1) : 0;
+    return length >= 2 && length <= 5 && ascii_is_letter(dot[1]) && !*skip_identifier(dot + 1) &&
+           !strpbrk(text, "()[]+*<>=?,") && strspn(dot + 1, "xyzw") < length &&
+           strspn(dot + 1, "rgba") < length && strspn(dot + 1, "stpq") < length;
 }
 
 bool mote_read_bounds(const node *given, float bounds[2][3], mote_error *error) {
@@ -42,12 +53,17 @@ bool mote_read_bounds(const node *given, float bounds[2][3], mote_error *error) 
     return true;
 }
 
-void mote_decode_srgb(texels *grid) {
+void mote_decode_colors(texels *grid) {
+    const float *alpha = grid->channels[3];
     for (int i = 0; i < 3; i++) {
-        float *channel = grid->channels[i];
-        for (int k = 0;
-             channel && (i == 0 || channel != grid->channels[0]) && k < texel_count(grid); k++)
-            channel[k] = mote_srgb_to_linear(channel[k]);
+        float *channel =
+            i == 0 || grid->channels[i] != grid->channels[0] ? grid->channels[i] : NULL;
+        for (int k = 0; channel && k < texel_count(grid); k++) {
+            if (!grid->is_linear)
+                channel[k] = mote_srgb_to_linear(channel[k]);
+            else if (alpha && alpha[k] >= LEAST_ALPHA)
+                channel[k] /= MIN(alpha[k], 1);
+        }
     }
 }
 
@@ -69,29 +85,30 @@ static bool read_options(const node *options, texels *grid, glsl_texture *textur
 
     texture->is_nearest = filter == 1;
     if (is_srgb)
-        mote_decode_srgb(grid);
+        mote_decode_colors(grid);
     return true;
 }
 
 bool mote_read_texture_value(compiler *c, const node *given, parameter_value *value) {
-    static const char *const keys[] = {"file", "filter", "wrap", "encoding", "bounds", NULL};
-    const node *options = given->kind == NODE_MAP ? given : NULL;
-    const node *file = file_of(given);
-    if (options && !mote_node_check_keys(options, keys, "a texture", c->error))
-        return false;
-    if (!file || file->kind != NODE_SCALAR)
-        return mote_node_unexpected(file ? file : given, "a texture's `file`", c->error);
-
+    static const char *const keys[] = {"file",   "filter", "wrap", "encoding",
+                                       "bounds", "tool",   NULL};
+    file_reference file;
     texels grid;
     glsl_texture *texture = NEW(c->scratch, glsl_texture);
-    if (!texture || !mote_read_texture_asset(c, c->memory, file, &grid))
+    if (!texture || !mote_read_file_reference(c, given, keys, &file) ||
+        !mote_read_texture_asset(c, c->memory, file.name, &grid))
+        return false;
+
+    // A sampler2D has no space to convert to.
+    if ((value->type->rows == 3 || mote_node_get(file.options, "tool")) &&
+        !mote_import_field(c, &file, false, &grid))
         return false;
     if (value->type->rows == 2 && grid.size[2] > 1)
-        return FAIL_AT(c->error, file->where,
+        return FAIL_AT(c->error, file.name->where,
                        "this field is %d cells deep, so it needs a sampler3D", grid.size[2]);
 
     value->kind = VALUE_TEXTURE;
     value->texture = texture;
     return mote_add_texel_tables(c, &grid, texture) &&
-           read_options(options, &grid, texture, c->error);
+           read_options(file.options, &grid, texture, c->error);
 }

@@ -6,6 +6,7 @@
 // clang-format off
 #define EFFECT(F) \
     F(info, INSIDE, mote_effect_info) F(context, SKIPPED) F(memory, SKIPPED) F(digest, NUMBER) \
+    F(rereads_files, NUMBER) \
     F(seed, NUMBER) F(max_iterations, NUMBER) F(warm_steps, NUMBER) F(scratch_size, SKIPPED) \
     F(inputs, LIST, plain_word) F(parameters, LIST, live_parameter) F(tables, LIST, table_source) \
     F(programs, LIST, program_pointer) F(colliders, LIST, collider_pointer) \
@@ -93,13 +94,15 @@
 #define FACING(F) F(kind, NUMBER) F(direction, ARRAY) F(column, TEXT)
 #define FLIPBOOK(F) F(columns, NUMBER) F(rows, NUMBER) F(fps, NUMBER) F(shuffled, NUMBER)
 #define TEXELS(F) \
-    F(size, ARRAY) F(channels, SPANS, texel_count(it)) F(has_bounds, NUMBER) F(bounds, ARRAY)
+    F(size, ARRAY) F(channels, SPANS, texel_count(it)) F(has_bounds, NUMBER) F(bounds, ARRAY) \
+    F(is_linear, NUMBER) F(is_lossy, NUMBER) F(maker, NUMBER)
 #define MESH(F) \
     F(point_count, NUMBER) F(line_count, NUMBER) F(triangle_count, NUMBER) \
     F(lines, SPAN, 2 * it->line_count) F(triangles, SPAN, 3 * it->triangle_count)
 #define MESH_GEOMETRY(F) \
     F(parts, INSIDE, mesh) F(position, SPANS, it->parts.point_count) \
-    F(corners, SPAN, 3 * it->parts.triangle_count)
+    F(normals, SPANS, 3 * it->parts.triangle_count) F(colors, SPANS, 3 * it->parts.triangle_count) \
+    F(uvs, SPANS, 3 * it->parts.triangle_count)
 #define LINK_STYLE(F) \
     F(where, LOCATION) F(is_surface, NUMBER) F(has_edges, NUMBER) F(has_color, NUMBER) \
     F(width, NUMBER) F(color, ARRAY)

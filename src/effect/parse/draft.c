@@ -217,8 +217,9 @@ static const source *no_text(arena *memory, const char *name, source_location wh
     return NULL;
 }
 
-static bool no_points(arena *memory, const char *name, source_location where, table *points) {
-    (void)points;
+static bool no_points(arena *memory, const char *name, source_location where,
+                      const double origin[3], table *points) {
+    (void)origin, (void)points;
     return refuse_file(memory, name, where);
 }
 
@@ -231,8 +232,9 @@ static bool no_texture(arena *memory, const char *name, source_location where, t
     return refuse_file(memory, name, where);
 }
 
-static bool no_mesh(arena *memory, const char *name, source_location where, mesh_geometry *read) {
-    (void)read;
+static bool no_mesh(arena *memory, const char *name, source_location where, const double origin[3],
+                    mesh_geometry *read) {
+    (void)origin, (void)read;
     return refuse_file(memory, name, where);
 }
 

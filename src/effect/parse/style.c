@@ -1,5 +1,5 @@
 // Reads a system's `draw`.
-#include "effect/plan.h"
+#include "effect/assets/assets.h"
 #include "effect/text.h"
 
 #include <float.h>
@@ -78,19 +78,28 @@ static bool read_facing(const system_plan *plan, const node *given, facing_style
            read_facing_attribute(plan, given, facing);
 }
 
-// Reads `shape`, or else checks the name of the file that stands in for it.
+// Reads `shape`, unless a file stands in for it.
 static bool read_shape(const node *map, const char *const *shapes, const char *file_key, int *shape,
                        mote_error *error) {
     const node *file = mote_node_get(map, file_key);
     const node *name = mote_node_get(map, "shape");
     if (file && name)
         return FAIL_AT(error, name->where, "give a `shape` or a `%s`, not both", file_key);
-    if (file && file->kind != NODE_SCALAR)
-        return mote_node_unexpected(file, "a file's name", error);
     return mote_node_choice(name, shapes, "shape", shape, error);
 }
 
-static bool read_model(const compiler *c, const node *map, point_style *style) {
+static bool read_model_file(compiler *c, const node *given, mesh_geometry *model) {
+    file_reference file;
+    if (!mote_read_file_reference(c, given, NULL, &file) ||
+        !c->assets->mesh(c->memory, node_text(file.name), file.name->where, file.origin, model))
+        return false;
+
+    mote_import_mesh(&file, model);
+    return model->parts.triangle_count > 0 ||
+           FAIL_AT(c->error, file.name->where, "\"%s\" has no faces", node_text(file.name));
+}
+
+static bool read_model(compiler *c, const node *map, point_style *style) {
     static const char *const shapes[] = {"cube", "sphere", "cone", "cylinder", "shard", NULL};
 
     const node *file = mote_node_get(map, "file");
@@ -102,9 +111,7 @@ static bool read_model(const compiler *c, const node *map, point_style *style) {
     if (style->color[3] < 1)
         return FAIL_AT(c->error, mote_node_get(map, "color")->where,
                        "meshes are opaque, so this can have no alpha");
-    return !file || (c->assets->mesh(c->memory, node_text(file), file->where, &style->model_file) &&
-                     (style->model_file.parts.triangle_count > 0 ||
-                      FAIL_AT(c->error, file->where, "\"%s\" has no faces", node_text(file))));
+    return !file || read_model_file(c, file, &style->model_file);
 }
 
 static bool read_frames(const node *given, const texels *image, flipbook *book, mote_error *error) {
@@ -156,7 +163,9 @@ static bool read_image(const system_plan *plan, const node *map, point_style *st
     const compiler *c = plan->compiler;
     const node *file = mote_node_get(map, "texture");
     int shape = file ? SHAPE_FROM_FILE : SHAPE_SPOT;
-    int blend = style->kind == STYLE_VOLUME;
+    int blend = style->kind == STYLE_VOLUME || style->is_alpha;
+    if (file && file->kind != NODE_SCALAR)
+        return mote_node_unexpected(file, "a file's name", c->error);
     if (!read_shape(map, shapes, "texture", &shape, c->error) ||
         !mote_node_choice(mote_node_get(map, "blend"), blends, "blend", &blend, c->error) ||
         (file && !c->assets->texture(c->memory, node_text(file), file->where, &style->image)))
@@ -187,6 +196,9 @@ static bool find_heads(const system_plan *plan, source_location where, point_sty
 
 static point_style default_style(const system_plan *plan, style_kind kind) {
     return (point_style){.kind = kind,
+                         .has_size = plan->has_splats,
+                         .size = plan->has_splats,
+                         .is_alpha = plan->has_splats && kind == STYLE_SPRITES,
                          .color = {1, 1, 1, 1},
                          .facing = {.kind = kind == STYLE_MESHES ? FACING_DIRECTION : FACING_CAMERA,
                                     .direction = {0, 1, 0}},
@@ -197,11 +209,11 @@ static point_style default_style(const system_plan *plan, style_kind kind) {
 }
 
 static bool read_points(system_plan *plan, style_kind kind, const node *name, const node *map) {
-    const compiler *c = plan->compiler;
+    compiler *c = plan->compiler;
     mote_error *error = c->error;
     const node *size = mote_node_get(map, kind_keys[kind][0]);
     point_style style = default_style(plan, kind);
-    style.has_size = size;
+    style.has_size |= size != NULL;
     style.has_color = mote_node_get(map, "color");
 
     return mote_node_check_keys(map, kind_keys[kind], kind_names[kind], error) &&

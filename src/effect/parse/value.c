@@ -320,7 +320,13 @@ const glsl_type *mote_infer_type(const value_site *site, const node *given) {
         return infer_array(site, given);
     if (is_expression(given)) {
         parameter_value value = {0};
-        return read_expression(site, given, &value) ? value.type : NULL;
+        if (read_expression(site, given, &value))
+            return value.type;
+
+        // The texture's reader then says which types it knows.
+        bool is_file =
+            site->compiler->error->status == MOTE_ERROR_INPUT && mote_looks_like_file_name(given);
+        return is_file ? mote_glsl_named_type("sampler2D") : NULL;
     }
 
     const node *first = first_constant(given);

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "io/text/text.h"
+#include "mote/export.h"
 
 #include <math.h>
 
@@ -49,6 +50,7 @@ bool mote_read_fga(texture_reader *reader) {
         if (!read_number(reader, &offset, &header[i]))
             return false;
 
+    grid->maker = MOTE_TOOL_UNREAL;
     grid->has_bounds = true;
     memcpy(grid->bounds, header + 3, sizeof grid->bounds);
     if (!mote_set_texture_size(reader, (double[]){header[0], header[1], header[2]}))
@@ -78,6 +80,7 @@ bool mote_read_vf(texture_reader *reader) {
             reader, "a .vf file starts with VF_V or VF_F and three sizes, and this does not");
 
     double size[3];
+    reader->grid->maker = MOTE_TOOL_UNITY;
     for (int axis = 0; axis < 3; axis++)
         size[axis] = little_endian(bytes + 4 + 2 * axis, 2);
     if (!mote_set_texture_size(reader, size))

@@ -32,7 +32,6 @@ static void read_bytes(png_structp png, png_bytep to, size_t size) {
     input->offset += size;
 }
 
-// The three colour channels of a gray image share one array.
 static bool allocate_channels(texture_reader *reader, png_structp png, png_infop info) {
     double size[] = {png_get_image_width(png, info), png_get_image_height(png, info), 1};
     if (!mote_set_texture_size(reader, size))
@@ -43,14 +42,8 @@ static bool allocate_channels(texture_reader *reader, png_structp png, png_infop
         return FAIL_TEXTURE(reader, "this PNG is cut off: it is too short for its size");
 
     int type = png_get_color_type(png, info);
-    for (int i = 0; i < 3; i++) {
-        reader->grid->channels[i] = reader->grid->channels[0];
-        if ((i == 0 || (type & PNG_COLOR_MASK_COLOR)) && !mote_add_texture_channel(reader, i))
-            return false;
-    }
-
     bool has_alpha = (type & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, info, PNG_INFO_tRNS);
-    return !has_alpha || mote_add_texture_channel(reader, 3);
+    return mote_add_image_channels(reader, type & PNG_COLOR_MASK_COLOR, has_alpha);
 }
 
 // A row of 16-bit RGBA. A sample that libpng has widened stands for the same fraction as before.

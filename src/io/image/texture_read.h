@@ -5,7 +5,8 @@
 #include "io/os/file.h"
 
 // The texels live in `memory`, and are finite. A file that cannot be opened fails as in
-// mote_read_asset. An image's values are as stored, from 0 to 1, with no change of colour space.
+// mote_read_asset. Values are as stored, with no change of colour space or axes; integers are
+// scaled to the range 0 to 1.
 bool mote_read_texture(arena *memory, const char *path, texels *grid, mote_error *error);
 
 // The same, with a limit on the width and the height.
@@ -29,6 +30,12 @@ typedef struct texture_reader {
 bool mote_set_texture_size(texture_reader *reader, const double size[3]);
 bool mote_add_texture_channel(texture_reader *reader, int channel);
 
+// The three colour channels of a gray image share one array.
+bool mote_add_image_channels(texture_reader *reader, bool has_color, bool has_alpha);
+
 bool mote_read_png(texture_reader *reader);
+bool mote_read_jpeg(texture_reader *reader);
+bool mote_read_hdr(texture_reader *reader);
+bool mote_read_exr(texture_reader *reader);
 bool mote_read_fga(texture_reader *reader);
 bool mote_read_vf(texture_reader *reader);

@@ -90,15 +90,18 @@ static bool run_ffmpeg(mote_video *video, const char *command, mote_error *error
 
     const char *arguments[MAX_ARGUMENTS] = {NULL};
     int count = 0;
-    char *rest;
-    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+    for (char *word = words, *rest; *word; word = rest) {
+        rest = word + strcspn(word, " ");
+        if (*rest)
+            *rest++ = 0;
         arguments[count++] = substitute(video, word);
+    }
 
     int fault = mote_process_start(&video->encoder, arguments);
     if (fault == ENOENT)
         return FAIL(error, MOTE_ERROR_SYSTEM,
-                    "cannot write \"%s\": video needs ffmpeg, which is not on the PATH; install it "
-                    "(apt install ffmpeg), or save PNG frames",
+                    "cannot write \"%s\": video needs ffmpeg, which is not on the PATH; install "
+                    "it, or save PNG frames",
                     video->path);
     return !fault || FAIL_SYSTEM(error, "start ffmpeg for", video->path, fault);
 }
@@ -107,6 +110,7 @@ static bool open_file(mote_video *video, int which, mote_error *error) {
     output *file = &video->files[which];
     if (!mote_output_open(file, video->memory.context, video->path, error))
         return false;
+    mote_output_hand_over(file);
 
     // The prefix keeps a folder named "-y" or "http:" from being an option or a protocol.
     size_t size = sizeof "file:" + strlen(file->temporary);

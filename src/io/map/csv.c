@@ -1,12 +1,10 @@
 // Reads a map from a table of whole numbers, such as a layer of tiles from Tiled.
-#include "io/map/map.h"
+#include "io/map/tiled.h"
 
 #include "base/number.h"
 #include "io/text/csv_cells.h"
 #include "io/text/text.h"
 
-// Tiled keeps a tile's flips and turns in the bits above its number.
-#define TILE_BITS 0x0fffffff
 #define NO_TILE (-1)
 
 #define CELL_CAPACITY (MOTE_MAP_MAX_SIDE + 2)

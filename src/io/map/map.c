@@ -1,23 +1,24 @@
 // Loads a map, in the format that its name's extension picks.
 #include "io/map/map.h"
 
-#include "io/os/path.h"
+#include "io/os/file_type.h"
 #include "solvers/crowd/navigation/nav_grid.h"
 
-static const struct {
-    const char *extension;
+// The readers of pictures and of Tiled's files report the libraries that they lack.
+static const struct map_format {
+    file_type type;
     bool (*read)(map_draft *draft, const char *path);
 } formats[] = {
-    {".map", mote_read_moving_ai_map}, {".csv", mote_read_csv_map}, {".png", mote_read_png_map}};
+    {{".tmx", NULL}, mote_read_tiled_map},     {{".tmj", NULL}, mote_read_tiled_map},
+    {{".json", NULL}, mote_read_tiled_map},    {{".csv", NULL}, mote_read_csv_map},
+    {{".map", NULL}, mote_read_moving_ai_map}, {{".png", NULL}, mote_read_picture_map},
+    {{".jpg", NULL}, mote_read_picture_map},   {{".jpeg", NULL}, mote_read_picture_map},
+    {{".hdr", NULL}, mote_read_picture_map},   {{".exr", NULL}, mote_read_picture_map},
+};
 
 bool mote_read_map(map_draft *draft, const char *path) {
-    for (int i = 0; i < COUNT_OF(formats); i++)
-        if (mote_path_has_extension(path, formats[i].extension))
-            return formats[i].read(draft, path);
-
-    return FAIL(draft->memory->error, MOTE_ERROR_INPUT,
-                "cannot tell what kind of map \"%s\" is; its name must end in .map, .csv or .png",
-                path);
+    const struct map_format *format = FIND_FILE_TYPE(formats, path, "a map", draft->memory->error);
+    return format && format->read(draft, path);
 }
 
 typedef struct loaded_map {
@@ -57,7 +58,9 @@ mote_map *mote_map_load(mote_context *context, const char *path, const mote_map_
         return NULL;
     }
 
-    arena memory = {.context = context, .error = error};
+    // Readers look at their own errors, so they always need somewhere to put them.
+    mote_error failure;
+    arena memory = {.context = context, .error = error ? error : &failure};
     map_draft draft = {.memory = &memory, .legend = legend, .key_count = key_count};
     mote_map *map = NULL;
     if (check_legend(legend, key_count, error) && mote_read_map(&draft, path))

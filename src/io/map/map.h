@@ -7,4 +7,5 @@
 bool mote_read_map(map_draft *draft, const char *path);
 bool mote_read_moving_ai_map(map_draft *draft, const char *path);
 bool mote_read_csv_map(map_draft *draft, const char *path);
-bool mote_read_png_map(map_draft *draft, const char *path);
+bool mote_read_picture_map(map_draft *draft, const char *path);
+bool mote_read_tiled_map(map_draft *draft, const char *path);

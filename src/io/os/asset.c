@@ -1,37 +1,62 @@
-// Reads a scene or one of its assets, from the host or the disk, confined to the scene's folder.
+// Finds and reads the files that a scene names, from the host or the disk.
 #include "io/os/asset.h"
 
 #include "base/context.h"
 #include "io/os/path.h"
+#include "io/os/system.h"
 
-#include <sys/stat.h>
+// The folders are compared as files, not as names, so links, case and spelling change nothing.
+static bool is_inside_on_disk(const char *path, const char *folder) {
+    char resolved[OS_PATH_SIZE];
+    file_status wanted;
+    if ((mote_os_is_remote(path) && !mote_os_is_remote(folder)) ||
+        mote_os_status(*folder ? folder : ".", &wanted) != 0 ||
+        mote_os_resolve(path, resolved) != 0)
+        return false;
 
-// No link is followed, so that an error reveals nothing about files outside the folder.
-static bool check_for_links(char *path, size_t folder_length, mote_error *error) {
-    for (char *end = path + folder_length; *end;) {
-        end += 1 + strcspn(end + 1, "/");
-        char next = *end;
-        struct stat status;
-
-        *end = 0;
-        if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode))
-            return FAIL(error, MOTE_ERROR_INPUT,
-                        "\"%s\" is a symbolic link, which could lead outside the scene's folder",
-                        path);
-        *end = next;
+    for (char *slash; (slash = strrchr(resolved, '/')); *slash = 0) {
+        file_status parent;
+        slash[1] = 0;
+        if (mote_os_status(resolved, &parent) == 0 && is_same_file(&parent, &wanted))
+            return true;
     }
-    return true;
+    return false;
 }
 
-static bool check_confinement(arena *memory, char *path, mote_error *error) {
+// The host's files have only names.
+static bool is_inside(arena *memory, const char *path, const char *folder) {
+    if (!memory->context->desc.read_file)
+        return is_inside_on_disk(path, folder);
+
+    path = mote_path_normalize(memory, path);
+    folder = mote_path_normalize(memory, folder);
+    return path && folder && mote_path_is_inside(path, folder);
+}
+
+const char *mote_locate_asset(arena *memory, const char *file, const char *name) {
     const mote_context *context = memory->context;
-    const char *folder = mote_path_normalize(memory, context->folder);
-    if (!folder)
-        return FAIL_MEMORY(error);
-    if (!mote_path_is_inside(path, folder))
-        return FAIL(error, MOTE_ERROR_INPUT, "\"%s\" is outside the scene's folder, \"%s\"", path,
-                    context->folder);
-    return context->desc.read_file || check_for_links(path, strlen(folder), error);
+    const char *path = mote_path_resolve(memory, file, name);
+    if (!path || !context->scene)
+        return path;
+
+    const char *own = mote_path_resolve(memory, file, "");
+    const char *scenes = mote_path_resolve(memory, context->scene, "");
+    if (!own || !scenes)
+        return NULL;
+
+    memory->error->status = MOTE_OK;
+    if (is_inside(memory, path, scenes) || is_inside(memory, path, own) ||
+        (context->folder && is_inside(memory, path, context->folder)))
+        return path;
+
+    if (memory->error->status == MOTE_OK)
+        (void)FAIL(
+            memory->error, MOTE_ERROR_INPUT,
+            "\"%s\" is outside the scene's folder%s%s%s; if you trust the scene, name a "
+            "folder that holds the file with --folder, or in C with the descriptor's `folder`",
+            path, context->folder ? " and \"" : "", context->folder ? context->folder : "",
+            context->folder ? "\"" : "");
+    return NULL;
 }
 
 static bool read_from_host(arena *memory, const char *path, uint64_t limit, file_contents *file,
@@ -51,15 +76,10 @@ bool mote_read_asset(arena *memory, const char *path, uint64_t limit, file_conte
                      mote_error *error) {
     const mote_context *context = memory->context;
 
-    // Otherwise the OS resolves "..", which it does after following links.
-    if (context->folder || context->desc.read_file) {
-        char *normalized = mote_path_normalize(memory, path);
-        if (!normalized)
-            return FAIL_MEMORY(error);
-        if (context->folder && !check_confinement(memory, normalized, error))
-            return false;
-        path = normalized;
-    }
+    if (context->desc.read_file)
+        path = mote_path_normalize(memory, path);
+    if (!path)
+        return FAIL_MEMORY(error);
 
     if (context->desc.reading)
         context->desc.reading(context->desc.user, path);

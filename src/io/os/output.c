@@ -3,14 +3,9 @@
 
 #include "base/context.h"
 #include "base/threads/parallel.h"
-#include "io/os/path.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define TEMPORARY_NAME_SIZE 48
 #define MAX_ATTEMPTS 10000
@@ -18,41 +13,38 @@
 
 // Finds out before any writing whether the final rename would fail, or replace something that is
 // not a writable file.
-static bool check_target(const char *path, mode_t *permissions, mote_error *error) {
-    struct stat status;
-    *permissions = 0666;
-    if (stat(path, &status) != 0)
-        return errno == ENOENT || FAIL_SYSTEM(error, "write", path, errno);
+static bool check_target(const char *path, int *permissions, mote_error *error) {
+    file_status status;
+    int fault = mote_os_status(path, &status);
+    *permissions = fault ? DEFAULT_PERMISSIONS : status.permissions;
+    if (fault)
+        return fault == ENOENT || FAIL_SYSTEM(error, "write", path, fault);
 
-    if (!S_ISREG(status.st_mode))
+    if (status.kind != FILE_REGULAR)
         return FAIL(error, MOTE_ERROR_SYSTEM, "cannot write \"%s\": it is a %s, not a file", path,
-                    S_ISDIR(status.st_mode) ? "folder" : "pipe or device");
-    if (access(path, W_OK) != 0)
-        return FAIL_SYSTEM(error, "write", path, errno);
-
-    *permissions = (status.st_mode & 0666) | S_IRUSR | S_IWUSR;
-    return true;
+                    status.kind == FILE_FOLDER ? "folder" : "pipe or device");
+    return status.is_writable || FAIL_SYSTEM(error, "write", path, EACCES);
 }
 
-static bool create_temporary(output *file, mode_t permissions, mote_error *error) {
-    int folder_length = (int)(mote_path_name(file->path) - file->path);
-    memcpy(file->temporary, file->path, folder_length);
+static bool create_temporary(output *file, int permissions, mote_error *error) {
+    int folder_length = (int)(strrchr(file->target, '/') + 1 - file->target);
+    memcpy(file->temporary, file->target, folder_length);
 
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    int fault = EEXIST;
+    mote_os_lock();
+    for (int attempt = 0; attempt < MAX_ATTEMPTS && fault == EEXIST; attempt++) {
         snprintf(file->temporary + folder_length, TEMPORARY_NAME_SIZE, ".mote-%ld-%d.part",
-                 (long)getpid(), attempt);
-        file->descriptor =
-            open(file->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
-        if (file->descriptor >= 0)
-            return true;
-        if (errno != EEXIST)
-            break;
+                 mote_os_process_id(), attempt);
+        fault = mote_os_create(file->temporary, permissions, &file->stream);
     }
+    if (!fault)
+        mote_add_cleanup(&file->cleanup);
+    mote_os_unlock();
 
-    if (errno == ENOENT)
+    if (fault == ENOENT)
         return FAIL(error, MOTE_ERROR_SYSTEM, "cannot write \"%s\": there is no folder \"%.*s\"",
-                    file->path, folder_length, file->path);
-    return FAIL_SYSTEM(error, "write", file->path, errno);
+                    file->path, folder_length, file->target);
+    return !fault || FAIL_SYSTEM(error, "write", file->path, fault);
 }
 
 static void reset(output *file) {
@@ -63,36 +55,50 @@ static void reset(output *file) {
 bool mote_output_open(output *file, const mote_context *context, const char *path,
                       mote_error *error) {
     *file = (output){0};
-    mode_t permissions;
+    int permissions;
     if (!check_target(path, &permissions, error))
         return false;
 
+    char target[OS_PATH_SIZE];
+    int fault = mote_os_resolve(path, target);
+    if (fault)
+        return FAIL_SYSTEM(error, "write", path, fault);
+
     size_t path_size = strlen(path) + 1;
-    char *names = mote_allocate(context, 2 * path_size + TEMPORARY_NAME_SIZE, 1);
+    size_t target_size = strlen(target) + 1;
+    char *names = mote_allocate(context, path_size + 2 * target_size + TEMPORARY_NAME_SIZE, 1);
     if (!names)
         return FAIL_MEMORY(error);
 
-    memcpy(names, path, path_size);
-    *file = (output){.context = context, .path = names, .temporary = names + path_size};
-    if (create_temporary(file, permissions, error))
-        return true;
+    file->context = context;
+    file->path = memcpy(names, path, path_size);
+    file->target = memcpy(names + path_size, target, target_size);
+    file->cleanup.file = file->temporary = file->target + target_size;
+    if (!create_temporary(file, permissions, error)) {
+        reset(file);
+        return false;
+    }
 
-    reset(file);
-    return false;
+    // Writes are large, and a full disk should show at once.
+    setvbuf(file->stream, NULL, _IONBF, 0);
+    return true;
+}
+
+// A network file system may report a full disk only now.
+void mote_output_hand_over(output *file) {
+    if (file->stream && fclose(file->stream) != 0 && !file->fault)
+        file->fault = errno;
+    file->stream = NULL;
 }
 
 void mote_output_write(output *file, const void *bytes, size_t size) {
-    const char *at = bytes;
-    while (size > 0 && !file->fault) {
-        ssize_t written = write(file->descriptor, at, size);
-        if (written >= 0) {
-            at += written;
-            size -= written;
-            file->size += written;
-        } else if (errno != EINTR) {
-            file->fault = errno;
-        }
-    }
+    if (file->fault || size == 0)
+        return;
+
+    if (fwrite(bytes, 1, size, file->stream) == size)
+        file->size += (int64_t)size;
+    else
+        file->fault = errno ? errno : EIO;
 }
 
 void mote_output_text(output *file, const char *text) {
@@ -114,15 +120,14 @@ void mote_output_print(output *file, const char *format, ...) {
 
 void mote_output_copy(output *file, const output *from, int64_t start, int64_t end) {
     char chunk[32 << 10];
-    while (start < end && !file->fault) {
-        size_t wanted = (size_t)MIN(end - start, (int64_t)sizeof chunk);
-        ssize_t got = pread(from->descriptor, chunk, wanted, (off_t)start);
-        if (got > 0) {
-            mote_output_write(file, chunk, got);
-            start += got;
-        } else if (got == 0 || errno != EINTR) {
-            file->fault = got == 0 ? EIO : errno;
-        }
+    if (!file->fault)
+        file->fault = mote_os_seek(from->stream, start);
+
+    for (size_t size; start < end && !file->fault; start += (int64_t)size) {
+        size = (size_t)MIN(end - start, (int64_t)sizeof chunk);
+        if (fread(chunk, 1, size, from->stream) != size)
+            file->fault = EIO;
+        mote_output_write(file, chunk, size);
     }
 }
 
@@ -161,18 +166,17 @@ void mote_output_chunks(output *file, int count, size_t chunk_capacity, chunk_en
 }
 
 bool mote_output_commit(output *file, mote_error *error) {
-    int fault = file->fault;
+    mote_output_hand_over(file);
 
-    // A network file system may report a full disk only now.
-    if (close(file->descriptor) != 0 && !fault)
-        fault = errno;
-    if (!fault && rename(file->temporary, file->path) != 0)
-        fault = errno;
+    mote_os_lock();
+    int fault = file->fault ? file->fault : mote_os_rename(file->temporary, file->target);
+    if (fault)
+        mote_os_remove(file->temporary);
+    mote_cancel_cleanup(&file->cleanup);
+    mote_os_unlock();
 
-    if (fault) {
-        unlink(file->temporary);
+    if (fault)
         mote_report_system(error, "write", file->path, fault);
-    }
     reset(file);
     return !fault;
 }
@@ -181,7 +185,6 @@ void mote_output_abandon(output *file) {
     if (!file->temporary)
         return;
 
-    close(file->descriptor);
-    unlink(file->temporary);
-    reset(file);
+    file->fault = ECANCELED;
+    mote_output_commit(file, NULL);
 }

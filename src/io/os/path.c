@@ -11,7 +11,7 @@ static bool has_drive(const char *path) {
     return ascii_is_letter(path[0]) && path[1] == ':';
 }
 
-static bool is_absolute(const char *path) {
+bool mote_path_is_absolute(const char *path) {
     return is_separator(path[has_drive(path) ? 2 : 0]);
 }
 
@@ -28,7 +28,8 @@ const char *mote_path_name(const char *path) {
 }
 
 const char *mote_path_resolve(arena *memory, const char *file, const char *relative) {
-    size_t folder_length = is_absolute(relative) ? 0 : (size_t)(mote_path_name(file) - file);
+    size_t folder_length =
+        mote_path_is_absolute(relative) ? 0 : (size_t)(mote_path_name(file) - file);
     char *path = NEW_ARRAY(memory, char, folder_length + strlen(relative) + 1);
     if (!path)
         return NULL;

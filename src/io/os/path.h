@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+bool mote_path_is_absolute(const char *path);
+
 // Resolves `relative` against the folder that holds `file`. An absolute path stays as it is.
 // Backslashes in `relative` count as separators. NULL if out of memory.
 const char *mote_path_resolve(arena *memory, const char *file, const char *relative);

@@ -2,20 +2,16 @@
 #pragma once
 
 #include "base/error.h"
-
-#include <sys/types.h>
+#include "io/os/cleanup.h"
 
 typedef struct process {
     const char *name;
-    pid_t id;           // 0 if it is not running
-    int input;          // our end of its standard input
-    int log;            // our end of its standard output and error; -1 once it has closed them
-    char log_tail[300]; // the end of what it wrote there
-    size_t log_tail_size;
+    os_process running;
+    cleanup cleanup;
 } process;
 
 // The first argument is the program's name, to look for on the PATH, and must outlive the process.
-// The last is NULL. Returns 0, or an errno value.
+// The last is NULL. `child` must not move until it has ended. Returns 0, or an errno value.
 int mote_process_start(process *child, const char *const *arguments);
 
 // A failure means that the program has stopped reading, and ends the process.

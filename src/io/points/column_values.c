@@ -27,7 +27,20 @@ static number_form read_word(span text, double *value) {
     return NOT_A_NUMBER;
 }
 
-static number_form read_with_comma(span text, size_t comma, double *value) {
+// Returns the length that was read.
+static size_t scan(span text, bool is_precise, double *value) {
+    size_t length = is_precise ? mote_scan_double(text.start, text.end, value) : 0;
+    if (is_precise && rounds_once_to_float(*value))
+        return length;
+
+    float rounded;
+    length = mote_scan_float(text.start, text.end, &rounded);
+    if (!is_precise || (float)*value != rounded)
+        *value = rounded;
+    return length;
+}
+
+static number_form read_with_comma(span text, size_t comma, bool is_precise, double *value) {
     char with_point[MAX_NUMBER_LENGTH];
     size_t length = text.end - text.start;
     if (length > sizeof with_point)
@@ -35,28 +48,24 @@ static number_form read_with_comma(span text, size_t comma, double *value) {
 
     memcpy(with_point, text.start, length);
     with_point[comma] = '.';
-
-    float number;
-    bool is_number = mote_scan_float(with_point, with_point + length, &number) == length;
-    *value = number;
+    bool is_number = scan((span){with_point, with_point + length}, is_precise, value) == length;
     return is_number ? NUMBER_WITH_COMMA : NOT_A_NUMBER;
 }
 
-number_form mote_read_number(span text, double *value) {
-    float number;
-    size_t length = mote_scan_float(text.start, text.end, &number);
+number_form mote_read_number(span text, bool is_precise, double *value) {
+    size_t length = scan(text, is_precise, value);
     if (length == 0)
         return read_word(text, value);
     if (text.start + length < text.end)
-        return text.start[length] == ',' ? read_with_comma(text, length, value) : NOT_A_NUMBER;
+        return text.start[length] == ',' ? read_with_comma(text, length, is_precise, value)
+                                         : NOT_A_NUMBER;
 
-    *value = number;
     for (const char *at = text.start; at < text.end; at++)
         if (*at == '.' || ascii_lower(*at) == 'e')
             return NUMBER_REAL;
 
     // Any larger integer is rounded in the end, and must be rounded only once.
-    if (fabsf(number) >= FLOAT_INTEGER_LIMIT && fabsf(number) < 0x1p53)
+    if (fabs(*value) >= FLOAT_INTEGER_LIMIT && fabs(*value) < 0x1p53)
         mote_scan_double(text.start, text.end, value);
     return NUMBER_WHOLE;
 }

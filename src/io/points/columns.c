@@ -1,6 +1,7 @@
 // Turns the columns of a point file into a table.
 #include "io/points/columns.h"
 
+#include "io/points/precision.h"
 #include "math/color.h"
 
 #include <math.h>
@@ -34,7 +35,7 @@ static bool is_color(const file_column *column) {
 }
 
 // Files hold colours from 0 to 1, 255 or 65535. Red, green and blue share one of those scales.
-static double find_full_scale(const parsed_cloud *cloud, const file_column *channel) {
+double mote_full_scale(const parsed_cloud *cloud, const file_column *channel) {
     if (channel->full_scale > 0)
         return channel->full_scale;
 
@@ -81,22 +82,61 @@ static scalar_type choose_type(const parsed_cloud *cloud, const file_column *col
     return SCALAR_FLOAT;
 }
 
-static void fill_floats(const parsed_cloud *cloud, const file_column *column, float *to) {
-    double full_scale = is_color(column) ? find_full_scale(cloud, column) : 1;
-    for (int row = 0; row < cloud->row_count; row++) {
-        float value = (float)(column->values[row] / full_scale);
-        to[row] = column->role == ROLE_SRGB ? mote_srgb_to_linear(value) : value;
-    }
-}
-
 static bool check_color_range(const parsed_cloud *cloud, const file_column *column) {
     for (int row = 0; is_color(column) && row < cloud->row_count; row++)
-        if (column->values[row] < 0 || column->values[row] > UINT16_MAX)
+        if (!(column->values[row] >= 0 && column->values[row] <= UINT16_MAX))
             return FAIL_AT(cloud->error, location_in(cloud, column->label.start),
                            "column \"%.*s\" is a colour, from 0 to 1, 255 or 65535, but point %d "
                            "has %g",
                            SPAN_ARGUMENTS(column->label), row, column->values[row]);
     return true;
+}
+
+bool mote_convert_colors(const parsed_cloud *cloud) {
+    double full_scales[MAX_COLUMNS];
+    for (int i = 0; i < cloud->column_count; i++) {
+        const file_column *column = &cloud->columns[i];
+        if (!check_color_range(cloud, column))
+            return false;
+        full_scales[i] = is_color(column) ? mote_full_scale(cloud, column) : 0;
+    }
+
+    for (int i = 0; i < cloud->column_count; i++) {
+        const file_column *column = &cloud->columns[i];
+        for (int row = 0; full_scales[i] > 0 && row < cloud->row_count; row++) {
+            float value = (float)(column->values[row] / full_scales[i]);
+            column->values[row] = column->role == ROLE_SRGB ? mote_srgb_to_linear(value) : value;
+        }
+    }
+    return true;
+}
+
+const file_column *mote_find_file_column(const parsed_cloud *cloud, const char *name) {
+    for (int i = 0; i < cloud->column_count; i++)
+        if (cloud->columns[i].role != ROLE_DROPPED && same_text(cloud->columns[i].name, name))
+            return &cloud->columns[i];
+    return NULL;
+}
+
+// A file with no z stays at 0, wherever the origin is.
+static bool subtract_origin(const parsed_cloud *cloud, const double origin[3]) {
+    const file_column *axes[] = {mote_find_file_column(cloud, "P.x"),
+                                 mote_find_file_column(cloud, "P.y"),
+                                 mote_find_file_column(cloud, "P.z")};
+    precision_meter meter = {0};
+    double position[3] = {0};
+    for (int row = 0; row < cloud->row_count; row++) {
+        for (int k = 0; k < 3 && axes[k]; k++)
+            position[k] = axes[k]->values[row] -= origin[k];
+        widen_bounds(&meter, position);
+    }
+
+    for (int row = mote_is_far_from_origin(&meter) ? cloud->row_count : 0; row-- > 0;) {
+        for (int k = 0; k < 3 && axes[k]; k++)
+            position[k] = axes[k]->values[row];
+        mote_meter_rounding(&meter, position);
+    }
+    return mote_check_precision(&meter, origin, cloud->text.name, cloud->error);
 }
 
 static bool convert(const parsed_cloud *cloud, const file_column *column, arena *memory,
@@ -107,28 +147,27 @@ static bool convert(const parsed_cloud *cloud, const file_column *column, arena 
         return FAIL_MEMORY(cloud->error);
 
     *to = (table_column){name, choose_type(cloud, column), values};
-    if (to->type == SCALAR_FLOAT) {
-        fill_floats(cloud, column, values);
-        return true;
-    }
-
-    uint32_t *integers = values;
+    uint32_t *words = values;
     for (int row = 0; row < cloud->row_count; row++)
-        integers[row] = (uint32_t)(int64_t)column->values[row];
+        words[row] = to->type == SCALAR_FLOAT ? bits_of_float((float)column->values[row])
+                                              : (uint32_t)(int64_t)column->values[row];
     return true;
 }
 
-bool mote_make_table(const parsed_cloud *cloud, arena *memory, table *points) {
+bool mote_make_table(const parsed_cloud *cloud, const double origin[3], arena *memory,
+                     table *points) {
     *points = (table){.row_count = cloud->row_count};
     points->columns = NEW_ARRAY(memory, table_column, cloud->column_count);
     if (!points->columns)
         return FAIL_MEMORY(cloud->error);
+    if (!mote_convert_colors(cloud) || !subtract_origin(cloud, origin))
+        return false;
 
     for (int i = 0; i < cloud->column_count; i++) {
         const file_column *column = &cloud->columns[i];
         if (column->role == ROLE_DROPPED)
             continue;
-        if (!check_name(cloud, column) || !check_color_range(cloud, column) ||
+        if (!check_name(cloud, column) ||
             !convert(cloud, column, memory, &points->columns[points->column_count++]))
             return false;
     }

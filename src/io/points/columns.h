@@ -38,10 +38,13 @@ typedef struct parsed_cloud {
     file_column *columns;
     int column_count;
     int row_count;
+    bool is_mesh; // whose reader checks the values that it uses, and wants no others
 } parsed_cloud;
 
 static inline source_location location_in(const parsed_cloud *cloud, const char *at) {
-    return (source_location){&cloud->text, (size_t)(at - cloud->text.text)};
+    // The labels that a format implies are not in the text.
+    size_t offset = (uintptr_t)at - (uintptr_t)cloud->text.text;
+    return (source_location){&cloud->text, offset <= cloud->text.length ? offset : 0};
 }
 
 // Gives each column mote's name for it, and a role. Returns whether they include a position.
@@ -64,8 +67,23 @@ typedef enum number_form {
 } number_form;
 
 // Reads all of `text` as a value that a column can hold exactly: a float, which may be infinite or
-// NaN, or an integer.
-number_form mote_read_number(span text, double *value);
+// NaN, or an integer. With `is_precise` it keeps a double's digits, and still rounds to that float.
+number_form mote_read_number(span text, bool is_precise, double *value);
+
+// Positions are read precisely, since an origin may be subtracted from them.
+static inline bool is_position(const file_column *column) {
+    return column->name[0] == 'P' && column->name[1] == '.';
+}
+
+// By mote's name for it; NULL if there is none.
+const file_column *mote_find_file_column(const parsed_cloud *cloud, const char *name);
+
+// The value that stands for 1 in a colour's channel.
+double mote_full_scale(const parsed_cloud *cloud, const file_column *channel);
+
+// Checks the colours, and scales them to linear values from 0 to 1.
+bool mote_convert_colors(const parsed_cloud *cloud);
 
 // Converts the columns that are not dropped into a table in `memory`.
-bool mote_make_table(const parsed_cloud *cloud, arena *memory, table *points);
+bool mote_make_table(const parsed_cloud *cloud, const double origin[3], arena *memory,
+                     table *points);

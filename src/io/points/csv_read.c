@@ -1,4 +1,5 @@
-// Reads points from CSV, as programs and spreadsheets of any country save it.
+// Reads points from CSV, as programs and spreadsheets of any country save it, and from the XYZ and
+// PTS of scanners, which are much the same but need no header.
 //
 // The header is the row that names a position; finding it also finds the separator. Whether a
 // column holds numbers or text, and what a comma means, is judged only after the last row.
@@ -28,6 +29,11 @@ typedef struct csv_reader {
     span *cells; // of the current row
     int cell_count;
     column_stats *stats;
+
+    // In a PTS file, each scan starts with a line that counts its points.
+    bool is_scan;
+    span count_line;
+    double promised_rows;
 } csv_reader;
 
 static bool next_row(csv_reader *reader) {
@@ -74,7 +80,7 @@ static bool label_columns(csv_reader *reader) {
 static bool row_has_number(const csv_reader *reader) {
     double value;
     for (int i = 0; i < stored_cells(reader); i++)
-        if (mote_read_number(reader->cells[i], &value) != NOT_A_NUMBER)
+        if (mote_read_number(reader->cells[i], false, &value) != NOT_A_NUMBER)
             return true;
     return false;
 }
@@ -126,11 +132,60 @@ static csv_cursor find_header(csv_reader *reader) {
     return first;
 }
 
-static bool read_header(csv_reader *reader) {
+static bool is_count_line(const csv_reader *reader, double *count) {
+    return reader->is_scan && reader->cell_count == 1 && span_to_whole(reader->cells[0], count);
+}
+
+static bool starts_with_position(const csv_reader *reader) {
+    double value;
+    int numbers = 0;
+    while (numbers < MIN(reader->cell_count, 3) &&
+           mote_read_number(reader->cells[numbers], false, &value) != NOT_A_NUMBER &&
+           reader->cells[numbers].end[-1] != ',')
+        numbers++;
+    return numbers >= MAX(MIN(reader->cell_count, 3), 2);
+}
+
+// Finds the first row of numbers, and its separator. Commas come last, as they may be decimal ones.
+// The cursor stops before that row, or before a count just above it.
+static bool find_first_point(csv_reader *reader) {
+    for (const char *separator = ";| ,"; *separator; separator++) {
+        csv_cursor start = reader->cursor =
+            (csv_cursor){reader->cloud->text.text, *separator, NULL};
+        double count;
+        for (int row = 0; row <= MAX_TITLE_ROWS && next_row(reader); row++) {
+            if (starts_with_position(reader)) {
+                reader->cursor = start;
+                return true;
+            }
+            start = is_count_line(reader, &count) ? start : reader->cursor;
+        }
+    }
+    return FAIL_AT(reader->cloud->error, location_in(reader->cloud, reader->cloud->text.text),
+                   "the file has no points: each needs a line that starts with its x, y and z");
+}
+
+// Until their values have been seen, the columns after the position have no names.
+static bool imply_header(csv_reader *reader) {
+    static const char *const labels[] = {"x", "y", "z", "unnamed"};
+    parsed_cloud *cloud = reader->cloud;
+    if (!find_first_point(reader))
+        return false;
+
+    cloud->column_count = MIN(reader->cell_count, MAX_COLUMNS);
+    while (span_is_empty(reader->cells[cloud->column_count - 1]))
+        cloud->column_count--;
+    for (int i = 0; i < cloud->column_count; i++)
+        cloud->columns[i] = (file_column){.label = span_of(labels[MIN(i, 3)])};
+    return mote_name_columns(cloud->columns, cloud->column_count);
+}
+
+static bool read_header(csv_reader *reader, bool *is_implied) {
     parsed_cloud *cloud = reader->cloud;
     reader->cursor = find_header(reader);
-    if (!reader->cursor.at)
-        return fail_without_header(cloud);
+    *is_implied = !reader->cursor.at;
+    if (*is_implied)
+        return reader->is_scan ? imply_header(reader) : fail_without_header(cloud);
 
     next_row(reader);
     label_columns(reader);
@@ -166,20 +221,21 @@ static bool allocate_columns(csv_reader *reader) {
 
 static bool check_row_shape(const csv_reader *reader) {
     const parsed_cloud *cloud = reader->cloud;
+    const char *model = reader->is_scan ? "file" : "header";
     if (reader->cursor.bad_quote)
         return FAIL_AT(cloud->error, location_in(cloud, reader->cursor.bad_quote),
                        "this quote is not closed at the end of its cell");
 
     if (reader->cell_count < cloud->column_count)
         return FAIL_AT(cloud->error, location_in(cloud, reader->cells[reader->cell_count - 1].end),
-                       "the header has %d columns, but this row ends after %d", cloud->column_count,
-                       reader->cell_count);
+                       "the %s has %d columns, but this row ends after %d", model,
+                       cloud->column_count, reader->cell_count);
 
     for (int i = cloud->column_count; i < stored_cells(reader); i++)
         if (!span_is_empty(reader->cells[i]) || i == MAX_COLUMNS)
             return FAIL_AT(cloud->error, location_in(cloud, reader->cells[i].start),
-                           "the header has %d columns, but this row has %d%s", cloud->column_count,
-                           reader->cell_count,
+                           "the %s has %d columns, but this row has %d%s", model,
+                           cloud->column_count, reader->cell_count,
                            reader->cursor.separator == ','
                                ? "; if numbers have decimal commas, separate them with semicolons"
                                : "");
@@ -213,7 +269,7 @@ static void note_mark(column_stats *seen, span number, char mark) {
 }
 
 static void read_cell(file_column *column, column_stats *seen, span cell, int row) {
-    number_form form = mote_read_number(cell, &column->values[row]);
+    number_form form = mote_read_number(cell, is_position(column), &column->values[row]);
     if (form == NOT_A_NUMBER) {
         seen->texts += !span_is_empty(cell);
         note_first(span_is_empty(cell) ? &seen->first_empty : &seen->first_text, cell);
@@ -221,7 +277,7 @@ static void read_cell(file_column *column, column_stats *seen, span cell, int ro
     }
 
     seen->numbers++;
-    if (!isfinite(column->values[row]))
+    if (!isfinite((float)column->values[row]))
         note_first(&seen->first_not_finite, cell);
 
     if (form != NUMBER_WHOLE) {
@@ -230,9 +286,26 @@ static void read_cell(file_column *column, column_stats *seen, span cell, int ro
     }
 }
 
+static bool check_promised_rows(const csv_reader *reader) {
+    const parsed_cloud *cloud = reader->cloud;
+    double missing = reader->promised_rows - cloud->row_count;
+    return !reader->count_line.start || missing == 0 ||
+           FAIL_AT(cloud->error, location_in(cloud, reader->count_line.start),
+                   "this counts the points that follow, but there are %.0f %s", fabs(missing),
+                   missing > 0 ? "fewer: is the file cut off?" : "more");
+}
+
 static bool read_rows(csv_reader *reader) {
     parsed_cloud *cloud = reader->cloud;
     for (skip_comments(&reader->cursor); next_row(reader); skip_comments(&reader->cursor)) {
+        double count;
+        if (is_count_line(reader, &count) && (reader->count_line.start || cloud->row_count == 0)) {
+            if (!check_promised_rows(reader))
+                return false;
+            reader->count_line = reader->cells[0];
+            reader->promised_rows = cloud->row_count + count;
+            continue;
+        }
         if (!check_row_shape(reader))
             return false;
 
@@ -240,7 +313,7 @@ static bool read_rows(csv_reader *reader) {
             read_cell(&cloud->columns[i], &reader->stats[i], reader->cells[i], cloud->row_count);
         cloud->row_count++;
     }
-    return true;
+    return check_promised_rows(reader);
 }
 
 // Validation
@@ -334,12 +407,25 @@ static bool validate_columns(const csv_reader *reader) {
     return check_decimal_marks(reader, &all);
 }
 
-bool mote_read_csv(parsed_cloud *cloud, const file_contents *file) {
-    csv_reader reader = {.cloud = cloud, .cells = NEW_ARRAY(&cloud->work, span, CELL_CAPACITY)};
+static bool read_table(parsed_cloud *cloud, const file_contents *file, bool is_scan) {
+    csv_reader reader = {
+        .cloud = cloud, .cells = NEW_ARRAY(&cloud->work, span, CELL_CAPACITY), .is_scan = is_scan};
     cloud->columns = NEW_ARRAY(&cloud->work, file_column, CELL_CAPACITY);
 
-    return reader.cells && cloud->columns &&
-           mote_decode_text(&cloud->work, file, &cloud->text, cloud->error) &&
-           read_header(&reader) && allocate_columns(&reader) && read_rows(&reader) &&
-           validate_columns(&reader);
+    bool is_implied = false;
+    bool is_read = reader.cells && cloud->columns &&
+                   mote_decode_text(&cloud->work, file, &cloud->text, cloud->error) &&
+                   read_header(&reader, &is_implied) && allocate_columns(&reader) &&
+                   read_rows(&reader) && validate_columns(&reader);
+    if (is_read && is_implied)
+        mote_label_scan_columns(cloud);
+    return is_read;
+}
+
+bool mote_read_csv(parsed_cloud *cloud, const file_contents *file) {
+    return read_table(cloud, file, false);
+}
+
+bool mote_read_xyz(parsed_cloud *cloud, const file_contents *file) {
+    return read_table(cloud, file, true);
 }

@@ -85,11 +85,16 @@ static bool read_element(parsed_cloud *cloud, span line, ply_header *header) {
     return PUSH(&cloud->work, header->elements, element);
 }
 
+static const ply_type *find_type(span word) {
+    for (int i = 0; i < COUNT_OF(types); i++)
+        if (span_is(word, types[i].names[0]) || span_is(word, types[i].names[1]))
+            return &types[i];
+    return NULL;
+}
+
 static bool read_type(const parsed_cloud *cloud, span word, const ply_type **type) {
-    for (*type = types; *type < types + COUNT_OF(types); ++*type)
-        if (span_is(word, (*type)->names[0]) || span_is(word, (*type)->names[1]))
-            return true;
-    return fail_at_word(cloud, word, "a type such as float, double, uchar or int");
+    *type = find_type(word);
+    return *type || fail_at_word(cloud, word, "a type such as float, double, uchar or int");
 }
 
 // property [list LENGTH_TYPE] TYPE NAME
@@ -113,6 +118,20 @@ static bool read_property(parsed_cloud *cloud, span line, ply_element *element) 
     return PUSH(&cloud->work, element->properties, property);
 }
 
+// Programs leave notes in a header with no "comment" before them. But a line is no note if it has
+// the shape of a property or an element, or of the data that follow a lost end_header.
+static bool is_stray(span keyword, span line) {
+    span first = mote_ply_word(&line);
+    span second = mote_ply_word(&line);
+    double number;
+    if (*keyword.start == '#' || *keyword.start == '/')
+        return true;
+    if (mote_scan_double(keyword.start, keyword.end, &number) > 0 || span_is(keyword, "property"))
+        return false;
+    return !find_type(first) && !span_is(first, "list") &&
+           !(span_to_whole(second, &number) && span_is_empty(span_trimmed(line)));
+}
+
 static bool read_line(parsed_cloud *cloud, span keyword, span line, ply_header *header) {
     int elements = header->elements.count;
     if (span_is_empty(keyword) || span_is(keyword, "comment") || span_is(keyword, "obj_info"))
@@ -121,6 +140,10 @@ static bool read_line(parsed_cloud *cloud, span keyword, span line, ply_header *
         return read_element(cloud, line, header);
     if (span_is(keyword, "property") && elements > 0)
         return read_property(cloud, line, &header->elements.items[elements - 1]);
+    if (is_stray(keyword, line)) {
+        header->stray = header->stray.start ? header->stray : keyword;
+        return true;
+    }
     return fail_at_word(cloud, keyword,
                         elements ? "element, property, comment or end_header" : "an element");
 }
@@ -154,7 +177,7 @@ static bool check_counts(const parsed_cloud *cloud, ply_header *header) {
 
 bool mote_read_ply_header(parsed_cloud *cloud, ply_header *header) {
     const char *text = cloud->text.text;
-    span rest = {text, text + cloud->text.length};
+    span rest = {text + strspn(text, " \t\r\n"), text + cloud->text.length};
     span first_line = take_line(&rest, true);
     if (!span_is(span_trimmed(first_line), "ply"))
         return FAIL_AT(cloud->error, location_in(cloud, text),
@@ -180,4 +203,11 @@ bool mote_read_ply_header(parsed_cloud *cloud, ply_header *header) {
     }
     return FAIL_AT(cloud->error, location_in(cloud, rest.end),
                    "the file is cut short: it has no end_header");
+}
+
+const ply_element *mote_find_ply_element(const ply_header *header, const char *name) {
+    for (int i = 0; i < header->elements.count; i++)
+        if (span_is(header->elements.items[i].name, name))
+            return &header->elements.items[i];
+    return NULL;
 }

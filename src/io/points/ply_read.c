@@ -1,26 +1,15 @@
-// Reads the vertices of a PLY file, in ASCII or either byte order.
+// Reads the items of a PLY file, in ASCII or either byte order, and keeps its vertices.
+#include "io/points/ply_body.h"
+
 #include "io/points/point_formats.h"
 
-#include "io/points/ply_header.h"
-#include "io/text/text.h"
-
-#include <math.h>
-
-typedef struct ply_reader {
-    parsed_cloud *cloud;
-    ply_encoding encoding;
-    span rest;
-    span word; // in ASCII, that of the last value
-
-    // What is being read.
-    const ply_element *element;
-    uint64_t item;
-} ply_reader;
+#include <float.h>
 
 // Binary data have no lines to point at, so errors point at the property in the header.
-static bool fail_at_value(const ply_reader *reader, const ply_property *property,
-                          const char *fault) {
-    const char *at = reader->encoding == PLY_ASCII ? reader->word.start : property->name.start;
+bool mote_fail_at_ply_value(const ply_reader *reader, const ply_property *property,
+                            const char *fault) {
+    const char *at =
+        reader->header.encoding == PLY_ASCII ? reader->word.start : property->name.start;
     return FAIL_AT(reader->cloud->error, location_in(reader->cloud, at),
                    "\"%.*s\" of %.*s %llu (of %llu) %s", SPAN_ARGUMENTS(property->name),
                    SPAN_ARGUMENTS(reader->element->name), (unsigned long long)reader->item + 1,
@@ -47,49 +36,56 @@ static double decode(const char *bytes, const ply_type *type, ply_encoding encod
 }
 
 static bool read_value(ply_reader *reader, const ply_property *property, const ply_type *type,
-                       double *value) {
+                       bool is_precise, double *value) {
     span *rest = &reader->rest;
-    if (reader->encoding != PLY_ASCII) {
+    if (reader->header.encoding != PLY_ASCII) {
         if (rest->end - rest->start < type->size)
-            return fail_at_value(reader, property, "is missing: the file is cut short");
+            return mote_fail_at_ply_value(reader, property, "is missing: the file is cut short");
 
-        *value = decode(rest->start, type, reader->encoding);
+        *value = decode(rest->start, type, reader->header.encoding);
         rest->start += type->size;
         return true;
     }
 
     reader->word = mote_ply_word(rest);
     if (span_is_empty(reader->word))
-        return fail_at_value(reader, property,
-                             span_is_empty(*rest) ? "is missing: the file is cut short"
-                                                  : "is missing");
-    return mote_read_number(reader->word, value) != NOT_A_NUMBER ||
-           fail_at_value(reader, property, "is not a number");
+        return mote_fail_at_ply_value(reader, property,
+                                      span_is_empty(*rest) ? "is missing: the file is cut short"
+                                                           : "is missing");
+    return mote_read_number(reader->word, is_precise, value) != NOT_A_NUMBER ||
+           mote_fail_at_ply_value(reader, property, "is not a number");
 }
 
-static bool skip_list(ply_reader *reader, const ply_property *list) {
-    double length = 0;
-    if (!read_value(reader, list, list->length_type, &length))
+static bool read_property(ply_reader *reader, const ply_property *property) {
+    double length = 1;
+    if (property->length_type &&
+        !read_value(reader, property, property->length_type, false, &length))
         return false;
     if (!(length >= 0 && length <= UINT32_MAX) || length != floor(length))
-        return fail_at_value(reader, list, "has an impossible length");
+        return mote_fail_at_ply_value(reader, property, "has an impossible length");
 
-    double value;
+    double value = 0;
     for (uint32_t left = (uint32_t)length; left > 0; left--)
-        if (!read_value(reader, list, list->type, &value))
+        if (!read_value(reader, property, property->type, false, &value) ||
+            !PUSH(&reader->cloud->work, reader->values, value))
             return false;
     return true;
 }
 
-// `column` is NULL for a property that is passed over.
-static bool read_scalar(ply_reader *reader, const ply_property *property, file_column *column) {
+static bool read_into_column(ply_reader *reader, const ply_property *property,
+                             file_column *column) {
     double value = 0;
-    if (!read_value(reader, property, property->type, &value))
+    if (!read_value(reader, property, property->type, is_position(column), &value))
         return false;
-    if (!column || column->role == ROLE_DROPPED)
+    if (column->role == ROLE_DROPPED)
         return true;
-    if (!isfinite((float)value))
-        return fail_at_value(reader, property, "is not a finite 32-bit number");
+
+    // In a Gaussian splat, the logit of a wholly opaque point is infinite.
+    if (isinf(value) && same_text(column->name, "opacity") &&
+        mote_find_file_column(reader->cloud, "f_dc_0"))
+        value = copysign(FLT_MAX, value);
+    if (!isfinite((float)value) && !reader->cloud->is_mesh)
+        return mote_fail_at_ply_value(reader, property, "is not a finite 32-bit number");
 
     // Some ASCII files have fractions where their header promises integers.
     column->has_fractions = column->has_fractions || value != floor(value);
@@ -102,18 +98,20 @@ static void skip_blank_lines(span *rest) {
         rest->start++;
 }
 
-// In ASCII each item has a line to itself.
+// In ASCII each item has a line to itself. With `columns`, its scalars go there.
 static bool read_item(ply_reader *reader, file_column *columns) {
     const ply_element *element = reader->element;
-    bool is_ascii = reader->encoding == PLY_ASCII;
+    bool is_ascii = reader->header.encoding == PLY_ASCII;
     if (is_ascii)
         skip_blank_lines(&reader->rest);
 
+    reader->values.count = 0;
     for (int i = 0; i < element->properties.count; i++) {
         const ply_property *property = &element->properties.items[i];
-        if (property->length_type ? !skip_list(reader, property)
-                                  : !read_scalar(reader, property, columns ? columns++ : NULL))
+        if (columns && !property->length_type ? !read_into_column(reader, property, columns++)
+                                              : !read_property(reader, property))
             return false;
+        reader->starts[i + 1] = reader->values.count;
     }
 
     span extra = is_ascii ? mote_ply_word(&reader->rest) : span_of("");
@@ -121,6 +119,10 @@ static bool read_item(ply_reader *reader, file_column *columns) {
            FAIL_AT(reader->cloud->error, location_in(reader->cloud, extra.start),
                    "this %.*s has more values than the header gives it",
                    SPAN_ARGUMENTS(element->name));
+}
+
+bool mote_read_ply_item(ply_reader *reader) {
+    return read_item(reader, NULL);
 }
 
 static bool add_column(parsed_cloud *cloud, const ply_property *property) {
@@ -148,10 +150,10 @@ static bool make_columns(parsed_cloud *cloud, const ply_element *vertices) {
 
     for (int i = 0; i < vertices->properties.count; i++) {
         const ply_property *property = &vertices->properties.items[i];
-        if (property->length_type)
+        if (property->length_type && !cloud->is_mesh)
             mote_warn(cloud->work.context, location_in(cloud, property->name.start),
                       "\"%.*s\" is a list, and is skipped", SPAN_ARGUMENTS(property->name));
-        else if (!add_column(cloud, property))
+        if (!property->length_type && !add_column(cloud, property))
             return false;
     }
 
@@ -159,54 +161,52 @@ static bool make_columns(parsed_cloud *cloud, const ply_element *vertices) {
            FAIL_AT(cloud->error, where, "the vertices have no position: they need x and y");
 }
 
-static const ply_element *find_vertices(const ply_header *header) {
-    for (int i = 0; i < header->elements.count; i++)
-        if (span_is(header->elements.items[i].name, "vertex"))
-            return &header->elements.items[i];
-    return NULL;
-}
-
-// Faces and the like are read too, though not kept: that is the only way to detect a wrong count.
-static bool read_body(parsed_cloud *cloud, const ply_header *header, const ply_element *vertices) {
-    ply_reader reader = {.cloud = cloud, .encoding = header->encoding, .rest = header->body};
-    for (int i = 0; i < header->elements.count; i++) {
-        reader.element = &header->elements.items[i];
-        for (reader.item = 0; reader.item < reader.element->count; reader.item++)
-            if (!read_item(&reader, reader.element == vertices ? cloud->columns : NULL))
+// Points need no faces, but only reading those too can detect a wrong count.
+static bool read_body(ply_reader *reader, const ply_element *vertices) {
+    reader->rest = reader->header.body;
+    for (int i = 0; i < reader->header.elements.count; i++) {
+        ply_element *element = &reader->header.elements.items[i];
+        element->start = reader->rest.start;
+        for (start_ply_element(reader, element); reader->item < element->count; reader->item++)
+            if (!read_item(reader, element == vertices ? reader->cloud->columns : NULL))
                 return false;
     }
 
-    skip_blank_lines(&reader.rest);
-    if (!span_is_empty(reader.rest))
+    skip_blank_lines(&reader->rest);
+    return true;
+}
+
+// A stray line did no harm if the data end where the rest of the header says.
+static bool check_end(const ply_reader *reader, const ply_element *vertices) {
+    const parsed_cloud *cloud = reader->cloud;
+    span stray = reader->header.stray;
+    size_t left = (size_t)(reader->rest.end - reader->rest.start);
+    if (left > 0 && stray.start)
+        return FAIL_AT(
+            cloud->error, location_in(cloud, stray.start),
+            "\"%.*s\" is no keyword of PLY, and the file holds more than the rest of its "
+            "header counts",
+            SPAN_ARGUMENTS(stray));
+    if (left > 0)
         mote_warn(cloud->work.context, location_in(cloud, vertices->name.start),
                   "the file holds more than its header counts; the last %zu bytes are skipped",
-                  (size_t)(reader.rest.end - reader.rest.start));
+                  left);
     return true;
 }
 
-static bool find_text(parsed_cloud *cloud, file_contents file) {
-    if (!mote_decode_text_if_marked(&cloud->work, &file, cloud->error))
+bool mote_read_ply_vertices(ply_reader *reader, const file_contents *file) {
+    parsed_cloud *cloud = reader->cloud;
+    if (!mote_find_text(cloud, *file) || !mote_read_ply_header(cloud, &reader->header))
         return false;
 
-    cloud->text = (source){.name = file.path, .text = file.bytes, .length = file.size};
-    return true;
-}
-
-bool mote_read_ply(parsed_cloud *cloud, const file_contents *file) {
-    ply_header header;
-    if (!find_text(cloud, *file) || !mote_read_ply_header(cloud, &header))
-        return false;
-
-    const ply_element *vertices = find_vertices(&header);
+    const ply_element *vertices = mote_find_ply_element(&reader->header, "vertex");
     if (!vertices)
         return FAIL_AT(cloud->error, location_in(cloud, cloud->text.text),
                        "the file has no points: its header has no \"element vertex\"");
-    return make_columns(cloud, vertices) && read_body(cloud, &header, vertices);
+    return make_columns(cloud, vertices) && read_body(reader, vertices) &&
+           check_end(reader, vertices);
 }
 
-bool mote_check_ply(const mote_context *context, const file_contents *file, mote_error *error) {
-    parsed_cloud cloud = {.work = {.context = context, .error = error}, .error = error};
-    bool is_whole = mote_read_ply(&cloud, file);
-    mote_arena_release(&cloud.work);
-    return is_whole;
+bool mote_read_ply(parsed_cloud *cloud, const file_contents *file) {
+    return mote_read_ply_vertices(&(ply_reader){.cloud = cloud}, file);
 }

@@ -8,6 +8,7 @@
 #include "io/image/texture_read.h"
 #include "io/map/map.h"
 #include "io/mesh/mesh.h"
+#include "io/os/asset.h"
 #include "io/os/path.h"
 #include "io/points/points.h"
 #include "io/scene/yaml_text.h"
@@ -15,6 +16,9 @@
 #include "io/text/text.h"
 
 #include <stdio.h>
+
+// The name of a setting's source. Settings are known by its address, which no file can have.
+static const char setting_name[] = "--set";
 
 // An error with no source location, such as a missing file, goes where the file was named.
 static bool locate_error(mote_error *error, source_location where) {
@@ -59,7 +63,14 @@ static const char *resolve_path(arena *memory, const char *name, source_location
         (void)FAIL_AT(memory->error, where, ESCAPE_HINT);
         return NULL;
     }
-    return mote_path_resolve(memory, where.source->name, name);
+
+    // A setting is the user's own, and may name any file.
+    const char *path = where.source->name == setting_name
+                           ? mote_path_resolve(memory, "", name)
+                           : mote_locate_asset(memory, where.source->name, name);
+    if (!path)
+        locate_error(memory->error, where);
+    return path;
 }
 
 static const source *load_text(arena *memory, const char *path) {
@@ -74,9 +85,10 @@ static const source *read_text(arena *memory, const char *name, source_location 
     return text;
 }
 
-static bool read_points(arena *memory, const char *name, source_location where, table *points) {
+static bool read_points(arena *memory, const char *name, source_location where,
+                        const double origin[3], table *points) {
     const char *path = resolve_path(memory, name, where);
-    return path && (mote_read_points(memory, path, points, memory->error) ||
+    return path && (mote_read_points(memory, path, origin, points, memory->error) ||
                     locate_data_error(memory->error, where));
 }
 
@@ -91,10 +103,11 @@ static bool read_texture(arena *memory, const char *name, source_location where,
                     locate_data_error(memory->error, where));
 }
 
-static bool read_mesh(arena *memory, const char *name, source_location where, mesh_geometry *read) {
+static bool read_mesh(arena *memory, const char *name, source_location where,
+                      const double origin[3], mesh_geometry *read) {
     const char *path = resolve_path(memory, name, where);
-    return path && (mote_read_mesh(memory, path, read, memory->error) ||
-                    locate_error(memory->error, where));
+    return path && (mote_read_mesh(memory, path, origin, read, memory->error) ||
+                    locate_data_error(memory->error, where));
 }
 
 const asset_reader mote_file_assets = {read_text, read_points, read_map, read_texture, read_mesh};
@@ -107,6 +120,7 @@ static const source *copy_text(arena *memory, const char *name, const char *give
         !mote_allocate_file(memory, name, strlen(given), MAX_TEXT_SIZE, &file, memory->error))
         return NULL;
 
+    file.path = name == setting_name ? name : file.path;
     memcpy(file.bytes, given, file.size);
     return mote_decode_text(memory, &file, text, memory->error) ? text : NULL;
 }
@@ -128,7 +142,7 @@ static bool apply_setting(arena *memory, node *scene, const char *setting) {
     if (!setting)
         return FAIL(memory->error, MOTE_ERROR_ARGUMENT, "a setting is NULL");
 
-    const source *text = copy_text(memory, "--set", setting);
+    const source *text = copy_text(memory, setting_name, setting);
     if (!text)
         return false;
 
@@ -186,12 +200,13 @@ mote_effect *mote_load_scene(mote_context *context, const char *path, const mote
     // The compiler reads its own errors, so it always needs somewhere to put them.
     mote_error failure = {0};
     arena memory = {.context = context, .error = &failure};
+    context->scene = path;
     context->folder = wanted.folder;
     const node *scene = read_scene(&memory, path, &wanted);
     mote_effect *effect =
         scene ? mote_effect_compile(context, &memory, scene, &mote_file_assets, fuse) : NULL;
 
-    context->folder = NULL;
+    context->scene = context->folder = NULL;
     mote_arena_release(&memory);
     if (effect && wanted.native && !mote_compile_native(effect, &failure)) {
         mote_effect_destroy(effect);

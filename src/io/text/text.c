@@ -19,9 +19,11 @@ int mote_convert_text(const char *from_encoding, char **from, const char *from_e
         return errno == ENOMEM ? ENOMEM : ENOTSUP;
 
     size_t left = from_end - *from;
-    int fault = iconv(converter, from, &left, to, &capacity) == (size_t)-1 ? errno : 0;
+    bool has_stopped = iconv(converter, from, &left, to, &capacity) == (size_t)-1;
     iconv_close(converter);
-    return fault == EINVAL ? EILSEQ : fault;
+
+    // On Windows, iconv's errno may be that of another C runtime. A character has at most 4 bytes.
+    return !has_stopped ? 0 : capacity < 4 ? E2BIG : EILSEQ;
 }
 
 // As in YAML 1.2, section 5.2: UTF-16 starts with a byte order mark or an ASCII character. NULL
@@ -64,7 +66,7 @@ static char *normalize_line_ends(char *start, char *end) {
 bool mote_decode_text(arena *memory, const file_contents *file, source *text, mote_error *error) {
     const char *utf16 = utf16_encoding(file);
     const char *file_end = file->bytes + file->size;
-    size_t capacity = file->size / 2 * 3;
+    size_t capacity = file->size / 2 * 3 + 4;
     char *start = utf16 ? NEW_ARRAY(memory, char, capacity + 1) : file->bytes;
     if (!start)
         return FAIL_MEMORY(error);

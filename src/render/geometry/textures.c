@@ -136,15 +136,19 @@ static mote_vec4 image_texel(const point_style *style, const mote_texture *textu
     int row = (sheet->rows - 1 - frame / sheet->columns) * texture->height + y;
     int at = row * style->image.size[0] + frame % sheet->columns * texture->width + x;
 
+    bool is_linear = style->image.is_linear;
     float color[3];
-    for (int k = 0; k < 3; k++)
-        color[k] = channels[k] ? mote_srgb_to_linear(mote_clamp(channels[k][at], 0, 1)) : 0;
+    for (int k = 0; k < 3; k++) {
+        float value = channels[k] ? mote_clamp(channels[k][at], 0, 1) : 0;
+        color[k] = is_linear ? value : mote_srgb_to_linear(value);
+    }
     if (!channels[3])
         return mote_vec4_make(color[0], color[1], color[2],
                               channels[0] == channels[1] ? color[0] : 1);
 
-    float alpha = channels[3][at];
-    return mote_vec4_make(color[0] * alpha, color[1] * alpha, color[2] * alpha, alpha);
+    float alpha = mote_clamp(channels[3][at], 0, 1);
+    float weight = is_linear ? 1 : alpha;
+    return mote_vec4_make(color[0] * weight, color[1] * weight, color[2] * weight, alpha);
 }
 
 bool mote_make_texture(arena *memory, const point_style *style, mote_texture *out) {

@@ -1,5 +1,5 @@
 // Serializes all that a sim keeps from step to step, for snapshots and the state hash. This is
-// version 1 of a snapshot's body, as docs/snapshots.md lays it out.
+// a snapshot's body, as docs/snapshots.md lays it out.
 //
 // The hash leaves out what depends on how the host divides time into calls, and on what it shows.
 #include "sim/snapshot/serialize.h"
@@ -10,26 +10,45 @@
 #define MAX_STEPS ((uint64_t)1 << 44) // so that their substeps can be counted
 #define MAX_SHOWN_NAME 200
 
-static void serialize_digest(serializer *stream, uint64_t digest, const char *what) {
+// Version 1 read meshes, splats and distant points otherwise, so their digests cannot be compared.
+static bool may_differ(const serializer *stream, const mote_effect *effect) {
+    return stream->version == 1 && effect->rereads_files;
+}
+
+// Returns whether the snapshot has the same.
+static bool serialize_digest(serializer *stream, const mote_effect *effect, uint64_t digest,
+                             const char *what) {
+    if (may_differ(stream, effect))
+        return mote_serialize_long(stream, &(uint64_t){digest}) == digest;
+
     stream->is_unhashed = true;
     mote_serialize_match(stream, (uint32_t)digest, what);
     mote_serialize_match(stream, (uint32_t)(digest >> 32), what);
     stream->is_unhashed = false;
+    return true;
 }
 
 // This comes first, so that a snapshot of another effect is refused for that reason, and not for
 // some later value.
 static void serialize_identity(serializer *stream, const mote_effect *effect) {
     mote_serialize_match(stream, (uint32_t)effect->info.system_count, "the number of systems");
+    bool is_same = true;
     for (int i = 0; i < effect->info.system_count; i++) {
         const particle_system *system = &effect->systems[i];
         mote_serialize_label(stream, system->info.name, "a system");
         stream->system = system->info.name;
-        serialize_digest(stream, system->identity.digest, "an operator, a setting or a file");
+        is_same &= serialize_digest(stream, effect, system->identity.digest,
+                                    "an operator, a setting or a file");
         stream->system = NULL;
     }
-    serialize_digest(stream, effect->digest,
-                     "the scene's step rate, a setting or a file that its systems share");
+    is_same &=
+        serialize_digest(stream, effect, effect->digest,
+                         "the scene's step rate, a setting or a file that its systems share");
+
+    if (!is_same && serializer_restores(stream))
+        mote_warn(effect->context, NOWHERE,
+                  "the snapshot is from mote 0.1, which read this scene's files in another way, so "
+                  "only its systems, columns and parameters show that it is of this scene");
 }
 
 static void serialize_pose(serializer *stream, sim_pose *pose) {
@@ -150,6 +169,40 @@ static void serialize_column(serializer *stream, const system_state *state, name
         mote_serialize_words(stream, rows, (size_t)count);
 }
 
+// Version 1 gave a Gaussian splat no colour or size, so it may lack those columns. They become 1.
+static bool fill_if_lacking(serializer *stream, const system_state *state, named_column which,
+                            int count) {
+    serializer ahead = *stream;
+    ahead.error = NULL;
+    if ((strncmp(which.name, "Cd.", 3) != 0 && !same_text(which.name, "pscale")) ||
+        is_named(mote_serialize_name(&ahead, ""), which.name))
+        return false;
+
+    float *rows = state->columns[which.column];
+    for (int row = 0; serializer_restores(stream) && row < count; row++)
+        rows[row] = 1;
+    return true;
+}
+
+static void serialize_columns(serializer *stream, const mote_sim *sim, const system_state *state,
+                              int count) {
+    const particle_system *system = state->system;
+    int lacking = 0;
+    if (may_differ(stream, sim->effect))
+        lacking =
+            system->kept_columns -
+            mote_serialize_int(stream, &(int){0}, 0, system->kept_columns, "the number of columns");
+    else
+        mote_serialize_match(stream, (uint32_t)system->kept_columns, "the number of columns");
+
+    for (int i = 0; i < system->kept_columns; i++) {
+        if (lacking > 0 && fill_if_lacking(stream, state, system->identity.columns[i], count))
+            lacking--;
+        else
+            serialize_column(stream, state, system->identity.columns[i], count);
+    }
+}
+
 // A capacity that was derived changes with the constants, so it is enough that the points fit.
 static int serialize_count(serializer *stream, system_state *state) {
     int count =
@@ -257,9 +310,7 @@ static void serialize_system_state(serializer *stream, const mote_sim *sim, syst
     mote_serialize_long(stream, &state->points.non_finite);
     mote_serialize_long(stream, &state->points.relocated);
 
-    mote_serialize_match(stream, (uint32_t)system->kept_columns, "the number of columns");
-    for (int i = 0; i < system->kept_columns; i++)
-        serialize_column(stream, state, system->identity.columns[i], count);
+    serialize_columns(stream, sim, state, count);
     for (int i = 0; i < system->emitters.count; i++)
         serialize_emitter(stream, sim, state, i);
     serialize_solvers(stream, sim, state);

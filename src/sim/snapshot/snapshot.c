@@ -6,7 +6,7 @@
 #include "effect/solver.h"
 #include "sim/snapshot/serialize.h"
 
-#define VERSION 1
+#define VERSION 2
 
 // These, and the checksum at the end, are the same in every version.
 #define MAGIC "motesnap"
@@ -106,10 +106,11 @@ static bool check_header_and_checksum(const uint8_t *bytes, size_t size, mote_er
                     whole > size ? "cut off" : "damaged", size, (unsigned long long)whole);
     if (checksum != mote_checksum(0, bytes, size - CHECKSUM_SIZE))
         return FAIL(error, MOTE_ERROR_INPUT, "the snapshot is damaged: its checksum is wrong");
-    if (version != VERSION)
-        return FAIL(error, MOTE_ERROR_INPUT,
-                    "the snapshot needs a later mote: it is of version %lu, and this one reads %d",
-                    (unsigned long)version, VERSION);
+    if (version < 1 || version > VERSION)
+        return FAIL(
+            error, MOTE_ERROR_INPUT,
+            "the snapshot needs a later mote: it is of version %lu, and this one reads up to %d",
+            (unsigned long)version, VERSION);
     return true;
 }
 
@@ -119,6 +120,7 @@ static bool read_body(mote_sim *sim, serializer_task task, const uint8_t *bytes,
                          .from = bytes,
                          .size = size - CHECKSUM_SIZE,
                          .at = HEADER_SIZE,
+                         .version = serialized_word(bytes + VERSION_AT, 0),
                          .error = error};
     mote_serialize_sim(&stream, sim);
     if (stream.at < stream.size)

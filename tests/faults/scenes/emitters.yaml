@@ -28,6 +28,9 @@ systems:
       - mesh: {name: inside, file: tetrahedron.obj, from: volume, count: 2}
       - image: {file: hills.png, by: brightness, count: 2}
       - points: {file: utf16.csv}
+      - mesh: {name: skinned, file: {file: skinned.gltf, tool: unity}, count: 2}
+      - mesh: {name: printed, file: facet.stl, count: 2}
+      - points: {name: lidar, file: scan.pts}
       - points: {name: scan, file: dots.ply}
   - name: children
     capacity: 200

@@ -162,8 +162,8 @@ TEST(samplers_agree_for_each_filter_and_wrap) {
             const char *path = scratch_path(&folder, i ? "1.fga" : "0.png");
             require_ok(mote_read_texture(&memory, path, &grid, &error), error);
             mesa_texture(i, &grid, mode / 2, mode % 2);
-            append(&uniforms, "%s: {file: %s, wrap: %s, filter: %s}, ", i ? "field" : "picture",
-                   path, wraps[mode / 2], mode % 2 ? "nearest" : "linear");
+            append(&uniforms, "%s: {file: %s, wrap: %s, filter: %s%s}, ", i ? "field" : "picture",
+                   path, wraps[mode / 2], mode % 2 ? "nearest" : "linear", i ? ", tool: none" : "");
         }
 
         run = (probe){.name = "samplers.glsl",

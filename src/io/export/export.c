@@ -1,0 +1,57 @@
+// Exports a system's points. The file name picks the format, and the tool picks axes and units.
+#include "io/export/export.h"
+
+#include "base/context.h"
+#include "io/os/path.h"
+#include "sim/sim.h"
+
+const char *mote_tool_name(mote_tool tool) {
+    return (unsigned)tool < (unsigned)COUNT_OF(tool_names) ? tool_names[tool] : NULL;
+}
+
+static const mote_export_desc default_desc = {
+    .size = sizeof(mote_export_desc), .tool = MOTE_TOOL_NONE, .fps = 60};
+
+void mote_export_desc_init(mote_export_desc *desc, size_t size) {
+    write_desc(desc, size, &default_desc);
+}
+
+bool mote_read_export_desc(mote_export_desc *wanted, const mote_export_desc *given,
+                           mote_error *error) {
+    *wanted = default_desc;
+    if (!mote_read_desc(wanted, given, error))
+        return false;
+    if (!mote_tool_name(wanted->tool))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "%d is not a mote_tool", (int)wanted->tool);
+    if (!(wanted->fps >= 0.01 && wanted->fps <= 1e6))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "a cache cannot have %g frames a second",
+                    wanted->fps);
+    return true;
+}
+
+bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const char *path,
+                     mote_error *error) {
+    mote_export_desc wanted;
+    if (!sim || !path)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim or the path is NULL");
+    if (!mote_read_export_desc(&wanted, desc, error))
+        return false;
+    if (mote_path_has_extension(path, ".usda"))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" takes frames: use mote_cache_open", path);
+
+    const export_schema *schema = mote_path_has_extension(path, ".geo")      ? &mote_houdini_schema
+                                  : mote_path_has_extension(path, ".pcache") ? &mote_unity_schema
+                                                                             : NULL;
+    if (schema == &mote_unity_schema && wanted.tool == MOTE_TOOL_NONE)
+        wanted.tool = MOTE_TOOL_UNITY;
+
+    int system = mote_effect_find_system(sim->effect, wanted.system, error);
+    arena memory = {.context = sim->effect->context, .error = error};
+    ordered_table rows;
+    bool is_written =
+        system >= 0 &&
+        mote_gather_points(&memory, sim, system, tool_space_of(wanted.tool), schema, &rows) &&
+        mote_write_points(memory.context, rows.points, rows.order, path, error);
+    mote_arena_release(&memory);
+    return is_written;
+}
