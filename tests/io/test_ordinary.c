@@ -160,11 +160,13 @@ TEST(a_typo_in_a_scene_is_explained) {
         {"    emit: [mesh: {file: a.dae, count: 1}]",
          "unknown type for a mesh, which must be .obj, .stl, .ply, .gltf, .glb or .fbx"},
         {"    emit: [points: {file: a.las}]", "which must be .csv, .ply, .xyz, .pts or .obj"},
-        {"    update: [kernel: {uniforms: {map: art/photo.tga}, code: 'void main() {}'}]\n    "
+        {"    update: [kernel: {uniforms: {map: art/photo.tga}, code: 'void main() { map; }'}]\n   "
+         " "
          "emit: [point: "
          "{count: 1}]",
          "unknown type for an image"},
-        {"    update: [kernel: {uniforms: {map: photo.xyz}, code: 'void main() {}'}]\n    emit: "
+        {"    update: [kernel: {uniforms: {map: photo.xyz}, code: 'void main() { map; }'}]\n    "
+         "emit: "
          "[point: {count: "
          "1}]",
          "no variable \"photo\""},

@@ -9,7 +9,7 @@ FORCE_INLINE vpoint heading_of(vint word) {
     vint x = vi_shift_left(word, 32 - HEADING_X_SHIFT - HEADING_BITS);
     vpoint whole = {vf_from_int(vi_shift_right_signed(x, 32 - HEADING_BITS)),
                     vf_from_int(vi_shift_right_signed(word, HEADING_Y_SHIFT))};
-    return vp_scale(whole, vf_set(1.0f / HEADING_UNIT));
+    return vp_scale(whole, vf_set(1.0f / (float)HEADING_UNIT));
 }
 
 // `starts` are the lanes' cells times FIELD_CHANNELS.
