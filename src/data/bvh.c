@@ -34,10 +34,18 @@ typedef struct split {
     float cost;
 } split;
 
+// Where each child's items start among those of its node, and then where they end.
+typedef struct grouping {
+    int starts[TREE_WIDTH + 1];
+} grouping;
+
+// The items are first sorted into place, so that the count of nodes is known before any is made.
 typedef struct builder {
     arena *scratch;
     item *items;
-    LIST(tree_node) nodes;
+    LIST(grouping) groupings; // one for each node, parents first
+    tree_node *nodes;
+    int node_count; // so far
 } builder;
 
 static const mote_aabb3 empty_box = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
@@ -166,31 +174,45 @@ static int group_items(item *items, int count, int level, int starts[TREE_WIDTH 
     return groups;
 }
 
-// Until all is built, a triangle's link is ~ its item's index. Returns -1 if memory runs out.
-static int add_node(builder *b, item *items, int count, int level) {
-    int number = b->nodes.count;
-    tree_node added = {0};
-    if (!PUSH(b->scratch, b->nodes, added))
-        return -1;
+static bool sort_items(builder *b, item *items, int count, int level) {
+    grouping groups;
+    for (int i = group_items(items, count, level, groups.starts); i <= TREE_WIDTH; i++)
+        groups.starts[i] = count;
+    if (!PUSH(b->scratch, b->groupings, groups))
+        return false;
 
-    int starts[TREE_WIDTH + 1];
-    int groups = group_items(items, count, level, starts);
     for (int i = 0; i < TREE_WIDTH; i++) {
-        mote_aabb3 box = empty_box;
-        int size = i < groups ? starts[i + 1] - starts[i] : 0;
-        for (int k = 0; k < size; k++)
-            box = box_union(box, items[starts[i] + k].box);
+        int size = groups.starts[i + 1] - groups.starts[i];
+        if (size > 1 && !sort_items(b, items + groups.starts[i], size, level + 1))
+            return false;
+    }
+    return true;
+}
 
+// Makes the next node, over the items from `first` on, and returns its box.
+static mote_aabb3 add_node(builder *b, int first) {
+    const int *starts = b->groupings.items[b->node_count].starts;
+    tree_node *added = &b->nodes[b->node_count++];
+    mote_aabb3 whole = empty_box;
+
+    for (int i = 0; i < TREE_WIDTH; i++) {
+        int start = first + starts[i];
+        int size = starts[i + 1] - starts[i];
+        if (size == 1)
+            added->children[i] =
+                -(b->groupings.count * WORDS(tree_node) + start * WORDS(tree_triangle));
+        if (size > 1)
+            added->children[i] = b->node_count * WORDS(tree_node);
+
+        mote_aabb3 box = size > 1    ? add_node(b, start)
+                         : size == 1 ? b->items[start].box
+                                     : empty_box;
         const float sides[6] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
         for (int k = 0; k < 6; k++)
-            added.sides[k / 3][k % 3][i] = sides[k];
-        if (size == 1)
-            added.children[i] = ~(int)(items + starts[i] - b->items);
-        if (size > 1 && (added.children[i] = add_node(b, items + starts[i], size, level + 1)) < 0)
-            return -1;
+            added->sides[k / 3][k % 3][i] = sides[k];
+        whole = box_union(whole, box);
     }
-    b->nodes.items[number] = added;
-    return number;
+    return whole;
 }
 
 bool mote_build_bvh(arena *memory, arena *scratch, const tree_triangle *triangles, int count,
@@ -201,21 +223,17 @@ bool mote_build_bvh(arena *memory, arena *scratch, const tree_triangle *triangle
         for (const mote_vec3 *at = triangles[i].corners; at < triangles[i].corners + 3; at++)
             b.items[i].box = box_union(b.items[i].box, (mote_aabb3){*at, *at});
     }
-    if (!b.items || add_node(&b, b.items, count, 0) < 0)
+    if (!b.items || !sort_items(&b, b.items, count, 0))
         return false;
 
-    int node_words = b.nodes.count * WORDS(tree_node);
+    int node_words = b.groupings.count * WORDS(tree_node);
     built->word_count = node_words + count * WORDS(tree_triangle);
     uint32_t *words = NEW_ARRAY(memory, uint32_t, built->word_count);
     if (!words)
         return false;
 
-    for (int i = 0; i < b.nodes.count * TREE_WIDTH; i++) {
-        int32_t *child = &b.nodes.items[i / TREE_WIDTH].children[i % TREE_WIDTH];
-        *child =
-            *child < 0 ? -(node_words + ~*child * WORDS(tree_triangle)) : *child * WORDS(tree_node);
-    }
-    memcpy(words, b.nodes.items, node_words * sizeof *words);
+    b.nodes = (tree_node *)words;
+    add_node(&b, 0);
 
     tree_triangle *kept = (tree_triangle *)(words + node_words);
     for (int i = 0; i < count; i++)

@@ -56,11 +56,12 @@ static bool add_collider(system_plan *plan, operator_plan *op, collider added) {
 }
 
 static const tree_triangle *read_triangles(compiler *c, const file_reference *file, int *count) {
+    arena memory = {.context = c->scratch->context, .error = c->error};
     mesh_geometry read;
-    if (!mote_read_mesh_asset(c, c->scratch, file, &read))
-        return NULL;
-
-    const tree_triangle *triangles = mote_list_triangles(c->scratch, &read, count);
+    const tree_triangle *triangles = mote_read_mesh_asset(c, &memory, file, &read)
+                                         ? mote_list_triangles(c->scratch, &read, count)
+                                         : NULL;
+    mote_arena_release(&memory);
     if (!triangles || (*count > 0 && *count <= MAX_BVH_TRIANGLES))
         return triangles;
 

@@ -22,9 +22,11 @@ struct mesh_builder {
 
     // Formats split a vertex wherever normals or texture coordinates differ, which would tear a
     // cloth. So corners are welded by position.
-    float (*points)[3];
-    uint32_t *slots; // a hash table of point numbers + 1
+    float (*points)[3]; // not in an arena, so that only what is used is touched
+    uint32_t *slots;    // a hash table of point numbers + 1
     size_t slot_count;
+    uint32_t *known; // point numbers + 1, by the numbers of vertices
+    uint32_t most_number;
     uint32_t *lines, *triangles;
 };
 
@@ -62,6 +64,7 @@ static bool measure_face(mesh_builder *b) {
             return FAIL_MESH(b->reader, "a vertex is not finite");
 
         widen_bounds(&b->meter, at);
+        b->most_number = MAX(b->most_number, corner->number);
         b->has_normals = b->has_normals || differs_from(corner->normal, 3, 0);
         b->has_colors = b->has_colors || differs_from(corner->color, 4, 1);
         b->has_uvs = b->has_uvs || differs_from(corner->uv, 2, 0);
@@ -74,7 +77,7 @@ static bool measure_face(mesh_builder *b) {
 
 // Filling
 
-static uint32_t weld(mesh_builder *b, const mesh_vertex *corner) {
+static uint32_t find_point(mesh_builder *b, const mesh_vertex *corner) {
     float at[3];
     uint64_t hash = 0;
     for (int k = 0; k < 3; k++) {
@@ -95,6 +98,13 @@ static uint32_t weld(mesh_builder *b, const mesh_vertex *corner) {
     memcpy(b->points[*count], at, sizeof at);
     b->slots[slot] = (uint32_t)++ * count;
     return b->slots[slot] - 1;
+}
+
+static uint32_t weld(mesh_builder *b, const mesh_vertex *corner) {
+    uint32_t *known = &b->known[corner->number];
+    if (!corner->number || !*known)
+        *known = find_point(b, corner) + 1;
+    return *known - 1;
 }
 
 // Exporters write NaN where they had no normal or texture coordinate.
@@ -157,12 +167,13 @@ static bool start_filling(mesh_builder *b, size_t position_count) {
     b->is_far = mote_is_far_from_origin(&b->meter);
     b->slot_count = 2 * position_count;
     b->slots = NEW_ARRAY(b->reader->work, uint32_t, b->slot_count);
-    b->points = mote_arena_allocate(b->reader->work, position_count, sizeof *b->points);
+    b->known = NEW_ARRAY(b->reader->work, uint32_t, (size_t)b->most_number + 1);
+    b->points = mote_allocate(memory->context, position_count, sizeof *b->points);
     b->lines = NEW_ARRAY(memory, uint32_t, 2 * (size_t)b->line_count);
     b->triangles = NEW_ARRAY(memory, uint32_t, corner_count);
 
     *result = (mesh_geometry){.parts = {.lines = b->lines, .triangles = b->triangles}};
-    return (b->slots && b->points && b->lines && b->triangles &&
+    return (b->slots && b->known && b->points && b->lines && b->triangles &&
             add_channels(memory, result->normals, b->has_normals ? 3 : 0, corner_count) &&
             add_channels(memory, result->colors, b->has_colors ? 4 : 0, corner_count) &&
             add_channels(memory, result->uvs, b->has_uvs ? 2 : 0, corner_count)) ||
@@ -197,6 +208,8 @@ bool mote_build_mesh(mesh_reader *reader, face_lister *list_faces, void *format,
                     "\"%s\" has no faces and no lines; `points` emits a cloud of points",
                     reader->file.path);
 
-    return start_filling(&builder, (size_t)MIN(position_count, builder.meter.count)) &&
-           list_faces(&builder, format) && keep_points(&builder);
+    bool is_built = start_filling(&builder, (size_t)MIN(position_count, builder.meter.count)) &&
+                    list_faces(&builder, format) && keep_points(&builder);
+    mote_release(reader->memory->context, builder.points);
+    return is_built;
 }

@@ -35,6 +35,7 @@ typedef struct mesh_vertex {
     float normal[3]; // of any length; 0 for none
     float color[4];  // linear
     float uv[2];     // with v upward
+    uint32_t number; // optional: from 1 to `position_count`, and the same only for equal positions
 } mesh_vertex;
 
 #define PLAIN_VERTEX ((mesh_vertex){.color = {1, 1, 1, 1}})

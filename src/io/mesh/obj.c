@@ -15,7 +15,7 @@ enum {
     LISTS
 };
 
-// The statements from one `usemtl` to the next.
+// The statements from the first face or line after one `usemtl`, up to the next.
 typedef struct material_run {
     const char *start;
     const char *material;
@@ -42,6 +42,10 @@ static int list_of(span keyword) {
                                               : LISTS;
 }
 
+static bool is_face(span keyword) {
+    return span_is(keyword, "f") || span_is(keyword, "fo");
+}
+
 static bool add_run(obj_mesh *obj, const char *start, span material) {
     arena *work = &obj->cloud->work;
     material_run run = {start, mote_arena_text(work, material.start, material.end - material.start),
@@ -52,20 +56,21 @@ static bool add_run(obj_mesh *obj, const char *start, span material) {
 
 static bool find_runs(obj_mesh *obj, material_library *library) {
     const char *at = obj->cloud->text.text;
-    if (!add_run(obj, at, span_of("")))
-        return false;
-
+    span material = span_of("");
+    bool is_in_run = false;
     FOR_EACH_STATEMENT(keyword, at) {
-        if (list_of(keyword) < LISTS)
+        if (list_of(keyword) < LISTS) {
             obj->counts[list_of(keyword)]++;
-        if (span_is(keyword, "mtllib") && !mote_read_materials(library, obj_name(&at)))
+        } else if (is_face(keyword) || span_is(keyword, "l")) {
+            if (!is_in_run && !add_run(obj, keyword.start, material))
+                return false;
+            is_in_run = true;
+        } else if (span_is(keyword, "usemtl")) {
+            material = obj_name(&at);
+            is_in_run = false;
+        } else if (span_is(keyword, "mtllib") && !mote_read_materials(library, obj_name(&at))) {
             return false;
-        if (!span_is(keyword, "usemtl"))
-            continue;
-
-        span material = obj_name(&at);
-        if (!add_run(obj, at, material))
-            return false;
+        }
     }
     return true;
 }
@@ -80,13 +85,15 @@ static int compare_runs(const void *first, const void *second) {
 
 // Faces come in the order of their materials. See builder.c for why that must stay so.
 static void sort_runs(obj_mesh *obj, const material_library *library) {
-    for (material_run *run = obj->runs.items; run < obj->runs.items + obj->runs.count; run++) {
+    for (int i = 0; i < obj->runs.count; i++) {
+        material_run *run = &obj->runs.items[i];
         const obj_material *material = mote_find_material(library, run->material);
         run->order = material ? material->order : run->material[0] ? INT_MAX : -1;
         if (material)
             memcpy(run->color, material->color, sizeof run->color);
     }
-    qsort(obj->runs.items, (size_t)obj->runs.count, sizeof(material_run), compare_runs);
+    if (obj->runs.items)
+        qsort(obj->runs.items, (size_t)obj->runs.count, sizeof(material_run), compare_runs);
 }
 
 // Old programs spell NaN as "-1.#IND", which reads here as a number and a comment.
@@ -110,9 +117,12 @@ static bool read_lists(obj_mesh *obj) {
             return false;
     }
 
-    size_t filled[LISTS] = {0};
-    const char *at = obj->counts[UVS] + obj->counts[NORMALS] > 0 ? obj->cloud->text.text : "";
+    int64_t filled[LISTS] = {0};
+    const char *at = obj->cloud->text.text;
     FOR_EACH_STATEMENT(keyword, at) {
+        if (filled[UVS] == obj->counts[UVS] && filled[NORMALS] == obj->counts[NORMALS])
+            break;
+
         int list = list_of(keyword);
         if (list != POSITIONS && list != LISTS &&
             !read_list_item(obj, &at, obj->lists[list][filled[list]++]))
@@ -220,7 +230,7 @@ static bool list_run(obj_mesh *obj, mesh_builder *builder, material_run run) {
             run.seen[list_of(keyword)]++;
         else if (span_is(keyword, "usemtl"))
             break;
-        else if (span_is(keyword, "f") || span_is(keyword, "fo")
+        else if (is_face(keyword)
                      ? !read_face(obj, builder, &run, &at)
                      : span_is(keyword, "l") && !read_polyline(obj, builder, &run, &at))
             return false;

@@ -97,8 +97,14 @@ typedef struct text_stl {
 } text_stl;
 
 static void next_word(text_stl *stl) {
-    const char *start = stl->word.end + strspn(stl->word.end, " \t\r\n\x1a");
-    stl->word = (span){start, start + strcspn(start, " \t\r\n")};
+    const char *at = stl->word.end;
+    while (*at && (unsigned char)*at <= ' ')
+        at++;
+
+    stl->word.start = at;
+    while ((unsigned char)*at > ' ')
+        at++;
+    stl->word.end = at;
 }
 
 static bool accept(text_stl *stl, const char *keyword) {

@@ -31,6 +31,7 @@ static void read_floats(const double *const *columns, int count, size_t row, flo
 void mote_read_vertex(const vertex_columns *columns, size_t row, mesh_vertex *vertex) {
     for (int k = 0; k < 3; k++)
         vertex->position[k] = columns->position[k] ? columns->position[k][row] : 0;
+    vertex->number = (uint32_t)row + 1;
     read_floats(columns->normal, 3, row, vertex->normal);
     read_floats(columns->color, 4, row, vertex->color);
     read_floats(columns->uv, 2, row, vertex->uv);

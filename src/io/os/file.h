@@ -15,6 +15,7 @@ typedef struct file_contents {
 // The number in up to four of a file's bytes.
 static inline uint32_t little_endian(const char *bytes, int size) {
     uint32_t value = 0;
+    UNROLL
     for (int i = 0; i < size; i++)
         value |= (uint32_t)(uint8_t)bytes[i] << 8 * i;
     return value;

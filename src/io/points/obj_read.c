@@ -119,6 +119,8 @@ bool mote_read_obj(parsed_cloud *cloud, const file_contents *file) {
     const char *at = cloud->text.text;
     int row = 0;
     FOR_EACH_STATEMENT(keyword, at) {
+        if (row == cloud->row_count)
+            break;
         if (span_is(keyword, "v") && !read_vertex(cloud, &at, row++))
             return false;
     }

@@ -54,7 +54,8 @@ static inline span obj_keyword(const char **cursor) {
         if (!span_is_empty(word) && !(word.start[0] == '/' && word.start[1] == '/'))
             return word;
 
-        *cursor += strcspn(*cursor, "\r\n");
+        if (!is_line_end(**cursor))
+            *cursor += strcspn(*cursor, "\r\n");
         if (!**cursor)
             return (span){*cursor, *cursor};
         ++*cursor;
@@ -64,6 +65,9 @@ static inline span obj_keyword(const char **cursor) {
 // Passes over what is left of a statement. Only lists of numbers continue on another line: a name
 // that ends in a backslash is a folder.
 static inline void obj_end_statement(const char **cursor, span keyword) {
+    if (is_line_end(**cursor))
+        return;
+
     bool has_numbers = strchr("vflp", ascii_lower(*keyword.start)) != NULL;
     *cursor += strcspn(*cursor, has_numbers ? "\r\n#\\" : "\r\n");
     while (**cursor == '\\') {

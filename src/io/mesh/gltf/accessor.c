@@ -21,10 +21,11 @@ static bool is_signed(int type) {
 }
 
 static double read_component(const char *bytes, int type) {
+    if (type == TYPE_FLOAT)
+        return float_of_bits(little_endian(bytes, 4));
+
     uint32_t bits = little_endian(bytes, size_of(type));
     int unused = 32 - 8 * size_of(type);
-    if (type == TYPE_FLOAT)
-        return float_of_bits(bits);
     return is_signed(type) ? (double)((int32_t)(bits << unused) >> unused) : (double)bits;
 }
 
@@ -103,10 +104,8 @@ bool mote_open_accessor(gltf *file, const json_t *from, const char *key, uint32_
     // Colours and weights are fractions, even if an exporter forgets to say so.
     bool is_fraction = json_is_true(json_object_get(given, "normalized")) ||
                        starts_with(key, "COLOR") || starts_with(key, "WEIGHTS");
-    if (is_fraction && opened->type != TYPE_FLOAT) {
-        opened->is_clamped = is_signed(opened->type);
-        opened->unit = ldexp(1, 8 * size_of(opened->type) - opened->is_clamped) - 1;
-    }
+    if (is_fraction && opened->type != TYPE_FLOAT)
+        opened->unit = ldexp(1, 8 * size_of(opened->type) - is_signed(opened->type)) - 1;
 
     opened->stride = (size_t)size_of(opened->type) * opened->width;
     if (mote_json_member(json, given, "bufferView", JSON_REAL))
@@ -122,7 +121,6 @@ void mote_replace_values(accessor *opened, const void *values, bool are_floats, 
                          .width = opened->width,
                          .type = are_floats ? TYPE_FLOAT : TYPE_INT,
                          .unit = are_floats ? 1 : opened->unit,
-                         .is_clamped = !are_floats && opened->is_clamped,
                          .bytes = values,
                          .stride = sizeof(float) * opened->width};
 }
@@ -143,8 +141,8 @@ static const char *find_element(const accessor *from, uint32_t index) {
 void mote_read_element(const accessor *from, uint32_t index, double *values) {
     const char *bytes = find_element(from, index);
     for (int k = 0; k < from->width; k++) {
-        double value =
-            bytes ? read_component(bytes + k * size_of(from->type), from->type) / from->unit : 0;
-        values[k] = from->is_clamped ? MAX(value, -1) : value;
+        values[k] = bytes ? read_component(bytes + k * size_of(from->type), from->type) : 0;
+        if (from->unit > 1)
+            values[k] = MAX(values[k] / from->unit, -1);
     }
 }

@@ -4,6 +4,14 @@
 #include "io/mesh/affine.h"
 #include "io/text/json.h"
 
+#define CACHE_SIZE 4096
+
+// About six triangles share a vertex, and most of them come soon after one another.
+typedef struct cached_vertex {
+    mesh_vertex placed;
+    bool is_mirrored;
+} cached_vertex;
+
 typedef struct gltf {
     json_reader json;
     mesh_reader *reader;
@@ -11,6 +19,7 @@ typedef struct gltf {
     span binary;   // the second chunk of a .glb
     span *buffers; // each is loaded when it is first used
     int file_count;
+    cached_vertex *cache; // by the vertices' numbers
 } gltf;
 
 // document.c
@@ -41,8 +50,7 @@ typedef struct accessor {
     uint32_t count; // 0 for one that is not there
     int width;      // in components
     int type;
-    double unit; // the integer that stands for 1
-    bool is_clamped;
+    double unit;       // the integer that stands for 1
     const char *bytes; // NULL for zeros
     size_t stride;
 
@@ -88,6 +96,7 @@ typedef struct gltf_pose {
     const json_t *morph_weights;
     const affine *joints; // in the world; these take the place of `world`
     uint32_t joint_count;
+    uint32_t first_number; // of its vertices, among all that the scene shows
 } gltf_pose;
 
 bool mote_open_primitive(gltf *file, const json_t *description, gltf_primitive *opened);

@@ -174,7 +174,7 @@ static void add_scaled(const accessor *from, uint32_t index, double weight, doub
 }
 
 static mesh_vertex read_vertex(const gltf_primitive *from, const gltf_pose *pose, uint32_t index) {
-    mesh_vertex vertex = {0};
+    mesh_vertex vertex = {.number = pose->first_number + index};
     double normal[3] = {0};
     mote_read_element(&from->positions, index, vertex.position);
     mote_read_element(&from->normals, index, normal);
@@ -230,6 +230,21 @@ static bool blend_joints(gltf *file, const gltf_primitive *from, const gltf_pose
     return true;
 }
 
+static const cached_vertex *place_vertex(gltf *file, const gltf_primitive *from,
+                                         const gltf_pose *pose, uint32_t index) {
+    cached_vertex *vertex = &file->cache[(pose->first_number + index) % CACHE_SIZE];
+    if (vertex->placed.number == pose->first_number + index)
+        return vertex;
+
+    affine transform = pose->world;
+    if (pose->joints && !blend_joints(file, from, pose, index, &transform))
+        return NULL;
+
+    vertex->placed = read_vertex(from, pose, index);
+    vertex->is_mirrored = transform_vertex(&transform, &vertex->placed);
+    return vertex;
+}
+
 // `places` count along the primitive's indices.
 static bool add_face(gltf *file, const gltf_primitive *from, const gltf_pose *pose,
                      const uint32_t *places, int count, mesh_builder *builder) {
@@ -243,11 +258,11 @@ static bool add_face(gltf *file, const gltf_primitive *from, const gltf_pose *po
                                   "an index is %.0f, and its primitive has %u vertices", index,
                                   from->positions.count);
 
-        affine transform = pose->world;
-        if (pose->joints && !blend_joints(file, from, pose, (uint32_t)index, &transform))
+        const cached_vertex *vertex = place_vertex(file, from, pose, (uint32_t)index);
+        if (!vertex)
             return false;
-        corners[i] = read_vertex(from, pose, (uint32_t)index);
-        is_mirrored = transform_vertex(&transform, &corners[i]);
+        corners[i] = vertex->placed;
+        is_mirrored = vertex->is_mirrored;
     }
 
     if (is_mirrored)

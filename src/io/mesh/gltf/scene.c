@@ -309,11 +309,14 @@ static void sort_draws(gltf_scene *scene) {
 
 static bool list_faces(mesh_builder *builder, void *format) {
     gltf_scene *scene = format;
+    uint32_t next_number = 1;
     for (int i = 0; i < scene->draws.count; i++) {
         const draw *each = &scene->draws.items[i];
         gltf_pose pose = each->node->pose;
         for (uint32_t instance = 0; instance < each->node->instance_count; instance++) {
             pose.world = instance_transform(each->node, instance);
+            pose.first_number = next_number;
+            next_number += each->primitive->positions.count;
             if (!mote_list_primitive(&scene->file, each->primitive, &pose, builder))
                 return false;
         }
@@ -328,6 +331,7 @@ static bool read_scene(gltf_scene *scene) {
     scene->meshes = allocate_for(file, "meshes", sizeof *scene->meshes);
     scene->skins = allocate_for(file, "skins", sizeof *scene->skins);
     scene->material_ranks = allocate_for(file, "materials", sizeof *scene->material_ranks);
+    file->cache = allocate(file, CACHE_SIZE, sizeof *file->cache);
     if (file->json.has_failed || !place_nodes(scene) || !show_scene(scene))
         return false;
 
