@@ -6,6 +6,12 @@ import {
     TurbulenceField, Vector3,
 } from "three.quarks";
 
+// Its noise is shuffled at random, and the mean speed depends on the shuffle. So every run gets the
+// same one, from Park and Miller's generator.
+let state = 1;
+const systemRandom = Math.random;
+Math.random = () => (state = state * 16807 % 2147483647) / 2147483647;
+
 const DRAG = 1;
 const uniform = (value) => new Vector3(value, value, value);
 
@@ -22,6 +28,7 @@ const embers = new ParticleSystem({
         new LimitSpeedOverLife(new ConstantValue(0), DRAG / 20),
     ],
 });
+Math.random = systemRandom;
 new Scene().add(embers.emitter);
 
 // Only the simulation: no renderer is given its points.

@@ -3,9 +3,10 @@
 // The path's extension picks the format, in upper or lower case. Each cell of a file holds a
 // symbol, which gives the cell's cost. docs/crowds.md has the details.
 //
-//     .map   Moving AI's grid benchmarks; a symbol is a character
-//     .csv   whole numbers, as Tiled exports a layer; a symbol is a number
-//     .png   dark is wall; a symbol is a colour, "#rrggbb"
+//     .tmx .tmj .json   Tiled's maps; a symbol is a layer's name or a tile's global number
+//     .csv              whole numbers, as Tiled exports a layer; a symbol is a number
+//     .map              Moving AI's grid benchmarks; a symbol is a character
+//     any image         dark is wall; a symbol is a colour, "#rrggbb"
 #ifndef MOTE_MAP_IO_H
 #define MOTE_MAP_IO_H
 

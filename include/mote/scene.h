@@ -21,8 +21,8 @@ typedef struct mote_scene_desc {
     // user's cache folder. Results are bit-identical to the interpreter's.
     bool native;
 
-    // If not NULL, the scene and every file that it names must be inside this folder, and the
-    // scene's path must start with it. Symbolic links inside the folder are refused.
+    // A scene reads only files inside its own folder. If this is not NULL, it may also read inside
+    // this one. A file that `settings` names may be anywhere.
     const char *folder;
 
     // If not NULL, a scene built with mote/draft.h, used instead of reading the file. The path is

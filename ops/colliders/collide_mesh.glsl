@@ -1,7 +1,7 @@
 /// Stops particles at a mesh's triangles, from either side. The mesh need not be closed.
 /// @lists update
 /// @tables collide_mesh
-/// @key file file An OBJ, STL, PLY or glTF file.
+/// @key file file An OBJ, STL, PLY, glTF or FBX file.
 
 /// Scales the positions in the file.
 /// @above 0

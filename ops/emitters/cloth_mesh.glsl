@@ -1,6 +1,6 @@
 /// Emits a mesh's vertices at time 0, for `constraints` to hold together along its edges.
 /// @lists emit
-/// @key file file An OBJ, STL, PLY or glTF file. Vertices at the same position become one particle.
+/// @key file file An OBJ, STL, PLY, glTF or FBX file. Vertices at the same position become one particle.
 
 /// The position of the mesh's origin.
 /// @unit m

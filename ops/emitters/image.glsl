@@ -2,7 +2,7 @@
 /// and its normal is +z.
 /// @lists emit
 /// @tables image_emitter
-/// @key file file A PNG.
+/// @key file file A PNG, JPEG, HDR or EXR image.
 
 /// What decides how many particles a pixel spawns. Brightness is multiplied by alpha.
 /// @choices alpha brightness

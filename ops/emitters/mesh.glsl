@@ -1,8 +1,8 @@
 /// Emits uniformly from a mesh's surface or volume, with the mesh's colours and normals.
 /// @lists emit
 /// @tables mesh_emitter
-/// @key file file An OBJ, STL, PLY or glTF file.
-/// @key texture file A PNG that colours the particles, through the mesh's texture coordinates.
+/// @key file file An OBJ, STL, PLY, glTF or FBX file.
+/// @key texture file An image that colours the particles, through the mesh's texture coordinates.
 
 /// Where particles spawn. In the volume, normals face away from the mesh's centre.
 /// @choices surface volume

@@ -1,7 +1,7 @@
 /// Emits a particle for each point in a file, with its attributes. All spawn at time 0, or with
 /// `count` or `rate` in turn.
 /// @lists emit
-/// @key file file A CSV or PLY file. A column that mote does not know becomes an attribute.
+/// @key file file A CSV, PLY, XYZ, PTS or OBJ file. A column that mote does not know becomes an attribute.
 
 /// Scales the positions in the file.
 uniform float scale = 1.0;

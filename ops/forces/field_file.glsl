@@ -1,7 +1,8 @@
 /// Pushes or carries particles with a vector field from a file, within the field's box.
 /// @lists forces
 
-/// An Unreal .fga or Unity .vf file. Write `{file: NAME, wrap: repeat}` to tile all of space.
+/// An Unreal .fga or Unity .vf file, which is converted to mote's axes and metres.
+/// Write `{file: NAME, wrap: repeat}` to tile all of space.
 uniform sampler3D file;
 
 /// The centre of the field's box.
