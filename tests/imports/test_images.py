@@ -122,6 +122,11 @@ class Images(Case):
                             "--steps", "60")
         assert_allclose(found["P.y"], 2.5, atol=0.02)
 
+    def test_a_size_that_the_file_cannot_hold_is_refused(self):
+        sides = struct.pack(">HH", 32, 48)
+        self.write("b.jpg", self.read(self.convert("a.jpg")).replace(sides, b"\x20\0\x20\0", 1))
+        self.refused(sampling("b.jpg"), "too short for its size")
+
     def test_a_file_that_is_cut_off_is_refused(self):
         for name in (self.convert("a.jpg"), self.convert("b.jpg", "-interlace", "Plane"),
                      self.hdr(), self.exr(BLOCKS / 255, "-compression", "zip1")):

@@ -175,7 +175,7 @@ class Ply(Case):
         for content in (
             ply(VERTEX + FACE, ROWS + FACES.strip()),
             ply(FACE + VERTEX, FACES + ROWS),
-            ply("Made by a scanner, version 2.1\n" + VERTEX + "# a note\n\n" + FACE, ROWS + FACES),
+            ply("3D scan, version 2.1\n" + VERTEX + "# a note\n\n" + FACE, ROWS + FACES),
             ply(VERTEX + "element light 1\nproperty int on\n" + FACE, ROWS + "1\n" + FACES),
             ply(VERTEX + FACE.replace("indices", "index") + "property int flags\n",
                 ROWS + FACES.replace("\n", " 9\n")),

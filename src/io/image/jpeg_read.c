@@ -101,6 +101,10 @@ static bool read_image(jpeg_input *input) {
     if (!mote_set_texture_size(reader, size))
         return false;
 
+    // With Huffman's codes, a block of 64 pixels takes at least a bit.
+    if (!jpeg->arith_code && (size_t)texel_count(reader->grid) / (8 * DCTSIZE2) > reader->file.size)
+        return FAIL_TEXTURE(reader, "this JPEG is cut off: it is too short for its size");
+
     jpeg_start_decompress(jpeg);
     JSAMPROW samples =
         NEW_ARRAY(reader->scratch, JSAMPLE, jpeg->output_width * jpeg->output_components);

@@ -126,7 +126,9 @@ static bool is_stray(span keyword, span line) {
     double number;
     if (*keyword.start == '#' || *keyword.start == '/')
         return true;
-    if (mote_scan_double(keyword.start, keyword.end, &number) > 0 || span_is(keyword, "property"))
+    if (span_is(keyword, "property") ||
+        (mote_read_number(keyword, false, &number) != NOT_A_NUMBER &&
+         mote_read_number(first, false, &number) != NOT_A_NUMBER))
         return false;
     return !find_type(first) && !span_is(first, "list") &&
            !(span_to_whole(second, &number) && span_is_empty(span_trimmed(line)));
