@@ -1,6 +1,7 @@
 // The mote program: finds the command, and runs it.
 #include "cli.h"
 
+#include <errno.h>
 #include <string.h>
 
 #ifndef MOTE_HAS_VIEWER
@@ -63,6 +64,6 @@ int main(int count, char **arguments) {
 
     int status = count > 0 ? dispatch(arguments + 1) : EXIT_USAGE;
     if (fflush(stdout) != 0 || ferror(stdout))
-        return fail("cannot write to standard output");
+        return errno == EPIPE ? EXIT_FAILED : fail("cannot write to standard output");
     return status;
 }

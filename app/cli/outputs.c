@@ -131,13 +131,16 @@ static int check_file(const output_set *set, const output_file *file, const sess
     return EXIT_OK;
 }
 
-int check_outputs(const output_set *set, const session *s, long long first, long long last) {
-    int status = set->has_lost_input ? fail("out of memory") : EXIT_OK;
+// Only the checkpoint may renew the snapshot that the run resumes from.
+int check_outputs(output_set *set, const session *s, const char *resumed, long long first,
+                  long long last) {
+    int status = set->checkpoint.path ? check_file(set, &set->checkpoint, s, first, last) : EXIT_OK;
+    if (resumed)
+        note_input(set, resumed);
+
     for (int i = 0; i < set->count && status == EXIT_OK; i++)
         status = check_file(set, &set->files[i], s, first, last);
-    if (status == EXIT_OK && set->checkpoint.path)
-        status = check_file(set, &set->checkpoint, s, first, last);
-    return status;
+    return status == EXIT_OK && set->has_lost_input ? fail("out of memory") : status;
 }
 
 static bool takes_every_frame(const output_file *file) {

@@ -48,7 +48,8 @@ int plan_checkpoint(output_set *set, const char *path);
 void note_input(void *outputs, const char *path);
 
 // A long run should not end by finding that these frames cannot be written.
-int check_outputs(const output_set *set, const session *s, long long first, long long last);
+int check_outputs(output_set *set, const session *s, const char *resumed, long long first,
+                  long long last);
 
 // `is_partial` says that other runs write the remaining frames, so a single picture must be framed
 // and exposed as they are.

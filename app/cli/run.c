@@ -199,7 +199,7 @@ static int run(const run_options *options, session *s, output_set *outputs) {
     if (status == EXIT_OK)
         status = choose_frames(&plan, options, s);
     if (status == EXIT_OK)
-        status = check_outputs(outputs, s, plan.first, plan.last);
+        status = check_outputs(outputs, s, options->resume, plan.first, plan.last);
     if (status == EXIT_OK)
         status = open_outputs(outputs, s, options->size, plan.fps, plan.seconds,
                               options->frames != NULL);

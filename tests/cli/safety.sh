@@ -20,6 +20,11 @@ inputs() {
     check "the inputs are whole" test "$(cat seed.csv seed3.csv)" = "$(cat before.csv before.csv)"
 
     mote 0 run seeded.yaml --steps 2 --set a.points.file=seed3.csv -o seed%d.csv
+
+    mote 0 run seeded.yaml --steps 1 --checkpoint kept.snap
+    ln -s kept.snap kept.csv
+    mote 1 run seeded.yaml --steps 2 --resume kept.snap -o kept.csv
+    mote 0 run seeded.yaml --steps 2 --resume kept.snap --checkpoint kept.snap
 }
 
 baking() {
@@ -114,6 +119,13 @@ SCRIPT
     rm stuck.id
     CC=bin/stuck XDG_CACHE_HOME=$PWD/cache stop_at INT stuck.id slow.yaml --backend native
     check "no output appears" test ! -e a.gif -a ! -e a.usda
+
+    # As when Ctrl-C has ended a `tee` first.
+    "$program" run seeded.yaml --steps 1e12 -o piped.usda 2> >(exit) &
+    until compgen -G '.*-1.part' >/dev/null || ! kill -0 $! 2>/dev/null; do sleep 0.02; done
+    kill $!
+    wait $!
+    check "a run with no reader for its messages tidies up" test -z "$(find . -name '*.part')"
 
     (trap '' HUP && exec "$program" run seeded.yaml --steps 1e12 --fps 0.01 -o hup%d.csv 2>err) &
     until [ -e hup1.csv ] || ! kill -0 $! 2>/dev/null; do sleep 0.02; done

@@ -103,7 +103,7 @@ class Gltf(Case):
         self.node |= {"translation": [1, 0, 0], "rotation": QUARTER_TURN, "scale": [2, 3, 1]}
         matrix = [0, 0, 1, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 5, 0, 1]
         self.root["nodes"] += [{"matrix": matrix, "children": [0]}, {"mesh": 0}]
-        self.root |= {"scene": 1, "scenes": [{"nodes": [2]}, {"nodes": [1]}]}
+        self.root |= {"scene": 1, "scenes": [{"nodes": [2]}, {"nodes": [1, 0]}]}
         self.assert_vertices(self.save(), [[0, 5, 1], [0, 7, 1], [0, 5, -2]])
 
     def test_mirrors_and_stretches_keep_normals_outward(self):

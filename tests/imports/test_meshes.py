@@ -30,7 +30,10 @@ class Obj(Case):
             OBJ.replace("4 5 6", "4/7 5/8 6/9"),
             OBJ.replace("4 5 6", "4//1 5//1 6//1"),
             OBJ.replace("4 5 6", "4/0/ 5/0/ 6/0/"),
+            OBJ.replace("4 5 6\n", "4// 5// 6//"),
             OBJ.replace("v 1 0 0", "v 1 0 0 2"),
+            OBJ.replace("v 1 0 0", "v 1 0 0 -0.000001 0.5 0.5"),
+            OBJ.replace("v 5 0 0", "\ufeffv 5 0 0") + "v nan nan nan\n\x1a",
             "f 1 2 3\n" + OBJ.replace("f -3 -2 -1\n", ""),
             "# C:\\art\\\no thing\\\n// note\ng a b\ns off\n" + OBJ + "\0\0",
             b"# caf\xe9\n" + OBJ.encode(),
@@ -64,7 +67,7 @@ class Obj(Case):
     def test_materials_colour_their_faces(self):
         self.write("my paint.mtl", "newmtl red #1\n Kd .5 0 0 # dark\nnewmtl gray\nKd 0.25")
         for library in ("my paint.mtl", "C:\\Users\\a\\my paint.mtl", "/home/a/my paint.mtl"):
-            text = OBJ.replace("f -3", "usemtl gray\nf -3").replace("f 4", "usemtl red #1\nf 4")
+            text = OBJ.replace("f -3", "usemtl gray #2\nf -3").replace("f 4", "usemtl red #1\nf 4")
             found = self.surface(self.write("a.obj", f"mtllib {library}\n{text}"))
             is_far = found["P.x"][:, None] > 2
             assert_allclose(found["Cd"], np.where(is_far, [0.5, 0, 0, 1], [0.25, 0.25, 0.25, 1]),
@@ -75,6 +78,10 @@ class Obj(Case):
         found = self.surface(self.write("a.obj", "mtllib lost.mtl\nusemtl a\n" + OBJ))
         assert_allclose(found["Cd"], 1, 1e-6)
         self.assertIn("lost.mtl", self.said)
+
+        self.write("lost.mtl", "newmtl b\nKd 1 0 0")
+        assert_allclose(self.surface("a.obj")["Cd"], 1, 1e-6)
+        self.assertIn('material "a"', self.said)
 
     def test_vertex_colours_have_either_scale(self):
         for color in ("1 0.2 0", "255 51 0"):
@@ -125,6 +132,7 @@ class Stl(Case):
             plain.replace("0 0 1", "-1.#IND nan 0"),
             plain.replace("endsolid part", "end solid"),
             text_stl(FACETS, "a facet of my vertex"),
+            "# a note\n" + plain.replace("solid part\n f", "solidpart\ncolor 1 0 0\n f") + "bye\n",
             text_stl([], "") + text_stl(FACETS[:1]) + text_stl([]) + text_stl(FACETS[1:]),
             plain.encode("utf-8-sig"),
             plain.encode("utf-16"),
@@ -141,6 +149,7 @@ class Stl(Case):
             (text_stl([]), "no faces"),
             (text_stl([CORNERS[:2]]), 'a.stl:6:3: expected vertex, not "endloop"'),
             (text_stl(FACETS).replace("0.5", "O.5"), "expected a number"),
+            (text_stl(FACETS).replace(" facet n", " facte n"), 'expected facet, not "outer"'),
             (binary_stl(count=3), "cut off"),
             (binary_stl(count=1), "counts 1 facets, but the file has room for 2"),
         ):
@@ -175,6 +184,8 @@ class Ply(Case):
         for content in (
             ply(VERTEX + FACE, ROWS + FACES.strip()),
             ply(FACE + VERTEX, FACES + ROWS),
+            ply(VERTEX.replace(" y", " y { up }").replace(" x", " x # east") + FACE, ROWS + FACES),
+            ply("Exported in 2021\n" + VERTEX + FACE, ROWS + FACES),
             ply("3D scan, version 2.1\n" + VERTEX + "# a note\n\n" + FACE, ROWS + FACES),
             ply(VERTEX + "element light 1\nproperty int on\n" + FACE, ROWS + "1\n" + FACES),
             ply(VERTEX + FACE.replace("indices", "index") + "property int flags\n",
@@ -204,9 +215,12 @@ class Ply(Case):
         self.assertGreater(found["P.x"].max(), 1.9)
 
     def test_faces_may_have_colours(self):
-        header = VERTEX + FACE + "".join(f"property uchar {c}\n" for c in ("red", "green", "blue"))
-        found = self.surface(self.write("a.ply", ply(header, ROWS + FACES.replace("\n", " 255 51 0\n"))))
-        assert_allclose(found["Cd"][0], [1, linear(0.2), 0, 1], 1e-5)
+        for kind, color in (("uchar ", "255 51 0"), ("ushort diffuse_", "65535 13107 0"),
+                            ("float ", "255 51 0"), ("float ", "1 0.2 0")):
+            header = "".join(f"property {kind}{name}\n" for name in ("red", "green", "blue"))
+            self.write("a.ply", ply(VERTEX + FACE + header,
+                                    ROWS + FACES.replace("\n", f" {color}\n")))
+            assert_allclose(self.surface("a.ply")["Cd"][0], [1, linear(0.2), 0, 1], 1e-5)
 
     def test_mistakes_are_refused(self):
         for content, cause in (

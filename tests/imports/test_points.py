@@ -65,6 +65,13 @@ class Scans(Case):
                 if "Cd.r" in found:
                     assert_allclose(found["Cd"][0], [1, linear(0.2), 0, 1], 1e-5)
 
+    def test_a_column_beside_the_colour_is_told_apart_or_refused(self):
+        for text in ("0 0 0 255 51 0 255", "0 0 0 255 51 0 900", "0 0 0 -3 255 51 0"):
+            assert_allclose(self.cloud(self.write("a.xyz", text))["Cd"][0],
+                            [1, linear(0.2), 0, 1], 1e-5)
+        self.refused(loading(self.write("a.xyz", "0 0 0 255 0 0 17")), "column 4 or at column 5")
+        self.assertNotIn("Cd.r", self.cloud(self.write("a.xyz", "0 0 0 3400 2 6")))
+
     def test_other_columns_are_kept_with_a_warning(self):
         found = self.cloud(self.write("a.xyz", "1 2 3 -7 8.5\n"))
         self.assertEqual((found["column_4"], found["column_5"]), (-7, 8.5))
@@ -131,6 +138,10 @@ class Surveys(Case):
         self.refused(emitting("a.obj"), f"origin: {origin}")
         self.assert_vertices({"file": "a.obj", "origin": origin}, np.subtract(self.ROWS, origin))
 
+    def test_rays_that_met_nothing_hide_no_survey(self):
+        self.write("a.xyz", "".join(f"{x} {y} {z}\n0 0 0\n" for x, y, z in self.ROWS))
+        self.refused(loading("a.xyz"), "origin: [500001, 4649777, 10]")
+
     def test_degrees_of_a_street_are_refused_too(self):
         self.refused(loading(self.write("a.csv", "x,y\n139.691706,35.689487\n139.691709,35.68951")),
                      "origin: [139.69171, 35.68950, 0.00000]")
@@ -166,7 +177,8 @@ class Tools(Case):
             assert_allclose(found["Cd.r"], found["P.x"], atol=1e-5)
 
     def sample_field(self, file):
-        kernel = {"uniforms": {"wind": file}, "code": "void main() { vel = sampleField(wind, P).xyz; }"}
+        code = "void main() { vel = sampleField(wind, P).xyz; }"
+        kernel = {"uniforms": {"wind": file}, "code": code}
         box = {"count": 50, "position": [1, 2, 3], "size": [1, 1, 1]}
         return self.points({"emit": [{"box": box}], "init": [{"kernel": kernel}]})
 

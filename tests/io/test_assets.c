@@ -265,7 +265,8 @@ TEST(what_is_inside_the_folder_loads) {
 
 // The message is the same whether or not the file is there.
 TEST(a_refusal_reveals_nothing) {
-    static const char *const names[] = {"../secret.glsl", "dangling.glsl"};
+    static const char *const names[] = {"../secret.glsl", "dangling.glsl",
+                                        "../secret.glsl/../lost.glsl"};
     const char *path = scratch_write(&folder, "mod/s.yaml", "");
     link_to("../secret.glsl", "mod/dangling.glsl");
 

@@ -237,7 +237,6 @@ TEST(gltf_nodes_cannot_grow_without_bound) {
     static const char *const faults[][2] = {
         {GLTF "\"nodes\": [{\"children\": [1, 1]}, {}]}", "listed twice"},
         {GLTF "\"nodes\": [{\"children\": [2]}, {\"children\": [2]}, {}]}", "listed twice"},
-        {GLTF "\"nodes\": [{}], \"scenes\": [{\"nodes\": [0, 0]}]}", "listed twice"},
         {"{\"asset\": {\"version\": \"1.0\"}}", "glTF 1"},
     };
     for (int i = 0; i < COUNT_OF(faults); i++)

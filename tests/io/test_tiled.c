@@ -124,6 +124,9 @@ TEST(objects_cover_cells) {
         {"<object x='-48' y='-16' width='96' height='32'><ellipse/></object>", "###/##."},
         {"<object x='48' y='0'><polygon points='0,0 0,15 -46,0'/></object>", ".##/..#"},
         {"<object x='1' y='1'><polyline points='0,0 0,10 20,10'/></object>", "#../##."},
+        {"<object x='0' y='1' width='48' height='2' rotation='3'/>", "###/..."},
+        {"<object><polygon points='0,0 16,0 16,14 48,14 48,15 0,15'/></object>", "#../#.."},
+        {"<object><polygon points='0,0 16,0 16,10 48,10 48,11 0,11'/></object>", "#../###"},
         {"<object x='1' y='1'><point/></object>", ".../..."},
     };
     for (int i = 0; i < COUNT_OF(objects); i++) {
@@ -137,6 +140,21 @@ TEST(objects_cover_cells) {
                    "'offsetx': 16, 'objects': [{'width': 16, 'height': 8, 'properties': "
                    "[{'name': 'collides', 'value': true}]}, {'width': 99, 'height': 99}]"),
                NULL, 0, ".#./...");
+}
+
+TEST(templates_offsets_and_alignments_count) {
+    scratch_write(&folder, "a.tsx", "<tileset objectalignment='topleft'>" TILE_XML "</tileset>");
+    scratch_write(&folder, "things/crate.tx",
+                  "<template><tileset firstgid='1' source='../a.tsx'/><object gid='2' width='16' "
+                  "height='8'/></template>");
+    json_file("rock.tj", "{'object': {'width': 16, 'height': 8, 'properties': [{'name': "
+                         "'collides', 'value': true}]}}");
+    expect_map(tmx("<tileset firstgid='5' source='a.tsx'/><objectgroup><object "
+                   "template='things/crate.tx' x='32' y='8'/><object template='rock.tj'/>"
+                   "<object template='rock.tj' x='16'><properties><property name='collides' "
+                   "value='false'/></properties></object></objectgroup>"),
+               NULL, 0, "#../..#");
+    expect_map(tmx(TILESET "<group offsetx='15'>" GROUND "</group>"), NULL, 0, "..#/..#");
 }
 
 TEST(an_infinite_map_reaches_as_far_as_its_chunks) {
@@ -177,6 +195,7 @@ int main(void) {
         FILE_TEST(a_tileset_may_be_a_file_of_either_kind),
         FILE_TEST(the_legend_names_layers_and_tiles),
         FILE_TEST(objects_cover_cells),
+        FILE_TEST(templates_offsets_and_alignments_count),
         FILE_TEST(an_infinite_map_reaches_as_far_as_its_chunks),
         FILE_TEST(faults_are_named),
         FILE_TEST(memory_may_run_out_anywhere),

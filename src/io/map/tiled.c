@@ -5,16 +5,10 @@
 #include "io/map/tiled.h"
 
 #include "base/ascii.h"
-#include "io/os/asset.h"
-#include "io/os/file_type.h"
-#include "io/os/path.h"
-#include "io/text/text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #define MAX_LAYERS 1024
-#define MAX_TILESETS 255
 
 typedef struct tiled_layer {
     const json_t *description;
@@ -29,117 +23,11 @@ typedef struct tiled_map {
     const json_t *root;
     tiled_layer *layers; // with groups, and what is in them
     int layer_count;
-    LIST(uint32_t) solid_tiles; // in rising order
+    tile_catalog catalog;
     tile_area area;
     object_painter painter;
     bool has_walls;
 } tiled_map;
-
-static json_t *parse(json_reader *reader) {
-    file_contents file;
-    if (!json_track(reader, mote_read_asset(reader->work, reader->path, MAX_TEXT_SIZE, &file,
-                                            reader->work->error)))
-        return NULL;
-    if (!mote_path_has_extension(file.path, ".tmx") && !mote_path_has_extension(file.path, ".tsx"))
-        return mote_parse_json(reader, &file);
-
-#ifdef MOTE_HAS_TMX
-    return mote_parse_tmx(reader, &file);
-#else
-    json_track(reader, mote_check_library("Expat", file.path, reader->work->error));
-    return NULL;
-#endif
-}
-
-static bool is_true(const json_t *value) {
-    return json_is_true(value) || json_real_value(value) == 1 ||
-           (json_is_string(value) && span_is(span_of(json_string_value(value)), "true"));
-}
-
-// Before Tiled 1.2, properties were an object and not a list.
-static bool says_collides(const json_t *properties) {
-    for (size_t i = 0; i < json_array_size(properties); i++) {
-        const json_t *property = json_array_get(properties, i);
-        const char *name = json_string_value(json_object_get(property, "name"));
-        if (name && span_is(span_of(name), "collides"))
-            return is_true(json_object_get(property, "value"));
-    }
-    return is_true(json_object_get(properties, "collides"));
-}
-
-static bool collides(const json_t *thing) {
-    return says_collides(json_object_get(thing, "properties"));
-}
-
-// Tilesets
-
-static bool add_solid_tile(tiled_map *map, int64_t number) {
-    return json_track(&map->json, PUSH(map->json.work, map->solid_tiles, (uint32_t)number));
-}
-
-static void find_solid_tiles(tiled_map *map, json_reader *reader, json_t *tileset, int64_t first) {
-    const json_t *tiles = json_object_get(tileset, "tiles");
-    for (size_t i = 0; i < json_array_size(tiles); i++)
-        if (collides(json_array_get(tiles, i)))
-            add_solid_tile(map, first + mote_json_whole(reader, json_array_get(tiles, i), "id", 0,
-                                                        TILE_BITS, REQUIRED));
-
-    const char *key;
-    const json_t *properties;
-    json_object_foreach(json_object_get(tileset, "tileproperties"), key, properties) {
-        double id;
-        if (says_collides(properties) && span_to_whole(span_of(key), &id) && fabs(id) <= TILE_BITS)
-            add_solid_tile(map, first + (int64_t)id);
-    }
-}
-
-static bool read_tileset(tiled_map *map, json_t *tileset) {
-    arena *work = map->json.work;
-    int64_t first = mote_json_whole(&map->json, tileset, "firstgid", 1, TILE_BITS, 1);
-    const char *name = mote_json_text(&map->json, tileset, "source", NULL);
-    if (!name || map->json.has_failed) {
-        find_solid_tiles(map, &map->json, tileset, first);
-        return !map->json.has_failed;
-    }
-
-    json_reader reader = {work, mote_locate_asset(work, map->json.path, name), false};
-    json_t *external = reader.path ? parse(&reader) : NULL;
-    find_solid_tiles(map, &reader, external, first);
-    json_decref(external);
-
-    // A map is often passed on without its art, and may have its walls in a layer.
-    if (!external && work->error->status == MOTE_ERROR_SYSTEM) {
-        mote_warn(work->context, NOWHERE, "\"%s\" loads without knowing which tiles collide: %s",
-                  map->json.path, work->error->message);
-        return true;
-    }
-    return json_track(&map->json, external && !reader.has_failed) && !map->json.has_failed;
-}
-
-static int compare_tiles(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
-static bool read_tilesets(tiled_map *map) {
-    const json_t *tilesets = json_list(&map->json, map->root, "tilesets");
-    if (json_array_size(tilesets) > MAX_TILESETS)
-        return mote_json_fail(&map->json, "a map may have at most %d tilesets", MAX_TILESETS);
-
-    for (size_t i = 0; i < json_array_size(tilesets); i++)
-        if (!read_tileset(map, json_array_get(tilesets, i)))
-            return false;
-    if (map->solid_tiles.items)
-        qsort(map->solid_tiles.items, (size_t)map->solid_tiles.count, sizeof(uint32_t),
-              compare_tiles);
-    return !map->json.has_failed;
-}
-
-static bool is_solid(const tiled_map *map, uint32_t tile) {
-    return map->solid_tiles.items &&
-           bsearch(&tile, map->solid_tiles.items, (size_t)map->solid_tiles.count, sizeof tile,
-                   compare_tiles);
-}
 
 // Layers
 
@@ -160,6 +48,16 @@ static bool list_layers(tiled_map *map, const json_t *holder, const tiled_layer 
         list_layers(map, given, layer);
     }
     return !json->has_failed;
+}
+
+static bool apply_templates(tiled_map *map) {
+    for (int i = 0; i < map->layer_count; i++) {
+        const json_t *objects = json_list(&map->json, map->layers[i].description, "objects");
+        for (size_t k = 0; k < json_array_size(objects); k++)
+            if (!mote_apply_template(&map->catalog, json_array_get(objects, k)))
+                return false;
+    }
+    return true;
 }
 
 // An infinite map reaches as far as its chunks do.
@@ -202,7 +100,7 @@ static bool is_wall_layer(const tiled_layer *layer) {
     for (int i = 0; i < COUNT_OF(names); i++)
         if (is_named(layer, names[i]))
             return true;
-    return collides(layer->description) || (layer->group && is_wall_layer(layer->group));
+    return mote_collides(layer->description) || (layer->group && is_wall_layer(layer->group));
 }
 
 // Painting
@@ -217,8 +115,8 @@ typedef struct brush {
 
 static bool takes_tile(const tiled_map *map, const brush *with, uint32_t tile) {
     tile &= TILE_BITS;
-    return tile &&
-           (with->takes_all || tile == with->tile || (with->takes_solids && is_solid(map, tile)));
+    return tile && (with->takes_all || tile == with->tile ||
+                    (with->takes_solids && mote_is_solid_tile(&map->catalog, tile)));
 }
 
 static bool paint_chunk(tiled_map *map, const json_t *layer, size_t index, const brush *with) {
@@ -228,9 +126,14 @@ static bool paint_chunk(tiled_map *map, const json_t *layer, size_t index, const
     const uint32_t *tiles =
         mote_decode_tiles(&map->json, &memory, layer, chunk, (size_t)(area.width * area.height));
 
+    int64_t shift[2];
+    for (int k = 0; k < 2; k++)
+        shift[k] = (int64_t)fmin(
+            fmax(round(map->painter.origin[k] / map->painter.cell[k]), INT32_MIN), INT32_MAX);
+
     for (int64_t i = 0; tiles && i < area.width * area.height; i++) {
-        int64_t x = area.x - map->area.x + i % area.width;
-        int64_t y = area.y - map->area.y + i / area.width;
+        int64_t x = area.x + shift[0] + i % area.width;
+        int64_t y = area.y + shift[1] + i / area.width;
         if (x >= 0 && x < map->area.width && y >= 0 && y < map->area.height &&
             takes_tile(map, with, tiles[i]))
             map->draft->costs[y * map->area.width + x] = with->cost;
@@ -241,20 +144,23 @@ static bool paint_chunk(tiled_map *map, const json_t *layer, size_t index, const
 
 static bool paint_layer(tiled_map *map, const tiled_layer *layer, brush with) {
     json_reader *json = &map->json;
-    bool wants_tiles = with.takes_all || with.tile || (with.takes_solids && map->solid_tiles.items);
+    map->painter.origin[0] = layer->offset[0] - (double)map->area.x * map->painter.cell[0];
+    map->painter.origin[1] = layer->offset[1] - (double)map->area.y * map->painter.cell[1];
+
+    bool wants_tiles =
+        with.takes_all || with.tile || (with.takes_solids && map->catalog.solid_tiles.items);
     for (size_t i = 0; wants_tiles && i < mote_count_chunks(json, layer->description); i++)
         if (!paint_chunk(map, layer->description, i, &with))
             return false;
 
-    map->painter.origin[0] = layer->offset[0] - (double)map->area.x * map->painter.cell[0];
-    map->painter.origin[1] = layer->offset[1] - (double)map->area.y * map->painter.cell[1];
     const json_t *objects = json_list(json, layer->description, "objects");
     for (size_t i = 0; i < json_array_size(objects) && !json->has_failed; i++) {
         const json_t *object = json_array_get(objects, i);
         uint32_t tile = (uint32_t)mote_json_whole(json, object, "gid", 0, UINT32_MAX, 0);
-        map->has_walls |= collides(object);
+        map->has_walls |= mote_collides(object);
+        mote_find_tile_anchor(&map->catalog, tile, map->painter.anchor);
         if (with.takes_all || takes_tile(map, &with, tile) ||
-            (with.takes_solids && collides(object)))
+            (with.takes_solids && mote_collides(object)))
             mote_paint_object(&map->painter, object, with.cost);
     }
     return !json->has_failed;
@@ -292,7 +198,7 @@ static bool paint(tiled_map *map) {
     for (int i = 0; i < draft->width * draft->height; i++)
         draft->costs[i] = 1;
 
-    map->has_walls = map->solid_tiles.count > 0;
+    map->has_walls = map->catalog.solid_tiles.count > 0;
     for (int i = 0; i < map->layer_count; i++) {
         map->has_walls |= is_wall_layer(&map->layers[i]);
         if (!paint_layer(map, &map->layers[i], (brush){0, is_wall_layer(&map->layers[i]), true, 0}))
@@ -321,23 +227,26 @@ static bool read_map(tiled_map *map) {
                               "this map is %.*s, and a crowd's cells must be in straight rows",
                               SPAN_ARGUMENTS(span_of(orientation)));
 
+    map->catalog =
+        (tile_catalog){.json = json, .alignment = is_isometric ? "bottom" : "bottomleft"};
     map->painter = (object_painter){.reader = json, .draft = map->draft};
     map->painter.cell[0] =
         mote_json_number(json, map->root, is_isometric ? "tileheight" : "tilewidth", 1);
     map->painter.cell[1] = mote_json_number(json, map->root, "tileheight", 1);
     map->layers = NEW_ARRAY(json->work, tiled_layer, MAX_LAYERS);
     return map->layers && list_layers(map, map->root, NULL) && find_area(map) &&
-           read_tilesets(map) &&
+           mote_read_tilesets(&map->catalog, map->root) && apply_templates(map) &&
            mote_map_begin(map->draft, map->area.width, map->area.height, NOWHERE) && paint(map);
 }
 
 bool mote_read_tiled_map(map_draft *draft, const char *path) {
     arena work = {.context = draft->memory->context, .error = draft->memory->error};
     tiled_map map = {.json = {&work, path, false}, .draft = draft};
-    json_t *root = parse(&map.json);
+    json_t *root = mote_parse_tiled(&map.json);
     map.root = root;
     bool is_read = root && read_map(&map);
 
+    json_decref(map.catalog.templates);
     json_decref(root);
     mote_arena_release(&work);
     return is_read;

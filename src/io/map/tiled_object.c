@@ -15,18 +15,16 @@ typedef struct outline {
     bool is_closed;
 } outline;
 
-// In pixels, from the object's own origin. That of a tile is its bottom left corner.
-static bool list_corners(json_reader *reader, arena *memory, const json_t *object, outline *shape) {
+// In pixels, from the object's own origin.
+static bool list_corners(const object_painter *painter, arena *memory, const json_t *object,
+                         outline *shape) {
+    json_reader *reader = painter->reader;
     const json_t *polyline = json_list(reader, object, "polyline");
     const json_t *points = polyline ? polyline : json_list(reader, object, "polygon");
     const json_t *ellipse = json_object_get(object, "ellipse");
     bool is_round = ellipse && !json_is_false(ellipse);
     double width = mote_json_number(reader, object, "width", 0);
     double height = mote_json_number(reader, object, "height", 0);
-    double top = json_object_get(object, "gid") ? -height : 0;
-    if (!points && width * height == 0 && json_object_get(object, "template"))
-        return mote_json_fail(reader,
-                              "an object takes its shape from a template; detach it in Tiled");
 
     shape->is_closed = !polyline;
     shape->count = points                      ? (int)json_array_size(points)
@@ -40,9 +38,10 @@ static bool list_corners(json_reader *reader, arena *memory, const json_t *objec
         float angle = mote_radians(360.0f * (float)i / ELLIPSE_CORNERS);
         double across = is_round ? (1.0 + mote_cos(angle)) / 2 : i == 1 || i == 2;
         double down = is_round ? (1.0 + mote_sin(angle)) / 2 : i >= 2;
-        shape->corners[i][0] = point ? mote_json_number(reader, point, "x", 0) : across * width;
+        shape->corners[i][0] =
+            point ? mote_json_number(reader, point, "x", 0) : (across - painter->anchor[0]) * width;
         shape->corners[i][1] =
-            point ? mote_json_number(reader, point, "y", 0) : top + down * height;
+            point ? mote_json_number(reader, point, "y", 0) : (down - painter->anchor[1]) * height;
     }
     return json_track(reader, shape->corners != NULL);
 }
@@ -111,6 +110,31 @@ static bool fill(object_painter *painter, const outline *shape, float cost) {
     return has_any;
 }
 
+// Where an edge passes between two neighbouring centres along `axis` and the shape covers neither,
+// the nearer cell takes its cost.
+static void close_gaps(object_painter *painter, const outline *shape, int axis, float cost) {
+    const map_draft *draft = painter->draft;
+    const int sides[] = {draft->width, draft->height};
+    int other = !axis;
+    for (int i = 0; i < shape->count; i++) {
+        const double *a = shape->corners[i];
+        const double *b = shape->corners[(i + 1) % shape->count];
+        int first = MAX((int)floor(MIN(a[other], b[other]) + 0.5), 0);
+        int end = MIN((int)floor(MAX(a[other], b[other]) + 0.5), sides[other]);
+
+        for (int line = first; line < end && spend(painter, 2.0 * shape->count); line++) {
+            double crossing =
+                a[axis] + (line + 0.5 - a[other]) / (b[other] - a[other]) * (b[axis] - a[axis]);
+            double before[2] = {line + 0.5, line + 0.5};
+            before[axis] = floor(crossing - 0.5) + 0.5;
+            if (crossing > 0 && crossing < sides[axis] && !covers(shape, before[0], before[1]) &&
+                !covers(shape, before[0] + (axis == 0), before[1] + (axis == 1)))
+                draft->costs[axis == 0 ? line * draft->width + (int)crossing
+                                       : (int)crossing * draft->width + line] = cost;
+        }
+    }
+}
+
 static void trace(object_painter *painter, const outline *shape, float cost) {
     const map_draft *draft = painter->draft;
     for (int i = 0; i < shape->count - !shape->is_closed; i++) {
@@ -137,9 +161,14 @@ bool mote_paint_object(object_painter *painter, const json_t *object, float cost
     arena memory = {.context = painter->reader->work->context,
                     .error = painter->reader->work->error};
     outline shape = {0};
-    if (list_corners(painter->reader, &memory, object, &shape) &&
-        move_to_cells(painter, object, &shape) && !(shape.is_closed && fill(painter, &shape, cost)))
-        trace(painter, &shape, cost);
+    if (list_corners(painter, &memory, object, &shape) && move_to_cells(painter, object, &shape)) {
+        if (shape.is_closed && fill(painter, &shape, cost)) {
+            close_gaps(painter, &shape, 0, cost);
+            close_gaps(painter, &shape, 1, cost);
+        } else {
+            trace(painter, &shape, cost);
+        }
+    }
 
     mote_arena_release(&memory);
     return !painter->reader->has_failed;

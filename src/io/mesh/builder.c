@@ -204,9 +204,9 @@ bool mote_build_mesh(mesh_reader *reader, face_lister *list_faces, void *format,
     if (!builder.corners || !builder.split || !list_faces(&builder, format))
         return false;
     if (builder.line_count + builder.triangle_count == 0)
-        return FAIL(reader->error, MOTE_ERROR_INPUT,
-                    "\"%s\" has no faces and no lines; `points` emits a cloud of points",
-                    reader->file.path);
+        return FAIL(reader->error, MOTE_ERROR_INPUT, "\"%s\" has no faces and no lines%s",
+                    reader->file.path,
+                    reader->cloud.row_count ? "; `points` emits a cloud of points" : "");
 
     bool is_built = start_filling(&builder, (size_t)MIN(position_count, builder.meter.count)) &&
                     list_faces(&builder, format) && keep_points(&builder);

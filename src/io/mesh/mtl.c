@@ -142,14 +142,30 @@ void mote_finish_materials(material_library *library) {
     }
     library->materials.count = kept;
 
-    if (library->first_missing.status != MOTE_OK)
+    library->has_warned = library->first_missing.status != MOTE_OK;
+    if (library->has_warned)
         mote_warn(library->reader->work->context, NOWHERE, "\"%s\" loads without its materials: %s",
                   library->reader->file.path, library->first_missing.message);
 }
 
-const obj_material *mote_find_material(const material_library *library, const char *name) {
+static const obj_material *search(const material_library *library, const char *name) {
     if (library->materials.count == 0)
         return NULL;
     return bsearch(&(obj_material){.name = name}, library->materials.items,
                    (size_t)library->materials.count, sizeof(obj_material), compare_names);
+}
+
+// A name may hold a "#", as in "Material #25", so that starts a comment only if it must.
+const obj_material *mote_find_material(material_library *library, char *name) {
+    const obj_material *found = search(library, name);
+    for (char *mark; !found && (mark = strrchr(name, '#')); found = search(library, name))
+        name[span_trimmed((span){name, mark}).end - name] = 0;
+
+    if (!found && name[0] && library->materials.count > 0 && !library->has_warned) {
+        mote_warn(library->reader->work->context, NOWHERE,
+                  "\"%s\" uses the material \"%.*s\", which its .mtl lacks; those faces are white",
+                  library->reader->file.path, SPAN_ARGUMENTS(span_of(name)));
+        library->has_warned = true;
+    }
+    return found;
 }

@@ -18,7 +18,7 @@ enum {
 // The statements from the first face or line after one `usemtl`, up to the next.
 typedef struct material_run {
     const char *start;
-    const char *material;
+    char *material;
     int64_t seen[LISTS]; // the items of each list before it, from which negative indices count
     int order;
     float color[3];
@@ -84,7 +84,7 @@ static int compare_runs(const void *first, const void *second) {
 }
 
 // Faces come in the order of their materials. See builder.c for why that must stay so.
-static void sort_runs(obj_mesh *obj, const material_library *library) {
+static void sort_runs(obj_mesh *obj, material_library *library) {
     for (int i = 0; i < obj->runs.count; i++) {
         material_run *run = &obj->runs.items[i];
         const obj_material *material = mote_find_material(library, run->material);
@@ -193,7 +193,7 @@ static int read_corner(obj_mesh *obj, const material_run *run, span word, mesh_v
 static bool read_face(obj_mesh *obj, mesh_builder *builder, const material_run *run,
                       const char **at) {
     int count = 0;
-    int first_slashes = 0;
+    int first_form = 0;
     bool is_uniform = true;
     for (span word; !span_is_empty(word = obj_word(at)); count++) {
         mesh_vertex *corners = mote_begin_face(builder, (uint64_t)count + 1);
@@ -201,8 +201,9 @@ static bool read_face(obj_mesh *obj, mesh_builder *builder, const material_run *
         if (slashes < 0)
             return false;
 
-        first_slashes = count == 0 ? slashes : first_slashes;
-        is_uniform = slashes == first_slashes && word.end[-1] != '/';
+        int form = 2 * slashes + (word.end[-1] == '/');
+        first_form = count == 0 ? form : first_form;
+        is_uniform = form == first_form;
     }
 
     if (!**at && (count < 3 || !is_uniform))

@@ -49,25 +49,58 @@ static bool read_corner(const ply_mesh *model, int property, int place, mesh_ver
     return true;
 }
 
-// `channels` are the properties of a face's own colour.
-static void paint_corner(const ply_reader *ply, const int channels[4], mesh_vertex *corner) {
-    for (int k = 0; k < 4 && channels[k] >= 0; k++) {
-        bool is_real = ply->element->properties.items[channels[k]].type->kind == PLY_REAL;
-        float value = (float)(*values_of(ply, channels[k]) / (is_real ? 1 : UINT8_MAX));
+// A face's own colour, for a model whose vertices have none.
+typedef struct face_color {
+    int properties[4];     // -1 for a channel that is not there
+    double full_scales[2]; // of colour, and of alpha
+} face_color;
+
+static bool find_face_color(ply_mesh *model, const ply_element *faces, face_color *color) {
+    static const char *const names[][2] = {{"red", "diffuse_red"},
+                                           {"green", "diffuse_green"},
+                                           {"blue", "diffuse_blue"},
+                                           {"alpha", "diffuse_alpha"}};
+    ply_reader *ply = &model->ply;
+    for (int k = 0; k < 4; k++)
+        color->properties[k] = model->vertices.color[0]
+                                   ? -1
+                                   : MAX(find_property(faces, names[k][0], false),
+                                         find_property(faces, names[k][1], false));
+
+    double peaks[2] = {0};
+    bool has_fractions[2] = {false};
+    for (start_ply_element(ply, faces); color->properties[0] >= 0 && ply->item < faces->count;
+         ply->item++) {
+        if (!mote_read_ply_item(ply))
+            return false;
+        for (int k = 0; k < 4 && color->properties[k] >= 0; k++) {
+            double value = *values_of(ply, color->properties[k]);
+            bool is_byte = faces->properties.items[color->properties[k]].type->size == 1;
+            peaks[k / 3] = MAX(peaks[k / 3], is_byte ? UINT8_MAX : value);
+            has_fractions[k / 3] |= value != floor(value);
+        }
+    }
+
+    for (int i = 0; i < 2; i++)
+        color->full_scales[i] = full_scale_for(peaks[i], has_fractions[i]);
+    return true;
+}
+
+static void paint_corner(const ply_reader *ply, const face_color *color, mesh_vertex *corner) {
+    for (int k = 0; k < 4 && color->properties[k] >= 0; k++) {
+        float value =
+            (float)(MAX(*values_of(ply, color->properties[k]), 0) / color->full_scales[k / 3]);
         corner->color[k] = k < 3 ? mote_srgb_to_linear(value) : value;
     }
 }
 
 static bool list_polygons(mesh_builder *builder, ply_mesh *model, const ply_element *faces) {
-    static const char *const channel_names[] = {"red", "green", "blue", "alpha"};
     ply_reader *ply = &model->ply;
     int indices;
-    int channels[4];
+    face_color color;
     int uvs = find_property(faces, "texcoord", true);
-    if (!find_indices(ply, faces, &indices))
+    if (!find_indices(ply, faces, &indices) || !find_face_color(model, faces, &color))
         return false;
-    for (int k = 0; k < 4; k++)
-        channels[k] = model->vertices.color[0] ? -1 : find_property(faces, channel_names[k], false);
 
     for (start_ply_element(ply, faces); ply->item < faces->count; ply->item++) {
         if (!mote_read_ply_item(ply))
@@ -78,7 +111,7 @@ static bool list_polygons(mesh_builder *builder, ply_mesh *model, const ply_elem
         for (int i = 0; corners && i < count; i++) {
             if (!read_corner(model, indices, i, &corners[i]))
                 return false;
-            paint_corner(ply, channels, &corners[i]);
+            paint_corner(ply, &color, &corners[i]);
             for (int k = 0; k < 2 && uvs >= 0 && length_of(ply, uvs) == 2 * count; k++)
                 corners[i].uv[k] = (float)values_of(ply, uvs)[2 * i + k];
         }

@@ -159,33 +159,44 @@ static bool starts_facet(text_stl stl) {
     return accept(&stl, "facet") && (accept(&stl, "normal") || accept(&stl, "outer"));
 }
 
-// A name runs to the end of its line, unless the file has only one.
-static void skip_name(text_stl *stl) {
+// It stops at a facet, because some files have only one line.
+static void skip_line(text_stl *stl) {
     const char *line_end = stl->word.end + strcspn(stl->word.end, "\r\n");
     for (next_word(stl); stl->word.start < line_end && !starts_facet(*stl);)
         next_word(stl);
 }
 
+static bool word_starts_with(const text_stl *stl, const char *keyword) {
+    span word = stl->word;
+    return span_is(
+        (span){word.start, word.start + MIN((size_t)(word.end - word.start), strlen(keyword))},
+        keyword);
+}
+
 // file = {"solid" name {facet} "endsolid" name}
+//
+// Other lines are notes, unless they belong in a facet.
 static bool list_text_facets(mesh_builder *builder, void *format) {
     const parsed_cloud *cloud = format;
     text_stl stl = {cloud, {cloud->text.text, cloud->text.text}};
+    bool has_ended = false;
     for (next_word(&stl); !span_is_empty(stl.word);) {
-        if (!span_is(stl.word, "solid") && !starts_facet(stl))
-            return fail_at_word(&stl, "solid");
-        if (!starts_facet(stl))
-            skip_name(&stl);
+        if (span_is(stl.word, "outer") || span_is(stl.word, "vertex"))
+            return fail_at_word(&stl, "facet");
 
-        while (accept(&stl, "facet"))
+        if (accept(&stl, "facet")) {
+            has_ended = false;
             if (!read_facet(&stl, builder))
                 return false;
+            continue;
+        }
 
-        span end = {stl.word.start, MIN(stl.word.end, stl.word.start + strlen("endsolid"))};
-        if (!span_is(end, "endsolid") && !(accept(&stl, "end") && span_is(stl.word, "solid")))
-            return fail_at_word(&stl, "facet or endsolid");
-        skip_name(&stl);
+        bool ends = word_starts_with(&stl, "endsolid") ||
+                    (accept(&stl, "end") && span_is(stl.word, "solid"));
+        has_ended = ends || (has_ended && !word_starts_with(&stl, "solid"));
+        skip_line(&stl);
     }
-    return true;
+    return has_ended || fail_at_word(&stl, "facet or endsolid");
 }
 
 // Many a binary file starts with "solid" too. But its count has a zero byte, as does any float of
@@ -196,14 +207,10 @@ static bool is_text(mesh_reader *reader) {
         !mote_find_text(&reader->cloud, reader->file))
         return false;
 
-    size_t length = strlen(text->text);
-    for (size_t i = length; i < text->length; i++)
+    for (size_t i = strlen(text->text); i < text->length; i++)
         if (text->text[i])
             return false;
-
-    const char *start = text->text + strspn(text->text, " \t\r\n");
-    return strlen(start) >= strlen("solid") &&
-           span_is((span){start, start + strlen("solid")}, "solid");
+    return true;
 }
 
 bool mote_read_stl_mesh(mesh_reader *reader) {

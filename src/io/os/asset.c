@@ -35,7 +35,10 @@ static bool is_inside(arena *memory, const char *path, const char *folder) {
 
 const char *mote_locate_asset(arena *memory, const char *file, const char *name) {
     const mote_context *context = memory->context;
-    const char *path = mote_path_resolve(memory, file, name);
+
+    // Left to the system, "../secret/../back" would show whether there is such a folder.
+    name = strstr(name, "..") ? mote_path_normalize(memory, name) : name;
+    const char *path = name ? mote_path_resolve(memory, file, name) : NULL;
     if (!path || !context->scene)
         return path;
 

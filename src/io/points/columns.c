@@ -34,7 +34,7 @@ static bool is_color(const file_column *column) {
     return column->role == ROLE_SRGB || column->role == ROLE_ALPHA;
 }
 
-// Files hold colours from 0 to 1, 255 or 65535. Red, green and blue share one of those scales.
+// Red, green and blue share one scale.
 double mote_full_scale(const parsed_cloud *cloud, const file_column *channel) {
     if (channel->full_scale > 0)
         return channel->full_scale;
@@ -49,10 +49,7 @@ double mote_full_scale(const parsed_cloud *cloud, const file_column *channel) {
         }
     }
 
-    // Fractions that pass 1 by a little are bright colours.
-    if (peak <= (has_fractions ? 16 : 1))
-        return 1;
-    return peak <= UINT8_MAX ? UINT8_MAX : UINT16_MAX;
+    return full_scale_for(peak, has_fractions);
 }
 
 static scalar_type choose_type(const parsed_cloud *cloud, const file_column *column) {
@@ -126,12 +123,17 @@ static bool subtract_origin(const parsed_cloud *cloud, const double origin[3]) {
     precision_meter meter = {0};
     double position[3] = {0};
     for (int row = 0; row < cloud->row_count; row++) {
-        for (int k = 0; k < 3 && axes[k]; k++)
+        bool is_zero = true; // as scanners write where a ray met nothing
+        for (int k = 0; k < 3 && axes[k]; k++) {
+            is_zero &= axes[k]->values[row] == 0;
             position[k] = axes[k]->values[row] -= origin[k];
-        widen_bounds(&meter, position);
+        }
+        if (!is_zero)
+            widen_bounds(&meter, position);
     }
 
-    for (int row = mote_is_far_from_origin(&meter) ? cloud->row_count : 0; row-- > 0;) {
+    bool is_far = meter.count > 1 && mote_is_far_from_origin(&meter);
+    for (int row = 0; is_far && row < cloud->row_count; row++) {
         for (int k = 0; k < 3 && axes[k]; k++)
             position[k] = axes[k]->values[row];
         mote_meter_rounding(&meter, position);

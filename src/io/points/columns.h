@@ -78,6 +78,12 @@ static inline bool is_position(const file_column *column) {
 // By mote's name for it; NULL if there is none.
 const file_column *mote_find_file_column(const parsed_cloud *cloud, const char *name);
 
+// Files hold colours from 0 to 1, 255 or 65535. Fractions that pass 1 by a little are bright
+// colours.
+static inline double full_scale_for(double peak, bool has_fractions) {
+    return peak <= (has_fractions ? 16 : 1) ? 1 : peak <= UINT8_MAX ? UINT8_MAX : UINT16_MAX;
+}
+
 // The value that stands for 1 in a colour's channel.
 double mote_full_scale(const parsed_cloud *cloud, const file_column *channel);
 

@@ -417,9 +417,7 @@ static bool read_table(parsed_cloud *cloud, const file_contents *file, bool is_s
                    mote_decode_text(&cloud->work, file, &cloud->text, cloud->error) &&
                    read_header(&reader, &is_implied) && allocate_columns(&reader) &&
                    read_rows(&reader) && validate_columns(&reader);
-    if (is_read && is_implied)
-        mote_label_scan_columns(cloud);
-    return is_read;
+    return is_read && (!is_implied || mote_label_scan_columns(cloud));
 }
 
 bool mote_read_csv(parsed_cloud *cloud, const file_contents *file) {

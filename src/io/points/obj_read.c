@@ -73,19 +73,21 @@ static bool count_vertices(parsed_cloud *cloud, int *width) {
                              "a zero byte: this is not the text of a Wavefront OBJ file");
 }
 
-// A fourth number alone is a weight for curves. A vertex with no colour gets -1s.
+// A fourth number alone is a weight for curves. A vertex with no colour gets -1s. A mesh minds a
+// position that is not finite only if a face uses it.
 static bool read_vertex(const parsed_cloud *cloud, const char **at, int row) {
     double numbers[MOST_NUMBERS] = {0};
     int count = 0;
     for (span word; count < MOST_NUMBERS && !span_is_empty(word = obj_word(at)); count++)
         if (mote_read_number(word, true, &numbers[count]) == NOT_A_NUMBER ||
-            !isfinite((float)numbers[count]) || (count > 3 && MIN(numbers[count], numbers[3]) < 0))
+            !(isfinite((float)numbers[count]) || (cloud->is_mesh && count < 3)))
             return FAIL_AT(cloud->error, location_in(cloud, word.start),
-                           "\"%.*s\" is no number, or is not finite%s", SPAN_ARGUMENTS(word),
-                           count > 3 ? ", or is in a colour with a negative channel" : "");
+                           "\"%.*s\" is no number, or is not finite", SPAN_ARGUMENTS(word));
 
     for (int k = 0; k < cloud->column_count; k++)
-        cloud->columns[k].values[row] = k < (count == 4 ? 3 : count) ? numbers[k] : -1;
+        cloud->columns[k].values[row] = k < 3                    ? numbers[k]
+                                        : k < count && count > 4 ? MAX(numbers[k], 0)
+                                                                 : -1;
     return true;
 }
 

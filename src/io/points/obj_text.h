@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/ascii.h"
+#include "io/text/text.h"
 
 static inline bool is_line_end(char character) {
-    return character == '\n' || character == '\r';
+    return character == '\n' || character == '\r' || character == END_OF_FILE_MARK;
 }
 
 // The length of a backslash that continues its line, with that line's end; or 0.
@@ -51,6 +52,9 @@ static inline span obj_name(const char **cursor) {
 static inline span obj_keyword(const char **cursor) {
     for (;;) {
         span word = obj_word(cursor);
+        word.start += *word.start == '\xef' && starts_with(word.start, BYTE_ORDER_MARK)
+                          ? 3
+                          : 0; // between joined files
         if (!span_is_empty(word) && !(word.start[0] == '/' && word.start[1] == '/'))
             return word;
 

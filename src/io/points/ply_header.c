@@ -112,17 +112,20 @@ static bool read_property(parsed_cloud *cloud, span line, ply_element *element) 
     if (!read_type(cloud, word, &property.type))
         return false;
 
-    property.name = span_trimmed(line);
+    // A name may have spaces, and a note may follow it.
+    property.name = mote_ply_word(&line);
+    while (!span_is_empty(word = mote_ply_word(&line)) && !strchr("#{", *word.start) &&
+           !starts_with(word.start, "//"))
+        property.name.end = word.end;
     if (span_is_empty(property.name))
         return fail_at_word(cloud, property.name, "the property's name");
     return PUSH(&cloud->work, element->properties, property);
 }
 
 // Programs leave notes in a header with no "comment" before them. But a line is no note if it has
-// the shape of a property or an element, or of the data that follow a lost end_header.
+// the shape of a property, or of the data that follow a lost end_header.
 static bool is_stray(span keyword, span line) {
     span first = mote_ply_word(&line);
-    span second = mote_ply_word(&line);
     double number;
     if (*keyword.start == '#' || *keyword.start == '/')
         return true;
@@ -130,8 +133,7 @@ static bool is_stray(span keyword, span line) {
         (mote_read_number(keyword, false, &number) != NOT_A_NUMBER &&
          mote_read_number(first, false, &number) != NOT_A_NUMBER))
         return false;
-    return !find_type(first) && !span_is(first, "list") &&
-           !(span_to_whole(second, &number) && span_is_empty(span_trimmed(line)));
+    return !find_type(first) && !span_is(first, "list");
 }
 
 static bool read_line(parsed_cloud *cloud, span keyword, span line, ply_header *header) {

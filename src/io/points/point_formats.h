@@ -14,4 +14,4 @@ bool mote_read_obj(parsed_cloud *cloud, const file_contents *file);
 bool mote_find_text(parsed_cloud *cloud, file_contents file);
 
 // Labels the columns of an XYZ or PTS file that has no header, by what their values look like.
-void mote_label_scan_columns(parsed_cloud *cloud);
+bool mote_label_scan_columns(parsed_cloud *cloud);

@@ -2,6 +2,8 @@
 // an intensity, a colour and a normal in various orders, and only the values tell which is which.
 #include "io/points/point_formats.h"
 
+#include "io/os/path.h"
+
 #include <stdio.h>
 
 static bool is_free(const parsed_cloud *cloud, int first, int count) {
@@ -18,55 +20,94 @@ static bool holds_normals(const parsed_cloud *cloud, const file_column *three) {
         double square = 0;
         for (int k = 0; k < 3; k++)
             square += three[k].values[row] * three[k].values[row];
-        if (square > 0 && fabs(square - 1) > 0.05)
+        if (square > 0 && fabs(square - 1) > 0.02)
             return false;
         has_any |= square > 0;
     }
     return has_any;
 }
 
-// Whole numbers up to 255 or 65535, or fractions up to 1.
+// Fractions up to 1, whole numbers up to 255, or such up to 65535 that pass 255 in every channel.
 static bool holds_colors(const parsed_cloud *cloud, const file_column *three) {
     bool are_whole = true;
-    double peak = 0;
+    double peaks[3] = {0};
     for (int k = 0; k < 3; k++) {
         for (int row = 0; row < cloud->row_count; row++) {
             double value = three[k].values[row];
             if (value < 0)
                 return false;
             are_whole &= value == floor(value);
-            peak = MAX(peak, value);
+            peaks[k] = MAX(peaks[k], value);
         }
     }
-    return peak <= (are_whole ? UINT16_MAX : 1);
+
+    bool is_deep = MIN(peaks[0], MIN(peaks[1], peaks[2])) > UINT8_MAX;
+    return MAX(peaks[0], MAX(peaks[1], peaks[2])) <= (!are_whole ? 1
+                                                      : is_deep  ? UINT16_MAX
+                                                                 : UINT8_MAX);
 }
 
-// The search is from the right, because in "intensity red green blue" the first three fit too.
-static void claim(parsed_cloud *cloud, const char *const names[3], column_role role,
-                  bool (*holds)(const parsed_cloud *cloud, const file_column *three)) {
-    for (int first = cloud->column_count - 3; first >= 3; first--) {
-        if (!is_free(cloud, first, 3) || !holds(cloud, &cloud->columns[first]))
-            continue;
+static bool is_opaque(const parsed_cloud *cloud, const file_column *column) {
+    for (int row = 0; row < cloud->row_count; row++)
+        if (column->values[row] != column->values[0])
+            return false;
+    return column->values[0] == 1 || column->values[0] == UINT8_MAX;
+}
 
-        for (int k = 0; k < 3; k++) {
-            file_column *column = &cloud->columns[first + k];
-            snprintf(column->name, sizeof column->name, "%s", names[k]);
-            column->role = role;
-        }
-        return;
+// The first of the last three free columns up to `last` that pass the test; or 0.
+static int find_triple(const parsed_cloud *cloud, int last,
+                       bool (*holds)(const parsed_cloud *cloud, const file_column *three)) {
+    for (int first = last; first >= 3; first--)
+        if (is_free(cloud, first, 3) && holds(cloud, &cloud->columns[first]))
+            return first;
+    return 0;
+}
+
+static void claim(file_column *columns, const char *attribute, const char *components,
+                  column_role role) {
+    for (int k = 0; components[k]; k++) {
+        snprintf(columns[k].name, sizeof columns[k].name, "%s.%c", attribute, components[k]);
+        columns[k].role = k == 3 ? ROLE_ALPHA : role;
     }
 }
 
-void mote_label_scan_columns(parsed_cloud *cloud) {
-    claim(cloud, (const char *const[]){"N.x", "N.y", "N.z"}, ROLE_BUILT_IN, holds_normals);
-    claim(cloud, (const char *const[]){"Cd.r", "Cd.g", "Cd.b"}, ROLE_SRGB, holds_colors);
+// Of four such columns, PTS has the intensity first. In XYZ it may be at either end.
+static bool claim_colors(parsed_cloud *cloud) {
+    int last = find_triple(cloud, cloud->column_count - 3, holds_colors);
+    int earlier = find_triple(cloud, last - 1, holds_colors);
+    bool is_pts = last == 4 && mote_path_has_extension(cloud->text.name, ".pts");
+    bool has_alpha = !is_pts && earlier == last - 1 &&
+                     is_opaque(cloud, &cloud->columns[last + 2]) &&
+                     !find_triple(cloud, earlier - 1, holds_colors);
+    if (earlier && !is_pts && !has_alpha)
+        return FAIL_AT(cloud->error, location_in(cloud, cloud->text.text),
+                       "the colour could start at column %d or at column %d; name the columns in a "
+                       "line above them, such as \"x y z r g b intensity\"",
+                       earlier + 1, last + 1);
+
+    if (last)
+        claim(&cloud->columns[has_alpha ? earlier : last], "Cd", has_alpha ? "rgba" : "rgb",
+              ROLE_SRGB);
+    return true;
+}
+
+bool mote_label_scan_columns(parsed_cloud *cloud) {
+    int normals = find_triple(cloud, cloud->column_count - 3, holds_normals);
+    if (normals)
+        claim(&cloud->columns[normals], "N", "xyz", ROLE_BUILT_IN);
+    if (!claim_colors(cloud))
+        return false;
+
+    int leftovers = 0;
+    for (int i = 3; i < cloud->column_count; i++)
+        leftovers += is_free(cloud, i, 1);
 
     for (int i = 3; i < cloud->column_count; i++) {
         file_column *column = &cloud->columns[i];
         if (column->role != ROLE_USER)
             continue;
 
-        if (i == 3 && !is_free(cloud, 4, 1)) {
+        if (leftovers == 1) {
             snprintf(column->name, sizeof column->name, "intensity");
             continue;
         }
@@ -76,4 +117,5 @@ void mote_label_scan_columns(parsed_cloud *cloud) {
                   "columns, put a line such as \"x y z heat\" above them",
                   i + 1, column->name);
     }
+    return true;
 }

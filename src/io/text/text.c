@@ -7,11 +7,6 @@
 #include <errno.h>
 #include <iconv.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-// Some Windows programs end a text with this.
-#define END_OF_FILE_MARK 0x1a
-
 int mote_convert_text(const char *from_encoding, char **from, const char *from_end,
                       const char *to_encoding, char **to, size_t capacity) {
     iconv_t converter = iconv_open(to_encoding, from_encoding);

@@ -5,6 +5,11 @@
 
 #define MAX_TEXT_SIZE (64 * MEBIBYTE)
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+// Some Windows programs end a text with this.
+#define END_OF_FILE_MARK 0x1a
+
 // Reads UTF-8 or UTF-16. The text lives in `memory`; it has no byte order mark and no 0 byte, and
 // its lines end in "\n" alone. It fails as mote_read_asset does, or at the first byte that is not
 // text.

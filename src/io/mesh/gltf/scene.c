@@ -107,11 +107,6 @@ static const json_t *description_of(const gltf_scene *scene, const gltf_node *no
     return json_array_get(scene->descriptions, (size_t)(node - scene->nodes));
 }
 
-static bool fail_as_no_tree(gltf_scene *scene) {
-    return mote_json_fail(&scene->file.json,
-                          "a node is listed twice, and glTF's nodes must form trees");
-}
-
 // A cycle counts as too deep.
 static bool place_node(gltf_scene *scene, gltf_node *node, int below) {
     json_reader *json = &scene->file.json;
@@ -139,7 +134,8 @@ static bool place_nodes(gltf_scene *scene) {
         for (size_t k = 0; k < json_array_size(children); k++) {
             gltf_node *child = find_node(scene, children, k);
             if (!child || child->parent)
-                return fail_as_no_tree(scene);
+                return mote_json_fail(&scene->file.json,
+                                      "a node is listed twice, and glTF's nodes must form trees");
             child->parent = (int)i + 1;
         }
     }
@@ -244,10 +240,11 @@ static void rank_materials(gltf_scene *scene, int first_draw, int end) {
             scene->material_ranks[each->primitive->material] = ++scene->ranked_count;
 }
 
+// Some scenes list a node as well as its parent.
 static bool show_node(gltf_scene *scene, gltf_node *node) {
     gltf *file = &scene->file;
     if (!node || node->is_shown)
-        return fail_as_no_tree(scene);
+        return node != NULL;
 
     const json_t *description = description_of(scene, node);
     int first_draw = scene->draws.count;

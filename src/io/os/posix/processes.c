@@ -245,6 +245,10 @@ static void *await_interrupts(void *unused) {
     }
 }
 
+static void do_nothing(int number) {
+    (void)number;
+}
+
 void mote_os_catch_interrupts(int grace, void (*stop)(void)) {
     pthread_t thread;
     interrupt.grace = grace;
@@ -256,6 +260,10 @@ void mote_os_catch_interrupts(int grace, void (*stop)(void)) {
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+
+    // Ctrl-C also ends a program that reads this one's messages, and the next message must not end
+    // this one before it has tidied up. Unlike SIG_IGN, a handler is not passed on to children.
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART}, NULL);
 
     // Under nohup, the run must outlive its terminal.
     struct sigaction hang_up;
