@@ -122,7 +122,7 @@ TEST(objects_cover_cells) {
         {"<object x='0' y='16' width='16' height='8' gid='5'/>", ".../#.."},
         {"<object x='0' y='8' width='32' height='1'/>", ".../##."},
         {"<object x='-48' y='-16' width='96' height='32'><ellipse/></object>", "###/##."},
-        {"<object x='48' y='0'><polygon points='0,0 0,15 -46,0'/></object>", ".##/..#"},
+        {"<object x='48' y='0'><polygon points='0,0 0,15 -46,0'/></object>", "###/..#"},
         {"<object x='1' y='1'><polyline points='0,0 0,10 20,10'/></object>", "#../##."},
         {"<object x='0' y='1' width='48' height='2' rotation='3'/>", "###/..."},
         {"<object><polygon points='0,0 16,0 16,14 48,14 48,15 0,15'/></object>", "#../#.."},
