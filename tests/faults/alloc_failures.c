@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -50,18 +51,22 @@ static struct {
     int failures, faults;
 } injector;
 
+static struct {
+    uint64_t key;
+    int count;
+} seen[COUNT_TABLE_SIZE];
+
 // How often this key has been counted before.
 static int count_key(uint64_t key) {
-    static struct {
-        uint64_t key;
-        int count;
-    } table[COUNT_TABLE_SIZE];
-
     size_t at = mix_hash(key, 1) % COUNT_TABLE_SIZE;
-    while (table[at].count && table[at].key != key)
+    while (seen[at].count && seen[at].key != key)
         at = (at + 1) % COUNT_TABLE_SIZE;
-    table[at].key = key;
-    return table[at].count++;
+    seen[at].key = key;
+    return seen[at].count++;
+}
+
+void forget_call_sites(void) {
+    memset(seen, 0, sizeof seen);
 }
 
 // The depth of the stack tells apart the call paths to a call site.

@@ -16,3 +16,6 @@ int inject_in_forks(job *work, const void *argument);
 
 // Runs the job again for each failure.
 int inject_in_reruns(job *work, const void *argument);
+
+// Makes the next job try every call site, those that earlier jobs tried included.
+void forget_call_sites(void);

@@ -258,6 +258,11 @@ static bool write_image(mote_effect *effect, mote_sim *sim, const char *path, mo
     return mote_image_save(effect->context, &image, path, error);
 }
 
+static bool write_nothing(mote_effect *effect, mote_sim *sim, const char *path, mote_error *error) {
+    (void)effect, (void)sim, (void)path, (void)error;
+    return true;
+}
+
 static scratch folder;
 
 // A failure that leaves a file counts as a success, which fails the test after a failed allocation.
@@ -293,12 +298,17 @@ TEST(files_that_are_written) {
     };
 
     scratch_open(&folder);
-    int failures = 0;
+    forget_call_sites();
+    int before_writing = inject_in_reruns(
+        write_file, &(writer_case){"none", write_nothing, scratch_path(&folder, "none")});
+
     for (int i = 0; i < COUNT_OF(kinds); i++) {
         kinds[i].path = scratch_path(&folder, kinds[i].name);
-        failures += inject_in_reruns(write_file, &kinds[i]);
+        forget_call_sites();
+        int in_writer = inject_in_reruns(write_file, &kinds[i]) - before_writing;
+        print_message("%d refusals in %s\n", in_writer, kinds[i].name);
+        require(in_writer > 0);
     }
-    require(failures >= 20);
     scratch_close(&folder);
 }
 

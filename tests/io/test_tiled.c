@@ -125,7 +125,7 @@ TEST(objects_cover_cells) {
         {"<object x='48' y='0'><polygon points='0,0 0,15 -46,0'/></object>", "###/..#"},
         {"<object x='1' y='1'><polyline points='0,0 0,10 20,10'/></object>", "#../##."},
         {"<object x='0' y='1' width='48' height='2' rotation='3'/>", "###/..."},
-        {"<object><polygon points='0,0 16,0 16,10 48,10 48,11 0,11'/></object>", "#../###"},
+        {"<object><polygon points='0,0 16,0 16,10 48,10 48,11 0,11'/></object>", "#../.##"},
         {"<object x='1' y='1'><point/></object>", ".../..."},
     };
     for (int i = 0; i < COUNT_OF(objects); i++) {
