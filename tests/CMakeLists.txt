@@ -8,12 +8,13 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ../src)
 target_link_libraries(test_support PUBLIC mote_io PkgConfig::CMOCKA PkgConfig::PNG_PEERS)
-target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${PROJECT_SOURCE_DIR}"
+  LOOKS_FOR_RACES=$<STREQUAL:${MOTE_SANITIZE},thread>)
 
 # scripts/races runs these tests and areas under ThreadSanitizer. Any other test program that starts
 # a thread fails, and says so.
-set(threaded base_parallel collide_kinds crowd_flow crowd_same_bits crowd_scenes effect_forces
-  faults_memory glsl_points io native_bake native_kernels render sim_births sim_determinism
+set(threaded base_parallel collide_same_bits crowd_flow crowd_same_bits crowd_scenes effect_forces
+  faults_threads glsl_points io native_bake native_kernels render sim_births sim_determinism
   sim_events sim_host sim_live snapshot_continue solvers_constraint_scenes solvers_nbody
   solvers_nbody_scenes solvers_neighbour_scenes solvers_neighbours)
 add_custom_target(threaded_tests DEPENDS mote_cli example_embed)
@@ -102,3 +103,6 @@ endif()
 get_directory_property(program_tests TESTS)
 list(FILTER program_tests INCLUDE REGEX "^cli")
 set_tests_properties(${program_tests} example_embed PROPERTIES LABELS threads)
+
+# The slowest start first, so that no core is left alone with one at the end.
+set_tests_properties(cli cli_farm native_bake native_kernels PROPERTIES COST 100)

@@ -89,7 +89,7 @@ stop_at() {
     check "and leaves no temporary file" test -z "$(find . -name '*.part')"
 }
 
-interrupts() {
+interrupts_while_stuck() {
     cat >slow.yaml <<'SCENE'
 mote: 1
 seconds: 1e6
@@ -119,7 +119,9 @@ SCRIPT
     rm stuck.id
     CC=bin/stuck XDG_CACHE_HOME=$PWD/cache stop_at INT stuck.id slow.yaml --backend native
     check "no output appears" test ! -e a.gif -a ! -e a.usda
+}
 
+interrupts_while_running() {
     # As when Ctrl-C has ended a `tee` first.
     "$program" run seeded.yaml --steps 1e12 -o piped.usda 2> >(exit) &
     until compgen -G '.*-1.part' >/dev/null || ! kill -0 $! 2>/dev/null; do sleep 0.02; done
@@ -140,7 +142,9 @@ baking
 links
 unwritable
 folders
-interrupts
+interrupts_while_running
+# ThreadSanitizer holds a signal back until the thread next calls libc, which a stuck one never does.
+[ -n "${TSAN_OPTIONS:-}" ] || interrupts_while_stuck
 
 echo "$passed passed, $failed failed"
 [ "$failed" -eq 0 ]

@@ -60,19 +60,7 @@ static bool make_solvers(mote_context *context, const void *argument, mote_error
     return made;
 }
 
-static bool start_threads(mote_context *context, const void *argument, mote_error *error) {
-    (void)argument;
-    mote_context_desc desc = context->desc;
-    desc.threads = 3;
-
-    mote_context *threaded = mote_context_create(&desc, error);
-    bool started = threaded != NULL;
-    mote_context_destroy(threaded);
-    return started;
-}
-
-TEST(contexts_solvers_and_the_catalogue) {
-    require(inject_in_reruns(start_threads, NULL) >= 2);
+TEST(solvers_and_the_catalogue) {
     require(inject_in_forks(make_solvers, NULL) > 60);
 }
 
@@ -333,7 +321,7 @@ TEST(native_code) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(contexts_solvers_and_the_catalogue),
+        cmocka_unit_test(solvers_and_the_catalogue),
         cmocka_unit_test(maps),
         cmocka_unit_test(scenes_from_their_files_to_their_pictures),
         cmocka_unit_test(drafts),

@@ -26,3 +26,4 @@ foreach(program ${programs})
 
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endforeach()
+set_tests_properties(gl_examples PROPERTIES COST 200) # the slowest of all starts first

@@ -1,7 +1,7 @@
 // cmocka, and the assertions and contexts that all tests share.
 #pragma once
 
-#include "base/common.h"
+#include "base/context.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -61,7 +61,8 @@ void host_open(host *recorder, int threads, mote_simd simd);
 // Fails the test if any memory is still held.
 void host_close(host *recorder);
 
-// Runs the statement after it for each instruction set of this machine.
+// Runs the statement after it for each instruction set of this machine. Threads share their work
+// alike on all, so ThreadSanitizer, which is slow, takes only the best.
 #define FOR_EACH_SIMD(simd)                                               \
     for (mote_simd simd = MOTE_SIMD_SCALAR; mote_simd_name(simd); simd++) \
-        if (mote_simd_available(simd))
+        if (LOOKS_FOR_RACES ? simd == mote_simd_best() : mote_simd_available(simd))

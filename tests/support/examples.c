@@ -24,7 +24,7 @@ void for_each_example(int stride, void (*visit)(const char *path, const char *te
 
     host recorder;
     host_open(&recorder, 1, MOTE_SIMD_BEST);
-    for (size_t i = 0; i < found.gl_pathc; i += stride) {
+    for (size_t i = 0; i < (LOOKS_FOR_RACES ? 1 : found.gl_pathc); i += stride) {
         mote_error error;
         arena memory = {.context = recorder.context};
         file_contents file;

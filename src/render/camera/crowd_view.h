@@ -1,7 +1,10 @@
-// The automatic camera, sprite size and exposure of a scene with a crowd.
+// How both renderers show a crowd: its automatic camera, sprite size and exposure, and its map.
 #pragma once
 
 #include "render/settings.h"
+
+// With more goals than this, each shows only in its own cells.
+#define MAX_OUTLINED_GOALS 16
 
 // In metres; 0 for a system that is no crowd.
 float mote_agent_diameter(const mote_effect *effect, int system);

@@ -6,8 +6,6 @@
 #include "sim/sim.h"
 #include "solvers/crowd/operator/operator.h"
 
-#define MAX_OUTLINED_GOALS 16
-
 static const shared_integer constants[] = {NAMED(MAX_OUTLINED_GOALS),
                                            NAMED(IN_GOAL),
                                            NAMED(HEADING_X_SHIFT),

@@ -8,9 +8,6 @@
 
 #define ROWS_PER_CHUNK 8
 
-// With more goals than this, each shows only in its own cells.
-#define MAX_OUTLINED_GOALS 16
-
 #define STROKE_SPACING 22.0f // pixels
 
 // Light, before the tone curve.
