@@ -8,8 +8,9 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ../src)
 target_link_libraries(test_support PUBLIC mote_io PkgConfig::CMOCKA PkgConfig::PNG_PEERS)
+string(COMPARE EQUAL "${MOTE_SANITIZE}" thread looks_for_races)
 target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${PROJECT_SOURCE_DIR}"
-  LOOKS_FOR_RACES=$<STREQUAL:${MOTE_SANITIZE},thread>)
+  LOOKS_FOR_RACES=${looks_for_races})
 
 # scripts/races runs these tests and areas under ThreadSanitizer. Any other test program that starts
 # a thread fails, and says so.
