@@ -97,10 +97,23 @@ TEST(a_tileset_may_be_a_file_of_either_kind) {
     expect_map(tmj("'source': 'art/a.tsx'", "'data': [" CSV "]"), NULL, 0, WALLS);
     expect_map(tmx("<tileset firstgid='2' source='art/a.tsx'/>" GROUND), NULL, 0, ".../#..");
     assert_int_equal(recorder.warnings, 0);
+}
 
-    expect_map(tmx("<tileset firstgid='1' source='lost.tsx'/>" LAYER("Walls", DATA("csv", CSV))),
-               NULL, 0, "##./###");
+TEST(walls_are_not_lost_with_a_missing_file) {
+    const char *path =
+        tmx("<tileset firstgid='1' source='lost.tsx'/>" LAYER("Walls", DATA("csv", CSV)));
+    for (int keys = 0; keys < 2; keys++) {
+        assert_null(mote_map_load(recorder.context, path, &(mote_map_key){"1", 3}, keys, &error));
+        assert_contains(error.message, "lost.tsx");
+        assert_contains(error.message, "legend");
+    }
+
+    expect_map(path, &(mote_map_key){"Walls", 0}, 1, "##./###");
     assert_contains(recorder.last_warning.message, "lost.tsx");
+
+    path = tmx("<objectgroup name='Walls'><object template='lost.tx'/></objectgroup>");
+    assert_null(mote_map_load(recorder.context, path, &(mote_map_key){"Walls", 0}, 1, &error));
+    assert_contains(error.message, "lost.tx");
 }
 
 TEST(the_legend_names_layers_and_tiles) {
@@ -192,6 +205,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(each_encoding_gives_the_same_walls),
         FILE_TEST(a_tileset_may_be_a_file_of_either_kind),
+        FILE_TEST(walls_are_not_lost_with_a_missing_file),
         FILE_TEST(the_legend_names_layers_and_tiles),
         FILE_TEST(objects_cover_cells),
         FILE_TEST(templates_offsets_and_alignments_count),

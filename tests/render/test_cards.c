@@ -181,6 +181,25 @@ TEST(a_texture_keeps_its_shape_and_turns_anticlockwise) {
     scratch_close(&folder);
 }
 
+TEST(a_texture_may_be_brighter_than_white) {
+    // One pixel of (32, 4, 0.5): three mantissas and their exponent.
+    static const char hdr[] = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x10\x02\x86";
+    scratch folder;
+    scratch_open(&folder);
+    scratch_write_bytes(&folder, "glow.hdr", hdr, sizeof hdr - 1);
+
+    scene_fixture fixture;
+    scene_fixture_open(&fixture,
+                       scene_text(FRONT_UNEXPOSED ONE_POINT, "life: 1",
+                                  "sprites: {size: 4, texture: glow.hdr, blend: alpha}"),
+                       scratch_path(&folder, "scene.yaml"));
+    const double expected[] = {32, 4, 0.5, 1};
+    for (int channel = 0; channel < 4; channel++)
+        assert_near(scene_fixture_light(&fixture, 0, 0, channel), expected[channel], 1e-3);
+    scene_fixture_close(&fixture);
+    scratch_close(&folder);
+}
+
 TEST(a_flipbook_plays_over_a_life_or_loops_or_follows_an_attribute) {
     static const struct {
         const char *keys, *draw;
@@ -271,6 +290,7 @@ int main(void) {
         cmocka_unit_test(cards_run_from_far_to_near_and_then_by_birth),
         cmocka_unit_test(a_card_fades_out_behind_a_solid),
         cmocka_unit_test(a_texture_keeps_its_shape_and_turns_anticlockwise),
+        cmocka_unit_test(a_texture_may_be_brighter_than_white),
         cmocka_unit_test(a_flipbook_plays_over_a_life_or_loops_or_follows_an_attribute),
         cmocka_unit_test(shuffled_points_take_all_frames_evenly),
         cmocka_unit_test(light_falls_through_a_volume_as_beer_and_lambert_say),

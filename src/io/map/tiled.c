@@ -229,6 +229,8 @@ static bool read_map(tiled_map *map) {
 
     map->catalog =
         (tile_catalog){.json = json, .alignment = is_isometric ? "bottom" : "bottomleft"};
+    for (int i = 0; i < map->draft->key_count; i++)
+        map->catalog.legend_has_walls |= map->draft->legend[i].cost == 0;
     map->painter = (object_painter){.reader = json, .draft = map->draft};
     map->painter.cell[0] =
         mote_json_number(json, map->root, is_isometric ? "tileheight" : "tilewidth", 1);

@@ -29,6 +29,7 @@ typedef struct tileset_entry {
 typedef struct tile_catalog {
     json_reader *json;     // of the map
     const char *alignment; // of tiles as objects, if their tileset gives none
+    bool legend_has_walls;
     LIST(tileset_entry) tilesets;
     LIST(uint32_t) solid_tiles; // in rising order
     json_t *templates;          // their objects, by the names of their files; for json_decref

@@ -48,17 +48,10 @@ bool mote_collides(const json_t *thing) {
     return says_collides(json_object_get(thing, "properties"));
 }
 
-// A map is often passed on without its art, so a file that is missing gives only a warning.
 static json_t *parse_other(const tile_catalog *catalog, const char *name, json_reader *reader) {
     arena *work = catalog->json->work;
     *reader = (json_reader){work, mote_locate_asset(work, catalog->json->path, name), false};
-    json_t *root = reader->path ? mote_parse_tiled(reader) : NULL;
-    if (!root && work->error->status == MOTE_ERROR_SYSTEM)
-        mote_warn(work->context, NOWHERE, "\"%s\" may lack some of its walls: %s",
-                  catalog->json->path, work->error->message);
-    else
-        json_track(catalog->json, root != NULL);
-    return root;
+    return reader->path ? mote_parse_tiled(reader) : NULL;
 }
 
 // Tilesets
@@ -90,6 +83,24 @@ static void read_anchor(const char *alignment, double anchor[2]) {
     anchor[1] = strstr(alignment, "top") ? 0 : strstr(alignment, "bottom") ? 1 : 0.5;
 }
 
+// A map is often passed on without its art. Then only the user can say where its walls are.
+static json_t *parse_tileset(const tile_catalog *catalog, const char *name, json_reader *reader) {
+    json_t *root = parse_other(catalog, name, reader);
+    mote_error *error = reader->work->error;
+    if (root || error->status != MOTE_ERROR_SYSTEM)
+        json_track(catalog->json, root != NULL);
+    else if (catalog->legend_has_walls)
+        mote_warn(reader->work->context, NOWHERE, "\"%s\" loads without a tileset: %s",
+                  catalog->json->path, error->message);
+    else
+        json_track(catalog->json,
+                   FAIL(error, MOTE_ERROR_SYSTEM,
+                        "%s; a tileset says which tiles are walls, so add it, or name the walls in "
+                        "the legend, as in `legend: {LAYER: 0}`",
+                        error->message));
+    return root;
+}
+
 static void read_tileset(tile_catalog *catalog, json_t *given) {
     tileset_entry entry = {
         (uint32_t)mote_json_whole(catalog->json, given, "firstgid", 1, TILE_BITS, 1),
@@ -97,7 +108,7 @@ static void read_tileset(tile_catalog *catalog, json_t *given) {
         {0}};
     json_reader reader = *catalog->json;
     json_t *tileset = entry.source[0] && !reader.has_failed
-                          ? parse_other(catalog, entry.source, &reader)
+                          ? parse_tileset(catalog, entry.source, &reader)
                           : json_incref(given);
 
     const char *alignment = mote_json_text(&reader, tileset, "objectalignment", "unspecified");
@@ -176,7 +187,7 @@ static json_t *find_template(tile_catalog *catalog, const char *name) {
 
     catalog->templates = catalog->templates ? catalog->templates : json_object();
     json_track(catalog->json,
-               !(root && reader.has_failed) &&
+               root && !reader.has_failed &&
                    (json_object_set(catalog->templates, name, object ? object : json_null()) == 0 ||
                     FAIL_MEMORY(reader.work->error)));
     json_decref(root);

@@ -128,6 +128,9 @@ static mote_vec4 shape_texel(const point_style *style, const mote_texture *textu
     return mote_vec4_make(light, light, light, found.opacity);
 }
 
+// A texel is stored in 16 bits up to its texture's peak, so a higher one would band the dark parts.
+#define BRIGHTEST_TEXEL 256.0f
+
 // Frames are in reading order, from the top left. A grey image with no alpha is a mask.
 static mote_vec4 image_texel(const point_style *style, const mote_texture *texture, int frame,
                              int x, int y) {
@@ -137,14 +140,15 @@ static mote_vec4 image_texel(const point_style *style, const mote_texture *textu
     int at = row * style->image.size[0] + frame % sheet->columns * texture->width + x;
 
     bool is_linear = style->image.is_linear;
+    float brightest = is_linear ? BRIGHTEST_TEXEL : 1;
     float color[3];
     for (int k = 0; k < 3; k++) {
-        float value = channels[k] ? mote_clamp(channels[k][at], 0, 1) : 0;
+        float value = channels[k] ? mote_clamp(channels[k][at], 0, brightest) : 0;
         color[k] = is_linear ? value : mote_srgb_to_linear(value);
     }
     if (!channels[3])
         return mote_vec4_make(color[0], color[1], color[2],
-                              channels[0] == channels[1] ? color[0] : 1);
+                              channels[0] == channels[1] ? MIN(color[0], 1) : 1);
 
     float alpha = mote_clamp(channels[3][at], 0, 1);
     float weight = is_linear ? 1 : alpha;

@@ -243,8 +243,14 @@ FORCE_INLINE void set_up_card(const composition *job, const mote_card *card, int
 
     set_slopes(card, &shape, setup);
     setup->tap_count = 0;
-    if (card->texture != MOTE_NO_TEXTURE)
-        choose_taps(&job->compositor->textures[card->texture], card, &shape, setup);
+    if (card->texture == MOTE_NO_TEXTURE)
+        return;
+
+    const mipmap *texture = &job->compositor->textures[card->texture];
+    choose_taps(texture, card, &shape, setup);
+    for (int k = 0; k < 3; k++)
+        setup->color[k] =
+            (slope){setup->color[k].start * texture->peak, setup->color[k].rise * texture->peak};
 }
 
 static void clear_band(const card_band *band) {

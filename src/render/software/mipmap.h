@@ -21,8 +21,9 @@ typedef struct mipmap_level {
 
 typedef struct mipmap {
     int frames;
+    float peak;                // the colour that TEXEL_ONE stands for; for alpha that is always 1
     LIST(mipmap_level) levels; // each half the size of the last, rounded down, until 1 x 1
 } mipmap;
 
-// The texels are from 0 to 1. False if memory runs out.
+// False if memory runs out.
 bool mote_make_mipmap(arena *memory, const mote_texture *image, mipmap *out);
