@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define FILE_FIXTURES PROJECT_ROOT "/tests/snapshot/v1_files/"
+#define CLOTH_FIXTURES PROJECT_ROOT "/tests/snapshot/v1_cloth/"
 #define MAX_CLOTH_POINTS 32
 
 // The expected values are those of the reference implementation, libxxhash.
@@ -119,11 +120,35 @@ TEST(version_1_loads_whole_with_meshes_fields_and_splats) {
     run_close(&run);
 }
 
+// A cloth's snapshot holds its links, and is refused if the mesh's points have other numbers.
+TEST(version_1_cloth_loads_with_mirrored_parts_and_mixed_vertex_formats) {
+    mote_error error;
+    running run;
+    run_open(&run, NULL, &(run_setup){.path = CLOTH_FIXTURES "scene.yaml"});
+    static const char *const systems[] = {"obj", "gltf"};
+    static const int counts[] = {16, 12};
+    float rest_x[2][MAX_CLOTH_POINTS] = {0};
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(mote_sim_points(run.sim, systems[i])->count, counts[i]);
+        memcpy(rest_x[i], mote_sim_column(run.sim, systems[i], "P.x"), counts[i] * sizeof(float));
+    }
+
+    require_ok(mote_sim_restore_file(run.sim, CLOTH_FIXTURES "state.snap", &error), error);
+    run_steps(&run, 10);
+    for (int i = 0; i < 2; i++) {
+        const float *x = mote_sim_column(run.sim, systems[i], "P.x");
+        for (int row = 0; row < counts[i]; row++)
+            assert_near(x[row], rest_x[i][row], 1e-4);
+    }
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_checksum_is_xxh64),
         cmocka_unit_test(version_1_loads_whole),
         cmocka_unit_test(version_1_loads_whole_with_meshes_fields_and_splats),
+        cmocka_unit_test(version_1_cloth_loads_with_mirrored_parts_and_mixed_vertex_formats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

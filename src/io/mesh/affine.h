@@ -46,11 +46,3 @@ static inline bool transform_vertex(const affine *transform, mesh_vertex *vertex
         vertex->normal[i] = (float)(determinant < 0 ? -normal[i] : normal[i]);
     return determinant < 0;
 }
-
-static inline void reverse_corners(mesh_vertex *corners, int count) {
-    for (int i = 1, k = count - 1; i < k; i++, k--) {
-        mesh_vertex swapped = corners[i];
-        corners[i] = corners[k];
-        corners[k] = swapped;
-    }
-}

@@ -11,6 +11,7 @@ struct mesh_builder {
     mesh_reader *reader;
     mesh_vertex *corners; // of the current face
     int corner_count;
+    bool is_reversed;
     triangulation *split;
     bool is_filling;
 
@@ -45,7 +46,12 @@ mesh_vertex *mote_begin_face(mesh_builder *builder, uint64_t corner_count) {
     }
 
     builder->corner_count = (int)corner_count;
+    builder->is_reversed = false;
     return builder->corners;
+}
+
+void mote_reverse_face(mesh_builder *builder) {
+    builder->is_reversed = true;
 }
 
 // Measuring
@@ -123,8 +129,9 @@ static void fill_face(mesh_builder *b) {
     }
 
     mote_triangulate(b->corners, b->corner_count, b->split);
-    size_t at = 3 * (size_t)result->parts.triangle_count;
-    for (int i = 0; i < 3 * (b->corner_count - 2); i++, at++) {
+    size_t first = 3 * (size_t)result->parts.triangle_count;
+    for (int i = 0; i < 3 * (b->corner_count - 2); i++) {
+        size_t at = first + (size_t)(b->is_reversed ? 3 * (i / 3) + 2 - i % 3 : i);
         const mesh_vertex *corner = &b->corners[b->split->corners[i]];
         const float *given = corner->normal;
         mote_vec3 normal = mote_vec3_normalize(mote_vec3_make(given[0], given[1], given[2]));

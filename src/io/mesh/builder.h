@@ -40,6 +40,13 @@ typedef struct mesh_vertex {
 
 #define PLAIN_VERTEX ((mesh_vertex){.color = {1, 1, 1, 1}})
 
+// A reader lists a file's parts by material, and then by this number for the attributes that their
+// vertices have. See builder.c for why that must stay so.
+static inline int vertex_format(int color_sets, int uv_sets, bool has_tangents, bool has_normals) {
+    return MIN(color_sets, 15) << 6 | MIN(uv_sets, 15) << 2 | (has_tangents && has_normals) << 1 |
+           has_normals;
+}
+
 typedef struct mesh_builder mesh_builder;
 
 // Passes each face to mote_add_face, or fails with the reader's error.
@@ -53,6 +60,9 @@ bool mote_build_mesh(mesh_reader *reader, face_lister *list_faces, void *format,
 // Each fails past a limit. The first gives room for the corners of the next face.
 mesh_vertex *mote_begin_face(mesh_builder *builder, uint64_t corner_count);
 bool mote_check_mesh_size(const mesh_reader *reader, uint64_t elements);
+
+// Says that the corners of the face that was begun run clockwise, as under a mirroring transform.
+void mote_reverse_face(mesh_builder *builder);
 
 // Adds the face that was begun. Its corners run anticlockwise; two make a line, and one nothing.
 bool mote_add_face(mesh_builder *builder);

@@ -15,12 +15,13 @@ enum {
     LISTS
 };
 
-// The statements from the first face or line after one `usemtl`, up to the next.
+// The statements from the first face or line of a part, up to the next part.
 typedef struct material_run {
     const char *start;
     char *material;
     int64_t seen[LISTS]; // the items of each list before it, from which negative indices count
     int order;
+    int format; // from vertex_format
     float color[3];
 } material_run;
 
@@ -46,6 +47,10 @@ static bool is_face(span keyword) {
     return span_is(keyword, "f") || span_is(keyword, "fo");
 }
 
+static bool starts_part(span keyword) {
+    return span_is(keyword, "usemtl") || span_is(keyword, "g") || span_is(keyword, "o");
+}
+
 static bool add_run(obj_mesh *obj, const char *start, span material) {
     arena *work = &obj->cloud->work;
     material_run run = {start, mote_arena_text(work, material.start, material.end - material.start),
@@ -65,8 +70,8 @@ static bool find_runs(obj_mesh *obj, material_library *library) {
             if (!is_in_run && !add_run(obj, keyword.start, material))
                 return false;
             is_in_run = true;
-        } else if (span_is(keyword, "usemtl")) {
-            material = obj_name(&at);
+        } else if (starts_part(keyword)) {
+            material = span_is(keyword, "usemtl") ? obj_name(&at) : material;
             is_in_run = false;
         } else if (span_is(keyword, "mtllib") && !mote_read_materials(library, obj_name(&at))) {
             return false;
@@ -80,11 +85,12 @@ static int compare_runs(const void *first, const void *second) {
     const material_run *b = second;
     if (a->order != b->order)
         return a->order < b->order ? -1 : 1;
+    if (a->format != b->format)
+        return a->format - b->format;
     return a->start < b->start ? -1 : a->start > b->start;
 }
 
-// Faces come in the order of their materials. See builder.c for why that must stay so.
-static void sort_runs(obj_mesh *obj, material_library *library) {
+static void assign_materials(obj_mesh *obj, material_library *library) {
     for (int i = 0; i < obj->runs.count; i++) {
         material_run *run = &obj->runs.items[i];
         const obj_material *material = mote_find_material(library, run->material);
@@ -92,8 +98,6 @@ static void sort_runs(obj_mesh *obj, material_library *library) {
         if (material)
             memcpy(run->color, material->color, sizeof run->color);
     }
-    if (obj->runs.items)
-        qsort(obj->runs.items, (size_t)obj->runs.count, sizeof(material_run), compare_runs);
 }
 
 // Old programs spell NaN as "-1.#IND", which reads here as a number and a comment.
@@ -151,7 +155,7 @@ static int scan_corner(span word, int64_t indices[LISTS]) {
 }
 
 // Returns the number of slashes, or -1.
-static int read_corner(obj_mesh *obj, const material_run *run, span word, mesh_vertex *corner) {
+static int read_corner(obj_mesh *obj, material_run *run, span word, mesh_vertex *corner) {
     const parsed_cloud *cloud = obj->cloud;
     source_location where = location_in(cloud, word.start);
     int64_t indices[LISTS] = {0};
@@ -174,13 +178,16 @@ static int read_corner(obj_mesh *obj, const material_run *run, span word, mesh_v
             return -1;
         }
 
-        if (list == POSITIONS)
+        if (list == POSITIONS) {
             mote_read_vertex(&obj->vertices, (size_t)index, corner);
-        else if (exists && list == UVS)
-            memcpy(corner->uv, obj->lists[list][index], sizeof corner->uv);
-        else if (exists)
+        } else if (exists && list == UVS) {
+            const float *uvw = obj->lists[list][index];
+            memcpy(corner->uv, uvw, sizeof corner->uv);
+            run->format |= vertex_format(0, uvw[2] != 0 ? 3 : 1, false, false); // a w sorts later
+        } else if (exists) {
             memcpy(corner->normal, obj->lists[list][index], sizeof corner->normal);
-        else if (indices[list] != 0 && obj->counts[list] > 0 && !obj->has_warned) {
+            run->format |= vertex_format(0, 0, false, true);
+        } else if (indices[list] != 0 && obj->counts[list] > 0 && !obj->has_warned) {
             mote_warn(cloud->work.context, where, "there is no such %s, so this corner has none",
                       list == UVS ? "texture coordinate" : "normal");
             obj->has_warned = true;
@@ -190,8 +197,7 @@ static int read_corner(obj_mesh *obj, const material_run *run, span word, mesh_v
 }
 
 // OBJ has no count and no end mark, so a cut shows only in a last face that is malformed.
-static bool read_face(obj_mesh *obj, mesh_builder *builder, const material_run *run,
-                      const char **at) {
+static bool read_face(obj_mesh *obj, mesh_builder *builder, material_run *run, const char **at) {
     int count = 0;
     int first_form = 0;
     bool is_uniform = true;
@@ -212,7 +218,7 @@ static bool read_face(obj_mesh *obj, mesh_builder *builder, const material_run *
     return count == 0 || mote_add_face(builder);
 }
 
-static bool read_polyline(obj_mesh *obj, mesh_builder *builder, const material_run *run,
+static bool read_polyline(obj_mesh *obj, mesh_builder *builder, material_run *run,
                           const char **at) {
     span from = obj_word(at);
     for (span to; !span_is_empty(to = obj_word(at)); from = to) {
@@ -224,26 +230,32 @@ static bool read_polyline(obj_mesh *obj, mesh_builder *builder, const material_r
     return true;
 }
 
-static bool list_run(obj_mesh *obj, mesh_builder *builder, material_run run) {
+static bool list_run(obj_mesh *obj, mesh_builder *builder, material_run *stored) {
+    material_run run = *stored;
     const char *at = run.start;
     FOR_EACH_STATEMENT(keyword, at) {
         if (list_of(keyword) < LISTS)
             run.seen[list_of(keyword)]++;
-        else if (span_is(keyword, "usemtl"))
+        else if (starts_part(keyword))
             break;
         else if (is_face(keyword)
                      ? !read_face(obj, builder, &run, &at)
                      : span_is(keyword, "l") && !read_polyline(obj, builder, &run, &at))
             return false;
     }
+    stored->format = run.format;
     return true;
 }
 
+// The call that measures the mesh finds the runs' formats, and sorts them for the one that fills
+// it.
 static bool list_faces(mesh_builder *builder, void *format) {
     obj_mesh *obj = format;
     for (int i = 0; i < obj->runs.count; i++)
-        if (!list_run(obj, builder, obj->runs.items[i]))
+        if (!list_run(obj, builder, &obj->runs.items[i]))
             return false;
+    if (obj->runs.items)
+        qsort(obj->runs.items, (size_t)obj->runs.count, sizeof(material_run), compare_runs);
     return true;
 }
 
@@ -256,6 +268,6 @@ bool mote_read_obj_mesh(mesh_reader *reader) {
         return false;
 
     mote_finish_materials(&library);
-    sort_runs(&obj, &library);
+    assign_materials(&obj, &library);
     return mote_build_mesh(reader, list_faces, &obj, (uint64_t)obj.cloud->row_count);
 }

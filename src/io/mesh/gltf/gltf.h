@@ -83,6 +83,7 @@ typedef struct morph_target {
 typedef struct gltf_primitive {
     int mode;
     int material; // -1 for none
+    int format;   // from vertex_format
     accessor indices, positions, normals, colors, uvs;
     accessor joints[MAX_JOINT_SETS], weights[MAX_JOINT_SETS];
     LIST(morph_target) targets;

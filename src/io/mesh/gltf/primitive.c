@@ -135,6 +135,19 @@ static bool open_skinning(gltf *file, const attribute_source *from, gltf_primiti
            mote_json_fail(&file->json, "a vertex may have at most %d joints", 4 * MAX_JOINT_SETS);
 }
 
+static int find_format(json_t *attributes) {
+    int colors = 0;
+    int uvs = 0;
+    const char *name;
+    const json_t *index;
+    json_object_foreach(attributes, name, index) {
+        colors += starts_with(name, "COLOR_");
+        uvs += starts_with(name, "TEXCOORD_");
+    }
+    return vertex_format(colors, uvs, json_object_get(attributes, "TANGENT"),
+                         json_object_get(attributes, "NORMAL"));
+}
+
 bool mote_open_primitive(gltf *file, const json_t *description, gltf_primitive *opened) {
     json_reader *json = &file->json;
     *opened = (gltf_primitive){.color = {1, 1, 1, 1}};
@@ -145,6 +158,7 @@ bool mote_open_primitive(gltf *file, const json_t *description, gltf_primitive *
 
     attribute_source from = {.accessors = json_map(json, description, "attributes")};
     const json_t *compressed = gltf_extension(file, description, "KHR_draco_mesh_compression");
+    opened->format = find_format((json_t *)from.accessors);
     int uv_set = read_material(file, description, opened);
     if ((compressed && !decompress(file, compressed, &from)) ||
         !mote_open_accessor(file, description, "indices", WIDTH(1), &opened->indices) ||
@@ -266,7 +280,7 @@ static bool add_face(gltf *file, const gltf_primitive *from, const gltf_pose *po
     }
 
     if (is_mirrored)
-        reverse_corners(corners, count);
+        mote_reverse_face(builder);
     return json_track(&file->json, mote_add_face(builder));
 }
 

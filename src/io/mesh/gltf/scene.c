@@ -291,10 +291,14 @@ static bool show_scene(gltf_scene *scene) {
 static int compare_draws(const void *first, const void *second) {
     const draw *a = first;
     const draw *b = second;
-    return a->rank != b->rank ? (a->rank < b->rank ? -1 : 1) : a->order - b->order;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    if (a->primitive->format != b->primitive->format)
+        return a->primitive->format - b->primitive->format;
+    return a->order - b->order;
 }
 
-// Faces come in the order of their materials. See builder.c for why that must stay so.
+// See vertex_format for the order.
 static void sort_draws(gltf_scene *scene) {
     for (int i = 0; i < scene->draws.count; i++) {
         int material = scene->draws.items[i].primitive->material;
