@@ -38,7 +38,7 @@ static void write_points(void *path) {
 static void read_points(void *path) {
     arena memory = {.context = context};
     table points;
-    check(mote_read_points(&memory, path, NO_ORIGIN, &points, &error));
+    check(mote_read_points(&memory, path, NO_ORIGIN, NULL, &points, &error));
     mote_arena_release(&memory);
 }
 

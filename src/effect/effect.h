@@ -191,7 +191,7 @@ struct map_draft;
 typedef struct asset_reader {
     const source *(*text)(arena *memory, const char *name, source_location where);
     bool (*points)(arena *memory, const char *name, source_location where, const double origin[3],
-                   table *points);
+                   const char *const *declared, table *points);
     bool (*map)(struct map_draft *draft, const char *name, source_location where);
     bool (*texture)(arena *memory, const char *name, source_location where, texels *grid);
     bool (*mesh)(arena *memory, const char *name, source_location where, const double origin[3],

@@ -22,8 +22,8 @@ static void expect_finite(const float *values, int count) {
 static bool accepts_points(sandbox *box, const char *name) {
     arena memory = {.context = box->context, .error = &box->error};
     table points;
-    bool is_read =
-        mote_read_points(&memory, sandbox_name_input(box, name), NO_ORIGIN, &points, &box->error);
+    bool is_read = mote_read_points(&memory, sandbox_name_input(box, name), NO_ORIGIN, NULL,
+                                    &points, &box->error);
 
     for (int i = 0; is_read && i < points.column_count; i++) {
         const table_column *column = &points.columns[i];

@@ -186,6 +186,49 @@ TEST(a_bad_texture_names_its_file_and_the_scene_line) {
     }
 }
 
+TEST(a_fraction_of_whole_numbers_keeps_its_value) {
+    check_shader(
+        "a: 1/2, b: [-3/4, \"1/4 * 60.0 * dt\", \"int(7/2)\"], c: \"vec2(1u/8u, (1+2)/3/4)\","
+        "whole: 6/2, row: \"(id + 1000u) / 1000u\"",
+        "void test() {\n"
+        "show(vec4(a, b)); // is 0.5 -0.75 0.25 3\n"
+        "show(c); // is 0.125 0.25\n"
+        "show(uvec3(whole % 2, row, 1 / 2)); // is 1 1 0\n"
+        "}\n");
+    assert_contains(kernel_error("n: 1/2", "uniform int n; void main() { P.x = n; }").message,
+                    "expected int, not float");
+}
+
+static float loaded(const char *attributes, const char *csv, const char *column) {
+    running run;
+    scratch_write(&folder, "own.csv", csv);
+    run_in_folder(&run,
+                  scene_text(ONE_SYSTEM
+                             "    attributes: {%s}\n"
+                             "    emit: [points: {file: {file: own.csv, origin: [1, 0]}}]\n",
+                             attributes),
+                  0);
+    float value = run_floats(&run, column)[0];
+    run_close(&run);
+    return value;
+}
+
+TEST(a_declared_attribute_keeps_its_columns) {
+    static const char velocity[] = "x,y,v.x,v.y\n0,0,4,5\n";
+    assert_near(loaded("v: vec2", velocity, "v.y"), 5, 0);
+    assert_near(loaded("v: vec2", velocity, "vel.y"), 0, 0);
+    assert_near(loaded("w: vec2", velocity, "vel.y"), 5, 0);
+    assert_near(loaded("v: vec2", "x,y,vx,vy,v.x,v.y\n0,0,2,3,4,5\n", "vel.y"), 3, 0);
+    assert_near(loaded("r: float", "x,y,r,g,b\n0,0,200,0,0\n", "r"), 200, 0);
+    assert_near(loaded("Mass: float", "x,y,Mass\n0,0,7\n", "Mass"), 7, 0);
+    assert_near(loaded("t: vec2", "t.x,t.y,pos.x,pos.y\n8,0,4,0\n", "t.x"), 8, 0);
+
+    // With no other position in the file, the columns give both.
+    assert_near(loaded("pos: vec2", "pos.x,pos.y\n4,5\n", "pos.x"), 4, 0);
+    assert_near(loaded("pos: vec2", "pos.x,pos.y\n4,5\n", "P.x"), 3, 0);
+    assert_near(loaded("P: vec3", "P.x,P.y\n4,5\n", "P.x"), 3, 0);
+}
+
 TEST(guarded_files_may_include_each_other) {
     scratch_write(&folder, "lib/a.glsl",
                   "#ifndef A\n#define A\n#include <b.glsl>\nfloat a() { return b(); }\n#endif\n");
@@ -315,6 +358,8 @@ int main(void) {
         cmocka_unit_test(fields_are_sampled_by_their_bounds),
         cmocka_unit_test(a_scene_parameter_can_be_a_texture),
         cmocka_unit_test(a_bad_texture_names_its_file_and_the_scene_line),
+        cmocka_unit_test(a_fraction_of_whole_numbers_keeps_its_value),
+        cmocka_unit_test(a_declared_attribute_keeps_its_columns),
         cmocka_unit_test(guarded_files_may_include_each_other),
         cmocka_unit_test(a_file_is_an_operator_in_any_list),
         cmocka_unit_test(copies_of_built_in_operators_give_the_same_bits),

@@ -89,6 +89,44 @@ TEST(passes_know_their_number_and_draw_new_random_numbers) {
     run_close(&run);
 }
 
+TEST(unchained_passes_read_one_input_and_keep_their_outputs) {
+    running run;
+    run_for(&run,
+            ROW_OF(3, "draws: \"float[3]\"") KEY("passes: 3") KEY("chain_passes: false")
+                KEY("code: 'int runs; void main() { uint id = TDIndex(); runs++;"
+                    "P[id].x = TDIn_P(0, id + 1u).x + float(runs); draws[id][uTDPass] = random();"
+                    "P[id].y = 10.0 * P[id].y + TDIn_P().y + float(uTDNumPasses - uTDPass); }'"),
+            1);
+    ASSERT_ROW(&run, "P.x", 2, 3, 3);
+    ASSERT_ROW(&run, "P.y", 321, 321, 321);
+    require(run_floats(&run, "draws_1")[0] != run_floats(&run, "draws_2")[0]);
+    run_close(&run);
+}
+
+TEST(matrix_attributes_are_stored_column_by_column) {
+    scratch folder;
+    scratch_open(&folder);
+    scratch_write(&folder, "points.csv", "x,y,m_0.y,m_1.x,pair_1_2.y\n0,0,2,3,9\n");
+
+    running run;
+    run_open(&run,
+             ONE_SYSTEM
+             "    attributes: {m: mat2, pair: \"mat3x2[2]\"}\n"
+             "    emit: [points: {file: points.csv}, point: {count: 1, m: [1, 2, 3, 4]}]\n"
+             "    update:\n      - kernel:\n" MAIN(
+                 "P[id].xy = TDIn_m(0, 1u - id) * vec2(1, 10); m[id] = transpose(TDIn_m());"
+                 "pair[id][0] = 2.0 * TDIn_pair(0, id, 1);"),
+             &(run_setup){.path = scratch_path(&folder, "scene.yaml")});
+    run_steps(&run, 1);
+    ASSERT_ROW(&run, "P.x", 31, 30);
+    ASSERT_ROW(&run, "P.y", 42, 2);
+    ASSERT_ROW(&run, "m_0.y", 3, 3);
+    ASSERT_ROW(&run, "m_1.y", 0, 4);
+    ASSERT_ROW(&run, "pair_0_2.y", 18, 0);
+    run_close(&run);
+    scratch_close(&folder);
+}
+
 TEST(array_attributes_are_read_and_written_by_element) {
     running run;
     run_for(
@@ -218,6 +256,27 @@ TEST(further_inputs_are_other_systems) {
     run_close(&run);
 }
 
+TEST(an_input_may_be_a_parameter_or_depend_on_the_point) {
+    running run;
+    run_for(&run,
+            ROW_OF(3, "seen: vec3") KEY("inputs: [later, empty]")
+                KEY("code: 'float tag(const uint source) { return TDIn_tag(source, TDIndex()); }"
+                    "void main() { uint id = TDIndex(); seen[id].xy = vec2(tag(1), tag(id));"
+                    "for (int k = 0; k < 3; k++) seen[id].z += TDIn_mass(k, 0); }'") OTHER_SYSTEMS,
+            1);
+    static const float expected[3][2] = {{7, 8}, {0, 8}, {3, 3}};
+    for (int k = 0; k < 3; k++)
+        assert_memory_equal(mote_sim_column(run.sim, "s", scene_text("seen.%c", "xyz"[k])),
+                            expected[k], sizeof expected[k]);
+    run_close(&run);
+
+    assert_contains(scene_error(ROW_OF(1, "tag: vec2") KEY("inputs: [later]")
+                                    MAIN("TDIn_tag(id, 0);") OTHER_SYSTEMS,
+                                NULL)
+                        .message,
+                    "vec2 in one input and");
+}
+
 TEST(a_wrong_input_is_named) {
     mote_error error =
         scene_error(ROW_OF(1, "") KEY("inputs: [latter]") MAIN("") OTHER_SYSTEMS, NULL);
@@ -341,6 +400,8 @@ int main(void) {
         cmocka_unit_test(a_row_out_of_range_reads_the_last),
         cmocka_unit_test(a_gather_sees_the_state_from_before_its_operator),
         cmocka_unit_test(passes_know_their_number_and_draw_new_random_numbers),
+        cmocka_unit_test(unchained_passes_read_one_input_and_keep_their_outputs),
+        cmocka_unit_test(matrix_attributes_are_stored_column_by_column),
         cmocka_unit_test(array_attributes_are_read_and_written_by_element),
         cmocka_unit_test(array_attributes_start_from_an_emitter_or_a_file),
         cmocka_unit_test(colour_is_a_vec3_or_a_vec4),
@@ -348,6 +409,7 @@ int main(void) {
         cmocka_unit_test(a_pool_that_keeps_its_own_age_respawns),
         cmocka_unit_test(a_loop_over_all_points_sums_them),
         cmocka_unit_test(further_inputs_are_other_systems),
+        cmocka_unit_test(an_input_may_be_a_parameter_or_depend_on_the_point),
         cmocka_unit_test(a_wrong_input_is_named),
         cmocka_unit_test(events_come_in_the_order_of_rows_on_any_threads),
         cmocka_unit_test(events_gather_over_one_call_and_overflow_is_counted),

@@ -33,7 +33,7 @@ int tear_down(void **state) {
 table read_points(const char *name, const char *bytes, size_t size) {
     const char *path = scratch_write_bytes(&folder, name, bytes, size);
     table points;
-    require_ok(mote_read_points(&memory, path, NO_ORIGIN, &points, &error), error);
+    require_ok(mote_read_points(&memory, path, NO_ORIGIN, NULL, &points, &error), error);
     return points;
 }
 
@@ -68,7 +68,7 @@ void expect_refusal(const char *name, const char *bytes, size_t size, int line, 
                     const char *cause) {
     const char *path = scratch_write_bytes(&folder, name, bytes, size);
     table points;
-    assert_false(mote_read_points(&memory, path, NO_ORIGIN, &points, &error));
+    assert_false(mote_read_points(&memory, path, NO_ORIGIN, NULL, &points, &error));
     assert_contains(error.message, cause);
     assert_string_equal(error.file, path);
     assert_int_equal(error.line, line);

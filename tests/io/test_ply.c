@@ -122,7 +122,7 @@ TEST(a_file_cut_anywhere_is_refused) {
     for (size_t size = 0; size < sizeof little - 1; size++) {
         table points;
         const char *path = scratch_write_bytes(&folder, "cut.ply", little, size);
-        assert_false(mote_read_points(&memory, path, NO_ORIGIN, &points, &error));
+        assert_false(mote_read_points(&memory, path, NO_ORIGIN, NULL, &points, &error));
         assert_int_equal(error.status, MOTE_ERROR_INPUT);
     }
 }

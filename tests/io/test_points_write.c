@@ -26,8 +26,9 @@ static bool write_sample(const char *name) {
 
 static table read_back(const char *name) {
     table points;
-    require_ok(mote_read_points(&memory, scratch_path(&folder, name), NO_ORIGIN, &points, &error),
-               error);
+    require_ok(
+        mote_read_points(&memory, scratch_path(&folder, name), NO_ORIGIN, NULL, &points, &error),
+        error);
     return points;
 }
 
@@ -125,7 +126,7 @@ static bool write_current(void) {
 static bool read_current(void) {
     table points;
     mote_arena_release(&memory);
-    return mote_read_points(&memory, scratch_path(&folder, current_name), NO_ORIGIN, &points,
+    return mote_read_points(&memory, scratch_path(&folder, current_name), NO_ORIGIN, NULL, &points,
                             &error);
 }
 

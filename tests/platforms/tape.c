@@ -93,8 +93,8 @@ static const source *transfer_text_file(arena *memory, const char *name, source_
 }
 
 static bool transfer_points(arena *memory, const char *name, source_location where,
-                            const double origin[3], table *points) {
-    if (files && !files->points(memory, name, where, origin, points))
+                            const double origin[3], const char *const *declared, table *points) {
+    if (files && !files->points(memory, name, where, origin, declared, points))
         return false;
 
     TRANSFER(points->column_count);

@@ -75,7 +75,7 @@ static void expect_exported(const running *run, const char *system) {
     table saved_points;
     arena memory = {.context = run->recorder.context, .error = &error};
     require_ok(mote_read_points(&memory, scene_text(FILE_FIXTURES "%s.csv", system), NO_ORIGIN,
-                                &saved_points, &error),
+                                NULL, &saved_points, &error),
                error);
     assert_int_equal(mote_sim_points(run->sim, system)->count, saved_points.row_count);
     for (int i = 0; i < saved_points.column_count; i++)

@@ -1,5 +1,5 @@
-// How GLSL spells each arithmetic operation. Integers are all uint, and the functions whose names
-// start with ir_ are in backend/gpu/shaders/operations.glsl.
+// How GLSL spells each arithmetic operation. Integers are all uint, and the functions that GLSL
+// lacks come from backend/gpu/shaders/operations.glsl.
 #include "compiler/emit/glsl.h"
 
 static const char *const forms[IR_ARITHMETIC_COUNT] = {
@@ -15,7 +15,7 @@ static const char *const forms[IR_ARITHMETIC_COUNT] = {
     [IR_ADD] = "$a + $b",
     [IR_SUBTRACT] = "$a - $b",
     [IR_MULTIPLY] = "$a * $b",
-    [IR_DIVIDE] = "$a / $b",
+    [IR_DIVIDE] = "settle_quotient($a, $b, $a / $b)",
     [IR_SUM_OF_SQUARES] = "$a * $a + $b * $b + $c * $c",
     [IR_INVERSE_LENGTH_3] = "ir_inverse_length($a * $a + $b * $b + $c * $c)",
     [IR_MIX] = "$a * (1.0 - $c) + $b * $c",

@@ -64,6 +64,10 @@ typedef struct glsl_shader {
     const struct glsl_function *main;
     const struct glsl_expression *result; // in place of main, for a lone expression
     const glsl_type *result_type;
+
+    // How many more times main runs. Each run goes on from the last one's outputs, and has the
+    // same inputs as the first.
+    int repeats;
 } glsl_shader;
 
 // Each returns NULL after reporting to the arena's error. The sources must outlive the shader.
@@ -78,7 +82,7 @@ glsl_shader *mote_glsl_parse_expression(arena *memory, const source *text,
 typedef struct glsl_texture {
     int tables[4]; // one for each channel, for IR_FETCH
     int size[3];
-    int wrap; // 0 clamps, 1 repeats and 2 mirrors
+    int wrap; // 0 clamps, 1 repeats, 2 mirrors and 3 has zeros outside
     bool is_nearest;
     float bounds[2][3]; // the corners of the space that it fills
 } glsl_texture;
@@ -105,6 +109,7 @@ struct glsl_host {
     ir_value time_high;  // the time is the sum of these two
     ir_value time_low;
     ir_value killed; // kill() adds to this condition
+    int repeat;      // during `read`: how many runs of main have gone before
 };
 
 // Appends the shader to a function, with its calls inlined. It reads all that the host gives

@@ -36,6 +36,7 @@ typedef enum expression_kind {
     EXPRESSION_LITERAL,     // bits
     EXPRESSION_VARIABLE,    // variable
     EXPRESSION_INPUT,       // TDIn_variable(), or with the row a, or with that and the element b
+    EXPRESSION_ANY_INPUT,   // the same, from input c; `arguments` has an INPUT for each that may be
     EXPRESSION_OWN_ROW,     // variable[a], of an attribute
     EXPRESSION_FIELD,       // a.field, which starts at scalar `bits`
     EXPRESSION_SWIZZLE,     // a.components

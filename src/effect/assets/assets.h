@@ -34,7 +34,8 @@ bool mote_derive_splat_columns(system_plan *plan, arena *memory, const file_refe
 // Read every file that affects the simulation through these, so that its digest is recorded. A
 // `file` node is a scalar. Points and meshes come in mote's axes.
 const source *mote_read_glsl_asset(compiler *c, const node *file);
-bool mote_read_points_asset(compiler *c, arena *memory, const file_reference *file, table *points);
+bool mote_read_points_asset(compiler *c, arena *memory, const file_reference *file,
+                            const char *const *declared, table *points);
 bool mote_read_map_asset(compiler *c, const node *file, struct map_draft *draft);
 bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texels *grid);
 bool mote_read_mesh_asset(compiler *c, arena *memory, const file_reference *file,

@@ -12,8 +12,10 @@ const source *mote_read_glsl_asset(compiler *c, const node *file) {
     return text && mote_record_digest(c, file, mote_digest_glsl(text->text)) ? text : NULL;
 }
 
-bool mote_read_points_asset(compiler *c, arena *memory, const file_reference *file, table *points) {
-    if (!c->assets->points(memory, node_text(file->name), file->name->where, file->origin, points))
+bool mote_read_points_asset(compiler *c, arena *memory, const file_reference *file,
+                            const char *const *declared, table *points) {
+    if (!c->assets->points(memory, node_text(file->name), file->name->where, file->origin, declared,
+                           points))
         return false;
 
     uint64_t digest = 1;

@@ -64,22 +64,40 @@ static bool keep_column(compiler *c, table_column *column, int rows, scalar_type
     return column->name != NULL;
 }
 
-// The declared array that a name such as "trail_2" is an element of; -1 if there is none.
-static int find_array(const system_plan *plan, const char *name, int *element) {
+// The scalar or vector that a suffix such as "_2" names in an array or a matrix; NULL if it names
+// none. Adds the part's offset to `offset`.
+static const glsl_type *find_part(const glsl_type *type, const char *suffix, int *offset) {
+    if (is_vector(type))
+        return *suffix ? NULL : type;
+
+    const glsl_type *element = mote_glsl_indexed_type(type);
+    for (int k = 0; k < type->size / element->size; k++) {
+        char index[16];
+        size_t length = (size_t)snprintf(index, sizeof index, "_%d", k);
+        const glsl_type *part = strncmp(suffix, index, length) == 0
+                                    ? find_part(element, suffix + length, offset)
+                                    : NULL;
+        if (part) {
+            *offset += k * element->size;
+            return part;
+        }
+    }
+    return NULL;
+}
+
+// The system's own attribute that a name such as "trail_2" is all or a part of; -1 if there is
+// none.
+static int find_whole(const system_plan *plan, const char *name, const glsl_type **part,
+                      int *offset) {
     for (int i = STANDARD_ATTRIBUTES; i < plan->attributes.count; i++) {
-        const attribute *array = &plan->attributes.items[i];
-        size_t length = strlen(array->name);
-        if (strncmp(name, array->name, length) != 0)
+        const attribute *whole = &plan->attributes.items[i];
+        size_t length = strlen(whole->name);
+        if (strncmp(name, whole->name, length) != 0)
             continue;
 
-        for (int k = 0; k < array->type->length; k++) {
-            char suffix[16];
-            snprintf(suffix, sizeof suffix, "_%d", k);
-            if (same_text(name + length, suffix)) {
-                *element = k;
-                return i;
-            }
-        }
+        *part = find_part(whole->type, name + length, offset);
+        if (*part)
+            return i;
     }
     return -1;
 }
@@ -88,9 +106,9 @@ static bool bind_column(system_plan *plan, operator_plan *op, const split_name *
                         source_location where) {
     compiler *c = plan->compiler;
     table_column *column = &op->points.columns[index];
-    int element = 0;
-    int number = find_array(plan, names[index].attribute, &element);
-    const glsl_type *type = number < 0 ? NULL : plan->attributes.items[number].type->element;
+    int offset = 0;
+    const glsl_type *type = NULL;
+    int number = find_whole(plan, names[index].attribute, &type, &offset);
     if (number < 0)
         number = mote_find_attribute(plan, names[index].attribute);
     if (number < 0)
@@ -105,13 +123,13 @@ static bool bind_column(system_plan *plan, operator_plan *op, const split_name *
     if (number == ATTRIBUTE_PREVIOUS_P || number == ATTRIBUTE_PREVIOUS_VEL)
         return FAIL_AT(c->error, where,
                        "this file has a column \"%s\", a name that is the engine's", column->name);
-    if (type->element || component >= type->size || (component < 0) != (type->size == 1))
+    if (!is_vector(type) || component >= type->size || (component < 0) != (type->size == 1))
         return FAIL_AT(c->error, where,
                        "this file's column \"%s\" does not fit the attribute %s, a %s",
                        column->name, bound->name, bound->type->name);
 
     bound->is_stored = true;
-    op->point_slots[index] = bound->slot + element * type->size + MAX(component, 0);
+    op->point_slots[index] = bound->slot + offset + MAX(component, 0);
     for (int i = 0; i < index; i++)
         if (op->point_slots[i] == op->point_slots[index])
             return FAIL_AT(c->error, where,
@@ -163,15 +181,26 @@ bool mote_bind_point_columns(system_plan *plan, operator_plan *op, const table *
     return true;
 }
 
+// The names under the system's `attributes`, and then NULL.
+static const char **list_declared(const system_plan *plan) {
+    const node *map = mote_node_get(plan->description, "attributes");
+    int count = map ? map->entries.count : 0;
+    const char **names = NEW_ARRAY(plan->compiler->scratch, const char *, count + 1);
+    for (int i = 0; names && i < count; i++)
+        names[i] = node_text(map->entries.items[i].key);
+    return names;
+}
+
 bool mote_load_point_file(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     file_reference file;
-    if (!mote_required_file(c, op, &file))
+    const char **declared = list_declared(plan);
+    if (!declared || !mote_required_file(c, op, &file))
         return false;
 
     table loaded;
     arena memory = {.context = c->memory->context, .error = c->error};
-    bool bound = mote_read_points_asset(c, &memory, &file, &loaded) &&
+    bool bound = mote_read_points_asset(c, &memory, &file, declared, &loaded) &&
                  mote_derive_splat_columns(plan, &memory, &file, &loaded) &&
                  mote_bind_point_columns(plan, op, &loaded, file.name->where);
     mote_arena_release(&memory);

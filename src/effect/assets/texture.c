@@ -69,7 +69,7 @@ void mote_decode_colors(texels *grid) {
 
 static bool read_options(const node *options, texels *grid, glsl_texture *texture,
                          mote_error *error) {
-    static const char *const wraps[] = {"clamp", "repeat", "mirror", NULL};
+    static const char *const wraps[] = {"clamp", "repeat", "mirror", "zero", NULL};
     static const char *const filters[] = {"linear", "nearest", NULL};
     static const char *const encodings[] = {"raw", "srgb", NULL};
 

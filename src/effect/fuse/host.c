@@ -167,9 +167,10 @@ static void read_variable(glsl_host *host, const glsl_variable *variable, ir_val
         *values = fuser_input(f, SCALAR_INT, INPUT_SEED);
     } else if (variable->handle == HANDLE_BIRTH_NUMBER) {
         *values = birth_number(f, variable);
-    } else if (variable->handle == HANDLE_PASS || variable->handle == HANDLE_PASS_COUNT) {
-        *values = ir_int(
-            &f->ir, (uint32_t)(variable->handle == HANDLE_PASS ? f->pass : f->current->passes));
+    } else if (variable->handle == HANDLE_PASS) {
+        *values = ir_int(&f->ir, (uint32_t)(f->pass + host->repeat));
+    } else if (variable->handle == HANDLE_PASS_COUNT) {
+        *values = ir_int(&f->ir, (uint32_t)(f->current->passes + f->current->shader->repeats));
     } else if (variable->type->kind == TYPE_SAMPLER) {
         *values = ir_int(&f->ir, (uint32_t)variable->handle);
     } else {

@@ -132,8 +132,7 @@ bool mote_check_identifier(const node *name, mote_error *error) {
 }
 
 static bool is_allowed(const glsl_type *type, bool is_attribute) {
-    return is_attribute ? is_vector(type) && type->scalar != SCALAR_BOOL
-                        : type->kind == TYPE_NUMERIC;
+    return type->kind == TYPE_NUMERIC && !(is_attribute && type->scalar == SCALAR_BOOL);
 }
 
 static const glsl_type *read_length(arena *memory, const node *name, const char *brackets,
@@ -266,28 +265,31 @@ bool mote_note_attributes(system_plan *plan, const glsl_shader *shader, list_kin
     return true;
 }
 
-// An array's elements are named as attributes would be, so that every format can hold them:
-// "trail_2.x".
+// An array's elements and a matrix's columns are named as attributes would be, so that every format
+// can hold them: "trail_2.x".
 static const char *column_name(arena *memory, const system_plan *plan, int number, int component) {
     const attribute *attr = &plan->attributes.items[number];
-    int size = attr->type->element ? attr->type->element->size : attr->type->size;
     size_t room = strlen(attr->name) + 16;
     char *name = NEW_ARRAY(memory, char, room);
     if (!name)
         return NULL;
 
+    const glsl_type *type = attr->type;
     int length = snprintf(name, room, "%s", attr->name);
-    if (attr->type->element)
-        length += snprintf(name + length, room - length, "_%d", component / size);
-    if (attr->type->element && mote_find_attribute(plan, name) >= 0) {
-        (void)FAIL_AT(memory->error, plan->system->where,
-                      "\"%s\" is both an attribute and an element of \"%s\"", name, attr->name);
-        return NULL;
+    while (!is_vector(type)) {
+        type = mote_glsl_indexed_type(type);
+        length += snprintf(name + length, room - length, "_%d", component / type->size);
+        component %= type->size;
+        if (mote_find_attribute(plan, name) >= 0) {
+            (void)FAIL_AT(memory->error, plan->system->where,
+                          "\"%s\" is both an attribute and an element of \"%s\"", name, attr->name);
+            return NULL;
+        }
     }
 
-    if (size > 1)
+    if (type->size > 1)
         snprintf(name + length, room - length, ".%c",
-                 (number == ATTRIBUTE_CD ? "rgba" : "xyzw")[component % size]);
+                 (number == ATTRIBUTE_CD ? "rgba" : "xyzw")[component]);
     return name;
 }
 

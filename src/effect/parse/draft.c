@@ -218,8 +218,8 @@ static const source *no_text(arena *memory, const char *name, source_location wh
 }
 
 static bool no_points(arena *memory, const char *name, source_location where,
-                      const double origin[3], table *points) {
-    (void)origin, (void)points;
+                      const double origin[3], const char *const *declared, table *points) {
+    (void)origin, (void)declared, (void)points;
     return refuse_file(memory, name, where);
 }
 

@@ -153,6 +153,20 @@ static bool check_used(const definition *defined, const node *key, mote_error *e
                    mote_suggestion_hint(&search));
 }
 
+// Passes that all read the first one's inputs are one operator, whose shader repeats.
+static bool read_chaining(operator_plan *op, glsl_shader *shader, mote_error *error) {
+    bool is_chained = true;
+    if (!mote_node_bool(mote_node_get(op->parameters, "chain_passes"), "chain_passes", &is_chained,
+                        error))
+        return false;
+
+    if (!is_chained) {
+        shader->repeats = op->passes - 1;
+        op->passes = 1;
+    }
+    return true;
+}
+
 bool mote_bind_kernel(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
     const node *uniforms = mote_node_get(op->parameters, "uniforms");
@@ -167,7 +181,7 @@ bool mote_bind_kernel(system_plan *plan, operator_plan *op) {
     names.glsl.extra_input_count = op->inputs.count;
     glsl_shader *shader = mote_parse_user_shader(c, text, &names);
     if (!shader || !mote_define_parameters(c->scratch, shader, &defined) ||
-        !adopt_uniforms(c, &defined))
+        !adopt_uniforms(c, &defined) || !read_chaining(op, shader, c->error))
         return false;
 
     for (int i = 0; uniforms && i < uniforms->entries.count; i++)

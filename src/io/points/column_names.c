@@ -132,7 +132,7 @@ static bool strip_scalar_suffix(span *label) {
 }
 
 // Names the column as a user attribute. A spelling may claim it later.
-static void name_as_user_attribute(file_column *column, int index) {
+static void name_as_user_attribute(file_column *column, int index, const char *const *declared) {
     span label = span_trimmed(column->label);
     column->is_literal = strip_scalar_suffix(&label);
     int component = strip_component(&label);
@@ -151,6 +151,11 @@ static void name_as_user_attribute(file_column *column, int index) {
     snprintf(column->name, sizeof column->name, "%s%s%s%s", prefix, stem,
              is_keyword(stem) ? "_" : "", suffix);
     column->role = ROLE_USER;
+
+    size_t length = strcspn(column->name, ".");
+    for (; declared && *declared; declared++)
+        if (strlen(*declared) == length && strncmp(*declared, column->name, length) == 0)
+            memcpy(column->declared_name, column->name, sizeof column->name);
 }
 
 // Which of a spelling's labels `name` is, whatever its case and punctuation, or else -1.
@@ -179,8 +184,10 @@ static int match_attribute(const spelling *candidate, const char *name) {
     return letter ? (int)(letter - candidate->components) : -1;
 }
 
-static int match_free_column(const spelling *candidate, const file_column *column) {
-    bool is_free = column->role == ROLE_USER && !column->is_renamed && !column->is_literal;
+static int match_free_column(const spelling *candidate, const file_column *column,
+                             bool takes_declared) {
+    bool is_free = column->role == ROLE_USER && !column->is_renamed && !column->is_literal &&
+                   (takes_declared || !column->declared_name[0]);
     return is_free ? match_label(candidate, column->name) : -1;
 }
 
@@ -191,21 +198,24 @@ static bool claim_exact_names(const spelling *candidate, file_column *columns, i
         if (match_attribute(candidate, column->name) < 0)
             continue;
         is_given = true;
+        if (same_text(column->name, column->declared_name))
+            column->declared_name[0] = 0;
         if (column->role == ROLE_USER)
             column->role = candidate->role == ROLE_DROPPED ? ROLE_DROPPED : ROLE_BUILT_IN;
     }
     return is_given;
 }
 
-static void claim_labels(const spelling *candidate, file_column *columns, int count) {
+static void claim_labels(const spelling *candidate, file_column *columns, int count,
+                         bool takes_declared) {
     unsigned missing = (1u << candidate->needed) - 1;
     for (int i = 0; i < count; i++) {
-        int component = match_free_column(candidate, &columns[i]);
+        int component = match_free_column(candidate, &columns[i], takes_declared);
         missing &= component < 0 ? ~0u : ~(1u << component);
     }
 
     for (file_column *column = columns; !missing && column < columns + count; column++) {
-        int component = match_free_column(candidate, column);
+        int component = match_free_column(candidate, column, takes_declared);
         if (component < 0)
             continue;
 
@@ -216,14 +226,21 @@ static void claim_labels(const spelling *candidate, file_column *columns, int co
     }
 }
 
-bool mote_name_columns(file_column *columns, int count) {
-    for (int i = 0; i < count; i++)
-        name_as_user_attribute(&columns[i], i);
+static void claim(const spelling *candidate, file_column *columns, int count, bool takes_declared) {
+    if (!claim_exact_names(candidate, columns, count))
+        claim_labels(candidate, columns, count, takes_declared);
+}
 
-    for (const spelling *candidate = spellings; candidate < spellings_end; candidate++) {
-        if (!claim_exact_names(candidate, columns, count))
-            claim_labels(candidate, columns, count);
-    }
+bool mote_name_columns(file_column *columns, int count, const char *const *declared) {
+    for (int i = 0; i < count; i++)
+        name_as_user_attribute(&columns[i], i, declared);
+    for (const spelling *candidate = spellings; candidate < spellings_end; candidate++)
+        claim(candidate, columns, count, false);
+
+    // Points must have a position, so if there is no other, a declared attribute shares its
+    // columns.
+    for (const spelling *candidate = spellings; same_text(candidate->attribute, "P"); candidate++)
+        claim(candidate, columns, count, true);
 
     bool has_x = false;
     bool has_y = false;

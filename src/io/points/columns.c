@@ -156,13 +156,29 @@ static bool convert(const parsed_cloud *cloud, const file_column *column, arena 
     return true;
 }
 
+// A column that gives both the position and a declared attribute gives that one its values as they
+// are in the file.
+static bool add_shared_columns(const parsed_cloud *cloud, arena *memory, table *points) {
+    for (int i = 0; i < cloud->column_count; i++) {
+        file_column column = cloud->columns[i];
+        if (!is_position(&column) || !column.declared_name[0])
+            continue;
+
+        memcpy(column.name, column.declared_name, sizeof column.name);
+        if (!convert(cloud, &column, memory, &points->columns[points->column_count++]))
+            return false;
+    }
+    return true;
+}
+
 bool mote_make_table(const parsed_cloud *cloud, const double origin[3], arena *memory,
                      table *points) {
     *points = (table){.row_count = cloud->row_count};
-    points->columns = NEW_ARRAY(memory, table_column, cloud->column_count);
+    points->columns = NEW_ARRAY(memory, table_column, 2 * cloud->column_count);
     if (!points->columns)
         return FAIL_MEMORY(cloud->error);
-    if (!mote_convert_colors(cloud) || !subtract_origin(cloud, origin))
+    if (!add_shared_columns(cloud, memory, points) || !mote_convert_colors(cloud) ||
+        !subtract_origin(cloud, origin))
         return false;
 
     for (int i = 0; i < cloud->column_count; i++) {

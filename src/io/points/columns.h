@@ -26,6 +26,9 @@ typedef struct file_column {
     bool is_renamed; // letters of the label were lost
     bool is_literal; // the label has SCALAR_SUFFIX
 
+    // Its name as a part of an attribute that the user declared, or else empty.
+    char declared_name[MAX_NAME_LENGTH + sizeof "__.x"];
+
     double *values;
     bool has_fractions; // or else the file gives every value as an integer
     double full_scale;  // of a colour channel; 0 to tell from the values
@@ -34,7 +37,8 @@ typedef struct file_column {
 typedef struct parsed_cloud {
     arena work; // holds all of this, until the table is made
     mote_error *error;
-    source text; // the labels point into this
+    const char *const *declared; // see mote_read_points
+    source text;                 // the labels point into this
     file_column *columns;
     int column_count;
     int row_count;
@@ -48,7 +52,7 @@ static inline source_location location_in(const parsed_cloud *cloud, const char 
 }
 
 // Gives each column mote's name for it, and a role. Returns whether they include a position.
-bool mote_name_columns(file_column *columns, int count);
+bool mote_name_columns(file_column *columns, int count, const char *const *declared);
 
 // A label that ends in this names a scalar of the user's, whatever the rest would mean alone.
 #define SCALAR_SUFFIX ".scalar"

@@ -74,7 +74,7 @@ static bool label_columns(csv_reader *reader) {
     cloud->column_count = count;
     for (int i = 0; i < count; i++)
         cloud->columns[i] = (file_column){.label = cells[i]};
-    return mote_name_columns(cloud->columns, count);
+    return mote_name_columns(cloud->columns, count, cloud->declared);
 }
 
 static bool row_has_number(const csv_reader *reader) {
@@ -177,7 +177,7 @@ static bool imply_header(csv_reader *reader) {
         cloud->column_count--;
     for (int i = 0; i < cloud->column_count; i++)
         cloud->columns[i] = (file_column){.label = span_of(labels[MIN(i, 3)])};
-    return mote_name_columns(cloud->columns, cloud->column_count);
+    return mote_name_columns(cloud->columns, cloud->column_count, NULL);
 }
 
 static bool read_header(csv_reader *reader, bool *is_implied) {

@@ -116,7 +116,7 @@ bool mote_read_obj(parsed_cloud *cloud, const file_contents *file) {
             return false;
         cloud->columns[k] = (file_column){.label = span_of(labels[k]), .values = values};
     }
-    mote_name_columns(cloud->columns, cloud->column_count);
+    mote_name_columns(cloud->columns, cloud->column_count, NULL);
 
     const char *at = cloud->text.text;
     int row = 0;

@@ -157,7 +157,7 @@ static bool make_columns(parsed_cloud *cloud, const ply_element *vertices) {
             return false;
     }
 
-    return mote_name_columns(cloud->columns, cloud->column_count) ||
+    return mote_name_columns(cloud->columns, cloud->column_count, cloud->declared) ||
            FAIL_AT(cloud->error, where, "the vertices have no position: they need x and y");
 }
 

@@ -26,13 +26,14 @@ bool mote_find_text(parsed_cloud *cloud, file_contents file) {
     return true;
 }
 
-bool mote_read_points(arena *memory, const char *path, const double origin[3], table *points,
-                      mote_error *error) {
+bool mote_read_points(arena *memory, const char *path, const double origin[3],
+                      const char *const *declared, table *points, mote_error *error) {
     const struct point_reader *format = FIND_FILE_TYPE(readers, path, "points", error);
     if (!format)
         return false;
 
-    parsed_cloud cloud = {.work = {.context = memory->context, .error = error}, .error = error};
+    parsed_cloud cloud = {
+        .work = {.context = memory->context, .error = error}, .error = error, .declared = declared};
     file_contents file;
     float_mode host_mode = float_mode_enter();
     bool is_read = mote_read_asset(&cloud.work, path, MAX_POINT_FILE_SIZE, &file, error) &&

@@ -86,9 +86,9 @@ static const source *read_text(arena *memory, const char *name, source_location 
 }
 
 static bool read_points(arena *memory, const char *name, source_location where,
-                        const double origin[3], table *points) {
+                        const double origin[3], const char *const *declared, table *points) {
     const char *path = resolve_path(memory, name, where);
-    return path && (mote_read_points(memory, path, origin, points, memory->error) ||
+    return path && (mote_read_points(memory, path, origin, declared, points, memory->error) ||
                     locate_data_error(memory->error, where));
 }
 

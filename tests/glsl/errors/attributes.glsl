@@ -10,6 +10,11 @@ uint n = cTDArraySize_charge; // error: no attribute "charge"
 
 void main() { P = TDIn_P(1, 0); } // error: there is no input 1
 
+vec3 first(uint source) { return TDIn_P(source, 0); } // error: this is 2, and there is no input 2
+void main() { P = first(2); }
+
+float first(uint source) { return TDIn_charge(source, 0); } // error: no attribute "charge"
+
 void main() { P = TDIn_P(3); } // error: takes (), (input, row) or
 
 void main() { P = TDIn_P(0, 1.5); } // error: expected uint, not float

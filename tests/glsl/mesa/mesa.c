@@ -65,7 +65,8 @@ void mesa_read(int binding, void *bytes, size_t size) {
 }
 
 void mesa_texture(int binding, const texels *grid, int wrap, bool is_nearest) {
-    static const GLint wraps[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
+    static const GLint wraps[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT,
+                                  GL_CLAMP_TO_BORDER};
     static const GLenum axes[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
 
     float *rgba = malloc(4 * sizeof *rgba * texel_count(grid));

@@ -11,7 +11,7 @@ const char *mesa_use(const char *shader);
 void mesa_buffer(int binding, const void *bytes, size_t size);
 void mesa_read(int binding, void *bytes, size_t size);
 
-// `wrap` is 0 to clamp, 1 to repeat and 2 to mirror.
+// `wrap` is 0 to clamp, 1 to repeat, 2 to mirror and 3 for zeros outside.
 void mesa_texture(int binding, const texels *grid, int wrap, bool is_nearest);
 
 // Runs the shader, whose work groups have MESA_GROUP_SIZE threads, and waits for it.

@@ -144,7 +144,7 @@ static void write_textures(scratch *folder, mote_context *context) {
 }
 
 TEST(samplers_agree_for_each_filter_and_wrap) {
-    static const char *const wraps[] = {"clamp", "repeat", "mirror"};
+    static const char *const wraps[] = {"clamp", "repeat", "mirror", "zero"};
     static probe run;
     scratch folder;
     host recorder;
@@ -181,6 +181,32 @@ TEST(samplers_agree_for_each_filter_and_wrap) {
     scratch_close(&folder);
 }
 
+// llvmpipe's own division is exact, so this divides as a graphics card does.
+TEST(whole_quotients_survive_a_reciprocal) {
+    enum {
+        DIVISORS = 4096
+    };
+    static float results[DIVISORS][4];
+    text_buffer shader = {0};
+    append(&shader,
+           MESA_HEADING "layout(std430, binding = 0) buffer Results { vec4 results[]; };\n%s"
+                        "void main() { uint i = gl_GlobalInvocationID.x; float b = float(i + 2u);"
+                        "precise float reciprocal = 1.0 / b;"
+                        "precise vec3 a = vec3(b, -7.0 * b, b - 1.0), rough = a * reciprocal;"
+                        "results[i].w = rough.x; for (int k = 0; k < 3; k++)"
+                        "results[i][k] = floor(settle_quotient(a[k], b, rough[k])); }",
+           read_test_file("../../src/backend/gpu/shaders/quotient.glsl"));
+    require(!mesa_use(shader.bytes));
+    free(shader.bytes);
+    mesa_buffer(0, NULL, sizeof results);
+    mesa_run(DIVISORS);
+    mesa_read(0, results, sizeof results);
+
+    require(results[41 - 2][3] < 1);
+    for (int i = 0; i < DIVISORS; i++)
+        require(results[i][0] == 1 && results[i][1] == -7 && results[i][2] == 0);
+}
+
 static text_buffer generated;
 
 TEST(random_shaders_agree_exactly) {
@@ -206,6 +232,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(mesa_confirms_the_expected_values_of_the_language_tests),
         cmocka_unit_test(every_built_in_and_operator_agrees),
         cmocka_unit_test(samplers_agree_for_each_filter_and_wrap),
+        cmocka_unit_test(whole_quotients_survive_a_reciprocal),
         cmocka_unit_test(random_shaders_agree_exactly),
     };
 

@@ -1,6 +1,7 @@
 // The IR's operations that GLSL lacks, leaves undefined or may do too roughly: see
 // compiler/ir/compute.h.
 #include "hash.glsl"
+#include "quotient.glsl"
 
 const uint SIGN_BIT = 0x80000000u;
 #define INFINITY uintBitsToFloat(0x7f800000u)

@@ -11,24 +11,36 @@ ivec2 _modes(sampler2D image); // the wrap, and whether it takes the nearest tex
 ivec2 _modes(sampler3D field);
 mat2x3 _bounds(sampler3D field);
 
-// The texel that a whole-numbered coordinate stands for.
-ivec3 _wrap(vec3 at, vec3 size, int mode) {
+// The texel that a whole-numbered coordinate stands for, as a part of its index on each axis. Where
+// there is none, the part is so low that any index made from it is negative.
+ivec3 _wrap(vec3 at, ivec3 texels, int mode) {
+    vec3 size = vec3(texels);
     if (mode == 1)
         at = mod(at, size);
     if (mode == 2)
         at = size - 0.5 - abs(mod(at, 2.0 * size) - (size - 0.5));
-    return ivec3(clamp(at, vec3(0.0), size - 1.0));
+
+    vec3 inside = clamp(at, vec3(0.0), size - 1.0);
+    ivec3 parts = ivec3(1, texels.x, texels.x * texels.y) * ivec3(inside);
+    return mode == 3 ? mix(ivec3(-0x10000000), parts, equal(at, inside)) : parts;
+}
+
+vec4 _sample(sampler2D image, int index) {
+    return mix(_texel(image, index), vec4(0.0), bvec4(_modes(image).x == 3 && index < 0));
+}
+
+vec4 _sample(sampler3D field, int index) {
+    return mix(_texel(field, index), vec4(0.0), bvec4(_modes(field).x == 3 && index < 0));
 }
 
 // The two texels around a coordinate on each axis, as parts of an index, and the second's weight.
 vec3 _neighbours(vec3 at, ivec3 size, ivec2 modes, out ivec3 low, out ivec3 high) {
-    ivec3 strides = ivec3(1, size.x, size.x * size.y);
     at *= vec3(size);
     if (modes.y == 0)
         at -= 0.5;
 
-    low = strides * _wrap(floor(at), vec3(size), modes.x);
-    high = strides * _wrap(floor(at) + 1.0, vec3(size), modes.x);
+    low = _wrap(floor(at), size, modes.x);
+    high = _wrap(floor(at) + 1.0, size, modes.x);
     return clamp(fract(at), 0.0, 1.0);
 }
 
@@ -39,25 +51,29 @@ vec4 texture(sampler2D image, vec2 at) {
     ivec3 a, b;
     vec3 t = _neighbours(vec3(at, 0.0), _size(image), _modes(image), a, b);
     if (_modes(image).y == 1)
-        return _texel(image, a.x + a.y);
+        return _sample(image, a.x + a.y);
 
-    return mix(mix(_texel(image, a.x + a.y), _texel(image, b.x + a.y), t.x),
-               mix(_texel(image, a.x + b.y), _texel(image, b.x + b.y), t.x), t.y);
+    return mix(mix(_sample(image, a.x + a.y), _sample(image, b.x + a.y), t.x),
+               mix(_sample(image, a.x + b.y), _sample(image, b.x + b.y), t.x), t.y);
 }
 
 vec4 _slice(sampler3D field, int z, ivec2 a, ivec2 b, vec2 t) {
-    return mix(mix(_texel(field, z + a.y + a.x), _texel(field, z + a.y + b.x), t.x),
-               mix(_texel(field, z + b.y + a.x), _texel(field, z + b.y + b.x), t.x), t.y);
+    return mix(mix(_sample(field, z + a.y + a.x), _sample(field, z + a.y + b.x), t.x),
+               mix(_sample(field, z + b.y + a.x), _sample(field, z + b.y + b.x), t.x), t.y);
 }
 
 vec4 texture(sampler3D field, vec3 at) {
     ivec3 a, b;
     vec3 t = _neighbours(at, _size(field), _modes(field), a, b);
     if (_modes(field).y == 1)
-        return _texel(field, a.x + a.y + a.z);
+        return _sample(field, a.x + a.y + a.z);
 
     return mix(_slice(field, a.z, a.xy, b.xy, t.xy), _slice(field, b.z, a.xy, b.xy, t.xy), t.z);
 }
+
+vec4 texture(sampler1D gradient, float t, float bias) { return texture(gradient, t); }
+vec4 texture(sampler2D image, vec2 at, float bias) { return texture(image, at); }
+vec4 texture(sampler3D field, vec3 at, float bias) { return texture(field, at); }
 
 vec4 textureLod(sampler1D gradient, float t, float level) { return texture(gradient, t); }
 vec4 textureLod(sampler2D image, vec2 at, float level) { return texture(image, at); }

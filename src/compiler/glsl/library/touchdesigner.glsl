@@ -66,10 +66,36 @@ mat3 TDCreateRotMatrix(vec3 from, vec3 to) {
     return _rotation(_across(from, to), cross(from, to), dot(from, to));
 }
 
+// From tangent space to that of the two unit vectors. The handedness is 1 or -1.
+mat3 TDCreateTBNMatrix(vec3 normal, vec3 tangent, float handedness) {
+    return mat3(tangent, handedness * cross(normal, tangent), normal);
+}
+
 mat3 TDScale(float x, float y, float z) { return mat3(x, 0, 0, 0, y, 0, 0, 0, z); }
 mat4 TDTranslate(float x, float y, float z) {
     return mat4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1);
 }
+
+// A panorama's u turns from +x through +z, and its v rises from -y to +y.
+vec3 TDEquirectangularToCubeMap(vec2 uv) {
+    vec2 angles = radians(vec2(360.0, 180.0) * uv);
+    return vec3(sin(angles.y) * cos(angles.x), -cos(angles.y), sin(angles.y) * sin(angles.x));
+}
+
+vec2 TDCubeMapToEquirectangular(vec3 direction) {
+    vec2 angles = vec2(atan(direction.z, direction.x), atan(length(direction.xz), -direction.y));
+    vec2 uv = degrees(angles) / vec2(360.0, 180.0);
+    return vec2(fract(uv.x), uv.y);
+}
+
+// There are no mipmaps to bias.
+vec2 TDCubeMapToEquirectangular(vec3 direction, out float bias) {
+    bias = 0.0;
+    return TDCubeMapToEquirectangular(direction);
+}
+
+// Half a period of a sine, from its trough at 0 to its crest at 1.
+float TDSineLookup(float x) { return 0.5 - 0.5 * cos(radians(180.0) * clamp(x, 0.0, 1.0)); }
 
 genType TDRemap(genType x, genType old_low, genType old_high, genType low, genType high) {
     return low + (x - old_low) / (old_high - old_low) * (high - low);

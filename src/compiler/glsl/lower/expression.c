@@ -56,10 +56,8 @@ static ir_value *lower_assignment(lowering *l, const expression *node) {
     return node->kind == EXPRESSION_POSTFIX ? old : value;
 }
 
-static ir_value *lower_input(lowering *l, const expression *node) {
+static ir_value *read_input(lowering *l, const expression *node, ir_value row, ir_value index) {
     const glsl_variable *attribute = node->variable;
-    ir_value row = node->a ? *mote_lower_expression(l, node->a) : thread_row(l);
-    ir_value index = node->b ? *mote_lower_expression(l, node->b) : ir_int(l->ir, 0);
     if (l->ir->failed)
         return temporary(l, node->type->size);
 
@@ -69,6 +67,41 @@ static ir_value *lower_input(lowering *l, const expression *node) {
 
     reference array = mote_lower_whole(l, values, attribute->type->size);
     return mote_lower_read(l, mote_lower_element(l, array, node->type->size, index, SCALAR_UINT));
+}
+
+// If the input depends on the point, all are read, and one that lacks the attribute gives 0.
+static ir_value *read_any_input(lowering *l, const expression *node, ir_value input, ir_value row,
+                                ir_value index) {
+    ir_builder *ir = l->ir;
+    ir_value *result = temporary(l, node->type->size);
+    mote_lower_zero(l, node->type, result);
+
+    bool is_found = false;
+    for (int i = 0; i < node->arguments.count; i++) {
+        const expression *candidate = node->arguments.items[i];
+        ir_value is_chosen =
+            ir_binary(ir, IR_INT_EQUAL, input, ir_int(ir, (uint32_t)candidate->variable->input));
+        if (is_chosen == IR_FALSE)
+            continue;
+
+        is_found = true;
+        const ir_value *values = read_input(l, candidate, row, index);
+        for (int k = 0; k < node->type->size; k++)
+            result[k] = ir_select(ir, is_chosen, values[k], result[k]);
+    }
+
+    if (!is_found)
+        mote_lower_fail(l, node->c->where, "this is %u, and there is no input %u with a \"%s\"",
+                        ir_at(ir, input)->immediate, ir_at(ir, input)->immediate,
+                        node->arguments.items[0]->variable->name);
+    return result;
+}
+
+static ir_value *lower_input(lowering *l, const expression *node) {
+    ir_value input = node->c ? *mote_lower_expression(l, node->c) : IR_FALSE;
+    ir_value row = node->a ? *mote_lower_expression(l, node->a) : thread_row(l);
+    ir_value index = node->b ? *mote_lower_expression(l, node->b) : ir_int(l->ir, 0);
+    return node->c ? read_any_input(l, node, input, row, index) : read_input(l, node, row, index);
 }
 
 static ir_value *lower_unary(lowering *l, const expression *node) {
@@ -92,6 +125,7 @@ static ir_value *lower_by_kind(lowering *l, const expression *node) {
         return mote_lower_copy(l, &constant, 1);
     }
     case EXPRESSION_INPUT:
+    case EXPRESSION_ANY_INPUT:
         return lower_input(l, node);
     case EXPRESSION_NEGATE:
     case EXPRESSION_NOT:

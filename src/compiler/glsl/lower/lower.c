@@ -95,7 +95,7 @@ static bool end(lowering *l) {
 }
 
 // An initialiser may call a function that uses any global, so all exist before the first one runs.
-static void lower_globals(lowering *l, const glsl_shader *shader) {
+static void declare_globals(lowering *l, const glsl_shader *shader) {
     for (int i = 0; i < shader->globals.count && !l->ir->failed; i++) {
         const glsl_variable *variable = shader->globals.items[i];
         if (!variable->is_used)
@@ -109,7 +109,9 @@ static void lower_globals(lowering *l, const glsl_shader *shader) {
         l->inputs[variable->number] = given;
         mote_lower_declaration(l, variable, given);
     }
+}
 
+static void initialize_globals(lowering *l, const glsl_shader *shader) {
     for (int i = 0; i < shader->globals.count && !l->ir->failed; i++) {
         const glsl_variable *variable = shader->globals.items[i];
         if (variable->storage != STORAGE_GLOBAL || !variable->initializer)
@@ -121,6 +123,25 @@ static void lower_globals(lowering *l, const glsl_shader *shader) {
             copy_values(l->variables[variable->number], initial, variable->type->size);
         l->temporaries.count = temporaries;
     }
+}
+
+// Only the attributes last from one run to the next.
+static void repeat_main(lowering *l, const glsl_shader *shader, int repeat) {
+    l->host->repeat = repeat;
+    for (int i = 0; i < shader->globals.count && !l->ir->failed; i++) {
+        const glsl_variable *variable = shader->globals.items[i];
+        if (!variable->is_used || variable->storage == STORAGE_ATTRIBUTE)
+            continue;
+
+        if (variable->storage == STORAGE_GLOBAL)
+            mote_lower_zero(l, variable->type, l->variables[variable->number]);
+        else
+            l->host->read(l->host, variable, l->variables[variable->number]);
+    }
+    l->host->repeat = 0;
+
+    initialize_globals(l, shader);
+    mote_lower_function(l, shader->main, NULL);
 }
 
 static void write_attributes(lowering *l, const glsl_shader *shader) {
@@ -137,12 +158,15 @@ static void write_attributes(lowering *l, const glsl_shader *shader) {
 bool mote_glsl_lower(const glsl_shader *shader, ir_builder *ir, glsl_host *host, ir_value *result) {
     lowering l;
     if (begin(&l, shader, ir, host)) {
-        lower_globals(&l, shader);
+        declare_globals(&l, shader);
+        initialize_globals(&l, shader);
         if (shader->main)
             mote_lower_function(&l, shader->main, NULL);
         else
             copy_values(result, mote_lower_expression(&l, shader->result),
                         shader->result_type->size);
+        for (int repeat = 1; repeat <= shader->repeats; repeat++)
+            repeat_main(&l, shader, repeat);
         write_attributes(&l, shader);
     }
     return end(&l);

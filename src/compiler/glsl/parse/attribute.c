@@ -13,13 +13,21 @@ static bool is_attribute_of(const glsl_external *external, int input) {
            (external->storage == STORAGE_ATTRIBUTE || external->storage == STORAGE_INPUT);
 }
 
-static const glsl_external *find_attribute(parser *p, const token *name, size_t prefix, int input) {
-    suggestion search = {.wrong = name->text + prefix};
+static const glsl_external *look_up(const parser *p, const char *name, int input) {
+    count_search(p, p->environment->external_count);
     for (int i = 0; i < p->environment->external_count; i++) {
         const glsl_external *external = &p->environment->externals[i];
-        if (is_attribute_of(external, input) && same_text(external->name, search.wrong))
+        if (is_attribute_of(external, input) && same_text(external->name, name))
             return external;
     }
+    return NULL;
+}
+
+static const glsl_external *find_attribute(parser *p, const token *name, size_t prefix, int input) {
+    suggestion search = {.wrong = name->text + prefix};
+    const glsl_external *found = look_up(p, search.wrong, input);
+    if (found)
+        return found;
 
     for (int i = 0; i < p->environment->external_count; i++)
         if (is_attribute_of(&p->environment->externals[i], input))
@@ -54,33 +62,71 @@ size_t mote_glsl_input_prefix(const token *name) {
     return prefix_length(name, "TDIn_", "TDInPoint_");
 }
 
+static expression *input_node(parser *p, const glsl_external *attribute, expression node) {
+    if (!attribute)
+        return NULL;
+
+    node.kind = EXPRESSION_INPUT;
+    node.type = attribute->type->kind == TYPE_ARRAY ? attribute->type->element : attribute->type;
+    node.variable = mote_glsl_use_external(p, attribute, node.where);
+    return node.variable ? mote_glsl_node(p, node) : NULL;
+}
+
+// The input's number is often a function's parameter, and so is known only once that is inlined.
+static expression *any_input_node(parser *p, const token *name, expression node) {
+    size_t prefix = mote_glsl_input_prefix(name);
+    for (int input = 0; input <= p->environment->extra_input_count; input++) {
+        const glsl_external *attribute = look_up(p, name->text + prefix, input);
+        if (!attribute)
+            continue;
+
+        expression *candidate = input_node(p, attribute, (expression){.where = name->where});
+        if (!candidate || !PUSH(p->memory, node.arguments, candidate))
+            return NULL;
+        if (node.type && node.type != candidate->type)
+            return PARSE_ERROR_NULL(p, node.c->where,
+                                    "\"%s\" is %s in one input and %s in another, so the input "
+                                    "must be a constant here",
+                                    attribute->name, node.type->name, candidate->type->name);
+        node.type = candidate->type;
+    }
+
+    node.kind = EXPRESSION_ANY_INPUT;
+    return node.type || find_attribute(p, name, prefix, 0) ? mote_glsl_node(p, node) : NULL;
+}
+
 // input = ("TDIn_" | "TDInPoint_") attribute "(" [input "," row ["," element]] ")"
 expression *mote_glsl_read_input(parser *p, const token *name, expression_list arguments) {
     if (arguments.count == 1 || arguments.count > 3)
         return PARSE_ERROR_NULL(p, name->where,
                                 "%s takes (), (input, row) or (input, row, element)", name->text);
 
-    int input = 0;
-    if (arguments.count > 0 && !read_input_number(p, arguments.items[0], &input))
-        return NULL;
-
-    const glsl_external *attribute = find_attribute(p, name, mote_glsl_input_prefix(name), input);
-    for (int i = 1; attribute && i < arguments.count; i++) {
-        arguments.items[i] = mote_glsl_convert(p, arguments.items[i], vector_type(SCALAR_UINT, 1));
-        if (!arguments.items[i])
+    expression *indices[3] = {0};
+    for (int i = 0; i < arguments.count; i++) {
+        indices[i] = mote_glsl_convert(p, arguments.items[i], vector_type(SCALAR_UINT, 1));
+        if (!indices[i])
             return NULL;
     }
-    if (!attribute)
-        return NULL;
 
-    const glsl_type *type = attribute->type;
-    expression node = {.kind = EXPRESSION_INPUT,
-                       .type = type->kind == TYPE_ARRAY ? type->element : type,
-                       .where = name->where,
-                       .a = arguments.count > 1 ? arguments.items[1] : NULL,
-                       .b = arguments.count > 2 ? arguments.items[2] : NULL,
-                       .variable = mote_glsl_use_external(p, attribute, name->where)};
-    return node.variable ? mote_glsl_node(p, node) : NULL;
+    expression node = {.where = name->where, .a = indices[1], .b = indices[2]};
+    if (indices[0] && !indices[0]->is_constant) {
+        node.c = indices[0];
+        return any_input_node(p, name, node);
+    }
+
+    int input = 0;
+    if (indices[0] && !read_input_number(p, arguments.items[0], &input))
+        return NULL;
+    return input_node(p, find_attribute(p, name, mote_glsl_input_prefix(name), input), node);
+}
+
+expression *mote_glsl_count_points(parser *p, source_location where) {
+    const token name = {.kind = TOKEN_NAME, .text = "TDNumElements", .where = where};
+    expression *count = mote_glsl_call(p, &name, (expression_list){0});
+    expression_list arguments = {0};
+    if (!count || !PUSH(p->memory, arguments, count))
+        return NULL;
+    return mote_glsl_construct(p, where, vector_type(SCALAR_INT, 1), arguments);
 }
 
 // row = ["[" sequence "]"]

@@ -94,6 +94,9 @@ static expression *parse_member(parser *p, expression *value) {
     if (!token_is(name, "length") || !accept(p, "("))
         return mote_glsl_member(p, value, name);
 
+    if (value->kind == EXPRESSION_VARIABLE && value->variable->storage == STORAGE_ATTRIBUTE)
+        return mote_glsl_expect(p, ")") ? mote_glsl_count_points(p, name->where) : NULL;
+
     const glsl_type *element = mote_glsl_indexed_type(value->type);
     if (!element)
         return PARSE_ERROR_NULL(p, name->where, "a %s has no length()", value->type->name);
@@ -136,6 +139,23 @@ static expression *parse_unary(parser *p) {
     return increments ? increment(p, sign, operand) : mote_glsl_unary(p, sign, operand);
 }
 
+static bool is_whole_number(const expression *value) {
+    return value->is_constant && is_integer(value->type) && value->type->size == 1;
+}
+
+// Whoever writes 1/2 as a value means a half, and not GLSL's 0.
+static expression *keep_fraction(parser *p, expression *dividend, const expression *divisor) {
+    if (!divisor || !is_whole_number(dividend) || !is_whole_number(divisor))
+        return dividend;
+
+    int64_t a, b;
+    if (!mote_glsl_constant_integer(p, dividend, &a) || !mote_glsl_constant_integer(p, divisor, &b))
+        return NULL;
+    if (b != 0 && a % b == 0)
+        return dividend;
+    return mote_glsl_convert(p, dividend, vector_type(SCALAR_FLOAT, 1));
+}
+
 // binary = unary (operator unary)*, by precedence
 static expression *parse_binary(parser *p, int min_precedence) {
     expression *left = parse_unary(p);
@@ -145,7 +165,10 @@ static expression *parse_binary(parser *p, int min_precedence) {
             break;
 
         source_location where = p->at.next++->where;
-        left = mote_glsl_binary(p, where, op, left, parse_binary(p, op->precedence + 1));
+        expression *right = parse_binary(p, op->precedence + 1);
+        if (p->is_lone_expression && !p->at.in_library && same_text(op->text, "/"))
+            left = keep_fraction(p, left, right);
+        left = mote_glsl_binary(p, where, op, left, right);
     }
     return left;
 }

@@ -198,6 +198,7 @@ glsl_shader *mote_glsl_parse_expression(arena *memory, const source *text,
     if (!begin(&p, memory, text, environment))
         return NULL;
 
+    p.is_lone_expression = true;
     expression *result = mote_glsl_parse_assignment(&p);
     if (result && p.at.next->kind != TOKEN_END) {
         mote_glsl_unexpected(&p, "the end of the expression");

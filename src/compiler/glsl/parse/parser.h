@@ -46,6 +46,7 @@ typedef struct parser {
     glsl_shader *shader;
     parser_position at;
     int nesting;
+    bool is_lone_expression;
     LIST(library_entry) library;
     bool *indexed; // for each of the library's texts, and then each native function
     LIST(function *) builtins;
@@ -144,6 +145,9 @@ statement *mote_glsl_parse_switch(parser *p);
 // The length of "TDIn_" or its like, if the name starts so; else 0.
 size_t mote_glsl_input_prefix(const token *name);
 expression *mote_glsl_read_input(parser *p, const token *name, expression_list arguments);
+
+// An attribute's `.length()`. In TouchDesigner an attribute is an array of all the points' values.
+expression *mote_glsl_count_points(parser *p, source_location where);
 
 // Parses a name that the shader has not declared: one of the host's, or an error.
 expression *mote_glsl_parse_external(parser *p, const token *name);

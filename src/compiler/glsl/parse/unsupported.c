@@ -11,7 +11,7 @@ static const struct {
      "gl_NumWorkGroups anyInvocation allInvocations*",
      "there are no work groups and no shared memory; read other points with TDIn_X(0, row)"},
     {"atomic*", "there are no atomics, as a kernel writes only its own point"},
-    {"buffer coherent volatile restrict readonly writeonly TDBuffer*",
+    {"buffer coherent volatile restrict readonly writeonly TDBuffer* cTDBuffer*",
      "there are no buffers; use attributes, inputs or a uniform array"},
     {"dFdx* dFdy* fwidth* textureQueryLod interpolateAt*",
      "there are no derivatives, as a point has no neighbouring pixels"},
@@ -25,10 +25,15 @@ static const struct {
     {"subroutine", "call the function by its name"},
     {"attribute varying flat smooth noperspective centroid patch invariant gl_*",
      "a kernel is not a stage of drawing; it reads and writes attributes"},
-    {"TDInPrim_* TDInVert_* oTDPrim_* oTDVert_* TDInputNumPrims TDInputNumVerts TDInputPointIndex",
+    {"TDInPrim_* TDInVert_* oTDPrim_* oTDVert_* TDInputNumPrims* TDInputNumVerts* "
+     "TDInputPointIndex* TDInputPrim* TDInputVert* TDPrim* TDVert* TDNumPrims* TDNumVerts* "
+     "cTDArraySizePrim_* cTDArraySizeVert_* cTDPrimIndexRestart cTDTrianglesType cTDQuadsType "
+     "cTDLineStripsType cTDLinesType cTDPointPrimsType",
      "there are only points, and no primitives or vertices"},
+    {"TDDim* cTDDimSize*", "points have no dimensions; find a row and a column from TDIndex()"},
+    {"TDInputNumPoints_*", "there are no extra outputs; give the other system a kernel of its own"},
     {"TDInCache*", "earlier frames are not kept; copy what you need to an attribute"},
-    {"TDCopyIndex TDTemplate* TDNumPoints TDUpdate*",
+    {"TDCopyIndex TDInputIndex TDTemplate* cTDTemplate* TDNumPoints TDUpdate*",
      "there is no GLSL Copy POP; emit the points, and read the template as an input"},
 };
 
