@@ -61,9 +61,11 @@ int plan_checkpoint(output_set *set, const char *path) {
     return plan_file(&set->checkpoint, path, OUTPUT_SNAPSHOT);
 }
 
-int plan_outputs(output_set *set, const text_list *paths, const char *system, const char *tool) {
+int plan_outputs(output_set *set, const text_list *paths, const text_list *systems,
+                 const char *tool) {
     set->points = mote_export_defaults();
-    set->points.system = system;
+    set->points.systems = systems->items;
+    set->points.system_count = systems->count;
     while (tool && mote_tool_name(set->points.tool) &&
            strcmp(mote_tool_name(set->points.tool), tool) != 0)
         set->points.tool++;
@@ -151,14 +153,25 @@ static bool is_drawn(const output_file *file) {
     return file->kind == OUTPUT_PICTURE || file->kind == OUTPUT_VIDEO;
 }
 
-static int check_system(const output_set *set, const session *s) {
-    bool needs_one = set->points.system != NULL;
-    for (int i = 0; i < set->count; i++)
-        needs_one |= set->files[i].kind == OUTPUT_POINTS;
-
+static int check_systems(const output_set *set, const session *s) {
+    const mote_export_desc *wanted = &set->points;
+    bool has_several = false;
     mote_error error;
-    if (needs_one && mote_effect_find_system(s->effect, set->points.system, &error) < 0)
-        return misuse("--system: %s", error.message);
+    for (int i = 0; i < wanted->system_count; i++) {
+        if (mote_effect_find_system(s->effect, wanted->systems[i], &error) < 0)
+            return misuse("--system: %s", error.message);
+        has_several |= strcmp(wanted->systems[i], wanted->systems[0]) != 0;
+    }
+
+    for (int i = 0; i < set->count; i++) {
+        if (set->files[i].kind != OUTPUT_POINTS)
+            continue;
+        if (has_several)
+            return misuse("\"%s\" holds one system, so give one --system, or write a .usda",
+                          set->files[i].path);
+        if (wanted->system_count == 0 && mote_effect_find_system(s->effect, NULL, &error) < 0)
+            return misuse("--system: %s", error.message);
+    }
     return EXIT_OK;
 }
 
@@ -178,7 +191,7 @@ static bool open_output(const output_set *set, output_file *file, const session 
 
 int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds,
                  bool is_partial) {
-    int status = check_system(set, s);
+    int status = check_systems(set, s);
     if (status != EXIT_OK)
         return status;
 
@@ -187,7 +200,8 @@ int open_outputs(output_set *set, const session *s, const int size[2], double fp
     desc.height = size[1];
     desc.seconds = seconds;
     desc.still = !is_partial;
-    desc.system = set->points.system;
+    desc.systems = set->points.systems;
+    desc.system_count = set->points.system_count;
     set->points.fps = fps;
     set->pictures.threads = mote_context_threads(s->context);
 

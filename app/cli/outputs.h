@@ -28,7 +28,7 @@ typedef struct output_set {
     output_file files[MAX_REPEATS];
     int count;
     output_file checkpoint;  // its path is NULL if there is none
-    mote_export_desc points; // its system is also the one to draw
+    mote_export_desc points; // its systems are also those to draw
     mote_renderer *renderer;
     picture_queue pictures;
 
@@ -41,7 +41,8 @@ typedef struct output_set {
 // Each returns an exit status. Close the set even after a failure.
 
 // Before the scene is loaded: finds the formats.
-int plan_outputs(output_set *set, const text_list *paths, const char *system, const char *tool);
+int plan_outputs(output_set *set, const text_list *paths, const text_list *systems,
+                 const char *tool);
 int plan_checkpoint(output_set *set, const char *path);
 
 // For the context's `reading`.

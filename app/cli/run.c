@@ -19,7 +19,7 @@ typedef struct run_options {
     double seconds;
     double fps;
     int size[2];
-    const char *system;
+    text_list systems;
     const char *tool;
     bool hash;
     const char *frames;
@@ -182,7 +182,7 @@ static int check_can_save(const session *s) {
 }
 
 static int run(const run_options *options, session *s, output_set *outputs) {
-    int status = plan_outputs(outputs, &options->outputs, options->system, options->tool);
+    int status = plan_outputs(outputs, &options->outputs, &options->systems, options->tool);
     if (status == EXIT_OK && options->checkpoint)
         status = plan_checkpoint(outputs, options->checkpoint);
     if (status == EXIT_OK)
@@ -235,7 +235,8 @@ int run_command(const command *self, char **arguments) {
          MAX_FRAMES},
         {"--resume", "FILE", "go on from this snapshot", OPTION_TEXT, &o.resume, 0, 0},
         {"--size", "WxH", "of pictures; default: 1280x720", OPTION_SIZE, o.size, 1, 16384},
-        {"--system", "NAME", "draw and export only this system", OPTION_TEXT, &o.system, 0, 0},
+        {"--system", "NAME", "draw and export only this system; may be repeated", OPTION_TEXTS,
+         &o.systems, 0, 0},
         {"--for", "TOOL", "export in the axes and units of blender, houdini, unity or unreal",
          OPTION_TEXT, &o.tool, 0, 0},
         {"--hash", "", "print the final state's hash", OPTION_FLAG, &o.hash, 0, 0},

@@ -30,7 +30,7 @@ int start_scene(viewer *v) {
     loaded_scene *loaded = &v->scene;
     mote_error error;
     bool began = start(loaded, v->options, &error) &&
-                 open_picture(&loaded->image, &v->screen, &loaded->run, v->system, &error);
+                 open_picture(&loaded->image, &v->screen, &loaded->run, &v->systems, &error);
     return began ? EXIT_OK : report(&error);
 }
 
@@ -82,7 +82,7 @@ static bool load(const viewer *v, loaded_scene *loaded, mote_error *error) {
     keep_modified_values(&loaded->controls, &v->scene.controls);
     load_with_controls(v, loaded);
     apply_controls(&loaded->controls, loaded->run.sim);
-    return open_picture(&loaded->image, &v->screen, &loaded->run, v->system, error);
+    return open_picture(&loaded->image, &v->screen, &loaded->run, &v->systems, error);
 }
 
 static bool keep_mouse(const viewer *v, mote_sim *next) {

@@ -59,12 +59,13 @@ static const mote_camera *camera_on_cpu(const picture *p) {
 static const render_backend cpu_backend = {"cpu",         open_on_cpu,  close_on_cpu, resize_on_cpu,
                                            render_on_cpu, paint_on_cpu, camera_on_cpu};
 
-bool open_picture(picture *p, const window *w, const session *s, const char *system,
+bool open_picture(picture *p, const window *w, const session *s, const text_list *systems,
                   mote_error *error) {
     p->backend = w->uses_gl ? &gl_backend : &cpu_backend;
     p->desc = mote_renderer_defaults();
     p->desc.seconds = mote_effect_describe(s->effect)->seconds;
-    p->desc.system = system;
+    p->desc.systems = systems->items;
+    p->desc.system_count = systems->count;
     p->desc.width = w->pixels.x;
     p->desc.height = w->pixels.y;
     return p->backend->open(p, s, error);

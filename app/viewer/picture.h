@@ -31,7 +31,7 @@ struct picture {
 // picture.c
 
 // Uses GL if the window does. Close the picture even after a failure.
-bool open_picture(picture *p, const window *w, const session *s, const char *system,
+bool open_picture(picture *p, const window *w, const session *s, const text_list *systems,
                   mote_error *error);
 void close_picture(picture *p);
 

@@ -157,7 +157,8 @@ int view_command(const command *self, char **arguments) {
     const char *draw = "auto";
     const option options[] = {
         {"--size", "WxH", "of the window; default: 1280x720", OPTION_SIZE, size, 180, 16384},
-        {"--system", "NAME", "draw only this system", OPTION_TEXT, &v.system, 0, 0},
+        {"--system", "NAME", "draw only this system; may be repeated", OPTION_TEXTS, &v.systems, 0,
+         0},
         {"--draw", "WITH", "cpu or gl; default: gl on a real GPU, and for --backend gpu",
          OPTION_TEXT, &draw, 0, 0},
         {"--paused", "", "wait at time 0", OPTION_FLAG, &is_paused, 0, 0},

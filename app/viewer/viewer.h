@@ -74,7 +74,7 @@ typedef struct stats_panel {
 
 typedef struct viewer {
     const scene_options *options;
-    const char *system; // the only one to draw, or NULL
+    text_list systems; // to draw; if it is empty, all
     window screen;
     loaded_scene scene;
     watch files;

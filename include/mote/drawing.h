@@ -114,8 +114,12 @@ typedef struct mote_drawing_desc {
     float aspect;   // the picture's width over its height, for an automatic camera
     double seconds; // the automatic camera, sizes and exposure are fitted to this much of the run
     bool still;     // fit them only to the moment at `seconds`, for a single picture
-    const char *system; // the name of the only system to draw; NULL for all
+    const char *system; // the name of a system to draw; if none is named, all are drawn
     bool dots;          // return plain sprites as mote_dots, unless they need sorting or stretching
+
+    // More systems to draw. The automatic camera, sizes and exposure are always the whole scene's.
+    const char *const *systems;
+    int system_count;
 } mote_drawing_desc;
 
 MOTE_API void mote_drawing_desc_init(mote_drawing_desc *desc, size_t size);

@@ -23,6 +23,10 @@ typedef struct mote_export_desc {
     const char *system; // the system to export; NULL for the only one, or in a cache for all
     mote_tool tool;
     double fps; // the frame rate of a cache
+
+    // More systems to export. Only a cache can hold several.
+    const char *const *systems;
+    int system_count;
 } mote_export_desc;
 
 MOTE_API void mote_export_desc_init(mote_export_desc *desc, size_t size);

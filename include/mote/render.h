@@ -22,7 +22,11 @@ typedef struct mote_renderer_desc {
     int height;
     double seconds; // the automatic camera, sizes and exposure are fitted to this much of the run
     bool still;     // fit them only to the moment at `seconds`, for a single picture
-    const char *system; // the name of the only system to draw; NULL for all
+    const char *system; // the name of a system to draw; if none is named, all are drawn
+
+    // More systems to draw. The automatic camera, sizes and exposure are always the whole scene's.
+    const char *const *systems;
+    int system_count;
 } mote_renderer_desc;
 
 MOTE_API void mote_renderer_desc_init(mote_renderer_desc *desc, size_t size);

@@ -1,6 +1,7 @@
 // The private definition of mote_drawing.
 #pragma once
 
+#include "mote/render.h"
 #include "render/geometry/draw_list.h"
 #include "render/geometry/solids.h"
 
@@ -13,6 +14,18 @@ struct mote_drawing {
     mote_geometry frame;
     frame_camera lens; // that `frame` was built for
 };
+
+// What a renderer asks of its drawing.
+static inline mote_drawing_desc drawing_desc_of(const mote_renderer_desc *desc) {
+    return (mote_drawing_desc){.size = sizeof(mote_drawing_desc),
+                               .aspect = (float)desc->width / (float)desc->height,
+                               .seconds = desc->seconds,
+                               .still = desc->still,
+                               .system = desc->system,
+                               .dots = true,
+                               .systems = desc->systems,
+                               .system_count = desc->system_count};
+}
 
 // The first part of mote_drawing_update: its checks, and then the camera, the lens and the light.
 MOTE_PRIVATE_API bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim,

@@ -2,6 +2,7 @@
 // pre-run of the sim.
 #include "render/settings.h"
 
+#include "effect/selection.h"
 #include "render/camera/crowd_view.h"
 #include "render/camera/rig.h"
 #include "render/camera/samples.h"
@@ -64,7 +65,7 @@ static mote_camera camera_of(const camera_style *style, double time) {
     camera.aperture = style->aperture;
     if (style->is_orthographic)
         camera.projection = MOTE_PROJECTION_ORTHOGRAPHIC;
-    mote_apply_keys(style, time, &camera);
+    mote_apply_keys(style, time, 0, &camera);
     return camera;
 }
 
@@ -168,21 +169,32 @@ static void apply_metering(render_settings *settings, const mote_effect *effect,
     }
 }
 
+// Comes last, so that a system looks the same alone as it does in the whole scene.
+static void hide_systems(render_settings *settings, const mote_effect *effect) {
+    int kept = 0;
+    for (int i = 0; i < settings->layers.count; i++)
+        if (settings->is_drawn[settings->layers.items[i].system])
+            settings->layers.items[kept++] = settings->layers.items[i];
+    settings->layers.count = kept;
+    settings->crowd = mote_find_crowd(effect, settings->is_drawn);
+}
+
 bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_drawing_desc *desc,
                                  render_settings *settings, mote_error *error) {
     const mote_effect *effect = sim->effect;
-    int only = desc->system ? mote_effect_find_system(effect, desc->system, error) : -1;
-    if (desc->system && only < 0)
+    const bool *is_drawn =
+        select_systems(memory, effect, desc->system, desc->systems, desc->system_count, error);
+    if (!is_drawn)
         return false;
 
     const camera_style *rig = &effect->style.camera;
     *settings =
         (render_settings){.camera = camera_of(rig, desc->still ? desc->seconds : desc->seconds / 2),
                           .tone = tone_settings_of(&effect->style),
-                          .only = only,
-                          .crowd = mote_find_crowd(effect, only)};
+                          .is_drawn = is_drawn,
+                          .crowd = mote_find_crowd(effect, NULL)};
     for (int i = 0; i < effect->info.system_count; i++)
-        if ((only < 0 || i == only) && !add_layers(memory, effect, i, settings))
+        if (!add_layers(memory, effect, i, settings))
             return FAIL_MEMORY(error);
 
     auto_framing automatic = {rig->position.count == 0, rig->target.count == 0 && rig->followed < 0,
@@ -201,5 +213,6 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
                 FAIL_MEMORY(error)));
     mote_arena_release(&samples.memory);
     apply_metering(settings, effect, metered);
+    hide_systems(settings, effect);
     return ok;
 }

@@ -19,8 +19,8 @@ typedef struct render_settings {
     LIST(render_layer) layers;
     mote_camera camera; // in the middle of the run, before any orbit or following
     tone_settings tone;
-    int only;  // the one system to draw, or -1
-    int crowd; // the system whose map is drawn, or -1
+    const bool *is_drawn; // for each system
+    int crowd;            // the system whose map is drawn, or -1
 } render_settings;
 
 // Takes what the scene specifies, and fits the rest to a pre-run. The layers are allocated in

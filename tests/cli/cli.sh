@@ -105,6 +105,15 @@ pictures() {
     check "the GIF has every frame" test "$(video_facts a.gif)" = 64,48,5
 }
 
+systems() {
+    echo '{mote: 1, systems: [{name: a, emit: &one [point: {count: 1}]}, {name: b, emit: *one},
+        {name: c, emit: *one}]}' >three.yaml
+    mote 0 run three.yaml --steps 0 --system c --system a -o two.usda
+    check "--system may be repeated" test "$(grep -o 'Points "."' two.usda | xargs)" = "Points a Points c"
+    mote 2 run three.yaml --steps 0 --system c --system a -o two.csv
+    says err "holds one system"
+}
+
 # Signals a run that is under way, and its ffmpeg, as a terminal does. It returns the run's status.
 stop_with() {
     rm -f kept/2.csv
@@ -254,6 +263,7 @@ frames
 hashes
 threads
 pictures
+systems
 failures
 progress
 templates

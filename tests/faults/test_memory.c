@@ -81,8 +81,8 @@ static double stopped_clock(void) {
 }
 
 static bool draw(mote_sim *sim, mote_error *error) {
-    mote_renderer_desc picture = {sizeof picture, 32, 24, 0.02, true, NULL};
-    mote_drawing_desc geometry = {sizeof geometry, 1, 0.02, false, NULL, false};
+    mote_renderer_desc picture = {sizeof picture, 32, 24, 0.02, .still = true};
+    mote_drawing_desc geometry = {sizeof geometry, 1, .seconds = 0.02};
     mote_renderer *renderer = mote_renderer_create(sim, &picture, error);
     mote_drawing *drawing = renderer ? mote_drawing_create(sim, &geometry, error) : NULL;
     bool drawn = drawing && mote_renderer_resize(renderer, 900, 8, error) &&

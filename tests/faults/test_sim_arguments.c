@@ -228,7 +228,7 @@ static const number_field camera_fields[] = {FIELD(mote_camera, position.x),
                                              {0}};
 
 TEST(renderers) {
-    mote_renderer_desc desc = {sizeof desc, 8, 8, 0.1, false, NULL};
+    mote_renderer_desc desc = {sizeof desc, 8, 8, .seconds = 0.1};
     mote_camera camera = mote_camera_defaults();
     renderer = mote_renderer_create(sim, &desc, NULL);
     check_desc(make_renderer, &desc,
@@ -257,7 +257,7 @@ TEST(renderers) {
 }
 
 TEST(drawings) {
-    mote_drawing_desc desc = {sizeof desc, 1, 0.1, false, NULL, false};
+    mote_drawing_desc desc = {sizeof desc, 1, .seconds = 0.1};
     mote_camera camera = mote_camera_defaults();
     drawing = mote_drawing_create(sim, &desc, NULL);
     check_desc(make_drawing, &desc,
@@ -292,10 +292,11 @@ TEST(exports) {
     REFUSED(mote_sim_export(NULL, NULL, path, error), "NULL");
     REFUSED(mote_sim_export(sim, NULL, NULL, error), "NULL");
     REFUSED(mote_sim_export(sim, &(mote_export_desc){0}, path, error), "size");
-    REFUSED(mote_sim_export(sim, &(mote_export_desc){sizeof desc, "t", 0, 60}, path, error),
+    REFUSED(mote_sim_export(sim, &(mote_export_desc){sizeof desc, "t", .fps = 60}, path, error),
             "\"t\"");
-    REFUSED(mote_sim_export(sim, &(mote_export_desc){sizeof desc, NULL, 99, 60}, path, error),
-            "tool");
+    REFUSED(
+        mote_sim_export(sim, &(mote_export_desc){sizeof desc, NULL, 99, .fps = 60}, path, error),
+        "tool");
     require(!mote_tool_name(-1) && !mote_tool_name(99));
 
     path = scratch_path(&folder, "a.usda");

@@ -55,7 +55,7 @@ TEST(mp4_keeps_frames_and_colour_under_any_name) {
     assert_contains(facts, "codec_name=h264");
     assert_contains(facts, "width=322|height=182");
     assert_contains(facts, "pix_fmt=yuv420p");
-    assert_contains(facts, "color_space=bt709|color_transfer=bt709|color_primaries=bt709");
+    assert_contains(facts, "color_space=bt709|color_transfer=iec61966-2-1|color_primaries=bt709");
     assert_contains(facts, "nb_read_frames=12");
     assert_contains(facts, "duration=0.500");
     expect_orange(run("ffmpeg -v error -i a.mp4" CORNER), 4);

@@ -92,6 +92,31 @@ TEST(motion_blur_goes_by_motion_against_the_camera) {
     assert_near(quad.x_variance, 100.0 / 12 + path * path / 12, 0.5);
 }
 
+// The camera jumps by 30 m, and then pans at 6 m/s: 30 pixels in the shutter time.
+TEST(motion_blur_does_not_cross_a_cut) {
+    static const char *const jumps[] = {"1", "0.999", "0.96"}; // when the jump starts
+    for (int i = 0; i < 2 * COUNT_OF(jumps); i++) {
+        scene_fixture fixture;
+        scene_fixture_open(
+            &fixture,
+            scene_text(
+                "camera: {projection: orthographic, height: 10,\n"
+                "  position: {keys: [[%s, [30, 0, 9]], [1, [0, 0, 9]], [2, [6, 0, 9]]]},\n"
+                "  target: {keys: [[%s, [30, 0, 0]], [1, [0, 0, 0]], [2, [6, 0, 0]]]}}\n" UNEXPOSED
+                ", motion_blur: 0.5" EVEN "}\n" ONE_SYSTEM
+                "    emit: [point: {count: 1, position: [0.001, 0, 0], color: [1, 1, 1]}]\n"
+                "    draw: [%s: {size: 1}]\n",
+                jumps[i / 2], jumps[i / 2], i % 2 ? "meshes" : "sprites"),
+            NULL);
+        for (int tenths = 10; tenths < 12; tenths++) {
+            scene_fixture_seek(&fixture, tenths / 10.0);
+            assert_near(sprite_fixture_measure(&fixture.base).x_variance,
+                        (i % 2 ? 100.0 / 12 : 25.0 / 4) + 75, 0.6);
+        }
+        scene_fixture_close(&fixture);
+    }
+}
+
 // Focused at 6 m, a lens of 4 m blurs what is 9 m away by a disc of radius 1 m, or 10 pixels.
 TEST(a_lens_spreads_what_is_out_of_focus_over_a_disc) {
     moments spot = measure_scene(
@@ -133,6 +158,7 @@ int main(void) {
         cmocka_unit_test(a_camera_follows_the_centre_of_a_system),
         cmocka_unit_test(motion_blur_spreads_light_along_the_path),
         cmocka_unit_test(motion_blur_goes_by_motion_against_the_camera),
+        cmocka_unit_test(motion_blur_does_not_cross_a_cut),
         cmocka_unit_test(a_lens_spreads_what_is_out_of_focus_over_a_disc),
         cmocka_unit_test(a_lens_spreads_dots_alike),
     };

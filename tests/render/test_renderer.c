@@ -115,6 +115,32 @@ TEST(draws_each_system_where_and_how_the_scene_says) {
     unload(&fixture);
 }
 
+// Each cloud has a channel to itself, so that channel must not change when the others are hidden.
+TEST(systems_look_the_same_alone_as_in_the_whole_scene) {
+    const char *scene =
+        "systems:\n"
+        "  - {name: r, emit: [sphere: {position: [-3, 0, 0], count: 900, color: [0.1, 0, 0]}]}\n"
+        "  - {name: g, emit: [sphere: {radius: 0.2, count: 50, color: [0, 0.2, 0]}]}\n"
+        "  - {name: b, emit: [sphere: {position: [4, 0, 0], count: 3000, color: [0, 0, "
+        "1]}]}\n" BLACK ", exposure: 0.1}\n"; // too dim for a channel to leak into another
+    renderer_fixture whole, part;
+    load(&whole, scene, 1, MOTE_SIMD_BEST);
+    load(&part, scene, 1, MOTE_SIMD_BEST);
+    part.desc.systems = (const char *[]){"g", "r"};
+    part.desc.system_count = 2;
+
+    for (int channel = 0; channel < 2; channel++) {
+        channel_stats expected = channel_stats_of(picture_at(&whole, 0), channel);
+        channel_stats found = channel_stats_of(picture_at(&part, 0), channel);
+        assert_true(expected.total > 100);
+        assert_near(found.total, expected.total, 0);
+        assert_near(found.x, expected.x, 0);
+    }
+    assert_near(channel_stats_of(picture_at(&part, 0), 2).total, 0, 0);
+    unload(&whole);
+    unload(&part);
+}
+
 TEST(a_host_can_move_the_camera) {
     renderer_fixture fixture;
     load(&fixture, TWO_LAMPS, 1, MOTE_SIMD_BEST);
@@ -293,9 +319,10 @@ TEST(refuses_wrong_arguments) {
     check_refusal(&fixture, (mote_renderer_desc){.size = size, .width = 0, .height = 9}, "0 x 9");
     check_refusal(&fixture, (mote_renderer_desc){.size = size, .width = 9, .height = 16385},
                   "16384");
-    check_refusal(&fixture, (mote_renderer_desc){size, 9, 9, NAN, false, NULL}, "seconds");
-    check_refusal(&fixture, (mote_renderer_desc){size, 9, 9, -1, false, NULL}, "seconds");
-    check_refusal(&fixture, (mote_renderer_desc){size, 9, 9, 1, false, "bleu"}, "blue");
+    check_refusal(&fixture, (mote_renderer_desc){size, 9, 9, .seconds = NAN}, "seconds");
+    check_refusal(&fixture, (mote_renderer_desc){size, 9, 9, .seconds = -1}, "seconds");
+    check_refusal(&fixture, (mote_renderer_desc){size, 9, 9, .system = "bleu"}, "blue");
+    check_refusal(&fixture, (mote_renderer_desc){size, 9, 9, .system_count = 1}, "systems");
     assert_null(mote_renderer_create(NULL, NULL, NULL));
 
     picture_at(&fixture, 0);
@@ -352,6 +379,7 @@ TEST(a_local_crowd_is_framed_where_its_sim_is) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(draws_each_system_where_and_how_the_scene_says),
+        cmocka_unit_test(systems_look_the_same_alone_as_in_the_whole_scene),
         cmocka_unit_test(a_host_can_move_the_camera),
         cmocka_unit_test(one_camera_holds_a_whole_fall),
         cmocka_unit_test(a_still_frames_its_own_moment_with_the_sims_parameters),

@@ -2,6 +2,7 @@
 #include "io/export/export.h"
 
 #include "base/context.h"
+#include "effect/selection.h"
 #include "io/os/path.h"
 #include "sim/sim.h"
 
@@ -29,6 +30,26 @@ bool mote_read_export_desc(mote_export_desc *wanted, const mote_export_desc *giv
     return true;
 }
 
+// The one system that a file of points holds, or -1.
+static int find_only_system(arena *memory, const mote_effect *effect,
+                            const mote_export_desc *desc) {
+    if (desc->system_count == 0)
+        return mote_effect_find_system(effect, desc->system, memory->error);
+
+    const bool *is_selected = select_systems(memory, effect, desc->system, desc->systems,
+                                             desc->system_count, memory->error);
+    int only = -1;
+    for (int i = 0; is_selected && i < effect->info.system_count; i++) {
+        if (is_selected[i] && only >= 0) {
+            (void)FAIL(memory->error, MOTE_ERROR_ARGUMENT,
+                       "only a .usda file can hold several systems");
+            return -1;
+        }
+        only = is_selected[i] ? i : only;
+    }
+    return only;
+}
+
 bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const char *path,
                      mote_error *error) {
     mote_export_desc wanted;
@@ -45,8 +66,8 @@ bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const ch
     if (schema == &mote_unity_schema && wanted.tool == MOTE_TOOL_NONE)
         wanted.tool = MOTE_TOOL_UNITY;
 
-    int system = mote_effect_find_system(sim->effect, wanted.system, error);
     arena memory = {.context = sim->effect->context, .error = error};
+    int system = find_only_system(&memory, sim->effect, &wanted);
     ordered_table rows;
     bool is_written =
         system >= 0 &&

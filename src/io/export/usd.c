@@ -6,6 +6,7 @@
 
 #include "base/ascii.h"
 #include "base/context.h"
+#include "effect/selection.h"
 #include "io/os/path.h"
 #include "io/text/decimal.h"
 #include "sim/sim.h"
@@ -43,7 +44,7 @@ struct mote_cache {
     arena memory;
     output file;
     output spool;
-    int system; // or -1 for all
+    const bool *is_selected; // for each system
     tool_space space;
     double fps;
     bool has_failed;
@@ -70,15 +71,18 @@ mote_cache *mote_cache_open(const mote_effect *effect, const mote_export_desc *d
     if (!mote_read_export_desc(&wanted, desc, error))
         return NULL;
 
-    int system = wanted.system ? mote_effect_find_system(effect, wanted.system, error) : -1;
     arena memory = {.context = effect->context, .error = error};
-    mote_cache *cache = wanted.system && system < 0 ? NULL : NEW(&memory, mote_cache);
-    if (!cache)
+    const bool *is_selected =
+        select_systems(&memory, effect, wanted.system, wanted.systems, wanted.system_count, error);
+    mote_cache *cache = is_selected ? NEW(&memory, mote_cache) : NULL;
+    if (!cache) {
+        mote_arena_release(&memory);
         return NULL;
+    }
 
     *cache = (mote_cache){.effect = effect,
                           .memory = memory,
-                          .system = system,
+                          .is_selected = is_selected,
                           .space = usd_space(wanted.tool),
                           .fps = wanted.fps};
     if (mote_output_open(&cache->file, effect->context, path, error) &&
@@ -173,7 +177,7 @@ bool mote_cache_add(mote_cache *cache, const mote_sim *sim, int64_t frame, mote_
 
     cache->memory.error = error;
     for (int i = 0; i < cache->effect->info.system_count && !cache->has_failed; i++)
-        if (cache->system < 0 || cache->system == i)
+        if (cache->is_selected[i])
             cache->has_failed = !spool_system(cache, sim, i);
 
     cache->has_failed = cache->has_failed || !PUSH(&cache->memory, cache->frames, frame);

@@ -53,11 +53,12 @@ struct mote_video {
 #define QUIET "ffmpeg -nostdin -loglevel error -xerror -y "
 #define FROM_PIPE "-f rawvideo -pixel_format rgb24 -video_size $size -framerate $rate -i pipe:0 "
 
-// Sparks are fine detail on a dark ground, where aq-mode 3 spends its bits.
+// The pixels keep sRGB's transfer function, IEC 61966-2-1. Sparks are fine detail on a dark ground,
+// where aq-mode 3 spends its bits.
 static const char encode_mp4[] = QUIET FROM_PIPE
     "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
-    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv "
-    "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv "
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv "
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
     "-c:v libx264 -preset veryfast -crf 16 -aq-mode 3 -movflags +faststart -f mp4 $video";
 
 static const char spool_gif[] = QUIET FROM_PIPE "-c:v ffv1 -pix_fmt bgr0 -f nut $spool "

@@ -39,9 +39,9 @@ static void look_down(const camera_style *style, mote_vec2 size, sim_pose map, f
     camera->projection = has_fov ? MOTE_PROJECTION_PERSPECTIVE : MOTE_PROJECTION_ORTHOGRAPHIC;
 }
 
-int mote_find_crowd(const mote_effect *effect, int only) {
+int mote_find_crowd(const mote_effect *effect, const bool *among) {
     for (int i = 0; i < effect->info.system_count; i++)
-        if (setup_of(effect, i) && (only < 0 || i == only))
+        if (setup_of(effect, i) && (!among || among[i]))
             return i;
     return -1;
 }

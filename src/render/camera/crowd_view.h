@@ -9,8 +9,8 @@
 // In metres; 0 for a system that is no crowd.
 float mote_agent_diameter(const mote_effect *effect, int system);
 
-// The first system that is a crowd, or -1. `only` is the one system to draw, or -1 for all.
-int mote_find_crowd(const mote_effect *effect, int only);
+// The first of the flagged systems that is a crowd, or -1. With NULL, all systems count.
+int mote_find_crowd(const mote_effect *effect, const bool *among);
 
 // For a scene that gives no position: looks down on the whole map, where it lies now.
 void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera *camera);

@@ -3,8 +3,9 @@
 
 #include "render/settings.h"
 
-// Sets the fields of a camera that the scene has keys for to their values at `time`.
-void mote_apply_keys(const camera_style *style, double time, mote_camera *camera);
+// Sets the fields of a camera that the scene has keys for to their values at `time`, or `before`
+// seconds earlier in the same shot.
+void mote_apply_keys(const camera_style *style, double time, float before, mote_camera *camera);
 
 // What the camera's position and target are measured from: the origin, unless it follows a system.
 typedef struct anchor {
@@ -14,7 +15,8 @@ typedef struct anchor {
 
 anchor mote_find_anchor(const mote_sim *sim);
 
-// The scene's camera, `before` seconds earlier than the time that the sim shows.
+// The scene's camera, `before` seconds earlier than the time that the sim shows. It never
+// looks back across a cut.
 mote_camera mote_rig_camera(const render_settings *settings, const mote_sim *sim, anchor from,
                             float before);
 

@@ -108,8 +108,7 @@ static bool add_all(arena *memory, solids *set, const mote_sim *sim,
     }
 
     for (int i = 0; sim->effect->style.shows_colliders && i < sim->effect->colliders.count; i++) {
-        bool is_shown =
-            settings->only < 0 || settings->only == sim->effect->colliders.items[i]->system;
+        bool is_shown = settings->is_drawn[sim->effect->colliders.items[i]->system];
         if (is_shown && !add_collider(memory, set, sim, i))
             return false;
     }

@@ -57,9 +57,7 @@ mote_gl_renderer *mote_gl_renderer_create(mote_gl *gl, const mote_sim *sim,
         !mote_framebuffer_check_size(resolved.width, resolved.height, error))
         return NULL;
 
-    mote_drawing_desc wanted = {sizeof wanted,    (float)resolved.width / (float)resolved.height,
-                                resolved.seconds, resolved.still,
-                                resolved.system,  .dots = true};
+    mote_drawing_desc wanted = drawing_desc_of(&resolved);
     mote_drawing *drawing = mote_drawing_create(sim, &wanted, error);
     mote_gl_renderer *renderer = drawing ? NEW(&drawing->memory, mote_gl_renderer) : NULL;
     if (!renderer) {

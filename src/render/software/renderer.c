@@ -90,9 +90,7 @@ static bool create_passes(mote_renderer *renderer) {
 static mote_drawing *make_drawing(const mote_sim *sim, const mote_renderer_desc *desc,
                                   mote_error *error) {
     float_mode saved_mode = float_mode_enter();
-    mote_drawing_desc wanted = {sizeof wanted, (float)desc->width / (float)desc->height,
-                                desc->seconds, desc->still,
-                                desc->system,  .dots = true};
+    mote_drawing_desc wanted = drawing_desc_of(desc);
     mote_drawing *drawing = mote_drawing_create(sim, &wanted, error);
     float_mode_leave(saved_mode);
     return drawing;
