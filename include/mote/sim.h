@@ -15,10 +15,14 @@ typedef struct mote_sim mote_sim;
 typedef struct mote_sim_desc {
     size_t size;
     int64_t seed;       // from 0 to 2^32 - 1, or MOTE_SCENE_SEED for the scene's `seed`
-    int max_catch_up;   // the most steps in one mote_sim_advance; further time is dropped
+    int max_catch_up;   // if above 0, a number of steps that replaces `max_catch_up_seconds`
     bool interpolate;   // blend display positions between steps; costs 24 bytes a particle
     mote_vec3 position; // the initial pose: see mote_sim_move
     mote_quat rotation;
+
+    // The most time that one mote_sim_advance simulates, rounded up to whole steps; 0.25 by
+    // default. The rest of a longer frame is dropped, so that slow frames cannot snowball.
+    double max_catch_up_seconds;
 } mote_sim_desc;
 
 MOTE_API void mote_sim_desc_init(mote_sim_desc *desc, size_t size);

@@ -125,16 +125,25 @@ static bool check_desc(const mote_effect *effect, const mote_sim_desc *desc, mot
     if (desc->seed < MOTE_SCENE_SEED || desc->seed > UINT32_MAX)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a seed must be from 0 to %lu",
                     (unsigned long)UINT32_MAX);
-    if (desc->max_catch_up < 1)
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "max_catch_up must be at least 1");
+    if (desc->max_catch_up < 0 || (desc->max_catch_up == 0 && !(desc->max_catch_up_seconds > 0)))
+        return FAIL(error, MOTE_ERROR_ARGUMENT,
+                    "max_catch_up must be at least 1, or 0 with max_catch_up_seconds above 0");
     return true;
+}
+
+static mote_clock make_clock(const mote_sim_desc *desc, double step_rate) {
+    if (desc->max_catch_up > 0)
+        return mote_clock_make(1 / step_rate, desc->max_catch_up);
+
+    double steps = ceil(desc->max_catch_up_seconds * step_rate);
+    return mote_clock_make(1 / step_rate, (int)fmin(fmax(steps, 1), INT32_MAX));
 }
 
 static const mote_sim_desc default_desc = {
     .size = sizeof(mote_sim_desc),
     .seed = MOTE_SCENE_SEED,
-    .max_catch_up = 8,
     .rotation = {0, 0, 0, 1},
+    .max_catch_up_seconds = 0.25,
 };
 
 void mote_sim_desc_init(mote_sim_desc *desc, size_t size) {
@@ -155,7 +164,7 @@ mote_sim *mote_sim_create_on(const executor *backend, void *device, const mote_e
     sim->device = device;
     sim->inputs[INPUT_SEED] = wanted.seed == MOTE_SCENE_SEED ? effect->seed : (uint32_t)wanted.seed;
     sim->interpolates = wanted.interpolate;
-    sim->clock = mote_clock_make(1 / effect->info.step_rate, wanted.max_catch_up);
+    sim->clock = make_clock(&wanted, effect->info.step_rate);
     return start(sim, (sim_pose){wanted.position, wanted.rotation}, MAX_POINTS, error);
 }
 

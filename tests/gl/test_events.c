@@ -142,6 +142,29 @@ TEST(trails_from_a_moving_sim_agree) {
     pair_close(&pair);
 }
 
+// One substep of this trail has more births than its system has room for.
+TEST(a_dense_trail_that_starts_and_stops_within_a_substep_agrees) {
+    static const int capacities[] = {100, 30};
+    for (int i = 0; i < COUNT_OF(capacities); i++) {
+        sim_pair pair;
+        pair_open(&pair,
+                  scene_text(ONE_SYSTEM "    emit: [point: {count: 1, velocity: [1, 0, 0]}]\n"
+                                        "  - name: t\n    capacity: %d\n"
+                                        "    emit: [point: {source: s, rate: 10000,\n"
+                                        "           start_time: 0.008, stop_time: 0.01505}]\n",
+                             capacities[i]),
+                  NULL);
+        run_pair(&pair, 2);
+
+        // At 8.0, 8.1 and so on up to 15.0 ms.
+        int born = MIN(71, capacities[i]);
+        assert_near(births_of(&pair, "t"), born, 0);
+        assert_int_equal(mote_sim_points(pair.gpu.sim, "t")->dropped, 71 - born);
+        assert_int_equal(mote_sim_points(pair.cpu.sim, "t")->dropped, 71 - born);
+        pair_close(&pair);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_host_gets_the_same_events_in_the_same_order),
@@ -150,6 +173,7 @@ int main(void) {
         cmocka_unit_test(a_system_can_feed_itself),
         cmocka_unit_test(collisions_splash),
         cmocka_unit_test(trails_from_a_moving_sim_agree),
+        cmocka_unit_test(a_dense_trail_that_starts_and_stops_within_a_substep_agrees),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

@@ -84,6 +84,41 @@ TEST(bad_times_are_refused) {
     run_close(&run);
 }
 
+TEST(catching_up_is_bounded_in_seconds_at_any_step_rate) {
+    static const int rates[] = {4, 60, 2000};
+    for (int i = 0; i < COUNT_OF(rates); i++) {
+        running run;
+        run_open(&run,
+                 scene_text(ONE_SYSTEM "    emit: [point: {count: 1}]\nstep_rate: %d\n", rates[i]),
+                 NULL);
+        for (int frame = 0; frame < 10; frame++)
+            assert_true(mote_sim_advance(run.sim, 0.2, NULL));
+        assert_near(mote_sim_time(run.sim), 2, 1e-9);
+
+        assert_true(mote_sim_advance(run.sim, 100, NULL));
+        assert_near(mote_sim_time(run.sim), 2.25, 1e-9);
+        run_close(&run);
+    }
+}
+
+// From 8,192 s on, these substeps are less than half of a float's spacing.
+TEST(age_keeps_time_over_hours) {
+    static const int ages[] = {0, 590, 8190, 65530, 1048570};
+    for (int i = 0; i < COUNT_OF(ages); i++) {
+        running run;
+        run_open(&run,
+                 scene_text(ONE_SYSTEM "    emit: [point: {count: 1, age: %d, life: %d}]\n"
+                                       "substeps: 40\n",
+                            ages[i], ages[i] + 21),
+                 NULL);
+        run_seek(&run, 20);
+        assert_near(*run_floats(&run, "age"), ages[i] + 20, 2e-5 + 2e-7 * ages[i]);
+        run_seek(&run, 21.3);
+        assert_int_equal(run_count(&run), 0);
+        run_close(&run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(advancing_shows_the_motion_one_step_behind),
@@ -91,6 +126,8 @@ int main(void) {
         cmocka_unit_test(seeking_shows_the_very_time),
         cmocka_unit_test(interpolation_follows_points_through_deaths_and_leaves_the_state_alone),
         cmocka_unit_test(bad_times_are_refused),
+        cmocka_unit_test(catching_up_is_bounded_in_seconds_at_any_step_rate),
+        cmocka_unit_test(age_keeps_time_over_hours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

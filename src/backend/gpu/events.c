@@ -37,7 +37,6 @@ typedef struct event_arguments {
 
     gpu_array remainder, dropped;
     packed_double rate, per_metre;
-    uint32_t max_per_row;
 } event_arguments;
 
 static packed_double pack_double(double value) {
@@ -153,7 +152,7 @@ static void request_children(const gpu_sim *device, const gpu_system *system, li
     arguments.length = EMITTER_COUNTER(queue, waiting) + GPU_EXTENT_COUNT;
     arguments.limit = children->state->emitters[to.emitter].max_waiting;
     arguments.request_size = request_size(from);
-    arguments.window[0] = pack_double(from->schedule.start);
+    arguments.window[0] = pack_double(from->schedule.start - TIME_EPSILON);
     arguments.window[1] = pack_double(fmin(from->schedule.stop, 1e300));
     arguments.children_rate =
         pack_double(device->sim->effect->info.step_rate * plan->info.substeps);
@@ -233,10 +232,6 @@ static void emit_trails(gpu_sim *device, const gpu_system *system, listener to,
     arguments.per_metre = pack_double(input == NO_INPUT ? 0 : float_of_bits(sim->inputs[input]));
     arguments.remainder = system->columns[from->source->remainder_column];
     arguments.dropped = COUNTER(children, dropped);
-
-    // Limited so that the sum over all rows fits 32 bits.
-    arguments.max_per_row = MIN((uint32_t)children->state->capacity,
-                                (UINT32_MAX - MAX_POINTS) / MAX(system->state->capacity, 1));
     mote_gpu_work_on_device(device);
     request_children(device, system, to, arguments);
 }

@@ -67,6 +67,10 @@ bool mote_fuser_end(fuser *f);
 // For a program that only computes values: it will store no slot before `first`, and kill nothing.
 void mote_fuser_drop_slots(fuser *f, int first);
 
+// effect/fuse/age.c
+
+void mote_advance_age(fuser *f);
+
 // effect/fuse/birth_frame.c
 
 void mote_enter_system_frame(fuser *f, const operator_plan *op);

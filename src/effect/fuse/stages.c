@@ -187,21 +187,6 @@ static bool build_prime(system_plan *plan) {
     return mote_fuser_end(&f);
 }
 
-// A kernel that does its own integration, and writes `age`, is left to update the age too.
-static void advance_age(fuser *f) {
-    const attribute *age = &f->plan->attributes.items[ATTRIBUTE_AGE];
-    for (int i = 0; i < f->plan->operators.count && f->plan->integrator == INTEGRATOR_NONE; i++) {
-        const operator_plan *op = &f->plan->operators.items[i];
-        const glsl_variable *used = mote_attribute_use(op->shader, ATTRIBUTE_AGE);
-        if (op->list == LIST_UPDATE && used && used->written_at.source)
-            return;
-    }
-
-    if (age->is_stored)
-        *slot_value(f, age->slot) =
-            ir_binary(&f->ir, IR_ADD, *slot_value(f, age->slot), mote_fuser_dt(f));
-}
-
 static void keep_hits(fuser *f) {
     int column = f->plan->system->events.hit_column;
     int kept = mote_fuser_add_slots(f, HIT_SIZE, column);
@@ -215,7 +200,7 @@ static bool build_step(system_plan *plan) {
         return false;
 
     mote_integrate(&f);
-    advance_age(&f);
+    mote_advance_age(&f);
     f.time_left = 0.0f;
     mote_fuse_list(&f, LIST_UPDATE);
     if (plan->system->events.hit_column != NO_COLUMN)

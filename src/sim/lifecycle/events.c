@@ -185,12 +185,11 @@ static void emit_trail(const scan *s, listener to, const event_sample *ends, dou
     int64_t whole = (int64_t)(*leftover + flow);
     *leftover = (float)(*leftover + flow - (double)whole);
 
-    for (int64_t k = births_before(&path, whole, times->start - TIME_EPSILON); k < whole; k++) {
+    int64_t end = ends[1].time < times->stop ? whole : births_before(&path, whole, times->stop);
+    for (int64_t k = births_before(&path, whole, times->start - TIME_EPSILON); k < end; k++) {
         event_sample at = birth_along(&path, k);
-        if (at.time >= times->stop)
-            return;
         if (!mote_queue_children(s->sim, to, &at, 1)) {
-            mote_drop_births(s->sim, &s->sim->systems[to.system], whole - k - 1);
+            mote_drop_births(s->sim, &s->sim->systems[to.system], end - k - 1);
             return;
         }
     }

@@ -3,7 +3,6 @@
 
 uniform uint remainder, dropped;
 uniform uvec2 rate, per_metre;
-uniform uint max_per_row;
 
 // A row's births, spread evenly along its path. `carry` is the fraction left by the last substep.
 struct trail {
@@ -30,37 +29,56 @@ trail trail_of(uint row) {
     return found;
 }
 
-uint kept_births(trail path) {
-    return uint(min(path.births, double(max_per_row)));
-}
-
-event_sample birth_along(trail path, uint k) {
-    double fraction = path.flow > 0.0lf ? (double(k) + 1.0lf - path.carry) / path.flow : 0.0lf;
+event_sample birth_along(trail path, double k) {
+    double fraction = path.flow > 0.0lf ? max(k + 1.0lf - path.carry, 0.0lf) / path.flow : 0.0lf;
     precise double time = path.from.time + (path.to.time - path.from.time) * fraction;
     return event_sample(time, mix(path.from.position, path.to.position, float(fraction)),
                         path.to.velocity, vec3(0.0));
 }
 
+// How many of the births come before `time`, by a binary search.
+double births_before(trail path, double time) {
+    if (path.to.time < time)
+        return path.births;
+
+    double low = 0.0lf;
+    for (double high = path.from.time < time ? path.births : 0.0lf; low < high;) {
+        double middle = floor((low + high) / 2.0lf);
+        bool is_earlier = birth_along(path, middle).time < time;
+        low = is_earlier ? middle + 1.0lf : low;
+        high = is_earlier ? high : middle;
+    }
+    return low;
+}
+
+// The births between the emitter's start and stop times, from the one numbered `first` on.
+double due_births(trail path, out double first) {
+    first = births_before(path, AS_DOUBLE(window_start));
+    return max(births_before(path, AS_DOUBLE(window_end)) - first, 0.0lf);
+}
+
+// No more than the queue holds, and so few that the sum over all rows fits 32 bits.
+uint kept_births(double due) {
+    return uint(min(due, double(min(limit, (0xffffffffu - limit) / extent_count(rows)))));
+}
+
 uint count_row_events(uint row) {
-    trail path = trail_of(row);
-    uint count = 0u;
-    for (uint k = 0u; k < kept_births(path); k++)
-        count += uint(is_listening(birth_along(path, k).time));
-    return count;
+    double first;
+    return kept_births(due_births(trail_of(row), first));
 }
 
 void write_row_events(uint row, uint slot) {
     trail path = trail_of(row);
-    for (uint k = 0u; k < kept_births(path) && slot < limit; k++) {
-        event_sample at = birth_along(path, k);
-        if (is_listening(at.time))
-            write_request(row, slot++, at);
-    }
+    double first;
+    double due = due_births(path, first);
+    uint kept = kept_births(due);
+    for (uint k = 0u; k < kept && slot + k < limit; k++)
+        write_request(row, slot + k, birth_along(path, first + double(k)));
 
     precise double carry = path.carry + path.flow - path.births;
     store_float(remainder, row, float(carry));
 
-    double lost = path.births - double(kept_births(path));
+    double lost = due - double(kept);
     double high = floor(lost / 4294967296.0lf);
     if (lost > 0.0lf)
         atomic_add_long(dropped, uvec2(uint(lost - high * 4294967296.0lf), uint(high)));
