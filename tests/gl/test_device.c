@@ -7,8 +7,8 @@
 // So many that a prefix sum has more work groups than a group has threads.
 #define MAX_WORDS 1100009
 
-// So many that several groups share the prefix sum of a sort's histograms.
-#define MAX_KEYS 70001
+// So many that the groups of a sort form more than one band.
+#define MAX_KEYS 140001
 
 // The last is too many for a sort.
 static const uint32_t counts[] = {0, 1, 255, 256, 1024, 1025, 4097, 12345, MAX_KEYS, MAX_WORDS};
@@ -111,10 +111,6 @@ TEST(an_extent_covers_more_groups_than_one_axis_may_have) {
     heap_fixture_close(&fixture);
 }
 
-static uint32_t set_bits(uint32_t word) {
-    return word ? word % 2 + set_bits(word / 2) : 0;
-}
-
 TEST(prefix_sums_equal_a_loop) {
     static uint32_t terms[MAX_WORDS];
     static uint32_t sums[MAX_WORDS + 1];
@@ -128,17 +124,16 @@ TEST(prefix_sums_equal_a_loop) {
     gpu_scan scan = mote_gpu_make_scan(&fixture.heap, MAX_WORDS);
     heap_fixture_commit(&fixture);
 
-    for (int trial = 0; trial < 2 * COUNT_OF(counts); trial++) {
-        gpu_terms kind = trial % 2 ? GPU_SUM_BITS : GPU_SUM_WORDS;
-        uint32_t length = counts[trial / 2];
+    for (int trial = 0; trial < COUNT_OF(counts); trial++) {
+        uint32_t length = counts[trial];
         mote_gpu_upload(&fixture.heap, words, terms, MAX_WORDS);
-        mote_gpu_scan(&scan, kind, words, words, count + trial / 2);
+        mote_gpu_scan(&scan, words, words, count + trial);
         mote_gpu_download(&fixture.heap, sums, words, MAX_WORDS + 1);
 
         uint32_t sum = 0;
         for (uint32_t i = 0; i < length; i++) {
             assert_int_equal(sums[i], sum);
-            sum += kind == GPU_SUM_BITS ? set_bits(terms[i]) : terms[i];
+            sum += terms[i];
         }
         assert_int_equal(sums[length], sum);
         if (length + 1 < MAX_WORDS)
@@ -152,7 +147,7 @@ static int compare_pairs(const void *a, const void *b) {
            (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-static void check_sort(int bits) {
+static void check_sort(int bits, uint32_t capacity) {
     static uint32_t keys[MAX_KEYS];
     static uint32_t sorted[MAX_KEYS];
     static uint32_t order[MAX_KEYS];
@@ -163,14 +158,14 @@ static void check_sort(int bits) {
     heap_fixture fixture;
     heap_fixture_open(&fixture);
     gpu_array count = mote_gpu_array(&fixture.heap, COUNT_OF(counts), counts);
-    gpu_sort sort = mote_gpu_make_sort(&fixture.heap, MAX_KEYS, bits);
+    gpu_sort sort = mote_gpu_make_sort(&fixture.heap, capacity, bits);
     heap_fixture_commit(&fixture);
 
-    for (int trial = 0; counts[trial] <= MAX_KEYS; trial++) {
-        mote_gpu_upload(&fixture.heap, sort.keys, keys, MAX_KEYS);
+    for (int trial = 0; counts[trial] <= capacity; trial++) {
+        mote_gpu_upload(&fixture.heap, sort.keys, keys, capacity);
         mote_gpu_sort(&sort, count + trial);
-        mote_gpu_download(&fixture.heap, sorted, sort.sorted_keys, MAX_KEYS);
-        mote_gpu_download(&fixture.heap, order, sort.order, MAX_KEYS);
+        mote_gpu_download(&fixture.heap, sorted, sort.sorted_keys, capacity);
+        mote_gpu_download(&fixture.heap, order, sort.order, capacity);
 
         for (uint32_t i = 0; i < counts[trial]; i++)
             pairs[i] = (uint64_t)keys[i] << 32 | i;
@@ -182,10 +177,12 @@ static void check_sort(int bits) {
 }
 
 TEST(the_sort_is_stable) {
-    check_sort(3);
-    check_sort(16);
-    check_sort(21);
-    check_sort(32);
+    check_sort(3, MAX_KEYS);
+    check_sort(16, MAX_KEYS);
+    check_sort(21, MAX_KEYS);
+    check_sort(32, MAX_KEYS);
+    check_sort(16, 1025);
+    check_sort(21, 12345);
 }
 
 int main(void) {

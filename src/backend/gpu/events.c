@@ -84,7 +84,7 @@ static event_arguments make_arguments(const gpu_sim *device, const gpu_system *s
     event_arguments result = {
         .rows = rows,
         .counters = system->counters,
-        .dead = system->dead,
+        .dead = system->dead.now,
         .id = system->columns[COLUMN_ID],
         .age = column_or_none(system, plan->events.age_column),
         .life = column_or_none(system, plan->events.life_column),
@@ -113,7 +113,7 @@ static void append_to_sink(const gpu_sim *device, const gpu_system *system,
                            gpu_program *const *programs, const event_arguments *arguments,
                            control_arguments control) {
     mote_gpu_dispatch_over(programs[0], arguments, arguments->rows);
-    mote_gpu_scan(&system->scan, GPU_SUM_WORDS, arguments->group_counts, arguments->sums,
+    mote_gpu_scan(&system->scan, arguments->group_counts, arguments->sums,
                   system->work_group_count);
     mote_gpu_dispatch_over(programs[1], arguments, arguments->rows);
 

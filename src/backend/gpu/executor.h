@@ -13,9 +13,7 @@ typedef struct gpu_counters {
     uint32_t rows[GPU_EXTENT_WORDS + 1];
     uint32_t newborn[GPU_EXTENT_WORDS + 1];
     uint32_t spawn_batch[GPU_EXTENT_WORDS + 1]; // the last emitter's births
-    uint32_t marks[GPU_EXTENT_WORDS];           // the words of `dead`, while there are any dead
-    uint32_t tail[GPU_EXTENT_WORDS];            // the rows past the count that deaths will leave
-    uint32_t next_id, dead_count, event_count;
+    uint32_t next_id, event_count;
     uint32_t stuck_loop; // see pass.glsl
     uint32_t cut_short;  // see solver.h
 } gpu_counters;
@@ -37,6 +35,18 @@ typedef struct gpu_pairs {
     gpu_array table;
     uint32_t count;
 } gpu_pairs;
+
+// The dead rows, as shaders/dead_marks.glsl lays them out, and after them a copy of the row count.
+// Removing the dead reads `now` and resets `spare`, and then the two swap. So no thread of that
+// dispatch reads what another writes, and one dispatch is enough.
+typedef struct gpu_marks {
+    gpu_array now, spare;
+    uint32_t words; // of bits; a multiple of 64
+} gpu_marks;
+
+static inline gpu_array marked_row_count(gpu_marks marks) {
+    return marks.now + 2 * marks.words;
+}
 
 typedef struct gpu_emitter {
     gpu_array counters;
@@ -85,7 +95,7 @@ typedef struct gpu_system {
     uint32_t kept_count;
     gpu_pairs last_positions, starts;
 
-    gpu_array dead, dead_sums;
+    gpu_marks dead;
     gpu_array events;
     gpu_array group_counts, group_offsets, work_group_count; // of events, by work group
     gpu_scan scan;
@@ -125,7 +135,7 @@ typedef struct gpu_sim {
     LIST(source_location) loops; // of all passes
 
     const char *definitions;
-    gpu_program *control, *copy, *show, *close_gaps, *clear_marks;
+    gpu_program *control, *copy, *show, *deaths;
     gpu_program *mark_due, *write_request_rows;
     gpu_program *emit_events[2], *emit_trail[2]; // to count, and to write
 } gpu_sim;
@@ -171,14 +181,13 @@ typedef enum control_task {
     TASK_ADMIT,
     TASK_TOP_UP,
     TASK_ADMIT_CHILDREN,
-    TASK_PLAN_DEATHS,
     TASK_ADD_EVENTS,
     TASK_ADD_REQUESTS,
 } control_task;
 
 typedef struct control_arguments {
     uint32_t task;
-    gpu_array counters, emitter, inputs;
+    gpu_array counters, emitter, inputs, marked_row_count;
     uint32_t limit;     // rows, events or spawn requests
     uint32_t wanted[2]; // births; for children, the size of each request
     uint32_t file_rows;
@@ -194,7 +203,8 @@ void mote_gpu_add_row_programs(gpu_sim *device);
 void mote_gpu_copy_rows(const gpu_sim *device, gpu_pairs pairs, gpu_array rows);
 void mote_gpu_spawn(gpu_sim *device, gpu_system *system, int index, spawn_batch births);
 void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index);
-void mote_gpu_remove_dead(const gpu_sim *device, const gpu_system *system);
+void mote_gpu_remove_dead(const gpu_sim *device, gpu_system *system);
+void mote_gpu_recount_dead(const gpu_sim *device, const gpu_system *system);
 void mote_gpu_show(const gpu_sim *device, gpu_system *system, float blend);
 
 // events.c

@@ -11,10 +11,7 @@ static const shared_integer definitions[] = {
     {"ROWS", WORD_OFFSET(gpu_counters, rows)},
     {"NEWBORN", WORD_OFFSET(gpu_counters, newborn)},
     {"SPAWN_BATCH", WORD_OFFSET(gpu_counters, spawn_batch)},
-    {"MARKS", WORD_OFFSET(gpu_counters, marks)},
-    {"TAIL", WORD_OFFSET(gpu_counters, tail)},
     {"NEXT_ID", WORD_OFFSET(gpu_counters, next_id)},
-    {"DEAD_COUNT", WORD_OFFSET(gpu_counters, dead_count)},
     {"EVENT_COUNT", WORD_OFFSET(gpu_counters, event_count)},
     {"STUCK_LOOP", WORD_OFFSET(gpu_counters, stuck_loop)},
 
@@ -51,7 +48,6 @@ static const shared_integer definitions[] = {
     NAMED(TASK_ADMIT),
     NAMED(TASK_TOP_UP),
     NAMED(TASK_ADMIT_CHILDREN),
-    NAMED(TASK_PLAN_DEATHS),
     NAMED(TASK_ADD_EVENTS),
     NAMED(TASK_ADD_REQUESTS),
     {0},
@@ -175,17 +171,19 @@ static bool add_emitters(gpu_sim *device, gpu_system *system) {
 
 static bool add_state(gpu_sim *device, gpu_system *system, system_state *state) {
     gpu_heap *heap = &device->heap;
-    size_t marks = (size_t)state->capacity / 32 + 1;
-    size_t scan_capacity = marks;
+    size_t scan_capacity =
+        state->system->events.subscribed ? state->capacity / GPU_GROUP_SIZE + 1 : 0;
     for (int i = 0; i < state->system->emitters.count && state->system->info.substeps > 1; i++)
         scan_capacity = MAX(scan_capacity, (size_t)state->emitters[i].max_waiting);
 
     system->state = state;
     system->current = (residency){.counts_on_host = true, .rows_on_host = true};
     system->counters = mote_gpu_array(heap, WORDS_OF(gpu_counters), NULL);
-    system->dead = mote_gpu_array(heap, marks, NULL);
-    system->dead_sums = mote_gpu_array(heap, marks + 1, NULL);
-    system->scan = mote_gpu_make_scan(heap, scan_capacity);
+    system->dead.words = ROUND_UP(state->capacity / 32 + 1, 64);
+    system->dead.now = mote_gpu_array(heap, 2 * system->dead.words + 1, NULL);
+    system->dead.spare = mote_gpu_array(heap, 2 * system->dead.words + 1, NULL);
+    if (scan_capacity > 0)
+        system->scan = mote_gpu_make_scan(heap, scan_capacity);
     return add_columns(device, system);
 }
 

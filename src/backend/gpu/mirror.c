@@ -17,6 +17,22 @@ static void transfer(const gpu_sim *device, direction way, void *host, gpu_array
         mote_gpu_upload(&device->heap, array, host, words);
 }
 
+// Between steps, no row is dead.
+static void transfer_dead(const gpu_sim *device, const gpu_system *system, direction way) {
+    system_state *state = system->state;
+    size_t words = (size_t)state->capacity / 32 + 1;
+    transfer(device, way, (void *)state->dead, system->dead.now, words);
+    if (way == TO_DEVICE) {
+        mote_gpu_recount_dead(device, system);
+        return;
+    }
+
+    state->dead_count = 0;
+    for (size_t i = 0; i < words; i++)
+        for (uint32_t bits = state->dead[i]; bits; bits &= bits - 1)
+            state->dead_count++;
+}
+
 static void transfer_rows(gpu_sim *device, const gpu_system *system, direction way) {
     system_state *state = system->state;
     const particle_system *plan = state->system;
@@ -26,8 +42,8 @@ static void transfer_rows(gpu_sim *device, const gpu_system *system, direction w
     for (int i = plan->all_columns; device->sim->interpolates && i < plan->all_columns + 3; i++)
         transfer(device, way, state->columns[i], system->columns[i], count);
 
-    transfer(device, way, (void *)state->dead, system->dead,
-             device->is_stepping ? (size_t)state->capacity / 32 + 1 : 0);
+    if (device->is_stepping)
+        transfer_dead(device, system, way);
     transfer(device, way, state->events, system->events,
              state->points.event_count * WORDS_OF(mote_event));
 
@@ -71,7 +87,6 @@ static void download_counts(gpu_sim *device, const gpu_system *system) {
     points->event_count = (int)counters.event_count;
     state->newborn = (int)counters.newborn[GPU_ROWS_FIRST];
     state->next_id = counters.next_id;
-    state->dead_count = (int)counters.dead_count;
 
     for (int i = 0; i < state->system->emitters.count; i++) {
         gpu_emitter_counters emitter_counters;
@@ -94,11 +109,11 @@ static void upload_counts(const gpu_sim *device, const gpu_system *system) {
                              .dropped_events = points->dropped_events,
                              .newborn[GPU_ROWS_FIRST] = first_newborn,
                              .next_id = state->next_id,
-                             .dead_count = state->dead_count,
                              .event_count = points->event_count};
     mote_gpu_make_extent(points->count, counters.rows);
     mote_gpu_make_extent(points->count - first_newborn, counters.newborn);
     mote_gpu_upload(&device->heap, system->counters, &counters, WORDS_OF(counters));
+    mote_gpu_fill(&device->heap, marked_row_count(system->dead), points->count, 1);
 
     for (int i = 0; i < state->system->emitters.count; i++) {
         int file_rows = MAX(state->system->emitters.items[i].file.row_count, 1);

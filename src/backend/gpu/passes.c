@@ -2,6 +2,10 @@
 #include "backend/gpu/executor.h"
 #include "compiler/emit/glsl.h"
 
+typedef struct pass_arguments {
+    gpu_array rows, marks;
+} pass_arguments;
+
 static const glsl_table *describe_tables(const gpu_sim *device, arena *scratch) {
     const mote_effect *effect = device->sim->effect;
     glsl_table *tables = NEW_ARRAY(scratch, glsl_table, FIRST_TABLE + effect->tables.count);
@@ -68,7 +72,7 @@ static void write_preamble(string_builder *text, const gpu_sim *device, const gp
     float dt = (float)substep_length(device->sim, system->state);
     mote_string_print(text, "%s", device->definitions);
     mote_string_line(text, "#define COUNTERS 0x%xu", system->counters);
-    mote_string_line(text, "#define DEAD 0x%xu", system->dead);
+    mote_string_line(text, "#define MARK_WORDS %uu", system->dead.words);
     mote_string_line(text, "#define WHOLE_DT 0x%xu", bits_of_float(dt));
     mote_string_line(text, "#define MAX_ROUNDS %du", device->sim->effect->max_iterations);
     mote_string_line(text, "#define CONSTANT_VECTORS %zu", device->heap.constant_count / 4);
@@ -106,7 +110,7 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
     if (text.failed)
         return false;
 
-    result.program = mote_gpu_program(&device->heap, NULL, text.bytes, sizeof(gpu_array));
+    result.program = mote_gpu_program(&device->heap, NULL, text.bytes, sizeof(pass_arguments));
     result.words_moved = count_words_moved(&function, &layout) + 2 * fused->swaps.count;
     return PUSH(device->heap.memory, system->passes, result);
 }
@@ -159,7 +163,7 @@ void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes
         }
 
         mote_gpu_work_on_device(device);
-        mote_gpu_dispatch_over(next->program, &rows, rows);
+        mote_gpu_dispatch_over(next->program, &(pass_arguments){rows, system->dead.now}, rows);
         mote_gpu_copy_rows(device, next->swaps, rows);
         if (is_step)
             PROFILE_LAP(device->sim, system->state, passes[i]);

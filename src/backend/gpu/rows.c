@@ -10,8 +10,10 @@ typedef struct copy_arguments {
 } copy_arguments;
 
 typedef struct death_arguments {
-    gpu_array counters, dead, sums, columns;
-    uint32_t column_count;
+    gpu_array counters;
+    gpu_marks dead;
+    gpu_array columns;
+    uint32_t column_count, recounts;
 } death_arguments;
 
 typedef struct request_arguments {
@@ -40,10 +42,8 @@ void mote_gpu_add_row_programs(gpu_sim *device) {
     device->show = mote_gpu_program(heap, "show.comp", "", sizeof(show_arguments));
     device->control =
         mote_gpu_executor_program(device, "control.comp", "CONTROL", sizeof(control_arguments));
-    device->close_gaps =
-        mote_gpu_executor_program(device, "deaths.comp", "CLOSE_GAPS", sizeof(death_arguments));
-    device->clear_marks =
-        mote_gpu_executor_program(device, "deaths.comp", "CLEAR_MARKS", sizeof(death_arguments));
+    device->deaths =
+        mote_gpu_executor_program(device, "deaths.comp", "DEATHS", sizeof(death_arguments));
 
     bool has_children = false;
     for (int i = 0; i < device->sim->effect->info.system_count; i++)
@@ -69,6 +69,7 @@ static control_arguments admission(const gpu_sim *device, const gpu_system *syst
                                .counters = system->counters,
                                .emitter = system->emitters[index].counters,
                                .inputs = device->inputs,
+                               .marked_row_count = marked_row_count(system->dead),
                                .limit = system->state->capacity,
                                .wanted = {(uint32_t)wanted, (uint32_t)(wanted >> 32)},
                                .file_rows = file->row_count};
@@ -126,8 +127,7 @@ void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index) {
     gpu_array waiting = EMITTER_COUNTER(on_device, waiting);
     if (on_device->due != GPU_NO_ARRAY) {
         mote_gpu_dispatch_over(device->mark_due, &requests, waiting);
-        mote_gpu_scan(&system->scan, GPU_SUM_WORDS, on_device->due, on_device->due,
-                      waiting + GPU_EXTENT_COUNT);
+        mote_gpu_scan(&system->scan, on_device->due, on_device->due, waiting + GPU_EXTENT_COUNT);
     }
 
     control_arguments admit =
@@ -140,16 +140,18 @@ void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index) {
     init_spawn_batch(device, system, index);
 }
 
-// With no dead, every dispatch but the first is empty.
-void mote_gpu_remove_dead(const gpu_sim *device, const gpu_system *system) {
-    control_arguments plan = {.task = TASK_PLAN_DEATHS, .counters = system->counters};
-    death_arguments deaths = {system->counters, system->dead, system->dead_sums, system->kept,
-                              system->kept_count};
-    mote_gpu_dispatch(device->control, &plan, 1);
-    mote_gpu_scan(&system->scan, GPU_SUM_BITS, system->dead, system->dead_sums,
-                  COUNTER(system, marks) + GPU_EXTENT_COUNT);
-    mote_gpu_dispatch_over(device->close_gaps, &deaths, COUNTER(system, tail));
-    mote_gpu_dispatch_over(device->clear_marks, &deaths, COUNTER(system, marks));
+void mote_gpu_remove_dead(const gpu_sim *device, gpu_system *system) {
+    gpu_marks dead = system->dead;
+    death_arguments deaths = {system->counters, dead, system->kept, system->kept_count, false};
+    mote_gpu_dispatch(device->deaths, &deaths, dead.words);
+    system->dead = (gpu_marks){dead.spare, dead.now, dead.words};
+}
+
+void mote_gpu_recount_dead(const gpu_sim *device, const gpu_system *system) {
+    gpu_marks dead = system->dead;
+    mote_gpu_fill(&device->heap, dead.now + dead.words, 0, dead.words);
+    mote_gpu_dispatch(device->deaths, &(death_arguments){.dead = dead, .recounts = true},
+                      dead.words);
 }
 
 void mote_gpu_show(const gpu_sim *device, gpu_system *system, float blend) {

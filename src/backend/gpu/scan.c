@@ -1,20 +1,25 @@
-// Prefix sums, and a radix sort on top of them.
+// Prefix sums, and a radix sort.
 //
 // Both give each work group one slice of the words. No group waits for another, as OpenGL does not
 // guarantee that such a wait ends.
 #include "backend/gpu/scan.h"
 
+#include "device/shared_constants.h"
+
 #define MAX_GROUPS 1024
-#define MIN_SLICE 4096 // words for a group
+#define MIN_SLICE 4096 // words for a group; one tile of a sort
 #define DIGIT_BITS 8   // a digit for each thread of a group
 
+// So few groups of a sort each count all the keys sooner than a dispatch could do it for them.
+#define MAX_COUNTING_GROUPS 4
+#define BAND 32 // groups of a sort whose histograms are also summed
+
 static int groups_for(size_t capacity) {
-    return (int)MIN(capacity / MIN_SLICE + 1, MAX_GROUPS);
+    return (int)MIN(DIVIDE_UP(MAX(capacity, 1), MIN_SLICE), MAX_GROUPS);
 }
 
 typedef struct scan_arguments {
     gpu_array count, terms, sums, totals;
-    uint32_t sums_bits;
 } scan_arguments;
 
 gpu_scan mote_gpu_make_scan(gpu_heap *heap, size_t capacity) {
@@ -26,34 +31,36 @@ gpu_scan mote_gpu_make_scan(gpu_heap *heap, size_t capacity) {
     return scan;
 }
 
-void mote_gpu_scan(const gpu_scan *scan, gpu_terms kind, gpu_array terms, gpu_array sums,
-                   gpu_array count) {
-    scan_arguments arguments = {count, terms, sums, scan->totals, kind == GPU_SUM_BITS};
+void mote_gpu_scan(const gpu_scan *scan, gpu_array terms, gpu_array sums, gpu_array count) {
+    scan_arguments arguments = {count, terms, sums, scan->totals};
     if (scan->reduce)
         mote_gpu_dispatch(scan->reduce, &arguments, scan->groups * GPU_GROUP_SIZE);
     mote_gpu_dispatch(scan->downsweep, &arguments, scan->groups * GPU_GROUP_SIZE);
 }
 
 typedef struct sort_arguments {
-    gpu_array count, histograms, histogram_length;
+    gpu_array count, histograms;
     gpu_array keys[2], order[2]; // from, and to
     uint32_t shift;
 } sort_arguments;
 
 gpu_sort mote_gpu_make_sort(gpu_heap *heap, size_t capacity, int bits) {
     gpu_sort sort = {.digits = DIVIDE_UP(MAX(bits, 1), DIGIT_BITS), .groups = groups_for(capacity)};
-    size_t histograms = (size_t)sort.groups << DIGIT_BITS;
     sort.keys = mote_gpu_array(heap, capacity, NULL);
     sort.spare_keys = mote_gpu_array(heap, capacity, NULL);
     sort.sorted_keys = sort.digits % 2 ? sort.spare_keys : sort.keys;
     sort.order = mote_gpu_array(heap, capacity, NULL);
     sort.spare_order = mote_gpu_array(heap, sort.digits > 1 ? capacity : 0, NULL);
-    sort.histograms = mote_gpu_array(heap, histograms + 1, NULL);
-    sort.histogram_length = mote_gpu_array(heap, 1, NULL);
-    sort.scan = mote_gpu_make_scan(heap, histograms);
-    sort.histogram =
-        mote_gpu_program(heap, "sort.comp", "#define HISTOGRAM", sizeof(sort_arguments));
-    sort.scatter = mote_gpu_program(heap, "sort.comp", "", sizeof(sort_arguments));
+    if (sort.groups <= MAX_COUNTING_GROUPS) {
+        sort.scatter = mote_gpu_program(heap, "sort.comp", "", sizeof(sort_arguments));
+        return sort;
+    }
+
+    size_t histograms = (size_t)sort.groups + DIVIDE_UP(sort.groups, BAND);
+    sort.histograms = mote_gpu_array(heap, histograms << DIGIT_BITS, NULL);
+    sort.histogram = mote_gpu_program(heap, "sort.comp", SHARE(BAND) "#define HISTOGRAM",
+                                      sizeof(sort_arguments));
+    sort.scatter = mote_gpu_program(heap, "sort.comp", SHARE(BAND), sizeof(sort_arguments));
     return sort;
 }
 
@@ -65,13 +72,11 @@ void mote_gpu_sort(const gpu_sort *sort, gpu_array count) {
         int left = sort->digits - digit;
         sort_arguments arguments = {count,
                                     sort->histograms,
-                                    sort->histogram_length,
                                     {keys[digit % 2], keys[(digit + 1) % 2]},
                                     {orders[left % 2], orders[(left + 1) % 2]},
                                     digit * DIGIT_BITS};
-        mote_gpu_dispatch(sort->histogram, &arguments, sort->groups * GPU_GROUP_SIZE);
-        mote_gpu_scan(&sort->scan, GPU_SUM_WORDS, sort->histograms, sort->histograms,
-                      sort->histogram_length);
+        if (sort->histogram)
+            mote_gpu_dispatch(sort->histogram, &arguments, sort->groups * GPU_GROUP_SIZE);
         mote_gpu_dispatch(sort->scatter, &arguments, sort->groups * GPU_GROUP_SIZE);
     }
 }

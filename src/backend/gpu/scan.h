@@ -9,18 +9,12 @@ typedef struct gpu_scan {
     gpu_program *reduce, *downsweep;
 } gpu_scan;
 
-typedef enum gpu_terms {
-    GPU_SUM_WORDS,
-    GPU_SUM_BITS, // each word counts as the number of its set bits
-} gpu_terms;
-
 // Call before the heap's commit. It serves any count up to `capacity`.
 gpu_scan mote_gpu_make_scan(gpu_heap *heap, size_t capacity);
 
 // With n the word at `count`: sums[i] is the sum of the first i terms, for i from 0 to n, so `sums`
 // needs n + 1 words. It may be `terms` itself.
-void mote_gpu_scan(const gpu_scan *scan, gpu_terms kind, gpu_array terms, gpu_array sums,
-                   gpu_array count);
+void mote_gpu_scan(const gpu_scan *scan, gpu_array terms, gpu_array sums, gpu_array count);
 
 typedef struct gpu_sort {
     gpu_array keys;        // the caller fills these, and the sort overwrites them
@@ -30,9 +24,8 @@ typedef struct gpu_sort {
     int digits;
     int groups;
     gpu_array spare_keys, spare_order;
-    gpu_array histograms, histogram_length;
-    gpu_scan scan;
-    gpu_program *histogram, *scatter;
+    gpu_array histograms;
+    gpu_program *histogram, *scatter; // a small sort has no `histogram`
 } gpu_sort;
 
 // Call before the heap's commit. Keys must be below 2^`bits`, and each 8 of those cost a pass.

@@ -97,7 +97,13 @@ void set_extent(uint extent, uint count) {
     store(extent, 3u, count);
 }
 
-// `rows` is a row range: an extent, followed by its first row. False for a thread past its end.
+// `rows` is a row range: an extent, followed by its first row.
+void set_rows(uint rows, uint first, uint end) {
+    set_extent(rows, end - first);
+    store(rows, 4u, first);
+}
+
+// False for a thread past the range's end.
 bool thread_row(uint rows, out uint row) {
     row = load(rows, 4u) + thread_index();
     return thread_index() < extent_count(rows);

@@ -1,14 +1,9 @@
 // One thread updates a system's counters, between the dispatches over its rows.
 
-uniform uint task, counters, emitter, inputs;
+uniform uint task, counters, emitter, inputs, marked_row_count;
 uniform uint limit;
 uniform uvec2 wanted;
 uniform uint file_rows, total, empties_queue;
-
-void set_rows(uint rows, uint first, uint end) {
-    set_extent(rows, end - first);
-    store(rows, 4u, first);
-}
 
 uvec2 long_product(uint a, uint b) {
     uvec2 product;
@@ -23,6 +18,7 @@ void admit(uvec2 births) {
     set_rows(counters + SPAWN_BATCH, first, first + count);
     set_rows(counters + NEWBORN, load(counters + NEWBORN, 4u), first + count);
     set_extent(counters + ROWS, first + count);
+    store(marked_row_count, 0u, first + count);
 
     store(inputs, INPUT_FIRST_ROW, first);
     store(inputs, INPUT_FIRST_ID, atomic_add(counters, NEXT_ID, count));
@@ -42,17 +38,6 @@ void admit_children() {
     admit(long_product(total == NO_ARRAY ? waiting : load(total, waiting), wanted.x));
     if (empties_queue != 0u)
         set_extent(emitter + WAITING, 0u);
-}
-
-// No row is newborn afterwards.
-void plan_deaths() {
-    uint count = extent_count(counters + ROWS);
-    uint dead = load(counters, DEAD_COUNT);
-    set_extent(counters + MARKS, dead > 0u ? (count + 31u) / 32u : 0u);
-    set_extent(counters + TAIL, dead);
-    set_extent(counters + ROWS, count - dead);
-    set_rows(counters + NEWBORN, count - dead, count - dead);
-    store(counters, DEAD_COUNT, 0u);
 }
 
 void add_events() {
@@ -76,8 +61,6 @@ void main() {
         admit(task == TASK_ADMIT ? wanted : uvec2(wanted.x - min(wanted.x, count), 0u));
     else if (task == TASK_ADMIT_CHILDREN)
         admit_children();
-    else if (task == TASK_PLAN_DEATHS)
-        plan_deaths();
     else if (task == TASK_ADD_EVENTS)
         add_events();
     else

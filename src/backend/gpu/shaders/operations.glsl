@@ -1,5 +1,6 @@
 // The IR's operations that GLSL lacks, leaves undefined or may do too roughly: see
 // compiler/ir/compute.h.
+#include "fixed_point.glsl"
 #include "hash.glsl"
 #include "quotient.glsl"
 
@@ -42,8 +43,8 @@ uint ir_to_unsigned(float a) {
 }
 
 float ir_phase(float high, float low, float rate) {
-    precise double turns = (double(high) + double(low)) * double(rate);
-    return float(turns - floor(turns));
+    uint turns = fixed_product(high, rate).x + fixed_product(low, rate).x;
+    return is_finite(rate) ? float(turns) / 4294967296.0 : NOT_A_NUMBER;
 }
 
 // Sine and cosine are those of math/fast_sine.h to the bit, up to 260,000 radians. A shader that
@@ -57,10 +58,11 @@ float rest_of_half_turns(float angle, out uint signs) {
     if (abs(tail) < 2.0)
         return rest;
 
-    double half_turns = double(angle) * 0.31830988618379067lf;
-    double whole = floor(half_turns + 0.5lf);
-    signs = fract(whole * 0.5lf) > 0.0lf ? SIGN_BIT : 0u;
-    return float((half_turns - whole) * 3.141592653589793lf);
+    // 1 / pi as the sum of three floats.
+    uvec2 half_turns = fixed_sum(fixed_product(angle, 0.318309873), fixed_product(angle, 1.28412765e-08));
+    half_turns = fixed_sum(half_turns, fixed_product(angle, 1.46854774e-16));
+    signs = half_turns.y << 31 ^ half_turns.x & SIGN_BIT;
+    return is_finite(angle) ? float(int(half_turns.x)) * (3.14159265 / 4294967296.0) : NOT_A_NUMBER;
 }
 
 float ir_sin(float angle) {

@@ -1,8 +1,9 @@
 // The main function around a pass's generated run_point: see compiler/emit/glsl.h.
-// backend/gpu/passes.c defines the system's COUNTERS and DEAD marks, the bits of its WHOLE_DT,
+// backend/gpu/passes.c defines the system's COUNTERS and MARK_WORDS, the bits of its WHOLE_DT,
 // HAS_LOOPS, MAX_ROUNDS and CONSTANT_VECTORS.
+#include "dead_marks.glsl"
 
-uniform uint rows;
+uniform uint rows, marks;
 layout(std140, binding = 0) uniform constants { uvec4 inputs[CONSTANT_VECTORS]; };
 
 bool is_killed = false;
@@ -85,10 +86,6 @@ void main() {
     if (blamed_loop != 0u)
         atomic_max(COUNTERS, STUCK_LOOP, 2u * blamed_loop + uint(rounds <= MAX_ROUNDS));
 
-    uint bit = 1u << row % 32u;
-    if ((is_killed || is_faulty) && (atomic_or(DEAD, row / 32u, bit) & bit) == 0u) {
-        atomic_add(COUNTERS, DEAD_COUNT, 1u);
-        if (!is_killed)
-            atomic_add_long(COUNTERS + NON_FINITE, uvec2(1u, 0u));
-    }
+    if ((is_killed || is_faulty) && mark_dead(marks, MARK_WORDS, row) && !is_killed)
+        atomic_add_long(COUNTERS + NON_FINITE, uvec2(1u, 0u));
 }

@@ -3,16 +3,11 @@
 #include "work_group.glsl"
 
 uniform uint count, terms, sums, totals;
-uniform uint sums_bits;
 
 const uint RUN = 4u; // terms for each thread of a tile
 
 uint term(uint index, uint end) {
-    if (index >= end)
-        return 0u;
-
-    uint word = load(terms, index);
-    return sums_bits != 0u ? uint(bitCount(word)) : word;
+    return index < end ? load(terms, index) : 0u;
 }
 
 void main() {

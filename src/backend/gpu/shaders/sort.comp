@@ -1,77 +1,173 @@
-// One pass of a radix sort. With HISTOGRAM each group counts the digits in its slice. A prefix sum,
-// by digit and then by group, turns those into the offsets where the group puts its keys.
+// One pass of a radix sort. With HISTOGRAM each group counts the digits in its slice. Without, it
+// finds from those counts where its keys go, and moves them there a tile at a time. A tile is first
+// sorted in shared memory, so that neighbouring threads write neighbouring words.
+//
+// `histograms` has a row for each group, and then one for the sum of each BAND of groups. A small
+// sort has no BAND and no histograms.
 #include "work_group.glsl"
 
-uniform uint count, histograms, histogram_length;
+uniform uint count, histograms;
 uniform uvec2 keys, order; // from, and to
 uniform uint shift;
 
-const uint MASK_WORDS = GROUP_SIZE / 32u;
+// A team of 16 threads ranks a run of 256 keys, in 16 rounds.
+const uint TEAM = 16u;
+const uint ROUNDS = 16u;
+const uint TILE = ROUNDS * GROUP_SIZE;
 
-// For each digit: its count or its next offset, and a bit for each thread whose key has it.
-shared uint offsets[GROUP_SIZE];
-shared uint digit_masks[MASK_WORDS][GROUP_SIZE];
+shared uint offsets[GROUP_SIZE]; // for each digit
+shared uint staged[TILE];        // a word for each team and digit, and later the sorted tile
 
 uint digit_of(uint key) {
     return key >> shift & 255u;
 }
 
-void count_digits(uvec2 slice, uint lane, uint bin) {
+// How many of these keys have the thread's number as their digit.
+uint count_digit(uint first, uint end) {
+    uint lane = gl_LocalInvocationIndex;
     offsets[lane] = 0u;
     group_barrier();
-    for (uint i = slice.x + lane; i < slice.y; i += GROUP_SIZE)
-        atomicAdd(offsets[digit_of(load(keys.x, i))], 1u);
+
+    for (uint i = first + lane; i < end; i += 4u * GROUP_SIZE) {
+        uvec4 run;
+        for (uint k = 0u; k < 4u; k++)
+            run[k] = load(keys.x, min(i + k * GROUP_SIZE, end - 1u));
+        for (uint k = 0u; k < 4u; k++)
+            if (i + k * GROUP_SIZE < end)
+                atomicAdd(offsets[digit_of(run[k])], 1u);
+    }
+    group_barrier();
+    return offsets[lane];
+}
+
+uint histogram_word(uint row) {
+    return row * GROUP_SIZE + gl_LocalInvocationIndex;
+}
+
+#ifdef HISTOGRAM
+
+// Adding the change keeps each band's sum right, with no need to clear it.
+void main() {
+    uvec2 slice = group_slice(load(count, 0u), TILE);
+    uint found = count_digit(slice.x, slice.y);
+    uint own = histogram_word(gl_WorkGroupID.x);
+    atomic_add(histograms, histogram_word(gl_NumWorkGroups.x + gl_WorkGroupID.x / BAND),
+               found - load(histograms, own));
+    store(histograms, own, found);
+}
+
+#else
+
+// Where the slice's first key goes, of those that have the thread's number as their digit.
+uint first_slot(uvec2 slice) {
+#ifdef BAND
+    uint before = 0u;
+    uint all_groups = 0u;
+    for (uint band = 0u; band * BAND < gl_NumWorkGroups.x; band++) {
+        uint sum = load(histograms, histogram_word(gl_NumWorkGroups.x + band));
+        before += band < gl_WorkGroupID.x / BAND ? sum : 0u;
+        all_groups += sum;
+    }
+    for (uint group = gl_WorkGroupID.x / BAND * BAND; group < gl_WorkGroupID.x; group++)
+        before += load(histograms, histogram_word(group));
+#else
+    uint before = count_digit(0u, slice.x);
+    uint all_groups = before + count_digit(slice.x, load(count, 0u));
+#endif
+    uint total;
+    return before + group_exclusive_sum(all_groups, total);
+}
+
+uint team_word(uint team, uint digit) {
+    return team * GROUP_SIZE + digit;
+}
+
+// How many of the team's earlier keys have the same digit. The word for that digit counts keys in
+// its high half, and has a bit in its low half for each thread that added to it in this round.
+uint rank_in_team(uint digit) {
+    uint word = team_word(gl_LocalInvocationIndex / TEAM, digit);
+    uint bit = 1u << gl_LocalInvocationIndex % TEAM;
+    atomicAdd(staged[word], 0x10000u + bit);
+    group_barrier();
+    uint seen = staged[word];
+    group_barrier();
+    atomicAdd(staged[word], -bit);
+    return (seen >> 16) - uint(bitCount(seen & 0xffffu & -bit));
+}
+
+// Turns the teams' counts into their first slots in the tile, and sets `offsets` to the way from a
+// slot in the tile to one in the output. Returns the digit's `slot` for the next tile.
+uint place_teams(uint slot) {
+    uint digit = gl_LocalInvocationIndex;
+    uint in_tile = 0u;
+    for (uint team = 0u; team < GROUP_SIZE / TEAM; team++)
+        in_tile += staged[team_word(team, digit)] >> 16;
+
+    uint total;
+    uint next = group_exclusive_sum(in_tile, total);
+    offsets[digit] = slot - next;
+    for (uint team = 0u; team < GROUP_SIZE / TEAM; team++) {
+        uint in_team = staged[team_word(team, digit)] >> 16;
+        staged[team_word(team, digit)] = next;
+        next += in_team;
+    }
+    return slot + in_tile;
+}
+
+// The last tile is padded with keys that sort to its end.
+uint scatter_tile(uint first, uint end, uint slot) {
+    uint lane = gl_LocalInvocationIndex;
+    uint own = lane / TEAM * TEAM * ROUNDS + lane % TEAM;
+    uint words[ROUNDS], ranks[ROUNDS];
+    for (uint k = 0u; k < ROUNDS; k++) {
+        uint index = first + own + k * TEAM;
+        words[k] = load(keys.x, min(index, end - 1u)) | (index < end ? 0u : ~0u);
+        staged[k * GROUP_SIZE + lane] = 0u;
+    }
     group_barrier();
 
-    store(histograms, bin, offsets[lane]);
-    if (thread_index() == 0u)
-        store(histogram_length, 0u, gl_NumWorkGroups.x * GROUP_SIZE);
-}
+    for (uint k = 0u; k < ROUNDS; k++)
+        ranks[k] = rank_in_team(digit_of(words[k]));
+    group_barrier();
+    slot = place_teams(slot);
+    group_barrier();
 
-uint rank_in_tile(uint digit, uint lane) {
-    uint before = bitCount(digit_masks[lane / 32u][digit] & ((1u << lane % 32u) - 1u));
-    for (uint word = 0u; word < MASK_WORDS; word++)
-        before += word < lane / 32u ? bitCount(digit_masks[word][digit]) : 0;
-    return before;
-}
+    for (uint k = 0u; k < ROUNDS; k++)
+        ranks[k] += staged[team_word(lane / TEAM, digit_of(words[k]))];
+    group_barrier();
 
-void scatter(uvec2 slice, uint lane, uint bin) {
-    offsets[lane] = load(histograms, bin);
-    for (uint word = 0u; word < MASK_WORDS; word++)
-        digit_masks[word][lane] = 0u;
-
-    for (uint tile = slice.x; tile < slice.y; tile += GROUP_SIZE) {
-        uint index = tile + lane;
-        bool has_key = index < slice.y;
-        uint key = has_key ? load(keys.x, index) : 0u;
-        uint digit = digit_of(key);
-        group_barrier();
-
-        if (has_key)
-            atomicOr(digit_masks[lane / 32u][digit], 1u << lane % 32u);
-        group_barrier();
-
-        if (has_key) {
-            uint slot = offsets[digit] + rank_in_tile(digit, lane);
-            store(keys.y, slot, key);
-            store(order.y, slot, shift == 0u ? index : load(order.x, index));
-        }
-        group_barrier();
-
-        for (uint word = 0u; word < MASK_WORDS; word++) {
-            offsets[lane] += bitCount(digit_masks[word][lane]);
-            digit_masks[word][lane] = 0u;
-        }
+    for (uint k = 0u; k < ROUNDS; k++) {
+        uint index = min(first + own + k * TEAM, end - 1u);
+        staged[ranks[k]] = words[k];
+        words[k] = shift == 0u ? index : load(order.x, index);
     }
+    group_barrier();
+
+    uint targets[ROUNDS];
+    for (uint k = 0u; k < ROUNDS; k++) {
+        uint rank = k * GROUP_SIZE + lane;
+        uint key = staged[rank];
+        targets[k] = offsets[digit_of(key)] + rank;
+        if (first + rank < end)
+            store(keys.y, targets[k], key);
+    }
+    group_barrier();
+
+    for (uint k = 0u; k < ROUNDS; k++)
+        staged[ranks[k]] = words[k];
+    group_barrier();
+
+    for (uint k = 0u; k < ROUNDS; k++)
+        if (first + k * GROUP_SIZE + lane < end)
+            store(order.y, targets[k], staged[k * GROUP_SIZE + lane]);
+    return slot;
 }
 
 void main() {
-    uint lane = gl_LocalInvocationIndex;
-    uvec2 slice = group_slice(load(count, 0u), GROUP_SIZE);
-    uint bin = lane * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-#ifdef HISTOGRAM
-    count_digits(slice, lane, bin);
-#else
-    scatter(slice, lane, bin);
-#endif
+    uvec2 slice = group_slice(load(count, 0u), TILE);
+    uint slot = first_slot(slice);
+    for (uint first = slice.x; first < slice.y; first += TILE)
+        slot = scatter_tile(first, slice.y, slot);
 }
+
+#endif
