@@ -23,9 +23,9 @@ typedef struct mote_cloud {
 
 typedef struct mote_grid mote_grid;
 
-// Points are processed in groups of eight. If the cells around a group hold more than
-// MOTE_NEIGHBOUR_CAP points, the group sees only an even sample of up to MOTE_NEIGHBOUR_SAMPLE. The
-// first time this happens, the context's `warn` is called.
+// A boid or a point of a fluid sees all within its reach, unless the cells around it hold more than
+// MOTE_NEIGHBOUR_CAP points. It then sees its nearest MOTE_NEIGHBOUR_SAMPLE. The first time that
+// this leaves any out, the context's `warn` is called. The other solvers are exact at any density.
 #define MOTE_NEIGHBOUR_CAP 4096
 #define MOTE_NEIGHBOUR_SAMPLE 64
 
@@ -35,7 +35,7 @@ MOTE_API mote_grid *mote_grid_create(mote_context *context, int capacity, int ot
                                      mote_error *error);
 MOTE_API void mote_grid_destroy(mote_grid *grid);
 
-// The number of points that hit MOTE_NEIGHBOUR_CAP in the last solver call.
+// The number of points that saw only their nearest MOTE_NEIGHBOUR_SAMPLE in the last solver call.
 MOTE_API int mote_grid_crowded(const mote_grid *grid);
 
 // The nearest neighbours

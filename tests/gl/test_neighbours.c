@@ -100,7 +100,40 @@ TEST(a_full_cell_is_searched_to_its_end) {
 #define FLUID "fluid: {spacing: 0.1, sound_speed: 5}"
 #define GRAINS "grains: {radius: 0.1, max_speed: 1}"
 
-TEST(points_in_one_spot_see_a_sample_and_warn_once) {
+// A loose cloud, a dense one, a far denser one inside that, and a pile that all ties.
+#define CROWDS                                                                                   \
+    SCATTER("if (id >= 300) P *= 0.125; if (id >= 4000) P *= 0.0009765625; if (id >= 5500) P = " \
+            "vec3(0.25); vel = P.yzx;")
+
+TEST(crowded_points_see_the_same_nearest_as_on_the_cpu) {
+    const char *text = ONE_SYSTEM "    emit: [point: {count: 6000}]\n" CROWDS
+                                  "    update: [neighbours: {radius: 2}]\n";
+    assert_between(mean_of_equal_neighbours(text, 1), 7.9, 8);
+
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM "    emit: [point: {count: 200}]\n" SCATTER("P *= 0.25;") //
+              "    forces: [flock: {from: t, radius: 3, dimensions: 2, field_of_view: 360}]\n"
+              "  - name: t\n    emit: [point: {count: 6000}]\n" CROWDS,
+              NULL);
+    pair_step_on_device(&pair, 1);
+    pair_check_agreement(&pair, "crowded flock", 2e-5);
+    pair_close(&pair);
+}
+
+TEST(grains_that_overlap_many_feel_the_same_nearest_as_on_the_cpu) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM "    emit: [point: {count: 300}]\n" SCATTER("vel = P.yzx; P *= 0.1;") //
+              "    forces: [grains: {radius: 0.2, max_speed: 1}]\n",
+              NULL);
+    pair_step_on_device(&pair, 1);
+    pair_check_agreement(&pair, "overlapping grains", 2e-5);
+    pair_close(&pair);
+}
+
+// Only flocks and fluids would use more than a point's nearest.
+TEST(points_in_one_spot_warn_once_if_they_see_too_few) {
     const char *const solvers[] = {"neighbours", "flock", FLUID, GRAINS};
     for (int i = 0; i < COUNT_OF(solvers); i++) {
         sim_pair pair;
@@ -112,8 +145,10 @@ TEST(points_in_one_spot_see_a_sample_and_warn_once) {
                   NULL);
         pair_step_on_device(&pair, 1);
         pair_step_on_device(&pair, 1);
-        assert_int_equal(pair.gpu.recorder.warnings, 1);
-        assert_contains(pair.gpu.recorder.last_warning.message, "4200 points have more than 4096");
+        assert_int_equal(pair.gpu.recorder.warnings, i == 1 || i == 2);
+        if (pair.gpu.recorder.warnings > 0)
+            assert_contains(pair.gpu.recorder.last_warning.message,
+                            "4200 points have more than 4096");
         assert_string_equal(pair.gpu.recorder.last_warning.message,
                             pair.cpu.recorder.last_warning.message);
         assert_int_equal(pair.gpu.recorder.last_warning.line, pair.cpu.recorder.last_warning.line);
@@ -301,7 +336,9 @@ int main(void) {
         cmocka_unit_test(neighbours_in_another_system_equal_the_cpus),
         cmocka_unit_test(far_and_non_finite_points_change_nothing_for_the_others),
         cmocka_unit_test(a_full_cell_is_searched_to_its_end),
-        cmocka_unit_test(points_in_one_spot_see_a_sample_and_warn_once),
+        cmocka_unit_test(crowded_points_see_the_same_nearest_as_on_the_cpu),
+        cmocka_unit_test(grains_that_overlap_many_feel_the_same_nearest_as_on_the_cpu),
+        cmocka_unit_test(points_in_one_spot_warn_once_if_they_see_too_few),
         cmocka_unit_test(a_step_of_flocks_agrees),
         cmocka_unit_test(a_flock_aligns),
         cmocka_unit_test(a_step_of_fluid_agrees),

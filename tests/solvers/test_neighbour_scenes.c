@@ -51,7 +51,8 @@ TEST(a_step_allocates_nothing) {
     run_close(&run);
 }
 
-TEST(points_in_one_spot_exceed_the_cap_and_warn) {
+// Only flocks and fluids would use more than a point's nearest.
+TEST(points_in_one_spot_warn_if_they_see_too_few) {
     static const char *const forces[] = {"neighbours", "flock", "fluid: {sound_speed: 2}",
                                          "grains: {max_speed: 0.25}"};
     for (int i = 0; i < COUNT_OF(forces); i++) {
@@ -62,9 +63,11 @@ TEST(points_in_one_spot_exceed_the_cap_and_warn) {
         run_open(&run, text, NULL);
         run_steps(&run, 2);
         assert_int_equal(run_count(&run), MOTE_NEIGHBOUR_CAP + 1);
-        assert_int_equal(run.recorder.warnings, 1);
-        assert_contains(run.recorder.last_warning.message, "4097 points have more than 4096");
-        assert_int_equal(run.recorder.last_warning.line, 5);
+        assert_int_equal(run.recorder.warnings, i == 1 || i == 2);
+        if (run.recorder.warnings > 0) {
+            assert_contains(run.recorder.last_warning.message, "4097 points have more than 4096");
+            assert_int_equal(run.recorder.last_warning.line, 5);
+        }
 
         uint64_t hash = mote_sim_hash(run.sim);
         run_close(&run);
@@ -291,7 +294,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_cpu_gives_the_same_bits),
         cmocka_unit_test(a_step_allocates_nothing),
-        cmocka_unit_test(points_in_one_spot_exceed_the_cap_and_warn),
+        cmocka_unit_test(points_in_one_spot_warn_if_they_see_too_few),
         cmocka_unit_test(a_fluid_or_grains_born_in_one_spot_come_apart),
         cmocka_unit_test(a_flock_comes_to_fly_one_way_at_its_speed),
         cmocka_unit_test(prey_flee_what_they_see_and_predators_chase),

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define COUNT 2500 // more than two chunks
+#define CROWD 6000 // more than the cap
 #define NEIGHBOURS 12
 
 typedef enum shape {
@@ -20,16 +21,16 @@ typedef enum shape {
 } shape;
 
 typedef struct sample {
-    float p[3][COUNT];
-    float v[3][COUNT];
+    float p[3][CROWD];
+    float v[3][CROWD];
     mote_cloud cloud;
 } sample;
 
 static sample own;
 static sample others;
-static int32_t found[MOTE_MAX_NEIGHBOURS][COUNT];
-static int32_t counts[COUNT];
-static float pushes[3][COUNT];
+static int32_t found[MOTE_MAX_NEIGHBOURS][CROWD];
+static int32_t counts[CROWD];
+static float pushes[3][CROWD];
 static float *const push[3] = {pushes[0], pushes[1], pushes[2]};
 
 static float random_signed(uint64_t *state) {
@@ -75,10 +76,10 @@ static float squared_distance(int i, const sample *among, int j) {
     return x * x + y * y + z * z;
 }
 
-// Returns how many neighbours there are in all.
+// Returns how many neighbours there are in all. Of a crowd, it checks every seventh point.
 static int compare_nearest(const sample *among, float radius, int most) {
     int total = 0;
-    for (int i = 0; i < own.cloud.count; i++) {
+    for (int i = 0; i < own.cloud.count; i += own.cloud.count == CROWD ? 7 : 1) {
         int rows[MOTE_MAX_NEIGHBOURS + 1];
         int count = 0;
         for (int j = 0; j < among->cloud.count; j++) {
@@ -111,7 +112,7 @@ static bool search(mote_grid *grid, const mote_cloud *among, float radius, int m
 
 static mote_grid *open_grid(host *recorder, int threads, mote_simd simd) {
     host_open(recorder, threads, simd);
-    mote_grid *grid = mote_grid_create(recorder->context, COUNT, COUNT, NULL);
+    mote_grid *grid = mote_grid_create(recorder->context, CROWD, CROWD, NULL);
     require(grid);
     return grid;
 }
@@ -158,6 +159,78 @@ TEST(neighbours_among_others_equal_brute_force) {
         fill(&own, RANDOM, 3, 19 - count, 1);
         require_ok(search(grid, fill(&others, RANDOM, 3, count, 2), 3, 1, &error), error);
         compare_nearest(&others, 3, 1);
+    }
+    close_grid(&recorder, grid);
+}
+
+TEST(neighbours_are_the_nearest_however_many_are_in_range) {
+    host recorder;
+    mote_error error;
+    mote_grid *grid = open_grid(&recorder, 2, MOTE_SIMD_BEST);
+    long allocations = recorder.allocations;
+    for (int run = 0; run < 2 * SHAPES; run++) {
+        shape kind = (shape)(run / 2);
+        int axes = 2 + run / 2 % 2;
+        int most = run % 3 ? NEIGHBOURS : MOTE_MAX_NEIGHBOURS;
+        const sample *among = run % 2 ? &others : &own;
+        fill(&own, run % 2 ? SPARSE : kind, axes, run % 2 ? 300 : CROWD, run);
+        fill(&others, kind, axes, CROWD, 99);
+        require_ok(search(grid, run % 2 ? &others.cloud : NULL, 11, most, &error), error);
+        require(compare_nearest(among, 11, most) > 1000);
+    }
+    assert_int_equal(recorder.allocations, allocations);
+    assert_int_equal(recorder.warnings, 0);
+    close_grid(&recorder, grid);
+}
+
+// Leaves in `others` a point's `most` nearest, and the point itself last.
+static const mote_cloud *keep_nearest(mote_grid *grid, int row, int most) {
+    require(search(grid, NULL, 100, most, NULL));
+    fill(&others, RANDOM, 3, most + 1, 0);
+    for (int k = 0; k < 3; k++) {
+        for (int i = 0; i <= most; i++) {
+            others.p[k][i] = own.p[k][i < most ? found[i][row] : row];
+            others.v[k][i] = own.v[k][i < most ? found[i][row] : row];
+        }
+    }
+    return &others.cloud;
+}
+
+// Of a boid and a grain, gives the acceleration along x. Of a fluid, gives the density.
+static float solve_for(mote_grid *grid, int solver, const mote_cloud *cloud, int row) {
+    static mote_grain_memory memories[CROWD];
+    static float densities[CROWD];
+    mote_boids_desc boids = mote_boids_defaults();
+    mote_fluid_desc fluid = mote_fluid_defaults();
+    mote_grains_desc grains = mote_grains_defaults();
+    boids.radius = fluid.spacing = grains.radius = 4;
+    memset(memories, 0, sizeof memories);
+    require(solver == 0 ? mote_steer_boids(grid, &boids, cloud, NULL, push, NULL)
+            : solver == 1
+                ? mote_push_fluid(grid, &fluid, cloud, 0.01f, push, densities, NULL)
+                : mote_push_grains(grid, &grains, cloud, NULL, memories, 0.01f, push, NULL));
+    return solver == 1 ? densities[row] : push[0][row];
+}
+
+// Fluids and grains nudge each point by its row, so they agree only that closely.
+TEST(a_crowded_point_acts_as_if_only_its_nearest_were_there) {
+    const struct {
+        int solver, count, most;
+    } cases[] = {{0, CROWD, MOTE_NEIGHBOUR_SAMPLE},
+                 {1, CROWD, MOTE_NEIGHBOUR_SAMPLE},
+                 {2, CROWD, 12},
+                 {2, 500, 12}};
+    host recorder;
+    mote_grid *grid = open_grid(&recorder, 2, MOTE_SIMD_BEST);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        int solver = cases[i].solver;
+        int most = cases[i].most;
+        float among_all = solve_for(grid, solver, fill(&own, RANDOM, 3, cases[i].count, 5), 77);
+        assert_int_equal(mote_grid_crowded(grid), solver < 2 ? CROWD : 0);
+
+        float among_nearest = solve_for(grid, solver, keep_nearest(grid, 77, most), most);
+        require(fabsf(among_nearest) > 0.1f);
+        assert_near(among_all, among_nearest, (solver == 2 ? 0.02 : 1e-4) * fabsf(among_nearest));
     }
     close_grid(&recorder, grid);
 }
@@ -293,9 +366,9 @@ TEST(wrong_arguments_are_errors) {
 
     own.cloud.velocity[2] = NULL;
     require(!mote_push_fluid(grid, NULL, &own.cloud, 0.01f, push, NULL, &error));
-    own.cloud.count = COUNT + 1;
+    own.cloud.count = CROWD + 1;
     require(!search(grid, NULL, 1, 1, &error));
-    assert_contains(error.message, "room for 0 to 2500");
+    assert_contains(error.message, "room for 0 to 6000");
     assert_int_equal(error.status, MOTE_ERROR_ARGUMENT);
 
     require(!mote_grid_create(recorder.context, -1, 0, &error));
@@ -319,6 +392,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(neighbours_equal_brute_force),
         cmocka_unit_test(neighbours_among_others_equal_brute_force),
+        cmocka_unit_test(neighbours_are_the_nearest_however_many_are_in_range),
+        cmocka_unit_test(a_crowded_point_acts_as_if_only_its_nearest_were_there),
         cmocka_unit_test(boids_follow_their_rules),
         cmocka_unit_test(values_that_are_not_finite_do_not_spread),
         cmocka_unit_test(an_empty_cloud_needs_no_arrays),

@@ -157,7 +157,8 @@ bool mote_push_fluid(mote_grid *grid, const mote_fluid_desc *desc, const mote_cl
     float_mode host_mode = float_mode_enter();
     job.density = density;
 
-    grid_request request = {points, NULL, job.reach, true, FLUID_NUDGE * job.spacing};
+    grid_request request = {points, NULL, job.reach, .with_velocity = true,
+                            .nudge = FLUID_NUDGE * job.spacing};
     bool ok = mote_grid_fill(grid, &request, error);
     if (ok) {
         mote_simd simd = grid->context->desc.simd;

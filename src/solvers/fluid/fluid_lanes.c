@@ -111,7 +111,7 @@ int LANES_NAME(mote_fluid_density)(const void *argument, const point_group *grou
     int kept = sum_kernel(job, group, sums);
 
     FOR_EACH_VECTOR(first, group) {
-        // A crowded point's sample of neighbours may leave out the point itself.
+        // A point that is not finite does not find itself.
         vfloat sum = vf_max(
             vf_mul(sums[(first - group->first) / LANE_COUNT], vf_set(job->kernel_unit)), one);
         vfloat walls = vf_sub(one, has_walls ? measure_walls(job, group, first).part : one);

@@ -49,7 +49,8 @@ bool mote_push_grains(mote_grid *grid, const mote_grains_desc *desc, const mote_
 
     float_mode host_mode = float_mode_enter();
     grains_job job = {2.0f * settings.radius, settings.friction, dt, ids, memories, acceleration};
-    grid_request request = {grains, NULL, job.diameter, true, GRAIN_NUDGE * settings.radius};
+    grid_request request = {grains,      NULL, job.diameter, true, GRAIN_NUDGE * settings.radius,
+                            MAX_CONTACTS};
     bool ok = mote_grid_fill(grid, &request, error);
     if (ok)
         mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(grid->context->desc.simd, mote_grains_visit),

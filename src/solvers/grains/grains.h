@@ -4,7 +4,7 @@
 #include "mote/math/vec3.h"
 #include "solvers/neighbour_grid/grid.h"
 
-// As many equal spheres as can touch one. A grain feels no more than these.
+// As many equal spheres as can touch one. A grain that overlaps more feels the nearest.
 #define MAX_CONTACTS 12
 
 // For a unit mass, in units of the step. They are as stiff as a close packing can stand.

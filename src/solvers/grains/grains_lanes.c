@@ -78,34 +78,64 @@ static void finish(const grains_job *job, const sorted_cloud *points, const grai
     memcpy(&job->memories[row], &self->after, sizeof self->after);
 }
 
+typedef struct touching {
+    int count;
+    int others[MAX_CONTACTS];
+    float squares[MAX_CONTACTS]; // of their distances
+} touching;
+
+static int farthest(const touching *list) {
+    int found = 0;
+    for (int k = 1; k < MAX_CONTACTS; k++)
+        found = list->squares[k] > list->squares[found] ? k : found;
+    return found;
+}
+
+// Each lane's reach shrinks to its farthest contact once its list is full.
+static void find_touching(const grains_job *job, const point_group *group, int first, int count,
+                          touching lists[LANE_COUNT]) {
+    float reaches[LANE_COUNT];
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        lists[lane].count = 0;
+        reaches[lane] = lane < count ? job->diameter * job->diameter : 0.0f;
+    }
+
+    vector_lanes position = v3_load(group->points->position, first);
+    for (int i = 0; i < group->candidate_count; i++) {
+        int other = group->candidates[i];
+        vector_lanes away = v3_sub(position, v3_broadcast(group->points->position, other));
+        vfloat squared = v3_dot(away, away);
+        vint touches = vi_and(vf_less(vf_set(0.0f), squared), vf_less(squared, vf_load(reaches)));
+
+        float squares[LANE_COUNT];
+        vf_store(squares, squared);
+        for (uint32_t lanes = vi_lane_bits(touches); lanes; lanes &= lanes - 1) {
+            int lane = lowest_bit(lanes);
+            touching *list = &lists[lane];
+            int slot = list->count < MAX_CONTACTS ? list->count++ : farthest(list);
+            list->others[slot] = other;
+            list->squares[slot] = squares[lane];
+            if (list->count == MAX_CONTACTS)
+                reaches[lane] = list->squares[farthest(list)];
+        }
+    }
+}
+
 int LANES_NAME(mote_grains_visit)(const void *argument, const point_group *group) {
     const grains_job *job = argument;
-    const sorted_cloud *points = group->points;
-    vfloat reach = vf_set(job->diameter * job->diameter);
-
     FOR_EACH_VECTOR(first, group) {
         grain grains[LANE_COUNT];
         int count = MIN(LANE_COUNT, group->first + group->count - first);
         for (int lane = 0; lane < count; lane++)
-            begin(job, points, first + lane, &grains[lane]);
+            begin(job, group->points, first + lane, &grains[lane]);
 
-        vector_lanes position = v3_load(points->position, first);
-        uint32_t open_lanes = (1u << count) - 1; // with room for another contact
-        for (int i = 0; i < group->candidate_count && open_lanes; i++) {
-            int other = group->candidates[i];
-            vector_lanes away = v3_sub(position, v3_broadcast(points->position, other));
-            vfloat squared = v3_dot(away, away);
-            vint touches = vi_and(vf_less(vf_set(0.0f), squared), vf_less(squared, reach));
-            for (uint32_t lanes = vi_lane_bits(touches) & open_lanes; lanes; lanes &= lanes - 1) {
-                int lane = lowest_bit(lanes);
-                solve_contact(job, points, &grains[lane], other);
-                if (grains[lane].after.count == MAX_CONTACTS)
-                    open_lanes &= ~(1u << lane);
-            }
+        touching lists[LANE_COUNT];
+        find_touching(job, group, first, count, lists);
+        for (int lane = 0; lane < count; lane++) {
+            for (int k = 0; k < lists[lane].count; k++)
+                solve_contact(job, group->points, &grains[lane], lists[lane].others[k]);
+            finish(job, group->points, &grains[lane]);
         }
-
-        for (int lane = 0; lane < count; lane++)
-            finish(job, points, &grains[lane]);
     }
     return 0;
 }

@@ -47,15 +47,21 @@ mote_grid *mote_grid_create(mote_context *context, int capacity, int other_capac
         return NULL;
     }
 
+    int seen_capacity = MAX(capacity, other_capacity);
     mote_grid *grid = mote_allocate_zeroed(context, 1, sizeof *grid);
     if (grid) {
         grid->context = context;
         grid->digit_counts = mote_allocate(context, SORT_PARTS << SORT_DIGIT_BITS, sizeof(int));
         grid->logs = mote_allocate(context, capacity / SWEEP_CHUNK + 1, LOG_SIZE * sizeof(int32_t));
-        atomic_init(&grid->crowded, 0);
+        grid->is_crowded = mote_allocate(context, (size_t)capacity + 1, sizeof(bool));
+        grid->indices = mote_allocate(context, (size_t)seen_capacity + 1, sizeof(int32_t));
+        atomic_init(&grid->has_crowded, false);
+        atomic_init(&grid->capped, 0);
         list_set_lanes(grid);
     }
-    if (grid && grid->digit_counts && grid->logs && lay_out(context, &grid->points, capacity) &&
+    if (grid && grid->digit_counts && grid->logs && grid->is_crowded && grid->indices &&
+        mote_kd_tree_create(&grid->tree, context, seen_capacity) &&
+        lay_out(context, &grid->points, capacity) &&
         lay_out(context, &grid->others, other_capacity) &&
         mote_reserve_scratch(context, GRID_SCRATCH))
         return grid;
@@ -73,11 +79,14 @@ void mote_grid_destroy(mote_grid *grid) {
     mote_release(grid->context, grid->others.storage);
     mote_release(grid->context, grid->digit_counts);
     mote_release(grid->context, grid->logs);
+    mote_release(grid->context, grid->is_crowded);
+    mote_release(grid->context, grid->indices);
+    mote_kd_tree_destroy(&grid->tree, grid->context);
     mote_release(grid->context, grid);
 }
 
 int mote_grid_crowded(const mote_grid *grid) {
-    return grid ? grid->crowded : 0;
+    return grid ? grid->capped : 0;
 }
 
 bool mote_check_within(float value, float low, float high, const char *name, mote_error *error) {
@@ -117,7 +126,10 @@ bool mote_grid_fill(mote_grid *grid, const grid_request *request, mote_error *er
     if (others && others->count && points->count && !others->position[2] != !points->position[2])
         return FAIL(error, MOTE_ERROR_ARGUMENT, "one cloud lies in a plane and the other does not");
 
-    grid->crowded = 0;
+    memset(grid->is_crowded, 0, points->count * sizeof(bool));
+    grid->has_crowded = false;
+    grid->capped = 0;
+    grid->most = request->most;
     grid->radius = request->radius;
     grid->seen = others ? &grid->others : &grid->points;
     mote_grid_sort(grid, request, points, &grid->points);
@@ -130,22 +142,25 @@ static void sweep_chunk(void *argument, int chunk, int worker) {
     const sweep *all = argument;
     mote_grid *grid = all->grid;
     grid_walk *walk = LANES_CHOOSE(grid->context->desc.simd, mote_grid_walk);
-    grid->crowded += walk(all, chunk, worker_scratch(grid->context, worker));
+    walk(all, chunk, worker_scratch(grid->context, worker));
 }
 
 void mote_grid_sweep(mote_grid *grid, sweep_pass pass, group_visitor *visit, const void *job) {
     sweep all = {grid, pass, visit, job};
     mote_parallel_for(grid->context, DIVIDE_UP(grid->points.count, SWEEP_CHUNK), sweep_chunk, &all);
+    if (grid->has_crowded)
+        mote_grid_visit_crowded(&all);
     mote_grid_warn_if_crowded(grid);
 }
 
 void mote_grid_warn_if_crowded(mote_grid *grid) {
-    if (grid->crowded == 0 || grid->has_warned)
+    if (grid->capped == 0 || grid->has_warned)
         return;
 
     grid->has_warned = true;
-    mote_warn(grid->context, grid->where,
-              "%d points have more than %d others around them, and see only a sample of %d; spread "
-              "them out, or search less far than %g m",
-              mote_grid_crowded(grid), MOTE_NEIGHBOUR_CAP, MOTE_NEIGHBOUR_SAMPLE, grid->radius);
+    mote_warn(
+        grid->context, grid->where,
+        "%d points have more than %d others around them, and see only their nearest %d; spread "
+        "them out, or search less far than %g m",
+        mote_grid_crowded(grid), MOTE_NEIGHBOUR_CAP, MOTE_NEIGHBOUR_SAMPLE, grid->radius);
 }

@@ -6,11 +6,15 @@
 //
 // A solver gets a group of points, one to a lane, and their candidates, which it takes one at a
 // time. Each point thus adds up its neighbours in the same order, however many lanes there are.
+//
+// A group whose runs hold more than MOTE_NEIGHBOUR_CAP points is crowded. Its points are visited
+// afterwards, one by one, and a k-d tree gives each its nearest as candidates.
 #pragma once
 
 #include "base/error.h"
 #include "base/simd/dispatch.h"
 #include "mote/neighbours.h"
+#include "solvers/neighbour_grid/kd_tree.h"
 
 #include <stdatomic.h>
 
@@ -46,17 +50,24 @@ struct mote_grid {
     sorted_cloud others;
     const sorted_cloud *seen; // the cloud that is searched: `points` or `others`
     float radius;
+    int most;
     int *digit_counts; // for each part of the sort
 
     // For each chunk, the groups that a first sweep leaves for a second: each as its count, its
-    // number of candidates and their indices. A chunk's log starts with a 0 if they did not fit.
+    // number of candidates and their indices. A crowded group has none. A chunk's log starts with a
+    // 0 if they did not fit.
     int32_t *logs;
 
     // For each mask of lanes, those that are set and how many they are.
     int32_t set_lanes[1 << MAX_LANES][MAX_LANES];
     uint8_t set_counts[1 << MAX_LANES];
 
-    atomic_int crowded;
+    atomic_bool has_crowded;
+    bool *is_crowded; // for each of `points`
+    kd_tree tree;     // of `seen`, if any point is crowded
+    int32_t *indices; // in `seen`, of each of its rows, likewise
+
+    atomic_int capped; // points that saw only MOTE_NEIGHBOUR_SAMPLE neighbours, and wanted all
     bool has_warned;
     source_location where; // of the warning
 };
@@ -97,7 +108,13 @@ typedef struct grid_request {
     float radius;
     bool with_velocity;
     float nudge; // m: each row is moved by up to this, always alike, so that no two coincide
+    int most;    // the solver uses only this many of a point's nearest; 0 if it uses all in range
 } grid_request;
+
+// How many candidates a crowded point gets, for a request's `most`.
+static inline int count_nearest(int most, bool finds_itself) {
+    return (most > 0 ? most : MOTE_NEIGHBOUR_SAMPLE) + finds_itself;
+}
 
 // Cells are a little wider than the radius, so that no rounding puts neighbours two cells apart.
 static inline double cells_per_metre(float radius, float nudge) {
@@ -116,7 +133,7 @@ bool mote_grid_fill(mote_grid *grid, const grid_request *request, mote_error *er
 // Visits all points, on the context's workers.
 void mote_grid_sweep(mote_grid *grid, sweep_pass pass, group_visitor *visit, const void *job);
 
-// Warns if any points are `crowded`, the first time.
+// Warns if any points are `capped`, the first time.
 MOTE_PRIVATE_API void mote_grid_warn_if_crowded(mote_grid *grid);
 
 // Each fails with MOTE_ERROR_ARGUMENT.
@@ -134,6 +151,10 @@ static inline bool check_positive(float value, const char *name, mote_error *err
 static inline bool check_not_negative(float value, const char *name, mote_error *error) {
     return mote_check_within(value, 0.0f, MAX_MAGNITUDE, name, error);
 }
+
+// crowded.c
+
+void mote_grid_visit_crowded(sweep *all);
 
 // sort.c
 
@@ -166,6 +187,6 @@ LANES_DECLARE(const column_sweeps, mote_column_sweeps);
 #define SCRATCH_LIST (MOTE_NEIGHBOUR_CAP + 2 * MAX_LANES)
 #define GRID_SCRATCH (3 * sizeof(int32_t[SCRATCH_LIST]))
 
-// Visits a chunk's points, and returns how many of them were crowded.
-typedef int grid_walk(const sweep *all, int chunk, int32_t *scratch);
+// Visits a chunk's points, or marks them as crowded.
+typedef void grid_walk(const sweep *all, int chunk, int32_t *scratch);
 LANES_DECLARE(grid_walk, mote_grid_walk);

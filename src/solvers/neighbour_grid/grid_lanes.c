@@ -153,23 +153,6 @@ static int filter_candidates(const mote_grid *grid, const point_group *group, co
     return count;
 }
 
-// Each group starts its sample somewhere else, so that no point is favoured.
-static int sample(const point_group *group, const run runs[RUNS], int total, int32_t *list) {
-    float *const *position = group->seen->position;
-    int stride = DIVIDE_UP(total, MOTE_NEIGHBOUR_SAMPLE);
-    int skip = group->first / GROUP_SIZE % stride;
-
-    int count = 0;
-    for (const run *each = runs; each < runs + RUNS; each++) {
-        int i = each->first + skip;
-        for (; i < each->end; i += stride)
-            if (isfinite(position[0][i] + position[1][i] + position[2][i]))
-                list[count++] = i;
-        skip = i - each->end;
-    }
-    return count;
-}
-
 static int group_size(const sorted_cloud *points, int first, int end) {
     int count = MIN(GROUP_SIZE, end - first);
     while (points->pencils[first + count - 1] != points->pencils[first] ||
@@ -178,15 +161,9 @@ static int group_size(const sorted_cloud *points, int first, int end) {
     return count;
 }
 
-// Returns whether the group is crowded.
-static bool find_candidates(const mote_grid *grid, point_group *group, run runs[RUNS],
-                            int32_t *scratch) {
-    int total = advance_runs(group, runs);
-    bool is_crowded = total > MOTE_NEIGHBOUR_CAP;
-    group->candidates = scratch;
-    group->candidate_count = is_crowded ? sample(group, runs, total, scratch)
-                                        : filter_candidates(grid, group, runs, scratch);
-    return is_crowded;
+static void mark_crowded(mote_grid *grid, const point_group *group) {
+    memset(grid->is_crowded + group->first, true, group->count * sizeof(bool));
+    grid->has_crowded = true;
 }
 
 static void replay(const sweep *all, point_group group, int end, const int32_t *log) {
@@ -195,12 +172,13 @@ static void replay(const sweep *all, point_group group, int end, const int32_t *
         group.candidate_count = log[1];
         group.candidates = log + 2;
         log += 2 + group.candidate_count;
-        all->visit(all->job, &group);
+        if (!all->grid->is_crowded[group.first])
+            all->visit(all->job, &group);
     }
 }
 
-int LANES_NAME(mote_grid_walk)(const sweep *all, int chunk, int32_t *scratch) {
-    const mote_grid *grid = all->grid;
+void LANES_NAME(mote_grid_walk)(const sweep *all, int chunk, int32_t *scratch) {
+    mote_grid *grid = all->grid;
     const sorted_cloud *points = &grid->points;
     point_group group = {.points = points, .seen = grid->seen, .first = chunk * SWEEP_CHUNK};
     int end = MIN(group.first + SWEEP_CHUNK, points->count);
@@ -208,14 +186,13 @@ int LANES_NAME(mote_grid_walk)(const sweep *all, int chunk, int32_t *scratch) {
     int32_t *log = grid->logs + (size_t)chunk * LOG_SIZE;
     if (all->pass == SECOND_SWEEP && log[0] > 0) {
         replay(all, group, end, log);
-        return 0;
+        return;
     }
 
     run runs[RUNS] = {{0}};
     uint64_t pencil = 0; // none has this number
     bool is_logging = all->pass == FIRST_SWEEP;
     int logged = 0;
-    int crowded = 0;
 
     for (; group.first < end; group.first += group.count) {
         if (pencil != points->pencils[group.first]) {
@@ -224,11 +201,15 @@ int LANES_NAME(mote_grid_walk)(const sweep *all, int chunk, int32_t *scratch) {
         }
 
         group.count = group_size(points, group.first, end);
-        crowded += find_candidates(grid, &group, runs, scratch) ? group.count : 0;
+        bool is_crowded = advance_runs(&group, runs) > MOTE_NEIGHBOUR_CAP;
+        if (is_crowded)
+            mark_crowded(grid, &group);
+        group.candidates = scratch;
+        group.candidate_count = is_crowded ? 0 : filter_candidates(grid, &group, runs, scratch);
 
         is_logging &= logged + 2 + group.candidate_count <= LOG_SIZE;
         group.kept = is_logging ? log + logged + 2 : scratch;
-        int kept = all->visit(all->job, &group);
+        int kept = is_crowded ? 0 : all->visit(all->job, &group);
         if (is_logging) {
             log[logged] = group.count;
             log[logged + 1] = kept;
@@ -238,5 +219,4 @@ int LANES_NAME(mote_grid_walk)(const sweep *all, int chunk, int32_t *scratch) {
 
     if (all->pass == FIRST_SWEEP && !is_logging)
         log[0] = 0;
-    return all->pass == SECOND_SWEEP ? 0 : crowded;
 }

@@ -15,7 +15,7 @@ bool mote_find_neighbours(mote_grid *grid, const mote_cloud *points, const mote_
             return FAIL(error, MOTE_ERROR_ARGUMENT, "an array for the neighbours is NULL");
 
     float_mode host_mode = float_mode_enter();
-    grid_request request = {.points = points, .others = others, .radius = radius};
+    grid_request request = {.points = points, .others = others, .radius = radius, .most = most};
     bool ok = check_positive(radius, "radius", error) && mote_grid_fill(grid, &request, error);
     if (ok) {
         nearest_job job = {.radius = radius, .most = most, .rows = rows};

@@ -24,7 +24,7 @@ neighbour_sums sum_neighbours(uint index, vec3 velocity) {
     float min_nearness = 1.0 / (separation_radius * separation_radius);
 
     neighbour_sums sum = neighbour_sums(0.0, vec3(0.0), vec3(0.0), vec3(0.0));
-    search near = begin_search(index);
+    search near = begin_search(index, radius);
     count_if_crowded(near);
     for (uint other; next_candidate(near, other);) {
         vec3 offset = load_vec3(seen_positions, other) - position;

@@ -33,7 +33,7 @@ float openness(vec3 position, out vec3 slope) {
 
 void compute_density(uint index, vec3 position) {
     float sum = 0.0;
-    search near = begin_search(index);
+    search near = begin_search(index, reach);
     count_if_crowded(near);
     for (uint other; next_candidate(near, other);) {
         float within = min(length(load_vec3(own_positions, other) - position), reach);
@@ -41,7 +41,7 @@ void compute_density(uint index, vec3 position) {
         sum += rest * (0.25 * reach + within) * rest;
     }
 
-    // A crowded point's sample of neighbours may leave out the point itself.
+    // A point that is not finite does not find itself.
     vec3 slope;
     float own_density = max(sum * kernel_unit, 1.0) * weight + (1.0 - openness(position, slope));
     float volume = 1.0 / own_density;
@@ -54,7 +54,7 @@ void compute_density(uint index, vec3 position) {
 vec3 sum_forces(uint index, vec3 position, vec3 velocity, float pressure) {
     float own_viscosity = viscosity * load_float(viscosity_scales, index);
     vec3 sum = vec3(0.0);
-    search near = begin_search(index);
+    search near = begin_search(index, reach);
     for (uint other; next_candidate(near, other);) {
         vec3 away = position - load_vec3(own_positions, other);
         float squared = dot(away, away);

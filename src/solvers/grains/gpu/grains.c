@@ -64,5 +64,4 @@ const gpu_solver_kind mote_gpu_grains_kind = {.name = "grains",
                                               .bindings = bindings,
                                               .create = create,
                                               .run = run,
-                                              .report = mote_gpu_report_crowded,
                                               .transfer = transfer};

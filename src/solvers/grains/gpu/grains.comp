@@ -1,5 +1,6 @@
 // Finds the grains that touch a thread's grain, and then works out each contact as
 // solvers/grains/grains_lanes.c does. A thread reads and writes only its own grain's memory.
+#define NEAREST MAX_CONTACTS
 #include "neighbour_grid.glsl"
 
 uniform uvec3 push;
@@ -66,15 +67,30 @@ vec3 solve_contact(uint index, uint other, uint memory, uint known, out contact 
     return normal * pressed - shear * held;
 }
 
+// Lists them all, or if they are too many, the nearest.
 uint find_touching(uint index, out uint touching[MAX_CONTACTS]) {
     vec3 position = load_vec3(own_positions, index);
+    float squares[MAX_CONTACTS];
+    float reach = 4.0 * radius * radius;
     uint count = 0u;
-    search near = begin_search(index);
-    count_if_crowded(near);
-    for (uint other; count < uint(MAX_CONTACTS) && next_candidate(near, other);) {
+    uint slot = 0u; // the next free one, or the farthest
+    search near = begin_search(index, 2.0 * radius);
+    for (uint other; next_candidate(near, other);) {
         float squared = exact_square(position - load_vec3(own_positions, other));
-        if (squared > 0.0 && squared < 4.0 * radius * radius)
-            touching[count++] = other;
+        if (!(squared > 0.0 && squared < reach))
+            continue;
+
+        touching[slot] = other;
+        squares[slot] = squared;
+        count = min(count + 1u, uint(MAX_CONTACTS));
+        slot = count;
+        if (count == uint(MAX_CONTACTS)) {
+            reach = 0.0;
+            for (uint k = 0u; k < uint(MAX_CONTACTS); k++) {
+                slot = squares[k] > reach ? k : slot;
+                reach = max(reach, squares[k]);
+            }
+        }
     }
     return count;
 }

@@ -9,6 +9,10 @@
 #define MIN_KEY_BITS 7
 #define MAX_KEY_BITS 23
 
+// kd_forest.glsl lays these out.
+#define KD_TILE 4096 // points
+#define KD_TILE_WORDS (2 * KD_TILE)
+
 // 2^32 over the powers of the root of x^3 = x + 1, which spread the rows of cells evenly over the
 // table whatever the cloud's shape: Roberts, "The Unreasonable Effectiveness of Quasirandom
 // Sequences", 2018.
@@ -39,10 +43,16 @@ static bool has_others(const gpu_solver_call *call) {
     return call->other.system != call->own.system;
 }
 
+static size_t count_tiles(const gpu_solver_call *call) {
+    return DIVIDE_UP((size_t)call->other.capacity, KD_TILE);
+}
+
 gpu_program *mote_gpu_grid_program(gpu_heap *heap, const char *name, const char *definitions,
                                    size_t argument_size) {
     string_builder text = {.memory = heap->memory};
-    mote_string_print(&text, "%s%s", SHARE(MOTE_NEIGHBOUR_CAP) SHARE(MOTE_NEIGHBOUR_SAMPLE),
+    mote_string_print(&text, "%s%s",
+                      SHARE(MOTE_NEIGHBOUR_CAP) SHARE(MOTE_NEIGHBOUR_SAMPLE) SHARE(KD_TILE)
+                          SHARE(KD_TILE_WORDS),
                       definitions);
     heap->failed |= text.failed;
     return mote_gpu_program(heap, name, text.bytes, argument_size);
@@ -76,12 +86,17 @@ void mote_gpu_make_grid(gpu_grid *grid, const gpu_solver_call *call, bool with_v
     view->key_count = 1u << bits;
     view->starts = mote_gpu_array(heap, view->key_count + 1, NULL);
     view->crowded = mote_gpu_array(heap, sizeof(crowded_counts) / 4, NULL);
+    view->cut_short = call->cut_short;
     view->axes = host_grid_user(call)->dimensions;
     for (int i = 0; i < 2; i++)
         view->strides[i] = strides[i] >> (32 - bits) | 1;
 
     grid->fill = mote_gpu_grid_program(heap, "neighbour_grid.comp", SHARE(NUDGE_STRIDES),
                                        sizeof(fill_arguments));
+    if (call->other.capacity > MOTE_NEIGHBOUR_CAP) {
+        view->forest = mote_gpu_array(heap, count_tiles(call) * KD_TILE_WORDS, NULL);
+        grid->build_forest = mote_gpu_grid_program(heap, "kd_build.comp", "", sizeof *view);
+    }
 }
 
 static void sort_cloud(const gpu_grid *grid, const gpu_sort *sort, const gpu_points *from,
@@ -110,6 +125,8 @@ void mote_gpu_fill_grid(const gpu_grid *grid, const gpu_solver_call *call, float
 
     fill.task = FIND_STARTS;
     mote_gpu_dispatch(grid->fill, &fill, grid->view.key_count + 1);
+    if (grid->build_forest)
+        mote_gpu_dispatch(grid->build_forest, &grid->view, count_tiles(call) * GPU_GROUP_SIZE);
     host_grid_user(call)->grid->radius = radius;
 }
 
@@ -121,6 +138,6 @@ void mote_gpu_report_crowded(void *state, const gpu_solver_call *call) {
 
     crowded_counts points;
     mote_gpu_download(call->heap, &points, grid->view.crowded, sizeof points / 4);
-    on_cpu->crowded = (int)(points.first ? points.first : points.now);
+    on_cpu->capped = (int)(points.first ? points.first : points.now);
     mote_grid_warn_if_crowded(on_cpu);
 }

@@ -3,7 +3,8 @@
 // Cells are one radius wide. A cell's key is x + a y + b z, modulo the length of a table, so there
 // are no bounds. Points are sorted by key, and the table says where each key starts. Three cells
 // along x are then one run of that order, and a point finds its neighbours in nine runs. Far cells
-// may share a key, which costs a few more tests of distance; near ones never do.
+// may share a key, which costs a few more tests of distance; near ones never do. If the runs hold
+// more than MOTE_NEIGHBOUR_CAP points, the trees of kd_forest.glsl pick out the nearest.
 //
 // A solver's shader includes neighbour_grid.glsl, and has a thread for each sorted point.
 #pragma once
@@ -26,7 +27,9 @@ typedef struct gpu_grid_view {
     gpu_cloud points;
     gpu_cloud seen;   // the cloud that is searched: the others, or the points again
     gpu_array starts; // for each key, the first point of `seen` whose key is at least that
+    gpu_array forest;
     gpu_array crowded;
+    gpu_array cut_short;
     uint32_t key_count;
     uint32_t strides[2]; // a and b
     uint32_t axes;
@@ -37,6 +40,7 @@ typedef struct gpu_grid {
     gpu_grid_view view;
     gpu_sort sorts[2]; // of the points, and of any others
     gpu_program *fill;
+    gpu_program *build_forest; // NULL if too few points are searched to crowd any
 } gpu_grid;
 
 // The CPU's state of the same operator, which keeps its warnings.

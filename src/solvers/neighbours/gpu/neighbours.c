@@ -49,5 +49,4 @@ const gpu_solver_kind mote_gpu_neighbours_kind = {.name = "neighbours",
                                                   .state_size = sizeof(gpu_neighbours),
                                                   .bindings = bindings,
                                                   .create = create,
-                                                  .run = run,
-                                                  .report = mote_gpu_report_crowded};
+                                                  .run = run};

@@ -1,5 +1,6 @@
 // Keeps a sorted list of the COUNT nearest. EACH_SLOT writes its indices out, so that it can stay
 // in registers.
+#define NEAREST COUNT
 #include "neighbour_grid.glsl"
 
 uniform float radius;
@@ -8,11 +9,7 @@ uniform uvec4 Nebr[16];
 
 const uint NO_NEIGHBOUR = 0xffffffffu;
 
-// A neighbour is the bits of its squared distance, which are in the same order, and then its row.
-bool is_nearer(uvec2 a, uvec2 b) {
-    return a.x + uint(a.y >= b.y) <= b.x;
-}
-
+// A neighbour is the bits of its squared distance, and then its row.
 void keep_nearer(inout uvec2 slot, inout uvec2 other) {
     uvec2 held = slot;
     bool swaps = is_nearer(other, held);
@@ -31,8 +28,7 @@ void main() {
 
     vec3 position = load_vec3(own_positions, index);
     uint itself = seen_rows == own_rows ? index : NO_NEIGHBOUR;
-    search near = begin_search(index);
-    count_if_crowded(near);
+    search near = begin_search(index, radius);
     for (uint other; next_candidate(near, other);) {
         float squared = exact_square(load_vec3(seen_positions, other) - position);
         if (other != itself && squared < radius * radius &&
