@@ -15,6 +15,13 @@ struct mote_drawing {
     frame_camera lens; // that `frame` was built for
 };
 
+// Whether the picture is transparent and may hold something that hides the background. The light of
+// that matter is then kept apart, so that its colour does not depend on its opacity.
+static inline bool separates_matter(const mote_drawing *drawing) {
+    return drawing->settings.tone.is_transparent &&
+           (drawing->draw_list->is_sorted || drawing->frame.solid_count > 0);
+}
+
 // What a renderer asks of its drawing.
 static inline mote_drawing_desc drawing_desc_of(const mote_renderer_desc *desc) {
     return (mote_drawing_desc){.size = sizeof(mote_drawing_desc),

@@ -23,7 +23,7 @@ void scene_fixture_open(scene_fixture *fixture, const char *text, const char *pa
                                                  fixture->drawing->draw_list->capacity);
     fixture->opaque = mote_mesh_pass_create(&fixture->memory, fixture->drawing);
     require(fixture->compositor && fixture->opaque &&
-            mote_framebuffer_add_planes(framebuffer, true));
+            mote_framebuffer_add_planes(framebuffer, true, false));
     require(mote_reserve_scratch(framebuffer->context, mote_compositor_scratch_size(framebuffer)));
     require(mote_reserve_scratch(framebuffer->context,
                                  mote_mesh_pass_scratch_size(fixture->opaque, framebuffer)));

@@ -80,8 +80,15 @@ static void set_attributes(mote_gl_range cards) {
     glEnableVertexAttribArray(7);
 }
 
+// Every card hides what is behind it. `gains` multiplies the light of additive cards and of others.
+static void draw_into(const mote_gl_renderer *renderer, const gl_items *cards,
+                      const gl_target *target, mote_vec2 gains) {
+    mote_use_target(target);
+    mote_set_floats(renderer->card_program, "gains", 2, &gains);
+    mote_draw_instances(renderer->commands, cards, GL_TRIANGLE_STRIP, 0);
+}
+
 void mote_gl_draw_cards(const mote_gl_renderer *renderer, const gl_items *cards) {
-    mote_use_target(&renderer->framebuffer->levels[0]);
     mote_use_program(renderer->card_program, &renderer->eye);
     mote_set_solid_depths(renderer, renderer->card_program);
     set_textures(renderer);
@@ -89,5 +96,10 @@ void mote_gl_draw_cards(const mote_gl_renderer *renderer, const gl_items *cards)
     glBindVertexArray(renderer->card_array);
     set_attributes(cards->range);
     mote_set_blend(renderer->gl, GL_FUNC_ADD, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    mote_draw_instances(renderer->commands, cards, GL_TRIANGLE_STRIP, 0);
+
+    const gl_framebuffer *framebuffer = renderer->framebuffer;
+    bool has_matter = framebuffer->matter.texture != 0;
+    draw_into(renderer, cards, &framebuffer->levels[0], mote_vec2_make(1, has_matter ? 0 : 1));
+    if (has_matter)
+        draw_into(renderer, cards, &framebuffer->matter, mote_vec2_make(0, 1));
 }

@@ -25,8 +25,9 @@ static void make_atlas(gl_framebuffer *framebuffer) {
 }
 
 // Half floats would lose the faint light of a million points as it adds up.
-static void make_targets(gl_framebuffer *framebuffer, const mote_geometry *frame, int width,
+static void make_targets(gl_framebuffer *framebuffer, const mote_drawing *drawing, int width,
                          int height) {
+    const mote_geometry *frame = &drawing->frame;
     gl_pool *pool = &framebuffer->pool;
     framebuffer->levels[0] = mote_gl_pool_target(pool, width, height, GL_RGBA32F);
     for (gl_target *level = framebuffer->levels + 1;
@@ -34,6 +35,8 @@ static void make_targets(gl_framebuffer *framebuffer, const mote_geometry *frame
         *level = mote_gl_pool_target(pool, level[-1].width / 2 + 2, level[-1].height / 2 + 2,
                                      GL_RGBA32F);
 
+    if (separates_matter(drawing))
+        framebuffer->matter = mote_gl_pool_target(pool, width, height, GL_RGBA32F);
     if (frame->dots_count > 0)
         make_atlas(framebuffer);
     if (frame->solid_count > 0) {
@@ -53,7 +56,7 @@ gl_framebuffer *mote_gl_framebuffer_create(mote_gl_renderer *renderer, int width
 
     *framebuffer = (gl_framebuffer){.memory = memory,
                                     .pool = {.gl = renderer->gl, .memory = &framebuffer->memory}};
-    make_targets(framebuffer, &renderer->drawing->frame, width, height);
+    make_targets(framebuffer, renderer->drawing, width, height);
     if (!framebuffer->pool.failed)
         return framebuffer;
 
@@ -73,6 +76,22 @@ void mote_set_solid_depths(const mote_gl_renderer *renderer, GLuint program) {
     GLuint depths = renderer->framebuffer->depths.texture;
     mote_set_int(program, "has_solids", depths != 0);
     mote_set_texture(program, "solid_depths", 0, GL_TEXTURE_2D, depths);
+}
+
+void mote_gl_move_to_matter(const mote_gl_renderer *renderer) {
+    const gl_target *matter = &renderer->framebuffer->matter;
+    const gl_target *sharp = &renderer->framebuffer->levels[0];
+    if (!matter->texture)
+        return;
+
+    mote_use_target(matter);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, sharp->framebuffer);
+    glBlitFramebuffer(0, 0, sharp->width, sharp->height, 0, 0, sharp->width, sharp->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+
+    glColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
+    mote_clear_target(sharp);
+    glColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }
 
 // Scales a level by `keep`, and adds the one below it, if `has_coarser`, and its part of an atlas.
@@ -122,7 +141,7 @@ static float bloom(const mote_gl_renderer *renderer, float share) {
     return weights[0];
 }
 
-void mote_gl_tone_map(const mote_gl_renderer *renderer, const gl_target *target, bool runs_upward) {
+void mote_gl_tone_map(const mote_gl_renderer *renderer, const gl_target *target, bool is_image) {
     const mote_geometry *frame = &renderer->drawing->frame;
     float sharp_weight = frame->bloom > 0 ? bloom(renderer, frame->bloom) : 1;
 
@@ -134,13 +153,15 @@ void mote_gl_tone_map(const mote_gl_renderer *renderer, const gl_target *target,
                      renderer->framebuffer->levels[1].texture);
     mote_set_texture(program, "framebuffer", 1, GL_TEXTURE_2D,
                      renderer->framebuffer->levels[0].texture);
+    mote_set_int(program, "has_matter", renderer->framebuffer->matter.texture != 0);
+    mote_set_texture(program, "matter", 2, GL_TEXTURE_2D, renderer->framebuffer->matter.texture);
     mote_set_float(program, "sharp_weight", sharp_weight);
     mote_set_float(program, "exposure", frame->exposure);
     mote_set_floats(program, "background", 4, &frame->background);
-    mote_set_int(program, "runs_upward", runs_upward);
+    mote_set_int(program, "is_image", is_image);
 
     mote_set_blend(renderer->gl, GL_FUNC_ADD, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    if (frame->background.w > 0)
+    if (frame->background.w > 0 || is_image)
         glDisablei(GL_BLEND, 0);
     draw_screen(renderer->empty_array);
 }

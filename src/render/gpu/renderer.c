@@ -4,7 +4,7 @@
 #include "backend/gpu/executor.h"
 #include "base/simd/float_mode.h"
 
-#define TONE_MAP_UNITS 2 // of textures
+#define TONE_MAP_UNITS 3 // of textures
 
 // A GPU sim of another device is read back and uploaded, as any CPU sim is.
 static bool is_on(const mote_gl *gl, const mote_sim *sim) {
@@ -149,6 +149,7 @@ static bool draw_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mo
     renderer->eye = mote_view_uniforms(&renderer->drawing->lens.eye, sharp->width, sharp->height);
     mote_clear_target(sharp);
     mote_gl_draw_solids(renderer, is_on_device);
+    mote_gl_move_to_matter(renderer);
     mote_gl_draw_map(renderer, sim);
     mote_gl_draw_dots(renderer, sim, is_on_device);
 
@@ -179,7 +180,8 @@ bool mote_gl_render(mote_gl_renderer *renderer, const mote_sim *sim, const mote_
     const gl_target *sharp = &renderer->framebuffer->levels[0];
     bool ok = check_framebuffer(framebuffer, error) && draw_frame(renderer, sim, camera, error);
     if (ok)
-        mote_gl_tone_map(renderer, &(gl_target){framebuffer, 0, sharp->width, sharp->height}, true);
+        mote_gl_tone_map(renderer, &(gl_target){framebuffer, 0, sharp->width, sharp->height},
+                         false);
     mote_leave_drawing(&saved_state);
     return ok;
 }
@@ -207,11 +209,6 @@ static void read_picture(const gl_framebuffer *framebuffer) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer->picture.framebuffer);
     glReadPixels(0, 0, image->width, image->height, has_alpha ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE,
                  pixels);
-
-    // An image's alpha is not premultiplied.
-    for (int i = 0; has_alpha && i < image->width * image->height; i++, pixels += 4)
-        for (int k = 0; k < 3 && pixels[3] > 0; k++)
-            pixels[k] = (uint8_t)((pixels[k] * 255 + pixels[3] / 2) / pixels[3]);
 }
 
 const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_sim *sim,
@@ -224,8 +221,7 @@ const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_si
     bool ok = make_picture(framebuffer, renderer->drawing->frame.background.w == 0, error) &&
               draw_frame(renderer, sim, camera, error);
     if (ok) {
-        mote_clear_target(&framebuffer->picture);
-        mote_gl_tone_map(renderer, &framebuffer->picture, false);
+        mote_gl_tone_map(renderer, &framebuffer->picture, true);
         read_picture(framebuffer);
     }
     mote_leave_drawing(&saved_state);

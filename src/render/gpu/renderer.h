@@ -13,6 +13,7 @@ typedef struct gl_framebuffer {
     arena memory;
     gl_pool pool;
     gl_target levels[FRAMEBUFFER_LEVELS]; // level 0 has the coverage as its alpha
+    gl_target matter;                     // as in hdr_framebuffer, if the drawing separates it
 
     gl_target atlas; // if there are dots: all levels side by side, each within its margin
     mote_vec2 corners[FRAMEBUFFER_LEVELS];
@@ -63,8 +64,12 @@ void mote_gl_framebuffer_destroy(gl_framebuffer *framebuffer);
 // Adds the atlas's light to the first level.
 void mote_gl_flatten(const mote_gl_renderer *renderer);
 
-// Blooms and tone maps into a target, whose rows run upward as OpenGL's do, or else downward.
-void mote_gl_tone_map(const mote_gl_renderer *renderer, const gl_target *target, bool runs_upward);
+// Moves the first level's light to `matter`, if there is that target. The coverage stays.
+void mote_gl_move_to_matter(const mote_gl_renderer *renderer);
+
+// Blooms and tone maps into a target. An image is stored as mote_image is. Otherwise the rows run
+// upward, and a transparent picture is blended over the target.
+void mote_gl_tone_map(const mote_gl_renderer *renderer, const gl_target *target, bool is_image);
 
 // Sets a program's `has_solids` and `solid_depths`, on texture unit 0.
 void mote_set_solid_depths(const mote_gl_renderer *renderer, GLuint program);

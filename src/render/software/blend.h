@@ -7,13 +7,17 @@
 
 #define CARD_BAND 16 // rows
 
-// Each row has four runs of `stride` floats: red, green and blue light, and transmittance.
+// Each row has four runs of `stride` floats: red, green and blue light, and transmittance. If the
+// framebuffer keeps matter apart, three more runs hold the matter's light.
 typedef struct card_band {
     int top;
     int stride;
+    int pitch; // floats from one row to the next
     float *rows;
     const float *depths; // of the solids, from the picture's first row; NULL if there are none
 } card_band;
+
+#define MATTER_RUN 4
 
 // A value that is linear in a pixel's position.
 typedef struct plane_equation {
@@ -36,6 +40,7 @@ typedef struct texel_tap {
 typedef struct card_setup {
     pixel_box box;
     bool is_flat;
+    int first_run; // of the three that its light goes to
 
     // A parallelogram, in perspective. The planes start at the box's corner; `along` and `across`
     // are divided by `divisor`.

@@ -154,10 +154,10 @@ FORCE_INLINE int find_patches(const card_setup *setup, const card_band *band, in
     vint columns = vi_add(vi_lane_numbers(), vi_set(x));
     vint in_box = vi_less(columns, vi_set(box.right + 1));
     vfloat right = vf_from_int(columns);
-    float *light = band->rows + (box.top - band->top) * 4 * stride + x;
+    float *light = band->rows + (box.top - band->top) * band->pitch + x;
 
     int count = 0;
-    for (int y = box.top; y <= box.bottom; y++, light += 4 * stride) {
+    for (int y = box.top; y <= box.bottom; y++, light += band->pitch) {
         fragment at = is_flat ? on_flat(setup, right, y) : on_strip(setup, right, y);
         vint is_inside =
             vi_and(vi_and(at.is_inside, in_box), vf_less(vf_abs(at.across), vf_set(1)));
@@ -180,13 +180,14 @@ FORCE_INLINE void blend_patch(const card_setup *setup, const patch *at, const vf
     for (int k = 0; k < 4; k++)
         parts[k] = vf_mul(vf_mul(slope_at(setup->color[k], at->along), at->weight), texel[k]);
 
-    float *light = at->light;
+    float *light = at->light + setup->first_run * stride;
     UNROLL
     for (int k = 0; k < 3; k++, light += stride)
         vf_store(light, vf_add(vf_load(light), parts[k]));
 
-    vfloat transmittance = vf_sub(vf_load(light), parts[3]);
-    vf_store(light, vf_keep(vf_less(vf_set(OPAQUE), transmittance), transmittance));
+    float *transmittance = at->light + 3 * stride;
+    vfloat left = vf_sub(vf_load(transmittance), parts[3]);
+    vf_store(transmittance, vf_keep(vf_less(vf_set(OPAQUE), left), left));
 }
 
 // Two short loops keep more work in flight than one long one, and neither has a branch to guess.

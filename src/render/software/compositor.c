@@ -51,8 +51,12 @@ void mote_compositor_destroy(compositor *self) {
         mote_release(self->context, self->ranges);
 }
 
+static int band_pitch(const hdr_framebuffer *framebuffer) {
+    return framebuffer->levels[0].stride * (MATTER_RUN + (framebuffer->matter ? 3 : 0));
+}
+
 size_t mote_compositor_scratch_size(const hdr_framebuffer *framebuffer) {
-    return (size_t)framebuffer->levels[0].stride * CARD_BAND * 4 * sizeof(float);
+    return (size_t)band_pitch(framebuffer) * CARD_BAND * sizeof(float);
 }
 
 static mote_vec2 pixel_of(projected_point point) {
@@ -241,6 +245,8 @@ FORCE_INLINE void set_up_card(const composition *job, const mote_card *card, int
     else
         set_up_strip(&shape, setup);
 
+    bool hides = card->ends[0].color.w + card->ends[1].color.w > 0;
+    setup->first_run = hides && job->framebuffer->matter ? MATTER_RUN : 0;
     set_slopes(card, &shape, setup);
     setup->tap_count = 0;
     if (card->texture == MOTE_NO_TEXTURE)
@@ -254,28 +260,33 @@ FORCE_INLINE void set_up_card(const composition *job, const mote_card *card, int
 }
 
 static void clear_band(const card_band *band) {
-    for (float *row = band->rows; row < band->rows + CARD_BAND * 4 * band->stride;
-         row += 4 * band->stride) {
-        memset(row, 0, 3 * (size_t)band->stride * sizeof *row);
+    for (float *row = band->rows; row < band->rows + CARD_BAND * band->pitch; row += band->pitch) {
+        memset(row, 0, (size_t)band->pitch * sizeof *row);
         for (int x = 0; x < band->stride; x++)
             row[3 * band->stride + x] = 1;
     }
 }
 
+static void composite_row(const float *light, const float *transmittance,
+                          const framebuffer_level *level, float *behind) {
+    for (int k = 0; k < 3; k++, light += level->stride, behind += level->stride)
+        for (int x = 0; x < level->width; x++)
+            behind[x] = behind[x] * transmittance[x] + light[x];
+}
+
 static void composite_band(const hdr_framebuffer *framebuffer, const card_band *band) {
     const framebuffer_level *level = &framebuffer->levels[0];
     for (int y = band->top; y < MIN(band->top + CARD_BAND, level->height); y++) {
-        const float *light = band->rows + (y - band->top) * 4 * band->stride;
+        const float *light = band->rows + (y - band->top) * band->pitch;
         const float *transmittance = light + 3 * band->stride;
-        float *behind = framebuffer_row(level, y);
-        float *coverage = plane_row(framebuffer, framebuffer->coverage, y);
+        composite_row(light, transmittance, level, framebuffer_row(level, y));
+        if (framebuffer->matter)
+            composite_row(light + MATTER_RUN * band->stride, transmittance, level,
+                          matter_row(framebuffer, y));
 
-        for (int x = 0; x < level->width; x++) {
-            UNROLL
-            for (int at = x; at < x + 3 * band->stride; at += band->stride)
-                behind[at] = behind[at] * transmittance[x] + light[at];
+        float *coverage = plane_row(framebuffer, framebuffer->coverage, y);
+        for (int x = 0; x < level->width; x++)
             coverage[x] = 1 - (1 - coverage[x]) * transmittance[x];
-        }
     }
 }
 
@@ -301,7 +312,7 @@ static void blend_band(void *argument, int number, int worker) {
     const hdr_framebuffer *framebuffer = job->framebuffer;
     const blend_functions *functions =
         LANES_CHOOSE(framebuffer->context->desc.simd, mote_blend_functions);
-    card_band band = {number * CARD_BAND, framebuffer->levels[0].stride,
+    card_band band = {number * CARD_BAND, framebuffer->levels[0].stride, band_pitch(framebuffer),
                       worker_scratch(framebuffer->context, worker), framebuffer->depths};
     card_setup setup = {0};
     bool is_used = false;

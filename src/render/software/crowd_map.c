@@ -2,6 +2,7 @@
 #include "render/software/crowd_map.h"
 
 #include "base/threads/parallel.h"
+#include "mote/math/vec4.h"
 #include "render/camera/crowd_view.h"
 #include "sim/sim.h"
 #include "solvers/crowd/operator/operator.h"
@@ -10,14 +11,14 @@
 
 #define STROKE_SPACING 22.0f // pixels
 
-// Light, before the tone curve.
-static const mote_vec3 ground_light = {0.004f, 0.006f, 0.012f};
-static const mote_vec3 rough_light = {0.012f, 0.05f, 0.026f};
-static const mote_vec3 wall_light = {0.075f, 0.082f, 0.11f};
-static const mote_vec3 goal_light = {0.5f, 2.2f, 0.9f};
-static const mote_vec3 flow_light = {0.35f, 0.4f, 0.45f};
-static const mote_vec3 density_light = {0.02f, 0.3f, 0.22f};
-static const mote_vec3 pressure_light = {1.1f, 0.09f, 0.02f};
+// Light, before the tone curve, and coverage, so that the map shows on a light background too.
+static const mote_vec4 ground_light = {0.004f, 0.006f, 0.012f, 0};
+static const mote_vec4 rough_light = {0.012f, 0.05f, 0.026f, 0.6f};
+static const mote_vec4 wall_light = {0.075f, 0.082f, 0.11f, 1};
+static const mote_vec4 goal_light = {0.5f, 2.2f, 0.9f, 1};
+static const mote_vec4 flow_light = {0.35f, 0.4f, 0.45f, 0.8f};
+static const mote_vec4 density_light = {0.02f, 0.3f, 0.22f, 0.5f};
+static const mote_vec4 pressure_light = {1.1f, 0.09f, 0.02f, 1};
 
 typedef struct map_job {
     const hdr_framebuffer *framebuffer;
@@ -28,26 +29,26 @@ typedef struct map_job {
     const crowd_solver *crowd;
 } map_job;
 
-static mote_vec3 cell_light(const nav_grid *map, int column, int row) {
+static mote_vec4 cell_light(const nav_grid *map, int column, int row) {
     if (column < 0 || row < 0 || column >= map->width || row >= map->height)
-        return (mote_vec3){0, 0, 0};
+        return (mote_vec4){0};
 
     float cost = map->costs[cell_index(map, column, row)];
-    return cost == 0 ? wall_light : mote_vec3_lerp(rough_light, ground_light, 1 / cost);
+    return cost == 0 ? wall_light : mote_vec4_lerp(rough_light, ground_light, 1 / cost);
 }
 
 // Cells keep hard edges, blended over the width of one pixel. Both arguments are in cells.
-static mote_vec3 terrain_light(const nav_grid *map, mote_vec2 at, float pixel) {
+static mote_vec4 terrain_light(const nav_grid *map, mote_vec2 at, float pixel) {
     int column = (int)floorf(at.x + 0.5f);
     int row = (int)floorf(at.y + 0.5f);
     float across = mote_clamp((at.x - (float)column) / MIN(pixel, 1) + 0.5f, 0, 1);
     float down = mote_clamp((at.y - (float)row) / MIN(pixel, 1) + 0.5f, 0, 1);
 
-    mote_vec3 north = mote_vec3_lerp(cell_light(map, column - 1, row - 1),
+    mote_vec4 north = mote_vec4_lerp(cell_light(map, column - 1, row - 1),
                                      cell_light(map, column, row - 1), across);
-    mote_vec3 south =
-        mote_vec3_lerp(cell_light(map, column - 1, row), cell_light(map, column, row), across);
-    return mote_vec3_lerp(north, south, down);
+    mote_vec4 south =
+        mote_vec4_lerp(cell_light(map, column - 1, row), cell_light(map, column, row), across);
+    return mote_vec4_lerp(north, south, down);
 }
 
 // How much of the pixel the goals' outlines cover.
@@ -88,34 +89,34 @@ static float stroke_coverage(const crowd_solver *crowd, mote_vec2 at, float pixe
     return along * along * mote_clamp(0.6f + along - aside, 0, 1);
 }
 
-static mote_vec3 light_at(const map_job *job, mote_vec2 point, float pixel) {
+static mote_vec4 light_at(const map_job *job, mote_vec2 point, float pixel) {
     const crowd_solver *crowd = job->crowd;
     const nav_grid *map = &crowd->map;
     const bool *overlays = job->setup->overlays;
     mote_vec2 at = mote_vec2_scale(point, map->per_cell);
     if (!(at.x > -1 && at.y > -1 && at.x < (float)map->width + 1 && at.y < (float)map->height + 1))
-        return (mote_vec3){0, 0, 0};
+        return (mote_vec4){0};
 
-    mote_vec3 light = terrain_light(map, at, pixel);
+    mote_vec4 light = terrain_light(map, at, pixel);
     if (!is_on_map(map, point) || map->costs[cell_at(map, point)] == 0)
         return light;
 
-    light = mote_vec3_add_scaled(light, goal_light, goal_coverage(crowd, at, pixel));
+    light = mote_vec4_add_scaled(light, goal_light, goal_coverage(crowd, at, pixel));
     if (overlays[OVERLAY_FLOW])
-        light = mote_vec3_add_scaled(light, flow_light, stroke_coverage(crowd, at, pixel));
+        light = mote_vec4_add_scaled(light, flow_light, stroke_coverage(crowd, at, pixel));
     if (!overlays[OVERLAY_DENSITY] && !overlays[OVERLAY_PRESSURE])
         return light;
 
     mote_crowd_sample sample = mote_crowd_solver_probe(crowd, point, 0);
     if (overlays[OVERLAY_DENSITY])
         light =
-            mote_vec3_add_scaled(light, density_light, sample.density / crowd->desc.max_density);
+            mote_vec4_add_scaled(light, density_light, sample.density / crowd->desc.max_density);
     if (overlays[OVERLAY_PRESSURE])
-        light = mote_vec3_add_scaled(light, pressure_light, sample.pressure * sample.pressure);
+        light = mote_vec4_add_scaled(light, pressure_light, sample.pressure * sample.pressure);
     return light;
 }
 
-static mote_vec3 pixel_light(const map_job *job, int x, int y) {
+static mote_vec4 pixel_light(const map_job *job, int x, int y) {
     const view *eye = &job->eye;
     float per_pixel = 1 / (eye->zoom * (float)job->level->height);
     float right = ((float)x - (float)(job->level->width - 1) / 2) * per_pixel;
@@ -126,7 +127,7 @@ static mote_vec3 pixel_light(const map_job *job, int x, int y) {
     mote_vec3 ray = eye->perspective ? mote_vec3_add(eye->forward, aside) : eye->forward;
     float depth = -origin.z / ray.z;
     if (!(depth > 0))
-        return (mote_vec3){0, 0, 0};
+        return (mote_vec4){0};
 
     mote_vec2 point = {origin.x + depth * ray.x, origin.y + depth * ray.y};
     float metres = eye->perspective ? per_pixel * depth : per_pixel;
@@ -141,13 +142,15 @@ static void draw_rows(void *argument, int chunk, int worker) {
     for (int y = chunk * ROWS_PER_CHUNK; y < MIN((chunk + 1) * ROWS_PER_CHUNK, level->height);
          y++) {
         float *red = framebuffer_row(level, y);
-        const float *coverage = plane_row(job->framebuffer, job->framebuffer->coverage, y);
+        float *coverage = plane_row(job->framebuffer, job->framebuffer->coverage, y);
         for (int x = 0; x < level->width; x++) {
-            float open = coverage ? MAX(1 - coverage[x], 0) : 1;
-            mote_vec3 light = mote_vec3_scale(pixel_light(job, x, y), job->gain * open);
-            red[x] += light.x;
-            red[x + level->stride] += light.y;
-            red[x + 2 * level->stride] += light.z;
+            float open = MAX(1 - coverage[x], 0);
+            float gain = job->gain * open;
+            mote_vec4 light = pixel_light(job, x, y);
+            red[x] += gain * light.x;
+            red[x + level->stride] += gain * light.y;
+            red[x + 2 * level->stride] += gain * light.z;
+            coverage[x] += open * MIN(light.w, 1);
         }
     }
 }

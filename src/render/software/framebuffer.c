@@ -51,13 +51,17 @@ bool mote_framebuffer_create(hdr_framebuffer *framebuffer, mote_context *context
     return true;
 }
 
-bool mote_framebuffer_add_planes(hdr_framebuffer *framebuffer, bool with_depths) {
+bool mote_framebuffer_add_planes(hdr_framebuffer *framebuffer, bool with_depths, bool with_matter) {
     size_t floats = (size_t)framebuffer->levels[0].stride * framebuffer->levels[0].height;
-    framebuffer->coverage =
-        mote_allocate_zeroed(framebuffer->context, floats, (1 + with_depths) * sizeof(float));
-    framebuffer->depths =
-        framebuffer->coverage && with_depths ? framebuffer->coverage + floats : NULL;
-    return framebuffer->coverage != NULL;
+    float *planes = mote_allocate_zeroed(framebuffer->context, floats,
+                                         (1 + with_depths + 3 * with_matter) * sizeof(float));
+    if (!planes)
+        return false;
+
+    framebuffer->coverage = planes;
+    framebuffer->depths = with_depths ? planes + floats : NULL;
+    framebuffer->matter = with_matter ? planes + (1 + with_depths) * floats : NULL;
+    return true;
 }
 
 void mote_framebuffer_release(hdr_framebuffer *framebuffer) {
@@ -90,6 +94,15 @@ void mote_framebuffer_clear(hdr_framebuffer *framebuffer) {
     const framebuffer_level *level = &framebuffer->levels[0];
     if (framebuffer->coverage)
         memset(framebuffer->coverage, 0, (size_t)level->stride * level->height * sizeof(float));
+}
+
+void mote_framebuffer_move_to_matter(const hdr_framebuffer *framebuffer) {
+    const framebuffer_level *level = &framebuffer->levels[0];
+    size_t row_bytes = 3 * (size_t)level->stride * sizeof(float);
+    for (int y = 0; framebuffer->matter && y < level->height; y++) {
+        memcpy(matter_row(framebuffer, y), framebuffer_row(level, y), row_bytes);
+        memset(framebuffer_row(level, y), 0, row_bytes);
+    }
 }
 
 static void downsample_rows(void *job, int chunk, int worker) {

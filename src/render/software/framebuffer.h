@@ -27,6 +27,10 @@ typedef struct hdr_framebuffer {
     // For each pixel of level 0, with rows that are its `stride` apart; NULL until they are added.
     float *coverage; // how much of the background is hidden
     float *depths;   // behind which nothing shows
+
+    // For a transparent picture: the light of what hides the background, kept apart from additive
+    // light so that it can be divided by the coverage. Laid out as level 0, with no margin.
+    float *matter;
 } hdr_framebuffer;
 
 // False if memory runs out. A zeroed framebuffer may be released.
@@ -34,11 +38,14 @@ bool mote_framebuffer_create(hdr_framebuffer *framebuffer, mote_context *context
                              int height);
 void mote_framebuffer_release(hdr_framebuffer *framebuffer);
 
-// Adds `coverage`, and `depths` if asked. False if memory runs out.
-bool mote_framebuffer_add_planes(hdr_framebuffer *framebuffer, bool with_depths);
+// Adds `coverage`, and `depths` and `matter` if asked. False if memory runs out.
+bool mote_framebuffer_add_planes(hdr_framebuffer *framebuffer, bool with_depths, bool with_matter);
 
 // Starts a picture. `depths` is left for the mesh pass to fill.
 void mote_framebuffer_clear(hdr_framebuffer *framebuffer);
+
+// Moves level 0's light to `matter`, if the framebuffer has that.
+void mote_framebuffer_move_to_matter(const hdr_framebuffer *framebuffer);
 
 // Clears those of the first `count` levels that are not yet in use.
 void mote_framebuffer_open_levels(hdr_framebuffer *framebuffer, int count);
@@ -53,6 +60,10 @@ float mote_framebuffer_bloom(hdr_framebuffer *framebuffer, float share);
 
 static inline float *framebuffer_row(const framebuffer_level *level, int y) {
     return level->origin + (ptrdiff_t)y * 3 * level->stride;
+}
+
+static inline float *matter_row(const hdr_framebuffer *framebuffer, int y) {
+    return framebuffer->matter + (ptrdiff_t)y * 3 * framebuffer->levels[0].stride;
 }
 
 // A row of `coverage` or `depths`; NULL if the framebuffer lacks that plane.

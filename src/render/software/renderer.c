@@ -43,8 +43,9 @@ static bool init_target(const mote_renderer *renderer, int width, int height,
     mote_context *context = renderer->drawing->effect->context;
     hdr_framebuffer *framebuffer = &picture->framebuffer;
     if (!mote_framebuffer_create(framebuffer, context, width, height) ||
-        ((renderer->compositor || renderer->opaque) &&
-         !mote_framebuffer_add_planes(framebuffer, renderer->opaque)) ||
+        ((renderer->compositor || renderer->opaque || renderer->drawing->settings.crowd >= 0) &&
+         !mote_framebuffer_add_planes(framebuffer, renderer->opaque,
+                                      separates_matter(renderer->drawing))) ||
         (renderer->compositor &&
          !mote_reserve_scratch(context, mote_compositor_scratch_size(framebuffer))) ||
         (renderer->opaque && !mote_reserve_scratch(context, mote_mesh_pass_scratch_size(
@@ -162,6 +163,7 @@ static void draw_frame(const mote_renderer *renderer, const mote_geometry *frame
     mote_framebuffer_clear(framebuffer);
     if (renderer->opaque)
         mote_mesh_pass_draw(renderer->opaque, framebuffer);
+    mote_framebuffer_move_to_matter(framebuffer);
     if (settings->crowd >= 0)
         mote_draw_crowd_map(framebuffer, settings, eye, sim);
     for (int i = 0; i < frame->dots_count; i++)

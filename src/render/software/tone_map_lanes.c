@@ -2,11 +2,14 @@
 #include "render/software/tone_map.h"
 
 #include "base/simd/lanes.h"
+#include "mote/math/scalar.h"
 
 #define BLOCK 256 // pixels
 
 // Light past this is as white as it can get.
 #define BRIGHTEST 1e6f
+
+#define LEAST_COVERAGE 1e-5f // below which rounding outweighs it
 
 // The share of the brightest channel's excess that leaks into the others, as between the layers
 // of a colour film. It lets a pure red or blue reach white too.
@@ -75,8 +78,30 @@ FORCE_INLINE vfloat dither_at(int x, int y) {
     return vf_mul_add(vf_from_int(phase), vf_set(0x1p-32f * 15 / 16), vf_set(0.5f));
 }
 
-FORCE_INLINE vfloat expose(const float *light, vfloat exposure) {
-    return vf_min(vf_mul(vf_load(light), exposure), vf_set(BRIGHTEST));
+FORCE_INLINE vcolor load_color(const float *red, ptrdiff_t stride) {
+    return (vcolor){vf_load(red), vf_load(red + stride), vf_load(red + 2 * stride)};
+}
+
+FORCE_INLINE vfloat expose(vfloat light, const tone_settings *settings) {
+    return vf_min(vf_mul(light, vf_set(settings->exposure)), vf_set(BRIGHTEST));
+}
+
+// The three bytes of some light, where the share `open` of the background shows.
+FORCE_INLINE vint pack_light(vcolor light, vfloat open, vfloat dither,
+                             const tone_settings *settings) {
+    vcolor tone = tone_map(
+        (vcolor){expose(light.r, settings), expose(light.g, settings), expose(light.b, settings)});
+    vint r = encode(tone.r, vf_mul(open, vf_set(settings->background[0])), dither);
+    vint g = encode(tone.g, vf_mul(open, vf_set(settings->background[1])), dither);
+    vint b = encode(tone.b, vf_mul(open, vf_set(settings->background[2])), dither);
+    return vi_or(vi_or(r, vi_shift_left(g, 8)), vi_shift_left(b, 16));
+}
+
+// The light in the part of a pixel that matter covers.
+FORCE_INLINE vcolor add_matter(vcolor light, vcolor matter, vfloat coverage) {
+    vfloat gain = vf_div(vf_set(1), vf_max(coverage, vf_set(LEAST_COVERAGE)));
+    return (vcolor){vf_mul_add(matter.r, gain, light.r), vf_mul_add(matter.g, gain, light.g),
+                    vf_mul_add(matter.b, gain, light.b)};
 }
 
 static uint8_t *write_opaque(const uint32_t *packed, int count, uint8_t *pixels) {
@@ -89,53 +114,56 @@ static uint8_t *write_opaque(const uint32_t *packed, int count, uint8_t *pixels)
     return pixels;
 }
 
-// Additive light has no coverage, but a file has nowhere to put it except under an alpha. So a
-// pixel gets the least alpha that holds both, and over black it is the opaque picture again.
-static uint8_t *write_transparent(const uint32_t *packed, const float *coverage, int count,
-                                  uint8_t *pixels) {
+// A pixel is the mean of its covered part, which is opaque, and its open part. Additive light has
+// no coverage, but a file has nowhere to put it except under an alpha. So the open part gets the
+// least alpha that holds its light, and over black it is the opaque picture again.
+static uint8_t *write_transparent(const uint32_t *open, const uint32_t *covered,
+                                  const float *coverage, int count, uint8_t *pixels) {
     for (int i = 0; i < count; i++, pixels += 4) {
-        uint32_t color[3] = {packed[i] & 255, packed[i] >> 8 & 255, packed[i] >> 16};
-        uint32_t alpha = coverage ? (uint32_t)(MIN(coverage[i], 1) * 255 + 0.5f) : 0;
-        for (int k = 0; k < 3; k++)
-            alpha = MAX(alpha, color[k]);
+        float share = coverage ? mote_clamp(coverage[i], 0, 1) : 0;
+        uint32_t glow = MAX(MAX(open[i] & 255, open[i] >> 8 & 255), open[i] >> 16);
+        float alpha = mote_lerp((float)glow, 255, share);
+        float gain = alpha > 0 ? 255 / alpha : 0;
 
-        for (int k = 0; k < 3; k++)
-            pixels[k] = (uint8_t)(alpha ? (color[k] * 255 + alpha / 2) / alpha : 0);
-        pixels[3] = (uint8_t)alpha;
+        for (int k = 0; k < 3; k++) {
+            float color = mote_lerp((float)(open[i] >> 8 * k & 255),
+                                    (float)(covered[i] >> 8 * k & 255), share);
+            pixels[k] = (uint8_t)(color * gain + 0.5f);
+        }
+        pixels[3] = (uint8_t)(alpha + 0.5f);
     }
     return pixels;
 }
 
 void LANES_NAME(mote_tone_row)(const hdr_framebuffer *framebuffer, int y,
-                               const tone_settings *settings, uint8_t *pixels) {
-    const framebuffer_level *level = &framebuffer->levels[0];
-    const float *red = framebuffer_row(level, y);
-    const float *green = red + level->stride;
-    const float *blue = green + level->stride;
+                               const tone_settings *shared, uint8_t *pixels) {
+    const tone_settings settings = *shared; // a copy, which the stores below cannot alias
+    const framebuffer_level level = framebuffer->levels[0];
+    const float *red = framebuffer_row(&level, y);
     const float *coverage = plane_row(framebuffer, framebuffer->coverage, y);
-    vfloat exposure = vf_set(settings->exposure);
+    const float *matter = framebuffer->matter ? matter_row(framebuffer, y) : NULL;
 
-    for (int start = 0; start < level->width; start += BLOCK) {
-        int count = MIN(BLOCK, level->width - start);
-        uint32_t packed[BLOCK];
+    for (int start = 0; start < level.width; start += BLOCK) {
+        int count = MIN(BLOCK, level.width - start);
+        uint32_t packed[BLOCK], covered[BLOCK];
 
         for (int i = 0; i < count; i += LANE_COUNT) {
             int x = start + i;
-            vcolor tone = tone_map((vcolor){expose(red + x, exposure), expose(green + x, exposure),
-                                            expose(blue + x, exposure)});
+            vcolor light = load_color(red + x, level.stride);
             vfloat dither = dither_at(x, y);
-            vfloat open = vf_set(1);
-            if (coverage)
-                open = vf_max(vf_sub(open, vf_load(coverage + x)), vf_set(0));
+            vfloat share = coverage ? vf_load(coverage + x) : vf_set(0);
+            vfloat open = vf_max(vf_sub(vf_set(1), share), vf_set(0));
+            vi_store(packed + i, pack_light(light, open, dither, &settings));
+            if (!matter)
+                continue;
 
-            vint r = encode(tone.r, vf_mul(open, vf_set(settings->background[0])), dither);
-            vint g = encode(tone.g, vf_mul(open, vf_set(settings->background[1])), dither);
-            vint b = encode(tone.b, vf_mul(open, vf_set(settings->background[2])), dither);
-            vi_store(packed + i, vi_or(vi_or(r, vi_shift_left(g, 8)), vi_shift_left(b, 16)));
+            light = add_matter(light, load_color(matter + x, level.stride), share);
+            vi_store(covered + i, pack_light(light, vf_set(0), dither, &settings));
         }
 
-        pixels = settings->is_transparent
-                     ? write_transparent(packed, coverage ? coverage + start : NULL, count, pixels)
+        pixels = settings.is_transparent
+                     ? write_transparent(packed, matter ? covered : packed,
+                                         coverage ? coverage + start : NULL, count, pixels)
                      : write_opaque(packed, count, pixels);
     }
 }

@@ -27,6 +27,7 @@ layout(location = 6) in vec2 frame_and_softness;
 layout(location = 7) in int texture_number;
 
 uniform vec3 texture_sizes[TEXTURES + 1];
+uniform vec2 gains; // of additive light, and of matter's
 
 // How many texels fall on one pixel, along the axis where they are densest.
 float minification(vec2 corners[4], vec2 texels) {
@@ -71,7 +72,8 @@ void main() {
         outline[k] = vec4(pixels_of(at[k]), corners[2 * k + 1] - pixels_of(at[k]));
     }
 
-    end_colors = colors;
+    vec4 gain = vec4(vec3(colors[0].a + colors[1].a > 0.0 ? gains.y : gains.x), 1.0);
+    end_colors = vec4[](colors[0] * gain, colors[1] * gain);
     end_textures = vec4(middles[0].w, middles[1].w, sides[0].w, sides[1].w);
     depths = vec4(at[0].z, at[1].z, side[0].z, frame_and_softness.y);
     image = texture_number;

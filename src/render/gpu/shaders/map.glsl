@@ -15,13 +15,13 @@ out vec4 result;
 
 const float STROKE_SPACING = 22.0; // pixels
 
-const vec3 ground_light = vec3(0.004, 0.006, 0.012);
-const vec3 rough_light = vec3(0.012, 0.05, 0.026);
-const vec3 wall_light = vec3(0.075, 0.082, 0.11);
-const vec3 goal_light = vec3(0.5, 2.2, 0.9);
-const vec3 flow_light = vec3(0.35, 0.4, 0.45);
-const vec3 density_light = vec3(0.02, 0.3, 0.22);
-const vec3 pressure_light = vec3(1.1, 0.09, 0.02);
+const vec4 ground_light = vec4(0.004, 0.006, 0.012, 0.0);
+const vec4 rough_light = vec4(0.012, 0.05, 0.026, 0.6);
+const vec4 wall_light = vec4(0.075, 0.082, 0.11, 1.0);
+const vec4 goal_light = vec4(0.5, 2.2, 0.9, 1.0);
+const vec4 flow_light = vec4(0.35, 0.4, 0.45, 0.8);
+const vec4 density_light = vec4(0.02, 0.3, 0.22, 0.5);
+const vec4 pressure_light = vec4(1.1, 0.09, 0.02, 1.0);
 
 bool is_on_map(vec2 at) {
     return all(greaterThanEqual(at, vec2(0.0))) && all(lessThan(at, vec2(textureSize(costs, 0))));
@@ -32,12 +32,12 @@ float cost_at(vec2 at) {
     return is_on_map(at) ? texelFetch(costs, ivec2(at), 0).r : -1.0;
 }
 
-vec3 cell_light(vec2 at) {
+vec4 cell_light(vec2 at) {
     float cost = cost_at(at);
-    return cost < 0.0 ? vec3(0.0) : cost == 0.0 ? wall_light : mix(rough_light, ground_light, 1.0 / cost);
+    return cost < 0.0 ? vec4(0.0) : cost == 0.0 ? wall_light : mix(rough_light, ground_light, 1.0 / cost);
 }
 
-vec3 terrain_light(vec2 at, float pixel) {
+vec4 terrain_light(vec2 at, float pixel) {
     vec2 corner = floor(at + 0.5);
     vec2 share = clamp((at - corner) / min(pixel, 1.0) + 0.5, 0.0, 1.0);
     return mix(mix(cell_light(corner - 1.0), cell_light(corner - vec2(0.0, 1.0)), share.x),
@@ -85,8 +85,8 @@ vec2 density_and_pressure(vec2 at) {
     return mix(mix(corners[0], corners[1], fract(at.x)), mix(corners[2], corners[3], fract(at.x)), fract(at.y));
 }
 
-vec3 light_at(vec2 at, float pixel) {
-    vec3 light = terrain_light(at, pixel);
+vec4 light_at(vec2 at, float pixel) {
+    vec4 light = terrain_light(at, pixel);
     if (cost_at(at) <= 0.0)
         return light;
 
@@ -109,7 +109,7 @@ void main() {
 
     result = vec4(0.0);
     if (depth > 0.0 && depth < FARTHEST)
-        result.rgb = gain * light_at((origin.xy + depth * ray.xy) * per_cell,
-                                     divisor_at(depth) / pixels_per_metre * per_cell);
+        result = light_at((origin.xy + depth * ray.xy) * per_cell, divisor_at(depth) / pixels_per_metre * per_cell);
+    result = vec4(gain * result.rgb, min(result.a, 1.0));
 }
 #endif

@@ -4,12 +4,15 @@ uniform sampler2D framebuffer;
 uniform float sharp_weight;
 uniform float exposure;
 uniform vec4 background;
-uniform bool runs_upward;
+uniform bool is_image;
+uniform bool has_matter;
+uniform sampler2D matter;
 
 out vec4 color;
 
 const float CROSSTALK = 0.02;
 const float HUE_KEPT = 0.6;
+const float LEAST_COVERAGE = 1e-5;
 
 float brightest(vec3 c) {
     return max(max(c.r, c.g), c.b);
@@ -32,17 +35,31 @@ float dither_at(uvec2 pixel) {
     return float(int(pixel.x * 0xc13fa9a9u + pixel.y * 0x91e10da5u)) * (15.0 / 68719476736.0) + 0.5;
 }
 
+// The colour of some light, where the share `open` of the background shows.
+vec3 encode(vec3 light, float open, ivec2 pixel) {
+    vec3 x = mix(tone_map(min(light * exposure, 1e6)), vec3(1.0), background.rgb * open);
+    vec3 encoded = mix(1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, 12.92 * x, lessThan(x, vec3(0.0031308)));
+    return floor(255.0 * encoded + dither_at(uvec2(pixel))) / 255.0;
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    if (runs_upward)
+    if (!is_image)
         pixel.y = textureSize(framebuffer, 0).y - 1 - pixel.y;
 
     vec4 sharp = texelFetch(framebuffer, pixel, 0);
-    vec3 tone = tone_map(min((sharp.rgb * sharp_weight + upsampled(pixel)) * exposure, 1e6));
-    vec3 x = mix(tone, vec3(1.0), background.rgb * max(1.0 - sharp.a, 0.0));
-    vec3 encoded = mix(1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, 12.92 * x, lessThan(x, vec3(0.0031308)));
+    vec3 light = sharp.rgb * sharp_weight + upsampled(pixel);
+    float coverage = clamp(sharp.a, 0.0, 1.0);
+    color = vec4(encode(light, 1.0 - coverage, pixel), 1.0);
+    if (background.a > 0.0)
+        return;
 
-    color.rgb = floor(255.0 * encoded + dither_at(uvec2(pixel))) / 255.0;
-    color.a = max(max(min(sharp.a, 1.0), background.a), brightest(color.rgb));
+    color.a = mix(brightest(color.rgb), 1.0, coverage);
+    if (has_matter) {
+        light += texelFetch(matter, pixel, 0).rgb / max(coverage, LEAST_COVERAGE);
+        color.rgb = mix(color.rgb, encode(light, 0.0, pixel), coverage);
+    }
+    if (is_image && color.a > 0.0)
+        color.rgb /= color.a;
 }
 #endif
