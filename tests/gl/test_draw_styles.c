@@ -107,6 +107,15 @@ static const style_case styles[] = {
      HEAD SPRAY("sprites: {size: 0.4, blend: alpha, shape: smoke}, sprites: {size: 0.1}") CAMERA
      "render: {exposure: 1.5, background: transparent}\n",
      SOFT, false},
+    {"transparent_meshes",
+     HEAD SPRAY("meshes: {size: 0.3}, sprites: {size: 0.6}") CAMERA
+     "render: {exposure: 1.5, background: transparent}\n",
+     HARD, false},
+    {"tiles",
+     HEAD SPRAY("sprites: {size: 0.06, shape: square}, sprites: {size: 0.12, shape: square, blend: "
+                "alpha, facing: turn}") "camera: {position: [1, 2, 7], target: [0, 0.5, 0], "
+                                        "aperture: 0.3}\n" LIGHT,
+     SOFT, false},
     {"ribbons", HEAD TRAILS("ribbons: {width: 0.12}") CAMERA LIGHT, SOFT, false},
     {"ribbons_sorted",
      HEAD TRAILS("ribbons: {width: 0.2, blend: alpha, texture: book.png, taper: 0.5}") CAMERA LIGHT,
@@ -143,6 +152,8 @@ static const style_case styles[] = {
                                         "s}\n" LIGHT,
      SOFT, true},
     {"crowd", HEAD CROWD("      goals: [" GOAL "]\n"), SOFT, false},
+    {"crowd_on_white", HEAD CROWD("      goals: [" GOAL "]\n") "render: {background: '#ffffff'}\n",
+     SOFT, false},
     {"crowd_moved", HEAD CROWD("      goals: [" GOAL "]\n    space: local\n"), SOFT, false},
     {"crowd_overlays",
      HEAD CROWD(

@@ -21,14 +21,13 @@ TEST(a_soft_spot_has_the_light_and_spread_of_a_disc) {
 }
 
 TEST(a_shape_keeps_its_light_at_any_size_and_position) {
-    // The square's edge is a smooth step 0.04 wide, on a side of 2.
     for (int step = 0; step < 24; step++) {
         char keys[64], draw[64];
         double size = 4 * pow(0.75, step);
         snprintf(keys, sizeof keys, "position: [%g, %g, 0], angle: %d", 0.037 * step, 0.011 * step,
                  17 * step);
         snprintf(draw, sizeof draw, "sprites: {size: %.9g, shape: square}", size);
-        assert_near(measure_one_point(keys, draw).total / (100 * size * size), 0.98 * 0.98, 0.04);
+        assert_near(measure_one_point(keys, draw).total / (100 * size * size), 1, 0.04);
     }
 }
 

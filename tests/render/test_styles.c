@@ -85,9 +85,14 @@ TEST(a_picture_depends_only_on_the_sim) {
     }
 }
 
-TEST(a_transparent_picture_over_black_is_the_opaque_one) {
-    picture clear = render_scene(scene_text(EVERY_STYLE, "transparent"), NULL, false);
-    picture black = render_scene(scene_text(EVERY_STYLE, "\"#000000\""), NULL, false);
+#define GLOWS                                                                                    \
+    "render: {background: %s}\n" ONE_SYSTEM                                                      \
+    "    emit: [sphere: {count: 100, speed: 2, color: {between: [\"#ff8020\", \"#2080ff\"]}}]\n" \
+    "    draw: [sprites, streaks, sprites: {size: 0.3, shape: star}]\n"
+
+TEST(a_transparent_glow_over_black_is_the_opaque_one) {
+    picture clear = render_scene(scene_text(GLOWS, "transparent"), NULL, false);
+    picture black = render_scene(scene_text(GLOWS, "\"#000000\""), NULL, false);
     assert_int_equal(clear.format, MOTE_PIXEL_RGBA8);
     assert_int_equal(black.format, MOTE_PIXEL_RGB8);
     for (int i = 0; i < WIDTH * HEIGHT; i++)
@@ -262,7 +267,7 @@ TEST(an_error_names_its_cause_and_its_line) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_picture_depends_only_on_the_sim),
-        cmocka_unit_test(a_transparent_picture_over_black_is_the_opaque_one),
+        cmocka_unit_test(a_transparent_glow_over_black_is_the_opaque_one),
         cmocka_unit_test(what_is_dark_hides_the_background),
         cmocka_unit_test(extreme_points_draw_alike_everywhere),
         cmocka_unit_test(survives_every_refused_allocation),

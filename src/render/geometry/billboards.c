@@ -67,34 +67,76 @@ static mote_vec2 smear_of(const card_layer *layer, int row, mote_vec3 at) {
     return vector_to_view_plane(&lens->eye, at, mote_vec3_sub(at, was));
 }
 
+// A tile is filtered with a box, which leaves a trapezoid along each axis: a plateau, and a ramp
+// across each edge. Abutting tiles add up to a flat field if either is a whole number of tiles
+// wide.
+typedef struct trapezoid {
+    float scale; // the plateau's width, in tiles
+    float ramp;  // its width, in plateaus
+} trapezoid;
+
+// `width` is the tile's and `blur` the lens's radius, both in pixels. A small tile gets a wider
+// filter, so that it does not shimmer; one that hides stays opaque down to a pixel.
+static trapezoid filter_tile(float width, float blur, bool hides) {
+    float least = mote_clamp(2 * CARD_MIN_REACH - (hides ? 3 * width : width), 1, 3);
+    float filter = sqrtf(least * least + 3 * blur * blur);
+    if (width >= filter)
+        return (trapezoid){1, filter / width};
+
+    float tiles = MAX(floorf(filter / (3 * width) + 0.5f), 1);
+    return (trapezoid){filter / width, tiles * width / filter};
+}
+
 // Widens and dims a card for motion blur, depth of field and antialiasing. Returns the blur of its
 // texture.
 static float spread(const card_layer *layer, int row, billboard *card) {
     const view *eye = &layer->lens->eye;
-    mote_vec2 along = vector_to_view_plane(eye, card->at, view_vector(eye, card->along));
-    mote_vec2 side = vector_to_view_plane(eye, card->at, view_vector(eye, card->side));
+    mote_vec2 own_along = vector_to_view_plane(eye, card->at, view_vector(eye, card->along));
+    mote_vec2 own_side = vector_to_view_plane(eye, card->at, view_vector(eye, card->side));
+    float own_area = fabsf(mote_vec2_cross(own_along, own_side));
     mote_vec2 smear = smear_of(layer, row, card->at);
     float blur = view_blur_at(eye, card->at.z);
+    float pixel = lens_pixel_at(layer->lens, card->at.z);
 
     // A disc's variance is r^2 / 4, and a line's is l^2 / 12.
     double per_variance = layer->image ? TEXTURE_SPREAD : SPOT_SPREAD;
+    double defocus = per_variance / 4 * blur * blur;
+    double least = CARD_MIN_REACH * pixel;
+    trapezoid tile = {1, 0};
+    if (layer->is_tile) {
+        // That leaves only a tile that is seen nearly edge on to be widened below.
+        float longest = MAX(mote_vec2_length(own_along), mote_vec2_length(own_side));
+        tile = filter_tile(MAX(2 * sqrtf(own_area), longest) / pixel, blur / pixel,
+                           layer->points.style->is_alpha);
+        least = 0.85f * MAX(pixel, blur) / (1 + tile.ramp);
+        defocus = 0;
+    }
+
+    mote_vec2 along = mote_vec2_scale(own_along, tile.scale);
+    mote_vec2 side = mote_vec2_scale(own_side, tile.scale);
     symmetric reach = add_outer(add_outer((symmetric){0}, along, 1), side, 1);
     reach = add_outer(reach, smear, per_variance / 12);
 
     double lean = (reach.xx - reach.yy) / 2;
     double thinnest = (reach.xx + reach.yy) / 2 - sqrt(lean * lean + reach.xy * reach.xy);
-    double least = CARD_MIN_REACH * lens_pixel_at(layer->lens, card->at.z);
-    double all_round = MAX(per_variance / 4 * blur * blur, least * least - thinnest);
-    if (all_round == 0 && layer->lens->shutter == 0)
-        return texture_blur(layer, 0, sqrtf(fabsf(mote_vec2_cross(along, side))), card->at.z);
+    double all_round = MAX(defocus, least * least - thinnest);
+    double area = own_area * tile.scale * tile.scale;
+    bool is_spread = all_round > 0 || layer->lens->shutter > 0;
+    if (is_spread)
+        area = stretch(&along, &side,
+                       (symmetric){reach.xx + all_round, reach.xy, reach.yy + all_round});
 
-    mote_vec2 longer = along, wider = side;
-    double area =
-        stretch(&longer, &wider, (symmetric){reach.xx + all_round, reach.xy, reach.yy + all_round});
-    card->gain *= (float)(fabsf(mote_vec2_cross(along, side)) / area);
-    card->along = mote_vec3_add(card->along, from_view_plane(eye, mote_vec2_sub(longer, along)));
-    card->side = mote_vec3_add(card->side, from_view_plane(eye, mote_vec2_sub(wider, side)));
-    return texture_blur(layer, blur + mote_vec2_length(smear) / 4, (float)sqrt(area), card->at.z);
+    if (is_spread || tile.scale > 1) {
+        card->gain *= (float)(own_area / area);
+        card->along =
+            mote_vec3_add(card->along, from_view_plane(eye, mote_vec2_sub(along, own_along)));
+        card->side = mote_vec3_add(card->side, from_view_plane(eye, mote_vec2_sub(side, own_side)));
+    }
+
+    float moved = mote_vec2_length(smear) / 4;
+    float radius = (float)sqrt(area);
+    return layer->is_tile ? MIN(tile.ramp + 0.7f * moved / radius, 1)
+                          : texture_blur(layer, blur + moved, radius, card->at.z);
 }
 
 static void lay_flat(const view *eye, mote_vec2 direction, float length, float width,

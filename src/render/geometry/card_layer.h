@@ -19,6 +19,7 @@ typedef struct card_layer {
     const struct volume *shadows; // NULL unless it is lit
     mote_card *cards;
     float *depths; // 0 for a slot with no card
+    bool is_tile;
 } card_layer;
 
 // Fills the slots of the rows from `first` up to `end` with sprites, streaks or splats.

@@ -23,20 +23,24 @@ static float shaded_area(const mote_texture *image) {
 
 // Layers with the same built-in shape share its texture.
 static bool add_batch(arena *memory, draw_list *list, const render_layer *layer) {
-    card_batch added = {layer, MOTE_NO_TEXTURE, shaded_area(NULL)};
+    card_batch added = {layer, MOTE_NO_TEXTURE, .area = shaded_area(NULL)};
     card_shape shape = layer->style->shape;
     for (int i = 0; i < list->batches.count && shape != SHAPE_FROM_FILE; i++)
         if (list->batches.items[i].layer->style->shape == shape)
-            added =
-                (card_batch){layer, list->batches.items[i].texture, list->batches.items[i].area};
+            added = list->batches.items[i];
 
     if (shape != SHAPE_SPOT && added.texture == MOTE_NO_TEXTURE) {
         mote_texture image;
         if (!mote_make_texture(memory, layer->style, &image) ||
             !PUSH(memory, list->textures, image))
             return false;
-        added = (card_batch){layer, list->textures.count - 1, shaded_area(&image)};
+        added.texture = list->textures.count - 1;
+        added.area = shaded_area(&image);
     }
+
+    added.layer = layer;
+    added.is_tile = layer->style->kind == STYLE_SPRITES && shape != SHAPE_SPOT &&
+                    is_tile(&list->textures.items[added.texture]);
     return PUSH(memory, list->batches, added);
 }
 
@@ -156,7 +160,8 @@ static int build_batch(const draw_list *list, int number, const mote_sim *sim,
                         batch->texture < 0 ? NULL : &list->textures.items[batch->texture],
                         kind == STYLE_VOLUME ? list->shadows : NULL,
                         list->slots + first,
-                        list->depths + first};
+                        list->depths + first,
+                        batch->is_tile};
 
     int count = layer.points.sprites.count;
     uint32_t *ranks = list->ranks + first;

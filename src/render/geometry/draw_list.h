@@ -8,7 +8,8 @@
 typedef struct card_batch {
     const render_layer *layer;
     int texture;
-    float area; // shadowed by an opaque card, over its squared size
+    float area;   // shadowed by an opaque card, over its squared size
+    bool is_tile; // its sprites may abut
 } card_batch;
 
 typedef struct draw_list {

@@ -44,8 +44,8 @@ static shape_sample ring(mote_vec2 at, int frame) {
 }
 
 static shape_sample square(mote_vec2 at, int frame) {
-    (void)frame;
-    return (shape_sample){inside(1 - fabsf(at.x)) * inside(1 - fabsf(at.y)), 1};
+    (void)at, (void)frame;
+    return (shape_sample){1, 1};
 }
 
 static float ray(float along, float across, float length) {
@@ -113,7 +113,7 @@ static const struct {
     [SHAPE_GLOW] = {glow, 128, 1},
     [SHAPE_DISC] = {disc, 128, 1},
     [SHAPE_RING] = {ring, 128, 1},
-    [SHAPE_SQUARE] = {square, 128, 1},
+    [SHAPE_SQUARE] = {square, 1, 1},
     [SHAPE_STAR] = {star, 128, 1},
     [SHAPE_SMOKE] = {smoke, 64, SMOKE_FRAMES},
     [SHAPE_FLAME] = {flame, 64, FLAME_FRAMES},

@@ -101,6 +101,7 @@ static batch_uniforms batch_uniforms_of(const job *work, int number) {
         .kind = (int32_t)style->kind,
         .is_from_file = style->shape == SHAPE_FROM_FILE,
         .is_shuffled = style->frames.shuffled,
+        .is_tile = batch->source->is_tile,
         .fps = style->frames.fps,
         .streak_seconds = style->seconds,
         .taper = style->taper,

@@ -42,7 +42,7 @@ typedef struct batch_uniforms {
 
     int32_t image;
     mote_vec3 image_size;
-    int32_t kind, is_from_file, is_shuffled;
+    int32_t kind, is_from_file, is_shuffled, is_tile;
     float fps, streak_seconds, taper, shadow_strength;
 
     float shutter;

@@ -7,6 +7,9 @@
 
 #define CARD_BAND 16 // rows
 
+// A lower transmittance counts as opaque, so that the cards behind it cost almost nothing.
+#define OPAQUE (1.0f / 4096)
+
 // Each row has four runs of `stride` floats: red, green and blue light, and transmittance. If the
 // framebuffer keeps matter apart, three more runs hold the matter's light.
 typedef struct card_band {
@@ -25,9 +28,9 @@ typedef struct plane_equation {
 } plane_equation;
 
 // A value that is linear along a card.
-typedef struct slope {
+typedef struct card_slope {
     float start, rise;
-} slope;
+} card_slope;
 
 // One frame of one level of a mipmap, and its share in the blend of up to four.
 typedef struct texel_tap {
@@ -49,14 +52,17 @@ typedef struct card_setup {
     // Any other card: its ends, in pixels. Each is a line that the next card of a ribbon shares.
     mote_vec2 middles[2], sides[2];
 
-    slope color[4];
-    slope lengthwise; // 2 u - 1
-    slope blur;
-    slope depth;
+    card_slope color[4];
+    card_slope lengthwise; // 2 u - 1
+    card_slope blur;
+    card_slope depth;
     float depth_across;
     float hardness; // 1 over the card's softness
     texel_tap taps[4];
     int tap_count; // 0 for the soft spot
+
+    // For a tile that hides: its opacity, and the base-2 logarithm of what it lets through. Else 0.
+    float opacity, log_transmittance;
 } card_setup;
 
 // The bands that a card overlaps: their count in the high bits, and the first band in the low.

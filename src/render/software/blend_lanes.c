@@ -1,10 +1,7 @@
 // Finds the cards that overlap a band of rows, and blends each behind what is there.
 #include "render/software/blend.h"
 
-#include "base/simd/lanes.h"
-
-// A lower transmittance counts as opaque, so that the cards behind it cost almost nothing.
-#define OPAQUE (1.0f / 4096)
+#include "math/elementary.h"
 
 typedef struct fragment {
     vfloat along, across;
@@ -26,7 +23,7 @@ FORCE_INLINE vfloat plane_at(plane_equation plane, vfloat x, float y) {
     return vf_mul_add(x, vf_set(plane.x), vf_set(plane.y * y + plane.constant));
 }
 
-FORCE_INLINE vfloat slope_at(slope line, vfloat along) {
+FORCE_INLINE vfloat slope_at(card_slope line, vfloat along) {
     return vf_mul_add(along, vf_set(line.rise), vf_set(line.start));
 }
 
@@ -59,7 +56,7 @@ FORCE_INLINE fragment on_strip(const card_setup *setup, vfloat x, int y) {
     vfloat behind = vf_abs(vf_mul(first, vf_set(widths[1])));
     vfloat along = vf_div(behind, vf_add(behind, vf_abs(vf_mul(second, vf_set(widths[0])))));
     vfloat across = vf_div(edge_side(spine, setup->middles[0], x, y),
-                           slope_at((slope){widths[0], widths[1] - widths[0]}, along));
+                           slope_at((card_slope){widths[0], widths[1] - widths[0]}, along));
     return (fragment){along, across, vi_xor(vf_less(first, vf_set(0)), vf_less(second, vf_set(0)))};
 }
 
@@ -127,6 +124,11 @@ FORCE_INLINE void sample_texture(const card_setup *setup, vfloat x, vfloat y, ma
 
     vfloat fade = vf_mul(vf_min(vf_mul(vf_sub(one, vf_abs(x)), edge.steepness), one),
                          vf_min(vf_mul(vf_sub(one, vf_abs(y)), edge.steepness), one));
+    if (setup->opacity > 0) {
+        vfloat through = vf_exp2(vf_mul(vf_max(fade, vf_set(0)), vf_set(setup->log_transmittance)));
+        fade = vf_div(vf_sub(one, through), vf_set(setup->opacity));
+    }
+
     UNROLL
     for (int k = 0; k < 4; k++)
         texel[k] = vf_mul(k == 3 || setup->taps[0].planes[1] ? sum[k] : sum[0], fade);

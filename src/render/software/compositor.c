@@ -172,14 +172,34 @@ static void add_tap(card_setup *setup, const mipmap_level *level, int frame, flo
                     weight / TEXEL_ONE};
 }
 
-// How many of a card's texels fall on one pixel, along the axis where they are densest.
-static float minification(const mote_card *card, const outline *shape, const mipmap_level *image) {
+// A card's length and width, in pixels.
+static mote_vec2 size_of(const outline *shape) {
     const mote_vec2 *at = shape->corners;
     float length = mote_vec2_distance(mote_vec2_add(at[0], at[1]), mote_vec2_add(at[2], at[3]));
     float width = mote_vec2_distance(at[0], at[1]) + mote_vec2_distance(at[2], at[3]);
-    float along = (float)image->width * fabsf(card->ends[1].u - card->ends[0].u) / length;
-    float across = (float)image->height / width;
-    return shape->is_bounded ? 2 * MAX(along, across) : 1;
+    return mote_vec2_make(length / 2, width / 2);
+}
+
+// How many of a card's texels fall on one pixel, along the axis where they are densest.
+static float minification(const mote_card *card, const outline *shape, const mipmap_level *image) {
+    mote_vec2 size = size_of(shape);
+    float along = (float)image->width * fabsf(card->ends[1].u - card->ends[0].u) / size.x;
+    float across = (float)image->height / size.y;
+    return shape->is_bounded ? MAX(along, across) : 1;
+}
+
+// Two tiles that each hide half of a pixel would let a quarter of the background through their
+// seam. So a tile's edge scales its optical depth, which adds up, instead of its opacity. That
+// hardens the edge, so it is left out of one that is blurred over more than a few pixels.
+static void seal_edges(const mote_card *card, const outline *shape, card_setup *setup) {
+    mote_vec2 size = size_of(shape);
+    float blur = card->ends[0].blur;
+    float ramp = shape->is_bounded ? sqrtf(size.x * size.y) * blur / (1 + blur) : 1;
+    float opacity = MIN(card->ends[0].color.w * mote_clamp(2 - ramp / 3, 0, 1), 1 - OPAQUE);
+    if (opacity > 0.01f) {
+        setup->opacity = opacity;
+        setup->log_transmittance = mote_log2(1 - opacity);
+    }
 }
 
 static void choose_taps(const mipmap *texture, const mote_card *card, const outline *shape,
@@ -204,8 +224,8 @@ static void choose_taps(const mipmap *texture, const mote_card *card, const outl
     }
 }
 
-static slope slope_of(float from, float to) {
-    return (slope){from, to - from};
+static card_slope slope_of(float from, float to) {
+    return (card_slope){from, to - from};
 }
 
 FORCE_INLINE void set_slopes(const mote_card *card, const outline *shape, card_setup *setup) {
@@ -249,14 +269,17 @@ FORCE_INLINE void set_up_card(const composition *job, const mote_card *card, int
     setup->first_run = hides && job->framebuffer->matter ? MATTER_RUN : 0;
     set_slopes(card, &shape, setup);
     setup->tap_count = 0;
+    setup->opacity = 0;
     if (card->texture == MOTE_NO_TEXTURE)
         return;
 
     const mipmap *texture = &job->compositor->textures[card->texture];
     choose_taps(texture, card, &shape, setup);
+    if (texture->is_tile && setup->is_flat && hides)
+        seal_edges(card, &shape, setup);
     for (int k = 0; k < 3; k++)
-        setup->color[k] =
-            (slope){setup->color[k].start * texture->peak, setup->color[k].rise * texture->peak};
+        setup->color[k] = (card_slope){setup->color[k].start * texture->peak,
+                                       setup->color[k].rise * texture->peak};
 }
 
 static void clear_band(const card_band *band) {

@@ -28,22 +28,41 @@ float square(float x) {
     return x * x;
 }
 
+// The plateau's width in tiles, and the ramp's in plateaus.
+vec2 filter_tile(float width, float blur) {
+    float least = clamp(2.0 * CARD_MIN_REACH - (is_alpha != 0 ? 3.0 * width : width), 1.0, 3.0);
+    float box = sqrt(least * least + 3.0 * blur * blur);
+    float tiles = max(floor(box / (3.0 * width) + 0.5), 1.0);
+    return width >= box ? vec2(1.0, box / width) : vec2(box / width, tiles * width / box);
+}
+
 // Works in pixels, and builds the determinant from areas, as floats would lose a thin card's.
 float spread(uint row, inout billboard shape) {
     float pixel = pixel_at(shape.at.z);
-    vec2 along = vector_to_view_plane(shape.at, view_vector(shape.along)) / pixel;
-    vec2 side = vector_to_view_plane(shape.at, view_vector(shape.side)) / pixel;
+    vec2 own_along = vector_to_view_plane(shape.at, view_vector(shape.along)) / pixel;
+    vec2 own_side = vector_to_view_plane(shape.at, view_vector(shape.side)) / pixel;
+    float own_area = cross2(own_along, own_side);
     vec2 smear = smear_of(row, shape.at) / pixel;
     float blur = blur_at(shape.at.z) / pixel;
 
     float per_variance = image >= 0 ? TEXTURE_SPREAD : SPOT_SPREAD;
+    float defocus = per_variance / 4.0 * blur * blur;
+    float least = CARD_MIN_REACH;
+    vec2 tile = vec2(1.0, 0.0);
+    if (is_tile != 0) {
+        tile = filter_tile(max(2.0 * sqrt(abs(own_area)), max(length(own_along), length(own_side))), blur);
+        least = 0.85 * max(1.0, blur) / (1.0 + tile.y);
+        defocus = 0.0;
+    }
+
+    vec2 along = own_along * tile.x;
+    vec2 side = own_side * tile.x;
     vec2 moved = smear * sqrt(per_variance / 12.0);
     mat2 reach = outerProduct(along, along) + outerProduct(side, side) + outerProduct(moved, moved);
-    float own_area = cross2(along, side);
-    float squared_area = square(own_area) + square(cross2(along, moved)) + square(cross2(side, moved));
+    float squared_area = square(cross2(along, side)) + square(cross2(along, moved)) + square(cross2(side, moved));
     float trace = reach[0][0] + reach[1][1];
     float widest = trace / 2.0 + length(vec2((reach[0][0] - reach[1][1]) / 2.0, reach[0][1]));
-    float all_round = max(per_variance / 4.0 * blur * blur, square(CARD_MIN_REACH) - squared_area / widest);
+    float all_round = max(defocus, square(least) - squared_area / widest);
 
     float area = sqrt(squared_area + all_round * (trace + all_round));
     float handedness = own_area < 0.0 ? -1.0 : 1.0;
@@ -51,8 +70,10 @@ float spread(uint row, inout billboard shape) {
     mat2 root = (reach + mat2(all_round + area)) / sqrt(trace + 2.0 * (all_round + area));
 
     shape.gain *= abs(own_area) / area;
-    shape.along += from_view_plane(pixel * (root * rotation - along));
-    shape.side += from_view_plane(pixel * (root * (handedness * vec2(-rotation.y, rotation.x)) - side));
+    shape.along += from_view_plane(pixel * (root * rotation - own_along));
+    shape.side += from_view_plane(pixel * (root * (handedness * vec2(-rotation.y, rotation.x)) - own_side));
+    if (is_tile != 0)
+        return min(tile.y + 0.7 * length(smear) / 4.0 / sqrt(area), 1.0);
     return texture_blur(pixel * (blur + length(smear) / 4.0), pixel * sqrt(area), shape.at.z);
 }
 

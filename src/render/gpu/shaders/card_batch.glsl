@@ -14,7 +14,7 @@ uniform uint batch_index;
 uniform int image;       // -1 for the soft spot
 uniform vec3 image_size; // width, height and frames
 uniform int kind;
-uniform int is_from_file, is_shuffled;
+uniform int is_from_file, is_shuffled, is_tile;
 uniform float fps, streak_seconds, taper, shadow_strength;
 
 uniform float shutter;

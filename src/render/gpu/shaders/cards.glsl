@@ -18,6 +18,7 @@ flat PASSED vec4 end_textures; // the two u, and the two blurs
 flat PASSED vec4 depths;       // of the two ends, the change across, and the softness
 flat PASSED int image;
 flat PASSED vec4 frames;       // two frames, the second's weight, and the mipmap level
+flat PASSED float opacity;     // of a tile whose edges are sealed; else 0
 
 #ifdef VERTEX
 layout(location = 0) in vec4 middles[2]; // and u
@@ -26,23 +27,34 @@ layout(location = 4) in vec4 colors[2];
 layout(location = 6) in vec2 frame_and_softness;
 layout(location = 7) in int texture_number;
 
-uniform vec3 texture_sizes[TEXTURES + 1];
+uniform vec4 texture_sizes[TEXTURES + 1]; // width, height, frames, and 1 for a tile
 uniform vec2 gains; // of additive light, and of matter's
+
+// A card's length and width, in pixels.
+vec2 size_of(vec2 corners[4]) {
+    return vec2(distance(corners[0] + corners[1], corners[2] + corners[3]),
+                distance(corners[0], corners[1]) + distance(corners[2], corners[3])) / 2.0;
+}
 
 // How many texels fall on one pixel, along the axis where they are densest.
 float minification(vec2 corners[4], vec2 texels) {
-    float along = distance(corners[0] + corners[1], corners[2] + corners[3]);
-    float across = distance(corners[0], corners[1]) + distance(corners[2], corners[3]);
-    return 2.0 * max(texels.x * abs(middles[1].w - middles[0].w) / along, texels.y / across);
+    vec2 density = vec2(texels.x * abs(middles[1].w - middles[0].w), texels.y) / size_of(corners);
+    return max(density.x, density.y);
 }
 
 vec4 choose_frames(vec2 corners[4], bool is_bounded) {
-    vec3 size = texture_sizes[image];
+    vec4 size = texture_sizes[image];
     float frame = floor(frame_and_softness.x);
     float blur = (sides[0].w + sides[1].w) / 2.0;
     float texels = max((is_bounded ? minification(corners, size.xy) : 1.0) * (1.0 + blur), blur * size.y);
     return vec4(frame, frame + 1.0 < size.z ? frame + 1.0 : 0.0, frame_and_softness.x - frame,
                 log2(clamp(texels, 1.0, 65536.0)));
+}
+
+float sealed_opacity(vec2 corners[4], bool is_bounded) {
+    vec2 size = size_of(corners);
+    float ramp = is_bounded ? sqrt(size.x * size.y) * sides[0].w / (1.0 + sides[0].w) : 1.0;
+    return min(colors[0].a * clamp(2.0 - ramp / 3.0, 0.0, 1.0), 1.0 - 1.0 / 4096.0);
 }
 
 // One corner of the box, which lies along the spine.
@@ -82,6 +94,8 @@ void main() {
     bvec2 is_high = bvec2(gl_VertexID >= 2, gl_VertexID % 2 == 1);
     flat_coords = mix(vec2(0.0, -1.0), vec2(1.0), is_high);
     is_flat = int(end_textures.xy == vec2(0.0, 1.0) && sides[0].xyz == sides[1].xyz);
+    bool is_tile = image >= 0 && is_flat != 0 && texture_sizes[max(image, 0)].w > 0.0;
+    opacity = is_tile ? sealed_opacity(corners, is_bounded) : 0.0;
 
     vec3 corner = (is_high.x ? at[1] : at[0]) + flat_coords.y * side[0];
     if (sides[0].xyz == vec3(0.0) && sides[1].xyz == vec3(0.0))
@@ -122,9 +136,12 @@ vec2 coords_on_strip(vec2 pixel) {
 vec4 look_up(sampler2DArray sheet, vec2 offset, float blur) {
     float zoom = 0.5 + 0.5 * blur;
     vec2 uv = 0.5 + offset * zoom;
-    vec2 fade = clamp((1.0 - abs(offset)) * zoom / max(blur, 1e-6), 0.0, 1.0);
-    return fade.x * fade.y * mix(textureLod(sheet, vec3(uv, frames.x), frames.w),
-                                 textureLod(sheet, vec3(uv, frames.y), frames.w), frames.z);
+    vec2 edges = clamp((1.0 - abs(offset)) * zoom / max(blur, 1e-6), 0.0, 1.0);
+    float fade = edges.x * edges.y;
+    if (opacity > 0.01)
+        fade = (1.0 - pow(1.0 - opacity, fade)) / opacity;
+    return fade * mix(textureLod(sheet, vec3(uv, frames.x), frames.w),
+                      textureLod(sheet, vec3(uv, frames.y), frames.w), frames.z);
 }
 
 // GLSL 3.3 indexes samplers only by constants.
