@@ -2,9 +2,12 @@
 #include "cli.h"
 
 static void print_system(const mote_system_info *system) {
-    printf("%s: up to %d points of %d bytes (%.1f MB); %d %s of %d instructions in a substep\n ",
-           system->name, system->capacity, system->bytes_per_point,
-           1e-6 * system->capacity * system->bytes_per_point, system->passes,
+    if (system->grows)
+        printf("%s: grows as needed, by %d bytes a point", system->name, system->bytes_per_point);
+    else
+        printf("%s: up to %d points of %d bytes (%.1f MB)", system->name, system->capacity,
+               system->bytes_per_point, 1e-6 * system->capacity * system->bytes_per_point);
+    printf("; %d %s of %d instructions in a substep\n ", system->passes,
            system->passes == 1 ? "pass" : "passes", system->instructions);
     for (int i = 0; i < system->column_count; i++)
         printf(" %s", system->columns[i]);

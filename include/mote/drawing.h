@@ -137,10 +137,10 @@ MOTE_API mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawi
                                            mote_error *error);
 MOTE_API void mote_drawing_destroy(mote_drawing *drawing);
 
-// Builds the geometry of `sim`, which may be any sim of the drawing's effect, without allocating.
-// The result is valid until the next update. A NULL `camera` uses the scene's camera. `height` is
-// your viewport's, in pixels: cards too thin for it are made wider and fainter, so they need no
-// other antialiasing.
+// Builds the geometry of `sim`, which may be any sim of the drawing's effect. It allocates only if
+// a system has grown. The result is valid until the next update. A NULL `camera` uses the scene's
+// camera. `height` is your viewport's, in pixels: cards too thin for it are made wider and fainter,
+// so they need no other antialiasing.
 MOTE_API const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *sim,
                                                   const mote_camera *camera, int height,
                                                   mote_error *error);

@@ -33,6 +33,10 @@ typedef struct mote_system_info {
 
     // The type of each of `columns`.
     const mote_scalar_type *column_types;
+
+    // The scene neither states a capacity nor bounds the particles, so a sim starts with little
+    // room for them, and allocates more as they are born. `capacity` is then only mote's own limit.
+    bool grows;
 } mote_system_info;
 
 // The effect's overall settings, or NULL if `effect` is NULL.

@@ -12,8 +12,9 @@
 
 #include "mote/sim.h"
 
-// The size in bytes of a snapshot taken now, and the largest that this sim's can ever be. Both
-// return 0 if the sim cannot be saved, and SIZE_MAX if the size overflows size_t.
+// The size in bytes of a snapshot taken now, and the largest that this sim's can ever be. The
+// limit holds while no system that grows has passed a million particles, or the room that it has
+// now. Both return 0 if the sim cannot be saved, and SIZE_MAX if the size overflows size_t.
 MOTE_API size_t mote_sim_snapshot_size(const mote_sim *sim);
 MOTE_API size_t mote_sim_snapshot_limit(const mote_sim *sim);
 
@@ -21,9 +22,10 @@ MOTE_API size_t mote_sim_snapshot_limit(const mote_sim *sim);
 // 0 on failure, such as when `room` is too small.
 MOTE_API size_t mote_sim_save(const mote_sim *sim, void *bytes, size_t room, mote_error *error);
 
-// Restores a snapshot that any sim of the same effect saved, without allocating. If the snapshot is
-// damaged, truncated, from a later release or of another effect, fails with MOTE_ERROR_INPUT and
-// leaves the sim unchanged.
+// Restores a snapshot that any sim of the same effect saved. It allocates only to grow a system,
+// and fails with MOTE_ERROR_MEMORY if it cannot. If the snapshot is damaged, truncated, from a
+// later release or of another effect, fails with MOTE_ERROR_INPUT. Either failure leaves the sim
+// unchanged.
 MOTE_API bool mote_sim_restore(mote_sim *sim, const void *bytes, size_t size, mote_error *error);
 
 // Saves or restores a snapshot as a file, which appears only once it is complete. Part of

@@ -54,6 +54,18 @@ void mote_release(const mote_context *context, void *memory) {
         context->desc.release(context->desc.user, block - block[-1]);
 }
 
+bool mote_replace(const mote_context *context, void *address, size_t count, size_t size) {
+    void *old;
+    void *fresh = mote_allocate(context, count, size);
+    if (!fresh)
+        return false;
+
+    memcpy(&old, address, sizeof old);
+    memcpy(address, &fresh, sizeof fresh);
+    mote_release(context, old);
+    return true;
+}
+
 struct arena_block {
     struct arena_block *previous;
 };

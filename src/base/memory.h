@@ -12,6 +12,10 @@ void *mote_allocate(const mote_context *context, size_t count, size_t size);
 void *mote_allocate_zeroed(const mote_context *context, size_t count, size_t size);
 void mote_release(const mote_context *context, void *memory);
 
+// Gives the pointer at `address` a new block, and releases any old one with its contents. A failure
+// leaves the old one.
+bool mote_replace(const mote_context *context, void *address, size_t count, size_t size);
+
 // Start with {.context = context}. If `error` is set, a failed allocation is reported there.
 typedef struct arena {
     const mote_context *context;

@@ -132,6 +132,12 @@ int mote_serialize_count(serializer *stream, int *value, int max, const char *wh
     return stream->task == SERIALIZE_LIMIT ? max : found;
 }
 
+int mote_serialize_rows(serializer *stream, int *value, int capacity, const char *what) {
+    int count = mote_serialize_count(stream, value, MAX(capacity, stream->max_rows), what);
+    stream->rows_needed = MAX(stream->rows_needed, count);
+    return count;
+}
+
 serializer_name mote_serialize_name(serializer *stream, const char *name) {
     int length =
         mote_serialize_int(stream, &(int){(int)strlen(name)}, 0, INT32_MAX, "a name's length");

@@ -15,6 +15,8 @@
 
 #include "base/error.h"
 
+#define SNAPSHOT_VERSION 2
+
 typedef enum serializer_task {
     SERIALIZE_LIMIT, // measures the size with every count at its maximum
     SERIALIZE_SIZE,
@@ -34,6 +36,11 @@ typedef struct serializer {
 
     uint64_t hash;
     bool is_unhashed; // while set, fields are left out of the hash
+
+    // For a system that grows, the most rows that a count may give, whatever its capacity is now;
+    // else 0. `rows_needed` is the largest such count.
+    int max_rows;
+    int rows_needed;
 
     const char *system; // for messages; may be NULL
     mote_error *error;
@@ -81,6 +88,9 @@ double mote_serialize_double(serializer *stream, double *value, double min, doub
 
 // An int that says how much follows.
 int mote_serialize_count(serializer *stream, int *value, int max, const char *what);
+
+// A count of a system's rows. A system that grows is given room for them before it is restored.
+int mote_serialize_rows(serializer *stream, int *value, int capacity, const char *what);
 
 // How many of `count` records of equal size to visit: 1 is enough to measure them. Call
 // serializer_end_run after them, with `stream->at` from before.

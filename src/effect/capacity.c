@@ -1,12 +1,10 @@
 // Works out how many points a system can hold at once: the most that are born within one life.
+// Where the scene sets no bound, the system grows instead.
 #include "effect/plan.h"
 
 #include <math.h>
 
-// Where the scene sets no bound.
-#define GUESSED_LIFE 60.0 // seconds
-#define GUESSED_POINTS 1e6
-#define MAX_GUESSED_POINTS 8e6
+#define LEAST_FIRST_CAPACITY 256 // of a system that grows
 
 // Ages are summed in floats, so a point can outlast its life a little.
 #define SLACK 1.01
@@ -112,42 +110,46 @@ static double max_births(search *s, const operator_plan *op, double span) {
     return sum;
 }
 
-// The most points alive at once in the first `horizon` seconds; `unknown` if there is no bound.
-static double max_points(const system_plan *plan, const operator_plan *op, double horizon,
-                         double unknown) {
+// The most points alive at once in the first `horizon` seconds; infinity if there is no bound.
+static double max_points(const system_plan *plan, const operator_plan *op, double horizon) {
     if (op->schedule.respawns)
         return op->schedule.burst;
+    if (is_fed_by_host(plan->compiler, op))
+        return INFINITY;
 
     search s = {plan->compiler, horizon, 0};
-    double most = max_births(&s, op, longest_life(plan, op));
-    return isinf(most) ? unknown : most;
+    return max_births(&s, op, longest_life(plan, op));
 }
 
 bool mote_resolve_capacity(system_plan *plan, const node *given) {
     particle_system *system = plan->system;
     const mote_effect *effect = plan->compiler->effect;
     mote_error *error = plan->compiler->error;
-    double most = 0;
+    double bounded = 0; // of the points that are sure to need room
+    double first = 0;
     double likely = 0;
 
     for (int i = 0; i < plan->operators.count && plan->operators.items[i].list == LIST_EMIT; i++) {
         const operator_plan *op = &plan->operators.items[i];
-        double in_the_run = max_points(plan, op, effect->info.seconds - effect_start(effect), 0);
-        double guess = fmax(fmin(max_points(plan, op, GUESSED_LIFE, 0), MAX_GUESSED_POINTS),
-                            fmax(GUESSED_POINTS + op->schedule.burst, in_the_run * SLACK));
-        most += max_points(plan, op, INFINITY, guess);
-        likely += fmax(in_the_run, op->count);
+        double most = max_points(plan, op, INFINITY);
+        double in_the_run = max_points(plan, op, effect->info.seconds - effect_start(effect));
+        system->info.grows |= !given && isinf(most);
+        bounded += isinf(most) ? op->count : most;
+        first += op->count;
+        likely += fmax(isinf(in_the_run) ? 0 : in_the_run, op->count);
     }
 
-    if (!given && most > MAX_POINTS)
+    if (!given && bounded > MAX_POINTS)
         return FAIL_LIMIT(error, system->where,
-                          "this system would hold %.0f points, and the limit is %d", most,
+                          "this system would hold %.0f points, and the limit is %d", bounded,
                           MAX_POINTS);
 
-    system->info.capacity = given ? 0 : (int)most;
+    system->info.capacity = given || system->info.grows ? MAX_POINTS : (int)bounded;
     if (!mote_node_int(given, 1, MAX_POINTS, &system->info.capacity, error))
         return false;
 
+    system->first_capacity =
+        system->info.grows ? (int)fmax(first, LEAST_FIRST_CAPACITY) : system->info.capacity;
     system->expected_points = (int)fmin(likely, system->info.capacity);
     return true;
 }

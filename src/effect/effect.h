@@ -121,7 +121,9 @@ typedef struct particle_system {
     mote_system_info info;
     source_location where;
     int expected_points; // a rough guess
+    int first_capacity;  // that a new sim has; info.capacity, unless it grows
     int max_events;      // 0 if no events are reported to the host
+    bool limits_events;  // the scene states `max_events`, so they do not grow with the system
     bool is_local;       // its points are in the sim's frame, and not the world's
     bool uses_rows;      // it depends on row numbers or counts, so it cannot be thinned
 

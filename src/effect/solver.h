@@ -122,10 +122,15 @@ typedef struct solver_kind {
     const char *setup_fields;
 
     // Allocates all its memory, before any point is born; only the SOLVER_VALUE fields are filled.
-    // `memory` lasts as long as the sim, and holds the error to report to. `destroy` is called
+    // `memory` lasts as long as the state, and holds the error to report to. `destroy` is called
     // after a failure too.
     bool (*create)(void *state, const solver_call *call, arena *memory);
     void (*destroy)(void *state);
+
+    // When either system grows, the solver is created anew, and `serialize` carries its state over.
+    // One that is slow to create has this instead, which makes room for the capacities in `call`.
+    // If memory runs out, it returns false and stays as it was.
+    bool (*grow)(void *state, const solver_call *call);
 
     // Not called for a system with no points.
     void (*run)(void *state, const solver_call *call);

@@ -16,6 +16,21 @@ static bool check_desc(const mote_drawing_desc *desc, mote_error *error) {
     return true;
 }
 
+// Any sim of the effect may be drawn, so the room only ever grows.
+static bool make_room(mote_drawing *drawing, const mote_sim *sim) {
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        drawing->is_short |= sim->systems[i].capacity > drawing->capacities[i];
+        drawing->capacities[i] = MAX(drawing->capacities[i], sim->systems[i].capacity);
+    }
+    if (!drawing->is_short)
+        return true;
+
+    drawing->resizes++;
+    drawing->is_short = !mote_draw_list_reserve(drawing->draw_list, drawing->capacities) ||
+                        !mote_solids_reserve(drawing->opaque, drawing->capacities);
+    return !drawing->is_short;
+}
+
 static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawing_desc *desc,
                     mote_error *error) {
     const render_settings *settings = &drawing->settings;
@@ -37,7 +52,11 @@ static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawi
     drawing->draw_list =
         mote_draw_list_create(&drawing->memory, sim->effect, settings, desc->dots, &drawing->frame);
     drawing->opaque = mote_solids_create(&drawing->memory, sim, settings, &drawing->frame);
-    return (drawing->draw_list && drawing->opaque) || FAIL_MEMORY(error);
+    drawing->capacities = NEW_ARRAY(&drawing->memory, int, sim->effect->info.system_count);
+    drawing->is_short = true;
+    return (drawing->draw_list && drawing->opaque && drawing->capacities &&
+            make_room(drawing, sim)) ||
+           FAIL_MEMORY(error);
 }
 
 static const mote_drawing_desc default_desc = {
@@ -117,6 +136,9 @@ bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim, const mote_cam
     if (!check_update(drawing, sim, height, error) ||
         (camera && !mote_read_camera(&drawing->frame.camera, camera, error)))
         return false;
+
+    if (!make_room(drawing, sim))
+        return FAIL_MEMORY(error);
 
     float_mode saved_mode = float_mode_enter();
     aim(drawing, sim, camera != NULL, height);

@@ -13,6 +13,12 @@ struct mote_drawing {
     solids *opaque;
     mote_geometry frame;
     frame_camera lens; // that `frame` was built for
+
+    // The rows that it has room for in each system, and how often it has made room. A renderer
+    // resizes its own buffers when that number has changed.
+    int *capacities;
+    int resizes;
+    bool is_short; // of the room that `capacities` asks for
 };
 
 // Whether the picture is transparent and may hold something that hides the background. The light of
@@ -34,6 +40,7 @@ static inline mote_drawing_desc drawing_desc_of(const mote_renderer_desc *desc) 
                                .system_count = desc->system_count};
 }
 
-// The first part of mote_drawing_update: its checks, and then the camera, the lens and the light.
+// The first part of mote_drawing_update: its checks, room for the sim, and then the camera, the
+// lens and the light.
 MOTE_PRIVATE_API bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim,
                                        const mote_camera *camera, int height, mote_error *error);

@@ -2,7 +2,7 @@
 // run one after another, each on all workers.
 #include "base/context.h"
 #include "base/threads/parallel.h"
-#include "sim/sim.h"
+#include "sim/storage.h"
 
 #define SMALL_POINTS 32768
 #define CHUNK 4 // sims
@@ -12,7 +12,7 @@ typedef struct batch {
     mote_sim *const *sims;
     int count;
     double seconds;
-    atomic_flag is_warning;
+    atomic_flag is_calling_host;
 } batch;
 
 // A solver uses the whole context, and a profile calls the host's clock, so either makes a sim
@@ -27,12 +27,34 @@ static bool is_small(const mote_sim *sim) {
     return points <= SMALL_POINTS && sim->executor == mote_cpu_executor() && !sim->profile.clock;
 }
 
-static void warn_serialized(void *user, const mote_error *warning) {
-    batch *all = user;
-    while (atomic_flag_test_and_set(&all->is_warning))
+// The host's callbacks run one at a time.
+static const mote_context_desc *lock_host(batch *all) {
+    while (atomic_flag_test_and_set(&all->is_calling_host))
         continue;
-    all->context->desc.warn(all->context->desc.user, warning);
-    atomic_flag_clear(&all->is_warning);
+    return &all->context->desc;
+}
+
+static void unlock_host(batch *all) {
+    atomic_flag_clear(&all->is_calling_host);
+}
+
+static void warn_serialized(void *all, const mote_error *warning) {
+    const mote_context_desc *host = lock_host(all);
+    host->warn(host->user, warning);
+    unlock_host(all);
+}
+
+static void *allocate_serialized(void *all, size_t bytes) {
+    const mote_context_desc *host = lock_host(all);
+    void *memory = host->allocate(host->user, bytes);
+    unlock_host(all);
+    return memory;
+}
+
+static void release_serialized(void *all, void *memory) {
+    const mote_context_desc *host = lock_host(all);
+    host->release(host->user, memory);
+    unlock_host(all);
 }
 
 // Each worker gets a single-threaded context with that worker's scratch.
@@ -42,6 +64,8 @@ static void advance_chunk(void *argument, int chunk, int worker) {
                           .scratch = worker_scratch(all->context, worker),
                           .scratch_size = all->context->scratch_size};
     local.desc.warn = all->context->desc.warn ? warn_serialized : NULL;
+    local.desc.allocate = allocate_serialized;
+    local.desc.release = release_serialized;
 
     for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, all->count); i++) {
         mote_sim *sim = all->sims[i];
@@ -90,8 +114,9 @@ bool mote_sims_advance(mote_sim *const *sims, int count, double seconds, mote_er
     for (int i = 0; i < count; i++) {
         mote_error *first = all_advanced ? error : NULL;
         sims[i]->is_listed = false;
-        all_advanced &= sims[i]->is_small ? mote_check_loops(sims[i], first)
-                                          : mote_sim_advance(sims[i], seconds, first);
+        all_advanced &= sims[i]->is_small
+                            ? mote_check_growth(sims[i], first) && mote_check_loops(sims[i], first)
+                            : mote_sim_advance(sims[i], seconds, first);
     }
     return all_advanced;
 }

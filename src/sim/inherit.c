@@ -1,6 +1,6 @@
 // Hot reload: copies the points of a running sim into a sim of the edited scene.
 #include "mote/live.h"
-#include "sim/sim.h"
+#include "sim/storage.h"
 
 #include <math.h>
 
@@ -108,19 +108,39 @@ static bool check_pair(const mote_sim *sim, const mote_sim *earlier, mote_error 
     return true;
 }
 
+// The system of `earlier` whose points the successor can take, or NULL.
+static const system_state *find_predecessor(const system_state *successor,
+                                            const mote_sim *earlier) {
+    int match = mote_effect_find_system(earlier->effect, successor->system->info.name, NULL);
+    bool is_fit = match >= 0 && can_inherit(successor->system, earlier->systems[match].system);
+    return is_fit ? &earlier->systems[match] : NULL;
+}
+
+static bool make_room(mote_sim *sim, const mote_sim *earlier, mote_error *error) {
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        const system_state *from = find_predecessor(&sim->systems[i], earlier);
+        if (from && !mote_reserve_rows(sim, &sim->systems[i], from->points.count)) {
+            sim->executor->show(sim, sim->blend);
+            break;
+        }
+    }
+    return mote_check_growth(sim, error);
+}
+
 int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) {
     if (!check_pair(sim, earlier, error))
         return -1;
 
     sync_particles(earlier);
     mote_begin_edit(sim);
+    if (!make_room(sim, earlier, error))
+        return -1;
 
     int inherited = 0;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         system_state *successor = &sim->systems[i];
-        int match = mote_effect_find_system(earlier->effect, successor->system->info.name, NULL);
-        if (match >= 0 && can_inherit(successor->system, earlier->systems[match].system)) {
-            const system_state *from = &earlier->systems[match];
+        const system_state *from = find_predecessor(successor, earlier);
+        if (from) {
             inherit_points(sim, successor, from);
             if (count_colliders(sim->effect, successor->system) !=
                 count_colliders(earlier->effect, from->system))

@@ -1,47 +1,7 @@
-// Creates and destroys sims, and lays out their columns.
-#include "sim/sim.h"
-
-#include "base/pages.h"
+// Creates and destroys sims.
+#include "sim/storage.h"
 
 #include "base/context.h"
-
-#define PAGE_ROWS 1024
-
-// Long columns start a quarter of a page and a cache line apart, so that a block's parts of them
-// spread over all sets of the cache.
-static size_t column_stride(int capacity) {
-    size_t rows = ROUND_UP((size_t)capacity + VM_GROUP, CACHE_LINE_ROWS);
-    return rows < 16 * PAGE_ROWS ? rows
-                                 : ROUND_UP(rows, PAGE_ROWS) + PAGE_ROWS / 4 + CACHE_LINE_ROWS;
-}
-
-static bool lay_out(mote_sim *sim, system_state *state) {
-    const particle_system *system = state->system;
-    int columns = system->all_columns + (sim->interpolates || system->is_local ? 6 : 0);
-    size_t stride = column_stride(state->capacity);
-
-    state->columns = NEW_ARRAY(&sim->memory, void *, columns);
-    state->targets = NEW_ARRAY(&sim->memory, void *, columns);
-    state->emitters = NEW_ARRAY(&sim->memory, emitter_state, system->emitters.count);
-    state->events = NEW_ARRAY(&sim->memory, mote_event, system->max_events);
-    state->points.events = state->events;
-    state->points.event_stride = sizeof(mote_event);
-    state->dead = NEW_ARRAY(&sim->memory, atomic_uint, state->capacity / 32 + 1);
-    state->storage = mote_allocate(sim->memory.context, stride, columns * sizeof(uint32_t));
-    if (!state->columns || !state->targets || !state->emitters || !state->events || !state->dead ||
-        !state->storage)
-        return FAIL(sim->memory.error, MOTE_ERROR_MEMORY,
-                    "out of memory for the %d points of \"%s\", at %d bytes each", state->capacity,
-                    system->info.name, columns * 4);
-
-    // Where the capacity is only a generous guess, large pages would commit what is never used.
-    if (system->expected_points >= system->info.capacity / 2)
-        mote_prefer_large_pages(state->storage, stride * columns * sizeof(uint32_t));
-
-    for (int i = 0; i < columns; i++)
-        state->columns[i] = (uint32_t *)state->storage + i * stride;
-    return true;
-}
 
 static bool is_odd_prime(int number) {
     for (int factor = 2; factor <= number / factor; factor++)
@@ -73,16 +33,24 @@ static bool create_systems(mote_sim *sim, int most_points) {
         const particle_system *system = &effect->systems[i];
         state->system = system;
         state->thinning = thinning_for(system, most_points);
-        state->capacity = system->info.capacity;
+        state->capacity = system->first_capacity;
+        state->grows = system->info.grows && sim->executor == mote_cpu_executor();
+        if (system->info.grows && !state->grows)
+            state->capacity += MAX(system->expected_points, 1000000);
         if (state->thinning > 1)
             state->capacity = state->capacity / state->thinning + 2 * system->emitters.count;
-        if (!lay_out(sim, state))
-            return false;
     }
 
-    for (int i = 0; i < effect->info.system_count; i++)
-        if (!mote_create_emitters(sim, &sim->systems[i]))
+    for (int i = 0; i < effect->info.system_count; i++) {
+        system_state *state = &sim->systems[i];
+        if (!mote_create_storage(sim, state))
             return false;
+
+        // A point spawns each time that the rate's integral passes a half. So the count is the
+        // integral rounded to nearest, and rounding errors cannot lose a birth at a whole number.
+        for (int k = 0; k < state->system->emitters.count; k++)
+            state->emitters[k].spawn_remainder = 0.5;
+    }
     return true;
 }
 
@@ -188,9 +156,8 @@ void mote_sim_destroy(mote_sim *sim) {
     if (sim->executor->destroy)
         sim->executor->destroy(sim);
     for (int i = 0; sim->systems && i < sim->effect->info.system_count; i++) {
-        mote_destroy_emitters(sim, &sim->systems[i]);
         mote_destroy_solvers(&sim->systems[i]);
-        mote_release(sim->memory.context, sim->systems[i].storage);
+        mote_destroy_storage(sim, &sim->systems[i]);
     }
     mote_arena_release(&sim->memory);
 }

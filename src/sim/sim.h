@@ -9,6 +9,7 @@
 #include "sim/profile.h"
 
 typedef struct solver_state {
+    arena memory; // holds the next two, and what its `create` takes
     char *data;   // the struct that its solver_kind declares
     void **words; // a column of one row for each word of its values
     bool warned_of_range;
@@ -18,7 +19,8 @@ typedef struct solver_state {
 typedef struct system_state {
     mote_points points;
     const particle_system *system;
-    int capacity;
+    int capacity; // the rows that it has room for now
+    bool grows;
     int thinning; // each point stands for this many; 1 in any but a thinned sim
     int newborn;  // the first row born in this substep
     uint32_t next_id;
@@ -32,6 +34,7 @@ typedef struct system_state {
     int dead_count;
 
     mote_event *events;
+    int max_events;
     emitter_state *emitters;
     solver_state *solvers;
     void *spare_column;                  // for reordering rows, if a solver does
@@ -39,6 +42,13 @@ typedef struct system_state {
     const struct host_spawn *host_spawn; // the host's columns, during mote_sim_spawn
     bool warned_of_rate;
 } system_state;
+
+// What a system could not grow to hold.
+typedef struct shortage {
+    const particle_system *system; // NULL if there is none
+    int64_t wanted;
+    const char *what;
+} shortage;
 
 // A game has many small sims. One arena block of this size holds the mote_sim, and then all else of
 // it but the columns.
@@ -64,6 +74,8 @@ struct mote_sim {
     bool is_small;  // mote_sims_advance runs it on one worker
     mote_clock clock;
     const source_location *endless_loop;
+    shortage shortage;
+    struct retired_block *retired;
 };
 
 // Creates a cheap approximation of `like` at time 0, with the same seed and parameters. A system
@@ -128,8 +140,16 @@ void mote_run_scalars(mote_sim *sim, const effect_program *program, float *resul
 
 MOTE_PRIVATE_API struct solver_call mote_solver_call(const mote_sim *sim, system_state *state,
                                                      const struct solver_instance *instance);
+
+// NULL if the solver never runs.
+MOTE_PRIVATE_API const struct solver_run *
+mote_first_solver_run(const particle_system *system, const struct solver_instance *instance);
 bool mote_create_solvers(mote_sim *sim, system_state *state);
 void mote_destroy_solvers(system_state *state);
+
+// Gives every solver that reads the system room for its `capacity`. After a failure, all of them
+// still serve the capacity that it had before.
+bool mote_grow_solvers(mote_sim *sim, const system_state *grown);
 MOTE_PRIVATE_API void mote_fill_solver_values(mote_sim *sim, const system_state *state,
                                               const struct solver_run *run);
 MOTE_PRIVATE_API void mote_run_solver(mote_sim *sim, system_state *state,
@@ -173,8 +193,8 @@ bool mote_may_spawn(const mote_sim *sim, const system_state *state, int index);
 
 // sim/lifecycle/births.c
 
-// Returns how many of the births fit, and counts the rest as dropped.
-int mote_clamp_births(const mote_sim *sim, system_state *state, int64_t wanted);
+// Grows the system if it can. Returns how many of the births fit, and counts the rest as dropped.
+int mote_clamp_births(mote_sim *sim, system_state *state, int64_t wanted);
 
 // `index` is the emitter's. mote_append_births needs a count that fits; mote_spawn_batch clamps it.
 void mote_append_births(mote_sim *sim, system_state *state, int index, int count);
@@ -182,8 +202,6 @@ void mote_spawn_batch(mote_sim *sim, system_state *state, int index, spawn_batch
 
 // sim/lifecycle/children.c
 
-bool mote_create_emitters(mote_sim *sim, system_state *state);
-void mote_destroy_emitters(const mote_sim *sim, system_state *state);
 double mote_child_thinning_ratio(const mote_sim *sim, const system_state *children,
                                  const emitter *from);
 

@@ -80,15 +80,30 @@ static void fill_columns(const system_state *state, const solver_run *run) {
     }
 }
 
-static bool create(mote_sim *sim, system_state *state, const solver_run *run) {
-    const solver_instance *instance = run->solver;
+// All runs of a solver have the same parameters, and differ only in their time.
+const solver_run *mote_first_solver_run(const particle_system *system,
+                                        const solver_instance *instance) {
+    for (int i = 0; i < system->step.passes.count; i++) {
+        const solver_run_list *runs = &system->step.passes.items[i].solver_runs;
+        for (int k = 0; k < runs->count; k++)
+            if (runs->items[k]->solver == instance)
+                return runs->items[k];
+    }
+    return NULL;
+}
+
+static bool create(mote_sim *sim, system_state *state, const solver_instance *instance,
+                   mote_error *error) {
+    const solver_run *run = mote_first_solver_run(state->system, instance);
     solver_state *solver = &state->solvers[instance->index];
-    if (solver->data)
+    arena *memory = &solver->memory;
+    *memory = (arena){.context = sim->context, .error = error, .block_size = SIM_BLOCK_SIZE};
+    if (!run)
         return true;
 
-    uint32_t *rows = NEW_ARRAY(&sim->memory, uint32_t, (size_t)instance->words * VM_GROUP + 1);
-    solver->words = NEW_ARRAY(&sim->memory, void *, instance->words + 1);
-    solver->data = NEW_ARRAY(&sim->memory, char, instance->kind->state_size);
+    uint32_t *rows = NEW_ARRAY(memory, uint32_t, (size_t)instance->words * VM_GROUP + 1);
+    solver->words = NEW_ARRAY(memory, void *, instance->words + 1);
+    solver->data = NEW_ARRAY(memory, char, instance->kind->state_size);
     if (!rows || !solver->words || !solver->data)
         return false;
 
@@ -97,25 +112,76 @@ static bool create(mote_sim *sim, system_state *state, const solver_run *run) {
     mote_fill_solver_values(sim, state, run);
 
     solver_call call = mote_solver_call(sim, state, instance);
-    return !instance->kind->create || instance->kind->create(solver->data, &call, &sim->memory);
+    bool is_created =
+        !instance->kind->create || instance->kind->create(solver->data, &call, memory);
+    memory->error = NULL;
+    return is_created;
+}
+
+static void destroy(const solver_kind *kind, solver_state *solver) {
+    if (solver->data && kind->destroy)
+        kind->destroy(solver->data);
+    mote_arena_release(&solver->memory);
 }
 
 bool mote_create_solvers(mote_sim *sim, system_state *state) {
-    const stage *step = &state->system->step;
     state->solvers = NEW_ARRAY(&sim->memory, solver_state, state->system->solvers.count + 1);
-    for (int i = 0; state->solvers && i < step->passes.count; i++)
-        for (int k = 0; k < step->passes.items[i].solver_runs.count; k++)
-            if (!create(sim, state, step->passes.items[i].solver_runs.items[k]))
-                return false;
+    for (int i = 0; state->solvers && i < state->system->solvers.count; i++)
+        if (!create(sim, state, state->system->solvers.items[i], sim->memory.error))
+            return false;
     return state->solvers && mote_prepare_placement(sim, state);
 }
 
 void mote_destroy_solvers(system_state *state) {
-    for (int i = 0; state->solvers && i < state->system->solvers.count; i++) {
-        const solver_kind *kind = state->system->solvers.items[i]->kind;
-        if (state->solvers[i].data && kind->destroy)
-            kind->destroy(state->solvers[i].data);
+    for (int i = 0; state->solvers && i < state->system->solvers.count; i++)
+        destroy(state->system->solvers.items[i]->kind, &state->solvers[i]);
+}
+
+// Passes a solver's state to its successor, as a snapshot would.
+static bool hand_over(const solver_kind *kind, const solver_call *call, void *from, void *to) {
+    serializer size = {.task = SERIALIZE_SIZE};
+    kind->serialize(&size, from, call);
+    uint8_t *bytes = size.at < SIZE_MAX ? mote_allocate(call->context, (size_t)size.at, 1) : NULL;
+    if (!bytes)
+        return false;
+
+    kind->serialize(&(serializer){.task = SERIALIZE_SAVE, .to = bytes}, from, call);
+    kind->serialize(
+        &(serializer){
+            .task = SERIALIZE_RESTORE, .from = bytes, .size = size.at, .version = SNAPSHOT_VERSION},
+        to, call);
+    mote_release(call->context, bytes);
+    return true;
+}
+
+static bool grow(mote_sim *sim, system_state *state, const solver_instance *instance) {
+    const solver_kind *kind = instance->kind;
+    solver_state *solver = &state->solvers[instance->index];
+    solver_call call = mote_solver_call(sim, state, instance);
+    if (kind->grow)
+        return kind->grow(solver->data, &call);
+
+    solver_state old = *solver;
+    *solver = (solver_state){.warned_of_range = old.warned_of_range};
+    bool is_replaced = create(sim, state, instance, NULL) &&
+                       (!kind->serialize || hand_over(kind, &call, old.data, solver->data));
+    destroy(kind, is_replaced ? &old : solver);
+    if (!is_replaced)
+        *solver = old;
+    return is_replaced;
+}
+
+bool mote_grow_solvers(mote_sim *sim, const system_state *grown) {
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        system_state *state = &sim->systems[i];
+        for (int k = 0; k < state->system->solvers.count; k++) {
+            const solver_instance *instance = state->system->solvers.items[k];
+            bool reads_it = state == grown || &sim->systems[instance->other] == grown;
+            if (reads_it && state->solvers[k].data && !grow(sim, state, instance))
+                return false;
+        }
     }
+    return true;
 }
 
 void mote_run_solver(mote_sim *sim, system_state *state, const solver_run *run, int first,

@@ -1,6 +1,6 @@
 // Advances a sim: for each system and substep, births, then the fused passes, then deaths.
 #include "base/simd/float_mode.h"
-#include "sim/sim.h"
+#include "sim/storage.h"
 
 #include <math.h>
 
@@ -78,7 +78,13 @@ static void step(mote_sim *sim) {
             substep(sim, state);
     }
     mote_save_previous_inputs(sim);
+    mote_release_retired(sim);
     sim->steps++;
+}
+
+// A step in which a system could not grow is finished, but no other is begun.
+static bool can_go_on(const mote_sim *sim) {
+    return !sim->endless_loop && !sim->shortage.system;
 }
 
 static void clear_events(mote_sim *sim) {
@@ -123,7 +129,12 @@ static void spawn_first_points(mote_sim *sim) {
 
 static bool finish(mote_sim *sim, float blend, mote_error *error) {
     sim->executor->show(sim, blend);
-    return sim->executor->leave(sim, error) && mote_check_loops(sim, error);
+    bool has_left = sim->executor->leave(sim, error);
+
+    // A worker of mote_sims_advance leaves the report to its caller.
+    bool is_on_worker = sim->context != sim->effect->context;
+    return (is_on_worker || mote_check_growth(sim, error)) && has_left &&
+           mote_check_loops(sim, error);
 }
 
 bool mote_start(mote_sim *sim, mote_error *error) {
@@ -131,7 +142,7 @@ bool mote_start(mote_sim *sim, mote_error *error) {
     bool started = create_solvers(sim) && sim->executor->enter(sim, error);
     if (started)
         spawn_first_points(sim);
-    while (started && sim->steps < 0 && !sim->endless_loop) {
+    while (started && sim->steps < 0 && can_go_on(sim)) {
         clear_events(sim);
         step(sim);
     }
@@ -170,7 +181,7 @@ static bool advance(mote_sim *sim, int64_t steps, double ahead, float blend, mot
     mote_plan_motion(sim, (double)steps + ahead);
     if (sim->profile.clock)
         sim->executor->end_lap(sim, NULL);
-    for (; steps > 0 && !sim->endless_loop; steps--)
+    for (; steps > 0 && can_go_on(sim); steps--)
         step(sim);
 
     bool has_moved = finish(sim, blend, error);

@@ -19,11 +19,12 @@ void scene_fixture_open(scene_fixture *fixture, const char *text, const char *pa
 
     hdr_framebuffer *framebuffer = &fixture->base.framebuffer;
     fixture->memory = (arena){.context = fixture->run.recorder.context};
-    fixture->compositor = mote_compositor_create(&fixture->memory, &fixture->drawing->frame,
-                                                 fixture->drawing->draw_list->capacity);
+    fixture->compositor = mote_compositor_create(&fixture->memory, &fixture->drawing->frame);
     fixture->opaque = mote_mesh_pass_create(&fixture->memory, fixture->drawing);
     require(fixture->compositor && fixture->opaque &&
             mote_framebuffer_add_planes(framebuffer, true, false));
+    require(mote_compositor_reserve(fixture->compositor, fixture->drawing->draw_list->capacity) &&
+            mote_mesh_pass_reserve(fixture->opaque));
     require(mote_reserve_scratch(framebuffer->context, mote_compositor_scratch_size(framebuffer)));
     require(mote_reserve_scratch(framebuffer->context,
                                  mote_mesh_pass_scratch_size(fixture->opaque, framebuffer)));

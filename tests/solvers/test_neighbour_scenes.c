@@ -23,6 +23,7 @@ static const char mixed_scene[] =
     "    emit: [box: {size: [2, 2, 0], count: 2100, life: {between: [0.01, 0.3]}}]\n"
     "    forces: [grains: {dimensions: 2, max_speed: 1}]\n"
     "  - name: birds\n"
+    "    capacity: 10000\n"
     "    integrator: verlet\n"
     "    emit: [sphere: {radius: 5, count: 9000, rate: 600, speed: 3, spread: 180}]\n"
     "    forces: [flock, flee: {from: hawks}]\n"

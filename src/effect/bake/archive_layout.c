@@ -31,7 +31,8 @@
 
 #define SYSTEM(F) \
     F(info, INSIDE, mote_system_info) F(where, LOCATION) F(expected_points, NUMBER) \
-    F(max_events, NUMBER) F(is_local, NUMBER) F(uses_rows, NUMBER) \
+    F(first_capacity, NUMBER) F(max_events, NUMBER) F(limits_events, NUMBER) \
+    F(is_local, NUMBER) F(uses_rows, NUMBER) \
     F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(emitters, LIST, emitter) \
     F(solvers, LIST, solver_pointer) F(prime, INSIDE, stage) F(step, INSIDE, stage) \
@@ -40,7 +41,7 @@
 #define SYSTEM_INFO(F) \
     F(name, TEXT) F(capacity, NUMBER) F(substeps, NUMBER) F(column_count, NUMBER) \
     F(columns, ITEMS, text, it->column_count) F(bytes_per_point, NUMBER) F(passes, NUMBER) \
-    F(instructions, NUMBER) F(column_types, SPAN, it->column_count)
+    F(instructions, NUMBER) F(column_types, SPAN, it->column_count) F(grows, NUMBER)
 #define STAGE(F) \
     F(passes, LIST, pass) F(watched, LIST, plain_word) F(raises, NUMBER) F(event_column, NUMBER)
 #define PASS(F) \

@@ -136,6 +136,7 @@ bool mote_resolve_events(system_plan *plan) {
 
     events->subscribed |= events->reported;
     plan->system->max_events = events->reported ? most : 0;
+    plan->system->limits_events = mote_node_get(plan->description, "max_events") != NULL;
     return true;
 }
 

@@ -64,37 +64,38 @@ static bool classify_layers(arena *memory, draw_list *list, const render_setting
     return true;
 }
 
-static bool allocate_buffers(arena *memory, draw_list *list, const mote_effect *effect) {
+static bool add_shadows(arena *memory, draw_list *list) {
+    bool has_volume = false;
+    for (int i = 0; i < list->batches.count; i++)
+        has_volume |= list->batches.items[i].layer->style->kind == STYLE_VOLUME;
+    if (!has_volume)
+        return true;
+
+    list->shadows = mote_volume_create(memory);
+    list->clouds = NEW_ARRAY(memory, splat_cloud, list->batches.count);
+    return list->shadows && list->clouds;
+}
+
+bool mote_draw_list_reserve(draw_list *list, const int *capacities) {
     int64_t slots = 0;
     int heads = 0;
-    bool has_volume = false;
     for (int i = 0; i < list->batches.count; i++) {
         const render_layer *layer = list->batches.items[i].layer;
-        slots += effect->systems[layer->system].info.capacity;
-        has_volume |= layer->style->kind == STYLE_VOLUME;
+        slots += capacities[layer->system];
         if (layer->style->head >= 0)
-            heads = MAX(heads, effect->systems[layer->style->head].info.capacity);
-    }
-    if (slots > INT_MAX - CARD_CHUNK)
-        return false;
-
-    if (has_volume) {
-        list->shadows = mote_volume_create(memory);
-        list->clouds = NEW_ARRAY(memory, splat_cloud, list->batches.count);
-        if (!list->shadows || !list->clouds)
-            return false;
+            heads = MAX(heads, capacities[layer->style->head]);
     }
 
     size_t count = (size_t)slots + 1;
     size_t longest = MAX(count, (size_t)heads);
-    list->capacity = (int)slots;
-    list->slots = mote_allocate(list->context, count, 2 * sizeof(mote_card));
-    list->depths = mote_allocate(list->context, count, sizeof(float));
-    list->ranks = mote_allocate(list->context, count, sizeof(uint32_t));
-    list->scratch.order = mote_allocate(list->context, longest, 3 * sizeof(sort_entry));
-    if (!list->slots || !list->depths || !list->ranks || !list->scratch.order)
+    if (slots > INT_MAX - CARD_CHUNK ||
+        !mote_replace(list->context, &list->slots, count, 2 * sizeof(mote_card)) ||
+        !mote_replace(list->context, &list->depths, count, sizeof(float)) ||
+        !mote_replace(list->context, &list->ranks, count, sizeof(uint32_t)) ||
+        !mote_replace(list->context, &list->scratch.order, longest, 3 * sizeof(sort_entry)))
         return false;
 
+    list->capacity = (int)slots;
     list->ordered = list->slots + count;
     list->scratch.spare = list->scratch.order + longest;
     list->scratch.parents = list->scratch.spare + longest;
@@ -110,10 +111,8 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
 
     list->context = effect->context;
     if (!classify_layers(memory, list, settings, keeps_dots && effect->style.shutter == 0) ||
-        !allocate_buffers(memory, list, effect)) {
-        mote_draw_list_destroy(list);
+        !add_shadows(memory, list))
         return NULL;
-    }
 
     frame->textures = list->textures.items;
     frame->texture_count = list->textures.count;

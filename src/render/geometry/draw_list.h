@@ -37,6 +37,9 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
                                  mote_geometry *frame);
 void mote_draw_list_destroy(draw_list *list);
 
+// Makes room for that many points of each system. No frame can be built until this has succeeded.
+bool mote_draw_list_reserve(draw_list *list, const int *capacities);
+
 // Builds the frame's cards, lit by the frame's light, and sorts them if any are alpha blended.
 void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_camera *lens,
                           mote_geometry *frame);

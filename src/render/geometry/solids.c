@@ -18,13 +18,7 @@ static const mote_instance identity_instance = {
     .scale = 1, .rotation = {0, 0, 0, 1}, .color = {1, 1, 1}};
 
 static bool add_solid(arena *memory, solids *set, solid_source from, mote_solid solid) {
-    if (!PUSH(memory, set->sources, from))
-        return false;
-
-    mote_instance *instances =
-        mote_allocate(set->context, MAX(from.capacity, 1), sizeof *instances);
-    solid.instances = set->sources.items[set->sources.count - 1].instances = instances;
-    return instances && PUSH(memory, set->all, solid);
+    return PUSH(memory, set->sources, from) && PUSH(memory, set->all, solid);
 }
 
 static bool list_wires(arena *memory, const mesh *parts, mote_solid *solid) {
@@ -71,7 +65,7 @@ static bool add_layer(arena *memory, solids *set, const mote_effect *effect,
     const particle_system *system = &effect->systems[layer->system];
     if (layer->style) {
         mote_solid solid = {0};
-        solid_source from = {.layer = *layer, .capacity = system->info.capacity};
+        solid_source from = {.layer = *layer};
         return layer->style->kind != STYLE_MESHES ||
                (mote_make_model(memory, layer->style, &solid) &&
                 add_solid(memory, set, from, solid));
@@ -125,14 +119,27 @@ solids *mote_solids_create(arena *memory, const mote_sim *sim, const render_sett
         return NULL;
 
     set->context = memory->context;
-    if (!add_all(memory, set, sim, settings)) {
-        mote_solids_destroy(set);
+    if (!add_all(memory, set, sim, settings))
         return NULL;
-    }
 
     frame->solids = set->all.items;
     frame->solid_count = set->all.count;
     return set;
+}
+
+bool mote_solids_reserve(solids *set, const int *capacities) {
+    for (int i = 0; i < set->sources.count; i++) {
+        solid_source *from = &set->sources.items[i];
+        int capacity = solid_meshes(set, i) ? capacities[from->layer.system] : from->capacity;
+        if (from->instances && capacity == from->capacity)
+            continue;
+        if (!mote_replace(set->context, &from->instances, MAX(capacity, 1), sizeof(mote_instance)))
+            return false;
+
+        from->capacity = capacity;
+        set->all.items[i].instances = from->instances;
+    }
+    return true;
 }
 
 void mote_solids_destroy(solids *set) {

@@ -28,6 +28,9 @@ solids *mote_solids_create(arena *memory, const mote_sim *sim, const render_sett
                            mote_geometry *frame);
 void mote_solids_destroy(solids *set);
 
+// Makes room for that many points of each system. No solid can be updated until this has succeeded.
+bool mote_solids_reserve(solids *set, const int *capacities);
+
 // The most instances that a solid can have.
 static inline int solid_capacity(const solids *set, int solid) {
     return set->sources.items[solid].capacity;

@@ -76,6 +76,7 @@ typedef struct device_batch {
 typedef struct device_geometry {
     arena memory;
     gpu_heap heap;
+    int resizes; // the drawing's, when this was laid out
 
     // Borrows the banks of `heap` and then those of the sim, so that one program reaches both.
     gpu_heap joined_heap;

@@ -18,10 +18,6 @@ static const shared_integer ints[] = {
     NAMED(GRID_SIDE),     NAMED(STYLE_STREAKS), NAMED(STYLE_VOLUME),    NAMED(FACING_CAMERA),
     NAMED(FACING_RANDOM), NAMED(FACING_VECTOR), NAMED(FACING_ROTATION), {0}};
 
-static int capacity_of(const mote_drawing *drawing, int system) {
-    return drawing->effect->systems[system].info.capacity;
-}
-
 // Returns how many words the batch has to sort, or -1 if memory runs out.
 static int add_batch(device_geometry *device, const mote_drawing *drawing,
                      const card_batch *batch) {
@@ -32,11 +28,11 @@ static int add_batch(device_geometry *device, const mote_drawing *drawing,
                           .head_rows = GPU_NO_ARRAY};
     int points = 0, heads = 0;
     if (style->kind == STYLE_RIBBONS) {
-        points = capacity_of(drawing, batch->layer->system);
+        points = drawing->capacities[batch->layer->system];
         added.strands = mote_gpu_array(&device->heap, points, NULL);
     }
     if (style->kind == STYLE_RIBBONS && style->head >= 0) {
-        heads = capacity_of(drawing, style->head);
+        heads = drawing->capacities[style->head];
         added.head_ids = mote_gpu_array(&device->heap, heads, NULL);
         added.head_rows = mote_gpu_array(&device->heap, heads, NULL);
     }
@@ -156,8 +152,10 @@ void mote_prepare_device_geometry(mote_gl_renderer *renderer, const mote_sim *si
     arena memory = {.context = renderer->gl->context, .error = &failure};
     device_geometry *device = renderer->device = NEW(&memory, device_geometry);
     if (device) {
-        *device =
-            (device_geometry){.memory = memory, .destinations = GPU_NO_ARRAY, .grid = GPU_NO_ARRAY};
+        *device = (device_geometry){.memory = memory,
+                                    .resizes = renderer->drawing->resizes,
+                                    .destinations = GPU_NO_ARRAY,
+                                    .grid = GPU_NO_ARRAY};
         device->heap = device->joined_heap =
             (gpu_heap){.gl = renderer->gl, .memory = &device->memory};
     }

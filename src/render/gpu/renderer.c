@@ -1,8 +1,8 @@
 // mote_gl_renderer: a drawing, the programs for its render styles, and an HDR framebuffer.
 #include "render/gpu/renderer.h"
 
-#include "backend/gpu/executor.h"
 #include "base/simd/float_mode.h"
+#include "render/gpu/geometry.h"
 
 #define TONE_MAP_UNITS 3 // of textures
 
@@ -119,18 +119,31 @@ bool mote_gl_renderer_resize(mote_gl_renderer *renderer, int width, int height, 
     return resized != NULL;
 }
 
-static bool make_on_device(mote_gl_renderer *renderer, const mote_sim *sim,
-                           const mote_camera *camera, mote_error *error) {
+// Lays the device's geometry out again if the sim has outgrown it.
+static bool make_room(mote_gl_renderer *renderer, const mote_sim *sim, mote_error *error) {
+    if (renderer->device->resizes == renderer->drawing->resizes)
+        return true;
+
+    gl_pool *pool = &renderer->pool;
+    pool->memory->error = error;
+    mote_release_device_geometry(renderer);
+    mote_prepare_device_geometry(renderer, sim);
+
+    bool has_failed = pool->failed;
+    pool->memory->error = NULL;
+    pool->failed = false;
+    return !has_failed;
+}
+
+static bool make_on_device(mote_gl_renderer *renderer, const mote_sim *sim, mote_error *error) {
     mote_drawing *drawing = renderer->drawing;
     float_mode saved_mode = float_mode_enter();
-    bool ok =
-        mote_aim_drawing(drawing, sim, camera, renderer->framebuffer->levels[0].height, error);
-    for (int i = 0; ok && i < drawing->frame.solid_count; i++)
+    for (int i = 0; i < drawing->frame.solid_count; i++)
         if (!solid_meshes(drawing->opaque, i))
             mote_update_solid(drawing->opaque, i, sim, &drawing->lens.eye,
                               drawing->frame.camera.target);
     float_mode_leave(saved_mode);
-    return ok && mote_make_device_geometry(renderer, sim, error);
+    return mote_make_device_geometry(renderer, sim, error);
 }
 
 // Draws the frame into the HDR framebuffer.
@@ -141,7 +154,12 @@ static bool draw_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mo
     bool is_on_device = renderer->device && is_on(renderer->gl, sim);
     if (sim && (!is_on_device || renderer->info.reads_back))
         sync_particles(sim);
-    if (is_on_device ? !make_on_device(renderer, sim, camera, error)
+    if (is_on_device && (!mote_aim_drawing(renderer->drawing, sim, camera, sharp->height, error) ||
+                         !make_room(renderer, sim, error)))
+        return false;
+
+    is_on_device &= renderer->device != NULL;
+    if (is_on_device ? !make_on_device(renderer, sim, error)
                      : !mote_drawing_update(renderer->drawing, sim, camera, sharp->height, error))
         return false;
 

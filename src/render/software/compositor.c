@@ -30,7 +30,7 @@ typedef struct outline {
     bool is_bounded; // all corners are in front of the camera
 } outline;
 
-compositor *mote_compositor_create(arena *memory, const mote_geometry *frame, int capacity) {
+compositor *mote_compositor_create(arena *memory, const mote_geometry *frame) {
     compositor *self = NEW(memory, compositor);
     mipmap *textures = NEW_ARRAY(memory, mipmap, frame->texture_count + 1);
     if (!self || !textures)
@@ -40,10 +40,13 @@ compositor *mote_compositor_create(arena *memory, const mote_geometry *frame, in
         if (!mote_make_mipmap(memory, &frame->textures[i], &textures[i]))
             return NULL;
 
-    *self = (compositor){
-        memory->context, textures,
-        mote_allocate(memory->context, (size_t)capacity + PICK_GROUP, sizeof(band_range))};
-    return self->ranges ? self : NULL;
+    *self = (compositor){.context = memory->context, .textures = textures};
+    return self;
+}
+
+bool mote_compositor_reserve(compositor *self, int capacity) {
+    return mote_replace(self->context, &self->ranges, (size_t)capacity + PICK_GROUP,
+                        sizeof(band_range));
 }
 
 void mote_compositor_destroy(compositor *self) {

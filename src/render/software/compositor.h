@@ -8,9 +8,12 @@
 
 typedef struct compositor compositor;
 
-// For up to `capacity` cards with the frame's textures. NULL if memory runs out.
-compositor *mote_compositor_create(arena *memory, const mote_geometry *frame, int capacity);
+// For cards with the frame's textures. NULL if memory runs out.
+compositor *mote_compositor_create(arena *memory, const mote_geometry *frame);
 void mote_compositor_destroy(compositor *self);
+
+// Makes room for that many cards.
+bool mote_compositor_reserve(compositor *self, int capacity);
 
 // For mote_reserve_scratch.
 size_t mote_compositor_scratch_size(const hdr_framebuffer *framebuffer);

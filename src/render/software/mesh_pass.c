@@ -48,21 +48,14 @@ typedef struct pose {
 
 static bool add_mesh(arena *memory, mesh_pass *meshes, const mote_solid *solid, int capacity) {
     raster_mesh added = {.solid = solid, .corners = solid->line_width > 0 ? 2 : 3};
-    int ranges = capacity;
     if (capacity <= 1) {
-        ranges = solid->index_count / added.corners / RUN + 1;
         added.points = NEW_ARRAY(memory, projected_point, solid->vertex_count + 1);
     } else {
         meshes->max_vertices = MAX(meshes->max_vertices, solid->vertex_count);
         for (int i = 0; i < solid->vertex_count; i++)
             added.radius = MAX(added.radius, mote_vec3_length(solid->vertices[i].position));
     }
-    if ((capacity <= 1 && !added.points) || !PUSH(memory, meshes->all, added))
-        return false;
-
-    row_range *row_ranges = mote_allocate(memory->context, ranges, sizeof *row_ranges);
-    meshes->all.items[meshes->all.count - 1].ranges = row_ranges;
-    return row_ranges != NULL;
+    return (capacity > 1 || added.points) && PUSH(memory, meshes->all, added);
 }
 
 mesh_pass *mote_mesh_pass_create(arena *memory, const mote_drawing *drawing) {
@@ -71,19 +64,28 @@ mesh_pass *mote_mesh_pass_create(arena *memory, const mote_drawing *drawing) {
     if (!meshes)
         return NULL;
 
-    size_t dots = 1;
-    for (int i = 0; i < frame->dots_count; i++)
-        dots = MAX(dots, (size_t)drawing->effect->systems[frame->dots[i].system].info.capacity);
-
     meshes->drawing = drawing;
-    meshes->alphas = mote_allocate(memory->context, ROUND_UP(dots, 32), sizeof(float));
-    bool ok = meshes->alphas != NULL;
-    for (int i = 0; ok && i < frame->solid_count; i++)
-        ok = add_mesh(memory, meshes, &frame->solids[i], solid_capacity(drawing->opaque, i));
+    for (int i = 0; i < frame->solid_count; i++)
+        if (!add_mesh(memory, meshes, &frame->solids[i], solid_capacity(drawing->opaque, i)))
+            return NULL;
+    return meshes;
+}
 
-    if (!ok)
-        mote_mesh_pass_destroy(meshes);
-    return ok ? meshes : NULL;
+bool mote_mesh_pass_reserve(mesh_pass *meshes) {
+    const mote_drawing *drawing = meshes->drawing;
+    const mote_context *context = drawing->effect->context;
+    for (int i = 0; i < meshes->all.count; i++) {
+        raster_mesh *item = &meshes->all.items[i];
+        int ranges = item->points ? item->solid->index_count / item->corners / RUN + 1
+                                  : solid_capacity(drawing->opaque, i);
+        if (!mote_replace(context, &item->ranges, ranges, sizeof *item->ranges))
+            return false;
+    }
+
+    size_t dots = 1;
+    for (int i = 0; i < drawing->frame.dots_count; i++)
+        dots = MAX(dots, (size_t)drawing->capacities[drawing->frame.dots[i].system]);
+    return mote_replace(context, &meshes->alphas, ROUND_UP(dots, 32), sizeof(float));
 }
 
 void mote_mesh_pass_destroy(mesh_pass *meshes) {

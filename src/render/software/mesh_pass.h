@@ -11,6 +11,9 @@ typedef struct mesh_pass mesh_pass;
 mesh_pass *mote_mesh_pass_create(arena *memory, const mote_drawing *drawing);
 void mote_mesh_pass_destroy(mesh_pass *meshes);
 
+// Makes room for all that the drawing has room for.
+bool mote_mesh_pass_reserve(mesh_pass *meshes);
+
 // For mote_reserve_scratch.
 size_t mote_mesh_pass_scratch_size(const mesh_pass *meshes, const hdr_framebuffer *framebuffer);
 

@@ -25,6 +25,7 @@ struct mote_renderer {
     compositor *compositor; // NULL if there are never any cards
     mesh_pass *opaque;      // NULL if there are no solids
     render_target *picture;
+    int resizes;          // the drawing's, when the passes last made room
     bool has_host_camera; // which is kept in drawing->frame.camera
 };
 
@@ -75,17 +76,30 @@ bool mote_renderer_resize(mote_renderer *renderer, int width, int height, mote_e
     return ok || FAIL_MEMORY(error);
 }
 
+static bool make_room(mote_renderer *renderer) {
+    const mote_drawing *drawing = renderer->drawing;
+    if (renderer->resizes == drawing->resizes)
+        return true;
+    if ((renderer->compositor &&
+         !mote_compositor_reserve(renderer->compositor, drawing->draw_list->capacity)) ||
+        (renderer->opaque && !mote_mesh_pass_reserve(renderer->opaque)))
+        return false;
+
+    renderer->resizes = drawing->resizes;
+    return true;
+}
+
 static bool create_passes(mote_renderer *renderer) {
     mote_drawing *drawing = renderer->drawing;
     int cards = drawing->draw_list->capacity;
     float_mode saved_mode = float_mode_enter();
     if (cards > 0)
-        renderer->compositor = mote_compositor_create(&drawing->memory, &drawing->frame, cards);
+        renderer->compositor = mote_compositor_create(&drawing->memory, &drawing->frame);
     if (drawing->frame.solid_count > 0)
         renderer->opaque = mote_mesh_pass_create(&drawing->memory, drawing);
     float_mode_leave(saved_mode);
     return (renderer->compositor || cards == 0) &&
-           (renderer->opaque || drawing->frame.solid_count == 0);
+           (renderer->opaque || drawing->frame.solid_count == 0) && make_room(renderer);
 }
 
 static mote_drawing *make_drawing(const mote_sim *sim, const mote_renderer_desc *desc,
@@ -182,7 +196,7 @@ const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim, mote
     const mote_camera *camera = renderer->has_host_camera ? mote_renderer_camera(renderer) : NULL;
     const mote_geometry *frame =
         mote_drawing_update(renderer->drawing, sim, camera, renderer->picture->image.height, error);
-    if (!frame)
+    if (!frame || !(make_room(renderer) || FAIL_MEMORY(error)))
         return NULL;
 
     float_mode saved_mode = float_mode_enter();

@@ -1,7 +1,8 @@
 // Appends new points to a system, and runs their emitter's birth stage on them.
-#include "sim/sim.h"
+#include "sim/storage.h"
 
-int mote_clamp_births(const mote_sim *sim, system_state *state, int64_t wanted) {
+int mote_clamp_births(mote_sim *sim, system_state *state, int64_t wanted) {
+    mote_reserve_rows(sim, state, state->points.count + wanted);
     int count = (int)MIN(wanted, state->capacity - state->points.count);
     mote_drop_births(sim, state, wanted - count);
     return count;

@@ -3,7 +3,7 @@
 //
 // The queue is in the order of the events, and the children are born in the order of the queue.
 // So a prefix sum gives the same rows and ids on a GPU.
-#include "sim/sim.h"
+#include "sim/storage.h"
 
 #include <math.h>
 
@@ -14,38 +14,6 @@
 double mote_child_thinning_ratio(const mote_sim *sim, const system_state *children,
                                  const emitter *from) {
     return (double)sim->systems[from->source->system].thinning / children->thinning;
-}
-
-// More requests than this would overfill the system. The queue's memory is not initialised.
-static bool create_queue(mote_sim *sim, system_state *state, const emitter *from,
-                         emitter_state *queue) {
-    const mote_context *context = sim->effect->context;
-    double least = floor(from->schedule.burst * mote_child_thinning_ratio(sim, state, from));
-    queue->max_waiting = (int)(state->capacity / fmax(least, 1)) + 1;
-    queue->requests = mote_allocate(context, queue->max_waiting, sizeof *queue->requests);
-    queue->inherited = mote_allocate(context, queue->max_waiting,
-                                     from->source->inherited.count * sizeof *queue->inherited);
-    return (queue->requests && queue->inherited) || FAIL_MEMORY(sim->memory.error);
-}
-
-bool mote_create_emitters(mote_sim *sim, system_state *state) {
-    for (int i = 0; i < state->system->emitters.count; i++) {
-        // A point spawns each time that the rate's integral passes a half. So the count is the
-        // integral rounded to nearest, and rounding errors cannot lose a birth at a whole number.
-        state->emitters[i].spawn_remainder = 0.5;
-
-        const emitter *from = &state->system->emitters.items[i];
-        if (from->source && !create_queue(sim, state, from, &state->emitters[i]))
-            return false;
-    }
-    return true;
-}
-
-void mote_destroy_emitters(const mote_sim *sim, system_state *state) {
-    for (int i = 0; state->emitters && i < state->system->emitters.count; i++) {
-        mote_release(sim->effect->context, state->emitters[i].requests);
-        mote_release(sim->effect->context, state->emitters[i].inherited);
-    }
 }
 
 // The shortest rotation from the y axis to `axis`, as a quaternion of any length.
@@ -84,6 +52,8 @@ bool mote_queue_children(mote_sim *sim, listener to, const event_sample *at, int
     if (count == 0 || at->time < from->schedule.start - TIME_EPSILON ||
         at->time >= from->schedule.stop)
         return true;
+
+    mote_reserve_requests(sim, state, to.emitter, queue->waiting + 1);
     if (queue->waiting == queue->max_waiting) {
         mote_drop_births(sim, state, count);
         return false;
@@ -125,12 +95,20 @@ static void write_request_rows(const system_state *state, const birth_source *or
         fill_rows(state, origin->inherited.items[i].child, first, count, &inherited[i]);
 }
 
+static int64_t count_due(const system_state *state, const emitter_state *queue) {
+    int64_t count = 0;
+    for (int i = 0; i < queue->waiting; i++)
+        if (queue->requests[i].substep < state->next_substep)
+            count += queue->requests[i].count;
+    return count;
+}
+
 void mote_spawn_children(mote_sim *sim, system_state *state, int index) {
     const birth_source *origin = state->system->emitters.items[index].source;
     emitter_state *queue = &state->emitters[index];
     size_t words = (size_t)origin->inherited.count;
-    int room = state->capacity - state->points.count;
-    int64_t wanted = 0;
+    int room = mote_clamp_births(sim, state, count_due(state, queue));
+    int count = 0;
     int kept = 0;
 
     for (int i = 0; i < queue->waiting; i++) {
@@ -142,14 +120,14 @@ void mote_spawn_children(mote_sim *sim, system_state *state, int index) {
             continue;
         }
 
-        if (wanted < room)
-            write_request_rows(state, origin, next, inherited, state->points.count + (int)wanted,
-                               (int)MIN(next->count, room - wanted));
-        wanted += next->count;
+        int fitting = MIN(next->count, room - count);
+        if (fitting > 0)
+            write_request_rows(state, origin, next, inherited, state->points.count + count,
+                               fitting);
+        count += fitting;
     }
 
     queue->waiting = kept;
-    int count = mote_clamp_births(sim, state, wanted);
     if (count > 0)
         mote_append_births(sim, state, index, count);
 }

@@ -1,7 +1,7 @@
 // Finds a system's events, and emits them to the host and to the sub-emitters that listen. Each
 // kind is emitted in row order.
 #include "math/hash.h"
-#include "sim/sim.h"
+#include "sim/storage.h"
 
 #include <math.h>
 
@@ -65,7 +65,8 @@ static event_sample end_of_path(const scan *s, int row) {
 static void report(const scan *s, int number, event_sample at) {
     system_state *state = s->state;
     mote_points *points = &state->points;
-    if (points->event_count == state->system->max_events) {
+    mote_reserve_events(s->sim, state, points->event_count + 1);
+    if (points->event_count == state->max_events) {
         mote_drop_events(s->sim, state, 1);
         return;
     }
@@ -185,11 +186,23 @@ static void emit_trail(const scan *s, listener to, const event_sample *ends, dou
     int64_t whole = (int64_t)(*leftover + flow);
     *leftover = (float)(*leftover + flow - (double)whole);
 
+    system_state *children = &s->sim->systems[to.system];
+    int64_t first = births_before(&path, whole, times->start - TIME_EPSILON);
     int64_t end = ends[1].time < times->stop ? whole : births_before(&path, whole, times->stop);
-    for (int64_t k = births_before(&path, whole, times->start - TIME_EPSILON); k < end; k++) {
+
+    // Asking for all at once refuses a trail that is past the limit before it has filled the
+    // memory.
+    int64_t waiting = children->emitters[to.emitter].waiting;
+    if (end - first > 1 &&
+        !mote_reserve_requests(s->sim, children, to.emitter, waiting + end - first)) {
+        mote_drop_births(s->sim, children, end - first);
+        return;
+    }
+
+    for (int64_t k = first; k < end; k++) {
         event_sample at = birth_along(&path, k);
         if (!mote_queue_children(s->sim, to, &at, 1)) {
-            mote_drop_births(s->sim, &s->sim->systems[to.system], end - k - 1);
+            mote_drop_births(s->sim, children, end - k - 1);
             return;
         }
     }

@@ -1,5 +1,5 @@
 // mote_sim_spawn: adds points from the host's arrays.
-#include "sim/sim.h"
+#include "sim/storage.h"
 
 typedef struct host_spawn {
     const mote_spawn_column *columns;
@@ -71,6 +71,9 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
                 error, MOTE_ERROR_ARGUMENT,
                 "\"%s\" would spawn from a file that has no points; put `point: {count: 0}` first",
                 state->system->info.name);
+
+        if (!mote_reserve_rows(sim, state, (int64_t)state->points.count + count))
+            return mote_check_growth(sim, error);
 
         state->host_spawn = &spawn;
         bool has_spawned = mote_spawn_now(sim, state, i, count, error);

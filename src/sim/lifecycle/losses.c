@@ -1,8 +1,9 @@
 // Counts the births, events and particles that a system loses, and warns of the first of each kind.
-#include "sim/sim.h"
+// A system that grows loses births and events only in a call that fails, and so needs no warning.
+#include "sim/storage.h"
 
 void mote_drop_births(const mote_sim *sim, system_state *state, int64_t count) {
-    if (count > 0 && state->points.dropped == 0 && !sim->is_quiet)
+    if (count > 0 && state->points.dropped == 0 && !sim->is_quiet && !state->grows)
         mote_warn(
             sim->context, state->system->where,
             "\"%s\" is full at %d points, so births are dropped and counted; raise its `capacity`",
@@ -11,7 +12,7 @@ void mote_drop_births(const mote_sim *sim, system_state *state, int64_t count) {
 }
 
 void mote_drop_events(const mote_sim *sim, system_state *state, uint64_t count) {
-    if (count > 0 && state->points.dropped_events == 0 && !sim->is_quiet)
+    if (count > 0 && state->points.dropped_events == 0 && !sim->is_quiet && !events_grow(state))
         mote_warn(sim->context, state->system->where,
                   "\"%s\" raised more than %d events at once, so the rest are dropped and counted; "
                   "raise its `max_events`",

@@ -19,16 +19,9 @@ static const solver_instance *spawn_filter_of(const system_state *state) {
 }
 
 bool mote_prepare_placement(mote_sim *sim, system_state *state) {
-    bool orders = false;
-    for (int i = 0; i < state->system->solvers.count; i++)
-        orders |= state->system->solvers.items[i]->kind->order != NULL;
-
-    arena *memory = &sim->memory;
-    if (orders &&
-        !(state->spare_column = NEW_ARRAY(memory, uint32_t, state->capacity + 2 * VM_GROUP)))
-        return false;
     return !spawn_filter_of(state) ||
-           (state->draws = NEW_ARRAY(memory, uint32_t, 2 * BATCH * state->system->all_columns));
+           (state->draws =
+                NEW_ARRAY(&sim->memory, uint32_t, 2 * BATCH * state->system->all_columns));
 }
 
 typedef struct batch {

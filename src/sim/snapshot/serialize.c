@@ -4,11 +4,15 @@
 // The hash leaves out what depends on how the host divides time into calls, and on what it shows.
 #include "sim/snapshot/serialize.h"
 #include "effect/solver.h"
+#include "sim/storage.h"
 
 #include <float.h>
 
 #define MAX_STEPS ((uint64_t)1 << 44) // so that their substeps can be counted
 #define MAX_SHOWN_NAME 200
+
+// The limit of a snapshot's size allows a system that grows at least this many points.
+#define LEAST_LIMIT_ROWS 1000000
 
 // Version 1 read meshes, splats and distant points otherwise, so their digests cannot be compared.
 static bool may_differ(const serializer *stream, const mote_effect *effect) {
@@ -203,14 +207,27 @@ static void serialize_columns(serializer *stream, const mote_sim *sim, const sys
     }
 }
 
+// Checking a snapshot also makes room for it, so that restoring cannot fail half way. Each part
+// does so once its bytes have been seen to be there.
+static bool makes_room(const serializer *stream) {
+    return stream->task == SERIALIZE_CHECK && !stream->has_failed;
+}
+
+static int max_rows(const serializer *stream, const system_state *state) {
+    if (!state->grows)
+        return 0;
+    return stream->task == SERIALIZE_LIMIT ? MAX(state->capacity, LEAST_LIMIT_ROWS) : MAX_POINTS;
+}
+
 // A capacity that was derived changes with the constants, so it is enough that the points fit.
 static int serialize_count(serializer *stream, system_state *state) {
+    int most = MAX(state->capacity, stream->max_rows);
     int count =
         mote_serialize_count(stream, &state->points.count, MAX_POINTS, "the count of points");
-    if (stream->task == SERIALIZE_CHECK && count > state->capacity)
+    if (stream->task == SERIALIZE_CHECK && count > most)
         mote_serialize_refuse(stream, "the snapshot has %d points of \"%s\", whose capacity is %d",
-                              count, stream->system, state->capacity);
-    return MIN(count, state->capacity);
+                              count, stream->system, most);
+    return MIN(count, most);
 }
 
 static void serialize_spawn_request(serializer *stream, const mote_sim *sim,
@@ -230,8 +247,7 @@ static void serialize_spawn_request(serializer *stream, const mote_sim *sim,
     mote_serialize_words(stream, waiting->frame, FRAME_SIZE);
 }
 
-static void serialize_emitter(serializer *stream, const mote_sim *sim, system_state *state,
-                              int index) {
+static void serialize_emitter(serializer *stream, mote_sim *sim, system_state *state, int index) {
     const birth_source *origin = state->system->emitters.items[index].source;
     emitter_state *progress = &state->emitters[index];
 
@@ -242,10 +258,12 @@ static void serialize_emitter(serializer *stream, const mote_sim *sim, system_st
     if (!origin)
         return;
 
-    int count = mote_serialize_count(stream, &progress->waiting, progress->max_waiting,
+    int most =
+        MAX(progress->max_waiting, mote_requests_to_fill(sim, state, index, stream->max_rows));
+    int count = mote_serialize_count(stream, &progress->waiting, most,
                                      "the number of queued spawn requests");
     uint64_t start = stream->at;
-    for (int i = 0; i < serializer_run(stream, count); i++) {
+    for (int i = 0; i < serializer_run(stream, count) && !stream->has_failed; i++) {
         // What lies in the queue's unused part was never written, and must not be read.
         spawn_request copy = serializer_reads(stream) || serializer_measures(stream)
                                  ? (spawn_request){0}
@@ -257,15 +275,20 @@ static void serialize_emitter(serializer *stream, const mote_sim *sim, system_st
     serializer_end_run(stream, start, count);
     mote_serialize_words(stream, progress->inherited,
                          (size_t)count * (size_t)origin->inherited.count);
+    if (makes_room(stream))
+        mote_reserve_requests(sim, state, index, count);
 }
 
-static void serialize_events(serializer *stream, system_state *state) {
+static void serialize_events(serializer *stream, mote_sim *sim, system_state *state) {
     mote_serialize_long(stream, &state->points.dropped_events);
-    int count = mote_serialize_count(stream, &state->points.event_count, state->system->max_events,
-                                     "the number of events");
+    bool has_no_limit = events_grow(state) && state->max_events > 0 && serializer_reads(stream);
+    int count =
+        mote_serialize_count(stream, &state->points.event_count,
+                             has_no_limit ? MAX_POINTS : state->max_events, "the number of events");
     uint64_t start = stream->at;
-    for (int i = 0; i < serializer_run(stream, count); i++) {
-        mote_event *event = &state->events[i];
+    for (int i = 0; i < serializer_run(stream, count) && !stream->has_failed; i++) {
+        bool is_dry_run = stream->task == SERIALIZE_CHECK || serializer_measures(stream);
+        mote_event *event = is_dry_run ? &(mote_event){0} : &state->events[i];
         mote_serialize_require(stream,
                                mote_serialize_word(stream, &event->number) <= MOTE_EVENT_COLLISION,
                                "an event's number");
@@ -276,6 +299,8 @@ static void serialize_events(serializer *stream, system_state *state) {
         mote_serialize_words(stream, event->normal, 3);
     }
     serializer_end_run(stream, start, count);
+    if (makes_room(stream))
+        mote_reserve_events(sim, state, count);
 }
 
 // The saved sim may interpolate while the restored one does not, or the reverse.
@@ -301,9 +326,10 @@ static void serialize_solvers(serializer *stream, const mote_sim *sim, system_st
     }
 }
 
-static void serialize_system_state(serializer *stream, const mote_sim *sim, system_state *state) {
+static void serialize_system_state(serializer *stream, mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
-    int count = serialize_count(stream, state);
+    stream->max_rows = max_rows(stream, state);
+    int count = stream->rows_needed = serialize_count(stream, state);
     mote_serialize_word(stream, &state->next_id);
     mote_serialize_long(stream, &state->points.births);
     mote_serialize_long(stream, &state->points.dropped);
@@ -316,9 +342,11 @@ static void serialize_system_state(serializer *stream, const mote_sim *sim, syst
     serialize_solvers(stream, sim, state);
 
     stream->is_unhashed = true;
-    serialize_events(stream, state);
+    serialize_events(stream, sim, state);
     serialize_previous(stream, sim, state, count);
     stream->is_unhashed = false;
+    if (makes_room(stream))
+        mote_reserve_rows(sim, state, stream->rows_needed);
 }
 
 void mote_serialize_sim(serializer *stream, mote_sim *sim) {

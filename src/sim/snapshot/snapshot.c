@@ -5,8 +5,7 @@
 #include "base/simd/float_mode.h"
 #include "effect/solver.h"
 #include "sim/snapshot/serialize.h"
-
-#define VERSION 2
+#include "sim/storage.h"
 
 // These, and the checksum at the end, are the same in every version.
 #define MAGIC "motesnap"
@@ -61,7 +60,7 @@ size_t mote_sim_snapshot_limit(const mote_sim *sim) {
 
 static void write_snapshot(const mote_sim *sim, uint8_t *bytes, uint64_t size) {
     memcpy(bytes, MAGIC, VERSION_AT);
-    memcpy(bytes + VERSION_AT, &(uint32_t){VERSION}, sizeof(uint32_t));
+    memcpy(bytes + VERSION_AT, &(uint32_t){SNAPSHOT_VERSION}, sizeof(uint32_t));
     memcpy(bytes + SIZE_AT, &size, sizeof size);
 
     serializer stream = {.task = SERIALIZE_SAVE, .to = bytes, .at = HEADER_SIZE};
@@ -106,11 +105,11 @@ static bool check_header_and_checksum(const uint8_t *bytes, size_t size, mote_er
                     whole > size ? "cut off" : "damaged", size, (unsigned long long)whole);
     if (checksum != mote_checksum(0, bytes, size - CHECKSUM_SIZE))
         return FAIL(error, MOTE_ERROR_INPUT, "the snapshot is damaged: its checksum is wrong");
-    if (version < 1 || version > VERSION)
+    if (version < 1 || version > SNAPSHOT_VERSION)
         return FAIL(
             error, MOTE_ERROR_INPUT,
             "the snapshot needs a later mote: it is of version %lu, and this one reads up to %d",
-            (unsigned long)version, VERSION);
+            (unsigned long)version, SNAPSHOT_VERSION);
     return true;
 }
 
@@ -133,13 +132,14 @@ bool mote_sim_restore(mote_sim *sim, const void *bytes, size_t size, mote_error 
         return false;
 
     float_mode host_mode = float_mode_enter();
+    mote_begin_edit(sim);
     bool is_valid = read_body(sim, SERIALIZE_CHECK, bytes, size, error);
+    is_valid &= mote_check_growth(sim, error);
     if (is_valid) {
-        mote_begin_edit(sim);
         read_body(sim, SERIALIZE_RESTORE, bytes, size, NULL);
         sim->endless_loop = NULL;
-        sim->executor->show(sim, sim->blend);
     }
+    sim->executor->show(sim, sim->blend);
     float_mode_leave(host_mode);
     return is_valid;
 }

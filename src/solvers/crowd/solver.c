@@ -24,21 +24,27 @@
 // A pedestrian's view is as wide as the footprint in a crowd of this density, per square metre.
 #define VIEW_DENSITY 1.0f
 
-static bool allocate_arrays(crowd_solver *solver, const mote_crowd_desc *desc) {
-    arena *memory = &solver->memory;
-    int rows = ROUND_UP(desc->capacity, MAX_LANES);
-
-    if (desc->contacts && !((solver->discs = NEW_ARRAY(memory, float, 4 * (rows + MAX_LANES))) &&
-                            (solver->contact_vx = NEW_ARRAY(memory, float, rows)) &&
-                            (solver->contact_vy = NEW_ARRAY(memory, float, rows))))
+// None of these arrays holds anything from one call to the next, but for `arrivals`, which is read
+// straight after a step.
+static bool allocate_rows(crowd_solver *solver, int capacity, bool has_contacts) {
+    arena *memory = &solver->row_memory;
+    int rows = ROUND_UP(capacity, MAX_LANES);
+    if (has_contacts && !((solver->discs = NEW_ARRAY(memory, float, 4 * (rows + MAX_LANES))) &&
+                          (solver->contact_vx = NEW_ARRAY(memory, float, rows)) &&
+                          (solver->contact_vy = NEW_ARRAY(memory, float, rows))))
         return false;
 
+    return mote_bins_init(&solver->grid, rows, memory) &&
+           (solver->arrivals = NEW_ARRAY(memory, int32_t, rows)) &&
+           (solver->reports = NEW_ARRAY(memory, chunk_report, DIVIDE_UP(rows, CHUNK_AGENTS)));
+}
+
+static bool allocate_arrays(crowd_solver *solver, const mote_crowd_desc *desc) {
+    arena *memory = &solver->memory;
     return mote_nav_grid_init(&solver->map, desc, memory) &&
            mote_pressure_init(&solver->press, &solver->map, memory) &&
            mote_planner_init(&solver->plan, &solver->map, solver->press.mean_fill, memory) &&
-           mote_bins_init(&solver->grid, rows, memory) &&
-           (solver->arrivals = NEW_ARRAY(memory, int32_t, rows)) &&
-           (solver->reports = NEW_ARRAY(memory, chunk_report, DIVIDE_UP(rows, CHUNK_AGENTS)));
+           (allocate_rows(solver, desc->capacity, desc->contacts) || FAIL_MEMORY(memory->error));
 }
 
 static bool init_groups(crowd_solver *solver, const mote_crowd_desc *desc, mote_error *error) {
@@ -74,6 +80,7 @@ crowd_solver *mote_crowd_solver_create(const mote_context *context, const mote_c
         return NULL;
     solver->context = context;
     solver->memory = memory;
+    solver->row_memory.context = context;
 
     float_mode host_mode = float_mode_enter();
     bool ok = allocate_arrays(solver, &listed) && init_groups(solver, &listed, error);
@@ -91,9 +98,26 @@ crowd_solver *mote_crowd_solver_create(const mote_context *context, const mote_c
     return solver;
 }
 
+bool mote_crowd_solver_grow(crowd_solver *solver, int capacity) {
+    crowd_solver before = *solver;
+    solver->row_memory = (arena){.context = solver->context};
+    solver->desc.capacity = capacity;
+    solver->arrival_count = 0;
+
+    bool has_grown =
+        capacity <= MAX_AGENTS && allocate_rows(solver, capacity, solver->desc.contacts);
+    mote_arena_release(has_grown ? &before.row_memory : &solver->row_memory);
+    if (!has_grown)
+        *solver = before;
+    return has_grown;
+}
+
 void mote_crowd_solver_destroy(crowd_solver *solver) {
-    if (solver)
-        mote_arena_release(&solver->memory);
+    if (!solver)
+        return;
+
+    mote_arena_release(&solver->row_memory);
+    mote_arena_release(&solver->memory);
 }
 
 bool mote_crowd_solver_relocate(const crowd_solver *solver, int group, float *x, float *y) {

@@ -32,6 +32,7 @@ typedef struct chunk_report {
 typedef struct crowd_solver {
     const mote_context *context;
     arena memory;
+    arena row_memory;      // for the arrays that are as long as the capacity
     source_location where; // for warnings, which the owner may set
     bool is_quiet;         // or turn off
 
@@ -72,6 +73,9 @@ bool mote_goal_check(const mote_goal *goal, const mote_crowd_desc *desc, mote_er
 crowd_solver *mote_crowd_solver_create(const mote_context *context, const mote_crowd_desc *desc,
                                        mote_error *error);
 void mote_crowd_solver_destroy(crowd_solver *solver);
+
+// Between steps. If there is no memory for that many agents, returns false and changes nothing.
+bool mote_crowd_solver_grow(crowd_solver *solver, int capacity);
 
 // Moves an agent that is in a wall or off the map to the nearest free cell. True if it moved.
 bool mote_crowd_solver_relocate(const crowd_solver *solver, int group, float *x, float *y);

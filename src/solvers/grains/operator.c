@@ -46,8 +46,8 @@ static void run_grains(void *state, const solver_call *call) {
 // The solver checks a memory before it trusts it.
 static void serialize_grains(serializer *stream, void *state, const solver_call *call) {
     grains_state *self = state;
-    int count = mote_serialize_count(stream, &(int){self->memory_count}, call->own.capacity,
-                                     "the count of grains");
+    int count = mote_serialize_rows(stream, &(int){self->memory_count}, call->own.capacity,
+                                    "the count of grains");
     if (serializer_restores(stream))
         set_memory_count(self, count);
     mote_serialize_words(stream, self->memories, (size_t)count * COUNT_OF(self->memories->words));

@@ -158,6 +158,10 @@ static bool create(void *state, const solver_call *call, arena *memory) {
     return false;
 }
 
+static bool grow(void *state, const solver_call *call) {
+    return mote_crowd_solver_grow(((crowd_state *)state)->crowd, call->own.capacity);
+}
+
 static void destroy(void *state) {
     mote_crowd_solver_destroy(((crowd_state *)state)->crowd);
 }
@@ -265,6 +269,7 @@ const solver_kind mote_crowd_kind = {.name = "crowd",
                                      .setup_fields = mote_crowd_fields,
                                      .create = create,
                                      .destroy = destroy,
+                                     .grow = grow,
                                      .run = run,
                                      .allows = allows,
                                      .admit = admit,

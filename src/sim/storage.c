@@ -1,0 +1,245 @@
+// Allocates a system's rows, queues and events, and enlarges those of a system that grows.
+//
+// Each of the three moves alone. So the queues and events can grow while a system's columns are
+// being scanned, and its columns only where it spawns.
+#include "sim/storage.h"
+
+#include "base/pages.h"
+#include "effect/solver.h"
+
+#define PAGE_ROWS 1024
+
+// Blocks
+
+// A block's memory follows this header, which stays clear of what a host may still be reading.
+typedef struct retired_block {
+    struct retired_block *next;
+} retired_block;
+
+static void *new_block(const mote_sim *sim, size_t count, size_t size) {
+    char *block = mote_allocate(sim->context, count + DIVIDE_UP(MEMORY_ALIGNMENT, size), size);
+    return block ? block + MEMORY_ALIGNMENT : NULL;
+}
+
+static void retire(mote_sim *sim, void *memory) {
+    if (!memory)
+        return;
+
+    retired_block *block = (void *)((char *)memory - MEMORY_ALIGNMENT);
+    block->next = sim->retired;
+    sim->retired = block;
+}
+
+void mote_release_retired(mote_sim *sim) {
+    while (sim->retired) {
+        retired_block *block = sim->retired;
+        sim->retired = block->next;
+        mote_release(sim->context, block);
+    }
+}
+
+// Moves the first `used` items of an array, given by its address, into one of `count` items.
+static bool enlarge(mote_sim *sim, void *array, size_t size, int used, int count) {
+    void *old;
+    void *larger = new_block(sim, (size_t)count, MAX(size, 1));
+    if (!larger)
+        return false;
+
+    memcpy(&old, array, sizeof old);
+    if (old)
+        memcpy(larger, old, used * size);
+    memcpy(array, &larger, sizeof larger);
+    retire(sim, old);
+    return true;
+}
+
+// Rows
+
+// Long columns start a quarter of a page and a cache line apart, so that a block's parts of them
+// spread over all sets of the cache.
+static size_t column_stride(int capacity) {
+    size_t rows = ROUND_UP((size_t)capacity + VM_GROUP, CACHE_LINE_ROWS);
+    return rows < 16 * PAGE_ROWS ? rows
+                                 : ROUND_UP(rows, PAGE_ROWS) + PAGE_ROWS / 4 + CACHE_LINE_ROWS;
+}
+
+static int column_count(const mote_sim *sim, const particle_system *system) {
+    return system->all_columns + (sim->interpolates || system->is_local ? 6 : 0);
+}
+
+static int spare_column_count(const particle_system *system) {
+    for (int i = 0; i < system->solvers.count; i++)
+        if (system->solvers.items[i]->kind->order)
+            return 1;
+    return 0;
+}
+
+static size_t dead_words(int rows) {
+    return (size_t)rows / 32 + 1;
+}
+
+// The columns, any spare column, and then the bits of the dead. NULL if memory runs out.
+static uint32_t *new_rows(const mote_sim *sim, const particle_system *system, int capacity) {
+    uint64_t columns = (uint64_t)column_count(sim, system) + spare_column_count(system);
+    uint64_t words = columns * column_stride(capacity) + dead_words(capacity);
+    uint32_t *rows = words < SIZE_MAX / 8 ? new_block(sim, (size_t)words, sizeof *rows) : NULL;
+
+    // Where the capacity is generous, large pages would commit what is never used.
+    if (rows && (system->info.grows || system->expected_points >= system->info.capacity / 2))
+        mote_prefer_large_pages(rows, (size_t)words * sizeof *rows);
+    return rows;
+}
+
+static void move_rows(mote_sim *sim, system_state *state, uint32_t *rows) {
+    size_t stride = column_stride(state->capacity);
+    int count = state->points.count;
+    retire(sim, state->storage);
+    state->storage = rows;
+
+    for (int i = 0; i < column_count(sim, state->system); i++, rows += stride) {
+        if (count > 0)
+            memcpy(rows, state->columns[i], count * sizeof *rows);
+        state->columns[i] = rows;
+    }
+
+    state->spare_column = rows;
+    rows += spare_column_count(state->system) * stride;
+    memset(rows, 0, dead_words(state->capacity) * sizeof *rows);
+    if (count > 0)
+        memcpy(rows, (const void *)state->dead, dead_words(count) * sizeof *rows);
+    state->dead = (atomic_uint *)rows;
+}
+
+// Queues and events
+
+static bool resize_queue(mote_sim *sim, system_state *state, int index, int length) {
+    emitter_state *queue = &state->emitters[index];
+    size_t words = (size_t)state->system->emitters.items[index].source->inherited.count;
+    if (!enlarge(sim, &queue->requests, sizeof *queue->requests, queue->waiting, length) ||
+        !enlarge(sim, &queue->inherited, words * sizeof *queue->inherited, queue->waiting, length))
+        return false;
+
+    queue->max_waiting = length;
+    return true;
+}
+
+static bool resize_events(mote_sim *sim, system_state *state, int length) {
+    if (!enlarge(sim, &state->events, sizeof *state->events, state->points.event_count, length))
+        return false;
+
+    state->points.events = state->events;
+    state->max_events = length;
+    return true;
+}
+
+int mote_requests_to_fill(const mote_sim *sim, const system_state *state, int index, int rows) {
+    const emitter *from = &state->system->emitters.items[index];
+    double least = floor(from->schedule.burst * mote_child_thinning_ratio(sim, state, from));
+    return (int)(rows / fmax(least, 1)) + 1;
+}
+
+bool mote_create_storage(mote_sim *sim, system_state *state) {
+    const particle_system *system = state->system;
+    int columns = column_count(sim, system);
+    state->columns = NEW_ARRAY(&sim->memory, void *, columns);
+    state->targets = NEW_ARRAY(&sim->memory, void *, columns);
+    state->emitters = NEW_ARRAY(&sim->memory, emitter_state, system->emitters.count);
+    state->points.event_stride = sizeof(mote_event);
+
+    bool ok = state->columns && state->targets && state->emitters;
+    uint32_t *rows = ok ? new_rows(sim, system, state->capacity) : NULL;
+    if (rows)
+        move_rows(sim, state, rows);
+
+    ok = rows && (system->max_events == 0 || resize_events(sim, state, system->max_events));
+    for (int i = 0; ok && i < system->emitters.count; i++)
+        if (system->emitters.items[i].source)
+            ok = resize_queue(sim, state, i, mote_requests_to_fill(sim, state, i, state->capacity));
+    return ok || FAIL(sim->memory.error, MOTE_ERROR_MEMORY,
+                      "out of memory for the %d points of \"%s\", at %d bytes each",
+                      state->capacity, system->info.name, columns * 4);
+}
+
+void mote_destroy_storage(mote_sim *sim, system_state *state) {
+    for (int i = 0; state->emitters && i < state->system->emitters.count; i++) {
+        retire(sim, state->emitters[i].requests);
+        retire(sim, state->emitters[i].inherited);
+    }
+    retire(sim, state->events);
+    retire(sim, state->storage);
+    mote_release_retired(sim);
+}
+
+// Growth
+
+// Doubling copies each item once on average. Returns 0 if `wanted` is past the limit.
+static int grown_length(int length, int64_t wanted) {
+    return wanted > MAX_POINTS ? 0 : (int)MIN(MAX(2 * (int64_t)length, wanted), MAX_POINTS);
+}
+
+// Always false.
+static bool note_shortage(mote_sim *sim, const system_state *state, int64_t wanted,
+                          const char *what) {
+    if (!sim->shortage.system)
+        sim->shortage = (shortage){state->system, wanted, what};
+    return false;
+}
+
+static bool resize_rows(mote_sim *sim, system_state *state, int capacity) {
+    int before = state->capacity;
+    uint32_t *rows = new_rows(sim, state->system, capacity);
+    state->capacity = capacity;
+    if (rows && mote_grow_solvers(sim, state)) {
+        move_rows(sim, state, rows);
+        return true;
+    }
+
+    retire(sim, rows);
+    state->capacity = before;
+    return false;
+}
+
+bool mote_reserve_rows(mote_sim *sim, system_state *state, int64_t count) {
+    if (count <= state->capacity || !state->grows)
+        return true;
+
+    int capacity = grown_length(state->capacity, count);
+    return (capacity > 0 && resize_rows(sim, state, capacity)) ||
+           note_shortage(sim, state, count, "points");
+}
+
+bool mote_reserve_requests(mote_sim *sim, system_state *state, int index, int64_t count) {
+    if (count <= state->emitters[index].max_waiting || !state->grows)
+        return true;
+
+    int length = grown_length(state->emitters[index].max_waiting, count);
+    return (length > 0 && resize_queue(sim, state, index, length)) ||
+           note_shortage(sim, state, count, "waiting births");
+}
+
+bool mote_reserve_events(mote_sim *sim, system_state *state, int64_t count) {
+    if (count <= state->max_events || !events_grow(state))
+        return true;
+
+    int length = grown_length(state->max_events, count);
+    return (length > 0 && resize_events(sim, state, length)) ||
+           note_shortage(sim, state, count, "events");
+}
+
+bool mote_check_growth(mote_sim *sim, mote_error *error) {
+    shortage noted = sim->shortage;
+    sim->shortage.system = NULL;
+    if (!noted.system)
+        return true;
+
+    const char *name = noted.system->info.name;
+    if (noted.wanted > MAX_POINTS)
+        return FAIL_LIMIT(error, noted.system->where,
+                          "\"%s\" would hold %lld %s, and the limit is %d", name,
+                          (long long)noted.wanted, noted.what, MAX_POINTS);
+
+    mote_report(error, MOTE_ERROR_MEMORY, noted.system->where,
+                "out of memory for %lld %s of \"%s\"; to bound its growth, give it a `capacity`",
+                (long long)noted.wanted, noted.what, name);
+    return false;
+}
