@@ -156,7 +156,7 @@ static bool race_direct(mote_context *context) {
 
 // The same theta means different errors in different trees, so mote's is found from the error.
 static void match_error(cluster *stars, double percent) {
-    for (int hundredths = 80; hundredths > 0; hundredths -= 2) {
+    for (int hundredths = 100; hundredths > 0; hundredths -= 2) {
         stars->desc.theta = (float)hundredths / 100;
         solve(stars);
         if (percent_error(stars) <= percent)
@@ -181,7 +181,7 @@ static bool race_rebound(cluster *stars, void *peer) {
 static bool race_tree(mote_context *context) {
     cluster *stars = make_cluster(context, 100000);
     contender ours = {"mote", solve, stars, 0};
-    race("Tree, 100,000 bodies, theta 0.5", &ours, 1, 3);
+    race("Tree, 100,000 bodies, at the default theta", &ours, 1, 3);
     printf("  its RMS error is %.3f%%\n", percent_error(stars));
 
     void *peer = rebound_open(&stars->desc);

@@ -17,7 +17,7 @@ MOTE_API mote_nbody *mote_nbody_create(mote_context *context, int bodies, int pr
 MOTE_API void mote_nbody_destroy(mote_nbody *nbody);
 
 typedef enum mote_nbody_method {
-    MOTE_NBODY_TREE,   // Barnes-Hut: a distant cluster counts as one body
+    MOTE_NBODY_TREE,   // Barnes-Hut: a distant cluster is approximated as a whole
     MOTE_NBODY_DIRECT, // sums over every pair
 } mote_nbody_method;
 

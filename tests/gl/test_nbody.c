@@ -84,14 +84,28 @@ TEST(the_direct_sum_is_exact_but_for_rounding) {
     assert_between(field_error(PLASMA, "coulomb: {method: direct, charge: q}", "s", 0.01), 0, 1e-5);
 }
 
-// The CPU's tree has errors of 0.5% for a ball, and 2.2% for a plasma.
 TEST(the_tree_is_as_close_as_its_theta_says) {
     assert_between(field_error(BALL, "nbody: {method: tree, theta: 0}", "s", 0.01), 0, 1e-5);
-    assert_between(field_error(BALL, "nbody: {method: tree, theta: 0.5}", "s", 0.01), 1e-4, 0.01);
+    assert_between(field_error(BALL, "nbody: {method: tree}", "s", 0.01), 1e-4, 0.01);
     assert_between(field_error(BALL, "nbody: {method: tree, from: heavy}", "heavy", 0.01), 1e-4,
                    0.01);
     assert_between(field_error(PLASMA, "coulomb: {method: tree, charge: q}", "s", 0.01), 1e-4,
-                   0.04);
+                   0.02);
+    assert_between(field_error("disc: {count: 2000}", "nbody", "s", 0.01), 1e-4, 0.02);
+    assert_between(field_error("ring: {count: 2000, steps: 2000, radius: 10}", "nbody", "s", 0.01),
+                   1e-4, 0.02);
+}
+
+TEST(si_units_work_from_a_nucleus_to_a_galaxy) {
+    const char *galaxy = "sphere: {count: 2000, radius: 5e20, mass: 1e38}";
+    assert_between(field_error(galaxy, "nbody", "s", 0.01), 1e-4, 0.01);
+    assert_between(field_error(galaxy, "nbody: {method: direct}", "s", 0.01), 0, 1e-5);
+    assert_between(field_error("box: {count: 200, size: [1e16, 1e16, 1e16]}",
+                               "nbody: {from: heavy}", "heavy", 0.01),
+                   0, 1e-5);
+    assert_between(field_error("sphere: {count: 2000, radius: 1e-14, mass: 1e-27}",
+                               "nbody: {softening: 0}", "s", 0),
+                   1e-4, 0.01);
 }
 
 TEST(outliers_and_coincident_bodies_do_the_tree_no_harm) {
@@ -117,6 +131,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_direct_sum_is_exact_but_for_rounding),
         cmocka_unit_test(the_tree_is_as_close_as_its_theta_says),
+        cmocka_unit_test(si_units_work_from_a_nucleus_to_a_galaxy),
         cmocka_unit_test(outliers_and_coincident_bodies_do_the_tree_no_harm),
         cmocka_unit_test(newborn_bodies_are_primed_for_verlet),
     };

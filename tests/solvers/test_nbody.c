@@ -11,6 +11,10 @@ typedef enum distribution {
     BALL,
     PLUMMER,
     DISC,
+    FLAT_DISC,
+    RING,
+    EVEN_RING,
+    CRYSTAL,
     DISTRIBUTIONS
 } distribution;
 
@@ -38,11 +42,21 @@ static void scatter(body_set *s, distribution kind) {
             radius = -log(random_unit(&state) * random_unit(&state));
             height *= 0.05;
         }
+        if (kind >= FLAT_DISC) {
+            radius = kind == FLAT_DISC ? sqrt(random_unit(&state)) : kind == RING ? 1 : 10;
+            angle = kind == EVEN_RING ? 2 * PI * i / s->desc.count : angle;
+            height = 0;
+        }
 
         s->position[0][i] = (float)(radius * sqrt(1 - height * height) * cos(angle));
         s->position[1][i] = (float)(radius * sqrt(1 - height * height) * sin(angle));
         s->position[2][i] = (float)(radius * height);
         s->strength[i] = (float)(0.5 + random_unit(&state)) / (float)s->desc.count;
+
+        for (int k = 0, site = i; k < 3 && kind == CRYSTAL; k++, site /= 27)
+            s->position[k][i] = (float)(site % 27 + 0.1 * random_unit(&state));
+        if (kind >= EVEN_RING)
+            s->strength[i] = 1;
     }
 }
 
@@ -125,21 +139,63 @@ TEST(the_direct_sum_is_exact_at_any_count) {
     }
 }
 
-// In a thin disc all clumps are flat in the same way, so their errors add up.
-TEST(the_tree_is_within_its_stated_error) {
-    static const char *const names[] = {"ball", "Plummer sphere", "disc"};
+// The field of neutral charges is what is left when two large ones cancel.
+TEST(the_default_tree_is_within_two_percent_of_any_shape) {
+    static const char *const names[] = {"ball", "Plummer sphere", "thin disc", "flat disc",
+                                        "ring", "even ring",      "crystal"};
     for (distribution kind = BALL; kind < DISTRIBUTIONS; kind++) {
         body_set s;
-        body_set_open(&s, 100000, kind, 2, MOTE_SIMD_BEST);
-        s.desc.theta = kind == DISC ? 0.35f : 0.5f;
-        double error = error_of(&s);
-        print_message("%s at theta %g: %.3f%%\n", names[kind], s.desc.theta, 100 * error);
-        assert_between(error, 1e-4, 0.006);
+        body_set_open(&s, 27 * 27 * 27, kind, 2, MOTE_SIMD_BEST);
+        double masses = error_of(&s);
+        assert_between(masses, 1e-4, 0.006);
+
+        // Along an even ring they would cancel to less than the rounding error.
+        for (int i = 0; i < s.desc.count; i += kind == EVEN_RING ? 3 : 2)
+            s.strength[i] *= -1;
+        double charges = error_of(&s);
+        assert_between(charges, 1e-5, 0.02);
+        print_message("%s: %.2f%%, and %.2f%% with opposite charges\n", names[kind], 100 * masses,
+                      100 * charges);
         body_set_close(&s);
     }
 }
 
-TEST(the_tree_copes_with_outliers_charges_and_probes) {
+TEST(si_units_work_from_a_nucleus_to_a_cluster_of_galaxies) {
+    const struct {
+        float radius, strength, constant, softening;
+    } cases[] = {{1e-14f, 1.6e-19f, 9e9f, 0},
+                 {1e-9f, 1.6e-19f, 9e9f, 0.01f},
+                 {1e13f, 1e24f, 6.674e-11f, 0},
+                 {3e16f, 2e30f, 6.674e-11f, 0.01f},
+                 {1e23f, 1e38f, 6.674e-11f, 1e20f}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        body_set s;
+        body_set_open(&s, 1000, BALL, 1, MOTE_SIMD_BEST);
+        s.desc.constant = cases[i].constant;
+        s.desc.softening = cases[i].softening;
+        for (int row = 0; row < s.desc.count; row++) {
+            s.strength[row] = cases[i].strength;
+            for (int k = 0; k < 3; k++)
+                s.position[k][row] *= cases[i].radius;
+        }
+        assert_between(error_of(&s), 0, 0.006);
+        s.desc.method = MOTE_NBODY_DIRECT;
+        assert_between(error_of(&s), 0, 2e-6);
+
+        // One body, at the origin but for rounding, pulls distant probes.
+        const float almost_zero = 1e-30f;
+        s.desc.count = 1;
+        s.desc.probe_count = 1000;
+        for (int k = 0; k < 3; k++) {
+            s.desc.probe[k] = s.position[k];
+            s.desc.position[k] = &almost_zero;
+        }
+        assert_between(error_of(&s), 0, 2e-6);
+        body_set_close(&s);
+    }
+}
+
+TEST(the_tree_copes_with_outliers_and_probes) {
     body_set s;
     body_set_open(&s, 20000, BALL, 1, MOTE_SIMD_BEST);
     s.position[0][19999] = 1e6f;
@@ -151,15 +207,6 @@ TEST(the_tree_copes_with_outliers_charges_and_probes) {
     for (int k = 0; k < 3; k++)
         s.desc.probe[k] = s.position[(k + 1) % 3];
     assert_between(error_of(&s), 1e-4, 0.006);
-
-    // The field of a neutral cloud is what is left when two large ones cancel.
-    s.desc.probe_count = 0;
-    memset(s.desc.probe, 0, sizeof s.desc.probe);
-    for (int i = 0; i < s.desc.count; i += 2)
-        s.strength[i] *= -1;
-    double error = error_of(&s);
-    print_message("neutral ball: %.3f%%\n", 100 * error);
-    assert_between(error, 1e-4, 0.05);
     body_set_close(&s);
 }
 
@@ -248,8 +295,9 @@ TEST(bad_arguments_are_errors) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_direct_sum_is_exact_at_any_count),
-        cmocka_unit_test(the_tree_is_within_its_stated_error),
-        cmocka_unit_test(the_tree_copes_with_outliers_charges_and_probes),
+        cmocka_unit_test(the_default_tree_is_within_two_percent_of_any_shape),
+        cmocka_unit_test(si_units_work_from_a_nucleus_to_a_cluster_of_galaxies),
+        cmocka_unit_test(the_tree_copes_with_outliers_and_probes),
         cmocka_unit_test(a_million_bodies_in_one_spot_feel_nothing),
         cmocka_unit_test(a_non_finite_body_is_left_out),
         cmocka_unit_test(every_instruction_set_and_thread_count_gives_the_same_bits),

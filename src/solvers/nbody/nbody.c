@@ -1,7 +1,9 @@
 // Finds the field of many bodies, a group of probe positions at a time.
 //
 // The tree is Barnes and Hut's ("A hierarchical O(N log N) force-calculation algorithm", 1986),
-// walked once for each group as in Barnes, "A modified tree code: don't laugh; it runs", 1990.
+// walked once for each group as in Barnes, "A modified tree code: don't laugh; it runs", 1990. Its
+// nodes have quadrupoles: in a disc or a ring all are flat in the same way, so without those their
+// errors would add up.
 #include "mote/nbody.h"
 
 #include "base/context.h"
@@ -10,11 +12,14 @@
 #include "base/simd/float_mode.h"
 #include "base/threads/parallel.h"
 #include "data/table.h"
+#include "solvers/nbody/accuracy.h"
 #include "solvers/nbody/nbody_sweep.h"
+#include "solvers/nbody/units.h"
 
 #include <math.h>
 
-#define TILE 1024 // bodies that are swept at a time, and stay in the L1 cache
+#define TILE 1024        // bodies that are swept at a time, and stay in the L1 cache
+#define CLUSTER_TILE 256 // likewise
 
 struct mote_nbody {
     mote_context *context;
@@ -28,6 +33,7 @@ struct mote_nbody {
 typedef struct walk_scratch {
     probe_group group;
     body list[TILE + TREE_LEAF];
+    cluster clusters[CLUSTER_TILE];
 } walk_scratch;
 
 typedef struct field_job {
@@ -35,8 +41,8 @@ typedef struct field_job {
     const mote_nbody_desc *desc;
     const tree *bodies;
     const tree *probes;
-    nbody_sweep *sweep;
-    float softening_squared;
+    const nbody_sweeps *sweeps;
+    scaled_law law;
 } field_job;
 
 mote_nbody *mote_nbody_create(mote_context *context, int bodies, int probes, mote_error *error) {
@@ -72,7 +78,8 @@ void mote_nbody_destroy(mote_nbody *nbody) {
 
 static void sweep_tiles(const field_job *job, probe_group *group, const body *bodies, int count) {
     for (int first = 0; first < count; first += TILE)
-        job->sweep(group, bodies + first, MIN(TILE, count - first), job->softening_squared);
+        job->sweeps->add_bodies(group, bodies + first, MIN(TILE, count - first),
+                                job->law.softening_squared);
 }
 
 static float distance_squared(const box *bounds, const float point[3]) {
@@ -86,32 +93,83 @@ static float distance_squared(const box *bounds, const float point[3]) {
     return sum;
 }
 
+// About the first term that a cluster's expansion leaves out.
+static float estimate_error(const cluster *seen, float distance_squared) {
+    float nearness = 1 / distance_squared;
+    float angle_squared = (seen->spread[0] + seen->spread[1] + seen->spread[2]) * nearness;
+    return fabsf(seen->monopole.strength) * nearness * angle_squared * angle_squared;
+}
+
+// Takes no cluster whose error is above `tolerance`, and returns the largest error of those taken.
 // Softening smooths the field as distance does, so it counts toward the distance.
-static void walk_tree(const field_job *job, walk_scratch *scratch, box bounds) {
+static float walk_tree(const field_job *job, walk_scratch *scratch, box bounds, float tolerance) {
     const tree *bodies = job->bodies;
     const float theta_squared = job->desc->theta * job->desc->theta;
+    const float softening_squared = job->law.softening_squared;
+    probe_group *group = &scratch->group;
     int listed = 0;
+    int clusters = 0;
+    float worst = 0;
 
     for (int at = 0; at < bodies->node_count;) {
         const body_node *seen = &bodies->nodes[at++];
-        float apart = distance_squared(&bounds, seen->monopole.position) + job->softening_squared;
+        float apart = distance_squared(&bounds, seen->all.monopole.position) + softening_squared;
 
-        if (seen->size_squared <= theta_squared * apart && seen->size_squared < INFINITY) {
-            scratch->list[listed++] = seen->monopole;
+        bool is_far = seen->size_squared <= theta_squared * apart && seen->count > 2;
+        float error = is_far ? estimate_error(&seen->all, apart) : 0;
+        if (is_far && error <= tolerance) {
+            worst = MAX(worst, error);
+            scratch->clusters[clusters++] = seen->all;
             at = seen->next;
         } else if (seen->next == at && seen->count <= TREE_LEAF) {
             memcpy(scratch->list + listed, bodies->bodies + seen->first, TREE_LEAF * sizeof(body));
             listed += seen->count;
         } else if (seen->next == at) {
-            sweep_tiles(job, &scratch->group, bodies->bodies + seen->first, seen->count);
+            sweep_tiles(job, group, bodies->bodies + seen->first, seen->count);
         }
 
         if (listed >= TILE) {
-            job->sweep(&scratch->group, scratch->list, listed, job->softening_squared);
+            job->sweeps->add_bodies(group, scratch->list, listed, softening_squared);
             listed = 0;
         }
+        if (clusters == CLUSTER_TILE) {
+            job->sweeps->add_clusters(group, scratch->clusters, clusters, softening_squared);
+            clusters = 0;
+        }
     }
-    job->sweep(&scratch->group, scratch->list, listed, job->softening_squared);
+    job->sweeps->add_bodies(group, scratch->list, listed, softening_squared);
+    job->sweeps->add_clusters(group, scratch->clusters, clusters, softening_squared);
+    return worst;
+}
+
+// The field for which an error is, relatively, the root mean square of those at the group's probes.
+static float typical_field(const probe_group *group) {
+    double sum = 0;
+    for (int i = 0; i < group->count; i++) {
+        double squared = 0;
+        for (int k = 0; k < 3; k++)
+            squared += (double)group->field[k][i] * group->field[k][i];
+        sum += 1 / squared;
+    }
+    return (float)sqrt(group->count / sum);
+}
+
+// Where pulls nearly cancel, as along a ring or among opposite charges, errors that are small
+// beside each pull are large beside their sum. The tree is then walked again, as far as that sum
+// needs.
+static void walk_until_accurate(const field_job *job, walk_scratch *scratch, box bounds) {
+    float theta_squared = job->desc->theta * job->desc->theta;
+    float share = ERROR_SHARE * theta_squared * theta_squared;
+    float tolerance = INFINITY;
+    for (int walk = 1;; walk++) {
+        float worst = walk_tree(job, scratch, bounds, tolerance);
+        float allowed = share * typical_field(&scratch->group);
+        if (worst <= allowed || walk == MAX_WALKS)
+            return;
+
+        tolerance = MAX(allowed * REWALK_MARGIN, worst * LEAST_ERROR_RATIO);
+        memset(scratch->group.field, 0, sizeof scratch->group.field);
+    }
 }
 
 static void solve_group(void *argument, int index, int worker) {
@@ -131,14 +189,14 @@ static void solve_group(void *argument, int index, int worker) {
     }
 
     if (job->bodies->node_count > 0)
-        walk_tree(job, scratch, mote_bound_bodies(probes, group->count));
+        walk_until_accurate(job, scratch, mote_bound_bodies(probes, group->count));
     else
         sweep_tiles(job, group, job->bodies->bodies, job->bodies->count);
 
     for (int k = 0; k < 3; k++)
         for (int i = 0; i < group->count; i++)
             job->desc->field[k][job->probes->rows[first + i]] =
-                job->desc->constant * group->field[k][i];
+                (float)(job->law.constant * group->field[k][i]);
 }
 
 static bool has_probes(const mote_nbody_desc *desc) {
@@ -167,21 +225,13 @@ static bool check(const mote_nbody *nbody, const mote_nbody_desc *desc, mote_err
     return true;
 }
 
-// The smallest softening at which no pull overflows: about 1e-12 m for bodies of 1 kg in all. With
-// it, a body needs no test to keep it from pulling itself.
-static float min_softening(double magnitude) {
-    double least = 0x1p-41;
-    while (least * least * least * 0x1p126 < magnitude)
-        least *= 2;
-    return (float)least;
-}
-
 static void solve(mote_nbody *nbody, const mote_nbody_desc *desc) {
     tree *probes = has_probes(desc) ? &nbody->probes : &nbody->bodies;
     int results = has_probes(desc) ? desc->probe_count : desc->count;
     mote_tree_fill(&nbody->bodies, desc->position, desc->strength, desc->count);
     if (has_probes(desc))
         mote_tree_fill(probes, desc->probe, NULL, desc->probe_count);
+    scaled_law law = mote_change_units(&nbody->bodies, probes, desc);
 
     // So few bodies are quicker to sum than to sort.
     if (desc->method == MOTE_NBODY_TREE && nbody->bodies.count > TREE_GROUP) {
@@ -193,13 +243,12 @@ static void solve(mote_nbody *nbody, const mote_nbody_desc *desc) {
     for (int k = 0; k < 3 && probes->count < results; k++)
         memset(desc->field[k], 0, results * sizeof(float));
 
-    float softening = fmaxf(desc->softening, min_softening(nbody->bodies.magnitude));
     field_job job = {.context = nbody->context,
                      .desc = desc,
                      .bodies = &nbody->bodies,
                      .probes = probes,
-                     .sweep = WIDE_LANES_CHOOSE(nbody->context->desc.simd, mote_nbody_sweep),
-                     .softening_squared = softening * softening};
+                     .sweeps = WIDE_LANES_CHOOSE(nbody->context->desc.simd, mote_nbody_sweeps),
+                     .law = law};
     mote_parallel_for(nbody->context, probes->group_count, solve_group, &job);
 }
 
@@ -208,7 +257,7 @@ static const mote_nbody_desc default_desc = {
     .method = MOTE_NBODY_TREE,
     .constant = 1,
     .softening = 0.01f,
-    .theta = 0.5f,
+    .theta = 0.7f,
 };
 
 void mote_nbody_desc_init(mote_nbody_desc *desc, size_t size) {

@@ -1,4 +1,4 @@
-// The inner loop of both N-body methods.
+// The inner loops of both N-body methods.
 #pragma once
 
 #include "base/simd/dispatch.h"
@@ -11,9 +11,12 @@ typedef struct probe_group {
     int count;
 } probe_group;
 
-// Adds the field of each of the bodies at each of the probes. The softening must keep the pull of a
-// body at the probe's own position finite.
-typedef void nbody_sweep(probe_group *group, const body *bodies, int count,
+// Each adds the field of each body or cluster at each of the probes. The softening must keep the
+// pull of a body at the probe's own position finite.
+typedef struct nbody_sweeps {
+    void (*add_bodies)(probe_group *group, const body *bodies, int count, float softening_squared);
+    void (*add_clusters)(probe_group *group, const cluster *clusters, int count,
                          float softening_squared);
+} nbody_sweeps;
 
-LANES_DECLARE(nbody_sweep, mote_nbody_sweep);
+LANES_DECLARE(const nbody_sweeps, mote_nbody_sweeps);

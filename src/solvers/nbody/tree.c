@@ -67,7 +67,6 @@ static void add_groups(tree *t, int first, int count) {
 
 void mote_tree_fill(tree *t, const float *const position[3], const float *strength, int count) {
     int kept = 0;
-    double magnitude = 0;
     for (int row = 0; row < count; row++) {
         body added = {{position[0][row], position[1][row], position[2][row]},
                       strength ? strength[row] : 1.0f};
@@ -75,13 +74,11 @@ void mote_tree_fill(tree *t, const float *const position[3], const float *streng
             !isfinite(added.position[2]) || !isfinite(added.strength))
             continue;
 
-        magnitude += fabsf(added.strength);
         t->bodies[kept] = added;
         t->rows[kept++] = row;
     }
 
     t->count = kept;
-    t->magnitude = magnitude;
     t->node_count = 0;
     t->group_count = 0;
     add_groups(t, 0, kept);
@@ -191,6 +188,7 @@ static int find_split(const sort_item *keys, int count) {
 typedef struct summary {
     box bounds;
     double moment[3];
+    double second_moment[6]; // in the order of a cluster's spread
     double strength;
     double magnitude;
 } summary;
@@ -201,8 +199,12 @@ static summary sum_bodies(const body *bodies, int count) {
         sum.strength += bodies[i].strength;
         sum.magnitude += fabsf(bodies[i].strength);
         UNROLL
-        for (int k = 0; k < 3; k++)
-            sum.moment[k] += (double)bodies[i].strength * bodies[i].position[k];
+        for (int k = 0; k < 3; k++) {
+            double moment = (double)bodies[i].strength * bodies[i].position[k];
+            sum.moment[k] += moment;
+            sum.second_moment[k] += moment * bodies[i].position[k];
+            sum.second_moment[3 + k] += moment * bodies[i].position[(k + 1) % 3];
+        }
     }
     return sum;
 }
@@ -210,6 +212,8 @@ static summary sum_bodies(const body *bodies, int count) {
 static void merge(summary *into, const summary *other) {
     into->strength += other->strength;
     into->magnitude += other->magnitude;
+    for (int k = 0; k < 6; k++)
+        into->second_moment[k] += other->second_moment[k];
     for (int k = 0; k < 3; k++) {
         into->moment[k] += other->moment[k];
         into->bounds.low[k] = MIN(into->bounds.low[k], other->bounds.low[k]);
@@ -221,12 +225,20 @@ static void finish_node(body_node *node, const summary *sum) {
     double side = longest_side(&sum->bounds);
     bool has_one_sign = fabs(sum->strength) == sum->magnitude;
     node->size_squared = has_one_sign ? (float)(side * side) : INFINITY;
-    node->monopole.strength = (float)sum->strength;
+    node->all.monopole.strength = (float)sum->strength;
+    memcpy(node->all.monopole.position, sum->bounds.low, sizeof sum->bounds.low);
+    if (sum->strength == 0 || !has_one_sign || side == 0)
+        return;
 
-    for (int k = 0; k < 3; k++)
-        node->monopole.position[k] = sum->strength != 0 && has_one_sign
-                                         ? (float)(sum->moment[k] / sum->strength)
-                                         : sum->bounds.low[k];
+    double share = 1 / sum->strength;
+    UNROLL
+    for (int k = 0; k < 3; k++) {
+        double centre = sum->moment[k] * share;
+        double next = sum->moment[(k + 1) % 3] * share;
+        node->all.monopole.position[k] = (float)centre;
+        node->all.spread[k] = (float)(3 * (sum->second_moment[k] * share - centre * centre));
+        node->all.spread[3 + k] = (float)(3 * (sum->second_moment[3 + k] * share - centre * next));
+    }
 }
 
 static void build_node(tree *t, int first, int count, bool is_grouped, summary *sum) {

@@ -11,9 +11,17 @@ typedef struct body {
     float strength;
 } body;
 
+// Many bodies, as they act from afar.
+typedef struct cluster {
+    body monopole; // their total strength, at their centre of mass or charge
+
+    // Three times the covariance of their positions, weighted by strength: xx, yy, zz, xy, yz, zx.
+    float spread[6];
+} cluster;
+
 // Nodes are in depth-first order, so a node's first child follows it.
 typedef struct body_node {
-    body monopole;      // its total strength, at its centre of mass or charge
+    cluster all;
     float size_squared; // of its box's longest side; infinite if it has strengths of both signs
     int first;          // its bodies
     int count;
@@ -22,9 +30,8 @@ typedef struct body_node {
 
 typedef struct tree {
     int count;
-    double magnitude; // the sum of the strengths, signs aside
-    body *bodies;     // followed by TREE_LEAF spare ones
-    int *rows;        // where each body came from
+    body *bodies; // followed by TREE_LEAF spare ones
+    int *rows;    // where each body came from
 
     // Runs of bodies that are near each other. Group k ends where group k + 1 starts.
     int *group_starts;

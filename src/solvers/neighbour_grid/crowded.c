@@ -8,8 +8,8 @@
 
 #define CHUNK 128 // points
 
-_Static_assert(MAX(MOTE_MAX_NEIGHBOURS, MOTE_NEIGHBOUR_SAMPLE) < KD_MAX_NEAREST,
-               "a point finds itself too");
+_Static_assert(MOTE_MAX_NEIGHBOURS < KD_MAX_NEAREST, "a point finds itself too");
+_Static_assert(MOTE_NEIGHBOUR_SAMPLE < KD_MAX_NEAREST, "likewise");
 
 static kd_point point_at(const sorted_cloud *cloud, int index) {
     float *const *p = cloud->position;

@@ -96,7 +96,7 @@ static void build_node(const kd_tree *tree, int node, int depth) {
     kd_point *first = first_point(tree, node, depth);
     kd_point *end = first_point(tree, node + 1, depth);
     tree->boxes[node] = bound(first, end);
-    if (depth == tree->depth)
+    if (depth >= tree->depth)
         return;
 
     partition(first, first_point(tree, 2 * node + 1, depth + 1), end,

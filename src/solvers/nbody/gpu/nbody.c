@@ -4,15 +4,18 @@
 #include "backend/gpu/scan.h"
 #include "backend/gpu/solver.h"
 #include "device/shared_constants.h"
+#include "solvers/nbody/accuracy.h"
+#include "solvers/nbody/units.h"
 
 // Bodies for one dispatch of the direct sum, which a driver's watchdog or llvmpipe could else end.
 #define BODIES_PER_DISPATCH 32768
 
-// nbody.glsl and nbody_tree.comp lay these out.
+// nbody.glsl, nbody_units.comp and nbody_tree.comp lay these out.
 #define BODY_WORDS 4
-#define NODE_WORDS 8
-#define SUMMARY_WORDS 10
-#define BOUNDS_WORDS 7
+#define NODE_WORDS 16
+#define SUMMARY_WORDS 16
+#define SURVEY_WORDS (256 + 7)
+#define UNITS_WORDS 9
 
 // Each summary merges this many from the level below.
 #define FAN_BITS 3
@@ -21,13 +24,15 @@
 static const shared_integer constants[] = {NAMED(BODIES_PER_DISPATCH),
                                            NAMED(NODE_WORDS),
                                            NAMED(SUMMARY_WORDS),
-                                           NAMED(BOUNDS_WORDS),
+
                                            NAMED(FAN_BITS),
                                            NAMED(FAN_OUT),
                                            {0}};
 
 typedef enum nbody_kernel {
-    BOUND,
+    SURVEY,
+    SURVEY_PROBES,
+    CHOOSE_UNITS,
     SUM_PAIRS,
     KEY_FINELY,
     KEY_COARSELY,
@@ -40,10 +45,11 @@ typedef enum nbody_kernel {
 } nbody_kernel;
 
 static const gpu_variant kernels[KERNEL_COUNT] = {
-    {"nbody_direct.comp", "BOUND"},     {"nbody_direct.comp", "SUM_PAIRS"},
-    {"nbody_order.comp", "KEY_FINELY"}, {"nbody_order.comp", "KEY_COARSELY"},
-    {"nbody_order.comp", "KEY_PROBES"}, {"nbody_order.comp", "GATHER"},
-    {"nbody_tree.comp", "SUMMARISE"},   {"nbody_tree.comp", "MAKE_NODES"},
+    {"nbody_units.comp", "SURVEY"},       {"nbody_units.comp", "SURVEY_PROBES"},
+    {"nbody_units.comp", "CHOOSE_UNITS"}, {"nbody_direct.comp", "SUM_PAIRS"},
+    {"nbody_order.comp", "KEY_FINELY"},   {"nbody_order.comp", "KEY_COARSELY"},
+    {"nbody_order.comp", "KEY_PROBES"},   {"nbody_order.comp", "GATHER"},
+    {"nbody_tree.comp", "SUMMARISE"},     {"nbody_tree.comp", "MAKE_NODES"},
     {"nbody_tree.comp", "WALK"},
 };
 
@@ -51,7 +57,7 @@ typedef struct gpu_nbody {
     struct {
         float constant, softening, theta;
         gpu_array P[3], field[3], wanted;
-        gpu_array body_rows, body_P[3], charge, bounds;
+        gpu_array body_rows, body_P[3], charge, survey, units;
         uint32_t pass_index; // the slice of bodies, or the level of summaries
 
         gpu_array keys, order, first_order, long_keys;
@@ -96,18 +102,23 @@ static bool create(void *state, const gpu_solver_call *call) {
     gpu_nbody *self = state;
     self->in.body_rows = call->other.rows;
     memcpy(self->in.body_P, call->other.columns + COLUMN_P, sizeof self->in.body_P);
-    self->in.bounds = mote_gpu_array(call->heap, BOUNDS_WORDS, NULL);
+    self->in.survey = mote_gpu_array(call->heap, SURVEY_WORDS, NULL);
+    self->in.units = mote_gpu_array(call->heap, UNITS_WORDS, NULL);
     self->in.cut_short = call->cut_short;
     if (has_tree(self, call))
         add_tree(self, call);
 
     string_builder definitions = {.memory = call->heap->memory};
     share_uints(&definitions, constants);
+    mote_string_print(&definitions, "%s",
+                      SHARE(LARGEST_EXPONENT) SHARE(LOWEST_MEDIAN_EXPONENT)
+                          SHARE(SOFTENING_EXPONENT) SHARE(FARTHEST) SHARE(ERROR_SHARE)
+                              SHARE(REWALK_MARGIN) SHARE(MAX_WALKS) SHARE(LEAST_ERROR_RATIO));
     if (definitions.failed)
         return false;
 
     for (int i = 0; i < KERNEL_COUNT; i++)
-        if (i == BOUND || (i != SUM_PAIRS) == has_tree(self, call))
+        if (i < SUM_PAIRS || (i != SUM_PAIRS) == has_tree(self, call))
             self->programs[i] =
                 mote_gpu_variant(call->heap, kernels[i], definitions.bytes, sizeof self->in);
     return true;
@@ -153,8 +164,11 @@ static void walk_tree(const gpu_nbody *self, const gpu_solver_call *call) {
 static void run(void *state, const gpu_solver_call *call) {
     gpu_nbody *self = state;
     self->in.wanted = call->wanted;
-    mote_gpu_fill(call->heap, self->in.bounds, 0, BOUNDS_WORDS);
-    run_over(self, BOUND, call->other.rows);
+    mote_gpu_fill(call->heap, self->in.survey, 0, SURVEY_WORDS);
+    run_over(self, SURVEY, call->other.rows);
+    if (call->other.system != call->own.system)
+        run_over(self, SURVEY_PROBES, call->wanted);
+    mote_gpu_dispatch(self->programs[CHOOSE_UNITS], &self->in, 1);
 
     if (has_tree(self, call)) {
         build_tree(self, call);

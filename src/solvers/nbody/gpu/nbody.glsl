@@ -6,30 +6,47 @@ uniform float constant, softening, theta;
 uniform uvec3 P, field;
 uniform uint wanted, body_rows;
 uniform uvec3 body_P;
-uniform uint charge, bounds, pass_index;
+uniform uint charge, survey, units, pass_index;
 uniform uint keys, order, first_order, long_keys;
 uniform uint bodies, summaries, nodes, cut_short;
 
-// Bits that grow as the float does, for atomic_max.
-uint ordered(float value) {
-    uint bits = floatBitsToUint(value);
-    return int(bits) < 0 ? ~bits : bits | 0x80000000u;
-}
-
-// `bounds` holds the greatest position, the greatest negated one and the greatest strength.
-float bound(uint index) {
-    uint bits = load(bounds, index);
-    return uintBitsToFloat(int(bits) < 0 ? bits & 0x7fffffffu : ~bits);
-}
+// What `units` holds. The field's scale is the product of two, as it may not fit a float. The cube
+// around the bodies is a corner and a side.
+const uint LENGTH_SCALE = 0u, STRENGTH_SCALE = 1u, SOFTENING_SQUARED = 2u, FIELD_SCALES = 3u;
+const uint CUBE = 5u;
 
 uint body_count() {
     return extent_count(body_rows);
 }
 
 // A body that is not finite pulls nothing.
-vec4 body_in_row(uint row) {
+vec4 unscaled_body(uint row) {
     vec4 body = vec4(load_vec3(body_P, row), charge == NO_ARRAY ? 1.0 : load_float(charge, row));
     return is_finite(body.xyz) && is_finite(body.w) ? body : vec4(0.0);
+}
+
+vec3 scaled_position(vec3 position, float scale) {
+    precise vec3 scaled = position * scale;
+    return clamp(scaled, -FARTHEST, FARTHEST);
+}
+
+// These two are in the solver's units. A probe that is not finite stays so.
+vec4 body_in_row(uint row) {
+    vec4 body = unscaled_body(row);
+    precise float strength = body.w * load_float(units, STRENGTH_SCALE);
+    return vec4(scaled_position(body.xyz, load_float(units, LENGTH_SCALE)), strength);
+}
+
+vec3 probe_in_row(uint row) {
+    vec3 probe = load_vec3(P, row);
+    return is_finite(probe) ? scaled_position(probe, load_float(units, LENGTH_SCALE)) : probe;
+}
+
+// Gives a sum of pulls in the scene's units.
+vec3 field_of(vec3 sum) {
+    precise vec3 scaled =
+        sum * load_float(units, FIELD_SCALES) * load_float(units, FIELD_SCALES + 1u);
+    return scaled;
 }
 
 vec4 load_vec4(uint array, uint first) {
@@ -42,12 +59,8 @@ void store_vec4(uint array, uint first, vec4 value) {
         store_float(array, first + k, value[k]);
 }
 
-// The softening is at least enough to keep every pull finite. So a body needs no test to keep it
-// from pulling itself.
 float softening_squared() {
-    float magnitude = log2(max(bound(6u), 1.0)) + log2(max(float(body_count()), 1.0));
-    float least = max(softening, exp2(max(ceil((magnitude - 126.0) / 3.0), -41.0)));
-    return least * least;
+    return load_float(units, SOFTENING_SQUARED);
 }
 
 vec3 pull(vec3 offset, float softened_square, float strength) {

@@ -1,29 +1,8 @@
-// BOUND finds the bodies' bounds. SUM_PAIRS adds the pull of one slice of the bodies to each probe,
-// a tile at a time through shared memory, as in Nyland, Harris and Prins, "Fast N-Body Simulation
-// with CUDA", 2007.
+// Adds the pull of one slice of the bodies to each probe, a tile at a time through shared memory, as
+// in Nyland, Harris and Prins, "Fast N-Body Simulation with CUDA", 2007.
 #include "nbody.glsl"
 
-shared uint greatest[BOUNDS_WORDS];
 shared vec4 tile[GROUP_SIZE];
-
-void find_bounds(uint lane) {
-    if (lane < BOUNDS_WORDS)
-        greatest[lane] = 0u;
-    group_barrier();
-
-    if (thread_index() < body_count()) {
-        vec4 body = body_in_row(thread_index());
-        for (uint k = 0u; k < 3u; k++) {
-            atomicMax(greatest[k], ordered(body[k]));
-            atomicMax(greatest[3u + k], ordered(-body[k]));
-        }
-        atomicMax(greatest[6], ordered(abs(body.w)));
-    }
-    group_barrier();
-
-    if (lane < BOUNDS_WORDS)
-        atomic_max(bounds, lane, greatest[lane]);
-}
 
 // The bodies that pad a tile have no strength.
 vec3 pull_of_tile(vec3 probe, float softness, uint count) {
@@ -39,7 +18,7 @@ void sum_pairs(uint lane) {
     bool has_row = thread_row(wanted, row);
     uint start = pass_index * BODIES_PER_DISPATCH;
     uint end = min(start + BODIES_PER_DISPATCH, body_count());
-    vec3 probe = has_row ? load_vec3(P, row) : vec3(0.0);
+    vec3 probe = has_row ? probe_in_row(row) : vec3(0.0);
     float softness = softening_squared();
 
     vec3 sum = vec3(0.0);
@@ -52,14 +31,10 @@ void sum_pairs(uint lane) {
 
     if (has_row && (start == 0u || start < end)) {
         vec3 so_far = start == 0u ? vec3(0.0) : load_vec3(field, row);
-        store_vec3(field, row, is_finite(probe) ? so_far + constant * sum : vec3(0.0));
+        store_vec3(field, row, is_finite(probe) ? so_far + field_of(sum) : vec3(0.0));
     }
 }
 
 void main() {
-#ifdef BOUND
-    find_bounds(gl_LocalInvocationIndex);
-#else
     sum_pairs(gl_LocalInvocationIndex);
-#endif
 }

@@ -13,9 +13,8 @@ uint interleave(uvec3 bits) {
 // Returns the fine half of the key and the coarse half. Above them is the strength's sign, which
 // gives opposite charges a subtree each.
 uvec2 key_of(vec4 body) {
-    precise vec3 low = -vec3(bound(3u), bound(4u), bound(5u));
-    precise vec3 sides = vec3(bound(0u), bound(1u), bound(2u)) - low;
-    precise vec3 scaled = (body.xyz - low) / max(max(sides.x, sides.y), max(sides.z, 1e-30));
+    vec4 cube = load_vec4(units, CUBE);
+    precise vec3 scaled = (body.xyz - cube.xyz) / cube.w;
     uvec3 cell = uvec3(clamp(is_finite(scaled) ? scaled : vec3(0.0), 0.0, 1.0) * 1048575.0);
     return uvec2(interleave(cell & 1023u), interleave(cell >> 10) | uint(body.w < 0.0) << 30);
 }
@@ -25,7 +24,7 @@ void main() {
 #ifdef KEY_PROBES
     uint row;
     if (thread_row(wanted, row))
-        store(keys, index, key_of(vec4(load_vec3(P, row), 0.0)).y);
+        store(keys, index, key_of(vec4(probe_in_row(row), 0.0)).y);
 #else
     if (index >= body_count())
         return;

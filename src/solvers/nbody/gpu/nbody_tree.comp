@@ -12,20 +12,28 @@ const uint REACH = 4u; // the squared distance from which it counts as that body
 const uint FIRST = 5u;
 const uint LAST = 6u;
 const uint LEFT = 7u; // its first child, or NO_NODE if that is a body
+const uint SPREAD = 8u;
+const uint TRACE = 14u; // of the spread
 
 struct summary {
     vec4 monopole;
     vec3 low, high;
+    vec3 squares, products; // the halves of a cluster's spread: see solvers/nbody/tree.h
 };
 
 // The centre is a running mean, as a sum of moments could overflow.
 summary merged(summary a, summary b) {
     float magnitude = abs(a.monopole.w) + abs(b.monopole.w);
-    vec3 centre = mix(a.monopole.xyz, b.monopole.xyz,
-                      magnitude > 0.0 ? abs(b.monopole.w) / magnitude : 0.0);
-    return summary(vec4(centre, a.monopole.w + b.monopole.w), min(a.low, b.low),
-                   max(a.high, b.high));
+    float share = magnitude > 0.0 ? abs(b.monopole.w) / magnitude : 0.0;
+    vec3 apart = b.monopole.xyz - a.monopole.xyz;
+    vec3 weighted = apart * (3.0 * share * (1.0 - share));
+    return summary(vec4(a.monopole.xyz + apart * share, a.monopole.w + b.monopole.w),
+                   min(a.low, b.low), max(a.high, b.high),
+                   mix(a.squares, b.squares, share) + weighted * apart,
+                   mix(a.products, b.products, share) + weighted * apart.yzx);
 }
+
+const uvec3 XYZ = uvec3(0u, 1u, 2u);
 
 // Level 0 is the bodies, and the others lie one after another.
 uint summary_at(uint level, uint index) {
@@ -37,11 +45,12 @@ uint summary_at(uint level, uint index) {
 summary load_summary(uint level, uint index) {
     if (level == 0u) {
         vec4 body = load_vec4(bodies, 4u * index);
-        return summary(body, body.xyz, body.xyz);
+        return summary(body, body.xyz, body.xyz, vec3(0.0), vec3(0.0));
     }
 
     uint words = summary_at(level, index);
-    return summary(load_vec4(words, 0u), load_vec4(words, 4u).xyz, load_vec4(words, 6u).yzw);
+    return summary(load_vec4(words, 0u), load_vec3(words + XYZ, 4u), load_vec3(words + XYZ, 7u),
+                   load_vec3(words + XYZ, 10u), load_vec3(words + XYZ, 13u));
 }
 
 void summarise(uint level, uint index) {
@@ -51,9 +60,10 @@ void summarise(uint level, uint index) {
 
     uint words = summary_at(level, index);
     store_vec4(words, 0u, sum.monopole);
-    store_vec4(words, 4u, vec4(sum.low, sum.high.x));
-    store_float(words, 8u, sum.high.y);
-    store_float(words, 9u, sum.high.z);
+    store_vec3(words + XYZ, 4u, sum.low);
+    store_vec3(words + XYZ, 7u, sum.high);
+    store_vec3(words + XYZ, 10u, sum.squares);
+    store_vec3(words + XYZ, 13u, sum.products);
 }
 
 summary sum_run(uint first, uint last) {
@@ -73,7 +83,9 @@ int shared_bits(int a, int b) {
 
     uint coarse = load(long_keys, 2 * a + 1) ^ load(long_keys, 2 * b + 1);
     uint fine = load(long_keys, 2 * a) ^ load(long_keys, 2 * b);
-    return coarse != 0u ? 31 - findMSB(coarse) : fine != 0u ? 63 - findMSB(fine) : 95 - findMSB(a ^ b);
+    return coarse != 0u ? 31 - findMSB(coarse)
+           : fine != 0u ? 63 - findMSB(fine)
+                        : 95 - findMSB(a ^ b);
 }
 
 // The furthest body from `from`, one way, that shares more than `bits` with it.
@@ -103,7 +115,7 @@ void make_node(int index) {
     vec3 sides = sum.high - sum.low;
     float side = max(sides.x, max(sides.y, sides.z));
     float radius = length(max(sum.high - sum.monopole.xyz, sum.monopole.xyz - sum.low));
-    float reach = (side > 0.0 ? side / theta : 0.0) + 2.0 * radius;
+    float reach = (side > 0.0 ? side / theta : 0.0) + radius;
 
     uint words = nodes + NODE_WORDS * index;
     store_vec4(words, 0u, sum.monopole);
@@ -111,6 +123,9 @@ void make_node(int index) {
     store(words, FIRST, first);
     store(words, LAST, last);
     store(words, LEFT, split > first ? split : NO_NODE);
+    store_vec3(words + XYZ, SPREAD, sum.squares);
+    store_vec3(words + XYZ, SPREAD + 3u, sum.products);
+    store_float(words, TRACE, sum.squares.x + sum.squares.y + sum.squares.z);
 }
 
 // The largest node that starts at a body is the one of its index, if any is. So no stack is needed.
@@ -118,22 +133,42 @@ uint node_from(uint body, uint count) {
     return body + 1u < count && load(nodes, NODE_WORDS * body + FIRST) == body ? body : NO_NODE;
 }
 
-vec3 walk(vec3 probe) {
+// The offset at which a body would pull as the node does: see solvers/nbody/nbody_lanes.c.
+vec3 corrected(vec3 offset, float square, uint words) {
+    vec3 squares = load_vec3(words + XYZ, SPREAD);
+    vec3 products = load_vec3(words + XYZ, SPREAD + 3u);
+    precise vec3 near = offset / square;
+    vec3 skew = squares * near + products * near.yzx + products.zxy * near.zxy;
+    return offset - skew + near * (2.5 * dot(skew, offset) - 0.5 * load_float(words, TRACE));
+}
+
+// This and the next two are as in solvers/nbody/nbody.c, for one probe.
+float estimate_error(float strength, float square, uint words) {
+    precise float angle_squared = load_float(words, TRACE) / square;
+    precise float error = abs(strength) / square * angle_squared * angle_squared;
+    return error;
+}
+
+vec3 walk(vec3 probe, float tolerance, out float worst) {
     float softness = softening_squared();
     uint count = body_count();
     uint body = 0u;
     uint node = node_from(body, count);
     vec3 sum = vec3(0.0);
+    worst = 0.0;
 
     while (body < count) {
         uint words = node == NO_NODE ? bodies + 4u * body : nodes + NODE_WORDS * node;
         vec4 seen = load_vec4(words, 0u);
         vec3 offset = seen.xyz - probe;
         float square = dot(offset, offset) + softness;
-        if (node != NO_NODE && !(square > load_float(words, REACH))) {
+        float error = node == NO_NODE ? 0.0 : estimate_error(seen.w, square, words);
+        if (node != NO_NODE && !(square > load_float(words, REACH) && error <= tolerance)) {
             node = load(words, LEFT);
         } else {
-            sum += pull(offset, square, seen.w);
+            worst = max(worst, error);
+            sum +=
+                pull(node == NO_NODE ? offset : corrected(offset, square, words), square, seen.w);
             body = (node == NO_NODE ? body : load(words, LAST)) + 1u;
             node = node_from(body, count);
         }
@@ -141,6 +176,24 @@ vec3 walk(vec3 probe) {
 
     if (body < count)
         store(cut_short, 0u, 1u);
+    return sum;
+}
+
+vec3 walk_until_accurate(vec3 probe) {
+    // On the CPU, the weakest fields of a group make the rest more accurate too. Here nothing does.
+    float share = 0.3 * ERROR_SHARE * theta * theta * theta * theta;
+    float tolerance = 3e38;
+    vec3 sum;
+    for (int walks = 0; walks < MAX_WALKS; walks++) {
+        float worst;
+        sum = walk(probe, tolerance, worst);
+
+        // The largest component stands for the length, whose square could underflow.
+        float allowed = share * max(max(abs(sum.x), abs(sum.y)), abs(sum.z));
+        if (worst <= allowed)
+            break;
+        tolerance = max(allowed * REWALK_MARGIN, worst * LEAST_ERROR_RATIO);
+    }
     return sum;
 }
 
@@ -157,7 +210,7 @@ void main() {
         return;
 
     uint row = load(wanted, 4u) + load(order, index);
-    vec3 probe = load_vec3(P, row);
-    store_vec3(field, row, is_finite(probe) ? constant * walk(probe) : vec3(0.0));
+    vec3 probe = probe_in_row(row);
+    store_vec3(field, row, is_finite(probe) ? field_of(walk_until_accurate(probe)) : vec3(0.0));
 #endif
 }
