@@ -53,7 +53,7 @@ systems:
                     Cd = 2.0 * gas;
             }
     forces:
-      - nbody: {from: halos, constant: 0.001, softening: 0.3, theta: 0.8}
+      - nbody: {from: halos, constant: 0.001, softening: 0.3, theta: 1.25}
     draw:
       - sprites: {size: 0.007}
 camera: {position: [0, 9.5, 5], target: [0, 0, 0.3], fov: 37}

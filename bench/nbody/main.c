@@ -156,7 +156,7 @@ static bool race_direct(mote_context *context) {
 
 // The same theta means different errors in different trees, so mote's is found from the error.
 static void match_error(cluster *stars, double percent) {
-    for (int hundredths = 100; hundredths > 0; hundredths -= 2) {
+    for (int hundredths = 150; hundredths > 0; hundredths -= 2) {
         stars->desc.theta = (float)hundredths / 100;
         solve(stars);
         if (percent_error(stars) <= percent)

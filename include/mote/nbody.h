@@ -26,7 +26,7 @@ typedef struct mote_nbody_desc {
     mote_nbody_method method;
     float constant;  // such as the gravitational constant
     float softening; // a length that keeps the field finite near a body
-    float theta;     // Barnes-Hut opening angle, from 0 to 1; smaller is slower and more exact
+    float theta;     // Barnes-Hut opening angle, from 0 to 1.5; smaller is slower and more exact
 
     int count; // of bodies
     int probe_count;

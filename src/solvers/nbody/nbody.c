@@ -209,8 +209,8 @@ static bool check(const mote_nbody *nbody, const mote_nbody_desc *desc, mote_err
     if (!isfinite(desc->constant) || !isfinite(desc->softening) || desc->softening < 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT,
                     "the constant must be finite, and the softening finite and at least 0");
-    if (!(desc->theta >= 0 && desc->theta <= 1))
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "theta must be from 0 to 1, not %g", desc->theta);
+    if (!(desc->theta >= 0 && desc->theta <= 1.5f))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "theta must be from 0 to 1.5, not %g", desc->theta);
     if (desc->count < 0 || desc->count > nbody->max_bodies || desc->probe_count < 0 ||
         desc->probe_count > nbody->max_probes)
         return FAIL(error, MOTE_ERROR_ARGUMENT,

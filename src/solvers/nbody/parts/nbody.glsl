@@ -11,7 +11,7 @@ uniform int method = 0;
 
 /// The tree's opening angle: a cluster is approximated if its size over its distance is below this.
 /// Lower is slower and more accurate.
-/// @min 0 @max 1
+/// @min 0 @max 1.5
 uniform float theta = 0.7;
 
 /// @result
