@@ -35,6 +35,9 @@ static inline mote_sim_desc mote_sim_defaults(void) {
 
 // Creates a sim at time 0. It already holds the particles from each emitter's `count` or file, and
 // from the scene's `prewarm`. A NULL `desc` gives the defaults. Destroy the sim before its effect.
+//
+// If you move the sim or set a parameter before any time has passed, and before you spawn or edit
+// particles, those first particles are spawned again when they are next needed.
 MOTE_API mote_sim *mote_sim_create(const mote_effect *effect, const mote_sim_desc *desc,
                                    mote_error *error);
 MOTE_API void mote_sim_destroy(mote_sim *sim);
@@ -69,14 +72,18 @@ MOTE_API double mote_sim_time(const mote_sim *sim);
 // solvers. Within one release it is the same on every CPU, however time was split into calls.
 MOTE_API uint64_t mote_sim_hash(const mote_sim *sim);
 
-// Moves the sim in the world. The next step, advance or seek interpolates from the old pose to this
-// one, and emitters spawn along the path.
+// Moves the sim in the world. It travels to this pose during the time that the next step, advance
+// or seek adds, and emitters spawn along the path.
 MOTE_API bool mote_sim_move(mote_sim *sim, mote_vec3 position, mote_quat rotation,
                             mote_error *error);
 
 // Moves the sim at once: nothing spawns along the path, and the jump adds no velocity.
 MOTE_API bool mote_sim_teleport(mote_sim *sim, mote_vec3 position, mote_quat rotation,
                                 mote_error *error);
+
+// States the sim's velocity in world space, for `inherit_velocity` and events, until the next call.
+// With NULL, as at first, the velocity is worked out from mote_sim_move.
+MOTE_API bool mote_sim_set_velocity(mote_sim *sim, const mote_vec3 *velocity, mote_error *error);
 
 // For a floating origin: subtracts `origin` from the sim's position and from all world-space
 // particles. Parameters, such as a collider's position, are not shifted; see docs/births.md.

@@ -152,7 +152,8 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
     if (inherited > 0) {
         sim->steps = llround(mote_sim_time(earlier) * sim->effect->info.step_rate);
         sim->motion = earlier->motion;
-        sim->motion.goal_step += (double)(sim->steps - earlier->steps);
+        mote_forget_legs(&sim->motion);
+        sim->start.is_open = false;
         mote_save_previous_inputs(sim);
     }
     sim->executor->show(sim, 1.0f);

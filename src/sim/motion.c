@@ -5,41 +5,10 @@
 
 #include <math.h>
 
-static bool same_pose(const sim_pose *a, const sim_pose *b) {
-    return a->position.x == b->position.x && a->position.y == b->position.y &&
-           a->position.z == b->position.z && a->rotation.x == b->rotation.x &&
-           a->rotation.y == b->rotation.y && a->rotation.z == b->rotation.z &&
-           a->rotation.w == b->rotation.w;
-}
-
-static sim_pose blend_poses(const sim_pose *from, const sim_pose *to, float fraction) {
-    if (fraction == 1 || same_pose(from, to))
-        return *to;
-    return (sim_pose){mote_vec3_lerp(from->position, to->position, fraction),
-                      mote_quat_nlerp(from->rotation, to->rotation, fraction)};
-}
-
-sim_pose mote_pose_at(const mote_sim *sim, double time) {
-    return blend_poses(&sim->motion.from, &sim->motion.to,
-                       (float)(time * sim->effect->info.step_rate - (double)sim->steps));
-}
-
-void mote_plan_motion(mote_sim *sim, double steps) {
-    if (sim->motion.is_fresh)
-        sim->motion.goal_step = (double)sim->steps + steps;
-    sim->motion.is_fresh = false;
-}
-
-void mote_step_motion(mote_sim *sim) {
-    sim_motion *motion = &sim->motion;
-    double left = motion->goal_step - (double)sim->steps;
-    motion->from = motion->to;
-    motion->to =
-        left > 1 ? blend_poses(&motion->from, &motion->goal, (float)(1 / left)) : motion->goal;
-}
-
+// Programs extend the pose linearly from the start of the substep, even where the leg starts later.
 void mote_set_pose_inputs(mote_sim *sim) {
-    sim_pose ends[2] = {mote_pose_at(sim, sim->now.start), mote_pose_at(sim, sim->now.end)};
+    const path_leg *leg = &sim->motion.birth;
+    const sim_pose ends[2] = {leg->from, leg->to};
     float words[2][POSE_SIZE];
     _Static_assert(sizeof words == sizeof ends, "a pose is its floats");
     memcpy(words, ends, sizeof words);
@@ -50,37 +19,35 @@ void mote_set_pose_inputs(mote_sim *sim) {
     sim->inputs[INPUT_IS_ROTATED] = is_rotated ? UINT32_MAX : 0;
 
     // A quaternion and its negative are one rotation, and births must turn the short way round.
-    float side = mote_quat_dot(ends[0].rotation, ends[1].rotation) < 0 ? -1.0f : 1.0f;
-    float rate = (float)(1 / sim->now.length);
+    double side = mote_quat_dot(ends[0].rotation, ends[1].rotation) < 0 ? -1 : 1;
+    double per_step = 1 / (leg->end - leg->start);
+    double passed = (path_time(sim, sim->now.start) - leg->start) * per_step;
+    double rate = per_step * sim->effect->info.step_rate;
     for (int k = 0; k < POSE_SIZE; k++) {
-        float end = k < 3 ? words[1][k] : side * words[1][k];
-        sim->inputs[INPUT_POSE + k] = bits_of_float(words[0][k]);
-        sim->inputs[INPUT_POSE_RATE + k] = bits_of_float((end - words[0][k]) * rate);
+        double change = (k < 3 ? 1 : side) * words[1][k] - words[0][k];
+        sim->inputs[INPUT_POSE + k] = bits_of_float((float)(words[0][k] + change * passed));
+        sim->inputs[INPUT_POSE_RATE + k] = bits_of_float((float)(change * rate));
     }
-}
-
-// The velocity, over this step, of a position that is fixed in the sim's frame.
-static mote_vec3 frame_velocity(const mote_sim *sim, mote_vec3 local) {
-    return mote_vec3_scale(
-        mote_vec3_sub(pose_apply(sim->motion.to, local), pose_apply(sim->motion.from, local)),
-        (float)sim->effect->info.step_rate);
 }
 
 void mote_change_space(const mote_sim *sim, bool from_local, bool to_local, event_sample *at) {
     if (from_local == to_local || !sim->motion.is_posed)
         return;
 
-    sim_pose pose = mote_pose_at(sim, at->time);
+    sim_velocity velocity = sim->motion.step.velocity;
+    sim_pose pose = mote_pose_on_leg(&sim->motion.step, path_time(sim, at->time));
     mote_quat rotation = from_local ? pose.rotation : mote_quat_inverse(pose.rotation);
     at->normal = mote_quat_rotate(rotation, at->normal);
     if (from_local) {
-        at->velocity = mote_vec3_add(mote_quat_rotate(rotation, at->velocity),
-                                     frame_velocity(sim, at->position));
-        at->position = pose_apply(pose, at->position);
+        mote_vec3 offset = mote_quat_rotate(rotation, at->position);
+        at->position = mote_vec3_add(offset, pose.position);
+        at->velocity =
+            mote_vec3_add(mote_quat_rotate(rotation, at->velocity), velocity_at(velocity, offset));
     } else {
-        at->position = mote_quat_rotate(rotation, mote_vec3_sub(at->position, pose.position));
-        at->velocity = mote_quat_rotate(
-            rotation, mote_vec3_sub(at->velocity, frame_velocity(sim, at->position)));
+        mote_vec3 offset = mote_vec3_sub(at->position, pose.position);
+        at->position = mote_quat_rotate(rotation, offset);
+        at->velocity =
+            mote_quat_rotate(rotation, mote_vec3_sub(at->velocity, velocity_at(velocity, offset)));
     }
 }
 
@@ -109,10 +76,12 @@ static bool set_goal(mote_sim *sim, mote_vec3 position, mote_quat rotation, mote
         return FAIL(error, MOTE_ERROR_ARGUMENT,
                     "a sim needs a finite position, and a rotation that is finite and not 0");
 
-    bool has_moved = !same_pose(&goal, &sim->motion.goal);
+    bool has_moved = !mote_same_pose(&goal, &sim->motion.goal);
     sim->motion.goal = goal;
     if (has_moved) {
-        sim->motion.is_fresh = sim->motion.is_posed = true;
+        sim->motion.is_posed = true;
+        sim->motion.moved_in_pause = sim->motion.is_stopped;
+        note_change(sim);
         show_local_points(sim);
     }
     return true;
@@ -126,7 +95,19 @@ bool mote_sim_teleport(mote_sim *sim, mote_vec3 position, mote_quat rotation, mo
     if (!set_goal(sim, position, rotation, error))
         return false;
 
-    sim->motion.from = sim->motion.to = sim->motion.goal;
+    mote_jump_to_goal(&sim->motion);
+    return true;
+}
+
+bool mote_sim_set_velocity(mote_sim *sim, const mote_vec3 *velocity, mote_error *error) {
+    if (!sim || (velocity && !is_finite(*velocity)))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL, or the velocity is not finite");
+
+    if (velocity || sim->motion.states_velocity)
+        note_change(sim);
+    sim->motion.states_velocity = velocity != NULL;
+    sim->motion.stated_velocity = velocity ? *velocity : (mote_vec3){0};
+    sim->motion.is_posed |= velocity != NULL;
     return true;
 }
 
@@ -192,10 +173,7 @@ bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error) {
 
     mote_begin_edit(sim);
     float_mode host_mode = float_mode_enter();
-    sim_pose *poses[] = {&sim->motion.from, &sim->motion.to, &sim->motion.goal};
-    for (int i = 0; i < COUNT_OF(poses); i++)
-        poses[i]->position = mote_vec3_sub(poses[i]->position, origin);
-    sim->motion.is_posed = true;
+    mote_shift_path(&sim->motion, origin);
 
     teleport_colliders(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++)

@@ -125,8 +125,12 @@ static bool set_values(mote_sim *sim, int handle, const void *values, precision 
     bool is_valid = true;
     for (int i = 0; is_valid && i < count; i++)
         is_valid = check_value(found, load(values, given, i), error);
-    for (int i = 0; is_valid && i < count; i++)
-        sim->inputs[found->input + i] = encode(found->info.scalar_type, load(values, given, i));
+    for (int i = 0; is_valid && i < count; i++) {
+        uint32_t bits = encode(found->info.scalar_type, load(values, given, i));
+        if (sim->inputs[found->input + i] != bits)
+            note_change(sim);
+        sim->inputs[found->input + i] = bits;
+    }
     float_mode_leave(host_mode);
     return is_valid;
 }

@@ -45,11 +45,7 @@ static bool create_systems(mote_sim *sim, int most_points) {
         system_state *state = &sim->systems[i];
         if (!mote_create_storage(sim, state))
             return false;
-
-        // A point spawns each time that the rate's integral passes a half. So the count is the
-        // integral rounded to nearest, and rounding errors cannot lose a birth at a whole number.
-        for (int k = 0; k < state->system->emitters.count; k++)
-            state->emitters[k].spawn_remainder = 0.5;
+        mote_reset_emitters(state);
     }
     return true;
 }
@@ -72,7 +68,7 @@ static mote_sim *create(const mote_effect *effect, const uint32_t *inputs, mote_
     sim->context = effect->context;
     sim->executor = mote_cpu_executor();
     sim->steps = -effect->warm_steps;
-    sim->motion.from = sim->motion.to = sim->motion.goal = (sim_pose){.rotation.w = 1};
+    sim->motion = mote_motion_at_origin();
     return sim;
 }
 

@@ -1,6 +1,7 @@
 // A sim's state, and the functions that the files of sim/ share.
 #pragma once
 
+#include "base/serializer.h"
 #include "effect/effect.h"
 #include "mote/math/clock.h"
 #include "mote/sim.h"
@@ -50,9 +51,17 @@ typedef struct shortage {
     const char *what;
 } shortage;
 
+// Until time passes or the host edits the points, a sim follows changes by starting again.
+typedef struct sim_start {
+    bool is_open;
+    bool is_stale;
+    uint8_t *blank_solvers; // their serialized state before any point; NULL if it is never open
+    size_t size;
+} sim_start;
+
 // A game has many small sims. One arena block of this size holds the mote_sim, and then all else of
 // it but the columns.
-#define SIM_BLOCK_SIZE 2048
+#define SIM_BLOCK_SIZE 3072
 
 struct mote_sim {
     const mote_effect *effect;
@@ -66,8 +75,7 @@ struct mote_sim {
     system_state *systems; // one for each system
     int64_t steps;         // below 0 while it warms up
     time_span now;         // the substep that a system is taking
-    sim_motion motion;
-    float blend; // of the positions shown
+    float blend;           // of the positions shown
     bool interpolates;
     bool is_quiet;
     bool is_listed; // in the running call of mote_sims_advance
@@ -76,6 +84,8 @@ struct mote_sim {
     const source_location *endless_loop;
     shortage shortage;
     struct retired_block *retired;
+    sim_start start;
+    sim_motion motion; // last, as few of its legs are used
 };
 
 // Creates a cheap approximation of `like` at time 0, with the same seed and parameters. A system
@@ -83,14 +93,32 @@ struct mote_sim {
 // follow the same or similar paths as in the full sim. It issues no warnings.
 mote_sim *mote_sim_create_thinned(const mote_sim *like, int points, mote_error *error);
 
+// sim/start.c
+
+// Call this once the solvers exist, and before any point does.
+bool mote_prepare_restart(mote_sim *sim);
+MOTE_PRIVATE_API void mote_restart(mote_sim *sim);
+
+// The restart waits until the points are needed, so that many changes cost one.
+static inline void note_change(mote_sim *sim) {
+    sim->start.is_stale = sim->start.is_open;
+}
+
+static inline void sync_start(const mote_sim *sim) {
+    if (sim && sim->start.is_stale)
+        mote_restart((mote_sim *)sim);
+}
+
 // A sim's particles may be on a GPU, so call one of these before reading its systems' state. The
 // CPU's copy is a cache, so filling it changes nothing that a const sim promises.
 static inline void sync_counts(const mote_sim *sim) {
+    sync_start(sim);
     if (sim && sim->executor->read_back)
         sim->executor->read_back((mote_sim *)sim, false);
 }
 
 static inline void sync_particles(const mote_sim *sim) {
+    sync_start(sim);
     if (sim && sim->executor->read_back)
         sim->executor->read_back((mote_sim *)sim, true);
 }
@@ -150,6 +178,7 @@ void mote_destroy_solvers(system_state *state);
 // Gives every solver that reads the system room for its `capacity`. After a failure, all of them
 // still serve the capacity that it had before.
 bool mote_grow_solvers(mote_sim *sim, const system_state *grown);
+void mote_serialize_solvers(serializer *stream, const mote_sim *sim, system_state *state);
 MOTE_PRIVATE_API void mote_fill_solver_values(mote_sim *sim, const system_state *state,
                                               const struct solver_run *run);
 MOTE_PRIVATE_API void mote_run_solver(mote_sim *sim, system_state *state,
@@ -182,6 +211,8 @@ int mote_find_writable_column(const mote_sim *sim, const system_state *state, co
 void mote_emit_counts(mote_sim *sim, system_state *state);
 void mote_emit(mote_sim *sim, system_state *state);
 void mote_refill_pool(mote_sim *sim, system_state *state);
+
+void mote_reset_emitters(system_state *state);
 
 // Spawns points from one emitter at the start of the substep.
 void mote_emit_at_once(mote_sim *sim, system_state *state, int index, int count);
@@ -221,12 +252,8 @@ void mote_emit_step_events(mote_sim *sim, system_state *state, int newborn);
 
 // sim/motion.c
 
-// Plans to reach the pose that the host set in `steps` steps.
-void mote_plan_motion(mote_sim *sim, double steps);
-void mote_step_motion(mote_sim *sim);
-sim_pose mote_pose_at(const mote_sim *sim, double time); // within this step
 MOTE_PRIVATE_API void mote_set_pose_inputs(mote_sim *sim);
-MOTE_PRIVATE_API void mote_change_space(const mote_sim *sim, bool from_local, bool to_local,
+void mote_change_space(const mote_sim *sim, bool from_local, bool to_local,
                                         event_sample *at);
 
 // sim/lifecycle/losses.c
@@ -267,8 +294,10 @@ static inline double shown_time(const mote_sim *sim) {
 // Makes the colliders' current poses the ones that the next step interpolates from.
 void mote_save_previous_inputs(mote_sim *sim);
 
-// Spawns the first points, and warms up to time 0.
+// Each spawns the first points, and warms up to time 0. mote_start first creates the solvers, and
+// afterwards reports a shortage or an endless loop.
 bool mote_start(mote_sim *sim, mote_error *error);
+bool mote_run_to_time_zero(mote_sim *sim, mote_error *error);
 
 // Between steps: spawns from one emitter, at the pose that the host last set.
 bool mote_spawn_now(mote_sim *sim, system_state *state, int index, int count, mote_error *error);
@@ -279,6 +308,11 @@ static inline void split_time(double time, uint32_t words[2]) {
     float high = (float)time;
     words[0] = bits_of_float(high);
     words[1] = bits_of_float((float)(time - high));
+}
+
+// A time in seconds, as a path's legs count it.
+static inline double path_time(const mote_sim *sim, double time) {
+    return time * sim->effect->info.step_rate - (double)sim->steps;
 }
 
 static inline double substep_length(const mote_sim *sim, const system_state *state) {

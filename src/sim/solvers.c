@@ -197,3 +197,15 @@ void mote_run_solver(mote_sim *sim, system_state *state, const solver_run *run, 
     call.first = first;
     run->solver->kind->run(state->solvers[run->solver->index].data, &call);
 }
+
+void mote_serialize_solvers(serializer *stream, const mote_sim *sim, system_state *state) {
+    for (int i = 0; i < state->system->solvers.count; i++) {
+        const solver_instance *instance = state->system->solvers.items[i];
+        if (!instance->kind->serialize)
+            continue;
+
+        solver_call call = mote_solver_call(sim, state, instance);
+        mote_serialize_label(stream, instance->name, "a solver");
+        instance->kind->serialize(stream, state->solvers[i].data, &call);
+    }
+}

@@ -44,6 +44,7 @@ void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column
         return NULL;
 
     mote_begin_edit(sim);
+    sim->start.is_open = false;
     return state->columns[index];
 }
 

@@ -70,7 +70,7 @@ static void step(mote_sim *sim) {
     if (sim->steps == 0)
         mote_save_previous_inputs(sim);
     count_substeps(sim);
-    mote_step_motion(sim);
+    mote_begin_path_step(&sim->motion);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         system_state *state = &sim->systems[i];
         sim->executor->begin_step(sim, state);
@@ -79,6 +79,7 @@ static void step(mote_sim *sim) {
     }
     mote_save_previous_inputs(sim);
     mote_release_retired(sim);
+    mote_end_path_step(&sim->motion);
     sim->steps++;
 }
 
@@ -102,7 +103,6 @@ bool mote_check_loops(const mote_sim *sim, mote_error *error) {
 }
 
 static bool create_solvers(mote_sim *sim) {
-    sim->inputs[INPUT_SUBSTEP] = 0;
     count_substeps(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         set_time(sim, &sim->systems[i], sim->systems[i].next_substep);
@@ -114,6 +114,9 @@ static bool create_solvers(mote_sim *sim) {
 
 static void spawn_first_points(mote_sim *sim) {
     system_state *end = sim->systems + sim->effect->info.system_count;
+    sim->inputs[INPUT_SUBSTEP] = 0;
+    count_substeps(sim);
+    sim->motion.step = sim->motion.birth = mote_leg_at_goal(&sim->motion);
     for (system_state *state = sim->systems; state < end; state++) {
         set_time(sim, state, state->next_substep);
         sim->executor->begin_births(sim, state);
@@ -137,26 +140,43 @@ static bool finish(mote_sim *sim, float blend, mote_error *error) {
            mote_check_loops(sim, error);
 }
 
-bool mote_start(mote_sim *sim, mote_error *error) {
-    float_mode host_mode = float_mode_enter();
-    bool started = create_solvers(sim) && sim->executor->enter(sim, error);
-    if (started)
-        spawn_first_points(sim);
-    while (started && sim->steps < 0 && can_go_on(sim)) {
+// The pre-warm takes place at the goal, and emits even if the host has stopped the sim.
+static void warm_up(mote_sim *sim) {
+    sim_motion *motion = &sim->motion;
+    mote_jump_to_goal(motion);
+    motion->leg_count = 1;
+    motion->legs[0] = mote_leg_at_goal(motion);
+    motion->legs[0].end = (double)-sim->steps;
+    while (sim->steps < 0 && can_go_on(sim)) {
         clear_events(sim);
         step(sim);
     }
+    mote_forget_legs(motion);
+}
 
-    started = started && finish(sim, 1.0f, error);
+bool mote_run_to_time_zero(mote_sim *sim, mote_error *error) {
+    mote_save_previous_inputs(sim);
+    if (!sim->executor->enter(sim, error))
+        return false;
+
+    spawn_first_points(sim);
+    if (sim->steps < 0)
+        warm_up(sim);
+    sim->executor->show(sim, 1.0f);
+    return sim->executor->leave(sim, error);
+}
+
+bool mote_start(mote_sim *sim, mote_error *error) {
+    float_mode host_mode = float_mode_enter();
+    bool started =
+        create_solvers(sim) && mote_prepare_restart(sim) && mote_run_to_time_zero(sim, error);
     float_mode_leave(host_mode);
-    return started;
+    return mote_check_growth(sim, error) && started && mote_check_loops(sim, error);
 }
 
 bool mote_spawn_now(mote_sim *sim, system_state *state, int index, int count, mote_error *error) {
     float_mode host_mode = float_mode_enter();
-    sim_motion motion = sim->motion;
-    sim->motion.from = sim->motion.to = motion.goal;
-
+    sim->motion.step = sim->motion.birth = mote_leg_at_goal(&sim->motion);
     count_substeps(sim);
     set_time(sim, state, state->next_substep);
     sim->inputs[INPUT_SUBSTEP] = (uint32_t)state->next_substep;
@@ -164,34 +184,56 @@ bool mote_spawn_now(mote_sim *sim, system_state *state, int index, int count, mo
     mote_emit_at_once(sim, state, index, count);
     finish_unmoved_births(sim, state);
 
-    sim->motion = motion;
     bool has_spawned = finish(sim, sim->blend, error);
     float_mode_leave(host_mode);
     return has_spawned;
 }
 
-// Takes `steps` steps. The host's time is then `ahead` of the sim's, as a fraction of a step.
-static bool advance(mote_sim *sim, int64_t steps, double ahead, float blend, mote_error *error) {
+// One of the host's calls that advance a sim.
+typedef struct frame {
+    int64_t steps;
+    double end;     // the host's time afterwards, in steps from the sim's time before
+    double seconds; // that passed for the host, dropped ones included; 0 to go by `end`
+    float blend;
+} frame;
+
+static void extend_path(mote_sim *sim, frame next) {
+    sim_motion *motion = &sim->motion;
+    if (next.seconds == 0)
+        next.seconds = fmax(next.end - motion->host_time, 0) / sim->effect->info.step_rate;
+    motion->host_time = next.end;
+    if (next.seconds > 0 || next.steps > 0) {
+        sim->start.is_open = false;
+        mote_add_leg(motion, fmax(next.end, (double)next.steps), fmax(next.seconds, TIME_EPSILON));
+    }
+}
+
+static bool advance(mote_sim *sim, frame next, mote_error *error) {
     prefetch(sim, SIM_BLOCK_SIZE * 3 / 4);
+    sync_start(sim);
     if (!sim->executor->enter(sim, error))
         return false;
 
     float_mode host_mode = float_mode_enter();
     clear_events(sim);
-    mote_plan_motion(sim, (double)steps + ahead);
+    extend_path(sim, next);
     if (sim->profile.clock)
         sim->executor->end_lap(sim, NULL);
-    for (; steps > 0 && can_go_on(sim); steps--)
+    for (int64_t i = 0; i < next.steps && can_go_on(sim); i++)
         step(sim);
+    if (!can_go_on(sim))
+        mote_forget_legs(&sim->motion);
 
-    bool has_moved = finish(sim, blend, error);
+    bool has_moved = finish(sim, next.blend, error);
     float_mode_leave(host_mode);
     return has_moved;
 }
 
 bool mote_sim_step(mote_sim *sim, mote_error *error) {
-    return sim ? advance(sim, 1, 0, 1.0f, error)
-               : FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+    if (!sim)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+
+    return advance(sim, (frame){.steps = 1, .end = 1, .blend = 1.0f}, error);
 }
 
 bool mote_sim_advance(mote_sim *sim, double seconds, mote_error *error) {
@@ -201,7 +243,9 @@ bool mote_sim_advance(mote_sim *sim, double seconds, mote_error *error) {
     int due = mote_clock_advance(&sim->clock, seconds);
     if (due < 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim cannot advance by %g s", seconds);
-    return advance(sim, due, sim->clock.pending, mote_clock_fraction(&sim->clock), error);
+    return advance(
+        sim, (frame){due, due + sim->clock.pending, seconds, mote_clock_fraction(&sim->clock)},
+        error);
 }
 
 bool mote_sim_seek(mote_sim *sim, double time, mote_error *error) {
@@ -215,8 +259,9 @@ bool mote_sim_seek(mote_sim *sim, double time, mote_error *error) {
                     mote_sim_time(sim), time);
 
     double early = steps - exact;
-    return advance(sim, (int64_t)steps - sim->steps, 0,
-                   early > STEP_EPSILON ? (float)(1 - early) : 1.0f, error);
+    early = early > STEP_EPSILON ? early : 0;
+    int64_t due = (int64_t)steps - sim->steps;
+    return advance(sim, (frame){due, (double)due - early, .blend = (float)(1 - early)}, error);
 }
 
 double mote_sim_time(const mote_sim *sim) {

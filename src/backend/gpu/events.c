@@ -26,6 +26,7 @@ typedef struct event_arguments {
     packed_double step[2]; // its number, and the steps in a second
     uint32_t change;
     sim_pose poses[2];
+    sim_velocity velocity;
 
     gpu_array group_counts, sums, list, length;
     uint32_t limit;
@@ -92,7 +93,8 @@ static event_arguments make_arguments(const gpu_sim *device, const gpu_system *s
         .now = {pack_double(sim->now.start), pack_double(sim->now.length),
                 pack_double(sim->now.end)},
         .step = {pack_double((double)sim->steps), pack_double(sim->effect->info.step_rate)},
-        .poses = {sim->motion.from, sim->motion.to},
+        .poses = {sim->motion.step.from, sim->motion.step.to},
+        .velocity = sim->motion.step.velocity,
         .group_counts = system->group_counts,
         .sums = system->group_offsets,
     };

@@ -242,6 +242,7 @@ mote_sim *mote_gl_sim_create(mote_gl *gl, const mote_effect *effect, const mote_
 }
 
 gpu_sim *mote_gpu_sim_of(const mote_sim *sim, mote_error *error) {
+    sync_start(sim);
     if (sim && sim->executor == &gpu_executor)
         return sim->device;
 

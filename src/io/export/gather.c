@@ -100,9 +100,8 @@ static bool convert_space(arena *memory, table *points, tool_space space) {
 // The world velocity of a position that is fixed in the sim's local space, as an event there
 // inherits it.
 static mote_vec3 frame_velocity(const mote_sim *sim, mote_vec3 local) {
-    event_sample at = {.time = (double)sim->steps / sim->effect->info.step_rate, .position = local};
-    mote_change_space(sim, true, false, &at);
-    return at.velocity;
+    return velocity_at(latest_velocity(&sim->motion),
+                       mote_quat_rotate(sim->motion.goal.rotation, local));
 }
 
 static mote_vec3 vector_in(const float *const *components, int row) {

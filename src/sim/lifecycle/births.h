@@ -1,28 +1,10 @@
-// The run-time state of emitters, events and a sim's pose. All of it is plain data.
+// The run-time state of emitters and events. All of it is plain data.
 #pragma once
 
 #include "effect/emission.h"
+#include "sim/path.h"
 
 #define MAX_BIRTHS 1e15 // in one batch, so that the count is exact in a double
-
-typedef struct sim_pose {
-    mote_vec3 position;
-    mote_quat rotation;
-} sim_pose;
-
-static inline mote_vec3 pose_apply(sim_pose pose, mote_vec3 local) {
-    return mote_vec3_add(mote_quat_rotate(pose.rotation, local), pose.position);
-}
-
-typedef struct sim_motion {
-    sim_pose from; // at the two ends of the step that is running, or that ran last
-    sim_pose to;
-    sim_pose goal;    // the pose that the host last set
-    double goal_step; // the step at which the goal is reached
-    bool is_fresh;    // goal_step has not been set for this goal yet
-    bool is_posed;    // the host has ever set a pose other than the identity
-    bool is_stopped;
-} sim_motion;
 
 // In seconds.
 typedef struct time_span {

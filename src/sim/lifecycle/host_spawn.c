@@ -72,9 +72,11 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
                 "\"%s\" would spawn from a file that has no points; put `point: {count: 0}` first",
                 state->system->info.name);
 
+        sync_start(sim);
         if (!mote_reserve_rows(sim, state, (int64_t)state->points.count + count))
             return mote_check_growth(sim, error);
 
+        sim->start.is_open = false;
         state->host_spawn = &spawn;
         bool has_spawned = mote_spawn_now(sim, state, i, count, error);
         state->host_spawn = NULL;

@@ -60,25 +60,52 @@ static bool jumps(const mote_sim *sim, key_span keys) {
     return false;
 }
 
-// Sets the emitter's velocity input, in its system's space, and returns how far the emitter moves
-// through the world in this substep.
-static double track_emitter(mote_sim *sim, const system_state *state, const emitter *from) {
+// An emitter's own `position`, at both ends of the substep.
+typedef struct emitter_travel {
+    mote_vec3 first;
+    mote_vec3 last;
+} emitter_travel;
+
+static emitter_travel find_travel(mote_sim *sim, const emitter *from) {
     float ends[6] = {0};
     if (from->position)
         mote_run_scalars(sim, from->position, ends, COUNT_OF(ends));
 
     mote_vec3 first = mote_vec3_make(ends[0], ends[1], ends[2]);
     mote_vec3 last = mote_vec3_make(ends[3], ends[4], ends[5]);
-    if (jumps(sim, from->position_keys))
-        last = first;
+    return (emitter_travel){first, jumps(sim, from->position_keys) ? first : last};
+}
 
-    mote_vec3 travel = mote_vec3_sub(pose_apply(mote_pose_at(sim, sim->now.end), last),
-                                     pose_apply(mote_pose_at(sim, sim->now.start), first));
-    mote_vec3 velocity =
-        mote_vec3_scale(state->system->is_local ? mote_vec3_sub(last, first) : travel,
-                        (float)(1 / sim->now.length));
+// Sets the emitter's velocity input, in its system's space, and returns how far the emitter moves
+// through the world during a part of this substep.
+static double track_emitter(mote_sim *sim, const system_state *state, emitter_travel own,
+                            time_span part) {
+    mote_vec3 change = mote_vec3_sub(own.last, own.first);
+    mote_vec3 velocity = mote_vec3_scale(change, (float)(1 / sim->now.length));
+    double distance = mote_vec3_length(change) * (part.length / sim->now.length);
+
+    if (sim->motion.is_posed) {
+        const path_leg *leg = &sim->motion.birth;
+        const double times[] = {part.start, (part.start + part.end) / 2, part.end};
+        sim_pose poses[3];
+        mote_vec3 offsets[3];
+        for (int k = 0; k < 3; k++) {
+            float elapsed = (float)(times[k] - sim->now.start);
+            poses[k] = mote_pose_on_leg(leg, path_time(sim, times[k]));
+            offsets[k] = mote_quat_rotate(poses[k].rotation,
+                                          mote_vec3_add_scaled(own.first, velocity, elapsed));
+        }
+
+        distance =
+            mote_vec3_length(mote_vec3_add(mote_vec3_sub(poses[2].position, poses[0].position),
+                                           mote_vec3_sub(offsets[2], offsets[0])));
+        if (!state->system->is_local)
+            velocity = mote_vec3_add(mote_quat_rotate(poses[1].rotation, velocity),
+                                     velocity_at(leg->velocity, offsets[1]));
+    }
+
     memcpy(sim->inputs + INPUT_EMITTER_VELOCITY, &velocity, sizeof velocity);
-    return mote_vec3_length(travel);
+    return distance;
 }
 
 // A thinned system keeps every nth birth of all the bursts together.
@@ -88,10 +115,10 @@ static int64_t thinned_burst(const system_state *state, int count, int64_t numbe
 }
 
 // A burst at the very end of a substep belongs to it, so that the state at that time shows it.
-static void emit_bursts(mote_sim *sim, system_state *state, int index) {
+static void emit_bursts(mote_sim *sim, system_state *state, int index, time_span part) {
     const birth_schedule *times = &state->system->emitters.items[index].schedule;
-    int64_t last = (int64_t)bursts_by(times, sim->now.end);
-    for (int64_t k = (int64_t)bursts_by(times, sim->now.start); k < last; k++) {
+    int64_t last = (int64_t)bursts_by(times, part.end);
+    for (int64_t k = (int64_t)bursts_by(times, part.start); k < last; k++) {
         double time = times->start + (double)k * times->every;
         sim->executor->spawn(sim, state, index,
                              (spawn_batch){thinned_burst(state, times->burst, k),
@@ -104,11 +131,12 @@ static bool has_unknown_rate(const emitter *from) {
     return from->rate || from->rate_input != NO_INPUT || from->schedule.per_metre != NO_INPUT;
 }
 
-static void emit_flow(mote_sim *sim, system_state *state, int index, double distance) {
+static void emit_flow(mote_sim *sim, system_state *state, int index, time_span part,
+                      double distance) {
     const emitter *from = &state->system->emitters.items[index];
-    double early = MAX(from->schedule.start - sim->now.start, 0);
-    double late = MAX(sim->now.end - from->schedule.stop, 0);
-    time_span open = {sim->now.start + early, sim->now.length - early - late, sim->now.end - late};
+    double early = MAX(from->schedule.start - part.start, 0);
+    double late = MAX(part.end - from->schedule.stop, 0);
+    time_span open = {part.start + early, part.length - early - late, part.end - late};
     if (open.length <= 0)
         return;
 
@@ -116,11 +144,12 @@ static void emit_flow(mote_sim *sim, system_state *state, int index, double dist
     if (from->schedule.per_metre != NO_INPUT)
         due += finite_or_zero(sim, state,
                               float_of_bits(sim->inputs[from->schedule.per_metre]) * distance *
-                                  open.length / sim->now.length);
+                                  open.length / part.length);
 
     emitter_state *progress = &state->emitters[index];
     double flow = MIN(due / state->thinning, MAX_BIRTHS);
     int64_t whole = (int64_t)(progress->spawn_remainder + flow);
+    late += sim->now.end - part.end;
     if (whole > 0)
         sim->executor->spawn(
             sim, state, index,
@@ -130,25 +159,55 @@ static void emit_flow(mote_sim *sim, system_state *state, int index, double dist
     progress->spawn_remainder += flow - (double)whole;
 }
 
+// The part of this substep that a leg covers. Its length is not above 0 if there is none.
+static time_span part_on_leg(const mote_sim *sim, const path_leg *leg) {
+    double rate = sim->effect->info.step_rate;
+    double start = leg->start <= 0 ? -INFINITY : ((double)sim->steps + leg->start) / rate;
+    double end = leg->end >= 1 ? INFINITY : ((double)sim->steps + leg->end) / rate;
+    start = MAX(start, sim->now.start);
+    end = MIN(end, sim->now.end);
+
+    bool is_whole = start == sim->now.start && end == sim->now.end;
+    return (time_span){start, is_whole ? sim->now.length : end - start, end};
+}
+
+// Leaves `birth` as the leg on which the substep ends.
+static void emit_along_path(mote_sim *sim, system_state *state, int index) {
+    const emitter *from = &state->system->emitters.items[index];
+    sim_motion *motion = &sim->motion;
+    emitter_travel own = from->is_tracked ? find_travel(sim, from) : (emitter_travel){0};
+
+    for (int i = 0; i < motion->leg_count && motion->legs[i].start < 1; i++) {
+        const path_leg *leg = &motion->legs[i];
+        time_span part = part_on_leg(sim, leg);
+        if (part.length <= 0)
+            continue;
+
+        motion->birth = *leg;
+        if (leg->is_stopped)
+            continue;
+
+        double distance = from->is_tracked ? track_emitter(sim, state, own, part) : 0;
+        if (from->schedule.every > 0 || from->schedule.burst > from->count)
+            emit_bursts(sim, state, index, part);
+        if (has_unknown_rate(from) || from->rate_keys.count > 0)
+            emit_flow(sim, state, index, part, distance);
+    }
+}
+
 void mote_emit(mote_sim *sim, system_state *state) {
     for (int i = 0; i < state->system->emitters.count; i++) {
-        const emitter *from = &state->system->emitters.items[i];
-        if (from->source) {
+        if (state->system->emitters.items[i].source)
             sim->executor->spawn_children(sim, state, i);
-        } else if (!sim->motion.is_stopped) {
-            double distance = from->is_tracked ? track_emitter(sim, state, from) : 0;
-            if (from->schedule.every > 0 || from->schedule.burst > from->count)
-                emit_bursts(sim, state, i);
-            if (has_unknown_rate(from) || from->rate_keys.count > 0)
-                emit_flow(sim, state, i, distance);
-        }
+        else
+            emit_along_path(sim, state, i);
     }
 }
 
 static void emit_at_once(mote_sim *sim, system_state *state, int index, int count, bool tops_up) {
     const emitter *from = &state->system->emitters.items[index];
     if (from->is_tracked)
-        track_emitter(sim, state, from);
+        track_emitter(sim, state, find_travel(sim, from), sim->now);
     sim->executor->spawn(
         sim, state, index,
         (spawn_batch){thinned_burst(state, count, 0), sim->now.length, 0, tops_up});
@@ -158,6 +217,16 @@ void mote_emit_at_once(mote_sim *sim, system_state *state, int index, int count)
     emit_at_once(sim, state, index, count, false);
 }
 
+// A point spawns each time that the rate's integral passes a half. So the count is the integral
+// rounded to nearest, and rounding errors cannot lose a birth at a whole number.
+void mote_reset_emitters(system_state *state) {
+    for (int i = 0; i < state->system->emitters.count; i++) {
+        state->emitters[i].spawn_remainder = 0.5;
+        state->emitters[i].born = 0;
+        state->emitters[i].waiting = 0;
+    }
+}
+
 void mote_emit_counts(mote_sim *sim, system_state *state) {
     for (int i = 0; i < state->system->emitters.count; i++)
         mote_emit_at_once(sim, state, i, state->system->emitters.items[i].count);
@@ -165,7 +234,7 @@ void mote_emit_counts(mote_sim *sim, system_state *state) {
 
 void mote_refill_pool(mote_sim *sim, system_state *state) {
     const birth_schedule *times = &state->system->emitters.items[0].schedule;
-    if (!sim->motion.is_stopped && bursts_by(times, sim->now.start) > 0 &&
+    if (!sim->motion.birth.is_stopped && bursts_by(times, sim->now.start) > 0 &&
         sim->now.start < times->stop)
         emit_at_once(sim, state, 0, times->burst, true);
 }
@@ -181,12 +250,20 @@ static bool may_flow(const mote_sim *sim, const emitter *from) {
                                         float_of_bits(keys[2 * count - 2])) > 0);
 }
 
+// The steps may not yet have reached the moment when the host stopped the sim.
+static bool is_stopped_for_good(const sim_motion *motion) {
+    bool is_stopped = motion->is_stopped;
+    for (int i = 0; i < motion->leg_count; i++)
+        is_stopped &= motion->legs[i].is_stopped;
+    return is_stopped;
+}
+
 bool mote_may_spawn(const mote_sim *sim, const system_state *state, int index) {
     const emitter *from = &state->system->emitters.items[index];
     const birth_schedule *times = &from->schedule;
     double now = mote_sim_time(sim);
     if (from->source)
         return state->emitters[index].waiting > 0;
-    return !sim->motion.is_stopped && now < times->stop &&
+    return !is_stopped_for_good(&sim->motion) && now < times->stop &&
            (times->respawns || bursts_by(times, now) < total_bursts(times) || may_flow(sim, from));
 }

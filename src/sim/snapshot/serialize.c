@@ -3,7 +3,6 @@
 //
 // The hash leaves out what depends on how the host divides time into calls, and on what it shows.
 #include "sim/snapshot/serialize.h"
-#include "effect/solver.h"
 #include "sim/storage.h"
 
 #include <float.h>
@@ -55,28 +54,18 @@ static void serialize_identity(serializer *stream, const mote_effect *effect) {
                   "only its systems, columns and parameters show that it is of this scene");
 }
 
-static void serialize_pose(serializer *stream, sim_pose *pose) {
-    mote_serialize_floats(stream, &pose->position.x, 3, -FLT_MAX, FLT_MAX, "the sim's position");
-    mote_serialize_floats(stream, &pose->rotation.x, 4, -2, 2, "the sim's rotation");
-}
-
-static void serialize_time_and_pose(serializer *stream, mote_sim *sim) {
-    sim_motion *motion = &sim->motion;
+static void serialize_time(serializer *stream, mote_sim *sim) {
     mote_serialize_word(stream, &sim->inputs[INPUT_SEED]);
     mote_serialize_require(
         stream, mote_serialize_long(stream, (uint64_t *)&sim->steps) <= MAX_STEPS, "the time");
-    mote_serialize_flag(stream, &motion->is_stopped);
-    serialize_pose(stream, &motion->to);
-    serialize_pose(stream, &motion->goal);
+    mote_serialize_motion(stream, sim);
 
     stream->is_unhashed = true;
-    serialize_pose(stream, &motion->from);
-    mote_serialize_double(stream, &motion->goal_step, -DBL_MAX, DBL_MAX,
-                          "the time of the sim's goal");
-    mote_serialize_flag(stream, &motion->is_fresh);
-    mote_serialize_flag(stream, &motion->is_posed);
     mote_serialize_double(stream, &sim->clock.pending, 0, 1, "the clock");
     mote_serialize_floats(stream, &sim->blend, 1, 0, 1, "the blend");
+    bool may_restart = stream->version != 1 && mote_serialize_flag(stream, &sim->start.is_open);
+    if (serializer_restores(stream))
+        sim->start.is_open = may_restart && sim->steps == 0 && sim->start.blank_solvers;
     stream->is_unhashed = false;
 }
 
@@ -314,18 +303,6 @@ static void serialize_previous(serializer *stream, const mote_sim *sim, system_s
         mote_save_previous_positions(sim, state, 0);
 }
 
-static void serialize_solvers(serializer *stream, const mote_sim *sim, system_state *state) {
-    for (int i = 0; i < state->system->solvers.count; i++) {
-        const solver_instance *instance = state->system->solvers.items[i];
-        if (!instance->kind->serialize)
-            continue;
-
-        solver_call call = mote_solver_call(sim, state, instance);
-        mote_serialize_label(stream, instance->name, "a solver");
-        instance->kind->serialize(stream, state->solvers[i].data, &call);
-    }
-}
-
 static void serialize_system_state(serializer *stream, mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
     stream->max_rows = max_rows(stream, state);
@@ -339,7 +316,7 @@ static void serialize_system_state(serializer *stream, mote_sim *sim, system_sta
     serialize_columns(stream, sim, state, count);
     for (int i = 0; i < system->emitters.count; i++)
         serialize_emitter(stream, sim, state, i);
-    serialize_solvers(stream, sim, state);
+    mote_serialize_solvers(stream, sim, state);
 
     stream->is_unhashed = true;
     serialize_events(stream, sim, state);
@@ -351,7 +328,7 @@ static void serialize_system_state(serializer *stream, mote_sim *sim, system_sta
 
 void mote_serialize_sim(serializer *stream, mote_sim *sim) {
     serialize_identity(stream, sim->effect);
-    serialize_time_and_pose(stream, sim);
+    serialize_time(stream, sim);
     serialize_parameters(stream, sim);
     for (int i = 0; i < sim->effect->info.system_count && !stream->has_failed; i++) {
         stream->system = sim->effect->systems[i].info.name;

@@ -13,6 +13,7 @@ uniform vec3 from_position;
 uniform vec4 from_rotation;
 uniform vec3 to_position;
 uniform vec4 to_rotation;
+uniform vec3 sim_velocity, sim_spin;
 
 #define AS_DOUBLE packDouble2x32
 
@@ -51,29 +52,29 @@ event_sample end_of_path(uint row) {
     return at;
 }
 
-// The world velocity, over this step, of a position that is fixed in the sim's local space.
-vec3 frame_velocity(vec3 local) {
-    vec3 travel = (rotate_vector(to_rotation, local) + to_position) -
-                  (rotate_vector(from_rotation, local) + from_position);
-    return travel * float(AS_DOUBLE(step_rate));
+// `offset` leads from the sim's position to a point that moves with the sim.
+vec3 velocity_at(vec3 offset) {
+    return sim_velocity + cross(sim_spin, offset);
 }
 
 event_sample to_sink_space(event_sample at) {
     if (change == 0u)
         return at;
 
-    float fraction = float(at.time * AS_DOUBLE(step_rate) - AS_DOUBLE(step_number));
+    float fraction = clamp(float(at.time * AS_DOUBLE(step_rate) - AS_DOUBLE(step_number)), 0.0, 1.0);
     vec3 origin = mix(from_position, to_position, fraction);
     vec4 end = dot(from_rotation, to_rotation) < 0.0 ? -to_rotation : to_rotation;
     vec4 rotation = normalize(mix(from_rotation, end, fraction));
-    if (change == 1u)
-        return event_sample(at.time, rotate_vector(rotation, at.position) + origin,
-                            rotate_vector(rotation, at.velocity) + frame_velocity(at.position),
+    if (change == 1u) {
+        vec3 offset = rotate_vector(rotation, at.position);
+        return event_sample(at.time, offset + origin,
+                            rotate_vector(rotation, at.velocity) + velocity_at(offset),
                             rotate_vector(rotation, at.normal));
+    }
 
     rotation.xyz = -rotation.xyz;
-    vec3 local = rotate_vector(rotation, at.position - origin);
-    return event_sample(at.time, local,
-                        rotate_vector(rotation, at.velocity - frame_velocity(local)),
+    vec3 offset = at.position - origin;
+    return event_sample(at.time, rotate_vector(rotation, offset),
+                        rotate_vector(rotation, at.velocity - velocity_at(offset)),
                         rotate_vector(rotation, at.normal));
 }

@@ -1,0 +1,52 @@
+// Sims that the host moves and changes, on the device against the CPU.
+#include "sim_pair.h"
+
+#define TOLERANCE 1e-4
+
+TEST(a_change_before_the_first_step_reaches_the_burst_and_the_prewarm) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM "    emit: [sphere: {count: 50, rate: 100, speed: 1, life: 0.07}]\n"
+                         "  - {name: rope, emit: [rope: {}], update: [constraints]}\n"
+                         "prewarm: 0.1\n",
+              NULL);
+    mote_sim *sims[] = {pair.cpu.sim, pair.gpu.sim};
+    for (int i = 0; i < 2; i++) {
+        require(mote_sim_set(sims[i], "s.sphere.speed", &(float){5}, 1, NULL));
+        require(mote_sim_teleport(sims[i], mote_vec3_make(9, 0, 0), mote_quat_identity(), NULL));
+    }
+
+    pair_step(&pair, 1);
+    assert_near(column_moments(pair.gpu.sim, "s", "P.x").mean, 9, 1);
+    pair_check_agreement(&pair, "a restart", TOLERANCE);
+    pair_close(&pair);
+}
+
+TEST(frames_between_steps_give_the_same_births) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM "    emit: [point: {rate: 900, per_metre: 7, inherit_velocity: 0.1}]\n"
+                         "    capacity: 1000\n",
+              NULL);
+    mote_sim *sims[] = {pair.cpu.sim, pair.gpu.sim};
+    for (int i = 0; i < 2 * 24; i++) {
+        int frame = i / 2;
+        mote_vec3 position = mote_vec3_make(0.01f * (float)(frame * frame), 0, 0);
+        require(mote_sim_set_emitting(sims[i % 2], frame % 5 != 3, NULL));
+        require(mote_sim_move(sims[i % 2], position, mote_quat_identity(), NULL));
+        require(mote_sim_advance(sims[i % 2], 1.0 / 144, NULL));
+    }
+
+    assert_between(run_count(&pair.gpu), 130, 170);
+    pair_check_agreement(&pair, "short frames", TOLERANCE);
+    pair_close(&pair);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_change_before_the_first_step_reaches_the_burst_and_the_prewarm),
+        cmocka_unit_test(frames_between_steps_give_the_same_births),
+    };
+    gpu_open();
+    return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
+}
