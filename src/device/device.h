@@ -104,6 +104,14 @@ void mote_gpu_copy(const gpu_heap *heap, gpu_array to, gpu_array from, size_t wo
 
 mote_gl_range mote_gpu_range(const gpu_heap *heap, gpu_array array, size_t words);
 
+// The array at which a range starts, or GPU_NO_ARRAY if it is not in the heap.
+gpu_array mote_gpu_array_at(const gpu_heap *heap, mote_gl_range range);
+
+// Lends `joined`, which has programs but no arrays and is never committed, the banks of `first` and
+// then those of `second`. Its programs are linked again if the number of banks has changed.
+bool mote_gpu_join(gpu_heap *joined, const gpu_heap *first, const gpu_heap *second,
+                   mote_error *error);
+
 // device/gl/program.c
 
 typedef struct gpu_program gpu_program;

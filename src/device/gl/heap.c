@@ -102,6 +102,38 @@ mote_gl_range mote_gpu_range(const gpu_heap *heap, gpu_array array, size_t words
     return (mote_gl_range){heap->buffers[array >> GPU_BANK_SHIFT], 4 * first, 4 * words};
 }
 
+gpu_array mote_gpu_array_at(const gpu_heap *heap, mote_gl_range range) {
+    for (int bank = 0; bank < heap->bank_count; bank++)
+        if (heap->buffers[bank] == range.buffer)
+            return (uint32_t)bank << GPU_BANK_SHIFT | (uint32_t)(range.offset / 4);
+    return GPU_NO_ARRAY;
+}
+
+bool mote_gpu_join(gpu_heap *joined, const gpu_heap *first, const gpu_heap *second,
+                   mote_error *error) {
+    const mote_gl_info *info = &joined->gl->info;
+    int banks = first->bank_count + second->bank_count;
+    if (banks > info->max_buffers)
+        return FAIL(error, MOTE_ERROR_LIMIT, "this needs %d buffers, and %s gives a shader %d",
+                    banks, info->renderer, info->max_buffers);
+
+    for (int i = 0; i < banks; i++)
+        joined->buffers[i] =
+            i < first->bank_count ? first->buffers[i] : second->buffers[i - first->bank_count];
+    joined->gl->bound_heap = NULL;
+    if (banks == joined->bank_count)
+        return true;
+
+    joined->memory->error = error;
+    joined->bank_count = banks;
+    for (int i = 0; i < joined->programs.count && joined->bank_count > 0; i++) {
+        mote_gpu_unlink(joined->programs.items[i]);
+        if (!mote_gpu_link(joined->programs.items[i]))
+            joined->bank_count = 0;
+    }
+    return joined->bank_count > 0;
+}
+
 // Returns the array's offset in the buffer.
 static GLintptr bind(const gpu_heap *heap, GLenum target, gpu_array array) {
     mote_gl_range range = mote_gpu_range(heap, array, 0);

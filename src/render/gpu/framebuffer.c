@@ -57,6 +57,8 @@ gl_framebuffer *mote_gl_framebuffer_create(mote_gl_renderer *renderer, int width
     *framebuffer = (gl_framebuffer){.memory = memory,
                                     .pool = {.gl = renderer->gl, .memory = &framebuffer->memory}};
     make_targets(framebuffer, renderer->drawing, width, height);
+    if (framebuffer->atlas.texture && renderer->device)
+        mote_make_splats(framebuffer);
     if (!framebuffer->pool.failed)
         return framebuffer;
 
@@ -68,6 +70,7 @@ void mote_gl_framebuffer_destroy(gl_framebuffer *framebuffer) {
     if (!framebuffer)
         return;
 
+    mote_release_splats(framebuffer);
     mote_gl_pool_release(&framebuffer->pool);
     mote_arena_release(&framebuffer->memory);
 }

@@ -40,11 +40,8 @@ static void find_columns(const job *work, int system, const char *name, int coun
 static void find_positions(const job *work, int system, gpu_array arrays[3]) {
     const mote_gl_points *shown = &system_at(work, system)->shown;
     const mote_gl_range ranges[] = {shown->x, shown->y, shown->z};
-    const gpu_heap *joined_heap = &work->device->joined_heap;
     for (int k = 0; k < 3; k++)
-        for (int bank = 0; bank < joined_heap->bank_count; bank++)
-            if (joined_heap->buffers[bank] == ranges[k].buffer)
-                arrays[k] = (uint32_t)bank << GPU_BANK_SHIFT | (uint32_t)(ranges[k].offset / 4);
+        arrays[k] = mote_gpu_array_at(&work->device->joined_heap, ranges[k]);
 }
 
 static point_uniforms point_uniforms_of(const job *work, const render_layer *layer) {

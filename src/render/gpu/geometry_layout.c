@@ -120,30 +120,9 @@ static bool add_programs(device_geometry *device, const mote_drawing *drawing) {
 }
 
 bool mote_join_heaps(mote_gl_renderer *renderer, const gpu_sim *sim) {
-    const gpu_heap *heap = &renderer->device->heap;
-    gpu_heap *joined_heap = &renderer->device->joined_heap;
-    int banks = heap->bank_count + sim->heap.bank_count;
-    if (joined_heap->programs.count == 0)
-        return true;
-    if (banks > renderer->gl->info.max_buffers)
-        return FAIL(joined_heap->memory->error, MOTE_ERROR_LIMIT,
-                    "the sim and its geometry need %d buffers, and %s gives a shader %d", banks,
-                    renderer->gl->info.renderer, renderer->gl->info.max_buffers);
-
-    for (int i = 0; i < banks; i++)
-        joined_heap->buffers[i] =
-            i < heap->bank_count ? heap->buffers[i] : sim->heap.buffers[i - heap->bank_count];
-    renderer->gl->bound_heap = NULL;
-    if (banks == joined_heap->bank_count)
-        return true;
-
-    joined_heap->bank_count = banks;
-    for (int i = 0; i < joined_heap->programs.count && joined_heap->bank_count > 0; i++) {
-        mote_gpu_unlink(joined_heap->programs.items[i]);
-        if (!mote_gpu_link(joined_heap->programs.items[i]))
-            joined_heap->bank_count = 0;
-    }
-    return joined_heap->bank_count > 0;
+    device_geometry *device = renderer->device;
+    return device->joined_heap.programs.count == 0 ||
+           mote_gpu_join(&device->joined_heap, &device->heap, &sim->heap, device->memory.error);
 }
 
 // What does not fit on the device is made on the CPU instead.

@@ -17,6 +17,7 @@ typedef struct gl_framebuffer {
 
     gl_target atlas; // if there are dots: all levels side by side, each within its margin
     mote_vec2 corners[FRAMEBUFFER_LEVELS];
+    struct gl_splats *splats; // if the dots are a GPU sim's, and a buffer can hold the atlas
 
     gl_target samples; // if there are solids, as are the next three
     GLuint sample_depths;
@@ -78,6 +79,20 @@ void mote_set_solid_depths(const mote_gl_renderer *renderer, GLuint program);
 
 void mote_prepare_dots(mote_gl_renderer *renderer);
 void mote_gl_draw_dots(const mote_gl_renderer *renderer, const mote_sim *sim, bool is_on_device);
+
+#define DOT_COLUMNS 8 // the position, the scale and the colour
+
+// Of a GPU sim. A column that the system lacks has no buffer.
+gl_items mote_find_dot_columns(const mote_sim *sim, const mote_dots *dots,
+                               mote_gl_range ranges[DOT_COLUMNS]);
+
+// splats.c
+
+void mote_make_splats(gl_framebuffer *framebuffer);
+void mote_release_splats(gl_framebuffer *framebuffer);
+
+// Fills the atlas. Returns false if a shader cannot have the buffers that this takes.
+bool mote_splat_dots(const mote_gl_renderer *renderer, const mote_sim *sim);
 
 // cards.c
 
