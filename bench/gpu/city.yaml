@@ -3,15 +3,15 @@ mote: 1
 systems:
   - name: agents
     emit:
-      - box: {position: [1536, 1536, 0], size: [3072, 3072, 0], count: 10000000}
+      - box: {position: [1400, 1400, 0], size: [2800, 2800, 0], count: 10000000}
     crowd:
       map:
-        size: [3072, 3072]
+        size: [2800, 2800]
         patches:
-          - {cells: [768, 0, 8, 2400]}
-          - {cells: [1536, 672, 8, 2400]}
-          - {cells: [2304, 0, 8, 2400]}
+          - {cells: [700, 0, 8, 2200]}
+          - {cells: [1400, 600, 8, 2200]}
+          - {cells: [2100, 0, 8, 2200]}
       goals:
-        - {position: [2900, 200], radius: 20}
+        - {position: [2600, 200], radius: 20}
       speed: 4
       max_density: 2.5

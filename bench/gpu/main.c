@@ -211,7 +211,7 @@ static bool fluid_row(void) {
 static bool crowd_row(void) {
     scene city = open_scene("bench/gpu/city.yaml", "agents.box.count", 10000000 / shrink, 10);
     run_steps(&city, 60);
-    double seconds = race_steps("A routed crowd on 3,072 x 3,072", &city, "mote");
+    double seconds = race_steps("A routed crowd on 2,800 x 2,800", &city, "mote");
     close_scene(&city);
     return within_budget(seconds, 5);
 }
