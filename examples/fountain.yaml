@@ -20,5 +20,5 @@ systems:
       - collide_plane: {position: [0, 0, 0], normal: [0, 1, 0], bounce: 0.4, friction: 0.2}
       - color_over_life: {gradient: ["#fff3c4", "#ff7a18", "#80100000"]}
     draw:
-      - sprites: {size: 0.015, blend: add}
+      - sprites: {size: 0.015}
 camera: {position: [0, 2, 8], target: [0, 1.5, 0], fov: 40}

@@ -21,5 +21,5 @@ systems:
     update:
       - color_over_life: {gradient: ["#ffffff", "#40c0ff", "#8040ff", "#30008000"]}
     draw:
-      - sprites: {size: 0.04, blend: add}
+      - sprites: {size: 0.04}
 camera: {position: [0, 0, 12], target: [0, 0, 0], fov: 45}

@@ -156,15 +156,24 @@ static void append(char *text, const char *more) {
     snprintf(text + strlen(text), SETTING_SIZE - strlen(text), "%s", more);
 }
 
-// With the fewest digits, from six, that read back as the same float.
-static void append_value(char *text, const control *c, double value) {
+void append_float(char text[SETTING_SIZE], double value) {
     char number[48];
-    snprintf(number, sizeof number, "%.0f", value);
-    for (int digits = 6; !is_integer(c) && digits <= 9; digits++) {
+    for (int digits = 6; digits <= 9; digits++) {
         snprintf(number, sizeof number, "%.*g", digits, value);
         if (strtof(number, NULL) == value)
             break;
     }
+    append(text, number);
+}
+
+static void append_value(char *text, const control *c, double value) {
+    if (!is_integer(c)) {
+        append_float(text, value);
+        return;
+    }
+
+    char number[48];
+    snprintf(number, sizeof number, "%.0f", value);
     append(text, !is_toggle(c) ? number : value != 0 ? "true" : "false");
 }
 

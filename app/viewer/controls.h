@@ -53,3 +53,6 @@ int owner_length(const control *c);
 
 // "name=value", as `--set` takes it.
 void format_setting(const control *c, char text[SETTING_SIZE]);
+
+// With the fewest digits, from six, that read back as the same float.
+void append_float(char text[SETTING_SIZE], double value);

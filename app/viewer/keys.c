@@ -32,54 +32,6 @@ static void reset_camera(viewer *v) {
     v->scene.image.is_current = false;
 }
 
-// Quotes the setting for a POSIX shell, if needed.
-static void print_flag(const char *setting, int *count) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.=+-";
-    const char *quote = setting[strspn(setting, plain)] ? "'" : "";
-    printf("%s--set %s", (*count)++ > 0 ? " " : "", quote);
-    for (; *setting; setting++)
-        printf(*setting == '\'' ? "'\\%c'" : "%c", *setting);
-    printf("%s", quote);
-}
-
-static void print_vector(const char *name, mote_vec3 value, int *count) {
-    char setting[SETTING_SIZE];
-    snprintf(setting, sizeof setting, "camera.%s=[%g, %g, %g]", name, value.x, value.y, value.z);
-    print_flag(setting, count);
-}
-
-// The whole camera is replaced, as the scene's may be one that moves.
-static void print_camera(const mote_camera *camera, int *count) {
-    bool is_flat = camera->projection == MOTE_PROJECTION_ORTHOGRAPHIC;
-    char setting[SETTING_SIZE];
-    snprintf(setting, sizeof setting,
-             is_flat ? "camera={projection: orthographic, height: %g}" : "camera={fov: %g}",
-             is_flat ? camera->height : camera->fov);
-    print_flag(setting, count);
-    print_vector("position", camera->position, count);
-    print_vector("target", camera->target, count);
-    print_vector("up", camera->up, count);
-}
-
-static void print_flags(viewer *v) {
-    int count = 0;
-    for (int i = 0; i < v->options->settings.count; i++)
-        print_flag(v->options->settings.items[i], &count);
-    for (int i = 0; i < v->scene.controls.count; i++) {
-        char setting[SETTING_SIZE];
-        format_setting(&v->scene.controls.items[i], setting);
-        if (is_modified(&v->scene.controls.items[i]))
-            print_flag(setting, &count);
-    }
-    if (v->has_user_camera)
-        print_camera(&v->camera, &count);
-
-    printf("\n");
-    fflush(stdout);
-    show_notice(v, count > 0 ? "Printed the --set flags" : "Nothing differs from the scene");
-}
-
 static void name_screenshot(const viewer *v, char *path, size_t size) {
     const char *name = scene_name(v);
     int stem = (int)(strrchr(name, '.') ? (size_t)(strrchr(name, '.') - name) : strlen(name));
@@ -124,7 +76,7 @@ const key_binding key_bindings[] = {
     {{SDLK_r, SDLK_HOME}, "R", "Restart", restart},
     {{SDLK_l}, "L", "Loop at the scene's end", toggle_loop},
     {{SDLK_c}, "C", "Back to the scene's camera", reset_camera},
-    {{SDLK_p}, "P", "Print the sliders and the camera as --set flags", print_flags},
+    {{SDLK_p}, "P", "Print the flags that give mote run this view", print_flags},
     {{SDLK_s}, "S", "Save a screenshot", save_screenshot},
     {{SDLK_TAB}, "Tab", "Hide or show the panels", toggle_panels},
     {{SDLK_h, SDLK_F1, SDLK_SLASH}, "H", "This help", toggle_help},

@@ -36,8 +36,12 @@ static const mote_camera *camera_with_gl(const picture *p) {
     return &mote_gl_renderer_describe(p->renderer)->camera;
 }
 
-const render_backend gl_backend = {"gl",           open_with_gl,  close_with_gl, resize_with_gl,
-                                   render_with_gl, paint_with_gl, camera_with_gl};
+static const char *choice_with_gl(const picture *p, int index) {
+    return mote_gl_renderer_choice(p->renderer, index);
+}
+
+const render_backend gl_backend = {"gl",           open_with_gl,  close_with_gl,  resize_with_gl,
+                                   render_with_gl, paint_with_gl, camera_with_gl, choice_with_gl};
 
 bool open_gl_window(window *w, const int size[2], session *s, mote_error *error) {
     mote_gl_desc desc = mote_gl_defaults();

@@ -56,8 +56,13 @@ static const mote_camera *camera_on_cpu(const picture *p) {
     return mote_renderer_camera(p->renderer);
 }
 
-static const render_backend cpu_backend = {"cpu",         open_on_cpu,  close_on_cpu, resize_on_cpu,
-                                           render_on_cpu, paint_on_cpu, camera_on_cpu};
+static const char *choice_on_cpu(const picture *p, int index) {
+    return mote_renderer_choice(p->renderer, index);
+}
+
+static const render_backend cpu_backend = {"cpu",         open_on_cpu,   close_on_cpu,
+                                           resize_on_cpu, render_on_cpu, paint_on_cpu,
+                                           camera_on_cpu, choice_on_cpu};
 
 bool open_picture(picture *p, const window *w, const session *s, const text_list *systems,
                   mote_error *error) {

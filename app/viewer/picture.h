@@ -17,6 +17,7 @@ typedef struct render_backend {
     bool (*paint)(picture *p, const window *w, mote_sim *sim, const mote_camera *camera,
                   mote_error *error);
     const mote_camera *(*camera)(const picture *p);
+    const char *(*choice)(const picture *p, int index); // as mote_renderer_choice
 } render_backend;
 
 struct picture {

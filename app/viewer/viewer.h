@@ -154,6 +154,11 @@ extern const key_binding key_bindings[]; // ends with a zeroed one
 
 void press_key(viewer *v, const SDL_KeyboardEvent *key);
 
+// flags.c
+
+// Prints the flags that make `mote run` draw what the window shows.
+void print_flags(viewer *v);
+
 // sliders.c
 
 SDL_Rect sliders_box(const viewer *v);

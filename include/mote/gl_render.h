@@ -41,6 +41,9 @@ MOTE_API bool mote_gl_render(mote_gl_renderer *renderer, const mote_sim *sim,
 MOTE_API const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_sim *sim,
                                                 const mote_camera *camera, mote_error *error);
 
+// As mote_renderer_choice.
+MOTE_API const char *mote_gl_renderer_choice(const mote_gl_renderer *renderer, int index);
+
 // The renderer owns this struct, and later releases may append fields.
 typedef struct mote_gl_renderer_info {
     mote_camera camera; // the camera of the last picture

@@ -58,6 +58,11 @@ MOTE_API bool mote_renderer_resize(mote_renderer *renderer, int width, int heigh
 // The camera of the last picture, including any automatic values. The renderer owns it.
 MOTE_API const mote_camera *mote_renderer_camera(const mote_renderer *renderer);
 
+// What the renderer chose for the scene, as settings for mote_scene_desc, such as
+// "sparks.sprites.size=0.02". With all of them, the scene gives the same pictures with no pre-run.
+// Returns NULL past the last one. The renderer owns the text.
+MOTE_API const char *mote_renderer_choice(const mote_renderer *renderer, int index);
+
 // Overrides the scene's camera, even an animated one, with a copy of `camera`. NULL restores the
 // scene's camera. Sprite sizes and exposure do not change.
 MOTE_API bool mote_renderer_set_camera(mote_renderer *renderer, const mote_camera *camera,

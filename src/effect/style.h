@@ -58,8 +58,10 @@ typedef struct flipbook {
 // An entry of `draw` that draws each point.
 typedef struct point_style {
     style_kind kind;
+    int position; // in `draw`
     bool has_size;
     bool has_color;
+    bool has_blend;
     bool is_alpha;  // it hides what is behind it
     float size;     // a diameter or a width, in metres
     float color[4]; // linear; it multiplies Cd

@@ -3,9 +3,11 @@
 #include "render/settings.h"
 
 #include "effect/selection.h"
+#include "render/camera/contrast.h"
 #include "render/camera/crowd_view.h"
 #include "render/camera/rig.h"
 #include "render/camera/samples.h"
+#include "render/choices.h"
 #include "render/point_set.h"
 
 // The pre-run samples a video at a few moments a second. More moments means fewer particles in
@@ -36,10 +38,14 @@ static bool is_metered(const render_layer *layer) {
     return layer->style && !layer->style->is_alpha && layer->style->kind <= STYLE_STREAKS;
 }
 
+bool mote_has_own_color(const mote_effect *effect, int system) {
+    return find_column(&effect->systems[system], "Cd.r") != NO_COLUMN;
+}
+
 static bool add_layers(arena *memory, const mote_effect *effect, int number,
                        render_settings *settings) {
     const particle_system *system = &effect->systems[number];
-    bool has_own_color = find_column(system, "Cd.r") != NO_COLUMN;
+    bool has_own_color = mote_has_own_color(effect, number);
 
     for (int i = 0; i < system->styles.count; i++) {
         const point_style *style = &system->styles.items[i];
@@ -81,11 +87,15 @@ static bool needs_framing(auto_framing automatic) {
     return automatic.position || automatic.target || automatic.height;
 }
 
-static bool needs_samples(const render_settings *settings, bool needs_meter) {
-    for (int i = 0; i < settings->layers.count; i++)
-        if (settings->layers.items[i].automatic ||
-            (needs_meter && is_metered(&settings->layers.items[i])))
+static bool needs_samples(const render_settings *settings, const mote_effect *effect) {
+    bool needs_meter = !effect->style.has_exposure && settings->crowd < 0;
+    for (int i = 0; i < settings->layers.count; i++) {
+        const render_layer *layer = &settings->layers.items[i];
+        bool needs_colors = mote_may_be_dark(settings, layer) && !layer->style->is_alpha &&
+                            mote_has_own_color(effect, layer->system);
+        if (layer->automatic || needs_colors || (needs_meter && is_metered(layer)))
             return true;
+    }
     return false;
 }
 
@@ -103,16 +113,17 @@ static float stretch_of(const render_layer *layer, const point_set *points) {
     return mote_clamp(1 + length / layer->size, 1, 1e4f);
 }
 
+// With `unless_in`, leaves out each system that has spawned anything in that other sim.
 static bool sample_moment(framing_samples *samples, int moment, const render_settings *settings,
-                          const mote_sim *thinned) {
-    samples->origin = mote_find_anchor(thinned).position;
+                          const mote_sim *sim, const mote_sim *unless_in) {
+    samples->origin = mote_find_anchor(sim).position;
     for (int i = 0; i < settings->layers.count; i++) {
         const render_layer *layer = &settings->layers.items[i];
-        point_set points = mote_layer_points(layer, thinned);
-        if (!is_metered(layer))
-            memset(points.sprites.tint, 0, sizeof points.sprites.tint);
+        if (unless_in && unless_in->systems[layer->system].next_id != 0)
+            continue;
 
-        float points_per_sample = (float)thinned->systems[layer->system].thinning;
+        point_set points = mote_layer_points(layer, sim);
+        float points_per_sample = (float)sim->systems[layer->system].thinning;
         if (!mote_add_framing_samples(samples, moment, i, &points.sprites,
                                       points_per_sample * stretch_of(layer, &points)))
             return false;
@@ -129,29 +140,78 @@ static bool pre_run(const mote_sim *sim, const mote_drawing_desc *desc,
 
     for (int i = desc->still ? moments - 1 : 0; ok && i < moments; i++)
         ok = mote_sim_seek(thinned, desc->seconds * ((double)i / (moments - 1)), error) &&
-             (sample_moment(samples, i, settings, thinned) || FAIL_MEMORY(error));
+             (sample_moment(samples, i, settings, thinned, NULL) || FAIL_MEMORY(error));
 
+    // The pre-run lacks the particles that the host has spawned.
+    ok = ok && (sample_moment(samples, moments, settings, sim, thinned) || FAIL_MEMORY(error));
     mote_sim_destroy(thinned);
     return ok;
 }
 
+static bool choose_size(framing_samples *samples, const view *eye, int number, bool may_widen,
+                        render_layer *layer) {
+    if (!layer->automatic && !may_widen)
+        return true;
+
+    float size, picture_height;
+    if (!mote_auto_size(samples, number, eye, &size, &picture_height))
+        return false;
+
+    if (layer->automatic)
+        layer->size = size * defaults[layer->style->kind].size;
+    if (layer->is_dark)
+        layer->size = mote_dark_size(layer, size, picture_height);
+    return true;
+}
+
+// The effect never changes, so the layer gets a style of its own.
+static bool blend_by_alpha(arena *memory, render_layer *layer) {
+    point_style *style = NEW(memory, point_style);
+    if (!style)
+        return false;
+
+    *style = *layer->style;
+    style->is_alpha = true;
+    layer->style = style;
+    return true;
+}
+
+// Each layer's size and blending. False if memory runs out.
+static bool choose_layers(arena *memory, const mote_effect *effect, framing_samples *samples,
+                          const view *eye, render_settings *settings) {
+    if (!mote_find_dark_layers(settings, effect, samples))
+        return false;
+
+    for (int i = 0; i < settings->layers.count; i++) {
+        render_layer *layer = &settings->layers.items[i];
+        bool switches = layer->is_dark && !layer->style->is_alpha;
+        bool may_widen = switches && !effect->style.has_exposure && settings->crowd < 0;
+        if (!choose_size(samples, eye, i, may_widen, layer) ||
+            (switches && !blend_by_alpha(memory, layer)))
+            return false;
+    }
+    return true;
+}
+
 // False if memory runs out.
-static bool choose(framing_samples *samples, mote_context *context, auto_framing automatic,
-                   float aspect, render_settings *settings, float *metered) {
+static bool choose(arena *memory, const mote_effect *effect, framing_samples *samples,
+                   auto_framing automatic, float aspect, render_settings *settings,
+                   float *metered) {
     if (needs_framing(automatic) && !mote_auto_frame(samples, aspect, automatic, &settings->camera))
         return false;
 
     view eye = view_of(&settings->camera);
     eye.lens_radius = 0;
-    for (int i = 0; i < settings->layers.count; i++) {
-        render_layer *layer = &settings->layers.items[i];
-        if (!layer->automatic)
-            continue;
-        if (!mote_auto_size(samples, i, &eye, &layer->size))
-            return false;
-        layer->size *= defaults[layer->style->kind].size;
+    if (!choose_layers(memory, effect, samples, &eye, settings))
+        return false;
+
+    for (int i = 0; i < samples->sets.count; i++) {
+        sample_set *set = &samples->sets.items[i];
+        if (!is_metered(&settings->layers.items[set->layer]))
+            memset(set->sprites.tint, 0, sizeof set->sprites.tint);
     }
-    return mote_auto_expose(samples, context, &eye, aspect, metered);
+    return samples->sets.count == 0 ||
+           mote_auto_expose(samples, effect->context, &eye, aspect, metered);
 }
 
 // An automatic size says nothing of a layer's brightness, so such a layer is metered even if the
@@ -164,8 +224,10 @@ static void apply_metering(render_settings *settings, const mote_effect *effect,
     for (int i = 0; i < settings->layers.count; i++) {
         render_layer *layer = &settings->layers.items[i];
         bool uses_meter = layer->automatic || (!has_exposure && settings->crowd < 0);
-        for (int channel = 0; is_metered(layer) && channel < 3; channel++)
-            layer->tint[channel] *= crowd_gain * (uses_meter ? metered : 1);
+        float gain = is_metered(layer) ? crowd_gain * (uses_meter ? metered : 1) : 1;
+        layer->is_exposed = gain != 1;
+        for (int channel = 0; channel < 3; channel++)
+            layer->tint[channel] *= gain;
     }
 }
 
@@ -197,8 +259,10 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
         if (!add_layers(memory, effect, i, settings))
             return FAIL_MEMORY(error);
 
-    auto_framing automatic = {rig->position.count == 0, rig->target.count == 0 && rig->followed < 0,
-                              rig->is_orthographic && rig->height.count == 0};
+    auto_framing automatic = {
+        rig->position.count == 0, rig->target.count == 0 && rig->followed < 0,
+        rig->is_orthographic && rig->height.count == 0,
+        .orbit = {desc->still ? rig->orbit * desc->seconds : 0, rig->orbit * desc->seconds}};
     if (settings->crowd >= 0 && automatic.position) {
         mote_frame_crowd(sim, settings->crowd, desc->aspect, &settings->camera);
         automatic = (auto_framing){0};
@@ -206,13 +270,13 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
 
     float metered = 1;
     framing_samples samples = {.memory = {.context = effect->context}};
-    bool needs_meter = !effect->style.has_exposure && settings->crowd < 0;
-    bool ok = (!needs_framing(automatic) && !needs_samples(settings, needs_meter)) ||
-              (pre_run(sim, desc, settings, &samples, error) &&
-               (choose(&samples, effect->context, automatic, desc->aspect, settings, &metered) ||
-                FAIL_MEMORY(error)));
+    bool needs_run = needs_framing(automatic) || needs_samples(settings, effect);
+    bool ok = (!needs_run || pre_run(sim, desc, settings, &samples, error)) &&
+              (choose(memory, effect, &samples, automatic, desc->aspect, settings, &metered) ||
+               FAIL_MEMORY(error));
     mote_arena_release(&samples.memory);
     apply_metering(settings, effect, metered);
+    ok = ok && (mote_list_choices(memory, effect, settings) || FAIL_MEMORY(error));
     hide_systems(settings, effect);
     return ok;
 }

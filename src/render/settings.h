@@ -13,20 +13,29 @@ typedef struct render_layer {
     bool automatic;           // the scene gave no size
     float size;               // a diameter or a width, in metres
     float tint[3];            // with the style's alpha and the metered exposure multiplied in
+    bool is_exposed;          // its tint has an automatic exposure
+    bool is_dark;             // against a light background
 } render_layer;
 
 typedef struct render_settings {
     LIST(render_layer) layers;
     mote_camera camera; // in the middle of the run, before any orbit or following
     tone_settings tone;
-    const bool *is_drawn; // for each system
-    int crowd;            // the system whose map is drawn, or -1
+    const bool *is_drawn;       // for each system
+    int crowd;                  // the system whose map is drawn, or -1
+    LIST(const char *) choices; // as mote_renderer_choice gives them
 } render_settings;
 
 // Takes what the scene specifies, and fits the rest to a pre-run. The layers are allocated in
 // `memory`.
 bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_drawing_desc *desc,
                                  render_settings *settings, mote_error *error);
+
+static inline const char *choice_at(const render_settings *settings, int index) {
+    return index >= 0 && index < settings->choices.count ? settings->choices.items[index] : NULL;
+}
+
+bool mote_has_own_color(const mote_effect *effect, int system);
 
 static inline mote_vec3 vec3_of(const float values[3]) {
     return mote_vec3_make(values[0], values[1], values[2]);

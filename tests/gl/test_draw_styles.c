@@ -111,6 +111,8 @@ static const style_case styles[] = {
      HEAD SPRAY("meshes: {size: 0.3}, sprites: {size: 0.6}") CAMERA
      "render: {exposure: 1.5, background: transparent}\n",
      HARD, false},
+    {"dark_on_light",
+     HEAD SPRAY("sprites, streaks: {width: 0.1}") "render: {background: '#f0f0e0'}\n", SOFT, false},
     {"tiles",
      HEAD SPRAY("sprites: {size: 0.06, shape: square}, sprites: {size: 0.12, shape: square, blend: "
                 "alpha, facing: turn}") "camera: {position: [1, 2, 7], target: [0, 0.5, 0], "

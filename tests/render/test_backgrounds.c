@@ -123,6 +123,54 @@ TEST(a_tiled_floor_has_no_seams_in_perspective) {
     check_flat(&found, byte_of(0.2), 4);
 }
 
+// The mean of the red bytes in the middle of the picture.
+static double middle_of(const char *text) {
+    picture found = render_scene(text);
+    double sum = 0;
+    for (int y = MIDDLE - 8; y < MIDDLE + 8; y++)
+        for (int x = MIDDLE - 8; x < MIDDLE + 8; x++)
+            sum += found.pixels[y][x][0];
+    return sum / (16 * 16);
+}
+
+#define BALL                                  \
+    "render: {background: '%s'}\n" ONE_SYSTEM \
+    "    emit: [sphere: {count: %d, speed: 1, spread: 180%s}]\n    draw: [%s]\n"
+
+TEST(dark_points_show_on_a_light_background) {
+    static const char *const layers[][2] = {
+        {", color: '#101010'", "sprites"},
+        {", color: '#000000'", "sprites: {blend: alpha}"},
+        {", color: {between: ['#000000', '#4060ff']}", "streaks"},
+        {"", "sprites: {color: '#000000', shape: disc}"},
+        {"", "sprites"},
+    };
+    for (int i = 0; i < COUNT_OF(layers); i++) {
+        assert_between(middle_of(scene_text(BALL, "#ffffff", 3000, layers[i][0], layers[i][1])), 0,
+                       240);
+        assert_between(middle_of(scene_text(BALL, "#c0d8f0", 3000, layers[i][0], layers[i][1])), 0,
+                       0xc0 - 8);
+    }
+
+    // However many they are, and however small.
+    assert_between(middle_of(scene_text(BALL, "#ffffff", 100000, ", color: '#101010'", "sprites")),
+                   120, 190);
+    assert_between(middle_of(scene_text(BALL, "#ffffff", 100000, ", color: '#101010'",
+                                        "sprites: {size: 1e-4}")),
+                   120, 190);
+}
+
+TEST(bright_points_stay_additive_on_a_light_background) {
+    double chosen = middle_of(scene_text(BALL, "#8090a0", 3000, ", color: '#ffe0c0'", "sprites"));
+    assert_between(chosen, 0x80 + 5, 255);
+    assert_near(
+        middle_of(scene_text(BALL, "#8090a0", 3000, ", color: '#ffe0c0'", "sprites: {blend: add}")),
+        chosen, 0);
+    assert_near(
+        middle_of(scene_text(BALL, "#ffffff", 3000, ", color: '#101010'", "sprites: {blend: add}")),
+        255, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(opacity_changes_alpha_and_not_colour),
@@ -130,6 +178,8 @@ int main(void) {
         cmocka_unit_test(a_faint_veil_leaves_a_glow_as_it_is),
         cmocka_unit_test(abutting_squares_leave_no_seams),
         cmocka_unit_test(a_tiled_floor_has_no_seams_in_perspective),
+        cmocka_unit_test(dark_points_show_on_a_light_background),
+        cmocka_unit_test(bright_points_stay_additive_on_a_light_background),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,7 @@
 
 #define ASPECT (16.0f / 9)
 
-static const auto_framing all_automatic = {true, true, true};
+static const auto_framing all_automatic = {true, true, .height = true};
 
 static cloud box_of(int count, mote_vec3 centre, mote_vec3 half) {
     cloud points = cloud_create(count, 0);
@@ -178,7 +178,7 @@ static double automatic_picture(cloud *points, int height, int *brightest) {
 
     view eye = view_of(&fixture.camera);
     tone_settings tone = {.bloom = 0.1f};
-    require(mote_auto_size(&samples, 0, &eye, &points->sprites.size));
+    require(mote_auto_size(&samples, 0, &eye, &points->sprites.size, &(float){0}));
     require(mote_auto_expose(&samples, fixture.recorder.context, &eye, ASPECT, &tone.exposure));
     mote_arena_release(&samples.memory);
 

@@ -55,6 +55,23 @@ static void load(renderer_fixture *fixture, const char *scene, int threads, mote
              &(run_setup){.threads = threads, .simd = simd, .folder = "/", .sim = &desc});
 }
 
+// Loads the scene with what a renderer chose for it.
+static void load_with(renderer_fixture *fixture, const char *scene, const mote_renderer *chooser) {
+    const char *settings[32];
+    mote_scene_desc desc = {sizeof desc, .settings = settings};
+    while ((settings[desc.setting_count] = mote_renderer_choice(chooser, desc.setting_count)))
+        require(++desc.setting_count < COUNT_OF(settings));
+
+    load(fixture, scene, 1, MOTE_SIMD_BEST);
+    running *run = &fixture->run;
+    mote_sim_destroy(run->sim);
+    mote_effect_destroy(run->effect);
+    desc.text = scene_text("mote: 1\n%s", scene);
+    run->effect = mote_effect_load(run->recorder.context, "scene.yaml", &desc, &fixture->error);
+    require_ok(run->effect, fixture->error);
+    require_ok(run->sim = mote_sim_create(run->effect, NULL, &fixture->error), fixture->error);
+}
+
 static const mote_image *picture_at(renderer_fixture *fixture, double time) {
     if (!fixture->renderer)
         fixture->renderer = mote_renderer_create(fixture->run.sim, &fixture->desc, &fixture->error);
@@ -200,6 +217,59 @@ TEST(a_still_frames_its_own_moment_with_the_sims_parameters) {
     assert_near(ball.x, WIDTH / 2.0, 0.5);
     assert_near(ball.y, HEIGHT / 2.0, 0.5);
     unload(&fixture);
+}
+
+// The camera starts near the rod's end, where the rod looks short.
+TEST(an_orbit_keeps_the_particles_in_view) {
+    renderer_fixture fixture;
+    load(&fixture,
+         "systems:\n  - name: rod\n    emit: [line: {from: [0, 0, -9], to: [0, 0, 9], steps: 2, "
+         "count: 2}]\n"
+         "    init: [kernel: {code: 'void main() { Cd = vec4(id, 0, 1u - id, 1); }'}]\n"
+         "camera: {orbit: 180, position: [1, 0, 30], projection: orthographic}\n" BLACK "}\n",
+         1, MOTE_SIMD_BEST);
+    for (int tenths = 0; tenths <= 10; tenths++)
+        for (int channel = 0; channel < 3; channel += 2)
+            assert_between(channel_stats_of(picture_at(&fixture, tenths / 10.0), channel).peak, 150,
+                           255);
+    unload(&fixture);
+}
+
+TEST(particles_from_the_host_are_framed) {
+    renderer_fixture fixture;
+    load(&fixture, "systems: [{name: given, capacity: 9, emit: [point: {count: 0}]}]\n" BLACK "}\n",
+         1, MOTE_SIMD_BEST);
+    mote_spawn_column far = {"P.x", &(float){70}, 0};
+    require_ok(mote_sim_spawn(fixture.run.sim, NULL, 1, &far, 1, &fixture.error), fixture.error);
+    channel_stats seen = channel_stats_of(picture_at(&fixture, 0), 2);
+    assert_near(seen.x, WIDTH / 2.0, 0.5);
+    assert_near(seen.y, HEIGHT / 2.0, 0.5);
+    unload(&fixture);
+}
+
+TEST(a_renderers_choices_give_its_pictures_in_any_run) {
+    static const char *const scenes[] = {
+        "systems:\n  - name: s\n    emit: [sphere: {count: 300, speed: 3, spread: 180}]\n"
+        "    draw: [sprites: {size: 0.2, color: [2, 3, 4, 0.5]}, meshes, sprites, streaks: {width: "
+        "1e-4}]\n"
+        "camera: {projection: orthographic, orbit: 20}\nrender: {background: '#c0c0c0'}\n",
+        "systems:\n  - name: s\n    emit: [point: {count: 1, position: [0.5, 0.5, 0]}]\n"
+        "    crowd: {map: {rows: ['..#', '...']}}\n",
+    };
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        renderer_fixture chosen, given;
+        load(&chosen, scenes[i], 1, MOTE_SIMD_BEST);
+        const mote_image *expected = picture_at(&chosen, 0.5);
+
+        load_with(&given, scenes[i], chosen.renderer);
+        given.desc.seconds = 0.1;
+        given.desc.still = true;
+        assert_memory_equal(picture_at(&given, 0.5)->pixels, expected->pixels,
+                            (size_t)WIDTH * HEIGHT * 3);
+        assert_null(mote_renderer_choice(given.renderer, 0));
+        unload(&chosen);
+        unload(&given);
+    }
 }
 
 TEST(a_file_that_repeats_is_framed_whole) {
@@ -383,6 +453,9 @@ int main(void) {
         cmocka_unit_test(a_host_can_move_the_camera),
         cmocka_unit_test(one_camera_holds_a_whole_fall),
         cmocka_unit_test(a_still_frames_its_own_moment_with_the_sims_parameters),
+        cmocka_unit_test(an_orbit_keeps_the_particles_in_view),
+        cmocka_unit_test(particles_from_the_host_are_framed),
+        cmocka_unit_test(a_renderers_choices_give_its_pictures_in_any_run),
         cmocka_unit_test(a_file_that_repeats_is_framed_whole),
         cmocka_unit_test(a_thinned_pre_run_exposes_for_all_the_points),
         cmocka_unit_test(exposure_multiplies_the_light_of_an_automatic_size),

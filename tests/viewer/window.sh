@@ -261,8 +261,6 @@ reloads() {
 mouse() {
     seconds=0
     paused_at 0.000
-    local warnings
-    warnings=$(grep -c capacity err)
     xdotool key Right
     paused_at 0.100
     xdotool key Left
@@ -276,12 +274,35 @@ mouse() {
     check "until the button comes up" dot_is_at 140 216
 
     # Each new sim warns of the system that is too small.
+    local warnings
+    warnings=$(grep -c capacity err)
     xdotool key shift+Left shift+Left shift+Left
     seconds=0
     paused_at 0.000
     check "going back undoes the mouse" dot_is_at 320 144
     check "by a snapshot" test "$(grep -c capacity err)" -eq "$warnings"
     answered err capacity xdotool key r
+}
+
+# The renderer chooses the framing, sizes, blending and exposure, and would choose anew in a run.
+automatic() {
+    save scene.yaml 'mote: 1
+step_rate: 10
+systems:
+  - name: spray
+    emit: [sphere: {rate: 900, speed: 2, spread: 50}]
+    draw: [sprites: {color: "#201000"}, sprites, streaks: {width: 0.02, color: [9, 9, 9]}]
+  - {name: hidden, emit: [box: {count: 99}]}
+camera: {aperture: 1, focus: 30}
+render: {background: "#90b0d0"}'
+    open_viewer "$program" scene.yaml --paused --size $size --seed 5 --system spray
+    go_to_one_second
+    print_flags
+    check "the flags hold what was automatic" shows_run 10 "$flags"
+    point 100 200 click 4 click 4 click 4
+    print_flags
+    check "and the lens of a moved camera" shows_run 10 "$flags"
+    check "Escape quits" close_viewer
 }
 
 # Drawn with GL, and perhaps moved by it too.
@@ -323,6 +344,9 @@ else
 fi
 
 size=640x360
+leeway=0
+automatic
+
 dot ""
 open_viewer "$program" scene.yaml --paused --size $size
 reloads

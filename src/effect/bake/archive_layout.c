@@ -88,7 +88,8 @@
 // Render styles
 
 #define POINT_STYLE(F) \
-    F(kind, NUMBER) F(has_size, NUMBER) F(has_color, NUMBER) F(is_alpha, NUMBER) F(size, NUMBER) \
+    F(kind, NUMBER) F(position, NUMBER) F(has_size, NUMBER) F(has_color, NUMBER) \
+    F(has_blend, NUMBER) F(is_alpha, NUMBER) F(size, NUMBER) \
     F(color, ARRAY) F(facing, INSIDE, facing_style) F(shape, NUMBER) F(image, INSIDE, texels) \
     F(frames, INSIDE, flipbook) F(seconds, NUMBER) F(taper, NUMBER) F(head, NUMBER) \
     F(shadow, NUMBER) F(model, NUMBER) F(model_file, INSIDE, mesh_geometry)

@@ -62,6 +62,10 @@ static node **slot_in_list(arena *memory, node *list, const node *number) {
 static node **slot_of(arena *memory, node *map, node *key) {
     if (map && map->kind == NODE_LIST && strspn(node_text(key), "0123456789") > 0)
         return slot_in_list(memory, map, key);
+
+    // An operator that is only a name stands for a map with that key.
+    if (map && map->kind == NODE_SCALAR && same_text(node_text(map), node_text(key)))
+        map->kind = NODE_EMPTY;
     if (!map || !mote_node_check_kind(map, NODE_MAP, memory->error))
         return NULL;
 
@@ -122,13 +126,11 @@ static node *descend_to_item(const setting *s, node *map, const char *list_name,
 }
 
 static bool set_in_operator(const setting *s, node *item, node *value) {
-    node *kind = item->kind == NODE_SCALAR ? NEW(s->memory, node) : item->entries.items[0].key;
+    node *kind = item->kind == NODE_SCALAR
+                     ? mote_node_scalar(s->memory, node_text(item), item->where)
+                     : item->entries.items[0].key;
     if (!kind)
         return false;
-    if (item->kind == NODE_SCALAR) {
-        *kind = *item;
-        item->kind = NODE_EMPTY;
-    }
 
     node *parameters = descend(s->memory, item, kind);
     if (same_text(node_text(kind), "kernel") &&

@@ -174,6 +174,7 @@ static bool read_image(const system_plan *plan, const node *map, point_style *st
         return FAIL_AT(c->error, file->where, "\"%s\" is a field, not an image", node_text(file));
 
     style->shape = (card_shape)shape;
+    style->has_blend = mote_node_get(map, "blend");
     style->is_alpha = blend == 1;
     return read_flipbook(plan, map, style);
 }
@@ -196,6 +197,7 @@ static bool find_heads(const system_plan *plan, source_location where, point_sty
 
 static point_style default_style(const system_plan *plan, style_kind kind) {
     return (point_style){.kind = kind,
+                         .position = plan->system->styles.count + plan->system->links.styles.count,
                          .has_size = plan->has_splats,
                          .size = plan->has_splats,
                          .is_alpha = plan->has_splats && kind == STYLE_SPRITES,

@@ -1,6 +1,7 @@
 // Automatic framing: chooses a side to look from, then the closest camera that fits the samples.
 #include "render/camera/samples.h"
 
+#include "mote/math/quat.h"
 #include "render/camera/percentile.h"
 
 // The share of the points that may lie beyond each edge of the fit, and the part of the picture
@@ -15,6 +16,8 @@
 
 // A picture is at least this many typical sprites high.
 #define SPRITES_HIGH 6
+
+#define ORBIT_STEP 30 // degrees between the views of an orbit that must fit
 
 // Candidate directions, in degrees around and above the front. The camera takes the one with the
 // largest visible area times preference, so a solid cloud is seen at an angle and a flat one is
@@ -164,6 +167,21 @@ static float fit_axis(const subject *cloud, const view *eye, mote_vec3 axis, flo
     return (ahead + behind) / 2;
 }
 
+// The height that a picture needs at its target, from one direction.
+static float fit_view(const subject *cloud, const view *eye, float aspect, bool may_move,
+                      mote_vec3 *target) {
+    float slope = eye->perspective ? FILL / (2 * eye->zoom) : 0;
+    float wide = fit_axis(cloud, eye, eye->right, slope * aspect, may_move, target);
+    float high = fit_axis(cloud, eye, eye->up, slope, may_move, target);
+    return 2 * MAX(high, wide / aspect) / FILL;
+}
+
+static view orbited_view(mote_camera camera, double degrees) {
+    mote_quat turn = mote_quat_from_axis_angle(camera.up, mote_radians((float)fmod(degrees, 360)));
+    camera.position = degrees != 0 ? mote_quat_rotate(turn, camera.position) : camera.position;
+    return view_of(&camera);
+}
+
 static void fit(const subject *cloud, float aspect, auto_framing automatic, mote_camera *camera) {
     if (automatic.target)
         camera->target = mote_vec3_lerp(cloud->low, cloud->high, 0.5f);
@@ -175,22 +193,24 @@ static void fit(const subject *cloud, float aspect, auto_framing automatic, mote
     turned.target = mote_vec3_make(0, 0, 0);
     view eye = view_of(&turned);
 
-    bool may_move = automatic.position && automatic.target;
-    float slope = eye.perspective ? FILL / (2 * eye.zoom) : 0;
-    float wide = fit_axis(cloud, &eye, eye.right, slope * aspect, may_move, &camera->target);
-    float high = fit_axis(cloud, &eye, eye.up, slope, may_move, &camera->target);
-    float height = 2 * MAX(high, wide / aspect) / FILL;
-    float least = least_height(cloud);
-    height = MAX(height, least);
+    double sweep = MAX(MIN(automatic.orbit[1] - automatic.orbit[0], 360), -360);
+    int steps = (int)ceil(fabs(sweep) / ORBIT_STEP);
+    bool may_move = automatic.position && automatic.target && steps == 0;
+    float height = least_height(cloud);
+    float nearest = 0;
+    for (int i = 0; i <= steps; i++) {
+        view orbited = orbited_view(turned, automatic.orbit[0] + sweep * i / MAX(steps, 1));
+        float needed = fit_view(cloud, &orbited, aspect, may_move, &camera->target);
+        float toward =
+            eye.perspective ? 0 : reach(cloud, camera->target, mote_vec3_negate(orbited.forward));
+        height = MAX(height, needed);
+        nearest = MAX(nearest, toward);
+    }
 
     if (automatic.height && !eye.perspective)
         camera->height = height;
     if (automatic.position) {
-        float distance = height * eye.zoom;
-        if (!eye.perspective) {
-            float nearest = reach(cloud, camera->target, mote_vec3_negate(eye.forward));
-            distance = 4 * (MAX(nearest, 0) + height);
-        }
+        float distance = eye.perspective ? height * eye.zoom : 4 * (nearest + height);
         camera->position = mote_vec3_add_scaled(camera->target, eye.forward, -distance);
     }
 }

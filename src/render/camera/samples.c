@@ -12,7 +12,6 @@
 // A layer's sprites together cover about as much as one of this diameter, in picture heights.
 // Then each layer gives about the same light, however many points it has.
 #define COVER 0.2f
-#define WIDEST_SPRITE 0.02f
 
 static bool is_in_range(const sprite_set *sprites, int row) {
     mote_vec3 position = sample_position(sprites, row);
@@ -81,7 +80,8 @@ bool mote_add_framing_samples(framing_samples *samples, int moment, int layer,
     return ok;
 }
 
-bool mote_auto_size(framing_samples *samples, int layer, const view *eye, float *size) {
+bool mote_auto_size(framing_samples *samples, int layer, const view *eye, float *size,
+                    float *picture_height) {
     weighted *scales = NEW_ARRAY(&samples->memory, weighted, samples->sample_count);
     if (!scales)
         return false;
@@ -97,13 +97,15 @@ bool mote_auto_size(framing_samples *samples, int layer, const view *eye, float 
         points = (set->half ? points : 0) + set->points_per_sample * (float)set->sprites.count;
         max_points = MAX(max_points, points);
         for (int row = 0; row < set->sprites.count; row++) {
-            float scale = view_scale_at(eye, sample_position(&set->sprites, row));
-            scales[count++] = (weighted){scale, scale > 0 ? set->points_per_sample : 0};
+            float zoom = view_scale_at(eye, sample_position(&set->sprites, row));
+            scales[count++] = (weighted){zoom, zoom > 0 ? set->points_per_sample : 0};
         }
     }
 
-    float scale = mote_percentile(scales, count, 0.5);
-    *size = MIN(COVER / sqrtf(max_points), WIDEST_SPRITE) / (scale > 0 ? scale : eye->zoom);
+    float median = mote_percentile(scales, count, 0.5);
+    float zoom = median > 0 ? median : eye->zoom;
+    *size = MIN(COVER / sqrtf(max_points), WIDEST_SPRITE) / zoom;
+    *picture_height = 1 / zoom;
 
     for (int i = 0; i < samples->sets.count; i++)
         if (samples->sets.items[i].layer == layer)

@@ -6,6 +6,8 @@
 #include "render/camera/view.h"
 #include "render/sprite_set.h"
 
+#define WIDEST_SPRITE 0.02f // of an automatic size, in picture heights
+
 // Half of the samples of one layer at one moment. The halves are independent, so that one half can
 // measure the density around the other's particles.
 typedef struct sample_set {
@@ -28,6 +30,7 @@ typedef struct framing_samples {
 // The parts of a camera that framing may choose.
 typedef struct auto_framing {
     bool position, target, height;
+    double orbit[2]; // the first and last angle, in degrees, that the camera is turned by
 } auto_framing;
 
 // Each of these returns false if memory runs out.
@@ -41,8 +44,10 @@ bool mote_add_framing_samples(framing_samples *samples, int moment, int layer,
 bool mote_auto_frame(framing_samples *samples, float aspect, auto_framing automatic,
                      mote_camera *camera);
 
-// Chooses a diameter for a layer's sprites, and gives it to that layer's samples.
-bool mote_auto_size(framing_samples *samples, int layer, const view *eye, float *size);
+// Chooses a diameter for a layer's sprites, and gives it to that layer's samples. `picture_height`
+// gets the picture's height at the layer, in metres.
+bool mote_auto_size(framing_samples *samples, int layer, const view *eye, float *size,
+                    float *picture_height);
 
 // Chooses an exposure, once every layer has its size.
 bool mote_auto_expose(framing_samples *samples, mote_context *context, const view *eye,

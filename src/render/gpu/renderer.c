@@ -246,6 +246,10 @@ const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_si
     return ok ? &framebuffer->image : NULL;
 }
 
+const char *mote_gl_renderer_choice(const mote_gl_renderer *renderer, int index) {
+    return renderer ? choice_at(&renderer->drawing->settings, index) : NULL;
+}
+
 const mote_gl_renderer_info *mote_gl_renderer_describe(const mote_gl_renderer *renderer) {
     return renderer ? &renderer->info : NULL;
 }

@@ -209,6 +209,10 @@ const mote_camera *mote_renderer_camera(const mote_renderer *renderer) {
     return renderer ? &renderer->drawing->frame.camera : NULL;
 }
 
+const char *mote_renderer_choice(const mote_renderer *renderer, int index) {
+    return renderer ? choice_at(&renderer->drawing->settings, index) : NULL;
+}
+
 bool mote_renderer_set_camera(mote_renderer *renderer, const mote_camera *camera,
                               mote_error *error) {
     if (!renderer)

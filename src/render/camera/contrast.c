@@ -1,0 +1,96 @@
+// Finds the layers that are darker than a light background, which additive light cannot show.
+#include "render/camera/contrast.h"
+
+#include "render/geometry/textures.h"
+
+#define MIDDLE_GREY 0.18f
+
+// A layer is dark if more than this share of its particles are.
+#define DARK_SHARE 0.1
+
+// A dark sprite grows until it is a clear dot, but not so far that a cloud of them turns solid.
+#define CLEAR_DOT (1.0f / 240) // picture heights
+#define LEAST_GROWTH 3
+#define MOST_GROWTH 5
+
+// Of Rec. 709.
+static float luminance(mote_vec3 color) {
+    return mote_vec3_dot(color, mote_vec3_make(0.2126f, 0.7152f, 0.0722f));
+}
+
+// A colour image with no alpha may be a glow on black, which only additive blending leaves out.
+bool mote_may_be_dark(const render_settings *settings, const render_layer *layer) {
+    const point_style *style = layer->style;
+    if (!style || style->kind > STYLE_RIBBONS ||
+        luminance(vec3_of(settings->tone.background)) < MIDDLE_GREY)
+        return false;
+
+    float *const *channels = style->image.channels;
+    bool is_opaque = style->shape == SHAPE_FROM_FILE && !channels[3] && channels[0] != channels[1];
+    return style->is_alpha || (!style->has_blend && !is_opaque);
+}
+
+// Multiplies `color` by the mean colour of what shows of the layer's image.
+static bool apply_texture(arena *memory, const point_style *style, mote_vec3 *color) {
+    mote_texture image;
+    if (style->shape != SHAPE_FROM_FILE)
+        return true;
+    if (!mote_make_texture(memory, style, &image))
+        return false;
+
+    double sums[4] = {0};
+    for (int i = 0; i < image.width * image.height * image.frames; i++) {
+        sums[0] += image.texels[i].x;
+        sums[1] += image.texels[i].y;
+        sums[2] += image.texels[i].z;
+        sums[3] += image.texels[i].w;
+    }
+    mote_vec3 mean = {(float)(sums[0] / sums[3]), (float)(sums[1] / sums[3]),
+                      (float)(sums[2] / sums[3])};
+    *color = mote_vec3_mul(*color, mean);
+    return true;
+}
+
+// With no samples the colours are unknown, and only alpha blending is sure to show them.
+static bool has_dark_samples(const framing_samples *samples, int layer, mote_vec3 tint,
+                             float background) {
+    double dark = 0, total = 0;
+    for (int i = 0; i < samples->sets.count; i++) {
+        const sample_set *set = &samples->sets.items[i];
+        const float *const *colors = set->sprites.color;
+        for (int row = 0; set->layer == layer && row < set->sprites.count; row++) {
+            mote_vec3 color = {colors[0][row], colors[1][row], colors[2][row]};
+            double weight = set->points_per_sample * MIN(sample_factor(colors[3], row), 1);
+            dark += luminance(mote_vec3_mul(color, tint)) <= background ? weight : 0;
+            total += weight;
+        }
+    }
+    return dark >= DARK_SHARE * total;
+}
+
+bool mote_find_dark_layers(render_settings *settings, const mote_effect *effect,
+                           framing_samples *samples) {
+    float background = luminance(vec3_of(settings->tone.background));
+    for (int i = 0; i < settings->layers.count; i++) {
+        render_layer *layer = &settings->layers.items[i];
+        if (!mote_may_be_dark(settings, layer))
+            continue;
+
+        // The tint has the style's alpha multiplied in.
+        mote_vec3 tint = vec3_of(layer->style->has_color ? layer->style->color : layer->tint);
+        if (!apply_texture(&samples->memory, layer->style, &tint))
+            return false;
+
+        layer->is_dark = mote_has_own_color(effect, layer->system)
+                             ? has_dark_samples(samples, i, tint, background)
+                             : luminance(tint) <= background;
+    }
+    return true;
+}
+
+float mote_dark_size(const render_layer *layer, float usual, float picture_height) {
+    float size = MAX(layer->size, MIN(MOST_GROWTH * usual, CLEAR_DOT * picture_height));
+    if (layer->automatic)
+        size = MAX(size, MIN(LEAST_GROWTH * usual, WIDEST_SPRITE * picture_height));
+    return size;
+}
