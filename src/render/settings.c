@@ -232,13 +232,17 @@ static void apply_metering(render_settings *settings, const mote_effect *effect,
 }
 
 // Comes last, so that a system looks the same alone as it does in the whole scene.
-static void hide_systems(render_settings *settings, const mote_effect *effect) {
+static bool hide_systems(arena *memory, render_settings *settings, const mote_effect *effect) {
     int kept = 0;
     for (int i = 0; i < settings->layers.count; i++)
         if (settings->is_drawn[settings->layers.items[i].system])
             settings->layers.items[kept++] = settings->layers.items[i];
     settings->layers.count = kept;
-    settings->crowd = mote_find_crowd(effect, settings->is_drawn);
+
+    for (int i = mote_find_crowd(effect, 0); i >= 0; i = mote_find_crowd(effect, i + 1))
+        if (settings->is_drawn[i] && !PUSH(memory, settings->maps, i))
+            return false;
+    return true;
 }
 
 bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_drawing_desc *desc,
@@ -254,7 +258,7 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
         (render_settings){.camera = camera_of(rig, desc->still ? desc->seconds : desc->seconds / 2),
                           .tone = tone_settings_of(&effect->style),
                           .is_drawn = is_drawn,
-                          .crowd = mote_find_crowd(effect, NULL)};
+                          .crowd = mote_find_crowd(effect, 0)};
     for (int i = 0; i < effect->info.system_count; i++)
         if (!add_layers(memory, effect, i, settings))
             return FAIL_MEMORY(error);
@@ -276,7 +280,7 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
                FAIL_MEMORY(error));
     mote_arena_release(&samples.memory);
     apply_metering(settings, effect, metered);
-    ok = ok && (mote_list_choices(memory, effect, settings) || FAIL_MEMORY(error));
-    hide_systems(settings, effect);
-    return ok;
+    return ok && ((mote_list_choices(memory, effect, settings) &&
+                   hide_systems(memory, settings, effect)) ||
+                  FAIL_MEMORY(error));
 }

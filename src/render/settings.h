@@ -22,7 +22,8 @@ typedef struct render_settings {
     mote_camera camera; // in the middle of the run, before any orbit or following
     tone_settings tone;
     const bool *is_drawn;       // for each system
-    int crowd;                  // the system whose map is drawn, or -1
+    int crowd;                  // the first system that is a crowd, or -1
+    LIST(int) maps;             // the crowds whose maps are drawn
     LIST(const char *) choices; // as mote_renderer_choice gives them
 } render_settings;
 

@@ -223,6 +223,39 @@ TEST(a_transparent_picture_lies_over_the_hosts) {
     leave_host(&host_gl);
 }
 
+TEST(a_faint_sprite_keeps_its_colour_in_an_image) {
+    draw_fixture fixture;
+    draw_fixture_open(&fixture, "scene.yaml",
+                      ONE_SYSTEM "    emit: [point: {count: 1, color: [0.1, 0.3, 0.9, 0.02]}]\n"
+                                 "    draw: [sprites: {size: 2, shape: square, blend: alpha}]\n"
+                                 "camera: {position: [0, 0, 9], target: [0, 0, 0]}\n"
+                                 "render: {exposure: 1, background: transparent}\n",
+                      false);
+    const uint8_t *expected = mote_render(fixture.on_cpu, fixture.sim, NULL)->pixels;
+    const uint8_t *found = mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL)->pixels;
+    int middle = 4 * (PICTURE_HEIGHT / 2 * PICTURE_WIDTH + PICTURE_WIDTH / 2);
+    assert_int_equal(found[middle + 3], 5);
+    for (int k = 0; k < 3; k++)
+        assert_near(found[middle + k], expected[middle + k], 1);
+    draw_fixture_close(&fixture);
+}
+
+TEST(every_crowds_map_is_drawn) {
+    draw_fixture fixture;
+    draw_fixture_open(&fixture, "scene.yaml",
+                      "mote: 1\nsystems:\n"
+                      "  - {name: a, emit: [point: {count: 1}], crowd: {map: {rows: ['.#']}}}\n"
+                      "  - name: b\n    emit: [point: {count: 1}]\n"
+                      "    crowd: {map: {rows: ['...#', '#..#']}, overlays: [density]}\n",
+                      false);
+    image_difference difference =
+        compare_pictures(mote_render(fixture.on_cpu, fixture.sim, NULL),
+                         mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL));
+    assert_between(difference.contrast, 3, 255);
+    assert_between(difference.error, 0, 0.02);
+    draw_fixture_close(&fixture);
+}
+
 TEST(a_picture_allocates_nothing) {
     draw_fixture fixture;
     draw_fixture_open(&fixture, "scene.yaml", mixed_scene(true, "'#000000'"), true);
@@ -312,6 +345,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hosts_state_changes_nothing_and_is_left_as_found),
         cmocka_unit_test(a_transparent_picture_lies_over_the_hosts),
+        cmocka_unit_test(a_faint_sprite_keeps_its_colour_in_an_image),
+        cmocka_unit_test(every_crowds_map_is_drawn),
         cmocka_unit_test(a_picture_allocates_nothing),
         cmocka_unit_test(geometry_too_large_for_the_device_is_made_on_the_cpu),
         cmocka_unit_test(mistakes_are_errors),

@@ -213,6 +213,21 @@ TEST(a_crowd_that_finds_neighbours_reads_its_own_export) {
     run_close(&second);
 }
 
+TEST(a_ply_keeps_colours_that_are_brighter_than_white) {
+    running first, second;
+    run_open(&first, ONE_SYSTEM "    emit: [point: {count: 1, color: [6, 2, 0.25, 0.5]}]\n", NULL);
+    require_ok(mote_sim_export(first.sim, NULL, scratch_path(&folder, "hot.ply"), &error), error);
+    assert_contains(scratch_read(&folder, "hot.ply", NULL), "property uint8 red\n");
+
+    run_open(&second, ONE_SYSTEM "    emit: [points: {file: hot.ply}]\n",
+             &(run_setup){.path = scratch_path(&folder, "scene.yaml")});
+    assert_int_equal(run_points_hash(&second), run_points_hash(&first));
+    assert_near(run_floats(&second, "Cd.r")[0], 6, 0);
+    assert_null(mote_sim_column(second.sim, NULL, "red"));
+    run_close(&first);
+    run_close(&second);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(a_cache_takes_rising_frames_of_its_own_effect),
@@ -221,6 +236,7 @@ int main(void) {
         FILE_TEST(names_are_escaped_in_every_format),
         FILE_TEST(a_local_system_is_exported_in_the_world),
         FILE_TEST(a_crowd_that_finds_neighbours_reads_its_own_export),
+        FILE_TEST(a_ply_keeps_colours_that_are_brighter_than_white),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

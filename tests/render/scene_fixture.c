@@ -19,7 +19,7 @@ void scene_fixture_open(scene_fixture *fixture, const char *text, const char *pa
 
     hdr_framebuffer *framebuffer = &fixture->base.framebuffer;
     fixture->memory = (arena){.context = fixture->run.recorder.context};
-    fixture->compositor = mote_compositor_create(&fixture->memory, &fixture->drawing->frame);
+    fixture->compositor = mote_compositor_create(&fixture->memory, fixture->drawing->draw_list);
     fixture->opaque = mote_mesh_pass_create(&fixture->memory, fixture->drawing);
     require(fixture->compositor && fixture->opaque &&
             mote_framebuffer_add_planes(framebuffer, true, false));

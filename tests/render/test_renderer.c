@@ -446,6 +446,22 @@ TEST(a_local_crowd_is_framed_where_its_sim_is) {
     assert_near(seen[1].y, seen[0].y, 0.1);
 }
 
+// Only the second, wider map has a wall: its last cell of four.
+TEST(every_crowds_map_is_framed_and_drawn) {
+    renderer_fixture fixture;
+    load(&fixture,
+         "systems:\n"
+         "  - {name: a, draw: [], emit: [point: {count: 1}], crowd: {map: {rows: ['.']}}}\n"
+         "  - {name: b, draw: [], emit: [point: {count: 1}], crowd: {map: {rows: ['...#']}}}\n"
+         "render: {background: '#ffffff'}\n",
+         1, MOTE_SIMD_BEST);
+    const uint8_t *row =
+        (const uint8_t *)picture_at(&fixture, 0)->pixels + 3 * WIDTH * (HEIGHT / 2);
+    assert_between(row[3 * 100], 250, 255);
+    assert_between(row[3 * 140], 30, 90);
+    unload(&fixture);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(draws_each_system_where_and_how_the_scene_says),
@@ -465,6 +481,7 @@ int main(void) {
         cmocka_unit_test(refuses_wrong_arguments),
         cmocka_unit_test(a_local_crowds_map_moves_with_its_sim),
         cmocka_unit_test(a_local_crowd_is_framed_where_its_sim_is),
+        cmocka_unit_test(every_crowds_map_is_framed_and_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,6 +50,35 @@ static int find_only_system(arena *memory, const mote_effect *effect,
     return only;
 }
 
+// PLY's colours are bytes, so colours brighter than white are written as floats too. A reader takes
+// these names for Cd's.
+static bool add_exact_colors(arena *memory, const particle_system *system, ordered_table *rows) {
+    static const char *const names[] = {"Cd_r", "Cd_g", "Cd_b", "Cd_a"};
+    const table *points = rows->points;
+    int red = find_column(system, "Cd.r");
+    const table_column *colors = red == NO_COLUMN ? NULL : &points->columns[red];
+    bool is_bright = false;
+    for (int k = 0; colors && k < 3; k++)
+        for (int row = 0; row < points->row_count; row++)
+            is_bright |= ((const float *)colors[k].values)[row] > 1;
+    if (!is_bright)
+        return true;
+
+    table *wider = NEW(memory, table);
+    table_column *columns = NEW_ARRAY(memory, table_column, points->column_count + COUNT_OF(names));
+    if (!wider || !columns)
+        return false;
+
+    memcpy(columns, points->columns, points->column_count * sizeof *columns);
+    *wider = (table){columns, points->column_count, points->row_count};
+    for (int k = 0; k < COUNT_OF(names); k++)
+        if (find_column(system, names[k]) == NO_COLUMN)
+            columns[wider->column_count++] =
+                (table_column){names[k], SCALAR_FLOAT, colors[k].values};
+    rows->points = wider;
+    return true;
+}
+
 bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const char *path,
                      mote_error *error) {
     mote_export_desc wanted;
@@ -72,6 +101,8 @@ bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const ch
     bool is_written =
         system >= 0 &&
         mote_gather_points(&memory, sim, system, tool_space_of(wanted.tool), schema, &rows) &&
+        (!mote_path_has_extension(path, ".ply") ||
+         add_exact_colors(&memory, &sim->effect->systems[system], &rows)) &&
         mote_write_points(memory.context, rows.points, rows.order, path, error);
     mote_arena_release(&memory);
     return is_written;

@@ -135,6 +135,22 @@ static bool add_column(parsed_cloud *cloud, const ply_property *property) {
     return column->values != NULL;
 }
 
+// Beside a colour in floats, the bytes `red` and so on are only a copy for other programs.
+static void drop_color_bytes(const parsed_cloud *cloud) {
+    static const char *const names[] = {"red", "green", "blue", "alpha"};
+    if (!mote_find_file_column(cloud, "Cd.r"))
+        return;
+
+    for (file_column *column = cloud->columns; column < cloud->columns + cloud->column_count;
+         column++) {
+        bool is_spare = column->role == ROLE_USER && column->full_scale == UINT8_MAX &&
+                        !column->is_literal && !column->declared_name[0];
+        for (int k = 0; is_spare && k < COUNT_OF(names); k++)
+            if (same_text(column->name, names[k]))
+                column->role = ROLE_DROPPED;
+    }
+}
+
 static bool make_columns(parsed_cloud *cloud, const ply_element *vertices) {
     source_location where = location_in(cloud, vertices->name.start);
     if (vertices->count > MAX_POINTS) {
@@ -157,8 +173,11 @@ static bool make_columns(parsed_cloud *cloud, const ply_element *vertices) {
             return false;
     }
 
-    return mote_name_columns(cloud->columns, cloud->column_count, cloud->declared) ||
-           FAIL_AT(cloud->error, where, "the vertices have no position: they need x and y");
+    if (!mote_name_columns(cloud->columns, cloud->column_count, cloud->declared))
+        return FAIL_AT(cloud->error, where, "the vertices have no position: they need x and y");
+
+    drop_color_bytes(cloud);
+    return true;
 }
 
 // Points need no faces, but only reading those too can detect a wrong count.

@@ -39,20 +39,26 @@ static void look_down(const camera_style *style, mote_vec2 size, sim_pose map, f
     camera->projection = has_fov ? MOTE_PROJECTION_PERSPECTIVE : MOTE_PROJECTION_ORTHOGRAPHIC;
 }
 
-int mote_find_crowd(const mote_effect *effect, const bool *among) {
-    for (int i = 0; i < effect->info.system_count; i++)
-        if (setup_of(effect, i) && (!among || among[i]))
+int mote_find_crowd(const mote_effect *effect, int start) {
+    for (int i = start; i < effect->info.system_count; i++)
+        if (setup_of(effect, i))
             return i;
     return -1;
 }
 
 void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera *camera) {
     const mote_effect *effect = sim->effect;
-    const crowd_setup *setup = setup_of(effect, system);
-    mote_vec2 cells = {(float)setup->desc.map.width, (float)setup->desc.map.height};
+    mote_vec2 size = {0};
+    for (int i = system; i >= 0; i = mote_find_crowd(effect, i + 1)) {
+        const mote_crowd_desc *desc = &setup_of(effect, i)->desc;
+        mote_vec2 cells = {(float)desc->map.width, (float)desc->map.height};
+        if (effect->systems[i].is_local == effect->systems[system].is_local)
+            size = mote_vec2_max(size, mote_vec2_scale(cells, desc->cell));
+    }
+
     sim_pose map =
         effect->systems[system].is_local ? sim->motion.goal : (sim_pose){.rotation.w = 1};
-    look_down(&effect->style.camera, mote_vec2_scale(cells, setup->desc.cell), map, aspect, camera);
+    look_down(&effect->style.camera, size, map, aspect, camera);
 }
 
 // A packed crowd is equally bright whatever part of the ground its discs cover.

@@ -9,10 +9,11 @@
 // In metres; 0 for a system that is no crowd.
 float mote_agent_diameter(const mote_effect *effect, int system);
 
-// The first of the flagged systems that is a crowd, or -1. With NULL, all systems count.
-int mote_find_crowd(const mote_effect *effect, const bool *among);
+// The first system from `start` on that is a crowd, or -1.
+int mote_find_crowd(const mote_effect *effect, int start);
 
-// For a scene that gives no position: looks down on the whole map, where it lies now.
+// For a scene that gives no position: looks down on the whole map, where it lies now, and on
+// those of later crowds in the same space.
 void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera *camera);
 float mote_crowd_exposure(const mote_effect *effect, int system);
 

@@ -21,26 +21,35 @@ static float shaded_area(const mote_texture *image) {
     return (float)(sum / count * image->width / image->height);
 }
 
-// Layers with the same built-in shape share its texture.
-static bool add_batch(arena *memory, draw_list *list, const render_layer *layer) {
-    card_batch added = {layer, MOTE_NO_TEXTURE, .area = shaded_area(NULL)};
-    card_shape shape = layer->style->shape;
-    for (int i = 0; i < list->batches.count && shape != SHAPE_FROM_FILE; i++)
-        if (list->batches.items[i].layer->style->shape == shape)
-            added = list->batches.items[i];
+static bool reaches_corners(const mote_texture *image) {
+    const mote_vec4 *bottom = image->texels;
+    const mote_vec4 *top = bottom + (size_t)(image->height - 1) * image->width;
+    int right = image->width - 1;
+    return MIN(MIN(bottom[0].w, bottom[right].w), MIN(top[0].w, top[right].w)) > 0.05f;
+}
 
-    if (shape != SHAPE_SPOT && added.texture == MOTE_NO_TEXTURE) {
-        mote_texture image;
-        if (!mote_make_texture(memory, layer->style, &image) ||
-            !PUSH(memory, list->textures, image))
-            return false;
-        added.texture = list->textures.count - 1;
-        added.area = shaded_area(&image);
+static bool may_abut(const point_style *style) {
+    return style->kind == STYLE_SPRITES && style->facing.kind != FACING_RANDOM;
+}
+
+// Layers with the same built-in shape share its texture, unless only one has tiles.
+static bool add_batch(arena *memory, draw_list *list, const render_layer *layer) {
+    const point_style *style = layer->style;
+    card_batch added = {layer, MOTE_NO_TEXTURE, .area = shaded_area(NULL)};
+    for (int i = 0; i < list->batches.count && style->shape != SHAPE_FROM_FILE; i++) {
+        const card_batch *other = &list->batches.items[i];
+        if (other->layer->style->shape == style->shape &&
+            (style->shape != SHAPE_SQUARE || other->is_tile == may_abut(style)))
+            added = (card_batch){layer, other->texture, other->area, other->is_tile};
     }
 
-    added.layer = layer;
-    added.is_tile = layer->style->kind == STYLE_SPRITES && shape != SHAPE_SPOT &&
-                    is_tile(&list->textures.items[added.texture]);
+    if (style->shape != SHAPE_SPOT && added.texture == MOTE_NO_TEXTURE) {
+        mote_texture image;
+        if (!mote_make_texture(memory, style, &image) || !PUSH(memory, list->textures, image))
+            return false;
+        added = (card_batch){layer, list->textures.count - 1, shaded_area(&image),
+                             may_abut(style) && reaches_corners(&image)};
+    }
     return PUSH(memory, list->batches, added);
 }
 

@@ -9,7 +9,7 @@ typedef struct card_batch {
     const render_layer *layer;
     int texture;
     float area;   // shadowed by an opaque card, over its squared size
-    bool is_tile; // its sprites may abut
+    bool is_tile; // its sprites fill their cards, and may abut
 } card_batch;
 
 typedef struct draw_list {
@@ -29,6 +29,13 @@ typedef struct draw_list {
     ribbon_scratch scratch;
     int ordered_count;
 } draw_list;
+
+static inline bool is_tile_texture(const draw_list *list, int texture) {
+    for (int i = 0; i < list->batches.count; i++)
+        if (list->batches.items[i].texture == texture)
+            return list->batches.items[i].is_tile;
+    return false;
+}
 
 // Lists the textures in `frame`, and with `keeps_dots` the layers that are drawn as dots instead of
 // cards. NULL if memory runs out.

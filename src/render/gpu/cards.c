@@ -1,8 +1,6 @@
 // Blends a frame's cards into the framebuffer in one draw, whatever their textures.
 #include "render/gpu/renderer.h"
 
-#include "render/geometry/textures.h"
-
 #include <stdio.h>
 
 #define MAX_TEXTURES (DRAW_TEXTURE_UNITS - 1) // the first unit has the solids' depths
@@ -56,7 +54,7 @@ static void set_textures(const mote_gl_renderer *renderer) {
     for (int i = 0; i < frame->texture_count; i++) {
         const mote_texture *image = &frame->textures[i];
         const float size[] = {(float)image->width, (float)image->height, (float)image->frames,
-                              is_tile(image)};
+                              is_tile_texture(renderer->drawing->draw_list, i)};
         char name[32];
         snprintf(name, sizeof name, "textures[%d]", i);
         mote_set_texture(renderer->card_program, name, 1 + i, GL_TEXTURE_2D_ARRAY,

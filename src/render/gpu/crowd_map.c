@@ -16,27 +16,40 @@ typedef struct gl_map {
     GLuint program;
     GLuint costs, words, goals;
     GLuint overlay;     // at each corner of cells: density, pressure, and the next cell's heading
-    mote_vec4 *samples; // NULL if the scene has no overlay
+    mote_vec4 *samples; // for the largest map that has an overlay; NULL if none has
 } gl_map;
 
-static const crowd_solver *solver_of(const mote_gl_renderer *renderer, const mote_sim *sim,
-                                     const crowd_setup **setup) {
-    const system_state *state = &sim->systems[renderer->drawing->settings.crowd];
+static const crowd_solver *solver_of(const mote_sim *sim, int system, const crowd_setup **setup) {
+    const system_state *state = &sim->systems[system];
     const solver_instance *crowd = crowd_of(state->system);
     *setup = crowd->setup;
     return ((const crowd_state *)state->solvers[crowd->index].data)->crowd;
 }
 
+static bool has_overlay(const crowd_setup *setup) {
+    const bool *overlays = setup->overlays;
+    return overlays[OVERLAY_DENSITY] || overlays[OVERLAY_PRESSURE] || overlays[OVERLAY_FLOW];
+}
+
 void mote_prepare_map(mote_gl_renderer *renderer, const mote_sim *sim) {
     gl_pool *pool = &renderer->pool;
-    if (renderer->drawing->settings.crowd < 0)
+    const render_settings *settings = &renderer->drawing->settings;
+    if (settings->maps.count == 0)
         return;
 
-    const crowd_setup *setup;
-    const nav_grid *map = &solver_of(renderer, sim, &setup)->map;
+    size_t corners = 0;
+    for (int i = 0; i < settings->maps.count; i++) {
+        const crowd_setup *setup;
+        const nav_grid *map = &solver_of(sim, settings->maps.items[i], &setup)->map;
+        if (!mote_gl_pool_fits(pool, map->width + 1, map->height + 1))
+            return;
+        if (has_overlay(setup))
+            corners = MAX(corners, (size_t)(map->width + 1) * (map->height + 1));
+    }
+
     gl_map *gpu_map = renderer->map = NEW(pool->memory, gl_map);
     pool->failed |= !gpu_map;
-    if (!gpu_map || !mote_gl_pool_fits(pool, map->width + 1, map->height + 1))
+    if (!gpu_map)
         return;
 
     string_builder defines = {.memory = pool->memory};
@@ -49,10 +62,8 @@ void mote_prepare_map(mote_gl_renderer *renderer, const mote_sim *sim) {
     gpu_map->overlay = mote_gl_pool_texture(pool, GL_TEXTURE_2D);
     renderer->unit_count = MAX(renderer->unit_count, 4);
 
-    const bool *overlays = setup->overlays;
-    if (overlays[OVERLAY_DENSITY] || overlays[OVERLAY_PRESSURE] || overlays[OVERLAY_FLOW]) {
-        gpu_map->samples =
-            NEW_ARRAY(pool->memory, mote_vec4, (size_t)(map->width + 1) * (map->height + 1));
+    if (corners > 0) {
+        gpu_map->samples = NEW_ARRAY(pool->memory, mote_vec4, corners);
         pool->failed |= !gpu_map->samples;
     }
 }
@@ -98,11 +109,12 @@ static mote_vec4 sample_corner(const crowd_solver *crowd, int column, int row) {
     return (mote_vec4){0};
 }
 
-static void upload_overlay(const gl_map *gpu_map, const crowd_solver *crowd) {
+static void upload_overlay(const gl_map *gpu_map, const crowd_solver *crowd,
+                           const crowd_setup *setup) {
     int columns = crowd->map.width + 1;
     int rows = crowd->map.height + 1;
     mote_set_texture(gpu_map->program, "overlay", 3, GL_TEXTURE_2D, gpu_map->overlay);
-    if (!gpu_map->samples)
+    if (!has_overlay(setup))
         return;
 
     for (int i = 0; i < columns * rows; i++)
@@ -111,22 +123,18 @@ static void upload_overlay(const gl_map *gpu_map, const crowd_solver *crowd) {
                  gpu_map->samples);
 }
 
-void mote_gl_draw_map(const mote_gl_renderer *renderer, const mote_sim *sim) {
+static void draw_map(const mote_gl_renderer *renderer, const mote_sim *sim, int system) {
     const gl_map *gpu_map = renderer->map;
-    if (!gpu_map)
-        return;
-
     const crowd_setup *setup;
-    const crowd_solver *crowd = solver_of(renderer, sim, &setup);
+    const crowd_solver *crowd = solver_of(sim, system, &setup);
     GLuint program = gpu_map->program;
     const gl_target *sharp = &renderer->framebuffer->levels[0];
-    view eye =
-        mote_view_of_map(renderer->drawing->lens.eye, sim, renderer->drawing->settings.crowd);
+    view eye = mote_view_of_map(renderer->drawing->lens.eye, sim, system);
     view_uniforms uniforms = mote_view_uniforms(&eye, sharp->width, sharp->height);
     mote_use_target(sharp);
     mote_use_program(program, &uniforms);
     upload_cells(gpu_map, crowd);
-    upload_overlay(gpu_map, crowd);
+    upload_overlay(gpu_map, crowd, setup);
 
     mote_set_float(program, "per_cell", crowd->map.per_cell);
     mote_set_float(program, "gain", 1 / MAX(renderer->drawing->frame.exposure, 1e-12f));
@@ -137,4 +145,10 @@ void mote_gl_draw_map(const mote_gl_renderer *renderer, const mote_sim *sim) {
     // The map lies behind the solids, which are already in the framebuffer.
     mote_set_blend(renderer->gl, GL_FUNC_ADD, GL_ONE_MINUS_DST_ALPHA, GL_ONE);
     draw_screen(renderer->empty_array);
+}
+
+void mote_gl_draw_map(const mote_gl_renderer *renderer, const mote_sim *sim) {
+    const render_settings *settings = &renderer->drawing->settings;
+    for (int i = 0; i < settings->maps.count; i++)
+        draw_map(renderer, sim, settings->maps.items[i]);
 }

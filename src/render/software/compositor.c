@@ -30,15 +30,17 @@ typedef struct outline {
     bool is_bounded; // all corners are in front of the camera
 } outline;
 
-compositor *mote_compositor_create(arena *memory, const mote_geometry *frame) {
+compositor *mote_compositor_create(arena *memory, const draw_list *list) {
     compositor *self = NEW(memory, compositor);
-    mipmap *textures = NEW_ARRAY(memory, mipmap, frame->texture_count + 1);
+    mipmap *textures = NEW_ARRAY(memory, mipmap, list->textures.count + 1);
     if (!self || !textures)
         return NULL;
 
-    for (int i = 0; i < frame->texture_count; i++)
-        if (!mote_make_mipmap(memory, &frame->textures[i], &textures[i]))
+    for (int i = 0; i < list->textures.count; i++) {
+        if (!mote_make_mipmap(memory, &list->textures.items[i], &textures[i]))
             return NULL;
+        textures[i].is_tile = is_tile_texture(list, i);
+    }
 
     *self = (compositor){.context = memory->context, .textures = textures};
     return self;
@@ -209,11 +211,11 @@ static void choose_taps(const mipmap *texture, const mote_card *card, const outl
                         card_setup *setup) {
     const mipmap_level *levels = texture->levels.items;
     float blur = (card->ends[0].blur + card->ends[1].blur) / 2;
-    float texels =
+    float footprint =
         MAX(minification(card, shape, levels) * (1 + blur), blur * (float)levels->height);
 
     // A float's bits are its base-2 logarithm, to within 0.09.
-    float level = (float)bits_of_float(mote_clamp(texels, 1, 1e9f)) * 0x1p-23f - 127;
+    float level = (float)bits_of_float(mote_clamp(footprint, 1, 1e9f)) * 0x1p-23f - 127;
     level = MIN(level, (float)texture->levels.count - 1);
 
     int frames[2] = {(int)card->frame,
@@ -278,7 +280,7 @@ FORCE_INLINE void set_up_card(const composition *job, const mote_card *card, int
 
     const mipmap *texture = &job->compositor->textures[card->texture];
     choose_taps(texture, card, &shape, setup);
-    if (texture->is_tile && setup->is_flat && hides)
+    if (texture->is_tile && hides)
         seal_edges(card, &shape, setup);
     for (int k = 0; k < 3; k++)
         setup->color[k] = (card_slope){setup->color[k].start * texture->peak,

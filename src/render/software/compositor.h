@@ -1,15 +1,13 @@
 // Blends cards into the framebuffer.
 #pragma once
 
-#include "base/memory.h"
-#include "mote/drawing.h"
-#include "render/camera/view.h"
+#include "render/geometry/draw_list.h"
 #include "render/software/framebuffer.h"
 
 typedef struct compositor compositor;
 
-// For cards with the frame's textures. NULL if memory runs out.
-compositor *mote_compositor_create(arena *memory, const mote_geometry *frame);
+// For cards with the list's textures. NULL if memory runs out.
+compositor *mote_compositor_create(arena *memory, const draw_list *list);
 void mote_compositor_destroy(compositor *self);
 
 // Makes room for that many cards.

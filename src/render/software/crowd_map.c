@@ -156,14 +156,14 @@ static void draw_rows(void *argument, int chunk, int worker) {
 }
 
 void mote_draw_crowd_map(hdr_framebuffer *framebuffer, const render_settings *settings,
-                         const view *eye, const mote_sim *sim) {
-    const system_state *state = &sim->systems[settings->crowd];
+                         const view *eye, const mote_sim *sim, int system) {
+    const system_state *state = &sim->systems[system];
     const solver_instance *crowd = crowd_of(state->system);
     const crowd_state *solver = (const void *)state->solvers[crowd->index].data;
 
     map_job job = {framebuffer,
                    &framebuffer->levels[0],
-                   mote_view_of_map(*eye, sim, settings->crowd),
+                   mote_view_of_map(*eye, sim, system),
                    1 / MAX(settings->tone.exposure, 1e-12f),
                    crowd->setup,
                    solver->crowd};

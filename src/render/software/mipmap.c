@@ -1,8 +1,6 @@
 // A texture at ever smaller sizes, each with the same mean.
 #include "render/software/mipmap.h"
 
-#include "render/geometry/textures.h"
-
 // The share of a coarse texel that a fine one covers, along one axis. Sizes may be odd.
 static float overlap(int fine, int fine_size, int coarse, int coarse_size) {
     int64_t low = MAX((int64_t)fine * coarse_size, (int64_t)coarse * fine_size);
@@ -12,11 +10,11 @@ static float overlap(int fine, int fine_size, int coarse, int coarse_size) {
 
 static mote_vec4 average(const mote_texture *fine, const mote_texture *coarse, int frame, int x,
                          int y) {
-    const mote_vec4 *first = fine->texels + (size_t)frame * fine->width * fine->height;
+    const mote_vec4 *texels = fine->texels + (size_t)frame * fine->width * fine->height;
     mote_vec4 sum = {0};
     for (int row = 2 * y; row < MIN(2 * y + 3, fine->height); row++)
         for (int column = 2 * x; column < MIN(2 * x + 3, fine->width); column++)
-            sum = mote_vec4_add_scaled(sum, first[row * fine->width + column],
+            sum = mote_vec4_add_scaled(sum, texels[row * fine->width + column],
                                        overlap(row, fine->height, y, coarse->height) *
                                            overlap(column, fine->width, x, coarse->width));
     return sum;
@@ -92,7 +90,7 @@ static bool add_levels(arena *memory, arena *scratch, mote_texture image, mipmap
 
 bool mote_make_mipmap(arena *memory, const mote_texture *image, mipmap *out) {
     arena scratch = {.context = memory->context};
-    *out = (mipmap){.frames = image->frames, .is_tile = is_tile(image), .peak = find_peak(image)};
+    *out = (mipmap){.frames = image->frames, .peak = find_peak(image)};
     bool ok = add_levels(memory, &scratch, *image, out);
     mote_arena_release(&scratch);
     return ok;

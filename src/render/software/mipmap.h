@@ -21,7 +21,7 @@ typedef struct mipmap_level {
 
 typedef struct mipmap {
     int frames;
-    bool is_tile;
+    bool is_tile;              // set by the caller
     float peak;                // the colour that TEXEL_ONE stands for; for alpha that is always 1
     LIST(mipmap_level) levels; // each half the size of the last, rounded down, until 1 x 1
 } mipmap;

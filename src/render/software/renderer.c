@@ -44,7 +44,7 @@ static bool init_target(const mote_renderer *renderer, int width, int height,
     mote_context *context = renderer->drawing->effect->context;
     hdr_framebuffer *framebuffer = &picture->framebuffer;
     if (!mote_framebuffer_create(framebuffer, context, width, height) ||
-        ((renderer->compositor || renderer->opaque || renderer->drawing->settings.crowd >= 0) &&
+        ((renderer->compositor || renderer->opaque || renderer->drawing->settings.maps.count > 0) &&
          !mote_framebuffer_add_planes(framebuffer, renderer->opaque,
                                       separates_matter(renderer->drawing))) ||
         (renderer->compositor &&
@@ -94,7 +94,7 @@ static bool create_passes(mote_renderer *renderer) {
     int cards = drawing->draw_list->capacity;
     float_mode saved_mode = float_mode_enter();
     if (cards > 0)
-        renderer->compositor = mote_compositor_create(&drawing->memory, &drawing->frame);
+        renderer->compositor = mote_compositor_create(&drawing->memory, drawing->draw_list);
     if (drawing->frame.solid_count > 0)
         renderer->opaque = mote_mesh_pass_create(&drawing->memory, drawing);
     float_mode_leave(saved_mode);
@@ -178,8 +178,8 @@ static void draw_frame(const mote_renderer *renderer, const mote_geometry *frame
     if (renderer->opaque)
         mote_mesh_pass_draw(renderer->opaque, framebuffer);
     mote_framebuffer_move_to_matter(framebuffer);
-    if (settings->crowd >= 0)
-        mote_draw_crowd_map(framebuffer, settings, eye, sim);
+    for (int i = 0; i < settings->maps.count; i++)
+        mote_draw_crowd_map(framebuffer, settings, eye, sim, settings->maps.items[i]);
     for (int i = 0; i < frame->dots_count; i++)
         draw_dots(renderer, &frame->dots[i], sim);
     if (frame->card_count > 0)

@@ -94,7 +94,7 @@ void main() {
     bvec2 is_high = bvec2(gl_VertexID >= 2, gl_VertexID % 2 == 1);
     flat_coords = mix(vec2(0.0, -1.0), vec2(1.0), is_high);
     is_flat = int(end_textures.xy == vec2(0.0, 1.0) && sides[0].xyz == sides[1].xyz);
-    bool is_tile = image >= 0 && is_flat != 0 && texture_sizes[max(image, 0)].w > 0.0;
+    bool is_tile = image >= 0 && texture_sizes[max(image, 0)].w > 0.0;
     opacity = is_tile ? sealed_opacity(corners, is_bounded) : 0.0;
 
     vec3 corner = (is_high.x ? at[1] : at[0]) + flat_coords.y * side[0];
