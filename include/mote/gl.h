@@ -84,6 +84,10 @@ MOTE_API const mote_gl_points *mote_gl_sim_points(const mote_sim *sim, const cha
 MOTE_API mote_gl_range mote_gl_sim_column(const mote_sim *sim, const char *system,
                                           const char *column);
 
+// As mote_sim_display_column. The range may differ each time that the sim has advanced.
+MOTE_API mote_gl_range mote_gl_sim_display_column(const mote_sim *sim, const char *system,
+                                                  const char *column);
+
 // Lists the parts of a system that need the CPU, and so make a GPU sim read back as it steps: a
 // solver's name, "congestion" or "births". Returns NULL if `index` is out of range.
 MOTE_API const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index);

@@ -16,7 +16,7 @@ typedef struct mote_sim_desc {
     size_t size;
     int64_t seed;       // from 0 to 2^32 - 1, or MOTE_SCENE_SEED for the scene's `seed`
     int max_catch_up;   // if above 0, a number of steps that replaces `max_catch_up_seconds`
-    bool interpolate;   // blend display positions between steps; costs 24 bytes a particle
+    bool interpolate;   // blend what is shown between steps; 8 bytes for each value that moves
     mote_vec3 position; // the initial pose: see mote_sim_move
     mote_quat rotation;
 
@@ -51,7 +51,7 @@ MOTE_API void mote_sim_destroy(mote_sim *sim);
 MOTE_API bool mote_sim_step(mote_sim *sim, mote_error *error);
 
 // For a game loop: adds a frame's `seconds`, and runs the whole steps that are now due. The
-// remainder carries over to the next call and, with `interpolate`, blends the display positions
+// remainder carries over to the next call and, with `interpolate`, blends what is shown
 // between the last two steps.
 MOTE_API bool mote_sim_advance(mote_sim *sim, double seconds, mote_error *error);
 
@@ -149,6 +149,11 @@ MOTE_API const mote_points *mote_sim_points(const mote_sim *sim, const char *sys
 // 32-bit value for each particle, of the type in mote_system_info's `column_types`. It is the sim's
 // own array, and is valid until the sim next advances.
 MOTE_API const void *mote_sim_column(const mote_sim *sim, const char *system, const char *column);
+
+// As mote_sim_column, for drawing. With `interpolate`, the colour, size and angle are blended
+// between the last two steps, as the display positions are. P gives those positions.
+MOTE_API const void *mote_sim_display_column(const mote_sim *sim, const char *system,
+                                             const char *column);
 
 // Returns a column that you may write to until the sim next advances. Fails for "id". Floats must
 // stay finite. On a GPU sim this costs a read-back and an upload.

@@ -13,10 +13,13 @@
 // visits.
 #define MAX_VISITS 256
 
+#define MOST_BREAKS 60 // of a ribbon in a second
+
 typedef struct search {
     const compiler *compiler;
     double horizon; // s: the search looks no further ahead
     int visits;
+    bool has_ribbons; // each of which ends with a point of its own
 } search;
 
 static bool inherits(const operator_plan *op, int number) {
@@ -86,7 +89,8 @@ static double max_children(search *s, const operator_plan *op, const operator_pl
     double living =
         parents->schedule.respawns ? parents->schedule.burst : max_births(s, parents, life);
     double seconds = fmin(times(living, span), times(parents_in_span, life));
-    return ceil(times(highest_rate(s->compiler, op), seconds)) + parents_in_span;
+    return ceil(times(highest_rate(s->compiler, op), seconds)) +
+           (1 + s->has_ribbons) * parents_in_span;
 }
 
 // The most births in any `span` seconds; infinity if that is not known.
@@ -98,8 +102,9 @@ static double max_births(search *s, const operator_plan *op, double span) {
 
     if (!op->source) {
         double rate = highest_rate(s->compiler, op);
+        double ends = s->has_ribbons ? ceil(times(fmin(rate, MOST_BREAKS), span)) : 0;
         return times(schedule->burst, bursts_by(schedule, schedule->start + span)) +
-               ceil(times(rate, span)) + (rate > 0);
+               ceil(times(rate, span)) + (rate > 0) + ends;
     }
 
     const system_plan *parents = &s->compiler->plans[op->source->system];
@@ -117,7 +122,7 @@ static double max_points(const system_plan *plan, const operator_plan *op, doubl
     if (is_fed_by_host(plan->compiler, op))
         return INFINITY;
 
-    search s = {plan->compiler, horizon, 0};
+    search s = {plan->compiler, horizon, 0, has_style(plan->system, STYLE_RIBBONS)};
     return max_births(&s, op, longest_life(plan, op));
 }
 

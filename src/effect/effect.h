@@ -37,6 +37,7 @@ enum {
     INPUT_FIRST_DT, // the time left in the substep after the first birth
     INPUT_DT_SPACING,
     INPUT_FIRST_BIRTH, // the first birth's number within its emitter
+    INPUT_STRAND,
     INPUT_EMITTER_VELOCITY,
 
     // The sim's pose at the start of the substep, and its change per second.
@@ -105,6 +106,10 @@ typedef struct emitter {
     const effect_program *position; // if so: stores its position at both ends of the substep
     key_span position_keys;
 
+    // In a system with ribbons.
+    int lane;   // see effect/emission.h
+    bool leads; // its ribbons extend to it, or to their parents
+
     // Birth k starts as row k of the file, wrapping around.
     table file;
     int *file_columns; // the system's column for each of the file's
@@ -117,6 +122,20 @@ typedef struct system_links {
     link_styles styles;
 } system_links;
 
+typedef enum blend_kind {
+    BLEND_LINEAR,
+    BLEND_DEGREES,
+    BLEND_ROTATION // each of a quaternion's four columns
+} blend_kind;
+
+// A column that is shown between two steps as a blend of its values at both.
+typedef struct blended_column {
+    int column;
+    blend_kind kind;
+} blended_column;
+
+#define FIRST_LOOK 3 // among the blended columns, after P's
+
 typedef struct particle_system {
     mote_system_info info;
     source_location where;
@@ -128,15 +147,21 @@ typedef struct particle_system {
     bool uses_rows;      // it depends on row numbers or counts, so it cannot be thinned
 
     // The first info.column_count columns are its attributes. Up to `kept_columns` they persist
-    // with their point; the rest are scratch within a substep.
+    // with their point, though past `state_columns` only to be drawn. The rest are scratch within a
+    // substep.
+    int state_columns;
     int kept_columns;
     int all_columns;
     int dt_column;
-    int frame_column; // if it has a sub-emitter
+    int frame_column;   // if it has a sub-emitter
+    int heading_column; // if it faces its velocity: the direction in which it last moved
+    int strand_column;  // if it has ribbons
+    LIST(blended_column) blended;
 
     LIST(emitter) emitters;
     LIST(struct solver_instance *) solvers;
-    stage prime; // over new points, once all are born: Verlet's first acceleration
+    stage first_look; // over points that can be seen before their first substep
+    stage prime;      // over new points, once all are born: Verlet's first acceleration
     stage step;
     system_events events;
     point_styles styles;
@@ -184,6 +209,27 @@ static inline int find_column(const particle_system *system, const char *name) {
         if (same_text(system->info.columns[i], name))
             return i;
     return NO_COLUMN;
+}
+
+static inline bool has_style(const particle_system *system, style_kind kind) {
+    for (int i = 0; i < system->styles.count; i++)
+        if (system->styles.items[i].kind == kind)
+            return true;
+    return false;
+}
+
+// A column's index among the system's `blended`, or -1.
+static inline int find_blended(const particle_system *system, int column) {
+    for (int i = 0; i < system->blended.count; i++)
+        if (system->blended.items[i].column == column)
+            return i;
+    return -1;
+}
+
+// The first column of the attribute that a style faces, or NO_COLUMN.
+static inline int facing_column(const particle_system *system, const facing_style *facing) {
+    int column = facing->column ? find_column(system, facing->column) : NO_COLUMN;
+    return column == COLUMN_VEL ? system->heading_column : column;
 }
 
 struct map_draft;

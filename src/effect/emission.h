@@ -61,6 +61,13 @@ static inline double bursts_by(const birth_schedule *times, double time) {
     return fmin(total_bursts(times), times->every > 0 ? floor(since / times->every) + 1 : 1);
 }
 
+// A ribbon joins the points of one parent and one strand. A strand's number has its emitter's lane
+// in the top bits, and below them counts how often that emitter has paused or jumped. An emitter
+// that spawns over time has a lane of its own, its index plus 1. The children of events share the
+// last lane, and single bursts share lane 0.
+#define LANE_SHIFT 24
+#define EVENT_LANE 255
+
 // A sub-emitter that listens to a system's events.
 typedef struct listener {
     int system;

@@ -143,17 +143,17 @@ static int compare_names(const void *a, const void *b) {
 
 static bool identify_system(const system_plan *plan) {
     particle_system *system = plan->system;
-    named_column *columns = NEW_ARRAY(plan->compiler->memory, named_column, system->kept_columns);
+    named_column *columns = NEW_ARRAY(plan->compiler->memory, named_column, system->state_columns);
     if (!columns)
         return false;
 
-    for (int i = 0; i < system->kept_columns; i++) {
+    for (int i = 0; i < system->state_columns; i++) {
         columns[i] = (named_column){name_column(plan, i), i};
         if (!columns[i].name)
             return false;
     }
-    qsort(columns, (size_t)system->kept_columns, sizeof *columns, compare_names);
-    system->identity = (system_identity){digest_system(plan), columns, system->kept_columns};
+    qsort(columns, (size_t)system->state_columns, sizeof *columns, compare_names);
+    system->identity = (system_identity){digest_system(plan), columns, system->state_columns};
     return true;
 }
 

@@ -210,6 +210,10 @@ static inline bool is_built_in_as(const operator_plan *op, const char *name) {
     return !op->defined.is_user && same_text(op->defined.name, name);
 }
 
+static inline bool is_users(const operator_plan *op) {
+    return op->is_kernel || op->defined.is_user;
+}
+
 typedef struct user_operator {
     const char *name;
     const source *file;
@@ -270,6 +274,11 @@ bool mote_expose_attributes(const system_plan *plan, list_kind list, bool with_c
 
 // The variable by which a shader knows an attribute; NULL if it does not use it.
 const glsl_variable *mote_attribute_use(const glsl_shader *shader, int number);
+
+static inline bool writes_attribute(const operator_plan *op, int number) {
+    const glsl_variable *used = mote_attribute_use(op->shader, number);
+    return used && used->written_at.source;
+}
 
 // Records which attributes a shader makes the system store.
 bool mote_note_attributes(system_plan *plan, const glsl_shader *shader, list_kind list);

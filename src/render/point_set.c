@@ -12,29 +12,30 @@ point_set mote_layer_points(const render_layer *layer, const mote_sim *sim) {
     point_set points = {.style = layer->style,
                         .sprites = {.count = shown->count,
                                     .position = {shown->x, shown->y, shown->z},
-                                    .scale = system_column(state, "pscale"),
+                                    .scale = display_column(sim, state, "pscale"),
                                     .tint = {layer->tint[0], layer->tint[1], layer->tint[2]},
                                     .size = layer->size},
                         .id = shown->id,
                         .age = system_column(state, "age"),
                         .life = system_column(state, "life"),
-                        .angle = system_column(state, "angle"),
+                        .angle = display_column(sim, state, "angle"),
                         .frame = system_column(state, "frame"),
                         .parent = system_column(state, "parent"),
+                        .system = layer->system,
                         .next_id = state->next_id,
-                        .is_rotated = state->system->is_local && sim->motion.is_posed,
+                        .is_rotated = is_carried(sim, state->system),
                         .rotation = sim->motion.goal.rotation,
                         .lag = (float)shown_lag(sim),
                         .time = shown_time(sim)};
 
     for (int k = 0; k < 4; k++)
-        points.sprites.color[k] = system_column(state, colors[k]);
+        points.sprites.color[k] = display_column(sim, state, colors[k]);
     for (int k = 0; k < 3; k++)
-        points.velocity[k] = state->columns[COLUMN_VEL + k];
+        points.velocity[k] = state->columns[shown_column(sim, state->system, COLUMN_VEL + k)];
 
     const facing_style *facing = layer->style ? &layer->style->facing : NULL;
     if (facing && facing->column) {
-        int first = find_column(state->system, facing->column);
+        int first = shown_column(sim, state->system, facing_column(state->system, facing));
         for (int k = 0; k < (facing->kind == FACING_ROTATION ? 4 : 3); k++)
             points.facing[k] = state->columns[first + k];
     }

@@ -18,6 +18,7 @@ typedef struct point_set {
     const float *facing[4];
     const float *age, *life, *angle, *frame;
     const uint32_t *parent;
+    int system;
     uint32_t next_id;
     bool is_rotated; // vectors are in the sim's frame; `rotation` takes them to the world's
     mote_quat rotation;
@@ -32,6 +33,14 @@ mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_cam
 
 // A flipbook's frame, from 0 up to `frames`.
 float mote_point_frame(const point_set *points, int row, int frames);
+
+// The first column of the positions that a trail's ribbons extend to. A trail with no `age` cannot
+// hide its newest points between two steps, so it needs its parents' newest positions.
+static inline int head_column(const mote_sim *sim, const particle_system *trails,
+                              const particle_system *parents) {
+    bool is_newest = trails->events.age_column == NO_COLUMN && !is_carried(sim, parents);
+    return is_newest ? COLUMN_P : shown_column(sim, parents, COLUMN_P);
+}
 
 static inline mote_vec3 vector_at(const float *const columns[3], int row) {
     return mote_vec3_make(columns[0][row], columns[1][row], columns[2][row]);

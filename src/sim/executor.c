@@ -26,7 +26,7 @@ FORCE_INLINE void prefetch_columns(const system_state *state) {
 static void begin_step(mote_sim *sim, system_state *state) {
     prefetch_columns(state);
     mote_flush_tiny_motion(sim, state);
-    mote_save_previous_positions(sim, state, 0);
+    mote_save_previous(sim, state, 0, 0);
 }
 
 static void order_rows(mote_sim *sim, system_state *state) {
@@ -38,9 +38,13 @@ static void begin_births(mote_sim *sim, system_state *state) {
     state->newborn = state->points.count;
 }
 
+static void give_first_look(mote_sim *sim, system_state *state) {
+    mote_run_stage(sim, state, &state->system->first_look, state->newborn, state->newborn);
+}
+
 static void init_newborn(mote_sim *sim, system_state *state) {
     mote_run_stage(sim, state, &state->system->prime, state->newborn, state->newborn);
-    mote_save_previous_positions(sim, state, state->newborn);
+    mote_save_previous(sim, state, state->newborn, 0);
 }
 
 static void emit_dead_at_birth_events(mote_sim *sim, system_state *state) {
@@ -64,6 +68,7 @@ static int join_newborn(const mote_sim *sim, system_state *state) {
 static void run_step(mote_sim *sim, system_state *state) {
     mote_save_start_positions(state);
     mote_run_stage(sim, state, &state->system->step, 0, join_newborn(sim, state));
+    mote_save_previous(sim, state, state->newborn, FIRST_LOOK);
 }
 
 static void emit_step_events(mote_sim *sim, system_state *state) {
@@ -87,6 +92,7 @@ static const executor cpu_executor = {
     .begin_births = begin_births,
     .spawn = mote_spawn_batch,
     .spawn_children = mote_spawn_children,
+    .give_first_look = give_first_look,
     .init_newborn = init_newborn,
     .emit_dead_at_birth_events = emit_dead_at_birth_events,
     .run_step = run_step,

@@ -17,17 +17,19 @@ typedef struct executor {
     bool (*leave)(mote_sim *sim, mote_error *error);
 
     row_work *clear_events;
-    row_work *begin_step; // saves the positions to interpolate from
+    row_work *begin_step; // saves the values to interpolate from
     row_work *order_rows;
 
     // The rows spawned since the last `begin_births` are the "newborn".
     row_work *begin_births;
     void (*spawn)(mote_sim *sim, struct system_state *state, int emitter, spawn_batch births);
     void (*spawn_children)(mote_sim *sim, struct system_state *state, int emitter);
-    row_work *init_newborn; // runs the `prime` stage, and saves their positions
+    row_work *give_first_look;
+    row_work *init_newborn; // runs the `prime` stage, and saves their values to interpolate from
     row_work *emit_dead_at_birth_events;
 
-    row_work *run_step; // runs the system's `step` stage
+    // Runs the system's `step` stage. The newborn get their look there, so it is saved again.
+    row_work *run_step;
     row_work *emit_step_events;
     row_work *remove_dead;
 

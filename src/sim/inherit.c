@@ -45,7 +45,7 @@ static bool can_inherit(const particle_system *successor, const particle_system 
 
 // Searches the attributes, and the columns of the integrator and of trails.
 static int find_kept_column(const particle_system *system, const char *name) {
-    for (int i = 0; i < system->kept_columns; i++)
+    for (int i = 0; i < system->state_columns; i++)
         if (same_text(system->identity.columns[i].name, name))
             return system->identity.columns[i].column;
     return NO_COLUMN;
@@ -53,7 +53,7 @@ static int find_kept_column(const particle_system *system, const char *name) {
 
 static void copy_columns(system_state *successor, const system_state *earlier, int count) {
     const particle_system *system = successor->system;
-    for (int i = 0; i < system->kept_columns; i++) {
+    for (int i = 0; i < system->state_columns; i++) {
         named_column named = system->identity.columns[i];
         int column = find_kept_column(earlier->system, named.name);
         if (column != NO_COLUMN) {
@@ -66,6 +66,22 @@ static void copy_columns(system_state *successor, const system_state *earlier, i
         for (int row = 0; row < count; row++)
             ((float *)successor->columns[named.column])[row] = value;
     }
+}
+
+static void copy_if_both_have(system_state *successor, int to, const system_state *earlier,
+                              int from, int count) {
+    for (int k = 0; to != NO_COLUMN && from != NO_COLUMN && k < count; k++)
+        memcpy(successor->columns[to + k], earlier->columns[from + k],
+               successor->points.count * sizeof(uint32_t));
+}
+
+static void copy_display_columns(system_state *successor, const system_state *earlier) {
+    mote_reset_headings(successor, 0);
+    mote_reset_strands(successor);
+    copy_if_both_have(successor, successor->system->heading_column, earlier,
+                      earlier->system->heading_column, 3);
+    copy_if_both_have(successor, successor->system->strand_column, earlier,
+                      earlier->system->strand_column, 1);
 }
 
 static int count_colliders(const mote_effect *effect, const particle_system *system) {
@@ -95,9 +111,11 @@ static void inherit_points(mote_sim *sim, system_state *successor, const system_
          i++) {
         successor->emitters[i].spawn_remainder = earlier->emitters[i].spawn_remainder;
         successor->emitters[i].born = earlier->emitters[i].born;
+        successor->emitters[i].strand = earlier->emitters[i].strand;
         successor->emitters[i].waiting = 0;
     }
-    mote_save_previous_positions(sim, successor, 0);
+    copy_display_columns(successor, earlier);
+    mote_save_previous(sim, successor, 0, 0);
 }
 
 static bool check_pair(const mote_sim *sim, const mote_sim *earlier, mote_error *error) {

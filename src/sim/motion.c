@@ -121,7 +121,7 @@ static void shift_points(const mote_sim *sim, system_state *state, mote_vec3 ori
     for (int k = 0; k < 3; k++) {
         shift_column(state->columns[COLUMN_P + k], state->points.count, by[k]);
         if (sim->interpolates)
-            shift_column(previous_positions(state)[k], state->points.count, by[k]);
+            shift_column(previous_columns(state)[k], state->points.count, by[k]);
         for (int i = 0; i < state->system->emitters.count; i++)
             for (int n = 0; n < state->emitters[i].waiting; n++)
                 state->emitters[i].requests[n].frame[FRAME_P + k] -= by[k];

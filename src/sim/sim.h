@@ -28,8 +28,7 @@ typedef struct system_state {
     int64_t next_substep; // the first substep whose births are still to come
 
     void *storage;  // of all columns, each with VM_GROUP spare rows
-    void **columns; // the system's; then, if it interpolates or is local, the previous P and
-                    // the shown P
+    void **columns; // the system's; then previous values of its blended ones; then shown values
     void **targets; // where the running pass writes each column
     atomic_uint *dead;
     int dead_count;
@@ -42,6 +41,7 @@ typedef struct system_state {
     uint32_t *draws;                     // saved rows for the spawn filter, if there is one
     const struct host_spawn *host_spawn; // the host's columns, during mote_sim_spawn
     bool warned_of_rate;
+    int serialized_rows; // while it is being serialized
 } system_state;
 
 // What a system could not grow to hold.
@@ -133,8 +133,42 @@ static inline const void *system_column(const system_state *state, const char *n
     return column == NO_COLUMN ? NULL : state->columns[column];
 }
 
-static inline float **previous_positions(const system_state *state) {
+// One for each of the system's `blended`, if the sim interpolates.
+static inline float **previous_columns(const system_state *state) {
     return (float **)state->columns + state->system->all_columns;
+}
+
+static inline int previous_count(const mote_sim *sim, const particle_system *system) {
+    return sim->interpolates ? system->blended.count : 0;
+}
+
+static inline int total_columns(const mote_sim *sim, const particle_system *system) {
+    int previous = previous_count(sim, system);
+    return system->all_columns + previous + MAX(previous, system->is_local ? 3 : 0);
+}
+
+static inline bool is_between_steps(const mote_sim *sim) {
+    return sim->interpolates && sim->blend < 1.0f;
+}
+
+// Whether the system's positions are not those in the world.
+static inline bool is_carried(const mote_sim *sim, const particle_system *system) {
+    return system->is_local && sim->motion.is_posed;
+}
+
+// The column that now holds the values to show of `column`, which may be NO_COLUMN.
+static inline int shown_column(const mote_sim *sim, const particle_system *system, int column) {
+    int index = find_blended(system, column);
+    bool differs = is_between_steps(sim) || (index < FIRST_LOOK && is_carried(sim, system));
+    return index >= 0 && differs ? system->all_columns + previous_count(sim, system) + index
+                                 : column;
+}
+
+// As system_column, for the values to show.
+static inline const void *display_column(const mote_sim *sim, const system_state *state,
+                                         const char *name) {
+    int column = shown_column(sim, state->system, find_column(state->system, name));
+    return column == NO_COLUMN ? NULL : state->columns[column];
 }
 
 static inline uint32_t dead_word(const system_state *state, int word) {
@@ -195,7 +229,7 @@ void mote_order_rows(const mote_sim *sim, system_state *state);
 // sim/lifecycle/host_spawn.c
 
 // Copies the host's values into the rows from `first` on.
-void mote_copy_host_columns(const system_state *state, int first);
+void mote_copy_host_columns(system_state *state, int first);
 
 // sim/state.c
 
@@ -253,8 +287,22 @@ void mote_emit_step_events(mote_sim *sim, system_state *state, int newborn);
 // sim/motion.c
 
 MOTE_PRIVATE_API void mote_set_pose_inputs(mote_sim *sim);
-void mote_change_space(const mote_sim *sim, bool from_local, bool to_local,
-                                        event_sample *at);
+void mote_change_space(const mote_sim *sim, bool from_local, bool to_local, event_sample *at);
+
+// sim/lifecycle/strands.c: for an emitter that has a lane, at a `time` within this substep
+
+uint32_t mote_current_strand(const system_state *state, int index);
+void mote_extend_strand(mote_sim *sim, system_state *state, int index, double time);
+void mote_end_strand(mote_sim *sim, system_state *state, int index, double time);
+void mote_follow_teleports(mote_sim *sim, system_state *state, int index, uint32_t teleports,
+                           double time);
+
+// Puts all rows in one strand, as for points that came without any.
+void mote_reset_strands(system_state *state);
+
+// Fills a leader for each lane from 1 on, and returns how many there are.
+MOTE_PRIVATE_API int mote_find_leaders(const mote_sim *sim, const system_state *state,
+                                       ribbon_leader leaders[EVENT_LANE]);
 
 // sim/lifecycle/losses.c
 
@@ -272,8 +320,11 @@ void mote_remove_dead(const mote_sim *sim, system_state *state);
 
 // sim/interpolate.c
 
-// Saves the positions of the rows from `first` on, to interpolate from.
-void mote_save_previous_positions(const mote_sim *sim, system_state *state, int first);
+// Saves the values to interpolate from, from one row and one of the blended columns on.
+void mote_save_previous(const mote_sim *sim, system_state *state, int first_row, int first_blended);
+
+// Makes the rows from `first` on face their velocity.
+void mote_reset_headings(system_state *state, int first);
 
 // Updates each system's public mote_points, with positions `blend` of the way through the last
 // step.

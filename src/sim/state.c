@@ -36,6 +36,12 @@ const void *mote_sim_column(const mote_sim *sim, const char *system, const char 
     return state && column ? system_column(state, column) : NULL;
 }
 
+const void *mote_sim_display_column(const mote_sim *sim, const char *system, const char *column) {
+    const system_state *state = mote_find_system_state(sim, system, NULL);
+    sync_particles(sim);
+    return state && column ? display_column(sim, state, column) : NULL;
+}
+
 void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column,
                            mote_error *error) {
     const system_state *state = mote_find_system_state(sim, system, error);

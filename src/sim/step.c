@@ -18,7 +18,11 @@ static void set_time(mote_sim *sim, const system_state *state, int64_t index) {
 }
 
 // Finishes births that happen between substeps, and so have not moved yet.
+// `update` sees the time at the end of its substep, so the first look is given in the one before.
 static void finish_unmoved_births(mote_sim *sim, system_state *state) {
+    set_time(sim, state, state->next_substep - 1);
+    sim->executor->give_first_look(sim, state);
+    set_time(sim, state, state->next_substep);
     sim->executor->init_newborn(sim, state);
     sim->executor->emit_dead_at_birth_events(sim, state);
     sim->executor->remove_dead(sim, state);
@@ -124,10 +128,8 @@ static void spawn_first_points(mote_sim *sim) {
     }
 
     // A system's first forces may come from a later system.
-    for (system_state *state = sim->systems; state < end; state++) {
-        set_time(sim, state, state->next_substep);
+    for (system_state *state = sim->systems; state < end; state++)
         finish_unmoved_births(sim, state);
-    }
 }
 
 static bool finish(mote_sim *sim, float blend, mote_error *error) {

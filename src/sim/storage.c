@@ -63,10 +63,6 @@ static size_t column_stride(int capacity) {
                                  : ROUND_UP(rows, PAGE_ROWS) + PAGE_ROWS / 4 + CACHE_LINE_ROWS;
 }
 
-static int column_count(const mote_sim *sim, const particle_system *system) {
-    return system->all_columns + (sim->interpolates || system->is_local ? 6 : 0);
-}
-
 static int spare_column_count(const particle_system *system) {
     for (int i = 0; i < system->solvers.count; i++)
         if (system->solvers.items[i]->kind->order)
@@ -80,7 +76,7 @@ static size_t dead_words(int rows) {
 
 // The columns, any spare column, and then the bits of the dead. NULL if memory runs out.
 static uint32_t *new_rows(const mote_sim *sim, const particle_system *system, int capacity) {
-    uint64_t columns = (uint64_t)column_count(sim, system) + spare_column_count(system);
+    uint64_t columns = (uint64_t)total_columns(sim, system) + spare_column_count(system);
     uint64_t words = columns * column_stride(capacity) + dead_words(capacity);
     uint32_t *rows = words < SIZE_MAX / 8 ? new_block(sim, (size_t)words, sizeof *rows) : NULL;
 
@@ -96,7 +92,7 @@ static void move_rows(mote_sim *sim, system_state *state, uint32_t *rows) {
     retire(sim, state->storage);
     state->storage = rows;
 
-    for (int i = 0; i < column_count(sim, state->system); i++, rows += stride) {
+    for (int i = 0; i < total_columns(sim, state->system); i++, rows += stride) {
         if (count > 0)
             memcpy(rows, state->columns[i], count * sizeof *rows);
         state->columns[i] = rows;
@@ -140,7 +136,7 @@ int mote_requests_to_fill(const mote_sim *sim, const system_state *state, int in
 
 bool mote_create_storage(mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
-    int columns = column_count(sim, system);
+    int columns = total_columns(sim, system);
     state->columns = NEW_ARRAY(&sim->memory, void *, columns);
     state->targets = NEW_ARRAY(&sim->memory, void *, columns);
     state->emitters = NEW_ARRAY(&sim->memory, emitter_state, system->emitters.count);

@@ -127,6 +127,13 @@ static const style_case styles[] = {
           "      position: 'vec3(2.0 * cos(9.0 * time), 3.0 * time - 1.0, sin(9.0 * time))'}]\n"
           "    draw: [ribbons: {width: 0.3}]\n" CAMERA LIGHT,
      SOFT, false},
+    {"broken_ribbons",
+     HEAD "systems:\n  - name: s\n    emit:\n"
+          "      - point: {rate: {keys: [[0.2, 30], [0.2, 0], [0.45, 0], [0.45, 30]]},\n"
+          "          position: 'vec3(8.0 * time - 3.0, sin(9.0 * time), 0.0)'}\n"
+          "      - point: {name: low, per_metre: 1, position: [7.0 * time - 3.0, -1, 0]}\n"
+          "    draw: [ribbons: {width: 0.3}]\n" CAMERA LIGHT,
+     SOFT, false},
     {"meshes",
      HEAD SPRAY(
          "meshes: {size: 0.3, facing: random}, meshes: {size: 0.4, shape: cone, facing: vel}")

@@ -1,6 +1,8 @@
 // Sims that the host moves and changes, on the device against the CPU.
 #include "sim_pair.h"
 
+#include <epoxy/gl.h>
+
 #define TOLERANCE 1e-4
 
 TEST(a_change_before_the_first_step_reaches_the_burst_and_the_prewarm) {
@@ -42,10 +44,54 @@ TEST(frames_between_steps_give_the_same_births) {
     pair_close(&pair);
 }
 
+TEST(first_looks_and_interpolated_looks_agree) {
+    mote_sim_desc desc = mote_sim_defaults();
+    desc.interpolate = true;
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM
+              "    emit: [box: {count: 99, respawn: true, life: {between: [0.02, 0.1]}}]\n"
+              "    update: [size_over_life, color_over_life]\n",
+              &(run_setup){.sim = &desc});
+    for (int frame = 0; frame < 9; frame++) {
+        run_seek(&pair.cpu, frame / 70.0);
+        run_seek(&pair.gpu, frame / 70.0);
+        assert_between(pair_difference(&pair), 0, TOLERANCE);
+
+        const float *expected = mote_sim_display_column(pair.cpu.sim, NULL, "pscale");
+        mote_gl_range range = mote_gl_sim_display_column(pair.gpu.sim, NULL, "pscale");
+        float found[99];
+        gpu_scope scope;
+        require(mote_gpu_enter(gpu, &scope, NULL));
+        glBindBuffer(GL_COPY_READ_BUFFER, range.buffer);
+        glGetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)range.offset, sizeof found, found);
+        mote_gpu_leave(&scope);
+        for (int row = 0; row < 99; row++)
+            assert_near(found[row], expected[row], TOLERANCE);
+    }
+    check_with_glslang(pair.gpu.sim);
+    pair_close(&pair);
+}
+
+TEST(ribbons_get_the_same_last_points) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM "    emit: [box: {count: 40, speed: 3, life: {between: [0.02, 0.2]}}]\n"
+                         "  - name: t\n    draw: [ribbons]\n"
+                         "    emit: [point: {source: s, rate: 1, stop_time: 0.11}]\n",
+              NULL);
+    pair_step(&pair, 9);
+    assert_int_equal(mote_sim_points(pair.gpu.sim, "t")->count, 2 * 40);
+    pair_check_agreement(&pair, "last points", TOLERANCE);
+    pair_close(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_before_the_first_step_reaches_the_burst_and_the_prewarm),
         cmocka_unit_test(frames_between_steps_give_the_same_births),
+        cmocka_unit_test(first_looks_and_interpolated_looks_agree),
+        cmocka_unit_test(ribbons_get_the_same_last_points),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

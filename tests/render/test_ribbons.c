@@ -22,25 +22,34 @@
 typedef struct ribbon_path {
     int count;
     float x[256];
+    bool is_orphan; // its parent dies later in this step, so its end is interpolated
 } ribbon_path;
 
 static int compare_floats(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-// Its trail's points, as far as its parent has come, and then that parent if it lives.
+// Its trail's points, as far as its parent has come, and then that parent.
 static ribbon_path ribbon_path_of(const mote_sim *sim, uint32_t id, double time) {
     const mote_points *trails = mote_sim_points(sim, "trails");
     const mote_points *parents = mote_sim_points(sim, "parents");
     const uint32_t *parent = mote_sim_column(sim, "trails", "parent");
 
     ribbon_path found = {0};
-    for (int row = 0; row < trails->count; row++)
+    for (int row = 0; row < trails->count; row++) {
         if (parent[row] == id && trails->x[row] < 2 * time)
             found.x[found.count++] = trails->x[row];
-    for (int row = 0; row < parents->count; row++)
-        if (parents->id[row] == id)
+        else if (parent[row] == id)
+            found.is_orphan = true;
+    }
+    for (int row = 0; row < parents->count; row++) {
+        if (parents->id[row] == id) {
             found.x[found.count++] = parents->x[row];
+            found.is_orphan = false;
+        }
+    }
+    if (found.is_orphan)
+        found.x[found.count++] = (float)(2 * time);
 
     qsort(found.x, found.count, sizeof *found.x, compare_floats);
     return found;
@@ -59,7 +68,8 @@ static int check_ribbon(const scene_fixture *fixture, uint32_t id, double time) 
     const mote_card *last = NULL;
     for (int i = 0; i + 1 < along.count; i++) {
         const mote_card *card = card_from(fixture->frame, along.x[i], (float)id);
-        assert_near(card->ends[1].middle.x, along.x[i + 1], 0);
+        assert_near(card->ends[1].middle.x, along.x[i + 1],
+                    along.is_orphan && i + 2 == along.count ? 1e-5 : 0);
         assert_near(card->ends[1].middle.y, id, 1e-4);
         if (last)
             assert_memory_equal(&last->ends[1], &card->ends[0], sizeof(mote_card_end));

@@ -61,8 +61,7 @@ TEST(version_1_loads_whole) {
     saved again = save(&run);
     size_t systems = (size_t)(old.bytes + old.size - find_after(old, "Cd.a"));
     require(again.size >= old.size);
-    assert_memory_equal(again.bytes + again.size - systems, old.bytes + old.size - systems,
-                        systems - 8);
+    assert_memory_equal(find_after(again, "Cd.a"), find_after(old, "Cd.a"), systems - 8);
 
     run_steps(&run, 30);
     free(again.bytes);

@@ -38,6 +38,7 @@ typedef struct event_arguments {
 
     gpu_array remainder, dropped;
     packed_double rate, per_metre;
+    uint32_t ends_ribbons;
 } event_arguments;
 
 static packed_double pack_double(double value) {
@@ -229,9 +230,11 @@ static void emit_trails(gpu_sim *device, const gpu_system *system, listener to,
         return;
 
     int input = from->schedule.per_metre;
-    arguments.rate =
-        pack_double(mote_integrate_rate(sim, children->state, from, sim->now) / sim->now.length);
-    arguments.per_metre = pack_double(input == NO_INPUT ? 0 : float_of_bits(sim->inputs[input]));
+    double rate = mote_integrate_rate(sim, children->state, from, sim->now) / sim->now.length;
+    double per_metre = input == NO_INPUT ? 0 : float_of_bits(sim->inputs[input]);
+    arguments.rate = pack_double(rate);
+    arguments.per_metre = pack_double(per_metre);
+    arguments.ends_ribbons = from->leads && (rate > 0 || per_metre > 0);
     arguments.remainder = system->columns[from->source->remainder_column];
     arguments.dropped = COUNTER(children, dropped);
     mote_gpu_work_on_device(device);

@@ -55,7 +55,7 @@ static void clear_events(mote_sim *sim, system_state *state) {
 
 static void begin_step(mote_sim *sim, system_state *state) {
     const gpu_system *system = system_of(sim, state);
-    mote_gpu_copy_rows(on_device(sim), system->last_positions, COUNTER(system, rows));
+    mote_gpu_copy_rows(on_device(sim), system->previous, COUNTER(system, rows));
 }
 
 static void order_rows(mote_sim *sim, system_state *state) {
@@ -96,13 +96,20 @@ static void spawn_children(mote_sim *sim, system_state *state, int index) {
     }
 }
 
+static void give_first_look(mote_sim *sim, system_state *state) {
+    gpu_system *system = system_of(sim, state);
+    if (system->may_have_newborn)
+        mote_gpu_run_stage(sim->device, system, &state->system->first_look,
+                           COUNTER(system, newborn));
+}
+
 static void init_newborn(mote_sim *sim, system_state *state) {
     gpu_system *system = system_of(sim, state);
     if (!system->may_have_newborn)
         return;
 
     mote_gpu_run_stage(sim->device, system, &state->system->prime, COUNTER(system, newborn));
-    mote_gpu_copy_rows(on_device(sim), system->last_positions, COUNTER(system, newborn));
+    mote_gpu_copy_rows(on_device(sim), system->previous, COUNTER(system, newborn));
 }
 
 static void emit_dead_at_birth_events(mote_sim *sim, system_state *state) {
@@ -114,6 +121,13 @@ static void run_step(mote_sim *sim, system_state *state) {
     if (system->starts.count > 0)
         mote_gpu_copy_rows(on_device(sim), system->starts, COUNTER(system, rows));
     mote_gpu_run_stage(sim->device, system, &state->system->step, COUNTER(system, rows));
+
+    gpu_pairs previous = system->previous;
+    if (system->may_have_newborn && previous.count > FIRST_LOOK)
+        mote_gpu_copy_rows(
+            on_device(sim),
+            (gpu_pairs){previous.table + 2 * FIRST_LOOK, previous.count - FIRST_LOOK},
+            COUNTER(system, newborn));
 }
 
 static void emit_step_events(mote_sim *sim, system_state *state) {
@@ -208,6 +222,7 @@ static const executor gpu_executor = {
     .begin_births = begin_births,
     .spawn = spawn,
     .spawn_children = spawn_children,
+    .give_first_look = give_first_look,
     .init_newborn = init_newborn,
     .emit_dead_at_birth_events = emit_dead_at_birth_events,
     .run_step = run_step,
@@ -275,11 +290,23 @@ const mote_gl_points *mote_gl_sim_points(const mote_sim *sim, const char *system
     return found ? &found->shown : NULL;
 }
 
-mote_gl_range mote_gl_sim_column(const mote_sim *sim, const char *system, const char *column) {
+static mote_gl_range find_range(const mote_sim *sim, const char *system, const char *column,
+                                bool is_shown) {
     const gpu_system *found = find_system(sim, system, NULL);
     int index = found && column ? find_column(found->state->system, column) : NO_COLUMN;
     if (index == NO_COLUMN)
         return (mote_gl_range){0};
+
+    index = is_shown ? shown_column(sim, found->state->system, index) : index;
     return mote_gpu_range(&((const gpu_sim *)sim->device)->heap, found->columns[index],
                           found->state->capacity);
+}
+
+mote_gl_range mote_gl_sim_column(const mote_sim *sim, const char *system, const char *column) {
+    return find_range(sim, system, column, false);
+}
+
+mote_gl_range mote_gl_sim_display_column(const mote_sim *sim, const char *system,
+                                         const char *column) {
+    return find_range(sim, system, column, true);
 }

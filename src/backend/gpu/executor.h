@@ -93,7 +93,8 @@ typedef struct gpu_system {
     gpu_array *columns; // as system_state's
     gpu_array kept;     // a table of the columns that move with their point
     uint32_t kept_count;
-    gpu_pairs last_positions, starts;
+    gpu_pairs previous, starts;
+    gpu_array blended; // the table of show.comp
 
     gpu_marks dead;
     gpu_array events;

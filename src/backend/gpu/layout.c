@@ -36,6 +36,8 @@ static const shared_integer definitions[] = {
     {"EVENT_VELOCITY", WORD_OFFSET(mote_event, velocity)},
     {"EVENT_NORMAL", WORD_OFFSET(mote_event, normal)},
 
+    NAMED(BLEND_LINEAR),
+    NAMED(BLEND_ROTATION),
     NAMED(FRAME_P),
     NAMED(FRAME_VEL),
     NAMED(FRAME_ROTATION),
@@ -74,32 +76,49 @@ static gpu_pairs pair_columns(gpu_sim *device, const gpu_array *from, const gpu_
     return (gpu_pairs){mote_gpu_table(device, pairs, 2 * count), count};
 }
 
+static void add_blending(gpu_sim *device, gpu_system *system) {
+    const particle_system *plan = system->state->system;
+    int previous = previous_count(device->sim, plan);
+    int shown = total_columns(device->sim, plan) - plan->all_columns - previous;
+    const gpu_array *extra = system->columns + plan->all_columns;
+    gpu_array *current = NEW_ARRAY(device->heap.memory, gpu_array, shown + 1);
+    gpu_array *entries = NEW_ARRAY(device->heap.memory, gpu_array, 4 * shown + 1);
+    device->heap.failed |= !current || !entries;
+    if (!current || !entries || shown == 0)
+        return;
+
+    for (int k = 0; k < shown; k++) {
+        blended_column blended = plan->blended.items[k];
+        current[k] = system->columns[blended.column];
+        gpu_array words[] = {extra[k], current[k], extra[previous + k], blended.kind};
+        memcpy(entries + 4 * k, words, sizeof words);
+    }
+    system->blended = mote_gpu_table(device, entries, 4 * shown);
+    if (previous > 0)
+        system->previous = pair_columns(device, current, extra, previous);
+}
+
 static bool add_columns(gpu_sim *device, gpu_system *system) {
     const particle_system *plan = system->state->system;
-    bool interpolates = device->sim->interpolates;
     gpu_heap *heap = &device->heap;
-    int last = plan->all_columns;
-    system->columns = NEW_ARRAY(heap->memory, gpu_array, last + 6);
-    gpu_array *kept = NEW_ARRAY(heap->memory, gpu_array, plan->kept_columns + 3);
+    int count = total_columns(device->sim, plan);
+    int previous = previous_count(device->sim, plan);
+    system->columns = NEW_ARRAY(heap->memory, gpu_array, count);
+    gpu_array *kept = NEW_ARRAY(heap->memory, gpu_array, plan->kept_columns + previous);
     if (!system->columns || !kept)
         return false;
 
-    for (int i = 0; i < last + 6; i++) {
-        bool exists = i < last || interpolates || (i >= last + 3 && plan->is_local);
-        system->columns[i] =
-            exists ? mote_gpu_array(heap, system->state->capacity, NULL) : GPU_NO_ARRAY;
-    }
+    for (int i = 0; i < count; i++)
+        system->columns[i] = mote_gpu_array(heap, system->state->capacity, NULL);
 
-    const gpu_array *positions = system->columns + COLUMN_P;
     memcpy(kept, system->columns, plan->kept_columns * sizeof *kept);
-    memcpy(kept + plan->kept_columns, system->columns + last, 3 * sizeof *kept);
-    system->kept_count = plan->kept_columns + (interpolates ? 3 : 0);
+    memcpy(kept + plan->kept_columns, system->columns + plan->all_columns, previous * sizeof *kept);
+    system->kept_count = plan->kept_columns + previous;
     system->kept = mote_gpu_table(device, kept, (int)system->kept_count);
-    if (interpolates)
-        system->last_positions = pair_columns(device, positions, system->columns + last, 3);
+    add_blending(device, system);
     if (plan->events.start_column != NO_COLUMN)
-        system->starts =
-            pair_columns(device, positions, system->columns + plan->events.start_column, 3);
+        system->starts = pair_columns(device, system->columns + COLUMN_P,
+                                      system->columns + plan->events.start_column, 3);
     return true;
 }
 
@@ -187,11 +206,19 @@ static bool add_state(gpu_sim *device, gpu_system *system, system_state *state) 
     return add_columns(device, system);
 }
 
+static bool has_unmoved_births(const particle_system *plan) {
+    bool has_any = false;
+    for (int i = 0; i < plan->emitters.count; i++)
+        has_any |= plan->emitters.items[i].count > 0 || plan->emitters.items[i].schedule.respawns;
+    return has_any;
+}
+
 static bool add_work(gpu_sim *device, gpu_system *system) {
     const particle_system *plan = system->state->system;
     if (plan->events.subscribed)
         mote_gpu_add_events(device, system);
     return mote_gpu_add_solvers(device, system) && add_emitters(device, system) &&
+           (!has_unmoved_births(plan) || mote_gpu_add_stage(device, system, &plan->first_look)) &&
            mote_gpu_add_stage(device, system, &plan->prime) &&
            mote_gpu_add_stage(device, system, &plan->step);
 }

@@ -39,7 +39,7 @@ static void transfer_rows(gpu_sim *device, const gpu_system *system, direction w
     size_t count = (size_t)state->points.count;
     for (int i = 0; i < (device->is_stepping ? plan->all_columns : plan->kept_columns); i++)
         transfer(device, way, state->columns[i], system->columns[i], count);
-    for (int i = plan->all_columns; device->sim->interpolates && i < plan->all_columns + 3; i++)
+    for (int i = plan->all_columns; i < plan->all_columns + previous_count(device->sim, plan); i++)
         transfer(device, way, state->columns[i], system->columns[i], count);
 
     if (device->is_stepping)

@@ -23,7 +23,8 @@ typedef struct request_arguments {
 } request_arguments;
 
 typedef struct show_arguments {
-    gpu_array rows, before[3], after[3], shown[3];
+    gpu_array rows, blended;
+    uint32_t blended_count;
     float blend;
     mote_vec3 position;
     mote_quat rotation;
@@ -39,7 +40,7 @@ gpu_program *mote_gpu_executor_program(gpu_sim *device, const char *name, const 
 void mote_gpu_add_row_programs(gpu_sim *device) {
     gpu_heap *heap = &device->heap;
     device->copy = mote_gpu_program(heap, "copy.comp", "", sizeof(copy_arguments));
-    device->show = mote_gpu_program(heap, "show.comp", "", sizeof(show_arguments));
+    device->show = mote_gpu_executor_program(device, "show.comp", "SHOW", sizeof(show_arguments));
     device->control =
         mote_gpu_executor_program(device, "control.comp", "CONTROL", sizeof(control_arguments));
     device->deaths =
@@ -157,22 +158,17 @@ void mote_gpu_recount_dead(const gpu_sim *device, const gpu_system *system) {
 void mote_gpu_show(const gpu_sim *device, gpu_system *system, float blend) {
     const mote_sim *sim = device->sim;
     const particle_system *plan = system->state->system;
-    const gpu_array *positions = system->columns + COLUMN_P;
-    const gpu_array *last = system->columns + plan->all_columns;
     show_arguments show = {.rows = COUNTER(system, rows),
+                           .blended = system->blended,
+                           .blended_count = (uint32_t)plan->blended.count,
                            .blend = sim->interpolates ? blend : 1.0f,
                            .position = sim->motion.goal.position,
                            .rotation = sim->motion.goal.rotation,
-                           .to_world = plan->is_local && sim->motion.is_posed};
-
-    if (show.blend < 1.0f || show.to_world) {
-        memcpy(show.before, last, sizeof show.before);
-        memcpy(show.after, positions, sizeof show.after);
-        memcpy(show.shown, last + 3, sizeof show.shown);
+                           .to_world = is_carried(sim, plan)};
+    if (show.blend < 1.0f || show.to_world)
         mote_gpu_dispatch_over(device->show, &show, show.rows);
-        positions = last + 3;
-    }
 
+    const gpu_array *positions = system->columns + shown_column(sim, plan, COLUMN_P);
     const gpu_heap *heap = &device->heap;
     size_t rows = (size_t)system->state->capacity;
     system->shown = (mote_gl_points){mote_gpu_range(heap, show.rows + GPU_EXTENT_COUNT, 1),

@@ -1,8 +1,8 @@
 // Makes curves of size and opacity multiply what a point already has, rather than replace it.
 //
 // An operator cannot just multiply the attribute, as that would compound from step to step. So the
-// first such operator in `update` starts from the value at birth, which is kept only if an emitter
-// sets it.
+// first such operator in `update` starts from the value at birth, which is kept only if an emitter,
+// a kernel in `init` or the host may set it.
 #include "effect/assets/shape_tables.h"
 
 typedef struct scaled_attribute {
@@ -20,8 +20,7 @@ static const scaled_attribute opacity = {
 
 static bool sets_at_birth(const system_plan *plan, const operator_plan *op, int number) {
     const attribute *wanted = &plan->attributes.items[number];
-    const glsl_variable *used = mote_attribute_use(op->shader, number);
-    bool sets = used && used->written_at.source;
+    bool sets = writes_attribute(op, number);
     for (int i = 0; i < op->assignments.count; i++)
         sets |= op->assignments.items[i].attribute == number;
     for (int i = 0; i < op->inherited.count; i++)
@@ -60,13 +59,22 @@ static bool keep_from_birth(system_plan *plan, const scaled_attribute *kept) {
     return number >= 0;
 }
 
+// An emitter with no births of its own is there for the host to spawn through.
+static bool may_set(const system_plan *plan, const operator_plan *op, int number) {
+    if (op->list != LIST_EMIT)
+        return op->list == LIST_INIT && is_users(op) && writes_attribute(op, number);
+
+    bool spawns = op->schedule.burst > 0 || op->rate || op->schedule.per_metre != NO_INPUT;
+    return sets_at_birth(plan, op, number) || !(spawns || op->source);
+}
+
 static bool set_base(system_plan *plan, const operator_plan *op, const scaled_attribute *scaled) {
     bool is_fresh = op->list == LIST_INIT;
     bool is_born_with = false;
     for (const operator_plan *before = plan->operators.items; before < op; before++) {
         is_fresh |=
             before->list == op->list && mote_has_word(scaled->setters, before->defined.name);
-        is_born_with |= before->list == LIST_EMIT && sets_at_birth(plan, before, scaled->attribute);
+        is_born_with |= may_set(plan, before, scaled->attribute);
     }
     if (!is_fresh && !is_born_with)
         return mote_set_uniform_constant(plan->compiler, op, "base", &(float){1});

@@ -33,9 +33,11 @@
     F(info, INSIDE, mote_system_info) F(where, LOCATION) F(expected_points, NUMBER) \
     F(first_capacity, NUMBER) F(max_events, NUMBER) F(limits_events, NUMBER) \
     F(is_local, NUMBER) F(uses_rows, NUMBER) \
-    F(kept_columns, NUMBER) F(all_columns, NUMBER) \
-    F(dt_column, NUMBER) F(frame_column, NUMBER) F(emitters, LIST, emitter) \
-    F(solvers, LIST, solver_pointer) F(prime, INSIDE, stage) F(step, INSIDE, stage) \
+    F(state_columns, NUMBER) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
+    F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
+    F(strand_column, NUMBER) F(blended, LIST, blended_column) F(emitters, LIST, emitter) \
+    F(solvers, LIST, solver_pointer) F(first_look, INSIDE, stage) \
+    F(prime, INSIDE, stage) F(step, INSIDE, stage) \
     F(events, INSIDE, system_events) F(styles, LIST, point_style) F(links, INSIDE, system_links) \
     F(identity, INSIDE, system_identity)
 #define SYSTEM_INFO(F) \
@@ -47,6 +49,7 @@
 #define PASS(F) \
     F(name, TEXT) F(solver_runs, LIST, run_pointer) F(program, PROGRAM) F(newborn, PROGRAM) \
     F(swaps, LIST, column_swap)
+#define BLENDED(F) F(column, NUMBER) F(kind, NUMBER)
 #define SWAP(F) F(column, NUMBER) F(spare, NUMBER)
 #define EVENTS(F) \
     F(reported, NUMBER) F(subscribed, NUMBER) F(listeners, LIST, listener) F(start_column, NUMBER) \
@@ -62,7 +65,8 @@
 #define EMITTER(F) \
     F(birth, INSIDE, stage) F(count, NUMBER) F(schedule, INSIDE, birth_schedule) \
     F(source, ITEMS, birth_source, 1) F(rate_input, NUMBER) F(rate_keys, STRUCT) F(rate, PROGRAM) \
-    F(is_tracked, NUMBER) F(position, PROGRAM) F(position_keys, STRUCT) F(file, INSIDE, table) \
+    F(is_tracked, NUMBER) F(position, PROGRAM) F(position_keys, STRUCT) \
+    F(lane, NUMBER) F(leads, NUMBER) F(file, INSIDE, table) \
     F(file_columns, SPAN, it->file.column_count)
 #define SCHEDULE(F) \
     F(start, NUMBER) F(stop, NUMBER) F(every, NUMBER) F(burst, NUMBER) F(respawns, NUMBER) \
@@ -131,7 +135,7 @@
     S(facing_style, FACING) S(flipbook, FLIPBOOK) S(texels, TEXELS) S(mesh, MESH) \
     S(mesh_geometry, MESH_GEOMETRY) S(link_style, LINK_STYLE) S(scene_style, SCENE_STYLE) \
     S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) \
-    S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN)
+    S(blended_column, BLENDED) S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN)
 // clang-format on
 
 STRUCTS(DECLARE_VISITOR)

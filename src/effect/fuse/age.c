@@ -13,8 +13,7 @@
 static bool is_aged_by_kernel(const system_plan *plan) {
     for (int i = 0; i < plan->operators.count && plan->integrator == INTEGRATOR_NONE; i++) {
         const operator_plan *op = &plan->operators.items[i];
-        const glsl_variable *used = mote_attribute_use(op->shader, ATTRIBUTE_AGE);
-        if (op->list == LIST_UPDATE && used && used->written_at.source)
+        if (op->list == LIST_UPDATE && writes_attribute(op, ATTRIBUTE_AGE))
             return true;
     }
     return false;

@@ -212,7 +212,8 @@ static bool flows(fuser *f, ir_value value, const slot *from, const slot *avoid)
 }
 
 static void warn_of_moving_twice(fuser *f, const operator_plan *op, const slot *before) {
-    if (!op->is_kernel || op->list != LIST_UPDATE || f->plan->chose_integrator || f->pass > 0)
+    if (!op->is_kernel || op->list != LIST_UPDATE || f->plan->chose_integrator || f->pass > 0 ||
+        f->birth_dt != NO_LOAD)
         return;
 
     int position = attribute_slot(f, ATTRIBUTE_P);

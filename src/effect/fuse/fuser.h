@@ -31,7 +31,7 @@ typedef struct fuser {
 
     bool has_newborn;  // the rows' dt is in the dt column
     bool needs_cut;    // the operator being lowered gathered what this pass changed
-    ir_value birth_dt; // in an emitter's stage; else NO_LOAD
+    ir_value birth_dt; // in an emitter's stage and the first look's; else NO_LOAD
     ir_value birth_number;
     float time_left; // as a fraction of dt, from `time` to the end of the substep
     const operator_plan *current;
@@ -70,6 +70,19 @@ void mote_fuser_drop_slots(fuser *f, int first);
 // effect/fuse/age.c
 
 void mote_advance_age(fuser *f);
+
+// effect/fuse/display.c
+
+bool mote_add_display_columns(system_plan *plan);
+void mote_assign_lane(const system_plan *plan, const operator_plan *op, emitter *built);
+void mote_start_display_columns(fuser *f);
+void mote_update_heading(fuser *f);
+
+// effect/fuse/looks.c
+
+// Lowers `init`, and keeps the sizes and opacities that it gives for curves to multiply.
+void mote_fuse_init(fuser *f);
+bool mote_build_first_look(system_plan *plan);
 
 // effect/fuse/birth_frame.c
 
@@ -111,6 +124,12 @@ ir_value mote_lower_smooth_keys(fuser *f, const parameter_value *value, ir_value
 int mote_integrator_columns(const system_plan *plan);
 void mote_prime_integrator(fuser *f);
 void mote_integrate(fuser *f);
+
+// Returns the first, or NO_COLUMN if `count` is 0.
+static inline int add_columns(particle_system *system, int count) {
+    system->all_columns += count;
+    return count > 0 ? system->all_columns - count : NO_COLUMN;
+}
 
 static inline int attribute_slot(const fuser *f, int number) {
     return f->plan->attributes.items[number].slot;

@@ -37,7 +37,7 @@ static void take_inherited(fuser *f, const operator_plan *op) {
 static void start_trails(fuser *f) {
     const particle_system *system = f->plan->system;
     int first = system->info.column_count + mote_integrator_columns(f->plan);
-    for (int column = first; column < system->kept_columns; column++) {
+    for (int column = first; column < system->state_columns; column++) {
         int leftover = mote_fuser_add_slots(f, 1, column);
         *slot_value(f, leftover) = ir_float(&f->ir, 1.0f);
     }
@@ -103,7 +103,8 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
     }
 
     mote_enter_system_frame(&f, op);
-    mote_fuse_list(&f, LIST_INIT);
+    mote_fuse_init(&f);
+    mote_start_display_columns(&f);
     return mote_fuser_end(&f);
 }
 
@@ -150,7 +151,7 @@ static bool build_rate(system_plan *plan, const operator_plan *op, emitter *buil
 static bool build_tracking(system_plan *plan, const operator_plan *op, emitter *built) {
     static const float ends[] = {1.0f, 0.0f};
     const parameter *declared = mote_find_parameter(op, "position");
-    built->is_tracked = op->inherit_velocity || op->schedule.per_metre != NO_INPUT;
+    built->is_tracked = op->inherit_velocity || op->schedule.per_metre != NO_INPUT || built->leads;
     if (!built->is_tracked || !declared || declared->type != vector_type(SCALAR_FLOAT, 3) ||
         !declared->variable->is_used)
         return true;
@@ -165,6 +166,7 @@ static bool build_tracking(system_plan *plan, const operator_plan *op, emitter *
 static bool build_emitter(system_plan *plan, const operator_plan *op) {
     emitter built = {
         .count = op->count, .schedule = op->schedule, .source = op->source, .rate_input = NO_INPUT};
+    mote_assign_lane(plan, op, &built);
     return build_births(plan, op, &built) && (!op->rate || build_rate(plan, op, &built)) &&
            (op->source ? mote_find_source_columns(plan, op) : build_tracking(plan, op, &built)) &&
            PUSH(plan->compiler->memory, plan->system->emitters, built);
@@ -203,6 +205,7 @@ static bool build_step(system_plan *plan) {
     mote_advance_age(&f);
     f.time_left = 0.0f;
     mote_fuse_list(&f, LIST_UPDATE);
+    mote_update_heading(&f);
     if (plan->system->events.hit_column != NO_COLUMN)
         keep_hits(&f);
 
@@ -215,12 +218,7 @@ static bool build_step(system_plan *plan) {
     return mote_fuser_end(&f);
 }
 
-static int add_columns(particle_system *system, int count) {
-    system->all_columns += count;
-    return count > 0 ? system->all_columns - count : NO_COLUMN;
-}
-
-static void add_kept_columns(system_plan *plan) {
+static bool add_kept_columns(system_plan *plan) {
     particle_system *system = plan->system;
     system->all_columns = system->info.column_count + mote_integrator_columns(plan);
     for (int i = 0; i < system->events.listeners.count; i++) {
@@ -228,7 +226,11 @@ static void add_kept_columns(system_plan *plan) {
         birth_source *fed = plan->compiler->plans[at.system].operators.items[at.emitter].source;
         fed->remainder_column = add_columns(system, fed->event == EVENT_TRAIL);
     }
+    system->state_columns = system->all_columns;
+
+    bool is_added = mote_add_display_columns(plan);
     system->kept_columns = system->all_columns;
+    return is_added;
 }
 
 static void add_birth_columns(system_plan *plan) {
@@ -258,7 +260,9 @@ static void add_event_columns(system_plan *plan) {
 
 bool mote_build_stages(system_plan *plan) {
     particle_system *system = plan->system;
-    add_kept_columns(plan);
+    if (!add_kept_columns(plan))
+        return false;
+
     add_birth_columns(plan);
     add_event_columns(plan);
 
@@ -266,7 +270,8 @@ bool mote_build_stages(system_plan *plan) {
         if (plan->operators.items[i].list == LIST_EMIT &&
             !build_emitter(plan, &plan->operators.items[i]))
             return false;
-    if ((plan->integrator == INTEGRATOR_VERLET && !build_prime(plan)) || !build_step(plan))
+    if ((plan->integrator == INTEGRATOR_VERLET && !build_prime(plan)) || !build_step(plan) ||
+        !mote_build_first_look(plan))
         return false;
 
     system->info.bytes_per_point = system->all_columns * (int)sizeof(uint32_t);

@@ -262,6 +262,13 @@ static bool apply_schema(arena *memory, const particle_system *system, table *po
     return true;
 }
 
+// Vectors are interpolated only for some ways of drawing, which an export must not depend on.
+static const void *exported_column(const mote_sim *sim, const system_state *state, int column) {
+    const char *name = state->system->info.columns[column];
+    bool is_shown = column < COLUMN_VEL || !strncmp(name, "Cd.", 3) || !strchr(name, '.');
+    return state->columns[is_shown ? shown_column(sim, state->system, column) : column];
+}
+
 static bool gather(arena *memory, const mote_sim *sim, const system_state *state, tool_space space,
                    const export_schema *schema, ordered_table *rows) {
     const particle_system *system = state->system;
@@ -273,10 +280,7 @@ static bool gather(arena *memory, const mote_sim *sim, const system_state *state
     *points = (table){columns, system->info.column_count, state->points.count};
     for (int i = 0; i < points->column_count; i++)
         columns[i] = (table_column){system->info.columns[i], system->info.column_types[i],
-                                    state->columns[i]};
-    columns[COLUMN_P].values = state->points.x;
-    columns[COLUMN_P + 1].values = state->points.y;
-    columns[COLUMN_P + 2].values = state->points.z;
+                                    exported_column(sim, state, i)};
 
     bool is_shuffled = !is_in_order(state);
     *rows = (ordered_table){points, is_shuffled ? birth_order(memory, state) : NULL};

@@ -1,4 +1,4 @@
-// Joins the points of equal `parent` into ribbons that face the camera.
+// Joins the points of equal `parent` and strand into ribbons that face the camera.
 //
 // Two segments that meet get the very same end, so no pixel is missed or drawn twice at a joint.
 #include "render/geometry/ribbons.h"
@@ -14,11 +14,17 @@
 // A sharp corner makes a joint at most this much longer than the ribbon is wide.
 #define LONGEST_MITRE 2.0f
 
+// Knots this near, as a share of their distance from the origin, differ only by rounding.
+#define SAME_PLACE 2e-6f
+
 typedef struct ribbon_job {
     const card_layer *layer;
-    const sort_entry *order; // of the rows, by parent and then by birth
+    const sort_entry *order; // of the rows, by parent and lane, and then by birth
     point_set heads;
     const sort_entry *parents; // the heads' rows by id
+    const uint32_t *strands;
+    ribbon_leader leaders[EVENT_LANE];
+    int leader_count;
 } ribbon_job;
 
 // A point that a ribbon passes through.
@@ -57,21 +63,48 @@ static bool find_head(const ribbon_job *job, uint32_t parent, mote_vec3 *positio
     return true;
 }
 
+static ribbon_leader leader_of(const ribbon_job *job, uint32_t number) {
+    uint32_t index = (number >> LANE_SHIFT) - 1;
+    ribbon_leader leader = {.lag = job->layer->points.lag};
+    if (index < (uint32_t)job->leader_count)
+        leader = job->leaders[index];
+    if (leader.strand != number)
+        leader.kind = LEADER_NONE;
+    return leader;
+}
+
+// With no leader, a ribbon reaches as far toward its next point as the time has come.
+static void reach_for_unborn(strand *line, float lag) {
+    const point_set *points = &line->layer->points;
+    int last = sort_item(line->rows[line->count - 1]);
+    int next = sort_item(line->rows[line->count]);
+    line->has_head = true;
+    line->head = mote_vec3_lerp(
+        vector_at(points->sprites.position, last), vector_at(points->sprites.position, next),
+        (points->age[last] - lag) / (points->age[last] - points->age[next]));
+}
+
 static strand begin_strand(const ribbon_job *job, int first, int end) {
     const point_set *points = &job->layer->points;
     strand line = {.layer = job->layer, .rows = job->order + first, .count = end - first};
-    line.has_head = points->parent && find_head(job, sort_key(line.rows[0]), &line.head);
+    int row = sort_item(line.rows[0]);
+    ribbon_leader leader = leader_of(job, job->strands[row]);
+    line.head = leader.position;
+    line.has_head = leader.kind == LEADER_PARENT ? find_head(job, points->parent[row], &line.head)
+                                                 : leader.kind == LEADER_EMITTER;
     if (!points->age)
         return line;
 
-    // Between two steps, the newest points are not yet born, and lie ahead of their parent.
-    while (line.count > 0 && points->age[sort_item(line.rows[line.count - 1])] < points->lag)
+    // Between two steps, the newest points are not yet born, and lie ahead of their leader.
+    while (line.count > 0 && points->age[sort_item(line.rows[line.count - 1])] < leader.lag)
         line.count--;
     if (line.count == 0)
         return line;
+    if (!line.has_head && line.count < end - first)
+        reach_for_unborn(&line, leader.lag);
 
-    float newest = line.has_head ? points->lag : points->age[sort_item(line.rows[line.count - 1])];
-    line.oldest = points->age[sort_item(line.rows[0])];
+    float newest = line.has_head ? leader.lag : points->age[sort_item(line.rows[line.count - 1])];
+    line.oldest = points->age[row];
     line.span = MAX(line.oldest - newest, 0);
     return line;
 }
@@ -102,7 +135,8 @@ static mote_vec2 heading_of(const view *eye, const knot *from, const knot *to) {
 static bool next_knot(strand *line, const knot *last, knot *found) {
     while (line->next < line->count + line->has_head) {
         *found = knot_at(line, line->next++);
-        if (mote_vec3_distance(found->position, last->position) > 0)
+        if (mote_vec3_distance(found->position, last->position) >
+            SAME_PLACE * mote_vec3_length(last->position))
             return true;
     }
     return false;
@@ -165,6 +199,10 @@ static void make_strand(strand *line) {
     }
 }
 
+static bool are_joined(const ribbon_job *job, sort_entry a, sort_entry b) {
+    return sort_key(a) == sort_key(b) && job->strands[sort_item(a)] == job->strands[sort_item(b)];
+}
+
 // A chunk makes the ribbons that start in it.
 static void make_chunk(void *argument, int chunk, int worker) {
     (void)worker;
@@ -173,11 +211,11 @@ static void make_chunk(void *argument, int chunk, int worker) {
     int count = job->layer->points.sprites.count;
 
     for (int first = chunk * CARD_CHUNK; first < MIN((chunk + 1) * CARD_CHUNK, count); first++) {
-        if (first > 0 && sort_key(order[first]) == sort_key(order[first - 1]))
+        if (first > 0 && are_joined(job, order[first], order[first - 1]))
             continue;
 
         int end = first + 1;
-        while (end < count && sort_key(order[end]) == sort_key(order[first]))
+        while (end < count && are_joined(job, order[end], order[first]))
             end++;
 
         strand line = begin_strand(job, first, end);
@@ -186,22 +224,45 @@ static void make_chunk(void *argument, int chunk, int worker) {
     }
 }
 
-static void sort_rows(const uint32_t *keys, int count, const uint32_t *ties, sort_entry *order,
-                      sort_entry *spare) {
-    for (int row = 0; row < count; row++)
-        order[row] = sort_entry_of(keys ? keys[row] : 0, row);
-    mote_sort_entries(order, spare, count, ties);
+static void sort_heads(const ribbon_job *job, const ribbon_scratch *scratch) {
+    for (int row = 0; row < job->heads.sprites.count; row++)
+        scratch->parents[row] = sort_entry_of(job->heads.id[row], row);
+    mote_sort_entries(scratch->parents, scratch->spare, job->heads.sprites.count, NULL);
+}
+
+// A lane's strands follow one another in time, so the order of birth keeps them apart.
+static void sort_points(const ribbon_job *job, const uint32_t *ranks,
+                        const ribbon_scratch *scratch) {
+    const point_set *points = &job->layer->points;
+    for (int row = 0; row < points->sprites.count; row++) {
+        uint32_t lane = job->strands[row] >> LANE_SHIFT << LANE_SHIFT;
+        scratch->order[row] = sort_entry_of((points->parent ? points->parent[row] : 0) + lane, row);
+    }
+    mote_sort_entries(scratch->order, scratch->spare, points->sprites.count, ranks);
+}
+
+static point_set find_parents(const mote_sim *sim, const particle_system *trails, int system) {
+    point_set parents = mote_layer_points(&(render_layer){.system = system}, sim);
+    const system_state *state = &sim->systems[system];
+    for (int k = 0; k < 3; k++)
+        parents.sprites.position[k] = state->columns[head_column(sim, trails, state->system) + k];
+    return parents;
 }
 
 void mote_make_ribbons(const card_layer *layer, const mote_sim *sim, const uint32_t *ranks,
                        const ribbon_scratch *scratch) {
-    ribbon_job job = {.layer = layer, .order = scratch->order, .parents = scratch->parents};
+    const system_state *state = &sim->systems[layer->points.system];
+    ribbon_job job = {.layer = layer,
+                      .order = scratch->order,
+                      .parents = scratch->parents,
+                      .strands = state->columns[state->system->strand_column]};
+    job.leader_count = mote_find_leaders(sim, state, job.leaders);
     if (layer->points.style->head >= 0)
-        job.heads = mote_layer_points(&(render_layer){.system = layer->points.style->head}, sim);
+        job.heads = find_parents(sim, state->system, layer->points.style->head);
 
     int count = layer->points.sprites.count;
-    sort_rows(job.heads.id, job.heads.sprites.count, NULL, scratch->parents, scratch->spare);
-    sort_rows(layer->points.parent, count, ranks, scratch->order, scratch->spare);
+    sort_heads(&job, scratch);
+    sort_points(&job, ranks, scratch);
     memset(layer->depths, 0, (size_t)count * sizeof *layer->depths);
     mote_parallel_for(sim->effect->context, DIVIDE_UP(count, CARD_CHUNK), make_chunk, &job);
 }

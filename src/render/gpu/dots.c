@@ -25,7 +25,7 @@ static gl_items upload_columns(GLuint stream, const mote_sim *sim, const mote_do
     const void *columns[DOT_COLUMNS] = {points->x, points->y, points->z};
     size_t present = 3;
     for (int i = 3; i < DOT_COLUMNS; i++)
-        present += (columns[i] = mote_sim_column(sim, system, column_names[i - 3])) != NULL;
+        present += (columns[i] = mote_sim_display_column(sim, system, column_names[i - 3])) != NULL;
 
     gl_items all = mote_stream_items(stream, NULL, points->count, present * sizeof(float));
     mote_gl_range next = {stream, 0, points->count * sizeof(float)};
@@ -48,7 +48,7 @@ gl_items mote_find_dot_columns(const mote_sim *sim, const mote_dots *dots,
     ranges[1] = points->y;
     ranges[2] = points->z;
     for (int i = 3; i < DOT_COLUMNS; i++)
-        ranges[i] = mote_gl_sim_column(sim, system, column_names[i - 3]);
+        ranges[i] = mote_gl_sim_display_column(sim, system, column_names[i - 3]);
     return (gl_items){.counter = points->count};
 }
 

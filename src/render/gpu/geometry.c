@@ -27,28 +27,25 @@ static gpu_array rows_of(const job *work, int system) {
     return in_joined_heap(work, COUNTER(system_at(work, system), rows));
 }
 
-// Finds `count` columns, from the one with this name on.
-static void find_columns(const job *work, int system, const char *name, int count,
-                         gpu_array *arrays) {
-    int first = name ? find_column(&work->sim->effect->systems[system], name) : NO_COLUMN;
+// Finds the values to show of `count` columns, from `first` on.
+static void find_shown(const job *work, int system, int first, int count, gpu_array *arrays) {
+    first = shown_column(work->sim, &work->sim->effect->systems[system], first);
     for (int k = 0; k < count; k++)
         arrays[k] = first == NO_COLUMN
                         ? GPU_NO_ARRAY
                         : in_joined_heap(work, system_at(work, system)->columns[first + k]);
 }
 
-static void find_positions(const job *work, int system, gpu_array arrays[3]) {
-    const mote_gl_points *shown = &system_at(work, system)->shown;
-    const mote_gl_range ranges[] = {shown->x, shown->y, shown->z};
-    for (int k = 0; k < 3; k++)
-        arrays[k] = mote_gpu_array_at(&work->device->joined_heap, ranges[k]);
+static void find_columns(const job *work, int system, const char *name, int count,
+                         gpu_array *arrays) {
+    find_shown(work, system, find_column(&work->sim->effect->systems[system], name), count, arrays);
 }
 
 static point_uniforms point_uniforms_of(const job *work, const render_layer *layer) {
     const point_style *style = layer->style;
     const mote_sim *sim = work->sim;
     int system = layer->system;
-    bool is_rotated = sim->effect->systems[system].is_local && sim->motion.is_posed;
+    bool is_rotated = is_carried(sim, &sim->effect->systems[system]);
     point_uniforms points = {.rows = rows_of(work, system),
                              .next_id =
                                  in_joined_heap(work, COUNTER(system_at(work, system), next_id)),
@@ -62,11 +59,11 @@ static point_uniforms point_uniforms_of(const job *work, const render_layer *lay
                              .lag = (float)shown_lag(sim),
                              .shown_time = (float)shown_time(sim)};
 
-    find_positions(work, system, points.positions);
+    find_shown(work, system, COLUMN_P, 3, points.positions);
     find_columns(work, system, "vel.x", 3, points.velocities);
     find_columns(work, system, "Cd.r", 4, points.colors);
-    find_columns(work, system, style->facing.column, style->facing.kind == FACING_ROTATION ? 4 : 3,
-                 points.facings);
+    find_shown(work, system, facing_column(&sim->effect->systems[system], &style->facing),
+               style->facing.kind == FACING_ROTATION ? 4 : 3, points.facings);
     find_columns(work, system, "id", 1, &points.ids);
     find_columns(work, system, "pscale", 1, &points.scales);
     find_columns(work, system, "age", 1, &points.ages);
@@ -121,7 +118,12 @@ static batch_uniforms batch_uniforms_of(const job *work, int number) {
     volume_axes(&frame->light, uniforms.grid_axes);
     if (batch->head_ids != GPU_NO_ARRAY) {
         uniforms.head_count = rows_of(work, style->head) + GPU_EXTENT_COUNT;
-        find_positions(work, style->head, uniforms.head_positions);
+        const particle_system *systems = work->sim->effect->systems;
+        int first =
+            head_column(work->sim, &systems[batch->source->layer->system], &systems[style->head]);
+        for (int k = 0; k < 3; k++)
+            uniforms.head_positions[k] =
+                in_joined_heap(work, system_at(work, style->head)->columns[first + k]);
     }
     return uniforms;
 }
@@ -151,10 +153,26 @@ static void sort_twice(const job *work, gpu_array extent, gpu_array keys, gpu_ar
     sort_by(work, extent, keys, device->first_order, GPU_NO_ARRAY);
 }
 
-static void order_ribbons(const job *work, const device_batch *batch) {
+static void send_leaders(const job *work, device_batch *batch) {
+    int system = batch->source->layer->system;
+    const system_state *state = &work->sim->systems[system];
+    batch_uniforms *uniforms = &batch->arguments.batch;
+    ribbon_leader leaders[EVENT_LANE];
+    uniforms->leaders = batch->leaders;
+    uniforms->leader_count = (uint32_t)mote_find_leaders(work->sim, state, leaders);
+    mote_gpu_upload(&work->device->heap, batch->leaders, leaders,
+                    uniforms->leader_count * WORDS_OF(ribbon_leader));
+    find_shown(work, system, state->system->strand_column, 1, &uniforms->strand_numbers);
+}
+
+// `strands` holds the sort's keys, until it gets the result.
+static void order_ribbons(const job *work, device_batch *batch) {
     const device_geometry *device = work->device;
     const point_uniforms *points = &batch->arguments.points;
-    sort_twice(work, points->rows, points->parents, points->ids, points->next_id);
+    send_leaders(work, batch);
+    batch->arguments.batch.task = TASK_RIBBON_KEYS;
+    mote_gpu_dispatch_over(device->ribbons, &batch->arguments, points->rows);
+    sort_twice(work, points->rows, batch->strands, points->ids, points->next_id);
     gather(work, points->rows, batch->strands, device->first_order, device->sort.order,
            GPU_NO_ARRAY);
     if (batch->head_ids == GPU_NO_ARRAY)

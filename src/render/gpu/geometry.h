@@ -12,7 +12,8 @@
 // clang-format off
 #define DEVICE_TASKS(X) \
     X(TASK_APPEND) X(TASK_GATHER) X(TASK_INVERT) X(TASK_KEYS) X(TASK_CARDS) X(TASK_MOMENTS) \
-    X(TASK_FIT) X(TASK_DEPOSIT) X(TASK_BLUR) X(TASK_BLUR_Y) X(TASK_BLUR_Z) X(TASK_SHADE)
+    X(TASK_FIT) X(TASK_DEPOSIT) X(TASK_BLUR) X(TASK_BLUR_Y) X(TASK_BLUR_Z) X(TASK_SHADE) \
+    X(TASK_RIBBON_KEYS)
 // clang-format on
 #define AS_ENUMERATOR(name) name,
 
@@ -49,6 +50,8 @@ typedef struct batch_uniforms {
     mote_vec3 earlier_position, earlier_right, earlier_up, earlier_forward;
     float earlier_zoom;
 
+    gpu_array strand_numbers, leaders;
+    uint32_t leader_count;
     gpu_array strands, head_ids, head_rows, head_count, head_positions[3];
 
     gpu_array grid, spare_grid, grid_fit;
@@ -69,7 +72,7 @@ typedef struct permute_arguments {
 
 typedef struct device_batch {
     const card_batch *source;
-    gpu_array strands, head_ids, head_rows;
+    gpu_array strands, leaders, head_ids, head_rows;
     geometry_arguments arguments; // of the current frame
 } device_batch;
 

@@ -12,6 +12,11 @@ _Static_assert(sizeof(mote_card) == 4 * 27 && sizeof(mote_instance) == 4 * 14,
 
 static const shared_integer uints[] = {{"CARD_WORDS", WORDS_OF(mote_card)},
                                        {"INSTANCE_WORDS", WORDS_OF(mote_instance)},
+                                       {"LEADER_WORDS", WORDS_OF(ribbon_leader)},
+                                       NAMED(LEADER_NONE),
+                                       NAMED(LEADER_PARENT),
+                                       NAMED(LEADER_EMITTER),
+                                       NAMED(LANE_SHIFT),
                                        NAMED(MOMENT_GROUPS),
                                        DEVICE_TASKS(AS_NAMED){0}};
 static const shared_integer ints[] = {
@@ -30,6 +35,7 @@ static int add_batch(device_geometry *device, const mote_drawing *drawing,
     if (style->kind == STYLE_RIBBONS) {
         points = drawing->capacities[batch->layer->system];
         added.strands = mote_gpu_array(&device->heap, points, NULL);
+        added.leaders = mote_gpu_array(&device->heap, EVENT_LANE * WORDS_OF(ribbon_leader), NULL);
     }
     if (style->kind == STYLE_RIBBONS && style->head >= 0) {
         heads = drawing->capacities[style->head];

@@ -40,9 +40,33 @@ typedef struct spawn_request {
     float frame[FRAME_SIZE];
 } spawn_request;
 
+// The ribbon that an emitter is laying.
+typedef struct strand_state {
+    uint32_t breaks;
+    uint32_t teleports; // of the sim, when the strand was last extended
+    bool is_open;       // it has points, and may get more
+    sim_pose pose;      // the sim's, and the emitter's velocity, at that time
+    mote_vec3 velocity;
+} strand_state;
+
+typedef enum leader_kind {
+    LEADER_NONE,
+    LEADER_PARENT,
+    LEADER_EMITTER
+} leader_kind;
+
+// What a lane's newest strand extends to. A shader reads this as words.
+typedef struct ribbon_leader {
+    uint32_t strand;
+    uint32_t kind;
+    float lag;          // s: the lane's younger points are not yet shown
+    mote_vec3 position; // of an emitter, in world space
+} ribbon_leader;
+
 typedef struct emitter_state {
     double spawn_remainder; // the fraction of a birth that its rate has accumulated
     uint64_t born;          // so far, counting those that thinning left out
+    strand_state strand;
 
     // A sub-emitter's queue. Each request has a word in `inherited` for each inherited column.
     spawn_request *requests;

@@ -22,8 +22,8 @@ static void move_rows(void *column, const moves *batch) {
 static void flush(const mote_sim *sim, system_state *state, moves *batch) {
     for (int i = 0; i < state->system->kept_columns; i++)
         move_rows(state->columns[i], batch);
-    for (int i = 0; i < 3 && sim->interpolates; i++)
-        move_rows(previous_positions(state)[i], batch);
+    for (int i = 0; i < previous_count(sim, state->system); i++)
+        move_rows(previous_columns(state)[i], batch);
     batch->count = 0;
 }
 

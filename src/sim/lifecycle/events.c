@@ -208,6 +208,21 @@ static void emit_trail(const scan *s, listener to, const event_sample *ends, dou
     }
 }
 
+// A ribbon gets a last point where its parent dies or the trail stops, and so stays as it was
+// drawn.
+static void end_ribbon(const scan *s, listener to, const event_sample *ends) {
+    double stop = emitter_of(s, to)->schedule.stop;
+    event_sample at = ends[1];
+    if (at.time >= stop && ends[0].time < stop) {
+        float fraction = (float)((stop - ends[0].time) / (at.time - ends[0].time));
+        at.position = mote_vec3_lerp(ends[0].position, at.position, fraction);
+        at.time = stop - TIME_EPSILON;
+    } else if (!(dead_word(s->state, at.row / 32) >> at.row % 32 & 1)) {
+        return;
+    }
+    mote_queue_children(s->sim, to, &at, 1);
+}
+
 // An unthinned trail starts with a point, so on average it has half a point more than its flow. A
 // thinned trail starts with a random remainder, to get its share of that half.
 static float thinned_start(const scan *s, int row, double share) {
@@ -241,8 +256,12 @@ static void emit_trails(const scan *s, listener to) {
         double flow = rate * (ends[1].time - ends[0].time);
         if (per_metre > 0)
             flow += per_metre * mote_vec3_distance(ends[0].position, ends[1].position);
-        if (is_finite_sample(&ends[0]) && is_finite_sample(&ends[1]) && isfinite(flow))
-            emit_trail(s, to, ends, MIN(MAX(flow * share, 0), MAX_BIRTHS), &leftover[row]);
+        if (!is_finite_sample(&ends[0]) || !is_finite_sample(&ends[1]) || !isfinite(flow))
+            continue;
+
+        emit_trail(s, to, ends, MIN(MAX(flow * share, 0), MAX_BIRTHS), &leftover[row]);
+        if (from->leads && share == 1 && (rate > 0 || per_metre > 0))
+            end_ribbon(s, to, ends);
     }
 }
 

@@ -43,14 +43,26 @@ static bool check_columns(const mote_sim *sim, const system_state *state, const 
     return true;
 }
 
-void mote_copy_host_columns(const system_state *state, int first) {
+static void copy_column(system_state *state, const mote_spawn_column *from, const char *to,
+                        int first) {
+    int index = find_column(state->system, to);
+    for (int k = 0; index != NO_COLUMN && k < state->points.count - first; k++)
+        ((uint32_t *)state->columns[index])[first + k] = word_at(from, k);
+}
+
+// Curves of size and opacity multiply the host's values, unless it gives their bases as well.
+void mote_copy_host_columns(system_state *state, int first) {
+    const mote_spawn_column *columns = state->host_spawn->columns;
     for (int i = 0; i < state->host_spawn->column_count; i++) {
-        const mote_spawn_column *from = &state->host_spawn->columns[i];
-        int index = find_column(state->system, from->name);
-        uint32_t *rows = (uint32_t *)state->columns[index] + first;
-        for (int k = 0; k < state->points.count - first; k++)
-            rows[k] = word_at(from, k);
+        if (same_text(columns[i].name, "pscale"))
+            copy_column(state, &columns[i], "birth_pscale", first);
+        if (same_text(columns[i].name, "Cd.a"))
+            copy_column(state, &columns[i], "birth_opacity", first);
     }
+
+    for (int i = 0; i < state->host_spawn->column_count; i++)
+        copy_column(state, &columns[i], columns[i].name, first);
+    mote_reset_headings(state, first);
 }
 
 bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spawn_column *columns,

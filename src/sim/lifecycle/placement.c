@@ -171,7 +171,7 @@ void mote_order_rows(const mote_sim *sim, system_state *state) {
 
         for (int column = 0; order && column < system->kept_columns; column++)
             reorder(sim, state, order, column);
-        for (int k = 0; order && sim->interpolates && k < 3; k++)
+        for (int k = 0; order && k < previous_count(sim, system); k++)
             reorder(sim, state, order, system->all_columns + k);
     }
 }

@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+// Programs have the time as a float, for which this share of it earlier is surely before a jump.
+#define JUMP_MARGIN 1e-6
+
 // The integral of keys that are linear between their times, and constant before and after them.
 static double integrate_keys(const uint32_t *keys, int count, double start, double end) {
     double sum = 0;
@@ -49,15 +52,16 @@ double mote_integrate_rate(mote_sim *sim, system_state *state, const emitter *fr
     return finite_or_zero(sim, state, rate * over.length);
 }
 
-// Whether the emitter's position jumps in or next to this substep: two of its keys share a time.
-static bool jumps(const mote_sim *sim, key_span keys) {
+// When the emitter's position jumps in or next to this substep, as two of its keys share a time.
+// Infinity if it does not.
+static double time_of_jump(const mote_sim *sim, key_span keys) {
     for (int i = 1; i < keys.count; i++) {
         const uint32_t *key = sim->inputs + keys.first + 4 * i;
         float time = float_of_bits(key[0]);
         if (key[0] == key[-4] && time >= (float)sim->now.start && time <= (float)sim->now.end)
-            return true;
+            return time;
     }
-    return false;
+    return INFINITY;
 }
 
 // An emitter's own `position`, at both ends of the substep.
@@ -73,7 +77,7 @@ static emitter_travel find_travel(mote_sim *sim, const emitter *from) {
 
     mote_vec3 first = mote_vec3_make(ends[0], ends[1], ends[2]);
     mote_vec3 last = mote_vec3_make(ends[3], ends[4], ends[5]);
-    return (emitter_travel){first, jumps(sim, from->position_keys) ? first : last};
+    return (emitter_travel){first, isinf(time_of_jump(sim, from->position_keys)) ? last : first};
 }
 
 // Sets the emitter's velocity input, in its system's space, and returns how far the emitter moves
@@ -114,15 +118,21 @@ static int64_t thinned_burst(const system_state *state, int count, int64_t numbe
     return DIVIDE_UP(before + count, state->thinning) - DIVIDE_UP(before, state->thinning);
 }
 
+static void spawn(mote_sim *sim, system_state *state, int index, spawn_batch births) {
+    sim->inputs[INPUT_STRAND] = mote_current_strand(state, index);
+    sim->executor->spawn(sim, state, index, births);
+}
+
 // A burst at the very end of a substep belongs to it, so that the state at that time shows it.
 static void emit_bursts(mote_sim *sim, system_state *state, int index, time_span part) {
     const birth_schedule *times = &state->system->emitters.items[index].schedule;
     int64_t last = (int64_t)bursts_by(times, part.end);
     for (int64_t k = (int64_t)bursts_by(times, part.start); k < last; k++) {
         double time = times->start + (double)k * times->every;
-        sim->executor->spawn(sim, state, index,
-                             (spawn_batch){thinned_burst(state, times->burst, k),
-                                           fmax(sim->now.end - time, 0), 0, false});
+        state->emitters[index].strand.is_open = true;
+        spawn(sim, state, index,
+              (spawn_batch){thinned_burst(state, times->burst, k), fmax(sim->now.end - time, 0), 0,
+                            false});
     }
 }
 
@@ -131,32 +141,38 @@ static bool has_unknown_rate(const emitter *from) {
     return from->rate || from->rate_input != NO_INPUT || from->schedule.per_metre != NO_INPUT;
 }
 
-static void emit_flow(mote_sim *sim, system_state *state, int index, time_span part,
+static double per_metre(const mote_sim *sim, const emitter *from) {
+    int input = from->schedule.per_metre;
+    return input == NO_INPUT ? 0 : float_of_bits(sim->inputs[input]);
+}
+
+// Returns false if its rate and `per_metre` are both 0.
+static bool emit_flow(mote_sim *sim, system_state *state, int index, time_span part,
                       double distance) {
     const emitter *from = &state->system->emitters.items[index];
     double early = MAX(from->schedule.start - part.start, 0);
     double late = MAX(part.end - from->schedule.stop, 0);
     time_span open = {part.start + early, part.length - early - late, part.end - late};
     if (open.length <= 0)
-        return;
+        return true;
 
     double due = mote_integrate_rate(sim, state, from, open);
     if (from->schedule.per_metre != NO_INPUT)
-        due += finite_or_zero(sim, state,
-                              float_of_bits(sim->inputs[from->schedule.per_metre]) * distance *
-                                  open.length / part.length);
+        due +=
+            finite_or_zero(sim, state, per_metre(sim, from) * distance * open.length / part.length);
 
     emitter_state *progress = &state->emitters[index];
     double flow = MIN(due / state->thinning, MAX_BIRTHS);
     int64_t whole = (int64_t)(progress->spawn_remainder + flow);
     late += sim->now.end - part.end;
     if (whole > 0)
-        sim->executor->spawn(
-            sim, state, index,
-            (spawn_batch){whole,
-                          late + open.length - (1 - progress->spawn_remainder) * open.length / flow,
-                          open.length / flow, false});
+        spawn(sim, state, index,
+              (spawn_batch){
+                  whole, late + open.length - (1 - progress->spawn_remainder) * open.length / flow,
+                  open.length / flow, false});
     progress->spawn_remainder += flow - (double)whole;
+    progress->strand.is_open |= whole > 0;
+    return due > 0 || per_metre(sim, from) > 0;
 }
 
 // The part of this substep that a leg covers. Its length is not above 0 if there is none.
@@ -171,6 +187,47 @@ static time_span part_on_leg(const mote_sim *sim, const path_leg *leg) {
     return (time_span){start, is_whole ? sim->now.length : end - start, end};
 }
 
+// Returns whether the emitter is still going.
+static bool emit_part(mote_sim *sim, system_state *state, int index, emitter_travel own,
+                      time_span part) {
+    const emitter *from = &state->system->emitters.items[index];
+    double distance = from->is_tracked ? track_emitter(sim, state, own, part) : 0;
+    if (from->schedule.every > 0 || from->schedule.burst > from->count)
+        emit_bursts(sim, state, index, part);
+
+    bool flows = (has_unknown_rate(from) || from->rate_keys.count > 0) &&
+                 emit_flow(sim, state, index, part, distance);
+    return flows || from->schedule.every > 0;
+}
+
+static void lay_strand(mote_sim *sim, system_state *state, int index, emitter_travel own,
+                       time_span part) {
+    double stop = state->system->emitters.items[index].schedule.stop;
+    if (part.length <= 0)
+        return;
+    if (sim->motion.birth.is_stopped || !emit_part(sim, state, index, own, part)) {
+        mote_end_strand(sim, state, index, part.start);
+        return;
+    }
+
+    mote_extend_strand(sim, state, index, MIN(part.end, stop));
+    if (part.end >= stop)
+        mote_end_strand(sim, state, index, MAX(stop, part.start));
+}
+
+// As emit_part, for an emitter that has a lane.
+static void lay_strands(mote_sim *sim, system_state *state, int index, emitter_travel own,
+                        time_span part) {
+    double jump = time_of_jump(sim, state->system->emitters.items[index].position_keys);
+    mote_follow_teleports(sim, state, index, sim->motion.birth.teleports, part.start);
+    if (jump > part.start && jump <= part.end) {
+        lay_strand(sim, state, index, own, (time_span){part.start, jump - part.start, jump});
+        mote_end_strand(sim, state, index, jump - JUMP_MARGIN * fmax(fabs(jump), 1));
+        part = (time_span){jump, part.end - jump, part.end};
+    }
+    lay_strand(sim, state, index, own, part);
+}
+
 // Leaves `birth` as the leg on which the substep ends.
 static void emit_along_path(mote_sim *sim, system_state *state, int index) {
     const emitter *from = &state->system->emitters.items[index];
@@ -178,39 +235,44 @@ static void emit_along_path(mote_sim *sim, system_state *state, int index) {
     emitter_travel own = from->is_tracked ? find_travel(sim, from) : (emitter_travel){0};
 
     for (int i = 0; i < motion->leg_count && motion->legs[i].start < 1; i++) {
-        const path_leg *leg = &motion->legs[i];
-        time_span part = part_on_leg(sim, leg);
+        time_span part = part_on_leg(sim, &motion->legs[i]);
         if (part.length <= 0)
             continue;
 
-        motion->birth = *leg;
-        if (leg->is_stopped)
-            continue;
-
-        double distance = from->is_tracked ? track_emitter(sim, state, own, part) : 0;
-        if (from->schedule.every > 0 || from->schedule.burst > from->count)
-            emit_bursts(sim, state, index, part);
-        if (has_unknown_rate(from) || from->rate_keys.count > 0)
-            emit_flow(sim, state, index, part, distance);
+        motion->birth = motion->legs[i];
+        if (from->lane > 0)
+            lay_strands(sim, state, index, own, part);
+        else if (!motion->birth.is_stopped)
+            emit_part(sim, state, index, own, part);
     }
 }
 
+static void emit_children(mote_sim *sim, system_state *state, int index) {
+    const emitter *from = &state->system->emitters.items[index];
+    strand_state *strand = &state->emitters[index].strand;
+    if (from->leads)
+        mote_follow_teleports(sim, state, index, sim->motion.step.teleports, sim->now.start);
+    sim->inputs[INPUT_STRAND] = mote_current_strand(state, index);
+    sim->executor->spawn_children(sim, state, index);
+    if (!from->leads)
+        return;
+
+    bool flows = per_metre(sim, from) > 0 || mote_integrate_rate(sim, state, from, sim->now) > 0;
+    strand->breaks += strand->is_open && !flows;
+    strand->is_open = flows;
+}
+
 void mote_emit(mote_sim *sim, system_state *state) {
-    for (int i = 0; i < state->system->emitters.count; i++) {
-        if (state->system->emitters.items[i].source)
-            sim->executor->spawn_children(sim, state, i);
-        else
-            emit_along_path(sim, state, i);
-    }
+    for (int i = 0; i < state->system->emitters.count; i++)
+        (state->system->emitters.items[i].source ? emit_children : emit_along_path)(sim, state, i);
 }
 
 static void emit_at_once(mote_sim *sim, system_state *state, int index, int count, bool tops_up) {
     const emitter *from = &state->system->emitters.items[index];
     if (from->is_tracked)
         track_emitter(sim, state, find_travel(sim, from), sim->now);
-    sim->executor->spawn(
-        sim, state, index,
-        (spawn_batch){thinned_burst(state, count, 0), sim->now.length, 0, tops_up});
+    spawn(sim, state, index,
+          (spawn_batch){thinned_burst(state, count, 0), sim->now.length, 0, tops_up});
 }
 
 void mote_emit_at_once(mote_sim *sim, system_state *state, int index, int count) {
@@ -224,6 +286,7 @@ void mote_reset_emitters(system_state *state) {
         state->emitters[i].spawn_remainder = 0.5;
         state->emitters[i].born = 0;
         state->emitters[i].waiting = 0;
+        state->emitters[i].strand = (strand_state){.pose.rotation.w = 1};
     }
 }
 
@@ -264,6 +327,8 @@ bool mote_may_spawn(const mote_sim *sim, const system_state *state, int index) {
     double now = mote_sim_time(sim);
     if (from->source)
         return state->emitters[index].waiting > 0;
+    if (from->leads && state->emitters[index].strand.is_open)
+        return true;
     return !is_stopped_for_good(&sim->motion) && now < times->stop &&
            (times->respawns || bursts_by(times, now) < total_bursts(times) || may_flow(sim, from));
 }

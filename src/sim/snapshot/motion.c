@@ -3,12 +3,12 @@
 
 #include <float.h>
 
-static void serialize_pose(serializer *stream, sim_pose *pose) {
+void mote_serialize_pose(serializer *stream, sim_pose *pose) {
     mote_serialize_floats(stream, &pose->position.x, 3, -FLT_MAX, FLT_MAX, "the sim's position");
     mote_serialize_floats(stream, &pose->rotation.x, 4, -2, 2, "the sim's rotation");
 }
 
-static void serialize_velocity(serializer *stream, mote_vec3 *velocity) {
+void mote_serialize_velocity(serializer *stream, mote_vec3 *velocity) {
     mote_serialize_floats(stream, &velocity->x, 3, -INFINITY, INFINITY, "the sim's velocity");
 }
 
@@ -16,7 +16,7 @@ static void serialize_velocity(serializer *stream, mote_vec3 *velocity) {
 static void read_version_1_path(serializer *stream, mote_sim *sim) {
     sim_motion *motion = &sim->motion;
     sim_pose earlier = {0};
-    serialize_pose(stream, &earlier);
+    mote_serialize_pose(stream, &earlier);
     double due = mote_serialize_double(stream, &(double){0}, -DBL_MAX, DBL_MAX,
                                        "the time of the sim's goal");
     bool is_fresh = mote_serialize_flag(stream, &(bool){false});
@@ -40,10 +40,10 @@ static void serialize_legs(serializer *stream, sim_motion *motion) {
         bool is_first = leg == motion->legs;
         mote_serialize_double(stream, &leg->start, is_first ? -0x1p53 : reached, reached, what);
         reached = mote_serialize_double(stream, &leg->end, reached + DBL_MIN, 1, what);
-        serialize_pose(stream, &leg->from);
-        serialize_pose(stream, &leg->to);
-        serialize_velocity(stream, &leg->velocity.linear);
-        serialize_velocity(stream, &leg->velocity.angular);
+        mote_serialize_pose(stream, &leg->from);
+        mote_serialize_pose(stream, &leg->to);
+        mote_serialize_velocity(stream, &leg->velocity.linear);
+        mote_serialize_velocity(stream, &leg->velocity.angular);
         mote_serialize_word(stream, &leg->teleports);
         mote_serialize_flag(stream, &leg->is_stopped);
     }
@@ -52,13 +52,13 @@ static void serialize_legs(serializer *stream, sim_motion *motion) {
 // The hash leaves out the legs, which depend on how the host divides time into calls.
 static void serialize_path(serializer *stream, sim_motion *motion) {
     mote_serialize_flag(stream, &motion->states_velocity);
-    serialize_velocity(stream, &motion->stated_velocity);
+    mote_serialize_velocity(stream, &motion->stated_velocity);
 
     stream->is_unhashed = true;
     mote_serialize_flag(stream, &motion->moved_in_pause);
     mote_serialize_word(stream, &motion->teleports);
-    serialize_velocity(stream, &motion->velocity.linear);
-    serialize_velocity(stream, &motion->velocity.angular);
+    mote_serialize_velocity(stream, &motion->velocity.linear);
+    mote_serialize_velocity(stream, &motion->velocity.angular);
     mote_serialize_double(stream, &motion->host_time, -1, 1, "the host's time");
     mote_serialize_double(stream, &motion->spare_seconds, 0, DBL_MAX, "the host's time");
     serialize_legs(stream, motion);
@@ -67,8 +67,8 @@ static void serialize_path(serializer *stream, sim_motion *motion) {
 void mote_serialize_motion(serializer *stream, mote_sim *sim) {
     sim_motion *motion = &sim->motion;
     mote_serialize_flag(stream, &motion->is_stopped);
-    serialize_pose(stream, &motion->reached);
-    serialize_pose(stream, &motion->goal);
+    mote_serialize_pose(stream, &motion->reached);
+    mote_serialize_pose(stream, &motion->goal);
     if (stream->version == 1)
         read_version_1_path(stream, sim);
     else

@@ -162,13 +162,15 @@ static void serialize_column(serializer *stream, const system_state *state, name
         mote_serialize_words(stream, rows, (size_t)count);
 }
 
-// Version 1 gave a Gaussian splat no colour or size, so it may lack those columns. They become 1.
+// Version 1 gave a Gaussian splat no colour or size, and kept those at birth only if an emitter set
+// them. So it may lack those columns, which become 1.
 static bool fill_if_lacking(serializer *stream, const system_state *state, named_column which,
                             int count) {
     serializer ahead = *stream;
     ahead.error = NULL;
-    if ((strncmp(which.name, "Cd.", 3) != 0 && !same_text(which.name, "pscale")) ||
-        is_named(mote_serialize_name(&ahead, ""), which.name))
+    bool may_lack = strncmp(which.name, "Cd.", 3) == 0 || strncmp(which.name, "birth_", 6) == 0 ||
+                    same_text(which.name, "pscale");
+    if (!may_lack || is_named(mote_serialize_name(&ahead, ""), which.name))
         return false;
 
     float *rows = state->columns[which.column];
@@ -177,18 +179,17 @@ static bool fill_if_lacking(serializer *stream, const system_state *state, named
     return true;
 }
 
-static void serialize_columns(serializer *stream, const mote_sim *sim, const system_state *state,
-                              int count) {
+static void serialize_columns(serializer *stream, const system_state *state, int count) {
     const particle_system *system = state->system;
     int lacking = 0;
-    if (may_differ(stream, sim->effect))
+    if (stream->version == 1)
         lacking =
-            system->kept_columns -
-            mote_serialize_int(stream, &(int){0}, 0, system->kept_columns, "the number of columns");
+            system->state_columns - mote_serialize_int(stream, &(int){0}, 0, system->state_columns,
+                                                       "the number of columns");
     else
-        mote_serialize_match(stream, (uint32_t)system->kept_columns, "the number of columns");
+        mote_serialize_match(stream, (uint32_t)system->state_columns, "the number of columns");
 
-    for (int i = 0; i < system->kept_columns; i++) {
+    for (int i = 0; i < system->state_columns; i++) {
         if (lacking > 0 && fill_if_lacking(stream, state, system->identity.columns[i], count))
             lacking--;
         else
@@ -297,23 +298,24 @@ static void serialize_previous(serializer *stream, const mote_sim *sim, system_s
                                int count) {
     bool has_previous = mote_serialize_flag(stream, &(bool){sim->interpolates});
     for (int k = 0; has_previous && k < 3; k++)
-        mote_serialize_floats(stream, sim->interpolates ? previous_positions(state)[k] : NULL,
+        mote_serialize_floats(stream, sim->interpolates ? previous_columns(state)[k] : NULL,
                               (size_t)count, -FLT_MAX, FLT_MAX, "an earlier position");
     if (serializer_restores(stream) && !has_previous)
-        mote_save_previous_positions(sim, state, 0);
+        mote_save_previous(sim, state, 0, 0);
 }
 
 static void serialize_system_state(serializer *stream, mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
     stream->max_rows = max_rows(stream, state);
     int count = stream->rows_needed = serialize_count(stream, state);
+    state->serialized_rows = count;
     mote_serialize_word(stream, &state->next_id);
     mote_serialize_long(stream, &state->points.births);
     mote_serialize_long(stream, &state->points.dropped);
     mote_serialize_long(stream, &state->points.non_finite);
     mote_serialize_long(stream, &state->points.relocated);
 
-    serialize_columns(stream, sim, state, count);
+    serialize_columns(stream, state, count);
     for (int i = 0; i < system->emitters.count; i++)
         serialize_emitter(stream, sim, state, i);
     mote_serialize_solvers(stream, sim, state);
@@ -335,4 +337,7 @@ void mote_serialize_sim(serializer *stream, mote_sim *sim) {
         serialize_system_state(stream, sim, &sim->systems[i]);
     }
     stream->system = NULL;
+
+    for (int i = 0; i < sim->effect->info.system_count && stream->task != SERIALIZE_HASH; i++)
+        mote_serialize_display(stream, sim, &sim->systems[i]);
 }

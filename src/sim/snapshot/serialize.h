@@ -11,3 +11,10 @@ void mote_serialize_sim(serializer *stream, mote_sim *sim);
 // sim/snapshot/motion.c
 
 void mote_serialize_motion(serializer *stream, mote_sim *sim);
+void mote_serialize_pose(serializer *stream, sim_pose *pose);
+void mote_serialize_velocity(serializer *stream, mote_vec3 *velocity);
+
+// sim/snapshot/display.c
+
+// Follows the rest of the system's state.
+void mote_serialize_display(serializer *stream, const mote_sim *sim, system_state *state);

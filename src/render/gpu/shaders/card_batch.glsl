@@ -21,7 +21,8 @@ uniform float shutter;
 uniform vec3 earlier_position, earlier_right, earlier_up, earlier_forward;
 uniform float earlier_zoom; // relative to the current zoom
 
-// Of ribbons: the rows by parent and then by birth, and the heads' ids and rows by id.
+// Of ribbons: the rows by parent and lane and then by birth, and the heads' ids and rows by id.
+uniform uint strand_numbers, leaders, leader_count;
 uniform uint strands, head_ids, head_rows, head_count;
 uniform uvec3 head_positions;
 

@@ -2,6 +2,7 @@
 
 const float BAND_PEAK = 1.4208229;
 const float LONGEST_MITRE = 2.0;
+const float SAME_PLACE = 2e-6;
 
 // This thread's ribbon. Its knots are `count` of the strands from `first` on, and then the head.
 uint first, count;
@@ -17,17 +18,20 @@ vec3 knot_at(uint index) {
     return index == count ? head : load_vec3(positions, row_at(index));
 }
 
-uint parent_at(uint sorted_index) {
-    return load(parents, load(strands, sorted_index));
+uint sort_key(uint row) {
+    uint lane = load(strand_numbers, row) >> LANE_SHIFT << LANE_SHIFT;
+    return (parents == NO_ARRAY ? 0u : load(parents, row)) + lane;
 }
 
-// Binary search from `low` up to `high`: the upper bound of `parent` if `is_above`, else its lower
-// bound.
-uint bound(uint low, uint high, uint parent, bool is_above) {
+// Binary search from `low` up to `high`: for the end of the row's ribbon if `is_above`, else for
+// its start.
+uint bound(uint low, uint high, uint row, bool is_above) {
     while (low < high) {
         uint middle = (low + high) / 2u;
-        uint found = parent_at(middle);
-        bool is_earlier = is_above ? found <= parent : found < parent;
+        uint other = load(strands, middle);
+        bool is_joined = sort_key(other) == sort_key(row) &&
+                         load(strand_numbers, other) == load(strand_numbers, row);
+        bool is_earlier = is_joined == is_above;
         low = is_earlier ? middle + 1u : low;
         high = is_earlier ? high : middle;
     }
@@ -49,32 +53,59 @@ void find_head(uint parent) {
         head = load_vec3(head_positions, load(head_rows, low));
 }
 
+// Finds any head, and returns the age below which points are not yet shown. `leaders` holds a
+// ribbon_leader for each lane.
+float follow_leader(uint row) {
+    uint number = load(strand_numbers, row);
+    uint index = (number >> LANE_SHIFT) - 1u;
+    if (index >= leader_count)
+        return lag;
+
+    uint leader = leaders + index * LEADER_WORDS;
+    uint leader_kind = load(leader, 0u) == number ? load(leader, 1u) : LEADER_NONE;
+    has_head = leader_kind == LEADER_EMITTER;
+    head = load_vec3(leader + uvec3(3u, 4u, 5u), 0u);
+    if (leader_kind == LEADER_PARENT)
+        find_head(load(parents, row));
+    return load_float(leader, 2u);
+}
+
+void reach_for_unborn(float youngest) {
+    uint last = load(strands, first + count - 1u), next = load(strands, first + count);
+    float age = load_float(ages, last);
+    has_head = true;
+    head = mix(load_vec3(positions, last), load_vec3(positions, next),
+               (age - youngest) / (age - load_float(ages, next)));
+}
+
 void begin_strand(uint sorted_index) {
-    first = 0u;
-    count = extent_count(rows);
+    uint row = load(strands, sorted_index);
+    first = bound(0u, sorted_index, row, false);
+    count = bound(sorted_index, extent_count(rows), row, true) - first;
     has_head = false;
     span = 0.0;
-    if (parents != NO_ARRAY) {
-        uint parent = parent_at(sorted_index);
-        first = bound(0u, sorted_index, parent, false);
-        count = bound(sorted_index, count, parent, true) - first;
-        if (head_ids != NO_ARRAY)
-            find_head(parent);
-    }
+    float youngest = follow_leader(row);
     if (ages == NO_ARRAY)
         return;
 
-    while (count > 0u && load_float(ages, row_at(count - 1u)) < lag)
+    uint all_points = count;
+    while (count > 0u && load_float(ages, row_at(count - 1u)) < youngest)
         count--;
     if (count == 0u)
         return;
+    if (!has_head && count < all_points)
+        reach_for_unborn(youngest);
 
     oldest = load_float(ages, row_at(0u));
-    span = max(oldest - (has_head ? lag : load_float(ages, row_at(count - 1u))), 0.0);
+    span = max(oldest - (has_head ? youngest : load_float(ages, row_at(count - 1u))), 0.0);
 }
 
 uint knot_count() {
     return count + uint(has_head);
+}
+
+bool is_same_place(vec3 knot, vec3 last) {
+    return distance(knot, last) <= SAME_PLACE * length(last);
 }
 
 // The next knot at a different position; knot_count() if there is none.
@@ -82,7 +113,7 @@ uint next_knot(uint index) {
     vec3 here = knot_at(index);
     do
         index++;
-    while (index < knot_count() && knot_at(index) == here);
+    while (index < knot_count() && is_same_place(knot_at(index), here));
     return index;
 }
 
@@ -119,7 +150,7 @@ card_end joint_at(uint index, vec2 inward, vec2 outward) {
 }
 
 card make_segment(uint from) {
-    if (from >= count || (from > 0u && knot_at(from) == knot_at(from - 1u)))
+    if (from >= count || (from > 0u && is_same_place(knot_at(from), knot_at(from - 1u))))
         return NO_CARD;
 
     uint to = next_knot(from);
@@ -146,6 +177,11 @@ void main() {
     uint sorted_index = thread_index();
     if (sorted_index >= extent_count(rows))
         return;
+
+    if (task == TASK_RIBBON_KEYS) {
+        store(strands, sorted_index, sort_key(sorted_index));
+        return;
+    }
 
     begin_strand(sorted_index);
     write_card(load(strands, sorted_index), make_segment(sorted_index - first));

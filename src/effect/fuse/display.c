@@ -1,0 +1,164 @@
+// What a system keeps only so that it can be drawn: its points' headings, the strands of its
+// ribbons, and the list of columns to interpolate.
+#include "effect/fuse/fuser.h"
+
+// A point turns while it has over a twentieth of its earlier speed, and always above 0.01 m/s. The
+// direction of a slower velocity is mostly the noise of coming to rest.
+#define TURNING_SHARE 0.05f
+#define BRISK_SPEED 0.2f // m/s
+#define LEAST_SPEED 1e-6f
+
+static bool faces_velocity(const particle_system *system) {
+    for (int i = 0; i < system->styles.count; i++) {
+        const char *column = system->styles.items[i].facing.column;
+        if (column && find_column(system, column) == COLUMN_VEL)
+            return true;
+    }
+    return false;
+}
+
+static bool is_written_by_user(const system_plan *plan, int number, list_kind list) {
+    for (int i = 0; i < plan->operators.count; i++) {
+        const operator_plan *op = &plan->operators.items[i];
+        if (op->list == list && is_users(op) && writes_attribute(op, number))
+            return true;
+    }
+    return false;
+}
+
+// Interpolation
+
+static bool add_blended(system_plan *plan, int first, int count, blend_kind kind) {
+    particle_system *system = plan->system;
+    if (find_blended(system, first) >= 0)
+        return true;
+
+    for (int k = 0; k < count; k++)
+        if (!PUSH(plan->compiler->memory, system->blended, (blended_column){first + k, kind}))
+            return false;
+    return true;
+}
+
+static bool add_if_updated(system_plan *plan, int number, blend_kind kind) {
+    const attribute *blended = &plan->attributes.items[number];
+    return !blended->is_updated || add_blended(plan, blended->column, blended->type->size, kind);
+}
+
+static bool add_facing(system_plan *plan, const facing_style *facing) {
+    bool is_rotation = facing->kind == FACING_ROTATION;
+    return !facing->column ||
+           add_blended(plan, facing_column(plan->system, facing), is_rotation ? 4 : 3,
+                       is_rotation ? BLEND_ROTATION : BLEND_LINEAR);
+}
+
+// A built-in spin may pass half a turn in a step, and a kernel's angle may wrap.
+static bool list_blended(system_plan *plan) {
+    const particle_system *system = plan->system;
+    bool may_wrap = is_written_by_user(plan, ATTRIBUTE_ANGLE, LIST_UPDATE);
+    bool is_listed =
+        add_blended(plan, COLUMN_P, 3, BLEND_LINEAR) &&
+        add_if_updated(plan, ATTRIBUTE_CD, BLEND_LINEAR) &&
+        add_if_updated(plan, ATTRIBUTE_PSCALE, BLEND_LINEAR) &&
+        add_if_updated(plan, ATTRIBUTE_ANGLE, may_wrap ? BLEND_DEGREES : BLEND_LINEAR) &&
+        (!has_style(system, STYLE_STREAKS) || add_blended(plan, COLUMN_VEL, 3, BLEND_LINEAR));
+    for (int i = 0; is_listed && i < system->styles.count; i++)
+        is_listed = add_facing(plan, &system->styles.items[i].facing);
+    return is_listed;
+}
+
+bool mote_add_display_columns(system_plan *plan) {
+    particle_system *system = plan->system;
+    system->heading_column = add_columns(system, faces_velocity(system) ? 3 : 0);
+    system->strand_column = add_columns(system, has_style(system, STYLE_RIBBONS));
+    return list_blended(plan);
+}
+
+// Ribbons
+
+static bool reads_birth_number(const parameter_value *value) {
+    bool reads = false;
+    for (int i = 0; value->kind == VALUE_EXPRESSION && i < value->shader->globals.count; i++)
+        reads |= value->shader->globals.items[i]->storage == STORAGE_EXTERNAL &&
+                 value->shader->globals.items[i]->handle == HANDLE_BIRTH_NUMBER;
+    for (int i = 0; i < value->component_count; i++)
+        reads |= reads_birth_number(&value->components[i]);
+    return reads;
+}
+
+// Whether the emitter's points start around its `position`, so that a ribbon can end there.
+static bool is_at_its_position(const system_plan *plan, const operator_plan *op) {
+    if (op->defined.is_user || !mote_has_word("point sphere box disc", op->defined.name))
+        return false;
+    for (int i = 0; i < op->assignments.count; i++)
+        if (op->assignments.items[i].attribute == ATTRIBUTE_P)
+            return false;
+
+    const parameter_value *position = mote_bound_value(plan->compiler, op, "position");
+    return !mote_value_is_per_point(plan->compiler, position) && !reads_birth_number(position) &&
+           !is_written_by_user(plan, ATTRIBUTE_P, LIST_INIT) &&
+           !is_written_by_user(plan, ATTRIBUTE_P, LIST_UPDATE);
+}
+
+void mote_assign_lane(const system_plan *plan, const operator_plan *op, emitter *built) {
+    int number = (int)(op - plan->operators.items) + 1;
+    bool flows = op->rate || op->schedule.per_metre != NO_INPUT;
+    if (plan->system->strand_column == NO_COLUMN)
+        return;
+
+    if ((flows || op->schedule.every > 0) && number < EVENT_LANE) {
+        built->lane = number;
+        built->leads = flows && (op->source || is_at_its_position(plan, op));
+    } else if (op->source) {
+        built->lane = EVENT_LANE;
+    }
+}
+
+// The stages
+
+void mote_start_display_columns(fuser *f) {
+    const particle_system *system = f->plan->system;
+    if (system->heading_column != NO_COLUMN) {
+        int heading = mote_fuser_add_slots(f, 3, system->heading_column);
+        for (int k = 0; k < 3 && !f->ir.failed; k++)
+            *slot_value(f, heading + k) = *slot_value(f, attribute_slot(f, ATTRIBUTE_VEL) + k);
+    }
+
+    if (system->strand_column != NO_COLUMN) {
+        int strand = mote_fuser_add_slots(f, 1, system->strand_column);
+        f->slots.items[strand].type = SCALAR_INT;
+        *slot_value(f, strand) = fuser_input(f, SCALAR_INT, INPUT_STRAND);
+    }
+}
+
+static ir_value length_squared(fuser *f, int first) {
+    ir_value sum = ir_float(&f->ir, -0.0f);
+    for (int k = first; k < first + 3; k++)
+        sum = ir_multiply_add(&f->ir, *slot_value(f, k), *slot_value(f, k), sum);
+    return sum;
+}
+
+// The heading's length remembers the point's highest speed, up to BRISK_SPEED.
+void mote_update_heading(fuser *f) {
+    if (f->plan->system->heading_column == NO_COLUMN)
+        return;
+
+    ir_builder *ir = &f->ir;
+    int heading = mote_fuser_add_slots(f, 3, f->plan->system->heading_column);
+    int velocity = attribute_slot(f, ATTRIBUTE_VEL);
+    ir_value now = length_squared(f, velocity);
+    ir_value highest =
+        ir_binary(ir, IR_MIN, length_squared(f, heading), ir_float(ir, BRISK_SPEED * BRISK_SPEED));
+    ir_value least = ir_multiply_add(ir, highest, ir_float(ir, TURNING_SHARE * TURNING_SHARE),
+                                     ir_float(ir, LEAST_SPEED * LEAST_SPEED));
+    ir_value is_free = ir_binary(ir, IR_INT_EQUAL,
+                                 *slot_value(f, attribute_slot(f, ATTRIBUTE_STUCK)), ir_int(ir, 0));
+    ir_value turns = ir_binary(ir, IR_AND, ir_binary(ir, IR_LESS, least, now), is_free);
+    ir_value stretch =
+        ir_unary(ir, IR_SQRT,
+                 ir_binary(ir, IR_MAX, ir_binary(ir, IR_DIVIDE, highest, now), ir_float(ir, 1.0f)));
+
+    for (int k = 0; k < 3 && !ir->failed; k++) {
+        ir_value turned = ir_binary(ir, IR_MULTIPLY, *slot_value(f, velocity + k), stretch);
+        *slot_value(f, heading + k) = ir_select(ir, turns, turned, *slot_value(f, heading + k));
+    }
+}
