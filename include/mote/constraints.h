@@ -70,6 +70,11 @@ typedef struct mote_constraints_move {
     // In: the state at the end of the step, ignoring links. Out: the state with links enforced.
     float *position[3];
     float *velocity[3];
+
+    // The distance that points keep from each other, in m. With 0 it suits each cloth's spacing,
+    // and ropes collide only with cloth.
+    float thickness;
+    bool self_collision; // true by default
 } mote_constraints_move;
 
 MOTE_API void mote_constraints_move_init(mote_constraints_move *move, size_t size);

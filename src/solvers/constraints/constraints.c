@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/simd/float_mode.h"
 
+#include <float.h>
+
 static bool check_points(const uint32_t *points, int count, int each, int point_count,
                          const char *what, mote_error *error) {
     if (count < 0 || count > MAX_MESH_ELEMENTS || (count > 0 && !points))
@@ -71,7 +73,7 @@ mote_constraints *mote_constraints_create(mote_context *context, const mote_cons
     mote_constraints *solver = NEW(&memory, mote_constraints);
     if (solver) {
         solver->memory = memory;
-        if (build(solver, &wanted))
+        if (build(solver, &wanted) && mote_create_contacts(solver, context))
             return solver;
     }
 
@@ -81,8 +83,11 @@ mote_constraints *mote_constraints_create(mote_context *context, const mote_cons
 }
 
 void mote_constraints_destroy(mote_constraints *constraints) {
-    if (constraints)
-        mote_arena_release(&constraints->memory);
+    if (!constraints)
+        return;
+
+    mote_grid_destroy(constraints->contacts.grid);
+    mote_arena_release(&constraints->memory);
 }
 
 static bool check_move(const mote_constraints_move *move, mote_error *error) {
@@ -90,9 +95,10 @@ static bool check_move(const mote_constraints_move *move, mote_error *error) {
         const char *name;
         float value;
         bool can_be_zero;
-    } numbers[] = {{"seconds", move->seconds, false}, {"rate", move->rate, false},
-                   {"stretch", move->stretch, true},  {"shear", move->shear, true},
-                   {"bending", move->bending, true},  {"drag", move->drag, true}};
+    } numbers[] = {{"seconds", move->seconds, false},   {"rate", move->rate, false},
+                   {"stretch", move->stretch, true},    {"shear", move->shear, true},
+                   {"bending", move->bending, true},    {"drag", move->drag, true},
+                   {"thickness", move->thickness, true}};
 
     for (int i = 0; i < COUNT_OF(numbers); i++) {
         float value = numbers[i].value;
@@ -110,8 +116,10 @@ static bool check_move(const mote_constraints_move *move, mote_error *error) {
     return true;
 }
 
-static const mote_constraints_move default_move = {
-    .size = sizeof(mote_constraints_move), .seconds = 1.0f / 60, .rate = 3000};
+static const mote_constraints_move default_move = {.size = sizeof(mote_constraints_move),
+                                                   .seconds = 1.0f / 60,
+                                                   .rate = 3000,
+                                                   .self_collision = true};
 
 void mote_constraints_move_init(mote_constraints_move *move, size_t size) {
     write_desc(move, size, &default_move);
@@ -170,10 +178,18 @@ static void serialize_constraint(serializer *stream, constraint *c) {
 
 void mote_serialize_constraints(serializer *stream, mote_constraints *solver) {
     mote_serialize_match(stream, (uint32_t)solver->constraint_count, "the number of constraints");
-    mote_serialize_flag(stream, &solver->has_rest_shape);
+    int rest = mote_serialize_count(stream, &(int){(int)solver->rest}, REST_OF_POINTS,
+                                    "how much of the shape at rest is known");
+    if (serializer_restores(stream))
+        solver->rest = (rest_state)rest;
 
     uint64_t start = stream->at;
     for (int i = 0; i < serializer_run(stream, solver->constraint_count); i++)
         serialize_constraint(stream, &solver->constraints[i]);
     serializer_end_run(stream, start, solver->constraint_count);
+
+    if (rest == REST_OF_POINTS)
+        mote_serialize_floats(stream, solver->contacts.rest,
+                              REST_COLUMNS * (size_t)solver->topology.point_count, -FLT_MAX,
+                              FLT_MAX, "the shape at rest");
 }

@@ -33,6 +33,14 @@ uniform vec3 wind = vec3(0.0);
 /// @unit 1/m @min 0
 uniform float drag = 0.0;
 
+/// Whether cloth collides with itself, and with the system's other cloths and ropes.
+uniform bool self_collision = true;
+
+/// The distance that `self_collision` keeps between particles. With 0 it suits each cloth's spacing,
+/// and ropes do not collide with ropes. Anything under 0.8 of the spacing may slip through.
+/// @unit m @min 0 @max 1e6
+uniform float thickness = 0.0;
+
 /// The solver's internal steps per second. A higher rate makes a long rope or a fine cloth stiffer.
 /// @unit 1/s @min 1 @max 1000000
 uniform float rate = 3000.0;

@@ -9,6 +9,7 @@
 #include "base/serializer.h"
 #include "data/mesh.h"
 #include "mote/constraints.h"
+#include "solvers/constraints/contacts.h"
 #include "solvers/constraints/sweeps.h"
 
 #include <math.h>
@@ -44,13 +45,21 @@ typedef struct batch {
     constraint_pack *packs;
 } batch;
 
+// How much of the shape at rest is known. A snapshot of version 1 has only the links'.
+typedef enum rest_state {
+    REST_UNKNOWN,
+    REST_OF_LINKS,
+    REST_OF_POINTS,
+} rest_state;
+
 struct mote_constraints {
     arena memory; // holds everything, the solver itself included
     mesh topology;
     constraint *constraints;
     int constraint_count;
     LIST(batch) batches;
-    bool has_rest_shape;
+    rest_state rest;
+    self_collision contacts;
 
     // For each point.
     int *rows;
@@ -85,10 +94,31 @@ static inline mote_vec3 constraint_sum(const constraint *c, const mote_vec3 *pos
     return sum;
 }
 
+// contacts.c
+
+// Returns false if memory runs out. Destroy the grid even then.
+bool mote_create_contacts(mote_constraints *solver, mote_context *context);
+
+// Takes the start positions as the shape at rest.
+void mote_set_rest_points(mote_constraints *solver);
+MOTE_PRIVATE_API size_summary mote_summarise_sizes(const mote_constraints *solver);
+
+// Gives all points this thickness, or for 0, each its own. Returns the greatest.
+float mote_set_thicknesses(mote_constraints *solver, float thickness);
+
+// Both come after a small step has advanced the points. A search serves that many `steps`.
+void mote_find_contacts(mote_constraints *solver, float greatest_thickness, int steps);
+void mote_solve_contacts(mote_constraints *solver, float dt);
+
 // steps.c
 static inline int count_small_steps(float seconds, float rate) {
     double wanted = ceil(0.99999 * seconds * rate);
     return (int)MIN(wanted, MOTE_CONSTRAINTS_MAX_STEPS);
+}
+
+// The small steps that one search for contacts serves, when this many are left.
+static inline int count_steps_of_search(int left) {
+    return DIVIDE_UP(left, DIVIDE_UP(left, STEPS_PER_SEARCH));
 }
 
 void mote_step_constraints(mote_constraints *solver, const mote_constraints_move *move);

@@ -12,6 +12,8 @@ typedef struct constraints_state {
     float bending;
     float drag;
     float rate;
+    uint32_t self_collision;
+    float thickness;
     const uint32_t *pin;
     const float *anchor[3];
     const float *wind[3];
@@ -29,6 +31,8 @@ static const solver_binding bindings[] = {
     BIND(constraints_state, bending, SOLVER_VALUE),
     BIND(constraints_state, drag, SOLVER_VALUE),
     BIND(constraints_state, rate, SOLVER_VALUE),
+    BIND(constraints_state, self_collision, SOLVER_VALUE),
+    BIND(constraints_state, thickness, SOLVER_VALUE),
     BIND(constraints_state, pin, SOLVER_PER_POINT),
     BIND(constraints_state, anchor, SOLVER_PER_POINT),
     BIND(constraints_state, wind, SOLVER_PER_POINT),
@@ -110,6 +114,8 @@ static void run(void *state, const solver_call *call) {
     move.shear = self->shear;
     move.bending = self->bending;
     move.drag = self->drag;
+    move.self_collision = self->self_collision != 0;
+    move.thickness = self->thickness;
     move.count = call->own.count;
     move.id = call->own.columns[COLUMN_ID];
     move.first_id = call->own.system->links.first_id;

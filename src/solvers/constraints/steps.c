@@ -14,7 +14,9 @@ typedef struct step_job {
     const mote_constraints_move *move;
     const constraint_sweeps *sweeps;
     int steps;
-    float dt; // of a small step
+    float dt;        // of a small step
+    float thickness; // the greatest of any point; 0 if none collide
+    int next_search; // for contacts, as the steps that are then left
 
     const batch *current; // the batch being solved
     float time_left;      // after this step, as a fraction of the solve
@@ -163,11 +165,24 @@ static void project_chunk(void *argument, int chunk, int worker) {
                        s->current->arity, s->time_left, s->solver->displacements);
 }
 
-static void small_step(step_job *s) {
+static void collide(step_job *s, int left) {
+    if (left == s->next_search) {
+        int served = count_steps_of_search(left);
+        mote_find_contacts(s->solver, s->thickness, served);
+        s->next_search -= served;
+    }
+    mote_solve_contacts(s->solver, s->dt);
+}
+
+// `left` counts this step.
+static void small_step(step_job *s, int left) {
     const mote_constraints *solver = s->solver;
     const mote_context *context = solver->memory.context;
     mote_parallel_for(context, DIVIDE_UP(point_pack_count(solver), CHUNK), advance_chunk, s);
+    if (s->thickness > 0)
+        collide(s, left);
 
+    s->time_left = (float)(left - 1) / (float)s->steps;
     for (int i = 0; i < solver->batches.count; i++) {
         s->current = &solver->batches.items[i];
         if (s->current->arity == 2 || s->move->bending > 0)
@@ -205,15 +220,17 @@ void mote_step_constraints(mote_constraints *solver, const mote_constraints_move
     s.dt = move->seconds / (float)s.steps;
 
     load_points(&s);
-    for (int i = 0; i < solver->constraint_count && !solver->has_rest_shape; i++)
+    for (int i = 0; i < solver->constraint_count && solver->rest < REST_OF_LINKS; i++)
         mote_set_rest_shape(&solver->constraints[i], solver->starts);
-    solver->has_rest_shape = true;
+    if (solver->rest < REST_OF_POINTS)
+        mote_set_rest_points(solver);
+    solver->rest = REST_OF_POINTS;
 
+    s.thickness = move->self_collision ? mote_set_thicknesses(solver, move->thickness) : 0;
+    s.next_search = s.steps;
     visit_constraints(&s, prepare);
-    for (int left = s.steps - 1; left >= 0; left--) {
-        s.time_left = (float)left / (float)s.steps;
-        small_step(&s);
-    }
+    for (int left = s.steps; left > 0; left--)
+        small_step(&s, left);
     visit_constraints(&s, record_length);
     store_points(&s);
 }

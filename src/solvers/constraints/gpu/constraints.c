@@ -1,35 +1,44 @@
 // The operator `constraints` on the device, with the batches that the CPU's solver has planned.
 //
-// A small step is a dispatch for the points and one for each batch. A rope or a small cloth would
-// spend all its time on dispatch overhead, so one work group takes it through many steps in shared
-// memory.
+// A small step is a dispatch for each stage of patches.h: one for most cloth, and two if it resists
+// bending. A rope takes many small steps in one.
 #include "solvers/constraints/constraints.h"
 #include "backend/gpu/solver.h"
 #include "device/shared_constants.h"
+#include "solvers/constraints/gpu/patches.h"
 
 #define CONSTRAINT_WORDS (sizeof(constraint) / 4)
 
-// The columns of links.glsl.
-#define POINT_COLUMNS 21
-#define LINK_COLUMNS 14
+// links.glsl lays these out.
+#define POINT_COLUMNS 15
+#define MOVING_COLUMNS 6
+#define CONTACT_COLUMNS (1 + 2 * MAX_POINT_CONTACTS)
+#define LINK_WORDS 10
 
-#define GROUP_POINTS 1920 // at 16 bytes each, within the 32 KB that OpenGL promises
-#define GROUP_ROUNDS 8192 // of loops in one dispatch, as a driver may cut a long one short
+#define MAX_LOOP_ROUNDS 8192 // in one dispatch, as a driver may cut a long one short
+
+static const char constants[] = SHARE(LINK_WORDS) SHARE(SKIN_FRICTION) SHARE(RIGHT_ANGLE_COSINE)
+    SHARE(HINGE_CORRECTION) SHARE(MAX_PATCH_POINTS) SHARE(MAX_PATCH_ROUNDS) SHARE(NO_SLOT)
+        SHARE(PATCH_LINK_WORDS) SHARE(MAX_POINT_CONTACTS) SHARE(THICKNESS_PER_SIZE)
+            SHARE(SEARCH_RADIUS) SHARE(CONTACT_MARGIN) SHARE(FOLDED_SHARE) SHARE(PARTING_SPEED)
+                SHARE(TOUCHING_SHARE) SHARE(RELAXATION) SHARE(CLOTH_FRICTION) SHARE(SIZE_CAP_BITS)
+                    SHARE(REST_SIZE) SHARE(NUDGE_STRIDES);
 
 // The uniforms of links.glsl.
 typedef struct link_view {
     gpu_array points, links;
     uint32_t point_count, link_count;
+    gpu_array current, next;
+    gpu_array contacts;
 } link_view;
 
 typedef enum move_task {
     FIND_ROWS,
     LOAD_POINTS,
-    FIND_NORMALS,
     REST_LINKS,
-    PREPARE_LINKS,
-    RECORD_LENGTHS,
-    STORE_POINTS,
+    REST_POINTS,
+    BEGIN,
+    END,
 } move_task;
 
 typedef struct move_arguments {
@@ -37,6 +46,7 @@ typedef struct move_arguments {
     uint32_t task;
     gpu_array constraints;
     gpu_array triangles, fan_starts, fans;
+    gpu_array rest, sizes;
     gpu_array rows, ids;
     uint32_t first_id;
     gpu_array pin, mass;
@@ -47,20 +57,30 @@ typedef struct move_arguments {
 
 typedef struct step_arguments {
     link_view view;
-    gpu_array batches;      // the first link, the count and the arity of each
-    uint32_t batch_span[2]; // the first batch to solve, and the end
-    uint32_t step_span[2];  // the steps that are left, before and after
-    float steps;
+    gpu_array plan, headers;
+    uint32_t has_bends, has_contacts, ends_step;
+    uint32_t step_span[2];
+    float steps, dt;
 } step_arguments;
+
+typedef struct search_arguments {
+    link_view view;
+    gpu_array rest, sizes, pieces, chains;
+    uint32_t key_count;
+    float thickness, steps;
+} search_arguments;
 
 typedef struct gpu_constraints {
     move_arguments in;
+    search_arguments search;
     struct {
         float rate;
+        uint32_t self_collision;
     } bound;
-    gpu_array batches;
-    int group_steps; // small steps per dispatch; 0 if the mesh is too large for one work group
-    gpu_program *move, *advance, *project, *step_in_group;
+
+    patch_plan patches;
+    gpu_array plan, headers;
+    gpu_program *move, *step, *sort_points, *find_contacts;
 } gpu_constraints;
 
 #define FIELD(name) GPU_BIND(gpu_constraints, in, name)
@@ -79,6 +99,8 @@ static const gpu_binding bindings[] = {
     FIELD(P),
     FIELD(vel),
     GPU_BIND(gpu_constraints, bound, rate),
+    GPU_BIND(gpu_constraints, bound, self_collision),
+    GPU_BIND(gpu_constraints, search, thickness),
     {0},
 };
 
@@ -107,26 +129,22 @@ static bool list_fans(gpu_heap *heap, const mesh *topology, move_arguments *in) 
     return true;
 }
 
-static bool list_batches(gpu_heap *heap, const mote_constraints *plan, gpu_constraints *self) {
-    size_t count = (size_t)plan->batches.count;
-    uint32_t *words = NEW_ARRAY(heap->memory, uint32_t, 3 * count + 1);
-    if (!words)
-        return false;
+#define HEADER_WORDS (sizeof(patch_header) / 4)
 
-    int rounds = plan->topology.point_count / GPU_GROUP_SIZE + 4;
-    for (size_t i = 0; i < count; i++) {
-        batch each = plan->batches.items[i];
-        memcpy(words + 3 * i, (int[]){each.first, each.count, each.arity}, 3 * sizeof *words);
-        rounds += each.count / GPU_GROUP_SIZE + 3;
-    }
+static void add_search(gpu_constraints *self, gpu_heap *heap, const mote_constraints *solver) {
+    size_t points = (size_t)solver->topology.point_count;
+    search_arguments *search = &self->search;
+    search->key_count = 64;
+    while (search->key_count < 2 * points)
+        search->key_count *= 2;
 
-    self->batches = mote_gpu_array(heap, 3 * count, words);
-    self->group_steps = plan->topology.point_count <= GROUP_POINTS ? GROUP_ROUNDS / rounds : 0;
-    return true;
-}
-
-static gpu_program *make_step(gpu_heap *heap, const char *definitions) {
-    return mote_gpu_program(heap, "link_steps.comp", definitions, sizeof(step_arguments));
+    search->rest = self->in.rest = mote_gpu_array(heap, REST_COLUMNS * points, NULL);
+    search->sizes = self->in.sizes = mote_gpu_array(heap, sizeof(size_summary) / 4, NULL);
+    search->pieces = mote_gpu_array(heap, points, solver->contacts.pieces);
+    search->chains = mote_gpu_array(heap, points + search->key_count, NULL);
+    self->sort_points = mote_gpu_variant(heap, (gpu_variant){"link_contacts.comp", "SORT"},
+                                         constants, sizeof *search);
+    self->find_contacts = mote_gpu_program(heap, "link_contacts.comp", constants, sizeof *search);
 }
 
 static bool create(void *state, const gpu_solver_call *call) {
@@ -135,50 +153,77 @@ static bool create(void *state, const gpu_solver_call *call) {
     const mote_constraints *plan = host_solver(call);
     size_t points = (size_t)plan->topology.point_count;
     size_t links = (size_t)plan->constraint_count;
-    if (!list_fans(heap, &plan->topology, &self->in) || !list_batches(heap, plan, self))
+    if (!list_fans(heap, &plan->topology, &self->in) ||
+        !mote_plan_patches(&self->patches, plan, heap->memory))
         return false;
 
     self->in.view = (link_view){.point_count = (uint32_t)points, .link_count = (uint32_t)links};
     self->in.view.points = mote_gpu_array(heap, POINT_COLUMNS * points, NULL);
-    self->in.view.links = mote_gpu_array(heap, LINK_COLUMNS * links, NULL);
+    self->in.view.links = mote_gpu_array(heap, LINK_WORDS * (links + 1), NULL);
+    self->in.view.current = mote_gpu_array(heap, MOVING_COLUMNS * points, NULL);
+    self->in.view.next = mote_gpu_array(heap, MOVING_COLUMNS * points, NULL);
+    self->in.view.contacts = mote_gpu_array(heap, CONTACT_COLUMNS * points, NULL);
     self->in.constraints = mote_gpu_array(heap, CONSTRAINT_WORDS * links, plan->constraints);
     self->in.rows = call->own.rows;
     self->in.ids = call->own.columns[COLUMN_ID];
     self->in.first_id = call->own.system->links.first_id;
 
-    self->move =
-        mote_gpu_program(heap, "link_moves.comp", SHARE(RIGHT_ANGLE_COSINE) SHARE(HINGE_CORRECTION),
-                         sizeof self->in);
-    if (self->group_steps > 0) {
-        self->step_in_group = make_step(heap, SHARE(SKIN_FRICTION) SHARE(GROUP_POINTS));
-    } else {
-        self->advance = make_step(heap, SHARE(SKIN_FRICTION) "#define ADVANCE");
-        self->project = make_step(heap, SHARE(SKIN_FRICTION));
-    }
+    self->plan = mote_gpu_array(heap, self->patches.words.count, self->patches.words.items);
+    self->headers = mote_gpu_array(heap, HEADER_WORDS * self->patches.headers.count,
+                                   self->patches.headers.items);
+    self->move = mote_gpu_program(heap, "link_moves.comp", constants, sizeof self->in);
+    self->step = mote_gpu_program(heap, "link_steps.comp", constants, sizeof(step_arguments));
+    add_search(self, heap, plan);
     return true;
 }
 
-static void run_small_steps(const gpu_constraints *self, const mote_constraints *plan, int steps) {
-    // Bends come first, and are left out if nothing resists them.
-    int first = 0;
-    int end = plan->batches.count;
-    while (self->in.bending == 0 && first < end && plan->batches.items[first].arity > 2)
-        first++;
+static void find_contacts(gpu_constraints *self, const gpu_heap *heap, int steps) {
+    search_arguments *in = &self->search;
+    in->view = self->in.view;
+    in->steps = (float)steps;
+    mote_gpu_fill(heap, in->chains, 0, in->view.point_count + in->key_count);
+    mote_gpu_dispatch(self->sort_points, in, in->view.point_count);
+    mote_gpu_dispatch(self->find_contacts, in, in->view.point_count);
+}
 
-    step_arguments in = {self->in.view, self->batches, {first, end}, {0, steps}, (float)steps};
-    while (in.step_span[1] > 0) {
-        in.step_span[0] = in.step_span[1];
-        in.step_span[1] -= MIN(in.step_span[0], (uint32_t)MAX(self->group_steps, 1));
-        if (self->group_steps > 0) {
-            mote_gpu_dispatch(self->step_in_group, &in, GPU_GROUP_SIZE);
-            continue;
-        }
+// Takes `count` small steps, of the `left` that there are.
+static void run_stages(gpu_constraints *self, int left, int count, bool collides) {
+    const patch_plan *patches = &self->patches;
+    step_arguments in = {.plan = self->plan,
+                         .has_bends = self->in.bending > 0,
+                         .has_contacts = collides,
+                         .step_span = {left, left - count},
+                         .steps = self->in.steps,
+                         .dt = self->in.dt};
 
-        mote_gpu_dispatch(self->advance, &in, in.view.point_count);
-        for (int i = first; i < end; i++) {
-            in.batch_span[0] = i;
-            mote_gpu_dispatch(self->project, &in, plan->batches.items[i].count);
+    // The stages are counted down.
+    int number = patches->stage_count - (in.has_bends ? 0 : patches->bend_stages);
+    while (number-- > 0) {
+        in.view = self->in.view;
+        in.headers = self->headers + (uint32_t)(HEADER_WORDS * number * patches->patch_count);
+        in.ends_step = number == 0;
+        mote_gpu_dispatch(self->step, &in, (size_t)patches->patch_count * GPU_GROUP_SIZE);
+
+        in.has_contacts = false;
+        self->in.view.current = in.view.next;
+        self->in.view.next = in.view.current;
+    }
+}
+
+static void run_small_steps(gpu_constraints *self, const gpu_solver_call *call, int steps) {
+    bool collides = self->bound.self_collision &&
+                    (self->search.thickness > 0 || host_solver(call)->topology.triangle_count > 0);
+    int at_once = 1;
+    if (!collides && self->patches.headers.count == 1)
+        at_once = MAX_LOOP_ROUNDS / ((int)self->patches.headers.items->round_count +
+                                     MAX_PATCH_POINTS / GPU_GROUP_SIZE + 4);
+
+    for (int left = steps, next_search = steps; left > 0; left -= at_once) {
+        if (collides && left == next_search) {
+            find_contacts(self, call->heap, count_steps_of_search(left));
+            next_search -= count_steps_of_search(left);
         }
+        run_stages(self, left, MIN(at_once, left), collides);
     }
 }
 
@@ -203,26 +248,34 @@ static void run(void *state, const gpu_solver_call *call) {
     self->in.task = FIND_ROWS;
     mote_gpu_dispatch_over(self->move, &self->in, call->own.rows);
     do_task(self, LOAD_POINTS, view.point_count);
-    if (self->in.drag > 0)
-        do_task(self, FIND_NORMALS, view.point_count);
-    if (!plan->has_rest_shape)
+    if (plan->rest < REST_OF_LINKS)
         do_task(self, REST_LINKS, view.link_count);
-    plan->has_rest_shape = true;
+    if (plan->rest < REST_OF_POINTS) {
+        mote_gpu_fill(call->heap, self->in.sizes, 0, sizeof(size_summary) / 4);
+        do_task(self, REST_POINTS, view.point_count);
+    }
+    plan->rest = REST_OF_POINTS;
 
-    do_task(self, PREPARE_LINKS, view.link_count);
-    run_small_steps(self, plan, steps);
-    do_task(self, RECORD_LENGTHS, view.link_count);
-    do_task(self, STORE_POINTS, view.point_count);
+    do_task(self, BEGIN, MAX(view.link_count, view.point_count));
+    run_small_steps(self, call, steps);
+    do_task(self, END, MAX(view.link_count, view.point_count));
 }
 
 static void transfer(void *state, const gpu_solver_call *call, bool to_host) {
     const gpu_constraints *self = state;
-    constraint *on_cpu = host_solver(call)->constraints;
-    size_t words = CONSTRAINT_WORDS * self->in.view.link_count;
-    if (to_host)
-        mote_gpu_download(call->heap, on_cpu, self->in.constraints, words);
-    else
-        mote_gpu_upload(call->heap, self->in.constraints, on_cpu, words);
+    const mote_constraints *on_cpu = host_solver(call);
+    size_t link_words = CONSTRAINT_WORDS * self->in.view.link_count;
+    size_t rest_words = REST_COLUMNS * (size_t)self->in.view.point_count;
+    if (to_host) {
+        mote_gpu_download(call->heap, on_cpu->constraints, self->in.constraints, link_words);
+        mote_gpu_download(call->heap, on_cpu->contacts.rest, self->in.rest, rest_words);
+        return;
+    }
+
+    size_summary sizes = mote_summarise_sizes(on_cpu);
+    mote_gpu_upload(call->heap, self->in.constraints, on_cpu->constraints, link_words);
+    mote_gpu_upload(call->heap, self->in.rest, on_cpu->contacts.rest, rest_words);
+    mote_gpu_upload(call->heap, self->in.sizes, &sizes, sizeof sizes / 4);
 }
 
 const gpu_solver_kind mote_gpu_constraints_kind = {.name = "constraints",

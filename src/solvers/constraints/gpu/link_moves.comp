@@ -5,14 +5,14 @@
 
 uniform uint task, constraints;
 uniform uint triangles, fan_starts, fans;
+uniform uint rest, sizes;
 uniform uint rows, ids, first_id;
 uniform uint pin, mass;
 uniform uvec3 anchor, wind, previousP, previousVel, P, vel;
 uniform float stretch, shear, bending, drag;
 uniform float seconds, steps, dt;
 
-const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, FIND_NORMALS = 2u, REST_LINKS = 3u;
-const uint PREPARE_LINKS = 4u, RECORD_LENGTHS = 5u, STORE_POINTS = 6u;
+const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, REST_LINKS = 2u, REST_POINTS = 3u, BEGIN = 4u, END = 5u;
 
 void find_row(uint row) {
     if (load(pin, row) != 0u) {
@@ -44,7 +44,7 @@ bool load_point(uint point, uint row) {
         return false;
 
     store_vec3(point_columns(START), point, start);
-    store_vec3(point_columns(BEFORE), point, velocity * -dt);
+    store_vec3(three_columns(current, BEFORE), point, velocity * -dt);
     store_vec3(point_columns(PUSH), point, gained * (dt / steps));
     store_vec3(point_columns(AIR), point, air * dt);
     store_float(point_column(DAMPING), point, loss / (1.0 + loss));
@@ -53,26 +53,57 @@ bool load_point(uint point, uint row) {
 }
 
 void start_point(uint point) {
-    for (uint column = MOVED; column < START + 3u; column++)
+    for (uint column = INVERSE_MASS; column < START + 3u; column++)
         store(point_column(column), point, 0u);
+    store_vec3(three_columns(current, MOVED), point, vec3(0.0));
+    store_vec3(three_columns(current, BEFORE), point, vec3(0.0));
 
     uint row = load(point_column(ROW), point);
     if (row != NO_POINT && !load_point(point, row))
         store(point_column(ROW), point, NO_POINT);
 }
 
-void find_normal(uint point) {
-    vec3 sum = vec3(0.0);
+// Gives the edges of one of a point's triangles, or 0 if a corner is missing.
+mat3 fan_edges(uint index) {
+    uint first = 3u * load(fans, index);
+    uint a = load(triangles, first);
+    uint b = load(triangles, first + 1u);
+    uint c = load(triangles, first + 2u);
+    if (is_missing(a) || is_missing(b) || is_missing(c))
+        return mat3(0.0);
+    return mat3(offset_between(a, b), offset_between(a, c), offset_between(b, c));
+}
+
+// As in solvers/constraints/contacts.c. `sizes` is a size_summary.
+void set_rest_point(uint point) {
+    float size = 0.0;
     for (uint i = load(fan_starts, point); i < load(fan_starts, point + 1u); i++) {
-        uint first = 3u * load(fans, i);
-        uint a = load(triangles, first);
-        uint b = load(triangles, first + 1u);
-        uint c = load(triangles, first + 2u);
-        vec3 area = cross(offset_between(a, b), offset_between(a, c));
-        if (!is_missing(a) && !is_missing(b) && !is_missing(c) && is_finite(area))
+        mat3 edges = fan_edges(i);
+        vec3 l = vec3(length(edges[0]), length(edges[1]), length(edges[2]));
+        if (is_finite(l))
+            size = max(size, max(min(l.x, l.y), min(max(l.x, l.y), l.z)));
+    }
+
+    store_vec3(three_columns(rest, 0u), point, load_vec3(point_columns(START), point));
+    store_float(rest + uint(REST_SIZE) * point_count, point, size);
+    if (size > 0.0) {
+        atomic_max(sizes, 0u, floatBitsToUint(size));
+        atomic_add(sizes, 1u, 1u);
+        atomic_add(sizes, 2u, floatBitsToUint(size) >> 23);
+    }
+}
+
+void begin_first_step(uint point) {
+    vec3 sum = vec3(0.0);
+    for (uint i = load(fan_starts, point); drag > 0.0 && i < load(fan_starts, point + 1u); i++) {
+        mat3 edges = fan_edges(i);
+        vec3 area = cross(edges[0], edges[1]);
+        if (is_finite(area))
             sum += area;
     }
     store_vec3(point_columns(NORMAL), point, direction(sum));
+    store_vec3(three_columns(current, MOVED), point,
+               advance(point, vec3(0.0), three_columns(current, BEFORE)));
 }
 
 void prepare(uint link, inout constraint c) {
@@ -86,27 +117,26 @@ void prepare(uint link, inout constraint c) {
         start = vec3(0.0);
     }
 
+    uint record = link_record(link);
     float inverse_mass_sum = 0.0;
     for (uint k = 0u; k < arity; k++) {
         float weight = c.weights[k];
         inverse_mass_sum += load_float(point_column(INVERSE_MASS), c.points[k]) * weight * weight;
-        store(link_column(ENDS + k), link, c.points[k]);
-        store_float(link_column(WEIGHTS + k), link, weight);
+        store_float(record, WEIGHTS + k, weight);
     }
 
     float compliance = arity > 2u ? 1.0 / bending : stretch + (c.kind == DIAGONAL ? shear : 0.0);
-    store_vec3(link_columns(START_SUM), link, start);
-    store_float(link_column(REST), link, c.rest);
-    store_float(link_column(EXCESS), link, arity == 2u ? length(start) - c.last_length : 0.0);
-    store_float(link_column(GAIN), link,
+    store_vec3(record + uvec3(0u, 1u, 2u), START_SUM, start);
+    store_float(record, REST, c.rest);
+    store_float(record, EXCESS, arity == 2u ? length(start) - c.last_length : 0.0);
+    store_float(record, GAIN,
                 inverse_mass_sum > 0.0 ? 1.0 / (inverse_mass_sum + compliance / dt / dt) : 0.0);
 }
 
 void record_length(uint link, inout constraint c) {
-    vec3 change =
-        load_vec3(point_columns(MOVED), c.points.y) - load_vec3(point_columns(MOVED), c.points.x);
+    vec3 start = load_vec3(link_record(link) + uvec3(0u, 1u, 2u), START_SUM);
     if (arity_of(c) == 2u)
-        c.last_length = length(load_vec3(link_columns(START_SUM), link) + change * c.weights.y);
+        c.last_length = length(start + (moved_so_far(c.points.y) - moved_so_far(c.points.x)) * c.weights.y);
 }
 
 void store_point(uint point) {
@@ -114,37 +144,40 @@ void store_point(uint point) {
     if (row == NO_POINT)
         return;
 
-    vec3 moved = load_vec3(point_columns(MOVED), point);
-    store_vec3(vel, row, (moved - load_vec3(point_columns(BEFORE), point)) / dt);
+    store_vec3(vel, row, travel_of(point) / dt);
     if (load_float(point_column(INVERSE_MASS), point) > 0.0)
-        store_vec3(P, row, load_vec3(point_columns(START), point) + moved);
+        store_vec3(P, row, load_vec3(point_columns(START), point) + moved_so_far(point));
 }
 
 void visit_link(uint link) {
     constraint c = load_constraint(constraints, link);
     if (task == REST_LINKS)
         set_rest_shape(c);
-    else if (task == PREPARE_LINKS)
+    else if (task == BEGIN)
         prepare(link, c);
     else
         record_length(link, c);
     store_constraint(constraints, link, c);
 }
 
+void visit_point(uint point) {
+    if (task == LOAD_POINTS)
+        start_point(point);
+    else if (task == REST_POINTS)
+        set_rest_point(point);
+    else if (task == BEGIN)
+        begin_first_step(point);
+    else if (task == END)
+        store_point(point);
+}
+
+// BEGIN and END do both the links and the points, as neither reads what the other writes.
 void main() {
     uint index = thread_index();
-    if (task == FIND_ROWS) {
-        if (index < extent_count(rows))
-            find_row(index);
-    } else if (task >= REST_LINKS && task <= RECORD_LENGTHS) {
-        if (index < link_count)
-            visit_link(index);
-    } else if (index < point_count) {
-        if (task == LOAD_POINTS)
-            start_point(index);
-        else if (task == FIND_NORMALS)
-            find_normal(index);
-        else
-            store_point(index);
-    }
+    if (task == FIND_ROWS && index < extent_count(rows))
+        find_row(index);
+    if ((task == REST_LINKS || task >= BEGIN) && index < link_count)
+        visit_link(index);
+    if (index < point_count)
+        visit_point(index);
 }

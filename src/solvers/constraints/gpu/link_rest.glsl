@@ -34,14 +34,6 @@ uint arity_of(constraint c) {
     return c.kind == HINGE ? 4u : c.kind == JOINT ? 3u : 2u;
 }
 
-bool is_missing(uint point) {
-    return load(point_column(ROW), point) == NO_POINT;
-}
-
-vec3 offset_between(uint from, uint to) {
-    return load_vec3(point_columns(START), to) - load_vec3(point_columns(START), from);
-}
-
 vec3 direction(vec3 v) {
     return dot(v, v) > 0.0 ? normalize(v) : vec3(0.0);
 }

@@ -1,115 +1,139 @@
-// The two halves of a small step, as in solvers/constraints/sweeps_lanes.c. With GROUP_POINTS, one
-// work group takes many whole steps. Otherwise a dispatch does the points (with ADVANCE) or one
-// batch, whose links share no point.
+// One stage of a small step, with a work group for each patch: see solvers/constraints/gpu/patches.h.
+// A lone patch with no contacts can take many whole steps in one dispatch.
 #include "links.glsl"
 
-uniform uint batches;
-uniform uvec2 batch_span, step_span;
-uniform float steps;
+uniform uint plan, headers;
+uniform uint has_bends, has_contacts, ends_step;
+uniform uvec2 step_span; // the steps that are left, before and after
+uniform float steps, dt;
 
-// How far a point has moved, and its inverse mass.
+const uint POINTS = 0u, OWN_COUNT = 1u, POINT_COUNT = 2u, ROUNDS = 3u, BEND_ROUNDS = 4u;
+const uint ROUND_COUNT = 5u, HEADER_WORDS = 6u;
+
+// How far each point has moved, and its inverse mass.
+shared vec4 displacements[MAX_PATCH_POINTS];
+shared uint round_starts[MAX_PATCH_ROUNDS + 1];
+
+uint header(uint word) {
+    return load(headers, group_index() * HEADER_WORDS + word);
+}
+
+// As in solvers/constraints/contacts.c.
+vec3 separate(uint point, uint other, float distance) {
+    precise vec3 away = offset_between(other, point) + (moved_so_far(point) - moved_so_far(other));
+    float apart = length(away);
+    float inverse_mass = load_float(point_column(INVERSE_MASS), point);
+    if (!(apart < distance && apart > 0.0 && inverse_mass > 0.0))
+        return vec3(0.0);
+
+    vec3 normal = away / apart;
+    vec3 travel = travel_of(point) - travel_of(other);
+    float parting = dot(travel, normal);
+    float depth = max(min(distance - apart, PARTING_SPEED * distance * dt - parting), 0.0);
+    vec3 slide = travel - normal * parting;
+    float slid = length(slide);
+    float grip = slid > CLOTH_FRICTION * depth ? CLOTH_FRICTION * depth / slid : 1.0;
+    return (normal * depth - slide * grip) *
+           (RELAXATION * inverse_mass / (inverse_mass + load_float(point_column(INVERSE_MASS), other)));
+}
+
 vec4 load_displacement(uint point) {
-    return vec4(load_vec3(point_columns(MOVED), point),
-                load_float(point_column(INVERSE_MASS), point));
+    vec3 push = vec3(0.0);
+    uint count = has_contacts != 0u ? load(contacts, point) : 0u;
+    for (uint k = 0u; k < count; k++)
+        push += separate(point, load(contact_column(k, 0u), point), load_float(contact_column(k, 1u), point));
+    return vec4(moved_so_far(point) + push, load_float(point_column(INVERSE_MASS), point));
 }
 
-#ifdef GROUP_POINTS
-shared vec4 displacements[GROUP_POINTS];
-#define GET_DISPLACEMENT(point) displacements[point]
-#define SET_MOVED(point, moved) displacements[point].xyz = moved
-#else
-#define GET_DISPLACEMENT(point) load_displacement(point)
-#define SET_MOVED(point, moved) store_vec3(point_columns(MOVED), point, moved)
-#endif
-
-void advance(uint point) {
-    vec3 moved = GET_DISPLACEMENT(point).xyz;
-    precise vec3 travel =
-        moved - load_vec3(point_columns(BEFORE), point) + load_vec3(point_columns(PUSH), point);
-    store_vec3(point_columns(BEFORE), point, moved);
-
-    // A point with no normal, as on a rope, feels the whole drag from every side.
-    vec3 normal = load_vec3(point_columns(NORMAL), point);
-    vec3 through =
-        (load_vec3(point_columns(AIR), point) - travel) * load_float(point_column(DAMPING), point);
-    float along = dot(normal, normal) * (SKIN_FRICTION - 1.0) + 1.0;
-    travel += through * along + normal * (dot(through, normal) * (1.0 - SKIN_FRICTION));
-    SET_MOVED(point, moved + travel);
+// This thread's link in a round, and its points' slots. Its number is NO_POINT if it has none.
+uvec3 load_entry(uint round, uint round_count) {
+    uint at = round_starts[min(round, round_count)] + gl_LocalInvocationIndex * uint(PATCH_LINK_WORDS);
+    if (at >= round_starts[min(round + 1u, round_count)])
+        return uvec3(NO_POINT);
+    return uvec3(load(plan, at), load(plan, at + 1u), load(plan, at + 2u));
 }
 
-struct endpoint {
-    uint point;
-    float weight;
-    vec4 displacement;
+struct link {
+    uvec4 slots;
+    vec4 weights;
+    vec3 start;
+    float rest, excess, gain;
 };
 
-endpoint load_endpoint(uint link, uint k) {
-    uint point = load(link_column(ENDS + k), link);
-    return endpoint(point, load_float(link_column(WEIGHTS + k), link), GET_DISPLACEMENT(point));
+link load_link(uvec3 entry) {
+    uvec3 words = link_record(entry.x == NO_POINT ? 0u : entry.x) + uvec3(0u, 1u, 2u);
+    return link(uvec4(entry.y & 0xffffu, entry.y >> 16, entry.z & 0xffffu, entry.z >> 16),
+                vec4(load_vec3(words, WEIGHTS), load_float(words.x, WEIGHTS + 3u)),
+                load_vec3(words, START_SUM), load_float(words.x, REST), load_float(words.x, EXCESS),
+                load_float(words.x, GAIN));
 }
 
-void apply_correction(endpoint p, vec3 correction) {
-    SET_MOVED(p.point, p.displacement.xyz + correction * (p.weight * p.displacement.w));
+void move(uint slot, vec4 displacement, vec3 correction, float weight) {
+    if (slot != NO_SLOT)
+        displacements[slot].xyz = displacement.xyz + correction * (weight * displacement.w);
 }
 
-void project(uint link, uint arity, float time_left) {
-    endpoint a = load_endpoint(link, 0u);
-    endpoint b = load_endpoint(link, 1u);
-    endpoint c = arity > 2u ? load_endpoint(link, 2u) : a;
-    endpoint d = arity > 3u ? load_endpoint(link, 3u) : a;
-    precise vec3 sum = load_vec3(link_columns(START_SUM), link) +
-                       (b.displacement - a.displacement).xyz * b.weight +
-                       (c.displacement - a.displacement).xyz * c.weight +
-                       (d.displacement - a.displacement).xyz * d.weight;
+// As in solvers/constraints/sweeps_lanes.c.
+void project(link self, float time_left) {
+    vec4 a = displacements[self.slots.x];
+    vec4 b = displacements[self.slots.y];
+    vec4 c = self.slots.z == NO_SLOT ? a : displacements[self.slots.z];
+    vec4 d = self.slots.w == NO_SLOT ? a : displacements[self.slots.w];
+    precise vec3 sum = self.start + (b - a).xyz * self.weights.y + (c - a).xyz * self.weights.z +
+                       (d - a).xyz * self.weights.w;
 
     // A sum of no length has no direction, and one that has overflowed must not spread.
     float size = length(sum);
-    float wanted = load_float(link_column(EXCESS), link) * time_left +
-                   load_float(link_column(REST), link);
-    float share = (wanted - size) * load_float(link_column(GAIN), link) / size;
+    float share = (self.excess * time_left + self.rest - size) * self.gain / size;
     vec3 correction = size > 0.0 && is_finite(size) && is_finite(share) ? sum * share : vec3(0.0);
 
-    apply_correction(a, correction);
-    apply_correction(b, correction);
-    if (arity > 2u)
-        apply_correction(c, correction);
-    if (arity > 3u)
-        apply_correction(d, correction);
+    move(self.slots.x, a, correction, self.weights.x);
+    move(self.slots.y, b, correction, self.weights.y);
+    move(self.slots.z, c, correction, self.weights.z);
+    move(self.slots.w, d, correction, self.weights.w);
 }
 
-// Returns the batch's first link, its number of links, and their arity.
-uvec3 load_batch(uint batch) {
-    return uvec3(load(batches, 3u * batch), load(batches, 3u * batch + 1u),
-                 load(batches, 3u * batch + 2u));
+// Each round's loads are asked for a round or two early, so that no barrier waits for memory.
+void solve_rounds(uint first, uint count, float time_left) {
+    link coming = load_link(load_entry(first, count));
+    uvec3 entry = load_entry(first + 1u, count);
+    for (uint round = first; round < count; round++) {
+        link self = coming;
+        coming = load_link(entry);
+        entry = load_entry(round + 2u, count);
+        if (self.slots.x != NO_SLOT)
+            project(self, time_left);
+        group_barrier();
+    }
 }
 
 void main() {
-    uint thread = thread_index();
-#if defined(GROUP_POINTS)
-    for (uint point = thread; point < point_count; point += GROUP_SIZE)
-        displacements[point] = load_displacement(point);
+    uint lane = gl_LocalInvocationIndex;
+    uint listed = plan + header(POINTS);
+    uint own_count = header(OWN_COUNT);
+    uint slot_count = header(POINT_COUNT);
+    uint first_round = has_bends != 0u ? 0u : header(BEND_ROUNDS);
+    uint round_count = header(ROUND_COUNT);
+    uvec3 before = three_columns(next, BEFORE);
 
+    if (lane <= round_count)
+        round_starts[lane] = load(plan, header(ROUNDS) + lane);
+    for (uint slot = lane; slot < slot_count; slot += GROUP_SIZE) {
+        uint point = load(listed, slot);
+        displacements[slot] = load_displacement(point);
+        if (slot < own_count)
+            store_vec3(before, point, load_vec3(three_columns(current, BEFORE), point));
+    }
+    group_barrier();
+
+    // A step ends by beginning the next, which the halo then need not do.
     for (uint left = step_span.x; left > step_span.y; left--) {
-        for (uint point = thread; point < point_count; point += GROUP_SIZE)
-            advance(point);
+        solve_rounds(first_round, round_count, float(left - 1u) / steps);
+        for (uint slot = lane; slot < own_count && ends_step != 0u && left > 1u; slot += GROUP_SIZE)
+            displacements[slot].xyz = advance(load(listed, slot), displacements[slot].xyz, before);
         group_barrier();
-
-        for (uint number = batch_span.x; number < batch_span.y; number++) {
-            uvec3 batch = load_batch(number);
-            for (uint i = thread; i < batch.y; i += GROUP_SIZE)
-                project(batch.x + i, batch.z, float(left - 1u) / steps);
-            group_barrier();
-        }
     }
 
-    for (uint point = thread; point < point_count; point += GROUP_SIZE)
-        store_vec3(point_columns(MOVED), point, displacements[point].xyz);
-#elif defined(ADVANCE)
-    if (thread < point_count)
-        advance(thread);
-#else
-    uvec3 batch = load_batch(batch_span.x);
-    if (thread < batch.y)
-        project(batch.x + thread, batch.z, float(step_span.y) / steps);
-#endif
+    for (uint slot = lane; slot < own_count; slot += GROUP_SIZE)
+        store_vec3(three_columns(next, MOVED), load(listed, slot), displacements[slot].xyz);
 }

@@ -1,28 +1,74 @@
-// The constraint solver's working data, as columns in two arrays: one for points and one for links
-// (constraints). See point_pack, displacement and constraint_pack in solvers/constraints/sweeps.h.
+// The constraint solver's working data: columns for the points, and a record for each link
+// (constraint). See point_pack, displacement and constraint_pack in solvers/constraints/sweeps.h.
 
 uniform uint points, links, point_count, link_count;
+
+// The columns that change in a small step are kept twice. A stage reads the current ones, and
+// writes the next.
+uniform uint current, next;
+
+uniform uint contacts;
 
 const uint NO_POINT = 0xffffffffu;
 
 // A point that is missing has NO_POINT for its row, and 0 for all else.
-const uint ROW = 0u, MOVED = 1u, INVERSE_MASS = 4u, BEFORE = 5u, PUSH = 8u, AIR = 11u;
-const uint NORMAL = 14u, DAMPING = 17u, START = 18u;
+const uint ROW = 0u, INVERSE_MASS = 1u, PUSH = 2u, AIR = 5u, NORMAL = 8u, DAMPING = 11u;
+const uint START = 12u;
 
-const uint ENDS = 0u, WEIGHTS = 4u, START_SUM = 8u, REST = 11u, EXCESS = 12u, GAIN = 13u;
+const uint MOVED = 0u, BEFORE = 3u;
+
+const uint WEIGHTS = 0u, START_SUM = 4u, REST = 7u, EXCESS = 8u, GAIN = 9u;
+
+uvec3 three_columns(uint array, uint first) {
+    return array + (first + uvec3(0u, 1u, 2u)) * point_count;
+}
 
 uint point_column(uint column) {
     return points + column * point_count;
 }
 
 uvec3 point_columns(uint first) {
-    return points + (first + uvec3(0u, 1u, 2u)) * point_count;
+    return three_columns(points, first);
 }
 
-uint link_column(uint column) {
-    return links + column * link_count;
+uint link_record(uint link) {
+    return links + link * uint(LINK_WORDS);
 }
 
-uvec3 link_columns(uint first) {
-    return links + (first + uvec3(0u, 1u, 2u)) * link_count;
+bool is_missing(uint point) {
+    return load(point_column(ROW), point) == NO_POINT;
+}
+
+vec3 offset_between(uint from, uint to) {
+    return load_vec3(point_columns(START), to) - load_vec3(point_columns(START), from);
+}
+
+vec3 moved_so_far(uint point) {
+    return load_vec3(three_columns(current, MOVED), point);
+}
+
+// In this small step.
+vec3 travel_of(uint point) {
+    precise vec3 travel = moved_so_far(point) - load_vec3(three_columns(current, BEFORE), point);
+    return travel;
+}
+
+// Begins a small step, as in solvers/constraints/sweeps_lanes.c, and returns the new `moved`.
+vec3 advance(uint point, vec3 moved, uvec3 before) {
+    precise vec3 travel = moved - load_vec3(before, point) + load_vec3(point_columns(PUSH), point);
+    store_vec3(before, point, moved);
+
+    // A point with no normal, as on a rope, feels the whole drag from every side.
+    vec3 normal = load_vec3(point_columns(NORMAL), point);
+    vec3 through =
+        (load_vec3(point_columns(AIR), point) - travel) * load_float(point_column(DAMPING), point);
+    float along = dot(normal, normal) * (SKIN_FRICTION - 1.0) + 1.0;
+    travel += through * along + normal * (dot(through, normal) * (1.0 - SKIN_FRICTION));
+    return moved + travel;
+}
+
+// `contacts` has a column of counts, and then two for each contact: the other point, and the
+// distance that the two are to keep.
+uint contact_column(uint number, uint word) {
+    return contacts + (1u + 2u * number + word) * point_count;
 }

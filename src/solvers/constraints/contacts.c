@@ -1,0 +1,200 @@
+// Keeps cloth from passing through itself: see contacts.h.
+#include "base/context.h"
+#include "base/threads/parallel.h"
+#include "solvers/constraints/constraints.h"
+
+#define CHUNK 2048 // points that touch others
+
+static uint32_t find_piece(uint32_t *pieces, uint32_t point) {
+    while (pieces[point] != point)
+        point = pieces[point] = pieces[pieces[point]];
+    return point;
+}
+
+// Union-find.
+static void number_pieces(const mote_constraints *solver, uint32_t *pieces) {
+    for (int i = 0; i < solver->topology.point_count; i++)
+        pieces[i] = (uint32_t)i;
+    for (int i = 0; i < solver->constraint_count; i++) {
+        uint32_t a = find_piece(pieces, solver->constraints[i].points[0]);
+        uint32_t b = find_piece(pieces, solver->constraints[i].points[1]);
+        pieces[MAX(a, b)] = MIN(a, b);
+    }
+    for (int i = 0; i < solver->topology.point_count; i++)
+        pieces[i] = find_piece(pieces, (uint32_t)i);
+}
+
+bool mote_create_contacts(mote_constraints *solver, mote_context *context) {
+    self_collision *self = &solver->contacts;
+    arena *memory = &solver->memory;
+    size_t count = (size_t)solver->topology.point_count;
+    float *ahead = NEW_ARRAY(memory, float, 3 * count);
+    self->rest = NEW_ARRAY(memory, float, REST_COLUMNS *count);
+    self->pieces = NEW_ARRAY(memory, uint32_t, count);
+    self->travels = NEW_ARRAY(memory, mote_vec3, count);
+    self->thicknesses = NEW_ARRAY(memory, float, count);
+    self->lists = NEW_ARRAY(memory, contact_list, count);
+    self->touching = NEW_ARRAY(memory, uint32_t, count);
+    self->grid = mote_grid_create(context, (int)count, 0, NULL);
+    if (!ahead || !self->rest || !self->pieces || !self->travels || !self->thicknesses ||
+        !self->lists || !self->touching || !self->grid)
+        return false;
+
+    for (int axis = 0; axis < 3; axis++)
+        self->ahead[axis] = ahead + axis * count;
+    number_pieces(solver, self->pieces);
+    return true;
+}
+
+// The shape at rest
+
+static float *rest_column(const mote_constraints *solver, int column) {
+    return solver->contacts.rest + (size_t)column * solver->topology.point_count;
+}
+
+void mote_set_rest_points(mote_constraints *solver) {
+    const mote_vec3 *starts = solver->starts;
+    float *sizes = rest_column(solver, REST_SIZE);
+    for (int i = 0; i < solver->topology.point_count; i++) {
+        mote_vec3 at = isnan(starts[i].x) ? (mote_vec3){0} : starts[i];
+        rest_column(solver, 0)[i] = at.x;
+        rest_column(solver, 1)[i] = at.y;
+        rest_column(solver, 2)[i] = at.z;
+        sizes[i] = 0;
+    }
+
+    for (int i = 0; i < solver->topology.triangle_count; i++) {
+        const uint32_t *corners = solver->topology.triangles + 3 * (size_t)i;
+        float a = mote_vec3_distance(starts[corners[0]], starts[corners[1]]);
+        float b = mote_vec3_distance(starts[corners[1]], starts[corners[2]]);
+        float c = mote_vec3_distance(starts[corners[2]], starts[corners[0]]);
+        float middle = fmaxf(fminf(a, b), fminf(fmaxf(a, b), c));
+        for (int k = 0; k < 3 && isfinite(a + b + c); k++)
+            sizes[corners[k]] = MAX(sizes[corners[k]], middle);
+    }
+}
+
+size_summary mote_summarise_sizes(const mote_constraints *solver) {
+    const float *sizes = rest_column(solver, REST_SIZE);
+    size_summary sum = {0};
+    for (int i = 0; i < solver->topology.point_count; i++) {
+        if (sizes[i] > 0) {
+            sum.largest = MAX(sum.largest, sizes[i]);
+            sum.count++;
+            sum.exponent_sum += bits_of_float(sizes[i]) >> 23;
+        }
+    }
+    return sum;
+}
+
+// Searching
+
+float mote_set_thicknesses(mote_constraints *solver, float thickness) {
+    size_summary sum = mote_summarise_sizes(solver);
+    uint32_t typical = sum.exponent_sum / MAX(sum.count, 1);
+    float cap = fminf(sum.largest, float_of_bits((typical + SIZE_CAP_BITS) << 23));
+
+    const float *sizes = rest_column(solver, REST_SIZE);
+    for (int i = 0; i < solver->topology.point_count; i++)
+        solver->contacts.thicknesses[i] =
+            thickness > 0 ? thickness : THICKNESS_PER_SIZE * MIN(sizes[i], cap);
+    return thickness > 0 ? thickness : THICKNESS_PER_SIZE * cap;
+}
+
+// In this small step.
+static mote_vec3 travel_of(const mote_constraints *solver, uint32_t point) {
+    const point_pack *pack = &solver->point_packs[point / MAX_LANES];
+    uint32_t lane = point % MAX_LANES;
+    return mote_vec3_sub(
+        solver->displacements[point].moved,
+        mote_vec3_make(pack->before[0][lane], pack->before[1][lane], pack->before[2][lane]));
+}
+
+void mote_find_contacts(mote_constraints *solver, float greatest_thickness, int steps) {
+    self_collision *self = &solver->contacts;
+    mote_cloud cloud = {.count = solver->topology.point_count};
+    for (int axis = 0; axis < 3; axis++) {
+        cloud.position[axis] = self->ahead[axis];
+        cloud.velocity[axis] = rest_column(solver, axis);
+    }
+
+    for (int i = 0; i < cloud.count; i++) {
+        self->travels[i] = mote_vec3_scale(travel_of(solver, (uint32_t)i), 0.5f * (float)steps);
+        mote_vec3 at = mote_vec3_add(
+            solver->starts[i], mote_vec3_add(solver->displacements[i].moved, self->travels[i]));
+        self->ahead[0][i] = at.x;
+        self->ahead[1][i] = at.y;
+        self->ahead[2][i] = at.z;
+    }
+    for (int i = 0; i < self->touching_count; i++)
+        self->lists[self->touching[i]].count = 0;
+
+    // A cloud that was sized for the grid cannot be refused.
+    grid_request request = {&cloud, NULL, SEARCH_RADIUS * greatest_thickness, .with_velocity = true,
+                            .most = MOTE_MAX_NEIGHBOURS};
+    mote_grid_fill(self->grid, &request, NULL);
+    mote_grid_sweep(self->grid, ONLY_SWEEP,
+                    LANES_CHOOSE(self->grid->context->desc.simd, mote_list_contacts), self);
+
+    self->touching_count = 0;
+    for (int i = 0; i < cloud.count; i++)
+        if (self->lists[i].count > 0)
+            self->touching[self->touching_count++] = (uint32_t)i;
+}
+
+// Solving
+
+typedef struct contact_job {
+    const mote_constraints *solver;
+    float dt;
+} contact_job;
+
+// Both points work this out, and get results that differ only in sign.
+static mote_vec3 separate(const contact_job *job, uint32_t point, contact with) {
+    const mote_constraints *solver = job->solver;
+    const displacement *own = &solver->displacements[point];
+    const displacement *other = &solver->displacements[with.other];
+    mote_vec3 away = mote_vec3_add(mote_vec3_sub(solver->starts[point], solver->starts[with.other]),
+                                   mote_vec3_sub(own->moved, other->moved));
+    float squared = mote_vec3_length_squared(away);
+    if (!(squared < with.distance * with.distance && squared > 0 && own->inverse_mass > 0))
+        return (mote_vec3){0};
+
+    float apart = sqrtf(squared);
+    mote_vec3 normal = mote_vec3_scale(away, 1 / apart);
+    mote_vec3 travel = mote_vec3_sub(travel_of(solver, point), travel_of(solver, with.other));
+    float parting = mote_vec3_dot(travel, normal);
+    float depth = MIN(with.distance - apart, PARTING_SPEED * with.distance * job->dt - parting);
+    if (!(depth > 0))
+        return (mote_vec3){0};
+
+    mote_vec3 slide = mote_vec3_add_scaled(travel, normal, -parting);
+    float slid = mote_vec3_length(slide);
+    float grip = slid > CLOTH_FRICTION * depth ? CLOTH_FRICTION * depth / slid : 1;
+    return mote_vec3_scale(mote_vec3_add_scaled(mote_vec3_scale(normal, depth), slide, -grip),
+                           RELAXATION * own->inverse_mass /
+                               (own->inverse_mass + other->inverse_mass));
+}
+
+static void sum_pushes(void *argument, int chunk, int worker) {
+    (void)worker;
+    const contact_job *job = argument;
+    const self_collision *self = &job->solver->contacts;
+    for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, self->touching_count); i++) {
+        contact_list *list = &self->lists[self->touching[i]];
+        mote_vec3 push = {0};
+        for (int k = 0; k < list->count; k++)
+            push = mote_vec3_add(push, separate(job, self->touching[i], list->nearest[k]));
+        list->push = push;
+    }
+}
+
+void mote_solve_contacts(mote_constraints *solver, float dt) {
+    const self_collision *self = &solver->contacts;
+    mote_parallel_for(solver->memory.context, DIVIDE_UP(self->touching_count, CHUNK), sum_pushes,
+                      &(contact_job){solver, dt});
+    for (int i = 0; i < self->touching_count; i++) {
+        displacement *moving = &solver->displacements[self->touching[i]];
+        moving->moved = mote_vec3_add(moving->moved, self->lists[self->touching[i]].push);
+    }
+}

@@ -1,0 +1,77 @@
+// Self-collision, whose constants the CPU and the GPU share.
+//
+// Each point of a cloth keeps others about as far off as its own edges are long, so none fits
+// through a triangle. Unlike tests of points against triangles, that needs no memory of which side
+// a point was on, so a collider that squashes two layers together does not tangle them.
+//
+// Every few small steps, each point lists those that it may meet. In each step, it then sums their
+// pushes.
+#pragma once
+
+#include "mote/math/vec3.h"
+#include "solvers/neighbour_grid/grid.h"
+
+#define MAX_POINT_CONTACTS 16
+#define STEPS_PER_SEARCH 13 // at most
+
+// A cloth's thickness at a point, in its size there. At 0.71 a point fits through a square.
+#define THICKNESS_PER_SIZE 0.9f
+
+// In thicknesses.
+#define SEARCH_RADIUS 2.0f  // halfway to the next search
+#define CONTACT_MARGIN 1.5f // a pair is listed if its straight paths come this near
+#define PARTING_SPEED 20.0f // a second: the fastest that an overlap is undone
+
+// Points that are near each other at rest keep only a share of that distance, so that the shape at
+// rest is calm. Within one piece the share is small enough to let it fold.
+#define FOLDED_SHARE 0.55f
+#define TOUCHING_SHARE 0.97f
+
+// Each contact corrects this share of its overlap, as a point has several that act at once.
+#define RELAXATION 0.25f
+#define CLOTH_FRICTION 0.2f
+
+// No size counts as more than 2 to this power times the typical one, or a few large triangles would
+// make every search long.
+#define SIZE_CAP_BITS 2
+
+// The columns of `rest`: a position, and the longest edge of the point's triangles, each triangle's
+// longest aside.
+#define REST_SIZE 3
+#define REST_COLUMNS 4
+
+// Of the points that have a size. gpu/link_contacts.comp has these words in this order.
+typedef struct size_summary {
+    float largest;
+    uint32_t count;
+    uint32_t exponent_sum;
+} size_summary;
+
+typedef struct contact {
+    uint32_t other;
+    float distance;  // that the two are to keep
+    float clearance; // the square of their nearest approach, over that of `distance`
+} contact;
+
+typedef struct contact_list {
+    int count;
+    mote_vec3 push;
+    contact nearest[MAX_POINT_CONTACTS]; // by clearance, and then by `other`
+} contact_list;
+
+typedef struct self_collision {
+    mote_grid *grid;
+    int touching_count;
+
+    // For each point.
+    float *rest;        // REST_COLUMNS columns
+    uint32_t *pieces;   // the same number for all that links join
+    float *ahead[3];    // where it will be halfway to the next search; NaN if it is missing
+    mote_vec3 *travels; // from now until then
+    float *thicknesses;
+    contact_list *lists;
+    uint32_t *touching; // the points whose lists are not empty
+} self_collision;
+
+// The job is a self_collision.
+LANES_DECLARE(group_visitor, mote_list_contacts);

@@ -1,0 +1,119 @@
+// Lists the points that each point may meet, as solvers/constraints/contacts.c does. SORT chains the
+// points of each cell of a hashed grid, and then each point searches the 27 cells around it.
+#include "finite.glsl"
+#include "links.glsl"
+
+uniform uint rest, sizes, pieces;
+uniform uint chains; // the next point after each, and then each key's first; all plus 1, or 0
+uniform uint key_count;
+uniform float thickness, steps;
+
+// What a size_summary holds.
+const uint LARGEST = 0u, COUNT = 1u, EXPONENT_SUM = 2u;
+
+// Only a cloth that is crushed to a spot has more points in a cell.
+const uint LONGEST_CHAIN = 256u;
+
+float size_cap() {
+    uint typical = load(sizes, EXPONENT_SUM) / max(load(sizes, COUNT), 1u);
+    return min(load_float(sizes, LARGEST), uintBitsToFloat((typical + uint(SIZE_CAP_BITS)) << 23));
+}
+
+float thickness_for(float size) {
+    return thickness > 0.0 ? thickness : THICKNESS_PER_SIZE * size;
+}
+
+float thickness_at(uint point, float cap) {
+    return thickness_for(min(load_float(rest + uint(REST_SIZE) * point_count, point), cap));
+}
+
+// Halfway to the next search.
+vec3 ahead_of(uint point) {
+    return load_vec3(point_columns(START), point) + (moved_so_far(point) + travel_of(point) * (0.5 * steps));
+}
+
+uint first_of_cell(ivec3 cell) {
+    uvec3 mixed = uvec3(cell) * uvec3(NUDGE_STRIDES);
+    return point_count + ((mixed.x + mixed.y + mixed.z) >> (32 - findMSB(key_count)));
+}
+
+// Whichever of two points is lower moves on down the chain, so it ends up the same in any order.
+void chain(uint point, ivec3 cell) {
+    uint slot = first_of_cell(cell);
+    uint carried = point + 1u;
+    for (uint i = 0u; carried != 0u && i < LONGEST_CHAIN; i++) {
+        uint found = atomic_max(chains, slot, carried);
+        slot = max(found, carried) - 1u;
+        carried = min(found, carried);
+    }
+}
+
+// A contact is the bits of its clearance, the other point, and the bits of their distance.
+uvec3 nearest[MAX_POINT_CONTACTS + 1];
+uint count = 0u;
+
+// Two cells may share a key, so a point may be found twice.
+void insert(uvec3 added) {
+    uint slot = 0u;
+    while (slot < count && nearest[slot].x + uint(nearest[slot].y >= added.y) <= added.x)
+        slot++;
+    if (slot < count && nearest[slot].y == added.y)
+        return;
+
+    for (uint k = count; k > slot; k--)
+        nearest[k] = nearest[k - 1u];
+    nearest[slot] = added;
+    count = min(count + 1u, uint(MAX_POINT_CONTACTS));
+}
+
+void consider(uint point, uint other, vec3 away, float cap) {
+    float both = max(thickness_at(point, cap), thickness_at(other, cap));
+    float at_rest = distance(load_vec3(three_columns(rest, 0u), point), load_vec3(three_columns(rest, 0u), other));
+    at_rest *= load(pieces, point) == load(pieces, other) ? FOLDED_SHARE : TOUCHING_SHARE;
+    if (length(away) >= min(SEARCH_RADIUS * both, CONTACT_MARGIN * at_rest))
+        return;
+
+    float kept = min(both, at_rest);
+    vec3 travel = (travel_of(point) - travel_of(other)) * (0.5 * steps);
+    away += travel * clamp(-dot(away, travel) / max(dot(travel, travel), 1e-30), -1.0, 1.0);
+    if (length(away) < CONTACT_MARGIN * kept)
+        insert(uvec3(floatBitsToUint(dot(away, away) / (kept * kept)), other, floatBitsToUint(kept)));
+}
+
+void search(uint point, vec3 ahead, ivec3 cell, float cap) {
+    float radius = SEARCH_RADIUS * thickness_for(cap);
+    for (int k = 0; k < 27; k++) {
+        uint found = load(chains, first_of_cell(cell + ivec3(k % 3, k / 3 % 3, k / 9) - 1));
+        for (uint i = 0u; found != 0u && i < LONGEST_CHAIN; i++) {
+            vec3 away = ahead - ahead_of(found - 1u);
+            if (dot(away, away) < radius * radius)
+                consider(point, found - 1u, away, cap);
+            found = load(chains, found - 1u);
+        }
+    }
+}
+
+void main() {
+    uint point = thread_index();
+    if (point >= point_count)
+        return;
+
+    float cap = size_cap();
+    vec3 ahead = ahead_of(point);
+    vec3 place = ahead / (SEARCH_RADIUS * thickness_for(cap));
+    ivec3 cell = ivec3(floor(clamp(place, -1e9, 1e9)));
+    bool takes_part = !is_missing(point) && is_finite(place);
+#ifdef SORT
+    if (takes_part)
+        chain(point, cell);
+#else
+    if (takes_part)
+        search(point, ahead, cell, cap);
+
+    store(contacts, point, count);
+    for (uint k = 0u; k < count; k++) {
+        store(contact_column(k, 0u), point, nearest[k].y);
+        store(contact_column(k, 1u), point, nearest[k].z);
+    }
+#endif
+}
