@@ -1,6 +1,7 @@
 // Rope and cloth on the device.
 #include "sim_pair.h"
 #include "support/catenary.h"
+#include "support/cloth.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -35,6 +36,44 @@ TEST(steps_of_cloth_agree_as_it_tears) {
         check_with_glslang(pair.gpu.sim);
         pair_close(&pair);
     }
+}
+
+// Crumpling is chaotic, so the two are compared only until soon after they first touch.
+TEST(one_cloth_catches_another_as_on_the_cpu) {
+    sim_pair pair;
+    pair_open(&pair, scene_text(SHEET_OVER_HAMMOCK, 0.04), NULL);
+    step_and_compare(&pair, 4, "two cloths", 2e-3);
+    pair_step_on_device(&pair, 8);
+    assert_int_equal(count_crossings(mote_sim_points(pair.gpu.sim, NULL), SHEET_SIDE), 0);
+    assert_between(run_floats(&pair.gpu, "P.y")[256 + 136], 0, 0.07);
+    pair_close(&pair);
+}
+
+TEST(a_rope_that_hangs_over_a_collider_agrees) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM
+              "    emit: [rope: {count: 41, from: [-1, 0.03, 0], to: [1, 0.03, 0]}]\n"
+              "    forces: [gravity, drag: {rate: 3}]\n"
+              "    update: [constraints, collide_sphere: {radius: 0.03, bounce: 0, friction: 1}]\n",
+              NULL);
+    step_and_compare(&pair, 30, "rope over a ball", 0.02);
+    const float *y = run_floats(&pair.gpu, "P.y");
+    assert_between(hypotf(run_floats(&pair.gpu, "P.x")[21], y[21] - y[20]), 0.049, 0.051);
+    pair_close(&pair);
+}
+
+// With fewer points, but still too many for one work group.
+TEST(the_flag_takes_few_dispatches) {
+    running run;
+    run_open(&run, NULL,
+             &(run_setup){.path = PROJECT_ROOT "/examples/flag.yaml",
+                          .create = create_on_gpu,
+                          .settings = {"flag.cloth.columns=46", "flag.cloth.rows=42"}});
+    uint64_t before = gpu->dispatches;
+    run_steps(&run, 1);
+    assert_between((double)(gpu->dispatches - before), 52, 200);
+    run_close(&run);
 }
 
 // The rate takes more small steps than one dispatch may.
@@ -86,6 +125,9 @@ TEST(a_rope_hangs_as_a_catenary) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_of_cloth_agree_as_it_tears),
+        cmocka_unit_test(one_cloth_catches_another_as_on_the_cpu),
+        cmocka_unit_test(a_rope_that_hangs_over_a_collider_agrees),
+        cmocka_unit_test(the_flag_takes_few_dispatches),
         cmocka_unit_test(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point),
         cmocka_unit_test(a_rope_hangs_as_a_catenary),
     };

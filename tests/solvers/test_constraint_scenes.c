@@ -1,9 +1,11 @@
 // Rope and cloth in scenes.
 #include "support/catenary.h"
+#include "support/cloth.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
 
 #include <math.h>
+#include <stdio.h>
 
 typedef struct point {
     double x, y, z;
@@ -128,6 +130,118 @@ TEST(a_rope_comes_to_rest_on_a_collider) {
     run_close(&run);
 }
 
+// The most that any edge of a square sheet of 1.2 m is too long, as a share of its length.
+static double worst_strain(const running *run, int side) {
+    const mote_points *points = mote_sim_points(run->sim, NULL);
+    double longest = 0;
+    for (int i = 0; i < side * side; i++) {
+        const int before[] = {i - (i % side > 0), i - side * (i >= side)};
+        for (int k = 0; k < 2; k++)
+            longest = fmax(longest, mote_vec3_distance(position_in_row(points, i),
+                                                       position_in_row(points, before[k])));
+    }
+    return longest / (1.2 / (side - 1)) - 1;
+}
+
+TEST(cloth_keeps_its_size_over_a_collider) {
+    const struct {
+        int side;
+        const char *collider;
+    } cases[] = {{24, "collide_box: {size: [0.6, 0.6, 0.6], friction: 0.8, bounce: 0}"},
+                 {40, "collide_box: {size: [0.6, 0.6, 0.6], friction: 0.5}"},
+                 {24, "collide_sphere: {radius: 0.1, position: [0, 0.2, 0], friction: 1}"}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        running run;
+        int side = cases[i].side;
+        run_open(
+            &run,
+            scene_text(ONE_SYSTEM
+                       "    emit: [cloth: {columns: %d, rows: %d, position: [-0.59, 0.4, -0.58], "
+                       "across: [1.2, 0, 0], down: [0, 0, 1.2]}]\n"
+                       "    forces: [gravity]\n    update: [constraints: {drag: 6}, %s]\n",
+                       side, side, cases[i].collider),
+            NULL);
+        double worst = 0;
+        for (int step = 0; step < 90; step++) {
+            run_steps(&run, 1);
+            worst = fmax(worst, worst_strain(&run, side));
+        }
+        print_message("strain: %.1f%% at worst, and %.1f%% at the end\n", 100 * worst,
+                      100 * worst_strain(&run, side));
+        assert_between(worst, 0, 0.15);
+        assert_between(worst_strain(&run, side), 0, 0.06);
+        assert_between(point_at(&run, side * (side + 1) / 2).y, 0.25, 0.35);
+        assert_between(point_at(&run, 0).y, -1, 0.2);
+        run_close(&run);
+    }
+}
+
+// Points that bear only their own weight keep their true inertia.
+TEST(fine_cloth_slides_down_a_slope_as_fast_as_a_particle) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM
+             "    emit: [cloth: {columns: 8, rows: 8, across: [0.02, 0, 0], down: [0, 0, 0.02]}]\n"
+             "    forces: [gravity: {acceleration: [5, -8, 0]}]\n"
+             "    update: [constraints, collide_plane: {friction: 0.25}]\n",
+             NULL);
+    run_steps(&run, 60);
+    assert_near(run_floats(&run, "vel.x")[27], 5 - 0.25 * 8, 0.01);
+    run_close(&run);
+}
+
+static int crossings_after(const char *text, int steps, double *lowest) {
+    running run;
+    run_open(&run, text, NULL);
+    run_steps(&run, steps);
+    const mote_points *points = mote_sim_points(run.sim, NULL);
+    *lowest = INFINITY;
+    for (int i = 0; i < points->count; i++)
+        *lowest = fmin(*lowest, points->y[i]);
+
+    int crossings = count_crossings(points, SHEET_SIDE);
+    run_close(&run);
+    return crossings;
+}
+
+TEST(cloth_piles_up_without_passing_through_itself) {
+    double lowest;
+    assert_int_equal(crossings_after(scene_text(FALLING_CURTAIN, ""), 90, &lowest), 0);
+    require(crossings_after(scene_text(FALLING_CURTAIN, "self_collision: false"), 90, &lowest) >
+            50);
+}
+
+// A sheet that starts nearer than its thickness is held too.
+TEST(one_cloth_catches_another) {
+    static const double heights[] = {1, 0.03};
+    for (int i = 0; i < COUNT_OF(heights); i++) {
+        double lowest;
+        assert_int_equal(crossings_after(scene_text(SHEET_OVER_HAMMOCK, heights[i]), 70, &lowest),
+                         0);
+        assert_between(lowest, -0.05, 0);
+    }
+}
+
+// The second rope falls across the first, which is taut.
+TEST(ropes_collide_if_they_have_a_thickness) {
+    for (int is_thick = 0; is_thick < 2; is_thick++) {
+        running run;
+        run_open(
+            &run,
+            scene_text(ONE_SYSTEM
+                       "    emit:\n      - rope: {count: 21, from: [-0.5, 0, 0], to: [0.5, 0, 0]}\n"
+                       "      - rope: {name: b, count: 21, from: [0.02, 0.2, -0.5], to: [0.02, "
+                       "0.2, 0.5]}\n"
+                       "    forces: [gravity, drag: {rate: 2}]\n"
+                       "    update: [constraints: {pin: 'id == 0u || id == 20u', thickness: %g}]\n",
+                       0.06 * is_thick),
+            NULL);
+        run_steps(&run, 60);
+        require(is_thick ? point_at(&run, 31).y > -0.05 : point_at(&run, 31).y < -1);
+        run_close(&run);
+    }
+}
+
 // How far a square leans when it is held by one side and pulled along that side.
 static double slant(double shear) {
     running run;
@@ -222,7 +336,9 @@ static const char *const sail = ONE_SYSTEM
     "                      wind: \"curlNoise(P, 0u)\"}\n";
 
 TEST(the_hash_is_the_same_however_it_is_run) {
-    const char *const texts[] = {fraying, sail};
+    char curtain[512];
+    snprintf(curtain, sizeof curtain, FALLING_CURTAIN, "rate: 1200");
+    const char *const texts[] = {fraying, sail, curtain};
     for (int i = 0; i < COUNT_OF(texts); i++) {
         int steps = texts[i] == sail ? 2 : 40;
         uint64_t expected = hash_after(texts[i], &(run_setup){.unfused = true}, steps);
@@ -268,6 +384,11 @@ int main(void) {
         cmocka_unit_test(links_follow_their_points_and_break_where_one_dies),
         cmocka_unit_test(cloth_falls_at_its_terminal_speed_and_goes_with_the_wind),
         cmocka_unit_test(a_rope_comes_to_rest_on_a_collider),
+        cmocka_unit_test(cloth_keeps_its_size_over_a_collider),
+        cmocka_unit_test(fine_cloth_slides_down_a_slope_as_fast_as_a_particle),
+        cmocka_unit_test(cloth_piles_up_without_passing_through_itself),
+        cmocka_unit_test(one_cloth_catches_another),
+        cmocka_unit_test(ropes_collide_if_they_have_a_thickness),
         cmocka_unit_test(shear_softens_only_the_diagonals),
         cmocka_unit_test(a_mesh_is_welded_and_keeps_its_shape),
         cmocka_unit_test(mistakes_are_named),

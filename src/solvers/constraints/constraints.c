@@ -40,13 +40,14 @@ static bool build(mote_constraints *solver, const mote_constraints_desc *desc) {
     solver->topology =
         (mesh){desc->point_count, desc->line_count, desc->triangle_count, desc->lines, triangles};
 
+    solver->kept = NEW_ARRAY(memory, float, KEPT_COLUMNS *(size_t)desc->point_count);
     solver->rows = NEW_ARRAY(memory, int, desc->point_count);
     solver->starts = NEW_ARRAY(memory, mote_vec3, desc->point_count);
     solver->normals = NEW_ARRAY(memory, mote_vec3, desc->point_count);
     solver->displacements =
         NEW_ARRAY(memory, displacement, (size_t)point_pack_count(solver) * MAX_LANES);
     solver->point_packs = NEW_ARRAY(memory, point_pack, point_pack_count(solver));
-    if (!triangles || !solver->rows || !solver->starts || !solver->normals ||
+    if (!triangles || !solver->kept || !solver->rows || !solver->starts || !solver->normals ||
         !solver->displacements || !solver->point_packs)
         return false;
 
@@ -189,7 +190,7 @@ void mote_serialize_constraints(serializer *stream, mote_constraints *solver) {
     serializer_end_run(stream, start, solver->constraint_count);
 
     if (rest == REST_OF_POINTS)
-        mote_serialize_floats(stream, solver->contacts.rest,
-                              REST_COLUMNS * (size_t)solver->topology.point_count, -FLT_MAX,
-                              FLT_MAX, "the shape at rest");
+        mote_serialize_floats(stream, solver->kept,
+                              KEPT_COLUMNS * (size_t)solver->topology.point_count, -FLT_MAX,
+                              FLT_MAX, "a linked point's state");
 }

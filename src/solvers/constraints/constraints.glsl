@@ -1,5 +1,6 @@
 /// Holds `rope`, `cloth` and `cloth_mesh` particles together, with their shape at birth as the rest
-/// shape. List colliders after this operator.
+/// shape. List colliders after this operator; with any, it raises the system's substeps to 240 a
+/// second.
 /// @lists update
 /// @solver constraints
 

@@ -52,6 +52,14 @@ typedef enum rest_state {
     REST_OF_POINTS,
 } rest_state;
 
+// The columns that the solver keeps of each point from one solve to the next.
+#define KEPT_REST_POSITION 0
+#define KEPT_SIZE 3 // the longest edge of its triangles at rest, each triangle's longest aside
+#define KEPT_LONGEST_LINK 4
+#define KEPT_VELOCITY 5   // as the last solve left it
+#define KEPT_MASS_SCALE 8 // see loads.h
+#define KEPT_COLUMNS 9
+
 struct mote_constraints {
     arena memory; // holds everything, the solver itself included
     mesh topology;
@@ -62,6 +70,7 @@ struct mote_constraints {
     self_collision contacts;
 
     // For each point.
+    float *kept; // KEPT_COLUMNS columns
     int *rows;
     mote_vec3 *starts; // start positions; NaN for a missing point
     mote_vec3 *normals;
@@ -74,6 +83,10 @@ static inline int point_pack_count(const mote_constraints *solver) {
     return solver->topology.point_count / MAX_LANES + 1;
 }
 
+static inline float *kept_column(const mote_constraints *solver, int column) {
+    return solver->kept + (size_t)column * solver->topology.point_count;
+}
+
 static inline int constraint_arity(constraint_kind kind) {
     return kind == CONSTRAINT_HINGE ? 4 : kind == CONSTRAINT_JOINT ? 3 : 2;
 }
@@ -81,8 +94,8 @@ static inline int constraint_arity(constraint_kind kind) {
 // graph.c: lists the mesh's constraints in batches. Returns false if memory runs out.
 bool mote_build_constraint_batches(mote_constraints *solver);
 
-// rest.c: sets a constraint's weights and rest length.
-void mote_set_rest_shape(constraint *c, const mote_vec3 *positions);
+// rest.c: takes the start positions as whatever is not yet known of the shape at rest.
+void mote_set_rest_shape(mote_constraints *solver);
 
 // The weights sum to 0, so positions are taken relative to the first point, which loses no
 // precision.
@@ -99,8 +112,6 @@ static inline mote_vec3 constraint_sum(const constraint *c, const mote_vec3 *pos
 // Returns false if memory runs out. Destroy the grid even then.
 bool mote_create_contacts(mote_constraints *solver, mote_context *context);
 
-// Takes the start positions as the shape at rest.
-void mote_set_rest_points(mote_constraints *solver);
 MOTE_PRIVATE_API size_summary mote_summarise_sizes(const mote_constraints *solver);
 
 // Gives all points this thickness, or for 0, each its own. Returns the greatest.

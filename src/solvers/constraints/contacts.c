@@ -29,15 +29,14 @@ bool mote_create_contacts(mote_constraints *solver, mote_context *context) {
     arena *memory = &solver->memory;
     size_t count = (size_t)solver->topology.point_count;
     float *ahead = NEW_ARRAY(memory, float, 3 * count);
-    self->rest = NEW_ARRAY(memory, float, REST_COLUMNS *count);
     self->pieces = NEW_ARRAY(memory, uint32_t, count);
     self->travels = NEW_ARRAY(memory, mote_vec3, count);
     self->thicknesses = NEW_ARRAY(memory, float, count);
     self->lists = NEW_ARRAY(memory, contact_list, count);
     self->touching = NEW_ARRAY(memory, uint32_t, count);
     self->grid = mote_grid_create(context, (int)count, 0, NULL);
-    if (!ahead || !self->rest || !self->pieces || !self->travels || !self->thicknesses ||
-        !self->lists || !self->touching || !self->grid)
+    if (!ahead || !self->pieces || !self->travels || !self->thicknesses || !self->lists ||
+        !self->touching || !self->grid)
         return false;
 
     for (int axis = 0; axis < 3; axis++)
@@ -46,36 +45,10 @@ bool mote_create_contacts(mote_constraints *solver, mote_context *context) {
     return true;
 }
 
-// The shape at rest
-
-static float *rest_column(const mote_constraints *solver, int column) {
-    return solver->contacts.rest + (size_t)column * solver->topology.point_count;
-}
-
-void mote_set_rest_points(mote_constraints *solver) {
-    const mote_vec3 *starts = solver->starts;
-    float *sizes = rest_column(solver, REST_SIZE);
-    for (int i = 0; i < solver->topology.point_count; i++) {
-        mote_vec3 at = isnan(starts[i].x) ? (mote_vec3){0} : starts[i];
-        rest_column(solver, 0)[i] = at.x;
-        rest_column(solver, 1)[i] = at.y;
-        rest_column(solver, 2)[i] = at.z;
-        sizes[i] = 0;
-    }
-
-    for (int i = 0; i < solver->topology.triangle_count; i++) {
-        const uint32_t *corners = solver->topology.triangles + 3 * (size_t)i;
-        float a = mote_vec3_distance(starts[corners[0]], starts[corners[1]]);
-        float b = mote_vec3_distance(starts[corners[1]], starts[corners[2]]);
-        float c = mote_vec3_distance(starts[corners[2]], starts[corners[0]]);
-        float middle = fmaxf(fminf(a, b), fminf(fmaxf(a, b), c));
-        for (int k = 0; k < 3 && isfinite(a + b + c); k++)
-            sizes[corners[k]] = MAX(sizes[corners[k]], middle);
-    }
-}
+// Searching
 
 size_summary mote_summarise_sizes(const mote_constraints *solver) {
-    const float *sizes = rest_column(solver, REST_SIZE);
+    const float *sizes = kept_column(solver, KEPT_SIZE);
     size_summary sum = {0};
     for (int i = 0; i < solver->topology.point_count; i++) {
         if (sizes[i] > 0) {
@@ -87,14 +60,12 @@ size_summary mote_summarise_sizes(const mote_constraints *solver) {
     return sum;
 }
 
-// Searching
-
 float mote_set_thicknesses(mote_constraints *solver, float thickness) {
     size_summary sum = mote_summarise_sizes(solver);
     uint32_t typical = sum.exponent_sum / MAX(sum.count, 1);
     float cap = fminf(sum.largest, float_of_bits((typical + SIZE_CAP_BITS) << 23));
 
-    const float *sizes = rest_column(solver, REST_SIZE);
+    const float *sizes = kept_column(solver, KEPT_SIZE);
     for (int i = 0; i < solver->topology.point_count; i++)
         solver->contacts.thicknesses[i] =
             thickness > 0 ? thickness : THICKNESS_PER_SIZE * MIN(sizes[i], cap);
@@ -115,7 +86,7 @@ void mote_find_contacts(mote_constraints *solver, float greatest_thickness, int 
     mote_cloud cloud = {.count = solver->topology.point_count};
     for (int axis = 0; axis < 3; axis++) {
         cloud.position[axis] = self->ahead[axis];
-        cloud.velocity[axis] = rest_column(solver, axis);
+        cloud.velocity[axis] = kept_column(solver, KEPT_REST_POSITION + axis);
     }
 
     for (int i = 0; i < cloud.count; i++) {

@@ -18,9 +18,9 @@
 #define THICKNESS_PER_SIZE 0.9f
 
 // In thicknesses.
-#define SEARCH_RADIUS 2.0f  // halfway to the next search
-#define CONTACT_MARGIN 1.5f // a pair is listed if its straight paths come this near
-#define PARTING_SPEED 20.0f // a second: the fastest that an overlap is undone
+#define SEARCH_RADIUS 2.0f   // halfway to the next search
+#define CONTACT_MARGIN 1.5f  // a pair is listed if its straight paths come this near
+#define PARTING_SPEED 200.0f // a second: the fastest that an overlap is undone
 
 // Points that are near each other at rest keep only a share of that distance, so that the shape at
 // rest is calm. Within one piece the share is small enough to let it fold.
@@ -34,11 +34,6 @@
 // No size counts as more than 2 to this power times the typical one, or a few large triangles would
 // make every search long.
 #define SIZE_CAP_BITS 2
-
-// The columns of `rest`: a position, and the longest edge of the point's triangles, each triangle's
-// longest aside.
-#define REST_SIZE 3
-#define REST_COLUMNS 4
 
 // Of the points that have a size. gpu/link_contacts.comp has these words in this order.
 typedef struct size_summary {
@@ -64,7 +59,6 @@ typedef struct self_collision {
     int touching_count;
 
     // For each point.
-    float *rest;        // REST_COLUMNS columns
     uint32_t *pieces;   // the same number for all that links join
     float *ahead[3];    // where it will be halfway to the next search; NaN if it is missing
     mote_vec3 *travels; // from now until then

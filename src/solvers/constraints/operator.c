@@ -3,6 +3,7 @@
 #include "effect/plan.h"
 #include "effect/solver.h"
 #include "solvers/constraints/constraints.h"
+#include "solvers/constraints/loads.h"
 
 typedef struct constraints_state {
     mote_constraints *solver; // first, where solvers/constraints/gpu/constraints.c finds it
@@ -59,6 +60,15 @@ static bool check_order(const system_plan *plan, const operator_plan *op) {
     return true;
 }
 
+static void choose_substeps(system_plan *plan, const operator_plan *op) {
+    int *substeps = &plan->system->info.substeps;
+    double needed = ceil(SOLVE_RATE_WITH_COLLIDERS / plan->compiler->effect->info.step_rate);
+    for (const operator_plan *later = op; later < plan->operators.items + plan->operators.count;
+         later++)
+        if (!later->is_kernel && strncmp(later->defined.name, "collide_", strlen("collide_")) == 0)
+            *substeps = MAX(*substeps, (int)MIN(needed, MAX_SUBSTEPS));
+}
+
 // `setup` is only a flag: it is not NULL if the scene gives an anchor.
 static bool prepare(system_plan *plan, operator_plan *op) {
     compiler *c = plan->compiler;
@@ -72,6 +82,7 @@ static bool prepare(system_plan *plan, operator_plan *op) {
         return FAIL_AT(c->error, wind->where, "wind acts through `drag`, so give that too");
 
     op->solver->setup = mote_node_get(op->parameters, "anchor");
+    choose_substeps(plan, op);
     return check_order(plan, op);
 }
 

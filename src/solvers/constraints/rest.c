@@ -1,4 +1,4 @@
-// Computes each constraint's weights and rest length from the rest shape.
+// Computes each constraint's weights and rest length, and each point's size, from the rest shape.
 //
 // The weights are scaled so that a constraint's energy is its error squared, times half of a
 // stiffness that belongs to the material. So a finer rope or cloth bends as a coarser one does.
@@ -55,7 +55,7 @@ static void set_hinge_weights(constraint *hinge, const mote_vec3 *positions) {
         hinge->weights[k] *= scale;
 }
 
-void mote_set_rest_shape(constraint *c, const mote_vec3 *positions) {
+static void set_rest_constraint(constraint *c, const mote_vec3 *positions) {
     if (c->kind == CONSTRAINT_HINGE)
         set_hinge_weights(c, positions);
     else if (c->kind == CONSTRAINT_JOINT)
@@ -66,4 +66,43 @@ void mote_set_rest_shape(constraint *c, const mote_vec3 *positions) {
     c->weights[0] = -(c->weights[1] + c->weights[2] + c->weights[3]);
     c->rest = mote_vec3_length(constraint_sum(c, positions));
     c->last_length = c->rest;
+}
+
+// A missing point has no finite distances, and so gives none a size.
+static void set_rest_points(const mote_constraints *solver) {
+    const mote_vec3 *starts = solver->starts;
+    memset(solver->kept, 0, KEPT_COLUMNS * sizeof(float) * solver->topology.point_count);
+    for (int i = 0; i < solver->topology.point_count; i++) {
+        mote_vec3 at = isnan(starts[i].x) ? (mote_vec3){0} : starts[i];
+        kept_column(solver, KEPT_REST_POSITION)[i] = at.x;
+        kept_column(solver, KEPT_REST_POSITION + 1)[i] = at.y;
+        kept_column(solver, KEPT_REST_POSITION + 2)[i] = at.z;
+    }
+
+    float *sizes = kept_column(solver, KEPT_SIZE);
+    for (int i = 0; i < solver->topology.triangle_count; i++) {
+        const uint32_t *corners = solver->topology.triangles + 3 * (size_t)i;
+        float a = mote_vec3_distance(starts[corners[0]], starts[corners[1]]);
+        float b = mote_vec3_distance(starts[corners[1]], starts[corners[2]]);
+        float c = mote_vec3_distance(starts[corners[2]], starts[corners[0]]);
+        float middle = fmaxf(fminf(a, b), fminf(fmaxf(a, b), c));
+        for (int k = 0; k < 3 && isfinite(a + b + c); k++)
+            sizes[corners[k]] = MAX(sizes[corners[k]], middle);
+    }
+
+    float *longest = kept_column(solver, KEPT_LONGEST_LINK);
+    for (int i = 0; i < solver->constraint_count; i++) {
+        const constraint *link = &solver->constraints[i];
+        float length = span(link, starts, 0, 1);
+        for (int k = 0; k < 2 && isfinite(length); k++)
+            longest[link->points[k]] = MAX(longest[link->points[k]], length);
+    }
+}
+
+void mote_set_rest_shape(mote_constraints *solver) {
+    for (int i = 0; i < solver->constraint_count && solver->rest < REST_OF_LINKS; i++)
+        set_rest_constraint(&solver->constraints[i], solver->starts);
+    if (solver->rest < REST_OF_POINTS)
+        set_rest_points(solver);
+    solver->rest = REST_OF_POINTS;
 }

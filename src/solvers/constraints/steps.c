@@ -6,6 +6,7 @@
 #include "base/threads/parallel.h"
 #include "math/tiny.h"
 #include "solvers/constraints/constraints.h"
+#include "solvers/constraints/loads.h"
 
 #define CHUNK 1024 // packs. A smaller share is not worth moving its points to another core.
 
@@ -13,6 +14,7 @@ typedef struct step_job {
     mote_constraints *solver;
     const mote_constraints_move *move;
     const constraint_sweeps *sweeps;
+    float *kept_velocity[3];
     int steps;
     float dt;        // of a small step
     float thickness; // the greatest of any point; 0 if none collide
@@ -44,6 +46,19 @@ static bool is_finite(mote_vec3 v) {
     return isfinite(mote_vec3_length_squared(v));
 }
 
+static float update_mass_scale(const step_job *s, uint32_t point, mote_vec3 velocity,
+                               mote_vec3 gained) {
+    const mote_constraints *solver = s->solver;
+    if (solver->rest < REST_OF_POINTS)
+        return 1;
+
+    float *scale = &kept_column(solver, KEPT_MASS_SCALE)[point];
+    mote_vec3 solved = read_row((const float *const *)s->kept_velocity, (int)point);
+    *scale = next_mass_scale(*scale, mote_vec3_distance(velocity, solved), mote_vec3_length(gained),
+                             kept_column(solver, KEPT_LONGEST_LINK)[point], s->move->seconds);
+    return *scale;
+}
+
 static void load_point(const step_job *s, uint32_t point, int row) {
     const mote_constraints_move *move = s->move;
     float inverse_mass = move->inverse_mass ? move->inverse_mass[row] : 1;
@@ -63,6 +78,11 @@ static void load_point(const step_job *s, uint32_t point, int row) {
     if (!is_finite(start) || !is_finite(gained) || !isfinite(loss + inverse_mass) ||
         inverse_mass < 0)
         return;
+
+    float share = 1 / update_mass_scale(s, point, velocity, gained);
+    gained = mote_vec3_scale(gained, share);
+    loss *= share;
+    inverse_mass *= share;
 
     point_pack *pack = &s->solver->point_packs[point / MAX_LANES];
     int lane = (int)(point % MAX_LANES);
@@ -204,8 +224,9 @@ static void store_points(const step_job *s) {
 
         mote_vec3 moved = solver->displacements[i].moved;
         mote_vec3 before = read_lane(solver->point_packs[i / MAX_LANES].before, i % MAX_LANES);
-        write_row(s->move->velocity, solver->rows[i],
-                  snapped(mote_vec3_scale(mote_vec3_sub(moved, before), 1 / s->dt)));
+        mote_vec3 velocity = snapped(mote_vec3_scale(mote_vec3_sub(moved, before), 1 / s->dt));
+        write_row(s->move->velocity, solver->rows[i], velocity);
+        write_row(s->kept_velocity, i, is_finite(velocity) ? velocity : (mote_vec3){0});
         if (solver->displacements[i].inverse_mass > 0)
             write_row(s->move->position, solver->rows[i],
                       snapped(mote_vec3_add(solver->starts[i], moved)));
@@ -218,13 +239,11 @@ void mote_step_constraints(mote_constraints *solver, const mote_constraints_move
                   .sweeps = LANES_CHOOSE(solver->memory.context->desc.simd, mote_constraint_sweeps),
                   .steps = count_small_steps(move->seconds, move->rate)};
     s.dt = move->seconds / (float)s.steps;
+    for (int k = 0; k < 3; k++)
+        s.kept_velocity[k] = kept_column(solver, KEPT_VELOCITY + k);
 
     load_points(&s);
-    for (int i = 0; i < solver->constraint_count && solver->rest < REST_OF_LINKS; i++)
-        mote_set_rest_shape(&solver->constraints[i], solver->starts);
-    if (solver->rest < REST_OF_POINTS)
-        mote_set_rest_points(solver);
-    solver->rest = REST_OF_POINTS;
+    mote_set_rest_shape(solver);
 
     s.thickness = move->self_collision ? mote_set_thicknesses(solver, move->thickness) : 0;
     s.next_search = s.steps;

@@ -6,6 +6,7 @@
 #include "backend/gpu/solver.h"
 #include "device/shared_constants.h"
 #include "solvers/constraints/gpu/patches.h"
+#include "solvers/constraints/loads.h"
 
 #define CONSTRAINT_WORDS (sizeof(constraint) / 4)
 
@@ -17,19 +18,24 @@
 
 #define MAX_LOOP_ROUNDS 8192 // in one dispatch, as a driver may cut a long one short
 
-static const char constants[] = SHARE(LINK_WORDS) SHARE(SKIN_FRICTION) SHARE(RIGHT_ANGLE_COSINE)
-    SHARE(HINGE_CORRECTION) SHARE(MAX_PATCH_POINTS) SHARE(MAX_PATCH_ROUNDS) SHARE(NO_SLOT)
-        SHARE(PATCH_LINK_WORDS) SHARE(MAX_POINT_CONTACTS) SHARE(THICKNESS_PER_SIZE)
-            SHARE(SEARCH_RADIUS) SHARE(CONTACT_MARGIN) SHARE(FOLDED_SHARE) SHARE(PARTING_SPEED)
-                SHARE(TOUCHING_SHARE) SHARE(RELAXATION) SHARE(CLOTH_FRICTION) SHARE(SIZE_CAP_BITS)
-                    SHARE(REST_SIZE) SHARE(NUDGE_STRIDES);
+// clang-format off
+static const char constants[] =
+    SHARE(LINK_WORDS) SHARE(SKIN_FRICTION) SHARE(RIGHT_ANGLE_COSINE) SHARE(HINGE_CORRECTION)
+    SHARE(MAX_PATCH_POINTS) SHARE(MAX_PATCH_ROUNDS) SHARE(NO_SLOT) SHARE(PATCH_LINK_WORDS)
+    SHARE(MAX_POINT_CONTACTS) SHARE(THICKNESS_PER_SIZE) SHARE(SEARCH_RADIUS)
+    SHARE(CONTACT_MARGIN) SHARE(FOLDED_SHARE) SHARE(PARTING_SPEED) SHARE(TOUCHING_SHARE)
+    SHARE(RELAXATION) SHARE(CLOTH_FRICTION) SHARE(SIZE_CAP_BITS) SHARE(KEPT_REST_POSITION)
+    SHARE(KEPT_SIZE) SHARE(KEPT_LONGEST_LINK) SHARE(KEPT_VELOCITY) SHARE(KEPT_MASS_SCALE)
+    SHARE(SINKING_PER_LINK) SHARE(SINKING_PER_FALL) SHARE(MASS_SCALE_GAIN)
+    SHARE(MAX_MASS_SCALE_GROWTH) SHARE(MAX_MASS_SCALE) SHARE(NUDGE_STRIDES);
+// clang-format on
 
 // The uniforms of links.glsl.
 typedef struct link_view {
     gpu_array points, links;
     uint32_t point_count, link_count;
     gpu_array current, next;
-    gpu_array contacts;
+    gpu_array kept, contacts;
 } link_view;
 
 typedef enum move_task {
@@ -46,7 +52,7 @@ typedef struct move_arguments {
     uint32_t task;
     gpu_array constraints;
     gpu_array triangles, fan_starts, fans;
-    gpu_array rest, sizes;
+    gpu_array sizes;
     gpu_array rows, ids;
     uint32_t first_id;
     gpu_array pin, mass;
@@ -65,7 +71,7 @@ typedef struct step_arguments {
 
 typedef struct search_arguments {
     link_view view;
-    gpu_array rest, sizes, pieces, chains;
+    gpu_array sizes, pieces, chains;
     uint32_t key_count;
     float thickness, steps;
 } search_arguments;
@@ -138,7 +144,6 @@ static void add_search(gpu_constraints *self, gpu_heap *heap, const mote_constra
     while (search->key_count < 2 * points)
         search->key_count *= 2;
 
-    search->rest = self->in.rest = mote_gpu_array(heap, REST_COLUMNS * points, NULL);
     search->sizes = self->in.sizes = mote_gpu_array(heap, sizeof(size_summary) / 4, NULL);
     search->pieces = mote_gpu_array(heap, points, solver->contacts.pieces);
     search->chains = mote_gpu_array(heap, points + search->key_count, NULL);
@@ -162,6 +167,7 @@ static bool create(void *state, const gpu_solver_call *call) {
     self->in.view.links = mote_gpu_array(heap, LINK_WORDS * (links + 1), NULL);
     self->in.view.current = mote_gpu_array(heap, MOVING_COLUMNS * points, NULL);
     self->in.view.next = mote_gpu_array(heap, MOVING_COLUMNS * points, NULL);
+    self->in.view.kept = mote_gpu_array(heap, KEPT_COLUMNS * points, NULL);
     self->in.view.contacts = mote_gpu_array(heap, CONTACT_COLUMNS * points, NULL);
     self->in.constraints = mote_gpu_array(heap, CONSTRAINT_WORDS * links, plan->constraints);
     self->in.rows = call->own.rows;
@@ -243,6 +249,11 @@ static void run(void *state, const gpu_solver_call *call) {
     if (!call->solver->setup)
         memcpy(self->in.anchor, self->in.previousP, sizeof self->in.anchor);
 
+    if (plan->rest < REST_OF_POINTS) {
+        mote_gpu_fill(call->heap, view.kept, 0, KEPT_COLUMNS * (size_t)view.point_count);
+        mote_gpu_fill(call->heap, self->in.sizes, 0, sizeof(size_summary) / 4);
+    }
+
     // The points' first column is their rows.
     mote_gpu_fill(call->heap, view.points, NO_POINT, view.point_count);
     self->in.task = FIND_ROWS;
@@ -250,10 +261,8 @@ static void run(void *state, const gpu_solver_call *call) {
     do_task(self, LOAD_POINTS, view.point_count);
     if (plan->rest < REST_OF_LINKS)
         do_task(self, REST_LINKS, view.link_count);
-    if (plan->rest < REST_OF_POINTS) {
-        mote_gpu_fill(call->heap, self->in.sizes, 0, sizeof(size_summary) / 4);
-        do_task(self, REST_POINTS, view.point_count);
-    }
+    if (plan->rest < REST_OF_POINTS)
+        do_task(self, REST_POINTS, MAX(view.link_count, view.point_count));
     plan->rest = REST_OF_POINTS;
 
     do_task(self, BEGIN, MAX(view.link_count, view.point_count));
@@ -265,16 +274,16 @@ static void transfer(void *state, const gpu_solver_call *call, bool to_host) {
     const gpu_constraints *self = state;
     const mote_constraints *on_cpu = host_solver(call);
     size_t link_words = CONSTRAINT_WORDS * self->in.view.link_count;
-    size_t rest_words = REST_COLUMNS * (size_t)self->in.view.point_count;
+    size_t kept_words = KEPT_COLUMNS * (size_t)self->in.view.point_count;
     if (to_host) {
         mote_gpu_download(call->heap, on_cpu->constraints, self->in.constraints, link_words);
-        mote_gpu_download(call->heap, on_cpu->contacts.rest, self->in.rest, rest_words);
+        mote_gpu_download(call->heap, on_cpu->kept, self->in.view.kept, kept_words);
         return;
     }
 
     size_summary sizes = mote_summarise_sizes(on_cpu);
     mote_gpu_upload(call->heap, self->in.constraints, on_cpu->constraints, link_words);
-    mote_gpu_upload(call->heap, self->in.rest, on_cpu->contacts.rest, rest_words);
+    mote_gpu_upload(call->heap, self->in.view.kept, on_cpu->kept, kept_words);
     mote_gpu_upload(call->heap, self->in.sizes, &sizes, sizeof sizes / 4);
 }
 

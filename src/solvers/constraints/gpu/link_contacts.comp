@@ -1,9 +1,9 @@
-// Lists the points that each point may meet, as solvers/constraints/contacts.c does. SORT chains the
-// points of each cell of a hashed grid, and then each point searches the 27 cells around it.
+// Lists the points that each point may meet, as solvers/constraints/contacts.c does. SORT chains
+// the points of each cell of a hashed grid, and then each point searches the 27 cells around it.
 #include "finite.glsl"
 #include "links.glsl"
 
-uniform uint rest, sizes, pieces;
+uniform uint sizes, pieces;
 uniform uint chains; // the next point after each, and then each key's first; all plus 1, or 0
 uniform uint key_count;
 uniform float thickness, steps;
@@ -24,12 +24,13 @@ float thickness_for(float size) {
 }
 
 float thickness_at(uint point, float cap) {
-    return thickness_for(min(load_float(rest + uint(REST_SIZE) * point_count, point), cap));
+    return thickness_for(min(load_float(kept_column(KEPT_SIZE), point), cap));
 }
 
 // Halfway to the next search.
 vec3 ahead_of(uint point) {
-    return load_vec3(point_columns(START), point) + (moved_so_far(point) + travel_of(point) * (0.5 * steps));
+    return load_vec3(point_columns(START), point) +
+           (moved_so_far(point) + travel_of(point) * (0.5 * steps));
 }
 
 uint first_of_cell(ivec3 cell) {
@@ -68,16 +69,18 @@ void insert(uvec3 added) {
 
 void consider(uint point, uint other, vec3 away, float cap) {
     float both = max(thickness_at(point, cap), thickness_at(other, cap));
-    float at_rest = distance(load_vec3(three_columns(rest, 0u), point), load_vec3(three_columns(rest, 0u), other));
+    float at_rest = distance(load_vec3(kept_columns(KEPT_REST_POSITION), point),
+                             load_vec3(kept_columns(KEPT_REST_POSITION), other));
     at_rest *= load(pieces, point) == load(pieces, other) ? FOLDED_SHARE : TOUCHING_SHARE;
     if (length(away) >= min(SEARCH_RADIUS * both, CONTACT_MARGIN * at_rest))
         return;
 
-    float kept = min(both, at_rest);
+    float wanted = min(both, at_rest);
     vec3 travel = (travel_of(point) - travel_of(other)) * (0.5 * steps);
     away += travel * clamp(-dot(away, travel) / max(dot(travel, travel), 1e-30), -1.0, 1.0);
-    if (length(away) < CONTACT_MARGIN * kept)
-        insert(uvec3(floatBitsToUint(dot(away, away) / (kept * kept)), other, floatBitsToUint(kept)));
+    if (length(away) < CONTACT_MARGIN * wanted)
+        insert(uvec3(floatBitsToUint(dot(away, away) / (wanted * wanted)), other,
+                     floatBitsToUint(wanted)));
 }
 
 void search(uint point, vec3 ahead, ivec3 cell, float cap) {

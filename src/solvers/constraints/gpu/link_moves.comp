@@ -5,14 +5,15 @@
 
 uniform uint task, constraints;
 uniform uint triangles, fan_starts, fans;
-uniform uint rest, sizes;
+uniform uint sizes;
 uniform uint rows, ids, first_id;
 uniform uint pin, mass;
 uniform uvec3 anchor, wind, previousP, previousVel, P, vel;
 uniform float stretch, shear, bending, drag;
 uniform float seconds, steps, dt;
 
-const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, REST_LINKS = 2u, REST_POINTS = 3u, BEGIN = 4u, END = 5u;
+const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, REST_LINKS = 2u, REST_POINTS = 3u, BEGIN = 4u,
+           END = 5u;
 
 void find_row(uint row) {
     if (load(pin, row) != 0u) {
@@ -23,6 +24,20 @@ void find_row(uint row) {
     uint point = load(ids, row) - first_id;
     if (point < point_count)
         store(point_column(ROW), point, row);
+}
+
+// As in solvers/constraints/loads.h.
+float update_mass_scale(uint point, vec3 velocity, vec3 gained) {
+    float allowed =
+        max(SINKING_PER_LINK * load_float(kept_column(KEPT_LONGEST_LINK), point) / seconds,
+            SINKING_PER_FALL * length(gained));
+    float kicked = distance(velocity, load_vec3(kept_columns(KEPT_VELOCITY), point));
+    float overload = allowed > 0.0 ? kicked / allowed : 0.0;
+    float scale = load_float(kept_column(KEPT_MASS_SCALE), point) *
+                  min(1.0 + MASS_SCALE_GAIN * (overload - 1.0), MAX_MASS_SCALE_GROWTH);
+    scale = clamp(scale, 1.0, MAX_MASS_SCALE);
+    store_float(kept_column(KEPT_MASS_SCALE), point, scale);
+    return scale;
 }
 
 // Returns false if one of the point's values is not finite.
@@ -38,10 +53,15 @@ bool load_point(uint point, uint row) {
         gained = vec3(0.0);
     }
 
-    vec3 sizes = vec3(dot(start, start), dot(gained, gained), distance(velocity, air));
-    float loss = drag * sizes.z * dt;
-    if (!is_finite(sizes) || !is_finite(loss + inverse_mass) || inverse_mass < 0.0)
+    vec3 lengths = vec3(dot(start, start), dot(gained, gained), distance(velocity, air));
+    float loss = drag * lengths.z * dt;
+    if (!is_finite(lengths) || !is_finite(loss + inverse_mass) || inverse_mass < 0.0)
         return false;
+
+    float share = 1.0 / update_mass_scale(point, velocity, gained);
+    gained *= share;
+    loss *= share;
+    inverse_mass *= share;
 
     store_vec3(point_columns(START), point, start);
     store_vec3(three_columns(current, BEFORE), point, velocity * -dt);
@@ -74,7 +94,7 @@ mat3 fan_edges(uint index) {
     return mat3(offset_between(a, b), offset_between(a, c), offset_between(b, c));
 }
 
-// As in solvers/constraints/contacts.c. `sizes` is a size_summary.
+// As in solvers/constraints/rest.c. `sizes` is a size_summary.
 void set_rest_point(uint point) {
     float size = 0.0;
     for (uint i = load(fan_starts, point); i < load(fan_starts, point + 1u); i++) {
@@ -84,13 +104,19 @@ void set_rest_point(uint point) {
             size = max(size, max(min(l.x, l.y), min(max(l.x, l.y), l.z)));
     }
 
-    store_vec3(three_columns(rest, 0u), point, load_vec3(point_columns(START), point));
-    store_float(rest + uint(REST_SIZE) * point_count, point, size);
+    store_vec3(kept_columns(KEPT_REST_POSITION), point, load_vec3(point_columns(START), point));
+    store_float(kept_column(KEPT_SIZE), point, size);
     if (size > 0.0) {
         atomic_max(sizes, 0u, floatBitsToUint(size));
         atomic_add(sizes, 1u, 1u);
         atomic_add(sizes, 2u, floatBitsToUint(size) >> 23);
     }
+}
+
+void measure_link(constraint c) {
+    float span = length(offset_between(c.points.x, c.points.y));
+    for (uint k = 0u; k < 2u && !is_missing(c.points.x) && !is_missing(c.points.y); k++)
+        atomic_max(kept_column(KEPT_LONGEST_LINK), c.points[k], floatBitsToUint(span));
 }
 
 void begin_first_step(uint point) {
@@ -136,7 +162,8 @@ void prepare(uint link, inout constraint c) {
 void record_length(uint link, inout constraint c) {
     vec3 start = load_vec3(link_record(link) + uvec3(0u, 1u, 2u), START_SUM);
     if (arity_of(c) == 2u)
-        c.last_length = length(start + (moved_so_far(c.points.y) - moved_so_far(c.points.x)) * c.weights.y);
+        c.last_length =
+            length(start + (moved_so_far(c.points.y) - moved_so_far(c.points.x)) * c.weights.y);
 }
 
 void store_point(uint point) {
@@ -144,7 +171,9 @@ void store_point(uint point) {
     if (row == NO_POINT)
         return;
 
-    store_vec3(vel, row, travel_of(point) / dt);
+    vec3 velocity = travel_of(point) / dt;
+    store_vec3(vel, row, velocity);
+    store_vec3(kept_columns(KEPT_VELOCITY), point, is_finite(velocity) ? velocity : vec3(0.0));
     if (load_float(point_column(INVERSE_MASS), point) > 0.0)
         store_vec3(P, row, load_vec3(point_columns(START), point) + moved_so_far(point));
 }
@@ -153,6 +182,8 @@ void visit_link(uint link) {
     constraint c = load_constraint(constraints, link);
     if (task == REST_LINKS)
         set_rest_shape(c);
+    else if (task == REST_POINTS)
+        measure_link(c);
     else if (task == BEGIN)
         prepare(link, c);
     else
@@ -171,12 +202,12 @@ void visit_point(uint point) {
         store_point(point);
 }
 
-// BEGIN and END do both the links and the points, as neither reads what the other writes.
+// The last three tasks do both the links and the points, as neither reads what the other writes.
 void main() {
     uint index = thread_index();
     if (task == FIND_ROWS && index < extent_count(rows))
         find_row(index);
-    if ((task == REST_LINKS || task >= BEGIN) && index < link_count)
+    if (task >= REST_LINKS && index < link_count)
         visit_link(index);
     if (index < point_count)
         visit_point(index);

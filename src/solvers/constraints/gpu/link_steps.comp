@@ -1,5 +1,6 @@
-// One stage of a small step, with a work group for each patch: see solvers/constraints/gpu/patches.h.
-// A lone patch with no contacts can take many whole steps in one dispatch.
+// One stage of a small step, with a work group for each patch: see
+// solvers/constraints/gpu/patches.h. A lone patch with no contacts can take many whole steps in one
+// dispatch.
 #include "links.glsl"
 
 uniform uint plan, headers;
@@ -34,20 +35,23 @@ vec3 separate(uint point, uint other, float distance) {
     float slid = length(slide);
     float grip = slid > CLOTH_FRICTION * depth ? CLOTH_FRICTION * depth / slid : 1.0;
     return (normal * depth - slide * grip) *
-           (RELAXATION * inverse_mass / (inverse_mass + load_float(point_column(INVERSE_MASS), other)));
+           (RELAXATION * inverse_mass /
+            (inverse_mass + load_float(point_column(INVERSE_MASS), other)));
 }
 
 vec4 load_displacement(uint point) {
     vec3 push = vec3(0.0);
     uint count = has_contacts != 0u ? load(contacts, point) : 0u;
     for (uint k = 0u; k < count; k++)
-        push += separate(point, load(contact_column(k, 0u), point), load_float(contact_column(k, 1u), point));
+        push += separate(point, load(contact_column(k, 0u), point),
+                         load_float(contact_column(k, 1u), point));
     return vec4(moved_so_far(point) + push, load_float(point_column(INVERSE_MASS), point));
 }
 
 // This thread's link in a round, and its points' slots. Its number is NO_POINT if it has none.
 uvec3 load_entry(uint round, uint round_count) {
-    uint at = round_starts[min(round, round_count)] + gl_LocalInvocationIndex * uint(PATCH_LINK_WORDS);
+    uint at =
+        round_starts[min(round, round_count)] + gl_LocalInvocationIndex * uint(PATCH_LINK_WORDS);
     if (at >= round_starts[min(round + 1u, round_count)])
         return uvec3(NO_POINT);
     return uvec3(load(plan, at), load(plan, at + 1u), load(plan, at + 2u));

@@ -7,7 +7,7 @@ uniform uint points, links, point_count, link_count;
 // writes the next.
 uniform uint current, next;
 
-uniform uint contacts;
+uniform uint kept, contacts;
 
 const uint NO_POINT = 0xffffffffu;
 
@@ -29,6 +29,14 @@ uint point_column(uint column) {
 
 uvec3 point_columns(uint first) {
     return three_columns(points, first);
+}
+
+uint kept_column(int column) {
+    return kept + uint(column) * point_count;
+}
+
+uvec3 kept_columns(int first) {
+    return three_columns(kept, uint(first));
 }
 
 uint link_record(uint link) {

@@ -1,0 +1,67 @@
+// Scenes in which cloth meets cloth, and a count of where it has passed through.
+#pragma once
+
+#include "mote/math/vec3.h"
+#include "support/scenes.h"
+
+#include <math.h>
+
+#define SHEET_SIDE 16 // points
+
+// Takes the parameters of `constraints`.
+#define FALLING_CURTAIN                                                                          \
+    ONE_SYSTEM "    emit: [cloth: {columns: 16, rows: 16, position: [0, 1.2, 0], across: [0.6, " \
+               "0, 0.02], "                                                                      \
+               "down: [0.1, -1, 0.1]}]\n"                                                        \
+               "    forces: [gravity]\n"                                                         \
+               "    update: [constraints: {%s}, collide_plane: {friction: 0.5}]\n"
+
+// Takes the upper sheet's height.
+#define SHEET_OVER_HAMMOCK                                                                  \
+    ONE_SYSTEM "    emit:\n"                                                                \
+               "      - cloth: {columns: 16, rows: 16, down: [0, 0, 1]}\n"                  \
+               "      - cloth: {name: b, columns: 16, rows: 16, position: [0.2, %g, 0.2], " \
+               "across: [0.6, 0, 0.1], down: [-0.1, 0, 0.6]}\n"                             \
+               "    forces: [gravity]\n"                                                    \
+               "    update: [constraints: {pin: 'id < 256u && uv.x * (1.0 - uv.x) == 0.0'}]\n"
+
+static inline mote_vec3 position_in_row(const mote_points *points, int row) {
+    return mote_vec3_make(points->x[row], points->y[row], points->z[row]);
+}
+
+// By Moller and Trumbore's test. An edge that lies in the triangle's plane does not cross it.
+static inline bool edge_crosses(const mote_points *points, int from, int to, const int corners[3]) {
+    for (int k = 0; k < 3; k++)
+        if (corners[k] == from || corners[k] == to)
+            return false;
+
+    mote_vec3 origin = position_in_row(points, corners[0]);
+    mote_vec3 a = mote_vec3_sub(position_in_row(points, corners[1]), origin);
+    mote_vec3 b = mote_vec3_sub(position_in_row(points, corners[2]), origin);
+    mote_vec3 start = mote_vec3_sub(position_in_row(points, from), origin);
+    mote_vec3 edge = mote_vec3_sub(position_in_row(points, to), position_in_row(points, from));
+
+    float volume = mote_vec3_dot(a, mote_vec3_cross(edge, b));
+    float u = mote_vec3_dot(start, mote_vec3_cross(edge, b)) / volume;
+    float v = mote_vec3_dot(edge, mote_vec3_cross(start, a)) / volume;
+    float along = mote_vec3_dot(b, mote_vec3_cross(start, a)) / volume;
+    return fabsf(volume) > 1e-8f && u > 0 && v > 0 && u + v < 1 && along > 0 && along < 1;
+}
+
+// Of square sheets, whose points are still in the order of their birth.
+static inline int count_crossings(const mote_points *points, int side) {
+    int crossings = 0;
+    for (int at = 0; at < points->count; at++) {
+        if (at % side == side - 1 || at / side % side == side - 1)
+            continue;
+
+        const int halves[2][3] = {{at, at + 1, at + side}, {at + 1, at + side, at + side + 1}};
+        for (int i = 0; i < 2 * points->count; i++) {
+            int from = i / 2;
+            crossings += from % side > 0 && edge_crosses(points, from, from - 1, halves[i % 2]);
+            crossings +=
+                from / side % side > 0 && edge_crosses(points, from, from - side, halves[i % 2]);
+        }
+    }
+    return crossings;
+}
