@@ -38,12 +38,10 @@ TEST(steps_of_cloth_agree_as_it_tears) {
     }
 }
 
-// Crumpling is chaotic, so the two are compared only until soon after they first touch.
 TEST(one_cloth_catches_another_as_on_the_cpu) {
     sim_pair pair;
     pair_open(&pair, scene_text(SHEET_OVER_HAMMOCK, 0.04), NULL);
-    step_and_compare(&pair, 4, "two cloths", 2e-3);
-    pair_step_on_device(&pair, 8);
+    step_and_compare(&pair, 8, "two cloths", 2e-3);
     assert_int_equal(count_crossings(mote_sim_points(pair.gpu.sim, NULL), SHEET_SIDE), 0);
     assert_between(run_floats(&pair.gpu, "P.y")[256 + 136], 0, 0.07);
     pair_close(&pair);

@@ -27,10 +27,16 @@ float thickness_at(uint point, float cap) {
     return thickness_for(min(load_float(kept_column(KEPT_SIZE), point), cap));
 }
 
-// Halfway to the next search.
+// Halfway to the next search. Both programs must round this and the cell alike.
 vec3 ahead_of(uint point) {
-    return load_vec3(point_columns(START), point) +
-           (moved_so_far(point) + travel_of(point) * (0.5 * steps));
+    precise vec3 ahead = load_vec3(point_columns(START), point) +
+                         (moved_so_far(point) + travel_of(point) * (0.5 * steps));
+    return ahead;
+}
+
+ivec3 cell_of(vec3 position, float radius) {
+    precise vec3 place = position / radius;
+    return ivec3(floor(clamp(place, -1e9, 1e9)));
 }
 
 uint first_of_cell(ivec3 cell) {
@@ -49,22 +55,26 @@ void chain(uint point, ivec3 cell) {
     }
 }
 
-// A contact is the bits of its clearance, the other point, and the bits of their distance.
-uvec3 nearest[MAX_POINT_CONTACTS + 1];
+float clearances[MAX_POINT_CONTACTS];
 uint count = 0u;
 
-// Two cells may share a key, so a point may be found twice.
-void insert(uvec3 added) {
-    uint slot = 0u;
-    while (slot < count && nearest[slot].x + uint(nearest[slot].y >= added.y) <= added.x)
-        slot++;
-    if (slot < count && nearest[slot].y == added.y)
-        return;
+// Once the list is full, a contact takes the place of the one with the most clearance.
+void insert(uint point, uint other, float wanted, float clearance) {
+    uint slot = count;
+    if (count == uint(MAX_POINT_CONTACTS)) {
+        float most = clearance;
+        for (uint k = 0u; k < uint(MAX_POINT_CONTACTS); k++) {
+            slot = clearances[k] > most ? k : slot;
+            most = max(most, clearances[k]);
+        }
+    }
 
-    for (uint k = count; k > slot; k--)
-        nearest[k] = nearest[k - 1u];
-    nearest[slot] = added;
-    count = min(count + 1u, uint(MAX_POINT_CONTACTS));
+    if (slot < uint(MAX_POINT_CONTACTS)) {
+        clearances[slot] = clearance;
+        store(contact_column(slot, 0u), point, other);
+        store_float(contact_column(slot, 1u), point, wanted);
+        count = max(count, slot + 1u);
+    }
 }
 
 void consider(uint point, uint other, vec3 away, float cap) {
@@ -79,18 +89,18 @@ void consider(uint point, uint other, vec3 away, float cap) {
     vec3 travel = (travel_of(point) - travel_of(other)) * (0.5 * steps);
     away += travel * clamp(-dot(away, travel) / max(dot(travel, travel), 1e-30), -1.0, 1.0);
     if (length(away) < CONTACT_MARGIN * wanted)
-        insert(uvec3(floatBitsToUint(dot(away, away) / (wanted * wanted)), other,
-                     floatBitsToUint(wanted)));
+        insert(point, other, wanted, length(away) / wanted);
 }
 
-void search(uint point, vec3 ahead, ivec3 cell, float cap) {
-    float radius = SEARCH_RADIUS * thickness_for(cap);
+// Cells may share a key, so a point counts only in its own.
+void search(uint point, vec3 ahead, float radius, float cap) {
     for (int k = 0; k < 27; k++) {
-        uint found = load(chains, first_of_cell(cell + ivec3(k % 3, k / 3 % 3, k / 9) - 1));
+        ivec3 cell = cell_of(ahead, radius) + ivec3(k % 3, k / 3 % 3, k / 9) - 1;
+        uint found = load(chains, first_of_cell(cell));
         for (uint i = 0u; found != 0u && i < LONGEST_CHAIN; i++) {
-            vec3 away = ahead - ahead_of(found - 1u);
-            if (dot(away, away) < radius * radius)
-                consider(point, found - 1u, away, cap);
+            vec3 other = ahead_of(found - 1u);
+            if (distance(ahead, other) < radius && cell_of(other, radius) == cell)
+                consider(point, found - 1u, ahead - other, cap);
             found = load(chains, found - 1u);
         }
     }
@@ -102,21 +112,15 @@ void main() {
         return;
 
     float cap = size_cap();
+    float radius = SEARCH_RADIUS * thickness_for(cap);
     vec3 ahead = ahead_of(point);
-    vec3 place = ahead / (SEARCH_RADIUS * thickness_for(cap));
-    ivec3 cell = ivec3(floor(clamp(place, -1e9, 1e9)));
-    bool takes_part = !is_missing(point) && is_finite(place);
+    bool takes_part = !is_missing(point) && is_finite(ahead) && radius > 0.0;
 #ifdef SORT
     if (takes_part)
-        chain(point, cell);
+        chain(point, cell_of(ahead, radius));
 #else
     if (takes_part)
-        search(point, ahead, cell, cap);
-
+        search(point, ahead, radius, cap);
     store(contacts, point, count);
-    for (uint k = 0u; k < count; k++) {
-        store(contact_column(k, 0u), point, nearest[k].y);
-        store(contact_column(k, 1u), point, nearest[k].z);
-    }
 #endif
 }
