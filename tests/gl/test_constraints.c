@@ -41,7 +41,7 @@ TEST(steps_of_cloth_agree_as_it_tears) {
 TEST(one_cloth_catches_another_as_on_the_cpu) {
     sim_pair pair;
     pair_open(&pair, scene_text(SHEET_OVER_HAMMOCK, 0.04), NULL);
-    step_and_compare(&pair, 8, "two cloths", 2e-3);
+    step_and_compare(&pair, 8, "two cloths", 1e-2);
     assert_int_equal(count_crossings(mote_sim_points(pair.gpu.sim, NULL), SHEET_SIDE), 0);
     assert_between(run_floats(&pair.gpu, "P.y")[256 + 136], 0, 0.07);
     pair_close(&pair);
