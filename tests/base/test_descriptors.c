@@ -37,36 +37,33 @@ static void check_written(const unsigned char *bytes, size_t size, const void *w
         check_written(room.bytes, size, &wanted);                              \
     }
 
-// The values are those that release 0.1.0 compiled into programs.
-TEST(an_initialiser_writes_exactly_the_size_that_it_is_given){
-    CHECK_INIT(mote_context_desc, .size = sizeof wanted)
-        CHECK_INIT(mote_scene_desc, .size = sizeof wanted) CHECK_INIT(mote_constraints_desc,
-                                                                      .size = sizeof wanted)
-            CHECK_INIT(mote_constraints_move, .size = sizeof wanted, .seconds = 1.0f / 60,
-                       .rate = 3000) CHECK_INIT(mote_sim_desc, sizeof wanted, MOTE_SCENE_SEED, 8,
-                                                false, {0, 0, 0}, {0, 0, 0, 1})
-                CHECK_INIT(mote_camera, sizeof wanted, {0, 0, 10}, {0, 0, 0}, {0, 1, 0},
-                           MOTE_PROJECTION_PERSPECTIVE, 35, 10, 0,
-                           0) CHECK_INIT(mote_drawing_desc, sizeof wanted, 16.0f / 9, 5, false,
-                                         NULL, false) CHECK_INIT(mote_renderer_desc, sizeof wanted,
-                                                                 1280, 720, 5, false, NULL)
-                    CHECK_INIT(mote_export_desc, sizeof wanted, NULL, MOTE_TOOL_NONE, 60)
-                        CHECK_INIT(mote_crowd_desc, sizeof wanted, {128, 128, NULL}, 1, 65536, 4,
-                                   0.2f, NULL, 0, 2.5f, 0, 0, false, false, 32768, 4)
-                            CHECK_INIT(mote_goal, sizeof wanted, {0, 0}, {0, 0}, 1, MOTE_ALL_GROUPS,
-                                       false) CHECK_INIT(mote_agent_desc, sizeof wanted, {0, 0},
-                                                         {0, 0}, MOTE_GROUP_SPEED, 1, 0)
-                                CHECK_INIT(mote_nbody_desc, sizeof wanted, MOTE_NBODY_TREE, 1,
-                                           0.01f, 0.5f, 0, 0, {NULL}, NULL, {NULL}, {NULL})
-                                    CHECK_INIT(mote_boids_desc, sizeof wanted, 1, 270, 4, 0.5f, 3,
-                                               2, 30)
-                                        CHECK_INIT(mote_fluid_desc, sizeof wanted, 0.05f, 30, 0, 0,
-                                                   {-1e30f, -1e30f, -1e30f}, {1e30f, 1e30f, 1e30f})
-                                            CHECK_INIT(mote_grains_desc, sizeof wanted, 0.025f,
-                                                       0.5f, 5)
-                                                CHECK_INIT(mote_noise_desc, sizeof wanted,
-                                                           MOTE_NOISE_PERLIN, 1, 0, 1, 1, 2, 0.5f,
-                                                           0, {0, 0, 0, 0}, false, false, false)}
+// The values are those that release 0.1.0 compiled into programs, but for the changelog's.
+TEST(an_initialiser_writes_exactly_the_size_that_it_is_given) {
+    CHECK_INIT(mote_context_desc, .size = sizeof wanted);
+    CHECK_INIT(mote_scene_desc, .size = sizeof wanted);
+    CHECK_INIT(mote_constraints_desc, .size = sizeof wanted);
+    CHECK_INIT(mote_constraints_move, .size = sizeof wanted, .seconds = 1.0f / 60, .rate = 3000,
+               .self_collision = true);
+    CHECK_INIT(mote_sim_desc, .size = sizeof wanted, .seed = MOTE_SCENE_SEED,
+               .rotation = {0, 0, 0, 1}, .max_catch_up_seconds = 0.25);
+    CHECK_INIT(mote_camera, sizeof wanted, {0, 0, 10}, {0, 0, 0}, {0, 1, 0},
+               MOTE_PROJECTION_PERSPECTIVE, 35, 10, 0, 0);
+    CHECK_INIT(mote_drawing_desc, .size = sizeof wanted, 16.0f / 9, 5);
+    CHECK_INIT(mote_renderer_desc, .size = sizeof wanted, 1280, 720, 5);
+    CHECK_INIT(mote_export_desc, .size = sizeof wanted, NULL, MOTE_TOOL_NONE, 60);
+    CHECK_INIT(mote_crowd_desc, sizeof wanted, {128, 128, NULL}, 1, 65536, 4, 0.2f, NULL, 0, 2.5f,
+               0, 0, false, false, 32768, 4);
+    CHECK_INIT(mote_goal, sizeof wanted, {0, 0}, {0, 0}, 1, MOTE_ALL_GROUPS, false);
+    CHECK_INIT(mote_agent_desc, sizeof wanted, {0, 0}, {0, 0}, MOTE_GROUP_SPEED, 1, 0);
+    CHECK_INIT(mote_nbody_desc, sizeof wanted, MOTE_NBODY_TREE, 1, 0.01f, 0.7f, 0, 0, {NULL}, NULL,
+               {NULL}, {NULL});
+    CHECK_INIT(mote_boids_desc, sizeof wanted, 1, 270, 4, 0.5f, 3, 2, 30);
+    CHECK_INIT(mote_fluid_desc, sizeof wanted, 0.05f, 30, 0, 0, {-1e30f, -1e30f, -1e30f},
+               {1e30f, 1e30f, 1e30f});
+    CHECK_INIT(mote_grains_desc, sizeof wanted, 0.025f, 0.5f, 5);
+    CHECK_INIT(mote_noise_desc, sizeof wanted, MOTE_NOISE_PERLIN, 1, 0, 1, 1, 2, 0.5f, 0,
+               {0, 0, 0, 0}, false, false, false);
+}
 
 TEST(an_initialiser_with_no_room_writes_nothing) {
     mote_goal goal = {.size = 7};
