@@ -85,8 +85,9 @@ MOTE_API bool mote_sim_teleport(mote_sim *sim, mote_vec3 position, mote_quat rot
 // With NULL, as at first, the velocity is worked out from mote_sim_move.
 MOTE_API bool mote_sim_set_velocity(mote_sim *sim, const mote_vec3 *velocity, mote_error *error);
 
-// For a floating origin: subtracts `origin` from the sim's position and from all world-space
-// particles. Parameters, such as a collider's position, are not shifted; see docs/births.md.
+// For a floating origin: subtracts `origin` from the sim's position, its world-space particles, and
+// the forces, colliders and maps that the scene places in the world. Positions that you set or get
+// afterwards are measured from the new origin.
 MOTE_API bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error);
 
 // Stops or resumes the emitters. Existing particles live on, and still trigger sub-emitters.

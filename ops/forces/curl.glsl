@@ -21,7 +21,8 @@ const float EDDY = 1.0 / 3.0;
 const float PERIOD = 768.0;
 
 void main() {
-    vec3 at = P * (frequency * EDDY);
-    at.y += PERIOD * phase(drift * (EDDY / PERIOD));
+    vec3 corner = sceneOrigin * (frequency * EDDY);
+    corner.y -= PERIOD * phase(drift * (EDDY / PERIOD));
+    vec3 at = P * (frequency * EDDY) - corner;
     force += strength * curlNoise(at, sceneSeed + seed * 0x9e3779b9u);
 }

@@ -26,7 +26,7 @@ void main() {
     if (gusts != 0.0) {
         vec3 rates = frequency * WAVES;
         vec3 now = vec3(phase(rates.x), phase(rates.y), phase(rates.z));
-        float delay = dot(P, velocity) / max(dot(velocity, velocity), 1e-6);
+        float delay = dot(P - sceneOrigin, velocity) / max(dot(velocity, velocity), 1e-6);
         surge = gusts * dot(SHARES, sin(radians(360.0) * (now - rates * delay)));
     }
     damping += rate;

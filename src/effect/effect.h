@@ -45,7 +45,10 @@ enum {
     INPUT_POSE,
     INPUT_POSE_RATE = INPUT_POSE + POSE_SIZE,
 
-    RESERVED_INPUTS = INPUT_POSE_RATE + POSE_SIZE,
+    // Where shifts of the world's origin have taken the scene's.
+    INPUT_ORIGIN = INPUT_POSE_RATE + POSE_SIZE,
+
+    RESERVED_INPUTS = INPUT_ORIGIN + 3,
 };
 
 // A constant that the host can change.
@@ -54,6 +57,13 @@ typedef struct live_parameter {
     int input;
     bool is_cost; // a crowd's terrain cost, which is never between 0 and 1
 } live_parameter;
+
+// Three inputs that move with the origin: a constant position, or an operator's own origin. The
+// latter is listed once for each parameter that anchors it. See effect/parse/origin.c.
+typedef struct shifted_input {
+    int input;
+    int anchor; // a live parameter's input, or NO_INPUT
+} shifted_input;
 
 // What a table of IR_FETCH holds: words that the effect keeps, or else a system's column.
 typedef struct table_source {
@@ -144,6 +154,7 @@ typedef struct particle_system {
     int max_events;      // 0 if no events are reported to the host
     bool limits_events;  // the scene states `max_events`, so they do not grow with the system
     bool is_local;       // its points are in the sim's frame, and not the world's
+    bool has_map;        // in a crowd's frame, which a shift of the origin leaves as it is
     bool uses_rows;      // it depends on row numbers or counts, so it cannot be thinned
 
     // The first info.column_count columns are its attributes. Up to `kept_columns` they persist
@@ -186,6 +197,7 @@ struct mote_effect {
     LIST(effect_program *) programs; // all that its systems and solvers run
     LIST(collider *) colliders;
     LIST(interpolated_input) interpolated_inputs;
+    LIST(shifted_input) shifted_inputs;
     particle_system *systems;
     scene_style style;
 
@@ -209,6 +221,11 @@ static inline int find_column(const particle_system *system, const char *name) {
         if (same_text(system->info.columns[i], name))
             return i;
     return NO_COLUMN;
+}
+
+// Whether a shift of the origin changes the system's P.
+static inline bool is_shifted(const particle_system *system) {
+    return !system->is_local && !system->has_map;
 }
 
 static inline bool has_style(const particle_system *system, style_kind kind) {

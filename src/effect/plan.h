@@ -129,6 +129,8 @@ typedef struct parameter_value {
     uint32_t bits;
     int input;
     int key_count;
+    int origin;       // the input that its P is measured from, or 0: see effect/parse/origin.c
+    bool is_position; // and so gains that origin
     const glsl_shader *shader;
     const glsl_texture *texture;
     struct parameter_value *components; // or the elements of an array
@@ -144,6 +146,7 @@ enum {
     HANDLE_PASS,
     HANDLE_PASS_COUNT,
     HANDLE_BIRTH_NUMBER,
+    HANDLE_ORIGIN,
     FIRST_VALUE_HANDLE
 };
 
@@ -183,6 +186,7 @@ typedef struct operator_plan {
     bool is_kernel;
     const glsl_shader *shader;
     int passes;
+    int origin;                        // as a value's
     LIST(struct system_plan *) inputs; // from input 1 on
 
     const struct operator_plan *region; // of a force, or NULL
@@ -418,6 +422,11 @@ bool mote_value_is_per_point(const compiler *c, const parameter_value *value);
 // Enumerates, for the catalogue, the keys that set an attribute at birth, and then the emission
 // keys. Returns NULL past the last.
 const mote_parameter_info *mote_birth_key(int index);
+
+// effect/parse/origin.c
+
+// The last part of mote_bind_uniforms.
+bool mote_follow_origin(system_plan *plan, operator_plan *op, const definition *defined);
 
 // effect/parse/kernel.c
 

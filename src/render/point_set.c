@@ -24,7 +24,7 @@ point_set mote_layer_points(const render_layer *layer, const mote_sim *sim) {
                         .system = layer->system,
                         .next_id = state->next_id,
                         .is_rotated = is_carried(sim, state->system),
-                        .rotation = sim->motion.goal.rotation,
+                        .rotation = system_pose(sim, state->system).rotation,
                         .lag = (float)shown_lag(sim),
                         .time = shown_time(sim)};
 

@@ -171,6 +171,7 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
         sim->steps = llround(mote_sim_time(earlier) * sim->effect->info.step_rate);
         sim->motion = earlier->motion;
         mote_forget_legs(&sim->motion);
+        mote_shift_inputs(sim, mote_vec3_sub(scene_origin(sim), scene_origin(earlier)));
         sim->start.is_open = false;
         mote_save_previous_inputs(sim);
     }

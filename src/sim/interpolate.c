@@ -97,15 +97,15 @@ static void blend_chunk(void *argument, int chunk, int worker) {
 static void transform_chunk(void *argument, int chunk, int worker) {
     (void)worker;
     const blend_job *job = argument;
-    const mote_mat3 rotation = mote_mat3_from_quat(job->sim->motion.goal.rotation);
-    const mote_vec3 origin = job->sim->motion.goal.position;
+    const sim_pose pose = system_pose(job->sim, job->state->system);
+    const mote_mat3 rotation = mote_mat3_from_quat(pose.rotation);
     float **from = job->local;
     float **shown = shown_columns(job);
     int end = MIN((chunk + 1) * CHUNK, job->state->points.count);
 
     for (int row = chunk * CHUNK; row < end; row++) {
         mote_vec3 local = mote_vec3_make(from[0][row], from[1][row], from[2][row]);
-        mote_vec3 world = mote_vec3_add(mote_mat3_mul_vec3(rotation, local), origin);
+        mote_vec3 world = mote_vec3_add(mote_mat3_mul_vec3(rotation, local), pose.position);
         shown[0][row] = world.x;
         shown[1][row] = world.y;
         shown[2][row] = world.z;

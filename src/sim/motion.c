@@ -1,6 +1,5 @@
-// Lets the host move, rotate, teleport and stop a sim, and shift the world's origin under it.
+// Lets the host move, rotate, teleport and stop a sim.
 #include "base/simd/float_mode.h"
-#include "effect/solver.h"
 #include "sim/sim.h"
 
 #include <math.h>
@@ -30,10 +29,7 @@ void mote_set_pose_inputs(mote_sim *sim) {
     }
 }
 
-void mote_change_space(const mote_sim *sim, bool from_local, bool to_local, event_sample *at) {
-    if (from_local == to_local || !sim->motion.is_posed)
-        return;
-
+static void cross_sim_frame(const mote_sim *sim, bool from_local, event_sample *at) {
     sim_velocity velocity = sim->motion.step.velocity;
     sim_pose pose = mote_pose_on_leg(&sim->motion.step, path_time(sim, at->time));
     mote_quat rotation = from_local ? pose.rotation : mote_quat_inverse(pose.rotation);
@@ -49,6 +45,21 @@ void mote_change_space(const mote_sim *sim, bool from_local, bool to_local, even
         at->velocity =
             mote_quat_rotate(rotation, mote_vec3_sub(at->velocity, velocity_at(velocity, offset)));
     }
+}
+
+void mote_change_space(const mote_sim *sim, const particle_system *from, const particle_system *to,
+                       event_sample *at) {
+    bool to_local = to && to->is_local;
+    bool to_map = to && to->has_map;
+    if (!sim->motion.is_posed || (from->has_map && to_map))
+        return;
+
+    if (from->has_map)
+        at->position = mote_vec3_add(at->position, scene_origin(sim));
+    if (from->is_local != to_local)
+        cross_sim_frame(sim, from->is_local, at);
+    if (to_map)
+        at->position = mote_vec3_sub(at->position, scene_origin(sim));
 }
 
 static bool is_finite(mote_vec3 v) {
@@ -108,79 +119,6 @@ bool mote_sim_set_velocity(mote_sim *sim, const mote_vec3 *velocity, mote_error 
     sim->motion.states_velocity = velocity != NULL;
     sim->motion.stated_velocity = velocity ? *velocity : (mote_vec3){0};
     sim->motion.is_posed |= velocity != NULL;
-    return true;
-}
-
-static void shift_column(float *column, int count, float by) {
-    for (int row = 0; row < count; row++)
-        column[row] -= by;
-}
-
-static void shift_points(const mote_sim *sim, system_state *state, mote_vec3 origin) {
-    const float by[3] = {origin.x, origin.y, origin.z};
-    for (int k = 0; k < 3; k++) {
-        shift_column(state->columns[COLUMN_P + k], state->points.count, by[k]);
-        if (sim->interpolates)
-            shift_column(previous_columns(state)[k], state->points.count, by[k]);
-        for (int i = 0; i < state->system->emitters.count; i++)
-            for (int n = 0; n < state->emitters[i].waiting; n++)
-                state->emitters[i].requests[n].frame[FRAME_P + k] -= by[k];
-    }
-}
-
-// Whether an input holds a parameter of a local-space system. Its name starts with the system's.
-static bool is_local_input(const mote_effect *effect, int input) {
-    for (int i = 0; i < effect->parameters.count; i++) {
-        const live_parameter *each = &effect->parameters.items[i];
-        if (input < each->input || input >= each->input + each->info.count)
-            continue;
-
-        for (int k = 0; k < effect->info.system_count; k++) {
-            const char *name = effect->systems[k].info.name;
-            size_t length = strlen(name);
-            if (strncmp(each->info.name, name, length) == 0 && each->info.name[length] == '.')
-                return effect->systems[k].is_local;
-        }
-    }
-    return false;
-}
-
-// Colliders jump to where the host has set them, and must not sweep there from the old origin.
-static void teleport_colliders(mote_sim *sim) {
-    for (int i = 0; i < sim->effect->interpolated_inputs.count; i++) {
-        interpolated_input kept = sim->effect->interpolated_inputs.items[i];
-        if (!is_local_input(sim->effect, kept.input))
-            sim->inputs[kept.earlier] = sim->inputs[kept.input];
-    }
-}
-
-// A solver with a spawn filter has a map, which cannot move.
-static bool check_can_shift(const particle_system *system, mote_error *error) {
-    for (int i = 0; !system->is_local && i < system->solvers.count; i++)
-        if (system->solvers.items[i]->kind->allows)
-            return FAIL(error, MOTE_ERROR_ARGUMENT,
-                        "the map of \"%s\" cannot be shifted; give the system `space: local`",
-                        system->info.name);
-    return true;
-}
-
-bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error) {
-    if (!sim || !is_finite(origin))
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL, or the origin is not finite");
-    for (int i = 0; i < sim->effect->info.system_count; i++)
-        if (!check_can_shift(&sim->effect->systems[i], error))
-            return false;
-
-    mote_begin_edit(sim);
-    float_mode host_mode = float_mode_enter();
-    mote_shift_path(&sim->motion, origin);
-
-    teleport_colliders(sim);
-    for (int i = 0; i < sim->effect->info.system_count; i++)
-        if (!sim->effect->systems[i].is_local)
-            shift_points(sim, &sim->systems[i], origin);
-    sim->executor->show(sim, sim->blend);
-    float_mode_leave(host_mode);
     return true;
 }
 

@@ -125,6 +125,8 @@ static bool set_values(mote_sim *sim, int handle, const void *values, precision 
     bool is_valid = true;
     for (int i = 0; is_valid && i < count; i++)
         is_valid = check_value(found, load(values, given, i), error);
+    if (is_valid && sim->motion.is_posed)
+        mote_reset_origins(sim, found);
     for (int i = 0; is_valid && i < count; i++) {
         uint32_t bits = encode(found->info.scalar_type, load(values, given, i));
         if (sim->inputs[found->input + i] != bits)

@@ -144,16 +144,30 @@ static inline int previous_count(const mote_sim *sim, const particle_system *sys
 
 static inline int total_columns(const mote_sim *sim, const particle_system *system) {
     int previous = previous_count(sim, system);
-    return system->all_columns + previous + MAX(previous, system->is_local ? 3 : 0);
+    return system->all_columns + previous + MAX(previous, is_shifted(system) ? 0 : 3);
 }
 
 static inline bool is_between_steps(const mote_sim *sim) {
     return sim->interpolates && sim->blend < 1.0f;
 }
 
+static inline mote_vec3 scene_origin(const mote_sim *sim) {
+    mote_vec3 origin;
+    memcpy(&origin, sim->inputs + INPUT_ORIGIN, sizeof origin);
+    return origin;
+}
+
+// The frame that the system's positions are shown in.
+static inline sim_pose system_pose(const mote_sim *sim, const particle_system *system) {
+    if (system->is_local)
+        return sim->motion.goal;
+    return (sim_pose){system->has_map ? scene_origin(sim) : (mote_vec3){0}, mote_quat_identity()};
+}
+
 // Whether the system's positions are not those in the world.
 static inline bool is_carried(const mote_sim *sim, const particle_system *system) {
-    return system->is_local && sim->motion.is_posed;
+    return system->is_local ? sim->motion.is_posed
+                            : system->has_map && mote_vec3_length_squared(scene_origin(sim)) > 0;
 }
 
 // The column that now holds the values to show of `column`, which may be NO_COLUMN.
@@ -287,7 +301,17 @@ void mote_emit_step_events(mote_sim *sim, system_state *state, int newborn);
 // sim/motion.c
 
 MOTE_PRIVATE_API void mote_set_pose_inputs(mote_sim *sim);
-void mote_change_space(const mote_sim *sim, bool from_local, bool to_local, event_sample *at);
+
+// From one system's space to another's, or with NULL to the world.
+void mote_change_space(const mote_sim *sim, const particle_system *from, const particle_system *to,
+                       event_sample *at);
+
+// sim/origin.c
+
+void mote_shift_inputs(mote_sim *sim, mote_vec3 origin);
+
+// Call this when the host sets a parameter.
+void mote_reset_origins(mote_sim *sim, const live_parameter *set);
 
 // sim/lifecycle/strands.c: for an emitter that has a lane, at a `time` within this substep
 

@@ -100,6 +100,14 @@ TEST(groups_are_born_outside_walls_and_leave_as_on_the_cpu) {
     assert_between((int)points->births - points->count, 10, 100);
     assert_between((int)points->relocated, 2, 40);
     assert_between(least_clearance(&pair.gpu), 0.199, 1);
+
+    // The map follows a shift of the origin, and new agents are still born on it.
+    mote_aabb3 bounds;
+    require(mote_sim_shift_origin(pair.gpu.sim, mote_vec3_make(-100, 0, 0), NULL));
+    run_steps(&pair.gpu, 2);
+    require(mote_sim_bounds(pair.gpu.sim, "s", &bounds, NULL));
+    assert_between(bounds.min.x, 100, 103);
+    assert_between(bounds.max.x, 109, 113);
     pair_close(&pair);
 }
 

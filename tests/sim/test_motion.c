@@ -231,12 +231,12 @@ static void set_floor_and_shift(running *run, float floor, float origin) {
     run_steps(run, 1);
 }
 
-TEST(a_collider_that_is_set_before_a_shift_has_not_moved) {
+TEST(a_shift_moves_a_collider_without_sweeping_it) {
     running run;
     for (int i = 0; i < 4; i++) {
         float origin = i < 2 ? 2.0f : 1000.0f;
         open_on_floor(&run, "world", i % 2 ? "stick" : "bounce");
-        set_floor_and_shift(&run, -origin, origin);
+        set_floor_and_shift(&run, 0, origin);
         assert_near(*run_floats(&run, "P.y"), -origin, 1e-3);
         assert_near(*run_floats(&run, "vel.y"), 0, 1e-3);
         run_close(&run);
@@ -261,7 +261,7 @@ int main(void) {
         cmocka_unit_test(shifting_the_origin_in_flight_breaks_no_trail),
         cmocka_unit_test(a_stopped_sim_lets_its_points_die_and_can_resume),
         cmocka_unit_test(a_bad_pose_is_refused_and_changes_nothing),
-        cmocka_unit_test(a_collider_that_is_set_before_a_shift_has_not_moved),
+        cmocka_unit_test(a_shift_moves_a_collider_without_sweeping_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

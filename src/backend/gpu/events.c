@@ -25,6 +25,7 @@ typedef struct event_arguments {
     packed_double now[3];  // a time_span
     packed_double step[2]; // its number, and the steps in a second
     uint32_t change;
+    mote_vec3 map_origins[2]; // of the source and the sink; 0 unless that is a crowd
     sim_pose poses[2];
     sim_velocity velocity;
 
@@ -106,10 +107,14 @@ static event_arguments make_arguments(const gpu_sim *device, const gpu_system *s
     return result;
 }
 
-static space_change change_between(const gpu_sim *device, bool from_local, bool to_local) {
-    if (from_local == to_local || !device->sim->motion.is_posed)
-        return SAME_SPACE;
-    return from_local ? INTO_WORLD : INTO_LOCAL;
+// As mote_change_space.
+static void set_spaces(const mote_sim *sim, const particle_system *from, const particle_system *to,
+                       event_arguments *arguments) {
+    bool to_map = to && to->has_map;
+    if (from->is_local != (to && to->is_local) && sim->motion.is_posed)
+        arguments->change = from->is_local ? INTO_WORLD : INTO_LOCAL;
+    if (from->has_map != to_map)
+        arguments->map_origins[to_map] = scene_origin(sim);
 }
 
 static void append_to_sink(const gpu_sim *device, const gpu_system *system,
@@ -129,7 +134,7 @@ static void report_to_host(const gpu_sim *device, const gpu_system *system,
                            event_arguments arguments) {
     const particle_system *plan = system->state->system;
     arguments.raised_mask = (uint32_t)(plan->events.reported & RAISED_EVENTS);
-    arguments.change = change_between(device, plan->is_local, false);
+    set_spaces(device->sim, plan, NULL, &arguments);
     arguments.list = system->events;
     arguments.length = COUNTER(system, event_count);
     arguments.limit = plan->max_events;
@@ -150,7 +155,7 @@ static void request_children(const gpu_sim *device, const gpu_system *system, li
     int64_t first = children->state->next_substep;
     int64_t last = queue->due == GPU_NO_ARRAY ? first : first + plan->info.substeps - 1;
 
-    arguments.change = change_between(device, system->state->system->is_local, plan->is_local);
+    set_spaces(device->sim, system->state->system, plan, &arguments);
     arguments.list = queue->requests;
     arguments.length = EMITTER_COUNTER(queue, waiting) + GPU_EXTENT_COUNT;
     arguments.limit = children->state->emitters[to.emitter].max_waiting;

@@ -162,8 +162,8 @@ void mote_gpu_show(const gpu_sim *device, gpu_system *system, float blend) {
                            .blended = system->blended,
                            .blended_count = (uint32_t)plan->blended.count,
                            .blend = sim->interpolates ? blend : 1.0f,
-                           .position = sim->motion.goal.position,
-                           .rotation = sim->motion.goal.rotation,
+                           .position = system_pose(sim, plan).position,
+                           .rotation = system_pose(sim, plan).rotation,
                            .to_world = is_carried(sim, plan)};
     if (show.blend < 1.0f || show.to_world)
         mote_gpu_dispatch_over(device->show, &show, show.rows);

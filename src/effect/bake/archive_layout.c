@@ -10,7 +10,7 @@
     F(seed, NUMBER) F(max_iterations, NUMBER) F(warm_steps, NUMBER) F(scratch_size, SKIPPED) \
     F(inputs, LIST, plain_word) F(parameters, LIST, live_parameter) F(tables, LIST, table_source) \
     F(programs, LIST, program_pointer) F(colliders, LIST, collider_pointer) \
-    F(interpolated_inputs, LIST, interpolated_input) \
+    F(interpolated_inputs, LIST, interpolated_input) F(shifted_inputs, LIST, shifted_input) \
     F(systems, ITEMS, particle_system, it->info.system_count) F(style, INSIDE, scene_style) \
     F(library, SKIPPED) F(unload, SKIPPED)
 #define EFFECT_INFO(F) \
@@ -32,7 +32,7 @@
 #define SYSTEM(F) \
     F(info, INSIDE, mote_system_info) F(where, LOCATION) F(expected_points, NUMBER) \
     F(first_capacity, NUMBER) F(max_events, NUMBER) F(limits_events, NUMBER) \
-    F(is_local, NUMBER) F(uses_rows, NUMBER) \
+    F(is_local, NUMBER) F(has_map, NUMBER) F(uses_rows, NUMBER) \
     F(state_columns, NUMBER) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
     F(strand_column, NUMBER) F(blended, LIST, blended_column) F(emitters, LIST, emitter) \
@@ -49,6 +49,7 @@
 #define PASS(F) \
     F(name, TEXT) F(solver_runs, LIST, run_pointer) F(program, PROGRAM) F(newborn, PROGRAM) \
     F(swaps, LIST, column_swap)
+#define SHIFTED_INPUT(F) F(input, NUMBER) F(anchor, NUMBER)
 #define BLENDED(F) F(column, NUMBER) F(kind, NUMBER)
 #define SWAP(F) F(column, NUMBER) F(spare, NUMBER)
 #define EVENTS(F) \
@@ -135,7 +136,8 @@
     S(facing_style, FACING) S(flipbook, FLIPBOOK) S(texels, TEXELS) S(mesh, MESH) \
     S(mesh_geometry, MESH_GEOMETRY) S(link_style, LINK_STYLE) S(scene_style, SCENE_STYLE) \
     S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) \
-    S(blended_column, BLENDED) S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN)
+    S(shifted_input, SHIFTED_INPUT) S(blended_column, BLENDED) \
+    S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN)
 // clang-format on
 
 STRUCTS(DECLARE_VISITOR)

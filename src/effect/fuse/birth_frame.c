@@ -79,6 +79,9 @@ static void follow_pose(fuser *f) {
     ir_value position[3];
     rotate_with_sim(f);
     read_pose(f, 0, COUNT_OF(position), position);
+    for (int k = 0; k < 3 && f->plan->system->has_map; k++)
+        position[k] = ir_binary(&f->ir, IR_SUBTRACT, position[k],
+                                fuser_input(f, SCALAR_FLOAT, INPUT_ORIGIN + k));
     add_to(f, ATTRIBUTE_P, position, ir_float(&f->ir, 1.0f));
 }
 

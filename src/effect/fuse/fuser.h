@@ -35,6 +35,7 @@ typedef struct fuser {
     ir_value birth_number;
     float time_left; // as a fraction of dt, from `time` to the end of the substep
     const operator_plan *current;
+    int origin;                  // of the code that is being lowered, as a parameter_value's
     int pass;                    // of the current operator
     LIST(const char *) names;    // of the operators in the pass that is being built
     solver_run_list solver_runs; // before the pass that is being built

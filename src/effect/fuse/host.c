@@ -100,7 +100,7 @@ static void lower_expression(fuser *f, const parameter_value *value, ir_value *r
     f->host.random_key = outer_key;
 }
 
-void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) {
+static void lower_by_kind(fuser *f, const parameter_value *value, ir_value *result) {
     const glsl_type *type = value->type;
     switch (value->kind) {
     case VALUE_FIXED:
@@ -138,6 +138,34 @@ void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) 
     }
 }
 
+// `op` adds or subtracts the origin at that input.
+static void apply_origin(fuser *f, ir_op op, int origin, ir_value *position) {
+    for (int k = 0; origin && k < 3; k++)
+        position[k] = ir_binary(&f->ir, op, position[k], fuser_input(f, SCALAR_FLOAT, origin + k));
+}
+
+void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) {
+    int outer = f->origin;
+    f->origin = value->origin ? value->origin : outer;
+    lower_by_kind(f, value, result);
+    f->origin = outer;
+    apply_origin(f, IR_ADD, value->is_position ? value->origin : 0, result);
+}
+
+static void to_scene_coordinates(fuser *f, const system_plan *owner, int number, ir_value *values) {
+    bool is_position =
+        number == ATTRIBUTE_P || number == ATTRIBUTE_PREVIOUS_P || number == ATTRIBUTE_HIT_P;
+    apply_origin(f, IR_SUBTRACT, is_position && is_shifted(owner->system) ? f->origin : 0, values);
+}
+
+// P less this is in the scene's coordinates, wherever it is read.
+static void read_scene_origin(fuser *f, ir_value *values) {
+    bool is_apart =
+        is_shifted(f->plan->system) && !f->origin && f->current && f->current->list != LIST_EMIT;
+    for (int k = 0; k < 3; k++)
+        values[k] = is_apart ? fuser_input(f, SCALAR_FLOAT, INPUT_ORIGIN + k) : ir_float(&f->ir, 0);
+}
+
 static const parameter_value *value_of(const fuser *f, int handle) {
     return f->plan->compiler->values.items[handle - FIRST_VALUE_HANDLE];
 }
@@ -159,6 +187,9 @@ static void read_variable(glsl_host *host, const glsl_variable *variable, ir_val
     if (variable->storage == STORAGE_ATTRIBUTE) {
         for (int i = 0; i < variable->type->size; i++)
             values[i] = *slot_value(f, attribute_slot(f, variable->handle) + i);
+        to_scene_coordinates(f, f->plan, variable->handle, values);
+    } else if (variable->handle == HANDLE_ORIGIN) {
+        read_scene_origin(f, values);
     } else if (variable->handle == HANDLE_TIME) {
         *values = current_time(f);
     } else if (variable->handle == HANDLE_DT) {
@@ -206,6 +237,7 @@ static void gather_from_input(fuser *f, const glsl_variable *variable, ir_value 
                         ? mote_ir_with_operand(&f->ir, IR_FETCH, type,
                                                column_table(f, other, gathered->column + i), row)
                         : mote_ir_constant(&f->ir, type, gathered->initial);
+    to_scene_coordinates(f, other, variable->handle, values);
 }
 
 // As in TouchDesigner, an input that is not there has no points.
@@ -252,6 +284,8 @@ static void gather(glsl_host *host, const glsl_variable *variable, ir_value row,
         values[i] =
             mote_ir_with_operand(&f->ir, IR_GATHER, held->type, (uint32_t)held->column, row);
     }
+    if (gathered->is_stored)
+        to_scene_coordinates(f, f->plan, variable->handle, values);
 }
 
 static void sample(glsl_host *host, int sampler, ir_value coordinate, ir_value *color) {

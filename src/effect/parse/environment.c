@@ -53,6 +53,7 @@ bool mote_make_environment(const system_plan *plan, list_kind list, bool is_buil
         {"time", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_TIME, true, 0},
         {"dt", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_DT, true, 0},
         {"sceneSeed", vector_type(SCALAR_UINT, 1), STORAGE_EXTERNAL, HANDLE_SEED, true, 0},
+        {"sceneOrigin", vector_type(SCALAR_FLOAT, 3), STORAGE_EXTERNAL, HANDLE_ORIGIN, true, 0},
         {"birthNumber", vector_type(SCALAR_UINT, 1), STORAGE_EXTERNAL, HANDLE_BIRTH_NUMBER, true,
          0},
     };

@@ -140,7 +140,8 @@ bool mote_bind_uniforms(system_plan *plan, operator_plan *op, const definition *
     }
 
     op->shader = defined->shader;
-    return mote_note_attributes(plan, op->shader, op->list);
+    return mote_note_attributes(plan, op->shader, op->list) &&
+           mote_follow_origin(plan, op, defined);
 }
 
 static int birth_attribute(const system_plan *plan, const char *key) {

@@ -92,7 +92,10 @@ void mote_lower_in_region(fuser *f, const operator_plan *op) {
     for (int i = 0; i < ACCUMULATOR_SIZE; i++)
         before[i] = *slot_value(f, first + i);
 
+    int origin = f->origin;
+    f->origin = 0;
     mote_glsl_lower(op->region->shader, ir, &f->host, NULL);
+    f->origin = origin;
     ir_value weight = *slot_value(f, first);
     ir_value acts = ir_binary(ir, IR_LESS, ir_float(ir, 0.0f), weight);
     ir_value is_partial = ir_binary(ir, IR_LESS, weight, ir_float(ir, 1.0f));

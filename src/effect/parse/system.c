@@ -50,6 +50,7 @@ static bool read_settings(system_plan *plan, const node *description) {
     plan->integrator = (integrator)chosen;
     plan->chose_integrator = choice != NULL;
     plan->mover = mote_find_mover(description);
+    system->has_map = plan->mover && !system->is_local;
     return mote_node_int(mote_node_get(description, "substeps"), 1, MAX_SUBSTEPS,
                          &system->info.substeps, error);
 }

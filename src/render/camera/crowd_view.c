@@ -56,8 +56,7 @@ void mote_frame_crowd(const mote_sim *sim, int system, float aspect, mote_camera
             size = mote_vec2_max(size, mote_vec2_scale(cells, desc->cell));
     }
 
-    sim_pose map =
-        effect->systems[system].is_local ? sim->motion.goal : (sim_pose){.rotation.w = 1};
+    sim_pose map = system_pose(sim, &effect->systems[system]);
     look_down(&effect->style.camera, size, map, aspect, camera);
 }
 
@@ -72,10 +71,10 @@ float mote_crowd_exposure(const mote_effect *effect, int system) {
 }
 
 view mote_view_of_map(view eye, const mote_sim *sim, int system) {
-    if (!sim->effect->systems[system].is_local || !sim->motion.is_posed)
+    if (!is_carried(sim, &sim->effect->systems[system]))
         return eye;
 
-    sim_pose pose = sim->motion.goal;
+    sim_pose pose = system_pose(sim, &sim->effect->systems[system]);
     mote_quat back = mote_quat_inverse(pose.rotation);
     eye.position = mote_quat_rotate(back, mote_vec3_sub(eye.position, pose.position));
     eye.right = mote_quat_rotate(back, eye.right);

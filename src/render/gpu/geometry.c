@@ -45,7 +45,6 @@ static point_uniforms point_uniforms_of(const job *work, const render_layer *lay
     const point_style *style = layer->style;
     const mote_sim *sim = work->sim;
     int system = layer->system;
-    bool is_rotated = is_carried(sim, &sim->effect->systems[system]);
     point_uniforms points = {.rows = rows_of(work, system),
                              .next_id =
                                  in_joined_heap(work, COUNTER(system_at(work, system), next_id)),
@@ -55,7 +54,7 @@ static point_uniforms point_uniforms_of(const job *work, const render_layer *lay
                              .opacity = mote_clamp(style->color[3], 0, 1),
                              .facing = (int32_t)style->facing.kind,
                              .facing_direction = vec3_of(style->facing.direction),
-                             .pose = is_rotated ? sim->motion.goal.rotation : mote_quat_identity(),
+                             .pose = system_pose(sim, &sim->effect->systems[system]).rotation,
                              .lag = (float)shown_lag(sim),
                              .shown_time = (float)shown_time(sim)};
 

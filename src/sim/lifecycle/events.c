@@ -71,7 +71,7 @@ static void report(const scan *s, int number, event_sample at) {
         return;
     }
 
-    mote_change_space(s->sim, state->system->is_local, false, &at);
+    mote_change_space(s->sim, state->system, NULL, &at);
     mote_event *event = &state->events[points->event_count++];
     *event = (mote_event){.number = (uint32_t)number,
                           .id = ((const uint32_t *)state->columns[COLUMN_ID])[at.row],
@@ -93,7 +93,7 @@ static void request_children(const scan *s, listener to, event_sample at) {
 
     int64_t count = (int64_t)*leftover;
     *leftover -= (double)count;
-    mote_change_space(s->sim, s->state->system->is_local, children->system->is_local, &at);
+    mote_change_space(s->sim, s->state->system, children->system, &at);
     mote_queue_children(s->sim, to, &at, count);
 }
 
@@ -248,7 +248,7 @@ static void emit_trails(const scan *s, listener to) {
         event_sample ends[2] = {sample_point(s, row, row_dt(s, row)), end_of_path(s, row)};
         ends[0].position = read_vector(s, system->events.start_column, row);
         for (int k = 0; k < 2; k++)
-            mote_change_space(sim, system->is_local, children->system->is_local, &ends[k]);
+            mote_change_space(sim, system, children->system, &ends[k]);
 
         if (share != 1 && leftover[row] == 1)
             leftover[row] = thinned_start(s, row, share);

@@ -1,4 +1,4 @@
-// Serializes a sim's pose, and the part of its path that the steps have yet to cover.
+// Serializes a sim's pose, the part of its path that the steps have yet to cover, and its origin.
 #include "sim/snapshot/serialize.h"
 
 #include <float.h>
@@ -76,4 +76,22 @@ void mote_serialize_motion(serializer *stream, mote_sim *sim) {
 
     mote_serialize_flag(stream, &motion->is_posed);
     stream->is_unhashed = false;
+}
+
+static void serialize_origin(serializer *stream, uint32_t *words) {
+    float origin[3] = {0};
+    if (!serializer_reads(stream))
+        memcpy(origin, words, sizeof origin);
+    if (stream->version != 1)
+        mote_serialize_floats(stream, origin, 3, -FLT_MAX, FLT_MAX, "the scene's origin");
+    if (serializer_restores(stream))
+        memcpy(words, origin, sizeof origin);
+}
+
+// In version 1, a shift left the scene where it was.
+void mote_serialize_origins(serializer *stream, mote_sim *sim) {
+    serialize_origin(stream, sim->inputs + INPUT_ORIGIN);
+    for (int i = 0; i < sim->effect->shifted_inputs.count; i++)
+        if (sim->effect->shifted_inputs.items[i].anchor != NO_INPUT)
+            serialize_origin(stream, sim->inputs + sim->effect->shifted_inputs.items[i].input);
 }

@@ -332,6 +332,7 @@ void mote_serialize_sim(serializer *stream, mote_sim *sim) {
     serialize_identity(stream, sim->effect);
     serialize_time(stream, sim);
     serialize_parameters(stream, sim);
+    mote_serialize_origins(stream, sim);
     for (int i = 0; i < sim->effect->info.system_count && !stream->has_failed; i++) {
         stream->system = sim->effect->systems[i].info.name;
         serialize_system_state(stream, sim, &sim->systems[i]);

@@ -11,6 +11,7 @@ void mote_serialize_sim(serializer *stream, mote_sim *sim);
 // sim/snapshot/motion.c
 
 void mote_serialize_motion(serializer *stream, mote_sim *sim);
+void mote_serialize_origins(serializer *stream, mote_sim *sim); // after the parameters
 void mote_serialize_pose(serializer *stream, sim_pose *pose);
 void mote_serialize_velocity(serializer *stream, mote_vec3 *velocity);
 

@@ -9,6 +9,7 @@ uniform uint hit_since, age, life, dt, raised;
 uniform uint number, raised_mask, is_at_birth;
 uniform uvec2 now_start, now_length, now_end, step_number, step_rate;
 uniform uint change; // of space: none, into the world, or out of it
+uniform vec3 source_map, sink_map;
 uniform vec3 from_position;
 uniform vec4 from_rotation;
 uniform vec3 to_position;
@@ -57,10 +58,7 @@ vec3 velocity_at(vec3 offset) {
     return sim_velocity + cross(sim_spin, offset);
 }
 
-event_sample to_sink_space(event_sample at) {
-    if (change == 0u)
-        return at;
-
+event_sample cross_sim_frame(event_sample at) {
     float fraction = clamp(float(at.time * AS_DOUBLE(step_rate) - AS_DOUBLE(step_number)), 0.0, 1.0);
     vec3 origin = mix(from_position, to_position, fraction);
     vec4 end = dot(from_rotation, to_rotation) < 0.0 ? -to_rotation : to_rotation;
@@ -77,4 +75,12 @@ event_sample to_sink_space(event_sample at) {
     return event_sample(at.time, rotate_vector(rotation, offset),
                         rotate_vector(rotation, at.velocity - velocity_at(offset)),
                         rotate_vector(rotation, at.normal));
+}
+
+event_sample to_sink_space(event_sample at) {
+    at.position += source_map;
+    if (change != 0u)
+        at = cross_sim_frame(at);
+    at.position -= sink_map;
+    return at;
 }
