@@ -231,6 +231,19 @@ TEST(a_step_of_fluid_agrees) {
     }
 }
 
+TEST(water_born_around_a_collider_starts_as_calm) {
+    sim_pair pair;
+    pair_open(
+        &pair,
+        tank(2, "}\n    update:\n      - collide_sphere: {radius: 0.12, position: [0.25, 0.25, 0]"),
+        NULL);
+    pair_step_on_device(&pair, 2);
+    pair_check_agreement(&pair, "fluid around a ball", 1e-3);
+    assert_between(column_moments(pair.gpu.sim, "s", "birth_density").mean, 1.02, 2);
+    assert_between(column_moments(pair.gpu.sim, "s", "vel.x").deviation, 0, 0.1);
+    pair_close(&pair);
+}
+
 // At a depth d, water is squeezed by g d / sound_speed^2.
 TEST(a_resting_tank_keeps_its_density) {
     sim_pair pair;
@@ -342,6 +355,7 @@ int main(void) {
         cmocka_unit_test(a_step_of_flocks_agrees),
         cmocka_unit_test(a_flock_aligns),
         cmocka_unit_test(a_step_of_fluid_agrees),
+        cmocka_unit_test(water_born_around_a_collider_starts_as_calm),
         cmocka_unit_test(a_resting_tank_keeps_its_density),
         cmocka_unit_test(a_tank_that_turns_inside_out_does_nothing_and_warns),
         cmocka_unit_test(steps_of_grains_agree_while_some_die),

@@ -147,6 +147,22 @@ bool mote_plan_fluid(fluid_job *job, const mote_fluid_desc *desc, int axes, floa
     return true;
 }
 
+bool mote_run_fluid(mote_grid *grid, const fluid_job *job, const mote_cloud *points,
+                    float *const acceleration[3], mote_error *error) {
+    float_mode host_mode = float_mode_enter();
+    grid_request request = {points, NULL, job->reach, .with_velocity = true,
+                            .nudge = FLUID_NUDGE * job->spacing};
+    bool ok = mote_grid_fill(grid, &request, error);
+    if (ok) {
+        mote_simd simd = grid->context->desc.simd;
+        mote_grid_sweep(grid, FIRST_SWEEP, LANES_CHOOSE(simd, mote_fluid_density), job);
+        mote_grid_sweep(grid, SECOND_SWEEP, LANES_CHOOSE(simd, mote_fluid_forces), job);
+        mote_grid_scatter_results(grid, acceleration);
+    }
+    float_mode_leave(host_mode);
+    return ok;
+}
+
 bool mote_push_fluid(mote_grid *grid, const mote_fluid_desc *desc, const mote_cloud *points,
                      float dt, float *const acceleration[3], float *density, mote_error *error) {
     fluid_job job;
@@ -154,18 +170,6 @@ bool mote_push_fluid(mote_grid *grid, const mote_fluid_desc *desc, const mote_cl
         !mote_check_results(points, acceleration, error))
         return false;
 
-    float_mode host_mode = float_mode_enter();
     job.density = density;
-
-    grid_request request = {points, NULL, job.reach, .with_velocity = true,
-                            .nudge = FLUID_NUDGE * job.spacing};
-    bool ok = mote_grid_fill(grid, &request, error);
-    if (ok) {
-        mote_simd simd = grid->context->desc.simd;
-        mote_grid_sweep(grid, FIRST_SWEEP, LANES_CHOOSE(simd, mote_fluid_density), &job);
-        mote_grid_sweep(grid, SECOND_SWEEP, LANES_CHOOSE(simd, mote_fluid_forces), &job);
-        mote_grid_scatter_results(grid, acceleration);
-    }
-    float_mode_leave(host_mode);
-    return ok;
+    return mote_run_fluid(grid, &job, points, acceleration, error);
 }

@@ -1,5 +1,5 @@
-/// Simulates the particles as a liquid. It adds the attribute `density`, which is 1 at rest, and
-/// raises the system's substeps as far as stability needs.
+/// Simulates the particles as a liquid. It adds the attributes `density`, which is 1 at rest, and
+/// `birth_density`, and raises the system's substeps as far as stability needs.
 /// @lists forces
 /// @solver fluid
 

@@ -6,8 +6,12 @@
 
 #include "solvers/neighbour_grid/grid.h"
 
-// Pressure stops growing here, so that points born on top of each other part gently.
+// Pressure stops growing here, so that points on top of each other do not explode.
 #define MAX_COMPRESSION 0.2f
+
+// Points that are born too near each other take that density as their own density at rest, which
+// then falls to 1 at this rate. So they spread out with no more pressure than that takes.
+#define SETTLING_RATE 1.0f // 1/s
 
 #define WALL_GAP 0.1f     // spacings: the nearest that a point comes to a wall
 #define FLUID_NUDGE 1e-4f // spacings
@@ -49,9 +53,25 @@ typedef struct fluid_job {
 
     float dt;
     float *density;
+    float *birth_density; // by row, as for settle(); or NULL if all rest at 1
 } fluid_job;
 
-// Checks the descriptor, and fills all but `density`.
+// Updates a point's `birth_density`, and returns its density at rest. That column starts as 0. It
+// is negative for a substep, after which a collider may have pushed the newborn point against
+// others.
+static inline float settle(float *birth_density, float density, float dt) {
+    float before = *birth_density;
+    float rest = before > 0 ? MIN(before * (1.0f - SETTLING_RATE * dt), density) : density;
+    rest = MAX(rest, 1.0f);
+    *birth_density = before == 0 ? -rest : rest;
+    return rest;
+}
+
+// Runs a planned job.
+bool mote_run_fluid(mote_grid *grid, const fluid_job *job, const mote_cloud *points,
+                    float *const acceleration[3], mote_error *error);
+
+// Checks the descriptor, and fills all but the arrays.
 MOTE_PRIVATE_API bool mote_plan_fluid(fluid_job *job, const mote_fluid_desc *desc, int axes,
                                       float dt, mote_error *error);
 

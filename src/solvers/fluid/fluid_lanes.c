@@ -103,6 +103,18 @@ FORCE_INLINE int sum_kernel(const fluid_job *job, const point_group *group,
     return (int)(kept - own.kept);
 }
 
+FORCE_INLINE vfloat rest_density(const fluid_job *job, const point_group *group, int first,
+                                 vfloat density) {
+    if (!job->birth_density)
+        return vf_set(1.0f);
+
+    float lanes[LANE_COUNT];
+    vf_store(lanes, density);
+    for (int i = 0; i < MIN(LANE_COUNT, group->first + group->count - first); i++)
+        lanes[i] = settle(&job->birth_density[group->points->rows[first + i]], lanes[i], job->dt);
+    return vf_load(lanes);
+}
+
 int LANES_NAME(mote_fluid_density)(const void *argument, const point_group *group) {
     const fluid_job *job = argument;
     const vfloat one = vf_set(1.0f);
@@ -117,7 +129,8 @@ int LANES_NAME(mote_fluid_density)(const void *argument, const point_group *grou
         vfloat walls = vf_sub(one, has_walls ? measure_walls(job, group, first).part : one);
         vfloat density = vf_mul_add(sum, vf_set(job->weight), walls);
         vfloat volume = vf_div(one, density);
-        vfloat compression = vf_clamp(vf_sub(density, one), vf_set(0.0f), vf_set(MAX_COMPRESSION));
+        vfloat compression = vf_clamp(vf_sub(density, rest_density(job, group, first, density)),
+                                      vf_set(0.0f), vf_set(MAX_COMPRESSION));
         vfloat pressure =
             vf_mul(vf_mul(compression, vf_set(job->stiffness)), vf_mul(volume, volume));
 

@@ -1,10 +1,12 @@
 // Runs the fluid solver for the operator `fluid`.
 #include "solvers/neighbour_grid/operator.h"
+#include "solvers/fluid/fluid.h"
 
 typedef struct fluid_state {
     grid_user base;
     mote_fluid_desc desc;
     float *density;
+    float *birth_density;
 } fluid_state;
 
 static const solver_binding fluid_bindings[] = {
@@ -16,6 +18,7 @@ static const solver_binding fluid_bindings[] = {
     BIND_IN(fluid_state, desc, tank_min, SOLVER_VALUE),
     BIND_IN(fluid_state, desc, tank_max, SOLVER_VALUE),
     BIND(fluid_state, density, SOLVER_WRITES),
+    BIND(fluid_state, birth_density, SOLVER_WRITES),
     {0},
 };
 
@@ -31,10 +34,13 @@ static void run_fluid(void *state, const solver_call *call) {
     fluid_state *self = state;
     mote_cloud points = mote_grid_user_cloud(&self->base, &call->own);
 
+    fluid_job job;
     mote_error error;
     self->desc.size = sizeof self->desc;
-    bool ran = mote_push_fluid(self->base.grid, &self->desc, &points, call->dt, self->base.push,
-                               self->density, &error);
+    bool ran = mote_plan_fluid(&job, &self->desc, self->base.dimensions, call->dt, &error);
+    job.density = self->density;
+    job.birth_density = self->birth_density;
+    ran = ran && mote_run_fluid(self->base.grid, &job, &points, self->base.push, &error);
     mote_grid_user_finish(&self->base, call, ran ? NULL : &error);
 }
 

@@ -3,14 +3,14 @@
 #include "device/shared_constants.h"
 #include "solvers/neighbour_grid/gpu/grid.h"
 
-#define CONSTANTS SHARE(MAX_COMPRESSION) SHARE(WALL_GAP)
+#define CONSTANTS SHARE(MAX_COMPRESSION) SHARE(SETTLING_RATE) SHARE(WALL_GAP)
 
 typedef struct gpu_fluid {
     gpu_grid grid;
     mote_fluid_desc desc;
     struct {
         gpu_grid_view view;
-        gpu_array push[3], density;
+        gpu_array push[3], density, birth_density;
         gpu_array pressures, viscosity_scales; // in sorted order
         float job[offsetof(fluid_job, dt) / sizeof(float) + 1];
     } in;
@@ -18,15 +18,11 @@ typedef struct gpu_fluid {
 } gpu_fluid;
 
 static const gpu_binding bindings[] = {
-    GPU_BIND(gpu_fluid, desc, spacing),
-    GPU_BIND(gpu_fluid, desc, sound_speed),
-    GPU_BIND(gpu_fluid, desc, viscosity),
-    GPU_BIND(gpu_fluid, desc, cohesion),
-    GPU_BIND(gpu_fluid, desc, tank_min),
-    GPU_BIND(gpu_fluid, desc, tank_max),
-    GPU_BIND(gpu_fluid, in, push),
-    GPU_BIND(gpu_fluid, in, density),
-    {0},
+    GPU_BIND(gpu_fluid, desc, spacing),     GPU_BIND(gpu_fluid, desc, sound_speed),
+    GPU_BIND(gpu_fluid, desc, viscosity),   GPU_BIND(gpu_fluid, desc, cohesion),
+    GPU_BIND(gpu_fluid, desc, tank_min),    GPU_BIND(gpu_fluid, desc, tank_max),
+    GPU_BIND(gpu_fluid, in, push),          GPU_BIND(gpu_fluid, in, density),
+    GPU_BIND(gpu_fluid, in, birth_density), {0},
 };
 
 static bool create(void *state, const gpu_solver_call *call) {

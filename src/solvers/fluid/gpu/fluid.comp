@@ -3,7 +3,7 @@
 #include "neighbour_grid.glsl"
 
 uniform uvec3 push;
-uniform uint density, pressures, viscosity_scales;
+uniform uint density, birth_density, pressures, viscosity_scales;
 
 uniform float reach, weight, kernel_unit, stiffness, viscosity, cohesion;
 uniform vec3 tank_min, tank_max;
@@ -31,6 +31,15 @@ float openness(vec3 position, out vec3 slope) {
     return parts.x * parts.y * parts.z;
 }
 
+// As in solvers/fluid/fluid.h.
+float settle(uint row, float own_density) {
+    float before = load_float(birth_density, row);
+    float rest = before > 0.0 ? min(before * (1.0 - SETTLING_RATE * dt), own_density) : own_density;
+    rest = max(rest, 1.0);
+    store_float(birth_density, row, before == 0.0 ? -rest : rest);
+    return rest;
+}
+
 void compute_density(uint index, vec3 position) {
     float sum = 0.0;
     search near = begin_search(index, reach);
@@ -45,7 +54,8 @@ void compute_density(uint index, vec3 position) {
     vec3 slope;
     float own_density = max(sum * kernel_unit, 1.0) * weight + (1.0 - openness(position, slope));
     float volume = 1.0 / own_density;
-    float compression = clamp(own_density - 1.0, 0.0, MAX_COMPRESSION);
+    float rest_density = settle(load(own_rows, index), own_density);
+    float compression = clamp(own_density - rest_density, 0.0, MAX_COMPRESSION);
     store_float(pressures, index, compression * stiffness * volume * volume);
     store_float(viscosity_scales, index, min(volume * (1.0 + MAX_COMPRESSION), 1.0));
     store_float(density, load(own_rows, index), own_density);
