@@ -83,18 +83,16 @@ static double spread_of(const running *run, const char *column) {
     return sqrt(sum / run_count(run));
 }
 
-// A tank 1 m wide holds water 0.5 m deep, and `solid` square metres of collider below the surface.
-TEST(water_that_is_born_too_close_starts_calm_and_keeps_its_volume) {
-    const char *lattice = "lattice: {size: [1, 0.5, 0], position: [0.5, 0.25, 0]}";
-    const struct {
-        const char *emitter, *collider;
-        double solid;
-    } cases[] = {
-        {lattice, "collide_sphere: {radius: 0.15, position: [0.5, 0.25, 0]}", 0.07},
-        {lattice,
-         "collide_box: {size: [0.4, 0.3, 1], position: [0.5, 0.2, 0], point_radius: 0.025}", 0.12},
-        {lattice, "collide_plane: {position: [0, 0.2, 0]}", 0.2},
-        {"box: {size: [1, 0.5, 0], position: [0.5, 0.25, 0], count: 200}", "", 0}};
+// A tank 1 m wide holds water 0.5 m deep. After 2 s the collider goes, and frees the water that it
+// had pressed against its surface.
+TEST(water_that_is_born_too_close_stays_calm_and_keeps_its_volume) {
+#define LATTICE "lattice: {size: [1, 0.5, 0], position: [0.5, 0.25, 0]}"
+#define UNTIL_TWO "position: [0.5, 'time < 2.0 ? 0.2 : -9.0', 0]"
+    static const char *const cases[][2] = {
+        {LATTICE, "collide_sphere: {radius: 0.15, " UNTIL_TWO "}"},
+        {LATTICE, "collide_box: {size: [0.4, 0.3, 1], " UNTIL_TWO "}"},
+        {LATTICE, "collide_plane: {" UNTIL_TWO "}"},
+        {"box: {size: [1, 0.5, 0], position: [0.5, 0.25, 0], count: 200}", ""}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         running run;
         run_open(&run,
@@ -102,18 +100,18 @@ TEST(water_that_is_born_too_close_starts_calm_and_keeps_its_volume) {
                                        "    forces: [gravity, fluid: {dimensions: 2, tank_min: [0, "
                                        "0, -1], tank_max: [1, 9, 1]}]\n"
                                        "    update: [%s]\n",
-                            cases[i].emitter, cases[i].collider),
+                            cases[i][0], cases[i][1]),
                  NULL);
         double top = 0;
-        for (int step = 0; step < 180; step++) {
+        for (int step = 0; step < 300; step++) {
             run_steps(&run, 1);
             top = 0;
             for (int row = 0; row < run_count(&run); row++)
                 top = fmax(top, run_floats(&run, "P.y")[row]);
-            assert_between(top, 0.3, 0.65 + cases[i].solid);
+            assert_between(top, 0.2, step < 120 ? 0.65 : 0.9);
         }
         assert_int_equal(run_count(&run), 200);
-        assert_near(top, 0.475 + cases[i].solid, 0.06);
+        assert_near(top, 0.475, 0.05);
         for (int row = 0; row < run_count(&run); row++)
             assert_near(run_floats(&run, "birth_density")[row], 1, 0);
         run_close(&run);
@@ -333,7 +331,7 @@ int main(void) {
         cmocka_unit_test(every_cpu_gives_the_same_bits),
         cmocka_unit_test(a_step_allocates_nothing),
         cmocka_unit_test(points_in_one_spot_warn_if_they_see_too_few),
-        cmocka_unit_test(water_that_is_born_too_close_starts_calm_and_keeps_its_volume),
+        cmocka_unit_test(water_that_is_born_too_close_stays_calm_and_keeps_its_volume),
         cmocka_unit_test(a_fluid_or_grains_born_in_one_spot_come_apart),
         cmocka_unit_test(a_flock_comes_to_fly_one_way_at_its_speed),
         cmocka_unit_test(prey_flee_what_they_see_and_predators_chase),

@@ -10,8 +10,10 @@
 #define MAX_COMPRESSION 0.2f
 
 // Points that are born too near each other take that density as their own density at rest, which
-// then falls to 1 at this rate. So they spread out with no more pressure than that takes.
+// then falls to 1 at this rate. So they spread out with no more pressure than that takes. Where
+// they cannot, as against a collider, it waits at this compression.
 #define SETTLING_RATE 1.0f // 1/s
+#define SETTLING_COMPRESSION 0.03f
 
 #define WALL_GAP 0.1f     // spacings: the nearest that a point comes to a wall
 #define FLUID_NUDGE 1e-4f // spacings
@@ -61,7 +63,8 @@ typedef struct fluid_job {
 // others.
 static inline float settle(float *birth_density, float density, float dt) {
     float before = *birth_density;
-    float rest = before > 0 ? MIN(before * (1.0f - SETTLING_RATE * dt), density) : density;
+    float lowered = MAX(before * (1.0f - SETTLING_RATE * dt), density - SETTLING_COMPRESSION);
+    float rest = before > 0 ? MIN(MIN(lowered, before), density) : density;
     rest = MAX(rest, 1.0f);
     *birth_density = before == 0 ? -rest : rest;
     return rest;

@@ -3,7 +3,8 @@
 #include "device/shared_constants.h"
 #include "solvers/neighbour_grid/gpu/grid.h"
 
-#define CONSTANTS SHARE(MAX_COMPRESSION) SHARE(SETTLING_RATE) SHARE(WALL_GAP)
+#define CONSTANTS \
+    SHARE(MAX_COMPRESSION) SHARE(SETTLING_RATE) SHARE(SETTLING_COMPRESSION) SHARE(WALL_GAP)
 
 typedef struct gpu_fluid {
     gpu_grid grid;
