@@ -6,12 +6,14 @@
 
 #include "solvers/neighbour_grid/grid.h"
 
+#include <math.h>
+
 // Pressure stops growing here, so that points on top of each other do not explode.
 #define MAX_COMPRESSION 0.2f
 
-// Points that are born too near each other take that density as their own density at rest, which
-// then falls to 1 at this rate. So they spread out with no more pressure than that takes. Where
-// they cannot, as against a collider, it waits at this compression.
+// Points that are born too near each other take that density as their own density at rest. Their
+// volume at rest then grows by this share of the full one a second, so they spread out with no more
+// pressure than that takes. Where they cannot, as against a collider, it waits at this compression.
 #define SETTLING_RATE 1.0f // 1/s
 #define SETTLING_COMPRESSION 0.03f
 
@@ -63,7 +65,8 @@ typedef struct fluid_job {
 // others.
 static inline float settle(float *birth_density, float density, float dt) {
     float before = *birth_density;
-    float lowered = MAX(before * (1.0f - SETTLING_RATE * dt), density - SETTLING_COMPRESSION);
+    float lowered = MAX(before / (1.0f + SETTLING_RATE * dt * fabsf(before)),
+                        density * (1.0f - SETTLING_COMPRESSION));
     float rest = before > 0 ? MIN(MIN(lowered, before), density) : density;
     rest = MAX(rest, 1.0f);
     *birth_density = before == 0 ? -rest : rest;

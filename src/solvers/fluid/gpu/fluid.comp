@@ -34,7 +34,8 @@ float openness(vec3 position, out vec3 slope) {
 // As in solvers/fluid/fluid.h.
 float settle(uint row, float own_density) {
     float before = load_float(birth_density, row);
-    float lowered = max(before * (1.0 - SETTLING_RATE * dt), own_density - SETTLING_COMPRESSION);
+    float lowered = max(before / (1.0 + SETTLING_RATE * dt * abs(before)),
+                        own_density * (1.0 - SETTLING_COMPRESSION));
     float rest = before > 0.0 ? min(min(lowered, before), own_density) : own_density;
     rest = max(rest, 1.0);
     store_float(birth_density, row, before == 0.0 ? -rest : rest);
