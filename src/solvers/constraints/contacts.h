@@ -33,7 +33,7 @@
 
 // No size counts as more than 2 to this power times the typical one, or a few large triangles would
 // make every search long.
-#define SIZE_CAP_BITS 2
+#define SIZE_CAP_BITS 3
 
 // Of the points that have a size. gpu/link_contacts.comp has these words in this order.
 typedef struct size_summary {

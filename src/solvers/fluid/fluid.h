@@ -14,7 +14,7 @@
 // Points that are born too near each other take that density as their own density at rest. Their
 // volume at rest then grows by this share of the full one a second, so they spread out with no more
 // pressure than that takes. Where they cannot, as against a collider, it waits at this compression.
-#define SETTLING_RATE 1.0f // 1/s
+#define SETTLING_RATE 0.4f // 1/s
 #define SETTLING_COMPRESSION 0.03f
 
 #define WALL_GAP 0.1f     // spacings: the nearest that a point comes to a wall
