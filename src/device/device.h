@@ -15,7 +15,8 @@
 #include "base/memory.h"
 #include "mote/gl.h"
 
-#define GPU_GROUP_SIZE 256     // threads
+#define GPU_GROUP_SIZE 256 // threads
+#define GPU_FIRST_CAPACITY 16384
 #define GPU_MAX_BANKS 8        // the storage blocks that OpenGL promises
 #define GPU_MAX_CONSTANTS 4096 // the words that it promises a uniform block
 
@@ -31,6 +32,7 @@ struct mote_gl {
     bool needs_barrier; // before anything but a dispatch or a transfer reads a buffer
 
     bool solves_on_host; // new sims run all solvers on the CPU, for comparison
+    int first_capacity;  // that new sims give a system that grows, at least
 
     // Since the start.
     uint64_t dispatches;

@@ -40,6 +40,10 @@ typedef struct executor {
     void (*show)(mote_sim *sim, float blend);
     void (*read_back)(mote_sim *sim, bool with_rows);
     void (*mark_dirty)(mote_sim *sim);
+
+    // After a system has grown on the host: gives it as much room on the device, or else changes
+    // nothing and returns false.
+    bool (*follow_growth)(mote_sim *sim);
     void (*destroy)(mote_sim *sim);
 } executor;
 

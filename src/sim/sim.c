@@ -34,9 +34,6 @@ static bool create_systems(mote_sim *sim, int most_points) {
         state->system = system;
         state->thinning = thinning_for(system, most_points);
         state->capacity = system->first_capacity;
-        state->grows = system->info.grows && sim->executor == mote_cpu_executor();
-        if (system->info.grows && !state->grows)
-            state->capacity += MAX(system->expected_points, 1000000);
         if (state->thinning > 1)
             state->capacity = state->capacity / state->thinning + 2 * system->emitters.count;
     }

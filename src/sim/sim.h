@@ -21,7 +21,6 @@ typedef struct system_state {
     mote_points points;
     const particle_system *system;
     int capacity; // the rows that it has room for now
-    bool grows;
     int thinning; // each point stands for this many; 1 in any but a thinned sim
     int newborn;  // the first row born in this substep
     uint32_t next_id;
@@ -49,6 +48,7 @@ typedef struct shortage {
     const particle_system *system; // NULL if there is none
     int64_t wanted;
     const char *what;
+    const char *cause; // if the executor has more to say than that memory ran out
 } shortage;
 
 // Until time passes or the host edits the points, a sim follows changes by starting again.

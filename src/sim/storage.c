@@ -168,16 +168,35 @@ void mote_destroy_storage(mote_sim *sim, system_state *state) {
 
 // Growth
 
-// Doubling copies each item once on average. Returns 0 if `wanted` is past the limit.
+// Doubling copies each item once on average.
 static int grown_length(int length, int64_t wanted) {
-    return wanted > MAX_POINTS ? 0 : (int)MIN(MAX(2 * (int64_t)length, wanted), MAX_POINTS);
+    return (int)MIN(MAX(2 * (int64_t)length, wanted), MAX_POINTS);
+}
+
+// The host's copy is the one that grows, so it must be the latest.
+static void take_from_device(mote_sim *sim) {
+    if (!sim->executor->read_back)
+        return;
+
+    sim->executor->read_back(sim, true);
+    sim->executor->mark_dirty(sim);
+}
+
+// If the device cannot follow, `*room` goes back to what it was, and the host's spare room is
+// unused.
+static bool follow_on_device(mote_sim *sim, int *room, int before) {
+    if (!sim->executor->follow_growth || sim->executor->follow_growth(sim))
+        return true;
+
+    *room = before;
+    return false;
 }
 
 // Always false.
 static bool note_shortage(mote_sim *sim, const system_state *state, int64_t wanted,
                           const char *what) {
     if (!sim->shortage.system)
-        sim->shortage = (shortage){state->system, wanted, what};
+        sim->shortage = (shortage){state->system, wanted, what, sim->shortage.cause};
     return false;
 }
 
@@ -196,35 +215,41 @@ static bool resize_rows(mote_sim *sim, system_state *state, int capacity) {
 }
 
 bool mote_reserve_rows(mote_sim *sim, system_state *state, int64_t count) {
-    if (count <= state->capacity || !state->grows)
+    int room = state->capacity;
+    if (count <= room || !state->system->info.grows)
         return true;
 
-    int capacity = grown_length(state->capacity, count);
-    return (capacity > 0 && resize_rows(sim, state, capacity)) ||
+    take_from_device(sim);
+    return (count <= MAX_POINTS && resize_rows(sim, state, grown_length(room, count)) &&
+            follow_on_device(sim, &state->capacity, room)) ||
            note_shortage(sim, state, count, "points");
 }
 
 bool mote_reserve_requests(mote_sim *sim, system_state *state, int index, int64_t count) {
-    if (count <= state->emitters[index].max_waiting || !state->grows)
+    int room = state->emitters[index].max_waiting;
+    if (count <= room || !state->system->info.grows)
         return true;
 
-    int length = grown_length(state->emitters[index].max_waiting, count);
-    return (length > 0 && resize_queue(sim, state, index, length)) ||
+    take_from_device(sim);
+    return (count <= MAX_POINTS && resize_queue(sim, state, index, grown_length(room, count)) &&
+            follow_on_device(sim, &state->emitters[index].max_waiting, room)) ||
            note_shortage(sim, state, count, "waiting births");
 }
 
 bool mote_reserve_events(mote_sim *sim, system_state *state, int64_t count) {
-    if (count <= state->max_events || !events_grow(state))
+    int room = state->max_events;
+    if (count <= room || !events_grow(state->system))
         return true;
 
-    int length = grown_length(state->max_events, count);
-    return (length > 0 && resize_events(sim, state, length)) ||
+    take_from_device(sim);
+    return (count <= MAX_POINTS && resize_events(sim, state, grown_length(room, count)) &&
+            follow_on_device(sim, &state->max_events, room)) ||
            note_shortage(sim, state, count, "events");
 }
 
 bool mote_check_growth(mote_sim *sim, mote_error *error) {
     shortage noted = sim->shortage;
-    sim->shortage.system = NULL;
+    sim->shortage = (shortage){0};
     if (!noted.system)
         return true;
 
@@ -234,8 +259,10 @@ bool mote_check_growth(mote_sim *sim, mote_error *error) {
                           "\"%s\" would hold %lld %s, and the limit is %d", name,
                           (long long)noted.wanted, noted.what, MAX_POINTS);
 
-    mote_report(error, MOTE_ERROR_MEMORY, noted.system->where,
-                "out of memory for %lld %s of \"%s\"; to bound its growth, give it a `capacity`",
-                (long long)noted.wanted, noted.what, name);
+    mote_report(
+        error, MOTE_ERROR_MEMORY, noted.system->where,
+        "out of memory for %lld %s of \"%s\"%s%s; to bound its growth, give it a `capacity`",
+        (long long)noted.wanted, noted.what, name, noted.cause ? ": " : "",
+        noted.cause ? noted.cause : "");
     return false;
 }

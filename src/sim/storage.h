@@ -8,7 +8,8 @@ bool mote_create_storage(mote_sim *sim, system_state *state);
 void mote_destroy_storage(mote_sim *sim, system_state *state);
 
 // How many of a sub-emitter's spawn requests are sure to fill that many rows.
-int mote_requests_to_fill(const mote_sim *sim, const system_state *state, int index, int rows);
+MOTE_PRIVATE_API int mote_requests_to_fill(const mote_sim *sim, const system_state *state,
+                                           int index, int rows);
 
 // Each makes room for `count` in all, if that part of the system grows. A failure leaves the sim as
 // it was, and is kept for mote_check_growth. Call the executor's `show` after the rows have moved.
@@ -18,12 +19,12 @@ MOTE_PRIVATE_API bool mote_reserve_requests(mote_sim *sim, system_state *state, 
 MOTE_PRIVATE_API bool mote_reserve_events(mote_sim *sim, system_state *state, int64_t count);
 
 // Reports the first failure to grow since the last check.
-bool mote_check_growth(mote_sim *sim, mote_error *error);
+MOTE_PRIVATE_API bool mote_check_growth(mote_sim *sim, mote_error *error);
 
 // Memory that a system has outgrown stays until the next step, since a host may read its arrays
 // while it spawns.
 void mote_release_retired(mote_sim *sim);
 
-static inline bool events_grow(const system_state *state) {
-    return state->grows && !state->system->limits_events;
+static inline bool events_grow(const particle_system *system) {
+    return system->info.grows && !system->limits_events;
 }

@@ -14,7 +14,8 @@ enum {
     GROWS_BY_RATE,
     GROWS_BY_TRAIL,
     GROWS_WITH_GRAINS,
-    GROWS_AS_CROWD
+    GROWS_AS_CROWD,
+    GROWS_WITH_ITS_PARENTS
 };
 
 static const char *const growing_scenes[] = {
@@ -26,6 +27,12 @@ static const char *const growing_scenes[] = {
     ONE_SYSTEM CLOUD "    forces: [grains: {radius: 0.03, max_speed: 1}]\n",
 
     ONE_SYSTEM CLOUD "    crowd: {map: {size: [32, 32]}, goals: [position: [20, 20]]}\n",
+
+    // Its parents grow too, and come first in a step.
+    "mote: 1\nsystems:\n" PARENTS(
+        "rate: \"3000.0 + time\"") "}\n"
+                                   "  - {name: s, substeps: 3, emit: [point: {source: p, event: "
+                                   "birth, count: 2}]}\n",
 
     // It grows between two emitters, while some of the newborn are marked as dead.
     ONE_SYSTEM "    emit: [point: {rate: 3000}, sphere: {count: 100, every: 0.03}]\n"
@@ -43,12 +50,6 @@ static const char *const growing_scenes[] = {
     ONE_SYSTEM "    emit: [point: {source: p, event: collision, count: 3, align: true}]\n" //
     PARENTS("count: 900, direction: [0, -1, 0]") ", update: [collide_plane: {position: [0, -1.2, "
                                                  "0]}]}\n",
-
-    // Its parents grow too, and come first in a step.
-    "mote: 1\nsystems:\n" PARENTS(
-        "rate: \"3000.0 + time\"") "}\n"
-                                   "  - {name: s, substeps: 3, emit: [point: {source: p, event: "
-                                   "birth, count: 2}]}\n",
 
     // Other systems read it.
     ONE_SYSTEM CLOUD "    forces: [nbody: {constant: 0.0001, softening: 0.1}]\n" //

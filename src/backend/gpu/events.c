@@ -62,7 +62,7 @@ void mote_gpu_add_events(gpu_sim *device, gpu_system *system) {
     system->work_group_count = mote_gpu_table(device, groups, 1);
     system->group_counts = mote_gpu_array(heap, group_count(system), NULL);
     system->group_offsets = mote_gpu_array(heap, group_count(system) + 1, NULL);
-    system->events = mote_gpu_array(heap, plan->max_events * WORDS_OF(mote_event), NULL);
+    system->events = mote_gpu_array(heap, system->state->max_events * WORDS_OF(mote_event), NULL);
 
     static const char *const variants[] = {"COUNT", "WRITE"};
     for (int k = 0; k < 2; k++) {
@@ -80,12 +80,35 @@ static void list_columns(const gpu_system *system, int first, gpu_array *arrays,
         arrays[k] = column_or_none(system, first == NO_COLUMN ? NO_COLUMN : first + k);
 }
 
+typedef enum row_range {
+    ALL_ROWS,
+    NEWBORN_ROWS,
+    SPAWN_BATCH_ROWS
+} row_range;
+
+// One search of a system's rows for events. It holds no address, so it outlasts a new layout.
+typedef struct event_search {
+    row_range rows;
+    int number;             // 0 for all raised events
+    const stage *raiser;    // for those
+    double rate, per_metre; // of a trail
+    bool ends_ribbons;
+} event_search;
+
 static event_arguments make_arguments(const gpu_sim *device, const gpu_system *system,
-                                      gpu_array rows) {
+                                      const event_search *search) {
+    const gpu_array ranges[] = {COUNTER(system, rows), COUNTER(system, newborn),
+                                COUNTER(system, spawn_batch)};
     const mote_sim *sim = device->sim;
     const particle_system *plan = system->state->system;
     event_arguments result = {
-        .rows = rows,
+        .rows = ranges[search->rows],
+        .raised = column_or_none(system, search->raiser ? search->raiser->event_column : NO_COLUMN),
+        .number = search->number,
+        .is_at_birth = search->rows != ALL_ROWS,
+        .rate = pack_double(search->rate),
+        .per_metre = pack_double(search->per_metre),
+        .ends_ribbons = search->ends_ribbons,
         .counters = system->counters,
         .dead = system->dead.now,
         .id = system->columns[COLUMN_ID],
@@ -117,37 +140,22 @@ static void set_spaces(const mote_sim *sim, const particle_system *from, const p
         arguments->map_origins[to_map] = scene_origin(sim);
 }
 
-static void append_to_sink(const gpu_sim *device, const gpu_system *system,
-                           gpu_program *const *programs, const event_arguments *arguments,
-                           control_arguments control) {
-    mote_gpu_dispatch_over(programs[0], arguments, arguments->rows);
-    mote_gpu_scan(&system->scan, arguments->group_counts, arguments->sums,
-                  system->work_group_count);
-    mote_gpu_dispatch_over(programs[1], arguments, arguments->rows);
-
-    control.limit = arguments->limit;
-    control.total = arguments->sums + group_count(system);
-    mote_gpu_dispatch(device->control, &control, 1);
-}
-
-static void report_to_host(const gpu_sim *device, const gpu_system *system,
-                           event_arguments arguments) {
-    const particle_system *plan = system->state->system;
-    arguments.raised_mask = (uint32_t)(plan->events.reported & RAISED_EVENTS);
-    set_spaces(device->sim, plan, NULL, &arguments);
-    arguments.list = system->events;
-    arguments.length = COUNTER(system, event_count);
-    arguments.limit = plan->max_events;
-    append_to_sink(device, system, device->emit_events, &arguments,
-                   (control_arguments){.task = TASK_ADD_EVENTS, .counters = system->counters});
-}
-
 static const emitter *emitter_of(const gpu_sim *device, listener at) {
     return &device->sim->effect->systems[at.system].emitters.items[at.emitter];
 }
 
-static void request_children(const gpu_sim *device, const gpu_system *system, listener to,
-                             event_arguments arguments) {
+static void aim_at_host(const gpu_sim *device, const gpu_system *system,
+                        event_arguments *arguments) {
+    const particle_system *plan = system->state->system;
+    arguments->raised_mask = (uint32_t)(plan->events.reported & RAISED_EVENTS);
+    set_spaces(device->sim, plan, NULL, arguments);
+    arguments->list = system->events;
+    arguments->length = COUNTER(system, event_count);
+    arguments->limit = system->state->max_events;
+}
+
+static void aim_at_children(const gpu_sim *device, const gpu_system *system, listener to,
+                            event_arguments *arguments) {
     const gpu_system *children = &device->systems[to.system];
     const particle_system *plan = children->state->system;
     const gpu_emitter *queue = &children->emitters[to.emitter];
@@ -155,105 +163,145 @@ static void request_children(const gpu_sim *device, const gpu_system *system, li
     int64_t first = children->state->next_substep;
     int64_t last = queue->due == GPU_NO_ARRAY ? first : first + plan->info.substeps - 1;
 
-    set_spaces(device->sim, system->state->system, plan, &arguments);
-    arguments.list = queue->requests;
-    arguments.length = EMITTER_COUNTER(queue, waiting) + GPU_EXTENT_COUNT;
-    arguments.limit = children->state->emitters[to.emitter].max_waiting;
-    arguments.request_size = request_size(from);
-    arguments.window[0] = pack_double(from->schedule.start - TIME_EPSILON);
-    arguments.window[1] = pack_double(fmin(from->schedule.stop, 1e300));
-    arguments.children_rate =
+    arguments->raised_mask = (uint32_t)(EVENT_BIT(from->source->event) & RAISED_EVENTS);
+    set_spaces(device->sim, system->state->system, plan, arguments);
+    arguments->list = queue->requests;
+    arguments->length = EMITTER_COUNTER(queue, waiting) + GPU_EXTENT_COUNT;
+    arguments->limit = children->state->emitters[to.emitter].max_waiting;
+    arguments->request_size = request_size(from);
+    arguments->window[0] = pack_double(from->schedule.start - TIME_EPSILON);
+    arguments->window[1] = pack_double(fmin(from->schedule.stop, 1e300));
+    arguments->children_rate =
         pack_double(device->sim->effect->info.step_rate * plan->info.substeps);
-    arguments.children_substeps[0] = pack_double((double)first);
-    arguments.children_substeps[1] = pack_double((double)last);
-    arguments.aligns = from->source->aligns;
-    arguments.inherited_count = from->source->inherited.count;
-    arguments.inherited = queue->inherited;
-    arguments.inherited_columns = queue->parent_columns;
-
-    control_arguments control = {.task = TASK_ADD_REQUESTS,
-                                 .counters = children->counters,
-                                 .emitter = queue->counters,
-                                 .wanted = {arguments.request_size}};
-    if (arguments.request_size > 0)
-        append_to_sink(device, system,
-                       from->source->event == EVENT_TRAIL ? device->emit_trail
-                                                          : device->emit_events,
-                       &arguments, control);
+    arguments->children_substeps[0] = pack_double((double)first);
+    arguments->children_substeps[1] = pack_double((double)last);
+    arguments->aligns = from->source->aligns;
+    arguments->inherited_count = from->source->inherited.count;
+    arguments->inherited = queue->inherited;
+    arguments->inherited_columns = queue->parent_columns;
+    arguments->remainder = column_or_none(system, from->source->remainder_column);
+    arguments->dropped = COUNTER(children, dropped);
 }
 
-// A `number` of 0 stands for all raised events.
-static void emit_events(gpu_sim *device, const gpu_system *system, event_arguments arguments,
-                        int number) {
-    const system_events *events = &system->state->system->events;
-    uint64_t kinds = number == 0 ? RAISED_EVENTS : EVENT_BIT(number);
-    if (!(events->subscribed & kinds))
+// For the host's list, `to.emitter` is HOST_SINK.
+static event_arguments sink_arguments(const gpu_sim *device, const gpu_system *system,
+                                      const event_search *search, listener to) {
+    event_arguments arguments = make_arguments(device, system, search);
+    if (to.emitter == HOST_SINK)
+        aim_at_host(device, system, &arguments);
+    else
+        aim_at_children(device, system, to, &arguments);
+    return arguments;
+}
+
+static gpu_program *const *programs_for(const gpu_sim *device, const event_search *search) {
+    return search->number == EVENT_TRAIL ? device->emit_trail : device->emit_events;
+}
+
+// Returns the address of their total.
+static gpu_array count_events(const gpu_sim *device, const gpu_system *system,
+                              const event_search *search, const event_arguments *arguments) {
+    mote_gpu_dispatch_over(programs_for(device, search)[0], arguments, arguments->rows);
+    mote_gpu_scan(&system->scan, arguments->group_counts, arguments->sums,
+                  system->work_group_count);
+    return arguments->sums + group_count(system);
+}
+
+// Waits for the number of events that the sink would get if it had room for any.
+static uint32_t read_event_count(const gpu_sim *device, const gpu_system *system,
+                                 const event_search *search, listener to) {
+    event_arguments arguments = sink_arguments(device, system, search, to);
+    arguments.limit = MAX_POINTS;
+
+    uint32_t count;
+    mote_gpu_download(&device->heap, &count, count_events(device, system, search, &arguments), 1);
+    mote_gpu_fill(&device->heap, system->group_counts, 0, group_count(system));
+    return count;
+}
+
+static double most_events(const gpu_sim *device, const gpu_system *system,
+                          const event_search *search, listener to) {
+    double rows =
+        search->rows == SPAWN_BATCH_ROWS ? system->bounds.spawn_batch : system->bounds.rows;
+    if (search->number == 0 && to.emitter == HOST_SINK)
+        return 32 * rows;
+    if (search->number != EVENT_TRAIL || rows == 0)
+        return rows;
+    return search->per_metre > 0 ? INFINITY : rows * (search->rate * device->sim->now.length + 2);
+}
+
+static void append_to_sink(gpu_sim *device, gpu_system *system, const event_search *search,
+                           listener to) {
+    gpu_system *owner = &device->systems[to.system];
+    bool is_for_host = to.emitter == HOST_SINK;
+    if (!is_for_host && request_size(emitter_of(device, to)) == 0)
         return;
 
     mote_gpu_work_on_device(device);
-    arguments.number = number;
-    if (events->reported & kinds)
-        report_to_host(device, system, arguments);
-
-    for (int i = 0; i < events->listeners.count; i++) {
-        uint64_t subscribed =
-            EVENT_BIT(emitter_of(device, events->listeners.items[i])->source->event);
-        arguments.raised_mask = (uint32_t)(subscribed & RAISED_EVENTS);
-        if (subscribed & kinds)
-            request_children(device, system, events->listeners.items[i], arguments);
+    double most = most_events(device, system, search, to);
+    if (mote_gpu_may_overflow(owner, to.emitter, most)) {
+        most = read_event_count(device, system, search, to);
+        mote_gpu_fetch(device, system, false);
+        mote_gpu_make_sink_room(device, owner, to.emitter, (uint32_t)most);
     }
+    mote_gpu_expect_events(owner, to.emitter, most);
+
+    event_arguments arguments = sink_arguments(device, system, search, to);
+    control_arguments control = {.task = is_for_host ? TASK_ADD_EVENTS : TASK_ADD_REQUESTS,
+                                 .counters = owner->counters,
+                                 .emitter = is_for_host ? 0 : owner->emitters[to.emitter].counters,
+                                 .limit = arguments.limit,
+                                 .wanted = {arguments.request_size},
+                                 .total = count_events(device, system, search, &arguments)};
+    mote_gpu_dispatch_over(programs_for(device, search)[1], &arguments, arguments.rows);
+    mote_gpu_dispatch(device->control, &control, 1);
 }
 
-static void emit_raised_events(gpu_sim *device, const gpu_system *system, event_arguments arguments,
-                               const stage *ran) {
-    if (!ran->raises)
+static void emit_events(gpu_sim *device, gpu_system *system, event_search search) {
+    const system_events *events = &system->state->system->events;
+    uint64_t kinds = search.number == 0 ? RAISED_EVENTS : EVENT_BIT(search.number);
+    if (search.raiser && !search.raiser->raises)
         return;
 
-    arguments.raised = system->columns[ran->event_column];
-    emit_events(device, system, arguments, 0);
+    if (events->reported & kinds)
+        append_to_sink(device, system, &search,
+                       (listener){(int)(system - device->systems), HOST_SINK});
+    for (int i = 0; i < events->listeners.count; i++)
+        if (EVENT_BIT(emitter_of(device, events->listeners.items[i])->source->event) & kinds)
+            append_to_sink(device, system, &search, events->listeners.items[i]);
 }
 
 void mote_gpu_emit_birth_events(gpu_sim *device, gpu_system *system, const stage *birth) {
-    event_arguments arguments = make_arguments(device, system, COUNTER(system, spawn_batch));
-    arguments.is_at_birth = true;
-    emit_events(device, system, arguments, MOTE_EVENT_BIRTH);
-    emit_raised_events(device, system, arguments, birth);
+    emit_events(device, system, (event_search){SPAWN_BATCH_ROWS, .number = MOTE_EVENT_BIRTH});
+    emit_events(device, system, (event_search){SPAWN_BATCH_ROWS, .raiser = birth});
 }
 
 void mote_gpu_emit_dead_at_birth_events(gpu_sim *device, gpu_system *system) {
-    event_arguments arguments = make_arguments(device, system, COUNTER(system, newborn));
-    arguments.is_at_birth = true;
-    emit_events(device, system, arguments, MOTE_EVENT_DEATH);
+    emit_events(device, system, (event_search){NEWBORN_ROWS, .number = MOTE_EVENT_DEATH});
 }
 
-static void emit_trails(gpu_sim *device, const gpu_system *system, listener to,
-                        event_arguments arguments) {
+static void emit_trails(gpu_sim *device, gpu_system *system, listener to) {
     mote_sim *sim = device->sim;
-    gpu_system *children = &device->systems[to.system];
     const emitter *from = emitter_of(device, to);
     if (sim->now.end <= from->schedule.start || sim->now.start >= from->schedule.stop)
         return;
 
     int input = from->schedule.per_metre;
-    double rate = mote_integrate_rate(sim, children->state, from, sim->now) / sim->now.length;
+    double rate =
+        mote_integrate_rate(sim, &sim->systems[to.system], from, sim->now) / sim->now.length;
     double per_metre = input == NO_INPUT ? 0 : float_of_bits(sim->inputs[input]);
-    arguments.rate = pack_double(rate);
-    arguments.per_metre = pack_double(per_metre);
-    arguments.ends_ribbons = from->leads && (rate > 0 || per_metre > 0);
-    arguments.remainder = system->columns[from->source->remainder_column];
-    arguments.dropped = COUNTER(children, dropped);
-    mote_gpu_work_on_device(device);
-    request_children(device, system, to, arguments);
+    event_search search = {ALL_ROWS, EVENT_TRAIL, .rate = rate, .per_metre = per_metre,
+                           .ends_ribbons = from->leads && (rate > 0 || per_metre > 0)};
+    append_to_sink(device, system, &search, to);
 }
 
 void mote_gpu_emit_step_events(gpu_sim *device, gpu_system *system) {
     const particle_system *plan = system->state->system;
-    event_arguments arguments = make_arguments(device, system, COUNTER(system, rows));
-    emit_raised_events(device, system, arguments, &plan->step);
-    emit_events(device, system, arguments, MOTE_EVENT_COLLISION);
-    emit_events(device, system, arguments, MOTE_EVENT_DEATH);
+    emit_events(device, system, (event_search){ALL_ROWS, .raiser = &plan->step});
+    emit_events(device, system, (event_search){ALL_ROWS, .number = MOTE_EVENT_COLLISION});
+    emit_events(device, system, (event_search){ALL_ROWS, .number = MOTE_EVENT_DEATH});
 
     for (int i = 0; i < plan->events.listeners.count; i++)
         if (emitter_of(device, plan->events.listeners.items[i])->source->event == EVENT_TRAIL)
-            emit_trails(device, system, plan->events.listeners.items[i], arguments);
+            emit_trails(device, system, plan->events.listeners.items[i]);
 }

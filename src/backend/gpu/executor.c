@@ -15,18 +15,28 @@ static bool check_failure(gpu_sim *device, mote_error *error) {
     return false;
 }
 
+static bool lay_out(gpu_sim *device, mote_sim *sim, mote_error *error) {
+    device->sim = sim;
+    device->solves_on_host = device->heap.gl->solves_on_host;
+    device->memory = (arena){.context = sim->effect->context, .error = error};
+    device->heap.memory = &device->memory;
+    if (!mote_gpu_reserve_first_room(device, error))
+        return false;
+
+    device->systems = NEW_ARRAY(&sim->memory, gpu_system, sim->effect->info.system_count);
+    bool is_laid_out = device->systems && mote_gpu_lay_out(device, NULL);
+    device->memory.error = NULL;
+    return is_laid_out;
+}
+
 static bool enter(mote_sim *sim, mote_error *error) {
     gpu_sim *device = sim->device;
     if (!mote_gpu_enter(device->heap.gl, &device->scope, error))
         return false;
 
-    if (!device->sim) {
-        device->sim = sim;
-        device->heap.memory = &sim->memory;
-        if (!mote_gpu_lay_out(device)) {
-            mote_gpu_leave(&device->scope);
-            return false;
-        }
+    if (!device->sim && !lay_out(device, sim, error)) {
+        mote_gpu_leave(&device->scope);
+        return false;
     }
 
     mote_gpu_work_on_device(device);
@@ -51,6 +61,7 @@ static gpu_sim *on_device(const mote_sim *sim) {
 static void clear_events(mote_sim *sim, system_state *state) {
     if (state->system->max_events > 0)
         mote_gpu_fill(&on_device(sim)->heap, COUNTER(system_of(sim, state), event_count), 0, 1);
+    system_of(sim, state)->bounds.events = 0;
 }
 
 static void begin_step(mote_sim *sim, system_state *state) {
@@ -169,7 +180,7 @@ static void show_nothing(const gpu_sim *device) {
 static void read_back(mote_sim *sim, bool with_rows) {
     gpu_sim *device = sim->device;
     bool is_current = true;
-    for (int i = 0; i < sim->effect->info.system_count; i++) {
+    for (int i = 0; device->systems && i < sim->effect->info.system_count; i++) {
         residency current = device->systems[i].current;
         is_current &= with_rows ? current.rows_on_host : current.counts_on_host;
     }
@@ -194,7 +205,8 @@ static void read_back(mote_sim *sim, bool with_rows) {
 }
 
 static void mark_dirty(mote_sim *sim) {
-    for (int i = 0; i < sim->effect->info.system_count; i++) {
+    const gpu_sim *device = sim->device;
+    for (int i = 0; device->systems && i < sim->effect->info.system_count; i++) {
         residency *current = &system_of(sim, &sim->systems[i])->current;
         current->on_device &= !current->rows_on_host;
     }
@@ -209,6 +221,7 @@ static void destroy(mote_sim *sim) {
     }
 
     mote_gpu_release(&device->heap);
+    mote_arena_release(&device->memory);
     if (device->is_owned)
         mote_release(sim->effect->context, device);
 }
@@ -232,6 +245,7 @@ static const executor gpu_executor = {
     .show = show,
     .read_back = read_back,
     .mark_dirty = mark_dirty,
+    .follow_growth = mote_gpu_follow_growth,
     .destroy = destroy,
 };
 

@@ -56,7 +56,8 @@ typedef struct gpu_emitter {
     // read from and written to.
     gpu_array requests, inherited;
     gpu_array parent_columns, child_columns;
-    gpu_array due; // GPU_NO_ARRAY if no request ever waits for a later substep
+    gpu_array due;    // GPU_NO_ARRAY if no request ever waits for a later substep
+    int most_waiting; // see gpu_bounds
 } gpu_emitter;
 
 typedef struct gpu_pass {
@@ -77,11 +78,18 @@ typedef struct residency {
     bool counts_on_host, rows_on_host, on_device;
 } residency;
 
+// Upper bounds of counts that only the device knows. Each transfer of the counts makes them exact.
+typedef struct gpu_bounds {
+    int rows, spawn_batch, events;
+} gpu_bounds;
+
 typedef struct gpu_system {
     system_state *state;
     mote_gl_points shown;
     residency current;
     bool may_have_newborn;
+    gpu_bounds bounds;
+    uint32_t spawn_batch[GPU_EXTENT_WORDS + 1]; // the host's copy of that counter
 
     // If a solver can reject spawn positions, either spawning runs on the CPU, or `spawn_filter` is
     // that solver and `allows` is its GLSL.
@@ -122,11 +130,14 @@ typedef struct gpu_laps {
 
 typedef struct gpu_sim {
     mote_sim *sim;
+    arena memory; // for all that belongs to this layout of the heap
     gpu_heap heap;
     gpu_scope scope;
     bool is_owned;    // by its sim, once that has been created
     bool is_stepping; // in a step, where temporary columns must be copied too
-    mote_error failure;
+    bool solves_on_host;
+    mote_error failure, growth_failure;
+    source_location stuck_loop; // a copy, as `loops` goes with the layout
     gpu_laps laps;
 
     gpu_array inputs;
@@ -161,11 +172,33 @@ gpu_sim *mote_gpu_sim_of(const mote_sim *sim, mote_error *error);
 
 // layout.c
 
-// Allocates all of the sim's arrays and programs, and commits the heap.
-bool mote_gpu_lay_out(gpu_sim *device);
+// Allocates all of the sim's arrays and programs, and commits the heap. The sim's state must be on
+// the host. `earlier` is NULL, or a copy of the systems in the layout that this one replaces.
+bool mote_gpu_lay_out(gpu_sim *device, const gpu_system *earlier);
 
 // A table of `count` arrays on the device.
 gpu_array mote_gpu_table(gpu_sim *device, const gpu_array *arrays, int count);
+
+// growth.c
+//
+// Any call here that takes the device may lay the heap out anew, so find addresses after it.
+
+// Before the first layout.
+bool mote_gpu_reserve_first_room(gpu_sim *device, mote_error *error);
+bool mote_gpu_follow_growth(mote_sim *sim);
+void mote_gpu_reset_bounds(gpu_system *system);
+
+// Before an emitter spawns `count` points, or a sub-emitter its queue.
+void mote_gpu_expect_births(gpu_sim *device, gpu_system *system, int index, int64_t count);
+
+// An event sink is one of its owner's sub-emitters, or else its list of events for the host.
+#define HOST_SINK (-1)
+
+// Whether a sink that grows could overflow with `most` more. If so, count them and make room. In
+// either case, expect them.
+bool mote_gpu_may_overflow(gpu_system *owner, int emitter_index, double most);
+void mote_gpu_make_sink_room(gpu_sim *device, gpu_system *owner, int emitter_index, uint32_t count);
+void mote_gpu_expect_events(gpu_system *owner, int emitter_index, double most);
 
 // passes.c
 
@@ -217,7 +250,7 @@ void mote_gpu_emit_step_events(gpu_sim *device, gpu_system *system);
 
 // solvers.c
 
-bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system);
+bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system, const gpu_system *earlier);
 void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *run,
                          gpu_array rows);
 

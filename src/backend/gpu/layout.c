@@ -189,13 +189,18 @@ static bool add_emitters(gpu_sim *device, gpu_system *system) {
 }
 
 static bool add_state(gpu_sim *device, gpu_system *system, system_state *state) {
+    // Growth may come in the middle of a substep, whose progress carries over.
+    const gpu_system before = *system;
+    *system = (gpu_system){
+        .state = state, .may_have_newborn = before.may_have_newborn, .bounds = before.bounds};
+    memcpy(system->spawn_batch, before.spawn_batch, sizeof system->spawn_batch);
+
     gpu_heap *heap = &device->heap;
     size_t scan_capacity =
         state->system->events.subscribed ? state->capacity / GPU_GROUP_SIZE + 1 : 0;
     for (int i = 0; i < state->system->emitters.count && state->system->info.substeps > 1; i++)
         scan_capacity = MAX(scan_capacity, (size_t)state->emitters[i].max_waiting);
 
-    system->state = state;
     system->current = (residency){.counts_on_host = true, .rows_on_host = true};
     system->counters = mote_gpu_array(heap, WORDS_OF(gpu_counters), NULL);
     system->dead.words = ROUND_UP(state->capacity / 32 + 1, 64);
@@ -213,11 +218,11 @@ static bool has_unmoved_births(const particle_system *plan) {
     return has_any;
 }
 
-static bool add_work(gpu_sim *device, gpu_system *system) {
+static bool add_work(gpu_sim *device, gpu_system *system, const gpu_system *earlier) {
     const particle_system *plan = system->state->system;
     if (plan->events.subscribed)
         mote_gpu_add_events(device, system);
-    return mote_gpu_add_solvers(device, system) && add_emitters(device, system) &&
+    return mote_gpu_add_solvers(device, system, earlier) && add_emitters(device, system) &&
            (!has_unmoved_births(plan) || mote_gpu_add_stage(device, system, &plan->first_look)) &&
            mote_gpu_add_stage(device, system, &plan->prime) &&
            mote_gpu_add_stage(device, system, &plan->step);
@@ -256,12 +261,14 @@ static bool check_fits(const gpu_sim *device, const system_state *state) {
     return false;
 }
 
-bool mote_gpu_lay_out(gpu_sim *device) {
+bool mote_gpu_lay_out(gpu_sim *device, const gpu_system *earlier) {
     system_state *states = device->sim->systems;
     int count = device->sim->effect->info.system_count;
     device->definitions = define_all(device->heap.memory);
-    device->systems = NEW_ARRAY(device->heap.memory, gpu_system, count);
-    if (!device->definitions || !device->systems)
+    memset(&device->loops, 0, sizeof device->loops);
+    memset(device->emit_events, 0, sizeof device->emit_events);
+    memset(device->emit_trail, 0, sizeof device->emit_trail);
+    if (!device->definitions)
         return false;
 
     for (int i = 0; i < count; i++)
@@ -271,7 +278,7 @@ bool mote_gpu_lay_out(gpu_sim *device) {
     if (!add_tables(device) || device->heap.failed)
         return false;
     for (int i = 0; i < count; i++) {
-        bool is_added = add_work(device, &device->systems[i]);
+        bool is_added = add_work(device, &device->systems[i], earlier ? &earlier[i] : NULL);
         if (!check_fits(device, &states[i]) || !is_added)
             return false;
     }

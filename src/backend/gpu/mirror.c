@@ -65,14 +65,15 @@ static void check_stuck_loop(gpu_sim *device, const system_state *state,
     if (device->sim->endless_loop || (code == 0 && !counters->cut_short))
         return;
 
-    device->sim->endless_loop = code ? &device->loops.items[code / 2 - 1] : &state->system->where;
+    device->stuck_loop = code ? device->loops.items[code / 2 - 1] : state->system->where;
+    device->sim->endless_loop = &device->stuck_loop;
     if (code == 0 || code & CUT_SHORT)
         mote_report(&device->failure, MOTE_ERROR_LIMIT, *device->sim->endless_loop,
                     "%s stopped %s before its end, as it limits the rounds of a shader",
                     device->heap.gl->info.renderer, code ? "this loop" : "this system's solver");
 }
 
-static void download_counts(gpu_sim *device, const gpu_system *system) {
+static void download_counts(gpu_sim *device, gpu_system *system) {
     const mote_sim *sim = device->sim;
     system_state *state = system->state;
     mote_points *points = &state->points;
@@ -87,6 +88,7 @@ static void download_counts(gpu_sim *device, const gpu_system *system) {
     points->event_count = (int)counters.event_count;
     state->newborn = (int)counters.newborn[GPU_ROWS_FIRST];
     state->next_id = counters.next_id;
+    memcpy(system->spawn_batch, counters.spawn_batch, sizeof counters.spawn_batch);
 
     for (int i = 0; i < state->system->emitters.count; i++) {
         gpu_emitter_counters emitter_counters;
@@ -95,10 +97,11 @@ static void download_counts(gpu_sim *device, const gpu_system *system) {
         state->emitters[i].born = emitter_counters.born;
         state->emitters[i].waiting = (int)emitter_counters.waiting[GPU_EXTENT_COUNT];
     }
+    mote_gpu_reset_bounds(system);
     mote_gpu_report_solvers(device, system);
 }
 
-static void upload_counts(const gpu_sim *device, const gpu_system *system) {
+static void upload_counts(const gpu_sim *device, gpu_system *system) {
     const system_state *state = system->state;
     const mote_points *points = &state->points;
     int first_newborn = device->is_stepping ? state->newborn : points->count;
@@ -110,6 +113,8 @@ static void upload_counts(const gpu_sim *device, const gpu_system *system) {
                              .newborn[GPU_ROWS_FIRST] = first_newborn,
                              .next_id = state->next_id,
                              .event_count = points->event_count};
+    mote_gpu_reset_bounds(system);
+    memcpy(counters.spawn_batch, system->spawn_batch, sizeof counters.spawn_batch);
     mote_gpu_make_extent(points->count, counters.rows);
     mote_gpu_make_extent(points->count - first_newborn, counters.newborn);
     mote_gpu_upload(&device->heap, system->counters, &counters, WORDS_OF(counters));

@@ -97,7 +97,7 @@ void mote_gpu_spawn(gpu_sim *device, gpu_system *system, int index, spawn_batch 
     inputs[INPUT_FIRST_DT] = bits_of_float((float)births.first_dt);
     inputs[INPUT_DT_SPACING] = bits_of_float((float)births.spacing);
     inputs[INPUT_ID_STRIDE] = 1;
-    mote_gpu_work_on_device(device);
+    mote_gpu_expect_births(device, system, index, births.count);
 
     control_arguments admit =
         admission(device, system, index, births.tops_up ? TASK_TOP_UP : TASK_ADMIT, births.count);
@@ -107,9 +107,12 @@ void mote_gpu_spawn(gpu_sim *device, gpu_system *system, int index, spawn_batch 
 
 // Spawn requests stay in their queue until the last substep that any can be due in.
 void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index) {
+    device->sim->inputs[INPUT_ID_STRIDE] = 1;
+    mote_gpu_expect_births(device, system, index, 0);
+
     const system_state *state = system->state;
     const emitter *from = &state->system->emitters.items[index];
-    const gpu_emitter *on_device = &system->emitters[index];
+    gpu_emitter *on_device = &system->emitters[index];
     int64_t within_step = state->next_substep - device->sim->steps * state->system->info.substeps;
     request_arguments requests = {.counters = system->counters,
                                   .emitter = on_device->counters,
@@ -122,8 +125,6 @@ void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index) {
                                   .inherited_count = from->source->inherited.count,
                                   .substep = (uint32_t)(state->next_substep - 1),
                                   .is_first_substep = within_step == 1};
-    device->sim->inputs[INPUT_ID_STRIDE] = 1;
-    mote_gpu_work_on_device(device);
 
     gpu_array waiting = EMITTER_COUNTER(on_device, waiting);
     if (on_device->due != GPU_NO_ARRAY) {
@@ -136,6 +137,8 @@ void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index) {
     admit.total = on_device->due;
     admit.empties_queue =
         on_device->due == GPU_NO_ARRAY || within_step == state->system->info.substeps;
+    if (admit.empties_queue)
+        on_device->most_waiting = 0;
     mote_gpu_dispatch(device->control, &admit, 1);
     mote_gpu_dispatch_over(device->write_request_rows, &requests, COUNTER(system, spawn_batch));
     init_spawn_batch(device, system, index);

@@ -47,16 +47,25 @@ typedef struct gpu_binding {
 typedef struct gpu_points {
     const particle_system *system;
     int capacity;
-    const gpu_array *columns; // as solver_points'; their addresses never change
+    const gpu_array *columns; // as solver_points'; their addresses last until the next `create`
     gpu_array rows;           // all of them, from row 0
     gpu_array newborn;        // the rows born in this substep
     gpu_array relocated;      // a count of two words, for atomic_add_long
 } gpu_points;
 
+// The size to choose a method by, where the choice changes the results: those must not depend on
+// how far a system has grown.
+static inline int nominal_capacity(const gpu_points *points) {
+    return points->system->info.grows ? 1 << 20 : points->capacity;
+}
+
 typedef struct gpu_solver_call {
     gpu_heap *heap;
     const solver_instance *solver;
     void *host_state; // the CPU kind's struct: created, with its values filled
+
+    // In `create`, after a system has grown: the state that this one replaces. Else NULL.
+    const void *earlier_state;
 
     solver_call host; // the CPU kind's arguments; its points date from the last read-back
 
@@ -80,7 +89,8 @@ typedef struct gpu_solver_kind {
     const gpu_binding *bindings; // ends with {0}
 
     // Asks the heap for all arrays and programs, before its commit and any birth. Host memory comes
-    // from heap->memory, and errors go to that arena's.
+    // from heap->memory, and errors go to that arena's. When any system grows, it is called again
+    // on a new state, between two calls of `transfer`.
     bool (*create)(void *state, const gpu_solver_call *call);
 
     // Only dispatches, fills, copies and uploads. There may be no points, as the host cannot know.

@@ -23,17 +23,6 @@ bool mote_gpu_orders_on_host(const gpu_system *system) {
     return false;
 }
 
-// All runs of a solver have the same parameters, and differ only in their time.
-static const solver_run *first_run(const particle_system *system, const solver_instance *solver) {
-    for (int i = 0; i < system->step.passes.count; i++) {
-        const solver_run_list *runs = &system->step.passes.items[i].solver_runs;
-        for (int k = 0; k < runs->count; k++)
-            if (runs->items[k]->solver == solver)
-                return runs->items[k];
-    }
-    return NULL;
-}
-
 static bool program_reads_points(const mote_effect *effect, const effect_program *program) {
     arena scratch = {.context = effect->context};
     ir_function function = {0};
@@ -65,7 +54,7 @@ const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
     for (int i = 0; i < plan->solvers.count; i++) {
         const solver_instance *solver = plan->solvers.items[i];
         const gpu_solver_kind *kind = mote_find_gpu_solver_kind(solver);
-        const solver_run *run = first_run(plan, solver);
+        const solver_run *run = mote_first_solver_run(plan, solver);
         const char *parts[] = {
             run && (!kind || reads_points(effect, run, kind)) ? solver->name : NULL,
             kind && kind->cpu_part ? kind->cpu_part(solver) : NULL,
@@ -75,7 +64,7 @@ const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
             if (parts[k] && index-- == 0)
                 return parts[k];
     }
-    return NULL;
+    return plan->info.grows && index == 0 ? "growth" : NULL;
 }
 
 static gpu_points view(const gpu_system *system) {
@@ -118,12 +107,12 @@ static bool fill_field(const gpu_system *system, const solver_run *run, gpu_bind
     return true;
 }
 
-static bool create(gpu_sim *device, gpu_system *system, const solver_instance *solver) {
-    const solver_run *run = first_run(system->state->system, solver);
+static bool create(gpu_sim *device, gpu_system *system, const solver_instance *solver,
+                   const gpu_system *earlier) {
+    const solver_run *run = mote_first_solver_run(system->state->system, solver);
     arena *memory = device->heap.memory;
     gpu_solver *result = &system->solvers[solver->index];
-    result->kind =
-        run && !device->heap.gl->solves_on_host ? mote_find_gpu_solver_kind(solver) : NULL;
+    result->kind = run && !device->solves_on_host ? mote_find_gpu_solver_kind(solver) : NULL;
     system->spawns_on_host |= must_spawn_on_host(system->state->system, solver, result->kind);
     if (!result->kind)
         return true;
@@ -136,6 +125,7 @@ static bool create(gpu_sim *device, gpu_system *system, const solver_instance *s
                         solver->kind->name, field->name, field->size);
 
     gpu_solver_call call = call_of(device, system, solver, COUNTER(system, rows));
+    call.earlier_state = earlier ? earlier->solvers[solver->index].state : NULL;
     if (!result->state || !result->kind->create(result->state, &call))
         return false;
     if (!result->kind->allows || system->spawns_on_host)
@@ -146,11 +136,11 @@ static bool create(gpu_sim *device, gpu_system *system, const solver_instance *s
     return system->allows != NULL;
 }
 
-bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system) {
+bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system, const gpu_system *earlier) {
     const particle_system *plan = system->state->system;
     system->solvers = NEW_ARRAY(device->heap.memory, gpu_solver, plan->solvers.count);
     for (int i = 0; system->solvers && i < plan->solvers.count; i++)
-        if (!create(device, system, plan->solvers.items[i]))
+        if (!create(device, system, plan->solvers.items[i], earlier))
             return false;
     return system->solvers != NULL;
 }

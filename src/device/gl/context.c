@@ -246,6 +246,7 @@ mote_gl *mote_gl_create(mote_context *context, const mote_gl_desc *desc, mote_er
     }
 
     gl->context = context;
+    gl->first_capacity = GPU_FIRST_CAPACITY;
     if ((wanted.use_current || make_context(gl, error)) && query_device(gl, error))
         return gl;
 

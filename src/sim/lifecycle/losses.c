@@ -3,7 +3,7 @@
 #include "sim/storage.h"
 
 void mote_drop_births(const mote_sim *sim, system_state *state, int64_t count) {
-    if (count > 0 && state->points.dropped == 0 && !sim->is_quiet && !state->grows)
+    if (count > 0 && state->points.dropped == 0 && !sim->is_quiet && !state->system->info.grows)
         mote_warn(
             sim->context, state->system->where,
             "\"%s\" is full at %d points, so births are dropped and counted; raise its `capacity`",
@@ -12,7 +12,8 @@ void mote_drop_births(const mote_sim *sim, system_state *state, int64_t count) {
 }
 
 void mote_drop_events(const mote_sim *sim, system_state *state, uint64_t count) {
-    if (count > 0 && state->points.dropped_events == 0 && !sim->is_quiet && !events_grow(state))
+    if (count > 0 && state->points.dropped_events == 0 && !sim->is_quiet &&
+        !events_grow(state->system))
         mote_warn(sim->context, state->system->where,
                   "\"%s\" raised more than %d events at once, so the rest are dropped and counted; "
                   "raise its `max_events`",

@@ -132,10 +132,10 @@ bool mote_sim_restore(mote_sim *sim, const void *bytes, size_t size, mote_error 
         return false;
 
     float_mode host_mode = float_mode_enter();
-    mote_begin_edit(sim);
     bool is_valid = read_body(sim, SERIALIZE_CHECK, bytes, size, error);
     is_valid &= mote_check_growth(sim, error);
     if (is_valid) {
+        mote_begin_edit(sim);
         read_body(sim, SERIALIZE_RESTORE, bytes, size, NULL);
         sim->endless_loop = NULL;
     }

@@ -62,6 +62,7 @@ typedef struct gpu_crowd {
     // The planner's own copy, so that routes do not depend on when the host reads the sim back.
     float *planner_fill;
     float since_read_back; // seconds
+    bool has_moved_heap;   // and so those two outlast the next upload
 } gpu_crowd;
 
 static const gpu_binding bindings[] = {GPU_BIND(gpu_crowd, in, P),
@@ -138,7 +139,12 @@ static bool create(void *state, const gpu_solver_call *call) {
         self->programs[i] = mote_gpu_variant(heap, kernels[i], definitions, sizeof self->in);
 
     self->planner_fill = NEW_ARRAY(heap->memory, float, crowd->map.size);
-    crowd->plan.mean_fill = self->planner_fill;
+    const gpu_crowd *earlier = call->earlier_state;
+    if (self->planner_fill && earlier) {
+        memcpy(self->planner_fill, earlier->planner_fill, crowd->map.size * sizeof(float));
+        self->since_read_back = earlier->since_read_back;
+        self->has_moved_heap = true;
+    }
     return self->planner_fill != NULL;
 }
 
@@ -334,8 +340,12 @@ static void upload_progress(gpu_crowd *self, const gpu_solver_call *call) {
     mote_gpu_fill(call->heap, self->in.view, 0, map->size);
 
     self->tuning = crowd->press.tuning;
-    self->since_read_back = crowd->since_replan;
-    memcpy(self->planner_fill, crowd->press.mean_fill, map->size * sizeof *self->planner_fill);
+    crowd->plan.mean_fill = self->planner_fill;
+    if (!self->has_moved_heap) {
+        self->since_read_back = crowd->since_replan;
+        memcpy(self->planner_fill, crowd->press.mean_fill, map->size * sizeof *self->planner_fill);
+    }
+    self->has_moved_heap = false;
     map->changed_costs = true;
     map->changed_words = UINT32_MAX;
     upload_changes(self, call);

@@ -82,7 +82,8 @@ static const gpu_binding charge_bindings[] = {
 
 // So few bodies are quicker to sum than to sort.
 static bool has_tree(const gpu_nbody *self, const gpu_solver_call *call) {
-    return self->chosen.method == MOTE_NBODY_TREE && call->other.capacity > 4 * GPU_GROUP_SIZE;
+    return self->chosen.method == MOTE_NBODY_TREE &&
+           nominal_capacity(&call->other) > 4 * GPU_GROUP_SIZE;
 }
 
 static void add_tree(gpu_nbody *self, const gpu_solver_call *call) {

@@ -72,7 +72,8 @@ static gpu_cloud make_cloud(gpu_heap *heap, gpu_sort *sort, int capacity, int bi
 
 void mote_gpu_make_grid(gpu_grid *grid, const gpu_solver_call *call, bool with_velocity) {
     int bits = MIN_KEY_BITS;
-    while (bits < MAX_KEY_BITS && 1 << bits < MAX(call->own.capacity, call->other.capacity))
+    while (bits < MAX_KEY_BITS &&
+           1 << bits < MAX(nominal_capacity(&call->own), nominal_capacity(&call->other)))
         bits++;
 
     gpu_heap *heap = call->heap;
