@@ -23,6 +23,7 @@ typedef struct glsl_variable {
     int handle; // the host's; names with one handle are one variable
     int input;  // from 1, with STORAGE_INPUT
     bool read_only;
+    bool is_shared;   // among the threads of a work group
     bool is_constant; // `const`, with an initialiser that needs no point
     bool is_input;    // of a parameter
     bool is_output;
@@ -52,6 +53,7 @@ typedef struct glsl_environment {
     const source *(*include)(void *user, const char *name, source_location where);
     void *user;
     int extra_input_count;
+    bool has_work_groups; // globals may be `shared`; such a shader cannot be lowered
     effort *effort;
 } glsl_environment;
 

@@ -7,7 +7,8 @@ enum {
     IS_CONST = 1,
     IS_UNIFORM = 2,
     IS_IN = 4,
-    IS_OUT = 8
+    IS_OUT = 8,
+    IS_SHARED = 16
 };
 
 // Precision means nothing here: every float has 32 bits, and nothing is contracted.
@@ -407,6 +408,7 @@ function *mote_glsl_parse_builtin(parser *p) {
 
 static bool add_global(parser *p, glsl_variable *variable, int flags) {
     variable->storage = flags & IS_UNIFORM ? STORAGE_UNIFORM : STORAGE_GLOBAL;
+    variable->is_shared = flags & IS_SHARED;
     if (variable->storage == STORAGE_UNIFORM && variable->initializer) {
         if (!variable->initializer->is_constant)
             return PARSE_ERROR(p, variable->initializer->where,
@@ -431,8 +433,10 @@ bool mote_glsl_parse_global(parser *p) {
     if (accept(p, ";"))
         return true;
 
-    int flags;
+    int flags = 0;
+    bool is_shared = p->environment->has_work_groups && accept(p, "shared");
     const glsl_type *type = parse_head(p, IS_CONST | IS_UNIFORM, &flags);
+    flags |= is_shared ? IS_SHARED : 0;
     if (!type || accept(p, ";"))
         return type != NULL;
     if (p->at.next->kind == TOKEN_NAME && token_is(p->at.next + 1, "("))

@@ -1,0 +1,15 @@
+// Translates one of the engine's own shaders from GLSL into WGSL, by way of the typed tree.
+//
+// The result declares `fn run_shader()`, and leaves the rest to a preamble in WGSL: the entry
+// point, each uniform, and each function that the GLSL declares without a body. Those keep their
+// names.
+//
+// Beyond what a kernel may have, there are `shared` variables. Those of uint are atomic, and a
+// function without a body whose name starts with "atomic" takes a pointer to one. There is no
+// `switch`, and a matrix is made only from all of its parts.
+#pragma once
+
+#include "base/string_builder.h"
+
+// Appends to `text`, which fails after an error.
+MOTE_PRIVATE_API void mote_write_wgsl(string_builder *text, const source *glsl);
