@@ -42,6 +42,10 @@ endforeach()
 
 install(TARGETS ${targets} EXPORT mote INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/mote TYPE INCLUDE)
+if(TARGET wgpu_native)
+  # Few systems package it, so it goes beside the libraries.
+  install(FILES ${MOTE_WGPU_LIBRARY} TYPE LIB)
+endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 list(TRANSFORM libraries REPLACE "^mote_" "" OUTPUT_VARIABLE parts)
@@ -56,6 +60,10 @@ if(NOT MOTE_PROGRAM)
   return()
 endif()
 
+if(TARGET wgpu_native)
+  file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_property(TARGET mote_cli PROPERTY INSTALL_RPATH $ORIGIN/${to_libraries})
+endif()
 install(TARGETS mote_cli)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC REGEX examples/CMakeLists.txt$ EXCLUDE)

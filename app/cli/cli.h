@@ -101,7 +101,7 @@ typedef struct scene_options {
     {"--seed", "S", "use this seed in place of the scene's", OPTION_INTEGER, &(o).seed, 0, UINT32_MAX}, \
     {"--threads", "N", "default: one for each core", OPTION_INTEGER, &(o).threads, 1, 256}, \
     {"--simd", "SET", "scalar, sse2, avx2, avx512 or neon; all give the same result", OPTION_TEXT, &(o).simd, 0, 0}, \
-    {"--backend", "NAME", "cpu, native to use the C compiler, or gpu", OPTION_TEXT, &(o).backend, 0, 0}
+    {"--backend", "NAME", "cpu; native, to use the C compiler; gpu, gl or webgpu", OPTION_TEXT, &(o).backend, 0, 0}
 // clang-format on
 
 typedef struct session {
@@ -134,10 +134,12 @@ void close_scene(session *s);
 // gpu.c
 
 static inline bool wants_gpu(const scene_options *options) {
-    return strcmp(options->backend, "gpu") == 0;
+    const char *name = options->backend;
+    return strcmp(name, "gpu") == 0 || strcmp(name, "gl") == 0 || strcmp(name, "webgpu") == 0;
 }
 
-mote_sim *create_gpu_sim(session *s, const mote_sim_desc *desc, mote_error *error);
+mote_sim *create_gpu_sim(session *s, const char *backend, const mote_sim_desc *desc,
+                         mote_error *error);
 void close_gpu(session *s);
 
 // Reports what went wrong on the device, if anything did.

@@ -7,9 +7,14 @@
 
 #include <math.h>
 
-mote_sim *create_gpu_sim(session *s, const mote_sim_desc *desc, mote_error *error) {
+mote_sim *create_gpu_sim(session *s, const char *backend, const mote_sim_desc *desc,
+                         mote_error *error) {
+    mote_gl_desc device = mote_gl_defaults();
+    device.api = strcmp(backend, "gl") == 0       ? MOTE_GL_OPENGL
+                 : strcmp(backend, "webgpu") == 0 ? MOTE_GL_WEBGPU
+                                                  : MOTE_GL_BEST;
     if (!s->gl)
-        s->gl = mote_gl_create(s->context, NULL, error);
+        s->gl = mote_gl_create(s->context, &device, error);
     return s->gl ? mote_gl_sim_create(s->gl, s->effect, desc, error) : NULL;
 }
 
@@ -56,8 +61,8 @@ static bool measure_step(const session *s, totals *all, mote_error *error) {
 
 static void print_totals(const mote_gl_info *device, const totals *all, double steps) {
     const mote_gl_timing *sum = &all->sum;
-    printf("%.0f steps of %.0f points on average, on %s\n", steps, all->points / steps,
-           device->renderer);
+    printf("%.0f steps of %.0f points on average, on %s, through %s\n", steps, all->points / steps,
+           device->renderer, device->api == MOTE_GL_WEBGPU ? "WebGPU" : "OpenGL");
     if (device->is_software)
         printf(
             "This is a software renderer: the times are this CPU's, and say nothing of a GPU.\n");
@@ -85,8 +90,10 @@ int bench_on_gpu(const session *s, long long steps, double *seconds) {
 
 #else
 
-mote_sim *create_gpu_sim(session *s, const mote_sim_desc *desc, mote_error *error) {
+mote_sim *create_gpu_sim(session *s, const char *backend, const mote_sim_desc *desc,
+                         mote_error *error) {
     (void)s;
+    (void)backend;
     (void)desc;
     *error = (mote_error){.status = MOTE_ERROR_SYSTEM,
                           .message = "this mote was built without OpenGL, which needs libepoxy"};

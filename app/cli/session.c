@@ -30,7 +30,8 @@ int open_scene(session *s, const scene_options *options) {
 
     bool is_native = strcmp(options->backend, "native") == 0;
     if (!is_native && !wants_gpu(options) && strcmp(options->backend, "cpu") != 0)
-        return misuse("--backend takes cpu, native or gpu, not \"%s\"", options->backend);
+        return misuse("--backend takes cpu, native, gpu, gl or webgpu, not \"%s\"",
+                      options->backend);
 
     file_status folder;
     if (options->folder &&
@@ -61,7 +62,7 @@ bool create_sim(session *s, const scene_options *options, bool interpolate, mote
     desc.seed = options->seed;
     desc.interpolate = interpolate;
 
-    s->sim = wants_gpu(options) ? create_gpu_sim(s, &desc, error)
+    s->sim = wants_gpu(options) ? create_gpu_sim(s, options->backend, &desc, error)
                                 : mote_sim_create(s->effect, &desc, error);
     return s->sim != NULL;
 }

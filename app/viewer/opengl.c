@@ -65,7 +65,7 @@ const render_backend gl_backend;
 
 bool open_gl_window(window *w, const int size[2], session *s, mote_error *error) {
     (void)w, (void)size;
-    return create_gpu_sim(s, NULL, error); // which says that there is no OpenGL
+    return create_gpu_sim(s, "gl", NULL, error); // which says that there is no OpenGL
 }
 
 bool is_software_gl(const session *s) {

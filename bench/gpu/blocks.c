@@ -45,9 +45,9 @@ double copy_bandwidth(mote_gl *gl, size_t words) {
 
     double best = INFINITY;
     for (int i = 0; i < REPETITIONS; i++) {
-        gpu_timestamp start = mote_gpu_timestamp();
+        gpu_timestamp start = mote_gpu_timestamp(gl);
         mote_gpu_copy(&space.heap, to, from, words);
-        best = fmin(best, mote_gpu_seconds_since(start));
+        best = fmin(best, mote_gpu_seconds_since(gl, start));
     }
 
     close_workspace(&space);
@@ -77,9 +77,9 @@ double sort_seconds(mote_gl *gl, uint32_t count) {
     double best = INFINITY;
     for (int i = 0; i < REPETITIONS; i++) {
         mote_gpu_copy(&space.heap, sort.keys, unsorted, count);
-        gpu_timestamp start = mote_gpu_timestamp();
+        gpu_timestamp start = mote_gpu_timestamp(gl);
         mote_gpu_sort(&sort, length);
-        best = fmin(best, mote_gpu_seconds_since(start));
+        best = fmin(best, mote_gpu_seconds_since(gl, start));
     }
 
     check_order(&space.heap, &sort, keys, count);

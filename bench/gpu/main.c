@@ -2,6 +2,7 @@
 // work in CUDA. Run it from the project's root: bench_gpu [ROW]...
 //
 // MOTE_BENCH_CUDA names the program built from cuda.cu. MOTE_BENCH_SHRINK divides all the sizes.
+// MOTE_BENCH_WEBGPU, if set, takes WebGPU in place of OpenGL.
 #include "blocks.h"
 #include "mote/gl_render.h"
 #include "mote/scene.h"
@@ -241,7 +242,9 @@ int main(int argc, char **argv) {
 
     mote_error error;
     context = mote_context_create(NULL, &error);
-    gl = context ? mote_gl_create(context, NULL, &error) : NULL;
+    mote_gl_desc desc = mote_gl_defaults();
+    desc.api = getenv("MOTE_BENCH_WEBGPU") ? MOTE_GL_WEBGPU : MOTE_GL_OPENGL;
+    gl = context ? mote_gl_create(context, &desc, &error) : NULL;
     race_require(gl, &error);
 
     const mote_gl_info *info = mote_gl_describe(gl);

@@ -1,11 +1,17 @@
-// Runs sims on the GPU, with OpenGL 4.3 compute shaders. Part of libmote_gl.
+// Runs sims on the GPU, as compute shaders of OpenGL 4.3 or of WebGPU. Part of libmote_gl.
 #ifndef MOTE_GL_H
 #define MOTE_GL_H
 
 #include "mote/sim.h"
 
-// An OpenGL context, and the shaders that mote has compiled in it.
+// A GPU, as an OpenGL context or a WebGPU device, and the shaders that mote has compiled for it.
 typedef struct mote_gl mote_gl;
+
+typedef enum mote_gl_api {
+    MOTE_GL_OPENGL,
+    MOTE_GL_WEBGPU, // through wgpu-native, on Vulkan, Metal or Direct3D 12
+    MOTE_GL_BEST,   // whichever runs sims on a real GPU, or else at all; OpenGL if both do
+} mote_gl_api;
 
 typedef struct mote_gl_desc {
     size_t size;
@@ -14,6 +20,11 @@ typedef struct mote_gl_desc {
     // call on the objects created from it. mote restores the OpenGL state that it changes. If
     // false, mote creates its own context through EGL, which needs no display.
     bool use_current;
+
+    // With MOTE_GL_WEBGPU: your WGPUDevice, for mote to share. If NULL, mote opens its own. A call
+    // of mote's submits its work to the device's queue before it returns.
+    void *webgpu_device;
+    mote_gl_api api; // MOTE_GL_OPENGL by default
 } mote_gl_desc;
 
 MOTE_API void mote_gl_desc_init(mote_gl_desc *desc, size_t size);
@@ -24,7 +35,7 @@ static inline mote_gl_desc mote_gl_defaults(void) {
     return desc;
 }
 
-// Sets up OpenGL for mote. A NULL `desc` gives the defaults. Destroy the mote_gl after its sims and
+// Opens a GPU for mote. A NULL `desc` gives the defaults. Destroy the mote_gl after its sims and
 // renderers.
 MOTE_API mote_gl *mote_gl_create(mote_context *context, const mote_gl_desc *desc,
                                  mote_error *error);
@@ -33,22 +44,28 @@ MOTE_API void mote_gl_destroy(mote_gl *gl);
 // The GPU and its limits. The mote_gl owns this struct, and later releases may append fields.
 typedef struct mote_gl_info {
     const char *renderer; // the driver's name for the GPU
-    int version;          // 43 for OpenGL 4.3, which sims need; drawing needs 33
+    int version;          // 43 for OpenGL 4.3, which sims need; drawing needs 33. 0 for WebGPU
     bool is_software;     // the "GPU" is a program on the CPU, such as llvmpipe
 
     // A sim can use `max_buffers` buffers of this size, and each column must fit in one buffer.
     size_t max_buffer_bytes;
     int max_buffers;
+
+    mote_gl_api api; // MOTE_GL_OPENGL or MOTE_GL_WEBGPU
 } mote_gl_info;
 
 MOTE_API const mote_gl_info *mote_gl_describe(const mote_gl *gl);
 
-// A range of an OpenGL buffer that holds 32-bit values.
+// A range of a GPU buffer that holds 32-bit values.
 typedef struct mote_gl_range {
-    unsigned buffer; // the OpenGL buffer object
+    unsigned buffer; // the OpenGL buffer object, or a number for mote_gl_webgpu_buffer
     size_t offset;   // in bytes
     size_t size;
 } mote_gl_range;
+
+// Returns the WGPUBuffer that a range's `buffer` stands for, or NULL if `gl` is not WebGPU. mote
+// owns it. You may bind it as storage or as vertices, and copy from it.
+MOTE_API void *mote_gl_webgpu_buffer(const mote_gl *gl, unsigned buffer);
 
 // Creates a sim whose particles live on the GPU. Use it, and destroy it, with the functions of
 // mote/sim.h. Advancing it queues GPU work and does not wait, except for the parts that

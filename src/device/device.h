@@ -1,8 +1,8 @@
 // All that the executor and its solvers ask of a GPU: arrays, programs, dispatches and a clock.
-// The files of device/gl implement it with OpenGL.
+// OpenGL or WebGPU does the work, through the table in api.h.
 //
 // Arrays live in a heap of up to eight buffers ("banks"), which are all bound for every dispatch. A
-// shader names an array by a uint, so it can reach any number of them: see device/gl/heap.glsl.
+// shader names an array by a uint, so it can reach any number of them: see heap.glsl.
 //
 //     gpu_heap heap = {.gl = gl, .memory = arena};
 //     gpu_array sums = mote_gpu_array(&heap, 1000, NULL);
@@ -15,24 +15,26 @@
 #include "base/memory.h"
 #include "mote/gl.h"
 
-#define GPU_GROUP_SIZE 256 // threads
-#define GPU_FIRST_CAPACITY 16384
-#define GPU_MAX_BANKS 8        // the storage blocks that OpenGL promises
-#define GPU_MAX_CONSTANTS 4096 // the words that it promises a uniform block
+#define GPU_GROUP_SIZE 256       // threads
+#define GPU_FIRST_CAPACITY 16384 // particles
+#define GPU_MAX_BANKS 8          // the storage buffers that both APIs promise
+#define GPU_MAX_CONSTANTS 4096   // the words that they promise a uniform block
+#define GPU_MAX_ARGUMENTS 256    // words
 
-// device/gl/context.c
+// device.c
 
 struct mote_gl {
     mote_gl_info info;
     mote_context *context;
-    void *own_display; // EGL's; both NULL in the host's context
-    void *own_context;
+    const struct gpu_api *api;
+    void *state;        // the API's own
+    mote_error failure; // such as the loss of the device, after which no work is done
     struct linked_program *programs;
     const struct gpu_heap *bound_heap;
-    bool needs_barrier; // before anything but a dispatch or a transfer reads a buffer
 
-    bool solves_on_host; // new sims run all solvers on the CPU, for comparison
-    int first_capacity;  // that new sims give a system that grows, at least
+    void (*sees_wgsl)(const char *text); // if not NULL, is shown each shader that WebGPU gets
+    bool solves_on_host;                 // new sims run all solvers on the CPU, for comparison
+    int first_capacity;                  // that new sims give a system that grows, at least
 
     // Since the start.
     uint64_t dispatches;
@@ -44,7 +46,7 @@ typedef struct gpu_bound_range {
     int64_t start, size; // both 0 for all of it
 } gpu_bound_range;
 
-// What the host had current and bound.
+// What the host had current and bound in OpenGL.
 typedef struct gpu_scope {
     mote_gl *gl;
     bool has_switched;
@@ -63,7 +65,10 @@ typedef struct gpu_scope {
 bool mote_gpu_enter(mote_gl *gl, gpu_scope *scope, mote_error *error);
 void mote_gpu_leave(const gpu_scope *scope);
 
-// device/gl/heap.c
+// Whether the device still works. Call it after leaving, or after a read-back.
+bool mote_gpu_check(const mote_gl *gl, mote_error *error);
+
+// heap.c
 
 // The address of a 32-bit word: its bank in the top three bits. `array + n` is n words on.
 typedef uint32_t gpu_array;
@@ -76,11 +81,10 @@ typedef uint32_t gpu_array;
 typedef struct gpu_heap {
     mote_gl *gl;
     arena *memory;
-    bool failed;
+    bool failed, is_committed;
     int bank_count;
     size_t words[GPU_MAX_BANKS];
     unsigned buffers[GPU_MAX_BANKS];
-    unsigned staging;
 
     // If there are any, dispatches also see these words as uniform block 0, which a GPU caches.
     gpu_array constants;
@@ -94,6 +98,9 @@ typedef struct gpu_heap {
 // aligned to 256 bytes.
 gpu_array mote_gpu_array(gpu_heap *heap, size_t words, const void *contents);
 
+// The same, for an array that shaders use atomics on.
+gpu_array mote_gpu_atomic_array(gpu_heap *heap, size_t words, const void *contents);
+
 // Allocates the device's memory, and compiles the programs. Release the heap even if this fails.
 bool mote_gpu_commit(gpu_heap *heap);
 void mote_gpu_release(gpu_heap *heap);
@@ -103,6 +110,20 @@ void mote_gpu_upload(const gpu_heap *heap, gpu_array to, const void *from, size_
 void mote_gpu_download(const gpu_heap *heap, void *to, gpu_array from, size_t words);
 void mote_gpu_fill(const gpu_heap *heap, gpu_array to, uint32_t word, size_t words);
 void mote_gpu_copy(const gpu_heap *heap, gpu_array to, gpu_array from, size_t words);
+
+// A read-back that is under way.
+typedef struct gpu_readback {
+    unsigned buffer; // 0 if it could not start
+    size_t size;     // bytes
+    void *fence;
+} gpu_readback;
+
+// Starts to read words as they are after the work so far. Each request must be collected.
+gpu_readback mote_gpu_request(const gpu_heap *heap, gpu_array from, size_t words);
+
+// Ends the read-back and returns true, unless it is unfinished and `waits` is false. A NULL `to`
+// drops the words. A device that has failed gives zeros.
+bool mote_gpu_collect(mote_gl *gl, gpu_readback readback, void *to, bool waits);
 
 mote_gl_range mote_gpu_range(const gpu_heap *heap, gpu_array array, size_t words);
 
@@ -114,7 +135,7 @@ gpu_array mote_gpu_array_at(const gpu_heap *heap, mote_gl_range range);
 bool mote_gpu_join(gpu_heap *joined, const gpu_heap *first, const gpu_heap *second,
                    mote_error *error);
 
-// device/gl/program.c
+// program.c
 
 typedef struct gpu_program gpu_program;
 
@@ -149,24 +170,24 @@ void mote_gpu_make_extent(uint32_t count, uint32_t extent[GPU_EXTENT_WORDS]);
 void mote_gpu_dispatch(const gpu_program *program, const void *arguments, size_t threads);
 void mote_gpu_dispatch_over(const gpu_program *program, const void *arguments, gpu_array extent);
 
-// For heap.c and context.c.
+// For heap.c and device.c.
 bool mote_gpu_link(gpu_program *program);
 void mote_gpu_unlink(gpu_program *program);
 void mote_gpu_delete_programs(mote_gl *gl);
 
-// The whole text that the driver was given.
+// The whole text, in GLSL.
 const char *mote_gpu_program_text(const gpu_program *program);
 
-// device/gl/timer.c
+// device.c
 
-// A timestamp query: the time at which the device finishes all the work submitted so far.
-typedef unsigned gpu_timestamp;
+// The time at which the device finishes all the work submitted so far.
+typedef uint64_t gpu_timestamp;
 
-gpu_timestamp mote_gpu_timestamp(void);
-bool mote_gpu_timestamp_is_ready(gpu_timestamp stamp);
+gpu_timestamp mote_gpu_timestamp(mote_gl *gl);
+bool mote_gpu_timestamp_is_ready(const mote_gl *gl, gpu_timestamp stamp);
 
 // Waits for the timestamp and deletes it. Returns nanoseconds, by the device's clock.
-uint64_t mote_gpu_read_timestamp(gpu_timestamp stamp);
+uint64_t mote_gpu_read_timestamp(const mote_gl *gl, gpu_timestamp stamp);
 
 // Waits for all work, and deletes the timestamp.
-double mote_gpu_seconds_since(gpu_timestamp start);
+double mote_gpu_seconds_since(mote_gl *gl, gpu_timestamp start);

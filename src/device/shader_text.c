@@ -2,22 +2,39 @@
 #include "device/shader_text.h"
 
 #include "base/embedded.h"
+#include "device/api.h"
+
+#include <stdlib.h>
 
 #define INCLUDE "#include \""
+#define UNIFORM "uniform "
 
 typedef struct assembly {
     string_builder text;
     LIST(const source *) included;
+    int argument_words;
 } assembly;
 
-// Its name is `length` bytes of `name`, and then `ending`. With no such file, the text fails.
-static const source *find_file(string_builder *text, const char *name, size_t length,
-                               const char *ending) {
+// Its name is `length` bytes of `name`, and then `ending`.
+static const source *search(const char *name, size_t length, const char *ending) {
     for (const source *file = mote_embedded_shaders; file->name; file++) {
         const char *own = embedded_name(file);
         if (strncmp(own, name, length) == 0 && same_text(own + length, ending))
             return file;
     }
+    return NULL;
+}
+
+const source *mote_find_shader(const char *name) {
+    return search(name, strlen(name), "");
+}
+
+// With no such file, the text fails.
+static const source *find_file(string_builder *text, const char *name, size_t length,
+                               const char *ending) {
+    const source *file = search(name, length, ending);
+    if (file)
+        return file;
 
     text->failed = !FAIL(text->memory->error, MOTE_ERROR_ARGUMENT, "there is no shader \"%.*s\"",
                          (int)length, name);
@@ -26,15 +43,50 @@ static const source *find_file(string_builder *text, const char *name, size_t le
 
 static void include(assembly *a, const char *name);
 
+// Writes the next words of the arguments as a scalar or a vector of the type.
+static void write_argument(assembly *a, const char *type, int type_length) {
+    int components = type[type_length - 1] == 't' ? 1 : type[type_length - 1] - '0';
+    mote_string_print(&a->text, "%.*s(", type_length, type);
+    for (int k = 0; k < components; k++, a->argument_words++)
+        mote_string_print(&a->text, "%s(arguments[%d].%c)%s",
+                          *type == 'f' || *type == 'v' ? "uintBitsToFloat" : "",
+                          a->argument_words / 4, "xyzw"[a->argument_words % 4],
+                          k + 1 < components ? ", " : ")");
+}
+
+// Turns uniforms into globals that are read from one array, which a single call can set. Returns
+// the end of the declaration.
+//
+// declaration: TYPE NAME [ "[" COUNT "]" ] { "," NAME [ "[" COUNT "]" ] } ";"
+static const char *declare_arguments(assembly *a, const char *type) {
+    int type_length = (int)strcspn(type, " ");
+    const char *at = type + type_length;
+    for (; *at && *at != ';'; at += strcspn(at, ",;")) {
+        at += strspn(at, ", \n");
+        const char *after_name = at + strcspn(at, "[,;");
+        int count = *after_name == '[' ? (int)strtol(after_name + 1, NULL, 10) : 0;
+        mote_string_print(&a->text, "%.*s %.*s = %s", type_length, type, (int)strcspn(at, ",;"), at,
+                          count > 0 ? "{" : "");
+        for (int i = 0; i < MAX(count, 1); i++) {
+            write_argument(a, type, type_length);
+            mote_string_print(&a->text, "%s", i + 1 < count ? ", " : count > 0 ? "}; " : "; ");
+        }
+    }
+    return at;
+}
+
 static void expand(assembly *a, const char *lines) {
     while (*lines && !a->text.failed) {
-        size_t length = strcspn(lines, "\n");
         if (strncmp(lines, INCLUDE, strlen(INCLUDE)) == 0)
             include(a, lines + strlen(INCLUDE));
+        else if (strncmp(lines, UNIFORM, strlen(UNIFORM)) == 0)
+            lines = declare_arguments(a, lines + strlen(UNIFORM));
         else
-            mote_string_append(&a->text, lines, length);
+            mote_string_append(&a->text, lines, strcspn(lines, "\n"));
         string_newline(&a->text);
-        lines += length + (lines[length] != 0);
+
+        lines += strcspn(lines, "\n");
+        lines += *lines != 0;
     }
 }
 
@@ -51,17 +103,27 @@ static void include(assembly *a, const char *name) {
         a->text.failed = true;
 }
 
-const char *mote_gpu_shader_text(arena *memory, int banks, const char *text, const char *name) {
+const char *mote_gpu_shader_text(arena *memory, const gpu_heap *heap, const char *text,
+                                 const char *name, size_t argument_size) {
     assembly a = {.text = {.memory = memory}};
     mote_string_print(&a.text, "#version 430 core\n#define OTHER_BANKS(X)");
-    for (int i = 1; i < banks; i++)
+    for (int i = 1; i < heap->bank_count; i++)
         mote_string_print(&a.text, " X(%d)", i);
-    string_newline(&a.text);
+    mote_string_line(&a.text, "\n#define ARGUMENT_VECTORS %zu",
+                     DIVIDE_UP(MAX(argument_size, 1), 16));
 
+    expand(&a, heap->gl->api->banks);
     include(&a, "heap.glsl");
     expand(&a, text);
     if (name)
         include(&a, name);
+
+    if (!a.text.failed &&
+        (4 * (size_t)a.argument_words != argument_size || a.argument_words > GPU_MAX_ARGUMENTS))
+        a.text.failed = !FAIL(memory->error, MOTE_ERROR_ARGUMENT,
+                              "%s has %d bytes of uniforms, and is given %zu of at most %d",
+                              name ? name : "a shader", 4 * a.argument_words, argument_size,
+                              4 * GPU_MAX_ARGUMENTS);
     return a.text.failed ? NULL : a.text.bytes;
 }
 

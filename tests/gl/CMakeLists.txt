@@ -13,6 +13,11 @@ list(REMOVE_ITEM helpers ${programs})
 add_library(test_gl_helpers STATIC ${helpers})
 target_link_libraries(test_gl_helpers PUBLIC test_glsl_helpers mote_gl PkgConfig::EPOXY)
 
+if(TARGET wgpu_native)
+  target_compile_definitions(test_gl_helpers PUBLIC HAS_WEBGPU)
+  target_link_libraries(test_gl_helpers PUBLIC wgpu_native)
+endif()
+
 # Most of the time goes into llvmpipe's compiler, which is quicker unoptimised and without a record
 # of each allocation. Drivers keep memory to the end; the tests themselves count mote's.
 set(environment GALLIVM_PERF=nopt ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0)

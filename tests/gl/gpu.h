@@ -6,12 +6,27 @@
 
 extern host gpu_host;
 extern mote_gl *gpu;
+extern void *lent_device; // the WGPUDevice that `gpu` uses, or NULL
 
-// Ends the program with 77, and says why, if there is no OpenGL 4.3.
+// Opens OpenGL 4.3, or WebGPU if MOTE_TEST_WEBGPU is set. If it cannot, it says why and ends the
+// program with 77.
 void gpu_open(void);
+
+static inline bool on_webgpu(void) {
+    return gpu->info.api == MOTE_GL_WEBGPU;
+}
+
+// A WGPUDevice as a host would open it, with validation on and the default limits, or else NULL.
+void *open_webgpu_device(void);
+void close_webgpu_device(void *device);
 
 // Returns `failures`, or 1 if memory is still held.
 int gpu_close(int failures);
+
+// Fails the test if the device has noted an error.
+void check_device(void);
+
+void read_range(mote_gl_range range, void *to, size_t bytes);
 
 // A heap for one test, with the device entered.
 typedef struct heap_fixture {
@@ -23,6 +38,4 @@ typedef struct heap_fixture {
 
 void heap_fixture_open(heap_fixture *fixture);
 void heap_fixture_commit(heap_fixture *fixture);
-
-// Fails the test if OpenGL has noted an error.
 void heap_fixture_close(heap_fixture *fixture);

@@ -5,7 +5,6 @@
 #include "base/checksum.h"
 #include "support/scratch.h"
 
-#include <epoxy/gl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,11 +42,7 @@ void pair_close(sim_pair *pair) {
     run_close(&pair->gpu);
     run_close(&pair->cpu);
 
-    gpu_scope scope;
-    require(mote_gpu_enter(gpu, &scope, NULL));
-    GLenum error = glGetError();
-    mote_gpu_leave(&scope);
-    assert_int_equal(error, GL_NO_ERROR);
+    check_device();
 }
 
 typedef struct comparison {
@@ -163,6 +158,9 @@ static bool is_new_text(const char *text) {
 }
 
 void check_with_glslang(const mote_sim *sim) {
+    if (on_webgpu())
+        return; // Dawn checks those shaders
+
     const gpu_heap *heap = &mote_gpu_sim_of(sim, NULL)->heap;
     char line[1024];
     scratch folder;

@@ -29,7 +29,7 @@ TEST(a_shader_reaches_arrays_in_every_buffer) {
                                "void main() {\n"
                                "    for (int i = 0; i < 8; i++)\n"
                                "        store(arrays[i], thread_index(), uint(i + shift));\n"
-                               "    atomic_add(arrays[7], 300u, uint(scale.z));\n"
+                               "    atomic_add(arrays[0], 300u, uint(scale.z));\n"
                                "}";
     heap_fixture fixture;
     heap_fixture_open(&fixture);
@@ -38,7 +38,8 @@ TEST(a_shader_reaches_arrays_in_every_buffer) {
 
     arguments given = {.scale = {1, 2, 3}, .shift = 10};
     for (int i = 0; i < 8; i++)
-        given.arrays[i] = mote_gpu_array(&fixture.heap, 301, NULL);
+        given.arrays[i] =
+            (i == 0 ? mote_gpu_atomic_array : mote_gpu_array)(&fixture.heap, 301, NULL);
     gpu_program *program = mote_gpu_program(&fixture.heap, NULL, text, sizeof given);
     gpu->info.max_buffer_bytes = limit;
     heap_fixture_commit(&fixture);
@@ -50,7 +51,7 @@ TEST(a_shader_reaches_arrays_in_every_buffer) {
         mote_gpu_download(&fixture.heap, words, given.arrays[i], 301);
         assert_int_equal(words[255], 10 + i);
         assert_int_equal(words[256], 0);
-        assert_int_equal(words[300], i == 7 ? 3 * 256 : 0);
+        assert_int_equal(words[300], i == 0 ? 3 * 256 : 0);
     }
     heap_fixture_close(&fixture);
 }
@@ -89,7 +90,7 @@ TEST(an_extent_covers_more_groups_than_one_axis_may_have) {
     heap_fixture fixture;
     heap_fixture_open(&fixture);
     gpu_array extent = mote_gpu_array(&fixture.heap, GPU_EXTENT_WORDS, NULL);
-    gpu_array marks = mote_gpu_array(&fixture.heap, 1, NULL);
+    gpu_array marks = mote_gpu_atomic_array(&fixture.heap, 1, NULL);
     gpu_program *set = mote_gpu_program(&fixture.heap, NULL, setter, 8);
     gpu_program *mark = mote_gpu_program(&fixture.heap, NULL, marker, 8);
     heap_fixture_commit(&fixture);
@@ -97,10 +98,10 @@ TEST(an_extent_covers_more_groups_than_one_axis_may_have) {
     uint32_t count = 257 * 65536 + 8;
     uint32_t words[GPU_EXTENT_WORDS];
     uint32_t on_host[GPU_EXTENT_WORDS];
-    gpu_timestamp start = mote_gpu_timestamp();
+    gpu_timestamp start = mote_gpu_timestamp(gpu);
     mote_gpu_dispatch(set, (uint32_t[]){extent, count}, 1);
     mote_gpu_dispatch_over(mark, (uint32_t[]){extent, marks}, extent);
-    assert_true(mote_gpu_seconds_since(start) > 0);
+    assert_true(mote_gpu_seconds_since(gpu, start) > 0);
 
     mote_gpu_download(&fixture.heap, words, extent, GPU_EXTENT_WORDS);
     mote_gpu_make_extent(count, on_host);

@@ -3,6 +3,7 @@
 #include "sim_pair.h"
 
 #include "backend/gpu/executor.h"
+#include "device/gl/opengl.h"
 #include "mote/snapshot.h"
 
 #include <epoxy/egl.h>
@@ -148,7 +149,7 @@ TEST(the_hosts_state_is_left_as_found) {
     check_state_is_kept(every_solver, false);
 }
 
-static void read_range(mote_gl_range range, void *words, int count) {
+static void read_as_host(mote_gl_range range, void *words, int count) {
     require(range.buffer && range.size >= count * sizeof(uint32_t));
     glBindBuffer(GL_ARRAY_BUFFER, range.buffer);
     glGetBufferSubData(GL_ARRAY_BUFFER, (GLintptr)range.offset, count * 4, words);
@@ -168,16 +169,16 @@ TEST(the_host_finds_the_points_in_the_buffers) {
 
     int count = 0;
     const mote_points *points = mote_sim_points(expected, "s");
-    read_range(mote_gl_sim_points(sim, "s")->count, &count, 1);
+    read_as_host(mote_gl_sim_points(sim, "s")->count, &count, 1);
     require(count == points->count && count > 100 && count <= COUNT_OF(values));
-    read_range(mote_gl_sim_points(sim, "s")->id, values, count);
+    read_as_host(mote_gl_sim_points(sim, "s")->id, values, count);
     assert_memory_equal(values, points->id, count * sizeof *values);
 
-    read_range(mote_gl_sim_points(sim, "s")->y, values, count);
+    read_as_host(mote_gl_sim_points(sim, "s")->y, values, count);
     for (int i = 0; i < count; i++)
         assert_near(values[i], points->y[i], 1e-5);
 
-    read_range(speeds, values, count);
+    read_as_host(speeds, values, count);
     for (int i = 0; i < count; i++)
         assert_near(values[i], ((const float *)mote_sim_column(expected, "s", "vel.y"))[i], 1e-5);
     assert_int_equal(mote_gl_sim_column(sim, "s", "none").buffer, 0);
@@ -193,7 +194,7 @@ TEST(motes_own_context_restores_the_current_one) {
     mote_gl *apart = mote_gl_create(host_game.run.recorder.context, NULL, NULL);
     mote_sim *sim = mote_gl_sim_create(apart, host_game.run.effect, NULL, NULL);
     assert_true(mote_sim_step(sim, NULL));
-    assert_ptr_equal(eglGetCurrentContext(), gpu->own_context);
+    assert_ptr_equal(eglGetCurrentContext(), opengl_of(gpu)->own_context);
 
     mote_sim_destroy(sim);
     mote_gl_destroy(apart);

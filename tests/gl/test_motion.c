@@ -1,8 +1,6 @@
 // Sims that the host moves and changes, on the device against the CPU.
 #include "sim_pair.h"
 
-#include <epoxy/gl.h>
-
 #define TOLERANCE 1e-4
 
 TEST(a_change_before_the_first_step_reaches_the_burst_and_the_prewarm) {
@@ -61,11 +59,7 @@ TEST(first_looks_and_interpolated_looks_agree) {
         const float *expected = mote_sim_display_column(pair.cpu.sim, NULL, "pscale");
         mote_gl_range range = mote_gl_sim_display_column(pair.gpu.sim, NULL, "pscale");
         float found[99];
-        gpu_scope scope;
-        require(mote_gpu_enter(gpu, &scope, NULL));
-        glBindBuffer(GL_COPY_READ_BUFFER, range.buffer);
-        glGetBufferSubData(GL_COPY_READ_BUFFER, (GLintptr)range.offset, sizeof found, found);
-        mote_gpu_leave(&scope);
+        read_range(range, found, sizeof found);
         for (int row = 0; row < 99; row++)
             assert_near(found[row], expected[row], TOLERANCE);
     }

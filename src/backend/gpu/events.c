@@ -60,7 +60,7 @@ void mote_gpu_add_events(gpu_sim *device, gpu_system *system) {
         *groups = group_count(system);
 
     system->work_group_count = mote_gpu_table(device, groups, 1);
-    system->group_counts = mote_gpu_array(heap, group_count(system), NULL);
+    system->group_counts = mote_gpu_atomic_array(heap, group_count(system), NULL);
     system->group_offsets = mote_gpu_array(heap, group_count(system) + 1, NULL);
     system->events = mote_gpu_array(heap, system->state->max_events * WORDS_OF(mote_event), NULL);
 

@@ -6,7 +6,7 @@
 // A loop that was cut short fails the sim for good, and anything else is reported once.
 static bool check_failure(gpu_sim *device, mote_error *error) {
     if (device->failure.status == MOTE_OK)
-        return true;
+        return mote_gpu_check(device->heap.gl, error);
 
     if (error)
         *error = device->failure;
@@ -48,7 +48,7 @@ static bool leave(mote_sim *sim, mote_error *error) {
     gpu_sim *device = sim->device;
     mote_gpu_work_on_device(device);
     device->is_stepping = false;
-    mote_gpu_resolve_laps(&device->laps, false);
+    mote_gpu_resolve_laps(device, false);
     mote_gpu_leave(&device->scope);
     return check_failure(device, error);
 }
@@ -195,7 +195,7 @@ static void read_back(mote_sim *sim, bool with_rows) {
 
     for (int i = 0; i < sim->effect->info.system_count; i++)
         mote_gpu_fetch(device, &device->systems[i], with_rows);
-    mote_gpu_resolve_laps(&device->laps, true);
+    mote_gpu_resolve_laps(device, true);
     mote_gpu_leave(&scope);
 
     float_mode host_mode = float_mode_enter();
@@ -216,7 +216,7 @@ static void destroy(mote_sim *sim) {
     gpu_sim *device = sim->device;
     gpu_scope scope;
     if (device->laps.ended != device->laps.resolved && enter_for_query(device, &scope)) {
-        mote_gpu_resolve_laps(&device->laps, true);
+        mote_gpu_resolve_laps(device, true);
         mote_gpu_leave(&scope);
     }
 

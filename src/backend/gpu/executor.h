@@ -266,7 +266,7 @@ bool mote_gpu_orders_on_host(const gpu_system *system);
 // timing.c
 
 void mote_gpu_end_lap(mote_sim *sim, mote_cost *cost);
-void mote_gpu_resolve_laps(gpu_laps *laps, bool waits);
+void mote_gpu_resolve_laps(gpu_sim *device, bool waits);
 
 // mirror.c
 

@@ -178,7 +178,7 @@ static bool add_emitters(gpu_sim *device, gpu_system *system) {
     for (int i = 0; system->emitters && i < plan->emitters.count; i++) {
         const emitter *from = &plan->emitters.items[i];
         system->emitters[i].counters =
-            mote_gpu_array(&device->heap, WORDS_OF(gpu_emitter_counters), NULL);
+            mote_gpu_atomic_array(&device->heap, WORDS_OF(gpu_emitter_counters), NULL);
         if (from->source && !add_queue(device, system, i))
             return false;
         if (!system->spawns_on_host && (!add_file(device, system, from, &system->emitters[i]) ||
@@ -202,10 +202,10 @@ static bool add_state(gpu_sim *device, gpu_system *system, system_state *state) 
         scan_capacity = MAX(scan_capacity, (size_t)state->emitters[i].max_waiting);
 
     system->current = (residency){.counts_on_host = true, .rows_on_host = true};
-    system->counters = mote_gpu_array(heap, WORDS_OF(gpu_counters), NULL);
+    system->counters = mote_gpu_atomic_array(heap, WORDS_OF(gpu_counters), NULL);
     system->dead.words = ROUND_UP(state->capacity / 32 + 1, 64);
-    system->dead.now = mote_gpu_array(heap, 2 * system->dead.words + 1, NULL);
-    system->dead.spare = mote_gpu_array(heap, 2 * system->dead.words + 1, NULL);
+    system->dead.now = mote_gpu_atomic_array(heap, 2 * system->dead.words + 1, NULL);
+    system->dead.spare = mote_gpu_atomic_array(heap, 2 * system->dead.words + 1, NULL);
     if (scan_capacity > 0)
         system->scan = mote_gpu_make_scan(heap, scan_capacity);
     return add_columns(device, system);

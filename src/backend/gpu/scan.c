@@ -7,7 +7,7 @@
 #include "device/shared_constants.h"
 
 #define MAX_GROUPS 1024
-#define MIN_SLICE 4096 // words for a group; one tile of a sort
+#define MIN_SLICE 3328 // words for a group; one tile of a sort
 #define DIGIT_BITS 8   // a digit for each thread of a group
 
 // So few groups of a sort each count all the keys sooner than a dispatch could do it for them.
@@ -57,7 +57,7 @@ gpu_sort mote_gpu_make_sort(gpu_heap *heap, size_t capacity, int bits) {
     }
 
     size_t histograms = (size_t)sort.groups + DIVIDE_UP(sort.groups, BAND);
-    sort.histograms = mote_gpu_array(heap, histograms << DIGIT_BITS, NULL);
+    sort.histograms = mote_gpu_atomic_array(heap, histograms << DIGIT_BITS, NULL);
     sort.histogram = mote_gpu_program(heap, "sort.comp", SHARE(BAND) "#define HISTOGRAM",
                                       sizeof(sort_arguments));
     sort.scatter = mote_gpu_program(heap, "sort.comp", SHARE(BAND), sizeof(sort_arguments));

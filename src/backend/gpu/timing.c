@@ -3,25 +3,29 @@
 
 #define MAX_COPY_WORDS ((size_t)1 << 26) // words; a longer one is scaled from this
 
-static void resolve_lap(gpu_laps *laps) {
+static void resolve_lap(gpu_sim *device) {
+    gpu_laps *laps = &device->laps;
     gpu_lap oldest = laps->ring[laps->resolved++ % MAX_LAPS];
-    uint64_t end = mote_gpu_read_timestamp(oldest.end);
+    uint64_t end = mote_gpu_read_timestamp(device->heap.gl, oldest.end);
     if (oldest.cost)
         oldest.cost->seconds += 1e-9 * (double)(end - laps->last_end);
     laps->last_end = end;
 }
 
-void mote_gpu_resolve_laps(gpu_laps *laps, bool waits) {
+void mote_gpu_resolve_laps(gpu_sim *device, bool waits) {
+    const gpu_laps *laps = &device->laps;
     while (laps->resolved != laps->ended &&
-           (waits || mote_gpu_timestamp_is_ready(laps->ring[laps->resolved % MAX_LAPS].end)))
-        resolve_lap(laps);
+           (waits || mote_gpu_timestamp_is_ready(device->heap.gl,
+                                                 laps->ring[laps->resolved % MAX_LAPS].end)))
+        resolve_lap(device);
 }
 
 void mote_gpu_end_lap(mote_sim *sim, mote_cost *cost) {
-    gpu_laps *laps = &((gpu_sim *)sim->device)->laps;
+    gpu_sim *device = sim->device;
+    gpu_laps *laps = &device->laps;
     if (laps->ended - laps->resolved == MAX_LAPS)
-        resolve_lap(laps);
-    laps->ring[laps->ended++ % MAX_LAPS] = (gpu_lap){mote_gpu_timestamp(), cost};
+        resolve_lap(device);
+    laps->ring[laps->ended++ % MAX_LAPS] = (gpu_lap){mote_gpu_timestamp(device->heap.gl), cost};
 }
 
 static double bytes_of_step(const gpu_sim *device) {
@@ -47,9 +51,9 @@ static bool time_copy(mote_gl *gl, mote_gl_timing *timing, mote_error *error) {
 
     bool is_committed = mote_gpu_commit(&heap);
     for (int round = 0; is_committed && words > 0 && round < 2; round++) {
-        gpu_timestamp start = mote_gpu_timestamp();
+        gpu_timestamp start = mote_gpu_timestamp(gl);
         mote_gpu_copy(&heap, to, from, words);
-        timing->copy_seconds = mote_gpu_seconds_since(start) * wanted / (double)words;
+        timing->copy_seconds = mote_gpu_seconds_since(gl, start) * wanted / (double)words;
     }
 
     mote_gpu_release(&heap);
@@ -60,9 +64,9 @@ static bool time_copy(mote_gl *gl, mote_gl_timing *timing, mote_error *error) {
 static bool measure(const gpu_sim *device, mote_gl_timing *timing, mote_error *error) {
     mote_gl *gl = device->heap.gl;
     mote_gl before = *gl;
-    gpu_timestamp start = mote_gpu_timestamp();
+    gpu_timestamp start = mote_gpu_timestamp(gl);
     bool has_stepped = mote_sim_step(device->sim, error);
-    timing->seconds = mote_gpu_seconds_since(start);
+    timing->seconds = mote_gpu_seconds_since(gl, start);
     timing->dispatches = (int64_t)(gl->dispatches - before.dispatches);
     timing->read_backs = (int64_t)(gl->downloads - before.downloads);
     if (!has_stepped || !mote_gl_sim_finish(device->sim, error))

@@ -53,8 +53,8 @@ typedef struct glsl_environment {
     const source *(*include)(void *user, const char *name, source_location where);
     void *user;
     int extra_input_count;
-    bool has_work_groups; // globals may be `shared`; such a shader cannot be lowered
     effort *effort;
+    bool has_work_groups; // globals may be `shared`; such a shader cannot be lowered
 } glsl_environment;
 
 typedef struct glsl_shader {

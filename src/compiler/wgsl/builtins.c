@@ -38,7 +38,8 @@ static const char *find_form(wgsl_writer *w, const function *called) {
     const char *word = mote_wgsl_format(w, " %s ", called->name);
     for (int i = 0; i < COUNT_OF(builtins); i++)
         if (strstr(builtins[i].names, word))
-            return builtins[i].form ? builtins[i].form : mote_wgsl_format(w, "%s($*)", called->name);
+            return builtins[i].form ? builtins[i].form
+                                    : mote_wgsl_format(w, "%s($*)", called->name);
     return called->body ? NULL : primitive_form(called);
 }
 

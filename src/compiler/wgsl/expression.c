@@ -32,9 +32,9 @@ static void write_to(wgsl_writer *w, reference to, const char *value) {
 static reference swizzled(wgsl_writer *w, const expression *e) {
     reference whole = reference_to(w, e->a);
     if (e->a->type->size == 1)
-        return e->type->size == 1 ? whole
-                                  : (reference){.text = LET("vec%d(%s)", e->type->size,
-                                                            read_from(w, whole))};
+        return e->type->size == 1
+                   ? whole
+                   : (reference){.text = LET("vec%d(%s)", e->type->size, read_from(w, whole))};
 
     reference part = {.text = whole.text};
     for (int k = 0; k < e->type->size; k++)

@@ -42,8 +42,10 @@ static const char *struct_name(wgsl_writer *w, const glsl_type *type) {
 }
 
 const char *mote_wgsl_type(wgsl_writer *w, const glsl_type *type) {
-    static const char *const scalars[] = {
-        [SCALAR_FLOAT] = "f32", [SCALAR_INT] = "i32", [SCALAR_UINT] = "u32", [SCALAR_BOOL] = "bool"};
+    static const char *const scalars[] = {[SCALAR_FLOAT] = "f32",
+                                          [SCALAR_INT] = "i32",
+                                          [SCALAR_UINT] = "u32",
+                                          [SCALAR_BOOL] = "bool"};
 
     if (type->kind == TYPE_STRUCT)
         return struct_name(w, type);

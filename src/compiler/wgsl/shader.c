@@ -89,7 +89,8 @@ static void write_function(wgsl_writer *w, const function *defined) {
     mote_string_print(w->text, "fn %s(", mote_wgsl_function(w, defined));
     for (int i = 0; i < defined->parameters.count; i++) {
         const glsl_variable *parameter = defined->parameters.items[i];
-        mote_string_print(w->text, parameter->is_output ? "%s%s: ptr<function, %s>, " : "%s%s: %s, ",
+        mote_string_print(w->text,
+                          parameter->is_output ? "%s%s: ptr<function, %s>, " : "%s%s: %s, ",
                           is_copied(parameter) ? "given_" : "", mote_wgsl_variable(w, parameter),
                           mote_wgsl_type(w, parameter->type));
     }

@@ -9,6 +9,7 @@
 // `switch`, and a matrix is made only from all of its parts.
 #pragma once
 
+#include "base/error.h"
 #include "base/string_builder.h"
 
 // Appends to `text`, which fails after an error.

@@ -1,11 +1,9 @@
 // Finds or makes an OpenGL context, and leaves the host's state as it was found.
-#include "device/device.h"
+#include "device/gl/opengl.h"
 
 #include <epoxy/egl.h>
-#include <epoxy/gl.h>
 
 #define MAX_DEVICES 16
-#define MAX_BANK_BYTES (((size_t)4 << GPU_BANK_SHIFT) - 256) // bytes; drivers count them in an int
 
 // The buffer bindings that we change, and the version that brought each.
 static const struct {
@@ -83,9 +81,9 @@ static void restore_bindings(const gpu_scope *scope) {
 }
 
 static bool switch_to_own(gpu_scope *scope, mote_error *error) {
-    const mote_gl *gl = scope->gl;
+    const opengl_device *own = opengl_of(scope->gl);
     scope->context = eglGetCurrentContext();
-    if (scope->context == gl->own_context)
+    if (scope->context == own->own_context)
         return true;
 
     scope->api = eglQueryAPI();
@@ -94,7 +92,7 @@ static bool switch_to_own(gpu_scope *scope, mote_error *error) {
     scope->read_surface = eglGetCurrentSurface(EGL_READ);
     eglBindAPI(EGL_OPENGL_API);
     scope->has_switched =
-        eglMakeCurrent(gl->own_display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->own_context);
+        eglMakeCurrent(own->own_display, EGL_NO_SURFACE, EGL_NO_SURFACE, own->own_context);
     if (scope->has_switched)
         return true;
 
@@ -107,16 +105,16 @@ static bool switch_to_own(gpu_scope *scope, mote_error *error) {
 }
 
 static void switch_back(const gpu_scope *scope) {
-    eglMakeCurrent(scope->gl->own_display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglMakeCurrent(opengl_of(scope->gl)->own_display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                   EGL_NO_CONTEXT);
     eglBindAPI(scope->api);
     if (scope->context)
         eglMakeCurrent(scope->display, scope->draw_surface, scope->read_surface, scope->context);
 }
 
-bool mote_gpu_enter(mote_gl *gl, gpu_scope *scope, mote_error *error) {
-    *scope = (gpu_scope){.gl = gl};
-    gl->bound_heap = NULL;
-    if (gl->own_context)
+static bool enter(gpu_scope *scope, mote_error *error) {
+    const mote_gl *gl = scope->gl;
+    if (opengl_of(gl)->own_context)
         return switch_to_own(scope, error);
     if (!glGetString(GL_VERSION))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "no OpenGL context is current on this thread");
@@ -126,36 +124,41 @@ bool mote_gpu_enter(mote_gl *gl, gpu_scope *scope, mote_error *error) {
     return true;
 }
 
-void mote_gpu_leave(const gpu_scope *scope) {
-    mote_gl *gl = scope->gl;
-    if (gl->needs_barrier)
-        glMemoryBarrier(GL_ALL_BARRIER_BITS);
-    gl->needs_barrier = false;
-    gl->bound_heap = NULL;
+static void leave(const gpu_scope *scope) {
+    const mote_gl *gl = scope->gl;
+    make_visible(gl, GL_ALL_BARRIER_BITS);
 
     if (scope->has_switched)
         switch_back(scope);
-    else if (!gl->own_context && gl->info.version > 0)
+    else if (!opengl_of(gl)->own_context && gl->info.version > 0)
         restore_bindings(scope);
 }
 
-static bool open_display(mote_gl *gl, EGLenum platform, void *device) {
+static bool open_display(opengl_device *own, EGLenum platform, void *device) {
     EGLDisplay display = eglGetPlatformDisplayEXT(platform, device, NULL);
     if (display == EGL_NO_DISPLAY || !eglInitialize(display, NULL, NULL))
         return false;
 
-    static const EGLint versions[][2] = {{4, 3}, {3, 3}};
-    for (int i = 0; i < COUNT_OF(versions) && !gl->own_context; i++) {
-        const EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION, versions[i][0],
-                                 EGL_CONTEXT_MINOR_VERSION, versions[i][1], EGL_NONE};
-        gl->own_context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
+    // The version, and whether a reset of the GPU is reported.
+    static const EGLint versions[][3] = {{4, 3, EGL_LOSE_CONTEXT_ON_RESET},
+                                         {4, 3, EGL_NO_RESET_NOTIFICATION},
+                                         {3, 3, EGL_NO_RESET_NOTIFICATION}};
+    for (int i = 0; i < COUNT_OF(versions) && !own->own_context; i++) {
+        const EGLint wanted[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                 versions[i][0],
+                                 EGL_CONTEXT_MINOR_VERSION,
+                                 versions[i][1],
+                                 EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                 versions[i][2],
+                                 EGL_NONE};
+        own->own_context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted);
     }
-    gl->own_display = gl->own_context ? display : NULL;
-    return gl->own_context != NULL;
+    own->own_display = own->own_context ? display : NULL;
+    return own->own_context != NULL;
 }
 
 // EGL's device platform is the only way to reach NVIDIA's driver without a display.
-static bool open_hardware(mote_gl *gl) {
+static bool open_hardware(opengl_device *own) {
     EGLDeviceEXT devices[MAX_DEVICES];
     EGLint count = 0;
     if (!epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device") ||
@@ -165,22 +168,22 @@ static bool open_hardware(mote_gl *gl) {
     for (int i = 0; i < count; i++) {
         const char *extensions = eglQueryDeviceStringEXT(devices[i], EGL_EXTENSIONS);
         bool is_software = extensions && strstr(extensions, "EGL_MESA_device_software");
-        if (!is_software && open_display(gl, EGL_PLATFORM_DEVICE_EXT, devices[i]))
+        if (!is_software && open_display(own, EGL_PLATFORM_DEVICE_EXT, devices[i]))
             return true;
     }
     return false;
 }
 
-static bool make_context(mote_gl *gl, mote_error *error) {
+static bool make_context(opengl_device *own, mote_error *error) {
     if (!epoxy_has_egl())
         return FAIL(error, MOTE_ERROR_SYSTEM,
                     "there is no OpenGL context to be had, as libEGL is not installed");
 
     EGLenum host_api = eglQueryAPI();
     bool is_open = eglBindAPI(EGL_OPENGL_API) &&
-                   (open_hardware(gl) ||
+                   (open_hardware(own) ||
                     (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless") &&
-                     open_display(gl, EGL_PLATFORM_SURFACELESS_MESA, NULL)));
+                     open_display(own, EGL_PLATFORM_SURFACELESS_MESA, NULL)));
     eglBindAPI(host_api);
     return is_open || FAIL(error, MOTE_ERROR_SYSTEM,
                            "there is no OpenGL context to be had: EGL finds no driver for OpenGL "
@@ -206,7 +209,7 @@ static mote_gl_info query_driver(void) {
     GLint64 block_size = 0;
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_size);
     glGetIntegerv(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, &info.max_buffers);
-    info.max_buffer_bytes = (size_t)MIN((uint64_t)block_size, MAX_BANK_BYTES);
+    info.max_buffer_bytes = (size_t)MIN((uint64_t)block_size, GPU_MAX_BANK_BYTES);
     info.max_buffers = MIN(info.max_buffers, GPU_MAX_BANKS);
     return info;
 }
@@ -226,45 +229,45 @@ static bool query_device(mote_gl *gl, mote_error *error) {
     return is_enough;
 }
 
-static const mote_gl_desc default_desc = {.size = sizeof(mote_gl_desc)};
-
-void mote_gl_desc_init(mote_gl_desc *desc, size_t size) {
-    write_desc(desc, size, &default_desc);
-}
-
-mote_gl *mote_gl_create(mote_context *context, const mote_gl_desc *desc, mote_error *error) {
-    mote_gl_desc wanted = default_desc;
-    if (!context)
-        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the context is NULL");
-    if (!context || !mote_read_desc(&wanted, desc, error))
-        return NULL;
-
-    mote_gl *gl = mote_allocate_zeroed(context, 1, sizeof *gl);
-    if (!gl) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
+// The display stays initialised, since all of the process's users of EGL share it.
+static void close_device(mote_gl *gl) {
+    opengl_device *device = opengl_of(gl);
+    gpu_scope scope;
+    if (device->staging && mote_gpu_enter(gl, &scope, NULL)) {
+        glDeleteBuffers(1, &device->staging);
+        mote_gpu_leave(&scope);
     }
 
-    gl->context = context;
-    gl->first_capacity = GPU_FIRST_CAPACITY;
-    if ((wanted.use_current || make_context(gl, error)) && query_device(gl, error))
-        return gl;
-
-    mote_gl_destroy(gl);
-    return NULL;
+    if (device->own_context)
+        eglDestroyContext(device->own_display, device->own_context);
+    mote_release(gl->context, device);
 }
 
-// The display stays initialised, since all of the process's users of EGL share it.
-void mote_gl_destroy(mote_gl *gl) {
-    if (!gl)
-        return;
+static const gpu_api opengl_api = {
+    .banks = "#include \"opengl_banks.glsl\"",
+    .enter = enter,
+    .leave = leave,
+    .close = close_device,
+    .create_buffer = mote_opengl_create_buffer,
+    .delete_buffer = mote_opengl_delete_buffer,
+    .upload = mote_opengl_upload,
+    .fill = mote_opengl_fill,
+    .copy = mote_opengl_copy,
+    .request = mote_opengl_request,
+    .collect = mote_opengl_collect,
+    .compile = mote_opengl_compile,
+    .delete_program = mote_opengl_delete_program,
+    .dispatch = mote_opengl_dispatch,
+    .timestamp = mote_opengl_timestamp,
+    .timestamp_is_ready = mote_opengl_timestamp_is_ready,
+    .read_timestamp = mote_opengl_read_timestamp,
+};
 
-    mote_gpu_delete_programs(gl);
-    if (gl->own_context)
-        eglDestroyContext(gl->own_display, gl->own_context);
-    mote_release(gl->context, gl);
-}
+bool mote_open_opengl(mote_gl *gl, bool use_current, mote_error *error) {
+    gl->state = mote_allocate_zeroed(gl->context, 1, sizeof(opengl_device));
+    if (!gl->state)
+        return FAIL_MEMORY(error);
 
-const mote_gl_info *mote_gl_describe(const mote_gl *gl) {
-    return gl ? &gl->info : NULL;
+    gl->api = &opengl_api;
+    return (use_current || make_context(opengl_of(gl), error)) && query_device(gl, error);
 }

@@ -1,30 +1,25 @@
 // Times work on the device. Timestamps, unlike GL_TIME_ELAPSED, can lie inside a query of the
 // host's.
-#include "device/device.h"
+#include "device/gl/opengl.h"
 
-#include <epoxy/gl.h>
-
-gpu_timestamp mote_gpu_timestamp(void) {
-    gpu_timestamp stamp;
-    glGenQueries(1, &stamp);
-    glQueryCounter(stamp, GL_TIMESTAMP);
-    return stamp;
+gpu_timestamp mote_opengl_timestamp(mote_gl *gl) {
+    (void)gl;
+    GLuint query;
+    glGenQueries(1, &query);
+    glQueryCounter(query, GL_TIMESTAMP);
+    return query;
 }
 
-bool mote_gpu_timestamp_is_ready(gpu_timestamp stamp) {
+bool mote_opengl_timestamp_is_ready(gpu_timestamp stamp) {
     GLint is_available = GL_FALSE;
-    glGetQueryObjectiv(stamp, GL_QUERY_RESULT_AVAILABLE, &is_available);
+    glGetQueryObjectiv((GLuint)stamp, GL_QUERY_RESULT_AVAILABLE, &is_available);
     return is_available;
 }
 
-uint64_t mote_gpu_read_timestamp(gpu_timestamp stamp) {
+uint64_t mote_opengl_read_timestamp(gpu_timestamp stamp) {
+    GLuint query = (GLuint)stamp;
     GLuint64 nanoseconds = 0;
-    glGetQueryObjectui64v(stamp, GL_QUERY_RESULT, &nanoseconds);
-    glDeleteQueries(1, &stamp);
+    glGetQueryObjectui64v(query, GL_QUERY_RESULT, &nanoseconds);
+    glDeleteQueries(1, &query);
     return nanoseconds;
-}
-
-double mote_gpu_seconds_since(gpu_timestamp start) {
-    uint64_t end = mote_gpu_read_timestamp(mote_gpu_timestamp());
-    return 1e-9 * (double)(end - mote_gpu_read_timestamp(start));
 }

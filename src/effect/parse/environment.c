@@ -69,7 +69,7 @@ bool mote_make_environment(const system_plan *plan, list_kind list, bool is_buil
 
     c->effort.spent += (int64_t)all->count * EFFORT_NODE;
     result->glsl = (glsl_environment){
-        all->items, all->count, is_builtin ? include_part : include_file, c, 0, &c->effort};
+        all->items, all->count, is_builtin ? include_part : include_file, c, .effort = &c->effort};
     return true;
 }
 

@@ -43,7 +43,8 @@ static int add_batch(device_geometry *device, const mote_drawing *drawing,
         added.head_rows = mote_gpu_array(&device->heap, heads, NULL);
     }
     if (style->kind == STYLE_VOLUME && device->grid == GPU_NO_ARRAY) {
-        device->grid = mote_gpu_array(&device->heap, GRID_SIDE * GRID_SIDE * GRID_SIDE, NULL);
+        device->grid =
+            mote_gpu_atomic_array(&device->heap, GRID_SIDE * GRID_SIDE * GRID_SIDE, NULL);
         device->spare_grid = mote_gpu_array(&device->heap, GRID_SIDE * GRID_SIDE * GRID_SIDE, NULL);
         device->grid_fit = mote_gpu_array(&device->heap, GRID_FIT_WORDS, NULL);
     }

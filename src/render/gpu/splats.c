@@ -38,8 +38,8 @@ void mote_make_splats(gl_framebuffer *framebuffer) {
     if (splats) {
         gpu_heap *joined = &splats->joined_heap;
         splats->heap = *joined = (gpu_heap){.gl = pool->gl, .memory = pool->memory};
-        splats->sums = mote_gpu_array(&splats->heap, words, NULL);
-        splats->carries = mote_gpu_array(&splats->heap, words, NULL);
+        splats->sums = mote_gpu_atomic_array(&splats->heap, words, NULL);
+        splats->carries = mote_gpu_atomic_array(&splats->heap, words, NULL);
         splats->splat = mote_gpu_program(joined, "splats.comp", "", sizeof(splat_arguments));
         splats->resolve =
             mote_gpu_program(joined, "splats.comp", "#define RESOLVE", sizeof(splat_arguments));

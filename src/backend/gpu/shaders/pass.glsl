@@ -4,7 +4,7 @@
 #include "dead_marks.glsl"
 
 uniform uint rows, marks;
-layout(std140, binding = 0) uniform constants { uvec4 inputs[CONSTANT_VECTORS]; };
+CONSTANTS(CONSTANT_VECTORS)
 
 bool is_killed = false;
 bool is_faulty = false;

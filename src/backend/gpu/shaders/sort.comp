@@ -10,9 +10,11 @@ uniform uint count, histograms;
 uniform uvec2 keys, order; // from, and to
 uniform uint shift;
 
-// A team of 16 threads ranks a run of 256 keys, in 16 rounds.
-const uint TEAM = 16u;
-const uint ROUNDS = 16u;
+// Each team of threads ranks a run of keys, one for each thread in each round. These sizes fill the
+// 16 KB of shared memory that WebGPU promises. The last team is short.
+const uint TEAM = 20u;
+const uint TEAMS = 13u;
+const uint ROUNDS = TEAMS;
 const uint TILE = ROUNDS * GROUP_SIZE;
 
 shared uint offsets[GROUP_SIZE]; // for each digit
@@ -83,16 +85,16 @@ uint team_word(uint team, uint digit) {
 }
 
 // How many of the team's earlier keys have the same digit. The word for that digit counts keys in
-// its high half, and has a bit in its low half for each thread that added to it in this round.
+// its high bits, and has a low bit for each thread that added to it in this round.
 uint rank_in_team(uint digit) {
     uint word = team_word(gl_LocalInvocationIndex / TEAM, digit);
     uint bit = 1u << gl_LocalInvocationIndex % TEAM;
-    atomicAdd(staged[word], 0x10000u + bit);
+    atomicAdd(staged[word], (1u << TEAM) + bit);
     group_barrier();
     uint seen = staged[word];
     group_barrier();
     atomicAdd(staged[word], -bit);
-    return (seen >> 16) - uint(bitCount(seen & 0xffffu & -bit));
+    return (seen >> TEAM) - uint(bitCount(seen & (1u << TEAM) - bit));
 }
 
 // Turns the teams' counts into their first slots in the tile, and sets `offsets` to the way from a
@@ -100,14 +102,14 @@ uint rank_in_team(uint digit) {
 uint place_teams(uint slot) {
     uint digit = gl_LocalInvocationIndex;
     uint in_tile = 0u;
-    for (uint team = 0u; team < GROUP_SIZE / TEAM; team++)
-        in_tile += staged[team_word(team, digit)] >> 16;
+    for (uint team = 0u; team < TEAMS; team++)
+        in_tile += staged[team_word(team, digit)] >> TEAM;
 
     uint total;
     uint next = group_exclusive_sum(in_tile, total);
     offsets[digit] = slot - next;
-    for (uint team = 0u; team < GROUP_SIZE / TEAM; team++) {
-        uint in_team = staged[team_word(team, digit)] >> 16;
+    for (uint team = 0u; team < TEAMS; team++) {
+        uint in_team = staged[team_word(team, digit)] >> TEAM;
         staged[team_word(team, digit)] = next;
         next += in_team;
     }
@@ -118,9 +120,10 @@ uint place_teams(uint slot) {
 uint scatter_tile(uint first, uint end, uint slot) {
     uint lane = gl_LocalInvocationIndex;
     uint own = lane / TEAM * TEAM * ROUNDS + lane % TEAM;
+    uint team_size = min(GROUP_SIZE - lane / TEAM * TEAM, TEAM);
     uint words[ROUNDS], ranks[ROUNDS];
     for (uint k = 0u; k < ROUNDS; k++) {
-        uint index = first + own + k * TEAM;
+        uint index = first + own + k * team_size;
         words[k] = load(keys.x, min(index, end - 1u)) | (index < end ? 0u : ~0u);
         staged[k * GROUP_SIZE + lane] = 0u;
     }
@@ -137,7 +140,7 @@ uint scatter_tile(uint first, uint end, uint slot) {
     group_barrier();
 
     for (uint k = 0u; k < ROUNDS; k++) {
-        uint index = min(first + own + k * TEAM, end - 1u);
+        uint index = min(first + own + k * team_size, end - 1u);
         staged[ranks[k]] = words[k];
         words[k] = shift == 0u ? index : load(order.x, index);
     }

@@ -37,5 +37,6 @@ uint group_exclusive_sum(uint term, out uint total) {
 uvec2 group_slice(uint count, uint tile) {
     uint tiles = (count + tile - 1u) / tile;
     uint size = (tiles + gl_NumWorkGroups.x - 1u) / gl_NumWorkGroups.x * tile;
-    return min(uvec2(gl_WorkGroupID.x, gl_WorkGroupID.x + 1u) * size, count);
+    uvec2 slice = min(uvec2(gl_WorkGroupID.x, gl_WorkGroupID.x + 1u) * size, count);
+    return uvec2(group_uniform(slice.x), group_uniform(slice.y));
 }

@@ -91,11 +91,12 @@ static void add_map(gpu_crowd *self, gpu_heap *heap, const nav_grid *map) {
     self->in.per_cell = map->per_cell;
 
     gpu_array *grids[] = {&self->in.east_links, &self->in.south_links, &self->in.per_links,
-                          &self->in.per_area,   &self->in.splats,      &self->in.fill,
-                          &self->in.last_fill,  &self->in.mean_fill,   &self->in.source,
-                          &self->in.values,     &self->in.spare,       &self->in.view};
+                          &self->in.per_area,   &self->in.fill,        &self->in.last_fill,
+                          &self->in.mean_fill,  &self->in.source,      &self->in.values,
+                          &self->in.spare,      &self->in.view};
     for (int i = 0; i < COUNT_OF(grids); i++)
         *grids[i] = mote_gpu_array(heap, size, NULL);
+    self->in.splats = mote_gpu_atomic_array(heap, size, NULL);
     self->in.field = mote_gpu_array(heap, FIELD_CHANNELS * size, NULL);
     self->in.words = mote_gpu_array(heap, map->group_count * size, NULL);
     self->in.targets = mote_gpu_array(heap, MOTE_CROWD_MAX_GOALS * TARGET_FLOATS, NULL);
@@ -126,7 +127,7 @@ static bool create(void *state, const gpu_solver_call *call) {
     self->in.masses = column_of(call, host->mass_column);
     self->in.groups = column_of(call, host->group_column);
     self->in.scales = column_of(call, host->scale_column);
-    self->in.now = mote_gpu_array(heap, sizeof(crowd_progress) / 4, NULL);
+    self->in.now = mote_gpu_atomic_array(heap, sizeof(crowd_progress) / 4, NULL);
     self->in.relocated = call->own.relocated;
     self->in.cut_short = call->cut_short;
     self->in.contact_pushes = GPU_NO_ARRAY;

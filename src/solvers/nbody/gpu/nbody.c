@@ -103,7 +103,7 @@ static bool create(void *state, const gpu_solver_call *call) {
     gpu_nbody *self = state;
     self->in.body_rows = call->other.rows;
     memcpy(self->in.body_P, call->other.columns + COLUMN_P, sizeof self->in.body_P);
-    self->in.survey = mote_gpu_array(call->heap, SURVEY_WORDS, NULL);
+    self->in.survey = mote_gpu_atomic_array(call->heap, SURVEY_WORDS, NULL);
     self->in.units = mote_gpu_array(call->heap, UNITS_WORDS, NULL);
     self->in.cut_short = call->cut_short;
     if (has_tree(self, call))

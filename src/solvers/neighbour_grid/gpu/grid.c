@@ -86,7 +86,7 @@ void mote_gpu_make_grid(gpu_grid *grid, const gpu_solver_call *call, bool with_v
 
     view->key_count = 1u << bits;
     view->starts = mote_gpu_array(heap, view->key_count + 1, NULL);
-    view->crowded = mote_gpu_array(heap, sizeof(crowded_counts) / 4, NULL);
+    view->crowded = mote_gpu_atomic_array(heap, sizeof(crowded_counts) / 4, NULL);
     view->cut_short = call->cut_short;
     view->axes = host_grid_user(call)->dimensions;
     for (int i = 0; i < 2; i++)

@@ -1,11 +1,20 @@
 // What every compute shader starts with: its group, and the heap's arrays. See device/device.h.
 //
-// An array is the address of its first word, with its buffer in the top three bits. A heap of one
-// buffer pays nothing for that, nor does a constant address.
+// An array is the address of its first word, with its buffer in the top three bits. Before this
+// file, the graphics API declares:
+//
+//     uint load(uint array, uint index);
+//     void store(uint array, uint index, uint word);
+//     uint atomic_add(uint array, uint index, uint word); // also _or and _max; gives the old word
+//     void group_barrier();           // then all see what the others wrote to shared memory
+//     uint group_uniform(uint value); // for a value that all threads of the group share
+//     CONSTANTS(vectors)              // declares the heap's constants as `uvec4 inputs[vectors]`
+//
+// All threads of a group must call the last two functions together. For WebGPU to believe that,
+// each condition around such a call must come from constants, uniforms and group_uniform.
 
 const uint GROUP_SIZE = 256u;
 const uint NO_ARRAY = 0xffffffffu;
-layout(local_size_x = 256) in;
 
 uint group_index() {
     return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
@@ -13,49 +22,6 @@ uint group_index() {
 
 uint thread_index() {
     return group_index() * GROUP_SIZE + gl_LocalInvocationIndex;
-}
-
-// All threads of a group must call it, and then see what the others wrote to shared memory.
-void group_barrier() {
-    memoryBarrierShared();
-    barrier();
-}
-
-#define DECLARE_BANK(n) layout(std430, binding = n) buffer bank_##n { uint words_##n[]; };
-DECLARE_BANK(0)
-OTHER_BANKS(DECLARE_BANK)
-
-#define IS_BANK(n) (array >> 29 == uint(n))
-#define WORD(n) words_##n[(array & 0x1fffffffu) + index]
-
-#define LOAD_FROM(n) if (IS_BANK(n)) return WORD(n);
-uint load(uint array, uint index) {
-    OTHER_BANKS(LOAD_FROM)
-    return WORD(0);
-}
-
-#define STORE_TO(n) if (IS_BANK(n)) WORD(n) = word; else
-void store(uint array, uint index, uint word) {
-    OTHER_BANKS(STORE_TO) WORD(0) = word;
-}
-
-// Each atomic returns the word's old value.
-#define ADD_TO(n) if (IS_BANK(n)) return atomicAdd(WORD(n), word);
-uint atomic_add(uint array, uint index, uint word) {
-    OTHER_BANKS(ADD_TO)
-    return atomicAdd(WORD(0), word);
-}
-
-#define OR_TO(n) if (IS_BANK(n)) return atomicOr(WORD(n), word);
-uint atomic_or(uint array, uint index, uint word) {
-    OTHER_BANKS(OR_TO)
-    return atomicOr(WORD(0), word);
-}
-
-#define MAX_TO(n) if (IS_BANK(n)) return atomicMax(WORD(n), word);
-uint atomic_max(uint array, uint index, uint word) {
-    OTHER_BANKS(MAX_TO)
-    return atomicMax(WORD(0), word);
 }
 
 float load_float(uint array, uint index) {
@@ -87,7 +53,7 @@ uint extent_count(uint extent) {
     return load(extent, 3u);
 }
 
-// OpenGL promises only 65,535 groups along an axis.
+// A device may allow only 65,535 groups along an axis.
 void set_extent(uint extent, uint count) {
     uint groups = (count + GROUP_SIZE - 1u) / GROUP_SIZE;
     uint layers = groups / 65535u + 1u;

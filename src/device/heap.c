@@ -1,10 +1,8 @@
 // Packs arrays into the few buffers that a shader may have, and moves words in and out of them.
-#include "device/device.h"
+#include "device/api.h"
 
-#include <epoxy/gl.h>
-
-#define ALIGNMENT 64                  // words: the strictest that OpenGL may ask of a bound range
-#define MAX_STAGED ((size_t)16 << 20) // bytes
+#define ALIGNMENT 64                 // words: the strictest that a device may ask of a bound range
+#define MAX_STAGED ((size_t)4 << 20) // words
 
 typedef struct initial_contents {
     gpu_array array;
@@ -12,14 +10,16 @@ typedef struct initial_contents {
     size_t count;
 } initial_contents;
 
-static int find_bank(gpu_heap *heap, size_t words) {
+static int find_bank(gpu_heap *heap, size_t words, bool is_atomic) {
     const mote_gl_info *info = &heap->gl->info;
     size_t room = info->max_buffer_bytes / 4;
-    for (int bank = 0; bank < info->max_buffers && words <= room; bank++)
+    int first = heap->gl->api->has_atomic_bank && !is_atomic;
+    int end = heap->gl->api->has_atomic_bank && is_atomic ? 1 : info->max_buffers;
+    for (int bank = first; bank < end && words <= room; bank++)
         if (heap->words[bank] + words <= room)
             return bank;
 
-    if (info->version < 43)
+    if (info->max_buffers == 0)
         (void)FAIL(heap->memory->error, MOTE_ERROR_LIMIT,
                    "compute shaders need OpenGL 4.3, and %s has %d.%d", info->renderer,
                    info->version / 10, info->version % 10);
@@ -29,14 +29,15 @@ static int find_bank(gpu_heap *heap, size_t words) {
                    info->renderer, room);
     else
         (void)FAIL(heap->memory->error, MOTE_ERROR_LIMIT,
-                   "this needs more than the %d buffers of %.0f MB that %s gives a shader",
-                   info->max_buffers, 1e-6 * (double)info->max_buffer_bytes, info->renderer);
+                   "this needs more than the %d buffer%s of %.0f MB that %s gives a shader%s", end,
+                   end > 1 ? "s" : "", 1e-6 * (double)info->max_buffer_bytes, info->renderer,
+                   end > 1 ? "" : " for atomics");
     return -1;
 }
 
-gpu_array mote_gpu_array(gpu_heap *heap, size_t words, const void *contents) {
+static gpu_array add_array(gpu_heap *heap, size_t words, const void *contents, bool is_atomic) {
     size_t taken = ROUND_UP(MAX(words, 1), ALIGNMENT);
-    int bank = heap->failed ? -1 : find_bank(heap, taken);
+    int bank = heap->failed ? -1 : find_bank(heap, taken, is_atomic);
     if (bank < 0) {
         heap->failed = true;
         return 0;
@@ -51,27 +52,29 @@ gpu_array mote_gpu_array(gpu_heap *heap, size_t words, const void *contents) {
     return array;
 }
 
-// Asking for the size detects a failed allocation without consuming one of the host's errors from
-// glGetError.
-static bool create_bank(gpu_heap *heap, int bank) {
-    GLint64 size = 0;
-    glGenBuffers(1, &heap->buffers[bank]);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, heap->buffers[bank]);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(4 * heap->words[bank]), NULL, GL_STATIC_COPY);
-    glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &size);
-    if ((size_t)size != 4 * heap->words[bank])
-        return FAIL(heap->memory->error, MOTE_ERROR_MEMORY, "%s is out of memory for %.0f MB more",
-                    heap->gl->info.renderer, 4e-6 * (double)heap->words[bank]);
+gpu_array mote_gpu_array(gpu_heap *heap, size_t words, const void *contents) {
+    return add_array(heap, words, contents, false);
+}
 
-    mote_gpu_fill(heap, (uint32_t)bank << GPU_BANK_SHIFT, 0, heap->words[bank]);
-    return true;
+gpu_array mote_gpu_atomic_array(gpu_heap *heap, size_t words, const void *contents) {
+    return add_array(heap, words, contents, true);
+}
+
+static bool create_bank(gpu_heap *heap, int bank) {
+    mote_gl *gl = heap->gl;
+    heap->buffers[bank] = gl->api->create_buffer(gl, 4 * MAX(heap->words[bank], 1));
+    if (!mote_gpu_check(gl, heap->memory->error))
+        return false;
+    return heap->buffers[bank] ||
+           FAIL(heap->memory->error, MOTE_ERROR_MEMORY, "%s is out of memory for %.0f MB more",
+                gl->info.renderer, 4e-6 * (double)heap->words[bank]);
 }
 
 bool mote_gpu_commit(gpu_heap *heap) {
     if (heap->bank_count == 0)
         mote_gpu_array(heap, 1, NULL);
 
-    glGenBuffers(1, &heap->staging);
+    heap->is_committed = true;
     for (int i = 0; i < heap->bank_count && !heap->failed; i++)
         heap->failed = !create_bank(heap, i);
     for (int i = 0; i < heap->programs.count && !heap->failed; i++)
@@ -89,9 +92,9 @@ void mote_gpu_release(gpu_heap *heap) {
         mote_gpu_unlink(heap->programs.items[i]);
 
     gpu_scope scope;
-    if (heap->staging && mote_gpu_enter(heap->gl, &scope, NULL)) {
-        glDeleteBuffers(heap->bank_count, heap->buffers);
-        glDeleteBuffers(1, &heap->staging);
+    if (heap->is_committed && mote_gpu_enter(heap->gl, &scope, NULL)) {
+        for (int i = 0; i < heap->bank_count && heap->buffers[i]; i++)
+            heap->gl->api->delete_buffer(heap->gl, heap->buffers[i]);
         mote_gpu_leave(&scope);
     }
     *heap = (gpu_heap){.gl = heap->gl, .memory = heap->memory};
@@ -134,50 +137,47 @@ bool mote_gpu_join(gpu_heap *joined, const gpu_heap *first, const gpu_heap *seco
     return joined->bank_count > 0;
 }
 
-// Returns the array's offset in the buffer.
-static GLintptr bind(const gpu_heap *heap, GLenum target, gpu_array array) {
-    mote_gl_range range = mote_gpu_range(heap, array, 0);
-    glBindBuffer(target, range.buffer);
-    return (GLintptr)range.offset;
+static bool has_work(const gpu_heap *heap, size_t words) {
+    return words > 0 && mote_gpu_check(heap->gl, NULL);
 }
 
-// Transfers pass through a buffer of their own, orphaned each time. So an upload never waits
-// for the device, and no driver is tempted to move a bank into the host's memory.
 void mote_gpu_upload(const gpu_heap *heap, gpu_array to, const void *from, size_t words) {
-    GLintptr offset = bind(heap, GL_COPY_WRITE_BUFFER, to);
-    glBindBuffer(GL_COPY_READ_BUFFER, heap->staging);
-    for (size_t done = 0; done < 4 * words; done += MAX_STAGED) {
-        GLsizeiptr size = (GLsizeiptr)MIN(4 * words - done, MAX_STAGED);
-        glBufferData(GL_COPY_READ_BUFFER, size, (const char *)from + done, GL_STREAM_DRAW);
-        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, offset + (GLintptr)done,
-                            size);
-    }
+    for (size_t done = 0; done < words && has_work(heap, words); done += MAX_STAGED)
+        heap->gl->api->upload(
+            heap->gl, mote_gpu_range(heap, to + (uint32_t)done, MIN(words - done, MAX_STAGED)),
+            (const char *)from + 4 * done);
+}
+
+gpu_readback mote_gpu_request(const gpu_heap *heap, gpu_array from, size_t words) {
+    if (!has_work(heap, words))
+        return (gpu_readback){.size = 4 * words};
+    return heap->gl->api->request(heap->gl, mote_gpu_range(heap, from, words));
+}
+
+bool mote_gpu_collect(mote_gl *gl, gpu_readback readback, void *to, bool waits) {
+    if (readback.buffer && !gl->api->collect(gl, readback, to, waits))
+        return false;
+    if (to && !mote_gpu_check(gl, NULL))
+        memset(to, 0, readback.size);
+    return true;
 }
 
 void mote_gpu_download(const gpu_heap *heap, void *to, gpu_array from, size_t words) {
-    GLintptr offset = bind(heap, GL_COPY_READ_BUFFER, from);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, heap->staging);
-    for (size_t done = 0; done < 4 * words; done += MAX_STAGED) {
-        GLsizeiptr size = (GLsizeiptr)MIN(4 * words - done, MAX_STAGED);
-        glBufferData(GL_COPY_WRITE_BUFFER, size, NULL, GL_STREAM_READ);
-        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, offset + (GLintptr)done, 0,
-                            size);
-        glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, size, (char *)to + done);
+    for (size_t done = 0; done < words; done += MAX_STAGED) {
+        gpu_readback part =
+            mote_gpu_request(heap, from + (uint32_t)done, MIN(words - done, MAX_STAGED));
+        mote_gpu_collect(heap->gl, part, (char *)to + 4 * done, true);
     }
     heap->gl->downloads++;
 }
 
 void mote_gpu_fill(const gpu_heap *heap, gpu_array to, uint32_t word, size_t words) {
-    GLintptr offset = bind(heap, GL_COPY_WRITE_BUFFER, to);
-    if (words > 0)
-        glClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, offset, (GLsizeiptr)(4 * words),
-                             GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
+    if (has_work(heap, words))
+        heap->gl->api->fill(heap->gl, mote_gpu_range(heap, to, words), word);
 }
 
 void mote_gpu_copy(const gpu_heap *heap, gpu_array to, gpu_array from, size_t words) {
-    GLintptr read_offset = bind(heap, GL_COPY_READ_BUFFER, from);
-    GLintptr write_offset = bind(heap, GL_COPY_WRITE_BUFFER, to);
-    if (words > 0)
-        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, read_offset, write_offset,
-                            (GLsizeiptr)(4 * words));
+    if (has_work(heap, words))
+        heap->gl->api->copy(heap->gl, mote_gpu_range(heap, to, words),
+                            mote_gpu_range(heap, from, words));
 }
