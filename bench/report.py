@@ -1,4 +1,7 @@
-"""Turns the record of scripts/bench into the tables and the chart of docs/performance.md."""
+"""Turns the record of scripts/bench into the tables and the chart of docs/performance.md.
+
+Given no folder of peers after the record, it only prints the table.
+"""
 
 import json
 import os
@@ -149,6 +152,10 @@ def chart(races: Races) -> str:
 
 def main() -> None:
     races = read_record(sys.argv[1])
+    if len(sys.argv) < 3:
+        print(races_table(races))
+        return
+
     figures = [
         describe_machine(Path(sys.argv[2])),
         "![A step's time in mote and its peers](images/performance.svg)",

@@ -9,7 +9,8 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ../src)
 target_link_libraries(test_support PUBLIC mote_io PkgConfig::CMOCKA PkgConfig::PNG_PEERS)
 string(COMPARE EQUAL "${MOTE_SANITIZE}" thread looks_for_races)
-target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${PROJECT_SOURCE_DIR}"
+set(MOTE_TEST_ROOT ${PROJECT_SOURCE_DIR} CACHE STRING "Where test programs find the project's files")
+target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${MOTE_TEST_ROOT}"
   LOOKS_FOR_RACES=${looks_for_races})
 
 # scripts/races runs these tests and areas under ThreadSanitizer. Any other test program that starts

@@ -1,5 +1,6 @@
-# The tests of libmote_gl, laid out as those of the other areas. Each exits with 77, and says so,
-# where there is no OpenGL. ThreadSanitizer cannot see into a driver's threads.
+# The tests of libmote_gl, laid out as those of the other areas. Each runs as gl_NAME on OpenGL
+# and as webgpu_NAME on WebGPU, and exits with 77, saying so, where it has no device. ThreadSanitizer
+# cannot see into a driver's threads.
 if(NOT TARGET mote_gl OR MOTE_SANITIZE MATCHES thread)
   add_skipped_test(gl "OpenGL is out of reach of this build")
   return()
@@ -22,13 +23,43 @@ endif()
 # of each allocation. Drivers keep memory to the end; the tests themselves count mote's.
 set(environment GALLIVM_PERF=nopt ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0)
 
+add_custom_target(gpu_tests DEPENDS mote_cli)
+set(wgsl_folder ${CMAKE_CURRENT_BINARY_DIR}/wgsl)
+set(only_opengl draw_33 draw_host draw_styles host)
+
 foreach(program ${programs})
   get_filename_component(name ${program} NAME_WE)
-  string(REGEX REPLACE "^test" gl name ${name})
-  add_executable(test_${name} ${program})
-  target_link_libraries(test_${name} PRIVATE test_gl_helpers)
-  add_test(NAME ${name} COMMAND test_${name})
+  string(REGEX REPLACE "^test_" "" name ${name})
+  add_executable(test_gl_${name} ${program})
+  target_link_libraries(test_gl_${name} PRIVATE test_gl_helpers)
+  add_dependencies(gpu_tests test_gl_${name})
 
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+  add_test(NAME gl_${name} COMMAND test_gl_${name})
+  set_tests_properties(gl_${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+
+  if(TARGET wgpu_native AND NOT name IN_LIST only_opengl)
+    add_test(NAME webgpu_${name} COMMAND test_gl_${name})
+    set_tests_properties(webgpu_${name} PROPERTIES SKIP_RETURN_CODE 77 FIXTURES_REQUIRED wgsl_folder
+      ENVIRONMENT "${environment};MOTE_TEST_WEBGPU=1;MOTE_TEST_WGSL_FOLDER=${wgsl_folder}")
+    list(APPEND on_webgpu webgpu_${name})
+  endif()
 endforeach()
 set_tests_properties(gl_examples PROPERTIES COST 200) # the slowest of all starts first
+
+if(NOT TARGET wgpu_native)
+  add_skipped_test(webgpu "this build has no wgpu-native")
+  return()
+endif()
+set_tests_properties(webgpu_examples PROPERTIES COST 200)
+
+# Dawn checks the shaders that the tests above save.
+add_test(NAME wgsl_folder COMMAND sh -c "rm -rf '${wgsl_folder}' && mkdir '${wgsl_folder}'")
+set_tests_properties(wgsl_folder PROPERTIES FIXTURES_SETUP wgsl_folder)
+
+set(dawn ${PROJECT_SOURCE_DIR}/build/dawn)
+if(EXISTS ${dawn}/node_modules/webgpu)
+  add_test(NAME webgpu_dawn COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/dawn.mjs ${dawn} ${wgsl_folder})
+  set_tests_properties(webgpu_dawn PROPERTIES DEPENDS "${on_webgpu}")
+else()
+  add_skipped_test(webgpu_dawn "Dawn is not installed")
+endif()

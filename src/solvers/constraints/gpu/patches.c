@@ -3,7 +3,7 @@
 
 #include "device/device.h"
 
-#define PATCH_SIZE GPU_GROUP_SIZE // own points, so that any one batch's halo fits
+#define PATCH_SIZE 224 // own points, so that any one batch's halo fits
 
 typedef struct planner {
     const mote_constraints *solver;

@@ -8,8 +8,8 @@
 
 #include "solvers/constraints/constraints.h"
 
-#define MAX_PATCH_POINTS \
-    1920 // with its halo. At 16 bytes each, within the 32 KB that OpenGL promises
+// With its halo. At 16 bytes each, and with the rounds, within the 16 KB that WebGPU promises.
+#define MAX_PATCH_POINTS 952
 #define MAX_PATCH_ROUNDS 255
 #define NO_SLOT 0xffffu
 
