@@ -4,10 +4,13 @@
 // sum finds their offsets in the sink's list, the groups write them, and the list's length grows.
 #include "backend/gpu/executor.h"
 
-// A double as a shader's uvec2, which has no padding.
-typedef struct packed_double {
-    uint32_t words[2];
-} packed_double;
+#define TICKS (1 << TICK_BITS)
+#define END_TOLERANCE 1e-6 // as in sim/lifecycle/children.c
+
+// A 64-bit integer as a shader's uvec2, which has no padding.
+typedef struct word_pair {
+    uint32_t low, high;
+} word_pair;
 
 typedef enum space_change {
     SAME_SPACE,
@@ -22,8 +25,8 @@ typedef struct event_arguments {
     uint32_t number;      // the event's number; 0 for any raised event
     uint32_t raised_mask; // the raised events that this sink wants
     uint32_t is_at_birth;
-    packed_double now[3];  // a time_span
-    packed_double step[2]; // its number, and the steps in a second
+    uint32_t ticks_per_second[2]; // the bits of two floats
+    float step_span[2];
     uint32_t change;
     mote_vec3 map_origins[2]; // of the source and the sink; 0 unless that is a crowd
     sim_pose poses[2];
@@ -31,21 +34,35 @@ typedef struct event_arguments {
 
     gpu_array group_counts, sums, list, length;
     uint32_t limit;
-    uint32_t request_size;   // 0 for the host's list
-    packed_double window[2]; // the times at which the sub-emitter starts and stops
-    packed_double children_rate, children_substeps[2]; // the first and last that can spawn
+    uint32_t request_size; // 0 for the host's list
+    uint32_t window[2];    // the ticks at which the sub-emitter starts and stops
+    word_pair clock_start, clock_span, first_substep;
+    int32_t last_substep;
+    float substep_seconds;
     uint32_t aligns, inherited_count;
     gpu_array inherited, inherited_columns;
 
     gpu_array remainder, dropped;
-    packed_double rate, per_metre;
+    word_pair per_substep;
+    float per_metre;
     uint32_t ends_ribbons;
 } event_arguments;
 
-static packed_double pack_double(double value) {
-    packed_double result;
-    memcpy(&result, &value, sizeof result);
-    return result;
+static word_pair pair_of(int64_t value) {
+    return (word_pair){(uint32_t)value, (uint32_t)((uint64_t)value >> 32)};
+}
+
+// As in shaders/fixed_point.glsl.
+static word_pair fixed_point(double value) {
+    return pair_of(llround(value * 0x1p32));
+}
+
+// The first tick that is not before `time`. The substep's ends compare exactly as on the CPU.
+static uint32_t tick_at(time_span now, double time) {
+    if (time <= now.start || time > now.end)
+        return time <= now.start ? 0 : TICKS + 1;
+    return time == now.end ? TICKS
+                           : (uint32_t)fmin(ceil((time - now.start) / now.length * TICKS), TICKS);
 }
 
 static uint32_t group_count(const gpu_system *system) {
@@ -106,8 +123,8 @@ static event_arguments make_arguments(const gpu_sim *device, const gpu_system *s
         .raised = column_or_none(system, search->raiser ? search->raiser->event_column : NO_COLUMN),
         .number = search->number,
         .is_at_birth = search->rows != ALL_ROWS,
-        .rate = pack_double(search->rate),
-        .per_metre = pack_double(search->per_metre),
+        .per_substep = fixed_point(fmin(fmax(search->rate * sim->now.length, 0), MAX_FLOW)),
+        .per_metre = (float)fmax(search->per_metre, 0),
         .ends_ribbons = search->ends_ribbons,
         .counters = system->counters,
         .dead = system->dead.now,
@@ -115,14 +132,14 @@ static event_arguments make_arguments(const gpu_sim *device, const gpu_system *s
         .age = column_or_none(system, plan->events.age_column),
         .life = column_or_none(system, plan->events.life_column),
         .dt = column_or_none(system, plan->dt_column),
-        .now = {pack_double(sim->now.start), pack_double(sim->now.length),
-                pack_double(sim->now.end)},
-        .step = {pack_double((double)sim->steps), pack_double(sim->effect->info.step_rate)},
+        .step_span = {(float)(sim->now.start * sim->effect->info.step_rate - (double)sim->steps),
+                      (float)(sim->now.length * sim->effect->info.step_rate)},
         .poses = {sim->motion.step.from, sim->motion.step.to},
         .velocity = sim->motion.step.velocity,
         .group_counts = system->group_counts,
         .sums = system->group_offsets,
     };
+    split_time(TICKS / sim->now.length, result.ticks_per_second);
     list_columns(system, COLUMN_P, result.P, 3);
     list_columns(system, COLUMN_VEL, result.vel, 3);
     list_columns(system, plan->events.start_column, result.start, 3);
@@ -152,6 +169,8 @@ static void aim_at_host(const gpu_sim *device, const gpu_system *system,
     arguments->list = system->events;
     arguments->length = COUNTER(system, event_count);
     arguments->limit = system->state->max_events;
+    arguments->clock_start = fixed_point(device->sim->now.start);
+    arguments->clock_span = fixed_point(device->sim->now.length);
 }
 
 static void aim_at_children(const gpu_sim *device, const gpu_system *system, listener to,
@@ -161,7 +180,8 @@ static void aim_at_children(const gpu_sim *device, const gpu_system *system, lis
     const gpu_emitter *queue = &children->emitters[to.emitter];
     const emitter *from = emitter_of(device, to);
     int64_t first = children->state->next_substep;
-    int64_t last = queue->due == GPU_NO_ARRAY ? first : first + plan->info.substeps - 1;
+    time_span now = device->sim->now;
+    double substep_rate = device->sim->effect->info.step_rate * plan->info.substeps;
 
     arguments->raised_mask = (uint32_t)(EVENT_BIT(from->source->event) & RAISED_EVENTS);
     set_spaces(device->sim, system->state->system, plan, arguments);
@@ -169,12 +189,13 @@ static void aim_at_children(const gpu_sim *device, const gpu_system *system, lis
     arguments->length = EMITTER_COUNTER(queue, waiting) + GPU_EXTENT_COUNT;
     arguments->limit = children->state->emitters[to.emitter].max_waiting;
     arguments->request_size = request_size(from);
-    arguments->window[0] = pack_double(from->schedule.start - TIME_EPSILON);
-    arguments->window[1] = pack_double(fmin(from->schedule.stop, 1e300));
-    arguments->children_rate =
-        pack_double(device->sim->effect->info.step_rate * plan->info.substeps);
-    arguments->children_substeps[0] = pack_double((double)first);
-    arguments->children_substeps[1] = pack_double((double)last);
+    arguments->window[0] = tick_at(now, from->schedule.start - TIME_EPSILON);
+    arguments->window[1] = tick_at(now, from->schedule.stop);
+    arguments->clock_start = fixed_point(now.start * substep_rate - (double)first - END_TOLERANCE);
+    arguments->clock_span = fixed_point(now.length * substep_rate);
+    arguments->first_substep = pair_of(first);
+    arguments->last_substep = queue->due == GPU_NO_ARRAY ? 0 : plan->info.substeps - 1;
+    arguments->substep_seconds = (float)(1 / substep_rate);
     arguments->aligns = from->source->aligns;
     arguments->inherited_count = from->source->inherited.count;
     arguments->inherited = queue->inherited;

@@ -25,6 +25,11 @@ typedef struct gpu_emitter_counters {
     uint32_t scanned_requests; // the spawn requests that the last spawn batch came from
 } gpu_emitter_counters;
 
+#define TICK_BITS 30 // see shaders/event_sample.glsl
+#define MAX_FLOW \
+    (1 << 30) // the most births that one particle's trail counts in a substep, by time and by
+              // distance
+
 #define WORDS_OF(type) (sizeof(type) / 4)
 #define COUNTER(system, field) ((system)->counters + (uint32_t)offsetof(gpu_counters, field) / 4)
 #define EMITTER_COUNTER(emitter, field) \

@@ -38,6 +38,8 @@ static const shared_integer definitions[] = {
 
     NAMED(BLEND_LINEAR),
     NAMED(BLEND_ROTATION),
+    NAMED(TICK_BITS),
+    NAMED(MAX_FLOW),
     NAMED(FRAME_P),
     NAMED(FRAME_VEL),
     NAMED(FRAME_ROTATION),

@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+// So that rounding does not decide whether a birth that is due at a substep's end falls in it.
+#define BIRTH_TOLERANCE 0x1p-30
+
 // The rows from `newborn` on were born within the substep.
 typedef struct scan {
     mote_sim *sim;
@@ -160,6 +163,9 @@ static event_sample birth_along(const trail *path, int64_t number) {
     const event_sample *ends = path->ends;
     double fraction = path->flow > 0 ? MAX((double)number + 1 - path->leftover, 0) / path->flow : 0;
     event_sample at = ends[1];
+    if (fraction > 1 - BIRTH_TOLERANCE)
+        return at;
+
     at.time = ends[0].time + (ends[1].time - ends[0].time) * fraction;
     at.position = mote_vec3_lerp(ends[0].position, ends[1].position, (float)fraction);
     return at;
@@ -183,8 +189,8 @@ static void emit_trail(const scan *s, listener to, const event_sample *ends, dou
                        float *leftover) {
     const birth_schedule *times = &emitter_of(s, to)->schedule;
     trail path = {ends, flow, *leftover};
-    int64_t whole = (int64_t)(*leftover + flow);
-    *leftover = (float)(*leftover + flow - (double)whole);
+    int64_t whole = (int64_t)(*leftover + flow + BIRTH_TOLERANCE);
+    *leftover = (float)MAX(*leftover + flow - (double)whole, 0);
 
     system_state *children = &s->sim->systems[to.system];
     int64_t first = births_before(&path, whole, times->start - TIME_EPSILON);

@@ -11,18 +11,18 @@ uint find_events(uint row, out event_sample at) {
     else if (number == MOTE_EVENT_COLLISION)
         events = uint(dot(load_vec3(hit_N, row), load_vec3(hit_N, row)) != 0.0);
 
-    at = event_sample(0.0lf, vec3(0.0), vec3(0.0), vec3(0.0));
+    at = event_sample(0u, vec3(0.0), vec3(0.0), vec3(0.0));
     if (events == 0u)
         return 0u;
 
     if (number == MOTE_EVENT_COLLISION) {
-        at = sample_point(row, load_float(hit_since, row));
+        at = sample_point(row, ticks_in(load_float(hit_since, row)));
         at.position = load_vec3(hit_P, row);
         at.normal = load_vec3(hit_N, row);
     } else if (number == MOTE_EVENT_DEATH) {
-        at = is_at_birth != 0u ? sample_point(row, AS_DOUBLE(now_length)) : end_of_path(row);
+        at = is_at_birth != 0u ? sample_point(row, TICKS) : end_of_path(row);
     } else {
-        at = sample_point(row, is_at_birth != 0u ? row_dt(row) : 0.0lf);
+        at = sample_point(row, is_at_birth != 0u ? row_ticks(row) : 0u);
     }
     return is_finite_sample(at) && is_listening(at.time) ? events : 0u;
 }

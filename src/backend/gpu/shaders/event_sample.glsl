@@ -1,13 +1,15 @@
-// Samples a point at the time of an event, as sim/lifecycle/events.c does. Both use double times,
-// so that both put a child in the same substep.
+// Samples a point at the time of an event, as sim/lifecycle/events.c does. That has times in
+// doubles. Here a time is a tick: one of TICKS equal parts of the substep.
 #include "finite.glsl"
+#include "fixed_point.glsl"
 #include "quaternion.glsl"
 
 uniform uint rows, counters, dead, id;
 uniform uvec3 P, vel, start, hit_P, hit_N;
 uniform uint hit_since, age, life, dt, raised;
 uniform uint number, raised_mask, is_at_birth;
-uniform uvec2 now_start, now_length, now_end, step_number, step_rate;
+uniform vec2 ticks_per_second; // the sum of the two
+uniform vec2 step_span;        // the part of the step before this substep, and in it
 uniform uint change; // of space: none, into the world, or out of it
 uniform vec3 source_map, sink_map;
 uniform vec3 from_position;
@@ -16,10 +18,10 @@ uniform vec3 to_position;
 uniform vec4 to_rotation;
 uniform vec3 sim_velocity, sim_spin;
 
-#define AS_DOUBLE packDouble2x32
+const uint TICKS = 1u << TICK_BITS;
 
 struct event_sample {
-    double time;
+    uint time;
     vec3 position, velocity, normal;
 };
 
@@ -27,29 +29,47 @@ bool is_finite_sample(event_sample at) {
     return is_finite(at.position) && is_finite(at.velocity) && is_finite(at.normal);
 }
 
-double row_dt(uint row) {
-    if (dt != NO_ARRAY && row >= load(counters + NEWBORN, 4u))
-        return load_float(dt, row);
-    return AS_DOUBLE(now_length);
+// Exactly 1 for the whole, which a GPU's division need not give.
+float part_of(uint ticks, uint whole) {
+    return ticks < whole ? float(ticks) / float(whole) : 1.0;
 }
 
-// The point as its columns have it, `since` seconds before the substep's end.
-event_sample sample_point(uint row, double since) {
-    double time = since < AS_DOUBLE(now_length) ? AS_DOUBLE(now_end) - max(since, 0.0lf)
-                                                : AS_DOUBLE(now_start);
-    return event_sample(time, load_vec3(P, row), load_vec3(vel, row), vec3(0.0));
+// A quantity that grows by `total` in a substep, after so many ticks.
+uvec2 share_of(uvec2 total, uint ticks) {
+    return fixed_scaled(total, ticks, int(TICK_BITS));
+}
+
+// At most a substep's.
+uint ticks_in(float seconds) {
+    if (!is_finite(seconds) || seconds * ticks_per_second.x > 2.0 * float(TICKS))
+        return TICKS;
+
+    seconds = max(seconds, 0.0);
+    uvec2 ticks = fixed_sum(fixed_product(seconds, ticks_per_second.x),
+                            fixed_product(seconds, ticks_per_second.y));
+    return min(ticks.y + (ticks.x >> 31), TICKS);
+}
+
+// Of the substep, that the row has lived through.
+uint row_ticks(uint row) {
+    bool is_newborn = dt != NO_ARRAY && row >= load(counters + NEWBORN, 4u);
+    return is_newborn ? ticks_in(load_float(dt, row)) : TICKS;
+}
+
+// The point as its columns have it, `since` ticks before the substep's end.
+event_sample sample_point(uint row, uint since) {
+    return event_sample(TICKS - since, load_vec3(P, row), load_vec3(vel, row), vec3(0.0));
 }
 
 // A point that died of age stopped partway through the substep.
 event_sample end_of_path(uint row) {
     if (life == NO_ARRAY || !(load_float(age, row) > load_float(life, row)))
-        return sample_point(row, 0.0lf);
+        return sample_point(row, 0u);
 
-    double overdue = double(load_float(age, row)) - double(load_float(life, row));
-    double whole = row_dt(row);
+    uint overdue = ticks_in(load_float(age, row) - load_float(life, row));
+    uint whole = row_ticks(row);
     event_sample at = sample_point(row, min(overdue, whole));
-    at.position =
-        mix(at.position, load_vec3(start, row), overdue < whole ? float(overdue / whole) : 1.0);
+    at.position = mix(at.position, load_vec3(start, row), part_of(overdue, whole));
     return at;
 }
 
@@ -59,7 +79,7 @@ vec3 velocity_at(vec3 offset) {
 }
 
 event_sample cross_sim_frame(event_sample at) {
-    float fraction = clamp(float(at.time * AS_DOUBLE(step_rate) - AS_DOUBLE(step_number)), 0.0, 1.0);
+    float fraction = clamp(step_span.x + step_span.y * part_of(at.time, TICKS), 0.0, 1.0);
     vec3 origin = mix(from_position, to_position, fraction);
     vec4 end = dot(from_rotation, to_rotation) < 0.0 ? -to_rotation : to_rotation;
     vec4 rotation = normalize(mix(from_rotation, end, fraction));

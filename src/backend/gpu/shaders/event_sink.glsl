@@ -5,16 +5,27 @@
 
 uniform uint group_counts, sums, list, list_length, limit;
 uniform uint request_size; // 0 for the host's list
-uniform uvec2 window_start, window_end, children_rate, first_substep, last_substep;
+uniform uint window_start, window_end;
+
+// The sink's clock, in fixed point, at the substep's start and over its length. The host's counts
+// seconds. A sub-emitter's counts substeps from `first_substep`, less END_TOLERANCE.
+uniform uvec2 clock_start, clock_span;
+uniform uvec2 first_substep;
+uniform int last_substep; // by that clock
+uniform float substep_seconds;
 uniform uint aligns, inherited_count, inherited, inherited_columns;
 
-const double END_TOLERANCE = 1e-6lf; // as in sim/lifecycle/children.c
+const float END_TOLERANCE = 1e-6; // as in sim/lifecycle/children.c
 
 uint count_row_events(uint row);
 void write_row_events(uint row, uint slot);
 
-bool is_listening(double time) {
-    return request_size == 0u || (time >= AS_DOUBLE(window_start) && time < AS_DOUBLE(window_end));
+bool is_listening(uint time) {
+    return request_size == 0u || (time >= window_start && time < window_end);
+}
+
+uvec2 sink_clock(uint time) {
+    return fixed_sum(clock_start, share_of(clock_span, time));
 }
 
 void store_vector(uint words, vec3 v) {
@@ -25,8 +36,9 @@ void write_event(uint row, uint slot, uint event, event_sample at) {
     uint words = list + slot * EVENT_WORDS;
     store(words, EVENT_NUMBER, event);
     store(words, EVENT_ID, load(id, row));
-    store(words, EVENT_TIME, unpackDouble2x32(at.time).x);
-    store(words, EVENT_TIME + 1u, unpackDouble2x32(at.time).y);
+    uvec2 time = fixed_as_double(sink_clock(at.time));
+    store(words, EVENT_TIME, time.x);
+    store(words, EVENT_TIME + 1u, time.y);
     store_vector(words + EVENT_POSITION, at.position);
     store_vector(words + EVENT_VELOCITY, at.velocity);
     store_vector(words + EVENT_NORMAL, at.normal);
@@ -38,16 +50,15 @@ vec4 rotation_from_y(vec3 axis) {
     return axis.y < -0.999999 ? vec4(1.0, 0.0, 0.0, 0.0) : vec4(axis.z, 0.0, -axis.x, 1.0 + axis.y);
 }
 
-void schedule_request(uint words, double time) {
-    precise double substeps = time * AS_DOUBLE(children_rate);
-    double substep = clamp(ceil(substeps - END_TOLERANCE) - 1.0lf, AS_DOUBLE(first_substep),
-                           AS_DOUBLE(last_substep));
-    double high = floor(substep / 4294967296.0lf);
-    store(words, REQUEST_SUBSTEP, uint(substep - high * 4294967296.0lf));
-    store(words, REQUEST_SUBSTEP + 1u, uint(int(high)));
+void schedule_request(uint words, uint time) {
+    uvec2 clock = sink_clock(time);
+    int substep = clamp(int(clock.y), 0, last_substep);
+    uvec2 number = fixed_sum(first_substep, uvec2(substep, 0u));
+    store(words, REQUEST_SUBSTEP, number.x);
+    store(words, REQUEST_SUBSTEP + 1u, number.y);
 
-    double left = clamp(substep + 1.0lf - substeps, 0.0lf, 1.0lf);
-    store_float(words, REQUEST_DT, float(left / AS_DOUBLE(children_rate)));
+    float left = float(substep - int(clock.y)) + float(~clock.x) / FIXED_ONE - END_TOLERANCE;
+    store_float(words, REQUEST_DT, clamp(left, 0.0, 1.0) * substep_seconds);
 }
 
 void write_request(uint row, uint slot, event_sample at) {
@@ -80,7 +91,7 @@ void main() {
 #else
     uint slot = 0u;
     bool has_rows = group * GROUP_SIZE < extent_count(rows);
-    if (has_rows && load(sums, group + 1u) > load(sums, group)) {
+    if (group_uniform(has_rows ? load(sums, group + 1u) - load(sums, group) : 0u) > 0u) {
         uint total;
         slot = load(list_length, 0u) + load(sums, group) +
                 group_exclusive_sum(has_row ? count_row_events(row) : 0u, total);

@@ -44,7 +44,7 @@ uint ir_to_unsigned(float a) {
 
 float ir_phase(float high, float low, float rate) {
     uint turns = fixed_product(high, rate).x + fixed_product(low, rate).x;
-    return is_finite(rate) ? float(turns) / 4294967296.0 : NOT_A_NUMBER;
+    return is_finite(rate) ? float(turns) / FIXED_ONE : NOT_A_NUMBER;
 }
 
 // Sine and cosine are those of math/fast_sine.h to the bit, up to 260,000 radians. A shader that
@@ -62,7 +62,7 @@ float rest_of_half_turns(float angle, out uint signs) {
     uvec2 half_turns = fixed_sum(fixed_product(angle, 0.318309873), fixed_product(angle, 1.28412765e-08));
     half_turns = fixed_sum(half_turns, fixed_product(angle, 1.46854774e-16));
     signs = half_turns.y << 31 ^ half_turns.x & SIGN_BIT;
-    return is_finite(angle) ? float(int(half_turns.x)) * (3.14159265 / 4294967296.0) : NOT_A_NUMBER;
+    return is_finite(angle) ? float(int(half_turns.x)) * (3.14159265 / FIXED_ONE) : NOT_A_NUMBER;
 }
 
 float ir_sin(float angle) {

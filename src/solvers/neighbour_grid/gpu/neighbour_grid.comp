@@ -1,4 +1,5 @@
 // Fills the grid, in the tasks that come before and after its sort.
+#include "fixed_point.glsl"
 #include "neighbour_grid.glsl"
 
 uniform uint task, unsorted_keys;
@@ -6,7 +7,6 @@ uniform uvec3 P, vel;
 uniform float cells_per_metre, nudge;
 
 const uint MAKE_KEYS = 0u, GATHER = 1u, FIND_STARTS = 2u;
-const double LAST_CELL = 1073741824.0;
 
 vec3 load_in_space(uvec3 columns, uint row) {
     vec3 v = load_vec3(columns, row);
@@ -18,8 +18,9 @@ uint key_of(vec3 position) {
     if (!is_finite(position))
         return key_count;
 
-    dvec3 cells = clamp(dvec3(position) * double(cells_per_metre), -LAST_CELL, LAST_CELL);
-    uvec3 cell = uvec3(cells + LAST_CELL);
+    uvec3 cell;
+    for (int axis = 0; axis < 3; axis++)
+        cell[axis] = fixed_product(position[axis], cells_per_metre).y;
     return (cell.x + cell.y * strides.x + cell.z * strides.y) & (key_count - 1u);
 }
 
