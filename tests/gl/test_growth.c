@@ -93,7 +93,7 @@ TEST(a_device_that_is_full_gives_an_error_and_keeps_the_points) {
     gpu->info = whole;
 
     assert_int_equal(error.status, MOTE_ERROR_MEMORY);
-    assert_contains(error.message, "is too long for");
+    assert_contains(error.message, on_webgpu() ? "more than the 1 buffer" : "is too long for");
     int count = grower(&run)->count;
     require(count > LITTLE_ROOM / 2 && mote_sim_time(run.sim) < 0.2);
 

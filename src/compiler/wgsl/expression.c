@@ -157,10 +157,22 @@ static const char *component(wgsl_writer *w, const char *value, const glsl_type 
     return type->size == 1 ? value : FORMAT("%s[%d]", value, k);
 }
 
+// A matrix with a scalar along its diagonal.
+static const char *diagonal(wgsl_writer *w, const expression *e) {
+    if (e->arguments.items[0]->type->size > 1)
+        return mote_wgsl_refuse(w, e->where, "a matrix made of one vector or matrix");
+
+    const char *value = LET("f32(%s)", mote_wgsl_value(w, e->arguments.items[0]));
+    const char *parts = "";
+    for (int k = 0; k < e->type->size; k++)
+        parts = FORMAT("%s%s, ", parts, k / e->type->rows == k % e->type->rows ? value : "0.0");
+    return LET("%s(%s)", mote_wgsl_type(w, e->type), parts);
+}
+
 static const char *construction(wgsl_writer *w, const expression *e) {
     const glsl_type *type = e->type;
     if (is_matrix(type) && e->arguments.count == 1)
-        return mote_wgsl_refuse(w, e->where, "a matrix made of one value");
+        return diagonal(w, e);
 
     const char *parts = "";
     for (int i = 0, given = 0; i < e->arguments.count; i++) {

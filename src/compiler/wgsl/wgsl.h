@@ -6,7 +6,7 @@
 //
 // Beyond what a kernel may have, there are `shared` variables. Those of uint are atomic, and a
 // function without a body whose name starts with "atomic" takes a pointer to one. There is no
-// `switch`, and a matrix is made only from all of its parts.
+// `switch`, and a matrix is made only from one scalar or from all of its parts.
 #pragma once
 
 #include "base/error.h"
