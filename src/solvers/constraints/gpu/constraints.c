@@ -144,9 +144,9 @@ static void add_search(gpu_constraints *self, gpu_heap *heap, const mote_constra
     while (search->key_count < 2 * points)
         search->key_count *= 2;
 
-    search->sizes = self->in.sizes = mote_gpu_array(heap, sizeof(size_summary) / 4, NULL);
+    search->sizes = self->in.sizes = mote_gpu_atomic_array(heap, sizeof(size_summary) / 4, NULL);
     search->pieces = mote_gpu_array(heap, points, solver->contacts.pieces);
-    search->chains = mote_gpu_array(heap, points + search->key_count, NULL);
+    search->chains = mote_gpu_atomic_array(heap, points + search->key_count, NULL);
     self->sort_points = mote_gpu_variant(heap, (gpu_variant){"link_contacts.comp", "SORT"},
                                          constants, sizeof *search);
     self->find_contacts = mote_gpu_program(heap, "link_contacts.comp", constants, sizeof *search);
@@ -167,7 +167,7 @@ static bool create(void *state, const gpu_solver_call *call) {
     self->in.view.links = mote_gpu_array(heap, LINK_WORDS * (links + 1), NULL);
     self->in.view.current = mote_gpu_array(heap, MOVING_COLUMNS * points, NULL);
     self->in.view.next = mote_gpu_array(heap, MOVING_COLUMNS * points, NULL);
-    self->in.view.kept = mote_gpu_array(heap, KEPT_COLUMNS * points, NULL);
+    self->in.view.kept = mote_gpu_atomic_array(heap, KEPT_COLUMNS * points, NULL);
     self->in.view.contacts = mote_gpu_array(heap, CONTACT_COLUMNS * points, NULL);
     self->in.constraints = mote_gpu_array(heap, CONSTRAINT_WORDS * links, plan->constraints);
     self->in.rows = call->own.rows;

@@ -116,8 +116,8 @@ void main() {
     uint listed = plan + header(POINTS);
     uint own_count = header(OWN_COUNT);
     uint slot_count = header(POINT_COUNT);
-    uint first_round = has_bends != 0u ? 0u : header(BEND_ROUNDS);
-    uint round_count = header(ROUND_COUNT);
+    uint first_round = group_uniform(has_bends != 0u ? 0u : header(BEND_ROUNDS));
+    uint round_count = group_uniform(header(ROUND_COUNT));
     uvec3 before = three_columns(next, BEFORE);
 
     if (lane <= round_count)
