@@ -36,13 +36,33 @@ static bool reads_changes(fuser *f, const parameter_value *value) {
     return changed;
 }
 
+static bool is_used(const fuser *f, const slot *held) {
+    bool used = held->is_gathered;
+    for (int i = 0; i < f->slots.count; i++)
+        used |= f->slots.items[i].value == held->loaded && &f->slots.items[i] != held;
+    for (ir_value i = 0; i < f->ir.code.count; i++)
+        for (int k = 0; k < ir_at(&f->ir, i)->operand_count; k++)
+            used |= ir_at(&f->ir, i)->operands[k] == held->loaded;
+    return used;
+}
+
+// Whether writing the attribute before the pass could change what the pass has done so far. A
+// solver that moves the points may read anything of theirs.
+static bool disturbs_pass(const fuser *f, int number) {
+    const attribute *attr = &f->plan->attributes.items[number];
+    bool is_touched = number == ATTRIBUTE_P || number == ATTRIBUTE_VEL || has_changed(f, number);
+    for (int i = attr->slot; i < attr->slot + attr->type->size; i++)
+        is_touched |= is_used(f, &f->slots.items[i]);
+    return is_touched && mote_fuser_has_work(f);
+}
+
 static bool must_cut(fuser *f, const operator_plan *op) {
     const solver_binding *bindings = op->solver->kind->bindings;
     bool cuts = false;
     for (int i = 0; bindings[i].name; i++) {
         int first = op->solver->fields[i].first;
         if (bindings[i].role == SOLVER_WRITES)
-            cuts |= mote_fuser_has_work(f);
+            cuts |= first >= 0 && disturbs_pass(f, first);
         else if (takes_attribute(bindings[i].role))
             cuts |= first >= 0 && has_changed(f, first);
         else if (bindings[i].role == SOLVER_PER_POINT)

@@ -21,7 +21,7 @@ static const uint32_t strides[2] = {0xc13fa9a9, 0x91e10da5};
 typedef enum fill_task {
     MAKE_KEYS,
     GATHER,
-    FIND_STARTS,
+    GATHER_AND_FIND_STARTS,
 } fill_task;
 
 typedef struct fill_arguments {
@@ -110,8 +110,6 @@ static void sort_cloud(const gpu_grid *grid, const gpu_sort *sort, const gpu_poi
     fill->task = MAKE_KEYS;
     mote_gpu_dispatch_over(grid->fill, fill, from->rows);
     mote_gpu_sort(sort, from->rows + GPU_EXTENT_COUNT);
-    fill->task = GATHER;
-    mote_gpu_dispatch_over(grid->fill, fill, from->rows);
 }
 
 void mote_gpu_fill_grid(const gpu_grid *grid, const gpu_solver_call *call, float radius,
@@ -120,12 +118,16 @@ void mote_gpu_fill_grid(const gpu_grid *grid, const gpu_solver_call *call, float
                            .cells_per_metre = (float)cells_per_metre(radius, nudge),
                            .nudge = nudge};
     sort_cloud(grid, &grid->sorts[0], &call->own, &fill);
-    fill.view.points = grid->view.seen;
-    if (has_others(call))
+    if (has_others(call)) {
+        fill.task = GATHER;
+        mote_gpu_dispatch_over(grid->fill, &fill, call->own.rows);
+        fill.view.points = grid->view.seen;
         sort_cloud(grid, &grid->sorts[1], &call->other, &fill);
+    }
 
-    fill.task = FIND_STARTS;
-    mote_gpu_dispatch(grid->fill, &fill, grid->view.key_count + 1);
+    fill.task = GATHER_AND_FIND_STARTS;
+    mote_gpu_dispatch(grid->fill, &fill,
+                      MAX(grid->view.key_count + 1, (uint32_t)call->other.capacity));
     if (grid->build_forest)
         mote_gpu_dispatch(grid->build_forest, &grid->view, count_tiles(call) * GPU_GROUP_SIZE);
     host_grid_user(call)->grid->radius = radius;

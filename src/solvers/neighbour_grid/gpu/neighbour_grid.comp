@@ -6,7 +6,7 @@ uniform uint task, unsorted_keys;
 uniform uvec3 P, vel;
 uniform float cells_per_metre, nudge;
 
-const uint MAKE_KEYS = 0u, GATHER = 1u, FIND_STARTS = 2u;
+const uint MAKE_KEYS = 0u, GATHER = 1u, GATHER_AND_FIND_STARTS = 2u;
 
 vec3 load_in_space(uvec3 columns, uint row) {
     vec3 v = load_vec3(columns, row);
@@ -56,12 +56,12 @@ void reset_crowded_count() {
 
 void main() {
     uint index = thread_index();
-    if (task == FIND_STARTS) {
-        if (index <= key_count)
-            find_start(index);
-        if (index == 0u)
-            reset_crowded_count();
-    } else if (index < extent_count(extent)) {
+    if (task == GATHER_AND_FIND_STARTS && index <= key_count)
+        find_start(index);
+    if (task == GATHER_AND_FIND_STARTS && index == 0u)
+        reset_crowded_count();
+
+    if (index < extent_count(extent)) {
         if (task == MAKE_KEYS)
             store(unsorted_keys, index, key_of(load_in_space(P, index)));
         else
