@@ -19,7 +19,9 @@ uniform float rest_length = 0.0;
 uniform float damping_ratio = 0.0;
 
 void main() {
+    // A spring that swings in about three substeps would gain energy without end.
+    float stable = min(stiffness, 2.0 * mass / (dt * dt));
     vec3 inward = position - P;
-    force += stiffness * (inward - rest_length * normalize(inward));
-    damping += 2.0 * damping_ratio * sqrt(stiffness / mass);
+    force += stable * (inward - rest_length * normalize(inward));
+    damping += 2.0 * damping_ratio * sqrt(stable / mass);
 }

@@ -11,6 +11,8 @@ uniform sampler1D curve;
 /// @unit degrees/s
 uniform float rate = 90.0;
 
+#include "parts/spin.glsl"
+
 void main() {
-    angle += rate * dt * texture(curve, partOfRange()).x;
+    spin(rate * dt * texture(curve, partOfRange()).x);
 }

@@ -9,6 +9,8 @@ uniform sampler1D curve;
 /// @unit degrees/s
 uniform float rate = 90.0;
 
+#include "parts/spin.glsl"
+
 void main() {
-    angle += rate * dt * texture(curve, (age - 0.5 * dt) / life).x;
+    spin(rate * dt * texture(curve, (age - 0.5 * dt) / life).x);
 }

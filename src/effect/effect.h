@@ -30,6 +30,11 @@ enum {
     INPUT_END_HIGH, // and ends at these, with the very bits that the next starts at
     INPUT_END_LOW,
 
+    // The seconds to the next whole one, for effect/fuse/age.c: from the substep's start, less the
+    // substep's length; and from its end.
+    INPUT_AGE_FORWARD,
+    INPUT_AGE_BACK,
+
     // These describe the batch that an emitter is spawning.
     INPUT_FIRST_ROW,
     INPUT_FIRST_ID,
@@ -132,10 +137,12 @@ typedef struct system_links {
     link_styles styles;
 } system_links;
 
+// For an angle, the value is the period at which it may wrap.
 typedef enum blend_kind {
     BLEND_LINEAR,
-    BLEND_DEGREES,
-    BLEND_ROTATION // each of a quaternion's four columns
+    BLEND_ROTATION, // each of a quaternion's four columns
+    BLEND_DEGREES = 360,
+    BLEND_SPIN = 36000 // as in ops/parts/spin.glsl
 } blend_kind;
 
 // A column that is shown between two steps as a blend of its values at both.

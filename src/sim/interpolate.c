@@ -50,10 +50,10 @@ static void blend_linear(const float *before, const float *after, float *shown, 
 }
 
 static void blend_degrees(const float *before, const float *after, float *shown, float blend,
-                          int first, int end) {
+                          float period, int first, int end) {
     for (int row = first; row < end; row++) {
         float turn = after[row] - before[row];
-        shown[row] = after[row] - (turn - 360 * floorf(turn / 360 + 0.5f)) * (1 - blend);
+        shown[row] = after[row] - (turn - period * floorf(turn / period + 0.5f)) * (1 - blend);
     }
 }
 
@@ -85,8 +85,9 @@ static void blend_chunk(void *argument, int chunk, int worker) {
         float **shown = shown_columns(job) + k;
         if (blended.kind == BLEND_LINEAR) {
             blend_linear(*before, *after, *shown, job->sim->blend, first, end);
-        } else if (blended.kind == BLEND_DEGREES) {
-            blend_degrees(*before, *after, *shown, job->sim->blend, first, end);
+        } else if (blended.kind != BLEND_ROTATION) {
+            blend_degrees(*before, *after, *shown, job->sim->blend, (float)blended.kind, first,
+                          end);
         } else {
             blend_rotations(before, after, shown, job->sim->blend, first, end);
             k += 3;

@@ -7,6 +7,11 @@
 // Programs extend the pose linearly from the start of the substep, even where the leg starts later.
 void mote_set_pose_inputs(mote_sim *sim) {
     const path_leg *leg = &sim->motion.birth;
+    if (!sim->motion.is_posed && mote_vec3_length_squared(leg->from.position) == 0) {
+        memset(sim->inputs + INPUT_IS_ROTATED, 0, (1 + 2 * POSE_SIZE) * sizeof *sim->inputs);
+        return;
+    }
+
     const sim_pose ends[2] = {leg->from, leg->to};
     float words[2][POSE_SIZE];
     _Static_assert(sizeof words == sizeof ends, "a pose is its floats");

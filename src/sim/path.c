@@ -161,8 +161,10 @@ void mote_forget_legs(sim_motion *motion) {
     motion->host_time = 0;
 }
 
+// Nothing reads the step's poses until the sim has one.
 void mote_begin_path_step(sim_motion *motion) {
-    for (int i = 0; i < motion->leg_count && motion->legs[i].start < 1; i++) {
+    motion->step.teleports = motion->teleports;
+    for (int i = 0; motion->is_posed && i < motion->leg_count && motion->legs[i].start < 1; i++) {
         path_leg part = motion->legs[i];
         part.from = mote_pose_on_leg(&motion->legs[i], 0);
         part.to = mote_pose_on_leg(&motion->legs[i], 1);

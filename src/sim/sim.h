@@ -321,6 +321,10 @@ void mote_end_strand(mote_sim *sim, system_state *state, int index, double time)
 void mote_follow_teleports(mote_sim *sim, system_state *state, int index, uint32_t teleports,
                            double time);
 
+// `first` and `last` are the emitter's `position` at the ends of the substep.
+void mote_follow_position(mote_sim *sim, system_state *state, int index, mote_vec3 first,
+                          mote_vec3 last);
+
 // Puts all rows in one strand, as for points that came without any.
 void mote_reset_strands(system_state *state);
 

@@ -15,6 +15,10 @@ static void set_time(mote_sim *sim, const system_state *state, int64_t index) {
     sim->now = (time_span){start, 1 / rate, end};
     split_time(start, &sim->inputs[INPUT_TIME_HIGH]);
     split_time(end, &sim->inputs[INPUT_END_HIGH]);
+
+    double whole = (double)((int64_t)end + 1);
+    sim->inputs[INPUT_AGE_FORWARD] = bits_of_float((float)(whole - start) - (float)(1 / rate));
+    sim->inputs[INPUT_AGE_BACK] = bits_of_float((float)(whole - end));
 }
 
 // Finishes births that happen between substeps, and so have not moved yet.

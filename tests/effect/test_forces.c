@@ -344,6 +344,17 @@ TEST(a_bad_region_says_why) {
     }
 }
 
+TEST(a_spring_that_is_too_stiff_for_the_substep_stays_bounded) {
+    static const char *const stable[] = {"semi_implicit", "verlet", "rk4"};
+    for (int i = 0; i < COUNT_OF(stable); i++) {
+        running run;
+        open_point(&run, "position: [1, 0, 0]", "spring: {stiffness: 1e7}", stable[i]);
+        for (int step = 0; step < 200; step++, run_steps(&run, 1))
+            assert_between(*run_floats(&run, "P.x"), -1.5, 1.5);
+        run_close(&run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forces_around_a_centre_follow_their_formulas),
@@ -361,6 +372,7 @@ int main(void) {
         cmocka_unit_test(a_region_takes_any_force_and_leaves_the_others_alone),
         cmocka_unit_test(regions_and_gyration_give_the_same_bits_however_they_run),
         cmocka_unit_test(a_bad_region_says_why),
+        cmocka_unit_test(a_spring_that_is_too_stiff_for_the_substep_stays_bounded),
     };
     scratch_open(&folder);
     scratch_setup.path = scratch_path(&folder, "scene.yaml");

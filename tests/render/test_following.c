@@ -195,6 +195,21 @@ TEST(a_slow_point_still_turns_with_its_velocity) {
     close_view(&view);
 }
 
+TEST(a_position_that_the_host_sets_breaks_a_ribbon_unless_it_does_so_all_the_time) {
+    view_of view;
+    open_systems(&view, MOVER("rate: 12, velocity: [0, 0.1, 0]"), false);
+    for (int step = 0; step < 90; step++) {
+        float position[3] = {step < 30 ? 0 : 20 + 0.1f * (float)(step - 30)};
+        require(mote_sim_set(view.run.sim, "s.point.position", position, 3, NULL));
+        assert_between(measure(&view).longest_segment, 0, 0.61);
+        run_steps(&view.run, 1);
+        if (step > 35)
+            assert_near(measure(&view).head, position[0], 1e-5);
+    }
+    assert_int_equal(run_count(&view.run), 18 + 1);
+    close_view(&view);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moved_sims_ribbon_reaches_it_stays_in_a_pause_and_breaks),
@@ -202,6 +217,8 @@ int main(void) {
         cmocka_unit_test(ribbons_do_not_bridge_a_pause_a_jump_or_two_emitters),
         cmocka_unit_test(a_point_that_faces_its_velocity_keeps_its_heading_at_rest),
         cmocka_unit_test(a_slow_point_still_turns_with_its_velocity),
+        cmocka_unit_test(
+            a_position_that_the_host_sets_breaks_a_ribbon_unless_it_does_so_all_the_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -119,6 +119,16 @@ TEST(age_keeps_time_over_hours) {
     }
 }
 
+TEST(age_keeps_time_in_a_life_that_the_host_has_lengthened) {
+    running run;
+    run_open(&run, ONE_SYSTEM "    emit: [point: {count: 1, age: 9000, life: 0.1}]\nsubsteps: 40\n",
+             NULL);
+    require(mote_sim_set(run.sim, "s.point.life", &(float){1e4f}, 1, NULL));
+    run_seek(&run, 2);
+    assert_near(*run_floats(&run, "age"), 9002, 2e-3);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(advancing_shows_the_motion_one_step_behind),
@@ -128,6 +138,7 @@ int main(void) {
         cmocka_unit_test(bad_times_are_refused),
         cmocka_unit_test(catching_up_is_bounded_in_seconds_at_any_step_rate),
         cmocka_unit_test(age_keeps_time_over_hours),
+        cmocka_unit_test(age_keeps_time_in_a_life_that_the_host_has_lengthened),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

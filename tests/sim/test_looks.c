@@ -153,6 +153,19 @@ TEST(an_angle_that_wraps_and_a_quaternion_that_flips_turn_the_short_way) {
     run_close(&run);
 }
 
+TEST(a_spin_keeps_its_rate_after_many_turns_and_is_shown_smoothly_as_it_wraps) {
+    running run;
+    open_system(&run,
+                "emit: [point: {count: 1, life: 9, angle: 35999992}], substeps: 40,\n"
+                "update: [spin_over_life: {rate: 70}]",
+                true);
+    for (int frame = 4; frame < 20; frame++) {
+        run_seek(&run, 0.03 * frame);
+        assert_near(remainder(*shown(&run, "angle") - 70 * 0.03 * frame + 8, 360), 0, 0.3);
+    }
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_point_has_its_look_from_its_first_moment_however_it_was_born),
@@ -160,6 +173,7 @@ int main(void) {
         cmocka_unit_test(curves_multiply_what_init_or_the_host_gave),
         cmocka_unit_test(looks_are_interpolated_through_deaths_and_snapshots),
         cmocka_unit_test(an_angle_that_wraps_and_a_quaternion_that_flips_turn_the_short_way),
+        cmocka_unit_test(a_spin_keeps_its_rate_after_many_turns_and_is_shown_smoothly_as_it_wraps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

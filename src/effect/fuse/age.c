@@ -19,42 +19,32 @@ static bool is_aged_by_kernel(const system_plan *plan) {
     return false;
 }
 
-// The host can raise a constant `life`, but not a range.
-static bool dies_within(const compiler *c, const operator_plan *op, float seconds) {
+// Whether an emitter's points die young. That is a uniform if the host can raise their `life`.
+static ir_value dies_within(fuser *f, const operator_plan *op, float seconds) {
     for (int i = 0; i < op->assignments.count; i++) {
-        const assignment *at_birth = &op->assignments.items[i];
-        if (at_birth->attribute == ATTRIBUTE_LIFE)
-            return at_birth->value->kind == VALUE_BETWEEN &&
-                   mote_value_maximum(c, at_birth->value) < seconds;
+        const parameter_value *life = op->assignments.items[i].value;
+        if (op->assignments.items[i].attribute != ATTRIBUTE_LIFE ||
+            mote_value_maximum(f->plan->compiler, life) >= seconds)
+            continue;
+
+        return life->kind != VALUE_CONSTANT
+                   ? IR_TRUE
+                   : ir_binary(&f->ir, IR_LESS, fuser_input(f, SCALAR_FLOAT, life->input),
+                               ir_float(&f->ir, seconds));
     }
-    return false;
+    return IR_FALSE;
 }
 
-static bool may_outlive(const system_plan *plan, float seconds) {
-    for (int i = 0; i < plan->operators.count; i++) {
-        const operator_plan *op = &plan->operators.items[i];
-        if (op->list == LIST_EMIT && !dies_within(plan->compiler, op, seconds))
-            return true;
-    }
-    return plan->attributes.items[ATTRIBUTE_LIFE].is_updated;
-}
-
-// The seconds to `whole` from the time in two inputs.
-static ir_value seconds_until(fuser *f, ir_value whole, int high, int low) {
-    ir_value left = ir_binary(&f->ir, IR_SUBTRACT, whole, fuser_input(f, SCALAR_FLOAT, high));
-    return ir_binary(&f->ir, IR_SUBTRACT, left, fuser_input(f, SCALAR_FLOAT, low));
-}
-
-static ir_value advance_old_age(fuser *f, ir_value age) {
-    ir_builder *ir = &f->ir;
-    ir_value end = fuser_input(f, SCALAR_FLOAT, INPUT_END_HIGH);
-    ir_value whole = ir_binary(ir, IR_ADD, ir_unary(ir, IR_FLOOR, end), ir_float(ir, 1.0f));
-    ir_value unborn =
-        ir_binary(ir, IR_SUBTRACT, ir_float(ir, substep_seconds(f->plan)), mote_fuser_dt(f));
-    ir_value forward = ir_binary(ir, IR_SUBTRACT,
-                                 seconds_until(f, whole, INPUT_TIME_HIGH, INPUT_TIME_LOW), unborn);
-    return ir_binary(ir, IR_SUBTRACT, ir_binary(ir, IR_ADD, age, forward),
-                     seconds_until(f, whole, INPUT_END_HIGH, INPUT_END_LOW));
+// Most systems have only short lives, and so need not test each point.
+static ir_value is_young(fuser *f, ir_value age) {
+    const system_plan *plan = f->plan;
+    float seconds = YOUNG_SUBSTEPS * substep_seconds(plan);
+    ir_value all_are = plan->attributes.items[ATTRIBUTE_LIFE].is_updated ? IR_FALSE : IR_TRUE;
+    for (int i = 0; i < plan->operators.count && plan->operators.items[i].list == LIST_EMIT; i++)
+        all_are =
+            ir_binary(&f->ir, IR_AND, all_are, dies_within(f, &plan->operators.items[i], seconds));
+    return all_are != IR_FALSE ? all_are
+                               : ir_binary(&f->ir, IR_LESS, age, ir_float(&f->ir, seconds));
 }
 
 void mote_advance_age(fuser *f) {
@@ -63,11 +53,12 @@ void mote_advance_age(fuser *f) {
 
     ir_builder *ir = &f->ir;
     ir_value *age = slot_value(f, attribute_slot(f, ATTRIBUTE_AGE));
-    ir_value sum = ir_binary(ir, IR_ADD, *age, mote_fuser_dt(f));
-    float young = YOUNG_SUBSTEPS * substep_seconds(f->plan);
-    if (may_outlive(f->plan, young)) {
-        ir_value is_young = ir_binary(ir, IR_LESS, *age, ir_float(ir, young));
-        sum = ir_select(ir, is_young, sum, advance_old_age(f, *age));
-    }
-    *age = sum;
+    ir_value young = is_young(f, *age);
+    ir_value forward =
+        ir_select(ir, young, ir_float(ir, -0.0f), fuser_input(f, SCALAR_FLOAT, INPUT_AGE_FORWARD));
+    ir_value back =
+        ir_select(ir, young, ir_float(ir, 0.0f), fuser_input(f, SCALAR_FLOAT, INPUT_AGE_BACK));
+    ir_value carried =
+        ir_binary(ir, IR_ADD, *age, ir_binary(ir, IR_ADD, mote_fuser_dt(f), forward));
+    *age = ir_binary(ir, IR_SUBTRACT, carried, back);
 }

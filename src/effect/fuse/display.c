@@ -59,7 +59,7 @@ static bool list_blended(system_plan *plan) {
         add_blended(plan, COLUMN_P, 3, BLEND_LINEAR) &&
         add_if_updated(plan, ATTRIBUTE_CD, BLEND_LINEAR) &&
         add_if_updated(plan, ATTRIBUTE_PSCALE, BLEND_LINEAR) &&
-        add_if_updated(plan, ATTRIBUTE_ANGLE, may_wrap ? BLEND_DEGREES : BLEND_LINEAR) &&
+        add_if_updated(plan, ATTRIBUTE_ANGLE, may_wrap ? BLEND_DEGREES : BLEND_SPIN) &&
         (!has_style(system, STYLE_STREAKS) || add_blended(plan, COLUMN_VEL, 3, BLEND_LINEAR));
     for (int i = 0; is_listed && i < system->styles.count; i++)
         is_listed = add_facing(plan, &system->styles.items[i].facing);

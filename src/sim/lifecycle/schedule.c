@@ -233,6 +233,8 @@ static void emit_along_path(mote_sim *sim, system_state *state, int index) {
     const emitter *from = &state->system->emitters.items[index];
     sim_motion *motion = &sim->motion;
     emitter_travel own = from->is_tracked ? find_travel(sim, from) : (emitter_travel){0};
+    if (from->leads && from->position_keys.count == 0)
+        mote_follow_position(sim, state, index, own.first, own.last);
 
     for (int i = 0; i < motion->leg_count && motion->legs[i].start < 1; i++) {
         time_span part = part_on_leg(sim, &motion->legs[i]);
@@ -286,7 +288,7 @@ void mote_reset_emitters(system_state *state) {
         state->emitters[i].spawn_remainder = 0.5;
         state->emitters[i].born = 0;
         state->emitters[i].waiting = 0;
-        state->emitters[i].strand = (strand_state){.pose.rotation.w = 1};
+        state->emitters[i].strand = (strand_state){.pose.rotation.w = 1, .leap_time = -INFINITY};
     }
 }
 

@@ -3,18 +3,22 @@
 #include "base/simd/float_mode.h"
 #include "sim/sim.h"
 
+// A `position` that the host changes more often than this is being moved, and not teleported.
+#define SETTLED_SECONDS 0.25
+
 uint32_t mote_current_strand(const system_state *state, int index) {
     uint32_t lane = (uint32_t)state->system->emitters.items[index].lane;
     return lane << LANE_SHIFT | (state->emitters[index].strand.breaks & ((1u << LANE_SHIFT) - 1));
 }
 
 // The last point is born where the emitter was, so that the ribbon stays as it was drawn.
-void mote_end_strand(mote_sim *sim, system_state *state, int index, double time) {
+static void end_strand(mote_sim *sim, system_state *state, int index, double time,
+                       bool has_last_point) {
     strand_state *strand = &state->emitters[index].strand;
     if (!strand->is_open)
         return;
 
-    if (state->system->emitters.items[index].leads) {
+    if (has_last_point) {
         path_leg current = sim->motion.birth;
         sim->motion.birth.from = sim->motion.birth.to = strand->pose;
         memcpy(sim->inputs + INPUT_EMITTER_VELOCITY, &strand->velocity, sizeof strand->velocity);
@@ -25,6 +29,10 @@ void mote_end_strand(mote_sim *sim, system_state *state, int index, double time)
     }
     strand->is_open = false;
     strand->breaks++;
+}
+
+void mote_end_strand(mote_sim *sim, system_state *state, int index, double time) {
+    end_strand(sim, state, index, time, state->system->emitters.items[index].leads);
 }
 
 void mote_extend_strand(mote_sim *sim, system_state *state, int index, double time) {
@@ -51,6 +59,31 @@ void mote_follow_teleports(mote_sim *sim, system_state *state, int index, uint32
             mote_end_strand(sim, state, index, time);
     }
     strand->teleports = teleports;
+}
+
+// An expression of the time differs by its rounding from one substep's end to the next's start.
+static bool has_leapt(const strand_state *strand, mote_vec3 position) {
+    float rounding =
+        1e-4f * (1 + mote_vec3_length(position)) + 2e-3f * mote_vec3_length(strand->velocity);
+    return strand->is_open && mote_vec3_distance(position, strand->position) > rounding;
+}
+
+static bool is_settled(const strand_state *strand, double time) {
+    return time > strand->leap_time + SETTLED_SECONDS;
+}
+
+// The last point is born with the new `position`, so its pose makes up for the leap. A local system
+// has no pose to do that with.
+void mote_follow_position(mote_sim *sim, system_state *state, int index, mote_vec3 first,
+                          mote_vec3 last) {
+    strand_state *strand = &state->emitters[index].strand;
+    if (has_leapt(strand, first)) {
+        strand->pose.position = pose_apply(strand->pose, mote_vec3_sub(strand->position, first));
+        if (is_settled(strand, sim->now.start))
+            end_strand(sim, state, index, sim->now.start, !state->system->is_local);
+        strand->leap_time = sim->now.start;
+    }
+    strand->position = last;
 }
 
 // Follows the legs that are still due, as far as the strand will go.
@@ -101,7 +134,11 @@ static ribbon_leader find_leader(const mote_sim *sim, const system_state *state,
         leader.lag = 0;
     if (strand->is_open) {
         leader.kind = LEADER_EMITTER;
-        leader.position = pose_apply(pose, position_at(sim, from, mote_sim_time(sim) - leader.lag));
+        double now = mote_sim_time(sim);
+        bool will_break = from->position_keys.count == 0 && is_settled(strand, now) &&
+                          has_leapt(strand, position_at(sim, from, now));
+        leader.position = pose_apply(pose, will_break ? strand->position
+                                                      : position_at(sim, from, now - leader.lag));
     }
     return leader;
 }

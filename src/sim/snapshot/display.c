@@ -60,7 +60,7 @@ void mote_serialize_display(serializer *stream, const mote_sim *sim, system_stat
     for (int i = 0; i < state->system->emitters.count; i++) {
         strand_state *strand = &state->emitters[i].strand;
         if (serializer_restores(stream))
-            *strand = (strand_state){.pose = sim->motion.reached};
+            *strand = (strand_state){.pose = sim->motion.reached, .leap_time = -INFINITY};
         if (stream->version == 1)
             continue;
 
@@ -69,6 +69,8 @@ void mote_serialize_display(serializer *stream, const mote_sim *sim, system_stat
         mote_serialize_flag(stream, &strand->is_open);
         mote_serialize_pose(stream, &strand->pose);
         mote_serialize_velocity(stream, &strand->velocity);
+        mote_serialize_words(stream, &strand->position, 3);
+        mote_serialize_words(stream, &strand->leap_time, 2);
     }
 
     if (serializer_restores(stream)) {

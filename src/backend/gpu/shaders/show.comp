@@ -35,7 +35,9 @@ float blend_number(uint column) {
     float change = value(column, AFTER) - value(column, BEFORE);
     if (entry(column, KIND) == BLEND_LINEAR)
         return value(column, BEFORE) + change * blend;
-    return value(column, AFTER) - (change - 360.0 * floor(change / 360.0 + 0.5)) * (1.0 - blend);
+
+    float period = float(entry(column, KIND));
+    return value(column, AFTER) - (change - period * floor(change / period + 0.5)) * (1.0 - blend);
 }
 
 void main() {
