@@ -97,7 +97,8 @@ typedef struct mote_gl_points {
 MOTE_API const mote_gl_points *mote_gl_sim_points(const mote_sim *sim, const char *system);
 
 // Returns the buffer range of a column, such as "Cd.r", with `buffer` 0 if there is no such column.
-// The range has room for the system's capacity, is aligned to 256 bytes, and never moves.
+// The range has room for all of the system's particles, and is aligned to 256 bytes. It moves only
+// when one of the sim's systems grows: see mote_system_info.
 MOTE_API mote_gl_range mote_gl_sim_column(const mote_sim *sim, const char *system,
                                           const char *column);
 
@@ -106,7 +107,7 @@ MOTE_API mote_gl_range mote_gl_sim_display_column(const mote_sim *sim, const cha
                                                   const char *column);
 
 // Lists the parts of a system that need the CPU, and so make a GPU sim read back as it steps: a
-// solver's name, "congestion" or "births". Returns NULL if `index` is out of range.
+// solver's name, "congestion", "births" or "growth". Returns NULL if `index` is out of range.
 MOTE_API const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index);
 
 // The result of mote_gl_sim_measure_step. Start from mote_gl_timing_defaults.

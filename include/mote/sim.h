@@ -1,4 +1,5 @@
-// A sim is a running instance of an effect. It allocates all its memory when it is created.
+// A sim is a running instance of an effect. It allocates all its memory when it is created, but for
+// the systems whose mote_system_info says that they grow.
 //
 // The API calls particles "points", and their spawning "births". Units are metres and seconds. A
 // `system` argument is a particle system's name, and may be NULL if the effect has only one.
@@ -46,6 +47,8 @@ MOTE_API void mote_sim_destroy(mote_sim *sim);
 //
 // Step, advance and seek all run the same fixed steps, so they pass through the same states. They
 // fail on a bad argument. Once a kernel's loop has exceeded `max_iterations`, they always fail.
+// If a system cannot grow, they finish that step without the births that did not fit, and fail with
+// MOTE_ERROR_MEMORY. The sim can go on.
 
 // Runs one fixed step, of 1 / step_rate seconds.
 MOTE_API bool mote_sim_step(mote_sim *sim, mote_error *error);
@@ -56,8 +59,9 @@ MOTE_API bool mote_sim_step(mote_sim *sim, mote_error *error);
 MOTE_API bool mote_sim_advance(mote_sim *sim, double seconds, mote_error *error);
 
 // mote_sim_advance for many sims of one context, each listed once. Small sims run in parallel, so
-// the context's `warn` may be called on any worker thread, one call at a time. If a sim fails, the
-// others still advance, and `error` describes the first failure in the list.
+// the context's `warn`, `allocate` and `release` may be called on any worker thread, one call at a
+// time. If a sim fails, the others still advance, and `error` describes the first failure in the
+// list.
 MOTE_API bool mote_sims_advance(mote_sim *const *sims, int count, double seconds,
                                 mote_error *error);
 
@@ -170,7 +174,8 @@ typedef struct mote_spawn_column {
 
 // Spawns `count` particles now, even if emitting is stopped. The system's first emitter that is not
 // a sub-emitter creates them, `init` runs, and then `columns` overwrite their values, in the
-// system's `space`. Particles beyond the capacity count as `dropped`. Fails on a GPU sim.
+// system's `space`. Particles beyond the capacity count as `dropped`. A system that grows may move
+// its columns, and if it cannot, the call fails and spawns nothing. Fails on a GPU sim.
 MOTE_API bool mote_sim_spawn(mote_sim *sim, const char *system, int count,
                              const mote_spawn_column *columns, int column_count, mote_error *error);
 

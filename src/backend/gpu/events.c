@@ -281,9 +281,6 @@ static void append_to_sink(gpu_sim *device, gpu_system *system, const event_sear
 static void emit_events(gpu_sim *device, gpu_system *system, event_search search) {
     const system_events *events = &system->state->system->events;
     uint64_t kinds = search.number == 0 ? RAISED_EVENTS : EVENT_BIT(search.number);
-    if (search.raiser && !search.raiser->raises)
-        return;
-
     if (events->reported & kinds)
         append_to_sink(device, system, &search,
                        (listener){(int)(system - device->systems), HOST_SINK});
@@ -294,7 +291,8 @@ static void emit_events(gpu_sim *device, gpu_system *system, event_search search
 
 void mote_gpu_emit_birth_events(gpu_sim *device, gpu_system *system, const stage *birth) {
     emit_events(device, system, (event_search){SPAWN_BATCH_ROWS, .number = MOTE_EVENT_BIRTH});
-    emit_events(device, system, (event_search){SPAWN_BATCH_ROWS, .raiser = birth});
+    if (birth->raises)
+        emit_events(device, system, (event_search){SPAWN_BATCH_ROWS, .raiser = birth});
 }
 
 void mote_gpu_emit_dead_at_birth_events(gpu_sim *device, gpu_system *system) {
@@ -318,7 +316,8 @@ static void emit_trails(gpu_sim *device, gpu_system *system, listener to) {
 
 void mote_gpu_emit_step_events(gpu_sim *device, gpu_system *system) {
     const particle_system *plan = system->state->system;
-    emit_events(device, system, (event_search){ALL_ROWS, .raiser = &plan->step});
+    if (plan->step.raises)
+        emit_events(device, system, (event_search){ALL_ROWS, .raiser = &plan->step});
     emit_events(device, system, (event_search){ALL_ROWS, .number = MOTE_EVENT_COLLISION});
     emit_events(device, system, (event_search){ALL_ROWS, .number = MOTE_EVENT_DEATH});
 
