@@ -167,7 +167,7 @@ static void find_thetas(const running *run, thetas *found, run_setup *exact) {
     }
 }
 
-// A sub-emitter's system has room for a million unless it says otherwise.
+// This also gives a system that would grow a capacity, so that its steps read nothing back.
 static void cut_capacities(const running *run, run_setup *smaller) {
     static char settings[COUNT_OF(smaller->settings)][256];
     const mote_system_info *system;
