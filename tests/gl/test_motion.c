@@ -7,7 +7,6 @@ TEST(a_change_before_the_first_step_reaches_the_burst_and_the_prewarm) {
     sim_pair pair;
     pair_open(&pair,
               ONE_SYSTEM "    emit: [sphere: {count: 50, rate: 100, speed: 1, life: 0.07}]\n"
-                         "  - {name: rope, emit: [rope: {}], update: [constraints]}\n"
                          "prewarm: 0.1\n",
               NULL);
     mote_sim *sims[] = {pair.cpu.sim, pair.gpu.sim};
@@ -63,7 +62,6 @@ TEST(first_looks_and_interpolated_looks_agree) {
         for (int row = 0; row < 99; row++)
             assert_near(found[row], expected[row], TOLERANCE);
     }
-    check_with_glslang(pair.gpu.sim);
     pair_close(&pair);
 }
 

@@ -210,6 +210,24 @@ TEST(a_position_that_the_host_sets_breaks_a_ribbon_unless_it_does_so_all_the_tim
     close_view(&view);
 }
 
+#define VERSION_1 PROJECT_ROOT "/tests/snapshot/v1_looks/"
+
+TEST(a_snapshot_of_version_1_gets_headings_and_whole_ribbons) {
+    view_of view;
+    mote_error error;
+    run_open(&view.run, NULL, &(run_setup){.path = VERSION_1 "scene.yaml"});
+    require_ok(mote_sim_restore_file(view.run.sim, VERSION_1 "state.snap", &error), error);
+    require_ok(view.drawing = mote_drawing_create(view.run.sim, NULL, &error), error);
+
+    for (int step = 18; step <= 28; step += 10, run_steps(&view.run, 10)) {
+        assert_near(heading_of(&view).x, 1, 1e-6);
+        assert_near(draw(&view)->solids[0].instances[0].scale, 2, 1e-6);
+        assert_near(measure(&view).head, 0.1 * step, 1e-5);
+        assert_int_equal(draw(&view)->card_count, step / 5 + 1);
+    }
+    close_view(&view);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moved_sims_ribbon_reaches_it_stays_in_a_pause_and_breaks),
@@ -219,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_slow_point_still_turns_with_its_velocity),
         cmocka_unit_test(
             a_position_that_the_host_sets_breaks_a_ribbon_unless_it_does_so_all_the_time),
+        cmocka_unit_test(a_snapshot_of_version_1_gets_headings_and_whole_ribbons),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
