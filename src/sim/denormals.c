@@ -8,12 +8,26 @@
 #define PERIOD 128 // steps between two checks of a block
 #define BLOCK_ROWS 1024
 
+// Without the sign, a float's bits order by magnitude. Subtracting 1 wraps zeros to the top, so
+// they are skipped.
+static bool is_tiny(float value) {
+    return 2 * bits_of_float(value) - 1 < 2 * bits_of_float(TINY_MOTION) - 1;
+}
+
+// A loop of fixed length with no branch is vectorised.
+static bool has_tiny(const float *block) {
+    int found = 0;
+    for (int row = 0; row < BLOCK_ROWS; row++)
+        found += is_tiny(block[row]);
+    return found > 0;
+}
+
 static void flush_rows(float *values, int count) {
-    // Without the sign, a float's bits order by magnitude. Subtracting 1 wraps zeros to the top, so
-    // they are skipped.
-    uint32_t limit = 2 * bits_of_float(TINY_MOTION) - 1;
+    if (count == BLOCK_ROWS && !has_tiny(values))
+        return;
+
     for (int row = 0; row < count; row++)
-        if (UNLIKELY(2 * bits_of_float(values[row]) - 1 < limit))
+        if (UNLIKELY(is_tiny(values[row])))
             values[row] = 0;
 }
 
