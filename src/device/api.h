@@ -21,12 +21,14 @@ typedef struct gpu_dispatch {
 typedef struct gpu_api {
     const char *banks;    // the GLSL that heap.glsl builds on
     bool has_atomic_bank; // only bank 0 allows atomics, and it is slower to read
+    const struct gpu_drawing_api *drawing;
 
     bool (*enter)(gpu_scope *scope, mote_error *error);
     void (*leave)(const gpu_scope *scope);
     void (*close)(mote_gl *gl);
 
-    // A buffer starts as zeros. 0 means that there was no memory for it.
+    // A buffer starts as zeros, where there are compute shaders. 0 means that there was no memory
+    // for it.
     unsigned (*create_buffer)(mote_gl *gl, size_t bytes);
     void (*delete_buffer)(mote_gl *gl, unsigned buffer);
     void *(*find_buffer)(const mote_gl *gl, unsigned buffer); // NULL if numbers are all it has

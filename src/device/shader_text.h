@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/string_builder.h"
-#include "device/device.h"
+#include "device/drawing.h"
 
 // The shaders of device/ and of every gpu/ folder, found by their names alone. The last is zeroed.
 extern const source mote_embedded_shaders[];
@@ -14,5 +14,22 @@ const source *mote_find_shader(const char *name);
 const char *mote_gpu_shader_text(arena *memory, const gpu_heap *heap, const char *text,
                                  const char *name, size_t argument_size);
 
-// `names` are shader files, without ".glsl" and separated by spaces.
-void mote_add_draw_shaders(string_builder *text, const char *names);
+typedef enum sampler_kind {
+    SAMPLER_PLAIN,
+    SAMPLER_MULTISAMPLED,
+    SAMPLER_ARRAY,
+} sampler_kind;
+
+typedef struct shader_sampler {
+    char name[32];
+    sampler_kind kind;
+} shader_sampler;
+
+typedef struct sampler_list {
+    shader_sampler items[GPU_MAX_TEXTURES];
+    int count;
+} sampler_list;
+
+// The same for gpu_shader_desc: the file `preamble`, any `definitions`, and then the file `name`.
+const char *mote_gpu_stages_text(arena *memory, const char *preamble, const char *definitions,
+                                 const char *name, size_t argument_size, sampler_list *samplers);

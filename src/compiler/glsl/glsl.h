@@ -16,6 +16,13 @@ typedef enum storage {
     STORAGE_INPUT,     // an attribute of other points, which TDIn_X(input, row) reads
 } storage;
 
+// Of a global in a vertex or fragment shader.
+typedef enum stage_role {
+    ROLE_NONE,
+    ROLE_INPUT,
+    ROLE_OUTPUT,
+} stage_role;
+
 typedef struct glsl_variable {
     const char *name;
     const glsl_type *type;
@@ -27,6 +34,8 @@ typedef struct glsl_variable {
     bool is_constant; // `const`, with an initialiser that needs no point
     bool is_input;    // of a parameter
     bool is_output;
+    stage_role role;
+    const char *interpolation; // "flat", "centroid", "sample" or NULL
     struct glsl_expression *initializer;
     const uint32_t *default_bits; // of a uniform with an initialiser
     int number;                   // among all of the shader's variables
@@ -55,6 +64,7 @@ typedef struct glsl_environment {
     int extra_input_count;
     effort *effort;
     bool has_work_groups; // globals may be `shared`; such a shader cannot be lowered
+    bool is_stage;        // globals may be `in` or `out`; likewise
 } glsl_environment;
 
 typedef struct glsl_shader {

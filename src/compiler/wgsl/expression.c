@@ -75,10 +75,23 @@ const char *mote_wgsl_splat(wgsl_writer *w, const char *value, const glsl_type *
     return type->size == 1 && size > 1 ? FORMAT("vec%d(%s)", size, value) : value;
 }
 
+// WGSL cannot divide matrices, or add a scalar to one.
+static const char *combine_columns(wgsl_writer *w, const expression *e, const char *a,
+                                   const char *b) {
+    const char *columns = "";
+    for (int k = 0; k < e->type->columns; k++)
+        columns =
+            FORMAT("%s%s %s %s, ", columns, is_matrix(e->a->type) ? FORMAT("%s[%d]", a, k) : a,
+                   e->op->text, is_matrix(e->b->type) ? FORMAT("%s[%d]", b, k) : b);
+    return LET("%s(%s)", mote_wgsl_type(w, e->type), columns);
+}
+
 // Of `e`'s operator and operands, given their values.
 static const char *combine(wgsl_writer *w, const expression *e, const char *a, const char *b) {
     const glsl_operator *op = e->op;
     int size = e->type->size;
+    if (is_matrix(e->type) && op->text[0] != '*')
+        return combine_columns(w, e, a, b);
     if (op->family == OPERATOR_EQUALITY && e->a->type->size > 1)
         return LET("%s(%s %s %s)", op->negated ? "any" : "all", a, op->text, b);
     if (op->family == OPERATOR_LOGICAL)

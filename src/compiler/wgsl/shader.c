@@ -111,7 +111,8 @@ static void write_function(wgsl_writer *w, const function *defined) {
 }
 
 static bool needs_storage(const glsl_variable *global) {
-    return global->storage == STORAGE_GLOBAL && global->is_used && !is_alias(global);
+    return global->storage == STORAGE_GLOBAL && (global->is_used || global->role) &&
+           !is_alias(global);
 }
 
 static void write_global(wgsl_writer *w, const glsl_variable *global) {
@@ -154,14 +155,19 @@ static void write_shader(wgsl_writer *w, const glsl_shader *shader) {
         write_struct(w, w->structs.items[i]);
 }
 
-void mote_write_wgsl(string_builder *text, const source *glsl) {
+void mote_write_wgsl(string_builder *text, const source *glsl, wgsl_stage stage) {
     arena scratch = {.context = text->memory->context, .error = text->memory->error};
     effort spent = {.error = scratch.error};
-    glsl_environment environment = {.has_work_groups = true, .effort = &spent};
+    glsl_environment environment = {.has_work_groups = stage == WGSL_COMPUTE,
+                                    .is_stage = stage != WGSL_COMPUTE,
+                                    .effort = &spent};
     const glsl_shader *shader = mote_glsl_parse(&scratch, glsl, &environment);
+    wgsl_writer writer = {.text = text, .scratch = &scratch};
 
     text->failed |= !shader;
+    if (shader && environment.is_stage)
+        mote_wgsl_entry_point(&writer, shader, stage);
     if (shader)
-        write_shader(&(wgsl_writer){.text = text, .scratch = &scratch}, shader);
+        write_shader(&writer, shader);
     mote_arena_release(&scratch);
 }

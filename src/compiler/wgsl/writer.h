@@ -47,6 +47,10 @@ const char *mote_wgsl_value(wgsl_writer *w, const expression *e);
 // Repeats a scalar to fill a vector of `size`.
 const char *mote_wgsl_splat(wgsl_writer *w, const char *value, const glsl_type *type, int size);
 
+// stage.c
+
+void mote_wgsl_entry_point(wgsl_writer *w, const glsl_shader *shader, wgsl_stage stage);
+
 // builtins.c
 
 // The WGSL for a call of a built-in, or NULL if it should call the library's own GLSL.

@@ -22,7 +22,7 @@ static GLuint allocate(size_t bytes, GLenum usage) {
 
 unsigned mote_opengl_create_buffer(mote_gl *gl, size_t bytes) {
     GLuint buffer = allocate(bytes, GL_STATIC_COPY);
-    if (buffer)
+    if (buffer && gl->info.max_buffers > 0)
         mote_opengl_fill(gl, (mote_gl_range){buffer, 0, bytes}, 0);
     return buffer;
 }

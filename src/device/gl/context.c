@@ -245,6 +245,7 @@ static void close_device(mote_gl *gl) {
 
 static const gpu_api opengl_api = {
     .banks = "#include \"opengl_banks.glsl\"",
+    .drawing = &mote_opengl_drawing,
     .enter = enter,
     .leave = leave,
     .close = close_device,

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "device/api.h"
-
-#include <epoxy/gl.h>
+#include "device/gl/state.h"
 
 typedef struct opengl_device {
     void *own_display; // EGL's; both NULL in the host's context
     void *own_context;
     GLuint staging;
-    GLbitfield stale; // the kinds of access that may not yet see what a dispatch wrote
+    GLbitfield stale;      // the kinds of access that may not yet see what a dispatch wrote
+    draw_state host_state; // while mote draws
 } opengl_device;
 
 static inline opengl_device *opengl_of(const mote_gl *gl) {
@@ -38,6 +38,10 @@ bool mote_opengl_collect(mote_gl *gl, gpu_readback readback, void *to, bool wait
 uintptr_t mote_opengl_compile(mote_gl *gl, const char *text, int banks, mote_error *log);
 void mote_opengl_delete_program(mote_gl *gl, uintptr_t program);
 void mote_opengl_dispatch(mote_gl *gl, const gpu_dispatch *work);
+
+// drawing.c
+
+extern const struct gpu_drawing_api mote_opengl_drawing;
 
 // timer.c
 

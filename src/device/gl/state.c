@@ -12,7 +12,6 @@ static const GLenum switches[] = {GL_COLOR_LOGIC_OP,
                                   GL_POLYGON_OFFSET_FILL,
                                   GL_POLYGON_SMOOTH,
                                   GL_PRIMITIVE_RESTART,
-                                  GL_PROGRAM_POINT_SIZE,
                                   GL_RASTERIZER_DISCARD,
                                   GL_SAMPLE_ALPHA_TO_COVERAGE,
                                   GL_SAMPLE_ALPHA_TO_ONE,
@@ -62,19 +61,17 @@ static void blend_first_buffer(const mote_gl *gl, const GLint equations[2],
     }
 }
 
-void mote_set_blend(const mote_gl *gl, GLint equation, GLint source_factor, GLint target_factor) {
-    glEnablei(GL_BLEND, 0);
-    blend_first_buffer(gl, (const GLint[]){equation, equation},
+void mote_set_blend(const mote_gl *gl, GLint source_factor, GLint target_factor) {
+    blend_first_buffer(gl, (const GLint[]){GL_FUNC_ADD, GL_FUNC_ADD},
                        (const GLint[]){source_factor, target_factor, source_factor, target_factor});
 }
 
-static void save_bindings(draw_state *saved) {
-    glGetIntegerv(GL_CURRENT_PROGRAM, &saved->program);
+static void save_bindings(const mote_gl *gl, draw_state *saved) {
     glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &saved->vertex_array);
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &saved->draw_framebuffer);
     glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &saved->read_framebuffer);
     glGetIntegerv(GL_ACTIVE_TEXTURE, &saved->active_texture);
-    if (saved->scope.gl->info.version >= 40)
+    if (gl->info.version >= 40)
         glGetIntegerv(GL_DRAW_INDIRECT_BUFFER_BINDING, &saved->indirect_buffer);
 
     for (int i = 0; i < COUNT_OF(buffer_targets); i++) {
@@ -82,7 +79,7 @@ static void save_bindings(draw_state *saved) {
         glBindBuffer(buffer_targets[i][0], 0);
     }
 
-    for (int unit = saved->unit_count - 1; unit >= 0; unit--) {
+    for (int unit = GPU_MAX_TEXTURES - 1; unit >= 0; unit--) {
         glActiveTexture(GL_TEXTURE0 + unit);
         for (int i = 0; i < COUNT_OF(texture_targets); i++)
             glGetIntegerv(texture_targets[i][1], &saved->textures[unit][i]);
@@ -91,8 +88,8 @@ static void save_bindings(draw_state *saved) {
     }
 }
 
-static void restore_bindings(const draw_state *saved) {
-    for (int unit = 0; unit < saved->unit_count; unit++) {
+static void restore_bindings(const mote_gl *gl, const draw_state *saved) {
+    for (int unit = 0; unit < GPU_MAX_TEXTURES; unit++) {
         glActiveTexture(GL_TEXTURE0 + unit);
         for (int i = 0; i < COUNT_OF(texture_targets); i++)
             glBindTexture(texture_targets[i][0], saved->textures[unit][i]);
@@ -101,13 +98,12 @@ static void restore_bindings(const draw_state *saved) {
 
     for (int i = 0; i < COUNT_OF(buffer_targets); i++)
         glBindBuffer(buffer_targets[i][0], saved->buffers[i]);
-    if (saved->scope.gl->info.version >= 40)
+    if (gl->info.version >= 40)
         glBindBuffer(GL_DRAW_INDIRECT_BUFFER, saved->indirect_buffer);
     glActiveTexture(saved->active_texture);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, saved->draw_framebuffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, saved->read_framebuffer);
     glBindVertexArray(saved->vertex_array);
-    glUseProgram(saved->program);
 }
 
 static void read_raster(const mote_gl *gl, raster_state *now) {
@@ -121,7 +117,6 @@ static void read_raster(const mote_gl *gl, raster_state *now) {
     now->blends = glIsEnabledi(GL_BLEND, 0);
     glGetIntegerv(GL_BLEND_EQUATION_RGB, &now->blend_equations[0]);
     glGetIntegerv(GL_BLEND_EQUATION_ALPHA, &now->blend_equations[1]);
-    glGetFloatv(GL_BLEND_COLOR, now->blend_color);
     glGetBooleani_v(GL_COLOR_WRITEMASK, 0, now->color_mask);
 
     glGetBooleanv(GL_DEPTH_WRITEMASK, &now->depth_mask);
@@ -131,7 +126,7 @@ static void read_raster(const mote_gl *gl, raster_state *now) {
     glGetIntegerv(GL_POLYGON_MODE, now->polygon_mode);
     glGetIntegerv(GL_FRONT_FACE, &now->front_face);
     glGetIntegerv(GL_CULL_FACE_MODE, &now->culled_face);
-    if (gl->info.version >= 45) {
+    if (has_clip_control(gl)) {
         glGetIntegerv(GL_CLIP_ORIGIN, &now->clip_origin);
         glGetIntegerv(GL_CLIP_DEPTH_MODE, &now->clip_depth);
     }
@@ -143,11 +138,9 @@ static void write_raster(const mote_gl *gl, const raster_state *wanted) {
     for (int i = 0; i < COUNT_OF(pixel_stores); i++)
         glPixelStorei(pixel_stores[i], wanted->pixel_stores[i]);
 
-    const GLfloat *color = wanted->blend_color;
     const GLboolean *mask = wanted->color_mask;
     (wanted->blends ? glEnablei : glDisablei)(GL_BLEND, 0);
     blend_first_buffer(gl, wanted->blend_equations, wanted->blend_factors);
-    glBlendColor(color[0], color[1], color[2], color[3]);
     glColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
 
     glDepthMask(wanted->depth_mask);
@@ -157,37 +150,32 @@ static void write_raster(const mote_gl *gl, const raster_state *wanted) {
     glPolygonMode(GL_FRONT_AND_BACK, wanted->polygon_mode[0]);
     glFrontFace(wanted->front_face);
     glCullFace(wanted->culled_face);
-    if (gl->info.version >= 45)
+    if (has_clip_control(gl))
         glClipControl(wanted->clip_origin, wanted->clip_depth);
 }
 
-bool mote_enter_drawing(mote_gl *gl, int unit_count, draw_state *saved, mote_error *error) {
+void mote_save_draw_state(const mote_gl *gl, draw_state *saved) {
     // The framebuffer's rows run downward, which turns an anticlockwise triangle around.
     static const raster_state ours = {.pixel_stores = {1, 1},
                                       .polygon_mode = {GL_FILL},
                                       .front_face = GL_CW,
                                       .culled_face = GL_BACK,
                                       .clip_origin = GL_LOWER_LEFT,
-                                      .clip_depth = GL_NEGATIVE_ONE_TO_ONE,
+                                      .clip_depth = GL_ZERO_TO_ONE,
                                       .color_mask = {1, 1, 1, 1},
                                       .depth_mask = GL_TRUE,
                                       .blend_factors = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},
                                       .blend_equations = {GL_FUNC_ADD, GL_FUNC_ADD},
-                                      .depth_function = GL_LEQUAL,
+                                      .depth_function = GL_GEQUAL,
                                       .depth_range = {0, 1}};
 
-    *saved = (draw_state){.unit_count = unit_count, .raster.polygon_mode = {GL_FILL}};
-    if (!mote_gpu_enter(gl, &saved->scope, error))
-        return false;
-
-    save_bindings(saved);
+    *saved = (draw_state){.raster.polygon_mode = {GL_FILL}};
+    save_bindings(gl, saved);
     read_raster(gl, &saved->raster);
     write_raster(gl, &ours);
-    return true;
 }
 
-void mote_leave_drawing(const draw_state *saved) {
-    write_raster(saved->scope.gl, &saved->raster);
-    restore_bindings(saved);
-    mote_gpu_leave(&saved->scope);
+void mote_restore_draw_state(const mote_gl *gl, const draw_state *saved) {
+    write_raster(gl, &saved->raster);
+    restore_bindings(gl, saved);
 }

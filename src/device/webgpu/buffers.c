@@ -25,7 +25,7 @@ unsigned mote_webgpu_create_buffer(mote_gl *gl, size_t bytes) {
     return mote_webgpu_allocate(gl, bytes,
                                 WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc |
                                     WGPUBufferUsage_CopyDst | WGPUBufferUsage_Vertex |
-                                    WGPUBufferUsage_Indirect);
+                                    WGPUBufferUsage_Index | WGPUBufferUsage_Indirect);
 }
 
 void mote_webgpu_delete_buffer(mote_gl *gl, unsigned buffer) {

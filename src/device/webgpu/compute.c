@@ -30,15 +30,19 @@ static WGPUBindGroup make_bank_group(const mote_gl *gl, const unsigned *buffers,
                                                    .entries = entries});
 }
 
-static WGPUComputePipeline make_pipeline(mote_gl *gl, const char *wgsl, int banks,
-                                         mote_error *error) {
-    const webgpu_device *device = webgpu_of(gl);
+WGPUShaderModule mote_webgpu_module(const mote_gl *gl, const char *wgsl) {
     if (gl->sees_wgsl)
         gl->sees_wgsl(wgsl);
 
     WGPUShaderSourceWGSL code = {{.sType = WGPUSType_ShaderSourceWGSL}, string_view(wgsl)};
-    WGPUShaderModule module = wgpuDeviceCreateShaderModule(
-        device->device, &(WGPUShaderModuleDescriptor){.nextInChain = &code.chain});
+    return wgpuDeviceCreateShaderModule(webgpu_of(gl)->device,
+                                        &(WGPUShaderModuleDescriptor){.nextInChain = &code.chain});
+}
+
+static WGPUComputePipeline make_pipeline(mote_gl *gl, const char *wgsl, int banks,
+                                         mote_error *error) {
+    const webgpu_device *device = webgpu_of(gl);
+    WGPUShaderModule module = mote_webgpu_module(gl, wgsl);
     const WGPUBindGroupLayout groups[] = {device->bank_layouts[banks - 1], device->argument_layout};
     WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(
         device->device,
@@ -125,7 +129,8 @@ uintptr_t mote_webgpu_compile(mote_gl *gl, const char *text, int banks, mote_err
     string_builder wgsl = {.memory = &scratch};
     mote_string_print(&wgsl, "%s", mote_find_shader("compute.wgsl")->text);
     write_banks(&wgsl, banks);
-    mote_write_wgsl(&wgsl, &(source){.name = "shader", .text = text, .length = strlen(text)});
+    mote_write_wgsl(&wgsl, &(source){.name = "shader", .text = text, .length = strlen(text)},
+                    WGSL_COMPUTE);
 
     WGPUComputePipeline pipeline = NULL;
     if (!wgsl.failed && mote_webgpu_check(gl, &gl->failure))

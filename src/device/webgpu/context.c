@@ -109,6 +109,7 @@ static uint64_t read_timestamp(gpu_timestamp stamp) {
 static const gpu_api webgpu_api = {
     .banks = "#include \"webgpu_banks.glsl\"",
     .has_atomic_bank = true,
+    .drawing = &mote_webgpu_drawing,
     .enter = mote_webgpu_enter,
     .leave = mote_webgpu_leave,
     .close = close_device,

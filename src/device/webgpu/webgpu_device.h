@@ -86,10 +86,15 @@ void mote_webgpu_copy(mote_gl *gl, mote_gl_range to, mote_gl_range from);
 gpu_readback mote_webgpu_request(mote_gl *gl, mote_gl_range from);
 bool mote_webgpu_collect(mote_gl *gl, gpu_readback readback, void *to, bool waits);
 
+// drawing.c
+
+extern const struct gpu_drawing_api mote_webgpu_drawing;
+
 // compute.c
 
 bool mote_webgpu_prepare_compute(mote_gl *gl, mote_error *error);
 void mote_webgpu_release_compute(mote_gl *gl);
+WGPUShaderModule mote_webgpu_module(const mote_gl *gl, const char *wgsl);
 uintptr_t mote_webgpu_compile(mote_gl *gl, const char *text, int banks, mote_error *log);
 void mote_webgpu_delete_program(mote_gl *gl, uintptr_t program);
 void mote_webgpu_dispatch(mote_gl *gl, const gpu_dispatch *work);

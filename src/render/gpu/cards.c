@@ -1,106 +1,126 @@
 // Blends a frame's cards into the framebuffer in one draw, whatever their textures.
 #include "render/gpu/renderer.h"
 
-#include <stdio.h>
+#include "base/string_builder.h"
+#include "render/software/mipmap.h"
 
-#define MAX_TEXTURES (DRAW_TEXTURE_UNITS - 1) // the first unit has the solids' depths
+#define MAX_SHEETS (GPU_MAX_TEXTURES - 1) // the last texture has the depths
+#define MAX_UPLOADED (1 << 19)            // cards at a time, which any device has a buffer for
 
-static GLuint make_texture(gl_pool *pool, const mote_texture *image) {
-    GLint side = 0, frames = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
-    glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &frames);
-    if (MAX(image->width, image->height) > side || image->frames > frames)
-        pool->failed = !FAIL(pool->memory->error, MOTE_ERROR_LIMIT,
-                             "a texture has %d frames of %d x %d, and %s allows %d of %d a side",
-                             image->frames, image->width, image->height, pool->gl->info.renderer,
-                             frames, side);
+// The uniforms of view.glsl and cards.glsl.
+typedef struct card_arguments {
+    view_uniforms eye;
+    mote_vec2 gains;
+    int32_t has_depths;
+} card_arguments;
 
-    GLuint texture = mote_gl_pool_texture(pool, GL_TEXTURE_2D_ARRAY);
-    if (!pool->failed) {
-        glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA16F, image->width, image->height, image->frames,
-                     0, GL_RGBA, GL_FLOAT, image->texels);
-        glGenerateMipmap(GL_TEXTURE_2D_ARRAY);
-        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+// Of a texel, which is never negative. Scaling lines the two formats' exponents up.
+static uint16_t half_float(float value) {
+    float scaled = mote_clamp(value, 0, 65504) * 0x1p-112f;
+    uint32_t bits;
+    memcpy(&bits, &scaled, sizeof bits);
+    return (uint16_t)((bits + 0x1000) >> 13);
+}
+
+static bool upload_level(mote_gl *gl, arena *scratch, const gpu_texture *sheet, int level,
+                         const mote_texture *image) {
+    size_t count = 4 * (size_t)image->width * image->height * image->frames;
+    uint16_t *halves = NEW_ARRAY(scratch, uint16_t, count);
+    if (!halves)
+        return false;
+
+    for (size_t i = 0; i < count; i++)
+        halves[i] = half_float(((const float *)image->texels)[i]);
+    mote_gpu_upload_texels(gl, sheet,
+                           (gpu_texels){halves, image->width, image->height, image->width, level});
+    return true;
+}
+
+static gpu_texture *make_sheet(gpu_pool *pool, mote_texture image) {
+    int levels = 1;
+    while (MAX(image.width, image.height) >> levels > 0)
+        levels++;
+    gpu_texture *sheet =
+        mote_gpu_texture(pool, (gpu_texture){image.width, image.height, GPU_RGBA16F,
+                                             .layers = image.frames, .levels = levels});
+
+    arena scratch = {.context = pool->gl->context, .error = pool->memory->error};
+    for (int level = 0; level < levels && !pool->failed; level++) {
+        mote_texture finer = image;
+        pool->failed = (level > 0 && !mote_halve_texture(&scratch, &finer, &image)) ||
+                       !upload_level(pool->gl, &scratch, sheet, level, &image);
     }
-    return texture;
+    mote_arena_release(&scratch);
+    return sheet;
+}
+
+// Declares the textures, as cards.glsl describes.
+static void declare_sheets(string_builder *text, const mote_drawing *drawing) {
+    const mote_geometry *frame = &drawing->frame;
+    for (int i = 0; i < frame->texture_count; i++)
+        mote_string_line(text, "uniform sampler2DArray sheet_%d;", i);
+
+    mote_string_print(text, "#define SHEETS(X)");
+    for (int i = 0; i < frame->texture_count; i++)
+        mote_string_print(text, " X(%d, sheet_%d, vec4(%d, %d, %d, %d))", i, i,
+                          frame->textures[i].width, frame->textures[i].height,
+                          frame->textures[i].frames, is_tile_texture(drawing->draw_list, i));
 }
 
 void mote_prepare_cards(mote_gl_renderer *renderer) {
     const mote_geometry *frame = &renderer->drawing->frame;
-    gl_pool *pool = &renderer->pool;
-    if (renderer->drawing->draw_list->capacity == 0)
+    gpu_pool *pool = &renderer->pool;
+    if (pool->failed || renderer->drawing->draw_list->batches.count == 0)
         return;
-    if (frame->texture_count > MAX_TEXTURES)
+    if (frame->texture_count > MAX_SHEETS)
         pool->failed = !FAIL(pool->memory->error, MOTE_ERROR_LIMIT,
-                             "GL drawing takes at most %d textures, and this scene has %d",
-                             MAX_TEXTURES, frame->texture_count);
+                             "drawing on a GPU takes at most %d textures, and this scene has %d",
+                             MAX_SHEETS, frame->texture_count);
 
-    char defines[32];
-    snprintf(defines, sizeof defines, "#define TEXTURES %d\n", frame->texture_count);
-    renderer->card_program = mote_gl_pool_variant(pool, defines, "view cards");
-    renderer->card_array = mote_gl_pool_vertex_array(pool);
-    renderer->card_textures = NEW_ARRAY(pool->memory, GLuint, frame->texture_count + 1);
-    pool->failed |= !renderer->card_textures;
+    string_builder sheets = {.memory = pool->memory};
+    declare_sheets(&sheets, renderer->drawing);
+    pool->failed |= sheets.failed;
+    renderer->card_shader =
+        mote_gpu_shader(pool, &(gpu_shader_desc){"cards.glsl", sizeof(card_arguments), sheets.bytes,
+                                                 .layouts = {"444444i2"}});
     for (int i = 0; !pool->failed && i < frame->texture_count; i++)
-        renderer->card_textures[i] = make_texture(pool, &frame->textures[i]);
-    renderer->unit_count = MAX(renderer->unit_count, 1 + MIN(frame->texture_count, MAX_TEXTURES));
-}
-
-static void set_textures(const mote_gl_renderer *renderer) {
-    const mote_geometry *frame = &renderer->drawing->frame;
-    for (int i = 0; i < frame->texture_count; i++) {
-        const mote_texture *image = &frame->textures[i];
-        const float size[] = {(float)image->width, (float)image->height, (float)image->frames,
-                              is_tile_texture(renderer->drawing->draw_list, i)};
-        char name[32];
-        snprintf(name, sizeof name, "textures[%d]", i);
-        mote_set_texture(renderer->card_program, name, 1 + i, GL_TEXTURE_2D_ARRAY,
-                         renderer->card_textures[i]);
-        snprintf(name, sizeof name, "texture_sizes[%d]", i);
-        mote_set_floats(renderer->card_program, name, 4, size);
-    }
-}
-
-static void set_attributes(mote_gl_range cards) {
-    const size_t stride = sizeof(mote_card);
-    for (int k = 0; k < 2; k++) {
-        size_t end = k * sizeof(mote_card_end);
-        mote_set_attribute(k, cards, end + offsetof(mote_card_end, middle), 4, stride, true);
-        mote_set_attribute(2 + k, cards, end + offsetof(mote_card_end, side), 4, stride, true);
-        mote_set_attribute(4 + k, cards, end + offsetof(mote_card_end, color), 4, stride, true);
-    }
-    mote_set_attribute(6, cards, offsetof(mote_card, frame), 2, stride, true);
-
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset so
-    const void *texture = (const void *)(cards.offset + offsetof(mote_card, texture));
-    glVertexAttribIPointer(7, 1, GL_INT, sizeof(mote_card), texture);
-    glVertexAttribDivisor(7, 1);
-    glEnableVertexAttribArray(7);
+        renderer->sheets[i] = make_sheet(pool, frame->textures[i]);
 }
 
 // Every card hides what is behind it. `gains` multiplies the light of additive cards and of others.
-static void draw_into(const mote_gl_renderer *renderer, const gl_items *cards,
-                      const gl_target *target, mote_vec2 gains) {
-    mote_use_target(target);
-    mote_set_floats(renderer->card_program, "gains", 2, &gains);
-    mote_draw_instances(renderer->commands, cards, GL_TRIANGLE_STRIP, 0);
+static void draw_into(const mote_gl_renderer *renderer, gl_items cards, const gpu_texture *target,
+                      mote_vec2 gains) {
+    card_arguments arguments = {renderer->eye, mote_vec2_scale(gains, renderer->gain),
+                                renderer->depths != NULL};
+    gpu_draw draw = {renderer->card_shader,     target,
+                     .blend = GPU_OVER,         .arguments = &arguments,
+                     .vertices = {cards.range}, .vertex_count = 4,
+                     .instances = cards.count};
+
+    int sheets = renderer->drawing->frame.texture_count;
+    for (int i = 0; i < sheets; i++)
+        draw.textures[i] = renderer->sheets[i];
+    draw.textures[sheets] = or_blank(renderer, renderer->depths);
+    mote_gpu_draw(renderer->gl, &draw);
 }
 
-void mote_gl_draw_cards(const mote_gl_renderer *renderer, const gl_items *cards) {
-    mote_use_program(renderer->card_program, &renderer->eye);
-    mote_set_solid_depths(renderer, renderer->card_program);
-    set_textures(renderer);
+static void draw_cards(const mote_gl_renderer *renderer, gl_items cards) {
+    const gpu_texture *matter = renderer->framebuffer->matter;
+    draw_into(renderer, cards, renderer->framebuffer->levels[0], mote_vec2_make(1, matter ? 0 : 1));
+    if (matter)
+        draw_into(renderer, cards, matter, mote_vec2_make(0, 1));
+}
 
-    glBindVertexArray(renderer->card_array);
-    set_attributes(cards->range);
-    mote_set_blend(renderer->gl, GL_FUNC_ADD, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+void mote_gl_draw_cards(mote_gl_renderer *renderer, bool is_on_device) {
+    const mote_geometry *frame = &renderer->drawing->frame;
+    if (renderer->card_shader && is_on_device)
+        draw_cards(renderer, mote_device_cards(renderer));
 
-    const gl_framebuffer *framebuffer = renderer->framebuffer;
-    bool has_matter = framebuffer->matter.texture != 0;
-    draw_into(renderer, cards, &framebuffer->levels[0], mote_vec2_make(1, has_matter ? 0 : 1));
-    if (has_matter)
-        draw_into(renderer, cards, &framebuffer->matter, mote_vec2_make(0, 1));
+    for (int first = 0; !is_on_device && first < frame->card_count; first += MAX_UPLOADED) {
+        int count = MIN(frame->card_count - first, MAX_UPLOADED);
+        mote_gl_range range = mote_gpu_fill_stream(&renderer->pool, renderer->stream,
+                                                   frame->cards + first, count * sizeof(mote_card));
+        if (range.buffer)
+            draw_cards(renderer, (gl_items){range, {.count = count}});
+    }
 }

@@ -13,11 +13,21 @@ static const shared_integer constants[] = {NAMED(MAX_OUTLINED_GOALS),
                                            {0}};
 
 typedef struct gl_map {
-    GLuint program;
-    GLuint costs, words, goals;
-    GLuint overlay;     // at each corner of cells: density, pressure, and the next cell's heading
-    mote_vec4 *samples; // for the largest map that has an overlay; NULL if none has
+    gpu_texture *costs, *words, *goals;
+
+    // At each corner of cells: density, pressure, and the next cell's heading. NULL for no overlay.
+    gpu_texture *overlay;
+    mote_vec4 *samples;
 } gl_map;
+
+// The uniforms of view.glsl and map.glsl.
+typedef struct map_arguments {
+    view_uniforms eye;
+    mote_vec2 map_size;
+    int32_t goal_count;
+    float per_cell;
+    int32_t shows_density, shows_pressure, shows_flow, has_host_depths;
+} map_arguments;
 
 static const crowd_solver *solver_of(const mote_sim *sim, int system, const crowd_setup **setup) {
     const system_state *state = &sim->systems[system];
@@ -31,66 +41,58 @@ static bool has_overlay(const crowd_setup *setup) {
     return overlays[OVERLAY_DENSITY] || overlays[OVERLAY_PRESSURE] || overlays[OVERLAY_FLOW];
 }
 
+static void make_textures(gpu_pool *pool, gl_map *gpu_map, const mote_sim *sim, int system) {
+    const crowd_setup *setup;
+    const nav_grid *map = &solver_of(sim, system, &setup)->map;
+    gpu_map->costs = mote_gpu_target(pool, map->width, map->height, GPU_R32F);
+    gpu_map->words = mote_gpu_target(pool, map->width, map->height, GPU_RGBA8);
+    gpu_map->goals = mote_gpu_target(pool, TARGET_FLOATS / 4, MOTE_CROWD_MAX_GOALS, GPU_RGBA32F);
+    if (pool->failed || !has_overlay(setup))
+        return;
+
+    gpu_map->overlay = mote_gpu_target(pool, map->width + 1, map->height + 1, GPU_RGBA32F);
+    gpu_map->samples =
+        NEW_ARRAY(pool->memory, mote_vec4, (size_t)(map->width + 1) * (map->height + 1));
+    pool->failed |= !gpu_map->samples;
+}
+
 void mote_prepare_map(mote_gl_renderer *renderer, const mote_sim *sim) {
-    gl_pool *pool = &renderer->pool;
+    gpu_pool *pool = &renderer->pool;
     const render_settings *settings = &renderer->drawing->settings;
     if (settings->maps.count == 0)
         return;
 
-    size_t corners = 0;
-    for (int i = 0; i < settings->maps.count; i++) {
-        const crowd_setup *setup;
-        const nav_grid *map = &solver_of(sim, settings->maps.items[i], &setup)->map;
-        if (!mote_gl_pool_fits(pool, map->width + 1, map->height + 1))
-            return;
-        if (has_overlay(setup))
-            corners = MAX(corners, (size_t)(map->width + 1) * (map->height + 1));
-    }
-
-    gl_map *gpu_map = renderer->map = NEW(pool->memory, gl_map);
-    pool->failed |= !gpu_map;
-    if (!gpu_map)
-        return;
-
     string_builder defines = {.memory = pool->memory};
     share_ints(&defines, constants);
-    pool->failed |= defines.failed;
-    gpu_map->program = mote_gl_pool_variant(pool, defines.bytes, "screen view map");
-    gpu_map->costs = mote_gl_pool_texture(pool, GL_TEXTURE_2D);
-    gpu_map->words = mote_gl_pool_texture(pool, GL_TEXTURE_2D);
-    gpu_map->goals = mote_gl_pool_texture(pool, GL_TEXTURE_2D);
-    gpu_map->overlay = mote_gl_pool_texture(pool, GL_TEXTURE_2D);
-    renderer->unit_count = MAX(renderer->unit_count, 4);
-
-    if (corners > 0) {
-        gpu_map->samples = NEW_ARRAY(pool->memory, mote_vec4, corners);
-        pool->failed |= !gpu_map->samples;
-    }
+    renderer->maps = NEW_ARRAY(pool->memory, gl_map, settings->maps.count);
+    pool->failed |= defines.failed || !renderer->maps;
+    renderer->map_shader = mote_gpu_shader(
+        pool, &(gpu_shader_desc){"map.glsl", sizeof(map_arguments), .definitions = defines.bytes});
+    for (int i = 0; i < settings->maps.count && !pool->failed; i++)
+        make_textures(pool, &renderer->maps[i], sim, settings->maps.items[i]);
 }
 
 bool mote_map_has_overlay(const mote_gl_renderer *renderer) {
-    return renderer->map && renderer->map->samples;
+    for (int i = 0; i < renderer->drawing->settings.maps.count; i++)
+        if (renderer->maps[i].overlay)
+            return true;
+    return false;
 }
 
-static void upload_cells(const gl_map *gpu_map, const crowd_solver *crowd) {
+static void upload_cells(mote_gl *gl, const gl_map *gpu_map, const crowd_solver *crowd) {
     const nav_grid *map = &crowd->map;
     int first = cell_index(map, 0, 0);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, map->stride);
-    mote_set_texture(gpu_map->program, "costs", 0, GL_TEXTURE_2D, gpu_map->costs);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, map->width, map->height, 0, GL_RED, GL_FLOAT,
-                 map->costs + first);
+    gpu_texels cells = {map->costs + first, map->width, map->height, .stride = map->stride};
+    mote_gpu_upload_texels(gl, gpu_map->costs, cells);
 
     // Only a scene of many goals looks them up by cell.
-    bool has_many = crowd->plan.target_count > MAX_OUTLINED_GOALS;
-    mote_set_texture(gpu_map->program, "words", 1, GL_TEXTURE_2D, gpu_map->words);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32UI, has_many ? map->width : 1, has_many ? map->height : 1,
-                 0, GL_RED_INTEGER, GL_UNSIGNED_INT, map->words + first);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    cells.bytes = map->words + first;
+    if (crowd->plan.target_count > MAX_OUTLINED_GOALS)
+        mote_gpu_upload_texels(gl, gpu_map->words, cells);
 
-    mote_set_texture(gpu_map->program, "goals", 2, GL_TEXTURE_2D, gpu_map->goals);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, TARGET_FLOATS / 4, crowd->plan.target_count, 0,
-                 GL_RGBA, GL_FLOAT, crowd->plan.targets);
-    mote_set_int(gpu_map->program, "goal_count", crowd->plan.target_count);
+    mote_gpu_upload_texels(gl, gpu_map->goals,
+                           (gpu_texels){crowd->plan.targets, TARGET_FLOATS / 4,
+                                        crowd->plan.target_count, .stride = TARGET_FLOATS / 4});
 }
 
 // A probe inside a wall gives no data, so this looks for a free cell around the corner.
@@ -109,46 +111,43 @@ static mote_vec4 sample_corner(const crowd_solver *crowd, int column, int row) {
     return (mote_vec4){0};
 }
 
-static void upload_overlay(const gl_map *gpu_map, const crowd_solver *crowd,
-                           const crowd_setup *setup) {
+static void upload_overlay(mote_gl *gl, const gl_map *gpu_map, const crowd_solver *crowd) {
     int columns = crowd->map.width + 1;
     int rows = crowd->map.height + 1;
-    mote_set_texture(gpu_map->program, "overlay", 3, GL_TEXTURE_2D, gpu_map->overlay);
-    if (!has_overlay(setup))
-        return;
-
     for (int i = 0; i < columns * rows; i++)
         gpu_map->samples[i] = sample_corner(crowd, i % columns, i / columns);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, columns, rows, 0, GL_RGBA, GL_FLOAT,
-                 gpu_map->samples);
+    mote_gpu_upload_texels(gl, gpu_map->overlay,
+                           (gpu_texels){gpu_map->samples, columns, rows, .stride = columns});
 }
 
-static void draw_map(const mote_gl_renderer *renderer, const mote_sim *sim, int system) {
-    const gl_map *gpu_map = renderer->map;
+static void draw_map(const mote_gl_renderer *renderer, const gl_map *gpu_map, const mote_sim *sim,
+                     int system) {
     const crowd_setup *setup;
     const crowd_solver *crowd = solver_of(sim, system, &setup);
-    GLuint program = gpu_map->program;
-    const gl_target *sharp = &renderer->framebuffer->levels[0];
-    view eye = mote_view_of_map(renderer->drawing->lens.eye, sim, system);
-    view_uniforms uniforms = mote_view_uniforms(&eye, sharp->width, sharp->height);
-    mote_use_target(sharp);
-    mote_use_program(program, &uniforms);
-    upload_cells(gpu_map, crowd);
-    upload_overlay(gpu_map, crowd, setup);
+    upload_cells(renderer->gl, gpu_map, crowd);
+    if (gpu_map->overlay)
+        upload_overlay(renderer->gl, gpu_map, crowd);
 
-    mote_set_float(program, "per_cell", crowd->map.per_cell);
-    mote_set_float(program, "gain", 1 / MAX(renderer->drawing->frame.exposure, 1e-12f));
-    mote_set_int(program, "shows_density", setup->overlays[OVERLAY_DENSITY]);
-    mote_set_int(program, "shows_pressure", setup->overlays[OVERLAY_PRESSURE]);
-    mote_set_int(program, "shows_flow", setup->overlays[OVERLAY_FLOW]);
+    view eye = mote_view_of_map(renderer->drawing->lens.eye, sim, system);
+    map_arguments arguments = {.eye = view_uniforms_of(&eye, renderer->framebuffer),
+                               .map_size = {(float)crowd->map.width, (float)crowd->map.height},
+                               .goal_count = crowd->plan.target_count,
+                               .per_cell = crowd->map.per_cell,
+                               .shows_density = setup->overlays[OVERLAY_DENSITY],
+                               .shows_pressure = setup->overlays[OVERLAY_PRESSURE],
+                               .shows_flow = setup->overlays[OVERLAY_FLOW],
+                               .has_host_depths = renderer->host_depths != NULL};
 
     // The map lies behind the solids, which are already in the framebuffer.
-    mote_set_blend(renderer->gl, GL_FUNC_ADD, GL_ONE_MINUS_DST_ALPHA, GL_ONE);
-    draw_screen(renderer->empty_array);
+    draw_screen(renderer, (gpu_draw){renderer->map_shader, renderer->framebuffer->levels[0],
+                                     .blend = GPU_UNDER, .arguments = &arguments,
+                                     .textures = {gpu_map->costs, gpu_map->words, gpu_map->goals,
+                                                  or_blank(renderer, gpu_map->overlay),
+                                                  or_blank(renderer, renderer->host_depths)}});
 }
 
 void mote_gl_draw_map(const mote_gl_renderer *renderer, const mote_sim *sim) {
     const render_settings *settings = &renderer->drawing->settings;
     for (int i = 0; i < settings->maps.count; i++)
-        draw_map(renderer, sim, settings->maps.items[i]);
+        draw_map(renderer, &renderer->maps[i], sim, settings->maps.items[i]);
 }

@@ -1,50 +1,99 @@
 // The HDR framebuffer's targets, the passes that resample between its levels, and tone mapping.
 #include "render/gpu/renderer.h"
 
+// Each is the uniforms of the shader of its name.
+
+typedef struct downsample_arguments {
+    int32_t finer_size[2];
+    float weight;
+} downsample_arguments;
+
+typedef struct upsample_arguments {
+    int32_t has_coarser, has_atlas;
+    mote_vec2 corner;
+} upsample_arguments;
+
+typedef struct tone_arguments {
+    int32_t has_coarser;
+    float sharp_weight, exposure;
+    mote_vec4 background;
+    int32_t is_image, has_matter, is_srgb, flipped_height;
+} tone_arguments;
+
+typedef struct host_depth_arguments {
+    mote_vec2 ends;
+    float far_end;
+    int32_t perspective, flipped_height;
+} host_depth_arguments;
+
+static gpu_shader *make_shader(mote_gl_renderer *renderer, const char *file, size_t argument_size) {
+    return mote_gpu_shader(&renderer->pool,
+                           &(gpu_shader_desc){file, .argument_size = argument_size});
+}
+
 void mote_prepare_framebuffer(mote_gl_renderer *renderer) {
-    renderer->downsample_program = mote_gl_pool_program(&renderer->pool, "screen downsample");
-    renderer->upsample_program = mote_gl_pool_program(&renderer->pool, "screen resample upsample");
-    renderer->tone_program = mote_gl_pool_program(&renderer->pool, "screen resample tone");
+    renderer->downsample_shader =
+        make_shader(renderer, "downsample.glsl", sizeof(downsample_arguments));
+    renderer->upsample_shader = make_shader(renderer, "upsample.glsl", sizeof(upsample_arguments));
+    renderer->tone_shader = make_shader(renderer, "tone.glsl", sizeof(tone_arguments));
+    if (separates_matter(renderer->drawing))
+        renderer->coverage_shader = make_shader(renderer, "coverage.glsl", 0);
 }
 
-// The first level is on the left, and the others go down a column to its right.
+// The first level is on the left. The others stand on shelves to its right, which are as wide as
+// the second level.
 static void make_atlas(gl_framebuffer *framebuffer) {
-    int left = framebuffer->levels[0].width + 2 * FRAMEBUFFER_MARGIN;
-    int right = left;
-    int top = 0;
+    const int margins = 2 * FRAMEBUFFER_MARGIN;
+    int left = framebuffer->width + margins;
+    int right = left + framebuffer->levels[1]->width + margins;
+    int x = left, top = 0, bottom = 0;
     framebuffer->corners[0] = mote_vec2_make(FRAMEBUFFER_MARGIN, FRAMEBUFFER_MARGIN);
+
     for (int i = 1; i < FRAMEBUFFER_LEVELS; i++) {
+        int width = framebuffer->levels[i]->width + margins;
+        if (x + width > right) {
+            x = left;
+            top = bottom;
+        }
         framebuffer->corners[i] =
-            mote_vec2_make((float)(left + FRAMEBUFFER_MARGIN), (float)(top + FRAMEBUFFER_MARGIN));
-        right = MAX(right, left + framebuffer->levels[i].width + 2 * FRAMEBUFFER_MARGIN);
-        top += framebuffer->levels[i].height + 2 * FRAMEBUFFER_MARGIN;
+            mote_vec2_make((float)(x + FRAMEBUFFER_MARGIN), (float)(top + FRAMEBUFFER_MARGIN));
+        x += width;
+        bottom = MAX(bottom, top + framebuffer->levels[i]->height + margins);
     }
 
-    int height = MAX(top, framebuffer->levels[0].height + 2 * FRAMEBUFFER_MARGIN);
-    framebuffer->atlas = mote_gl_pool_target(&framebuffer->pool, right, height, GL_RGBA32F);
+    // The levels of a tiny picture grow a little. Its rows are whole in a buffer.
+    int width = ROUND_UP(right + 2, GPU_ROW_ALIGNMENT / (int)sizeof(mote_vec4));
+    framebuffer->atlas = mote_gpu_target(&framebuffer->pool, width,
+                                         MAX(bottom, framebuffer->height + margins), GPU_RGBA32F);
 }
 
-// Half floats would lose the faint light of a million points as it adds up.
-static void make_targets(gl_framebuffer *framebuffer, const mote_drawing *drawing, int width,
-                         int height) {
-    const mote_geometry *frame = &drawing->frame;
-    gl_pool *pool = &framebuffer->pool;
-    framebuffer->levels[0] = mote_gl_pool_target(pool, width, height, GL_RGBA32F);
-    for (gl_target *level = framebuffer->levels + 1;
-         level < framebuffer->levels + FRAMEBUFFER_LEVELS; level++)
-        *level = mote_gl_pool_target(pool, level[-1].width / 2 + 2, level[-1].height / 2 + 2,
-                                     GL_RGBA32F);
+static void make_solid_targets(gl_framebuffer *framebuffer, int samples) {
+    gpu_pool *pool = &framebuffer->pool;
+    int width = framebuffer->width, height = framebuffer->height;
+    framebuffer->samples =
+        mote_gpu_texture(pool, (gpu_texture){width, height, GPU_RGBA16F, .samples = samples});
+    framebuffer->sample_depths =
+        mote_gpu_texture(pool, (gpu_texture){width, height, GPU_DEPTH, .samples = samples});
+    for (int i = 0; i < 2; i++)
+        framebuffer->solid_depths[i] = mote_gpu_target(pool, width, height, GPU_R32F);
+}
 
-    if (separates_matter(drawing))
-        framebuffer->matter = mote_gl_pool_target(pool, width, height, GL_RGBA32F);
-    if (frame->dots_count > 0)
+static void make_targets(gl_framebuffer *framebuffer, const mote_gl_renderer *renderer) {
+    const mote_geometry *frame = &renderer->drawing->frame;
+    gpu_pool *pool = &framebuffer->pool;
+    int width = framebuffer->width, height = framebuffer->height;
+    framebuffer->host_buffer = mote_gpu_texture_slot(pool);
+    if (separates_matter(renderer->drawing))
+        framebuffer->matter = mote_gpu_target(pool, width, height, GPU_LIGHT);
+    if (frame->solid_count > 0)
+        make_solid_targets(framebuffer, MIN(MSAA_SAMPLES, renderer->limits.samples));
+
+    for (int i = 0; i < FRAMEBUFFER_LEVELS; i++, width = width / 2 + 2, height = height / 2 + 2)
+        framebuffer->levels[i] = mote_gpu_target(pool, width, height, GPU_LIGHT);
+    if (frame->dots_count > 0 && !pool->failed)
         make_atlas(framebuffer);
-    if (frame->solid_count > 0) {
-        framebuffer->sample_count = MSAA_SAMPLES;
-        framebuffer->samples = mote_gl_pool_multisample_target(
-            pool, width, height, &framebuffer->sample_count, &framebuffer->sample_depths);
-        framebuffer->depths = mote_gl_pool_target(pool, width, height, GL_R32F);
-    }
+    if (framebuffer->atlas && !renderer->dot_shader)
+        mote_make_splats(framebuffer);
 }
 
 gl_framebuffer *mote_gl_framebuffer_create(mote_gl_renderer *renderer, int width, int height,
@@ -55,10 +104,10 @@ gl_framebuffer *mote_gl_framebuffer_create(mote_gl_renderer *renderer, int width
         return NULL;
 
     *framebuffer = (gl_framebuffer){.memory = memory,
-                                    .pool = {.gl = renderer->gl, .memory = &framebuffer->memory}};
-    make_targets(framebuffer, renderer->drawing, width, height);
-    if (framebuffer->atlas.texture && renderer->device)
-        mote_make_splats(framebuffer);
+                                    .pool = {.gl = renderer->gl, .memory = &framebuffer->memory},
+                                    .width = width,
+                                    .height = height};
+    make_targets(framebuffer, renderer);
     if (!framebuffer->pool.failed)
         return framebuffer;
 
@@ -71,100 +120,105 @@ void mote_gl_framebuffer_destroy(gl_framebuffer *framebuffer) {
         return;
 
     mote_release_splats(framebuffer);
-    mote_gl_pool_release(&framebuffer->pool);
+    mote_gpu_release_pool(&framebuffer->pool);
     mote_arena_release(&framebuffer->memory);
 }
 
-void mote_set_solid_depths(const mote_gl_renderer *renderer, GLuint program) {
-    GLuint depths = renderer->framebuffer->depths.texture;
-    mote_set_int(program, "has_solids", depths != 0);
-    mote_set_texture(program, "solid_depths", 0, GL_TEXTURE_2D, depths);
+// For a shader that reads or writes a host's target.
+static int flipped_height(const mote_gl_renderer *renderer) {
+    return renderer->limits.rows_run_upward ? renderer->framebuffer->height : 0;
 }
 
-void mote_gl_move_to_matter(const mote_gl_renderer *renderer) {
-    const gl_target *matter = &renderer->framebuffer->matter;
-    const gl_target *sharp = &renderer->framebuffer->levels[0];
-    if (!matter->texture)
+void mote_gl_convert_depths(mote_gl_renderer *renderer, const mote_gl_target *host) {
+    gl_framebuffer *framebuffer = renderer->framebuffer;
+    bool has_samples = framebuffer->host_buffer->samples > 0;
+    gpu_shader **shader = &renderer->host_depth_shaders[has_samples];
+    if (!*shader)
+        *shader = mote_gpu_shader(
+            &renderer->pool,
+            &(gpu_shader_desc){"host_depths.glsl", sizeof(host_depth_arguments),
+                               .definitions = has_samples ? "uniform sampler2DMS host_buffer;"
+                                                          : "uniform sampler2D host_buffer;"});
+    if (!framebuffer->host_depths)
+        framebuffer->host_depths =
+            mote_gpu_target(&framebuffer->pool, framebuffer->width, framebuffer->height, GPU_R32F);
+    if (!*shader || !framebuffer->host_depths)
         return;
 
-    mote_use_target(matter);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, sharp->framebuffer);
-    glBlitFramebuffer(0, 0, sharp->width, sharp->height, 0, 0, sharp->width, sharp->height,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
-
-    glColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
-    mote_clear_target(sharp);
-    glColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    mote_vec2 ends = {host->distance_at_0, host->distance_at_1};
+    bool perspective = renderer->eye.perspective;
+    host_depth_arguments arguments = {perspective ? mote_vec2_make(1 / ends.x, 1 / ends.y) : ends,
+                                      ends.y > ends.x, perspective, flipped_height(renderer)};
+    draw_screen(renderer, (gpu_draw){*shader, framebuffer->host_depths, .arguments = &arguments,
+                                     .textures = {framebuffer->host_buffer}});
+    renderer->host_depths = framebuffer->host_depths;
 }
 
-// Scales a level by `keep`, and adds the one below it, if `has_coarser`, and its part of an atlas.
-static void upsample(const mote_gl_renderer *renderer, int level, float keep, bool has_coarser,
-                     GLuint atlas) {
+void mote_gl_copy_coverage(const mote_gl_renderer *renderer) {
     const gl_framebuffer *framebuffer = renderer->framebuffer;
-    GLuint program = renderer->upsample_program;
-    mote_use_target(&framebuffer->levels[level]);
-    glUseProgram(program);
-    mote_set_int(program, "has_coarser", has_coarser);
-    mote_set_texture(program, "coarser", 0, GL_TEXTURE_2D,
-                     has_coarser ? framebuffer->levels[level + 1].texture : 0);
-    mote_set_int(program, "has_atlas", atlas != 0);
-    mote_set_texture(program, "atlas", 1, GL_TEXTURE_2D, atlas);
-    mote_set_floats(program, "corner", 2, &framebuffer->corners[level]);
-
-    mote_set_blend(renderer->gl, GL_FUNC_ADD, GL_ONE, GL_CONSTANT_COLOR);
-    glBlendColor(keep, keep, keep, keep);
-    if (keep == 0)
-        glDisablei(GL_BLEND, 0);
-    draw_screen(renderer->empty_array);
+    draw_screen(renderer, (gpu_draw){renderer->coverage_shader, framebuffer->levels[0],
+                                     .textures = {framebuffer->matter}});
 }
 
+// Draws into a level the one below it, if `has_coarser`, and its part of any atlas.
+static void upsample(const mote_gl_renderer *renderer, int level, gpu_blend blend, bool has_coarser,
+                     const gpu_texture *atlas) {
+    const gl_framebuffer *framebuffer = renderer->framebuffer;
+    upsample_arguments arguments = {has_coarser, atlas != NULL, framebuffer->corners[level]};
+    draw_screen(renderer, (gpu_draw){renderer->upsample_shader, framebuffer->levels[level],
+                                     .blend = blend, .arguments = &arguments,
+                                     .textures = {has_coarser ? framebuffer->levels[level + 1]
+                                                              : renderer->blank,
+                                                  or_blank(renderer, atlas)}});
+}
+
+// Blending is the slow part of a pass, and is left out where the first level is still empty.
 void mote_gl_flatten(const mote_gl_renderer *renderer) {
+    bool is_empty = !renderer->solids && !renderer->maps;
     for (int level = FRAMEBUFFER_LEVELS - 1; level >= 0; level--)
-        upsample(renderer, level, level == 0 ? 1.0f : 0.0f, level < FRAMEBUFFER_LEVELS - 1,
-                 renderer->framebuffer->atlas.texture);
+        upsample(renderer, level, level > 0 || is_empty ? GPU_REPLACE : GPU_ADD,
+                 level < FRAMEBUFFER_LEVELS - 1, renderer->framebuffer->atlas);
 }
 
-// Leaves the glow on level 1. Returns the weight of level 0, which stays sharp.
+// Leaves the glow on level 1. Returns the weight of level 0, which stays sharp. Each other level
+// is stored with its weight, so that the way back up only adds.
 static float bloom(const mote_gl_renderer *renderer, float share) {
-    const gl_target *levels = renderer->framebuffer->levels;
+    gpu_texture *const *levels = renderer->framebuffer->levels;
     float weights[FRAMEBUFFER_LEVELS];
-    int widest = mote_bloom_weights(levels[0].height, share, weights);
+    int widest = mote_bloom_weights(levels[0]->height, share, weights);
 
-    glDisablei(GL_BLEND, 0);
-    glUseProgram(renderer->downsample_program);
     for (int level = 1; level <= widest; level++) {
-        mote_use_target(&levels[level]);
-        mote_set_texture(renderer->downsample_program, "finer", 0, GL_TEXTURE_2D,
-                         levels[level - 1].texture);
-        draw_screen(renderer->empty_array);
+        const gpu_texture *finer = levels[level - 1];
+        downsample_arguments arguments = {{finer->width, finer->height},
+                                          weights[level] /
+                                              (level > 1 ? MAX(weights[level - 1], 1e-30f) : 1)};
+        draw_screen(renderer, (gpu_draw){renderer->downsample_shader, levels[level],
+                                         .arguments = &arguments, .textures = {finer}});
     }
 
-    for (int level = widest; level >= 1; level--)
-        upsample(renderer, level, weights[level], level < widest, 0);
+    for (int level = widest - 1; level >= 1; level--)
+        upsample(renderer, level, GPU_ADD, true, NULL);
     return weights[0];
 }
 
-void mote_gl_tone_map(const mote_gl_renderer *renderer, const gl_target *target, bool is_image) {
+void mote_gl_tone_map(const mote_gl_renderer *renderer, const gpu_texture *target) {
     const mote_geometry *frame = &renderer->drawing->frame;
-    float sharp_weight = frame->bloom > 0 ? bloom(renderer, frame->bloom) : 1;
+    const gl_framebuffer *framebuffer = renderer->framebuffer;
+    bool is_image = target == framebuffer->picture;
+    tone_arguments arguments = {.has_coarser = frame->bloom > 0,
+                                .sharp_weight =
+                                    frame->bloom > 0 ? bloom(renderer, frame->bloom) : 1,
+                                .exposure = frame->exposure / renderer->gain,
+                                .background = frame->background,
+                                .is_image = is_image,
+                                .has_matter = framebuffer->matter != NULL,
+                                .is_srgb = target->is_srgb,
+                                .flipped_height = is_image ? 0 : flipped_height(renderer)};
 
-    GLuint program = renderer->tone_program;
-    mote_use_target(target);
-    glUseProgram(program);
-    mote_set_int(program, "has_coarser", frame->bloom > 0);
-    mote_set_texture(program, "coarser", 0, GL_TEXTURE_2D,
-                     renderer->framebuffer->levels[1].texture);
-    mote_set_texture(program, "framebuffer", 1, GL_TEXTURE_2D,
-                     renderer->framebuffer->levels[0].texture);
-    mote_set_int(program, "has_matter", renderer->framebuffer->matter.texture != 0);
-    mote_set_texture(program, "matter", 2, GL_TEXTURE_2D, renderer->framebuffer->matter.texture);
-    mote_set_float(program, "sharp_weight", sharp_weight);
-    mote_set_float(program, "exposure", frame->exposure);
-    mote_set_floats(program, "background", 4, &frame->background);
-    mote_set_int(program, "is_image", is_image);
-
-    mote_set_blend(renderer->gl, GL_FUNC_ADD, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    if (frame->background.w > 0 || is_image)
-        glDisablei(GL_BLEND, 0);
-    draw_screen(renderer->empty_array);
+    draw_screen(renderer,
+                (gpu_draw){renderer->tone_shader, target,
+                           .blend = frame->background.w > 0 || is_image ? GPU_REPLACE : GPU_OVER,
+                           .arguments = &arguments,
+                           .textures = {framebuffer->levels[1], framebuffer->levels[0],
+                                        or_blank(renderer, framebuffer->matter)}});
 }

@@ -263,14 +263,13 @@ static void make_instances(const job *work, int solid, const render_layer *layer
     mote_gpu_dispatch_over(device->meshes, &arguments, arguments.points.rows);
     device->instance_items[solid] =
         (gl_items){mote_gpu_range(&device->heap, device->instances[solid], 0),
-                   .counter = system_at(work, layer->system)->shown.count};
+                   {.counter = system_at(work, layer->system)->shown.count}};
 }
 
 bool mote_make_device_geometry(mote_gl_renderer *renderer, const mote_sim *sim, mote_error *error) {
     const mote_drawing *drawing = renderer->drawing;
-    const gl_target *picture = &renderer->framebuffer->levels[0];
     job work = {renderer->device, drawing, sim,
-                mote_view_uniforms(&drawing->lens.eye, picture->width, picture->height)};
+                view_uniforms_of(&drawing->lens.eye, renderer->framebuffer)};
     work.device->memory.error = error;
     if (!mote_join_heaps(renderer, mote_gpu_sim_of(sim, NULL)))
         return false;
@@ -280,16 +279,14 @@ bool mote_make_device_geometry(mote_gl_renderer *renderer, const mote_sim *sim, 
     for (int i = 0; i < drawing->frame.solid_count; i++)
         if (solid_meshes(drawing->opaque, i))
             make_instances(&work, i, solid_meshes(drawing->opaque, i));
-
-    glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
     return true;
 }
 
 gl_items mote_device_cards(const mote_gl_renderer *renderer) {
     const device_geometry *device = renderer->device;
-    return (gl_items){mote_gpu_range(&device->heap, device->cards, 0),
-                      .counter =
-                          mote_gpu_range(&device->heap, device->slots + GPU_EXTENT_COUNT, 1)};
+    return (gl_items){
+        mote_gpu_range(&device->heap, device->cards, 0),
+        {.counter = mote_gpu_range(&device->heap, device->slots + GPU_EXTENT_COUNT, 1)}};
 }
 
 gl_items mote_device_instances(const mote_gl_renderer *renderer, int solid) {

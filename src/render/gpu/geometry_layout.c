@@ -2,11 +2,10 @@
 // them.
 #include "render/gpu/geometry.h"
 
-#include "device/shader_text.h"
 #include "device/shared_constants.h"
 
 _Static_assert(sizeof(mote_card) == 4 * 27 && sizeof(mote_instance) == 4 * 14,
-               "card_batch.glsl and instances.glsl write these");
+               "card_batch.glsl and instances.comp write these");
 
 #define AS_NAMED(name) NAMED(name),
 
@@ -92,7 +91,7 @@ static bool add_instances(device_geometry *device, const mote_drawing *drawing) 
 }
 
 // Does nothing if `*program` exists already.
-static void add_program(device_geometry *device, gpu_program **program, const char *names,
+static void add_program(device_geometry *device, gpu_program **program, const char *file,
                         size_t argument_size) {
     if (*program)
         return;
@@ -100,29 +99,26 @@ static void add_program(device_geometry *device, gpu_program **program, const ch
     string_builder text = {.memory = &device->memory};
     share_uints(&text, uints);
     share_ints(&text, ints);
-    mote_add_draw_shaders(&text, names);
     device->joined_heap.failed |= text.failed;
-    *program = mote_gpu_program(&device->joined_heap, NULL, text.bytes, argument_size);
+    *program = mote_gpu_program(&device->joined_heap, file, text.bytes, argument_size);
 }
 
 static bool add_programs(device_geometry *device, const mote_drawing *drawing) {
     const size_t size = sizeof(geometry_arguments);
     for (int i = 0; i < device->batches.count; i++) {
         style_kind kind = device->batches.items[i].source->layer->style->kind;
-        add_program(device, &device->permute, "permute", sizeof(permute_arguments));
+        add_program(device, &device->permute, "permute.comp", sizeof(permute_arguments));
         if (kind == STYLE_RIBBONS)
-            add_program(device, &device->ribbons, "view points card_batch ribbons", size);
+            add_program(device, &device->ribbons, "ribbons.comp", size);
         else
-            add_program(device, &device->billboards,
-                        "view points card_batch shadow_grid billboards", size);
+            add_program(device, &device->billboards, "billboards.comp", size);
         if (kind == STYLE_VOLUME)
-            add_program(device, &device->shadows, "view points card_batch shadow_grid shadows",
-                        size);
+            add_program(device, &device->shadows, "shadows.comp", size);
     }
 
     for (int i = 0; i < drawing->frame.solid_count; i++)
         if (solid_meshes(drawing->opaque, i))
-            add_program(device, &device->meshes, "view points card_batch instances", size);
+            add_program(device, &device->meshes, "instances.comp", size);
     return !device->joined_heap.failed;
 }
 

@@ -1,10 +1,14 @@
-// mote_gl_renderer: a drawing, the programs for its render styles, and an HDR framebuffer.
+// mote_gl_renderer: a drawing, the shaders for its render styles, and an HDR framebuffer.
 #include "render/gpu/renderer.h"
 
 #include "base/simd/float_mode.h"
 #include "render/gpu/geometry.h"
 
-#define TONE_MAP_UNITS 3 // of textures
+static const mote_gl_target default_target = {.size = sizeof(mote_gl_target)};
+
+void mote_gl_target_init(mote_gl_target *target, size_t size) {
+    write_desc(target, size, &default_target);
+}
 
 // A GPU sim of another device is read back and uploaded, as any CPU sim is.
 static bool is_on(const mote_gl *gl, const mote_sim *sim) {
@@ -23,16 +27,43 @@ static const char *read_back_reason(const mote_gl_renderer *renderer) {
     return drawing->effect->style.camera.followed >= 0 ? "a camera that follows" : NULL;
 }
 
-static bool prepare(mote_gl_renderer *renderer, const mote_sim *sim, mote_error *error) {
-    draw_state saved_state;
-    if (!mote_enter_drawing(renderer->gl, 1, &saved_state, error))
+// Until `end`, a failure in either pool goes to `error`.
+static bool begin(mote_gl_renderer *renderer, gpu_scope *scope, mote_error *error) {
+    if (!renderer)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the renderer is NULL");
+    if (!mote_gpu_begin_drawing(renderer->gl, scope, error))
         return false;
 
-    gl_pool *pool = &renderer->pool;
-    pool->memory->error = error;
-    renderer->empty_array = mote_gl_pool_vertex_array(pool);
-    renderer->stream = mote_gl_pool_buffer(pool, NULL, 0);
-    renderer->commands = mote_gl_pool_buffer(pool, NULL, 0);
+    renderer->pool.memory->error = error;
+    if (renderer->framebuffer)
+        renderer->framebuffer->memory.error = error;
+    return true;
+}
+
+static bool settle(gpu_pool *pool) {
+    bool has_failed = pool->failed;
+    pool->failed = false;
+    pool->memory->error = NULL;
+    return !has_failed;
+}
+
+static bool end(mote_gl_renderer *renderer, const gpu_scope *scope, mote_error *error) {
+    mote_gpu_end_drawing(scope);
+    bool ok = settle(&renderer->pool);
+    ok &= !renderer->framebuffer || settle(&renderer->framebuffer->pool);
+    return mote_gpu_check(renderer->gl, error) && ok;
+}
+
+static bool prepare(mote_gl_renderer *renderer, const mote_sim *sim, int width, int height,
+                    mote_error *error) {
+    gpu_scope scope;
+    if (!begin(renderer, &scope, error))
+        return false;
+
+    gpu_pool *pool = &renderer->pool;
+    renderer->limits = mote_gpu_draw_limits(renderer->gl);
+    renderer->blank = mote_gpu_target(pool, 1, 1, GPU_RGBA8);
+    renderer->stream = mote_gpu_stream(pool);
     mote_prepare_framebuffer(renderer);
     mote_prepare_dots(renderer);
     mote_prepare_cards(renderer);
@@ -43,9 +74,11 @@ static bool prepare(mote_gl_renderer *renderer, const mote_sim *sim, mote_error 
         mote_prepare_device_geometry(renderer, sim);
     }
 
-    pool->memory->error = NULL;
-    mote_leave_drawing(&saved_state);
-    return !pool->failed;
+    gl_framebuffer *made = renderer->framebuffer =
+        pool->failed ? NULL : mote_gl_framebuffer_create(renderer, width, height, error);
+    if (made && made->splats)
+        mote_join_splats(made, renderer->device ? sim : NULL);
+    return end(renderer, &scope, error) && made;
 }
 
 mote_gl_renderer *mote_gl_renderer_create(mote_gl *gl, const mote_sim *sim,
@@ -71,43 +104,36 @@ mote_gl_renderer *mote_gl_renderer_create(mote_gl *gl, const mote_sim *sim,
                                    .gl = gl,
                                    .drawing = drawing,
                                    .pool = {.gl = gl, .memory = &drawing->memory},
-                                   .unit_count = TONE_MAP_UNITS};
-    if (prepare(renderer, sim, error) &&
-        mote_gl_renderer_resize(renderer, resolved.width, resolved.height, error))
+                                   .gain = mote_clamp(drawing->frame.exposure, 1e-12f, 1e20f)};
+    if (prepare(renderer, sim, resolved.width, resolved.height, error))
         return renderer;
 
     mote_gl_renderer_destroy(renderer);
     return NULL;
 }
 
-// With no context current, the device's objects are out of reach, and go with their context.
 void mote_gl_renderer_destroy(mote_gl_renderer *renderer) {
     if (!renderer)
         return;
 
     gpu_scope scope;
-    bool has_context = mote_gpu_enter(renderer->gl, &scope, NULL);
-    if (has_context) {
-        mote_release_device_geometry(renderer);
-        mote_gl_pool_release(&renderer->pool);
-    } else if (renderer->framebuffer) {
-        renderer->framebuffer->pool.objects.count = 0;
+    if (renderer->request_count > 0 && mote_gpu_enter(renderer->gl, &scope, NULL)) {
+        for (int i = 0; i < renderer->request_count; i++)
+            mote_gpu_collect(renderer->gl, renderer->requests[i], NULL, true);
+        mote_gpu_leave(&scope);
     }
 
+    mote_release_device_geometry(renderer);
     mote_gl_framebuffer_destroy(renderer->framebuffer);
-    if (has_context)
-        mote_gpu_leave(&scope);
+    mote_gpu_release_pool(&renderer->pool);
     mote_drawing_destroy(renderer->drawing);
 }
 
-static bool enter(const mote_gl_renderer *renderer, draw_state *saved_state, mote_error *error) {
-    return renderer ? mote_enter_drawing(renderer->gl, renderer->unit_count, saved_state, error)
-                    : FAIL(error, MOTE_ERROR_ARGUMENT, "the renderer is NULL");
-}
-
 bool mote_gl_renderer_resize(mote_gl_renderer *renderer, int width, int height, mote_error *error) {
-    draw_state saved_state;
-    if (!mote_framebuffer_check_size(width, height, error) || !enter(renderer, &saved_state, error))
+    gpu_scope scope;
+    if (renderer && renderer->request_count > 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "collect the requested images before resizing");
+    if (!mote_framebuffer_check_size(width, height, error) || !begin(renderer, &scope, error))
         return false;
 
     gl_framebuffer *resized = mote_gl_framebuffer_create(renderer, width, height, error);
@@ -115,24 +141,16 @@ bool mote_gl_renderer_resize(mote_gl_renderer *renderer, int width, int height, 
         mote_gl_framebuffer_destroy(renderer->framebuffer);
         renderer->framebuffer = resized;
     }
-    mote_leave_drawing(&saved_state);
-    return resized != NULL;
+    return end(renderer, &scope, error) && resized;
 }
 
 // Lays the device's geometry out again if the sim has outgrown it.
-static bool make_room(mote_gl_renderer *renderer, const mote_sim *sim, mote_error *error) {
-    if (renderer->device->resizes == renderer->drawing->resizes)
-        return true;
-
-    gl_pool *pool = &renderer->pool;
-    pool->memory->error = error;
-    mote_release_device_geometry(renderer);
-    mote_prepare_device_geometry(renderer, sim);
-
-    bool has_failed = pool->failed;
-    pool->memory->error = NULL;
-    pool->failed = false;
-    return !has_failed;
+static bool make_room(mote_gl_renderer *renderer, const mote_sim *sim) {
+    if (renderer->device->resizes != renderer->drawing->resizes) {
+        mote_release_device_geometry(renderer);
+        mote_prepare_device_geometry(renderer, sim);
+    }
+    return !renderer->pool.failed;
 }
 
 static bool make_on_device(mote_gl_renderer *renderer, const mote_sim *sim, mote_error *error) {
@@ -146,104 +164,166 @@ static bool make_on_device(mote_gl_renderer *renderer, const mote_sim *sim, mote
     return mote_make_device_geometry(renderer, sim, error);
 }
 
-// Draws the frame into the HDR framebuffer.
-static bool draw_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mote_camera *camera,
-                       mote_error *error) {
-    const mote_geometry *frame = &renderer->drawing->frame;
-    const gl_target *sharp = &renderer->framebuffer->levels[0];
-    bool is_on_device = renderer->device && is_on(renderer->gl, sim);
-    if (sim && (!is_on_device || renderer->info.reads_back))
+// Builds the frame's geometry, on the device if it can.
+static bool make_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mote_camera *camera,
+                       bool *is_on_device, mote_error *error) {
+    int height = renderer->framebuffer->height;
+    *is_on_device = renderer->device && is_on(renderer->gl, sim);
+    if (sim && (!*is_on_device || renderer->info.reads_back))
         sync_particles(sim);
-    if (is_on_device && (!mote_aim_drawing(renderer->drawing, sim, camera, sharp->height, error) ||
-                         !make_room(renderer, sim, error)))
+    if (*is_on_device && (!mote_aim_drawing(renderer->drawing, sim, camera, height, error) ||
+                          !make_room(renderer, sim)))
         return false;
 
-    is_on_device &= renderer->device != NULL;
-    if (is_on_device ? !make_on_device(renderer, sim, error)
-                     : !mote_drawing_update(renderer->drawing, sim, camera, sharp->height, error))
+    *is_on_device &= renderer->device != NULL;
+    return *is_on_device
+               ? make_on_device(renderer, sim, error)
+               : mote_drawing_update(renderer->drawing, sim, camera, height, error) != NULL;
+}
+
+static void clear(const mote_gl_renderer *renderer, const gpu_texture *target) {
+    if (target)
+        mote_gpu_draw(renderer->gl, &(gpu_draw){.target = target, .clears = true});
+}
+
+// Fills the first level, and any `matter`, with the solids alone.
+static void start_light(mote_gl_renderer *renderer, bool is_on_device) {
+    const gpu_texture *sharp = renderer->framebuffer->levels[0];
+    const gpu_texture *matter = renderer->framebuffer->matter;
+    if (!renderer->solids) {
+        clear(renderer, sharp);
+        clear(renderer, matter);
+        return;
+    }
+
+    mote_gl_draw_solids(renderer, matter ? matter : sharp, is_on_device);
+    if (matter)
+        mote_gl_copy_coverage(renderer);
+}
+
+static bool check_distances(const mote_gl_target *host, bool perspective, mote_error *error) {
+    float nearest = MIN(host->distance_at_0, host->distance_at_1);
+    float furthest = MAX(host->distance_at_0, host->distance_at_1);
+    if (isfinite(nearest) && !isnan(host->distance_at_0 + host->distance_at_1) &&
+        (perspective ? nearest > 0 : isfinite(furthest)))
+        return true;
+    return FAIL(error, MOTE_ERROR_ARGUMENT,
+                "a depth buffer's distances must be %s camera, not %g and %g",
+                perspective ? "above 0 for a perspective" : "finite for an orthographic",
+                host->distance_at_0, host->distance_at_1);
+}
+
+// `host` is NULL unless its depths are in the framebuffer's `host_buffer`.
+static bool draw_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mote_camera *camera,
+                       const gpu_texture *target, const mote_gl_target *host, mote_error *error) {
+    bool is_on_device;
+    const view *eye = &renderer->drawing->lens.eye;
+    if (!make_frame(renderer, sim, camera, &is_on_device, error) ||
+        (host && !check_distances(host, eye->perspective, error)))
         return false;
 
-    renderer->info.camera = frame->camera;
-    renderer->eye = mote_view_uniforms(&renderer->drawing->lens.eye, sharp->width, sharp->height);
-    mote_clear_target(sharp);
-    mote_gl_draw_solids(renderer, is_on_device);
-    mote_gl_move_to_matter(renderer);
+    renderer->info.camera = renderer->drawing->frame.camera;
+    renderer->eye = view_uniforms_of(eye, renderer->framebuffer);
+    renderer->host_depths = NULL;
+    if (host)
+        mote_gl_convert_depths(renderer, host);
+    renderer->depths = renderer->host_depths;
+
+    start_light(renderer, is_on_device);
     mote_gl_draw_map(renderer, sim);
     mote_gl_draw_dots(renderer, sim, is_on_device);
+    mote_gl_draw_cards(renderer, is_on_device);
+    if (renderer->pool.failed || renderer->framebuffer->pool.failed)
+        return false;
 
-    if (renderer->card_program) {
-        gl_items cards = is_on_device ? mote_device_cards(renderer)
-                                      : mote_stream_items(renderer->stream, frame->cards,
-                                                          frame->card_count, sizeof(mote_card));
-        mote_gl_draw_cards(renderer, &cards);
-    }
+    mote_gl_tone_map(renderer, target);
     return true;
 }
 
-static bool check_framebuffer(GLuint framebuffer, mote_error *error) {
-    bool exists = framebuffer == 0 || glIsFramebuffer(framebuffer);
-    if (exists)
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    return (exists && glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) ||
-           FAIL(error, MOTE_ERROR_ARGUMENT, "this context has no complete framebuffer %u",
-                framebuffer);
+bool mote_gl_render_to(mote_gl_renderer *renderer, const mote_sim *sim, const mote_camera *camera,
+                       const mote_gl_target *target, mote_error *error) {
+    mote_gl_target host = default_target;
+    gpu_scope scope;
+    if (!mote_read_desc(&host, target, error) || !begin(renderer, &scope, error))
+        return false;
+
+    gl_framebuffer *framebuffer = renderer->framebuffer;
+    gpu_texture color = {.width = framebuffer->width, .height = framebuffer->height};
+    bool has_depths = host.distance_at_0 != 0 || host.distance_at_1 != 0 || host.webgpu_depths;
+    bool ok =
+        (!has_depths || host.distance_at_0 != host.distance_at_1 ||
+         FAIL(error, MOTE_ERROR_ARGUMENT,
+              "a depth test needs `distance_at_0` and `distance_at_1`, and they must differ")) &&
+        mote_gpu_borrow(renderer->gl, &host, &color, has_depths ? framebuffer->host_buffer : NULL,
+                        error) &&
+        draw_frame(renderer, sim, camera, &color, has_depths ? &host : NULL, error);
+
+    mote_gpu_give_back(renderer->gl, &color);
+    mote_gpu_give_back(renderer->gl, framebuffer->host_buffer);
+    return end(renderer, &scope, error) && ok;
 }
 
 bool mote_gl_render(mote_gl_renderer *renderer, const mote_sim *sim, const mote_camera *camera,
                     unsigned framebuffer, mote_error *error) {
-    draw_state saved_state;
-    if (!enter(renderer, &saved_state, error))
-        return false;
-
-    const gl_target *sharp = &renderer->framebuffer->levels[0];
-    bool ok = check_framebuffer(framebuffer, error) && draw_frame(renderer, sim, camera, error);
-    if (ok)
-        mote_gl_tone_map(renderer, &(gl_target){framebuffer, 0, sharp->width, sharp->height},
-                         false);
-    mote_leave_drawing(&saved_state);
-    return ok;
+    mote_gl_target target = default_target;
+    target.framebuffer = framebuffer;
+    return mote_gl_render_to(renderer, sim, camera, &target, error);
 }
 
-static bool make_picture(gl_framebuffer *framebuffer, bool has_alpha, mote_error *error) {
-    int width = framebuffer->levels[0].width;
-    int height = framebuffer->levels[0].height;
-    if (framebuffer->image.pixels)
-        return true;
-
-    framebuffer->memory.error = error;
-    framebuffer->pool.failed = false;
-    framebuffer->picture = mote_gl_pool_target(&framebuffer->pool, width, height, GL_RGBA8);
-    if (!framebuffer->pool.failed)
-        framebuffer->image =
-            (mote_image){width, height, has_alpha ? MOTE_PIXEL_RGBA8 : MOTE_PIXEL_RGB8,
-                         NEW_ARRAY(&framebuffer->memory, uint8_t, (size_t)width * height * 4)};
-    return framebuffer->image.pixels != NULL;
-}
-
-static void read_picture(const gl_framebuffer *framebuffer) {
-    const mote_image *image = &framebuffer->image;
-    uint8_t *pixels = (uint8_t *)image->pixels;
-    bool has_alpha = image->format == MOTE_PIXEL_RGBA8;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer->picture.framebuffer);
-    glReadPixels(0, 0, image->width, image->height, has_alpha ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE,
-                 pixels);
+static bool draw_picture(mote_gl_renderer *renderer, const mote_sim *sim, const mote_camera *camera,
+                         mote_error *error) {
+    mote_prepare_picture(renderer);
+    return !renderer->framebuffer->pool.failed &&
+           draw_frame(renderer, sim, camera, renderer->framebuffer->picture, NULL, error);
 }
 
 const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_sim *sim,
                                        const mote_camera *camera, mote_error *error) {
-    draw_state saved_state;
-    if (!enter(renderer, &saved_state, error))
+    gpu_scope scope;
+    if (!begin(renderer, &scope, error))
         return NULL;
 
-    gl_framebuffer *framebuffer = renderer->framebuffer;
-    bool ok = make_picture(framebuffer, renderer->drawing->frame.background.w == 0, error) &&
-              draw_frame(renderer, sim, camera, error);
-    if (ok) {
-        mote_gl_tone_map(renderer, &framebuffer->picture, true);
-        read_picture(framebuffer);
-    }
-    mote_leave_drawing(&saved_state);
-    return ok ? &framebuffer->image : NULL;
+    bool ok = draw_picture(renderer, sim, camera, error) &&
+              mote_collect_picture(renderer, mote_request_picture(renderer), true);
+    return end(renderer, &scope, error) && ok ? &renderer->framebuffer->image : NULL;
+}
+
+bool mote_gl_request_image(mote_gl_renderer *renderer, const mote_sim *sim,
+                           const mote_camera *camera, mote_error *error) {
+    gpu_scope scope;
+    if (renderer && renderer->request_count == MOTE_GL_MAX_REQUESTS)
+        return FAIL(error, MOTE_ERROR_LIMIT, "%d images are waiting to be collected already",
+                    MOTE_GL_MAX_REQUESTS);
+    if (!begin(renderer, &scope, error))
+        return false;
+
+    bool ok = draw_picture(renderer, sim, camera, error);
+    if (ok)
+        renderer->requests[renderer->request_count++] = mote_request_picture(renderer);
+    return end(renderer, &scope, error) && ok;
+}
+
+bool mote_gl_collect_image(mote_gl_renderer *renderer, bool waits, const mote_image **image,
+                           mote_error *error) {
+    gpu_scope scope;
+    if (!image)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the place for the image is NULL");
+
+    *image = NULL;
+    if (renderer && renderer->request_count == 0)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "no image has been requested");
+    if (!begin(renderer, &scope, error))
+        return false;
+
+    bool is_ready = mote_collect_picture(renderer, renderer->requests[0], waits);
+    if (is_ready)
+        memmove(renderer->requests, renderer->requests + 1,
+                --renderer->request_count * sizeof *renderer->requests);
+    if (!end(renderer, &scope, error))
+        return false;
+
+    *image = is_ready ? &renderer->framebuffer->image : NULL;
+    return true;
 }
 
 const char *mote_gl_renderer_choice(const mote_gl_renderer *renderer, int index) {

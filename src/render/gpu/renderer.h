@@ -1,59 +1,96 @@
-// The GL renderer's state and passes. Each pass draws as its counterpart in render/software does,
+// The GPU renderer's state and passes. Each pass draws as its counterpart in render/software does,
 // into a framebuffer whose rows run downward. tests/gl/test_draw_styles.c checks that both
 // renderers give the same picture.
+//
+// Light is multiplied by the exposure before it is stored, so that half floats can hold it.
 #pragma once
 
-#include "mote/gl_render.h"
+#include "device/drawing.h"
 #include "render/drawing.h"
 #include "render/framebuffer_layout.h"
-#include "render/gpu/objects.h"
+
+// The uniforms of view.glsl, in its order.
+typedef struct view_uniforms {
+    mote_vec3 position, right, up, forward;
+    int32_t perspective;
+    float pixels_per_metre, focus, lens_radius;
+    mote_vec2 framebuffer_size;
+} view_uniforms;
 
 // All that depends on the picture's size.
 typedef struct gl_framebuffer {
     arena memory;
-    gl_pool pool;
-    gl_target levels[FRAMEBUFFER_LEVELS]; // level 0 has the coverage as its alpha
-    gl_target matter;                     // as in hdr_framebuffer, if the drawing separates it
+    gpu_pool pool;
+    int width, height;
+    gpu_texture *levels[FRAMEBUFFER_LEVELS]; // level 0 has the coverage as its alpha
+    gpu_texture *matter;                     // as in hdr_framebuffer, if the drawing separates it
 
-    gl_target atlas; // if there are dots: all levels side by side, each within its margin
+    gpu_texture *atlas; // if there are dots: all levels side by side, each within its margin
     mote_vec2 corners[FRAMEBUFFER_LEVELS];
-    struct gl_splats *splats; // if the dots are a GPU sim's, and a buffer can hold the atlas
+    struct gl_splats *splats; // if there are compute shaders too
 
-    gl_target samples; // if there are solids, as are the next three
-    GLuint sample_depths;
-    int sample_count;
-    gl_target depths; // in metres
+    // If there are solids. Blur passes take turns with the two `solid_depths`, which are in metres.
+    gpu_texture *samples, *sample_depths, *solid_depths[2];
 
-    gl_target picture; // made by the first mote_gl_render_image
+    // The host's depth buffer, and that in metres once it has given one.
+    gpu_texture *host_buffer, *host_depths;
+
+    // Made for the first image: its texture, and its rows on the device and then here.
+    gpu_texture *picture;
+    mote_gl_range picture_rows;
     mote_image image;
 } gl_framebuffer;
-
-typedef struct gl_solid {
-    GLuint array, vertices, indices, instances;
-    gl_items instance_items; // of the current frame
-} gl_solid;
 
 // Allocated in its drawing's arena.
 struct mote_gl_renderer {
     mote_gl_renderer_info info;
     mote_gl *gl;
     mote_drawing *drawing;
-    gl_pool pool;
+    gpu_pool pool;
+    gpu_draw_limits limits;
     gl_framebuffer *framebuffer;
-    int unit_count;
-    view_uniforms eye;              // of the current frame
     struct device_geometry *device; // NULL unless it was made with a GPU sim
+    float gain;                     // on all stored light: the exposure, kept above 0
 
-    GLuint empty_array, stream, commands;
-    GLuint downsample_program, upsample_program, tone_program;
-    GLuint dot_program, dot_array;
-    GLuint card_program, card_array, *card_textures;
-    GLuint triangle_program, line_program, resolve_program;
-    gl_solid *solids;
-    struct gl_map *map;
+    // Of the current frame. Depths are in metres, and NULL if nothing can hide a particle.
+    view_uniforms eye;
+    const gpu_texture *host_depths;
+    const gpu_texture *depths; // behind which nothing shows: the host's, and the solids'
+
+    gpu_texture *blank; // stands in for a texture that a draw does not read
+    gpu_stream *stream;
+    gpu_shader *downsample_shader, *upsample_shader, *tone_shader, *coverage_shader;
+    gpu_shader *host_depth_shaders[2]; // the second for several samples
+    gpu_shader *dot_shader, *card_shader, *triangle_shader, *line_shader, *resolve_shader;
+    gpu_shader *map_shader;
+    gpu_texture *sheets[GPU_MAX_TEXTURES]; // the cards' textures
+    struct gl_solid *solids;
+    struct gl_map *maps;
+
+    gpu_readback requests[MOTE_GL_MAX_REQUESTS]; // the oldest first
+    int request_count;
 };
 
-// Each mote_prepare function notes a failure in the renderer's pool.
+static inline view_uniforms view_uniforms_of(const view *eye, const gl_framebuffer *framebuffer) {
+    mote_vec2 size = {(float)framebuffer->width, (float)framebuffer->height};
+    return (view_uniforms){eye->position, eye->right,       eye->up,
+                           eye->forward,  eye->perspective, eye->zoom * size.y,
+                           eye->focus,    eye->lens_radius, size};
+}
+
+static inline const gpu_texture *or_blank(const mote_gl_renderer *renderer,
+                                          const gpu_texture *texture) {
+    return texture ? texture : renderer->blank;
+}
+
+// Draws one triangle that covers the target, for a shader that includes screen.glsl.
+static inline void draw_screen(const mote_gl_renderer *renderer, gpu_draw draw) {
+    draw.vertex_count = 3;
+    draw.instances.count = 1;
+    mote_gpu_draw(renderer->gl, &draw);
+}
+
+// The functions below note a failure in the renderer's pool, or in its framebuffer's.
 
 // framebuffer.c
 
@@ -62,47 +99,84 @@ gl_framebuffer *mote_gl_framebuffer_create(mote_gl_renderer *renderer, int width
                                            mote_error *error);
 void mote_gl_framebuffer_destroy(gl_framebuffer *framebuffer);
 
+// Sets `host_depths` from the framebuffer's `host_buffer`.
+void mote_gl_convert_depths(mote_gl_renderer *renderer, const mote_gl_target *host);
+
+// Gives the first level the coverage of `matter`, and no light.
+void mote_gl_copy_coverage(const mote_gl_renderer *renderer);
+
 // Adds the atlas's light to the first level.
 void mote_gl_flatten(const mote_gl_renderer *renderer);
 
-// Moves the first level's light to `matter`, if there is that target. The coverage stays.
-void mote_gl_move_to_matter(const mote_gl_renderer *renderer);
+// Blooms and tone maps into a target. The framebuffer's `picture` is stored as mote_image is. Over
+// a host's target, a transparent picture is blended.
+void mote_gl_tone_map(const mote_gl_renderer *renderer, const gpu_texture *target);
 
-// Blooms and tone maps into a target. An image is stored as mote_image is. Otherwise the rows run
-// upward, and a transparent picture is blended over the target.
-void mote_gl_tone_map(const mote_gl_renderer *renderer, const gl_target *target, bool is_image);
+// images.c
 
-// Sets a program's `has_solids` and `solid_depths`, on texture unit 0.
-void mote_set_solid_depths(const mote_gl_renderer *renderer, GLuint program);
+// Makes the framebuffer's `picture`, unless it has one.
+void mote_prepare_picture(const mote_gl_renderer *renderer);
+gpu_readback mote_request_picture(const mote_gl_renderer *renderer);
+
+// As mote_gpu_collect, into the framebuffer's `image`.
+bool mote_collect_picture(const mote_gl_renderer *renderer, gpu_readback request, bool waits);
 
 // dots.c
 
-void mote_prepare_dots(mote_gl_renderer *renderer);
-void mote_gl_draw_dots(const mote_gl_renderer *renderer, const mote_sim *sim, bool is_on_device);
-
 #define DOT_COLUMNS 8 // the position, the scale and the colour
 
-// Of a GPU sim. A column that the system lacks has no buffer.
-gl_items mote_find_dot_columns(const mote_sim *sim, const mote_dots *dots,
-                               mote_gl_range ranges[DOT_COLUMNS]);
+// The uniforms of view.glsl and dot_shape.glsl.
+typedef struct dot_uniforms {
+    view_uniforms eye;
+    float size;
+    mote_vec3 tint;
+    float gain;
+    int32_t has_depths, fades;
+    mote_vec2 corners[FRAMEBUFFER_LEVELS];
+} dot_uniforms;
+
+// A layer's points, with its columns in the host's memory or on the device.
+typedef struct dot_layer {
+    dot_uniforms uniforms;
+    int count;
+    const float *columns[DOT_COLUMNS];
+    mote_gl_range counter, ranges[DOT_COLUMNS];
+} dot_layer;
+
+void mote_prepare_dots(mote_gl_renderer *renderer);
+void mote_gl_draw_dots(mote_gl_renderer *renderer, const mote_sim *sim, bool is_on_device);
+dot_layer mote_dot_layer(const mote_gl_renderer *renderer, const mote_sim *sim, int index,
+                         bool is_on_device);
 
 // splats.c
 
 void mote_make_splats(gl_framebuffer *framebuffer);
 void mote_release_splats(gl_framebuffer *framebuffer);
 
-// Fills the atlas. Returns false if a shader cannot have the buffers that this takes.
-bool mote_splat_dots(const mote_gl_renderer *renderer, const mote_sim *sim);
+// Lets the shaders reach the buffers of `sim`, which may be NULL. Returns false if a shader cannot
+// have that many; the sim's columns must then be uploaded.
+bool mote_join_splats(gl_framebuffer *framebuffer, const mote_sim *sim);
+
+// Fills the atlas.
+void mote_splat_dots(const mote_gl_renderer *renderer, const mote_sim *sim, bool is_on_device);
 
 // cards.c
 
+// An array on the GPU, and how many of its items to draw.
+typedef struct gl_items {
+    mote_gl_range range;
+    gpu_count count;
+} gl_items;
+
 void mote_prepare_cards(mote_gl_renderer *renderer);
-void mote_gl_draw_cards(const mote_gl_renderer *renderer, const gl_items *cards);
+void mote_gl_draw_cards(mote_gl_renderer *renderer, bool is_on_device);
 
 // solids.c
 
 void mote_prepare_solids(mote_gl_renderer *renderer);
-void mote_gl_draw_solids(const mote_gl_renderer *renderer, bool is_on_device);
+
+// Adds their light and coverage to `target`, and sets `depths`.
+void mote_gl_draw_solids(mote_gl_renderer *renderer, const gpu_texture *target, bool is_on_device);
 
 // crowd_map.c
 

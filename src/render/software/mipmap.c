@@ -20,7 +20,7 @@ static mote_vec4 average(const mote_texture *fine, const mote_texture *coarse, i
     return sum;
 }
 
-static bool halve(arena *memory, const mote_texture *fine, mote_texture *coarse) {
+bool mote_halve_texture(arena *memory, const mote_texture *fine, mote_texture *coarse) {
     *coarse = (mote_texture){MAX(fine->width / 2, 1), MAX(fine->height / 2, 1), fine->frames, NULL};
     mote_vec4 *texel =
         NEW_ARRAY(memory, mote_vec4, (size_t)coarse->width * coarse->height * fine->frames);
@@ -83,7 +83,7 @@ static bool add_levels(arena *memory, arena *scratch, mote_texture image, mipmap
             return true;
 
         mote_texture fine = image;
-        if (!halve(scratch, &fine, &image))
+        if (!mote_halve_texture(scratch, &fine, &image))
             return false;
     }
 }

@@ -26,5 +26,9 @@ typedef struct mipmap {
     LIST(mipmap_level) levels; // each half the size of the last, rounded down, until 1 x 1
 } mipmap;
 
+// The next level of a texture. False if memory runs out.
+MOTE_PRIVATE_API bool mote_halve_texture(arena *memory, const mote_texture *fine,
+                                         mote_texture *coarse);
+
 // False if memory runs out.
 bool mote_make_mipmap(arena *memory, const mote_texture *image, mipmap *out);

@@ -423,7 +423,14 @@ static bool add_global(parser *p, glsl_variable *variable, int flags) {
     return PUSH(p->memory, p->shader->globals, variable);
 }
 
-// global = [layout] (["in"] ";" | head (function | [variable ("," variable)*] ";"))
+// role = [["flat" | "centroid" | "sample"] ("in" | "out")]
+static stage_role parse_role(parser *p, const char **interpolation) {
+    if (accept(p, "flat") || accept(p, "centroid") || accept(p, "sample"))
+        *interpolation = p->at.next[-1].text;
+    return accept(p, "in") ? ROLE_INPUT : accept(p, "out") ? ROLE_OUTPUT : ROLE_NONE;
+}
+
+// global = [layout] (["in"] ";" | role head (function | [variable ("," variable)*] ";"))
 bool mote_glsl_parse_global(parser *p) {
     while (accept(p, "layout"))
         if (!skip_layout(p))
@@ -434,6 +441,8 @@ bool mote_glsl_parse_global(parser *p) {
         return true;
 
     int flags = 0;
+    const char *interpolation = NULL;
+    stage_role role = p->environment->is_stage ? parse_role(p, &interpolation) : ROLE_NONE;
     bool is_shared = p->environment->has_work_groups && accept(p, "shared");
     const glsl_type *type = parse_head(p, IS_CONST | IS_UNIFORM, &flags);
     flags |= is_shared ? IS_SHARED : 0;
@@ -446,6 +455,8 @@ bool mote_glsl_parse_global(parser *p) {
         glsl_variable *variable = parse_variable(p, type, flags);
         if (!variable || !add_global(p, variable, flags))
             return false;
+        variable->role = role;
+        variable->interpolation = interpolation;
     } while (accept(p, ","));
     return mote_glsl_expect(p, ";");
 }

@@ -3,6 +3,7 @@
 //
 // A sorted draw list runs each batch twice: once for its cards' sort keys, and once to write each
 // card at its sorted index. That saves a second array of cards.
+#include "points.glsl"
 
 uniform uint task;
 uniform uint results;      // cards or instances

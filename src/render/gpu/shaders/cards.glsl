@@ -1,9 +1,17 @@
 // Draws a mote_card as a strip of four corners, as in render/software/compositor.c and
-// blend_lanes.c. TEXTURES is the number of textures.
+// blend_lanes.c.
+//
+// Before this come the textures, and SHEETS(X), which has X(number, sampler, size) for each. A size
+// is the width, the height, the frames, and 1 for a tile.
 //
 // A parallelogram is drawn as it is. A ribbon's segment may narrow or fold over, which two
 // triangles would show, so its triangles cover a box around it, and each pixel finds its own
 // coordinates on the card.
+#include "view.glsl"
+
+uniform vec2 gains; // of additive light, and of matter's
+uniform int has_depths;
+
 #ifdef VERTEX
 #define PASSED out
 #else
@@ -21,14 +29,23 @@ flat PASSED vec4 frames;       // two frames, the second's weight, and the mipma
 flat PASSED float opacity;     // of a tile whose edges are sealed; else 0
 
 #ifdef VERTEX
-layout(location = 0) in vec4 middles[2]; // and u
-layout(location = 2) in vec4 sides[2];   // and the blur
-layout(location = 4) in vec4 colors[2];
-layout(location = 6) in vec2 frame_and_softness;
-layout(location = 7) in int texture_number;
+layout(location = 0) in vec4 start_middle;
+layout(location = 1) in vec4 start_side;
+layout(location = 2) in vec4 start_color;
+layout(location = 3) in vec4 end_middle;
+layout(location = 4) in vec4 end_side;
+layout(location = 5) in vec4 end_color;
+layout(location = 6) in int texture_number;
+layout(location = 7) in vec2 frame_and_softness;
 
-uniform vec4 texture_sizes[TEXTURES + 1]; // width, height, frames, and 1 for a tile
-uniform vec2 gains; // of additive light, and of matter's
+vec4 middles[2]; // and u
+vec4 sides[2];   // and the blur
+
+#define SIZE_IF_CHOSEN(number, sheet, size) if (texture_number == number) return size;
+vec4 texture_size() {
+    SHEETS(SIZE_IF_CHOSEN)
+    return vec4(0.0);
+}
 
 // A card's length and width, in pixels.
 vec2 size_of(vec2 corners[4]) {
@@ -43,7 +60,7 @@ float minification(vec2 corners[4], vec2 texels) {
 }
 
 vec4 choose_frames(vec2 corners[4], bool is_bounded) {
-    vec4 size = texture_sizes[image];
+    vec4 size = texture_size();
     float frame = floor(frame_and_softness.x);
     float blur = (sides[0].w + sides[1].w) / 2.0;
     float texels = max((is_bounded ? minification(corners, size.xy) : 1.0) * (1.0 + blur), blur * size.y);
@@ -54,7 +71,7 @@ vec4 choose_frames(vec2 corners[4], bool is_bounded) {
 float sealed_opacity(vec2 corners[4], bool is_bounded) {
     vec2 size = size_of(corners);
     float ramp = is_bounded ? sqrt(size.x * size.y) * sides[0].w / (1.0 + sides[0].w) : 1.0;
-    return min(colors[0].a * clamp(2.0 - ramp / 3.0, 0.0, 1.0), 1.0 - 1.0 / 4096.0);
+    return min(start_color.a * clamp(2.0 - ramp / 3.0, 0.0, 1.0), 1.0 - 1.0 / 4096.0);
 }
 
 // One corner of the box, which lies along the spine.
@@ -72,6 +89,9 @@ vec2 box_corner(vec2 corners[4], bvec2 is_high) {
 }
 
 void main() {
+    middles = vec4[](start_middle, end_middle);
+    sides = vec4[](start_side, end_side);
+
     vec3 at[2], side[2];
     vec2 corners[4];
     bool is_bounded = true;
@@ -84,33 +104,28 @@ void main() {
         outline[k] = vec4(pixels_of(at[k]), corners[2 * k + 1] - pixels_of(at[k]));
     }
 
-    vec4 gain = vec4(vec3(colors[0].a + colors[1].a > 0.0 ? gains.y : gains.x), 1.0);
-    end_colors = vec4[](colors[0] * gain, colors[1] * gain);
+    vec4 gain = vec4(vec3(start_color.a + end_color.a > 0.0 ? gains.y : gains.x), 1.0);
+    end_colors = vec4[](start_color * gain, end_color * gain);
     end_textures = vec4(middles[0].w, middles[1].w, sides[0].w, sides[1].w);
     depths = vec4(at[0].z, at[1].z, side[0].z, frame_and_softness.y);
     image = texture_number;
-    frames = TEXTURES > 0 && image >= 0 ? choose_frames(corners, is_bounded) : vec4(0.0);
+    frames = texture_size().x > 0.0 ? choose_frames(corners, is_bounded) : vec4(0.0);
 
     bvec2 is_high = bvec2(gl_VertexID >= 2, gl_VertexID % 2 == 1);
     flat_coords = mix(vec2(0.0, -1.0), vec2(1.0), is_high);
     is_flat = int(end_textures.xy == vec2(0.0, 1.0) && sides[0].xyz == sides[1].xyz);
-    bool is_tile = image >= 0 && texture_sizes[max(image, 0)].w > 0.0;
-    opacity = is_tile ? sealed_opacity(corners, is_bounded) : 0.0;
+    opacity = texture_size().w > 0.0 ? sealed_opacity(corners, is_bounded) : 0.0;
 
     vec3 corner = (is_high.x ? at[1] : at[0]) + flat_coords.y * side[0];
     if (sides[0].xyz == vec3(0.0) && sides[1].xyz == vec3(0.0))
-        gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+        gl_Position = clip_position(vec2(2.0), 0.5, 1.0);
     else if (is_flat != 0)
-        gl_Position = vec4(clip_of(corner), 0.0, divisor_at(corner.z));
+        gl_Position = clip_position(clip_of(corner), 0.5 * divisor_at(corner.z), divisor_at(corner.z));
     else
-        gl_Position = vec4(2.0 * box_corner(corners, is_high) / framebuffer_size, 0.0, 1.0);
+        gl_Position = clip_position(2.0 * box_corner(corners, is_high) / framebuffer_size, 0.5, 1.0);
 }
 #else
-uniform bool has_solids;
 uniform sampler2D solid_depths;
-#if TEXTURES > 0
-uniform sampler2DArray textures[TEXTURES];
-#endif
 
 out vec4 light;
 
@@ -133,26 +148,22 @@ vec2 coords_on_strip(vec2 pixel) {
 }
 
 // A blurred texture is smaller than its card, and fades out evenly about its own edge.
-vec4 look_up(sampler2DArray sheet, vec2 offset, float blur) {
-    float zoom = 0.5 + 0.5 * blur;
-    vec2 uv = 0.5 + offset * zoom;
+float edge_fade(vec2 offset, float zoom, float blur) {
     vec2 edges = clamp((1.0 - abs(offset)) * zoom / max(blur, 1e-6), 0.0, 1.0);
     float fade = edges.x * edges.y;
-    if (opacity > 0.01)
-        fade = (1.0 - pow(1.0 - opacity, fade)) / opacity;
-    return fade * mix(textureLod(sheet, vec3(uv, frames.x), frames.w),
-                      textureLod(sheet, vec3(uv, frames.y), frames.w), frames.z);
+    return opacity > 0.01 ? (1.0 - pow(1.0 - opacity, fade)) / opacity : fade;
 }
 
-// GLSL 3.3 indexes samplers only by constants.
-#define TRY(n) if (n < TEXTURES && image == n) return look_up(textures[n % TEXTURES], offset, blur);
+#define FRAME(sheet, frame) textureLod(sheet, vec3(uv, frame), frames.w)
+#define LOOK_UP(sheet) edge_fade(offset, zoom, blur) * mix(FRAME(sheet, frames.x), FRAME(sheet, frames.y), frames.z)
+#define LOOK_UP_IF_CHOSEN(number, sheet, size) if (image == number) return LOOK_UP(sheet);
 
 // `offset` runs from -1 to 1.
 vec4 texel_at(vec2 offset, float blur) {
-#if TEXTURES > 0
-    TRY(0) TRY(1) TRY(2) TRY(3) TRY(4) TRY(5) TRY(6) TRY(7)
-    TRY(8) TRY(9) TRY(10) TRY(11) TRY(12) TRY(13) TRY(14)
-#endif
+    float zoom = 0.5 + 0.5 * blur;
+    vec2 uv = 0.5 + offset * zoom;
+    SHEETS(LOOK_UP_IF_CHOSEN)
+
     float falloff = max(1.0 - dot(offset, offset), 0.0);
     falloff *= falloff;
     return vec4(falloff * falloff);
@@ -164,10 +175,11 @@ void main() {
     light = mix(end_colors[0], end_colors[1], coords.x) *
             texel_at(vec2(2.0 * u_and_blur.x - 1.0, coords.y), u_and_blur.y);
 
-    if (has_solids) {
+    if (has_depths != 0) {
         float solid = texelFetch(solid_depths, ivec2(gl_FragCoord.xy), 0).r;
         float depth = mix(depths.x, depths.y, coords.x) + depths.z * coords.y;
         light *= clamp(1.0 + (solid - depth) / depths.w, 0.0, 1.0);
     }
+    light = min(light, MOST_LIGHT);
 }
 #endif

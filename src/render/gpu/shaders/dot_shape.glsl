@@ -1,10 +1,13 @@
 // The shape of a plain sprite, as in render/software/splat_lanes.c: the bump (1 - d^2 / R^2)^4, on
 // the finest level of the framebuffer where it fits in 16 pixels. Levels lie side by side in an
 // atlas.
+#include "view.glsl"
 
 uniform float size;
 uniform vec3 tint;
-uniform int has_solids;
+uniform float gain;
+uniform int has_depths;
+uniform int fades; // each pixel is tested against the depths, and not only the centre
 uniform vec2 corners[16];
 
 float solid_depth(ivec2 pixel);
@@ -14,15 +17,25 @@ struct dot_shape {
     vec2 centre; // in the atlas, with a pixel's centre at whole numbers
     float reach; // R
     vec3 peak;
+    vec3 placing; // a pixel of the atlas, times z and plus xy, is one of the picture
+    vec2 depths;  // of its centre, and over which it fades out
 };
 
 const float LARGEST = 64.0; // R^2
 const float LARGEST_DISC = 20.0 * 1073741824.0;
 
+float solid_depth_near(vec2 pixel) {
+    return solid_depth(ivec2(clamp(pixel + 0.5, vec2(0.0), framebuffer_size - 1.0)));
+}
+
+// As for a card.
+float fade_at(vec2 pixel, vec3 placing, vec2 depths) {
+    return clamp(1.0 + (solid_depth_near(pixel * placing.z + placing.xy) - depths.x) / depths.y, 0.0, 1.0);
+}
+
 // A dot is a ball, so one on a surface shows.
 bool is_hidden(vec2 centre, float nearest) {
-    ivec2 pixel = ivec2(clamp(centre + 0.5, vec2(0.0), framebuffer_size - 1.0));
-    return has_solids != 0 && nearest >= solid_depth(pixel);
+    return has_depths != 0 && fades == 0 && nearest >= solid_depth_near(centre);
 }
 
 dot_shape shape_of(vec3 position, float scale, vec4 color) {
@@ -49,8 +62,12 @@ dot_shape shape_of(vec3 position, float scale, vec4 color) {
 
     float reach = sqrt(reach_squared);
     shows = shows && all(greaterThan(centre, vec2(-reach))) && all(lessThan(centre, level_size + reach - 1.0));
-    return dot_shape(shows, corners[level] + centre, reach,
-                     within(color.rgb * tint, BRIGHTEST) * (5.0 * shown * disc / reach_squared));
+
+    vec2 corner = corners[level];
+    float spacing = float(1 << level);
+    return dot_shape(shows, corner + centre, reach,
+                     within(color.rgb * tint, BRIGHTEST) * (5.0 * shown * disc / reach_squared) * gain,
+                     vec3(0.5 - (corner + 0.5) * spacing, spacing), vec2(at.z, max(diameter / 2.0, 2.0 / per_metre)));
 }
 
 // `offset` is in units of R.

@@ -1,15 +1,17 @@
 // A crowd's ground, goals and overlays, as in render/software/crowd_map.c. Positions are in cells.
+#include "screen.glsl"
+#include "view.glsl"
+
 #ifdef FRAGMENT
 uniform sampler2D costs;
-uniform usampler2D words;
+uniform sampler2D words; // as four bytes
 uniform sampler2D goals; // a row for each: its centre and half size, and then its radius
 uniform sampler2D overlay;
+uniform sampler2D host_depths;
+uniform vec2 map_size;
 uniform int goal_count;
 uniform float per_cell;
-uniform float gain;
-uniform bool shows_density;
-uniform bool shows_pressure;
-uniform bool shows_flow;
+uniform int shows_density, shows_pressure, shows_flow, has_host_depths;
 
 out vec4 result;
 
@@ -24,7 +26,7 @@ const vec4 density_light = vec4(0.02, 0.3, 0.22, 0.5);
 const vec4 pressure_light = vec4(1.1, 0.09, 0.02, 1.0);
 
 bool is_on_map(vec2 at) {
-    return all(greaterThanEqual(at, vec2(0.0))) && all(lessThan(at, vec2(textureSize(costs, 0))));
+    return all(greaterThanEqual(at, vec2(0.0))) && all(lessThan(at, map_size));
 }
 
 // 0 for a wall, and -1 off the map.
@@ -49,7 +51,8 @@ float goal_coverage(vec2 at, float pixel) {
     int first = 0;
     int end = goal_count;
     if (end > MAX_OUTLINED_GOALS) {
-        uint word = texelFetch(words, ivec2(at), 0).r;
+        uvec4 bytes = uvec4(255.0 * texelFetch(words, ivec2(at), 0) + 0.5) << uvec4(0u, 8u, 16u, 24u);
+        uint word = bytes.x | bytes.y | bytes.z | bytes.w;
         first = int(word >> HEADING_X_SHIFT) % MOTE_CROWD_MAX_GOALS;
         end = (word & uint(IN_GOAL)) != 0u ? first + 1 : first;
     }
@@ -91,11 +94,11 @@ vec4 light_at(vec2 at, float pixel) {
         return light;
 
     light += goal_light * goal_coverage(at, pixel);
-    if (shows_flow)
+    if (shows_flow != 0)
         light += flow_light * stroke_coverage(at, pixel);
-    if (shows_density)
+    if (shows_density != 0)
         light += density_light * density_and_pressure(at).x;
-    if (shows_pressure)
+    if (shows_pressure != 0)
         light += pressure_light * pow(max(density_and_pressure(at).y, 1e-9), 2.0);
     return light;
 }
@@ -107,9 +110,11 @@ void main() {
     vec3 ray = perspective != 0 ? eye_forward + aside : eye_forward;
     float depth = -origin.z / ray.z;
 
+    // A floor of the host's in the map's own plane does not hide it.
+    float limit = has_host_depths != 0 ? 1.01 * texelFetch(host_depths, ivec2(gl_FragCoord.xy), 0).r : FARTHEST;
     result = vec4(0.0);
-    if (depth > 0.0 && depth < FARTHEST)
+    if (depth > 0.0 && depth < min(limit, FARTHEST))
         result = light_at((origin.xy + depth * ray.xy) * per_cell, divisor_at(depth) / pixels_per_metre * per_cell);
-    result = vec4(gain * result.rgb, min(result.a, 1.0));
+    result.a = min(result.a, 1.0);
 }
 #endif

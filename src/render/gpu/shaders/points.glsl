@@ -1,5 +1,6 @@
 // A layer's points on the device, and what each looks like, as in render/point_set.c. A column
 // that the system lacks is NO_ARRAY.
+#include "view.glsl"
 #include "hash.glsl"
 
 uniform uint rows; // an extent

@@ -1,11 +1,13 @@
 // Upsamples the next coarser level of the framebuffer with the filter [1 3 3 1], as in
 // render/software/resample_lanes.c.
+#include "screen.glsl"
+
 #ifdef FRAGMENT
-uniform bool has_coarser;
+uniform int has_coarser;
 uniform sampler2D coarser;
 
 vec3 upsampled(ivec2 pixel) {
-    if (!has_coarser)
+    if (has_coarser == 0)
         return vec3(0.0);
 
     ivec2 near = pixel / 2 + pixel % 2;

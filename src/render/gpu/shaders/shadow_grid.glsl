@@ -1,5 +1,6 @@
 // The grid of optical depths that volumes cast, as in render/geometry/volume.c. Positions along its
 // axes are measured from the camera.
+#include "card_batch.glsl"
 
 const int SIDE = GRID_SIDE;
 const float SCATTERED = 0.7;

@@ -4,29 +4,29 @@
 //
 // A channel's sum has 64 bits: its low word is in `sums`, and its high one in `carries`.
 #include "hash.glsl"
-#include "view.glsl"
 #include "dot_shape.glsl"
 
 uniform uint rows;
 uniform uvec3 positions;
 uniform uint scales;
 uniform uvec4 colors;
-uniform uint sums, carries, atlas_width, atlas_height;
+uniform uint sums, carries, solid_depths;
+uniform uint atlas_width, depth_stride;
+uniform uint first_row, row_count; // of the atlas, that `sums` holds
+uniform int is_banded;             // those are not all
 uniform float counts_per_light;
-
-layout(binding = 0) uniform sampler2D solid_depths;
 
 const float WORD_RANGE = 4294967296.0;
 
 float solid_depth(ivec2 pixel) {
-    return texelFetch(solid_depths, pixel, 0).r;
+    return load_float(solid_depths, uint(pixel.y) * depth_stride + uint(pixel.x));
 }
 
 #ifdef RESOLVE
 
 void main() {
     uint word = thread_index();
-    if (word >= 4u * atlas_width * atlas_height)
+    if (word >= 4u * atlas_width * row_count)
         return;
 
     uint high = load(carries, word);
@@ -44,16 +44,24 @@ const float MOST_COUNTS = 1e15;
 
 shared vec4 bumps[GROUP_SIZE];      // the centre, R (0 if it does not show) and 1 / R
 shared float peaks[4u * GROUP_SIZE]; // in counts; the fourth is a dither, so no faint dot is lost
+shared vec3 placings[GROUP_SIZE];
+shared vec2 depths[GROUP_SIZE];
 
 void shape_dot(uint row, uint lane) {
     float scale = scales == NO_ARRAY ? 1.0 : load_float(scales, row);
     vec4 color = colors.x == NO_ARRAY ? vec4(1.0) : vec4(load_vec3(colors.xyz, row), load_float(colors.w, row));
     dot_shape shape = shape_of(load_vec3(positions, row), scale, color);
 
-    bumps[lane] = shape.shows ? vec4(shape.centre, shape.reach, 1.0 / shape.reach) : vec4(0.0);
+    bool is_in_band = shape.centre.y + shape.reach > float(first_row) &&
+                      shape.centre.y - shape.reach < float(first_row + row_count);
+    bumps[lane] = shape.shows && is_in_band ? vec4(shape.centre, shape.reach, 1.0 / shape.reach) : vec4(0.0);
     for (uint k = 0u; k < 3u; k++)
         peaks[4u * lane + k] = min(shape.peak[k] * counts_per_light, MOST_COUNTS);
     peaks[4u * lane + 3u] = float(ir_hash(row) >> 12) / 1048576.0;
+    if (fades != 0) {
+        placings[lane] = shape.placing;
+        depths[lane] = shape.depths;
+    }
 }
 
 // Adds to four words, each a row below the last. No atomic waits for the one before.
@@ -72,6 +80,13 @@ void add_down(uint word, vec4 counts) {
                 atomic_add(carries, word + 4u * atlas_width * k, carried[k]);
 }
 
+// The share of a dot's light that is kept at a pixel.
+float kept_at(uint number, vec2 pixel) {
+    if (uint(pixel.y) - first_row >= row_count)
+        return 0.0;
+    return fades != 0 ? fade_at(pixel, placings[number], depths[number]) : 1.0;
+}
+
 void draw_dot(uint number, uint column, uint channel) {
     vec4 bump = bumps[number];
     float peak = peaks[4u * number + channel];
@@ -83,8 +98,11 @@ void draw_dot(uint number, uint column, uint channel) {
         for (pixel.x = first.x; pixel.x < end.x; pixel.x += 4.0) {
             vec4 counts;
             for (int k = 0; k < 4; k++)
-                counts[k] = peak * bump_at((pixel + vec2(0.0, k) - bump.xy) * bump.w) + dither;
-            add_down(4u * (uint(pixel.y) * atlas_width + uint(pixel.x)) + channel, counts);
+                counts[k] = peak * bump_at((pixel + vec2(0.0, k) - bump.xy) * bump.w);
+            if (fades != 0 || is_banded != 0)
+                for (int k = 0; k < 4; k++)
+                    counts[k] *= kept_at(number, pixel + vec2(0.0, k));
+            add_down(4u * ((uint(pixel.y) - first_row) * atlas_width + uint(pixel.x)) + channel, counts + dither);
         }
 }
 

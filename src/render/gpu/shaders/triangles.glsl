@@ -1,9 +1,19 @@
 // A solid's triangles, lit at their corners as in render/software/mesh_pass.c.
-#ifdef VERTEX
+#include "instance.glsl"
+
 uniform vec3 light_from;
 uniform vec3 light_color;
 uniform vec3 sky;
 uniform vec3 ambient;
+
+#ifdef VERTEX
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec3 own_color;
+layout(location = 3) in vec4 origin;
+layout(location = 4) in vec4 rotation;
+layout(location = 5) in vec3 tint;
+layout(location = 6) in vec3 velocity;
 
 centroid out vec3 front;
 centroid out vec3 back;
@@ -17,17 +27,17 @@ vec3 shade(vec3 color, vec3 n, vec3 to_eye) {
 }
 
 void main() {
-    vec3 way = from_eye();
+    vec3 way = from_eye(position, origin, rotation, velocity);
     vec3 to_eye = perspective != 0 ? unit_or_zero(-way) : -eye_forward;
     vec3 n = rotate(rotation, normal);
     front = shade(own_color * tint, n, to_eye);
     back = shade(own_color * tint, -n, to_eye);
 
-    // A corner that has died is NaN. This puts all but a sliver of its triangles behind the plane.
+    // A corner that has died is NaN. This puts all but a sliver of its triangles past the near plane.
     vec3 at = through_lens(way);
-    bool is_missing = !(dot(at, at) < FARTHEST * FARTHEST);
-    gl_Position = is_missing ? vec4(0.0, 0.0, 0.0, 1.0) : clip_position(at);
-    gl_ClipDistance[0] = is_missing ? -1e30 : at.z;
+    float depth = perspective != 0 ? depth_scale : window_depth(at.z);
+    gl_Position = dot(at, at) < FARTHEST * FARTHEST ? clip_position(clip_of(at), depth, divisor_at(at.z))
+                                                    : clip_position(vec2(0.0), 1e20, 1.0);
 }
 #else
 centroid in vec3 front;

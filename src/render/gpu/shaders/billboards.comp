@@ -1,5 +1,6 @@
 // Makes a card of each point: a sprite, a streak or a splat of a volume, as in
 // render/geometry/billboards.c.
+#include "shadow_grid.glsl"
 
 const float SPOT_SPREAD = 12.0;
 const float TEXTURE_SPREAD = 4.0;

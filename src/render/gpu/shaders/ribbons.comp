@@ -1,4 +1,5 @@
 // Makes the segment of a ribbon that starts at each point, as in render/geometry/ribbons.c.
+#include "card_batch.glsl"
 
 const float BAND_PEAK = 1.4208229;
 const float LONGEST_MITRE = 2.0;

@@ -1,5 +1,6 @@
 // Casts the volumes' shadow on their grid, a task at a time. Areas are added as integers, in units
 // that make all of them together 2^31.
+#include "shadow_grid.glsl"
 
 const float DEVIATIONS = 3.0;
 const float WIDEST_BLUR = 12.0;

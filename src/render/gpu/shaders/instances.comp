@@ -1,4 +1,5 @@
 // Makes a mote_instance of each point, as in render/geometry/solids.c.
+#include "card_batch.glsl"
 
 void main() {
     uint row = thread_index();

@@ -1,0 +1,200 @@
+// Translates vertex and fragment shaders into WGSL, and makes their pipelines.
+#include "compiler/wgsl/wgsl.h"
+#include "device/webgpu/drawing.h"
+
+#define MAX_ATTRIBUTES 16
+
+// Defines what webgpu_stages.glsl declares.
+static void write_textures(string_builder *text, const sampler_list *samplers) {
+    static const char *const types[] = {[SAMPLER_PLAIN] = "2d",
+                                        [SAMPLER_MULTISAMPLED] = "multisampled_2d",
+                                        [SAMPLER_ARRAY] = "2d_array"};
+    mote_string_line(text, "fn discard_fragment() { discard; }");
+    mote_string_line(text, "@group(0) @binding(1) var linear: sampler;");
+
+    for (int i = 0; i < samplers->count; i++) {
+        const shader_sampler *sampler = &samplers->items[i];
+        mote_string_line(text, "@group(0) @binding(%d) var image%d: texture_%s<f32>;",
+                         FIRST_TEXTURE_BINDING + i, i, types[sampler->kind]);
+        mote_string_line(text,
+                         sampler->kind == SAMPLER_ARRAY
+                             ? "fn filter_%s(at: vec3<f32>, level: f32) -> vec4<f32> { return "
+                               "textureSampleLevel(image%d, linear, at.xy, i32(at.z), level); }"
+                             : "fn fetch_%s(at: vec2<i32>, part: i32) -> vec4<f32> { return "
+                               "textureLoad(image%d, at, part); }",
+                         sampler->name, i);
+    }
+}
+
+// NULL if the text cannot be translated.
+static WGPUShaderModule make_module(mote_gl *gl, const gpu_shader *shader, const char *text,
+                                    wgsl_stage stage, mote_error *log) {
+    arena scratch = {.context = gl->context, .error = log};
+    string_builder glsl = {.memory = &scratch}, wgsl = {.memory = &scratch};
+    mote_string_print(&glsl, "#define %s\n%s", stage == WGSL_VERTEX ? "VERTEX" : "FRAGMENT", text);
+    mote_string_line(&wgsl, "@group(0) @binding(0) var<uniform> arguments: array<vec4<u32>, %d>;",
+                     GPU_MAX_ARGUMENTS / 4);
+    if (stage == WGSL_FRAGMENT)
+        write_textures(&wgsl, &shader->samplers);
+    if (!glsl.failed)
+        mote_write_wgsl(
+            &wgsl, &(source){.name = "shader", .text = glsl.bytes, .length = glsl.length}, stage);
+
+    WGPUShaderModule module = NULL;
+    if (!glsl.failed && !wgsl.failed)
+        module = mote_webgpu_module(gl, wgsl.bytes);
+    mote_arena_release(&scratch);
+    return module;
+}
+
+static WGPUBindGroupLayout make_layout(WGPUDevice device, const sampler_list *samplers) {
+    WGPUBindGroupLayoutEntry entries[FIRST_TEXTURE_BINDING + GPU_MAX_TEXTURES] = {
+        {.binding = 0,
+         .visibility = WGPUShaderStage_Vertex | WGPUShaderStage_Fragment,
+         .buffer = {.type = WGPUBufferBindingType_Uniform}},
+        {.binding = 1,
+         .visibility = WGPUShaderStage_Fragment,
+         .sampler = {.type = WGPUSamplerBindingType_Filtering}}};
+
+    for (int i = 0; i < samplers->count; i++) {
+        bool is_array = samplers->items[i].kind == SAMPLER_ARRAY;
+        entries[FIRST_TEXTURE_BINDING + i] = (WGPUBindGroupLayoutEntry){
+            .binding = FIRST_TEXTURE_BINDING + i,
+            .visibility = WGPUShaderStage_Fragment,
+            .texture = {.sampleType = is_array ? WGPUTextureSampleType_Float
+                                               : WGPUTextureSampleType_UnfilterableFloat,
+                        .viewDimension = is_array ? WGPUTextureViewDimension_2DArray
+                                                  : WGPUTextureViewDimension_2D,
+                        .multisampled = samplers->items[i].kind == SAMPLER_MULTISAMPLED}};
+    }
+    return wgpuDeviceCreateBindGroupLayout(
+        device, &(WGPUBindGroupLayoutDescriptor){
+                    .entryCount = FIRST_TEXTURE_BINDING + samplers->count, .entries = entries});
+}
+
+bool mote_webgpu_compile_stages(mote_gl *gl, gpu_shader *shader, const char *text, arena *memory,
+                                mote_error *log) {
+    static const WGPUSamplerDescriptor linear = {.addressModeU = WGPUAddressMode_ClampToEdge,
+                                                 .addressModeV = WGPUAddressMode_ClampToEdge,
+                                                 .addressModeW = WGPUAddressMode_ClampToEdge,
+                                                 .magFilter = WGPUFilterMode_Linear,
+                                                 .minFilter = WGPUFilterMode_Linear,
+                                                 .mipmapFilter = WGPUMipmapFilterMode_Linear,
+                                                 .lodMaxClamp = 32,
+                                                 .maxAnisotropy = 1};
+    if (!mote_webgpu_check(gl, &gl->failure))
+        return false;
+
+    webgpu_shader *own = shader->state = NEW(memory, webgpu_shader);
+    if (!own)
+        return false;
+
+    own->layout = make_layout(webgpu_of(gl)->device, &shader->samplers);
+    own->sampler = wgpuDeviceCreateSampler(webgpu_of(gl)->device, &linear);
+    own->vertex = make_module(gl, shader, text, WGSL_VERTEX, log);
+    own->fragment = own->vertex ? make_module(gl, shader, text, WGSL_FRAGMENT, log) : NULL;
+    return mote_webgpu_check(gl, log) && own->fragment;
+}
+
+void mote_webgpu_delete_shader(const gpu_shader *shader) {
+    const webgpu_shader *own = shader->state;
+    for (int i = 0; i < KEPT_PIPELINES && own->pipelines[i]; i++)
+        wgpuRenderPipelineRelease(own->pipelines[i]);
+    if (own->vertex)
+        wgpuShaderModuleRelease(own->vertex);
+    if (own->fragment)
+        wgpuShaderModuleRelease(own->fragment);
+    wgpuSamplerRelease(own->sampler);
+    wgpuBindGroupLayoutRelease(own->layout);
+}
+
+typedef struct vertex_layout {
+    WGPUVertexBufferLayout buffers[GPU_MAX_VERTEX_BUFFERS];
+    WGPUVertexAttribute attributes[MAX_ATTRIBUTES];
+    int buffer_count;
+} vertex_layout;
+
+static void lay_out_vertices(const gpu_shader_desc *desc, vertex_layout *out) {
+    static const WGPUVertexFormat floats[] = {WGPUVertexFormat_Float32, WGPUVertexFormat_Float32x2,
+                                              WGPUVertexFormat_Float32x3,
+                                              WGPUVertexFormat_Float32x4};
+    for (int i = 0, location = 0; i < GPU_MAX_VERTEX_BUFFERS && desc->layouts[i]; i++) {
+        out->buffers[out->buffer_count++] = (WGPUVertexBufferLayout){
+            i < desc->per_vertex_buffers ? WGPUVertexStepMode_Vertex : WGPUVertexStepMode_Instance,
+            layout_stride(desc->layouts[i]), strlen(desc->layouts[i]), &out->attributes[location]};
+
+        uint64_t offset = 0;
+        for (const char *kind = desc->layouts[i]; *kind; kind++, location++) {
+            int words = attribute_words(*kind);
+            out->attributes[location] = (WGPUVertexAttribute){
+                *kind == 'i' ? WGPUVertexFormat_Sint32 : floats[words - 1], offset, location};
+            offset += 4 * (uint64_t)words;
+        }
+    }
+}
+
+static WGPURenderPipeline make_pipeline(WGPUDevice device, const gpu_shader *shader,
+                                        pipeline_key key) {
+    const webgpu_shader *own = shader->state;
+    vertex_layout vertices = {0};
+    lay_out_vertices(&shader->desc, &vertices);
+
+    WGPUBlendComponent blend = {
+        WGPUBlendOperation_Add,
+        key.blend == GPU_UNDER ? WGPUBlendFactor_OneMinusDstAlpha : WGPUBlendFactor_One,
+        key.blend == GPU_OVER ? WGPUBlendFactor_OneMinusSrcAlpha : WGPUBlendFactor_One};
+    WGPUBlendState blends = {blend, blend};
+    WGPUColorTargetState target = {.format = key.format,
+                                   .blend = key.blend == GPU_REPLACE ? NULL : &blends,
+                                   .writeMask = WGPUColorWriteMask_All};
+    WGPUFragmentState fragment = {.module = own->fragment,
+                                  .entryPoint = string_view("main"),
+                                  .targetCount = 1,
+                                  .targets = &target};
+
+    WGPUStencilFaceState no_stencil = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
+                                       WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
+    WGPUDepthStencilState depths = {.format = WGPUTextureFormat_Depth32Float,
+                                    .depthWriteEnabled = WGPUOptionalBool_True,
+                                    .depthCompare = WGPUCompareFunction_GreaterEqual,
+                                    .stencilFront = no_stencil,
+                                    .stencilBack = no_stencil};
+
+    WGPURenderPipelineDescriptor desc = {
+        .layout = wgpuDeviceCreatePipelineLayout(
+            device, &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = 1,
+                                                    .bindGroupLayouts = &own->layout}),
+        .vertex = {.module = own->vertex,
+                   .entryPoint = string_view("main"),
+                   .bufferCount = vertices.buffer_count,
+                   .buffers = vertices.buffers},
+        .primitive = {.topology = key.has_indices ? WGPUPrimitiveTopology_TriangleList
+                                                  : WGPUPrimitiveTopology_TriangleStrip,
+                      .frontFace = WGPUFrontFace_CCW,
+                      .cullMode = key.culls ? WGPUCullMode_Back : WGPUCullMode_None},
+        .depthStencil = key.has_depths ? &depths : NULL,
+        .multisample = {.count = MAX(key.samples, 1), .mask = ~0u},
+        .fragment = &fragment};
+    WGPURenderPipeline pipeline = wgpuDeviceCreateRenderPipeline(device, &desc);
+    wgpuPipelineLayoutRelease(desc.layout);
+    return pipeline;
+}
+
+WGPURenderPipeline mote_webgpu_pipeline(mote_gl *gl, const gpu_draw *draw) {
+    webgpu_shader *own = draw->shader->state;
+    pipeline_key key = {draw->target->api_format, draw->target->samples,     draw->blend,
+                        draw->depths != NULL,     draw->indices.buffer != 0, draw->culls};
+    for (int i = 0; i < KEPT_PIPELINES; i++)
+        if (memcmp(&own->keys[i], &key, sizeof key) == 0)
+            return own->pipelines[i];
+
+    int i = own->oldest;
+    own->oldest = (i + 1) % KEPT_PIPELINES;
+    if (own->pipelines[i])
+        wgpuRenderPipelineRelease(own->pipelines[i]);
+
+    own->keys[i] = key;
+    own->pipelines[i] = make_pipeline(webgpu_of(gl)->device, draw->shader, key);
+    mote_webgpu_check(gl, &gl->failure);
+    return own->pipelines[i];
+}
