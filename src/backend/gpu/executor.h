@@ -2,6 +2,7 @@
 // follow the same rules.
 #pragma once
 
+#include "backend/gpu/prologue.h"
 #include "backend/gpu/scan.h"
 #include "backend/gpu/solver.h"
 #include "sim/sim.h"
@@ -68,6 +69,7 @@ typedef struct gpu_emitter {
 typedef struct gpu_pass {
     const pass *fused;
     gpu_program *program;
+    gpu_prologue prologue;
     gpu_pairs swaps;
     int words_moved; // for each row
 } gpu_pass;

@@ -4,6 +4,7 @@
 
 typedef struct pass_arguments {
     gpu_array rows, marks;
+    uint32_t given[MAX_GIVEN];
 } pass_arguments;
 
 static const glsl_table *describe_tables(const gpu_sim *device, arena *scratch) {
@@ -93,10 +94,13 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
                           .watched = watched.items,
                           .watched_count = watched.count,
                           .constant_inputs = (uint32_t)device->heap.constant_count,
+                          .first_given = (uint32_t)device->sim->effect->inputs.count,
                           .dt_column = fused->newborn ? system->state->system->dt_column : -1,
                           .redrawn_input = filtered ? INPUT_SUBSTEP : -1,
                           .first_loop = device->loops.count};
-    if (!layout.targets || !layout.tables || !mote_ir_unpack(&program->ir, scratch, &function))
+    if (!layout.targets || !layout.tables || !mote_ir_unpack(&program->ir, scratch, &function) ||
+        !mote_gpu_split_prologue(&result.prologue, &function, layout.first_given,
+                                 layout.redrawn_input, device->heap.memory, scratch))
         return false;
 
     for (int i = 0; i < function.loop_count; i++)
@@ -106,11 +110,15 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
     string_builder text = {.memory = scratch};
     mote_string_line(&text, "#define HAS_LOOPS %s", function.loop_count > 0 ? "true" : "false");
     write_preamble(&text, device, system, filtered);
+    for (int k = 0; k < result.prologue.given.count; k++)
+        mote_string_line(&text, "uniform uint given%d;", k);
     mote_write_glsl(&text, &function, &layout);
     if (text.failed)
         return false;
 
-    result.program = mote_gpu_program(&device->heap, NULL, text.bytes, sizeof(pass_arguments));
+    result.program = mote_gpu_program(&device->heap, NULL, text.bytes,
+                                      offsetof(pass_arguments, given) +
+                                          sizeof(uint32_t) * result.prologue.given.count);
     result.words_moved = count_words_moved(&function, &layout) + 2 * fused->swaps.count;
     return PUSH(device->heap.memory, system->passes, result);
 }
@@ -163,7 +171,9 @@ void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes
         }
 
         mote_gpu_work_on_device(device);
-        mote_gpu_dispatch_over(next->program, &(pass_arguments){rows, system->dead.now}, rows);
+        pass_arguments arguments = {.rows = rows, .marks = system->dead.now};
+        mote_gpu_run_prologue(&next->prologue, device->sim->inputs, arguments.given);
+        mote_gpu_dispatch_over(next->program, &arguments, rows);
         mote_gpu_copy_rows(device, next->swaps, rows);
         if (is_step)
             PROFILE_LAP(device->sim, system->state, passes[i]);

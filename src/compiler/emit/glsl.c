@@ -133,7 +133,9 @@ static bool is_inline(ir_op op) {
 static void write_input(const writer *w, uint32_t n) {
     bool is_redrawn = (int)n == w->layout->redrawn_input;
     mote_string_print(w->text, "%s", is_redrawn ? "redrawn(" : "");
-    if (n < w->layout->constant_inputs)
+    if (n >= w->layout->first_given)
+        mote_string_print(w->text, "given%u", n - w->layout->first_given);
+    else if (n < w->layout->constant_inputs)
         mote_string_print(w->text, "inputs[%u].%c", n / 4, "xyzw"[n % 4]);
     else
         mote_string_print(w->text, "load(0x%xu, %uu)", w->layout->tables[IR_INPUT_TABLE].array, n);

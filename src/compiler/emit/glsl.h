@@ -18,6 +18,7 @@ typedef struct glsl_layout {
     const int *watched; // targets that must end finite
     int watched_count;
     uint32_t constant_inputs; // this many inputs can be read from `uvec4 inputs[]` too
+    uint32_t first_given;     // input first_given + k is the variable `givenK`
     int dt_column;            // its loads become own_dt(array, row); -1 for none
     int redrawn_input;        // redrawn() is applied to it; -1 for none
     int first_loop;           // the number that its first loop is reported by

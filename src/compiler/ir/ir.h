@@ -93,7 +93,7 @@ void mote_ir_rewind(ir_builder *ir, int length);
 // simplify.c
 
 // What an arithmetic operation gives for these bits.
-uint32_t mote_ir_evaluate(ir_op op, uint32_t a, uint32_t b, uint32_t c);
+MOTE_PRIVATE_API uint32_t mote_ir_evaluate(ir_op op, uint32_t a, uint32_t b, uint32_t c);
 
 // An arithmetic operation. It ignores the operands that it does not take.
 ir_value mote_ir_compute(ir_builder *ir, ir_op op, ir_value a, ir_value b, ir_value c);
