@@ -30,6 +30,7 @@ typedef struct glsl_variable {
     int handle; // the host's; names with one handle are one variable
     int input;  // from 1, with STORAGE_INPUT
     bool read_only;
+    bool is_precise;
     bool is_shared;   // among the threads of a work group
     bool is_constant; // `const`, with an initialiser that needs no point
     bool is_input;    // of a parameter

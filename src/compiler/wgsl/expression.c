@@ -104,7 +104,13 @@ static const char *combine(wgsl_writer *w, const expression *e, const char *a, c
         a = mote_wgsl_splat(w, a, e->a->type, size);
         b = mote_wgsl_splat(w, b, e->b->type, size);
     }
-    return LET("%s %s %s", a, op->text, b);
+    if (!w->is_precise || e->type->scalar != SCALAR_FLOAT || !is_vector(e->type))
+        return LET("%s %s %s", a, op->text, b);
+
+    // WGSL has no `precise`. But a driver cannot fuse or reorder what passes through an integer.
+    const char *bits = mote_wgsl_type(w, vector_type(SCALAR_UINT, size));
+    return LET("bitcast<%s>(bitcast<%s>(%s %s %s) ^ %s(opaque_zero))", mote_wgsl_type(w, e->type),
+               bits, a, op->text, b, bits);
 }
 
 // Whether it is cheap and harmless to compute even where its value is not wanted.
@@ -155,7 +161,7 @@ static const char *conditional(wgsl_writer *w, const expression *e) {
 
 static const char *assignment(wgsl_writer *w, const expression *e) {
     reference target = reference_to(w, e->a);
-    const char *value = mote_wgsl_value(w, e->b);
+    const char *value = mote_wgsl_value_for(w, e->b, e->a->variable);
     const char *old = e->op ? read_from(w, target) : "";
     if (e->op)
         value = combine(w, e, old, value);
@@ -247,6 +253,14 @@ static const char *unary(wgsl_writer *w, const expression *e) {
     if (e->kind == EXPRESSION_NOT)
         return LET("%c%s", e->type->scalar == SCALAR_BOOL ? '!' : '~', a);
     return LET("%s-%s", e->type->scalar == SCALAR_UINT ? "0u " : "", a);
+}
+
+const char *mote_wgsl_value_for(wgsl_writer *w, const expression *e, const glsl_variable *target) {
+    bool was_precise = w->is_precise;
+    w->is_precise |= target && target->is_precise;
+    const char *value = mote_wgsl_value(w, e);
+    w->is_precise = was_precise;
+    return value;
 }
 
 const char *mote_wgsl_value(wgsl_writer *w, const expression *e) {

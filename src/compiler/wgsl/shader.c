@@ -7,7 +7,7 @@ static void write_declaration(wgsl_writer *w, const glsl_variable *variable) {
     const char *name = mote_wgsl_variable(w, variable);
     if (variable->initializer)
         mote_string_line(w->text, "%s %s = %s;", variable->written_at.source ? "var" : "let", name,
-                         mote_wgsl_value(w, variable->initializer));
+                         mote_wgsl_value_for(w, variable->initializer, variable));
     else
         mote_string_line(w->text, "var %s: %s;", name, mote_wgsl_type(w, variable->type));
 }

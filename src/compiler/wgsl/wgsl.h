@@ -2,7 +2,7 @@
 //
 // The result declares `fn run_shader()`, and leaves the rest to a preamble in WGSL: the entry
 // point, each uniform, and each function that the GLSL declares without a body. Those keep their
-// names.
+// names. For `precise`, it also declares `opaque_zero`: a u32 that no compiler can tell is 0.
 //
 // Beyond what a kernel may have, there are `shared` variables. Those of uint are atomic, and a
 // function without a body whose name starts with "atomic" takes a pointer to one. There is no

@@ -11,6 +11,7 @@ typedef struct wgsl_writer {
     string_builder *text;
     arena *scratch;
     int value_count;
+    bool is_precise; // the value that is being written goes into a `precise` variable
 
     // Those that have been mentioned so far, and so must be declared.
     LIST(const function *) functions;
@@ -43,6 +44,9 @@ static inline bool is_atomic(const glsl_variable *variable) {
 
 // Writes the statements that compute it, and returns the name of its value.
 const char *mote_wgsl_value(wgsl_writer *w, const expression *e);
+
+// The same, for a value that goes into `target`.
+const char *mote_wgsl_value_for(wgsl_writer *w, const expression *e, const glsl_variable *target);
 
 // Repeats a scalar to fill a vector of `size`.
 const char *mote_wgsl_splat(wgsl_writer *w, const char *value, const glsl_type *type, int size);

@@ -8,6 +8,7 @@
 var<private> gl_WorkGroupID: vec3<u32>;
 var<private> gl_NumWorkGroups: vec3<u32>;
 var<private> gl_LocalInvocationIndex: u32;
+var<private> opaque_zero: u32;
 var<workgroup> broadcast: u32;
 
 @compute @workgroup_size(256)
@@ -16,6 +17,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(num_workgroups) groups
     gl_WorkGroupID = group;
     gl_NumWorkGroups = groups;
     gl_LocalInvocationIndex = lane;
+    opaque_zero = groups.z - 1u;
     run_shader();
 }
 

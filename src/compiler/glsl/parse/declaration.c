@@ -8,10 +8,11 @@ enum {
     IS_UNIFORM = 2,
     IS_IN = 4,
     IS_OUT = 8,
-    IS_SHARED = 16
+    IS_SHARED = 16,
+    IS_PRECISE = 32
 };
 
-// Precision means nothing here: every float has 32 bits, and nothing is contracted.
+// Precision means nothing to the IR: every float has 32 bits, and nothing is contracted.
 static const struct {
     const char *word;
     int flags;
@@ -24,7 +25,7 @@ static const struct {
     {"highp", 0},
     {"mediump", 0},
     {"lowp", 0},
-    {"precise", 0},
+    {"precise", IS_PRECISE},
     {"precision", 0},
 };
 
@@ -55,7 +56,7 @@ static bool parse_qualifiers(parser *p, int allowed, int *flags) {
             return PARSE_ERROR(p, p->at.next->where,
                                "kernels have no \"%s\" variables; they read and write attributes",
                                qualifiers[i].word);
-        if (qualifiers[i].flags & (~allowed | *flags))
+        if (qualifiers[i].flags & ~IS_PRECISE & (~allowed | *flags))
             return PARSE_ERROR(p, p->at.next->where, "\"%s\" cannot stand here",
                                qualifiers[i].word);
         *flags |= qualifiers[i].flags;
@@ -254,7 +255,8 @@ static glsl_variable *parse_variable(parser *p, const glsl_type *type, int flags
 
     variable->initializer = initializer;
     variable->read_only = flags & (IS_CONST | IS_UNIFORM);
-    variable->is_constant = flags == IS_CONST && initializer->is_constant;
+    variable->is_precise = flags & IS_PRECISE;
+    variable->is_constant = (flags & ~IS_PRECISE) == IS_CONST && initializer->is_constant;
     return variable;
 }
 
