@@ -31,9 +31,9 @@ MOTE_API const mote_live_parameter *mote_effect_parameter(const mote_effect *eff
 //
 // Returns the number of systems that inherited particles, or -1 on failure. If any did, `sim` also
 // takes the time, position and rotation of `earlier`. Particles beyond a system's capacity count as
-// dropped, and pending sub-emitter spawns are lost. Particles stuck to a collider come free if
-// their system's number of colliders changed. Set parameters before this call, so that colliders
-// start in the right place.
+// dropped, and pending sub-emitter spawns are lost. A particle stays stuck to the collider of
+// the same name and shape, or of the same set, and otherwise comes free. Set parameters before this
+// call, so that colliders start in the right place.
 MOTE_API int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error);
 
 #endif

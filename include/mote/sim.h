@@ -10,6 +10,7 @@
 #include "mote/math/shapes.h"
 
 typedef struct mote_sim mote_sim;
+typedef struct mote_colliders mote_colliders;
 
 #define MOTE_SCENE_SEED (-1)
 
@@ -24,6 +25,8 @@ typedef struct mote_sim_desc {
     // The most time that one mote_sim_advance simulates, rounded up to whole steps; 0.25 by
     // default. The rest of a longer frame is dropped, so that slow frames cannot snowball.
     double max_catch_up_seconds;
+
+    mote_colliders *colliders; // your own, from mote/colliders.h; or NULL
 } mote_sim_desc;
 
 MOTE_API void mote_sim_desc_init(mote_sim_desc *desc, size_t size);

@@ -1,6 +1,6 @@
 /// Keeps particles outside a signed distance field's shape, or inside with `container`.
 /// @lists update
-/// @tables collide_field
+/// @tables collider
 /// @key distance expression The distance from P, in local space, to the surface; negative inside.
 /// @key file file Instead of `distance`: a closed mesh to bake, or a .vf or .fga file of distances.
 /// @key resolution int The cells along a baked mesh's longest side, from 8 to 256; 64 if left out.
@@ -15,29 +15,5 @@ uniform float scale = 1.0;
 /// @unit m @above 0
 uniform float thickness = 0.01;
 
-/// Keeps particles inside, rather than outside.
-/// @fixed
-uniform bool container = false;
-
-/// @result
-uniform vec3 drawnBounds[2];
-
-#include "parts/distance_field.glsl"
-#include "parts/marched_collider.glsl"
-
-float field(vec3 p) {
-    return container ? -signedDistance(p) : signedDistance(p);
-}
-
-float detail() {
-    return hasGrid ? gridCell() : thickness;
-}
-
-float stride(float value, vec3 path) {
-    return (value + 0.4 * detail()) / length(path);
-}
-
-vec4 outline(vec3 unit) {
-    vec3 at = scale * mix(drawnBounds[0], drawnBounds[1], 0.5 + 0.5 * unit);
-    return vec4(at, signedDistance(at));
-}
+#include "parts/container.glsl"
+#include "parts/posed_collider.glsl"

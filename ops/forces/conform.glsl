@@ -47,32 +47,28 @@ uniform float damping_ratio = 1.0;
 /// @unit m @above 0
 uniform float reach = 1.0;
 
-#include "parts/distance_field.glsl"
-#include "parts/gradient.glsl"
-#include "parts/height_field.glsl"
+/// The kind of shape and its field, as parts/surfaces.glsl has them.
+/// @result
+uniform int kind;
+/// @result
+uniform ivec2 field;
+
+#include "parts/fused_dialect.glsl"
 #include "parts/surfaces.glsl"
 
-const int SPHERE = 0, BOX = 1, CAPSULE = 2, PLANE = 3, HEIGHT = 4;
+Plane surface(vec3 p) {
+    vec3 sides = kind == SHAPE_BOX ? size : vec3(radius, max(height, 0.0), 0.0);
+    if (kind < SHAPE_MESH)
+        return convexSurface(makeShape(kind, false, sides, 0.0, field), p);
 
-float field(vec3 p) {
-    return shape == HEIGHT ? heightAbove(p) : signedDistance(p);
-}
-
-vec4 surface(vec3 p) {
-    if (shape == SPHERE)
-        return sphereSurface(p, radius);
-    if (shape == BOX)
-        return boxSurface(p, size);
-    if (shape == CAPSULE)
-        return capsuleSurface(p, radius, max(height, 0.0));
-    if (shape == PLANE)
-        return vec4(0.0, 1.0, 0.0, p.y);
-    return fieldSurface(p, field(p), hasGrid ? 0.5 * gridCell() : 1e-3 * (1.0 + length(p)));
+    Shape solid = makeShape(kind, false, kind >= SHAPE_GRID ? vec3(scale) : size, 0.0, field);
+    float run = kind == SHAPE_GRID ? 0.5 * fieldDetail(solid) : 1e-3 * (1.0 + length(p));
+    return fieldSurface(solid, p, fieldValue(solid, p), run);
 }
 
 void main() {
-    vec4 nearest = surface((P - position) * orientation(rotation));
-    vec3 outward = orientation(rotation) * nearest.xyz;
-    float pull = stiffness * clamp(nearest.w, -reach, reach);
+    Plane nearest = surface((P - position) * orientation(rotation));
+    vec3 outward = orientation(rotation) * nearest.up;
+    float pull = stiffness * clamp(nearest.height, -reach, reach);
     accel -= outward * (pull + 2.0 * damping_ratio * sqrt(stiffness) * dot(vel, outward));
 }

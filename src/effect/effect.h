@@ -70,13 +70,26 @@ typedef struct shifted_input {
     int anchor; // a live parameter's input, or NO_INPUT
 } shifted_input;
 
-// What a table of IR_FETCH holds: words that the effect keeps, or else a system's column.
+// What a table of IR_FETCH holds: words that the effect keeps, or else a system's column, or one of
+// the tables below in place of a column.
 typedef struct table_source {
     const void *words;
     int count;
     int system;
     int column;
 } table_source;
+
+// The tables that a sim keeps: a system's lists of the scene's and the host's colliders, and the
+// trees of the host's meshes.
+enum {
+    TABLE_COLLIDERS = -2,
+    TABLE_WORLD = -3,
+    TABLE_WORLD_SHAPES = -4
+};
+
+static inline bool is_column_table(const table_source *of) {
+    return !of->words && of->column > TABLE_COLLIDERS;
+}
 
 #define FIRST_TABLE (IR_INPUT_TABLE + 1)
 
@@ -184,6 +197,7 @@ typedef struct particle_system {
     system_events events;
     point_styles styles;
     system_links links;
+    system_colliders colliders;
     system_identity identity;
 } particle_system;
 
@@ -203,7 +217,7 @@ struct mote_effect {
     LIST(table_source) tables;       // from FIRST_TABLE on
     LIST(effect_program *) programs; // all that its systems and solvers run
     LIST(collider *) colliders;
-    LIST(interpolated_input) interpolated_inputs;
+    LIST(interpolated_input) interpolated_inputs; // in the order of their inputs
     LIST(shifted_input) shifted_inputs;
     particle_system *systems;
     scene_style style;
@@ -216,6 +230,21 @@ struct mote_effect {
 // The time at which its sims start.
 static inline double effect_start(const mote_effect *effect) {
     return (double)-effect->warm_steps / effect->info.step_rate;
+}
+
+// The input that holds a collider parameter's previous value. For other parameters, `input` itself.
+static inline int earlier_input(const mote_effect *effect, int input) {
+    const interpolated_input *all = effect->interpolated_inputs.items;
+    int low = 0;
+    for (int high = effect->interpolated_inputs.count; low < high;) {
+        int middle = (low + high) / 2;
+        if (all[middle].input < input)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < effect->interpolated_inputs.count && all[low].input == input ? all[low].earlier
+                                                                              : input;
 }
 
 // Attaches native code to each program, or with NULL selects the interpreter, and updates

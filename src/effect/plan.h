@@ -60,11 +60,8 @@ enum {
     ATTRIBUTE_HIT_SINCE,
 
     // Colliders pass these among themselves. Only `stuck` is stored, and only if one can stick.
-    ATTRIBUTE_WALL,      // the normal of the last plane that the point rested on
-    ATTRIBUTE_LOAD,      // the distance and the speed by which that plane pushed it
-    ATTRIBUTE_PUSHED,    // the total velocity that colliders added
-    ATTRIBUTE_LAST_TURN, // the last turn in which a collider moved it
-    ATTRIBUTE_STUCK,     // the collider that it is stuck to, from 1
+    ATTRIBUTE_PUSHED, // the total velocity that colliders added
+    ATTRIBUTE_STUCK,  // the collider that it is stuck to, from 1
 
     STANDARD_ATTRIBUTES,
 };
@@ -165,6 +162,10 @@ typedef struct definition {
     LIST(parameter) parameters;
 } definition;
 
+static inline bool is_collider(const definition *defined) {
+    return defined->tables && same_text(defined->tables, "collider");
+}
+
 typedef struct assignment {
     int attribute;
     const parameter_value *value;
@@ -237,7 +238,8 @@ typedef struct compiler {
     bool *parameter_is_read;
     LIST(user_operator) user_operators;
     LIST(node_digest) node_digests;
-    struct system_plan *plans; // one for each system
+    struct shape_store *shapes; // see effect/assets/shape_files.h
+    struct system_plan *plans;  // one for each system
 } compiler;
 
 typedef struct system_plan {

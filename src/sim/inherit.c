@@ -1,5 +1,6 @@
 // Hot reload: copies the points of a running sim into a sim of the edited scene.
 #include "mote/live.h"
+#include "sim/colliders.h"
 #include "sim/storage.h"
 
 #include <math.h>
@@ -84,20 +85,6 @@ static void copy_display_columns(system_state *successor, const system_state *ea
                       earlier->system->strand_column, 1);
 }
 
-static int count_colliders(const mote_effect *effect, const particle_system *system) {
-    int count = 0;
-    for (int i = 0; i < effect->colliders.count; i++)
-        count += &effect->systems[effect->colliders.items[i]->system] == system;
-    return count;
-}
-
-// `stuck` holds a collider's index, and a point whose index is stale would pass through them all.
-static void unstick(system_state *state) {
-    int column = find_column(state->system, "stuck");
-    if (column != NO_COLUMN)
-        memset(state->columns[column], 0, state->points.count * sizeof(int32_t));
-}
-
 static void inherit_points(mote_sim *sim, system_state *successor, const system_state *earlier) {
     int count = MIN(earlier->points.count, successor->capacity);
     copy_columns(successor, earlier, count);
@@ -160,9 +147,7 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
         const system_state *from = find_predecessor(successor, earlier);
         if (from) {
             inherit_points(sim, successor, from);
-            if (count_colliders(sim->effect, successor->system) !=
-                count_colliders(earlier->effect, from->system))
-                unstick(successor);
+            mote_renumber_stuck(sim, successor, earlier, from);
             inherited++;
         }
     }
@@ -174,6 +159,7 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
         mote_shift_inputs(sim, mote_vec3_sub(scene_origin(sim), scene_origin(earlier)));
         sim->start.is_open = false;
         mote_save_previous_inputs(sim);
+        mote_inherit_colliders(sim, earlier);
     }
     sim->executor->show(sim, 1.0f);
     return inherited;

@@ -1,6 +1,6 @@
 // Shifts the world's origin under a sim. effect/parse/origin.c says what follows it, and how.
 #include "base/simd/float_mode.h"
-#include "sim/sim.h"
+#include "sim/colliders.h"
 
 #include <math.h>
 
@@ -40,11 +40,9 @@ static void shift_word(mote_sim *sim, int input, float by) {
 
 // A collider's position has an earlier value, which it sweeps from.
 static void shift_earlier_value(mote_sim *sim, int input, const float *by, int count) {
-    for (int i = 0; i < sim->effect->interpolated_inputs.count; i++) {
-        interpolated_input kept = sim->effect->interpolated_inputs.items[i];
-        if (kept.input >= input && kept.input < input + count)
-            shift_word(sim, kept.earlier, by[kept.input - input]);
-    }
+    for (int k = 0; k < count; k++)
+        if (earlier_input(sim->effect, input + k) != input + k)
+            shift_word(sim, earlier_input(sim->effect, input + k), by[k]);
 }
 
 void mote_shift_inputs(mote_sim *sim, mote_vec3 origin) {
@@ -89,6 +87,7 @@ bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error) {
     float_mode host_mode = float_mode_enter();
     mote_shift_path(&sim->motion, origin);
     mote_shift_inputs(sim, origin);
+    mote_shift_colliders(sim, origin);
     for (int i = 0; i < sim->effect->info.system_count; i++)
         shift_system(sim, &sim->systems[i], origin);
     sim->executor->show(sim, sim->blend);

@@ -1,4 +1,5 @@
 // Creates and destroys sims.
+#include "sim/colliders.h"
 #include "sim/storage.h"
 
 #include "base/context.h"
@@ -69,9 +70,11 @@ static mote_sim *create(const mote_effect *effect, const uint32_t *inputs, mote_
     return sim;
 }
 
-static mote_sim *start(mote_sim *sim, sim_pose at, int most_points, mote_error *error) {
+static mote_sim *start(mote_sim *sim, sim_pose at, mote_colliders *set, int most_points,
+                       mote_error *error) {
     if (mote_sim_teleport(sim, at.position, at.rotation, error) &&
-        create_systems(sim, most_points) && mote_start(sim, error)) {
+        create_systems(sim, most_points) && mote_create_colliders(sim, set) &&
+        mote_start(sim, error)) {
         sim->memory.error = NULL;
         return sim;
     }
@@ -126,7 +129,8 @@ mote_sim *mote_sim_create_on(const executor *backend, void *device, const mote_e
     sim->inputs[INPUT_SEED] = wanted.seed == MOTE_SCENE_SEED ? effect->seed : (uint32_t)wanted.seed;
     sim->interpolates = wanted.interpolate;
     sim->clock = make_clock(&wanted, effect->info.step_rate);
-    return start(sim, (sim_pose){wanted.position, wanted.rotation}, MAX_POINTS, error);
+    return start(sim, (sim_pose){wanted.position, wanted.rotation}, wanted.colliders, MAX_POINTS,
+                 error);
 }
 
 mote_sim *mote_sim_create(const mote_effect *effect, const mote_sim_desc *desc, mote_error *error) {
@@ -139,7 +143,7 @@ mote_sim *mote_sim_create_thinned(const mote_sim *like, int points, mote_error *
         return NULL;
 
     sim->is_quiet = true;
-    return start(sim, like->motion.goal, points, error);
+    return start(sim, like->motion.goal, mote_sim_collider_set(like), points, error);
 }
 
 void mote_sim_destroy(mote_sim *sim) {

@@ -81,6 +81,7 @@ struct mote_sim {
     bool is_listed; // in the running call of mote_sims_advance
     bool is_small;  // mote_sims_advance runs it on one worker
     mote_clock clock;
+    struct collider_state *colliders; // NULL if the effect has none
     const source_location *endless_loop;
     shortage shortage;
     struct retired_block *retired;

@@ -1,17 +1,23 @@
 // Runs a stage's passes over a system's columns.
 #include "effect/solver.h"
-#include "sim/sim.h"
+#include "sim/colliders.h"
+
+static vm_table find_table(const mote_sim *sim, const table_source *from) {
+    const system_state *other = &sim->systems[from->system];
+    if (from->words)
+        return (vm_table){from->words, from->count};
+    if (is_column_table(from))
+        return (vm_table){other->columns[from->column], other->points.count};
+
+    sim_table own = mote_collider_table(sim, from);
+    return (vm_table){own.words, own.count};
+}
 
 const vm_table *mote_find_tables(mote_sim *sim) {
     const mote_effect *effect = sim->effect;
     sim->tables[IR_INPUT_TABLE] = (vm_table){sim->inputs, effect->inputs.count};
-    for (int i = 0; i < effect->tables.count; i++) {
-        const table_source *from = &effect->tables.items[i];
-        const system_state *other = &sim->systems[from->system];
-        sim->tables[FIRST_TABLE + i] =
-            from->words ? (vm_table){from->words, from->count}
-                        : (vm_table){other->columns[from->column], other->points.count};
-    }
+    for (int i = 0; i < effect->tables.count; i++)
+        sim->tables[FIRST_TABLE + i] = find_table(sim, &effect->tables.items[i]);
     return sim->tables;
 }
 

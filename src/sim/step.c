@@ -1,5 +1,6 @@
 // Advances a sim: for each system and substep, births, then the fused passes, then deaths.
 #include "base/simd/float_mode.h"
+#include "sim/colliders.h"
 #include "sim/storage.h"
 
 #include <math.h>
@@ -49,6 +50,7 @@ static void substep(mote_sim *sim, system_state *state) {
     mote_emit(sim, state);
     rows->init_newborn(sim, state);
     PROFILE_LAP(sim, state, births);
+    mote_place_colliders(sim, state);
     rows->run_step(sim, state);
     if (state->system->events.subscribed && !sim->endless_loop)
         rows->emit_step_events(sim, state);
@@ -79,6 +81,7 @@ static void step(mote_sim *sim) {
         mote_save_previous_inputs(sim);
     count_substeps(sim);
     mote_begin_path_step(&sim->motion);
+    mote_step_colliders(sim);
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         system_state *state = &sim->systems[i];
         sim->executor->begin_step(sim, state);
@@ -211,6 +214,7 @@ static void extend_path(mote_sim *sim, frame next) {
     if (next.seconds > 0 || next.steps > 0) {
         sim->start.is_open = false;
         mote_add_leg(motion, fmax(next.end, (double)next.steps), fmax(next.seconds, TIME_EPSILON));
+        mote_plan_colliders_motion(sim, next.end);
     }
 }
 

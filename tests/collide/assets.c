@@ -4,6 +4,13 @@
 #include <math.h>
 #include <stdio.h>
 
+#define FAR_PLANE(name) "collide_plane: {name: " name ", position: [0, -1e4, 0]}, "
+#define FAR_COLLIDERS                   \
+    FAR_PLANE("far1")                   \
+    FAR_PLANE("far2") FAR_PLANE("far3") \
+        FAR_PLANE("far4") "collide_sphere: {name: far5, position: [0, -9e3, 0]}, "
+
+static bool is_listed;
 static scratch folder;
 static const char *scene_path;
 
@@ -69,8 +76,18 @@ int assets_open(void **state) {
     return 0;
 }
 
+int assets_open_listed(void **state) {
+    is_listed = true;
+    return assets_open(state);
+}
+
+int first_collider_number(void) {
+    return is_listed ? 6 : 1;
+}
+
 int assets_close(void **state) {
     (void)state;
+    is_listed = false;
     scratch_close(&folder);
     return 0;
 }
@@ -85,8 +102,8 @@ run_setup assets_setup(void) {
 
 const char *collision_scene(const char *emit, const char *update, const char *more) {
     static char text[4096];
-    snprintf(text, sizeof text, ONE_SYSTEM "    emit: [%s]\n    update: [%s]\n%s", emit, update,
-             more);
+    snprintf(text, sizeof text, ONE_SYSTEM "    emit: [%s]\n    update: [%s%s]\n%s", emit,
+             is_listed ? FAR_COLLIDERS : "", update, more);
     return text;
 }
 

@@ -21,6 +21,15 @@
 int assets_open(void **state);
 int assets_close(void **state);
 
+// The same set-up, after which each scene's `update` starts with five colliders that are far away.
+// So its own colliders are records in a list, where they would be compiled in.
+int assets_open_listed(void **state);
+int first_collider_number(void);
+
+#define run_compiled_and_listed(tests)                          \
+    (cmocka_run_group_tests(tests, assets_open, assets_close) + \
+     cmocka_run_group_tests(tests, assets_open_listed, assets_close))
+
 scratch *assets_folder(void);
 run_setup assets_setup(void);
 

@@ -220,5 +220,5 @@ int main(void) {
         cmocka_unit_test(points_swing_through_a_bowl),
         cmocka_unit_test(fast_points_are_not_caught_between_facets),
     };
-    return cmocka_run_group_tests(tests, assets_open, assets_close);
+    return run_compiled_and_listed(tests);
 }

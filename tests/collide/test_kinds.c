@@ -97,7 +97,8 @@ TEST(points_stick_or_die_where_they_hit) {
         run_steps(&run, 30);
         expect(length_of(&run, "P", 0), 0, 0.005, floors[i].text);
         expect(length_of(&run, "vel", 0), 0, 0, floors[i].text);
-        require(*(const int32_t *)mote_sim_column(run.sim, NULL, "stuck") == 1);
+        require(*(const int32_t *)mote_sim_column(run.sim, NULL, "stuck") ==
+                first_collider_number());
         run_close(&run);
 
         open_floor(&run, i, emit, "response: kill", "step_rate: 150\n");
@@ -218,5 +219,5 @@ int main(void) {
         cmocka_unit_test(thin_round_shapes_reflect_fast_points),
         cmocka_unit_test(a_moving_wall_gives_its_speed),
     };
-    return cmocka_run_group_tests(tests, assets_open, assets_close);
+    return run_compiled_and_listed(tests);
 }

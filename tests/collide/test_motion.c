@@ -150,5 +150,5 @@ int main(void) {
         cmocka_unit_test(a_kernel_can_let_a_stuck_point_go),
         cmocka_unit_test(a_collider_that_jumps_takes_its_stuck_points_along),
     };
-    return cmocka_run_group_tests(tests, assets_open, assets_close);
+    return run_compiled_and_listed(tests);
 }

@@ -189,7 +189,7 @@ TEST(a_shape_that_makes_no_sense_is_an_error) {
     require_error("collide_mesh: {file: flat.obj}", "has 0 triangles with an area");
     require_error("collide_field", "either a `file` or a `distance`");
     require_error("collide_field: {file: cube.obj, distance: P.y}", "either a `file`");
-    require_error("collide_field: {file: open.obj}", "encloses no cell");
+    require_error("collide_field: {file: open.obj, container: true}", "encloses no cell");
     require_error("collide_field: {file: ground.vf}", "give `bounds`");
     require_error("collide_field: {distance: P.y, resolution: 9}", "`resolution` means nothing");
     require_error("collide_field: {file: cube.obj, resolution: 4000}", "256");

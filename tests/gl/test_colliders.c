@@ -1,4 +1,5 @@
-// Colliders on the device, above all the GLSL port of the mesh sweep, against the CPU.
+// Colliders on the device, above all its searches of lists and meshes, against the CPU.
+#include "mote/colliders.h"
 #include "sim_pair.h"
 #include "support/scratch.h"
 
@@ -47,8 +48,69 @@ TEST(a_collider_that_the_host_moves_gives_the_same_bounces) {
     scratch_close(&folder);
 }
 
+// Each point is shot at a collider of its own, and sticks to the boxes.
+TEST(a_long_list_of_every_kind_gives_the_same_contacts) {
+    static const char *const kinds[] = {"box: {rotation: [9, 90 * time, 0]", "sphere: {radius: 0.5",
+                                        "mesh: {file: hills.obj, scale: 0.2",
+                                        "field: {file: hills.obj, scale: 0.2, resolution: 8"};
+    static char text[8192] =
+        ONE_SYSTEM "    emit: [point: {count: 40, position: [2.0 * id + 0.03, 1, 0.01], "
+                   "velocity: [0, -9, 0]}]\n    update:\n";
+    for (int i = 0; i < 40; i++)
+        snprintf(text + strlen(text), sizeof text - strlen(text),
+                 "      - collide_%s, name: c%d, position: [%d, 0, 0], point_radius: 0.05, "
+                 "response: %s}\n",
+                 kinds[i % 4], i, 2 * i, i % 4 == 0 ? "stick" : "bounce");
+
+    scratch folder;
+    sim_pair pair;
+    scratch_open(&folder);
+    write_hills(&folder);
+    pair_open(&pair, text, &(run_setup){.path = scratch_path(&folder, "scene.yaml")});
+    pair_step_on_device(&pair, 10);
+    assert_between(column_moments(pair.gpu.sim, "s", "vel.y").mean, 1, 4);
+    assert_between(pair_difference(&pair), 0, 2e-3);
+    pair_close(&pair);
+    scratch_close(&folder);
+}
+
+TEST(the_hosts_colliders_come_and_go_on_the_device_too) {
+    host owner;
+    host_open(&owner, 1, MOTE_SIMD_BEST);
+    mote_sim_desc shared = mote_sim_defaults();
+    mote_colliders *set = shared.colliders = mote_colliders_create(owner.context, NULL, NULL);
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM
+              "    emit: [point: {count: 2, position: [3 * id, 1, 0.1], velocity: [0, -12, 0]}]\n"
+              "    update: [collide_world: {bounce: 0}]\n",
+              &(run_setup){.sim = &shared});
+    pair_step_on_device(&pair, 1);
+
+    mote_collider_desc desc = mote_collider_defaults();
+    int32_t box = mote_colliders_add(set, &desc, NULL);
+    desc.shape = MOTE_COLLIDER_MESH;
+    desc.mesh = mote_colliders_add_mesh(set, (mote_vec3[]){{2, 0, -1}, {4, 0, -1}, {3, 0, 1}}, 3,
+                                        (uint32_t[]){0, 1, 2}, 1, NULL);
+    int32_t triangle = mote_colliders_add(set, &desc, NULL);
+    pair_step_on_device(&pair, 6);
+    assert_near(column_moments(pair.gpu.sim, "s", "P.y").mean, 0.25, 1e-4);
+
+    require(mote_colliders_remove(set, box, NULL));
+    require(
+        mote_colliders_move(set, triangle, mote_vec3_make(0, 1, 0), mote_quat_identity(), NULL));
+    pair_step_on_device(&pair, 1);
+    assert_near(column_moments(pair.gpu.sim, "s", "vel.y").mean, 30, 1e-2);
+    assert_between(pair_difference(&pair), 0, 1e-3);
+    pair_close(&pair);
+    mote_colliders_destroy(set);
+    host_close(&owner);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_long_list_of_every_kind_gives_the_same_contacts),
+        cmocka_unit_test(the_hosts_colliders_come_and_go_on_the_device_too),
         cmocka_unit_test(a_collider_that_the_host_moves_gives_the_same_bounces),
     };
     gpu_open();

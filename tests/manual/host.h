@@ -4,6 +4,7 @@
 #include "fragments.h"
 
 #include "mote/baked.h"
+#include "mote/colliders.h"
 #include "mote/crowd.h"
 #include "mote/draft.h"
 #include "mote/drawing.h"

@@ -150,6 +150,7 @@ typedef struct gpu_sim {
     gpu_array inputs;
     uint32_t *sent_inputs;
     gpu_array *tables;
+    uint64_t *sent_versions; // of the tables that the sim keeps
     gpu_system *systems;
     LIST(source_location) loops; // of all passes
 

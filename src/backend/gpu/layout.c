@@ -1,6 +1,7 @@
 // Lays a sim out in its heap: columns, counters, tables and queues.
 #include "backend/gpu/executor.h"
 #include "device/shared_constants.h"
+#include "sim/colliders.h"
 
 // The struct offsets and constants that the executor's shaders get as #defines.
 static const shared_integer definitions[] = {
@@ -235,7 +236,8 @@ static bool add_tables(gpu_sim *device) {
     gpu_heap *heap = &device->heap;
     device->sent_inputs = NEW_ARRAY(heap->memory, uint32_t, effect->inputs.count);
     device->tables = NEW_ARRAY(heap->memory, gpu_array, FIRST_TABLE + effect->tables.count);
-    if (!device->sent_inputs || !device->tables)
+    device->sent_versions = NEW_ARRAY(heap->memory, uint64_t, effect->tables.count);
+    if (!device->sent_inputs || !device->tables || !device->sent_versions)
         return false;
 
     device->inputs = heap->constants = mote_gpu_array(heap, effect->inputs.count, NULL);
@@ -243,9 +245,12 @@ static bool add_tables(gpu_sim *device) {
     device->tables[IR_INPUT_TABLE] = device->inputs;
     for (int i = 0; i < effect->tables.count; i++) {
         const table_source *from = &effect->tables.items[i];
-        device->tables[FIRST_TABLE + i] = from->words
-                                              ? mote_gpu_array(heap, from->count, from->words)
-                                              : device->systems[from->system].columns[from->column];
+        int count = from->words || is_column_table(from)
+                        ? from->count
+                        : mote_collider_table(device->sim, from).count;
+        device->tables[FIRST_TABLE + i] = is_column_table(from)
+                                              ? device->systems[from->system].columns[from->column]
+                                              : mote_gpu_array(heap, count, from->words);
     }
     return true;
 }

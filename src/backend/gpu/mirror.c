@@ -1,6 +1,7 @@
 // Keeps a system's two copies, the host's and the device's, and moves its state to where the next
 // work needs it. A sim whose work is all on the device moves none.
 #include "backend/gpu/executor.h"
+#include "sim/colliders.h"
 
 #define CUT_SHORT 1 // the low bit of a stuck loop's code: see pass.glsl
 
@@ -144,7 +145,7 @@ void mote_gpu_fetch(gpu_sim *device, gpu_system *system, bool with_rows) {
 void mote_gpu_fetch_tables(gpu_sim *device) {
     const mote_effect *effect = device->sim->effect;
     for (int i = 0; i < effect->tables.count; i++)
-        if (!effect->tables.items[i].words)
+        if (is_column_table(&effect->tables.items[i]))
             mote_gpu_fetch(device, &device->systems[effect->tables.items[i].system], true);
 }
 
@@ -178,8 +179,23 @@ static void send_inputs(const gpu_sim *device) {
     transfer(device, TO_DEVICE, device->sent_inputs + first, device->inputs + first, end - first);
 }
 
+static void send_collider_tables(const gpu_sim *device) {
+    const mote_effect *effect = device->sim->effect;
+    for (int i = 0; i < effect->tables.count; i++) {
+        const table_source *from = &effect->tables.items[i];
+        if (from->words || is_column_table(from))
+            continue;
+
+        sim_table own = mote_collider_table(device->sim, from);
+        if (own.version != device->sent_versions[i] && own.used > 0)
+            mote_gpu_upload(&device->heap, device->tables[FIRST_TABLE + i], own.words, own.used);
+        device->sent_versions[i] = own.version;
+    }
+}
+
 void mote_gpu_work_on_device(gpu_sim *device) {
     send_inputs(device);
+    send_collider_tables(device);
     for (int i = 0; i < device->sim->effect->info.system_count; i++) {
         gpu_system *system = &device->systems[i];
         if (!system->current.on_device) {

@@ -1,6 +1,7 @@
 // Turns a stage's passes into compute shaders, and runs them with a thread for each row.
 #include "backend/gpu/executor.h"
 #include "compiler/emit/glsl.h"
+#include "sim/colliders.h"
 
 typedef struct pass_arguments {
     gpu_array rows, marks;
@@ -16,9 +17,13 @@ static const glsl_table *describe_tables(const gpu_sim *device, arena *scratch) 
     tables[IR_INPUT_TABLE] = (glsl_table){device->inputs, false, effect->inputs.count};
     for (int i = 0; i < effect->tables.count; i++) {
         const table_source *from = &effect->tables.items[i];
-        gpu_array count = COUNTER(&device->systems[from->system], rows) + GPU_EXTENT_COUNT;
-        tables[FIRST_TABLE + i] = (glsl_table){device->tables[FIRST_TABLE + i], !from->words,
-                                               from->words ? (uint32_t)from->count : count};
+        uint32_t length = (uint32_t)from->count;
+        if (is_column_table(from))
+            length = COUNTER(&device->systems[from->system], rows) + GPU_EXTENT_COUNT;
+        else if (!from->words)
+            length = (uint32_t)mote_collider_table(device->sim, from).count;
+        tables[FIRST_TABLE + i] =
+            (glsl_table){device->tables[FIRST_TABLE + i], is_column_table(from), length};
     }
     return tables;
 }

@@ -32,7 +32,7 @@ static bool program_reads_points(const mote_effect *effect, const effect_program
         const ir_instruction *at = &function.code[i];
         bool is_table = (at->op == IR_FETCH || at->op == IR_LENGTH) && at->immediate >= FIRST_TABLE;
         reads = at->op == IR_COUNT ||
-                (is_table && !effect->tables.items[at->immediate - FIRST_TABLE].words);
+                (is_table && is_column_table(&effect->tables.items[at->immediate - FIRST_TABLE]));
     }
     mote_arena_release(&scratch);
     return reads;

@@ -212,24 +212,31 @@ static void write_read(const writer *w, const ir_instruction *instruction) {
     }
 }
 
-// The GLSL version of a native function has the same prototype. Every call is kept as a vec4.
+// A call's result is kept as a vec4, or if it is longer as a mat2x4.
+static bool returns_matrix(const ir_instruction *call) {
+    return IR_CALL_OUTPUTS(call->immediate) > 4;
+}
+
+// The GLSL version of a native function has the same prototype.
 static void write_call(const writer *w, const ir_instruction *call) {
     int function = IR_CALL_FUNCTION(call->immediate);
     const char *at = mote_native_prototype(function);
     at = strchr(at, ' ') + 1;
-    mote_string_print(w->text, "to_vec4(%.*s", (int)strcspn(at, "(") + 1, at);
+    mote_string_print(w->text, "%s(%.*s", mote_native_table_count(function) ? "" : "to_vec4",
+                      (int)strcspn(at, "(") + 1, at);
 
     const ir_value *operand = call->operands;
     for (at = strchr(at, '(') + 1; at; at = strchr(at, ',') ? strchr(at, ',') + 2 : NULL) {
         int length = (int)strcspn(at, " ");
-        if (operand == call->operands && mote_native_reads_table(function)) {
+        mote_string_print(w->text, "%s", operand == call->operands ? "" : ", ");
+        if (operand - call->operands < mote_native_table_count(function)) {
             mote_string_print(w->text, "0x%xu",
                               w->layout->tables[w->code[*operand++].immediate].array);
             continue;
         }
 
         int components = *at == 'v' ? at[length - 1] - '0' : 1;
-        mote_string_print(w->text, "%s%.*s(", operand == call->operands ? "" : ", ", length, at);
+        mote_string_print(w->text, "%.*s(", length, at);
         for (int k = 0; k < components; k++) {
             write_value(w, *operand++, *at == 'v' || *at == 'f' ? SCALAR_FLOAT : SCALAR_INT);
             mote_string_print(w->text, k + 1 < components ? ", " : ")");
@@ -245,13 +252,18 @@ static void write_definition(const writer *w, ir_value value) {
     const variable *own = &w->values[value];
     if (own->scope == own->region)
         mote_string_print(w->text, "%s ",
-                          instruction->op == IR_CALL ? "vec4" : type_names[own->type]);
+                          instruction->op != IR_CALL    ? type_names[own->type]
+                          : returns_matrix(instruction) ? "mat2x4"
+                                                        : "vec4");
     mote_string_print(w->text, "v%d = ", value);
 
     if (instruction->op < IR_ARITHMETIC_COUNT) {
         write_arithmetic(w, value);
     } else if (instruction->op == IR_CALL) {
         write_call(w, instruction);
+    } else if (instruction->op == IR_RESULT && returns_matrix(&w->code[instruction->operands[0]])) {
+        mote_string_print(w->text, "v%d[%u][%u]", instruction->operands[0],
+                          instruction->immediate / 4, instruction->immediate % 4);
     } else if (instruction->op == IR_RESULT) {
         mote_string_print(w->text, "v%d[%u]", instruction->operands[0], instruction->immediate);
     } else if (instruction->op == IR_CARRY) {
@@ -361,16 +373,11 @@ void mote_write_glsl(string_builder *text, const ir_function *function, const gl
     writer w = {text, function->code, function->length, layout, values + 1};
     assign_scopes(&w);
 
-    bool calls = false;
-    bool sweeps = false;
-    for (ir_value i = 0; i < w.length; i++) {
-        bool is_call = w.code[i].op == IR_CALL;
-        calls |= is_call;
-        sweeps |= is_call && mote_native_reads_table(IR_CALL_FUNCTION(w.code[i].immediate));
-    }
-    mote_string_line(text, "#include \"%s\"", calls ? "noise.glsl" : "operations.glsl");
-    if (sweeps)
-        mote_string_line(text, "#include \"mesh_sweep.glsl\"");
+    mote_string_line(text, "#include \"operations.glsl\"");
+    for (ir_value i = 0; i < w.length; i++)
+        if (w.code[i].op == IR_CALL)
+            mote_string_line(text, "#include \"%s\"",
+                             mote_native_shader(IR_CALL_FUNCTION(w.code[i].immediate)));
     mote_string_line(text, "void run_point(uint row) {");
     declare_hoisted(&w, NO_VALUE);
 

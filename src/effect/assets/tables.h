@@ -43,11 +43,9 @@ bool mote_set_uniform_texels(compiler *c, const operator_plan *op, const char *n
 bool mote_set_uniform_floats(compiler *c, const operator_plan *op, const char *name,
                              const float *floats, int count);
 
-// Sets a uniform to a value of any kind. A sampler3D that is set to a float stands for that value
-// as a function of P, and `_evaluate(sampler, position)` calls it.
+// Sets a uniform to a value of any kind.
 bool mote_set_uniform_value(compiler *c, const operator_plan *op, const char *name,
                             parameter_value value);
 
 // effect/assets/collider_tables.c
-table_maker mote_make_plane_collider, mote_make_convex_collider, mote_make_height_collider,
-    mote_make_field_collider, mote_make_mesh_collider, mote_make_conform;
+table_maker mote_make_collider, mote_make_conform;

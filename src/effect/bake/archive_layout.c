@@ -23,8 +23,12 @@
 #define TABLE_SOURCE(F) \
     F(words, SPAN, it->count) F(count, NUMBER) F(system, NUMBER) F(column, NUMBER)
 #define COLLIDER(F) \
-    F(system, NUMBER) F(outline, NUMBER) F(triangles, SPAN, it->triangle_count) \
-    F(triangle_count, NUMBER) F(is_convex, NUMBER) F(outline_program, PROGRAM)
+    F(name, TEXT) F(system, NUMBER) F(number, NUMBER) F(shape, STRUCT) F(contains, NUMBER) \
+    F(has_speed_limit, NUMBER) F(layer, NUMBER) F(swept_input, NUMBER) F(inputs, ARRAY) \
+    F(sampler, PROGRAM) F(formula, PROGRAM)
+#define SYSTEM_COLLIDERS(F) \
+    F(first, NUMBER) F(count, NUMBER) F(shapes, NUMBER) F(shift_flag, NUMBER) \
+    F(has_list, NUMBER) F(has_world, NUMBER)
 #define INTERPOLATED_INPUT(F) F(input, NUMBER) F(earlier, NUMBER)
 
 // Systems
@@ -39,7 +43,7 @@
     F(solvers, LIST, solver_pointer) F(first_look, INSIDE, stage) \
     F(prime, INSIDE, stage) F(step, INSIDE, stage) \
     F(events, INSIDE, system_events) F(styles, LIST, point_style) F(links, INSIDE, system_links) \
-    F(identity, INSIDE, system_identity)
+    F(colliders, INSIDE, system_colliders) F(identity, INSIDE, system_identity)
 #define SYSTEM_INFO(F) \
     F(name, TEXT) F(capacity, NUMBER) F(substeps, NUMBER) F(column_count, NUMBER) \
     F(columns, ITEMS, text, it->column_count) F(bytes_per_point, NUMBER) F(passes, NUMBER) \
@@ -137,7 +141,8 @@
     S(mesh_geometry, MESH_GEOMETRY) S(link_style, LINK_STYLE) S(scene_style, SCENE_STYLE) \
     S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) \
     S(shifted_input, SHIFTED_INPUT) S(blended_column, BLENDED) \
-    S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN)
+    S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN) \
+    S(system_colliders, SYSTEM_COLLIDERS)
 // clang-format on
 
 STRUCTS(DECLARE_VISITOR)

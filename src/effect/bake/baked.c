@@ -64,4 +64,13 @@ void mote_use_kernels(mote_effect *effect, const mote_kernel *kernels) {
         mote_vm_use_kernel(program, kernels ? &kernels[i] : NULL);
         effect->scratch_size = MAX(effect->scratch_size, mote_vm_scratch_size(program));
     }
+
+    // These are always interpreted.
+    for (int i = 0; i < 2 * effect->colliders.count; i++) {
+        const collider *of = effect->colliders.items[i / 2];
+        const effect_program *program = i % 2 ? of->formula : of->sampler;
+        if (program)
+            effect->scratch_size =
+                MAX(effect->scratch_size, mote_vm_scratch_size(program->bytecode));
+    }
 }

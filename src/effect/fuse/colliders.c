@@ -1,163 +1,231 @@
-// Lowers a system's colliders, in the rounds that ops/parts/collider.glsl describes, and their
-// poses at both ends of a substep.
-#include "effect/assets/tables.h"
-#include "effect/fuse/fuser.h"
+// Sorts a system's colliders into the sources of contacts that its routine walks.
+//
+// Colliders that treat a point alike share a list, which costs the same to compile however long it
+// is. A collider is compiled in by itself if it needs code of its own, or if a list would not help.
+#include "effect/fuse/colliders.h"
 
-// One round for each of a corner's three faces, and a final one. Curved or faceted concave shapes
-// take one more.
-#define CORNER_ROUNDS 4
-#define CONCAVE_ROUNDS 5
-#define DESCRIBING (-1)
+#include "effect/assets/shape_files.h"
 
-typedef struct schedule {
-    int32_t number; // from 1
-    int32_t count;
-    int32_t round;
-    int32_t rounds;
-} schedule;
+// No broad phase can pass over a collider that has no bounds. This many are compiled in.
+#define MAX_COMPILED_UNBOUNDED 4
 
-static schedule schedule_of(const system_plan *plan, const operator_plan *op) {
-    schedule result = {.rounds = CORNER_ROUNDS};
-    for (int i = 0; i < plan->operators.count; i++) {
-        const operator_plan *other = &plan->operators.items[i];
-        if (!other->collider)
-            continue;
+static const char *const material_names[MATERIALS] = {"point_radius", "bounce", "friction"};
 
-        result.count++;
-        result.number += other <= op;
-        if (!other->collider->is_convex && other->collider->outline != OUTLINE_CUBE)
-            result.rounds = CONCAVE_ROUNDS;
+typedef struct planner {
+    system_plan *plan;
+    LIST(contact_source) sources;
+    int bounded_count; // among the system's colliders
+    int compiled_unbounded;
+    int list_count;
+} planner;
+
+// Values
+
+static const parameter_value *value_named(const compiler *c, const operator_plan *op,
+                                          const char *name) {
+    const parameter *found = mote_find_parameter(op, name);
+    return found && found->variable ? mote_bound_value(c, op, name) : NULL;
+}
+
+static const parameter_value *moving(compiler *c, const parameter_value *given, uint32_t flags) {
+    parameter_value *pair = NEW_ARRAY(c->scratch, parameter_value, 2);
+    if (!pair)
+        return NULL;
+
+    pair[1] = *given;
+    pair[0] = (parameter_value){
+        .kind = VALUE_MOVING, .type = given->type, .bits = flags, .components = &pair[1]};
+    return pair;
+}
+
+static bool find_values(compiler *c, contact_source *added) {
+    const operator_plan *op = added->op;
+    const parameter_value **values = added->values;
+    for (int k = 0; k < MATERIALS; k++)
+        values[COLLIDER_POINT_RADIUS + k] = value_named(c, op, material_names[k]);
+    if (op->collider->shape.kind == SHAPE_WORLD)
+        return true;
+
+    static const char *const sizes[] = {"size", "radius", "scale"};
+    for (int i = 0; i < COUNT_OF(sizes) && !values[COLLIDER_SIZE]; i++)
+        values[COLLIDER_SIZE] = value_named(c, op, sizes[i]);
+    values[COLLIDER_SIZE + 1] = value_named(c, op, "height");
+    values[COLLIDER_MAX_SPEED] = value_named(c, op, "max_speed");
+
+    const parameter_value *angles = value_named(c, op, "rotation");
+    const parameter_value *rotation = angles ? angles : value_named(c, op, "normal");
+    uint32_t flags = angles && angles->kind == VALUE_CONSTANT ? MOVING_ANGLES : 0;
+    values[COLLIDER_POSITION] = moving(c, value_named(c, op, "position"), 0);
+    values[COLLIDER_ROTATION] = moving(c, rotation, flags);
+    values[COLLIDER_EARLIER_POSITION] = moving(c, value_named(c, op, "position"), MOVING_EARLIER);
+    values[COLLIDER_EARLIER_ROTATION] = moving(c, rotation, flags | MOVING_EARLIER);
+    return values[COLLIDER_POSITION] && values[COLLIDER_ROTATION] &&
+           values[COLLIDER_EARLIER_POSITION] && values[COLLIDER_EARLIER_ROTATION];
+}
+
+static bool is_material(int value) {
+    return value >= COLLIDER_POINT_RADIUS && value < COLLIDER_POINT_RADIUS + MATERIALS;
+}
+
+static bool has_formula(const collider *of) {
+    return of->shape.kind == SHAPE_FORMULA || of->shape.kind == SHAPE_HEIGHT_FORMULA;
+}
+
+// Sets the source's `is_per_point`. A collider needs code if its shape or pose does.
+static bool check_values(system_plan *plan, contact_source *added, bool *needs_code) {
+    *needs_code = has_formula(added->op->collider);
+    for (int i = 0; i < COLLIDER_VALUES; i++) {
+        const parameter_value *value = added->values[i];
+        bool is_per_point = false;
+        if (value && value->kind == VALUE_MOVING)
+            value = value->bits & MOVING_EARLIER ? NULL : value->components;
+        if (value && !mote_check_per_point(plan, added->op, value, &is_per_point))
+            return false;
+
+        if (is_material(i))
+            added->is_per_point[i - COLLIDER_POINT_RADIUS] = is_per_point;
+        else
+            *needs_code |= is_per_point;
     }
-    if (result.count == 1 && op->collider->is_convex)
-        result.rounds = 1;
-    return result;
-}
-
-static bool set_round(system_plan *plan, const operator_plan *op, int round) {
-    schedule now = schedule_of(plan, op);
-    now.round = round;
-    return mote_set_uniform_constant(plan->compiler, op, "schedule", &now);
-}
-
-static void fuse_round(fuser *f, const operator_plan *op, int round) {
-    f->ir.failed = f->ir.failed || !set_round(f->plan, op, round);
-    mote_fuse_operator(f, op);
-}
-
-// The program runs on columns of its own, with a point that is otherwise all zeros.
-static bool build_outline_program(system_plan *plan, const operator_plan *op) {
-    static const int results[] = {ATTRIBUTE_P, ATTRIBUTE_VEL, ATTRIBUTE_HIT_SINCE};
-    fuser f;
-    stage built = {0};
-    if (!set_round(plan, op, DESCRIBING) || !mote_fuser_begin(&f, plan, &built))
-        return false;
-
-    int attribute_slots = f.slots.count;
-    int columns = mote_fuser_add_slots(&f, OUTLINE_COLUMNS, 0);
-    for (int i = 0; i < attribute_slots; i++)
-        *slot_value(&f, i) = mote_ir_constant(&f.ir, f.slots.items[i].type, 0);
-    for (int k = 0; k < 3; k++)
-        *slot_value(&f, attribute_slot(&f, ATTRIBUTE_P) + k) = *slot_value(&f, columns + k);
-
-    f.current = op;
-    f.time_left = 1.0f;
-    mote_fuser_start_code(&f, 0);
-    if (!mote_glsl_lower(op->shader, &f.ir, &f.host, NULL))
-        return false;
-
-    for (int i = 0; i < OUTLINE_COLUMNS; i++)
-        *slot_value(&f, columns + i) = *slot_value(&f, attribute_slot(&f, results[i / 3]) + i % 3);
-    mote_fuser_drop_slots(&f, attribute_slots);
-    built.raises = false;
-    if (!mote_fuser_end(&f))
-        return false;
-
-    op->collider->outline_program = built.passes.items[0].program;
     return true;
 }
 
-void mote_fuse_collider(fuser *f, const operator_plan *op) {
-    f->ir.failed = f->ir.failed || !build_outline_program(f->plan, op);
-    fuse_round(f, op, 0);
-
-    schedule own = schedule_of(f->plan, op);
-    for (int round = 1; round < own.rounds && own.number == own.count; round++)
-        for (const operator_plan *other = f->plan->operators.items; other <= op; other++)
-            if (other->collider)
-                fuse_round(f, other, round);
+// The sim needs a material only for a record that holds it.
+static bool bind_values(system_plan *plan, const contact_source *added) {
+    const parameter_value *values[COLLIDER_VALUES];
+    memcpy(values, added->values, sizeof values);
+    for (int k = 0; k < MATERIALS; k++)
+        if (added->is_per_point[k] || !added->op->collider->layer)
+            values[COLLIDER_POINT_RADIUS + k] = NULL;
+    return mote_bind_collider_values(plan, added->op, values);
 }
 
-static int earlier_input(fuser *f, int input) {
-    compiler *c = f->plan->compiler;
-    mote_effect *effect = c->effect;
-    for (int i = 0; i < effect->interpolated_inputs.count; i++)
-        if (effect->interpolated_inputs.items[i].input == input)
-            return effect->interpolated_inputs.items[i].earlier;
+// Lists
 
-    uint32_t initial = effect->inputs.items[input];
-    interpolated_input added = {input, effect->inputs.count};
-    f->ir.failed |= !PUSH(c->memory, effect->inputs, initial) ||
-                    !PUSH(c->memory, effect->interpolated_inputs, added);
-    return added.earlier;
+static bool same_node(const node *a, const node *b) {
+    if (!a || !b)
+        return a == b;
+    if (a->kind != b->kind || a->entries.count != b->entries.count ||
+        (a->kind == NODE_SCALAR && !same_text(node_text(a), node_text(b))))
+        return false;
+
+    for (int i = 0; i < a->entries.count; i++)
+        if (!same_node(a->entries.items[i].key, b->entries.items[i].key) ||
+            !same_node(a->entries.items[i].value, b->entries.items[i].value))
+            return false;
+    return true;
 }
 
-// The fraction of the whole step that is still to come.
-static ir_value step_left(fuser *f) {
-    ir_builder *ir = &f->ir;
-    uint32_t substeps = (uint32_t)f->plan->system->info.substeps;
-    ir_value done =
-        ir_binary(ir, IR_INT_SUBTRACT, fuser_input(f, SCALAR_INT, INPUT_SUBSTEP), ir_int(ir, 1));
-    ir_value steps = ir_binary(ir, IR_UINT_DIVIDE, done, ir_int(ir, substeps));
-    ir_value last = ir_binary(ir, IR_INT_ADD, ir_int(ir, substeps - 1),
-                              ir_binary(ir, IR_INT_MULTIPLY, steps, ir_int(ir, substeps)));
-    ir_value left = ir_unary(ir, IR_INT_TO_FLOAT, ir_binary(ir, IR_INT_SUBTRACT, last, done));
-    if (f->moving->bits & MOVING_EARLIER)
-        left = ir_binary(
-            ir, IR_ADD, left,
-            ir_binary(ir, IR_DIVIDE, mote_fuser_dt(f), ir_float(ir, substep_seconds(f->plan))));
-    return ir_binary(ir, IR_DIVIDE, left, ir_float(ir, (float)substeps));
+static uint32_t response_of(const compiler *c, const operator_plan *op) {
+    return mote_bound_value(c, op, "response")->bits;
 }
 
-// A value that the host changed between two steps is interpolated over the second step. Angles go
-// the short way.
-ir_value mote_lower_moving_input(fuser *f, int input) {
-    ir_builder *ir = &f->ir;
-    ir_value now = fuser_input(f, SCALAR_FLOAT, input);
-    ir_value back =
-        ir_binary(ir, IR_SUBTRACT, fuser_input(f, SCALAR_FLOAT, earlier_input(f, input)), now);
-    if (f->moving->bits & MOVING_ANGLES) {
-        ir_value turns = ir_unary(ir, IR_ROUND, ir_binary(ir, IR_DIVIDE, back, ir_float(ir, 360)));
-        back = ir_multiply_add(ir, turns, ir_float(ir, -360), back);
+static bool can_share(const compiler *c, const contact_source *a, const contact_source *b) {
+    bool can = a->run == b->run && response_of(c, a->op) == response_of(c, b->op);
+    for (int k = 0; can && k < MATERIALS; k++)
+        can =
+            a->is_per_point[k] == b->is_per_point[k] &&
+            (!a->is_per_point[k] || same_node(mote_node_get(a->op->parameters, material_names[k]),
+                                              mote_node_get(b->op->parameters, material_names[k])));
+    return can;
+}
+
+static uint32_t kinds_in(shape_data shape) {
+    return 1u << shape.kind | (uint32_t)(shape.tree != NO_DATA) << SHAPE_MESH;
+}
+
+// Sets the collider's layer, unless all of them are taken.
+static bool join_list(planner *p, contact_source *added) {
+    collider *joining = added->op->collider;
+    for (contact_source *list = p->sources.items; list < p->sources.items + p->sources.count;
+         list++) {
+        if (list->layer && can_share(p->plan->compiler, list, added)) {
+            joining->layer = list->layer;
+            list->kinds |= kinds_in(joining->shape);
+            return true;
+        }
     }
-    return ir_multiply_add(ir, back, step_left(f), now);
+    if (p->list_count == 32)
+        return true;
+
+    added->layer = joining->layer = 1u << p->list_count++;
+    added->kinds = kinds_in(joining->shape);
+    return PUSH(p->plan->compiler->scratch, p->sources, *added);
 }
 
-void mote_lower_moving(fuser *f, const parameter_value *value, ir_value *result) {
-    glsl_host outer = f->host;
-    float time_left = f->time_left;
-    if (value->bits & MOVING_EARLIER)
-        f->time_left = 1.0f;
-
-    f->moving = value;
-    mote_fuser_start_code(f, value->components->key);
-    mote_lower_value(f, value->components, result);
-    f->moving = NULL;
-    f->time_left = time_left;
-    f->host = outer;
+static bool is_bounded(const collider *of) {
+    int kind = of->shape.kind;
+    return !of->contains && kind != SHAPE_PLANE && kind != SHAPE_HEIGHT_MAP && !has_formula(of) &&
+           kind != SHAPE_WORLD;
 }
 
-// Attributes are written only when an operator ends, so P can stand in for any position until then.
-ir_value mote_lower_at(fuser *f, const parameter_value *value, const ir_value *at) {
-    ir_value own[3];
-    ir_value result = IR_FALSE;
-    int first = attribute_slot(f, ATTRIBUTE_P);
-    for (int k = 0; k < 3; k++) {
-        own[k] = *slot_value(f, first + k);
-        *slot_value(f, first + k) = at[k];
+// A pass tests one collider against all its points faster than a list could pick them out.
+static bool is_faster_compiled(planner *p, const collider *of) {
+    return is_bounded(of) ? p->bounded_count == 1
+                          : p->compiled_unbounded++ < MAX_COMPILED_UNBOUNDED;
+}
+
+static bool compile_in(planner *p, const contact_source *added) {
+    compiler *c = p->plan->compiler;
+    collider *compiled = added->op->collider;
+    compiled->swept_input = c->effect->inputs.count;
+    return PUSH(c->memory, c->effect->inputs, 0) && PUSH(c->scratch, p->sources, *added) &&
+           (!has_formula(compiled) || mote_build_drawn_formula(p->plan, added->op));
+}
+
+static bool add_collider(planner *p, const operator_plan *op, int run) {
+    compiler *c = p->plan->compiler;
+    system_colliders *own = &p->plan->system->colliders;
+    contact_source added = {.op = op, .run = run};
+    p->plan->attributes.items[ATTRIBUTE_STUCK].is_stored |= response_of(c, op) == RESPONSE_STICK;
+    if (!find_values(c, &added))
+        return false;
+    if (op->collider->shape.kind == SHAPE_WORLD) {
+        own->has_world = true;
+        return PUSH(c->scratch, p->sources, added);
     }
 
-    mote_lower_value(f, value, &result);
-    for (int k = 0; k < 3; k++)
-        *slot_value(f, first + k) = own[k];
-    return result;
+    op->collider->number = ++own->count;
+
+    bool needs_code;
+    if (!check_values(p->plan, &added, &needs_code) ||
+        (!needs_code && !is_faster_compiled(p, op->collider) && !join_list(p, &added)))
+        return false;
+
+    own->has_list |= op->collider->layer != 0;
+    return (op->collider->layer || compile_in(p, &added)) && bind_values(p->plan, &added) &&
+           PUSH(c->memory, c->effect->colliders, op->collider);
+}
+
+bool mote_plan_colliders(system_plan *plan) {
+    compiler *c = plan->compiler;
+    operator_plan *first = plan->operators.items;
+    operator_plan *end = first + plan->operators.count;
+    planner p = {.plan = plan};
+    int runs = 0;
+    for (const operator_plan *op = first; op < end; op++) {
+        p.bounded_count += op->collider && is_bounded(op->collider);
+        runs += op->collider && (op + 1 == end || !op[1].collider);
+    }
+
+    plan->system->colliders = (system_colliders){.first = c->effect->colliders.count,
+                                                 .shapes = c->shapes ? mote_shape_table(c) : 0};
+    int run = 0;
+    for (operator_plan *op = first; op < end; op++) {
+        if (!op->collider)
+            continue;
+        if (!add_collider(&p, op, run))
+            return false;
+
+        op->passes = op + 1 == end || !op[1].collider;
+        if (op->passes == 0)
+            continue;
+
+        int start = 0;
+        while (run < runs - 1 && p.sources.items[start].run < run)
+            start++;
+        if (!mote_bind_routine(plan, op, p.sources.items + start, p.sources.count - start, run++))
+            return false;
+    }
+    return true;
 }

@@ -263,7 +263,7 @@ void mote_fuse_list(fuser *f, list_kind list) {
     for (int i = 0; i < f->plan->operators.count; i++) {
         const operator_plan *op = &f->plan->operators.items[i];
         for (f->pass = 0; op->list == list && f->pass < op->passes; f->pass++)
-            (op->collider ? mote_fuse_collider : mote_fuse_operator)(f, op);
+            mote_fuse_operator(f, op);
     }
     f->pass = 0;
 }

@@ -102,9 +102,8 @@ void mote_fuser_start_code(fuser *f, uint32_t key);
 void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result);
 ir_value mote_fuser_dt(fuser *f);
 
-// effect/fuse/colliders.c
+// effect/fuse/collider_values.c
 
-void mote_fuse_collider(fuser *f, const operator_plan *op);
 void mote_lower_moving(fuser *f, const parameter_value *value, ir_value *result);
 ir_value mote_lower_moving_input(fuser *f, int input);
 

@@ -38,10 +38,7 @@ static const struct {
     {{"hitP"}, SCALAR_FLOAT, 3, 0, false},
     {{"hitN"}, SCALAR_FLOAT, 3, 0, false},
     {{"hitSince"}, SCALAR_FLOAT, 1, 0, false},
-    {{"_wall"}, SCALAR_FLOAT, 3, 0, false},
-    {{"_load"}, SCALAR_FLOAT, 2, 0, false},
     {{"_pushed"}, SCALAR_FLOAT, 3, 0, false},
-    {{"_lastTurn"}, SCALAR_INT, 1, 0, false},
     {{"stuck"}, SCALAR_INT, 1, 0, false},
 };
 

@@ -1,6 +1,7 @@
 // Reads a system, and takes it through the compiler's steps.
-#include "effect/assets/assets.h"
-#include "effect/fuse/fuser.h"
+#include "collide/list.h"
+#include "effect/assets/shape_files.h"
+#include "effect/fuse/colliders.h"
 #include "effect/solver.h"
 
 #define MAX_OPERATORS 256
@@ -68,13 +69,21 @@ static bool read_list(system_plan *plan, const node *description, list_kind kind
     if (count > 0 && kind == LIST_FORCES && plan->integrator == INTEGRATOR_NONE)
         return FAIL_AT(error, list->where,
                        "forces need an integrator, and this system has `integrator: none`");
-    if (count > MAX_OPERATORS)
-        return FAIL_LIMIT(error, list->where, "a list can hold at most %d operators",
-                          MAX_OPERATORS);
 
-    for (int i = 0; i < count; i++)
+    int colliders = 0;
+    for (int i = 0; i < count; i++) {
         if (!mote_begin_operator(plan, kind, list->entries.items[i].value))
             return false;
+
+        colliders += is_collider(&plan->operators.items[plan->operators.count - 1].defined);
+        if (i - colliders == MAX_OPERATORS)
+            return FAIL_LIMIT(error, list->where,
+                              "a list can hold at most %d operators, besides colliders",
+                              MAX_OPERATORS);
+        if (colliders > MAX_COLLIDERS)
+            return FAIL_LIMIT(error, list->where, "a system can have at most %d colliders",
+                              MAX_COLLIDERS);
+    }
     return true;
 }
 
@@ -106,7 +115,7 @@ static bool bind(system_plan *plan) {
     for (int i = 0; i < plan->operators.count; i++)
         if (!mote_bind_operator(plan, &plan->operators.items[i]))
             return false;
-    return true;
+    return mote_plan_colliders(plan);
 }
 
 static bool resolve(system_plan *plan) {
@@ -127,5 +136,5 @@ bool mote_compile_systems(compiler *c) {
         for (int i = 0; i < c->effect->info.system_count; i++)
             if (!steps[step](&c->plans[i]))
                 return false;
-    return true;
+    return mote_gather_shapes(c);
 }

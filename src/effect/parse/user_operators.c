@@ -100,6 +100,30 @@ static bool define_user_operator(const system_plan *plan, list_kind list, const 
            (list != LIST_EMIT || add_birth_parameters(plan, result));
 }
 
+// A level may have thousands of colliders, so each kind is parsed once, and the rest copy its
+// parameters. The routine that walks them uses every one.
+static bool copy_collider(compiler *c, definition from, definition *result) {
+    int count = from.parameters.count;
+    parameter *parameters = NEW_ARRAY(c->scratch, parameter, count);
+    glsl_variable *variables = NEW_ARRAY(c->scratch, glsl_variable, count);
+    if (!parameters || !variables)
+        return false;
+
+    for (int i = 0; i < count; i++) {
+        parameters[i] = from.parameters.items[i];
+        if (!parameters[i].variable)
+            continue;
+
+        variables[i] = *parameters[i].variable;
+        variables[i].is_used = true;
+        parameters[i].variable = &variables[i];
+    }
+    *result = from;
+    result->parameters.items = parameters;
+    result->parameters.capacity = count;
+    return true;
+}
+
 // User operators come first, so that a built-in added in a later release cannot change a scene.
 bool mote_define_named_operator(const system_plan *plan, list_kind list, const node *name,
                                 definition *result) {
@@ -108,9 +132,16 @@ bool mote_define_named_operator(const system_plan *plan, list_kind list, const n
     if (own)
         return define_user_operator(plan, list, own, result);
 
+    for (int i = plan->operators.count - 1; i >= 0; i--) {
+        const definition *earlier = &plan->operators.items[i].defined;
+        if (is_collider(earlier) && same_text(earlier->name, node_text(name)))
+            return copy_collider(c, *earlier, result);
+    }
+
     const source *file = mote_find_operator_file(node_text(name), name->where, c->error);
     if (file)
-        return mote_define_operator(plan, file, result);
+        return mote_define_operator(plan, file, result) &&
+               (!is_collider(result) || copy_collider(c, *result, result));
 
     suggestion search = {.wrong = node_text(name)};
     for (int i = 0; i < c->user_operators.count; i++)

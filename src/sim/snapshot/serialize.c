@@ -3,6 +3,7 @@
 //
 // The hash leaves out what depends on how the host divides time into calls, and on what it shows.
 #include "sim/snapshot/serialize.h"
+#include "sim/colliders.h"
 #include "sim/storage.h"
 
 #include <float.h>
@@ -70,14 +71,6 @@ static void serialize_time(serializer *stream, mote_sim *sim) {
 }
 
 // Parameters
-
-// The input that holds a collider parameter's previous value. For other parameters, `input` itself.
-static int earlier_input(const mote_effect *effect, int input) {
-    for (int i = 0; i < effect->interpolated_inputs.count; i++)
-        if (effect->interpolated_inputs.items[i].input == input)
-            return effect->interpolated_inputs.items[i].earlier;
-    return input;
-}
 
 static bool is_in_range(const live_parameter *parameter, uint32_t bits) {
     const mote_live_parameter *info = &parameter->info;
@@ -333,6 +326,7 @@ void mote_serialize_sim(serializer *stream, mote_sim *sim) {
     serialize_identity(stream, sim->effect);
     serialize_time(stream, sim);
     serialize_parameters(stream, sim);
+    mote_serialize_colliders(stream, sim);
     mote_serialize_origins(stream, sim);
     for (int i = 0; i < sim->effect->info.system_count && !stream->has_failed; i++) {
         stream->system = sim->effect->systems[i].info.name;

@@ -52,7 +52,7 @@ static bool check_order(const system_plan *plan, const operator_plan *op) {
         const glsl_variable *used = mote_attribute_use(earlier->shader, ATTRIBUTE_P);
         bool moves = earlier->solver ? !is_built_in_as(earlier, "neighbours")
                                      : used && used->written_at.source;
-        if (earlier->list == LIST_UPDATE && moves)
+        if (earlier->list == LIST_UPDATE && (moves || earlier->collider))
             return FAIL_AT(plan->compiler->error, earlier->where,
                            "%s moves points, and %s would undo that; put it after", earlier->name,
                            op->name);

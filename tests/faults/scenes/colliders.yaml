@@ -11,6 +11,7 @@ systems:
       - collide_box: {response: stick}
       - collide_capsule: {response: kill}
       - collide_mesh: {file: tetrahedron.obj}
+      - collide_world
   - name: hail
     emit: [sphere: {count: 5, position: [0, 3, 0]}]
     update:

@@ -17,9 +17,10 @@ struct trail {
 };
 
 trail trail_of(uint row) {
-    event_sample from = sample_point(row, row_ticks(row));
-    from.position = load_vec3(start, row);
-    trail found = trail(to_sink_space(from), to_sink_space(end_of_path(row)), uvec2(0u),
+    uint whole = row_ticks(row);
+    event_sample to = event_sample(TICKS, load_vec3(P, row), load_vec3(vel, row), vec3(0.0));
+    event_sample from = event_sample(TICKS - whole, load_vec3(start, row), to.velocity, vec3(0.0));
+    trail found = trail(to_sink_space(from), to_sink_space(stop_at_death(row, to, whole)), uvec2(0u),
                         fixed_product(load_float(remainder, row), 1.0), false);
 
     float metres = per_metre > 0.0 ? distance(found.from.position, found.to.position) : 0.0;

@@ -56,19 +56,15 @@ uint row_ticks(uint row) {
     return is_newborn ? ticks_in(load_float(dt, row)) : TICKS;
 }
 
-// The point as its columns have it, `since` ticks before the substep's end.
-event_sample sample_point(uint row, uint since) {
-    return event_sample(TICKS - since, load_vec3(P, row), load_vec3(vel, row), vec3(0.0));
-}
+// A point that died of age stopped partway through the substep. `at` is at the substep's end, and
+// `whole` is the row's ticks.
+event_sample stop_at_death(uint row, event_sample at, uint whole) {
+    float seconds = life == NO_ARRAY ? 0.0 : load_float(age, row) - load_float(life, row);
+    if (!(seconds > 0.0))
+        return at;
 
-// A point that died of age stopped partway through the substep.
-event_sample end_of_path(uint row) {
-    if (life == NO_ARRAY || !(load_float(age, row) > load_float(life, row)))
-        return sample_point(row, 0u);
-
-    uint overdue = ticks_in(load_float(age, row) - load_float(life, row));
-    uint whole = row_ticks(row);
-    event_sample at = sample_point(row, min(overdue, whole));
+    uint overdue = ticks_in(seconds);
+    at.time -= min(overdue, whole);
     at.position = mix(at.position, load_vec3(start, row), part_of(overdue, whole));
     return at;
 }

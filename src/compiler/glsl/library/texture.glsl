@@ -2,7 +2,9 @@
 // constants, and the branches on them fold away.
 
 vec4 _gradient(sampler1D gradient, float t);
-float _evaluate(sampler3D formula, vec3 position); // see effect/assets/tables.h
+float _evaluate(int formula, vec3 position); // the value with that constant handle, as if P were there
+int _fetchInt(int table, int index);         // the table's number is a constant
+float _fetchFloat(int table, int index);
 vec4 _texel(sampler2D image, int index);
 vec4 _texel(sampler3D field, int index);
 ivec3 _size(sampler2D image);

@@ -68,6 +68,16 @@ static void lower_evaluate(lowering *l, ir_value *const *arguments, ir_value *re
     *result = l->host->evaluate(l->host, sampler_of(l, arguments), arguments[1]);
 }
 
+static void lower_fetch_int(lowering *l, ir_value *const *arguments, ir_value *result) {
+    *result = mote_ir_with_operand(l->ir, IR_FETCH, SCALAR_INT, (uint32_t)sampler_of(l, arguments),
+                                   *arguments[1]);
+}
+
+static void lower_fetch_float(lowering *l, ir_value *const *arguments, ir_value *result) {
+    *result = mote_ir_with_operand(l->ir, IR_FETCH, SCALAR_FLOAT,
+                                   (uint32_t)sampler_of(l, arguments), *arguments[1]);
+}
+
 static void lower_texel(lowering *l, ir_value *const *arguments, ir_value *result) {
     const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
     for (int i = 0; i < 4; i++)
@@ -149,6 +159,8 @@ static const primitive primitives[] = {
     {"_isRunning", ANY, .special = lower_running},
     {"_gradient", ANY, .special = lower_gradient},
     {"_evaluate", ANY, .special = lower_evaluate},
+    {"_fetchInt", ANY, .special = lower_fetch_int},
+    {"_fetchFloat", ANY, .special = lower_fetch_float},
     {"_texel", ANY, .special = lower_texel},
     {"_size", ANY, .special = lower_size},
     {"_modes", ANY, .special = lower_modes},

@@ -1,16 +1,27 @@
-// Builds the bounding volume hierarchy (BVH) that data/mesh_tree.h lays out.
+// Builds the bounding volume hierarchy (BVH) that collide/mesh_tree.h lays out.
 #pragma once
 
+#include "collide/mesh_tree.h"
 #include "data/mesh.h"
-#include "data/mesh_tree.h"
 
 // So that an int can count the words of any tree.
 #define MAX_BVH_TRIANGLES 30000000
 
+#define MIN_LEAF_SIZE 2 // unless the mesh is one triangle
+
+// Beyond the smallest tree, a triangle takes at most half a leaf and a fifth of a node.
+static inline int max_tree_words(int triangles, int trees) {
+    return 60 * triangles + 160 * trees;
+}
+
+typedef struct tree_triangle {
+    mote_vec3 corners[3];
+    mote_vec3 normal;
+} tree_triangle;
+
 typedef struct bvh {
     const uint32_t *words;
     int word_count;
-    const tree_triangle *triangles; // among the words
 } bvh;
 
 // The triangles that have an area, with their unit normals; NULL if memory runs out.

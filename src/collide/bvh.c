@@ -1,6 +1,6 @@
 // Builds a bounding volume hierarchy from the top, by the surface area heuristic over bins (Wald,
 // "On fast construction of SAH-based bounding volume hierarchies", 2007).
-#include "data/bvh.h"
+#include "collide/bvh.h"
 
 #include "math/components.h"
 #include "mote/math/shapes.h"
@@ -44,8 +44,12 @@ typedef struct builder {
     arena *scratch;
     item *items;
     LIST(grouping) groupings; // one for each node, parents first
-    tree_node *nodes;
-    int node_count; // so far
+    int leaf_count;
+
+    const tree_triangle *triangles;
+    uint32_t *words;
+    int nodes_made;
+    int next_leaf; // a word
 } builder;
 
 static const mote_aabb3 empty_box = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
@@ -83,9 +87,11 @@ static mote_aabb3 box_union(mote_aabb3 a, mote_aabb3 b) {
     return (mote_aabb3){mote_vec3_min(a.min, b.min), mote_vec3_max(a.max, b.max)};
 }
 
+// A leaf costs the same however full it is.
 static float cost_of(bin group) {
     mote_vec3 side = mote_vec3_sub(group.box.max, group.box.min);
-    return (side.x * side.y + side.y * side.z + side.z * side.x) * (float)group.count;
+    int leaves = DIVIDE_UP(group.count, TREE_WIDTH);
+    return (side.x * side.y + side.y * side.z + side.z * side.x) * (float)leaves;
 }
 
 static float centre_of(const item *of, int axis) {
@@ -127,7 +133,9 @@ static void try_axis(const item *items, int count, int axis, split *best) {
         bin added = bins[tried.last_bin];
         side = (bin){box_union(side.box, added.box), side.count + added.count};
         tried.cost = cost_of(side) + costs_after[tried.last_bin];
-        if (added.count > 0 && side.count < count && tried.cost < best->cost)
+
+        int lesser_count = MIN(side.count, count - side.count);
+        if (added.count > 0 && lesser_count >= MIN_LEAF_SIZE && tried.cost < best->cost)
             *best = tried;
     }
 }
@@ -135,7 +143,7 @@ static void try_axis(const item *items, int count, int axis, split *best) {
 // Moves the first child's items to the front, and returns their count.
 static int partition(item *items, int count, int level) {
     split best = {.cost = FLT_MAX};
-    for (int axis = 0; axis < 3 && count > 2 && level < MAX_SAH_DEPTH; axis++)
+    for (int axis = 0; axis < 3 && level < MAX_SAH_DEPTH; axis++)
         try_axis(items, count, axis, &best);
     if (best.cost == FLT_MAX)
         return count / 2;
@@ -151,16 +159,13 @@ static int partition(item *items, int count, int level) {
     return first;
 }
 
-// Splits the largest group until the node is full, and returns the count of groups.
+// Splits the largest group until the node is full or each fits in a leaf, and returns the count of
+// groups.
 static int group_items(item *items, int count, int level, int starts[TREE_WIDTH + 1]) {
-    int groups = MIN(count, TREE_WIDTH);
-    for (int i = 0; i <= groups; i++)
-        starts[i] = i;
-    if (count <= TREE_WIDTH)
-        return groups;
-
+    int groups = 1;
+    starts[0] = 0;
     starts[1] = count;
-    for (groups = 1; groups < TREE_WIDTH; groups++) {
+    for (; groups < TREE_WIDTH; groups++) {
         int largest = 0;
         for (int i = 1; i < groups; i++)
             if (starts[i + 1] - starts[i] > starts[largest + 1] - starts[largest])
@@ -168,6 +173,9 @@ static int group_items(item *items, int count, int level, int starts[TREE_WIDTH 
 
         int start = starts[largest];
         int size = starts[largest + 1] - start;
+        if (size <= TREE_WIDTH)
+            break;
+
         memmove(&starts[largest + 2], &starts[largest + 1], (groups - largest) * sizeof *starts);
         starts[largest + 1] = start + partition(items + start, size, level);
     }
@@ -183,33 +191,52 @@ static bool sort_items(builder *b, item *items, int count, int level) {
 
     for (int i = 0; i < TREE_WIDTH; i++) {
         int size = groups.starts[i + 1] - groups.starts[i];
-        if (size > 1 && !sort_items(b, items + groups.starts[i], size, level + 1))
+        b->leaf_count += size > 0 && size <= TREE_WIDTH;
+        if (size > TREE_WIDTH && !sort_items(b, items + groups.starts[i], size, level + 1))
             return false;
     }
     return true;
 }
 
-// Makes the next node, over the items from `first` on, and returns its box.
+// Each makes the next leaf or node, over the items from `first` on, and returns its box.
+
+static mote_aabb3 add_leaf(builder *b, int first, int count) {
+    tree_leaf *added = (tree_leaf *)(b->words + b->next_leaf);
+    mote_aabb3 whole = empty_box;
+    b->next_leaf += WORDS(tree_leaf);
+
+    for (int i = 0; i < count; i++) {
+        const tree_triangle *placed = &b->triangles[b->items[first + i].triangle];
+        for (int axis = 0; axis < 3; axis++) {
+            added->normals[axis][i] = component_of(placed->normal, axis);
+            for (int k = 0; k < 3; k++)
+                added->corners[k][axis][i] = component_of(placed->corners[k], axis);
+        }
+        whole = box_union(whole, b->items[first + i].box);
+    }
+    return whole;
+}
+
 static mote_aabb3 add_node(builder *b, int first) {
-    const int *starts = b->groupings.items[b->node_count].starts;
-    tree_node *added = &b->nodes[b->node_count++];
+    const int *starts = b->groupings.items[b->nodes_made].starts;
+    tree_node *added = (tree_node *)(b->words + TREE_ROOT) + b->nodes_made++;
     mote_aabb3 whole = empty_box;
 
     for (int i = 0; i < TREE_WIDTH; i++) {
-        int start = first + starts[i];
         int size = starts[i + 1] - starts[i];
-        if (size == 1)
-            added->children[i] =
-                -(b->groupings.count * WORDS(tree_node) + start * WORDS(tree_triangle));
-        if (size > 1)
-            added->children[i] = b->node_count * WORDS(tree_node);
+        mote_aabb3 box = empty_box;
+        if (size > TREE_WIDTH) {
+            added->children[i] = TREE_ROOT + b->nodes_made * WORDS(tree_node);
+            box = add_node(b, first + starts[i]);
+        } else if (size > 0) {
+            added->children[i] = -b->next_leaf;
+            box = add_leaf(b, first + starts[i], size);
+        }
 
-        mote_aabb3 box = size > 1    ? add_node(b, start)
-                         : size == 1 ? b->items[start].box
-                                     : empty_box;
-        const float sides[6] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
-        for (int k = 0; k < 6; k++)
-            added->sides[k / 3][k % 3][i] = sides[k];
+        for (int axis = 0; axis < 3; axis++) {
+            added->sides[0][axis][i] = component_of(box.min, axis);
+            added->sides[1][axis][i] = component_of(box.max, axis);
+        }
         whole = box_union(whole, box);
     }
     return whole;
@@ -217,7 +244,8 @@ static mote_aabb3 add_node(builder *b, int first) {
 
 bool mote_build_bvh(arena *memory, arena *scratch, const tree_triangle *triangles, int count,
                     bvh *built) {
-    builder b = {.scratch = scratch, .items = NEW_ARRAY(scratch, item, count)};
+    builder b = {
+        .scratch = scratch, .items = NEW_ARRAY(scratch, item, count), .triangles = triangles};
     for (int i = 0; i < count && b.items; i++) {
         b.items[i] = (item){empty_box, i};
         for (const mote_vec3 *at = triangles[i].corners; at < triangles[i].corners + 3; at++)
@@ -226,19 +254,15 @@ bool mote_build_bvh(arena *memory, arena *scratch, const tree_triangle *triangle
     if (!b.items || !sort_items(&b, b.items, count, 0))
         return false;
 
-    int node_words = b.groupings.count * WORDS(tree_node);
-    built->word_count = node_words + count * WORDS(tree_triangle);
-    uint32_t *words = NEW_ARRAY(memory, uint32_t, built->word_count);
-    if (!words)
+    b.next_leaf = TREE_ROOT + b.groupings.count * WORDS(tree_node);
+    built->word_count = b.next_leaf + b.leaf_count * WORDS(tree_leaf);
+    built->words = b.words = NEW_ARRAY(memory, uint32_t, built->word_count);
+    if (!b.words)
         return false;
 
-    b.nodes = (tree_node *)words;
-    add_node(&b, 0);
-
-    tree_triangle *kept = (tree_triangle *)(words + node_words);
-    for (int i = 0; i < count; i++)
-        kept[i] = triangles[b.items[i].triangle];
-    built->words = words;
-    built->triangles = kept;
+    b.words[TREE_LEAF_COUNT] = (uint32_t)b.leaf_count;
+    b.words[TREE_LEAVES] = (uint32_t)b.next_leaf;
+    mote_aabb3 whole = add_node(&b, 0);
+    memcpy(b.words + TREE_MIN, &whole, sizeof whole);
     return true;
 }

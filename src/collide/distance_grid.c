@@ -1,7 +1,7 @@
 // Bakes a signed distance field. Cells near a triangle find their nearest point on it, which is
 // then propagated to the other cells. The sign comes from counting crossings along each axis, so
 // that a small hole spoils only one vote of three.
-#include "data/distance_grid.h"
+#include "collide/distance_grid.h"
 
 #include <float.h>
 #include <math.h>
@@ -235,4 +235,35 @@ bool mote_bake_distances(arena *memory, arena *scratch, const tree_triangle *tri
         grid->channels[0][i] = sqrtf(b.squared[i]) * (float)(b.votes[i] > 0 ? -cell : cell);
     }
     return true;
+}
+
+static bool is_near_solid(const texels *grid, const int at[3], float solid, float cell) {
+    int first[3];
+    int last[3];
+    for (int axis = 0; axis < 3; axis++) {
+        first[axis] = MAX(at[axis] - 2, 0);
+        last[axis] = MIN(at[axis] + 2, grid->size[axis] - 1);
+    }
+
+    for (int z = first[2]; z <= last[2]; z++)
+        for (int y = first[1]; y <= last[1]; y++)
+            for (int x = first[0]; x <= last[0]; x++)
+                if (solid * grid->channels[0][x + grid->size[0] * (y + grid->size[1] * z)] >
+                    0.45f * cell)
+                    return true;
+    return false;
+}
+
+// Each point of the surface is within half a diagonal of a cell's centre. Unless the part is thin,
+// a cell that is well within the solid lies close to that.
+bool mote_has_thin_parts(const texels *grid, bool is_container) {
+    const int *size = grid->size;
+    float cell = (grid->bounds[1][0] - grid->bounds[0][0]) / (float)size[0];
+    for (int i = 0; i < texel_count(grid); i++) {
+        const int at[] = {i % size[0], i / size[0] % size[1], i / size[0] / size[1]};
+        if (fabsf(grid->channels[0][i]) < 0.87f * cell &&
+            !is_near_solid(grid, at, is_container ? 1.0f : -1.0f, cell))
+            return true;
+    }
+    return false;
 }

@@ -1,0 +1,155 @@
+// What happens before and after a sweep: the collider's motion, its axes, and the choice among
+// contacts. See collide/dialect.h.
+
+// A collider's motion during a substep.
+STRUCT(Motion) {
+    vec3 position; // at the end
+    vec3 earlierPosition;
+    bool turns;
+    mat3 turning;
+};
+
+// A point's path through the substep.
+STRUCT(Probe) {
+    vec3 from;
+    vec3 to;
+    float radius; // which adds to each record's own
+    float share;  // of the substep, for which the point has been alive
+    int round;
+};
+
+// Where a collider stops a point.
+STRUCT(Touch) {
+    bool isFound;
+    int record;
+    vec3 start; // of the path, as the collider sees it
+    Plane plane;
+};
+
+SHARED Words recordOf(Words list, int index) {
+    return wordsFrom(list, LIST_RECORDS + index * RECORD_WORDS);
+}
+
+SHARED bool hasFlag(Words record, int flag) {
+    return (intAt(record, RECORD_FLAGS) & flag) != 0;
+}
+
+SHARED mat3 mat3At(Words words, int index) {
+    return mat3(vec3At(words, index), vec3At(words, index + 3), vec3At(words, index + 6));
+}
+
+SHARED Motion motionOf(Words record) {
+    Motion motion;
+    motion.position = vec3At(record, RECORD_POSITION);
+    motion.earlierPosition = vec3At(record, RECORD_EARLIER_POSITION);
+    motion.turns = hasFlag(record, FLAG_TURNS);
+    motion.turning = mat3At(record, RECORD_TURNING);
+    return motion;
+}
+
+// Where the collider would have taken a point that was fixed to it.
+SHARED vec3 carried(Motion motion, vec3 earlier) {
+    if (!motion.turns)
+        return add(earlier, sub(motion.position, motion.earlierPosition));
+    return add(motion.position, transformed(motion.turning, sub(earlier, motion.earlierPosition)));
+}
+
+// A few times the rounding error of a distance from a collider at `position`.
+SHARED float slopAt(vec3 position, vec3 at) {
+    return 1e-6f * (1.0f + magnitude(position) + magnitude(at));
+}
+
+// The start's height.
+SHARED float clearanceOf(Touch touch, vec3 to) {
+    return touch.plane.height - dot(sub(to, touch.start), touch.plane.up);
+}
+
+// In the first round, a point that just touches the surface has a contact. In the last ones, a
+// point may stay as deep as it began, or as the shape's `give`.
+SHARED Touch makeTouch(Probe probe, int record, vec3 start, Plane plane, float slop, float give) {
+    Touch touch;
+    touch.record = record;
+    touch.start = start;
+    touch.plane = makePlane(plane.up, lesser(plane.height, 0.0f));
+    touch.isFound = plane.height <= (probe.round == 0 ? slop : -slop);
+    if (probe.round >= RETREAT_ROUND)
+        touch.isFound = touch.isFound && plane.height < lesser(clearanceOf(touch, probe.to), -give);
+    return touch;
+}
+
+// The part of the path before a contact. Of two that a point starts in, the deeper comes first.
+SHARED float orderOf(Touch touch, vec3 to) {
+    float clearance = clearanceOf(touch, to);
+    float order = clearance > 0.0f ? clearance / (clearance - touch.plane.height) : touch.plane.height;
+    return touch.isFound ? order : FAR;
+}
+
+// The rest is for the two walks of a list.
+
+// `skipped` is the record that the point has just bounced off. If that is convex, the point is free
+// of it.
+SHARED bool isWanted(Words record, int layers, int round, bool isSkipped) {
+    return (intAt(record, RECORD_LAYERS) & layers) != 0 &&
+           !(round == STILL_ROUND && hasFlag(record, FLAG_MOVES)) &&
+           !(isSkipped && intAt(record, RECORD_SHAPE) <= SHAPE_BOX &&
+             !hasFlag(record, FLAG_CONTAINS));
+}
+
+SHARED int sliceAt(Words list, int axis, float coordinate) {
+    float slice = (coordinate - floatAt(list, LIST_SLICE_START + axis)) *
+                  floatAt(list, LIST_SLICE_SCALE + axis);
+    return toInt(clamp(slice, 0.0f, toFloat(intAt(list, LIST_SLICES) - 1)));
+}
+
+// `end` is 0 for the mask of colliders that have begun by a slice, and 1 for those that have not
+// ended before it.
+SHARED int maskAt(Words list, int axis, int end, int slice) {
+    return intAt(list, LIST_MASKS) +
+           ((2 * axis + end) * intAt(list, LIST_SLICES) + slice) * intAt(list, LIST_MASK_WORDS);
+}
+
+SHARED Shape shapeOf(Words record, Words shapes) {
+    int kind = intAt(record, RECORD_SHAPE);
+    return makeShape(kind, hasFlag(record, FLAG_CONTAINS), vec3At(record, RECORD_SIZE), 0.0f,
+                     kind > SHAPE_MESH ? wordsFrom(shapes, intAt(record, RECORD_FIELD)) : shapes);
+}
+
+SHARED vec3 startOf(Words record, Probe probe) {
+    if (!hasFlag(record, FLAG_MOVES))
+        return probe.from;
+
+    vec3 whole = carried(motionOf(record), probe.from);
+    return probe.share < 1.0f ? addScaled(probe.from, sub(whole, probe.from), probe.share) : whole;
+}
+
+SHARED Sweep enterRecord(Words record, Probe probe, vec3 start) {
+    vec3 position = vec3At(record, RECORD_POSITION);
+    Sweep sweep;
+    sweep.from = sub(start, position);
+    sweep.to = sub(probe.to, position);
+    if (hasFlag(record, FLAG_ROTATED)) {
+        sweep.from = untransformed(mat3At(record, RECORD_AXES), sweep.from);
+        sweep.to = untransformed(mat3At(record, RECORD_AXES), sweep.to);
+    }
+    sweep.radius = probe.radius + floatAt(record, RECORD_POINT_RADIUS);
+    sweep.slack = slopAt(position, start);
+    sweep.round = probe.round;
+    return sweep;
+}
+
+SHARED Touch leaveRecord(Words list, int index, Probe probe, vec3 start, Plane plane, float give) {
+    Words record = recordOf(list, index);
+    if (hasFlag(record, FLAG_ROTATED))
+        plane.up = transformed(mat3At(record, RECORD_AXES), plane.up);
+    return makeTouch(probe, index, start, plane, slopAt(vec3At(record, RECORD_POSITION), probe.to),
+                     give);
+}
+
+// A tie goes to the earlier record.
+SHARED bool comesBefore(Touch touch, Touch best, vec3 to) {
+    if (!touch.isFound || !best.isFound)
+        return touch.isFound;
+
+    float order = orderOf(touch, to);
+    return order < orderOf(best, to) || (order == orderOf(best, to) && touch.record < best.record);
+}

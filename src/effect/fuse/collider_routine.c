@@ -1,0 +1,224 @@
+// Makes an operator into ops/parts/collide.glsl, and sets the routine's uniforms for each source.
+#include "base/string_builder.h"
+#include "effect/assets/tables.h"
+#include "effect/fuse/colliders.h"
+
+// So that an array of their vectors is a type that GLSL can have.
+#define MAX_SOURCES 256
+
+// What the host's list can hold.
+#define WORLD_KINDS ((1u << (SHAPE_MESH + 1)) - 1)
+
+// The uniforms of ops/parts/collider_sources.glsl that have an element for each source.
+// clang-format off
+#define ARRAYS(X) \
+    X(kind) X(shapes) X(response) X(bounce) X(friction) X(pointRadius) X(isRepeated) \
+    X(list) X(layers) X(listedKinds) X(listsBounce) X(listsFriction) \
+    X(number) X(contains) X(size) X(thickness) X(field) X(tree) X(side) X(position) X(rotation) \
+    X(earlierPosition) X(earlierRotation) X(maxSpeed) X(isSwept)
+// clang-format on
+
+#define DECLARE(name) parameter_value name;
+#define DESCRIBE(name) {#name, offsetof(elements, name)},
+
+typedef struct elements {
+    ARRAYS(DECLARE)
+} elements;
+
+static const struct {
+    const char *name;
+    size_t offset;
+} arrays[] = {ARRAYS(DESCRIBE)};
+
+static parameter_value fixed(scalar_type type, uint32_t bits) {
+    return (parameter_value){.kind = VALUE_FIXED, .type = vector_type(type, 1), .bits = bits};
+}
+
+static parameter_value fixed_int(int value) {
+    return fixed(SCALAR_INT, (uint32_t)value);
+}
+
+static parameter_value fixed_bool(bool truth) {
+    return fixed(SCALAR_BOOL, truth ? UINT32_MAX : 0);
+}
+
+static parameter_value bool_input(int input) {
+    return input == NO_INPUT ? fixed_bool(false)
+                             : (parameter_value){.kind = VALUE_CONSTANT,
+                                                 .type = vector_type(SCALAR_BOOL, 1),
+                                                 .input = input};
+}
+
+static parameter_value or_zero(const parameter_value *value) {
+    return value ? *value : fixed(SCALAR_FLOAT, 0);
+}
+
+// From a vector, or from up to three numbers. The components are NULL if memory runs out.
+static parameter_value vector_from(compiler *c, const parameter_value *const values[3]) {
+    if (values[0] && values[0]->type->size == 3)
+        return *values[0];
+
+    parameter_value *parts = NEW_ARRAY(c->scratch, parameter_value, 3);
+    for (int k = 0; parts && k < 3; k++)
+        parts[k] = or_zero(values[k]);
+    return (parameter_value){.kind = VALUE_COMPONENTS,
+                             .type = vector_type(SCALAR_FLOAT, 3),
+                             .components = parts,
+                             .component_count = 3};
+}
+
+static bool is_whole(const parameter_value *value) {
+    return value->kind != VALUE_COMPONENTS || value->components;
+}
+
+static bool describe_own(compiler *c, const collider *own, const contact_source *from,
+                         elements *e) {
+    const parameter_value *const *values = from->values;
+    e->number = fixed_int(own->number);
+    e->contains = fixed_bool(own->contains);
+    e->size = vector_from(c, values + COLLIDER_SIZE);
+    e->thickness = or_zero(own->formula ? mote_bound_value(c, from->op, "thickness") : NULL);
+    e->field = fixed_int(own->shape.field);
+    e->tree = fixed_int(own->shape.tree);
+    e->side = fixed(SCALAR_FLOAT, bits_of_float(own->shape.side));
+    e->position = vector_from(c, values + COLLIDER_POSITION);
+    e->rotation = vector_from(c, values + COLLIDER_ROTATION);
+    e->earlierPosition = vector_from(c, values + COLLIDER_EARLIER_POSITION);
+    e->earlierRotation = vector_from(c, values + COLLIDER_EARLIER_ROTATION);
+    e->maxSpeed = or_zero(values[COLLIDER_MAX_SPEED]);
+    e->isSwept = bool_input(own->swept_input);
+    return is_whole(&e->size) && is_whole(&e->position) && is_whole(&e->rotation) &&
+           is_whole(&e->earlierPosition) && is_whole(&e->earlierRotation);
+}
+
+static int sim_table(const system_plan *plan, int which) {
+    int system = which == TABLE_WORLD_SHAPES ? 0 : (int)(plan - plan->compiler->plans);
+    return mote_add_table(plan->compiler, (table_source){.system = system, .column = which});
+}
+
+static bool describe(system_plan *plan, const contact_source *from, int run, elements *e) {
+    static const collider none = {.swept_input = NO_INPUT};
+    static const contact_source nothing = {0};
+    compiler *c = plan->compiler;
+    const collider *own = from->op->collider;
+    bool is_world = own->shape.kind == SHAPE_WORLD;
+    int list = is_world      ? sim_table(plan, TABLE_WORLD)
+               : from->layer ? sim_table(plan, TABLE_COLLIDERS)
+                             : 0;
+    int shapes = is_world ? sim_table(plan, TABLE_WORLD_SHAPES) : plan->system->colliders.shapes;
+
+    bool is_listed[MATERIALS];
+    parameter_value *materials[] = {&e->pointRadius, &e->bounce, &e->friction};
+    for (int k = 0; k < MATERIALS; k++) {
+        is_listed[k] = from->layer && !from->is_per_point[k];
+        *materials[k] = or_zero(is_listed[k] ? NULL : from->values[COLLIDER_POINT_RADIUS + k]);
+    }
+
+    e->kind = fixed_int(from->layer ? SHAPE_LIST : own->shape.kind);
+    e->shapes = fixed_int(shapes);
+    e->response = *mote_bound_value(c, from->op, "response");
+    e->isRepeated = fixed_bool(from->run < run);
+    e->list = fixed_int(list);
+    e->layers = is_world ? *mote_bound_value(c, from->op, "layers") : fixed_int((int)from->layer);
+    e->listedKinds = fixed_int((int)(is_world ? WORLD_KINDS : from->kinds));
+    e->listsBounce = fixed_bool(is_listed[MATERIAL_BOUNCE]);
+    e->listsFriction = fixed_bool(is_listed[MATERIAL_FRICTION]);
+    return list >= 0 && shapes >= 0 &&
+           (list ? describe_own(c, &none, &nothing, e) : describe_own(c, own, from, e));
+}
+
+static bool set_arrays(compiler *c, const operator_plan *op, const elements *all, int count) {
+    for (int i = 0; i < COUNT_OF(arrays); i++) {
+        parameter_value *parts = NEW_ARRAY(c->scratch, parameter_value, count);
+        if (!parts)
+            return false;
+
+        for (int k = 0; k < count; k++)
+            memcpy(&parts[k], (const char *)&all[k] + arrays[i].offset, sizeof *parts);
+        parameter_value array = {
+            .kind = VALUE_COMPONENTS, .components = parts, .component_count = count};
+        if (!mote_set_uniform_value(c, op, arrays[i].name, array))
+            return false;
+    }
+    return true;
+}
+
+static bool parse_routine(system_plan *plan, operator_plan *op, int count) {
+    compiler *c = plan->compiler;
+    string_builder text = {.memory = c->memory};
+    mote_string_print(&text, "#define SOURCES %d\n#define EACH_SOURCE(X)", count);
+    for (int k = 0; k < count; k++)
+        mote_string_print(&text, " X(%d)", k);
+    mote_string_line(&text, "\n#include \"parts/collide.glsl\"");
+
+    environment names;
+    source *file = NEW(c->memory, source);
+    if (!file || text.failed ||
+        !mote_make_environment(plan, LIST_UPDATE, true, (external_list){0}, &names))
+        return false;
+
+    *file = (source){.name = "colliders", .text = text.bytes, .length = strlen(text.bytes)};
+    op->shader = mote_glsl_parse(c->scratch, file, &names.glsl);
+    return op->shader && mote_note_attributes(plan, op->shader, LIST_UPDATE);
+}
+
+// The path is free after a point has stopped at its first contact, or has bounced off the only
+// collider, if that is convex.
+static bool is_settled_at_once(const elements *all, int count) {
+    bool bounces = false;
+    for (int k = 0; k < count; k++)
+        bounces |= all[k].response.bits == RESPONSE_BOUNCE || all[k].isRepeated.bits;
+    return !bounces || (count == 1 && all->kind.bits < SHAPE_MESH && !all->contains.bits);
+}
+
+static bool is_short(const elements *all, int count) {
+    for (int k = 0; k < count; k++)
+        if (all[k].kind.bits >= SHAPE_MESH)
+            return false;
+    return true;
+}
+
+// Only a mesh has no inside to push a point back out of.
+static bool set_shifted(system_plan *plan, const operator_plan *op, const elements *all,
+                        int count) {
+    compiler *c = plan->compiler;
+    system_colliders *own = &plan->system->colliders;
+    bool has_mesh = false;
+    for (int k = 0; k < count; k++)
+        has_mesh |= all[k].list.bits ? all[k].listedKinds.bits >> SHAPE_MESH & 1
+                                     : (int)all[k].tree.bits != NO_DATA;
+
+    if (has_mesh && !own->shift_flag) {
+        own->shift_flag = c->effect->inputs.count;
+        if (!PUSH(c->memory, c->effect->inputs, 0))
+            return false;
+    }
+    return mote_set_uniform_value(c, op, "hasShifted",
+                                  bool_input(has_mesh ? own->shift_flag : NO_INPUT));
+}
+
+bool mote_bind_routine(system_plan *plan, operator_plan *op, const contact_source *sources,
+                       int count, int run) {
+    compiler *c = plan->compiler;
+    if (count > MAX_SOURCES)
+        return FAIL_LIMIT(c->error, sources[MAX_SOURCES].op->where,
+                          "a system can have at most %d colliders that need code of their own",
+                          MAX_SOURCES);
+
+    // The run's own sources are the last, and go first.
+    int repeated = 0;
+    while (sources[repeated].run < run)
+        repeated++;
+
+    elements *all = NEW_ARRAY(c->scratch, elements, count);
+    for (int k = 0; k < count; k++)
+        if (!all || !describe(plan, &sources[(repeated + k) % count], run, &all[k]))
+            return false;
+
+    return parse_routine(plan, op, count) && set_arrays(c, op, all, count) &&
+           set_shifted(plan, op, all, count) &&
+           mote_set_uniform_value(c, op, "isSettledAtOnce",
+                                  fixed_bool(is_settled_at_once(all, count))) &&
+           mote_set_uniform_value(c, op, "isShort", fixed_bool(is_short(all, count))) &&
+           mote_set_uniform_constant(c, op, "wholeDt", &(float){substep_seconds(plan)});
+}

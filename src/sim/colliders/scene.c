@@ -1,0 +1,241 @@
+// Places the scene's colliders for a substep: evaluates their parameters, tells motion from jumps,
+// and fills the list.
+#include "sim/colliders/state.h"
+
+#include "math/components.h"
+#include "mote/math/elementary.h"
+
+// A change that stays within 1 / 2^n of a substep is a jump.
+#define JUMP_HALVINGS 6
+
+// A host may set a pose less often than once a step, as far apart as this.
+#define FRAME_SECONDS 0.1
+
+// Values
+
+static void run_sampler(mote_sim *sim, const collider *of, float values[COLLIDER_VALUES]) {
+    float rows[COLLIDER_VALUES][VM_GROUP] = {0};
+    void *columns[COLLIDER_VALUES];
+    for (int i = 0; i < COLLIDER_VALUES; i++)
+        columns[i] = rows[i];
+
+    vm_job job = {.program = of->sampler->bytecode,
+                  .inputs = sim->inputs,
+                  .tables = mote_find_tables(sim),
+                  .sources = columns,
+                  .targets = columns,
+                  .count = 1,
+                  .end = 1,
+                  .max_iterations = sim->effect->max_iterations};
+    mote_vm_run(sim->context, &job);
+    for (int i = 0; i < COLLIDER_VALUES; i++)
+        values[i] = rows[i][0];
+}
+
+// A constant pose is interpolated as in mote_lower_moving_input.
+void mote_evaluate_collider(mote_sim *sim, const collider *of, float values[COLLIDER_VALUES]) {
+    if (of->sampler) {
+        run_sampler(sim, of, values);
+        return;
+    }
+
+    for (int i = 0; i < COLLIDER_VALUES; i++)
+        values[i] = of->inputs[i] == NO_INPUT ? 0 : float_of_bits(sim->inputs[of->inputs[i]]);
+
+    for (int i = 0; i < COLLIDER_POSE_SIZE; i++) {
+        float now = values[i];
+        float back = values[COLLIDER_POSE_SIZE + i] - now;
+        if (back == 0)
+            continue;
+
+        uint32_t substeps = (uint32_t)sim->effect->systems[of->system].info.substeps;
+        float left = (float)(substeps - 1 - (sim->inputs[INPUT_SUBSTEP] - 1) % substeps);
+        if (i >= COLLIDER_ROTATION && of->shape.kind != SHAPE_PLANE)
+            back -= 360 * rintf(back / 360);
+        values[i] = now + back * (left / (float)substeps);
+        values[COLLIDER_POSE_SIZE + i] = now + back * ((left + 1) / (float)substeps);
+    }
+}
+
+// As swing() and orientation() in GLSL.
+
+static mote_mat3 swing(mote_vec3 from, mote_vec3 to) {
+    mote_vec3 sum = mote_vec3_add(from, to);
+    float squared = mote_vec3_dot(sum, sum);
+    mote_mat3 turn = {{{1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
+    for (int k = 0; k < 3 && squared >= 1e-6f; k++) {
+        turn.columns[k] = mote_vec3_add_scaled(along_axis(k, 1), to, 2 * component_of(from, k));
+        turn.columns[k] =
+            mote_vec3_add_scaled(turn.columns[k], sum, -2 / squared * component_of(sum, k));
+    }
+    return turn;
+}
+
+static mote_mat3 orientation(const float degrees[3]) {
+    float s[3];
+    float c[3];
+    for (int k = 0; k < 3; k++) {
+        s[k] = mote_sin(degrees[k] * (MOTE_PI / 180));
+        c[k] = mote_cos(degrees[k] * (MOTE_PI / 180));
+    }
+
+    mote_mat3 about_x = {{{1, 0, 0}, {0, c[0], s[0]}, {0, -s[0], c[0]}}};
+    mote_mat3 about_y = {{{c[1], 0, -s[1]}, {0, 1, 0}, {s[1], 0, c[1]}}};
+    mote_mat3 about_z = {{{c[2], s[2], 0}, {-s[2], c[2], 0}, {0, 0, 1}}};
+    return mote_mat3_mul(mote_mat3_mul(about_z, about_y), about_x);
+}
+
+mote_mat3 mote_collider_axes(const collider *of, const float rotation[3]) {
+    if (of->shape.kind != SHAPE_PLANE)
+        return orientation(rotation);
+
+    // Near straight down, a swing is too rough to give the normal itself.
+    mote_vec3 up = mote_vec3_normalize(vector_in(rotation));
+    mote_vec3 across = swing(along_axis(1, 1), up).columns[0];
+    mote_vec3 deep = mote_vec3_normalize(mote_vec3_cross(across, up));
+    return (mote_mat3){{mote_vec3_cross(up, deep), up, deep}};
+}
+
+const uint32_t *mote_shapes_of(const mote_effect *effect, const collider *of) {
+    int number = effect->systems[of->system].colliders.shapes;
+    return number ? effect->tables.items[number - FIRST_TABLE].words : NULL;
+}
+
+// Motion and jumps
+
+// With the host's parameters as they are at the end of the substep.
+static mote_vec3 position_at(mote_sim *sim, const collider *of, double time) {
+    float values[COLLIDER_VALUES];
+    split_time(time, &sim->inputs[INPUT_END_HIGH]);
+    run_sampler(sim, of, values);
+    split_time(sim->now.end, &sim->inputs[INPUT_END_HIGH]);
+    return vector_in(values + COLLIDER_POSITION);
+}
+
+// Halves the substep again and again, toward the larger change. Only a jump fails to shrink.
+static bool jumps_in_time(mote_sim *sim, const collider *of, mote_vec3 start, mote_vec3 end) {
+    double times[] = {sim->now.start, sim->now.end};
+    mote_vec3 ends[] = {start, end};
+    for (int i = 0; i < JUMP_HALVINGS; i++) {
+        double time = (times[0] + times[1]) / 2;
+        mote_vec3 middle = position_at(sim, of, time);
+        int replaced = mote_vec3_distance(ends[0], middle) > mote_vec3_distance(middle, ends[1]);
+        times[replaced] = time;
+        ends[replaced] = middle;
+    }
+    return !(mote_vec3_distance(ends[0], ends[1]) <= 0.5f * mote_vec3_distance(start, end));
+}
+
+// Whether it was already going this way, at half the speed or more.
+static bool continues(const mote_sim *sim, const collider_progress *progress, mote_vec3 velocity) {
+    double steps = fmax(FRAME_SECONDS * sim->effect->info.step_rate, 1);
+    return sim->steps > progress->fast_step &&
+           (double)(sim->steps - progress->fast_step) <= steps &&
+           mote_vec3_dot(progress->fast_velocity, velocity) >=
+               0.5f * mote_vec3_dot(velocity, velocity);
+}
+
+// For a collider that is over its speed limit. Keys and expressions show whether they jump. What
+// the host sets does not, so that is a teleport unless it continues a motion.
+static bool is_jump(mote_sim *sim, const collider *of, const collider_progress *progress,
+                    const float *values, mote_vec3 velocity) {
+    if (of->has_speed_limit)
+        return true;
+
+    mote_vec3 end = vector_in(values + COLLIDER_POSITION);
+    mote_vec3 start = of->sampler ? position_at(sim, of, sim->now.start) : end;
+    float limit = values[COLLIDER_MAX_SPEED] * (float)sim->now.length;
+    if (mote_vec3_distance(start, vector_in(values + COLLIDER_EARLIER_POSITION)) > limit)
+        return !continues(sim, progress, velocity);
+    return mote_vec3_distance(start, end) > 0.5f * limit && jumps_in_time(sim, of, start, end);
+}
+
+static bool find_jump(mote_sim *sim, const system_state *state, const collider *of,
+                      collider_progress *progress, const float *values) {
+    mote_vec3 moved = mote_vec3_sub(vector_in(values + COLLIDER_POSITION),
+                                    vector_in(values + COLLIDER_EARLIER_POSITION));
+    if (is_zero_vector(moved))
+        return false;
+
+    mote_vec3 velocity = mote_vec3_scale(moved, (float)(1 / sim->now.length));
+    float speed = mote_vec3_length(velocity);
+    bool jumps = speed > values[COLLIDER_MAX_SPEED] && is_jump(sim, of, progress, values, velocity);
+    if (speed > 0.5f * values[COLLIDER_MAX_SPEED] && isfinite(speed) && !of->has_speed_limit &&
+        substep_in_step(sim, state) == state->system->info.substeps - 1) {
+        progress->fast_step = sim->steps;
+        progress->fast_velocity = velocity;
+    }
+    return jumps;
+}
+
+// Records
+
+static void find_turning(const collider *of, const float *values, placed_collider *placed) {
+    mote_vec3 now = vector_in(values + COLLIDER_ROTATION);
+    mote_vec3 earlier = vector_in(values + COLLIDER_EARLIER_ROTATION);
+    bool is_plane = of->shape.kind == SHAPE_PLANE;
+    placed->turns = !is_zero_vector(mote_vec3_sub(now, earlier)) &&
+                    (!is_plane || mote_vec3_dot(now, earlier) > 0);
+    if (placed->turns && is_plane)
+        placed->turning = swing(mote_vec3_normalize(earlier), mote_vec3_normalize(now));
+    else if (placed->turns)
+        placed->turning =
+            mote_turning_between(orientation(values + COLLIDER_EARLIER_ROTATION), placed->axes);
+}
+
+static void write_record(const mote_sim *sim, const collider *of, const collider_progress *progress,
+                         collider_list *list) {
+    const float *values = progress->values;
+    placed_collider placed = {.id = of->number,
+                              .layers = of->layer,
+                              .shape = of->shape.kind,
+                              .contains = of->contains,
+                              .size = vector_in(values + COLLIDER_SIZE),
+                              .field = of->shape.field,
+                              .tree = of->shape.tree,
+                              .side = of->shape.side,
+                              .point_radius = values[COLLIDER_POINT_RADIUS],
+                              .bounce = values[COLLIDER_BOUNCE],
+                              .friction = values[COLLIDER_FRICTION],
+                              .position = vector_in(values + COLLIDER_POSITION),
+                              .axes = mote_collider_axes(of, values + COLLIDER_ROTATION),
+                              .earlier_position = vector_in(values + COLLIDER_EARLIER_POSITION),
+                              .jumps = progress->jumps};
+    find_turning(of, values, &placed);
+    mote_set_record(list, of->number - 1, &placed, mote_shapes_of(sim->effect, of));
+}
+
+static bool is_recorded(const collider_progress *progress, const float *values, bool jumps) {
+    bool is_same = progress->has_record && progress->jumps == jumps;
+    for (int i = 0; i < COLLIDER_VALUES; i++)
+        is_same &= bits_of_float(progress->values[i]) == bits_of_float(values[i]);
+    return is_same;
+}
+
+void mote_place_scene_colliders(mote_sim *sim, const system_state *state) {
+    const system_colliders *own = &state->system->colliders;
+    collider_list *list = &sim->colliders->lists[state - sim->systems].scene;
+    bool has_changed = false;
+
+    for (int i = own->first; i < own->first + own->count; i++) {
+        const collider *of = sim->effect->colliders.items[i];
+        collider_progress *progress = &sim->colliders->colliders[i];
+        float values[COLLIDER_VALUES];
+        mote_evaluate_collider(sim, of, values);
+        bool jumps = find_jump(sim, state, of, progress, values);
+
+        if (!of->layer) {
+            float distance = mote_vec3_distance(vector_in(values + COLLIDER_POSITION),
+                                                vector_in(values + COLLIDER_EARLIER_POSITION));
+            bool is_fast = distance > 0.5f * values[COLLIDER_MAX_SPEED] * (float)sim->now.length;
+            sim->inputs[of->swept_input] = is_fast && !jumps ? UINT32_MAX : 0;
+        } else if (!is_recorded(progress, values, jumps)) {
+            memcpy(progress->values, values, sizeof values);
+            progress->jumps = jumps;
+            progress->has_record = has_changed = true;
+            write_record(sim, of, progress, list);
+        }
+    }
+    if (has_changed)
+        mote_index_colliders(list, own->count);
+}
