@@ -1,7 +1,7 @@
 // What every compute shader starts with: its group, and the heap's arrays. See device/device.h.
 //
-// An array is the address of its first word, with its buffer in the top three bits. Before this
-// file, the graphics API declares:
+// An array is the address of its first word, with its buffer in the top three bits. The threads
+// that make one access must agree on the buffer. Before this file, the graphics API declares:
 //
 //     uint load(uint array, uint index);
 //     void store(uint array, uint index, uint word);

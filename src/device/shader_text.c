@@ -144,9 +144,7 @@ static const char *finish(assembly *a, const char *name, size_t argument_size) {
 const char *mote_gpu_shader_text(arena *memory, const gpu_heap *heap, const char *text,
                                  const char *name, size_t argument_size) {
     assembly a = {.text = {.memory = memory}};
-    mote_string_print(&a.text, "#version 430 core\n#define OTHER_BANKS(X)");
-    for (int i = 1; i < heap->bank_count; i++)
-        mote_string_print(&a.text, " X(%d)", i);
+    mote_string_print(&a.text, "#version 430 core\n#define BANK_COUNT %d", heap->bank_count);
     define_argument_vectors(&a, argument_size);
 
     expand(&a, heap->gl->api->banks);

@@ -1,5 +1,4 @@
-// What heap.glsl needs of OpenGL. A heap of one buffer pays nothing to find an array's buffer, nor
-// does a constant address.
+// What heap.glsl needs of OpenGL. The banks are an array of buffers, so no access needs a test.
 
 layout(local_size_x = 256) in;
 layout(location = 0) uniform uvec4 arguments[ARGUMENT_VECTORS];
@@ -14,38 +13,30 @@ void group_barrier() {
     barrier();
 }
 
-#define DECLARE_BANK(n) layout(std430, binding = n) buffer bank_##n { uint words_##n[]; };
-DECLARE_BANK(0)
-OTHER_BANKS(DECLARE_BANK)
+layout(std430, binding = 0) buffer bank { uint words[]; } banks[BANK_COUNT];
 
-#define IS_BANK(n) (array >> 29 == uint(n))
-#define WORD(n) words_##n[(array & 0x1fffffffu) + index]
+#if BANK_COUNT == 1
+#define WORD banks[0].words[array + index]
+#else
+#define WORD banks[array >> 29].words[(array & 0x1fffffffu) + index]
+#endif
 
-#define LOAD_FROM(n) if (IS_BANK(n)) return WORD(n);
 uint load(uint array, uint index) {
-    OTHER_BANKS(LOAD_FROM)
-    return WORD(0);
+    return WORD;
 }
 
-#define STORE_TO(n) if (IS_BANK(n)) WORD(n) = word; else
 void store(uint array, uint index, uint word) {
-    OTHER_BANKS(STORE_TO) WORD(0) = word;
+    WORD = word;
 }
 
-#define ADD_TO(n) if (IS_BANK(n)) return atomicAdd(WORD(n), word);
 uint atomic_add(uint array, uint index, uint word) {
-    OTHER_BANKS(ADD_TO)
-    return atomicAdd(WORD(0), word);
+    return atomicAdd(WORD, word);
 }
 
-#define OR_TO(n) if (IS_BANK(n)) return atomicOr(WORD(n), word);
 uint atomic_or(uint array, uint index, uint word) {
-    OTHER_BANKS(OR_TO)
-    return atomicOr(WORD(0), word);
+    return atomicOr(WORD, word);
 }
 
-#define MAX_TO(n) if (IS_BANK(n)) return atomicMax(WORD(n), word);
 uint atomic_max(uint array, uint index, uint word) {
-    OTHER_BANKS(MAX_TO)
-    return atomicMax(WORD(0), word);
+    return atomicMax(WORD, word);
 }

@@ -60,7 +60,7 @@ void place_items(vec3 low, vec3 high) {
         uint index = index_of(items[own_item(k)]);
         uint place = LAST_PLACE;
         if (index < finite_count) {
-            float along = (load_float(seen_positions[axis], index) - low[axis]) / sides[axis];
+            float along = (load_vec3(seen_positions, index)[axis] - low[axis]) / sides[axis];
             place = uint(clamp(is_finite(along) ? along : 0.0, 0.0, 1.0) * float(LAST_PLACE - 1u));
         }
         items[own_item(k)] = place * uint(KD_TILE) + (index - tile_start);
