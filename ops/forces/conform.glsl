@@ -34,8 +34,7 @@ uniform float height = 1.0;
 /// @above 0
 uniform float scale = 1.0;
 
-/// The acceleration for each metre from the surface. Keep it below the square of the substeps per
-/// second.
+/// The acceleration for each metre from the surface.
 /// @unit 1/s^2 @min 0
 uniform float stiffness = 50.0;
 
@@ -69,6 +68,10 @@ Plane surface(vec3 p) {
 void main() {
     Plane nearest = surface((P - position) * orientation(rotation));
     vec3 outward = orientation(rotation) * nearest.up;
-    float pull = stiffness * clamp(nearest.height, -reach, reach);
-    accel -= outward * (pull + 2.0 * damping_ratio * sqrt(stiffness) * dot(vel, outward));
+
+    // Three quarters of the highest frequency that this damping leaves stable.
+    float fastest = 1.5 / (dt * (sqrt(damping_ratio * damping_ratio + 1.0) + damping_ratio));
+    float stable = min(stiffness, fastest * fastest);
+    float pull = stable * clamp(nearest.height, -reach, reach);
+    accel -= outward * (pull + 2.0 * damping_ratio * sqrt(stable) * dot(vel, outward));
 }

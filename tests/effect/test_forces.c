@@ -355,6 +355,14 @@ TEST(a_spring_that_is_too_stiff_for_the_substep_stays_bounded) {
     }
 }
 
+TEST(a_conform_that_is_too_stiff_for_the_substep_still_settles) {
+    running run;
+    open_point(&run, "position: [1.5, 0, 0]", "conform: {stiffness: 1e7}", "semi_implicit");
+    run_steps(&run, 100);
+    assert_near(*run_floats(&run, "P.x"), 1, 1e-4);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forces_around_a_centre_follow_their_formulas),
@@ -373,6 +381,7 @@ int main(void) {
         cmocka_unit_test(regions_and_gyration_give_the_same_bits_however_they_run),
         cmocka_unit_test(a_bad_region_says_why),
         cmocka_unit_test(a_spring_that_is_too_stiff_for_the_substep_stays_bounded),
+        cmocka_unit_test(a_conform_that_is_too_stiff_for_the_substep_still_settles),
     };
     scratch_open(&folder);
     scratch_setup.path = scratch_path(&folder, "scene.yaml");
