@@ -215,8 +215,8 @@ int open_outputs(output_set *set, const session *s, const int size[2], double fp
             return report(&error);
     }
 
-    set->renderer = draws ? mote_renderer_create(s->sim, &desc, &error) : NULL;
-    return draws && !set->renderer ? report(&error) : EXIT_OK;
+    return !draws || open_frame_renderer(&set->renderer, s, &desc, &error) ? EXIT_OK
+                                                                           : report(&error);
 }
 
 // As a cache, so that the file holds the frame's own number.
@@ -230,13 +230,10 @@ static bool write_cache_frame(const output_set *set, const session *s, const cha
     return false;
 }
 
-// Ctrl-C ends ffmpeg too. The run will abandon its videos, but must first save its checkpoint.
-static bool write_output(const output_set *set, const output_file *file, const session *s,
-                         long long frame, const mote_image *image, mote_error *error) {
+static bool write_state(const output_set *set, const output_file *file, const session *s,
+                        long long frame, mote_error *error) {
     char buffer[OS_PATH_SIZE];
     const char *path = frame_path(file, frame, buffer);
-    if (file->video)
-        return mote_video_add(file->video, image, error) || mote_os_was_interrupted();
     if (file->cache)
         return mote_cache_add(file->cache, s->sim, frame, error);
     if (file->kind == OUTPUT_CACHE)
@@ -246,48 +243,94 @@ static bool write_output(const output_set *set, const output_file *file, const s
     return mote_sim_save_file(s->sim, path, error);
 }
 
-int write_frame(output_set *set, const session *s, long long frame, bool is_last) {
-    mote_error error;
-    const mote_image *image = NULL;
+static bool is_due(const output_file *file, bool is_last) {
+    return is_last || takes_every_frame(file);
+}
 
+static bool needs_picture(const output_set *set, bool is_last) {
+    for (int i = 0; i < set->count; i++)
+        if (is_drawn(&set->files[i]) && is_due(&set->files[i], is_last))
+            return true;
+    return false;
+}
+
+// Ctrl-C ends ffmpeg too. The run will abandon its videos, but must first save its checkpoint.
+static int write_picture(output_set *set, const mote_image *image, long long frame, bool is_last) {
     for (int i = 0; i < set->count; i++) {
         const output_file *file = &set->files[i];
-        if (!is_last && !takes_every_frame(file))
-            continue;
-
         char buffer[OS_PATH_SIZE];
-        const char *path = frame_path(file, frame, buffer);
-        if (file->number && check_not_input(set, path, &(file_status){0}) != EXIT_OK)
-            return EXIT_FAILED;
-
-        if (!image && is_drawn(file)) {
-            image = mote_render(set->renderer, s->sim, &error);
-            if (!image)
-                return report(&error);
-        }
-
-        if (file->kind == OUTPUT_PICTURE) {
-            if (queue_picture(&set->pictures, image, path) != EXIT_OK)
-                return EXIT_FAILED;
-        } else if (!write_output(set, file, s, frame, image, &error)) {
+        mote_error error;
+        if (file->video && !mote_video_add(file->video, image, &error) &&
+            !mote_os_was_interrupted())
             return report(&error);
-        }
+        if (file->kind == OUTPUT_PICTURE && is_due(file, is_last) &&
+            queue_picture(&set->pictures, image, frame_path(file, frame, buffer)) != EXIT_OK)
+            return EXIT_FAILED;
     }
     return EXIT_OK;
 }
 
+static int write_late_picture(output_set *set) {
+    long long frame = set->late_frame;
+    set->late_frame = 0;
+    if (frame == 0)
+        return EXIT_OK;
+
+    mote_error error;
+    const mote_image *image = collect_picture(&set->renderer, &error);
+    return image ? write_picture(set, image, frame, set->is_late_frame_last) : report(&error);
+}
+
+int start_frame(output_set *set, const session *s, bool is_last) {
+    mote_error error;
+    if (set->renderer.on_gpu && needs_picture(set, is_last) &&
+        !request_picture(&set->renderer, s->sim, &error))
+        return report(&error);
+    return write_late_picture(set);
+}
+
+int write_frame(output_set *set, const session *s, long long frame, bool is_last) {
+    mote_error error;
+    for (int i = 0; i < set->count; i++) {
+        const output_file *file = &set->files[i];
+        char buffer[OS_PATH_SIZE];
+        if (!is_due(file, is_last))
+            continue;
+        if (file->number &&
+            check_not_input(set, frame_path(file, frame, buffer), &(file_status){0}) != EXIT_OK)
+            return EXIT_FAILED;
+        if (!is_drawn(file) && !write_state(set, file, s, frame, &error))
+            return report(&error);
+    }
+
+    if (!needs_picture(set, is_last))
+        return EXIT_OK;
+    if (set->renderer.on_gpu) {
+        set->late_frame = frame;
+        set->is_late_frame_last = is_last;
+        return EXIT_OK;
+    }
+
+    const mote_image *image = mote_render(set->renderer.on_cpu, s->sim, &error);
+    return image ? write_picture(set, image, frame, is_last) : report(&error);
+}
+
+static int flush_frames(output_set *set) {
+    return write_late_picture(set) == EXIT_OK ? flush_pictures(&set->pictures) : EXIT_FAILED;
+}
+
 // A run that resumes from a checkpoint skips the frames before it, so those must be on the disk.
 int write_checkpoint(output_set *set, const session *s, long long frame) {
-    if (flush_pictures(&set->pictures) != EXIT_OK)
+    if (flush_frames(set) != EXIT_OK)
         return EXIT_FAILED;
 
     mote_error error;
-    bool is_saved = write_output(set, &set->checkpoint, s, frame, NULL, &error);
+    bool is_saved = write_state(set, &set->checkpoint, s, frame, &error);
     return is_saved ? EXIT_OK : report(&error);
 }
 
 int finish_outputs(output_set *set) {
-    if (flush_pictures(&set->pictures) != EXIT_OK)
+    if (flush_frames(set) != EXIT_OK)
         return EXIT_FAILED;
 
     for (int i = 0; i < set->count; i++) {
@@ -304,12 +347,14 @@ int finish_outputs(output_set *set) {
     return EXIT_OK;
 }
 
+// A run that fails keeps the pictures of the frames before.
 void close_outputs(output_set *set) {
+    write_late_picture(set);
     close_pictures(&set->pictures);
     for (int i = 0; i < set->count; i++) {
         mote_video_abandon(set->files[i].video);
         mote_cache_abandon(set->files[i].cache);
     }
-    mote_renderer_destroy(set->renderer);
+    close_frame_renderer(&set->renderer);
     free(set->inputs);
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "cli.h"
+#include "frame_renderer.h"
 #include "picture_queue.h"
 
 #include "mote/export.h"
 #include "mote/image_io.h"
-#include "mote/render.h"
 
 typedef enum output_kind {
     OUTPUT_PICTURE,
@@ -29,8 +29,12 @@ typedef struct output_set {
     int count;
     output_file checkpoint;  // its path is NULL if there is none
     mote_export_desc points; // its systems are also those to draw
-    mote_renderer *renderer;
+    frame_renderer renderer;
     picture_queue pictures;
+
+    // A GPU's picture is written while the device works on the next frame. 0 if none is waiting.
+    long long late_frame;
+    bool is_late_frame_last;
 
     // The files that the scene has read, which no output may replace.
     file_status *inputs;
@@ -56,6 +60,10 @@ int check_outputs(output_set *set, const session *s, const char *resumed, long l
 // and exposed as they are.
 int open_outputs(output_set *set, const session *s, const int size[2], double fps, double seconds,
                  bool is_partial);
+
+// Call this as soon as the sim has been sent to a frame, and write_frame once that is known to have
+// worked.
+int start_frame(output_set *set, const session *s, bool is_last);
 int write_frame(output_set *set, const session *s, long long frame, bool is_last);
 int write_checkpoint(output_set *set, const session *s, long long frame);
 int finish_outputs(output_set *set);

@@ -133,6 +133,10 @@ static int play_frame(const session *s, output_set *outputs, const schedule *pla
     if (!mote_sim_seek(s->sim, frame_time(plan, frame), &error))
         return report(&error);
 
+    bool is_last = frame == plan->last;
+    if (frame >= plan->first && start_frame(outputs, s, is_last) != EXIT_OK)
+        return EXIT_FAILED;
+
     // GPU errors show only after a sync, and a failed frame must not be written.
     if (s->gl && finish_on_gpu(s) != EXIT_OK)
         return EXIT_FAILED;
@@ -140,7 +144,6 @@ static int play_frame(const session *s, output_set *outputs, const schedule *pla
     bool stops = mote_os_was_interrupted();
     bool saves = outputs->checkpoint.path != NULL;
     bool is_written = frame >= plan->first && (saves || !stops);
-    bool is_last = frame == plan->last;
     int status = is_written ? write_frame(outputs, s, frame, is_last) : EXIT_OK;
 
     bool is_due = is_last || (is_written && plan->every > 0 && frame % plan->every == 0);

@@ -1,5 +1,5 @@
 // All that the viewer asks of libmote_gl. It draws in the context of SDL's own GL renderer, which
-// then paints the panels on top.
+// then paints the panels on top, or else on the sim's own device.
 #include "picture.h"
 
 #ifdef MOTE_HAS_GL
@@ -43,11 +43,19 @@ static const char *choice_with_gl(const picture *p, int index) {
 const render_backend gl_backend = {"gl",           open_with_gl,  close_with_gl,  resize_with_gl,
                                    render_with_gl, paint_with_gl, camera_with_gl, choice_with_gl};
 
+const render_backend offscreen_backend = {"gpu",          open_with_gl,   close_with_gl,
+                                          resize_with_gl, render_with_gl, paint_through_texture,
+                                          camera_with_gl, choice_with_gl};
+
 bool open_gl_window(window *w, const int size[2], session *s, mote_error *error) {
     mote_gl_desc desc = mote_gl_defaults();
     desc.use_current = true;
     s->gl = open_window(w, size, true, error) ? mote_gl_create(s->context, &desc, error) : NULL;
     return s->gl != NULL;
+}
+
+bool runs_sims(const session *s) {
+    return mote_gl_describe(s->gl)->max_buffers > 0;
 }
 
 bool is_software_gl(const session *s) {
@@ -61,11 +69,16 @@ int count_on_gpu(const session *s, int system, mote_error *error) {
 #else
 
 // With no GL window and no GPU sim, the rest are never called.
-const render_backend gl_backend;
+const render_backend gl_backend, offscreen_backend;
 
 bool open_gl_window(window *w, const int size[2], session *s, mote_error *error) {
     (void)w, (void)size;
     return create_gpu_sim(s, "gl", NULL, error); // which says that there is no OpenGL
+}
+
+bool runs_sims(const session *s) {
+    (void)s;
+    return false;
 }
 
 bool is_software_gl(const session *s) {

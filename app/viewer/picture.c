@@ -1,4 +1,4 @@
-// Keeps a renderer at the window's size, and shows the CPU renderer's pictures through a texture.
+// Keeps a renderer at the window's size, and shows pictures through a texture.
 #include "picture.h"
 
 static bool open_on_cpu(picture *p, const session *s, mote_error *error) {
@@ -13,12 +13,10 @@ static void drop_texture(picture *p) {
 }
 
 static void close_on_cpu(picture *p) {
-    drop_texture(p);
     mote_renderer_destroy(p->renderer);
 }
 
 static bool resize_on_cpu(picture *p, mote_error *error) {
-    drop_texture(p);
     return mote_renderer_resize(p->renderer, p->desc.width, p->desc.height, error);
 }
 
@@ -42,9 +40,9 @@ static bool update_texture(picture *p, const window *w, const mote_image *image)
                0;
 }
 
-static bool paint_on_cpu(picture *p, const window *w, mote_sim *sim, const mote_camera *camera,
-                         mote_error *error) {
-    const mote_image *image = p->is_current ? NULL : render_on_cpu(p, sim, camera, error);
+bool paint_through_texture(picture *p, const window *w, mote_sim *sim, const mote_camera *camera,
+                           mote_error *error) {
+    const mote_image *image = p->is_current ? NULL : p->backend->render(p, sim, camera, error);
     if (!p->is_current && !image)
         return false;
     return ((!image || update_texture(p, w, image)) &&
@@ -61,12 +59,12 @@ static const char *choice_on_cpu(const picture *p, int index) {
 }
 
 static const render_backend cpu_backend = {"cpu",         open_on_cpu,   close_on_cpu,
-                                           resize_on_cpu, render_on_cpu, paint_on_cpu,
+                                           resize_on_cpu, render_on_cpu, paint_through_texture,
                                            camera_on_cpu, choice_on_cpu};
 
 bool open_picture(picture *p, const window *w, const session *s, const text_list *systems,
                   mote_error *error) {
-    p->backend = w->uses_gl ? &gl_backend : &cpu_backend;
+    p->backend = w->uses_gl ? &gl_backend : w->shows_gpu ? &offscreen_backend : &cpu_backend;
     p->desc = mote_renderer_defaults();
     p->desc.seconds = mote_effect_describe(s->effect)->seconds;
     p->desc.systems = systems->items;
@@ -77,6 +75,7 @@ bool open_picture(picture *p, const window *w, const session *s, const text_list
 }
 
 void close_picture(picture *p) {
+    drop_texture(p);
     if (p->backend)
         p->backend->close(p);
     *p = (picture){0};
@@ -89,6 +88,7 @@ static bool fit_window(picture *p, const window *w, mote_error *error) {
     p->desc.width = w->pixels.x;
     p->desc.height = w->pixels.y;
     p->is_current = false;
+    drop_texture(p);
     return p->backend->resize(p, error);
 }
 

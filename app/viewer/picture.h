@@ -1,4 +1,4 @@
-// The picture of a sim that fills the window, from the CPU renderer or from GL.
+// The picture of a sim that fills the window, from the CPU renderer or from a GPU.
 #pragma once
 
 #include "mote/render.h"
@@ -6,7 +6,7 @@
 
 typedef struct picture picture;
 
-// The CPU renderer or the GL one. Each call works on the picture's `renderer`.
+// A renderer, and how its pictures reach the window. Each call works on the picture's `renderer`.
 typedef struct render_backend {
     const char *name;
     bool (*open)(picture *p, const session *s, mote_error *error);
@@ -24,14 +24,14 @@ struct picture {
     const render_backend *backend;
     mote_renderer_desc desc;
     void *renderer;
-    SDL_Texture *texture;   // CPU backend only
-    const char *reads_back; // GL backend only; as in mote_gl_renderer_info
+    SDL_Texture *texture;   // unless the window uses GL
+    const char *reads_back; // as in mote_gl_renderer_info
     bool is_current;        // clear it when the sim or the camera moves
 };
 
 // picture.c
 
-// Uses GL if the window does. Close the picture even after a failure.
+// Draws on the session's GPU, if the window says so. Close the picture even after a failure.
 bool open_picture(picture *p, const window *w, const session *s, const text_list *systems,
                   mote_error *error);
 void close_picture(picture *p);
@@ -42,6 +42,10 @@ bool paint_picture(picture *p, const window *w, mote_sim *sim, const mote_camera
 const mote_image *capture_picture(picture *p, const window *w, mote_sim *sim,
                                   const mote_camera *camera, mote_error *error);
 
+// A backend's `paint`, by way of its `render` and a texture.
+bool paint_through_texture(picture *p, const window *w, mote_sim *sim, const mote_camera *camera,
+                           mote_error *error);
+
 // The camera of the last frame.
 static inline const mote_camera *picture_camera(const picture *p) {
     return p->backend->camera(p);
@@ -49,10 +53,12 @@ static inline const mote_camera *picture_camera(const picture *p) {
 
 // opengl.c
 
-extern const render_backend gl_backend;
+// The first draws in the window's GL context, and the second on a device of its own.
+extern const render_backend gl_backend, offscreen_backend;
 
 // Gives the session a mote_gl in the window's context.
 bool open_gl_window(window *w, const int size[2], session *s, mote_error *error);
+bool runs_sims(const session *s);
 bool is_software_gl(const session *s);
 
 // A system's particle count, with no read-back of the particles; -1 if the sim has failed.

@@ -79,17 +79,17 @@ void update_stats(viewer *v) {
     stats_line *title = add_line(&stats, COLOR_ACCENT, "", scene_name(v));
     bool is_emulated = wants_gpu(v->options) && is_software_gl(&v->scene.run);
     stats_line *step =
-        add_line(&stats, COLOR_DIM, "step on ", is_emulated ? "software gl" : v->options->backend);
+        add_line(&stats, COLOR_DIM, "step on ", is_emulated ? "software gpu" : v->options->backend);
     stats_line *draw = add_line(&stats, COLOR_DIM, "draw on ", image->backend->name);
 
     put_time(step, &last->lines[1], add_systems(&stats, v), last->steps);
     if (v->timeline.is_playing && last->pictures > 1)
         snprintf(title->value, sizeof title->value, "%.0f fps",
                  last->pictures / (stats.since - last->since));
-    if (!v->screen.uses_gl)
-        put_time(draw, &last->lines[2], last->drawing_seconds, last->pictures);
-    else if (image->reads_back)
+    if (image->reads_back)
         snprintf(draw->value, sizeof draw->value, "reads back");
+    else if (!v->screen.uses_gl)
+        put_time(draw, &last->lines[2], last->drawing_seconds, last->pictures);
 
     mote_sim_profile(v->scene.run.sim, mote_os_seconds, NULL);
     v->stats = stats;

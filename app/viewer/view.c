@@ -117,26 +117,32 @@ static int play(viewer *v) {
     return EXIT_OK;
 }
 
-// With "auto", uses GL unless that is a software GL, which is slower than the CPU renderer.
+// With "auto", a CPU sim is drawn with GL unless that is a software GL, which is slower than the
+// CPU renderer. A GPU sim is drawn on its own device, which is the window's GL if that can run it.
 static int open_screen(viewer *v, const int size[2], const char *draw) {
     mote_error error;
-    bool needs_gl = strcmp(draw, "gl") == 0 || (strcmp(draw, "auto") == 0 && wants_gpu(v->options));
-    if (strcmp(draw, "cpu") != 0) {
+    const session *run = &v->scene.run;
+    bool is_auto = strcmp(draw, "auto") == 0, is_on_gpu = wants_gpu(v->options);
+    if (strcmp(draw, "cpu") != 0 && strcmp(v->options->backend, "webgpu") != 0) {
         bool has_gl = open_gl_window(&v->screen, size, &v->scene.run, &error);
-        if (needs_gl)
+        if (!is_auto)
             return has_gl ? EXIT_OK : report(&error);
-        if (has_gl && !is_software_gl(&v->scene.run))
+        if (has_gl && (is_on_gpu ? runs_sims(run) : !is_software_gl(run)))
             return EXIT_OK;
 
         close_gpu(&v->scene.run);
         close_window(&v->screen);
     }
+
+    v->screen.shows_gpu = is_auto && is_on_gpu;
     return open_window(&v->screen, size, false, &error) ? EXIT_OK : report(&error);
 }
 
 static int view(viewer *v, const int size[2], const char *draw) {
     if (strcmp(draw, "auto") != 0 && strcmp(draw, "cpu") != 0 && strcmp(draw, "gl") != 0)
         return misuse("--draw takes cpu, gl or auto, not \"%s\"", draw);
+    if (strcmp(draw, "gl") == 0 && strcmp(v->options->backend, "webgpu") == 0)
+        return misuse("--backend webgpu draws with WebGPU, so leave out --draw gl");
 
     v->scene.run = (session){.user = v, .warn = show_warning, .reading = note_file};
     int status = open_scene(&v->scene.run, v->options);
@@ -159,7 +165,7 @@ int view_command(const command *self, char **arguments) {
         {"--size", "WxH", "of the window; default: 1280x720", OPTION_SIZE, size, 180, 16384},
         {"--system", "NAME", "draw only this system; may be repeated", OPTION_TEXTS, &v.systems, 0,
          0},
-        {"--draw", "WITH", "cpu or gl; default: gl on a real GPU, and for --backend gpu",
+        {"--draw", "WITH", "cpu or gl; default: gl on a real GPU, or where a GPU sim runs",
          OPTION_TEXT, &draw, 0, 0},
         {"--paused", "", "wait at time 0", OPTION_FLAG, &is_paused, 0, 0},
         SCENE_OPTIONS(scene),

@@ -25,6 +25,7 @@ typedef struct window {
     SDL_Point pixels; // the window's size in pixels
     int density;      // pixels to a point
     bool uses_gl;
+    bool shows_gpu; // without GL: its pictures are drawn on the sim's GPU, and read back
 } window;
 
 // window.c

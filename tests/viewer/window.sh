@@ -305,7 +305,7 @@ render: {background: "#90b0d0"}'
     check "Escape quits" close_viewer
 }
 
-# Drawn with GL, and perhaps moved by it too.
+# Drawn on a GPU, and perhaps moved by it too.
 with_gl() {
     size=640x360
     leeway=20
@@ -321,8 +321,16 @@ with_gl() {
 writes_no_faulty_frame() {
     local kernel="kernel: {code: 'void main() { while (P.x >= 0.0) P.y++; }'}"
     save endless.yaml "{mote: 1, systems: [{name: s, emit: [point: {count: 1}], update: [$kernel]}]}"
-    ! "$program" run endless.yaml --backend gpu --steps 1 -o endless.csv 2>err &&
-        grep -q "this loop" err && [ ! -e endless.csv ]
+    ! "$program" run endless.yaml --backend gpu --steps 1 -o endless.csv -o endless.png 2>err &&
+        grep -q "this loop" err && [ ! -e endless.csv ] && [ ! -e endless.png ]
+}
+
+# A GPU's pictures are written a frame late.
+numbers_its_frames() {
+    "$program" run scene.yaml --size $size --steps 3 -o cpu%d.png &&
+        "$program" run scene.yaml --size $size --steps 3 -o gpu%d.png -o last.png "$@" 2>err &&
+        cmp -s gpu3.png last.png && differ_by 0 $leeway cpu1.png gpu1.png &&
+        differ_by 0 $leeway cpu3.png gpu3.png && ! differ_by 0 $leeway gpu2.png gpu3.png
 }
 
 size=640x360
@@ -339,8 +347,15 @@ if "$program" run scene.yaml --backend gpu --steps 1 2>err; then
     with_gl --draw gl
     with_gl --backend gpu
     check "a frame that failed on the GPU is not written" writes_no_faulty_frame
+    check "a run on the GPU draws each frame" numbers_its_frames --backend gpu
 else
     echo "skipped the viewer with GL: $(cat err)"
+fi
+
+if "$program" run scene.yaml --backend webgpu --steps 1 2>err; then
+    with_gl --backend webgpu
+else
+    echo "skipped the viewer with WebGPU: $(cat err)"
 fi
 
 size=640x360
