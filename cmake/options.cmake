@@ -58,7 +58,7 @@ endif()
 # Starts the file of an optional part. If one of these pkg-config packages is missing, it leaves
 # that file when the option is AUTO, and fails when it is ON.
 #
-#     mote_optional_part(MOTE_GL epoxy egl)
+#     mote_optional_part(MOTE_VIEWER sdl2)
 macro(mote_optional_part option)
   pkg_check_modules(${option}_PACKAGES QUIET ${ARGN})
   if(NOT ${option}_PACKAGES_FOUND)

@@ -8,14 +8,17 @@ void mote_gl_desc_init(mote_gl_desc *desc, size_t size) {
 }
 
 static bool open_api(mote_gl *gl, const mote_gl_desc *desc, mote_error *error) {
+#ifdef MOTE_HAS_OPENGL
     if (desc->api == MOTE_GL_OPENGL)
         return mote_open_opengl(gl, desc->use_current, error);
-#ifdef MOTE_HAS_WEBGPU
-    return mote_open_webgpu(gl, desc->webgpu_device, error);
-#else
-    return FAIL(error, MOTE_ERROR_SYSTEM,
-                "this mote was built without WebGPU, which needs wgpu-native");
 #endif
+#ifdef MOTE_HAS_WEBGPU
+    if (desc->api == MOTE_GL_WEBGPU)
+        return mote_open_webgpu(gl, desc->webgpu_device, error);
+#endif
+    return FAIL(error, MOTE_ERROR_SYSTEM, "this mote was built without %s",
+                desc->api == MOTE_GL_OPENGL ? "OpenGL, which needs libepoxy and EGL"
+                                            : "WebGPU, which needs wgpu-native");
 }
 
 static mote_gl *open_device(mote_context *context, const mote_gl_desc *desc, mote_error *error) {
@@ -39,13 +42,18 @@ static int rank_of(const mote_gl *gl) {
     return !gl ? 0 : gl->info.max_buffers == 0 ? 1 : gl->info.is_software ? 2 : 3;
 }
 
-// OpenGL wins a tie, since its floats round as the CPU's do. If neither opens, its error is kept.
+// OpenGL wins a tie, since its floats round as the CPU's do. If neither opens, the error is that of
+// the first that mote was built with.
 static mote_gl *open_best(mote_context *context, mote_gl_desc desc, mote_error *error) {
     mote_error failure = {0};
     desc.api = MOTE_GL_OPENGL;
     mote_gl *opengl = open_device(context, &desc, &failure);
     desc.api = MOTE_GL_WEBGPU;
+#ifdef MOTE_HAS_OPENGL
     mote_gl *webgpu = rank_of(opengl) < 3 ? open_device(context, &desc, NULL) : NULL;
+#else
+    mote_gl *webgpu = open_device(context, &desc, &failure);
+#endif
 
     bool takes_webgpu = rank_of(webgpu) > rank_of(opengl);
     mote_gl_destroy(takes_webgpu ? opengl : webgpu);

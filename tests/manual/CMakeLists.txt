@@ -16,7 +16,7 @@ set_source_files_properties(${fragments} PROPERTIES COMPILE_OPTIONS
   "-Wno-shadow;-Wno-unused;-Wno-conversion;-Wno-float-conversion;-Wno-missing-prototypes")
 target_include_directories(manual_code PRIVATE .)
 target_link_libraries(manual_code PRIVATE mote_io)
-if(TARGET mote_gl)
+if(TARGET PkgConfig::mote_gl_packages) # it has OpenGL
   pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
   target_sources(manual_code PRIVATE window.c)
   target_compile_definitions(manual_code PRIVATE MOTE_HAS_GL)
