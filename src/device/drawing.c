@@ -31,6 +31,10 @@ gpu_draw_limits mote_gpu_draw_limits(const mote_gl *gl) {
     return api_of(gl)->limits(gl);
 }
 
+gpu_format mote_gpu_light_format(mote_gl *gl) {
+    return !api_of(gl)->blends_floats || api_of(gl)->blends_floats(gl) ? GPU_RGBA32F : GPU_RGBA16F;
+}
+
 // With no context current, OpenGL's objects are out of reach, and go with their context.
 void mote_gpu_release_pool(gpu_pool *pool) {
     mote_gl *gl = pool->gl;
@@ -68,8 +72,6 @@ static bool create_texture(mote_gl *gl, gpu_texture *texture, mote_error *error)
         return FAIL(error, MOTE_ERROR_LIMIT, "a texture has %d frames, and %s allows %d",
                     texture->layers, gl->info.renderer, most.texture_layers);
 
-    if (texture->format == GPU_LIGHT)
-        texture->format = api_of(gl)->light_format;
     if (works(gl) && api_of(gl)->create_texture(gl, texture))
         return true;
     return mote_gpu_check(gl, error) &&

@@ -2,7 +2,7 @@
 // or WebGPU does the work, through the table in drawing_api.h.
 //
 //     gpu_pool pool = {.gl = gl, .memory = arena};
-//     gpu_texture *target = mote_gpu_target(&pool, 640, 480, GPU_LIGHT);
+//     gpu_texture *target = mote_gpu_target(&pool, 640, 480, GPU_RGBA8);
 //     gpu_shader *sky = mote_gpu_shader(&pool, &(gpu_shader_desc){.file = "sky.glsl"});
 //     if (!pool.failed)
 //         mote_gpu_draw(gl, &(gpu_draw){sky, target, .vertex_count = 3, .instances = {1}});
@@ -48,11 +48,13 @@ void mote_gpu_release_pool(gpu_pool *pool);
 typedef enum gpu_format {
     GPU_RGBA8,
     GPU_RGBA16F,
-    GPU_RGBA32F, // only OpenGL blends this
+    GPU_RGBA32F,
     GPU_R32F,
     GPU_DEPTH,
-    GPU_LIGHT, // the most precise RGBA that the device can blend; shaders have its MOST_LIGHT
 } gpu_format;
+
+// The most precise RGBA that the device can blend. Shaders keep what they store below MOST_LIGHT.
+gpu_format mote_gpu_light_format(mote_gl *gl);
 
 typedef struct gpu_texture {
     int width, height;

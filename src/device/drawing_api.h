@@ -20,7 +20,7 @@ typedef struct gpu_drawing_api {
     void (*begin)(mote_gl *gl);
     void (*end)(mote_gl *gl);
     gpu_draw_limits (*limits)(const mote_gl *gl);
-    gpu_format light_format;
+    bool (*blends_floats)(mote_gl *gl); // of 32 bits; NULL if it always does
 
     // False if there was no memory for it. Either way it must be deleted.
     bool (*create_texture)(mote_gl *gl, gpu_texture *texture);

@@ -1,4 +1,4 @@
-// Compares pictures, for the tests of GL drawing.
+// Compares pictures, for the tests of GPU drawing.
 #include "draw_pictures.h"
 
 #include "support/scenes.h"
@@ -29,7 +29,16 @@ image_difference compare_pictures(const mote_image *expected, const mote_image *
                               sums.outliers / count};
 }
 
-void draw_fixture_open(draw_fixture *fixture, const char *path, const char *text, bool is_on_gpu) {
+static mote_renderer_desc picture_desc(void) {
+    mote_renderer_desc picture = mote_renderer_defaults();
+    picture.width = PICTURE_WIDTH;
+    picture.height = PICTURE_HEIGHT;
+    picture.seconds = 1;
+    return picture;
+}
+
+void draw_fixture_open_on_cpu(draw_fixture *fixture, const char *path, const char *text,
+                              bool is_on_gpu) {
     mote_error error;
     mote_scene_desc scene = mote_scene_defaults();
     scene.text = text;
@@ -41,11 +50,15 @@ void draw_fixture_open(draw_fixture *fixture, const char *path, const char *text
                              : mote_sim_create(fixture->effect, &desc, &error);
     require_ok(fixture->sim && mote_sim_seek(fixture->sim, SHOWN_TIME, &error), error);
 
-    mote_renderer_desc picture = mote_renderer_defaults();
-    picture.width = PICTURE_WIDTH;
-    picture.height = PICTURE_HEIGHT;
-    picture.seconds = 1;
+    mote_renderer_desc picture = picture_desc();
     require_ok(fixture->on_cpu = mote_renderer_create(fixture->sim, &picture, &error), error);
+    fixture->on_gl = NULL;
+}
+
+void draw_fixture_open(draw_fixture *fixture, const char *path, const char *text, bool is_on_gpu) {
+    mote_error error;
+    mote_renderer_desc picture = picture_desc();
+    draw_fixture_open_on_cpu(fixture, path, text, is_on_gpu);
     require_ok(fixture->on_gl = mote_gl_renderer_create(gpu, fixture->sim, &picture, &error),
                error);
 }

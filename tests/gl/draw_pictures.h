@@ -1,4 +1,4 @@
-// Compares pictures, for the tests of GL drawing.
+// Compares pictures, for the tests of GPU drawing.
 #pragma once
 
 #include "gpu.h"
@@ -26,6 +26,10 @@ typedef struct draw_fixture {
 
 // The sim is at a time between two steps. `path` locates the scene's files.
 void draw_fixture_open(draw_fixture *fixture, const char *path, const char *text, bool is_on_gpu);
+
+// The same, with only the CPU renderer.
+void draw_fixture_open_on_cpu(draw_fixture *fixture, const char *path, const char *text,
+                              bool is_on_gpu);
 void draw_fixture_close(draw_fixture *fixture);
 
 // Solids, lines, dots and cards together, in one picture. Sorted cards take the place of dots.

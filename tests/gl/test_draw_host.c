@@ -1,10 +1,9 @@
-// The GL renderer in a host's context: its framebuffer, its state, and its mistakes.
+// The GPU renderer in a host's OpenGL context: its framebuffer, its state, and its mistakes.
 #include "draw_pictures.h"
 
 #include "support/scenes.h"
 
 #include <epoxy/gl.h>
-#include <math.h>
 
 #define ROW (PICTURE_WIDTH * 3)
 
@@ -223,121 +222,14 @@ TEST(a_transparent_picture_lies_over_the_hosts) {
     leave_host(&host_gl);
 }
 
-TEST(a_faint_sprite_keeps_its_colour_in_an_image) {
+TEST(a_missing_framebuffer_is_an_error) {
     draw_fixture fixture;
-    draw_fixture_open(&fixture, "scene.yaml",
-                      ONE_SYSTEM "    emit: [point: {count: 1, color: [0.1, 0.3, 0.9, 0.02]}]\n"
-                                 "    draw: [sprites: {size: 2, shape: square, blend: alpha}]\n"
-                                 "camera: {position: [0, 0, 9], target: [0, 0, 0]}\n"
-                                 "render: {exposure: 1, background: transparent}\n",
-                      false);
-    const uint8_t *expected = mote_render(fixture.on_cpu, fixture.sim, NULL)->pixels;
-    const uint8_t *found = mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL)->pixels;
-    int middle = 4 * (PICTURE_HEIGHT / 2 * PICTURE_WIDTH + PICTURE_WIDTH / 2);
-    assert_int_equal(found[middle + 3], 5);
-    for (int k = 0; k < 3; k++)
-        assert_near(found[middle + k], expected[middle + k], 1);
-    draw_fixture_close(&fixture);
-}
-
-TEST(every_crowds_map_is_drawn) {
-    draw_fixture fixture;
-    draw_fixture_open(&fixture, "scene.yaml",
-                      "mote: 1\nsystems:\n"
-                      "  - {name: a, emit: [point: {count: 1}], crowd: {map: {rows: ['.#']}}}\n"
-                      "  - name: b\n    emit: [point: {count: 1}]\n"
-                      "    crowd: {map: {rows: ['...#', '#..#']}, overlays: [density]}\n",
-                      false);
-    image_difference difference =
-        compare_pictures(mote_render(fixture.on_cpu, fixture.sim, NULL),
-                         mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL));
-    assert_between(difference.contrast, 3, 255);
-    assert_between(difference.error, 0, 0.02);
-    draw_fixture_close(&fixture);
-}
-
-TEST(a_picture_allocates_nothing) {
-    draw_fixture fixture;
-    draw_fixture_open(&fixture, "scene.yaml", mixed_scene(true, "'#000000'"), true);
-    require(mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL));
-
-    long allocations = gpu_host.allocations;
-    require(mote_sim_step(fixture.sim, NULL) &&
-            mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL));
-    assert_int_equal(gpu_host.allocations, allocations);
-    draw_fixture_close(&fixture);
-}
-
-TEST(geometry_too_large_for_the_device_is_made_on_the_cpu) {
-    // The sim's columns fit, and the cards do not.
-    size_t most = gpu->info.max_buffer_bytes;
-    gpu->info.max_buffer_bytes = 1 << 20;
-    draw_fixture fixture;
-    draw_fixture_open(&fixture, "scene.yaml",
-                      ONE_SYSTEM "    capacity: 12000\n    emit: [sphere: {count: 300}]\n"
-                                 "    draw: [sprites: {size: 0.2, shape: ring}]\n",
-                      true);
-    gpu->info.max_buffer_bytes = most;
-
-    assert_contains(mote_gl_renderer_describe(fixture.on_gl)->reads_back, "more geometry");
-    const mote_image *found = mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL);
-    image_difference difference =
-        compare_pictures(mote_render(fixture.on_cpu, fixture.sim, NULL), found);
-    assert_between(difference.contrast, 3, 255);
-    assert_between(difference.error, 0, 0.01);
-    draw_fixture_close(&fixture);
-}
-
-TEST(mistakes_are_errors) {
-    draw_fixture fixture, other;
     mote_error error;
-    draw_fixture_open(&fixture, "scene.yaml", mixed_scene(false, "'#000000'"), false);
-    draw_fixture_open(&other, "scene.yaml", ONE_SYSTEM "    emit: [point: {count: 1}]\n", false);
-
+    draw_fixture_open(&fixture, "scene.yaml", ONE_SYSTEM "    emit: [point: {count: 1}]\n", false);
     require(!mote_gl_render(fixture.on_gl, fixture.sim, NULL, 0, &error));
     assert_contains(error.message, "no complete framebuffer 0");
     require(!mote_gl_render(fixture.on_gl, fixture.sim, NULL, 9999, &error));
     assert_contains(error.message, "no complete framebuffer 9999");
-    require(!mote_gl_render_image(fixture.on_gl, other.sim, NULL, &error));
-    assert_contains(error.message, "another effect");
-
-    mote_camera non_finite = mote_camera_defaults();
-    non_finite.position.x = NAN;
-    require(!mote_gl_render_image(fixture.on_gl, fixture.sim, &non_finite, &error));
-    assert_contains(error.message, "finite");
-    require(!mote_gl_renderer_resize(fixture.on_gl, 0, 10, &error));
-    assert_contains(error.message, "width and height");
-
-    require(!mote_gl_render_image(fixture.on_gl, NULL, NULL, NULL));
-    require(!mote_gl_render_image(NULL, fixture.sim, NULL, NULL));
-    require(!mote_gl_render(NULL, fixture.sim, NULL, 0, NULL));
-    require(!mote_gl_renderer_create(NULL, fixture.sim, NULL, NULL));
-    require(!mote_gl_renderer_create(gpu, NULL, NULL, NULL));
-    require(!mote_gl_renderer_resize(NULL, 1, 1, NULL) && !mote_gl_renderer_describe(NULL));
-    assert_int_equal(mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL)->width,
-                     PICTURE_WIDTH);
-    draw_fixture_close(&other);
-    draw_fixture_close(&fixture);
-}
-
-TEST(every_failed_allocation_is_reported) {
-    draw_fixture fixture;
-    draw_fixture_open(&fixture, "scene.yaml", mixed_scene(true, "'#000000'"), true);
-    mote_renderer_desc desc = mote_renderer_defaults();
-    desc.width = desc.height = 8;
-
-    mote_gl_renderer *made = NULL;
-    int refusals = 0;
-    for (; !made; refusals++) {
-        mote_error error = {0};
-        gpu_host.refuse_at = gpu_host.allocations + refusals + 1;
-        made = mote_gl_renderer_create(gpu, fixture.sim, &desc, &error);
-        require(made || error.status == MOTE_ERROR_MEMORY);
-    }
-
-    gpu_host.refuse_at = 0;
-    assert_between(refusals, 10, 500);
-    mote_gl_renderer_destroy(made);
     draw_fixture_close(&fixture);
 }
 
@@ -345,12 +237,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hosts_state_changes_nothing_and_is_left_as_found),
         cmocka_unit_test(a_transparent_picture_lies_over_the_hosts),
-        cmocka_unit_test(a_faint_sprite_keeps_its_colour_in_an_image),
-        cmocka_unit_test(every_crowds_map_is_drawn),
-        cmocka_unit_test(a_picture_allocates_nothing),
-        cmocka_unit_test(geometry_too_large_for_the_device_is_made_on_the_cpu),
-        cmocka_unit_test(mistakes_are_errors),
-        cmocka_unit_test(every_failed_allocation_is_reported),
+        cmocka_unit_test(a_missing_framebuffer_is_an_error),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

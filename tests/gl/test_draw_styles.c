@@ -1,4 +1,4 @@
-// Each render style, drawn by GL and by the CPU renderer: from a CPU sim, and from a GPU sim's
+// Each render style, drawn on the GPU and by the CPU renderer: from a CPU sim, and from a GPU sim's
 // buffers.
 //
 // Given a folder, it leaves all the pictures there.
@@ -8,7 +8,6 @@
 #include "sim/sim.h"
 #include "support/scratch.h"
 
-#include <epoxy/gl.h>
 #include <stdio.h>
 
 // A solid's edges have 8 samples on the CPU, and as few as 4 at other positions on a device.
@@ -155,6 +154,14 @@ static const style_case styles[] = {
                                         "render: {exposure: 1.5, colliders: true}\n",
      HARD, false},
     {"surface", HEAD CLOTH("surface, sprites: {size: 0.1}") CAMERA LIGHT, HARD, true},
+    {"torn_cloth",
+     HEAD CLOTH("surface, lines: {width: 0.05}") "    update: [kernel: {code: 'void main() { if "
+                                                 "(id == 31u) kill(); }'}]\n" CAMERA LIGHT,
+     HARD, true},
+    {"cloth_past_the_camera",
+     HEAD CLOTH(
+         "surface") "camera: {position: [1.2, 0.5, 1.2], target: [-2, 0.5, 0], fov: 100}\n" LIGHT,
+     HARD, true},
     {"lines", HEAD CLOTH("lines: {width: 0.12}") CAMERA LIGHT, HARD, true},
     {"followed",
      HEAD SPRAY("sprites: {size: 0.1}") "camera: {position: [0, 1, 6], target: [0, 0, 0], follow: "

@@ -1,7 +1,8 @@
 // Every example on both back ends, with some thousands of points: closely at first, and then by its
-// statistics.
+// statistics and its picture.
 //
 // Other scenes can be named in their place.
+#include "draw_pictures.h"
 #include "sim_pair.h"
 
 #include "effect/effect.h"
@@ -36,6 +37,9 @@
 // deviation.
 #define LONG_RUN 30 // steps more, from when every system has had points
 #define SPREAD 0.05
+
+// Of compare_pictures. Solids' edges have other samples on a device, and the pictures are small.
+#define PICTURE_ERROR 0.1
 
 // A sanitizer can see nothing of a shader, and the other tests take it through each solver's C.
 #ifdef MOTE_SANITIZED
@@ -183,6 +187,24 @@ static void cut_capacities(const running *run, run_setup *smaller) {
     }
 }
 
+static void check_picture(mote_sim *sim) {
+    mote_error error;
+    mote_renderer_desc desc = mote_renderer_defaults();
+    desc.width = 128;
+    desc.height = 72;
+    desc.seconds = 0;
+    mote_renderer *on_cpu = mote_renderer_create(sim, &desc, &error);
+    mote_gl_renderer *on_gpu = on_cpu ? mote_gl_renderer_create(gpu, sim, &desc, &error) : NULL;
+    const mote_image *found = on_gpu ? mote_gl_render_image(on_gpu, sim, NULL, &error) : NULL;
+    require_ok(found, error);
+
+    image_difference difference = compare_pictures(mote_render(on_cpu, sim, NULL), found);
+    print_message("  picture: contrast %.1f, error %.4f\n", difference.contrast, difference.error);
+    mote_gl_renderer_destroy(on_gpu);
+    mote_renderer_destroy(on_cpu);
+    assert_between(difference.error, 0, PICTURE_ERROR);
+}
+
 static void check_scene(const char *path) {
     text_buffer text = read_resized(path, INFINITY);
     if (strstr(text.bytes, "nbody:")) {
@@ -219,6 +241,7 @@ static void check_scene(const char *path) {
         spread = fmax(spread, compare_statistics(&pair, system->name));
         most = MAX(most, mote_sim_points(pair.gpu.sim, system->name)->count);
     }
+    check_picture(pair.gpu.sim);
     pair_close(&pair);
 
     print_message("  %d points; at worst %.1e, with %.1e of all beyond; statistics %.1e\n", most,

@@ -166,7 +166,6 @@ const gpu_drawing_api mote_opengl_drawing = {
     .begin = begin,
     .end = end,
     .limits = limits,
-    .light_format = GPU_RGBA32F,
     .create_texture = mote_opengl_create_texture,
     .delete_texture = mote_opengl_delete_texture,
     .upload_texels = mote_opengl_upload_texels,

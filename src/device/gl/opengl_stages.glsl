@@ -5,7 +5,7 @@
 DECLARE_ARGUMENTS
 #define SAMPLER(type, name) uniform type name;
 
-const float MOST_LIGHT = 1e30; // that GPU_LIGHT holds
+const float MOST_LIGHT = 1e30;
 
 vec4 clip_position(vec2 xy, float depth, float w) {
     return vec4(xy, DEPTHS_FROM_ZERO != 0 ? depth : 2.0 * depth - w, w);

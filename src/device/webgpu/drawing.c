@@ -90,7 +90,7 @@ static void draw_triangles(mote_gl *gl, const gpu_draw *draw, mote_gl_range comm
 const gpu_drawing_api mote_webgpu_drawing = {
     .stages = "webgpu_stages.glsl",
     .limits = limits,
-    .light_format = GPU_RGBA16F,
+    .blends_floats = mote_webgpu_blends_floats,
     .create_texture = mote_webgpu_create_texture,
     .delete_texture = mote_webgpu_delete_texture,
     .upload_texels = mote_webgpu_upload_texels,

@@ -49,5 +49,7 @@ bool mote_webgpu_compile_stages(mote_gl *gl, gpu_shader *shader, const char *tex
                                 mote_error *log);
 void mote_webgpu_delete_shader(const gpu_shader *shader);
 
+bool mote_webgpu_blends_floats(mote_gl *gl);
+
 // Made the first time that a draw needs it.
 WGPURenderPipeline mote_webgpu_pipeline(mote_gl *gl, const gpu_draw *draw);

@@ -104,7 +104,8 @@ void mote_webgpu_delete_shader(const gpu_shader *shader) {
         wgpuShaderModuleRelease(own->vertex);
     if (own->fragment)
         wgpuShaderModuleRelease(own->fragment);
-    wgpuSamplerRelease(own->sampler);
+    if (own->sampler)
+        wgpuSamplerRelease(own->sampler);
     wgpuBindGroupLayoutRelease(own->layout);
 }
 
@@ -178,6 +179,25 @@ static WGPURenderPipeline make_pipeline(WGPUDevice device, const gpu_shader *sha
     WGPURenderPipeline pipeline = wgpuDeviceCreateRenderPipeline(device, &desc);
     wgpuPipelineLayoutRelease(desc.layout);
     return pipeline;
+}
+
+// wgpu-native has no call that tells, so this tries a pipeline.
+bool mote_webgpu_blends_floats(mote_gl *gl) {
+    const char *vertex =
+        "@vertex fn main() -> @builtin(position) vec4<f32> { return vec4<f32>(); }";
+    const char *fragment = "@fragment fn main() -> @location(0) vec4<f32> { return vec4<f32>(); }";
+    if (!mote_webgpu_check(gl, &gl->failure))
+        return false;
+
+    WGPUDevice device = webgpu_of(gl)->device;
+    webgpu_shader own = {.vertex = mote_webgpu_module(gl, vertex),
+                         .fragment = mote_webgpu_module(gl, fragment),
+                         .layout = make_layout(device, &(sampler_list){.count = 0})};
+    gpu_shader shader = {.state = &own};
+    own.pipelines[0] = make_pipeline(
+        device, &shader, (pipeline_key){WGPUTextureFormat_RGBA32Float, .blend = GPU_ADD});
+    mote_webgpu_delete_shader(&shader);
+    return mote_webgpu_check(gl, NULL);
 }
 
 WGPURenderPipeline mote_webgpu_pipeline(mote_gl *gl, const gpu_draw *draw) {

@@ -18,7 +18,7 @@ void discard_fragment();
 #define texelFetch(name, at, part) fetch_##name(at, part)
 #define textureLod(name, at, level) filter_##name(at, level)
 
-const float MOST_LIGHT = 65000.0; // that GPU_LIGHT holds
+const float MOST_LIGHT = 65000.0; // which a half float holds
 
 // WebGPU's first row is where y is 1.
 vec4 clip_position(vec2 xy, float depth, float w) {

@@ -84,12 +84,12 @@ static void make_targets(gl_framebuffer *framebuffer, const mote_gl_renderer *re
     int width = framebuffer->width, height = framebuffer->height;
     framebuffer->host_buffer = mote_gpu_texture_slot(pool);
     if (separates_matter(renderer->drawing))
-        framebuffer->matter = mote_gpu_target(pool, width, height, GPU_LIGHT);
+        framebuffer->matter = mote_gpu_target(pool, width, height, renderer->light_format);
     if (frame->solid_count > 0)
         make_solid_targets(framebuffer, MIN(MSAA_SAMPLES, renderer->limits.samples));
 
     for (int i = 0; i < FRAMEBUFFER_LEVELS; i++, width = width / 2 + 2, height = height / 2 + 2)
-        framebuffer->levels[i] = mote_gpu_target(pool, width, height, GPU_LIGHT);
+        framebuffer->levels[i] = mote_gpu_target(pool, width, height, renderer->light_format);
     if (frame->dots_count > 0 && !pool->failed)
         make_atlas(framebuffer);
     if (framebuffer->atlas && !renderer->dot_shader)

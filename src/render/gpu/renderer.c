@@ -62,6 +62,7 @@ static bool prepare(mote_gl_renderer *renderer, const mote_sim *sim, int width, 
 
     gpu_pool *pool = &renderer->pool;
     renderer->limits = mote_gpu_draw_limits(renderer->gl);
+    renderer->light_format = mote_gpu_light_format(renderer->gl);
     renderer->blank = mote_gpu_target(pool, 1, 1, GPU_RGBA8);
     renderer->stream = mote_gpu_stream(pool);
     mote_prepare_framebuffer(renderer);

@@ -48,6 +48,7 @@ struct mote_gl_renderer {
     mote_drawing *drawing;
     gpu_pool pool;
     gpu_draw_limits limits;
+    gpu_format light_format;
     gl_framebuffer *framebuffer;
     struct device_geometry *device; // NULL unless it was made with a GPU sim
     float gain;                     // on all stored light: the exposure, kept above 0

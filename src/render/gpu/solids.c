@@ -73,7 +73,7 @@ static void prepare_triangles(mote_gl_renderer *renderer, gl_solid *buffers,
                                             solid->index_count * sizeof(uint32_t));
     if (!renderer->triangle_shader)
         renderer->triangle_shader = mote_gpu_shader(
-            pool, &(gpu_shader_desc){"triangles.glsl", sizeof(triangle_arguments),
+            pool, &(gpu_shader_desc){"lit_triangles.glsl", sizeof(triangle_arguments),
                                      .layouts = {"333", "4433"}, .per_vertex_buffers = 1});
 }
 
