@@ -45,6 +45,9 @@ static const struct {
     {"plane and 50 boxes", "collide_plane: {" RESPONSE, true, 50},
     {"plane and 1,000 boxes", "collide_plane: {" RESPONSE, true, 1000},
     {"50 boxes", NULL, false, 50},
+    {"plane, where drops die", "collide_plane: {response: kill}", false, 0},
+    {"100,000 triangles, where drops die", "collide_mesh: {file: fine.obj, response: kill}", false,
+     0},
 };
 
 enum {
@@ -54,7 +57,9 @@ enum {
     BOX = 5,
     FIFTY_ON_A_PLANE = 8,
     THOUSAND_ON_A_PLANE,
-    FIFTY
+    FIFTY,
+    DEADLY_PLANE,
+    DEADLY_MESH
 };
 
 #define KINDS ((int)(sizeof kinds / sizeof *kinds))

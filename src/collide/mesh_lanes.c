@@ -140,11 +140,7 @@ FORCE_INLINE uint32_t find_triangles(const tree_leaf *leaf, const ray *along) {
 
     for (int lane = 0; lane < TREE_WIDTH; lane += LANE_COUNT) {
         lane_vector normal = load_vector(leaf->normals, lane);
-        lane_vector arms[3];
-        UNROLL
-        for (int k = 0; k < 3; k++)
-            arms[k] = difference(from, load_vector(leaf->corners[k], lane));
-
+        lane_vector arms[3] = {difference(from, load_vector(leaf->corners[0], lane))};
         vfloat height = dot_product(arms[0], normal);
         vfloat rise = dot_product(path, normal);
         vfloat inverse_rise =
@@ -155,7 +151,11 @@ FORCE_INLINE uint32_t find_triangles(const tree_leaf *leaf, const ray *along) {
         vfloat leaves = vf_min(vf_add(middle, half), vf_set(1));
         vint is_near =
             vi_and(vf_less_equal(enters, leaves), vf_less(vf_set(0), dot_product(normal, normal)));
+        if (!vi_lane_bits(is_near))
+            continue;
 
+        arms[1] = difference(from, load_vector(leaf->corners[1], lane));
+        arms[2] = difference(from, load_vector(leaf->corners[2], lane));
         UNROLL
         for (int k = 0; k < 3; k++) {
             lane_vector outward = cross_product(difference(arms[k], arms[(k + 1) % 3]), normal);

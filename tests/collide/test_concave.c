@@ -220,5 +220,12 @@ int main(void) {
         cmocka_unit_test(points_swing_through_a_bowl),
         cmocka_unit_test(fast_points_are_not_caught_between_facets),
     };
-    return run_compiled_and_listed(tests);
+    const struct CMUnitTest listed[] = {
+        cmocka_unit_test(points_slide_freely_along_a_groove),
+        cmocka_unit_test(nothing_leaks_through_a_meshs_edges_and_corners),
+        cmocka_unit_test(points_slide_on_a_huge_tilted_triangle),
+        cmocka_unit_test(points_swing_through_a_bowl),
+    };
+    return cmocka_run_group_tests(tests, assets_open, assets_close) +
+           cmocka_run_group_tests(listed, assets_open_listed, assets_close);
 }

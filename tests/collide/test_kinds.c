@@ -219,5 +219,12 @@ int main(void) {
         cmocka_unit_test(thin_round_shapes_reflect_fast_points),
         cmocka_unit_test(a_moving_wall_gives_its_speed),
     };
-    return run_compiled_and_listed(tests);
+    const struct CMUnitTest listed[] = {
+        cmocka_unit_test(points_stick_or_die_where_they_hit),
+        cmocka_unit_test(only_true_impacts_are_signalled),
+        cmocka_unit_test(thin_round_shapes_reflect_fast_points),
+        cmocka_unit_test(a_moving_wall_gives_its_speed),
+    };
+    return cmocka_run_group_tests(tests, assets_open, assets_close) +
+           cmocka_run_group_tests(listed, assets_open_listed, assets_close);
 }

@@ -48,27 +48,28 @@ TEST(a_collider_that_the_host_moves_gives_the_same_bounces) {
     scratch_close(&folder);
 }
 
-// Each point is shot at a collider of its own, and sticks to the boxes.
-TEST(a_long_list_of_every_kind_gives_the_same_contacts) {
+// Each point is shot at a collider of its own. The next test has meshes in a list.
+TEST(a_long_list_gives_the_same_contacts) {
     static const char *const kinds[] = {"box: {rotation: [9, 90 * time, 0]", "sphere: {radius: 0.5",
-                                        "mesh: {file: hills.obj, scale: 0.2",
-                                        "field: {file: hills.obj, scale: 0.2, resolution: 8"};
+                                        "field: {file: cube.obj, scale: 0.5, resolution: 8"};
     static char text[8192] =
         ONE_SYSTEM "    emit: [point: {count: 40, position: [2.0 * id + 0.03, 1, 0.01], "
                    "velocity: [0, -9, 0]}]\n    update:\n";
     for (int i = 0; i < 40; i++)
         snprintf(text + strlen(text), sizeof text - strlen(text),
-                 "      - collide_%s, name: c%d, position: [%d, 0, 0], point_radius: 0.05, "
-                 "response: %s}\n",
-                 kinds[i % 4], i, 2 * i, i % 4 == 0 ? "stick" : "bounce");
+                 "      - collide_%s, name: c%d, position: [%d, 0, 0], point_radius: 0.05}\n",
+                 kinds[i % 3], i, 2 * i);
 
     scratch folder;
     sim_pair pair;
     scratch_open(&folder);
-    write_hills(&folder);
+    scratch_write(
+        &folder, "cube.obj",
+        "v -1 -1 -1\nv 1 -1 -1\nv -1 1 -1\nv 1 1 -1\nv -1 -1 1\nv 1 -1 1\nv -1 1 1\nv 1 1 1\n"
+        "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n");
     pair_open(&pair, text, &(run_setup){.path = scratch_path(&folder, "scene.yaml")});
     pair_step_on_device(&pair, 10);
-    assert_between(column_moments(pair.gpu.sim, "s", "vel.y").mean, 1, 4);
+    assert_between(column_moments(pair.gpu.sim, "s", "vel.y").mean, 4, 4.6);
     assert_between(pair_difference(&pair), 0, 2e-3);
     pair_close(&pair);
     scratch_close(&folder);
@@ -109,7 +110,7 @@ TEST(the_hosts_colliders_come_and_go_on_the_device_too) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_long_list_of_every_kind_gives_the_same_contacts),
+        cmocka_unit_test(a_long_list_gives_the_same_contacts),
         cmocka_unit_test(the_hosts_colliders_come_and_go_on_the_device_too),
         cmocka_unit_test(a_collider_that_the_host_moves_gives_the_same_bounces),
     };

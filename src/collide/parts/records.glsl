@@ -64,14 +64,14 @@ SHARED float clearanceOf(Touch touch, vec3 to) {
     return touch.plane.height - dot(sub(to, touch.start), touch.plane.up);
 }
 
-// In the first round, a point that just touches the surface has a contact. In the last ones, a
-// point may stay as deep as it began, or as the shape's `give`.
+// In the first round, a point that just touches the surface has a contact. Later ones pass over a
+// little of the shape's `give`, and in the last a point may stay that deep, or as deep as it began.
 SHARED Touch makeTouch(Probe probe, int record, vec3 start, Plane plane, float slop, float give) {
     Touch touch;
     touch.record = record;
     touch.start = start;
     touch.plane = makePlane(plane.up, lesser(plane.height, 0.0f));
-    touch.isFound = plane.height <= (probe.round == 0 ? slop : -slop);
+    touch.isFound = plane.height <= (probe.round == 0 ? slop : -slop - 0.02f * give);
     if (probe.round >= RETREAT_ROUND)
         touch.isFound = touch.isFound && plane.height < lesser(clearanceOf(touch, probe.to), -give);
     return touch;
