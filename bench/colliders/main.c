@@ -169,6 +169,8 @@ static bool race_all(mote_context *context, const char *title, bool is_native) {
                             contenders[FINE_MESH].seconds / contenders[COARSE_MESH].seconds, 3);
     met &= race_at_most("100,000 triangles against a plane",
                         contenders[FINE_MESH].seconds / contenders[PLANE].seconds, 6);
+    met &= race_at_most("the same, where drops die",
+                        contenders[DEADLY_MESH].seconds / contenders[DEADLY_PLANE].seconds, 6);
     met &= race_at_most("50 boxes against one", contenders[FIFTY].seconds / contenders[BOX].seconds,
                         4);
     return race_at_most("code for 1,000 boxes against 50", instructions[1] / instructions[0], 1) &&

@@ -137,8 +137,8 @@ static uint32_t kinds_in(shape_data shape) {
 // Sets the collider's layer, unless all of them are taken.
 static bool join_list(planner *p, contact_source *added) {
     collider *joining = added->op->collider;
-    for (contact_source *list = p->sources.items; list < p->sources.items + p->sources.count;
-         list++) {
+    for (int i = 0; i < p->sources.count; i++) {
+        contact_source *list = &p->sources.items[i];
         if (list->layer && can_share(p->plan->compiler, list, added)) {
             joining->layer = list->layer;
             list->kinds |= kinds_in(joining->shape);
