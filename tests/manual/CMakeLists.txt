@@ -23,6 +23,10 @@ if(TARGET PkgConfig::mote_gl_packages) # it has OpenGL
   target_link_libraries(manual_code PRIVATE mote_gl PkgConfig::EPOXY)
 endif()
 
+if(TARGET wgpu_native)
+  target_compile_definitions(manual_code PRIVATE MOTE_HAS_WEBGPU)
+endif()
+
 add_test(NAME manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh $<TARGET_FILE:mote_cli>
          $<TARGET_FILE:manual_code> ${PROJECT_SOURCE_DIR})
 set_tests_properties(manual PROPERTIES

@@ -19,6 +19,9 @@ start {
     place = "#line " start " \"" root "/" FILENAME "\"\n"
     if (code ~ /\nint main\(void\)/)
         print "#define main " name "\n" place code "#undef main" > output
+    else if (code ~ /MOTE_GL_WEBGPU/)
+        print "static int " name "(void) {\n#ifdef MOTE_HAS_WEBGPU\n" place code \
+              "#else\nputs(\"skipped: there is no WebGPU\");\n#endif\nreturn 0;\n}" > output
     else if (code ~ /mote_gl_/)
         print "static int " name "(void) {\n#ifdef MOTE_HAS_GL\nif (open_window()) {\n" place code \
               "return glGetError() != GL_NO_ERROR;\n}\n#endif\n" \

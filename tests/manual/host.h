@@ -35,6 +35,8 @@ static GLuint make_draw_command(void) {
 #define draw_command make_draw_command()
 #endif
 
+static void *const device = NULL; // so mote opens a WebGPU device of its own
+
 static int frames_played;
 #define playing (frames_played++ < 3)
 
