@@ -31,7 +31,8 @@ int finish_on_gpu(const session *s) {
 void print_gpu_plan(const mote_effect *effect, int system) {
     const char *part = mote_gl_cpu_part(effect, system, 0);
     printf("  with --backend gpu, %s",
-           part ? "these read back to the CPU:" : "all is on the device");
+           part ? "these read back to the CPU, and may wait (see docs/gpu.md):"
+                : "all is on the device");
     for (int i = 0; (part = mote_gl_cpu_part(effect, system, i)); i++)
         printf("%s %s", i > 0 ? "," : "", part);
     printf("\n");

@@ -68,19 +68,78 @@ typedef struct mote_gl_range {
 MOTE_API void *mote_gl_webgpu_buffer(const mote_gl *gl, unsigned buffer);
 
 // Creates a sim whose particles live on the GPU. Use it, and destroy it, with the functions of
-// mote/sim.h. Advancing it queues GPU work and does not wait, except for the parts that
-// mote_gl_cpu_part names. Calls that need particles on the CPU (mote_sim_points, mote_sim_hash,
-// exports, the CPU renderer) wait for the GPU and read the state back, at most once per advance.
+// mote/sim.h. Advancing it, and spawning into it, queue GPU work and do not wait, except as
+// mote_gl_cpu_part describes. Calls that need particles on the CPU (mote_sim_points, mote_sim_hash,
+// snapshots, exports, the CPU renderer) wait for the GPU and read the state back, at most once per
+// advance. The first of them allocates the CPU's copy; until then the particles take no RAM. To
+// read without waiting, use mote_gl_sim_request.
+//
+// If the device is lost, every later call that can fail does so, with MOTE_ERROR_SYSTEM, and the
+// others show no particles. Destroy the sims and the mote_gl, and create them again.
 MOTE_API mote_sim *mote_gl_sim_create(mote_gl *gl, const mote_effect *effect,
                                       const mote_sim_desc *desc, mote_error *error);
 
 // Waits for the GPU, and reads back only the counters. This delivers the warnings of the queued
 // steps, and fails if a kernel's loop exceeded `max_iterations`. Stepping reports that failure only
-// after a call that waits has found it.
+// after a call that waits, or a read-back, has found it.
 MOTE_API bool mote_gl_sim_finish(mote_sim *sim, mote_error *error);
 
 // Waits as mote_gl_sim_finish does, and returns a system's particle count, or -1 on failure.
 MOTE_API int mote_gl_sim_count(mote_sim *sim, const char *system, mote_error *error);
+
+// Reading back without waiting: request, go on with other work, and poll once a frame.
+
+typedef struct mote_gl_readback mote_gl_readback;
+
+// What to read besides the counts and totals of all systems, which always come.
+typedef struct mote_gl_readback_desc {
+    size_t size;
+    const char *system; // whose events, points and columns to read; NULL for every system's
+    bool events;        // those of the latest advance, as in mote_points
+    bool points;        // ids and display positions
+
+    // Names, such as "Cd.r". Each must be a column of at least one of the systems.
+    const char *const *columns;
+    int column_count;
+} mote_gl_readback_desc;
+
+MOTE_API void mote_gl_readback_desc_init(mote_gl_readback_desc *desc, size_t size);
+
+static inline mote_gl_readback_desc mote_gl_readback_defaults(void) {
+    mote_gl_readback_desc desc;
+    mote_gl_readback_desc_init(&desc, sizeof desc);
+    return desc;
+}
+
+// Starts to copy the sim as it is now, and returns at once. A NULL `desc` asks only for the counts.
+// The sim may advance meanwhile, and any number of read-backs may be under way. Destroy each one
+// before its sim.
+MOTE_API mote_gl_readback *mote_gl_sim_request(mote_sim *sim, const mote_gl_readback_desc *desc,
+                                               mote_error *error);
+
+// Cancels the read-back if it has not arrived.
+MOTE_API void mote_gl_readback_destroy(mote_gl_readback *readback);
+
+typedef enum mote_gl_progress {
+    MOTE_GL_PENDING,
+    MOTE_GL_READY,
+    MOTE_GL_FAILED,
+} mote_gl_progress;
+
+// Never waits. When the read-back arrives, this delivers warnings and fails as mote_gl_sim_finish
+// does, except that solvers' own warnings still need a call that waits.
+MOTE_API mote_gl_progress mote_gl_readback_poll(mote_gl_readback *readback, mote_error *error);
+
+// As mote_sim_points and mote_sim_column, at the time of the request. Each returns NULL unless the
+// read-back is ready. What was not asked for is NULL too, and `event_count` is then 0. The results
+// last until the read-back is destroyed.
+MOTE_API const mote_points *mote_gl_readback_points(const mote_gl_readback *readback,
+                                                    const char *system);
+MOTE_API const void *mote_gl_readback_column(const mote_gl_readback *readback, const char *system,
+                                             const char *column);
+
+// As mote_sim_is_over, at the time of the request. False unless the read-back is ready.
+MOTE_API bool mote_gl_readback_is_over(const mote_gl_readback *readback);
 
 // The GPU buffers that hold what mote_points holds on the CPU, for you to bind. Valid until the sim
 // next advances. Later releases may append fields.
@@ -106,8 +165,20 @@ MOTE_API mote_gl_range mote_gl_sim_column(const mote_sim *sim, const char *syste
 MOTE_API mote_gl_range mote_gl_sim_display_column(const mote_sim *sim, const char *system,
                                                   const char *column);
 
-// Lists the parts of a system that need the CPU, and so make a GPU sim read back as it steps: a
-// solver's name, "congestion", "births" or "growth". Returns NULL if `index` is out of range.
+// Lists the parts of a system for which a GPU sim reads back as it steps. Returns NULL if `index`
+// is out of range. Apart from profiling, these are the only times that a step waits for the GPU:
+//
+// - "congestion": routes are rebuilt from the crowd's density of about 0.1 s before. A step waits
+//   only if the GPU is more than 1/15 s of sim time (and 2 steps) behind.
+// - A solver's name: its parameters count or read particles, and see them as they were 1/15 to
+//   2/15 s before. A step waits if the GPU is as far behind as above. It also waits where there is
+//   nothing older to see: at first, after an edit, and while an empty system may be filling.
+// - "growth": the system grows whenever it could be full, judging by counts that are polled. A step
+//   or spawn waits for the true count instead if that worst case is above both 524,288 and four
+//   times the last count (as it always is for a `per_metre` sub-emitter), if the last count is more
+//   than 0.5 s and 16 steps old, or once the GPU has lacked the memory for a worst case.
+// - "births": a crowd whose births take more than one pass spawns on the CPU. Each step with births
+//   waits.
 MOTE_API const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index);
 
 // The result of mote_gl_sim_measure_step. Start from mote_gl_timing_defaults.

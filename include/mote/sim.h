@@ -178,7 +178,9 @@ typedef struct mote_spawn_column {
 // Spawns `count` particles now, even if emitting is stopped. The system's first emitter that is not
 // a sub-emitter creates them, `init` runs, and then `columns` overwrite their values, in the
 // system's `space`. Particles beyond the capacity count as `dropped`. A system that grows may move
-// its columns, and if it cannot, the call fails and spawns nothing. Fails on a GPU sim.
+// its columns, and if it cannot, the call fails and spawns nothing. On a GPU, the values are
+// uploaded and nothing is read back, a sim's first spawn compiles shaders, and the particles that
+// fit are still spawned if the system cannot grow.
 MOTE_API bool mote_sim_spawn(mote_sim *sim, const char *system, int count,
                              const mote_spawn_column *columns, int column_count, mote_error *error);
 

@@ -6,7 +6,8 @@
 //     ...
 //     mote_sim_restore(sim, slot, size, &error);
 //
-// GPU sims work too, through a read-back, unless they have a crowd, grains or constraints.
+// A snapshot of a GPU sim restores on the CPU, and the reverse. Saving one, or asking its size,
+// waits for the GPU. A GPU sim's first save or restore also allocates its copy on the CPU.
 #ifndef MOTE_SNAPSHOT_H
 #define MOTE_SNAPSHOT_H
 
@@ -14,7 +15,7 @@
 
 // The size in bytes of a snapshot taken now, and the largest that this sim's can ever be. The
 // limit holds while no system that grows has passed a million particles, or the room that it has
-// now. Both return 0 if the sim cannot be saved, and SIZE_MAX if the size overflows size_t.
+// now. Both return 0 if the sim is NULL, and SIZE_MAX if the size overflows size_t.
 MOTE_API size_t mote_sim_snapshot_size(const mote_sim *sim);
 MOTE_API size_t mote_sim_snapshot_limit(const mote_sim *sim);
 

@@ -38,7 +38,7 @@ struct mote_gl {
 
     // Since the start.
     uint64_t dispatches;
-    uint64_t downloads;
+    uint64_t downloads; // and other waits for a read-back
 };
 
 typedef struct gpu_bound_range {
@@ -111,6 +111,10 @@ void mote_gpu_download(const gpu_heap *heap, void *to, gpu_array from, size_t wo
 void mote_gpu_fill(const gpu_heap *heap, gpu_array to, uint32_t word, size_t words);
 void mote_gpu_copy(const gpu_heap *heap, gpu_array to, gpu_array from, size_t words);
 
+// From one heap to another of the same device.
+void mote_gpu_copy_between(const gpu_heap *to_heap, gpu_array to, const gpu_heap *from_heap,
+                           gpu_array from, size_t words);
+
 // A read-back that is under way.
 typedef struct gpu_readback {
     unsigned buffer; // 0 if it could not start
@@ -121,8 +125,11 @@ typedef struct gpu_readback {
 // Starts to read words as they are after the work so far. Each request must be collected.
 gpu_readback mote_gpu_request(const gpu_heap *heap, gpu_array from, size_t words);
 
+// For one that the device's work cannot go on without: fails the device if it could not start.
+void mote_gpu_require_readback(mote_gl *gl, gpu_readback readback);
+
 // Ends the read-back and returns true, unless it is unfinished and `waits` is false. A NULL `to`
-// drops the words. A device that has failed gives zeros.
+// drops the words, and never waits. A device that has failed gives zeros.
 bool mote_gpu_collect(mote_gl *gl, gpu_readback readback, void *to, bool waits);
 
 mote_gl_range mote_gpu_range(const gpu_heap *heap, gpu_array array, size_t words);

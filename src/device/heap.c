@@ -154,7 +154,13 @@ gpu_readback mote_gpu_request(const gpu_heap *heap, gpu_array from, size_t words
     return heap->gl->api->request(heap->gl, mote_gpu_range(heap, from, words));
 }
 
-bool mote_gpu_collect(mote_gl *gl, gpu_readback readback, void *to, bool waits) {
+void mote_gpu_require_readback(mote_gl *gl, gpu_readback readback) {
+    if (!readback.buffer && readback.size > 0 && mote_gpu_check(gl, NULL))
+        (void)FAIL(&gl->failure, MOTE_ERROR_MEMORY, "%s is out of memory for a read-back",
+                   gl->info.renderer);
+}
+
+static bool collect(mote_gl *gl, gpu_readback readback, void *to, bool waits) {
     if (readback.buffer && !gl->api->collect(gl, readback, to, waits))
         return false;
     if (to && !mote_gpu_check(gl, NULL))
@@ -162,11 +168,21 @@ bool mote_gpu_collect(mote_gl *gl, gpu_readback readback, void *to, bool waits) 
     return true;
 }
 
+// To wait may mean to wait for later work too, so this looks first.
+bool mote_gpu_collect(mote_gl *gl, gpu_readback readback, void *to, bool waits) {
+    if (collect(gl, readback, to, !to))
+        return true;
+
+    gl->downloads += waits;
+    return waits && collect(gl, readback, to, true);
+}
+
 void mote_gpu_download(const gpu_heap *heap, void *to, gpu_array from, size_t words) {
     for (size_t done = 0; done < words; done += MAX_STAGED) {
         gpu_readback part =
             mote_gpu_request(heap, from + (uint32_t)done, MIN(words - done, MAX_STAGED));
-        mote_gpu_collect(heap->gl, part, (char *)to + 4 * done, true);
+        mote_gpu_require_readback(heap->gl, part);
+        collect(heap->gl, part, (char *)to + 4 * done, true);
     }
     heap->gl->downloads++;
 }
@@ -176,8 +192,13 @@ void mote_gpu_fill(const gpu_heap *heap, gpu_array to, uint32_t word, size_t wor
         heap->gl->api->fill(heap->gl, mote_gpu_range(heap, to, words), word);
 }
 
+void mote_gpu_copy_between(const gpu_heap *to_heap, gpu_array to, const gpu_heap *from_heap,
+                           gpu_array from, size_t words) {
+    if (has_work(to_heap, words))
+        to_heap->gl->api->copy(to_heap->gl, mote_gpu_range(to_heap, to, words),
+                               mote_gpu_range(from_heap, from, words));
+}
+
 void mote_gpu_copy(const gpu_heap *heap, gpu_array to, gpu_array from, size_t words) {
-    if (has_work(heap, words))
-        heap->gl->api->copy(heap->gl, mote_gpu_range(heap, to, words),
-                            mote_gpu_range(heap, from, words));
+    mote_gpu_copy_between(heap, to, heap, from, words);
 }

@@ -106,8 +106,11 @@ const executor *mote_cpu_executor(void) {
     return &cpu_executor;
 }
 
-void mote_begin_edit(mote_sim *sim) {
-    sync_particles(sim);
+bool mote_begin_edit(mote_sim *sim, mote_error *error) {
+    if (!fetch_particles(sim, error))
+        return false;
+
     if (sim->executor->mark_dirty)
         sim->executor->mark_dirty(sim);
+    return true;
 }

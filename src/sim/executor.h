@@ -10,8 +10,23 @@ struct system_state;
 
 typedef void row_work(mote_sim *sim, struct system_state *state);
 
+typedef struct sample_words {
+    uint32_t *items;
+    int count; // 0 if there are none yet
+} sample_words;
+
+// A copy of something on the device, which reaches the CPU's part of a step after a fixed delay.
+// Later steps depend on it, so snapshots hold it.
+typedef struct sample_state {
+    sample_words seen, next;
+    int64_t due; // the step from which `next` is seen
+    int room;    // words, for each
+    int delay;   // steps
+    float max;   // if above 0, the words are floats from 0 to this
+} sample_state;
+
 typedef struct executor {
-    // These bracket each call that creates or advances the sim. At the first `enter`, the solvers
+    // These bracket each call that creates, advances or spawns. At the first `enter`, the solvers
     // exist but no point does. `leave` fails if any of the work failed.
     bool (*enter)(mote_sim *sim, mote_error *error);
     bool (*leave)(mote_sim *sim, mote_error *error);
@@ -38,10 +53,17 @@ typedef struct executor {
 
     // These may be called at any time. The CPU executor has only `show`.
     void (*show)(mote_sim *sim, float blend);
-    void (*read_back)(mote_sim *sim, bool with_rows);
+
+    // Brings the host's copy up to date. With no `error`, a failure is kept for the next `leave`.
+    bool (*read_back)(mote_sim *sim, bool with_rows, mote_error *error);
+
+    // From now on the host's copy is the sim's state, whatever the device holds. It has no samples.
     void (*mark_dirty)(mote_sim *sim);
 
-    // After a system has grown on the host: gives it as much room on the device, or else changes
+    // NULL past the last.
+    sample_state *(*find_sample)(const mote_sim *sim, int index);
+
+    // After a system's room has been raised: gives it as much room on the device, or else changes
     // nothing and returns false.
     bool (*follow_growth)(mote_sim *sim);
     void (*destroy)(mote_sim *sim);

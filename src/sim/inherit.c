@@ -133,12 +133,8 @@ static bool make_room(mote_sim *sim, const mote_sim *earlier, mote_error *error)
 }
 
 int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) {
-    if (!check_pair(sim, earlier, error))
-        return -1;
-
-    sync_particles(earlier);
-    mote_begin_edit(sim);
-    if (!make_room(sim, earlier, error))
+    if (!check_pair(sim, earlier, error) || !fetch_particles(earlier, error) ||
+        !mote_begin_edit(sim, error) || !make_room(sim, earlier, error))
         return -1;
 
     int inherited = 0;

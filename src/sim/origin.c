@@ -82,8 +82,9 @@ void mote_reset_origins(mote_sim *sim, const live_parameter *set) {
 bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error *error) {
     if (!sim || !isfinite(origin.x) || !isfinite(origin.y) || !isfinite(origin.z))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL, or the origin is not finite");
+    if (!mote_begin_edit(sim, error))
+        return false;
 
-    mote_begin_edit(sim);
     float_mode host_mode = float_mode_enter();
     mote_shift_path(&sim->motion, origin);
     mote_shift_inputs(sim, origin);

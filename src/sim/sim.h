@@ -48,7 +48,7 @@ typedef struct shortage {
     const particle_system *system; // NULL if there is none
     int64_t wanted;
     const char *what;
-    const char *cause; // if the executor has more to say than that memory ran out
+    const mote_error *cause; // if the executor has more to say than that memory ran out
 } shortage;
 
 // Until time passes or the host edits the points, a sim follows changes by starting again.
@@ -78,8 +78,9 @@ struct mote_sim {
     float blend;           // of the positions shown
     bool interpolates;
     bool is_quiet;
-    bool is_listed; // in the running call of mote_sims_advance
-    bool is_small;  // mote_sims_advance runs it on one worker
+    bool is_mirrored; // see has_host_copy
+    bool is_listed;   // in the running call of mote_sims_advance
+    bool is_small;    // mote_sims_advance runs it on one worker
     mote_clock clock;
     struct collider_state *colliders; // NULL if the effect has none
     const source_location *endless_loop;
@@ -115,18 +116,33 @@ static inline void sync_start(const mote_sim *sim) {
 static inline void sync_counts(const mote_sim *sim) {
     sync_start(sim);
     if (sim && sim->executor->read_back)
-        sim->executor->read_back((mote_sim *)sim, false);
+        sim->executor->read_back((mote_sim *)sim, false, NULL);
 }
 
-static inline void sync_particles(const mote_sim *sim) {
+// After a failure, the sim shows no particles.
+static inline bool fetch_particles(const mote_sim *sim, mote_error *error) {
     sync_start(sim);
-    if (sim && sim->executor->read_back)
-        sim->executor->read_back((mote_sim *)sim, true);
+    return !sim || !sim->executor->read_back ||
+           sim->executor->read_back((mote_sim *)sim, true, error);
 }
 
-// As sync_particles, for a caller that will change the columns, and then call the executor's
+// For a caller that cannot fail. The next call that advances the sim does so instead.
+static inline void sync_particles(const mote_sim *sim) {
+    fetch_particles(sim, NULL);
+}
+
+// As fetch_particles, for a caller that will change the columns, and then call the executor's
 // `show`.
-void mote_begin_edit(mote_sim *sim);
+bool mote_begin_edit(mote_sim *sim, mote_error *error);
+
+// A GPU sim has its counts on the host, but no room for its rows until they are first needed.
+static inline bool has_host_copy(const mote_sim *sim) {
+    return !sim->executor->read_back || sim->is_mirrored;
+}
+
+static inline int room_on_host(const mote_sim *sim, int room) {
+    return has_host_copy(sim) ? room : 0;
+}
 
 // A system's column by its name, such as "Cd.r"; NULL if it has none.
 static inline const void *system_column(const system_state *state, const char *name) {
@@ -207,7 +223,7 @@ void mote_run_rows(mote_sim *sim, system_state *state, const stage *passes, int 
                    int newborn);
 
 // Valid for one pass only, as other systems' columns may then move and change length.
-const vm_table *mote_find_tables(mote_sim *sim);
+MOTE_PRIVATE_API const vm_table *mote_find_tables(mote_sim *sim);
 
 // Runs a program of one row, and outputs the first `count` columns that it stores.
 #define MAX_SCALARS 6
@@ -228,8 +244,11 @@ void mote_destroy_solvers(system_state *state);
 // still serve the capacity that it had before.
 bool mote_grow_solvers(mote_sim *sim, const system_state *grown);
 void mote_serialize_solvers(serializer *stream, const mote_sim *sim, system_state *state);
+
+// The values' expressions see `tables`, and take `count` for the number of points.
 MOTE_PRIVATE_API void mote_fill_solver_values(mote_sim *sim, const system_state *state,
-                                              const struct solver_run *run);
+                                              const struct solver_run *run, const vm_table *tables,
+                                              int count);
 MOTE_PRIVATE_API void mote_run_solver(mote_sim *sim, system_state *state,
                                       const struct solver_run *run, int first, int newborn);
 
@@ -269,7 +288,7 @@ void mote_emit_at_once(mote_sim *sim, system_state *state, int index, int count)
 // `over` lies within this substep.
 MOTE_PRIVATE_API double mote_integrate_rate(mote_sim *sim, system_state *state, const emitter *from,
                                             time_span over);
-bool mote_may_spawn(const mote_sim *sim, const system_state *state, int index);
+MOTE_PRIVATE_API bool mote_may_spawn(const mote_sim *sim, const system_state *state, int index);
 
 // sim/lifecycle/births.c
 

@@ -23,6 +23,15 @@ solver_call mote_solver_call(const mote_sim *sim, system_state *state,
                          .dt = (float)substep_length(sim, state)};
 }
 
+// A solver takes memory only for the rows that the host has room for.
+static solver_call call_to_allocate(const mote_sim *sim, system_state *state,
+                                    const solver_instance *instance) {
+    solver_call call = mote_solver_call(sim, state, instance);
+    call.own.capacity = MAX(room_on_host(sim, call.own.capacity), 1);
+    call.other.capacity = MAX(room_on_host(sim, call.other.capacity), 1);
+    return call;
+}
+
 // Constants were checked when they were set, but an expression can have any value.
 static uint32_t clamp_to_range(const mote_sim *sim, const solver_instance *instance,
                                solver_state *solver, int index, uint32_t word) {
@@ -40,14 +49,15 @@ static uint32_t clamp_to_range(const mote_sim *sim, const solver_instance *insta
     return bits_of_float(clamped);
 }
 
-void mote_fill_solver_values(mote_sim *sim, const system_state *state, const solver_run *run) {
+void mote_fill_solver_values(mote_sim *sim, const system_state *state, const solver_run *run,
+                             const vm_table *tables, int count) {
     const solver_instance *instance = run->solver;
     solver_state *solver = &state->solvers[instance->index];
     vm_job job = {.inputs = sim->inputs,
-                  .tables = mote_find_tables(sim),
+                  .tables = tables,
                   .sources = solver->words,
                   .targets = solver->words,
-                  .count = state->points.count,
+                  .count = count,
                   .end = 1,
                   .max_iterations = sim->effect->max_iterations};
     if (run->values) {
@@ -92,8 +102,15 @@ const solver_run *mote_first_solver_run(const particle_system *system,
     return NULL;
 }
 
+static void copy_values(const solver_kind *kind, char *to, const char *from) {
+    for (const solver_binding *field = kind->bindings; field->name; field++)
+        if (field->role == SOLVER_VALUE)
+            memcpy(to + field->offset, from + field->offset, field->size);
+}
+
+// `earlier` is NULL, or the state that this one replaces.
 static bool create(mote_sim *sim, system_state *state, const solver_instance *instance,
-                   mote_error *error) {
+                   const solver_state *earlier, mote_error *error) {
     const solver_run *run = mote_first_solver_run(state->system, instance);
     solver_state *solver = &state->solvers[instance->index];
     arena *memory = &solver->memory;
@@ -109,9 +126,12 @@ static bool create(mote_sim *sim, system_state *state, const solver_instance *in
 
     for (int i = 0; i < instance->words; i++)
         solver->words[i] = rows + i * VM_GROUP;
-    mote_fill_solver_values(sim, state, run);
+    if (earlier)
+        copy_values(instance->kind, solver->data, earlier->data);
+    else
+        mote_fill_solver_values(sim, state, run, mote_find_tables(sim), 0);
 
-    solver_call call = mote_solver_call(sim, state, instance);
+    solver_call call = call_to_allocate(sim, state, instance);
     bool is_created =
         !instance->kind->create || instance->kind->create(solver->data, &call, memory);
     memory->error = NULL;
@@ -127,7 +147,7 @@ static void destroy(const solver_kind *kind, solver_state *solver) {
 bool mote_create_solvers(mote_sim *sim, system_state *state) {
     state->solvers = NEW_ARRAY(&sim->memory, solver_state, state->system->solvers.count + 1);
     for (int i = 0; state->solvers && i < state->system->solvers.count; i++)
-        if (!create(sim, state, state->system->solvers.items[i], sim->memory.error))
+        if (!create(sim, state, state->system->solvers.items[i], NULL, sim->memory.error))
             return false;
     return state->solvers && mote_prepare_placement(sim, state);
 }
@@ -157,13 +177,13 @@ static bool hand_over(const solver_kind *kind, const solver_call *call, void *fr
 static bool grow(mote_sim *sim, system_state *state, const solver_instance *instance) {
     const solver_kind *kind = instance->kind;
     solver_state *solver = &state->solvers[instance->index];
-    solver_call call = mote_solver_call(sim, state, instance);
+    solver_call call = call_to_allocate(sim, state, instance);
     if (kind->grow)
         return kind->grow(solver->data, &call);
 
     solver_state old = *solver;
     *solver = (solver_state){.warned_of_range = old.warned_of_range};
-    bool is_replaced = create(sim, state, instance, NULL) &&
+    bool is_replaced = create(sim, state, instance, &old, NULL) &&
                        (!kind->serialize || hand_over(kind, &call, old.data, solver->data));
     destroy(kind, is_replaced ? &old : solver);
     if (!is_replaced)
@@ -190,7 +210,7 @@ void mote_run_solver(mote_sim *sim, system_state *state, const solver_run *run, 
         return;
 
     mote_run_stage(sim, state, &run->per_point, 0, newborn);
-    mote_fill_solver_values(sim, state, run);
+    mote_fill_solver_values(sim, state, run, mote_find_tables(sim), state->points.count);
     fill_columns(state, run);
 
     solver_call call = mote_solver_call(sim, state, run->solver);

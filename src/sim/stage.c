@@ -7,7 +7,7 @@ static vm_table find_table(const mote_sim *sim, const table_source *from) {
     if (from->words)
         return (vm_table){from->words, from->count};
     if (is_column_table(from))
-        return (vm_table){other->columns[from->column], other->points.count};
+        return (vm_table){other->columns[from->column], room_on_host(sim, other->points.count)};
 
     sim_table own = mote_collider_table(sim, from);
     return (vm_table){own.words, own.count};

@@ -46,7 +46,8 @@ static void empty_system(system_state *state) {
 // A failure here lasts, so the next call that can fail reports it.
 void mote_restart(mote_sim *sim) {
     sim->start.is_stale = false;
-    mote_begin_edit(sim);
+    if (sim->executor->mark_dirty)
+        sim->executor->mark_dirty(sim);
 
     float_mode host_mode = float_mode_enter();
     for (int i = 0; i < sim->effect->info.system_count; i++)

@@ -46,10 +46,9 @@ void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column
                            mote_error *error) {
     const system_state *state = mote_find_system_state(sim, system, error);
     int index = state ? mote_find_writable_column(sim, state, column, error) : NO_COLUMN;
-    if (index == NO_COLUMN)
+    if (index == NO_COLUMN || !mote_begin_edit(sim, error))
         return NULL;
 
-    mote_begin_edit(sim);
     sim->start.is_open = false;
     return state->columns[index];
 }
@@ -84,10 +83,9 @@ bool mote_sim_bounds(const mote_sim *sim, const char *system, mote_aabb3 *bounds
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim or the bounds are NULL");
 
     const system_state *only = system ? mote_find_system_state(sim, system, error) : NULL;
-    if (system && !only)
+    if ((system && !only) || !fetch_particles(sim, error))
         return false;
 
-    sync_particles(sim);
     *bounds = (mote_aabb3){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         const mote_points *points = &sim->systems[i].points;

@@ -184,6 +184,9 @@ bool mote_start(mote_sim *sim, mote_error *error) {
 }
 
 bool mote_spawn_now(mote_sim *sim, system_state *state, int index, int count, mote_error *error) {
+    if (!sim->executor->enter(sim, error))
+        return false;
+
     float_mode host_mode = float_mode_enter();
     sim->motion.step = sim->motion.birth = mote_leg_at_goal(&sim->motion);
     count_substeps(sim);

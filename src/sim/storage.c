@@ -46,7 +46,7 @@ static bool enlarge(mote_sim *sim, void *array, size_t size, int used, int count
         return false;
 
     memcpy(&old, array, sizeof old);
-    if (old)
+    if (old && count > 0)
         memcpy(larger, old, used * size);
     memcpy(array, &larger, sizeof larger);
     retire(sim, old);
@@ -86,9 +86,10 @@ static uint32_t *new_rows(const mote_sim *sim, const particle_system *system, in
     return rows;
 }
 
-static void move_rows(mote_sim *sim, system_state *state, uint32_t *rows) {
-    size_t stride = column_stride(state->capacity);
-    int count = state->points.count;
+// Keeps the first `count` rows.
+static void move_rows(mote_sim *sim, system_state *state, uint32_t *rows, int count) {
+    int capacity = room_on_host(sim, state->capacity);
+    size_t stride = column_stride(capacity);
     retire(sim, state->storage);
     state->storage = rows;
 
@@ -100,7 +101,7 @@ static void move_rows(mote_sim *sim, system_state *state, uint32_t *rows) {
 
     state->spare_column = rows;
     rows += spare_column_count(state->system) * stride;
-    memset(rows, 0, dead_words(state->capacity) * sizeof *rows);
+    memset(rows, 0, dead_words(capacity) * sizeof *rows);
     if (count > 0)
         memcpy(rows, (const void *)state->dead, dead_words(count) * sizeof *rows);
     state->dead = (atomic_uint *)rows;
@@ -108,19 +109,20 @@ static void move_rows(mote_sim *sim, system_state *state, uint32_t *rows) {
 
 // Queues and events
 
-static bool resize_queue(mote_sim *sim, system_state *state, int index, int length) {
+static bool resize_queue(mote_sim *sim, system_state *state, int index, int used, int length) {
     emitter_state *queue = &state->emitters[index];
     size_t words = (size_t)state->system->emitters.items[index].source->inherited.count;
-    if (!enlarge(sim, &queue->requests, sizeof *queue->requests, queue->waiting, length) ||
-        !enlarge(sim, &queue->inherited, words * sizeof *queue->inherited, queue->waiting, length))
+    int room = room_on_host(sim, length);
+    if (!enlarge(sim, &queue->requests, sizeof *queue->requests, used, room) ||
+        !enlarge(sim, &queue->inherited, words * sizeof *queue->inherited, used, room))
         return false;
 
     queue->max_waiting = length;
     return true;
 }
 
-static bool resize_events(mote_sim *sim, system_state *state, int length) {
-    if (!enlarge(sim, &state->events, sizeof *state->events, state->points.event_count, length))
+static bool resize_events(mote_sim *sim, system_state *state, int used, int length) {
+    if (!enlarge(sim, &state->events, sizeof *state->events, used, room_on_host(sim, length)))
         return false;
 
     state->points.events = state->events;
@@ -134,6 +136,26 @@ int mote_requests_to_fill(const mote_sim *sim, const system_state *state, int in
     return (int)(rows / fmax(least, 1)) + 1;
 }
 
+// Gives every part new memory, and keeps none of its contents.
+static bool allocate_parts(mote_sim *sim, system_state *state) {
+    const particle_system *system = state->system;
+    uint32_t *rows = new_rows(sim, system, room_on_host(sim, state->capacity));
+    if (rows)
+        move_rows(sim, state, rows, 0);
+
+    bool ok = rows && (state->max_events == 0 || resize_events(sim, state, 0, state->max_events));
+    for (int i = 0; ok && i < system->emitters.count; i++)
+        if (system->emitters.items[i].source)
+            ok = resize_queue(sim, state, i, 0, state->emitters[i].max_waiting);
+    return ok;
+}
+
+static bool fail_for_memory(const mote_sim *sim, const system_state *state, mote_error *error) {
+    return FAIL(error, MOTE_ERROR_MEMORY,
+                "out of memory for the %d points of \"%s\", at %d bytes each", state->capacity,
+                state->system->info.name, total_columns(sim, state->system) * 4);
+}
+
 bool mote_create_storage(mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
     int columns = total_columns(sim, system);
@@ -141,19 +163,26 @@ bool mote_create_storage(mote_sim *sim, system_state *state) {
     state->targets = NEW_ARRAY(&sim->memory, void *, columns);
     state->emitters = NEW_ARRAY(&sim->memory, emitter_state, system->emitters.count);
     state->points.event_stride = sizeof(mote_event);
+    state->max_events = system->max_events;
 
     bool ok = state->columns && state->targets && state->emitters;
-    uint32_t *rows = ok ? new_rows(sim, system, state->capacity) : NULL;
-    if (rows)
-        move_rows(sim, state, rows);
-
-    ok = rows && (system->max_events == 0 || resize_events(sim, state, system->max_events));
     for (int i = 0; ok && i < system->emitters.count; i++)
         if (system->emitters.items[i].source)
-            ok = resize_queue(sim, state, i, mote_requests_to_fill(sim, state, i, state->capacity));
-    return ok || FAIL(sim->memory.error, MOTE_ERROR_MEMORY,
-                      "out of memory for the %d points of \"%s\", at %d bytes each",
-                      state->capacity, system->info.name, columns * 4);
+            state->emitters[i].max_waiting = mote_requests_to_fill(sim, state, i, state->capacity);
+    return (ok && allocate_parts(sim, state)) || fail_for_memory(sim, state, sim->memory.error);
+}
+
+bool mote_make_host_copy(mote_sim *sim, mote_error *error) {
+    if (has_host_copy(sim))
+        return true;
+
+    sim->is_mirrored = true;
+    for (int i = 0; sim->is_mirrored && i < sim->effect->info.system_count; i++) {
+        system_state *state = &sim->systems[i];
+        sim->is_mirrored = (allocate_parts(sim, state) && mote_grow_solvers(sim, state)) ||
+                           fail_for_memory(sim, state, error);
+    }
+    return sim->is_mirrored;
 }
 
 void mote_destroy_storage(mote_sim *sim, system_state *state) {
@@ -171,15 +200,6 @@ void mote_destroy_storage(mote_sim *sim, system_state *state) {
 // Doubling copies each item once on average.
 static int grown_length(int length, int64_t wanted) {
     return (int)MIN(MAX(2 * (int64_t)length, wanted), MAX_POINTS);
-}
-
-// The host's copy is the one that grows, so it must be the latest.
-static void take_from_device(mote_sim *sim) {
-    if (!sim->executor->read_back)
-        return;
-
-    sim->executor->read_back(sim, true);
-    sim->executor->mark_dirty(sim);
 }
 
 // If the device cannot follow, `*room` goes back to what it was, and the host's spare room is
@@ -201,11 +221,16 @@ static bool note_shortage(mote_sim *sim, const system_state *state, int64_t want
 }
 
 static bool resize_rows(mote_sim *sim, system_state *state, int capacity) {
+    if (!has_host_copy(sim)) {
+        state->capacity = capacity;
+        return true;
+    }
+
     int before = state->capacity;
     uint32_t *rows = new_rows(sim, state->system, capacity);
     state->capacity = capacity;
     if (rows && mote_grow_solvers(sim, state)) {
-        move_rows(sim, state, rows);
+        move_rows(sim, state, rows, state->points.count);
         return true;
     }
 
@@ -219,7 +244,6 @@ bool mote_reserve_rows(mote_sim *sim, system_state *state, int64_t count) {
     if (count <= room || !state->system->info.grows)
         return true;
 
-    take_from_device(sim);
     return (count <= MAX_POINTS && resize_rows(sim, state, grown_length(room, count)) &&
             follow_on_device(sim, &state->capacity, room)) ||
            note_shortage(sim, state, count, "points");
@@ -230,8 +254,9 @@ bool mote_reserve_requests(mote_sim *sim, system_state *state, int index, int64_
     if (count <= room || !state->system->info.grows)
         return true;
 
-    take_from_device(sim);
-    return (count <= MAX_POINTS && resize_queue(sim, state, index, grown_length(room, count)) &&
+    return (count <= MAX_POINTS &&
+            resize_queue(sim, state, index, state->emitters[index].waiting,
+                         grown_length(room, count)) &&
             follow_on_device(sim, &state->emitters[index].max_waiting, room)) ||
            note_shortage(sim, state, count, "waiting births");
 }
@@ -241,8 +266,8 @@ bool mote_reserve_events(mote_sim *sim, system_state *state, int64_t count) {
     if (count <= room || !events_grow(state->system))
         return true;
 
-    take_from_device(sim);
-    return (count <= MAX_POINTS && resize_events(sim, state, grown_length(room, count)) &&
+    return (count <= MAX_POINTS &&
+            resize_events(sim, state, state->points.event_count, grown_length(room, count)) &&
             follow_on_device(sim, &state->max_events, room)) ||
            note_shortage(sim, state, count, "events");
 }
@@ -252,6 +277,9 @@ bool mote_check_growth(mote_sim *sim, mote_error *error) {
     sim->shortage = (shortage){0};
     if (!noted.system)
         return true;
+
+    if (noted.cause && noted.cause->status == MOTE_ERROR_SYSTEM)
+        return FAIL(error, MOTE_ERROR_SYSTEM, "%s", noted.cause->message);
 
     const char *name = noted.system->info.name;
     if (noted.wanted > MAX_POINTS)
@@ -263,6 +291,6 @@ bool mote_check_growth(mote_sim *sim, mote_error *error) {
         error, MOTE_ERROR_MEMORY, noted.system->where,
         "out of memory for %lld %s of \"%s\"%s%s; to bound its growth, give it a `capacity`",
         (long long)noted.wanted, noted.what, name, noted.cause ? ": " : "",
-        noted.cause ? noted.cause : "");
+        noted.cause ? noted.cause->message : "");
     return false;
 }

@@ -7,9 +7,11 @@
 bool mote_create_storage(mote_sim *sim, system_state *state);
 void mote_destroy_storage(mote_sim *sim, system_state *state);
 
+// A sim on a device has no room on the host for its rows, queues and events until this is called.
+MOTE_PRIVATE_API bool mote_make_host_copy(mote_sim *sim, mote_error *error);
+
 // How many of a sub-emitter's spawn requests are sure to fill that many rows.
-MOTE_PRIVATE_API int mote_requests_to_fill(const mote_sim *sim, const system_state *state,
-                                           int index, int rows);
+int mote_requests_to_fill(const mote_sim *sim, const system_state *state, int index, int rows);
 
 // Each makes room for `count` in all, if that part of the system grows. A failure leaves the sim as
 // it was, and is kept for mote_check_growth. Call the executor's `show` after the rows have moved.

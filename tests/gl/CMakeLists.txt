@@ -10,6 +10,9 @@ pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET epoxy)
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
 file(GLOB helpers CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM helpers ${programs})
+if(NOT TARGET wgpu_native)
+  list(FILTER programs EXCLUDE REGEX "/test_webgpu_host.c$")
+endif()
 
 add_library(test_gl_helpers STATIC ${helpers})
 target_link_libraries(test_gl_helpers PUBLIC test_glsl_helpers mote_gl PkgConfig::EPOXY)
@@ -25,7 +28,8 @@ set(environment GALLIVM_PERF=nopt ASAN_OPTIONS=detect_leaks=0:malloc_context_siz
 
 add_custom_target(gpu_tests DEPENDS mote_cli)
 set(wgsl_folder ${CMAKE_CURRENT_BINARY_DIR}/wgsl)
-set(only_opengl draw_33 draw_host draw_styles host)
+set(only_opengl draw_33 draw_host draw_styles opengl_host)
+set(only_webgpu webgpu_host)
 
 foreach(program ${programs})
   get_filename_component(name ${program} NAME_WE)
@@ -34,8 +38,10 @@ foreach(program ${programs})
   target_link_libraries(test_gl_${name} PRIVATE test_gl_helpers)
   add_dependencies(gpu_tests test_gl_${name})
 
-  add_test(NAME gl_${name} COMMAND test_gl_${name})
-  set_tests_properties(gl_${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+  if(NOT name IN_LIST only_webgpu)
+    add_test(NAME gl_${name} COMMAND test_gl_${name})
+    set_tests_properties(gl_${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+  endif()
 
   if(TARGET wgpu_native AND NOT name IN_LIST only_opengl)
     add_test(NAME webgpu_${name} COMMAND test_gl_${name})

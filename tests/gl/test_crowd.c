@@ -1,4 +1,5 @@
 // A crowd on the device, against the CPU's: agent by agent at first, and then by its statistics.
+#include "lag.h"
 #include "sim_pair.h"
 
 #include <math.h>
@@ -237,13 +238,46 @@ TEST(walls_hold_under_a_crush_and_knockback) {
                "      goals: [position: [%s, 6]]\n"                            \
                "      congestion: 16\n"
 
-TEST(congestion_reads_back_four_times_a_second_and_says_so) {
+static const char two_doors[] = ONE_SYSTEM
+    "    emit: [box: {position: [5, 4, 0], size: [8, 6, 0], count: 150}]\n"
+    "    crowd:\n"
+    "      map:\n"
+    "        size: [20, 14]\n"
+    "        patches: [{cells: [10, 0, 1, 3], cost: 0}, {cells: [10, 4, 1, 6], cost: 0},\n"
+    "                  {cells: [10, 11, 1, 3], cost: 0}]\n"
+    "      goals: [position: [18, 3.5]]\n"
+    "      speed: 3\n"
+    "      congestion: 8\n";
+
+static int count_at_far_door(const running *run) {
+    int count = 0;
+    for (int i = 0; i < run_count(run); i++)
+        count += run_points(run)->y[i] > 8;
+    return count;
+}
+
+// The device's routes follow the density a little later than the CPU's, so single agents differ.
+TEST(congestion_sends_agents_to_a_second_door_without_waiting) {
     sim_pair pair;
-    pair_open(&pair, scene_text(CONGESTED, "18"), NULL);
+    running plain;
+    lag_begin(3);
+    pair_open(&pair, two_doors, NULL);
+    run_open(&plain, two_doors, &(run_setup){.settings = {"s.crowd.congestion=0"}});
     assert_string_equal(mote_gl_cpu_part(pair.gpu.effect, 0, 0), "congestion");
-    assert_int_equal(pair_count_read_backs(&pair, 50), 3);
-    assert_between(pair_share_beyond(&pair, 1e-2), 0, 0.02);
+    for (int step = 0; step < 200; step++) {
+        assert_int_equal(pair_count_read_backs(&pair, 1), 0);
+        run_steps(&plain, 1);
+        lag_next_frame();
+    }
+
+    int expected = count_at_far_door(&pair.cpu);
+    print_message("%d agents take the far door; on the CPU %d, and %d with no congestion\n",
+                  count_at_far_door(&pair.gpu), expected, count_at_far_door(&plain));
+    require(expected > 20 && count_at_far_door(&plain) < expected / 4);
+    assert_near(count_at_far_door(&pair.gpu), expected, 0.2 * expected);
+    run_close(&plain);
     pair_close(&pair);
+    lag_end();
 }
 
 // Its goal moves, so routes are rebuilt between the read-backs.
@@ -257,9 +291,7 @@ TEST(reading_a_crowd_back_does_not_change_it) {
         assert_int_equal(run_count(&watched), 300);
     }
 
-    uint64_t before = gpu->downloads;
     run_steps(&alone, 60);
-    assert_between((int)(gpu->downloads - before), 3, 4);
     assert_int_equal(mote_sim_hash(alone.sim), mote_sim_hash(watched.sim));
     run_close(&watched);
     run_close(&alone);
@@ -286,7 +318,7 @@ int main(void) {
         cmocka_unit_test(a_room_empties_in_the_same_time),
         cmocka_unit_test(a_crowd_packs_to_its_limit_and_comes_to_rest),
         cmocka_unit_test(walls_hold_under_a_crush_and_knockback),
-        cmocka_unit_test(congestion_reads_back_four_times_a_second_and_says_so),
+        cmocka_unit_test(congestion_sends_agents_to_a_second_door_without_waiting),
         cmocka_unit_test(reading_a_crowd_back_does_not_change_it),
         cmocka_unit_test(a_group_that_the_crowd_lacks_is_reported),
     };

@@ -2,6 +2,7 @@
 //
 // Every growth compiles shaders, which is slow on llvmpipe. For all the scenes and for drawing, run
 // `test_gl_growth all`.
+#include "lag.h"
 #include "mote/gl_render.h"
 #include "mote/snapshot.h"
 #include "sim_pair.h"
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 
 #define LITTLE_ROOM 256
+#define MUCH_ROOM 100000 // for the worst case of each scene
 #define STEPS 6
 
 static bool tries_all;
@@ -35,12 +37,12 @@ TEST(growing_changes_no_result_and_drops_no_birth) {
 
         running run, roomy;
         open_with_room(&run, growing_scenes[scene], LITTLE_ROOM, NULL);
-        open_with_room(&roomy, growing_scenes[scene], GPU_FIRST_CAPACITY, NULL);
+        open_with_room(&roomy, growing_scenes[scene], MUCH_ROOM, NULL);
         size_t room = room_of(&run);
         run_steps(&run, STEPS);
         run_steps(&roomy, STEPS);
 
-        require(room_of(&run) > room && room_of(&roomy) == GPU_FIRST_CAPACITY);
+        require(room_of(&run) > room && room_of(&roomy) == MUCH_ROOM);
         assert_int_equal(grower(&run)->dropped, 0);
         assert_int_equal(mote_sim_hash(run.sim), mote_sim_hash(roomy.sim));
         run_close(&run);
@@ -48,14 +50,52 @@ TEST(growing_changes_no_result_and_drops_no_birth) {
     }
 }
 
-// 100 births a step, and about 600 alive.
-TEST(a_steady_system_seldom_waits_for_its_count) {
+// Returns how often the frames waited, on a device that is three behind.
+static int waits_in_frames(const char *scene, int frames, size_t most_room) {
     sim_pair pair;
-    pair_open(&pair, ONE_SYSTEM "    emit: [point: {rate: \"6000.0 + time\", life: 0.1}]\n", NULL);
-    assert_between(pair_count_read_backs(&pair, 200), 1, 2);
-    assert_int_equal(room_of(&pair.gpu), GPU_FIRST_CAPACITY);
-    pair_check_agreement(&pair, "a steady system", 0);
+    int waits = 0;
+    lag_begin(3);
+    pair_open(&pair, scene, NULL);
+    for (int i = 0; i < frames; i++) {
+        waits += pair_count_read_backs(&pair, 1);
+        lag_next_frame();
+    }
+
+    assert_between((double)room_of(&pair.gpu), GPU_FIRST_CAPACITY, (double)most_room);
+    assert_int_equal(grower(&pair.gpu)->dropped, 0);
+    pair_check_agreement(&pair, "a steady system", 1e-5);
     pair_close(&pair);
+    lag_end();
+    return waits;
+}
+
+// 1,000 births a step, and about 6,000 alive.
+#define STEADY ONE_SYSTEM "    emit: [point: {rate: \"6e4 + time\", life: 0.1}]\n"
+
+TEST(a_steady_system_never_waits_for_its_count) {
+    assert_int_equal(waits_in_frames(STEADY, 60, GPU_FIRST_CAPACITY), 0);
+}
+
+// Any of 3,000 parents could die in any step, so it keeps room for more than it ever holds.
+TEST(a_steady_sub_emitter_never_waits_for_its_count) {
+    assert_int_equal(
+        waits_in_frames(ONE_SYSTEM
+                        "    emit: [point: {source: p, event: death, count: 2, life: 0.05}]\n"
+                        "  - {name: p, emit: [point: {rate: \"3e4 + time\", life: 0.1}]}\n",
+                        40, 9 * GPU_FIRST_CAPACITY),
+        0);
+}
+
+TEST(a_host_that_runs_far_ahead_waits_rather_than_take_more_room) {
+    running run;
+    lag_begin(1);
+    open_with_room(&run, STEADY, GPU_FIRST_CAPACITY, "s.point.rate=6e3 + time");
+    uint64_t before = gpu->downloads;
+    run_steps(&run, 200);
+    assert_int_equal(gpu->downloads - before, 1);
+    assert_int_equal(room_of(&run), GPU_FIRST_CAPACITY);
+    run_close(&run);
+    lag_end();
 }
 
 TEST(events_and_snapshots_outgrow_the_first_room) {
@@ -134,7 +174,9 @@ TEST(a_renderer_grows_with_its_sim) {
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(growing_changes_no_result_and_drops_no_birth),
-        cmocka_unit_test(a_steady_system_seldom_waits_for_its_count),
+        cmocka_unit_test(a_steady_system_never_waits_for_its_count),
+        cmocka_unit_test(a_steady_sub_emitter_never_waits_for_its_count),
+        cmocka_unit_test(a_host_that_runs_far_ahead_waits_rather_than_take_more_room),
         cmocka_unit_test(events_and_snapshots_outgrow_the_first_room),
         cmocka_unit_test(a_device_that_is_full_gives_an_error_and_keeps_the_points),
     };

@@ -79,7 +79,7 @@ void mote_gpu_add_events(gpu_sim *device, gpu_system *system) {
     system->work_group_count = mote_gpu_table(device, groups, 1);
     system->group_counts = mote_gpu_atomic_array(heap, group_count(system), NULL);
     system->group_offsets = mote_gpu_array(heap, group_count(system) + 1, NULL);
-    system->events = mote_gpu_array(heap, system->state->max_events * WORDS_OF(mote_event), NULL);
+    system->events = mote_gpu_kept_array(device, system->state->max_events * WORDS_OF(mote_event));
 
     static const char *const variants[] = {"COUNT", "WRITE"};
     for (int k = 0; k < 2; k++) {
@@ -244,8 +244,13 @@ static double most_events(const gpu_sim *device, const gpu_system *system,
                           const event_search *search, listener to) {
     double rows =
         search->rows == SPAWN_BATCH_ROWS ? system->bounds.spawn_batch : system->bounds.rows;
-    if (search->number == 0 && to.emitter == HOST_SINK)
-        return 32 * rows;
+    if (search->number == 0 && to.emitter == HOST_SINK) {
+        int kinds = 0;
+        for (uint64_t bits = system->state->system->events.reported & RAISED_EVENTS; bits;
+             bits &= bits - 1)
+            kinds++;
+        return kinds * rows;
+    }
     if (search->number != EVENT_TRAIL || rows == 0)
         return rows;
     return search->per_metre > 0 ? INFINITY : rows * (search->rate * device->sim->now.length + 2);
@@ -260,7 +265,7 @@ static void append_to_sink(gpu_sim *device, gpu_system *system, const event_sear
 
     mote_gpu_work_on_device(device);
     double most = most_events(device, system, search, to);
-    if (mote_gpu_may_overflow(owner, to.emitter, most)) {
+    if (!mote_gpu_make_sink_room_for_bound(device, owner, to.emitter, system, most)) {
         most = read_event_count(device, system, search, to);
         mote_gpu_fetch(device, system, false);
         mote_gpu_make_sink_room(device, owner, to.emitter, (uint32_t)most);

@@ -2,11 +2,17 @@
 #include "backend/gpu/executor.h"
 
 #include "base/simd/float_mode.h"
+#include "sim/storage.h"
 
-// A loop that was cut short fails the sim for good, and anything else is reported once.
-static bool check_failure(gpu_sim *device, mote_error *error) {
+// A loop that was cut short fails the sim for as long as that is noted, and the device's failure
+// for good. Anything else is reported once.
+bool mote_gpu_check_sim(gpu_sim *device, mote_error *error) {
+    if (device->failure.status == MOTE_ERROR_LIMIT && !device->sim->endless_loop)
+        device->failure.status = MOTE_OK;
+    if (!mote_gpu_check(device->heap.gl, error))
+        return false;
     if (device->failure.status == MOTE_OK)
-        return mote_gpu_check(device->heap.gl, error);
+        return true;
 
     if (error)
         *error = device->failure;
@@ -26,7 +32,7 @@ static bool lay_out(gpu_sim *device, mote_sim *sim, mote_error *error) {
     device->systems = NEW_ARRAY(&sim->memory, gpu_system, sim->effect->info.system_count);
     bool is_laid_out = device->systems && mote_gpu_lay_out(device, NULL);
     device->memory.error = NULL;
-    return is_laid_out;
+    return is_laid_out && (!mote_gpu_needs_host_copy(device) || mote_make_host_copy(sim, error));
 }
 
 static bool enter(mote_sim *sim, mote_error *error) {
@@ -50,7 +56,7 @@ static bool leave(mote_sim *sim, mote_error *error) {
     device->is_stepping = false;
     mote_gpu_resolve_laps(device, false);
     mote_gpu_leave(&device->scope);
-    return check_failure(device, error);
+    return mote_gpu_check_sim(device, error);
 }
 
 static gpu_sim *on_device(const mote_sim *sim) {
@@ -66,6 +72,8 @@ static void clear_events(mote_sim *sim, system_state *state) {
 
 static void begin_step(mote_sim *sim, system_state *state) {
     const gpu_system *system = system_of(sim, state);
+    if (state == sim->systems)
+        mote_gpu_poll_counts(on_device(sim));
     mote_gpu_copy_rows(on_device(sim), system->previous, COUNTER(system, rows));
 }
 
@@ -84,7 +92,7 @@ static void begin_births(mote_sim *sim, system_state *state) {
 
 static void spawn(mote_sim *sim, system_state *state, int index, spawn_batch births) {
     gpu_system *system = system_of(sim, state);
-    if (births.count == 0)
+    if (births.count == 0 || (state->host_spawn && !mote_gpu_compile_host_spawning(sim->device)))
         return;
 
     system->may_have_newborn = true;
@@ -168,55 +176,84 @@ static void show(mote_sim *sim, float blend) {
         mote_gpu_leave(&scope);
 }
 
-// If the device cannot be entered, showing no points is better than showing stale ones.
+// Where the points cannot be read, showing none is better than showing stale ones.
 static void show_nothing(const gpu_sim *device) {
     for (int i = 0; i < device->sim->effect->info.system_count; i++) {
         gpu_system *system = &device->systems[i];
+        if (!system->current.on_device)
+            continue;
+
         system->state->points.count = system->state->points.event_count = 0;
-        system->current.counts_on_host = system->current.rows_on_host = false;
+        system->current = (residency){.on_device = true};
     }
 }
 
-static void read_back(mote_sim *sim, bool with_rows) {
-    gpu_sim *device = sim->device;
-    bool is_current = true;
-    for (int i = 0; device->systems && i < sim->effect->info.system_count; i++) {
+static bool is_on_host(const gpu_sim *device, bool with_rows) {
+    for (int i = 0; device->systems && i < device->sim->effect->info.system_count; i++) {
         residency current = device->systems[i].current;
-        is_current &= with_rows ? current.rows_on_host : current.counts_on_host;
+        if (!(with_rows ? current.rows_on_host : current.counts_on_host))
+            return false;
     }
+    return !with_rows || has_host_copy(device->sim);
+}
 
-    gpu_scope scope;
-    if (is_current)
-        return;
-    if (!enter_for_query(device, &scope)) {
-        show_nothing(device);
-        return;
-    }
-
-    for (int i = 0; i < sim->effect->info.system_count; i++)
+static void fetch_all(gpu_sim *device, bool with_rows) {
+    for (int i = 0; i < device->sim->effect->info.system_count; i++)
         mote_gpu_fetch(device, &device->systems[i], with_rows);
+}
+
+// The counts come first, so that solvers report before the host's copy replaces them.
+static bool fetch(gpu_sim *device, bool with_rows, mote_error *error) {
+    gpu_scope scope;
+    if (!mote_gpu_enter(device->heap.gl, &scope, error))
+        return false;
+
+    fetch_all(device, false);
+    bool has_room = !with_rows || mote_make_host_copy(device->sim, error);
+    if (with_rows && has_room) {
+        fetch_all(device, true);
+        mote_gpu_finish_samples(device);
+    }
     mote_gpu_resolve_laps(device, true);
     mote_gpu_leave(&scope);
+    return has_room && mote_gpu_check(device->heap.gl, error);
+}
+
+static bool read_back(mote_sim *sim, bool with_rows, mote_error *error) {
+    gpu_sim *device = sim->device;
+    if (is_on_host(device, with_rows))
+        return true;
+    if (!fetch(device, with_rows, error ? error : &device->failure)) {
+        show_nothing(device);
+        return false;
+    }
 
     float_mode host_mode = float_mode_enter();
     if (with_rows)
         mote_cpu_executor()->show(sim, sim->blend);
     float_mode_leave(host_mode);
+    return true;
 }
 
 static void mark_dirty(mote_sim *sim) {
-    const gpu_sim *device = sim->device;
-    for (int i = 0; device->systems && i < sim->effect->info.system_count; i++) {
-        residency *current = &system_of(sim, &sim->systems[i])->current;
-        current->on_device &= !current->rows_on_host;
+    gpu_sim *device = sim->device;
+    for (int i = 0; i < sim->effect->info.system_count; i++)
+        device->systems[i].current = (residency){.counts_on_host = true, .rows_on_host = true};
+
+    gpu_scope scope;
+    if (device->samples.count > 0 && enter_for_query(device, &scope)) {
+        mote_gpu_forget_samples(device);
+        mote_gpu_leave(&scope);
     }
 }
 
 static void destroy(mote_sim *sim) {
     gpu_sim *device = sim->device;
     gpu_scope scope;
-    if (device->laps.ended != device->laps.resolved && enter_for_query(device, &scope)) {
+    if (device->sim && enter_for_query(device, &scope)) {
         mote_gpu_resolve_laps(device, true);
+        mote_gpu_forget_samples(device);
+        mote_gpu_collect(device->heap.gl, device->poll, NULL, true);
         mote_gpu_leave(&scope);
     }
 
@@ -245,6 +282,7 @@ static const executor gpu_executor = {
     .show = show,
     .read_back = read_back,
     .mark_dirty = mark_dirty,
+    .find_sample = mote_gpu_find_sample,
     .follow_growth = mote_gpu_follow_growth,
     .destroy = destroy,
 };
@@ -285,7 +323,7 @@ bool mote_gl_sim_finish(mote_sim *sim, mote_error *error) {
         return false;
 
     sync_counts(sim);
-    return check_failure(device, error) && mote_check_loops(sim, error);
+    return mote_gpu_check_sim(device, error) && mote_check_loops(sim, error);
 }
 
 static const gpu_system *find_system(const mote_sim *sim, const char *name, mote_error *error) {

@@ -5,7 +5,7 @@
 #include "backend/gpu/prologue.h"
 #include "backend/gpu/scan.h"
 #include "backend/gpu/solver.h"
-#include "sim/sim.h"
+#include "sim/lifecycle/host_spawn.h"
 
 // The next two structs live on the device. Shaders get their field offsets from layout.c.
 
@@ -25,6 +25,12 @@ typedef struct gpu_emitter_counters {
     uint32_t waiting[GPU_EXTENT_WORDS];
     uint32_t scanned_requests; // the spawn requests that the last spawn batch came from
 } gpu_emitter_counters;
+
+// A system's counters. Those of all systems lie together, so that one read-back gets them.
+typedef struct gpu_counts {
+    gpu_counters system;
+    gpu_emitter_counters emitters[];
+} gpu_counts;
 
 #define TICK_BITS 30 // see shaders/event_sample.glsl
 #define MAX_FLOW \
@@ -77,8 +83,27 @@ typedef struct gpu_pass {
 typedef struct gpu_solver {
     const gpu_solver_kind *kind; // NULL if it runs on the CPU
     char *state;
-    bool reads_points;
+
+    // What its parameters read of the points, or NULL: its own count, and each table of the effect.
+    gpu_sample *count;
+    gpu_sample **tables;
 } gpu_solver;
+
+typedef struct gpu_sample_request {
+    gpu_readback length, values;
+    bool is_open;
+} gpu_sample_request;
+
+struct gpu_sample {
+    sample_state state;
+    gpu_sample_source source;
+    gpu_sample_request pending; // for `state.next`
+};
+
+typedef struct gpu_span {
+    gpu_array array;
+    size_t words;
+} gpu_span;
 
 // Which copies of a system's state are up to date: its counts, and its rows.
 typedef struct residency {
@@ -88,6 +113,11 @@ typedef struct residency {
 // Upper bounds of counts that only the device knows. Each transfer of the counts makes them exact.
 typedef struct gpu_bounds {
     int rows, spawn_batch, events;
+    int64_t added_since_poll; // rows
+
+    // The last true count of rows, and its step.
+    int known_rows;
+    int64_t known_at;
 } gpu_bounds;
 
 typedef struct gpu_system {
@@ -146,6 +176,19 @@ typedef struct gpu_sim {
     mote_error failure, growth_failure;
     source_location stuck_loop; // a copy, as `loops` goes with the layout
     gpu_laps laps;
+    uint64_t uploads; // of a system's state, since the start
+
+    // See growth.c.
+    bool polls, is_short_of_memory;
+    gpu_readback poll;
+    int64_t polled_at; // a step
+
+    gpu_array counters; // each system's gpu_counts
+    size_t counter_words;
+    void *counts; // room for them on the host
+
+    LIST(gpu_span) kept; // see mote_gpu_keep
+    LIST(gpu_sample *) samples;
 
     gpu_array inputs;
     uint32_t *sent_inputs;
@@ -158,7 +201,33 @@ typedef struct gpu_sim {
     gpu_program *control, *copy, *show, *deaths;
     gpu_program *mark_due, *write_request_rows;
     gpu_program *emit_events[2], *emit_trail[2]; // to count, and to write
+
+    // The programs that only mote_sim_spawn needs come last in the heap's list, which leaves them
+    // out until then.
+    bool has_host_spawns;
+    int all_programs;
+    gpu_program *write_host_values;
+    gpu_array staged;
+    uint32_t *to_stage;
+    size_t staged_words;
 } gpu_sim;
+
+// `all` is a copy of the sim's `counters`.
+static inline gpu_counts *counts_in(const gpu_sim *device, const gpu_system *system, void *all) {
+    return (void *)((uint32_t *)all + (system->counters - device->counters));
+}
+
+static inline size_t counter_words(const particle_system *plan) {
+    return WORDS_OF(gpu_counters) + plan->emitters.count * WORDS_OF(gpu_emitter_counters);
+}
+
+// Whether the scene spawns between substeps, so that those births need their first look.
+static inline bool has_unmoved_births(const particle_system *plan) {
+    bool has_any = false;
+    for (int i = 0; i < plan->emitters.count; i++)
+        has_any |= plan->emitters.items[i].count > 0 || plan->emitters.items[i].schedule.respawns;
+    return has_any;
+}
 
 static inline gpu_system *system_of(const mote_sim *sim, const system_state *state) {
     return &((gpu_sim *)sim->device)->systems[state - sim->systems];
@@ -178,14 +247,21 @@ static inline uint32_t request_size(const emitter *from) {
 // NULL, with an error, for a sim that is not on a device.
 gpu_sim *mote_gpu_sim_of(const mote_sim *sim, mote_error *error);
 
+// Reports a failure that the sim or its device has noted.
+bool mote_gpu_check_sim(gpu_sim *device, mote_error *error);
+
 // layout.c
 
-// Allocates all of the sim's arrays and programs, and commits the heap. The sim's state must be on
-// the host. `earlier` is NULL, or a copy of the systems in the layout that this one replaces.
+// Allocates all of the sim's arrays and programs, and commits the heap.
+// `earlier` is NULL, or a copy of the systems in the layout that this one replaces.
 bool mote_gpu_lay_out(gpu_sim *device, const gpu_system *earlier);
 
 // A table of `count` arrays on the device.
 gpu_array mote_gpu_table(gpu_sim *device, const gpu_array *arrays, int count);
+
+// move.c
+
+bool mote_gpu_follow_growth(mote_sim *sim);
 
 // growth.c
 //
@@ -193,8 +269,10 @@ gpu_array mote_gpu_table(gpu_sim *device, const gpu_array *arrays, int count);
 
 // Before the first layout.
 bool mote_gpu_reserve_first_room(gpu_sim *device, mote_error *error);
-bool mote_gpu_follow_growth(mote_sim *sim);
-void mote_gpu_reset_bounds(gpu_system *system);
+void mote_gpu_reset_bounds(const gpu_sim *device, gpu_system *system);
+
+// Before each step: tightens the bounds if a poll has arrived, and starts another.
+void mote_gpu_poll_counts(gpu_sim *device);
 
 // Before an emitter spawns `count` points, or a sub-emitter its queue.
 void mote_gpu_expect_births(gpu_sim *device, gpu_system *system, int index, int64_t count);
@@ -202,9 +280,10 @@ void mote_gpu_expect_births(gpu_sim *device, gpu_system *system, int index, int6
 // An event sink is one of its owner's sub-emitters, or else its list of events for the host.
 #define HOST_SINK (-1)
 
-// Whether a sink that grows could overflow with `most` more. If so, count them and make room. In
-// either case, expect them.
-bool mote_gpu_may_overflow(gpu_system *owner, int emitter_index, double most);
+// The first makes sure of room for `most` more events of `from`. If it cannot, count them and call
+// the second. In either case, expect them.
+bool mote_gpu_make_sink_room_for_bound(gpu_sim *device, gpu_system *owner, int emitter_index,
+                                       const gpu_system *from, double most);
 void mote_gpu_make_sink_room(gpu_sim *device, gpu_system *owner, int emitter_index, uint32_t count);
 void mote_gpu_expect_events(gpu_system *owner, int emitter_index, double most);
 
@@ -249,6 +328,27 @@ void mote_gpu_remove_dead(const gpu_sim *device, gpu_system *system);
 void mote_gpu_recount_dead(const gpu_sim *device, const gpu_system *system);
 void mote_gpu_show(const gpu_sim *device, gpu_system *system, float blend);
 
+// host_spawn.c
+
+// Last in a layout.
+bool mote_gpu_add_host_spawning(gpu_sim *device);
+
+// A failure is the sim's.
+bool mote_gpu_compile_host_spawning(gpu_sim *device);
+
+// Into the last spawn batch.
+void mote_gpu_copy_host_columns(const gpu_sim *device, const gpu_system *system);
+
+// samples.c
+
+// `to` replaces `from` in a new layout.
+void mote_gpu_carry_sample(gpu_sample *to, const gpu_sample *from);
+
+// The first waits for those that are under way, and the second drops all.
+void mote_gpu_finish_samples(const gpu_sim *device);
+void mote_gpu_forget_samples(const gpu_sim *device);
+sample_state *mote_gpu_find_sample(const mote_sim *sim, int index);
+
 // events.c
 
 void mote_gpu_add_events(gpu_sim *device, gpu_system *system);
@@ -271,6 +371,9 @@ void mote_gpu_admit(gpu_sim *device, const gpu_system *system);
 // Whether a solver on the CPU reorders the system's rows.
 bool mote_gpu_orders_on_host(const gpu_system *system);
 
+// Whether the CPU's code works on any system's rows during a step.
+bool mote_gpu_needs_host_copy(const gpu_sim *device);
+
 // timing.c
 
 void mote_gpu_end_lap(mote_sim *sim, mote_cost *cost);
@@ -281,10 +384,16 @@ void mote_gpu_resolve_laps(gpu_sim *device, bool waits);
 // Before any dispatch: uploads what the host has changed, inputs included.
 void mote_gpu_work_on_device(gpu_sim *device);
 
+// The same for a read-back, after which the host may go on editing.
+void mote_gpu_upload_edits(gpu_sim *device);
+
 // Before the CPU's code changes a system: downloads it, and all that the code may read.
 void mote_gpu_work_on_host(gpu_sim *device, gpu_system *system);
 
+// The rows need the host's copy: see mote_make_host_copy.
 void mote_gpu_fetch(gpu_sim *device, gpu_system *system, bool with_rows);
 
-// Downloads the systems that programs read as tables.
-void mote_gpu_fetch_tables(gpu_sim *device);
+// The first fills in the counts and totals. The second warns of new losses, and notes a stuck loop.
+void mote_gpu_read_counters(const gpu_counters *counters, mote_points *points);
+void mote_gpu_report_trouble(gpu_sim *device, const gpu_system *system,
+                             const gpu_counters *counters);

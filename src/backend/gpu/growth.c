@@ -1,39 +1,135 @@
 // Grows the systems of a GPU sim, whose counts the host does not know.
 //
-// The host keeps an upper bound of each count, and waits for the true one only when that bound has
-// passed the room. To grow, the whole sim comes to the host, and returns in a new heap.
+// The host keeps an upper bound of each count, which it tightens by polling the device. When a
+// bound passes the room, the system grows at once, in case it is full. Only if the bound is too
+// loose for that does the host wait for the true count. Results do not depend on the room, and so
+// not on when a poll arrives.
 #include "backend/gpu/executor.h"
 #include "sim/storage.h"
 
-// A new layout costs a round trip and compiles the passes again, so it makes room for much more.
+// A new layout compiles the passes again, so it makes room for much more.
 #define GROWTH 3
+
+// A bound is trusted up to the larger of these: a number, and a multiple of the last known count.
+#define ALWAYS_TRUSTED (1 << 19)
+#define TRUSTED_MULTIPLE 4
+
+// A host that is further ahead of the device than both of these is not drawing frames.
+#define PATIENCE_SECONDS 0.5
+#define PATIENCE_STEPS 16
 
 bool mote_gpu_reserve_first_room(gpu_sim *device, mote_error *error) {
     mote_sim *sim = device->sim;
     int rows = device->heap.gl->first_capacity;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         system_state *state = &sim->systems[i];
+        device->polls |= state->system->info.grows;
         mote_reserve_rows(sim, state, rows);
+        if (state->max_events > 0)
+            mote_reserve_events(sim, state, rows);
         for (int k = 0; k < state->system->emitters.count; k++)
             if (state->system->emitters.items[k].source)
-                mote_reserve_requests(sim, state, k, mote_requests_to_fill(sim, state, k, rows));
+                mote_reserve_requests(sim, state, k, rows);
     }
     return mote_check_growth(sim, error);
 }
 
-void mote_gpu_reset_bounds(gpu_system *system) {
+// Bounds
+
+// The host may have added any of the rows since a poll that is still under way.
+void mote_gpu_reset_bounds(const gpu_sim *device, gpu_system *system) {
     const system_state *state = system->state;
-    system->bounds.rows = state->points.count;
-    system->bounds.events = state->points.event_count;
+    gpu_bounds *bounds = &system->bounds;
+    bounds->rows = bounds->known_rows = state->points.count;
+    bounds->known_at = device->sim->steps;
+    bounds->added_since_poll = MAX_POINTS;
+    bounds->events = state->points.event_count;
     for (int i = 0; i < state->system->emitters.count; i++)
         system->emitters[i].most_waiting = state->emitters[i].waiting;
 }
 
-// How much room to ask for. What is nearly full grows too, or it would be read back in every step.
-static int64_t room_for(int64_t needed, int room) {
-    if (needed <= room - room / 4 || needed > MAX_POINTS)
-        return needed;
-    return MAX(needed, MIN(GROWTH * (int64_t)room, MAX_POINTS));
+static void collect_poll(gpu_sim *device) {
+    if (!device->poll.buffer ||
+        !mote_gpu_collect(device->heap.gl, device->poll, device->counts, false))
+        return;
+
+    device->poll = (gpu_readback){0};
+    for (int i = 0; i < device->sim->effect->info.system_count; i++) {
+        gpu_system *system = &device->systems[i];
+        gpu_bounds *bounds = &system->bounds;
+        if (bounds->added_since_poll >= MAX_POINTS)
+            continue;
+
+        const gpu_counts *counts = counts_in(device, system, device->counts);
+        bounds->known_rows = (int)counts->system.rows[GPU_EXTENT_COUNT];
+        bounds->known_at = device->polled_at;
+        bounds->rows = (int)MIN(bounds->rows, bounds->known_rows + bounds->added_since_poll);
+    }
+}
+
+void mote_gpu_poll_counts(gpu_sim *device) {
+    collect_poll(device);
+    if (!device->polls || device->poll.buffer)
+        return;
+
+    device->poll = mote_gpu_request(&device->heap, device->counters, device->counter_words);
+    device->polled_at = device->sim->steps;
+    for (int i = 0; i < device->sim->effect->info.system_count; i++)
+        device->systems[i].bounds.added_since_poll = 0;
+}
+
+// Room
+
+// A system's rows, its list of events for the host, or one of its sub-emitters' queues.
+#define ALL_ROWS (-2)
+
+static int *bound_of(gpu_system *owner, int part) {
+    return part == ALL_ROWS    ? &owner->bounds.rows
+           : part == HOST_SINK ? &owner->bounds.events
+                               : &owner->emitters[part].most_waiting;
+}
+
+static int room_of(const gpu_system *owner, int part) {
+    const system_state *state = owner->state;
+    return part == ALL_ROWS    ? state->capacity
+           : part == HOST_SINK ? state->max_events
+                               : state->emitters[part].max_waiting;
+}
+
+// What is nearly full grows too, or it would be counted in every step.
+static bool reserve(const gpu_sim *device, gpu_system *owner, int part, int64_t needed) {
+    int room = room_of(owner, part);
+    if (needed > room - room / 4 && needed <= MAX_POINTS)
+        needed = MAX(needed, MIN(GROWTH * (int64_t)room, MAX_POINTS));
+
+    return part == ALL_ROWS    ? mote_reserve_rows(device->sim, owner->state, needed)
+           : part == HOST_SINK ? mote_reserve_events(device->sim, owner->state, needed)
+                               : mote_reserve_requests(device->sim, owner->state, part, needed);
+}
+
+static bool is_recent(const gpu_sim *device, const gpu_system *system) {
+    const mote_sim *sim = device->sim;
+    return (double)(sim->steps - system->bounds.known_at) <=
+           fmax(PATIENCE_STEPS, PATIENCE_SECONDS * sim->effect->info.step_rate);
+}
+
+// Makes sure of room for `most` more without waiting, if it can. `likely` is a count that the part
+// is expected to be near. Running out of memory here is no error, since the room may not be needed.
+static bool make_room_for_bound(gpu_sim *device, gpu_system *owner, int part, double most,
+                                double likely) {
+    const particle_system *plan = owner->state->system;
+    double bound = *bound_of(owner, part) + most;
+    if (bound <= room_of(owner, part) ||
+        !(part == HOST_SINK ? events_grow(plan) : plan->info.grows))
+        return true;
+    if (device->is_short_of_memory || !is_recent(device, owner) ||
+        bound > fmin(fmax(ALWAYS_TRUSTED, TRUSTED_MULTIPLE * likely), MAX_POINTS))
+        return false;
+
+    shortage before = device->sim->shortage;
+    device->is_short_of_memory = !reserve(device, owner, part, (int64_t)bound);
+    device->sim->shortage = before;
+    return !device->is_short_of_memory;
 }
 
 static int64_t most_births(const gpu_system *system, int index, int64_t count) {
@@ -43,97 +139,32 @@ static int64_t most_births(const gpu_system *system, int index, int64_t count) {
 }
 
 void mote_gpu_expect_births(gpu_sim *device, gpu_system *system, int index, int64_t count) {
-    system_state *state = system->state;
-    if (state->system->info.grows &&
-        system->bounds.rows + most_births(system, index, count) > state->capacity) {
+    gpu_bounds *bounds = &system->bounds;
+    mote_gpu_work_on_device(device);
+    if (!make_room_for_bound(device, system, ALL_ROWS, (double)most_births(system, index, count),
+                             (double)(bounds->known_rows + count))) {
         mote_gpu_fetch(device, system, false);
-        int64_t needed = state->points.count + most_births(system, index, count);
-        mote_reserve_rows(device->sim, state, room_for(needed, state->capacity));
+        reserve(device, system, ALL_ROWS, bounds->rows + most_births(system, index, count));
     }
 
-    // An upload resets the bounds.
     mote_gpu_work_on_device(device);
-    system->bounds.spawn_batch = (int)MIN(most_births(system, index, count), state->capacity);
-    system->bounds.rows = MIN(system->bounds.rows + system->bounds.spawn_batch, state->capacity);
+    bounds->spawn_batch = (int)MIN(most_births(system, index, count), system->state->capacity);
+    bounds->rows = (int)MIN((int64_t)bounds->rows + bounds->spawn_batch, system->state->capacity);
+    bounds->added_since_poll += bounds->spawn_batch;
 }
 
-static int *sink_bound(gpu_system *owner, int emitter_index) {
-    return emitter_index == HOST_SINK ? &owner->bounds.events
-                                      : &owner->emitters[emitter_index].most_waiting;
-}
-
-static int sink_room(const gpu_system *owner, int emitter_index) {
-    const system_state *state = owner->state;
-    return emitter_index == HOST_SINK ? state->max_events
-                                      : state->emitters[emitter_index].max_waiting;
-}
-
-bool mote_gpu_may_overflow(gpu_system *owner, int emitter_index, double most) {
-    const particle_system *plan = owner->state->system;
-    bool grows = emitter_index == HOST_SINK ? events_grow(plan) : plan->info.grows;
-    return grows && *sink_bound(owner, emitter_index) + most > sink_room(owner, emitter_index);
+bool mote_gpu_make_sink_room_for_bound(gpu_sim *device, gpu_system *owner, int emitter_index,
+                                       const gpu_system *from, double most) {
+    return make_room_for_bound(device, owner, emitter_index, most, from->bounds.known_rows);
 }
 
 void mote_gpu_make_sink_room(gpu_sim *device, gpu_system *owner, int emitter_index,
                              uint32_t count) {
     mote_gpu_fetch(device, owner, false);
-    int64_t wanted = room_for((int64_t)*sink_bound(owner, emitter_index) + count,
-                              sink_room(owner, emitter_index));
-    if (emitter_index == HOST_SINK)
-        mote_reserve_events(device->sim, owner->state, wanted);
-    else
-        mote_reserve_requests(device->sim, owner->state, emitter_index, wanted);
-    mote_gpu_work_on_device(device);
+    reserve(device, owner, emitter_index, (int64_t)*bound_of(owner, emitter_index) + count);
 }
 
 void mote_gpu_expect_events(gpu_system *owner, int emitter_index, double most) {
-    int *bound = sink_bound(owner, emitter_index);
-    *bound = (int)fmin(*bound + most, sink_room(owner, emitter_index));
-}
-
-static void release_layout(gpu_sim *device) {
-    mote_gpu_release(&device->heap);
-    mote_arena_release(&device->memory);
-}
-
-// The old heap is kept until the new one stands, so that a failure loses nothing.
-static bool replace_layout(gpu_sim *device, mote_error *error) {
-    size_t size = device->sim->effect->info.system_count * sizeof *device->systems;
-    gpu_sim old = *device;
-    device->memory = (arena){.context = old.memory.context, .error = error};
-    device->heap = (gpu_heap){.gl = old.heap.gl, .memory = &device->memory};
-    device->heap.gl->bound_heap = NULL;
-
-    gpu_system *earlier = mote_arena_allocate(&device->memory, 1, size);
-    if (earlier)
-        memcpy(earlier, device->systems, size);
-    if (earlier && mote_gpu_lay_out(device, earlier)) {
-        release_layout(&old);
-        return true;
-    }
-
-    if (earlier)
-        memcpy(device->systems, earlier, size);
-    release_layout(device);
-    *device = old;
-    return false;
-}
-
-bool mote_gpu_follow_growth(mote_sim *sim) {
-    gpu_sim *device = sim->device;
-    gpu_scope scope;
-    if (!device->systems)
-        return true;
-    if (!mote_gpu_enter(device->heap.gl, &scope, NULL))
-        return false;
-
-    mote_error failure = {0};
-    bool is_replaced = replace_layout(device, &failure);
-    device->memory.error = NULL;
-    if (!is_replaced && !sim->shortage.system && failure.status == MOTE_ERROR_LIMIT) {
-        device->growth_failure = failure;
-        sim->shortage.cause = device->growth_failure.message;
-    }
-    mote_gpu_leave(&scope);
-    return is_replaced;
+    int *bound = bound_of(owner, emitter_index);
+    *bound = (int)fmin(*bound + most, room_of(owner, emitter_index));
 }

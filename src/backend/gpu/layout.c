@@ -112,7 +112,7 @@ static bool add_columns(gpu_sim *device, gpu_system *system) {
         return false;
 
     for (int i = 0; i < count; i++)
-        system->columns[i] = mote_gpu_array(heap, system->state->capacity, NULL);
+        system->columns[i] = mote_gpu_kept_array(device, system->state->capacity);
 
     memcpy(kept, system->columns, plan->kept_columns * sizeof *kept);
     memcpy(kept + plan->kept_columns, system->columns + plan->all_columns, previous * sizeof *kept);
@@ -167,8 +167,8 @@ static bool add_queue(gpu_sim *device, const gpu_system *system, int index) {
     }
 
     bool has_due_flags = parents < system && plan->info.substeps > 1;
-    result->requests = mote_gpu_array(heap, limit * WORDS_OF(spawn_request), NULL);
-    result->inherited = mote_gpu_array(heap, limit * words, NULL);
+    result->requests = mote_gpu_kept_array(device, limit * WORDS_OF(spawn_request));
+    result->inherited = mote_gpu_kept_array(device, limit * words);
     result->parent_columns = mote_gpu_table(device, parent_columns, words);
     result->child_columns = mote_gpu_table(device, child_columns, count);
     result->due = has_due_flags ? mote_gpu_array(heap, limit + 1, NULL) : GPU_NO_ARRAY;
@@ -181,7 +181,8 @@ static bool add_emitters(gpu_sim *device, gpu_system *system) {
     for (int i = 0; system->emitters && i < plan->emitters.count; i++) {
         const emitter *from = &plan->emitters.items[i];
         system->emitters[i].counters =
-            mote_gpu_atomic_array(&device->heap, WORDS_OF(gpu_emitter_counters), NULL);
+            system->counters +
+            (uint32_t)(WORDS_OF(gpu_counters) + i * WORDS_OF(gpu_emitter_counters));
         if (from->source && !add_queue(device, system, i))
             return false;
         if (!system->spawns_on_host && (!add_file(device, system, from, &system->emitters[i]) ||
@@ -191,11 +192,27 @@ static bool add_emitters(gpu_sim *device, gpu_system *system) {
     return system->emitters != NULL;
 }
 
+static bool add_counters(gpu_sim *device) {
+    const mote_effect *effect = device->sim->effect;
+    size_t words = 0;
+    for (int i = 0; i < effect->info.system_count; i++)
+        words += counter_words(&effect->systems[i]);
+
+    device->counter_words = words;
+    device->counters =
+        mote_gpu_keep(device, mote_gpu_atomic_array(&device->heap, words, NULL), words);
+    device->counts = NEW_ARRAY(device->heap.memory, uint32_t, words);
+    return device->counts != NULL;
+}
+
 static bool add_state(gpu_sim *device, gpu_system *system, system_state *state) {
     // Growth may come in the middle of a substep, whose progress carries over.
     const gpu_system before = *system;
-    *system = (gpu_system){
-        .state = state, .may_have_newborn = before.may_have_newborn, .bounds = before.bounds};
+    const residency at_first = {.counts_on_host = true, .rows_on_host = true};
+    *system = (gpu_system){.state = state,
+                           .current = before.state ? before.current : at_first,
+                           .may_have_newborn = before.may_have_newborn,
+                           .bounds = before.bounds};
     memcpy(system->spawn_batch, before.spawn_batch, sizeof system->spawn_batch);
 
     gpu_heap *heap = &device->heap;
@@ -204,21 +221,15 @@ static bool add_state(gpu_sim *device, gpu_system *system, system_state *state) 
     for (int i = 0; i < state->system->emitters.count && state->system->info.substeps > 1; i++)
         scan_capacity = MAX(scan_capacity, (size_t)state->emitters[i].max_waiting);
 
-    system->current = (residency){.counts_on_host = true, .rows_on_host = true};
-    system->counters = mote_gpu_atomic_array(heap, WORDS_OF(gpu_counters), NULL);
+    system->counters = device->counters;
+    if (system > device->systems)
+        system->counters = system[-1].counters + (uint32_t)counter_words(system[-1].state->system);
     system->dead.words = ROUND_UP(state->capacity / 32 + 1, 64);
     system->dead.now = mote_gpu_atomic_array(heap, 2 * system->dead.words + 1, NULL);
     system->dead.spare = mote_gpu_atomic_array(heap, 2 * system->dead.words + 1, NULL);
     if (scan_capacity > 0)
         system->scan = mote_gpu_make_scan(heap, scan_capacity);
     return add_columns(device, system);
-}
-
-static bool has_unmoved_births(const particle_system *plan) {
-    bool has_any = false;
-    for (int i = 0; i < plan->emitters.count; i++)
-        has_any |= plan->emitters.items[i].count > 0 || plan->emitters.items[i].schedule.respawns;
-    return has_any;
 }
 
 static bool add_work(gpu_sim *device, gpu_system *system, const gpu_system *earlier) {
@@ -275,7 +286,9 @@ bool mote_gpu_lay_out(gpu_sim *device, const gpu_system *earlier) {
     memset(&device->loops, 0, sizeof device->loops);
     memset(device->emit_events, 0, sizeof device->emit_events);
     memset(device->emit_trail, 0, sizeof device->emit_trail);
-    if (!device->definitions)
+    memset(&device->kept, 0, sizeof device->kept);
+    memset(&device->samples, 0, sizeof device->samples);
+    if (!device->definitions || !add_counters(device))
         return false;
 
     for (int i = 0; i < count; i++)
@@ -291,5 +304,12 @@ bool mote_gpu_lay_out(gpu_sim *device, const gpu_system *earlier) {
     }
 
     mote_gpu_add_row_programs(device);
+    int needed_now = device->heap.programs.count;
+    if (!mote_gpu_add_host_spawning(device))
+        return false;
+
+    device->all_programs = device->heap.programs.count;
+    if (!device->has_host_spawns)
+        device->heap.programs.count = needed_now;
     return mote_gpu_commit(&device->heap);
 }

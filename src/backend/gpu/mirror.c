@@ -74,31 +74,44 @@ static void check_stuck_loop(gpu_sim *device, const system_state *state,
                     device->heap.gl->info.renderer, code ? "this loop" : "this system's solver");
 }
 
-static void download_counts(gpu_sim *device, gpu_system *system) {
-    const mote_sim *sim = device->sim;
+// Read-backs may arrive in any order, and the totals only rise.
+void mote_gpu_report_trouble(gpu_sim *device, const gpu_system *system,
+                             const gpu_counters *counters) {
     system_state *state = system->state;
-    mote_points *points = &state->points;
-    gpu_counters counters;
-    mote_gpu_download(&device->heap, &counters, system->counters, WORDS_OF(counters));
+    const mote_points *known = &state->points;
+    mote_set_losses(device->sim, state, MAX(counters->dropped, known->dropped),
+                    MAX(counters->dropped_events, known->dropped_events),
+                    MAX(counters->non_finite, known->non_finite));
+    check_stuck_loop(device, state, counters);
+}
 
-    mote_set_losses(sim, state, counters.dropped, counters.dropped_events, counters.non_finite);
-    check_stuck_loop(device, state, &counters);
-    points->count = (int)counters.rows[GPU_EXTENT_COUNT];
-    points->births = counters.births;
-    points->relocated = counters.relocated;
-    points->event_count = (int)counters.event_count;
-    state->newborn = (int)counters.newborn[GPU_ROWS_FIRST];
-    state->next_id = counters.next_id;
-    memcpy(system->spawn_batch, counters.spawn_batch, sizeof counters.spawn_batch);
+void mote_gpu_read_counters(const gpu_counters *counters, mote_points *points) {
+    points->count = (int)counters->rows[GPU_EXTENT_COUNT];
+    points->event_count = (int)counters->event_count;
+    points->births = counters->births;
+    points->dropped = counters->dropped;
+    points->non_finite = counters->non_finite;
+    points->relocated = counters->relocated;
+    points->dropped_events = counters->dropped_events;
+}
+
+static void download_counts(gpu_sim *device, gpu_system *system) {
+    system_state *state = system->state;
+    gpu_counts *counts = counts_in(device, system, device->counts);
+    const gpu_counters *counters = &counts->system;
+    mote_gpu_download(&device->heap, counts, system->counters, counter_words(state->system));
+
+    mote_gpu_report_trouble(device, system, counters);
+    mote_gpu_read_counters(counters, &state->points);
+    state->newborn = (int)counters->newborn[GPU_ROWS_FIRST];
+    state->next_id = counters->next_id;
+    memcpy(system->spawn_batch, counters->spawn_batch, sizeof counters->spawn_batch);
 
     for (int i = 0; i < state->system->emitters.count; i++) {
-        gpu_emitter_counters emitter_counters;
-        mote_gpu_download(&device->heap, &emitter_counters, system->emitters[i].counters,
-                          WORDS_OF(emitter_counters));
-        state->emitters[i].born = emitter_counters.born;
-        state->emitters[i].waiting = (int)emitter_counters.waiting[GPU_EXTENT_COUNT];
+        state->emitters[i].born = counts->emitters[i].born;
+        state->emitters[i].waiting = (int)counts->emitters[i].waiting[GPU_EXTENT_COUNT];
     }
-    mote_gpu_reset_bounds(system);
+    mote_gpu_reset_bounds(device, system);
     mote_gpu_report_solvers(device, system);
 }
 
@@ -114,7 +127,7 @@ static void upload_counts(const gpu_sim *device, gpu_system *system) {
                              .newborn[GPU_ROWS_FIRST] = first_newborn,
                              .next_id = state->next_id,
                              .event_count = points->event_count};
-    mote_gpu_reset_bounds(system);
+    mote_gpu_reset_bounds(device, system);
     memcpy(counters.spawn_batch, system->spawn_batch, sizeof counters.spawn_batch);
     mote_gpu_make_extent(points->count, counters.rows);
     mote_gpu_make_extent(points->count - first_newborn, counters.newborn);
@@ -142,7 +155,8 @@ void mote_gpu_fetch(gpu_sim *device, gpu_system *system, bool with_rows) {
     current->rows_on_host |= with_rows;
 }
 
-void mote_gpu_fetch_tables(gpu_sim *device) {
+// Downloads the systems that programs read as tables.
+static void fetch_tables(gpu_sim *device) {
     const mote_effect *effect = device->sim->effect;
     for (int i = 0; i < effect->tables.count; i++)
         if (is_column_table(&effect->tables.items[i]))
@@ -157,7 +171,7 @@ static void move_to_host(gpu_sim *device, gpu_system *system) {
 void mote_gpu_work_on_host(gpu_sim *device, gpu_system *system) {
     const particle_system *plan = system->state->system;
     move_to_host(device, system);
-    mote_gpu_fetch_tables(device);
+    fetch_tables(device);
     for (int i = 0; i < plan->solvers.count; i++)
         mote_gpu_fetch(device, &device->systems[plan->solvers.items[i]->other], true);
 
@@ -193,15 +207,21 @@ static void send_collider_tables(const gpu_sim *device) {
     }
 }
 
-void mote_gpu_work_on_device(gpu_sim *device) {
-    send_inputs(device);
-    send_collider_tables(device);
+void mote_gpu_upload_edits(gpu_sim *device) {
     for (int i = 0; i < device->sim->effect->info.system_count; i++) {
         gpu_system *system = &device->systems[i];
         if (!system->current.on_device) {
             upload_counts(device, system);
             transfer_rows(device, system, TO_DEVICE);
+            device->uploads++;
         }
-        system->current = (residency){.on_device = true};
     }
+}
+
+void mote_gpu_work_on_device(gpu_sim *device) {
+    send_inputs(device);
+    send_collider_tables(device);
+    mote_gpu_upload_edits(device);
+    for (int i = 0; i < device->sim->effect->info.system_count; i++)
+        device->systems[i].current = (residency){.on_device = true};
 }

@@ -86,6 +86,8 @@ static void init_spawn_batch(gpu_sim *device, gpu_system *system, int index) {
         mote_gpu_dispatch_over(device->copy, &file, batch_rows);
 
     mote_gpu_run_stage(device, system, &from->birth, batch_rows);
+    if (system->state->host_spawn)
+        mote_gpu_copy_host_columns(device, system);
     mote_gpu_admit(device, system);
     mote_gpu_emit_birth_events(device, system, &from->birth);
 }

@@ -30,6 +30,7 @@
 
 #include "device/device.h"
 #include "effect/solver.h"
+#include "sim/executor.h"
 
 typedef struct gpu_binding {
     const char *name;
@@ -60,6 +61,7 @@ static inline int nominal_capacity(const gpu_points *points) {
 }
 
 typedef struct gpu_solver_call {
+    struct gpu_sim *device;
     gpu_heap *heap;
     const solver_instance *solver;
     void *host_state; // the CPU kind's struct: created, with its values filled
@@ -90,7 +92,7 @@ typedef struct gpu_solver_kind {
 
     // Asks the heap for all arrays and programs, before its commit and any birth. Host memory comes
     // from heap->memory, and errors go to that arena's. When any system grows, it is called again
-    // on a new state, between two calls of `transfer`.
+    // on a new state, and only the arrays given to mote_gpu_keep carry over.
     bool (*create)(void *state, const gpu_solver_call *call);
 
     // Only dispatches, fills, copies and uploads. There may be no points, as the host cannot know.
@@ -104,7 +106,7 @@ typedef struct gpu_solver_kind {
     void (*transfer)(void *state, const gpu_solver_call *call, bool to_host);
 
     // If not NULL: `host_program` returns a one-row program that it runs on the CPU, whose input
-    // points are then fetched before each run. `cpu_part` names any other read-back of its own, or
+    // points are then sampled for it. `cpu_part` names any other read-back of its own, or
     // returns NULL.
     const effect_program *(*host_program)(const solver_instance *of);
     const char *(*cpu_part)(const solver_instance *of);
@@ -115,6 +117,37 @@ typedef struct gpu_solver_kind {
     const char *(*allows)(void *state, const gpu_solver_call *call);
     void (*admit)(void *state, const gpu_solver_call *call);
 } gpu_solver_kind;
+
+// In `create`: marks an array as state that must outlast growth, and returns it. A later `create`
+// must keep the same arrays in the same order, each at least as long.
+gpu_array mote_gpu_keep(struct gpu_sim *device, gpu_array array, size_t words);
+
+// A new array of zeros, which is kept.
+gpu_array mote_gpu_kept_array(struct gpu_sim *device, size_t words);
+
+// An array that the CPU follows with a delay, so that it need not wait: see samples.c.
+typedef struct gpu_sample gpu_sample;
+
+// The seconds of sim time from a request to its use: four frames at 60 Hz.
+#define GPU_SAMPLE_DELAY (1.0 / 15)
+
+typedef struct gpu_sample_source {
+    gpu_array array;
+    size_t words;     // at most
+    gpu_array length; // if not GPU_NO_ARRAY, a count of its words, which then leads each sample
+    float max;        // as in sample_state
+} gpu_sample_source;
+
+// In `create`, in the same order each time. After a failure, the commit fails.
+gpu_sample *mote_gpu_add_sample(struct gpu_sim *device, gpu_sample_source from);
+
+// Gives all of its first words to a sample that has none, which would otherwise wait for them.
+void mote_gpu_seed_sample(gpu_sample *of, const void *words);
+
+// In `run`: returns the words to use now. `most` bounds the source's length. If `renews`, it also
+// requests another sample, unless one is under way.
+sample_words mote_gpu_follow_sample(struct gpu_sim *device, gpu_sample *of, size_t most,
+                                    bool renews);
 
 // NULL if it runs on the CPU.
 const gpu_solver_kind *mote_find_gpu_solver_kind(const solver_instance *of);

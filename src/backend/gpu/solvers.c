@@ -23,27 +23,115 @@ bool mote_gpu_orders_on_host(const gpu_system *system) {
     return false;
 }
 
-static bool program_reads_points(const mote_effect *effect, const effect_program *program) {
-    arena scratch = {.context = effect->context};
-    ir_function function = {0};
-    bool reads = program && !mote_ir_unpack(&program->ir, &scratch, &function);
-
-    for (int i = 0; !reads && i < function.length; i++) {
-        const ir_instruction *at = &function.code[i];
-        bool is_table = (at->op == IR_FETCH || at->op == IR_LENGTH) && at->immediate >= FIRST_TABLE;
-        reads = at->op == IR_COUNT ||
-                (is_table && is_column_table(&effect->tables.items[at->immediate - FIRST_TABLE]));
+bool mote_gpu_needs_host_copy(const gpu_sim *device) {
+    for (int i = 0; i < device->sim->effect->info.system_count; i++) {
+        const gpu_system *system = &device->systems[i];
+        for (int k = 0; k < system->state->system->solvers.count; k++)
+            if (system->spawns_on_host ||
+                (!system->solvers[k].kind && system->state->solvers[k].data))
+                return true;
     }
-    mote_arena_release(&scratch);
-    return reads;
+    return false;
 }
 
-// A solver's values are worked out on the CPU, and an expression among them may count the points.
+// Parameters
+
+// What a solver's parameters read of the points.
+typedef struct points_read {
+    bool any, count;
+    bool *lengths, *values; // for each table of the effect
+} points_read;
+
+static bool add_reads(const mote_effect *effect, const effect_program *program, arena *scratch,
+                      points_read *reads) {
+    ir_function function = {0};
+    if (program && !mote_ir_unpack(&program->ir, scratch, &function))
+        return false;
+
+    for (int i = 0; i < function.length; i++) {
+        const ir_instruction *at = &function.code[i];
+        int index = (int)at->immediate - FIRST_TABLE;
+        if (at->op == IR_COUNT) {
+            reads->any = reads->count = true;
+        } else if ((at->op == IR_FETCH || at->op == IR_LENGTH) && index >= 0 &&
+                   is_column_table(&effect->tables.items[index])) {
+            reads->any = reads->lengths[index] = true;
+            reads->values[index] |= at->op == IR_FETCH;
+        }
+    }
+    return true;
+}
+
+// A solver's values are worked out on the CPU, and an expression among them may read the points.
+static bool find_reads(const mote_effect *effect, const solver_run *run,
+                       const gpu_solver_kind *kind, arena *scratch, points_read *reads) {
+    *reads = (points_read){.lengths = NEW_ARRAY(scratch, bool, effect->tables.count + 1),
+                           .values = NEW_ARRAY(scratch, bool, effect->tables.count + 1)};
+    return reads->lengths && reads->values && add_reads(effect, run->values, scratch, reads) &&
+           (!kind->host_program ||
+            add_reads(effect, kind->host_program(run->solver), scratch, reads));
+}
+
 static bool reads_points(const mote_effect *effect, const solver_run *run,
                          const gpu_solver_kind *kind) {
-    return program_reads_points(effect, run->values) ||
-           (kind->host_program && program_reads_points(effect, kind->host_program(run->solver)));
+    arena scratch = {.context = effect->context};
+    points_read reads;
+    bool may_read = !find_reads(effect, run, kind, &scratch, &reads) || reads.any;
+    mote_arena_release(&scratch);
+    return may_read;
 }
+
+// With NO_COLUMN, it samples only their count.
+static gpu_sample *sample_points(gpu_sim *device, const gpu_system *system, int column) {
+    return mote_gpu_add_sample(
+        device, (gpu_sample_source){.array = column_or_none(system, column),
+                                    .words = column == NO_COLUMN ? 0 : system->state->capacity,
+                                    .length = COUNTER(system, rows) + GPU_EXTENT_COUNT});
+}
+
+static bool add_samples(gpu_sim *device, const gpu_system *system, const solver_run *run,
+                        gpu_solver *result) {
+    const mote_effect *effect = device->sim->effect;
+    arena scratch = {.context = effect->context, .error = device->heap.memory->error};
+    points_read reads;
+    result->tables = NEW_ARRAY(device->heap.memory, gpu_sample *, effect->tables.count + 1);
+    bool is_added = result->tables && find_reads(effect, run, result->kind, &scratch, &reads);
+
+    if (is_added && reads.count)
+        result->count = sample_points(device, system, NO_COLUMN);
+    for (int i = 0; is_added && i < effect->tables.count; i++) {
+        const table_source *from = &effect->tables.items[i];
+        if (reads.lengths[i])
+            result->tables[i] = sample_points(device, &device->systems[from->system],
+                                              reads.values[i] ? from->column : NO_COLUMN);
+    }
+    mote_arena_release(&scratch);
+    return is_added;
+}
+
+// A restored sample may hold any length, so a table ends where its words do.
+static vm_table follow_points(gpu_sim *device, gpu_sample *of, const gpu_system *system) {
+    sample_words seen = mote_gpu_follow_sample(device, of, (size_t)system->bounds.rows, true);
+    uint32_t most = of->source.words > 0 ? (uint32_t)seen.count - 1 : MAX_POINTS;
+    return (vm_table){seen.items + 1, (int)MIN(seen.items[0], most)};
+}
+
+// This leaves the samples in the sim's tables, for the kind's `host_program`.
+static void fill_values(gpu_sim *device, const gpu_system *system, const solver_run *run) {
+    mote_sim *sim = device->sim;
+    const gpu_solver *on_device = &system->solvers[run->solver->index];
+    mote_find_tables(sim);
+    for (int i = 0; i < sim->effect->tables.count; i++)
+        if (on_device->tables[i])
+            sim->tables[FIRST_TABLE + i] =
+                follow_points(device, on_device->tables[i],
+                              &device->systems[sim->effect->tables.items[i].system]);
+
+    int count = on_device->count ? follow_points(device, on_device->count, system).count : 0;
+    mote_fill_solver_values(sim, system->state, run, sim->tables, count);
+}
+
+// Solvers
 
 const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
     if (!mote_effect_system(effect, system) || index < 0)
@@ -76,7 +164,8 @@ static gpu_points view(const gpu_system *system) {
 static gpu_solver_call call_of(gpu_sim *device, const gpu_system *system,
                                const solver_instance *solver, gpu_array rows) {
     system_state *state = system->state;
-    return (gpu_solver_call){.heap = &device->heap,
+    return (gpu_solver_call){.device = device,
+                             .heap = &device->heap,
                              .solver = solver,
                              .host_state = state->solvers[solver->index].data,
                              .host = mote_solver_call(device->sim, state, solver),
@@ -117,7 +206,9 @@ static bool create(gpu_sim *device, gpu_system *system, const solver_instance *s
     if (!result->kind)
         return true;
 
-    result->reads_points = reads_points(device->sim->effect, run, result->kind);
+    if (!add_samples(device, system, run, result))
+        return false;
+
     result->state = NEW_ARRAY(memory, char, result->kind->state_size);
     for (const gpu_binding *field = result->kind->bindings; result->state && field->name; field++)
         if (!fill_field(system, run, *field))
@@ -156,11 +247,8 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
         return;
     }
 
-    if (on_device->reads_points) {
-        mote_gpu_fetch(device, system, false);
-        mote_gpu_fetch_tables(device);
-    }
-    mote_fill_solver_values(device->sim, state, run);
+    mote_gpu_work_on_device(device);
+    fill_values(device, system, run);
     for (const gpu_binding *field = on_device->kind->bindings; field->name; field++)
         fill_field(system, run, *field);
 

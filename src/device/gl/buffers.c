@@ -59,11 +59,8 @@ void mote_opengl_fill(mote_gl *gl, mote_gl_range to, uint32_t word) {
 
 gpu_readback mote_opengl_request(mote_gl *gl, mote_gl_range from) {
     gpu_readback readback = {allocate(from.size, GL_STREAM_READ), from.size, NULL};
-    if (!readback.buffer) {
-        (void)FAIL(&gl->failure, MOTE_ERROR_MEMORY, "%s is out of memory for a read-back",
-                   gl->info.renderer);
+    if (!readback.buffer)
         return readback;
-    }
 
     mote_opengl_copy(gl, (mote_gl_range){readback.buffer, 0, from.size}, from);
     readback.fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);

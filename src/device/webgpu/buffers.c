@@ -87,12 +87,8 @@ gpu_readback mote_webgpu_request(mote_gl *gl, mote_gl_range from) {
     gpu_readback readback = {
         mote_webgpu_allocate(gl, from.size, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst),
         from.size, NULL};
-    if (!readback.buffer) {
-        if (!has_failed(gl))
-            (void)FAIL(&gl->failure, MOTE_ERROR_MEMORY, "%s is out of memory for a read-back",
-                       gl->info.renderer);
+    if (!readback.buffer)
         return readback;
-    }
 
     mote_webgpu_copy(gl, (mote_gl_range){readback.buffer, 0, from.size}, from);
     mote_webgpu_submit(gl);
@@ -106,17 +102,17 @@ gpu_readback mote_webgpu_request(mote_gl *gl, mote_gl_range from) {
     return readback;
 }
 
-// A read-back that is dropped waits too, so that no callback outlives the device.
+// Destroying the buffer ends a mapping that is under way, so no callback outlives the device.
 bool mote_webgpu_collect(mote_gl *gl, gpu_readback readback, void *to, bool waits) {
     const buffer_slot *slot = slot_of(gl, readback.buffer);
-    if (!slot->mapping && !has_failed(gl))
+    if (to && !slot->mapping && !has_failed(gl))
         wgpuDevicePoll(webgpu_of(gl)->device, waits, NULL);
-    if (!slot->mapping && !has_failed(gl) && !waits)
+    if (to && !slot->mapping && !has_failed(gl) && !waits)
         return false;
 
-    if (slot->mapping != WGPUMapAsyncStatus_Success && !has_failed(gl))
-        (void)FAIL(&gl->failure, MOTE_ERROR_SYSTEM, "%s was lost, and its sims with it",
-                   gl->info.renderer);
+    // A lost device reports its mappings as made, and then ends the process if one is read.
+    if (to && (slot->mapping != WGPUMapAsyncStatus_Success || mote_webgpu_is_lost(gl)))
+        mote_webgpu_note_loss(gl);
     if (to && !has_failed(gl))
         memcpy(to, wgpuBufferGetConstMappedRange(slot->buffer, 0, readback.size), readback.size);
 

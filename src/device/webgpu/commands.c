@@ -24,10 +24,32 @@ static void pop_error_scopes(WGPUDevice device, mote_error *caught) {
     wgpuDevicePopErrorScope(device, answer);
 }
 
+void mote_webgpu_note_loss(mote_gl *gl) {
+    if (!has_failed(gl))
+        (void)FAIL(&gl->failure, MOTE_ERROR_SYSTEM, "%s was lost, and its sims with it",
+                   gl->info.renderer);
+}
+
+// Only its owner is told that a device is lost. But a lost one calls any buffer invalid.
+bool mote_webgpu_is_lost(const mote_gl *gl) {
+    WGPUDevice device = webgpu_of(gl)->device;
+    mote_error caught = {0};
+    push_error_scopes(device);
+    wgpuBufferRelease(wgpuDeviceCreateBuffer(
+        device, &(WGPUBufferDescriptor){.usage = WGPUBufferUsage_CopyDst, .size = 4}));
+    pop_error_scopes(device, &caught);
+    return caught.status == MOTE_ERROR_SYSTEM;
+}
+
 bool mote_webgpu_check(mote_gl *gl, mote_error *error) {
     mote_error caught = {0};
     pop_error_scopes(webgpu_of(gl)->device, &caught);
     push_error_scopes(webgpu_of(gl)->device);
+    if (caught.status != MOTE_OK && mote_webgpu_is_lost(gl)) {
+        mote_webgpu_note_loss(gl);
+        caught = gl->failure;
+    }
+
     if (caught.status != MOTE_OK && error && error->status == MOTE_OK)
         *error = caught;
     return caught.status == MOTE_OK && mote_gpu_check(gl, error);

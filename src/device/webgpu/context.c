@@ -25,10 +25,7 @@ static void note_loss(const WGPUDevice *device, WGPUDeviceLostReason reason, WGP
     (void)reason;
     (void)message;
     (void)unused;
-    mote_gl *gl = owner;
-    if (!has_failed(gl))
-        (void)FAIL(&gl->failure, MOTE_ERROR_SYSTEM, "%s was lost, and its sims with it",
-                   gl->info.renderer);
+    mote_webgpu_note_loss(owner);
 }
 
 static bool describe_adapter(mote_gl *gl, WGPUAdapter adapter) {

@@ -65,6 +65,9 @@ void mote_webgpu_leave(const gpu_scope *scope);
 // Whether the calls since the last check raised no error. If one did, `error` has its message.
 bool mote_webgpu_check(mote_gl *gl, mote_error *error);
 
+bool mote_webgpu_is_lost(const mote_gl *gl);
+void mote_webgpu_note_loss(mote_gl *gl);
+
 // Each opens what it returns if need be. The encoder has no pass open.
 WGPUCommandEncoder mote_webgpu_encoder(mote_gl *gl);
 WGPUComputePassEncoder mote_webgpu_pass(mote_gl *gl);

@@ -292,8 +292,8 @@ static bool gather(arena *memory, const mote_sim *sim, const system_state *state
 bool mote_gather_points(arena *memory, const mote_sim *sim, int system, tool_space space,
                         const export_schema *schema, ordered_table *rows) {
     float_mode host_mode = float_mode_enter();
-    sync_particles(sim);
-    bool is_gathered = gather(memory, sim, &sim->systems[system], space, schema, rows);
+    bool is_gathered = fetch_particles(sim, memory->error) &&
+                       gather(memory, sim, &sim->systems[system], space, schema, rows);
     float_mode_leave(host_mode);
     return is_gathered;
 }

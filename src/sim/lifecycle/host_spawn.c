@@ -1,16 +1,7 @@
 // mote_sim_spawn: adds points from the host's arrays.
+#include "sim/lifecycle/host_spawn.h"
+
 #include "sim/storage.h"
-
-typedef struct host_spawn {
-    const mote_spawn_column *columns;
-    int column_count;
-} host_spawn;
-
-static uint32_t word_at(const mote_spawn_column *column, int point) {
-    uint32_t word;
-    memcpy(&word, (const char *)column->values + (size_t)point * column->stride, sizeof word);
-    return word;
-}
 
 static bool check_column(const mote_sim *sim, const system_state *state,
                          const mote_spawn_column *column, int count, mote_error *error) {
@@ -21,7 +12,7 @@ static bool check_column(const mote_sim *sim, const system_state *state,
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the values of %s are NULL", column->name);
 
     for (int i = 0; state->system->info.column_types[index] == SCALAR_FLOAT && i < count; i++)
-        if (!isfinite(float_of_bits(word_at(column, i))))
+        if (!isfinite(float_of_bits(host_value(column, i))))
             return FAIL(error, MOTE_ERROR_ARGUMENT, "%s of point %d is not finite", column->name,
                         i);
     return true;
@@ -43,26 +34,38 @@ static bool check_columns(const mote_sim *sim, const system_state *state, const 
     return true;
 }
 
-static void copy_column(system_state *state, const mote_spawn_column *from, const char *to,
-                        int first) {
-    int index = find_column(state->system, to);
-    for (int k = 0; index != NO_COLUMN && k < state->points.count - first; k++)
-        ((uint32_t *)state->columns[index])[first + k] = word_at(from, k);
+static const mote_spawn_column *find_given(const host_spawn *spawn, const char *name) {
+    for (int i = 0; i < spawn->column_count; i++)
+        if (same_text(spawn->columns[i].name, name))
+            return &spawn->columns[i];
+    return NULL;
 }
 
-// Curves of size and opacity multiply the host's values, unless it gives their bases as well.
-void mote_copy_host_columns(system_state *state, int first) {
-    const mote_spawn_column *columns = state->host_spawn->columns;
-    for (int i = 0; i < state->host_spawn->column_count; i++) {
-        if (same_text(columns[i].name, "pscale"))
-            copy_column(state, &columns[i], "birth_pscale", first);
-        if (same_text(columns[i].name, "Cd.a"))
-            copy_column(state, &columns[i], "birth_opacity", first);
-    }
+// A point starts by facing its velocity. Curves of size and opacity multiply the host's values,
+// unless it gives their bases as well.
+const mote_spawn_column *mote_find_host_values(const system_state *state, int column) {
+    const particle_system *system = state->system;
+    int heading = system->heading_column;
+    if (heading != NO_COLUMN && column >= heading && column < heading + 3)
+        column = COLUMN_VEL + column - heading;
+    if (column >= system->info.column_count)
+        return NULL;
 
-    for (int i = 0; i < state->host_spawn->column_count; i++)
-        copy_column(state, &columns[i], columns[i].name, first);
-    mote_reset_headings(state, first);
+    const char *name = system->info.columns[column];
+    const mote_spawn_column *given = find_given(state->host_spawn, name);
+    if (!given && same_text(name, "birth_pscale"))
+        return find_given(state->host_spawn, "pscale");
+    if (!given && same_text(name, "birth_opacity"))
+        return find_given(state->host_spawn, "Cd.a");
+    return given;
+}
+
+void mote_copy_host_columns(system_state *state, int first) {
+    for (int column = 0; column < state->system->kept_columns; column++) {
+        const mote_spawn_column *from = mote_find_host_values(state, column);
+        for (int k = 0; from && k < state->points.count - first; k++)
+            ((uint32_t *)state->columns[column])[first + k] = host_value(from, k);
+    }
 }
 
 bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spawn_column *columns,
@@ -71,8 +74,6 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
     system_state *state = mote_find_system_state(sim, system, error);
     if (!state || !check_columns(sim, state, &spawn, count, error) || !mote_check_loops(sim, error))
         return false;
-    if (sim->executor != mote_cpu_executor())
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim on a GPU cannot spawn the host's points");
 
     for (int i = 0; i < state->system->emitters.count; i++) {
         const emitter *from = &state->system->emitters.items[i];
@@ -84,8 +85,10 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
                 "\"%s\" would spawn from a file that has no points; put `point: {count: 0}` first",
                 state->system->info.name);
 
+        // A device's count is not known here, so its executor makes any further room.
         sync_start(sim);
-        if (!mote_reserve_rows(sim, state, (int64_t)state->points.count + count))
+        int64_t present = sim->executor->read_back ? 0 : state->points.count;
+        if (!mote_reserve_rows(sim, state, present + count))
             return mote_check_growth(sim, error);
 
         sim->start.is_open = false;

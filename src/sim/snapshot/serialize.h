@@ -15,6 +15,10 @@ void mote_serialize_origins(serializer *stream, mote_sim *sim); // after the par
 void mote_serialize_pose(serializer *stream, sim_pose *pose);
 void mote_serialize_velocity(serializer *stream, mote_vec3 *velocity);
 
+// sim/snapshot/samples.c
+
+void mote_serialize_samples(serializer *stream, const mote_sim *sim);
+
 // sim/snapshot/display.c
 
 // Follows the rest of the system's state.

@@ -3,7 +3,6 @@
 
 #include "base/checksum.h"
 #include "base/simd/float_mode.h"
-#include "effect/solver.h"
 #include "sim/snapshot/serialize.h"
 #include "sim/storage.h"
 
@@ -16,41 +15,27 @@ enum {
     CHECKSUM_SIZE = 8
 };
 
-// The GPU executor reads back its points, but not its solvers' state.
-static bool check_sim(const mote_sim *sim, mote_error *error) {
-    if (!sim)
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
-    if (sim->executor == mote_cpu_executor())
-        return true;
-
-    for (int i = 0; i < sim->effect->info.system_count; i++) {
-        const particle_system *system = &sim->effect->systems[i];
-        for (int k = 0; k < system->solvers.count; k++)
-            if (system->solvers.items[k]->kind->serialize)
-                return FAIL(error, MOTE_ERROR_ARGUMENT,
-                            "a sim on a GPU has no snapshots if it uses `%s`, as \"%s\" does; run "
-                            "it on the CPU",
-                            system->solvers.items[k]->kind->name, system->info.name);
-    }
-    return true;
-}
-
 static bool check_arguments(const mote_sim *sim, const void *bytes, mote_error *error) {
-    return check_sim(sim, error) &&
+    return (sim || FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL")) &&
            (bytes || FAIL(error, MOTE_ERROR_ARGUMENT, "the bytes are NULL"));
 }
 
+static void serialize_body(serializer *stream, mote_sim *sim) {
+    mote_serialize_sim(stream, sim);
+    mote_serialize_samples(stream, sim);
+}
+
 static size_t measure(const mote_sim *sim, serializer_task task) {
-    if (!check_sim(sim, NULL))
+    if (!sim)
         return 0;
 
     serializer stream = {.task = task, .at = HEADER_SIZE + CHECKSUM_SIZE};
-    mote_serialize_sim(&stream, (mote_sim *)sim);
+    serialize_body(&stream, (mote_sim *)sim);
     return stream.at < SIZE_MAX ? (size_t)stream.at : SIZE_MAX;
 }
 
 size_t mote_sim_snapshot_size(const mote_sim *sim) {
-    sync_counts(sim);
+    sync_particles(sim);
     return measure(sim, SERIALIZE_SIZE);
 }
 
@@ -64,16 +49,15 @@ static void write_snapshot(const mote_sim *sim, uint8_t *bytes, uint64_t size) {
     memcpy(bytes + SIZE_AT, &size, sizeof size);
 
     serializer stream = {.task = SERIALIZE_SAVE, .to = bytes, .at = HEADER_SIZE};
-    mote_serialize_sim(&stream, (mote_sim *)sim);
+    serialize_body(&stream, (mote_sim *)sim);
     uint64_t checksum = mote_checksum(0, bytes, (size_t)stream.at);
     memcpy(bytes + stream.at, &checksum, sizeof checksum);
 }
 
 size_t mote_sim_save(const mote_sim *sim, void *bytes, size_t room, mote_error *error) {
-    if (!check_arguments(sim, bytes, error))
+    if (!check_arguments(sim, bytes, error) || !fetch_particles(sim, error))
         return 0;
 
-    sync_particles(sim);
     size_t size = measure(sim, SERIALIZE_SIZE);
     if (!mote_check_loops(sim, error))
         return 0;
@@ -121,7 +105,7 @@ static bool read_body(mote_sim *sim, serializer_task task, const uint8_t *bytes,
                          .at = HEADER_SIZE,
                          .version = serialized_word(bytes + VERSION_AT, 0),
                          .error = error};
-    mote_serialize_sim(&stream, sim);
+    serialize_body(&stream, sim);
     if (stream.at < stream.size)
         mote_serialize_refuse(&stream, "the snapshot is malformed: more follows the state");
     return !stream.has_failed;
@@ -134,8 +118,11 @@ bool mote_sim_restore(mote_sim *sim, const void *bytes, size_t size, mote_error 
     float_mode host_mode = float_mode_enter();
     bool is_valid = read_body(sim, SERIALIZE_CHECK, bytes, size, error);
     is_valid &= mote_check_growth(sim, error);
+    is_valid = is_valid && mote_make_host_copy(sim, error);
     if (is_valid) {
-        mote_begin_edit(sim);
+        sim->start.is_stale = false;
+        if (sim->executor->mark_dirty)
+            sim->executor->mark_dirty(sim);
         read_body(sim, SERIALIZE_RESTORE, bytes, size, NULL);
         sim->endless_loop = NULL;
     }

@@ -99,6 +99,13 @@ static bool create(void *state, const solver_call *call, arena *memory) {
     return self->solver != NULL;
 }
 
+// Only the first points are linked, so more room changes nothing.
+static bool grow(void *state, const solver_call *call) {
+    (void)state;
+    (void)call;
+    return true;
+}
+
 static void destroy(void *state) {
     mote_constraints_destroy(((constraints_state *)state)->solver);
 }
@@ -154,5 +161,6 @@ const solver_kind mote_constraints_kind = {.name = "constraints",
                                            .archive_setup = archive_setup,
                                            .create = create,
                                            .destroy = destroy,
+                                           .grow = grow,
                                            .run = run,
                                            .serialize = serialize};

@@ -17,6 +17,8 @@
 
 // Pressure
 
+#define MAX_PRESSURE 1e15f // far more than any crowd can make, and far from overflowing
+
 // These were found by trial, on crowds settling at a goal and flowing through a city.
 #define STIFFNESS 5.0f // for each unit of steering gain
 #define MAX_STIFFNESS 1.5f

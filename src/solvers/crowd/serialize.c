@@ -5,8 +5,6 @@
 
 #include <float.h>
 
-#define MAX_PRESSURE 1e15f // far more than any crowd can make, and far from overflowing
-
 // A wave adds at most two entries for each cell to those that wait, whatever its distances are.
 #define WAITING_PER_CELL (ENTRIES_PER_CELL - 2)
 

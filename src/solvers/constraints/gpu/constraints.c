@@ -180,6 +180,10 @@ static bool create(void *state, const gpu_solver_call *call) {
     self->move = mote_gpu_program(heap, "link_moves.comp", constants, sizeof self->in);
     self->step = mote_gpu_program(heap, "link_steps.comp", constants, sizeof(step_arguments));
     add_search(self, heap, plan);
+
+    mote_gpu_keep(call->device, self->in.constraints, CONSTRAINT_WORDS * links);
+    mote_gpu_keep(call->device, self->in.view.kept, KEPT_COLUMNS * points);
+    mote_gpu_keep(call->device, self->in.sizes, sizeof(size_summary) / 4);
     return true;
 }
 

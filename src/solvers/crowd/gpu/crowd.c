@@ -59,10 +59,7 @@ typedef struct gpu_crowd {
     gpu_sort sort;
     pressure_tuning tuning; // only the fields that do not depend on the speed are valid
 
-    // The planner's own copy, so that routes do not depend on when the host reads the sim back.
-    float *planner_fill;
-    float since_read_back; // seconds
-    bool has_moved_heap;   // and so those two outlast the next upload
+    gpu_sample *mean_fill; // for congestion
 } gpu_crowd;
 
 static const gpu_binding bindings[] = {GPU_BIND(gpu_crowd, in, P),
@@ -79,7 +76,8 @@ static gpu_array column_of(const gpu_solver_call *call, int column) {
     return column == NO_COLUMN ? GPU_NO_ARRAY : call->own.columns[column];
 }
 
-static void add_map(gpu_crowd *self, gpu_heap *heap, const nav_grid *map) {
+static void add_map(gpu_crowd *self, const gpu_solver_call *call, const nav_grid *map) {
+    gpu_heap *heap = call->heap;
     size_t size = (size_t)map->size;
     self->in.width = map->width;
     self->in.height = map->height;
@@ -95,12 +93,13 @@ static void add_map(gpu_crowd *self, gpu_heap *heap, const nav_grid *map) {
                           &self->in.mean_fill,  &self->in.source,      &self->in.values,
                           &self->in.spare,      &self->in.view};
     for (int i = 0; i < COUNT_OF(grids); i++)
-        *grids[i] = mote_gpu_array(heap, size, NULL);
+        *grids[i] = mote_gpu_kept_array(call->device, size);
     self->in.splats = mote_gpu_atomic_array(heap, size, NULL);
-    self->in.field = mote_gpu_array(heap, FIELD_CHANNELS * size, NULL);
-    self->in.words = mote_gpu_array(heap, map->group_count * size, NULL);
-    self->in.targets = mote_gpu_array(heap, MOTE_CROWD_MAX_GOALS * TARGET_FLOATS, NULL);
-    self->in.group_table = mote_gpu_array(heap, map->group_count * sizeof(group_params) / 4, NULL);
+    self->in.field = mote_gpu_kept_array(call->device, FIELD_CHANNELS * size);
+    self->in.words = mote_gpu_kept_array(call->device, map->group_count * size);
+    self->in.targets = mote_gpu_kept_array(call->device, MOTE_CROWD_MAX_GOALS * TARGET_FLOATS);
+    self->in.group_table =
+        mote_gpu_kept_array(call->device, map->group_count * sizeof(group_params) / 4);
 }
 
 static void add_contacts(gpu_crowd *self, gpu_heap *heap, int capacity) {
@@ -128,10 +127,11 @@ static bool create(void *state, const gpu_solver_call *call) {
     self->in.groups = column_of(call, host->group_column);
     self->in.scales = column_of(call, host->scale_column);
     self->in.now = mote_gpu_atomic_array(heap, sizeof(crowd_progress) / 4, NULL);
+    mote_gpu_keep(call->device, self->in.now, sizeof(crowd_progress) / 4);
     self->in.relocated = call->own.relocated;
     self->in.cut_short = call->cut_short;
     self->in.contact_pushes = GPU_NO_ARRAY;
-    add_map(self, heap, &crowd->map);
+    add_map(self, call, &crowd->map);
     if (crowd->desc.contacts)
         add_contacts(self, heap, call->own.capacity);
 
@@ -139,14 +139,12 @@ static bool create(void *state, const gpu_solver_call *call) {
     for (int i = 0; i < (crowd->desc.contacts ? KERNEL_COUNT : BOUND); i++)
         self->programs[i] = mote_gpu_variant(heap, kernels[i], definitions, sizeof self->in);
 
-    self->planner_fill = NEW_ARRAY(heap->memory, float, crowd->map.size);
-    const gpu_crowd *earlier = call->earlier_state;
-    if (self->planner_fill && earlier) {
-        memcpy(self->planner_fill, earlier->planner_fill, crowd->map.size * sizeof(float));
-        self->since_read_back = earlier->since_read_back;
-        self->has_moved_heap = true;
-    }
-    return self->planner_fill != NULL;
+    if (call->earlier_state)
+        self->tuning = ((const gpu_crowd *)call->earlier_state)->tuning;
+    self->mean_fill = mote_gpu_add_sample(
+        call->device, (gpu_sample_source){self->in.mean_fill, (size_t)crowd->map.size, GPU_NO_ARRAY,
+                                          MAX_PRESSURE});
+    return self->mean_fill != NULL;
 }
 
 static void upload_terrain(const gpu_crowd *self, const gpu_solver_call *call) {
@@ -183,17 +181,23 @@ static void upload_changes(const gpu_crowd *self, const gpu_solver_call *call) {
                     (size_t)crowd->plan.target_count * TARGET_FLOATS);
 }
 
-// Congestion needs the one read-back that a crowd makes. The read-back is put off until a route
-// rebuild can use it.
-static void plan_routes(gpu_crowd *self, const gpu_solver_call *call) {
+// A sample is requested as often as routes may be rebuilt, and just early enough for that.
+static bool is_time_to_sample(const crowd_solver *crowd, float dt) {
+    double arrival = crowd->since_replan + GPU_SAMPLE_DELAY + 1.5 * dt;
+    return floor((arrival + dt) / REPLAN_SECONDS) > floor(arrival / REPLAN_SECONDS);
+}
+
+// The planner sees only samples of the density, so that routes do not depend on when the host reads
+// the sim back. A rebuild may still be using congestion that has since been turned off.
+static void plan_routes(const gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
-    bool may_begin = crowd->plan.stale || crowd->plan.phase == ROUTE_IDLE;
-    self->since_read_back += call->dt;
-    if (crowd->desc.congestion > 0 && self->since_read_back >= REPLAN_SECONDS && may_begin) {
-        mote_gpu_download(call->heap, self->planner_fill, self->in.mean_fill, crowd->map.size);
-        self->since_read_back = 0;
+    if (crowd->desc.congestion > 0 || crowd->plan.congestion > 0) {
+        sample_words seen = mote_gpu_follow_sample(call->device, self->mean_fill, crowd->map.size,
+                                                   is_time_to_sample(crowd, call->dt));
+        crowd->plan.mean_fill = (const float *)seen.items;
     }
     mote_crowd_solver_plan(crowd, call->dt);
+    crowd->plan.mean_fill = crowd->press.mean_fill;
 }
 
 // The device finds how many substeps the typical agent needs. The CPU dispatches enough for the
@@ -341,12 +345,7 @@ static void upload_progress(gpu_crowd *self, const gpu_solver_call *call) {
     mote_gpu_fill(call->heap, self->in.view, 0, map->size);
 
     self->tuning = crowd->press.tuning;
-    crowd->plan.mean_fill = self->planner_fill;
-    if (!self->has_moved_heap) {
-        self->since_read_back = crowd->since_replan;
-        memcpy(self->planner_fill, crowd->press.mean_fill, map->size * sizeof *self->planner_fill);
-    }
-    self->has_moved_heap = false;
+    mote_gpu_seed_sample(self->mean_fill, crowd->press.mean_fill);
     map->changed_costs = true;
     map->changed_words = UINT32_MAX;
     upload_changes(self, call);

@@ -31,8 +31,8 @@ static bool create(void *state, const gpu_solver_call *call) {
     mote_gpu_make_grid(&self->grid, call, true);
     self->in.view = self->grid.view;
     self->in.ids = call->own.columns[COLUMN_ID];
-    self->in.memories = mote_gpu_array(call->heap, call->own.capacity * MEMORY_WORDS, NULL);
-    self->in.memory_count = mote_gpu_array(call->heap, 1, NULL);
+    self->in.memories = mote_gpu_kept_array(call->device, call->own.capacity * MEMORY_WORDS);
+    self->in.memory_count = mote_gpu_kept_array(call->device, 1);
     self->program = mote_gpu_grid_program(call->heap, "grains.comp", constants, sizeof self->in);
     return true;
 }

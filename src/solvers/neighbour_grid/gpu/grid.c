@@ -87,6 +87,8 @@ void mote_gpu_make_grid(gpu_grid *grid, const gpu_solver_call *call, bool with_v
     view->key_count = 1u << bits;
     view->starts = mote_gpu_array(heap, view->key_count + 1, NULL);
     view->crowded = mote_gpu_atomic_array(heap, sizeof(crowded_counts) / 4, NULL);
+    mote_gpu_keep(call->device, view->crowded, sizeof(crowded_counts) / 4);
+    grid->has_warned = call->earlier_state && ((const gpu_grid *)call->earlier_state)->has_warned;
     view->cut_short = call->cut_short;
     view->axes = host_grid_user(call)->dimensions;
     for (int i = 0; i < 2; i++)
@@ -134,13 +136,14 @@ void mote_gpu_fill_grid(const gpu_grid *grid, const gpu_solver_call *call, float
 }
 
 void mote_gpu_report_crowded(void *state, const gpu_solver_call *call) {
-    const gpu_grid *grid = state;
+    gpu_grid *grid = state;
     mote_grid *on_cpu = host_grid_user(call)->grid;
-    if (on_cpu->has_warned)
+    if (grid->has_warned)
         return;
 
     crowded_counts points;
     mote_gpu_download(call->heap, &points, grid->view.crowded, sizeof points / 4);
     on_cpu->capped = (int)(points.first ? points.first : points.now);
     mote_grid_warn_if_crowded(on_cpu);
+    grid->has_warned = on_cpu->has_warned;
 }

@@ -41,6 +41,7 @@ typedef struct gpu_grid {
     gpu_sort sorts[2]; // of the points, and of any others
     gpu_program *fill;
     gpu_program *build_forest; // NULL if too few points are searched to crowd any
+    bool has_warned;           // of crowding
 } gpu_grid;
 
 // The CPU's state of the same operator, which keeps its warnings.
