@@ -14,6 +14,7 @@
 typedef struct canvas_desc {
     bool is_srgb;
     float wall, nothing; // what the depth buffer holds
+    int samples;         // 0 or 4; with 4, the wall may cover all of a picture of any colour
 } canvas_desc;
 
 // Filled with the colour (255, 102, 0). The target has no distances yet.

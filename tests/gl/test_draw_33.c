@@ -1,5 +1,5 @@
 // A CPU sim needs no more than OpenGL 3.3 to be drawn. Mesa can be told to offer only that.
-#include "draw_pictures.h"
+#include "draw_canvas.h"
 
 #include <epoxy/gl.h>
 #include <stdio.h>
@@ -22,6 +22,27 @@ TEST(a_cpu_sim_is_drawn) {
     mote_gpu_leave(&scope);
 }
 
+// The wall is at the near plane.
+TEST(the_hosts_depths_hide_it) {
+    draw_fixture fixture;
+    draw_fixture_open(
+        &fixture, "scene.yaml",
+        "{mote: 1, systems: [{name: s, emit: [point: {count: 1}], draw: [sprites: {size: 0.4}]}],\n"
+        " camera: {position: [0, 0, 9], target: [0, 0, 0]},\n"
+        " render: {exposure: 1, bloom: 0, background: '#000000'}}\n",
+        false);
+    mote_gl_target target = canvas_open((canvas_desc){.wall = 0, .nothing = 1});
+    target.distance_at_0 = 1;
+    target.distance_at_1 = 20;
+    require(mote_gl_render_to(fixture.on_gl, fixture.sim, NULL, &target, NULL));
+    draw_fixture_close(&fixture);
+
+    const uint8_t *pixels = canvas_close(target)->pixels;
+    const uint8_t *beside = pixels + 3 * ((WALL_BOTTOM - 1) * PICTURE_WIDTH + WALL_RIGHT);
+    assert_between(beside[0], 100, 255);
+    assert_int_equal(beside[-3], 0);
+}
+
 int main(void) {
     setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
     setenv("MESA_GLSL_VERSION_OVERRIDE", "330", 1);
@@ -32,6 +53,7 @@ int main(void) {
         return 77;
     }
 
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_cpu_sim_is_drawn)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_cpu_sim_is_drawn),
+                                       cmocka_unit_test(the_hosts_depths_hide_it)};
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -63,7 +63,7 @@ static void check_depth_case(const depth_case *c, double max_error) {
 
     float wall = stored_depth(c->wall, NEAR, c->far, c->is_orthographic);
     mote_gl_target target = canvas_open((canvas_desc){
-        c->is_reversed, c->is_reversed ? 1 - wall : wall, c->is_reversed ? 0.0f : 1.0f});
+        c->is_reversed, c->is_reversed ? 1 - wall : wall, .nothing = c->is_reversed ? 0.0f : 1.0f});
     target.distance_at_0 = c->is_reversed ? c->far : NEAR;
     target.distance_at_1 = c->is_reversed ? NEAR : c->far;
     require_ok(mote_gl_render_to(fixture.on_gl, fixture.sim, NULL, &target, &error), error);
@@ -94,6 +94,24 @@ TEST(a_wall_hides_a_part_of_a_large_dot_or_of_a_mesh) {
     check_depth_case(&(depth_case){"sprites: {size: 1.5}", 5, 0, .far = FAR}, 0.08);
     check_depth_case(&(depth_case){"meshes: {size: 3}", 7, 0, .far = FAR}, 0.01);
     check_depth_case(&(depth_case){"meshes: {size: 3}", 11, 1, .far = FAR}, 0.01);
+}
+
+TEST(a_target_may_be_multisampled) {
+    const depth_case half = {"sprites: {size: 3, shape: disc}", DISTANCE - 0.75f, 0.5f, .far = FAR};
+    draw_fixture fixture;
+    mote_error error;
+    draw_fixture_open(&fixture, "scene.yaml", scene_of(half.draw, 1, false, "'#000000'"), false);
+    mote_gl_target target = canvas_open((canvas_desc){
+        .wall = stored_depth(half.wall, NEAR, FAR, false), .nothing = 1, .samples = 4});
+    target.distance_at_0 = NEAR;
+    target.distance_at_1 = FAR;
+    require_ok(mote_gl_render_to(fixture.on_gl, fixture.sim, NULL, &target, &error), error);
+    draw_fixture_close(&fixture);
+
+    int on_wall = 3 * ((WALL_BOTTOM - 5) * PICTURE_WIDTH + WALL_RIGHT - 5);
+    int expected = ((const uint8_t *)expected_picture(&half)->pixels)[on_wall];
+    assert_between(expected, 100, 200);
+    assert_near(((const uint8_t *)canvas_close(target)->pixels)[on_wall], expected, 1);
 }
 
 // A black card of opacity 0.6 leaves 0.4 of the host's sRGB values, whatever the target's format.
@@ -160,6 +178,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_hosts_scene_hides_particles_and_they_fade_into_it),
         cmocka_unit_test(a_wall_hides_a_part_of_a_large_dot_or_of_a_mesh),
+        cmocka_unit_test(a_target_may_be_multisampled),
         cmocka_unit_test(a_transparent_picture_lies_over_the_hosts),
         cmocka_unit_test(a_wrong_target_is_an_error_and_harms_nothing),
     };
