@@ -1,7 +1,7 @@
 # The tests of libmote_gl, laid out as those of the other areas. Each runs as gl_NAME on OpenGL
 # and as webgpu_NAME on WebGPU, and exits with 77, saying so, where it has no device. ThreadSanitizer
-# cannot see into a driver's threads.
-if(NOT TARGET mote_gl OR MOTE_SANITIZE MATCHES thread)
+# cannot see into a driver's threads. The tests need a build with OpenGL.
+if(NOT TARGET PkgConfig::mote_gl_packages OR MOTE_SANITIZE MATCHES thread)
   add_skipped_test(gl "OpenGL is out of reach of this build")
   return()
 endif()
@@ -28,7 +28,7 @@ set(environment GALLIVM_PERF=nopt ASAN_OPTIONS=detect_leaks=0:malloc_context_siz
 
 add_custom_target(gpu_tests DEPENDS mote_cli)
 set(wgsl_folder ${CMAKE_CURRENT_BINARY_DIR}/wgsl)
-set(only_opengl draw_33 draw_host draw_styles opengl_host)
+set(only_opengl draw_33 draw_host opengl_host)
 set(only_webgpu webgpu_host)
 
 foreach(program ${programs})

@@ -40,6 +40,17 @@ TEST(the_faint_light_of_many_dots_adds_up) {
     check_faint_light(270001, "");
 }
 
+// A lent WebGPU device may blend only half floats.
+TEST(the_faint_light_of_many_cards_adds_up_on_a_device_that_mote_opens) {
+    mote_gl *shared = gpu;
+    mote_gl_desc desc = mote_gl_defaults();
+    desc.api = gpu->info.api;
+    require(gpu = mote_gl_create(gpu_host.context, &desc, NULL));
+    check_faint_light(20011, ", shape: disc");
+    mote_gl_destroy(gpu);
+    gpu = shared;
+}
+
 #define DOTS                                                                    \
     ONE_SYSTEM "    emit: [sphere: {radius: 2, rate: 400, life: 1, speed: 3,\n" \
                "      pscale: {between: [0.1, 3]}}]\n"                          \
@@ -244,6 +255,7 @@ TEST(every_failed_allocation_is_reported) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_faint_light_of_many_dots_adds_up),
+        cmocka_unit_test(the_faint_light_of_many_cards_adds_up_on_a_device_that_mote_opens),
         cmocka_unit_test(dots_are_drawn_in_bands_if_a_buffer_cannot_hold_their_sums),
         cmocka_unit_test(no_two_shaders_have_one_name),
         cmocka_unit_test(a_splat_shader_that_does_not_compile_is_an_error),

@@ -1,7 +1,7 @@
 // Each render style, drawn on the GPU and by the CPU renderer: from a CPU sim, and from a GPU sim's
 // buffers.
 //
-// Given a folder, it leaves all the pictures there.
+// Given a folder, it leaves all the pictures there. A second argument names the one style to draw.
 #include "draw_pictures.h"
 
 #include "mote/image_io.h"
@@ -155,7 +155,8 @@ static const style_case styles[] = {
      HARD, false},
     {"surface", HEAD CLOTH("surface, sprites: {size: 0.1}") CAMERA LIGHT, HARD, true},
     {"torn_cloth",
-     HEAD CLOTH("surface, lines: {width: 0.05}") "    update: [kernel: {code: 'void main() { if "
+     HEAD CLOTH("surface, lines: {width: 0.05}") "    update: [kernel: {name: tear, code: 'void "
+                                                 "main() { if "
                                                  "(id == 31u) kill(); }'}]\n" CAMERA LIGHT,
      HARD, true},
     {"cloth_past_the_camera",
@@ -214,13 +215,17 @@ static void check_style(const style_case *style, bool is_on_gpu) {
     // The second picture shows that nothing is left over from the first.
     mote_camera aside = mote_camera_defaults();
     uint64_t downloads = gpu->downloads;
-    require_ok(mote_gl_render_image(fixture.on_gl, fixture.sim, &aside, &error), error);
-    const mote_image *found = mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, &error);
-    require_ok(found, error);
+    require_ok(mote_gl_request_image(fixture.on_gl, fixture.sim, &aside, &error) &&
+                   mote_gl_request_image(fixture.on_gl, fixture.sim, NULL, &error),
+               error);
 
     bool reads_back = is_on_gpu && style->reads_back;
     assert_int_equal(mote_gl_renderer_describe(fixture.on_gl)->reads_back != NULL, reads_back);
     require(reads_back || gpu->downloads == downloads);
+
+    const mote_image *found;
+    for (int i = 0; i < 2; i++)
+        require_ok(mote_gl_collect_image(fixture.on_gl, true, &found, &error), error);
 
     sync_particles(fixture.sim);
     const mote_image *expected = mote_render(fixture.on_cpu, fixture.sim, &error);
@@ -248,6 +253,8 @@ static void both_renderers_agree(void **state) {
 
 int main(int count, char **arguments) {
     gallery = count > 1 ? arguments[1] : NULL;
+    if (count > 2)
+        cmocka_set_test_filter(arguments[2]);
     gpu_open();
     scratch_open(&folder);
     write_flipbook();

@@ -57,7 +57,13 @@ static bool request_device(mote_gl *gl, mote_error *error) {
 
     WGPULimits limits = {0};
     wgpuAdapterGetLimits(adapter, &limits);
+
+    // Most GPUs can then blend 32-bit floats.
+    WGPUFeatureName formats =
+        (WGPUFeatureName)WGPUNativeFeature_TextureAdapterSpecificFormatFeatures;
     WGPUDeviceDescriptor wanted = {
+        .requiredFeatureCount = wgpuAdapterHasFeature(adapter, formats) ? 1 : 0,
+        .requiredFeatures = &formats,
         .requiredLimits = &limits,
         .deviceLostCallbackInfo = {.callback = note_loss, .userdata1 = gl}};
     if (describe_adapter(gl, adapter))

@@ -19,12 +19,14 @@ void mote_prepare_picture(const mote_gl_renderer *renderer) {
     pool->failed = !framebuffer->image.pixels;
 }
 
-gpu_readback mote_request_picture(const mote_gl_renderer *renderer) {
-    const gl_framebuffer *framebuffer = renderer->framebuffer;
-    mote_gl_range rows = framebuffer->picture_rows;
-    mote_gpu_copy_from_texture(renderer->gl, rows, framebuffer->picture);
-    return mote_gpu_request(&(gpu_heap){.gl = renderer->gl, .buffers = {rows.buffer}}, 0,
-                            rows.size / 4);
+bool mote_request_picture(const mote_gl_renderer *renderer, gpu_readback *request,
+                          mote_error *error) {
+    mote_gl *gl = renderer->gl;
+    mote_gl_range rows = renderer->framebuffer->picture_rows;
+    mote_gpu_copy_from_texture(gl, rows, renderer->framebuffer->picture);
+    *request = mote_gpu_request(&(gpu_heap){.gl = gl, .buffers = {rows.buffer}}, 0, rows.size / 4);
+    return request->buffer ||
+           FAIL(error, MOTE_ERROR_MEMORY, "%s is out of memory for an image", gl->info.renderer);
 }
 
 // In place, since no byte moves to a later address.

@@ -271,11 +271,12 @@ bool mote_gl_render(mote_gl_renderer *renderer, const mote_sim *sim, const mote_
     return mote_gl_render_to(renderer, sim, camera, &target, error);
 }
 
-static bool draw_picture(mote_gl_renderer *renderer, const mote_sim *sim, const mote_camera *camera,
-                         mote_error *error) {
+static bool request_picture(mote_gl_renderer *renderer, const mote_sim *sim,
+                            const mote_camera *camera, gpu_readback *request, mote_error *error) {
     mote_prepare_picture(renderer);
     return !renderer->framebuffer->pool.failed &&
-           draw_frame(renderer, sim, camera, renderer->framebuffer->picture, NULL, error);
+           draw_frame(renderer, sim, camera, renderer->framebuffer->picture, NULL, error) &&
+           mote_request_picture(renderer, request, error);
 }
 
 const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_sim *sim,
@@ -284,8 +285,9 @@ const mote_image *mote_gl_render_image(mote_gl_renderer *renderer, const mote_si
     if (!begin(renderer, &scope, error))
         return NULL;
 
-    bool ok = draw_picture(renderer, sim, camera, error) &&
-              mote_collect_picture(renderer, mote_request_picture(renderer), true);
+    gpu_readback request;
+    bool ok = request_picture(renderer, sim, camera, &request, error) &&
+              mote_collect_picture(renderer, request, true);
     return end(renderer, &scope, error) && ok ? &renderer->framebuffer->image : NULL;
 }
 
@@ -298,9 +300,9 @@ bool mote_gl_request_image(mote_gl_renderer *renderer, const mote_sim *sim,
     if (!begin(renderer, &scope, error))
         return false;
 
-    bool ok = draw_picture(renderer, sim, camera, error);
-    if (ok)
-        renderer->requests[renderer->request_count++] = mote_request_picture(renderer);
+    bool ok =
+        request_picture(renderer, sim, camera, &renderer->requests[renderer->request_count], error);
+    renderer->request_count += ok;
     return end(renderer, &scope, error) && ok;
 }
 

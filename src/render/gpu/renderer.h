@@ -117,7 +117,8 @@ void mote_gl_tone_map(const mote_gl_renderer *renderer, const gpu_texture *targe
 
 // Makes the framebuffer's `picture`, unless it has one.
 void mote_prepare_picture(const mote_gl_renderer *renderer);
-gpu_readback mote_request_picture(const mote_gl_renderer *renderer);
+bool mote_request_picture(const mote_gl_renderer *renderer, gpu_readback *request,
+                          mote_error *error);
 
 // As mote_gpu_collect, into the framebuffer's `image`.
 bool mote_collect_picture(const mote_gl_renderer *renderer, gpu_readback request, bool waits);
