@@ -14,7 +14,8 @@ uniform float bounce = 0.5;
 /// @min 0
 uniform float friction = 0.0;
 
-/// A particle's collision radius: how far its centre stays from the surface.
+/// A particle's collision radius: how far its centre stays from the surface. For `grains` the
+/// default is their `radius`, and for a `fluid` half of its `spacing`.
 /// @unit m @min 0
 uniform float point_radius = 0.0;
 

@@ -254,6 +254,10 @@ typedef struct system_plan {
     int slot_count;
     LIST(operator_plan) operators; // in the order in which they run
 
+    // Its colliders' default, which a solver may set: a float's bits, or else an expression.
+    uint32_t point_radius;
+    const node *point_radius_formula;
+
     // Known once its stages are built.
     uint32_t may_raise; // a bit for each event
     bool may_kill;

@@ -120,6 +120,16 @@ TEST(a_rope_hangs_as_a_catenary) {
     pair_close(&pair);
 }
 
+TEST(a_curved_sheet_springs_back_from_a_dent) {
+    sim_pair pair;
+    pair_open(&pair, INVERTED_ARCH, NULL);
+    run_steps(&pair.gpu, 3);
+    require(height_of_arch(&pair.gpu) < -0.1);
+    run_steps(&pair.gpu, 60);
+    assert_near(height_of_arch(&pair.gpu), 0.2, 0.01);
+    pair_close(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_of_cloth_agree_as_it_tears),
@@ -128,6 +138,7 @@ int main(void) {
         cmocka_unit_test(the_flag_takes_few_dispatches),
         cmocka_unit_test(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point),
         cmocka_unit_test(a_rope_hangs_as_a_catenary),
+        cmocka_unit_test(a_curved_sheet_springs_back_from_a_dent),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

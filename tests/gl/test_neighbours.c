@@ -1,5 +1,6 @@
 // The neighbour grid on the device, and the flocks, fluids and grains that use it.
 #include "sim_pair.h"
+#include "support/water.h"
 
 #include "sim/sim.h"
 #include "solvers/grains/operator.h"
@@ -244,6 +245,18 @@ TEST(water_born_around_a_collider_starts_as_calm) {
     pair_close(&pair);
 }
 
+TEST(water_that_is_pumped_in_or_born_outside_its_tank_is_as_calm) {
+    for (int i = 0; i < 2; i++) {
+        sim_pair pair;
+        pair_open(&pair, scene_text(CROWDED_WATER, crowded_births[i]), NULL);
+        check_calm_water(&pair.gpu, 60);
+        run_steps(&pair.cpu, 60);
+        assert_near(column_moments(pair.gpu.sim, "s", "P.y").mean,
+                    column_moments(pair.cpu.sim, "s", "P.y").mean, 0.02);
+        pair_close(&pair);
+    }
+}
+
 // At a depth d, water is squeezed by g d / sound_speed^2.
 TEST(a_resting_tank_keeps_its_density) {
     sim_pair pair;
@@ -356,6 +369,7 @@ int main(void) {
         cmocka_unit_test(a_flock_aligns),
         cmocka_unit_test(a_step_of_fluid_agrees),
         cmocka_unit_test(water_born_around_a_collider_starts_as_calm),
+        cmocka_unit_test(water_that_is_pumped_in_or_born_outside_its_tank_is_as_calm),
         cmocka_unit_test(a_resting_tank_keeps_its_density),
         cmocka_unit_test(a_tank_that_turns_inside_out_does_nothing_and_warns),
         cmocka_unit_test(steps_of_grains_agree_while_some_die),

@@ -9,6 +9,7 @@
 
 #define FILE_FIXTURES PROJECT_ROOT "/tests/snapshot/v1_files/"
 #define CLOTH_FIXTURES PROJECT_ROOT "/tests/snapshot/v1_cloth/"
+#define SOLVER_FIXTURES PROJECT_ROOT "/tests/snapshot/v1_solvers/"
 #define MAX_CLOTH_POINTS 32
 
 // The expected values are those of the reference implementation, libxxhash.
@@ -142,12 +143,48 @@ TEST(version_1_cloth_loads_with_mirrored_parts_and_mixed_vertex_formats) {
     run_close(&run);
 }
 
+static double mean_height(const running *run, const char *system) {
+    const mote_points *points = mote_sim_points(run->sim, system);
+    double sum = 0;
+    for (int row = 0; row < points->count; row++)
+        sum += points->y[row];
+    return sum / points->count;
+}
+
+// The heights are those that mote 0.1 had reached. The dust is more than a new sim has room for.
+TEST(version_1_water_and_cloth_stay_on_their_colliders_and_a_system_grows_on) {
+    mote_error error;
+    running run;
+    run_open(&run, NULL, &(run_setup){.path = SOLVER_FIXTURES "scene.yaml"});
+    require_ok(mote_sim_restore_file(run.sim, SOLVER_FIXTURES "state.snap", &error), error);
+    assert_near(mean_height(&run, "water"), 0.108289, 1e-6);
+    assert_near(mean_height(&run, "cloth"), 0.269713, 1e-6);
+    assert_int_equal(mote_sim_points(run.sim, "dust")->count, 300);
+
+    for (int step = 0; step < 120; step++) {
+        run_steps(&run, 1);
+        assert_near(mean_height(&run, "water"), 0.108289, 0.005);
+    }
+
+    // It had left the cloth's links stretched, and they have now shrunk back.
+    assert_between(mean_height(&run, "cloth"), 0.269713, 0.3);
+    assert_int_equal(mote_sim_points(run.sim, "water")->count, 36);
+    assert_int_equal(mote_sim_points(run.sim, "cloth")->count, 49);
+
+    const mote_points *dust = mote_sim_points(run.sim, "dust");
+    assert_int_equal(dust->count, 600);
+    for (int row = 0; row < dust->count; row++)
+        assert_near(dust->x[row], 4 - (dust->id[row] + 0.5) / 150, 1e-3);
+    run_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_checksum_is_xxh64),
         cmocka_unit_test(version_1_loads_whole),
         cmocka_unit_test(version_1_loads_whole_with_meshes_fields_and_splats),
         cmocka_unit_test(version_1_cloth_loads_with_mirrored_parts_and_mixed_vertex_formats),
+        cmocka_unit_test(version_1_water_and_cloth_stay_on_their_colliders_and_a_system_grows_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

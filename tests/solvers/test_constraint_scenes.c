@@ -222,6 +222,62 @@ TEST(one_cloth_catches_another) {
     }
 }
 
+TEST(cloth_catches_cloth_of_another_fineness_or_from_a_height) {
+    const struct {
+        int lower, upper; // points a side
+        double width, height;
+    } cases[] = {{6, 32, 1, 0.5}, {16, 4, 1, 0.5}, {16, 8, 0.08, 1.5}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        running run;
+        int held = cases[i].lower * cases[i].lower;
+        double width = cases[i].width;
+        run_open(
+            &run,
+            scene_text(
+                ONE_SYSTEM
+                "    emit:\n"
+                "      - cloth: {columns: %d, rows: %d, across: [%g, 0, 0], down: [0, 0, %g]}\n"
+                "      - cloth: {name: b, columns: %d, rows: %d, position: [%g, %g, %g], "
+                "across: [%g, 0, 0], down: [0, 0, %g]}\n"
+                "    forces: [gravity]\n"
+                "    update: [constraints: {pin: 'id < %du && uv.x * (1.0 - uv.x) == 0.0'}]\n",
+                cases[i].lower, cases[i].lower, width, width, cases[i].upper, cases[i].upper,
+                0.22 * width, cases[i].height, 0.23 * width, 0.55 * width, 0.55 * width, held),
+            NULL);
+        run_steps(&run, 45);
+        for (int row = held; row < run_count(&run); row++)
+            assert_between(run_floats(&run, "P.y")[row], -0.1 * width, cases[i].height);
+        run_close(&run);
+    }
+}
+
+// The pin holds only if it sees P before gravity has moved it.
+TEST(a_fine_rope_or_cloth_hangs_at_its_length) {
+    static const char *const emitters[] = {"rope: {count: 600, to: [0, -2, 0]}",
+                                           "cloth: {columns: 2, rows: 500, down: [0, -2, 0]}"};
+    for (int i = 0; i < COUNT_OF(emitters); i++) {
+        running run;
+        run_open(&run,
+                 scene_text(ONE_SYSTEM "    emit: [%s]\n    forces: [gravity, drag: {rate: 20}]\n"
+                                       "    update: [constraints: {pin: 'P.y == 0.0'}]\n",
+                            emitters[i]),
+                 NULL);
+        run_steps(&run, 30);
+        assert_between(-run_floats(&run, "P.y")[run_count(&run) - 1], 2 * 1.002, 2 * 1.015);
+        run_close(&run);
+    }
+}
+
+TEST(a_curved_sheet_springs_back_from_a_dent) {
+    running run;
+    run_open(&run, INVERTED_ARCH, NULL);
+    run_steps(&run, 3);
+    require(height_of_arch(&run) < -0.1);
+    run_steps(&run, 60);
+    assert_near(height_of_arch(&run), 0.2, 0.01);
+    run_close(&run);
+}
+
 // The second rope falls across the first, which is taut.
 TEST(ropes_collide_if_they_have_a_thickness) {
     for (int is_thick = 0; is_thick < 2; is_thick++) {
@@ -388,6 +444,9 @@ int main(void) {
         cmocka_unit_test(fine_cloth_slides_down_a_slope_as_fast_as_a_particle),
         cmocka_unit_test(cloth_piles_up_without_passing_through_itself),
         cmocka_unit_test(one_cloth_catches_another),
+        cmocka_unit_test(cloth_catches_cloth_of_another_fineness_or_from_a_height),
+        cmocka_unit_test(a_fine_rope_or_cloth_hangs_at_its_length),
+        cmocka_unit_test(a_curved_sheet_springs_back_from_a_dent),
         cmocka_unit_test(ropes_collide_if_they_have_a_thickness),
         cmocka_unit_test(shear_softens_only_the_diagonals),
         cmocka_unit_test(a_mesh_is_welded_and_keeps_its_shape),

@@ -1,5 +1,6 @@
 // Fluids and grains in scenes, against measurements and textbook results.
 #include "support/scenes.h"
+#include "support/water.h"
 
 #include <math.h>
 
@@ -176,17 +177,53 @@ TEST(no_drop_passes_through_a_wall) {
     run_close(&run);
 }
 
+TEST(water_that_is_pumped_in_or_born_outside_its_tank_is_calm) {
+    for (int i = 0; i < COUNT_OF(crowded_births); i++) {
+        running run;
+        run_open(&run, scene_text(CROWDED_WATER, crowded_births[i]), NULL);
+        check_calm_water(&run, 4 * 60);
+        assert_int_equal(run_count(&run), 100);
+        assert_near(2 * summarise(&run, "P.y").mean, 0.5, 0.02);
+        run_close(&run);
+    }
+}
+
+TEST(grains_and_water_rest_on_a_collider) {
+    const struct {
+        const char *force, *collider;
+        double height;
+    } cases[] = {{"grains", "collide_plane: {", 0.025},
+                 {"grains: {radius: 0.1}", "collide_box: {position: [0, -0.5, 0], ", 0.1},
+                 {"grains: {radius: 2 * size}", "collide_plane: {", 0.08},
+                 {"grains: {radius: 0.1}", "collide_plane: {point_radius: 0, ", 0},
+                 {"fluid: {spacing: 0.2}", "collide_plane: {", 0.1},
+                 {"fluid: {spacing: size}", "collide_plane: {", 0.02}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        running run;
+        run_open(&run,
+                 scene_text("parameters: {size: 0.04}\n" ONE_SYSTEM "    substeps: 16\n"
+                            "    emit: [point: {count: 1, position: [0, 0.3, 0]}]\n"
+                            "    forces: [gravity, %s]\n    update: [%sbounce: 0}]\n",
+                            cases[i].force, cases[i].collider),
+                 NULL);
+        run_steps(&run, 30);
+        assert_near(run_floats(&run, "P.y")[0], cases[i].height, 1e-4);
+        run_close(&run);
+    }
+}
+
 // A column of grains falls over on a rough floor. Returns its mean height after 3 s.
 static double heap_height(int dimensions, double friction, bool must_rest) {
     running run;
     run_open(
         &run,
-        scene_text(ONE_SYSTEM
-                   "    emit: [lattice: {size: [0.56, 1.6, %g], position: [0, 0.8, 0], spacing: "
-                   "0.08, jitter: 0.18}]\n"
-                   "    forces: [gravity, grains: {radius: 0.025, friction: %g, dimensions: %d}]\n"
-                   "    update: [collide_plane: {bounce: 0, friction: 1}]\n",
-                   dimensions == 3 ? 0.4 : 0, friction, dimensions),
+        scene_text(
+            ONE_SYSTEM
+            "    emit: [lattice: {size: [0.56, 1.6, %g], position: [0, 0.8, 0], spacing: "
+            "0.08, jitter: 0.18}]\n"
+            "    forces: [gravity, grains: {radius: 0.025, friction: %g, dimensions: %d}]\n"
+            "    update: [collide_plane: {position: [0, -0.025, 0], bounce: 0, friction: 1}]\n",
+            dimensions == 3 ? 0.4 : 0, friction, dimensions),
         NULL);
     run_steps(&run, 180);
     double height = summarise(&run, "P.y").mean;
@@ -243,6 +280,8 @@ int main(void) {
         cmocka_unit_test(viscosity_gives_poiseuilles_flow),
         cmocka_unit_test(cohesion_rounds_a_drop_and_keeps_its_momentum),
         cmocka_unit_test(no_drop_passes_through_a_wall),
+        cmocka_unit_test(water_that_is_pumped_in_or_born_outside_its_tank_is_calm),
+        cmocka_unit_test(grains_and_water_rest_on_a_collider),
         cmocka_unit_test(friction_holds_a_heap_still),
         cmocka_unit_test(grains_slip_at_coulombs_angle),
     };

@@ -160,6 +160,33 @@ TEST(the_default_tree_is_within_two_percent_of_any_shape) {
     }
 }
 
+// In the middle of an even line the field is 0, so the errors are set against the typical field.
+TEST(the_default_tree_is_within_half_a_percent_of_a_line) {
+    for (int is_soft = 0; is_soft < 2; is_soft++) {
+        body_set s;
+        body_set_open(&s, 20000, EVEN_RING, 1, MOTE_SIMD_BEST);
+        s.desc.softening *= (float)is_soft;
+        for (int i = 0; i < s.desc.count; i++)
+            for (int k = 0; k < 3; k++)
+                s.position[k][i] = (float)(i * (k + 1)) / 20000;
+        solve(&s);
+
+        double errors = 0;
+        double fields = 0;
+        for (int row = 30; row < s.desc.count; row += s.desc.count / SAMPLES) {
+            double exact[3] = {0};
+            exact_field(&s.desc, row, exact);
+            for (int k = 0; k < 3; k++) {
+                errors += pow(s.desc.field[k][row] - exact[k], 2);
+                fields += exact[k] * exact[k];
+            }
+        }
+        print_message("line: %.2f%% of the typical field\n", 100 * sqrt(errors / fields));
+        assert_between(sqrt(errors / fields), 1e-5, 0.005);
+        body_set_close(&s);
+    }
+}
+
 TEST(si_units_work_from_a_nucleus_to_a_cluster_of_galaxies) {
     const struct {
         float radius, strength, constant, softening;
@@ -296,6 +323,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_direct_sum_is_exact_at_any_count),
         cmocka_unit_test(the_default_tree_is_within_two_percent_of_any_shape),
+        cmocka_unit_test(the_default_tree_is_within_half_a_percent_of_a_line),
         cmocka_unit_test(si_units_work_from_a_nucleus_to_a_cluster_of_galaxies),
         cmocka_unit_test(the_tree_copes_with_outliers_and_probes),
         cmocka_unit_test(a_million_bodies_in_one_spot_feel_nothing),

@@ -25,6 +25,22 @@
                "    forces: [gravity]\n"                                                    \
                "    update: [constraints: {pin: 'id < 256u && uv.x * (1.0 - uv.x) == 0.0'}]\n"
 
+// An arch 0.2 m high, whose shape at rest is turned inside out after the first step.
+#define INVERTED_ARCH                                                                          \
+    ONE_SYSTEM                                                                                 \
+    "    emit: [cloth: {columns: 7, rows: 3, down: [0, 0, 0.3]}]\n"                            \
+    "    init: [kernel: {code: 'void main() { P.y = 0.8 * P.x * (1.0 - P.x); }'}]\n"           \
+    "    forces: [drag: {rate: 8}]\n"                                                          \
+    "    update:\n"                                                                            \
+    "      - constraints: {bending: 10}\n"                                                     \
+    "      - kernel: {name: knock, code: 'void main() { if (abs(time - 2.0 * dt) < 0.5 * dt) " \
+    "P.y = -P.y; }'}\n"
+
+static inline double height_of_arch(const running *run) {
+    const float *y = run_floats(run, "P.y");
+    return y[3] - (y[0] + y[6]) / 2;
+}
+
 static inline mote_vec3 position_in_row(const mote_points *points, int row) {
     return mote_vec3_make(points->x[row], points->y[row], points->z[row]);
 }

@@ -98,6 +98,16 @@ static void list_columns(fuser *f, const operator_plan *op, int index, solver_ru
     }
 }
 
+// A solver that reads previousP redoes the substep's motion. So its parameters get that as P, and
+// not a position that the point will never have.
+static void undo_motion(fuser *f, const fuser *outer, const operator_plan *op) {
+    const slot *previous = &outer->slots.items[attribute_slot(f, ATTRIBUTE_PREVIOUS_P)];
+    for (int i = 0; op->solver->kind->bindings[i].name; i++)
+        for (int k = 0; k < 3 && same_text(op->solver->kind->bindings[i].name, "previousP"); k++)
+            *slot_value(f, attribute_slot(f, ATTRIBUTE_P) + k) =
+                mote_ir_leaf(&f->ir, IR_LOAD, SCALAR_FLOAT, (uint32_t)previous[k].column);
+}
+
 // Builds a stage that stores the parameters of one role, each in the columns from its `first` on.
 static bool build_parameters(const fuser *outer, const operator_plan *op, solver_role role,
                              stage *built) {
@@ -110,6 +120,8 @@ static bool build_parameters(const fuser *outer, const operator_plan *op, solver
     f.has_newborn = outer->has_newborn && role == SOLVER_PER_POINT;
     if (role == SOLVER_VALUE)
         *slot_value(&f, attribute_slot(&f, ATTRIBUTE_ID)) = ir_int(&f.ir, 0);
+    else
+        undo_motion(&f, outer, op);
     mote_fuser_start_code(&f, hash_text(0, op->path));
 
     int attribute_slots = f.slots.count;

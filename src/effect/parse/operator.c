@@ -132,7 +132,13 @@ bool mote_bind_uniforms(system_plan *plan, operator_plan *op, const definition *
                 "the uniform \"%s\" has no value; give it one under the kernel's `uniforms:`",
                 name);
 
-        const parameter_value *value = mote_read_value(&site, wanted, given, op->where);
+        parameter read = *wanted;
+        if (!given && is_collider(defined) && same_text(name, "point_radius")) {
+            read.default_bits = &plan->point_radius;
+            given = plan->point_radius_formula;
+        }
+
+        const parameter_value *value = mote_read_value(&site, &read, given, op->where);
         wanted->variable->handle = mote_register_value(c, value);
         if (wanted->variable->handle < 0 ||
             (op->list == LIST_EMIT && !note_births(plan, op, name, value)))

@@ -43,6 +43,7 @@ uniform bool self_collision = true;
 uniform float thickness = 0.0;
 
 /// The solver's internal steps per second. A higher rate makes a long rope or a fine cloth stiffer.
+/// If left out, it is raised as far as the fineness of the links needs.
 /// @unit 1/s @min 1 @max 1000000
 uniform float rate = 3000.0;
 

@@ -4,6 +4,7 @@
 #include "effect/solver.h"
 #include "solvers/constraints/constraints.h"
 #include "solvers/constraints/loads.h"
+#include "solvers/constraints/rate.h"
 
 typedef struct constraints_state {
     mote_constraints *solver; // first, where solvers/constraints/gpu/constraints.c finds it
@@ -83,6 +84,8 @@ static bool prepare(system_plan *plan, operator_plan *op) {
 
     op->solver->setup = mote_node_get(op->parameters, "anchor");
     choose_substeps(plan, op);
+    if (!mote_node_get(op->parameters, "rate"))
+        mote_choose_constraint_rate(plan, op);
     return check_order(plan, op);
 }
 

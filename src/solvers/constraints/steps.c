@@ -116,6 +116,27 @@ static void load_points(const step_job *s) {
         write_lane(solver->point_packs[i / MAX_LANES].normal, i % MAX_LANES, solver->normals[i]);
 }
 
+static float fold_of(const mote_vec3 corners[4]) {
+    mote_vec3 normal = mote_vec3_cross(mote_vec3_sub(corners[1], corners[0]),
+                                       mote_vec3_sub(corners[2], corners[0]));
+    return mote_vec3_dot(normal, mote_vec3_sub(corners[3], corners[0]));
+}
+
+// Whether a hinge is bent the other way than at rest.
+static bool is_inverted(const mote_constraints *solver, const constraint *hinge) {
+    const float *rest_columns[3];
+    for (int k = 0; k < 3; k++)
+        rest_columns[k] = kept_column(solver, KEPT_REST_POSITION + k);
+
+    mote_vec3 now[4];
+    mote_vec3 at_rest[4];
+    for (int k = 0; k < 4; k++) {
+        now[k] = solver->starts[hinge->points[k]];
+        at_rest[k] = read_row(rest_columns, (int)hinge->points[k]);
+    }
+    return (fold_of(now) < 0) != (fold_of(at_rest) < 0);
+}
+
 // A collider that has pushed a point since the last solve has stretched its links. To undo that in
 // one small step would fling the point, so the excess is removed gradually over the whole solve.
 static void prepare(const step_job *s, constraint *c, constraint_pack *pack, int lane) {
@@ -139,8 +160,16 @@ static void prepare(const step_job *s, constraint *c, constraint_pack *pack, int
     if (arity > 2)
         compliance = 1 / move->bending;
 
+    // The length of its sum would hold an inverted hinge in a dent. So for this solve, the sum is
+    // measured from where it should be, on the other side.
+    float rest = c->rest;
+    if (arity == 4 && rest > 0 && move->bending > 0 && is_inverted(s->solver, c)) {
+        start = mote_vec3_add_scaled(start, mote_vec3_normalize(start), rest);
+        rest = 0;
+    }
+
     write_lane(pack->start, lane, start);
-    pack->rest[lane] = c->rest;
+    pack->rest[lane] = rest;
     pack->excess[lane] = arity == 2 ? mote_vec3_length(start) - c->last_length : 0;
     pack->gain[lane] =
         inverse_mass_sum > 0 ? 1 / (inverse_mass_sum + compliance / s->dt / s->dt) : 0;

@@ -17,6 +17,10 @@
 #define SETTLING_RATE 0.4f // 1/s
 #define SETTLING_COMPRESSION 0.03f
 
+// Newborn points compress an older one by at most this share, which keeps pumped water flowing
+// away. What they add beyond that is added to its density at rest.
+#define PUMPING_COMPRESSION 0.03f
+
 #define WALL_GAP 0.1f     // spacings: the nearest that a point comes to a wall
 #define FLUID_NUDGE 1e-4f // spacings
 
@@ -56,21 +60,22 @@ typedef struct fluid_job {
     float return_speed; // m/s, of a point that is outside the tank
 
     float dt;
+
+    // By row. If `birth_density` is NULL all points rest at 1, and otherwise it needs the others.
     float *density;
-    float *birth_density; // by row, as for settle(); or NULL if all rest at 1
+    float *birth_density; // as for settle()
+    float *position[3];   // a point that is born outside the tank is moved into it
 } fluid_job;
 
-// Updates a point's `birth_density`, and returns its density at rest. That column starts as 0. It
-// is negative for a substep, after which a collider may have pushed the newborn point against
-// others.
-static inline float settle(float *birth_density, float density, float dt) {
-    float before = *birth_density;
+// Returns a point's next `birth_density`, whose magnitude is its density at rest. That column
+// starts as 0. It is negative for a substep, after which the tank or a collider may have pushed the
+// newborn point against others.
+static inline float settle(float before, float density, float dt) {
     float lowered = MAX(before / (1.0f + SETTLING_RATE * dt * fabsf(before)),
                         density * (1.0f - SETTLING_COMPRESSION));
     float rest = before > 0 ? MIN(MIN(lowered, before), density) : density;
     rest = MAX(rest, 1.0f);
-    *birth_density = before == 0 ? -rest : rest;
-    return rest;
+    return before == 0 ? -rest : rest;
 }
 
 // Runs a planned job.

@@ -8,6 +8,9 @@
 
 #define GROUP_VECTORS (GROUP_SIZE / LANE_COUNT)
 
+// Between the sweeps, the results are free to hold this.
+#define NEXT_BIRTH_DENSITY(group) (group)->points->result[0]
+
 // The fraction of a point's surroundings that is inside the tank.
 typedef struct openness {
     vfloat part;
@@ -103,15 +106,45 @@ FORCE_INLINE int sum_kernel(const fluid_job *job, const point_group *group,
     return (int)(kept - own.kept);
 }
 
-FORCE_INLINE vfloat rest_density(const fluid_job *job, const point_group *group, int first,
-                                 vfloat density) {
-    if (!job->birth_density)
+// The part of a point's density that comes from newborn points, among the `kept` candidates.
+static float density_of_newborn(const fluid_job *job, const point_group *group, int kept,
+                                int index) {
+    const sorted_cloud *points = group->points;
+    vector_lanes position = v3_broadcast(points->position, index);
+    vfloat sum = vf_set(0.0f);
+    for (int i = 0; i < kept; i++) {
+        if (job->birth_density[points->rows[group->kept[i]]] > 0)
+            continue;
+
+        vector_lanes offset = v3_sub(v3_broadcast(points->position, group->kept[i]), position);
+        sum = vf_add(sum, kernel(vf_sqrt(v3_dot(offset, offset)), vf_set(job->reach)));
+    }
+
+    float lanes[LANE_COUNT];
+    vf_store(lanes, sum);
+    return lanes[0] * job->kernel_unit * job->weight;
+}
+
+// Other groups still read `birth_density`, so its next value waits for the second sweep.
+FORCE_INLINE vfloat rest_density(const fluid_job *job, const point_group *group, int kept,
+                                 int first, vfloat density) {
+    if (!job->birth_density || !job->density)
         return vf_set(1.0f);
 
     float lanes[LANE_COUNT];
     vf_store(lanes, density);
-    for (int i = 0; i < MIN(LANE_COUNT, group->first + group->count - first); i++)
-        lanes[i] = settle(&job->birth_density[group->points->rows[first + i]], lanes[i], job->dt);
+    for (int i = 0; i < MIN(LANE_COUNT, group->first + group->count - first); i++) {
+        int row = group->points->rows[first + i];
+        float before = job->birth_density[row];
+        float rise = lanes[i] - job->density[row];
+        float borne = PUMPING_COMPRESSION * before;
+        if (rise > borne && before > 0 && lanes[i] > before)
+            before +=
+                fmaxf(fminf(rise, density_of_newborn(job, group, kept, first + i)) - borne, 0);
+
+        NEXT_BIRTH_DENSITY(group)[first + i] = settle(before, lanes[i], job->dt);
+        lanes[i] = fabsf(NEXT_BIRTH_DENSITY(group)[first + i]);
+    }
     return vf_load(lanes);
 }
 
@@ -129,8 +162,9 @@ int LANES_NAME(mote_fluid_density)(const void *argument, const point_group *grou
         vfloat walls = vf_sub(one, has_walls ? measure_walls(job, group, first).part : one);
         vfloat density = vf_mul_add(sum, vf_set(job->weight), walls);
         vfloat volume = vf_div(one, density);
-        vfloat compression = vf_clamp(vf_sub(density, rest_density(job, group, first, density)),
-                                      vf_set(0.0f), vf_set(MAX_COMPRESSION));
+        vfloat compression =
+            vf_clamp(vf_sub(density, rest_density(job, group, kept, first, density)), vf_set(0.0f),
+                     vf_set(MAX_COMPRESSION));
         vfloat pressure =
             vf_mul(vf_mul(compression, vf_set(job->stiffness)), vf_mul(volume, volume));
 
@@ -218,7 +252,7 @@ static vector_lanes wall_forces(const fluid_job *job, const point_group *group, 
 
 // A lone drop has no pressure for a wall to push on, so no step may carry a point through one.
 FORCE_INLINE vfloat keep_inside(const fluid_job *job, const point_group *group, int first, int axis,
-                                vfloat acceleration) {
+                                vint is_newborn, vfloat acceleration) {
     vfloat coordinate = vf_load(group->points->position[axis] + first);
     vfloat velocity = vf_load(group->points->velocity[axis] + first);
     vfloat per_dt = vf_set(1.0f / job->dt);
@@ -226,10 +260,32 @@ FORCE_INLINE vfloat keep_inside(const fluid_job *job, const point_group *group, 
 
     vfloat least = vf_mul(vf_sub(vf_set(job->tank_min[axis] + gap), coordinate), per_dt);
     vfloat most = vf_mul(vf_sub(vf_set(job->tank_max[axis] - gap), coordinate), per_dt);
-    least = vf_min(least, vf_set(job->return_speed));
-    most = vf_max(most, vf_set(-job->return_speed));
+    least = vf_min(least, vf_select(is_newborn, vf_set(0.0f), vf_set(job->return_speed)));
+    most = vf_max(most, vf_select(is_newborn, vf_set(0.0f), vf_set(-job->return_speed)));
     return vf_clamp(acceleration, vf_mul(vf_sub(least, velocity), per_dt),
                     vf_mul(vf_sub(most, velocity), per_dt));
+}
+
+static void move_into_tank(const fluid_job *job, int row, int axes) {
+    float gap = WALL_GAP * job->spacing;
+    for (int axis = 0; axis < axes; axis++) {
+        float *at = &job->position[axis][row];
+        if (isfinite(*at))
+            *at = MIN(MAX(*at, job->tank_min[axis] + gap), job->tank_max[axis] - gap);
+    }
+}
+
+// Stores each `birth_density`, and returns the lanes of the points that have just been born.
+FORCE_INLINE vint finish_settling(const fluid_job *job, const point_group *group, int first) {
+    float lanes[LANE_COUNT] = {0};
+    int count = job->birth_density ? MIN(LANE_COUNT, group->first + group->count - first) : 0;
+    for (int i = 0; i < count; i++) {
+        int row = group->points->rows[first + i];
+        job->birth_density[row] = lanes[i] = NEXT_BIRTH_DENSITY(group)[first + i];
+        if (lanes[i] < 0)
+            move_into_tank(job, row, group->points->axes);
+    }
+    return vf_less(vf_load(lanes), vf_set(0.0f));
 }
 
 int LANES_NAME(mote_fluid_forces)(const void *argument, const point_group *group) {
@@ -237,14 +293,15 @@ int LANES_NAME(mote_fluid_forces)(const void *argument, const point_group *group
     bool has_walls = is_near_walls(job, group);
 
     FOR_EACH_VECTOR(first, group) {
+        vint is_newborn = finish_settling(job, group, first);
         vector_lanes sum = job->cohesion > 0 ? sum_forces(job, group, first, true)
                                              : sum_forces(job, group, first, false);
         if (has_walls)
             sum = v3_add(sum, wall_forces(job, group, first));
 
-        sum.x = keep_inside(job, group, first, 0, sum.x);
-        sum.y = keep_inside(job, group, first, 1, sum.y);
-        sum.z = keep_inside(job, group, first, 2, sum.z);
+        sum.x = keep_inside(job, group, first, 0, is_newborn, sum.x);
+        sum.y = keep_inside(job, group, first, 1, is_newborn, sum.y);
+        sum.z = keep_inside(job, group, first, 2, is_newborn, sum.z);
         store_result(group, first, sum);
     }
     return 0;

@@ -27,7 +27,8 @@ static bool prepare_fluid(system_plan *plan, operator_plan *op) {
     fluid_state constants = {.desc = mote_fluid_defaults()};
     const char *varying = mote_read_solver_constants(plan, op, &constants);
     float step = mote_fluid_max_step(&constants.desc, &refusal);
-    return mote_choose_substeps(plan, op, varying, step, &refusal);
+    return mote_choose_substeps(plan, op, varying, step, &refusal) &&
+           mote_set_point_radius(plan, op, "spacing", 0.5f);
 }
 
 static void run_fluid(void *state, const solver_call *call) {
@@ -40,6 +41,10 @@ static void run_fluid(void *state, const solver_call *call) {
     bool ran = mote_plan_fluid(&job, &self->desc, self->base.dimensions, call->dt, &error);
     job.density = self->density;
     job.birth_density = self->birth_density;
+
+    // To move a newborn point is to choose where it is born, so no pass need be cut for this write.
+    for (int axis = 0; axis < 3; axis++)
+        job.position[axis] = call->own.columns[COLUMN_P + axis];
     ran = ran && mote_run_fluid(self->base.grid, &job, &points, self->base.push, &error);
     mote_grid_user_finish(&self->base, call, ran ? NULL : &error);
 }

@@ -14,7 +14,8 @@ static bool prepare_grains(system_plan *plan, operator_plan *op) {
     grains_state constants = {.desc = mote_grains_defaults()};
     const char *varying = mote_read_solver_constants(plan, op, &constants);
     float step = mote_grains_max_step(&constants.desc, &refusal);
-    return mote_choose_substeps(plan, op, varying, step, &refusal);
+    return mote_choose_substeps(plan, op, varying, step, &refusal) &&
+           mote_set_point_radius(plan, op, "radius", 1);
 }
 
 static bool create_grains(void *state, const solver_call *call, arena *memory) {

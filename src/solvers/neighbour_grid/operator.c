@@ -1,6 +1,7 @@
 // Gives an operator its grid, and a system's columns as a cloud.
 #include "solvers/neighbour_grid/operator.h"
 
+#include "effect/text.h"
 #include "solvers/neighbour_grid/grid.h"
 
 bool mote_grid_user_create(void *state, const solver_call *call, arena *memory) {
@@ -42,4 +43,20 @@ void mote_grid_user_warn(grid_user *user, const mote_error *refusal) {
         mote_warn(user->grid->context, user->grid->where, "this does nothing for now: %s",
                   refusal->message);
     user->is_silent = true;
+}
+
+bool mote_set_point_radius(system_plan *plan, const operator_plan *op, const char *name,
+                           float share) {
+    const compiler *c = plan->compiler;
+    const parameter_value *value = mote_bound_value(c, op, name);
+    if (value->kind != VALUE_EXPRESSION) {
+        plan->point_radius = bits_of_float(share * (float)mote_value_maximum(c, value));
+        return true;
+    }
+
+    const char *text = node_text(mote_node_get(op->parameters, name));
+    plan->point_radius_formula = mote_node_scalar(
+        c->scratch, mote_format_text(c->scratch, "(%s) / %d.0", text, (int)(1 / share)),
+        value->where);
+    return plan->point_radius_formula != NULL;
 }

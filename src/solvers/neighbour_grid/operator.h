@@ -33,6 +33,10 @@ mote_cloud mote_grid_user_cloud(const grid_user *user, const solver_points *poin
 void mote_grid_user_finish(grid_user *user, const solver_call *call, const mote_error *refusal);
 MOTE_PRIVATE_API void mote_grid_user_warn(grid_user *user, const mote_error *refusal);
 
+// Makes `share` of the parameter `name` the default `point_radius` of the system's colliders.
+bool mote_set_point_radius(system_plan *plan, const operator_plan *op, const char *name,
+                           float share);
+
 // substeps.c
 
 // Copies the parameters that are constants into a state. Returns the name of one that varies and

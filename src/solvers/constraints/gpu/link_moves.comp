@@ -132,6 +132,18 @@ void begin_first_step(uint point) {
                advance(point, vec3(0.0), three_columns(current, BEFORE)));
 }
 
+float fold_of(uvec3 columns, uvec4 corners) {
+    vec3 origin = load_vec3(columns, corners.x);
+    return dot(
+        cross(load_vec3(columns, corners.y) - origin, load_vec3(columns, corners.z) - origin),
+        load_vec3(columns, corners.w) - origin);
+}
+
+bool is_inverted(constraint hinge) {
+    return (fold_of(point_columns(START), hinge.points) < 0.0) !=
+           (fold_of(kept_columns(KEPT_REST_POSITION), hinge.points) < 0.0);
+}
+
 void prepare(uint link, inout constraint c) {
     uint arity = arity_of(c);
     vec3 start = starting_sum(c);
@@ -151,9 +163,15 @@ void prepare(uint link, inout constraint c) {
         store_float(record, WEIGHTS + k, weight);
     }
 
+    float rest = c.rest;
+    if (arity == 4u && rest > 0.0 && bending > 0.0 && is_inverted(c)) {
+        start += direction(start) * rest;
+        rest = 0.0;
+    }
+
     float compliance = arity > 2u ? 1.0 / bending : stretch + (c.kind == DIAGONAL ? shear : 0.0);
     store_vec3(record + uvec3(0u, 1u, 2u), START_SUM, start);
-    store_float(record, REST, c.rest);
+    store_float(record, REST, rest);
     store_float(record, EXCESS, arity == 2u ? length(start) - c.last_length : 0.0);
     store_float(record, GAIN,
                 inverse_mass_sum > 0.0 ? 1.0 / (inverse_mass_sum + compliance / dt / dt) : 0.0);

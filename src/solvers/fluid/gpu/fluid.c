@@ -3,27 +3,34 @@
 #include "device/shared_constants.h"
 #include "solvers/neighbour_grid/gpu/grid.h"
 
-#define CONSTANTS \
-    SHARE(MAX_COMPRESSION) SHARE(SETTLING_RATE) SHARE(SETTLING_COMPRESSION) SHARE(WALL_GAP)
+#define CONSTANTS          \
+    SHARE(MAX_COMPRESSION) \
+    SHARE(SETTLING_RATE) SHARE(SETTLING_COMPRESSION) SHARE(WALL_GAP) SHARE(PUMPING_COMPRESSION)
 
 typedef struct gpu_fluid {
     gpu_grid grid;
     mote_fluid_desc desc;
     struct {
         gpu_grid_view view;
-        gpu_array push[3], density, birth_density;
-        gpu_array pressures, viscosity_scales; // in sorted order
+        gpu_array push[3], P[3], density, birth_density;
+        gpu_array pressures, viscosity_scales, next_birth_densities; // in sorted order
         float job[offsetof(fluid_job, dt) / sizeof(float) + 1];
     } in;
     gpu_program *density_program, *force_program;
 } gpu_fluid;
 
 static const gpu_binding bindings[] = {
-    GPU_BIND(gpu_fluid, desc, spacing),     GPU_BIND(gpu_fluid, desc, sound_speed),
-    GPU_BIND(gpu_fluid, desc, viscosity),   GPU_BIND(gpu_fluid, desc, cohesion),
-    GPU_BIND(gpu_fluid, desc, tank_min),    GPU_BIND(gpu_fluid, desc, tank_max),
-    GPU_BIND(gpu_fluid, in, push),          GPU_BIND(gpu_fluid, in, density),
-    GPU_BIND(gpu_fluid, in, birth_density), {0},
+    GPU_BIND(gpu_fluid, desc, spacing),
+    GPU_BIND(gpu_fluid, desc, sound_speed),
+    GPU_BIND(gpu_fluid, desc, viscosity),
+    GPU_BIND(gpu_fluid, desc, cohesion),
+    GPU_BIND(gpu_fluid, desc, tank_min),
+    GPU_BIND(gpu_fluid, desc, tank_max),
+    GPU_BIND(gpu_fluid, in, push),
+    GPU_BIND(gpu_fluid, in, density),
+    GPU_BIND(gpu_fluid, in, birth_density),
+    GPU_BIND(gpu_fluid, in, P),
+    {0},
 };
 
 static bool create(void *state, const gpu_solver_call *call) {
@@ -34,6 +41,7 @@ static bool create(void *state, const gpu_solver_call *call) {
     self->in.view = self->grid.view;
     self->in.pressures = mote_gpu_array(heap, call->own.capacity, NULL);
     self->in.viscosity_scales = mote_gpu_array(heap, call->own.capacity, NULL);
+    self->in.next_birth_densities = mote_gpu_array(heap, call->own.capacity, NULL);
     self->density_program =
         mote_gpu_grid_program(heap, "fluid.comp", CONSTANTS "#define DENSITY", sizeof self->in);
     self->force_program = mote_gpu_grid_program(heap, "fluid.comp", CONSTANTS, sizeof self->in);

@@ -2,8 +2,8 @@
 // explains the constants, and solvers/fluid/fluid_lanes.c the method.
 #include "neighbour_grid.glsl"
 
-uniform uvec3 push;
-uniform uint density, birth_density, pressures, viscosity_scales;
+uniform uvec3 push, P;
+uniform uint density, birth_density, pressures, viscosity_scales, next_birth_densities;
 
 uniform float reach, weight, kernel_unit, stiffness, viscosity, cohesion;
 uniform vec3 tank_min, tank_max;
@@ -32,35 +32,54 @@ float openness(vec3 position, out vec3 slope) {
 }
 
 // As in solvers/fluid/fluid.h.
-float settle(uint row, float own_density) {
-    float before = load_float(birth_density, row);
+float settle(float before, float own_density) {
     float lowered = max(before / (1.0 + SETTLING_RATE * dt * abs(before)),
                         own_density * (1.0 - SETTLING_COMPRESSION));
     float rest = before > 0.0 ? min(min(lowered, before), own_density) : own_density;
     rest = max(rest, 1.0);
-    store_float(birth_density, row, before == 0.0 ? -rest : rest);
-    return rest;
+    return before == 0.0 ? -rest : rest;
+}
+
+float kernel(vec3 position, uint other) {
+    float within = min(length(load_vec3(own_positions, other) - position), reach);
+    float rest = (reach - within) * (reach - within);
+    return rest * (0.25 * reach + within) * rest;
+}
+
+float density_of_newborn(search near, vec3 position) {
+    float sum = 0.0;
+    for (uint other; next_candidate(near, other);)
+        if (load_float(birth_density, load(own_rows, other)) <= 0.0)
+            sum += kernel(position, other);
+    return sum * kernel_unit * weight;
 }
 
 void compute_density(uint index, vec3 position) {
     float sum = 0.0;
-    search near = begin_search(index, reach);
+    search begun = begin_search(index, reach);
+    search near = begun;
     count_if_crowded(near);
-    for (uint other; next_candidate(near, other);) {
-        float within = min(length(load_vec3(own_positions, other) - position), reach);
-        float rest = (reach - within) * (reach - within);
-        sum += rest * (0.25 * reach + within) * rest;
-    }
+    for (uint other; next_candidate(near, other);)
+        sum += kernel(position, other);
 
     // A point that is not finite does not find itself.
     vec3 slope;
     float own_density = max(sum * kernel_unit, 1.0) * weight + (1.0 - openness(position, slope));
     float volume = 1.0 / own_density;
-    float rest_density = settle(load(own_rows, index), own_density);
-    float compression = clamp(own_density - rest_density, 0.0, MAX_COMPRESSION);
+
+    uint row = load(own_rows, index);
+    float before = load_float(birth_density, row);
+    float rise = own_density - load_float(density, row);
+    float borne = PUMPING_COMPRESSION * before;
+    if (rise > borne && before > 0.0 && own_density > before)
+        before += max(min(rise, density_of_newborn(begun, position)) - borne, 0.0);
+
+    float settled = settle(before, own_density);
+    float compression = clamp(own_density - abs(settled), 0.0, MAX_COMPRESSION);
+    store_float(next_birth_densities, index, settled);
     store_float(pressures, index, compression * stiffness * volume * volume);
     store_float(viscosity_scales, index, min(volume * (1.0 + MAX_COMPRESSION), 1.0));
-    store_float(density, load(own_rows, index), own_density);
+    store_float(density, row, own_density);
 }
 
 vec3 sum_forces(uint index, vec3 position, vec3 velocity, float pressure) {
@@ -100,6 +119,14 @@ vec3 keep_inside(vec3 position, vec3 velocity, vec3 acceleration) {
     return min(max(acceleration, (least - velocity) / dt), (most - velocity) / dt);
 }
 
+vec3 move_into_tank(uint row) {
+    float gap = WALL_GAP * spacing;
+    vec3 position = load_vec3(P, row);
+    position = is_finite(position) ? min(max(position, tank_min + gap), tank_max - gap) : position;
+    store_vec3(P, row, position);
+    return position;
+}
+
 void main() {
     uint index = thread_index();
     if (index >= extent_count(extent))
@@ -111,8 +138,14 @@ void main() {
 #else
     vec3 velocity = load_vec3(own_velocities, index);
     float pressure = load_float(pressures, index);
-    vec3 sum = sum_forces(index, position, velocity, pressure) +
-               wall_forces(position, velocity, pressure);
-    store_vec3(push, load(own_rows, index), keep_inside(position, velocity, sum));
+    vec3 sum =
+        sum_forces(index, position, velocity, pressure) + wall_forces(position, velocity, pressure);
+
+    uint row = load(own_rows, index);
+    float settled = load_float(next_birth_densities, index);
+    store_float(birth_density, row, settled);
+    if (settled < 0.0)
+        position = move_into_tank(row);
+    store_vec3(push, row, keep_inside(position, velocity, sum));
 #endif
 }

@@ -1,0 +1,118 @@
+// Finer links need more small steps, both to bear their load and to catch another layer.
+#include "solvers/constraints/rate.h"
+
+#include "mote/math/vec3.h"
+
+#include <math.h>
+
+// A chain of n links hangs longer than its length l by n^2 g / (2 l rate^2) of it. This factor of
+// n / sqrt(l) makes that 1% on Earth.
+#define RATE_TO_HANG 22.0f
+
+// Cloth stops cloth at up to rate / 7 spacings a second. This makes that the speed of a 2 m fall.
+#define RATE_TO_CATCH 44.0f
+
+#define MAX_CHOSEN_RATE 30000.0f
+
+// In metres. They are 0 if the scene's constants do not give them.
+typedef struct linked_size {
+    float length;
+    float spacing;
+} linked_size;
+
+static float length_of(const compiler *c, const parameter_value *to, const parameter_value *from) {
+    if (to->kind != VALUE_CONSTANT || (from && from->kind != VALUE_CONSTANT))
+        return 0;
+
+    const uint32_t *inputs = c->effect->inputs.items;
+    float squared = 0;
+    for (int k = 0; k < to->type->size; k++) {
+        float part = float_of_bits(inputs[to->input + k]);
+        part -= from ? float_of_bits(inputs[from->input + k]) : 0;
+        squared += part * part;
+    }
+    return sqrtf(squared);
+}
+
+static linked_size measure_rope(const compiler *c, const operator_plan *rope) {
+    float span = length_of(c, mote_bound_value(c, rope, "to"), mote_bound_value(c, rope, "from"));
+    float length = MAX(span, 2 * length_of(c, mote_bound_value(c, rope, "sag"), NULL));
+    return (linked_size){length, length / (float)rope->linked.line_count};
+}
+
+static linked_size measure_side(const compiler *c, const operator_plan *cloth, const char *side,
+                                int points) {
+    float length = length_of(c, mote_bound_value(c, cloth, side), NULL);
+    return (linked_size){length, length / (float)(points - 1)};
+}
+
+static mote_vec3 vertex_of(const table *points, uint32_t row) {
+    return mote_vec3_make(((const float *)points->columns[0].values)[row],
+                          ((const float *)points->columns[1].values)[row],
+                          ((const float *)points->columns[2].values)[row]);
+}
+
+// The longest side of its bounds, and the mean of the first edge of each line or triangle.
+static linked_size measure_mesh(const compiler *c, const operator_plan *op) {
+    mote_vec3 low = vertex_of(&op->points, 0);
+    mote_vec3 high = low;
+    for (int i = 0; i < op->linked.point_count; i++) {
+        low = mote_vec3_min(low, vertex_of(&op->points, (uint32_t)i));
+        high = mote_vec3_max(high, vertex_of(&op->points, (uint32_t)i));
+    }
+
+    const mesh *parts = &op->linked;
+    int count = parts->triangle_count + parts->line_count;
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+        const uint32_t *ends = i < parts->line_count
+                                   ? parts->lines + 2 * (size_t)i
+                                   : parts->triangles + 3 * (size_t)(i - parts->line_count);
+        sum += mote_vec3_distance(vertex_of(&op->points, ends[0]), vertex_of(&op->points, ends[1]));
+    }
+
+    mote_vec3 sides = mote_vec3_sub(high, low);
+    float scale = length_of(c, mote_bound_value(c, op, "scale"), NULL);
+    return (linked_size){scale * MAX(MAX(sides.x, sides.y), sides.z),
+                         scale * (float)(sum / MAX(count, 1))};
+}
+
+static float rate_to_hang(linked_size size) {
+    return size.spacing > 0 ? RATE_TO_HANG * sqrtf(size.length) / size.spacing : 0;
+}
+
+static float rate_for(const compiler *c, const operator_plan *emits, bool collides) {
+    linked_size sides[2] = {0};
+    if (is_built_in_as(emits, "rope")) {
+        sides[0] = measure_rope(c, emits);
+    } else if (is_built_in_as(emits, "cloth")) {
+        int columns = (int)mote_find_parameter(emits, "columns")->default_bits[0];
+        mote_node_int(mote_node_get(emits->parameters, "columns"), 2, INT32_MAX, &columns, NULL);
+        sides[0] = measure_side(c, emits, "across", columns);
+        sides[1] = measure_side(c, emits, "down", emits->linked.point_count / columns);
+    } else {
+        sides[0] = measure_mesh(c, emits);
+    }
+
+    float rate = MAX(rate_to_hang(sides[0]), rate_to_hang(sides[1]));
+    float spacing = MAX(sides[0].spacing, sides[1].spacing);
+    collides &= emits->linked.triangle_count > 0 && spacing > 0;
+    return collides ? MAX(rate, RATE_TO_CATCH / spacing) : rate;
+}
+
+void mote_choose_constraint_rate(const system_plan *plan, const operator_plan *op) {
+    const compiler *c = plan->compiler;
+    uint32_t *inputs = c->effect->inputs.items;
+    const parameter_value *self_collision = mote_bound_value(c, op, "self_collision");
+    bool collides = self_collision->kind == VALUE_FIXED      ? self_collision->bits != 0
+                    : self_collision->kind == VALUE_CONSTANT ? inputs[self_collision->input] != 0
+                                                             : true;
+
+    uint32_t *rate = &inputs[mote_bound_value(c, op, "rate")->input];
+    for (const operator_plan *emits = plan->operators.items; emits < op; emits++) {
+        if (emits->linked.point_count > 0) {
+            float needed = fminf(ceilf(rate_for(c, emits, collides)), MAX_CHOSEN_RATE);
+            *rate = bits_of_float(MAX(float_of_bits(*rate), needed));
+        }
+    }
+}
