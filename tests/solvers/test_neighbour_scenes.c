@@ -91,6 +91,8 @@ TEST(water_that_is_born_too_close_stays_calm_and_keeps_its_volume) {
     static const char *const cases[][2] = {
         {LATTICE, "collide_sphere: {radius: 0.15, " UNTIL_TWO "}"},
         {LATTICE, "collide_box: {size: [0.4, 0.3, 1], " UNTIL_TWO "}"},
+        {LATTICE,
+         "collide_box: {size: [0.3, 0.3, 1], position: [0.1, 'time < 2.0 ? 0.1 : -9.0', 0]}"},
         {LATTICE, "collide_plane: {" UNTIL_TWO "}"},
         {"box: {size: [1, 0.5, 0], position: [0.5, 0.25, 0], count: 200}", ""}};
     for (int i = 0; i < COUNT_OF(cases); i++) {

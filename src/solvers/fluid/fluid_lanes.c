@@ -17,14 +17,23 @@ typedef struct openness {
     vector_lanes slope; // 1/m
 } openness;
 
+// Negative outside the tank.
+FORCE_INLINE vfloat gap_to_walls(const fluid_job *job, const point_group *group, int first) {
+    vfloat gaps[3];
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        vfloat at = vf_load(group->points->position[axis] + first);
+        gaps[axis] = vf_min(vf_sub(at, vf_set(job->tank_min[axis])),
+                            vf_sub(vf_set(job->tank_max[axis]), at));
+    }
+    return vf_min(vf_min(gaps[0], gaps[1]), gaps[2]);
+}
+
 FORCE_INLINE bool is_near_walls(const fluid_job *job, const point_group *group) {
     vint is_near = vi_set(0);
     UNROLL
-    for (int i = 0; i < 3 * GROUP_VECTORS; i++) {
-        int axis = i % 3;
-        vfloat at = vf_load(group->points->position[axis] + group->first + i / 3 * LANE_COUNT);
-        vfloat gap = vf_min(vf_sub(at, vf_set(job->tank_min[axis])),
-                            vf_sub(vf_set(job->tank_max[axis]), at));
+    for (int v = 0; v < GROUP_VECTORS; v++) {
+        vfloat gap = gap_to_walls(job, group, group->first + v * LANE_COUNT);
         is_near = vi_or(is_near, vf_less(gap, vf_set(job->wall_reach)));
     }
     return vi_lane_bits(is_near) != 0;
@@ -246,8 +255,12 @@ static vector_lanes wall_forces(const fluid_job *job, const point_group *group, 
     vfloat pressure = vf_load(group->points->work[FLUID_PRESSURE] + first);
     vector_lanes velocity = v3_load(group->points->velocity, first);
     vfloat drag = vf_mul(vf_sub(vf_set(1.0f), open.part), wall_drag_rate(job, velocity));
+    vfloat most = vf_set(0.5f / job->dt);
+
+    // A collider that crosses a wall can squeeze points out of the tank. They must ooze back in.
+    vint is_outside = vf_less(gap_to_walls(job, group, first), vf_set(0.0f));
     return v3_sub(v3_scale(open.slope, pressure),
-                  v3_scale(velocity, vf_min(drag, vf_set(0.5f / job->dt))));
+                  v3_scale(velocity, vf_select(is_outside, most, vf_min(drag, most))));
 }
 
 // A lone drop has no pressure for a wall to push on, so no step may carry a point through one.

@@ -108,7 +108,9 @@ vec3 wall_forces(vec3 position, vec3 velocity, float pressure) {
     float slow = drag_damping_speed * drag_damping_speed;
     float drag =
         sqrt(squared) * drag_quadratic + drag_damping * (slow / (slow + squared)) + drag_linear;
-    return walls > 0.0 ? slope * pressure - velocity * min(walls * drag, 0.5 / dt) : vec3(0.0);
+    bool is_outside = any(lessThan(min(position - tank_min, tank_max - position), vec3(0.0)));
+    drag = is_outside ? 0.5 / dt : min(walls * drag, 0.5 / dt);
+    return walls > 0.0 ? slope * pressure - velocity * drag : vec3(0.0);
 }
 
 // A lone drop has no pressure for a wall to push on, so no step may carry a point through one.
