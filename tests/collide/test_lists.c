@@ -84,7 +84,7 @@ TEST(a_listed_collider_follows_what_the_host_sets) {
 
     require(mote_sim_set(run.sim, "s.c5.size", (float[]){1, 100, 1}, 3, NULL));
     run_steps(&run, 1);
-    assert_near(fabs(run_floats(&run, "P.x")[5] - 15) + fabs(run_floats(&run, "P.z")[5]), 0.5,
+    assert_near(fabsf(run_floats(&run, "P.x")[5] - 15) + fabsf(run_floats(&run, "P.z")[5]), 0.5,
                 1e-5);
     run_close(&run);
 }

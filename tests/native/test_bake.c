@@ -111,6 +111,7 @@ TEST(every_example_keeps_its_state_and_its_picture) {
     "      - collide_mesh: {file: wedge.obj, position: [0, -1.05, 0]}\n"          \
     "      - kernel:\n"                                                           \
     "          code: 'void main() { while (push > 8.0) P.x += 1.0; }'\n"          \
+    "      - collide_sphere: {radius: 0.3, position: [time, 0, 0]}\n"             \
     "    draw: [meshes: {file: wedge.obj, size: 0.1}]\n"                          \
     "max_iterations: 100\n"
 

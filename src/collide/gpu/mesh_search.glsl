@@ -14,7 +14,8 @@
 #include "triangles.glsl"
 
 vec3 tree_vector(uint tree, int at) {
-    return vec3(floatAt(tree, at), floatAt(tree, at + TREE_WIDTH), floatAt(tree, at + 2 * TREE_WIDTH));
+    return vec3(floatAt(tree, at), floatAt(tree, at + TREE_WIDTH),
+                floatAt(tree, at + 2 * TREE_WIDTH));
 }
 
 bool meets_child(uint tree, int at, vec3 from, float reach, vec3 inverse_path) {

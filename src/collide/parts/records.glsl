@@ -80,7 +80,8 @@ SHARED Touch makeTouch(Probe probe, int record, vec3 start, Plane plane, float s
 // The part of the path before a contact. Of two that a point starts in, the deeper comes first.
 SHARED float orderOf(Touch touch, vec3 to) {
     float clearance = clearanceOf(touch, to);
-    float order = clearance > 0.0f ? clearance / (clearance - touch.plane.height) : touch.plane.height;
+    float height = touch.plane.height;
+    float order = clearance > 0.0f ? clearance / (clearance - height) : height;
     return touch.isFound ? order : FAR;
 }
 

@@ -1,8 +1,8 @@
 // Finds the rows' events of one kind: raised, birth, collision or death.
 #include "event_sink.glsl"
 
-// A bit for each of the row's events, and the sample that they share. A driver's time to compile grows
-// quickly with the number of places that load or store, so the row is sampled only here.
+// A bit for each of the row's events, and the sample that they share. A driver's time to compile
+// grows quickly with the number of places that load or store, so the row is sampled only here.
 uint row_events = 0u;
 event_sample row_sample = event_sample(0u, vec3(0.0), vec3(0.0), vec3(0.0));
 

@@ -2,7 +2,7 @@
 // constants, and the branches on them fold away.
 
 vec4 _gradient(sampler1D gradient, float t);
-float _evaluate(int formula, vec3 position); // the value with that constant handle, as if P were there
+float _evaluate(int formula, vec3 position); // a value, by its handle, as if P were there
 int _fetchInt(int table, int index);         // the table's number is a constant
 float _fetchFloat(int table, int index);
 vec4 _texel(sampler2D image, int index);
