@@ -74,8 +74,8 @@ MOTE_API void *mote_gl_webgpu_buffer(const mote_gl *gl, unsigned buffer);
 // advance. The first of them allocates the CPU's copy; until then the particles take no RAM. To
 // read without waiting, use mote_gl_sim_request.
 //
-// If the device is lost, every later call that can fail does so, with MOTE_ERROR_SYSTEM, and the
-// others show no particles. Destroy the sims and the mote_gl, and create them again.
+// Once the device is lost, calls that need it fail with MOTE_ERROR_SYSTEM, or show no particles.
+// OpenGL's loss is noticed at a read-back. Destroy the sims and the mote_gl, and create them again.
 MOTE_API mote_sim *mote_gl_sim_create(mote_gl *gl, const mote_effect *effect,
                                       const mote_sim_desc *desc, mote_error *error);
 
@@ -170,15 +170,14 @@ MOTE_API mote_gl_range mote_gl_sim_display_column(const mote_sim *sim, const cha
 //
 // - "congestion": routes are rebuilt from the crowd's density of about 0.1 s before. A step waits
 //   only if the GPU is more than 1/15 s of sim time (and 2 steps) behind.
-// - A solver's name: its parameters count or read particles, and see them as they were 1/15 to
-//   2/15 s before. A step waits if the GPU is as far behind as above. It also waits where there is
-//   nothing older to see: at first, after an edit, and while an empty system may be filling.
-// - "growth": the system grows whenever it could be full, judging by counts that are polled. A step
-//   or spawn waits for the true count instead if that worst case is above both 524,288 and four
-//   times the last count (as it always is for a `per_metre` sub-emitter), if the last count is more
-//   than 0.5 s and 16 steps old, or once the GPU has lacked the memory for a worst case.
-// - "births": a crowd whose births take more than one pass spawns on the CPU. Each step with births
-//   waits.
+// - A solver's name: a parameter counts the particles, and sees the count of 1/15 to 2/15 s before.
+//   A step waits if the GPU is as far behind as above. So that a count is never wrongly 0, it also
+//   waits at first, after an edit, and while a system that was empty may be filling.
+// - "growth": the system grows whenever it could be full, judging by counts that are polled. Where
+//   that worst case is too loose, a step or spawn waits for the true count instead: if it is above
+//   both 524,288 and four times the last count, as it always is for a `per_metre` sub-emitter; if a
+//   cycle of sub-emitters feeds the system; if the last count is more than 0.5 s and 16 steps old;
+//   or once the GPU has lacked the memory for a worst case.
 MOTE_API const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index);
 
 // The result of mote_gl_sim_measure_step. Start from mote_gl_timing_defaults.

@@ -10,17 +10,17 @@ struct system_state;
 
 typedef void row_work(mote_sim *sim, struct system_state *state);
 
-typedef struct sample_words {
-    uint32_t *items;
-    int count; // 0 if there are none yet
-} sample_words;
+typedef struct sample_copy {
+    uint32_t *words;
+    bool is_filled;
+} sample_copy;
 
 // A copy of something on the device, which reaches the CPU's part of a step after a fixed delay.
 // Later steps depend on it, so snapshots hold it.
 typedef struct sample_state {
-    sample_words seen, next;
+    sample_copy seen, next;
     int64_t due; // the step from which `next` is seen
-    int room;    // words, for each
+    int length;  // of each, in words
     int delay;   // steps
     float max;   // if above 0, the words are floats from 0 to this
 } sample_state;

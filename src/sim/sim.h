@@ -223,7 +223,7 @@ void mote_run_rows(mote_sim *sim, system_state *state, const stage *passes, int 
                    int newborn);
 
 // Valid for one pass only, as other systems' columns may then move and change length.
-MOTE_PRIVATE_API const vm_table *mote_find_tables(mote_sim *sim);
+const vm_table *mote_find_tables(mote_sim *sim);
 
 // Runs a program of one row, and outputs the first `count` columns that it stores.
 #define MAX_SCALARS 6
@@ -245,10 +245,9 @@ void mote_destroy_solvers(system_state *state);
 bool mote_grow_solvers(mote_sim *sim, const system_state *grown);
 void mote_serialize_solvers(serializer *stream, const mote_sim *sim, system_state *state);
 
-// The values' expressions see `tables`, and take `count` for the number of points.
+// The values' expressions take `count` for the number of points.
 MOTE_PRIVATE_API void mote_fill_solver_values(mote_sim *sim, const system_state *state,
-                                              const struct solver_run *run, const vm_table *tables,
-                                              int count);
+                                              const struct solver_run *run, int count);
 MOTE_PRIVATE_API void mote_run_solver(mote_sim *sim, system_state *state,
                                       const struct solver_run *run, int first, int newborn);
 

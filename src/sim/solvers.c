@@ -50,11 +50,11 @@ static uint32_t clamp_to_range(const mote_sim *sim, const solver_instance *insta
 }
 
 void mote_fill_solver_values(mote_sim *sim, const system_state *state, const solver_run *run,
-                             const vm_table *tables, int count) {
+                             int count) {
     const solver_instance *instance = run->solver;
     solver_state *solver = &state->solvers[instance->index];
     vm_job job = {.inputs = sim->inputs,
-                  .tables = tables,
+                  .tables = mote_find_tables(sim),
                   .sources = solver->words,
                   .targets = solver->words,
                   .count = count,
@@ -129,7 +129,7 @@ static bool create(mote_sim *sim, system_state *state, const solver_instance *in
     if (earlier)
         copy_values(instance->kind, solver->data, earlier->data);
     else
-        mote_fill_solver_values(sim, state, run, mote_find_tables(sim), 0);
+        mote_fill_solver_values(sim, state, run, 0);
 
     solver_call call = call_to_allocate(sim, state, instance);
     bool is_created =
@@ -210,7 +210,7 @@ void mote_run_solver(mote_sim *sim, system_state *state, const solver_run *run, 
         return;
 
     mote_run_stage(sim, state, &run->per_point, 0, newborn);
-    mote_fill_solver_values(sim, state, run, mote_find_tables(sim), state->points.count);
+    mote_fill_solver_values(sim, state, run, state->points.count);
     fill_columns(state, run);
 
     solver_call call = mote_solver_call(sim, state, run->solver);

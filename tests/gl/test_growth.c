@@ -11,7 +11,6 @@
 #include <stdlib.h>
 
 #define LITTLE_ROOM 256
-#define MUCH_ROOM 100000 // for the worst case of each scene
 #define STEPS 6
 
 static bool tries_all;
@@ -37,12 +36,12 @@ TEST(growing_changes_no_result_and_drops_no_birth) {
 
         running run, roomy;
         open_with_room(&run, growing_scenes[scene], LITTLE_ROOM, NULL);
-        open_with_room(&roomy, growing_scenes[scene], MUCH_ROOM, NULL);
+        open_with_room(&roomy, growing_scenes[scene], GPU_FIRST_CAPACITY, NULL);
         size_t room = room_of(&run);
         run_steps(&run, STEPS);
         run_steps(&roomy, STEPS);
 
-        require(room_of(&run) > room && room_of(&roomy) == MUCH_ROOM);
+        require(room_of(&run) > room && room_of(&roomy) == GPU_FIRST_CAPACITY);
         assert_int_equal(grower(&run)->dropped, 0);
         assert_int_equal(mote_sim_hash(run.sim), mote_sim_hash(roomy.sim));
         run_close(&run);
@@ -76,14 +75,34 @@ TEST(a_steady_system_never_waits_for_its_count) {
     assert_int_equal(waits_in_frames(STEADY, 60, GPU_FIRST_CAPACITY), 0);
 }
 
-// Any of 3,000 parents could die in any step, so it keeps room for more than it ever holds.
+// Any of its 3,000 parents could die in any step, so its worst case is far more than it ever holds.
+static const char steady_children[] =
+    ONE_SYSTEM "    emit: [point: {source: p, event: death, count: 2, life: 0.05}]\n"
+               "  - {name: p, emit: [point: {rate: \"3e4 + time\", life: 0.1}]}\n";
+
 TEST(a_steady_sub_emitter_never_waits_for_its_count) {
-    assert_int_equal(
-        waits_in_frames(ONE_SYSTEM
-                        "    emit: [point: {source: p, event: death, count: 2, life: 0.05}]\n"
-                        "  - {name: p, emit: [point: {rate: \"3e4 + time\", life: 0.1}]}\n",
-                        40, 9 * GPU_FIRST_CAPACITY),
-        0);
+    assert_int_equal(waits_in_frames(steady_children, 40, 9 * GPU_FIRST_CAPACITY), 0);
+}
+
+TEST(no_memory_for_the_worst_case_is_no_error) {
+    running run, on_cpu;
+    lag_begin(3);
+    open_with_room(&run, steady_children, GPU_FIRST_CAPACITY, NULL);
+    mote_gl_info whole = gpu->info;
+    gpu->info.max_buffer_bytes = 1024;
+    mote_error error;
+    bool has_run = mote_sim_seek(run.sim, 0.25, &error);
+    gpu->info = whole;
+
+    require_ok(has_run, error);
+    assert_int_equal(grower(&run)->dropped, 0);
+    run_open(&on_cpu, steady_children, NULL);
+    run_seek(&on_cpu, 0.25);
+    require(grower(&run)->count == grower(&on_cpu)->count && grower(&run)->count > 0);
+    run_close(&on_cpu);
+    assert_int_equal(room_of(&run), GPU_FIRST_CAPACITY);
+    run_close(&run);
+    lag_end();
 }
 
 TEST(a_host_that_runs_far_ahead_waits_rather_than_take_more_room) {
@@ -176,6 +195,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(growing_changes_no_result_and_drops_no_birth),
         cmocka_unit_test(a_steady_system_never_waits_for_its_count),
         cmocka_unit_test(a_steady_sub_emitter_never_waits_for_its_count),
+        cmocka_unit_test(no_memory_for_the_worst_case_is_no_error),
         cmocka_unit_test(a_host_that_runs_far_ahead_waits_rather_than_take_more_room),
         cmocka_unit_test(events_and_snapshots_outgrow_the_first_room),
         cmocka_unit_test(a_device_that_is_full_gives_an_error_and_keeps_the_points),

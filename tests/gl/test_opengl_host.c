@@ -212,6 +212,32 @@ TEST(without_a_current_context_the_message_says_so) {
     close_game(&host_game);
 }
 
+static GLenum report_reset(void) {
+    return GL_UNKNOWN_CONTEXT_RESET;
+}
+
+TEST(a_reset_of_the_gpu_is_an_error_from_the_next_read_back_on) {
+    if (gpu->info.version < 45)
+        skip();
+
+    game host_game;
+    open_game(&host_game, scene);
+    mote_sim *sim = mote_gl_sim_create(host_game.gl, host_game.run.effect, NULL, NULL);
+    require(mote_sim_step(sim, NULL));
+
+    PFNGLGETGRAPHICSRESETSTATUSPROC real = glGetGraphicsResetStatus;
+    glGetGraphicsResetStatus = report_reset;
+    int count = mote_sim_points(sim, "s")->count;
+    glGetGraphicsResetStatus = real;
+
+    assert_int_equal(count, 0);
+    REFUSED(mote_sim_step(sim, &error), "was reset");
+    REFUSED(mote_gl_sim_request(sim, NULL, &error), "was reset");
+    REFUSED(mote_sim_edit_column(sim, "s", "P.x", &error), "was reset");
+    mote_sim_destroy(sim);
+    close_game(&host_game);
+}
+
 // Every way in which OpenGL hands data back, or waits for the device.
 static int waits;
 
@@ -253,6 +279,7 @@ int main(void) {
         cmocka_unit_test(the_host_finds_the_points_in_the_buffers),
         cmocka_unit_test(motes_own_context_restores_the_current_one),
         cmocka_unit_test(without_a_current_context_the_message_says_so),
+        cmocka_unit_test(a_reset_of_the_gpu_is_an_error_from_the_next_read_back_on),
         cmocka_unit_test(a_step_makes_no_call_that_waits),
     };
     gpu_open();

@@ -3,6 +3,7 @@
 #include "lag.h"
 #include "sim_pair.h"
 
+#include "device/api.h"
 #include "mote/snapshot.h"
 
 #define LAG 3 // frames
@@ -154,6 +155,30 @@ TEST(a_read_back_reports_mistakes_and_endless_loops) {
     pair_close(&pair);
 }
 
+static gpu_readback refuse_request(mote_gl *gl, mote_gl_range from) {
+    (void)gl;
+    return (gpu_readback){.size = from.size};
+}
+
+TEST(a_read_back_that_the_device_has_no_room_for_harms_nothing) {
+    running run;
+    mote_error error;
+    run_open(&run, fountain, &on_gpu);
+    run_steps(&run, 1);
+
+    const gpu_api *real = gpu->api;
+    gpu_api full = *real;
+    full.request = refuse_request;
+    gpu->api = &full;
+    mote_gl_readback *readback = mote_gl_sim_request(run.sim, NULL, &error);
+    gpu->api = real;
+
+    require(!readback && error.status == MOTE_ERROR_MEMORY);
+    assert_contains(error.message, "out of memory for a read-back");
+    assert_int_equal(run_count(&run), 50);
+    run_close(&run);
+}
+
 // The planet's pull is shared among the moons, which burst out after a while.
 static const char counting[] =
     ONE_SYSTEM "    emit: [point: {count: 8, start_time: 0.1, position: [100, 0, 0]}, point: "
@@ -196,6 +221,7 @@ int main(void) {
         cmocka_unit_test(counts_alone_tell_when_a_sim_is_over),
         cmocka_unit_test(a_read_back_keeps_an_edit_open),
         cmocka_unit_test(a_read_back_reports_mistakes_and_endless_loops),
+        cmocka_unit_test(a_read_back_that_the_device_has_no_room_for_harms_nothing),
         cmocka_unit_test(a_parameter_that_counts_particles_sees_them_a_little_later),
     };
     gpu_open();

@@ -83,21 +83,13 @@ typedef struct gpu_pass {
 typedef struct gpu_solver {
     const gpu_solver_kind *kind; // NULL if it runs on the CPU
     char *state;
-
-    // What its parameters read of the points, or NULL: its own count, and each table of the effect.
-    gpu_sample *count;
-    gpu_sample **tables;
+    gpu_sample *count; // of its system's points, if its parameters use that
 } gpu_solver;
-
-typedef struct gpu_sample_request {
-    gpu_readback length, values;
-    bool is_open;
-} gpu_sample_request;
 
 struct gpu_sample {
     sample_state state;
-    gpu_sample_source source;
-    gpu_sample_request pending; // for `state.next`
+    gpu_array array;
+    gpu_readback pending; // for `state.next`; of size 0 if there is none
 };
 
 typedef struct gpu_span {
@@ -340,6 +332,9 @@ bool mote_gpu_compile_host_spawning(gpu_sim *device);
 void mote_gpu_copy_host_columns(const gpu_sim *device, const gpu_system *system);
 
 // samples.c
+
+// Waits for the words as they are now, and returns them. They replace those that were seen.
+const void *mote_gpu_refresh_sample(gpu_sim *device, gpu_sample *of);
 
 // `to` replaces `from` in a new layout.
 void mote_gpu_carry_sample(gpu_sample *to, const gpu_sample *from);

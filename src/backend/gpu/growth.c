@@ -18,18 +18,37 @@
 #define PATIENCE_SECONDS 0.5
 #define PATIENCE_STEPS 16
 
+// A sub-emitter starts with room for the worst case of this many steps, up to a multiple of the
+// usual room.
+#define FIRST_STEPS 4
+#define FIRST_MULTIPLE 16
+
+#define MAX_VISITS 256 // in a search of the systems' sources
+
+// Growing for the worst case is foreseeable where the parents are bounded, and costs least now.
+static int first_rows(const mote_sim *sim, const particle_system *plan, int usual) {
+    double worst = 0;
+    for (int i = 0; i < plan->emitters.count; i++) {
+        const emitter *from = &plan->emitters.items[i];
+        const system_state *parents = from->source ? &sim->systems[from->source->system] : NULL;
+        if (parents && !parents->system->info.grows)
+            worst += (double)parents->capacity * request_size(from) * FIRST_STEPS;
+    }
+    return (int)fmin(fmax(worst, usual), (double)FIRST_MULTIPLE * usual);
+}
+
 bool mote_gpu_reserve_first_room(gpu_sim *device, mote_error *error) {
     mote_sim *sim = device->sim;
-    int rows = device->heap.gl->first_capacity;
+    int usual = device->heap.gl->first_capacity;
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         system_state *state = &sim->systems[i];
         device->polls |= state->system->info.grows;
-        mote_reserve_rows(sim, state, rows);
+        mote_reserve_rows(sim, state, first_rows(sim, state->system, usual));
         if (state->max_events > 0)
-            mote_reserve_events(sim, state, rows);
+            mote_reserve_events(sim, state, usual);
         for (int k = 0; k < state->system->emitters.count; k++)
             if (state->system->emitters.items[k].source)
-                mote_reserve_requests(sim, state, k, rows);
+                mote_reserve_requests(sim, state, k, usual);
     }
     return mote_check_growth(sim, error);
 }
@@ -113,6 +132,18 @@ static bool is_recent(const gpu_sim *device, const gpu_system *system) {
            fmax(PATIENCE_STEPS, PATIENCE_SECONDS * sim->effect->info.step_rate);
 }
 
+// Whether a cycle of sub-emitters feeds the system, so that its worst case multiplies in each
+// substep. A search that does not end has found one.
+static bool is_fed_by_cycle(const mote_effect *effect, const particle_system *plan, int *visits) {
+    for (int i = 0; i < plan->emitters.count; i++) {
+        const birth_source *origin = plan->emitters.items[i].source;
+        if (origin && (++*visits > MAX_VISITS ||
+                       is_fed_by_cycle(effect, &effect->systems[origin->system], visits)))
+            return true;
+    }
+    return false;
+}
+
 // Makes sure of room for `most` more without waiting, if it can. `likely` is a count that the part
 // is expected to be near. Running out of memory here is no error, since the room may not be needed.
 static bool make_room_for_bound(gpu_sim *device, gpu_system *owner, int part, double most,
@@ -123,7 +154,8 @@ static bool make_room_for_bound(gpu_sim *device, gpu_system *owner, int part, do
         !(part == HOST_SINK ? events_grow(plan) : plan->info.grows))
         return true;
     if (device->is_short_of_memory || !is_recent(device, owner) ||
-        bound > fmin(fmax(ALWAYS_TRUSTED, TRUSTED_MULTIPLE * likely), MAX_POINTS))
+        bound > fmin(fmax(ALWAYS_TRUSTED, TRUSTED_MULTIPLE * likely), MAX_POINTS) ||
+        is_fed_by_cycle(device->sim->effect, plan, &(int){0}))
         return false;
 
     shortage before = device->sim->shortage;

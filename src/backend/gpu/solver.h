@@ -30,7 +30,6 @@
 
 #include "device/device.h"
 #include "effect/solver.h"
-#include "sim/executor.h"
 
 typedef struct gpu_binding {
     const char *name;
@@ -105,10 +104,7 @@ typedef struct gpu_solver_kind {
     // between runs, to or from `host_state`.
     void (*transfer)(void *state, const gpu_solver_call *call, bool to_host);
 
-    // If not NULL: `host_program` returns a one-row program that it runs on the CPU, whose input
-    // points are then sampled for it. `cpu_part` names any other read-back of its own, or
-    // returns NULL.
-    const effect_program *(*host_program)(const solver_instance *of);
+    // If not NULL: names a read-back that it makes as it runs, or returns NULL.
     const char *(*cpu_part)(const solver_instance *of);
 
     // Both or neither, for a kind that filters spawn positions. With neither, the CPU spawns.
@@ -131,23 +127,16 @@ typedef struct gpu_sample gpu_sample;
 // The seconds of sim time from a request to its use: four frames at 60 Hz.
 #define GPU_SAMPLE_DELAY (1.0 / 15)
 
-typedef struct gpu_sample_source {
-    gpu_array array;
-    size_t words;     // at most
-    gpu_array length; // if not GPU_NO_ARRAY, a count of its words, which then leads each sample
-    float max;        // as in sample_state
-} gpu_sample_source;
+// In `create`, in the same order each time. `max` is as in sample_state. After a failure, the
+// commit fails.
+gpu_sample *mote_gpu_add_sample(struct gpu_sim *device, gpu_array array, size_t words, float max);
 
-// In `create`, in the same order each time. After a failure, the commit fails.
-gpu_sample *mote_gpu_add_sample(struct gpu_sim *device, gpu_sample_source from);
-
-// Gives all of its first words to a sample that has none, which would otherwise wait for them.
+// Gives its first words to a sample that has none. Otherwise those are zeros.
 void mote_gpu_seed_sample(gpu_sample *of, const void *words);
 
-// In `run`: returns the words to use now. `most` bounds the source's length. If `renews`, it also
-// requests another sample, unless one is under way.
-sample_words mote_gpu_follow_sample(struct gpu_sim *device, gpu_sample *of, size_t most,
-                                    bool renews);
+// In `run`: returns the words to use now. If `renews`, it also requests them again, unless a
+// request is under way.
+const void *mote_gpu_follow_sample(struct gpu_sim *device, gpu_sample *of, bool renews);
 
 // NULL if it runs on the CPU.
 const gpu_solver_kind *mote_find_gpu_solver_kind(const solver_instance *of);

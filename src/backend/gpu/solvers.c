@@ -34,104 +34,25 @@ bool mote_gpu_needs_host_copy(const gpu_sim *device) {
     return false;
 }
 
-// Parameters
-
-// What a solver's parameters read of the points.
-typedef struct points_read {
-    bool any, count;
-    bool *lengths, *values; // for each table of the effect
-} points_read;
-
-static bool add_reads(const mote_effect *effect, const effect_program *program, arena *scratch,
-                      points_read *reads) {
-    ir_function function = {0};
-    if (program && !mote_ir_unpack(&program->ir, scratch, &function))
-        return false;
-
-    for (int i = 0; i < function.length; i++) {
-        const ir_instruction *at = &function.code[i];
-        int index = (int)at->immediate - FIRST_TABLE;
-        if (at->op == IR_COUNT) {
-            reads->any = reads->count = true;
-        } else if ((at->op == IR_FETCH || at->op == IR_LENGTH) && index >= 0 &&
-                   is_column_table(&effect->tables.items[index])) {
-            reads->any = reads->lengths[index] = true;
-            reads->values[index] |= at->op == IR_FETCH;
-        }
-    }
-    return true;
-}
-
-// A solver's values are worked out on the CPU, and an expression among them may read the points.
-static bool find_reads(const mote_effect *effect, const solver_run *run,
-                       const gpu_solver_kind *kind, arena *scratch, points_read *reads) {
-    *reads = (points_read){.lengths = NEW_ARRAY(scratch, bool, effect->tables.count + 1),
-                           .values = NEW_ARRAY(scratch, bool, effect->tables.count + 1)};
-    return reads->lengths && reads->values && add_reads(effect, run->values, scratch, reads) &&
-           (!kind->host_program ||
-            add_reads(effect, kind->host_program(run->solver), scratch, reads));
-}
-
-static bool reads_points(const mote_effect *effect, const solver_run *run,
-                         const gpu_solver_kind *kind) {
+// A solver's values are worked out on the CPU. An expression among them may count the points, but
+// can read no attribute. If memory runs out, it is safe to say that one does.
+static bool counts_points(const mote_effect *effect, const solver_run *run) {
     arena scratch = {.context = effect->context};
-    points_read reads;
-    bool may_read = !find_reads(effect, run, kind, &scratch, &reads) || reads.any;
+    ir_function function = {0};
+    bool counts = run->values && !mote_ir_unpack(&run->values->ir, &scratch, &function);
+    for (int i = 0; !counts && i < function.length; i++)
+        counts = function.code[i].op == IR_COUNT;
     mote_arena_release(&scratch);
-    return may_read;
+    return counts;
 }
 
-// With NO_COLUMN, it samples only their count.
-static gpu_sample *sample_points(gpu_sim *device, const gpu_system *system, int column) {
-    return mote_gpu_add_sample(
-        device, (gpu_sample_source){.array = column_or_none(system, column),
-                                    .words = column == NO_COLUMN ? 0 : system->state->capacity,
-                                    .length = COUNTER(system, rows) + GPU_EXTENT_COUNT});
+// Expressions divide by the count, so they must not see 0 once there are points.
+static int sampled_count(gpu_sim *device, const gpu_system *system, gpu_sample *of) {
+    uint32_t count = *(const uint32_t *)mote_gpu_follow_sample(device, of, true);
+    if (count == 0 && system->bounds.rows > 0)
+        count = *(const uint32_t *)mote_gpu_refresh_sample(device, of);
+    return (int)MIN(count, MAX_POINTS);
 }
-
-static bool add_samples(gpu_sim *device, const gpu_system *system, const solver_run *run,
-                        gpu_solver *result) {
-    const mote_effect *effect = device->sim->effect;
-    arena scratch = {.context = effect->context, .error = device->heap.memory->error};
-    points_read reads;
-    result->tables = NEW_ARRAY(device->heap.memory, gpu_sample *, effect->tables.count + 1);
-    bool is_added = result->tables && find_reads(effect, run, result->kind, &scratch, &reads);
-
-    if (is_added && reads.count)
-        result->count = sample_points(device, system, NO_COLUMN);
-    for (int i = 0; is_added && i < effect->tables.count; i++) {
-        const table_source *from = &effect->tables.items[i];
-        if (reads.lengths[i])
-            result->tables[i] = sample_points(device, &device->systems[from->system],
-                                              reads.values[i] ? from->column : NO_COLUMN);
-    }
-    mote_arena_release(&scratch);
-    return is_added;
-}
-
-// A restored sample may hold any length, so a table ends where its words do.
-static vm_table follow_points(gpu_sim *device, gpu_sample *of, const gpu_system *system) {
-    sample_words seen = mote_gpu_follow_sample(device, of, (size_t)system->bounds.rows, true);
-    uint32_t most = of->source.words > 0 ? (uint32_t)seen.count - 1 : MAX_POINTS;
-    return (vm_table){seen.items + 1, (int)MIN(seen.items[0], most)};
-}
-
-// This leaves the samples in the sim's tables, for the kind's `host_program`.
-static void fill_values(gpu_sim *device, const gpu_system *system, const solver_run *run) {
-    mote_sim *sim = device->sim;
-    const gpu_solver *on_device = &system->solvers[run->solver->index];
-    mote_find_tables(sim);
-    for (int i = 0; i < sim->effect->tables.count; i++)
-        if (on_device->tables[i])
-            sim->tables[FIRST_TABLE + i] =
-                follow_points(device, on_device->tables[i],
-                              &device->systems[sim->effect->tables.items[i].system]);
-
-    int count = on_device->count ? follow_points(device, on_device->count, system).count : 0;
-    mote_fill_solver_values(sim, system->state, run, sim->tables, count);
-}
-
-// Solvers
 
 const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
     if (!mote_effect_system(effect, system) || index < 0)
@@ -144,7 +65,7 @@ const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
         const gpu_solver_kind *kind = mote_find_gpu_solver_kind(solver);
         const solver_run *run = mote_first_solver_run(plan, solver);
         const char *parts[] = {
-            run && (!kind || reads_points(effect, run, kind)) ? solver->name : NULL,
+            run && (!kind || counts_points(effect, run)) ? solver->name : NULL,
             kind && kind->cpu_part ? kind->cpu_part(solver) : NULL,
             spawns_later && must_spawn_on_host(plan, solver, kind) ? "births" : NULL,
         };
@@ -206,9 +127,8 @@ static bool create(gpu_sim *device, gpu_system *system, const solver_instance *s
     if (!result->kind)
         return true;
 
-    if (!add_samples(device, system, run, result))
-        return false;
-
+    if (counts_points(device->sim->effect, run))
+        result->count = mote_gpu_add_sample(device, COUNTER(system, rows) + GPU_EXTENT_COUNT, 1, 0);
     result->state = NEW_ARRAY(memory, char, result->kind->state_size);
     for (const gpu_binding *field = result->kind->bindings; result->state && field->name; field++)
         if (!fill_field(system, run, *field))
@@ -248,7 +168,8 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
     }
 
     mote_gpu_work_on_device(device);
-    fill_values(device, system, run);
+    int count = on_device->count ? sampled_count(device, system, on_device->count) : 0;
+    mote_fill_solver_values(device->sim, state, run, count);
     for (const gpu_binding *field = on_device->kind->bindings; field->name; field++)
         fill_field(system, run, *field);
 

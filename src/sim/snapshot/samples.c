@@ -6,28 +6,28 @@ static sample_state *find_sample(const mote_sim *sim, int index) {
     return sim->executor->find_sample ? sim->executor->find_sample(sim, index) : NULL;
 }
 
-static void serialize_words(serializer *stream, const sample_state *of, sample_words *words) {
-    int most = serializer_reads(stream) ? INT32_MAX : of->room;
-    int count = mote_serialize_count(stream, &(int){words->count}, most, "a sample's length");
-    bool fits = of->max > 0 ? count == of->room : count <= of->room;
-    void *items = fits ? words->items : NULL;
-    if (of->max > 0)
-        mote_serialize_floats(stream, items, (size_t)count, 0, of->max, "a sample");
-    else
-        mote_serialize_words(stream, items, (size_t)count);
+static void serialize_copy(serializer *stream, const sample_state *of, sample_copy *copy,
+                           int length) {
+    bool is_filled = mote_serialize_count(stream, &(int){copy->is_filled}, 1, "a sample's flag");
+    uint32_t *words = length == of->length ? copy->words : NULL;
+    if (is_filled && of->max > 0)
+        mote_serialize_floats(stream, (float *)words, (size_t)length, 0, of->max, "a sample");
+    else if (is_filled)
+        mote_serialize_words(stream, words, (size_t)length);
 
     if (serializer_restores(stream))
-        words->count = fits ? count : 0;
+        copy->is_filled = is_filled && words;
 }
 
 static void serialize_sample(serializer *stream, const mote_sim *sim, sample_state *of) {
-    int delay = of->next.count > 0 ? (int)MIN(MAX(of->due - sim->steps, 0), of->delay) : 0;
+    int delay = of->next.is_filled ? (int)MIN(MAX(of->due - sim->steps, 0), of->delay) : 0;
     delay = mote_serialize_int(stream, &delay, 0, INT32_MAX, "a sample's time");
     if (serializer_restores(stream))
         of->due = sim->steps + MIN(delay, of->delay);
 
-    serialize_words(stream, of, &of->seen);
-    serialize_words(stream, of, &of->next);
+    int length = mote_serialize_int(stream, &(int){of->length}, 0, INT32_MAX, "a sample's length");
+    serialize_copy(stream, of, &of->seen, length);
+    serialize_copy(stream, of, &of->next, length);
 }
 
 void mote_serialize_samples(serializer *stream, const mote_sim *sim) {

@@ -141,9 +141,8 @@ static bool create(void *state, const gpu_solver_call *call) {
 
     if (call->earlier_state)
         self->tuning = ((const gpu_crowd *)call->earlier_state)->tuning;
-    self->mean_fill = mote_gpu_add_sample(
-        call->device, (gpu_sample_source){self->in.mean_fill, (size_t)crowd->map.size, GPU_NO_ARRAY,
-                                          MAX_PRESSURE});
+    self->mean_fill =
+        mote_gpu_add_sample(call->device, self->in.mean_fill, crowd->map.size, MAX_PRESSURE);
     return self->mean_fill != NULL;
 }
 
@@ -191,11 +190,9 @@ static bool is_time_to_sample(const crowd_solver *crowd, float dt) {
 // the sim back. A rebuild may still be using congestion that has since been turned off.
 static void plan_routes(const gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
-    if (crowd->desc.congestion > 0 || crowd->plan.congestion > 0) {
-        sample_words seen = mote_gpu_follow_sample(call->device, self->mean_fill, crowd->map.size,
-                                                   is_time_to_sample(crowd, call->dt));
-        crowd->plan.mean_fill = (const float *)seen.items;
-    }
+    if (crowd->desc.congestion > 0 || crowd->plan.congestion > 0)
+        crowd->plan.mean_fill = mote_gpu_follow_sample(call->device, self->mean_fill,
+                                                       is_time_to_sample(crowd, call->dt));
     mote_crowd_solver_plan(crowd, call->dt);
     crowd->plan.mean_fill = crowd->press.mean_fill;
 }
@@ -377,10 +374,6 @@ static void transfer(void *state, const gpu_solver_call *call, bool to_host) {
         upload_progress(self, call);
 }
 
-static const effect_program *host_program(const solver_instance *instance) {
-    return ((const crowd_setup *)instance->setup)->program;
-}
-
 static const char *cpu_part(const solver_instance *instance) {
     return ((const crowd_setup *)instance->setup)->starts_congested ? "congestion" : NULL;
 }
@@ -388,7 +381,6 @@ static const char *cpu_part(const solver_instance *instance) {
 const gpu_solver_kind mote_gpu_crowd_kind = {.name = "crowd",
                                              .state_size = sizeof(gpu_crowd),
                                              .bindings = bindings,
-                                             .host_program = host_program,
                                              .cpu_part = cpu_part,
                                              .create = create,
                                              .run = run,
