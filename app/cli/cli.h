@@ -144,6 +144,9 @@ void close_gpu(session *s);
 
 // Reports what went wrong on the device, if anything did.
 int finish_on_gpu(const session *s);
+
+// After that: a system's count and totals, with no read-back of its particles.
+int read_gpu_totals(const session *s, const char *system, mote_points *counted);
 void print_gpu_plan(const mote_effect *effect, int system);
 
 // Prints the steps' times, and returns their sum.

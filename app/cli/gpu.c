@@ -28,6 +28,20 @@ int finish_on_gpu(const session *s) {
     return mote_gl_sim_finish(s->sim, &error) ? EXIT_OK : report(&error);
 }
 
+// The device is idle, so the answer is not long in coming.
+int read_gpu_totals(const session *s, const char *system, mote_points *counted) {
+    mote_error error;
+    mote_gl_readback *readback = mote_gl_sim_request(s->sim, NULL, &error);
+    mote_gl_progress progress = readback ? MOTE_GL_PENDING : MOTE_GL_FAILED;
+    while (progress == MOTE_GL_PENDING)
+        progress = mote_gl_readback_poll(readback, &error);
+
+    if (progress == MOTE_GL_READY)
+        *counted = *mote_gl_readback_points(readback, system);
+    mote_gl_readback_destroy(readback);
+    return progress == MOTE_GL_READY ? EXIT_OK : report(&error);
+}
+
 void print_gpu_plan(const mote_effect *effect, int system) {
     const char *part = mote_gl_cpu_part(effect, system, 0);
     printf("  with --backend gpu, %s",
@@ -110,6 +124,11 @@ void close_gpu(session *s) {
 int finish_on_gpu(const session *s) {
     (void)s;
     return EXIT_OK;
+}
+
+int read_gpu_totals(const session *s, const char *system, mote_points *counted) {
+    (void)s, (void)system, (void)counted;
+    return EXIT_FAILED;
 }
 
 void print_gpu_plan(const mote_effect *effect, int system) {

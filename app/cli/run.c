@@ -107,10 +107,14 @@ static int choose_frames(schedule *plan, const run_options *options, const sessi
     return EXIT_OK;
 }
 
-static void report_losses(const session *s) {
+static int report_losses(const session *s) {
     for (int i = 0; mote_effect_system(s->effect, i); i++) {
         const char *name = mote_effect_system(s->effect, i)->name;
-        const mote_points *points = mote_sim_points(s->sim, name);
+        mote_points totals = {0};
+        if (s->gl && read_gpu_totals(s, name, &totals) != EXIT_OK)
+            return EXIT_FAILED;
+
+        const mote_points *points = s->gl ? &totals : mote_sim_points(s->sim, name);
         if (points->non_finite > 0)
             print_cli_warning("%" PRIu64
                               " points of \"%s\" became infinite or NaN, and were removed",
@@ -124,6 +128,7 @@ static void report_losses(const session *s) {
             print_cli_warning("%" PRIu64 " births of \"%s\" were dropped, as it was full",
                               points->dropped, name);
     }
+    return EXIT_OK;
 }
 
 // A run that is told to stop first saves its checkpoint, after the frame that goes with it.
@@ -169,8 +174,7 @@ static int play(const session *s, output_set *outputs, const schedule *plan) {
 
     int status = finish_outputs(outputs);
     clear_progress();
-    report_losses(s);
-    return status;
+    return report_losses(s) == EXIT_OK ? status : EXIT_FAILED;
 }
 
 // A long run should not end by finding that its sim has no snapshots.

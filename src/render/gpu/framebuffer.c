@@ -148,7 +148,8 @@ void mote_gl_convert_depths(mote_gl_renderer *renderer, const mote_gl_target *ho
     mote_vec2 ends = {host->distance_at_0, host->distance_at_1};
     bool perspective = renderer->eye.perspective;
     host_depth_arguments arguments = {perspective ? mote_vec2_make(1 / ends.x, 1 / ends.y) : ends,
-                                      ends.y > ends.x, perspective, flipped_height(renderer)};
+                                      ends.y > ends.x ? 1.0f : 0.0f, perspective,
+                                      flipped_height(renderer)};
     draw_screen(renderer, (gpu_draw){*shader, framebuffer->host_depths, .arguments = &arguments,
                                      .textures = {framebuffer->host_buffer}});
     renderer->host_depths = framebuffer->host_depths;
