@@ -101,7 +101,7 @@ void main() {
 
     if (lane == 0u && tile_start < finite_count)
         store(words, 0u, has_full_cell);
-    if (has_full_cell == 0u)
+    if (group_uniform(has_full_cell) == 0u)
         return;
 
     for (uint k = 0u; k < KD_LEAF_SIZE; k++)
