@@ -10,8 +10,8 @@
 #define MAX_KEY_BITS 23
 
 // kd_forest.glsl lays these out.
-#define KD_TILE 4096 // points
-#define KD_TILE_WORDS (2 * KD_TILE)
+#define KD_TILE 2048 // points; kd_build.comp must fit in 16 KB of shared memory
+#define KD_TILE_WORDS (3 * KD_TILE)
 
 // 2^32 over the powers of the root of x^3 = x + 1, which spread the rows of cells evenly over the
 // table whatever the cloud's shape: Roberts, "The Unreasonable Effectiveness of Quasirandom
