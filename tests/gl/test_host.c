@@ -15,26 +15,36 @@ static bool tries_all;
 static const char scene[] = TWO_SYSTEMS;
 static const run_setup on_gpu = {.create = create_on_gpu};
 
-#define CROWD                                                                                    \
-    ONE_SYSTEM                                                                                   \
-    "    emit: [point: {count: 99, position: ['float(id % 11u)', 'float(id / 11u)', 0]}]\n"      \
-    "    crowd: {map: {size: [12, 10]}, goals: [position: [5, 5]], contacts: true, congestion: " \
-    "8}\n"
+#define CROWD                                                                               \
+    ONE_SYSTEM                                                                              \
+    "    emit: [point: {count: 99, position: ['float(id % 11u)', 'float(id / 11u)', 0]}]\n" \
+    "    crowd: {map: {size: [12, 10]}, goals: [position: [5, 5]],\n"                       \
+    "            contacts: true, congestion: 8}\n"
+
+#define CLOTH                                                                           \
+    "  - name: heavy\n"                                                                 \
+    "    emit: [cloth: {columns: 9, rows: 9, across: [1, 0, 0], down: [0, -1, 0.1]}]\n" \
+    "    init: [kernel: {code: 'void main() { P.x += 0.02 * random(); }'}]\n"
 
 static const char every_solver[] =
-    CROWD "  - name: heavy\n"
-          "    emit: [cloth: {columns: 9, rows: 9, across: [1, 0, 0], down: [0, -1, 0.1]}]\n"
-          "    init: [kernel: {code: 'void main() { P.x += 0.02 * random(); }'}]\n"
-          "    forces:\n"
-          "      - nbody: {method: tree, theta: 0, constant: 0.01}\n"
-          "      - flock\n"
-          "      - fluid: {spacing: 0.125, sound_speed: 1}\n"
-          "      - grains: {radius: 0.07, max_speed: 0.3}\n"
-          "    update: [constraints: {rate: 200}, neighbours: {radius: 0.15}]\n";
+    CROWD CLOTH "    forces:\n"
+                "      - nbody: {method: tree, theta: 0, constant: 0.01}\n"
+                "      - flock\n"
+                "      - fluid: {spacing: 0.125, sound_speed: 1}\n"
+                "      - grains: {radius: 0.07, max_speed: 0.3}\n"
+                "    update: [constraints: {rate: 200}, neighbours: {radius: 0.15}]\n";
+
+// WebGPU's shaders are slow to compile, so there the tests try only the solvers that keep state.
+static const char *solvers(void) {
+    return tries_all || !on_webgpu() ? every_solver
+                                     : CROWD CLOTH
+               "    forces: [grains: {radius: 0.07, max_speed: 0.3}]\n"
+               "    update: [constraints: {rate: 200}]\n";
+}
 
 TEST(a_step_neither_reads_back_nor_allocates) {
     sim_pair pair;
-    pair_open(&pair, every_solver, NULL);
+    pair_open(&pair, solvers(), NULL);
     run_steps(&pair.gpu, 1);
 
     long allocations = gpu_host.allocations + pair.gpu.recorder.allocations;
@@ -74,21 +84,21 @@ TEST(a_sim_is_split_over_buffers) {
 
 // In each, a column fits a buffer of 16 KB and something of the solver's does not.
 TEST(a_solver_that_does_not_fit_is_refused_by_its_systems_name) {
-    static const char *const solvers[] = {"forces: [grains: {radius: 0.1}]",
-                                          "update: [constraints]",
-                                          "crowd: {map: {size: [64, 64]}}",
-                                          "forces: [fluid: {spacing: 0.1}]",
-                                          "forces: [flock]",
-                                          "forces: [nbody: {method: tree}]"};
+    static const char *const keys[] = {"forces: [grains: {radius: 0.1}]",
+                                       "update: [constraints]",
+                                       "crowd: {map: {size: [64, 64]}}",
+                                       "forces: [fluid: {spacing: 0.1}]",
+                                       "forces: [flock]",
+                                       "forces: [nbody: {method: tree}]"};
     size_t most = gpu->info.max_buffer_bytes;
-    for (int i = 0; i < COUNT_OF(solvers); i++) {
+    for (int i = 0; i < COUNT_OF(keys); i++) {
         running run;
         mote_error error;
         run_open(
             &run,
             scene_text(ONE_SYSTEM
                        "    emit: [cloth: {columns: 60, rows: 60, position: [9, 9, 0]}]\n    %s\n",
-                       solvers[i]),
+                       keys[i]),
             NULL);
         gpu->info.max_buffer_bytes = 16 << 10;
         mote_sim *sim = create_on_gpu(run.effect, NULL, &error);
@@ -222,7 +232,7 @@ static void check_rollback(const char *text, int steps_before, int steps_after) 
 
 // When the second is saved, it has one sample of its density in use, and another under way.
 TEST(a_restored_sim_goes_on_bit_for_bit) {
-    check_rollback(every_solver, 2, 2);
+    check_rollback(solvers(), 2, 2);
     check_rollback(CROWD, 27, 6);
 }
 
@@ -230,7 +240,7 @@ TEST(a_restored_sim_goes_on_bit_for_bit) {
 TEST(a_snapshot_crosses_between_the_cpu_and_the_device) {
     for (int from_gpu = 0; from_gpu < 2; from_gpu++) {
         sim_pair pair;
-        pair_open(&pair, every_solver, NULL);
+        pair_open(&pair, solvers(), NULL);
         running *from = from_gpu ? &pair.gpu : &pair.cpu;
         run_steps(from, 4);
         saved state = save(from);
