@@ -17,7 +17,7 @@ void sum_pairs(uint lane) {
     uint row;
     bool has_row = thread_row(wanted, row);
     uint start = pass_index * BODIES_PER_DISPATCH;
-    uint end = min(start + BODIES_PER_DISPATCH, body_count());
+    uint end = group_uniform(min(start + BODIES_PER_DISPATCH, body_count()));
     vec3 probe = has_row ? probe_in_row(row) : vec3(0.0);
     float softness = softening_squared();
 
