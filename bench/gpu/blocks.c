@@ -91,8 +91,8 @@ double sort_seconds(mote_gl *gl, uint32_t count) {
 void read_rows(mote_sim *sim, const char *column, int first, int count, float *values) {
     mote_error error;
     gpu_scope scope;
-    const gpu_sim *device = mote_gpu_sim_of(sim, &error);
-    race_require(device && mote_gpu_enter(device->heap.gl, &scope, &error), &error);
+    const gpu_sim *device = sim->device;
+    race_require(mote_gpu_enter(device->heap.gl, &scope, &error), &error);
 
     const gpu_system *system = &device->systems[0];
     gpu_array array = system->columns[find_column(system->state->system, column)];

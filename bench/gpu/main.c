@@ -145,11 +145,12 @@ static bool orbit_of(int count) {
 }
 
 static bool orbit_row(void) {
-    return orbit_of(50000000 / shrink) & orbit_of(200000000 / shrink);
+    bool is_met = orbit_of(50000000 / shrink);
+    return orbit_of(200000000 / shrink) && is_met;
 }
 
 static bool swarm_row(void) {
-    scene swarm = open_scene("examples/swarm.yaml", "swarm.sphere.count", 50000000 / shrink, 4);
+    scene swarm = open_scene("examples/swarm.yaml", "swarm.sphere.count", floor(5e7 / shrink), 4);
     run_steps(&swarm, 120);
     contender step = {"the step alone", time_steps, &swarm, 0};
     scene drawn = swarm;
@@ -210,7 +211,7 @@ static bool fluid_row(void) {
 }
 
 static bool crowd_row(void) {
-    scene city = open_scene("bench/gpu/city.yaml", "agents.box.count", 10000000 / shrink, 10);
+    scene city = open_scene("bench/gpu/city.yaml", "agents.box.count", floor(1e7 / shrink), 10);
     run_steps(&city, 60);
     double seconds = race_steps("A routed crowd on 2,800 x 2,800", &city, "mote");
     close_scene(&city);

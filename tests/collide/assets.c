@@ -5,10 +5,12 @@
 #include <stdio.h>
 
 #define FAR_PLANE(name) "collide_plane: {name: " name ", position: [0, -1e4, 0]}, "
+// clang-format off
 #define FAR_COLLIDERS                   \
     FAR_PLANE("far1")                   \
     FAR_PLANE("far2") FAR_PLANE("far3") \
         FAR_PLANE("far4") "collide_sphere: {name: far5, position: [0, -9e3, 0]}, "
+// clang-format on
 
 static bool is_listed;
 static scratch folder;
