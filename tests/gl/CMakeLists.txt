@@ -31,6 +31,11 @@ set(wgsl_folder ${CMAKE_CURRENT_BINARY_DIR}/wgsl)
 set(only_opengl draw_33 draw_host opengl_host)
 set(only_webgpu webgpu_host)
 
+# lavapipe keeps no compiled shaders, and these take no C of mote's there that the others do not.
+if(MOTE_SANITIZE)
+  list(APPEND only_opengl constraints crowd dispatches draw_styles events examples nbody neighbours)
+endif()
+
 foreach(program ${programs})
   get_filename_component(name ${program} NAME_WE)
   string(REGEX REPLACE "^test_" "" name ${name})
@@ -56,7 +61,9 @@ if(NOT TARGET wgpu_native)
   add_skipped_test(webgpu "this build has no wgpu-native")
   return()
 endif()
-set_tests_properties(webgpu_examples PROPERTIES COST 200)
+if(NOT MOTE_SANITIZE)
+  set_tests_properties(webgpu_examples PROPERTIES COST 200)
+endif()
 
 # Dawn checks the shaders that the tests above save.
 add_test(NAME wgsl_folder COMMAND sh -c "rm -rf '${wgsl_folder}' && mkdir '${wgsl_folder}'")

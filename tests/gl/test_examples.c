@@ -14,7 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// Points. From 131,072 on, several work groups share the prefix sum of the dead.
+// Points: enough for a tree of the dead with three levels, and a sort with two bands.
 #define MAX_CAPACITY 140009
 
 // Of an emitter in a scene with N-body forces, whose exact sums take time by the square.
@@ -38,6 +38,11 @@
 #define LONG_RUN 30 // steps more, from when every system has had points
 #define SPREAD 0.05
 
+// A flag flaps as a whole, so its chaos does not average out: after 34 steps, a one-bit change
+// moves the CPU's own statistics by 17%. After 12, it moves them by under 0.1%.
+#define LONG_RUN_OF_CLOTH 8
+#define SPREAD_OF_CLOTH 0.01
+
 // Of compare_pictures. Solids' edges have other samples on a device, and the pictures are small.
 #define PICTURE_ERROR 0.1
 
@@ -55,7 +60,7 @@ static char **named_scenes;
 //
 // The counts are primes, so that the last work group is part empty. The minimum is past the 1,024
 // of a prefix sum's tile and of the smallest N-body tree, and the maximum is past two of the slices
-// of 4,096 that one group sorts. The highest rate fills several groups in each step, and the
+// of 3,328 that one group sorts. The highest rate fills several groups in each step, and the
 // cloth has too many points for one group's shared memory.
 static const struct {
     const char *key;
@@ -223,7 +228,8 @@ static void check_scene(const char *path) {
     pair_open(&pair, text.bytes, &setup);
     check_with_glslang(pair.gpu.sim);
 
-    run_for(&pair, strstr(text.bytes, "cloth:") ? SHORT_RUN_OF_CLOTH : SHORT_RUN, 1);
+    bool has_cloth = strstr(text.bytes, "cloth:") != NULL;
+    run_for(&pair, has_cloth ? SHORT_RUN_OF_CLOTH : SHORT_RUN, 1);
     double difference = pair_difference(&pair);
     double share = pair_share_beyond(&pair, TOLERANCE);
     free(text.bytes);
@@ -232,7 +238,7 @@ static void check_scene(const char *path) {
         require(mote_sim_set(pair.cpu.sim, trees.names[i], &trees.values[i], 1, NULL) &&
                 mote_sim_set(pair.gpu.sim, trees.names[i], &trees.values[i], 1, NULL));
     run_close(&written);
-    run_for(&pair, LONG_RUN, pair.cpu.effect->info.system_count);
+    run_for(&pair, has_cloth ? LONG_RUN_OF_CLOTH : LONG_RUN, pair.cpu.effect->info.system_count);
 
     double spread = 0;
     int most = 0;
@@ -248,7 +254,7 @@ static void check_scene(const char *path) {
                   difference, share, spread);
     assert_true(named_scenes || most > MIN_GROUPS * GPU_GROUP_SIZE);
     assert_between(share, 0, FEW);
-    assert_between(spread, 0, SPREAD);
+    assert_between(spread, 0, has_cloth ? SPREAD_OF_CLOTH : SPREAD);
 }
 
 TEST(every_example_agrees) {
