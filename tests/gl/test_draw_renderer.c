@@ -40,6 +40,23 @@ TEST(the_faint_light_of_many_dots_adds_up) {
     check_faint_light(270001, "");
 }
 
+// The middle pixels sum to more than 32 bits hold, and the bloom shows whether they kept it. In the
+// first scene each dot is that bright by itself.
+TEST(the_light_of_a_bright_pile_is_not_lost) {
+    for (int count = 1; count <= 1000; count *= 1000) {
+        draw_fixture fixture;
+        draw_fixture_open(&fixture, "scene.yaml",
+                          scene_text(ONE_SYSTEM "    emit: [point: {count: %d}]\n"
+                                                "    draw: [sprites: {size: 0.05}]\n"
+                                                "camera: {position: [0, 0, 9], target: [0, 0, 0]}\n"
+                                                "render: {exposure: %d, bloom: 0.3}\n",
+                                     count, 50000 / count),
+                          false);
+        check_picture(&fixture, mote_gl_render_image(fixture.on_gl, fixture.sim, NULL, NULL), 0.01);
+        draw_fixture_close(&fixture);
+    }
+}
+
 // A lent WebGPU device may blend only half floats.
 TEST(the_faint_light_of_many_cards_adds_up_on_a_device_that_mote_opens) {
     mote_gl *shared = gpu;
@@ -255,6 +272,7 @@ TEST(every_failed_allocation_is_reported) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_faint_light_of_many_dots_adds_up),
+        cmocka_unit_test(the_light_of_a_bright_pile_is_not_lost),
         cmocka_unit_test(the_faint_light_of_many_cards_adds_up_on_a_device_that_mote_opens),
         cmocka_unit_test(dots_are_drawn_in_bands_if_a_buffer_cannot_hold_their_sums),
         cmocka_unit_test(no_two_shaders_have_one_name),
