@@ -41,6 +41,15 @@ void gpu_open(void) {
     exit(77);
 }
 
+void gpu_open_only(mote_gl_api api) {
+    gpu_open();
+    if (gpu->info.api == api)
+        return;
+
+    printf("skipped: these tests are of the other API\n");
+    exit(gpu_close(77));
+}
+
 int gpu_close(int failures) {
     mote_gl_destroy(gpu);
     close_webgpu_device(lent_device);

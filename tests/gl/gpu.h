@@ -12,6 +12,9 @@ extern void *lent_device; // the WGPUDevice that `gpu` uses, or NULL
 // program with 77.
 void gpu_open(void);
 
+// For a program that tests one API. It ends likewise if that is not the chosen one.
+void gpu_open_only(mote_gl_api api);
+
 static inline bool on_webgpu(void) {
     return gpu->info.api == MOTE_GL_WEBGPU;
 }

@@ -239,6 +239,6 @@ int main(void) {
         cmocka_unit_test(a_transparent_picture_lies_over_the_hosts),
         cmocka_unit_test(a_missing_framebuffer_is_an_error),
     };
-    gpu_open();
+    gpu_open_only(MOTE_GL_OPENGL);
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
 }

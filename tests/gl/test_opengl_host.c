@@ -282,6 +282,6 @@ int main(void) {
         cmocka_unit_test(a_reset_of_the_gpu_is_an_error_from_the_next_read_back_on),
         cmocka_unit_test(a_step_makes_no_call_that_waits),
     };
-    gpu_open();
+    gpu_open_only(MOTE_GL_OPENGL);
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -235,10 +235,6 @@ int main(void) {
         cmocka_unit_test(a_buffer_that_the_device_refuses_is_an_error_and_does_no_harm),
         cmocka_unit_test(a_lost_device_gives_an_error_in_every_call),
     };
-    gpu_open();
-    if (!on_webgpu()) {
-        print_message("skipped: MOTE_TEST_WEBGPU is not set\n");
-        return gpu_close(77);
-    }
+    gpu_open_only(MOTE_GL_WEBGPU);
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
 }
