@@ -17,8 +17,9 @@
 // Points: enough for a tree of the dead with three levels, and a sort with two bands.
 #define MAX_CAPACITY 140009
 
-// Of an emitter in a scene with N-body forces, whose exact sums take time by the square.
-#define MAX_BODIES 1283
+// Of an emitter in a scene with N-body forces, whose exact sums take time by the square. Two such
+// emitters are enough for a tree.
+#define MAX_BODIES 641
 
 // Each example must come to have a system that spans more work groups than this.
 #define MIN_GROUPS 4
@@ -66,7 +67,7 @@ static const struct {
     const char *key;
     double from, least, most;
 } sizes[] = {
-    {"count: ", 250, 1283, 9001}, {"rate: ", 40, 3001, 70001}, {"spacing: ", 0, 0.05, INFINITY},
+    {"count: ", 250, 1283, 9001}, {"rate: ", 40, 3001, 70001}, {"spacing: ", 0, 0.07, INFINITY},
     {"columns: ", 0, 0, 55},      {"rows: ", 0, 0, 37},        {"subdivide: ", 0, 0, 4},
     {"prewarm: ", 0, 0, 0.04},
 };
