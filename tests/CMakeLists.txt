@@ -17,8 +17,8 @@ target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${MOTE_TEST_ROOT}"
 # a thread fails, and says so.
 set(threaded base_parallel collide_same_bits crowd_flow crowd_same_bits crowd_scenes effect_forces
   faults_threads glsl_points io native_bake native_kernels render sim_births sim_determinism
-  sim_events sim_growth sim_host sim_live snapshot_continue solvers_constraint_scenes solvers_nbody
-  solvers_nbody_scenes solvers_neighbour_scenes solvers_neighbours)
+  sim_events sim_growth sim_host sim_live snapshot_continue solvers_nbody solvers_neighbours
+  solvers_same_bits)
 add_custom_target(threaded_tests DEPENDS mote_cli example_embed)
 add_library(no_threads OBJECT no_threads.c)
 

@@ -130,14 +130,15 @@ queued_pictures() {
     check "no checkpoint is tried after a frame that is missing" grep -q 'full/0001.png' err
     check "only the earlier file is left" test "$(find full -type f -exec cat {} +)" = earlier
 
-    "$program" run "$scene" --seconds 1000 --size 640x360 --threads 5 --system sheet \
-        --set render.exposure=1 --set 'camera={position: [0, 0, 9], target: [0, 0, 0]}' \
+    # Many frames in few seconds, since the framing first runs through all the seconds.
+    "$program" run "$scene" --seconds 2 --fps 1000 --size 640x360 --threads 5 --system sheet \
         -o stopped/%d.png 2>err &
     local job=$!
     while [ ! -e stopped/2.png ] && kill -0 $job; do sleep 0.01; done
     kill -TERM $job
     wait $job
 
+    says err "stopped at frame"
     check "a stopped run leaves whole pictures, and nothing else" \
         test "$(find stopped -type f -exec identify {} + | grep -c 'png PNG')" = "$(find stopped -type f | wc -l)"
 }

@@ -1,4 +1,5 @@
 // Rope and cloth in scenes.
+#include "busy_scenes.h"
 #include "support/catenary.h"
 #include "support/cloth.h"
 #include "support/scenes.h"
@@ -70,15 +71,6 @@ TEST(a_hanging_rope_is_a_catenary_at_any_substep_count) {
     assert_between(catenary_error(1, "rk4", 0), 0, 0.02);
     assert_between(catenary_error(1, "semi_implicit", 1000), 0, 0.02);
 }
-
-// The first emitter's points die one by one, and the rope's last rows move into their places.
-static const char *const fraying =
-    ONE_SYSTEM "    emit:\n"
-               "      - point: {count: 30, life: {between: [0.01, 0.3]}}\n"
-               "      - rope: {count: 21, to: [2, 0, 0], life: \"uv.x == 0.5 ? 0.5 : 99.0\"}\n"
-               "      - point: {name: later, rate: 100, life: 0.1}\n"
-               "    forces: [gravity, drag: {rate: 3}]\n"
-               "    update: [constraints: {pin: \"id == 30u\", bending: 0.001}]\n";
 
 TEST(links_follow_their_points_and_break_where_one_dies) {
     running run;
@@ -383,28 +375,6 @@ TEST(mistakes_are_named) {
     }
 }
 
-// Large enough for its batches to be shared among threads.
-static const char *const sail = ONE_SYSTEM
-    "    emit: [cloth: {columns: 150, rows: 130}, rope]\n"
-    "    forces: [gravity]\n"
-    "    update:\n"
-    "      - constraints: {pin: \"uv.x == 0.0\", bending: 0.01, shear: 1e-6, rate: 240, drag: 3,\n"
-    "                      wind: \"curlNoise(P, 0u)\"}\n";
-
-TEST(the_hash_is_the_same_however_it_is_run) {
-    char curtain[512];
-    snprintf(curtain, sizeof curtain, FALLING_CURTAIN, "rate: 1200");
-    const char *const texts[] = {fraying, sail, curtain};
-    for (int i = 0; i < COUNT_OF(texts); i++) {
-        int steps = texts[i] == sail ? 2 : 40;
-        uint64_t expected = hash_after(texts[i], &(run_setup){.unfused = true}, steps);
-        FOR_EACH_SIMD(simd) {
-            assert_int_equal(
-                hash_after(texts[i], &(run_setup){.simd = simd, .threads = simd}, steps), expected);
-        }
-    }
-}
-
 // Both ropes end with their pinned points in the same places.
 TEST(the_shape_at_rest_is_in_the_hash) {
     uint64_t hashes[2], points[2];
@@ -451,7 +421,6 @@ int main(void) {
         cmocka_unit_test(shear_softens_only_the_diagonals),
         cmocka_unit_test(a_mesh_is_welded_and_keeps_its_shape),
         cmocka_unit_test(mistakes_are_named),
-        cmocka_unit_test(the_hash_is_the_same_however_it_is_run),
         cmocka_unit_test(the_shape_at_rest_is_in_the_hash),
         cmocka_unit_test(a_step_never_allocates),
     };

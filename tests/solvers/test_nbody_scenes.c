@@ -1,10 +1,9 @@
 // Gravity and charge in scenes, and with them the way that any solver joins a system's passes.
+#include "busy_scenes.h"
 #include "sim/sim.h"
 #include "support/scenes.h"
 
 #include <math.h>
-
-static const char *const integrators[] = {"semi_implicit", "explicit", "verlet", "rk4"};
 
 // Masses of 0.75 and 0.25 that start `apart`, with G = 1 and a period of 2 pi.
 static const char *binary(const char *integrator, int step_rate, double apart) {
@@ -176,34 +175,11 @@ TEST(a_later_system_pulls_from_the_first_step) {
     run_close(&run);
 }
 
-static const char *busy_scene(const char *integrator) {
-    return scene_text(ONE_SYSTEM
-                      "    integrator: %s\n"
-                      "    emit:\n"
-                      "      - sphere: {count: 700, rate: 3000, mass: {between: [0.001, 0.002]},\n"
-                      "                 life: {between: [0.02, 0.2]}}\n"
-                      "    forces:\n"
-                      "      - drag\n"
-                      "      - nbody: {constant: \"1.0 + time\"}\n"
-                      "      - coulomb: {charge: \"1e-3 * (vel.x + P.y + dt)\"}\n",
-                      integrator);
-}
-
-TEST(the_hash_is_the_same_however_it_is_run) {
-    for (int i = 0; i < COUNT_OF(integrators); i++) {
-        const char *text = busy_scene(integrators[i]);
-        uint64_t expected = hash_after(text, &(run_setup){.unfused = true}, 4);
-        FOR_EACH_SIMD(simd)
-        assert_int_equal(hash_after(text, &(run_setup){.simd = simd, .threads = simd}, 4),
-                         expected);
-    }
-}
-
 TEST(a_pass_ends_only_where_positions_have_changed) {
     static const int passes[] = {1, 1, 2, 4};
     for (int i = 0; i < COUNT_OF(integrators); i++) {
         running run;
-        run_open(&run, busy_scene(integrators[i]), NULL);
+        run_open(&run, busy_bodies(integrators[i]), NULL);
         assert_int_equal(mote_effect_system(run.effect, 0)->passes, passes[i]);
 
         long allocations = run.recorder.allocations;
@@ -216,7 +192,7 @@ TEST(a_pass_ends_only_where_positions_have_changed) {
 
 TEST(a_refused_allocation_leaks_nothing) {
     running run;
-    run_open(&run, busy_scene("verlet"), NULL);
+    run_open(&run, busy_bodies("verlet"), NULL);
     mote_sim *sim = NULL;
     for (int refused = 1; !sim; refused++) {
         mote_error error;
@@ -285,7 +261,6 @@ int main(void) {
         cmocka_unit_test(an_expression_is_clamped_with_one_warning),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(a_later_system_pulls_from_the_first_step),
-        cmocka_unit_test(the_hash_is_the_same_however_it_is_run),
         cmocka_unit_test(a_pass_ends_only_where_positions_have_changed),
         cmocka_unit_test(a_refused_allocation_leaks_nothing),
         cmocka_unit_test(a_thinned_sim_has_the_same_gravity),

@@ -1,80 +1,8 @@
-// The operators that search for neighbours: their behaviour, their promises and their errors.
+// The operators that search for neighbours: their behaviour and their errors.
 #include "mote/neighbours.h"
 #include "support/scenes.h"
 
 #include <math.h>
-
-// Everything at once, with births, deaths, colliders and kernels, and enough points for two
-// workers.
-static const char mixed_scene[] =
-    "mote: 1\n"
-    "systems:\n"
-    "  - name: water\n"
-    "    emit:\n"
-    "      - lattice: {size: [0.7, 0.7, 0.7], jitter: 0.1, life: {between: [0.01, 0.3]}}\n"
-    "      - disc: {radius: 0.2, position: [0, 0.4, 0], rate: 3000, life: 1}\n"
-    "    forces:\n"
-    "      - gravity\n"
-    "      - fluid: {sound_speed: 8, viscosity: 0.01, cohesion: 3, tank_min: [-0.35, -9, -0.4]}\n"
-    "    update:\n"
-    "      - collide_plane: {position: [0, -0.35, 0]}\n"
-    "      - kernel: {code: 'void main() { pscale = density; }'}\n"
-    "  - name: sand\n"
-    "    emit: [box: {size: [2, 2, 0], count: 2100, life: {between: [0.01, 0.3]}}]\n"
-    "    forces: [grains: {dimensions: 2, max_speed: 1}]\n"
-    "  - name: birds\n"
-    "    capacity: 10000\n"
-    "    integrator: verlet\n"
-    "    emit: [sphere: {radius: 5, count: 9000, rate: 600, speed: 3, spread: 180}]\n"
-    "    forces: [flock, flee: {from: hawks}]\n"
-    "  - name: hawks\n"
-    "    integrator: rk4\n"
-    "    emit: [sphere: {radius: 4, count: 20}]\n"
-    "    forces: [chase: {prey: birds}, neighbours: {from: birds}]\n";
-
-TEST(every_cpu_gives_the_same_bits) {
-    uint64_t expected = hash_after(mixed_scene, NULL, 3);
-    require(points_hash_after(mixed_scene, NULL, 3) != points_hash_after(mixed_scene, NULL, 2));
-    require(expected == hash_after(mixed_scene, &(run_setup){.unfused = true}, 3));
-    FOR_EACH_SIMD(simd) {
-        run_setup setup = {.threads = 1 + (int)simd, .simd = simd};
-        require(expected == hash_after(mixed_scene, &setup, 3));
-    }
-}
-
-TEST(a_step_allocates_nothing) {
-    running run;
-    run_open(&run, mixed_scene, &(run_setup){.threads = 2});
-    long allocations = run.recorder.allocations;
-    run_steps(&run, 3);
-    assert_int_equal(run.recorder.allocations, allocations);
-    assert_int_equal(run.recorder.warnings, 0);
-    run_close(&run);
-}
-
-// Only flocks and fluids would use more than a point's nearest.
-TEST(points_in_one_spot_warn_if_they_see_too_few) {
-    static const char *const forces[] = {"neighbours", "flock", "fluid: {sound_speed: 2}",
-                                         "grains: {max_speed: 0.25}"};
-    for (int i = 0; i < COUNT_OF(forces); i++) {
-        const char *text =
-            scene_text(ONE_SYSTEM "    emit: [point: {count: %d}]\n    forces: [%s]\n",
-                       MOTE_NEIGHBOUR_CAP + 1, forces[i]);
-        running run;
-        run_open(&run, text, NULL);
-        run_steps(&run, 2);
-        assert_int_equal(run_count(&run), MOTE_NEIGHBOUR_CAP + 1);
-        assert_int_equal(run.recorder.warnings, i == 1 || i == 2);
-        if (run.recorder.warnings > 0) {
-            assert_contains(run.recorder.last_warning.message, "4097 points have more than 4096");
-            assert_int_equal(run.recorder.last_warning.line, 5);
-        }
-
-        uint64_t hash = mote_sim_hash(run.sim);
-        run_close(&run);
-        require(hash == hash_after(text, &(run_setup){.threads = 3, .simd = MOTE_SIMD_SCALAR}, 2));
-    }
-}
 
 static double spread_of(const running *run, const char *column) {
     double sum = 0;
@@ -330,9 +258,6 @@ TEST(a_search_may_come_before_constraints) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_cpu_gives_the_same_bits),
-        cmocka_unit_test(a_step_allocates_nothing),
-        cmocka_unit_test(points_in_one_spot_warn_if_they_see_too_few),
         cmocka_unit_test(water_that_is_born_too_close_stays_calm_and_keeps_its_volume),
         cmocka_unit_test(a_fluid_or_grains_born_in_one_spot_come_apart),
         cmocka_unit_test(a_flock_comes_to_fly_one_way_at_its_speed),
