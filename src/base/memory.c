@@ -82,7 +82,7 @@ static char *add_block(arena *memory, size_t bytes) {
 
 static void *bump_allocate(arena *memory, size_t bytes) {
     size_t block_size = memory->block_size ? memory->block_size : ARENA_BLOCK_SIZE;
-    if (bytes > block_size / 4)
+    if (bytes > block_size / 2)
         return add_block(memory, bytes);
 
     if (bytes > memory->remaining) {

@@ -90,6 +90,8 @@ struct mote_sim {
     sim_motion motion; // last, as few of its legs are used
 };
 
+_Static_assert(sizeof(mote_sim) <= SIM_BLOCK_SIZE / 2, "an arena would give it a block of its own");
+
 // Creates a cheap approximation of `like` at time 0, with the same seed and parameters. A system
 // that would hold more than about `points` points keeps only every nth birth. The kept points
 // follow the same or similar paths as in the full sim. It issues no warnings.

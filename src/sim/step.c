@@ -222,7 +222,8 @@ static void extend_path(mote_sim *sim, frame next) {
 }
 
 static bool advance(mote_sim *sim, frame next, mote_error *error) {
-    prefetch(sim, SIM_BLOCK_SIZE * 3 / 4);
+    prefetch(sim, offsetof(mote_sim, motion.legs[1]));
+    prefetch(sim + 1, SIM_BLOCK_SIZE - sizeof *sim);
     sync_start(sim);
     if (!sim->executor->enter(sim, error))
         return false;
