@@ -38,6 +38,12 @@ if(UNIX AND NOT APPLE)
   add_compile_options(-fno-semantic-interposition)
 endif()
 
+# Threads share the module's memory. wasi-libc is built without them, so its errno is a plain global.
+if(MOTE_WEB)
+  add_compile_options(-msimd128 -matomics -mbulk-memory -mmutable-globals -mnontrapping-fptoint
+                      -msign-ext -D_Thread_local=)
+endif()
+
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef -Wformat=2 -Wwrite-strings)
 if(MINGW)

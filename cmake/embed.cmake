@@ -1,19 +1,22 @@
 # Embeds text files in a target, as a C array of {name, text, length} that ends with a zeroed one.
 # Each name is a path from the root, and the array is sorted by the last part of that.
 #
-#     mote_embed(target "source" "base/embedded.h" array_name file...)
+#     mote_embed(target "source" "base/embedded.h" array_name [NO_COMMENTS] file...)
+#
+# NO_COMMENTS drops each // comment, and keeps the lines' numbers.
 #
 # The function runs this same file as a script at build time.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(mote_embed target type header array)
+    cmake_parse_arguments(its NO_COMMENTS "" "" ${ARGN})
     set(output ${PROJECT_BINARY_DIR}/generated/${array}.c)
     add_custom_command(
       OUTPUT ${output}
       COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DTYPE=${type} -DHEADER=${header}
-              -DARRAY=${array} -DOUTPUT=${output} "-DFILES=${ARGN}"
-              -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-      DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+              -DARRAY=${array} -DOUTPUT=${output} "-DFILES=${its_UNPARSED_ARGUMENTS}"
+              -DNO_COMMENTS=${its_NO_COMMENTS} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      DEPENDS ${its_UNPARSED_ARGUMENTS} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       VERBATIM)
     target_sources(${target} PRIVATE ${output})
   endfunction()
@@ -29,7 +32,11 @@ set(entries "")
 set(number 0)
 foreach(path ${FILES})
   file(RELATIVE_PATH name ${ROOT} ${path})
-  file(READ ${path} bytes HEX)
+  file(READ ${path} text)
+  if(NO_COMMENTS)
+    string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
+  endif()
+  string(HEX "${text}" bytes)
   string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
   string(APPEND texts "static const char text_${number}[] = {${bytes}0};\n")
   string(APPEND entries

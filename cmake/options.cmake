@@ -33,6 +33,7 @@ endif()
 option(MOTE_SHARED "Link shared libraries as well as static ones" ${shared})
 option(MOTE_INSTALL "Add mote to what is installed" ${alone})
 
+option(MOTE_WEB "Build the npm package's WebAssembly, as scripts/build-web does" OFF)
 option(MOTE_TESTS "Build the tests" OFF)
 option(MOTE_PLATFORM_TESTS "Build what scripts/platforms runs, which needs only the core" OFF)
 option(MOTE_BENCHMARKS "Build the benchmarks" OFF)

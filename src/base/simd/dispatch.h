@@ -32,7 +32,8 @@
 #elif defined(__wasm__)
 #define CPU_WASM
 #define LANES_DECLARE(type, name) extern type name##_scalar, name##_wasm
-#define LANES_CHOOSE(simd, name) ((simd) == MOTE_SIMD_WASM ? &name##_wasm : &name##_scalar)
+// A module with any SIMD in it does not load without SIMD, so it has no use for the scalar copies.
+#define LANES_CHOOSE(simd, name) ((void)(simd), &name##_wasm)
 #endif
 
 #ifndef LANES_DECLARE

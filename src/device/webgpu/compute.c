@@ -1,10 +1,6 @@
-// Translates compute shaders into WGSL, compiles them, and dispatches them.
-#include "compiler/wgsl/wgsl.h"
-#include "device/shader_text.h"
+// Compiles compute shaders, and dispatches them.
+#include "device/webgpu/translate.h"
 #include "device/webgpu/webgpu_device.h"
-
-_Static_assert(GPU_MAX_ARGUMENTS == 4 * 64 && GPU_MAX_CONSTANTS == 4 * 1024,
-               "compute.wgsl declares these");
 
 static WGPUBindGroupLayout make_layout(WGPUDevice device, WGPUBufferBindingType type, int count) {
     WGPUBindGroupLayoutEntry entries[GPU_MAX_BANKS];
@@ -106,35 +102,13 @@ void mote_webgpu_release_compute(mote_gl *gl) {
     wgpuBufferRelease(device->ring);
 }
 
-static void write_banks(string_builder *text, int banks) {
-    for (int i = 1; i < banks; i++)
-        mote_string_line(
-            text, "@group(0) @binding(%d) var<storage, read_write> bank%d: array<u32>;", i, i);
-
-    mote_string_line(text, "fn load_word(bank: u32, at: u32) -> u32 {");
-    for (int i = 1; i < banks; i++)
-        mote_string_line(text, "if bank == %du { return bank%d[at]; }", i, i);
-    mote_string_line(text, "return atomicLoad(&bank0[at]);");
-    mote_string_line(text, "}");
-
-    mote_string_line(text, "fn store_word(bank: u32, at: u32, word: u32) {");
-    for (int i = 1; i < banks; i++)
-        mote_string_line(text, "if bank == %du { bank%d[at] = word; } else", i, i);
-    mote_string_line(text, "{ atomicStore(&bank0[at], word); }");
-    mote_string_line(text, "}");
-}
-
 uintptr_t mote_webgpu_compile(mote_gl *gl, const char *text, int banks, mote_error *log) {
     arena scratch = {.context = gl->context, .error = log};
-    string_builder wgsl = {.memory = &scratch};
-    mote_string_print(&wgsl, "%s", mote_find_shader("compute.wgsl")->text);
-    write_banks(&wgsl, banks);
-    mote_write_wgsl(&wgsl, &(source){.name = "shader", .text = text, .length = strlen(text)},
-                    WGSL_COMPUTE);
+    const char *wgsl = mote_translate_compute(&scratch, text, banks);
 
     WGPUComputePipeline pipeline = NULL;
-    if (!wgsl.failed && mote_webgpu_check(gl, &gl->failure))
-        pipeline = make_pipeline(gl, wgsl.bytes, banks, log);
+    if (wgsl && mote_webgpu_check(gl, &gl->failure))
+        pipeline = make_pipeline(gl, wgsl, banks, log);
     mote_arena_release(&scratch);
     return (uintptr_t)pipeline;
 }

@@ -1,4 +1,4 @@
-// The preamble of every compute shader. device/webgpu/compute.c adds the banks after the first,
+// The preamble of every compute shader. translate.c adds the banks after the first,
 // with `load_word` and `store_word` over them all.
 
 @group(0) @binding(0) var<storage, read_write> bank0: array<atomic<u32>>;

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "device/drawing_api.h"
+#include "device/webgpu/translate.h"
 #include "device/webgpu/webgpu_device.h"
 
-// A shader's one bind group: the arguments, the sampler, and then the textures.
-#define FIRST_TEXTURE_BINDING 2
 #define KEPT_PIPELINES 4 // for each shader
 
 // All that a pipeline fixes beyond its shader.

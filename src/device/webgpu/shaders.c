@@ -1,48 +1,14 @@
-// Translates vertex and fragment shaders into WGSL, and makes their pipelines.
-#include "compiler/wgsl/wgsl.h"
+// Compiles vertex and fragment shaders, and makes their pipelines.
 #include "device/webgpu/drawing.h"
 
 #define MAX_ATTRIBUTES 16
-
-// Defines what webgpu_stages.glsl declares.
-static void write_textures(string_builder *text, const sampler_list *samplers) {
-    static const char *const types[] = {[SAMPLER_PLAIN] = "2d",
-                                        [SAMPLER_MULTISAMPLED] = "multisampled_2d",
-                                        [SAMPLER_ARRAY] = "2d_array"};
-    mote_string_line(text, "fn discard_fragment() { discard; }");
-    mote_string_line(text, "@group(0) @binding(1) var linear: sampler;");
-
-    for (int i = 0; i < samplers->count; i++) {
-        const shader_sampler *sampler = &samplers->items[i];
-        mote_string_line(text, "@group(0) @binding(%d) var image%d: texture_%s<f32>;",
-                         FIRST_TEXTURE_BINDING + i, i, types[sampler->kind]);
-        mote_string_line(text,
-                         sampler->kind == SAMPLER_ARRAY
-                             ? "fn filter_%s(at: vec3<f32>, level: f32) -> vec4<f32> { return "
-                               "textureSampleLevel(image%d, linear, at.xy, i32(at.z), level); }"
-                             : "fn fetch_%s(at: vec2<i32>, part: i32) -> vec4<f32> { return "
-                               "textureLoad(image%d, at, part); }",
-                         sampler->name, i);
-    }
-}
 
 // NULL if the text cannot be translated.
 static WGPUShaderModule make_module(mote_gl *gl, const gpu_shader *shader, const char *text,
                                     wgsl_stage stage, mote_error *log) {
     arena scratch = {.context = gl->context, .error = log};
-    string_builder glsl = {.memory = &scratch}, wgsl = {.memory = &scratch};
-    mote_string_print(&glsl, "#define %s\n%s", stage == WGSL_VERTEX ? "VERTEX" : "FRAGMENT", text);
-    mote_string_line(&wgsl, "@group(0) @binding(0) var<uniform> arguments: array<vec4<u32>, %d>;",
-                     GPU_MAX_ARGUMENTS / 4);
-    if (stage == WGSL_FRAGMENT)
-        write_textures(&wgsl, &shader->samplers);
-    if (!glsl.failed)
-        mote_write_wgsl(
-            &wgsl, &(source){.name = "shader", .text = glsl.bytes, .length = glsl.length}, stage);
-
-    WGPUShaderModule module = NULL;
-    if (!glsl.failed && !wgsl.failed)
-        module = mote_webgpu_module(gl, wgsl.bytes);
+    const char *wgsl = mote_translate_stage(&scratch, text, &shader->samplers, stage);
+    WGPUShaderModule module = wgsl ? mote_webgpu_module(gl, wgsl) : NULL;
     mote_arena_release(&scratch);
     return module;
 }

@@ -1,8 +1,9 @@
 // Reads a JPEG into a texture, through libjpeg, and turns it upright as its Exif data say.
 #include "io/image/texture_read.h"
 
+#include "io/os/escape.h"
+
 #include <libexif/exif-data.h>
-#include <setjmp.h>
 #include <stdio.h>
 
 #include <jpeglib.h>
@@ -85,7 +86,8 @@ static void store_row(const struct jpeg_decompress_struct *jpeg, orientation tur
     }
 }
 
-static bool read_image(jpeg_input *input) {
+static bool read_image(void *job) {
+    jpeg_input *input = job;
     struct jpeg_decompress_struct *jpeg = &input->jpeg;
     texture_reader *reader = input->reader;
     jpeg_create_decompress(jpeg);
@@ -118,12 +120,6 @@ static bool read_image(jpeg_input *input) {
     return true;
 }
 
-static bool try_to_read(jpeg_input *input) {
-    if (setjmp(input->escape))
-        return false;
-    return read_image(input);
-}
-
 bool mote_read_jpeg(texture_reader *reader) {
     jpeg_input input = {.progress.progress_monitor = on_progress, .reader = reader};
     input.jpeg.err = jpeg_std_error(&input.errors);
@@ -131,7 +127,7 @@ bool mote_read_jpeg(texture_reader *reader) {
     input.errors.emit_message = on_message;
 
     reader->grid->is_lossy = true;
-    bool is_read = try_to_read(&input);
+    bool is_read = mote_run_escapable(input.escape, read_image, &input);
     jpeg_destroy_decompress(&input.jpeg);
     return is_read;
 }

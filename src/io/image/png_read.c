@@ -2,11 +2,13 @@
 #include "io/image/texture_read.h"
 
 #include "io/image/png_memory.h"
+#include "io/os/escape.h"
 
 #define SIGNATURE_SIZE 8
 #define MAX_COMPRESSION_RATIO 1032 // deflate spends at least two bits on 258 bytes
 
 typedef struct png_input {
+    png_structp png;
     texture_reader *reader;
     size_t offset;
 } png_input;
@@ -113,7 +115,9 @@ static bool read_pixels(texture_reader *reader, png_structp png, png_infop info)
     return true;
 }
 
-static bool read_image(png_structp png, png_input *input) {
+static bool read_image(void *job) {
+    png_input *input = job;
+    png_structp png = input->png;
     png_set_read_fn(png, input, read_bytes);
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
 
@@ -137,7 +141,5 @@ bool mote_read_png(texture_reader *reader) {
                                  reader->scratch, allocate_for_libpng, release_for_libpng);
     if (!png)
         return FAIL_MEMORY(reader->error);
-    if (setjmp(png_jmpbuf(png)))
-        return false;
-    return read_image(png, &(png_input){reader, 0});
+    return mote_run_escapable(png_jmpbuf(png), read_image, &(png_input){png, reader, 0});
 }

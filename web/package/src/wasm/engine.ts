@@ -1,0 +1,127 @@
+// One instance of the module: its imports, its context, and calls that turn C's errors into throws.
+import { MoteError } from '../error.ts';
+import { type Exports, type Imports, mote_error } from '../generated/c.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import { Heap } from './heap.ts';
+import { wasiImports } from './wasi.ts';
+import { startWorker } from './workers.ts';
+
+const PAGE_BYTES = 1 << 16;
+export const LEAST_MEMORY = 4 << 20; // these two are the linker's
+export const MOST_MEMORY = 2 ** 31;
+const ERROR_TEXT_SIZE = 1536;
+
+const ESCAPE = new Error('longjmp');
+
+type Functions = Record<string, ((...values: unknown[]) => unknown) | undefined>;
+
+export class Engine {
+  readonly c: Exports;
+  readonly heap: Heap;
+  readonly context: number;
+
+  // They wait until the call ends, since a handler that threw would leave C's work half done.
+  warnings: MoteError[] = [];
+
+  readonly #stack: WebAssembly.Global<'i32'>;
+  readonly #error: number;
+  readonly #workers: { terminate(): unknown }[] = [];
+  #crash: unknown;
+
+  static async create(
+    module: WebAssembly.Module,
+    gpu: Gpu | null,
+    options: { threads: number; maxMemory: number; onWarning: (warning: MoteError) => void },
+  ): Promise<Engine> {
+    const memory = new WebAssembly.Memory({
+      initial: LEAST_MEMORY / PAGE_BYTES,
+      maximum: Math.floor(options.maxMemory / PAGE_BYTES),
+      shared: true,
+    });
+
+    // The imports need the instance's exports, so each finds its function when it is called.
+    const functions: Functions = {};
+    const imports: Record<string, WebAssembly.ModuleImports> = { env: { memory } };
+    for (const { module: from, name, kind } of WebAssembly.Module.imports(module))
+      if (kind === 'function')
+        (imports[from] ??= {})[name] = (...values: unknown[]) => functions[name]?.(...values);
+
+    const instance = await WebAssembly.instantiate(module, imports);
+    const engine = new Engine(instance, memory, gpu, functions, options.threads, options.onWarning);
+    Object.assign(functions, engine.#hostImports(), wasiImports(engine.heap));
+    for (let i = 1; i < options.threads; i++)
+      engine.#workers.push(startWorker(module, engine.heap));
+    return engine;
+  }
+
+  private constructor(
+    instance: WebAssembly.Instance,
+    memory: WebAssembly.Memory,
+    readonly gpu: Gpu | null,
+    readonly imports: Functions,
+    threads: number,
+    private readonly onWarning: (warning: MoteError) => void,
+  ) {
+    this.c = instance.exports as unknown as Exports;
+    this.heap = new Heap(memory, this.c);
+    this.#stack = instance.exports.__stack_pointer as WebAssembly.Global<'i32'>;
+    this.#error = this.heap.allocate(mote_error.size);
+    this.context = this.call((error) => this.c.mote_web_create_context(threads, error));
+  }
+
+  // Runs `work` in a scope of the heap, and throws if C has filled in `error` and the result is
+  // false, NULL or -1.
+  call<T>(work: (error: number) => T): T {
+    if (this.#crash)
+      throw new Error('this mote has crashed; create another', { cause: this.#crash });
+
+    const { heap } = this;
+    try {
+      heap.view.setInt32(this.#error, 0);
+      const result = heap.scope(() => work(this.#error));
+      if ((!result || result === -1) && heap.view.getInt32(this.#error) !== 0)
+        throw this.#readError(this.#error);
+      return result;
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) this.#crash = error;
+      throw error;
+    } finally {
+      for (const warning of this.warnings.splice(0)) this.onWarning(warning);
+    }
+  }
+
+  close(): void {
+    this.c.mote_web_stop_workers();
+    for (const worker of this.#workers) worker.terminate();
+    this.gpu?.close();
+  }
+
+  #readError(at: number): MoteError {
+    const { c, heap } = this;
+    return heap.scope(() => {
+      const full = c.mote_error_format(at, heap.zeros(ERROR_TEXT_SIZE), ERROR_TEXT_SIZE);
+      return new MoteError(mote_error.read(heap, at), heap.readText(full).trimEnd());
+    });
+  }
+
+  #hostImports(): Partial<Imports> {
+    const { c, heap } = this;
+    return {
+      host_warn: (_user, warning) => this.warnings.push(this.#readError(warning)),
+      host_seconds: () => performance.now() / 1000,
+      host_escape: () => {
+        throw ESCAPE;
+      },
+      host_catch: (work, job) => {
+        const top = this.#stack.value;
+        try {
+          return c.mote_web_work(work, job);
+        } catch (error) {
+          if (error !== ESCAPE) throw error;
+          this.#stack.value = top;
+          return 0;
+        }
+      },
+    };
+  }
+}

@@ -1,0 +1,53 @@
+// Starts the threads that share the module's memory and run its tasks.
+import type { Heap } from './heap.ts';
+import { node } from './module.ts';
+
+export const STACK_BYTES = 1 << 20;
+const USUAL_MOST_THREADS = 8;
+
+// As text, a worker's code needs no file, and so works through any bundler and from any origin.
+const WORKER = `
+function run({ module, memory, stack }) {
+  const imports = { env: { memory } };
+  for (const { module: from, name, kind } of WebAssembly.Module.imports(module))
+    if (kind === 'function')
+      (imports[from] ??= {})[name] = () => { throw new Error('a worker called ' + name); };
+
+  const { exports } = new WebAssembly.Instance(module, imports);
+  exports.__stack_pointer.value = stack;
+  try { exports.mote_web_run_worker(); } finally { exports.mote_web_stop_workers(); }
+}`;
+
+// Only a cross-origin isolated page may share memory with its workers.
+export function canShareMemory(): boolean {
+  return (globalThis as Partial<typeof globalThis>).crossOriginIsolated ?? node !== undefined;
+}
+
+export function usualThreads(): number {
+  if (!canShareMemory()) return 1;
+  const cores = node?.('node:os').availableParallelism() ?? navigator.hardwareConcurrency;
+  return Math.min(cores, USUAL_MOST_THREADS);
+}
+
+interface Thread {
+  terminate(): unknown;
+}
+
+// Nothing waits for a worker, so one that a page's policy forbids only leaves more for the others.
+export function startWorker(module: WebAssembly.Module, heap: Heap): Thread {
+  const job = { module, memory: heap.memory, stack: heap.allocate(STACK_BYTES) + STACK_BYTES };
+  if (node) {
+    const source = `${WORKER} run(process.getBuiltinModule('node:worker_threads').workerData);`;
+    const { Worker } = node('node:worker_threads');
+    const worker = new Worker(source, { eval: true, workerData: job, execArgv: [] });
+    worker.unref();
+    return worker;
+  }
+
+  const source = `${WORKER} onmessage = (event) => run(event.data);`;
+  const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+  const worker = new Worker(url);
+  URL.revokeObjectURL(url);
+  worker.postMessage(job);
+  return worker;
+}
