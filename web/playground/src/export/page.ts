@@ -1,0 +1,49 @@
+// One HTML file that plays a scene. It holds the engine, the scene and its files, and needs no server.
+import engineScript from 'mote-engine/global?raw';
+import wasmUrl from 'mote-engine/mote.wasm?url';
+import { filesToBase64, toBase64 } from '../work/base64.ts';
+import type { Scene } from '../work/scene.ts';
+
+const PLAYER = `
+const { name, text, options, files, wasm } = JSON.parse(document.getElementById('scene').text);
+const bytes = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+document.title = name;
+MoteEngine.play(document.querySelector('canvas'), text, {
+  ...options,
+  wasm: bytes(wasm),
+  files: Object.fromEntries(Object.entries(files).map(([path, data]) => [path, bytes(data)])),
+}).catch((error) => (document.body.textContent = error.message));
+`;
+
+export async function createPage(scene: Scene): Promise<Blob> {
+  const response = await fetch(wasmUrl);
+  if (!response.ok) throw new Error(`the engine did not download (${response.status})`);
+
+  const data = {
+    name: scene.name,
+    text: scene.text,
+    options: scene.isTrusted ? {} : { gpu: false },
+    files: await filesToBase64(scene.files),
+    wasm: await toBase64(await response.blob()),
+  };
+
+  // With no "<" in it, nothing in the data can end its element.
+  const json = JSON.stringify(data).replaceAll('<', '\\u003c');
+  const script = engineScript.replace(/<(?=\/?script|!--)/gi, '\\x3c');
+  const html = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>mote</title>
+<style>
+html, body, canvas { display: block; width: 100%; height: 100%; margin: 0; color: #888 }
+canvas { touch-action: none }
+</style>
+<canvas></canvas>
+<script type="application/json" id="scene">${json}</script>
+<script>${script}</script>
+<script>{${PLAYER}}</script>
+</html>
+`;
+  return new Blob([html], { type: 'text/html' });
+}

@@ -1,0 +1,114 @@
+// Tells what a dropped file holds, and so which scene it starts.
+import type { Size } from '../engine/protocol.ts';
+import { extensionOf } from './scene.ts';
+import { cloudScene, fieldScene, imageScene, mapScene, meshScene } from './starters.ts';
+
+const HEAD_BYTES = 2 ** 16;
+const MAX_IMAGE_PIXELS = 2 ** 24; // that an emitter takes
+
+export interface Asset {
+  /** As it was dropped. */
+  originalName: string;
+  name: string;
+  blob: Blob;
+  /** Of an image. */
+  size?: Size;
+}
+
+const NOT_READ: Record<string, string> = {
+  fbx: 'Export the mesh as GLB or OBJ.',
+  blend: 'Export the mesh as GLB or OBJ.',
+  exr: 'Save the image as PNG.',
+  hdr: 'Save the image as PNG.',
+  svg: 'Save the image as PNG.',
+  tmx: 'Save the map from Tiled as JSON.',
+};
+const IMAGES = ['png', 'jpg', 'jpeg'];
+const OTHER_IMAGES = ['webp', 'avif', 'gif', 'bmp', 'ico', 'heic', 'jfif', 'jxl', 'tif', 'tiff'];
+
+/** Copies the file, which may change on disk. An image that the engine cannot use becomes a PNG. */
+export async function readAsset(name: string, file: Blob): Promise<Asset> {
+  const extension = extensionOf(name);
+  const advice = Object.hasOwn(NOT_READ, extension) && NOT_READ[extension];
+  if (advice) throw new Error(`The playground cannot read ${name}. ${advice}`);
+
+  const asset = { originalName: name, name, blob: new Blob([await file.arrayBuffer()]) };
+  if (![...IMAGES, ...OTHER_IMAGES].includes(extension)) return asset;
+
+  const image = await createImageBitmap(file).catch(() => {
+    throw new Error(`This browser cannot read the image ${name}.`);
+  });
+  const scale = Math.min(Math.sqrt(MAX_IMAGE_PIXELS / (image.width * image.height)), 1);
+  const size = { width: Math.floor(image.width * scale), height: Math.floor(image.height * scale) };
+  if (scale === 1 && IMAGES.includes(extension)) return { ...asset, size };
+
+  const canvas = new OffscreenCanvas(size.width, size.height);
+  canvas.getContext('2d')?.drawImage(image, 0, 0, size.width, size.height);
+  const blob = await canvas.convertToBlob({ type: 'image/png' });
+  return { ...asset, name: name.replace(/[^.]*$/, 'png'), blob, size };
+}
+
+async function parseJson(blob: Blob): Promise<Record<string, unknown>> {
+  try {
+    return { ...(JSON.parse(await blob.text()) as object) };
+  } catch {
+    return {};
+  }
+}
+
+export async function isScene({ name, blob }: Asset): Promise<boolean> {
+  const extension = extensionOf(name);
+  if (extension === 'json') return 'mote' in (await parseJson(blob));
+  return extension === 'yaml' || extension === 'yml';
+}
+
+export const isShader = ({ name }: Asset): boolean => extensionOf(name) === 'glsl';
+
+const headOf = (blob: Blob): Promise<string> => blob.slice(0, HEAD_BYTES).text();
+
+// A table of points has labels, such as x and y. A map has only whole numbers.
+async function tableScene({ name, blob }: Asset): Promise<string> {
+  if (/[^\d\s,;-]/.test(await headOf(blob))) return cloudScene(name);
+
+  const rows = (await blob.text()).trim().split(/[\r\n]+/);
+  return mapScene(name, { width: rows[0]?.match(/\d+/g)?.length ?? 1, height: rows.length });
+}
+
+/** Null for a file that is of use only to another, such as an OBJ's materials. */
+export async function starterFor(asset: Asset): Promise<string | null> {
+  const { name, blob } = asset;
+  if (asset.size) return imageScene(name);
+
+  switch (extensionOf(name)) {
+    case 'stl':
+    case 'gltf':
+    case 'glb':
+      return meshScene(name);
+    case 'obj':
+      return (/^\s*f\s/m.test(await blob.text()) ? meshScene : cloudScene)(name);
+    case 'ply': {
+      const hasFaces = /^element\s+(face|tristrips)\s+[1-9]/m.test(await headOf(blob));
+      return (hasFaces ? meshScene : cloudScene)(name);
+    }
+    case 'xyz':
+    case 'pts':
+      return cloudScene(name);
+    case 'csv':
+      return tableScene(asset);
+    case 'fga':
+    case 'vf':
+      return fieldScene(name);
+    case 'map': {
+      const head = await headOf(blob);
+      const side = (key: string): number => Number(RegExp(`${key}\\s+(\\d+)`).exec(head)?.[1] ?? 1);
+      return mapScene(name, { width: side('width'), height: side('height') });
+    }
+    case 'tmj':
+    case 'json': {
+      const { layers, width, height } = await parseJson(blob);
+      return layers ? mapScene(name, { width: Number(width), height: Number(height) }) : null;
+    }
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,115 @@
+// Decides what dropped or picked files do: open a scene, complete the open one, or start a new one.
+import { isScene, isShader, readAsset, starterFor, type Asset } from './file-kinds.ts';
+import { extensionOf, MAX_NAME_LENGTH, stemOf, type Scene } from './scene.ts';
+import { mapScene } from './starters.ts';
+
+const MAX_BYTES = 256 * 2 ** 20;
+const TOO_LARGE = 'The playground takes up to 256 MB of files at once.';
+const COMPANIONS = ['mtl', 'bin', 'tsj', 'tj', 'json', 'glsl'];
+
+export type Import =
+  /** `asMap` is the other use of an image. */
+  | { kind: 'open'; scene: Scene; asMap?: Scene }
+  /** `shaders` are those that the scene does not name yet. */
+  | { kind: 'add'; text: string; files: Scene['files']; shaders: string[] };
+
+async function unzip(archive: File): Promise<[string, Blob][]> {
+  const { unzipSync } = await import('fflate');
+  let bytes = 0;
+  const entries = unzipSync(new Uint8Array(await archive.arrayBuffer()), {
+    filter({ name, originalSize }) {
+      if ((bytes += originalSize) > MAX_BYTES) throw new Error(TOO_LARGE);
+      return !/\/$|(^|\/)\./.test(name);
+    },
+  });
+  return Object.entries(entries).map(([name, data]) => [name, new Blob([data.slice()])]);
+}
+
+async function readAssets(files: File[]): Promise<Asset[]> {
+  if (files.reduce((sum, file) => sum + file.size, 0) > MAX_BYTES) throw new Error(TOO_LARGE);
+
+  const assets: Asset[] = [];
+  for (const file of files) {
+    const entries =
+      extensionOf(file.name) === 'zip' ? await unzip(file) : [[file.name, file] as const];
+    for (const [name, blob] of entries) assets.push(await readAsset(name, blob));
+  }
+  return assets;
+}
+
+/** The path by which `text` names a file. A browser does not tell a dropped file's folder. */
+function pathIn(text: string, name: string): string | undefined {
+  const escaped = name.replace(/[^\w\s]/g, '\\$&');
+  const pattern = RegExp(`(?<=[\\s"'{[,:])((?:[\\w.-]+[/\\\\]+)*${escaped})(?=[\\s"'}\\],]|$)`);
+  return pattern.exec(text.replace(/(^|\s)#.*/g, ''))?.[1];
+}
+
+function attach(scene: Scene, assets: Asset[]): Scene {
+  let { text } = scene;
+  const files = { ...scene.files };
+  for (const { originalName, name, blob } of assets) {
+    const path = pathIn(text, originalName);
+    const folder = path?.slice(0, -originalName.length) ?? '';
+    if (path) text = text.replaceAll(path, () => folder + name);
+    files[folder.replace(/[/\\]+/g, '/').replace(/^\.\//, '') + name] = blob;
+  }
+  return { ...scene, text, files };
+}
+
+function sceneOf(path: string, text: string, assets: Asset[]): Scene {
+  const name = stemOf(path).slice(0, MAX_NAME_LENGTH);
+  return attach({ name, text, files: {}, isTrusted: true }, assets);
+}
+
+async function decodeText({ name, blob }: Asset): Promise<string> {
+  const bytes = new Uint8Array(await blob.arrayBuffer());
+  const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  } catch {
+    throw new Error(`${name} is not UTF-8 or UTF-16 text.`);
+  }
+}
+
+async function openScene(scene: Asset, assets: Asset[]): Promise<Import> {
+  // In an archive, paths count from the scene's folder.
+  const folder = scene.name.replace(/[^/]*$/, '');
+  const within = (path: string): string =>
+    path.startsWith(folder) ? path.slice(folder.length) : path;
+  const others = assets
+    .filter((asset) => asset !== scene)
+    .map((asset) => ({
+      ...asset,
+      name: within(asset.name),
+      originalName: within(asset.originalName),
+    }));
+  return { kind: 'open', scene: sceneOf(scene.name, await decodeText(scene), others) };
+}
+
+export async function importFiles(files: File[], current: Scene): Promise<Import> {
+  const assets = await readAssets(files);
+  for (const asset of assets) if (await isScene(asset)) return openScene(asset, assets);
+
+  const isWanted = ({ originalName, name }: Asset): boolean =>
+    Object.hasOwn(current.files, name) || pathIn(current.text, originalName) !== undefined;
+
+  if (!assets.some(isWanted)) {
+    // An image that comes with a mesh or a map is only its texture.
+    for (const asset of assets.toSorted((a, b) => Number(!!a.size) - Number(!!b.size))) {
+      const starter = await starterFor(asset);
+      if (!starter) continue;
+
+      const { name, size } = asset;
+      const asMap = size && sceneOf(name, mapScene(name, size), assets);
+      return { kind: 'open', scene: sceneOf(name, starter, assets), asMap };
+    }
+
+    const unknown = assets.find(({ name }) => !COMPANIONS.includes(extensionOf(name)));
+    if (unknown)
+      throw new Error(`${unknown.name} is not a scene, mesh, image, point cloud or map.`);
+  }
+
+  const { text, files: all } = attach(current, assets);
+  const shaders = assets.some(isWanted) ? [] : assets.filter(isShader).map(({ name }) => name);
+  return { kind: 'add', text, files: all, shaders };
+}

@@ -1,0 +1,21 @@
+// What the playground edits, saves and shares: a scene's text, with the files that it names.
+import type { Source } from '../engine/protocol.ts';
+
+export interface Scene extends Source {
+  name: string;
+}
+
+export const MAX_NAME_LENGTH = 60;
+
+/** The scene's first line, if that is a comment. */
+export function descriptionOf(text: string): string {
+  return /^# *(.{0,200})/.exec(text)?.[1] ?? '';
+}
+
+export function stemOf(path: string): string {
+  return path.replace(/^.*[/\\]/, '').replace(/\.[^.]*$/, '');
+}
+
+export function extensionOf(path: string): string {
+  return /\.([^./\\]*)$/.exec(path)?.[1]?.toLowerCase() ?? '';
+}
