@@ -1,9 +1,13 @@
 // Starts the engine, and creates what needs no scene.
 import { listOperators, type OperatorInfo } from './catalog.ts';
+import { Colliders, type CollidersOptions } from './colliders.ts';
+import type { CrowdOptions } from './crowd-types.ts';
+import { Crowd } from './crowd.ts';
 import type { Effect } from './effect.ts';
 import { checkOptions, type MoteError } from './error.ts';
 import { Gpu } from './gpu/gpu.ts';
 import { type LoadOptions, loadEffect, type SceneSource } from './load.ts';
+import { Noise, type NoiseOptions } from './noise.ts';
 import { Resource } from './resource.ts';
 import { Engine, LEAST_MEMORY, MOST_MEMORY } from './wasm/engine.ts';
 import { expect } from './wasm/layout.ts';
@@ -59,6 +63,21 @@ export class Mote extends Resource {
   /** Checks and compiles a scene: its text, its bytes, or a `URL` to fetch it from. */
   load(scene: SceneSource, options: LoadOptions = {}): Promise<Effect> {
     return loadEffect(this, scene, options);
+  }
+
+  /** An empty crowd, for a game that adds, queries and draws the agents itself. */
+  createCrowd(options: CrowdOptions = {}): Crowd {
+    return new Crowd(this, options);
+  }
+
+  /** An empty set of colliders, for the sim option `colliders`. */
+  createColliders(options: CollidersOptions = {}): Colliders {
+    return new Colliders(this, options);
+  }
+
+  /** 2D Perlin noise, unless the options say otherwise. */
+  createNoise(options: NoiseOptions = {}): Noise {
+    return new Noise(this, options);
   }
 
   /** The built-in operators, in alphabetical order. */

@@ -1,4 +1,6 @@
 // A running effect.
+import { Colliders } from './colliders.ts';
+import { Drawing, type DrawingOptions } from './drawing.ts';
 import type { Effect } from './effect.ts';
 import { checkOptions } from './error.ts';
 import {
@@ -31,6 +33,9 @@ export interface SimOptions {
 
   /** The most time that one {@link Sim.advance} simulates; 0.25 by default. */
   maxCatchUpSeconds?: number;
+
+  /** They stop the particles of each system that has `collide_world`. */
+  colliders?: Colliders;
 }
 
 /** @internal */
@@ -41,6 +46,7 @@ export const SIM_OPTIONS = [
   'position',
   'rotation',
   'maxCatchUpSeconds',
+  'colliders',
 ] as const;
 
 /** The time that one part of the step has taken since {@link Sim.profile}. */
@@ -75,16 +81,17 @@ export class Sim extends Resource {
     checkOptions(options, SIM_OPTIONS);
     const { engine } = effect;
     const { c, heap } = engine;
-    const { backend = 'cpu', ...fields } = options;
+    const { backend = 'cpu', colliders: set, ...rest } = options;
+    const colliders = set === undefined ? 0 : effect.pointerOf(set, Colliders, 'colliders');
     const gl = chooseGpu(engine, backend, 'backend');
     const pointer = engine.call((error) => {
-      const desc = heap.describe(mote_sim_desc, c.mote_sim_desc_init, fields);
+      const desc = heap.describe(mote_sim_desc, c.mote_sim_desc_init, { ...rest, colliders });
       return gl
         ? c.mote_gl_sim_create(gl, effect.pointer, desc, error)
         : c.mote_sim_create(effect.pointer, desc, error);
     });
 
-    super('sim', engine, [effect], pointer, c.mote_sim_destroy);
+    super('sim', engine, set ? [effect, set] : [effect], pointer, c.mote_sim_destroy);
     this.effect = effect;
     this.backend = gl ? 'gpu' : 'cpu';
   }
@@ -302,6 +309,11 @@ export class Sim extends Resource {
   /** Prepares to draw on a canvas, and fits whatever camera, sizes and exposure the scene omits. */
   createView(canvas: Canvas, options: ViewOptions = {}): View {
     return new View(this, canvas, options);
+  }
+
+  /** Prepares geometry for your own renderer, and fits what the scene omits, as a view does. */
+  createDrawing(options: DrawingOptions = {}): Drawing {
+    return new Drawing(this, options);
   }
 
   // Calls a C function whose first argument is the sim, and whose last is the error.
