@@ -1,22 +1,19 @@
 # Embeds text files in a target, as a C array of {name, text, length} that ends with a zeroed one.
 # Each name is a path from the root, and the array is sorted by the last part of that.
 #
-#     mote_embed(target "source" "base/embedded.h" array_name [NO_COMMENTS] file...)
-#
-# NO_COMMENTS drops each // comment, and keeps the lines' numbers.
+#     mote_embed(target "source" "base/embedded.h" array_name file...)
 #
 # The function runs this same file as a script at build time.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(mote_embed target type header array)
-    cmake_parse_arguments(its NO_COMMENTS "" "" ${ARGN})
     set(output ${PROJECT_BINARY_DIR}/generated/${array}.c)
     add_custom_command(
       OUTPUT ${output}
       COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DTYPE=${type} -DHEADER=${header}
-              -DARRAY=${array} -DOUTPUT=${output} "-DFILES=${its_UNPARSED_ARGUMENTS}"
-              -DNO_COMMENTS=${its_NO_COMMENTS} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
-      DEPENDS ${its_UNPARSED_ARGUMENTS} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+              -DARRAY=${array} -DOUTPUT=${output} "-DFILES=${ARGN}"
+              -DMINIFY=${MOTE_WEB} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       VERBATIM)
     target_sources(${target} PRIVATE ${output})
   endfunction()
@@ -33,8 +30,9 @@ set(number 0)
 foreach(path ${FILES})
   file(RELATIVE_PATH name ${ROOT} ${path})
   file(READ ${path} text)
-  if(NO_COMMENTS)
-    string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
+  if(MINIFY) # for a download. Lines keep their numbers, and operators their /// help
+    string(REGEX REPLACE "(^|[ \n])// [^\n]*" "\\1" text "${text}")
+    string(REGEX REPLACE "\n +" "\n " text "${text}")
   endif()
   string(HEX "${text}" bytes)
   string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")

@@ -3,6 +3,7 @@
 
 #include "base/embedded.h"
 #include "device/api.h"
+#include "effect/plan.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,14 +19,17 @@ typedef struct assembly {
     sampler_list samplers;
 } assembly;
 
-// Its name is `length` bytes of `name`.
+// Its name is `length` bytes of `name`. A shader may also include the operators' parts.
 static const source *search(const char *name, size_t length) {
     for (const source *file = mote_embedded_shaders; file->name; file++) {
         const char *own = embedded_name(file);
         if (strncmp(own, name, length) == 0 && !own[length])
             return file;
     }
-    return NULL;
+
+    char part[64];
+    snprintf(part, sizeof part, "%.*s", (int)length, name);
+    return mote_find_part(part);
 }
 
 const source *mote_find_shader(const char *name) {

@@ -339,7 +339,7 @@ bool mote_make_environment(const system_plan *plan, list_kind list, bool is_buil
                            external_list extra, environment *result);
 
 // A file of ops/parts, by the name that includes it; NULL if there is none.
-const source *mote_find_part(const char *name);
+MOTE_PRIVATE_API const source *mote_find_part(const char *name);
 
 // Records which of the scene's `parameters` a shader reads.
 void mote_note_parameters(compiler *c, const glsl_shader *shader);

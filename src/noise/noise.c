@@ -21,7 +21,7 @@ static bool check_kind(const mote_noise_desc *desc, mote_error *error) {
     if (!name)
         return REFUSE("there is no noise of kind %d", (int)desc->kind);
 
-    const basis *forms = mote_noise_bases_scalar.of[desc->kind];
+    const basis *forms = LANES_CHOOSE(MOTE_SIMD_SCALAR, mote_noise_bases)->of[desc->kind];
     if (desc->dimensions < 1 || desc->dimensions > MAX_AXES || !forms[desc->dimensions - 1].plain)
         return REFUSE("%s noise has %s dimensions, not %d", name,
                       forms[0].plain ? "1 to 4" : "2 or 3", desc->dimensions);
@@ -112,7 +112,7 @@ bool mote_noise_sample(const mote_noise_desc *desc, const float *point, float *o
     memcpy(copy, point, ours.dimensions * sizeof *point);
     const float *coordinates[MAX_AXES] = {copy, copy + 1, copy + 2, copy + 3};
 
-    mote_noise_fillers_scalar.batch(&ours, coordinates, 1, out);
+    LANES_CHOOSE(MOTE_SIMD_SCALAR, mote_noise_fillers)->batch(&ours, coordinates, 1, out);
     return true;
 }
 

@@ -1,7 +1,23 @@
 // Plain samples of noise: the sweeps, on one lane.
 #include "noise/fractal.h"
 
-// `point` and `out` are floats or vectors of them.
+// `point` and `out` are floats or vectors of them. WebAssembly uses the first lane of a vector, to
+// keep a second copy of all the noises out of its download.
+#if defined(CPU_WASM)
+static void sample(mote_noise_kind kind, int axes, const void *point, uint32_t seed, void *out) {
+    float inputs[MAX_AXES][4] = {0}, outputs[MAX_AXES][4];
+    noise_arrays arrays = {.seeds = (uint32_t[4]){seed}};
+    for (int axis = 0; axis < axes; axis++) {
+        inputs[axis][0] = ((const float *)point)[axis];
+        arrays.point[axis] = inputs[axis];
+        arrays.out[axis] = outputs[axis];
+    }
+
+    mote_noise_bases_wasm.of[kind][axes - 1].plain(&arrays, 4);
+    for (int k = 0; k < output_count(kind, axes, false); k++)
+        ((float *)out)[k] = outputs[k][0];
+}
+#else
 static void sample(mote_noise_kind kind, int axes, const void *point, uint32_t seed, void *out) {
     noise_arrays arrays = {.seeds = &seed};
     for (int axis = 0; axis < axes; axis++)
@@ -11,6 +27,7 @@ static void sample(mote_noise_kind kind, int axes, const void *point, uint32_t s
 
     mote_noise_bases_scalar.of[kind][axes - 1].plain(&arrays, 1);
 }
+#endif
 
 static float value_at(mote_noise_kind kind, int axes, const void *point, uint32_t seed) {
     float value;

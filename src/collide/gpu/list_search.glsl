@@ -1,7 +1,7 @@
 // Searches a list of colliders on a GPU, as collide/list_lanes.c does on the CPU. `kinds` is a
 // constant, so the driver drops the code of the shapes that the list cannot hold.
 #include "mesh_search.glsl"
-#include "records.glsl"
+#include "parts/records.glsl"
 
 const int CONVEX_KINDS = (1 << SHAPE_MESH) - 1;
 const int FIELD_KINDS = 1 << SHAPE_HEIGHT_MAP | 1 << SHAPE_GRID;

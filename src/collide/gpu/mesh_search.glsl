@@ -1,7 +1,7 @@
 // Searches a mesh's tree on a GPU, as collide/mesh_lanes.c does on the CPU. collide/mesh_tree.h lays
 // the tree out.
-#include "dialect.glsl"
-#include "layout.glsl"
+#include "parts/dialect.glsl"
+#include "parts/layout.glsl"
 
 #define Words uint
 #define wordsFrom(words, index) ((words) + uint(index))
@@ -9,9 +9,9 @@
 #define floatAt(words, index) load_float(words, uint(index))
 #define formulaAt(words, position) 0.0
 
-#include "surfaces.glsl"
-#include "sweeps.glsl"
-#include "triangles.glsl"
+#include "parts/surfaces.glsl"
+#include "parts/sweeps.glsl"
+#include "parts/triangles.glsl"
 
 vec3 tree_vector(uint tree, int at) {
     return vec3(floatAt(tree, at), floatAt(tree, at + TREE_WIDTH),

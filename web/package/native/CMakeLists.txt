@@ -9,24 +9,28 @@ file(GLOB_RECURSE all CONFIGURE_DEPENDS ${src}/*.c)
 set(parts ${all})
 list(FILTER parts INCLUDE REGEX "/src/(io/|device/[^/]*$|device/webgpu/translate|.*/gpu/)")
 list(FILTER parts EXCLUDE REGEX "/src/io/(export/|snapshot_file|image/(.*_write|image_save|video|\
-jpeg_|exr_|hdr_)|mesh/fbx|os/(posix/|windows/|escape|process|output|cleanup))")
+jpeg_|exr_|hdr_)|map/tmx|mesh/fbx|os/(posix/|windows/|escape|process|output|cleanup))")
 
 add_executable(mote_web)
 mote_add_sources(mote_web ${own} ${parts})
 target_include_directories(mote_web PRIVATE ${src})
-target_compile_definitions(mote_web PRIVATE MOTE_HAS_WEBGPU MOTE_HAS_JPEG MOTE_HAS_TMX)
-target_link_libraries(mote_web PRIVATE mote yaml jansson z expat png)
+target_compile_definitions(mote_web PRIVATE MOTE_HAS_WEBGPU MOTE_HAS_JPEG)
+target_link_libraries(mote_web PRIVATE mote yaml jansson z png)
 
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${src}/*.glsl ${src}/*.comp ${src}/*.wgsl)
-list(FILTER shaders INCLUDE REGEX "/src/(device/|.*/gpu/|collide/parts/)")
+list(FILTER shaders INCLUDE REGEX "/src/(device/|.*/gpu/)")
 list(FILTER shaders EXCLUDE REGEX "/src/device/gl/")
-mote_embed(mote_web source device/shader_text.h mote_embedded_shaders NO_COMMENTS ${shaders})
+mote_embed(mote_web source device/shader_text.h mote_embedded_shaders ${shaders})
 
-# Only what runs for each particle or pixel is worth its size.
+# The download should be small, so only the SIMD copies are built for speed alone, and only what else
+# runs for each particle or pixel minds speed at all. The scalar copies are never linked.
+target_compile_options(mote PRIVATE -Oz)
 target_compile_options(mote_web PRIVATE -Oz)
-target_compile_options(mote_scalar PRIVATE -Oz -DMOTE_COMPACT -Dalways_inline=)
-list(FILTER all INCLUDE REGEX "/src/(compiler/|effect/|sim/snapshot/|solvers/.*/operator)")
-set_property(SOURCE ${all} TARGET_DIRECTORY mote APPEND PROPERTY COMPILE_OPTIONS -Oz)
+target_compile_options(mote_scalar PRIVATE -O0)
+list(FILTER all INCLUDE REGEX "/src/(backend/vm/run|sim/(lifecycle/|interpolate|stage|state)|\
+render/(software/|geometry/|sort|point_set)|solvers/)")
+list(FILTER all EXCLUDE REGEX "_lanes|/gpu/|/operator|check|serialize|models")
+set_property(SOURCE ${all} TARGET_DIRECTORY mote APPEND PROPERTY COMPILE_OPTIONS -Os)
 
 # The module exports the functions that the TypeScript names.
 set(exports ${PROJECT_BINARY_DIR}/exports.txt)
@@ -37,9 +41,15 @@ add_custom_command(OUTPUT ${exports} BYPRODUCTS ${CMAKE_CURRENT_SOURCE_DIR}/../s
   COMMAND node ${generator} ${CMAKE_C_COMPILER} ${exports} DEPENDS ${generator} ${inputs} VERBATIM)
 target_sources(mote_web PRIVATE ${exports})
 
-# With any other level than -O0, clang would run whichever wasm-opt it finds.
+# With any other level than -O0, clang would run wasm-opt itself, without the flags below.
 set_target_properties(mote_web PROPERTIES OUTPUT_NAME mote SUFFIX .wasm LINK_DEPENDS ${exports}
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_options(mote_web PRIVATE -O0 -nostartfiles @${exports} LINKER:--export=__stack_pointer
   LINKER:--no-entry,--import-memory,--shared-memory,--no-check-features
   LINKER:--initial-memory=4194304,--max-memory=2147483648,--strip-all,--compress-relocations)
+
+find_program(MOTE_WASM_OPT wasm-opt REQUIRED)
+add_custom_command(TARGET mote_web POST_BUILD VERBATIM
+  COMMAND ${MOTE_WASM_OPT} $<TARGET_FILE:mote_web> -o $<TARGET_FILE:mote_web> -Oz --low-memory-unused
+          --one-caller-inline-max-function-size 0 --enable-simd --enable-threads --enable-bulk-memory
+          --enable-mutable-globals --enable-sign-ext --enable-nontrapping-float-to-int)

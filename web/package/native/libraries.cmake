@@ -4,11 +4,6 @@
 set(sources ${PROJECT_BINARY_DIR}/sources)
 set(configured ${PROJECT_BINARY_DIR}/configured)
 
-# Definitions take the place of these.
-foreach(header expat_config.h jansson_private_config.h)
-  file(CONFIGURE OUTPUT ${configured}/${header} CONTENT "")
-endforeach()
-
 function(mote_add_reader name folder globs)
   list(TRANSFORM globs PREPEND ${sources}/${folder}/)
   file(GLOB files ${globs})
@@ -21,6 +16,7 @@ endfunction()
 mote_add_reader(yaml libyaml/include "../src/api.c;../src/parser.c;../src/reader.c;../src/scanner.c"
   YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=0 YAML_VERSION_PATCH=0 YAML_VERSION_STRING="")
 
+file(CONFIGURE OUTPUT ${configured}/jansson_private_config.h CONTENT "")
 set(json_inline inline)
 set(json_have_long_long 1)
 set(json_have_localeconv 0)
@@ -30,9 +26,6 @@ configure_file(${sources}/jansson/src/jansson_config.h.in ${configured}/jansson_
 mote_add_reader(jansson jansson/src "*.c" HAVE_STDINT_H HAVE_UNISTD_H)
 
 mote_add_reader(z zlib "adler32.c;crc32.c;inf*.c;zutil.c" DYNAMIC_CRC_TABLE Z_TESTN=1)
-
-mote_add_reader(expat expat/expat/lib "xmlparse.c;xmlrole.c;xmltok.c"
-  BYTEORDER=1234 HAVE_ARC4RANDOM_BUF _DEFAULT_SOURCE XML_GE=1 XML_DTD XML_MIN_SIZE XML_CONTEXT_BYTES=1024)
 
 # mote skips a PNG's metadata, and asks for few of libpng's transforms.
 file(STRINGS ${sources}/libpng1.6/scripts/pnglibconf.h.prebuilt options REGEX "^#")

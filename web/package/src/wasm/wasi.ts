@@ -12,9 +12,5 @@ export function wasiImports(heap: Heap): Record<string, (...values: number[]) =>
       heap.view.setBigUint64(time, BigInt(Date.now()) * 1_000_000n, true);
       return 0;
     },
-    random_get(to, size) {
-      heap.bytes(to, size).set(crypto.getRandomValues(new Uint8Array(size)));
-      return 0;
-    },
   };
 }
