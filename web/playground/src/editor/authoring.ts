@@ -8,7 +8,7 @@ import { addOperator } from '../scene/additions.ts';
 import { difference } from '../scene/changes.ts';
 import { sceneField } from '../scene/fields.ts';
 import { Scene } from '../scene/scene.ts';
-import type { ValueMap } from '../scene/value.ts';
+import type { Path, ValueMap } from '../scene/value.ts';
 import { markProblems, offsetOf, type Problem } from './problems.ts';
 import { editorSetup } from './setup.ts';
 
@@ -98,7 +98,7 @@ export function createAuthoring(options: {
     },
     showProblems(problems) {
       view.dispatch(markProblems(view.state, problems));
-      const pathOf = ({ line, column }: Problem) =>
+      const pathOf = ({ line, column }: Problem): Path =>
         line > 0 ? scene().pathAt(offsetOf(view.state.doc, line, column)) : [];
       panel.showProblems(problems.map((problem) => ({ ...problem, path: pathOf(problem) })));
     },

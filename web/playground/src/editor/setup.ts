@@ -12,6 +12,7 @@ import type { Field } from '../scene/fields.ts';
 import { completion } from './completion.ts';
 import { colorSwatches, hangingIndent } from './decorations.ts';
 import { hoverHelp } from './help.ts';
+import { indentation } from './indentation.ts';
 import { sceneLanguage } from './language.ts';
 import { problemNotes } from './problems.ts';
 import './editor.css';
@@ -41,6 +42,7 @@ export function editorSetup(root: Field): Extension {
 
     bracketMatching(),
     closeBrackets(),
+    indentation,
     indentOnInput(),
     search({ top: true }),
     keymap.of([

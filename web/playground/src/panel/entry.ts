@@ -9,6 +9,8 @@ import { flowText, type Value } from '../scene/value.ts';
 import { nudge } from './numbers.ts';
 import { drag, live, type Binding, type Part } from './parts.ts';
 
+const TYPING_PAUSE = 500; // milliseconds
+
 type Box = HTMLInputElement | HTMLTextAreaElement;
 
 /** Turns typed text into a value, or into an Error that says why it is none. */
@@ -63,9 +65,7 @@ function connect(box: Box, binding: Binding, read: Reader, redraw?: () => void):
     redraw?.();
   };
   box.onkeydown = (event) => {
-    const addsLine =
-      event.shiftKey || (box.value.includes('\n') && !event.ctrlKey && !event.metaKey);
-    const isDone = event.key === 'Enter' && !addsLine && !event.isComposing;
+    const isDone = event.key === 'Enter' && !event.isComposing;
     if (!isDone && (event.key !== 'Escape' || box.dataset.typing === undefined)) return;
 
     event.preventDefault();
@@ -120,20 +120,40 @@ export function numberBox(field: Field, binding: Binding, start = 0, scale?: () 
 }
 
 /** A text area that is clear, over a highlighted copy of its text that also gives it its size. */
-export function codeBox(binding: Binding, read: Reader): Part {
+function highlighted(): { box: HTMLTextAreaElement; element: HTMLElement; redraw: () => void } {
   const box = el('textarea', { rows: 1 });
   const copy = el('pre', { 'aria-hidden': true });
-  const element = el('div', { class: 'code-box' }, el('div', {}, copy, box));
+  const put = (token: string, kind: string): void =>
+    copy.append(el('span', { class: kind }, token));
 
-  const part = connect(box, binding, read, () => {
+  function redraw(): void {
     const text = box.value + '\n';
     if (copy.textContent === text) return;
 
-    const put = (token: string, kind: string): void =>
-      copy.append(el('span', { class: kind }, token));
     copy.replaceChildren();
     highlightCode(text, glslLanguage.parser.parse(text), highlighter, put, () => copy.append('\n'));
-    element.classList.toggle('lines', box.value.includes('\n'));
+  }
+  return { box, redraw, element: el('div', { class: 'code-box' }, el('div', {}, copy, box)) };
+}
+
+export function expressionBox(binding: Binding): Part {
+  const { box, element, redraw } = highlighted();
+  return { ...connect(box, binding, readValue, redraw), element };
+}
+
+/** Enter starts a line here, so the text is written to the scene at each pause in the typing. */
+export function codeBox(binding: Binding): Part {
+  const { box, element, redraw } = highlighted();
+  const get = (): string => textOf(binding.get()).replace(/\n$/, '');
+  const part = connect(box, { ...binding, get }, (text) => text, redraw);
+  let timer = 0;
+
+  box.onkeydown = null;
+  box.addEventListener('blur', () => clearTimeout(timer));
+  box.addEventListener('input', () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(() => box.isConnected && binding.set(box.value), TYPING_PAUSE);
   });
+  element.classList.add('lines');
   return { ...part, element };
 }

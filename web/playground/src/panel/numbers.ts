@@ -29,7 +29,7 @@ function stepFor({ type }: Field, span: number): number {
 
 /** A range with room on both sides of `value`, within the field's limits. */
 export function rangeAround(field: Field, value: number): Range {
-  const usual = field.unit.startsWith('degrees') ? 180 : field.name === 'count' ? 10_000 : 2;
+  const usual = field.reach ?? (field.unit.startsWith('degrees') ? 180 : 2);
   const isWhole = stepFor(field, 1) === 1;
   const isBounded = field.max - field.min <= 360;
   const reach = value === 0 ? usual : roundUp(Math.abs(value) * 2);

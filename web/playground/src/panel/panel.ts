@@ -77,13 +77,14 @@ function sections(editing: Editing, root: Field): Part {
 /** The strip that explains whatever the pointer or the focus is on. */
 function helpStrip(area: HTMLElement, help: Editing['help']): HTMLElement {
   const hint = 'Every control edits the text. Drag a number sideways, or click it to type.';
-  const strip = el('div', { class: 'help-strip' }, el('p', { class: 'help-card hint' }, hint));
+  const strip = el('div', { class: 'help-strip' }, el('p', { class: 'help-card intro' }, hint));
 
   function explain({ target }: Event): void {
-    for (let element = target as Element | null; element; element = element.parentElement) {
-      const field = help.get(element);
-      if (field) return strip.replaceChildren(helpCard(field.name, summary(field), field.help));
-    }
+    let element = target as Element | null;
+    while (element && !help.has(element)) element = element.parentElement;
+
+    const field = element && help.get(element);
+    if (field) strip.replaceChildren(helpCard(field.name, summary(field), field.help));
   }
   area.addEventListener('pointerover', explain);
   area.addEventListener('focusin', explain);
@@ -146,7 +147,7 @@ export function createPanel(container: HTMLElement, root: Field, source: Source)
   };
 
   let content = sections(editing, root);
-  const notice = el('div', { class: 'notice', hidden: true });
+  const notice = el('div', { class: 'unreadable', hidden: true });
   const scroller = el('div', { class: 'scroller' }, content.element);
   const element = el('div', { class: 'scene-panel', tabIndex: -1 }, notice, scroller);
   element.append(helpStrip(scroller, editing.help));

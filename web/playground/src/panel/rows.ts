@@ -4,7 +4,8 @@ import { prose } from '../editor/help.ts';
 import { icon } from '../icons.ts';
 import { field, inferField, memberOf, type Field } from '../scene/fields.ts';
 import { isMap, itemsOf, keysOf, startsWith, type Path } from '../scene/value.ts';
-import { control, convert, kindOf, type Kind } from './controls.ts';
+import { control } from './controls.ts';
+import { convert, kindOf, type Kind } from './kinds.ts';
 import { combine, fold, iconButton, keyed, live } from './parts.ts';
 import type { Binding, Editing, Part, Slot } from './parts.ts';
 
@@ -20,7 +21,7 @@ const FIRST_FEW = 2;
 
 /** The engine's messages about what is at a path, or with `isDeep` also about what is inside it. */
 export function problemList(editing: Editing, path: Path, isDeep: boolean): Part {
-  return keyed(el('div', { class: 'problems' }), () =>
+  return keyed(el('div', { class: 'messages' }), () =>
     editing
       .problems()
       .filter((one) => startsWith(one.path, path) && (isDeep || one.path.length === path.length))
@@ -109,6 +110,11 @@ function subgroup(editing: Editing, declared: Field, path: Path): Part {
 function undeclared(editing: Editing, parent: Field, path: Path, key: string | number): Field {
   const value = editing.scene().get([...path, key]);
   if (typeof key === 'number') return field(String(key + 1), 'map');
+
+  const attribute =
+    key === 'group' ? 'uint' : editing.scene().get([...path.slice(0, 2), 'attributes', key]);
+  if (path[2] === 'emit' && (attribute === 'int' || attribute === 'uint'))
+    return field(key, attribute);
   if (parent.name === 'parameters') return inferField(key, value, ['between', 'keys']);
   if (parent.name === 'uniforms' || path[2] === 'emit')
     return inferField(key, value, ['between', 'keys', 'expression']);

@@ -2,24 +2,49 @@
 import { el } from '../dom.ts';
 import type { Field } from '../scene/fields.ts';
 import { numberBox } from './entry.ts';
-import { clamp, rangeAround } from './numbers.ts';
+import { clamp, rangeAround, type Range } from './numbers.ts';
 import { combine, live, type Binding, type Part } from './parts.ts';
 
-export function slider(field: Field, binding: Binding, start: number): Part {
+/** The range of a slider, or of the two that show the ends of a random range. */
+export class Track {
+  private fitted?: Range;
+  readonly sliders = new Map<string, () => void>();
+
+  /** While a slider is in use, its range must hold still. */
+  isHeld = false;
+
+  constructor(
+    private readonly field: Field,
+    private readonly values: () => number[],
+  ) {}
+
+  get range(): Range {
+    const values = this.values();
+    const most = Math.max(...values.map(Math.abs));
+    const suits = ({ low, high }: Range): boolean =>
+      values.every((value) => low <= value && value <= high) && (most === 0 || most > high / 50);
+
+    if (!this.fitted || (!this.isHeld && !suits(this.fitted)))
+      this.fitted = rangeAround(this.field, Math.min(...values) < 0 ? -most : most);
+    return this.fitted;
+  }
+
+  /** Letting go at an end makes room to go further. */
+  release(value: number): void {
+    const { low, high } = this.range;
+    if (value >= high || (value <= low && low !== 0)) this.fitted = undefined;
+    this.isHeld = false;
+    for (const show of this.sliders.values()) show();
+  }
+}
+
+export function slider(field: Field, binding: Binding, start: number, shared?: Track): Part {
   const input = el('input', { type: 'range', 'aria-label': binding.label });
   const current = (): number => Number(binding.get() ?? start);
-  let range = rangeAround(field, current());
-  let shown = current();
+  const track = shared ?? new Track(field, () => [current()]);
 
   function show(): void {
-    // A value that came from elsewhere may be off the slider, or lost at one end of it.
-    const value = current();
-    const isLost = value !== 0 && Math.abs(value) < range.high / 50;
-    if (value !== shown && (value < range.low || value > range.high || isLost))
-      range = rangeAround(field, value);
-
-    const { low, high, step } = range;
-    shown = value;
+    const [value, { low, high, step }] = [current(), track.range];
     Object.assign(input, { min: low, max: high, step, value, ariaValueText: String(value) });
 
     const share = (at: number): string => `${clamp((at - low) / (high - low), 0, 1) * 100}%`;
@@ -27,16 +52,30 @@ export function slider(field: Field, binding: Binding, start: number): Part {
     input.style.setProperty('--to', share(Math.max(value, 0)));
   }
 
-  input.oninput = () => {
-    shown = input.valueAsNumber;
-    binding.set(shown);
+  track.sliders.set(binding.label, show);
+
+  // A slider jumps to a finger at once, though the finger may only be scrolling the panel.
+  let touch: PointerEvent | undefined;
+  input.onpointerdown = (press) => (touch = press.pointerType === 'touch' ? press : undefined);
+  input.onkeydown = input.onclick = () => (touch = undefined);
+  input.onpointermove = ({ clientX, clientY }) => {
+    if (touch && Math.abs(clientX - touch.clientX) > Math.abs(clientY - touch.clientY) + 3)
+      touch = undefined;
   };
 
-  // Letting go at an end makes room to go further.
-  input.onchange = () => {
-    if (shown >= range.high || shown <= range.low) range = rangeAround(field, shown);
-    show();
+  input.oninput = () => {
+    track.isHeld = !touch;
+    if (touch) show();
+    else binding.set(input.valueAsNumber);
   };
+
+  // Not at each change, or a key that is held down would double the range without end.
+  input.onpointerup =
+    input.onkeyup =
+    input.onblur =
+      () => {
+        if (track.isHeld) track.release(current());
+      };
   return combine(
     el('div', { class: 'slider' }),
     live(input, show),

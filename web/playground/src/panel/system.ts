@@ -62,7 +62,7 @@ function card(editing: Editing, operator: Field, path: Path): Part {
   );
   const part = fold(
     editing,
-    { class: 'card', name: identity, isOpen: true, title, tools: [tools] },
+    { class: 'operator', name: identity, isOpen: true, title, tools: [tools] },
     body,
   );
   part.element.role = 'group';
@@ -85,7 +85,9 @@ function adder(editing: Editing, list: Field, system: number, button: HTMLElemen
       ),
     );
 
-    const added = section?.querySelector<HTMLElement>(`[data-list=${list.name}] .card:last-child`);
+    const added = section?.querySelector<HTMLElement>(
+      `[data-list=${list.name}] .operator:last-child`,
+    );
     added?.querySelector('button')?.focus();
     added?.scrollIntoView({ block: 'nearest' });
   }
@@ -101,7 +103,7 @@ function adder(editing: Editing, list: Field, system: number, button: HTMLElemen
 
 function stage(editing: Editing, list: Field, system: number): Part {
   const path = ['systems', system, list.name];
-  const cards = keyed(el('div', { class: 'cards' }), () => {
+  const cards = keyed(el('div', { class: 'operators' }), () => {
     if (list.name === 'crowd') return [['crowd', () => card(editing, list, path)]];
 
     return itemsOf(editing.scene().get(path)).map((item, i): Slot => {

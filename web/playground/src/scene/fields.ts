@@ -24,6 +24,8 @@ export interface Field {
   defaultValue?: Value;
   /** Where a control starts from, if there is no default. */
   start?: Value;
+  /** How far a slider reaches while the value is 0, and so gives no hint. */
+  reach?: number;
   /** The kinds of value that it takes, beside a constant. */
   kinds: ('between' | 'keys' | 'expression')[];
   isOpaque?: boolean;
@@ -105,6 +107,7 @@ function fromOperator({ name, help, lists, parameters }: OperatorInfo): Field {
     return field(parameter.name, type, {
       ...{ help, unit, max, choices: [...choices], defaultValue: parseValue(defaultValue) },
       min: type.startsWith('u') ? Math.max(min, 0) : min,
+      reach: lists.includes('emit') && /^(rate|count)$/.test(parameter.name) ? 10_000 : undefined,
       kinds: kindsOf(type).filter((kind) => !isTiming || kind !== 'between'),
     });
   });

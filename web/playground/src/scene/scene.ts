@@ -124,11 +124,11 @@ export class Scene {
     const isNeeded = ['systems', 'emit', 'crowd', 'draw'].includes(String(entry?.key));
     if (!isEmpty || isNeeded || entry.node.anchor || typeof entry.key === 'number') return this;
 
-    const hasComment = this.tree.text.slice(entry.from).split('\n', 1)[0]?.includes(' # ');
-    if (hasComment || commentsIn(this.tree, entry).length > 0) return this;
+    if (commentsIn(this.tree, entry).length > 0) return this;
 
     const isOperator = path.length === 5 && path[0] === 'systems' && typeof path[3] === 'number';
-    if (!isOperator) return this.remove(path);
+    const hasComment = /^[ \t]+#/.test(this.tree.text.slice(entry.to));
+    if (!isOperator) return hasComment ? this : this.remove(path);
 
     const item = entryAt(this.tree, path.slice(0, -1))?.node;
     if (item?.kind !== 'map' || keysOf(item.value).length > 1) return this;
