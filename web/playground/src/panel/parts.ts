@@ -35,6 +35,9 @@ export interface Editing {
   help: WeakMap<Element, Field>;
 }
 
+// The engine's limit on a map's keys and on a ramp's stops. Any more would only stall the page.
+const MAX_PARTS = 1024;
+
 export type Slot = [key: string, create: () => Part];
 
 /** Keeps an element's children in step with a list. A child lives for as long as its key is listed. */
@@ -44,7 +47,8 @@ export function keyed(element: HTMLElement, slots: () => Slot[]): Part {
     element,
     refresh() {
       const earlier = parts;
-      parts = new Map(slots().map(([key, create]) => [key, earlier.get(key) ?? create()]));
+      const listed = slots().slice(0, MAX_PARTS);
+      parts = new Map(listed.map(([key, create]) => [key, earlier.get(key) ?? create()]));
       for (const [key, part] of earlier) if (!parts.has(key)) part.element.remove();
 
       [...parts.values()].forEach((part, i) => {

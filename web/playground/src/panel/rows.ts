@@ -19,6 +19,9 @@ const KINDS: Record<Kind, { sign: string; name: string }> = {
 // How many parameters an operator shows even if the scene leaves them at their defaults.
 const FIRST_FEW = 2;
 
+// How many items of a list, such as a crowd's goals, start open.
+const OPEN_ITEMS = 4;
+
 /** The engine's messages about what is at a path, or with `isDeep` also about what is inside it. */
 export function problemList(editing: Editing, path: Path, isDeep: boolean): Part {
   return keyed(el('div', { class: 'messages' }), () =>
@@ -91,7 +94,8 @@ function row(editing: Editing, declared: Field, path: Path, canReset: boolean): 
 }
 
 function subgroup(editing: Editing, declared: Field, path: Path): Part {
-  const isOpen = editing.scene().get(path) !== undefined && declared.name !== 'map';
+  const isBulky = declared.name === 'map' || Number(path.at(-1)) >= OPEN_ITEMS;
+  const isOpen = editing.scene().get(path) !== undefined && !isBulky;
   const title = heading(editing, path, () => declared.name);
   const remove = iconButton('reset', `Reset ${declared.name}`, () =>
     editing.edit((scene) => scene.remove(path)),
@@ -136,7 +140,7 @@ export function rows(
   editing: Editing,
   parent: Field,
   path: Path,
-  { showsAll = false, firstFew = FIRST_FEW, omit = [] as string[] } = {},
+  { showsAll = false, omit = [] as string[] } = {},
 ): Part {
   const declared = parent.fields.filter(({ name }) => !omit.includes(name));
   const isEmpty = keysOf(editing.scene().get(path)).length === 0;
@@ -145,7 +149,7 @@ export function rows(
     : [];
 
   // A row stays after a reset, or it would vanish from under the pointer.
-  const shown = new Set(first.slice(0, firstFew).map(({ name }) => name));
+  const shown = new Set(first.slice(0, FIRST_FEW).map(({ name }) => name));
   let isExpanded = showsAll;
 
   function slot(member: Field, key: string | number, canReset: boolean): Slot {

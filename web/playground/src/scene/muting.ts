@@ -68,11 +68,13 @@ export function mask(tree: Tree, muted: number[]): ChangeSet {
 
 function uncomment(text: string, { from, to }: Span): Span[] {
   const opener = { from: startsLine(text, from) ? from : from - 1, to: from + OPENER.length };
-  const closer = /(?<!,\s*) ~#$|~#$/.exec(text.slice(opener.to, to));
-  if (!closer) return [opener];
+  if (!text.slice(opener.to, to).endsWith(CLOSER)) return [opener];
 
+  // After a comma, any space before the closer is the user's own.
+  const code = text.slice(opener.to, to - CLOSER.length);
+  const padding = code.endsWith(' ') && !code.trimEnd().endsWith(',') ? 1 : 0;
   const next = to + Math.max(text.slice(to).search(/\S/), 0);
-  return [opener, { from: opener.to + closer.index, to: next }];
+  return [opener, { from: to - CLOSER.length - padding, to: next }];
 }
 
 // Turns each anchor that `mask` wrote again back into an alias.

@@ -84,7 +84,7 @@ function scalar(from: number, to: number, value: Value): Node {
 
 // As in the engine, which has no hexadecimal numbers, no `.inf` and no `True`.
 function plainValue(text: string): Value {
-  if (/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) && isFinite(+text)) return +text;
+  if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text) && isFinite(+text)) return +text;
   if (text === 'true' || text === 'false') return text === 'true';
   return text === 'null' || text === '~' ? null : text;
 }
