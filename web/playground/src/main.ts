@@ -15,6 +15,7 @@ import { Player } from './stage/player.ts';
 import { createStatistics } from './stage/statistics.ts';
 import { createStatus } from './stage/status.ts';
 import { createTransport } from './stage/transport.ts';
+import { fragmentOf } from './work/address.ts';
 import { BLANK_SCENE } from './work/examples.ts';
 import { MAX_NAME_LENGTH } from './work/scene.ts';
 import { Workspace } from './workspace.ts';
@@ -84,7 +85,7 @@ function buildBar(): void {
     const { scene, saved, failure, isUnsaved } = workspace.draft;
     if (document.activeElement !== name) name.value = scene.name;
     document.title = `${scene.name} · mote playground`;
-    const origin = scene.isTrusted ? 'Example' : 'From a link';
+    const origin = location.hash.startsWith(fragmentOf('scene', '')) ? 'From a link' : 'Example';
     setText(
       state,
       failure ? 'Not saved' : saved ? 'Saved in this browser' : isUnsaved ? '' : origin,

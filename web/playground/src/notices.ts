@@ -3,7 +3,9 @@ import { iconButton, part } from './controls.ts';
 import { el } from './dom.ts';
 import { messageOf } from './errors.ts';
 
-const LIFE = 6000; // milliseconds
+// Milliseconds.
+const LIFE = 6000;
+const LIFE_WITH_ACTION = 20_000;
 
 const region = el('div', { class: 'notices', role: 'status' });
 part('#viewport').append(region);
@@ -21,16 +23,16 @@ function show(className: string, text: string, button?: HTMLElement): HTMLElemen
   return notice;
 }
 
-/** A notice with an action stays until it is used or dismissed. */
 export function notify(text: string, action?: { label: string; run: () => void }): void {
   const notice = show(
     'notice glass',
     text,
     action && el('button', { onclick: action.run }, action.label),
   );
-  if (!action) setTimeout(() => notice.remove(), LIFE);
+  setTimeout(() => notice.remove(), action ? LIFE_WITH_ACTION : LIFE);
 }
 
+/** An error stays until it is dismissed. */
 export function notifyError(error: unknown): void {
   show('notice glass error', messageOf(error));
 }

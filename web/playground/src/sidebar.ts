@@ -52,8 +52,8 @@ export class Sidebar {
     editor: this.#createTab('editor', 'code', 'Code'),
     panel: this.#createTab('panel', 'sliders', 'Controls'),
   };
-  readonly #problems = el('ul', { class: 'problems', ariaLabel: 'Problems', ariaLive: 'polite' });
-  readonly #files = el('ul', { class: 'files', ariaLabel: 'Files' });
+  readonly #problems = el('ul', { id: 'problems', ariaLabel: 'Problems', ariaLive: 'polite' });
+  readonly #files = el('ul', { id: 'files', ariaLabel: 'Files' });
 
   constructor() {
     this.#element.append(

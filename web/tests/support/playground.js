@@ -186,3 +186,10 @@ export function brightPart({ width, height, data }) {
   const hue = count ? Object.keys(sums).sort((a, b) => sums[b] - sums[a])[0] : null;
   return { share: count / (width * height), x: x / count, y: y / count, hue };
 }
+
+export function assertNear(actual, expected, tolerance) {
+  assert.ok(
+    Math.abs(actual - expected) <= tolerance,
+    `${actual} is not ${expected} ± ${tolerance}`,
+  );
+}

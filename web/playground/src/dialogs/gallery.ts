@@ -10,10 +10,10 @@ import { showDialog } from './dialog.ts';
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-function card(href: string, name: string, about: string, thumbnail?: string): HTMLElement {
+function tile(href: string, name: string, about: string, thumbnail?: string): HTMLElement {
   const link = el(
     'a',
-    { class: 'card', href, title: about, ariaCurrent: href === location.hash ? 'page' : undefined },
+    { class: 'tile', href, title: about, ariaCurrent: href === location.hash ? 'page' : undefined },
     el('div', {}, thumbnail ? el('img', { src: thumbnail, alt: '' }) : icon('image')),
     el('strong', {}, name),
     el('span', {}, about),
@@ -21,8 +21,8 @@ function card(href: string, name: string, about: string, thumbnail?: string): HT
   return el('li', {}, link);
 }
 
-function ownCard({ id, name, savedAt }: SceneRecord, thumbnail?: string): HTMLElement {
-  const item = card(fragmentOf('saved', id), name, DATE.format(savedAt), thumbnail);
+function ownTile({ id, name, savedAt }: SceneRecord, thumbnail?: string): HTMLElement {
+  const item = tile(fragmentOf('saved', id), name, DATE.format(savedAt), thumbnail);
   const remove = iconButton('trash', `Delete ${name}`, () => {
     if (confirm(`Delete “${name}” from this browser? This cannot be undone.`))
       void deleteScene(id).then(() => item.remove());
@@ -38,14 +38,14 @@ export async function showGallery(onNew: () => void): Promise<HTMLDialogElement>
 
   const blank = el(
     'button',
-    { class: 'card', onclick: onNew },
+    { class: 'tile', onclick: onNew },
     el('div', {}, icon('plus')),
     el('strong', {}, 'New scene'),
     el('span', {}, 'Start from a few sparks, or drop in a mesh, image, cloud or map.'),
   );
-  const own = records.map((record, index) => ownCard(record, urls[index]));
+  const own = records.map((record, index) => ownTile(record, urls[index]));
   const examples = EXAMPLES.map(({ id, scene, thumbnail }) =>
-    card(fragmentOf('example', id), scene.name, descriptionOf(scene.text), thumbnail),
+    tile(fragmentOf('example', id), scene.name, descriptionOf(scene.text), thumbnail),
   );
 
   const hasOwn = own.length > 0;
@@ -59,7 +59,7 @@ export async function showGallery(onNew: () => void): Promise<HTMLDialogElement>
   );
   dialog.querySelector<HTMLElement>('[aria-current]')?.focus();
   dialog.onclick = ({ target }) => {
-    if (target instanceof Element && target.closest('.card')) dialog.close();
+    if (target instanceof Element && target.closest('.tile')) dialog.close();
   };
   dialog.addEventListener('close', () => {
     for (const url of urls) if (url) URL.revokeObjectURL(url);

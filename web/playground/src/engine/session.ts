@@ -153,6 +153,7 @@ export class Session implements Calls {
       const timeline = new Timeline(scene);
       timeline.stepSeconds = earlier.stepSeconds;
       if (goal !== null) timeline.seek(goal);
+      else if (request.isPlaying) timeline.lead = 1 / scene.effect.stepRate;
       return timeline;
     });
   }

@@ -25,6 +25,9 @@ export class Timeline {
   /** The wall-clock time that a step has taken lately. */
   stepSeconds = 0;
 
+  /** Seconds that the sim has run ahead of the wall clock, which the next frame gives back. */
+  lead = 0;
+
   constructor(readonly scene: LoadedScene) {
     this.goal = scene.sim.time;
   }
@@ -37,7 +40,9 @@ export class Timeline {
     if (this.isSeeking) return;
 
     const isAStep = Math.abs(elapsed * this.#stepRate - 1) < NEARLY_A_STEP;
-    this.goal += isAStep ? 1 / this.#stepRate : Math.min(elapsed, LONGEST_FRAME);
+    const seconds = isAStep ? 1 / this.#stepRate : Math.min(elapsed, LONGEST_FRAME);
+    this.goal += Math.max(seconds - this.lead, 0);
+    this.lead = 0;
   }
 
   seek(time: number): void {

@@ -154,9 +154,10 @@ export class Runner {
     const opened = this.#scenesOpened;
     try {
       return await watch(source.text, call(), (seconds) => {
-        const isUnwanted = this.#pending !== null || opened !== this.#scenesOpened;
+        const isLeft = opened !== this.#scenesOpened && seconds > BUSY_AFTER;
+        const isOutdated = this.#pending !== null && seconds > YIELD_AFTER;
         if (seconds > GIVE_UP_AFTER) this.#engine.stop(`It gave no picture in ${GIVE_UP_AFTER} s.`);
-        else if (seconds > YIELD_AFTER && isUnwanted) this.#engine.stop(SUPERSEDED);
+        else if (isLeft || isOutdated) this.#engine.stop(SUPERSEDED);
         this.isBusy = seconds > BUSY_AFTER;
         this.onChange();
       });

@@ -50,7 +50,7 @@ export async function readAsset(name: string, file: Blob): Promise<Asset> {
 
 async function parseJson(blob: Blob): Promise<Record<string, unknown>> {
   try {
-    return { ...(JSON.parse(await blob.text()) as object) };
+    return { ...(JSON.parse(await textOf(blob)) as object) };
   } catch {
     return {};
   }
@@ -64,13 +64,20 @@ export async function isScene({ name, blob }: Asset): Promise<boolean> {
 
 export const isShader = ({ name }: Asset): boolean => extensionOf(name) === 'glsl';
 
-const headOf = (blob: Blob): Promise<string> => blob.slice(0, HEAD_BYTES).text();
+/** As UTF-8, or as UTF-16 if a byte order mark says so. */
+export async function textOf(blob: Blob, options?: TextDecoderOptions): Promise<string> {
+  const bytes = new Uint8Array(await blob.arrayBuffer());
+  const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8';
+  return new TextDecoder(encoding, options).decode(bytes).replace(/\r\n?/g, '\n');
+}
 
-// A table of points has labels, such as x and y. A map has only whole numbers.
+const headOf = (blob: Blob): Promise<string> => textOf(blob.slice(0, HEAD_BYTES));
+
+// A map has only whole numbers. Points have fractions, or at least a label such as x or pos_x.
 async function tableScene({ name, blob }: Asset): Promise<string> {
-  if (/[^\d\s,;-]/.test(await headOf(blob))) return cloudScene(name);
+  if (/\d\.\d|x\b|points:0/i.test(await headOf(blob))) return cloudScene(name);
 
-  const rows = (await blob.text()).trim().split(/[\r\n]+/);
+  const rows = (await textOf(blob)).split('\n').filter((row) => /^[\s"-]*\d/.test(row));
   return mapScene(name, { width: rows[0]?.match(/\d+/g)?.length ?? 1, height: rows.length });
 }
 
@@ -85,7 +92,7 @@ export async function starterFor(asset: Asset): Promise<string | null> {
     case 'glb':
       return meshScene(name);
     case 'obj':
-      return (/^\s*f\s/m.test(await blob.text()) ? meshScene : cloudScene)(name);
+      return (/^\s*f\s/m.test(await textOf(blob)) ? meshScene : cloudScene)(name);
     case 'ply': {
       const hasFaces = /^element\s+(face|tristrips)\s+[1-9]/m.test(await headOf(blob));
       return (hasFaces ? meshScene : cloudScene)(name);

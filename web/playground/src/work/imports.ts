@@ -1,5 +1,5 @@
 // Decides what dropped or picked files do: open a scene, complete the open one, or start a new one.
-import { isScene, isShader, readAsset, starterFor, type Asset } from './file-kinds.ts';
+import { isScene, isShader, readAsset, starterFor, textOf, type Asset } from './file-kinds.ts';
 import { extensionOf, MAX_NAME_LENGTH, stemOf, type Scene } from './scene.ts';
 import { mapScene } from './starters.ts';
 
@@ -61,16 +61,6 @@ function sceneOf(path: string, text: string, assets: Asset[]): Scene {
   return attach({ name, text, files: {}, isTrusted: true }, assets);
 }
 
-async function decodeText({ name, blob }: Asset): Promise<string> {
-  const bytes = new Uint8Array(await blob.arrayBuffer());
-  const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch {
-    throw new Error(`${name} is not UTF-8 or UTF-16 text.`);
-  }
-}
-
 async function openScene(scene: Asset, assets: Asset[]): Promise<Import> {
   // In an archive, paths count from the scene's folder.
   const folder = scene.name.replace(/[^/]*$/, '');
@@ -83,7 +73,10 @@ async function openScene(scene: Asset, assets: Asset[]): Promise<Import> {
       name: within(asset.name),
       originalName: within(asset.originalName),
     }));
-  return { kind: 'open', scene: sceneOf(scene.name, await decodeText(scene), others) };
+  const text = await textOf(scene.blob, { fatal: true }).catch(() => {
+    throw new Error(`${scene.name} is not UTF-8 or UTF-16 text.`);
+  });
+  return { kind: 'open', scene: sceneOf(scene.name, text, others) };
 }
 
 export async function importFiles(files: File[], current: Scene): Promise<Import> {

@@ -7,6 +7,7 @@ const VERSION = '1';
 const MAX_JSON_BYTES = 2 ** 20;
 const MAX_TEXT_LENGTH = 100_000;
 const MAX_FILES = 64;
+const MAX_PATH_LENGTH = 1000;
 
 // Files are left out of a link that they would make longer, since mail and chat would cut it.
 const MAX_LENGTH_WITH_FILES = 32_000;
@@ -75,6 +76,7 @@ async function unpack(base64url: string): Promise<Scene> {
 
   const entries = Object.entries(files as Record<string, string>);
   if (text.length > MAX_TEXT_LENGTH || entries.length > MAX_FILES) throw new RangeError();
+  if (entries.some(([path]) => path.length > MAX_PATH_LENGTH)) throw new RangeError();
   return {
     name: name.slice(0, MAX_NAME_LENGTH),
     text,

@@ -7,9 +7,9 @@ export interface Scene extends Source {
 
 export const MAX_NAME_LENGTH = 60;
 
-/** The scene's first line, if that is a comment. */
+/** The first sentence of the scene's first line, if that is a comment. */
 export function descriptionOf(text: string): string {
-  return /^# *(.{0,200})/.exec(text)?.[1] ?? '';
+  return /^# *(.*?)(?<=\.)\s/.exec(text)?.[1] ?? '';
 }
 
 export function stemOf(path: string): string {

@@ -14,10 +14,10 @@ systems:
           file: ${quote(file)}
           size: 2
           anchor: middle
-          count: 150000
+          count: 80000
           color: "Cd * mix(vec4(0.02, 0.06, 0.3, 1), vec4(1, 0.75, 0.5, 1), pow(0.5 + 0.5 * dot(N, vec3(-0.5, 0.7, 0.5)), 2.0))"
     draw:
-      - sprites: {size: 0.014, shape: disc, blend: alpha}
+      - sprites: {size: 0.018, shape: disc, blend: alpha}
 
   - name: embers
     emit:
@@ -51,13 +51,13 @@ systems:
   - name: pixels
     attributes: {home: vec3}
     emit:
-      - image: {file: ${quote(file)}, size: 2, count: 150000, home: P}
+      - image: {file: ${quote(file)}, size: 2.2, count: 80000, home: P}
     forces:
       - spring: {position: home, stiffness: 8, damping_ratio: 0.4}
       - curl: {frequency: 2, strength: "2.0 * smoothstep(0.6, 1.0, sin(1.2 * time - 1.5 * home.x))"}
       - radial: {position: mouse, strength: "-20.0 * mouse_down * smoothstep(0.5, 0.0, distance(P, mouse))"}
     draw:
-      - sprites: {size: 0.014, shape: disc, blend: alpha}
+      - sprites: {size: 0.018, shape: disc, blend: alpha}
 camera: {position: [0, 0, 4], target: [0, 0, 0]}
 render: {exposure: 1.4, bloom: 0.1, background: "#20232c"}
 `;
@@ -78,17 +78,20 @@ mote: 1
 systems:
   - name: dust
     emit:
-      - box: {size: [4, 4, 4], rate: 30000, life: 3}
+      - box: {size: [4, 4, 4], rate: 8000, life: 3}
     forces:
       - field_file: {file: ${quote(file)}, size: [4, 4, 4], acts_as: velocity, strength: 1}
     update:
       - color_over_life: {gradient: ["#3366ff00", "#40c0ff", "#ff7a18", "#80100000"]}
     draw:
-      - streaks: {width: 0.006, seconds: 0.1}
-camera: {position: [4, 3, 9], target: [0, 0, 0], orbit: 10}
+      - streaks: {width: 0.01, seconds: 0.2}
+camera: {position: [4, 3, 10], target: [0, 0, 0], orbit: 10}
 `;
 
-export function mapScene(file: string, { width, height }: Size): string {
+export function mapScene(file: string, cells: Size): string {
+  // A small map gets large cells, so that it has room for a horde.
+  const cell = Math.max(Math.floor(Math.sqrt(12000 / (cells.width * cells.height))), 1);
+  const [width, height] = [cells.width * cell, cells.height * cell];
   const count = Math.min(Math.ceil((width * height) / 4), 12000);
   const speed = Math.ceil(Math.max(width, height) / 25);
   return `# A crowd on a map. Drag on the picture to move its goal.
@@ -101,7 +104,7 @@ systems:
     emit:
       - box: {position: [${width / 2}, ${height / 2}, 0], size: [${width}, ${height}, 0], count: ${count}}
     crowd:
-      map: {file: ${quote(file)}}
+      map: {file: ${quote(file)}, cell: ${cell}, subdivide: ${cell}}
       goals:
         - {position: mouse, radius: 2}
       speed: {between: [${speed}, ${speed * 1.5}]}
