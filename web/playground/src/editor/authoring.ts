@@ -66,7 +66,7 @@ export function createAuthoring(options: {
     options.onChange(text(), isTyping ? 'typing' : 'panel');
   }
 
-  // The history joins edits that are close in time, so all of a gesture's carry the time of its first.
+  // The history joins edits that are close in time, so a gesture's edits all carry one time.
   function commit(edited: Scene, startsGesture: boolean): void {
     if (edited.text === text()) return;
     if (startsGesture) gestureTime = Date.now();

@@ -1,4 +1,4 @@
-// Aids to reading a scene in a narrow editor: wrapped lines keep their indentation, and colours show.
+// Aids to reading in a narrow editor: wrapped lines keep their indentation, and colours show.
 import type { Extension } from '@codemirror/state';
 import { Decoration, MatchDecorator, ViewPlugin, type ViewUpdate } from '@codemirror/view';
 

@@ -1,4 +1,4 @@
-// Shows the engine's errors and warnings at their place: underlined, and spelled out below the line.
+// Underlines the engine's errors and warnings, and spells each out below its line.
 import { forEachDiagnostic, setDiagnostics, setDiagnosticsEffect } from '@codemirror/lint';
 import type { Diagnostic } from '@codemirror/lint';
 import { StateField, type EditorState, type Range, type Text } from '@codemirror/state';

@@ -1,4 +1,4 @@
-// The kinds of value: a constant, a random range, keyframes or an expression, and changes between them.
+// Changes a value from one kind to another: a constant, a random range, keyframes or an expression.
 import { isHexColor, type Field } from '../scene/fields.ts';
 import { parseValue } from '../scene/tree.ts';
 import { isMap, isSame, keysOf, valueAt, type Value } from '../scene/value.ts';

@@ -44,7 +44,7 @@ export function rangeAround(field: Field, value: number): Range {
   return { low: lowest, high, step };
 }
 
-/** `value`, moved by a number of small steps. They suit `scale`, the size of the values around it. */
+/** `value`, moved by a number of small steps. They suit `scale`, the size of its neighbours. */
 export function nudge(field: Field, value: number, steps: number, scale: number): number {
   const least = field.unit.startsWith('degrees') ? 100 : field.max === 1 ? 1 : 0;
   const step = stepFor(field, Math.max(scale, least) || 1);

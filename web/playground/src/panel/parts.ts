@@ -40,7 +40,7 @@ const MAX_PARTS = 1024;
 
 export type Slot = [key: string, create: () => Part];
 
-/** Keeps an element's children in step with a list. A child lives for as long as its key is listed. */
+/** Keeps an element's children in step with a list. A child lives while its key is listed. */
 export function keyed(element: HTMLElement, slots: () => Slot[]): Part {
   let parts = new Map<string, Part>();
   return {
@@ -111,7 +111,7 @@ export function fold(
   return { element, refresh };
 }
 
-/** Follows the pointer from a press until it lets go. `move` gets how far it has gone, in pixels. */
+/** Follows the pointer from a press until it lets go. `move` gets its travel in pixels. */
 export function drag(
   press: PointerEvent,
   move: (x: number, y: number) => void,

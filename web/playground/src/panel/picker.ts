@@ -7,7 +7,7 @@ import { clamp } from './numbers.ts';
 import { iconButton } from './parts.ts';
 import './picker.css';
 
-/** Those whose name starts with the query come first, and those that match only by their help last. */
+/** Names that start with the query come first, and matches in the help text last. */
 function search(operators: Field[], query: string): Field[] {
   const words = query
     .toLowerCase()

@@ -1,4 +1,4 @@
-// A slider with a box to type in. Where a value has no limits, the slider's range follows the value.
+// A slider with a box to type in. Where a value has no limits, the range follows the value.
 import { el } from '../dom.ts';
 import type { Field } from '../scene/fields.ts';
 import { numberBox } from './entry.ts';

@@ -1,4 +1,4 @@
-// A muted operator is commented out with `#~`, so the engine skips it and the panel can read it back:
+// A muted operator is commented out with `#~`, which the engine skips and the panel reads back:
 //
 //     forces:                      forces: [ #~ curl, ~#
 //       #~ - curl: {drift: 1}        drag]
