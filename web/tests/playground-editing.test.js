@@ -56,8 +56,13 @@ test('an edit keeps the particles, and a broken one leaves the last good scene r
   assert.match(await playground.page.locator('#problems').textContent(), /max_iterations/);
   await playground.playsPast((await playground.time()) + 0.1);
 
-  await playground.write(dot());
+  // When its last particle has died, a scene starts again.
+  await playground.write(`${dot().replace('count: 1', 'count: 1, life: 0.1')}\nseconds: 0.2`);
   assert.equal(await playground.page.locator('#problems').textContent(), '');
+  await playground.playsPast(0.15);
+  await playground.page.waitForFunction(
+    () => parseFloat(document.querySelector('#transport .time').textContent) < 0.15,
+  );
 });
 
 test('time can be scrubbed and stepped, and edits show while paused', async (t) => {

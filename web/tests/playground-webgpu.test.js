@@ -29,6 +29,8 @@ test('a scene moves to the GPU and back, and a link starts on the CPU', async (t
 
   await playground.write(dot({ speed: 2, color: '#00ff00' }));
   await assertDisc('green', 1);
+  await playground.press('Play');
+  await playground.playsPast(0.55);
   await playground.pauseAt(0.25);
   await assertDisc('green', 0.5);
   await playground.drag([0.5, 0.5], [0.5, 0.75]);

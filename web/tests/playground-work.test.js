@@ -26,8 +26,9 @@ test('work survives a reload, a link and a second tab', async (t) => {
   await tab.page.getByLabel('Scene name').fill('Second');
   await tab.write(dot({ size: 2 }));
   await tab.page.close();
-  await playground.write(BLUE);
+  await playground.write(BLUE, { waits: false });
   await page.getByText('your edits go to a copy').waitFor();
+  await playground.settled();
 
   await playground.button('Share').click();
   const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();
@@ -72,7 +73,10 @@ test('a scene stored in version 1 opens, and a failed save is told', async (t) =
   await playground.write(BLUE, { waits: false });
   await page.getByText('could not save your changes: The disk is full').waitFor();
   const archive = unzipSync((await playground.download('Save')).bytes);
-  assert.deepEqual(Object.values(archive).map((bytes) => strFromU8(bytes)), [BLUE, 'kept']);
+  assert.deepEqual(
+    Object.values(archive).map((bytes) => strFromU8(bytes)),
+    [BLUE, 'kept'],
+  );
 });
 
 test('a link’s text stays text, and it fetches nothing', async (t) => {
@@ -112,11 +116,12 @@ test('a link’s text stays text, and it fetches nothing', async (t) => {
 test('an endless scene can be stopped, and stays stopped after a reload', async (t) => {
   const playground = await visit(t, linkTo(GREEN));
   const { page } = playground;
+  await playground.pauseAt(1);
   await playground.write(ENDLESS, { waits: false });
   await page.getByText('Working on the scene').waitFor();
   await playground.button('Stop').click();
   await page.getByText('This is the last version that worked').waitFor();
-  await playground.settled();
+  await playground.press('Play');
   await playground.playsPast(0.1);
   assert.equal(await hueOf(playground), 'green');
 

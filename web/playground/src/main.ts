@@ -1,4 +1,4 @@
-// Builds the page. The engine starts first, and the editor waits for the first picture.
+// Builds the page. The engine starts first, and the editor waits until the picture moves.
 import { iconButton, labelledButton, part, setAttribute, setText } from './controls.ts';
 import { showExport } from './dialogs/export.ts';
 import { showGallery } from './dialogs/gallery.ts';
@@ -155,7 +155,8 @@ function followPlayer(): void {
     showIfBusy();
     if (runner.problems !== shownProblems) sidebar.showProblems((shownProblems = runner.problems));
 
-    const isDue = player.hasPicture || player.isSettled || runner.isBusy;
+    const isDue = player.time > 0 || player.isIdle || runner.isBusy;
+
     if (hasEditor || !runner.machine || !isDue) return;
     hasEditor = true;
     workspace.startEditor(runner.machine.operators).catch(notifyError);

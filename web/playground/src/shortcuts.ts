@@ -50,5 +50,10 @@ export function showHelp(shortcuts: Shortcut[]): HTMLDialogElement {
     return el('section', {}, el('h3', {}, title), el('dl', {}, ...terms));
   };
   const keys = shortcuts.map(({ key, help }) => [key, help] as const);
-  return showDialog('Controls', 'help', list('Anywhere', keys), list('On the picture', GESTURES));
+  return showDialog(
+    'Keys and gestures',
+    'help',
+    list('Unless you are typing', keys),
+    list('On the picture', GESTURES),
+  );
 }

@@ -153,7 +153,8 @@ export class Workspace extends EventTarget {
       if (draft !== this.draft) return;
 
       if (draft.saved && draft.saved.id !== id) {
-        if (id) notify('Another tab changed or deleted this scene, so your edits go to a copy.');
+        if (id)
+          notify('This scene was deleted, or changed in another tab, so your edits go to a copy.');
         id = draft.saved.id;
         history.replaceState(null, '', fragmentOf('saved', id));
       }

@@ -8,7 +8,7 @@ import { PNG } from 'pngjs';
 import { launch, serve } from './browser.js';
 
 const PLAYGROUND = fileURLToPath(new URL('../../playground', import.meta.url));
-const TIMEOUT = 60_000;
+const TIMEOUT = 120_000;
 
 // The fragment of a version 1 link, made without the playground's own code.
 export function linkTo(text, { name = 'Test', files = {} } = {}) {
@@ -101,10 +101,6 @@ export class Playground {
     await this.page.locator('.cm-content').focus();
     await this.page.keyboard.press('Control+a');
     await this.page.keyboard.insertText(text);
-    await this.page
-      .getByText(text.trim().split('\n').at(-1))
-      .first()
-      .waitFor({ state: 'attached' });
     if (waits) await this.settled();
   }
 

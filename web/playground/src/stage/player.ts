@@ -62,6 +62,10 @@ export class Player extends EventTarget {
     return !this.runner.info || (!this.#isStale && (this.#isRunning || !this.#needsFrame));
   }
 
+  get isIdle(): boolean {
+    return this.#wake !== null;
+  }
+
   get isSeekingSlowly(): boolean {
     return this.#seekingSince !== null && performance.now() - this.#seekingSince > LONG_SEEK;
   }
@@ -248,8 +252,10 @@ export class Player extends EventTarget {
 
   async #sleep(): Promise<void> {
     this.#playedAt = null;
+    const woken = new Promise<void>((resolve) => (this.#wake = resolve));
     this.#announce();
-    await new Promise<void>((resolve) => (this.#wake = resolve));
+    await woken;
+    this.#wake = null;
   }
 
   #rewind(): void {

@@ -9,7 +9,7 @@ import { forgive, hasHung, markHung, watch } from './watchdog.ts';
 // Seconds that one call has taken.
 const BUSY_AFTER = 0.5;
 const YIELD_AFTER = 3; // to a newer edit
-const GIVE_UP_AFTER = 20;
+const GIVE_UP_AFTER = { trusted: 120, untrusted: 20 };
 
 const MAX_PROBLEMS = 20;
 const SUPERSEDED = 'superseded';
@@ -152,11 +152,12 @@ export class Runner {
     call: () => Promise<Result>,
   ): Promise<Result | null> {
     const opened = this.#scenesOpened;
+    const limit = GIVE_UP_AFTER[source.isTrusted ? 'trusted' : 'untrusted'];
     try {
       return await watch(source.text, call(), (seconds) => {
         const isLeft = opened !== this.#scenesOpened && seconds > BUSY_AFTER;
         const isOutdated = this.#pending !== null && seconds > YIELD_AFTER;
-        if (seconds > GIVE_UP_AFTER) this.#engine.stop(`It gave no picture in ${GIVE_UP_AFTER} s.`);
+        if (seconds > limit) this.#engine.stop(`It gave no picture in ${limit} s.`);
         else if (isLeft || isOutdated) this.#engine.stop(SUPERSEDED);
         this.isBusy = seconds > BUSY_AFTER;
         this.onChange();

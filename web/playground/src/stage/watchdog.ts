@@ -1,28 +1,37 @@
-// Times the engine's calls, and remembers across reloads which scene did not answer.
+// Times the engine's calls, and remembers across reloads which scenes did not answer.
 
 const TICK = 200; // milliseconds
 const SUSPECT_AFTER = 2; // seconds
+const MAX_REMEMBERED = 8;
 const STORAGE_KEY = 'mote.hung';
 
 // Storage may be forbidden or full. A reload then runs the scene again, and it is stopped again.
-function withStorage<Result>(use: (storage: Storage) => Result): Result | null {
+function readHung(): string[] {
   try {
-    return use(localStorage);
+    return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '[]') as string[];
   } catch {
-    return null;
+    return [];
+  }
+}
+
+function writeHung(texts: string[]): void {
+  try {
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(texts.slice(-MAX_REMEMBERED)));
+  } catch {
+    // As above.
   }
 }
 
 export function hasHung(text: string): boolean {
-  return withStorage((storage) => storage.getItem(STORAGE_KEY)) === text;
+  return readHung().includes(text);
 }
 
 export function markHung(text: string): void {
-  withStorage((storage) => storage.setItem(STORAGE_KEY, text));
+  if (!hasHung(text)) writeHung([...readHung(), text]);
 }
 
 export function forgive(text: string): void {
-  if (hasHung(text)) withStorage((storage) => storage.removeItem(STORAGE_KEY));
+  writeHung(readHung().filter((other) => other !== text));
 }
 
 /** Calls `onWait` with the seconds so far, five times a second, until `call` settles. */
@@ -35,7 +44,7 @@ export async function watch<Result>(
   let seconds = 0;
   const timer = setInterval(() => {
     seconds += TICK / 1000;
-    if (seconds > SUSPECT_AFTER && !hasHung(text)) markHung(text);
+    if (seconds > SUSPECT_AFTER) markHung(text);
     onWait(seconds);
   }, TICK);
 
