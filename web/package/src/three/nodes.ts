@@ -195,7 +195,7 @@ export const nodes: Shading = {
     };
 
     const normal = rotate(read('vertexNormal'));
-    const seen = t.mix(shade(normal.negate()), shade(normal), t.float(t.frontFacing));
+    const seen = t.mix(shade(normal.negate()), shade(normal), t.faceDirection.max(0));
     return lens.material(at, t.float(0), t.vec4(lens.expose(seen), 1));
   },
 

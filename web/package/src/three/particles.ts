@@ -1,16 +1,9 @@
 // A running effect as an object in a three.js scene, for either renderer.
-import {
-  type Camera,
-  LOD,
-  Quaternion,
-  type RenderTarget,
-  type Scene,
-  Vector3,
-  Vector4,
-} from 'three';
+import { type Camera, LOD, Quaternion, type RenderTarget, Vector3, Vector4 } from 'three';
 import { checkOptions } from '../error.ts';
 import type { Effect, Sim, SimOptions } from '../index.ts';
 import { expect } from '../wasm/layout.ts';
+import { Instances } from './instances.ts';
 import { createLayers, type Layer } from './layers.ts';
 import { type Shading, Uniforms } from './shading.ts';
 import { Shared } from './shared.ts';
@@ -143,10 +136,13 @@ export abstract class BaseParticles extends LOD {
   }
 
   /** Another object of the same effect, with a new sim at time 0. */
-  override clone(): this {
+  override clone(recursive = true): this {
     const Kind = this.constructor as new (...values: [Renderer, Effect, ParticlesOptions]) => this;
     const options = { ...this.#options, autoAdvance: this.autoAdvance };
-    return new Kind(this.#renderer, this.sim.effect, options).copy(this);
+    const copy = new Kind(this.#renderer, this.sim.effect, options).copy(this);
+    for (const child of this.children)
+      if (recursive && !(child instanceof Instances)) copy.add(child.clone());
+    return copy;
   }
 
   /** Frees the sim and the GPU's buffers. The object then shows nothing. */
@@ -193,7 +189,10 @@ export abstract class BaseParticles extends LOD {
   #isClear(): boolean {
     let hasBackground = false as boolean;
     this.traverseAncestors((object) => {
-      const { background, backgroundNode } = object as Scene;
+      const { background, backgroundNode } = object as {
+        background?: unknown;
+        backgroundNode?: unknown;
+      };
       hasBackground ||= Boolean(background ?? backgroundNode);
     });
     return !hasBackground && this.#renderer.getClearAlpha() < 1;

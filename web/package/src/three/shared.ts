@@ -13,7 +13,7 @@ const ofEffect = new WeakMap<Effect, Shared>();
 
 // Halves, since not every GPU can filter floats.
 function toArrayTexture({ texels, width, height, frames }: Texture): DataArrayTexture {
-  const halves = Uint16Array.from(texels, DataUtils.toHalfFloat);
+  const halves = Uint16Array.from(texels, (value) => DataUtils.toHalfFloat(value));
   const texture = new DataArrayTexture(halves, width, height, frames);
   texture.type = HalfFloatType;
   texture.magFilter = LinearFilter;

@@ -1,5 +1,5 @@
 // mote-engine/three/webgpu: effects for three.js's WebGPURenderer.
-import type { WebGPURenderer } from 'three/webgpu';
+import { REVISION, type WebGPURenderer } from 'three/webgpu';
 import type { Effect, SceneSource } from '../index.ts';
 import { nodes } from './nodes.ts';
 import { type LoadParticlesOptions, loadWith } from './load.ts';
@@ -14,6 +14,8 @@ export class Particles extends BaseParticles {
       throw new TypeError(
         'renderer must be a WebGPURenderer; for a WebGLRenderer, import mote-engine/three',
       );
+    if (parseInt(REVISION) < 184)
+      throw new Error(`WebGPURenderer must be from three.js r184 or later, not r${REVISION}`);
     super(nodes, renderer, effect, options);
   }
 }

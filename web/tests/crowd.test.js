@@ -1,0 +1,127 @@
+// Crowds in Node, against what geometry says.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { createMote, MoteError } from 'mote-engine';
+import { assertNear } from './support/near.js';
+
+const mote = await createMote({ threads: 1 });
+const small = (options) =>
+  mote.createCrowd({ map: { width: 20, height: 10 }, capacity: 8, ...options });
+
+// The seconds until the first arrival.
+function walk(crowd) {
+  for (let step = 1; step <= 1200; step++) {
+    crowd.step(1 / 60);
+    if (crowd.arrivals.length > 0) return step / 60;
+  }
+  return Infinity;
+}
+
+test("an agent walks at its group's speed to its group's goal, and leaves by an exit", () => {
+  const crowd = small({ speed: 2, groups: [{ speed: 5 }, { radius: 0.3 }] });
+  crowd.setGoals([
+    { position: [1, 5], group: 0 },
+    { position: [15, 5], radius: 1, group: 1, exit: true },
+  ]);
+  const agent = crowd.add({ position: [4, 5], velocity: [2, 0], group: 1 });
+
+  assertNear(walk(crowd), 10 / 2, 0.3);
+  assert.deepEqual(crowd.arrivals, [{ agent, goal: 1 }]);
+  assert.deepEqual([crowd.count, crowd.get(agent), crowd.remove(agent)], [0, null, false]);
+});
+
+test('costs are read row by row, and a wall blocks until it is opened', () => {
+  const costs = Array.from({ length: 200 }, (_, i) => (i % 20 === 10 ? 0 : i < 20 ? 3 : 1));
+  for (const values of [costs, Float32Array.from(costs), Uint8Array.from(costs)]) {
+    const crowd = small({ map: { width: 20, height: 10, costs: values }, cell: 2 });
+    const costAt = (x, y) => crowd.probe([x, y]).cost;
+    assert.deepEqual([costAt(1, 1), costAt(1, 3), costAt(21, 9), costAt(-1, 3)], [3, 1, 0, 0]);
+
+    crowd.setGoals([{ position: [35, 11], radius: 0.5 }]);
+    crowd.plan();
+    assert.equal(crowd.probe([5, 11]).distance, Infinity);
+
+    crowd.setCost([10, 4, 1, 3], 1);
+    crowd.plan();
+    assert.equal(crowd.isPlanning, false);
+    assertNear(crowd.probe([5, 11]).distance, 30, 2);
+    assertNear(crowd.probe([5, 11]).heading, [1, 0], 0.05);
+  }
+});
+
+test('set keeps what it does not name, push divides by mass, and the views show both', () => {
+  const crowd = small({ groups: [{}, {}] });
+  const first = crowd.add({ position: [1, 2] });
+  const second = crowd.add({ position: [3, 4], speed: 1.5, mass: 4, group: 1 });
+  crowd.set(second, { position: [5, 6] });
+  crowd.push(second, [8, -4]);
+
+  const state = { position: [5, 6], velocity: [2, -1], speed: 1.5, mass: 4, group: 1 };
+  assert.deepEqual(crowd.get(second), state);
+  const { count, ...columns } = crowd.agents;
+  assert.equal(count, 2);
+  assert.deepEqual(
+    Object.values(columns).map((column) => [...column]),
+    [
+      [first, second],
+      [1, 5],
+      [2, 6],
+      [0, 2],
+      [0, -1],
+      [0, 1],
+    ],
+  );
+
+  assert.equal(crowd.remove(first), true);
+  assert.deepEqual([...crowd.agents.handles], [second]);
+  assert.notEqual(crowd.add({ position: [-5, 2] }), first);
+  assert.equal(crowd.relocated, 1);
+});
+
+test('the queries find agents and walls', () => {
+  const crowd = small({ radius: 0.25 });
+  const [a, b] = [2, 5, 9].map((x) => crowd.add({ position: [x, 5] }));
+  crowd.setCost([0, 8, 20, 1], 0);
+
+  assert.deepEqual(new Set(crowd.within([3, 5], 2.5)), new Set([a, b]));
+  assert.deepEqual(crowd.within([15, 5], 1), []);
+  assert.equal(crowd.nearest([3, 5]), a);
+  assert.equal(crowd.nearest([3, 5], { except: a }), b);
+  assert.equal(crowd.nearest([3, 5], { reach: 0.5 }), null);
+
+  const shot = crowd.raycast([2, 5], [19, 5], { except: a });
+  assert.equal(shot.agent, b);
+  assertNear([...shot.point, shot.distance], [4.75, 5, 2.75]);
+  const missed = crowd.raycast([15.5, 5], [15.5, 9.5]);
+  assert.equal(missed.agent, null);
+  assertNear(missed.distance, 3, 1e-3);
+  assert.equal(crowd.raycast([12, 1], [18, 1]), null);
+});
+
+test('misuse of a crowd throws', () => {
+  assert.throws(() => small({ sped: 1 }), /no option "sped"/);
+  assert.throws(() => small({ groups: [{ mass: 1 }] }), /no option "mass"/);
+  assert.throws(() => small({ groups: [] }), MoteError);
+  assert.throws(() => small({ map: { width: 2 } }), /height must be a whole number/);
+  assert.throws(() => small({ map: { width: 2, height: 2, costs: [1] } }), /costs must be 4/);
+  assert.throws(() => small({ map: { width: 1, height: 1, costs: ['#'] } }), /costs\[0\]/);
+
+  const crowd = small({ capacity: 1 });
+  const agent = crowd.add({ position: [1, 1] });
+  assert.throws(() => crowd.add({ position: [1, 1] }), MoteError);
+  assert.throws(() => crowd.add({ x: 1 }), /no option "x"/);
+  assert.throws(() => crowd.get(0), /a handle/);
+  assert.throws(() => crowd.step(), /seconds must be a number/);
+  assert.throws(() => crowd.step(16), MoteError);
+  assert.throws(() => crowd.setGoals([{ radius: 1 }]), /position must be an array of 2/);
+  assert.throws(() => crowd.setGoals([{ position: [99, 1] }]), MoteError);
+  assert.throws(() => crowd.setCost([0.5, 0, 1, 1], 0), /cells\[0\] must be a whole number/);
+  assert.throws(() => crowd.probe([1, 1], 1), /group must be from 0 to 0/);
+
+  crowd.remove(agent);
+  assert.throws(() => crowd.set(agent, { mass: 2 }), MoteError);
+  assert.throws(() => crowd.push(agent, [1, 0]), MoteError);
+  crowd.dispose();
+  assert.throws(() => crowd.agents, /disposed of/);
+  assert.throws(() => crowd.step(0.1), /disposed of/);
+});
