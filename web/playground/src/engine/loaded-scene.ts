@@ -19,7 +19,7 @@ export interface Recipe {
 }
 
 /** Whether the engine agreed to `action`. */
-export function succeeds(action: () => void): boolean {
+function succeeds(action: () => void): boolean {
   try {
     action();
     return true;

@@ -15,7 +15,9 @@ function problemOf(error: unknown, severity: Problem['severity']): Problem {
 
   const { file, reason, line, column } = error;
   if (file === SCENE_FILE) return { severity, message: reason, line, column };
-  return { severity, message: error.message, line: 0, column: 0 };
+
+  const place = line > 0 ? `${file}, line ${line}` : file;
+  return { severity, message: file ? `${place}: ${reason}` : reason, line: 0, column: 0 };
 }
 
 async function readFiles(files: Record<string, Blob>): Promise<Record<string, ArrayBuffer>> {
