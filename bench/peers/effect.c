@@ -1,4 +1,5 @@
-// An effect with births, deaths, drag and turbulence, in mote and in three.quarks.
+// An effect with births, deaths, drag and turbulence, in mote, in mote's npm package, and in
+// three.quarks.
 #include "races.h"
 #include "remote.h"
 #include "support/engine.h"
@@ -21,37 +22,44 @@ static double mean_speed(const engine *ours) {
     return sum / count;
 }
 
-// Their random numbers and noises differ, so the two can agree only in their statistics.
-static void check(const engine *ours, remote *quarks) {
-    double count = remote_ask(quarks, "count") / mote_sim_points(ours->sim, NULL)->count;
-    double speed = remote_ask(quarks, "speed") / mean_speed(ours);
-    race_demand(fabs(count - 1) < 0.02, "three.quarks has another number of points");
-    race_demand(fabs(speed - 1) < 0.1, "the points of three.quarks have another mean speed");
+// three.quarks has other random numbers and noises, so it can agree only in its statistics.
+static void check(const engine *ours, remote *other, double count_error, double speed_error) {
+    double count = remote_ask(other, "count") / mote_sim_points(ours->sim, NULL)->count;
+    double speed = remote_ask(other, "speed") / mean_speed(ours);
+    race_demand(fabs(count - 1) <= count_error, "a peer in Node has another number of points");
+    race_demand(fabs(speed - 1) <= speed_error, "the points of a peer have another mean speed");
 }
 
 bool race_embers(void) {
     engine native;
     engine interpreter;
+    remote package;
     remote quarks;
     engine_open(&native, (engine_options){.path = EMBERS, .is_native = true});
     engine_open(&interpreter, (engine_options){.path = EMBERS});
+    remote_open(&package, (const char *[]){"node", PROJECT_ROOT "/bench/peers/package.mjs", NULL});
     remote_open(&quarks, (const char *[]){"node", MOTE_PEERS "/quarks/quarks.mjs", NULL});
 
     contender runners[] = {{"mote, native", engine_step, &native, 0},
                            {"mote, interpreter", engine_step, &interpreter, 0},
+                           {"mote in Node", remote_step, &package, 0},
                            {"three.quarks", remote_step, &quarks, 0}};
     for (int step = 0; step < SETTLING_STEPS; step++)
-        for (int i = 0; i < 3; i++)
+        for (int i = 0; i < 4; i++)
             runners[i].run(runners[i].state);
-    check(&native, &quarks);
+    check(&native, &package, 0, 1e-6);
+    check(&native, &quarks, 0.02, 0.1);
 
-    race("Births, deaths, drag and turbulence, 100k points", runners, 3, 25);
-    bool met = race_at_least("native's speed over three.quarks's",
-                             runners[2].seconds / runners[0].seconds, 50);
-    met &= race_at_least("the interpreter's speed over three.quarks's",
-                         runners[2].seconds / runners[1].seconds, 30);
+    race("Births, deaths, drag and turbulence, 100k points", runners, 4, 25);
+    double theirs = runners[3].seconds;
+    bool met = race_at_least("native's speed over three.quarks's", theirs / runners[0].seconds, 50);
+    met &= race_at_least("the interpreter's speed over three.quarks's", theirs / runners[1].seconds,
+                         30);
+    met &=
+        race_at_least("mote's speed in Node over three.quarks's", theirs / runners[2].seconds, 40);
 
     remote_close(&quarks);
+    remote_close(&package);
     engine_close(&native);
     engine_close(&interpreter);
     return met;

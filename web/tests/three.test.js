@@ -220,15 +220,28 @@ describe('with no WebGPU', () => {
     assertNear(times, [0, 1 / 60, 4 / 60]);
   });
 
+  test('an effect of your own outlasts its object, and takes your colliders', async () => {
+    const found = await inPage(async () => {
+      const { loadParticles, renderer } = await createStage('webgl');
+      const mote = await globalThis.engine.createMote();
+      const colliders = mote.createColliders();
+      colliders.add({ shape: 'plane', position: [0, -1, 0] });
+      const effect = await mote.load(`mote: 1
+systems: [{name: a, emit: [point: {count: 1, speed: 0}], forces: [gravity], update: [collide_world]}]`);
+      const particles = await loadParticles(renderer, effect, { colliders });
+      particles.sim.step(120);
+      const [height] = particles.sim.column('a', 'P.y');
+      particles.dispose();
+      return [height > -1.01 && height < -0.5, effect.isDisposed];
+    });
+    assert.deepEqual(found, [true, false]);
+  });
+
   test('misuse throws, and nothing so far has fetched three/webgpu', async () => {
     const run = (work) => inPage(`createStage('webgl').then(${work})`);
     await assert.rejects(
-      run(({ Particles }) => new Particles({})),
-      /mote-engine\/three\/webgpu/,
-    );
-    await assert.rejects(
-      run((s) => new s.Particles(s.renderer, 'a.yaml')),
-      /effect must be/,
+      run(({ loadParticles }) => loadParticles({}, '')),
+      /must be a WebGLRenderer or a WebGPURenderer/,
     );
     await assert.rejects(
       run(({ add }) => add('[]', { scale: 2 })),

@@ -89,7 +89,8 @@ export class Mote extends Resource {
 export async function createMote(options: MoteOptions = {}): Promise<Mote> {
   checkOptions(options, MOTE_OPTIONS);
   const { threads = usualThreads(), maxMemory = MOST_MEMORY, gpu = true } = options;
-  const { onWarning = (warning) => console.warn(`mote: ${warning.message}`) } = options;
+  const { onWarning = (warning: MoteError): void => console.warn(`mote: ${warning.message}`) } =
+    options;
   expect(Number.isInteger(threads) && threads > 0, 'threads', 'a whole number above 0', threads);
   expect(typeof onWarning === 'function', 'onWarning', 'a function', onWarning);
 

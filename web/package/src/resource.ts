@@ -37,8 +37,13 @@ export abstract class Resource {
 
   /** @internal */
   get pointer(): number {
-    if (this.isDisposed) throw new Error(`this ${this.#kind} has been disposed of`);
+    this.checkAlive();
     return this.#pointer;
+  }
+
+  /** @internal */
+  checkAlive(): void {
+    if (this.isDisposed) throw new Error(`this ${this.#kind} has been disposed of`);
   }
 
   /**

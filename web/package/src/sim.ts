@@ -104,6 +104,7 @@ export class Sim extends Resource {
   /** Runs fixed steps, each of 1 / `stepRate` seconds. */
   step(steps = 1): void {
     checkCount(steps, 'steps');
+    this.checkAlive();
     for (let i = 0; i < steps; i++) this.#call(this.engine.c.mote_sim_step);
   }
 
@@ -119,6 +120,7 @@ export class Sim extends Resource {
 
   /** Waits for the GPU, and throws any error that its steps met. */
   finish(): void {
+    this.checkAlive();
     if (this.backend === 'gpu') this.#call(this.engine.c.mote_gl_sim_finish);
   }
 

@@ -1,5 +1,6 @@
 // Runs in the page: a small three.js scene, in which 1 m at z = 0 is 8 pixels.
 import * as THREE from 'three';
+import { loadParticles } from '/web/package/dist/three.js';
 
 const SIDE = 64;
 const renderers = new Map();
@@ -16,13 +17,12 @@ export async function createStage(kind) {
   const renderer = renderers.get(kind);
   renderer.setSize(SIDE, SIDE);
 
-  const module = await import(`/web/package/dist/three${kind === 'webgl' ? '' : '.webgpu'}.js`);
   const scene = Object.assign(new THREE.Scene(), { background: new THREE.Color(0) });
   const camera = new THREE.PerspectiveCamera(THREE.MathUtils.radToDeg(2 * Math.atan(0.4)));
   camera.position.z = 10;
 
   return {
-    ...module,
+    loadParticles,
     THREE,
     renderer,
     scene,
@@ -32,7 +32,7 @@ export async function createStage(kind) {
       const text = `mote: 1\nsystems: ${systems}
 camera: {position: [0, 0, 9], target: [0, 0, 0]}\nrender: {exposure: ${exposure}}`;
       const all = { autoAdvance: false, interpolate: false, ...options };
-      const particles = await module.loadParticles(renderer, text, all);
+      const particles = await loadParticles(renderer, text, all);
       parent.add(particles);
       return particles;
     },

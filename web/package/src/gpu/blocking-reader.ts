@@ -6,7 +6,7 @@ import type { Commands } from './commands.ts';
 import { BufferUsage } from './device.ts';
 
 const WIDTH = 1024;
-const MOST_BYTES = 3 * WIDTH * 2048; // in one picture
+const MOST_BYTES = 3 * WIDTH * 512; // in one picture
 
 const SHADER = `
 @group(0) @binding(0) var<storage> words: array<u32>;
@@ -30,6 +30,10 @@ export class BlockingReader {
     willReadFrequently: true,
   }) as OffscreenCanvasRenderingContext2D;
   readonly #pipeline: GPURenderPipeline;
+
+  // The blue of a spare last row, which differs from read to read. A lost device draws nothing, and
+  // says so only later.
+  #mark = 0;
 
   constructor(private readonly commands: Commands) {
     const { device } = commands;
@@ -58,9 +62,8 @@ export class BlockingReader {
     for (let offset = 0; offset < to.length; offset += MOST_BYTES) {
       const part = to.subarray(offset, offset + MOST_BYTES);
       const pixels = this.#draw({ buffer, offset, size: part.length });
+      if (pixels.at(-2) !== this.#mark) throw new Error('the device was lost');
 
-      // A lost device leaves the canvas blank, and says so only later.
-      if (pixels[3] !== 255) throw new Error('the device was lost');
       for (let i = 0, from = 0; i < part.length; i++, from += from % 4 === 2 ? 2 : 1)
         part[i] = pixels[from] as number;
     }
@@ -68,14 +71,18 @@ export class BlockingReader {
 
   #draw(resource: Required<GPUBufferBinding>): Uint8ClampedArray {
     const { commands } = this;
-    const height = Math.ceil(resource.size / (3 * WIDTH));
+    const height = Math.ceil(resource.size / (3 * WIDTH)) + 1;
+    this.#mark = (this.#mark % 255) + 1;
     for (const { canvas } of [this.#source, this.#copy]) canvas.height = height;
 
     const view = this.#source.getCurrentTexture().createView();
     const layout = this.#pipeline.getBindGroupLayout(0);
     const pass = commands.encoder.beginRenderPass({
-      colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }],
+      colorAttachments: [
+        { view, clearValue: [0, 0, this.#mark / 255, 1], loadOp: 'clear', storeOp: 'store' },
+      ],
     });
+    pass.setScissorRect(0, 0, WIDTH, height - 1);
     pass.setPipeline(this.#pipeline);
     pass.setBindGroup(
       0,

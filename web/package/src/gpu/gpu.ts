@@ -57,9 +57,6 @@ export class Gpu {
 
   async readsArrived(): Promise<void> {
     await this.#parts?.reads.arrived;
-
-    // A mapping that failed did so because the device was lost, which is told in a later task.
-    await this.device.queue.onSubmittedWorkDone().catch(String);
   }
 
   // Lends C a handle of a canvas's texture.

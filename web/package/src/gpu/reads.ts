@@ -36,6 +36,8 @@ export class Reads {
   // As mote_gpu_collect.
   collect(handle: number, to: Uint8Array | null, waits: boolean): boolean {
     const read = this.#reads.get(handle);
+    if (to && read.mapped?.mapState === 'unmapped') throw new Error('the device was lost');
+
     if (read.mapped?.mapState === 'mapped') to?.set(new Uint8Array(read.mapped.getMappedRange()));
     else if (to && waits) this.blocking.read(read.held, to);
     else if (to) return false;

@@ -45,12 +45,13 @@ const LONGEST_FRAME = 1 / 20;
  *
  * It is an LOD because both renderers show an LOD the camera before they upload any geometry.
  */
-export abstract class BaseParticles extends LOD {
+export class Particles extends LOD {
   readonly sim: Sim;
 
   /** Each rendered frame advances the sim by the time since the last. Set it to false to pause. */
   autoAdvance: boolean;
 
+  readonly #shading: Shading;
   readonly #renderer: Renderer;
   readonly #options: ParticlesOptions;
   readonly #unitsPerMetre: number;
@@ -72,13 +73,12 @@ export abstract class BaseParticles extends LOD {
     super();
     checkOptions(options, PARTICLES_OPTIONS);
     const { autoAdvance = true, unitsPerMetre = 1, interpolate = true, ...rest } = options;
-    const isEffect = typeof (effect as Effect | null)?.createSim === 'function';
     const isLength = Number.isFinite(unitsPerMetre) && unitsPerMetre > 0;
-    expect(isEffect, 'effect', 'one from mote.load', effect);
     expect(isLength, 'unitsPerMetre', 'a number above 0', unitsPerMetre);
     expect(typeof autoAdvance === 'boolean', 'autoAdvance', 'true or false', autoAdvance);
 
     this.autoAdvance = autoAdvance;
+    this.#shading = shading;
     this.#renderer = renderer;
     this.#options = { ...options };
     this.#unitsPerMetre = unitsPerMetre;
@@ -137,12 +137,11 @@ export abstract class BaseParticles extends LOD {
 
   /** Another object of the same effect, with a new sim at time 0. */
   override clone(recursive = true): this {
-    const Kind = this.constructor as new (...values: [Renderer, Effect, ParticlesOptions]) => this;
     const options = { ...this.#options, autoAdvance: this.autoAdvance };
-    const copy = new Kind(this.#renderer, this.sim.effect, options).copy(this);
+    const copy = new Particles(this.#shading, this.#renderer, this.sim.effect, options).copy(this);
     for (const child of this.children)
       if (recursive && !(child instanceof Instances)) copy.add(child.clone());
-    return copy;
+    return copy as this;
   }
 
   /** Frees the sim and the GPU's buffers. The object then shows nothing. */

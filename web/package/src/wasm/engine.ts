@@ -105,7 +105,7 @@ export class Engine {
   }
 
   #hostImports(): Partial<Imports> {
-    const { c, heap } = this;
+    const { c } = this;
     return {
       host_warn: (_user, warning) => this.warnings.push(this.#readError(warning)),
       host_seconds: () => performance.now() / 1000,

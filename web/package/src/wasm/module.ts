@@ -5,7 +5,7 @@ export type WasmSource = URL | string | BufferSource | WebAssembly.Module;
 
 // Node's modules are reached at run time, so that bundlers for browsers do not look for them.
 export const node: NodeJS.Process['getBuiltinModule'] | undefined = (
-  globalThis as Partial<typeof globalThis>
+  globalThis as { process?: { getBuiltinModule?: NodeJS.Process['getBuiltinModule'] } }
 ).process?.getBuiltinModule;
 
 // Undefined if there is no such file. A server for single-page sites answers that with its page.
