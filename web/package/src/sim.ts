@@ -144,8 +144,8 @@ export class Sim extends Resource {
   }
 
   /**
-   * A view of a column, such as `P.y`, in the sim's own memory. It goes stale when the sim next
-   * steps, spawns, restores or is disposed of, so ask again in each frame, or `slice()` it. Do not
+   * A view of a column, such as `P.y`, in the sim's own memory. It goes stale at the next call
+   * that changes the sim, such as a step, so ask again in each frame, or `slice()` it. Do not
    * write to it: see {@link Sim.editColumn}.
    */
   column(system: string | undefined, name: string): Column {
