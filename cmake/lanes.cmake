@@ -41,6 +41,15 @@ if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   list(APPEND MOTE_LANE_FLAGS_avx512 -Wa,-muse-unaligned-vector-move)
 endif()
 
+# The scalar copy of the same lines has all of a sanitizer's checks. The others do without those that
+# double their cost and add least to ASan's check of each access.
+if(MOTE_SANITIZE MATCHES address)
+  foreach(lanes sse2 avx2 avx512 neon)
+    list(APPEND MOTE_LANE_FLAGS_${lanes} -fno-sanitize=null,object-size,pointer-overflow,alignment
+         -fno-sanitize-address-use-after-scope)
+  endforeach()
+endif()
+
 # Adds sources to a target, whose property MOTE_LANE_OBJECTS then lists the copies.
 function(mote_add_sources target)
   set(plain ${ARGN})

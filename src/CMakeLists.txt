@@ -25,10 +25,10 @@ function(mote_add_core)
   mote_embed(mote source base/embedded.h mote_embedded_library ${builtins})
   mote_embed(mote source base/embedded.h mote_embedded_operators ${operators})
 
-  # clang-tidy goes through a file once for each of its commands. To it, the SSE2 copies are the same
-  # lines as the AVX2 ones, and it meets lanes_sse2.h in the tests.
+  # clang-tidy goes through a file once for each of its commands. To it, these copies are the same
+  # lines as the scalar ones, and it meets their headers in the tests.
   if(TARGET mote_sse2)
-    set_property(TARGET mote_sse2 PROPERTY EXPORT_COMPILE_COMMANDS OFF)
+    set_property(TARGET mote_sse2 mote_avx2 PROPERTY EXPORT_COMPILE_COMMANDS OFF)
   endif()
 
   # The one flag that a host gets: the inline maths of the public headers must not be contracted.

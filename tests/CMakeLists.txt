@@ -13,14 +13,13 @@ set(MOTE_TEST_ROOT ${PROJECT_SOURCE_DIR} CACHE STRING "Where test programs find 
 target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${MOTE_TEST_ROOT}"
   LOOKS_FOR_RACES=${looks_for_races})
 
-# scripts/races runs these tests and areas under ThreadSanitizer. Any other test program that starts
-# a thread fails, and says so.
-set(threaded base_parallel collide_same_bits crowd_flow crowd_same_bits crowd_scenes effect_forces
-  faults_threads glsl_points io native_bake native_kernels render sim_births sim_determinism
-  sim_events sim_growth sim_host sim_live snapshot_continue solvers_nbody solvers_neighbours
-  solvers_same_bits)
+# scripts/races runs all of these programs and areas under ThreadSanitizer. Of any other, it runs the
+# tests with "threads" in their names: see thread_guard.c.
+set(threaded base_parallel collide_same_bits crowd_flow crowd_same_bits faults_threads io
+  native_bake native_kernels solvers_neighbours solvers_same_bits)
 add_custom_target(threaded_tests DEPENDS mote_cli example_embed)
-add_library(no_threads OBJECT no_threads.c)
+add_library(thread_guard OBJECT thread_guard.c)
+target_link_libraries(thread_guard PRIVATE test_support INTERFACE -Wl,--wrap=pthread_create)
 
 # Stands in for a test that this build cannot have.
 function(add_skipped_test name reason)
@@ -53,11 +52,14 @@ foreach(area ${areas})
     target_link_libraries(test_${name} PRIVATE ${library})
     add_test(NAME ${name} COMMAND test_${name})
 
-    if(name IN_LIST threaded OR area IN_LIST threaded)
+    set(has_threads ON)
+    if(NOT name IN_LIST threaded AND NOT area IN_LIST threaded)
+      target_link_libraries(test_${name} PRIVATE thread_guard)
+      file(STRINGS ${program} has_threads REGEX "^TEST.*threads")
+    endif()
+    if(has_threads)
       set_tests_properties(${name} PROPERTIES LABELS threads)
       add_dependencies(threaded_tests test_${name})
-    else()
-      target_link_libraries(test_${name} PRIVATE no_threads)
     endif()
   endforeach()
 endforeach()

@@ -258,17 +258,12 @@ noise() {
     mote 1 noise -o noise.jpg
 }
 
-usage
-frames
 hashes
-threads
 pictures
-systems
 failures
 progress
-templates
-descriptions
 noise
+adds_no_races usage frames threads systems templates descriptions
 
 echo "$passed passed, $failed failed"
 [ "$failed" -eq 0 ]

@@ -157,13 +157,10 @@ refusals() {
     mote 2 run "$scene" --resume at0005.snap --seed 1
 }
 
-ranges
-sweep
-checkpoints
+adds_no_races ranges sweep checkpoints refusals
 interruption
 interrupted_video
 queued_pictures
-refusals
 
 echo "$passed passed, $failed failed"
 [ "$failed" -eq 0 ]

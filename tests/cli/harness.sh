@@ -9,6 +9,16 @@ cd "$folder" || exit 1
 passed=0
 failed=0
 
+# Runs parts of a test in which threads share no work that they do not share in the other parts. A
+# quick search for races leaves them out.
+adds_no_races() {
+    [ -z "${TSAN_OPTIONS:-}" ] || [ -z "${MOTE_QUICK_TESTS:-}" ] || return 0
+    local part
+    for part in "$@"; do
+        "$part"
+    done
+}
+
 # check DESCRIPTION COMMAND...
 check() {
     local description=$1

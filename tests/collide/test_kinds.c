@@ -51,7 +51,7 @@ TEST(a_drop_rebounds_to_bounce_squared) {
     }
 }
 
-TEST(resting_points_neither_sink_nor_jitter) {
+TEST(slow_resting_points_neither_sink_nor_jitter) {
     const char *const integrators[] = {"semi_implicit", "explicit", "verlet", "rk4"};
     FOR_EACH_FLOOR(i) {
         for (int k = 0; k < COUNT_OF(integrators); k++) {
@@ -211,7 +211,7 @@ TEST(a_moving_wall_gives_its_speed) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_drop_rebounds_to_bounce_squared),
-        cmocka_unit_test(resting_points_neither_sink_nor_jitter),
+        cmocka_unit_test(slow_resting_points_neither_sink_nor_jitter),
         cmocka_unit_test(friction_is_coulombs),
         cmocka_unit_test(points_stick_or_die_where_they_hit),
         cmocka_unit_test(only_true_impacts_are_signalled),

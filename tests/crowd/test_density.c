@@ -40,11 +40,11 @@ static void check_settling(mote_vec2 corner) {
     world_close(&w);
 }
 
-TEST(ten_thousand_settle_from_all_around) {
+TEST(slow_ten_thousand_settle_from_all_around) {
     check_settling((mote_vec2){128, 128});
 }
 
-TEST(ten_thousand_settle_from_a_crush_in_one_corner) {
+TEST(slow_ten_thousand_settle_from_a_crush_in_one_corner) {
     check_settling((mote_vec2){20, 20});
 }
 
@@ -164,8 +164,8 @@ TEST(two_who_meet_head_on_pass_and_the_lighter_gives_way) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ten_thousand_settle_from_all_around),
-        cmocka_unit_test(ten_thousand_settle_from_a_crush_in_one_corner),
+        cmocka_unit_test(slow_ten_thousand_settle_from_all_around),
+        cmocka_unit_test(slow_ten_thousand_settle_from_a_crush_in_one_corner),
         cmocka_unit_test(pressure_only_pushes),
         cmocka_unit_test(agents_born_at_one_point_spread_out),
         cmocka_unit_test(the_limit_holds_for_other_cells_and_step_rates),

@@ -164,7 +164,7 @@ static uint64_t hash_of_large_crowd(int threads, mote_simd simd) {
     return hash;
 }
 
-TEST(a_scene_has_one_hash_and_its_steps_allocate_nothing) {
+TEST(a_scene_has_one_hash_and_its_steps_allocate_nothing_on_threads) {
     uint64_t reference = hash_of_large_crowd(1, MOTE_SIMD_BEST);
     FOR_EACH_SIMD(simd) {
         require(hash_of_large_crowd(1 + (int)simd, simd) == reference);
@@ -321,7 +321,7 @@ int main(void) {
         cmocka_unit_test(forces_move_agents_but_not_through_walls),
         cmocka_unit_test(groups_have_their_own_goals_speeds_and_sizes),
         cmocka_unit_test(goals_and_doors_follow_parameters_and_time),
-        cmocka_unit_test(a_scene_has_one_hash_and_its_steps_allocate_nothing),
+        cmocka_unit_test(a_scene_has_one_hash_and_its_steps_allocate_nothing_on_threads),
         cmocka_unit_test(a_bad_crowd_is_refused_with_its_line),
         cmocka_unit_test(a_refused_allocation_leaks_nothing),
         cmocka_unit_test(a_crowd_is_drawn_from_above_over_its_map),

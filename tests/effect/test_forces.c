@@ -313,7 +313,7 @@ TEST(a_region_takes_any_force_and_leaves_the_others_alone) {
     run_close(&run);
 }
 
-TEST(regions_and_gyration_give_the_same_bits_however_they_run) {
+TEST(regions_and_gyration_give_the_same_bits_on_any_threads) {
     static const char scene[] =
         ONE_SYSTEM "    emit: [torus: {count: 900, rate: 900, normal_speed: 1, pattern: even}]\n"
                    "    integrator: verlet\n"
@@ -378,7 +378,7 @@ int main(void) {
         cmocka_unit_test(points_settle_on_a_curve_and_run_along_it),
         cmocka_unit_test(a_region_limits_a_force_and_fades_it),
         cmocka_unit_test(a_region_takes_any_force_and_leaves_the_others_alone),
-        cmocka_unit_test(regions_and_gyration_give_the_same_bits_however_they_run),
+        cmocka_unit_test(regions_and_gyration_give_the_same_bits_on_any_threads),
         cmocka_unit_test(a_bad_region_says_why),
         cmocka_unit_test(a_spring_that_is_too_stiff_for_the_substep_stays_bounded),
         cmocka_unit_test(a_conform_that_is_too_stiff_for_the_substep_still_settles),

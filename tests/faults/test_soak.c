@@ -14,7 +14,7 @@
                "      - point: {name: puffs, count: 2, start_time: 0.1, every: 0.75, life: 0.5}\n" \
                "    forces: [gravity]\n"
 
-TEST(a_million_steps_take_no_memory_and_miss_no_birth) {
+TEST(slow_a_million_steps_take_no_memory_and_miss_no_birth) {
     running run;
     run_open(&run, FOUNTAIN, NULL);
     const mote_points *points = mote_sim_points(run.sim, NULL);
@@ -204,7 +204,7 @@ TEST(a_hosts_own_pendulum_comes_to_a_dead_stop) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_million_steps_take_no_memory_and_miss_no_birth),
+        cmocka_unit_test(slow_a_million_steps_take_no_memory_and_miss_no_birth),
         cmocka_unit_test(births_are_evenly_spaced_at_a_hundred_hours),
         cmocka_unit_test(built_in_noise_is_as_smooth_at_a_hundred_hours_as_at_the_start),
         cmocka_unit_test(motion_that_dies_away_leaves_no_denormals),

@@ -28,10 +28,13 @@ set(environment GALLIVM_PERF=nopt ASAN_OPTIONS=detect_leaks=0:malloc_context_siz
 
 add_custom_target(gpu_tests DEPENDS mote_cli)
 set(wgsl_folder ${CMAKE_CURRENT_BINARY_DIR}/wgsl)
+
+# The shaders and the solvers' C are the same on both APIs, so OpenGL alone takes the slow tests.
+set(webgpu_environment MOTE_TEST_WEBGPU=1 MOTE_TEST_WGSL_FOLDER=${wgsl_folder} MOTE_QUICK_TESTS=1)
 set(only_opengl draw_33 draw_host opengl_host)
 set(only_webgpu webgpu_host)
 
-# lavapipe keeps no compiled shaders, and these take no C of mote's there that the others do not.
+# These take no C of mote's on WebGPU that the others do not.
 if(MOTE_SANITIZE)
   list(APPEND only_opengl constraints crowd dispatches draw_styles events examples nbody neighbours)
 endif()
@@ -51,11 +54,14 @@ foreach(program ${programs})
   if(TARGET wgpu_native AND NOT name IN_LIST only_opengl)
     add_test(NAME webgpu_${name} COMMAND test_gl_${name})
     set_tests_properties(webgpu_${name} PROPERTIES SKIP_RETURN_CODE 77 FIXTURES_REQUIRED wgsl_folder
-      ENVIRONMENT "${environment};MOTE_TEST_WEBGPU=1;MOTE_TEST_WGSL_FOLDER=${wgsl_folder}")
+      ENVIRONMENT "${environment};${webgpu_environment}")
     list(APPEND on_webgpu webgpu_${name})
   endif()
 endforeach()
-set_tests_properties(gl_examples PROPERTIES COST 200) # the slowest of all starts first
+
+# The slowest of all starts first. It runs its shaders for long enough to repay their optimisation.
+list(REMOVE_ITEM environment GALLIVM_PERF=nopt)
+set_tests_properties(gl_examples PROPERTIES COST 200 ENVIRONMENT "${environment}")
 
 if(NOT TARGET wgpu_native)
   add_skipped_test(webgpu "this build has no wgpu-native")

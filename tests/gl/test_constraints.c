@@ -93,7 +93,7 @@ TEST(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point) {
     pair_close(&pair);
 }
 
-TEST(a_rope_hangs_as_a_catenary) {
+TEST(slow_a_rope_hangs_as_a_catenary) {
     sim_pair pair;
     pair_open(&pair,
               "mote: 1\nstep_rate: 20\nsystems:\n  - name: s\n"
@@ -120,7 +120,7 @@ TEST(a_rope_hangs_as_a_catenary) {
     pair_close(&pair);
 }
 
-TEST(a_curved_sheet_springs_back_from_a_dent) {
+TEST(slow_a_curved_sheet_springs_back_from_a_dent) {
     sim_pair pair;
     pair_open(&pair, INVERTED_ARCH, NULL);
     run_steps(&pair.gpu, 3);
@@ -137,8 +137,8 @@ int main(void) {
         cmocka_unit_test(a_rope_that_hangs_over_a_collider_agrees),
         cmocka_unit_test(the_flag_takes_few_dispatches),
         cmocka_unit_test(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point),
-        cmocka_unit_test(a_rope_hangs_as_a_catenary),
-        cmocka_unit_test(a_curved_sheet_springs_back_from_a_dent),
+        cmocka_unit_test(slow_a_rope_hangs_as_a_catenary),
+        cmocka_unit_test(slow_a_curved_sheet_springs_back_from_a_dent),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

@@ -138,7 +138,7 @@ static double seconds_to_leave(running *run) {
     return steps / 20.0;
 }
 
-TEST(a_room_empties_in_the_same_time) {
+TEST(slow_a_room_empties_in_the_same_time) {
     sim_pair pair;
     pair_open(&pair,
               "mote: 1\nstep_rate: 20\nsystems:\n  - name: s\n"
@@ -180,7 +180,7 @@ static double mean_speed(const running *run) {
     return sum / run_count(run);
 }
 
-TEST(a_crowd_packs_to_its_limit_and_comes_to_rest) {
+TEST(slow_a_crowd_packs_to_its_limit_and_comes_to_rest) {
     sim_pair pair;
     pair_open(&pair,
               ONE_SYSTEM "    emit: [box: {position: [16, 16, 0], size: [32, 32, 0], count: 500}]\n"
@@ -315,8 +315,8 @@ int main(void) {
         cmocka_unit_test(a_pressed_crowd_follows_a_moving_goal_as_on_the_cpu),
         cmocka_unit_test(groups_are_born_outside_walls_and_leave_as_on_the_cpu),
         cmocka_unit_test(pedestrians_slow_down_and_touch_as_on_the_cpu),
-        cmocka_unit_test(a_room_empties_in_the_same_time),
-        cmocka_unit_test(a_crowd_packs_to_its_limit_and_comes_to_rest),
+        cmocka_unit_test(slow_a_room_empties_in_the_same_time),
+        cmocka_unit_test(slow_a_crowd_packs_to_its_limit_and_comes_to_rest),
         cmocka_unit_test(walls_hold_under_a_crush_and_knockback),
         cmocka_unit_test(congestion_sends_agents_to_a_second_door_without_waiting),
         cmocka_unit_test(reading_a_crowd_back_does_not_change_it),

@@ -179,11 +179,15 @@ static void check_sort(int bits, uint32_t capacity) {
 
 TEST(the_sort_is_stable) {
     check_sort(3, MAX_KEYS);
+    check_sort(16, 1025);
+    check_sort(21, 12345);
+    check_sort(32, 12345);
+}
+
+TEST(slow_the_sort_is_stable_with_many_wide_keys) {
     check_sort(16, MAX_KEYS);
     check_sort(21, MAX_KEYS);
     check_sort(32, MAX_KEYS);
-    check_sort(16, 1025);
-    check_sort(21, 12345);
 }
 
 int main(void) {
@@ -193,6 +197,7 @@ int main(void) {
         cmocka_unit_test(an_extent_covers_more_groups_than_one_axis_may_have),
         cmocka_unit_test(prefix_sums_equal_a_loop),
         cmocka_unit_test(the_sort_is_stable),
+        cmocka_unit_test(slow_the_sort_is_stable_with_many_wide_keys),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

@@ -6,8 +6,8 @@
 #include "sim_pair.h"
 
 #include "effect/effect.h"
-#include "glsl/probe.h"
 #include "mote/live.h"
+#include "support/examples.h"
 
 #include <glob.h>
 #include <math.h>
@@ -44,6 +44,9 @@
 #define LONG_RUN_OF_CLOTH 8
 #define SPREAD_OF_CLOTH 0.01
 
+// In place of either, in a quick run of a scene with solvers, whose steps take a software GPU long.
+#define QUICK_RUN 1
+
 // Of compare_pictures. Solids' edges have other samples on a device, and the pictures are small.
 #define PICTURE_ERROR 0.1
 
@@ -56,56 +59,20 @@
 
 static char **named_scenes;
 
-// A number that follows one of these keys is brought within its range, unless it is below `from`:
-// a drag's rate, say, or the count of a few leaders that each have many children.
-//
 // The counts are primes, so that the last work group is part empty. The minimum is past the 1,024
 // of a prefix sum's tile and of the smallest N-body tree, and the maximum is past two of the slices
 // of 3,328 that one group sorts. The highest rate fills several groups in each step, and the
 // cloth has too many points for one group's shared memory.
-static const struct {
-    const char *key;
-    double from, least, most;
-} sizes[] = {
-    {"count: ", 250, 1283, 9001}, {"rate: ", 40, 3001, 70001}, {"spacing: ", 0, 0.07, INFINITY},
-    {"columns: ", 0, 0, 55},      {"rows: ", 0, 0, 37},        {"subdivide: ", 0, 0, 4},
-    {"prewarm: ", 0, 0, 0.04},
-};
-
-// Copies the start of the text, and returns the rest.
-static char *append_resized(text_buffer *text, char *at, double limit) {
-    for (int i = 0; i < COUNT_OF(sizes); i++) {
-        char *end;
-        size_t length = strlen(sizes[i].key);
-        if (strncmp(at, sizes[i].key, length) != 0)
-            continue;
-
-        double value = strtod(at + length, &end);
-        if (end > at + length && value >= sizes[i].from) {
-            value = fmin(fmax(value, sizes[i].least), fmin(sizes[i].most, limit));
-            append(text, "%s%g", sizes[i].key, value);
-            return end;
-        }
-    }
-
-    // A whole word, so that step_rate is not taken for a rate.
-    int length = MAX((int)strspn(at, "abcdefghijklmnopqrstuvwxyz_"), 1);
-    append(text, "%.*s", length, at);
-    return at + length;
-}
-
-static text_buffer read_resized(const char *path, double limit) {
-    text_buffer text = {0};
-    char line[4096];
-    FILE *file = fopen(path, "r");
-    require(file);
-
-    while (fgets(line, sizeof line, file))
-        for (char *at = line; *at;)
-            at = append_resized(&text, at, limit);
-    fclose(file);
-    require(text.bytes);
-    return text;
+static text_buffer read_at_most(const char *path, double limit) {
+    const number_range sizes[] = {{"count: ", 250, 1283, fmin(9001, limit)},
+                                  {"rate: ", 40, 3001, fmin(70001, limit)},
+                                  {"spacing: ", 0, 0.07, limit},
+                                  {"columns: ", 0, 0, 55},
+                                  {"rows: ", 0, 0, 37},
+                                  {"subdivide: ", 0, 0, 4},
+                                  {"prewarm: ", 0, 0, 0.04},
+                                  {0}};
+    return read_resized(path, sizes);
 }
 
 // The worst of the differences that SPREAD bounds.
@@ -132,6 +99,13 @@ static double compare_statistics(const sim_pair *pair, const char *system) {
 static bool has_cpu_part(const mote_effect *effect) {
     for (int i = 0; mote_effect_system(effect, i); i++)
         if (mote_gl_cpu_part(effect, i, 0))
+            return true;
+    return false;
+}
+
+static bool has_solvers(const mote_effect *effect) {
+    for (int i = 0; i < effect->info.system_count; i++)
+        if (effect->systems[i].solvers.count > 0)
             return true;
     return false;
 }
@@ -212,10 +186,10 @@ static void check_picture(mote_sim *sim) {
 }
 
 static void check_scene(const char *path) {
-    text_buffer text = read_resized(path, INFINITY);
+    text_buffer text = read_at_most(path, INFINITY);
     if (strstr(text.bytes, "nbody:")) {
         free(text.bytes);
-        text = read_resized(path, MAX_BODIES);
+        text = read_at_most(path, MAX_BODIES);
     }
     print_message("%s\n", strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
 
@@ -239,7 +213,11 @@ static void check_scene(const char *path) {
         require(mote_sim_set(pair.cpu.sim, trees.names[i], &trees.values[i], 1, NULL) &&
                 mote_sim_set(pair.gpu.sim, trees.names[i], &trees.values[i], 1, NULL));
     run_close(&written);
-    run_for(&pair, has_cloth ? LONG_RUN_OF_CLOTH : LONG_RUN, pair.cpu.effect->info.system_count);
+
+    int steps = has_cloth ? LONG_RUN_OF_CLOTH : LONG_RUN;
+    if (is_quick_run() && has_solvers(pair.cpu.effect))
+        steps = QUICK_RUN;
+    run_for(&pair, steps, pair.cpu.effect->info.system_count);
 
     double spread = 0;
     int most = 0;
@@ -270,7 +248,7 @@ TEST(every_example_agrees) {
 }
 
 // Past 1,048,576 points, several work groups share even the prefix sum of the groups' events.
-TEST(a_million_points_die_and_have_children_as_on_the_cpu) {
+TEST(slow_a_million_points_die_and_have_children_as_on_the_cpu) {
     sim_pair pair;
     pair_open(&pair,
               ONE_SYSTEM "    emit: [box: {count: 1100009, life: 'float(id % 97u) * dt + 0.001'}]\n"
@@ -312,7 +290,7 @@ TEST(a_chaotic_scene_diverges_and_keeps_its_statistics) {
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_example_agrees),
-        cmocka_unit_test(a_million_points_die_and_have_children_as_on_the_cpu),
+        cmocka_unit_test(slow_a_million_points_die_and_have_children_as_on_the_cpu),
         cmocka_unit_test(a_chaotic_scene_diverges_and_keeps_its_statistics),
     };
     named_scenes = count > 1 ? arguments + 1 : NULL;

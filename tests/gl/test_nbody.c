@@ -84,7 +84,7 @@ TEST(the_direct_sum_is_exact_but_for_rounding) {
     assert_between(field_error(PLASMA, "coulomb: {method: direct, charge: q}", "s", 0.01), 0, 1e-5);
 }
 
-TEST(the_tree_is_as_close_as_its_theta_says) {
+TEST(slow_the_tree_is_as_close_as_its_theta_says) {
     assert_between(field_error(BALL, "nbody: {method: tree, theta: 0}", "s", 0.01), 0, 1e-5);
     assert_between(field_error(BALL, "nbody: {method: tree}", "s", 0.01), 1e-4, 0.01);
     assert_between(field_error(BALL, "nbody: {method: tree, from: heavy}", "heavy", 0.01), 1e-4,
@@ -130,7 +130,7 @@ TEST(newborn_bodies_are_primed_for_verlet) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_direct_sum_is_exact_but_for_rounding),
-        cmocka_unit_test(the_tree_is_as_close_as_its_theta_says),
+        cmocka_unit_test(slow_the_tree_is_as_close_as_its_theta_says),
         cmocka_unit_test(si_units_work_from_a_nucleus_to_a_galaxy),
         cmocka_unit_test(outliers_and_coincident_bodies_do_the_tree_no_harm),
         cmocka_unit_test(newborn_bodies_are_primed_for_verlet),

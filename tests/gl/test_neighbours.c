@@ -245,7 +245,7 @@ TEST(water_born_around_a_collider_starts_as_calm) {
     pair_close(&pair);
 }
 
-TEST(water_that_is_pumped_in_or_born_outside_its_tank_is_as_calm) {
+TEST(slow_water_that_is_pumped_in_or_born_outside_its_tank_is_as_calm) {
     for (int i = 0; i < 2; i++) {
         sim_pair pair;
         pair_open(&pair, scene_text(CROWDED_WATER, crowded_births[i]), NULL);
@@ -258,7 +258,7 @@ TEST(water_that_is_pumped_in_or_born_outside_its_tank_is_as_calm) {
 }
 
 // At a depth d, water is squeezed by g d / sound_speed^2.
-TEST(a_resting_tank_keeps_its_density) {
+TEST(slow_a_resting_tank_keeps_its_density) {
     sim_pair pair;
     pair_open(&pair, tank(2, ", viscosity: 0.02"), NULL);
     pair_step_on_device(&pair, 120);
@@ -343,7 +343,7 @@ TEST(steps_of_grains_agree_while_some_die) {
     }
 }
 
-TEST(friction_holds_a_heap_up) {
+TEST(slow_friction_holds_a_heap_up) {
     sim_pair pair;
     pair_open(&pair, column_of_grains(2, 0.13, ""), NULL);
     pair_step_on_device(&pair, 120);
@@ -369,11 +369,11 @@ int main(void) {
         cmocka_unit_test(a_flock_aligns),
         cmocka_unit_test(a_step_of_fluid_agrees),
         cmocka_unit_test(water_born_around_a_collider_starts_as_calm),
-        cmocka_unit_test(water_that_is_pumped_in_or_born_outside_its_tank_is_as_calm),
-        cmocka_unit_test(a_resting_tank_keeps_its_density),
+        cmocka_unit_test(slow_water_that_is_pumped_in_or_born_outside_its_tank_is_as_calm),
+        cmocka_unit_test(slow_a_resting_tank_keeps_its_density),
         cmocka_unit_test(a_tank_that_turns_inside_out_does_nothing_and_warns),
         cmocka_unit_test(steps_of_grains_agree_while_some_die),
-        cmocka_unit_test(friction_holds_a_heap_up),
+        cmocka_unit_test(slow_friction_holds_a_heap_up),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

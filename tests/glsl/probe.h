@@ -4,6 +4,7 @@
 #include "data/table.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
+#include "support/text_buffer.h"
 
 #define MAX_SHOWN 32768 // by all samples together
 
@@ -44,12 +45,3 @@ const char *read_test_file(const char *name);
 
 // Calls `visit` with the name and text of each file in a folder under tests/glsl.
 void for_each_shader(const char *folder, void (*visit)(const char *name, const char *text));
-
-// Text that grows. Start it zeroed, and free `bytes`.
-typedef struct text_buffer {
-    char *bytes;
-    size_t length;
-    size_t capacity;
-} text_buffer;
-
-void append(text_buffer *to, const char *format, ...) PRINTF_LIKE(2);

@@ -62,7 +62,7 @@ TEST(a_row_out_of_range_reads_the_last) {
 }
 
 // Each kernel turns the row round by a step, which reading a new value would spoil.
-TEST(a_gather_sees_the_state_from_before_its_operator) {
+TEST(a_gather_sees_the_state_from_before_its_operator_on_threads) {
     static const char scene[] =
         ROW_OF(20000, "") MAIN("P[id] = TDIn_P(0, (id + 19999u) % 20000u);") KEY("passes: 2") //
         "      - kernel:\n" KEY("name: again") MAIN("P[id] = TDIn_P(0, (id + 5000u) % 20000u);");
@@ -398,7 +398,7 @@ int main(void) {
         cmocka_unit_test(inputs_keep_their_values_and_outputs_start_as_copies),
         cmocka_unit_test(a_row_in_a_variable_can_be_written_inside_a_loop),
         cmocka_unit_test(a_row_out_of_range_reads_the_last),
-        cmocka_unit_test(a_gather_sees_the_state_from_before_its_operator),
+        cmocka_unit_test(a_gather_sees_the_state_from_before_its_operator_on_threads),
         cmocka_unit_test(passes_know_their_number_and_draw_new_random_numbers),
         cmocka_unit_test(unchained_passes_read_one_input_and_keep_their_outputs),
         cmocka_unit_test(matrix_attributes_are_stored_column_by_column),

@@ -57,7 +57,7 @@ tasks() {
 }
 
 # The manual's commands run on small pictures, and for a few steps unless they say how long. A scene
-# that the page does not give is a template.
+# that the page does not give is a template. A quick run only checks their scenes.
 cat >"$tools/mote" <<'SCRIPT'
 #!/usr/bin/env bash
 command=$1
@@ -66,6 +66,7 @@ shift
 if [[ $* == *"--backend gpu"* ]] && "$MOTE" run "$1" --backend gpu --steps 0 2>&1 | grep OpenGL; then
     exec echo "skipped: there is no OpenGL 4.3"
 fi
+[[ -z ${MOTE_QUICK_TESTS:-} || $command != @(run|bench) ]] || exec "$MOTE" check "$1"
 case "$command $*" in
 view*) exec "$MOTE" check "$1" ;;
 bench*) set -- "$@" --steps 3 ;;

@@ -189,7 +189,7 @@ TEST(gradients_are_derivatives) {
     }
 }
 
-TEST(seeds_mirror_images_and_far_cells_are_unrelated) {
+TEST(slow_seeds_mirror_images_and_far_cells_are_unrelated) {
     static const uint32_t seeds[] = {1, 2, 256, 65536, 0x80000000, 0xffffffff};
 
     samples first = scatter(COUNT, 30000);
@@ -396,7 +396,7 @@ int main(void) {
         cmocka_unit_test(the_fade_is_quintic),
         cmocka_unit_test(nothing_jumps_from_cell_to_cell),
         cmocka_unit_test(gradients_are_derivatives),
-        cmocka_unit_test(seeds_mirror_images_and_far_cells_are_unrelated),
+        cmocka_unit_test(slow_seeds_mirror_images_and_far_cells_are_unrelated),
         cmocka_unit_test(simplex_noise_has_a_round_spectrum),
         cmocka_unit_test(tiles_repeat_to_the_bit_and_join_smoothly),
         cmocka_unit_test(octaves_are_a_weighted_mean_of_unrelated_layers),

@@ -193,7 +193,7 @@ static double automatic_picture(cloud *points, int height, int *brightest) {
     return light;
 }
 
-TEST(any_number_of_points_is_well_exposed_at_any_picture_size) {
+TEST(slow_any_number_of_points_is_well_exposed_at_any_size_on_threads) {
     for (int count = 1; count <= 1000000; count *= 100) {
         cloud points = box_of(count, mote_vec3_make(3, 2, 1), mote_vec3_make(1, 1, 1));
         points.sprites.tint[0] = points.sprites.tint[1] = points.sprites.tint[2] = 0.001f;
@@ -217,7 +217,7 @@ int main(void) {
         cmocka_unit_test(a_pattern_in_the_rows_hides_nothing),
         cmocka_unit_test(a_layer_of_one_point_counts_beside_a_crowd),
         cmocka_unit_test(what_the_scene_fixes_stays_fixed),
-        cmocka_unit_test(any_number_of_points_is_well_exposed_at_any_picture_size),
+        cmocka_unit_test(slow_any_number_of_points_is_well_exposed_at_any_size_on_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

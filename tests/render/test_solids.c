@@ -147,7 +147,7 @@ TEST(a_dead_point_leaves_a_hole) {
     assert_int_equal(covered(actual, 2), 40 * 40 - 20 * 20);
 }
 
-TEST(a_scene_with_no_style_is_framed_and_the_same_everywhere) {
+TEST(a_scene_with_no_style_is_framed_and_the_same_everywhere_on_threads) {
     const char *text = ONE_SYSTEM
         "    emit: [cloth: {position: [70, 0, 0]}, rope: {from: [70, 0, 0], to: [71, 0, 1]}]\n"
         "    forces: [gravity: {acceleration: [0, 0, 9]}]\n"
@@ -171,7 +171,7 @@ int main(void) {
         cmocka_unit_test(what_is_nearer_hides_what_is_further),
         cmocka_unit_test(what_passes_the_camera_is_cut_off_there),
         cmocka_unit_test(a_dead_point_leaves_a_hole),
-        cmocka_unit_test(a_scene_with_no_style_is_framed_and_the_same_everywhere),
+        cmocka_unit_test(a_scene_with_no_style_is_framed_and_the_same_everywhere_on_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -175,7 +175,7 @@ TEST(columns_scale_colour_light_and_size) {
     sprite_fixture_close(&fixture);
 }
 
-TEST(every_point_of_several_batches_is_drawn_with_no_allocation) {
+TEST(every_point_of_several_batches_is_drawn_with_no_allocation_on_threads) {
     sprite_fixture fixture;
     sprite_fixture_open(&fixture, 300, 200, 2, MOTE_SIMD_BEST);
     cloud points = cloud_create(2 * 262144 + 1, 0.1f);
@@ -223,7 +223,7 @@ static void draw_hostile(sprite_fixture *fixture, const cloud *points, int threa
     }
 }
 
-TEST(every_thread_count_and_instruction_set_gives_the_same_bits) {
+TEST(all_threads_and_instruction_sets_give_the_same_bits) {
     cloud points = hostile_cloud();
     sprite_fixture reference;
     draw_hostile(&reference, &points, 1, MOTE_SIMD_SCALAR);
@@ -269,8 +269,8 @@ int main(void) {
         cmocka_unit_test(a_sprite_fades_before_it_reaches_the_camera),
         cmocka_unit_test(a_sprite_far_larger_than_the_picture_fills_it),
         cmocka_unit_test(columns_scale_colour_light_and_size),
-        cmocka_unit_test(every_point_of_several_batches_is_drawn_with_no_allocation),
-        cmocka_unit_test(every_thread_count_and_instruction_set_gives_the_same_bits),
+        cmocka_unit_test(every_point_of_several_batches_is_drawn_with_no_allocation_on_threads),
+        cmocka_unit_test(all_threads_and_instruction_sets_give_the_same_bits),
         cmocka_unit_test(infinite_light_is_white),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,7 +70,7 @@ static picture render_scene(const char *text, const run_setup *setup, bool resiz
     return actual;
 }
 
-TEST(a_picture_depends_only_on_the_sim) {
+TEST(a_picture_depends_only_on_the_sim_on_threads) {
     const char *text = scene_text(EVERY_STYLE, "transparent");
     picture expected = render_scene(text, &(run_setup){.simd = MOTE_SIMD_SCALAR}, false);
     int covered = 0;
@@ -118,7 +118,7 @@ TEST(what_is_dark_hides_the_background) {
 }
 
 // Anything that a kernel can leave in a point, and a camera in the midst of them.
-TEST(extreme_points_draw_alike_everywhere) {
+TEST(extreme_points_draw_alike_everywhere_on_threads) {
     const char *text =
         "camera: {position: [0, 0, 0], target: [0, 0, -1], aperture: 0.1}\n"
         "render: {exposure: 1, motion_blur: 0.02}\n" ONE_SYSTEM "    emit: [sphere: {count: 60}]\n"
@@ -266,10 +266,10 @@ TEST(an_error_names_its_cause_and_its_line) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_picture_depends_only_on_the_sim),
+        cmocka_unit_test(a_picture_depends_only_on_the_sim_on_threads),
         cmocka_unit_test(a_transparent_glow_over_black_is_the_opaque_one),
         cmocka_unit_test(what_is_dark_hides_the_background),
-        cmocka_unit_test(extreme_points_draw_alike_everywhere),
+        cmocka_unit_test(extreme_points_draw_alike_everywhere_on_threads),
         cmocka_unit_test(survives_every_refused_allocation),
         cmocka_unit_test(a_host_gets_plain_sprites_as_dots_or_as_cards),
         cmocka_unit_test(an_error_names_its_cause_and_its_line),

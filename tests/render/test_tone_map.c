@@ -113,7 +113,7 @@ static glow glow_of(int size, float bloom) {
     return result;
 }
 
-TEST(bloom_moves_light_outward_alike_at_every_picture_size) {
+TEST(bloom_moves_light_outward_alike_at_every_picture_size_on_threads) {
     assert_near(glow_of(200, 0).distant, 0, 0);
 
     double distant = glow_of(720, 0.3f).distant;
@@ -127,7 +127,7 @@ TEST(bloom_moves_light_outward_alike_at_every_picture_size) {
     }
 }
 
-TEST(the_narrowest_pictures_work) {
+TEST(the_narrowest_pictures_work_on_threads) {
     static const int sizes[][2] = {
         {1, 1}, {FRAMEBUFFER_MAX_SIZE, 1}, {1, FRAMEBUFFER_MAX_SIZE}, {17, 2}};
     for (int i = 0; i < COUNT_OF(sizes); i++) {
@@ -151,8 +151,8 @@ int main(void) {
         cmocka_unit_test(dither_shows_levels_between_bytes),
         cmocka_unit_test(more_light_is_brighter_and_every_colour_ends_white),
         cmocka_unit_test(orange_stays_orange_on_its_way_to_white),
-        cmocka_unit_test(bloom_moves_light_outward_alike_at_every_picture_size),
-        cmocka_unit_test(the_narrowest_pictures_work),
+        cmocka_unit_test(bloom_moves_light_outward_alike_at_every_picture_size_on_threads),
+        cmocka_unit_test(the_narrowest_pictures_work_on_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

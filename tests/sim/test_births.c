@@ -71,7 +71,7 @@ TEST(counted_points_are_there_at_time_zero_in_the_order_of_their_emitters) {
     run_close(&run);
 }
 
-TEST(deaths_remove_just_the_dead_and_keep_each_row_whole) {
+TEST(deaths_remove_just_the_dead_and_keep_each_row_whole_on_threads) {
     enum {
         COUNT = 10000
     };
@@ -183,7 +183,7 @@ int main(void) {
         cmocka_unit_test(births_are_the_integral_of_the_rate),
         cmocka_unit_test(each_birth_has_its_own_time),
         cmocka_unit_test(counted_points_are_there_at_time_zero_in_the_order_of_their_emitters),
-        cmocka_unit_test(deaths_remove_just_the_dead_and_keep_each_row_whole),
+        cmocka_unit_test(deaths_remove_just_the_dead_and_keep_each_row_whole_on_threads),
         cmocka_unit_test(a_derived_capacity_is_enough_and_not_much_more),
         cmocka_unit_test(a_full_system_drops_births_and_says_so_once),
         cmocka_unit_test(a_point_that_turns_non_finite_is_removed_and_counted),

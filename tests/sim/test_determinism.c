@@ -87,7 +87,7 @@ TEST(operators_without_gathers_take_one_pass) {
     run_close(&run);
 }
 
-TEST(the_hosts_rounding_mode_changes_nothing) {
+TEST(the_hosts_rounding_mode_changes_nothing_on_threads) {
     uint64_t expected = hash_after(busy, NULL, 5);
     fesetround(FE_DOWNWARD);
     uint64_t hash = hash_after(busy, &(run_setup){.threads = 2}, 5);
@@ -106,7 +106,7 @@ TEST(the_seed_decides_the_result) {
     assert_int_equal(other, points_hash_after(busy, &(run_setup){.settings = {"seed=12"}}, 2));
 }
 
-TEST(a_step_never_allocates) {
+TEST(a_step_never_allocates_on_threads) {
     mote_sim_desc desc = mote_sim_defaults();
     desc.interpolate = true;
 
@@ -173,9 +173,9 @@ int main(void) {
         cmocka_unit_test(every_build_gives_the_same_bits),
         cmocka_unit_test(fusion_is_invisible),
         cmocka_unit_test(operators_without_gathers_take_one_pass),
-        cmocka_unit_test(the_hosts_rounding_mode_changes_nothing),
+        cmocka_unit_test(the_hosts_rounding_mode_changes_nothing_on_threads),
         cmocka_unit_test(the_seed_decides_the_result),
-        cmocka_unit_test(a_step_never_allocates),
+        cmocka_unit_test(a_step_never_allocates_on_threads),
         cmocka_unit_test(sims_of_one_effect_are_independent),
         cmocka_unit_test(each_refused_allocation_is_an_error_that_leaks_nothing),
     };

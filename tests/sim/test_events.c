@@ -287,7 +287,7 @@ static uint64_t moving_hash(const run_setup *setup) {
     return hash;
 }
 
-TEST(a_chain_allocates_nothing_and_has_the_same_bits_everywhere) {
+TEST(a_chain_allocates_nothing_and_has_the_same_bits_on_any_threads) {
     uint64_t expected = moving_hash(NULL);
     assert_int_equal(moving_hash(&(run_setup){.unfused = true}), expected);
     assert_int_equal(moving_hash(&(run_setup){.threads = 2}), expected);
@@ -476,7 +476,7 @@ int main(void) {
         cmocka_unit_test(a_system_that_feeds_itself_doubles_until_it_is_full_and_says_so_once),
         cmocka_unit_test(under_random_lives_a_trail_has_one_parent_and_no_gaps),
         cmocka_unit_test(a_local_parent_leaves_a_trail_through_the_world_but_not_across_a_teleport),
-        cmocka_unit_test(a_chain_allocates_nothing_and_has_the_same_bits_everywhere),
+        cmocka_unit_test(a_chain_allocates_nothing_and_has_the_same_bits_on_any_threads),
         cmocka_unit_test(a_thinned_chain_stands_for_about_as_many_points),
         cmocka_unit_test(thinning_keeps_its_share_of_small_bursts),
         cmocka_unit_test(a_sim_with_queues_survives_any_refused_allocation),

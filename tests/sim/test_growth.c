@@ -182,7 +182,7 @@ TEST(a_reloaded_scene_takes_all_the_points) {
     run_close(&next);
 }
 
-TEST(many_small_sims_grow_on_their_workers) {
+TEST(many_small_sims_grow_on_their_threads) {
     running run;
     mote_error error;
     mote_sim *sims[12];
@@ -240,7 +240,7 @@ int main(void) {
         cmocka_unit_test(events_grow_too_unless_the_scene_limits_them),
         cmocka_unit_test(births_past_the_limit_are_refused_at_once),
         cmocka_unit_test(a_reloaded_scene_takes_all_the_points),
-        cmocka_unit_test(many_small_sims_grow_on_their_workers),
+        cmocka_unit_test(many_small_sims_grow_on_their_threads),
         cmocka_unit_test(a_renderer_grows_with_its_sim),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

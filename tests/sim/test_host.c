@@ -235,7 +235,7 @@ static void close_many(running *run, mote_effect *others[2], mote_sim *sims[MANY
     run_close(run);
 }
 
-TEST(many_sims_at_once_equal_each_in_turn) {
+TEST(many_sims_at_once_equal_each_in_turn_on_threads) {
     running runs[2];
     mote_effect *others[2][2];
     mote_sim *sims[2][MANY];
@@ -271,7 +271,7 @@ TEST(many_sims_at_once_equal_each_in_turn) {
     close_many(&runs[1], others[1], sims[1]);
 }
 
-TEST(a_sim_that_fails_does_not_stop_the_others) {
+TEST(a_sim_that_fails_does_not_stop_the_others_on_threads) {
     running run;
     run_open(&run,
              "max_iterations: 50\nparameters: {rounds: 1}\n" ONE_SYSTEM
@@ -312,8 +312,8 @@ int main(void) {
         cmocka_unit_test(an_edited_column_is_what_the_next_step_reads),
         cmocka_unit_test(bounds_hold_the_positions_shown),
         cmocka_unit_test(a_handle_sets_its_parameter),
-        cmocka_unit_test(many_sims_at_once_equal_each_in_turn),
-        cmocka_unit_test(a_sim_that_fails_does_not_stop_the_others),
+        cmocka_unit_test(many_sims_at_once_equal_each_in_turn_on_threads),
+        cmocka_unit_test(a_sim_that_fails_does_not_stop_the_others_on_threads),
         cmocka_unit_test(a_file_with_no_points_cannot_spawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

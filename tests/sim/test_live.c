@@ -72,7 +72,7 @@ static void note_name(void *user, const char *path) {
     snprintf(names + strlen(names), 64, "%s", strrchr(path, '/'));
 }
 
-TEST(every_file_is_reported_even_a_missing_one) {
+TEST(every_file_is_reported_even_a_missing_one_on_threads) {
     scratch folder;
     scratch_open(&folder);
     scratch_write(&folder, "dots.csv", "x,y,z\n1,2,3\n");
@@ -251,7 +251,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_are_listed_as_declared),
         cmocka_unit_test(a_goals_and_a_patchs_names_are_also_settings),
-        cmocka_unit_test(every_file_is_reported_even_a_missing_one),
+        cmocka_unit_test(every_file_is_reported_even_a_missing_one_on_threads),
         cmocka_unit_test(an_unchanged_scene_goes_on_as_if_nothing_happened),
         cmocka_unit_test(a_new_force_acts_on_the_old_points),
         cmocka_unit_test(a_system_that_cannot_take_the_points_starts_afresh),

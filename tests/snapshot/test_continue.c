@@ -46,11 +46,11 @@ static void check_example(const char *path, const char *text) {
     check_continues(text, (run_setup){.path = path}, 4, 4);
 }
 
-TEST(every_example_continues) {
+TEST(every_example_continues_on_threads) {
     for_each_example(4, check_example);
 }
 
-TEST(a_snapshot_from_before_the_first_step_continues) {
+TEST(a_snapshot_from_before_the_first_step_continues_on_threads) {
     check_continues(NULL, (run_setup){.path = RICH_SCENE}, 0, 30);
 }
 
@@ -110,7 +110,7 @@ TEST(rolling_back_at_every_frame_changes_nothing) {
 }
 
 // A crowd this large has its rows put in order, first at once and then as it walks.
-TEST(a_large_crowd_keeps_its_order_of_rows) {
+TEST(a_large_crowd_keeps_its_order_of_rows_on_threads) {
     const char *scene =
         "step_rate: 10\n" ONE_SYSTEM
         "    emit: [box: {position: [40, 40, 0], size: [78, 78, 0], count: 33000}]\n"
@@ -184,7 +184,7 @@ TEST(the_hash_covers_more_than_the_points) {
 }
 
 // In its third step, this rate's sum rounds up to a whole birth.
-TEST(a_rate_whose_sum_rounds_up_continues) {
+TEST(a_rate_whose_sum_rounds_up_continues_on_threads) {
     const char *scene =
         "step_rate: 30\n" ONE_SYSTEM "    emit: [point: {rate: 150, start_time: 0.05, life: 1}]\n";
     running run;
@@ -197,14 +197,14 @@ TEST(a_rate_whose_sum_rounds_up_continues) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_example_continues),
-        cmocka_unit_test(a_snapshot_from_before_the_first_step_continues),
+        cmocka_unit_test(every_example_continues_on_threads),
+        cmocka_unit_test(a_snapshot_from_before_the_first_step_continues_on_threads),
         cmocka_unit_test(rolling_back_at_every_frame_changes_nothing),
-        cmocka_unit_test(a_large_crowd_keeps_its_order_of_rows),
+        cmocka_unit_test(a_large_crowd_keeps_its_order_of_rows_on_threads),
         cmocka_unit_test(either_sim_may_interpolate),
         cmocka_unit_test(a_sim_that_failed_is_not_saved_but_can_be_restored),
         cmocka_unit_test(the_hash_covers_more_than_the_points),
-        cmocka_unit_test(a_rate_whose_sum_rounds_up_continues),
+        cmocka_unit_test(a_rate_whose_sum_rounds_up_continues_on_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

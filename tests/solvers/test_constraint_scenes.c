@@ -62,7 +62,7 @@ static double catenary_error(int substeps, const char *integrator, double origin
     return worst;
 }
 
-TEST(a_hanging_rope_is_a_catenary_at_any_substep_count) {
+TEST(slow_a_hanging_rope_is_a_catenary_at_any_substep_count) {
     static const int substeps[] = {1, 2, 7, 49, 200};
     for (int i = 0; i < COUNT_OF(substeps); i++)
         assert_between(catenary_error(substeps[i], "semi_implicit", 0), 0, 0.02);
@@ -135,7 +135,7 @@ static double worst_strain(const running *run, int side) {
     return longest / (1.2 / (side - 1)) - 1;
 }
 
-TEST(cloth_keeps_its_size_over_a_collider) {
+TEST(slow_cloth_keeps_its_size_over_a_collider) {
     const struct {
         int side;
         const char *collider;
@@ -406,11 +406,11 @@ TEST(a_step_never_allocates) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_hanging_rope_is_a_catenary_at_any_substep_count),
+        cmocka_unit_test(slow_a_hanging_rope_is_a_catenary_at_any_substep_count),
         cmocka_unit_test(links_follow_their_points_and_break_where_one_dies),
         cmocka_unit_test(cloth_falls_at_its_terminal_speed_and_goes_with_the_wind),
         cmocka_unit_test(a_rope_comes_to_rest_on_a_collider),
-        cmocka_unit_test(cloth_keeps_its_size_over_a_collider),
+        cmocka_unit_test(slow_cloth_keeps_its_size_over_a_collider),
         cmocka_unit_test(fine_cloth_slides_down_a_slope_as_fast_as_a_particle),
         cmocka_unit_test(cloth_piles_up_without_passing_through_itself),
         cmocka_unit_test(one_cloth_catches_another),

@@ -151,7 +151,7 @@ static float sag_of_sheet(int side, float bending) {
     return sag;
 }
 
-TEST(a_sheet_bends_like_a_plate_however_fine) {
+TEST(slow_a_sheet_bends_like_a_plate_however_fine) {
     for (int side = 11; side <= 17; side += 6) {
         double sag = beam_sag(1, 1 - 0.5 / (side - 1), (side - 1.0) / side, 2);
         assert_near(sag_of_sheet(side, 2), sag, 0.1 * sag);
@@ -266,7 +266,7 @@ int main(void) {
         cmocka_unit_test(a_rope_stretches_by_hookes_law),
         cmocka_unit_test(a_pendulum_has_its_period),
         cmocka_unit_test(a_rope_bends_like_a_beam_however_fine),
-        cmocka_unit_test(a_sheet_bends_like_a_plate_however_fine),
+        cmocka_unit_test(slow_a_sheet_bends_like_a_plate_however_fine),
         cmocka_unit_test(a_free_rope_keeps_its_momentum),
         cmocka_unit_test(the_order_of_the_rows_changes_no_bit),
         cmocka_unit_test(a_non_finite_point_is_cut_loose_for_good),

@@ -69,7 +69,7 @@ static void check_resting_tank(int dimensions, double spacing) {
     run_close(&run);
 }
 
-TEST(a_tank_rests_at_its_density) {
+TEST(slow_a_tank_rests_at_its_density) {
     check_resting_tank(2, 0.02);
     check_resting_tank(3, 0.05);
 }
@@ -111,7 +111,7 @@ static void check_dam_break(int dimensions, int points_across) {
     run_close(&run);
 }
 
-TEST(a_dam_breaks_as_martin_and_moyce_measured) {
+TEST(slow_a_dam_breaks_as_martin_and_moyce_measured) {
     check_dam_break(2, 24);
     check_dam_break(3, 12);
 }
@@ -239,7 +239,7 @@ static double heap_height(int dimensions, double friction, bool must_rest) {
     return height;
 }
 
-TEST(friction_holds_a_heap_still) {
+TEST(slow_friction_holds_a_heap_still) {
     for (int dimensions = 2; dimensions <= 3; dimensions++)
         require(heap_height(dimensions, 0.6, true) > 1.5 * heap_height(dimensions, 0, false));
 }
@@ -275,14 +275,14 @@ TEST(grains_slip_at_coulombs_angle) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_tank_rests_at_its_density),
-        cmocka_unit_test(a_dam_breaks_as_martin_and_moyce_measured),
+        cmocka_unit_test(slow_a_tank_rests_at_its_density),
+        cmocka_unit_test(slow_a_dam_breaks_as_martin_and_moyce_measured),
         cmocka_unit_test(viscosity_gives_poiseuilles_flow),
         cmocka_unit_test(cohesion_rounds_a_drop_and_keeps_its_momentum),
         cmocka_unit_test(no_drop_passes_through_a_wall),
         cmocka_unit_test(water_that_is_pumped_in_or_born_outside_its_tank_is_calm),
         cmocka_unit_test(grains_and_water_rest_on_a_collider),
-        cmocka_unit_test(friction_holds_a_heap_still),
+        cmocka_unit_test(slow_friction_holds_a_heap_still),
         cmocka_unit_test(grains_slip_at_coulombs_angle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -140,7 +140,7 @@ TEST(the_direct_sum_is_exact_at_any_count) {
 }
 
 // The field of neutral charges is what is left when two large ones cancel.
-TEST(the_default_tree_is_within_two_percent_of_any_shape) {
+TEST(slow_the_default_tree_is_within_two_percent_of_any_shape_on_threads) {
     static const char *const names[] = {"ball", "Plummer sphere", "thin disc", "flat disc",
                                         "ring", "even ring",      "crystal"};
     for (distribution kind = BALL; kind < DISTRIBUTIONS; kind++) {
@@ -161,7 +161,7 @@ TEST(the_default_tree_is_within_two_percent_of_any_shape) {
 }
 
 // In the middle of an even line the field is 0, so the errors are set against the typical field.
-TEST(the_default_tree_is_within_half_a_percent_of_a_line) {
+TEST(slow_the_default_tree_is_within_half_a_percent_of_a_line) {
     for (int is_soft = 0; is_soft < 2; is_soft++) {
         body_set s;
         body_set_open(&s, 20000, EVEN_RING, 1, MOTE_SIMD_BEST);
@@ -237,7 +237,7 @@ TEST(the_tree_copes_with_outliers_and_probes) {
     body_set_close(&s);
 }
 
-TEST(a_million_bodies_in_one_spot_feel_nothing) {
+TEST(a_million_bodies_in_one_spot_feel_nothing_on_threads) {
     body_set s;
     body_set_open(&s, 1000000, BALL, 2, MOTE_SIMD_BEST);
     for (int k = 0; k < 3; k++)
@@ -286,7 +286,7 @@ static uint64_t hash_of_field(mote_nbody_method method, int threads, mote_simd s
     return hash;
 }
 
-TEST(every_instruction_set_and_thread_count_gives_the_same_bits) {
+TEST(all_threads_and_instruction_sets_give_the_same_bits) {
     for (mote_nbody_method method = MOTE_NBODY_TREE; method <= MOTE_NBODY_DIRECT; method++) {
         uint64_t expected = hash_of_field(method, 1, MOTE_SIMD_BEST);
         FOR_EACH_SIMD(simd) {
@@ -322,13 +322,13 @@ TEST(bad_arguments_are_errors) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_direct_sum_is_exact_at_any_count),
-        cmocka_unit_test(the_default_tree_is_within_two_percent_of_any_shape),
-        cmocka_unit_test(the_default_tree_is_within_half_a_percent_of_a_line),
+        cmocka_unit_test(slow_the_default_tree_is_within_two_percent_of_any_shape_on_threads),
+        cmocka_unit_test(slow_the_default_tree_is_within_half_a_percent_of_a_line),
         cmocka_unit_test(si_units_work_from_a_nucleus_to_a_cluster_of_galaxies),
         cmocka_unit_test(the_tree_copes_with_outliers_and_probes),
-        cmocka_unit_test(a_million_bodies_in_one_spot_feel_nothing),
+        cmocka_unit_test(a_million_bodies_in_one_spot_feel_nothing_on_threads),
         cmocka_unit_test(a_non_finite_body_is_left_out),
-        cmocka_unit_test(every_instruction_set_and_thread_count_gives_the_same_bits),
+        cmocka_unit_test(all_threads_and_instruction_sets_give_the_same_bits),
         cmocka_unit_test(bad_arguments_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,17 @@
 
 #include <stdlib.h>
 
+const char *running_test = "";
+
+bool is_quick_run(void) {
+    return getenv("MOTE_QUICK_TESTS") != NULL;
+}
+
+__attribute__((constructor)) static void choose_tests(void) {
+    if (is_quick_run())
+        cmocka_set_skip_filter("slow_*");
+}
+
 void fail_test(const char *file, int line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

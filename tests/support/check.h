@@ -10,13 +10,22 @@
 
 #define PI 3.14159265358979323846
 
+extern const char *running_test;
+
 #define TEST(name)                   \
     static void name##_body(void);   \
     static void name(void **state) { \
         (void)state;                 \
+        running_test = #name;        \
         name##_body();               \
+        running_test = "";           \
     }                                \
     static void name##_body(void)
+
+// Whether MOTE_QUICK_TESTS is set, as it is where a test is run once more: under a sanitizer, or on
+// a second GPU API. Such a run leaves out the tests named slow_*, so give that name only to a test
+// whose code shorter ones reach too, such as a long run that measures accuracy.
+bool is_quick_run(void);
 
 // Ends the test. Unlike cmocka's own assertions, this tells the compiler and the analyser so.
 _Noreturn void fail_test(const char *file, int line, const char *format, ...) PRINTF_LIKE(3);

@@ -1,40 +1,60 @@
 // The scenes of examples/, with few points.
 #include "support/examples.h"
 
-#include "io/os/file.h"
-
 #include <glob.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-// Keeps the first three digits of each number under this key.
-static void shrink(char *text, const char *key) {
-    for (char *at = text; (at = strstr(at, key));) {
-        at += strlen(key);
-        size_t digits = strspn(at, "0123456789");
-        if (digits > 3)
-            memset(at + 3, ' ', digits - 3);
+// Copies the start of the text, and returns the rest.
+static char *append_resized(text_buffer *text, char *at, const number_range *ranges) {
+    for (const number_range *range = ranges; range->key; range++) {
+        char *end;
+        size_t length = strlen(range->key);
+        if (strncmp(at, range->key, length) != 0)
+            continue;
+
+        double value = strtod(at + length, &end);
+        if (end > at + length && value >= range->from) {
+            append(text, "%s%g", range->key, fmin(fmax(value, range->least), range->most));
+            return end;
+        }
     }
+
+    // A whole word, so that step_rate is not taken for a rate.
+    int length = MAX((int)strspn(at, "abcdefghijklmnopqrstuvwxyz_"), 1);
+    append(text, "%.*s", length, at);
+    return at + length;
+}
+
+text_buffer read_resized(const char *path, const number_range *ranges) {
+    text_buffer text = {0};
+    char line[4096];
+    FILE *file = fopen(path, "r");
+    require(file);
+
+    while (fgets(line, sizeof line, file))
+        for (char *at = line; *at;)
+            at = append_resized(&text, at, ranges);
+    fclose(file);
+    require(text.bytes);
+    return text;
 }
 
 void for_each_example(int stride, void (*visit)(const char *path, const char *text)) {
 #if !defined(MOTE_SANITIZED)
     stride = 1;
 #endif
+    static const number_range sizes[] = {
+        {"count: ", 1000, 0, 301}, {"rate: ", 1000, 0, 301}, {"spacing: ", 0, 0.1, INFINITY},
+        {"columns: ", 0, 0, 31},   {"rows: ", 0, 0, 21},     {0}};
     glob_t found;
     require(glob(PROJECT_ROOT "/examples/*.yaml", 0, NULL, &found) == 0);
 
-    host recorder;
-    host_open(&recorder, 1, MOTE_SIMD_BEST);
     for (size_t i = 0; i < (LOOKS_FOR_RACES ? 1 : found.gl_pathc); i += stride) {
-        mote_error error;
-        arena memory = {.context = recorder.context};
-        file_contents file;
-        require_ok(mote_read_file(&memory, found.gl_pathv[i], MEBIBYTE, &file, &error), error);
-        shrink(file.bytes, "count: ");
-        shrink(file.bytes, "rate: ");
-        visit(file.path, file.bytes);
-        mote_arena_release(&memory);
+        text_buffer text = read_resized(found.gl_pathv[i], sizes);
+        visit(found.gl_pathv[i], text.bytes);
+        free(text.bytes);
     }
-
-    host_close(&recorder);
     globfree(&found);
 }

@@ -2,6 +2,17 @@
 #pragma once
 
 #include "support/scenes.h"
+#include "support/text_buffer.h"
+
+// A number that follows the key is brought within the range, unless it is below `from`: a drag's
+// rate, say, or the count of a few leaders that each have many children.
+typedef struct number_range {
+    const char *key;
+    double from, least, most;
+} number_range;
+
+// A scene's text with those changes. The last range has no key.
+text_buffer read_resized(const char *path, const number_range *ranges);
 
 // Calls `visit` with the path and the text of each, whose counts are cut to a few hundred. Under a
 // sanitizer it visits only every `stride`th, and under ThreadSanitizer only the first: each solver
