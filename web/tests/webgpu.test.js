@@ -34,26 +34,29 @@ for (const path of examples)
     const scene = readFileSync(join(root, path), 'utf8')
       .replace(/(\b(count|rate): \d{3})\d+/g, '$1')
       .replaceAll('spacing: 0.025', 'spacing: 0.1');
-    const [cpu, gpu] = await inPage(async (scene) => {
-      const effect = await globalThis.mote.load(scene, { settings: ['prewarm=0'] });
-      const scout = effect.createSim();
-      while (!scout.bounds()) scout.step();
-      const seconds = scout.time + 4 / effect.stepRate;
 
-      const results = ['cpu', 'gpu'].map((backend) => {
-        const sim = effect.createSim({ backend });
-        const view = sim.createView(new OffscreenCanvas(96, 54), { seconds, still: true });
-        sim.seek(seconds);
-        view.draw(sim);
-        const pixels = pixelsOf(view.canvas);
-        const heights = effect.systems.flatMap(({ name }) => [
-          ...sim.column(name, 'P.y').toSorted(),
-        ]);
-        return { renderer: view.renderer, pixels, heights };
-      });
-      effect.dispose();
-      return results;
-    }, scene);
+    // These three show nothing until their particles have flown a while.
+    const steps = /fireworks|rain|tornado/.test(path) ? 150 : 5;
+    const [cpu, gpu] = await inPage(
+      async ([scene, steps]) => {
+        const effect = await globalThis.mote.load(scene, { settings: ['prewarm=0'] });
+        const seconds = steps / effect.stepRate;
+        const results = ['cpu', 'gpu'].map((backend) => {
+          const sim = effect.createSim({ backend });
+          const view = sim.createView(new OffscreenCanvas(96, 54), { seconds, still: true });
+          sim.seek(seconds);
+          view.draw(sim);
+          const pixels = pixelsOf(view.canvas);
+          const heights = effect.systems.flatMap(({ name }) => [
+            ...sim.column(name, 'P.y').toSorted(),
+          ]);
+          return { renderer: view.renderer, pixels, heights };
+        });
+        effect.dispose();
+        return results;
+      },
+      [scene, steps],
+    );
 
     assert.deepEqual([gpu.renderer, gpu.heights.length], ['gpu', cpu.heights.length]);
     assert.ok(meanDifference(cpu.heights, gpu.heights) < 1e-3);

@@ -29,7 +29,7 @@ mote_add_reader(z zlib "adler32.c;crc32.c;inf*.c;zutil.c" DYNAMIC_CRC_TABLE Z_TE
 
 # mote skips a PNG's metadata, and asks for few of libpng's transforms.
 file(STRINGS ${sources}/libpng1.6/scripts/pnglibconf.h.prebuilt options REGEX "^#")
-list(FILTER options EXCLUDE REGEX "WRITE|SIMPLIFIED|PROGRESSIVE|STDIO|CONSOLE|TIME|TEXT_S|_TEXT|MNG|\
+list(FILTER options EXCLUDE REGEX "WRITE|SAVE_INT|SIMPLIFIED|PROGRESSIVE|STDIO|CONSOLE|TIME|TEXT_S|_TEXT|MNG|\
 GAMMA_S|SHIFT_S|COLORSPACE|BACKGROUND|ALPHA_MODE|QUANTIZE_S|TO_GRAY|ZLIB_VERNUM|_[a-z][A-Z][A-Z][A-Za-z]_S")
 list(APPEND options "#define PNG_tRNS_SUPPORTED" "#define PNG_READ_tRNS_SUPPORTED")
 list(JOIN options "\n" options)
