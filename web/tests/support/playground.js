@@ -72,6 +72,21 @@ export class Playground {
     await this.page.locator('#stage[aria-busy=false]').waitFor();
   }
 
+  // Follows a link to a scene, without loading the page again.
+  async open(text, options) {
+    await this.page.evaluate(
+      async (hash) => {
+        const name = document.querySelector('#bar .name');
+        name.value = '';
+        location.hash = hash;
+        while (!name.value) await new Promise(requestAnimationFrame);
+      },
+      linkTo(text, options),
+    );
+    await this.showTab('Code');
+    await this.settled();
+  }
+
   async reload() {
     await this.page.reload();
     await this.settled();
