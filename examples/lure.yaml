@@ -1,4 +1,4 @@
-# A ring of embers, drawn to a wandering lure. In `mote view`, drag to move the lure.
+# A ring of embers, drawn to a wandering lure. Drag to move the lure.
 mote: 1
 seconds: 12
 parameters:

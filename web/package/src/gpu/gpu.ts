@@ -35,9 +35,12 @@ export class Gpu {
   }
 
   get info(): GpuInfo | null {
-    const { vendor, architecture, description, isFallbackAdapter } = this.device.adapterInfo;
-    const name = description || `${vendor} ${architecture}`.trim();
-    return this.failure === undefined ? { name, isSoftware: isFallbackAdapter } : null;
+    // Not every browser tells.
+    const info = (this.device as { adapterInfo?: Partial<GPUAdapterInfo> }).adapterInfo ?? {};
+    const name = info.description || [info.vendor, info.architecture].join(' ').trim();
+    return this.failure === undefined
+      ? { name, isSoftware: info.isFallbackAdapter ?? false }
+      : null;
   }
 
   // Returns the mote_gl, or 0 after a failure. Until this is called, no shader is compiled.

@@ -4,7 +4,7 @@ import { type Exports, type Imports, mote_error } from '../generated/c.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { Heap } from './heap.ts';
 import { wasiImports } from './wasi.ts';
-import { startWorker } from './workers.ts';
+import { startWorkers } from './workers.ts';
 
 const PAGE_BYTES = 1 << 16;
 export const LEAST_MEMORY = 4 << 20; // these two are the linker's
@@ -14,6 +14,17 @@ const ERROR_TEXT_SIZE = 1536;
 const ESCAPE = new Error('longjmp');
 
 type Functions = Record<string, ((...values: unknown[]) => unknown) | undefined>;
+
+// A shared memory reserves its greatest size at once, which a phone may refuse.
+function createMemory(most: number): WebAssembly.Memory {
+  const [initial, maximum] = [LEAST_MEMORY / PAGE_BYTES, Math.floor(most / PAGE_BYTES)];
+  try {
+    return new WebAssembly.Memory({ initial, maximum, shared: true });
+  } catch (error) {
+    if (most / 2 < LEAST_MEMORY) throw error;
+    return createMemory(most / 2);
+  }
+}
 
 export class Engine {
   readonly c: Exports;
@@ -33,11 +44,7 @@ export class Engine {
     gpu: Gpu | null,
     options: { threads: number; maxMemory: number; onWarning: (warning: MoteError) => void },
   ): Promise<Engine> {
-    const memory = new WebAssembly.Memory({
-      initial: LEAST_MEMORY / PAGE_BYTES,
-      maximum: Math.floor(options.maxMemory / PAGE_BYTES),
-      shared: true,
-    });
+    const memory = createMemory(options.maxMemory);
 
     // The imports need the instance's exports, so each finds its function when it is called.
     const functions: Functions = {};
@@ -49,8 +56,7 @@ export class Engine {
     const instance = await WebAssembly.instantiate(module, imports);
     const engine = new Engine(instance, memory, gpu, functions, options.threads, options.onWarning);
     Object.assign(functions, engine.#hostImports(), wasiImports(engine.heap));
-    for (let i = 1; i < options.threads; i++)
-      engine.#workers.push(startWorker(module, engine.heap));
+    engine.#workers.push(...startWorkers(module, engine.heap, options.threads - 1));
     return engine;
   }
 

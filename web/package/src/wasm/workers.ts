@@ -2,7 +2,7 @@
 import type { Heap } from './heap.ts';
 import { node } from './module.ts';
 
-export const STACK_BYTES = 1 << 20;
+const STACK_BYTES = 1 << 20;
 const USUAL_MOST_THREADS = 8;
 
 // As text, a worker's code needs no file, and so works through any bundler and from any origin.
@@ -33,9 +33,7 @@ interface Thread {
   terminate(): unknown;
 }
 
-// Nothing waits for a worker, so one that a page's policy forbids only leaves more for the others.
-export function startWorker(module: WebAssembly.Module, heap: Heap): Thread {
-  const job = { module, memory: heap.memory, stack: heap.allocate(STACK_BYTES) + STACK_BYTES };
+function startWorker(job: object): Thread {
   if (node) {
     const source = `${WORKER} run(process.getBuiltinModule('node:worker_threads').workerData);`;
     const { Worker } = node('node:worker_threads');
@@ -50,4 +48,12 @@ export function startWorker(module: WebAssembly.Module, heap: Heap): Thread {
   URL.revokeObjectURL(url);
   worker.postMessage(job);
   return worker;
+}
+
+// Nothing waits for a worker, so one that a page's policy forbids only leaves more for the others.
+export function startWorkers(module: WebAssembly.Module, heap: Heap, count: number): Thread[] {
+  const stacks = heap.allocate(count * STACK_BYTES);
+  return Array.from({ length: count }, (_, i) =>
+    startWorker({ module, memory: heap.memory, stack: stacks + (i + 1) * STACK_BYTES }),
+  );
 }
