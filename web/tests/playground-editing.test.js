@@ -185,4 +185,23 @@ test('everything fits a phone', async (t) => {
   }
   assert.equal((await page.locator('#picture').boundingBox()).width, viewport.width);
   assert.equal((await seen(playground)).hue, 'red');
+
+  // A picture of 4:3 would show x from -2.7 to 2.7, by either camera, and so must this narrow one.
+  const flat = dot({ size: 0.3 }).replace('[0, 0, 0], speed', '[2.4, 0, 0], speed');
+  await playground.open(flat);
+  await playground.pauseAt(0);
+  await playground.press('Hide or show the editor');
+  await page.waitForFunction(() => {
+    const { width, height } = document.querySelector('#picture');
+    return height > 1.3 * width;
+  });
+  await playground.settled();
+  assertNear((await seen(playground)).x, 0.95, 0.02);
+  await page.evaluate(
+    (hash) => (location.hash = hash),
+    linkTo(flat.replace('projection: orthographic, height: 4', 'fov: 43.6'), { name: 'Deep' }),
+  );
+  await page.waitForFunction(() => document.title.startsWith('Deep'));
+  await playground.settled();
+  assertNear((await seen(playground)).x, 0.95, 0.02);
 });

@@ -84,6 +84,15 @@ test('files and exports', async (t) => {
     },
   );
 
+  await t.test('a file is found however its scene and its disk spell the path', async () => {
+    for (const path of ['내 자료/씨앗 1.csv', 'C:\\자료\\씨앗 1.csv']) {
+      await playground.open(FROM_FILE.replace('data/seed.csv', JSON.stringify(path)));
+      await page.locator('#problems').getByText('drop the file on this page').waitFor();
+      await playground.drop({ ['씨앗 1.CSV'.normalize('NFD')]: 'x,y\n0,1\n' }, 'Added');
+      assert.equal(await page.locator('#problems').textContent(), '');
+    }
+  });
+
   await t.test('a scene exports as a picture, a video and a page', async () => {
     const name = '</script><b>x';
     const files = { 'data/seed.csv': btoa('x,y\n0,0\n') };
@@ -97,6 +106,12 @@ test('files and exports', async (t) => {
     assert.deepEqual([picture.width, picture.height], [640, 360]);
     assertNear(heightOf(brightPart(picture)), 1.5, 0.01);
 
+    // A narrower picture still shows the whole width.
+    const shown = await playground.pixels();
+    await choose('Picture', 'Size').selectOption('1080 × 1080');
+    const square = brightPart(PNG.sync.read((await playground.download('Export PNG')).bytes));
+    assertNear(heightOf(square), (1.5 * shown.height) / shown.width, 0.01);
+
     await choose('Video', 'Size').selectOption('640 × 360');
     await choose('Video', 'Seconds').fill('100');
     await playground.button('Export video').click();
@@ -104,27 +119,40 @@ test('files and exports', async (t) => {
     await playground.button('Cancel').click();
     await page.getByText('Cancelled').waitFor();
 
-    // ffmpeg decodes it. Frame n shows the time n / 30, at which the disc is that high.
-    await choose('Video', 'Seconds').fill('0.3');
-    const video = await playground.download('Export video');
-    const output = ['-f', 'rawvideo', '-pix_fmt', 'rgba', '-'];
-    const frames = execFileSync('ffmpeg', ['-v', 'error', '-i', video.path, ...output], {
-      maxBuffer: 1e8,
-    });
-    const frameSize = 640 * 360 * 4;
-    assert.equal(frames.length / frameSize, 9);
-    for (let n = 1; n <= 9; n++) {
-      const disc = brightPart({
-        width: 640,
-        height: 360,
-        data: frames.subarray((n - 1) * frameSize),
+    // ffmpeg decodes it. Frame n shows the time n / rate, at which the disc is that high.
+    async function exportVideo(count, rate) {
+      await choose('Video', 'Seconds').fill(String(count / rate));
+      const video = await playground.download('Export video');
+      const output = ['-f', 'rawvideo', '-pix_fmt', 'rgba', '-'];
+      const frames = execFileSync('ffmpeg', ['-v', 'error', '-i', video.path, ...output], {
+        maxBuffer: 1e8,
       });
-      assert.equal(disc.hue, 'red');
-      assertNear(heightOf(disc), n / 30, 0.012);
+      const frameSize = 640 * 360 * 4;
+      assert.equal(frames.length / frameSize, count);
+      for (let n = 1; n <= count; n++) {
+        const data = frames.subarray((n - 1) * frameSize);
+        const disc = brightPart({ width: 640, height: 360, data });
+        assert.equal(disc.hue, 'red');
+        assertNear(heightOf(disc), n / rate, 0.012);
+      }
+      return video.name;
     }
+    await exportVideo(9, 30);
+
+    // As in a browser with no H.264. The encoders' answers are remembered, so the rate differs.
+    await page.evaluate(() => {
+      const ask = VideoEncoder.isConfigSupported.bind(VideoEncoder);
+      VideoEncoder.isConfigSupported = async (config) =>
+        config.codec.startsWith('avc') ? { supported: false } : ask(config);
+    });
+    await choose('Video', 'Frame rate').selectOption('24');
+    assert.match(await exportVideo(3, 24), /\.webm$/);
 
     await page.keyboard.press('Escape');
     await playground.write(`# </script><!--<script>\n${FROM_FILE.replace('speed: 1', 'speed: 0')}`);
+
+    // The page keeps the view, in which the disc is a quarter of the way down.
+    await playground.drag([0.5, 0.5], [0.5, 0.25], { button: 'middle' });
     await playground.button('Export').click();
     const html = await playground.download('Export page');
     await writeFile(`${html.path}.html`, html.bytes);
@@ -132,7 +160,7 @@ test('files and exports', async (t) => {
     await page.waitForFunction(() => {
       const canvas = document.querySelector('canvas');
       const copy = new OffscreenCanvas(1, 1).getContext('2d');
-      copy.drawImage(canvas, -canvas.width >> 1, -canvas.height >> 1);
+      copy.drawImage(canvas, -canvas.width >> 1, -canvas.height >> 2);
       const [red, green] = copy.getImageData(0, 0, 1, 1).data;
       return red > 128 && green < 100;
     });

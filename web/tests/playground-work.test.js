@@ -79,7 +79,7 @@ test('a scene stored in version 1 opens, and a failed save is told', async (t) =
   );
 });
 
-test('a link’s text stays text, and it fetches nothing', async (t) => {
+test('a link’s text stays text, it fetches nothing, and it builds a small page', async (t) => {
   const markup = '<img src=x onerror="document.title=1">';
   const scene = (file) =>
     `# ${markup}\nmote: 1\nsystems: [{name: a, emit: [mesh: {count: 1, file: '${file}'}]}]`;
@@ -100,12 +100,26 @@ test('a link’s text stays text, and it fetches nothing', async (t) => {
   await follow(playground, linkTo(huge));
   await page.locator('#problems').getByText('memory').waitFor();
 
+  // Many operators, deep nesting, and aliases that stand for 27,000 values.
+  const thirty = (value) => `{${Array.from({ length: 30 }, (_, i) => `k${i}: ${value}`)}}`;
+  for (const [text, isDeclined] of [
+    [dot({ more: `\n    forces: [${'curl, '.repeat(400)}unknown]` }), false],
+    [`systems: [${'{name: a, emit: [point]}, '.repeat(200)}]`, false],
+    [`systems:\n${'- '.repeat(49_000)}`, true],
+    [`a: &a ${thirty(1)}\nb: &b ${thirty('*a')}\nparameters: ${thirty('*b')}`, true],
+  ]) {
+    await playground.open(text);
+    assert.ok((await page.locator('#panel *').count()) < 12_000);
+    assert.equal(await page.locator('.unreadable:not([hidden])').count(), Number(isDeclined));
+  }
+
   await playground.write(dot());
   await playground.press('Pause');
   for (const [fragment, message] of [
     [linkTo(' '.repeat(2e7)), 'too large'],
     [linkTo(dot()).slice(0, -9), 'damaged'],
     [linkTo(dot()).replace('=1.', '=2.'), 'later version'],
+    [linkTo(dot(), { files: { '../up': '' } }), 'damaged'],
   ]) {
     await follow(playground, fragment);
     await page.locator('.notice').getByText(message).waitFor();
@@ -128,7 +142,12 @@ test('an endless scene can be stopped, and stays stopped after a reload', async 
   await playground.reload();
   await page.getByText('It did not finish the last time').waitFor();
 
-  // Run again, it gives way to an edit.
+  // Run again, it is stopped for the visitor, or gives way to an edit.
+  await page.clock.install();
+  await playground.button('Run it').click();
+  await page.getByText('Working on the scene').waitFor();
+  await page.clock.runFor(20_000);
+  await page.getByText('It gave no picture in 20 s').waitFor();
   await playground.button('Run it').click();
   await page.getByText('Working on the scene').waitFor();
   await playground.write(BLUE);

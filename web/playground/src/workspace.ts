@@ -98,7 +98,7 @@ export class Workspace extends EventTarget {
 
   async importFiles(files: File[]): Promise<void> {
     const { importFiles } = await import('./work/imports.ts');
-    const result = await importFiles(files, this.scene);
+    const result = await importFiles(files, () => this.scene);
     if (result.kind === 'open') {
       const { scene, asMap } = result;
       this.create(scene);

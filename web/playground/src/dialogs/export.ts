@@ -1,5 +1,6 @@
 // The dialog that exports a picture, a video or a web page.
 import { el, type Child } from '../dom.ts';
+import { reframe } from '../engine/lens.ts';
 import type { Size } from '../engine/protocol.ts';
 import { messageOf } from '../errors.ts';
 import { download, fileNameOf } from '../export/download.ts';
@@ -68,7 +69,7 @@ function pictureFormat(player: Player): Format {
   };
 }
 
-function videoFormat({ runner, userCamera }: Player): Format {
+function videoFormat({ runner, screen, userCamera }: Player): Format {
   const size = choice(SIZES, '1280 × 720');
   const rate = choice(['24', '30', '60'], '30');
   const value = String(Math.min(runner.info?.seconds ?? 5, MAX_SECONDS));
@@ -85,7 +86,7 @@ function videoFormat({ runner, userCamera }: Player): Format {
       return createVideo({
         source: scene,
         backend: runner.backend,
-        camera: userCamera,
+        camera: userCamera && reframe(userCamera, screen.sharpSize, sizeOf(size)),
         size: sizeOf(size),
         seconds: seconds.valueAsNumber,
         framesPerSecond: Number(rate.value),
@@ -96,7 +97,7 @@ function videoFormat({ runner, userCamera }: Player): Format {
   };
 }
 
-const PAGE_FORMAT: Format = {
+const pageFormat = ({ userCamera }: Player): Format => ({
   icon: 'code',
   title: 'Web page',
   about:
@@ -105,9 +106,9 @@ const PAGE_FORMAT: Format = {
   fields: [],
   async make({ scene }) {
     const { createPage } = await import('../export/page.ts');
-    return { blob: await createPage(scene), extension: 'html' };
+    return { blob: await createPage(scene, userCamera), extension: 'html' };
   },
-};
+});
 
 /** Exports the version of the scene that the picture shows. */
 export function showExport(player: Player, name: string): HTMLDialogElement {
@@ -156,7 +157,7 @@ export function showExport(player: Player, name: string): HTMLDialogElement {
     button.focus();
   }
 
-  for (const format of [pictureFormat(player), videoFormat(player), PAGE_FORMAT]) {
+  for (const format of [pictureFormat(player), videoFormat(player), pageFormat(player)]) {
     const button = el('button', {}, icon('download'), format.action);
     const form = el(
       'form',

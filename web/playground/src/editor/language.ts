@@ -2,9 +2,11 @@
 import { yamlLanguage } from '@codemirror/lang-yaml';
 import { HighlightStyle, syntaxHighlighting, syntaxTree } from '@codemirror/language';
 import type { EditorState, Extension } from '@codemirror/state';
-import { parseMixed, type Input, type SyntaxNode } from '@lezer/common';
+import { NodeType, parseMixed, Tree } from '@lezer/common';
+import type { Input, ParseWrapper, PartialParse, SyntaxNode } from '@lezer/common';
 import { tagHighlighter, tags } from '@lezer/highlight';
 import { fieldAt, type Field } from '../scene/fields.ts';
+import { isTooLarge } from '../scene/tree.ts';
 import { glslLanguage } from './glsl.ts';
 import './language.css';
 
@@ -41,8 +43,13 @@ function isGlsl(declared: Field | undefined, text: string): boolean {
   return !declared && /\w\(| [-+*/?<>] /.test(text);
 }
 
+function plainText({ length }: Input): PartialParse {
+  const advance = (): Tree => new Tree(NodeType.none, [], [], length);
+  return { advance, parsedPos: length, stoppedAt: null, stopAt: () => undefined };
+}
+
 export function sceneLanguage(root: Field): Extension {
-  const wrap = parseMixed(({ node, name }, input) => {
+  const withGlsl = parseMixed(({ node, name }, input) => {
     const isText = name === 'Literal' || name === 'QuotedLiteral' || name === 'BlockLiteralContent';
     if (!isText || node.matchContext(['Key'])) return null;
 
@@ -53,6 +60,8 @@ export function sceneLanguage(root: Field): Extension {
     return { parser: glslLanguage.parser, overlay: [{ from, to }] };
   });
 
+  const wrap: ParseWrapper = (inner, input, ...rest) =>
+    isTooLarge(input.read(0, input.length)) ? plainText(input) : withGlsl(inner, input, ...rest);
   const language = yamlLanguage.configure({ dialect: 'coreSchema', wrap });
   return [language, syntaxHighlighting(HighlightStyle.define(TOKENS))];
 }

@@ -2,6 +2,7 @@
 import { MoteError, pointUnder } from 'mote-engine';
 import type { Camera, Effect, Mote, Sim, View } from 'mote-engine';
 import { History } from './history.ts';
+import { wideningFor } from './lens.ts';
 import type { Outline } from './outline.ts';
 import type { LoadRequest, Pointer, SceneInfo, Size, SystemStats } from './protocol.ts';
 
@@ -39,8 +40,9 @@ export class LoadedScene {
   #passes: ReturnType<Sim['costs']> = [];
 
   static async load(mote: Mote, recipe: Recipe): Promise<LoadedScene> {
-    const { request, files, choices, skipsPrewarm } = recipe;
-    const settings = skipsPrewarm ? [...choices, 'prewarm=0'] : choices;
+    const { request, files, outline, choices, skipsPrewarm } = recipe;
+    const settings = [...choices, ...outline.widened(wideningFor(request.size))];
+    if (skipsPrewarm) settings.push('prewarm=0');
 
     // With no baseUrl, the engine fetches nothing.
     const effect = await mote.load(request.source.text, { name: SCENE_FILE, files, settings });

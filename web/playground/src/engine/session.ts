@@ -10,10 +10,14 @@ const MAX_MEMORY = 2 ** 30;
 const MAX_WARNINGS = 20;
 const LONGEST_REPLAY = 5; // seconds of wall-clock time
 
+// The engine's advice on a missing file is for programs and the command line.
+const NO_FILE = /([:;] )(the host has no such file|if you trust the scene.*)/;
+
 function problemOf(error: unknown, severity: Problem['severity']): Problem {
   if (!(error instanceof MoteError)) throw error;
 
-  const { file, reason, line, column } = error;
+  const { file, line, column } = error;
+  const reason = error.reason.replace(NO_FILE, '$1drop the file on this page');
   if (file === SCENE_FILE) return { severity, message: reason, line, column };
 
   const place = line > 0 ? `${file}, line ${line}` : file;

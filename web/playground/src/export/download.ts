@@ -5,7 +5,7 @@ import type { Scene } from '../work/scene.ts';
 const URL_LIFE = 60_000; // milliseconds
 
 export function fileNameOf(scene: Scene, extension: string): string {
-  const words = scene.name.toLowerCase().match(/[\p{L}\p{N}_-]+/gu) ?? ['scene'];
+  const words = scene.name.toLowerCase().match(/[\p{L}\p{M}\p{N}_-]+/gu) ?? ['scene'];
   return `${words.join('_')}.${extension}`;
 }
 
@@ -24,8 +24,9 @@ export async function downloadScene(scene: Scene): Promise<void> {
     return;
   }
 
+  const files = Object.entries(scene.files).filter(([path]) => path !== name);
   const { zipSync } = await import('fflate');
-  const entries = Object.entries({ [name]: yaml, ...scene.files }).map(
+  const entries = [[name, yaml] as const, ...files].map(
     async ([path, blob]) => [path, new Uint8Array(await blob.arrayBuffer())] as const,
   );
   const archive = zipSync(Object.fromEntries(await Promise.all(entries)), { level: 1 });

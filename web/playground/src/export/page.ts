@@ -1,21 +1,25 @@
 // One HTML file that plays a scene. It holds the engine, the scene and its files, and needs no server.
+import type { Camera } from 'mote-engine';
 import engineScript from 'mote-engine/global?raw';
 import wasmUrl from 'mote-engine/mote.wasm?url';
 import { filesToBase64, toBase64 } from '../work/base64.ts';
 import type { Scene } from '../work/scene.ts';
 
 const PLAYER = `
-const { name, text, options, files, wasm } = JSON.parse(document.getElementById('scene').text);
+const { name, text, options, camera, files, wasm } = JSON.parse(document.getElementById('scene').text);
 const bytes = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 document.title = name;
 MoteEngine.play(document.querySelector('canvas'), text, {
   ...options,
   wasm: bytes(wasm),
   files: Object.fromEntries(Object.entries(files).map(([path, data]) => [path, bytes(data)])),
-}).catch((error) => (document.body.textContent = error.message));
+}).then(
+  (player) => (player.camera = camera ?? undefined),
+  (error) => (document.body.textContent = error.message),
+);
 `;
 
-export async function createPage(scene: Scene): Promise<Blob> {
+export async function createPage(scene: Scene, camera: Camera | null): Promise<Blob> {
   const response = await fetch(wasmUrl);
   if (!response.ok) throw new Error(`the engine did not download (${response.status})`);
 
@@ -23,6 +27,7 @@ export async function createPage(scene: Scene): Promise<Blob> {
     name: scene.name,
     text: scene.text,
     options: scene.isTrusted ? {} : { gpu: false },
+    camera,
     files: await filesToBase64(scene.files),
     wasm: await toBase64(await response.blob()),
   };

@@ -1,6 +1,6 @@
 // The panel: a view of the scene's text as controls. It keeps no values of its own.
 import { el } from '../dom.ts';
-import { helpCard, prose } from '../editor/help.ts';
+import { helpCard } from '../editor/help.ts';
 import { addSystem } from '../scene/additions.ts';
 import { memberOf, summary, type Field } from '../scene/fields.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -28,6 +28,9 @@ export interface Panel {
   showProblems(problems: PlacedProblem[]): void;
 }
 
+// More values than this would stall the page.
+const MAX_SIZE = 3000;
+
 const NOT_SETTINGS = ['mote', 'systems', 'parameters', 'camera', 'render'];
 
 function sections(editing: Editing, root: Field): Part {
@@ -38,7 +41,7 @@ function sections(editing: Editing, root: Field): Part {
       const text =
         declared === root ? combine(el('span', {}, title)) : heading(editing, path, () => title);
       const options = { class: 'section', name: () => title, isOpen, title: text };
-      return fold(editing, options, rows(editing, declared, path, { showsAll: true, omit }));
+      return fold(editing, options, () => rows(editing, declared, path, { showsAll: true, omit }));
     };
     return [title, create];
   }
@@ -59,7 +62,7 @@ function sections(editing: Editing, root: Field): Part {
     const declared = memberOf(root, 'systems') ?? root;
     const systems = itemsOf(scene.get(['systems'])).map((_, i): Slot => [
       `system ${i}`,
-      () => systemSection(editing, declared, i, i === 0),
+      () => systemSection(editing, declared, i),
     ]);
     return [
       ...(keysOf(scene.get(['parameters'])).length > 0
@@ -164,15 +167,17 @@ export function createPanel(container: HTMLElement, root: Field, source: Source)
     cancelAnimationFrame(frame);
     const scene = source.scene();
     const { brokenAt, text } = scene;
-    if (brokenAt === undefined) shown = scene;
+    const isUsable = brokenAt === undefined && scene.size <= MAX_SIZE;
+    if (isUsable) shown = scene;
 
     const line = text.slice(0, brokenAt).split('\n').length;
-    notice.replaceChildren(
-      ...prose(`The panel cannot read the text at line ${line}. Fix it there, or undo.`),
-    );
-    notice.hidden = brokenAt === undefined;
+    notice.textContent =
+      scene.size > MAX_SIZE
+        ? 'The scene is too large for controls. Edit it in Code.'
+        : `The panel cannot read the text at line ${line}. Fix it there, or undo.`;
+    notice.hidden = isUsable;
     keepingFocus(element, () => {
-      content.element.inert = brokenAt !== undefined;
+      content.element.inert = !isUsable;
       if (shown) content.refresh();
     });
   }

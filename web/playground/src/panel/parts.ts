@@ -38,6 +38,9 @@ export interface Editing {
 // The engine's limit on a map's keys and on a ramp's stops. Any more would only stall the page.
 const MAX_PARTS = 1024;
 
+// In a scene of more values than this, every fold starts closed.
+const MAX_OPEN_SIZE = 500;
+
 export type Slot = [key: string, create: () => Part];
 
 /** Keeps an element's children in step with a list. A child lives while its key is listed. */
@@ -87,27 +90,31 @@ export function textButton(name: IconName, text: Child, onclick: () => void): HT
 export function fold(
   editing: Editing,
   options: { class: string; name: () => string; isOpen: boolean; title: Part; tools?: Part[] },
-  body: Part,
+  createBody: () => Part,
 ): Part {
-  let isOpen = options.isOpen;
+  let isOpen = options.isOpen && editing.scene().size <= MAX_OPEN_SIZE;
+  let body: Part | undefined;
   const toggle = el('button', { class: 'fold-toggle' }, icon('chevron'), options.title.element);
   const header = combine(el('div', { class: 'fold-header' }), toggle, ...(options.tools ?? []));
-  body.element.classList.add('fold-body');
 
   function refresh(): void {
     isOpen = editing.folds.get(options.name()) ?? isOpen;
     toggle.ariaExpanded = String(isOpen);
-    body.element.hidden = !isOpen;
     options.title.refresh();
     header.refresh();
-    if (isOpen) body.refresh();
+    if (isOpen && !body) {
+      body = createBody();
+      element.appendChild(body.element).classList.add('fold-body');
+    }
+    if (body) body.element.hidden = !isOpen;
+    if (isOpen) body?.refresh();
   }
 
   toggle.onclick = () => {
     editing.folds.set(options.name(), !isOpen);
     refresh();
   };
-  const element = el('div', { class: `fold ${options.class}` }, header.element, body.element);
+  const element = el('div', { class: `fold ${options.class}` }, header.element);
   return { element, refresh };
 }
 

@@ -105,7 +105,7 @@ function subgroup(editing: Editing, declared: Field, path: Path): Part {
   });
 
   const options = { class: 'subgroup', name: () => path.join('/'), isOpen, title, tools: [tool] };
-  const part = fold(editing, options, rows(editing, declared, path, { showsAll: true }));
+  const part = fold(editing, options, () => rows(editing, declared, path, { showsAll: true }));
   editing.help.set(part.element, declared);
   return part;
 }

@@ -10,6 +10,9 @@ import type { Editing, Part, Slot } from './parts.ts';
 import { pickOperator } from './picker.ts';
 import { heading, problemList, rows } from './rows.ts';
 
+// How many operators of a list start open.
+const OPEN_CARDS = 12;
+
 function nameOf(value: Value | undefined): string {
   return typeof value === 'string' ? value : value === undefined ? '' : flowText(value);
 }
@@ -55,14 +58,16 @@ function card(editing: Editing, operator: Field, path: Path): Part {
   );
 
   const identity = (): string => [...path.slice(0, 3), name, label()].join('/');
-  const body = combine(
-    el('div'),
-    isItem && problemList(editing, path, false),
-    rows(editing, operator, parameters),
-  );
+  const isOpen = !isItem || Number(path.at(-1)) < OPEN_CARDS;
+  const body = (): Part =>
+    combine(
+      el('div'),
+      isItem && problemList(editing, path, false),
+      rows(editing, operator, parameters),
+    );
   const part = fold(
     editing,
-    { class: 'operator', name: identity, isOpen: true, title, tools: [tools] },
+    { class: 'operator', name: identity, isOpen, title, tools: [tools] },
     body,
   );
   part.element.role = 'group';
@@ -126,12 +131,7 @@ function stage(editing: Editing, list: Field, system: number): Part {
   return combine(element, header, isList && problemList(editing, path, false), cards);
 }
 
-export function systemSection(
-  editing: Editing,
-  declared: Field,
-  index: number,
-  isOpen: boolean,
-): Part {
+function systemBody(editing: Editing, declared: Field, index: number): Part {
   const path = ['systems', index];
   const lists = STAGES.flatMap((name) => memberOf(declared, name) ?? []);
   const isUsed = ({ name }: Field): boolean => editing.scene().get([...path, name]) !== undefined;
@@ -151,9 +151,13 @@ export function systemSection(
       isOpen: false,
       title: combine(el('span', {}, 'Settings')),
     },
-    rows(editing, declared, path, { showsAll: true, omit: STAGES }),
+    () => rows(editing, declared, path, { showsAll: true, omit: STAGES }),
   );
+  return combine(el('div'), stages, combine(el('div', { class: 'unused' }), ...unused), settings);
+}
 
+export function systemSection(editing: Editing, declared: Field, index: number): Part {
+  const path = ['systems', index];
   const name = (): string => nameOf(editing.scene().get([...path, 'name']));
   const remove = iconButton('trash', 'Remove the system', () =>
     editing.edit((scene) => scene.remove(path)),
@@ -168,15 +172,9 @@ export function systemSection(
     heading(editing, path, name),
     el('small', {}, 'system'),
   );
-  const body = combine(
-    el('div'),
-    stages,
-    combine(el('div', { class: 'unused' }), ...unused),
-    settings,
-  );
   return fold(
     editing,
-    { class: 'section', name: () => `system ${name()}`, isOpen, title, tools: [tool] },
-    body,
+    { class: 'section', name: () => `system ${name()}`, isOpen: index === 0, title, tools: [tool] },
+    () => systemBody(editing, declared, index),
   );
 }

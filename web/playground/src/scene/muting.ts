@@ -14,8 +14,8 @@ import { isSame } from './value.ts';
 const OPENER = '#~ ';
 const CLOSER = '~#';
 
-// A text with many stray `#~` comments is parsed again for each of them, up to this many.
-const MAX_TRIES = 32;
+// A text with many stray `#~` comments is parsed again for each, up to this many characters in all.
+const MAX_REPARSED = 100_000;
 
 /** A text with its mutes taken off. */
 export interface Unmasked {
@@ -133,7 +133,7 @@ export function unmask(written: Tree): Unmasked {
   }
 
   const accepted: Span[] = [];
-  for (const run of runs.slice(0, MAX_TRIES)) {
+  for (const run of runs.slice(0, MAX_REPARSED / text.length)) {
     const more = tryUnmask(text, [...accepted, ...run]);
     if (more) accepted.push(...run);
     best = more ?? best;

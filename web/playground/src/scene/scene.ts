@@ -55,6 +55,11 @@ export class Scene {
     return this.tree.brokenAt ?? (this.tree.root.kind === 'map' ? undefined : 0);
   }
 
+  /** Roughly, how many controls it would take to show it all. */
+  get size(): number {
+    return this.tree.root.size;
+  }
+
   get(path: Path): Value | undefined {
     return valueAt(this.tree.root.value, path);
   }

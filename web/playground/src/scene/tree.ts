@@ -19,7 +19,7 @@ export interface Node extends Span {
   entries: Entry[];
   anchor?: Span & { name: string };
   target?: Node; // of an alias
-  size: number; // the number of values, with aliases written out
+  size: number; // the number of values, with aliases written out; a long text counts as many
 }
 
 /** The span runs from the key or the dash to the end of the value. */
@@ -41,11 +41,20 @@ export interface Tree {
   brokenAt?: number;
 }
 
-// The engine's own limit on nesting, and the most values that the panel could sensibly show.
+// The engine's own limit on nesting, and a limit on what aliases may expand to.
 const MAX_DEPTH = 32;
 const MAX_SIZE = 200_000;
+const CHARACTERS_PER_VALUE = 32;
+const MAX_OPENERS = 2000;
+const MAX_ANCHORS_AND_TAGS = 400;
 
 const VALUES = /^(\w*Literal|\w+Mapping|\w+Sequence|Anchored|Alias|Tagged)$/;
+
+/** The parser's time grows with the square of the nesting, so what could nest is counted first. */
+export function isTooLarge(text: string): boolean {
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return count(/[-?:]\s|[[{]/g) > MAX_OPENERS || count(/[&!]+/g) > MAX_ANCHORS_AND_TAGS;
+}
 
 export function lineStart(text: string, offset: number): number {
   return offset > 0 ? text.lastIndexOf('\n', offset - 1) + 1 : 0;
@@ -79,7 +88,8 @@ function valueIn(syntax: SyntaxNode): SyntaxNode | undefined {
 }
 
 function scalar(from: number, to: number, value: Value): Node {
-  return { kind: 'scalar', style: 'flow', from, to, value, entries: [], size: 1 };
+  const size = 1 + Math.floor((to - from) / CHARACTERS_PER_VALUE);
+  return { kind: 'scalar', style: 'flow', from, to, value, entries: [], size };
 }
 
 // As in the engine, which has no hexadecimal numbers, no `.inf` and no `True`.
@@ -205,6 +215,11 @@ class Reader {
 }
 
 export function parse(text: string): Tree {
+  if (isTooLarge(text)) {
+    const root = { ...scalar(0, 0, null), size: Infinity };
+    return { text, root, comments: [], aliases: [], brokenAt: 0 };
+  }
+
   const syntax = yamlLanguage.parser.parse(text);
   const reader = new Reader(text);
   const comments: Span[] = [];

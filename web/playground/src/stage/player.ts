@@ -1,6 +1,7 @@
 // Paces the engine from the page. One call is under way at a time, and it carries the newest wishes,
 // so edits and drags that come faster than the engine can follow are merged.
 import type { Camera } from 'mote-engine';
+import { reframe, wideningFor } from '../engine/lens.ts';
 import type * as protocol from '../engine/protocol.ts';
 import { Runner } from './runner.ts';
 import { Screen } from './screen.ts';
@@ -38,6 +39,7 @@ export class Player extends EventTarget {
   #shownCamera: Camera | null = null;
   #seek: number | undefined;
   #pointer: protocol.Pointer | undefined;
+  #widening = 1;
   #isStale = false;
   #isWorking = false;
   #holds = 0;
@@ -150,15 +152,17 @@ export class Player extends EventTarget {
     };
   }
 
-  /** The present moment, at another size. */
+  /** All that the picture shows, at another size. */
   async picture(size: protocol.Size): Promise<ImageBitmap> {
-    return this.runner.picture({ size, camera: this.userCamera });
+    const camera = this.camera && reframe(this.camera, this.screen.sharpSize, size);
+    return this.runner.picture({ size, camera });
   }
 
   /** Rejects if the engine cannot start, and otherwise never ends. */
   async run(): Promise<never> {
     await this.runner.start();
     for (;;) {
+      if (wideningFor(this.screen.sharpSize) !== this.#widening) this.runner.refit();
       const isReplaying = performance.now() - (this.#seekingSince ?? -Infinity) < REPLAY_GRACE;
       if (this.runner.hasPending && !isReplaying) await this.#load();
 
@@ -179,6 +183,7 @@ export class Player extends EventTarget {
 
   async #load(): Promise<void> {
     this.#isWorking = true;
+    this.#widening = wideningFor(this.screen.sharpSize);
     if (await this.runner.load(this.isPlaying, this.screen.movingSize)) {
       this.#isStale = true;
       this.#seekingSince = null;

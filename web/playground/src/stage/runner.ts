@@ -85,6 +85,11 @@ export class Runner {
     else this.retry();
   }
 
+  /** Loads the picture's version again, for a picture of another shape. */
+  refit(): void {
+    if (this.#loaded) this.#pending ??= { source: this.#loaded, mode: 'edit' };
+  }
+
   stop(): void {
     this.#engine.stop('You stopped it.');
   }

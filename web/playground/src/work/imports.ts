@@ -1,6 +1,7 @@
 // Decides what dropped or picked files do: open a scene, complete the open one, or start a new one.
+import { parseDocument, visit, type Scalar } from 'yaml';
 import { isScene, isShader, readAsset, starterFor, textOf, type Asset } from './file-kinds.ts';
-import { extensionOf, MAX_NAME_LENGTH, stemOf, type Scene } from './scene.ts';
+import { extensionOf, isOutside, MAX_NAME_LENGTH, stemOf, type Scene } from './scene.ts';
 import { mapScene } from './starters.ts';
 
 const MAX_BYTES = 256 * 2 ** 20;
@@ -37,21 +38,35 @@ async function readAssets(files: File[]): Promise<Asset[]> {
   return assets;
 }
 
-/** The path by which `text` names a file. A browser does not tell a dropped file's folder. */
-function pathIn(text: string, name: string): string | undefined {
-  const escaped = name.replace(/[^\w\s]/g, '\\$&');
-  const pattern = RegExp(`(?<=[\\s"'{[,:])((?:[\\w.-]+[/\\\\]+)*${escaped})(?=[\\s"'}\\],]|$)`);
-  return pattern.exec(text.replace(/(^|\s)#.*/g, ''))?.[1];
+const keyOf = (path: string): string => path.replace(/[/\\]+/g, '/').replace(/^\.\//, '');
+
+/** Where `text` names a file. A browser does not tell a dropped file's folder. */
+function mentions(text: string, name: string): Scalar<string>[] {
+  // As on Windows and macOS, case and the way that accents or Hangul are composed do not count.
+  const fold = (path: string): string => `/${keyOf(path).normalize().toLowerCase()}`;
+  const found: Scalar<string>[] = [];
+  visit(parseDocument(text), {
+    Scalar(_, node) {
+      if (typeof node.value === 'string' && fold(node.value).endsWith(fold(name)))
+        found.push(node as Scalar<string>);
+    },
+  });
+
+  const exact = found.find(({ value }) => keyOf(value) === name) ?? found[0];
+  return found.filter(({ value }) => value === exact?.value);
 }
 
 function attach(scene: Scene, assets: Asset[]): Scene {
   let { text } = scene;
   const files = { ...scene.files };
   for (const { originalName, name, blob } of assets) {
-    const path = pathIn(text, originalName);
-    const folder = path?.slice(0, -originalName.length) ?? '';
-    if (path) text = text.replaceAll(path, () => folder + name);
-    files[folder.replace(/[/\\]+/g, '/').replace(/^\.\//, '') + name] = blob;
+    const places = mentions(text, originalName);
+    const named = places[0]?.value;
+    const path = named && name === originalName && !isOutside(named) ? named : name;
+    for (const { range } of places.reverse())
+      if (range && path !== named)
+        text = text.slice(0, range[0]) + JSON.stringify(path) + text.slice(range[1]);
+    files[keyOf(path)] = blob;
   }
   return { ...scene, text, files };
 }
@@ -79,14 +94,18 @@ async function openScene(scene: Asset, assets: Asset[]): Promise<Import> {
   return { kind: 'open', scene: sceneOf(scene.name, text, others) };
 }
 
-export async function importFiles(files: File[], current: Scene): Promise<Import> {
+/** `currentScene` is asked late, since the visitor may edit or leave while the files are read. */
+export async function importFiles(files: File[], currentScene: () => Scene): Promise<Import> {
   const assets = await readAssets(files);
   for (const asset of assets) if (await isScene(asset)) return openScene(asset, assets);
 
-  const isWanted = ({ originalName, name }: Asset): boolean =>
-    Object.hasOwn(current.files, name) || pathIn(current.text, originalName) !== undefined;
+  const current = currentScene();
+  const isWanted = assets.some(
+    ({ originalName, name }) =>
+      Object.hasOwn(current.files, name) || mentions(current.text, originalName).length > 0,
+  );
 
-  if (!assets.some(isWanted)) {
+  if (!isWanted) {
     // An image that comes with a mesh or a map is only its texture.
     for (const asset of assets.toSorted((a, b) => Number(!!a.size) - Number(!!b.size))) {
       const starter = await starterFor(asset);
@@ -103,6 +122,6 @@ export async function importFiles(files: File[], current: Scene): Promise<Import
   }
 
   const { text, files: all } = attach(current, assets);
-  const shaders = assets.some(isWanted) ? [] : assets.filter(isShader).map(({ name }) => name);
+  const shaders = isWanted ? [] : assets.filter(isShader).map(({ name }) => name);
   return { kind: 'add', text, files: all, shaders };
 }

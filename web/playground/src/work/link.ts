@@ -1,7 +1,7 @@
 // A scene as the end of a link: `1.` and then, in base64url, the zlib stream of the JSON
 // {name, text, files: {NAME: base64}}. Every later release must open version 1.
 import { filesToBase64, fromBase64, toBase64 } from './base64.ts';
-import { MAX_NAME_LENGTH, type Scene } from './scene.ts';
+import { isOutside, MAX_NAME_LENGTH, type Scene } from './scene.ts';
 
 const VERSION = '1';
 const MAX_JSON_BYTES = 2 ** 20;
@@ -77,6 +77,9 @@ async function unpack(base64url: string): Promise<Scene> {
   const entries = Object.entries(files as Record<string, string>);
   if (text.length > MAX_TEXT_LENGTH || entries.length > MAX_FILES) throw new RangeError();
   if (entries.some(([path]) => path.length > MAX_PATH_LENGTH)) throw new RangeError();
+
+  // Save would put such a path into its archive.
+  if (entries.some(([path]) => isOutside(path))) throw new TypeError();
   return {
     name: name.slice(0, MAX_NAME_LENGTH),
     text,

@@ -12,6 +12,11 @@ export function descriptionOf(text: string): string {
   return /^# *(.*?)(?<=\.)\s/.exec(text)?.[1] ?? '';
 }
 
+/** Whether a path leads out of the scene's folder, where the engine reads nothing. */
+export function isOutside(path: string): boolean {
+  return /^([a-z]:)?[/\\]|(^|[/\\])\.\.[/\\]/i.test(path);
+}
+
 export function stemOf(path: string): string {
   return path.replace(/^.*[/\\]/, '').replace(/\.[^.]*$/, '');
 }
