@@ -205,6 +205,14 @@ test('the panel', async (t) => {
     await slider('rate').focus();
   });
 
+  await check('keeps what is being typed when the page is about to close', 1, async () => {
+    await page.getByRole('textbox', { name: 'life', exact: true }).fill('3');
+    const isLeft = () => dispatchEvent(new Event('beforeunload', { cancelable: true }));
+    assert.equal(await page.evaluate(isLeft), false);
+    await expect('life: 2', 'life: 3');
+    await slider('rate').focus();
+  });
+
   await t.test('keeps a mute through a reload', async () => {
     await playground.press('Mute curl');
     assert.match(await playground.text(), /\[ #~ curl/);

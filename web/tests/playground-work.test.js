@@ -150,6 +150,8 @@ test('an endless scene can be stopped, and stays stopped after a reload', async 
   await page.getByText('It gave no picture in 20 s').waitFor();
   await playground.button('Run it').click();
   await page.getByText('Working on the scene').waitFor();
-  await playground.write(BLUE);
+  await playground.write(BLUE, { waits: false });
+  await page.clock.runFor(3200);
+  await playground.settled();
   assert.equal(await hueOf(playground), 'blue');
 });

@@ -29,6 +29,8 @@ export class Workspace extends EventTarget {
     super();
     addEventListener('hashchange', () => void this.followAddress());
     addEventListener('beforeunload', (event) => {
+      // A control's box writes to the scene when it is left.
+      document.querySelector<HTMLElement>('[data-typing]:focus')?.blur();
       if (this.draft.isUnsaved) event.preventDefault();
     });
   }
