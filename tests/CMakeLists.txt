@@ -21,6 +21,11 @@ add_custom_target(threaded_tests DEPENDS mote_cli example_embed)
 add_library(thread_guard OBJECT thread_guard.c)
 target_link_libraries(thread_guard PRIVATE test_support INTERFACE -Wl,--wrap=pthread_create)
 
+# Parsing this header is most of the work of compiling a small file of lanes.
+if(TARGET mote_avx2)
+  target_precompile_headers(mote_avx2 PRIVATE <immintrin.h>)
+endif()
+
 # Stands in for a test that this build cannot have.
 function(add_skipped_test name reason)
   add_test(NAME ${name} COMMAND sh -c "echo 'skipped: ${reason}'; exit 77")

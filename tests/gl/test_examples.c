@@ -44,9 +44,6 @@
 #define LONG_RUN_OF_CLOTH 8
 #define SPREAD_OF_CLOTH 0.01
 
-// In place of either, in a quick run of a scene with solvers, whose steps take a software GPU long.
-#define QUICK_RUN 1
-
 // Of compare_pictures. Solids' edges have other samples on a device, and the pictures are small.
 #define PICTURE_ERROR 0.1
 
@@ -125,6 +122,24 @@ static void run_for(sim_pair *pair, int steps, int systems) {
         assert_true(pair_count_read_backs(pair, 1) == 0 || has_cpu_part(pair->gpu.effect));
     }
     assert_true(pair_count_read_backs(pair, steps) == 0 || has_cpu_part(pair->gpu.effect));
+}
+
+static int most_points(const running *run) {
+    int most = 0;
+    const mote_system_info *system;
+    for (int i = 0; (system = mote_effect_system(run->effect, i)); i++)
+        most = MAX(most, mote_sim_points(run->sim, system->name)->count);
+    return most;
+}
+
+// A solver's steps take a software GPU long, so a quick run ends them once there are enough points.
+static void take_long_run(sim_pair *pair, int steps) {
+    bool may_end = is_quick_run() && has_solvers(pair->cpu.effect);
+    for (int step = 0; step < steps; step++) {
+        run_for(pair, 1, pair->cpu.effect->info.system_count);
+        if (may_end && most_points(&pair->cpu) > MIN_GROUPS * GPU_GROUP_SIZE)
+            return;
+    }
 }
 
 // The two back ends build different trees for N-body forces, which agree closely only if exact.
@@ -213,19 +228,13 @@ static void check_scene(const char *path) {
         require(mote_sim_set(pair.cpu.sim, trees.names[i], &trees.values[i], 1, NULL) &&
                 mote_sim_set(pair.gpu.sim, trees.names[i], &trees.values[i], 1, NULL));
     run_close(&written);
-
-    int steps = has_cloth ? LONG_RUN_OF_CLOTH : LONG_RUN;
-    if (is_quick_run() && has_solvers(pair.cpu.effect))
-        steps = QUICK_RUN;
-    run_for(&pair, steps, pair.cpu.effect->info.system_count);
+    take_long_run(&pair, has_cloth ? LONG_RUN_OF_CLOTH : LONG_RUN);
 
     double spread = 0;
-    int most = 0;
     const mote_system_info *system;
-    for (int i = 0; (system = mote_effect_system(pair.cpu.effect, i)); i++) {
+    for (int i = 0; (system = mote_effect_system(pair.cpu.effect, i)); i++)
         spread = fmax(spread, compare_statistics(&pair, system->name));
-        most = MAX(most, mote_sim_points(pair.gpu.sim, system->name)->count);
-    }
+    int most = most_points(&pair.gpu);
     check_picture(pair.gpu.sim);
     pair_close(&pair);
 

@@ -168,7 +168,10 @@ TEST(neighbours_are_the_nearest_however_many_are_in_range) {
     mote_error error;
     mote_grid *grid = open_grid(&recorder, 2, MOTE_SIMD_BEST);
     long allocations = recorder.allocations;
-    for (int run = 0; run < 2 * SHAPES; run++) {
+
+    // Threads share this work alike for every shape.
+    int stride = LOOKS_FOR_RACES && is_quick_run() ? 5 : 1;
+    for (int run = 0; run < 2 * SHAPES; run += stride) {
         shape kind = (shape)(run / 2);
         int axes = 2 + run / 2 % 2;
         int most = run % 3 ? NEIGHBOURS : MOTE_MAX_NEIGHBOURS;

@@ -256,7 +256,8 @@ static glsl_variable *parse_variable(parser *p, const glsl_type *type, int flags
     variable->initializer = initializer;
     variable->read_only = flags & (IS_CONST | IS_UNIFORM);
     variable->is_precise = flags & IS_PRECISE;
-    variable->is_constant = (flags & ~IS_PRECISE) == IS_CONST && initializer->is_constant;
+    variable->is_constant =
+        initializer && initializer->is_constant && (flags & ~IS_PRECISE) == IS_CONST;
     return variable;
 }
 
