@@ -39,11 +39,12 @@ static const char *const integrators[] = {"s.integrator=semi_implicit", "s.integ
                                           "s.integrator=verlet", "s.integrator=rk4"};
 
 TEST(threads_and_instruction_sets_give_the_same_bits) {
-    const int thread_counts[] = {1, 2, 7};
+    const int thread_counts[] = {7, 2, 1};
+    int tried = is_quick_run() ? 1 : COUNT_OF(thread_counts);
     for (int i = 0; i < COUNT_OF(integrators); i += 3) {
         uint64_t expected = hash_after(busy, &(run_setup){.settings = {integrators[i]}}, 15);
         FOR_EACH_SIMD(simd) {
-            for (int k = 0; k < COUNT_OF(thread_counts); k++)
+            for (int k = 0; k < tried; k++)
                 assert_int_equal(hash_after(busy,
                                             &(run_setup){.threads = thread_counts[k],
                                                          .simd = simd,
