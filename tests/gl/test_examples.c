@@ -202,7 +202,16 @@ static void check_picture(mote_sim *sim) {
 
 static void check_scene(const char *path) {
     text_buffer text = read_at_most(path, INFINITY);
-    if (strstr(text.bytes, "nbody:")) {
+    bool has_cloth = strstr(text.bytes, "cloth:") != NULL;
+    bool has_bodies = strstr(text.bytes, "nbody:") != NULL;
+
+    // These take longest by far, and their solvers have tests of their own.
+    if (is_quick_run() && (has_cloth || has_bodies)) {
+        free(text.bytes);
+        return;
+    }
+
+    if (has_bodies) {
         free(text.bytes);
         text = read_at_most(path, MAX_BODIES);
     }
@@ -218,7 +227,6 @@ static void check_scene(const char *path) {
     pair_open(&pair, text.bytes, &setup);
     check_with_glslang(pair.gpu.sim);
 
-    bool has_cloth = strstr(text.bytes, "cloth:") != NULL;
     run_for(&pair, has_cloth ? SHORT_RUN_OF_CLOTH : SHORT_RUN, 1);
     double difference = pair_difference(&pair);
     double share = pair_share_beyond(&pair, TOLERANCE);

@@ -43,7 +43,7 @@ static samples scatter_exactly(int count, float reach) {
     return set;
 }
 
-TEST(values_fill_most_of_their_range_and_never_leave_it) {
+TEST(slow_values_fill_most_of_their_range_and_never_leave_it) {
     samples set = scatter(10 * COUNT, 3000);
     add_hostile_points(&set);
 
@@ -115,7 +115,7 @@ TEST(the_fade_is_quintic) {
 
 // A slanting line through the origin crosses hundreds of cell walls, in steps so short that any
 // seam in the value or the gradient stands out.
-TEST(nothing_jumps_from_cell_to_cell) {
+TEST(slow_nothing_jumps_from_cell_to_cell) {
     static const float heading[] = {0.71f, -0.43f, 0.29f, 0.47f};
 
     samples line = scatter(10 * COUNT, 1);
@@ -390,11 +390,11 @@ TEST(the_0_to_1_form_wanders_smoothly_over_most_of_it) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(values_fill_most_of_their_range_and_never_leave_it),
+        cmocka_unit_test(slow_values_fill_most_of_their_range_and_never_leave_it),
         cmocka_unit_test(every_form_is_finite_and_in_range_at_any_point),
         cmocka_unit_test(perlin_noise_is_0_on_the_lattice),
         cmocka_unit_test(the_fade_is_quintic),
-        cmocka_unit_test(nothing_jumps_from_cell_to_cell),
+        cmocka_unit_test(slow_nothing_jumps_from_cell_to_cell),
         cmocka_unit_test(gradients_are_derivatives),
         cmocka_unit_test(slow_seeds_mirror_images_and_far_cells_are_unrelated),
         cmocka_unit_test(simplex_noise_has_a_round_spectrum),

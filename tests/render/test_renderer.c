@@ -313,7 +313,7 @@ TEST(a_thinned_pre_run_exposes_for_all_the_points_on_threads) {
     assert_near(brightness_of_ball(800000, BLACK) / few, 1, 0.1);
 }
 
-TEST(exposure_multiplies_the_light_of_an_automatic_size_on_threads) {
+TEST(slow_exposure_multiplies_the_light_of_an_automatic_size_on_threads) {
     double automatic = brightness_of_ball(8000, BLACK);
     assert_near(brightness_of_ball(8000, BLACK ", exposure: 1") / automatic, 1, 1e-3);
     assert_between(brightness_of_ball(8000, BLACK ", exposure: 2") / automatic, 1.2, 2);
@@ -474,7 +474,7 @@ int main(void) {
         cmocka_unit_test(a_renderers_choices_give_its_pictures_in_any_run),
         cmocka_unit_test(a_file_that_repeats_is_framed_whole),
         cmocka_unit_test(a_thinned_pre_run_exposes_for_all_the_points_on_threads),
-        cmocka_unit_test(exposure_multiplies_the_light_of_an_automatic_size_on_threads),
+        cmocka_unit_test(slow_exposure_multiplies_the_light_of_an_automatic_size_on_threads),
         cmocka_unit_test(a_scene_with_nothing_to_show_gives_its_background),
         cmocka_unit_test(pictures_are_the_same_everywhere_and_allocate_nothing_on_threads),
         cmocka_unit_test(survives_every_refused_allocation),

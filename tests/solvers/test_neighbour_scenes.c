@@ -13,7 +13,7 @@ static double spread_of(const running *run, const char *column) {
 
 // A tank 1 m wide holds water 0.5 m deep. After 2 s the collider goes, and frees the water that it
 // had pressed against its surface.
-TEST(water_that_is_born_too_close_stays_calm_and_keeps_its_volume) {
+TEST(slow_water_that_is_born_too_close_stays_calm_and_keeps_its_volume) {
 #define LATTICE "lattice: {size: [1, 0.5, 0], position: [0.5, 0.25, 0]}"
 #define UNTIL_TWO "position: [0.5, 'time < 2.0 ? 0.2 : -9.0', 0]"
     static const char *const cases[][2] = {
@@ -258,7 +258,7 @@ TEST(a_search_may_come_before_constraints) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(water_that_is_born_too_close_stays_calm_and_keeps_its_volume),
+        cmocka_unit_test(slow_water_that_is_born_too_close_stays_calm_and_keeps_its_volume),
         cmocka_unit_test(a_fluid_or_grains_born_in_one_spot_come_apart),
         cmocka_unit_test(a_flock_comes_to_fly_one_way_at_its_speed),
         cmocka_unit_test(prey_flee_what_they_see_and_predators_chase),
