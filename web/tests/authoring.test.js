@@ -72,9 +72,11 @@ test('the editor', async (t) => {
     await complete('resp', 'response');
     await complete('ki', 'kill');
     await complete(', bounce: "psc', 'pscale');
+    await keyboard.press('End');
+    await keyboard.type('\n#');
     assert.match(
       await playground.text(),
-      /update:\n {6}- collide_plane: \{response: kill, bounce: "pscale"\}\n/,
+      /update:\n {6}- collide_plane: \{response: kill, bounce: "pscale"\}\n {6}#\n/,
     );
   });
 

@@ -1,4 +1,5 @@
-// Indents what the YAML grammar cannot: the line below a key that has no value yet, and GLSL.
+// Indents what the YAML grammar cannot: the line below a key that has no value yet, the line below
+// a whole operator, and GLSL.
 import { indentService, syntaxTree } from '@codemirror/language';
 
 const YAML_INDENT = 2;
@@ -18,6 +19,9 @@ export const indentation = indentService.of((context, offset) => {
     if (!isNewLine && context.lineAt(offset).text.trim() !== '}') return null;
     return above.search(/\S|$/) + GLSL_INDENT * (Number(opens) - Number(closes));
   }
+
+  const dash = /^( *)- \w+(: *\{.*\})?(\s+#.*)?\s*$/.exec(above)?.[1];
+  if (isNewLine && dash !== undefined) return dash.length;
 
   const margin = /^([ -]*)\w+:\s*(\|[+-]?)?(\s+#.*)?\s*$/.exec(above)?.[1];
   return isNewLine && margin !== undefined ? margin.length + YAML_INDENT : undefined;
