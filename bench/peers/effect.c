@@ -31,35 +31,38 @@ static void check(const engine *ours, remote *other, double count_error, double 
 }
 
 bool race_embers(void) {
-    engine native;
-    engine interpreter;
-    remote package;
-    remote quarks;
+    static const char package[] = PROJECT_ROOT "/bench/peers/package.mjs";
+    engine native, interpreter;
+    remote alone, threaded, quarks;
     engine_open(&native, (engine_options){.path = EMBERS, .is_native = true});
     engine_open(&interpreter, (engine_options){.path = EMBERS});
-    remote_open(&package, (const char *[]){"node", PROJECT_ROOT "/bench/peers/package.mjs", NULL});
+    remote_open(&alone, (const char *[]){"node", package, "1", NULL});
+    remote_open(&threaded, (const char *[]){"node", package, "2", NULL});
     remote_open(&quarks, (const char *[]){"node", MOTE_PEERS "/quarks/quarks.mjs", NULL});
 
     contender runners[] = {{"mote, native", engine_step, &native, 0},
                            {"mote, interpreter", engine_step, &interpreter, 0},
-                           {"mote in Node", remote_step, &package, 0},
+                           {"mote in Node", remote_step, &alone, 0},
+                           {"mote in Node, 2 threads", remote_step, &threaded, 0},
                            {"three.quarks", remote_step, &quarks, 0}};
     for (int step = 0; step < SETTLING_STEPS; step++)
-        for (int i = 0; i < 4; i++)
+        for (int i = 0; i < 5; i++)
             runners[i].run(runners[i].state);
-    check(&native, &package, 0, 1e-6);
+    check(&native, &alone, 0, 1e-6);
+    check(&native, &threaded, 0, 1e-6);
     check(&native, &quarks, 0.02, 0.1);
 
-    race("Births, deaths, drag and turbulence, 100k points", runners, 4, 25);
-    double theirs = runners[3].seconds;
+    race("Births, deaths, drag and turbulence, 100k points", runners, 5, 25);
+    double theirs = runners[4].seconds;
     bool met = race_at_least("native's speed over three.quarks's", theirs / runners[0].seconds, 50);
     met &= race_at_least("the interpreter's speed over three.quarks's", theirs / runners[1].seconds,
                          30);
-    met &=
-        race_at_least("mote's speed in Node over three.quarks's", theirs / runners[2].seconds, 40);
+    met &= race_at_least("the speed in Node over three.quarks's", theirs / runners[2].seconds, 40);
+    met &= race_at_least("the same on 2 threads", theirs / runners[3].seconds, 40);
 
     remote_close(&quarks);
-    remote_close(&package);
+    remote_close(&threaded);
+    remote_close(&alone);
     engine_close(&native);
     engine_close(&interpreter);
     return met;

@@ -1,8 +1,9 @@
-// mote's npm package on one thread, running embers.yaml. It speaks the protocol of remote.h.
+// mote's npm package, running embers.yaml on as many threads as its argument says. It speaks the
+// protocol of remote.h.
 import { createInterface } from "node:readline";
 import { createMote } from "../../web/package/dist/mote.js";
 
-const mote = await createMote({ threads: 1 });
+const mote = await createMote({ threads: Number(process.argv[2]) });
 const sim = (await mote.load(new URL("embers.yaml", import.meta.url))).createSim();
 
 function step() {

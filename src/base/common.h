@@ -27,15 +27,20 @@
 #define VPRINTF_LIKE(position) __attribute__((format(PRINTF_KIND, position, 0)))
 #define FORCE_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE static __attribute__((noinline))
-#define PREFETCH(address) __builtin_prefetch(address)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #else
 #define PRINTF_LIKE(position)
 #define VPRINTF_LIKE(position)
 #define FORCE_INLINE static __forceinline
 #define NEVER_INLINE static __declspec(noinline)
-#define PREFETCH(address) ((void)(address))
 #define UNLIKELY(condition) (condition)
+#endif
+
+// WebAssembly has no prefetch, and clang would keep the empty loops round its builtin.
+#if defined(__GNUC__) && !defined(__wasm__)
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
 #endif
 
 // MOTE_COMPACT does without the unrolling and the specialised copies below. With a sanitizer's

@@ -31,19 +31,19 @@ SPECIALIZED void sweep_cells(mote_noise_kind kind, int axes, bool gradient, nois
     }
 }
 
+// For a curl in space, `flow` has all corners but the last.
 FORCE_INLINE void finish_simplex(mote_noise_kind kind, int axes, bool gradient,
-                                 const simplex *found, const vint *hashes, float *const *out,
-                                 int i) {
+                                 const simplex *found, const vint *hashes, vfloat *flow,
+                                 float *const *out, int i) {
     if (kind == MOTE_NOISE_SIMPLEX) {
         store_noise(out, i, simplex_noise(found, hashes, axes), axes, gradient);
         return;
     }
 
-    vfloat flow[3];
     if (axes == 2)
         plane_curl(found, hashes, flow);
     else
-        space_curl(found, hashes, flow);
+        add_curl_corner(found, hashes, 3, flow);
     store_vector(out, i, flow, axes);
 }
 
@@ -58,6 +58,7 @@ SPECIALIZED void sweep_simplices(mote_noise_kind kind, int axes, bool gradient, 
         int vectors = MIN(RUN, (count - first) / LANE_COUNT);
         simplex found[RUN];
         vint hashes[RUN][1 + MAX_AXES];
+        vfloat flows[RUN][3];
 
         for (int v = 0; v < vectors; v++) {
             noise_site site;
@@ -69,9 +70,16 @@ SPECIALIZED void sweep_simplices(mote_noise_kind kind, int axes, bool gradient, 
         }
         for (int v = 0; v < vectors; v++)
             hash_corners(&found[v], is_space_curl, axes, hashes[v]);
+
+        // One corner at a time fits in the registers. V8 does not align what it spills, which can
+        // take up to 1.6 times as long, depending on the caller's depth.
+        FOR_EACH_AXIS (step, is_space_curl ? 3 : 0)
+            for (int v = 0; v < vectors; v++)
+                add_curl_corner(&found[v], hashes[v], step, flows[v]);
+
         for (int v = 0; v < vectors; v++) {
             prefetch_row(arrays.next, first + v * LANE_COUNT);
-            finish_simplex(kind, axes, gradient, &found[v], hashes[v], arrays.out,
+            finish_simplex(kind, axes, gradient, &found[v], hashes[v], flows[v], arrays.out,
                            first + v * LANE_COUNT);
         }
     }

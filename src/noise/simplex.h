@@ -164,28 +164,28 @@ FORCE_INLINE void find_curl_simplex(noise_site *site, simplex *found) {
 //
 // The ring is fastest at the corner, and the spin between corners. In this proportion they add up
 // to nearly the same mean speed everywhere, which hides the lattice.
-FORCE_INLINE void space_curl(const simplex *found, const vint *hashes, vfloat *flow) {
-    FOR_EACH_AXIS (step, 4) {
-        simplex_corner corner = corner_after(found, step, 3);
-        const vfloat *d = corner.offset;
-        vfloat a[3];
-        random_vector(hashes[step], 3, a);
+//
+// Call it for the steps 0 to 3 in turn. The last finishes `flow`.
+FORCE_INLINE void add_curl_corner(const simplex *found, const vint *hashes, int step,
+                                  vfloat *flow) {
+    simplex_corner corner = corner_after(found, step, 3);
+    const vfloat *d = corner.offset;
+    vfloat a[3];
+    random_vector(hashes[step], 3, a);
 
-        vfloat square = vf_mul(corner.t, corner.t);
-        vfloat along = vf_mul(square, vf_mul_add(corner.t, vf_set(4.0f / 3), vf_set(-0.5f)));
-        vfloat outward = vf_mul(square, dot_of(a, d, 3));
-        vfloat spin = vf_flip(square, vi_shift_left(hashes[step], 31));
+    vfloat square = vf_mul(corner.t, corner.t);
+    vfloat along = vf_mul(square, vf_mul_add(corner.t, vf_set(4.0f / 3), vf_set(-0.5f)));
+    vfloat outward = vf_mul(square, dot_of(a, d, 3));
+    vfloat spin = vf_flip(square, vi_shift_left(hashes[step], 31));
 
-        FOR_EACH_AXIS (x, 3) {
-            int y = (x + 1) % 3;
-            int z = (x + 2) % 3;
-            vfloat around = vf_sub(vf_mul(d[y], a[z]), vf_mul(d[z], a[y]));
-            vfloat ring = vf_mul_add(along, a[x], vf_mul(outward, d[x]));
-            vfloat both = vf_mul_add(spin, around, ring);
-            flow[x] = step ? vf_add(flow[x], both) : both;
-        }
+    FOR_EACH_AXIS (x, 3) {
+        int y = (x + 1) % 3;
+        int z = (x + 2) % 3;
+        vfloat around = vf_sub(vf_mul(d[y], a[z]), vf_mul(d[z], a[y]));
+        vfloat ring = vf_mul_add(along, a[x], vf_mul(outward, d[x]));
+        vfloat both = vf_mul_add(spin, around, ring);
+        flow[x] = step ? vf_add(flow[x], both) : both;
+        if (step == 3)
+            flow[x] = vf_mul(flow[x], vf_set(CURL3_SCALE * 0x1p-31f));
     }
-
-    FOR_EACH_AXIS (axis, 3)
-        flow[axis] = vf_mul(flow[axis], vf_set(CURL3_SCALE * 0x1p-31f));
 }

@@ -107,9 +107,10 @@ FORCE_INLINE vfloat vf_from_int(vint a) {
 }
 
 FORCE_INLINE vint vf_to_int(vfloat a) {
-    // The instruction alone would saturate, and give 0 for a NaN.
-    vint fits = wasm_f32x4_lt(wasm_f32x4_abs(a), vf_set(0x1p31f));
-    return wasm_v128_bitselect(wasm_i32x4_trunc_sat_f32x4(a), vi_set(0x80000000), fits);
+    // The instruction saturates, and gives 0 for a NaN. So a NaN is first made the least int, and
+    // the greatest is then wrapped round to it.
+    vint saturated = wasm_i32x4_trunc_sat_f32x4(wasm_f32x4_pmax(vf_set(-0x1p31f), a));
+    return wasm_i32x4_sub(saturated, wasm_f32x4_ge(a, vf_set(0x1p31f)));
 }
 
 FORCE_INLINE vfloat vf_add(vfloat a, vfloat b) {
