@@ -73,9 +73,11 @@ SPECIALIZED void sweep_simplices(mote_noise_kind kind, int axes, bool gradient, 
 
         // One corner at a time fits in the registers. V8 does not align what it spills, which can
         // take up to 1.6 times as long, depending on the caller's depth.
-        FOR_EACH_AXIS (step, is_space_curl ? 3 : 0)
-            for (int v = 0; v < vectors; v++)
-                add_curl_corner(&found[v], hashes[v], step, flows[v]);
+        if (is_space_curl) {
+            FOR_EACH_AXIS (step, 3)
+                for (int v = 0; v < vectors; v++)
+                    add_curl_corner(&found[v], hashes[v], step, flows[v]);
+        }
 
         for (int v = 0; v < vectors; v++) {
             prefetch_row(arrays.next, first + v * LANE_COUNT);
