@@ -1,5 +1,5 @@
-// For libpng and libjpeg, which leave a failed call by longjmp. WebAssembly has no setjmp, and brings its own
-// version of this function.
+// For libpng and libjpeg, which leave a failed call by longjmp. WebAssembly has no setjmp, so the
+// npm package brings its own version of this function.
 #pragma once
 
 #include <setjmp.h>
