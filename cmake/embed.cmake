@@ -3,6 +3,8 @@
 #
 #     mote_embed(target "source" "base/embedded.h" array_name file...)
 #
+# For the npm package, comments and indents are cut.
+#
 # The function runs this same file as a script at build time.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
@@ -30,7 +32,7 @@ set(number 0)
 foreach(path ${FILES})
   file(RELATIVE_PATH name ${ROOT} ${path})
   file(READ ${path} text)
-  if(MINIFY) # for a download. Lines keep their numbers, and operators their /// help
+  if(MINIFY) # lines keep their numbers, and operators their /// help
     string(REGEX REPLACE "(^|[ \n])// [^\n]*" "\\1" text "${text}")
     string(REGEX REPLACE "\n +" "\n " text "${text}")
   endif()

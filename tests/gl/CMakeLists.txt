@@ -29,8 +29,7 @@ set(environment GALLIVM_PERF=nopt ASAN_OPTIONS=detect_leaks=0:malloc_context_siz
 add_custom_target(gpu_tests DEPENDS mote_cli)
 set(wgsl_folder ${CMAKE_CURRENT_BINARY_DIR}/wgsl)
 
-# The shaders and the solvers' C are the same on both APIs, so OpenGL alone takes the slow tests.
-set(webgpu_environment MOTE_TEST_WEBGPU=1 MOTE_TEST_WGSL_FOLDER=${wgsl_folder} MOTE_QUICK_TESTS=1)
+set(webgpu_environment MOTE_TEST_WEBGPU=1 MOTE_TEST_WGSL_FOLDER=${wgsl_folder})
 set(only_opengl draw_33 draw_host opengl_host)
 set(only_webgpu webgpu_host)
 
