@@ -36,7 +36,8 @@ typedef struct mote_card_end {
 
 #define MOTE_NO_TEXTURE (-1)
 
-// A card is a blended quad: a sprite, a streak, a splat of a volume or a segment of a ribbon.
+// A card is a blended quad: a sprite, a streak, a splat of a volume, a segment of a ribbon, or a
+// lit triangle of a translucent solid.
 typedef struct mote_card {
     mote_card_end ends[2];
     int32_t texture; // an index into `textures`, or MOTE_NO_TEXTURE for a soft round spot
@@ -60,6 +61,7 @@ typedef struct mote_instance {
 } mote_instance;
 
 // A solid is an opaque, lit, instanced mesh: a system's mesh particles, a collider, cloth or rope.
+// Its translucent instances are left out, and come as cards.
 typedef struct mote_solid {
     const mote_vertex *vertices;
     const uint32_t *indices; // the same in every frame
@@ -138,9 +140,9 @@ MOTE_API mote_drawing *mote_drawing_create(const mote_sim *sim, const mote_drawi
 MOTE_API void mote_drawing_destroy(mote_drawing *drawing);
 
 // Builds the geometry of `sim`, which may be any sim of the drawing's effect. It allocates only if
-// a system has grown. The result is valid until the next update. A NULL `camera` uses the scene's
-// camera. `height` is your viewport's, in pixels: cards too thin for it are made wider and fainter,
-// so they need no other antialiasing.
+// a system has grown, or more triangles are translucent than ever. The result is valid until the
+// next update. A NULL `camera` uses the scene's camera. `height` is your viewport's, in pixels:
+// cards too thin for it are made wider and fainter, so they need no other antialiasing.
 MOTE_API const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *sim,
                                                   const mote_camera *camera, int height,
                                                   mote_error *error);

@@ -45,8 +45,9 @@ MOTE_API mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_ren
 MOTE_API void mote_renderer_destroy(mote_renderer *renderer);
 
 // Draws `sim`, which may be any sim of the renderer's effect. It allocates only if a system has
-// grown. The image is MOTE_PIXEL_RGB8, or MOTE_PIXEL_RGBA8 if the background is transparent. The
-// renderer owns the image, which is valid until the next render or resize.
+// grown, or more triangles are translucent than ever. The image is MOTE_PIXEL_RGB8, or
+// MOTE_PIXEL_RGBA8 if the background is transparent. The renderer owns the image, which is valid
+// until the next render or resize.
 MOTE_API const mote_image *mote_render(mote_renderer *renderer, const mote_sim *sim,
                                        mote_error *error);
 

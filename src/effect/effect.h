@@ -176,6 +176,7 @@ typedef struct particle_system {
     bool is_local;       // its points are in the sim's frame, and not the world's
     bool has_map;        // in a crowd's frame, which a shift of the origin leaves as it is
     bool uses_rows;      // it depends on row numbers or counts, so it cannot be thinned
+    bool fades;          // the scene may give Cd an alpha below 1
 
     // The first info.column_count columns are its attributes. Up to `kept_columns` they persist
     // with their point, though past `state_columns` only to be drawn. The rest are scratch within a

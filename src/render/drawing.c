@@ -6,6 +6,8 @@
 #include "render/framebuffer_layout.h"
 #include "sim/sim.h"
 
+#include <limits.h>
+
 static bool check_desc(const mote_drawing_desc *desc, mote_error *error) {
     if (!(desc->aspect >= 1.0f / FRAMEBUFFER_MAX_SIZE && desc->aspect <= FRAMEBUFFER_MAX_SIZE))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "aspect must be from 1/%d to %d, not %g",
@@ -49,13 +51,13 @@ static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawi
                         .card_stride = sizeof(mote_card),
                         .vertex_stride = sizeof(mote_vertex),
                         .instance_stride = sizeof(mote_instance)};
-    drawing->draw_list =
-        mote_draw_list_create(&drawing->memory, sim->effect, settings, desc->dots, &drawing->frame);
     drawing->opaque = mote_solids_create(&drawing->memory, sim, settings, &drawing->frame);
+    if (drawing->opaque)
+        drawing->draw_list = mote_draw_list_create(&drawing->memory, sim->effect, settings,
+                                                   drawing->opaque, desc->dots, &drawing->frame);
     drawing->capacities = NEW_ARRAY(&drawing->memory, int, sim->effect->info.system_count);
     drawing->is_short = true;
-    return (drawing->draw_list && drawing->opaque && drawing->capacities &&
-            make_room(drawing, sim)) ||
+    return (drawing->draw_list && drawing->capacities && make_room(drawing, sim)) ||
            FAIL_MEMORY(error);
 }
 
@@ -146,6 +148,31 @@ bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim, const mote_cam
     return true;
 }
 
+// Returns whether their faces had room.
+static bool update_solids(mote_drawing *drawing, const mote_sim *sim) {
+    const mote_geometry *frame = &drawing->frame;
+    face_list *faces = &drawing->draw_list->faces;
+    faces->count = 0;
+    for (int i = 0; i < frame->solid_count; i++) {
+        mote_update_solid(drawing->opaque, i, sim, &drawing->lens.eye, frame->camera.target);
+        mote_split_off_faces(faces, drawing->opaque, i, sim, &drawing->lens, &frame->light);
+    }
+    return faces->count <= faces->room;
+}
+
+// Room for every triangle of every mesh could be vast, and most are never translucent.
+static bool make_room_for_faces(mote_drawing *drawing, const mote_sim *sim) {
+    face_list *faces = &drawing->draw_list->faces;
+    int room = faces->room;
+    faces->room = (int)MIN(2 * faces->count, INT_MAX);
+    drawing->is_short = true;
+    if (make_room(drawing, sim))
+        return true;
+
+    faces->room = room;
+    return false;
+}
+
 const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *sim,
                                          const mote_camera *camera, int height, mote_error *error) {
     if (!mote_aim_drawing(drawing, sim, camera, height, error))
@@ -153,10 +180,10 @@ const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *
 
     sync_particles(sim);
     float_mode saved_mode = float_mode_enter();
-    mote_geometry *frame = &drawing->frame;
-    for (int i = 0; i < frame->solid_count; i++)
-        mote_update_solid(drawing->opaque, i, sim, &drawing->lens.eye, frame->camera.target);
-    mote_draw_list_build(drawing->draw_list, sim, &drawing->lens, frame);
+    bool ok = update_solids(drawing, sim) ||
+              (make_room_for_faces(drawing, sim) && update_solids(drawing, sim));
+    if (ok)
+        mote_draw_list_build(drawing->draw_list, sim, &drawing->lens, &drawing->frame);
     float_mode_leave(saved_mode);
-    return frame;
+    return ok || FAIL_MEMORY(error) ? &drawing->frame : NULL;
 }

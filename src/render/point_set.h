@@ -74,6 +74,13 @@ static inline mote_vec3 point_color(const point_set *points, int row) {
     return vec3_of(color);
 }
 
+// Cd's alpha, as the share of what is behind that a surface hides. Blending two colours may leave
+// it a rounding short of 1.
+static inline float point_opacity(const point_set *points, int row) {
+    float alpha = points->sprites.color[3] ? points->sprites.color[3][row] : 1;
+    return alpha > 0.9999f ? 1 : mote_clamp(alpha, 0, 1);
+}
+
 // The colour with premultiplied alpha, as mote_card_end holds it.
 static inline mote_vec4 point_premultiplied(const point_set *points, int row) {
     const float *alphas = points->sprites.color[3];

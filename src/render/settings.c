@@ -53,7 +53,9 @@ static bool add_layers(arena *memory, const mote_effect *effect, int number,
         render_layer layer = {number, style, .automatic = size == 0, .size = size};
 
         bool is_colored = style->has_color || has_own_color || style->shape == SHAPE_FROM_FILE;
-        float alpha = mote_clamp(style->color[3], 0, style->is_alpha ? 1 : BRIGHTEST);
+        float alpha = style->kind == STYLE_MESHES
+                          ? 1
+                          : mote_clamp(style->color[3], 0, style->is_alpha ? 1 : BRIGHTEST);
         for (int channel = 0; channel < 3; channel++)
             layer.tint[channel] =
                 is_colored ? style->color[channel] * alpha : defaults[style->kind].tint[channel];

@@ -19,13 +19,16 @@
 #define LIGHT "render: {exposure: 1.5}\n"
 
 // All but the motion and the styles have one shader, which a software device compiles only once.
-#define SPRAY(draw)                                                                               \
+#define SPRAY_OF(colors, draw)                                                                    \
     "systems:\n  - name: s\n    attributes: {turn: vec4}\n    emit:\n"                            \
     "      - sphere: {radius: 1.3, rate: 400, life: {between: [0.3, 1]}, speed: 2, spread: 90,\n" \
     "          pscale: {between: [0.3, 1.5]}, angle: {between: [0, 720]},\n"                      \
     "          turn: {between: [[-1, -1, -1, -1], [1, 1, 1, 1]]},\n"                              \
-    "          color: {between: [\"#ff4010f0\", \"#2080ff80\"]}}\n"                               \
+    "          color: {between: [" colors "]}}\n"                                                 \
     "    draw: [" draw "]\n"
+
+#define SPRAY(draw) SPRAY_OF("'#ff4010f0', '#2080ff80'", draw)
+#define OPAQUE_SPRAY(draw) SPRAY_OF("'#ff4010', '#2080ff'", draw)
 
 #define TRAILS(draw)                                                                               \
     "systems:\n  - name: heads\n    emit: [sphere: {rate: 30, life: 0.5, speed: 6, spread: 99}]\n" \
@@ -107,7 +110,7 @@ static const style_case styles[] = {
      "render: {exposure: 1.5, background: transparent}\n",
      SOFT, false},
     {"transparent_meshes",
-     HEAD SPRAY("meshes: {size: 0.3}, sprites: {size: 0.6}") CAMERA
+     HEAD OPAQUE_SPRAY("meshes: {size: 0.3}, sprites: {size: 0.6}") CAMERA
      "render: {exposure: 1.5, background: transparent}\n",
      HARD, false},
     {"dark_on_light",
@@ -134,20 +137,35 @@ static const style_case styles[] = {
           "    draw: [ribbons: {width: 0.3}]\n" CAMERA LIGHT,
      SOFT, false},
     {"meshes",
-     HEAD SPRAY(
+     HEAD OPAQUE_SPRAY(
          "meshes: {size: 0.3, facing: random}, meshes: {size: 0.4, shape: cone, facing: vel}")
          CAMERA LIGHT,
      HARD, false},
     {"meshes_blurred",
-     HEAD SPRAY("meshes: {size: 0.3, facing: turn}") "camera: {position: [1, 2, 7], target: [0, "
-                                                     "0.5, 0], aperture: 0.5}\nrender: {exposure: "
-                                                     "2, motion_blur: 0.1}\n",
+     HEAD OPAQUE_SPRAY(
+         "meshes: {size: 0.3, facing: turn}") "camera: {position: [1, 2, 7], target: [0, "
+                                              "0.5, 0], aperture: 0.5}\nrender: {exposure: "
+                                              "2, motion_blur: 0.1}\n",
      HARD, false},
     {"meshes_hide",
-     HEAD SPRAY("meshes: {size: 0.5}, sprites: {size: 0.1, color: [9, 9, 9]}, streaks: {width: "
-                "0.04, seconds: 0.4}") "camera: {projection: orthographic, height: 5, position: "
-                                       "[1, 2, 7], target: [0, 0.5, 0]}\n" LIGHT,
+     HEAD OPAQUE_SPRAY(
+         "meshes: {size: 0.5}, sprites: {size: 0.1, color: [9, 9, 9]}, streaks: {width: "
+         "0.04, seconds: 0.4}") "camera: {projection: orthographic, height: 5, position: "
+                                "[1, 2, 7], target: [0, 0.5, 0]}\n" LIGHT,
      HARD, false},
+    {"translucent_meshes",
+     HEAD SPRAY("meshes: {size: 0.4, facing: random}, sprites: {size: 0.1}") CAMERA LIGHT, SOFT,
+     true},
+    {"translucent_cloth_past_the_camera",
+     HEAD CLOTH(
+         "surface: {color: '#ffffff80'}, lines: {width: 0.05, color: '#ffffffc0'}") "camera: "
+                                                                                    "{position: "
+                                                                                    "[1.2, 0.5, "
+                                                                                    "1.2], target: "
+                                                                                    "[-2, 0.5, 0], "
+                                                                                    "fov: "
+                                                                                    "100}\n" LIGHT,
+     SOFT, true},
     {"colliders",
      HEAD SPRAY("sprites: {size: 0.1}") "    update: [collide_sphere: {position: [1, 0, 0], "
                                         "radius: 1}]\n" CAMERA

@@ -44,14 +44,19 @@ void scene_fixture_seek(scene_fixture *fixture, double time) {
     mote_error error;
     require_ok(mote_sim_seek(fixture->run.sim, time, &error), error);
     long allocations = fixture->run.recorder.allocations;
+    const draw_list *list = fixture->drawing->draw_list;
+    int room = list->faces.room;
     fixture->frame = mote_drawing_update(fixture->drawing, fixture->run.sim, NULL, SIDE, &error);
     require_ok(fixture->frame, error);
+
+    bool has_grown = list->faces.room > room;
+    require(!has_grown || mote_compositor_reserve(fixture->compositor, list->capacity));
 
     mote_framebuffer_clear(&fixture->base.framebuffer);
     mote_mesh_pass_draw(fixture->opaque, &fixture->base.framebuffer);
     mote_composite(fixture->compositor, &fixture->base.framebuffer, &fixture->drawing->lens.eye,
                    fixture->frame->cards, fixture->frame->card_count);
-    assert_int_equal(fixture->run.recorder.allocations, allocations);
+    require(has_grown || fixture->run.recorder.allocations == allocations);
 }
 
 float scene_fixture_light(const scene_fixture *fixture, int right, int up, int channel) {

@@ -30,7 +30,7 @@ typedef struct scene_fixture {
 void scene_fixture_open(scene_fixture *fixture, const char *text, const char *path);
 void scene_fixture_close(scene_fixture *fixture);
 
-// Draws a frame, and fails the test if that allocates.
+// Draws a frame, and fails the test if that allocates for anything but more faces.
 void scene_fixture_seek(scene_fixture *fixture, double time);
 
 // The light of the pixel whose lower left corner is that many pixels to the right of and above the

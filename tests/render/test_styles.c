@@ -229,7 +229,6 @@ static const char *const faults[][2] = {
     {"    draw: [meshes: {file: cut.stl}]", "cut.stl"},
     {"    draw: [meshes: {file: wire.obj}]", "\"wire.obj\" has no faces"},
     {"    draw: [meshes: {file: [a]}]", "a file's name"},
-    {"    draw: [meshes: {color: \"#ffffff80\"}]", "opaque"},
     {"    draw: [meshes: {facing: N}]", "attributes: {N: vec3}"},
     {"    draw: [meshes: {facing: age}]", "a vec3 or a quaternion"},
     {"    draw: [meshes: {facing: [0, 0, 0]}]", "no direction"},

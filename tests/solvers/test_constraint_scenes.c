@@ -361,7 +361,6 @@ TEST(mistakes_are_named) {
         {"rope", "capacity: 49", "a capacity of 50"},
         {"rope", "draw: [surface]", "nothing to draw this way"},
         {"cloth", "draw: [lines: {cloth: false}]", "nothing to draw this way"},
-        {"cloth", "draw: [surface: {color: \"#ffffff80\"}]", "opaque"},
         {"rope", "attributes: {uv: float}", "does not fit"},
         {"rope: {rate: 5}", "", "no parameter \"rate\""},
         {"cloth: {rows: 1}", "", "2"},

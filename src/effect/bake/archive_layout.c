@@ -36,7 +36,7 @@
 #define SYSTEM(F) \
     F(info, INSIDE, mote_system_info) F(where, LOCATION) F(expected_points, NUMBER) \
     F(first_capacity, NUMBER) F(max_events, NUMBER) F(limits_events, NUMBER) \
-    F(is_local, NUMBER) F(has_map, NUMBER) F(uses_rows, NUMBER) \
+    F(is_local, NUMBER) F(has_map, NUMBER) F(uses_rows, NUMBER) F(fades, NUMBER) \
     F(state_columns, NUMBER) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
     F(strand_column, NUMBER) F(blended, LIST, blended_column) F(emitters, LIST, emitter) \

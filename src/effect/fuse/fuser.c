@@ -247,6 +247,11 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
         f->needs_cut = false;
         lower_operator(f, op);
         if (!f->needs_cut) {
+            bool is_gradient =
+                is_built_in_as(op, "color_over_life") || is_built_in_as(op, "color_by_speed");
+            mote_note_fading(f, before[alpha_slot(f)].value,
+                             is_gradient ? mote_bound_value(f->plan->compiler, op, "gradient")
+                                         : NULL);
             warn_of_moving_twice(f, op, before);
             note_name(f, op->name);
             return;

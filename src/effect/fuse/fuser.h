@@ -85,6 +85,10 @@ void mote_update_heading(fuser *f);
 void mote_fuse_init(fuser *f);
 bool mote_build_first_look(system_plan *plan);
 
+// Notes whether Cd's alpha, which was `before`, may now be below 1. If it was set from one colour
+// or gradient of the scene's, that is `color`.
+void mote_note_fading(fuser *f, ir_value before, const parameter_value *color);
+
 // effect/fuse/birth_frame.c
 
 void mote_enter_system_frame(fuser *f, const operator_plan *op);
@@ -138,6 +142,10 @@ static inline int attribute_slot(const fuser *f, int number) {
 // A bit for each event that the point has raised.
 static inline int event_slot(const fuser *f) {
     return f->plan->slot_count;
+}
+
+static inline int alpha_slot(const fuser *f) {
+    return attribute_slot(f, ATTRIBUTE_CD) + 3;
 }
 
 static inline ir_value *slot_value(fuser *f, int index) {

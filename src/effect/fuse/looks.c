@@ -19,7 +19,7 @@ static void keep_base(fuser *f, const operator_plan *op, const char *name, int i
 
 void mote_fuse_init(fuser *f) {
     int size = attribute_slot(f, ATTRIBUTE_PSCALE);
-    int opacity = attribute_slot(f, ATTRIBUTE_CD) + 3;
+    int opacity = alpha_slot(f);
     for (int i = 0; i < f->plan->operators.count; i++) {
         const operator_plan *op = &f->plan->operators.items[i];
         ir_value before[] = {*slot_value(f, size), *slot_value(f, opacity)};
@@ -32,6 +32,31 @@ void mote_fuse_init(fuser *f) {
         keep_base(f, op, "birth_opacity", opacity, before[1]);
     }
     f->pass = 0;
+}
+
+static bool is_opaque(const compiler *c, const parameter_value *color) {
+    bool has_keys = color->kind == VALUE_KEYS;
+    int count = has_keys                       ? color->key_count
+                : color->kind == VALUE_BETWEEN ? 2
+                                               : color->kind == VALUE_CONSTANT;
+    bool all = count > 0 && !color->is_curve;
+    for (int i = 1; all && i <= count; i++)
+        all = float_of_bits(c->effect->inputs.items[color->input + i * (4 + has_keys) - 1]) >= 1;
+    return all;
+}
+
+// Whether a value is `before`, 1, or a mix of ones.
+static bool keeps_alpha(ir_builder *ir, ir_value value, ir_value before) {
+    ir_value one = ir_float(ir, 1.0f);
+    const ir_instruction *last = ir_at(ir, value);
+    return value == before || value == one ||
+           (last->op == IR_MIX && last->operands[0] == one && last->operands[1] == one);
+}
+
+void mote_note_fading(fuser *f, ir_value before, const parameter_value *color) {
+    ir_value alpha = *slot_value(f, alpha_slot(f));
+    f->plan->system->fades |=
+        !keeps_alpha(&f->ir, alpha, before) && !(color && is_opaque(f->plan->compiler, color));
 }
 
 typedef struct look_fuser {

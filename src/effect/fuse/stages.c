@@ -84,6 +84,7 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
     take_inherited(&f, op);
     start_trails(&f);
     number_births(&f, op);
+    mote_note_fading(&f, NO_LOAD, NULL);
     mote_fuse_operator(&f, op);
 
     // A built-in shape's colour and normal are overridden by inherited ones.
@@ -100,6 +101,8 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
         mote_lower_value(&f, at_birth->value, values);
         for (int k = 0; k < at_birth->value->type->size; k++)
             *slot_value(&f, attribute_slot(&f, at_birth->attribute) + k) = values[k];
+        if (at_birth->attribute == ATTRIBUTE_CD)
+            mote_note_fading(&f, NO_LOAD, at_birth->value);
     }
 
     mote_enter_system_frame(&f, op);

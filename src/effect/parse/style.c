@@ -108,9 +108,6 @@ static bool read_model(compiler *c, const node *map, point_style *style) {
         return false;
 
     style->model = (model_shape)shape;
-    if (style->color[3] < 1)
-        return FAIL_AT(c->error, mote_node_get(map, "color")->where,
-                       "meshes are opaque, so this can have no alpha");
     return !file || read_model_file(c, file, &style->model_file);
 }
 
@@ -244,9 +241,6 @@ static bool read_links(system_plan *plan, bool is_surface, const node *name, con
         !mote_node_color(color, style.color, error))
         return false;
 
-    if (color && style.color[3] < 1)
-        return FAIL_AT(error, color->where,
-                       "lines and surfaces are opaque, so this can have no alpha");
     return PUSH(plan->compiler->memory, plan->system->links.styles, style);
 }
 

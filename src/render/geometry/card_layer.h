@@ -5,6 +5,10 @@
 
 #define CARD_CHUNK 2048 // slots
 
+// At equal depths cards go by their rank, which has the layer above these bits of their birth.
+#define RANK_BITS 24
+#define RANK_MASK ((1u << RANK_BITS) - 1)
+
 // No card is thinner than twice this many pixels, so none shimmers.
 #define CARD_MIN_REACH 2.0f
 

@@ -8,7 +8,7 @@
 
 #include <limits.h>
 
-#define RANK_BITS 24
+#define FIRST_FACES 4096 // that there is room for
 
 static float shaded_area(const mote_texture *image) {
     if (!image)
@@ -85,8 +85,14 @@ static bool add_shadows(arena *memory, draw_list *list) {
     return list->shadows && list->clouds;
 }
 
+static bool add_face_texture(arena *memory, draw_list *list) {
+    static const mote_vec4 white = {1, 1, 1, 1};
+    list->faces.texture = list->textures.count;
+    return PUSH(memory, list->textures, (mote_texture){1, 1, 1, &white});
+}
+
 bool mote_draw_list_reserve(draw_list *list, const int *capacities) {
-    int64_t slots = 0;
+    int64_t slots = list->faces.room;
     int heads = 0;
     for (int i = 0; i < list->batches.count; i++) {
         const render_layer *layer = list->batches.items[i].layer;
@@ -105,6 +111,9 @@ bool mote_draw_list_reserve(draw_list *list, const int *capacities) {
         return false;
 
     list->capacity = (int)slots;
+    list->faces.cards = list->slots;
+    list->faces.depths = list->depths;
+    list->faces.ranks = list->ranks;
     list->ordered = list->slots + count;
     list->scratch.spare = list->scratch.order + longest;
     list->scratch.parents = list->scratch.spare + longest;
@@ -112,15 +121,17 @@ bool mote_draw_list_reserve(draw_list *list, const int *capacities) {
 }
 
 draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
-                                 const render_settings *settings, bool keeps_dots,
-                                 mote_geometry *frame) {
+                                 const render_settings *settings, const solids *meshes,
+                                 bool keeps_dots, mote_geometry *frame) {
     draw_list *list = NEW(memory, draw_list);
     if (!list)
         return NULL;
 
     list->context = effect->context;
+    list->is_sorted = meshes->fades;
+    list->faces = (face_list){.texture = MOTE_NO_TEXTURE, .room = meshes->fades ? FIRST_FACES : 0};
     if (!classify_layers(memory, list, settings, keeps_dots && effect->style.shutter == 0) ||
-        !add_shadows(memory, list))
+        !add_shadows(memory, list) || (meshes->has_alpha && !add_face_texture(memory, list)))
         return NULL;
 
     frame->textures = list->textures.items;
@@ -184,7 +195,7 @@ static int build_batch(const draw_list *list, int number, const mote_sim *sim,
     // At equal depths, as in a flat scene, later layers and younger particles lie on top. Row order
     // would not do, since deaths move rows.
     for (int row = 0; row < count; row++)
-        ranks[row] = (uint32_t)number << RANK_BITS | (ranks[row] & ((1u << RANK_BITS) - 1));
+        ranks[row] = (uint32_t)number << RANK_BITS | (ranks[row] & RANK_MASK);
     return count;
 }
 
@@ -207,7 +218,8 @@ void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_came
     if (list->shadows)
         cast_shadows(list, sim, &frame->light);
 
-    int slots = 0;
+    int slots = (int)list->faces.count;
+    bool is_sorted = list->is_sorted || slots > 0;
     for (int i = 0; i < list->batches.count; i++)
         slots += build_batch(list, i, sim, lens, slots);
 
@@ -220,10 +232,10 @@ void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_came
 
     frame->card_count = list->ordered_count = count;
     frame->cards = list->slots;
-    if (count == slots && !list->is_sorted)
+    if (count == slots && !is_sorted)
         return;
 
-    if (list->is_sorted)
+    if (is_sorted)
         mote_sort_entries(list->scratch.order, list->scratch.spare, count, list->ranks);
     mote_parallel_for(list->context, DIVIDE_UP(count, CARD_CHUNK), gather_chunk, list);
     frame->cards = list->ordered;

@@ -1,6 +1,7 @@
 // The draw list: the cards of all layers, in the order in which they are drawn.
 #pragma once
 
+#include "render/geometry/faces.h"
 #include "render/geometry/ribbons.h"
 #include "render/settings.h"
 
@@ -21,7 +22,11 @@ typedef struct draw_list {
     struct volume *shadows;
     struct splat_cloud *clouds;
 
-    // A slot for each particle of each batch. Pages that no frame reaches are never touched.
+    // The first slots. Their texture is MOTE_NO_TEXTURE if no solid can be translucent.
+    face_list faces;
+
+    // A slot for each face, and each particle of each batch. Pages that no frame reaches are never
+    // touched.
     int capacity;
     mote_card *slots, *ordered;
     float *depths;
@@ -29,6 +34,10 @@ typedef struct draw_list {
     ribbon_scratch scratch;
     int ordered_count;
 } draw_list;
+
+static inline bool may_have_cards(const draw_list *list) {
+    return list->batches.count > 0 || list->textures.count > 0;
+}
 
 static inline bool is_tile_texture(const draw_list *list, int texture) {
     for (int i = 0; i < list->batches.count; i++)
@@ -40,13 +49,15 @@ static inline bool is_tile_texture(const draw_list *list, int texture) {
 // Lists the textures in `frame`, and with `keeps_dots` the layers that are drawn as dots instead of
 // cards. NULL if memory runs out.
 draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
-                                 const render_settings *settings, bool keeps_dots,
-                                 mote_geometry *frame);
+                                 const render_settings *settings, const solids *meshes,
+                                 bool keeps_dots, mote_geometry *frame);
 void mote_draw_list_destroy(draw_list *list);
 
-// Makes room for that many points of each system. No frame can be built until this has succeeded.
+// Makes room for `faces.room` faces, and that many points of each system. No frame can be built
+// until this has succeeded.
 bool mote_draw_list_reserve(draw_list *list, const int *capacities);
 
-// Builds the frame's cards, lit by the frame's light, and sorts them if any are alpha blended.
+// Adds the other cards to the faces, lit by the frame's light, and sorts all if any are alpha
+// blended.
 void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_camera *lens,
                           mote_geometry *frame);

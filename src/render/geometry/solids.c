@@ -1,4 +1,4 @@
-// All that is opaque, as vertices and instances: meshes, cloth, ropes and colliders.
+// Solids, as vertices and instances: meshes, cloth, ropes and colliders.
 #include "render/geometry/solids.h"
 
 #include "base/threads/parallel.h"
@@ -19,6 +19,14 @@ static const mote_instance identity_instance = {
 
 static bool add_solid(arena *memory, solids *set, solid_source from, mote_solid solid) {
     return PUSH(memory, set->sources, from) && PUSH(memory, set->all, solid);
+}
+
+static void note_alpha(solids *set, const particle_system *system, float alpha,
+                       solid_source *from) {
+    from->opacity = mote_clamp(alpha, 0, 1);
+    from->has_alpha = alpha < 1 || find_column(system, "Cd.a") != NO_COLUMN;
+    set->has_alpha |= from->has_alpha;
+    set->fades |= alpha < 1 || (from->has_alpha && system->fades);
 }
 
 static bool list_wires(arena *memory, const mesh *parts, mote_solid *solid) {
@@ -57,21 +65,22 @@ static bool add_links(arena *memory, solids *set, const particle_system *system,
                                               : default_tint[k];
 
     solid.vertices = from.vertices = NEW_ARRAY(memory, mote_vertex, parts->point_count);
-    return solid.vertices && add_solid(memory, set, from, solid);
+    from.alphas = NEW_ARRAY(memory, float, parts->point_count);
+    note_alpha(set, system, style->has_color ? style->color[3] : 1, &from);
+    return solid.vertices && from.alphas && add_solid(memory, set, from, solid);
 }
 
 static bool add_layer(arena *memory, solids *set, const mote_effect *effect,
                       const render_layer *layer) {
     const particle_system *system = &effect->systems[layer->system];
-    if (layer->style) {
+    if (layer->style && layer->style->kind == STYLE_MESHES) {
         mote_solid solid = {0};
         solid_source from = {.layer = *layer};
-        return layer->style->kind != STYLE_MESHES ||
-               (mote_make_model(memory, layer->style, &solid) &&
-                add_solid(memory, set, from, solid));
+        note_alpha(set, system, layer->style->color[3], &from);
+        return mote_make_model(memory, layer->style, &solid) && add_solid(memory, set, from, solid);
     }
 
-    for (int i = 0; i < system->links.styles.count; i++)
+    for (int i = 0; !layer->style && i < system->links.styles.count; i++)
         if (!add_links(memory, set, system, layer->system, &system->links.styles.items[i]))
             return false;
     return true;
@@ -150,8 +159,10 @@ void mote_solids_destroy(solids *set) {
 static void update_links(solids *set, const solid_source *from, const mote_sim *sim) {
     const system_links *links = &sim->effect->systems[from->layer.system].links;
     point_set points = mote_layer_points(&from->layer, sim);
-    for (int i = 0; i < links->parts.point_count; i++)
+    for (int i = 0; i < links->parts.point_count; i++) {
         set->positions[i] = mote_vec3_make(NAN, NAN, NAN);
+        from->alphas[i] = 1;
+    }
 
     for (int row = 0; row < points.sprites.count; row++) {
         uint32_t point = points.id[row] - links->first_id;
@@ -159,6 +170,7 @@ static void update_links(solids *set, const solid_source *from, const mote_sim *
         if (point < (uint32_t)links->parts.point_count && mote_vec3_length(at) < FARTHEST) {
             set->positions[point] = at;
             from->vertices[point].color = point_color(&points, row);
+            from->alphas[point] = point_opacity(&points, row);
         }
     }
 

@@ -1,4 +1,4 @@
-// All that is opaque, as vertices and instances: meshes, cloth, ropes and colliders.
+// Solids, as vertices and instances: meshes, cloth, ropes and colliders.
 #pragma once
 
 #include "render/settings.h"
@@ -11,12 +11,17 @@ typedef struct solid_source {
     int capacity;
     mote_instance *instances;
     mote_vertex *vertices; // of links
+    float *alphas;         // likewise
+    float opacity;         // the style's
+    bool has_alpha;        // the style's or Cd's, so that some of it may be translucent
 } solid_source;
 
 typedef struct solids {
     const mote_context *context;
     LIST(solid_source) sources;
     LIST(mote_solid) all;
+    bool has_alpha;
+    bool fades; // the scene itself may make one translucent
 
     // Scratch, for each linked point of the solid that is being updated.
     mote_vec3 *positions;

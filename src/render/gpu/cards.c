@@ -11,7 +11,7 @@
 typedef struct card_arguments {
     view_uniforms eye;
     mote_vec2 gains;
-    int32_t has_depths;
+    int32_t has_depths, face_image;
 } card_arguments;
 
 // Of a texel, which is never negative. Scaling lines the two formats' exponents up.
@@ -70,7 +70,7 @@ static void declare_sheets(string_builder *text, const mote_drawing *drawing) {
 void mote_prepare_cards(mote_gl_renderer *renderer) {
     const mote_geometry *frame = &renderer->drawing->frame;
     gpu_pool *pool = &renderer->pool;
-    if (pool->failed || renderer->drawing->draw_list->batches.count == 0)
+    if (pool->failed || !may_have_cards(renderer->drawing->draw_list))
         return;
     if (frame->texture_count > MAX_SHEETS)
         pool->failed = !FAIL(pool->memory->error, MOTE_ERROR_LIMIT,
@@ -91,7 +91,8 @@ void mote_prepare_cards(mote_gl_renderer *renderer) {
 static void draw_into(const mote_gl_renderer *renderer, gl_items cards, const gpu_texture *target,
                       mote_vec2 gains) {
     card_arguments arguments = {renderer->eye, mote_vec2_scale(gains, renderer->gain),
-                                renderer->depths != NULL};
+                                renderer->depths != NULL,
+                                renderer->drawing->draw_list->faces.texture};
     gpu_draw draw = {renderer->card_shader,     target,
                      .blend = GPU_OVER,         .arguments = &arguments,
                      .vertices = {cards.range}, .vertex_count = 4,
@@ -113,7 +114,7 @@ static void draw_cards(const mote_gl_renderer *renderer, gl_items cards) {
 
 void mote_gl_draw_cards(mote_gl_renderer *renderer, bool is_on_device) {
     const mote_geometry *frame = &renderer->drawing->frame;
-    if (renderer->card_shader && is_on_device)
+    if (is_on_device && renderer->drawing->draw_list->batches.count > 0)
         draw_cards(renderer, mote_device_cards(renderer));
 
     for (int first = 0; !is_on_device && first < frame->card_count; first += MAX_UPLOADED) {

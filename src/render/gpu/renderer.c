@@ -19,6 +19,8 @@ static bool is_on(const mote_gl *gl, const mote_sim *sim) {
 // What in the scene needs the particles read back from the GPU, or NULL.
 static const char *read_back_reason(const mote_gl_renderer *renderer) {
     const mote_drawing *drawing = renderer->drawing;
+    if (drawing->opaque->fades)
+        return "translucent meshes, lines and surfaces";
     for (int i = 0; i < drawing->settings.layers.count; i++)
         if (!drawing->settings.layers.items[i].style)
             return "lines and surfaces";
@@ -72,7 +74,8 @@ static bool prepare(mote_gl_renderer *renderer, const mote_sim *sim, int width, 
     mote_prepare_map(renderer, sim);
     if (!pool->failed && is_on(renderer->gl, sim)) {
         renderer->info.reads_back = read_back_reason(renderer);
-        mote_prepare_device_geometry(renderer, sim);
+        if (!renderer->drawing->opaque->fades)
+            mote_prepare_device_geometry(renderer, sim);
     }
 
     gl_framebuffer *made = renderer->framebuffer =

@@ -125,7 +125,7 @@ static pass_uniforms pass_uniforms_of(const mote_gl_renderer *renderer, const bl
         blur->lens_offset};
 }
 
-// Only links have lines, and they have one instance.
+// Only links have lines, and they have at most one instance.
 static void draw_solid(const mote_gl_renderer *renderer, int index, const pass_uniforms *pass) {
     const mote_geometry *frame = &renderer->drawing->frame;
     const mote_solid *solid = &frame->solids[index];
@@ -143,7 +143,7 @@ static void draw_solid(const mote_gl_renderer *renderer, int index, const pass_u
         draw.shader = renderer->line_shader;
         draw.arguments = &lines;
         draw.vertex_count = 4;
-        draw.instances.count = solid->index_count / 2;
+        draw.instances.count = solid->instance_count * solid->index_count / 2;
     } else {
         draw.shader = renderer->triangle_shader;
         draw.arguments = &triangles;

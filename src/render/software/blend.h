@@ -39,14 +39,20 @@ typedef struct texel_tap {
     float weight;
 } texel_tap;
 
+typedef enum card_form {
+    FORM_FLAT, // a parallelogram
+    FORM_STRIP,
+    FORM_FACE, // a triangle, whose edges are multisampled
+} card_form;
+
 // A card set up for rasterising. On the card, `along` runs from 0 to 1 and `across` from -1 to 1.
 typedef struct card_setup {
     pixel_box box;
-    bool is_flat;
+    card_form form;
     int first_run; // of the three that its light goes to
 
     // A parallelogram, in perspective. The planes start at the box's corner; `along` and `across`
-    // are divided by `divisor`.
+    // are divided by `divisor`. For a face, `across` is divided by `along`.
     plane_equation along, across, divisor;
 
     // Any other card: its ends, in pixels. Each is a line that the next card of a ribbon shares.
@@ -61,7 +67,8 @@ typedef struct card_setup {
     texel_tap taps[4];
     int tap_count; // 0 for the soft spot
 
-    // For a tile that hides: its opacity, and the base-2 logarithm of what it lets through. Else 0.
+    // For a face, or a tile that hides: its opacity, and the base-2 logarithm of what it lets
+    // through. Else 0.
     float opacity, log_transmittance;
 } card_setup;
 

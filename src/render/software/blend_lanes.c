@@ -2,10 +2,12 @@
 #include "render/software/blend.h"
 
 #include "math/elementary.h"
+#include "render/software/raster.h"
 
 typedef struct fragment {
     vfloat along, across;
     vint is_inside;
+    vfloat coverage; // of a face
 } fragment;
 
 static uint32_t pick(const band_range *group, int band) {
@@ -35,7 +37,42 @@ FORCE_INLINE fragment on_flat(const card_setup *setup, vfloat x, int y) {
 
     return (fragment){vf_mul_add(along, vf_set(0.5f), vf_set(0.5f)),
                       vf_mul(plane_at(setup->across, right, down), scale),
-                      vi_and(vf_less(vf_abs(along), vf_set(1)), vf_less(vf_set(0), scale))};
+                      vi_and(vf_less(vf_abs(along), vf_set(1)), vf_less(vf_set(0), scale)),
+                      vf_set(1)};
+}
+
+FORCE_INLINE vfloat at_sample(vfloat value, plane_equation plane, int i) {
+    return vf_add(
+        value, vf_set(plane.x * mote_sample_offsets[0][i] + plane.y * mote_sample_offsets[1][i]));
+}
+
+// Neither of two faces takes a sample that is exactly on their edge. So the samples are nudged off
+// the level and diagonal lines that round numbers give.
+FORCE_INLINE fragment on_face(const card_setup *setup, vfloat x, int y) {
+    vfloat right = vf_add(vf_sub(x, vf_set((float)setup->box.left)), vf_set(0.0107f));
+    float down = (float)(y - setup->box.top) + 0.0041f;
+    vfloat along = plane_at(setup->along, right, down);
+    vfloat across = plane_at(setup->across, right, down);
+    vfloat divisor = plane_at(setup->divisor, right, down);
+
+    vfloat coverage = vf_set(0);
+    UNROLL
+    for (int i = 0; i < MSAA_SAMPLES; i++) {
+        vfloat reach = at_sample(along, setup->along, i);
+        vint is_inside = vi_and(vf_less(vf_abs(at_sample(across, setup->across, i)), reach),
+                                vf_less(reach, at_sample(divisor, setup->divisor, i)));
+        coverage = vf_add(coverage, vf_keep(is_inside, vf_set(1.0f / MSAA_SAMPLES)));
+    }
+
+    along = vf_clamp(vf_div(along, divisor), vf_set(0), vf_set(1));
+    return (fragment){along, vf_clamp(vf_div(across, divisor), vf_neg(along), along),
+                      vf_less(vf_set(0), coverage), coverage};
+}
+
+// The share of a card's opacity that this share of its optical depth has.
+FORCE_INLINE vfloat sealed(const card_setup *setup, vfloat share) {
+    vfloat through = vf_exp2(vf_mul(vf_max(share, vf_set(0)), vf_set(setup->log_transmittance)));
+    return vf_div(vf_sub(vf_set(1), through), vf_set(setup->opacity));
 }
 
 // The cross product of a direction with the vector from a point to the pixel.
@@ -57,7 +94,8 @@ FORCE_INLINE fragment on_strip(const card_setup *setup, vfloat x, int y) {
     vfloat along = vf_div(behind, vf_add(behind, vf_abs(vf_mul(second, vf_set(widths[0])))));
     vfloat across = vf_div(edge_side(spine, setup->middles[0], x, y),
                            slope_at((card_slope){widths[0], widths[1] - widths[0]}, along));
-    return (fragment){along, across, vi_xor(vf_less(first, vf_set(0)), vf_less(second, vf_set(0)))};
+    return (fragment){along, across, vi_xor(vf_less(first, vf_set(0)), vf_less(second, vf_set(0))),
+                      vf_set(1)};
 }
 
 // Finds the first of the two texels around a coordinate from 0 to 1, clamped to the edge. Returns
@@ -124,10 +162,8 @@ FORCE_INLINE void sample_texture(const card_setup *setup, vfloat x, vfloat y, ma
 
     vfloat fade = vf_mul(vf_min(vf_mul(vf_sub(one, vf_abs(x)), edge.steepness), one),
                          vf_min(vf_mul(vf_sub(one, vf_abs(y)), edge.steepness), one));
-    if (setup->opacity > 0) {
-        vfloat through = vf_exp2(vf_mul(vf_max(fade, vf_set(0)), vf_set(setup->log_transmittance)));
-        fade = vf_div(vf_sub(one, through), vf_set(setup->opacity));
-    }
+    if (setup->opacity > 0)
+        fade = sealed(setup, fade);
 
     UNROLL
     for (int k = 0; k < 4; k++)
@@ -144,12 +180,12 @@ FORCE_INLINE vfloat depth_fade(const card_setup *setup, fragment at, const float
 // What shows of a card in one vector of pixels. A lane that it misses gets exactly nothing, so the
 // width of the vectors changes no bit.
 typedef struct patch {
-    vfloat along, across, weight;
+    vfloat along, across, weight, coverage;
     float *light;
 } patch;
 
 // Lists the patches of one column of vectors, and leaves out those where nothing shows.
-FORCE_INLINE int find_patches(const card_setup *setup, const card_band *band, int x, bool is_flat,
+FORCE_INLINE int find_patches(const card_setup *setup, const card_band *band, int x, card_form form,
                               patch found[CARD_BAND]) {
     const pixel_box box = setup->box;
     const int stride = band->stride;
@@ -160,16 +196,20 @@ FORCE_INLINE int find_patches(const card_setup *setup, const card_band *band, in
 
     int count = 0;
     for (int y = box.top; y <= box.bottom; y++, light += band->pitch) {
-        fragment at = is_flat ? on_flat(setup, right, y) : on_strip(setup, right, y);
-        vint is_inside =
-            vi_and(vi_and(at.is_inside, in_box), vf_less(vf_abs(at.across), vf_set(1)));
+        fragment at = form == FORM_FLAT    ? on_flat(setup, right, y)
+                      : form == FORM_STRIP ? on_strip(setup, right, y)
+                                           : on_face(setup, right, y);
+        vint is_inside = vi_and(at.is_inside, in_box);
+        if (form != FORM_FACE)
+            is_inside = vi_and(is_inside, vf_less(vf_abs(at.across), vf_set(1)));
         vfloat weight = vf_keep(is_inside, vf_load(light + 3 * stride));
         if (band->depths)
             weight =
                 vf_mul(weight, depth_fade(setup, at, band->depths + (ptrdiff_t)y * stride + x));
 
         vint shows = vf_less(vf_set(0), weight);
-        found[count] = (patch){vf_keep(shows, at.along), vf_keep(shows, at.across), weight, light};
+        found[count] = (patch){vf_keep(shows, at.along), vf_keep(shows, at.across), weight,
+                               at.coverage, light};
         count += vi_lane_bits(shows) != 0;
     }
     return count;
@@ -193,12 +233,12 @@ FORCE_INLINE void blend_patch(const card_setup *setup, const patch *at, const vf
 }
 
 // Two short loops keep more work in flight than one long one, and neither has a branch to guess.
-SPECIALIZED void blend_box(const card_setup *setup, const card_band *band, bool is_flat,
+SPECIALIZED void blend_box(const card_setup *setup, const card_band *band, card_form form,
                            bool has_texture) {
     margin edge = margin_of(vf_set(setup->blur.start));
     for (int left = setup->box.left; left <= setup->box.right; left += LANE_COUNT) {
         patch patches[CARD_BAND];
-        int count = find_patches(setup, band, left, is_flat, patches);
+        int count = find_patches(setup, band, left, form, patches);
 
         for (const patch *at = patches; at < patches + count; at++) {
             vfloat x = slope_at(setup->lengthwise, at->along);
@@ -207,6 +247,8 @@ SPECIALIZED void blend_box(const card_setup *setup, const card_band *band, bool 
                 edge = margin_of(slope_at(setup->blur, at->along));
             if (has_texture)
                 sample_texture(setup, x, at->across, edge, texel);
+            else if (form == FORM_FACE)
+                texel[0] = texel[1] = texel[2] = texel[3] = sealed(setup, at->coverage);
             else
                 texel[0] = texel[1] = texel[2] = texel[3] = soft_spot(x, at->across);
             blend_patch(setup, at, texel, band->stride);
@@ -216,11 +258,13 @@ SPECIALIZED void blend_box(const card_setup *setup, const card_band *band, bool 
 
 static void blend(const card_setup *setup, const card_band *band) {
     if (setup->tap_count > 0)
-        blend_box(setup, band, setup->is_flat, true);
-    else if (setup->is_flat)
-        blend_box(setup, band, true, false);
+        blend_box(setup, band, setup->form == FORM_FLAT ? FORM_FLAT : FORM_STRIP, true);
+    else if (setup->form == FORM_FLAT)
+        blend_box(setup, band, FORM_FLAT, false);
+    else if (setup->form == FORM_STRIP)
+        blend_box(setup, band, FORM_STRIP, false);
     else
-        blend_box(setup, band, false, false);
+        blend_box(setup, band, FORM_FACE, false);
 }
 
 const blend_functions LANES_NAME(mote_blend_functions) = {pick, blend};

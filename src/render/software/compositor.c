@@ -12,6 +12,7 @@
 struct compositor {
     const mote_context *context;
     mipmap *textures;
+    int face_texture;
     band_range *ranges; // from the nearest card to the furthest
 };
 
@@ -28,6 +29,7 @@ typedef struct outline {
     projected_point middles[2], sides[2];
     mote_vec2 corners[4];
     bool is_bounded; // all corners are in front of the camera
+    bool is_face;
 } outline;
 
 compositor *mote_compositor_create(arena *memory, const draw_list *list) {
@@ -42,7 +44,8 @@ compositor *mote_compositor_create(arena *memory, const draw_list *list) {
         textures[i].is_tile = is_tile_texture(list, i);
     }
 
-    *self = (compositor){.context = memory->context, .textures = textures};
+    *self = (compositor){
+        .context = memory->context, .textures = textures, .face_texture = list->faces.texture};
     return self;
 }
 
@@ -68,7 +71,9 @@ static mote_vec2 pixel_of(projected_point point) {
     return mote_vec2_scale(mote_vec2_make(point.x, point.y), 1 / point.w);
 }
 
-FORCE_INLINE void find_outline(const projector *to_screen, const mote_card *card, outline *shape) {
+FORCE_INLINE void find_outline(const composition *job, const mote_card *card, outline *shape) {
+    const projector *to_screen = &job->to_screen;
+    shape->is_face = card->texture == job->compositor->face_texture && card->texture >= 0;
     shape->is_bounded = true;
     UNROLL
     for (int k = 0; k < 2; k++) {
@@ -94,8 +99,9 @@ FORCE_INLINE pixel_box box_of(const outline *shape, const framebuffer_level *lev
     const mote_vec2 *at = shape->corners;
     mote_vec2 low = mote_vec2_min(mote_vec2_min(at[0], at[1]), mote_vec2_min(at[2], at[3]));
     mote_vec2 high = mote_vec2_max(mote_vec2_max(at[0], at[1]), mote_vec2_max(at[2], at[3]));
-    span_of(low.x, high.x, level->width, &box.left, &box.right);
-    span_of(low.y, high.y, level->height, &box.top, &box.bottom);
+    float margin = shape->is_face ? 0.5f : 0; // for its samples
+    span_of(low.x - margin, high.x + margin, level->width, &box.left, &box.right);
+    span_of(low.y - margin, high.y + margin, level->height, &box.top, &box.bottom);
     return box;
 }
 
@@ -104,7 +110,7 @@ static void find_bands(void *argument, int chunk, int worker) {
     const composition *job = argument;
     for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, job->count); i++) {
         outline shape;
-        find_outline(&job->to_screen, &job->cards[i], &shape);
+        find_outline(job, &job->cards[i], &shape);
         pixel_box box = box_of(&shape, &job->framebuffer->levels[0]);
         int first = box.top / CARD_BAND;
         bool shows = box.left <= box.right && box.top <= box.bottom;
@@ -133,7 +139,8 @@ static void narrow(const outline *shape, int width, pixel_box *box) {
             high = MAX(high, MAX(enters, leaves));
         }
     }
-    span_of(low, high, width, &box->left, &box->right);
+    float margin = shape->is_face ? 0.5f : 0;
+    span_of(low - margin, high + margin, width, &box->left, &box->right);
 }
 
 FORCE_INLINE mote_vec3 from_corner(projected_point point, const pixel_box *box) {
@@ -159,6 +166,22 @@ static void set_up_parallelogram(const outline *shape, card_setup *setup) {
     setup->along = plane_of(side, middle, sign);
     setup->across = plane_of(middle, along, sign);
     setup->divisor = plane_of(along, side, sign);
+}
+
+// As for a parallelogram. Like a tile's, its coverage scales its optical depth, to leave no seam.
+static void set_up_face(const mote_card *card, const outline *shape, card_setup *setup) {
+    mote_vec3 apex = from_corner(shape->middles[0], &setup->box);
+    mote_vec3 along = mote_vec3_sub(from_corner(shape->middles[1], &setup->box), apex);
+    mote_vec3 side = from_corner(shape->sides[1], &setup->box);
+
+    float sign = mote_vec3_dot(mote_vec3_cross(along, side), apex) < 0 ? -1 : 1;
+    setup->along = plane_of(side, apex, sign);
+    setup->across = plane_of(apex, along, sign);
+    setup->divisor = plane_of(along, side, sign);
+    setup->depth_across = shape->sides[1].depth;
+    setup->opacity =
+        mote_clamp((card->ends[0].color.w + 2 * card->ends[1].color.w) / 3, 0.001f, 1 - OPAQUE);
+    setup->log_transmittance = mote_log2(1 - setup->opacity);
 }
 
 static void set_up_strip(const outline *shape, card_setup *setup) {
@@ -256,7 +279,7 @@ FORCE_INLINE void set_up_card(const composition *job, const mote_card *card, int
                               card_setup *setup) {
     const framebuffer_level *level = &job->framebuffer->levels[0];
     outline shape;
-    find_outline(&job->to_screen, card, &shape);
+    find_outline(job, card, &shape);
     pixel_box whole = box_of(&shape, level);
     setup->box = (pixel_box){whole.left, whole.right, MAX(whole.top, top),
                              MIN(whole.bottom, top + CARD_BAND - 1)};
@@ -264,18 +287,19 @@ FORCE_INLINE void set_up_card(const composition *job, const mote_card *card, int
         whole.bottom - whole.top > CARD_BAND)
         narrow(&shape, level->width, &setup->box);
 
-    setup->is_flat = is_parallelogram(card);
-    if (setup->is_flat)
-        set_up_parallelogram(&shape, setup);
-    else
-        set_up_strip(&shape, setup);
-
     bool hides = card->ends[0].color.w + card->ends[1].color.w > 0;
     setup->first_run = hides && job->framebuffer->matter ? MATTER_RUN : 0;
     set_slopes(card, &shape, setup);
     setup->tap_count = 0;
     setup->opacity = 0;
-    if (card->texture == MOTE_NO_TEXTURE)
+    setup->form = shape.is_face ? FORM_FACE : is_parallelogram(card) ? FORM_FLAT : FORM_STRIP;
+    if (setup->form == FORM_FACE)
+        set_up_face(card, &shape, setup);
+    else if (setup->form == FORM_FLAT)
+        set_up_parallelogram(&shape, setup);
+    else
+        set_up_strip(&shape, setup);
+    if (card->texture == MOTE_NO_TEXTURE || shape.is_face)
         return;
 
     const mipmap *texture = &job->compositor->textures[card->texture];

@@ -7,6 +7,7 @@
 #include "base/context.h"
 #include "base/threads/parallel.h"
 #include "render/camera/blur.h"
+#include "render/geometry/lighting.h"
 #include "render/point_set.h"
 #include "render/software/raster.h"
 
@@ -132,36 +133,15 @@ static void project_vertices(const raster_job *job, const mote_solid *solid, con
     }
 }
 
-// Direct light, some of which comes through from behind, plus sky light and a specular sheen.
-static mote_vec3 shade(const mote_light *light, mote_vec3 color, mote_vec3 normal,
-                       mote_vec3 to_eye) {
-    float facing = mote_vec3_dot(normal, light->from);
-    float direct = facing > 0 ? facing * (0.3f + 0.7f * facing) : -0.12f * facing;
-    mote_vec3 falling =
-        mote_vec3_scale(light->ambient, 1 + 0.6f * mote_vec3_dot(normal, light->sky));
-    falling = mote_vec3_add_scaled(falling, light->color, direct);
-
-    float sheen = mote_vec3_dot(normal, mote_vec3_normalize(mote_vec3_add(light->from, to_eye)));
-    sheen = sheen > 0.5f ? sheen : 0; // below which its power is all but a denormal
-    for (int i = 0; i < 5; i++)
-        sheen *= sheen;
-    mote_vec3 gloss = mote_vec3_add_scaled(mote_vec3_make(0.03f, 0.03f, 0.03f), color, 0.44f);
-    return mote_vec3_add_scaled(mote_vec3_mul(color, falling), mote_vec3_mul(gloss, light->color),
-                                sheen);
-}
-
 static mote_vec3 light_vertex(const raster_job *job, const pose *placed, const mote_vertex *vertex,
                               bool is_back) {
     mote_vec3 normal = mote_mat3_mul_vec3(placed->rotation, vertex->normal);
     mote_vec3 at = mote_vec3_add_scaled(placed->position,
                                         mote_mat3_mul_vec3(placed->rotation, vertex->position),
                                         placed->instance->scale);
-    mote_vec3 to_eye = job->eye.perspective
-                           ? mote_vec3_normalize(mote_vec3_sub(job->eye.position, at))
-                           : mote_vec3_negate(job->eye.forward);
-    return shade(&job->meshes->drawing->frame.light,
-                 mote_vec3_mul(vertex->color, placed->instance->color),
-                 is_back ? mote_vec3_negate(normal) : normal, to_eye);
+    return shade_surface(
+        &job->meshes->drawing->frame.light, mote_vec3_mul(vertex->color, placed->instance->color),
+        is_back ? mote_vec3_negate(normal) : normal, direction_to_eye(&job->eye, at));
 }
 
 static float line_radius(const raster_job *job, const mote_solid *solid) {

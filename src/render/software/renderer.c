@@ -91,14 +91,14 @@ static bool make_room(mote_renderer *renderer) {
 
 static bool create_passes(mote_renderer *renderer) {
     mote_drawing *drawing = renderer->drawing;
-    int cards = drawing->draw_list->capacity;
+    bool has_cards = may_have_cards(drawing->draw_list);
     float_mode saved_mode = float_mode_enter();
-    if (cards > 0)
+    if (has_cards)
         renderer->compositor = mote_compositor_create(&drawing->memory, drawing->draw_list);
     if (drawing->frame.solid_count > 0)
         renderer->opaque = mote_mesh_pass_create(&drawing->memory, drawing);
     float_mode_leave(saved_mode);
-    return (renderer->compositor || cards == 0) &&
+    return (renderer->compositor || !has_cards) &&
            (renderer->opaque || drawing->frame.solid_count == 0) && make_room(renderer);
 }
 

@@ -24,7 +24,7 @@ export interface Texture {
   texels: Float32Array;
 }
 
-/** An opaque, lit, instanced mesh: a system's mesh particles, a collider, cloth or rope. */
+/** A lit, instanced mesh: particles, a collider, cloth or rope. What is translucent comes as cards. */
 export interface Solid {
   /** Each has a position at 0, a normal at 3 and a colour at 6. A dead one's position is NaN. */
   vertices: Records;

@@ -6,11 +6,12 @@
 //
 // A parallelogram is drawn as it is. A ribbon's segment may narrow or fold over, which two
 // triangles would show, so its triangles cover a box around it, and each pixel finds its own
-// coordinates on the card.
+// coordinates on the card. So does a face, which also counts the samples that it covers.
 #include "view.glsl"
 
 uniform vec2 gains; // of additive light, and of matter's
 uniform int has_depths;
+uniform int face_image;
 
 #ifdef VERTEX
 #define PASSED out
@@ -26,7 +27,12 @@ flat PASSED vec4 end_textures; // the two u, and the two blurs
 flat PASSED vec4 depths;       // of the two ends, the change across, and the softness
 flat PASSED int image;
 flat PASSED vec4 frames;       // two frames, the second's weight, and the mipmap level
-flat PASSED float opacity;     // of a tile whose edges are sealed; else 0
+flat PASSED float opacity;     // of a face, or a tile whose edges are sealed; else 0
+flat PASSED vec3 planes[3];    // of a face: along, across and their divisor, from its apex's pixel
+
+bool is_face(int number) {
+    return number == face_image && number >= 0;
+}
 
 #ifdef VERTEX
 layout(location = 0) in vec4 start_middle;
@@ -75,7 +81,7 @@ float sealed_opacity(vec2 corners[4], bool is_bounded) {
 }
 
 // One corner of the box, which lies along the spine.
-vec2 box_corner(vec2 corners[4], bvec2 is_high) {
+vec2 box_corner(vec2 corners[4], bvec2 is_high, float margin) {
     vec2 spine = outline[1].xy - outline[0].xy;
     vec2 along = dot(spine, spine) > 0.0 ? normalize(spine) : vec2(1.0, 0.0);
     mat2 axes = mat2(along, -along.y, along.x);
@@ -85,7 +91,27 @@ vec2 box_corner(vec2 corners[4], bvec2 is_high) {
         low = min(low, corners[i] * axes);
         high = max(high, corners[i] * axes);
     }
-    return axes * mix(low - 0.1, high + 0.1, is_high);
+    return axes * mix(low - margin, high + margin, is_high);
+}
+
+// In pixels from the origin, times the divisor; and the divisor.
+vec3 homogeneous(vec3 v, float divisor) {
+    return vec3(vec2(v.x, -v.y) * pixels_per_metre - outline[0].xy * divisor, divisor);
+}
+
+vec2 set_up_face(vec3 at[2], vec3 side, vec2 corners[4], bvec2 is_high, bool is_bounded) {
+    vec2 corner = is_bounded ? box_corner(corners, is_high, 0.7)
+                             : mix(-framebuffer_size, framebuffer_size, is_high) / 2.0;
+    outline[0] = is_bounded ? outline[0] : vec4(0.0);
+
+    vec3 apex = homogeneous(at[0], divisor_at(at[0].z));
+    vec3 along = homogeneous(at[1] - at[0], divisor_at(at[1].z) - divisor_at(at[0].z));
+    vec3 across = homogeneous(side, perspective != 0 ? side.z : 0.0);
+    float turn = dot(cross(along, across), apex) < 0.0 ? -1.0 : 1.0;
+    planes = vec3[](turn * cross(across, apex), turn * cross(apex, along), turn * cross(along, across));
+    depths.z = side.z;
+    opacity = clamp((start_color.a + 2.0 * end_color.a) / 3.0, 0.001, 1.0 - 1.0 / 4096.0);
+    return corner;
 }
 
 void main() {
@@ -116,13 +142,16 @@ void main() {
     is_flat = int(end_textures.xy == vec2(0.0, 1.0) && sides[0].xyz == sides[1].xyz);
     opacity = texture_size().w > 0.0 ? sealed_opacity(corners, is_bounded) : 0.0;
 
+    planes = vec3[](vec3(0.0), vec3(0.0), vec3(0.0));
     vec3 corner = (is_high.x ? at[1] : at[0]) + flat_coords.y * side[0];
     if (sides[0].xyz == vec3(0.0) && sides[1].xyz == vec3(0.0))
         gl_Position = clip_position(vec2(2.0), 0.5, 1.0);
+    else if (is_face(image))
+        gl_Position = clip_position(2.0 * set_up_face(at, side[1], corners, is_high, is_bounded) / framebuffer_size, 0.5, 1.0);
     else if (is_flat != 0)
         gl_Position = clip_position(clip_of(corner), 0.5 * divisor_at(corner.z), divisor_at(corner.z));
     else
-        gl_Position = clip_position(2.0 * box_corner(corners, is_high) / framebuffer_size, 0.5, 1.0);
+        gl_Position = clip_position(2.0 * box_corner(corners, is_high, 0.1) / framebuffer_size, 0.5, 1.0);
 }
 #else
 uniform sampler2D solid_depths;
@@ -147,11 +176,35 @@ vec2 coords_on_strip(vec2 pixel) {
     return (first < 0.0) != (second < 0.0) && abs(across) < 1.0 ? vec2(along, across) : vec2(0.0, 2.0);
 }
 
+// As in render/software/raster.c.
+const vec2 SAMPLES[8] = vec2[](vec2(1.0, -3.0), vec2(-1.0, 3.0), vec2(5.0, 1.0), vec2(-3.0, -5.0),
+                               vec2(-5.0, 5.0), vec2(-7.0, -1.0), vec2(3.0, 7.0), vec2(7.0, -7.0));
+
+// Along, across, and the share of the pixel that the face covers.
+vec3 coords_on_face(vec2 pixel) {
+    mat3 to_face = mat3(planes[0], planes[1], planes[2]);
+    float coverage = 0.0;
+    pixel += vec2(0.0107, 0.0041) - outline[0].xy;
+    for (int i = 0; i < 8; i++) {
+        vec3 at = vec3(pixel + SAMPLES[i] / 16.0, 1.0) * to_face;
+        coverage += abs(at.y) < at.x && at.x < at.z ? 0.125 : 0.0;
+    }
+
+    vec3 at = vec3(pixel, 1.0) * to_face;
+    float along = within(at.x / at.z, 1.0);
+    return vec3(along, within(at.y / at.z + along, 2.0 * along) - along, coverage);
+}
+
+// The share of a card's opacity that this share of its optical depth has.
+float sealed(float share) {
+    return (1.0 - pow(1.0 - opacity, share)) / opacity;
+}
+
 // A blurred texture is smaller than its card, and fades out evenly about its own edge.
 float edge_fade(vec2 offset, float zoom, float blur) {
     vec2 edges = clamp((1.0 - abs(offset)) * zoom / max(blur, 1e-6), 0.0, 1.0);
     float fade = edges.x * edges.y;
-    return opacity > 0.01 ? (1.0 - pow(1.0 - opacity, fade)) / opacity : fade;
+    return opacity > 0.01 ? sealed(fade) : fade;
 }
 
 #define FRAME(sheet, frame) textureLod(sheet, vec3(uv, frame), frames.w)
@@ -170,10 +223,17 @@ vec4 texel_at(vec2 offset, float blur) {
 }
 
 void main() {
-    vec2 coords = is_flat != 0 ? flat_coords : coords_on_strip(gl_FragCoord.xy - framebuffer_size / 2.0);
-    vec2 u_and_blur = mix(end_textures.xz, end_textures.yw, coords.x);
-    light = mix(end_colors[0], end_colors[1], coords.x) *
-            texel_at(vec2(2.0 * u_and_blur.x - 1.0, coords.y), u_and_blur.y);
+    vec2 pixel = gl_FragCoord.xy - framebuffer_size / 2.0, coords;
+    if (is_face(image)) {
+        vec3 on_face = coords_on_face(pixel);
+        coords = on_face.xy;
+        light = vec4(sealed(on_face.z));
+    } else {
+        coords = is_flat != 0 ? flat_coords : coords_on_strip(pixel);
+        vec2 u_and_blur = mix(end_textures.xz, end_textures.yw, coords.x);
+        light = texel_at(vec2(2.0 * u_and_blur.x - 1.0, coords.y), u_and_blur.y);
+    }
+    light *= mix(end_colors[0], end_colors[1], coords.x);
 
     if (has_depths != 0) {
         float solid = texelFetch(solid_depths, ivec2(gl_FragCoord.xy), 0).r;

@@ -133,7 +133,7 @@ vec4 lookUp(sampler2DArray frames, vec2 p, float blur, vec4 slopes) {
   float zoom = 0.5 + 0.5 * blur;
   float texels = zoom * max(length(slopes.xy * size.xy), length(slopes.zw * size.xy));
   float level = log2(max(max(texels, blur * size.y), 1.0));
-  vec2 edge = clamp((1.0 - abs(p)) * zoom / max(blur, 1e-6), 0.0, 1.0);
+  vec2 edge = blur > 0.0 ? clamp((1.0 - abs(p)) * zoom / blur, 0.0, 1.0) : vec2(1.0);
   vec2 uv = 0.5 + p * zoom;
   float first = floor(image.y);
   return edge.x * edge.y * mix(

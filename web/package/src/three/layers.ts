@@ -92,7 +92,8 @@ function lineLayer(shading: Shading, uniforms: Uniforms, first: Solid, index: nu
   return {
     mesh,
     update(frame) {
-      const { vertices, lineWidth } = frame.solids[index] as Solid;
+      const { vertices, instances, lineWidth } = frame.solids[index] as Solid;
+      mesh.visible = instances.count > 0;
       texels.set(vertices.values);
       texture.needsUpdate = true;
       width.value = lineWidth;

@@ -91,7 +91,8 @@ function lookUp(frames: DataArrayTexture, frame: Float, p: Vec2, blur: Float, sl
   const zoom = blur.mul(0.5).add(0.5);
   const texels = zoom.mul(slopes.xy.mul(size).length().max(slopes.zw.mul(size).length()));
   const level = texels.max(blur.mul(height)).max(1).log2();
-  const edge = p.abs().oneMinus().mul(zoom).div(blur.max(1e-6)).saturate();
+  const ramp = p.abs().oneMinus().mul(zoom).div(blur.max(1e-6)).saturate();
+  const edge = t.select(blur.greaterThan(0), ramp, t.vec2(1));
   const first = t.int(frame);
   const at = (layer: Node): Vec4 => t.texture(frames, p.mul(zoom).add(0.5), level).depth(layer);
   return t.mix(at(first), at(first.add(1).mod(depth)), frame.fract()).mul(edge.x.mul(edge.y));
