@@ -5,7 +5,11 @@
 #include "device/drawing.h"
 
 // The shaders of device/ and of every gpu/ folder, found by their names alone. The last is zeroed.
+#ifdef MOTE_FETCHES_SHADERS
+extern const source *mote_embedded_shaders; // the npm package sets it before it opens a device
+#else
 extern const source mote_embedded_shaders[];
+#endif
 
 // NULL if there is none of that name.
 const source *mote_find_shader(const char *name);

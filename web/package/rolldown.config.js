@@ -2,7 +2,10 @@
 import { defineConfig } from 'rolldown';
 
 export default defineConfig([
-  { input: 'src/index.ts', output: { file: 'dist/mote.js', minify: true } },
+  {
+    input: { mote: 'src/index.ts' },
+    output: { dir: 'dist', chunkFileNames: 'mote.[name].js', minify: true },
+  },
   {
     input: 'src/index.ts',
     transform: { define: { 'import.meta.url': 'scriptUrl' } },
@@ -10,6 +13,7 @@ export default defineConfig([
       file: 'dist/mote.global.js',
       format: 'iife',
       name: 'MoteEngine',
+      codeSplitting: false,
       minify: true,
       intro: 'const scriptUrl = globalThis.document?.currentScript?.src || location.href;',
     },

@@ -13,6 +13,8 @@ const folder = temporaryFolder();
 const installed = join(folder, 'node_modules/mote-engine');
 const run = (program, ...words) => execFileSync(program, words, { cwd: folder }).toString().trim();
 const write = (name, text) => writeFileSync(join(folder, name), text);
+const downloadOf = (name) =>
+  gzipSync(readFileSync(join(installed, 'dist', name)), { level: 9 }).length;
 
 write('package.json', '{"type": "module"}');
 write('sparks.yaml', SPARKS);
@@ -25,9 +27,12 @@ const HASH = `
   const sim = (await mote.load(${JSON.stringify(SPARKS)})).createSim();
   sim.step(90);
   const hash = sim.hash();`;
+
+// To have a GPU, a page must also find the shaders.
+const HASH_WITH_GPU = `${HASH} if (!mote.gpu) throw new Error('there is no GPU');`;
 const IMPORT = "import { createMote } from 'mote-engine';";
 
-const browser = await launch();
+const browser = await launch({ webgpu: true });
 after(() => browser.close());
 
 // A page reports by its title, unless it fails first.
@@ -52,10 +57,12 @@ test('it has no install script, no dependency, and a download under 600 KB', () 
   const manifest = JSON.parse(readFileSync(join(installed, 'package.json')));
   assert.deepEqual([Object.keys(manifest.scripts), manifest.dependencies], [['build'], undefined]);
 
-  const sizes = ['mote.wasm', 'mote.js', 'three.js'].map(
-    (name) => gzipSync(readFileSync(join(installed, 'dist', name)), { level: 9 }).length,
-  );
+  const sizes = ['mote.wasm', 'mote.js', 'three.js'].map(downloadOf);
   assert.ok(sizes.reduce((sum, size) => sum + size) < 600_000, String(sizes));
+});
+
+test('the shaders, which only WebGPU fetches, are under 100 KB', () => {
+  assert.ok(downloadOf('mote.shaders.js') < 100_000);
 });
 
 test('its types pass a strict check, and catch a mistake', () => {
@@ -67,10 +74,10 @@ test('its types pass a strict check, and catch a mistake', () => {
 
 test('it runs through vite, built or not, in a page and in a worker', async (t) => {
   write('index.html', '<script type="module" src="page.js"></script>');
-  write('worker.js', `${IMPORT} (async () => { ${HASH} postMessage(hash); })();`);
+  write('worker.js', `${IMPORT} (async () => { ${HASH_WITH_GPU} postMessage(hash); })();`);
   write(
     'page.js',
-    `${IMPORT} ${HASH}
+    `${IMPORT} ${HASH_WITH_GPU}
     const worker = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
     worker.onmessage = ({ data }) => (document.title = hash + data);`,
   );
@@ -91,7 +98,7 @@ test('it runs from a plain script tag', async (t) => {
   write(
     'plain.html',
     `<script src="node_modules/mote-engine/dist/mote.global.js"></script>
-    <script>(async ({ createMote }) => { ${HASH} document.title = hash; })(MoteEngine);</script>`,
+    <script>(async ({ createMote }) => { ${HASH_WITH_GPU} document.title = hash; })(MoteEngine);</script>`,
   );
   const server = await serve(folder);
   t.after(server.close);

@@ -14,13 +14,11 @@ jpeg_|exr_|hdr_)|map/tmx|mesh/fbx|os/(posix/|windows/|escape|process|output|clea
 add_executable(mote_web)
 mote_add_sources(mote_web ${own} ${parts})
 target_include_directories(mote_web PRIVATE ${src})
-target_compile_definitions(mote_web PRIVATE MOTE_HAS_WEBGPU MOTE_HAS_JPEG)
-target_link_libraries(mote_web PRIVATE mote yaml jansson z png)
+target_compile_definitions(mote_web PRIVATE MOTE_HAS_WEBGPU MOTE_HAS_JPEG MOTE_FETCHES_SHADERS)
 
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${src}/*.glsl ${src}/*.comp ${src}/*.wgsl)
-list(FILTER shaders INCLUDE REGEX "/src/(device/|.*/gpu/)")
-list(FILTER shaders EXCLUDE REGEX "/src/device/gl/")
-mote_embed(mote_web source device/shader_text.h mote_embedded_shaders ${shaders})
+# Taken whole, the core keeps the order of its folders. Like code is then close, and compresses better.
+target_link_libraries(mote_web PRIVATE -Wl,--whole-archive mote -Wl,--no-whole-archive
+  yaml jansson z png)
 
 # The download should be small, so only the SIMD copies are built for speed alone, and only what else
 # runs for each particle or pixel minds speed at all. The scalar copies are never linked.

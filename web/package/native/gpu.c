@@ -3,6 +3,24 @@
 
 #include "device/webgpu/translate.h"
 
+#include <stdlib.h>
+
+const source *mote_embedded_shaders;
+
+bool mote_web_set_shaders(const char *texts, int count, mote_error *error) {
+    source *files = calloc((size_t)count + 1, sizeof *files);
+    if (!files)
+        return FAIL(error, MOTE_ERROR_MEMORY, "out of memory");
+
+    for (int i = 0; i < count; i++) {
+        const char *text = texts + strlen(texts) + 1;
+        files[i] = (source){.name = texts, .text = text, .length = strlen(text)};
+        texts = text + files[i].length + 1;
+    }
+    mote_embedded_shaders = files;
+    return true;
+}
+
 void mote_web_fail_gpu(mote_gl *gl, const char *cause) {
     if (gl->failure.status == MOTE_OK)
         (void)FAIL(&gl->failure, MOTE_ERROR_SYSTEM, "WebGPU failed, and its sims with it: %s",

@@ -44,5 +44,8 @@ uintptr_t IMPORT(webgpu_compile_stages)(const gpu_shader *shader, const char *ve
 void IMPORT(webgpu_delete_shader)(const gpu_shader *shader);
 void IMPORT(webgpu_draw)(mote_gl *gl, const gpu_draw *draw, mote_gl_range command);
 
+// `texts` has a name and a text for each file, each ending with a zero byte. It is never freed.
+bool mote_web_set_shaders(const char *texts, int count, mote_error *error);
+
 // WebGPU reports errors only later. After this call, the device does no more work.
 void mote_web_fail_gpu(mote_gl *gl, const char *cause);

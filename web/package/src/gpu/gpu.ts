@@ -4,6 +4,7 @@ import { mote_gl_desc } from '../generated/c.ts';
 import type { GpuInfo } from '../mote.ts';
 import type { Backend } from '../types.ts';
 import type { Engine } from '../wasm/engine.ts';
+import { toBytes } from '../wasm/heap.ts';
 import { expect } from '../wasm/layout.ts';
 import { Commands } from './commands.ts';
 import { requestDevice } from './device.ts';
@@ -12,6 +13,16 @@ import { Reads } from './reads.ts';
 import { Textures } from './textures.ts';
 
 type Import = (...values: unknown[]) => unknown;
+
+// The shaders are an eighth of the engine, so a page with no use for them does not fetch them.
+async function fetchShaders(): Promise<Record<string, string>> {
+  try {
+    return (await import('../generated/shaders.ts')).default;
+  } catch (error) {
+    const message = `cannot load mote.shaders.js: ${(error as Error).message}`;
+    throw new MoteError({ status: 'system', message });
+  }
+}
 
 export class Gpu {
   failure: string | undefined;
@@ -24,12 +35,13 @@ export class Gpu {
     expect(Boolean(isValid), 'gpu', 'true, false or a GPUDevice', wanted);
 
     const device = wanted === true ? await requestDevice() : wanted;
-    return device ? new Gpu(device, wanted === true) : null;
+    return device ? new Gpu(device, wanted === true, await fetchShaders()) : null;
   }
 
   private constructor(
     readonly device: GPUDevice,
     private readonly isOwn: boolean,
+    private readonly shaders: Record<string, string>,
   ) {
     void device.lost.then(({ message }) => this.#fail(`the device was lost: ${message}`));
   }
@@ -88,6 +100,12 @@ export class Gpu {
     const imports = createImports(heap, this.#parts, (cause) => this.#fail(cause));
     for (const [name, work] of Object.entries(imports))
       engine.imports[name] = this.#guard(work as Import, name.endsWith('timestamp') ? 0n : 1);
+
+    const files = Object.entries(this.shaders);
+    const bytes = toBytes(`${files.flat().join('\0')}\0`, 'the shaders');
+    const texts = heap.allocate(bytes.length);
+    heap.bytes(texts, bytes.length).set(bytes);
+    engine.call((error) => c.mote_web_set_shaders(texts, files.length, error));
 
     this.#gl = engine.call((error) => {
       const desc = heap.describe(mote_gl_desc, c.mote_gl_desc_init, { api: 'webgpu' });
