@@ -10,7 +10,7 @@ typedef struct mote_effect mote_effect;
 // Frees an effect. Destroy its sims, drawings and renderers first.
 MOTE_API void mote_effect_destroy(mote_effect *effect);
 
-// The effect owns the two structs below, and later releases may append fields to them.
+// The effect owns the structs below, and later releases may append fields to them.
 
 typedef struct mote_effect_info {
     double step_rate; // fixed steps per second
@@ -18,6 +18,23 @@ typedef struct mote_effect_info {
     int system_count;
     bool is_native; // kernels run as machine code instead of on the interpreter
 } mote_effect_info;
+
+// What lies beyond a grid's sides.
+typedef enum mote_grid_wrap {
+    MOTE_GRID_CLAMP,  // the nearest cell's values
+    MOTE_GRID_REPEAT, // the grid again
+    MOTE_GRID_CLOSED, // walls: it reads as with MOTE_GRID_CLAMP, and nothing leaves
+    MOTE_GRID_ZERO,   // zeros
+} mote_grid_wrap;
+
+// A box of cells. Cell (x, y, z) is row x + cells[0] * (y + cells[1] * z) of its system's columns.
+typedef struct mote_grid_info {
+    int cells[3];
+    int dimensions;    // 2 or 3. A 2D grid lies in x-y, and is one cell deep
+    float size[3];     // of the whole box, in metres
+    float position[3]; // of its centre, in the scene's coordinates
+    mote_grid_wrap wrap;
+} mote_grid_info;
 
 // One particle system. Its particles are stored as columns: an array of 32-bit values for each
 // component of each attribute.
@@ -37,6 +54,8 @@ typedef struct mote_system_info {
     // The scene neither states a capacity nor bounds the particles, so a sim starts with little
     // room for them, and allocates more as they are born. `capacity` is then only mote's own limit.
     bool grows;
+
+    const mote_grid_info *grid; // NULL unless its particles are the centres of a grid's cells
 } mote_system_info;
 
 // The effect's overall settings, or NULL if `effect` is NULL.

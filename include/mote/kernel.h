@@ -34,6 +34,9 @@ typedef struct mote_kernel_block {
     const uint32_t *killed; // a mask for each row
     bool may_have_faults;   // the kernel may have stored an infinity or a NaN
     int endless_loop;       // 1 + the index of a loop that exceeded `max_iterations`
+
+    // In a grid: for each of the kernel's loads at a nearby cell, a value for each row.
+    const uint32_t *const *shifted;
 } mote_kernel_block;
 
 typedef struct mote_kernel {

@@ -110,6 +110,8 @@ typedef struct pass {
     const effect_program *program;
     const effect_program *newborn; // for rows whose dt is in the dt column; NULL if there are none
     LIST(column_swap) swaps;
+    int level; // of a grid: it sweeps the first rows of its columns, one for each cell of this
+               // level
 } pass;
 
 typedef struct stage {
@@ -177,6 +179,8 @@ typedef struct particle_system {
     bool has_map;        // in a crowd's frame, which a shift of the origin leaves as it is
     bool uses_rows;      // it depends on row numbers or counts, so it cannot be thinned
     bool fades;          // the scene may give Cd an alpha below 1
+
+    bool steps_with_next; // the two take their substeps in turn, as they are joined through a grid
 
     // The first info.column_count columns are its attributes. Up to `kept_columns` they persist
     // with their point, though past `state_columns` only to be drawn. The rest are scratch within a

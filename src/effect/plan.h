@@ -77,8 +77,11 @@ typedef struct attribute {
     bool is_named;   // by any of the system's code
     bool is_updated; // by an operator other than an emitter
     bool is_forced;  // by an operator among the forces
+    bool is_scratch; // an operator's own, which lasts only for a substep
+    bool has_levels; // it also exists on a grid's coarser levels
     int slot;        // of its first component
     int column;
+    int level_column; // the first of its columns for level 1, then level 2 and so on
 } attribute;
 
 // Parameters
@@ -130,6 +133,8 @@ typedef struct parameter_value {
     bool is_position; // and so gains that origin
     const glsl_shader *shader;
     const glsl_texture *texture;
+    int system; // with `attribute`, what a texture is, if it is no file
+    int attribute;
     struct parameter_value *components; // or the elements of an array
     int component_count;
 } parameter_value;
@@ -151,13 +156,24 @@ typedef LIST(glsl_external) external_list;
 
 // Operators
 
+// What a built-in operator's tags add to its system.
+typedef struct own_attribute {
+    const char *name;
+    const glsl_type *type;
+    bool is_scratch;
+} own_attribute;
+
 typedef struct definition {
     const char *name;
     const char *lists;
     const char *help;
     const char *solver; // the name of its kind, or NULL
     const char *tables; // the name of its table_maker, or NULL
-    bool is_user;       // it comes from the scene's `operators:`
+    const source *file;
+    LIST(own_attribute) attributes;
+    const char *levels;   // the attributes that exist on a grid's coarser levels, or NULL
+    bool takes_attribute; // by a key, which its shader knows as `value`
+    bool is_user;         // it comes from the scene's `operators:`
     glsl_shader *shader;
     LIST(parameter) parameters;
 } definition;
@@ -177,6 +193,12 @@ typedef struct inheritance {
     int child;
 } inheritance;
 
+// One run of a grid operator's main().
+typedef struct grid_pass {
+    int number;
+    int level;
+} grid_pass;
+
 typedef struct operator_plan {
     const char *name;
     const char *path; // "system.operator"
@@ -187,6 +209,7 @@ typedef struct operator_plan {
     bool is_kernel;
     const glsl_shader *shader;
     int passes;
+    LIST(grid_pass) grid_passes;       // one for each of `passes`, or none
     int origin;                        // as a value's
     LIST(struct system_plan *) inputs; // from input 1 on
 
@@ -252,6 +275,7 @@ typedef struct system_plan {
     const struct solver_kind *mover; // if not NULL, it moves the particles; forces change only vel
     LIST(attribute) attributes;
     int slot_count;
+    int coarsest_level;            // of a grid
     LIST(operator_plan) operators; // in the order in which they run
 
     // Its colliders' default, which a solver may set: a float's bits, or else an expression.
@@ -321,6 +345,40 @@ bool mote_find_sources(system_plan *plan);
 bool mote_resolve_events(system_plan *plan);
 bool mote_find_source_columns(const system_plan *plan, const operator_plan *op);
 bool mote_check_events(system_plan *plan);
+
+// effect/parse/grid.c
+
+// Reads the system's `grid`, if it has one, and gives it its emitter.
+bool mote_read_grid(system_plan *plan);
+
+// These two follow the binding of all systems.
+bool mote_check_grid(system_plan *plan);
+bool mote_join_substeps(system_plan *plan);
+
+// Reports an error unless the operator's system is a grid.
+bool mote_require_grid(const system_plan *plan, const operator_plan *op);
+bool mote_add_grid_pass(system_plan *plan, operator_plan *op, int number, int level);
+
+// Makes `value` a sampler of the attribute in the system that `system` names.
+bool mote_bind_sampler(system_plan *plan, const node *system, bool needs_grid,
+                       const node *attribute_name, parameter_value *value);
+
+// Whether a value is written as such a sampler; and reads one that is.
+bool mote_names_attribute(const node *given);
+bool mote_read_sampler(system_plan *plan, const node *given, parameter_value *value);
+
+// effect/parse/own_attributes.c
+
+// The first follows an operator's definition, and the second comes before its binding.
+bool mote_add_own_attributes(system_plan *plan, const operator_plan *op);
+bool mote_bind_own_attributes(system_plan *plan, operator_plan *op);
+
+// The names that an operator's tags give its shader. `chosen` is the attribute for `value`, or -1.
+bool mote_expose_own_attributes(const system_plan *plan, const definition *defined, int chosen,
+                                external_list *externals);
+
+// Finds a float or vector attribute that a scene names, and has it stored; -1 after reporting.
+int mote_read_attribute_name(system_plan *plan, const node *name);
 
 // effect/parse/lattice.c
 
@@ -399,6 +457,8 @@ bool mote_is_operator_file(const source *file);
 
 // Each fills the definition. mote_define_parameters takes a parsed shader.
 bool mote_define_operator(const system_plan *plan, const source *file, definition *result);
+bool mote_define_operator_for(const system_plan *plan, const source *file, int attribute_number,
+                              definition *result);
 bool mote_define_parameters(arena *memory, glsl_shader *shader, definition *result);
 
 // Reads the help and the tags at the top of a file.

@@ -27,7 +27,7 @@ static void run(mote_sim *sim, system_state *state, vm_job *job) {
 
     vm_outcome outcome = mote_vm_run(sim->context, job);
     sim->endless_loop = outcome.endless_loop;
-    state->dead_count += outcome.killed + outcome.non_finite;
+    state->dead_count += outcome.killed + (job->grid ? 0 : outcome.non_finite);
     mote_count_non_finite(sim, state, (uint64_t)outcome.non_finite);
 }
 
@@ -36,6 +36,13 @@ static void run_pass(mote_sim *sim, system_state *state, const pass *fused, vm_j
     memcpy(state->targets, state->columns, state->system->all_columns * sizeof *state->targets);
     for (int i = 0; i < fused->swaps.count; i++)
         state->targets[fused->swaps.items[i].column] = state->columns[fused->swaps.items[i].spare];
+
+    mote_grid_info grid;
+    if (state->system->info.grid) {
+        grid = grid_level(state->system->info.grid, fused->level);
+        job.grid = &grid;
+        job.end = MIN(job.end, cell_count(&grid));
+    }
 
     int end = job.end;
     job.program = fused->program->bytecode;

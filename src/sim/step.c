@@ -82,11 +82,16 @@ static void step(mote_sim *sim) {
     count_substeps(sim);
     mote_begin_path_step(&sim->motion);
     mote_step_colliders(sim);
-    for (int i = 0; i < sim->effect->info.system_count; i++) {
-        system_state *state = &sim->systems[i];
-        sim->executor->begin_step(sim, state);
-        for (int k = 0; k < state->system->info.substeps; k++)
-            substep(sim, state);
+    for (int i = 0, first = 0; i < sim->effect->info.system_count; i++) {
+        system_state *last = &sim->systems[i];
+        sim->executor->begin_step(sim, last);
+        if (last->system->steps_with_next)
+            continue;
+
+        for (int k = 0; k < last->system->info.substeps; k++)
+            for (system_state *state = &sim->systems[first]; state <= last; state++)
+                substep(sim, state);
+        first = i + 1;
     }
     mote_save_previous_inputs(sim);
     mote_release_retired(sim);
@@ -128,10 +133,17 @@ static void spawn_first_points(mote_sim *sim) {
     sim->inputs[INPUT_SUBSTEP] = 0;
     count_substeps(sim);
     sim->motion.step = sim->motion.birth = mote_leg_at_goal(&sim->motion);
-    for (system_state *state = sim->systems; state < end; state++) {
-        set_time(sim, state, state->next_substep);
-        sim->executor->begin_births(sim, state);
-        mote_emit_counts(sim, state);
+
+    // Grids come first, so that births can sample them.
+    for (int takes_grids = 1; takes_grids >= 0; takes_grids--) {
+        for (system_state *state = sim->systems; state < end; state++) {
+            if ((state->system->info.grid != NULL) != takes_grids)
+                continue;
+
+            set_time(sim, state, state->next_substep);
+            sim->executor->begin_births(sim, state);
+            mote_emit_counts(sim, state);
+        }
     }
 
     // A system's first forces may come from a later system.

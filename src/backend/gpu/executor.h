@@ -77,7 +77,8 @@ typedef struct gpu_pass {
     gpu_program *program;
     gpu_prologue prologue;
     gpu_pairs swaps;
-    int words_moved; // for each row
+    gpu_array level_rows; // the row range of a grid's coarser level
+    int words_moved;      // for each row
 } gpu_pass;
 
 typedef struct gpu_solver {

@@ -166,7 +166,10 @@ static bool add_queue(gpu_sim *device, const gpu_system *system, int index) {
         child_columns[count++] = system->columns[origin->inherited.items[i].child];
     }
 
-    bool has_due_flags = parents < system && plan->info.substeps > 1;
+    // Requests wait only if the parents take all their substeps first.
+    bool has_due_flags = false;
+    for (const gpu_system *between = parents; between < system; between++)
+        has_due_flags |= plan->info.substeps > 1 && !between->state->system->steps_with_next;
     result->requests = mote_gpu_kept_array(device, limit * WORDS_OF(spawn_request));
     result->inherited = mote_gpu_kept_array(device, limit * words);
     result->parent_columns = mote_gpu_table(device, parent_columns, words);

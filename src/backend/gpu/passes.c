@@ -87,17 +87,36 @@ static void write_preamble(string_builder *text, const gpu_sim *device, const gp
     mote_string_line(text, "#include \"pass.glsl\"");
 }
 
+static void add_grid(string_builder *text, gpu_sim *device, const mote_grid_info *finest,
+                     gpu_pass *result) {
+    mote_grid_info grid = grid_level(finest, result->fused->level);
+    mote_string_line(text, "#define GRID_CELLS ivec3(%d, %d, %d)", grid.cells[0], grid.cells[1],
+                     grid.cells[2]);
+    mote_string_line(text, "#define GRID_REPEATS bool(%d)", grid.wrap == MOTE_GRID_REPEAT);
+    mote_string_line(text, "#define GRID_HAS_ZEROS bool(%d)", grid.wrap == MOTE_GRID_ZERO);
+    mote_string_line(text, "#include \"grid_pass.glsl\"");
+    if (result->fused->level == 0)
+        return;
+
+    uint32_t *rows = NEW_ARRAY(device->heap.memory, uint32_t, GPU_EXTENT_WORDS + 1);
+    if (rows)
+        mote_gpu_make_extent((uint32_t)cell_count(&grid), rows);
+    result->level_rows = mote_gpu_table(device, rows, GPU_EXTENT_WORDS + 1);
+}
+
 // One program serves the newborn and the rest, as a thread does all of its own arithmetic anyway.
 static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, column_list watched,
                      const emitter *filtered, arena *scratch) {
     gpu_pass result = {.fused = fused};
     const effect_program *program = fused->newborn ? fused->newborn : fused->program;
+    const mote_grid_info *grid = system->state->system->info.grid;
     ir_function function;
     glsl_layout layout = {.sources = system->columns,
                           .targets = find_targets(device, system, &result, scratch),
                           .tables = describe_tables(device, scratch),
                           .watched = watched.items,
                           .watched_count = watched.count,
+                          .is_grid = grid != NULL,
                           .constant_inputs = (uint32_t)device->heap.constant_count,
                           .first_given = (uint32_t)device->sim->effect->inputs.count,
                           .dt_column = fused->newborn ? system->state->system->dt_column : -1,
@@ -115,6 +134,8 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
     string_builder text = {.memory = scratch};
     mote_string_line(&text, "#define HAS_LOOPS %s", function.loop_count > 0 ? "true" : "false");
     write_preamble(&text, device, system, filtered);
+    if (grid)
+        add_grid(&text, device, grid, &result);
     for (int k = 0; k < result.prologue.given.count; k++)
         mote_string_line(&text, "uniform uint given%d;", k);
     mote_write_glsl(&text, &function, &layout);
@@ -176,10 +197,11 @@ void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes
         }
 
         mote_gpu_work_on_device(device);
-        pass_arguments arguments = {.rows = rows, .marks = system->dead.now};
+        gpu_array range = next->fused->level > 0 ? next->level_rows : rows;
+        pass_arguments arguments = {.rows = range, .marks = system->dead.now};
         mote_gpu_run_prologue(&next->prologue, device->sim->inputs, arguments.given);
-        mote_gpu_dispatch_over(next->program, &arguments, rows);
-        mote_gpu_copy_rows(device, next->swaps, rows);
+        mote_gpu_dispatch_over(next->program, &arguments, range);
+        mote_gpu_copy_rows(device, next->swaps, range);
         if (is_step)
             PROFILE_LAP(device->sim, system->state, passes[i]);
     }

@@ -27,11 +27,22 @@ static bool is_uniform(const assembler *as, ir_value value) {
     return as->function->code[value].uniform;
 }
 
-static int column_operand(assembler *as, uint32_t column, bool is_target) {
-    vm_column wanted = {(int)column, is_target, false};
+static int shifted_index(assembler *as, uint32_t immediate) {
+    for (int i = 0; i < as->program->shifted.count; i++)
+        if (as->program->shifted.items[i] == immediate)
+            return i;
+
+    as->failed |= !PUSH(as->memory, as->program->shifted, immediate);
+    return as->program->shifted.count - 1;
+}
+
+static int column_operand(assembler *as, uint32_t immediate, bool is_target) {
+    int shifted = ir_is_shifted(immediate) ? shifted_index(as, immediate) : -1;
+    vm_column wanted = {ir_column(immediate), shifted, is_target, false};
     for (int i = 0; i < as->program->columns.count; i++) {
         vm_column known = as->program->columns.items[i];
-        if (known.column == wanted.column && known.is_target == is_target)
+        if (known.column == wanted.column && known.shifted == shifted &&
+            known.is_target == is_target)
             return i;
         wanted.is_repeat |= known.column == wanted.column;
     }

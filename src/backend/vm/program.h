@@ -7,6 +7,9 @@
 
 #define VM_BLOCK MOTE_KERNEL_ROWS
 
+// A cache line more than a block, so that registers do not all fall on the same cache sets.
+#define VM_REGISTER_ROWS (VM_BLOCK + CACHE_LINE_ROWS)
+
 // Two operations that run as one instruction, so that the value between them stays out of memory.
 // LEFT is second(first(a, b), c), and RIGHT is second(c, first(a, b)).
 #define VM_PAIRS(X)              \
@@ -71,6 +74,7 @@ typedef struct vm_call {
 
 typedef struct vm_column {
     int column;
+    int shifted; // its index among the program's shifted loads, or -1
     bool is_target;
     bool is_repeat; // an earlier operand is the same column
 } vm_column;
@@ -99,6 +103,7 @@ struct vm_program {
     LIST(vm_instruction) body;
     LIST(vm_call) calls;
     LIST(vm_column) columns;
+    LIST(uint32_t) shifted; // the immediates of its shifted loads, in the order of their first use
     int uniform_count;
     int register_count;
     bool has_body_calls;          // the calls then prefetch the next block
@@ -110,6 +115,12 @@ struct vm_program {
 
 // uniforms.c
 void mote_vm_compute_uniforms(const vm_job *job, mote_simd simd, uint32_t *uniforms);
+
+// shift.c
+
+// Finds the values of the block's shifted loads. Load k may be copied to VM_REGISTER_ROWS words at
+// `room + k * VM_REGISTER_ROWS`.
+void mote_vm_shift(const vm_job *job, int first, int rows, uint32_t *room, const uint32_t **found);
 
 // The vector code of one instruction set.
 typedef struct vm_sweeps {

@@ -12,9 +12,6 @@
 
 #define MIN_PREFETCH_ROWS (1 << 18) // shorter columns are near enough in the cache
 
-// A cache line more than a block, so that registers do not all fall on the same cache sets.
-#define REGISTER_ROWS (VM_BLOCK + CACHE_LINE_ROWS)
-
 // What the workers of a job share.
 typedef struct job_state {
     const mote_context *context;
@@ -32,6 +29,8 @@ typedef struct machine {
     mote_simd simd;
     const vm_sweeps *sweeps;
     void **operands;
+    uint32_t *shift_room;
+    const uint32_t **shifted;
     int prefetched_columns; // how many of the next block's columns have been prefetched
     int killed;
     int non_finite;
@@ -46,12 +45,23 @@ static size_t uniform_words(const vm_program *program) {
     return ROUND_UP((size_t)program->uniform_count, CACHE_LINE_ROWS);
 }
 
+// A worker's scratch starts with room for each shifted load's values, and then a pointer to each.
+static size_t shift_room_size(const vm_program *program) {
+    return (size_t)program->shifted.count * VM_REGISTER_ROWS * sizeof(uint32_t);
+}
+
+static size_t shift_size(const vm_program *program) {
+    return shift_room_size(program) +
+           ROUND_UP(program->shifted.count * sizeof(void *), MEMORY_ALIGNMENT);
+}
+
 size_t mote_vm_scratch_size(const vm_program *program) {
     if (program->kernel)
-        return ROUND_UP(program->kernel->scratch_words * sizeof(uint32_t) + 1, MEMORY_ALIGNMENT);
+        return shift_size(program) +
+               ROUND_UP(program->kernel->scratch_words * sizeof(uint32_t) + 1, MEMORY_ALIGNMENT);
 
-    size_t words = uniform_words(program) + (size_t)program->register_count * REGISTER_ROWS;
-    return table_size(program) + words * sizeof(uint32_t);
+    size_t words = uniform_words(program) + (size_t)program->register_count * VM_REGISTER_ROWS;
+    return shift_size(program) + table_size(program) + words * sizeof(uint32_t);
 }
 
 // Returns 1 if the point was alive until now.
@@ -77,9 +87,15 @@ static void kill_non_finite_rows(machine *m) {
         return;
 
     for (int i = 0; i < m->job->watched_count; i++) {
-        const float *values = (const float *)m->job->targets[m->job->watched[i]] + m->block.first;
-        for (int row = 0; row < m->block.rows; row++)
-            m->non_finite += !isfinite(values[row]) && mark_dead(m->job, m->block.first + row);
+        float *values = (float *)m->job->targets[m->job->watched[i]] + m->block.first;
+        for (int row = 0; row < m->block.rows; row++) {
+            if (isfinite(values[row]))
+                continue;
+
+            m->non_finite += m->job->grid || mark_dead(m->job, m->block.first + row);
+            if (m->job->grid)
+                values[row] = 0;
+        }
     }
 }
 
@@ -202,14 +218,17 @@ static void prepare(machine *m) {
     for (int i = 0, count = program->uniform_count; i < count; i++)
         *operand++ = uniforms + i;
     for (int i = 0, count = program->register_count; i < count; i++)
-        *operand++ = registers + (size_t)i * REGISTER_ROWS;
+        *operand++ = registers + (size_t)i * VM_REGISTER_ROWS;
 
     mote_vm_compute_uniforms(m->job, m->simd, uniforms);
 }
 
 static void interpret_block(machine *m) {
-    for (int i = 0; i < m->job->program->columns.count; i++)
-        m->operands[i] = find_column(m->job, i) + m->block.first;
+    for (int i = 0; i < m->job->program->columns.count; i++) {
+        int shifted = m->job->program->columns.items[i].shifted;
+        m->operands[i] =
+            shifted < 0 ? find_column(m->job, i) + m->block.first : (void *)m->shifted[shifted];
+    }
 
     run_body(m);
     kill_non_finite_rows(m);
@@ -234,7 +253,9 @@ static void run_kernel(machine *m) {
 }
 
 static machine start_machine(const mote_context *context, const vm_job *job, int worker) {
-    void *scratch = worker_scratch(context, worker);
+    char *start = worker_scratch(context, worker);
+    const uint32_t **shifted = (void *)(start + shift_room_size(job->program));
+    void *scratch = start + shift_size(job->program);
     return (machine){.block = {.inputs = job->inputs,
                                .tables = job->tables,
                                .sources = job->sources,
@@ -242,11 +263,14 @@ static machine start_machine(const mote_context *context, const vm_job *job, int
                                .count = job->count,
                                .max_iterations = job->max_iterations,
                                .scratch = scratch,
-                               .call = call_library},
+                               .call = call_library,
+                               .shifted = shifted},
                      .job = job,
                      .simd = context->desc.simd,
                      .sweeps = WIDE_LANES_CHOOSE(context->desc.simd, mote_vm_sweeps),
-                     .operands = scratch};
+                     .operands = scratch,
+                     .shift_room = (void *)start,
+                     .shifted = shifted};
 }
 
 static void run_rows(machine *m, int first, int end) {
@@ -254,6 +278,8 @@ static void run_rows(machine *m, int first, int end) {
         m->block.first = first;
         m->prefetched_columns = first + 2 * VM_BLOCK <= m->job->end ? 0 : INT_MAX;
         m->block.rows = MIN(VM_BLOCK, end - first);
+        if (m->job->program->shifted.count > 0)
+            mote_vm_shift(m->job, first, m->block.rows, m->shift_room, m->shifted);
         if (m->job->program->kernel)
             run_kernel(m);
         else

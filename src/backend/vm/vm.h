@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler/ir/ir.h"
+#include "data/grid.h"
 #include "mote/kernel.h"
 
 #include <stdatomic.h>
@@ -45,6 +46,9 @@ typedef struct vm_job {
     atomic_uint *dead;
     const int *watched;
     int watched_count;
+
+    // NULL unless the rows are its cells. They cannot die, so a non-finite value becomes 0.
+    const mote_grid_info *grid;
 } vm_job;
 
 typedef struct vm_outcome {

@@ -23,7 +23,9 @@ typedef struct writer {
 
 static void write_array(const writer *w, ir_value value) {
     const ir_instruction *instruction = &w->layout.code[value];
-    if (instruction->op == IR_LOAD)
+    if (instruction->op == IR_LOAD && ir_is_shifted(instruction->immediate))
+        PRINT("block->shifted[%d]", w->layout.values[value].array);
+    else if (instruction->op == IR_LOAD)
         PRINT("SOURCE(%u)", (unsigned)instruction->immediate);
     else
         PRINT("ARRAY(%d)", w->layout.values[value].array);
@@ -302,7 +304,8 @@ static void write_vector(const writer *w, ir_value end) {
 // Native calls prefetch the next block themselves, and run long enough to hide it.
 static void write_prefetch(const writer *w, ir_value end) {
     for (ir_value i = 0; !w->layout.has_calls && i < end; i++)
-        if (w->layout.code[i].op == IR_LOAD && w->seen[i] == w->segment + 1)
+        if (w->layout.code[i].op == IR_LOAD && !ir_is_shifted(w->layout.code[i].immediate) &&
+            w->seen[i] == w->segment + 1)
             LINE("prefetch_column(in%d, i);", i);
 }
 

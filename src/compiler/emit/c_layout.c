@@ -206,6 +206,21 @@ static void assign_arrays(c_layout *layout, array_pool *pool) {
     layout->array_count = pool->count;
 }
 
+// In the order of their first use, as the interpreter has them.
+static void number_shifted_loads(const c_layout *layout) {
+    const ir_instruction *code = layout->code;
+    int count = 0;
+    for (ir_value i = 0; i < layout->length; i++) {
+        if (code[i].op != IR_LOAD || !ir_is_shifted(code[i].immediate))
+            continue;
+
+        ir_value first = 0;
+        while (code[first].op != IR_LOAD || code[first].immediate != code[i].immediate)
+            first++;
+        layout->values[i].array = first == i ? count++ : layout->values[first].array;
+    }
+}
+
 bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layout) {
     *layout = (c_layout){.code = function->code,
                          .length = function->length,
@@ -223,5 +238,6 @@ bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layou
     cut_segments(layout, alive);
     visit_uses(layout, note_use);
     assign_arrays(layout, &pool);
+    number_shifted_loads(layout);
     return true;
 }

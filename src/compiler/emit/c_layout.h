@@ -20,7 +20,7 @@ typedef struct c_value {
     ir_value region;  // the IF or LOOP around it; for an end, the one that it ends
     ir_value segment; // the first instruction of its segment; NO_VALUE if it is in none
     ir_value last_use;
-    int array;
+    int array;        // for a shifted load, its index among those
     int word;         // of a uniform that segments read, in the scratch after the arrays; or -1
     bool needs_array; // to pass between segments or to a call
     bool escapes;     // from its region, inside its segment

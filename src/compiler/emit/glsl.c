@@ -191,8 +191,13 @@ static void write_read(const writer *w, const ir_instruction *instruction) {
         mote_string_print(w->text, "row");
         break;
     case IR_LOAD:
-        mote_string_print(w->text, "%s(0x%xu, row)",
-                          (int)n == layout->dt_column ? "own_dt" : "load", layout->sources[n]);
+        if (ir_is_shifted(n))
+            mote_string_print(w->text, "load_shifted(0x%xu, row, ivec3(%d, %d, %d))",
+                              layout->sources[ir_column(n)], ir_shift(n, 0), ir_shift(n, 1),
+                              ir_shift(n, 2));
+        else
+            mote_string_print(w->text, "%s(0x%xu, row)",
+                              (int)n == layout->dt_column ? "own_dt" : "load", layout->sources[n]);
         break;
     case IR_LENGTH:
         write_length(w, n);
@@ -356,7 +361,10 @@ static void write_finite_check(const writer *w, int column) {
            (w->code[store].op != IR_STORE || w->code[store].immediate != (uint32_t)column))
         store--;
 
-    mote_string_print(w->text, "watch(");
+    if (w->layout->is_grid)
+        mote_string_print(w->text, "mend(0x%xu, row, ", w->layout->targets[column]);
+    else
+        mote_string_print(w->text, "watch(");
     if (store >= 0)
         write_value(w, w->code[store].operands[0], SCALAR_FLOAT);
     else

@@ -17,6 +17,7 @@ typedef struct glsl_layout {
     const glsl_table *tables;
     const int *watched; // targets that must end finite
     int watched_count;
+    bool is_grid;             // a watched target is then mended, and its row lives on
     uint32_t constant_inputs; // this many inputs can be read from `uvec4 inputs[]` too
     uint32_t first_given;     // input first_given + k is the variable `givenK`
     int dt_column;            // its loads become own_dt(array, row); -1 for none

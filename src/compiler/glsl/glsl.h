@@ -6,6 +6,7 @@
 
 #include "compiler/glsl/types.h"
 #include "compiler/ir/ir.h"
+#include "data/grid.h"
 
 typedef enum storage {
     STORAGE_LOCAL,
@@ -98,7 +99,18 @@ typedef struct glsl_texture {
     int wrap; // 0 clamps, 1 repeats, 2 mirrors and 3 has zeros outside
     bool is_nearest;
     float bounds[2][3]; // the corners of the space that it fills
+
+    // Whether it is a system's attribute, in place of `tables`; and that system's grid, if any.
+    bool is_attribute;
+    const mote_grid_info *grid;
 } glsl_texture;
+
+// Another cell of the point's own grid.
+typedef struct glsl_cell {
+    int offset[3]; // from the point's own; or else, if all are 0:
+    ir_value row;
+    int level_change; // 1 for the next coarser level, and -1 for the next finer
+} glsl_cell;
 
 // A function that fails reports its error, and sets the builder's `failed`.
 typedef struct glsl_host glsl_host;
@@ -117,6 +129,15 @@ struct glsl_host {
 
     // Keeps a copy of the words, and returns the number of that table for IR_FETCH.
     int (*tabulate)(glsl_host *host, const uint32_t *words, int count);
+
+    // Of a sampler that is an attribute: four channels, and what to add to its bounds.
+    void (*texel)(glsl_host *host, int sampler, ir_value row, ir_value *channels);
+    void (*texture_origin)(glsl_host *host, ir_value *origin);
+
+    // Replaces a component of an attribute with another cell's. False if `value` is no such thing.
+    bool (*read_cell)(glsl_host *host, glsl_cell cell, ir_value *value);
+    const mote_grid_info *grid; // NULL unless the point is a cell of it
+    int level;
 
     ir_value random_key; // differs between points, and between runs of shaders
     ir_value time_high;  // the time is the sum of these two

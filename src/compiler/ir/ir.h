@@ -27,6 +27,30 @@ enum {
 #define IR_CALL_FUNCTION(immediate) ((int)((immediate) / NATIVE_MAX_OUTPUTS))
 #define IR_CALL_OUTPUTS(immediate) ((int)((immediate) % NATIVE_MAX_OUTPUTS) + 1)
 
+// A grid's pass may load a column at a nearby cell. The immediate of such a shifted load holds the
+// column, and above that six bits of offset for each axis.
+#define IR_MAX_SHIFT 31
+#define IR_COLUMN_BITS 14
+
+static inline uint32_t ir_shifted_column(int column, const int offset[3]) {
+    uint32_t immediate = (uint32_t)column;
+    for (int axis = 0; axis < 3; axis++)
+        immediate |= ((uint32_t)offset[axis] & 63) << (IR_COLUMN_BITS + 6 * axis);
+    return immediate;
+}
+
+static inline bool ir_is_shifted(uint32_t immediate) {
+    return immediate >> IR_COLUMN_BITS;
+}
+
+static inline int ir_column(uint32_t immediate) {
+    return (int)(immediate % (1u << IR_COLUMN_BITS));
+}
+
+static inline int ir_shift(uint32_t immediate, int axis) {
+    return (int)((immediate >> (IR_COLUMN_BITS + 6 * axis) & 63) ^ 32) - 32;
+}
+
 typedef struct ir_instruction {
     ir_op op;
     scalar_type type; // never SCALAR_UINT: signedness is in the operations

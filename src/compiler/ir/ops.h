@@ -94,7 +94,7 @@ typedef enum ir_op {
     IR_INPUT,    // word n of the uniform inputs
     IR_COUNT,    // how many rows there are
     IR_ROW,      // this point's row
-    IR_LOAD,     // this point's value in column n, as the pass found it
+    IR_LOAD,     // this point's value in column n, as the pass found it; see ir_shifted_column
     IR_GATHER,   // row a of column n, as the pass found it; past the end, the last row
     IR_FETCH,    // word a of table n; past the end, the last word, and 0 if there is none
     IR_LENGTH,   // how many words table n has

@@ -47,5 +47,12 @@ bool mote_set_uniform_floats(compiler *c, const operator_plan *op, const char *n
 bool mote_set_uniform_value(compiler *c, const operator_plan *op, const char *name,
                             parameter_value value);
 
+// effect/assets/grid_tables.c
+
+// Sets a sampler3D to an attribute of the grid that a node names.
+bool mote_set_uniform_grid(system_plan *plan, const operator_plan *op, const char *name,
+                           const node *grid, const char *attribute_name);
+table_maker mote_make_diffusion;
+
 // effect/assets/collider_tables.c
 table_maker mote_make_collider, mote_make_conform;

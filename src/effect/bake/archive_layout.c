@@ -37,6 +37,7 @@
     F(info, INSIDE, mote_system_info) F(where, LOCATION) F(expected_points, NUMBER) \
     F(first_capacity, NUMBER) F(max_events, NUMBER) F(limits_events, NUMBER) \
     F(is_local, NUMBER) F(has_map, NUMBER) F(uses_rows, NUMBER) F(fades, NUMBER) \
+    F(steps_with_next, NUMBER) \
     F(state_columns, NUMBER) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
     F(strand_column, NUMBER) F(blended, LIST, blended_column) F(emitters, LIST, emitter) \
@@ -47,12 +48,13 @@
 #define SYSTEM_INFO(F) \
     F(name, TEXT) F(capacity, NUMBER) F(substeps, NUMBER) F(column_count, NUMBER) \
     F(columns, ITEMS, text, it->column_count) F(bytes_per_point, NUMBER) F(passes, NUMBER) \
-    F(instructions, NUMBER) F(column_types, SPAN, it->column_count) F(grows, NUMBER)
+    F(instructions, NUMBER) F(column_types, SPAN, it->column_count) F(grows, NUMBER) \
+    F(grid, SPAN, 1)
 #define STAGE(F) \
     F(passes, LIST, pass) F(watched, LIST, plain_word) F(raises, NUMBER) F(event_column, NUMBER)
 #define PASS(F) \
     F(name, TEXT) F(solver_runs, LIST, run_pointer) F(program, PROGRAM) F(newborn, PROGRAM) \
-    F(swaps, LIST, column_swap)
+    F(swaps, LIST, column_swap) F(level, NUMBER)
 #define SHIFTED_INPUT(F) F(input, NUMBER) F(anchor, NUMBER)
 #define BLENDED(F) F(column, NUMBER) F(kind, NUMBER)
 #define SWAP(F) F(column, NUMBER) F(spare, NUMBER)

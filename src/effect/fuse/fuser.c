@@ -156,7 +156,7 @@ static const char *join_names(fuser *f) {
 }
 
 static void end_pass(fuser *f, bool is_last) {
-    pass ended = {.name = join_names(f), .solver_runs = f->solver_runs};
+    pass ended = {.name = join_names(f), .solver_runs = f->solver_runs, .level = f->host.level};
     f->solver_runs = (solver_run_list){0};
     add_stores(f, &ended, is_last);
     f->ir.failed = f->ir.failed || !assemble_pass(f, &ended) ||
@@ -246,6 +246,9 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
         memcpy(before, f->slots.items, size);
         f->needs_cut = false;
         lower_operator(f, op);
+        if (f->host.grid && f->host.killed != IR_FALSE && !f->ir.failed)
+            f->ir.failed = !FAIL_AT(f->plan->compiler->error, op->where,
+                                    "a grid's cells never die, so its kernels cannot call kill()");
         if (!f->needs_cut) {
             bool is_gradient =
                 is_built_in_as(op, "color_over_life") || is_built_in_as(op, "color_by_speed");
@@ -267,9 +270,13 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
 void mote_fuse_list(fuser *f, list_kind list) {
     for (int i = 0; i < f->plan->operators.count; i++) {
         const operator_plan *op = &f->plan->operators.items[i];
-        for (f->pass = 0; op->list == list && f->pass < op->passes; f->pass++)
+        for (f->pass = 0; op->list == list && f->pass < op->passes; f->pass++) {
+            mote_fuser_set_level(f,
+                                 op->grid_passes.count ? op->grid_passes.items[f->pass].level : 0);
             mote_fuse_operator(f, op);
+        }
     }
+    mote_fuser_set_level(f, 0);
     f->pass = 0;
 }
 
@@ -291,8 +298,11 @@ static bool may_be_non_finite(const slot *held) {
 }
 
 // A non-finite velocity also makes the position non-finite, so only the position is checked, which
-// halves the work.
+// halves the work. A grid's cells stay, so each of their attributes has to be mended.
 static bool needs_watching(const fuser *f, const slot *held) {
+    if (f->host.grid)
+        return may_be_non_finite(held) && held->column < f->plan->system->kept_columns;
+
     for (int i = 0; i < f->slots.count && may_be_non_finite(held); i++)
         if (may_be_non_finite(&f->slots.items[i]) &&
             propagates_non_finite(&f->ir, f->slots.items[i].value, held->value, 2))

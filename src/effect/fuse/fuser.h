@@ -79,6 +79,15 @@ void mote_assign_lane(const system_plan *plan, const operator_plan *op, emitter 
 void mote_start_display_columns(fuser *f);
 void mote_update_heading(fuser *f);
 
+// effect/fuse/grid.c
+
+// For scratch attributes, and for those on a grid's coarser levels.
+void mote_add_grid_columns(system_plan *plan);
+void mote_connect_grid(fuser *f);
+
+// Ends the pass if it is for another level.
+void mote_fuser_set_level(fuser *f, int level);
+
 // effect/fuse/looks.c
 
 // Lowers `init`, and keeps the sizes and opacities that it gives for curves to multiply.
@@ -105,6 +114,9 @@ void mote_fuser_connect_host(fuser *f);
 void mote_fuser_start_code(fuser *f, uint32_t key);
 void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result);
 ir_value mote_fuser_dt(fuser *f);
+
+// The table, for IR_FETCH, that is another system's column.
+uint32_t mote_column_table(fuser *f, system_plan *other, int column);
 
 // effect/fuse/collider_values.c
 
@@ -133,6 +145,10 @@ void mote_integrate(fuser *f);
 static inline int add_columns(particle_system *system, int count) {
     system->all_columns += count;
     return count > 0 ? system->all_columns - count : NO_COLUMN;
+}
+
+static inline const parameter_value *value_of_handle(const fuser *f, int handle) {
+    return f->plan->compiler->values.items[handle - FIRST_VALUE_HANDLE];
 }
 
 static inline int attribute_slot(const fuser *f, int number) {

@@ -166,10 +166,6 @@ static void read_scene_origin(fuser *f, ir_value *values) {
         values[k] = is_apart ? fuser_input(f, SCALAR_FLOAT, INPUT_ORIGIN + k) : ir_float(&f->ir, 0);
 }
 
-static const parameter_value *value_of(const fuser *f, int handle) {
-    return f->plan->compiler->values.items[handle - FIRST_VALUE_HANDLE];
-}
-
 static ir_value birth_number(fuser *f, const glsl_variable *variable) {
     if (f->birth_dt == NO_LOAD && !f->ir.failed) {
         (void)FAIL_AT(f->plan->compiler->error, variable->where,
@@ -199,13 +195,15 @@ static void read_variable(glsl_host *host, const glsl_variable *variable, ir_val
     } else if (variable->handle == HANDLE_BIRTH_NUMBER) {
         *values = birth_number(f, variable);
     } else if (variable->handle == HANDLE_PASS) {
-        *values = ir_int(&f->ir, (uint32_t)(f->pass + host->repeat));
+        const grid_pass *listed = f->current->grid_passes.items;
+        *values =
+            ir_int(&f->ir, (uint32_t)(listed ? listed[f->pass].number : f->pass + host->repeat));
     } else if (variable->handle == HANDLE_PASS_COUNT) {
         *values = ir_int(&f->ir, (uint32_t)(f->current->passes + f->current->shader->repeats));
     } else if (variable->type->kind == TYPE_SAMPLER) {
         *values = ir_int(&f->ir, (uint32_t)variable->handle);
     } else {
-        mote_lower_value(f, value_of(f, variable->handle), values);
+        mote_lower_value(f, value_of_handle(f, variable->handle), values);
     }
 }
 
@@ -216,13 +214,12 @@ static void write_attribute(glsl_host *host, const glsl_variable *variable,
         *slot_value(f, attribute_slot(f, variable->handle) + i) = values[i];
 }
 
-// Rows of both systems now matter, so neither can be thinned.
-static uint32_t column_table(fuser *f, system_plan *other, int column) {
+// The other system's rows now matter, so it cannot be thinned.
+uint32_t mote_column_table(fuser *f, system_plan *other, int column) {
     compiler *c = f->plan->compiler;
     int number =
         mote_add_table(c, (table_source){.system = (int)(other - c->plans), .column = column});
     f->ir.failed |= number < 0;
-    f->plan->system->uses_rows = true;
     other->system->uses_rows = true;
     return (uint32_t)number;
 }
@@ -232,11 +229,13 @@ static void gather_from_input(fuser *f, const glsl_variable *variable, ir_value 
     system_plan *other = f->current->inputs.items[variable->input - 1];
     const attribute *gathered = &other->attributes.items[variable->handle];
     scalar_type type = gathered->type->scalar;
+    f->plan->system->uses_rows |= gathered->is_stored;
     for (int i = 0; i < variable->type->size; i++)
-        values[i] = gathered->is_stored
-                        ? mote_ir_with_operand(&f->ir, IR_FETCH, type,
-                                               column_table(f, other, gathered->column + i), row)
-                        : mote_ir_constant(&f->ir, type, gathered->initial);
+        values[i] =
+            gathered->is_stored
+                ? mote_ir_with_operand(&f->ir, IR_FETCH, type,
+                                       mote_column_table(f, other, gathered->column + i), row)
+                : mote_ir_constant(&f->ir, type, gathered->initial);
     to_scene_coordinates(f, other, variable->handle, values);
 }
 
@@ -245,11 +244,12 @@ static ir_value count_points(glsl_host *host, ir_value input) {
     fuser *f = (fuser *)host;
     ir_builder *ir = &f->ir;
     ir_value count = ir_int(ir, 0);
+    f->plan->system->uses_rows |= f->current->inputs.count > 0;
     for (int i = 0; i <= f->current->inputs.count; i++) {
         ir_value own =
             i == 0 ? mote_ir_leaf(ir, IR_COUNT, SCALAR_INT, 0)
                    : mote_ir_leaf(ir, IR_LENGTH, SCALAR_INT,
-                                  column_table(f, f->current->inputs.items[i - 1], COLUMN_ID));
+                                  mote_column_table(f, f->current->inputs.items[i - 1], COLUMN_ID));
         count =
             ir_select(ir, ir_binary(ir, IR_INT_EQUAL, input, ir_int(ir, (uint32_t)i)), own, count);
     }
@@ -293,7 +293,7 @@ static void sample(glsl_host *host, int sampler, ir_value coordinate, ir_value *
     if (f->ir.failed)
         return;
 
-    const parameter_value *keys = value_of(f, sampler);
+    const parameter_value *keys = value_of_handle(f, sampler);
     if (keys->is_smooth)
         color[0] = mote_lower_smooth_keys(f, keys, coordinate);
     else
@@ -304,11 +304,11 @@ static void sample(glsl_host *host, int sampler, ir_value coordinate, ir_value *
 
 static ir_value evaluate(glsl_host *host, int sampler, const ir_value *at) {
     fuser *f = (fuser *)host;
-    return f->ir.failed ? IR_FALSE : mote_lower_at(f, value_of(f, sampler), at);
+    return f->ir.failed ? IR_FALSE : mote_lower_at(f, value_of_handle(f, sampler), at);
 }
 
 static const glsl_texture *find_texture(glsl_host *host, int sampler) {
-    return value_of((fuser *)host, sampler)->texture;
+    return value_of_handle((fuser *)host, sampler)->texture;
 }
 
 static void raise_events(glsl_host *host, ir_value events, uint32_t possible) {
@@ -337,4 +337,5 @@ void mote_fuser_connect_host(fuser *f) {
                           .raise = raise_events,
                           .tabulate = tabulate,
                           .killed = IR_FALSE};
+    mote_connect_grid(f);
 }

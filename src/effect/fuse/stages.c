@@ -268,6 +268,7 @@ bool mote_build_stages(system_plan *plan) {
 
     add_birth_columns(plan);
     add_event_columns(plan);
+    mote_add_grid_columns(plan);
 
     for (int i = 0; i < plan->operators.count; i++)
         if (plan->operators.items[i].list == LIST_EMIT &&

@@ -204,7 +204,8 @@ bool mote_declare_attributes(system_plan *plan, const node *map) {
 bool mote_expose_attributes(const system_plan *plan, list_kind list, bool with_custom,
                             external_list *externals) {
     for (int i = 0; i < (with_custom ? plan->attributes.count : STANDARD_ATTRIBUTES); i++) {
-        if ((is_previous(i) && list < LIST_FORCES) || (is_hit(i) && list != LIST_UPDATE))
+        if ((is_previous(i) && list < LIST_FORCES) || (is_hit(i) && list != LIST_UPDATE) ||
+            plan->attributes.items[i].is_scratch)
             continue;
 
         glsl_external external = {.type = plan->attributes.items[i].type,
@@ -316,7 +317,7 @@ bool mote_lay_out_columns(system_plan *plan) {
     int count = 0;
     for (int i = 0; i < plan->attributes.count; i++) {
         attribute *laid = &plan->attributes.items[i];
-        if (!laid->is_stored)
+        if (!laid->is_stored || laid->is_scratch)
             continue;
 
         laid->column = count;

@@ -7,6 +7,7 @@
 //     @key NAME TYPE HELP a parameter that is no uniform, since C code reads it
 //     @solver NAME        the C code that runs before main(); see effect/solver.h, also for @result
 //     @tables NAME        the C code that runs at compile time; see effect/assets/tables.h
+//     @attribute TYPE NAME   @scratch TYPE NAME   @levels NAME...   see own_attributes.c
 //     @unit TEXT   @min N   @above N   @max N   @default TEXT
 //     @color   @curve   @direction   @fixed   @choices NAME...
 #include "base/embedded.h"
@@ -189,6 +190,13 @@ bool mote_define_parameters(arena *memory, glsl_shader *shader, definition *resu
     return true;
 }
 
+static bool read_own_attribute(arena *memory, const char *tag, char *text, definition *result) {
+    own_attribute added = {.type = mote_glsl_named_type(cut(&text, " ")),
+                           .is_scratch = same_text(tag, "scratch")};
+    added.name = cut(&text, " ");
+    return PUSH(memory, result->attributes, added);
+}
+
 bool mote_read_doc_header(arena *memory, const source *file, definition *result) {
     char *doc = read_doc(memory, file->text);
     if (!doc)
@@ -204,27 +212,40 @@ bool mote_read_doc_header(arena *memory, const source *file, definition *result)
             result->solver = text;
         if (same_text(tag, "tables"))
             result->tables = text;
+        if (same_text(tag, "levels"))
+            result->levels = text;
+        if ((same_text(tag, "attribute") || same_text(tag, "scratch")) &&
+            !read_own_attribute(memory, tag, text, result))
+            return false;
         if (!same_text(tag, "key"))
             continue;
 
         parameter key = mote_plain_parameter(cut(&text, " "), NULL);
         key.info.type = cut(&text, " ");
         key.info.help = text;
+        result->takes_attribute |= same_text(key.info.type, "attribute");
         if (!PUSH(memory, result->parameters, key))
             return false;
     }
     return true;
 }
 
-bool mote_define_operator(const system_plan *plan, const source *file, definition *result) {
+bool mote_define_operator_for(const system_plan *plan, const source *file, int attribute_number,
+                              definition *result) {
     arena *memory = plan->compiler->scratch;
     environment names;
-    *result = (definition){.lists = ""};
+    external_list own = {0};
+    *result = (definition){.lists = "", .file = file};
     result->name = mote_arena_text(memory, embedded_name(file), name_length(file));
     if (!result->name || !mote_read_doc_header(memory, file, result) ||
-        !mote_make_environment(plan, LIST_UPDATE, true, (external_list){0}, &names))
+        !mote_expose_own_attributes(plan, result, attribute_number, &own) ||
+        !mote_make_environment(plan, LIST_UPDATE, true, own, &names))
         return false;
 
     glsl_shader *shader = mote_glsl_parse(memory, file, &names.glsl);
     return shader && mote_define_parameters(memory, shader, result);
+}
+
+bool mote_define_operator(const system_plan *plan, const source *file, definition *result) {
+    return mote_define_operator_for(plan, file, -1, result);
 }

@@ -101,6 +101,8 @@ static bool resolve_count(system_plan *plan, operator_plan *op) {
     if (flows(op) || (mote_find_parameter(op, "count") && mote_node_get(op->parameters, "count")))
         return !op->points.columns || op->points.row_count > 0 ||
                FAIL_AT(error, op->where, "this file has no points to emit");
+    if (plan->system->info.grid)
+        return true;
     if (is_built_in_as(op, "lattice"))
         return mote_count_lattice(plan, op);
 

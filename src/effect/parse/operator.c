@@ -61,7 +61,8 @@ bool mote_begin_operator(system_plan *plan, list_kind list, const node *item) {
                        op.defined.name, mote_list_names[list], op.defined.lists);
     if (is_built_in_as(&op, "points") && !mote_load_point_file(plan, &op))
         return false;
-    if (!mote_make_linked_points(plan, &op) || (op.defined.solver && !mote_begin_solver(plan, &op)))
+    if (!mote_add_own_attributes(plan, &op) || !mote_make_linked_points(plan, &op) ||
+        (op.defined.solver && !mote_begin_solver(plan, &op)))
         return false;
     return PUSH(c->scratch, plan->operators, op);
 }
@@ -218,7 +219,8 @@ bool mote_bind_operator(system_plan *plan, operator_plan *op) {
     op->is_kernel = is_built_in_as(op, "kernel");
     if (op->is_kernel)
         return mote_bind_kernel(plan, op) && mote_bind_region(plan, op);
-    return mote_bind_uniforms(plan, op, &op->defined, op->parameters) &&
+    return mote_bind_own_attributes(plan, op) &&
+           mote_bind_uniforms(plan, op, &op->defined, op->parameters) &&
            (!op->defined.tables || mote_make_tables(plan, op)) &&
            (op->list != LIST_EMIT || (mote_read_emission(plan, op) && mote_add_links(plan, op))) &&
            (!op->solver || mote_bind_solver(plan, op)) && mote_bind_region(plan, op);

@@ -247,8 +247,8 @@ static bool read_links(system_plan *plan, bool is_surface, const node *name, con
 bool mote_read_draw(system_plan *plan, const node *draw) {
     mote_error *error = plan->compiler->error;
     if (!draw)
-        return PUSH(plan->compiler->memory, plan->system->styles,
-                    default_style(plan, STYLE_SPRITES));
+        return plan->system->info.grid || PUSH(plan->compiler->memory, plan->system->styles,
+                                               default_style(plan, STYLE_SPRITES));
     if (!mote_node_check_kind(draw, NODE_LIST, error))
         return false;
 

@@ -22,9 +22,9 @@ bool mote_read_system_name(const compiler *c, const node *name, int *system) {
 }
 
 static bool read_settings(system_plan *plan, const node *description) {
-    static const char *const keys[] = {"name",  "capacity",   "substeps", "attributes", "emit",
-                                       "init",  "integrator", "forces",   "update",     "draw",
-                                       "crowd", "max_events", "events",   "space",      NULL};
+    static const char *const keys[] = {
+        "name",   "capacity", "substeps", "attributes", "emit",   "init",  "integrator", "forces",
+        "update", "draw",     "crowd",    "max_events", "events", "space", "grid",       NULL};
     static const char *const spaces[] = {"world", "local", NULL};
     static const char *const integrators[] = {"semi_implicit", "explicit", "verlet",
                                               "rk4",           "none",     NULL};
@@ -63,7 +63,7 @@ static bool read_list(system_plan *plan, const node *description, list_kind kind
         return false;
 
     int count = list ? list->entries.count : 0;
-    if (count == 0 && kind == LIST_EMIT)
+    if (count == 0 && kind == LIST_EMIT && !plan->system->info.grid)
         return FAIL_AT(error, plan->system->where,
                        "this system has no points; give it an `emit` list");
     if (count > 0 && kind == LIST_FORCES && plan->integrator == INTEGRATOR_NONE)
@@ -102,7 +102,8 @@ static void warn_of_endless_lives(const system_plan *plan) {
 bool mote_read_system(system_plan *plan) {
     const node *description = plan->description;
     if (!read_settings(plan, description) || !mote_add_standard_attributes(plan) ||
-        !mote_declare_attributes(plan, mote_node_get(description, "attributes")))
+        !mote_declare_attributes(plan, mote_node_get(description, "attributes")) ||
+        !mote_read_grid(plan))
         return false;
 
     for (list_kind kind = 0; kind < LIST_KINDS; kind++)
@@ -121,16 +122,20 @@ static bool bind(system_plan *plan) {
 static bool resolve(system_plan *plan) {
     const node *description = plan->description;
     warn_of_endless_lives(plan);
-    return mote_read_draw(plan, mote_node_get(description, "draw")) &&
+    return mote_check_grid(plan) && mote_read_draw(plan, mote_node_get(description, "draw")) &&
            mote_resolve_capacity(plan, mote_node_get(description, "capacity")) &&
            mote_resolve_links(plan, description);
 }
 
 // Each step needs the one before it done for all systems.
 bool mote_compile_systems(compiler *c) {
-    static bool (*const steps[])(system_plan * plan) = {mote_find_sources,    bind,
-                                                        mote_resolve_events,  resolve,
-                                                        mote_lay_out_columns, mote_build_stages,
+    static bool (*const steps[])(system_plan * plan) = {mote_find_sources,
+                                                        bind,
+                                                        mote_join_substeps,
+                                                        mote_resolve_events,
+                                                        resolve,
+                                                        mote_lay_out_columns,
+                                                        mote_build_stages,
                                                         mote_check_events};
     for (int step = 0; step < COUNT_OF(steps); step++)
         for (int i = 0; i < c->effect->info.system_count; i++)

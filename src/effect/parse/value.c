@@ -314,6 +314,8 @@ static const glsl_type *infer_array(const value_site *site, const node *list) {
 const glsl_type *mote_infer_type(const value_site *site, const node *given) {
     if (mote_node_get(given, "type"))
         return mote_read_type(site->compiler->scratch, mote_node_get(given, "type"), false);
+    if (mote_names_attribute(given))
+        return mote_glsl_named_type("sampler3D");
     if (mote_infer_texture(given))
         return mote_infer_texture(given);
     if (looks_like_array(given))
@@ -346,6 +348,10 @@ static bool read_by_kind(const value_site *site, parameter wanted, const node *g
     }
     if (wanted.type->kind == TYPE_ARRAY)
         return read_elements(site, wanted, given, value);
+    if (is_texture(wanted.type) && mote_names_attribute(given))
+        return site->plan
+                   ? mote_read_sampler(site->plan, given, value)
+                   : FAIL_AT(c->error, given->where, "give this under a kernel's `uniforms`");
     if (is_texture(wanted.type))
         return mote_read_texture_value(c, given, value);
     if (wanted.type->kind == TYPE_SAMPLER)

@@ -74,6 +74,9 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
     system_state *state = mote_find_system_state(sim, system, error);
     if (!state || !check_columns(sim, state, &spawn, count, error) || !mote_check_loops(sim, error))
         return false;
+    if (state->system->info.grid)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" is a grid, whose cells are fixed",
+                    state->system->info.name);
 
     for (int i = 0; i < state->system->emitters.count; i++) {
         const emitter *from = &state->system->emitters.items[i];

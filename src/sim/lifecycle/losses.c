@@ -22,11 +22,12 @@ void mote_drop_events(const mote_sim *sim, system_state *state, uint64_t count) 
 }
 
 void mote_count_non_finite(const mote_sim *sim, system_state *state, uint64_t count) {
+    bool is_grid = state->system->info.grid;
     if (count > 0 && state->points.non_finite == 0 && !sim->is_quiet)
-        mote_warn(
-            sim->context, state->system->where,
-            "points of \"%s\" are becoming infinite or NaN at %g s; they are removed and counted",
-            state->system->info.name, mote_sim_time(sim));
+        mote_warn(sim->context, state->system->where,
+                  "%s of \"%s\" are becoming infinite or NaN at %g s; they are %s and counted",
+                  is_grid ? "values" : "points", state->system->info.name, mote_sim_time(sim),
+                  is_grid ? "set to 0" : "removed");
     state->points.non_finite += count;
 }
 

@@ -114,6 +114,24 @@ vec4 texelFetchOffset(sampler3D field, ivec3 at, int level, ivec3 offset) {
 
 // A field at a position in metres, by its bounds.
 vec4 sampleField(sampler3D field, vec3 position) {
+    if (_gridWrap(field) >= 0)
+        return _sampleGrid(field, position);
+
     mat2x3 bounds = _bounds(field);
     return texture(field, (position - bounds[0]) / (bounds[1] - bounds[0]));
+}
+
+// The gradient of a field's first channel, per metre. The samples are one cell apart, so it is
+// continuous.
+vec3 sampleGradient(sampler3D field, vec3 position) {
+    vec3 spacing = (_bounds(field)[1] - _bounds(field)[0]) / vec3(_size(field));
+    vec3 slope = vec3(0.0);
+    for (int axis = 0; axis < 3; axis++) {
+        vec3 ahead = position, behind = position;
+        ahead[axis] += 0.5 * spacing[axis];
+        behind[axis] -= 0.5 * spacing[axis];
+        if (_size(field)[axis] > 1)
+            slope[axis] = sampleField(field, ahead).x - sampleField(field, behind).x;
+    }
+    return slope * (1.0 / spacing);
 }

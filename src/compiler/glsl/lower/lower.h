@@ -31,15 +31,16 @@ typedef struct lowering {
     value_stack slots;
     value_stack temporaries; // and the variables that never change
 
-    ir_value **variables; // by number: where its scalars are
-    ir_value **inputs;    // by number: an attribute as the shader found it
-    bool *stays_rolled;   // by loop number: it failed to unroll in the present nest of loops
-    ir_value *result;     // the slots of the running function's result
-    ir_value active_mask; // which points reach here
-    uint32_t may_raise;   // a bit for each event
-    int loop_count;       // in the shader
-    int loops;            // how many loops enclose the code being lowered
-    int trials;           // how many of those are trials, whose code will be thrown away
+    ir_value **variables;      // by number: where its scalars are
+    ir_value **inputs;         // by number: an attribute as the shader found it
+    bool *stays_rolled;        // by loop number: it failed to unroll in the present nest of loops
+    ir_value *result;          // the slots of the running function's result
+    const function *primitive; // that is being lowered
+    ir_value active_mask;      // which points reach here
+    uint32_t may_raise;        // a bit for each event
+    int loop_count;            // in the shader
+    int loops;                 // how many loops enclose the code being lowered
+    int trials;                // how many of those are trials, whose code will be thrown away
     int depth;
     int work;
 } lowering;
@@ -112,8 +113,15 @@ ir_value *mote_lower_function(lowering *l, const function *called, ir_value *con
 
 // primitives.c
 
+typedef void special_function(lowering *l, ir_value *const *arguments, ir_value *result);
+
 void mote_lower_primitive(lowering *l, const function *called, ir_value *const *arguments,
                           ir_value *result);
+
+// grid.c: the primitives of library/grid.glsl
+
+special_function mote_lower_grid_layout, mote_lower_grid_box, mote_lower_grid_level,
+    mote_lower_is_shift, mote_lower_shifted, mote_lower_at_row;
 
 static inline ir_value *temporary(lowering *l, int count) {
     return mote_lower_push(l, &l->temporaries, count);

@@ -1,8 +1,6 @@
 // The built-in functions that the library declares without a body.
 #include "compiler/glsl/lower/lower.h"
 
-typedef void special_function(lowering *l, ir_value *const *arguments, ir_value *result);
-
 static void lower_row(lowering *l, ir_value *const *arguments, ir_value *result) {
     (void)arguments;
     *result = thread_row(l);
@@ -80,6 +78,11 @@ static void lower_fetch_float(lowering *l, ir_value *const *arguments, ir_value 
 
 static void lower_texel(lowering *l, ir_value *const *arguments, ir_value *result) {
     const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
+    if (texture->is_attribute) {
+        l->host->texel(l->host, sampler_of(l, arguments), *arguments[1], result);
+        return;
+    }
+
     for (int i = 0; i < 4; i++)
         result[i] = mote_ir_with_operand(l->ir, IR_FETCH, SCALAR_FLOAT,
                                          (uint32_t)texture->tables[i], *arguments[1]);
@@ -101,6 +104,16 @@ static void lower_bounds(lowering *l, ir_value *const *arguments, ir_value *resu
     const glsl_texture *texture = l->host->texture(l->host, sampler_of(l, arguments));
     for (int i = 0; i < 6; i++)
         result[i] = ir_float(l->ir, texture->bounds[i / 3][i % 3]);
+}
+
+static void lower_origin(lowering *l, ir_value *const *arguments, ir_value *result) {
+    (void)arguments;
+    l->host->texture_origin(l->host, result);
+}
+
+static void lower_grid_wrap(lowering *l, ir_value *const *arguments, ir_value *result) {
+    const mote_grid_info *grid = l->host->texture(l->host, sampler_of(l, arguments))->grid;
+    *result = ir_int(l->ir, grid ? (uint32_t)grid->wrap : UINT32_MAX);
 }
 
 #define ANY (-1)
@@ -165,6 +178,14 @@ static const primitive primitives[] = {
     {"_size", ANY, .special = lower_size},
     {"_modes", ANY, .special = lower_modes},
     {"_bounds", ANY, .special = lower_bounds},
+    {"_gridOrigin", ANY, .special = lower_origin},
+    {"_gridWrap", ANY, .special = lower_grid_wrap},
+    {"_layout", ANY, .special = mote_lower_grid_layout},
+    {"_box", ANY, .special = mote_lower_grid_box},
+    {"_level", ANY, .special = mote_lower_grid_level},
+    {"_isShift", ANY, .special = mote_lower_is_shift},
+    {"_shifted", ANY, .special = mote_lower_shifted},
+    {"_atRow", ANY, .special = mote_lower_at_row},
 };
 
 const primitive *mote_glsl_primitive(const function *declared) {
@@ -190,6 +211,7 @@ void mote_lower_primitive(lowering *l, const function *called, ir_value *const *
                           ir_value *result) {
     const primitive *chosen = called->primitive;
     if (chosen->special) {
+        l->primitive = called;
         chosen->special(l, arguments, result);
         return;
     }

@@ -1,0 +1,51 @@
+// What the operators on grids work out when an effect compiles.
+#include "effect/assets/tables.h"
+#include "effect/fuse/fuser.h"
+
+#define MOST_EVEN_PASSES 4
+#define MOST_PASSES 24
+#define PASSES_FOR_UNKNOWN_RATE 6
+
+bool mote_set_uniform_grid(system_plan *plan, const operator_plan *op, const char *name,
+                           const node *grid, const char *attribute_name) {
+    parameter_value sampler = {0};
+    const node *given = mote_node_get(op->parameters, "attribute");
+    if (!given || !same_text(node_text(given), attribute_name))
+        given = mote_node_scalar(plan->compiler->scratch, attribute_name, grid->where);
+    return given && mote_bind_sampler(plan, grid, true, given, &sampler) &&
+           mote_set_uniform_value(plan->compiler, op, name, sampler);
+}
+
+// A few plain steps if they are enough, and else passes that each do twice as much as the last. Any
+// number gives the right variance; too few give a spot that is not round at first.
+bool mote_make_diffusion(system_plan *plan, operator_plan *op) {
+    compiler *c = plan->compiler;
+    const parameter_value *rate = mote_bound_value(c, op, "rate");
+    if (!mote_require_grid(plan, op))
+        return false;
+    if (mote_value_is_per_point(c, rate))
+        return FAIL_AT(c->error, rate->where,
+                       "this rate cannot differ from cell to cell; for that, write a kernel");
+
+    const mote_grid_info *grid = plan->system->info.grid;
+    int neighbours = 0;
+    double finest = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        neighbours += grid->cells[axis] > 1 ? 2 : 0;
+        if (grid->cells[axis] > 1)
+            finest = fmin(finest, (double)grid->size[axis] / grid->cells[axis]);
+    }
+
+    float most = 1.0f / (float)(neighbours + 1);
+    double highest = mote_value_maximum(c, rate);
+    double steps = highest * substep_seconds(plan) / (finest * finest) / most;
+    int passes = isinf(highest) ? PASSES_FOR_UNKNOWN_RATE : 1;
+    while (!isinf(highest) && passes < MOST_PASSES &&
+           steps > (passes <= MOST_EVEN_PASSES ? passes : (1 << passes) - 1))
+        passes++;
+
+    float growth = passes > MOST_EVEN_PASSES ? 2.0f : 1.0f;
+    op->passes = passes;
+    return mote_set_uniform_constant(c, op, "most", &most) &&
+           mote_set_uniform_constant(c, op, "growth", &growth);
+}

@@ -1,0 +1,123 @@
+// How the fuser serves grids: reads of other cells, samplers of attributes, and coarser levels.
+#include "effect/fuse/fuser.h"
+
+static void refuse(fuser *f, const char *reason) {
+    if (!f->ir.failed)
+        (void)FAIL_AT(f->plan->compiler->error, f->ir.where, "%s", reason);
+    f->ir.failed = true;
+}
+
+// Levels
+
+void mote_add_grid_columns(system_plan *plan) {
+    for (int i = 0; i < plan->attributes.count; i++) {
+        attribute *own = &plan->attributes.items[i];
+        if (own->is_scratch)
+            own->column = add_columns(plan->system, own->type->size);
+        if (own->has_levels)
+            own->level_column = add_columns(plan->system, plan->coarsest_level * own->type->size);
+    }
+}
+
+static int column_at_level(const fuser *f, int index, int level) {
+    const attribute *own = f->plan->attributes.items;
+    while (own->slot + own->type->size <= index)
+        own++;
+
+    int first = own->has_levels && level > 0 ? own->level_column + (level - 1) * own->type->size
+                                             : own->column;
+    return first + index - own->slot;
+}
+
+void mote_fuser_set_level(fuser *f, int level) {
+    if (level == f->host.level)
+        return;
+    if (mote_fuser_has_work(f))
+        mote_fuser_cut(f);
+
+    f->host.level = level;
+    for (int i = 0; i < f->plan->slot_count && !f->ir.failed; i++) {
+        slot *held = &f->slots.items[i];
+        if (!held->is_state)
+            continue;
+
+        held->column = column_at_level(f, i, level);
+        held->loaded = mote_ir_leaf(&f->ir, IR_LOAD, held->type, (uint32_t)held->column);
+        held->value = held->loaded;
+    }
+}
+
+// Other cells
+
+// A first look sees no other cell, as those have not been updated.
+static ir_value read_slot(fuser *f, int index, glsl_cell cell) {
+    slot *held = &f->slots.items[index];
+    if (f->current->list < LIST_FORCES)
+        refuse(f, "a grid's other cells cannot be read in `init`; move this to `update`");
+    if (f->birth_dt != NO_LOAD)
+        return held->value;
+
+    f->needs_cut |= held->value != held->loaded;
+    held->is_gathered |= cell.level_change == 0;
+    int column = column_at_level(f, index, f->host.level + cell.level_change);
+    uint32_t shifted = ir_shifted_column(column, cell.offset);
+    if (ir_is_shifted(shifted) || ir_at(&f->ir, cell.row)->op == IR_ROW)
+        return mote_ir_leaf(&f->ir, IR_LOAD, held->type, shifted);
+    return mote_ir_with_operand(&f->ir, IR_GATHER, held->type, (uint32_t)column, cell.row);
+}
+
+// An attribute is known by its value. If several have that value, at least one has changed in this
+// pass, and after the cut that this asks for they all differ.
+static bool read_cell(glsl_host *host, glsl_cell cell, ir_value *value) {
+    fuser *f = (fuser *)host;
+    ir_value own = *value;
+    bool is_known = false;
+    for (int i = 0; i < f->plan->slot_count; i++) {
+        const slot *held = &f->slots.items[i];
+        if (held->value == own && held->is_state)
+            *value = read_slot(f, i, cell);
+        is_known |= held->value == own && (held->is_state || ir_is_constant(&f->ir, own));
+    }
+    return is_known;
+}
+
+// Samplers
+
+static void texel(glsl_host *host, int sampler, ir_value row, ir_value *channels) {
+    fuser *f = (fuser *)host;
+    const parameter_value *sampled = value_of_handle(f, sampler);
+    system_plan *other = &f->plan->compiler->plans[sampled->system];
+    const attribute *read = &other->attributes.items[sampled->attribute];
+    if (!sampled->texture->grid)
+        refuse(f, "only a grid can be sampled; read another system's rows through `inputs`");
+
+    for (int i = 0; i < 4; i++) {
+        if (i >= read->type->size || f->ir.failed)
+            channels[i] = ir_float(&f->ir, i == 3 ? 1.0f : 0.0f);
+        else if (other == f->plan)
+            channels[i] = read_slot(f, read->slot + i, (glsl_cell){.row = row});
+        else
+            channels[i] = mote_ir_with_operand(&f->ir, IR_FETCH, SCALAR_FLOAT,
+                                               mote_column_table(f, other, read->column + i), row);
+    }
+}
+
+// See effect/parse/origin.c. An emitter's code has the scene's coordinates.
+static void texture_origin(glsl_host *host, ir_value *origin) {
+    fuser *f = (fuser *)host;
+    bool is_apart =
+        is_shifted(f->plan->system) && f->origin != INPUT_ORIGIN && f->current->list != LIST_EMIT;
+    for (int k = 0; k < 3; k++) {
+        origin[k] = is_apart ? fuser_input(f, SCALAR_FLOAT, INPUT_ORIGIN + k) : ir_float(&f->ir, 0);
+        if (is_apart && f->origin)
+            origin[k] = ir_binary(&f->ir, IR_SUBTRACT, origin[k],
+                                  fuser_input(f, SCALAR_FLOAT, f->origin + k));
+    }
+}
+
+void mote_connect_grid(fuser *f) {
+    f->host.grid = f->plan->system->info.grid;
+    f->host.read_cell = read_cell;
+    f->host.texel = texel;
+    f->host.texture_origin = texture_origin;
+}

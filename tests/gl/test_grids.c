@@ -1,0 +1,39 @@
+// Grids and scatter on the device.
+#include "sim_pair.h"
+#include "support/grids.h"
+
+TEST(a_cell_reads_its_neighbours_by_the_wrap) {
+    const char *const wraps[] = {"clamp", "repeat", "zero"};
+    for (int i = 0; i < COUNT_OF(wraps); i++)
+        check_readers("[37, 11, 6]", wraps[i], &(run_setup){.create = create_on_gpu});
+}
+
+TEST(diffusion_agrees) {
+    sim_pair pair;
+    pair_open(&pair, scene_text(SPOT_OF_INK, "cells: [33, 17]", 20.0), NULL);
+    require(mote_sim_set(pair.cpu.sim, "s.diffuse.rate", &(float){200}, 1, NULL));
+    require(mote_sim_set(pair.gpu.sim, "s.diffuse.rate", &(float){200}, 1, NULL));
+    pair_step_on_device(&pair, 5);
+    assert_near(column_sum(pair.gpu.sim, "s", "ink"), 1, 1e-5);
+    pair_check_agreement(&pair, "diffusion", 1e-6);
+    pair_close(&pair);
+}
+
+TEST(a_value_that_is_not_finite_becomes_0_and_its_cell_stays) {
+    sim_pair pair;
+    pair_open(&pair, GRID_WITH_A_FAULT, NULL);
+    pair_step(&pair, 2);
+    assert_int_equal(run_points(&pair.gpu)->non_finite, 2);
+    pair_check_agreement(&pair, "a fault", 1e-5);
+    pair_close(&pair);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cell_reads_its_neighbours_by_the_wrap),
+        cmocka_unit_test(diffusion_agrees),
+        cmocka_unit_test(a_value_that_is_not_finite_becomes_0_and_its_cell_stays),
+    };
+    gpu_open();
+    return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
+}
