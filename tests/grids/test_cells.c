@@ -59,16 +59,16 @@ TEST(a_later_kernel_reads_what_an_earlier_one_wrote) {
 }
 
 // Takes the grid's keys, and where the particle is. The field is linear, so samples are exact.
-#define PROBE                                                                               \
-    ONE_SYSTEM                                                                              \
-        "    attributes: {early: float, found: vec4, slope: vec3}\n"                        \
-        "    emit: [point: {count: 1, position: %s}]\n"                                     \
-        "    init: [kernel: {name: k, uniforms: {f: {grid: g, attribute: a}}, code: 'void " \
-        "main() { early = sampleField(f, P).x; }'}]\n"                                      \
-        "    update: [kernel: {uniforms: {f: {grid: g, attribute: a}}, code: 'void main() " \
-        "{ found = sampleField(f, P); slope = sampleGradient(f, P); }'}]\n"                 \
-        "  - name: g\n    grid: {position: [1, 0, 0], %s}\n    attributes: {a: vec2}\n"     \
-        "    init: [kernel: {code: 'void main() { a = vec2(dot(P, vec3(1, 2, 3)), 7); }'}]\n"
+#define PROBE                                                                           \
+    ONE_SYSTEM                                                                          \
+    "    attributes: {early: float, found: vec4, slope: vec3}\n"                        \
+    "    emit: [point: {count: 1, position: %s}]\n"                                     \
+    "    init: [kernel: {name: k, uniforms: {f: {grid: g, attribute: a}}, code: 'void " \
+    "main() { early = sampleField(f, P).x; }'}]\n"                                      \
+    "    update: [kernel: {uniforms: {f: {grid: g, attribute: a}}, code: 'void main() " \
+    "{ found = sampleField(f, P); slope = sampleGradient(f, P); }'}]\n"                 \
+    "  - name: g\n    grid: {position: [1, 0, 0], %s}\n    attributes: {a: vec2}\n"     \
+    "    init: [kernel: {code: 'void main() { a = vec2(dot(P, vec3(1, 2, 3)), 7); }'}]\n"
 
 static float probed(const running *run, const char *column) {
     return *(const float *)mote_sim_column(run->sim, "s", column);

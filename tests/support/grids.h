@@ -8,19 +8,19 @@
 
 // Takes the grid's keys. Each cell reads the ids of others: `near` and `wide` by constant offsets,
 // and `far` by one that is known only at run time.
-#define GRID_OF_READERS                                                                 \
-    ONE_SYSTEM "    grid: {%s}\n"                                                       \
-               "    attributes: {own: float, near: int, wide: float, far: float}\n"     \
-               "    init: [kernel: {code: 'void main() { own = float(id + 1u); near = " \
-               "int(own); }'}]\n"                                                       \
-               "    update:\n"                                                          \
-               "      - kernel:\n"                                                      \
-               "          uniforms: {reach: {type: ivec3, value: [-40, 3, 2]}}\n"       \
-               "          code: |\n"                                                    \
-               "            void main() {\n"                                            \
-               "                near = neighbourCell(near, ivec3(1, 0, -1));\n"         \
-               "                wide = neighbourCell(own, ivec2(-9, 2));\n"             \
-               "                far = neighbourCell(own, reach);\n"                     \
+#define GRID_OF_READERS                                                                          \
+    ONE_SYSTEM "    grid: {%s}\n"                                                                \
+               "    attributes: {own: float, near: int, wide: float, far: float}\n"              \
+               "    init: [kernel: {name: k, code: 'void main() { own = float(id + 1u); near = " \
+               "int(own); }'}]\n"                                                                \
+               "    update:\n"                                                                   \
+               "      - kernel:\n"                                                               \
+               "          uniforms: {reach: {type: ivec3, value: [-40, 3, 2]}}\n"                \
+               "          code: |\n"                                                             \
+               "            void main() {\n"                                                     \
+               "                near = neighbourCell(near, ivec3(1, 0, -1));\n"                  \
+               "                wide = neighbourCell(own, ivec2(-9, 2));\n"                      \
+               "                far = neighbourCell(own, reach);\n"                              \
                "            }\n"
 
 static const char *const grid_wraps[] = {"clamp", "repeat", "closed", "zero"};

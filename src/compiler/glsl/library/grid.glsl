@@ -8,10 +8,8 @@ int _level();
 bool _isShift(ivec3 offset); // whether it is a constant, and near enough for _shifted
 genType _shifted(genType own, ivec3 offset);
 genIType _shifted(genIType own, ivec3 offset);
-genUType _shifted(genUType own, ivec3 offset);
 genType _atRow(genType own, int row, int levelChange);
 genIType _atRow(genIType own, int row, int levelChange);
-genUType _atRow(genUType own, int row, int levelChange);
 
 int _gridWrap(sampler3D field); // -1 if it is not a grid
 vec3 _gridOrigin();             // where a grid's coordinates start, in those of the running code
@@ -98,28 +96,20 @@ genIType _atCell(genIType own, ivec3 cell, int levelChange) {
     return _atRow(own, row, levelChange) * int(_wrapMode() != 3 || row >= 0);
 }
 
-genUType _atCell(genUType own, ivec3 cell, int levelChange) {
-    return genUType(_atCell(genIType(own), cell, levelChange));
-}
-
 genType _finer(genType own, ivec3 cell) { return _atCell(own, cell, -1); }
 genType _coarser(genType own, ivec3 cell) { return _atCell(own, cell, 1); }
 
-genType neighbourCell(genType own, ivec3 offset) {
+genType _beside(genType own, ivec3 offset) {
     offset *= ivec3(greaterThan(cellCount(), ivec3(1)));
     return _isShift(offset) ? _shifted(own, offset) : _atCell(own, cellIndex() + offset, 0);
 }
 
-genIType neighbourCell(genIType own, ivec3 offset) {
+genIType _beside(genIType own, ivec3 offset) {
     offset *= ivec3(greaterThan(cellCount(), ivec3(1)));
     return _isShift(offset) ? _shifted(own, offset) : _atCell(own, cellIndex() + offset, 0);
 }
 
-genUType neighbourCell(genUType own, ivec3 offset) {
-    return genUType(neighbourCell(genIType(own), offset));
-}
-
-genType neighbourCell(genType own, vec3 offset) {
+genType _between(genType own, vec3 offset) {
     vec3 place = vec3(cellIndex()) + offset;
     genType sum = genType(-0.0);
     for (int corner = 0, row; corner < 8; corner++) {
@@ -131,10 +121,16 @@ genType neighbourCell(genType own, vec3 offset) {
     return sum;
 }
 
-genType neighbourCell(genType own, ivec2 offset) { return neighbourCell(own, ivec3(offset, 0)); }
-genIType neighbourCell(genIType own, ivec2 offset) { return neighbourCell(own, ivec3(offset, 0)); }
-genUType neighbourCell(genUType own, ivec2 offset) { return neighbourCell(own, ivec3(offset, 0)); }
-genType neighbourCell(genType own, vec2 offset) { return neighbourCell(own, vec3(offset, 0.0)); }
+genType neighbourCell(genType own, ivec3 offset) { return _beside(own, offset); }
+genType neighbourCell(genType own, ivec2 offset) { return _beside(own, ivec3(offset, 0)); }
+genIType neighbourCell(genIType own, ivec3 offset) { return _beside(own, offset); }
+genIType neighbourCell(genIType own, ivec2 offset) { return _beside(own, ivec3(offset, 0)); }
+genUType neighbourCell(genUType own, ivec3 offset) { return genUType(_beside(genIType(own), offset)); }
+genUType neighbourCell(genUType own, ivec2 offset) {
+    return genUType(_beside(genIType(own), ivec3(offset, 0)));
+}
+genType neighbourCell(genType own, vec3 offset) { return _between(own, offset); }
+genType neighbourCell(genType own, vec2 offset) { return _between(own, vec3(offset, 0.0)); }
 
 ivec3 _along(int axis) { return ivec3(equal(ivec3(0, 1, 2), ivec3(axis))); }
 
