@@ -6,7 +6,7 @@
 BEGIN {
     split("mote_effect_info mote_system_info mote_points mote_operator_info mote_parameter_info " \
           "mote_cost mote_geometry mote_live_parameter mote_crowd_view mote_gl_info " \
-          "mote_gl_points mote_gl_renderer_info", names)
+          "mote_gl_points mote_gl_renderer_info mote_grid_info mote_kernel_block", names)
     for (i in names)
         library_made[names[i]] = 1
 }
