@@ -100,8 +100,8 @@ vec3 surfaceVelocity(int k, int index, vec3 at) {
 
 Touch searchList(int k, Probe probe, bool isWanted, int skipped) {
     mat2x4 found = _searchList(uint(list[k]), uint(shapes[k]), probe.from, probe.to,
-                               max(pointRadius[k], 0.0), probe.share, isWanted ? probe.round : -1,
-                               skipped, layers[k], listedKinds[k]);
+                               max(pointRadius[k], 0.0) + probe.radius, probe.share,
+                               isWanted ? probe.round : -1, skipped, layers[k], listedKinds[k]);
     return Touch(found[1].w >= 0.0, int(found[1].w), found[1].xyz, Plane(found[0].xyz, found[0].w));
 }
 
@@ -122,13 +122,13 @@ Touch ownTouch(int k, Probe probe, vec3 start, Plane plane, float give) {
 // A baked field whose mesh has thin parts has both a field and a tree.
 Touch sweepOwn(int k, Probe probe, bool isWanted) {
     vec3 start = moves(k, 0) ? carried(ownMotion(k), probe.from) : probe.from;
+    float radius = pointRadius[k] + probe.radius;
     if (kind[k] == SHAPE_PLANE) {
         vec3 up = normalize(rotation[k]);
-        return ownTouch(k, probe, start, Plane(up, dot(probe.to - position[k], up) - pointRadius[k]),
-                        0.0);
+        return ownTouch(k, probe, start, Plane(up, dot(probe.to - position[k], up) - radius), 0.0);
     }
 
-    Sweep sweep = Sweep(start - position[k], probe.to - position[k], pointRadius[k],
+    Sweep sweep = Sweep(start - position[k], probe.to - position[k], radius,
                         slopAt(position[k], start), probe.round);
     if (rotation[k] != vec3(0.0)) {
         sweep.from = sweep.from * orientation(rotation[k]);

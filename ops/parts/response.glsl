@@ -10,7 +10,7 @@ uniform int response = 0;
 uniform float bounce = 0.5;
 
 /// The friction coefficient: the most sliding speed lost for each unit of speed change along the
-/// normal.
+/// normal. For `grains` the default is their own `friction`.
 /// @min 0
 uniform float friction = 0.0;
 

@@ -126,6 +126,13 @@ static double max_points(const system_plan *plan, const operator_plan *op, doubl
     return max_births(&s, op, longest_life(plan, op));
 }
 
+double mote_estimate_points(const system_plan *plan, const operator_plan *op, double seconds) {
+    double most = max_points(plan, op, INFINITY);
+    if (isinf(most))
+        most = max_points(plan, op, seconds);
+    return isinf(most) ? op->count : most;
+}
+
 bool mote_resolve_capacity(system_plan *plan, const node *given) {
     particle_system *system = plan->system;
     const mote_effect *effect = plan->compiler->effect;

@@ -265,6 +265,20 @@ typedef struct compiler {
     struct system_plan *plans;  // one for each system
 } compiler;
 
+// The value of a collider's parameter that the scene leaves out.
+typedef struct collider_default {
+    uint32_t bits;       // of a float
+    const node *formula; // in their place, or NULL
+} collider_default;
+
+// A solver's code that runs after the last collider. Its main() begins by calling respond(), and
+// its uniforms are the solver's parameters.
+typedef struct boundary_code {
+    const char *part; // as for mote_find_part; NULL if there is none
+    const operator_plan *solver;
+    int result; // the attribute that it writes
+} boundary_code;
+
 typedef struct system_plan {
     compiler *compiler;
     particle_system *system;
@@ -278,9 +292,10 @@ typedef struct system_plan {
     int coarsest_level;            // of a grid
     LIST(operator_plan) operators; // in the order in which they run
 
-    // Its colliders' default, which a solver may set: a float's bits, or else an expression.
-    uint32_t point_radius;
-    const node *point_radius_formula;
+    // What a solver asks of the system's colliders.
+    collider_default point_radius;
+    collider_default friction;
+    boundary_code boundary;
 
     // Known once its stages are built.
     uint32_t may_raise; // a bit for each event
@@ -544,6 +559,10 @@ bool mote_identify_effect(compiler *c, const node *scene);
 // effect/capacity.c
 
 bool mote_resolve_capacity(system_plan *plan, const node *given);
+
+// The most points of a bound emitter that are alive at once, or if that has no bound, in the first
+// `seconds`. It is 0 if the scene does not say.
+double mote_estimate_points(const system_plan *plan, const operator_plan *op, double seconds);
 
 // FNV-1a, for the keys of random numbers. Names are hashed, not positions, so that adding an
 // operator leaves the others' draws alone.

@@ -245,6 +245,17 @@ TEST(water_born_around_a_collider_starts_as_calm) {
     pair_close(&pair);
 }
 
+TEST(water_keeps_its_depth_in_a_collider) {
+    sim_pair pair;
+    pair_open(&pair, scene_text(BLOCK_OF_WATER, 0.0, 2, "viscosity: 0.01", BASIN), NULL);
+    pair_step_on_device(&pair, 2);
+    pair_check_agreement(&pair, "fluid in a box", 1e-3);
+    pair_step_on_device(&pair, 18);
+    assert_near(2 * column_moments(pair.gpu.sim, "s", "P.y").mean, 0.4, 0.012);
+    check_with_glslang(pair.gpu.sim);
+    pair_close(&pair);
+}
+
 TEST(slow_water_that_is_pumped_in_or_born_outside_its_tank_is_as_calm) {
     for (int i = 0; i < 2; i++) {
         sim_pair pair;
@@ -369,6 +380,7 @@ int main(void) {
         cmocka_unit_test(a_flock_aligns),
         cmocka_unit_test(a_step_of_fluid_agrees),
         cmocka_unit_test(water_born_around_a_collider_starts_as_calm),
+        cmocka_unit_test(water_keeps_its_depth_in_a_collider),
         cmocka_unit_test(slow_water_that_is_pumped_in_or_born_outside_its_tank_is_as_calm),
         cmocka_unit_test(slow_a_resting_tank_keeps_its_density),
         cmocka_unit_test(a_tank_that_turns_inside_out_does_nothing_and_warns),

@@ -161,10 +161,12 @@ TEST(version_1_water_and_cloth_stay_on_their_colliders_and_a_system_grows_on) {
     assert_near(mean_height(&run, "cloth"), 0.269713, 1e-6);
     assert_int_equal(mote_sim_points(run.sim, "dust")->count, 300);
 
+    // It had lost volume at the collider, and swells gently to six layers from a height of 0 up.
     for (int step = 0; step < 120; step++) {
         run_steps(&run, 1);
-        assert_near(mean_height(&run, "water"), 0.108289, 0.005);
+        assert_between(mean_height(&run, "water"), 0.105, 0.13);
     }
+    assert_near(mean_height(&run, "water"), 0.125, 0.005);
 
     // It had left the cloth's links stretched, and they have now shrunk back.
     assert_between(mean_height(&run, "cloth"), 0.269713, 0.3);

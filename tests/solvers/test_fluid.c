@@ -1,5 +1,6 @@
 // Fluids and grains in scenes, against measurements and textbook results.
 #include "support/scenes.h"
+#include "support/scratch.h"
 #include "support/water.h"
 
 #include <math.h>
@@ -118,19 +119,26 @@ TEST(slow_a_dam_breaks_as_martin_and_moyce_measured) {
 
 // Between two walls a width w apart, a steady flow has the mean speed g w^2 / (12 viscosity).
 TEST(viscosity_gives_poiseuilles_flow) {
-    running run;
-    run_open(&run,
-             ONE_SYSTEM "    emit: [lattice: {size: [0.2, 1.2, 0], spacing: 0.0125}]\n"
-                        "    forces: [gravity: {acceleration: [0, -1, 0]}, fluid: {spacing: "
-                        "0.0125, sound_speed: 2,\n"
-                        "        viscosity: 0.03, dimensions: 2, tank_min: [-0.1, -9, 0], "
-                        "tank_max: [0.1, 9, 0]}]\n",
-             NULL);
-    run_steps(&run, 40);
-    double ratio = -summarise(&run, "vel.y").mean / (0.2 * 0.2 / (12 * 0.03));
-    print_message("flow over Poiseuille's: %.3f\n", ratio);
-    assert_near(ratio, 1, 0.15);
-    run_close(&run);
+    static const char *const walls[][2] = {
+        {"tank_min: [-0.1, -9, 0], tank_max: [0.1, 9, 0]", ""},
+        {"", "collide_box: {size: [0.2, 9, 9], container: true}"}};
+    for (int i = 0; i < COUNT_OF(walls); i++) {
+        running run;
+        run_open(
+            &run,
+            scene_text(ONE_SYSTEM
+                       "    emit: [lattice: {size: [0.2, 1.2, 0], spacing: 0.0125}]\n"
+                       "    forces: [gravity: {acceleration: [0, -1, 0]}, fluid: {spacing: 0.0125, "
+                       "sound_speed: 2,\n        viscosity: 0.03, dimensions: 2, %s}]\n"
+                       "    update: [%s]\n",
+                       walls[i][0], walls[i][1]),
+            NULL);
+        run_steps(&run, 40);
+        double ratio = -summarise(&run, "vel.y").mean / (0.2 * 0.2 / (12 * 0.03));
+        print_message("flow over Poiseuille's: %.3f\n", ratio);
+        assert_near(ratio, 1, 0.15);
+        run_close(&run);
+    }
 }
 
 static double bar_aspect_after(double cohesion) {
@@ -212,6 +220,97 @@ TEST(grains_and_water_rest_on_a_collider) {
     }
 }
 
+#define TANK "tank_min: [-0.2, 0, -0.2], tank_max: [0.2, 9, 0.2]"
+
+static double depth_of_block(int dimensions, const char *tank, const char *colliders,
+                             const run_setup *setup) {
+    running run;
+    run_open(&run,
+             scene_text(BLOCK_OF_WATER, dimensions == 3 ? 0.4 : 0, dimensions, tank, colliders),
+             setup);
+    run_steps(&run, 45);
+    double depth = 2 * summarise(&run, "P.y").mean;
+    print_message("%dD: %.4f m deep, at %.4f m/s\n", dimensions, depth, rms_speed(&run));
+    assert_between(rms_speed(&run), 0, 0.05);
+    run_close(&run);
+    return depth;
+}
+
+TEST(water_is_as_deep_between_colliders_as_in_a_tank) {
+    scratch folder;
+    scratch_open(&folder);
+    scratch_write(&folder, "basin.obj",
+                  "v -.2 0 -.2\nv .2 0 -.2\nv .2 0 .2\nv -.2 0 .2\n"
+                  "v -.2 1 -.2\nv .2 1 -.2\nv .2 1 .2\nv -.2 1 .2\n"
+                  "f 1 2 3 4\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
+    run_setup setup = {.path = scratch_path(&folder, "s.yaml")};
+
+    static const char *const cases[][2] = {
+        {"", BASIN},
+        {"", "collide_mesh: {file: basin.obj}"},
+        {TANK, BASIN ", collide_plane"},
+        {TANK,
+         "collide_sphere: {radius: 0.1, position: [0.3, 0.1, 0], response: kill, point_radius: 0}"},
+        {"tank_min: [-9, -9, -0.2], tank_max: [9, 9, 0.2]",
+         "collide_box: {position: [-0.7, 0.4, 0]}, collide_box: {name: b, position: [0.7, 0.4, "
+         "0]}, "
+         "collide_field: {distance: P.y}"}};
+    for (int dimensions = 2; dimensions <= 3; dimensions++) {
+        double in_tank = depth_of_block(dimensions, TANK, "", NULL);
+        assert_near(in_tank, 0.4, 0.02 * 0.4);
+        for (int i = 0; i < COUNT_OF(cases); i++)
+            assert_near(depth_of_block(dimensions, cases[i][0], cases[i][1], &setup), in_tank,
+                        0.006);
+    }
+    scratch_close(&folder);
+}
+
+TEST(no_water_stays_caught_under_a_collider_on_the_floor) {
+    for (int dimensions = 2; dimensions <= 3; dimensions++) {
+        running run;
+        run_open(&run,
+                 scene_text(BLOCK_OF_WATER, dimensions == 3 ? 0.4 : 0, dimensions, TANK,
+                            "collide_box: {size: [0.2, 0.3, 0.2], position: [0.1, 0.15, 0]}"),
+                 NULL);
+        run_steps(&run, 1);
+        require(summarise(&run, "P.y").least < 0);
+        run_steps(&run, 270);
+        assert_between(summarise(&run, "P.y").least, 0, 0.05);
+        run_close(&run);
+    }
+}
+
+// Returns the mean height of a pillar that stands in a tube, as a share of what it is when rigid.
+static double height_of_pillar(const char *force, double spacing, double height, double gravity) {
+    running run;
+    run_open(
+        &run,
+        scene_text(ONE_SYSTEM
+                   "    emit: [lattice: {size: [%g, %g, 0], position: [0, %g, 0], spacing: %g}]\n"
+                   "    forces: [%s, gravity: {acceleration: [0, %g, 0]}, drag: {rate: 10}]\n"
+                   "    update: [collide_box: {size: [%g, 200, 9], position: [0, 100, 0], "
+                   "container: true}]\n",
+                   4.001 * spacing, height, height / 2, spacing, force, -gravity, 4.001 * spacing),
+        NULL);
+    run_steps(&run, 120);
+    double share = 2 * summarise(&run, "P.y").mean / height;
+    print_message("%s: %.4f\n", force, share);
+    run_close(&run);
+    return share;
+}
+
+TEST(deep_water_and_tall_piles_bear_their_weight) {
+    assert_near(height_of_pillar("grains: {dimensions: 2}", 0.05, 2, G), 1, 0.01);
+    assert_near(height_of_pillar("grains: {dimensions: 2, radius: 0.25}", 0.5, 20, G), 1, 0.01);
+    assert_near(height_of_pillar("grains: {dimensions: 2}", 0.05, 1, 100), 1, 0.01);
+    assert_near(height_of_pillar("fluid: {dimensions: 2, spacing: 0.5}", 0.5, 30, G), 1, 0.03);
+
+    // A speed that the scene gives is kept.
+    assert_between(
+        height_of_pillar("grains: {dimensions: 2, radius: 0.25, max_speed: 10}", 0.5, 20, G), 0.8,
+        0.97);
+}
+
 // A column of grains falls over on a rough floor. Returns its mean height after 3 s.
 static double heap_height(int dimensions, double friction, bool must_rest) {
     running run;
@@ -242,6 +341,27 @@ static double heap_height(int dimensions, double friction, bool must_rest) {
 TEST(slow_friction_holds_a_heap_still) {
     for (int dimensions = 2; dimensions <= 3; dimensions++)
         require(heap_height(dimensions, 0.6, true) > 1.5 * heap_height(dimensions, 0, false));
+}
+
+// The grain slides at 2 m/s, and so for 2^2 / (2 friction g) metres.
+TEST(a_collider_is_as_rough_as_the_grains_unless_it_says) {
+    const struct {
+        const char *grains, *plane;
+        double friction;
+    } cases[] = {{"", "", 0.5}, {"friction: 2 * rough", "", 0.8}, {"", "friction: 1", 1}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        running run;
+        run_open(&run,
+                 scene_text(
+                     "parameters: {rough: 0.4}\n" ONE_SYSTEM
+                     "    emit: [point: {count: 1, position: [0, 0.025, 0], velocity: [2, 0, 0]}]\n"
+                     "    forces: [gravity, grains: {%s}]\n    update: [collide_plane: {%s}]\n",
+                     cases[i].grains, cases[i].plane),
+                 NULL);
+        run_steps(&run, 40);
+        assert_near(run_floats(&run, "P.x")[0], 2 / (cases[i].friction * G), 0.005);
+        run_close(&run);
+    }
 }
 
 // A grain lies in the hollow between two that are held, on a slope. The contact is 30 degrees from
@@ -282,6 +402,10 @@ int main(void) {
         cmocka_unit_test(no_drop_passes_through_a_wall),
         cmocka_unit_test(water_that_is_pumped_in_or_born_outside_its_tank_is_calm),
         cmocka_unit_test(grains_and_water_rest_on_a_collider),
+        cmocka_unit_test(water_is_as_deep_between_colliders_as_in_a_tank),
+        cmocka_unit_test(no_water_stays_caught_under_a_collider_on_the_floor),
+        cmocka_unit_test(deep_water_and_tall_piles_bear_their_weight),
+        cmocka_unit_test(a_collider_is_as_rough_as_the_grains_unless_it_says),
         cmocka_unit_test(slow_friction_holds_a_heap_still),
         cmocka_unit_test(grains_slip_at_coulombs_angle),
     };

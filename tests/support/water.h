@@ -16,6 +16,14 @@ static const char *const crowded_births[] = {
     "lattice: {size: [0.5, 0.5, 0], position: [0.25, -2, 0]}",
 };
 
+// Takes its size along z, the number of dimensions, more parameters of the fluid, and colliders.
+#define BLOCK_OF_WATER                                                                \
+    ONE_SYSTEM "    emit: [lattice: {size: [0.4, 0.4, %g], position: [0, 0.2, 0]}]\n" \
+               "    forces: [gravity, fluid: {dimensions: %d, %s}]\n"                 \
+               "    update: [%s]\n"
+
+#define BASIN "collide_box: {size: [0.4, 2, 0.4], position: [0, 1, 0], container: true}"
+
 // No drop rises far above the level of the full tank.
 static inline void check_calm_water(running *run, int steps) {
     for (int step = 0; step < steps; step += 3) {

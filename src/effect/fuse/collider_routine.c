@@ -143,23 +143,50 @@ static bool set_arrays(compiler *c, const operator_plan *op, const elements *all
     return true;
 }
 
-static bool parse_routine(system_plan *plan, operator_plan *op, int count) {
+static bool parse_routine(system_plan *plan, operator_plan *op, int count,
+                          const boundary_code *boundary) {
     compiler *c = plan->compiler;
     string_builder text = {.memory = c->memory};
     mote_string_print(&text, "#define SOURCES %d\n#define EACH_SOURCE(X)", count);
     for (int k = 0; k < count; k++)
         mote_string_print(&text, " X(%d)", k);
-    mote_string_line(&text, "\n#include \"parts/collide.glsl\"");
+    mote_string_line(&text, "\n%s#include \"parts/collide.glsl\"",
+                     boundary ? "#define main respond\n" : "");
+
+    glsl_external result;
+    external_list extra = {.items = &result, .count = boundary != NULL};
+    if (boundary) {
+        const attribute *written = &plan->attributes.items[boundary->result];
+        result = (glsl_external){written->name,    written->type, STORAGE_ATTRIBUTE,
+                                 boundary->result, false,         0};
+        mote_string_line(&text, "#undef main\n#include \"%s\"", boundary->part);
+    }
 
     environment names;
     source *file = NEW(c->memory, source);
-    if (!file || text.failed ||
-        !mote_make_environment(plan, LIST_UPDATE, true, (external_list){0}, &names))
+    if (!file || text.failed || !mote_make_environment(plan, LIST_UPDATE, true, extra, &names))
         return false;
 
     *file = (source){.name = "colliders", .text = text.bytes, .length = strlen(text.bytes)};
     op->shader = mote_glsl_parse(c->scratch, file, &names.glsl);
-    return op->shader && mote_note_attributes(plan, op->shader, LIST_UPDATE);
+    if (!op->shader || !mote_note_attributes(plan, op->shader, LIST_UPDATE))
+        return false;
+
+    for (int i = 0; boundary && i < op->shader->globals.count; i++) {
+        glsl_variable *used = op->shader->globals.items[i];
+        const parameter *given = mote_find_parameter(boundary->solver, used->name);
+        if (given && used->storage == STORAGE_UNIFORM)
+            used->handle = given->variable->handle;
+    }
+    return true;
+}
+
+// Only the last routine knows all the sources.
+static const boundary_code *boundary_after(const system_plan *plan, const operator_plan *op) {
+    while (++op < plan->operators.items + plan->operators.count)
+        if (op->collider)
+            return NULL;
+    return plan->boundary.part ? &plan->boundary : NULL;
 }
 
 // The path is free after a point has stopped at its first contact, or has bounced off the only
@@ -215,8 +242,8 @@ bool mote_bind_routine(system_plan *plan, operator_plan *op, const contact_sourc
         if (!all || !describe(plan, &sources[(repeated + k) % count], run, &all[k]))
             return false;
 
-    return parse_routine(plan, op, count) && set_arrays(c, op, all, count) &&
-           set_shifted(plan, op, all, count) &&
+    return parse_routine(plan, op, count, boundary_after(plan, op)) &&
+           set_arrays(c, op, all, count) && set_shifted(plan, op, all, count) &&
            mote_set_uniform_value(c, op, "isSettledAtOnce",
                                   fixed_bool(is_settled_at_once(all, count))) &&
            mote_set_uniform_value(c, op, "isShort", fixed_bool(is_short(all, count))) &&

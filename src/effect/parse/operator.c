@@ -134,9 +134,12 @@ bool mote_bind_uniforms(system_plan *plan, operator_plan *op, const definition *
                 name);
 
         parameter read = *wanted;
-        if (!given && is_collider(defined) && same_text(name, "point_radius")) {
-            read.default_bits = &plan->point_radius;
-            given = plan->point_radius_formula;
+        const collider_default *chosen = same_text(name, "point_radius") ? &plan->point_radius
+                                         : same_text(name, "friction")   ? &plan->friction
+                                                                         : NULL;
+        if (!given && chosen && is_collider(defined)) {
+            read.default_bits = &chosen->bits;
+            given = chosen->formula;
         }
 
         const parameter_value *value = mote_read_value(&site, &read, given, op->where);

@@ -8,7 +8,7 @@
 uniform float spacing = 0.05;
 
 /// The speed of sound in the liquid. Higher is less compressible, and takes more substeps. At 10 *
-/// sqrt(depth * gravity) the bottom is compressed by 1%.
+/// sqrt(depth * gravity) the bottom is compressed by 1%. If left out, it is raised for deep water.
 /// @unit m/s @min 1e-6 @max 1e6
 uniform float sound_speed = 30.0;
 

@@ -63,8 +63,9 @@ typedef struct fluid_job {
 
     // By row. If `birth_density` is NULL all points rest at 1, and otherwise it needs the others.
     float *density;
-    float *birth_density; // as for settle()
-    float *position[3];   // a point that is born outside the tank is moved into it
+    float *birth_density;           // as for settle()
+    float *position[3];             // a point that is born outside the tank is moved into it
+    const float *collider_cover[4]; // see parts/fluid_boundary.glsl; NULL with no colliders
 } fluid_job;
 
 // Returns a point's next `birth_density`, whose magnitude is its density at rest. That column

@@ -71,6 +71,17 @@ FORCE_INLINE openness measure_walls(const fluid_job *job, const point_group *gro
                        vf_mul(slopes[2], vf_mul(parts[0], parts[1]))}};
 }
 
+// Lanes past the group's end repeat its last point.
+FORCE_INLINE vfloat collider_cover(const fluid_job *job, const point_group *group, int first,
+                                   int component) {
+    float lanes[LANE_COUNT];
+    const int32_t *rows = group->points->rows;
+    for (int i = 0; i < LANE_COUNT; i++)
+        lanes[i] =
+            job->collider_cover[component][rows[MIN(first + i, group->first + group->count - 1)]];
+    return vf_load(lanes);
+}
+
 // reach^5 / 4 times Wendland's kernel.
 FORCE_INLINE vfloat kernel(vfloat distance, vfloat reach) {
     vfloat within = vf_min(distance, reach);
@@ -169,6 +180,9 @@ int LANES_NAME(mote_fluid_density)(const void *argument, const point_group *grou
         vfloat sum = vf_max(
             vf_mul(sums[(first - group->first) / LANE_COUNT], vf_set(job->kernel_unit)), one);
         vfloat walls = vf_sub(one, has_walls ? measure_walls(job, group, first).part : one);
+        if (job->collider_cover[0])
+            walls = vf_add(walls, collider_cover(job, group, first, 3));
+
         vfloat density = vf_mul_add(sum, vf_set(job->weight), walls);
         vfloat volume = vf_div(one, density);
         vfloat compression =
@@ -311,6 +325,13 @@ int LANES_NAME(mote_fluid_forces)(const void *argument, const point_group *group
                                              : sum_forces(job, group, first, false);
         if (has_walls)
             sum = v3_add(sum, wall_forces(job, group, first));
+        if (job->collider_cover[0]) {
+            vector_lanes slope = {collider_cover(job, group, first, 0),
+                                  collider_cover(job, group, first, 1),
+                                  collider_cover(job, group, first, 2)};
+            sum =
+                v3_add(sum, v3_scale(slope, vf_load(group->points->work[FLUID_PRESSURE] + first)));
+        }
 
         sum.x = keep_inside(job, group, first, 0, is_newborn, sum.x);
         sum.y = keep_inside(job, group, first, 1, is_newborn, sum.y);

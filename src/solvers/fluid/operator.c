@@ -2,11 +2,15 @@
 #include "solvers/neighbour_grid/operator.h"
 #include "solvers/fluid/fluid.h"
 
+// With a sound_speed of this times sqrt(g d), water of depth d loses 1% of its volume.
+#define SPEED_TO_BEAR 7.0f
+
 typedef struct fluid_state {
     grid_user base;
     mote_fluid_desc desc;
     float *density;
     float *birth_density;
+    const float *collider_cover[4];
 } fluid_state;
 
 static const solver_binding fluid_bindings[] = {
@@ -19,16 +23,38 @@ static const solver_binding fluid_bindings[] = {
     BIND_IN(fluid_state, desc, tank_max, SOLVER_VALUE),
     BIND(fluid_state, density, SOLVER_WRITES),
     BIND(fluid_state, birth_density, SOLVER_WRITES),
+    BIND(fluid_state, collider_cover, SOLVER_READS_IF_STORED), // last
     {0},
 };
+
+static bool add_boundary(system_plan *plan, operator_plan *op) {
+    bool has_colliders = false;
+    for (int i = 0; i < plan->operators.count; i++)
+        has_colliders |= is_collider(&plan->operators.items[i].defined);
+    if (!has_colliders)
+        return true;
+
+    int cover =
+        mote_require_attribute(plan, "collider_cover", vector_type(SCALAR_FLOAT, 4), op->where);
+    op->solver->fields[COUNT_OF(fluid_bindings) - 2].first = cover;
+    plan->boundary = (boundary_code){"parts/fluid_boundary.glsl", op, cover};
+    return cover >= 0;
+}
 
 static bool prepare_fluid(system_plan *plan, operator_plan *op) {
     mote_error refusal;
     fluid_state constants = {.desc = mote_fluid_defaults()};
     const char *varying = mote_read_solver_constants(plan, op, &constants);
+    if (!varying)
+        mote_stiffen_for_depth(plan, op,
+                               (bulk_material){"sound_speed", SPEED_TO_BEAR, constants.desc.spacing,
+                                               constants.desc.tank_min, constants.desc.tank_max},
+                               &constants.desc.sound_speed);
+
     float step = mote_fluid_max_step(&constants.desc, &refusal);
     return mote_choose_substeps(plan, op, varying, step, &refusal) &&
-           mote_set_point_radius(plan, op, "spacing", 0.5f);
+           mote_set_collider_default(plan, op, "spacing", 0.5f, &plan->point_radius) &&
+           add_boundary(plan, op);
 }
 
 static void run_fluid(void *state, const solver_call *call) {
@@ -41,6 +67,7 @@ static void run_fluid(void *state, const solver_call *call) {
     bool ran = mote_plan_fluid(&job, &self->desc, self->base.dimensions, call->dt, &error);
     job.density = self->density;
     job.birth_density = self->birth_density;
+    memcpy(job.collider_cover, self->collider_cover, sizeof job.collider_cover);
 
     // To move a newborn point is to choose where it is born, so no pass need be cut for this write.
     for (int axis = 0; axis < 3; axis++)

@@ -12,7 +12,7 @@ uniform float radius = 0.025;
 uniform float friction = 0.5;
 
 /// The highest speed at which grains are expected to collide. Higher is stiffer, and takes more
-/// substeps.
+/// substeps. If left out, it is raised as far as the weight of the heap needs.
 /// @unit m/s @min 1e-6 @max 1e6
 uniform float max_speed = 5.0;
 

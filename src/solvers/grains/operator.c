@@ -1,6 +1,9 @@
 // Runs the granular solver for the operator `grains`.
 #include "solvers/grains/operator.h"
 
+// With a max_speed of this times sqrt(g d), a heap of depth d is about 1% lower than a rigid one.
+#define SPEED_TO_BEAR 4.0f
+
 static const solver_binding grains_bindings[] = {
     BIND_GRID_USER(grains_state),
     BIND_IN(grains_state, desc, radius, SOLVER_VALUE),
@@ -13,9 +16,16 @@ static bool prepare_grains(system_plan *plan, operator_plan *op) {
     mote_error refusal;
     grains_state constants = {.desc = mote_grains_defaults()};
     const char *varying = mote_read_solver_constants(plan, op, &constants);
+    if (!varying)
+        mote_stiffen_for_depth(
+            plan, op,
+            (bulk_material){"max_speed", SPEED_TO_BEAR, 2 * constants.desc.radius, NULL, NULL},
+            &constants.desc.max_speed);
+
     float step = mote_grains_max_step(&constants.desc, &refusal);
     return mote_choose_substeps(plan, op, varying, step, &refusal) &&
-           mote_set_point_radius(plan, op, "radius", 1);
+           mote_set_collider_default(plan, op, "radius", 1, &plan->point_radius) &&
+           mote_set_collider_default(plan, op, "friction", 1, &plan->friction);
 }
 
 static bool create_grains(void *state, const solver_call *call, arena *memory) {

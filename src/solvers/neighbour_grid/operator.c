@@ -45,18 +45,18 @@ void mote_grid_user_warn(grid_user *user, const mote_error *refusal) {
     user->is_silent = true;
 }
 
-bool mote_set_point_radius(system_plan *plan, const operator_plan *op, const char *name,
-                           float share) {
+bool mote_set_collider_default(const system_plan *plan, const operator_plan *op, const char *name,
+                               float share, collider_default *result) {
     const compiler *c = plan->compiler;
     const parameter_value *value = mote_bound_value(c, op, name);
     if (value->kind != VALUE_EXPRESSION) {
-        plan->point_radius = bits_of_float(share * (float)mote_value_maximum(c, value));
+        result->bits = bits_of_float(share * (float)mote_value_maximum(c, value));
         return true;
     }
 
     const char *text = node_text(mote_node_get(op->parameters, name));
-    plan->point_radius_formula = mote_node_scalar(
+    result->formula = mote_node_scalar(
         c->scratch, mote_format_text(c->scratch, "(%s) / %d.0", text, (int)(1 / share)),
         value->where);
-    return plan->point_radius_formula != NULL;
+    return result->formula != NULL;
 }

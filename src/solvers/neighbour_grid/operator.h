@@ -33,9 +33,24 @@ mote_cloud mote_grid_user_cloud(const grid_user *user, const solver_points *poin
 void mote_grid_user_finish(grid_user *user, const solver_call *call, const mote_error *refusal);
 MOTE_PRIVATE_API void mote_grid_user_warn(grid_user *user, const mote_error *refusal);
 
-// Makes `share` of the parameter `name` the default `point_radius` of the system's colliders.
-bool mote_set_point_radius(system_plan *plan, const operator_plan *op, const char *name,
-                           float share);
+// Makes `share` of the parameter `name` a default of the system's colliders.
+bool mote_set_collider_default(const system_plan *plan, const operator_plan *op, const char *name,
+                               float share, collider_default *result);
+
+// depth.c
+
+// A material whose stiffness goes with the square of a speed.
+typedef struct bulk_material {
+    const char *speed;     // the parameter's name
+    float factor;          // to lie at a depth d under a gravity g, it needs this times sqrt(g d)
+    float spacing;         // m: the side of the cube that a point takes up
+    const float *tank_min; // NULL if it has no tank
+    const float *tank_max;
+} bulk_material;
+
+// Unless the scene gives the speed, raises it, and `*speed` too, to suit the system's emitters.
+void mote_stiffen_for_depth(const system_plan *plan, const operator_plan *op,
+                            bulk_material material, float *speed);
 
 // substeps.c
 

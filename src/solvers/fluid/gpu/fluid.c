@@ -12,7 +12,7 @@ typedef struct gpu_fluid {
     mote_fluid_desc desc;
     struct {
         gpu_grid_view view;
-        gpu_array push[3], P[3], density, birth_density;
+        gpu_array push[3], P[3], collider_cover[4], density, birth_density;
         gpu_array pressures, viscosity_scales, next_birth_densities; // in sorted order
         float job[offsetof(fluid_job, dt) / sizeof(float) + 1];
     } in;
@@ -20,17 +20,12 @@ typedef struct gpu_fluid {
 } gpu_fluid;
 
 static const gpu_binding bindings[] = {
-    GPU_BIND(gpu_fluid, desc, spacing),
-    GPU_BIND(gpu_fluid, desc, sound_speed),
-    GPU_BIND(gpu_fluid, desc, viscosity),
-    GPU_BIND(gpu_fluid, desc, cohesion),
-    GPU_BIND(gpu_fluid, desc, tank_min),
-    GPU_BIND(gpu_fluid, desc, tank_max),
-    GPU_BIND(gpu_fluid, in, push),
-    GPU_BIND(gpu_fluid, in, density),
-    GPU_BIND(gpu_fluid, in, birth_density),
-    GPU_BIND(gpu_fluid, in, P),
-    {0},
+    GPU_BIND(gpu_fluid, desc, spacing),      GPU_BIND(gpu_fluid, desc, sound_speed),
+    GPU_BIND(gpu_fluid, desc, viscosity),    GPU_BIND(gpu_fluid, desc, cohesion),
+    GPU_BIND(gpu_fluid, desc, tank_min),     GPU_BIND(gpu_fluid, desc, tank_max),
+    GPU_BIND(gpu_fluid, in, push),           GPU_BIND(gpu_fluid, in, density),
+    GPU_BIND(gpu_fluid, in, birth_density),  GPU_BIND(gpu_fluid, in, P),
+    GPU_BIND(gpu_fluid, in, collider_cover), {0},
 };
 
 static bool create(void *state, const gpu_solver_call *call) {

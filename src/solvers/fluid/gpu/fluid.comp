@@ -3,6 +3,8 @@
 #include "neighbour_grid.glsl"
 
 uniform uvec3 push, P;
+uniform uvec3 cover_slope;
+uniform uint cover; // with its slope, the attribute collider_cover
 uniform uint density, birth_density, pressures, viscosity_scales, next_birth_densities;
 
 uniform float reach, weight, kernel_unit, stiffness, viscosity, cohesion;
@@ -65,9 +67,11 @@ void compute_density(uint index, vec3 position) {
     // A point that is not finite does not find itself.
     vec3 slope;
     float own_density = max(sum * kernel_unit, 1.0) * weight + (1.0 - openness(position, slope));
-    float volume = 1.0 / own_density;
-
     uint row = load(own_rows, index);
+    if (cover != NO_ARRAY)
+        own_density += load_float(cover, row);
+
+    float volume = 1.0 / own_density;
     float before = load_float(birth_density, row);
     float rise = own_density - load_float(density, row);
     float borne = PUMPING_COMPRESSION * before;
@@ -144,6 +148,9 @@ void main() {
         sum_forces(index, position, velocity, pressure) + wall_forces(position, velocity, pressure);
 
     uint row = load(own_rows, index);
+    if (cover != NO_ARRAY)
+        sum += load_vec3(cover_slope, row) * pressure;
+
     float settled = load_float(next_birth_densities, index);
     store_float(birth_density, row, settled);
     if (settled < 0.0)
