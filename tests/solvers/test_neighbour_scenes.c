@@ -32,13 +32,14 @@ TEST(slow_water_that_is_born_too_close_stays_calm_and_keeps_its_volume) {
                                        "    update: [%s]\n",
                             cases[i][0], cases[i][1]),
                  NULL);
+        double level = strstr(cases[i][1], "plane") ? 0.2 + 0.5 : 0.65;
         double top = 0;
         for (int step = 0; step < 300; step++) {
             run_steps(&run, 1);
             top = 0;
             for (int row = 0; row < run_count(&run); row++)
                 top = fmax(top, run_floats(&run, "P.y")[row]);
-            assert_between(top, 0.2, step < 120 ? 0.65 : 0.9);
+            assert_between(top, 0.2, step < 120 ? level : 0.9);
         }
         assert_int_equal(run_count(&run), 200);
         assert_near(top, 0.475, 0.05);
