@@ -37,6 +37,8 @@ option(MOTE_WEB "Build the npm package's WebAssembly, as scripts/build-web does"
 option(MOTE_TESTS "Build the tests" OFF)
 option(MOTE_PLATFORM_TESTS "Build what scripts/platforms runs, which needs only the core" OFF)
 option(MOTE_BENCHMARKS "Build the benchmarks" OFF)
+cmake_dependent_option(MOTE_PYTHON "Lay out the Python package, which scripts/dist packs" OFF
+  "MOTE_IO;NOT MOTE_SANITIZE" OFF)
 option(MOTE_WERROR "Treat warnings as errors" OFF)
 set(MOTE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -78,6 +78,7 @@ add_subdirectory(imports)
 add_subdirectory(gl)
 add_subdirectory(viewer)
 add_subdirectory(../web/tests web)
+add_subdirectory(../python/tests python)
 
 add_executable(skipping skips/skipping.c)
 target_link_libraries(skipping PRIVATE test_support)

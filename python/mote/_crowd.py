@@ -1,0 +1,244 @@
+"""A crowd whose agents the program adds, queries and draws itself."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from . import _c as c
+from ._context import create_context
+from ._values import Path, describe, fill, integer, numbers, path_text, read_structs, text, vector
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+_COLUMNS = {"agents": "uint64", "groups": "int32", **dict.fromkeys(["x", "y", "vx", "vy"], "f4")}
+
+
+class Group(NamedTuple):
+    """Agents that share their goals, their radius and a default speed."""
+
+    speed: float
+    radius: float
+
+
+class Goal(NamedTuple):
+    """Every spot within `radius` of a rectangle. An exit removes the agents that arrive."""
+
+    position: ArrayLike
+    extent: ArrayLike | None = None
+    radius: float | None = None
+    group: int | None = None  # by default, all
+    exit: bool = False
+
+
+class Hit(NamedTuple):
+    agent: int | None  # None for a wall
+    point: tuple[float, float]
+    distance: float
+
+
+class Probe(NamedTuple):
+    """The terrain, the crowding and the route at a point. `distance` is to the goal."""
+
+    cost: float
+    density: float
+    pressure: float
+    distance: float
+    heading: tuple[float, float]
+
+
+def load_map(path: Path, legend: Mapping[str, float] | None = None) -> NDArray[np.float32]:
+    """Reads a map's costs, as [row, column]. `legend` gives the costs of the file's symbols."""
+    root = create_context(1)
+    keys = [c.mote_map_key(text(symbol), cost) for symbol, cost in (legend or {}).items()]
+    arguments = root, path_text(path), (c.mote_map_key * len(keys))(*keys), len(keys)
+    handle = root.create(c.mote_map_destroy, c.mote_map_load, *arguments)
+
+    found = c.mote_map.from_address(handle.pointer)
+    costs = root.context.view(found.costs, found.width * found.height, np.float32)
+    return costs.reshape(found.height, found.width).copy()
+
+
+def _point(values: ArrayLike, name: str) -> c.mote_vec2:
+    return vector(c.mote_vec2, values, name)
+
+
+def _agent(agent: int | None) -> int:
+    return 0 if agent is None else integer(agent, "agent", ctypes.c_uint64)
+
+
+class Crowd:
+    """Agents that find their way over a map in the x-y plane, in metres and seconds.
+
+    `costs[row, column]` is 0 for a wall, 1 for open ground, and more for slow ground. The other
+    options are the fields of C's mote_crowd_desc. An agent is known by an integer handle.
+    """
+
+    def __init__(
+        self,
+        costs: ArrayLike,
+        *,
+        cell: float | None = None,
+        capacity: int | None = None,
+        speed: float | None = None,
+        radius: float | None = None,
+        groups: Sequence[Group] = (),
+        max_density: float | None = None,
+        acceleration: float | None = None,
+        congestion: float | None = None,
+        pedestrians: bool | None = None,
+        contacts: bool | None = None,
+        route_budget: int | None = None,
+        iterations: int | None = None,
+        threads: int | None = None,
+    ) -> None:
+        cells = numbers(costs, "costs", np.float32)
+        if cells.ndim != 2:
+            raise ValueError(f"costs must have rows and columns, not the shape {cells.shape}")
+        if groups and (speed, radius) != (None, None):
+            raise ValueError("give either groups, or a speed and a radius")
+
+        rows, columns = cells.shape
+        kinds = (c.mote_crowd_group * len(groups))(*(c.mote_crowd_group(*each) for each in groups))
+        desc = describe(
+            c.mote_crowd_desc,
+            c.mote_crowd_desc_init,
+            map=fill(c.mote_map(), width=columns, height=rows, costs=cells.ctypes.data),
+            cell=cell,
+            capacity=capacity,
+            speed=speed,
+            radius=radius,
+            groups=kinds or None,
+            group_count=len(groups) or None,
+            max_density=max_density,
+            acceleration=acceleration,
+            congestion=congestion,
+            pedestrians=pedestrians,
+            contacts=contacts,
+            route_budget=route_budget,
+            iterations=iterations,
+        )
+        root = create_context(threads)
+        arguments = root, ctypes.byref(desc)
+        self._handle = root.create(c.mote_crowd_destroy, c.mote_crowd_create, *arguments)
+        self._lock = root.context.lock
+        self._view = c.mote_crowd_view.from_address(c.mote_crowd_look(self._handle))
+
+    def __len__(self) -> int:
+        with self._lock:
+            return self._view.count
+
+    def step(self, seconds: float) -> None:
+        """Use the same time in every step, of at most 1 s."""
+        self._handle.call(c.mote_crowd_step, float(seconds))
+
+    def set_goals(self, goals: Sequence[Goal]) -> None:
+        """Replaces all goals. Each agent heads for its group's cheapest."""
+        items = [describe(c.mote_goal, c.mote_goal_init, **goal._asdict()) for goal in goals]
+        self._handle.call(c.mote_crowd_set_goals, (c.mote_goal * len(items))(*items), len(items))
+
+    def set_cost(self, column: int, row: int, width: int, height: int, cost: float) -> None:
+        """Changes a rectangle of cells."""
+        sides = (integer(each, "the rectangle") for each in (column, row, width, height))
+        self._handle.call(c.mote_crowd_set_cost, *sides, float(cost))
+
+    def plan(self) -> None:
+        """Finishes all routes now, where steps would spread the work."""
+        self._handle.get(c.mote_crowd_plan)
+
+    def add(
+        self,
+        positions: ArrayLike,
+        *,
+        velocity: ArrayLike | None = None,
+        speed: float | None = None,
+        mass: float | None = None,
+        group: int | None = None,
+    ) -> NDArray[np.uint64]:
+        """Adds an agent at each row of (x, y), and returns their handles. A failure adds none."""
+        points = np.atleast_2d(numbers(positions, "positions", np.float32))
+        if points.shape[1:] != (2,):
+            raise ValueError(f"positions must be rows of x and y, not the shape {points.shape}")
+
+        fields = {"velocity": velocity, "speed": speed, "mass": mass, "group": group}
+        desc = describe(c.mote_agent_desc, c.mote_agent_desc_init, **fields)
+        added: list[int] = []
+        with self._lock:
+            try:
+                for desc.position.x, desc.position.y in points.tolist():
+                    added.append(self._handle.call(c.mote_crowd_add, ctypes.byref(desc)))
+            except BaseException:
+                self.remove(np.array(added, np.uint64))
+                raise
+        return np.array(added, np.uint64)
+
+    def remove(self, agents: ArrayLike) -> int:
+        """Removes one agent or many. Returns how many were in the crowd."""
+        handles = numbers(agents, "agents", np.uint64).ravel().tolist()
+        return sum(self._handle.get(c.mote_crowd_remove, agent) for agent in handles)
+
+    def change(
+        self,
+        agent: int,
+        *,
+        position: ArrayLike | None = None,
+        velocity: ArrayLike | None = None,
+        speed: float | None = None,
+        mass: float | None = None,
+        group: int | None = None,
+    ) -> None:
+        """Changes what is given, and keeps the rest."""
+        desc = describe(c.mote_agent_desc, c.mote_agent_desc_init)
+        with self._lock:
+            self._handle.get(c.mote_crowd_get, _agent(agent), ctypes.byref(desc))
+            fill(desc, position=position, velocity=velocity, speed=speed, mass=mass, group=group)
+            self._handle.call(c.mote_crowd_set, _agent(agent), ctypes.byref(desc))
+
+    def push(self, agent: int, impulse: ArrayLike) -> None:
+        """Adds impulse / mass to the agent's velocity."""
+        self._handle.call(c.mote_crowd_push, _agent(agent), _point(impulse, "impulse"))
+
+    def column(self, name: str) -> NDArray[Any]:
+        """A view of "agents", "groups", "x", "y", "vx" or "vy", as from `Sim.column`."""
+        if name not in _COLUMNS:
+            raise ValueError(f"a crowd's columns are {', '.join(_COLUMNS)}; not {name!r}")
+        with self._lock:
+            return self._handle.context.view(getattr(self._view, name), len(self), _COLUMNS[name])
+
+    def arrivals(self) -> NDArray[Any]:
+        """Those of the last step, with the fields `agent`, and `goal`, an index into the goals."""
+        view = self._view
+        with self._lock:
+            count = view.arrival_count
+            return read_structs(c.mote_arrival, view.arrivals, count, view.arrival_stride)
+
+    def within(self, centre: ArrayLike, radius: float) -> NDArray[np.uint64]:
+        """The agents whose centres are in a circle."""
+        with self._lock:
+            found = np.empty(len(self), np.uint64)
+            arguments = _point(centre, "centre"), float(radius), found.ctypes.data, found.size
+            count = self._handle.get(c.mote_crowd_within, *arguments)
+        return found[:count].copy()
+
+    def nearest(
+        self, point: ArrayLike, reach: float = math.inf, *, ignore: int | None = None
+    ) -> int | None:
+        arguments = _point(point, "point"), float(reach), _agent(ignore)
+        return self._handle.get(c.mote_crowd_nearest, *arguments) or None
+
+    def raycast(self, start: ArrayLike, end: ArrayLike, *, ignore: int | None = None) -> Hit | None:
+        """The first wall or agent on a segment."""
+        hit = c.mote_crowd_hit()
+        segment = _point(start, "start"), _point(end, "end")
+        if not self._handle.get(c.mote_crowd_raycast, *segment, _agent(ignore), ctypes.byref(hit)):
+            return None
+        return Hit(hit.agent or None, (hit.point.x, hit.point.y), hit.distance)
+
+    def probe(self, point: ArrayLike, group: int = 0) -> Probe:
+        at = self._handle.get(c.mote_crowd_probe, _point(point, "point"), integer(group, "group"))
+        return Probe(at.cost, at.density, at.pressure, at.distance, (at.heading.x, at.heading.y))

@@ -1,0 +1,82 @@
+"""Crowds and noise."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+from support import InFolder, program
+
+import mote
+
+
+class Crowds(InFolder):
+    def setUp(self):
+        super().setUp()
+        self.costs = np.ones((8, 16))
+        self.costs[2:, 8] = 0
+        self.crowd = mote.Crowd(self.costs, capacity=4, groups=[mote.Group(4, 0.2)] * 2)
+
+    def test_agents_go_round_a_wall_to_their_groups_exit(self):
+        crowd = self.crowd
+        crowd.set_goals([mote.Goal((14, 6), radius=1, group=1, exit=True)])
+        walkers, idle = crowd.add([(2, 6), (3, 6)], group=1), crowd.add((1, 1))
+        arrived = []
+        for _ in range(300):
+            crowd.step(1 / 30)
+            arrived += crowd.arrivals()["agent"].tolist()
+
+        self.assertCountEqual(arrived, walkers)
+        assert_array_equal(crowd.column("agents"), idle)
+        self.assertGreater(crowd.probe((2, 6), group=1).distance, 13)
+
+    def test_queries_and_changes(self):
+        crowd = self.crowd
+        near, far = crowd.add([(2, 5), (5, 5)])
+        self.assertEqual(crowd.within((2, 5), 1).tolist(), [near])
+        self.assertEqual(crowd.nearest((2, 5), ignore=near), far)
+        self.assertIsNone(crowd.nearest((15, 1), 1))
+        self.assertEqual(crowd.raycast((2, 5), (15, 5), ignore=near).agent, far)
+
+        self.assertEqual(crowd.remove([far, far]), 1)
+        self.assertEqual(crowd.raycast((3, 5), (15, 5)), (None, (8, 5), 5))
+        crowd.set_cost(8, 0, 1, 8, 1)
+        self.assertIsNone(crowd.raycast((3, 5), (15, 5)))
+
+        crowd.change(near, mass=2)
+        crowd.push(near, (6, 0))
+        self.assertEqual([crowd.column(name)[0] for name in ("x", "y", "vx")], [2, 5, 3])
+        self.assertRaises(mote.MoteError, crowd.change, far, mass=2)
+
+    def test_too_many_agents_add_none(self):
+        self.assertRaisesRegex(mote.MoteError, "capacity", self.crowd.add, np.ones((5, 2)))
+        self.assertEqual(len(self.crowd), 0)
+
+    def test_a_map_comes_from_a_file(self):
+        Path("town.csv").write_text("0,1,2\n0,0,1\n")
+        costs = mote.load_map("town.csv", {"0": 1, "1": 0, "2": 3})
+        assert_array_equal(costs, [[1, 0, 3], [1, 1, 0]])
+
+
+class Noises(InFolder):
+    def test_a_grid_is_the_programs_and_the_same_as_samples(self):
+        program("noise", "simplex", "--size", "16x8", "--octaves", 3, "--seed", 4, "-o", "a.csv")
+        noise = mote.Noise("simplex", octaves=3, seed=4)
+        grid = noise.grid((16, 8), step=0.5)
+        assert_array_equal(grid, np.loadtxt("a.csv", np.float32, delimiter=","))
+        assert_array_equal(grid, noise.sample(np.arange(16) / 2, np.arange(8)[:, None] / 2))
+
+    def test_a_gradient_is_the_slope(self):
+        x, plain = np.linspace(0, 3, 20), mote.Noise()
+        slope = (plain.sample(x + 0.001, 0.3) - plain.sample(x - 0.001, 0.3)) / 0.002
+        assert_allclose(mote.Noise(gradient=True).sample(x, 0.3)[:, 1], slope, atol=0.01)
+
+    def test_a_period_tiles(self):
+        noise = mote.Noise(period=(4, 0))
+        self.assertEqual(noise.sample(0.25, 0.5), noise.sample(4.25, 0.5))
+        self.assertNotEqual(noise.sample(0.25, 0.5), noise.sample(0.25, 4.5))
+
+    def test_bad_options_are_named(self):
+        self.assertRaisesRegex(ValueError, "cell-edge", mote.Noise, "worley")
+        self.assertRaisesRegex(ValueError, "seed", mote.Noise, seed=-1)
+        self.assertRaisesRegex(mote.MoteError, "octaves", mote.Noise(octaves=99).sample, 0)
+        self.assertRaisesRegex(ValueError, "dimensions", mote.Noise().sample)
