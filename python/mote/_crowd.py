@@ -126,6 +126,7 @@ class Crowd:
         root = create_context(threads)
         arguments = root, ctypes.byref(desc)
         self._handle = root.create(c.mote_crowd_destroy, c.mote_crowd_create, *arguments)
+        self._groups = range(len(groups) or 1)
         self._lock = root.context.lock
         self._view = c.mote_crowd_view.from_address(c.mote_crowd_look(self._handle))
 
@@ -162,7 +163,7 @@ class Crowd:
     ) -> NDArray[np.uint64]:
         """Adds an agent at each row of (x, y), and returns their handles. A failure adds none."""
         points = np.atleast_2d(numbers(positions, "positions", np.float32))
-        if points.shape[1:] != (2,):
+        if points.size and points.shape[1:] != (2,):
             raise ValueError(f"positions must be rows of x and y, not the shape {points.shape}")
 
         fields = {"velocity": velocity, "speed": speed, "mass": mass, "group": group}
@@ -170,7 +171,7 @@ class Crowd:
         added: list[int] = []
         with self._lock:
             try:
-                for desc.position.x, desc.position.y in points.tolist():
+                for desc.position.x, desc.position.y in points.reshape(-1, 2).tolist():
                     added.append(self._handle.call(c.mote_crowd_add, ctypes.byref(desc)))
             except BaseException:
                 self.remove(np.array(added, np.uint64))
@@ -240,5 +241,7 @@ class Crowd:
         return Hit(hit.agent or None, (hit.point.x, hit.point.y), hit.distance)
 
     def probe(self, point: ArrayLike, group: int = 0) -> Probe:
+        if group not in self._groups:
+            raise ValueError(f"group must be from 0 to {self._groups[-1]}, not {group!r}")
         at = self._handle.get(c.mote_crowd_probe, _point(point, "point"), integer(group, "group"))
         return Probe(at.cost, at.density, at.pressure, at.distance, (at.heading.x, at.heading.y))

@@ -34,6 +34,9 @@ def load(
     `folder` as well as in its own. `native` compiles its kernels with the system's C compiler.
     `threads` is one for each core by default, and never changes the results.
     """
+    if not isinstance(settings or {}, Mapping):
+        raise TypeError(f"settings must be a dict of paths and values, not {settings!r}")
+
     root = create_context(threads)
     overrides = texts([f"{key}={_to_yaml(value)}" for key, value in (settings or {}).items()])
     desc = describe(

@@ -17,6 +17,7 @@ from ._values import (
     Path,
     choice,
     describe,
+    flag,
     integer,
     numbers,
     optional_text,
@@ -248,7 +249,7 @@ class Sim:
 
     def set_emitting(self, emitting: bool) -> None:
         """Stops or resumes the emitters. The particles live on."""
-        self._handle.call(c.mote_sim_set_emitting, emitting)
+        self._handle.call(c.mote_sim_set_emitting, flag(emitting, "emitting"))
 
     # Output
 

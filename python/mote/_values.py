@@ -48,6 +48,12 @@ def integer(value: int, name: str, kind: Any = ctypes.c_int) -> int:
     return operator.index(value)
 
 
+def flag(value: bool, name: str) -> bool:
+    if value not in (False, True):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def choice(value: str, name: str, choices: Sequence[str]) -> int:
     if value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
@@ -89,6 +95,8 @@ def fill(struct: Struct, **fields: Any) -> Struct:
             value = ctypes.addressof(value)
         elif kind in INTEGERS:
             value = integer(value, name, kind)
+        elif kind is ctypes.c_bool:
+            value = flag(value, name)
 
         try:
             setattr(struct, name, value)

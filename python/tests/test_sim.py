@@ -158,6 +158,9 @@ class Running(InFolder):
             (ValueError, "position", lambda: sim.move((1, 2))),
             (ValueError, "steps", lambda: sim.step(-1)),
             (TypeError, "steps", lambda: sim.step(1.5)),
+            (TypeError, "emitting", lambda: sim.set_emitting("no")),
+            (TypeError, "interpolate", lambda: self.effect.create_sim(interpolate="no")),
+            (TypeError, "settings", lambda: mote.load(SPARKS, settings=["lift=1"])),
             (TypeError, "lift", lambda: sim.set("lift", "3")),
         ]:
             self.assertRaisesRegex(kind, words, call)

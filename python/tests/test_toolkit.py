@@ -28,6 +28,7 @@ class Crowds(InFolder):
         self.assertCountEqual(arrived, walkers)
         assert_array_equal(crowd.column("agents"), idle)
         self.assertGreater(crowd.probe((2, 6), group=1).distance, 13)
+        self.assertRaisesRegex(ValueError, "group", crowd.probe, (2, 6), group=2)
 
     def test_queries_and_changes(self):
         crowd = self.crowd
@@ -49,7 +50,7 @@ class Crowds(InFolder):
 
     def test_too_many_agents_add_none(self):
         self.assertRaisesRegex(mote.MoteError, "capacity", self.crowd.add, np.ones((5, 2)))
-        self.assertEqual(len(self.crowd), 0)
+        self.assertEqual((len(self.crowd.add([])), len(self.crowd)), (0, 0))
 
     def test_a_map_comes_from_a_file(self):
         Path("town.csv").write_text("0,1,2\n0,0,1\n")
