@@ -170,7 +170,7 @@ MOTE_API mote_gl_range mote_gl_sim_display_column(const mote_sim *sim, const cha
 //
 // - "congestion": routes are rebuilt from the crowd's density of about 0.1 s before. A step waits
 //   only if the GPU is more than 1/15 s of sim time (and 2 steps) behind.
-// - A solver's name: a parameter counts the particles, and sees the count of 1/15 to 2/15 s before.
+// - "count": a rate, a goal or a solver's parameter counts the particles, as of 1/15 to 2/15 s ago.
 //   A step waits if the GPU is as far behind as above. So that a count is never wrongly 0, it also
 //   waits at first, after an edit, and while a system that was empty may be filling.
 // - "growth": the system grows whenever it could be full, judging by counts that are polled. Where

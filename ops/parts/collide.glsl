@@ -7,6 +7,8 @@
 // From RETREAT_ROUND on, the point only falls back toward where it began. If moving colliders leave
 // it no way back, it stays with the slowest that it has met, and in the end with those at rest. So
 // whatever crushes a point passes over it, and the floor holds.
+//
+// While a collider turns fast, all of that is done for each slice of the substep in turn.
 
 #include "parts/collider_sources.glsl"
 
@@ -32,14 +34,26 @@ struct Contact {
     float bounce;
     float friction;
     vec3 surface; // the collider's velocity there
+    vec3 spot;    // where it carries a point that sticks, by the end of the substep
 };
 
 vec3 began;
 vec3 gained; // the velocity that the forces gave in this substep
-ivec2 lastMet = ivec2(0, -1); // the source and the record that it has just bounced off
-vec3 wall = vec3(0.0);     // the normal of the last plane that the point rested on
-vec2 load = vec2(0.0);     // the distance and the speed by which that plane pushed it
-vec3 anchor = vec3(0.0);   // how far the slowest collider that it has met would carry it
+bool hasHalted = false;
+
+int slicesLeft = 0; // after this one
+ivec2 lastMet;  // the source and the record that it has just bounced off
+vec3 wall;      // the normal of the last plane that the point rested on
+vec2 load;      // the distance and the speed by which that plane pushed it
+vec3 anchor;    // how far the slowest collider that it has met would carry it
+
+float shareOfSlices(int count) {
+    return float(count) / float(slices);
+}
+
+float sliceSpan() {
+    return span() * shareOfSlices(1);
+}
 
 // Finding a contact
 
@@ -53,7 +67,7 @@ void offer(int k, Probe probe, inout Hit first, inout float order) {
 }
 
 Hit findHit(int round) {
-    Probe probe = Probe(began, P, 0.0, dt < wholeDt ? dt / wholeDt : 1.0, round);
+    Probe probe = Probe(began, P, 0.0, shareOfSlices(slicesLeft + 1), shareOfSlices(slicesLeft), round);
     Hit first;
     float order;
 #define OFFER(k) offer(k, probe, first, order);
@@ -79,9 +93,14 @@ void describe(int k, int source, inout Contact c) {
     c.response = response[k];
     c.bounce = listsBounce[k] ? floatAt(record, RECORD_BOUNCE) : bounce[k];
     c.friction = listsFriction[k] ? floatAt(record, RECORD_FRICTION) : friction[k];
-    c.surface = surfaceVelocity(k, c.touch.record,
-                                response[k] == BOUNCE ? P - c.touch.plane.up * c.touch.plane.height
-                                                      : contactPoint(c));
+
+    float left = shareOfSlices(slicesLeft);
+    c.spot = contactPoint(c);
+    if (response[k] == STICK && slices > 1 && moves(k, c.touch.record))
+        c.spot = carriedOver(sourceMotion(k, c.touch.record), c.spot, shareOfMotion(k, left));
+    c.surface = response[k] == BOUNCE
+                    ? surfaceVelocity(k, c.touch.record, P - c.touch.plane.up * c.touch.plane.height, left)
+                    : surfaceVelocity(k, c.touch.record, c.spot, 0.0);
 }
 
 // Responses
@@ -100,12 +119,13 @@ vec3 pushBeside(vec3 up, float depth, float carried) {
 void signal(Contact c, float since) {
     hitP = contactPoint(c);
     hitN = c.touch.plane.up;
-    hitSince = since;
+    hitSince = slices > 1 ? since + shareOfSlices(slicesLeft) * dt : since;
 }
 
 void halt(Contact c) {
-    signal(c, (1.0 - freePart(c)) * dt);
-    P = hitP;
+    signal(c, (1.0 - freePart(c)) * dt * shareOfSlices(1));
+    P = c.spot;
+    hasHalted = true;
     if (c.response == KILL) {
         kill();
         return;
@@ -125,7 +145,7 @@ void rebound(Contact c) {
     float rise = dot(relative, up);
     float pull = min(dot(gained, up), 0.0) / span();
     float impact = sqrt(max(rise * rise - 2.0 * pull * height, 0.0));
-    float since = min(-2.0 * height / max(impact - rise, 1e-12), span());
+    float since = min(-2.0 * height / max(impact - rise, 1e-12), sliceSpan());
 
     // A point that slides along a curve meets it at a shallow angle in every substep.
     float weight = length(gained);
@@ -152,7 +172,7 @@ void rebound(Contact c) {
         vec3 slide = relative - up * dot(relative, up);
         vec3 moved = P - c.touch.start;
         float grip = min(c.friction * kick / max(length(slide), 1e-12), 1.0);
-        P -= (moved - up * dot(moved, up)) * (grip * since / span());
+        P -= (moved - up * dot(moved, up)) * (grip * since / sliceSpan());
         relative -= slide * grip;
     }
     vel = c.surface + relative;
@@ -177,7 +197,7 @@ void fallBack(Contact c, int round) {
     if (start != began && round < SLIDE_ROUND)
         P += up * clamp(-c.clearance, 0.0, slop);
 
-    vec3 surface = (start - began) / span();
+    vec3 surface = (start - began) / sliceSpan();
     if (rests)
         vel = distance(vel, surface) > 2.0 * length(gained) ? mix(surface, vel, 0.5) : surface;
 }
@@ -216,6 +236,33 @@ vec3 beginning() {
     return previousP - normalize(gained) * slopAt(previousP, previousP);
 }
 
+// `isPeeled` takes the first round out of the loop, which is quicker but doubles the code.
+void collideInSlice(bool isPeeled) {
+    lastMet = ivec2(0, -1);
+    wall = anchor = vec3(0.0);
+    load = vec2(0.0);
+
+    int round = isPeeled || isSettledAtOnce ? collide(0) : 0;
+    while (round >= 0 && !isSettledAtOnce)
+        round = collide(round);
+}
+
+// A point keeps to its path until a collider changes its velocity.
+void collideInSlices() {
+    vec3 entering = vel;
+    vec3 goal = P;
+    slices = neededSlices;
+    for (slicesLeft = slices - 1; slicesLeft >= 0 && !hasHalted; slicesLeft--) {
+        if (slices > 1) {
+            began = slicesLeft < slices - 1 ? P : began;
+            P = vel == entering ? goal - (goal - previousP) * shareOfSlices(slicesLeft)
+                                : P + vel * sliceSpan();
+        }
+        collideInSlice(false);
+    }
+    slices = 1;
+}
+
 void main() {
     // A point may have stuck in this very substep, to a collider before another operator.
     bool hasJustStuck = isRepeated[SOURCES - 1] && hitN != vec3(0.0);
@@ -230,9 +277,10 @@ void main() {
     gained = vel - previousVel - _pushed;
     began = beginning();
 
-    // A search is most of the code, so only a short one is repeated outside the loop.
-    int round = isShort || isSettledAtOnce ? collide(0) : 0;
-    while (round >= 0 && !isSettledAtOnce)
-        round = collide(round);
+    // Where there is little to do, slices would double the time, so there is code without them too.
+    if ((isShort || isSettledAtOnce) && neededSlices == 1)
+        collideInSlice(isShort);
+    else
+        collideInSlices();
     _pushed += vel - entering;
 }

@@ -5,11 +5,13 @@
 #include "parts/fused_dialect.glsl"
 #include "parts/orientation.glsl"
 #include "parts/surfaces.glsl"
+#include "parts/terrain.glsl"
 #include "parts/sweeps.glsl"
 
 #include "parts/records.glsl"
 
 uniform float wholeDt;
+uniform int neededSlices; // 1 unless a collider turns fast in this substep
 
 uniform int kind[SOURCES];
 uniform int shapes[SOURCES]; // the table of trees, grids and height maps
@@ -39,6 +41,9 @@ uniform vec3 earlierPosition[SOURCES];
 uniform vec3 earlierRotation[SOURCES];
 uniform float maxSpeed[SOURCES];
 uniform bool isSwept[SOURCES]; // however fast it is
+uniform vec3 spin[SOURCES];    // over a whole substep
+
+int slices = 1;
 
 bool isList(int k) {
     return kind[k] >= SHAPE_LIST;
@@ -49,6 +54,11 @@ Words listedRecord(int k, int index) {
 }
 
 // Motion
+
+// The share of the substep for which the point has been alive.
+float lived() {
+    return dt < wholeDt ? dt / wholeDt : 1.0;
+}
 
 // The least rotation from one unit vector to another.
 mat3 swing(vec3 from, vec3 to) {
@@ -65,9 +75,9 @@ Motion ownMotion(int k) {
     vec3 earlier = earlierRotation[k];
     if (kind[k] == SHAPE_PLANE)
         return Motion(position[k], earlierPosition[k], now != earlier && dot(now, earlier) > 0.0,
-                      swing(normalize(earlier), normalize(now)));
+                      swing(normalize(earlier), normalize(now)), spin[k] * lived());
     return Motion(position[k], earlierPosition[k], now != earlier,
-                  transpose(orientation(earlier) * inverse(orientation(now))));
+                  transpose(orientation(earlier) * inverse(orientation(now))), spin[k] * lived());
 }
 
 bool isDisplaced(int k) {
@@ -86,13 +96,25 @@ float span() {
     return max(dt, 1e-12);
 }
 
-vec3 surfaceVelocity(int k, int index, vec3 at) {
+Motion sourceMotion(int k, int index) {
+    return isList(k) ? motionOf(listedRecord(k, index)) : ownMotion(k);
+}
+
+// A list's motion spans the whole substep, and not only the point's part of it.
+float shareOfMotion(int k, float share) {
+    return isList(k) ? share * lived() : share;
+}
+
+// While `left` of the point's substep is still to come.
+vec3 surfaceVelocity(int k, int index, vec3 at, float left) {
     if (!moves(k, index))
         return vec3(0.0);
 
-    Motion motion = isList(k) ? motionOf(listedRecord(k, index)) : ownMotion(k);
+    Motion motion = sourceMotion(k, index);
     vec3 arm = at - motion.position;
     vec3 turned = motion.turns ? arm - arm * motion.turning : vec3(0.0);
+    if (slices > 1)
+        turned = cross(motion.spin, at - positionBefore(motion, shareOfMotion(k, left)));
     return (motion.position - motion.earlierPosition + turned) / (isList(k) ? wholeDt : span());
 }
 
@@ -100,8 +122,9 @@ vec3 surfaceVelocity(int k, int index, vec3 at) {
 
 Touch searchList(int k, Probe probe, bool isWanted, int skipped) {
     mat2x4 found = _searchList(uint(list[k]), uint(shapes[k]), probe.from, probe.to,
-                               max(pointRadius[k], 0.0) + probe.radius, probe.share,
-                               isWanted ? probe.round : -1, skipped, layers[k], listedKinds[k]);
+                               max(pointRadius[k], 0.0) + probe.radius, shareOfMotion(k, probe.share),
+                               shareOfMotion(k, probe.left), isWanted ? probe.round : -1,
+                               skipped, layers[k], listedKinds[k]);
     return Touch(found[1].w >= 0.0, int(found[1].w), found[1].xyz, Plane(found[0].xyz, found[0].w));
 }
 
@@ -120,8 +143,7 @@ Touch ownTouch(int k, Probe probe, vec3 start, Plane plane, float give) {
 }
 
 // A baked field whose mesh has thin parts has both a field and a tree.
-Touch sweepOwn(int k, Probe probe, bool isWanted) {
-    vec3 start = moves(k, 0) ? carried(ownMotion(k), probe.from) : probe.from;
+Touch sweepOwn(int k, Probe probe, vec3 start, bool isWanted) {
     float radius = pointRadius[k] + probe.radius;
     if (kind[k] == SHAPE_PLANE) {
         vec3 up = normalize(rotation[k]);
@@ -156,7 +178,18 @@ Touch findTouch(int k, Probe probe, bool isWanted, int skipped) {
         return searchList(k, probe, isWanted && _isRunning(), skipped);
 
     isWanted = isWanted && !(probe.round == STILL_ROUND && moves(k, 0));
-    Touch touch = sweepOwn(k, probe, isWanted && _isRunning());
+    bool isSliced = slices > 1 && moves(k, 0);
+    vec3 start = probe.from;
+    if (isSliced) {
+        start = carriedOver(ownMotion(k), probe.from, probe.share);
+        probe.to = carriedOver(ownMotion(k), probe.to, probe.left);
+    } else if (moves(k, 0)) {
+        start = carried(ownMotion(k), probe.from);
+    }
+
+    Touch touch = sweepOwn(k, probe, start, isWanted && _isRunning());
+    if (isSliced)
+        touch = touchBefore(ownMotion(k), touch, probe.left);
     touch.isFound = touch.isFound && isWanted;
     return touch;
 }
@@ -180,6 +213,6 @@ void carryStuck(int k) {
 
     P = previousP;
     if (isList(k) ? hasFlag(listedRecord(k, index), FLAG_DISPLACED) : isDisplaced(k))
-        P = carried(isList(k) ? motionOf(listedRecord(k, index)) : ownMotion(k), previousP);
-    vel = surfaceVelocity(k, index, P);
+        P = carried(sourceMotion(k, index), previousP);
+    vel = surfaceVelocity(k, index, P, 0.0);
 }

@@ -3,7 +3,7 @@
 
 #include "base/common.h"
 
-#define NATIVE_MAX_INPUTS 14
+#define NATIVE_MAX_INPUTS 15
 #define NATIVE_MAX_OUTPUTS 8
 
 typedef struct native_function {

@@ -7,11 +7,13 @@
 #pragma once
 
 #include "base/common.h"
+#include "mote/math/elementary.h"
 #include "mote/math/mat3.h"
 
 #include <math.h>
 
 #define SHARED FORCE_INLINE
+#define SELDOM static inline // as SHARED, for what is not worth copying into each caller
 #define STRUCT(name)          \
     typedef struct name name; \
     struct name
@@ -30,6 +32,8 @@ typedef mote_mat3 mat3;
 #define cross mote_vec3_cross
 #define lengthOf mote_vec3_length
 #define transformed mote_mat3_mul_vec3
+#define sinOf mote_fast_sin
+#define cosOf mote_fast_cos
 #define toInt(value) ((int)(value))
 #define toFloat(value) ((float)(value))
 

@@ -3,6 +3,7 @@
 
 #include "collide/parts.h"
 #include "math/components.h"
+#include "mote/math/quat.h"
 #include "mote/math/shapes.h"
 
 #define MIN_SLICES 16
@@ -29,6 +30,12 @@ mote_mat3 mote_turning_between(mote_mat3 earlier, mote_mat3 axes) {
     mote_mat3 inverse = mote_mat3_transpose(axes);
     mote_mat3_inverse(axes, &inverse);
     return mote_mat3_transpose(mote_mat3_mul(earlier, inverse));
+}
+
+mote_vec3 mote_spin_of(mote_mat3 turning) {
+    mote_quat q = mote_quat_from_mat3(turning);
+    vec3 axis = scaled(vec3(q.x, q.y, q.z), sideOf(q.w));
+    return scaled(mote_vec3_normalize(axis), 2 * mote_atan2(lengthOf(axis), fabsf(q.w)));
 }
 
 // Bounds
@@ -142,6 +149,7 @@ void mote_set_record(collider_list *list, int index, const placed_collider *plac
     PUT(RECORD_EARLIER_POSITION, placed->earlier_position);
     PUT(RECORD_TURNING, placed->turning);
     PUT(RECORD_MIN, bounds);
+    PUT(RECORD_SPIN, placed->spin);
 }
 
 // The broad phase
@@ -211,6 +219,13 @@ void mote_index_colliders(collider_list *list, int count) {
     for (int axis = 0; axis < 3; axis++) {
         choose_slices(list->words, count, axis);
         fill_masks(list->words, count, axis);
+    }
+
+    list->widest_turn = 0;
+    for (int i = 0; i < count; i++) {
+        Words record = recordOf(list->words, i);
+        if (hasFlag(record, FLAG_MOVES) && intAt(record, RECORD_SHAPE) != SHAPE_PLANE)
+            list->widest_turn = greater(lengthOf(vec3At(record, RECORD_SPIN)), list->widest_turn);
     }
     list->words[LIST_USED_WORDS] = (uint32_t)DIVIDE_UP(count, 32);
     list->version++;

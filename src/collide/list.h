@@ -32,6 +32,7 @@ typedef struct placed_collider {
     mote_mat3 axes;
     mote_vec3 earlier_position;
     mote_mat3 turning; // from the start to the end, if it turns
+    mote_vec3 spin;    // the same as an axis times an angle, with any whole turns
     bool turns;
     bool jumps; // and so pushes nothing
 } placed_collider;
@@ -39,7 +40,8 @@ typedef struct placed_collider {
 typedef struct collider_list {
     uint32_t *words;
     int word_count;
-    uint64_t version; // rises whenever the words change
+    float widest_turn; // in radians, of a collider that sweeps and is no plane
+    uint64_t version;  // rises whenever the words change
 } collider_list;
 
 // An empty list. False if memory runs out.
@@ -54,3 +56,6 @@ void mote_index_colliders(collider_list *list, int count);
 
 // The rotation that keeps a point's coordinates, as the axes change from `earlier` to `axes`.
 mote_mat3 mote_turning_between(mote_mat3 earlier, mote_mat3 axes);
+
+// The spin that makes a turning by the shorter way.
+mote_vec3 mote_spin_of(mote_mat3 turning);

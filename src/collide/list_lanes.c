@@ -11,6 +11,7 @@ enum {
     INPUT_TO = INPUT_FROM + 3,
     INPUT_RADIUS = INPUT_TO + 3,
     INPUT_SHARE,
+    INPUT_LEFT,
     INPUT_ROUND,
     INPUT_SKIPPED,
     INPUT_LAYERS
@@ -58,9 +59,10 @@ FORCE_INLINE void store_vector(void *const *arrays, int row, vec3 value) {
 }
 
 FORCE_INLINE Probe probe_at(const list_job *job, int row) {
-    return (Probe){vector_in(job->inputs + INPUT_FROM, row), vector_in(job->inputs + INPUT_TO, row),
-                   float_in(job->inputs[INPUT_RADIUS], row),
-                   float_in(job->inputs[INPUT_SHARE], row), int_in(job->inputs[INPUT_ROUND], row)};
+    return (Probe){
+        vector_in(job->inputs + INPUT_FROM, row), vector_in(job->inputs + INPUT_TO, row),
+        float_in(job->inputs[INPUT_RADIUS], row), float_in(job->inputs[INPUT_SHARE], row),
+        float_in(job->inputs[INPUT_LEFT], row),   int_in(job->inputs[INPUT_ROUND], row)};
 }
 
 // The outputs hold each row's first contact so far.

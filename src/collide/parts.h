@@ -6,6 +6,8 @@
 
 #include "collide/parts/surfaces.glsl"
 
+#include "collide/parts/terrain.glsl"
+
 #include "collide/parts/sweeps.glsl"
 
 #include "collide/parts/records.glsl"

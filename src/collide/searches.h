@@ -16,7 +16,7 @@
 // result is a Touch: its plane, and then its start and its record, which is -1 if there is none.
 #define LIST_SEARCH_PROTOTYPE                                                                    \
     "mat2x4 _searchList(uint list, uint shapes, vec3 from, vec3 to, float radius, float share, " \
-    "int round, int skipped, int layers, int kinds)"
+    "float left, int round, int skipped, int layers, int kinds)"
 
 // There is an array for each scalar of the arguments after the tables, and of the result.
 typedef void table_search(const uint32_t *const *tables, const void *const *inputs,

@@ -46,7 +46,7 @@ typedef struct collider {
 
     // Its bit among its list's layers; 0 if it is compiled into the pass.
     uint32_t layer;
-    int swept_input; // if so: where the sim says that it moves, however fast
+    int swept_input; // if so: where the sim says that it moves, however fast; its spin follows
 
     // The input of each value that is a constant, or else NO_INPUT. If any other value is given,
     // `sampler` stores all of them, each to its column.
@@ -59,8 +59,9 @@ typedef struct collider {
 typedef struct system_colliders {
     int first; // among the effect's
     int count;
-    int shapes;     // the number of the table of trees, grids and height maps
-    int shift_flag; // the input where the sim says that its origin has just shifted; or 0
+    int shapes;       // the number of the table of trees, grids and height maps
+    int shift_flag;   // the input where the sim says that its origin has just shifted; or 0
+    int slices_input; // where it says into how many slices to cut the substep; or 0
     bool has_list;
     bool has_world; // it collides with the host's
 } system_colliders;

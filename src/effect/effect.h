@@ -179,6 +179,7 @@ typedef struct particle_system {
     bool has_map;        // in a crowd's frame, which a shift of the origin leaves as it is
     bool uses_rows;      // it depends on row numbers or counts, so it cannot be thinned
     bool fades;          // the scene may give Cd an alpha below 1
+    bool counts_on_cpu;  // a rate, or a value of a solver, counts its points
 
     bool steps_with_next; // the two take their substeps in turn, as they are joined through a grid
 

@@ -62,9 +62,9 @@ static inline double bursts_by(const birth_schedule *times, double time) {
 }
 
 // A ribbon joins the points of one parent and one strand. A strand's number has its emitter's lane
-// in the top bits, and below them counts how often that emitter has paused or jumped. An emitter
-// that spawns over time has a lane of its own, its index plus 1. The children of events share the
-// last lane, and single bursts share lane 0.
+// in the top bits, and below them counts how often that emitter has paused or jumped, and how
+// often the parent has jumped. An emitter that spawns over time has a lane of its own, its index
+// plus 1. The children of events share the last lane, and single bursts share lane 0.
 #define LANE_SHIFT 24
 #define EVENT_LANE 255
 
@@ -83,9 +83,19 @@ typedef struct system_events {
     int start_column; // P at the start of the substep
     int hit_column;   // hitP, hitN and hitSince
 
+    // If it has trails, and something can teleport its points: these two, which last with a point.
+    int jumps_column;
+
     int age_column; // if there is a `life`
     int life_column;
 } system_events;
+
+// From `jumps_column` on.
+enum {
+    JUMPS_HALVES, // twice the point's jumps, less 1 in the substep of a jump
+    JUMPS_PACE,   // its recent speed
+    JUMPS_SIZE
+};
 
 // From `hit_column` on.
 enum {

@@ -83,6 +83,11 @@ static void end_lap(mote_sim *sim, mote_cost *cost) {
     mote_end_lap(&sim->profile, cost);
 }
 
+static int count_points(mote_sim *sim, system_state *state) {
+    (void)sim;
+    return state->points.count;
+}
+
 static const executor cpu_executor = {
     .enter = do_nothing,
     .leave = do_nothing,
@@ -98,6 +103,7 @@ static const executor cpu_executor = {
     .run_step = run_step,
     .emit_step_events = emit_step_events,
     .remove_dead = remove_dead,
+    .count_points = count_points,
     .end_lap = end_lap,
     .show = mote_show,
 };

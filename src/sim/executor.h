@@ -1,6 +1,7 @@
 // The interface between a step's logic and the device that holds the points. sim/step.c and
-// sim/lifecycle/schedule.c decide what happens and when, and never read a point count, so a GPU sim
-// needs no read-back. An executor applies their decisions to the rows.
+// sim/lifecycle/schedule.c decide what happens and when, and read a point count only for an
+// expression that asks, so a GPU sim needs no read-back. An executor applies their decisions to the
+// rows.
 #pragma once
 
 #include "mote/profile.h"
@@ -47,6 +48,9 @@ typedef struct executor {
     row_work *run_step;
     row_work *emit_step_events;
     row_work *remove_dead;
+
+    // For expressions that the CPU evaluates. A GPU gives a delayed count.
+    int (*count_points)(mote_sim *sim, struct system_state *state);
 
     // While the sim is profiled: adds the time since the last lap to `cost`, unless that is NULL.
     void (*end_lap)(mote_sim *sim, mote_cost *cost);

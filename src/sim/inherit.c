@@ -83,6 +83,8 @@ static void copy_display_columns(system_state *successor, const system_state *ea
                       earlier->system->heading_column, 3);
     copy_if_both_have(successor, successor->system->strand_column, earlier,
                       earlier->system->strand_column, 1);
+    copy_if_both_have(successor, successor->system->events.jumps_column, earlier,
+                      earlier->system->events.jumps_column, JUMPS_SIZE);
 }
 
 static void inherit_points(mote_sim *sim, system_state *successor, const system_state *earlier) {

@@ -229,7 +229,8 @@ const vm_table *mote_find_tables(mote_sim *sim);
 
 // Runs a program of one row, and outputs the first `count` columns that it stores.
 #define MAX_SCALARS 6
-void mote_run_scalars(mote_sim *sim, const effect_program *program, float *results, int count);
+void mote_run_scalars(mote_sim *sim, const effect_program *program, int points, float *results,
+                      int count);
 
 // sim/solvers.c
 
@@ -346,7 +347,12 @@ void mote_follow_teleports(mote_sim *sim, system_state *state, int index, uint32
 void mote_follow_position(mote_sim *sim, system_state *state, int index, mote_vec3 first,
                           mote_vec3 last);
 
-// Puts all rows in one strand, as for points that came without any.
+static inline uint32_t jump_halves(const system_state *state, int row) {
+    int column = state->system->events.jumps_column;
+    return column == NO_COLUMN ? 0 : ((const uint32_t *)state->columns[column + JUMPS_HALVES])[row];
+}
+
+// Puts all rows in one strand, with no jumps, as for points that came without any.
 void mote_reset_strands(system_state *state);
 
 // Fills a leader for each lane from 1 on, and returns how many there are.

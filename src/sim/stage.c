@@ -99,7 +99,8 @@ void mote_run_stage(mote_sim *sim, system_state *state, const stage *passes, int
     mote_run_rows(sim, state, passes, first, state->points.count, newborn);
 }
 
-void mote_run_scalars(mote_sim *sim, const effect_program *program, float *results, int count) {
+void mote_run_scalars(mote_sim *sim, const effect_program *program, int points, float *results,
+                      int count) {
     float rows[MAX_SCALARS][VM_GROUP] = {0};
     void *columns[MAX_SCALARS];
     for (int i = 0; i < MAX_SCALARS; i++)
@@ -110,7 +111,7 @@ void mote_run_scalars(mote_sim *sim, const effect_program *program, float *resul
                   .tables = mote_find_tables(sim),
                   .sources = columns,
                   .targets = columns,
-                  .count = 1,
+                  .count = points,
                   .end = 1};
     mote_vm_run(sim->context, &job);
     for (int i = 0; i < count; i++)

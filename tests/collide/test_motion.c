@@ -111,6 +111,71 @@ TEST(a_spinning_mesh_keeps_the_points_that_are_wedged_in_it) {
     run_close(&run);
 }
 
+// 1 cm by 0.5 m, about y. In the step it sweeps the whole disc, and flings each point at least as
+// fast as it moves there.
+TEST(a_fast_blade_strikes_all_that_it_sweeps) {
+    const char *const blades[] = {
+        "collide_box: {size: [0.01, 0.5, 0.5], rotation: [0, 21600 * time, 0]}",
+        "collide_box: {size: [0.01, 0.5, 0.5], rotation: [0, 'mod(-12000.0 * time, 360.0)', 0]}",
+        "collide_mesh: {file: wall.obj, rotation: {keys: [[0, [0, 0, 0]], [1, [0, 50000, 0]]]}}",
+        "collide_field: {distance: 'max(abs(P.x) - 0.005, abs(P.z) - 0.25)', rotation: [0, 11000 * "
+        "time, 0]}"};
+    const double degrees_a_second[] = {21600, 12000, 50000, 11000};
+    for (int i = 0; i < COUNT_OF(blades); i++) {
+        running run;
+        open_collision(&run,
+                       "point: {count: 30, position: ['0.15 * sin(0.1 * id + 0.1)', 0, '0.15 * "
+                       "cos(0.1 * id + 0.1)']}",
+                       blades[i], "");
+        run_steps(&run, 1);
+        double speed = 0.15 * degrees_a_second[i] * PI / 180;
+        for (int row = 0; row < 30; row++)
+            assert_between(length_of(&run, "vel", row), speed, 2.2 * speed);
+        run_close(&run);
+    }
+}
+
+// The blade turns from z toward x, by 150 degrees, and the point is 100 degrees on.
+TEST(a_blade_that_the_host_spins_carries_what_sticks_to_it) {
+    running run;
+    open_collision(&run, "point: {count: 1, position: [0.19696, 0, -0.03473]}",
+                   "collide_box: {size: [0.0001, 0.5, 0.5], response: stick}", "");
+    run_steps(&run, 1);
+    set(&run, "s.collide_box.rotation", 0, 150, 0);
+    run_steps(&run, 1);
+    assert_near(*run_floats(&run, "P.x"), 0.2 * sin(150 * PI / 180), 0.01);
+    assert_near(*run_floats(&run, "P.z"), 0.2 * cos(150 * PI / 180), 0.01);
+    assert_near(length_of(&run, "vel", 0), 0.2 * 50 * PI, 1.2);
+    run_close(&run);
+}
+
+// A chord from where the ball would have carried the point passes through the ball.
+TEST(a_fast_spin_or_an_angle_that_wraps_leaves_alone_what_it_does_not_touch) {
+    const char *const colliders[] = {
+        "collide_sphere: {radius: 0.9, rotation: [0, 10000 * time, 0]}",
+        "collide_box: {size: [0.1, 1, 3], rotation: [0, 'mod(355.0 + 60.0 * time, 360.0)', 0]}"};
+    for (int i = 0; i < COUNT_OF(colliders); i++) {
+        running run;
+        open_collision(&run, AT_ONE_METRE, colliders[i], "");
+        run_steps(&run, 10);
+        assert_near(*run_floats(&run, "P.x"), 1, 0);
+        run_close(&run);
+    }
+}
+
+TEST(a_fast_drum_keeps_its_points) {
+    running run;
+    open_collision(&run, "sphere: {count: 64, radius: 0.9, speed: 3, spread: 180}",
+                   "collide_mesh: {file: cube.obj, rotation: [0, 0, 9000 * time], bounce: 0.1}",
+                   FALLING);
+    run_steps(&run, 12);
+    for (int row = 0; row < 64; row++) {
+        assert_near(run_floats(&run, "P.x")[row], 0, 1);
+        assert_near(run_floats(&run, "P.y")[row], 0, 1);
+    }
+    run_close(&run);
+}
+
 TEST(a_kernel_can_let_a_stuck_point_go) {
     running run;
     open_collision(&run, "point: {count: 1, position: [0, -1, 0], velocity: [0, 20, 0]}",
@@ -147,6 +212,10 @@ int main(void) {
         cmocka_unit_test(the_hosts_angles_may_wrap),
         cmocka_unit_test(a_shaken_container_keeps_its_points),
         cmocka_unit_test(a_spinning_mesh_keeps_the_points_that_are_wedged_in_it),
+        cmocka_unit_test(a_fast_blade_strikes_all_that_it_sweeps),
+        cmocka_unit_test(a_blade_that_the_host_spins_carries_what_sticks_to_it),
+        cmocka_unit_test(a_fast_spin_or_an_angle_that_wraps_leaves_alone_what_it_does_not_touch),
+        cmocka_unit_test(a_fast_drum_keeps_its_points),
         cmocka_unit_test(a_kernel_can_let_a_stuck_point_go),
         cmocka_unit_test(a_collider_that_jumps_takes_its_stuck_points_along),
     };

@@ -52,6 +52,20 @@ TEST(a_kernel_counts_all_births_during_resampling) {
     run_close(&run);
 }
 
+TEST(a_goal_and_a_rate_count_the_agents) {
+    running run;
+    open_crowd(
+        &run,
+        "emit: [point: {count: 2, position: [1, 4, 0], rate: 'TDNumElements() < 5u ? 60.0 : 0.0'}],"
+        "crowd: {map: {size: [16, 8]}, goals: [{position: ['2.0 * TDNumElements()', 4]}]}",
+        NULL);
+    run_steps(&run, 600);
+    assert_int_equal(run_count(&run), 5);
+    for (int i = 0; i < 5; i++)
+        assert_near(run_points(&run)->x[i], 10, 1.5);
+    run_close(&run);
+}
+
 TEST(agents_placed_in_a_wall_move_and_are_counted) {
     scratch folder;
     scratch_open(&folder);
@@ -317,6 +331,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shape_emitters_resample_until_the_cell_is_free),
         cmocka_unit_test(a_kernel_counts_all_births_during_resampling),
+        cmocka_unit_test(a_goal_and_a_rate_count_the_agents),
         cmocka_unit_test(agents_placed_in_a_wall_move_and_are_counted),
         cmocka_unit_test(forces_move_agents_but_not_through_walls),
         cmocka_unit_test(groups_have_their_own_goals_speeds_and_sizes),

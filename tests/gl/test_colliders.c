@@ -75,6 +75,41 @@ TEST(a_long_list_gives_the_same_contacts) {
     scratch_close(&folder);
 }
 
+// The blades turn once in the step, and throw each point at 75 m/s or more.
+TEST(fast_blades_strike_alike) {
+    const char *const others[] = {"", ", collide_sphere: {position: [0, 99, 0]}"};
+    for (int i = 0; i < COUNT_OF(others); i++) {
+        sim_pair pair;
+        pair_open(
+            &pair,
+            scene_text(ONE_SYSTEM
+                       "    emit: [point: {count: 9, position: [0.2, 0, 0.01 * id]}]\n"
+                       "    update: [collide_box: {size: [0.01, 1, 0.44], rotation: [0, 21600 * "
+                       "time, 0]}%s]\n",
+                       others[i]),
+            NULL);
+        pair_step(&pair, 1);
+        assert_between(hypot(column_moments(pair.gpu.sim, "s", "vel.x").mean,
+                             column_moments(pair.gpu.sim, "s", "vel.z").mean),
+                       75, 160);
+        assert_between(pair_difference(&pair), 0, 2e-3);
+        pair_close(&pair);
+    }
+}
+
+TEST(a_ball_rests_on_a_trench_on_the_device_too) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM
+              "    emit: [point: {count: 1, position: [0.02, 0.4, 0]}]\n    forces: [gravity]\n"
+              "    update: [collide_height: {height: 'abs(P.x) < 0.18 ? -2.0 : 0.0', point_radius: "
+              "0.3, bounce: 0}]\n",
+              NULL);
+    run_steps(&pair.gpu, 30);
+    assert_near(column_moments(pair.gpu.sim, "s", "P.y").mean, 0.24, 0.01);
+    pair_close(&pair);
+}
+
 TEST(the_hosts_colliders_come_and_go_on_the_device_too) {
     host owner;
     host_open(&owner, 1, MOTE_SIMD_BEST);
@@ -111,6 +146,8 @@ TEST(the_hosts_colliders_come_and_go_on_the_device_too) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_list_gives_the_same_contacts),
+        cmocka_unit_test(fast_blades_strike_alike),
+        cmocka_unit_test(a_ball_rests_on_a_trench_on_the_device_too),
         cmocka_unit_test(the_hosts_colliders_come_and_go_on_the_device_too),
         cmocka_unit_test(a_collider_that_the_host_moves_gives_the_same_bounces),
     };

@@ -136,6 +136,13 @@ static const style_case styles[] = {
           "      - point: {name: low, per_metre: 1, position: [7.0 * time - 3.0, -1, 0]}\n"
           "    draw: [ribbons: {width: 0.3}]\n" CAMERA LIGHT,
      SOFT, false},
+    {"teleported_ribbons",
+     HEAD
+     "systems:\n  - name: p\n    draw: []\n    emit: [point: {count: 1, velocity: [8, 1, 0]}]\n"
+     "    update: [kernel: {code: 'void main() {if (P.x > 1.5) P -= vec3(3, 1, 0);}'}]\n"
+     "  - name: s\n    emit: [point: {source: p, rate: 20}]\n"
+     "    draw: [ribbons: {width: 0.3}]\n" CAMERA LIGHT,
+     SOFT, false},
     {"meshes",
      HEAD OPAQUE_SPRAY(
          "meshes: {size: 0.3, facing: random}, meshes: {size: 0.4, shape: cone, facing: vel}")

@@ -78,12 +78,38 @@ TEST(ribbons_get_the_same_last_points) {
     pair_close(&pair);
 }
 
+TEST(trails_break_at_the_same_teleports) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM
+              "    emit: [point: {count: 5, velocity: [6.0 + id, 0, 0]}]\n"
+              "    update: [kernel: {code: 'void main() {if (P.x > 1.01) P.x -= 9.0;}'}]\n"
+              "  - name: t\n    draw: [ribbons]\n    emit: [point: {source: s, per_metre: 1.1}]\n",
+              NULL);
+    pair_step(&pair, 12);
+    assert_between(mote_sim_points(pair.gpu.sim, "t")->count, 5 * 3, 5 * 4);
+    pair_check_agreement(&pair, "teleports", TOLERANCE);
+    pair_close(&pair);
+}
+
+// The count reaches the rate at most 2/15 s late.
+TEST(a_rate_counts_the_particles) {
+    sim_pair pair;
+    pair_open(&pair, ONE_SYSTEM "    emit: [point: {rate: 'TDNumElements() < 10u ? 60.0 : 0.0'}]\n",
+              NULL);
+    run_steps(&pair.gpu, 40);
+    assert_between(run_count(&pair.gpu), 10, 19);
+    pair_close(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_before_the_first_step_reaches_the_burst_and_the_prewarm),
         cmocka_unit_test(frames_between_steps_give_the_same_births),
         cmocka_unit_test(first_looks_and_interpolated_looks_agree),
         cmocka_unit_test(ribbons_get_the_same_last_points),
+        cmocka_unit_test(trails_break_at_the_same_teleports),
+        cmocka_unit_test(a_rate_counts_the_particles),
     };
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));

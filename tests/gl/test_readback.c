@@ -198,7 +198,7 @@ TEST(a_parameter_that_counts_particles_sees_them_a_little_later) {
     running run;
     lag_begin(LAG);
     run_open(&run, counting, &on_gpu);
-    assert_string_equal(mote_gl_cpu_part(run.effect, 0, 0), "nbody");
+    assert_string_equal(mote_gl_cpu_part(run.effect, 0, 0), "count");
     run_frames(&run, 7);
     assert_near(pull_in_next_step(&run), 1, 0.02);
 

@@ -123,6 +123,51 @@ TEST(a_ribbon_stays_where_its_leader_ended) {
     }
 }
 
+// The parent goes at 6 m/s, by its velocity or by the kernel alone, and wraps every 30.5 steps.
+#define WRAPPED(keys, code)                                                              \
+    "{name: p, emit: [point: {count: 1" keys "}], integrator: semi_implicit, draw: [], " \
+    "update: [kernel: {code: 'void main() {" code "if (P.x > 3.05) P += vec3(-3.05, 9, 0);}'}]}"
+
+TEST(a_ribbon_breaks_where_a_kernel_teleports_its_parent) {
+    static const char *const scenes[] = {
+        WRAPPED(", velocity: [6, 0, 0]", "") ", " TRAIL("per_metre: 2"),
+        WRAPPED("", "P.x += 6.0 * dt;") ", " TRAIL("rate: 12"),
+        TRAIL("rate: 12") ", " WRAPPED(", velocity: [6, 0, 0]", ""),
+    };
+    for (int i = 0; i < 2 * COUNT_OF(scenes); i++) {
+        view_of view;
+        open_systems(&view, scenes[i / 2], i % 2);
+        for (int frame = 1; frame <= 170; frame++) {
+            run_seek(&view.run, frame / 140.0);
+            restore_itself(&view);
+            assert_between(measure(&view).longest_segment, 0, 0.61);
+        }
+
+        // All the way but the two jumps is drawn, up to the parent.
+        const mote_geometry *frame = draw(&view);
+        double length = 0;
+        for (const mote_card *card = frame->cards; card < frame->cards + frame->card_count; card++)
+            length += mote_vec3_distance(card->ends[0].middle, card->ends[1].middle);
+        const mote_points *parent = mote_sim_points(view.run.sim, "p");
+        assert_near(length, 6.1 + *parent->x - 0.2, 0.11);
+        assert_between(mote_sim_points(view.run.sim, "s")->count, 14, 20);
+        close_view(&view);
+    }
+}
+
+TEST(a_fast_path_that_a_kernel_gives_is_no_teleport) {
+    view_of view;
+    open_systems(&view,
+                 "{name: p, emit: [point: {count: 1}], integrator: none, draw: [], update: "
+                 "[kernel: {code: 'void main() {P.x = 9.0 - 9.0 * cos(7.0 * time);}'}]}, " TRAIL(
+                     "per_metre: 2"),
+                 false);
+    run_steps(&view.run, 60);
+    double metres = 36 + 9 - 9 * cos(7);
+    assert_near(mote_sim_points(view.run.sim, "s")->count, 2 * metres + 1, 1);
+    close_view(&view);
+}
+
 #define PAUSING "rate: {keys: [[0.3, 12], [0.3, 0], [0.6, 0], [0.6, 12]]}"
 
 TEST(ribbons_do_not_bridge_a_pause_a_jump_or_two_emitters) {
@@ -232,6 +277,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_moved_sims_ribbon_reaches_it_stays_in_a_pause_and_breaks),
         cmocka_unit_test(a_ribbon_stays_where_its_leader_ended),
+        cmocka_unit_test(a_ribbon_breaks_where_a_kernel_teleports_its_parent),
+        cmocka_unit_test(a_fast_path_that_a_kernel_gives_is_no_teleport),
         cmocka_unit_test(ribbons_do_not_bridge_a_pause_a_jump_or_two_emitters),
         cmocka_unit_test(a_point_that_faces_its_velocity_keeps_its_heading_at_rest),
         cmocka_unit_test(a_slow_point_still_turns_with_its_velocity),

@@ -40,7 +40,7 @@ typedef struct event_arguments {
     int32_t last_substep;
     float substep_seconds;
     uint32_t aligns, inherited_count;
-    gpu_array inherited, inherited_columns;
+    gpu_array inherited, inherited_columns, jumps;
 
     gpu_array remainder, dropped;
     word_pair per_substep;
@@ -126,6 +126,7 @@ static event_arguments make_arguments(const gpu_sim *device, const gpu_system *s
         .per_substep = fixed_point(fmin(fmax(search->rate * sim->now.length, 0), MAX_FLOW)),
         .per_metre = (float)fmax(search->per_metre, 0),
         .ends_ribbons = search->ends_ribbons,
+        .jumps = GPU_NO_ARRAY,
         .counters = system->counters,
         .dead = system->dead.now,
         .id = system->columns[COLUMN_ID],
@@ -200,6 +201,8 @@ static void aim_at_children(const gpu_sim *device, const gpu_system *system, lis
     arguments->inherited_count = from->source->inherited.count;
     arguments->inherited = queue->inherited;
     arguments->inherited_columns = queue->parent_columns;
+    if (from->source->event == EVENT_TRAIL)
+        arguments->jumps = column_or_none(system, system->state->system->events.jumps_column);
     arguments->remainder = column_or_none(system, from->source->remainder_column);
     arguments->dropped = COUNTER(children, dropped);
 }

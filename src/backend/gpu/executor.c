@@ -278,6 +278,7 @@ static const executor gpu_executor = {
     .run_step = run_step,
     .emit_step_events = emit_step_events,
     .remove_dead = remove_dead,
+    .count_points = mote_gpu_count_points,
     .end_lap = mote_gpu_end_lap,
     .show = show,
     .read_back = read_back,

@@ -84,7 +84,6 @@ typedef struct gpu_pass {
 typedef struct gpu_solver {
     const gpu_solver_kind *kind; // NULL if it runs on the CPU
     char *state;
-    gpu_sample *count; // of its system's points, if its parameters use that
 } gpu_solver;
 
 struct gpu_sample {
@@ -119,6 +118,7 @@ typedef struct gpu_system {
     residency current;
     bool may_have_newborn;
     gpu_bounds bounds;
+    gpu_sample *count;                          // of its points, if the CPU needs that
     uint32_t spawn_batch[GPU_EXTENT_WORDS + 1]; // the host's copy of that counter
 
     // If a solver can reject spawn positions, either spawning runs on the CPU, or `spawn_filter` is
@@ -338,6 +338,7 @@ void mote_gpu_copy_host_columns(const gpu_sim *device, const gpu_system *system)
 const void *mote_gpu_refresh_sample(gpu_sim *device, gpu_sample *of);
 
 // `to` replaces `from` in a new layout.
+int mote_gpu_count_points(mote_sim *sim, system_state *state);
 void mote_gpu_carry_sample(gpu_sample *to, const gpu_sample *from);
 
 // The first waits for those that are under way, and the second drops all.

@@ -26,6 +26,7 @@ static const shared_integer definitions[] = {
     {"REQUEST_SUBSTEP", WORD_OFFSET(spawn_request, substep)},
     {"REQUEST_DT", WORD_OFFSET(spawn_request, dt)},
     {"REQUEST_COUNT", WORD_OFFSET(spawn_request, count)},
+    {"REQUEST_JUMPS", WORD_OFFSET(spawn_request, jumps)},
     {"REQUEST_PARENT", WORD_OFFSET(spawn_request, parent)},
     {"REQUEST_FRAME", WORD_OFFSET(spawn_request, frame)},
 

@@ -17,8 +17,8 @@ typedef struct death_arguments {
 } death_arguments;
 
 typedef struct request_arguments {
-    gpu_array counters, emitter, requests, inherited, due, columns;
-    uint32_t request_size, frame_size, inherited_count;
+    gpu_array counters, emitter, requests, inherited, due, columns, strands;
+    uint32_t request_size, frame_size, inherited_count, strand;
     uint32_t substep, is_first_substep;
 } request_arguments;
 
@@ -122,6 +122,8 @@ void mote_gpu_spawn_children(gpu_sim *device, gpu_system *system, int index) {
                                   .inherited = on_device->inherited,
                                   .due = on_device->due,
                                   .columns = on_device->child_columns,
+                                  .strands = column_or_none(system, state->system->strand_column),
+                                  .strand = device->sim->inputs[INPUT_STRAND],
                                   .request_size = request_size(from),
                                   .frame_size = from->source->aligns ? FRAME_SIZE : FRAME_ROTATION,
                                   .inherited_count = from->source->inherited.count,

@@ -75,6 +75,20 @@ const void *mote_gpu_refresh_sample(gpu_sim *device, gpu_sample *of) {
     return of->state.seen.words;
 }
 
+// Expressions divide by the count, so they must not see 0 once there are points.
+int mote_gpu_count_points(mote_sim *sim, system_state *state) {
+    gpu_sim *device = sim->device;
+    gpu_system *system = &device->systems[state - sim->systems];
+    if (!system->count)
+        return 0;
+
+    mote_gpu_work_on_device(device);
+    uint32_t count = *(const uint32_t *)mote_gpu_follow_sample(device, system->count, true);
+    if (count == 0 && system->bounds.rows > 0)
+        count = *(const uint32_t *)mote_gpu_refresh_sample(device, system->count);
+    return (int)MIN(count, MAX_POINTS);
+}
+
 void mote_gpu_finish_samples(const gpu_sim *device) {
     for (int i = 0; i < device->samples.count; i++)
         finish(device, device->samples.items[i]);

@@ -34,26 +34,6 @@ bool mote_gpu_needs_host_copy(const gpu_sim *device) {
     return false;
 }
 
-// A solver's values are worked out on the CPU. An expression among them may count the points, but
-// can read no attribute. If memory runs out, it is safe to say that one does.
-static bool counts_points(const mote_effect *effect, const solver_run *run) {
-    arena scratch = {.context = effect->context};
-    ir_function function = {0};
-    bool counts = run->values && !mote_ir_unpack(&run->values->ir, &scratch, &function);
-    for (int i = 0; !counts && i < function.length; i++)
-        counts = function.code[i].op == IR_COUNT;
-    mote_arena_release(&scratch);
-    return counts;
-}
-
-// Expressions divide by the count, so they must not see 0 once there are points.
-static int sampled_count(gpu_sim *device, const gpu_system *system, gpu_sample *of) {
-    uint32_t count = *(const uint32_t *)mote_gpu_follow_sample(device, of, true);
-    if (count == 0 && system->bounds.rows > 0)
-        count = *(const uint32_t *)mote_gpu_refresh_sample(device, of);
-    return (int)MIN(count, MAX_POINTS);
-}
-
 const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
     if (!mote_effect_system(effect, system) || index < 0)
         return NULL;
@@ -65,7 +45,7 @@ const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
         const gpu_solver_kind *kind = mote_find_gpu_solver_kind(solver);
         const solver_run *run = mote_first_solver_run(plan, solver);
         const char *parts[] = {
-            run && (!kind || counts_points(effect, run)) ? solver->name : NULL,
+            run && !kind ? solver->name : NULL,
             kind && kind->cpu_part ? kind->cpu_part(solver) : NULL,
             spawns_later && must_spawn_on_host(plan, solver, kind) ? "births" : NULL,
         };
@@ -73,6 +53,8 @@ const char *mote_gl_cpu_part(const mote_effect *effect, int system, int index) {
             if (parts[k] && index-- == 0)
                 return parts[k];
     }
+    if (plan->counts_on_cpu && index-- == 0)
+        return "count";
     return plan->info.grows && index == 0 ? "growth" : NULL;
 }
 
@@ -127,8 +109,6 @@ static bool create(gpu_sim *device, gpu_system *system, const solver_instance *s
     if (!result->kind)
         return true;
 
-    if (counts_points(device->sim->effect, run))
-        result->count = mote_gpu_add_sample(device, COUNTER(system, rows) + GPU_EXTENT_COUNT, 1, 0);
     result->state = NEW_ARRAY(memory, char, result->kind->state_size);
     for (const gpu_binding *field = result->kind->bindings; result->state && field->name; field++)
         if (!fill_field(system, run, *field))
@@ -149,6 +129,9 @@ static bool create(gpu_sim *device, gpu_system *system, const solver_instance *s
 
 bool mote_gpu_add_solvers(gpu_sim *device, gpu_system *system, const gpu_system *earlier) {
     const particle_system *plan = system->state->system;
+    if (plan->counts_on_cpu)
+        system->count = mote_gpu_add_sample(device, COUNTER(system, rows) + GPU_EXTENT_COUNT, 1, 0);
+
     system->solvers = NEW_ARRAY(device->heap.memory, gpu_solver, plan->solvers.count);
     for (int i = 0; system->solvers && i < plan->solvers.count; i++)
         if (!create(device, system, plan->solvers.items[i], earlier))
@@ -168,7 +151,7 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
     }
 
     mote_gpu_work_on_device(device);
-    int count = on_device->count ? sampled_count(device, system, on_device->count) : 0;
+    int count = mote_gpu_count_points(device->sim, state);
     mote_fill_solver_values(device->sim, state, run, count);
     for (const gpu_binding *field = on_device->kind->bindings; field->name; field++)
         fill_field(system, run, *field);
@@ -176,6 +159,7 @@ void mote_gpu_run_solver(gpu_sim *device, gpu_system *system, const solver_run *
     mote_gpu_run_stage(device, system, &run->per_point, COUNTER(system, rows));
     mote_gpu_work_on_device(device);
     gpu_solver_call call = call_of(device, system, run->solver, rows);
+    call.host.own.count = count;
     on_device->kind->run(on_device->state, &call);
 }
 

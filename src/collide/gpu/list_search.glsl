@@ -36,9 +36,9 @@ Touch try_record(uint list, uint shapes, int index, int kinds, Probe probe, Touc
     return comesBefore(touch, best, probe.to) ? touch : best;
 }
 
-mat2x4 _searchList(uint list, uint shapes, vec3 from, vec3 to, float radius, float share, int round,
-                   int skipped, int layers, int kinds) {
-    Probe probe = Probe(from, to, radius, share, round);
+mat2x4 _searchList(uint list, uint shapes, vec3 from, vec3 to, float radius, float share, float left,
+                   int round, int skipped, int layers, int kinds) {
+    Probe probe = Probe(from, to, radius, share, left, round);
     Touch best = Touch(false, -1, vec3(0.0), Plane(vec3(0.0), 0.0));
     float reach = radius + BOUNDS_MARGIN * max(magnitude(from), magnitude(to));
     vec3 low = min(from, to) - reach;

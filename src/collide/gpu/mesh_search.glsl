@@ -10,6 +10,7 @@
 #define formulaAt(words, position) 0.0
 
 #include "parts/surfaces.glsl"
+#include "parts/terrain.glsl"
 #include "parts/sweeps.glsl"
 #include "parts/triangles.glsl"
 

@@ -2,6 +2,7 @@
 // wordsFrom, intAt, floatAt and formulaAt.
 
 #define SHARED
+#define SELDOM
 #define STRUCT(name) struct name
 
 #define add(a, b) ((a) + (b))
@@ -11,6 +12,8 @@
 #define negated(v) (-(v))
 #define transformed(m, v) ((m) * (v))
 #define untransformed(m, v) ((v) * (m))
+#define sinOf sin
+#define cosOf cos
 #define toInt int
 #define toFloat float
 #define lengthOf length

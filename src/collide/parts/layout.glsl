@@ -66,6 +66,7 @@
 #define RECORD_TURNING 28
 #define RECORD_MIN 37 // of all that it covers during the substep
 #define RECORD_MAX 40
+#define RECORD_SPIN 43
 #define RECORD_WORDS 48
 
 // The low bits of an id are 1 + the index of its record.

@@ -7,14 +7,16 @@ STRUCT(Motion) {
     vec3 earlierPosition;
     bool turns;
     mat3 turning;
+    vec3 spin; // the axis times the angle, which may be of several turns
 };
 
-// A point's path through the substep.
+// A point's path through the substep, or through a slice of it.
 STRUCT(Probe) {
     vec3 from;
     vec3 to;
     float radius; // which adds to each record's own
-    float share;  // of the substep, for which the point has been alive
+    float share;  // of the substep that is left at the start of the path
+    float left;   // and at its end
     int round;
 };
 
@@ -44,6 +46,7 @@ SHARED Motion motionOf(Words record) {
     motion.earlierPosition = vec3At(record, RECORD_EARLIER_POSITION);
     motion.turns = hasFlag(record, FLAG_TURNS);
     motion.turning = mat3At(record, RECORD_TURNING);
+    motion.spin = vec3At(record, RECORD_SPIN);
     return motion;
 }
 
@@ -52,6 +55,40 @@ SHARED vec3 carried(Motion motion, vec3 earlier) {
     if (!motion.turns)
         return add(earlier, sub(motion.position, motion.earlierPosition));
     return add(motion.position, transformed(motion.turning, sub(earlier, motion.earlierPosition)));
+}
+
+// Turns a vector by a share of the spin, with a quaternion that need not have a length of exactly 1.
+SELDOM vec3 spun(vec3 spin, vec3 v, float share) {
+    float angle = greater(lengthOf(spin), 1e-18f);
+    vec3 axis = scaled(spin, sinOf(0.5f * share * angle) / angle);
+    float w = cosOf(0.5f * share * angle);
+    vec3 once = cross(axis, v);
+    return addScaled(v, addScaled(cross(axis, once), once, w), 2.0f / (dot(axis, axis) + w * w));
+}
+
+// Where the collider is while `left` of the substep is still to come.
+SHARED vec3 positionBefore(Motion motion, float left) {
+    return addScaled(motion.position, sub(motion.earlierPosition, motion.position), left);
+}
+
+// As `carried`, from that moment on.
+SHARED vec3 carriedOver(Motion motion, vec3 p, float left) {
+    if (left <= 0.0f)
+        return p;
+    if (left >= 1.0f)
+        return carried(motion, p);
+    return add(motion.position, spun(motion.spin, sub(p, positionBefore(motion, left)), left));
+}
+
+// A sweep sees a collider as it is at the end of the substep. This takes what it found back to the
+// end of a slice.
+SHARED Touch touchBefore(Motion motion, Touch touch, float left) {
+    if (left > 0.0f) {
+        touch.plane.up = spun(motion.spin, touch.plane.up, -left);
+        touch.start = add(positionBefore(motion, left),
+                          spun(motion.spin, sub(touch.start, motion.position), -left));
+    }
+    return touch;
 }
 
 // A few times the rounding error of a distance from a collider at `position`.
@@ -118,16 +155,20 @@ SHARED Shape shapeOf(Words record, Words shapes) {
 SHARED vec3 startOf(Words record, Probe probe) {
     if (!hasFlag(record, FLAG_MOVES))
         return probe.from;
+    return carriedOver(motionOf(record), probe.from, probe.share);
+}
 
-    vec3 whole = carried(motionOf(record), probe.from);
-    return probe.share < 1.0f ? addScaled(probe.from, sub(whole, probe.from), probe.share) : whole;
+SHARED vec3 endOf(Words record, Probe probe) {
+    if (!hasFlag(record, FLAG_MOVES))
+        return probe.to;
+    return carriedOver(motionOf(record), probe.to, probe.left);
 }
 
 SHARED Sweep enterRecord(Words record, Probe probe, vec3 start) {
     vec3 position = vec3At(record, RECORD_POSITION);
     Sweep sweep;
     sweep.from = sub(start, position);
-    sweep.to = sub(probe.to, position);
+    sweep.to = sub(endOf(record, probe), position);
     if (hasFlag(record, FLAG_ROTATED)) {
         sweep.from = untransformed(mat3At(record, RECORD_AXES), sweep.from);
         sweep.to = untransformed(mat3At(record, RECORD_AXES), sweep.to);
@@ -142,8 +183,14 @@ SHARED Touch leaveRecord(Words list, int index, Probe probe, vec3 start, Plane p
     Words record = recordOf(list, index);
     if (hasFlag(record, FLAG_ROTATED))
         plane.up = transformed(mat3At(record, RECORD_AXES), plane.up);
-    return makeTouch(probe, index, start, plane, slopAt(vec3At(record, RECORD_POSITION), probe.to),
-                     give);
+
+    float slop = slopAt(vec3At(record, RECORD_POSITION), probe.to);
+    if (!hasFlag(record, FLAG_MOVES))
+        return makeTouch(probe, index, start, plane, slop, give);
+
+    probe.to = endOf(record, probe);
+    return touchBefore(motionOf(record), makeTouch(probe, index, start, plane, slop, give),
+                       probe.left);
 }
 
 // A tie goes to the earlier record.

@@ -6,6 +6,7 @@
 #define MOST_NEWTON_STEPS 16
 #define MOST_MARCHING_STEPS 1024.0f
 #define MOST_HALVINGS 16
+#define MOST_BALL_STEPS 64.0f
 
 STRUCT(Sweep) {
     vec3 from;
@@ -81,6 +82,40 @@ SHARED float marchingStride(Shape shape, float detail, float value, vec3 path) {
     return greater(value / greater(closing, 1e-30f), least);
 }
 
+// No terrain is nearer than a height above it times this. A formula may be as steep as it likes.
+SHARED float leastCosine(Shape shape) {
+    if (shape.kind != SHAPE_HEIGHT_MAP)
+        return 0.0f;
+
+    vec3 texel = texelSize(shape);
+    return 1.0f / lengthOf(vec3(floatAt(shape.field, FIELD_STEEPEST) * texel.y / texel.x, 1.0f,
+                                floatAt(shape.field, FIELD_STEEPEST + 1) * texel.y / texel.z));
+}
+
+// Where a ball is along its path, and the offset to its centre from the terrain.
+STRUCT(Footing) {
+    vec3 centre;
+    vec3 offset;
+};
+
+// The ball's first place that is too deep in the terrain, or else its place after `most` of the
+// path. It may start too deep, and leave.
+SHARED Footing findFooting(Shape shape, Sweep sweep, float most) {
+    vec3 path = sub(sweep.to, sweep.from);
+    float stride = greater(0.25f * sweep.radius / lengthOf(path), 1.0f / MOST_BALL_STEPS);
+    Footing footing;
+    float part = 0.0f;
+    do {
+        part = lesser(part + stride, most);
+        footing.centre = addScaled(sweep.from, path, part);
+        footing.offset = vec3(0.0f, FAR, 0.0f);
+        if (shape.kind != SHAPE_HEIGHT_MAP ||
+            fieldValue(shape, footing.centre) * leastCosine(shape) <= sweep.radius + sweep.slack)
+            footing.offset = offsetFromTerrain(shape, footing.centre, sweep.radius);
+    } while (part < most && lengthOf(footing.offset) > sweep.radius - fieldGive(shape));
+    return footing;
+}
+
 // A field is known only by its samples, so this steps along the path.
 SHARED Plane sweepField(Shape shape, Sweep sweep) {
     vec3 path = sub(sweep.to, sweep.from);
@@ -97,7 +132,8 @@ SHARED Plane sweepField(Shape shape, Sweep sweep) {
     }
 
     // On a slope, a height overstates the distance.
-    if (!(value <= 4.0f * sweep.radius + sweep.slack))
+    bool isWide = feelsAround(shape, sweep.radius);
+    if (!(value <= 4.0f * sweep.radius + sweep.slack) && !isWide)
         return noContact();
 
     float fine = 0.02f * detail / lengthOf(path);
@@ -113,8 +149,28 @@ SHARED Plane sweepField(Shape shape, Sweep sweep) {
     }
 
     vec3 at = addScaled(sweep.from, path, part);
+    vec3 offset = vec3(0.0f, 0.0f, 0.0f);
+    value += sweep.radius;
+    isWide = isWide && value > 0.0f;
+    if (isWide) {
+        Footing footing = findFooting(shape, sweep, part);
+        if (!(lengthOf(footing.offset) <= 1.01f * sweep.radius + sweep.slack))
+            return noContact();
+
+        at = footing.centre;
+        offset = footing.offset;
+        value = fieldValue(shape, sub(at, offset));
+    }
+
+    // The slope gives a finer normal than the offset does, except at an edge.
     Plane plane =
-        fieldSurface(shape, at, value + sweep.radius, greater(0.05f * detail, 4.0f * sweep.slack));
+        fieldSurface(shape, sub(at, offset), value, greater(0.05f * detail, 4.0f * sweep.slack));
+    if (isWide) {
+        float gap = lengthOf(offset);
+        float along = dot(offset, plane.up);
+        plane = along >= 0.995f * gap ? makePlane(plane.up, along)
+                                      : makePlane(scaled(offset, 1.0f / gap), gap);
+    }
     return makePlane(plane.up, plane.height - sweep.radius + dot(sub(sweep.to, at), plane.up));
 }
 

@@ -28,7 +28,7 @@
     F(sampler, PROGRAM) F(formula, PROGRAM)
 #define SYSTEM_COLLIDERS(F) \
     F(first, NUMBER) F(count, NUMBER) F(shapes, NUMBER) F(shift_flag, NUMBER) \
-    F(has_list, NUMBER) F(has_world, NUMBER)
+    F(slices_input, NUMBER) F(has_list, NUMBER) F(has_world, NUMBER)
 #define INTERPOLATED_INPUT(F) F(input, NUMBER) F(earlier, NUMBER)
 
 // Systems
@@ -37,7 +37,7 @@
     F(info, INSIDE, mote_system_info) F(where, LOCATION) F(expected_points, NUMBER) \
     F(first_capacity, NUMBER) F(max_events, NUMBER) F(limits_events, NUMBER) \
     F(is_local, NUMBER) F(has_map, NUMBER) F(uses_rows, NUMBER) F(fades, NUMBER) \
-    F(steps_with_next, NUMBER) \
+    F(steps_with_next, NUMBER) F(counts_on_cpu, NUMBER) \
     F(state_columns, NUMBER) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
     F(strand_column, NUMBER) F(blended, LIST, blended_column) F(emitters, LIST, emitter) \
@@ -60,7 +60,7 @@
 #define SWAP(F) F(column, NUMBER) F(spare, NUMBER)
 #define EVENTS(F) \
     F(reported, NUMBER) F(subscribed, NUMBER) F(listeners, LIST, listener) F(start_column, NUMBER) \
-    F(hit_column, NUMBER) F(age_column, NUMBER) F(life_column, NUMBER)
+    F(hit_column, NUMBER) F(jumps_column, NUMBER) F(age_column, NUMBER) F(life_column, NUMBER)
 #define LISTENER(F) F(system, NUMBER) F(emitter, NUMBER)
 #define IDENTITY(F) \
     F(digest, NUMBER) F(columns, ITEMS, named_column, it->column_count) F(column_count, NUMBER)

@@ -15,7 +15,7 @@
     X(kind) X(shapes) X(response) X(bounce) X(friction) X(pointRadius) X(isRepeated) \
     X(list) X(layers) X(listedKinds) X(listsBounce) X(listsFriction) \
     X(number) X(contains) X(size) X(thickness) X(field) X(tree) X(side) X(position) X(rotation) \
-    X(earlierPosition) X(earlierRotation) X(maxSpeed) X(isSwept)
+    X(earlierPosition) X(earlierRotation) X(maxSpeed) X(isSwept) X(spin)
 // clang-format on
 
 #define DECLARE(name) parameter_value name;
@@ -42,11 +42,13 @@ static parameter_value fixed_bool(bool truth) {
     return fixed(SCALAR_BOOL, truth ? UINT32_MAX : 0);
 }
 
+static parameter_value from_inputs(scalar_type type, int size, int first) {
+    return (parameter_value){
+        .kind = VALUE_CONSTANT, .type = vector_type(type, size), .input = first};
+}
+
 static parameter_value bool_input(int input) {
-    return input == NO_INPUT ? fixed_bool(false)
-                             : (parameter_value){.kind = VALUE_CONSTANT,
-                                                 .type = vector_type(SCALAR_BOOL, 1),
-                                                 .input = input};
+    return input == NO_INPUT ? fixed_bool(false) : from_inputs(SCALAR_BOOL, 1, input);
 }
 
 static parameter_value or_zero(const parameter_value *value) {
@@ -87,6 +89,8 @@ static bool describe_own(compiler *c, const collider *own, const contact_source 
     e->earlierRotation = vector_from(c, values + COLLIDER_EARLIER_ROTATION);
     e->maxSpeed = or_zero(values[COLLIDER_MAX_SPEED]);
     e->isSwept = bool_input(own->swept_input);
+    e->spin = own->swept_input == NO_INPUT ? e->position
+                                           : from_inputs(SCALAR_FLOAT, 3, own->swept_input + 1);
     return is_whole(&e->size) && is_whole(&e->position) && is_whole(&e->rotation) &&
            is_whole(&e->earlierPosition) && is_whole(&e->earlierRotation);
 }
@@ -224,6 +228,24 @@ static bool set_shifted(system_plan *plan, const operator_plan *op, const elemen
                                   bool_input(has_mesh ? own->shift_flag : NO_INPUT));
 }
 
+// A plane has no far side to pass to, however fast it turns.
+static bool set_slices(system_plan *plan, const operator_plan *op, const elements *all, int count) {
+    compiler *c = plan->compiler;
+    system_colliders *own = &plan->system->colliders;
+    bool may_spin = false;
+    for (int k = 0; k < count; k++)
+        may_spin |= all[k].kind.bits != SHAPE_PLANE;
+
+    if (may_spin && !own->slices_input) {
+        own->slices_input = c->effect->inputs.count;
+        if (!PUSH(c->memory, c->effect->inputs, 1))
+            return false;
+    }
+    return mote_set_uniform_value(c, op, "neededSlices",
+                                  may_spin ? from_inputs(SCALAR_INT, 1, own->slices_input)
+                                           : fixed_int(1));
+}
+
 bool mote_bind_routine(system_plan *plan, operator_plan *op, const contact_source *sources,
                        int count, int run) {
     compiler *c = plan->compiler;
@@ -244,6 +266,7 @@ bool mote_bind_routine(system_plan *plan, operator_plan *op, const contact_sourc
 
     return parse_routine(plan, op, count, boundary_after(plan, op)) &&
            set_arrays(c, op, all, count) && set_shifted(plan, op, all, count) &&
+           set_slices(plan, op, all, count) &&
            mote_set_uniform_value(c, op, "isSettledAtOnce",
                                   fixed_bool(is_settled_at_once(all, count))) &&
            mote_set_uniform_value(c, op, "isShort", fixed_bool(is_short(all, count))) &&

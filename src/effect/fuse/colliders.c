@@ -169,7 +169,11 @@ static bool compile_in(planner *p, const contact_source *added) {
     compiler *c = p->plan->compiler;
     collider *compiled = added->op->collider;
     compiled->swept_input = c->effect->inputs.count;
-    return PUSH(c->memory, c->effect->inputs, 0) && PUSH(c->scratch, p->sources, *added) &&
+    for (int i = 0; i < 4; i++)
+        if (!PUSH(c->memory, c->effect->inputs, 0))
+            return false;
+
+    return PUSH(c->scratch, p->sources, *added) &&
            (!has_formula(compiled) || mote_build_drawn_formula(p->plan, added->op));
 }
 

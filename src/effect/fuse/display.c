@@ -1,5 +1,5 @@
 // What a system keeps only so that it can be drawn: its points' headings, the strands of its
-// ribbons, and the list of columns to interpolate.
+// ribbons, the jumps that break its trails, and the list of columns to interpolate.
 #include "effect/fuse/fuser.h"
 
 // A point turns while it has over a twentieth of its earlier speed, and always above 0.01 m/s. The
@@ -7,6 +7,12 @@
 #define TURNING_SHARE 0.05f
 #define BRISK_SPEED 0.2f // m/s
 #define LEAST_SPEED 1e-6f
+
+// A point has jumped if it has moved many times faster than its velocity or its recent pace
+// explains, and is fast by any measure.
+#define JUMP_RATIO 6.0f
+#define LEAST_JUMP_SPEED 10.0f // m/s
+#define PACE_DECAY 0.8f        // in each substep
 
 static bool faces_velocity(const particle_system *system) {
     for (int i = 0; i < system->styles.count; i++) {
@@ -66,8 +72,16 @@ static bool list_blended(system_plan *plan) {
     return is_listed;
 }
 
+// A stuck point jumps with its collider.
+static bool has_jumping_trails(const system_plan *plan) {
+    return plan->system->events.subscribed & EVENT_BIT(EVENT_TRAIL) &&
+           (is_written_by_user(plan, ATTRIBUTE_P, LIST_UPDATE) ||
+            plan->attributes.items[ATTRIBUTE_STUCK].is_stored);
+}
+
 bool mote_add_display_columns(system_plan *plan) {
     particle_system *system = plan->system;
+    system->events.jumps_column = add_columns(system, has_jumping_trails(plan) ? JUMPS_SIZE : 0);
     system->heading_column = add_columns(system, faces_velocity(system) ? 3 : 0);
     system->strand_column = add_columns(system, has_style(system, STYLE_RIBBONS));
     return list_blended(plan);
@@ -115,7 +129,25 @@ void mote_assign_lane(const system_plan *plan, const operator_plan *op, emitter 
 
 // The stages
 
-void mote_start_display_columns(fuser *f) {
+static ir_value length_squared(fuser *f, int first) {
+    ir_value sum = ir_float(&f->ir, -0.0f);
+    for (int k = first; k < first + 3; k++)
+        sum = ir_multiply_add(&f->ir, *slot_value(f, k), *slot_value(f, k), sum);
+    return sum;
+}
+
+static ir_value speed_of(fuser *f) {
+    return ir_unary(&f->ir, IR_SQRT, length_squared(f, attribute_slot(f, ATTRIBUTE_VEL)));
+}
+
+static int add_int_slot(fuser *f, int column) {
+    int added = mote_fuser_add_slots(f, 1, column);
+    f->slots.items[added].type = SCALAR_INT;
+    return added;
+}
+
+// A child's strand comes with its spawn request.
+void mote_start_display_columns(fuser *f, const operator_plan *op) {
     const particle_system *system = f->plan->system;
     if (system->heading_column != NO_COLUMN) {
         int heading = mote_fuser_add_slots(f, 3, system->heading_column);
@@ -123,18 +155,58 @@ void mote_start_display_columns(fuser *f) {
             *slot_value(f, heading + k) = *slot_value(f, attribute_slot(f, ATTRIBUTE_VEL) + k);
     }
 
-    if (system->strand_column != NO_COLUMN) {
-        int strand = mote_fuser_add_slots(f, 1, system->strand_column);
-        f->slots.items[strand].type = SCALAR_INT;
+    if (system->strand_column != NO_COLUMN && !op->source) {
+        int strand = add_int_slot(f, system->strand_column);
         *slot_value(f, strand) = fuser_input(f, SCALAR_INT, INPUT_STRAND);
+    }
+
+    if (system->events.jumps_column != NO_COLUMN) {
+        int halves = add_int_slot(f, system->events.jumps_column + JUMPS_HALVES);
+        int pace = mote_fuser_add_slots(f, 1, system->events.jumps_column + JUMPS_PACE);
+        *slot_value(f, halves) = ir_int(&f->ir, 0);
+        *slot_value(f, pace) = speed_of(f);
     }
 }
 
-static ir_value length_squared(fuser *f, int first) {
-    ir_value sum = ir_float(&f->ir, -0.0f);
-    for (int k = first; k < first + 3; k++)
-        sum = ir_multiply_add(&f->ir, *slot_value(f, k), *slot_value(f, k), sum);
-    return sum;
+static ir_value distance_moved(fuser *f) {
+    ir_builder *ir = &f->ir;
+    ir_value sum = ir_float(ir, -0.0f);
+    for (int k = 0; k < 3; k++) {
+        ir_value start = mote_ir_leaf(ir, IR_LOAD, SCALAR_FLOAT,
+                                      (uint32_t)(f->plan->system->events.start_column + k));
+        ir_value moved =
+            ir_binary(ir, IR_SUBTRACT, *slot_value(f, attribute_slot(f, ATTRIBUTE_P) + k), start);
+        sum = ir_multiply_add(ir, moved, moved, sum);
+    }
+    return ir_unary(ir, IR_SQRT, sum);
+}
+
+// A jump counts toward the pace, so a point that jumps in every substep is only moving fast.
+void mote_count_jumps(fuser *f) {
+    int column = f->plan->system->events.jumps_column;
+    if (column == NO_COLUMN)
+        return;
+
+    ir_builder *ir = &f->ir;
+    int halves = add_int_slot(f, column + JUMPS_HALVES);
+    int pace = mote_fuser_add_slots(f, 1, column + JUMPS_PACE);
+    float whole_dt = substep_seconds(f->plan);
+    ir_value dt = ir_binary(ir, IR_MAX, mote_fuser_dt(f), ir_float(ir, 0.01f * whole_dt));
+    ir_value moved = distance_moved(f);
+    ir_value expected = ir_binary(ir, IR_MAX, *slot_value(f, pace), speed_of(f));
+    ir_value limit = ir_binary(
+        ir, IR_MAX, ir_binary(ir, IR_MULTIPLY, expected, ir_float(ir, JUMP_RATIO * whole_dt)),
+        ir_float(ir, LEAST_JUMP_SPEED * whole_dt));
+
+    ir_value raised = ir_binary(
+        ir, IR_INT_ADD, mote_ir_leaf(ir, IR_LOAD, SCALAR_INT, (uint32_t)column + JUMPS_HALVES),
+        ir_int(ir, 1));
+    ir_value whole = ir_binary(ir, IR_AND, raised, ir_int(ir, ~1u));
+    *slot_value(f, halves) = ir_select(ir, ir_binary(ir, IR_LESS, limit, moved),
+                                       ir_binary(ir, IR_INT_ADD, whole, ir_int(ir, 1)), whole);
+    ir_value faded = ir_binary(ir, IR_MULTIPLY, *slot_value(f, pace), ir_float(ir, PACE_DECAY));
+    *slot_value(f, pace) =
+        ir_unary(ir, IR_SNAP, ir_binary(ir, IR_MAX, ir_binary(ir, IR_DIVIDE, moved, dt), faded));
 }
 
 // The heading's length remembers the point's highest speed, up to BRISK_SPEED.

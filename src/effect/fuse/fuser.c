@@ -123,9 +123,11 @@ static bool assemble_pass(fuser *f, pass *ended) {
     if (!mote_ir_finish(&f->ir, c->memory, &function))
         return false;
 
-    for (int i = 0; i < function.length; i++)
+    for (int i = 0; i < function.length; i++) {
+        system->counts_on_cpu |= function.code[i].op == IR_COUNT && f->is_on_cpu;
         system->uses_rows |= function.code[i].op == IR_GATHER || function.code[i].op == IR_COUNT ||
                              (function.code[i].op == IR_ROW && f->birth_dt == NO_LOAD);
+    }
 
     if (f->has_newborn) {
         ended->newborn = assemble(c, &function);

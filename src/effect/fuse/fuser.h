@@ -30,6 +30,7 @@ typedef struct fuser {
     LIST(slot) slots; // the attributes' slots come first
 
     bool has_newborn;  // the rows' dt is in the dt column
+    bool is_on_cpu;    // whatever the back end: it computes values that all points share
     bool needs_cut;    // the operator being lowered gathered what this pass changed
     ir_value birth_dt; // in an emitter's stage and the first look's; else NO_LOAD
     ir_value birth_number;
@@ -76,8 +77,9 @@ void mote_advance_age(fuser *f);
 
 bool mote_add_display_columns(system_plan *plan);
 void mote_assign_lane(const system_plan *plan, const operator_plan *op, emitter *built);
-void mote_start_display_columns(fuser *f);
+void mote_start_display_columns(fuser *f, const operator_plan *op);
 void mote_update_heading(fuser *f);
+void mote_count_jumps(fuser *f);
 
 // effect/fuse/grid.c
 

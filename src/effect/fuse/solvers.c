@@ -117,6 +117,7 @@ static bool build_parameters(const fuser *outer, const operator_plan *op, solver
 
     f.current = op;
     f.time_left = outer->time_left;
+    f.is_on_cpu = role == SOLVER_VALUE;
     f.has_newborn = outer->has_newborn && role == SOLVER_PER_POINT;
     if (role == SOLVER_VALUE)
         *slot_value(&f, attribute_slot(&f, ATTRIBUTE_ID)) = ir_int(&f.ir, 0);

@@ -107,7 +107,7 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
 
     mote_enter_system_frame(&f, op);
     mote_fuse_init(&f);
-    mote_start_display_columns(&f);
+    mote_start_display_columns(&f, op);
     return mote_fuser_end(&f);
 }
 
@@ -124,6 +124,7 @@ static const effect_program *build_sampler(system_plan *plan, const operator_pla
         return NULL;
 
     f.current = op;
+    f.is_on_cpu = value == op->rate;
     start_attributes(&f);
     for (int i = 0; i < count; i++) {
         f.time_left = times_left[i];
@@ -209,6 +210,7 @@ static bool build_step(system_plan *plan) {
     f.time_left = 0.0f;
     mote_fuse_list(&f, LIST_UPDATE);
     mote_update_heading(&f);
+    mote_count_jumps(&f);
     if (plan->system->events.hit_column != NO_COLUMN)
         keep_hits(&f);
 

@@ -21,6 +21,7 @@ typedef struct ribbon_job {
     const card_layer *layer;
     const sort_entry *order; // of the rows, by parent and lane, and then by birth
     point_set heads;
+    const system_state *head_system;
     const sort_entry *parents; // the heads' rows by id
     const uint32_t *strands;
     ribbon_leader leaders[EVENT_LANE];
@@ -46,7 +47,8 @@ typedef struct strand {
     int next;
 } strand;
 
-static bool find_head(const ribbon_job *job, uint32_t parent, mote_vec3 *position) {
+// A parent leads only the strand that it has laid since its last jump.
+static bool find_head(const ribbon_job *job, uint32_t parent, uint32_t jumps, mote_vec3 *position) {
     int low = 0;
     int count = job->heads.sprites.count;
     for (int high = count; low < high;) {
@@ -59,8 +61,10 @@ static bool find_head(const ribbon_job *job, uint32_t parent, mote_vec3 *positio
 
     if (low == count || sort_key(job->parents[low]) != parent)
         return false;
-    *position = vector_at(job->heads.sprites.position, sort_item(job->parents[low]));
-    return true;
+
+    int row = sort_item(job->parents[low]);
+    *position = vector_at(job->heads.sprites.position, row);
+    return (jump_halves(job->head_system, row) + 1) / 2 == jumps;
 }
 
 static ribbon_leader leader_of(const ribbon_job *job, uint32_t number) {
@@ -68,7 +72,7 @@ static ribbon_leader leader_of(const ribbon_job *job, uint32_t number) {
     ribbon_leader leader = {.lag = job->layer->points.lag};
     if (index < (uint32_t)job->leader_count)
         leader = job->leaders[index];
-    if (leader.strand != number)
+    if (leader.strand != number && leader.kind != LEADER_PARENT)
         leader.kind = LEADER_NONE;
     return leader;
 }
@@ -90,8 +94,10 @@ static strand begin_strand(const ribbon_job *job, int first, int end) {
     int row = sort_item(line.rows[0]);
     ribbon_leader leader = leader_of(job, job->strands[row]);
     line.head = leader.position;
-    line.has_head = leader.kind == LEADER_PARENT ? find_head(job, points->parent[row], &line.head)
-                                                 : leader.kind == LEADER_EMITTER;
+    line.has_head =
+        leader.kind == LEADER_PARENT
+            ? find_head(job, points->parent[row], job->strands[row] - leader.strand, &line.head)
+            : leader.kind == LEADER_EMITTER;
     if (!points->age)
         return line;
 
@@ -257,8 +263,10 @@ void mote_make_ribbons(const card_layer *layer, const mote_sim *sim, const uint3
                       .parents = scratch->parents,
                       .strands = state->columns[state->system->strand_column]};
     job.leader_count = mote_find_leaders(sim, state, job.leaders);
-    if (layer->points.style->head >= 0)
+    if (layer->points.style->head >= 0) {
         job.heads = find_parents(sim, state->system, layer->points.style->head);
+        job.head_system = &sim->systems[layer->points.style->head];
+    }
 
     int count = layer->points.sprites.count;
     sort_heads(&job, scratch);

@@ -120,6 +120,10 @@ static batch_uniforms batch_uniforms_of(const job *work, int number) {
         const particle_system *systems = work->sim->effect->systems;
         int first =
             head_column(work->sim, &systems[batch->source->layer->system], &systems[style->head]);
+        int jumps = systems[style->head].events.jumps_column;
+        uniforms.head_jumps =
+            jumps == NO_COLUMN ? GPU_NO_ARRAY
+                               : in_joined_heap(work, system_at(work, style->head)->columns[jumps]);
         for (int k = 0; k < 3; k++)
             uniforms.head_positions[k] =
                 in_joined_heap(work, system_at(work, style->head)->columns[first + k]);

@@ -52,7 +52,7 @@ typedef struct batch_uniforms {
 
     gpu_array strand_numbers, leaders;
     uint32_t leader_count;
-    gpu_array strands, head_ids, head_rows, head_count, head_positions[3];
+    gpu_array strands, head_ids, head_rows, head_count, head_jumps, head_positions[3];
 
     gpu_array grid, spare_grid, grid_fit;
     mote_vec3 grid_axes[3], light_color, ambient;

@@ -8,6 +8,9 @@
 // A change that stays within 1 / 2^n of a substep is a jump.
 #define JUMP_HALVINGS 6
 
+// The rate at which an angle changes is measured over this share of a substep.
+#define RATE_SPAN (1.0 / 64)
+
 // A host may set a pose less often than once a step, as far apart as this.
 #define FRAME_SECONDS 0.1
 
@@ -104,12 +107,12 @@ const uint32_t *mote_shapes_of(const mote_effect *effect, const collider *of) {
 // Motion and jumps
 
 // With the host's parameters as they are at the end of the substep.
-static mote_vec3 position_at(mote_sim *sim, const collider *of, double time) {
+static mote_vec3 sample_at(mote_sim *sim, const collider *of, int value, double time) {
     float values[COLLIDER_VALUES];
     split_time(time, &sim->inputs[INPUT_END_HIGH]);
     run_sampler(sim, of, values);
     split_time(sim->now.end, &sim->inputs[INPUT_END_HIGH]);
-    return vector_in(values + COLLIDER_POSITION);
+    return vector_in(values + value);
 }
 
 // Halves the substep again and again, toward the larger change. Only a jump fails to shrink.
@@ -118,7 +121,7 @@ static bool jumps_in_time(mote_sim *sim, const collider *of, mote_vec3 start, mo
     mote_vec3 ends[] = {start, end};
     for (int i = 0; i < JUMP_HALVINGS; i++) {
         double time = (times[0] + times[1]) / 2;
-        mote_vec3 middle = position_at(sim, of, time);
+        mote_vec3 middle = sample_at(sim, of, COLLIDER_POSITION, time);
         int replaced = mote_vec3_distance(ends[0], middle) > mote_vec3_distance(middle, ends[1]);
         times[replaced] = time;
         ends[replaced] = middle;
@@ -143,7 +146,7 @@ static bool is_jump(mote_sim *sim, const collider *of, const collider_progress *
         return true;
 
     mote_vec3 end = vector_in(values + COLLIDER_POSITION);
-    mote_vec3 start = of->sampler ? position_at(sim, of, sim->now.start) : end;
+    mote_vec3 start = of->sampler ? sample_at(sim, of, COLLIDER_POSITION, sim->now.start) : end;
     float limit = values[COLLIDER_MAX_SPEED] * (float)sim->now.length;
     if (mote_vec3_distance(start, vector_in(values + COLLIDER_EARLIER_POSITION)) > limit)
         return !continues(sim, progress, velocity);
@@ -168,22 +171,66 @@ static bool find_jump(mote_sim *sim, const system_state *state, const collider *
     return jumps;
 }
 
-// Records
+// Turning
 
-static void find_turning(const collider *of, const float *values, placed_collider *placed) {
+// Adds whole turns to each angle, to bring it nearest to the guess.
+static mote_vec3 unwrapped(mote_vec3 degrees, mote_vec3 guess) {
+    mote_vec3 turns = mote_vec3_scale(mote_vec3_sub(guess, degrees), 1.0f / 360);
+    return mote_vec3_add_scaled(
+        degrees, mote_vec3_make(rintf(turns.x), rintf(turns.y), rintf(turns.z)), 360);
+}
+
+// The change in the angles over a whole substep, at the rate that they have just before `time`.
+static mote_vec3 rate_before(mote_sim *sim, const collider *of, double time, mote_vec3 angles) {
+    mote_vec3 before = sample_at(sim, of, COLLIDER_ROTATION, time - RATE_SPAN * sim->now.length);
+    return mote_vec3_scale(unwrapped(mote_vec3_sub(angles, before), mote_vec3_make(0, 0, 0)),
+                           (float)(1 / RATE_SPAN));
+}
+
+// Two poses cannot tell a fast spin from an angle that wraps or jumps, but the rate can. It is
+// measured twice, in case the first time held the jump.
+static mote_vec3 change_of_angles(mote_sim *sim, const collider *of, mote_vec3 earlier,
+                                  mote_vec3 now) {
+    mote_vec3 rate =
+        of->sampler ? rate_before(sim, of, sim->now.end, now) : mote_vec3_make(0, 0, 0);
+    if (mote_vec3_length(rate) > 90) {
+        double time = sim->now.start + 0.4 * sim->now.length;
+        mote_vec3 other = rate_before(sim, of, time, sample_at(sim, of, COLLIDER_ROTATION, time));
+        rate = mote_vec3_length(other) < mote_vec3_length(rate) ? other : rate;
+    }
+    return unwrapped(mote_vec3_sub(now, earlier), rate);
+}
+
+// Each angle turns about its own axis, as the later ones have turned that.
+static mote_vec3 spin_of_angles(mote_vec3 now, mote_vec3 change) {
+    mote_vec3 spin = mote_vec3_make(0, 0, change.z);
+    spin = mote_vec3_add_scaled(spin, orientation((float[]){0, 0, now.z}).columns[1], change.y);
+    spin = mote_vec3_add_scaled(spin, orientation((float[]){0, now.y, now.z}).columns[0], change.x);
+    return mote_vec3_scale(spin, MOTE_PI / 180);
+}
+
+static void find_turning(mote_sim *sim, const collider *of, const float *values,
+                         placed_collider *placed) {
     mote_vec3 now = vector_in(values + COLLIDER_ROTATION);
     mote_vec3 earlier = vector_in(values + COLLIDER_EARLIER_ROTATION);
     bool is_plane = of->shape.kind == SHAPE_PLANE;
     placed->turns = !is_zero_vector(mote_vec3_sub(now, earlier)) &&
                     (!is_plane || mote_vec3_dot(now, earlier) > 0);
-    if (placed->turns && is_plane)
-        placed->turning = swing(mote_vec3_normalize(earlier), mote_vec3_normalize(now));
-    else if (placed->turns)
-        placed->turning =
-            mote_turning_between(orientation(values + COLLIDER_EARLIER_ROTATION), placed->axes);
+    if (!placed->turns)
+        return;
+
+    placed->turning = is_plane
+                          ? swing(mote_vec3_normalize(earlier), mote_vec3_normalize(now))
+                          : mote_turning_between(orientation(values + COLLIDER_EARLIER_ROTATION),
+                                                 orientation(values + COLLIDER_ROTATION));
+    mote_vec3 change = is_plane ? mote_vec3_make(0, 0, 0) : change_of_angles(sim, of, earlier, now);
+    placed->spin = mote_vec3_length(change) > 150 ? spin_of_angles(now, change)
+                                                  : mote_spin_of(placed->turning);
 }
 
-static void write_record(const mote_sim *sim, const collider *of, const collider_progress *progress,
+// Records
+
+static void write_record(mote_sim *sim, const collider *of, const collider_progress *progress,
                          collider_list *list) {
     const float *values = progress->values;
     placed_collider placed = {.id = of->number,
@@ -201,7 +248,7 @@ static void write_record(const mote_sim *sim, const collider *of, const collider
                               .axes = mote_collider_axes(of, values + COLLIDER_ROTATION),
                               .earlier_position = vector_in(values + COLLIDER_EARLIER_POSITION),
                               .jumps = progress->jumps};
-    find_turning(of, values, &placed);
+    find_turning(sim, of, values, &placed);
     mote_set_record(list, of->number - 1, &placed, mote_shapes_of(sim->effect, of));
 }
 
@@ -212,10 +259,24 @@ static bool is_recorded(const collider_progress *progress, const float *values, 
     return is_same;
 }
 
-void mote_place_scene_colliders(mote_sim *sim, const system_state *state) {
+// Returns the angle by which the collider turns.
+static float set_inputs(mote_sim *sim, const collider *of, const float *values, bool jumps) {
+    float distance = mote_vec3_distance(vector_in(values + COLLIDER_POSITION),
+                                        vector_in(values + COLLIDER_EARLIER_POSITION));
+    bool is_fast = distance > 0.5f * values[COLLIDER_MAX_SPEED] * (float)sim->now.length;
+    sim->inputs[of->swept_input] = is_fast && !jumps ? UINT32_MAX : 0;
+
+    placed_collider placed = {0};
+    find_turning(sim, of, values, &placed);
+    memcpy(sim->inputs + of->swept_input + 1, &placed.spin, sizeof placed.spin);
+    return jumps || of->shape.kind == SHAPE_PLANE ? 0 : mote_vec3_length(placed.spin);
+}
+
+float mote_place_scene_colliders(mote_sim *sim, const system_state *state) {
     const system_colliders *own = &state->system->colliders;
     collider_list *list = &sim->colliders->lists[state - sim->systems].scene;
     bool has_changed = false;
+    float widest_turn = 0;
 
     for (int i = own->first; i < own->first + own->count; i++) {
         const collider *of = sim->effect->colliders.items[i];
@@ -225,10 +286,7 @@ void mote_place_scene_colliders(mote_sim *sim, const system_state *state) {
         bool jumps = find_jump(sim, state, of, progress, values);
 
         if (!of->layer) {
-            float distance = mote_vec3_distance(vector_in(values + COLLIDER_POSITION),
-                                                vector_in(values + COLLIDER_EARLIER_POSITION));
-            bool is_fast = distance > 0.5f * values[COLLIDER_MAX_SPEED] * (float)sim->now.length;
-            sim->inputs[of->swept_input] = is_fast && !jumps ? UINT32_MAX : 0;
+            widest_turn = fmaxf(widest_turn, set_inputs(sim, of, values, jumps));
         } else if (!is_recorded(progress, values, jumps)) {
             memcpy(progress->values, values, sizeof values);
             progress->jumps = jumps;
@@ -238,4 +296,5 @@ void mote_place_scene_colliders(mote_sim *sim, const system_state *state) {
     }
     if (has_changed)
         mote_index_colliders(list, own->count);
+    return widest_turn;
 }

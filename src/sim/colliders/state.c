@@ -3,6 +3,11 @@
 
 #include "math/components.h"
 
+// A point's path curves as a turning collider sees it. So the substep is cut into slices, in each
+// of which no collider turns by more than this, and the path is nearly straight.
+#define SLICE_ANGLE (MOTE_PI / 6)
+#define MAX_SLICES 256
+
 static bool create_lists(mote_sim *sim, int system, int world_capacity) {
     const system_colliders *own = &sim->effect->systems[system].colliders;
     system_lists *lists = &sim->colliders->lists[system];
@@ -85,10 +90,16 @@ void mote_step_colliders(mote_sim *sim) {
 
 void mote_place_colliders(mote_sim *sim, const system_state *state) {
     const system_colliders *own = &state->system->colliders;
-    if (own->count > 0)
-        mote_place_scene_colliders(sim, state);
+    float turn = own->count > 0 ? mote_place_scene_colliders(sim, state) : 0;
     if (own->has_world && sim->colliders->world.set)
         mote_place_world_colliders(sim, state);
+
+    if (own->slices_input) {
+        const system_lists *lists = &sim->colliders->lists[state - sim->systems];
+        turn = MAX(MAX(lists->scene.widest_turn, lists->world.widest_turn), turn);
+        sim->inputs[own->slices_input] =
+            (uint32_t)ceilf(mote_clamp(turn / SLICE_ANGLE - 0.01f, 1, MAX_SLICES));
+    }
 
     if (own->shift_flag) {
         bool has_shifted = sim->colliders->steps_after_shift && substep_in_step(sim, state) == 0 &&

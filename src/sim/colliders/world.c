@@ -70,8 +70,10 @@ static placed_collider place(const mote_colliders *set, const host_collider *goa
         .axes = mote_mat3_from_quat(to),
         .earlier_position = ends[0].position,
         .turns = from.x != to.x || from.y != to.y || from.z != to.z || from.w != to.w};
-    if (placed.turns)
+    if (placed.turns) {
         placed.turning = mote_turning_between(mote_mat3_from_quat(from), placed.axes);
+        placed.spin = mote_spin_of(placed.turning);
+    }
     return placed;
 }
 

@@ -37,6 +37,7 @@ typedef struct spawn_request {
     float dt;
     int count;
     uint32_t parent;
+    uint32_t jumps; // that a trail's parent has made
     float frame[FRAME_SIZE];
 } spawn_request;
 

@@ -62,6 +62,8 @@ bool mote_queue_children(mote_sim *sim, listener to, const event_sample *at, int
     spawn_request *request = &queue->requests[queue->waiting];
     *request = (spawn_request){.count = (int)MIN(count, MAX_POINTS),
                                .parent = ((const uint32_t *)parents->columns[COLUMN_ID])[at->row]};
+    if (from->source->event == EVENT_TRAIL)
+        request->jumps = jump_halves(parents, at->row) / 2;
     schedule_request(sim, state, at->time, request);
     fill_frame(at, from->source->aligns, request->frame);
 
@@ -83,12 +85,15 @@ static void fill_rows(const system_state *state, int column, int first, int coun
 }
 
 // Writes what the birth stage reads of the parent into the children's own rows.
-static void write_request_rows(const system_state *state, const birth_source *origin,
-                               const spawn_request *from, const uint32_t *inherited, int first,
-                               int count) {
+static void write_request_rows(const mote_sim *sim, const system_state *state,
+                               const birth_source *origin, const spawn_request *from,
+                               const uint32_t *inherited, int first, int count) {
     const particle_system *system = state->system;
     fill_rows(state, system->dt_column, first, count, &from->dt);
     fill_rows(state, origin->parent_column, first, count, &from->parent);
+    if (system->strand_column != NO_COLUMN)
+        fill_rows(state, system->strand_column, first, count,
+                  &(uint32_t){sim->inputs[INPUT_STRAND] + from->jumps});
     for (int k = 0; k < (origin->aligns ? FRAME_SIZE : FRAME_ROTATION); k++)
         fill_rows(state, system->frame_column + k, first, count, &from->frame[k]);
     for (int i = 0; i < origin->inherited.count; i++)
@@ -122,7 +127,7 @@ void mote_spawn_children(mote_sim *sim, system_state *state, int index) {
 
         int fitting = MIN(next->count, room - count);
         if (fitting > 0)
-            write_request_rows(state, origin, next, inherited, state->points.count + count,
+            write_request_rows(sim, state, origin, next, inherited, state->points.count + count,
                                fitting);
         count += fitting;
     }

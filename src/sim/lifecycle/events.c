@@ -214,8 +214,12 @@ static void emit_trail(const scan *s, listener to, const event_sample *ends, dou
     }
 }
 
-// A ribbon gets a last point where its parent dies or the trail stops, and so stays as it was
-// drawn.
+static bool has_just_jumped(const scan *s, int row) {
+    return jump_halves(s->state, row) % 2;
+}
+
+// A ribbon gets a last point where its parent dies or jumps, or the trail stops, and so stays as it
+// was drawn.
 static void end_ribbon(const scan *s, listener to, const event_sample *ends) {
     double stop = emitter_of(s, to)->schedule.stop;
     event_sample at = ends[1];
@@ -223,7 +227,8 @@ static void end_ribbon(const scan *s, listener to, const event_sample *ends) {
         float fraction = (float)((stop - ends[0].time) / (at.time - ends[0].time));
         at.position = mote_vec3_lerp(ends[0].position, at.position, fraction);
         at.time = stop - TIME_EPSILON;
-    } else if (!(dead_word(s->state, at.row / 32) >> at.row % 32 & 1)) {
+    } else if (!(dead_word(s->state, at.row / 32) >> at.row % 32 & 1) &&
+               !has_just_jumped(s, at.row)) {
         return;
     }
     mote_queue_children(s->sim, to, &at, 1);
@@ -253,6 +258,8 @@ static void emit_trails(const scan *s, listener to) {
     for (int row = 0; row < s->state->points.count; row++) {
         event_sample ends[2] = {sample_point(s, row, row_dt(s, row)), end_of_path(s, row)};
         ends[0].position = read_vector(s, system->events.start_column, row);
+        if (has_just_jumped(s, row))
+            ends[1].position = ends[0].position;
         for (int k = 0; k < 2; k++)
             mote_change_space(sim, system, children->system, &ends[k]);
 
@@ -268,6 +275,10 @@ static void emit_trails(const scan *s, listener to) {
         emit_trail(s, to, ends, MIN(MAX(flow * share, 0), MAX_BIRTHS), &leftover[row]);
         if (from->leads && share == 1 && (rate > 0 || per_metre > 0))
             end_ribbon(s, to, ends);
+
+        // The trail starts afresh where the parent has landed.
+        if (has_just_jumped(s, row))
+            leftover[row] = 1;
     }
 }
 

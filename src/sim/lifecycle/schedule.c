@@ -48,7 +48,7 @@ double mote_integrate_rate(mote_sim *sim, system_state *state, const emitter *fr
 
     float rate = from->rate_input == NO_INPUT ? 0 : float_of_bits(sim->inputs[from->rate_input]);
     if (from->rate)
-        mote_run_scalars(sim, from->rate, &rate, 1);
+        mote_run_scalars(sim, from->rate, sim->executor->count_points(sim, state), &rate, 1);
     return finite_or_zero(sim, state, rate * over.length);
 }
 
@@ -73,7 +73,7 @@ typedef struct emitter_travel {
 static emitter_travel find_travel(mote_sim *sim, const emitter *from) {
     float ends[6] = {0};
     if (from->position)
-        mote_run_scalars(sim, from->position, ends, COUNT_OF(ends));
+        mote_run_scalars(sim, from->position, 1, ends, COUNT_OF(ends));
 
     mote_vec3 first = mote_vec3_make(ends[0], ends[1], ends[2]);
     mote_vec3 last = mote_vec3_make(ends[3], ends[4], ends[5]);

@@ -103,7 +103,7 @@ static mote_vec3 position_at(const mote_sim *sim, const emitter *from, double ti
     float_mode host_mode = float_mode_enter();
     split_time(time, &sim->inputs[INPUT_TIME_HIGH]);
     sim->inputs[INPUT_SUBSTEP] = 0;
-    mote_run_scalars((mote_sim *)sim, from->position, position, COUNT_OF(position));
+    mote_run_scalars((mote_sim *)sim, from->position, 1, position, COUNT_OF(position));
     float_mode_leave(host_mode);
     return mote_vec3_make(position[0], position[1], position[2]);
 }
@@ -160,4 +160,8 @@ void mote_reset_strands(system_state *state) {
     uint32_t strand = mote_current_strand(state, index);
     for (int row = 0; system->strand_column != NO_COLUMN && row < state->points.count; row++)
         ((uint32_t *)state->columns[system->strand_column])[row] = strand;
+
+    for (int k = 0; system->events.jumps_column != NO_COLUMN && k < JUMPS_SIZE; k++)
+        memset(state->columns[system->events.jumps_column + k], 0,
+               (size_t)state->points.count * sizeof(uint32_t));
 }

@@ -255,6 +255,9 @@ static void serialize_emitter(serializer *stream, mote_sim *sim, system_state *s
                                  ? (spawn_request){0}
                                  : progress->requests[i];
         serialize_spawn_request(stream, sim, state, &copy);
+        if (stream->version != 1 &&
+            sim->effect->systems[origin->system].events.jumps_column != NO_COLUMN)
+            mote_serialize_word(stream, &copy.jumps);
         if (serializer_restores(stream))
             progress->requests[i] = copy;
     }

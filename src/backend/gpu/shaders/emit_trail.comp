@@ -16,10 +16,16 @@ struct trail {
     bool is_sound;
 };
 
+bool has_just_jumped(uint row) {
+    return jump_halves(row) % 2u == 1u;
+}
+
 trail trail_of(uint row) {
     uint whole = row_ticks(row);
     event_sample to = event_sample(TICKS, load_vec3(P, row), load_vec3(vel, row), vec3(0.0));
     event_sample from = event_sample(TICKS - whole, load_vec3(start, row), to.velocity, vec3(0.0));
+    if (has_just_jumped(row))
+        to.position = from.position;
     trail found = trail(to_sink_space(from), to_sink_space(stop_at_death(row, to, whole)), uvec2(0u),
                         fixed_product(load_float(remainder, row), 1.0), false);
 
@@ -73,7 +79,7 @@ uint kept_births(uint due) {
     return min(due, min(limit, (0xffffffffu - limit) / extent_count(rows) - 1u));
 }
 
-// Whether a ribbon gets a last point, as its parent dies or the trail stops.
+// Whether a ribbon gets a last point, as its parent dies or jumps, or the trail stops.
 bool ends_ribbon(uint row, trail path, out event_sample at) {
     bool stops = path.to.time >= window_end && path.from.time < window_end;
     at = path.to;
@@ -84,7 +90,8 @@ bool ends_ribbon(uint row, trail path, out event_sample at) {
     }
 
     bool is_dead = (load(dead, row / 32u) >> row % 32u & 1u) != 0u;
-    return ends_ribbons != 0u && path.is_sound && (stops || is_dead) && is_listening(at.time);
+    return ends_ribbons != 0u && path.is_sound && (stops || is_dead || has_just_jumped(row)) &&
+           is_listening(at.time);
 }
 
 uint count_row_events(uint row) {
@@ -107,7 +114,7 @@ void write_row_events(uint row, uint slot) {
         write_request(row, slot + kept, last);
 
     uvec2 carry = fixed_difference(fixed_sum(path.carry, path.flow), uvec2(0u, birth_count(path)));
-    store_float(remainder, row, max(fixed_to_float(carry), 0.0));
+    store_float(remainder, row, has_just_jumped(row) ? 1.0 : max(fixed_to_float(carry), 0.0));
     if (due > kept)
         atomic_add_long(dropped, uvec2(due - kept, 0u));
 }

@@ -13,7 +13,7 @@ uniform uvec2 clock_start, clock_span;
 uniform uvec2 first_substep;
 uniform int last_substep; // by that clock
 uniform float substep_seconds;
-uniform uint aligns, inherited_count, inherited, inherited_columns;
+uniform uint aligns, inherited_count, inherited, inherited_columns, jumps;
 
 const float END_TOLERANCE = 1e-6; // as in sim/lifecycle/children.c
 
@@ -61,11 +61,16 @@ void schedule_request(uint words, uint time) {
     store_float(words, REQUEST_DT, clamp(left, 0.0, 1.0) * substep_seconds);
 }
 
+uint jump_halves(uint row) {
+    return jumps == NO_ARRAY ? 0u : load(jumps, row);
+}
+
 void write_request(uint row, uint slot, event_sample at) {
     uint words = list + slot * REQUEST_WORDS;
     schedule_request(words, at.time);
     store(words, REQUEST_COUNT, request_size);
     store(words, REQUEST_PARENT, load(id, row));
+    store(words, REQUEST_JUMPS, jump_halves(row) / 2u);
 
     vec4 rotation = vec4(0.0, 0.0, 0.0, 1.0);
     if (aligns != 0u)

@@ -1,8 +1,8 @@
 // Spawns a sub-emitter's queued requests. MARK_DUE flags those that are due in this substep, and
 // WRITE_ROWS writes into each child's row what the birth stage reads of its parent.
 
-uniform uint counters, emitter, requests, inherited, due, columns;
-uniform uint request_size, frame_size, inherited_count;
+uniform uint counters, emitter, requests, inherited, due, columns, strands;
+uniform uint request_size, frame_size, inherited_count, strand;
 uniform uint substep, is_first_substep;
 
 void mark_due() {
@@ -26,6 +26,8 @@ void write_row() {
     uint words = requests + request * REQUEST_WORDS;
     store(load(columns, 0u), row, load(words, REQUEST_DT));
     store(load(columns, 1u), row, load(words, REQUEST_PARENT));
+    if (strands != NO_ARRAY)
+        store(strands, row, strand + load(words, REQUEST_JUMPS));
     for (uint k = 0u; k < frame_size; k++)
         store(load(columns, 2u + k), row, load(words, REQUEST_FRAME + k));
     for (uint k = 0u; k < inherited_count; k++)

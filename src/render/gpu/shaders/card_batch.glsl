@@ -24,7 +24,7 @@ uniform float earlier_zoom; // relative to the current zoom
 
 // Of ribbons: the rows by parent and lane and then by birth, and the heads' ids and rows by id.
 uniform uint strand_numbers, leaders, leader_count;
-uniform uint strands, head_ids, head_rows, head_count;
+uniform uint strands, head_ids, head_rows, head_count, head_jumps;
 uniform uvec3 head_positions;
 
 // Of volumes: see shadow_grid.glsl.

@@ -39,7 +39,7 @@ uint bound(uint low, uint high, uint row, bool is_above) {
     return low;
 }
 
-void find_head(uint parent) {
+void find_head(uint parent, uint jumps) {
     uint low = 0u;
     uint heads = load(head_count, 0u);
     for (uint high = heads; low < high;) {
@@ -49,9 +49,12 @@ void find_head(uint parent) {
         high = is_earlier ? high : middle;
     }
 
-    has_head = low < heads && load(head_ids, low) == parent;
-    if (has_head)
-        head = load_vec3(head_positions, load(head_rows, low));
+    if (low == heads || load(head_ids, low) != parent)
+        return;
+
+    uint row = load(head_rows, low);
+    head = load_vec3(head_positions, row);
+    has_head = (head_jumps == NO_ARRAY ? 0u : (load(head_jumps, row) + 1u) / 2u) == jumps;
 }
 
 // Finds any head, and returns the age below which points are not yet shown. `leaders` holds a
@@ -63,11 +66,11 @@ float follow_leader(uint row) {
         return lag;
 
     uint leader = leaders + index * LEADER_WORDS;
-    uint leader_kind = load(leader, 0u) == number ? load(leader, 1u) : LEADER_NONE;
-    has_head = leader_kind == LEADER_EMITTER;
+    uint leader_kind = load(leader, 1u);
+    has_head = leader_kind == LEADER_EMITTER && load(leader, 0u) == number;
     head = load_vec3(leader + uvec3(3u, 4u, 5u), 0u);
     if (leader_kind == LEADER_PARENT)
-        find_head(load(parents, row));
+        find_head(load(parents, row), number - load(leader, 0u));
     return load_float(leader, 2u);
 }
 

@@ -75,7 +75,7 @@ static void update_goals(crowd_state *self, const solver_call *call) {
     }
 }
 
-static void evaluate(crowd_state *self, const solver_call *call) {
+static void evaluate(crowd_state *self, const solver_call *call, int count) {
     const crowd_setup *setup = call->setup;
     if (!setup->program)
         return;
@@ -85,7 +85,7 @@ static void evaluate(crowd_state *self, const solver_call *call) {
                   .tables = call->tables,
                   .sources = self->words,
                   .targets = self->words,
-                  .count = 1,
+                  .count = count,
                   .end = 1};
     mote_vm_run(call->context, &job);
 }
@@ -117,7 +117,11 @@ static bool make_words(crowd_state *self, const crowd_setup *setup, arena *memor
 
 static bool start(crowd_state *self, const solver_call *call, mote_error *error) {
     const crowd_setup *setup = call->setup;
-    evaluate(self, call);
+    int first_agents = 0;
+    for (int i = 0; i < call->own.system->emitters.count; i++)
+        first_agents += call->own.system->emitters.items[i].count;
+
+    evaluate(self, call, first_agents);
     for (int i = 0; i < setup->goals.count; i++) {
         mote_goal goal = goal_now(self, setup, i);
         if (!mote_goal_check(&goal, &setup->desc, error))
@@ -167,7 +171,7 @@ static void destroy(void *state) {
 }
 
 void mote_update_crowd(crowd_state *self, const solver_call *call) {
-    evaluate(self, call);
+    evaluate(self, call, call->own.count);
     update(self, call);
 }
 

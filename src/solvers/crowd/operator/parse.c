@@ -136,6 +136,7 @@ static bool build_program(crowd_reader *reader) {
         return false;
 
     f.current = reader->op;
+    f.is_on_cpu = true;
     *slot_value(&f, attribute_slot(&f, ATTRIBUTE_ID)) = ir_int(&f.ir, 0);
     mote_fuser_start_code(&f, hash_text(0, reader->op->path));
 

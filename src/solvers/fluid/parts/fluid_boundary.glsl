@@ -30,7 +30,7 @@ void feel(int k, Probe probe, inout Hit deepest) {
 // The wall that reaches deepest into a ball `reach` wider than the point. Its height is 0 if there is
 // none.
 Hit deepestWall(vec3 at, float reach) {
-    Probe probe = Probe(at, at, reach, 0.0, 0);
+    Probe probe = Probe(at, at, reach, 0.0, 0.0, 0);
     Hit deepest = Hit(0, Touch(false, 0, at, Plane(vec3(0.0), 0.0)));
 #define FEEL(k) feel(k, probe, deepest);
     EACH_SOURCE(FEEL)
@@ -40,7 +40,7 @@ Hit deepestWall(vec3 at, float reach) {
 // A viscous fluid sticks to a wall, and does not slip along it.
 void stickTo(Hit wall, float covered) {
     vec3 surface = vec3(0.0);
-#define SURFACE(k) if (wall.source == k) surface = surfaceVelocity(k, wall.touch.record, P);
+#define SURFACE(k) if (wall.source == k) surface = surfaceVelocity(k, wall.touch.record, P, 0.0);
     EACH_SOURCE(SURFACE)
     vel += (surface - vel) * min(2.0 * viscosity * covered * dt / (spacing * spacing), 0.5);
 }
