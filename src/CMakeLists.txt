@@ -149,6 +149,7 @@ function(mote_add_gl)
   endif()
 
   mote_find_sources(shaders "*.glsl;*.comp;*.wgsl" "${gl_pattern}")
+  list(APPEND shaders render/geometry/grid_shading.glsl)
   list(TRANSFORM shaders PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   mote_embed(mote_gl source device/shader_text.h mote_embedded_shaders ${shaders})
 endfunction()

@@ -36,8 +36,8 @@ typedef struct mote_card_end {
 
 #define MOTE_NO_TEXTURE (-1)
 
-// A card is a blended quad: a sprite, a streak, a splat of a volume, a segment of a ribbon, or a
-// lit triangle of a translucent solid.
+// A card is a blended quad: a sprite, a streak, a splat of a volume, a segment of a ribbon, a
+// lit triangle of a translucent solid, a grid's image, or a slab of its volume.
 typedef struct mote_card {
     mote_card_end ends[2];
     int32_t texture; // an index into `textures`, or MOTE_NO_TEXTURE for a soft round spot
@@ -94,7 +94,8 @@ typedef struct mote_geometry {
     float exposure, bloom;
     mote_vec4 background; // alpha is 1, or 0 for a transparent background
 
-    // These three lists have the same length and order in every frame. Textures never change.
+    // These three lists have the same length and order in every frame. Textures never change, but
+    // for the last `changing_texture_count`.
     const mote_texture *textures;
     const mote_solid *solids;
     const mote_dots *dots;
@@ -107,6 +108,10 @@ typedef struct mote_geometry {
     // Bytes from one element to the next, in the lists above and in each solid's.
     size_t texture_stride, solid_stride, dots_stride, card_stride;
     size_t vertex_stride, instance_stride;
+
+    // Grids' images and volumes are cards, whose textures have new sizes and texels in each frame.
+    // They need no mipmaps.
+    int changing_texture_count;
 } mote_geometry;
 
 typedef struct mote_drawing mote_drawing;

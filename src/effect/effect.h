@@ -202,6 +202,7 @@ typedef struct particle_system {
     stage step;
     system_events events;
     point_styles styles;
+    grid_styles grid_styles;
     system_links links;
     system_colliders colliders;
     system_identity identity;
@@ -275,6 +276,11 @@ static inline bool has_style(const particle_system *system, style_kind kind) {
         if (system->styles.items[i].kind == kind)
             return true;
     return false;
+}
+
+// The entries of `draw` that have been read.
+static inline int layer_count(const particle_system *system) {
+    return system->styles.count + system->links.styles.count + system->grid_styles.count;
 }
 
 // A column's index among the system's `blended`, or -1.

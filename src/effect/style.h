@@ -95,6 +95,36 @@ typedef struct link_style {
 
 typedef LIST(link_style) link_styles;
 
+#define PALETTE_SIZE 256
+
+// A grid's `image` or `volume`. Attributes go by the name of their first column, or NULL.
+typedef struct grid_style {
+    bool is_volume;
+    int position; // in `draw`
+    const char *attribute;
+    int components;
+    bool shows_colors; // an image's attribute is Cd, or a volume's grid has that
+    float color[4];
+
+    // An image's values, or a volume's emission, go through the palette.
+    bool has_range;
+    float range[2];
+    float palette[4 * PALETTE_SIZE]; // linear RGBA
+
+    int axis, slice; // that an image faces along, and its layer of cells
+
+    const char *emission;
+    float extinction, glow; // per metre; below 0 they are left to the renderer
+    float shadow;
+    float fade; // the share of the grid, at each side, in which a volume fades out
+} grid_style;
+
+typedef LIST(grid_style) grid_styles;
+
+static inline bool uses_palette(const grid_style *style) {
+    return style->is_volume ? style->emission != NULL : !style->shows_colors;
+}
+
 typedef struct track_key {
     float time;
     float value[3];
@@ -125,7 +155,7 @@ typedef struct light_style {
 typedef struct scene_style {
     camera_style camera;
     light_style light;
-    bool has_exposure;
+    bool has_exposure, has_bloom;
     float exposure;
     float bloom;
     float background[4]; // linear; the alpha is 0 or 1
@@ -141,6 +171,12 @@ struct system_plan;
 
 // Call once the system's operators are bound, so that its attributes are known.
 bool mote_read_draw(struct system_plan *plan, const node *draw);
+
+// effect/parse/grid_style.c
+
+// `name` and `map` are NULL for the default of a grid that has no `draw`.
+bool mote_read_grid_style(struct system_plan *plan, bool is_volume, const node *name,
+                          const node *map);
 
 // effect/parse/scene_style.c
 

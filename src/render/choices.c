@@ -76,6 +76,25 @@ static bool add_layer(const choice_writer *out, const render_layer *layer) {
            (!layer->is_exposed || add_vector(out, "color", vec3_of(layer->tint)));
 }
 
+static bool add_grid_layer(choice_writer *out, const particle_system *system,
+                           const render_layer *layer) {
+    const grid_style *style = layer->grid;
+    const char *kind = style->is_volume ? "volume" : "image";
+    out->prefix = system->grid_styles.count == 1
+                      ? mote_format_text(out->memory, "%s.%s", system->info.name, kind)
+                      : mote_format_text(out->memory, "%s.draw.%d.%s", system->info.name,
+                                         style->position, kind);
+
+    char ends[2][NUMBER_TEXT_SIZE];
+    mote_print_number(ends[0], FLOAT_DIGITS, layer->range[0]);
+    mote_print_number(ends[1], FLOAT_DIGITS, layer->range[1]);
+    return (style->has_range || !uses_palette(style) ||
+            add_text(out, "range", mote_format_text(out->memory, "[%s, %s]", ends[0], ends[1]))) &&
+           (!style->is_volume || style->extinction >= 0 ||
+            add_number(out, "extinction", layer->extinction)) &&
+           (!style->emission || style->glow >= 0 || add_number(out, "glow", layer->glow));
+}
+
 bool mote_list_choices(arena *memory, const mote_effect *effect, render_settings *settings) {
     choice_writer out = {memory, settings, "camera"};
     bool ok = add_camera(&out, &effect->style.camera);
@@ -86,6 +105,8 @@ bool mote_list_choices(arena *memory, const mote_effect *effect, render_settings
 
     for (int i = 0; ok && i < settings->layers.count; i++) {
         const render_layer *layer = &settings->layers.items[i];
+        if (layer->grid)
+            ok = add_grid_layer(&out, &effect->systems[layer->system], layer);
         if (!layer->style)
             continue;
 

@@ -5,6 +5,7 @@
 #include "effect/selection.h"
 #include "render/camera/contrast.h"
 #include "render/camera/crowd_view.h"
+#include "render/camera/grid_view.h"
 #include "render/camera/rig.h"
 #include "render/camera/samples.h"
 #include "render/choices.h"
@@ -63,6 +64,15 @@ static bool add_layers(arena *memory, const mote_effect *effect, int number,
         if (!PUSH(memory, settings->layers, layer))
             return false;
     }
+
+    // Bloom would wash an image's colours out.
+    for (int i = 0; i < system->grid_styles.count; i++) {
+        render_layer layer = {number, .grid = &system->grid_styles.items[i]};
+        if (!layer.grid->is_volume && !effect->style.has_bloom)
+            settings->tone.bloom = 0;
+        if (!PUSH(memory, settings->layers, layer))
+            return false;
+    }
     return system->links.styles.count == 0 ||
            PUSH(memory, settings->layers, (render_layer){.system = number});
 }
@@ -95,7 +105,8 @@ static bool needs_samples(const render_settings *settings, const mote_effect *ef
         const render_layer *layer = &settings->layers.items[i];
         bool needs_colors = mote_may_be_dark(settings, layer) && !layer->style->is_alpha &&
                             mote_has_own_color(effect, layer->system);
-        if (layer->automatic || needs_colors || (needs_meter && is_metered(layer)))
+        if (layer->automatic || needs_colors || mote_needs_grid_meter(layer) ||
+            (needs_meter && is_metered(layer)))
             return true;
     }
     return false;
@@ -115,6 +126,13 @@ static float stretch_of(const render_layer *layer, const point_set *points) {
     return mote_clamp(1 + length / layer->size, 1, 1e4f);
 }
 
+// A volume is framed by where its smoke is, and an image as a whole.
+static const float *framing_weights(const render_layer *layer, const mote_sim *sim) {
+    const grid_style *style = layer->grid;
+    const char *name = style->attribute ? style->attribute : style->emission;
+    return style->is_volume ? system_column(&sim->systems[layer->system], name) : NULL;
+}
+
 // With `unless_in`, leaves out each system that has spawned anything in that other sim.
 static bool sample_moment(framing_samples *samples, int moment, const render_settings *settings,
                           const mote_sim *sim, const mote_sim *unless_in) {
@@ -125,6 +143,11 @@ static bool sample_moment(framing_samples *samples, int moment, const render_set
             continue;
 
         point_set points = mote_layer_points(layer, sim);
+        if (layer->grid) {
+            mote_meter_grid(&samples->grid_meters[i], layer, sim);
+            points.sprites.color[3] = framing_weights(layer, sim);
+        }
+
         float points_per_sample = (float)sim->systems[layer->system].thinning;
         if (!mote_add_framing_samples(samples, moment, i, &points.sprites,
                                       points_per_sample * stretch_of(layer, &points)))
@@ -186,6 +209,9 @@ static bool choose_layers(arena *memory, const mote_effect *effect, framing_samp
 
     for (int i = 0; i < settings->layers.count; i++) {
         render_layer *layer = &settings->layers.items[i];
+        if (layer->grid)
+            mote_expose_grid(&samples->grid_meters[i], effect, layer);
+
         bool switches = layer->is_dark && !layer->style->is_alpha;
         bool may_widen = switches && !effect->style.has_exposure && settings->crowd < 0;
         if (!choose_size(samples, eye, i, may_widen, layer) ||
@@ -273,9 +299,16 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
         mote_frame_crowd(sim, settings->crowd, desc->aspect, &settings->camera);
         automatic = (auto_framing){0};
     }
+    if (automatic.position && automatic.target && rig->orbit == 0 &&
+        mote_frame_images(sim, desc->aspect, settings))
+        automatic = (auto_framing){0};
 
     float metered = 1;
     framing_samples samples = {.memory = {.context = effect->context}};
+    samples.grid_meters = NEW_ARRAY(&samples.memory, grid_meter, settings->layers.count + 1);
+    if (!samples.grid_meters)
+        return FAIL_MEMORY(error);
+
     bool needs_run = needs_framing(automatic) || needs_samples(settings, effect);
     bool ok = (!needs_run || pre_run(sim, desc, settings, &samples, error)) &&
               (choose(memory, effect, &samples, automatic, desc->aspect, settings, &metered) ||

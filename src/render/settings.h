@@ -9,12 +9,15 @@
 // One entry of a system's `draw`.
 typedef struct render_layer {
     int system;
-    const point_style *style; // NULL where it stands for the system's lines and surfaces
+    const point_style *style; // NULL where it is a `grid`'s, or stands for lines and surfaces
     bool automatic;           // the scene gave no size
     float size;               // a diameter or a width, in metres
     float tint[3];            // with the style's alpha and the metered exposure multiplied in
     bool is_exposed;          // its tint has an automatic exposure
     bool is_dark;             // against a light background
+
+    const grid_style *grid;
+    float range[2], extinction, glow; // as in that style
 } render_layer;
 
 typedef struct render_settings {

@@ -47,6 +47,13 @@
     "    crowd:\n      map: {size: [16, 9], patches: [{cells: [10, 3, 2, 4]},\n"                  \
     "        {cells: [13, 6, 2, 2], cost: 4}]}\n" keys
 
+#define GRID(draw)                                                                                 \
+    "  - name: g\n    grid: {cells: [12, 9, 7], size: [5, 3, 3]}\n    attributes: {density: "      \
+    "float, flow: vec3}\n"                                                                         \
+    "    init: [kernel: {code: 'void main() { density = sin(2.0 * P.x + P.y) + P.z; flow = P; Cd " \
+    "= vec4(fract(P), 1.0); }'}]\n"                                                                \
+    "    draw: [" draw "]\n"
+
 #define GOAL "{position: [14, 2], radius: 1}, "
 #define SIX_GOALS GOAL GOAL GOAL GOAL GOAL "{position: [2, 7], size: [2, 1]}, "
 
@@ -173,6 +180,13 @@ static const style_case styles[] = {
                                                                                     "fov: "
                                                                                     "100}\n" LIGHT,
      SOFT, true},
+    {"grid_images",
+     HEAD "systems:\n" GRID("image, image: {attribute: flow, slice: {y: -1}}") CAMERA, HARD, false},
+    {"grid_volume",
+     HEAD SPRAY("sprites: {size: 0.3, blend: alpha}")
+         GRID("volume: {emission: density}, image: {attribute: density, gradient: ['#0000ff00', "
+              "'#00ff00']}") CAMERA LIGHT,
+     SOFT, false},
     {"colliders",
      HEAD SPRAY("sprites: {size: 0.1}") "    update: [collide_sphere: {position: [1, 0, 0], "
                                         "radius: 1}]\n" CAMERA

@@ -43,7 +43,8 @@
     F(strand_column, NUMBER) F(blended, LIST, blended_column) F(emitters, LIST, emitter) \
     F(solvers, LIST, solver_pointer) F(first_look, INSIDE, stage) \
     F(prime, INSIDE, stage) F(step, INSIDE, stage) \
-    F(events, INSIDE, system_events) F(styles, LIST, point_style) F(links, INSIDE, system_links) \
+    F(events, INSIDE, system_events) F(styles, LIST, point_style) \
+    F(grid_styles, LIST, grid_style) F(links, INSIDE, system_links) \
     F(colliders, INSIDE, system_colliders) F(identity, INSIDE, system_identity)
 #define SYSTEM_INFO(F) \
     F(name, TEXT) F(capacity, NUMBER) F(substeps, NUMBER) F(column_count, NUMBER) \
@@ -119,9 +120,14 @@
 #define LINK_STYLE(F) \
     F(where, LOCATION) F(is_surface, NUMBER) F(has_edges, NUMBER) F(has_color, NUMBER) \
     F(width, NUMBER) F(color, ARRAY)
+#define GRID_STYLE(F) \
+    F(is_volume, NUMBER) F(position, NUMBER) F(attribute, TEXT) F(components, NUMBER) \
+    F(shows_colors, NUMBER) F(color, ARRAY) F(has_range, NUMBER) F(range, ARRAY) F(palette, ARRAY) \
+    F(axis, NUMBER) F(slice, NUMBER) F(emission, TEXT) F(extinction, NUMBER) F(glow, NUMBER) \
+    F(shadow, NUMBER) F(fade, NUMBER)
 #define SCENE_STYLE(F) \
     F(camera, INSIDE, camera_style) F(light, INSIDE, light_style) F(has_exposure, NUMBER) \
-    F(exposure, NUMBER) F(bloom, NUMBER) F(background, ARRAY) F(shutter, NUMBER) \
+    F(has_bloom, NUMBER) F(exposure, NUMBER) F(bloom, NUMBER) F(background, ARRAY) F(shutter, NUMBER) \
     F(shows_colliders, NUMBER) F(collider_color, ARRAY)
 #define CAMERA(F) \
     F(position, LIST, track_key) F(target, LIST, track_key) F(fov, LIST, track_key) \
@@ -141,7 +147,7 @@
     S(solver_run, SOLVER_RUN) S(point_style, POINT_STYLE) \
     S(facing_style, FACING) S(flipbook, FLIPBOOK) S(texels, TEXELS) S(mesh, MESH) \
     S(mesh_geometry, MESH_GEOMETRY) S(link_style, LINK_STYLE) S(scene_style, SCENE_STYLE) \
-    S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) \
+    S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) S(grid_style, GRID_STYLE) \
     S(shifted_input, SHIFTED_INPUT) S(blended_column, BLENDED) \
     S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN) \
     S(system_colliders, SYSTEM_COLLIDERS)

@@ -152,6 +152,7 @@ bool mote_read_scene_style(compiler *c, const node *scene) {
     scene_style *style = &c->effect->style;
     *style = default_style;
     style->has_exposure = exposure;
+    style->has_bloom = mote_node_get(map, "bloom");
 
     return read_camera(c, mote_node_get(scene, "camera"), &style->camera) &&
            mote_node_check_keys(map, keys, "render", error) &&

@@ -7,11 +7,12 @@
 #define MAX_FRAMES_ACROSS 64
 
 // The kinds of points come in the order of style_kind.
-static const char *const kind_names[] = {"sprites", "streaks", "ribbons", "volume",
-                                         "meshes",  "lines",   "surface", NULL};
+static const char *const kind_names[] = {"sprites", "streaks", "ribbons", "volume", "meshes",
+                                         "lines",   "surface", "image",   NULL};
 enum {
     DRAW_LINES = STYLE_MESHES + 1,
-    DRAW_SURFACE
+    DRAW_SURFACE,
+    DRAW_IMAGE
 };
 
 // The first key of each is its size.
@@ -194,7 +195,7 @@ static bool find_heads(const system_plan *plan, source_location where, point_sty
 
 static point_style default_style(const system_plan *plan, style_kind kind) {
     return (point_style){.kind = kind,
-                         .position = plan->system->styles.count + plan->system->links.styles.count,
+                         .position = layer_count(plan->system),
                          .has_size = plan->has_splats,
                          .size = plan->has_splats,
                          .is_alpha = plan->has_splats && kind == STYLE_SPRITES,
@@ -244,11 +245,21 @@ static bool read_links(system_plan *plan, bool is_surface, const node *name, con
     return PUSH(plan->compiler->memory, plan->system->links.styles, style);
 }
 
+static bool read_layer(system_plan *plan, int kind, const node *name, const node *map) {
+    if (kind == DRAW_IMAGE || (kind == STYLE_VOLUME && plan->system->info.grid))
+        return mote_read_grid_style(plan, kind == STYLE_VOLUME, name, map);
+    return kind < DRAW_LINES ? read_points(plan, (style_kind)kind, name, map)
+                             : read_links(plan, kind == DRAW_SURFACE, name, map);
+}
+
 bool mote_read_draw(system_plan *plan, const node *draw) {
     mote_error *error = plan->compiler->error;
+    const mote_grid_info *grid = plan->system->info.grid;
+    if (!draw && grid)
+        return mote_read_grid_style(plan, grid->dimensions == 3, NULL, NULL);
     if (!draw)
-        return plan->system->info.grid || PUSH(plan->compiler->memory, plan->system->styles,
-                                               default_style(plan, STYLE_SPRITES));
+        return PUSH(plan->compiler->memory, plan->system->styles,
+                    default_style(plan, STYLE_SPRITES));
     if (!mote_node_check_kind(draw, NODE_LIST, error))
         return false;
 
@@ -257,11 +268,8 @@ bool mote_read_draw(system_plan *plan, const node *draw) {
         const node *map;
         int kind;
         if (!mote_node_operator(draw->entries.items[i].value, &name, &map, error) ||
-            !mote_node_choice(name, kind_names, "way to draw called", &kind, error))
-            return false;
-
-        if (kind < DRAW_LINES ? !read_points(plan, (style_kind)kind, name, map)
-                              : !read_links(plan, kind == DRAW_SURFACE, name, map))
+            !mote_node_choice(name, kind_names, "way to draw called", &kind, error) ||
+            !read_layer(plan, kind, name, map))
             return false;
     }
     return true;

@@ -24,7 +24,8 @@ typedef struct framing_samples {
     LIST(sample_set) sets; // by moment
     int layer_count;
     int sample_count;
-    mote_vec3 origin; // later samples are stored relative to this
+    mote_vec3 origin;               // later samples are stored relative to this
+    struct grid_meter *grid_meters; // for each layer
 } framing_samples;
 
 // The parts of a camera that framing may choose.

@@ -53,11 +53,12 @@ static bool add_batch(arena *memory, draw_list *list, const render_layer *layer)
     return PUSH(memory, list->batches, added);
 }
 
-static bool classify_layers(arena *memory, draw_list *list, const render_settings *settings,
-                            bool keeps_dots) {
+static bool classify_layers(arena *memory, draw_list *list, const mote_effect *effect,
+                            const render_settings *settings, bool keeps_dots) {
     const render_layer *end = settings->layers.items + settings->layers.count;
     for (const render_layer *layer = settings->layers.items; layer < end; layer++)
-        list->is_sorted |= layer->style && layer->style->is_alpha;
+        list->is_sorted |= layer->style ? layer->style->is_alpha
+                                        : layer->grid && !mote_is_opaque_image(effect, layer);
 
     for (const render_layer *layer = settings->layers.items; layer < end; layer++) {
         const point_style *style = layer->style;
@@ -91,8 +92,21 @@ static bool add_face_texture(arena *memory, draw_list *list) {
     return PUSH(memory, list->textures, (mote_texture){1, 1, 1, &white});
 }
 
+static bool add_grids(arena *memory, draw_list *list, const mote_effect *effect,
+                      const render_settings *settings) {
+    static const mote_vec4 clear = {0};
+    for (int i = 0; i < settings->layers.count; i++) {
+        const render_layer *layer = &settings->layers.items[i];
+        if (layer->grid &&
+            !(mote_add_grid_layer(memory, &list->grids, effect, layer, list->textures.count) &&
+              PUSH(memory, list->textures, (mote_texture){1, 1, 1, &clear})))
+            return false;
+    }
+    return mote_reserve_grid_layers(memory, &list->grids);
+}
+
 bool mote_draw_list_reserve(draw_list *list, const int *capacities) {
-    int64_t slots = list->faces.room;
+    int64_t slots = (int64_t)list->faces.room + list->grids.most_cards;
     int heads = 0;
     for (int i = 0; i < list->batches.count; i++) {
         const render_layer *layer = list->batches.items[i].layer;
@@ -130,12 +144,17 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
     list->context = effect->context;
     list->is_sorted = meshes->fades;
     list->faces = (face_list){.texture = MOTE_NO_TEXTURE, .room = meshes->fades ? FIRST_FACES : 0};
-    if (!classify_layers(memory, list, settings, keeps_dots && effect->style.shutter == 0) ||
-        !add_shadows(memory, list) || (meshes->has_alpha && !add_face_texture(memory, list)))
+    if (!classify_layers(memory, list, effect, settings,
+                         keeps_dots && effect->style.shutter == 0) ||
+        !add_shadows(memory, list) || (meshes->has_alpha && !add_face_texture(memory, list)) ||
+        !add_grids(memory, list, effect, settings)) {
+        mote_release_grid_layers(&list->grids);
         return NULL;
+    }
 
     frame->textures = list->textures.items;
     frame->texture_count = list->textures.count;
+    frame->changing_texture_count = list->grids.all.count;
     frame->dots = list->dots.items;
     frame->dots_count = list->dots.count;
     return list;
@@ -145,6 +164,7 @@ void mote_draw_list_destroy(draw_list *list) {
     if (!list)
         return;
 
+    mote_release_grid_layers(&list->grids);
     mote_release(list->context, list->slots);
     mote_release(list->context, list->depths);
     mote_release(list->context, list->ranks);
@@ -199,6 +219,20 @@ static int build_batch(const draw_list *list, int number, const mote_sim *sim,
     return count;
 }
 
+// As build_batch, for all grids.
+static int build_grids(draw_list *list, const mote_sim *sim, const frame_camera *lens,
+                       const mote_light *light, int first) {
+    grid_layers *grids = &list->grids;
+    mote_aim_grid_layers(grids, sim, lens, light, list->textures.items);
+    mote_paint_grid_layers(grids, sim, list->textures.items);
+    for (int i = 0; i < grids->card_count; i++) {
+        list->slots[first + i] = grids->cards[i];
+        list->depths[first + i] = float_of_bits(~grids->keys[i]);
+        list->ranks[first + i] = 0;
+    }
+    return grids->card_count;
+}
+
 static void gather_chunk(void *job, int chunk, int worker) {
     (void)worker;
     const draw_list *list = job;
@@ -220,6 +254,7 @@ void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_came
 
     int slots = (int)list->faces.count;
     bool is_sorted = list->is_sorted || slots > 0;
+    slots += build_grids(list, sim, lens, &frame->light, slots);
     for (int i = 0; i < list->batches.count; i++)
         slots += build_batch(list, i, sim, lens, slots);
 

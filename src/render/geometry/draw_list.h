@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/geometry/faces.h"
+#include "render/geometry/grid_layers.h"
 #include "render/geometry/ribbons.h"
 #include "render/settings.h"
 
@@ -24,9 +25,10 @@ typedef struct draw_list {
 
     // The first slots. Their texture is MOTE_NO_TEXTURE if no solid can be translucent.
     face_list faces;
+    grid_layers grids; // whose textures are the last
 
-    // A slot for each face, and each particle of each batch. Pages that no frame reaches are never
-    // touched.
+    // A slot for each face, each card of a grid, and each particle of each batch. Pages that no
+    // frame reaches are never touched.
     int capacity;
     mote_card *slots, *ordered;
     float *depths;

@@ -2,6 +2,7 @@
 #include "render/geometry/solids.h"
 
 #include "base/threads/parallel.h"
+#include "render/geometry/grid_layers.h"
 #include "render/geometry/models.h"
 #include "render/point_set.h"
 #include "sim/colliders.h"
@@ -70,9 +71,20 @@ static bool add_links(arena *memory, solids *set, const particle_system *system,
     return solid.vertices && from.alphas && add_solid(memory, set, from, solid);
 }
 
+static bool add_backing(arena *memory, solids *set, const render_layer *layer) {
+    static const uint32_t indices[] = {0, 1, 2, 2, 1, 3};
+    solid_source from = {*layer, .capacity = 1, .vertices = NEW_ARRAY(memory, mote_vertex, 4)};
+    mote_solid solid = {from.vertices, indices, .vertex_count = 4, .index_count = 6,
+                        .deforms = true};
+    return from.vertices && add_solid(memory, set, from, solid);
+}
+
 static bool add_layer(arena *memory, solids *set, const mote_effect *effect,
                       const render_layer *layer) {
     const particle_system *system = &effect->systems[layer->system];
+    if (layer->grid)
+        return !mote_is_opaque_image(effect, layer) || add_backing(memory, set, layer);
+
     if (layer->style && layer->style->kind == STYLE_MESHES) {
         mote_solid solid = {0};
         solid_source from = {.layer = *layer};
@@ -183,6 +195,16 @@ static void update_links(solids *set, const solid_source *from, const mote_sim *
     from->instances[0] = identity_instance;
 }
 
+// With no colour and no normals, it gives no light.
+static void place_backing(const solid_source *from, const mote_sim *sim) {
+    mote_vec3 place[3];
+    mote_place_image(&from->layer, sim, place);
+    for (int i = 0; i < 4; i++)
+        from->vertices[i].position = mote_vec3_add_scaled(
+            mote_vec3_add_scaled(place[0], place[1], i % 2 ? 1 : -1), place[2], i / 2 ? 1 : -1);
+    from->instances[0] = identity_instance;
+}
+
 static void pose_collider(const solid_source *from, const mote_sim *sim) {
     mote_instance placed = identity_instance;
     placed.color = vec3_of(sim->effect->style.collider_color);
@@ -226,6 +248,8 @@ void mote_update_solid(solids *set, int solid, const mote_sim *sim, const view *
     if (from->linked) {
         updated->line_width = from->linked->is_surface ? 0 : line_width(from->linked, eye, target);
         update_links(set, from, sim);
+    } else if (from->layer.grid) {
+        place_backing(from, sim);
     } else if (!from->layer.style) {
         pose_collider(from, sim);
     } else {

@@ -3,7 +3,7 @@
 
 #include "render/settings.h"
 
-// Where a solid comes from: a layer's meshes, its links, or else a collider.
+// Where a solid comes from: a layer's meshes, its links, its image's backing, or else a collider.
 typedef struct solid_source {
     render_layer layer;
     const link_style *linked;
@@ -41,7 +41,7 @@ static inline int solid_capacity(const solids *set, int solid) {
     return set->sources.items[solid].capacity;
 }
 
-// The layer whose instanced meshes this solid is; NULL for links and colliders.
+// The layer whose instanced meshes this solid is; NULL for any other.
 static inline const render_layer *solid_meshes(const solids *set, int solid) {
     const render_layer *layer = &set->sources.items[solid].layer;
     return layer->style ? layer : NULL;

@@ -12,6 +12,7 @@ typedef struct card_arguments {
     view_uniforms eye;
     mote_vec2 gains;
     int32_t has_depths, face_image;
+    int32_t paintings[GPU_MAX_TEXTURES][3];
 } card_arguments;
 
 // Of a texel, which is never negative. Scaling lines the two formats' exponents up.
@@ -54,14 +55,21 @@ static gpu_texture *make_sheet(gpu_pool *pool, mote_texture image) {
     return sheet;
 }
 
+static int sheet_count(const mote_geometry *frame) {
+    return frame->texture_count - frame->changing_texture_count;
+}
+
 // Declares the textures, as cards.glsl describes.
 static void declare_sheets(string_builder *text, const mote_drawing *drawing) {
     const mote_geometry *frame = &drawing->frame;
-    for (int i = 0; i < frame->texture_count; i++)
+    for (int i = 0; i < sheet_count(frame); i++)
         mote_string_line(text, "uniform sampler2DArray sheet_%d;", i);
+    if (frame->changing_texture_count > 0)
+        mote_string_line(text, "uniform sampler2D grid_texels;\n#define TEXELS_PER_ROW %d",
+                         TEXELS_PER_ROW);
 
     mote_string_print(text, "#define SHEETS(X)");
-    for (int i = 0; i < frame->texture_count; i++)
+    for (int i = 0; i < sheet_count(frame); i++)
         mote_string_print(text, " X(%d, sheet_%d, vec4(%d, %d, %d, %d))", i, i,
                           frame->textures[i].width, frame->textures[i].height,
                           frame->textures[i].frames, is_tile_texture(drawing->draw_list, i));
@@ -83,8 +91,12 @@ void mote_prepare_cards(mote_gl_renderer *renderer) {
     renderer->card_shader =
         mote_gpu_shader(pool, &(gpu_shader_desc){"cards.glsl", sizeof(card_arguments), sheets.bytes,
                                                  .layouts = {"444444i2"}});
-    for (int i = 0; !pool->failed && i < frame->texture_count; i++)
+    for (int i = 0; !pool->failed && i < sheet_count(frame); i++)
         renderer->sheets[i] = make_sheet(pool, frame->textures[i]);
+
+    int rows = renderer->drawing->draw_list->grids.most_texels / TEXELS_PER_ROW;
+    if (rows > 0)
+        renderer->grid_texels = mote_gpu_target(pool, TEXELS_PER_ROW, rows, GPU_RGBA32F);
 }
 
 // Every card hides what is behind it. `gains` multiplies the light of additive cards and of others.
@@ -92,15 +104,26 @@ static void draw_into(const mote_gl_renderer *renderer, gl_items cards, const gp
                       mote_vec2 gains) {
     card_arguments arguments = {renderer->eye, mote_vec2_scale(gains, renderer->gain),
                                 renderer->depths != NULL,
-                                renderer->drawing->draw_list->faces.texture};
+                                .face_image = renderer->drawing->draw_list->faces.texture};
     gpu_draw draw = {renderer->card_shader,     target,
                      .blend = GPU_OVER,         .arguments = &arguments,
                      .vertices = {cards.range}, .vertex_count = 4,
                      .instances = cards.count};
 
-    int sheets = renderer->drawing->frame.texture_count;
+    const draw_list *list = renderer->drawing->draw_list;
+    for (int i = 0; i < list->grids.all.count; i++) {
+        const grid_layer *layer = &list->grids.all.items[i];
+        const mote_texture *image = &list->textures.items[layer->texture];
+        memcpy(arguments.paintings[layer->texture],
+               (int32_t[]){image->width, image->height, layer->first_texel},
+               sizeof *arguments.paintings);
+    }
+
+    int sheets = sheet_count(&renderer->drawing->frame);
     for (int i = 0; i < sheets; i++)
         draw.textures[i] = renderer->sheets[i];
+    if (renderer->grid_texels)
+        draw.textures[sheets++] = renderer->grid_texels;
     draw.textures[sheets] = or_blank(renderer, renderer->depths);
     mote_gpu_draw(renderer->gl, &draw);
 }
@@ -114,8 +137,14 @@ static void draw_cards(const mote_gl_renderer *renderer, gl_items cards) {
 
 void mote_gl_draw_cards(mote_gl_renderer *renderer, bool is_on_device) {
     const mote_geometry *frame = &renderer->drawing->frame;
-    if (is_on_device && renderer->drawing->draw_list->batches.count > 0)
+    const draw_list *list = renderer->drawing->draw_list;
+    if (is_on_device && list->capacity > 0)
         draw_cards(renderer, mote_device_cards(renderer));
+    if (!is_on_device && list->grids.texel_count > 0)
+        mote_gpu_upload_texels(renderer->gl, renderer->grid_texels,
+                               (gpu_texels){list->grids.texels, TEXELS_PER_ROW,
+                                            list->grids.texel_count / TEXELS_PER_ROW,
+                                            .stride = TEXELS_PER_ROW});
 
     for (int first = 0; !is_on_device && first < frame->card_count; first += MAX_UPLOADED) {
         int count = MIN(frame->card_count - first, MAX_UPLOADED);

@@ -1,6 +1,7 @@
 // Runs the shaders that make a GPU sim's cards and instances, and puts the cards in order.
 #include "render/gpu/geometry.h"
 
+#include "data/grid.h"
 #include "render/geometry/volume.h"
 #include "render/point_set.h"
 
@@ -234,9 +235,48 @@ static void dispatch_batches(const job *work, device_task task) {
     }
 }
 
+static void paint_grid(const job *work, int number) {
+    const device_geometry *device = work->device;
+    const grid_layer *layer = &work->drawing->draw_list->grids.all.items[number];
+    const mote_texture *texture = &work->drawing->frame.textures[layer->texture];
+    grid_arguments arguments = {TASK_VOXELS,
+                                .palette = device->palettes + number * 4 * PALETTE_SIZE,
+                                .voxels = device->voxels,
+                                .texels = device->texels + 4 * layer->first_texel,
+                                .texture_size = {texture->width, texture->height},
+                                .uniforms = layer->uniforms};
+    const gpu_array *columns = system_at(work, layer->source->system)->columns;
+    for (int k = 0; k < GRID_COLUMNS; k++)
+        arguments.columns[k] = in_joined_heap(work, columns[MAX(layer->columns[k], 0)]);
+
+    bool is_volume = layer->source->grid->is_volume;
+    if (is_volume)
+        mote_gpu_dispatch(device->grids, &arguments, cell_count(layer->grid));
+    arguments.task = is_volume ? TASK_MARCH : TASK_IMAGE;
+    mote_gpu_dispatch(device->grids, &arguments,
+                      (size_t)texture->width * texture->height * texture->frames);
+}
+
+// Grids' cards take the first slots.
+static void start_slots(const job *work) {
+    const device_geometry *device = work->device;
+    const grid_layers *grids = &work->drawing->draw_list->grids;
+    uint32_t count = (uint32_t)grids->card_count, extent[GPU_EXTENT_WORDS];
+    mote_gpu_make_extent(count, extent);
+    mote_gpu_upload(&device->heap, device->slots, extent, GPU_EXTENT_WORDS);
+    if (count == 0)
+        return;
+
+    mote_gpu_upload(&device->heap, device->grid_cards, grids->cards, count * WORDS_OF(mote_card));
+    if (device->destinations != GPU_NO_ARRAY) {
+        mote_gpu_upload(&device->heap, device->depth_keys, grids->keys, count);
+        mote_gpu_fill(&device->heap, device->tie_keys, 0, count);
+    }
+}
+
 static void make_cards(const job *work) {
     const device_geometry *device = work->device;
-    mote_gpu_fill(&device->heap, device->slots, 0, GPU_EXTENT_WORDS);
+    start_slots(work);
     for (int i = 0; i < device->batches.count; i++) {
         device_batch *batch = &device->batches.items[i];
         batch->arguments = (geometry_arguments){
@@ -258,6 +298,12 @@ static void make_cards(const job *work) {
         mote_gpu_dispatch_over(device->permute, &invert, device->slots);
     }
     dispatch_batches(work, TASK_CARDS);
+
+    uint32_t placed = (uint32_t)work->drawing->draw_list->grids.card_count;
+    permute_arguments place = {TASK_PLACE,         device->slots,        device->cards,
+                               device->grid_cards, device->destinations, placed};
+    if (placed > 0)
+        mote_gpu_dispatch(device->permute, &place, placed * WORDS_OF(mote_card));
 }
 
 static void make_instances(const job *work, int solid, const render_layer *layer) {
@@ -278,7 +324,16 @@ bool mote_make_device_geometry(mote_gl_renderer *renderer, const mote_sim *sim, 
     if (!mote_join_heaps(renderer, mote_gpu_sim_of(sim, NULL)))
         return false;
 
-    if (work.device->batches.count > 0)
+    const grid_layers *grids = &drawing->draw_list->grids;
+    for (int i = 0; i < grids->all.count; i++)
+        if (grids->all.items[i].is_seen)
+            paint_grid(&work, i);
+    if (grids->texel_count > 0)
+        mote_gpu_copy_to_texture(renderer->gl, renderer->grid_texels, 0,
+                                 mote_gpu_range(&work.device->heap, work.device->texels,
+                                                4 * (size_t)grids->texel_count));
+
+    if (drawing->draw_list->capacity > 0)
         make_cards(&work);
     for (int i = 0; i < drawing->frame.solid_count; i++)
         if (solid_meshes(drawing->opaque, i))

@@ -13,7 +13,7 @@
 #define DEVICE_TASKS(X) \
     X(TASK_APPEND) X(TASK_GATHER) X(TASK_INVERT) X(TASK_KEYS) X(TASK_CARDS) X(TASK_MOMENTS) \
     X(TASK_FIT) X(TASK_DEPOSIT) X(TASK_BLUR) X(TASK_BLUR_Y) X(TASK_BLUR_Z) X(TASK_SHADE) \
-    X(TASK_RIBBON_KEYS)
+    X(TASK_RIBBON_KEYS) X(TASK_PLACE) X(TASK_IMAGE) X(TASK_VOXELS) X(TASK_MARCH)
 // clang-format on
 #define AS_ENUMERATOR(name) name,
 
@@ -70,6 +70,13 @@ typedef struct permute_arguments {
     gpu_array extent, to, from, indices, bias;
 } permute_arguments;
 
+typedef struct grid_arguments {
+    uint32_t task;
+    gpu_array columns[GRID_COLUMNS], palette, voxels, texels;
+    int32_t texture_size[2];
+    grid_uniforms uniforms;
+} grid_arguments;
+
 typedef struct device_batch {
     const card_batch *source;
     gpu_array strands, leaders, head_ids, head_rows;
@@ -83,12 +90,15 @@ typedef struct device_geometry {
 
     // Borrows the banks of `heap` and then those of the sim, so that one program reaches both.
     gpu_heap joined_heap;
-    gpu_program *permute, *billboards, *ribbons, *shadows, *meshes;
+    gpu_program *permute, *billboards, *ribbons, *shadows, *meshes, *grids;
 
     LIST(device_batch) batches;
     gpu_array cards, slots, first_slots; // `slots` is an extent
     gpu_array destinations, depth_keys, tie_keys;
     gpu_array grid, spare_grid, grid_fit;
+
+    // Of grids' layers. They take turns with the voxels, and their cards are made on the CPU.
+    gpu_array palettes, voxels, texels, grid_cards;
 
     gpu_sort sort;
     gpu_array sort_count, first_order;

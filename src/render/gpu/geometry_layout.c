@@ -2,6 +2,7 @@
 // them.
 #include "render/gpu/geometry.h"
 
+#include "data/grid.h"
 #include "device/shared_constants.h"
 
 _Static_assert(sizeof(mote_card) == 4 * 27 && sizeof(mote_instance) == 4 * 14,
@@ -18,9 +19,19 @@ static const shared_integer uints[] = {{"CARD_WORDS", WORDS_OF(mote_card)},
                                        NAMED(LANE_SHIFT),
                                        NAMED(MOMENT_GROUPS),
                                        DEVICE_TASKS(AS_NAMED){0}};
-static const shared_integer ints[] = {
-    NAMED(GRID_SIDE),     NAMED(STYLE_STREAKS), NAMED(STYLE_VOLUME),    NAMED(FACING_CAMERA),
-    NAMED(FACING_RANDOM), NAMED(FACING_VECTOR), NAMED(FACING_ROTATION), {0}};
+static const shared_integer ints[] = {NAMED(PALETTE_SIZE),
+                                      NAMED(VOLUME_SLABS),
+                                      NAMED(DENSITY),
+                                      NAMED(EMISSION),
+                                      NAMED(ALBEDO),
+                                      NAMED(GRID_SIDE),
+                                      NAMED(STYLE_STREAKS),
+                                      NAMED(STYLE_VOLUME),
+                                      NAMED(FACING_CAMERA),
+                                      NAMED(FACING_RANDOM),
+                                      NAMED(FACING_VECTOR),
+                                      NAMED(FACING_ROTATION),
+                                      {0}};
 
 // Returns how many words the batch has to sort, or -1 if memory runs out.
 static int add_batch(device_geometry *device, const mote_drawing *drawing,
@@ -79,6 +90,28 @@ static bool add_draw_list(device_geometry *device, const mote_drawing *drawing) 
     return true;
 }
 
+static bool add_grids(device_geometry *device, const grid_layers *grids) {
+    if (grids->all.count == 0)
+        return true;
+
+    size_t palette_words = (size_t)grids->all.count * 4 * PALETTE_SIZE;
+    float *palettes = NEW_ARRAY(&device->memory, float, palette_words);
+    int cells = 1;
+    for (int i = 0; palettes && i < grids->all.count; i++) {
+        const grid_layer *layer = &grids->all.items[i];
+        const grid_style *style = layer->source->grid;
+        memcpy(palettes + i * 4 * PALETTE_SIZE, style->palette, sizeof style->palette);
+        cells = MAX(cells, style->is_volume ? cell_count(layer->grid) : 1);
+    }
+
+    gpu_heap *heap = &device->heap;
+    device->palettes = mote_gpu_array(heap, palette_words, palettes);
+    device->voxels = mote_gpu_array(heap, 4 * (size_t)cells, NULL);
+    device->texels = mote_gpu_array(heap, 4 * (size_t)grids->most_texels, NULL);
+    device->grid_cards = mote_gpu_array(heap, grids->most_cards * WORDS_OF(mote_card), NULL);
+    return palettes != NULL;
+}
+
 static bool add_instances(device_geometry *device, const mote_drawing *drawing) {
     int count = drawing->frame.solid_count;
     device->instances = NEW_ARRAY(&device->memory, gpu_array, count + 1);
@@ -105,9 +138,13 @@ static void add_program(device_geometry *device, gpu_program **program, const ch
 
 static bool add_programs(device_geometry *device, const mote_drawing *drawing) {
     const size_t size = sizeof(geometry_arguments);
+    if (drawing->draw_list->capacity > 0)
+        add_program(device, &device->permute, "permute.comp", sizeof(permute_arguments));
+    if (drawing->draw_list->grids.all.count > 0)
+        add_program(device, &device->grids, "grids.comp", sizeof(grid_arguments));
+
     for (int i = 0; i < device->batches.count; i++) {
         style_kind kind = device->batches.items[i].source->layer->style->kind;
-        add_program(device, &device->permute, "permute.comp", sizeof(permute_arguments));
         if (kind == STYLE_RIBBONS)
             add_program(device, &device->ribbons, "ribbons.comp", size);
         else
@@ -143,9 +180,9 @@ void mote_prepare_device_geometry(mote_gl_renderer *renderer, const mote_sim *si
     }
 
     const mote_drawing *drawing = renderer->drawing;
-    if (device && add_draw_list(device, drawing) && add_instances(device, drawing) &&
-        add_programs(device, drawing) && mote_gpu_commit(&device->heap) &&
-        mote_join_heaps(renderer, mote_gpu_sim_of(sim, NULL)))
+    if (device && add_draw_list(device, drawing) && add_grids(device, &drawing->draw_list->grids) &&
+        add_instances(device, drawing) && add_programs(device, drawing) &&
+        mote_gpu_commit(&device->heap) && mote_join_heaps(renderer, mote_gpu_sim_of(sim, NULL)))
         return;
 
     mote_release_device_geometry(renderer);

@@ -22,7 +22,7 @@ static const char *read_back_reason(const mote_gl_renderer *renderer) {
     if (drawing->opaque->fades)
         return "translucent meshes, lines and surfaces";
     for (int i = 0; i < drawing->settings.layers.count; i++)
-        if (!drawing->settings.layers.items[i].style)
+        if (!drawing->settings.layers.items[i].style && !drawing->settings.layers.items[i].grid)
             return "lines and surfaces";
     if (mote_map_has_overlay(renderer))
         return "a crowd's overlays";
@@ -109,6 +109,7 @@ mote_gl_renderer *mote_gl_renderer_create(mote_gl *gl, const mote_sim *sim,
                                    .drawing = drawing,
                                    .pool = {.gl = gl, .memory = &drawing->memory},
                                    .gain = mote_clamp(drawing->frame.exposure, 1e-12f, 1e20f)};
+    drawing->draw_list->grids.is_tone_mapped = true;
     if (prepare(renderer, sim, resolved.width, resolved.height, error))
         return renderer;
 
@@ -164,6 +165,8 @@ static bool make_on_device(mote_gl_renderer *renderer, const mote_sim *sim, mote
         if (!solid_meshes(drawing->opaque, i))
             mote_update_solid(drawing->opaque, i, sim, &drawing->lens.eye,
                               drawing->frame.camera.target);
+    mote_aim_grid_layers(&drawing->draw_list->grids, sim, &drawing->lens, &drawing->frame.light,
+                         drawing->draw_list->textures.items);
     float_mode_leave(saved_mode);
     return mote_make_device_geometry(renderer, sim, error);
 }

@@ -64,7 +64,8 @@ struct mote_gl_renderer {
     gpu_shader *host_depth_shaders[2]; // the second for several samples
     gpu_shader *dot_shader, *card_shader, *triangle_shader, *line_shader, *resolve_shader;
     gpu_shader *map_shader;
-    gpu_texture *sheets[GPU_MAX_TEXTURES]; // the cards' textures
+    gpu_texture *sheets[GPU_MAX_TEXTURES]; // the cards' textures, but for grids'
+    gpu_texture *grid_texels;
     struct gl_solid *solids;
     struct gl_map *maps;
 

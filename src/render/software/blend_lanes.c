@@ -118,6 +118,24 @@ FORCE_INLINE void add_plane(const texel_patch *plane, const int32_t *starts,
     }
 }
 
+FORCE_INLINE void add_floats(const texel_tap *tap, vint column, vint row, const vfloat weights[4],
+                             vfloat sum[4]) {
+    vint width = vi_set((int)tap->width);
+    vint columns[2] = {column, vi_min(vi_add(column, vi_set(1)), vi_sub(width, vi_set(1)))};
+    vint rows[2] = {vi_mul(row, width),
+                    vi_mul(vi_min(vi_add(row, vi_set(1)), vi_set((int)tap->height - 1)), width)};
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        int32_t starts[LANE_COUNT];
+        vfloat channels[4];
+        vi_store(starts, vi_shift_left(vi_add(rows[i / 2], columns[i % 2]), 2));
+        vf_gather_quads((const float *)tap->texels, starts, channels);
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            sum[k] = vf_mul_add(channels[k], weights[i], sum[k]);
+    }
+}
+
 FORCE_INLINE void add_texels(const texel_tap *tap, vfloat u, vfloat v, vfloat sum[4]) {
     vint column, row;
     vfloat right = split_texels(u, tap->width, &column);
@@ -126,6 +144,10 @@ FORCE_INLINE void add_texels(const texel_tap *tap, vfloat u, vfloat v, vfloat su
     vfloat lower = vf_sub(vf_set(tap->weight), upper);
     vfloat weights[4] = {vf_mul(lower, left), vf_mul(lower, right), vf_mul(upper, left),
                          vf_mul(upper, right)};
+    if (tap->texels) {
+        add_floats(tap, column, row, weights, sum);
+        return;
+    }
 
     int32_t starts[LANE_COUNT];
     vi_store(starts, vi_shift_left(vi_add(vi_mul(row, vi_set((int)tap->width)), column), 2));
@@ -165,9 +187,10 @@ FORCE_INLINE void sample_texture(const card_setup *setup, vfloat x, vfloat y, ma
     if (setup->opacity > 0)
         fade = sealed(setup, fade);
 
+    bool has_color = setup->taps[0].planes[1] || setup->taps[0].texels;
     UNROLL
     for (int k = 0; k < 4; k++)
-        texel[k] = vf_mul(k == 3 || setup->taps[0].planes[1] ? sum[k] : sum[0], fade);
+        texel[k] = vf_mul(k == 3 || has_color ? sum[k] : sum[0], fade);
 }
 
 FORCE_INLINE vfloat depth_fade(const card_setup *setup, fragment at, const float *depths) {

@@ -13,6 +13,8 @@ struct compositor {
     const mote_context *context;
     mipmap *textures;
     int face_texture;
+    const mote_texture *images;
+    int fixed_textures; // the others have no mipmap
     band_range *ranges; // from the nearest card to the furthest
 };
 
@@ -38,14 +40,18 @@ compositor *mote_compositor_create(arena *memory, const draw_list *list) {
     if (!self || !textures)
         return NULL;
 
-    for (int i = 0; i < list->textures.count; i++) {
+    int fixed = list->textures.count - list->grids.all.count;
+    for (int i = 0; i < fixed; i++) {
         if (!mote_make_mipmap(memory, &list->textures.items[i], &textures[i]))
             return NULL;
         textures[i].is_tile = is_tile_texture(list, i);
     }
 
-    *self = (compositor){
-        .context = memory->context, .textures = textures, .face_texture = list->faces.texture};
+    *self = (compositor){.context = memory->context,
+                         .textures = textures,
+                         .face_texture = list->faces.texture,
+                         .images = list->textures.items,
+                         .fixed_textures = fixed};
     return self;
 }
 
@@ -195,6 +201,7 @@ static void add_tap(card_setup *setup, const mipmap_level *level, int frame, flo
     size_t first = (size_t)frame * level->width * level->height;
     setup->taps[setup->tap_count++] =
         (texel_tap){{level->planes[0] + first, level->planes[1] ? level->planes[1] + first : NULL},
+                    NULL,
                     (float)level->width,
                     (float)level->height,
                     weight / TEXEL_ONE};
@@ -301,6 +308,16 @@ FORCE_INLINE void set_up_card(const composition *job, const mote_card *card, int
         set_up_strip(&shape, setup);
     if (card->texture == MOTE_NO_TEXTURE || shape.is_face)
         return;
+
+    if (card->texture >= job->compositor->fixed_textures) {
+        const mote_texture *image = &job->compositor->images[card->texture];
+        setup->taps[setup->tap_count++] =
+            (texel_tap){.texels = image->texels + (int)card->frame * image->width * image->height,
+                        (float)image->width,
+                        (float)image->height,
+                        1};
+        return;
+    }
 
     const mipmap *texture = &job->compositor->textures[card->texture];
     choose_taps(texture, card, &shape, setup);

@@ -141,6 +141,7 @@ mote_renderer *mote_renderer_create(const mote_sim *sim, const mote_renderer_des
     }
 
     renderer->drawing = drawing;
+    drawing->draw_list->grids.is_tone_mapped = true;
     if ((create_passes(renderer) || FAIL_MEMORY(error)) &&
         mote_renderer_resize(renderer, resolved.width, resolved.height, error))
         return renderer;

@@ -2,7 +2,8 @@
 // blend_lanes.c.
 //
 // Before this come the textures, and SHEETS(X), which has X(number, sampler, size) for each. A size
-// is the width, the height, the frames, and 1 for a tile.
+// is the width, the height, the frames, and 1 for a tile. If there are grids, so do `grid_texels` and
+// TEXELS_PER_ROW.
 //
 // A parallelogram is drawn as it is. A ribbon's segment may narrow or fold over, which two
 // triangles would show, so its triangles cover a box around it, and each pixel finds its own
@@ -12,6 +13,7 @@
 uniform vec2 gains; // of additive light, and of matter's
 uniform int has_depths;
 uniform int face_image;
+uniform ivec3 paintings[16]; // for each texture of a grid's: its size, and its first texel
 
 #ifdef VERTEX
 #define PASSED out
@@ -135,7 +137,7 @@ void main() {
     end_textures = vec4(middles[0].w, middles[1].w, sides[0].w, sides[1].w);
     depths = vec4(at[0].z, at[1].z, side[0].z, frame_and_softness.y);
     image = texture_number;
-    frames = texture_size().x > 0.0 ? choose_frames(corners, is_bounded) : vec4(0.0);
+    frames = texture_size().x > 0.0 ? choose_frames(corners, is_bounded) : vec4(frame_and_softness.x);
 
     bvec2 is_high = bvec2(gl_VertexID >= 2, gl_VertexID % 2 == 1);
     flat_coords = mix(vec2(0.0, -1.0), vec2(1.0), is_high);
@@ -207,6 +209,22 @@ float edge_fade(vec2 offset, float zoom, float blur) {
     return opacity > 0.01 ? sealed(fade) : fade;
 }
 
+#ifdef TEXELS_PER_ROW
+vec4 grid_texel(int index) {
+    return texelFetch(grid_texels, ivec2(index % TEXELS_PER_ROW, index / TEXELS_PER_ROW), 0);
+}
+
+vec4 painted_texel(ivec3 painting, vec2 uv) {
+    vec2 at = clamp(uv * vec2(painting.xy) - 0.5, vec2(0.0), vec2(painting.xy - 1));
+    ivec2 low = ivec2(at);
+    ivec2 next = (min(low + 1, painting.xy - 1) - low) * ivec2(1, painting.x);
+    int first = painting.z + (int(frames.x) * painting.y + low.y) * painting.x + low.x;
+    vec2 share = at - vec2(low);
+    return mix(mix(grid_texel(first), grid_texel(first + next.x), share.x),
+               mix(grid_texel(first + next.y), grid_texel(first + next.y + next.x), share.x), share.y);
+}
+#endif
+
 #define FRAME(sheet, frame) textureLod(sheet, vec3(uv, frame), frames.w)
 #define LOOK_UP(sheet) edge_fade(offset, zoom, blur) * mix(FRAME(sheet, frames.x), FRAME(sheet, frames.y), frames.z)
 #define LOOK_UP_IF_CHOSEN(number, sheet, size) if (image == number) return LOOK_UP(sheet);
@@ -216,6 +234,10 @@ vec4 texel_at(vec2 offset, float blur) {
     float zoom = 0.5 + 0.5 * blur;
     vec2 uv = 0.5 + offset * zoom;
     SHEETS(LOOK_UP_IF_CHOSEN)
+#ifdef TEXELS_PER_ROW
+    if (image >= 0)
+        return edge_fade(offset, zoom, blur) * painted_texel(paintings[image], uv);
+#endif
 
     float falloff = max(1.0 - dot(offset, offset), 0.0);
     falloff *= falloff;

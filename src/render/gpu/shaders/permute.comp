@@ -13,6 +13,11 @@ void main() {
             store(to, 0u, extent_count(extent));
             set_extent(extent, extent_count(extent) + extent_count(from));
         }
+    } else if (task == TASK_PLACE) {
+        // Copies the first `bias` cards to their sorted places.
+        uint card = i / CARD_WORDS;
+        if (card < bias)
+            store(to, (indices == NO_ARRAY ? card : load(indices, card)) * CARD_WORDS + i % CARD_WORDS, load(from, i));
     } else if (i < extent_count(extent)) {
         uint index = indices == NO_ARRAY ? i : load(indices, i);
         uint word = from == NO_ARRAY ? 0u : load(from, index);
