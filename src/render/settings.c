@@ -170,6 +170,10 @@ static bool pre_run(const mote_sim *sim, const mote_drawing_desc *desc,
     // The pre-run lacks the particles that the host has spawned.
     ok = ok && (sample_moment(samples, moments, settings, sim, thinned) || FAIL_MEMORY(error));
     mote_sim_destroy(thinned);
+
+    for (int i = 0; ok && i < settings->layers.count; i++)
+        if (settings->layers.items[i].grid && settings->layers.items[i].grid->is_volume)
+            mote_weigh_by_density(samples, i);
     return ok;
 }
 

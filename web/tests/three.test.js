@@ -147,6 +147,30 @@ function testPictures(inPage, kind) {
     assertNear(colors.flat(), expected.flat(), 3);
   });
 
+  test("a grid's image and volume follow the sim and the view, and a mesh can be translucent", async () => {
+    const systems = `[
+      {name: flat, grid: {cells: [4, 4], size: [2, 2], position: [-2, 0, 0]},
+       update: [kernel: {code: 'void main() { Cd = vec4(P.y > 0.0, P.y < 0.0, 0, 1); }'}]},
+      {name: fog, grid: {cells: [4, 4, 4], size: [2, 2, 2], position: [2, 0, 0]}, attributes: {heat: float},
+       update: [kernel: {code: 'void main() { heat = float(P.y > 0.0); }'}],
+       draw: [volume: {emission: heat, range: [0, 1], gradient: [[0, 0, 0], [0, 0, 1]], glow: 2}]},
+      ${still('back', '0, 3, -1', 'sprites: {size: 2, shape: square, color: [1, 0, 0]}')},
+      ${still('glass', '0, 3, 0', 'meshes: {size: 1, color: [0, 2, 0, 0.4]}')}]`;
+    const hues = await inPage(
+      async ([kind, systems]) => {
+        const { THREE, add, render } = await createStage(kind);
+        const { sim } = await add(systems);
+        render(new THREE.OrthographicCamera(-40, 40, 40, -40, -20, 20));
+        sim.step();
+        const { at } = render();
+        const seen = [at(-2, 0.6), at(-2, -0.6), at(2, 0.6), at(2, -0.6), at(0, 3)];
+        return seen.map((color) => color.map((byte) => Number(byte > 90)).join(''));
+      },
+      [kind, systems],
+    );
+    assert.deepEqual(hues, ['100', '010', '001', '000', '110']);
+  });
+
   test('light shows on a canvas with no background, and disposing frees all', async () => {
     const found = await inPage(
       async ([kind, systems]) => {

@@ -13,6 +13,8 @@
 // Then each layer gives about the same light, however many points it has.
 #define COVER 0.2f
 
+#define THIN_SHARE 0.1f // of the highest density, above which all cells weigh the same
+
 static bool is_in_range(const sprite_set *sprites, int row) {
     mote_vec3 position = sample_position(sprites, row);
     return fabsf(position.x) < LARGEST && fabsf(position.y) < LARGEST &&
@@ -78,6 +80,18 @@ bool mote_add_framing_samples(framing_samples *samples, int moment, int layer,
 
     mote_release(samples->memory.context, rows);
     return ok;
+}
+
+void mote_weigh_by_density(framing_samples *samples, int layer) {
+    const sample_set *end = samples->sets.items + samples->sets.count;
+    float peak = 1e-30f;
+    for (const sample_set *set = samples->sets.items; set < end; set++)
+        for (int row = 0; set->layer == layer && row < set->sprites.count; row++)
+            peak = MAX(peak, set->sprites.color[3][row]);
+
+    for (const sample_set *set = samples->sets.items; set < end; set++)
+        for (int row = 0; set->layer == layer && row < set->sprites.count; row++)
+            ((float *)set->sprites.color[3])[row] /= THIN_SHARE * peak;
 }
 
 bool mote_auto_size(framing_samples *samples, int layer, const view *eye, float *size,

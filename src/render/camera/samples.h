@@ -41,6 +41,9 @@ typedef struct auto_framing {
 bool mote_add_framing_samples(framing_samples *samples, int moment, int layer,
                               const sprite_set *sprites, float points_per_sample);
 
+// Turns a layer's alphas from densities in any unit into weights, under which thin parts count too.
+void mote_weigh_by_density(framing_samples *samples, int layer);
+
 // Fits the samples, outliers aside, into a picture whose width is `aspect` times its height.
 bool mote_auto_frame(framing_samples *samples, float aspect, auto_framing automatic,
                      mote_camera *camera);

@@ -78,8 +78,11 @@ export interface Geometry {
   /** Its alpha is 0 for a transparent background. */
   background: [red: number, green: number, blue: number, alpha: number];
 
-  /** They never change. */
+  /** They never change, but for the last `changingTextureCount`. */
   textures: Texture[];
+
+  /** Those of grids' images and volumes, which have new sizes and texels in each frame. */
+  changingTextureCount: number;
   solids: Solid[];
   dots: Dots[];
 
@@ -126,6 +129,7 @@ export function viewGeometry(sim: Sim, at: number): Geometry {
         frames,
         texels: new Float32Array(buffer, texels, 4 * width * height * frames),
       })),
+    changingTextureCount: frame.changingTextureCount,
     solids: array(mote_solid, frame.solidCount, frame.solidStride)
       .read(heap, frame.solids)
       .map((solid) => ({

@@ -150,8 +150,11 @@ void main() {
 
   vec4 result = max(color * texel, 0.0);
   if (result.a > 0.0) {
-    showSolid(result.rgb / result.a);
-    gl_FragColor *= min(result.a, 1.0);
+    // A grid's volume may glow far more than it hides.
+    bool isGrid = image.x >= ${textures.filter((each) => each.generateMipmaps).length}.0;
+    vec3 glow = isGrid ? max(result.rgb - result.a, 0.0) : vec3(0.0);
+    showSolid((result.rgb - glow) / result.a);
+    gl_FragColor = gl_FragColor * min(result.a, 1.0) + vec4(showLight(glow), 0.0);
   } else {
     vec3 light = showLight(result.rgb);
     gl_FragColor = vec4(light, isEncoded ? dot(light, vec3(1.0 / 3.0)) : 0.0);

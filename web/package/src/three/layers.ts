@@ -9,9 +9,10 @@ import {
   RedFormat,
   StreamDrawUsage,
 } from 'three';
-import type { Dots, Geometry, Solid } from '../index.ts';
+import type { Dots, Geometry, Solid, Texture } from '../index.ts';
 import { type Fields, Instances, refill } from './instances.ts';
 import { DOT_COLUMNS, type Shading, type Uniforms, VERTICES_PER_ROW } from './shading.ts';
+import { createChangingTextures, refillTexture } from './textures.ts';
 
 export interface Layer {
   mesh: Instances;
@@ -55,6 +56,20 @@ function cardLayer(mesh: Instances, isNeeded = () => true): Layer {
     mesh,
     update({ cards: { count, stride, values } }) {
       mesh.fill(isNeeded() ? count : 0, [{ fields: CARD, stride, values: asInts(values) }]);
+    },
+  };
+}
+
+// The cards, and the textures of this object's own grids, which follow the `first` others.
+function paintedLayer(cards: Layer, changing: DataArrayTexture[], first: number): Layer {
+  cards.mesh.material.addEventListener('dispose', () => {
+    for (const texture of changing) texture.dispose();
+  });
+  return {
+    mesh: cards.mesh,
+    update(frame) {
+      changing.forEach((texture, i) => refillTexture(texture, frame.textures[first + i] as Texture));
+      cards.update(frame);
     },
   };
 }
@@ -106,16 +121,18 @@ export function createLayers(
   shading: Shading,
   uniforms: Uniforms,
   frame: Geometry,
-  textures: DataArrayTexture[],
+  fixed: DataArrayTexture[],
   isClear: () => boolean,
 ): Layer[] {
+  const changing = createChangingTextures(frame);
+  const textures = [...fixed, ...changing];
   const alpha = shading.cardAlpha?.(uniforms, textures);
   return [
     ...frame.solids.map((solid, i) =>
       (solid.lineWidth > 0 ? lineLayer : triangleLayer)(shading, uniforms, solid, i),
     ),
     ...frame.dots.map((dots, i) => dotLayer(shading, uniforms, dots, i)),
-    cardLayer(new Instances(shading.cards(uniforms, textures))),
+    paintedLayer(cardLayer(new Instances(shading.cards(uniforms, textures))), changing, fixed.length),
     ...(alpha ? [cardLayer(new Instances(alpha), isClear)] : []),
   ];
 }

@@ -1,27 +1,10 @@
-// What all the objects of one effect share: its drawing, whose creation may run the scene, and its
-// textures.
-import {
-  DataArrayTexture,
-  DataUtils,
-  HalfFloatType,
-  LinearFilter,
-  LinearMipmapLinearFilter,
-} from 'three';
-import type { Drawing, Effect, Sim, Texture } from '../index.ts';
+// What all the objects of one effect share: its drawing, whose creation may run the scene, and the
+// textures that never change.
+import type { DataArrayTexture } from 'three';
+import type { Drawing, Effect, Sim } from '../index.ts';
+import { createFixedTextures } from './textures.ts';
 
 const ofEffect = new WeakMap<Effect, Shared>();
-
-// Halves, since not every GPU can filter floats.
-function toArrayTexture({ texels, width, height, frames }: Texture): DataArrayTexture {
-  const halves = Uint16Array.from(texels, (value) => DataUtils.toHalfFloat(value));
-  const texture = new DataArrayTexture(halves, width, height, frames);
-  texture.type = HalfFloatType;
-  texture.magFilter = LinearFilter;
-  texture.minFilter = LinearMipmapLinearFilter;
-  texture.generateMipmaps = true;
-  texture.needsUpdate = true;
-  return texture;
-}
 
 export class Shared {
   readonly drawing: Drawing;
@@ -44,7 +27,7 @@ export class Shared {
   private constructor(sim: Sim) {
     this.#effect = sim.effect;
     this.drawing = sim.createDrawing({ dots: true });
-    this.textures = this.drawing.update(sim, 1).textures.map(toArrayTexture);
+    this.textures = createFixedTextures(this.drawing.update(sim, 1));
     ofEffect.set(sim.effect, this);
   }
 
