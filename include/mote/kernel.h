@@ -13,6 +13,22 @@ typedef struct mote_kernel_table {
     int count;
 } mote_kernel_table;
 
+// The rows of a group lie near each other, and so share the candidates for their neighbours.
+#define MOTE_KERNEL_GROUP_ROWS 8
+
+typedef struct mote_kernel_group {
+    const int32_t *candidates; // indices into the sorted arrays
+    int count;
+} mote_kernel_group;
+
+// For a kernel that loops over neighbours. Its block is a copy of rows from all over the system.
+typedef struct mote_kernel_search {
+    const uint32_t *rows;            // the system's row for each of the block's
+    const mote_kernel_group *groups; // those with the most candidates come first
+    const uint32_t *const *sorted;   // the searched points' rows, and then their columns
+    int32_t nobody;                  // the index of a candidate that is near no point
+} mote_kernel_search;
+
 // One block of rows (particles) for a kernel to process. Columns are padded, so a kernel may read
 // and write past the block's last row, up to a multiple of 16 rows from the block's start.
 typedef struct mote_kernel_block {
@@ -37,6 +53,9 @@ typedef struct mote_kernel_block {
 
     // In a grid: for each of the kernel's loads at a nearby cell, a value for each row.
     const uint32_t *const *shifted;
+
+    const mote_kernel_search *search; // NULL for most kernels
+    int turn;                         // the kernel's own: how many candidates it has tried
 } mote_kernel_block;
 
 typedef struct mote_kernel {

@@ -110,8 +110,9 @@ typedef struct pass {
     const effect_program *program;
     const effect_program *newborn; // for rows whose dt is in the dt column; NULL if there are none
     LIST(column_swap) swaps;
-    int level; // of a grid: it sweeps the first rows of its columns, one for each cell of this
-               // level
+    int level;     // of a grid: it sweeps the first rows of its columns, one for each cell of this
+                   // level
+    bool searches; // it loops over neighbours, so the last of its solvers runs it
 } pass;
 
 typedef struct stage {

@@ -68,6 +68,7 @@ typedef struct solver_points {
 // The arguments of a solver's callbacks, besides its bound fields.
 typedef struct solver_call {
     mote_context *context;
+    const struct solver_instance *instance;
     const void *setup; // from `prepare`
     source_location where;
     bool is_quiet;          // it must issue no warnings
@@ -135,6 +136,9 @@ typedef struct solver_kind {
     // Not called for a system with no points.
     void (*run)(void *state, const solver_call *call);
 
+    // Only of the kind behind loops over neighbours: after `run`, it runs the pass that has them.
+    vm_outcome (*run_pass)(void *state, const solver_call *call, const vm_job *job);
+
     // The spawn filter: set both or neither, in at most one solver of a system. An emitter redraws
     // a point until `allows` accepts its position. Then `admit` sees the new rows, from call->first
     // on. Like `order`, they find their columns through the points, as no fields are filled for
@@ -180,6 +184,7 @@ typedef struct solver_instance {
     int index; // among its system's solvers
     solver_field *fields;
     int words;
+    column_list searched_columns; // of the other system: those that loops over neighbours read
 } solver_instance;
 
 // One of the times that a solver runs in a substep.
@@ -189,3 +194,8 @@ typedef struct solver_run {
     stage per_point;
     column_list columns; // for each component of each field that takes columns
 } solver_run;
+
+// The solver that runs a pass, or NULL.
+static inline const solver_instance *search_of(const pass *fused) {
+    return fused->searches ? fused->solver_runs.items[fused->solver_runs.count - 1]->solver : NULL;
+}

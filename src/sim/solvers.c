@@ -12,6 +12,7 @@ static solver_points view(const system_state *state) {
 solver_call mote_solver_call(const mote_sim *sim, system_state *state,
                              const solver_instance *instance) {
     return (solver_call){.context = sim->effect->context,
+                         .instance = instance,
                          .setup = instance->setup,
                          .where = instance->where,
                          .is_quiet = sim->is_quiet,

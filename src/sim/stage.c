@@ -21,11 +21,21 @@ const vm_table *mote_find_tables(mote_sim *sim) {
     return sim->tables;
 }
 
-static void run(mote_sim *sim, system_state *state, vm_job *job) {
+static vm_outcome run_job(mote_sim *sim, system_state *state, const pass *fused,
+                          const vm_job *job) {
+    const solver_instance *search = search_of(fused);
+    if (!search)
+        return mote_vm_run(sim->context, job);
+
+    solver_call call = mote_solver_call(sim, state, search);
+    return search->kind->run_pass(state->solvers[search->index].data, &call, job);
+}
+
+static void run(mote_sim *sim, system_state *state, const pass *fused, vm_job *job) {
     if (job->first >= job->end || sim->endless_loop)
         return;
 
-    vm_outcome outcome = mote_vm_run(sim->context, job);
+    vm_outcome outcome = run_job(sim, state, fused, job);
     sim->endless_loop = outcome.endless_loop;
     state->dead_count += outcome.killed + (job->grid ? 0 : outcome.non_finite);
     mote_count_non_finite(sim, state, (uint64_t)outcome.non_finite);
@@ -44,16 +54,24 @@ static void run_pass(mote_sim *sim, system_state *state, const pass *fused, vm_j
         job.end = MIN(job.end, cell_count(&grid));
     }
 
+    // A search mixes old rows with newborn ones, so all take their dt from the column.
+    if (fused->searches && fused->newborn && newborn < job.end) {
+        float *dt = state->columns[state->system->dt_column];
+        for (int row = job.first; row < newborn; row++)
+            dt[row] = (float)substep_length(sim, state);
+        newborn = job.first;
+    }
+
     int end = job.end;
     job.program = fused->program->bytecode;
     job.end = fused->newborn ? newborn : end;
-    run(sim, state, &job);
+    run(sim, state, fused, &job);
 
     if (fused->newborn) {
         job.program = fused->newborn->bytecode;
         job.first = job.end;
         job.end = end;
-        run(sim, state, &job);
+        run(sim, state, fused, &job);
     }
 
     for (int i = 0; i < fused->swaps.count; i++) {

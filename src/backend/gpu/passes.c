@@ -104,6 +104,15 @@ static void add_grid(string_builder *text, gpu_sim *device, const mote_grid_info
     result->level_rows = mote_gpu_table(device, rows, GPU_EXTENT_WORDS + 1);
 }
 
+// The solver that runs a pass, or NULL.
+static const gpu_solver *find_search(const gpu_system *system, const pass *fused) {
+    return fused->searches ? &system->solvers[search_of(fused)->index] : NULL;
+}
+
+static size_t argument_size(const gpu_pass *of) {
+    return offsetof(pass_arguments, given) + sizeof(uint32_t) * of->prologue.given.count;
+}
+
 // One program serves the newborn and the rest, as a thread does all of its own arithmetic anyway.
 static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, column_list watched,
                      const emitter *filtered, arena *scratch) {
@@ -142,9 +151,11 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
     if (text.failed)
         return false;
 
-    result.program = mote_gpu_program(&device->heap, NULL, text.bytes,
-                                      offsetof(pass_arguments, given) +
-                                          sizeof(uint32_t) * result.prologue.given.count);
+    const gpu_solver *search = find_search(system, fused);
+    size_t size = argument_size(&result);
+    result.program = search
+                         ? search->kind->make_pass(search->state, &device->heap, text.bytes, size)
+                         : mote_gpu_program(&device->heap, NULL, text.bytes, size);
     result.words_moved = count_words_moved(&function, &layout) + 2 * fused->swaps.count;
     return PUSH(device->heap.memory, system->passes, result);
 }
@@ -200,7 +211,11 @@ void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes
         gpu_array range = next->fused->level > 0 ? next->level_rows : rows;
         pass_arguments arguments = {.rows = range, .marks = system->dead.now};
         mote_gpu_run_prologue(&next->prologue, device->sim->inputs, arguments.given);
-        mote_gpu_dispatch_over(next->program, &arguments, range);
+        const gpu_solver *search = find_search(system, next->fused);
+        if (search)
+            search->kind->run_pass(search->state, next->program, &arguments, argument_size(next));
+        else
+            mote_gpu_dispatch_over(next->program, &arguments, range);
         mote_gpu_copy_rows(device, next->swaps, range);
         if (is_step)
             PROFILE_LAP(device->sim, system->state, passes[i]);

@@ -107,6 +107,12 @@ typedef struct gpu_solver_kind {
     // If not NULL: names a read-back that it makes as it runs, or returns NULL.
     const char *(*cpu_part)(const solver_instance *of);
 
+    // For a kind with `run_pass` on the CPU. `make_pass` follows `create`, and puts what a loop
+    // over candidates needs before a pass's GLSL. `run_pass` follows `run`, and dispatches that
+    // program.
+    gpu_program *(*make_pass)(void *state, gpu_heap *heap, const char *text, size_t argument_size);
+    void (*run_pass)(void *state, const gpu_program *program, const void *arguments, size_t size);
+
     // Both or neither, for a kind that filters spawn positions. With neither, the CPU spawns.
     // `allows` follows `create`, and returns GLSL without uniforms that defines `bool allows(uint
     // row)`, or NULL if memory ran out. `admit` sees the new rows as call->wanted.

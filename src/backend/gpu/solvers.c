@@ -104,7 +104,8 @@ static bool create(gpu_sim *device, gpu_system *system, const solver_instance *s
     const solver_run *run = mote_first_solver_run(system->state->system, solver);
     arena *memory = device->heap.memory;
     gpu_solver *result = &system->solvers[solver->index];
-    result->kind = run && !device->solves_on_host ? mote_find_gpu_solver_kind(solver) : NULL;
+    bool is_on_host = device->solves_on_host && !solver->kind->run_pass;
+    result->kind = run && !is_on_host ? mote_find_gpu_solver_kind(solver) : NULL;
     system->spawns_on_host |= must_spawn_on_host(system->state->system, solver, result->kind);
     if (!result->kind)
         return true;

@@ -79,6 +79,9 @@ static void free_expired(assembler *as, ir_value now) {
 // Decides where a value lives, from now until its last use.
 static int assign_location(assembler *as, ir_value value) {
     const value_schedule *plan = &as->values[value];
+    if (plan->carry != NO_VALUE)
+        return as->locations[value] = as->locations[plan->carry];
+
     if (plan->store != NO_VALUE)
         as->locations[value] = column_operand(as, as->function->code[plan->store].immediate, true);
     else
@@ -213,7 +216,8 @@ static void emit_uniform(assembler *as, ir_value value) {
 static void emit_skip(assembler *as, ir_value value, ir_value region) {
     ir_value condition = as->values[value].operands[0];
     as->locations[region] = as->program->body.count;
-    emit(as, (vm_instruction){.opcode = VM_SKIP,
+    bool takes = takes_candidate(&as->function->code[value]);
+    emit(as, (vm_instruction){.opcode = takes ? VM_TAKE_CANDIDATE : VM_SKIP,
                               .uniforms = is_uniform(as, condition),
                               .operands = {as->locations[condition]}});
 }
@@ -246,6 +250,9 @@ static void emit_value(assembler *as, ir_value value) {
         break;
     case IR_FETCH:
         emit_computation(as, value, VM_FETCH);
+        break;
+    case IR_CANDIDATE:
+        emit_computation(as, value, VM_CANDIDATE);
         break;
     case IR_LOAD:
         as->locations[value] = column_operand(as, instruction->immediate, false);

@@ -6,6 +6,7 @@
 #include "base/simd/lookahead.h"
 
 #define VM_BLOCK MOTE_KERNEL_ROWS
+#define BLOCK_GROUPS (VM_BLOCK / MOTE_KERNEL_GROUP_ROWS)
 
 // A cache line more than a block, so that registers do not all fall on the same cache sets.
 #define VM_REGISTER_ROWS (VM_BLOCK + CACHE_LINE_ROWS)
@@ -46,9 +47,11 @@ typedef enum vm_opcode {
     VM_GATHER,
     VM_FETCH,
     VM_CALL, // of calls[n]
+    VM_CANDIDATE,
     VM_KILL,
-    VM_SKIP,   // to instruction n, unless a holds for some point
-    VM_REPEAT, // from instruction n; `a` is the loop's number
+    VM_TAKE_CANDIDATE, // as VM_SKIP, but also if there are no more
+    VM_SKIP,           // to instruction n, unless a holds for some point
+    VM_REPEAT,         // from instruction n; `a` is the loop's number
 } vm_opcode;
 
 // Operands are indices into a table of pointers: first to the columns, which move with the block,
@@ -113,6 +116,12 @@ struct vm_program {
     uint64_t stored_floats;    // a bit for each of the first 64 columns that it stores floats in
 };
 
+// Returns 1 if the point was alive until now.
+static inline int mark_dead(const vm_job *job, int row) {
+    uint32_t bit = 1u << row % 32;
+    return !(atomic_fetch_or_explicit(&job->dead[row / 32], bit, memory_order_relaxed) & bit);
+}
+
 // uniforms.c
 void mote_vm_compute_uniforms(const vm_job *job, mote_simd simd, uint32_t *uniforms);
 
@@ -131,6 +140,8 @@ typedef struct vm_sweeps {
                                  void *const *pointers, int count, const lookahead *next);
     void (*number_rows)(void *result, int first, int count);
     void (*gather)(void *result, const void *column, int last_row, const void *rows, int count);
+    void (*spread)(void *result, const uint32_t *values, const int32_t *indices,
+                   int count);                 // an index for each group of rows
     uint32_t (*group_bits)(const void *masks); // a bit for each of VM_GROUP rows
     bool (*any_set)(const void *masks, int count);
     bool (*all_finite)(const vm_job *job, int first, int count); // in the job's watched columns

@@ -64,12 +64,6 @@ size_t mote_vm_scratch_size(const vm_program *program) {
     return shift_size(program) + table_size(program) + words * sizeof(uint32_t);
 }
 
-// Returns 1 if the point was alive until now.
-static int mark_dead(const vm_job *job, int row) {
-    uint32_t bit = 1u << row % 32;
-    return !(atomic_fetch_or_explicit(&job->dead[row / 32], bit, memory_order_relaxed) & bit);
-}
-
 static void kill_rows(machine *m, const uint32_t *masks) {
     if (!m->sweeps->any_set(masks, m->block.rows))
         return;
@@ -151,7 +145,13 @@ static void run_special(machine *m, const vm_instruction *instruction, int padde
 
     switch (instruction->opcode) {
     case VM_ROW:
-        m->sweeps->number_rows(result, m->block.first, padded);
+        if (job->search)
+            memcpy(result, job->search->rows, padded * sizeof(uint32_t));
+        else
+            m->sweeps->number_rows(result, m->block.first, padded);
+        break;
+    case VM_CANDIDATE:
+        m->sweeps->spread(result, job->search->sorted[n], job->candidates, padded);
         break;
     case VM_GATHER:
         m->sweeps->gather(result, job->sources[n], job->count - 1, a, padded);
@@ -167,11 +167,34 @@ static void run_special(machine *m, const vm_instruction *instruction, int padde
     }
 }
 
+static bool holds_for_any(const machine *m, const vm_instruction *test) {
+    const uint32_t *condition = m->operands[test->operands[0]];
+    return test->uniforms ? *condition : m->sweeps->any_set(condition, m->block.rows);
+}
+
+// The block shrinks to the groups that have candidates left, and is whole again after the last.
+static bool take_candidate(machine *m, const vm_instruction *test) {
+    const mote_kernel_search *search = m->job->search;
+    int turn = m->block.turn++;
+    int group = 0;
+    for (; group < BLOCK_GROUPS && turn < search->groups[group].count; group++)
+        m->job->candidates[group] = search->groups[group].candidates[turn];
+
+    m->block.rows = group * MOTE_KERNEL_GROUP_ROWS;
+    for (; group * MOTE_KERNEL_GROUP_ROWS % VM_GROUP; group++)
+        m->job->candidates[group] = search->nobody;
+    if (group > 0 && holds_for_any(m, test))
+        return true;
+
+    m->block.turn = 0;
+    m->block.rows = m->job->end;
+    return false;
+}
+
 static void run_body(machine *m) {
     const vm_instruction *code = m->job->program->body.items;
     const int length = m->job->program->body.count;
     void *const *operands = m->operands;
-    const int padded = ROUND_UP(m->block.rows, VM_GROUP);
     loop_budget budget = {0};
 
     const uint32_t *columns[MAX_PREFETCH_COLUMNS];
@@ -181,14 +204,17 @@ static void run_body(machine *m) {
     for (int next = 0; next < length;) {
         const vm_instruction *instruction = &code[next++];
         const int *in = instruction->operands;
+        const int padded = ROUND_UP(m->block.rows, VM_GROUP);
 
         if (instruction->opcode < VM_SWEEP_COUNT) {
             next = (int)(m->sweeps->run(instruction, code + length, operands, padded,
                                         prefetches ? &ahead : NULL) -
                          code);
         } else if (instruction->opcode == VM_SKIP) {
-            const uint32_t *condition = operands[in[0]];
-            if (instruction->uniforms ? !*condition : !m->sweeps->any_set(condition, m->block.rows))
+            if (!holds_for_any(m, instruction))
+                next = (int)instruction->immediate;
+        } else if (instruction->opcode == VM_TAKE_CANDIDATE) {
+            if (!take_candidate(m, instruction))
                 next = (int)instruction->immediate;
         } else if (instruction->opcode == VM_REPEAT) {
             int weight = 1 + (next - (int)instruction->immediate) / INSTRUCTIONS_PER_ITERATION;
@@ -264,7 +290,8 @@ static machine start_machine(const mote_context *context, const vm_job *job, int
                                .max_iterations = job->max_iterations,
                                .scratch = scratch,
                                .call = call_library,
-                               .shifted = shifted},
+                               .shifted = shifted,
+                               .search = job->search},
                      .job = job,
                      .simd = context->desc.simd,
                      .sweeps = WIDE_LANES_CHOOSE(context->desc.simd, mote_vm_sweeps),

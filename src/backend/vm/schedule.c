@@ -26,6 +26,7 @@ static void init_values(const ir_function *function, value_schedule *values) {
         value->region = region;
         value->last_use = i;
         value->store = NO_VALUE;
+        value->carry = NO_VALUE;
         for (int k = 0; k < instruction->operand_count; k++) {
             value->operands[k] = instruction->operands[k];
             values[instruction->operands[k]].uses++;
@@ -179,6 +180,24 @@ static void skip_store(const ir_function *function, value_schedule *values, ir_v
         value->store = store;
 }
 
+// A carried value's successor can overwrite it, if the rest of the iteration does not read it.
+static void skip_copy(const ir_function *function, value_schedule *values, ir_value carry) {
+    ir_value loop = values[carry].region;
+    ir_value next = values[carry].operands[1];
+    if (function->code[next].op > IR_ARITHMETIC_COUNT || function->code[next].uniform ||
+        values[next].region != loop || values[next].carry != NO_VALUE)
+        return;
+
+    for (ir_value i = loop + 1; function->code[i].op == IR_CARRY; i++)
+        if (values[i].operands[1] == carry)
+            return;
+    for (ir_value i = next + 1; i < values[loop].end; i++)
+        for (int k = 0; k < values[i].operand_count; k++)
+            if (values[i].operands[k] == carry)
+                return;
+    values[next].carry = carry;
+}
+
 value_schedule *mote_vm_schedule(const ir_function *function, arena *scratch) {
     value_schedule *values = NEW_ARRAY(scratch, value_schedule, function->length);
     if (!values)
@@ -187,8 +206,11 @@ value_schedule *mote_vm_schedule(const ir_function *function, arena *scratch) {
     init_values(function, values);
     combine(function, values);
     find_last_uses(function, values);
-    for (ir_value i = 0; i < function->length; i++)
+    for (ir_value i = 0; i < function->length; i++) {
         if (function->code[i].op == IR_STORE)
             skip_store(function, values, i);
+        if (function->code[i].op == IR_CARRY)
+            skip_copy(function, values, i);
+    }
     return values;
 }

@@ -17,6 +17,7 @@ typedef struct value_schedule {
     ir_value end;      // of an IF or LOOP
     ir_value last_use; // after which its register is free
     ir_value store;    // the STORE whose column it is computed straight into
+    ir_value carry;    // likewise, the CARRY whose register it is computed into
     int uses;
 } value_schedule;
 

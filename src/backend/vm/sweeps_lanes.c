@@ -199,6 +199,20 @@ static void gather(void *result, const void *column, int last_row, const void *r
         vi_store((uint32_t *)result + i, gather_within(column, last_row, vi_load(AT(rows, i))));
 }
 
+static void spread(void *result, const uint32_t *values, const int32_t *indices, int count) {
+    const vint is_first = vi_less(vi_lane_numbers(), vi_set(MOTE_KERNEL_GROUP_ROWS));
+    for (ptrdiff_t i = 0; i < count; i += VM_GROUP, indices += VM_GROUP / MOTE_KERNEL_GROUP_ROWS) {
+        UNROLL
+        for (int row = 0; row < VM_GROUP; row += LANE_COUNT) {
+            const int32_t *index = indices + row / MOTE_KERNEL_GROUP_ROWS;
+            vint lanes = vi_set(values[index[0]]);
+            if (LANE_COUNT > MOTE_KERNEL_GROUP_ROWS)
+                lanes = vi_select(is_first, lanes, vi_set(values[index[1]]));
+            vi_store((uint32_t *)result + i + row, lanes);
+        }
+    }
+}
+
 static uint32_t group_bits(const void *masks) {
     uint32_t bits = 0;
     for (int i = 0; i < VM_GROUP; i += LANE_COUNT)
@@ -282,6 +296,7 @@ const vm_sweeps LANES_NAME(mote_vm_sweeps) = {
     .run = run_sweeps,
     .number_rows = number_rows,
     .gather = gather,
+    .spread = spread,
     .group_bits = group_bits,
     .any_set = any_set,
     .all_finite = all_finite,

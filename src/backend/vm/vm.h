@@ -49,6 +49,10 @@ typedef struct vm_job {
 
     // NULL unless the rows are its cells. They cannot die, so a non-finite value becomes 0.
     const mote_grid_info *grid;
+
+    // Only batch.c sets these, for a job of one block.
+    const mote_kernel_search *search;
+    int32_t *candidates; // room for the current one of each group
 } vm_job;
 
 typedef struct vm_outcome {

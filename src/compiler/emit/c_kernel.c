@@ -76,7 +76,11 @@ static void write_expression(const writer *w, ir_value value) {
         PRINT("vi_set((uint32_t)block->tables[%u].count", n);
         break;
     case IR_ROW:
-        PRINT("row_numbers(block->first + i");
+        PRINT("%s + i",
+              w->layout.searches ? "vi_load(block->search->rows" : "row_numbers(block->first");
+        break;
+    case IR_CANDIDATE:
+        PRINT("candidate(block, %u, i, turn", n);
         break;
     case IR_RESULT:
         PRINT("vi_load(ARRAY(%d)", w->layout.values[value].array);
@@ -191,14 +195,14 @@ static void write_export(const writer *w, ir_value value) {
         LINE("vi_store(ARRAY(%d) + i, v%d);", w->layout.values[value].array, value);
 }
 
-static void write_iteration_check(const writer *w, ir_value loop, const char *budget) {
+static void write_iteration_check(const writer *w, ir_value loop, const char *iterations) {
     ir_value end = w->layout.values[loop].end;
     int work = 0;
     for (ir_value i = loop; i < end; i++)
         work += is_computed_in_segment(&w->layout.code[i]);
 
-    LINE("if (!next_iteration(block, %s, %u, %d, %d))", budget,
-         (unsigned)w->layout.code[loop].immediate, end, 1 + work / WORK_PER_ITERATION);
+    LINE("if (!next_iteration(block, &budget, %u, %d, %s * %d))",
+         (unsigned)w->layout.code[loop].immediate, end, iterations, 1 + work / WORK_PER_ITERATION);
     LINE("    return;");
 }
 
@@ -208,8 +212,15 @@ static void write_loop_end(const writer *w, ir_value loop) {
         write_operand(w, " = ", w->layout.code[i].operands[1]);
         LINE(";");
     }
-    write_iteration_check(w, loop, "&budget");
-    LINE("}");
+
+    // Candidates run out, so their loop is charged once, as it ends.
+    if (is_candidate_loop(w->layout.code, loop)) {
+        LINE("}");
+        write_iteration_check(w, loop, "turn");
+    } else {
+        write_iteration_check(w, loop, "1");
+        LINE("}");
+    }
 }
 
 static void write_store(const writer *w, ir_value store) {
@@ -258,8 +269,10 @@ static void write_statement(const writer *w, ir_value value) {
         LINE(";");
         break;
     case IR_WHILE:
-        write_operand(w, "while (any_lane(", instruction->operands[0]);
-        LINE(", rows - i)) {");
+        PRINT("for (%s",
+              takes_candidate(instruction) ? "turn = 0; turn < candidate_count(block, i) &&" : ";");
+        write_operand(w, " any_lane(", instruction->operands[0]);
+        LINE(", rows - i);%s) {", takes_candidate(instruction) ? " turn++" : "");
         break;
     case IR_END_LOOP:
         write_loop_end(w, info->region);
@@ -303,7 +316,7 @@ static void write_vector(const writer *w, ir_value end) {
 
 // Native calls prefetch the next block themselves, and run long enough to hide it.
 static void write_prefetch(const writer *w, ir_value end) {
-    for (ir_value i = 0; !w->layout.has_calls && i < end; i++)
+    for (ir_value i = 0; !w->layout.has_calls && !w->layout.searches && i < end; i++)
         if (w->layout.code[i].op == IR_LOAD && !ir_is_shifted(w->layout.code[i].immediate) &&
             w->seen[i] == w->segment + 1)
             LINE("prefetch_column(in%d, i);", i);
@@ -334,6 +347,8 @@ static void write_segment(writer *w, ir_value end) {
          has_loops ? ", loop_budget *costliest" : "");
     begin_function(w);
     write_imports(w, end);
+    if (w->layout.searches)
+        LINE("int turn = block->turn;\n(void)turn;");
     if (has_loops)
         LINE("const loop_budget before = *costliest;");
     if (has_stores)
@@ -372,16 +387,16 @@ static void write_copy(const writer *w, ir_value carry, ir_value from) {
     }
 }
 
-static void write_test(const writer *w, const char *keyword, ir_value condition) {
+static void write_test(const writer *w, const char *before, ir_value condition, const char *after) {
+    PRINT("%s", before);
     if (w->layout.code[condition].uniform) {
-        PRINT("%s (", keyword);
         write_uniform_word(w, condition);
-        LINE(") {");
     } else {
-        PRINT("%s (any_row(", keyword);
+        PRINT("any_row(");
         write_array(w, condition);
-        LINE(", rows)) {");
+        PRINT(", rows)");
     }
+    LINE("%s) {", after);
 }
 
 static void write_between_segments(const writer *w, ir_value value) {
@@ -391,15 +406,18 @@ static void write_between_segments(const writer *w, ir_value value) {
 
     if (op == IR_CALL)
         write_call(w, value);
+    else if (takes_candidate(&code[value]))
+        write_test(w, "for (block->turn = 0; block->turn < candidate_count(block, 0) && ",
+                   code[value].operands[0], "; block->turn++");
     else if (op == IR_IF || op == IR_WHILE)
-        write_test(w, op == IR_IF ? "if" : "while", code[value].operands[0]);
+        write_test(w, op == IR_IF ? "if (" : "while (", code[value].operands[0], "");
     else if (op == IR_CARRY)
         write_copy(w, value, code[value].operands[0]);
 
     if (op == IR_END_LOOP) {
         for (ir_value i = region + 1; code[i].op == IR_CARRY; i++)
             write_copy(w, i, code[i].operands[1]);
-        write_iteration_check(w, region, "&budget");
+        write_iteration_check(w, region, "1");
     }
     if (ends_region(op))
         LINE("}");

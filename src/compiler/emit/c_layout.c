@@ -4,6 +4,7 @@
 // Work is counted in cheap operations.
 #define COSTLY_WORK 16
 #define MIN_WORK_TO_SKIP 32
+#define MIN_CANDIDATE_WORK_TO_SKIP 96
 #define SEGMENT_WORK 160     // where a segment may end
 #define MAX_SEGMENT_WORK 320 // where it must
 #define MAX_VECTOR_WORK 1000 // of a region inside a segment
@@ -16,13 +17,20 @@ static int work_of(const ir_instruction *instruction) {
     return is_costly && !ir_is_cheap(op) ? COSTLY_WORK : 1;
 }
 
+// Whether a candidate is near any point of a vector is hard to predict.
+static int min_work_to_skip(const c_layout *layout, ir_value region) {
+    while (region != NO_VALUE && !is_candidate_loop(layout->code, region))
+        region = layout->values[region].region;
+    return region == NO_VALUE ? MIN_WORK_TO_SKIP : MIN_CANDIDATE_WORK_TO_SKIP;
+}
+
 static void close_region(const c_layout *layout, ir_value start, ir_value end) {
     const ir_instruction *instruction = &layout->code[start];
     c_value *region = &layout->values[start];
     region->end = end;
     if (region->has_calls || region->work > MAX_VECTOR_WORK)
         region->form = REGION_BLOCK;
-    else if (instruction->op == IR_LOOP || region->work >= MIN_WORK_TO_SKIP ||
+    else if (instruction->op == IR_LOOP || region->work >= min_work_to_skip(layout, start) ||
              layout->code[instruction->operands[0]].uniform)
         region->form = REGION_VECTOR;
 
@@ -42,6 +50,7 @@ static void find_regions(c_layout *layout) {
             .region = region, .segment = NO_VALUE, .last_use = i, .array = NO_ARRAY, .word = -1};
         bool is_call = instruction->op == IR_CALL && !instruction->uniform;
         layout->has_calls |= is_call;
+        layout->searches |= takes_candidate(instruction);
         if (region != NO_VALUE) {
             values[region].work += work_of(instruction);
             values[region].has_calls |= is_call;

@@ -39,6 +39,7 @@ typedef struct c_layout {
     int array_count;
     int word_count;
     bool has_calls; // other than uniform ones
+    bool searches;  // it has a loop over candidates
 } c_layout;
 
 // Uniforms, loads and the results of calls are ready before a segment begins.

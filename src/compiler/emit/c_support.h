@@ -50,6 +50,27 @@ FORCE_INLINE bool any_row(const uint32_t *masks, int rows) {
     return false;
 }
 
+// Of the group that holds this row of the block.
+FORCE_INLINE int candidate_count(const mote_kernel_block *block, int row) {
+    return block->search->groups[(unsigned)row / MOTE_KERNEL_GROUP_ROWS].count;
+}
+
+FORCE_INLINE vint candidate_of(const mote_kernel_block *block, int array, int row, int turn) {
+    const mote_kernel_search *search = block->search;
+    const int32_t *all = search->groups[(unsigned)row / MOTE_KERNEL_GROUP_ROWS].candidates;
+    return vi_set(
+        search->sorted[array][turn < candidate_count(block, row) ? all[turn] : search->nobody]);
+}
+
+// The widest vectors hold two groups.
+FORCE_INLINE vint candidate(const mote_kernel_block *block, int array, int row, int turn) {
+    vint first = candidate_of(block, array, row, turn);
+    if (LANE_COUNT <= MOTE_KERNEL_GROUP_ROWS)
+        return first;
+    return vi_select(vi_less(vi_lane_numbers(), vi_set(MOTE_KERNEL_GROUP_ROWS)), first,
+                     candidate_of(block, array, row + MOTE_KERNEL_GROUP_ROWS, turn));
+}
+
 // A sum is finite only if all its terms are.
 FORCE_INLINE bool has_non_finite(vint sum) {
     return vi_lane_bits(vf_is_finite(vf_from_bits(sum))) != ALL_LANE_BITS;

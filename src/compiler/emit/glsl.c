@@ -199,6 +199,9 @@ static void write_read(const writer *w, const ir_instruction *instruction) {
             mote_string_print(w->text, "%s(0x%xu, row)",
                               (int)n == layout->dt_column ? "own_dt" : "load", layout->sources[n]);
         break;
+    case IR_CANDIDATE:
+        mote_string_print(w->text, "load(SORTED_%u, candidate)", n);
+        break;
     case IR_LENGTH:
         write_length(w, n);
         break;
@@ -292,6 +295,12 @@ static void write_prefixed(const writer *w, const char *before, ir_value value, 
     write_value(w, value, type);
 }
 
+static void write_condition(const writer *w, const char *before, ir_value test) {
+    write_prefixed(w, before, w->code[test].operands[0], SCALAR_BOOL);
+    if (takes_candidate(&w->code[test]))
+        mote_string_print(w->text, " && has_candidate");
+}
+
 // All carried values change at once.
 static void end_loop(const writer *w, ir_value end) {
     ir_value test = w->values[end].region;
@@ -309,9 +318,9 @@ static void end_loop(const writer *w, ir_value end) {
         if (w->code[i].op == IR_CARRY)
             mote_string_line(w->text, "v%d = next%d;", i, i);
     mote_string_line(w->text, "rounds += %du;", 1 + (end - test) / INSTRUCTIONS_PER_ITERATION);
-    mote_string_line(w->text, "}");
+    mote_string_line(w->text, "%s}", takes_candidate(&w->code[test]) ? "take_candidate();\n" : "");
 
-    write_prefixed(w, "if (", w->code[test].operands[0], SCALAR_BOOL);
+    write_condition(w, "if (", test);
     mote_string_line(w->text, ") note_unfinished(%uu, rounds - entered%d);",
                      w->layout->first_loop + w->code[loop].immediate, test);
 }
@@ -338,7 +347,9 @@ static void write_statement(const writer *w, ir_value value) {
         break;
     case IR_WHILE:
         mote_string_line(w->text, "uint entered%d = rounds;", value);
-        write_prefixed(w, "while (", a, SCALAR_BOOL);
+        if (takes_candidate(instruction))
+            mote_string_line(w->text, "take_first_candidate();");
+        write_condition(w, "while (", value);
         mote_string_line(w->text, " && rounds <= MAX_ROUNDS) {");
         declare_hoisted(w, value);
         break;

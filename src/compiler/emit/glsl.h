@@ -26,7 +26,8 @@ typedef struct glsl_layout {
 } glsl_layout;
 
 // Writes `void run_point(uint row)`, after the #includes that it needs. The other functions and
-// variables that it uses are in backend/gpu/shaders/pass.glsl. Failures show in `text->failed`.
+// variables that it uses are in backend/gpu/shaders/pass.glsl, and for candidates in
+// solvers/neighbour_loop/gpu/candidates.glsl. Failures show in `text->failed`.
 MOTE_PRIVATE_API void mote_write_glsl(string_builder *text, const ir_function *function,
                                       const glsl_layout *layout);
 

@@ -74,7 +74,9 @@ typedef struct glsl_shader {
     int variable_count;
     int function_count;
     int loop_count;
-    source_location raised_at; // nowhere, if it raises no event
+    source_location raised_at;   // nowhere, if it raises no event
+    source_location searches_at; // nowhere, if it has no loop over neighbours
+    int searched_input;
     const struct glsl_function *main;
     const struct glsl_expression *result; // in place of main, for a lone expression
     const glsl_type *result_type;
@@ -122,6 +124,9 @@ struct glsl_host {
     ir_value (*evaluate)(glsl_host *host, int formula, const ir_value *at);
     const glsl_texture *(*texture)(glsl_host *host, int sampler);
     ir_value (*count)(glsl_host *host, ir_value input); // of that input's points
+
+    // From this point to that row of the searched input.
+    void (*offset)(glsl_host *host, ir_value row, ir_value offset[3]);
 
     // Both masks have a bit for each event: `events` that this point raises, and `possible` that
     // any point might.

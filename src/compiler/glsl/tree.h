@@ -81,6 +81,7 @@ typedef enum statement_kind {
     STATEMENT_IF,          // if (value) body else otherwise
     STATEMENT_FOR,         // for (; value; step) body; any part but the body may be NULL
     STATEMENT_DO,          // do body while (value)
+    STATEMENT_NEIGHBOURS,  // for (variable : neighbours(value)) body
     STATEMENT_SWITCH,      // switch (value) body; each case is a block, with its label as its value
     STATEMENT_BREAK,
     STATEMENT_CONTINUE,

@@ -17,7 +17,7 @@ static bool is_pure(ir_op op) {
 
 static bool is_uniform(const ir_instruction *code, const ir_instruction *instruction) {
     ir_op op = instruction->op;
-    if (!is_pure(op) || op == IR_ROW || op == IR_LOAD)
+    if (!is_pure(op) || op == IR_ROW || op == IR_LOAD || op == IR_CANDIDATE)
         return false;
 
     for (int i = 0; i < instruction->operand_count; i++)

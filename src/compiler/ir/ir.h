@@ -22,6 +22,10 @@ enum {
 // A table is an array that stays as it is throughout a pass. This one is the uniform inputs.
 #define IR_INPUT_TABLE 0
 
+// The immediates of IR_CANDIDATE.
+#define IR_CANDIDATE_ROW 0
+#define IR_CANDIDATE_COLUMN(column) ((column) + 1)
+
 #define IR_CALL_IMMEDIATE(function, outputs) \
     ((uint32_t)((function)*NATIVE_MAX_OUTPUTS + (outputs)-1))
 #define IR_CALL_FUNCTION(immediate) ((int)((immediate) / NATIVE_MAX_OUTPUTS))

@@ -90,18 +90,19 @@ typedef enum ir_op {
     IR_ARITHMETIC_COUNT,
 
     // `n` is the instruction's immediate.
-    IR_CONSTANT, // the bits n
-    IR_INPUT,    // word n of the uniform inputs
-    IR_COUNT,    // how many rows there are
-    IR_ROW,      // this point's row
-    IR_LOAD,     // this point's value in column n, as the pass found it; see ir_shifted_column
-    IR_GATHER,   // row a of column n, as the pass found it; past the end, the last row
-    IR_FETCH,    // word a of table n; past the end, the last word, and 0 if there is none
-    IR_LENGTH,   // how many words table n has
-    IR_CALL,     // a native function of the operands; n is IR_CALL_IMMEDIATE
-    IR_RESULT,   // output n of the call a
-    IR_STORE,    // a into column n; stores come after all else
-    IR_KILL,     // marks the point dead if a
+    IR_CONSTANT,  // the bits n
+    IR_INPUT,     // word n of the uniform inputs
+    IR_COUNT,     // how many rows there are
+    IR_ROW,       // this point's row
+    IR_LOAD,      // this point's value in column n, as the pass found it; see ir_shifted_column
+    IR_GATHER,    // row a of column n, as the pass found it; past the end, the last row
+    IR_FETCH,     // word a of table n; past the end, the last word, and 0 if there is none
+    IR_LENGTH,    // how many words table n has
+    IR_CALL,      // a native function of the operands; n is IR_CALL_IMMEDIATE
+    IR_RESULT,    // output n of the call a
+    IR_CANDIDATE, // in a loop over candidates: the current one's row, or its column n - 1
+    IR_STORE,     // a into column n; stores come after all else
+    IR_KILL,      // marks the point dead if a
 
     // The code between IF and END_IF matters only to points for which a holds, and may be skipped
     // for the rest. Outside, its values are used only by selects, which ignore them for those other
@@ -112,9 +113,13 @@ typedef enum ir_op {
     // LOOP, its CARRYs, WHILE, the body, END_LOOP. After a loop only its carried values are used.
     // The body keeps them unchanged for a point whose WHILE has failed, so that point may iterate
     // again with the rest of its block.
+    //
+    // A loop over candidates also ends after the last of the points that a search found near this
+    // one. Points that lie together share those, so a CANDIDATE is a broadcast, and not a gather. A
+    // point that iterates on sees one whose P is NaN. Such loops do not nest.
     IR_LOOP,  // n indexes the function's `loops`
     IR_CARRY, // a on entry; then b, from the previous iteration
-    IR_WHILE, // leaves the loop unless a
+    IR_WHILE, // leaves the loop unless a; n is 1 in a loop over candidates
     IR_END_LOOP,
 } ir_op;
 

@@ -63,7 +63,15 @@ static ir_value simplify_select(ir_builder *ir, ir_value condition, ir_value a, 
         return ir_binary(ir, IR_AND, ir_unary(ir, IR_NOT, condition), b);
     if (b == IR_TRUE)
         return ir_binary(ir, IR_OR, ir_unary(ir, IR_NOT, condition), a);
-    return NO_VALUE;
+
+    // What nested branches assign takes one select.
+    const ir_instruction inner = *ir_at(ir, a);
+    if (inner.op != IR_SELECT || (inner.operands[1] != b && inner.operands[2] != b))
+        return NO_VALUE;
+
+    bool is_negated = inner.operands[1] == b;
+    ir_value also = is_negated ? ir_unary(ir, IR_NOT, inner.operands[0]) : inner.operands[0];
+    return ir_select(ir, ir_binary(ir, IR_AND, condition, also), inner.operands[1 + is_negated], b);
 }
 
 static ir_value simplify_by_constant(ir_builder *ir, ir_op op, ir_value a, ir_value constant) {

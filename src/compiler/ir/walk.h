@@ -13,6 +13,17 @@ static inline bool ends_region(ir_op op) {
     return op == IR_END_IF || op == IR_END_LOOP;
 }
 
+static inline bool takes_candidate(const ir_instruction *test) {
+    return test->op == IR_WHILE && test->immediate;
+}
+
+static inline bool is_candidate_loop(const ir_instruction *code, ir_value region) {
+    ir_value test = region;
+    while (code[region].op == IR_LOOP && code[test].op != IR_WHILE)
+        test++;
+    return takes_candidate(&code[test]);
+}
+
 // The RESULT of a call's output, or NO_VALUE if nothing reads it.
 static inline ir_value find_result(const ir_instruction *code, ir_value call, ir_value last_use,
                                    int output) {

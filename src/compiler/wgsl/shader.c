@@ -55,6 +55,8 @@ static void write_statement(wgsl_writer *w, const statement *s) {
     case STATEMENT_DO:
         write_loop(w, s);
         break;
+    case STATEMENT_NEIGHBOURS: // only kernels have one
+        break;
     case STATEMENT_SWITCH:
         mote_wgsl_refuse(w, s->where, "a switch");
         break;

@@ -55,7 +55,7 @@
     F(passes, LIST, pass) F(watched, LIST, plain_word) F(raises, NUMBER) F(event_column, NUMBER)
 #define PASS(F) \
     F(name, TEXT) F(solver_runs, LIST, run_pointer) F(program, PROGRAM) F(newborn, PROGRAM) \
-    F(swaps, LIST, column_swap) F(level, NUMBER)
+    F(swaps, LIST, column_swap) F(level, NUMBER) F(searches, NUMBER)
 #define SHIFTED_INPUT(F) F(input, NUMBER) F(anchor, NUMBER)
 #define BLENDED(F) F(column, NUMBER) F(kind, NUMBER)
 #define SWAP(F) F(column, NUMBER) F(spare, NUMBER)
@@ -91,7 +91,8 @@
 #define SOLVER(F) \
     F(kind, OTHER, visit_kind) F(name, TEXT) F(where, LOCATION) F(setup, OTHER, visit_setup) \
     F(other_name, SKIPPED) F(other, NUMBER) F(index, NUMBER) \
-    F(fields, ITEMS, solver_field, binding_count(it->kind)) F(words, NUMBER)
+    F(fields, ITEMS, solver_field, binding_count(it->kind)) F(words, NUMBER) \
+    F(searched_columns, LIST, plain_word)
 #define SOLVER_FIELD(F) \
     F(size, NUMBER) F(first, NUMBER) F(is_float, NUMBER) F(min, NUMBER) F(max, NUMBER)
 #define SOLVER_RUN(F) \

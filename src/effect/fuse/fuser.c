@@ -241,6 +241,8 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
         mote_fuser_cut(f);
     if (op->solver)
         mote_fuse_solver(f, op);
+    if (op->shader->searches_at.source)
+        mote_begin_search(f, op);
 
     while (!f->ir.failed) {
         ir_value killed = f->host.killed;
@@ -259,6 +261,8 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
                                          : NULL);
             warn_of_moving_twice(f, op, before);
             note_name(f, op->name);
+            if (op->shader->searches_at.source)
+                mote_end_search(f, op);
             return;
         }
 

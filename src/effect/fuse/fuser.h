@@ -108,6 +108,13 @@ void mote_enter_system_frame(fuser *f, const operator_plan *op);
 
 void mote_fuse_solver(fuser *f, const operator_plan *op);
 
+// effect/fuse/search.c
+
+// These go around the lowering of an operator that loops over neighbours.
+void mote_begin_search(fuser *f, const operator_plan *op);
+void mote_end_search(fuser *f, const operator_plan *op);
+void mote_lower_offset(glsl_host *host, ir_value row, ir_value offset[3]);
+
 // effect/fuse/host.c: what operators read
 
 void mote_fuser_connect_host(fuser *f);
@@ -117,8 +124,11 @@ void mote_fuser_start_code(fuser *f, uint32_t key);
 void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result);
 ir_value mote_fuser_dt(fuser *f);
 
-// The table, for IR_FETCH, that is another system's column.
+// The table, for IR_FETCH, that is a column of any system.
 uint32_t mote_column_table(fuser *f, system_plan *other, int column);
+
+// Takes an attribute of `owner` to the coordinates that the code being lowered sees.
+void mote_to_scene_coordinates(fuser *f, const system_plan *owner, int number, ir_value *values);
 
 // effect/fuse/collider_values.c
 

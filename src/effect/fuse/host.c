@@ -152,7 +152,7 @@ void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) 
     apply_origin(f, IR_ADD, value->is_position ? value->origin : 0, result);
 }
 
-static void to_scene_coordinates(fuser *f, const system_plan *owner, int number, ir_value *values) {
+void mote_to_scene_coordinates(fuser *f, const system_plan *owner, int number, ir_value *values) {
     bool is_position =
         number == ATTRIBUTE_P || number == ATTRIBUTE_PREVIOUS_P || number == ATTRIBUTE_HIT_P;
     apply_origin(f, IR_SUBTRACT, is_position && is_shifted(owner->system) ? f->origin : 0, values);
@@ -183,7 +183,7 @@ static void read_variable(glsl_host *host, const glsl_variable *variable, ir_val
     if (variable->storage == STORAGE_ATTRIBUTE) {
         for (int i = 0; i < variable->type->size; i++)
             values[i] = *slot_value(f, attribute_slot(f, variable->handle) + i);
-        to_scene_coordinates(f, f->plan, variable->handle, values);
+        mote_to_scene_coordinates(f, f->plan, variable->handle, values);
     } else if (variable->handle == HANDLE_ORIGIN) {
         read_scene_origin(f, values);
     } else if (variable->handle == HANDLE_TIME) {
@@ -236,7 +236,7 @@ static void gather_from_input(fuser *f, const glsl_variable *variable, ir_value 
                 ? mote_ir_with_operand(&f->ir, IR_FETCH, type,
                                        mote_column_table(f, other, gathered->column + i), row)
                 : mote_ir_constant(&f->ir, type, gathered->initial);
-    to_scene_coordinates(f, other, variable->handle, values);
+    mote_to_scene_coordinates(f, other, variable->handle, values);
 }
 
 // As in TouchDesigner, an input that is not there has no points.
@@ -285,7 +285,7 @@ static void gather(glsl_host *host, const glsl_variable *variable, ir_value row,
             mote_ir_with_operand(&f->ir, IR_GATHER, held->type, (uint32_t)held->column, row);
     }
     if (gathered->is_stored)
-        to_scene_coordinates(f, f->plan, variable->handle, values);
+        mote_to_scene_coordinates(f, f->plan, variable->handle, values);
 }
 
 static void sample(glsl_host *host, int sampler, ir_value coordinate, ir_value *color) {
@@ -334,6 +334,7 @@ void mote_fuser_connect_host(fuser *f) {
                           .evaluate = evaluate,
                           .texture = find_texture,
                           .count = count_points,
+                          .offset = mote_lower_offset,
                           .raise = raise_events,
                           .tabulate = tabulate,
                           .killed = IR_FALSE};

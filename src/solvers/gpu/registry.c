@@ -10,12 +10,14 @@ extern const gpu_solver_kind mote_gpu_flock_kind;
 extern const gpu_solver_kind mote_gpu_fluid_kind;
 extern const gpu_solver_kind mote_gpu_grains_kind;
 extern const gpu_solver_kind mote_gpu_nbody_kind;
+extern const gpu_solver_kind mote_gpu_neighbour_loop_kind;
 extern const gpu_solver_kind mote_gpu_neighbours_kind;
 
 static const gpu_solver_kind *const kinds[] = {
-    &mote_gpu_chase_kind, &mote_gpu_constraints_kind, &mote_gpu_coulomb_kind, &mote_gpu_crowd_kind,
-    &mote_gpu_flee_kind,  &mote_gpu_flock_kind,       &mote_gpu_fluid_kind,   &mote_gpu_grains_kind,
-    &mote_gpu_nbody_kind, &mote_gpu_neighbours_kind,
+    &mote_gpu_chase_kind,          &mote_gpu_constraints_kind, &mote_gpu_coulomb_kind,
+    &mote_gpu_crowd_kind,          &mote_gpu_flee_kind,        &mote_gpu_flock_kind,
+    &mote_gpu_fluid_kind,          &mote_gpu_grains_kind,      &mote_gpu_nbody_kind,
+    &mote_gpu_neighbour_loop_kind, &mote_gpu_neighbours_kind,
 };
 
 const gpu_solver_kind *mote_find_gpu_solver_kind(const solver_instance *of) {

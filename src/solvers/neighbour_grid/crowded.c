@@ -35,7 +35,7 @@ static void build_tree(mote_grid *grid) {
 }
 
 // Returns whether the point may have had more neighbours that the solver wanted.
-static bool visit_point(const sweep *all, int index) {
+static bool visit_point(const sweep *all, int index, int worker) {
     const mote_grid *grid = all->grid;
     int most = count_nearest(grid->most, grid->seen == &grid->points);
     kd_point point = point_at(&grid->points, index);
@@ -47,20 +47,20 @@ static bool visit_point(const sweep *all, int index) {
     for (int i = 0; i < count; i++)
         nearest[i] = grid->indices[nearest[i]];
 
-    all->visit(all->job,
-               &(point_group){&grid->points, index, 1, grid->seen, nearest, count, nearest});
+    char *scratch = (char *)worker_scratch(grid->context, worker) + GRID_SCRATCH;
+    all->visit(all->job, &(point_group){&grid->points, index, 1, grid->seen, nearest, count,
+                                        nearest, scratch});
     return grid->most == 0 && count == most;
 }
 
 // In the tree's order, one search finds in the cache what the last one read.
 static void visit_chunk(void *job, int chunk, int worker) {
-    (void)worker;
     const sweep *all = job;
     mote_grid *grid = all->grid;
     int capped = 0;
     for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, grid->points.count); i++) {
         int index = grid->seen == &grid->points ? grid->indices[grid->tree.points[i].row] : i;
-        capped += grid->is_crowded[index] && visit_point(all, index);
+        capped += grid->is_crowded[index] && visit_point(all, index, worker);
     }
     grid->capped += all->pass == SECOND_SWEEP ? 0 : capped;
 }

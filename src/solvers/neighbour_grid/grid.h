@@ -84,6 +84,8 @@ typedef struct point_group {
 
     // In a first sweep: room for the visitor to list the candidates that the second one will need.
     int32_t *kept;
+
+    void *scratch; // the worker's, past GRID_SCRATCH
 } point_group;
 
 // Returns how many candidates it kept.

@@ -180,7 +180,10 @@ static void replay(const sweep *all, point_group group, int end, const int32_t *
 void LANES_NAME(mote_grid_walk)(const sweep *all, int chunk, int32_t *scratch) {
     mote_grid *grid = all->grid;
     const sorted_cloud *points = &grid->points;
-    point_group group = {.points = points, .seen = grid->seen, .first = chunk * SWEEP_CHUNK};
+    point_group group = {.points = points,
+                         .seen = grid->seen,
+                         .first = chunk * SWEEP_CHUNK,
+                         .scratch = (char *)scratch + GRID_SCRATCH};
     int end = MIN(group.first + SWEEP_CHUNK, points->count);
 
     int32_t *log = grid->logs + (size_t)chunk * LOG_SIZE;

@@ -74,11 +74,16 @@ void run_row(uint row) {
 #define run_row run_point
 #endif
 
+// A pass that loops over neighbours takes the rows in the search's order.
+#ifndef FIND_ROW
+#define FIND_ROW thread_row
+#endif
+
 void main() {
     uint row;
 
     // Millions more endless loops would have the driver reset the GPU.
-    if (!thread_row(rows, row) || (HAS_LOOPS && load(COUNTERS, STUCK_LOOP) != 0u))
+    if (!FIND_ROW(rows, row) || (HAS_LOOPS && load(COUNTERS, STUCK_LOOP) != 0u))
         return;
     run_row(row);
 

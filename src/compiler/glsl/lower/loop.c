@@ -7,6 +7,7 @@
 typedef struct loop_state {
     const statement *node;
     ir_value *repeats; // a slot: whether the point runs another iteration
+    ir_value radius;   // of a loop over neighbours
 } loop_state;
 
 static ir_value lower_test(lowering *l, const statement *loop) {
@@ -32,6 +33,42 @@ static void lower_iteration(lowering *l, const loop_state *loop) {
     *loop->repeats = IR_FALSE;
     mote_lower_branch(l, left, NULL, lower_step_and_test, loop);
     l->temporaries.count = temporaries;
+}
+
+static ir_value candidate_row(lowering *l) {
+    return mote_ir_leaf(l->ir, IR_CANDIDATE, SCALAR_INT, IR_CANDIDATE_ROW);
+}
+
+static void visit_neighbour(lowering *l, const void *state) {
+    const loop_state *loop = state;
+    ir_value *flags = l->slots.values;
+    ir_value row = candidate_row(l);
+    mote_lower_declaration(l, loop->node->variable, &row);
+    mote_lower_statement(l, loop->node->body);
+
+    ir_value left = ir_binary(l->ir, IR_OR, flags[SLOT_BROKE], flags[SLOT_RETURNED]);
+    flags[SLOT_BROKE] = IR_FALSE;
+    flags[SLOT_CONTINUED] = IR_FALSE;
+    *loop->repeats = ir_binary(l->ir, IR_AND, *loop->repeats, ir_unary(l->ir, IR_NOT, left));
+}
+
+static void visit_unless_itself(lowering *l, const void *state) {
+    ir_value is_itself = l->searches_itself
+                             ? ir_binary(l->ir, IR_INT_EQUAL, candidate_row(l), thread_row(l))
+                             : IR_FALSE;
+    mote_lower_branch(l, ir_unary(l->ir, IR_NOT, is_itself), visit_neighbour, NULL, state);
+}
+
+static void try_candidate(lowering *l, const loop_state *loop) {
+    ir_builder *ir = l->ir;
+    ir_value offset[3] = {0};
+    l->host->offset(l->host, candidate_row(l), offset);
+
+    ir_value squared = mote_ir_compute(ir, IR_SUM_OF_SQUARES, offset[0], offset[1], offset[2]);
+    ir_value reach = ir_binary(ir, IR_MULTIPLY, loop->radius, ir_unary(ir, IR_ABS, loop->radius));
+    ir_value is_near = ir_binary(ir, IR_LESS, squared, reach);
+    mote_lower_branch(l, ir_binary(ir, IR_AND, l->active_mask, is_near), visit_unless_itself, NULL,
+                      loop);
 }
 
 // A loop inside others is lowered many times over, so one failure to unroll stands for all.
@@ -64,17 +101,24 @@ static void lower_rolled(lowering *l, const loop_state *loop, ir_value *carried)
     const ir_value *carries = mote_lower_copy(l, slots, count);
 
     l->active_mask = *loop->repeats;
-    mote_ir_with_operand(ir, IR_WHILE, SCALAR_BOOL, 0, l->active_mask);
+    bool searches = loop->node->kind == STATEMENT_NEIGHBOURS;
+    mote_ir_add(ir, &(ir_instruction){.op = IR_WHILE,
+                                      .type = SCALAR_BOOL,
+                                      .immediate = searches,
+                                      .operand_count = 1 + searches,
+                                      .operands = {l->active_mask, loop->radius}});
     slots[SLOT_RETURNED] = IR_FALSE;
     const ir_value *before = mote_lower_copy(l, slots, count);
-    lower_iteration(l, loop);
+    (searches ? try_candidate : lower_iteration)(l, loop);
 
+    // A candidate's branch has already left alone the points that are done.
     for (int i = 0; i < count; i++) {
-        bool is_repeats_slot = &slots[i] == loop->repeats;
+        bool is_repeats_slot = !searches && &slots[i] == loop->repeats;
+        ir_value goes_on = searches && i != SLOT_RETURNED ? IR_TRUE : l->active_mask;
         if (carried[i])
             mote_ir_set_carry(
                 ir, carries[i],
-                ir_select(ir, l->active_mask, slots[i], is_repeats_slot ? IR_FALSE : carries[i]));
+                ir_select(ir, goes_on, slots[i], is_repeats_slot ? IR_FALSE : carries[i]));
         carried[i] = is_repeats_slot || slots[i] != before[i];
     }
 
@@ -83,14 +127,29 @@ static void lower_rolled(lowering *l, const loop_state *loop, ir_value *carried)
     l->active_mask = outer;
 }
 
+// In a trial of an outer loop, every variable seems to differ between points.
+static ir_value lower_radius(lowering *l, const statement *loop) {
+    ir_value radius = *mote_lower_expression(l, loop->value);
+    if (l->is_among_neighbours)
+        mote_lower_fail(l, loop->where, "a loop over neighbours cannot run inside another");
+    if (l->trials == 0 && !ir_at(l->ir, radius)->uniform)
+        mote_lower_fail(l, loop->value->where,
+                        "this radius differs from point to point; search as far as any point "
+                        "needs, and test the distance inside the loop");
+    return radius;
+}
+
 static void unroll_or_roll(lowering *l, const statement *loop) {
-    loop_state state = {loop, mote_lower_push(l, &l->slots, 1)};
-    *state.repeats = loop->kind == STATEMENT_DO ? IR_TRUE : lower_test(l, loop);
+    bool searches = loop->kind == STATEMENT_NEIGHBOURS;
+    loop_state state = {loop, mote_lower_push(l, &l->slots, 1),
+                        searches ? lower_radius(l, loop) : IR_FALSE};
+    *state.repeats = loop->kind == STATEMENT_FOR ? lower_test(l, loop) : IR_TRUE;
+    l->is_among_neighbours |= searches;
 
     int length = l->ir->code.count;
     int count = l->slots.count;
     const ir_value *entry = mote_lower_copy(l, l->slots.values, count);
-    if (unroll(l, &state))
+    if (!searches && unroll(l, &state))
         return;
 
     // A trial that carries every slot finds those that need it. The others stay constant or
@@ -106,6 +165,7 @@ static void unroll_or_roll(lowering *l, const statement *loop) {
         lower_rolled(l, &state, carried);
         l->trials -= attempt == 0;
     }
+    l->is_among_neighbours &= !searches;
 }
 
 void mote_lower_loop(lowering *l, const statement *loop) {

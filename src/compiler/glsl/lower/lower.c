@@ -74,6 +74,7 @@ static bool begin(lowering *l, const glsl_shader *shader, ir_builder *ir, glsl_h
         .inputs = NEW_ARRAY(ir->memory, ir_value *, shader->variable_count),
         .stays_rolled = NEW_ARRAY(ir->memory, bool, shader->loop_count),
         .loop_count = shader->loop_count,
+        .searches_itself = shader->searched_input == 0,
         .active_mask = IR_TRUE,
     };
     if (!values || !l->variables || !l->inputs || !l->stays_rolled) {

@@ -41,6 +41,8 @@ typedef struct lowering {
     int loop_count;            // in the shader
     int loops;                 // how many loops enclose the code being lowered
     int trials;                // how many of those are trials, whose code will be thrown away
+    bool is_among_neighbours;  // one of them is over neighbours
+    bool searches_itself;
     int depth;
     int work;
 } lowering;

@@ -148,6 +148,7 @@ static void lower_by_kind(lowering *l, const statement *node) {
         break;
     case STATEMENT_FOR:
     case STATEMENT_DO:
+    case STATEMENT_NEIGHBOURS:
         mote_lower_loop(l, node);
         break;
     case STATEMENT_SWITCH:

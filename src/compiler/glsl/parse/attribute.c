@@ -43,7 +43,7 @@ static const glsl_external *find_attribute(parser *p, const token *name, size_t 
         search.wrong);
 }
 
-static bool read_input_number(parser *p, const expression *given, int *input) {
+bool mote_glsl_read_input_number(parser *p, const expression *given, int *input) {
     int64_t number;
     if (!mote_glsl_constant_integer(p, given, &number))
         return false;
@@ -115,7 +115,7 @@ expression *mote_glsl_read_input(parser *p, const token *name, expression_list a
     }
 
     int input = 0;
-    if (indices[0] && !read_input_number(p, arguments.items[0], &input))
+    if (indices[0] && !mote_glsl_read_input_number(p, arguments.items[0], &input))
         return NULL;
     return input_node(p, find_attribute(p, name, mote_glsl_input_prefix(name), input), node);
 }

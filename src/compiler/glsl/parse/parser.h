@@ -144,6 +144,7 @@ statement *mote_glsl_parse_switch(parser *p);
 
 // The length of "TDIn_" or its like, if the name starts so; else 0.
 size_t mote_glsl_input_prefix(const token *name);
+bool mote_glsl_read_input_number(parser *p, const expression *given, int *input);
 expression *mote_glsl_read_input(parser *p, const token *name, expression_list arguments);
 
 // An attribute's `.length()`. In TouchDesigner an attribute is an array of all the points' values.

@@ -58,7 +58,7 @@ static statement *parse_lone_item(parser *p) {
 static bool parse_loop_body(parser *p, statement *loop) {
     loop->number = p->shader->loop_count++;
     p->at.loops++;
-    if (loop->kind == STATEMENT_FOR && accept(p, "{"))
+    if (loop->kind != STATEMENT_DO && accept(p, "{"))
         loop->body = mote_glsl_parse_body(p);
     else
         loop->body = in_new_scope(p, parse_lone_item);
@@ -109,12 +109,63 @@ static expression *parse_loop_condition(parser *p, statement ***end) {
     return mote_glsl_parse_assignment(p);
 }
 
-// for = "for" "(" item [loop-condition] ";" [sequence] ")" item
+// search = "neighbours" "(" [assignment ","] assignment ")"
+//
+// Returns the radius.
+static expression *parse_search(parser *p) {
+    source_location where = p->at.next->where;
+    if (!mote_glsl_expect(p, "neighbours") || !mote_glsl_expect(p, "("))
+        return NULL;
+
+    int input = 0;
+    expression *last = mote_glsl_parse_assignment(p);
+    if (last && accept(p, ","))
+        last = mote_glsl_read_input_number(p, last, &input) ? mote_glsl_parse_assignment(p) : NULL;
+    if (!last || !mote_glsl_expect(p, ")"))
+        return NULL;
+
+    glsl_shader *shader = p->shader;
+    if (shader->searches_at.source && shader->searched_input != input)
+        return PARSE_ERROR_NULL(p, where,
+                                "a kernel searches one input, and this one already searches input "
+                                "%d; put this loop in a kernel of its own",
+                                shader->searched_input);
+
+    shader->searches_at = where;
+    shader->searched_input = input;
+    return mote_glsl_convert(p, last, vector_type(SCALAR_FLOAT, 1));
+}
+
+// neighbours = ("uint" | "int") name ":" search ")" item
+static statement *parse_neighbours(parser *p, source_location where) {
+    const token *name = p->at.next + 1;
+    if (!peek(p, "uint") && !peek(p, "int"))
+        return PARSE_ERROR_NULL(p, p->at.next->where, "a neighbour is a row, so declare a uint");
+
+    const glsl_type *type = mote_glsl_named_type(p->at.next->text);
+    p->at.next += 3;
+    statement loop = {.kind = STATEMENT_NEIGHBOURS,
+                      .where = where,
+                      .value = parse_search(p),
+                      .variable = mote_glsl_new_variable(p, name->text, type, name->where)};
+    bool is_parsed = loop.value && loop.variable && mote_glsl_expect(p, ")") &&
+                     mote_glsl_declare(p, name, (symbol){.variable = loop.variable}) &&
+                     parse_loop_body(p, &loop);
+    return is_parsed ? new_statement(p, loop) : NULL;
+}
+
+// for = "for" "(" (neighbours | item [loop-condition] ";" [sequence] ")" item)
 static statement *parse_for(parser *p) {
     statement block = {.kind = STATEMENT_BLOCK, .where = p->at.next[-1].where};
     statement loop = {.kind = STATEMENT_FOR, .where = block.where};
     statement **end = &block.body;
-    if (!mote_glsl_expect(p, "(") || !mote_glsl_parse_item(p, &end))
+    if (!mote_glsl_expect(p, "("))
+        return NULL;
+
+    const token *next = p->at.next;
+    if (next[0].kind == TOKEN_NAME && next[1].kind == TOKEN_NAME && token_is(next + 2, ":"))
+        return parse_neighbours(p, loop.where);
+    if (!mote_glsl_parse_item(p, &end))
         return NULL;
 
     if (!accept(p, ";")) {
