@@ -12,7 +12,8 @@
 #define VM_REGISTER_ROWS (VM_BLOCK + CACHE_LINE_ROWS)
 
 // Two operations that run as one instruction, so that the value between them stays out of memory.
-// LEFT is second(first(a, b), c), and RIGHT is second(c, first(a, b)).
+// LEFT is second(first(a, b), c), and RIGHT is second(c, first(a, b)). KEPT is
+// second(c, first(a, b), a), as a branch that adds to a sum leaves it.
 #define VM_PAIRS(X)              \
     X(MULTIPLY, ADD, LEFT)       \
     X(MULTIPLY, ADD, RIGHT)      \
@@ -22,7 +23,8 @@
     X(ADD, MULTIPLY, LEFT)       \
     X(SUBTRACT, MULTIPLY, LEFT)  \
     X(ADD, ADD, LEFT)            \
-    X(MAX, MIN, LEFT)
+    X(MAX, MIN, LEFT) \
+    X(ADD, SELECT, KEPT)
 
 // A longer run of multiplications and additions is a chain: x, and then for each of its stages
 // x = x * factor + term. Its operands are x and each stage's two, with 1 or -0 for one that is

@@ -3,7 +3,8 @@
 
 enum {
     LEFT,
-    RIGHT
+    RIGHT,
+    KEPT
 };
 
 #define PAIR_ENTRY(first, second, side) \
@@ -103,7 +104,7 @@ static void fuse_chain(const ir_function *function, value_schedule *values, ir_v
 static void fuse_pair(const ir_function *function, value_schedule *values, ir_value outer) {
     value_schedule *second = &values[outer];
     for (int i = 0; i < COUNT_OF(pairs); i++) {
-        if (pairs[i].second != function->code[outer].op)
+        if (pairs[i].second != function->code[outer].op || pairs[i].side == KEPT)
             continue;
 
         ir_value inner = second->operands[pairs[i].side];
@@ -123,7 +124,29 @@ static void fuse_pair(const ir_function *function, value_schedule *values, ir_va
     }
 }
 
+// The sum may come from inside a branch, since the select ignores the points that skipped that.
+static void fuse_sum(const ir_function *function, value_schedule *values, ir_value select) {
+    value_schedule *outer = &values[select];
+    ir_value kept = outer->operands[2];
+    const ir_instruction *sum = &function->code[outer->operands[1]];
+    value_schedule *inner = &values[outer->operands[1]];
+    if (sum->op != IR_ADD || sum->uniform || inner->uses != 1 ||
+        (sum->operands[LEFT] != kept && sum->operands[RIGHT] != kept) ||
+        function->code[kept].op != IR_CARRY || values[kept].region != outer->region)
+        return;
+
+    outer->operands[2] = outer->operands[0];
+    outer->operands[0] = kept;
+    outer->operands[1] = sum->operands[sum->operands[LEFT] == kept];
+    outer->opcode = VM_ADD_SELECT_KEPT;
+    outer->is_combined = true;
+    inner->absorbed = true;
+}
+
 static void combine(const ir_function *function, value_schedule *values) {
+    for (ir_value i = 0; i < function->length; i++)
+        if (function->code[i].op == IR_SELECT && !function->code[i].uniform)
+            fuse_sum(function, values, i);
     for (ir_value i = 0; i < function->length; i++)
         measure_chain(function, values, i);
     for (ir_value i = function->length - 1; i >= 0; i--)

@@ -130,6 +130,7 @@ NEVER_INLINE void sweep_hashes(const vm_instruction *instruction, void *const *p
 }
 
 #define APPLY_LEFT(second, inner, c) compute_##second(inner, c, c)
+#define APPLY_KEPT(second, inner, c) compute_##second(c, inner, a)
 #define APPLY_RIGHT(second, inner, c) compute_##second(c, inner, c)
 #define DEFINE_PAIR(first, second, side)                                            \
     FORCE_INLINE vint compute_##first##_##second##_##side(vint a, vint b, vint c) { \

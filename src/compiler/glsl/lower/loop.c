@@ -130,6 +130,7 @@ static void lower_rolled(lowering *l, const loop_state *loop, ir_value *carried)
 // In a trial of an outer loop, every variable seems to differ between points.
 static ir_value lower_radius(lowering *l, const statement *loop) {
     ir_value radius = *mote_lower_expression(l, loop->value);
+    thread_row(l); // here, so that it is not found again for each candidate
     if (l->is_among_neighbours)
         mote_lower_fail(l, loop->where, "a loop over neighbours cannot run inside another");
     if (l->trials == 0 && !ir_at(l->ir, radius)->uniform)
