@@ -5,4 +5,5 @@ operators: [grains.glsl]
 systems:
   - name: points
     emit: [box: {size: [23.2, 23.2, 23.2], count: 100000, speed: 0.5, spread: 180}]
-    forces: [grains: {radius: 0.3}]
+    attributes: {partners: "uint[12]", stretches: "vec3[12]"}
+    update: [grains: {radius: 0.3}]

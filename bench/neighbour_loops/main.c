@@ -1,5 +1,5 @@
 // Races the built-in solvers against kernels that loop over neighbours, on one thread. The boids do
-// equal work. The other kernels do only a part of their solver's.
+// equal work. The other kernels leave out some of their solver's.
 #include "support/engine.h"
 #include "support/race.h"
 
@@ -18,7 +18,7 @@ typedef struct loop_case {
 static const loop_case cases[] = {
     {"Boids as a kernel, 100,000 points", SCENES("flock"), true},
     {"A fluid's density alone as a kernel, 100,000 points", SCENES("fluid"), false},
-    {"Grains without contact history as a kernel, 100,000 points", SCENES("grains"), false},
+    {"Grains' contacts as a kernel, 100,000 points", SCENES("grains"), false},
 };
 
 static const float *velocities(const engine *of) {

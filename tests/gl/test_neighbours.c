@@ -1,5 +1,6 @@
 // The neighbour grid on the device, and the flocks, fluids and grains that use it.
 #include "sim_pair.h"
+#include "support/neighbour_loops.h"
 #include "support/water.h"
 
 #include "sim/sim.h"
@@ -62,6 +63,14 @@ TEST(neighbours_equal_the_cpus) {
             cases[i].dimensions);
         assert_between(mean_of_equal_neighbours(text, 1), cases[i].least_mean, cases[i].most);
     }
+}
+
+TEST(loops_over_neighbours_equal_the_cpus) {
+    sim_pair pair;
+    pair_open(&pair, loops_over_neighbours(BY_SEARCH, 700), NULL);
+    pair_step_on_device(&pair, 3);
+    assert_between(pair_difference(&pair), 0, 1e-6);
+    pair_close(&pair);
 }
 
 TEST(neighbours_in_another_system_equal_the_cpus) {
@@ -370,6 +379,7 @@ TEST(slow_friction_holds_a_heap_up) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(neighbours_equal_the_cpus),
+        cmocka_unit_test(loops_over_neighbours_equal_the_cpus),
         cmocka_unit_test(neighbours_in_another_system_equal_the_cpus),
         cmocka_unit_test(far_and_non_finite_points_change_nothing_for_the_others),
         cmocka_unit_test(a_full_cell_is_searched_to_its_end),

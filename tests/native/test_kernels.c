@@ -1,6 +1,7 @@
 // Native code gives the interpreter's bits.
 #include "cache.h"
 #include "support/examples.h"
+#include "support/neighbour_loops.h"
 
 #include "backend/vm/program.h"
 #include "effect/effect.h"
@@ -89,6 +90,10 @@ static void expect_endless(const char *inner_step) {
     run_close(&run);
 }
 
+TEST(loops_over_neighbours_have_the_same_state) {
+    compare(loops_over_neighbours(BY_SEARCH, 700), (run_setup){0}, 3);
+}
+
 TEST(an_endless_loop_is_reported_at_its_line) {
     expect_endless("1.0");
     expect_endless("perlinNoise(P.x, 1u)");
@@ -98,6 +103,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_example_has_the_same_state),
         cmocka_unit_test(tangled_control_flow_has_the_same_state_on_each_instruction_set),
+        cmocka_unit_test(loops_over_neighbours_have_the_same_state),
         cmocka_unit_test(an_endless_loop_is_reported_at_its_line),
     };
     scratch cache;

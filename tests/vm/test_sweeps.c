@@ -31,9 +31,10 @@ static void run_sweep(mote_simd simd, int opcode, int variant, uint32_t *result)
         bool is_uniform =
             !is_chain ? variant >> k & 1 : k > 0 && ((k > 1 && k % 2) || (variant >> k / 2 & 1));
         is_uniform |= k == 1 && opcode >= IR_ALL_SHIFT_LEFT && opcode <= IR_ALL_SHIFT_SIGNED;
+        bool is_mask = (opcode == IR_SELECT && k == 0) || (opcode == VM_ADD_SELECT_KEPT && k == 2);
         for (int row = 0; row < ROWS; row++) {
             uint32_t bits = is_uniform ? bits_of_float(0.3f + (float)k) : operand_bits(k, row);
-            operands[k][row] = opcode == IR_SELECT && k == 0 ? 0 - (bits & 1) : bits;
+            operands[k][row] = is_mask ? 0 - (bits & 1) : bits;
         }
         instruction.operands[k] = k;
     }

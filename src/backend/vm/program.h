@@ -23,7 +23,7 @@
     X(ADD, MULTIPLY, LEFT)       \
     X(SUBTRACT, MULTIPLY, LEFT)  \
     X(ADD, ADD, LEFT)            \
-    X(MAX, MIN, LEFT) \
+    X(MAX, MIN, LEFT)            \
     X(ADD, SELECT, KEPT)
 
 // A longer run of multiplications and additions is a chain: x, and then for each of its stages
