@@ -3,6 +3,8 @@
 
 #include "mote/neighbours.h"
 
+#include <stdlib.h>
+
 #define KERNEL(list, code) "    " list ": [kernel: {code: 'void main() { " code " }'}]\n"
 
 static uint64_t hash_of_results(const char *each, int count, run_setup setup) {
@@ -92,6 +94,24 @@ TEST(in_a_pile_a_point_sees_its_nearest_and_there_is_a_warning) {
     run_close(&run);
 }
 
+TEST(a_grids_cells_can_count_the_particles_around_them) {
+#define CELLS(code)                                                                      \
+    ONE_SYSTEM "    grid: {cells: [5, 5]}\n    attributes: {seen: float}\n"              \
+               "    update: [kernel: {inputs: [t], code: 'void main() { " code " }'}]\n" \
+               "  - {name: t, emit: [point: {count: 3, position: [1, 0, 0]}]}\n"
+    running run;
+    run_open(&run, CELLS("for (uint i : neighbours(1, 1.2)) seen++;"), NULL);
+    run_steps(&run, 1);
+    const float *seen = mote_sim_column(run.sim, "s", "seen");
+    for (int row = 0; row < 25; row++)
+        assert_near(seen[row], abs(row % 5 - 3) + abs(row / 5 - 2) <= 1 ? 3 : 0, 0);
+    run_close(&run);
+
+    mote_error error = scene_error(
+        CELLS("seen = laplacian(seen); for (uint i : neighbours(1, 1.2)) seen++;"), NULL);
+    assert_contains(error.message, "cannot also read nearby cells");
+}
+
 TEST(a_neighbour_that_has_just_turned_non_finite_dies_alone) {
     running run;
     run_open(&run,
@@ -157,6 +177,7 @@ int main(void) {
         cmocka_unit_test(the_bits_are_the_same_for_any_threads),
         cmocka_unit_test(every_integrator_takes_the_force_as_it_does_by_brute_force),
         cmocka_unit_test(in_a_pile_a_point_sees_its_nearest_and_there_is_a_warning),
+        cmocka_unit_test(a_grids_cells_can_count_the_particles_around_them),
         cmocka_unit_test(a_neighbour_that_has_just_turned_non_finite_dies_alone),
         cmocka_unit_test(an_endless_loop_around_or_inside_a_search_is_reported),
         cmocka_unit_test(mistakes_are_named),

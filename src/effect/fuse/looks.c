@@ -72,7 +72,8 @@ static void gather_from_inputs(glsl_host *host, const glsl_variable *variable, i
 }
 
 static bool is_repeatable(const operator_plan *op) {
-    return op->list == LIST_UPDATE && !op->collider && !op->solver && !op->grid_passes.count;
+    return op->list == LIST_UPDATE && !op->collider && !op->solver && !op->grid_passes.count &&
+           !op->shader->searches_at.source;
 }
 
 static bool is_set_by(const system_plan *plan, int number, bool by_built_in) {
