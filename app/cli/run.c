@@ -20,7 +20,7 @@ typedef struct run_options {
     double fps;
     int size[2];
     text_list systems;
-    const char *tool;
+    const char *tool, *attribute;
     bool hash;
     const char *frames;
     long long range[2]; // of `frames`; 0 for an end that is left open
@@ -190,6 +190,7 @@ static int check_can_save(const session *s) {
 
 static int run(const run_options *options, session *s, output_set *outputs) {
     int status = plan_outputs(outputs, &options->outputs, &options->systems, options->tool);
+    outputs->points.attribute = options->attribute;
     if (status == EXIT_OK && options->checkpoint)
         status = plan_checkpoint(outputs, options->checkpoint);
     if (status == EXIT_OK)
@@ -226,7 +227,7 @@ int run_command(const command *self, char **arguments) {
                      .size = {1280, 720}};
     const option options[] = {
         {"-o", "FILE",
-         ".mp4, .gif, .usda; .png, .csv, .ply, .geo, .pcache: the last frame, or %04d each",
+         ".mp4, .gif, .usda; .png, .csv, .ply, .geo, .pcache, .vf, .fga: the last frame, or %04d each",
          OPTION_TEXTS, &o.outputs, 0, 0},
         {"--steps", "N", "run exactly N steps; 0 gives the state at time 0", OPTION_INTEGER,
          &o.steps, 0, MAX_FRAMES},
@@ -246,6 +247,7 @@ int run_command(const command *self, char **arguments) {
          &o.systems, 0, 0},
         {"--for", "TOOL", "export in the axes and units of blender, houdini, unity or unreal",
          OPTION_TEXT, &o.tool, 0, 0},
+        {"--attribute", "NAME", "of the grid, for .vf or .fga; default: vel", OPTION_TEXT, &o.attribute, 0, 0},
         {"--hash", "", "print the final state's hash", OPTION_FLAG, &o.hash, 0, 0},
         SCENE_OPTIONS(o.scene),
         {0},

@@ -8,7 +8,7 @@
 
 // The tool whose axes and units the file uses.
 typedef enum mote_tool {
-    MOTE_TOOL_NONE, // mote's own; for .pcache, Unity's
+    MOTE_TOOL_NONE, // mote's own; for .pcache and .vf, Unity's; for .fga, Unreal's
     MOTE_TOOL_BLENDER,
     MOTE_TOOL_HOUDINI,
     MOTE_TOOL_UNITY,
@@ -27,6 +27,8 @@ typedef struct mote_export_desc {
     // More systems to export. Only a cache can hold several.
     const char *const *systems;
     int system_count;
+
+    const char *attribute; // the grid's attribute that a .vf or .fga file holds; NULL for `vel`
 } mote_export_desc;
 
 MOTE_API void mote_export_desc_init(mote_export_desc *desc, size_t size);
@@ -38,7 +40,7 @@ static inline mote_export_desc mote_export_defaults(void) {
 }
 
 // Writes one frame of particles, at their display positions. The extension picks the format: .csv,
-// .ply, .geo (Houdini) or .pcache (Unity). A NULL `desc` gives the defaults.
+// .ply, .geo (Houdini) or .pcache (Unity); or for a grid, .vf (Unity) or .fga (Unreal). A NULL `desc` gives the defaults.
 MOTE_API bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const char *path,
                               mote_error *error);
 

@@ -16,6 +16,13 @@ bool mote_set_uniform_grid(system_plan *plan, const operator_plan *op, const cha
            mote_set_uniform_value(plan->compiler, op, name, sampler);
 }
 
+bool mote_make_cell_emitter(system_plan *plan, operator_plan *op) {
+    const node *grid = mote_required_key(plan->compiler, op, "grid");
+    const node *name = mote_node_get(op->parameters, "attribute");
+    return grid && (!name || mote_node_check_kind(name, NODE_SCALAR, plan->compiler->error)) &&
+           mote_set_uniform_grid(plan, op, "weights", grid, name ? node_text(name) : "density");
+}
+
 // A few plain steps if they are enough, and else passes that each do twice as much as the last. Any
 // number gives the right variance; too few give a spot that is not round at first.
 bool mote_make_diffusion(system_plan *plan, operator_plan *op) {

@@ -140,6 +140,7 @@ static const struct {
     {"size_base", mote_make_size_base},
     {"collider", mote_make_collider},
     {"conform", mote_make_conform},
+    {"cells", mote_make_cell_emitter},
     {"diffuse", mote_make_diffusion},
     {NULL, NULL},
 };

@@ -85,7 +85,7 @@ static void follow_pose(fuser *f) {
     add_to(f, ATTRIBUTE_P, position, ir_float(&f->ir, 1.0f));
 }
 
-// A grid in the world stays where the scene puts it, as a force does.
+// A grid in the world stays where the scene puts it, as a force does, and so do births in its cells.
 static void follow_origin(fuser *f) {
     ir_value origin[3];
     for (int k = 0; k < 3; k++)
@@ -107,7 +107,7 @@ void mote_enter_system_frame(fuser *f, const operator_plan *op) {
         for (int k = 0; k < 3; k++)
             frame[FRAME_VEL + k] = fuser_input(f, SCALAR_FLOAT, INPUT_EMITTER_VELOCITY + k);
         if (!system->is_local)
-            (system->info.grid ? follow_origin : follow_pose)(f);
+            (system->info.grid || is_built_in_as(op, "cells") ? follow_origin : follow_pose)(f);
     }
 
     if (op->inherit_velocity) {

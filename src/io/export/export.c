@@ -2,6 +2,7 @@
 #include "io/export/export.h"
 
 #include "base/context.h"
+#include "base/simd/float_mode.h"
 #include "effect/selection.h"
 #include "io/os/path.h"
 #include "sim/sim.h"
@@ -79,6 +80,26 @@ static bool add_exact_colors(arena *memory, const particle_system *system, order
     return true;
 }
 
+// A field's system is by default the only grid.
+static int find_grid(arena *memory, const mote_effect *effect, const mote_export_desc *desc) {
+    int grids = 0, found = -1;
+    for (int i = 0; !desc->system && desc->system_count == 0 && i < effect->info.system_count; i++) {
+        grids += effect->systems[i].info.grid != NULL;
+        found = effect->systems[i].info.grid ? i : found;
+    }
+    return grids == 1 ? found : find_only_system(memory, effect, desc);
+}
+
+static bool export_field(const mote_sim *sim, const mote_export_desc *desc, const char *path, mote_error *error) {
+    arena memory = {.context = sim->effect->context, .error = error};
+    int system = find_grid(&memory, sim->effect, desc);
+    float_mode host_mode = float_mode_enter();
+    bool is_written = system >= 0 && mote_write_field(&memory, sim, system, desc, path, mote_path_has_extension(path, ".fga"));
+    float_mode_leave(host_mode);
+    mote_arena_release(&memory);
+    return is_written;
+}
+
 bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const char *path,
                      mote_error *error) {
     mote_export_desc wanted;
@@ -88,6 +109,8 @@ bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const ch
         return false;
     if (mote_path_has_extension(path, ".usda"))
         return FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" takes frames: use mote_cache_open", path);
+    if (mote_path_has_extension(path, ".fga") || mote_path_has_extension(path, ".vf"))
+        return export_field(sim, &wanted, path, error);
 
     const export_schema *schema = mote_path_has_extension(path, ".geo")      ? &mote_houdini_schema
                                   : mote_path_has_extension(path, ".pcache") ? &mote_unity_schema

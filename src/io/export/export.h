@@ -23,5 +23,9 @@ bool mote_read_export_desc(mote_export_desc *wanted, const mote_export_desc *giv
 bool mote_gather_points(arena *memory, const mote_sim *sim, int system, tool_space space,
                         const export_schema *schema, ordered_table *rows);
 
+// Writes a .fga or else a .vf file. A failure goes to the arena's error.
+bool mote_write_field(arena *memory, const mote_sim *sim, int system, const mote_export_desc *desc,
+                      const char *path, bool is_fga);
+
 // The columns from `first` on that are one attribute's components, and the length of its name.
 table mote_attribute_at(const table *points, int first, int *name_length);
