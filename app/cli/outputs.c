@@ -16,7 +16,8 @@ static const struct {
 } formats[] = {
     {".png", OUTPUT_PICTURE},   {".gif", OUTPUT_VIDEO},  {".mp4", OUTPUT_VIDEO},
     {".csv", OUTPUT_POINTS},    {".ply", OUTPUT_POINTS}, {".geo", OUTPUT_POINTS},
-    {".pcache", OUTPUT_POINTS}, {".usda", OUTPUT_CACHE}, {".vf", OUTPUT_POINTS}, {".fga", OUTPUT_POINTS},
+    {".pcache", OUTPUT_POINTS}, {".usda", OUTPUT_CACHE}, {".vf", OUTPUT_POINTS},
+    {".fga", OUTPUT_POINTS},
 };
 
 // The length of the %d or %04d at `text`, or 0. Nothing else in a name is special: "50%dust" and
@@ -51,7 +52,8 @@ static int plan_output(output_file *file, const char *path) {
     for (int i = 0; i < COUNT_OF(formats); i++)
         if (mote_path_has_extension(path, formats[i].extension))
             return plan_file(file, path, formats[i].kind);
-    return misuse("\"%s\" must end in .png, .gif, .mp4, .csv, .ply, .usda, .geo, .pcache, .vf or .fga", path);
+    return misuse(
+        "\"%s\" must end in .png, .gif, .mp4, .csv, .ply, .usda, .geo, .pcache, .vf or .fga", path);
 }
 
 // Only .snap is accepted, so that a typing mistake cannot overwrite the scene.

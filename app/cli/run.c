@@ -227,7 +227,8 @@ int run_command(const command *self, char **arguments) {
                      .size = {1280, 720}};
     const option options[] = {
         {"-o", "FILE",
-         ".mp4, .gif, .usda; .png, .csv, .ply, .geo, .pcache, .vf, .fga: the last frame, or %04d each",
+         ".mp4, .gif, .usda; .png, .csv, .ply, .geo, .pcache, .vf, .fga: the last frame, or %04d "
+         "each",
          OPTION_TEXTS, &o.outputs, 0, 0},
         {"--steps", "N", "run exactly N steps; 0 gives the state at time 0", OPTION_INTEGER,
          &o.steps, 0, MAX_FRAMES},
@@ -247,7 +248,8 @@ int run_command(const command *self, char **arguments) {
          &o.systems, 0, 0},
         {"--for", "TOOL", "export in the axes and units of blender, houdini, unity or unreal",
          OPTION_TEXT, &o.tool, 0, 0},
-        {"--attribute", "NAME", "of the grid, for .vf or .fga; default: vel", OPTION_TEXT, &o.attribute, 0, 0},
+        {"--attribute", "NAME", "of the grid, for .vf or .fga; default: vel", OPTION_TEXT,
+         &o.attribute, 0, 0},
         {"--hash", "", "print the final state's hash", OPTION_FLAG, &o.hash, 0, 0},
         SCENE_OPTIONS(o.scene),
         {0},

@@ -40,7 +40,8 @@ static inline mote_export_desc mote_export_defaults(void) {
 }
 
 // Writes one frame of particles, at their display positions. The extension picks the format: .csv,
-// .ply, .geo (Houdini) or .pcache (Unity); or for a grid, .vf (Unity) or .fga (Unreal). A NULL `desc` gives the defaults.
+// .ply, .geo (Houdini) or .pcache (Unity); or for a grid, .vf (Unity) or .fga (Unreal). A NULL
+// `desc` gives the defaults.
 MOTE_API bool mote_sim_export(const mote_sim *sim, const mote_export_desc *desc, const char *path,
                               mote_error *error);
 

@@ -28,10 +28,24 @@ TEST(a_value_that_is_not_finite_becomes_0_and_its_cell_stays) {
     pair_close(&pair);
 }
 
+TEST(births_in_cells_agree) {
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM
+              "    emit: [cells: {grid: g, count: 50, rate: 600}]\n"
+              "  - name: g\n    grid: {cells: [30, 20]}\n    attributes: {density: float}\n"
+              "    init: [kernel: {code: 'void main() { density = P.x; }'}]\n",
+              NULL);
+    pair_step(&pair, 2);
+    pair_check_agreement(&pair, "births in cells", 1e-5);
+    pair_close(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cell_reads_its_neighbours_by_the_wrap),
         cmocka_unit_test(diffusion_agrees),
+        cmocka_unit_test(births_in_cells_agree),
         cmocka_unit_test(a_value_that_is_not_finite_becomes_0_and_its_cell_stays),
     };
     gpu_open();

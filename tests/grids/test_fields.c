@@ -3,12 +3,14 @@
 #include "support/scenes.h"
 #include "support/scratch.h"
 
-#define BIRTHS \
-    "mote: 1\nsystems:\n  - name: s\n    emit: [cells: {grid: g, %s}]\n" \
-    "  - name: g\n    grid: {cells: %s, size: [4, 2, 2], position: [10, 0, 0]}\n" \
-    "    attributes: {density: float}\n    init: [kernel: {code: 'void main() { density = %s; }'}]\n"
+#define BIRTHS                                                                                  \
+    "mote: 1\nsystems:\n  - name: s\n    emit: [cells: {grid: g, %s}]\n"                        \
+    "  - name: g\n    grid: {cells: %s, size: [4, 2, 2], position: [10, 0, 0]}\n"               \
+    "    attributes: {density: float}\n    init: [kernel: {code: 'void main() { density = %s; " \
+    "}'}]\n"
 
-// The share of the births that are in the grid's first quarter along x. None may be in its last half.
+// The share of the births that are in the grid's first quarter along x. None may be in its last
+// half.
 static double first_share(const char *keys, const char *cells, const char *density) {
     running run;
     run_open(&run, scene_text(BIRTHS, keys, cells, density), NULL);
@@ -31,7 +33,9 @@ TEST(births_go_by_the_density_in_any_unit) {
     assert_near(first_share("count: 2000", "[4, 2, 2]", "max(10.0 - P.x, 0.0)"), 0.75, 0.03);
     assert_near(first_share("count: 2000", "[32, 16, 16]", "1e-9 * (10.0 - P.x)"), 0.75, 0.03);
     assert_near(first_share("count: 2000, threshold: 2", "[32, 16, 16]", "12.0 - P.x"), 0.75, 0.03);
-    assert_near(first_share("count: 2000", "[32, 16, 16]", "float(length(P.yz) < 0.1) * (10.0 - P.x)"), 0.75, 0.03);
+    assert_near(
+        first_share("count: 2000", "[32, 16, 16]", "float(length(P.yz) < 0.1) * (10.0 - P.x)"),
+        0.75, 0.03);
 }
 
 TEST(an_empty_grid_leaves_no_particles) {
@@ -43,8 +47,9 @@ TEST(an_empty_grid_leaves_no_particles) {
 }
 
 // Each cell's `vel` is its position.
-#define FLOW \
-    ONE_SYSTEM "    grid: {cells: [2, 3, 4], size: [2, 3, 4], position: [1, 0, 0]}\n    attributes: {heat: float}\n" \
+#define FLOW                                                                              \
+    ONE_SYSTEM "    grid: {cells: [2, 3, 4], size: [2, 3, 4], position: [1, 0, 0]}\n    " \
+               "attributes: {heat: float}\n"                                              \
                "    init: [kernel: {code: 'void main() { vel = P; heat = P.z; }'}]\n"
 
 TEST(a_field_has_its_engines_axes_and_loads_again) {
@@ -54,15 +59,21 @@ TEST(a_field_has_its_engines_axes_and_loads_again) {
     scratch_open(&folder);
     run_open(&run, FLOW, NULL);
     require_ok(mote_sim_export(run.sim, NULL, scratch_path(&folder, "a.fga"), &error) &&
-                   mote_sim_export(run.sim, NULL, scratch_path(&folder, "a.vf"), &error), error);
-    assert_contains(scratch_read(&folder, "a.fga", NULL), "4,2,3,\n-200,0,-150,200,200,150,\n-150,50,-100,-50,50,-100,");
+                   mote_sim_export(run.sim, NULL, scratch_path(&folder, "a.vf"), &error),
+               error);
+    assert_contains(scratch_read(&folder, "a.fga", NULL),
+                    "4,2,3,\n-200,0,-150,200,200,150,\n-150,50,-100,-50,50,-100,");
 
-    run_open(&reader,
-             ONE_SYSTEM "    attributes: {a: vec3, b: vec3}\n    emit: [point: {count: 1, position: [0.7, 0.4, -1.1]}]\n"
-                        "    init:\n      - kernel:\n"
-                        "          uniforms: {u: a.fga, v: {file: a.vf, bounds: [[0, -1.5, -2], [2, 1.5, 2]]}}\n"
-                        "          code: 'void main() { a = sampleField(u, P).xyz - P; b = sampleField(v, P).xyz - P; }'\n",
-             &(run_setup){.path = scratch_path(&folder, "scene.yaml")});
+    run_open(
+        &reader,
+        ONE_SYSTEM
+        "    attributes: {a: vec3, b: vec3}\n    emit: [point: {count: 1, position: [0.7, 0.4, "
+        "-1.1]}]\n"
+        "    init:\n      - kernel:\n"
+        "          uniforms: {u: a.fga, v: {file: a.vf, bounds: [[0, -1.5, -2], [2, 1.5, 2]]}}\n"
+        "          code: 'void main() { a = sampleField(u, P).xyz - P; b = sampleField(v, P).xyz - "
+        "P; }'\n",
+        &(run_setup){.path = scratch_path(&folder, "scene.yaml")});
     const char *const columns[] = {"a.x", "a.y", "a.z", "b.x", "b.y", "b.z"};
     for (int i = 0; i < COUNT_OF(columns); i++)
         assert_near(run_floats(&reader, columns[i])[0], 0, 1e-5);
@@ -90,8 +101,8 @@ TEST(a_field_has_its_engines_axes_and_loads_again) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(births_go_by_the_density_in_any_unit),
-cmocka_unit_test(an_empty_grid_leaves_no_particles),
-cmocka_unit_test(a_field_has_its_engines_axes_and_loads_again),
+        cmocka_unit_test(an_empty_grid_leaves_no_particles),
+        cmocka_unit_test(a_field_has_its_engines_axes_and_loads_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -85,7 +85,8 @@ static void follow_pose(fuser *f) {
     add_to(f, ATTRIBUTE_P, position, ir_float(&f->ir, 1.0f));
 }
 
-// A grid in the world stays where the scene puts it, as a force does, and so do births in its cells.
+// A grid in the world stays where the scene puts it, as a force does, and so do births in its
+// cells.
 static void follow_origin(fuser *f) {
     ir_value origin[3];
     for (int k = 0; k < 3; k++)

@@ -83,18 +83,21 @@ static bool add_exact_colors(arena *memory, const particle_system *system, order
 // A field's system is by default the only grid.
 static int find_grid(arena *memory, const mote_effect *effect, const mote_export_desc *desc) {
     int grids = 0, found = -1;
-    for (int i = 0; !desc->system && desc->system_count == 0 && i < effect->info.system_count; i++) {
+    for (int i = 0; !desc->system && desc->system_count == 0 && i < effect->info.system_count;
+         i++) {
         grids += effect->systems[i].info.grid != NULL;
         found = effect->systems[i].info.grid ? i : found;
     }
     return grids == 1 ? found : find_only_system(memory, effect, desc);
 }
 
-static bool export_field(const mote_sim *sim, const mote_export_desc *desc, const char *path, mote_error *error) {
+static bool export_field(const mote_sim *sim, const mote_export_desc *desc, const char *path,
+                         mote_error *error) {
     arena memory = {.context = sim->effect->context, .error = error};
     int system = find_grid(&memory, sim->effect, desc);
     float_mode host_mode = float_mode_enter();
-    bool is_written = system >= 0 && mote_write_field(&memory, sim, system, desc, path, mote_path_has_extension(path, ".fga"));
+    bool is_written = system >= 0 && mote_write_field(&memory, sim, system, desc, path,
+                                                      mote_path_has_extension(path, ".fga"));
     float_mode_leave(host_mode);
     mote_arena_release(&memory);
     return is_written;

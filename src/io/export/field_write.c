@@ -18,7 +18,7 @@ static void set_row(const table *values, int row, mote_vec3 v) {
 
 static bool make_table(arena *memory, int columns, int rows, table *made) {
     table_column *all = NEW_ARRAY(memory, table_column, columns);
-    float *values = NEW_ARRAY(memory, float, (size_t)columns * rows);
+    float *values = NEW_ARRAY(memory, float, (size_t)columns *rows);
     for (int k = 0; all && values && k < columns; k++)
         all[k] = (table_column){"value", SCALAR_FLOAT, values + (size_t)k * rows};
     *made = (table){all, columns, rows};
@@ -41,9 +41,10 @@ static int find_components(const system_state *state, const char *name, const fl
     return count;
 }
 
-// Fills `values` in the tool's order of cells, and `cells` with its counts. Returns whether any is not 0.
-static bool convert_cells(const mote_grid_info *grid, const float *const columns[3], tool_space space,
-                          const table *values, int cells[3]) {
+// Fills `values` in the tool's order of cells, and `cells` with its counts. Returns whether any is
+// not 0.
+static bool convert_cells(const mote_grid_info *grid, const float *const columns[3],
+                          tool_space space, const table *values, int cells[3]) {
     mote_vec3 numbers = to_tool(space, (const float[]){1, 2, 3});
     const int axes[3] = {(int)numbers.x, (int)numbers.y, (int)numbers.z}; // below 0 if reversed
     const int strides[3] = {1, grid->cells[0], grid->cells[0] * grid->cells[1]};
@@ -62,14 +63,16 @@ static bool convert_cells(const mote_grid_info *grid, const float *const columns
             own[k] = columns[k][from];
             has_value |= own[k] != 0;
         }
-        set_row(values, to, columns[1] ? mote_vec3_scale(to_tool(space, own), space.scale) : mote_vec3_make(own[0], 0, 0));
+        set_row(values, to,
+                columns[1] ? mote_vec3_scale(to_tool(space, own), space.scale)
+                           : mote_vec3_make(own[0], 0, 0));
     }
     return has_value;
 }
 
 // `header` has room for the two corners.
-static void write_fga(output *file, const mote_grid_info *grid, tool_space space, const int cells[3],
-                      const table *header, const table *values) {
+static void write_fga(output *file, const mote_grid_info *grid, tool_space space,
+                      const int cells[3], const table *header, const table *values) {
     mote_vec3 middle = mote_vec3_scale(to_tool(space, grid->position), space.scale);
     mote_vec3 reach = mote_vec3_scale(to_tool(space, grid->size), space.scale / 2);
     reach = mote_vec3_max(reach, mote_vec3_negate(reach));
@@ -97,26 +100,33 @@ bool mote_write_field(arena *memory, const mote_sim *sim, int system, const mote
     const mote_grid_info *grid = info->grid;
     const char *name = desc->attribute ? desc->attribute : "vel";
     if (!grid)
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" holds a grid, and \"%s\" is not one", path, info->name);
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" holds a grid, and \"%s\" is not one", path,
+                    info->name);
     if (!is_fga && MAX(MAX(grid->cells[0], grid->cells[1]), grid->cells[2]) > MOST_VF_CELLS)
-        return FAIL(error, MOTE_ERROR_LIMIT, "a .vf file has at most %d cells along an axis", MOST_VF_CELLS);
+        return FAIL(error, MOTE_ERROR_LIMIT, "a .vf file has at most %d cells along an axis",
+                    MOST_VF_CELLS);
     if (!fetch_particles(sim, error))
         return false;
 
     const float *columns[3] = {0};
     int components = find_components(&sim->systems[system], name, columns);
     if (components < 1 + is_fga)
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "\"%s\" has no attribute \"%s\" that is a %svec2 or a vec3",
-                    info->name, name, is_fga ? "" : "float, a ");
+        return FAIL(error, MOTE_ERROR_ARGUMENT,
+                    "\"%s\" has no attribute \"%s\" that is a %svec2 or a vec3", info->name, name,
+                    is_fga ? "" : "float, a ");
 
     table values, header;
     int cells[3];
-    tool_space space = tool_space_of(desc->tool ? desc->tool : is_fga ? MOTE_TOOL_UNREAL : MOTE_TOOL_UNITY);
-    if (!make_table(memory, components > 1 ? 3 : 1, cell_count(grid), &values) || !make_table(memory, 3, 2, &header))
+    tool_space space = tool_space_of(desc->tool ? desc->tool
+                                     : is_fga   ? MOTE_TOOL_UNREAL
+                                                : MOTE_TOOL_UNITY);
+    if (!make_table(memory, components > 1 ? 3 : 1, cell_count(grid), &values) ||
+        !make_table(memory, 3, 2, &header))
         return false;
     if (!convert_cells(grid, columns, space, &values, cells) && !desc->attribute)
-        mote_warn(memory->context, sim->effect->systems[system].where,
-                  "this grid's vel is 0 everywhere; name the attribute to export, if it is another");
+        mote_warn(
+            memory->context, sim->effect->systems[system].where,
+            "this grid's vel is 0 everywhere; name the attribute to export, if it is another");
 
     output file;
     if (!mote_output_open(&file, memory->context, path, error))
