@@ -163,8 +163,8 @@ MOTE_API const void *mote_sim_column(const mote_sim *sim, const char *system, co
 MOTE_API const void *mote_sim_display_column(const mote_sim *sim, const char *system,
                                              const char *column);
 
-// Returns a column that you may write to until the sim next advances. Fails for "id". Floats must
-// stay finite. On a GPU sim this costs a read-back and an upload.
+// Returns a column that you may write to until the sim next advances. Fails for "id", and for a
+// grid's P. Floats must stay finite. On a GPU sim this costs a read-back and an upload.
 MOTE_API void *mote_sim_edit_column(mote_sim *sim, const char *system, const char *column,
                                     mote_error *error);
 

@@ -21,9 +21,9 @@ def columns_of(system: System, name: str) -> list[str]:
 
 
 def split_attributes(
-    effect: Effect, system: System, values: Mapping[str, ArrayLike], count: int
+    effect: Effect, system: System, values: Mapping[str, ArrayLike], shape: tuple[int, ...]
 ) -> dict[str, NDArray[Any]]:
-    """An array of `count` finite values for each column, of that column's type."""
+    """For each column, a flat array of its type, with a finite value for each row of `shape`."""
     columns: dict[str, NDArray[Any]] = {}
     for name, given in values.items():
         names = columns_of(system, name)
@@ -32,11 +32,11 @@ def split_attributes(
             raise ValueError(f"{name} must be finite")
 
         one = () if names == [name] else (len(names),)
-        if array.shape not in ((), one, (count, *one)):
-            raise ValueError(f"{name} must have the shape {(count, *one)}, not {array.shape}")
+        if array.shape not in ((), one, shape + one):
+            raise ValueError(f"{name} must have the shape {shape + one}, not {array.shape}")
 
         # The values are copied, since they may be a view of what is about to change.
-        rows = np.broadcast_to(array.copy(), (count, *one)).reshape(count, len(names))
+        rows = np.broadcast_to(array.copy(), shape + one).reshape(-1, len(names))
         for index, column in enumerate(names):
             if column in columns:
                 raise ValueError(f"{column} is given twice")

@@ -28,6 +28,7 @@ class System(NamedTuple):
     name: str
     capacity: int
     columns: Mapping[str, np.dtype[Any]]
+    grid_shape: tuple[int, ...] | None  # a grid's cells along z, y and x; in 2D, y and x
 
 
 class Parameter(NamedTuple):
@@ -52,7 +53,10 @@ def _read_system(address: int) -> System:
     names = (ctypes.c_char_p * info.column_count).from_address(info.columns)
     types = (ctypes.c_int * info.column_count).from_address(info.column_types)
     columns = {name.decode(): _dtype(kind) for name, kind in zip(names, types)}
-    return System(info.name.decode(), info.capacity, MappingProxyType(columns))
+
+    grid = c.mote_grid_info.from_address(info.grid) if info.grid else None
+    shape = tuple(reversed(grid.cells[: grid.dimensions])) if grid else None
+    return System(info.name.decode(), info.capacity, MappingProxyType(columns), shape)
 
 
 def _read_parameter(address: int) -> Parameter:

@@ -143,7 +143,7 @@ class Sim:
 
         Its values mean nothing once the sim has changed, though it is always safe to read. Ask
         again after each step, or copy it. With `display`, P is in world space, and `interpolate`
-        applies.
+        applies. A grid's column has the grid's shape, and is indexed as [z, y, x] or [y, x].
         """
         found = self.effect.system(system)
         dtype = self.effect._column_type(found, name)
@@ -156,7 +156,7 @@ class Sim:
             key = found.name, name, display
             if key not in self._views or self._views[key][0] != place:
                 self._views[key] = place, self._handle.context.view(*place, dtype)
-            return self._views[key][1].view()
+            return self._views[key][1].reshape(found.grid_shape or place[1])
 
     def attribute(self, system: str | None, name: str, *, display: bool = False) -> NDArray[Any]:
         """A copy of an attribute, with a row for each particle: "P" has the shape (count, 3)."""
@@ -169,8 +169,8 @@ class Sim:
         """Overwrites attributes or columns, with one value for all particles or one for each."""
         found = self.effect.system(system)
         with self._lock:
-            count = self._points(found).count
-            columns = split_attributes(self.effect, found, values, count)
+            shape = found.grid_shape or (self._points(found).count,)
+            columns = split_attributes(self.effect, found, values, shape)
             targets = [
                 self._handle.call(c.mote_sim_edit_column, text(found.name), text(name))
                 for name in columns
@@ -186,7 +186,7 @@ class Sim:
             raise ValueError(f"count must be 0 or more, not {count}")
 
         found = self.effect.system(system)
-        columns = split_attributes(self.effect, found, values or {}, count)
+        columns = split_attributes(self.effect, found, values or {}, (count,))
         items = [
             c.mote_spawn_column(text(name), column.ctypes.data, column.strides[0])
             for name, column in columns.items()

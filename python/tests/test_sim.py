@@ -138,6 +138,26 @@ class Running(InFolder):
         self.sim.write(None, {"P.x": y, "P.y": x, "P.z": 0})
         assert_array_equal(self.sim.attribute(None, "P"), places[:, [1, 0, 2]] * (1, 1, 0))
 
+    def test_a_grids_columns_have_its_shape(self):
+        for cells in [5, 3], [5, 3, 2]:
+            code = "void main() { cell = cellIndex(); heat = neighbourCell(heat, ivec2(1, 0)); }"
+            grid = {
+                "name": "air",
+                "grid": {"cells": cells, "wrap": "repeat"},
+                "attributes": {"cell": "ivec3", "heat": "float"},
+                "update": [{"kernel": {"code": code}}],
+            }
+            sim = mote.load({"systems": [grid]}).create_sim()
+            heat = np.arange(np.prod(cells)).reshape(cells[::-1])
+            sim.write("air", {"heat": heat})
+            sim.step()
+
+            assert_array_equal(sim.column("air", "heat"), np.roll(heat, -1, axis=-1))
+            assert_array_equal(sim.attribute("air", "cell")[..., 2, 4, :2].ravel()[:2], (4, 2))
+            self.assertRaisesRegex(ValueError, "shape", sim.write, "air", {"heat": heat.T})
+            self.assertRaises(mote.MoteError, sim.write, "air", {"P": 0})
+            self.assertRaises(mote.MoteError, sim.spawn, "air", 1)
+
     def test_bad_arguments_change_nothing(self):
         sim = self.sim
         sim.step(3)

@@ -17,10 +17,12 @@ int mote_find_writable_column(const mote_sim *sim, const system_state *state, co
                               mote_error *error) {
     int system = (int)(state - sim->systems);
     int column = mote_effect_find_column(sim->effect, system, name, error);
-    if (column != COLUMN_ID)
+    if (column == COLUMN_ID)
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "ids are the sim's to give");
+    else if (state->system->info.grid && column >= COLUMN_P && column < COLUMN_VEL)
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "a grid's P is its cells' centres, and is fixed");
+    else
         return column;
-
-    (void)FAIL(error, MOTE_ERROR_ARGUMENT, "ids are the sim's to give");
     return NO_COLUMN;
 }
 
