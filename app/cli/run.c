@@ -115,10 +115,14 @@ static int report_losses(const session *s) {
             return EXIT_FAILED;
 
         const mote_points *points = s->gl ? &totals : mote_sim_points(s->sim, name);
+        bool is_grid = mote_effect_system(s->effect, i)->grid;
         if (points->non_finite > 0)
-            print_cli_warning("%" PRIu64
-                              " points of \"%s\" became infinite or NaN, and were removed",
-                              points->non_finite, name);
+            print_cli_warning("%" PRIu64 " %s of \"%s\" became infinite or NaN, and were %s",
+                              points->non_finite, is_grid ? "values" : "points", name,
+                              is_grid ? "set to 0" : "removed");
+        if (points->saturated > 0)
+            print_cli_warning("%" PRIu64 " values that \"%s\" scattered or measured saturated",
+                              points->saturated, name);
         if (points->relocated > 0)
             print_cli_warning("%" PRIu64
                               " agents of \"%s\" were in a wall or off the map, and moved "

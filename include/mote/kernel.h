@@ -56,6 +56,10 @@ typedef struct mote_kernel_block {
 
     const mote_kernel_search *search; // NULL for most kernels
     int turn;                         // the kernel's own: how many candidates it has tried
+
+    // Sends a float for each row of the block to a row of another system.
+    void (*scatter)(struct mote_kernel_block *block, int target, const uint32_t *rows,
+                    const uint32_t *values);
 } mote_kernel_block;
 
 typedef struct mote_kernel {

@@ -137,7 +137,7 @@ typedef struct mote_points {
     // Totals since the sim was created.
     uint64_t births;
     uint64_t dropped;    // spawns lost because the system was full
-    uint64_t non_finite; // particles removed because a value became infinite or NaN
+    uint64_t non_finite; // particles removed, or grid values zeroed, for being infinite or NaN
     uint64_t relocated;  // crowd agents that were moved out of a wall or back onto the map
 
     // The events of the latest create, step, advance or seek, in substep order, and of any
@@ -147,6 +147,9 @@ typedef struct mote_points {
     int event_count;
     uint64_t dropped_events; // the total lost to `max_events`
     size_t event_stride;     // bytes from one of `events` to the next
+
+    // The total of values that its kernels scattered that were too large, or not numbers.
+    uint64_t saturated;
 } mote_points;
 
 // Returns a system's particles, or NULL if there is no such system. The arrays are the sim's own,

@@ -104,30 +104,36 @@ static bool compile_systems(compiler *c, const node *scene, int substeps) {
         return FAIL_LIMIT(c->error, list->where, "a scene can have at most %d systems",
                           MAX_SYSTEMS);
 
-    effect->systems = NEW_ARRAY(c->memory, particle_system, list->entries.count);
-    c->plans = NEW_ARRAY(c->scratch, system_plan, list->entries.count);
-    if (!effect->systems || !c->plans)
+    const node *measures = mote_node_get(scene, "measures");
+    effect->systems = NEW_ARRAY(c->memory, particle_system, list->entries.count + 1);
+    c->plans = NEW_ARRAY(c->scratch, system_plan, list->entries.count + 1);
+    if (!effect->systems || !c->plans || !mote_node_check_kind(measures, NODE_MAP, c->error))
         return false;
 
-    for (int i = 0; i < list->entries.count; i++) {
+    effect->has_measures = measures && measures->entries.count > 0;
+    for (int i = 0; i < list->entries.count + effect->has_measures; i++) {
         particle_system *system = &effect->systems[i];
-        system->info.substeps = substeps;
-        c->plans[i] = (system_plan){
-            .compiler = c, .system = system, .description = list->entries.items[i].value};
-        if (!mote_read_system(&c->plans[i]))
+        bool is_listed = i < list->entries.count;
+        const node *description = is_listed ? list->entries.items[i].value
+                                            : mote_describe_measures(c->memory, measures->where);
+        system->info.substeps = is_listed ? substeps : 1;
+        c->plans[i] = (system_plan){.compiler = c, .system = system, .description = description};
+        if (!description || !mote_read_system(&c->plans[i]))
             return false;
         if (mote_effect_find_system(effect, system->info.name, NULL) >= 0)
             return FAIL_AT(c->error, system->where, "there is already a system \"%s\"",
                            system->info.name);
         effect->info.system_count++;
     }
-    return mote_compile_systems(c) && check_prewarm(c, mote_node_get(scene, "prewarm"));
+    return mote_read_measures(c, measures) && mote_compile_systems(c) &&
+           check_prewarm(c, mote_node_get(scene, "prewarm"));
 }
 
 static bool compile(compiler *c, const node *scene) {
     static const char *const keys[] = {
-        "mote",       "seed",      "step_rate", "substeps", "seconds", "prewarm", "max_iterations",
-        "parameters", "operators", "systems",   "camera",   "render",  "$schema", NULL};
+        "mote",    "seed",           "step_rate",  "substeps",  "seconds",
+        "prewarm", "max_iterations", "parameters", "operators", "systems",
+        "camera",  "render",         "$schema",    "measures",  NULL};
 
     // A later format may have keys that this one lacks, so its version is checked first.
     if (mote_node_get(scene, "mote") && !check_version(scene, c->error))
@@ -201,7 +207,7 @@ int mote_effect_find_system(const mote_effect *effect, const char *name, mote_er
     }
 
     for (int i = 0; i < effect->info.system_count; i++)
-        if (name ? same_text(effect->systems[i].info.name, name) : effect->info.system_count == 1)
+        if (name ? same_text(effect->systems[i].info.name, name) : listed_system_count(effect) == 1)
             return i;
 
     suggestion search = {.wrong = name ? name : ""};

@@ -93,6 +93,16 @@ static inline bool is_column_table(const table_source *of) {
 
 #define FIRST_TABLE (IR_INPUT_TABLE + 1)
 
+// A column that one system's stage scatters into. What is scattered arrives when that stage ends,
+// so no pass has to end for it.
+typedef struct scatter_target {
+    int source;
+    int system;
+    int column;
+    scatter_kind kind;
+    bool replaces; // the column's value, as a measure does
+} scatter_target;
+
 typedef LIST(int) column_list;
 
 // A pass that gathers from a column writes to its spare, and the two are then swapped.
@@ -118,6 +128,7 @@ typedef struct pass {
 typedef struct stage {
     LIST(pass) passes;
     column_list watched; // the float columns to check for NaN and infinity
+    LIST(int) scatters;  // its targets, among the effect's
     bool raises;
     int event_column; // if it raises: a bit for each event of a point
 } stage;
@@ -201,6 +212,7 @@ typedef struct particle_system {
     stage first_look; // over points that can be seen before their first substep
     stage prime;      // over new points, once all are born: Verlet's first acceleration
     stage step;
+    stage measure; // over the points that each substep leaves: scatters to the scene's measures
     system_events events;
     point_styles styles;
     grid_styles grid_styles;
@@ -224,16 +236,23 @@ struct mote_effect {
     LIST(live_parameter) parameters;
     LIST(table_source) tables;       // from FIRST_TABLE on
     LIST(effect_program *) programs; // all that its systems and solvers run
+    LIST(scatter_target) scatters;
     LIST(collider *) colliders;
     LIST(interpolated_input) interpolated_inputs; // in the order of their inputs
     LIST(shifted_input) shifted_inputs;
     particle_system *systems;
+    bool has_measures; // which are then the attributes of the last system
     scene_style style;
 
     // The shared library of its native code, if one was loaded.
     void *library;
     void (*unload)(void *library);
 };
+
+// The count of the scene's own `systems`.
+static inline int listed_system_count(const mote_effect *effect) {
+    return effect->info.system_count - effect->has_measures;
+}
 
 // The time at which its sims start.
 static inline double effect_start(const mote_effect *effect) {

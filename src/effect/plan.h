@@ -110,6 +110,7 @@ typedef enum value_kind {
     VALUE_TEXTURE,    // texture
     VALUE_COLUMNS,    // a solver's result, in the columns from `input` on
     VALUE_MOVING,     // `components`, as a collider's pose; `bits` holds the flags below
+    VALUE_MEASURE,    // `system` and `attribute`
 } value_kind;
 
 enum {
@@ -133,7 +134,7 @@ typedef struct parameter_value {
     bool is_position; // and so gains that origin
     const glsl_shader *shader;
     const glsl_texture *texture;
-    int system; // with `attribute`, what a texture is, if it is no file
+    int system; // with `attribute`, what a measure is, or a texture that is no file
     int attribute;
     struct parameter_value *components; // or the elements of an array
     int component_count;
@@ -247,6 +248,14 @@ typedef struct user_operator {
     const source *file;
 } user_operator;
 
+// One of the scene's `measures`.
+typedef struct measure_plan {
+    int source;
+    scatter_kind kind;
+    const parameter_value *measured; // for each of the source's points
+    int attribute;                   // of the last system
+} measure_plan;
+
 typedef struct compiler {
     mote_effect *effect;
     arena *memory;  // what the effect keeps
@@ -259,6 +268,8 @@ typedef struct compiler {
     external_list scene_parameters; // the first of the values
     const node *parameter_map;      // where they are declared
     bool *parameter_is_read;
+    LIST(measure_plan) measures;
+    external_list measure_names;
     LIST(user_operator) user_operators;
     LIST(node_digest) node_digests;
     struct shape_store *shapes; // see effect/assets/shape_files.h
@@ -382,6 +393,14 @@ bool mote_bind_sampler(system_plan *plan, const node *system, bool needs_grid,
 bool mote_names_attribute(const node *given);
 bool mote_read_sampler(system_plan *plan, const node *given, parameter_value *value);
 
+// effect/parse/measures.c
+
+// The description of the system that holds the measures; NULL if memory runs out.
+const node *mote_describe_measures(arena *memory, source_location where);
+
+// Follows the reading of all systems.
+bool mote_read_measures(compiler *c, const node *map);
+
 // effect/parse/own_attributes.c
 
 // The first follows an operator's definition, and the second comes before its binding.
@@ -398,6 +417,10 @@ int mote_read_attribute_name(system_plan *plan, const node *name);
 // effect/parse/lattice.c
 
 bool mote_count_lattice(const system_plan *plan, operator_plan *op);
+
+// The extents of TouchDesigner's dimensions, for a grid or a lone lattice, fastest first. Returns
+// how many there are, or 0 for any other system.
+int mote_find_dimensions(const system_plan *plan, int extents[3]);
 
 // effect/parse/environment.c
 

@@ -79,6 +79,10 @@ static void remove_dead(mote_sim *sim, system_state *state) {
     mote_remove_dead(sim, state);
 }
 
+static void measure(mote_sim *sim, system_state *state) {
+    mote_run_stage(sim, state, &state->system->measure, 0, state->points.count);
+}
+
 static void end_lap(mote_sim *sim, mote_cost *cost) {
     mote_end_lap(&sim->profile, cost);
 }
@@ -104,6 +108,7 @@ static const executor cpu_executor = {
     .emit_step_events = emit_step_events,
     .remove_dead = remove_dead,
     .count_points = count_points,
+    .measure = measure,
     .end_lap = end_lap,
     .show = mote_show,
 };

@@ -48,6 +48,7 @@ typedef struct executor {
     row_work *run_step;
     row_work *emit_step_events;
     row_work *remove_dead;
+    row_work *measure; // runs the system's `measure` stage
 
     // For expressions that the CPU evaluates. A GPU gives a delayed count.
     int (*count_points)(mote_sim *sim, struct system_state *state);

@@ -27,11 +27,18 @@ static int64_t initial_count(const particle_system *system) {
     return count;
 }
 
+static bool has_same_grid(const mote_system_info *a, const mote_system_info *b) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same bits, and no padding
+    return a->grid && b->grid ? memcmp(a->grid, b->grid, offsetof(mote_grid_info, wrap)) == 0
+                              : a->grid == b->grid;
+}
+
 // Links take their rest shape from their points' first positions, so linked points are not
 // inherited.
 static bool can_inherit(const particle_system *successor, const particle_system *earlier) {
     if (successor->links.parts.point_count > 0 || successor->is_local != earlier->is_local ||
-        initial_count(successor) != initial_count(earlier))
+        initial_count(successor) != initial_count(earlier) ||
+        !has_same_grid(&successor->info, &earlier->info))
         return false;
 
     for (int i = 0; i < successor->info.column_count; i++) {

@@ -137,7 +137,7 @@ bool mote_sim_set_emitting(mote_sim *sim, bool emitting, mote_error *error) {
 
 bool mote_sim_is_over(const mote_sim *sim) {
     sync_counts(sim);
-    for (int i = 0; sim && i < sim->effect->info.system_count; i++) {
+    for (int i = 0; sim && i < listed_system_count(sim->effect); i++) {
         const system_state *state = &sim->systems[i];
         if (state->points.count > 0)
             return false;

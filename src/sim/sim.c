@@ -156,5 +156,6 @@ void mote_sim_destroy(mote_sim *sim) {
         mote_destroy_solvers(&sim->systems[i]);
         mote_destroy_storage(sim, &sim->systems[i]);
     }
+    mote_release_sums(sim);
     mote_arena_release(&sim->memory);
 }

@@ -71,6 +71,7 @@ struct mote_sim {
     arena memory; // holds all but the columns, the sim itself included
     uint32_t *inputs;
     vm_table *tables;
+    vm_sums *sums; // for each of the effect's scatter targets; NULL on a GPU
     profile profile;
     system_state *systems; // one for each system
     int64_t steps;         // below 0 while it warms up
@@ -232,6 +233,17 @@ const vm_table *mote_find_tables(mote_sim *sim);
 void mote_run_scalars(mote_sim *sim, const effect_program *program, int points, float *results,
                       int count);
 
+// sim/scatter.c
+
+// Gives the scatter targets in a system room for so many rows. A failure leaves them enough for the
+// room that they had.
+bool mote_reserve_sums(mote_sim *sim, const system_state *state, int capacity);
+void mote_release_sums(const mote_sim *sim);
+
+// These come before and after a stage's passes.
+void mote_prepare_scatter(const mote_sim *sim, const stage *passes);
+void mote_deliver(const mote_sim *sim, const system_state *from, const stage *passes);
+
 // sim/solvers.c
 
 MOTE_PRIVATE_API struct solver_call mote_solver_call(const mote_sim *sim, system_state *state,
@@ -365,7 +377,10 @@ void mote_drop_births(const mote_sim *sim, system_state *state, int64_t count);
 void mote_drop_events(const mote_sim *sim, system_state *state, uint64_t count);
 void mote_count_non_finite(const mote_sim *sim, system_state *state, uint64_t count);
 
-// Brings all three counts up to totals that were kept elsewhere, as on a GPU.
+MOTE_PRIVATE_API void mote_count_saturated(const mote_sim *sim, system_state *state,
+                                           uint64_t count);
+
+// Brings the first three counts up to totals that were kept elsewhere, as on a GPU.
 MOTE_PRIVATE_API void mote_set_losses(const mote_sim *sim, system_state *state, uint64_t births,
                                       uint64_t events, uint64_t non_finite);
 

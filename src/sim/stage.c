@@ -39,6 +39,7 @@ static void run(mote_sim *sim, system_state *state, const pass *fused, vm_job *j
     sim->endless_loop = outcome.endless_loop;
     state->dead_count += outcome.killed + (job->grid ? 0 : outcome.non_finite);
     mote_count_non_finite(sim, state, (uint64_t)outcome.non_finite);
+    mote_count_saturated(sim, state, outcome.saturated);
 }
 
 static void run_pass(mote_sim *sim, system_state *state, const pass *fused, vm_job job,
@@ -84,6 +85,7 @@ static void run_pass(mote_sim *sim, system_state *state, const pass *fused, vm_j
 void mote_run_rows(mote_sim *sim, system_state *state, const stage *passes, int first, int end,
                    int newborn) {
     bool is_step = passes == &state->system->step;
+    mote_prepare_scatter(sim, passes);
     for (int i = 0; i < passes->passes.count; i++) {
         const pass *fused = &passes->passes.items[i];
         for (int k = 0; k < fused->solver_runs.count; k++) {
@@ -96,6 +98,7 @@ void mote_run_rows(mote_sim *sim, system_state *state, const stage *passes, int 
         vm_job job = {
             .inputs = sim->inputs,
             .tables = mote_find_tables(sim),
+            .sums = sim->sums,
             .sources = state->columns,
             .targets = state->targets,
             .count = state->points.count,
@@ -107,6 +110,8 @@ void mote_run_rows(mote_sim *sim, system_state *state, const stage *passes, int 
             .watched_count = is_last ? passes->watched.count : 0,
         };
         run_pass(sim, state, fused, job, newborn);
+        if (is_last)
+            mote_deliver(sim, state, passes);
         if (is_step)
             PROFILE_LAP(sim, state, passes[i]);
     }

@@ -38,7 +38,7 @@ static void empty_system(system_state *state) {
     mote_points *points = &state->points;
     points->count = points->event_count = 0;
     points->births = points->dropped = points->non_finite = points->relocated = 0;
-    points->dropped_events = 0;
+    points->dropped_events = points->saturated = 0;
     state->next_id = 0;
     mote_reset_emitters(state);
 }

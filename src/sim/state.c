@@ -91,7 +91,8 @@ bool mote_sim_bounds(const mote_sim *sim, const char *system, mote_aabb3 *bounds
     *bounds = (mote_aabb3){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (int i = 0; i < sim->effect->info.system_count; i++) {
         const mote_points *points = &sim->systems[i].points;
-        int count = !only || only == &sim->systems[i] ? points->count : 0;
+        bool is_wanted = only ? only == &sim->systems[i] : i < listed_system_count(sim->effect);
+        int count = is_wanted ? points->count : 0;
         widen(points->x, count, &bounds->min.x, &bounds->max.x);
         widen(points->y, count, &bounds->min.y, &bounds->max.y);
         widen(points->z, count, &bounds->min.z, &bounds->max.z);

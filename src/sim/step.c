@@ -61,6 +61,7 @@ static void substep(mote_sim *sim, system_state *state) {
         respawn(sim, state);
         PROFILE_LAP(sim, state, births);
     }
+    rows->measure(sim, state);
 }
 
 static void count_substeps(mote_sim *sim) {
@@ -149,6 +150,8 @@ static void spawn_first_points(mote_sim *sim) {
     // A system's first forces may come from a later system.
     for (system_state *state = sim->systems; state < end; state++)
         finish_unmoved_births(sim, state);
+    for (system_state *state = sim->systems; state < end; state++)
+        sim->executor->measure(sim, state);
 }
 
 static bool finish(mote_sim *sim, float blend, mote_error *error) {

@@ -151,8 +151,8 @@ static bool allocate_parts(mote_sim *sim, system_state *state) {
 }
 
 static bool fail_for_memory(const mote_sim *sim, const system_state *state, mote_error *error) {
-    return FAIL(error, MOTE_ERROR_MEMORY,
-                "out of memory for the %d points of \"%s\", at %d bytes each", state->capacity,
+    return FAIL(error, MOTE_ERROR_MEMORY, "out of memory for the %d %s of \"%s\", at %d bytes each",
+                state->capacity, state->system->info.grid ? "cells" : "points",
                 state->system->info.name, total_columns(sim, state->system) * 4);
 }
 
@@ -169,7 +169,8 @@ bool mote_create_storage(mote_sim *sim, system_state *state) {
     for (int i = 0; ok && i < system->emitters.count; i++)
         if (system->emitters.items[i].source)
             state->emitters[i].max_waiting = mote_requests_to_fill(sim, state, i, state->capacity);
-    return (ok && allocate_parts(sim, state)) || fail_for_memory(sim, state, sim->memory.error);
+    return (ok && allocate_parts(sim, state) && mote_reserve_sums(sim, state, state->capacity)) ||
+           fail_for_memory(sim, state, sim->memory.error);
 }
 
 bool mote_make_host_copy(mote_sim *sim, mote_error *error) {
@@ -229,7 +230,7 @@ static bool resize_rows(mote_sim *sim, system_state *state, int capacity) {
     int before = state->capacity;
     uint32_t *rows = new_rows(sim, state->system, capacity);
     state->capacity = capacity;
-    if (rows && mote_grow_solvers(sim, state)) {
+    if (rows && mote_reserve_sums(sim, state, capacity) && mote_grow_solvers(sim, state)) {
         move_rows(sim, state, rows, state->points.count);
         return true;
     }

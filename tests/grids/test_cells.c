@@ -163,6 +163,56 @@ TEST(a_value_that_is_not_finite_becomes_0_and_its_cell_stays) {
     run_close(&run);
 }
 
+// Takes the system's shape, and the dimensions that it should have.
+#define DIMENSIONS                                                               \
+    ONE_SYSTEM "    %s\n"                                                        \
+               "    attributes: {step: vec3, agrees: float}\n"                   \
+               "    update:\n"                                                   \
+               "      - kernel:\n"                                               \
+               "          code: |\n"                                             \
+               "            void main() {\n"                                     \
+               "                uint at[cTDDimSize] = TDDimCoords(TDIndex());\n" \
+               "                agrees = float(TDDimension() == uint[](%s) && "  \
+               "TDDimPointIndex(at) == id);\n"                                   \
+               "                at[cTDDimSize - 1u] += 1u;\n"                    \
+               "                step = TDIn_P(0, TDDimPointIndex(at)) - P;\n"    \
+               "            }\n"
+
+TEST(touchdesigners_dimensions_are_those_of_a_grid_or_a_lattice) {
+    static const char *const cases[][3] = {
+        {"grid: {cells: [5, 3]}", "5, 3", "step.y"},
+        {"grid: {cells: [5, 3, 2]}", "5, 3, 2", "step.z"},
+        {"emit: [lattice: {size: [4, 3, 2], spacing: 1}]", "4, 2, 3", "step.y"},
+        {"emit: [lattice: {size: [4, 0, 2], spacing: 1}]", "4, 2", "step.z"},
+        {"emit: [point: {count: 9, position: 'vec3(id)'}]", "9", "step.x"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        running run;
+        run_open(&run, scene_text(DIMENSIONS, cases[i][0], cases[i][1]), NULL);
+        run_steps(&run, 1);
+        assert_near(column_sum(run.sim, "s", "agrees"), run_count(&run), 0);
+        assert_near(run_floats(&run, cases[i][2])[1], 1, 1e-6);
+        run_close(&run);
+    }
+}
+
+TEST(a_grid_that_memory_cannot_hold_is_refused_before_any_cell_is_filled) {
+    running run;
+    mote_error error;
+    run_open(&run, ONE_SYSTEM "    grid: {cells: [300, 300]}\n", NULL);
+
+    bool names_the_grid = false;
+    mote_sim *sim = NULL;
+    for (long refused = 1; !sim; refused++) {
+        run.recorder.refuse_at = run.recorder.allocations + refused;
+        sim = mote_sim_create(run.effect, NULL, &error);
+        names_the_grid |= !sim && strstr(error.message, "90000 cells of \"s\"");
+    }
+    require(names_the_grid);
+    mote_sim_destroy(sim);
+    run_close(&run);
+}
+
 TEST(misuse_is_refused) {
     static const char *const cases[][2] = {
         {"grid: {cells: [4096, 4096, 4096]}", "68719476736 cells, and the limit is"},
@@ -205,6 +255,8 @@ int main(void) {
         cmocka_unit_test(diffusion_keeps_its_variance_when_the_host_raises_the_rate),
         cmocka_unit_test(diffusion_at_a_huge_rate_levels_the_grid_and_loses_nothing),
         cmocka_unit_test(a_value_that_is_not_finite_becomes_0_and_its_cell_stays),
+        cmocka_unit_test(touchdesigners_dimensions_are_those_of_a_grid_or_a_lattice),
+        cmocka_unit_test(a_grid_that_memory_cannot_hold_is_refused_before_any_cell_is_filled),
         cmocka_unit_test(misuse_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -91,3 +91,95 @@ static inline double column_sum(const mote_sim *sim, const char *system, const c
                "    update:\n"                     \
                "      - diffuse: {attribute: a}\n" \
                "      - kernel: {code: 'void main() { a += 1.0 / (float(id) - 40.0); }'}\n"
+
+// Takes the count of agents. They sample a trail, turn, and deposit more of it.
+#define SLIME                                                                                     \
+    ONE_SYSTEM "    emit: [disc: {direction: [0, 0, 1], radius: 30, count: %d, angle: {between: " \
+               "[0, 6]}}]\n"                                                                      \
+               "    integrator: none\n"                                                           \
+               "    update:\n"                                                                    \
+               "      - kernel:\n"                                                                \
+               "          uniforms: {f: {grid: trail, attribute: scent}}\n"                       \
+               "          code: 'void main() { angle += 0.1 * sampleGradient(f, P).y; P.xy += "   \
+               "vec2(cos(angle), sin(angle)); }'\n"                                               \
+               "      - deposit: {grid: trail, attribute: scent, rate: 60}\n"                     \
+               "  - name: trail\n"                                                                \
+               "    grid: {cells: [%d, 48], wrap: repeat}\n"                                      \
+               "    attributes: {scent: float}\n"                                                 \
+               "    update: [diffuse: {attribute: scent, rate: 10}]\n"
+
+// Each of 1,000 points scatters to the rows of "t", in branches and in a loop. One sum passes 2^31
+// and comes back, another stays beyond it, and two values saturate.
+#define SCATTER_TO_ROWS                                                                    \
+    ONE_SYSTEM                                                                             \
+    "    emit: [point: {count: 1000}]\n"                                                   \
+    "    update:\n"                                                                        \
+    "      - kernel:\n"                                                                    \
+    "          uniforms: {sum: {system: t, attribute: sum}, ends: {system: t, attribute: " \
+    "ends}}\n"                                                                             \
+    "          code: |\n"                                                                  \
+    "            void main() {\n"                                                          \
+    "                scatterAdd(sum, 0, id < 500u ? 2e9 : -2e9);\n"                        \
+    "                scatterAdd(sum, 0, -0.125);\n"                                        \
+    "                scatterAdd(sum, 1, -1073741824.0);\n"                                 \
+    "                scatterAdd(sum, id + 6u, 1.0);\n"                                     \
+    "                scatterAdd(sum, -1, 1.0);\n"                                          \
+    "                scatterMin(ends, id & 1u, vec2(id, -float(id)) - 3.0);\n"             \
+    "                scatterMax(ends, 2, vec2(id, -1.0));\n"                               \
+    "                for (uint i = 0u; i < (id & 3u); i++)\n"                              \
+    "                    scatterAdd(sum, 2, 1.0);\n"                                       \
+    "                if (id >= 2u)\n"                                                      \
+    "                    return;\n"                                                        \
+    "                scatterAdd(sum, 3u + id, id == 0u ? 1e20 : "                          \
+    "intBitsToFloat(0x7fc00000));\n"                                                       \
+    "            }\n"                                                                      \
+    "  - {name: t, attributes: {sum: float, ends: vec2}, emit: [point: {count: 7, sum: 1}]}\n"
+
+static inline void check_scatter_to_rows(const run_setup *setup) {
+    static const double sums[] = {-124, -1073741824e3, 1501, 2147483520.0, 1, 1, 2};
+    static const float ends[2][4] = {{-3, -2, 999, 0}, {-1001, -1002, 0, 0}};
+    running run;
+    run_open(&run, SCATTER_TO_ROWS, setup);
+    run_steps(&run, 1);
+    for (int row = 0; row < COUNT_OF(sums); row++)
+        assert_near(((const float *)mote_sim_column(run.sim, "t", "sum"))[row], sums[row], 0);
+    for (int i = 0; i < 8; i++)
+        assert_near(
+            ((const float *)mote_sim_column(run.sim, "t", i < 4 ? "ends.x" : "ends.y"))[i % 4],
+            ends[i / 4][i % 4], 0);
+
+    assert_int_equal(mote_sim_points(run.sim, "s")->saturated, 2);
+    assert_contains(run.recorder.last_warning.message, "saturate");
+    run_close(&run);
+}
+
+// Points at x = 1e6 + id, for ids below 5,000. A step kills the upper half, and the next the rest.
+#define MEASURED_POINTS                                                                            \
+    ONE_SYSTEM "    emit: [point: {count: 5000, position: 'vec3(1e6 + float(id), -2, 0)'}]\n"      \
+               "    attributes: {seen: float}\n"                                                   \
+               "    update: [kernel: {code: 'void main() { seen = centre.x; if (float(id) >= 0.5 " \
+               "* number || time > 0.02) kill(); }'}]\n"                                           \
+               "measures:\n"                                                                       \
+               "  centre: {mean: P}\n"                                                             \
+               "  number: {total: 1, of: s}\n"                                                     \
+               "  least: {min: P.x}\n"                                                             \
+               "  most: {max: P.xy}\n"
+
+static inline void check_measures(const run_setup *setup) {
+    static const char *const names[] = {"centre.x", "centre.y", "number",
+                                        "least",    "most.x",   "most.y"};
+    static const double expected[3][6] = {{1002499.5, -2, 5000, 1e6, 1004999, -2},
+                                          {1001249.5, -2, 2500, 1e6, 1002499, -2}};
+    running run;
+    run_open(&run, MEASURED_POINTS, setup);
+    for (int step = 0; step < 3; step++) {
+        run_steps(&run, step > 0);
+        for (int i = 0; i < COUNT_OF(names); i++)
+            assert_near(column_sum(run.sim, "measures", names[i]), expected[step][i],
+                        2e-7 * fabs(expected[step][i]));
+        if (step == 1)
+            assert_near(run_floats(&run, "seen")[0], expected[0][0], 0.2);
+    }
+    require(mote_sim_is_over(run.sim));
+    run_close(&run);
+}

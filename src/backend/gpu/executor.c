@@ -157,6 +157,11 @@ static void remove_dead(mote_sim *sim, system_state *state) {
     mote_gpu_remove_dead(on_device(sim), system_of(sim, state));
 }
 
+static void measure(mote_sim *sim, system_state *state) {
+    gpu_system *system = system_of(sim, state);
+    mote_gpu_run_stage(sim->device, system, &state->system->measure, COUNTER(system, rows));
+}
+
 // A failure here is kept for the next call that can report one.
 static bool enter_for_query(gpu_sim *device, gpu_scope *scope) {
     return mote_gpu_enter(device->heap.gl, scope, &device->failure);
@@ -279,6 +284,7 @@ static const executor gpu_executor = {
     .emit_step_events = emit_step_events,
     .remove_dead = remove_dead,
     .count_points = mote_gpu_count_points,
+    .measure = measure,
     .end_lap = mote_gpu_end_lap,
     .show = show,
     .read_back = read_back,

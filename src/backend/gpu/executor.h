@@ -5,12 +5,13 @@
 #include "backend/gpu/prologue.h"
 #include "backend/gpu/scan.h"
 #include "backend/gpu/solver.h"
+#include "base/string_builder.h"
 #include "sim/lifecycle/host_spawn.h"
 
 // The next two structs live on the device. Shaders get their field offsets from layout.c.
 
 typedef struct gpu_counters {
-    uint64_t births, dropped, non_finite, relocated, dropped_events;
+    uint64_t births, dropped, non_finite, relocated, dropped_events, saturated;
     uint32_t rows[GPU_EXTENT_WORDS + 1];
     uint32_t newborn[GPU_EXTENT_WORDS + 1];
     uint32_t spawn_batch[GPU_EXTENT_WORDS + 1]; // the last emitter's births
@@ -187,11 +188,12 @@ typedef struct gpu_sim {
     uint32_t *sent_inputs;
     gpu_array *tables;
     uint64_t *sent_versions; // of the tables that the sim keeps
+    gpu_array *sums;         // for each of the effect's scatter targets
     gpu_system *systems;
     LIST(source_location) loops; // of all passes
 
     const char *definitions;
-    gpu_program *control, *copy, *show, *deaths;
+    gpu_program *control, *copy, *show, *deaths, *deliver;
     gpu_program *mark_due, *write_request_rows;
     gpu_program *emit_events[2], *emit_trail[2]; // to count, and to write
 
@@ -287,6 +289,14 @@ bool mote_gpu_add_stage(gpu_sim *device, gpu_system *system, const stage *passes
 void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes, gpu_array rows);
 
 const gpu_pass *mote_gpu_find_pass(const gpu_system *system, const pass *fused);
+
+// scatter.c
+
+bool mote_gpu_add_sums(gpu_sim *device);
+
+// Writes what the passes of a stage need in order to scatter.
+void mote_gpu_write_scatter(string_builder *text, const gpu_sim *device, const stage *passes);
+void mote_gpu_deliver(const gpu_sim *device, const gpu_system *from, const stage *passes);
 
 // rows.c
 

@@ -9,6 +9,7 @@ static const shared_integer definitions[] = {
     {"DROPPED", WORD_OFFSET(gpu_counters, dropped)},
     {"NON_FINITE", WORD_OFFSET(gpu_counters, non_finite)},
     {"DROPPED_EVENTS", WORD_OFFSET(gpu_counters, dropped_events)},
+    {"SATURATED", WORD_OFFSET(gpu_counters, saturated)},
     {"ROWS", WORD_OFFSET(gpu_counters, rows)},
     {"NEWBORN", WORD_OFFSET(gpu_counters, newborn)},
     {"SPAWN_BATCH", WORD_OFFSET(gpu_counters, spawn_batch)},
@@ -40,6 +41,9 @@ static const shared_integer definitions[] = {
 
     NAMED(BLEND_LINEAR),
     NAMED(BLEND_ROTATION),
+    NAMED(SCATTER_MIN),
+    NAMED(SCATTER_MAX),
+    NAMED(SCATTER_MEAN),
     NAMED(TICK_BITS),
     NAMED(MAX_FLOW),
     NAMED(FRAME_P),
@@ -243,7 +247,8 @@ static bool add_work(gpu_sim *device, gpu_system *system, const gpu_system *earl
     return mote_gpu_add_solvers(device, system, earlier) && add_emitters(device, system) &&
            (!has_unmoved_births(plan) || mote_gpu_add_stage(device, system, &plan->first_look)) &&
            mote_gpu_add_stage(device, system, &plan->prime) &&
-           mote_gpu_add_stage(device, system, &plan->step);
+           mote_gpu_add_stage(device, system, &plan->step) &&
+           mote_gpu_add_stage(device, system, &plan->measure);
 }
 
 static bool add_tables(gpu_sim *device) {
@@ -299,7 +304,7 @@ bool mote_gpu_lay_out(gpu_sim *device, const gpu_system *earlier) {
         if (!add_state(device, &device->systems[i], &states[i]) || !check_fits(device, &states[i]))
             return false;
 
-    if (!add_tables(device) || device->heap.failed)
+    if (!add_tables(device) || !mote_gpu_add_sums(device) || device->heap.failed)
         return false;
     for (int i = 0; i < count; i++) {
         bool is_added = add_work(device, &device->systems[i], earlier ? &earlier[i] : NULL);

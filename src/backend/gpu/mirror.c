@@ -82,6 +82,8 @@ void mote_gpu_report_trouble(gpu_sim *device, const gpu_system *system,
     mote_set_losses(device->sim, state, MAX(counters->dropped, known->dropped),
                     MAX(counters->dropped_events, known->dropped_events),
                     MAX(counters->non_finite, known->non_finite));
+    mote_count_saturated(device->sim, state,
+                         MAX(counters->saturated, known->saturated) - known->saturated);
     check_stuck_loop(device, state, counters);
 }
 
@@ -93,6 +95,7 @@ void mote_gpu_read_counters(const gpu_counters *counters, mote_points *points) {
     points->non_finite = counters->non_finite;
     points->relocated = counters->relocated;
     points->dropped_events = counters->dropped_events;
+    points->saturated = counters->saturated;
 }
 
 static void download_counts(gpu_sim *device, gpu_system *system) {
@@ -124,6 +127,7 @@ static void upload_counts(const gpu_sim *device, gpu_system *system) {
                              .non_finite = points->non_finite,
                              .relocated = points->relocated,
                              .dropped_events = points->dropped_events,
+                             .saturated = points->saturated,
                              .newborn[GPU_ROWS_FIRST] = first_newborn,
                              .next_id = state->next_id,
                              .event_count = points->event_count};

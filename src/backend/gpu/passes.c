@@ -114,8 +114,9 @@ static size_t argument_size(const gpu_pass *of) {
 }
 
 // One program serves the newborn and the rest, as a thread does all of its own arithmetic anyway.
-static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, column_list watched,
+static bool add_pass(gpu_sim *device, gpu_system *system, const stage *passes, const pass *fused,
                      const emitter *filtered, arena *scratch) {
+    bool is_last = fused == &passes->passes.items[passes->passes.count - 1];
     gpu_pass result = {.fused = fused};
     const effect_program *program = fused->newborn ? fused->newborn : fused->program;
     const mote_grid_info *grid = system->state->system->info.grid;
@@ -123,8 +124,8 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
     glsl_layout layout = {.sources = system->columns,
                           .targets = find_targets(device, system, &result, scratch),
                           .tables = describe_tables(device, scratch),
-                          .watched = watched.items,
-                          .watched_count = watched.count,
+                          .watched = passes->watched.items,
+                          .watched_count = is_last ? passes->watched.count : 0,
                           .is_grid = grid != NULL,
                           .constant_inputs = (uint32_t)device->heap.constant_count,
                           .first_given = (uint32_t)device->sim->effect->inputs.count,
@@ -143,6 +144,7 @@ static bool add_pass(gpu_sim *device, gpu_system *system, const pass *fused, col
     string_builder text = {.memory = scratch};
     mote_string_line(&text, "#define HAS_LOOPS %s", function.loop_count > 0 ? "true" : "false");
     write_preamble(&text, device, system, filtered);
+    mote_gpu_write_scatter(&text, device, passes);
     if (grid)
         add_grid(&text, device, grid, &result);
     for (int k = 0; k < result.prologue.given.count; k++)
@@ -173,8 +175,7 @@ static bool add_stage(gpu_sim *device, gpu_system *system, const stage *passes,
 
         arena scratch = {.context = device->sim->effect->context,
                          .error = device->heap.memory->error};
-        column_list watched = i == passes->passes.count - 1 ? passes->watched : (column_list){0};
-        is_added = is_added && add_pass(device, system, fused, watched, filtered, &scratch);
+        is_added = is_added && add_pass(device, system, passes, fused, filtered, &scratch);
         mote_arena_release(&scratch);
     }
     return is_added;
@@ -217,6 +218,8 @@ void mote_gpu_run_stage(gpu_sim *device, gpu_system *system, const stage *passes
         else
             mote_gpu_dispatch_over(next->program, &arguments, range);
         mote_gpu_copy_rows(device, next->swaps, range);
+        if (i == passes->passes.count - 1)
+            mote_gpu_deliver(device, system, passes);
         if (is_step)
             PROFILE_LAP(device->sim, system->state, passes[i]);
     }

@@ -169,6 +169,14 @@ static void emit_call(assembler *as, ir_value value) {
     as->failed |= !PUSH(as->memory, as->program->calls, call);
 }
 
+static void emit_scatter(assembler *as, ir_value value) {
+    vm_instruction scatter = {.opcode = VM_SCATTER,
+                              .immediate = as->function->code[value].immediate};
+    for (int k = 0; k < 2; k++)
+        scatter.operands[k] = full_operand(as, value, k);
+    emit(as, scatter);
+}
+
 // Returns the index among the uniforms.
 static int assign_uniform(assembler *as, ir_value value) {
     if (value != NO_VALUE)
@@ -262,6 +270,9 @@ static void emit_value(assembler *as, ir_value value) {
         break;
     case IR_KILL:
         emit(as, (vm_instruction){.opcode = VM_KILL, .operands = {full_operand(as, value, 0)}});
+        break;
+    case IR_SCATTER:
+        emit_scatter(as, value);
         break;
     case IR_CALL:
         emit_call(as, value);

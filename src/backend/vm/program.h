@@ -51,6 +51,7 @@ typedef enum vm_opcode {
     VM_CALL, // of calls[n]
     VM_CANDIDATE,
     VM_KILL,
+    VM_SCATTER,
     VM_TAKE_CANDIDATE, // as VM_SKIP, but also if there are no more
     VM_SKIP,           // to instruction n, unless a holds for some point
     VM_REPEAT,         // from instruction n; `a` is the loop's number
@@ -126,6 +127,12 @@ static inline int mark_dead(const vm_job *job, int row) {
 
 // uniforms.c
 void mote_vm_compute_uniforms(const vm_job *job, mote_simd simd, uint32_t *uniforms);
+
+// scatter.c
+
+// Returns how many of the values saturated.
+int mote_vm_scatter(const mote_context *context, int worker, vm_sums *sums, const uint32_t *rows,
+                    const uint32_t *values, int count);
 
 // shift.c
 

@@ -18,6 +18,7 @@ typedef struct job_state {
     const vm_job *job;
     atomic_int killed;
     atomic_int non_finite;
+    _Atomic uint64_t saturated;
     atomic_int endless_loop;
     bool prepared[MAX_THREADS];
 } job_state;
@@ -25,6 +26,8 @@ typedef struct job_state {
 // One worker's interpreter state during a job.
 typedef struct machine {
     mote_kernel_block block; // first, so that a kernel's callback can cast it to the machine
+    const mote_context *context;
+    int worker;
     const vm_job *job;
     mote_simd simd;
     const vm_sweeps *sweeps;
@@ -34,6 +37,7 @@ typedef struct machine {
     int prefetched_columns; // how many of the next block's columns have been prefetched
     int killed;
     int non_finite;
+    uint64_t saturated;
 } machine;
 
 static size_t table_size(const vm_program *program) {
@@ -129,6 +133,13 @@ static void call_native(machine *m, const vm_call *call) {
     call_library(&m->block, call->function, inputs, outputs);
 }
 
+static void scatter(mote_kernel_block *block, int target, const uint32_t *rows,
+                    const uint32_t *values) {
+    machine *m = (machine *)block;
+    m->saturated += (uint64_t)mote_vm_scatter(m->context, m->worker, &m->job->sums[target], rows,
+                                              values, block->rows);
+}
+
 static void fetch(const machine *m, vm_table from, void *result, const void *indices, int padded) {
     if (from.count > 0)
         m->sweeps->gather(result, from.words, from.count - 1, indices, padded);
@@ -161,6 +172,9 @@ static void run_special(machine *m, const vm_instruction *instruction, int padde
         break;
     case VM_CALL:
         call_native(m, &job->program->calls.items[n]);
+        break;
+    case VM_SCATTER:
+        scatter(&m->block, (int)n, a, m->operands[instruction->operands[1]]);
         break;
     default:
         kill_rows(m, a);
@@ -291,7 +305,10 @@ static machine start_machine(const mote_context *context, const vm_job *job, int
                                .scratch = scratch,
                                .call = call_library,
                                .shifted = shifted,
-                               .search = job->search},
+                               .search = job->search,
+                               .scatter = scatter},
+                     .context = context,
+                     .worker = worker,
                      .job = job,
                      .simd = context->desc.simd,
                      .sweeps = WIDE_LANES_CHOOSE(context->desc.simd, mote_vm_sweeps),
@@ -331,13 +348,17 @@ static void run_chunk(void *argument, int chunk, int worker) {
         atomic_fetch_add(&all->killed, m.killed);
     if (m.non_finite)
         atomic_fetch_add(&all->non_finite, m.non_finite);
+    if (m.saturated)
+        atomic_fetch_add(&all->saturated, m.saturated);
     if (m.block.endless_loop)
         atomic_store(&all->endless_loop, m.block.endless_loop);
 }
 
-static vm_outcome outcome(const vm_job *job, int killed, int non_finite, int endless_loop) {
+static vm_outcome outcome(const vm_job *job, int killed, int non_finite, uint64_t saturated,
+                          int endless_loop) {
     const source_location *loops = job->program->loops;
-    return (vm_outcome){killed, non_finite, endless_loop ? &loops[endless_loop - 1] : NULL};
+    return (vm_outcome){killed, non_finite, saturated,
+                        endless_loop ? &loops[endless_loop - 1] : NULL};
 }
 
 vm_outcome mote_vm_run(const mote_context *context, const vm_job *job) {
@@ -345,11 +366,11 @@ vm_outcome mote_vm_run(const mote_context *context, const vm_job *job) {
         machine m = start_machine(context, job, 0);
         prepare(&m);
         run_rows(&m, job->first, job->end);
-        return outcome(job, m.killed, m.non_finite, m.block.endless_loop);
+        return outcome(job, m.killed, m.non_finite, m.saturated, m.block.endless_loop);
     }
 
     job_state all = {.context = context, .job = job};
     mote_parallel_for(context, DIVIDE_UP(job->end - job->first, CHUNK), run_chunk, &all);
     return outcome(job, atomic_load(&all.killed), atomic_load(&all.non_finite),
-                   atomic_load(&all.endless_loop));
+                   atomic_load(&all.saturated), atomic_load(&all.endless_loop));
 }

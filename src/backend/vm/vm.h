@@ -4,6 +4,7 @@
 
 #include "compiler/ir/ir.h"
 #include "data/grid.h"
+#include "data/scatter.h"
 #include "mote/kernel.h"
 
 #include <stdatomic.h>
@@ -30,10 +31,26 @@ int mote_vm_length(const vm_program *program);
 
 typedef mote_kernel_table vm_table;
 
+// Where the values that are scattered to a column wait. It is all zeros between stages.
+typedef struct vm_sums {
+    scatter_kind kind;
+    int rows;
+
+    // One copy for each worker, or else one that they share through atomics.
+    _Atomic uint64_t *words;
+    int copies;
+    size_t stride; // from one copy to the next
+
+    // For each row, the bits of its sum above `words`. Few sums reach them.
+    atomic_int *carries;
+    atomic_bool has_carries;
+} vm_sums;
+
 typedef struct vm_job {
     const vm_program *program;
     const uint32_t *inputs;
     const vm_table *tables;
+    vm_sums *sums;        // for each scatter target
     void *const *sources; // the columns that loads and gathers read
     void *const *targets; // the columns that stores write; the sources, unless gathered from
     int count;            // rows in the columns
@@ -58,8 +75,14 @@ typedef struct vm_job {
 typedef struct vm_outcome {
     int killed;
     int non_finite;
+    uint64_t saturated;                  // scattered values that were too large, or not numbers
     const source_location *endless_loop; // if not NULL, the job stopped part of the way
 } vm_outcome;
 
 // The caller has entered the float mode.
 vm_outcome mote_vm_run(const mote_context *context, const vm_job *job);
+
+// Combines the sums with a column, or else puts them in its place, and clears them. `count` is that
+// of the points that scattered.
+void mote_vm_deliver(const mote_context *context, vm_sums *sums, float *column, bool replaces,
+                     int count);

@@ -121,6 +121,15 @@ static void write_call(const writer *w, ir_value call) {
     LINE("});");
 }
 
+static void write_scatter(const writer *w, ir_value scatter) {
+    PRINT("block->scatter(block, %u", (unsigned)w->layout.code[scatter].immediate);
+    for (int k = 0; k < 2; k++) {
+        PRINT(", ");
+        write_array(w, w->layout.code[scatter].operands[k]);
+    }
+    LINE(");");
+}
+
 static void begin_function(const writer *w) {
     LINE("uint32_t *const scratch = block->scratch;");
     LINE("const int rows = block->rows;");
@@ -409,6 +418,8 @@ static void write_between_segments(const writer *w, ir_value value) {
     else if (takes_candidate(&code[value]))
         write_test(w, "for (block->turn = 0; block->turn < candidate_count(block, 0) && ",
                    code[value].operands[0], "; block->turn++");
+    else if (op == IR_SCATTER)
+        write_scatter(w, value);
     else if (op == IR_IF || op == IR_WHILE)
         write_test(w, op == IR_IF ? "if (" : "while (", code[value].operands[0], "");
     else if (op == IR_CARRY)

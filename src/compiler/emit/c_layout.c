@@ -24,6 +24,11 @@ static int min_work_to_skip(const c_layout *layout, ir_value region) {
     return region == NO_VALUE ? MIN_WORK_TO_SKIP : MIN_CANDIDATE_WORK_TO_SKIP;
 }
 
+// Whether the library does the instruction's work, for a whole block at once.
+static bool is_block_call(const ir_instruction *instruction) {
+    return (instruction->op == IR_CALL && !instruction->uniform) || instruction->op == IR_SCATTER;
+}
+
 static void close_region(const c_layout *layout, ir_value start, ir_value end) {
     const ir_instruction *instruction = &layout->code[start];
     c_value *region = &layout->values[start];
@@ -48,8 +53,8 @@ static void find_regions(c_layout *layout) {
         const ir_instruction *instruction = &layout->code[i];
         values[i] = (c_value){
             .region = region, .segment = NO_VALUE, .last_use = i, .array = NO_ARRAY, .word = -1};
-        bool is_call = instruction->op == IR_CALL && !instruction->uniform;
-        layout->has_calls |= is_call;
+        bool is_call = is_block_call(instruction);
+        layout->has_calls |= is_call && instruction->op == IR_CALL;
         layout->searches |= takes_candidate(instruction);
         if (region != NO_VALUE) {
             values[region].work += work_of(instruction);
@@ -69,8 +74,6 @@ static void find_regions(c_layout *layout) {
 static bool is_between_segments(const c_layout *layout, ir_value i) {
     const c_value *value = &layout->values[i];
     switch (layout->code[i].op) {
-    case IR_CALL:
-        return !layout->code[i].uniform;
     case IR_IF:
     case IR_LOOP:
         return value->form == REGION_BLOCK;
@@ -80,7 +83,7 @@ static bool is_between_segments(const c_layout *layout, ir_value i) {
     case IR_END_LOOP:
         return layout->values[value->region].form == REGION_BLOCK;
     default:
-        return false;
+        return is_block_call(&layout->code[i]);
     }
 }
 
@@ -168,7 +171,7 @@ static void note_use(c_layout *layout, ir_value value, ir_value user) {
     if (used->op == IR_CALL)
         return;
 
-    if (used->uniform && layout->code[user].op == IR_CALL)
+    if (used->uniform && (layout->code[user].op == IR_CALL || layout->code[user].op == IR_SCATTER))
         info->needs_array = true;
     else if (used->uniform && used->op != IR_CONSTANT && info->word < 0)
         info->word = layout->word_count++;

@@ -336,6 +336,12 @@ static void write_statement(const writer *w, ir_value value) {
         write_value(w, a, SCALAR_INT);
         mote_string_line(w->text, ");");
         break;
+    case IR_SCATTER:
+        mote_string_print(w->text, "scatter(SCATTER_TARGET_%u", instruction->immediate);
+        write_prefixed(w, ", ", a, SCALAR_INT);
+        write_prefixed(w, ", ", instruction->operands[1], SCALAR_FLOAT);
+        mote_string_line(w->text, ");");
+        break;
     case IR_KILL:
         write_prefixed(w, "is_killed = is_killed || ", a, SCALAR_BOOL);
         mote_string_line(w->text, ";");

@@ -7,6 +7,7 @@
 #include "compiler/glsl/types.h"
 #include "compiler/ir/ir.h"
 #include "data/grid.h"
+#include "data/scatter.h"
 
 typedef enum storage {
     STORAGE_LOCAL,
@@ -65,6 +66,7 @@ typedef struct glsl_environment {
     void *user;
     int extra_input_count;
     effort *effort;
+    int dimension_count;  // TouchDesigner's; with 0, the points are one list
     bool has_work_groups; // globals may be `shared`; such a shader cannot be lowered
     bool is_stage;        // globals may be `in` or `out`; likewise
 } glsl_environment;
@@ -138,11 +140,14 @@ struct glsl_host {
     // Of a sampler that is an attribute: four channels, and what to add to its bounds.
     void (*texel)(glsl_host *host, int sampler, ir_value row, ir_value *channels);
     void (*texture_origin)(glsl_host *host, ir_value *origin);
+    void (*scatter)(glsl_host *host, int sampler, scatter_kind kind, ir_value row,
+                    const ir_value *values, int count);
 
     // Replaces a component of an attribute with another cell's. False if `value` is no such thing.
     bool (*read_cell)(glsl_host *host, glsl_cell cell, ir_value *value);
     const mote_grid_info *grid; // NULL unless the point is a cell of it
     int level;
+    int dimensions[3]; // the extents of the environment's dimensions
 
     ir_value random_key; // differs between points, and between runs of shaders
     ir_value time_high;  // the time is the sum of these two

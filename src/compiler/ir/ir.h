@@ -128,9 +128,9 @@ ir_value mote_ir_compute(ir_builder *ir, ir_op op, ir_value a, ir_value b, ir_va
 
 // prune.c
 
-// Eliminates dead code, keeping what the stores and kills depend on. Every loop stays too, so that
-// an endless one is reported even if nothing comes of it. The loops' source locations go in
-// `memory`, and the code in the builder's.
+// Eliminates dead code, keeping what the stores, kills and scatters depend on. Every loop stays
+// too, so that an endless one is reported even if nothing comes of it. The loops' source locations
+// go in `memory`, and the code in the builder's.
 bool mote_ir_finish(const ir_builder *ir, arena *memory, ir_function *function);
 
 // pack.c

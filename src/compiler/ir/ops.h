@@ -104,6 +104,10 @@ typedef enum ir_op {
     IR_STORE,     // a into column n; stores come after all else
     IR_KILL,      // marks the point dead if a
 
+    // The float b to row a of scatter target n, unless that row is past the end. It gives nothing
+    // back, and nothing in the pass sees its effect, so its order does not matter.
+    IR_SCATTER,
+
     // The code between IF and END_IF matters only to points for which a holds, and may be skipped
     // for the rest. Outside, its values are used only by selects, which ignore them for those other
     // points.

@@ -111,7 +111,8 @@ bool mote_ir_finish(const ir_builder *ir, arena *memory, ir_function *function) 
 
     find_regions(&p);
     for (ir_value i = 0; i < p.length; i++)
-        if (p.code[i].op == IR_STORE || p.code[i].op == IR_KILL || p.code[i].op == IR_LOOP)
+        if (p.code[i].op == IR_STORE || p.code[i].op == IR_KILL || p.code[i].op == IR_SCATTER ||
+            p.code[i].op == IR_LOOP)
             mark_dependencies(&p, i);
     keep_worthwhile_branches(&p);
 

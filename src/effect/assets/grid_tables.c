@@ -23,6 +23,33 @@ bool mote_make_cell_emitter(system_plan *plan, operator_plan *op) {
            mote_set_uniform_grid(plan, op, "weights", grid, name ? node_text(name) : "density");
 }
 
+// `value` has the attribute's type, and fills as many of the shader's channels.
+bool mote_make_deposit(system_plan *plan, operator_plan *op) {
+    static const float ones[] = {1, 1, 1, 1};
+    compiler *c = plan->compiler;
+    const node *grid = mote_required_key(c, op, "grid");
+    const node *name = grid ? mote_required_key(c, op, "attribute") : NULL;
+    parameter_value sampler = {0};
+    if (!name || !mote_bind_sampler(plan, grid, true, name, &sampler) ||
+        !mote_set_uniform_value(c, op, "target", sampler))
+        return false;
+
+    const node *given = mote_node_get(op->parameters, "value");
+    if (!given)
+        return mote_set_uniform_constant(c, op, "amount", ones);
+
+    value_site site = {c, plan, op->list, op->path};
+    parameter wanted = mote_plain_parameter(
+        "value", c->plans[sampler.system].attributes.items[sampler.attribute].type);
+    const parameter_value *read = mote_read_value(&site, &wanted, given, op->where);
+    if (!read)
+        return false;
+
+    parameter_value amount = *read;
+    amount.origin = op->origin;
+    return mote_set_uniform_value(c, op, "amount", amount);
+}
+
 // A few plain steps if they are enough, and else passes that each do twice as much as the last. Any
 // number gives the right variance; too few give a spot that is not round at first.
 bool mote_make_diffusion(system_plan *plan, operator_plan *op) {

@@ -133,11 +133,17 @@ static const struct {
     const char *name;
     table_maker *make;
 } makers[] = {
-    {"curve", mote_make_curve_table},         {"image_emitter", mote_make_image_emitter},
-    {"mesh_emitter", mote_make_mesh_emitter}, {"opacity_base", mote_make_opacity_base},
-    {"size_base", mote_make_size_base},       {"collider", mote_make_collider},
-    {"conform", mote_make_conform},           {"cells", mote_make_cell_emitter},
-    {"diffuse", mote_make_diffusion},         {NULL, NULL},
+    {"curve", mote_make_curve_table},
+    {"image_emitter", mote_make_image_emitter},
+    {"mesh_emitter", mote_make_mesh_emitter},
+    {"opacity_base", mote_make_opacity_base},
+    {"size_base", mote_make_size_base},
+    {"collider", mote_make_collider},
+    {"conform", mote_make_conform},
+    {"cells", mote_make_cell_emitter},
+    {"diffuse", mote_make_diffusion},
+    {"deposit", mote_make_deposit},
+    {NULL, NULL},
 };
 
 static table_maker *find_table_maker(const char *name) {

@@ -53,7 +53,7 @@ bool mote_set_uniform_value(compiler *c, const operator_plan *op, const char *na
 bool mote_set_uniform_grid(system_plan *plan, const operator_plan *op, const char *name,
                            const node *grid, const char *attribute_name);
 table_maker mote_make_cell_emitter;
-table_maker mote_make_diffusion;
+table_maker mote_make_deposit, mote_make_diffusion;
 
 // effect/assets/collider_tables.c
 table_maker mote_make_collider, mote_make_conform;

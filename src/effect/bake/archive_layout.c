@@ -9,9 +9,11 @@
     F(rereads_files, NUMBER) \
     F(seed, NUMBER) F(max_iterations, NUMBER) F(warm_steps, NUMBER) F(scratch_size, SKIPPED) \
     F(inputs, LIST, plain_word) F(parameters, LIST, live_parameter) F(tables, LIST, table_source) \
-    F(programs, LIST, program_pointer) F(colliders, LIST, collider_pointer) \
+    F(programs, LIST, program_pointer) F(scatters, LIST, scatter_target) \
+    F(colliders, LIST, collider_pointer) \
     F(interpolated_inputs, LIST, interpolated_input) F(shifted_inputs, LIST, shifted_input) \
-    F(systems, ITEMS, particle_system, it->info.system_count) F(style, INSIDE, scene_style) \
+    F(systems, ITEMS, particle_system, it->info.system_count) F(has_measures, NUMBER) \
+    F(style, INSIDE, scene_style) \
     F(library, SKIPPED) F(unload, SKIPPED)
 #define EFFECT_INFO(F) \
     F(step_rate, NUMBER) F(seconds, NUMBER) F(system_count, NUMBER) F(is_native, SKIPPED)
@@ -22,6 +24,8 @@
     F(max, NUMBER) F(scalar_type, NUMBER)
 #define TABLE_SOURCE(F) \
     F(words, SPAN, it->count) F(count, NUMBER) F(system, NUMBER) F(column, NUMBER)
+#define SCATTER_TARGET(F) \
+    F(source, NUMBER) F(system, NUMBER) F(column, NUMBER) F(kind, NUMBER) F(replaces, NUMBER)
 #define COLLIDER(F) \
     F(name, TEXT) F(system, NUMBER) F(number, NUMBER) F(shape, STRUCT) F(contains, NUMBER) \
     F(has_speed_limit, NUMBER) F(layer, NUMBER) F(swept_input, NUMBER) F(inputs, ARRAY) \
@@ -42,7 +46,7 @@
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
     F(strand_column, NUMBER) F(blended, LIST, blended_column) F(emitters, LIST, emitter) \
     F(solvers, LIST, solver_pointer) F(first_look, INSIDE, stage) \
-    F(prime, INSIDE, stage) F(step, INSIDE, stage) \
+    F(prime, INSIDE, stage) F(step, INSIDE, stage) F(measure, INSIDE, stage) \
     F(events, INSIDE, system_events) F(styles, LIST, point_style) \
     F(grid_styles, LIST, grid_style) F(links, INSIDE, system_links) \
     F(colliders, INSIDE, system_colliders) F(identity, INSIDE, system_identity)
@@ -52,7 +56,8 @@
     F(instructions, NUMBER) F(column_types, SPAN, it->column_count) F(grows, NUMBER) \
     F(grid, SPAN, 1)
 #define STAGE(F) \
-    F(passes, LIST, pass) F(watched, LIST, plain_word) F(raises, NUMBER) F(event_column, NUMBER)
+    F(passes, LIST, pass) F(watched, LIST, plain_word) F(scatters, LIST, plain_word) \
+    F(raises, NUMBER) F(event_column, NUMBER)
 #define PASS(F) \
     F(name, TEXT) F(solver_runs, LIST, run_pointer) F(program, PROGRAM) F(newborn, PROGRAM) \
     F(swaps, LIST, column_swap) F(level, NUMBER) F(searches, NUMBER)
@@ -151,7 +156,7 @@
     S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) S(grid_style, GRID_STYLE) \
     S(shifted_input, SHIFTED_INPUT) S(blended_column, BLENDED) \
     S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN) \
-    S(system_colliders, SYSTEM_COLLIDERS)
+    S(scatter_target, SCATTER_TARGET) S(system_colliders, SYSTEM_COLLIDERS)
 // clang-format on
 
 STRUCTS(DECLARE_VISITOR)

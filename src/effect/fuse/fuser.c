@@ -3,6 +3,15 @@
 
 #include <stdio.h>
 
+void mote_fuser_refuse(fuser *f, source_location where, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (!f->ir.failed)
+        mote_vreport(f->plan->compiler->error, MOTE_ERROR_INPUT, where, format, arguments);
+    va_end(arguments);
+    f->ir.failed = true;
+}
+
 static void load(fuser *f, slot *loaded) {
     loaded->loaded = mote_ir_leaf(&f->ir, IR_LOAD, loaded->type, (uint32_t)loaded->column);
     loaded->value = loaded->loaded;
@@ -64,6 +73,9 @@ static bool needs_store(const fuser *f, const slot *held, bool is_last) {
 bool mote_fuser_has_work(const fuser *f) {
     for (int i = 0; i < f->slots.count; i++)
         if (needs_store(f, &f->slots.items[i], false))
+            return true;
+    for (ir_value i = 0; f->stage->scatters.count > 0 && i < f->ir.code.count; i++)
+        if (ir_at(&f->ir, i)->op == IR_SCATTER)
             return true;
     return f->host.killed != IR_FALSE;
 }
@@ -250,9 +262,9 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
         memcpy(before, f->slots.items, size);
         f->needs_cut = false;
         lower_operator(f, op);
-        if (f->host.grid && f->host.killed != IR_FALSE && !f->ir.failed)
-            f->ir.failed = !FAIL_AT(f->plan->compiler->error, op->where,
-                                    "a grid's cells never die, so its kernels cannot call kill()");
+        if (f->host.grid && f->host.killed != IR_FALSE)
+            mote_fuser_refuse(f, op->where,
+                              "a grid's cells never die, so its kernels cannot call kill()");
         if (!f->needs_cut) {
             bool is_gradient =
                 is_built_in_as(op, "color_over_life") || is_built_in_as(op, "color_by_speed");

@@ -41,6 +41,7 @@ typedef struct fuser {
     LIST(const char *) names;    // of the operators in the pass that is being built
     solver_run_list solver_runs; // before the pass that is being built
 
+    bool is_for_emitter; // the CPU runs this program for an emitter as a whole, even in a GPU sim
     const parameter_value *moving; // the collider's pose that is being lowered, or NULL
 } fuser;
 
@@ -52,6 +53,9 @@ bool mote_build_stages(system_plan *plan);
 
 bool mote_fuser_begin(fuser *f, system_plan *plan, stage *built);
 
+// Fails with an error in the scene, unless it has failed already.
+void mote_fuser_refuse(fuser *f, source_location where, const char *format, ...) PRINTF_LIKE(3);
+
 // Adds slots, and returns the index of the first. With NO_COLUMN they are working slots; else they
 // are state, in the columns from that one on.
 int mote_fuser_add_slots(fuser *f, int count, int column);
@@ -60,7 +64,7 @@ int mote_fuser_add_slots(fuser *f, int count, int column);
 void mote_fuse_operator(fuser *f, const operator_plan *op);
 void mote_fuse_list(fuser *f, list_kind list);
 
-// Whether ending the pass here would store or kill anything.
+// Whether ending the pass here would store, kill or scatter anything.
 bool mote_fuser_has_work(const fuser *f);
 void mote_fuser_cut(fuser *f);
 
@@ -89,6 +93,14 @@ void mote_connect_grid(fuser *f);
 
 // Ends the pass if it is for another level.
 void mote_fuser_set_level(fuser *f, int level);
+
+// effect/fuse/scatter.c
+
+// The glsl_host's `scatter`.
+void mote_fuser_scatter(glsl_host *host, int sampler, scatter_kind kind, ir_value row,
+                        const ir_value *values, int count);
+void mote_lower_measure(fuser *f, const parameter_value *value, ir_value *result);
+bool mote_build_measures(system_plan *plan);
 
 // effect/fuse/looks.c
 

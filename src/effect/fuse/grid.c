@@ -1,12 +1,6 @@
 // How the fuser serves grids: reads of other cells, samplers of attributes, and coarser levels.
 #include "effect/fuse/fuser.h"
 
-static void refuse(fuser *f, const char *reason) {
-    if (!f->ir.failed)
-        (void)FAIL_AT(f->plan->compiler->error, f->ir.where, "%s", reason);
-    f->ir.failed = true;
-}
-
 // Levels
 
 void mote_add_grid_columns(system_plan *plan) {
@@ -53,7 +47,8 @@ void mote_fuser_set_level(fuser *f, int level) {
 static ir_value read_slot(fuser *f, int index, glsl_cell cell) {
     slot *held = &f->slots.items[index];
     if (f->current->list < LIST_FORCES)
-        refuse(f, "a grid's other cells cannot be read in `init`; move this to `update`");
+        mote_fuser_refuse(f, f->ir.where,
+                          "a grid's other cells cannot be read in `init`; move this to `update`");
     if (f->birth_dt != NO_LOAD)
         return held->value;
 
@@ -89,7 +84,9 @@ static void texel(glsl_host *host, int sampler, ir_value row, ir_value *channels
     system_plan *other = &f->plan->compiler->plans[sampled->system];
     const attribute *read = &other->attributes.items[sampled->attribute];
     if (!sampled->texture->grid)
-        refuse(f, "only a grid can be sampled; read another system's rows through `inputs`");
+        mote_fuser_refuse(
+            f, f->ir.where,
+            "only a grid can be sampled; read another system's rows through `inputs`");
 
     for (int i = 0; i < 4; i++) {
         if (i >= read->type->size || f->ir.failed)
@@ -117,6 +114,7 @@ static void texture_origin(glsl_host *host, ir_value *origin) {
 
 void mote_connect_grid(fuser *f) {
     f->host.grid = f->plan->system->info.grid;
+    mote_find_dimensions(f->plan, f->host.dimensions);
     f->host.read_cell = read_cell;
     f->host.texel = texel;
     f->host.texture_origin = texture_origin;

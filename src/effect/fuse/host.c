@@ -129,6 +129,9 @@ static void lower_by_kind(fuser *f, const parameter_value *value, ir_value *resu
     case VALUE_MOVING:
         mote_lower_moving(f, value, result);
         break;
+    case VALUE_MEASURE:
+        mote_lower_measure(f, value, result);
+        break;
     case VALUE_TEXTURE:
         break;
     case VALUE_COLUMNS:
@@ -167,11 +170,9 @@ static void read_scene_origin(fuser *f, ir_value *values) {
 }
 
 static ir_value birth_number(fuser *f, const glsl_variable *variable) {
-    if (f->birth_dt == NO_LOAD && !f->ir.failed) {
-        (void)FAIL_AT(f->plan->compiler->error, variable->where,
-                      "birthNumber is known only while a point is being born");
-        f->ir.failed = true;
-    }
+    if (f->birth_dt == NO_LOAD)
+        mote_fuser_refuse(f, variable->where,
+                          "birthNumber is known only while a point is being born");
     return f->birth_number;
 }
 
@@ -271,11 +272,9 @@ static void gather(glsl_host *host, const glsl_variable *variable, ir_value row,
     else if (!gathered->is_stored && variable->handle >= ATTRIBUTE_ACCEL)
         refusal = "as it is not stored";
 
-    if (refusal && !f->ir.failed) {
-        (void)FAIL_AT(f->plan->compiler->error, variable->where,
-                      "\"%s\" cannot be read from other points, %s", variable->name, refusal);
-        f->ir.failed = true;
-    }
+    if (refusal)
+        mote_fuser_refuse(f, variable->where, "\"%s\" cannot be read from other points, %s",
+                          variable->name, refusal);
 
     for (int i = 0; i < variable->type->size && gathered->is_stored; i++) {
         slot *held = &f->slots.items[gathered->slot + i];
@@ -337,6 +336,7 @@ void mote_fuser_connect_host(fuser *f) {
                           .offset = mote_lower_offset,
                           .raise = raise_events,
                           .tabulate = tabulate,
+                          .scatter = mote_fuser_scatter,
                           .killed = IR_FALSE};
     mote_connect_grid(f);
 }

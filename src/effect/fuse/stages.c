@@ -125,6 +125,7 @@ static const effect_program *build_sampler(system_plan *plan, const operator_pla
 
     f.current = op;
     f.is_on_cpu = value == op->rate;
+    f.is_for_emitter = true;
     start_attributes(&f);
     for (int i = 0; i < count; i++) {
         f.time_left = times_left[i];
@@ -277,7 +278,7 @@ bool mote_build_stages(system_plan *plan) {
             !build_emitter(plan, &plan->operators.items[i]))
             return false;
     if ((plan->integrator == INTEGRATOR_VERLET && !build_prime(plan)) || !build_step(plan) ||
-        !mote_build_first_look(plan))
+        !mote_build_first_look(plan) || !mote_build_measures(plan))
         return false;
 
     system->info.bytes_per_point = system->all_columns * (int)sizeof(uint32_t);

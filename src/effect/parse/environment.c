@@ -64,12 +64,19 @@ bool mote_make_environment(const system_plan *plan, list_kind list, bool is_buil
         !add_all(c->scratch, all, c->scene_parameters.items,
                  is_builtin ? 0 : c->scene_parameters.count) ||
         !mote_expose_attributes(plan, list, !is_builtin, all) ||
+        !add_all(c->scratch, all, c->measure_names.items,
+                 is_builtin ? 0 : c->measure_names.count) ||
         !add_all(c->scratch, all, always, COUNT_OF(always)))
         return false;
 
     c->effort.spent += (int64_t)all->count * EFFORT_NODE;
-    result->glsl = (glsl_environment){
-        all->items, all->count, is_builtin ? include_part : include_file, c, .effort = &c->effort};
+    result->glsl = (glsl_environment){all->items,
+                                      all->count,
+                                      is_builtin ? include_part : include_file,
+                                      c,
+                                      .effort = &c->effort,
+                                      .dimension_count =
+                                          is_builtin ? 0 : mote_find_dimensions(plan, (int[3]){0})};
     return true;
 }
 

@@ -90,7 +90,9 @@ bool mote_value_is_per_point(const compiler *c, const parameter_value *value) {
     for (int i = 0; i < value->component_count; i++)
         if (mote_value_is_per_point(c, &value->components[i]))
             return true;
-    return value->kind == VALUE_BETWEEN;
+
+    // A GPU's measures are on the device, where only the points' code can read them.
+    return value->kind == VALUE_BETWEEN || value->kind == VALUE_MEASURE;
 }
 
 // The sim reads an emitter's `rate` and `count`, rather than its shader.
@@ -105,7 +107,8 @@ static bool note_births(system_plan *plan, operator_plan *op, const char *name,
     op->rate = value;
     if (mote_value_is_per_point(c, value))
         return FAIL_AT(c->error, value->where,
-                       "a rate belongs to the emitter, so it cannot differ from point to point");
+                       "a rate belongs to the emitter, so it cannot differ from point to point, or "
+                       "read a measure");
     return true;
 }
 

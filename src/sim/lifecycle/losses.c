@@ -31,6 +31,15 @@ void mote_count_non_finite(const mote_sim *sim, system_state *state, uint64_t co
     state->points.non_finite += count;
 }
 
+void mote_count_saturated(const mote_sim *sim, system_state *state, uint64_t count) {
+    if (count > 0 && state->points.saturated == 0 && !sim->is_quiet)
+        mote_warn(sim->context, state->system->where,
+                  "\"%s\" is scattering or measuring values that are NaN or beyond 2.1e9 at %g s; "
+                  "they saturate and are counted",
+                  state->system->info.name, mote_sim_time(sim));
+    state->points.saturated += count;
+}
+
 void mote_set_losses(const mote_sim *sim, system_state *state, uint64_t births, uint64_t events,
                      uint64_t non_finite) {
     mote_drop_births(sim, state, (int64_t)(births - state->points.dropped));

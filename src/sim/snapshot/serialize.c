@@ -210,6 +210,9 @@ static int serialize_count(serializer *stream, system_state *state) {
     int most = MAX(state->capacity, stream->max_rows);
     int count =
         mote_serialize_count(stream, &state->points.count, MAX_POINTS, "the count of points");
+    mote_serialize_require(
+        stream, !state->system->info.grid || serializer_measures(stream) || count == most,
+        "the count of cells");
     if (stream->task == SERIALIZE_CHECK && count > most)
         mote_serialize_refuse(stream, "the snapshot has %d points of \"%s\", whose capacity is %d",
                               count, stream->system, most);
@@ -314,6 +317,8 @@ static void serialize_system_state(serializer *stream, mote_sim *sim, system_sta
     mote_serialize_long(stream, &state->points.dropped);
     mote_serialize_long(stream, &state->points.non_finite);
     mote_serialize_long(stream, &state->points.relocated);
+    if (system->step.scatters.count > 0 || system->measure.scatters.count > 0)
+        mote_serialize_long(stream, &state->points.saturated);
 
     serialize_columns(stream, state, count);
     for (int i = 0; i < system->emitters.count; i++)

@@ -11,6 +11,8 @@ genIType _shifted(genIType own, ivec3 offset);
 genType _atRow(genType own, int row, int levelChange);
 genIType _atRow(genIType own, int row, int levelChange);
 
+void _scatter(sampler3D field, int kind, int row, genType value); // see data/scatter.h
+ivec4 _layoutOf(sampler3D field);
 int _gridWrap(sampler3D field); // -1 if it is not a grid
 vec3 _gridOrigin();             // where a grid's coordinates start, in those of the running code
 
@@ -153,8 +155,6 @@ vec3 gradient(float own) {
 
 // Any kernel, through a sampler
 
-ivec4 _layoutOf(sampler3D field) { return ivec4(_size(field), _gridWrap(field)); }
-
 vec3 _placeIn(sampler3D field, vec3 position) {
     mat2x3 bounds = _bounds(field);
     vec3 scale = vec3(_size(field)) / (bounds[1] - bounds[0]);
@@ -171,4 +171,55 @@ vec4 _sampleGrid(sampler3D field, vec3 position) {
         }
     }
     return sum;
+}
+
+// Scatter
+
+// The weights are those of sampling. Only a grid that clamps has to refuse what lies outside it.
+void deposit(sampler3D field, vec3 position, genType amount) {
+    ivec4 grid = _layoutOf(field);
+    vec3 place = _placeIn(field, position), middle = 0.5 * vec3(grid.xyz - 1);
+    bool isInside = true;
+    for (int axis = 0; axis < 3; axis++)
+        if (grid.w == 0 && grid[axis] > 1)
+            isInside = abs(place[axis] - middle[axis]) <= middle[axis] + 0.5 && isInside;
+
+    for (int corner = 0, row; corner < 8; corner++) {
+        if (_hasCorner(corner, grid.xyz)) {
+            float weight = _corner(corner, place, grid, row);
+            _scatter(field, 0, isInside ? row : -1, weight * amount);
+        }
+    }
+}
+
+int _targetRow(sampler3D field, ivec3 cell) {
+    ivec4 grid = _layoutOf(field);
+    return _rowOf(cell, ivec4(grid.xyz, grid.w == 0 ? 3 : grid.w));
+}
+
+void scatterAdd(sampler3D field, int row, genType value) { _scatter(field, 0, row, value); }
+void scatterAdd(sampler3D field, uint row, genType value) { _scatter(field, 0, int(row), value); }
+void scatterAdd(sampler3D field, ivec2 cell, genType value) {
+    _scatter(field, 0, _targetRow(field, ivec3(cell, 0)), value);
+}
+void scatterAdd(sampler3D field, ivec3 cell, genType value) {
+    _scatter(field, 0, _targetRow(field, cell), value);
+}
+
+void scatterMin(sampler3D field, int row, genType value) { _scatter(field, 1, row, value); }
+void scatterMin(sampler3D field, uint row, genType value) { _scatter(field, 1, int(row), value); }
+void scatterMin(sampler3D field, ivec2 cell, genType value) {
+    _scatter(field, 1, _targetRow(field, ivec3(cell, 0)), value);
+}
+void scatterMin(sampler3D field, ivec3 cell, genType value) {
+    _scatter(field, 1, _targetRow(field, cell), value);
+}
+
+void scatterMax(sampler3D field, int row, genType value) { _scatter(field, 2, row, value); }
+void scatterMax(sampler3D field, uint row, genType value) { _scatter(field, 2, int(row), value); }
+void scatterMax(sampler3D field, ivec2 cell, genType value) {
+    _scatter(field, 2, _targetRow(field, ivec3(cell, 0)), value);
+}
+void scatterMax(sampler3D field, ivec3 cell, genType value) {
+    _scatter(field, 2, _targetRow(field, cell), value);
 }

@@ -8,6 +8,25 @@ uint TDInputNumPoints() { return TDNumElements(); }
 uint TDInputNumElements(uint source) { return TDInputNumPoints(source); }
 uint TDInputNumElements() { return TDNumElements(); }
 
+// A _dimensions is a uint[cTDDimSize]. The first coordinate changes fastest.
+_dimensions TDDimension();
+
+_dimensions TDDimCoords(uint row) {
+    _dimensions coordinates = TDDimension();
+    for (int i = 0; i < coordinates.length(); i++) {
+        coordinates[i] = row % TDDimension()[i];
+        row /= TDDimension()[i];
+    }
+    return coordinates;
+}
+
+uint TDDimPointIndex(_dimensions coordinates) {
+    uint row = 0u;
+    for (int i = coordinates.length() - 1; i >= 0; i--)
+        row = row * TDDimension()[i] + coordinates[i];
+    return row;
+}
+
 float TDSimplexNoise(genVec p) { return simplexNoise(p, 0u); }
 float TDPerlinNoise(genVec p) { return perlinNoise(p, 0u); }
 

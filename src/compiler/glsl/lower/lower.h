@@ -123,7 +123,8 @@ void mote_lower_primitive(lowering *l, const function *called, ir_value *const *
 // grid.c: the primitives of library/grid.glsl
 
 special_function mote_lower_grid_layout, mote_lower_grid_box, mote_lower_grid_level,
-    mote_lower_is_shift, mote_lower_shifted, mote_lower_at_row;
+    mote_lower_is_shift, mote_lower_shifted, mote_lower_at_row, mote_lower_sampler_layout,
+    mote_lower_scatter, mote_lower_dimensions;
 
 static inline ir_value *temporary(lowering *l, int count) {
     return mote_lower_push(l, &l->temporaries, count);

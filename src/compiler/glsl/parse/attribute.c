@@ -147,11 +147,14 @@ static expression *parse_row(parser *p, const token *name, const glsl_external *
     return mote_glsl_node(p, node);
 }
 
-// external = name row | "oTDPoint_" attribute row | "cTDArraySize_" attribute
+// external = name row | "oTDPoint_" attribute row | "cTDArraySize_" attribute | "cTDDimSize"
 expression *mote_glsl_parse_external(parser *p, const token *name) {
     const glsl_external *external = mote_glsl_find_external(p, name->text);
     if (external)
         return parse_row(p, name, external);
+    if (token_is(name, "cTDDimSize"))
+        return mote_glsl_literal(p, name->where, SCALAR_UINT,
+                                 (uint32_t)MAX(p->environment->dimension_count, 1));
 
     size_t output = prefix_length(name, "oTDPoint_", "oTDPoint_");
     size_t size = prefix_length(name, "cTDArraySize_", "cTDArraySizePoint_");

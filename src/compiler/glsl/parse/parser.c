@@ -89,6 +89,9 @@ const glsl_type *mote_glsl_find_type(const parser *p, const char *name) {
     const glsl_type *type = mote_glsl_named_type(name);
     if (!type && p->at.in_library)
         type = mote_glsl_generic_type(name, p->at.variant);
+    if (p->at.in_library && same_text(name, "_dimensions"))
+        type = mote_glsl_array_type(p->memory, vector_type(SCALAR_UINT, 1),
+                                    MAX(p->environment->dimension_count, 1));
     if (type)
         return type;
 

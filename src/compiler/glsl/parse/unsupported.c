@@ -10,7 +10,8 @@ static const struct {
     {"shared barrier memoryBarrier* groupMemoryBarrier subgroup* gl_Local* gl_WorkGroup* "
      "gl_NumWorkGroups anyInvocation allInvocations*",
      "there are no work groups and no shared memory; read other points with TDIn_X(0, row)"},
-    {"atomic*", "there are no atomics, as a kernel writes only its own point"},
+    {"atomic*",
+     "there are no atomics; write to other points with scatterAdd, scatterMin or scatterMax"},
     {"buffer coherent volatile restrict readonly writeonly TDBuffer* cTDBuffer*",
      "there are no buffers; use attributes, inputs or a uniform array"},
     {"dFdx* dFdy* fwidth* textureQueryLod interpolateAt*",
@@ -30,7 +31,8 @@ static const struct {
      "cTDArraySizePrim_* cTDArraySizeVert_* cTDPrimIndexRestart cTDTrianglesType cTDQuadsType "
      "cTDLineStripsType cTDLinesType cTDPointPrimsType",
      "there are only points, and no primitives or vertices"},
-    {"TDDim* cTDDimSize*", "points have no dimensions; find a row and a column from TDIndex()"},
+    {"TDDim* cTDDimSize*", "only the kernel's own system has dimensions, by TDDimension, "
+                           "TDDimCoords and TDDimPointIndex"},
     {"TDInputNumPoints_*", "there are no extra outputs; give the other system a kernel of its own"},
     {"TDInCache*", "earlier frames are not kept; copy what you need to an attribute"},
     {"TDCopyIndex TDInputIndex TDTemplate* cTDTemplate* TDNumPoints TDUpdate*",

@@ -1,0 +1,39 @@
+// What a pass that scatters has besides pass.glsl.
+#include "sums.glsl"
+
+// Each word passes its carry on, so the sum is right once all threads have finished.
+void add_to_sum(uint sums, uint at, float value) {
+    float whole = floor(abs(value));
+    uvec3 term = uvec3(uint((abs(value) - whole) * 4294967296.0), uint(whole), 0u);
+    if (value < 0.0)
+        term = negate_sum(term);
+
+    uint carry = 0u;
+    for (int k = 0; k < 3; k++) {
+        uint word = term[k] + carry;
+        carry = uint(word < carry);
+        if (word != 0u) {
+            uint before = atomic_add(sums, at + uint(k), word);
+            carry += uint(before + word < word);
+        }
+    }
+}
+
+// `extent` holds the count of the target's rows.
+void scatter(uint sums, uint extent, uint kind, uint row, float value) {
+    if (row >= extent_count(extent))
+        return;
+
+    uint size = floatBitsToUint(value) & ~TOP_BIT;
+    bool is_saturated = keeps_extremes(kind) ? !is_finite(value) : size > MAX_SCATTERED_BITS;
+    if (is_saturated)
+        atomic_add_long(COUNTERS + SATURATED, uvec2(1u, 0u));
+
+    if (keeps_extremes(kind)) {
+        if (!is_saturated && key_of(value, kind) > load(sums, 3u * row))
+            atomic_max(sums, 3u * row, key_of(value, kind));
+    } else if (size <= 0x7f800000u) {
+        uint sign_bit = floatBitsToUint(value) & TOP_BIT;
+        add_to_sum(sums, 3u * row, uintBitsToFloat(min(size, MAX_SCATTERED_BITS) | sign_bit));
+    }
+}
