@@ -27,8 +27,8 @@ TEST(cells_are_centred_in_the_box_with_x_changing_fastest) {
 }
 
 TEST(a_cell_reads_its_neighbours_by_the_wrap) {
-    const char *const shapes[] = {"[1100, 7]", "[37, 11, 6]", "[3, 2, 2]", "[64, 1, 32]",
-                                  "[1, 700]"};
+    const char *const shapes[] = {"[1100, 9]", "[389, 3, 4]", "[37, 11, 6]",
+                                  "[3, 2, 2]", "[64, 1, 32]", "[1, 700]"};
     for (int i = 0; i < COUNT_OF(shapes); i++)
         for (int k = 0; k < COUNT_OF(grid_wraps); k++)
             check_readers(shapes[i], grid_wraps[k], NULL);
@@ -152,6 +152,18 @@ TEST(diffusion_at_a_huge_rate_levels_the_grid_and_loses_nothing) {
     }
 }
 
+TEST(a_fading_value_ends_as_0_and_not_denormal) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    grid: {cells: [4, 4]}\n"
+                        "    init: [kernel: {name: k, code: 'void main() { pscale = 1e-29; }'}]\n"
+                        "    update: [kernel: {code: 'void main() { pscale *= 0.9; }'}]\n",
+             NULL);
+    run_steps(&run, 160);
+    assert_near(column_sum(run.sim, "s", "pscale"), 0, 0);
+    run_close(&run);
+}
+
 TEST(a_value_that_is_not_finite_becomes_0_and_its_cell_stays) {
     running run;
     run_open(&run, GRID_WITH_A_FAULT, NULL);
@@ -254,6 +266,7 @@ int main(void) {
         cmocka_unit_test(diffusion_gives_a_variance_of_2Dt),
         cmocka_unit_test(diffusion_keeps_its_variance_when_the_host_raises_the_rate),
         cmocka_unit_test(diffusion_at_a_huge_rate_levels_the_grid_and_loses_nothing),
+        cmocka_unit_test(a_fading_value_ends_as_0_and_not_denormal),
         cmocka_unit_test(a_value_that_is_not_finite_becomes_0_and_its_cell_stays),
         cmocka_unit_test(touchdesigners_dimensions_are_those_of_a_grid_or_a_lattice),
         cmocka_unit_test(a_grid_that_memory_cannot_hold_is_refused_before_any_cell_is_filled),

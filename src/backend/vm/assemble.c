@@ -29,10 +29,14 @@ static bool is_uniform(const assembler *as, ir_value value) {
 
 static int shifted_index(assembler *as, uint32_t immediate) {
     for (int i = 0; i < as->program->shifted.count; i++)
-        if (as->program->shifted.items[i] == immediate)
+        if (as->program->shifted.items[i].immediate == immediate)
             return i;
 
-    as->failed |= !PUSH(as->memory, as->program->shifted, immediate);
+    vm_shifted added = {.immediate = immediate};
+    for (int axis = 0; axis < 3; axis++)
+        added.offset[axis] = ir_shift(immediate, axis);
+    as->program->reach = MAX(as->program->reach, MAX(added.offset[0], -added.offset[0]));
+    as->failed |= !PUSH(as->memory, as->program->shifted, added);
     return as->program->shifted.count - 1;
 }
 

@@ -12,6 +12,7 @@
 struct vm_batch {
     // A short group repeats its last row, so that every lane holds a point.
     uint32_t rows[VM_BLOCK];
+    uint32_t idle[VM_BLOCK];
     mote_kernel_group groups[BLOCK_GROUPS];
     int group_count;
     int32_t candidates[BATCH_CANDIDATES + WIDEST_LANES];
@@ -54,8 +55,8 @@ static uint32_t *copy_of(vm_batch *batch, int operand) {
     return (uint32_t *)((char *)batch + copies_start()) + (size_t)operand * COPY_ROWS;
 }
 
-void mote_vm_begin_batch(vm_batch *memory, const mote_context *context, const vm_job *job,
-                         const uint32_t *const *sorted, int32_t nobody) {
+void mote_vm_begin_batch(vm_batch *memory, const mote_context *context, int worker,
+                         const vm_job *job, const uint32_t *const *sorted, int32_t nobody) {
     vm_batch *batch = memory;
     const vm_program *program = job->program;
     void **sources = (void **)((char *)batch + tables_start(program));
@@ -76,6 +77,8 @@ void mote_vm_begin_batch(vm_batch *memory, const mote_context *context, const vm
     batch->block.targets = targets;
     batch->block.first = 0;
     batch->block.dead = batch->dead;
+    batch->block.first_copy = worker;
+    batch->block.idle = batch->idle;
     batch->block.search = &batch->search;
     batch->block.candidates = batch->current;
 }
@@ -129,9 +132,14 @@ static void run_block(vm_batch *batch) {
     batch->block.end = batch->group_count * GROUP_ROWS;
     sort_groups(batch);
     copy_rows(batch, false);
+    for (int i = 0; batch->whole->sums && i < batch->block.end; i++) {
+        bool is_repeat = i > 0 && batch->rows[i] == batch->rows[i - 1];
+        batch->idle[i] = is_repeat || !is_wanted(batch->whole, batch->rows[i]) ? UINT32_MAX : 0;
+    }
 
     vm_outcome outcome = mote_vm_run(&batch->context, &batch->block);
     batch->outcome.endless_loop = outcome.endless_loop;
+    batch->outcome.saturated += outcome.saturated;
     if (!outcome.endless_loop)
         copy_rows(batch, true);
     for (int i = 0; outcome.killed && i < batch->block.end; i++)

@@ -14,8 +14,8 @@ size_t mote_vm_batch_size(const vm_program *program);
 
 // The batch lives in `memory`, which is aligned as scratch is. `sorted` and `nobody` are as in a
 // mote_kernel_search.
-void mote_vm_begin_batch(vm_batch *memory, const mote_context *context, const vm_job *job,
-                         const uint32_t *const *sorted, int32_t nobody);
+void mote_vm_begin_batch(vm_batch *memory, const mote_context *context, int worker,
+                         const vm_job *job, const uint32_t *const *sorted, int32_t nobody);
 
 // Room for the candidates of the next group, and for a vector more.
 int32_t *mote_vm_reserve_candidates(vm_batch *batch, int count);

@@ -99,6 +99,11 @@ typedef struct vm_input {
     uint32_t word;
 } vm_input;
 
+typedef struct vm_shifted {
+    uint32_t immediate;
+    int offset[3];
+} vm_shifted;
+
 struct vm_program {
     // Uniforms are computed once per job: `constants` are copied, then `inputs`, and then the
     // `prologue` runs.
@@ -109,7 +114,8 @@ struct vm_program {
     LIST(vm_instruction) body;
     LIST(vm_call) calls;
     LIST(vm_column) columns;
-    LIST(uint32_t) shifted; // the immediates of its shifted loads, in the order of their first use
+    LIST(vm_shifted) shifted; // its shifted loads, in the order of their first use
+    int reach;                // their largest offset along x
     int uniform_count;
     int register_count;
     bool has_body_calls;          // the calls then prefetch the next block
@@ -136,9 +142,9 @@ int mote_vm_scatter(const mote_context *context, int worker, vm_sums *sums, cons
 
 // shift.c
 
-// Finds the values of the block's shifted loads. Load k may be copied to VM_REGISTER_ROWS words at
-// `room + k * VM_REGISTER_ROWS`.
-void mote_vm_shift(const vm_job *job, int first, int rows, uint32_t *room, const uint32_t **found);
+// Finds the values of the shifted loads for a block of at most `rows`, and returns how many rows it
+// has. Load k may be copied to `room + k * VM_REGISTER_ROWS`.
+int mote_vm_shift(const vm_job *job, int first, int rows, uint32_t *room, const uint32_t **found);
 
 // The vector code of one instruction set.
 typedef struct vm_sweeps {

@@ -136,8 +136,13 @@ static void call_native(machine *m, const vm_call *call) {
 static void scatter(mote_kernel_block *block, int target, const uint32_t *rows,
                     const uint32_t *values) {
     machine *m = (machine *)block;
-    m->saturated += (uint64_t)mote_vm_scatter(m->context, m->worker, &m->job->sums[target], rows,
-                                              values, block->rows);
+    uint32_t wanted[VM_BLOCK];
+    for (int i = 0; m->job->idle && i < block->rows; i++)
+        wanted[i] = rows[i] | m->job->idle[block->first + i];
+    rows = m->job->idle ? wanted : rows;
+
+    m->saturated += (uint64_t)mote_vm_scatter(m->context, m->job->first_copy + m->worker,
+                                              &m->job->sums[target], rows, values, block->rows);
 }
 
 static void fetch(const machine *m, vm_table from, void *result, const void *indices, int padded) {
@@ -318,12 +323,12 @@ static machine start_machine(const mote_context *context, const vm_job *job, int
 }
 
 static void run_rows(machine *m, int first, int end) {
-    for (; first < end && !m->block.endless_loop; first += VM_BLOCK) {
+    for (; first < end && !m->block.endless_loop; first += m->block.rows) {
         m->block.first = first;
         m->prefetched_columns = first + 2 * VM_BLOCK <= m->job->end ? 0 : INT_MAX;
         m->block.rows = MIN(VM_BLOCK, end - first);
         if (m->job->program->shifted.count > 0)
-            mote_vm_shift(m->job, first, m->block.rows, m->shift_room, m->shifted);
+            m->block.rows = mote_vm_shift(m->job, first, m->block.rows, m->shift_room, m->shifted);
         if (m->job->program->kernel)
             run_kernel(m);
         else

@@ -5,18 +5,16 @@
 
 #define OUTSIDE (-1)
 
+// From this width on, blocks end near the ends of lines, so that few rows have to be copied.
+#define MIN_SPLIT_WIDTH 384
+
 typedef struct cell_block {
     const mote_grid_info *grid;
     int first;
     int rows;
-    int low[3]; // the corners of a box around its cells
-    int high[3];
-    int start[3]; // its first cell
+    int start[3];  // its first cell
+    int last_line; // the y of its last cell, counting on past the grid's side
 } cell_block;
-
-static int clamp(int value, int low, int high) {
-    return MIN(MAX(value, low), high);
-}
 
 static int wrap(const mote_grid_info *grid, int axis, int at) {
     int cells = grid->cells[axis];
@@ -24,83 +22,86 @@ static int wrap(const mote_grid_info *grid, int axis, int at) {
         return at;
     if (grid->wrap == MOTE_GRID_REPEAT)
         return (at + cells * IR_MAX_SHIFT) % cells;
-    return grid->wrap == MOTE_GRID_ZERO ? OUTSIDE : clamp(at, 0, cells - 1);
+    return grid->wrap == MOTE_GRID_ZERO ? OUTSIDE : at < 0 ? 0 : cells - 1;
 }
 
-static cell_block locate(const mote_grid_info *grid, int first, int rows) {
-    cell_block block = {.grid = grid, .first = first, .rows = rows};
-    for (int axis = 0, last = first + rows - 1; axis < 3; axis++) {
-        int cells = grid->cells[axis];
-        bool turns_over = first / cells != last / cells;
-        block.start[axis] = first % cells;
-        block.low[axis] = turns_over ? 0 : first % cells;
-        block.high[axis] = turns_over ? cells - 1 : last % cells;
-        first /= cells;
-        last /= cells;
-    }
-    return block;
-}
+// Shifts `count` values along x alone. The first of them is at `x` in its line.
+static void shift_along_x(const mote_grid_info *grid, const uint32_t *from, int x, int offset,
+                          int count, uint32_t *room) {
+    int width = grid->cells[0];
+    int first_inside = MAX(-offset - x, 0);
+    if (first_inside < count)
+        memcpy(room + first_inside, from + (first_inside + offset),
+               (count - first_inside) * sizeof *room);
 
-// Mends `count` values along x, of which the first is for `cell`.
-static void mend_line(const mote_grid_info *grid, const uint32_t *column, const int cell[3],
-                      const int offset[3], int count, uint32_t *values) {
-    int x = cell[0] + offset[0];
-    int y = wrap(grid, 1, cell[1] + offset[1]);
-    int z = wrap(grid, 2, cell[2] + offset[2]);
-    if (y == OUTSIDE || z == OUTSIDE) {
-        memset(values, 0, count * sizeof *values);
-        return;
-    }
-
-    const uint32_t *line = column + grid->cells[0] * (y + grid->cells[1] * z);
-    int inside = clamp(-x, 0, count);
-    int beyond = clamp(grid->cells[0] - x, inside, count);
-    if (beyond > inside && (y != cell[1] + offset[1] || z != cell[2] + offset[2]))
-        memcpy(values + inside, line + (x + inside), (beyond - inside) * sizeof *values);
-
-    for (int i = inside > 0 ? 0 : beyond; i < count; i = i + 1 == inside ? beyond : i + 1) {
-        int wrapped = wrap(grid, 0, x + i);
-        values[i] = wrapped == OUTSIDE ? 0 : line[wrapped];
+    int end = offset < 0 ? MIN(-offset, width) : width;
+    for (int own = offset < 0 ? 0 : MAX(width - offset, 0); own < end; own++) {
+        int read = wrap(grid, 0, own + offset);
+        for (int i = own >= x ? own - x : own - x + width; i < count; i += width)
+            room[i] = read == OUTSIDE ? 0 : from[i + read - own];
     }
 }
 
-static const uint32_t *shift(const cell_block *block, const uint32_t *column, uint32_t immediate,
+static void shift_each_line(const cell_block *block, const uint32_t *column, const int offset[3],
+                            uint32_t *room) {
+    const int *cells = block->grid->cells;
+    int at[3] = {block->start[0], block->start[1], block->start[2]};
+    for (int row = 0, count; row < block->rows; row += count) {
+        int y = wrap(block->grid, 1, at[1] + offset[1]);
+        int z = wrap(block->grid, 2, at[2] + offset[2]);
+        count = MIN(cells[0] - at[0], block->rows - row);
+        if (y == OUTSIDE || z == OUTSIDE)
+            memset(room + row, 0, count * sizeof *room);
+        else
+            shift_along_x(block->grid, column + at[0] + cells[0] * (y + cells[1] * z), at[0],
+                          offset[0], count, room + row);
+
+        at[0] = 0;
+        at[1] = at[1] + 1 < cells[1] ? at[1] + 1 : 0;
+        at[2] += at[1] == 0;
+    }
+}
+
+static bool leaves(int low, int high, int offset, int cells) {
+    return offset != 0 && (low + offset < 0 || high + MAX(offset, 0) >= cells);
+}
+
+static const uint32_t *shift(const cell_block *block, const uint32_t *column, const int offset[3],
                              uint32_t *room) {
     const int *cells = block->grid->cells;
-    int offset[3];
-    bool crosses = false;
-    for (int axis = 0; axis < 3; axis++) {
-        offset[axis] = ir_shift(immediate, axis);
-        crosses |=
-            block->low[axis] + offset[axis] < 0 || block->high[axis] + offset[axis] >= cells[axis];
-    }
-
-    int64_t from =
-        block->first + offset[0] + (int64_t)cells[0] * (offset[1] + cells[1] * offset[2]);
-    if (!crosses)
-        return column + from;
-
-    int64_t low = MAX(from, 0);
-    int64_t high = MIN(from + block->rows, cell_count(block->grid));
-    if (high > low)
-        memcpy(room + (low - from), column + low, (size_t)(high - low) * sizeof *room);
-
-    int cell[3] = {block->start[0], block->start[1], block->start[2]};
-    for (int row = 0; row < block->rows;) {
-        int count = MIN(cells[0] - cell[0], block->rows - row);
-        mend_line(block->grid, column, cell, offset, count, room + row);
-        row += count;
-        cell[0] = 0;
-        cell[1] = cell[1] + 1 < cells[1] ? cell[1] + 1 : 0;
-        cell[2] += cell[1] == 0;
-    }
+    const int *start = block->start;
+    int64_t first = block->first + (int64_t)cells[0] * (offset[1] + cells[1] * offset[2]);
+    if (leaves(start[1], block->last_line, offset[1], cells[1]) || first < 0 ||
+        first + block->rows > cell_count(block->grid))
+        shift_each_line(block, column, offset, room);
+    else if (leaves(start[0], start[0] + block->rows - 1, offset[0], cells[0]))
+        shift_along_x(block->grid, column + first, start[0], offset[0], block->rows, room);
+    else
+        return column + first + offset[0];
     return room;
 }
 
-void mote_vm_shift(const vm_job *job, int first, int rows, uint32_t *room, const uint32_t **found) {
-    cell_block block = locate(job->grid, first, rows);
-    for (int i = 0; i < job->program->shifted.count; i++, room += VM_REGISTER_ROWS) {
-        uint32_t immediate = job->program->shifted.items[i];
-        found[i] = shift(&block, job->sources[ir_column(immediate)], immediate, room);
+// Whole groups of rows: those that are clear of the line's ends, or else those up to the next such.
+static int split_line(int x, int width, int reach) {
+    int clear = (width - reach - x) / VM_GROUP * VM_GROUP;
+    if (x < reach)
+        return VM_GROUP;
+    return clear > 0 ? clear : ROUND_UP(width + reach - x, VM_GROUP);
+}
+
+int mote_vm_shift(const vm_job *job, int first, int rows, uint32_t *room, const uint32_t **found) {
+    const vm_program *program = job->program;
+    const int *cells = job->grid->cells;
+    int line = first / cells[0];
+    int x = first % cells[0];
+    if (cells[0] >= MIN_SPLIT_WIDTH && program->reach > 0)
+        rows = MIN(rows, split_line(x, cells[0], program->reach));
+
+    cell_block block = {job->grid, first, rows, {x, line % cells[1], line / cells[1]}, 0};
+    block.last_line = block.start[1] + (x + rows - 1) / cells[0];
+    for (int i = 0; i < program->shifted.count; i++, room += VM_REGISTER_ROWS) {
+        const vm_shifted *load = &program->shifted.items[i];
+        found[i] = shift(&block, job->sources[ir_column(load->immediate)], load->offset, room);
     }
+    return rows;
 }

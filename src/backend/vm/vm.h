@@ -64,6 +64,11 @@ typedef struct vm_job {
     const int *watched;
     int watched_count;
 
+    // For a batch: the copy of the sums that is its own, and a mask for each row that only fills
+    // the block, and so must not scatter.
+    int first_copy;
+    const uint32_t *idle;
+
     // NULL unless the rows are its cells. They cannot die, so a non-finite value becomes 0.
     const mote_grid_info *grid;
 

@@ -118,7 +118,7 @@ static vm_outcome run_pass(void *state, const solver_call *call, const vm_job *j
     mote_grid *grid = self->base.grid;
     mote_context *context = call->context;
     for (int i = 0; i < context->desc.threads; i++)
-        mote_vm_begin_batch(batch_of(context, i), context, job,
+        mote_vm_begin_batch(batch_of(context, i), context, i, job,
                             (const uint32_t *const *)self->sorted, grid->seen->count);
 
     mote_grid_sweep(grid, ONLY_SWEEP, LANES_CHOOSE(context->desc.simd, mote_batch_group), grid);
@@ -128,6 +128,7 @@ static vm_outcome run_pass(void *state, const solver_call *call, const vm_job *j
     for (int i = 0; i < context->desc.threads; i++) {
         vm_outcome one = mote_vm_finish_batch(batch_of(context, i));
         all.killed += one.killed;
+        all.saturated += one.saturated;
         all.endless_loop = all.endless_loop ? all.endless_loop : one.endless_loop;
     }
     return all;

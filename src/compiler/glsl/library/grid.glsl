@@ -136,14 +136,23 @@ genType neighbourCell(genType own, vec2 offset) { return _between(own, vec3(offs
 
 ivec3 _along(int axis) { return ivec3(equal(ivec3(0, 1, 2), ivec3(axis))); }
 
+// Square cells need fewer sums. Either way, a level field gives exactly 0.
 genType laplacian(genType own) {
-    genType sum = genType(-0.0);
+    vec3 weights = 1.0 / (cellSize() * cellSize());
+    bool isSquare = true;
+    float neighbours = 0.0;
+    genType total = genType(-0.0), weighted = genType(-0.0);
     for (int axis = 0; axis < 3; axis++) {
+        if (cellCount()[axis] == 1)
+            continue;
+
         genType sides = neighbourCell(own, _along(axis)) + neighbourCell(own, -_along(axis));
-        if (cellCount()[axis] > 1)
-            sum += (sides - (own + own)) * (1.0 / (cellSize()[axis] * cellSize()[axis]));
+        total += sides;
+        weighted += (sides - 2.0 * own) * weights[axis];
+        neighbours += 2.0;
+        isSquare = isSquare && weights[axis] == weights.x;
     }
-    return sum;
+    return isSquare ? (total - neighbours * own) * weights.x : weighted;
 }
 
 vec3 gradient(float own) {
