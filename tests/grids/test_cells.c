@@ -27,7 +27,7 @@ TEST(cells_are_centred_in_the_box_with_x_changing_fastest) {
 }
 
 TEST(a_cell_reads_its_neighbours_by_the_wrap) {
-    const char *const shapes[] = {"[1100, 9]", "[389, 3, 4]", "[37, 11, 6]",
+    const char *const shapes[] = {"[1100, 9]", "[389, 6, 4]", "[37, 11, 6]",
                                   "[3, 2, 2]", "[64, 1, 32]", "[1, 700]"};
     for (int i = 0; i < COUNT_OF(shapes); i++)
         for (int k = 0; k < COUNT_OF(grid_wraps); k++)

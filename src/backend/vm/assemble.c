@@ -33,9 +33,10 @@ static int shifted_index(assembler *as, uint32_t immediate) {
             return i;
 
     vm_shifted added = {.immediate = immediate};
-    for (int axis = 0; axis < 3; axis++)
-        added.offset[axis] = ir_shift(immediate, axis);
-    as->program->reach = MAX(as->program->reach, MAX(added.offset[0], -added.offset[0]));
+    for (int axis = 0; axis < 3; axis++) {
+        int offset = added.offset[axis] = ir_shift(immediate, axis);
+        as->program->reach[axis] = MAX(as->program->reach[axis], MAX(offset, -offset));
+    }
     as->failed |= !PUSH(as->memory, as->program->shifted, added);
     return as->program->shifted.count - 1;
 }

@@ -115,7 +115,7 @@ struct vm_program {
     LIST(vm_call) calls;
     LIST(vm_column) columns;
     LIST(vm_shifted) shifted; // its shifted loads, in the order of their first use
-    int reach;                // their largest offset along x
+    int reach[3];             // their largest offset along each axis
     int uniform_count;
     int register_count;
     bool has_body_calls;          // the calls then prefetch the next block

@@ -62,6 +62,15 @@ static void shift_each_line(const cell_block *block, const uint32_t *column, con
     }
 }
 
+static const uint32_t *column_of(const vm_job *job, const vm_shifted *load) {
+    return job->sources[ir_column(load->immediate)];
+}
+
+// The rows that an offset's y and z amount to.
+static int64_t lines_on(const int cells[3], const int offset[3]) {
+    return (int64_t)cells[0] * (offset[1] + cells[1] * offset[2]);
+}
+
 static bool leaves(int low, int high, int offset, int cells) {
     return offset != 0 && (low + offset < 0 || high + MAX(offset, 0) >= cells);
 }
@@ -70,7 +79,7 @@ static const uint32_t *shift(const cell_block *block, const uint32_t *column, co
                              uint32_t *room) {
     const int *cells = block->grid->cells;
     const int *start = block->start;
-    int64_t first = block->first + (int64_t)cells[0] * (offset[1] + cells[1] * offset[2]);
+    int64_t first = block->first + lines_on(cells, offset);
     if (leaves(start[1], block->last_line, offset[1], cells[1]) || first < 0 ||
         first + block->rows > cell_count(block->grid))
         shift_each_line(block, column, offset, room);
@@ -90,18 +99,27 @@ static int split_line(int x, int width, int reach) {
 }
 
 int mote_vm_shift(const vm_job *job, int first, int rows, uint32_t *room, const uint32_t **found) {
-    const vm_program *program = job->program;
     const int *cells = job->grid->cells;
+    const int *reach = job->program->reach;
+    const vm_shifted *load = job->program->shifted.items;
+    const vm_shifted *end = load + job->program->shifted.count;
     int line = first / cells[0];
     int x = first % cells[0];
-    if (cells[0] >= MIN_SPLIT_WIDTH && program->reach > 0)
-        rows = MIN(rows, split_line(x, cells[0], program->reach));
+    int y = line % cells[1];
+    int z = line / cells[1];
+    if (cells[0] >= MIN_SPLIT_WIDTH && reach[0] > 0)
+        rows = MIN(rows, split_line(x, cells[0], reach[0]));
 
-    cell_block block = {job->grid, first, rows, {x, line % cells[1], line / cells[1]}, 0};
-    block.last_line = block.start[1] + (x + rows - 1) / cells[0];
-    for (int i = 0; i < program->shifted.count; i++, room += VM_REGISTER_ROWS) {
-        const vm_shifted *load = &program->shifted.items[i];
-        found[i] = shift(&block, job->sources[ir_column(load->immediate)], load->offset, room);
+    if (x >= reach[0] && x + rows + reach[0] <= cells[0] && y >= reach[1] &&
+        y + reach[1] < cells[1] && z >= reach[2] && z + reach[2] < cells[2]) {
+        for (; load < end; load++)
+            *found++ =
+                column_of(job, load) + first + load->offset[0] + lines_on(cells, load->offset);
+        return rows;
     }
+
+    cell_block block = {job->grid, first, rows, {x, y, z}, y + (x + rows - 1) / cells[0]};
+    for (; load < end; load++, room += VM_REGISTER_ROWS)
+        *found++ = shift(&block, column_of(job, load), load->offset, room);
     return rows;
 }
