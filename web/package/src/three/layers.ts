@@ -68,7 +68,9 @@ function paintedLayer(cards: Layer, changing: DataArrayTexture[], first: number)
   return {
     mesh: cards.mesh,
     update(frame) {
-      changing.forEach((texture, i) => refillTexture(texture, frame.textures[first + i] as Texture));
+      changing.forEach((texture, i) =>
+        refillTexture(texture, frame.textures[first + i] as Texture),
+      );
       cards.update(frame);
     },
   };
@@ -132,7 +134,11 @@ export function createLayers(
       (solid.lineWidth > 0 ? lineLayer : triangleLayer)(shading, uniforms, solid, i),
     ),
     ...frame.dots.map((dots, i) => dotLayer(shading, uniforms, dots, i)),
-    paintedLayer(cardLayer(new Instances(shading.cards(uniforms, textures))), changing, fixed.length),
+    paintedLayer(
+      cardLayer(new Instances(shading.cards(uniforms, textures))),
+      changing,
+      fixed.length,
+    ),
     ...(alpha ? [cardLayer(new Instances(alpha), isClear)] : []),
   ];
 }

@@ -10,7 +10,10 @@ import type { Geometry, Texture } from '../index.ts';
 
 const LARGEST_HALF = 65504;
 
-export function refillTexture(to: DataArrayTexture, { texels, width, height, frames }: Texture): void {
+export function refillTexture(
+  to: DataArrayTexture,
+  { texels, width, height, frames }: Texture,
+): void {
   // three.js cannot resize what it has uploaded.
   if (to.image.width !== width || to.image.height !== height || to.image.depth !== frames) {
     to.dispose();
