@@ -44,6 +44,9 @@
 #define LONG_RUN_OF_CLOTH 8
 #define SPREAD_OF_CLOTH 0.01
 
+// A grid takes a dozen passes or more in each step, and its cells count as points too.
+#define LONG_RUN_OF_GRID 6
+
 // Of compare_pictures. Solids' edges have other samples on a device, and the pictures are small.
 #define PICTURE_ERROR 0.1
 
@@ -67,6 +70,7 @@ static text_buffer read_at_most(const char *path, double limit) {
                                   {"columns: ", 0, 0, 55},
                                   {"rows: ", 0, 0, 37},
                                   {"subdivide: ", 0, 0, 4},
+                                  {GRID_CELLS, 0, 0, 7000},
                                   {"prewarm: ", 0, 0, 0.04},
                                   {0}};
     return read_resized(path, sizes);
@@ -204,6 +208,7 @@ static void check_scene(const char *path) {
     text_buffer text = read_at_most(path, INFINITY);
     bool has_cloth = strstr(text.bytes, "cloth:") != NULL;
     bool has_bodies = strstr(text.bytes, "nbody:") != NULL;
+    bool has_grid = strstr(text.bytes, GRID_CELLS) != NULL;
 
     // These take longest by far, and their solvers have tests of their own.
     if (is_quick_run() && (has_cloth || has_bodies)) {
@@ -211,7 +216,7 @@ static void check_scene(const char *path) {
         return;
     }
 
-    if (has_bodies) {
+    if (has_bodies || has_grid) {
         free(text.bytes);
         text = read_at_most(path, MAX_BODIES);
     }
@@ -236,7 +241,7 @@ static void check_scene(const char *path) {
         require(mote_sim_set(pair.cpu.sim, trees.names[i], &trees.values[i], 1, NULL) &&
                 mote_sim_set(pair.gpu.sim, trees.names[i], &trees.values[i], 1, NULL));
     run_close(&written);
-    take_long_run(&pair, has_cloth ? LONG_RUN_OF_CLOTH : LONG_RUN);
+    take_long_run(&pair, has_cloth ? LONG_RUN_OF_CLOTH : has_grid ? LONG_RUN_OF_GRID : LONG_RUN);
 
     double spread = 0;
     const mote_system_info *system;
@@ -311,6 +316,8 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_chaotic_scene_diverges_and_keeps_its_statistics),
     };
     named_scenes = count > 1 ? arguments + 1 : NULL;
+    if (named_scenes)
+        cmocka_set_test_filter("every_example_agrees");
     gpu_open();
     return gpu_close(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -13,6 +13,7 @@
 
 #define FOLDER "tests/platforms/scenes/"
 #define MAX_OPERATORS 1024
+#define MAX_SIDE 24
 
 // Of an emitter. They are odd, so that the last vector of a sweep is a part of one.
 static const struct {
@@ -42,7 +43,26 @@ static void cap(node *value, const char *most) {
         cap(value->entries.items[i].value, most);
 }
 
+// Every axis by the same factor, so that the cells keep their shape.
+static void shrink_grid(const node *cells) {
+    static char numbers[MAX_SIDE + 1][4];
+    long longest = 0;
+    for (int i = 0; i < cells->entries.count; i++)
+        longest = MAX(longest, strtol(node_text(cells->entries.items[i].value), NULL, 10));
+
+    for (int i = 0; longest > MAX_SIDE && i < cells->entries.count; i++) {
+        node *side = cells->entries.items[i].value;
+        long count = DIVIDE_UP(strtol(node_text(side), NULL, 10) * MAX_SIDE, longest);
+        snprintf(numbers[count], sizeof numbers[count], "%d", (uint8_t)count);
+        cap(side, numbers[count]);
+    }
+}
+
 static void shrink(node *tree, bool is_emitter) {
+    const node *cells = mote_node_get(mote_node_get(tree, "grid"), "cells");
+    if (cells)
+        shrink_grid(cells);
+
     for (int i = 0; i < tree->entries.count; i++) {
         const entry *each = &tree->entries.items[i];
         for (int k = 0; is_emitter && k < COUNT_OF(limits); k++)

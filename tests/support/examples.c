@@ -6,6 +6,22 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// Returns what follows the last count.
+static char *append_cells(text_buffer *text, char *at, double most) {
+    long cells[3] = {1, 1, 1};
+    int count = 0;
+    do
+        cells[count] = strtol(at + (count > 0), &at, 10);
+    while (++count < 3 && *at == ',');
+
+    while ((double)(cells[0] * cells[1] * cells[2]) > most)
+        for (int k = 0; k < count; k++)
+            cells[k] = DIVIDE_UP(cells[k], 2);
+    for (int k = 0; k < count; k++)
+        append(text, "%s%ld", k > 0 ? ", " : GRID_CELLS, cells[k]);
+    return at;
+}
+
 // Copies the start of the text, and returns the rest.
 static char *append_resized(text_buffer *text, char *at, const number_range *ranges) {
     for (const number_range *range = ranges; range->key; range++) {
@@ -13,6 +29,8 @@ static char *append_resized(text_buffer *text, char *at, const number_range *ran
         size_t length = strlen(range->key);
         if (strncmp(at, range->key, length) != 0)
             continue;
+        if (same_text(range->key, GRID_CELLS))
+            return append_cells(text, at + length, range->most);
 
         double value = strtod(at + length, &end);
         if (end > at + length && value >= range->from) {
@@ -45,9 +63,13 @@ void for_each_example(int stride, void (*visit)(const char *path, const char *te
 #if !defined(MOTE_SANITIZED)
     stride = 1;
 #endif
-    static const number_range sizes[] = {
-        {"count: ", 1000, 0, 301}, {"rate: ", 1000, 0, 301}, {"spacing: ", 0, 0.1, INFINITY},
-        {"columns: ", 0, 0, 31},   {"rows: ", 0, 0, 21},     {0}};
+    static const number_range sizes[] = {{"count: ", 1000, 0, 301},
+                                         {"rate: ", 1000, 0, 301},
+                                         {"spacing: ", 0, 0.1, INFINITY},
+                                         {"columns: ", 0, 0, 31},
+                                         {"rows: ", 0, 0, 21},
+                                         {GRID_CELLS, 0, 0, 2500},
+                                         {0}};
     glob_t found;
     require(glob(PROJECT_ROOT "/examples/*.yaml", 0, NULL, &found) == 0);
 

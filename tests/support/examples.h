@@ -11,6 +11,9 @@ typedef struct number_range {
     double from, least, most;
 } number_range;
 
+// With this key, a grid is halved along every axis until it has at most `most` cells.
+#define GRID_CELLS "grid: {cells: ["
+
 // A scene's text with those changes. The last range has no key.
 text_buffer read_resized(const char *path, const number_range *ranges);
 

@@ -33,6 +33,7 @@ for (const path of examples)
   test(`${path} runs and draws as on the CPU`, async () => {
     const scene = readFileSync(join(root, path), 'utf8')
       .replace(/(\b(count|rate): \d{3})\d+/g, '$1')
+      .replace(/(?<=grid: \{cells: \[)[^\]]*/g, (cells) => cells.replace(/\d+/g, (n) => n >> 2))
       .replaceAll('spacing: 0.025', 'spacing: 0.1');
 
     // These three show nothing until their particles have flown a while.
