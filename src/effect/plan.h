@@ -379,6 +379,9 @@ bool mote_read_grid(system_plan *plan);
 
 // These two follow the binding of all systems.
 bool mote_check_grid(system_plan *plan);
+
+// Once its operators are read: gives a grid with colliders the attribute `solid`, which they set.
+bool mote_add_obstacles(system_plan *plan);
 bool mote_join_substeps(system_plan *plan);
 
 // Reports an error unless the operator's system is a grid.

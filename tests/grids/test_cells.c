@@ -232,7 +232,7 @@ TEST(misuse_is_refused) {
         {"grid: {size: [4, 4]}", "needs `cells`"},
         {"grid: {cells: [4, 4], size: [4, 0]}", "at least"},
         {"grid: {cells: [4, 4]}, forces: [gravity]", "cannot have `forces`"},
-        {"grid: {cells: [4, 4]}, update: [collide_plane]", "is for particles"},
+        {"grid: {cells: [4, 4]}, update: [collide_plane: {bounce: 1}]", "is for particles"},
         {"grid: {cells: [4, 4]}, update: [kernel: {code: 'void main() { P.x = 1.0; }'}]",
          "cannot move"},
         {"grid: {cells: [4, 4]}, update: [kernel: {code: 'void main() { kill(); }'}]", "never die"},

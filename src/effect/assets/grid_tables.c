@@ -50,6 +50,30 @@ bool mote_make_deposit(system_plan *plan, operator_plan *op) {
     return mote_set_uniform_value(c, op, "amount", amount);
 }
 
+// Binds `field` to the operator's `grid`, and checks that the attribute is or is not a vector.
+static bool bind_field(system_plan *plan, const operator_plan *op, const node *name,
+                       bool is_vector) {
+    compiler *c = plan->compiler;
+    const node *grid = mote_required_key(c, op, "grid");
+    parameter_value sampler = {0};
+    if (!grid || !name || !mote_bind_sampler(plan, grid, true, name, &sampler))
+        return false;
+    if ((c->plans[sampler.system].attributes.items[sampler.attribute].type->size > 1) != is_vector)
+        return FAIL_AT(c->error, name->where, "%s needs a %s, and \"%s\" is not one",
+                       op->defined.name, is_vector ? "vector" : "float", node_text(name));
+    return mote_set_uniform_value(c, op, "field", sampler);
+}
+
+bool mote_make_advection(system_plan *plan, operator_plan *op) {
+    const node *name = mote_node_get(op->parameters, "attribute");
+    return bind_field(
+        plan, op, name ? name : mote_node_scalar(plan->compiler->scratch, "vel", op->where), true);
+}
+
+bool mote_make_gradient_force(system_plan *plan, operator_plan *op) {
+    return bind_field(plan, op, mote_required_key(plan->compiler, op, "attribute"), false);
+}
+
 // A few plain steps if they are enough, and else passes that each do twice as much as the last. Any
 // number gives the right variance; too few give a spot that is not round at first.
 bool mote_make_diffusion(system_plan *plan, operator_plan *op) {

@@ -54,6 +54,10 @@ bool mote_set_uniform_grid(system_plan *plan, const operator_plan *op, const cha
                            const node *grid, const char *attribute_name);
 table_maker mote_make_cell_emitter;
 table_maker mote_make_deposit, mote_make_diffusion;
+table_maker mote_make_advection, mote_make_gradient_force;
+
+// effect/assets/gas_passes.c
+table_maker mote_make_gas;
 
 // effect/assets/collider_tables.c
 table_maker mote_make_collider, mote_make_conform;

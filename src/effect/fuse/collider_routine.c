@@ -154,16 +154,18 @@ static bool parse_routine(system_plan *plan, operator_plan *op, int count,
     mote_string_print(&text, "#define SOURCES %d\n#define EACH_SOURCE(X)", count);
     for (int k = 0; k < count; k++)
         mote_string_print(&text, " X(%d)", k);
-    mote_string_line(&text, "\n%s#include \"parts/collide.glsl\"",
-                     boundary ? "#define main respond\n" : "");
+    bool is_grid = plan->system->info.grid != NULL;
+    mote_string_line(&text, "\n%s#include \"parts/%s.glsl\"",
+                     boundary ? "#define main respond\n" : "", is_grid ? "obstacles" : "collide");
+    if (boundary)
+        mote_string_line(&text, "#undef main\n#include \"%s\"", boundary->part);
 
     glsl_external result;
-    external_list extra = {.items = &result, .count = boundary != NULL};
-    if (boundary) {
-        const attribute *written = &plan->attributes.items[boundary->result];
-        result = (glsl_external){written->name,    written->type, STORAGE_ATTRIBUTE,
-                                 boundary->result, false,         0};
-        mote_string_line(&text, "#undef main\n#include \"%s\"", boundary->part);
+    external_list extra = {.items = &result, .count = boundary || is_grid};
+    if (extra.count > 0) {
+        int number = is_grid ? mote_find_attribute(plan, "solid") : boundary->result;
+        const attribute *written = &plan->attributes.items[number];
+        result = (glsl_external){written->name, written->type, STORAGE_ATTRIBUTE, number, false, 0};
     }
 
     environment names;

@@ -88,14 +88,48 @@ bool mote_read_grid(system_plan *plan) {
     return add_emitter(plan, given->where);
 }
 
+// A cell is no particle, so only a collider's shape and pose mean anything to it.
+static bool check_obstacle(const system_plan *plan, const operator_plan *op) {
+    static const char *const for_particles[] = {"response", "bounce", "friction"};
+    for (int i = 0; i < COUNT_OF(for_particles); i++) {
+        const entry *found = mote_node_entry(op->parameters, for_particles[i]);
+        if (found)
+            return FAIL_AT(plan->compiler->error, found->key->where,
+                           "`%s` is for particles, and this system is a grid", for_particles[i]);
+    }
+    return true;
+}
+
+bool mote_add_obstacles(system_plan *plan) {
+    const operator_plan *last = NULL;
+    for (int i = 0; plan->system->info.grid && i < plan->operators.count; i++) {
+        const operator_plan *op = &plan->operators.items[i];
+        if (!is_collider(&op->defined))
+            continue;
+        if (last && last + 1 != op)
+            return FAIL_AT(plan->compiler->error, op->where,
+                           "list a grid's colliders one after another, with nothing between");
+        if (!check_obstacle(plan, op))
+            return false;
+        last = op;
+    }
+    if (!last)
+        return true;
+
+    int solid = mote_require_attribute(plan, "solid", vector_type(SCALAR_FLOAT, 1), last->where);
+    if (solid >= 0)
+        plan->attributes.items[solid].is_scratch = false;
+    return solid >= 0;
+}
+
 bool mote_check_grid(system_plan *plan) {
     for (int i = 1; plan->system->info.grid && i < plan->operators.count; i++) {
         const operator_plan *op = &plan->operators.items[i];
         const glsl_variable *position = mote_attribute_use(op->shader, ATTRIBUTE_P);
-        if (op->solver || op->collider)
+        if (op->solver)
             return FAIL_AT(plan->compiler->error, op->where,
                            "%s is for particles, and this system is a grid", op->defined.name);
-        if (writes_attribute(op, ATTRIBUTE_P))
+        if (!op->collider && writes_attribute(op, ATTRIBUTE_P))
             return FAIL_AT(plan->compiler->error, is_users(op) ? position->written_at : op->where,
                            "a grid's cells cannot move, so P cannot be written");
     }

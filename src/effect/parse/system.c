@@ -109,7 +109,7 @@ bool mote_read_system(system_plan *plan) {
     for (list_kind kind = 0; kind < LIST_KINDS; kind++)
         if ((kind == LIST_UPDATE && !mote_begin_mover(plan)) || !read_list(plan, description, kind))
             return false;
-    return true;
+    return mote_add_obstacles(plan);
 }
 
 static bool bind(system_plan *plan) {
