@@ -49,7 +49,8 @@ const int COARSEN = 5, REFINE = 6, RELAX = 7, PROJECT = 8;
 const int CARRY_AHEAD = 9, CARRY_BACK = 10, SPLIT_DETAIL = 11, TASKS = 12;
 
 // In 1/s, for a `vorticity` of 1.
-const float CONFINEMENT = 4.0;
+const float CONFINEMENT = 6.0;
+const float EDDY_CELLS = 10.0; // the size of its unevenness
 
 bool isSolid(ivec3 offset) {
     return hasObstacles && neighbourCell(solid, offset) > 0.5;
@@ -62,7 +63,8 @@ vec3 curlOfVelocity() {
     return vec3(z.y - y.z, x.z - z.x, y.x - x.y);
 }
 
-// Fedkiw, Stam and Jensen, "Visual Simulation of Smoke", 2001.
+// Fedkiw, Stam and Jensen, "Visual Simulation of Smoke", 2001. It is uneven, as a symmetric scene would
+// otherwise stay so for ever.
 vec3 confinement() {
     vec3 slope;
     for (int axis = 0; axis < 3; axis++)
@@ -71,7 +73,8 @@ vec3 confinement() {
 
     vec3 sides = mix(cellSize(), vec3(1e30), equal(cellCount(), ivec3(1)));
     float side = min(min(sides.x, sides.y), min(sides.z, _box()[1].x + _box()[1].y));
-    return (CONFINEMENT * vorticity * side) * cross(slope / (length(slope) + 1e-6), curl);
+    float unevenness = simplexNoise((vec3(cellIndex()) + 0.5) / EDDY_CELLS - time, sceneSeed);
+    return (CONFINEMENT * vorticity * side) * (1.0 + unevenness) * cross(slope / (length(slope) + 1e-6), curl);
 }
 
 void accelerate() {

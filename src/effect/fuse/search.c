@@ -10,9 +10,7 @@
 #define MAX_RADIUS 1e6f
 
 static void refuse(fuser *f, const char *why) {
-    if (!f->ir.failed)
-        (void)FAIL_AT(f->plan->compiler->error, f->current->shader->searches_at, "%s", why);
-    f->ir.failed = true;
+    mote_fuser_refuse(f, f->current->shader->searches_at, "%s", why);
 }
 
 static system_plan *searched_plan(const fuser *f) {
@@ -59,12 +57,15 @@ static const table_source *column_read_by(const fuser *f, const ir_instruction *
 }
 
 // The pass loads from a copy of its block, so it reaches other rows through tables. A read of the
-// candidate's row becomes one of a sorted array.
-static void redirect_read(fuser *f, ir_instruction *read) {
+// candidate's row becomes one of a sorted array. The copy repeats some points, which must not
+// scatter twice.
+static void redirect_access(fuser *f, ir_instruction *read) {
     if (read->op == IR_LOAD && ir_is_shifted(read->immediate))
         refuse(
             f,
             "a kernel that loops over neighbours cannot also read nearby cells; split it in two");
+    if (read->op == IR_SCATTER)
+        refuse(f, "a kernel that loops over neighbours cannot also scatter; split it in two");
     if (read->op == IR_GATHER) {
         read->op = IR_FETCH;
         read->immediate = mote_column_table(f, f->plan, (int)read->immediate);
@@ -182,7 +183,7 @@ void mote_end_search(fuser *f, const operator_plan *op) {
         return;
 
     for (ir_value i = 0; i < f->ir.code.count; i++)
-        redirect_read(f, &f->ir.code.items[i]);
+        redirect_access(f, &f->ir.code.items[i]);
 
     solver_instance *solver = f->ir.failed ? NULL : find_solver(f, op);
     solver_run *run = solver ? NEW(c->memory, solver_run) : NULL;

@@ -41,7 +41,10 @@ bool mote_add_own_attributes(system_plan *plan, const operator_plan *op) {
     for (int i = 0; i < op->defined.attributes.count; i++) {
         own_attribute own = op->defined.attributes.items[i];
         bool is_new = mote_find_attribute(plan, own.name) < 0;
-        int number = mote_require_attribute(plan, own.name, own.type, op->where);
+
+        // The effect outlives the operator's definition.
+        const char *name = mote_arena_text(plan->compiler->memory, own.name, strlen(own.name));
+        int number = name ? mote_require_attribute(plan, name, own.type, op->where) : -1;
         if (number < 0)
             return false;
 
