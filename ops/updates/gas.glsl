@@ -22,6 +22,10 @@ uniform float weight = 0.0;
 /// @direction
 uniform vec3 up = vec3(0.0, 1.0, 0.0);
 
+/// The velocity of the air outside, which comes in through the open sides.
+/// @unit m/s
+uniform vec3 wind = vec3(0.0);
+
 /// Vorticity confinement, which keeps small eddies spinning: 0 for a smooth flow, and 3 for a wild one.
 /// @min 0
 uniform float vorticity = 1.0;
@@ -79,8 +83,14 @@ vec3 confinement() {
 
 void accelerate() {
     vec3 push = (buoyancy * heat - weight * density) * normalize(up) + confinement();
+    bool isWindward = false;
+    for (int axis = 0; axis < 3; axis++)
+        if (hasOpenSides() && !isFlat(axis))
+            isWindward = isWindward || (wind[axis] > 0.0 && isAtSide(axis, -1)) ||
+                         (wind[axis] < 0.0 && isAtSide(axis, 1));
+
     if (!isSolid(ivec3(0)))
-        vel += push * dt;
+        vel = isWindward ? wind : vel + push * dt;
 }
 
 // Faces
@@ -92,11 +102,30 @@ vec3 velocityAtFaces() {
     return mean;
 }
 
+// For _corner, so that what lies beyond an open side has no weight.
+ivec4 layoutInOpenAir() {
+    return ivec4(cellCount(), hasOpenSides() ? ZERO : _wrapMode());
+}
+
+// Air that came in with the speed of the nearest cell would bring energy from nowhere, and a draught
+// would grow without bound.
+float faceAt(int axis, vec3 offset) {
+    vec3 place = vec3(cellIndex()) + offset;
+    float sum = wind[axis];
+    for (int corner = 0, row; corner < 8; corner++) {
+        if (_hasCorner(corner, cellCount())) {
+            float share = _corner(corner, place, layoutInOpenAir(), row);
+            sum += share * (_atRow(vel_detail.xyz[axis], row, 0) - wind[axis]);
+        }
+    }
+    return sum;
+}
+
 // Semi-Lagrangian advection: Stam, "Stable Fluids", 1999. A face of a solid moves with it.
 float carriedFace(int axis) {
     ivec3 below = -_along(axis);
     vec3 velocity = 0.5 * (vel + neighbourCell(vel, below));
-    float through = neighbourCell(vel_detail.xyz[axis], velocity * (-dt / cellSize()));
+    float through = faceAt(axis, velocity * (-dt / cellSize()));
     if (isSolid(below))
         through = neighbourCell(vel.xyz[axis], below);
     if (isSolid(ivec3(0)))
@@ -165,7 +194,6 @@ vec3 blurredCentre() {
 // Interpolates at an offset in cells, and gives the least and the greatest value around there. Clean
 // air lies beyond an open side, and solids do not count.
 vec2 contentsAt(float first, float second, vec3 offset, out vec4 limits) {
-    ivec4 grid = ivec4(cellCount(), hasOpenSides() ? ZERO : _wrapMode());
     vec3 place = vec3(cellIndex()) + offset;
     vec2 sum = vec2(-0.0);
     float inSolids = 0.0;
@@ -174,7 +202,7 @@ vec2 contentsAt(float first, float second, vec3 offset, out vec4 limits) {
         if (!_hasCorner(corner, cellCount()))
             continue;
 
-        float share = _corner(corner, place, grid, row);
+        float share = _corner(corner, place, layoutInOpenAir(), row);
         vec2 value = vec2(_atRow(first, row, 0), _atRow(second, row, 0));
         sum += share * value;
         limits = vec4(min(limits.xy, value), max(limits.zw, value));

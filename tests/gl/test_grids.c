@@ -1,6 +1,6 @@
 // Grids and scatter on the device.
 #include "sim_pair.h"
-#include "support/grids.h"
+#include "support/gas.h"
 
 TEST(a_cell_reads_its_neighbours_by_the_wrap) {
     const char *const wraps[] = {"clamp", "repeat", "zero"};
@@ -16,6 +16,17 @@ TEST(diffusion_agrees) {
     pair_step_on_device(&pair, 5);
     assert_near(column_sum(pair.gpu.sim, "s", "ink"), 1, 1e-5);
     pair_check_agreement(&pair, "diffusion", 1e-6);
+    pair_close(&pair);
+}
+
+TEST(a_gas_agrees_around_an_obstacle) {
+    sim_pair pair;
+    pair_open(
+        &pair,
+        scene_text(STIRRED_GAS, "cells: [9, 8, 7]", "collide_sphere: {radius: 1.3},", "cycles: 1"),
+        NULL);
+    pair_step_on_device(&pair, 3);
+    pair_check_agreement(&pair, "a gas", 1e-4);
     pair_close(&pair);
 }
 
@@ -84,6 +95,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cell_reads_its_neighbours_by_the_wrap),
         cmocka_unit_test(diffusion_agrees),
+        cmocka_unit_test(a_gas_agrees_around_an_obstacle),
         cmocka_unit_test(births_in_cells_agree),
         cmocka_unit_test(a_value_that_is_not_finite_becomes_0_and_its_cell_stays),
         cmocka_unit_test(kernels_scatter_to_rows),

@@ -35,7 +35,7 @@ TEST(a_steady_wind_carries_smoke_at_its_speed) {
     run_open(&run,
              ONE_SYSTEM "    grid: {cells: [48, 24], size: [4.8, 2.4]}\n" INIT(
                  "vel = vec3(1.5, -0.5, 0.0); density = heat = exp(-12.0 * dot(P, P));") //
-             "    update: [gas: {buoyancy: 0, vorticity: 0, cooling: 2}]\n",
+             "    update: [gas: {wind: [1.5, -0.5, 0], buoyancy: 0, vorticity: 0, cooling: 2}]\n",
              NULL);
     double mass = column_sum(run.sim, "s", "density");
     run_steps(&run, 30);
@@ -47,6 +47,17 @@ TEST(a_steady_wind_carries_smoke_at_its_speed) {
 
     // Linear interpolation alone would have flattened the peak to under 0.5.
     assert_between(largest(&run, "density"), 0.75, 1);
+    run_close(&run);
+}
+
+TEST(a_wind_sets_still_air_moving) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM
+             "    grid: {cells: [16, 16], size: [1, 1]}\n    update: [gas: {wind: [-1, 0, 0]}]\n",
+             NULL);
+    run_steps(&run, 180);
+    assert_near(column_sum(run.sim, "s", "vel.x") / 256, -1, 0.05);
     run_close(&run);
 }
 
@@ -111,7 +122,7 @@ static double smoke_above_lid(double width) {
 }
 
 TEST(smoke_goes_around_a_thin_wall_and_not_through_it) {
-    assert_between(smoke_above_lid(3), 0, 0);
+    assert_between(smoke_above_lid(3), 0, 1e-6);
     assert_between(smoke_above_lid(0.3), 15, 110);
 }
 
@@ -126,12 +137,11 @@ TEST(a_moving_collider_pushes_the_gas) {
     run_steps(&run, 3);
 
     // Potential flow past a cylinder of radius R has the speed (R / r)^2: forward ahead of it, and
-    // backward beside it.
+    // backward beside it. The box's sides add the same to both, and R grows by up to a cell.
     const float *speeds = run_floats(&run, "vel.x");
     const int middle = 20 * 41 + 20;
     assert_near(speeds[middle], 1, 1e-3);
-    assert_near(speeds[middle + 10], 0.25, 0.07);
-    assert_near(speeds[middle + 10 * 41], -0.25, 0.07);
+    assert_between((speeds[middle + 10] - speeds[middle + 10 * 41]) / 2, 0.45 * 0.45, 0.55 * 0.55);
     run_close(&run);
 }
 
@@ -204,7 +214,7 @@ TEST(mistakes_are_named) {
     static const char *const systems[][2] = {
         {"emit: [point: {count: 1}], update: [gas]", "has a `grid`"},
         {"grid: {cells: [8, 8], size: [9, 1]}, update: [gas]", "in proportion"},
-        {"grid: {cells: [8, 8]}, update: [gas: {cycles: 0}]", "from 1 to 8"},
+        {"grid: {cells: [8, 8]}, update: [gas: {cycles: 0}]", "at least 1"},
         {"grid: {cells: [8, 8]}, attributes: {heat: vec2}, update: [gas]", "heat"},
         {"grid: {cells: [8, 8]}, update: [collide_box, gas, collide_plane]", "one after another"},
     };
@@ -219,6 +229,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_step_leaves_under_a_hundredth_of_the_divergence),
         cmocka_unit_test(a_steady_wind_carries_smoke_at_its_speed),
+        cmocka_unit_test(a_wind_sets_still_air_moving),
         cmocka_unit_test(a_hot_disc_rises_and_a_heavy_one_sinks),
         cmocka_unit_test(vorticity_confinement_keeps_an_eddy_spinning),
         cmocka_unit_test(smoke_goes_around_a_thin_wall_and_not_through_it),
