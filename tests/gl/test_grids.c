@@ -21,10 +21,10 @@ TEST(diffusion_agrees) {
 
 TEST(a_gas_agrees_around_an_obstacle) {
     sim_pair pair;
-    pair_open(
-        &pair,
-        scene_text(STIRRED_GAS, "cells: [9, 8, 7]", "collide_sphere: {radius: 1.3},", "cycles: 1"),
-        NULL);
+    pair_open(&pair,
+              scene_text(STIRRED_GAS, "cells: [4, 3, 4]",
+                         "collide_sphere: {radius: 0.3, position: [0.5, 0, 0.5]},", "cycles: 1"),
+              NULL);
     pair_step_on_device(&pair, 3);
     pair_check_agreement(&pair, "a gas", 1e-4);
     pair_close(&pair);

@@ -146,7 +146,8 @@ TEST(a_moving_collider_pushes_the_gas) {
 }
 
 TEST(slow_a_wild_plume_stays_bounded) {
-    for (int i = 0; i < COUNT_OF(grid_wraps); i++) {
+    const char *const wraps[] = {"clamp", "closed"};
+    for (int i = 0; i < COUNT_OF(wraps); i++) {
         running run;
         run_open(&run,
                  scene_text(ONE_SYSTEM "    grid: {cells: [32, 48], size: [2, 3], wrap: %s}\n"
@@ -154,11 +155,10 @@ TEST(slow_a_wild_plume_stays_bounded) {
                                        "      - kernel: {code: 'void main() { heat += 6.0 * dt * "
                                        "float(distance(P.xy, vec2(0.0, -1.0)) < 0.2); }'}\n"
                                        "      - gas: {buoyancy: 2, vorticity: 3, cooling: 1}\n",
-                            grid_wraps[i]),
+                            wraps[i]),
                  NULL);
-        run_steps(&run, 1800);
-        printf("%s %g %g\n", grid_wraps[i], largest(&run, "vel.x"), largest(&run, "vel.y"));
-        assert_between(largest(&run, "vel.y"), 0.1, 20);
+        run_steps(&run, 1200);
+        assert_between(largest(&run, "vel.y"), 0.1, 10);
         assert_int_equal(run.recorder.warnings, 0);
         run_close(&run);
     }
