@@ -47,6 +47,7 @@ class Totals(NamedTuple):
     non_finite: int
     relocated: int
     dropped_events: int
+    saturated: int
 
 
 def describe_export(tool: str, systems: Sequence[str], **more: Any) -> c.mote_export_desc:

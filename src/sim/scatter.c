@@ -17,7 +17,7 @@ static bool reserve(const mote_sim *sim, const scatter_target *target, int capac
     size_t stride = ROUND_UP((size_t)capacity, CACHE_LINE_ROWS);
     int copies = count_copies(sim, target, capacity);
     _Atomic uint64_t *words =
-        mote_allocate_zeroed(sim->context, stride, copies * sizeof *words + sizeof *sums->carries);
+        mote_allocate_zeroed(sim->context, stride, 2 * sizeof *words * copies);
     if (!words)
         return false;
 
@@ -26,7 +26,7 @@ static bool reserve(const mote_sim *sim, const scatter_target *target, int capac
     sums->words = words;
     sums->copies = copies;
     sums->stride = stride;
-    sums->carries = (atomic_int *)(words + copies * stride);
+    sums->carries = words + copies * stride;
     return true;
 }
 

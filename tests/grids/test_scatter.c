@@ -47,6 +47,15 @@ TEST(deposits_at_the_sides_follow_the_wrap) {
     }
 }
 
+TEST(many_tiny_deposits_keep_their_sum) {
+    running run;
+    run_open(&run, scene_text(PEN, "box: {count: 10000, life: 9}", "cells: [6, 6, 6]"),
+             &(run_setup){.settings = {"s.deposit.rate=1e-6"}});
+    run_steps(&run, 3);
+    assert_near(column_sum(run.sim, "g", "ink.x") / 5e-4, 1, 3e-6);
+    run_close(&run);
+}
+
 // Births are at the middles of 1,000 equal spans of a second, so their ages sum to 500 s.
 TEST(a_new_particle_deposits_only_for_its_part_of_a_substep) {
     running run;
@@ -63,6 +72,19 @@ TEST(kernels_scatter_to_rows) {
 
 TEST(measures_are_totals_means_and_bounds) {
     check_measures(NULL);
+}
+
+TEST(large_sums_are_exact_on_any_threads) {
+    for (int threads = 1; threads <= 3; threads += 2) {
+        running run;
+        run_open(&run,
+                 ONE_SYSTEM "    emit: [point: {count: 65536}]\n"
+                            "measures: {m: {total: 'vec2(float(id) - 32767.0, 32767)'}}\n",
+                 &(run_setup){.threads = threads});
+        assert_near(column_sum(run.sim, "measures", "m.x"), 32768, 0);
+        assert_near(column_sum(run.sim, "measures", "m.y"), 65536.0 * 32767, 0);
+        run_close(&run);
+    }
 }
 
 TEST(a_target_that_grows_gets_all_that_is_scattered) {
@@ -192,9 +214,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_deposit_keeps_its_sum_and_its_centre),
         cmocka_unit_test(deposits_at_the_sides_follow_the_wrap),
+        cmocka_unit_test(many_tiny_deposits_keep_their_sum),
         cmocka_unit_test(a_new_particle_deposits_only_for_its_part_of_a_substep),
         cmocka_unit_test(kernels_scatter_to_rows),
         cmocka_unit_test(measures_are_totals_means_and_bounds),
+        cmocka_unit_test(large_sums_are_exact_on_any_threads),
         cmocka_unit_test(a_target_that_grows_gets_all_that_is_scattered),
         cmocka_unit_test(joined_systems_take_their_substeps_together),
         cmocka_unit_test(slime_has_one_hash_on_all_threads_and_instruction_sets),

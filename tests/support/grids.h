@@ -108,7 +108,7 @@ static inline double column_sum(const mote_sim *sim, const char *system, const c
                "    attributes: {scent: float}\n"                                                 \
                "    update: [diffuse: {attribute: scent, rate: 10}]\n"
 
-// Each of 1,000 points scatters to the rows of "t", in branches and in a loop. One sum passes 2^31
+// Each of 1,000 points scatters to the rows of "t", in branches and in a loop. One sum reaches 1e16
 // and comes back, another stays beyond it, and two values saturate.
 #define SCATTER_TO_ROWS                                                                    \
     ONE_SYSTEM                                                                             \
@@ -119,7 +119,7 @@ static inline double column_sum(const mote_sim *sim, const char *system, const c
     "ends}}\n"                                                                             \
     "          code: |\n"                                                                  \
     "            void main() {\n"                                                          \
-    "                scatterAdd(sum, 0, id < 500u ? 2e9 : -2e9);\n"                        \
+    "                scatterAdd(sum, 0, id < 500u ? 2e13 : -2e13);\n"                      \
     "                scatterAdd(sum, 0, -0.125);\n"                                        \
     "                scatterAdd(sum, 1, -1073741824.0);\n"                                 \
     "                scatterAdd(sum, id + 6u, 1.0);\n"                                     \
@@ -136,7 +136,7 @@ static inline double column_sum(const mote_sim *sim, const char *system, const c
     "  - {name: t, attributes: {sum: float, ends: vec2}, emit: [point: {count: 7, sum: 1}]}\n"
 
 static inline void check_scatter_to_rows(const run_setup *setup) {
-    static const double sums[] = {-124, -1073741824e3, 1501, 2147483520.0, 1, 1, 2};
+    static const double sums[] = {-124, -1073741824e3, 1501, 0x1p48, 1, 1, 2};
     static const float ends[2][4] = {{-3, -2, 999, 0}, {-1001, -1002, 0, 0}};
     running run;
     run_open(&run, SCATTER_TO_ROWS, setup);

@@ -6,8 +6,9 @@
 
 #include <math.h>
 
-#define CHUNK 16384 // rows
-#define ONE 0x1p32f // in fixed point
+#define CHUNK 16384      // rows
+#define ONE 0x1p48f      // in fixed point
+#define ONE_WORD 0x1p15f // a term below this fits in `words`
 #define SIGN 0x80000000u
 
 static uint64_t load(const _Atomic uint64_t *word) {
@@ -35,31 +36,47 @@ static float value_of(uint32_t key, scatter_kind kind) {
     return float_of_bits(rising & SIGN ? rising ^ SIGN : ~rising);
 }
 
+static void carry(vm_sums *sums, const _Atomic uint64_t *word, int64_t amount) {
+    atomic_fetch_add(&sums->carries[word - sums->words], (uint64_t)amount);
+    if (!atomic_load(&sums->has_carries))
+        atomic_store(&sums->has_carries, true);
+}
+
+// Carries the upper part of a large term, and returns the rest.
+static uint64_t split_term(vm_sums *sums, const _Atomic uint64_t *word, float value) {
+    if (isnan(value))
+        return 0;
+
+    double words = MIN(MAX(value, -MAX_SCATTERED), MAX_SCATTERED) * (ONE / 0x1p64);
+    double upper = floor(words + 0.5);
+    carry(sums, word, (int64_t)upper);
+    return (uint64_t)(int64_t)((words - upper) * 0x1p64);
+}
+
 FORCE_INLINE int add(vm_sums *sums, _Atomic uint64_t *words, bool is_shared, const uint32_t *rows,
                      const uint32_t *values, int count) {
     const uint32_t end = (uint32_t)sums->rows;
     int saturated = 0;
     for (int i = 0; i < count; i++) {
-        uint32_t row = rows[i];
-        if (row >= end)
+        if (rows[i] >= end)
             continue;
 
-        float value = float_of_bits(values[i]);
-        if (UNLIKELY((values[i] & ~SIGN) > bits_of_float(MAX_SCATTERED))) {
-            value = isnan(value) ? 0 : copysignf(MAX_SCATTERED, value);
-            saturated++;
+        _Atomic uint64_t *word = &words[rows[i]];
+        uint32_t size = values[i] & ~SIGN;
+        uint64_t term;
+        if (UNLIKELY(size >= bits_of_float(ONE_WORD))) {
+            term = split_term(sums, word, float_of_bits(values[i]));
+            saturated += size > bits_of_float(MAX_SCATTERED);
+        } else {
+            term = (uint64_t)(int64_t)(float_of_bits(values[i]) * ONE);
         }
 
-        uint64_t term = (uint64_t)(int64_t)(value * ONE);
-        uint64_t before = is_shared
-                              ? atomic_fetch_add_explicit(&words[row], term, memory_order_relaxed)
-                              : load(&words[row]);
+        uint64_t before =
+            is_shared ? atomic_fetch_add_explicit(word, term, memory_order_relaxed) : load(word);
         if (!is_shared)
-            store(&words[row], before + term);
-        if (UNLIKELY(carry_of(before, term))) {
-            atomic_fetch_add(&sums->carries[row], carry_of(before, term));
-            atomic_store(&sums->has_carries, true);
-        }
+            store(word, before + term);
+        if (UNLIKELY(carry_of(before, term)))
+            carry(sums, word, carry_of(before, term));
     }
     return saturated;
 }
@@ -113,12 +130,19 @@ static void merge(vm_sums *sums, int first, int end) {
             uint64_t b = load(&other[row]);
             store(&sums->words[row], keeps_extremes(sums) ? MAX(a, b) : a + b);
             store(&other[row], 0);
-            if (UNLIKELY(carry_of(a, b))) {
-                atomic_fetch_add(&sums->carries[row], carry_of(a, b));
-                atomic_store(&sums->has_carries, true);
-            }
+            if (UNLIKELY(carry_of(a, b)))
+                carry(sums, &sums->words[row], carry_of(a, b));
         }
     }
+}
+
+static int64_t take_carries(const vm_sums *sums, int row) {
+    uint64_t total = 0;
+    for (int copy = 0; copy < sums->copies; copy++) {
+        total += load(&sums->carries[copy * sums->stride + row]);
+        store(&sums->carries[copy * sums->stride + row], 0);
+    }
+    return (int64_t)total;
 }
 
 static void deliver_extremes(const delivery *job, int first, int end) {
@@ -139,7 +163,7 @@ static void deliver_sums(delivery job, int first, int end) {
     for (int row = first; row < end; row++) {
         double sum = (double)(int64_t)load(&words[row]);
         if (UNLIKELY(has_carries))
-            sum += atomic_exchange(&job.sums->carries[row], 0) * 0x1p64;
+            sum += (double)take_carries(job.sums, row) * 0x1p64;
         job.column[row] += (float)(sum * job.scale);
         store(&words[row], 0);
     }

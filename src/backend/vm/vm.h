@@ -41,8 +41,8 @@ typedef struct vm_sums {
     int copies;
     size_t stride; // from one copy to the next
 
-    // For each row, the bits of its sum above `words`. Few sums reach them.
-    atomic_int *carries;
+    // For each of `words`, the bits of its sum above it. Few sums reach them.
+    _Atomic uint64_t *carries;
     atomic_bool has_carries;
 } vm_sums;
 

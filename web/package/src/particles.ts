@@ -30,6 +30,9 @@ export interface Totals {
   /** Crowd agents moved out of a wall, or back onto the map. */
   relocated: number;
 
+  /** Values that its kernels scattered that were too large, or not numbers. */
+  saturated: number;
+
   /** Events lost to `max_events`. */
   droppedEvents: number;
 }
@@ -56,6 +59,7 @@ export function readTotals(heap: Heap, at: number): Totals {
     dropped: Number(points.dropped),
     nonFinite: Number(points.nonFinite),
     relocated: Number(points.relocated),
+    saturated: Number(points.saturated),
     droppedEvents: Number(points.droppedEvents),
   };
 }
