@@ -2,6 +2,7 @@
 // "On fast construction of SAH-based bounding volume hierarchies", 2007).
 #include "collide/bvh.h"
 
+#include "collide/tree_grids.h"
 #include "math/components.h"
 #include "mote/math/shapes.h"
 
@@ -235,7 +236,7 @@ static mote_aabb3 add_node(builder *b, int first) {
 
         for (int axis = 0; axis < 3; axis++) {
             added->sides[0][axis][i] = component_of(box.min, axis);
-            added->sides[1][axis][i] = component_of(box.max, axis);
+            added->sides[1][axis][i] = size > 0 ? component_of(box.max, axis) : FLT_MAX;
         }
         whole = box_union(whole, box);
     }
@@ -246,23 +247,28 @@ bool mote_build_bvh(arena *memory, arena *scratch, const tree_triangle *triangle
                     bvh *built) {
     builder b = {
         .scratch = scratch, .items = NEW_ARRAY(scratch, item, count), .triangles = triangles};
+    mote_aabb3 whole = empty_box;
     for (int i = 0; i < count && b.items; i++) {
         b.items[i] = (item){empty_box, i};
         for (const mote_vec3 *at = triangles[i].corners; at < triangles[i].corners + 3; at++)
             b.items[i].box = box_union(b.items[i].box, (mote_aabb3){*at, *at});
+        whole = box_union(whole, b.items[i].box);
     }
     if (!b.items || !sort_items(&b, b.items, count, 0))
         return false;
 
     b.next_leaf = TREE_ROOT + b.groupings.count * WORDS(tree_node);
-    built->word_count = b.next_leaf + b.leaf_count * WORDS(tree_leaf);
+    uint32_t header[TREE_ROOT] = {
+        [TREE_LEAF_COUNT] = (uint32_t)b.leaf_count, [TREE_LEAVES] = (uint32_t)b.next_leaf};
+    memcpy(header + TREE_MIN, &whole, sizeof whole);
+    int end = mote_plan_tree_grids(header, b.next_leaf + b.leaf_count * WORDS(tree_leaf));
+    built->word_count = ROUND_UP(end, TREE_WIDTH);
     built->words = b.words = NEW_ARRAY(memory, uint32_t, built->word_count);
     if (!b.words)
         return false;
 
-    b.words[TREE_LEAF_COUNT] = (uint32_t)b.leaf_count;
-    b.words[TREE_LEAVES] = (uint32_t)b.next_leaf;
-    mote_aabb3 whole = add_node(&b, 0);
-    memcpy(b.words + TREE_MIN, &whole, sizeof whole);
+    memcpy(b.words, header, sizeof header);
+    add_node(&b, 0);
+    mote_fill_tree_grids(b.words);
     return true;
 }

@@ -9,9 +9,10 @@
 
 #define MIN_LEAF_SIZE 2 // unless the mesh is one triangle
 
-// Beyond the smallest tree, a triangle takes at most half a leaf and a fifth of a node.
+// Beyond the smallest tree, a triangle takes at most half a leaf, a fifth of a node and five
+// cells.
 static inline int max_tree_words(int triangles, int trees) {
-    return 60 * triangles + 160 * trees;
+    return 65 * triangles + 256 * trees;
 }
 
 typedef struct tree_triangle {

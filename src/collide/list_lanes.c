@@ -94,7 +94,10 @@ static void search_meshes(list_job *job) {
     const void *inputs[MESH_INPUTS];
     for (int k = 0; k < MESH_INPUTS; k++)
         inputs[k] = queue->inputs[k];
-    LANES_NAME(mote_search_meshes)(&job->shapes, inputs, outputs, queue->count);
+    for (int i = queue->count; i % LANE_COUNT; i++)
+        for (int k = 0; k < MESH_INPUTS; k++)
+            queue->inputs[k][i] = bits_of_float(-1);
+    LANES_NAME(mote_search_mesh)(&job->shapes, inputs, outputs, queue->count);
 
     for (int i = 0; i < queue->count; i++) {
         Plane found = {{planes[0][i], planes[1][i], planes[2][i]}, planes[3][i]};

@@ -24,9 +24,6 @@ typedef void table_search(const uint32_t *const *tables, const void *const *inpu
 LANES_DECLARE(table_search, mote_search_mesh);
 LANES_DECLARE(table_search, mote_search_list);
 
-// For the list's search: as mote_search_mesh, where each row may have another tree.
-LANES_DECLARE(table_search, mote_search_meshes);
-
 enum {
     MESH_TREE,
     MESH_FROM,

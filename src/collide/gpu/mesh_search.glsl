@@ -28,6 +28,21 @@ bool meets_child(uint tree, int at, vec3 from, float reach, vec3 inverse_path) {
            min(min(leaves.x, leaves.y), min(leaves.z, 1.0));
 }
 
+// The node or leaf at which to start, from the grids; 0 if the box meets nothing.
+int find_entry(uint tree, vec3 low, vec3 high) {
+    vec3 least = vec3At(tree, TREE_MIN);
+    vec3 most = vec3At(tree, TREE_MAX);
+    if (any(greaterThan(low, most)) || any(lessThan(high, least)))
+        return 0;
+
+    float scale = floatAt(tree, TREE_CELL_SCALE);
+    int grid = clamp((floatBitsToInt(magnitude(high - low) * scale) >> 23) - 125, 0, TREE_GRID_COUNT - 1);
+    scale *= intBitsToFloat((127 - grid) << 23);
+    ivec3 sides = ivec3((most - least) * scale) + 1;
+    ivec3 cell = ivec3(max(low - least, 0.0) * scale);
+    return intAt(tree, intAt(tree, TREE_GRIDS + grid) + cell.x + sides.x * (cell.y + sides.y * cell.z));
+}
+
 Plane search_tree(uint tree, MeshSweep sweep) {
     float size = dot(sweep.from, sweep.from) + dot(sweep.to, sweep.to) + sweep.radius + sweep.skin;
     if (!is_finite(size) || size >= 1e30 || sweep.radius < 0.0)
@@ -42,8 +57,8 @@ Plane search_tree(uint tree, MeshSweep sweep) {
     // For each level, the next child or triangle, as the word of its first x. Nodes and leaves start
     // at multiples of their width.
     int above[TREE_MAX_DEPTH + 1];
-    int levels = 1;
-    above[0] = TREE_ROOT;
+    above[0] = abs(find_entry(tree, min(sweep.from, sweep.to) - reach, max(sweep.from, sweep.to) + reach));
+    int levels = int(above[0] != 0);
     while (levels > 0) {
         int at = above[levels - 1]++;
         levels -= int(at % TREE_WIDTH == TREE_WIDTH - 1);

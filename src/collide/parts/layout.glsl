@@ -34,7 +34,10 @@
 #define TREE_MAX 3
 #define TREE_LEAF_COUNT 6
 #define TREE_LEAVES 7 // the word at which they start
-#define TREE_ROOT 8
+#define TREE_CELL_SCALE 8 // cells of the finest grid in a unit of length
+#define TREE_GRIDS 9      // the word at which each starts
+#define TREE_GRID_COUNT 13
+#define TREE_ROOT 24
 #define TREE_WIDTH 8
 #define TREE_MAX_DEPTH 24
 

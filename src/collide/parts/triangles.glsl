@@ -5,6 +5,7 @@
 // than the ball, so that a ball that rests on the surface rolls over the edges between triangles.
 
 #define CORE_RATIO 0.97f
+#define LOOKING_BACK 0.2f // of the path, by which `looksBack` widens the search
 
 STRUCT(Triangle) {
     vec3 a;
@@ -43,7 +44,8 @@ SHARED bool beats(float measure, int triangle, Finding best) {
 }
 
 SHARED float searchReach(MeshSweep sweep) {
-    return sweep.looksBack ? sweep.reach + 0.2f * lengthOf(sub(sweep.to, sweep.from)) : sweep.reach;
+    return sweep.looksBack ? sweep.reach + LOOKING_BACK * lengthOf(sub(sweep.to, sweep.from))
+                           : sweep.reach;
 }
 
 SHARED MeshSearch beginSearch(MeshSweep sweep) {
