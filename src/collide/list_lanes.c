@@ -5,6 +5,7 @@
 #include "collide/searches.h"
 
 #define MESHES_AT_ONCE 64
+#define ROWS_AT_ONCE 32 // in the broad phase
 
 enum {
     INPUT_FROM,
@@ -164,9 +165,10 @@ FORCE_INLINE void try_record(list_job *job, int row, int index) {
           probe.to);
 }
 
-// Where each lane's six masks start, as sliceAt and maskAt have it. Returns a bit for each lane
-// that asks for a search, and whose path comes near the list's bounds.
-FORCE_INLINE uint32_t find_masks(const list_job *job, int row, int32_t masks[6][LANE_COUNT]) {
+// Stores from `place` on where each lane's six masks start, as sliceAt and maskAt have it. Returns
+// a bit for each lane that asks for a search, and whose path comes near the list's bounds.
+FORCE_INLINE uint32_t find_masks(const list_job *job, int row, int32_t masks[6][ROWS_AT_ONCE],
+                                 int place) {
     Words list = job->list;
     vint is_near =
         vi_less(vi_set(UINT32_MAX), vi_load((const int32_t *)job->inputs[INPUT_ROUND] + row));
@@ -202,7 +204,7 @@ FORCE_INLINE uint32_t find_masks(const list_job *job, int row, int32_t masks[6][
             slice = vf_mul(slice, vf_set(floatAt(list, LIST_SLICE_SCALE + axis)));
             vint offset = vi_mul(vf_to_int(vf_clamp(slice, vf_set(0), last_slice)),
                                  vi_set(list[LIST_MASK_WORDS]));
-            vi_store(masks[2 * axis + end],
+            vi_store(masks[2 * axis + end] + place,
                      vi_add(offset, vi_set((uint32_t)maskAt(list, axis, end, 0))));
         }
     }
@@ -229,7 +231,7 @@ static void try_candidates(list_job *job, const candidates *found, int count) {
     }
 }
 
-FORCE_INLINE uint64_t common_bits(Words masks, int32_t starts[6][LANE_COUNT], int lane) {
+FORCE_INLINE uint64_t common_bits(Words masks, int32_t starts[6][ROWS_AT_ONCE], int lane) {
     uint64_t common = UINT64_MAX;
     UNROLL
     for (int k = 0; k < 6; k++) {
@@ -252,17 +254,21 @@ void LANES_NAME(mote_search_list)(const uint32_t *const *tables, const void *con
         for (int row = 0; row < count; row += LANE_COUNT)
             vf_store((float *)outputs[k] + row, vf_set(k == OUTPUT_RECORD ? -1.0f : 0.0f));
 
-    candidates found[CANDIDATES_AT_ONCE + LANE_COUNT];
+    candidates found[CANDIDATES_AT_ONCE + ROWS_AT_ONCE];
     int found_count = 0;
     int used_words = intAt(job.list, LIST_USED_WORDS);
-    for (int row = 0; row < count; row += LANE_COUNT) {
-        int32_t masks[6][LANE_COUNT];
-        uint32_t lanes = find_masks(&job, row, masks);
-        for (int word = 0; lanes && word < used_words; word += 2) {
-            for (int lane = 0; lane < LANE_COUNT; lane++) {
-                uint64_t records = common_bits(job.list + word, masks, lane);
-                found[found_count] = (candidates){records, 32 * word, row + lane};
-                found_count += (records != 0) & (int)(lanes >> lane);
+    for (int first = 0; first < count; first += ROWS_AT_ONCE) {
+        int32_t masks[6][ROWS_AT_ONCE];
+        uint32_t rows = 0;
+        for (int row = 0; row < MIN(count - first, ROWS_AT_ONCE); row += LANE_COUNT)
+            rows |= find_masks(&job, first + row, masks, row) << row;
+
+        for (int word = 0; rows && word < used_words; word += 2) {
+            for (uint32_t left = rows; left; left &= left - 1) {
+                int row = lowest_bit(left);
+                uint64_t records = common_bits(job.list + word, masks, row);
+                found[found_count] = (candidates){records, 32 * word, first + row};
+                found_count += records != 0;
             }
             if (found_count >= CANDIDATES_AT_ONCE) {
                 try_candidates(&job, found, found_count);

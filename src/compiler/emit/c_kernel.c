@@ -389,7 +389,7 @@ static void write_copy(const writer *w, ir_value carry, ir_value from) {
         PRINT("broadcast(ARRAY(%d), vi_set(", w->layout.values[carry].array);
         write_uniform_word(w, from);
         LINE("), rows);");
-    } else if (from != carry) {
+    } else if (from != carry && w->layout.values[from].carry != carry) {
         PRINT("memcpy(ARRAY(%d), ", w->layout.values[carry].array);
         write_array(w, from);
         LINE(", (size_t)rows * sizeof *scratch);");

@@ -51,8 +51,12 @@ static void find_regions(c_layout *layout) {
     ir_value region = NO_VALUE;
     for (ir_value i = 0; i < layout->length; i++) {
         const ir_instruction *instruction = &layout->code[i];
-        values[i] = (c_value){
-            .region = region, .segment = NO_VALUE, .last_use = i, .array = NO_ARRAY, .word = -1};
+        values[i] = (c_value){.region = region,
+                              .segment = NO_VALUE,
+                              .last_use = i,
+                              .carry = NO_VALUE,
+                              .array = NO_ARRAY,
+                              .word = -1};
         bool is_call = is_block_call(instruction);
         layout->has_calls |= is_call && instruction->op == IR_CALL;
         layout->searches |= takes_candidate(instruction);
@@ -182,6 +186,31 @@ static void note_use(c_layout *layout, ir_value value, ir_value user) {
     info->escapes |= info->region != NO_VALUE && user > layout->values[info->region].end;
 }
 
+// Whether a carried value can be overwritten as soon as its next one is computed.
+static bool can_update_in_place(const c_layout *layout, ir_value carry) {
+    const ir_instruction *code = layout->code;
+    ir_value loop = layout->values[carry].region;
+    ir_value next = code[carry].operands[1];
+    bool can = code[next].op == IR_SELECT || code[next].op == IR_AND || code[next].op == IR_OR;
+    if (!can || code[next].uniform || layout->values[next].region != loop ||
+        layout->values[next].carry != NO_VALUE)
+        return false;
+
+    for (ir_value i = loop + 1; code[i].op == IR_CARRY; i++)
+        can &= code[i].operands[1] != carry;
+    for (ir_value i = next + 1; i < layout->values[loop].end; i++)
+        for (int k = 0; k < code[i].operand_count; k++)
+            can &= code[i].operands[k] != carry;
+    return can;
+}
+
+static void find_updates_in_place(const c_layout *layout) {
+    for (ir_value i = 0; i < layout->length; i++)
+        if (layout->code[i].op == IR_CARRY && is_between_segments(layout, i) &&
+            can_update_in_place(layout, i))
+            layout->values[layout->code[i].operands[1]].carry = i;
+}
+
 typedef struct array_pool {
     ir_value *free_after; // for each array, the last instruction that needs it
     int count;
@@ -207,6 +236,8 @@ static void assign_arrays(c_layout *layout, array_pool *pool) {
             value->array = allocate_array(pool, instruction->operands[0], value->last_use);
         else if (instruction->op == IR_KILL)
             value->array = allocate_array(pool, value->segment, layout->length);
+        else if (value->carry != NO_VALUE)
+            value->array = layout->values[value->carry].array;
         else if (value->needs_array)
             value->array = allocate_array(pool, value->segment == NO_VALUE ? i : value->segment,
                                           value->last_use);
@@ -249,6 +280,7 @@ bool mote_c_lay_out(const ir_function *function, arena *scratch, c_layout *layou
 
     cut_segments(layout, alive);
     visit_uses(layout, note_use);
+    find_updates_in_place(layout);
     assign_arrays(layout, &pool);
     number_shifted_loads(layout);
     return true;

@@ -22,6 +22,7 @@ typedef struct c_value {
     ir_value last_use;
     int array;        // for a shifted load, its index among those
     int word;         // of a uniform that segments read, in the scratch after the arrays; or -1
+    ir_value carry;   // whose array it is stored straight into, for the next iteration; or NO_VALUE
     bool needs_array; // to pass between segments or to a call
     bool escapes;     // from its region, inside its segment
 
