@@ -75,7 +75,7 @@ typedef struct mote_solid {
 // A layer of plain sprites that has no cards: draw it straight from the system's columns.
 typedef struct mote_dots {
     int system;      // an index for mote_effect_system
-    float size;      // the diameter in metres; multiply by each particle's pscale
+    float size;      // the diameter in metres; multiply by the sim's scale and each pscale
     mote_vec3 color; // multiply by each particle's Cd
 } mote_dots;
 

@@ -27,6 +27,10 @@ typedef struct mote_sim_desc {
     double max_catch_up_seconds;
 
     mote_colliders *colliders; // your own, from mote/colliders.h; or NULL
+
+    // Multiplies all that is relative to the sim, and the sizes that are drawn; 0 counts as 1.
+    float scale;
+    bool mirrored; // flips the sim's own x axis
 } mote_sim_desc;
 
 MOTE_API void mote_sim_desc_init(mote_sim_desc *desc, size_t size);
@@ -45,6 +49,10 @@ static inline mote_sim_desc mote_sim_defaults(void) {
 MOTE_API mote_sim *mote_sim_create(const mote_effect *effect, const mote_sim_desc *desc,
                                    mote_error *error);
 MOTE_API void mote_sim_destroy(mote_sim *sim);
+
+// Makes a sim as it would be if it were created now from `desc`, without allocating. It keeps its
+// `interpolate` and `colliders`, and fails if `desc` asks for one that it does not have.
+MOTE_API bool mote_sim_restart(mote_sim *sim, const mote_sim_desc *desc, mote_error *error);
 
 // Advancing
 //
@@ -99,6 +107,15 @@ MOTE_API bool mote_sim_shift_origin(mote_sim *sim, mote_vec3 origin, mote_error 
 
 // Stops or resumes the emitters. Existing particles live on, and still trigger sub-emitters.
 MOTE_API bool mote_sim_set_emitting(mote_sim *sim, bool emitting, mote_error *error);
+
+// Lets the emitters spawn only this share, from 0 to 1, of their particles. One whose particles
+// form a whole, such as a lattice or a fluid, spawns all of them unless the share is 0.
+MOTE_API bool mote_sim_set_detail(mote_sim *sim, float share, mote_error *error);
+
+// Spawns every emitter's `count` now, as if the sim stood at this pose, so that one sim can serve
+// many hits. Give its systems a `capacity` for all of them. Fails if a system's `space` is local.
+MOTE_API bool mote_sim_burst(mote_sim *sim, mote_vec3 position, mote_quat rotation,
+                             mote_error *error);
 
 // Whether the sim has no particles and its emitters will spawn no more, so that it can be
 // destroyed.

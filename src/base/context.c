@@ -62,6 +62,7 @@ mote_context *mote_context_create(const mote_context_desc *desc, mote_error *err
         return NULL;
     }
     *context = draft;
+    context->shared = &context->own_shared;
 
     if (context->desc.threads > 1 && !context->desc.run_tasks) {
         context->pool = mote_pool_create(context, error);

@@ -3,13 +3,23 @@
 
 #include "base/common.h"
 
+#include <stdatomic.h>
+
 #define MAX_THREADS 256
+
+// See base/shared.h.
+typedef struct shared_store {
+    atomic_bool is_locked;
+    struct shared_block *blocks;
+} shared_store;
 
 struct mote_context {
     mote_context_desc desc; // with every default filled in
     struct pool *pool;      // NULL for one thread, or the host's task system
     char *scratch;
     size_t scratch_size; // for each worker, in bytes
+    shared_store *shared; // `own_shared`, or that of the context that this one stands in for
+    shared_store own_shared;
 
     // While a scene loads: its path, and NULL or a further folder that it may read.
     const char *scene;

@@ -24,6 +24,7 @@ typedef struct arena {
     char *next;
     size_t remaining;
     size_t block_size; // 0 for the default
+    struct shared_use *shares; // see base/shared.h
 } arena;
 
 // Zeroed, and aligned for any type; NULL if memory runs out.

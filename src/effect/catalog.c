@@ -50,8 +50,10 @@ static bool add_operator(mote_catalog *catalog, const system_plan *plan, const s
         if (!PUSH(memory, infos, mote_birth_key(i)))
             return false;
 
-    if (mote_has_word(defined.lists, mote_list_names[LIST_FORCES]) &&
-        !PUSH(memory, infos, mote_region_key()))
+    bool is_force = mote_has_word(defined.lists, mote_list_names[LIST_FORCES]);
+    const mote_parameter_info *space = mote_space_key(&defined, is_force ? LIST_FORCES : LIST_UPDATE);
+    if ((space && !PUSH(memory, infos, space)) ||
+        (is_force && !PUSH(memory, infos, mote_region_key())))
         return false;
 
     mote_operator_info info = {defined.name, defined.lists, defined.help, infos.count, infos.items};

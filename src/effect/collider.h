@@ -42,6 +42,7 @@ typedef struct collider {
     int number; // among its system's, from 1
     shape_data shape;
     bool contains;
+    bool is_in_other_space; // than its system's, so its record is transformed
     bool has_speed_limit; // the scene gives its `max_speed`
 
     // Its bit among its list's layers; 0 if it is compiled into the pass.

@@ -46,14 +46,19 @@ enum {
     INPUT_EMITTER_VELOCITY,
 
     // The sim's pose at the start of the substep, and its change per second.
-    INPUT_IS_ROTATED = INPUT_EMITTER_VELOCITY + 3,
+    INPUT_IS_ROTATED = INPUT_EMITTER_VELOCITY + 3, // or scaled
     INPUT_POSE,
     INPUT_POSE_RATE = INPUT_POSE + POSE_SIZE,
 
     // Where shifts of the world's origin have taken the scene's.
     INPUT_ORIGIN = INPUT_POSE_RATE + POSE_SIZE,
 
-    RESERVED_INPUTS = INPUT_ORIGIN + 3,
+    // The sim's scale along its x axis, below 0 if it is mirrored, and along the other two.
+    INPUT_SCALE_X = INPUT_ORIGIN + 3,
+    INPUT_SCALE,
+    INPUT_DETAIL, // the share of births that it keeps
+
+    RESERVED_INPUTS,
 };
 
 // A constant that the host can change.
@@ -144,6 +149,8 @@ typedef struct emitter {
     key_span rate_keys;
     const effect_program *rate; // stores to column 0 the rate at the middle of the substep
 
+    bool is_ordered; // where a point is born depends on its number, as in a lattice
+
     bool is_tracked;                // its births depend on how it moves
     const effect_program *position; // if so: stores its position at both ends of the substep
     key_span position_keys;
@@ -190,6 +197,7 @@ typedef struct particle_system {
     bool is_local;       // its points are in the sim's frame, and not the world's
     bool has_map;        // in a crowd's frame, which a shift of the origin leaves as it is
     bool uses_rows;      // it depends on row numbers or counts, so it cannot be thinned
+    bool reads_pose;     // other than to place its births
     bool fades;          // the scene may give Cd an alpha below 1
     bool counts_on_cpu;  // a rate, or a value of a solver, counts its points
 

@@ -150,6 +150,8 @@ enum {
     HANDLE_PASS_COUNT,
     HANDLE_BIRTH_NUMBER,
     HANDLE_ORIGIN,
+    HANDLE_SIM_TO_WORLD,
+    HANDLE_WORLD_TO_SIM,
     FIRST_VALUE_HANDLE
 };
 
@@ -214,6 +216,7 @@ typedef struct operator_plan {
     int origin;                        // as a value's
     LIST(struct system_plan *) inputs; // from input 1 on
 
+    bool is_in_other_space;             // its `space` is not its system's
     const struct operator_plan *region; // of a force, or NULL
     collider *collider;                 // if it is one
 
@@ -481,6 +484,20 @@ const mote_parameter_info *mote_region_key(void);
 
 // Follows mote_bind_operator, and ignores all but a force with a region.
 bool mote_bind_region(system_plan *plan, operator_plan *op);
+
+// effect/parse/space.c
+
+// The key that every force and collider takes; NULL for any other operator.
+const mote_parameter_info *mote_space_key(const definition *defined, list_kind list);
+
+// The first comes before an operator's binding, and the second after it.
+bool mote_read_space(const system_plan *plan, operator_plan *op);
+bool mote_check_space(const system_plan *plan, const operator_plan *op);
+
+// Whether the P that an operator reads changes with a shift of the origin.
+static inline bool sees_shifts(const system_plan *plan, const operator_plan *op) {
+    return op->is_in_other_space ? plan->system->is_local : is_shifted(plan->system);
+}
 
 // effect/parse/user_operators.c
 

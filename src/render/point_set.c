@@ -14,7 +14,7 @@ point_set mote_layer_points(const render_layer *layer, const mote_sim *sim) {
                                     .position = {shown->x, shown->y, shown->z},
                                     .scale = display_column(sim, state, "pscale"),
                                     .tint = {layer->tint[0], layer->tint[1], layer->tint[2]},
-                                    .size = layer->size},
+                                    .size = layer->size * sim_scale(sim).y},
                         .id = shown->id,
                         .age = system_column(state, "age"),
                         .life = system_column(state, "life"),
@@ -25,6 +25,7 @@ point_set mote_layer_points(const render_layer *layer, const mote_sim *sim) {
                         .next_id = state->next_id,
                         .is_rotated = is_carried(sim, state->system),
                         .rotation = system_pose(sim, state->system).rotation,
+                        .scale = system_scale(sim, state->system),
                         .lag = (float)shown_lag(sim),
                         .time = shown_time(sim)};
 
@@ -88,7 +89,7 @@ mote_quat mote_point_rotation(const point_set *points, int row, mote_vec3 to_cam
     }
 
     if (points->is_rotated && facing->kind != FACING_CAMERA)
-        tilt = mote_quat_mul(points->rotation, tilt);
+        tilt = mote_quat_mul(points->rotation, mirror_rotation(points->scale, tilt));
     return points->angle ? mote_quat_mul(tilt, rotation_about(axis, points->angle[row])) : tilt;
 }
 

@@ -20,8 +20,9 @@ typedef struct point_set {
     const uint32_t *parent;
     int system;
     uint32_t next_id;
-    bool is_rotated; // vectors are in the sim's frame; `rotation` takes them to the world's
+    bool is_rotated; // vectors are in the sim's frame; the next two take them to the world's
     mote_quat rotation;
+    mote_vec3 scale;
     float lag; // seconds by which the positions are behind the state
     double time;
 } point_set;
@@ -47,7 +48,7 @@ static inline mote_vec3 vector_at(const float *const columns[3], int row) {
 }
 
 static inline mote_vec3 to_world(const point_set *points, mote_vec3 v) {
-    return points->is_rotated ? mote_quat_rotate(points->rotation, v) : v;
+    return points->is_rotated ? mote_quat_rotate(points->rotation, mote_vec3_mul(v, points->scale)) : v;
 }
 
 static inline mote_vec3 point_velocity(const point_set *points, int row) {

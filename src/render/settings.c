@@ -319,6 +319,11 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
                FAIL_MEMORY(error));
     mote_arena_release(&samples.memory);
     apply_metering(settings, effect, metered);
+
+    // They were measured in the world, and any sim's own scale will multiply them.
+    for (int i = 0; i < settings->layers.count; i++)
+        if (settings->layers.items[i].automatic)
+            settings->layers.items[i].size /= sim_scale(sim).y;
     return ok && ((mote_list_choices(memory, effect, settings) &&
                    hide_systems(memory, settings, effect)) ||
                   FAIL_MEMORY(error));

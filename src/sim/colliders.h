@@ -9,6 +9,7 @@
 
 // Before the sim's first step. `set` may be NULL.
 bool mote_create_colliders(mote_sim *sim, mote_colliders *set);
+void mote_reset_colliders(mote_sim *sim);
 
 // NULL if the sim has no set, or no system that collides with one.
 mote_colliders *mote_sim_collider_set(const mote_sim *sim);

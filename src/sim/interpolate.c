@@ -100,13 +100,14 @@ static void transform_chunk(void *argument, int chunk, int worker) {
     const blend_job *job = argument;
     const sim_pose pose = system_pose(job->sim, job->state->system);
     const mote_mat3 rotation = mote_mat3_from_quat(pose.rotation);
+    const mote_vec3 scale = system_scale(job->sim, job->state->system);
     float **from = job->local;
     float **shown = shown_columns(job);
     int end = MIN((chunk + 1) * CHUNK, job->state->points.count);
 
     for (int row = chunk * CHUNK; row < end; row++) {
         mote_vec3 local = mote_vec3_make(from[0][row], from[1][row], from[2][row]);
-        mote_vec3 world = mote_vec3_add(mote_mat3_mul_vec3(rotation, local), pose.position);
+        mote_vec3 world = mote_vec3_add(mote_mat3_mul_vec3(rotation, mote_vec3_mul(local, scale)), pose.position);
         shown[0][row] = world.x;
         shown[1][row] = world.y;
         shown[2][row] = world.z;

@@ -5,10 +5,10 @@
 #include <math.h>
 
 // Programs extend the pose linearly from the start of the substep, even where the leg starts later.
-void mote_set_pose_inputs(mote_sim *sim) {
-    const path_leg *leg = &sim->motion.birth;
+void mote_set_pose_inputs(mote_sim *sim, const path_leg *leg) {
     if (!sim->motion.is_posed && mote_vec3_length_squared(leg->from.position) == 0) {
         memset(sim->inputs + INPUT_IS_ROTATED, 0, (1 + 2 * POSE_SIZE) * sizeof *sim->inputs);
+        sim->inputs[INPUT_POSE + POSE_SIZE - 1] = bits_of_float(1);
         return;
     }
 
@@ -17,7 +17,7 @@ void mote_set_pose_inputs(mote_sim *sim) {
     _Static_assert(sizeof words == sizeof ends, "a pose is its floats");
     memcpy(words, ends, sizeof words);
 
-    bool is_rotated = false;
+    bool is_rotated = sim_scale(sim).x != 1;
     for (int k = 3; k < 6; k++)
         is_rotated |= words[0][k] != 0 || words[1][k] != 0;
     sim->inputs[INPUT_IS_ROTATED] = is_rotated ? UINT32_MAX : 0;
@@ -34,21 +34,37 @@ void mote_set_pose_inputs(mote_sim *sim) {
     }
 }
 
+sim_frame mote_sim_frame(const mote_sim *sim, sim_pose pose, bool is_inverse) {
+    mote_vec3 scale = sim_scale(sim);
+    sim_frame frame = {mote_mat3_from_quat(pose.rotation), scale.y, pose.position};
+    frame.axes.columns[0] = mote_vec3_scale(frame.axes.columns[0], scale.x / scale.y);
+    if (!is_inverse)
+        return frame;
+
+    frame = (sim_frame){.axes = mote_mat3_transpose(frame.axes), .scale = 1 / scale.y};
+    frame.offset = frame_apply(&frame, mote_vec3_negate(pose.position));
+    return frame;
+}
+
 static void cross_sim_frame(const mote_sim *sim, bool from_local, event_sample *at) {
     sim_velocity velocity = sim->motion.step.velocity;
     sim_pose pose = mote_pose_on_leg(&sim->motion.step, path_time(sim, at->time));
     mote_quat rotation = from_local ? pose.rotation : mote_quat_inverse(pose.rotation);
-    at->normal = mote_quat_rotate(rotation, at->normal);
+    mote_vec3 scale = sim_scale(sim);
+    mote_vec3 flip = {scale.x / scale.y, 1, 1};
     if (from_local) {
-        mote_vec3 offset = mote_quat_rotate(rotation, at->position);
+        mote_vec3 offset = mote_quat_rotate(rotation, with_scale(sim, at->position));
+        at->normal = mote_quat_rotate(rotation, mote_vec3_mul(at->normal, flip));
         at->position = mote_vec3_add(offset, pose.position);
         at->velocity =
-            mote_vec3_add(mote_quat_rotate(rotation, at->velocity), velocity_at(velocity, offset));
+            mote_vec3_add(mote_quat_rotate(rotation, with_scale(sim, at->velocity)), velocity_at(velocity, offset));
     } else {
         mote_vec3 offset = mote_vec3_sub(at->position, pose.position);
-        at->position = mote_quat_rotate(rotation, offset);
-        at->velocity =
-            mote_quat_rotate(rotation, mote_vec3_sub(at->velocity, velocity_at(velocity, offset)));
+        mote_vec3 inverse = {1 / scale.x, 1 / scale.y, 1 / scale.z};
+        mote_vec3 relative = mote_vec3_sub(at->velocity, velocity_at(velocity, offset));
+        at->normal = mote_vec3_mul(mote_quat_rotate(rotation, at->normal), flip);
+        at->position = mote_vec3_mul(mote_quat_rotate(rotation, offset), inverse);
+        at->velocity = mote_vec3_mul(mote_quat_rotate(rotation, relative), inverse);
     }
 }
 
@@ -76,21 +92,25 @@ static void show_local_points(mote_sim *sim) {
     bool has_local = false;
     for (int i = 0; sim->systems && i < sim->effect->info.system_count; i++)
         has_local |= sim->effect->systems[i].is_local;
-    if (has_local)
+    if (has_local && !sim->start.is_stale)
         sim->executor->show(sim, sim->blend);
 }
 
-static bool set_goal(mote_sim *sim, mote_vec3 position, mote_quat rotation, mote_error *error) {
-    if (!sim)
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
-
+bool mote_read_pose(mote_vec3 position, mote_quat rotation, sim_pose *pose, mote_error *error) {
     float_mode host_mode = float_mode_enter();
     bool is_rotation = isnormal(mote_quat_dot(rotation, rotation));
-    sim_pose goal = {position, mote_quat_normalize(rotation)};
+    *pose = (sim_pose){position, mote_quat_normalize(rotation)};
     float_mode_leave(host_mode);
-    if (!is_finite(position) || !is_rotation)
-        return FAIL(error, MOTE_ERROR_ARGUMENT,
+    return (is_finite(position) && is_rotation) || FAIL(error, MOTE_ERROR_ARGUMENT,
                     "a sim needs a finite position, and a rotation that is finite and not 0");
+}
+
+static bool set_goal(mote_sim *sim, mote_vec3 position, mote_quat rotation, mote_error *error) {
+    sim_pose goal;
+    if (!sim)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+    if (!mote_read_pose(position, rotation, &goal, error))
+        return false;
 
     bool has_moved = !mote_same_pose(&goal, &sim->motion.goal);
     sim->motion.goal = goal;
@@ -132,6 +152,16 @@ bool mote_sim_set_emitting(mote_sim *sim, bool emitting, mote_error *error) {
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
 
     sim->motion.is_stopped = !emitting;
+    return true;
+}
+
+bool mote_sim_set_detail(mote_sim *sim, float share, mote_error *error) {
+    if (!sim || !(share >= 0 && share <= 1))
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL, or the share is not from 0 to 1");
+
+    if (sim->inputs[INPUT_DETAIL] != bits_of_float(share))
+        note_change(sim);
+    sim->inputs[INPUT_DETAIL] = bits_of_float(share);
     return true;
 }
 

@@ -18,6 +18,22 @@ static inline mote_vec3 pose_apply(sim_pose pose, mote_vec3 local) {
     return mote_vec3_add(mote_quat_rotate(pose.rotation, local), pose.position);
 }
 
+// The rotation as a mirror shows it, if this scale flips x.
+static inline mote_quat mirror_rotation(mote_vec3 scale, mote_quat q) {
+    return scale.x < 0 ? mote_quat_make(q.x, -q.y, -q.z, q.w) : q;
+}
+
+// From the sim's space to the world's, or back. The axes have unit length, and may be mirrored.
+typedef struct sim_frame {
+    mote_mat3 axes;
+    float scale;
+    mote_vec3 offset;
+} sim_frame;
+
+static inline mote_vec3 frame_apply(const sim_frame *frame, mote_vec3 point) {
+    return mote_vec3_add_scaled(frame->offset, mote_mat3_mul_vec3(frame->axes, point), frame->scale);
+}
+
 // In world space, and per second of the host's time, some of which a long frame drops.
 typedef struct sim_velocity {
     mote_vec3 linear;

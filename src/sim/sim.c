@@ -1,4 +1,4 @@
-// Creates and destroys sims.
+// Creates, restarts and destroys sims.
 #include "sim/colliders.h"
 #include "sim/storage.h"
 
@@ -92,7 +92,11 @@ static bool check_desc(const mote_effect *effect, const mote_sim_desc *desc, mot
     if (desc->max_catch_up < 0 || (desc->max_catch_up == 0 && !(desc->max_catch_up_seconds > 0)))
         return FAIL(error, MOTE_ERROR_ARGUMENT,
                     "max_catch_up must be at least 1, or 0 with max_catch_up_seconds above 0");
-    return true;
+    if (desc->scale != 0 && !(desc->scale >= MIN_SCALE && desc->scale <= MAX_SCALE))
+        return FAIL(error, MOTE_ERROR_ARGUMENT,
+                    "a scale must be from %g to %g, not %g; for a reflection, set `mirrored`",
+                    MIN_SCALE, MAX_SCALE, desc->scale);
+    return mote_read_pose(desc->position, desc->rotation, &(sim_pose){0}, error);
 }
 
 static mote_clock make_clock(const mote_sim_desc *desc, double step_rate) {
@@ -103,11 +107,20 @@ static mote_clock make_clock(const mote_sim_desc *desc, double step_rate) {
     return mote_clock_make(1 / step_rate, (int)fmin(fmax(steps, 1), INT32_MAX));
 }
 
+static void apply_desc(mote_sim *sim, const mote_sim_desc *desc) {
+    const mote_effect *effect = sim->effect;
+    sim->inputs[INPUT_SEED] = desc->seed == MOTE_SCENE_SEED ? effect->seed : (uint32_t)desc->seed;
+    sim->clock = make_clock(desc, effect->info.step_rate);
+    set_scale(sim, desc->scale == 0 ? 1 : desc->scale, desc->mirrored, 1);
+    sim->motion.is_posed = sim_scale(sim).x != 1;
+}
+
 static const mote_sim_desc default_desc = {
     .size = sizeof(mote_sim_desc),
     .seed = MOTE_SCENE_SEED,
     .rotation = {0, 0, 0, 1},
     .max_catch_up_seconds = 0.25,
+    .scale = 1,
 };
 
 void mote_sim_desc_init(mote_sim_desc *desc, size_t size) {
@@ -126,9 +139,9 @@ mote_sim *mote_sim_create_on(const executor *backend, void *device, const mote_e
 
     sim->executor = backend;
     sim->device = device;
-    sim->inputs[INPUT_SEED] = wanted.seed == MOTE_SCENE_SEED ? effect->seed : (uint32_t)wanted.seed;
     sim->interpolates = wanted.interpolate;
-    sim->clock = make_clock(&wanted, effect->info.step_rate);
+    sim->given_colliders = wanted.colliders;
+    apply_desc(sim, &wanted);
     return start(sim, (sim_pose){wanted.position, wanted.rotation}, wanted.colliders, MAX_POINTS,
                  error);
 }
@@ -143,7 +156,31 @@ mote_sim *mote_sim_create_thinned(const mote_sim *like, int points, mote_error *
         return NULL;
 
     sim->is_quiet = true;
+    sim->motion.is_posed = sim_scale(sim).x != 1;
     return start(sim, like->motion.goal, mote_sim_collider_set(like), points, error);
+}
+
+// The first points wait until they are needed, as the host may yet set parameters.
+bool mote_sim_restart(mote_sim *sim, const mote_sim_desc *desc, mote_error *error) {
+    mote_sim_desc wanted = default_desc;
+    if (!sim)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+    if (!mote_read_desc(&wanted, desc, error) || !check_desc(sim->effect, &wanted, error))
+        return false;
+    if ((wanted.interpolate && !sim->interpolates) ||
+        (wanted.colliders && wanted.colliders != sim->given_colliders))
+        return FAIL(error, MOTE_ERROR_ARGUMENT,
+                    "a restart cannot change a sim's `interpolate` or `colliders`");
+
+    memcpy(sim->inputs, sim->effect->inputs.items, sim->effect->inputs.count * sizeof *sim->inputs);
+    sim->steps = 0;
+    sim->endless_loop = NULL;
+    sim->motion = mote_motion_at_origin();
+    sim->start.is_open = sim->start.has_points;
+    sim->start.is_stale = true;
+    apply_desc(sim, &wanted);
+    mote_reset_colliders(sim);
+    return mote_sim_teleport(sim, wanted.position, wanted.rotation, error);
 }
 
 void mote_sim_destroy(mote_sim *sim) {

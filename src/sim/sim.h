@@ -55,8 +55,9 @@ typedef struct shortage {
 typedef struct sim_start {
     bool is_open;
     bool is_stale;
-    uint8_t *blank_solvers; // their serialized state before any point; NULL if it is never open
+    uint8_t *blank_solvers; // their serialized state before any point
     size_t size;
+    bool has_points; // the effect starts with some, or else it is never open
 } sim_start;
 
 // A game has many small sims. One arena block of this size holds the mote_sim, and then all else of
@@ -84,6 +85,7 @@ struct mote_sim {
     bool is_small;    // mote_sims_advance runs it on one worker
     mote_clock clock;
     struct collider_state *colliders; // NULL if the effect has none
+    const mote_colliders *given_colliders; // even if the effect has no use for them
     const source_location *endless_loop;
     shortage shortage;
     struct retired_block *retired;
@@ -106,7 +108,7 @@ MOTE_PRIVATE_API void mote_restart(mote_sim *sim);
 
 // The restart waits until the points are needed, so that many changes cost one.
 static inline void note_change(mote_sim *sim) {
-    sim->start.is_stale = sim->start.is_open;
+    sim->start.is_stale |= sim->start.is_open;
 }
 
 static inline void sync_start(const mote_sim *sim) {
@@ -177,7 +179,30 @@ static inline mote_vec3 scene_origin(const mote_sim *sim) {
     return origin;
 }
 
-// The frame that the system's positions are shown in.
+#define MIN_SCALE 1e-6f
+#define MAX_SCALE 1e6f
+
+static inline void set_scale(mote_sim *sim, float scale, bool is_mirrored, float detail) {
+    sim->inputs[INPUT_SCALE_X] = bits_of_float(is_mirrored ? -scale : scale);
+    sim->inputs[INPUT_SCALE] = bits_of_float(scale);
+    sim->inputs[INPUT_DETAIL] = bits_of_float(detail);
+}
+
+static inline mote_vec3 sim_scale(const mote_sim *sim) {
+    float scale = float_of_bits(sim->inputs[INPUT_SCALE]);
+    return mote_vec3_make(float_of_bits(sim->inputs[INPUT_SCALE_X]), scale, scale);
+}
+
+// A vector of the sim's own, before it is rotated into the world.
+static inline mote_vec3 with_scale(const mote_sim *sim, mote_vec3 v) {
+    return mote_vec3_mul(v, sim_scale(sim));
+}
+
+// The scale and the frame that the system's positions are shown in.
+static inline mote_vec3 system_scale(const mote_sim *sim, const particle_system *system) {
+    return system->is_local ? sim_scale(sim) : mote_vec3_make(1, 1, 1);
+}
+
 static inline sim_pose system_pose(const mote_sim *sim, const particle_system *system) {
     if (system->is_local)
         return sim->motion.goal;
@@ -334,7 +359,11 @@ void mote_emit_step_events(mote_sim *sim, system_state *state, int newborn);
 
 // sim/motion.c
 
-MOTE_PRIVATE_API void mote_set_pose_inputs(mote_sim *sim);
+MOTE_PRIVATE_API void mote_set_pose_inputs(mote_sim *sim, const path_leg *leg);
+sim_frame mote_sim_frame(const mote_sim *sim, sim_pose pose, bool is_inverse);
+
+// Checks a pose of the host's, and normalises its rotation.
+bool mote_read_pose(mote_vec3 position, mote_quat rotation, sim_pose *pose, mote_error *error);
 
 // From one system's space to another's, or with NULL to the world.
 void mote_change_space(const mote_sim *sim, const particle_system *from, const particle_system *to,

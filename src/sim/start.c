@@ -1,5 +1,5 @@
-// Starts a sim again, when the host changes it before its first step. So the first bursts and the
-// pre-warm see the pose and the parameters as the host has set them.
+// Starts a sim again: when the host asks, or changes it before its first step. So the first bursts
+// and the pre-warm see the pose and the parameters as the host has set them.
 #include "base/simd/float_mode.h"
 #include "effect/solver.h"
 #include "sim/sim.h"
@@ -18,9 +18,6 @@ static bool starts_with_points(const mote_effect *effect) {
 }
 
 bool mote_prepare_restart(mote_sim *sim) {
-    if (!starts_with_points(sim->effect))
-        return true;
-
     serializer stream = {.task = SERIALIZE_SIZE};
     serialize_solvers(&stream, sim);
     sim->start.size = (size_t)stream.at;
@@ -30,12 +27,15 @@ bool mote_prepare_restart(mote_sim *sim) {
 
     stream = (serializer){.task = SERIALIZE_SAVE, .to = sim->start.blank_solvers};
     serialize_solvers(&stream, sim);
-    sim->start.is_open = true;
+    sim->start.is_open = sim->start.has_points = starts_with_points(sim->effect);
     return true;
 }
 
 static void empty_system(system_state *state) {
     mote_points *points = &state->points;
+    for (int word = 0; state->dead_count > 0 && word * 32 < points->count; word++)
+        atomic_store_explicit(&state->dead[word], 0, memory_order_relaxed);
+    state->dead_count = 0;
     points->count = points->event_count = 0;
     points->births = points->dropped = points->non_finite = points->relocated = 0;
     points->dropped_events = points->saturated = 0;

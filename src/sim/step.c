@@ -9,6 +9,11 @@
 #define STEP_EPSILON 1e-6
 #define MAX_STEPS 0x1p53
 
+static void show_pose_to_programs(mote_sim *sim, const system_state *state) {
+    if (state->system->reads_pose)
+        mote_set_pose_inputs(sim, &sim->motion.step);
+}
+
 static void set_time(mote_sim *sim, const system_state *state, int64_t index) {
     double rate = sim->effect->info.step_rate * state->system->info.substeps;
     double start = (double)index / rate;
@@ -20,6 +25,7 @@ static void set_time(mote_sim *sim, const system_state *state, int64_t index) {
     double whole = (double)((int64_t)end + 1);
     sim->inputs[INPUT_AGE_FORWARD] = bits_of_float((float)(whole - start) - (float)(1 / rate));
     sim->inputs[INPUT_AGE_BACK] = bits_of_float((float)(whole - end));
+    show_pose_to_programs(sim, state);
 }
 
 // Finishes births that happen between substeps, and so have not moved yet.
@@ -48,6 +54,7 @@ static void substep(mote_sim *sim, system_state *state) {
 
     rows->begin_births(sim, state);
     mote_emit(sim, state);
+    show_pose_to_programs(sim, state);
     rows->init_newborn(sim, state);
     PROFILE_LAP(sim, state, births);
     mote_place_colliders(sim, state);

@@ -31,6 +31,7 @@ typedef struct event_arguments {
     mote_vec3 map_origins[2]; // of the source and the sink; 0 unless that is a crowd
     sim_pose poses[2];
     sim_velocity velocity;
+    mote_vec3 scale;
 
     gpu_array group_counts, sums, list, length;
     uint32_t limit;
@@ -137,6 +138,7 @@ static event_arguments make_arguments(const gpu_sim *device, const gpu_system *s
                       (float)(sim->now.length * sim->effect->info.step_rate)},
         .poses = {sim->motion.step.from, sim->motion.step.to},
         .velocity = sim->motion.step.velocity,
+        .scale = sim_scale(sim),
         .group_counts = system->group_counts,
         .sums = system->group_offsets,
     };

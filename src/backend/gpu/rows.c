@@ -28,6 +28,7 @@ typedef struct show_arguments {
     float blend;
     mote_vec3 position;
     mote_quat rotation;
+    mote_vec3 scale;
     uint32_t to_world;
 } show_arguments;
 
@@ -95,7 +96,7 @@ static void init_spawn_batch(gpu_sim *device, gpu_system *system, int index) {
 // The inputs are uploaded first, because control.comp then overwrites some of them.
 void mote_gpu_spawn(gpu_sim *device, gpu_system *system, int index, spawn_batch births) {
     uint32_t *inputs = device->sim->inputs;
-    mote_set_pose_inputs(device->sim);
+    mote_set_pose_inputs(device->sim, &device->sim->motion.birth);
     inputs[INPUT_FIRST_DT] = bits_of_float((float)births.first_dt);
     inputs[INPUT_DT_SPACING] = bits_of_float((float)births.spacing);
     inputs[INPUT_ID_STRIDE] = 1;
@@ -171,7 +172,8 @@ void mote_gpu_show(const gpu_sim *device, gpu_system *system, float blend) {
                            .blend = sim->interpolates ? blend : 1.0f,
                            .position = system_pose(sim, plan).position,
                            .rotation = system_pose(sim, plan).rotation,
-                           .to_world = is_carried(sim, plan)};
+                           .scale = system_scale(sim, plan),
+.to_world = is_carried(sim, plan)};
     if (show.blend < 1.0f || show.to_world)
         mote_gpu_dispatch_over(device->show, &show, show.rows);
 

@@ -28,6 +28,7 @@
     F(source, NUMBER) F(system, NUMBER) F(column, NUMBER) F(kind, NUMBER) F(replaces, NUMBER)
 #define COLLIDER(F) \
     F(name, TEXT) F(system, NUMBER) F(number, NUMBER) F(shape, STRUCT) F(contains, NUMBER) \
+    F(is_in_other_space, NUMBER) \
     F(has_speed_limit, NUMBER) F(layer, NUMBER) F(swept_input, NUMBER) F(inputs, ARRAY) \
     F(sampler, PROGRAM) F(formula, PROGRAM)
 #define SYSTEM_COLLIDERS(F) \
@@ -40,8 +41,8 @@
 #define SYSTEM(F) \
     F(info, INSIDE, mote_system_info) F(where, LOCATION) F(expected_points, NUMBER) \
     F(first_capacity, NUMBER) F(max_events, NUMBER) F(limits_events, NUMBER) \
-    F(is_local, NUMBER) F(has_map, NUMBER) F(uses_rows, NUMBER) F(fades, NUMBER) \
-    F(steps_with_next, NUMBER) F(counts_on_cpu, NUMBER) \
+    F(is_local, NUMBER) F(has_map, NUMBER) F(uses_rows, NUMBER) F(reads_pose, NUMBER) \
+    F(fades, NUMBER) F(steps_with_next, NUMBER) F(counts_on_cpu, NUMBER) \
     F(state_columns, NUMBER) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
     F(strand_column, NUMBER) F(blended, LIST, blended_column) F(emitters, LIST, emitter) \
@@ -78,7 +79,7 @@
 #define EMITTER(F) \
     F(birth, INSIDE, stage) F(count, NUMBER) F(schedule, INSIDE, birth_schedule) \
     F(source, ITEMS, birth_source, 1) F(rate_input, NUMBER) F(rate_keys, STRUCT) F(rate, PROGRAM) \
-    F(is_tracked, NUMBER) F(position, PROGRAM) F(position_keys, STRUCT) \
+    F(is_ordered, NUMBER) F(is_tracked, NUMBER) F(position, PROGRAM) F(position_keys, STRUCT) \
     F(lane, NUMBER) F(leads, NUMBER) F(file, INSIDE, table) \
     F(file_columns, SPAN, it->file.column_count)
 #define SCHEDULE(F) \

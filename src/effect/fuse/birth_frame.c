@@ -45,17 +45,21 @@ static void add_to(fuser *f, int number, const ir_value *added, ir_value scale) 
     }
 }
 
-// Reads `count` floats of the sim's pose at the time of the birth.
-static void read_pose(fuser *f, int first, int count, ir_value *words) {
+// A normal keeps its length.
+static void scale_with_sim(fuser *f) {
     ir_builder *ir = &f->ir;
-    ir_value elapsed =
-        ir_binary(ir, IR_SUBTRACT, ir_float(ir, substep_seconds(f->plan)), f->birth_dt);
-    for (int k = first; k < first + count; k++)
-        *words++ = ir_multiply_add(ir, fuser_input(f, SCALAR_FLOAT, INPUT_POSE_RATE + k), elapsed,
-                                   fuser_input(f, SCALAR_FLOAT, INPUT_POSE + k));
+    ir_value across = fuser_input(f, SCALAR_FLOAT, INPUT_SCALE_X);
+    ir_value scale = fuser_input(f, SCALAR_FLOAT, INPUT_SCALE);
+    for (int i = 0; i < 6; i++) {
+        ir_value *value = component(f, rotated[i / 3], i % 3);
+        *value = ir_binary(ir, IR_MULTIPLY, *value, i % 3 == 0 ? across : scale);
+    }
+
+    ir_value *normal = component(f, ATTRIBUTE_N, 0);
+    *normal = ir_binary(ir, IR_MULTIPLY, *normal, ir_binary(ir, IR_DIVIDE, across, scale));
 }
 
-// This costs as much as most shapes do, so a sim that is not rotated skips it.
+// This costs as much as most shapes do, so a sim that is not rotated or scaled skips it.
 static void rotate_with_sim(fuser *f) {
     ir_builder *ir = &f->ir;
     ir_value before[3 * COUNT_OF(rotated)];
@@ -65,7 +69,8 @@ static void rotate_with_sim(fuser *f) {
     ir_value is_rotated = fuser_input(f, SCALAR_BOOL, INPUT_IS_ROTATED);
     ir_value start = mote_ir_with_operand(ir, IR_IF, SCALAR_BOOL, 0, is_rotated);
     ir_value rotation[4];
-    read_pose(f, 3, COUNT_OF(rotation), rotation);
+    mote_lower_pose(f, 3, COUNT_OF(rotation), rotation);
+    scale_with_sim(f);
     rotate(f, rotation);
     mote_ir_close(ir, start);
 
@@ -78,7 +83,7 @@ static void rotate_with_sim(fuser *f) {
 static void follow_pose(fuser *f) {
     ir_value position[3];
     rotate_with_sim(f);
-    read_pose(f, 0, COUNT_OF(position), position);
+    mote_lower_pose(f, 0, COUNT_OF(position), position);
     for (int k = 0; k < 3 && f->plan->system->has_map; k++)
         position[k] = ir_binary(&f->ir, IR_SUBTRACT, position[k],
                                 fuser_input(f, SCALAR_FLOAT, INPUT_ORIGIN + k));
@@ -101,6 +106,8 @@ void mote_enter_system_frame(fuser *f, const operator_plan *op) {
         for (int k = 0; k < (op->source->aligns ? FRAME_SIZE : FRAME_ROTATION); k++)
             frame[k] =
                 mote_ir_leaf(&f->ir, IR_LOAD, SCALAR_FLOAT, (uint32_t)(system->frame_column + k));
+        if (!system->is_local)
+            scale_with_sim(f);
         if (op->source->aligns)
             rotate(f, frame + FRAME_ROTATION);
         add_to(f, ATTRIBUTE_P, frame + FRAME_P, ir_float(&f->ir, 1.0f));

@@ -79,7 +79,10 @@ ir_value mote_lower_at(fuser *f, const parameter_value *value, const ir_value *a
         *slot_value(f, first + k) = at[k];
     }
 
+    const ir_value *seen_motion = f->seen_motion;
+    f->seen_motion = NULL;
     mote_lower_value(f, value, &result);
+    f->seen_motion = seen_motion;
     for (int k = 0; k < 3; k++)
         *slot_value(f, first + k) = own[k];
     return result;

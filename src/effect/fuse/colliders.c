@@ -192,9 +192,15 @@ static bool add_collider(planner *p, const operator_plan *op, int run) {
     op->collider->number = ++own->count;
 
     bool needs_code;
+    op->collider->is_in_other_space = op->is_in_other_space;
     if (!check_values(p->plan, &added, &needs_code) ||
-        (!needs_code && !is_faster_compiled(p, op->collider) && !join_list(p, &added)))
+        (!needs_code && (op->is_in_other_space || !is_faster_compiled(p, op->collider)) &&
+         !join_list(p, &added)))
         return false;
+    if (op->is_in_other_space && !op->collider->layer)
+        return FAIL_AT(c->error, op->where,
+                       "a collider that is a formula, or differs from point to point, must be in "
+                       "its system's space; its formula can read simToWorld or worldToSim");
 
     own->has_list |= op->collider->layer != 0;
     return (op->collider->layer || compile_in(p, &added)) && bind_values(p->plan, &added) &&

@@ -200,16 +200,23 @@ void mote_fuser_cut(fuser *f) {
     }
 }
 
-static void lower_operator(fuser *f, const operator_plan *op) {
-    f->current = op;
-    f->ir.where = op->where;
-    mote_fuser_start_code(f, hash_text((uint32_t)f->pass, op->path));
+static void lower_code(fuser *f, const operator_plan *op) {
     f->origin = is_users(op) ? op->origin : 0;
     if (op->region)
         mote_lower_in_region(f, op);
     else
         mote_glsl_lower(op->shader, &f->ir, &f->host, NULL);
     f->origin = 0;
+}
+
+static void lower_operator(fuser *f, const operator_plan *op) {
+    f->current = op;
+    f->ir.where = op->where;
+    mote_fuser_start_code(f, hash_text((uint32_t)f->pass, op->path));
+    if (op->is_in_other_space && op->list == LIST_FORCES)
+        mote_lower_in_other_space(f, op, lower_code);
+    else
+        lower_code(f, op);
 }
 
 // Whether `value` comes from one of the three slots at `from`, by a path that avoids the three at

@@ -42,6 +42,7 @@ typedef struct fuser {
     solver_run_list solver_runs; // before the pass that is being built
 
     bool is_for_emitter; // the CPU runs this program for an emitter as a whole, even in a GPU sim
+    const ir_value *seen_motion; // P and then vel, for a force in the other space; or NULL
     const parameter_value *moving; // the collider's pose that is being lowered, or NULL
 } fuser;
 
@@ -115,6 +116,18 @@ void mote_note_fading(fuser *f, ir_value before, const parameter_value *color);
 // effect/fuse/birth_frame.c
 
 void mote_enter_system_frame(fuser *f, const operator_plan *op);
+
+// effect/fuse/sim_frame.c
+
+// Reads `count` floats of the sim's pose at the time of the code that is being lowered.
+void mote_lower_pose(fuser *f, int first, int count, ir_value *words);
+
+// simToWorld or its inverse, column by column.
+void mote_lower_sim_matrix(fuser *f, bool is_inverse, ir_value matrix[16]);
+
+// Calls `lower` with P and vel in the force's own space, and brings what it adds back.
+void mote_lower_in_other_space(fuser *f, const operator_plan *op,
+                               void (*lower)(fuser *f, const operator_plan *op));
 
 // effect/fuse/solvers.c
 

@@ -70,6 +70,19 @@ static void number_births(fuser *f, const operator_plan *op) {
     }
 }
 
+static bool note_order(const compiler *c, emitter *built) {
+    const stage *birth = &built->birth;
+    built->is_ordered = built->file.columns;
+    for (int i = 0; i < birth->passes.count; i++) {
+        ir_function function;
+        if (!mote_ir_unpack(&birth->passes.items[i].program->ir, c->scratch, &function))
+return false;
+        for (int k = 0; k < function.length; k++)
+            built->is_ordered |= function.code[k].op == IR_INPUT && function.code[k].immediate == INPUT_FIRST_BIRTH;
+    }
+    return true;
+}
+
 static bool build_births(system_plan *plan, const operator_plan *op, emitter *built) {
     fuser f;
     built->file = op->points;
@@ -108,7 +121,7 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
     mote_enter_system_frame(&f, op);
     mote_fuse_init(&f);
     mote_start_display_columns(&f, op);
-    return mote_fuser_end(&f);
+    return mote_fuser_end(&f) && note_order(plan->compiler, built);
 }
 
 // A program of one row, which stores a value as it is at each of some times in the substep. A value

@@ -49,11 +49,14 @@ static bool add_all(arena *memory, external_list *to, const glsl_external *exter
 bool mote_make_environment(const system_plan *plan, list_kind list, bool is_builtin,
                            external_list extra, environment *result) {
     compiler *c = plan->compiler;
+    const glsl_type *matrix = mote_glsl_named_type("mat4");
     const glsl_external always[] = {
         {"time", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_TIME, true, 0},
         {"dt", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_DT, true, 0},
         {"sceneSeed", vector_type(SCALAR_UINT, 1), STORAGE_EXTERNAL, HANDLE_SEED, true, 0},
         {"sceneOrigin", vector_type(SCALAR_FLOAT, 3), STORAGE_EXTERNAL, HANDLE_ORIGIN, true, 0},
+        {"simToWorld", matrix, STORAGE_EXTERNAL, HANDLE_SIM_TO_WORLD, true, 0},
+        {"worldToSim", matrix, STORAGE_EXTERNAL, HANDLE_WORLD_TO_SIM, true, 0},
         {"birthNumber", vector_type(SCALAR_UINT, 1), STORAGE_EXTERNAL, HANDLE_BIRTH_NUMBER, true,
          0},
     };

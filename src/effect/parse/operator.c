@@ -195,6 +195,12 @@ static bool check_key(system_plan *plan, operator_plan *op, entry given) {
         mote_suggest(&search, name);
     }
 
+    const mote_parameter_info *space = mote_space_key(&op->defined, op->list);
+    if (space && same_text(search.wrong, space->name))
+        return true;
+    if (space)
+        mote_suggest(&search, space->name);
+
     if (op->list == LIST_FORCES) {
         if (same_text(search.wrong, mote_region_key()->name))
             return true;
@@ -217,7 +223,7 @@ static bool check_key(system_plan *plan, operator_plan *op, entry given) {
                    op->defined.name, search.wrong, mote_suggestion_hint(&search));
 }
 
-bool mote_bind_operator(system_plan *plan, operator_plan *op) {
+static bool bind(system_plan *plan, operator_plan *op) {
     for (int i = 0; op->parameters && i < op->parameters->entries.count; i++)
         if (!check_key(plan, op, op->parameters->entries.items[i]))
             return false;
@@ -230,4 +236,8 @@ bool mote_bind_operator(system_plan *plan, operator_plan *op) {
            (!op->defined.tables || mote_make_tables(plan, op)) &&
            (op->list != LIST_EMIT || (mote_read_emission(plan, op) && mote_add_links(plan, op))) &&
            (!op->solver || mote_bind_solver(plan, op)) && mote_bind_region(plan, op);
+}
+
+bool mote_bind_operator(system_plan *plan, operator_plan *op) {
+    return mote_read_space(plan, op) && bind(plan, op) && mote_check_space(plan, op);
 }

@@ -77,7 +77,7 @@ static bool reads_scene_origin(const glsl_shader *shader) {
 bool mote_follow_origin(system_plan *plan, operator_plan *op, const definition *defined) {
     compiler *c = plan->compiler;
     bool places = writes_attribute(op, ATTRIBUTE_P) || writes_attribute(op, ATTRIBUTE_HIT_P);
-    if (!is_shifted(plan->system) || op->list == LIST_EMIT ||
+    if (!sees_shifts(plan, op) || op->list == LIST_EMIT ||
         (is_users(op) && (places || reads_scene_origin(op->shader))))
         return true;
 

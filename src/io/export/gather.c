@@ -101,7 +101,7 @@ static bool convert_space(arena *memory, table *points, tool_space space) {
 // inherits it.
 static mote_vec3 frame_velocity(const mote_sim *sim, mote_vec3 local) {
     return velocity_at(latest_velocity(&sim->motion),
-                       mote_quat_rotate(sim->motion.goal.rotation, local));
+                       mote_quat_rotate(sim->motion.goal.rotation, with_scale(sim, local)));
 }
 
 static mote_vec3 vector_in(const float *const *components, int row) {
@@ -122,7 +122,9 @@ static bool rotate_vector(arena *memory, const mote_sim *sim, table_column *comp
     }
 
     for (int row = 0; row < count; row++) {
-        mote_vec3 rotated = mote_quat_rotate(sim->motion.goal.rotation, vector_in(from, row));
+        mote_vec3 scaled = mote_vec3_scale(with_scale(sim, vector_in(from, row)),
+                                           positions ? 1 : 1 / sim_scale(sim).y);
+        mote_vec3 rotated = mote_quat_rotate(sim->motion.goal.rotation, scaled);
         if (positions)
             rotated = mote_vec3_add(rotated, frame_velocity(sim, vector_in(positions, row)));
         to[0][row] = rotated.x;

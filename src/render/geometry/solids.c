@@ -210,9 +210,12 @@ static void pose_collider(const solid_source *from, const mote_sim *sim) {
     placed.color = vec3_of(sim->effect->style.collider_color);
     mote_collider_pose(sim, from->collider, &placed.position, &placed.rotation);
 
-    if (sim->effect->systems[from->layer.system].is_local && sim->motion.is_posed) {
-        placed.position = pose_apply(sim->motion.goal, placed.position);
-        placed.rotation = mote_quat_mul(sim->motion.goal.rotation, placed.rotation);
+    bool is_local = sim->effect->systems[from->layer.system].is_local !=
+                    sim->effect->colliders.items[from->collider]->is_in_other_space;
+    if (is_local && sim->motion.is_posed) {
+        placed.scale = sim_scale(sim).y;
+        placed.position = pose_apply(sim->motion.goal, with_scale(sim, placed.position));
+        placed.rotation = mote_quat_mul(sim->motion.goal.rotation, mirror_rotation(sim_scale(sim), placed.rotation));
     }
     from->instances[0] = placed;
 }

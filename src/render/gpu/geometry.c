@@ -50,13 +50,14 @@ static point_uniforms point_uniforms_of(const job *work, const render_layer *lay
                              .next_id =
                                  in_joined_heap(work, COUNTER(system_at(work, system), next_id)),
                              .tint = vec3_of(layer->tint),
-                             .base_size = layer->size,
+                             .base_size = layer->size * sim_scale(sim).y,
                              .is_alpha = style->is_alpha,
                              .opacity = mote_clamp(style->color[3], 0, 1),
                              .facing = (int32_t)style->facing.kind,
                              .facing_direction = vec3_of(style->facing.direction),
                              .pose = system_pose(sim, &sim->effect->systems[system]).rotation,
-                             .lag = (float)shown_lag(sim),
+.pose_scale = system_scale(sim, &sim->effect->systems[system]),
+.lag = (float)shown_lag(sim),
                              .shown_time = (float)shown_time(sim)};
 
     find_shown(work, system, COLUMN_P, 3, points.positions);

@@ -33,6 +33,7 @@ typedef struct point_uniforms {
     int32_t facing;
     mote_vec3 facing_direction;
     mote_quat pose;
+    mote_vec3 pose_scale;
     float lag, shown_time;
 } point_uniforms;
 

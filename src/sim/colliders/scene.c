@@ -230,6 +230,28 @@ static void find_turning(mote_sim *sim, const collider *of, const float *values,
 
 // Records
 
+// Takes a collider from its own space to its system's, in which it moves as the sim does.
+static void change_space(const mote_sim *sim, const collider *of, const float *values,
+                         placed_collider *placed) {
+    bool is_inverse = sim->effect->systems[of->system].is_local;
+    sim_pose first = mote_pose_on_leg(&sim->motion.step, path_time(sim, sim->now.start));
+    sim_pose last = mote_pose_on_leg(&sim->motion.step, path_time(sim, sim->now.end));
+    sim_frame earlier = mote_sim_frame(sim, first, is_inverse);
+    sim_frame now = mote_sim_frame(sim, last, is_inverse);
+
+    placed->size = mote_vec3_scale(placed->size, now.scale);
+    placed->position = frame_apply(&now, placed->position);
+    placed->earlier_position = frame_apply(&earlier, placed->earlier_position);
+    placed->axes = mote_mat3_mul(now.axes, placed->axes);
+    placed->turns |= !mote_same_pose(&first, &last);
+    if (!placed->turns)
+        return;
+
+    mote_mat3 before = mote_collider_axes(of, values + COLLIDER_EARLIER_ROTATION);
+    placed->turning = mote_turning_between(mote_mat3_mul(earlier.axes, before), placed->axes);
+    placed->spin = mote_spin_of(placed->turning);
+}
+
 static void write_record(mote_sim *sim, const collider *of, const collider_progress *progress,
                          collider_list *list) {
     const float *values = progress->values;
@@ -249,6 +271,8 @@ static void write_record(mote_sim *sim, const collider *of, const collider_progr
                               .earlier_position = vector_in(values + COLLIDER_EARLIER_POSITION),
                               .jumps = progress->jumps};
     find_turning(sim, of, values, &placed);
+    if (of->is_in_other_space)
+        change_space(sim, of, values, &placed);
     mote_set_record(list, of->number - 1, &placed, mote_shapes_of(sim->effect, of));
 }
 
@@ -287,7 +311,8 @@ float mote_place_scene_colliders(mote_sim *sim, const system_state *state) {
 
         if (!of->layer) {
             widest_turn = fmaxf(widest_turn, set_inputs(sim, of, values, jumps));
-        } else if (!is_recorded(progress, values, jumps)) {
+        } else if ((of->is_in_other_space && sim->motion.is_posed) ||
+ !is_recorded(progress, values, jumps)) {
             memcpy(progress->values, values, sizeof values);
             progress->jumps = jumps;
             progress->has_record = has_changed = true;

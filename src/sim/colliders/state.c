@@ -16,13 +16,12 @@ static bool create_lists(mote_sim *sim, int system, int world_capacity) {
             mote_create_collider_list(&sim->memory, world_capacity, &lists->world));
 }
 
-static bool follow(mote_sim *sim, mote_colliders *set) {
+static bool follow(mote_sim *sim, mote_colliders *set, followed_collider *slots) {
     followed_set *world = &sim->colliders->world;
-    *world =
-        (followed_set){.set = set,
-                       .slots = NEW_ARRAY(&sim->memory, followed_collider, set->desc.max_colliders),
-                       .goal_step = (double)sim->steps,
-                       .is_stale = true};
+    *world = (followed_set){
+        .set = set, .slots = slots, .goal_step = (double)-sim->effect->warm_steps, .is_stale = true};
+    if (slots)
+        memset(slots, 0, set->slots_used * sizeof *slots);
     memcpy(world->origin, set->origin, sizeof world->origin);
     return world->slots != NULL;
 }
@@ -41,13 +40,24 @@ bool mote_create_colliders(mote_sim *sim, mote_colliders *set) {
 
     state->colliders = NEW_ARRAY(&sim->memory, collider_progress, effect->colliders.count);
     state->lists = NEW_ARRAY(&sim->memory, system_lists, effect->info.system_count);
-    if (!state->colliders || !state->lists || (set && has_world && !follow(sim, set)))
+    if (!state->colliders || !state->lists || (set && has_world && !follow(sim, set, NEW_ARRAY(&sim->memory, followed_collider, set->desc.max_colliders))))
         return false;
 
     for (int i = 0; i < effect->info.system_count; i++)
         if (!create_lists(sim, i, set ? set->desc.max_colliders : 0))
             return false;
     return true;
+}
+
+void mote_reset_colliders(mote_sim *sim) {
+    collider_state *state = sim->colliders;
+    if (!state)
+        return;
+
+    memset(state->colliders, 0, sim->effect->colliders.count * sizeof *state->colliders);
+    state->has_shifted = state->steps_after_shift = false;
+    if (state->world.set)
+        follow(sim, state->world.set, state->world.slots);
 }
 
 mote_colliders *mote_sim_collider_set(const mote_sim *sim) {

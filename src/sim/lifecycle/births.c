@@ -45,7 +45,7 @@ void mote_spawn_batch(mote_sim *sim, system_state *state, int index, spawn_batch
     if (count == 0)
         return;
 
-    mote_set_pose_inputs(sim);
+    mote_set_pose_inputs(sim, &sim->motion.birth);
     sim->inputs[INPUT_FIRST_DT] = bits_of_float((float)births.first_dt);
     sim->inputs[INPUT_DT_SPACING] = bits_of_float((float)births.spacing);
     mote_append_births(sim, state, index, count);

@@ -1,4 +1,4 @@
-// mote_sim_spawn: adds points from the host's arrays.
+// Adds points when the host says: from its arrays, or as a burst at a pose.
 #include "sim/lifecycle/host_spawn.h"
 
 #include "sim/storage.h"
@@ -104,4 +104,47 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
         error, MOTE_ERROR_ARGUMENT,
         "\"%s\" has only sub-emitters; to spawn its points, give it `point: {count: 0}` too",
         state->system->info.name);
+}
+
+static int burst_size(const particle_system *system, int index) {
+    const emitter *from = &system->emitters.items[index];
+    return from->source || system->info.grid ? 0 : MAX(from->count, from->schedule.burst);
+}
+
+static bool check_burst(const mote_sim *sim, mote_error *error) {
+    if (!sim)
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
+
+    bool has_burst = false;
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        const particle_system *system = &sim->effect->systems[i];
+        if (system->is_local || system->links.parts.point_count > 0)
+            return FAIL(error, MOTE_ERROR_ARGUMENT,
+                        "\"%s\" is in local space or has links, so a burst needs a sim of its own",
+                        system->info.name);
+        for (int k = 0; k < system->emitters.count; k++)
+            has_burst |= burst_size(system, k) > 0;
+    }
+    return has_burst || FAIL(error, MOTE_ERROR_ARGUMENT, "no emitter has a `count` for a burst");
+}
+
+bool mote_sim_burst(mote_sim *sim, mote_vec3 position, mote_quat rotation, mote_error *error) {
+    sim_pose pose;
+    if (!check_burst(sim, error) || !mote_read_pose(position, rotation, &pose, error))
+        return false;
+
+    sync_start(sim);
+    sim->start.is_open = false;
+    sim_motion kept = sim->motion;
+    sim->motion = (sim_motion){.goal = pose, .is_posed = true, .teleports = kept.teleports};
+
+    bool ok = mote_check_loops(sim, error);
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        system_state *state = &sim->systems[i];
+        for (int k = 0; ok && k < state->system->emitters.count; k++)
+            ok = burst_size(state->system, k) == 0 ||
+                 mote_spawn_now(sim, state, k, burst_size(state->system, k), error);
+    }
+    sim->motion = kept;
+    return ok;
 }

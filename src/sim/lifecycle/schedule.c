@@ -81,7 +81,7 @@ static emitter_travel find_travel(mote_sim *sim, const emitter *from) {
 }
 
 // Sets the emitter's velocity input, in its system's space, and returns how far the emitter moves
-// through the world during a part of this substep.
+// through the world during a part of this substep, over the sim's scale.
 static double track_emitter(mote_sim *sim, const system_state *state, emitter_travel own,
                             time_span part) {
     mote_vec3 change = mote_vec3_sub(own.last, own.first);
@@ -97,19 +97,36 @@ static double track_emitter(mote_sim *sim, const system_state *state, emitter_tr
             float elapsed = (float)(times[k] - sim->now.start);
             poses[k] = mote_pose_on_leg(leg, path_time(sim, times[k]));
             offsets[k] = mote_quat_rotate(poses[k].rotation,
-                                          mote_vec3_add_scaled(own.first, velocity, elapsed));
+                                          with_scale(sim, mote_vec3_add_scaled(own.first, velocity, elapsed)));
         }
 
         distance =
             mote_vec3_length(mote_vec3_add(mote_vec3_sub(poses[2].position, poses[0].position),
-                                           mote_vec3_sub(offsets[2], offsets[0])));
+                                           mote_vec3_sub(offsets[2], offsets[0]))) / sim_scale(sim).y;
         if (!state->system->is_local)
-            velocity = mote_vec3_add(mote_quat_rotate(poses[1].rotation, velocity),
+            velocity = mote_vec3_add(mote_quat_rotate(poses[1].rotation, with_scale(sim, velocity)),
                                      velocity_at(leg->velocity, offsets[1]));
     }
 
     memcpy(sim->inputs + INPUT_EMITTER_VELOCITY, &velocity, sizeof velocity);
     return distance;
+}
+
+// The share of an emitter's births that the sim's detail leaves.
+static double kept_share(const mote_sim *sim, const system_state *state, int index) {
+    const particle_system *system = state->system;
+    float detail = float_of_bits(sim->inputs[INPUT_DETAIL]);
+    if (detail == 1 || system->info.grid || system->links.parts.point_count > 0)
+        return 1;
+
+    bool is_whole =
+        system->emitters.items[index].is_ordered || system->uses_rows || system->solvers.count > 0;
+    return is_whole ? detail > 0 : detail;
+}
+
+static int kept_burst(const mote_sim *sim, const system_state *state, int index, int count) {
+    double kept = count * kept_share(sim, state, index);
+    return kept > 0 ? MAX((int)(kept + 0.5), 1) : 0;
 }
 
 // A thinned system keeps every nth birth of all the bursts together.
@@ -131,7 +148,7 @@ static void emit_bursts(mote_sim *sim, system_state *state, int index, time_span
         double time = times->start + (double)k * times->every;
         state->emitters[index].strand.is_open = true;
         spawn(sim, state, index,
-              (spawn_batch){thinned_burst(state, times->burst, k), fmax(sim->now.end - time, 0), 0,
+              (spawn_batch){thinned_burst(state, kept_burst(sim, state, index, times->burst), k), fmax(sim->now.end - time, 0), 0,
                             false});
     }
 }
@@ -162,7 +179,7 @@ static bool emit_flow(mote_sim *sim, system_state *state, int index, time_span p
             finite_or_zero(sim, state, per_metre(sim, from) * distance * open.length / part.length);
 
     emitter_state *progress = &state->emitters[index];
-    double flow = MIN(due / state->thinning, MAX_BIRTHS);
+    double flow = MIN(due * kept_share(sim, state, index) / state->thinning, MAX_BIRTHS);
     int64_t whole = (int64_t)(progress->spawn_remainder + flow);
     late += sim->now.end - part.end;
     if (whole > 0)
@@ -294,14 +311,14 @@ void mote_reset_emitters(system_state *state) {
 
 void mote_emit_counts(mote_sim *sim, system_state *state) {
     for (int i = 0; i < state->system->emitters.count; i++)
-        mote_emit_at_once(sim, state, i, state->system->emitters.items[i].count);
+        mote_emit_at_once(sim, state, i, kept_burst(sim, state, i, state->system->emitters.items[i].count));
 }
 
 void mote_refill_pool(mote_sim *sim, system_state *state) {
     const birth_schedule *times = &state->system->emitters.items[0].schedule;
     if (!sim->motion.birth.is_stopped && bursts_by(times, sim->now.start) > 0 &&
         sim->now.start < times->stop)
-        emit_at_once(sim, state, 0, times->burst, true);
+        emit_at_once(sim, state, 0, kept_burst(sim, state, 0, times->burst), true);
 }
 
 static bool may_flow(const mote_sim *sim, const emitter *from) {

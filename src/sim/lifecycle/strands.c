@@ -78,7 +78,7 @@ void mote_follow_position(mote_sim *sim, system_state *state, int index, mote_ve
                           mote_vec3 last) {
     strand_state *strand = &state->emitters[index].strand;
     if (has_leapt(strand, first)) {
-        strand->pose.position = pose_apply(strand->pose, mote_vec3_sub(strand->position, first));
+        strand->pose.position = pose_apply(strand->pose, with_scale(sim, mote_vec3_sub(strand->position, first)));
         if (is_settled(strand, sim->now.start))
             end_strand(sim, state, index, sim->now.start, !state->system->is_local);
         strand->leap_time = sim->now.start;
@@ -137,8 +137,8 @@ static ribbon_leader find_leader(const mote_sim *sim, const system_state *state,
         double now = mote_sim_time(sim);
         bool will_break = from->position_keys.count == 0 && is_settled(strand, now) &&
                           has_leapt(strand, position_at(sim, from, now));
-        leader.position = pose_apply(pose, will_break ? strand->position
-                                                      : position_at(sim, from, now - leader.lag));
+        mote_vec3 own = will_break ? strand->position : position_at(sim, from, now - leader.lag);
+        leader.position = pose_apply(pose, with_scale(sim, own));
     }
     return leader;
 }

@@ -64,8 +64,22 @@ static void serialize_path(serializer *stream, sim_motion *motion) {
     serialize_legs(stream, motion);
 }
 
+static void serialize_scale(serializer *stream, mote_sim *sim) {
+    float scale = stream->version == 1 ? 1 : sim_scale(sim).y;
+    float detail = stream->version == 1 ? 1 : float_of_bits(sim->inputs[INPUT_DETAIL]);
+    bool is_mirrored = false;
+    if (stream->version != 1) {
+        mote_serialize_floats(stream, &scale, 1, MIN_SCALE, MAX_SCALE, "the sim's scale");
+        is_mirrored = mote_serialize_flag(stream, &(bool){sim_scale(sim).x < 0});
+        mote_serialize_floats(stream, &detail, 1, 0, 1, "the sim's detail");
+    }
+    if (serializer_restores(stream))
+        set_scale(sim, scale, is_mirrored, detail);
+}
+
 void mote_serialize_motion(serializer *stream, mote_sim *sim) {
     sim_motion *motion = &sim->motion;
+    serialize_scale(stream, sim);
     mote_serialize_flag(stream, &motion->is_stopped);
     mote_serialize_pose(stream, &motion->reached);
     mote_serialize_pose(stream, &motion->goal);

@@ -66,7 +66,7 @@ static void serialize_time(serializer *stream, mote_sim *sim) {
     mote_serialize_floats(stream, &sim->blend, 1, 0, 1, "the blend");
     bool may_restart = stream->version != 1 && mote_serialize_flag(stream, &sim->start.is_open);
     if (serializer_restores(stream))
-        sim->start.is_open = may_restart && sim->steps == 0 && sim->start.blank_solvers;
+        sim->start.is_open = may_restart && sim->steps == 0 && sim->start.has_points;
     stream->is_unhashed = false;
 }
 

@@ -16,7 +16,7 @@ uniform vec3 from_position;
 uniform vec4 from_rotation;
 uniform vec3 to_position;
 uniform vec4 to_rotation;
-uniform vec3 sim_velocity, sim_spin;
+uniform vec3 sim_velocity, sim_spin, sim_scale;
 
 const uint TICKS = 1u << TICK_BITS;
 
@@ -80,17 +80,17 @@ event_sample cross_sim_frame(event_sample at) {
     vec4 end = dot(from_rotation, to_rotation) < 0.0 ? -to_rotation : to_rotation;
     vec4 rotation = normalize(mix(from_rotation, end, fraction));
     if (change == 1u) {
-        vec3 offset = rotate_vector(rotation, at.position);
+        vec3 offset = rotate_vector(rotation, at.position * sim_scale);
         return event_sample(at.time, offset + origin,
-                            rotate_vector(rotation, at.velocity) + velocity_at(offset),
-                            rotate_vector(rotation, at.normal));
+                            rotate_vector(rotation, at.velocity * sim_scale) + velocity_at(offset),
+                            rotate_vector(rotation, at.normal * sign(sim_scale)));
     }
 
     rotation.xyz = -rotation.xyz;
     vec3 offset = at.position - origin;
-    return event_sample(at.time, rotate_vector(rotation, offset),
-                        rotate_vector(rotation, at.velocity - velocity_at(offset)),
-                        rotate_vector(rotation, at.normal));
+    return event_sample(at.time, rotate_vector(rotation, offset) / sim_scale,
+                        rotate_vector(rotation, at.velocity - velocity_at(offset)) / sim_scale,
+                        rotate_vector(rotation, at.normal) * sign(sim_scale));
 }
 
 event_sample to_sink_space(event_sample at) {

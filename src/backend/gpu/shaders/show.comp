@@ -7,6 +7,7 @@ uniform uint blended, blended_count; // a table of these four words for each col
 uniform float blend;
 uniform vec3 position;
 uniform vec4 rotation;
+uniform vec3 scale;
 uniform uint to_world;
 
 const uint BEFORE = 0u, AFTER = 1u, SHOWN = 2u, KIND = 3u;
@@ -48,7 +49,7 @@ void main() {
     for (uint k = 0u; k < 3u; k++)
         at[k] = blend < 1.0 ? blend_number(k) : value(k, AFTER);
     store_vec3(uvec3(entry(0u, SHOWN), entry(1u, SHOWN), entry(2u, SHOWN)), row,
-               to_world != 0u ? rotate_vector(rotation, at) + position : at);
+               to_world != 0u ? rotate_vector(rotation, at * scale) + position : at);
 
     for (uint k = 3u; blend < 1.0 && k < blended_count; k++) {
         if (entry(k, KIND) == BLEND_ROTATION) {

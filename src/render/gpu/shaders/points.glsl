@@ -18,6 +18,7 @@ uniform float opacity;
 uniform int facing;
 uniform vec3 facing_direction;
 uniform vec4 pose; // the rotation of a local system
+uniform vec3 pose_scale;
 uniform float lag;
 uniform float shown_time;
 
@@ -28,7 +29,7 @@ float load_or(uint column, uint row, float otherwise) {
 }
 
 vec3 point_velocity(uint row) {
-    return rotate(pose, load_vec3(velocities, row));
+    return rotate(pose, load_vec3(velocities, row) * pose_scale);
 }
 
 float point_size(uint row) {
@@ -92,6 +93,6 @@ vec4 point_rotation(uint row) {
     }
 
     if (facing != FACING_CAMERA)
-        tilt = compose(pose, tilt);
+        tilt = compose(pose, pose_scale.x < 0.0 ? tilt * vec4(1.0, -1.0, -1.0, 1.0) : tilt);
     return compose(tilt, rotation_about(axis, load_or(angles, row, 0.0)));
 }
