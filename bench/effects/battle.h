@@ -37,3 +37,8 @@ void by_hand_destroy(by_hand *battle);
 
 // Returns the number of quads.
 int by_hand_frame(by_hand *battle, quad_vertex *vertices);
+
+// battle.c
+
+// Returns whether the targets are met.
+bool race_battle(void);

@@ -1,4 +1,5 @@
 // Races many small sims of one effect against one large sim, and times the start of a sim.
+#include "battle.h"
 #include "support/engine.h"
 #include "support/race.h"
 
@@ -100,12 +101,12 @@ static bool race_steps(const char *title, swarm *all, engine *large) {
     race(title, runners, 2, ROUNDS);
     race_figure("memory of a small sim", (double)(all->shared.bytes - before) / SIMS / 1024, "KiB");
     end_all(all);
-    return race_at_most("many sims / one", runners[1].seconds / runners[0].seconds, 2);
+    return race_at_most("many sims / one", runners[1].seconds / runners[0].seconds, 1.5);
 }
 
 int main(void) {
     static swarm all;
-    bool met = true;
+    bool met = race_battle();
     for (const effect_case *one = cases; one < cases + sizeof cases / sizeof *cases; one++) {
         engine large;
         engine_options options = {.path = one->path, .is_native = one->is_native};

@@ -112,6 +112,10 @@ typedef struct mote_geometry {
     // Grids' images and volumes are cards, whose textures have new sizes and texels in each frame.
     // They need no mipmaps.
     int changing_texture_count;
+
+    // For each texture: the name by which the scene asks for one of your own, or NULL. Its texels
+    // are then only a stand-in.
+    const char *const *texture_names;
 } mote_geometry;
 
 typedef struct mote_drawing mote_drawing;

@@ -135,7 +135,8 @@ typedef struct mote_quad_buffer {
     int stride;   // bytes from one vertex to the next
 
     // If above 0, cards at similar depths are grouped by texture, so that there are only this many
-    // batches, or one for each texture. Otherwise the order is exact, however many batches it takes.
+    // batches, or one for each texture. Otherwise the order is exact, however many batches it
+    // takes.
     int max_batches;
 
     int position; // 3 floats, in world space

@@ -17,7 +17,7 @@ struct mote_context {
     mote_context_desc desc; // with every default filled in
     struct pool *pool;      // NULL for one thread, or the host's task system
     char *scratch;
-    size_t scratch_size; // for each worker, in bytes
+    size_t scratch_size;  // for each worker, in bytes
     shared_store *shared; // `own_shared`, or that of the context that this one stands in for
     shared_store own_shared;
 

@@ -137,7 +137,7 @@ bool mote_arena_grow(arena *memory, void *items, int *capacity, size_t size) {
 
 void mote_arena_release(arena *memory) {
     mote_release_shares(memory);
-    memory->shares = NULL;
+
     // The arena may itself live in one of its blocks.
     arena released = *memory;
     *memory = (arena){.context = released.context, .error = released.error};

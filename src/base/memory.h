@@ -23,7 +23,7 @@ typedef struct arena {
     struct arena_block *blocks;
     char *next;
     size_t remaining;
-    size_t block_size; // 0 for the default
+    size_t block_size;         // 0 for the default
     struct shared_use *shares; // see base/shared.h
 } arena;
 

@@ -28,7 +28,8 @@ static void unlock(shared_store *store) {
 }
 
 // Uses the block with this key, or else `fresh`, which may be NULL.
-static shared_block *use(const mote_context *context, uint64_t key, size_t size, shared_block *fresh) {
+static shared_block *use(const mote_context *context, uint64_t key, size_t size,
+                         shared_block *fresh) {
     shared_store *store = lock(context);
     shared_block *found = store->blocks;
     while (found && (found->key != key || found->size != size))

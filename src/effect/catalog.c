@@ -51,7 +51,8 @@ static bool add_operator(mote_catalog *catalog, const system_plan *plan, const s
             return false;
 
     bool is_force = mote_has_word(defined.lists, mote_list_names[LIST_FORCES]);
-    const mote_parameter_info *space = mote_space_key(&defined, is_force ? LIST_FORCES : LIST_UPDATE);
+    const mote_parameter_info *space =
+        mote_space_key(&defined, is_force ? LIST_FORCES : LIST_UPDATE);
     if ((space && !PUSH(memory, infos, space)) ||
         (is_force && !PUSH(memory, infos, mote_region_key())))
         return false;

@@ -43,7 +43,7 @@ typedef struct collider {
     shape_data shape;
     bool contains;
     bool is_in_other_space; // than its system's, so its record is transformed
-    bool has_speed_limit; // the scene gives its `max_speed`
+    bool has_speed_limit;   // the scene gives its `max_speed`
 
     // Its bit among its list's layers; 0 if it is compiled into the pass.
     uint32_t layer;

@@ -187,6 +187,12 @@ typedef struct blended_column {
 
 #define FIRST_LOOK 3 // among the blended columns, after P's
 
+// The columns that drawing gives a meaning, or NO_COLUMN.
+typedef struct look_columns {
+    int color[4];
+    int pscale, age, life, angle, frame, parent;
+} look_columns;
+
 typedef struct particle_system {
     mote_system_info info;
     source_location where;
@@ -213,6 +219,7 @@ typedef struct particle_system {
     int frame_column;   // if it has a sub-emitter
     int heading_column; // if it faces its velocity: the direction in which it last moved
     int strand_column;  // if it has ribbons
+    look_columns looks;
     LIST(blended_column) blended;
 
     LIST(emitter) emitters;

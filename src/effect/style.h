@@ -2,7 +2,7 @@
 #pragma once
 
 #include "data/mesh.h"
-#include "data/texels.h"
+#include "data/sprite_image.h"
 #include "effect/parse/node.h"
 
 typedef enum style_kind {
@@ -68,7 +68,7 @@ typedef struct point_style {
     facing_style facing;
 
     card_shape shape;
-    texels image; // as the file holds it
+    sprite_image image;
     flipbook frames;
 
     float seconds; // of travel that a streak shows

@@ -173,15 +173,20 @@ static bool make_room_for_faces(mote_drawing *drawing, const mote_sim *sim) {
     return false;
 }
 
+bool mote_update_drawn_solids(mote_drawing *drawing, const mote_sim *sim) {
+    sync_particles(sim);
+    return make_room(drawing, sim) &&
+           (update_solids(drawing, sim) ||
+            (make_room_for_faces(drawing, sim) && update_solids(drawing, sim)));
+}
+
 const mote_geometry *mote_drawing_update(mote_drawing *drawing, const mote_sim *sim,
                                          const mote_camera *camera, int height, mote_error *error) {
     if (!mote_aim_drawing(drawing, sim, camera, height, error))
         return NULL;
 
-    sync_particles(sim);
     float_mode saved_mode = float_mode_enter();
-    bool ok = update_solids(drawing, sim) ||
-              (make_room_for_faces(drawing, sim) && update_solids(drawing, sim));
+    bool ok = mote_update_drawn_solids(drawing, sim);
     if (ok)
         mote_draw_list_build(drawing->draw_list, sim, &drawing->lens, &drawing->frame);
     float_mode_leave(saved_mode);

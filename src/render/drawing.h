@@ -44,3 +44,6 @@ static inline mote_drawing_desc drawing_desc_of(const mote_renderer_desc *desc) 
 // lens and the light.
 MOTE_PRIVATE_API bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim,
                                        const mote_camera *camera, int height, mote_error *error);
+
+// The second part, which any number of sims may follow the first with. False if memory runs out.
+bool mote_update_drawn_solids(mote_drawing *drawing, const mote_sim *sim);

@@ -3,24 +3,33 @@
 
 #include "math/hash.h"
 
-point_set mote_layer_points(const render_layer *layer, const mote_sim *sim) {
-    static const char *const colors[4] = {"Cd.r", "Cd.g", "Cd.b", "Cd.a"};
+static const void *stored(const system_state *state, int column) {
+    return column == NO_COLUMN ? NULL : state->columns[column];
+}
 
+// Only positions are carried into the world, so only blending makes these differ.
+static const void *blended(const mote_sim *sim, const system_state *state, int column) {
+    bool may_differ = column != NO_COLUMN && is_between_steps(sim);
+    return stored(state, may_differ ? shown_column(sim, state->system, column) : column);
+}
+
+point_set mote_layer_points(const render_layer *layer, const mote_sim *sim) {
     sync_particles(sim);
     const system_state *state = &sim->systems[layer->system];
+    const look_columns *looks = &state->system->looks;
     const mote_points *shown = &state->points;
     point_set points = {.style = layer->style,
                         .sprites = {.count = shown->count,
                                     .position = {shown->x, shown->y, shown->z},
-                                    .scale = display_column(sim, state, "pscale"),
+                                    .scale = blended(sim, state, looks->pscale),
                                     .tint = {layer->tint[0], layer->tint[1], layer->tint[2]},
                                     .size = layer->size * sim_scale(sim).y},
                         .id = shown->id,
-                        .age = system_column(state, "age"),
-                        .life = system_column(state, "life"),
-                        .angle = display_column(sim, state, "angle"),
-                        .frame = system_column(state, "frame"),
-                        .parent = system_column(state, "parent"),
+                        .age = stored(state, looks->age),
+                        .life = stored(state, looks->life),
+                        .angle = blended(sim, state, looks->angle),
+                        .frame = stored(state, looks->frame),
+                        .parent = stored(state, looks->parent),
                         .system = layer->system,
                         .next_id = state->next_id,
                         .is_rotated = is_carried(sim, state->system),
@@ -30,9 +39,9 @@ point_set mote_layer_points(const render_layer *layer, const mote_sim *sim) {
                         .time = shown_time(sim)};
 
     for (int k = 0; k < 4; k++)
-        points.sprites.color[k] = display_column(sim, state, colors[k]);
+        points.sprites.color[k] = blended(sim, state, looks->color[k]);
     for (int k = 0; k < 3; k++)
-        points.velocity[k] = state->columns[shown_column(sim, state->system, COLUMN_VEL + k)];
+        points.velocity[k] = blended(sim, state, COLUMN_VEL + k);
 
     const facing_style *facing = layer->style ? &layer->style->facing : NULL;
     if (facing && facing->column) {

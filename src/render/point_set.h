@@ -48,7 +48,8 @@ static inline mote_vec3 vector_at(const float *const columns[3], int row) {
 }
 
 static inline mote_vec3 to_world(const point_set *points, mote_vec3 v) {
-    return points->is_rotated ? mote_quat_rotate(points->rotation, mote_vec3_mul(v, points->scale)) : v;
+    return points->is_rotated ? mote_quat_rotate(points->rotation, mote_vec3_mul(v, points->scale))
+                              : v;
 }
 
 static inline mote_vec3 point_velocity(const point_set *points, int row) {

@@ -160,7 +160,8 @@ int mote_sim_inherit(mote_sim *sim, const mote_sim *earlier, mote_error *error) 
     if (inherited > 0) {
         sim->steps = llround(mote_sim_time(earlier) * sim->effect->info.step_rate);
         sim->motion = earlier->motion;
-        memcpy(sim->inputs + INPUT_SCALE_X, earlier->inputs + INPUT_SCALE_X, 2 * sizeof *sim->inputs);
+        memcpy(sim->inputs + INPUT_SCALE_X, earlier->inputs + INPUT_SCALE_X,
+               2 * sizeof *sim->inputs);
         mote_forget_legs(&sim->motion);
         mote_shift_inputs(sim, mote_vec3_sub(scene_origin(sim), scene_origin(earlier)));
         sim->start.is_open = false;

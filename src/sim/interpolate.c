@@ -107,7 +107,8 @@ static void transform_chunk(void *argument, int chunk, int worker) {
 
     for (int row = chunk * CHUNK; row < end; row++) {
         mote_vec3 local = mote_vec3_make(from[0][row], from[1][row], from[2][row]);
-        mote_vec3 world = mote_vec3_add(mote_mat3_mul_vec3(rotation, mote_vec3_mul(local, scale)), pose.position);
+        mote_vec3 world =
+            mote_vec3_add(mote_mat3_mul_vec3(rotation, mote_vec3_mul(local, scale)), pose.position);
         shown[0][row] = world.x;
         shown[1][row] = world.y;
         shown[2][row] = world.z;

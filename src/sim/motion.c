@@ -56,8 +56,8 @@ static void cross_sim_frame(const mote_sim *sim, bool from_local, event_sample *
         mote_vec3 offset = mote_quat_rotate(rotation, with_scale(sim, at->position));
         at->normal = mote_quat_rotate(rotation, mote_vec3_mul(at->normal, flip));
         at->position = mote_vec3_add(offset, pose.position);
-        at->velocity =
-            mote_vec3_add(mote_quat_rotate(rotation, with_scale(sim, at->velocity)), velocity_at(velocity, offset));
+        at->velocity = mote_vec3_add(mote_quat_rotate(rotation, with_scale(sim, at->velocity)),
+                                     velocity_at(velocity, offset));
     } else {
         mote_vec3 offset = mote_vec3_sub(at->position, pose.position);
         mote_vec3 inverse = {1 / scale.x, 1 / scale.y, 1 / scale.z};
@@ -101,8 +101,9 @@ bool mote_read_pose(mote_vec3 position, mote_quat rotation, sim_pose *pose, mote
     bool is_rotation = isnormal(mote_quat_dot(rotation, rotation));
     *pose = (sim_pose){position, mote_quat_normalize(rotation)};
     float_mode_leave(host_mode);
-    return (is_finite(position) && is_rotation) || FAIL(error, MOTE_ERROR_ARGUMENT,
-                    "a sim needs a finite position, and a rotation that is finite and not 0");
+    return (is_finite(position) && is_rotation) ||
+           FAIL(error, MOTE_ERROR_ARGUMENT,
+                "a sim needs a finite position, and a rotation that is finite and not 0");
 }
 
 static bool set_goal(mote_sim *sim, mote_vec3 position, mote_quat rotation, mote_error *error) {

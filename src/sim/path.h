@@ -31,7 +31,8 @@ typedef struct sim_frame {
 } sim_frame;
 
 static inline mote_vec3 frame_apply(const sim_frame *frame, mote_vec3 point) {
-    return mote_vec3_add_scaled(frame->offset, mote_mat3_mul_vec3(frame->axes, point), frame->scale);
+    return mote_vec3_add_scaled(frame->offset, mote_mat3_mul_vec3(frame->axes, point),
+                                frame->scale);
 }
 
 // In world space, and per second of the host's time, some of which a long frame drops.

@@ -84,7 +84,7 @@ struct mote_sim {
     bool is_listed;   // in the running call of mote_sims_advance
     bool is_small;    // mote_sims_advance runs it on one worker
     mote_clock clock;
-    struct collider_state *colliders; // NULL if the effect has none
+    struct collider_state *colliders;      // NULL if the effect has none
     const mote_colliders *given_colliders; // even if the effect has no use for them
     const source_location *endless_loop;
     shortage shortage;

@@ -1,5 +1,5 @@
-// A world's frame: takes back the sims that are over, moves those that are attached, puts those that
-// are out of view to sleep, and advances the rest.
+// A world's frame: takes back the sims that are over, moves those that are attached, puts those
+// that are out of view to sleep, and advances the rest.
 #include "base/simd/float_mode.h"
 #include "render/camera/rig.h"
 #include "world/world.h"
@@ -141,7 +141,8 @@ static bool is_over(const playing *slot) {
 
 bool mote_world_advance(mote_world *world, double seconds, mote_error *error) {
     if (!world || !(seconds >= 0 && isfinite(seconds)))
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "the world is NULL, or cannot advance by %g s", seconds);
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "the world is NULL, or cannot advance by %g s",
+                    seconds);
 
     float_mode host_mode = float_mode_enter();
     bool ok = true;

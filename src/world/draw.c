@@ -15,7 +15,8 @@ static bool same_name(const char *a, const char *b) {
 static int use_texture(mote_world *world, mote_texture image, const char *name) {
     for (int i = 0; i < world->textures.count; i++) {
         world_texture *known = world->textures.items[i];
-        if (known->users > 0 && known->image.texels == image.texels && same_name(known->name, name)) {
+        if (known->users > 0 && known->image.texels == image.texels &&
+            same_name(known->name, name)) {
             known->users++;
             return i;
         }
@@ -56,7 +57,7 @@ static bool list_parts(mote_world *world, effect_pool *pool) {
         !mote_make_texture(&pool->memory, &(point_style){.shape = SHAPE_SPOT}, &spot))
         return false;
 
-    for (int i = -1; i < frame->texture_count; i++) {
+    for (int i = -1; i < frame->texture_count - frame->changing_texture_count; i++) {
         int index = i < 0 ? use_texture(world, spot, NULL)
                           : use_texture(world, frame->textures[i], frame->texture_names[i]);
         if (index < 0)
@@ -79,6 +80,9 @@ bool mote_prepare_drawing(mote_world *world, effect_pool *pool, mote_error *erro
     mote_sim *sample = mote_sim_create(pool->effect, NULL, error);
     pool->drawing = sample ? mote_drawing_create(sample, NULL, error) : NULL;
     mote_sim_destroy(sample);
+    if (pool->drawing && pool->drawing->frame.changing_texture_count > 0)
+        mote_warn(world->context, NOWHERE,
+                  "a world leaves out a grid's image or volume; draw that with a mote_drawing");
     if (!pool->drawing || list_parts(world, pool))
         return pool->drawing != NULL;
 
@@ -108,7 +112,8 @@ static bool reserve_cards(const mote_context *context, card_store *store, int64_
         return false;
 
     card_store old = *store;
-    store->slots = (card_slots){cards, (float *)(cards + count), (uint32_t *)(cards + count) + count};
+    store->slots =
+        (card_slots){cards, (float *)(cards + count), (uint32_t *)(cards + count) + count};
     store->materials = store->slots.ranks + count;
     store->owners = store->materials + count;
     store->order = (void *)(store->owners + count);
@@ -129,7 +134,8 @@ static bool is_card_in_view(const frustum *sides, const mote_card *card, playing
     if (is_in_view(sides, ends[0].middle, 0))
         return true;
 
-    float widest = MAX(mote_vec3_length_squared(ends[0].side), mote_vec3_length_squared(ends[1].side));
+    float widest =
+        MAX(mote_vec3_length_squared(ends[0].side), mote_vec3_length_squared(ends[1].side));
     float radius = mote_vec3_distance(ends[0].middle, ends[1].middle) / 2 + sqrtf(widest);
     owner->margin = MAX(owner->margin, 2 * radius);
     return is_in_view(sides, mote_vec3_lerp(ends[0].middle, ends[1].middle, 0.5f), radius);
@@ -138,14 +144,23 @@ static bool is_card_in_view(const frustum *sides, const mote_card *card, playing
 static bool add_cards(mote_world *world, playing *slot, uint32_t place) {
     card_store *store = &world->cards;
     mote_drawing *drawing = slot->pool->drawing;
-    if (!reserve_cards(world->context, store,
-                       store->used + mote_draw_list_slots(drawing->draw_list, slot->sim)))
+    const draw_list *list = drawing->draw_list;
+    int faces = (int)list->faces.count;
+    int64_t wanted = (int64_t)store->used + faces;
+    for (int i = 0; i < list->batches.count; i++)
+        wanted += slot->sim->systems[list->batches.items[i].layer->system].points.count;
+    if (!reserve_cards(world->context, store, wanted))
         return false;
 
     int first = store->used;
     card_slots own = slots_from(store->slots, first);
-    store->used += mote_draw_list_fill(drawing->draw_list, slot->sim, &drawing->lens,
-                                       &drawing->frame.light, own);
+    for (int i = 0; i < faces; i++) {
+        own.cards[i] = list->faces.cards[i];
+        own.depths[i] = list->faces.depths[i];
+        own.ranks[i] = list->faces.ranks[i];
+    }
+    store->used += faces + mote_draw_list_fill(list, slot->sim, &drawing->lens,
+                                               &drawing->frame.light, slots_from(own, faces));
 
     // The bits of positive floats rise with their values.
     const frustum sides = world->sides;
@@ -209,8 +224,9 @@ static bool list_solids(mote_world *world, const effect_pool *pool) {
 
 static bool add_sim(mote_world *world, playing *slot, uint32_t place, mote_error *error) {
     effect_pool *pool = slot->pool;
-    if (!pool->is_aimed && (!mote_prepare_drawing(world, pool, error) ||
-                            !mote_aim_drawing(pool->drawing, slot->sim, &world->camera, world->height, error)))
+    if (!pool->is_aimed &&
+        (!mote_prepare_drawing(world, pool, error) ||
+         !mote_aim_drawing(pool->drawing, slot->sim, &world->camera, world->height, error)))
         return false;
 
     pool->is_aimed = true;
@@ -247,7 +263,8 @@ const mote_world_frame *mote_world_draw(mote_world *world, const mote_quad_buffe
                                         mote_error *error) {
     mote_quad_buffer wanted;
     if (!world || !world->has_view) {
-        (void)FAIL(error, MOTE_ERROR_ARGUMENT, "the world is NULL, or mote_world_set_view has not been called");
+        (void)FAIL(error, MOTE_ERROR_ARGUMENT,
+                   "the world is NULL, or mote_world_set_view has not been called");
         return NULL;
     }
     if (!mote_read_quad_buffer(&wanted, buffer, error))

@@ -10,7 +10,8 @@ void mote_world_desc_init(mote_world_desc *desc, size_t size) {
     write_desc(desc, size, &default_desc);
 }
 
-static bool check_desc(const mote_context *context, const mote_world_desc *desc, mote_error *error) {
+static bool check_desc(const mote_context *context, const mote_world_desc *desc,
+                       mote_error *error) {
     if (!context)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the context is NULL");
     if (desc->max_sims < 1 || desc->max_sims > MAX_SIMS)
@@ -19,7 +20,8 @@ static bool check_desc(const mote_context *context, const mote_world_desc *desc,
     return desc->max_points >= 0 || FAIL(error, MOTE_ERROR_ARGUMENT, "max_points is below 0");
 }
 
-mote_world *mote_world_create(mote_context *context, const mote_world_desc *desc, mote_error *error) {
+mote_world *mote_world_create(mote_context *context, const mote_world_desc *desc,
+                              mote_error *error) {
     mote_world_desc wanted = default_desc;
     if (!mote_read_desc(&wanted, desc, error) || !check_desc(context, &wanted, error))
         return NULL;
@@ -103,7 +105,8 @@ effect_pool *mote_find_pool(mote_world *world, const mote_effect *effect, mote_e
 
 bool mote_add_idle_sim(const mote_world *world, effect_pool *pool, mote_error *error) {
     if (pool->sim_count == pool->idle.capacity &&
-        !mote_arena_grow(&pool->memory, &pool->idle.items, &pool->idle.capacity, sizeof(mote_sim *)))
+        !mote_arena_grow(&pool->memory, &pool->idle.items, &pool->idle.capacity,
+                         sizeof(mote_sim *)))
         return FAIL_MEMORY(error);
 
     mote_sim_desc desc = mote_sim_defaults();
@@ -118,7 +121,8 @@ bool mote_add_idle_sim(const mote_world *world, effect_pool *pool, mote_error *e
     return true;
 }
 
-bool mote_world_reserve(mote_world *world, const mote_effect *effect, int count, mote_error *error) {
+bool mote_world_reserve(mote_world *world, const mote_effect *effect, int count,
+                        mote_error *error) {
     effect_pool *pool = mote_find_pool(world, effect, error);
     if (!pool)
         return false;

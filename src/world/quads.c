@@ -19,20 +19,23 @@ void mote_quad_buffer_init(mote_quad_buffer *buffer, size_t size) {
     write_desc(buffer, size, &default_buffer);
 }
 
-bool mote_read_quad_buffer(mote_quad_buffer *ours, const mote_quad_buffer *theirs, mote_error *error) {
+bool mote_read_quad_buffer(mote_quad_buffer *ours, const mote_quad_buffer *theirs,
+                           mote_error *error) {
     *ours = default_buffer;
     if (!mote_read_desc(ours, theirs, error))
         return false;
-    if (ours->capacity < 0 || ours->max_batches < 0 || (ours->capacity > 0 && (!ours->vertices || ours->stride < 1)))
+    if (ours->capacity < 0 || ours->max_batches < 0 ||
+        (ours->capacity > 0 && (!ours->vertices || ours->stride < 1)))
         return FAIL(error, MOTE_ERROR_ARGUMENT,
                     "a buffer needs vertices and a stride, and counts that are not below 0");
 
     const struct {
         const char *name;
         int at, size;
-    } all[] = {{"position", ours->position, 12}, {"uv", ours->uv, 8}, {"color", ours->color, 16},
-               {"color8", ours->color8, 4}, {"frame", ours->frame, 4}, {"blur", ours->blur, 4},
-               {"softness", ours->softness, 4}, {"texture", ours->texture, 4}};
+    } all[] = {{"position", ours->position, 12}, {"uv", ours->uv, 8},
+               {"color", ours->color, 16},       {"color8", ours->color8, 4},
+               {"frame", ours->frame, 4},        {"blur", ours->blur, 4},
+               {"softness", ours->softness, 4},  {"texture", ours->texture, 4}};
     for (int i = 0; i < COUNT_OF(all); i++) {
         if (all[i].at == MOTE_NO_ATTRIBUTE)
             continue;
@@ -41,8 +44,10 @@ bool mote_read_quad_buffer(mote_quad_buffer *ours, const mote_quad_buffer *their
                         all[i].name, all[i].at, ours->stride);
 
         for (int k = 0; k < i; k++)
-            if (all[k].at >= 0 && all[k].at < all[i].at + all[i].size && all[i].at < all[k].at + all[k].size)
-                return FAIL(error, MOTE_ERROR_ARGUMENT, "`%s` and `%s` overlap", all[k].name, all[i].name);
+            if (all[k].at >= 0 && all[k].at < all[i].at + all[i].size &&
+                all[i].at < all[k].at + all[k].size)
+                return FAIL(error, MOTE_ERROR_ARGUMENT, "`%s` and `%s` overlap", all[k].name,
+                            all[i].name);
     }
     return true;
 }
@@ -103,12 +108,14 @@ static void group_slabs(mote_world *world, sort_entry *order, int count, int max
     // Textures that only add light come last, so that no matter hides light that is before it.
     for (int i = 0; i < count; i++) {
         bool is_light = world->textures.items[texture_of(order[i])]->blends == BLENDS_LIGHT;
-        order[i] = sort_entry_of(texture_of(order[i]) | (is_light ? ADDITIVE : 0), sort_item(order[i]));
+        order[i] =
+            sort_entry_of(texture_of(order[i]) | (is_light ? ADDITIVE : 0), sort_item(order[i]));
     }
 
     int slab = DIVIDE_UP(count, MAX(max_batches / MAX(textures, 1), 1));
     for (int first = 0; first < count; first += slab)
-        mote_sort_entries(order + first, world->cards.order + world->cards.capacity, MIN(slab, count - first), NULL);
+        mote_sort_entries(order + first, world->cards.order + world->cards.capacity,
+                          MIN(slab, count - first), NULL);
 }
 
 static bool list_batches(mote_world *world, const sort_entry *order, int count) {
@@ -132,8 +139,8 @@ typedef struct quad_job {
 } quad_job;
 
 // Writes one attribute of a quad's four vertices.
-FORCE_INLINE void put_ends(char *quad, int offset, size_t stride, const void *start, const void *end,
-                           size_t size) {
+FORCE_INLINE void put_ends(char *quad, int offset, size_t stride, const void *start,
+                           const void *end, size_t size) {
     if (offset < 0)
         return;
 

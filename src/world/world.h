@@ -23,7 +23,7 @@ typedef struct effect_pool {
     int first_points; // that a sim starts with
     bool is_endless;
     bool has_warned; // so its sims need not say the same again
-    int listed; // while the sims that are awake are being listed: where its next one goes
+    int listed;      // while the sims that are awake are being listed: where its next one goes
 
     // From its first frame on.
     mote_drawing *drawing;
@@ -62,12 +62,15 @@ typedef struct frustum {
     float tilt[2];   // what a distance from a side becomes across the view
 } frustum;
 
-enum { BLENDS_LIGHT = 1, BLENDS_MATTER = 2 };
+enum {
+    BLENDS_LIGHT = 1,
+    BLENDS_MATTER = 2
+};
 
 typedef struct world_texture {
     mote_texture image;
     const char *name;
-    int users; // pools
+    int users;  // pools
     int blends; // of its cards, while they are being grouped
 } world_texture;
 
@@ -139,7 +142,8 @@ void mote_destroy_drawing(mote_world *world, effect_pool *pool);
 
 // Sorts the visible cards, and fills the buffer and the batches. False if memory runs out.
 bool mote_write_quads(mote_world *world, const mote_quad_buffer *buffer);
-bool mote_read_quad_buffer(mote_quad_buffer *ours, const mote_quad_buffer *theirs, mote_error *error);
+bool mote_read_quad_buffer(mote_quad_buffer *ours, const mote_quad_buffer *theirs,
+                           mote_error *error);
 
 // Whether a sphere may be in view.
 static inline bool is_in_view(const frustum *sides, mote_vec3 centre, float radius) {

@@ -173,7 +173,7 @@ void mote_gpu_show(const gpu_sim *device, gpu_system *system, float blend) {
                            .position = system_pose(sim, plan).position,
                            .rotation = system_pose(sim, plan).rotation,
                            .scale = system_scale(sim, plan),
-.to_world = is_carried(sim, plan)};
+                           .to_world = is_carried(sim, plan)};
     if (show.blend < 1.0f || show.to_world)
         mote_gpu_dispatch_over(device->show, &show, show.rows);
 

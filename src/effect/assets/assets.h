@@ -75,6 +75,11 @@ void mote_decode_colors(texels *grid);
 
 bool mote_read_texture_value(compiler *c, const node *given, parameter_value *value);
 
+// effect/assets/sprite_images.c
+
+// A named texture's size is that of one frame.
+bool mote_read_sprite_image(const compiler *c, const node *given, sprite_image *image);
+
 // effect/assets/tables.c
 
 // Each returns the table's number, or -1. mote_add_constant_table copies the words.

@@ -45,7 +45,8 @@
     F(fades, NUMBER) F(steps_with_next, NUMBER) F(counts_on_cpu, NUMBER) \
     F(state_columns, NUMBER) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
-    F(strand_column, NUMBER) F(blended, LIST, blended_column) F(emitters, LIST, emitter) \
+    F(strand_column, NUMBER) F(looks, STRUCT) \
+    F(blended, LIST, blended_column) F(emitters, LIST, emitter) \
     F(solvers, LIST, solver_pointer) F(first_look, INSIDE, stage) \
     F(prime, INSIDE, stage) F(step, INSIDE, stage) F(measure, INSIDE, stage) \
     F(events, INSIDE, system_events) F(styles, LIST, point_style) \
@@ -109,14 +110,15 @@
 #define POINT_STYLE(F) \
     F(kind, NUMBER) F(position, NUMBER) F(has_size, NUMBER) F(has_color, NUMBER) \
     F(has_blend, NUMBER) F(is_alpha, NUMBER) F(size, NUMBER) \
-    F(color, ARRAY) F(facing, INSIDE, facing_style) F(shape, NUMBER) F(image, INSIDE, texels) \
+    F(color, ARRAY) F(facing, INSIDE, facing_style) F(shape, NUMBER) \
+    F(image, INSIDE, sprite_image) \
     F(frames, INSIDE, flipbook) F(seconds, NUMBER) F(taper, NUMBER) F(head, NUMBER) \
     F(shadow, NUMBER) F(model, NUMBER) F(model_file, INSIDE, mesh_geometry)
 #define FACING(F) F(kind, NUMBER) F(direction, ARRAY) F(column, TEXT)
 #define FLIPBOOK(F) F(columns, NUMBER) F(rows, NUMBER) F(fps, NUMBER) F(shuffled, NUMBER)
-#define TEXELS(F) \
-    F(size, ARRAY) F(channels, SPANS, texel_count(it)) F(has_bounds, NUMBER) F(bounds, ARRAY) \
-    F(is_linear, NUMBER) F(is_lossy, NUMBER) F(maker, NUMBER)
+#define SPRITE_IMAGE(F) \
+    F(name, TEXT) F(size, ARRAY) F(channels, SPANS, channel_words(it)) F(has_bytes, NUMBER) \
+    F(is_grey, NUMBER) F(is_linear, NUMBER) F(digest, NUMBER)
 #define MESH(F) \
     F(point_count, NUMBER) F(line_count, NUMBER) F(triangle_count, NUMBER) \
     F(lines, SPAN, 2 * it->line_count) F(triangles, SPAN, 3 * it->triangle_count)
@@ -152,7 +154,7 @@
     S(birth_source, SOURCE) S(inherited_column, INHERITED) S(table, TABLE) \
     S(table_column, TABLE_COLUMN) S(solver_instance, SOLVER) S(solver_field, SOLVER_FIELD) \
     S(solver_run, SOLVER_RUN) S(point_style, POINT_STYLE) \
-    S(facing_style, FACING) S(flipbook, FLIPBOOK) S(texels, TEXELS) S(mesh, MESH) \
+    S(facing_style, FACING) S(flipbook, FLIPBOOK) S(sprite_image, SPRITE_IMAGE) S(mesh, MESH) \
     S(mesh_geometry, MESH_GEOMETRY) S(link_style, LINK_STYLE) S(scene_style, SCENE_STYLE) \
     S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) S(grid_style, GRID_STYLE) \
     S(shifted_input, SHIFTED_INPUT) S(blended_column, BLENDED) \

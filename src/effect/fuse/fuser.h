@@ -42,7 +42,7 @@ typedef struct fuser {
     solver_run_list solver_runs; // before the pass that is being built
 
     bool is_for_emitter; // the CPU runs this program for an emitter as a whole, even in a GPU sim
-    const ir_value *seen_motion; // P and then vel, for a force in the other space; or NULL
+    const ir_value *seen_motion;   // P and then vel, for a force in the other space; or NULL
     const parameter_value *moving; // the collider's pose that is being lowered, or NULL
 } fuser;
 

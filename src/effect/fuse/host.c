@@ -158,13 +158,15 @@ void mote_lower_value(fuser *f, const parameter_value *value, ir_value *result) 
 void mote_to_scene_coordinates(fuser *f, const system_plan *owner, int number, ir_value *values) {
     bool is_position =
         number == ATTRIBUTE_P || number == ATTRIBUTE_PREVIOUS_P || number == ATTRIBUTE_HIT_P;
-    apply_origin(f, IR_SUBTRACT, is_position && (owner == f->plan || is_shifted(owner->system)) ? f->origin : 0, values);
+    apply_origin(f, IR_SUBTRACT,
+                 is_position && (owner == f->plan || is_shifted(owner->system)) ? f->origin : 0,
+                 values);
 }
 
 // P less this is in the scene's coordinates, wherever it is read.
 static void read_scene_origin(fuser *f, ir_value *values) {
-    bool is_apart =
-        f->current && sees_shifts(f->plan, f->current) && !f->origin && f->current->list != LIST_EMIT;
+    bool is_apart = f->current && sees_shifts(f->plan, f->current) && !f->origin &&
+                    f->current->list != LIST_EMIT;
     for (int k = 0; k < 3; k++)
         values[k] = is_apart ? fuser_input(f, SCALAR_FLOAT, INPUT_ORIGIN + k) : ir_float(&f->ir, 0);
 }
@@ -184,8 +186,10 @@ static void read_variable(glsl_host *host, const glsl_variable *variable, ir_val
     if (variable->storage == STORAGE_ATTRIBUTE) {
         for (int i = 0; i < variable->type->size; i++)
             values[i] = *slot_value(f, attribute_slot(f, variable->handle) + i);
-        if (f->seen_motion && (variable->handle == ATTRIBUTE_P || variable->handle == ATTRIBUTE_VEL))
-            memcpy(values, f->seen_motion + 3 * (variable->handle - ATTRIBUTE_P), 3 * sizeof *values);
+        if (f->seen_motion &&
+            (variable->handle == ATTRIBUTE_P || variable->handle == ATTRIBUTE_VEL))
+            memcpy(values, f->seen_motion + 3 * (variable->handle - ATTRIBUTE_P),
+                   3 * sizeof *values);
         mote_to_scene_coordinates(f, f->plan, variable->handle, values);
     } else if (variable->handle == HANDLE_ORIGIN) {
         read_scene_origin(f, values);

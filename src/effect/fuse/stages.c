@@ -76,9 +76,10 @@ static bool note_order(const compiler *c, emitter *built) {
     for (int i = 0; i < birth->passes.count; i++) {
         ir_function function;
         if (!mote_ir_unpack(&birth->passes.items[i].program->ir, c->scratch, &function))
-return false;
+            return false;
         for (int k = 0; k < function.length; k++)
-            built->is_ordered |= function.code[k].op == IR_INPUT && function.code[k].immediate == INPUT_FIRST_BIRTH;
+            built->is_ordered |=
+                function.code[k].op == IR_INPUT && function.code[k].immediate == INPUT_FIRST_BIRTH;
     }
     return true;
 }
@@ -237,8 +238,20 @@ static bool build_step(system_plan *plan) {
     return mote_fuser_end(&f);
 }
 
+static void find_looks(particle_system *system) {
+    system->looks = (look_columns){{find_column(system, "Cd.r"), find_column(system, "Cd.g"),
+                                    find_column(system, "Cd.b"), find_column(system, "Cd.a")},
+                                   find_column(system, "pscale"),
+                                   find_column(system, "age"),
+                                   find_column(system, "life"),
+                                   find_column(system, "angle"),
+                                   find_column(system, "frame"),
+                                   find_column(system, "parent")};
+}
+
 static bool add_kept_columns(system_plan *plan) {
     particle_system *system = plan->system;
+    find_looks(system);
     system->all_columns = system->info.column_count + mote_integrator_columns(plan);
     for (int i = 0; i < system->events.listeners.count; i++) {
         listener at = system->events.listeners.items[i];

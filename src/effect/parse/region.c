@@ -69,9 +69,11 @@ bool mote_bind_region(system_plan *plan, operator_plan *op) {
     if (!path || !region)
         return false;
 
-    *region = (operator_plan){
-        .path = path, .where = given->where, .list = LIST_FORCES, .parameters = given,
-        .is_in_other_space = op->is_in_other_space};
+    *region = (operator_plan){.path = path,
+                              .where = given->where,
+                              .list = LIST_FORCES,
+                              .parameters = given,
+                              .is_in_other_space = op->is_in_other_space};
     op->region = region;
     int first = c->effect->parameters.count;
     if (!mote_define_operator(plan, mote_find_part("parts/region.glsl"), &region->defined) ||

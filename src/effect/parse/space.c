@@ -4,10 +4,9 @@
 #include <math.h>
 
 static const mote_parameter_info key = {
-    "space",     "choice",
-    "",          "",
-    "world local", "Fixes it in the world, or to the sim; by default, as its system is.",
-    -INFINITY,   INFINITY};
+    "space",   "choice",      "",
+    "",        "world local", "Fixes it in the world, or to the sim; by default, as its system is.",
+    -INFINITY, INFINITY};
 
 const mote_parameter_info *mote_space_key(const definition *defined, list_kind list) {
     for (int i = 0; i < defined->parameters.count; i++)

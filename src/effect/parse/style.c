@@ -112,7 +112,8 @@ static bool read_model(compiler *c, const node *map, point_style *style) {
     return !file || read_model_file(c, file, &style->model_file);
 }
 
-static bool read_frames(const node *given, const texels *image, flipbook *book, mote_error *error) {
+static bool read_frames(const node *given, const sprite_image *image, flipbook *book,
+                        mote_error *error) {
     if (given->kind != NODE_LIST || given->entries.count != 2)
         return mote_node_unexpected(given, "a list of the columns and the rows", error);
     if (!mote_node_int(given->entries.items[0].value, 1, MAX_FRAMES_ACROSS, &book->columns,
@@ -120,7 +121,8 @@ static bool read_frames(const node *given, const texels *image, flipbook *book, 
         !mote_node_int(given->entries.items[1].value, 1, MAX_FRAMES_ACROSS, &book->rows, error))
         return false;
 
-    return (image->size[0] % book->columns == 0 && image->size[1] % book->rows == 0) ||
+    return image->name ||
+           (image->size[0] % book->columns == 0 && image->size[1] % book->rows == 0) ||
            FAIL_AT(error, given->where,
                    "a texture of %d x %d pixels does not divide into %d x %d frames",
                    image->size[0], image->size[1], book->columns, book->rows);
@@ -162,14 +164,10 @@ static bool read_image(const system_plan *plan, const node *map, point_style *st
     const node *file = mote_node_get(map, "texture");
     int shape = file ? SHAPE_FROM_FILE : SHAPE_SPOT;
     int blend = style->kind == STYLE_VOLUME || style->is_alpha;
-    if (file && file->kind != NODE_SCALAR)
-        return mote_node_unexpected(file, "a file's name", c->error);
     if (!read_shape(map, shapes, "texture", &shape, c->error) ||
         !mote_node_choice(mote_node_get(map, "blend"), blends, "blend", &blend, c->error) ||
-        (file && !c->assets->texture(c->memory, node_text(file), file->where, &style->image)))
+        (file && !mote_read_sprite_image(c, file, &style->image)))
         return false;
-    if (file && (style->image.size[2] > 1 || style->image.has_bounds))
-        return FAIL_AT(c->error, file->where, "\"%s\" is a field, not an image", node_text(file));
 
     style->shape = (card_shape)shape;
     style->has_blend = mote_node_get(map, "blend");

@@ -25,8 +25,8 @@ bool mote_may_be_dark(const render_settings *settings, const render_layer *layer
         luminance(vec3_of(settings->tone.background)) < MIDDLE_GREY)
         return false;
 
-    float *const *channels = style->image.channels;
-    bool is_opaque = style->shape == SHAPE_FROM_FILE && !channels[3] && channels[0] != channels[1];
+    const sprite_image *image = &style->image;
+    bool is_opaque = image->channels[0] && !image->channels[3] && !image->is_grey;
     return style->is_alpha || (!style->has_blend && !is_opaque);
 }
 

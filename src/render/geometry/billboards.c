@@ -10,12 +10,6 @@
 #define SPOT_SPREAD 12.0
 #define TEXTURE_SPREAD 4.0
 
-// The soft spot has the light of a flat disc if its middle is this much brighter.
-#define SPOT_PEAK (5.0f / 3)
-
-// How much brighter than its middle a long streak's head is, and its tail dimmer.
-#define STREAK_SLOPE 0.8f
-
 typedef struct billboard {
     mote_vec3 at; // in the camera's frame
     mote_vec3 middle, along, side;
@@ -231,6 +225,17 @@ static float make_billboard(const card_layer *layer, int row, mote_card *out) {
 }
 
 void mote_make_billboards(const card_layer *layer, int first, int end) {
-    for (int row = first; row < end; row++)
-        layer->depths[row] = make_billboard(layer, row, &layer->cards[row]);
+    bool is_flat = layer->points.style->facing.kind == FACING_CAMERA && !layer->is_tile &&
+                   !layer->shadows && layer->lens->shutter == 0 &&
+                   layer->lens->eye.lens_radius == 0;
+    if (!is_flat) {
+        for (int row = first; row < end; row++)
+            layer->depths[row] = make_billboard(layer, row, &layer->cards[row]);
+        return;
+    }
+
+    LANES_CHOOSE(layer->simd, mote_make_flat_cards)(layer, first, end);
+    int frames = layer->image ? layer->image->frames : 1;
+    for (int row = first; frames > 1 && row < end; row++)
+        layer->cards[row].frame = mote_point_frame(&layer->points, row, frames);
 }

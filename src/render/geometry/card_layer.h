@@ -1,6 +1,7 @@
 // What billboards.c and ribbons.c share: a layer's particles, and a slot for the card of each.
 #pragma once
 
+#include "base/simd/dispatch.h"
 #include "render/point_set.h"
 
 #define CARD_CHUNK 2048 // slots
@@ -15,6 +16,12 @@
 // The soft spot has the spread of a flat disc if it reaches this many of its radii.
 #define SPOT_REACH 1.7320508f
 
+// The soft spot has the light of a flat disc if its middle is this much brighter.
+#define SPOT_PEAK (5.0f / 3)
+
+// How much brighter than its middle a long streak's head is, and its tail dimmer.
+#define STREAK_SLOPE 0.8f
+
 typedef struct card_layer {
     point_set points;
     const frame_camera *lens;
@@ -24,10 +31,16 @@ typedef struct card_layer {
     mote_card *cards;
     float *depths; // 0 for a slot with no card
     bool is_tile;
+    mote_simd simd;
 } card_layer;
 
 // Fills the slots of the rows from `first` up to `end` with sprites, streaks or splats.
 void mote_make_billboards(const card_layer *layer, int first, int end);
+
+// The same, for cards that face the camera and that only antialiasing spreads. It leaves their
+// frames at 0, and may write up to MAX_LANES slots too many.
+typedef void flat_card_maker(const card_layer *layer, int first, int end);
+LANES_DECLARE(flat_card_maker, mote_make_flat_cards);
 
 // A card fades as it comes within two sizes of a perspective camera, as dots do.
 static inline float near_fade(const view *eye, float depth, float size) {

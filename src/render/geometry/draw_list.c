@@ -1,6 +1,7 @@
 // The draw list: the cards of all layers, in the order in which they are drawn.
 #include "render/geometry/draw_list.h"
 
+#include "base/simd/dispatch.h"
 #include "base/threads/parallel.h"
 #include "render/geometry/card_layer.h"
 #include "render/geometry/textures.h"
@@ -105,6 +106,15 @@ static bool add_grids(arena *memory, draw_list *list, const mote_effect *effect,
     return mote_reserve_grid_layers(memory, &list->grids);
 }
 
+static bool name_textures(arena *memory, const draw_list *list, mote_geometry *frame) {
+    const char **names = NEW_ARRAY(memory, const char *, list->textures.count + 1);
+    for (int i = 0; names && i < list->batches.count; i++)
+        if (list->batches.items[i].texture != MOTE_NO_TEXTURE)
+            names[list->batches.items[i].texture] = list->batches.items[i].layer->style->image.name;
+    frame->texture_names = names;
+    return names != NULL;
+}
+
 bool mote_draw_list_reserve(draw_list *list, const int *capacities) {
     int64_t slots = (int64_t)list->faces.room + list->grids.most_cards;
     int heads = 0;
@@ -115,7 +125,7 @@ bool mote_draw_list_reserve(draw_list *list, const int *capacities) {
             heads = MAX(heads, capacities[layer->style->head]);
     }
 
-    size_t count = (size_t)slots + 1;
+    size_t count = (size_t)slots + MAX_LANES;
     size_t longest = MAX(count, (size_t)heads);
     if (slots > INT_MAX - CARD_CHUNK ||
         !mote_replace(list->context, &list->slots, count, 2 * sizeof(mote_card)) ||
@@ -147,7 +157,7 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
     if (!classify_layers(memory, list, effect, settings,
                          keeps_dots && effect->style.shutter == 0) ||
         !add_shadows(memory, list) || (meshes->has_alpha && !add_face_texture(memory, list)) ||
-        !add_grids(memory, list, effect, settings)) {
+        !add_grids(memory, list, effect, settings) || !name_textures(memory, list, frame)) {
         mote_release_grid_layers(&list->grids);
         return NULL;
     }
@@ -188,9 +198,9 @@ static void make_chunk(void *job, int chunk, int worker) {
                          MIN((chunk + 1) * CARD_CHUNK, layer->points.sprites.count));
 }
 
-// Fills the slots from `first` on with one batch's cards. Returns how many slots it took.
+// Fills slots with one batch's cards. Returns how many slots it took.
 static int build_batch(const draw_list *list, int number, const mote_sim *sim,
-                       const frame_camera *lens, int first) {
+                       const frame_camera *lens, card_slots to) {
     const card_batch *batch = &list->batches.items[number];
     style_kind kind = batch->layer->style->kind;
     card_layer layer = {mote_layer_points(batch->layer, sim),
@@ -198,17 +208,20 @@ static int build_batch(const draw_list *list, int number, const mote_sim *sim,
                         batch->texture,
                         batch->texture < 0 ? NULL : &list->textures.items[batch->texture],
                         kind == STYLE_VOLUME ? list->shadows : NULL,
-                        list->slots + first,
-                        list->depths + first,
-                        batch->is_tile};
+                        to.cards,
+                        to.depths,
+                        batch->is_tile,
+                        list->context->desc.simd};
 
     int count = layer.points.sprites.count;
-    uint32_t *ranks = list->ranks + first;
+    uint32_t *ranks = to.ranks;
     for (int row = 0; row < count; row++)
         ranks[row] = point_rank(&layer.points, row);
 
     if (kind == STYLE_RIBBONS)
         mote_make_ribbons(&layer, sim, ranks, &list->scratch);
+    else if (count <= CARD_CHUNK)
+        mote_make_billboards(&layer, 0, count);
     else
         mote_parallel_for(list->context, DIVIDE_UP(count, CARD_CHUNK), make_chunk, &layer);
 
@@ -217,6 +230,17 @@ static int build_batch(const draw_list *list, int number, const mote_sim *sim,
     for (int row = 0; row < count; row++)
         ranks[row] = (uint32_t)number << RANK_BITS | (ranks[row] & RANK_MASK);
     return count;
+}
+
+int mote_draw_list_fill(const draw_list *list, const mote_sim *sim, const frame_camera *lens,
+                        const mote_light *light, card_slots to) {
+    if (list->shadows)
+        cast_shadows(list, sim, light);
+
+    int slots = 0;
+    for (int i = 0; i < list->batches.count; i++)
+        slots += build_batch(list, i, sim, lens, slots_from(to, slots));
+    return slots;
 }
 
 // As build_batch, for all grids.
@@ -249,14 +273,12 @@ static void gather_chunk(void *job, int chunk, int worker) {
 
 void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_camera *lens,
                           mote_geometry *frame) {
-    if (list->shadows)
-        cast_shadows(list, sim, &frame->light);
-
     int slots = (int)list->faces.count;
     bool is_sorted = list->is_sorted || slots > 0;
     slots += build_grids(list, sim, lens, &frame->light, slots);
-    for (int i = 0; i < list->batches.count; i++)
-        slots += build_batch(list, i, sim, lens, slots);
+    slots += mote_draw_list_fill(
+        list, sim, lens, &frame->light,
+        slots_from((card_slots){list->slots, list->depths, list->ranks}, slots));
 
     // The bits of positive floats rise with their values.
     int count = 0;

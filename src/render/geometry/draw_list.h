@@ -14,6 +14,17 @@ typedef struct card_batch {
     bool is_tile; // its sprites fill their cards, and may abut
 } card_batch;
 
+// Where cards are built. Each array needs MAX_LANES spare slots at its end.
+typedef struct card_slots {
+    mote_card *cards;
+    float *depths; // 0 for a slot with no card
+    uint32_t *ranks;
+} card_slots;
+
+static inline card_slots slots_from(card_slots all, int first) {
+    return (card_slots){all.cards + first, all.depths + first, all.ranks + first};
+}
+
 typedef struct draw_list {
     const mote_context *context;
     LIST(card_batch) batches;
@@ -58,6 +69,11 @@ void mote_draw_list_destroy(draw_list *list);
 // Makes room for `faces.room` faces, and that many points of each system. No frame can be built
 // until this has succeeded.
 bool mote_draw_list_reserve(draw_list *list, const int *capacities);
+
+// Builds the cards of the sim's particles, unsorted, in a slot for each particle of each batch.
+// Returns the number of slots.
+int mote_draw_list_fill(const draw_list *list, const mote_sim *sim, const frame_camera *lens,
+                        const mote_light *light, card_slots to);
 
 // Adds the other cards to the faces, lit by the frame's light, and sorts all if any are alpha
 // blended.

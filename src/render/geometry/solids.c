@@ -215,7 +215,8 @@ static void pose_collider(const solid_source *from, const mote_sim *sim) {
     if (is_local && sim->motion.is_posed) {
         placed.scale = sim_scale(sim).y;
         placed.position = pose_apply(sim->motion.goal, with_scale(sim, placed.position));
-        placed.rotation = mote_quat_mul(sim->motion.goal.rotation, mirror_rotation(sim_scale(sim), placed.rotation));
+        placed.rotation = mote_quat_mul(sim->motion.goal.rotation,
+                                        mirror_rotation(sim_scale(sim), placed.rotation));
     }
     from->instances[0] = placed;
 }

@@ -1,6 +1,8 @@
 // The textures of cards: built-in shapes, and images cut into frames.
 #include "render/geometry/textures.h"
 
+#include "base/checksum.h"
+#include "base/shared.h"
 #include "math/color.h"
 #include "mote/noise.h"
 
@@ -24,6 +26,12 @@ static float inside(float distance) {
 static float glare(float distance, float core) {
     float window = MAX(1 - distance * distance, 0);
     return window * window * core * core / (distance * distance + core * core);
+}
+
+static shape_sample spot(mote_vec2 at, int frame) {
+    (void)frame;
+    float window = MAX(1 - mote_vec2_length_squared(at), 0);
+    return (shape_sample){window * window * window * window, 1};
 }
 
 static shape_sample glow(mote_vec2 at, int frame) {
@@ -110,6 +118,7 @@ static const struct {
     int side;
     int frames;
 } shapes[] = {
+    [SHAPE_SPOT] = {spot, 64, 1},
     [SHAPE_GLOW] = {glow, 128, 1},
     [SHAPE_DISC] = {disc, 128, 1},
     [SHAPE_RING] = {ring, 128, 1},
@@ -119,11 +128,11 @@ static const struct {
     [SHAPE_FLAME] = {flame, 64, FLAME_FRAMES},
 };
 
-static mote_vec4 shape_texel(const point_style *style, const mote_texture *texture, int frame,
-                             int x, int y) {
+static mote_vec4 shape_texel(card_shape shape, const mote_texture *texture, int frame, int x,
+                             int y) {
     mote_vec2 at = {(float)(2 * x + 1) / (float)texture->width - 1,
                     (float)(2 * y + 1) / (float)texture->height - 1};
-    shape_sample found = shapes[style->shape].paint(at, frame);
+    shape_sample found = shapes[shape].paint(at, frame);
     float light = found.opacity * found.grey;
     return mote_vec4_make(light, light, light, found.opacity);
 }
@@ -135,7 +144,7 @@ static mote_vec4 shape_texel(const point_style *style, const mote_texture *textu
 static mote_vec4 image_texel(const point_style *style, const mote_texture *texture, int frame,
                              int x, int y) {
     const flipbook *sheet = &style->frames;
-    float *const *channels = style->image.channels;
+    const sprite_image *image = &style->image;
     int row = (sheet->rows - 1 - frame / sheet->columns) * texture->height + y;
     int at = row * style->image.size[0] + frame % sheet->columns * texture->width + x;
 
@@ -143,34 +152,54 @@ static mote_vec4 image_texel(const point_style *style, const mote_texture *textu
     float brightest = is_linear ? BRIGHTEST_TEXEL : 1;
     float color[3];
     for (int k = 0; k < 3; k++) {
-        float value = channels[k] ? mote_clamp(channels[k][at], 0, brightest) : 0;
+        float value = image->channels[k] ? mote_clamp(image_value(image, k, at), 0, brightest) : 0;
         color[k] = is_linear ? value : mote_srgb_to_linear(value);
     }
-    if (!channels[3])
-        return mote_vec4_make(color[0], color[1], color[2],
-                              channels[0] == channels[1] ? MIN(color[0], 1) : 1);
+    if (!image->channels[3])
+        return mote_vec4_make(color[0], color[1], color[2], image->is_grey ? MIN(color[0], 1) : 1);
 
-    float alpha = mote_clamp(channels[3][at], 0, 1);
+    float alpha = mote_clamp(image_value(image, 3, at), 0, 1);
     float weight = is_linear ? 1 : alpha;
     return mote_vec4_make(color[0] * weight, color[1] * weight, color[2] * weight, alpha);
 }
 
+// All that decides the texels.
+typedef struct texture_recipe {
+    const point_style *style;
+    card_shape shape;
+    mote_texture texture;
+} texture_recipe;
+
+static void paint_texture(void *block, const void *argument) {
+    const texture_recipe *recipe = argument;
+    const mote_texture *out = &recipe->texture;
+    mote_vec4 *texel = block;
+    for (int frame = 0; frame < out->frames; frame++)
+        for (int y = 0; y < out->height; y++)
+            for (int x = 0; x < out->width; x++)
+                *texel++ = recipe->shape == SHAPE_FROM_FILE
+                               ? image_texel(recipe->style, out, frame, x, y)
+                               : shape_texel(recipe->shape, out, frame, x, y);
+}
+
+// A disc stands in for a texture of the host's.
 bool mote_make_texture(arena *memory, const point_style *style, mote_texture *out) {
     const flipbook *sheet = &style->frames;
-    bool is_image = style->shape == SHAPE_FROM_FILE;
-    if (is_image)
-        *out =
-            (mote_texture){style->image.size[0] / sheet->columns,
-                           style->image.size[1] / sheet->rows, sheet->columns * sheet->rows, NULL};
+    const sprite_image *image = &style->image;
+    int frames = sheet->columns * sheet->rows;
+    if (image->name)
+        *out = (mote_texture){image->size[0], image->size[1], frames, NULL};
+    else if (style->shape == SHAPE_FROM_FILE)
+        *out = (mote_texture){image->size[0] / sheet->columns, image->size[1] / sheet->rows, frames,
+                              NULL};
     else
         *out = (mote_texture){shapes[style->shape].side, shapes[style->shape].side,
                               shapes[style->shape].frames, NULL};
 
-    mote_vec4 *texel = NEW_ARRAY(memory, mote_vec4, (size_t)out->width * out->height * out->frames);
-    out->texels = texel;
-    for (int frame = 0; texel && frame < out->frames; frame++)
-        for (int y = 0; y < out->height; y++)
-            for (int x = 0; x < out->width; x++)
-                *texel++ = (is_image ? image_texel : shape_texel)(style, out, frame, x, y);
+    texture_recipe recipe = {style, image->name ? SHAPE_DISC : style->shape, *out};
+    const int layout[] = {(int)recipe.shape, out->width, out->height, out->frames, image->size[0]};
+    size_t size = (size_t)out->width * out->height * out->frames * sizeof(mote_vec4);
+    out->texels = mote_arena_share(memory, mote_checksum(image->digest, layout, sizeof layout),
+                                   size, paint_texture, &recipe);
     return out->texels != NULL;
 }

@@ -45,8 +45,8 @@ static void find_on_device(dot_layer *layer, const mote_sim *sim, const char *sy
 dot_layer mote_dot_layer(const mote_gl_renderer *renderer, const mote_sim *sim, int index,
                          bool is_on_device) {
     const mote_dots *dots = &renderer->drawing->frame.dots[index];
-    dot_layer layer = {.uniforms = {renderer->eye, dots->size * sim_scale(sim).y, dots->color, renderer->gain,
-                                    .has_depths = renderer->depths != NULL,
+    dot_layer layer = {.uniforms = {renderer->eye, dots->size * sim_scale(sim).y, dots->color,
+                                    renderer->gain, .has_depths = renderer->depths != NULL,
                                     .fades = renderer->host_depths != NULL}};
     memcpy(layer.uniforms.corners, renderer->framebuffer->corners, sizeof layer.uniforms.corners);
     (is_on_device ? find_on_device : find_on_host)(&layer, sim,

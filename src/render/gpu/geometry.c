@@ -56,8 +56,8 @@ static point_uniforms point_uniforms_of(const job *work, const render_layer *lay
                              .facing = (int32_t)style->facing.kind,
                              .facing_direction = vec3_of(style->facing.direction),
                              .pose = system_pose(sim, &sim->effect->systems[system]).rotation,
-.pose_scale = system_scale(sim, &sim->effect->systems[system]),
-.lag = (float)shown_lag(sim),
+                             .pose_scale = system_scale(sim, &sim->effect->systems[system]),
+                             .lag = (float)shown_lag(sim),
                              .shown_time = (float)shown_time(sim)};
 
     find_shown(work, system, COLUMN_P, 3, points.positions);

@@ -312,7 +312,7 @@ float mote_place_scene_colliders(mote_sim *sim, const system_state *state) {
         if (!of->layer) {
             widest_turn = fmaxf(widest_turn, set_inputs(sim, of, values, jumps));
         } else if ((of->is_in_other_space && sim->motion.is_posed) ||
- !is_recorded(progress, values, jumps)) {
+                   !is_recorded(progress, values, jumps)) {
             memcpy(progress->values, values, sizeof values);
             progress->jumps = jumps;
             progress->has_record = has_changed = true;

@@ -18,8 +18,10 @@ static bool create_lists(mote_sim *sim, int system, int world_capacity) {
 
 static bool follow(mote_sim *sim, mote_colliders *set, followed_collider *slots) {
     followed_set *world = &sim->colliders->world;
-    *world = (followed_set){
-        .set = set, .slots = slots, .goal_step = (double)-sim->effect->warm_steps, .is_stale = true};
+    *world = (followed_set){.set = set,
+                            .slots = slots,
+                            .goal_step = (double)-sim->effect->warm_steps,
+                            .is_stale = true};
     if (slots)
         memset(slots, 0, set->slots_used * sizeof *slots);
     memcpy(world->origin, set->origin, sizeof world->origin);
@@ -40,7 +42,9 @@ bool mote_create_colliders(mote_sim *sim, mote_colliders *set) {
 
     state->colliders = NEW_ARRAY(&sim->memory, collider_progress, effect->colliders.count);
     state->lists = NEW_ARRAY(&sim->memory, system_lists, effect->info.system_count);
-    if (!state->colliders || !state->lists || (set && has_world && !follow(sim, set, NEW_ARRAY(&sim->memory, followed_collider, set->desc.max_colliders))))
+    if (!state->colliders || !state->lists ||
+        (set && has_world &&
+         !follow(sim, set, NEW_ARRAY(&sim->memory, followed_collider, set->desc.max_colliders))))
         return false;
 
     for (int i = 0; i < effect->info.system_count; i++)

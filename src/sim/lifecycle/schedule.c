@@ -96,13 +96,15 @@ static double track_emitter(mote_sim *sim, const system_state *state, emitter_tr
         for (int k = 0; k < 3; k++) {
             float elapsed = (float)(times[k] - sim->now.start);
             poses[k] = mote_pose_on_leg(leg, path_time(sim, times[k]));
-            offsets[k] = mote_quat_rotate(poses[k].rotation,
-                                          with_scale(sim, mote_vec3_add_scaled(own.first, velocity, elapsed)));
+            offsets[k] = mote_quat_rotate(
+                poses[k].rotation,
+                with_scale(sim, mote_vec3_add_scaled(own.first, velocity, elapsed)));
         }
 
         distance =
             mote_vec3_length(mote_vec3_add(mote_vec3_sub(poses[2].position, poses[0].position),
-                                           mote_vec3_sub(offsets[2], offsets[0]))) / sim_scale(sim).y;
+                                           mote_vec3_sub(offsets[2], offsets[0]))) /
+            sim_scale(sim).y;
         if (!state->system->is_local)
             velocity = mote_vec3_add(mote_quat_rotate(poses[1].rotation, with_scale(sim, velocity)),
                                      velocity_at(leg->velocity, offsets[1]));
@@ -148,8 +150,8 @@ static void emit_bursts(mote_sim *sim, system_state *state, int index, time_span
         double time = times->start + (double)k * times->every;
         state->emitters[index].strand.is_open = true;
         spawn(sim, state, index,
-              (spawn_batch){thinned_burst(state, kept_burst(sim, state, index, times->burst), k), fmax(sim->now.end - time, 0), 0,
-                            false});
+              (spawn_batch){thinned_burst(state, kept_burst(sim, state, index, times->burst), k),
+                            fmax(sim->now.end - time, 0), 0, false});
     }
 }
 
@@ -311,7 +313,8 @@ void mote_reset_emitters(system_state *state) {
 
 void mote_emit_counts(mote_sim *sim, system_state *state) {
     for (int i = 0; i < state->system->emitters.count; i++)
-        mote_emit_at_once(sim, state, i, kept_burst(sim, state, i, state->system->emitters.items[i].count));
+        mote_emit_at_once(sim, state, i,
+                          kept_burst(sim, state, i, state->system->emitters.items[i].count));
 }
 
 void mote_refill_pool(mote_sim *sim, system_state *state) {

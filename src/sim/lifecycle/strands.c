@@ -78,7 +78,8 @@ void mote_follow_position(mote_sim *sim, system_state *state, int index, mote_ve
                           mote_vec3 last) {
     strand_state *strand = &state->emitters[index].strand;
     if (has_leapt(strand, first)) {
-        strand->pose.position = pose_apply(strand->pose, with_scale(sim, mote_vec3_sub(strand->position, first)));
+        strand->pose.position =
+            pose_apply(strand->pose, with_scale(sim, mote_vec3_sub(strand->position, first)));
         if (is_settled(strand, sim->now.start))
             end_strand(sim, state, index, sim->now.start, !state->system->is_local);
         strand->leap_time = sim->now.start;
