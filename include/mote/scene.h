@@ -28,6 +28,10 @@ typedef struct mote_scene_desc {
     // If not NULL, a scene built with mote/draft.h, used instead of reading the file. The path is
     // still used to find the files that the scene names.
     const struct mote_draft *draft;
+
+    // Use only the calling thread, and nothing of the context but its callbacks, which must then be
+    // thread-safe. Other threads may go on using the context, and load in this way too.
+    bool in_background;
 } mote_scene_desc;
 
 MOTE_API void mote_scene_desc_init(mote_scene_desc *desc, size_t size);

@@ -70,23 +70,31 @@ static void number_births(fuser *f, const operator_plan *op) {
     }
 }
 
-static bool note_order(const compiler *c, emitter *built) {
-    const stage *birth = &built->birth;
-    built->is_ordered = built->file.columns;
-    for (int i = 0; i < birth->passes.count; i++) {
-        ir_function function;
-        if (!mote_ir_unpack(&birth->passes.items[i].program->ir, c->scratch, &function))
-            return false;
-        for (int k = 0; k < function.length; k++)
-            built->is_ordered |=
-                function.code[k].op == IR_INPUT && function.code[k].immediate == INPUT_FIRST_BIRTH;
+static bool reads_birth_number(const operator_plan *op) {
+    for (int i = 0; op->shader && i < op->shader->globals.count; i++) {
+        const glsl_variable *used = op->shader->globals.items[i];
+        if (used->storage == STORAGE_EXTERNAL && used->handle == HANDLE_BIRTH_NUMBER)
+            return true;
     }
-    return true;
+    return false;
+}
+
+// A built-in shape reads that number also for its even pattern, of which any part is even.
+static bool is_ordered(const system_plan *plan, const operator_plan *op) {
+    bool is = op->points.columns || is_built_in_as(op, "lattice") ||
+              mote_node_get(op->parameters, "steps");
+    for (int i = 0; i < plan->operators.count; i++) {
+        const operator_plan *other = &plan->operators.items[i];
+        is |= (other == op || other->list == LIST_INIT) && is_users(other) &&
+              reads_birth_number(other);
+    }
+    return is;
 }
 
 static bool build_births(system_plan *plan, const operator_plan *op, emitter *built) {
     fuser f;
     built->file = op->points;
+    built->is_ordered = is_ordered(plan, op);
     built->file_columns = NEW_ARRAY(plan->compiler->memory, int, op->points.column_count);
     if (!built->file_columns || !mote_fuser_begin(&f, plan, &built->birth))
         return false;
@@ -122,7 +130,7 @@ static bool build_births(system_plan *plan, const operator_plan *op, emitter *bu
     mote_enter_system_frame(&f, op);
     mote_fuse_init(&f);
     mote_start_display_columns(&f, op);
-    return mote_fuser_end(&f) && note_order(plan->compiler, built);
+    return mote_fuser_end(&f);
 }
 
 // A program of one row, which stores a value as it is at each of some times in the substep. A value

@@ -191,6 +191,38 @@ void mote_scene_desc_init(mote_scene_desc *desc, size_t size) {
     write_desc(desc, size, &default_desc);
 }
 
+static mote_effect *load(mote_context *context, const char *path, const mote_scene_desc *desc,
+                         bool fuse, mote_error *error) {
+    arena memory = {.context = context, .error = error};
+    context->scene = path;
+    context->folder = desc->folder;
+    const node *scene = read_scene(&memory, path, desc);
+    mote_effect *effect =
+        scene ? mote_effect_compile(context, &memory, scene, &mote_file_assets, fuse) : NULL;
+
+    context->scene = context->folder = NULL;
+    mote_arena_release(&memory);
+    if (effect && desc->native && !mote_compile_native(effect, error)) {
+        mote_effect_destroy(effect);
+        return NULL;
+    }
+    return effect;
+}
+
+// In a context of its own, with one thread and its own scratch, and then hands the effect over.
+static mote_effect *load_apart(mote_context *context, const char *path, const mote_scene_desc *desc,
+                               bool fuse, mote_error *error) {
+    mote_context own = {.desc = context->desc, .shared = context->shared};
+    own.desc.threads = 1;
+    mote_effect *effect = load(&own, path, desc, fuse, error);
+    mote_release(context, own.scratch);
+    if (effect) {
+        effect->context = context;
+        effect->memory.context = context;
+    }
+    return effect;
+}
+
 mote_effect *mote_load_scene(mote_context *context, const char *path, const mote_scene_desc *desc,
                              bool fuse, mote_error *error) {
     mote_scene_desc wanted = default_desc;
@@ -199,19 +231,8 @@ mote_effect *mote_load_scene(mote_context *context, const char *path, const mote
 
     // The compiler reads its own errors, so it always needs somewhere to put them.
     mote_error failure = {0};
-    arena memory = {.context = context, .error = &failure};
-    context->scene = path;
-    context->folder = wanted.folder;
-    const node *scene = read_scene(&memory, path, &wanted);
     mote_effect *effect =
-        scene ? mote_effect_compile(context, &memory, scene, &mote_file_assets, fuse) : NULL;
-
-    context->scene = context->folder = NULL;
-    mote_arena_release(&memory);
-    if (effect && wanted.native && !mote_compile_native(effect, &failure)) {
-        mote_effect_destroy(effect);
-        effect = NULL;
-    }
+        (wanted.in_background ? load_apart : load)(context, path, &wanted, fuse, &failure);
     if (!effect && error)
         *error = failure;
     return effect;

@@ -1,6 +1,7 @@
 // The draw list: the cards of all layers, in the order in which they are drawn.
 #include "render/geometry/draw_list.h"
 
+#include "base/context.h"
 #include "base/simd/dispatch.h"
 #include "base/threads/parallel.h"
 #include "render/geometry/card_layer.h"
