@@ -14,6 +14,7 @@
 #include "mote/render.h"
 #include "mote/scene.h"
 #include "mote/snapshot.h"
+#include "mote/world.h"
 
 #include <stdio.h>
 #include <stdlib.h>
