@@ -45,7 +45,7 @@ TEST(an_initialiser_writes_exactly_the_size_that_it_is_given) {
     CHECK_INIT(mote_constraints_move, .size = sizeof wanted, .seconds = 1.0f / 60, .rate = 3000,
                .self_collision = true);
     CHECK_INIT(mote_sim_desc, .size = sizeof wanted, .seed = MOTE_SCENE_SEED,
-               .rotation = {0, 0, 0, 1}, .max_catch_up_seconds = 0.25);
+               .rotation = {0, 0, 0, 1}, .max_catch_up_seconds = 0.25, .scale = 1);
     CHECK_INIT(mote_camera, sizeof wanted, {0, 0, 10}, {0, 0, 0}, {0, 1, 0},
                MOTE_PROJECTION_PERSPECTIVE, 35, 10, 0, 0);
     CHECK_INIT(mote_drawing_desc, .size = sizeof wanted, 16.0f / 9, 5);
