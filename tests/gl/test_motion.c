@@ -102,6 +102,35 @@ TEST(a_rate_counts_the_particles) {
     pair_close(&pair);
 }
 
+TEST(a_scaled_and_mirrored_sim_agrees_also_after_a_restart) {
+    mote_sim_desc desc = mote_sim_defaults();
+    desc.position = mote_vec3_make(3, 1, 2);
+    desc.rotation = mote_quat_normalize(mote_quat_make(0.3f, -0.5f, 0.2f, 0.8f));
+    desc.scale = 2;
+    desc.mirrored = true;
+    sim_pair pair;
+    pair_open(&pair,
+              ONE_SYSTEM
+              "    space: local\n"
+              "    emit: [sphere: {count: 20, rate: 100, speed: 1, life: 0.11}]\n"
+              "    forces: [gravity: {space: world}]\n"
+              "  - name: children\n"
+              "    emit: [point: {source: s, event: death, count: 1, inherit_velocity: 1}]\n"
+              "    capacity: 100\n"
+              "    forces: [vortex: {space: local}]\n",
+              &(run_setup){.sim = &desc});
+    for (int i = 0; i < 2; i++) {
+        pair_step(&pair, 12);
+        pair_check_agreement(&pair, "a scaled sim", TOLERANCE);
+        assert_near(mote_sim_points(pair.gpu.sim, "s")->x[0],
+                    mote_sim_points(pair.cpu.sim, "s")->x[0], TOLERANCE);
+        desc.scale = 0.5f;
+        require(mote_sim_restart(pair.cpu.sim, &desc, NULL) &&
+                mote_sim_restart(pair.gpu.sim, &desc, NULL));
+    }
+    pair_close(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_before_the_first_step_reaches_the_burst_and_the_prewarm),
@@ -109,6 +138,7 @@ int main(void) {
         cmocka_unit_test(first_looks_and_interpolated_looks_agree),
         cmocka_unit_test(ribbons_get_the_same_last_points),
         cmocka_unit_test(trails_break_at_the_same_teleports),
+        cmocka_unit_test(a_scaled_and_mirrored_sim_agrees_also_after_a_restart),
         cmocka_unit_test(a_rate_counts_the_particles),
     };
     gpu_open();
