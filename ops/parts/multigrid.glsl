@@ -110,8 +110,10 @@ void relax(int number) {
     own += residual * (weight / diagonal);
 
     // Averaging and interpolating both blur, so a coarse level's result is sharpened to make up.
+    float axes = dot(vec3(greaterThan(cellCount(), ivec3(1))), vec3(1.0));
     if (_level() > 0 && number == relaxations - 1)
-        own -= divergence * (SHARPENING * dot(vec3(greaterThan(cellCount(), ivec3(1))), vec3(1.0)) / diagonal);
+        own -= divergence * (SHARPENING * axes / diagonal);
+
     if (number % 2 == 0)
         relaxed = own;
     else

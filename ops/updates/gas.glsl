@@ -67,8 +67,8 @@ vec3 curlOfVelocity() {
     return vec3(z.y - y.z, x.z - z.x, y.x - x.y);
 }
 
-// Fedkiw, Stam and Jensen, "Visual Simulation of Smoke", 2001. It is uneven, as a symmetric scene would
-// otherwise stay so for ever.
+// Fedkiw, Stam and Jensen, "Visual Simulation of Smoke", 2001. It is uneven, as a symmetric scene
+// would otherwise stay so for ever.
 vec3 confinement() {
     vec3 slope;
     for (int axis = 0; axis < 3; axis++)
