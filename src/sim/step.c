@@ -68,7 +68,10 @@ static void substep(mote_sim *sim, system_state *state) {
         respawn(sim, state);
         PROFILE_LAP(sim, state, births);
     }
-    rows->measure(sim, state);
+    if (state->system->measure.passes.count > 0) {
+        rows->measure(sim, state);
+        PROFILE_LAP(sim, &sim->systems[listed_system_count(sim->effect)], passes[0]);
+    }
 }
 
 static void count_substeps(mote_sim *sim) {

@@ -31,10 +31,11 @@ static inline int expected_read(const mote_grid_info *grid, int row, int x, int 
     int found = 0;
     for (int axis = 0, stride = 1; axis < 3; stride *= grid->cells[axis++]) {
         int cells = grid->cells[axis];
-        int at = cells > 1 ? row / stride % cells + offset[axis] : 0;
+        int at = cells > 1 ? row % cells + offset[axis] : 0;
+        row /= MAX(cells, 1);
         if (grid->wrap == MOTE_GRID_ZERO && (at < 0 || at >= cells))
             return 0;
-        at = grid->wrap == MOTE_GRID_REPEAT ? (at + 100 * cells) % cells : at;
+        at = grid->wrap == MOTE_GRID_REPEAT ? (at + 100 * cells) % MAX(cells, 1) : at;
         found += stride * MIN(MAX(at, 0), cells - 1);
     }
     return found + 1;

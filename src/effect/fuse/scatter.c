@@ -82,6 +82,9 @@ bool mote_build_measures(system_plan *plan) {
     const compiler *c = plan->compiler;
     const operator_plan measuring = {
         .where = plan->system->where, .list = LIST_UPDATE, .passes = 1};
+    if (plan - c->plans == listed_system_count(c->effect))
+        plan->system->step.passes.items[0].name = "measures"; // whose time a profile shows there
+
     fuser f = {0};
     for (int i = 0; i < c->measures.count; i++) {
         const measure_plan *next = &c->measures.items[i];

@@ -204,7 +204,12 @@ bool mote_bind_sampler(system_plan *plan, const node *system, bool needs_grid,
     value->kind = VALUE_TEXTURE;
     value->texture = texture;
     value->attribute = mote_read_attribute_name(other, attribute_name);
-    return value->attribute >= 0;
+    if (value->attribute < 0)
+        return false;
+
+    // Such a sampler can only be scattered to.
+    other->attributes.items[value->attribute].is_updated |= !grid;
+    return true;
 }
 
 bool mote_names_attribute(const node *given) {
