@@ -28,7 +28,7 @@
 
 static const char *const scenes[] = {
     SCENES "emitters.yaml", SCENES "forces.yaml", SCENES "colliders.yaml", SCENES "solvers.yaml",
-    SCENES "kernels.yaml",  SCENES "crowds.yaml", SCENES "looks.yaml"};
+    SCENES "kernels.yaml",  SCENES "crowds.yaml", SCENES "looks.yaml",     SCENES "grids.yaml"};
 
 static bool make_solvers(mote_context *context, const void *argument, mote_error *error) {
     (void)argument;

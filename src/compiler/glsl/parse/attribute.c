@@ -153,8 +153,7 @@ expression *mote_glsl_parse_external(parser *p, const token *name) {
     if (external)
         return parse_row(p, name, external);
     if (token_is(name, "cTDDimSize"))
-        return mote_glsl_literal(p, name->where, SCALAR_UINT,
-                                 (uint32_t)MAX(p->environment->dimension_count, 1));
+        return mote_glsl_literal(p, name->where, SCALAR_UINT, (uint32_t)p->dimensions->length);
 
     size_t output = prefix_length(name, "oTDPoint_", "oTDPoint_");
     size_t size = prefix_length(name, "cTDArraySize_", "cTDArraySizePoint_");

@@ -90,8 +90,7 @@ const glsl_type *mote_glsl_find_type(const parser *p, const char *name) {
     if (!type && p->at.in_library)
         type = mote_glsl_generic_type(name, p->at.variant);
     if (p->at.in_library && same_text(name, "_dimensions"))
-        type = mote_glsl_array_type(p->memory, vector_type(SCALAR_UINT, 1),
-                                    MAX(p->environment->dimension_count, 1));
+        type = p->dimensions;
     if (type)
         return type;
 
@@ -164,7 +163,9 @@ static bool begin(parser *p, arena *memory, const source *text,
                   const glsl_environment *environment) {
     token_list tokens = {0};
     *p = (parser){.memory = memory, .environment = environment, .shader = NEW(memory, glsl_shader)};
-    if (!p->shader || !mote_glsl_preprocess(memory, text, environment, &tokens))
+    p->dimensions = mote_glsl_array_type(memory, vector_type(SCALAR_UINT, 1),
+                                         MAX(environment->dimension_count, 1));
+    if (!p->shader || !p->dimensions || !mote_glsl_preprocess(memory, text, environment, &tokens))
         return false;
 
     p->at.next = tokens.items;

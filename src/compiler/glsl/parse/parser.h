@@ -50,6 +50,7 @@ typedef struct parser {
     LIST(library_entry) library;
     bool *indexed; // for each of the library's texts, and then each native function
     LIST(function *) builtins;
+    const glsl_type *dimensions; // uint[cTDDimSize]
 } parser;
 
 // As PARSE_ERROR, but evaluates to NULL.
