@@ -54,6 +54,7 @@ TEST(births_in_cells_agree) {
 
 TEST(kernels_scatter_to_rows) {
     check_scatter_to_rows(&(run_setup){.create = create_on_gpu});
+    check_scatter_to_neighbours(&(run_setup){.create = create_on_gpu});
 }
 
 TEST(measures_are_totals_means_and_bounds) {

@@ -130,23 +130,9 @@ TEST(slime_has_one_hash_on_all_threads_and_instruction_sets) {
     }
 }
 
-// A search pads its groups with repeated rows, which must not scatter.
 TEST(a_loop_over_neighbours_scatters_once_for_each_pair_on_any_threads) {
-    for (int threads = 1; threads <= 3; threads += 2) {
-        running run;
-        run_open(&run,
-                 ONE_SYSTEM "    attributes: {sent: float, received: float}\n"
-                            "    emit: [box: {count: 3001}]\n"
-                            "    update: [kernel: {uniforms: {to: {system: s, attribute: "
-                            "received}}, code: 'void main() { for (uint other : neighbours(0.1)) { "
-                            "sent += 1.0; scatterAdd(to, other, 1.0); } }'}]\n",
-                 &(run_setup){.threads = threads});
-        run_steps(&run, 1);
-        assert_between(column_sum(run.sim, "s", "sent"), 20000, 50000);
-        assert_memory_equal(run_floats(&run, "sent"), run_floats(&run, "received"),
-                            3001 * sizeof(float));
-        run_close(&run);
-    }
+    check_scatter_to_neighbours(NULL);
+    check_scatter_to_neighbours(&(run_setup){.threads = 3});
 }
 
 TEST(a_snapshot_carries_a_grid_on) {

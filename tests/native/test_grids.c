@@ -10,6 +10,7 @@ TEST(a_cell_reads_its_neighbours) {
 
 TEST(kernels_scatter_to_rows) {
     check_scatter_to_rows(&native);
+    check_scatter_to_neighbours(&native);
 }
 
 TEST(slime_has_the_interpreters_hash) {

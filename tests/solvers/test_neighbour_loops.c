@@ -112,7 +112,7 @@ TEST(a_grids_cells_can_count_the_particles_around_them) {
     assert_contains(error.message, "cannot also read nearby cells");
 }
 
-TEST(only_other_operators_can_scatter) {
+TEST(a_loop_scatters_once_for_each_neighbour) {
 #define DEPOSITS(code)                                                                       \
     ONE_SYSTEM "    emit: [point: {count: 3}]\n    integrator: none\n    update:\n"          \
                "      - deposit: {grid: g, attribute: ink, rate: 60}\n"                      \
@@ -125,8 +125,10 @@ TEST(only_other_operators_can_scatter) {
     assert_near(*(const float *)mote_sim_column(run.sim, "g", "ink"), 3, 1e-5);
     run_close(&run);
 
-    assert_contains(scene_error(DEPOSITS("deposit(to, P, 1.0);"), NULL).message,
-                    "cannot also scatter");
+    run_open(&run, DEPOSITS("deposit(to, P, 1.0);"), NULL);
+    run_steps(&run, 1);
+    assert_near(*(const float *)mote_sim_column(run.sim, "g", "ink"), 3 + 3 * 2, 1e-5);
+    run_close(&run);
 }
 
 TEST(a_neighbour_that_has_just_turned_non_finite_dies_alone) {
@@ -195,7 +197,7 @@ int main(void) {
         cmocka_unit_test(every_integrator_takes_the_force_as_it_does_by_brute_force),
         cmocka_unit_test(in_a_pile_a_point_sees_its_nearest_and_there_is_a_warning),
         cmocka_unit_test(a_grids_cells_can_count_the_particles_around_them),
-        cmocka_unit_test(only_other_operators_can_scatter),
+        cmocka_unit_test(a_loop_scatters_once_for_each_neighbour),
         cmocka_unit_test(a_neighbour_that_has_just_turned_non_finite_dies_alone),
         cmocka_unit_test(an_endless_loop_around_or_inside_a_search_is_reported),
         cmocka_unit_test(mistakes_are_named),

@@ -184,3 +184,27 @@ static inline void check_measures(const run_setup *setup) {
     require(mote_sim_is_over(run.sim));
     run_close(&run);
 }
+
+// A search pads its groups with repeated rows, which must not scatter.
+static inline void check_scatter_to_neighbours(const run_setup *setup) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM "    attributes: {sent: float, received: float}\n"
+                        "    emit: [box: {count: 3001}]\n"
+                        "    update:\n"
+                        "      - kernel:\n"
+                        "          uniforms: {to: {system: s, attribute: received}}\n"
+                        "          code: |\n"
+                        "            void main() {\n"
+                        "                for (uint other : neighbours(0.1)) {\n"
+                        "                    sent += 1.0;\n"
+                        "                    scatterAdd(to, other, 1.0);\n"
+                        "                }\n"
+                        "            }\n",
+             setup);
+    run_steps(&run, 1);
+    assert_between(column_sum(run.sim, "s", "sent"), 20000, 50000);
+    assert_memory_equal(run_floats(&run, "sent"), run_floats(&run, "received"),
+                        3001 * sizeof(float));
+    run_close(&run);
+}

@@ -57,15 +57,12 @@ static const table_source *column_read_by(const fuser *f, const ir_instruction *
 }
 
 // The pass loads from a copy of its block, so it reaches other rows through tables. A read of the
-// candidate's row becomes one of a sorted array. The copy repeats some points, which must not
-// scatter twice.
+// candidate's row becomes one of a sorted array.
 static void redirect_access(fuser *f, ir_instruction *read) {
     if (read->op == IR_LOAD && ir_is_shifted(read->immediate))
         refuse(
             f,
             "a kernel that loops over neighbours cannot also read nearby cells; split it in two");
-    if (read->op == IR_SCATTER)
-        refuse(f, "a kernel that loops over neighbours cannot also scatter; split it in two");
     if (read->op == IR_GATHER) {
         read->op = IR_FETCH;
         read->immediate = mote_column_table(f, f->plan, (int)read->immediate);
