@@ -6,9 +6,10 @@
 
 #include <math.h>
 
-#define CHUNK 16384      // rows
-#define ONE 0x1p48f      // in fixed point
-#define ONE_WORD 0x1p15f // a term below this fits in `words`
+#define CHUNK 16384       // rows
+#define ONE 0x1p48f       // in fixed point
+#define ONE_WORD 0x1p15f  // a term below this fits in `words`
+#define PREFETCH_AHEAD 32 // terms
 #define SIGN 0x80000000u
 
 static uint64_t load(const _Atomic uint64_t *word) {
@@ -58,6 +59,8 @@ FORCE_INLINE int add(vm_sums *sums, _Atomic uint64_t *words, bool is_shared, con
     const uint32_t end = (uint32_t)sums->rows;
     int saturated = 0;
     for (int i = 0; i < count; i++) {
+        if (i + PREFETCH_AHEAD < count && rows[i + PREFETCH_AHEAD] < end)
+            PREFETCH((const void *)&words[rows[i + PREFETCH_AHEAD]]);
         if (rows[i] >= end)
             continue;
 
