@@ -9,6 +9,7 @@
 #include "render/camera/rig.h"
 #include "render/camera/samples.h"
 #include "render/choices.h"
+#include "render/geometry/grid_layers.h"
 #include "render/point_set.h"
 
 // The pre-run samples a video at a few moments a second. More moments means fewer particles in
@@ -270,6 +271,11 @@ static bool hide_systems(arena *memory, render_settings *settings, const mote_ef
         if (settings->is_drawn[settings->layers.items[i].system])
             settings->layers.items[kept++] = settings->layers.items[i];
     settings->layers.count = kept;
+
+    // A solid takes longer to draw than the image itself, which alone needs no order.
+    for (int i = 0; kept > 1 && i < kept; i++)
+        settings->layers.items[i].has_backing =
+            mote_is_opaque_image(effect, &settings->layers.items[i]);
 
     for (int i = mote_find_crowd(effect, 0); i >= 0; i = mote_find_crowd(effect, i + 1))
         if (settings->is_drawn[i] && !PUSH(memory, settings->maps, i))

@@ -17,6 +17,8 @@ typedef struct render_layer {
     bool is_dark;             // against a light background
 
     const grid_style *grid;
+    bool
+        has_backing; // an image that adds its light to a black solid, whose depth orders it exactly
     float range[2], extinction, glow; // as in that style
 } render_layer;
 

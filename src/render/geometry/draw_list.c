@@ -55,12 +55,12 @@ static bool add_batch(arena *memory, draw_list *list, const render_layer *layer)
     return PUSH(memory, list->batches, added);
 }
 
-static bool classify_layers(arena *memory, draw_list *list, const mote_effect *effect,
-                            const render_settings *settings, bool keeps_dots) {
+static bool classify_layers(arena *memory, draw_list *list, const render_settings *settings,
+                            bool keeps_dots) {
     const render_layer *end = settings->layers.items + settings->layers.count;
     for (const render_layer *layer = settings->layers.items; layer < end; layer++)
-        list->is_sorted |= layer->style ? layer->style->is_alpha
-                                        : layer->grid && !mote_is_opaque_image(effect, layer);
+        list->is_sorted |=
+            layer->style ? layer->style->is_alpha : layer->grid && !layer->has_backing;
 
     for (const render_layer *layer = settings->layers.items; layer < end; layer++) {
         const point_style *style = layer->style;
@@ -155,8 +155,7 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
     list->context = effect->context;
     list->is_sorted = meshes->fades;
     list->faces = (face_list){.texture = MOTE_NO_TEXTURE, .room = meshes->fades ? FIRST_FACES : 0};
-    if (!classify_layers(memory, list, effect, settings,
-                         keeps_dots && effect->style.shutter == 0) ||
+    if (!classify_layers(memory, list, settings, keeps_dots && effect->style.shutter == 0) ||
         !add_shadows(memory, list) || (meshes->has_alpha && !add_face_texture(memory, list)) ||
         !add_grids(memory, list, effect, settings) || !name_textures(memory, list, frame)) {
         mote_release_grid_layers(&list->grids);

@@ -180,13 +180,13 @@ static bool aim_image(grid_layers *layers, grid_layer *layer, const mote_sim *si
     float cell = MAX(width / (float)uniforms->cells.x, height / (float)uniforms->cells.y);
     size_image(layer, cell / lens_pixel_at(lens, MAX(middle - reach / 2, cell)), texture);
 
-    // A translucent image goes by its far corner, so that what lies on it is on top.
-    bool is_opaque = mote_is_opaque_image(sim->effect, layer->source);
+    // With no backing it goes by its far corner, so that what lies on it is on top.
+    bool has_backing = layer->source->has_backing;
     float pixel = lens_pixel_at(lens, MAX(middle, reach));
     mote_card *card = add_card(layers, layer, place, MIN(pixel / MAX(width, height), 1),
-                               is_opaque ? FARTHEST : middle + reach + pixel);
+                               has_backing ? FARTHEST : middle + reach + pixel);
     card->softness = 2 * pixel;
-    card->ends[0].color.w = card->ends[1].color.w = !is_opaque;
+    card->ends[0].color.w = card->ends[1].color.w = !has_backing;
     return true;
 }
 
@@ -236,6 +236,14 @@ static void set_volume_axes(grid_layer *layer, sim_pose pose, const view *eye,
     float fade = MAX(layer->source->grid->fade, 1e-6f);
     uniforms->per_fade = mote_vec3_make(1 / (fade * (float)cells[0]), 1 / (fade * (float)cells[1]),
                                         1 / (fade * (float)cells[2]));
+
+    layer->first_cell = view_point(eye, pose.position);
+    for (int k = 0; k < 3; k++) {
+        mote_vec3 side = mote_vec3_scale(unit_axes[k], grid->size[k] / (float)cells[k]);
+        layer->cell_axes[k] = view_vector(eye, mote_quat_rotate(pose.rotation, side));
+        layer->first_cell =
+            mote_vec3_add_scaled(layer->first_cell, layer->cell_axes[k], (float)(1 - cells[k]) / 2);
+    }
 
     mote_vec3 to_light = in_cells(grid, pose, light->from);
     uniforms->light_step = 1 / mote_vec3_length(to_light);

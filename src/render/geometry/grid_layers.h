@@ -42,6 +42,11 @@ typedef struct grid_uniforms {
     int32_t steps;                     // through each
 } grid_uniforms;
 
+// Texels, from the first up to the end along each axis.
+typedef struct texel_box {
+    int first[2], end[2];
+} texel_box;
+
 typedef struct grid_layer {
     const render_layer *source;
     const mote_grid_info *grid;
@@ -54,6 +59,8 @@ typedef struct grid_layer {
     grid_uniforms uniforms;
     bool is_seen;
     int first_texel;
+    mote_vec3 first_cell, cell_axes[3]; // of a volume, in the camera's frame
+    texel_box filled[VOLUME_SLABS];     // once the CPU has painted it: all else is clear
 } grid_layer;
 
 typedef struct grid_layers {
@@ -68,7 +75,6 @@ typedef struct grid_layers {
     int most_cards, card_count;
 } grid_layers;
 
-// An opaque image adds its light to a black solid, whose depth then orders it exactly.
 bool mote_is_opaque_image(const mote_effect *effect, const render_layer *layer);
 
 // An image's middle, and the vectors from there to its right and top edges.
@@ -88,5 +94,4 @@ MOTE_PRIVATE_API void mote_aim_grid_layers(grid_layers *layers, const mote_sim *
 // grid_paint.c
 
 // Then fills the textures.
-void mote_paint_grid_layers(const grid_layers *layers, const mote_sim *sim,
-                            const mote_texture *textures);
+void mote_paint_grid_layers(grid_layers *layers, const mote_sim *sim, const mote_texture *textures);

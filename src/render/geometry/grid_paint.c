@@ -7,6 +7,7 @@
 #include "collide/dialect.h"
 
 #define ROWS_PER_CHUNK 4
+#define BRICK 4 // cells along each side
 
 typedef struct paint_job {
     grid_uniforms uniforms;
@@ -14,6 +15,7 @@ typedef struct paint_job {
     const float *palette;
     mote_vec4 *voxels, *texels;
     int width, height;
+    const texel_box *filled;
 } paint_job;
 
 typedef const paint_job *Job;
@@ -69,18 +71,92 @@ static void march_rays(void *argument, int chunk, int worker) {
     (void)worker;
     const paint_job job = *(Job)argument;
     for (int y = chunk * ROWS_PER_CHUNK; y < MIN((chunk + 1) * ROWS_PER_CHUNK, job.height); y++) {
+        for (int slab = 0; slab < VOLUME_SLABS; slab++)
+            memset(job.texels + (slab * job.height + y) * job.width, 0, job.width * sizeof(vec4));
+
         for (int x = 0; x < job.width; x++) {
             Ray ray = rayOfTexel(&job, x, y);
-            for (int slab = 0; slab < VOLUME_SLABS; slab++)
-                job.texels[(slab * job.height + y) * job.width + x] = marchSlab(&job, ray, slab);
+            for (int slab = 0; slab < VOLUME_SLABS; slab++) {
+                const texel_box *box = &job.filled[slab];
+                if (x >= box->first[0] && x < box->end[0] && y >= box->first[1] && y < box->end[1])
+                    job.texels[(slab * job.height + y) * job.width + x] =
+                        marchSlab(&job, ray, slab);
+            }
         }
     }
 }
 
-void mote_paint_grid_layers(const grid_layers *layers, const mote_sim *sim,
+// Most of a grid is empty air. The rest is found by bricks, and bounded in each slab.
+
+static bool is_brick_empty(Job job, int3 first) {
+    int3 cells = job->uniforms.cells;
+    for (int z = first.z; z < MIN(first.z + BRICK, cells.z); z++) {
+        for (int y = first.y; y < MIN(first.y + BRICK, cells.y); y++) {
+            const vec4 *row = job->voxels + (z * cells.y + y) * cells.x;
+            for (int x = first.x; x < MIN(first.x + BRICK, cells.x); x++)
+                if (row[x].x + row[x].y + row[x].z + row[x].w > 0)
+                    return false;
+        }
+    }
+    return true;
+}
+
+static int index_within(float at, int count) {
+    return (int)mote_clamp(at, 0, (float)count);
+}
+
+// `low` and `high` are a brick's bounds in the camera's frame.
+static void add_brick(Job job, mote_vec3 low, mote_vec3 high, texel_box *filled) {
+    const grid_uniforms *slabs = &job->uniforms;
+    const float ends[2][2] = {{low.x, high.x}, {low.y, high.y}};
+    const float starts[2] = {slabs->window.x, slabs->window.y},
+                steps[2] = {slabs->window.z, slabs->window.w};
+    float front = slabs->perspective > 0 ? MAX(low.z, 1e-20f) : 1,
+          back = slabs->perspective > 0 ? high.z : 1;
+    int end = index_within((high.z - slabs->nearest) / slabs->thickness + 1, VOLUME_SLABS);
+
+    for (int k = 0; k < 2; k++) {
+        int size = k == 0 ? job->width : job->height;
+        float least = ends[k][0] / (ends[k][0] < 0 ? front : back),
+              most = ends[k][1] / (ends[k][1] > 0 ? front : back);
+        int first_texel = index_within((least - starts[k]) / steps[k], size);
+        int end_texel = index_within((most - starts[k]) / steps[k] + 2, size);
+        for (int i = index_within((low.z - slabs->nearest) / slabs->thickness, VOLUME_SLABS);
+             i < end; i++) {
+            filled[i].first[k] = MIN(filled[i].first[k], first_texel);
+            filled[i].end[k] = MAX(filled[i].end[k], end_texel);
+        }
+    }
+}
+
+// A voxel reaches one cell beyond its centre.
+static void bound_slabs(Job job, grid_layer *layer) {
+    const mote_vec3 *axes = layer->cell_axes;
+    mote_vec3 reach = {0};
+    for (int k = 0; k < 3; k++)
+        reach = addScaled(reach, mote_vec3_max(axes[k], negated(axes[k])), (BRICK + 1) / 2.0f);
+    for (int slab = 0; slab < VOLUME_SLABS; slab++)
+        layer->filled[slab] = (texel_box){.first = {job->width, job->height}};
+
+    int3 cells = job->uniforms.cells;
+    mote_mat3 to_view = mat3(axes[0], axes[1], axes[2]);
+    for (int z = 0; z < cells.z; z += BRICK) {
+        for (int y = 0; y < cells.y; y += BRICK) {
+            for (int x = 0; x < cells.x; x += BRICK) {
+                mote_vec3 middle = addScaled(vec3((float)x, (float)y, (float)z), vec3(1, 1, 1),
+                                             (BRICK - 1) / 2.0f);
+                middle = add(layer->first_cell, transformed(to_view, middle));
+                if (!is_brick_empty(job, (int3){x, y, z}))
+                    add_brick(job, sub(middle, reach), add(middle, reach), layer->filled);
+            }
+        }
+    }
+}
+
+void mote_paint_grid_layers(grid_layers *layers, const mote_sim *sim,
                             const mote_texture *textures) {
     for (int i = 0; i < layers->all.count; i++) {
-        const grid_layer *layer = &layers->all.items[i];
+        grid_layer *layer = &layers->all.items[i];
         const grid_style *style = layer->source->grid;
         if (!layer->is_seen)
             continue;
@@ -88,6 +164,7 @@ void mote_paint_grid_layers(const grid_layers *layers, const mote_sim *sim,
         paint_job job = {layer->uniforms,
                          .palette = style->palette,
                          .voxels = layer->voxels,
+                         .filled = layer->filled,
                          .texels = layers->texels + layer->first_texel,
                          .width = textures[layer->texture].width,
                          .height = textures[layer->texture].height};
@@ -95,8 +172,10 @@ void mote_paint_grid_layers(const grid_layers *layers, const mote_sim *sim,
             if (layer->columns[k] != NO_COLUMN)
                 job.columns[k] = sim->systems[layer->source->system].columns[layer->columns[k]];
 
-        if (style->is_volume)
+        if (style->is_volume) {
             mote_parallel_for(layers->context, job.uniforms.cells.z, light_voxels, &job);
+            bound_slabs(&job, layer);
+        }
         mote_parallel_for(layers->context, DIVIDE_UP(job.height, ROWS_PER_CHUNK),
                           style->is_volume ? march_rays : paint_image, &job);
     }

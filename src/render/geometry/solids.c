@@ -83,7 +83,7 @@ static bool add_layer(arena *memory, solids *set, const mote_effect *effect,
                       const render_layer *layer) {
     const particle_system *system = &effect->systems[layer->system];
     if (layer->grid)
-        return !mote_is_opaque_image(effect, layer) || add_backing(memory, set, layer);
+        return !layer->has_backing || add_backing(memory, set, layer);
 
     if (layer->style && layer->style->kind == STYLE_MESHES) {
         mote_solid solid = {0};

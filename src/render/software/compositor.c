@@ -14,8 +14,9 @@ struct compositor {
     mipmap *textures;
     int face_texture;
     const mote_texture *images;
-    int fixed_textures; // the others have no mipmap
-    band_range *ranges; // from the nearest card to the furthest
+    int fixed_textures;      // the others have no mipmap
+    const grid_layer *grids; // for each of those
+    band_range *ranges;      // from the nearest card to the furthest
 };
 
 typedef struct composition {
@@ -51,7 +52,8 @@ compositor *mote_compositor_create(arena *memory, const draw_list *list) {
                          .textures = textures,
                          .face_texture = list->faces.texture,
                          .images = list->textures.items,
-                         .fixed_textures = fixed};
+                         .fixed_textures = fixed,
+                         .grids = list->grids.all.items};
     return self;
 }
 
@@ -77,6 +79,25 @@ static mote_vec2 pixel_of(projected_point point) {
     return mote_vec2_scale(mote_vec2_make(point.x, point.y), 1 / point.w);
 }
 
+// Draws a volume's corners in to the texels that are not clear. A slab is upright in the picture.
+static void trim_slab(const compositor *self, const mote_card *card, outline *shape) {
+    const grid_layer *layer = &self->grids[card->texture - self->fixed_textures];
+    if (!layer->source->grid->is_volume)
+        return;
+
+    const texel_box *box = &layer->filled[(int)card->frame];
+    const mote_texture *image = &self->images[card->texture];
+    mote_vec2 start = shape->corners[0], span = mote_vec2_sub(shape->corners[3], start);
+    for (int i = 0; i < 4; i++) {
+        float x =
+            i / 2 ? (float)MAX(box->end[0], box->first[0]) + 0.5f : (float)box->first[0] - 0.5f;
+        float y =
+            i % 2 ? (float)MAX(box->end[1], box->first[1]) + 0.5f : (float)box->first[1] - 0.5f;
+        shape->corners[i] = mote_vec2_make(start.x + span.x * x / (float)image->width,
+                                           start.y + span.y * y / (float)image->height);
+    }
+}
+
 FORCE_INLINE void find_outline(const composition *job, const mote_card *card, outline *shape) {
     const projector *to_screen = &job->to_screen;
     shape->is_face = card->texture == job->compositor->face_texture && card->texture >= 0;
@@ -89,6 +110,8 @@ FORCE_INLINE void find_outline(const composition *job, const mote_card *card, ou
         shape->corners[2 * k + 1] = pixel_of(projected_sum(middle, side, 1));
         shape->is_bounded &= middle.w > fabsf(side.w);
     }
+    if (card->texture >= job->compositor->fixed_textures)
+        trim_slab(job->compositor, card, shape);
 }
 
 // The pixels from 0 up to `size` whose centres lie between `low` and `high`, give or take rounding.
