@@ -152,6 +152,47 @@ TEST(a_volume_looks_the_same_in_any_unit_and_on_any_threads) {
     test_free(denser);
 }
 
+TEST(a_renderers_choices_give_the_same_picture) {
+    const char *text = "mote: 1\n" "camera: {position: [2, 3, 9], target: [0, 0, 0]}\nsystems:\n" GRID(
+        "[5, 5, 5]", "[4, 4, 4]", "density = 2.0 - length(P);", "volume: {emission: density}, image");
+    running run;
+    run_open(&run, text, NULL);
+    mote_renderer_desc desc = mote_renderer_defaults();
+    desc.width = desc.height = 8;
+    desc.seconds = 0.1;
+    mote_renderer *renderer = mote_renderer_create(run.sim, &desc, NULL);
+
+    run_setup chosen = {0};
+    int count = 0;
+    for (int i = 0; mote_renderer_choice(renderer, i); i++)
+        if (mote_renderer_choice(renderer, i)[0] == 'g' && count++ < COUNT_OF(chosen.settings))
+            chosen.settings[count - 1] = mote_renderer_choice(renderer, i);
+    assert_int_equal(count, 4);
+
+    uint8_t *expected = render(text, NULL), *found = render(text, &chosen);
+    assert_memory_equal(expected, found, 40 * 20 * 3);
+    test_free(expected);
+    test_free(found);
+    mote_renderer_destroy(renderer);
+    run_close(&run);
+}
+
+TEST(a_local_grid_moves_and_turns_with_its_sim) {
+    const char *const scenes[] = {
+        SCENE GRID("[4, 4]", "[4, 1]", "density = 1.0;", "image") "    space: local\n",
+        SCENE GRID("[4, 4, 4]", "[4, 1, 1]", "density = 1.0;", "volume: {extinction: 99, fade: 0}") "    space: local\n"};
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        scene_fixture fixture;
+        scene_fixture_open(&fixture, scenes[i], NULL);
+        mote_quat quarter = mote_quat_from_axis_angle(mote_vec3_make(0, 0, 1), (float)PI / 2);
+        require(mote_sim_teleport(fixture.run.sim, mote_vec3_make(3, 0, 0), quarter, NULL));
+        scene_fixture_seek(&fixture, 0);
+        assert_near(scene_fixture_light(&fixture, 30, 17, 3), 1, 1e-3);
+        assert_near(scene_fixture_light(&fixture, 17, 0, 3), 0, 0);
+        scene_fixture_close(&fixture);
+    }
+}
+
 TEST(an_error_names_its_cause) {
     const char *const cases[][2] = {
         {SCENE POINT("p", "[0, 0, 0]", "image"), "only a system with a `grid`"},
@@ -170,14 +211,16 @@ TEST(an_error_names_its_cause) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_image_maps_its_range_through_its_gradient),
-        cmocka_unit_test(an_image_finer_than_the_pixels_shows_its_mean),
-        cmocka_unit_test(a_slice_shows_its_own_cells_and_hides_what_is_behind_it),
-        cmocka_unit_test(by_default_an_image_fills_the_picture_with_its_own_colours),
-        cmocka_unit_test(a_volume_absorbs_and_emits_by_the_formula),
-        cmocka_unit_test(a_ray_in_perspective_gathers_its_own_length_even_from_inside),
-        cmocka_unit_test(a_volume_shadows_itself),
-        cmocka_unit_test(a_volume_looks_the_same_in_any_unit_and_on_any_threads),
-        cmocka_unit_test(an_error_names_its_cause),
+cmocka_unit_test(an_image_finer_than_the_pixels_shows_its_mean),
+cmocka_unit_test(a_slice_shows_its_own_cells_and_hides_what_is_behind_it),
+cmocka_unit_test(by_default_an_image_fills_the_picture_with_its_own_colours),
+cmocka_unit_test(a_volume_absorbs_and_emits_by_the_formula),
+cmocka_unit_test(a_ray_in_perspective_gathers_its_own_length_even_from_inside),
+cmocka_unit_test(a_volume_shadows_itself),
+cmocka_unit_test(a_volume_looks_the_same_in_any_unit_and_on_any_threads),
+cmocka_unit_test(a_renderers_choices_give_the_same_picture),
+cmocka_unit_test(a_local_grid_moves_and_turns_with_its_sim),
+cmocka_unit_test(an_error_names_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,9 +8,8 @@
 // An image's range leaves out values that are further than this from the mean.
 #define DEVIATIONS 4
 
-// Across a ball with a cloud's amount and typical value: its optical depth, and its emitted light.
-#define OPTICAL_DEPTH 6
-#define EMITTED_LIGHT 12
+#define OPTICAL_DEPTH 9 // across a cube with a cloud's amount and typical value
+#define EMITTED_LIGHT 6 // from the hottest parts, through their own smoke
 
 // The top of the emission's range, over the value at which most is emitted.
 #define HEADROOM 1.7
@@ -102,7 +101,10 @@ void mote_expose_grid(const grid_meter *meter, const mote_effect *effect, render
     layer->extinction = style->extinction >= 0
                             ? style->extinction
                             : bounded(OPTICAL_DEPTH / (typical * cloud_width(density, grid)));
-    layer->glow = style->glow >= 0 ? style->glow : bounded(EMITTED_LIGHT / cloud_width(heat, grid));
+
+    double thick = density->squares > 0 ? layer->extinction * density->cubes / density->squares : 0;
+    layer->glow = style->glow >= 0 ? style->glow
+                                   : bounded(EMITTED_LIGHT * (2 / cloud_width(heat, grid) + thick));
 }
 
 // Faces the first image, from the side on which its axis is positive.

@@ -151,6 +151,10 @@ SHARED vec4 litVoxel(Job job, int x, int y, int z) {
 
     if (of(job, glow) > 0.0f) {
         vec4 color = paletteColor(job, columnAt(job, EMISSION, row));
+
+        // What glows is soot, whose grey would turn the fire pink.
+        float cold = 1.0f / (1.0f + 30.0f * color.w * greater(color.x, greater(color.y, color.z)));
+        voxel = multiplied4(voxel, vec4(cold, cold, cold, 1.0f));
         voxel = addScaled4(voxel, vec4(color.x, color.y, color.z, 0.0f), color.w * of(job, glow));
     }
     return scaled4(voxel, fadeAt(job, centre));

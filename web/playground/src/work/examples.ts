@@ -6,7 +6,7 @@ export const FIRST_EXAMPLE = 'magic';
 // Those that are not listed come last.
 const ORDER = [
   ...['magic', 'lure', 'fire', 'fireworks', 'swarm', 'galaxies', 'aurora', 'fountain', 'statue'],
-  ...['slime', 'coral', 'mpm_water'],
+  ...['plume', 'slime', 'coral', 'mpm_water'],
   ...['tornado', 'rain', 'beads', 'flag', 'dam_break', 'murmuration', 'noise_walker', 'chase'],
 ];
 
