@@ -153,8 +153,10 @@ TEST(a_volume_looks_the_same_in_any_unit_and_on_any_threads) {
 }
 
 TEST(a_renderers_choices_give_the_same_picture) {
-    const char *text = "mote: 1\n" "camera: {position: [2, 3, 9], target: [0, 0, 0]}\nsystems:\n" GRID(
-        "[5, 5, 5]", "[4, 4, 4]", "density = 2.0 - length(P);", "volume: {emission: density}, image");
+    const char *text = "mote: 1\n"
+                       "camera: {position: [2, 3, 9], target: [0, 0, 0]}\nsystems:\n" GRID(
+                           "[5, 5, 5]", "[4, 4, 4]", "density = 2.0 - length(P);",
+                           "volume: {emission: density}, image");
     running run;
     run_open(&run, text, NULL);
     mote_renderer_desc desc = mote_renderer_defaults();
@@ -180,7 +182,8 @@ TEST(a_renderers_choices_give_the_same_picture) {
 TEST(a_local_grid_moves_and_turns_with_its_sim) {
     const char *const scenes[] = {
         SCENE GRID("[4, 4]", "[4, 1]", "density = 1.0;", "image") "    space: local\n",
-        SCENE GRID("[4, 4, 4]", "[4, 1, 1]", "density = 1.0;", "volume: {extinction: 99, fade: 0}") "    space: local\n"};
+        SCENE GRID("[4, 4, 4]", "[4, 1, 1]", "density = 1.0;",
+                   "volume: {extinction: 99, fade: 0}") "    space: local\n"};
     for (int i = 0; i < COUNT_OF(scenes); i++) {
         scene_fixture fixture;
         scene_fixture_open(&fixture, scenes[i], NULL);
@@ -211,16 +214,16 @@ TEST(an_error_names_its_cause) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_image_maps_its_range_through_its_gradient),
-cmocka_unit_test(an_image_finer_than_the_pixels_shows_its_mean),
-cmocka_unit_test(a_slice_shows_its_own_cells_and_hides_what_is_behind_it),
-cmocka_unit_test(by_default_an_image_fills_the_picture_with_its_own_colours),
-cmocka_unit_test(a_volume_absorbs_and_emits_by_the_formula),
-cmocka_unit_test(a_ray_in_perspective_gathers_its_own_length_even_from_inside),
-cmocka_unit_test(a_volume_shadows_itself),
-cmocka_unit_test(a_volume_looks_the_same_in_any_unit_and_on_any_threads),
-cmocka_unit_test(a_renderers_choices_give_the_same_picture),
-cmocka_unit_test(a_local_grid_moves_and_turns_with_its_sim),
-cmocka_unit_test(an_error_names_its_cause),
+        cmocka_unit_test(an_image_finer_than_the_pixels_shows_its_mean),
+        cmocka_unit_test(a_slice_shows_its_own_cells_and_hides_what_is_behind_it),
+        cmocka_unit_test(by_default_an_image_fills_the_picture_with_its_own_colours),
+        cmocka_unit_test(a_volume_absorbs_and_emits_by_the_formula),
+        cmocka_unit_test(a_ray_in_perspective_gathers_its_own_length_even_from_inside),
+        cmocka_unit_test(a_volume_shadows_itself),
+        cmocka_unit_test(a_volume_looks_the_same_in_any_unit_and_on_any_threads),
+        cmocka_unit_test(a_renderers_choices_give_the_same_picture),
+        cmocka_unit_test(a_local_grid_moves_and_turns_with_its_sim),
+        cmocka_unit_test(an_error_names_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,7 +101,7 @@ static const attribute *default_attribute(const system_plan *plan, bool is_volum
     return found;
 }
 
-static bool read_attributes(const system_plan *plan, const node *name, const node *map,
+static bool read_attributes(const system_plan *plan, source_location where, const node *map,
                             grid_style *style) {
     const node *given = mote_node_get(map, "attribute");
     const node *emission = mote_node_get(map, "emission");
@@ -115,7 +115,7 @@ static bool read_attributes(const system_plan *plan, const node *name, const nod
     style->shows_colors = colors && (style->is_volume || shown == colors);
     style->emission = glowing ? glowing->name : NULL;
     if (!shown)
-        return glowing || FAIL_AT(plan->compiler->error, name->where,
+        return glowing || FAIL_AT(plan->compiler->error, where,
                                   "this grid has no %s to draw; name its `attribute`",
                                   style->is_volume ? "`density`" : "colour or value");
 
@@ -168,13 +168,13 @@ bool mote_read_grid_style(system_plan *plan, bool is_volume, const node *name, c
 
     compiler *c = plan->compiler;
     const mote_grid_info *grid = plan->system->info.grid;
+    source_location where = name ? name->where : plan->system->where;
     if (!name && (!default_attribute(plan, is_volume) || grid->cells[0] * grid->cells[1] == 1))
         return true;
     if (!grid)
-        return FAIL_AT(c->error, name->where,
-                       "only a system with a `grid` can be drawn as an image");
+        return FAIL_AT(c->error, where, "only a system with a `grid` can be drawn as an image");
     if (is_volume && grid->dimensions == 2)
-        return FAIL_AT(c->error, name->where, "a 2D grid has no volume; draw it as an `image`");
+        return FAIL_AT(c->error, where, "a 2D grid has no volume; draw it as an `image`");
 
     float grey = is_volume && !find_floats(plan, ATTRIBUTE_CD, 4) ? 0.45f : 1;
     grid_style style = {is_volume,
@@ -189,7 +189,7 @@ bool mote_read_grid_style(system_plan *plan, bool is_volume, const node *name, c
                         .fade = grid->wrap == MOTE_GRID_CLOSED ? 0 : 0.1f};
     return mote_node_check_keys(map, is_volume ? volume_names : image_names,
                                 is_volume ? "a grid's volume" : "an image", c->error) &&
-           read_attributes(plan, name, map, &style) && check_unused(map, &style, c->error) &&
+           read_attributes(plan, where, map, &style) && check_unused(map, &style, c->error) &&
            mote_node_color(mote_node_get(map, "color"), style.color, c->error) &&
            read_range(mote_node_get(map, "range"), &style, c->error) &&
            read_palette(c, mote_node_get(map, "gradient"), &style) &&

@@ -186,7 +186,7 @@ static bool aim_image(grid_layers *layers, grid_layer *layer, const mote_sim *si
     mote_card *card = add_card(layers, layer, place, MIN(pixel / MAX(width, height), 1),
                                has_backing ? FARTHEST : middle + reach + pixel);
     card->softness = 2 * pixel;
-    card->ends[0].color.w = card->ends[1].color.w = !has_backing;
+    card->ends[0].color.w = card->ends[1].color.w = has_backing ? 0 : 1;
     return true;
 }
 
