@@ -10,7 +10,7 @@ systems:
       - streaks
       - volume: {shape: smoke}
       - meshes: {shape: sphere, facing: random}
-      - meshes: {shape: cube}
+      - meshes: {shape: cube, color: "#ffffff80"}
       - meshes: {file: tetrahedron.obj}
   - name: trails
     emit: [point: {source: stars, rate: 120, life: 0.1}]
