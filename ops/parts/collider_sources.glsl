@@ -39,6 +39,7 @@ uniform vec3 position[SOURCES];
 uniform vec3 rotation[SOURCES];
 uniform vec3 earlierPosition[SOURCES];
 uniform vec3 earlierRotation[SOURCES];
+uniform vec3 earlierSize[SOURCES];
 uniform float maxSpeed[SOURCES];
 uniform bool isSwept[SOURCES]; // however fast it is
 uniform vec3 spin[SOURCES];    // over a whole substep
@@ -76,8 +77,14 @@ Motion ownMotion(int k) {
     if (kind[k] == SHAPE_PLANE)
         return Motion(position[k], earlierPosition[k], now != earlier && dot(now, earlier) > 0.0,
                       swing(normalize(earlier), normalize(now)), spin[k] * lived());
-    return Motion(position[k], earlierPosition[k], now != earlier,
-                  transpose(orientation(earlier) * inverse(orientation(now))), spin[k] * lived());
+
+    mat3 axes = orientation(now);
+    mat3 turning = transpose(orientation(earlier) * inverse(axes));
+    vec3 growth = growthOf(kind[k], earlierSize[k], size[k]);
+    for (int i = 0; i < 3; i++)
+        turning[i] = growth == vec3(1.0) ? turning[i] : stretched(axes, growth, turning[i]);
+    return Motion(position[k], earlierPosition[k], now != earlier || growth != vec3(1.0), turning,
+                  spin[k] * lived());
 }
 
 bool isDisplaced(int k) {
@@ -112,7 +119,7 @@ vec3 surfaceVelocity(int k, int index, vec3 at, float left) {
 
     Motion motion = sourceMotion(k, index);
     vec3 arm = at - motion.position;
-    vec3 turned = motion.turns ? arm - arm * motion.turning : vec3(0.0);
+    vec3 turned = motion.turns ? arm - inverse(motion.turning) * arm : vec3(0.0);
     if (slices > 1)
         turned = cross(motion.spin, at - positionBefore(motion, shareOfMotion(k, left)));
     return (motion.position - motion.earlierPosition + turned) / (isList(k) ? wholeDt : span());
@@ -151,7 +158,7 @@ Touch sweepOwn(int k, Probe probe, vec3 start, bool isWanted) {
     }
 
     Sweep sweep = Sweep(start - position[k], probe.to - position[k], radius,
-                        slopAt(position[k], start), probe.round);
+                        slopAt(position[k], start), probe.round, probe.share > 0.0);
     if (rotation[k] != vec3(0.0)) {
         sweep.from = sweep.from * orientation(rotation[k]);
         sweep.to = sweep.to * orientation(rotation[k]);

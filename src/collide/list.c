@@ -90,12 +90,13 @@ static float with_margin(float side, float margin) {
     return side + margin + copysignf(BOUNDS_MARGIN * side, margin);
 }
 
-// A collider that turns may pass anywhere within its longest reach.
-static mote_aabb3 swept_bounds(const placed_collider *placed, Words shapes) {
+// A collider that turns or grows may pass anywhere within its longest reach.
+static mote_aabb3 swept_bounds(const placed_collider *placed, vec3 growth, Words shapes) {
     mote_aabb3 local = local_bounds(placed, shapes);
     vec3 corner = mote_vec3_max(negated(local.min), local.max);
     bool is_bounded = magnitude(corner) < 1e18f;
-    float reach = is_bounded ? lengthOf(corner) : FAR;
+    float least_growth = lesser(lesser(growth.x, growth.y), lesser(growth.z, 1));
+    float reach = is_bounded ? lengthOf(corner) / least_growth : FAR;
     mote_aabb3 box = placed->turns && !placed->jumps ? box_about_origin(vec3(reach, reach, reach))
                                                      : rotated_bounds(local, placed->axes);
 
@@ -123,16 +124,30 @@ static uint32_t flags_of(const placed_collider *placed) {
            (placed->turns ? FLAG_TURNS : 0);
 }
 
+static void add_growth(placed_collider *placed, vec3 growth) {
+    if (growth.x == 1 && growth.y == 1 && growth.z == 1)
+        return;
+
+    for (int k = 0; k < 3; k++)
+        placed->turning.columns[k] = stretched(
+            placed->axes, growth, placed->turns ? placed->turning.columns[k] : along_axis(k, 1));
+    placed->turns = true;
+}
+
 #define PUT(offset, value) memcpy(record + (offset), &(value), sizeof(value))
 
-void mote_set_record(collider_list *list, int index, const placed_collider *placed,
+void mote_set_record(collider_list *list, int index, const placed_collider *given,
                      const uint32_t *shapes) {
     uint32_t *record = list->words + LIST_RECORDS + index * RECORD_WORDS;
     memset(record, 0, RECORD_WORDS * sizeof *record);
-    if (!placed)
+    if (!given)
         return;
 
-    mote_aabb3 bounds = swept_bounds(placed, shapes);
+    placed_collider *placed = (placed_collider[]){*given};
+    vec3 growth = growthOf(placed->shape, placed->earlier_size, placed->size);
+    add_growth(placed, growth);
+
+    mote_aabb3 bounds = swept_bounds(placed, growth, shapes);
     record[RECORD_FLAGS] = flags_of(placed);
     PUT(RECORD_ID, placed->id);
     PUT(RECORD_LAYERS, placed->layers);

@@ -31,6 +31,7 @@ typedef struct placed_collider {
     mote_vec3 position; // at the end
     mote_mat3 axes;
     mote_vec3 earlier_position;
+    mote_vec3 earlier_size;
     mote_mat3 turning; // from the start to the end, if it turns
     mote_vec3 spin;    // the same as an axis times an angle, with any whole turns
     bool turns;
@@ -48,7 +49,7 @@ typedef struct collider_list {
 bool mote_create_collider_list(arena *memory, int capacity, collider_list *list);
 
 // A NULL collider empties the record.
-void mote_set_record(collider_list *list, int index, const placed_collider *placed,
+void mote_set_record(collider_list *list, int index, const placed_collider *given,
                      const uint32_t *shapes);
 
 // Rebuilds the broad phase, over the first `count` records.

@@ -176,6 +176,40 @@ TEST(a_fast_drum_keeps_its_points) {
     run_close(&run);
 }
 
+// Each surface goes outward at 3 m/s from x = 0.5, and an elastic blow doubles that.
+TEST(a_growing_collider_strikes_and_carries) {
+    const char *const shapes[] = {
+        "collide_sphere: {radius: 0.5 + 3 * time",
+        "collide_box: {size: [1, 1, 1 + 6 * time], rotation: [0, 90, 0]",
+        "collide_capsule: {height: 6 * time, rotation: [0, 0, 90]",
+        "collide_mesh: {file: cube.obj, scale: {keys: [[0, 0.5], [1, 3.5]]}",
+        "collide_field: {distance: 'length(P) - 1.0', scale: 0.5 + 3 * time"};
+    for (int i = 0; i < 2 * COUNT_OF(shapes); i++) {
+        running run;
+        open_collision(
+            &run, "point: {count: 1, position: [1.02, 0, 0]}",
+            scene_text("%s, %s}", shapes[i / 2], i % 2 ? "response: stick" : "bounce: 1"), "");
+        run_steps(&run, 30);
+        assert_near(*run_floats(&run, "vel.x"), i % 2 ? 3 : 6, 0.02);
+        assert_near(*run_floats(&run, "P.x"), i % 2 ? 2 : 2.98, 0.02);
+        run_close(&run);
+    }
+}
+
+TEST(a_mesh_that_the_host_shrinks_keeps_its_points) {
+    running run;
+    open_collision(&run, "sphere: {count: 64, radius: 0.9}",
+                   "collide_mesh: {file: cube.obj, bounce: 0}", "substeps: 2\n");
+    for (int step = 0; step <= 8; step++) {
+        require(mote_sim_set(run.sim, "s.collide_mesh.scale", &(float){1 - 0.1f * (float)step}, 1,
+                             NULL));
+        run_steps(&run, 1);
+    }
+    for (int row = 0; row < 64; row++)
+        assert_between(length_of(&run, "P", row), 0, 0.2 * sqrt(3));
+    run_close(&run);
+}
+
 TEST(a_kernel_can_let_a_stuck_point_go) {
     running run;
     open_collision(&run, "point: {count: 1, position: [0, -1, 0], velocity: [0, 20, 0]}",
@@ -216,6 +250,8 @@ int main(void) {
         cmocka_unit_test(a_blade_that_the_host_spins_carries_what_sticks_to_it),
         cmocka_unit_test(a_fast_spin_or_an_angle_that_wraps_leaves_alone_what_it_does_not_touch),
         cmocka_unit_test(a_fast_drum_keeps_its_points),
+        cmocka_unit_test(a_growing_collider_strikes_and_carries),
+        cmocka_unit_test(a_mesh_that_the_host_shrinks_keeps_its_points),
         cmocka_unit_test(a_kernel_can_let_a_stuck_point_go),
         cmocka_unit_test(a_collider_that_jumps_takes_its_stuck_points_along),
     };

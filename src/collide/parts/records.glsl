@@ -5,7 +5,7 @@
 STRUCT(Motion) {
     vec3 position; // at the end
     vec3 earlierPosition;
-    bool turns;
+    bool turns;   // or grows
     mat3 turning;
     vec3 spin; // the axis times the angle, which may be of several turns
 };
@@ -15,7 +15,7 @@ STRUCT(Probe) {
     vec3 from;
     vec3 to;
     float radius; // which adds to each record's own
-    float share;  // of the substep that is left at the start of the path
+    float share;  // of the substep that is left at the start of the path; 0 to only find a wall
     float left;   // and at its end
     int round;
 };
@@ -48,6 +48,30 @@ SHARED Motion motionOf(Words record) {
     motion.turning = mat3At(record, RECORD_TURNING);
     motion.spin = vec3At(record, RECORD_SPIN);
     return motion;
+}
+
+// What a shape's coordinates scale with, along each of its axes.
+SHARED vec3 extentOf(int kind, vec3 size) {
+    if (kind == SHAPE_BOX || kind == SHAPE_HEIGHT_MAP)
+        return size;
+    return vec3(size.x, kind == SHAPE_CAPSULE ? size.x + 0.5f * size.y : size.x, size.x);
+}
+
+// The factors by which a shape grows in a substep. More than fourfold is a jump, and counts as none.
+SHARED vec3 growthOf(int kind, vec3 earlierSize, vec3 size) {
+    vec3 none = vec3(1.0f, 1.0f, 1.0f);
+    if (kind == SHAPE_PLANE || kind == SHAPE_HEIGHT_FORMULA)
+        return none;
+
+    vec3 growth = divided(extentOf(kind, size), extentOf(kind, earlierSize));
+    bool isGradual = growth.x > 0.25f && growth.y > 0.25f && growth.z > 0.25f && magnitude(growth) < 4.0f;
+    return isGradual ? growth : none;
+}
+
+// Stretches a vector along a collider's axes.
+SHARED vec3 stretched(mat3 axes, vec3 growth, vec3 v) {
+    vec3 local = untransformed(axes, v);
+    return transformed(axes, vec3(local.x * growth.x, local.y * growth.y, local.z * growth.z));
 }
 
 // Where the collider would have taken a point that was fixed to it.
@@ -176,6 +200,7 @@ SHARED Sweep enterRecord(Words record, Probe probe, vec3 start) {
     sweep.radius = probe.radius + floatAt(record, RECORD_POINT_RADIUS);
     sweep.slack = slopAt(position, start);
     sweep.round = probe.round;
+    sweep.isBall = probe.share > 0.0f;
     return sweep;
 }
 

@@ -14,6 +14,7 @@ STRUCT(Sweep) {
     float radius;
     float slack; // a few times the rounding error of a distance
     int round;
+    bool isBall; // false if only the surface beneath its centre is wanted
 };
 
 SHARED Plane noContact(void) {
@@ -98,7 +99,7 @@ STRUCT(Footing) {
     vec3 offset;
 };
 
-// The ball's first place that is too deep in the terrain, or else its place after `most` of the
+// The ball's first place that is too deep in the side of a hollow, or else its place after `most` of the
 // path. It may start too deep, and leave.
 SHARED Footing findFooting(Shape shape, Sweep sweep, float most) {
     vec3 path = sub(sweep.to, sweep.from);
@@ -109,9 +110,10 @@ SHARED Footing findFooting(Shape shape, Sweep sweep, float most) {
         part = lesser(part + stride, most);
         footing.centre = addScaled(sweep.from, path, part);
         footing.offset = vec3(0.0f, FAR, 0.0f);
-        if (shape.kind != SHAPE_HEIGHT_MAP ||
-            fieldValue(shape, footing.centre) * leastCosine(shape) <= sweep.radius + sweep.slack)
-            footing.offset = offsetFromTerrain(shape, footing.centre, sweep.radius);
+        float value = fieldValue(shape, footing.centre);
+        if (value * leastCosine(shape) <= sweep.radius + sweep.slack &&
+            isInHollow(shape, footing.centre, value, sweep.radius, fieldGive(shape)))
+            footing.offset = offsetFromTerrain(shape, footing.centre, value, sweep.radius);
     } while (part < most && lengthOf(footing.offset) > sweep.radius - fieldGive(shape));
     return footing;
 }
@@ -132,8 +134,9 @@ SHARED Plane sweepField(Shape shape, Sweep sweep) {
     }
 
     // On a slope, a height overstates the distance.
-    bool isWide = feelsAround(shape, sweep.radius);
-    if (!(value <= 4.0f * sweep.radius + sweep.slack) && !isWide)
+    bool isNear = value <= 4.0f * sweep.radius + sweep.slack;
+    bool isWide = sweep.isBall && feelsAround(shape, sweep.radius);
+    if (!isNear && !isWide)
         return noContact();
 
     float fine = 0.02f * detail / lengthOf(path);
@@ -154,13 +157,15 @@ SHARED Plane sweepField(Shape shape, Sweep sweep) {
     isWide = isWide && value > 0.0f;
     if (isWide) {
         Footing footing = findFooting(shape, sweep, part);
-        if (!(lengthOf(footing.offset) <= 1.01f * sweep.radius + sweep.slack))
-            return noContact();
-
-        at = footing.centre;
-        offset = footing.offset;
-        value = fieldValue(shape, sub(at, offset));
+        isWide = lengthOf(footing.offset) <= sweep.radius + sweep.slack;
+        if (isWide) {
+            at = footing.centre;
+            offset = footing.offset;
+            value = fieldValue(shape, sub(at, offset));
+        }
     }
+    if (!isNear && !isWide)
+        return noContact();
 
     // The slope gives a finer normal than the offset does, except at an edge.
     Plane plane =

@@ -10,6 +10,25 @@ SHARED bool feelsAround(Shape shape, float radius) {
            2.0f * radius > fieldDetail(shape);
 }
 
+SHARED float sampleSpacing(Shape shape, float radius) {
+    return greater(fieldDetail(shape), radius / MOST_SAMPLES_IN_RADIUS);
+}
+
+// Whether the terrain beneath p lies more than `give` below the middle of any two samples on opposite
+// sides of it. If not, the slope there is all that a ball can touch.
+SHARED bool isInHollow(Shape shape, vec3 p, float value, float radius, float give) {
+    float spacing = sampleSpacing(shape, radius);
+    int side = toInt(radius / spacing) + 1;
+    bool isFound = false;
+    for (int i = 0; i <= side && !isFound; i++) {
+        for (int k = i == 0 ? 1 : -side; k <= side && !isFound; k++) {
+            vec3 arm = vec3(spacing * toFloat(i), 0.0f, spacing * toFloat(k));
+            isFound = fieldValue(shape, add(p, arm)) + fieldValue(shape, sub(p, arm)) < 2.0f * (value - give);
+        }
+    }
+    return isFound;
+}
+
 // `best` leads from the terrain to the point. The solid below the terrain at x and z replaces it,
 // if that is nearer.
 SHARED vec3 tryColumn(Shape shape, vec3 p, float x, float z, vec3 best) {
@@ -38,17 +57,17 @@ SHARED float latticeBelow(float coordinate, float first, float spacing) {
     return first + spacing * floorf((coordinate - first) / spacing);
 }
 
-// To a point above the terrain, from the nearest point of it. Each quarter around the point is
-// searched apart, since the lattice alone cannot tell which of two rims is the nearer.
-SELDOM vec3 offsetFromTerrain(Shape shape, vec3 p, float radius) {
-    float spacing = greater(fieldDetail(shape), radius / MOST_SAMPLES_IN_RADIUS);
+// To a point that is `value` above the terrain, from the nearest point of it. Each quarter around the
+// point is searched apart, since the lattice alone cannot tell which of two rims is the nearer.
+SELDOM vec3 offsetFromTerrain(Shape shape, vec3 p, float value, float radius) {
+    float spacing = sampleSpacing(shape, radius);
     vec3 first = scaled(sub(texelSize(shape), shape.size), 0.5f);
     bool isMap = shape.kind == SHAPE_HEIGHT_MAP;
     float x = latticeBelow(p.x, isMap ? first.x : 0.0f, spacing);
     float z = latticeBelow(p.z, isMap ? first.z : 0.0f, spacing);
     int side = toInt(radius / spacing) + 2;
 
-    vec3 beneath = tryColumn(shape, p, p.x, p.z, vec3(0.0f, radius + spacing, 0.0f));
+    vec3 beneath = vec3(0.0f, clamp(value, 0.0f, radius + spacing), 0.0f);
     vec3 nearest = beneath;
     int quarters = spacing > 0.0f ? 4 : 0;
     for (int quarter = 0; quarter < quarters; quarter++) {

@@ -15,7 +15,7 @@
     X(kind) X(shapes) X(response) X(bounce) X(friction) X(pointRadius) X(isRepeated) \
     X(list) X(layers) X(listedKinds) X(listsBounce) X(listsFriction) \
     X(number) X(contains) X(size) X(thickness) X(field) X(tree) X(side) X(position) X(rotation) \
-    X(earlierPosition) X(earlierRotation) X(maxSpeed) X(isSwept) X(spin)
+    X(earlierPosition) X(earlierRotation) X(maxSpeed) X(isSwept) X(spin) X(earlierSize)
 // clang-format on
 
 #define DECLARE(name) parameter_value name;
@@ -87,12 +87,13 @@ static bool describe_own(compiler *c, const collider *own, const contact_source 
     e->rotation = vector_from(c, values + COLLIDER_ROTATION);
     e->earlierPosition = vector_from(c, values + COLLIDER_EARLIER_POSITION);
     e->earlierRotation = vector_from(c, values + COLLIDER_EARLIER_ROTATION);
+    e->earlierSize = vector_from(c, values + COLLIDER_EARLIER_SIZE);
     e->maxSpeed = or_zero(values[COLLIDER_MAX_SPEED]);
     e->isSwept = bool_input(own->swept_input);
     e->spin = own->swept_input == NO_INPUT ? e->position
                                            : from_inputs(SCALAR_FLOAT, 3, own->swept_input + 1);
-    return is_whole(&e->size) && is_whole(&e->position) && is_whole(&e->rotation) &&
-           is_whole(&e->earlierPosition) && is_whole(&e->earlierRotation);
+    return is_whole(&e->size) && is_whole(&e->earlierSize) && is_whole(&e->position) &&
+           is_whole(&e->rotation) && is_whole(&e->earlierPosition) && is_whole(&e->earlierRotation);
 }
 
 static int sim_table(const system_plan *plan, int which) {

@@ -53,14 +53,21 @@ static bool find_values(compiler *c, contact_source *added) {
     values[COLLIDER_MAX_SPEED] = value_named(c, op, "max_speed");
 
     const parameter_value *angles = value_named(c, op, "rotation");
-    const parameter_value *rotation = angles ? angles : value_named(c, op, "normal");
-    uint32_t flags = angles && angles->kind == VALUE_CONSTANT ? MOVING_ANGLES : 0;
-    values[COLLIDER_POSITION] = moving(c, value_named(c, op, "position"), 0);
-    values[COLLIDER_ROTATION] = moving(c, rotation, flags);
-    values[COLLIDER_EARLIER_POSITION] = moving(c, value_named(c, op, "position"), MOVING_EARLIER);
-    values[COLLIDER_EARLIER_ROTATION] = moving(c, rotation, flags | MOVING_EARLIER);
-    return values[COLLIDER_POSITION] && values[COLLIDER_ROTATION] &&
-           values[COLLIDER_EARLIER_POSITION] && values[COLLIDER_EARLIER_ROTATION];
+    values[COLLIDER_POSITION] = value_named(c, op, "position");
+    values[COLLIDER_ROTATION] = angles ? angles : value_named(c, op, "normal");
+
+    for (int i = 0; i < COLLIDER_POSE_SIZE; i++) {
+        const parameter_value *given = values[i];
+        if (!given)
+            continue;
+
+        uint32_t flags = given == angles && angles->kind == VALUE_CONSTANT ? MOVING_ANGLES : 0;
+        values[i] = moving(c, given, flags);
+        values[COLLIDER_POSE_SIZE + i] = moving(c, given, flags | MOVING_EARLIER);
+        if (!values[i] || !values[COLLIDER_POSE_SIZE + i])
+            return false;
+    }
+    return true;
 }
 
 static bool is_material(int value) {

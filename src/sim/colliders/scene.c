@@ -53,7 +53,7 @@ void mote_evaluate_collider(mote_sim *sim, const collider *of, float values[COLL
 
         uint32_t substeps = (uint32_t)sim->effect->systems[of->system].info.substeps;
         float left = (float)(substeps - 1 - (sim->inputs[INPUT_SUBSTEP] - 1) % substeps);
-        if (i >= COLLIDER_ROTATION && of->shape.kind != SHAPE_PLANE)
+        if (i >= COLLIDER_ROTATION && i < COLLIDER_SIZE && of->shape.kind != SHAPE_PLANE)
             back -= 360 * rintf(back / 360);
         values[i] = now + back * (left / (float)substeps);
         values[COLLIDER_POSE_SIZE + i] = now + back * ((left + 1) / (float)substeps);
@@ -260,6 +260,7 @@ static void write_record(mote_sim *sim, const collider *of, const collider_progr
                               .shape = of->shape.kind,
                               .contains = of->contains,
                               .size = vector_in(values + COLLIDER_SIZE),
+                              .earlier_size = vector_in(values + COLLIDER_EARLIER_SIZE),
                               .field = of->shape.field,
                               .tree = of->shape.tree,
                               .side = of->shape.side,

@@ -64,6 +64,7 @@ static placed_collider place(const mote_colliders *set, const host_collider *goa
         .shape = goal->shape,
         .contains = goal->contains,
         .size = goal->size,
+        .earlier_size = goal->size,
         .field = NO_DATA,
         .tree = goal->shape == SHAPE_MESH ? mote_find_host_mesh(set, goal->mesh)->offset : NO_DATA,
         .position = ends[1].position,
