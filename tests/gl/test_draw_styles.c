@@ -143,6 +143,11 @@ static const style_case styles[] = {
           "      - point: {name: low, per_metre: 1, position: [7.0 * time - 3.0, -1, 0]}\n"
           "    draw: [ribbons: {width: 0.3}]\n" CAMERA LIGHT,
      SOFT, false},
+    {"passing_ribbon",
+     HEAD "systems:\n  - name: s\n"
+          "    emit: [point: {count: 3, position: [id - 1.0, -1, 'id == 1u ? 40.0 : -4.0']}]\n"
+          "    draw: [ribbons: {width: 0.3}]\n" CAMERA LIGHT,
+     SOFT, false},
     {"teleported_ribbons",
      HEAD
      "systems:\n  - name: p\n    draw: []\n    emit: [point: {count: 1, velocity: [8, 1, 0]}]\n"

@@ -155,6 +155,21 @@ TEST(a_ribbon_breaks_where_a_kernel_teleports_its_parent) {
     }
 }
 
+TEST(a_parent_is_not_interpolated_across_its_jump) {
+    view_of view;
+    open_systems(
+        &view,
+        "{substeps: 3, name: p, emit: [point: {count: 1, velocity: [6, 0, 0]}], draw: [], "
+        "update: [kernel: {code: 'void main() {if (P.x > 1.01) P += vec3(-1, 9, 0);}'}]}, " TRAIL(
+            "rate: 600"),
+        true);
+    for (int frame = 160; frame < 190; frame++) {
+        run_seek(&view.run, frame / 1000.0);
+        assert_between(measure(&view).longest_segment, 0, 0.11);
+    }
+    close_view(&view);
+}
+
 TEST(a_fast_path_that_a_kernel_gives_is_no_teleport) {
     view_of view;
     open_systems(&view,
@@ -278,6 +293,7 @@ int main(void) {
         cmocka_unit_test(a_moved_sims_ribbon_reaches_it_stays_in_a_pause_and_breaks),
         cmocka_unit_test(a_ribbon_stays_where_its_leader_ended),
         cmocka_unit_test(a_ribbon_breaks_where_a_kernel_teleports_its_parent),
+        cmocka_unit_test(a_parent_is_not_interpolated_across_its_jump),
         cmocka_unit_test(a_fast_path_that_a_kernel_gives_is_no_teleport),
         cmocka_unit_test(ribbons_do_not_bridge_a_pause_a_jump_or_two_emitters),
         cmocka_unit_test(a_point_that_faces_its_velocity_keeps_its_heading_at_rest),

@@ -169,12 +169,32 @@ TEST(a_kernel_can_set_parent_and_points_may_coincide) {
     scene_fixture_close(&fixture);
 }
 
+// It runs a metre below the camera, from 40 m ahead to behind it, and back.
+TEST(a_segment_that_passes_the_camera_is_cut_there) {
+    scene_fixture fixture;
+    scene_fixture_open(
+        &fixture,
+        "camera: {position: [0, 0, 0], target: [0, 0, -1]}\nrender: {exposure: 1}\n" ONE_SYSTEM
+        "    emit: [point: {count: 3, position: [id, -1, 'id == 1u ? 10.0 : -40.0']}]\n"
+        "    draw: [ribbons: {width: 0.1}]\n",
+        NULL);
+    assert_int_equal(fixture.frame->card_count, 2);
+    for (int i = 0; i < 2; i++) {
+        const mote_card_end *ends = fixture.frame->cards[i].ends;
+        assert_near(ends[i].middle.z, -40, 0);
+        assert_near(ends[!i].middle.z, -0.2, 1e-4);
+        assert_between(mote_vec3_length(ends[!i].side), 0.05, 0.1);
+    }
+    scene_fixture_close(&fixture);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(under_random_lives_every_segment_joins_points_of_one_id_with_no_gaps),
         cmocka_unit_test(a_ribbon_has_the_light_of_a_flat_band_however_thin),
         cmocka_unit_test(no_pixel_is_missed_or_drawn_twice_at_a_joint),
         cmocka_unit_test(a_kernel_can_set_parent_and_points_may_coincide),
+        cmocka_unit_test(a_segment_that_passes_the_camera_is_cut_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

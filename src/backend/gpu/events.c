@@ -47,6 +47,7 @@ typedef struct event_arguments {
     word_pair per_substep;
     float per_metre;
     uint32_t ends_ribbons;
+    gpu_array previous[3];
 } event_arguments;
 
 static word_pair pair_of(int64_t value) {
@@ -144,6 +145,7 @@ static event_arguments make_arguments(const gpu_sim *device, const gpu_system *s
     };
     split_time(TICKS / sim->now.length, result.ticks_per_second);
     list_columns(system, COLUMN_P, result.P, 3);
+    list_columns(system, sim->interpolates ? plan->all_columns : NO_COLUMN, result.previous, 3);
     list_columns(system, COLUMN_VEL, result.vel, 3);
     list_columns(system, plan->events.start_column, result.start, 3);
     list_columns(system, plan->events.hit_column, result.hit, COUNT_OF(result.hit));

@@ -129,12 +129,27 @@ static knot knot_at(const strand *line, int index) {
     return result;
 }
 
-// The unit vector between two knots in the picture; 0 unless both are in front of the camera.
-static mote_vec2 heading_of(const view *eye, const knot *from, const knot *to) {
-    if (!is_in_front(from->at) || !is_in_front(to->at))
+// A segment that passes behind the camera is cut where a ribbon would begin to fade out.
+static knot clipped(const card_layer *layer, knot end, const knot *other) {
+    if (end.at.z > 0 || !is_in_front(other->at))
+        return end;
+
+    float depth = MIN(2 * point_size(&layer->points, end.row), other->at.z / 2);
+    float kept = (other->at.z - depth) / (other->at.z - end.at.z);
+    end.position = mote_vec3_lerp(other->position, end.position, kept);
+    end.at = view_point(&layer->lens->eye, end.position);
+    end.share = other->share + (end.share - other->share) * kept;
+    return end;
+}
+
+// The unit vector between two knots in the picture; 0 if none of the segment is in front.
+static mote_vec2 heading_of(const card_layer *layer, const knot *from, const knot *to) {
+    const view *eye = &layer->lens->eye;
+    mote_vec3 start = clipped(layer, *from, to).at;
+    mote_vec3 end = clipped(layer, *to, from).at;
+    if (!is_in_front(start) || !is_in_front(end))
         return mote_vec2_make(0, 0);
-    return mote_vec2_normalize(
-        mote_vec2_sub(to_view_plane(eye, to->at), to_view_plane(eye, from->at)));
+    return mote_vec2_normalize(mote_vec2_sub(to_view_plane(eye, end), to_view_plane(eye, start)));
 }
 
 // Skips knots at the same position as `last`, which would give a joint no direction.
@@ -177,23 +192,26 @@ static mote_card_end joint_at(const card_layer *layer, const knot *point, mote_v
 // A strand has a slot for each of its rows. Each segment takes the slot of the row where it starts.
 static void make_strand(strand *line) {
     const card_layer *layer = line->layer;
-    const view *eye = &layer->lens->eye;
     knot from = knot_at(line, line->next++);
     knot to;
     if (!next_knot(line, &from, &to))
         return;
 
-    mote_vec2 heading = heading_of(eye, &from, &to);
+    mote_vec2 heading = heading_of(layer, &from, &to);
     mote_card_end start = joint_at(layer, &from, heading, heading);
 
     for (bool goes_on = true; goes_on;) {
         knot beyond = to;
         goes_on = next_knot(line, &to, &beyond);
-        mote_vec2 onward = goes_on ? heading_of(eye, &to, &beyond) : heading;
-        mote_card_end end = joint_at(layer, &to, heading, onward);
+        mote_vec2 onward = goes_on ? heading_of(layer, &to, &beyond) : heading;
+        knot first = clipped(layer, from, &to);
+        knot last = clipped(layer, to, &from);
+        mote_card_end end = joint_at(layer, &last, heading, to.at.z > 0 ? onward : heading);
+        if (!(from.at.z > 0))
+            start = joint_at(layer, &first, heading, heading);
 
-        if (is_in_front(from.at) && is_in_front(to.at)) {
-            float depth = layer->depths[from.row] = (from.at.z + to.at.z) / 2;
+        if (is_in_front(first.at) && is_in_front(last.at)) {
+            float depth = layer->depths[from.row] = (first.at.z + last.at.z) / 2;
             float softness = card_softness(layer, point_size(&layer->points, from.row) / 2, depth);
             layer->cards[from.row] = (mote_card){{start, end}, layer->texture, 0, softness};
         }

@@ -241,6 +241,14 @@ static float thinned_start(const scan *s, int row, double share) {
     return (float)(bits * 0x1p-32 + share / 2);
 }
 
+// The trail starts afresh where its parent has landed, and the parent is not shown on the way
+// there.
+static void land(const scan *s, int row, float *leftover) {
+    *leftover = 1;
+    for (int k = 0; s->sim->interpolates && k < 3; k++)
+        previous_columns(s->state)[k][row] = read_float(s, COLUMN_P + k, row);
+}
+
 static void emit_trails(const scan *s, listener to) {
     mote_sim *sim = s->sim;
     const particle_system *system = s->state->system;
@@ -276,9 +284,8 @@ static void emit_trails(const scan *s, listener to) {
         if (from->leads && share == 1 && (rate > 0 || per_metre > 0))
             end_ribbon(s, to, ends);
 
-        // The trail starts afresh where the parent has landed.
         if (has_just_jumped(s, row))
-            leftover[row] = 1;
+            land(s, row, &leftover[row]);
     }
 }
 

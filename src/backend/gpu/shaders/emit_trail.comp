@@ -5,6 +5,7 @@ uniform uint remainder, dropped;
 uniform uvec2 per_substep; // births, in fixed point
 uniform float per_metre;
 uniform uint ends_ribbons;
+uniform uvec3 previous; // P, to interpolate from
 
 const uvec2 BIRTH_TOLERANCE = uvec2(4u, 0u); // as in sim/lifecycle/events.c
 
@@ -115,6 +116,8 @@ void write_row_events(uint row, uint slot) {
 
     uvec2 carry = fixed_difference(fixed_sum(path.carry, path.flow), uvec2(0u, birth_count(path)));
     store_float(remainder, row, has_just_jumped(row) ? 1.0 : max(fixed_to_float(carry), 0.0));
+    if (has_just_jumped(row) && previous.x != NO_ARRAY)
+        store_vec3(previous, row, load_vec3(P, row));
     if (due > kept)
         atomic_add_long(dropped, uvec2(due - kept, 0u));
 }

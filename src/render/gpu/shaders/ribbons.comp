@@ -125,19 +125,35 @@ vec2 unit_or_zero(vec2 v) {
     return dot(v, v) > 0.0 ? normalize(v) : vec2(0.0);
 }
 
+float share_at(uint index) {
+    return index == count ? 1.0
+           : span > 0.0   ? clamp((oldest - load_float(ages, row_at(index))) / span, 0.0, 1.0)
+                          : float(index) / float(max(knot_count() - 1u, 1u));
+}
+
+// A knot's position and share, moved toward the segment's other end if it is behind the camera.
+vec4 clipped(uint index, uint other) {
+    vec4 end = vec4(knot_at(index), share_at(index));
+    float depth = view_point(end.xyz).z;
+    vec3 front = view_point(knot_at(other));
+    if (depth > 0.0 || !is_in_front(front))
+        return end;
+
+    float cut = min(2.0 * point_size(row_at(index)), front.z / 2.0);
+    return mix(vec4(knot_at(other), share_at(other)), end, (front.z - cut) / (front.z - depth));
+}
+
 vec2 heading_of(uint from_knot, uint to_knot) {
-    vec3 from = view_point(knot_at(from_knot)), to = view_point(knot_at(to_knot));
+    vec3 from = view_point(clipped(from_knot, to_knot).xyz);
+    vec3 to = view_point(clipped(to_knot, from_knot).xyz);
     if (!is_in_front(from) || !is_in_front(to))
         return vec2(0.0);
     return unit_or_zero(to.xy / divisor_at(to.z) - from.xy / divisor_at(from.z));
 }
 
-card_end joint_at(uint index, vec2 inward, vec2 outward) {
-    uint row = row_at(index);
-    float share = index == count ? 1.0
-                  : span > 0.0   ? clamp((oldest - load_float(ages, row)) / span, 0.0, 1.0)
-                                 : float(index) / float(max(knot_count() - 1u, 1u));
-    float depth = view_point(knot_at(index)).z;
+card_end joint_at(uint row, vec4 knot, vec2 inward, vec2 outward) {
+    float share = knot.w;
+    float depth = view_point(knot.xyz).z;
     float width = point_size(row) * (1.0 - taper * (1.0 - share));
     float reach = width / 2.0 * (image >= 0 ? 1.0 : SPOT_REACH);
     float unsharp = blur_at(depth);
@@ -148,7 +164,7 @@ card_end joint_at(uint index, vec2 inward, vec2 outward) {
     vec2 tangent = inward + outward == vec2(0.0) ? inward : unit_or_zero(inward + outward);
     float cosine = max(dot(tangent, inward), dot(tangent, outward));
     float mitre = wider * (1.0 + blur) / max(cosine, 1.0 / LONGEST_MITRE);
-    return card_end(vec4(knot_at(index), is_from_file != 0 ? share : 0.5),
+    return card_end(vec4(knot.xyz, is_from_file != 0 ? share : 0.5),
                     vec4(from_view_plane(vec2(-tangent.y, tangent.x) * mitre), blur),
                     gain * point_premultiplied(row));
 }
@@ -161,7 +177,8 @@ card make_segment(uint from) {
     if (to == knot_count())
         return NO_CARD;
 
-    vec3 start = view_point(knot_at(from)), end = view_point(knot_at(to));
+    vec4 tail = clipped(from, to), tip = clipped(to, from);
+    vec3 start = view_point(tail.xyz), end = view_point(tip.xyz);
     card result = NO_CARD;
     if (!is_in_front(start) || !is_in_front(end))
         return result;
@@ -171,8 +188,11 @@ card make_segment(uint from) {
 
     uint beyond = next_knot(to);
     vec2 heading = heading_of(from, to);
-    result.ends[0] = joint_at(from, from > 0u ? heading_of(from - 1u, from) : heading, heading);
-    result.ends[1] = joint_at(to, heading, beyond < knot_count() ? heading_of(to, beyond) : heading);
+    bool has_earlier = from > 0u && view_point(knot_at(from)).z > 0.0;
+    bool has_later = beyond < knot_count() && view_point(knot_at(to)).z > 0.0;
+    result.ends[0] =
+        joint_at(row_at(from), tail, has_earlier ? heading_of(from - 1u, from) : heading, heading);
+    result.ends[1] = joint_at(row_at(to), tip, heading, has_later ? heading_of(to, beyond) : heading);
     result.softness = card_softness(point_size(row_at(from)) / 2.0, result.depth);
     return result;
 }
