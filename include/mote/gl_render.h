@@ -54,7 +54,8 @@ typedef struct mote_gl_target {
     // Setting these turns on the depth test: your scene hides particles, and they fade softly into
     // it. They are the distances ahead of the camera at which your depth buffer holds 0 and 1: the
     // near and the far plane, or the far and the near if it is reversed. In perspective, the far
-    // one may be INFINITY. mote never writes to the depth buffer.
+    // one may be INFINITY. mote never writes to the depth buffer. A GPU sim's `collide_depth`
+    // meets these depths in its next steps.
     float distance_at_0;
     float distance_at_1;
 } mote_gl_target;

@@ -7,6 +7,7 @@
 #include "effect/emission.h"
 #include "effect/identity.h"
 #include "effect/program.h"
+#include "effect/replaceable.h"
 #include "effect/style.h"
 #include "mote/live.h"
 
@@ -91,6 +92,9 @@ enum {
     TABLE_WORLD = -3,
     TABLE_WORLD_SHAPES = -4
 };
+
+// The `column` of words that nothing replaces, and that equal arrays may therefore share.
+#define TABLE_CONSTANT (-1)
 
 static inline bool is_column_table(const table_source *of) {
     return !of->words && of->column > TABLE_COLLIDERS;
@@ -255,6 +259,7 @@ struct mote_effect {
     LIST(collider *) colliders;
     LIST(interpolated_input) interpolated_inputs; // in the order of their inputs
     LIST(shifted_input) shifted_inputs;
+    LIST(replaceable) replaceables;
     particle_system *systems;
     bool has_measures; // which are then the attributes of the last system
     scene_style style;
@@ -287,6 +292,14 @@ static inline int earlier_input(const mote_effect *effect, int input) {
     }
     return low < effect->interpolated_inputs.count && all[low].input == input ? all[low].earlier
                                                                               : input;
+}
+
+// NULL if no system has `collide_depth`.
+static inline const replaceable *find_depths(const mote_effect *effect) {
+    for (int i = 0; i < effect->replaceables.count; i++)
+        if (effect->replaceables.items[i].kind == REPLACEABLE_DEPTHS)
+            return &effect->replaceables.items[i];
+    return NULL;
 }
 
 // Attaches native code to each program, or with NULL selects the interpreter, and updates

@@ -180,6 +180,7 @@ bool mote_sim_restart(mote_sim *sim, const mote_sim_desc *desc, mote_error *erro
     sim->start.is_stale = true;
     apply_desc(sim, &wanted);
     mote_reset_colliders(sim);
+    mote_forget_own_tables(sim);
     return mote_sim_teleport(sim, wanted.position, wanted.rotation, error);
 }
 

@@ -60,6 +60,13 @@ typedef struct sim_start {
     bool has_points; // the effect starts with some, or else it is never open
 } sim_start;
 
+// A sim's copy of one of its effect's constant tables, with the host's data in it.
+typedef struct own_table {
+    void *words;
+    uint64_t version; // rises whenever the sim's view of the table changes
+    bool is_used;
+} own_table;
+
 // A game has many small sims. One arena block of this size holds the mote_sim, and then all else of
 // it but the columns.
 #define SIM_BLOCK_SIZE 3072
@@ -72,6 +79,8 @@ struct mote_sim {
     arena memory; // holds all but the columns, the sim itself included
     uint32_t *inputs;
     vm_table *tables;
+    own_table *own_tables; // for each of the effect's; NULL until the host replaces any
+    void *mesh_scratch;
     vm_sums *sums; // for each of the effect's scatter targets; NULL on a GPU
     profile profile;
     system_state *systems; // one for each system
@@ -268,6 +277,23 @@ void mote_release_sums(const mote_sim *sim);
 // These come before and after a stage's passes.
 void mote_prepare_scatter(const mote_sim *sim, const stage *passes);
 void mote_deliver(const mote_sim *sim, const system_state *from, const stage *passes);
+
+// The words of a constant table, whose `number` counts from FIRST_TABLE.
+static inline const void *table_words(const mote_sim *sim, int number) {
+    const own_table *own = sim->own_tables ? &sim->own_tables[number - FIRST_TABLE] : NULL;
+    return own && own->is_used ? own->words : sim->effect->tables.items[number - FIRST_TABLE].words;
+}
+
+// sim/replace.c
+
+// Gives the sim its own copy of these tables, and notes that they change. False if memory runs out.
+MOTE_PRIVATE_API bool mote_own_tables(mote_sim *sim, const int *numbers, int count);
+void mote_forget_own_tables(mote_sim *sim);
+
+// For a table that the sim owns.
+static inline float *own_floats(const mote_sim *sim, int number) {
+    return sim->own_tables[number - FIRST_TABLE].words;
+}
 
 // sim/solvers.c
 

@@ -5,7 +5,8 @@
 static vm_table find_table(const mote_sim *sim, const table_source *from) {
     const system_state *other = &sim->systems[from->system];
     if (from->words)
-        return (vm_table){from->words, from->count};
+        return (vm_table){table_words(sim, FIRST_TABLE + (int)(from - sim->effect->tables.items)),
+                          from->count};
     if (is_column_table(from))
         return (vm_table){other->columns[from->column], room_on_host(sim, other->points.count)};
 

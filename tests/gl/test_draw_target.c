@@ -139,6 +139,39 @@ TEST(a_transparent_picture_lies_over_the_hosts) {
     draw_fixture_close(&fixture);
 }
 
+// The wall is 10 m from the camera, and covers the upper left of the picture.
+TEST(a_gpu_sim_collides_with_the_depths_that_it_is_drawn_against) {
+    draw_fixture fixture;
+    mote_error error;
+    draw_fixture_open(&fixture, "scene.yaml",
+                      ONE_SYSTEM "    emit: [box: {count: 200, size: [4, 4, 0]}]\n"
+                                 "    forces: [gravity: {acceleration: [0, 0, -10]}]\n"
+                                 "    update: [collide_depth: {bounce: 0}]\n"
+                                 "    draw: [sprites: {size: 0.1}]\n"
+                                 "camera: {position: [0, 0, 9], target: [0, 0, 0], fov: 40}\n"
+                                 "render: {exposure: 1}\n",
+                      true);
+    mote_gl_target target =
+        canvas_open((canvas_desc){false, stored_depth(10, NEAR, FAR, false), .nothing = 1});
+    target.distance_at_0 = NEAR;
+    target.distance_at_1 = FAR;
+    require_ok(mote_gl_render_to(fixture.on_gl, fixture.sim, NULL, &target, &error) &&
+                   mote_sim_seek(fixture.sim, 1, &error),
+               error);
+
+    const mote_points *points = mote_sim_points(fixture.sim, NULL);
+    int stopped = 0;
+    for (int row = 0; row < points->count; row++) {
+        bool is_on_wall = points->x[row] < 0 && points->y[row] > 0;
+        if (fabsf(points->x[row]) > 0.1f && fabsf(points->y[row]) > 0.1f)
+            assert_near(points->z[row], is_on_wall ? -1 : -5.083, 0.01);
+        stopped += is_on_wall;
+    }
+    assert_between(stopped, 30, 70);
+    draw_fixture_close(&fixture);
+    canvas_close(target);
+}
+
 static void check_refused(const draw_fixture *fixture, mote_gl_target target, const char *why) {
     mote_error error;
     require(!mote_gl_render_to(fixture->on_gl, fixture->sim, NULL, &target, &error));
@@ -180,6 +213,7 @@ int main(void) {
         cmocka_unit_test(a_wall_hides_a_part_of_a_large_dot_or_of_a_mesh),
         cmocka_unit_test(a_target_may_be_multisampled),
         cmocka_unit_test(a_transparent_picture_lies_over_the_hosts),
+        cmocka_unit_test(a_gpu_sim_collides_with_the_depths_that_it_is_drawn_against),
         cmocka_unit_test(a_wrong_target_is_an_error_and_harms_nothing),
     };
     gpu_open();

@@ -1,4 +1,5 @@
 // Sims that the host moves and changes, on the device against the CPU.
+#include "mote/replace.h"
 #include "sim_pair.h"
 
 #define TOLERANCE 1e-4
@@ -131,6 +132,26 @@ TEST(a_scaled_and_mirrored_sim_agrees_also_after_a_restart) {
     pair_close(&pair);
 }
 
+TEST(a_mesh_that_the_host_replaces_in_each_frame_reaches_the_device) {
+    sim_pair pair;
+    pair_open(&pair, ONE_SYSTEM "    emit: [mesh: {file: tetrahedron.obj, rate: 600, life: 1}]\n",
+              &(run_setup){.path = PROJECT_ROOT "/tests/faults/scenes/a.yaml"});
+    for (int frame = 0; frame < 5; frame++) {
+        float y = (float)(10 + frame);
+        mote_mesh_desc given = mote_mesh_defaults();
+        given.positions = (const mote_vec3[]){{0, y, 0}, {0, y, 1}, {1, y, 0}};
+        given.indices = (const uint32_t[]){0, 1, 2};
+        given.vertex_count = 3;
+        given.triangle_count = 1;
+        require(mote_sim_replace_mesh(pair.cpu.sim, "tetrahedron.obj", &given, NULL) &&
+                mote_sim_replace_mesh(pair.gpu.sim, "tetrahedron.obj", &given, NULL));
+        pair_step_on_device(&pair, 1);
+    }
+    assert_near(column_moments(pair.gpu.sim, "s", "P.y").mean, 12, 1e-3);
+    pair_check_agreement(&pair, "a replaced mesh", TOLERANCE);
+    pair_close(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_before_the_first_step_reaches_the_burst_and_the_prewarm),
@@ -139,6 +160,7 @@ int main(void) {
         cmocka_unit_test(ribbons_get_the_same_last_points),
         cmocka_unit_test(trails_break_at_the_same_teleports),
         cmocka_unit_test(a_scaled_and_mirrored_sim_agrees_also_after_a_restart),
+        cmocka_unit_test(a_mesh_that_the_host_replaces_in_each_frame_reaches_the_device),
         cmocka_unit_test(a_rate_counts_the_particles),
     };
     gpu_open();

@@ -197,14 +197,17 @@ static void send_inputs(const gpu_sim *device) {
     transfer(device, TO_DEVICE, device->sent_inputs + first, device->inputs + first, end - first);
 }
 
-static void send_collider_tables(const gpu_sim *device) {
+static void send_own_tables(const gpu_sim *device) {
     const mote_effect *effect = device->sim->effect;
     for (int i = 0; i < effect->tables.count; i++) {
         const table_source *from = &effect->tables.items[i];
-        if (from->words || is_column_table(from))
+        if (from->words ? !device->sim->own_tables : is_column_table(from))
             continue;
 
-        sim_table own = mote_collider_table(device->sim, from);
+        sim_table own = from->words
+                            ? (sim_table){table_words(device->sim, FIRST_TABLE + i), from->count,
+                                          from->count, device->sim->own_tables[i].version}
+                            : mote_collider_table(device->sim, from);
         if (own.version != device->sent_versions[i] && own.used > 0)
             mote_gpu_upload(&device->heap, device->tables[FIRST_TABLE + i], own.words, own.used);
         device->sent_versions[i] = own.version;
@@ -224,7 +227,7 @@ void mote_gpu_upload_edits(gpu_sim *device) {
 
 void mote_gpu_work_on_device(gpu_sim *device) {
     send_inputs(device);
-    send_collider_tables(device);
+    send_own_tables(device);
     mote_gpu_upload_edits(device);
     for (int i = 0; i < device->sim->effect->info.system_count; i++)
         device->systems[i].current = (residency){.on_device = true};

@@ -26,12 +26,7 @@ static int normalise(double *weights, int count) {
     return heaviest;
 }
 
-bool mote_set_alias_table(compiler *c, const operator_plan *op, double *weights, int count) {
-    texels entries;
-    int *waiting = NEW_ARRAY(c->scratch, int, count);
-    if (!waiting || !mote_new_texel_row(c, count, 2, &entries))
-        return false;
-
+void mote_fill_alias_table(double *weights, int count, int *waiting, float *const entries[2]) {
     // Light rows wait from the front, and heavy ones from the back.
     int heaviest = normalise(weights, count);
     int light = 0;
@@ -43,13 +38,22 @@ bool mote_set_alias_table(compiler *c, const operator_plan *op, double *weights,
     for (int i = 0; i < count; i++) {
         int row = waiting[i];
         int donor = heavy < count ? waiting[heavy] : heaviest;
-        entries.channels[0][row] = (float)weights[row];
-        entries.channels[1][row] = (float)donor;
+        entries[0][row] = (float)weights[row];
+        entries[1][row] = (float)donor;
         if (i >= heavy || heavy == count)
             continue;
 
         weights[donor] -= 1 - weights[row];
         heavy += weights[donor] < 1;
     }
+}
+
+bool mote_set_alias_table(compiler *c, const operator_plan *op, double *weights, int count) {
+    texels entries;
+    int *waiting = NEW_ARRAY(c->scratch, int, count);
+    if (!waiting || !mote_new_texel_row(c, count, 2, &entries))
+        return false;
+
+    mote_fill_alias_table(weights, count, waiting, entries.channels);
     return mote_set_uniform_texels(c, op, "aliasTable", &entries);
 }

@@ -86,6 +86,9 @@ bool mote_read_sprite_image(const compiler *c, const node *given, sprite_image *
 int mote_add_table(compiler *c, table_source wanted);
 int mote_add_constant_table(compiler *c, const uint32_t *words, int count);
 
+// `file` is a scalar, or NULL for none.
+bool mote_add_replaceable(compiler *c, const node *file, replaceable added);
+
 // Sets a texture's size, bounds and channel tables from a grid.
 bool mote_add_texel_tables(compiler *c, const texels *grid, glsl_texture *texture);
 

@@ -161,3 +161,25 @@ bool mote_make_conform(system_plan *plan, operator_plan *op) {
     return is_read && mote_set_uniform_constant(c, op, "kind", &shape.kind) &&
            mote_set_uniform_constant(c, op, "field", field);
 }
+
+// All systems share one depth buffer.
+bool mote_make_depths(system_plan *plan, operator_plan *op) {
+    compiler *c = plan->compiler;
+    if (!is_shifted(plan->system))
+        return FAIL_AT(c->error, op->where,
+                       "collide_depth needs particles in world space, and no crowd");
+
+    const int counts[2] = {sizeof(depth_view) / sizeof(float), DEPTH_SIDE * DEPTH_SIDE};
+    const replaceable *known = find_depths(c->effect);
+    replaceable added = {.kind = REPLACEABLE_DEPTHS};
+    for (int i = 0; i < 2; i++) {
+        const char *name = i == 0 ? "camera" : "depths";
+        const float *zeros = known ? c->effect->tables.items[known->tables[i] - FIRST_TABLE].words
+                                   : NEW_ARRAY(c->memory, float, counts[i]);
+        if (!zeros || !mote_set_uniform_floats(c, op, name, zeros, counts[i]))
+            return false;
+        mote_list_uniform_tables(c, op, name, 1, &added.tables[i]);
+    }
+    return mote_set_uniform_constant(c, op, "side", &(int32_t){DEPTH_SIDE}) &&
+           (known || mote_add_replaceable(c, NULL, added));
+}

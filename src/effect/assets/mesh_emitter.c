@@ -162,6 +162,14 @@ static bool set_volume(const emitting_mesh *m) {
     return set_rods(m, &inside);
 }
 
+static bool add_replaceable(const emitting_mesh *m) {
+    replaceable surface = {.kind = REPLACEABLE_SURFACE, .size = {m->geometry.parts.triangle_count}};
+    mote_list_uniform_tables(m->compiler, m->op, "corners", 3, surface.tables);
+    mote_list_uniform_tables(m->compiler, m->op, "normals", 3, surface.tables + 3);
+    mote_list_uniform_tables(m->compiler, m->op, "aliasTable", 2, surface.tables + 6);
+    return mote_add_replaceable(m->compiler, m->file, surface);
+}
+
 // The shader names the tables of every way to emit, though all but one fold away.
 static bool set_placeholders(compiler *c, const operator_plan *op) {
     static const char *const names[] = {"corners", "normals", "colors", "uvs",
@@ -191,5 +199,5 @@ bool mote_make_mesh_emitter(system_plan *plan, operator_plan *op) {
     find_bounds(&m);
     bool is_volume = mote_bound_value(c, op, "from")->bits != 0;
     return set_placeholders(c, op) && mote_set_uniform_constant(c, op, "bounds", m.bounds) &&
-           set_colors(&m) && (is_volume ? set_volume(&m) : set_surface(&m));
+           set_colors(&m) && (is_volume ? set_volume(&m) : set_surface(&m) && add_replaceable(&m));
 }

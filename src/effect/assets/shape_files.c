@@ -132,18 +132,30 @@ static bool read_height_map(compiler *c, const request *asked, shape_data *shape
         return FAIL_AT(c->error, file->where, "\"%s\" is %d cells deep, and so is no height field",
                        node_text(file), image.size[2]);
 
-    const float *heights = image.channels[0];
-    float steepest[2] = {0};
-    int width = image.size[0];
-    image.bounds[1][1] = heights[0];
-    for (int i = 0; i < texel_count(&image); i++) {
-        image.bounds[1][1] = fmaxf(image.bounds[1][1], heights[i]);
+    float steepest[2];
+    image.bounds[1][1] = mote_measure_heights(image.channels[0], image.size, steepest);
+    if (!add_field(c, asked, &image, steepest, shape))
+        return false;
+
+    return mote_add_replaceable(c, file,
+                                (replaceable){.kind = REPLACEABLE_HEIGHTS,
+                                              .size = {image.size[0], image.size[1]},
+                                              .tables = {c->shapes->table},
+                                              .offset = shape->field});
+}
+
+float mote_measure_heights(const float *heights, const int size[2], float steepest[2]) {
+    int width = size[0];
+    float highest = heights[0];
+    steepest[0] = steepest[1] = 0;
+    for (int i = 0; i < width * size[1]; i++) {
+        highest = fmaxf(highest, heights[i]);
         if (i % width > 0)
             steepest[0] = fmaxf(steepest[0], fabsf(heights[i] - heights[i - 1]));
         if (i >= width)
             steepest[1] = fmaxf(steepest[1], fabsf(heights[i] - heights[i - width]));
     }
-    return add_field(c, asked, &image, steepest, shape);
+    return highest;
 }
 
 static bool read_grid(compiler *c, const request *asked, shape_data *shape) {

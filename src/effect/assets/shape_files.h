@@ -28,3 +28,6 @@ typedef enum baked_use {
 // too.
 bool mote_bake_distance_grid(compiler *c, const file_reference *file, int resolution, baked_use use,
                              shape_data *shape);
+
+// Returns the greatest, and sets a field's FIELD_STEEPEST.
+float mote_measure_heights(const float *heights, const int size[2], float steepest[2]);

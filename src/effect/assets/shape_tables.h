@@ -22,3 +22,6 @@ bool mote_read_picture(compiler *c, arena *memory, const node *file, texels *pic
 
 // Builds the table of ops/parts/alias_table.glsl, and overwrites the weights. Some must be above 0.
 bool mote_set_alias_table(compiler *c, const operator_plan *op, double *weights, int count);
+
+// The same into two arrays, with `waiting` as scratch.
+void mote_fill_alias_table(double *weights, int count, int *waiting, float *const entries[2]);

@@ -21,13 +21,15 @@ int mote_add_constant_table(compiler *c, const uint32_t *words, int count) {
     c->effort.spent += (int64_t)c->effect->tables.count * EFFORT_COMPARISON;
     for (int i = 0; i < c->effect->tables.count; i++) {
         const table_source *known = &c->effect->tables.items[i];
-        if (known->count == count && memcmp(known->words, words, size) == 0)
+        if (known->column == TABLE_CONSTANT && known->count == count &&
+            memcmp(known->words, words, size) == 0)
             return FIRST_TABLE + i;
     }
 
     uint32_t *kept = NEW_ARRAY(c->memory, uint32_t, count);
-    return kept ? mote_add_table(c,
-                                 (table_source){.words = memcpy(kept, words, size), .count = count})
+    return kept ? mote_add_table(c, (table_source){.words = memcpy(kept, words, size),
+                                                   .count = count,
+                                                   .column = TABLE_CONSTANT})
                 : -1;
 }
 
@@ -49,6 +51,11 @@ bool mote_add_texel_tables(compiler *c, const texels *grid, glsl_texture *textur
             return false;
     }
     return true;
+}
+
+bool mote_add_replaceable(compiler *c, const node *file, replaceable added) {
+    added.file = file ? mote_arena_text(c->memory, node_text(file), strlen(node_text(file))) : "";
+    return added.file && PUSH(c->memory, c->effect->replaceables, added);
 }
 
 bool mote_required_file(compiler *c, const operator_plan *op, file_reference *file) {
@@ -122,6 +129,13 @@ bool mote_set_uniform_texels(compiler *c, const operator_plan *op, const char *n
                                   (parameter_value){.kind = VALUE_TEXTURE, .texture = texture});
 }
 
+void mote_list_uniform_tables(const compiler *c, const operator_plan *op, const char *name,
+                              int count, int *tables) {
+    const parameter_value *bound =
+        c->values.items[find_uniform(op, name)->handle - FIRST_VALUE_HANDLE];
+    memcpy(tables, bound->texture->tables, count * sizeof *tables);
+}
+
 bool mote_set_uniform_floats(compiler *c, const operator_plan *op, const char *name,
                              const float *floats, int count) {
     texels row = {.size = {count, 1, 1}, .channels = {(float *)floats}};
@@ -142,6 +156,7 @@ static const struct {
     {"advect", mote_make_advection},
     {"follow_gradient", mote_make_gradient_force},
     {"gas", mote_make_gas},
+    {"depths", mote_make_depths},
     {"conform", mote_make_conform},
     {"cells", mote_make_cell_emitter},
     {"diffuse", mote_make_diffusion},

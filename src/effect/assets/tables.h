@@ -43,6 +43,10 @@ bool mote_set_uniform_texels(compiler *c, const operator_plan *op, const char *n
 bool mote_set_uniform_floats(compiler *c, const operator_plan *op, const char *name,
                              const float *floats, int count);
 
+// The tables of the first `count` channels of a sampler that has been set.
+void mote_list_uniform_tables(const compiler *c, const operator_plan *op, const char *name,
+                              int count, int *tables);
+
 // Sets a uniform to a value of any kind.
 bool mote_set_uniform_value(compiler *c, const operator_plan *op, const char *name,
                             parameter_value value);
@@ -60,4 +64,4 @@ table_maker mote_make_advection, mote_make_gradient_force;
 table_maker mote_make_gas;
 
 // effect/assets/collider_tables.c
-table_maker mote_make_collider, mote_make_conform;
+table_maker mote_make_collider, mote_make_conform, mote_make_depths;

@@ -67,7 +67,7 @@ void mote_decode_colors(texels *grid) {
     }
 }
 
-static bool read_options(const node *options, texels *grid, glsl_texture *texture,
+static bool read_options(const node *options, texels *grid, glsl_texture *texture, bool *decodes,
                          mote_error *error) {
     static const char *const wraps[] = {"clamp", "repeat", "mirror", "zero", NULL};
     static const char *const filters[] = {"linear", "nearest", NULL};
@@ -84,6 +84,7 @@ static bool read_options(const node *options, texels *grid, glsl_texture *textur
         return false;
 
     texture->is_nearest = filter == 1;
+    *decodes = is_srgb;
     if (is_srgb)
         mote_decode_colors(grid);
     return true;
@@ -109,6 +110,11 @@ bool mote_read_texture_value(compiler *c, const node *given, parameter_value *va
 
     value->kind = VALUE_TEXTURE;
     value->texture = texture;
-    return mote_add_texel_tables(c, &grid, texture) &&
-           read_options(file.options, &grid, texture, c->error);
+    replaceable image = {.kind = REPLACEABLE_SAMPLER, .size = {grid.size[0], grid.size[1]}};
+    if (!mote_add_texel_tables(c, &grid, texture) ||
+        !read_options(file.options, &grid, texture, &image.is_srgb, c->error))
+        return false;
+
+    memcpy(image.tables, texture->tables, sizeof texture->tables);
+    return value->type->rows == 3 || mote_add_replaceable(c, file.name, image);
 }

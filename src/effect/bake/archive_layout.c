@@ -12,6 +12,7 @@
     F(programs, LIST, program_pointer) F(scatters, LIST, scatter_target) \
     F(colliders, LIST, collider_pointer) \
     F(interpolated_inputs, LIST, interpolated_input) F(shifted_inputs, LIST, shifted_input) \
+    F(replaceables, LIST, replaceable) \
     F(systems, ITEMS, particle_system, it->info.system_count) F(has_measures, NUMBER) \
     F(style, INSIDE, scene_style) \
     F(library, SKIPPED) F(unload, SKIPPED)
@@ -34,6 +35,9 @@
 #define SYSTEM_COLLIDERS(F) \
     F(first, NUMBER) F(count, NUMBER) F(shapes, NUMBER) F(shift_flag, NUMBER) \
     F(slices_input, NUMBER) F(has_list, NUMBER) F(has_world, NUMBER)
+#define REPLACEABLE(F) \
+    F(file, TEXT) F(kind, NUMBER) F(size, ARRAY) F(tables, ARRAY) F(offset, NUMBER) \
+    F(is_srgb, NUMBER)
 #define INTERPOLATED_INPUT(F) F(input, NUMBER) F(earlier, NUMBER)
 
 // Systems
@@ -157,7 +161,7 @@
     S(facing_style, FACING) S(flipbook, FLIPBOOK) S(sprite_image, SPRITE_IMAGE) S(mesh, MESH) \
     S(mesh_geometry, MESH_GEOMETRY) S(link_style, LINK_STYLE) S(scene_style, SCENE_STYLE) \
     S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) S(grid_style, GRID_STYLE) \
-    S(shifted_input, SHIFTED_INPUT) S(blended_column, BLENDED) \
+    S(replaceable, REPLACEABLE) S(shifted_input, SHIFTED_INPUT) S(blended_column, BLENDED) \
     S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN) \
     S(scatter_target, SCATTER_TARGET) S(system_colliders, SYSTEM_COLLIDERS)
 // clang-format on

@@ -1,4 +1,6 @@
 // The HDR framebuffer's targets, the passes that resample between its levels, and tone mapping.
+#include "backend/gpu/executor.h"
+#include "render/depths.h"
 #include "render/gpu/renderer.h"
 
 // Each is the uniforms of the shader of its name.
@@ -24,6 +26,8 @@ typedef struct host_depth_arguments {
     mote_vec2 ends;
     float far_end;
     int32_t perspective, flipped_height;
+    mote_vec2 spacing;
+    int32_t last_pixel[2];
 } host_depth_arguments;
 
 static gpu_shader *make_shader(mote_gl_renderer *renderer, const char *file, size_t argument_size) {
@@ -129,7 +133,8 @@ static int flipped_height(const mote_gl_renderer *renderer) {
     return renderer->limits.rows_run_upward ? renderer->framebuffer->height : 0;
 }
 
-void mote_gl_convert_depths(mote_gl_renderer *renderer, const mote_gl_target *host) {
+static void draw_depths(mote_gl_renderer *renderer, const mote_gl_target *host,
+                        const gpu_texture *to, mote_vec2 spacing) {
     gl_framebuffer *framebuffer = renderer->framebuffer;
     bool has_samples = framebuffer->host_buffer->samples > 0;
     gpu_shader **shader = &renderer->host_depth_shaders[has_samples];
@@ -139,20 +144,54 @@ void mote_gl_convert_depths(mote_gl_renderer *renderer, const mote_gl_target *ho
             &(gpu_shader_desc){"host_depths.glsl", sizeof(host_depth_arguments),
                                .definitions = has_samples ? "uniform sampler2DMS host_buffer;"
                                                           : "uniform sampler2D host_buffer;"});
-    if (!framebuffer->host_depths)
-        framebuffer->host_depths =
-            mote_gpu_target(&framebuffer->pool, framebuffer->width, framebuffer->height, GPU_R32F);
-    if (!*shader || !framebuffer->host_depths)
+    if (!*shader || !to)
         return;
 
     mote_vec2 ends = {host->distance_at_0, host->distance_at_1};
     bool perspective = renderer->eye.perspective;
     host_depth_arguments arguments = {perspective ? mote_vec2_make(1 / ends.x, 1 / ends.y) : ends,
-                                      ends.y > ends.x ? 1.0f : 0.0f, perspective,
-                                      flipped_height(renderer)};
-    draw_screen(renderer, (gpu_draw){*shader, framebuffer->host_depths, .arguments = &arguments,
+                                      ends.y > ends.x ? 1.0f : 0.0f,
+                                      perspective,
+                                      flipped_height(renderer),
+                                      spacing,
+                                      {framebuffer->width - 1, framebuffer->height - 1}};
+    draw_screen(renderer, (gpu_draw){*shader, to, .arguments = &arguments,
                                      .textures = {framebuffer->host_buffer}});
+}
+
+void mote_gl_convert_depths(mote_gl_renderer *renderer, const mote_gl_target *host) {
+    gl_framebuffer *framebuffer = renderer->framebuffer;
+    if (!framebuffer->host_depths)
+        framebuffer->host_depths =
+            mote_gpu_target(&framebuffer->pool, framebuffer->width, framebuffer->height, GPU_R32F);
+    draw_depths(renderer, host, framebuffer->host_depths, mote_vec2_make(1, 1));
     renderer->host_depths = framebuffer->host_depths;
+}
+
+// To the host a sim that is only drawn is const, and this is input for its later steps.
+void mote_gl_give_depths(mote_gl_renderer *renderer, const mote_gl_target *host,
+                         const mote_sim *sim) {
+    gl_framebuffer *framebuffer = renderer->framebuffer;
+    const replaceable *depths = find_depths(sim->effect);
+    if (!depths)
+        return;
+    if (!framebuffer->sim_depths)
+        framebuffer->sim_depths =
+            mote_gpu_target(&framebuffer->pool, DEPTH_SIDE, DEPTH_SIDE, GPU_R32F);
+    if (!mote_set_depth_view((mote_sim *)sim, &renderer->drawing->lens.eye, framebuffer->width,
+                             framebuffer->height))
+        framebuffer->pool.failed = !FAIL_MEMORY(framebuffer->pool.memory->error);
+    if (framebuffer->pool.failed)
+        return;
+
+    const gpu_sim *device = mote_gpu_sim_of(sim, NULL);
+    draw_depths(
+        renderer, host, framebuffer->sim_depths,
+        mote_vec2_make(depth_spacing(framebuffer->width), depth_spacing(framebuffer->height)));
+    mote_gpu_copy_from_texture(
+        renderer->gl,
+        mote_gpu_range(&device->heap, device->tables[depths->tables[1]], DEPTH_SIDE * DEPTH_SIDE),
+        framebuffer->sim_depths);
 }
 
 void mote_gl_copy_coverage(const mote_gl_renderer *renderer) {

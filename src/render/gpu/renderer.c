@@ -234,6 +234,8 @@ static bool draw_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mo
     renderer->host_depths = NULL;
     if (host)
         mote_gl_convert_depths(renderer, host);
+    if (host && is_on(renderer->gl, sim))
+        mote_gl_give_depths(renderer, host, sim);
     renderer->depths = renderer->host_depths;
 
     start_light(renderer, is_on_device);

@@ -34,6 +34,7 @@ typedef struct gl_framebuffer {
 
     // The host's depth buffer, and that in metres once it has given one.
     gpu_texture *host_buffer, *host_depths;
+    gpu_texture *sim_depths; // a sample of those, on its way to a sim's `collide_depth`
 
     // Made for the first image: its texture, and its rows on the device and then here.
     gpu_texture *picture;
@@ -103,6 +104,10 @@ void mote_gl_framebuffer_destroy(gl_framebuffer *framebuffer);
 
 // Sets `host_depths` from the framebuffer's `host_buffer`.
 void mote_gl_convert_depths(mote_gl_renderer *renderer, const mote_gl_target *host);
+
+// Copies the host's depths into a sim on the renderer's device, if it has `collide_depth`.
+void mote_gl_give_depths(mote_gl_renderer *renderer, const mote_gl_target *host,
+                         const mote_sim *sim);
 
 // Gives the first level the coverage of `matter`, and no light.
 void mote_gl_copy_coverage(const mote_gl_renderer *renderer);

@@ -263,7 +263,7 @@ static bool make_level_set(mesh_builder *o, const mote_sim *sim, const collider 
 static bool make_outline(mesh_builder *o, const mote_sim *sim, const collider *of) {
     float values[COLLIDER_VALUES];
     mote_evaluate_collider((mote_sim *)sim, of, values);
-    Words shapes = mote_shapes_of(sim->effect, of);
+    Words shapes = mote_shapes_of(sim, of);
     static const uint32_t no_field[FIELD_TEXELS] = {0};
     Words field =
         !shapes || of->formula || of->shape.field == NO_DATA ? no_field : shapes + of->shape.field;

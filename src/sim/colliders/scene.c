@@ -99,9 +99,9 @@ mote_mat3 mote_collider_axes(const collider *of, const float rotation[3]) {
     return (mote_mat3){{mote_vec3_cross(up, deep), up, deep}};
 }
 
-const uint32_t *mote_shapes_of(const mote_effect *effect, const collider *of) {
-    int number = effect->systems[of->system].colliders.shapes;
-    return number ? effect->tables.items[number - FIRST_TABLE].words : NULL;
+const uint32_t *mote_shapes_of(const mote_sim *sim, const collider *of) {
+    int number = sim->effect->systems[of->system].colliders.shapes;
+    return number ? table_words(sim, number) : NULL;
 }
 
 // Motion and jumps
@@ -274,7 +274,7 @@ static void write_record(mote_sim *sim, const collider *of, const collider_progr
     find_turning(sim, of, values, &placed);
     if (of->is_in_other_space)
         change_space(sim, of, values, &placed);
-    mote_set_record(list, of->number - 1, &placed, mote_shapes_of(sim->effect, of));
+    mote_set_record(list, of->number - 1, &placed, mote_shapes_of(sim, of));
 }
 
 static bool is_recorded(const collider_progress *progress, const float *values, bool jumps) {

@@ -58,7 +58,7 @@ void mote_evaluate_collider(mote_sim *sim, const collider *of, float values[COLL
 mote_mat3 mote_collider_axes(const collider *of, const float rotation[3]);
 
 // The effect's table of shapes, for one of its colliders that has a field or a tree.
-const uint32_t *mote_shapes_of(const mote_effect *effect, const collider *of);
+const uint32_t *mote_shapes_of(const mote_sim *sim, const collider *of);
 
 // Returns the widest turn among those that are compiled in, as a collider_list has it.
 float mote_place_scene_colliders(mote_sim *sim, const system_state *state);

@@ -6,11 +6,13 @@ uniform vec2 ends;     // the distances at 0 and at 1; in perspective, their rec
 uniform float far_end; // what the buffer holds where the host has drawn nothing
 uniform int perspective;
 uniform int flipped_height; // 0 unless the host's rows run upward
+uniform vec2 spacing;       // of the pixels that it takes
+uniform ivec2 last_pixel;
 
 out vec4 metres;
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    ivec2 pixel = min(ivec2(gl_FragCoord.xy * spacing + 0.001), last_pixel);
     if (flipped_height > 0)
         pixel.y = flipped_height - 1 - pixel.y;
 
