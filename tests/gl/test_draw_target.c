@@ -144,7 +144,7 @@ TEST(a_gpu_sim_collides_with_the_depths_that_it_is_drawn_against) {
     draw_fixture fixture;
     mote_error error;
     draw_fixture_open(&fixture, "scene.yaml",
-                      ONE_SYSTEM "    emit: [box: {count: 200, size: [4, 4, 0]}]\n"
+                      ONE_SYSTEM "    emit: [box: {count: 200, start: 1, size: [4, 4, 0]}]\n"
                                  "    forces: [gravity: {acceleration: [0, 0, -10]}]\n"
                                  "    update: [collide_depth: {bounce: 0}]\n"
                                  "    draw: [sprites: {size: 0.1}]\n"
@@ -156,7 +156,7 @@ TEST(a_gpu_sim_collides_with_the_depths_that_it_is_drawn_against) {
     target.distance_at_0 = NEAR;
     target.distance_at_1 = FAR;
     require_ok(mote_gl_render_to(fixture.on_gl, fixture.sim, NULL, &target, &error) &&
-                   mote_sim_seek(fixture.sim, 1, &error),
+                   mote_sim_seek(fixture.sim, 2, &error),
                error);
 
     const mote_points *points = mote_sim_points(fixture.sim, NULL);

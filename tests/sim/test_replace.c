@@ -109,7 +109,8 @@ TEST(particles_bounce_off_a_floor_in_the_depths_and_pass_behind_a_post) {
     running run;
     run_open(&run,
              ONE_SYSTEM "    events: [collision]\n"
-                        "    emit: [line: {count: 3, steps: 3, length: 8, position: [0, 1, 0], "
+                        "    emit: [line: {count: 3, steps: 3, from: [-4, 0, 0], to: [4, 0, 0], "
+                        "position: [0, 1, 0], "
                         "speed: 2, direction: [0, -1, 0], spread: 0}]\n"
                         "    update: [collide_depth: {bounce: 0.5}]\n",
              NULL);
