@@ -54,8 +54,7 @@ static void start_and_end(void *all) {
 static void step_all(void *state) {
     swarm *all = state;
     mote_error error;
-    for (int i = 0; i < SIMS; i++)
-        race_require(mote_sim_step(all->sims[i], &error), &error);
+    race_require(mote_sims_advance(all->sims, SIMS, 1.0 / 60, &error), &error);
 }
 
 // A sim has a birth in only five steps of six, so the fastest single step would flatter them.

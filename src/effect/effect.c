@@ -163,7 +163,7 @@ mote_effect *mote_effect_compile(mote_context *context, arena *memory, const nod
 
     c.effect->context = context;
     float_mode host_mode = float_mode_enter();
-    bool compiled = compile(&c, scene);
+    bool compiled = compile(&c, scene) && mote_add_pooled_programs(c.effect, memory);
     float_mode_leave(host_mode);
     if (compiled)
         warn_of_unread_parameters(&c);

@@ -6,7 +6,7 @@
 #include "effect/collider.h"
 #include "effect/emission.h"
 #include "effect/identity.h"
-#include "effect/program.h"
+#include "effect/pooled.h"
 #include "effect/replaceable.h"
 #include "effect/style.h"
 #include "mote/live.h"
@@ -112,8 +112,6 @@ typedef struct scatter_target {
     bool replaces; // the column's value, as a measure does
 } scatter_target;
 
-typedef LIST(int) column_list;
-
 // A pass that gathers from a column writes to its spare, and the two are then swapped.
 typedef struct column_swap {
     int column;
@@ -139,7 +137,8 @@ typedef struct stage {
     column_list watched; // the float columns to check for NaN and infinity
     LIST(int) scatters;  // its targets, among the effect's
     bool raises;
-    int event_column; // if it raises: a bit for each event of a point
+    int event_column;             // if it raises: a bit for each event of a point
+    const pooled_program *pooled; // for its newborn; NULL if it has none
 } stage;
 
 typedef struct emitter {
@@ -250,6 +249,7 @@ struct mote_effect {
     int max_iterations;
     int64_t warm_steps; // that a sim takes before time 0
     size_t scratch_size;
+    size_t pool_size; // bytes of pooled rows, which follow that scratch
 
     LIST(uint32_t) inputs;
     LIST(live_parameter) parameters;

@@ -1,30 +1,36 @@
-// Advances many sims in one call. Small sims run in parallel, one to a worker. The large ones then
-// run one after another, each on all workers.
+// Advances many sims in one call. Small sims run in parallel, and neighbours in the list that have
+// one effect step together. The large ones then run one after another, each on all workers.
 #include "base/context.h"
 #include "base/threads/parallel.h"
 #include "sim/storage.h"
 
 #define SMALL_POINTS 32768
-#define CHUNK 4 // sims
+#define TOGETHER_POINTS 8192 // of sims that step together, so that all stay in the cache
 
 typedef struct batch {
     const mote_context *context;
     mote_sim *const *sims;
     int count;
+    int chunk; // sims
     double seconds;
     atomic_flag is_calling_host;
 } batch;
 
+static int64_t count_points(const mote_sim *sim) {
+    int64_t points = 0;
+    for (int i = 0; i < sim->effect->info.system_count; i++)
+        points += sim->systems[i].points.count;
+    return points;
+}
+
 // A solver uses the whole context, and a profile calls the host's clock, so either makes a sim
 // large.
 static bool is_small(const mote_sim *sim) {
-    int64_t points = 0;
-    for (int i = 0; i < sim->effect->info.system_count; i++) {
+    for (int i = 0; i < sim->effect->info.system_count; i++)
         if (sim->effect->systems[i].solvers.count > 0)
             return false;
-        points += sim->systems[i].points.count;
-    }
-    return points <= SMALL_POINTS && sim->executor == mote_cpu_executor() && !sim->profile.clock;
+    return count_points(sim) <= SMALL_POINTS && sim->executor == mote_cpu_executor() &&
+           !sim->profile.clock;
 }
 
 // The host's callbacks run one at a time.
@@ -57,6 +63,15 @@ static void release_serialized(void *all, void *memory) {
     unlock_host(all);
 }
 
+static void advance_group(const batch *all, const mote_context *local, mote_sim *const *sims,
+                          int count) {
+    for (int i = 0; i < count; i++)
+        sims[i]->context = local;
+    mote_advance_together(sims, count, all->seconds);
+    for (int i = 0; i < count; i++)
+        sims[i]->context = all->context;
+}
+
 // Each worker gets a single-threaded context with that worker's scratch.
 static void advance_chunk(void *argument, int chunk, int worker) {
     batch *all = argument;
@@ -67,13 +82,15 @@ static void advance_chunk(void *argument, int chunk, int worker) {
     local.desc.allocate = allocate_serialized;
     local.desc.release = release_serialized;
 
-    for (int i = chunk * CHUNK; i < MIN((chunk + 1) * CHUNK, all->count); i++) {
-        mote_sim *sim = all->sims[i];
-        if (sim->is_small) {
-            sim->context = &local;
-            mote_sim_advance(sim, all->seconds, NULL);
-            sim->context = all->context;
-        }
+    mote_sim *const *next = all->sims + chunk * all->chunk;
+    mote_sim *const *end = all->sims + MIN((chunk + 1) * all->chunk, all->count);
+    while (next < end) {
+        int count = 0;
+        for (int64_t points = 0; next + count < end && points < TOGETHER_POINTS &&
+                                 next[count]->is_small && next[count]->effect == next[0]->effect;)
+            points += count_points(next[count++]);
+        advance_group(all, &local, next, count);
+        next += MAX(count, 1);
     }
 }
 
@@ -107,8 +124,11 @@ bool mote_sims_advance(mote_sim *const *sims, int count, double seconds, mote_er
     if (count == 0 || !mark_listed(sims, count, error))
         return count == 0;
 
-    batch all = {sims[0]->context, sims, count, seconds, ATOMIC_FLAG_INIT};
-    mote_parallel_for(all.context, (count - 1) / CHUNK + 1, advance_chunk, &all);
+    // Several chunks for each thread keep all of them busy. The results do not depend on them.
+    int threads = sims[0]->context->desc.threads;
+    int chunk = MIN(threads > 1 ? count / (4 * threads) + 1 : count, MAX_TOGETHER);
+    batch all = {sims[0]->context, sims, count, chunk, seconds, ATOMIC_FLAG_INIT};
+    mote_parallel_for(all.context, DIVIDE_UP(count, chunk), advance_chunk, &all);
 
     bool all_advanced = true;
     for (int i = 0; i < count; i++) {

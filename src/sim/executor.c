@@ -1,6 +1,6 @@
 // The CPU executor, whose points are in the host's memory.
 #include "sim/denormals.h"
-#include "sim/sim.h"
+#include "sim/row_pool.h"
 
 #define FEW_ROWS 256
 
@@ -67,6 +67,11 @@ static int join_newborn(const mote_sim *sim, system_state *state) {
 
 static void run_step(mote_sim *sim, system_state *state) {
     mote_save_start_positions(state);
+    if (mote_pool_rows(sim, state, &state->system->step, state->newborn)) {
+        mote_run_rows(sim, state, &state->system->step, 0, state->newborn, state->newborn);
+        return;
+    }
+
     mote_run_stage(sim, state, &state->system->step, 0, join_newborn(sim, state));
     mote_save_previous(sim, state, state->newborn, FIRST_LOOK);
 }

@@ -55,7 +55,8 @@ static mote_sim *create(const mote_effect *effect, const uint32_t *inputs, mote_
     uint32_t *own_inputs = NEW_ARRAY(&memory, uint32_t, effect->inputs.count);
     vm_table *tables = NEW_ARRAY(&memory, vm_table, FIRST_TABLE + effect->tables.count);
     if (!sim || !own_inputs || !tables ||
-        !mote_reserve_scratch(effect->context, effect->scratch_size)) {
+        !mote_reserve_scratch(effect->context, ROUND_UP(effect->scratch_size, MEMORY_ALIGNMENT) +
+                                                   effect->pool_size)) {
         mote_arena_release(&memory);
         (void)FAIL_MEMORY(error);
         return NULL;

@@ -81,7 +81,8 @@ struct mote_sim {
     vm_table *tables;
     own_table *own_tables; // for each of the effect's; NULL until the host replaces any
     void *mesh_scratch;
-    vm_sums *sums; // for each of the effect's scatter targets; NULL on a GPU
+    struct row_pool *row_pool; // while it steps together with other sims
+    vm_sums *sums;             // for each of the effect's scatter targets; NULL on a GPU
     profile profile;
     system_state *systems; // one for each system
     int64_t steps;         // below 0 while it warms up
@@ -466,6 +467,11 @@ static inline double shown_time(const mote_sim *sim) {
 }
 
 // sim/step.c
+
+#define MAX_TOGETHER 32
+
+// mote_sim_advance for small CPU sims of one effect, on one worker. Their failures wait in them.
+void mote_advance_together(mote_sim *const *sims, int count, double seconds);
 
 // Makes the colliders' current poses the ones that the next step interpolates from.
 void mote_save_previous_inputs(mote_sim *sim);

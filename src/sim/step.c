@@ -1,6 +1,7 @@
 // Advances a sim: for each system and substep, births, then the fused passes, then deaths.
 #include "base/simd/float_mode.h"
 #include "sim/colliders.h"
+#include "sim/row_pool.h"
 #include "sim/storage.h"
 
 #include <math.h>
@@ -46,7 +47,7 @@ static void respawn(mote_sim *sim, system_state *state) {
     finish_unmoved_births(sim, state);
 }
 
-static void substep(mote_sim *sim, system_state *state) {
+static void give_birth(mote_sim *sim, system_state *state) {
     const executor *rows = sim->executor;
     set_time(sim, state, state->next_substep++);
     sim->inputs[INPUT_SUBSTEP] = (uint32_t)state->next_substep;
@@ -54,11 +55,19 @@ static void substep(mote_sim *sim, system_state *state) {
 
     rows->begin_births(sim, state);
     mote_emit(sim, state);
+}
+
+static void move(mote_sim *sim, system_state *state) {
+    const executor *rows = sim->executor;
     show_pose_to_programs(sim, state);
     rows->init_newborn(sim, state);
     PROFILE_LAP(sim, state, births);
     mote_place_colliders(sim, state);
     rows->run_step(sim, state);
+}
+
+static void end_substep(mote_sim *sim, system_state *state) {
+    const executor *rows = sim->executor;
     if (state->system->events.subscribed && !sim->endless_loop)
         rows->emit_step_events(sim, state);
 
@@ -74,6 +83,25 @@ static void substep(mote_sim *sim, system_state *state) {
     }
 }
 
+// Does a part of a substep in each sim, whose newborn rows may wait for each other until its end.
+static void pool_part(mote_sim *const *sims, int count, int system, row_work *part) {
+    row_pool pool;
+    pool.stage = NULL;
+    for (int n = 0; n < count; n++) {
+        sims[n]->row_pool = count > 1 ? &pool : NULL;
+        part(sims[n], &sims[n]->systems[system]);
+        sims[n]->row_pool = NULL;
+    }
+    mote_flush_rows(&pool);
+}
+
+static void substep(mote_sim *const *sims, int count, int system) {
+    pool_part(sims, count, system, give_birth);
+    pool_part(sims, count, system, move);
+    for (int n = 0; n < count; n++)
+        end_substep(sims[n], &sims[n]->systems[system]);
+}
+
 static void count_substeps(mote_sim *sim) {
     for (int i = 0; i < sim->effect->info.system_count; i++)
         sim->systems[i].next_substep = sim->steps * sim->effect->systems[i].info.substeps;
@@ -87,27 +115,41 @@ void mote_save_previous_inputs(mote_sim *sim) {
 }
 
 // Before the first step, a pose that the host sets teleports a collider, and does not sweep it.
-static void step(mote_sim *sim) {
+static void begin_step(mote_sim *sim) {
     if (sim->steps == 0)
         mote_save_previous_inputs(sim);
     count_substeps(sim);
     mote_begin_path_step(&sim->motion);
     mote_step_colliders(sim);
-    for (int i = 0, first = 0; i < sim->effect->info.system_count; i++) {
-        system_state *last = &sim->systems[i];
-        sim->executor->begin_step(sim, last);
-        if (last->system->steps_with_next)
-            continue;
+}
 
-        for (int k = 0; k < last->system->info.substeps; k++)
-            for (system_state *state = &sim->systems[first]; state <= last; state++)
-                substep(sim, state);
-        first = i + 1;
-    }
+static void end_step(mote_sim *sim) {
     mote_save_previous_inputs(sim);
     mote_release_retired(sim);
     mote_end_path_step(&sim->motion);
     sim->steps++;
+}
+
+// The sims are of one effect.
+static void step(mote_sim *const *sims, int count) {
+    const mote_effect *effect = sims[0]->effect;
+    for (int n = 0; n < count; n++)
+        begin_step(sims[n]);
+
+    for (int last = 0, first = 0; last < effect->info.system_count; last++) {
+        for (int n = 0; n < count; n++)
+            sims[n]->executor->begin_step(sims[n], &sims[n]->systems[last]);
+        if (effect->systems[last].steps_with_next)
+            continue;
+
+        for (int k = 0; k < effect->systems[last].info.substeps; k++)
+            for (int system = first; system <= last; system++)
+                substep(sims, count, system);
+        first = last + 1;
+    }
+
+    for (int n = 0; n < count; n++)
+        end_step(sims[n]);
 }
 
 // A step in which a system could not grow is finished, but no other is begun.
@@ -167,11 +209,7 @@ static void spawn_first_points(mote_sim *sim) {
 static bool finish(mote_sim *sim, float blend, mote_error *error) {
     sim->executor->show(sim, blend);
     bool has_left = sim->executor->leave(sim, error);
-
-    // A worker of mote_sims_advance leaves the report to its caller.
-    bool is_on_worker = sim->context != sim->effect->context;
-    return (is_on_worker || mote_check_growth(sim, error)) && has_left &&
-           mote_check_loops(sim, error);
+    return mote_check_growth(sim, error) && has_left && mote_check_loops(sim, error);
 }
 
 // The pre-warm takes place at the goal, and emits even if the host has stopped the sim.
@@ -183,7 +221,7 @@ static void warm_up(mote_sim *sim) {
     motion->legs[0].end = (double)-sim->steps;
     while (sim->steps < 0 && can_go_on(sim)) {
         clear_events(sim);
-        step(sim);
+        step(&sim, 1);
     }
     mote_forget_legs(motion);
 }
@@ -246,9 +284,13 @@ static void extend_path(mote_sim *sim, frame next) {
     }
 }
 
-static bool advance(mote_sim *sim, frame next, mote_error *error) {
+FORCE_INLINE void prefetch_sim(const mote_sim *sim) {
     prefetch(sim, offsetof(mote_sim, motion.legs[1]));
     prefetch(sim + 1, SIM_BLOCK_SIZE - sizeof *sim);
+}
+
+static bool advance(mote_sim *sim, frame next, mote_error *error) {
+    prefetch_sim(sim);
     sync_start(sim);
     if (!sim->executor->enter(sim, error))
         return false;
@@ -259,7 +301,7 @@ static bool advance(mote_sim *sim, frame next, mote_error *error) {
     if (sim->profile.clock)
         sim->executor->end_lap(sim, NULL);
     for (int64_t i = 0; i < next.steps && can_go_on(sim); i++)
-        step(sim);
+        step(&sim, 1);
     if (!can_go_on(sim))
         mote_forget_legs(&sim->motion);
 
@@ -275,16 +317,47 @@ bool mote_sim_step(mote_sim *sim, mote_error *error) {
     return advance(sim, (frame){.steps = 1, .end = 1, .blend = 1.0f}, error);
 }
 
+static frame tick(mote_sim *sim, double seconds) {
+    int due = mote_clock_advance(&sim->clock, seconds);
+    return (frame){due, due + sim->clock.pending, seconds, mote_clock_fraction(&sim->clock)};
+}
+
+void mote_advance_together(mote_sim *const *sims, int count, double seconds) {
+    frame frames[MAX_TOGETHER];
+    for (int n = 0; n < count; n++) {
+        prefetch_sim(sims[MIN(n + 1, count - 1)]);
+        sync_start(sims[n]);
+        clear_events(sims[n]);
+        frames[n] = tick(sims[n], seconds);
+        if (frames[n].steps >= 0)
+            extend_path(sims[n], frames[n]);
+    }
+
+    for (int64_t taken = 0, due_count = count; due_count > 0; taken++) {
+        mote_sim *due[MAX_TOGETHER];
+        due_count = 0;
+        for (int n = 0; n < count; n++)
+            if (taken < frames[n].steps && can_go_on(sims[n]))
+                due[due_count++] = sims[n];
+        if (due_count > 0)
+            step(due, (int)due_count);
+    }
+
+    for (int n = 0; n < count; n++) {
+        if (!can_go_on(sims[n]))
+            mote_forget_legs(&sims[n]->motion);
+        mote_show(sims[n], frames[n].blend);
+    }
+}
+
 bool mote_sim_advance(mote_sim *sim, double seconds, mote_error *error) {
     if (!sim)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim is NULL");
 
-    int due = mote_clock_advance(&sim->clock, seconds);
-    if (due < 0)
+    frame next = tick(sim, seconds);
+    if (next.steps < 0)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a sim cannot advance by %g s", seconds);
-    return advance(
-        sim, (frame){due, due + sim->clock.pending, seconds, mote_clock_fraction(&sim->clock)},
-        error);
+    return advance(sim, next, error);
 }
 
 bool mote_sim_seek(mote_sim *sim, double time, mote_error *error) {

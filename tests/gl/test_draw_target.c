@@ -144,7 +144,7 @@ TEST(a_gpu_sim_collides_with_the_depths_that_it_is_drawn_against) {
     draw_fixture fixture;
     mote_error error;
     draw_fixture_open(&fixture, "scene.yaml",
-                      ONE_SYSTEM "    emit: [box: {count: 200, start: 1, size: [4, 4, 0]}]\n"
+                      ONE_SYSTEM "    emit: [box: {count: 200, start_time: 1, size: [4, 4, 0]}]\n"
                                  "    forces: [gravity: {acceleration: [0, 0, -10]}]\n"
                                  "    update: [collide_depth: {bounce: 0}]\n"
                                  "    draw: [sprites: {size: 0.1}]\n"

@@ -8,6 +8,7 @@
     F(info, INSIDE, mote_effect_info) F(context, SKIPPED) F(memory, SKIPPED) F(digest, NUMBER) \
     F(rereads_files, NUMBER) \
     F(seed, NUMBER) F(max_iterations, NUMBER) F(warm_steps, NUMBER) F(scratch_size, SKIPPED) \
+    F(pool_size, SKIPPED) \
     F(inputs, LIST, plain_word) F(parameters, LIST, live_parameter) F(tables, LIST, table_source) \
     F(programs, LIST, program_pointer) F(scatters, LIST, scatter_target) \
     F(colliders, LIST, collider_pointer) \
@@ -63,7 +64,7 @@
     F(grid, SPAN, 1)
 #define STAGE(F) \
     F(passes, LIST, pass) F(watched, LIST, plain_word) F(scatters, LIST, plain_word) \
-    F(raises, NUMBER) F(event_column, NUMBER)
+    F(raises, NUMBER) F(event_column, NUMBER) F(pooled, SKIPPED)
 #define PASS(F) \
     F(name, TEXT) F(solver_runs, LIST, run_pointer) F(program, PROGRAM) F(newborn, PROGRAM) \
     F(swaps, LIST, column_swap) F(level, NUMBER) F(searches, NUMBER)

@@ -38,7 +38,7 @@ static mote_effect *read_effect(arena *memory, const mote_baked *baked) {
         mote_archive_effect(&a, effect);
 
     mote_arena_release(&scratch);
-    return a.failed ? NULL : effect;
+    return effect && !a.failed && mote_add_pooled_programs(effect, memory) ? effect : NULL;
 }
 
 mote_effect *mote_effect_from_baked(mote_context *context, const mote_baked *baked,

@@ -1,7 +1,7 @@
 // Two hooks for solvers: the spawn filter, which rejects birth positions, and reordering the rows.
 #include "base/threads/parallel.h"
 #include "effect/solver.h"
-#include "sim/sim.h"
+#include "sim/row_pool.h"
 
 // Rejection sampling, in batches. A stage cannot run on chosen rows, so the whole batch is drawn
 // again, and each row keeps its first draw that the filter allows.
@@ -122,7 +122,8 @@ void mote_place_births(mote_sim *sim, system_state *state, const emitter *from, 
     int end = state->points.count;
 
     if (!filter || from->file.columns) {
-        mote_run_stage(sim, state, &from->birth, first, first);
+        if (!mote_pool_rows(sim, state, &from->birth, first))
+            mote_run_stage(sim, state, &from->birth, first, first);
     } else {
         for (int row = first; row < end; row += BATCH) {
             batch b = {.state = state, .first = row, .count = MIN(end - row, BATCH)};
