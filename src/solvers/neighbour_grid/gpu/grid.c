@@ -9,6 +9,8 @@
 #define MIN_KEY_BITS 7
 #define MAX_KEY_BITS 23
 
+#define OVERREAD 3 // positions that a search may read past the last
+
 // kd_forest.glsl lays these out.
 #define KD_TILE 2048 // points; kd_build.comp must fit in 16 KB of shared memory
 #define KD_TILE_WORDS (3 * KD_TILE)
@@ -64,7 +66,7 @@ static gpu_cloud make_cloud(gpu_heap *heap, gpu_sort *sort, int capacity, int bi
     *sort = mote_gpu_make_sort(heap, capacity, bits + 1);
     gpu_cloud cloud = {.keys = sort->sorted_keys, .rows = sort->order};
     for (int axis = 0; axis < 3; axis++) {
-        cloud.position[axis] = mote_gpu_array(heap, capacity, NULL);
+        cloud.position[axis] = mote_gpu_array(heap, (size_t)capacity + OVERREAD, NULL);
         cloud.velocity[axis] = with_velocity ? mote_gpu_array(heap, capacity, NULL) : GPU_NO_ARRAY;
     }
     return cloud;

@@ -8,7 +8,7 @@
 
 // A match is the bits of a squared distance, which are in the same order, a row and a sorted index.
 // These are a heap, with the farthest first. A point finds itself too.
-uvec3 matches[NEAREST + 1];
+uvec3 matches[NEAREST < MATCH_ROOM ? MATCH_ROOM : NEAREST + 1];
 
 uint match_count() {
     return uint(NEAREST) + uint(seen_rows == own_rows);

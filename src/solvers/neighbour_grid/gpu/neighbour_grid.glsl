@@ -20,92 +20,141 @@ float exact_square(vec3 v) {
     return squared;
 }
 
+// A search first collects what it finds in `matches`, and then hands that out. So the threads of a
+// group test candidates together, and later work on neighbours together. There is room for the most
+// candidates in batches of 64, when nine runs and the table's end each cut a batch short.
+#define MATCH_ROOM (MOTE_NEIGHBOUR_CAP / 64 + 10)
 #include "kd_search.glsl"
 
-// A run may pass the table's end. It then goes on from the first point, with indices past `finite`.
+// A batch is a bit for each of 64 sorted points, low word first, and the index of the first.
 struct search {
-    uint key;
-    uint finite; // how many searched points are finite; the rest are sorted after them
-    uint run, last_run;
-    uint next, end;
-    bool is_crowded; // if so, each of the matches is a run
+    uvec3 batch;     // what is left of the one in hand
+    uint next, end;  // of the batches in `matches`
+    bool is_crowded; // there are only the point's nearest, one in each batch
 };
 
-uvec2 find_run(search near, uint run) {
-    uint first = (near.key - 1u + (run % 3u - 1u) * strides.x + (run / 3u - 1u) * strides.y) &
-                 (key_count - 1u);
+// The sorted points in three cells along x. A run may pass the table's end. It then goes on from
+// the first point, with indices past `finite`: the count of searched points that are finite.
+uvec2 find_run(uint key, uint run, uint finite) {
+    uint first =
+        (key - 1u + (run % 3u - 1u) * strides.x + (run / 3u - 1u) * strides.y) & (key_count - 1u);
     uint end = first + 3u;
     bool wraps = end > key_count;
     return uvec2(load(starts, first),
-                 load(starts, wraps ? end - key_count : end) + (wraps ? near.finite : 0u));
+                 load(starts, wraps ? end - key_count : end) + (wraps ? finite : 0u));
 }
 
-// Turns a search that has not begun into one over the point's nearest. The middle run comes first,
-// as its matches rule out most of the others.
-void narrow_to_nearest(inout search near, vec3 position, float radius) {
+uint run_count() {
+    return axes == 3u ? 9u : 3u;
+}
+
+uint first_run() {
+    return axes == 3u ? 0u : 3u;
+}
+
+// Returns how many batches there are. The middle run comes first, as its matches rule out most of
+// the others.
+uint collect_nearest(uint key, uint finite, vec3 position, float radius) {
     uint reach = floatBitsToUint(radius * radius);
     for (uint k = 0u; k < match_count(); k++)
         matches[k] = uvec3(reach, 0u, 0u);
 
-    uint runs = near.last_run - near.run;
-    for (uint k = 0u; k < runs; k++) {
-        uvec2 span = find_run(near, near.run + (k + runs / 2u) % runs);
+    for (uint k = 0u; k < run_count(); k++) {
+        uvec2 span = find_run(key, first_run() + (k + run_count() / 2u) % run_count(), finite);
         while (span.x < span.y) {
-            uint first = span.x - (span.x < near.finite ? 0u : near.finite);
-            uint count = min(min(span.y - span.x, near.finite - first),
-                             uint(KD_TILE) - first % uint(KD_TILE));
+            uint first = span.x - (span.x < finite ? 0u : finite);
+            uint count =
+                min(min(span.y - span.x, finite - first), uint(KD_TILE) - first % uint(KD_TILE));
             search_tile(uvec2(first, first + count), position);
             span.x += count;
         }
     }
 
-    near.run = near.last_run = 0u;
+    uint batches = 0u;
     uint checked = 0u;
     for (; checked < match_count(); checked++)
         if (matches[checked].x < reach)
-            matches[near.last_run++] = matches[checked];
+            matches[batches++] = uvec3(1u, 0u, matches[checked].z);
     if (checked < match_count())
         store(cut_short, 0u, 1u);
-    near.is_crowded = true;
+    return batches;
+}
+
+uint bit_if_near(uint other, vec3 position, float reach, uint bit) {
+    vec3 offset = load_vec3(seen_positions, other) - position;
+    return dot(offset, offset) <= reach ? bit : 0u;
+}
+
+// A bit for each of up to 32 points, set if its squared distance is within `reach`. It reads up to
+// three points too many, for which the arrays have room.
+uint bits_of_near(uint first, uint count, vec3 position, float reach) {
+    uint bits = 0u;
+    for (uint k = 0u; k < count; k += 4u)
+        bits |= (bit_if_near(first + k, position, reach, 1u) |
+                 bit_if_near(first + k + 1u, position, reach, 2u) |
+                 bit_if_near(first + k + 2u, position, reach, 4u) |
+                 bit_if_near(first + k + 3u, position, reach, 8u))
+                << k;
+    return count == 32u ? bits : bits & (1u << count) - 1u;
+}
+
+// Returns how many batches there are. The reach allows for rounding: the caller has the last word.
+uint collect_near(uint key, uint finite, vec3 position, float radius) {
+    float reach = radius * radius * 1.00001;
+    uint batches = 0u;
+    for (uint run = 0u; run < run_count(); run++) {
+        uvec2 span = find_run(key, first_run() + run, finite);
+        while (span.x < span.y) {
+            uint first = span.x - (span.x < finite ? 0u : finite);
+            uint count = min(min(span.y - span.x, finite - first), 64u);
+            uint low = min(count, 32u);
+            uvec2 bits = uvec2(bits_of_near(first, low, position, reach),
+                               bits_of_near(first + low, count - low, position, reach));
+            if (bits != uvec2(0u))
+                matches[batches++] = uvec3(bits, first);
+            span.x += count;
+        }
+    }
+    return batches;
 }
 
 search begin_search(uint index, float radius) {
+    search near = search(uvec3(0u), 0u, 0u, false);
     uint key = load(own_keys, index);
-    search near = search(key, load(starts, key_count), axes == 3u ? 0u : 3u, axes == 3u ? 9u : 6u,
-                         0u, 0u, false);
     if (key == key_count)
-        near.run = near.last_run;
+        return near;
 
+    uint finite = load(starts, key_count);
     uint total = 0u;
-    for (uint run = near.run; run < near.last_run; run++) {
-        uvec2 span = find_run(near, run);
+    for (uint run = 0u; run < run_count(); run++) {
+        uvec2 span = find_run(key, first_run() + run, finite);
         total += span.y - span.x;
     }
 
-    if (total > uint(MOTE_NEIGHBOUR_CAP))
-        narrow_to_nearest(near, load_vec3(own_positions, index), radius);
+    vec3 position = load_vec3(own_positions, index);
+    near.is_crowded = total > uint(MOTE_NEIGHBOUR_CAP);
+    if (near.is_crowded)
+        near.end = collect_nearest(key, finite, position, radius);
+    else
+        near.end = collect_near(key, finite, position, radius);
     return near;
 }
 
 // Counts a point that may see too few, for the warning. A solver that uses all neighbours in range
 // does this in one of its sweeps.
 void count_if_crowded(search near) {
-    if (near.is_crowded && near.last_run == match_count())
+    if (near.is_crowded && near.end == match_count())
         atomic_add(crowded, 0u, 1u);
 }
 
-// All runs are walked in the caller's one loop, so threads do not wait for each other between them.
 bool next_candidate(inout search near, out uint other) {
-    while (near.next >= near.end && near.run < near.last_run) {
-        uvec2 span =
-            near.is_crowded ? matches[near.run].z + uvec2(0u, 1u) : find_run(near, near.run);
-        near.run++;
-        near.next = span.x;
-        near.end = span.y;
-    }
+    if (near.batch.xy == uvec2(0u) && near.next < near.end)
+        near.batch = matches[near.next++];
+    if (near.batch.x == 0u && near.batch.y != 0u)
+        near.batch = uvec3(near.batch.y, 0u, near.batch.z + 32u);
 
-    bool is_found = near.next < near.end;
-    other = near.next - (near.next < near.finite ? 0u : near.finite);
-    near.next++;
-    return is_found;
+    uint bits = near.batch.x;
+    near.batch.x &= bits - 1u;
+    other = near.batch.z + uint(max(findLSB(bits), 0));
+    return bits != 0u;
 }
