@@ -63,12 +63,8 @@ float softening_squared() {
     return load_float(units, SOFTENING_SQUARED);
 }
 
-vec3 pull(vec3 offset, float softened_square, float strength) {
+// The pull for each unit of offset.
+float pull(float softened_square, float strength) {
     float inverse = inversesqrt(softened_square);
-    return offset * (strength * inverse * (inverse * inverse));
-}
-
-vec3 pull_of(vec4 body, vec3 probe, float softness) {
-    vec3 d = body.xyz - probe;
-    return pull(d, d.x * d.x + (d.y * d.y + (d.z * d.z + softness)), body.w);
+    return strength * inverse * (inverse * inverse);
 }

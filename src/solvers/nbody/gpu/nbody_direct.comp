@@ -4,12 +4,30 @@
 
 shared vec4 tile[GROUP_SIZE];
 
+// A driver fuses nothing by itself here, since the sum is on its way to a `precise` value.
+void add_pull(inout vec3 sum, vec4 body, vec3 probe, float softness) {
+    vec3 d = body.xyz - probe;
+    sum = fma(d, vec3(pull(fma(d.x, d.x, fma(d.y, d.y, fma(d.z, d.z, softness))), body.w)), sum);
+}
+
+// Written out, as wgpu gives each loop a counter that stops a driver from unrolling it.
+void add_four(inout vec3 sum, uint first, vec3 probe, float softness) {
+    add_pull(sum, tile[first], probe, softness);
+    add_pull(sum, tile[first + 1u], probe, softness);
+    add_pull(sum, tile[first + 2u], probe, softness);
+    add_pull(sum, tile[first + 3u], probe, softness);
+}
+
 // The bodies that pad a tile have no strength.
 vec3 pull_of_tile(vec3 probe, float softness, uint count) {
     vec3 sum = vec3(0.0);
-    for (uint first = 0u; first < count; first += 8u)
-        for (uint i = 0u; i < 8u; i++)
-            sum += pull_of(tile[first + i], probe, softness);
+    for (uint sixteen = 0u; 16u * sixteen < count; sixteen++) {
+        uint first = 16u * (sixteen & 15u); // which shows that no index needs a check
+        add_four(sum, first, probe, softness);
+        add_four(sum, first + 4u, probe, softness);
+        add_four(sum, first + 8u, probe, softness);
+        add_four(sum, first + 12u, probe, softness);
+    }
     return sum;
 }
 

@@ -168,7 +168,7 @@ vec3 walk(vec3 probe, float tolerance, out float worst) {
         } else {
             worst = max(worst, error);
             sum +=
-                pull(node == NO_NODE ? offset : corrected(offset, square, words), square, seen.w);
+                (node == NO_NODE ? offset : corrected(offset, square, words)) * pull(square, seen.w);
             body = (node == NO_NODE ? body : load(words, LAST)) + 1u;
             node = node_from(body, count);
         }
