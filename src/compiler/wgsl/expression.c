@@ -86,6 +86,13 @@ static const char *combine_columns(wgsl_writer *w, const expression *e, const ch
     return LET("%s(%s)", mote_wgsl_type(w, e->type), columns);
 }
 
+// WGSL has no `precise`. But a driver cannot fuse or reorder what passes through an integer.
+static const char *opaque(wgsl_writer *w, const char *value, const glsl_type *type) {
+    const char *bits = mote_wgsl_type(w, vector_type(SCALAR_UINT, type->size));
+    return LET("bitcast<%s>(bitcast<%s>(%s) ^ %s(opaque_zero))", mote_wgsl_type(w, type), bits,
+               value, bits);
+}
+
 // Of `e`'s operator and operands, given their values.
 static const char *combine(wgsl_writer *w, const expression *e, const char *a, const char *b) {
     const glsl_operator *op = e->op;
@@ -107,10 +114,10 @@ static const char *combine(wgsl_writer *w, const expression *e, const char *a, c
     if (!w->is_precise || e->type->scalar != SCALAR_FLOAT || !is_vector(e->type))
         return LET("%s %s %s", a, op->text, b);
 
-    // WGSL has no `precise`. But a driver cannot fuse or reorder what passes through an integer.
-    const char *bits = mote_wgsl_type(w, vector_type(SCALAR_UINT, size));
-    return LET("bitcast<%s>(bitcast<%s>(%s %s %s) ^ %s(opaque_zero))", mote_wgsl_type(w, e->type),
-               bits, a, op->text, b, bits);
+    // NVIDIA's driver takes x / x for 1, even where x is 0.
+    if (same_text(op->text, "/"))
+        b = opaque(w, b, e->b->type);
+    return opaque(w, FORMAT("%s %s %s", a, op->text, b), e->type);
 }
 
 // Whether it is cheap and harmless to compute even where its value is not wanted.

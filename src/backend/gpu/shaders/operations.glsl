@@ -131,7 +131,13 @@ float ir_atan2(float y, float x) {
     return flipped(floatBitsToInt(x) < 0 ? 2.0 * QUARTER_TURN - arc : arc, floatBitsToUint(y));
 }
 
+// A GPU's own is good to about 1e-7 in all, which near 1 is too much of the result.
 float ir_log2(float x) {
+    if (abs(x - 1.0) < 0.25) {
+        precise float rest = x - 1.0;
+        float ratio = rest / (x + 1.0), square = ratio * ratio;
+        return ratio * (2.88539008 + square * (0.96179669 + square * (0.57707802 + square * 0.41219858)));
+    }
     if (x > 0.0)
         return is_finite(x) ? log2(x) : x;
     return x == 0.0 ? -INFINITY : NOT_A_NUMBER;

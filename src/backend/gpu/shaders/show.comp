@@ -33,9 +33,10 @@ void blend_rotation(uint first) {
 }
 
 float blend_number(uint column) {
-    float change = value(column, AFTER) - value(column, BEFORE);
+    precise float change = value(column, AFTER) - value(column, BEFORE);
+    precise float linear = value(column, BEFORE) + change * blend;
     if (entry(column, KIND) == BLEND_LINEAR)
-        return value(column, BEFORE) + change * blend;
+        return linear;
 
     float period = float(entry(column, KIND));
     return value(column, AFTER) - (change - period * floor(change / period + 0.5)) * (1.0 - blend);
