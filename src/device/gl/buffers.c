@@ -4,6 +4,8 @@
 // driver is tempted to move a bank into the host's memory.
 #include "device/gl/opengl.h"
 
+#define MAX_IDLE_BYTES (64 << 20) // in all the idle read-back buffers
+
 // Asking for the size detects a failed allocation without consuming one of the host's errors from
 // glGetError.
 static GLuint allocate(size_t bytes, GLenum usage) {
@@ -57,8 +59,45 @@ void mote_opengl_fill(mote_gl *gl, mote_gl_range to, uint32_t word) {
                          GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
 }
 
+// A driver may take far longer to make a buffer in the host's memory than to fill it.
+static GLuint readback_buffer(gpu_readback *idle, size_t bytes) {
+    for (int i = 0; i < MAX_IDLE_READBACKS; i++) {
+        GLuint buffer = idle[i].buffer;
+        if (buffer && idle[i].size == bytes) {
+            memmove(idle + i, idle + i + 1, (MAX_IDLE_READBACKS - 1 - i) * sizeof *idle);
+            idle[MAX_IDLE_READBACKS - 1] = (gpu_readback){0};
+            return buffer;
+        }
+    }
+    return allocate(bytes, GL_STREAM_READ);
+}
+
+// Deletes the oldest, until the rest are within `bytes`.
+static void trim_idle(gpu_readback *idle, size_t bytes) {
+    size_t total = 0;
+    for (int i = 0; i < MAX_IDLE_READBACKS; i++) {
+        total += idle[i].size;
+        if (total > bytes) {
+            glDeleteBuffers(1, &idle[i].buffer);
+            idle[i] = (gpu_readback){0};
+        }
+    }
+}
+
+static void keep_idle(gpu_readback *idle, gpu_readback readback) {
+    glDeleteBuffers(1, &idle[MAX_IDLE_READBACKS - 1].buffer);
+    memmove(idle + 1, idle, (MAX_IDLE_READBACKS - 1) * sizeof *idle);
+    idle[0] = readback;
+    trim_idle(idle, MAX_IDLE_BYTES);
+}
+
+void mote_opengl_delete_staging(mote_gl *gl) {
+    glDeleteBuffers(1, &opengl_of(gl)->staging);
+    trim_idle(opengl_of(gl)->idle, 0);
+}
+
 gpu_readback mote_opengl_request(mote_gl *gl, mote_gl_range from) {
-    gpu_readback readback = {allocate(from.size, GL_STREAM_READ), from.size, NULL};
+    gpu_readback readback = {readback_buffer(opengl_of(gl)->idle, from.size), from.size, NULL};
     if (!readback.buffer)
         return readback;
 
@@ -76,7 +115,7 @@ bool mote_opengl_collect(mote_gl *gl, gpu_readback readback, void *to, bool wait
     if (to)
         glGetBufferSubData(GL_COPY_READ_BUFFER, 0, (GLsizeiptr)readback.size, to);
     glDeleteSync(readback.fence);
-    glDeleteBuffers(1, &readback.buffer);
+    keep_idle(opengl_of(gl)->idle, readback);
 
     if (gl->info.version >= 45 && glGetGraphicsResetStatus() != GL_NO_ERROR)
         (void)FAIL(&gl->failure, MOTE_ERROR_SYSTEM, "%s was reset, and its sims are lost",

@@ -233,8 +233,8 @@ static bool query_device(mote_gl *gl, mote_error *error) {
 static void close_device(mote_gl *gl) {
     opengl_device *device = opengl_of(gl);
     gpu_scope scope;
-    if (device->staging && mote_gpu_enter(gl, &scope, NULL)) {
-        glDeleteBuffers(1, &device->staging);
+    if ((device->staging || device->idle[0].buffer) && mote_gpu_enter(gl, &scope, NULL)) {
+        mote_opengl_delete_staging(gl);
         mote_gpu_leave(&scope);
     }
 

@@ -4,10 +4,13 @@
 #include "device/api.h"
 #include "device/gl/state.h"
 
+#define MAX_IDLE_READBACKS 8
+
 typedef struct opengl_device {
     void *own_display; // EGL's; both NULL in the host's context
     void *own_context;
     GLuint staging;
+    gpu_readback idle[MAX_IDLE_READBACKS]; // buffers for later read-backs, the newest first
     GLbitfield stale;      // the kinds of access that may not yet see what a dispatch wrote
     draw_state host_state; // while mote draws
 } opengl_device;
@@ -32,6 +35,7 @@ void mote_opengl_fill(mote_gl *gl, mote_gl_range to, uint32_t word);
 void mote_opengl_copy(mote_gl *gl, mote_gl_range to, mote_gl_range from);
 gpu_readback mote_opengl_request(mote_gl *gl, mote_gl_range from);
 bool mote_opengl_collect(mote_gl *gl, gpu_readback readback, void *to, bool waits);
+void mote_opengl_delete_staging(mote_gl *gl);
 
 // compute.c
 

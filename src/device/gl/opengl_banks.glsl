@@ -9,7 +9,6 @@ uint group_uniform(uint value) {
 }
 
 void group_barrier() {
-    memoryBarrierShared();
     barrier();
 }
 

@@ -60,18 +60,23 @@ void main() {
 
 #else
 
+// Of the histograms, for the thread's digit. Eight loads are under way at a time.
+uint sum_rows(uint first, uint end) {
+    uint sum = 0u;
+    for (uint row = first; row < end; row += 8u)
+        for (uint k = 0u; k < 8u; k++)
+            sum += load(histograms, histogram_word(min(row + k, end - 1u))) * uint(row + k < end);
+    return sum;
+}
+
 // Where the slice's first key goes, of those that have the thread's number as their digit.
 uint first_slot(uvec2 slice) {
 #ifdef BAND
-    uint before = 0u;
-    uint all_groups = 0u;
-    for (uint band = 0u; band * BAND < gl_NumWorkGroups.x; band++) {
-        uint sum = load(histograms, histogram_word(gl_NumWorkGroups.x + band));
-        before += band < gl_WorkGroupID.x / BAND ? sum : 0u;
-        all_groups += sum;
-    }
-    for (uint group = gl_WorkGroupID.x / BAND * BAND; group < gl_WorkGroupID.x; group++)
-        before += load(histograms, histogram_word(group));
+    uint bands = gl_NumWorkGroups.x; // their first row
+    uint own_band = gl_WorkGroupID.x / BAND;
+    uint before = sum_rows(bands, bands + own_band);
+    uint all_groups = before + sum_rows(bands + own_band, bands + (bands + BAND - 1u) / BAND);
+    before += sum_rows(own_band * BAND, gl_WorkGroupID.x);
 #else
     uint before = count_digit(0u, slice.x);
     uint all_groups = before + count_digit(slice.x, load(count, 0u));
