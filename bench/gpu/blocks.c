@@ -37,22 +37,11 @@ static uint32_t *random_words(size_t count) {
 
 double copy_bandwidth(mote_gl *gl, size_t words) {
     workspace space;
-    uint32_t *contents = random_words(words);
     open_workspace(&space, gl);
-    gpu_array from = mote_gpu_array(&space.heap, words, contents);
-    gpu_array to = mote_gpu_array(&space.heap, words, NULL);
-    race_require(mote_gpu_commit(&space.heap), &space.error);
-
-    double best = INFINITY;
-    for (int i = 0; i < REPETITIONS; i++) {
-        gpu_timestamp start = mote_gpu_timestamp(gl);
-        mote_gpu_copy(&space.heap, to, from, words);
-        best = fmin(best, mote_gpu_seconds_since(gl, start));
-    }
-
+    double bandwidth = mote_gpu_copy_bandwidth(gl, 8.0 * (double)words, &space.error);
+    race_require(bandwidth > 0, &space.error);
     close_workspace(&space);
-    free(contents);
-    return 2.0 * (double)(words * sizeof *contents) / best;
+    return bandwidth;
 }
 
 static void check_order(const gpu_heap *heap, const gpu_sort *sort, const uint32_t *keys,

@@ -383,6 +383,9 @@ bool mote_gpu_needs_host_copy(const gpu_sim *device);
 
 // timing.c
 
+// Bytes a second, read and written, of a plain copy with about so much traffic. 0 after a failure.
+double mote_gpu_copy_bandwidth(mote_gl *gl, double bytes, mote_error *error);
+
 void mote_gpu_end_lap(mote_sim *sim, mote_cost *cost);
 void mote_gpu_resolve_laps(gpu_sim *device, bool waits);
 

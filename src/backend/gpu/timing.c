@@ -1,7 +1,10 @@
 // Measures a sim by the device's clock: the laps of its profile, and a step against a plain copy.
 #include "backend/gpu/executor.h"
+#include "device/shared_constants.h"
 
-#define MAX_COPY_WORDS ((size_t)1 << 26) // words; a longer one is scaled from this
+#define MAX_COPY_WORDS ((size_t)1 << 27) // a longer copy is scaled from this
+#define COPY_ROUNDS 3
+#define RUN 8 // words for each thread of the copy
 
 static void resolve_lap(gpu_sim *device) {
     gpu_laps *laps = &device->laps;
@@ -40,25 +43,32 @@ static double bytes_of_step(const gpu_sim *device) {
     return words * sizeof(uint32_t);
 }
 
-// The first copy is only a warm-up.
-static bool time_copy(mote_gl *gl, mote_gl_timing *timing, mote_error *error) {
-    double wanted = timing->bytes / (2 * sizeof(uint32_t));
-    size_t words = (size_t)fmin(wanted, (double)MIN(MAX_COPY_WORDS, gl->info.max_buffer_bytes / 8));
+typedef struct copy_arguments {
+    gpu_array from, to;
+    uint32_t count;
+} copy_arguments;
+
+// By a shader, since a driver's own copy may go through an engine that is twenty times as slow.
+double mote_gpu_copy_bandwidth(mote_gl *gl, double bytes, mote_error *error) {
+    size_t most = MIN(MAX_COPY_WORDS, gl->info.max_buffer_bytes / 8);
+    size_t words = (size_t)fmax(fmin(bytes / (2 * sizeof(uint32_t)), (double)most), 1);
     arena memory = {.context = gl->context, .error = error};
     gpu_heap heap = {.gl = gl, .memory = &memory};
-    gpu_array from = mote_gpu_array(&heap, words, NULL);
-    gpu_array to = mote_gpu_array(&heap, words, NULL);
+    copy_arguments copy = {.from = mote_gpu_array(&heap, words, NULL), .count = (uint32_t)words};
+    copy.to = mote_gpu_array(&heap, words, NULL);
+    gpu_program *program = mote_gpu_program(&heap, "plain_copy.comp", SHARE(RUN), sizeof copy);
 
+    double best = INFINITY;
     bool is_committed = mote_gpu_commit(&heap);
-    for (int round = 0; is_committed && words > 0 && round < 2; round++) {
+    for (int round = 0; is_committed && round < COPY_ROUNDS; round++) {
         gpu_timestamp start = mote_gpu_timestamp(gl);
-        mote_gpu_copy(&heap, to, from, words);
-        timing->copy_seconds = mote_gpu_seconds_since(gl, start) * wanted / (double)words;
+        mote_gpu_dispatch(program, &copy, DIVIDE_UP(words, RUN * GPU_GROUP_SIZE) * GPU_GROUP_SIZE);
+        best = fmin(best, mote_gpu_seconds_since(gl, start));
     }
 
     mote_gpu_release(&heap);
     mote_arena_release(&memory);
-    return is_committed;
+    return 2.0 * (double)(words * sizeof(uint32_t)) / best;
 }
 
 static bool measure(const gpu_sim *device, mote_gl_timing *timing, mote_error *error) {
@@ -73,7 +83,9 @@ static bool measure(const gpu_sim *device, mote_gl_timing *timing, mote_error *e
         return false;
 
     timing->bytes = bytes_of_step(device);
-    return time_copy(gl, timing, error);
+    double bandwidth = mote_gpu_copy_bandwidth(gl, timing->bytes, error);
+    timing->copy_seconds = bandwidth > 0 ? timing->bytes / bandwidth : 0;
+    return bandwidth > 0;
 }
 
 static const mote_gl_timing default_timing = {.size = sizeof(mote_gl_timing)};
