@@ -45,6 +45,10 @@ typedef struct mote_crowd_desc {
 
     int route_budget; // how many cells a step may process when rebuilding routes
     int iterations;   // of the pressure solver; more enforce `max_density` more firmly
+
+    // How many seconds ahead agents look for collisions, up to 10; 0 for not at all. Agents who
+    // anticipate steer round each other and do not overlap. It turns `contacts` on.
+    float anticipation;
 } mote_crowd_desc;
 
 MOTE_API void mote_crowd_desc_init(mote_crowd_desc *desc, size_t size);

@@ -71,14 +71,25 @@ struct arena_block {
     struct arena_block *previous;
 };
 
-static char *add_block(arena *memory, size_t bytes) {
-    struct arena_block *block = mote_allocate_zeroed(memory->context, 1, ARENA_ALIGNMENT + bytes);
+static char *link_block(arena *memory, struct arena_block *block) {
     if (!block)
         return NULL;
 
     block->previous = memory->blocks;
     memory->blocks = block;
     return (char *)block + ARENA_ALIGNMENT;
+}
+
+static char *add_block(arena *memory, size_t bytes) {
+    return link_block(memory, mote_allocate_zeroed(memory->context, 1, ARENA_ALIGNMENT + bytes));
+}
+
+void *mote_arena_reserve(arena *memory, size_t count, size_t size) {
+    size_t bytes = overflows(count, size) ? SIZE_MAX : ARENA_ALIGNMENT + count * size;
+    char *taken = link_block(memory, mote_allocate(memory->context, 1, bytes));
+    if (!taken)
+        (void)FAIL_MEMORY(memory->error);
+    return taken;
 }
 
 static void *bump_allocate(arena *memory, size_t bytes) {

@@ -29,11 +29,16 @@ typedef struct arena {
 
 // Zeroed, and aligned for any type; NULL if memory runs out.
 void *mote_arena_allocate(arena *memory, size_t count, size_t size);
+
+// The same, but left untouched: for a large array, of which little may ever be used.
+void *mote_arena_reserve(arena *memory, size_t count, size_t size);
+
 char *mote_arena_text(arena *memory, const char *text, size_t length);
 void mote_arena_release(arena *memory);
 
 #define NEW(memory, type) ((type *)mote_arena_allocate(memory, 1, sizeof(type)))
 #define NEW_ARRAY(memory, type, count) ((type *)mote_arena_allocate(memory, count, sizeof(type)))
+#define RESERVE_ARRAY(memory, type, count) ((type *)mote_arena_reserve(memory, count, sizeof(type)))
 
 // An array that grows in an arena. Growing moves the items.
 #define LIST(type)    \

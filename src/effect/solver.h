@@ -89,6 +89,9 @@ typedef struct solver_mover {
     // The int attributes that it adds, given its parameters. The list ends with NULL.
     const char *const *(*int_attributes)(const node *parameters);
 
+    // Whether its operator's kill() can ever run, given its setup.
+    bool (*may_kill)(const void *setup);
+
     // The parameters that change only the picture, and so no snapshot. Separated by spaces.
     const char *drawing_keys;
 } solver_mover;

@@ -1,6 +1,8 @@
 // Fuses operators into passes, and cuts a pass where a gather demands it.
 #include "effect/fuse/fuser.h"
 
+#include "effect/solver.h"
+
 #include <stdio.h>
 
 void mote_fuser_refuse(fuser *f, source_location where, const char *format, ...) {
@@ -269,6 +271,9 @@ void mote_fuse_operator(fuser *f, const operator_plan *op) {
         memcpy(before, f->slots.items, size);
         f->needs_cut = false;
         lower_operator(f, op);
+        const solver_mover *mover = op->solver ? op->solver->kind->mover : NULL;
+        if (mover && !mover->may_kill(op->solver->setup))
+            f->host.killed = killed;
         if (f->host.grid && f->host.killed != IR_FALSE)
             mote_fuser_refuse(f, op->where,
                               "a grid's cells never die, so its kernels cannot call kill()");

@@ -14,6 +14,15 @@ typedef struct agent_columns {
     const float *speed;   // else the group's
     const float *mass;    // else all are equal
     const int32_t *group; // else 0
+    const float *radius;  // else the group's
+
+    float *reeling; // seconds until the agent has recovered from a push
+
+    // Where `order` is not 0, the agent wants the velocity `wish` and ignores its group's goals.
+    // Agents with the same `order` are one party.
+    const uint32_t *order;
+    const float *wish_x, *wish_y;
+    const float *remaining; // metres to go, which decides who gives way
 } agent_columns;
 
 static inline int group_of(const agent_columns *agents, int row, int group_count) {

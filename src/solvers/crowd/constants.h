@@ -30,7 +30,10 @@
 
 #define SHARPNESS 0.35f // see read_field
 #define MAX_BRAKE 0.92f // see brake_at
-#define CRUSH_FILL 1.1f // of the limit: no clump gets jitter below this density
+
+// No clump gets jitter below this density, as a multiple of the limit. Jitter itself makes clumps
+// of up to 1.4, which would keep a shallow crowd boiling.
+#define CRUSH_FILL 1.6f
 
 // Motion
 
@@ -49,6 +52,32 @@
 
 // The sine of a slight turn of every contact push, so that two who meet head on pass each other.
 #define SIDESTEP 0.05f
+
+// Of two agents in contact, the one with further to go counts as this much as heavy. Among equals,
+// the foremost would be held in an arch, as grain is in a hopper, and a door would jam for good.
+#define GIVING_WAY 0.05f
+#define PEER_MASS_RATIO 4.0f // beyond this, mass alone decides
+
+// Unless `acceleration` is set, an agent who was knocked off balance slides to a halt at this rate,
+// in m/s^2, whatever its walking speed.
+#define KNOCK_BRAKING 32.0f
+
+#define CENSUS_SUBSTEPS 128
+
+// Avoidance
+
+#define MAX_MASS 1e9f              // an agent this heavy is immovable
+#define BARRIER_MASS_RATIO 1000.0f // a disc this many times as heavy is a wall
+
+// As multiples of the distance at which two discs touch.
+#define PERSONAL_SPACE 1.15f // what agents who anticipate try to keep
+#define FIRM_CORE 0.97f      // what no barrier gives up
+#define PASSING_BIAS 0.2f
+
+#define QUEUEING_PACE 0.5f // of its speed: an agent queues behind any of its party who is slower
+#define PERSISTENCE 0.3f // the share of its wanted velocity that no dodge takes away
+#define SOONEST_DODGE 0.2f // seconds
+#define SIGHT_BINS 4       // how far an agent can look, in sides of the smallest bins
 
 // Pedestrians
 

@@ -36,6 +36,11 @@ uniform bool pedestrians = false;
 /// @fixed
 uniform bool contacts = false;
 
+/// How far ahead agents look for collisions, to steer round each other and never overlap. The
+/// lighter gives way. Above 0, it turns `contacts` on.
+/// @unit s @fixed @min 0 @max 10
+uniform float anticipation = 0.0;
+
 /// The most map cells that one step processes when it rebuilds routes.
 /// @fixed @min 1
 uniform int route_budget = 32768;

@@ -23,7 +23,7 @@ static void sort_if_moved(mote_crowd *crowd) {
     crowd_solver *solver = crowd->solver;
     const mote_crowd_view *view = &crowd->view;
     mote_bins_sort(&solver->grid, &solver->map, view->x, view->y, view->count,
-                   2 * bin_side(solver));
+                   2 * bin_side(solver), NULL, 0);
     for (int i = 0; i < view->count; i++)
         solver->grid.order[i] = (int32_t)slot_of(view->agents[solver->grid.order[i]]);
     crowd->binned = true;

@@ -120,6 +120,32 @@ static void serialize_rebuild(serializer *stream, planner *plan, route_phase pha
     serialize_waiting(stream, plan);
 }
 
+// In version 1 groups only took turns. A flag in the group's word says that more than that follows.
+static void serialize_turns(serializer *stream, planner *plan, uint32_t stale) {
+    const char *what = "a route's group";
+    int last = plan->map->group_count - 1;
+    bool has_more = plan->urgent || plan->newest || plan->turn != plan->group || plan->is_favour ||
+                    plan->was_interrupted;
+    int word = mote_serialize_count(stream, &(int){plan->group + has_more * MOTE_CROWD_MAX_GROUPS},
+                                    MOTE_CROWD_MAX_GROUPS + last, what);
+    mote_serialize_require(stream, word % MOTE_CROWD_MAX_GROUPS <= last, what);
+    if (serializer_restores(stream)) {
+        plan->group = plan->turn = word % MOTE_CROWD_MAX_GROUPS;
+        plan->urgent = 0;
+        plan->newest = 0;
+        plan->is_favour = plan->was_interrupted = false;
+    }
+    if (word < MOTE_CROWD_MAX_GROUPS)
+        return;
+
+    uint32_t urgent = mote_serialize_word(stream, &plan->urgent);
+    mote_serialize_require(stream, !(urgent & ~stale), "the set of urgent routes");
+    mote_serialize_int(stream, &plan->newest, 0, last, what);
+    mote_serialize_int(stream, &plan->turn, 0, last, what);
+    mote_serialize_flag(stream, &plan->is_favour);
+    mote_serialize_flag(stream, &plan->was_interrupted);
+}
+
 static void serialize_routes(serializer *stream, planner *plan) {
     const nav_grid *map = plan->map;
     mote_serialize_match(stream, (uint32_t)plan->target_count, "the number of goals");
@@ -137,7 +163,7 @@ static void serialize_routes(serializer *stream, planner *plan) {
     mote_serialize_floats(stream, &plan->congestion, 1, 0, MAX_CONGESTION, "the congestion");
     uint32_t stale = mote_serialize_word(stream, &plan->stale);
     mote_serialize_require(stream, stale >> (map->group_count - 1) <= 1, "the set of stale routes");
-    mote_serialize_int(stream, &plan->group, 0, map->group_count - 1, "a route's group");
+    serialize_turns(stream, plan, stale);
 
     route_phase phase = (route_phase)mote_serialize_count(stream, &(int){(int)plan->phase},
                                                           ROUTE_FLOOD, "a route's phase");

@@ -17,6 +17,10 @@
 // less.
 #define PACKING 0.85f
 
+// With contacts, the share of the tightest packing of discs that a crowd may reach. Beyond it they
+// would lock together.
+#define LOOSE_PACKING 0.75f
+
 // These were found by trial, on crowds settling at a goal and flowing through a city.
 #define FOOTPRINT 1.6f // the agents at the limit that one agent's footprint covers, at least
 #define MAX_BLURS 128
@@ -26,12 +30,15 @@
 
 // None of these arrays holds anything from one call to the next, but for `arrivals`, which is read
 // straight after a step.
-static bool allocate_rows(crowd_solver *solver, int capacity, bool has_contacts) {
+static bool allocate_rows(crowd_solver *solver, int capacity) {
     arena *memory = &solver->row_memory;
     int rows = ROUND_UP(capacity, MAX_LANES);
-    if (has_contacts && !((solver->discs = NEW_ARRAY(memory, float, 4 * (rows + MAX_LANES))) &&
-                          (solver->contact_vx = NEW_ARRAY(memory, float, rows)) &&
-                          (solver->contact_vy = NEW_ARRAY(memory, float, rows))))
+    if (!((solver->discs = RESERVE_ARRAY(memory, float, 4 * (rows + MAX_LANES))) &&
+          (solver->motions = RESERVE_ARRAY(memory, float, 4 * (rows + MAX_LANES))) &&
+          (solver->ranks = RESERVE_ARRAY(memory, float, rows)) &&
+          (solver->parties = RESERVE_ARRAY(memory, uint32_t, rows)) &&
+          (solver->contact_vx = NEW_ARRAY(memory, float, rows)) &&
+          (solver->contact_vy = NEW_ARRAY(memory, float, rows))))
         return false;
 
     return mote_bins_init(&solver->grid, rows, memory) &&
@@ -44,7 +51,8 @@ static bool allocate_arrays(crowd_solver *solver, const mote_crowd_desc *desc) {
     return mote_nav_grid_init(&solver->map, desc, memory) &&
            mote_pressure_init(&solver->press, &solver->map, memory) &&
            mote_planner_init(&solver->plan, &solver->map, solver->press.mean_fill, memory) &&
-           (allocate_rows(solver, desc->capacity, desc->contacts) || FAIL_MEMORY(memory->error));
+           mote_census_init(&solver->tally, &solver->map, PACKING * desc->max_density * desc->cell * desc->cell, memory) &&
+           (allocate_rows(solver, desc->capacity) || FAIL_MEMORY(memory->error));
 }
 
 static bool init_groups(crowd_solver *solver, const mote_crowd_desc *desc, mote_error *error) {
@@ -92,6 +100,8 @@ crowd_solver *mote_crowd_solver_create(const mote_context *context, const mote_c
 
     solver->memory.error = NULL;
     solver->desc = listed;
+    solver->desc.contacts |= desc->anticipation > 0;
+    mote_crowd_solver_survey(solver);
     solver->desc.groups = NULL;
     solver->desc.map.costs = NULL;
     solver->plan.congestion = desc->congestion;
@@ -105,7 +115,7 @@ bool mote_crowd_solver_grow(crowd_solver *solver, int capacity) {
     solver->arrival_count = 0;
 
     bool has_grown =
-        capacity <= MAX_AGENTS && allocate_rows(solver, capacity, solver->desc.contacts);
+        capacity <= MAX_AGENTS && allocate_rows(solver, capacity);
     mote_arena_release(has_grown ? &before.row_memory : &solver->row_memory);
     if (!has_grown)
         *solver = before;
@@ -148,7 +158,7 @@ void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, 
 
         vlocation spot = locate(&measures, vp_load(agents->x, agents->y, row));
         vpoint ease =
-            clear_of_walls(spot.within, group_words(map, group)[spot.cell], solver->skins[group]);
+            clear_of_walls(spot.within, group_words(map, group)[spot.cell], skin_of(solver, agents, row));
         agents->x[row] += ease.x * map->cell;
         agents->y[row] += ease.y * map->cell;
     }
@@ -158,6 +168,15 @@ void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, 
 void mote_crowd_solver_plan(crowd_solver *solver, float seconds) {
     planner *plan = &solver->plan;
     bool congested = solver->desc.congestion > 0 || plan->congestion > 0;
+
+    uint32_t with_stops = 0;
+    solver->tally.own_goals = 0;
+    for (const target *goal = plan->targets; goal < plan->targets + plan->target_count; goal++) {
+        with_stops |= goal->exit ? 0 : groups_of(plan, goal->group);
+        solver->tally.own_goals |= goal->group == MOTE_ALL_GROUPS ? 0 : groups_of(plan, goal->group);
+    }
+    solver->tally.is_taken = solver->map.group_count > 1 && solver->tally.own_goals;
+    solver->now.braking_groups = solver->desc.acceleration > 0 ? with_stops : 0;
 
     solver->since_replan += seconds;
     if (congested && solver->since_replan >= REPLAN_SECONDS && !is_planning(plan)) {
@@ -186,6 +205,18 @@ static int blurs_for(float agents_per_cell) {
     return blurs;
 }
 
+// Agents in a cell.
+static float density_limit(const crowd_solver *solver) {
+    const mote_crowd_desc *desc = &solver->desc;
+    float limit = PACKING * desc->max_density * desc->cell * desc->cell;
+    if (!desc->contacts)
+        return limit;
+
+    float radius = solver->least_radius * contact_scale(solver) / desc->cell;
+    float hexagon = MAX(2 * 1.7320508f * radius * radius, 1e-20f);
+    return MIN(limit, MAX(LOOSE_PACKING / hexagon, MIN_AGENTS_PER_CELL));
+}
+
 // All follows from the stride: the fraction of a cell that an agent walks in a step.
 pressure_tuning mote_crowd_solver_tune(const crowd_solver *solver) {
     const mote_crowd_desc *desc = &solver->desc;
@@ -195,7 +226,7 @@ pressure_tuning mote_crowd_solver_tune(const crowd_solver *solver) {
     float acceleration = steering_limit(desc, speed);
     float drag = steering_gain(acceleration, speed, seconds);
 
-    pressure_tuning tuning = {.limit = PACKING * desc->max_density * desc->cell * desc->cell};
+    pressure_tuning tuning = {.limit = density_limit(solver)};
     tuning.blurs = blurs_for(tuning.limit);
     if (desc->pedestrians)
         tuning.view_blurs =
@@ -246,12 +277,21 @@ static void gather_reports(crowd_solver *solver, int chunks) {
     }
 }
 
+static void find_occupied_groups(planner *plan, const agent_columns *agents) {
+    plan->occupied = 0;
+    for (int row = 0; agents->group && plan->stale && row < agents->count; row++)
+        plan->occupied |= 1u << group_of(agents, row, plan->map->group_count);
+}
+
 void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, float seconds) {
     float_mode host_mode = float_mode_enter();
+    find_occupied_groups(&solver->plan, agents);
     mote_crowd_solver_plan(solver, seconds);
+    solver->tally.is_taken |= agents->order != NULL;
 
     substep_state *now = &solver->now;
     now->agents = *agents;
+    mote_crowd_solver_survey(solver);
     mote_pressure_count(&solver->press, agents);
     now->speed = typical_speed(solver);
 
@@ -266,7 +306,12 @@ void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, f
             mote_pressure_count(&solver->press, agents);
         mote_pressure_solve(&solver->press, mote_crowd_solver_tune(solver));
 
-        if (solver->desc.contacts)
+        solver->tally.epoch = now->clock / CENSUS_SUBSTEPS * 0x9e3779b9u;
+        if (solver->tally.is_taken)
+            mote_census_take(&solver->tally, &solver->map, agents, solver->press.window);
+        if (agents->order)
+            solver->guide(solver->owner, now->seconds);
+        if (solver->desc.contacts || now->has_barriers)
             mote_crowd_solver_contacts(solver);
         mote_parallel_for(solver->context, chunks, move_chunk, solver);
     }
@@ -285,7 +330,7 @@ const int32_t *mote_crowd_solver_order(crowd_solver *solver, const agent_columns
 
     float_mode host_mode = float_mode_enter();
     mote_bins_sort(&solver->grid, &solver->map, agents->x, agents->y, agents->count,
-                   4 * solver->map.cell);
+                   4 * solver->map.cell, NULL, 0);
     float_mode_leave(host_mode);
 
     solver->walked_since_sort = 0;

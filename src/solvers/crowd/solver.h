@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "solvers/crowd/motion/bins.h"
+#include "solvers/crowd/motion/census.h"
 #include "solvers/crowd/motion/pressure.h"
 #include "solvers/crowd/navigation/route.h"
 
@@ -22,6 +23,9 @@ typedef struct substep_state {
     float seconds;
     float speed;    // the typical agent's
     uint32_t clock; // counts all substeps
+
+    bool has_barriers;       // some agent cannot be pushed by another, or all anticipate
+    uint32_t braking_groups; // a bit for each that must slow down ahead of its goals
 } substep_state;
 
 typedef struct chunk_report {
@@ -36,22 +40,34 @@ typedef struct crowd_solver {
     source_location where; // for warnings, which the owner may set
     bool is_quiet;         // or turn off
 
+    bool has_obstacles; // the owner may set this, to make the immovable solid without contacts
+
     // Between steps, the owner may give max_density, acceleration and congestion new values that
     // mote_crowd_check accepts, and change `speeds`.
     mote_crowd_desc desc;
     float speeds[MOTE_CROWD_MAX_GROUPS];
     float radii[MOTE_CROWD_MAX_GROUPS];
     float skins[MOTE_CROWD_MAX_GROUPS]; // copied from the map, contiguous for gathers
-    float largest_radius;
+    float largest_radius; // of a group
+    float least_radius;   // in this step
+    float usual_radius;   // in this step, no disc is larger but a few wide ones
 
     nav_grid map;
     planner plan;
     pressure press;
+    census tally;
     bins grid; // scratch within a call, so the owner may use it between them
 
-    // With contacts only. Each disc is x, y, radius and mass, in the order of the bins.
-    float *discs;
+    // Quads in the order of the bins. The grid's `keys` then give each row's place among them.
+    float *discs;   // x and y at the end of the substep, radius and mass
+    float *motions; // with barriers: x, y, vx and vy now
+    float *ranks;   // one for each disc: the lower has right of way
+    uint32_t *parties; // one for each disc, with barriers
     float *contact_vx, *contact_vy; // by row, in m/s
+
+    // If set, called before each substep to update the agents' wishes.
+    void (*guide)(void *owner, float seconds);
+    void *owner;
 
     substep_state now;
     chunk_report *reports;
@@ -110,7 +126,33 @@ const int32_t *mote_crowd_solver_order(crowd_solver *solver, const agent_columns
 
 // The side of bins in which touching agents are neighbours.
 static inline float bin_side(const crowd_solver *solver) {
-    return fmaxf(2 * solver->largest_radius, 1 / sqrtf(solver->desc.max_density));
+    return fmaxf(2 * solver->usual_radius, 1 / sqrtf(solver->desc.max_density));
+}
+
+static inline float sight_limit(const crowd_solver *solver) {
+    return SIGHT_BINS * bin_side(solver);
+}
+
+// Agents who anticipate feel each other before they touch, or none could nudge another aside.
+static inline float contact_scale(const crowd_solver *solver) {
+    return solver->desc.anticipation > 0 ? PERSONAL_SPACE : 1;
+}
+
+// How far a group's route goes on from a cell, in cells times cost.
+static inline float route_left(const crowd_solver *solver, int group, int cell) {
+    return (float)(solver->plan.distances[group][cell] % ISLAND_DISTANCE) / CELL_LENGTH;
+}
+
+static inline float radius_of(const crowd_solver *solver, const agent_columns *agents, int row) {
+    return agents->radius ? agents->radius[row]
+                          : solver->radii[group_of(agents, row, solver->map.group_count)];
+}
+
+// What is left of an agent's radius beyond the growth of its group's walls, in cells.
+static inline float skin_of(const crowd_solver *solver, const agent_columns *agents, int row) {
+    const clearance *room = &solver->map.groups[group_of(agents, row, solver->map.group_count)];
+    return mote_clamp(radius_of(solver, agents, row) / solver->map.cell - (float)room->growth,
+                      MIN_SKIN, MAX_SKIN);
 }
 
 MOTE_PRIVATE_API mote_crowd_sample mote_crowd_solver_probe(const crowd_solver *solver,
@@ -123,5 +165,8 @@ typedef void contact_sweep(const crowd_solver *solver, int start, int end);
 LANES_DECLARE(motion_sweep, mote_move_agents);
 LANES_DECLARE(contact_sweep, mote_separate_agents);
 
-// Fills `contact_vx` and `contact_vy` for the step in `now`.
+// Sets `least_radius`, `usual_radius` and `has_barriers` for the agents in `now`.
+void mote_crowd_solver_survey(crowd_solver *solver);
+
+// Lays out the discs for the substep in `now`, and with contacts fills `contact_vx` and `contact_vy`.
 void mote_crowd_solver_contacts(crowd_solver *solver);

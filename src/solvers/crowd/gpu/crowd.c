@@ -17,6 +17,7 @@ typedef enum crowd_kernel {
     RELAX,
     MAKE_FIELD,
     MOVE,
+    CENSUS,
     BOUND, // and all after it are for contacts
     LAY_OUT,
     KEY,
@@ -31,7 +32,7 @@ static const gpu_variant kernels[KERNEL_COUNT] = {
     {"crowd_count.comp", "TUNE"},        {"crowd_pressure.comp", "MERGE"},
     {"crowd_pressure.comp", "BLUR"},     {"crowd_pressure.comp", "MAKE_SOURCE"},
     {"crowd_pressure.comp", "RELAX"},    {"crowd_pressure.comp", "MAKE_FIELD"},
-    {"crowd_move.comp", "MOVE"},         {"crowd_contacts.comp", "BOUND"},
+    {"crowd_move.comp", "MOVE"}, {"crowd_census.comp", "CENSUS"},         {"crowd_contacts.comp", "BOUND"},
     {"crowd_contacts.comp", "LAY_OUT"},  {"crowd_contacts.comp", "KEY"},
     {"crowd_contacts.comp", "GATHER"},   {"crowd_contacts.comp", "FIND_STARTS"},
     {"crowd_contacts.comp", "SEPARATE"},
@@ -45,18 +46,24 @@ typedef struct gpu_crowd {
 
         int width, height, stride, origin, grid_size, group_count;
         float cell_size, per_cell;
-        gpu_array words, east_links, south_links, per_links, per_area, targets, group_table;
+        gpu_array words, east_links, south_links, per_links, per_area, targets, group_table, distances;
 
         gpu_array splats, fill, last_fill, mean_fill, source, values, spare, view, field, from, to;
-        gpu_array keys, sorted_keys, order, starts, discs, contact_pushes;
+        gpu_array census;
+        uint32_t own_goals;
+        int census_shift, census_columns;
+        gpu_array keys, sorted_keys, order, starts, discs, places, contact_pushes;
 
         gpu_array now, relocated, cut_short;
+        uint32_t braking_groups;
+        float anticipation, contact_scale, usual_radius;
         int substep, max_substeps, iterations, margin, view_blurs;
         float dt, acceleration, max_density, congestion, limit, view_variance, bin_side;
     } in;
 
     gpu_program *programs[KERNEL_COUNT];
     gpu_sort sort;
+    uint32_t stale_distances; // a bit for each group; they are uploaded only while they are read
     pressure_tuning tuning; // only the fields that do not depend on the speed are valid
 
     gpu_sample *mean_fill; // for congestion
@@ -97,6 +104,8 @@ static void add_map(gpu_crowd *self, const gpu_solver_call *call, const nav_grid
     self->in.splats = mote_gpu_atomic_array(heap, size, NULL);
     self->in.field = mote_gpu_kept_array(call->device, FIELD_CHANNELS * size);
     self->in.words = mote_gpu_kept_array(call->device, map->group_count * size);
+    self->in.distances = mote_gpu_array(heap, map->group_count * size, NULL);
+    self->stale_distances = UINT32_MAX;
     self->in.targets = mote_gpu_kept_array(call->device, MOTE_CROWD_MAX_GOALS * TARGET_FLOATS);
     self->in.group_table =
         mote_gpu_kept_array(call->device, map->group_count * sizeof(group_params) / 4);
@@ -112,7 +121,8 @@ static void add_contacts(gpu_crowd *self, gpu_heap *heap, int capacity) {
     self->in.sorted_keys = self->sort.sorted_keys;
     self->in.order = self->sort.order;
     self->in.starts = mote_gpu_array(heap, (size_t)max_bins(capacity) + 1, NULL);
-    self->in.discs = mote_gpu_array(heap, 4 * (size_t)capacity, NULL);
+    self->in.discs = mote_gpu_array(heap, DISC_WORDS * (size_t)capacity, NULL);
+    self->in.places = mote_gpu_array(heap, (size_t)capacity, NULL);
     self->in.contact_pushes = mote_gpu_array(heap, 2 * (size_t)capacity, NULL);
 }
 
@@ -134,6 +144,8 @@ static bool create(void *state, const gpu_solver_call *call) {
     add_map(self, call, &crowd->map);
     if (crowd->desc.contacts)
         add_contacts(self, heap, call->own.capacity);
+    if (crowd->map.group_count > 1)
+        self->in.census = mote_gpu_atomic_array(heap, (size_t)crowd->tally.size, NULL);
 
     const char *definitions = mote_gpu_crowd_definitions(heap->memory);
     for (int i = 0; i < (crowd->desc.contacts ? KERNEL_COUNT : BOUND); i++)
@@ -164,7 +176,7 @@ static void upload_terrain(const gpu_crowd *self, const gpu_solver_call *call) {
                     map->group_count * sizeof *group_table / 4);
 }
 
-static void upload_changes(const gpu_crowd *self, const gpu_solver_call *call) {
+static void upload_changes(gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
     nav_grid *map = &crowd->map;
     if (map->changed_costs)
@@ -173,6 +185,15 @@ static void upload_changes(const gpu_crowd *self, const gpu_solver_call *call) {
         if (map->changed_words >> i & 1)
             mote_gpu_upload(call->heap, self->in.words + i * map->size, group_words(map, i),
                             map->size);
+
+    self->stale_distances |= map->changed_words;
+    if (crowd->desc.contacts || crowd->now.braking_groups) {
+        for (int i = 0; i < map->group_count; i++)
+            if (self->stale_distances >> i & 1)
+                mote_gpu_upload(call->heap, self->in.distances + i * map->size,
+                                crowd->plan.distances[i], map->size);
+        self->stale_distances = 0;
+    }
 
     map->changed_costs = false;
     map->changed_words = 0;
@@ -217,8 +238,8 @@ static int max_substeps(const gpu_solver_call *call) {
 
 static void set_uniforms(gpu_crowd *self, const gpu_solver_call *call) {
     crowd_solver *crowd = host_solver(call);
-    crowd->now =
-        (substep_state){.seconds = call->dt, .speed = MIN_TYPICAL_SPEED, .clock = crowd->now.clock};
+    crowd->now.seconds = call->dt;
+    crowd->now.speed = MIN_TYPICAL_SPEED;
     self->tuning = mote_crowd_solver_tune(crowd);
 
     self->in.max_substeps = max_substeps(call);
@@ -232,6 +253,14 @@ static void set_uniforms(gpu_crowd *self, const gpu_solver_call *call) {
     self->in.limit = self->tuning.limit;
     self->in.view_variance = footprint_variance(self->tuning.view_blurs);
     self->in.bin_side = bin_side(crowd);
+
+    self->in.own_goals = crowd->tally.is_taken ? crowd->tally.own_goals : 0;
+    self->in.census_shift = crowd->tally.shift;
+    self->in.census_columns = crowd->tally.columns;
+    self->in.braking_groups = crowd->now.braking_groups;
+    self->in.anticipation = crowd->desc.anticipation;
+    self->in.contact_scale = contact_scale(crowd);
+    self->in.usual_radius = crowd->usual_radius;
 }
 
 static void run_over(const gpu_crowd *self, crowd_kernel which, gpu_array extent) {
@@ -289,6 +318,10 @@ static void run(void *state, const gpu_solver_call *call) {
         run_over(self, SPLAT, self->in.substep == 0 ? call->own.rows : NOW(self, next_agents));
         mote_gpu_dispatch(self->programs[TUNE], &self->in, 1);
         solve_pressure(self);
+        if (self->in.own_goals) {
+            mote_gpu_fill(call->heap, self->in.census, 0, (size_t)host_solver(call)->tally.size);
+            run_over(self, CENSUS, NOW(self, agents));
+        }
         if (self->in.contact_pushes != GPU_NO_ARRAY)
             solve_contacts(self);
         run_over(self, MOVE, NOW(self, agents));

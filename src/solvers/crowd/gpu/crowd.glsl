@@ -10,19 +10,26 @@ uniform uint speeds, leaving, arrived, masses, groups, scales;
 // As in solvers/crowd/navigation/nav_grid.h.
 uniform int width, height, stride, origin, grid_size, group_count;
 uniform float cell_size, per_cell;
-uniform uint words, east_links, south_links, per_links, per_area, targets, group_table;
+uniform uint words, east_links, south_links, per_links, per_area, targets, group_table, distances;
 
 // As in solvers/crowd/motion/pressure.h. A sweep reads `from` and writes `to`.
 uniform uint splats, fill, last_fill, mean_fill, source, values, spare, view, field, from, to;
 
+// As in solvers/crowd/motion/census.h. While there is one party, `own_goals` is 0.
+uniform uint census, own_goals;
+uniform int census_shift, census_columns;
+
 // With no contacts, `contact_pushes` is NO_ARRAY.
-uniform uint keys, sorted_keys, order, starts, discs, contact_pushes;
+uniform uint keys, sorted_keys, order, starts, discs, places, contact_pushes;
 
 uniform uint now, relocated, cut_short;
+uniform uint braking_groups;
+uniform float anticipation, contact_scale, usual_radius;
 uniform int substep, max_substeps, iterations, margin, view_blurs;
 uniform float dt, acceleration, max_density, congestion, limit, view_variance, bin_side;
 
 #include "crowd_cells.glsl"
+#include "hash.glsl"
 
 float now_float(uint offset) {
     return load_float(now, offset);
@@ -92,6 +99,42 @@ cell_location locate(vec2 position) {
     ivec2 whole = ivec2(point);
     precise vec2 within = point - vec2(whole);
     return cell_location(point, within, whole.y * stride + whole.x + origin);
+}
+
+float route_left(int group, int cell) {
+    return float(load(distances, uint(group * grid_size + cell)) % ISLAND_DISTANCE) / float(CELL_LENGTH);
+}
+
+vec2 heading_of(uint word) {
+    return vec2(bitfieldExtract(int(word), HEADING_X_SHIFT, HEADING_BITS),
+                bitfieldExtract(int(word), HEADING_Y_SHIFT, HEADING_BITS)) *
+           (1.0 / float(HEADING_UNIT));
+}
+
+uint party_of(int group) {
+    return (own_goals >> group & 1u) != 0u ? uint(group + 1) : 0u;
+}
+
+uint census_block(vec2 point) {
+    ivec2 block = ivec2(point) >> census_shift;
+    return uint(block.y * census_columns + block.x) * CENSUS_COUNTS;
+}
+
+uint census_count_of(uint party) {
+    uint epoch = load(now, NOW_CLOCK) / CENSUS_SUBSTEPS * 0x9e3779b9u;
+    return (party + ir_hash((party >> 2) + epoch)) % CENSUS_COUNTS;
+}
+
+float belonging(vec2 point, int group) {
+    if (own_goals == 0u)
+        return 1.0;
+
+    uint first = census_block(point);
+    uint most = 0u;
+    for (uint i = 0u; i < CENSUS_COUNTS; i++)
+        most = max(most, load(census, first + i));
+    uint own = load(census, first + census_count_of(party_of(group)));
+    return most == 0u ? 1.0 : clamp(float(own) / float(most) * 4.0 - 1.0, 0.0, 1.0);
 }
 
 float steering_limit(float speed) {

@@ -4,6 +4,8 @@
 #include "device/device.h"
 #include "solvers/crowd/solver.h"
 
+#define DISC_WORDS 10 // see crowd_discs.glsl
+
 // The state of the current substep, which the device computes and the CPU does not read back.
 typedef struct crowd_progress {
     // Dispatch extents. They have no threads in a substep that is not needed.

@@ -2,6 +2,7 @@
 // solvers/crowd/motion/contacts_lanes.c does. The sort is stable, so each sum has one order.
 #include "crowd.glsl"
 #include "crowd_bounds.glsl"
+#include "crowd_discs.glsl"
 
 // Where the agent will be at the end of the substep, its radius and its mass.
 vec4 disc_of(uint row) {
@@ -15,20 +16,31 @@ vec4 disc_of(uint row) {
                 is_finite(centre) ? radius : -1e18, mass_of(row));
 }
 
-vec4 disc_at(int index) {
-    uint first = 4u * uint(index);
-    return vec4(load_float(discs, first), load_float(discs, first + 1u),
-                load_float(discs, first + 2u), load_float(discs, first + 3u));
+float rank_of(uint row) {
+    int group = group_of(row);
+    cell_location at = locate(load_vec2(P, row));
+    if (belonging(at.point, group) == 0.0)
+        return -1.0;
+
+    uint word = word_at(group, at.cell);
+    vec2 heading = heading_of((word & IN_GOAL) != 0u ? 0u : word);
+    return (route_left(group, at.cell) - dot(heading, at.within - 0.5)) * cell_size;
 }
 
-ivec2 bin_counts() {
-    return ivec2(now_int(NOW_BIN_COUNTS), now_int(NOW_BIN_COUNTS + 1u));
-}
+void gather(uint index) {
+    uint row = load(order, index);
+    vec4 disc = disc_of(row);
+    vec4 motion = vec4(load_vec2(P, row), load_vec2(vel, row));
+    if (!is_finite(motion.xy) || !is_finite(motion.zw))
+        motion = vec4(-1e18, -1e18, 0.0, 0.0);
 
-ivec2 bin_of(vec2 centre) {
-    vec2 corner = vec2(now_float(NOW_CORNER), now_float(NOW_CORNER + 1u));
-    precise vec2 scaled = (centre - corner) * now_float(NOW_PER_SIDE);
-    return ivec2(clamp(scaled, vec2(0.0), vec2(bin_counts() - 1)));
+    for (uint i = 0u; i < 4u; i++) {
+        store_float(discs, DISC_WORDS * index + i, disc[i]);
+        store_float(discs, DISC_WORDS * index + 4u + i, motion[i]);
+    }
+    store_float(discs, DISC_WORDS * index + 8u, rank_of(row));
+    store_float(discs, DISC_WORDS * index + 9u, float(party_of(group_of(row))));
+    store(places, row, index);
 }
 
 void lay_out(uint count) {
@@ -66,29 +78,30 @@ uint find_start(uint bin, uint count) {
 }
 
 vec2 separate(int self) {
-    float side = 1.0 / now_float(NOW_PER_SIDE);
-    int most = 16 + int(min(12.0 * side * side * max_density, 1000.0));
-    vec4 own = disc_at(self);
-    ivec2 counts = bin_counts();
+    int most = most_in_bins(3);
+    vec4 own = quad_at(self, 0u);
     ivec2 first = max(bin_of(own.xy) - 1, 0);
-    ivec2 end = min(bin_of(own.xy) + 2, counts);
+    ivec2 last = min(bin_of(own.xy) + 1, bin_counts() - 1);
 
     vec2 sum = vec2(0.0);
     int contacts = 1;
-    for (int row = first.y; row < end.y; row++) {
-        int start = int(load(starts, uint(row * counts.x + first.x)));
-        int stop = int(load(starts, uint(row * counts.x + end.x)));
-        start = max(start, min(self - most / 2, stop - most));
+    for (int row = first.y; row <= last.y; row++) {
+        ivec2 span = discs_in(row, first.x, last.x);
+        int start = max(span.x, min(self - most / 2, span.y - most));
 
-        for (int other = start; other < min(stop, start + most); other++) {
-            vec4 disc = disc_at(other);
-            float reach = own.z + disc.z;
+        for (int other = start; other < min(span.y, start + most); other++) {
+            vec4 disc = quad_at(other, 0u);
+            float reach = (own.z + disc.z) * contact_scale;
             vec2 apart = own.xy - disc.xy;
             apart.x += reach * (self < other ? -1e-4 : 1e-4);
 
             float gap = length(apart);
             if (gap < reach && other != self) {
-                sum += apart * ratio((reach - gap) * disc.w, gap * (own.w + disc.w));
+                vec2 weights = vec2(own.w, disc.w);
+                if (max(own.w, disc.w) < min(own.w, disc.w) * PEER_MASS_RATIO)
+                    weights *= vec2(rank_at(other) < rank_at(self) ? GIVING_WAY : 1.0,
+                                    rank_at(self) < rank_at(other) ? GIVING_WAY : 1.0);
+                sum += apart * ratio((reach - gap) * weights.y, gap * (weights.x + weights.y));
                 contacts++;
             }
         }
@@ -115,11 +128,8 @@ void main() {
         store(keys, index, uint(bin.y * bin_counts().x + bin.x));
     }
 #elif defined(GATHER)
-    if (index < count) {
-        vec4 disc = disc_of(load(order, index));
-        for (uint i = 0u; i < 4u; i++)
-            store_float(discs, 4u * index + i, disc[i]);
-    }
+    if (index < count)
+        gather(index);
 #elif defined(FIND_STARTS)
     if (index < extent_count(now + NOW_BINS))
         store(starts, index, find_start(index, count));

@@ -1,7 +1,7 @@
 // Moves each agent through one substep, by the stages of solvers/crowd/motion/motion_lanes.c. A
 // thread writes only its own row, and reads only that and the grids.
 #include "crowd_walls.glsl"
-#include "hash.glsl"
+#include "crowd_avoidance.glsl"
 
 struct agent {
     uint row;
@@ -18,7 +18,7 @@ struct agent {
 
     cell_location at;
     uint word;
-    vec2 heading;
+    vec2 heading, dodge;
 };
 
 void find_cell(inout agent a) {
@@ -65,9 +65,7 @@ void approach(inout agent a) {
 }
 
 void find_heading(inout agent a) {
-    a.heading = vec2(bitfieldExtract(int(a.word), HEADING_X_SHIFT, HEADING_BITS),
-                     bitfieldExtract(int(a.word), HEADING_Y_SHIFT, HEADING_BITS)) *
-                (1.0 / float(HEADING_UNIT));
+    a.heading = heading_of(a.word);
     if ((a.word & IN_GOAL) != 0u)
         approach(a);
     else if ((a.word & WALLS_AROUND) != 0u)
@@ -82,6 +80,19 @@ void plan_pieces(inout agent a, float fastest) {
     a.seconds = whole / float(a.pieces);
     a.gain = steering_gain(steering_limit(speed), speed, a.seconds);
     a.most = steering_limit(speed) * a.seconds;
+    if (length(a.velocity) > a.top_speed * 1.01) {
+        a.gain = 1.0;
+        a.most = (acceleration > 0.0 ? acceleration : KNOCK_BRAKING) * a.seconds;
+    }
+}
+
+void brake_for_goal(inout agent a) {
+    float speed = a.top_speed / MAX_SPEED_FACTOR;
+    float moving = length(a.velocity);
+    float over = max(moving - 0.5 * speed, 0.0);
+    float needed = (moving * speed + over * over) / (2.0 * acceleration);
+    float left = max(route_left(a.group, a.at.cell) - GOAL_DEPTH, 0.0);
+    a.speed *= clamp((left - needed * per_cell) / SLOWING_DEPTH + 1.0, 0.0, 1.0);
 }
 
 vec4 field_at(int node) {
@@ -114,14 +125,17 @@ void apply_pressure(inout agent a) {
     float whole = now_float(NOW_SECONDS);
     float typical_mass = now_float(NOW_MASS);
     float yield = cell_size / (whole * whole) * a.seconds;
-    if (masses != NO_ARRAY)
-        yield *= (typical_mass + typical_mass) / (typical_mass + mass_of(a.row));
 
     a.push = vec2(found[FIELD_PUSH_X], found[FIELD_PUSH_Y]) * yield;
     if (found[FIELD_CRUSH] > 0.0)
         a.push += jitter(a.row) * (found[FIELD_CRUSH] * a.most);
 
-    float pressure = found[FIELD_PRESSURE];
+    float felt = mass_of(a.row) < MAX_MASS ? belonging(a.at.point, a.group) : 0.0;
+    a.push *= felt;
+    if (masses != NO_ARRAY)
+        a.push *= (typical_mass + typical_mass) / (typical_mass + mass_of(a.row));
+
+    float pressure = found[FIELD_PRESSURE] * felt;
     float brake = min(ratio(pressure, pressure + now_float(NOW_BRAKING)), MAX_BRAKE);
     a.speed *= 1.0 - brake;
     a.friction = clamp(brake * 8.0, 0.002, 1.0) * FRICTION * a.most;
@@ -152,11 +166,15 @@ void apply_contacts(inout agent a) {
 }
 
 void accelerate(inout agent a) {
-    vec2 steered = a.velocity + shorten((a.heading * a.speed - a.velocity) * a.gain, a.most);
+    vec2 steered = a.velocity + shorten((a.heading * a.speed + a.dodge - a.velocity) * a.gain, a.most);
     vec2 pushed = steered + a.push;
     float speed = length(pushed);
     float kept = clamp(speed - a.friction, 0.0, max(length(steered), a.top_speed));
     a.velocity = pushed * ratio(kept, speed);
+
+    if (anticipation > 0.0 || (masses != NO_ARRAY && contact_pushes != NO_ARRAY))
+        a.velocity = respect_barriers(int(load(places, a.row)), a.velocity,
+                                      a.skin * (cell_size / 1.05) / a.seconds);
 }
 
 void advance(inout agent a) {
@@ -172,11 +190,18 @@ void advance(inout agent a) {
 
 void walk(inout agent a) {
     find_heading(a);
+    if ((braking_groups >> a.group & 1u) != 0u)
+        brake_for_goal(a);
     apply_pressure(a);
     if (view_blurs > 0)
         slow_pedestrian(a);
-    if (contact_pushes != NO_ARRAY)
+    if (contact_pushes != NO_ARRAY && mass_of(a.row) < MAX_MASS)
         apply_contacts(a);
+
+    vec2 wanted = a.heading * a.speed;
+    a.dodge = vec2(0.0);
+    if (anticipation > 0.0)
+        a.dodge = anticipate(int(load(places, a.row)), wanted, a.top_speed / MAX_SPEED_FACTOR) - wanted;
 
     for (;;) {
         accelerate(a);

@@ -2,7 +2,7 @@
 #include "solvers/crowd/motion/bins.h"
 
 bool mote_bins_init(bins *grid, int capacity, arena *memory) {
-    return (grid->starts = NEW_ARRAY(memory, int32_t, max_bins(capacity) + 2)) &&
+    return (grid->starts = NEW_ARRAY(memory, int32_t, max_bins(capacity) + 3)) &&
            (grid->order = NEW_ARRAY(memory, int32_t, capacity)) &&
            (grid->keys = NEW_ARRAY(memory, int32_t, capacity));
 }
@@ -31,15 +31,17 @@ static void lay_out(bins *grid, const nav_grid *map, const float *x, const float
 }
 
 void mote_bins_sort(bins *grid, const nav_grid *map, const float *x, const float *y, int count,
-                    float side) {
+                    float side, const float *radii, float widest) {
     lay_out(grid, map, x, y, count, side);
     const bins layout = *grid;
-    int bin_count = layout.columns * layout.rows;
+    int bin_count = layout.columns * layout.rows + 1;
 
     // Counts are stored two slots up, so that the scatter leaves each bin's start at its own index.
     memset(layout.starts, 0, (size_t)(bin_count + 2) * sizeof *layout.starts);
     for (int i = 0; i < count; i++) {
         layout.keys[i] = bin_row(&layout, y[i]) * layout.columns + bin_column(&layout, x[i]);
+        if (radii && radii[i] > widest)
+            layout.keys[i] = bin_count - 1;
         layout.starts[layout.keys[i] + 2]++;
     }
     for (int bin = 2; bin < bin_count + 2; bin++)

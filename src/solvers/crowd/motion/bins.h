@@ -26,8 +26,14 @@ static inline int max_bins(int agents) {
 bool mote_bins_init(bins *grid, int capacity, arena *memory);
 
 // Lays bins of at least `side` metres over the part of the map that has agents, and sorts them in.
+// If there are `radii`, discs above `widest` go into one more bin, after all others.
 void mote_bins_sort(bins *grid, const nav_grid *map, const float *x, const float *y, int count,
-                    float side);
+                    float side, const float *radii, float widest);
+
+// Where the wide discs begin in `order`, and then where they end.
+static inline const int32_t *first_wide(const bins *grid) {
+    return grid->starts + grid->columns * grid->rows;
+}
 
 // What lies outside the bins counts as in the nearest one.
 static inline int bin_column(const bins *grid, float x) {

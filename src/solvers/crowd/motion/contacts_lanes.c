@@ -2,19 +2,13 @@
 //
 // Each lane is an agent, which meets its neighbours in the order of the bins. So its sum is the
 // same for any number of lanes.
-#include "solvers/crowd/solver.h"
-#include "solvers/crowd/vectors.h"
+#include "solvers/crowd/motion/nearby.h"
 
 // The discs in three bins of each of three rows, numbered as one list.
 typedef struct neighbourhood {
     vint ends[3];    // of each row's part of the list
     vint offsets[3]; // from an index in that part to the disc's index
 } neighbourhood;
-
-FORCE_INLINE vint bin_along(vfloat at, float corner, float per_side, int count) {
-    vfloat scaled = vf_mul(vf_sub(at, vf_set(corner)), vf_set(per_side));
-    return vf_to_int(vf_clamp(scaled, vf_set(0), vf_set((float)(count - 1))));
-}
 
 // Takes at most `most` discs from a row, the nearest to `self` in order, so that a crush costs a
 // bounded time.
@@ -44,51 +38,69 @@ FORCE_INLINE neighbourhood find_neighbourhood(const bins *grid, vpoint centre, v
     return around;
 }
 
-FORCE_INLINE void gather_discs(const crowd_solver *solver, vint discs, vfloat parts[4]) {
-    int32_t starts[LANE_COUNT];
-    vi_store(starts, vi_shift_left(discs, 2));
-    vf_gather_quads(solver->discs, starts, parts);
+typedef struct contact_sum {
+    vint self;
+    vpoint centre;
+    vfloat radius, mass, rank, scale;
+    vpoint move;
+    vint count;
+} contact_sum;
+
+FORCE_INLINE void touch(const crowd_solver *solver, contact_sum *sum, vint other) {
+    vfloat disc[4];
+    gather_quads_of(solver->discs, other, disc);
+    vfloat reach = vf_mul(vf_add(sum->radius, disc[2]), sum->scale);
+    vpoint apart = vp_sub(sum->centre, (vpoint){disc[0], disc[1]});
+
+    // Two discs at the very same point are separated by their order.
+    apart.x = vf_add(apart.x, vf_flip(vf_mul(reach, vf_set(1e-4f)), vi_sub(sum->self, other)));
+
+    vfloat distance = vp_length(apart);
+    vint touching = vi_and_not(vf_less(distance, reach), vi_equal(other, sum->self));
+
+    if (!vi_any(touching))
+        return;
+
+    vfloat rank = vf_from_bits(vi_gather(solver->ranks, other));
+    vint are_peers = vf_less(vf_max(sum->mass, disc[3]),
+                             vf_mul(vf_min(sum->mass, disc[3]), vf_set(PEER_MASS_RATIO)));
+    vfloat less = vf_set(GIVING_WAY);
+    vfloat own = vf_select(vi_and(are_peers, vf_less(rank, sum->rank)), vf_mul(sum->mass, less), sum->mass);
+    vfloat theirs = vf_select(vi_and(are_peers, vf_less(sum->rank, rank)), vf_mul(disc[3], less), disc[3]);
+    vfloat share = vf_ratio(vf_mul(vf_sub(reach, distance), theirs), vf_mul(distance, vf_add(own, theirs)));
+    sum->move = vp_select(touching, vp_add(sum->move, vp_scale(apart, share)), sum->move);
+    sum->count = vi_sub(sum->count, touching);
 }
 
 // A move that undoes part of each agent's overlaps, in metres.
 FORCE_INLINE vpoint separate(const crowd_solver *solver, vint self, vint most) {
     vfloat own[4];
-    gather_discs(solver, self, own);
+    gather_quads_of(solver->discs, self, own);
     vpoint centre = {own[0], own[1]};
-    neighbourhood around = find_neighbourhood(&solver->grid, centre, self, most);
+    contact_sum sum = {self, centre, own[2], own[3], vf_from_bits(vi_gather(solver->ranks, self)),
+                       vf_set(contact_scale(solver)), {vf_set(0), vf_set(0)}, vi_set(1)};
 
-    vpoint sum = {vf_set(0), vf_set(0)};
-    vint contacts = vi_set(1);
-    for (vint k = vi_set(0); vi_any(vi_less(k, around.ends[2])); k = vi_add(k, vi_set(1))) {
-        vint offset = vi_select(vi_less(k, around.ends[1]), around.offsets[1], around.offsets[2]);
-        offset = vi_select(vi_less(k, around.ends[0]), around.offsets[0], offset);
-        vint other = vi_select(vi_less(k, around.ends[2]), vi_add(k, offset), self);
-
-        vfloat disc[4];
-        gather_discs(solver, other, disc);
-        vfloat reach = vf_add(own[2], disc[2]);
-        vpoint apart = vp_sub(centre, (vpoint){disc[0], disc[1]});
-
-        // Two discs at the very same point are separated by their order.
-        vfloat nudge = vf_flip(vf_mul(reach, vf_set(1e-4f)), vi_sub(self, other));
-        apart.x = vf_add(apart.x, nudge);
-
-        vfloat distance = vp_length(apart);
-        vint touching = vi_and_not(vf_less(distance, reach), vi_equal(other, self));
-        vfloat share = vf_ratio(vf_mul(vf_sub(reach, distance), disc[3]),
-                                vf_mul(distance, vf_add(own[3], disc[3])));
-        sum = vp_select(touching, vp_add(sum, vp_scale(apart, share)), sum);
-        contacts = vi_sub(contacts, touching);
+    const int32_t *wide = first_wide(&solver->grid);
+    if (wide[0] < wide[1]) {
+        nearby around = find_nearby(solver, self, centre, vf_mul(sum.radius, sum.scale));
+        for (vint other; next_nearby(&around, &other);)
+            touch(solver, &sum, other);
+    } else {
+        neighbourhood around = find_neighbourhood(&solver->grid, centre, self, most);
+        for (vint k = vi_set(0); vi_any(vi_less(k, around.ends[2])); k = vi_add(k, vi_set(1))) {
+            vint offset =
+                vi_select(vi_less(k, around.ends[1]), around.offsets[1], around.offsets[2]);
+            offset = vi_select(vi_less(k, around.ends[0]), around.offsets[0], offset);
+            touch(solver, &sum, vi_select(vi_less(k, around.ends[2]), vi_add(k, offset), self));
+        }
     }
 
     // All contacts push at once, so an agent with many contacts would overshoot.
-    return vp_scale(sum, vf_div(vf_set(1.5f), vf_from_int(vi_max(contacts, vi_set(3)))));
+    return vp_scale(sum.move, vf_div(vf_set(1.5f), vf_from_int(vi_max(sum.count, vi_set(3)))));
 }
 
 void LANES_NAME(mote_separate_agents)(const crowd_solver *solver, int start, int end) {
-    // Four times what three bins hold at the density limit, and some more.
-    float side = 1 / solver->grid.per_side;
-    vint most = vi_set(16 + (uint32_t)MIN(12 * side * side * solver->desc.max_density, 1000));
+    vint most = vi_set(most_in_bins(solver, 3));
     vfloat per_step = vf_set(1 / solver->now.seconds);
 
     for (int i = start; i < end; i += LANE_COUNT) {

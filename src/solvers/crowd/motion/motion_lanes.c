@@ -5,6 +5,7 @@
 // the next begins, which keeps the chains of dependent instructions short.
 #include "math/elementary.h"
 #include "math/hash.h"
+#include "solvers/crowd/motion/avoidance.h"
 #include "solvers/crowd/motion/steering.h"
 #include "solvers/crowd/motion/walls.h"
 #include "solvers/crowd/solver.h"
@@ -21,6 +22,7 @@ typedef struct block {
     float x[BLOCK], y[BLOCK], vx[BLOCK], vy[BLOCK];
     uint32_t live[BLOCK];     // a mask
     uint32_t arriving[BLOCK]; // a mask
+    uint32_t relocated[BLOCK]; // a mask
     int32_t group[BLOCK];
     float skin[BLOCK];
     float speed[BLOCK];     // wanted, after the crowd has slowed it
@@ -35,6 +37,7 @@ typedef struct block {
     uint32_t word[BLOCK];
     float within_x[BLOCK], within_y[BLOCK];
     float heading_x[BLOCK], heading_y[BLOCK];
+    float dodge_x[BLOCK], dodge_y[BLOCK]; // what anticipation adds to the wanted velocity
 } block;
 
 FORCE_INLINE vfloat by_group(const block *b, const float *values, vint group) {
@@ -44,6 +47,20 @@ FORCE_INLINE vfloat by_group(const block *b, const float *values, vint group) {
 
 FORCE_INLINE vint is_moving(const block *b, int i) {
     return vi_less(vi_set(0), vi_load(b->pieces + i));
+}
+
+// A mask of the agents that have an order.
+FORCE_INLINE vint is_ordered(const block *b, int i) {
+    const uint32_t *order = b->solver->now.agents.order;
+    return order ? vi_not(vi_equal(vi_load(order + b->first + i), vi_set(0))) : vi_set(0);
+}
+
+FORCE_INLINE vpoint wish_of(const block *b, int i) {
+    return vp_load(b->solver->now.agents.wish_x, b->solver->now.agents.wish_y, b->first + i);
+}
+
+FORCE_INLINE vint disc_of(const block *b, int i) {
+    return vi_and(vi_load(b->solver->grid.keys + b->first + i), vi_before(i, b->count));
 }
 
 static void load(block *b) {
@@ -68,15 +85,21 @@ static void load(block *b) {
                          : vi_set(0);
         vfloat speed =
             agents.speed ? load_speed(agents.speed + row) : by_group(b, solver->speeds, group);
+        if (agents.order)
+            speed = vf_select(is_ordered(b, i), vp_length(wish_of(b, i)), speed);
 
         vp_store(b->x, b->y, i, position);
         vp_store(b->vx, b->vy, i, velocity);
         vi_store(b->live + i, live);
         vi_store(b->arriving + i, vi_set(0));
+        vi_store(b->relocated + i, vi_set(0));
         vi_store(b->group + i, group);
         vf_store(b->skin + i, by_group(b, solver->skins, group));
         vf_store(b->speed + i, vf_min(speed, fastest));
     }
+
+    for (int i = 0; agents.radius && i < b->count; i++)
+        b->skin[i] = skin_of(solver, &agents, b->first + i);
 }
 
 // Returns whether any agent is in a wall or off the map.
@@ -106,9 +129,10 @@ static bool find_cells(block *b) {
 
 static void relocate(block *b) {
     for (int i = 0; i < b->count; i++)
-        if (b->live[i])
-            b->report.relocated +=
-                mote_crowd_solver_relocate(b->solver, b->group[i], b->x + i, b->y + i);
+        if (b->live[i] && mote_crowd_solver_relocate(b->solver, b->group[i], b->x + i, b->y + i)) {
+            b->relocated[i] = UINT32_MAX;
+            b->report.relocated++;
+        }
     find_cells(b);
 }
 
@@ -175,6 +199,7 @@ static vpoint approach(block *b, int i, vint in_goal, vpoint heading) {
 static void find_headings(block *b) {
     EACH_VECTOR(i, b) {
         vint word = vi_and(vi_load(b->word + i), is_moving(b, i));
+        word = vi_and_not(word, is_ordered(b, i));
         vint in_goal = vi_has(word, vi_set(IN_GOAL));
         vpoint heading = heading_of(word);
 
@@ -183,8 +208,27 @@ static void find_headings(block *b) {
                              vi_and_not(word, in_goal), vf_load(b->skin + i));
         if (vi_any(in_goal))
             heading = approach(b, i, in_goal, heading);
+        if (b->solver->now.agents.order) {
+            vpoint wish = wish_of(b, i);
+            wish = vp_scale(wish, vf_ratio(vf_set(1), vp_length(wish)));
+            heading = vp_select(is_ordered(b, i), wish, heading);
+        }
         vp_store(b->heading_x, b->heading_y, i, heading);
     }
+}
+
+// How far each agent is off balance, from 0 to 1: after a push, or while it is faster than it can
+// walk.
+FORCE_INLINE vfloat reel(const block *b, int i, vfloat moving, vfloat top_speed) {
+    vfloat share = vf_keep(vf_less(vf_mul(top_speed, vf_set(1.01f)), moving), vf_set(1));
+    float *reeling = b->solver->now.agents.reeling;
+    if (!reeling)
+        return share;
+
+    vfloat step = vf_set(b->solver->now.seconds);
+    vfloat left = vf_load(reeling + b->first + i);
+    vf_store(reeling + b->first + i, vf_max(vf_sub(left, step), vf_set(0)));
+    return vf_max(share, vf_min(vf_div(left, step), vf_set(1)));
 }
 
 // Sets each agent's pieces and steering from its speed. A slow agent makes way as briskly as a
@@ -199,20 +243,65 @@ static void plan_pieces(block *b) {
     EACH_VECTOR(i, b) {
         vfloat speed = vf_max(vf_load(b->speed + i), typical);
         vfloat top_speed = vf_mul(speed, vf_set(MAX_SPEED_FACTOR));
-        vfloat fastest = vf_max(vp_length(vp_load(b->vx, b->vy, i)), top_speed);
+        vfloat moving = vp_length(vp_load(b->vx, b->vy, i));
+        vfloat fastest = vf_max(moving, top_speed);
         vint more = vf_to_int(vf_div(vf_mul(fastest, skins_per_speed), vf_load(b->skin + i)));
         vint pieces = vi_add(more, vi_set(1));
         vfloat seconds = vf_div(step, vf_from_int(pieces));
         vfloat limit = steering_limit(&solver->desc, speed);
+        vfloat gain = steering_gain(limit, speed, seconds);
+
+        vfloat off_balance = reel(b, i, moving, top_speed);
+        vint reels = vf_less(vf_set(0), off_balance);
+        if (vi_any(reels)) {
+            vfloat braking = vf_set(knock_braking(&solver->desc));
+            limit = vf_select(reels, vf_blend(limit, braking, off_balance), limit);
+            gain = vf_select(reels, vf_blend(gain, vf_set(1), off_balance), gain);
+        }
 
         // With no free cell to go to, an agent stays where it is.
         vint walled_in = vi_has(vi_load(b->word + i), vi_set(WALL_HERE));
         vi_store(b->pieces + i, vi_and(pieces, vi_and_not(vi_load(b->live + i), walled_in)));
         vf_store(b->seconds + i, seconds);
         vf_store(b->top_speed + i, top_speed);
-        vf_store(b->gain + i, steering_gain(limit, speed, seconds));
+        vf_store(b->gain + i, gain);
         vf_store(b->limit + i, vf_mul(limit, seconds));
     }
+}
+
+// With a weak `acceleration`, an agent must start to slow down long before its goal.
+static void brake_for_goals(block *b) {
+    const crowd_solver *solver = b->solver;
+    float left[BLOCK] = {0}; // cells
+    for (int i = 0; i < b->count; i++) {
+        bool brakes = solver->now.braking_groups >> b->group[i] & 1;
+        left[i] = brakes ? MAX(route_left(solver, b->group[i], b->cell[i]) - GOAL_DEPTH, 0) : INFINITY;
+    }
+
+    EACH_VECTOR(i, b) {
+        vfloat speed = vf_div(vf_load(b->top_speed + i), vf_set(MAX_SPEED_FACTOR));
+        vfloat needed = stopping_distance(vf_set(solver->desc.acceleration), speed,
+                                          vp_length(vp_load(b->vx, b->vy, i)));
+        vfloat spare = vf_sub(vf_load(left + i), vf_mul(needed, vf_set(solver->map.per_cell)));
+        vfloat pace = vf_clamp(vf_mul_add(spare, vf_set(1 / SLOWING_DEPTH), vf_set(1)), vf_set(0), vf_set(1));
+        pace = vf_select(is_ordered(b, i), vf_set(1), pace);
+        vf_store(b->speed + i, vf_mul(vf_load(b->speed + i), pace));
+    }
+}
+
+static vfloat find_belonging(const block *b, int i) {
+    const census *tally = &b->solver->tally;
+    uint32_t parties[LANE_COUNT];
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        parties[lane] =
+            party_of(tally, &b->solver->now.agents, b->first + i + lane, b->group[i + lane]);
+
+    vmap measures = vmap_of(&b->solver->map);
+    vpoint point = locate(&measures, vp_load(b->x, b->y, i)).point;
+    vfloat share = census_belonging(tally, point, vi_load(parties));
+
+    // One who was just moved out of a wall may be in a block that was not counted.
+    return vf_select(vi_load(b->relocated + i), vf_set(1), share);
 }
 
 // Agents in one clump all feel the same push, and their own pressure can pin them in a doorway.
@@ -242,18 +331,25 @@ static void apply_pressure(block *b) {
         vfloat field[FIELD_CHANNELS];
         read_field(&solver->press, starts + i, vp_load(b->within_x, b->within_y, i), field);
 
-        // At most double, or the lightest agents would overshoot and shake.
-        vfloat yield = vf_mul(to_acceleration, vf_load(b->seconds + i));
-        if (mass)
-            yield = vf_mul(yield, vf_div(vf_add(typical_mass, typical_mass),
-                                         vf_add(typical_mass, load_mass(mass + b->first + i))));
-        vpoint push = vp_scale((vpoint){field[FIELD_PUSH_X], field[FIELD_PUSH_Y]}, yield);
-
         vfloat limit = vf_load(b->limit + i);
+        vfloat yield = vf_mul(to_acceleration, vf_load(b->seconds + i));
+        vpoint push = vp_scale((vpoint){field[FIELD_PUSH_X], field[FIELD_PUSH_Y]}, yield);
         vint crushed = vf_less(vf_set(0), field[FIELD_CRUSH]);
         if (vi_any(crushed)) {
             vpoint shaken = vp_add(push, vp_scale(jitter(b, i), vf_mul(field[FIELD_CRUSH], limit)));
             push = vp_select(crushed, shaken, push);
+        }
+
+        if (mass || solver->tally.is_taken) {
+            vfloat felt = solver->tally.is_taken ? find_belonging(b, i) : vf_set(1);
+            vfloat own = mass ? load_mass(mass + b->first + i) : typical_mass;
+            felt = vf_keep(vf_less(own, vf_set(MAX_MASS)), felt);
+            field[FIELD_PRESSURE] = vf_mul(field[FIELD_PRESSURE], felt);
+
+            // At most double, or the lightest agents would overshoot and shake.
+            if (mass)
+                felt = vf_mul(felt, vf_div(vf_add(typical_mass, typical_mass), vf_add(typical_mass, own)));
+            push = vp_scale(push, felt);
         }
 
         vfloat brake = brake_at(&solver->press, field[FIELD_PRESSURE]);
@@ -265,10 +361,13 @@ static void apply_pressure(block *b) {
 }
 
 static void apply_contacts(block *b) {
+    const float *mass = b->solver->now.agents.mass;
     vfloat per_step = vf_set(1 / b->solver->now.seconds);
     EACH_VECTOR(i, b) {
         vpoint push = vp_load(b->solver->contact_vx, b->solver->contact_vy, b->first + i);
         push = vp_scale(push, vf_mul(vf_load(b->seconds + i), per_step));
+        if (mass)
+            push = vp_scale(push, vf_keep(vf_less(load_mass(mass + b->first + i), vf_set(MAX_MASS)), vf_set(1)));
         vp_store(b->push_x, b->push_y, i, vp_add(vp_load(b->push_x, b->push_y, i), push));
     }
 }
@@ -298,11 +397,34 @@ static void slow_pedestrians(block *b) {
     }
 }
 
+static void look_ahead(block *b) {
+    EACH_VECTOR(i, b) {
+        vpoint wanted = vp_scale(vp_load(b->heading_x, b->heading_y, i), vf_load(b->speed + i));
+        vfloat speed = vf_div(vf_load(b->top_speed + i), vf_set(MAX_SPEED_FACTOR));
+        vpoint safer = anticipate(b->solver, disc_of(b, i), wanted, speed);
+        vp_store(b->dodge_x, b->dodge_y, i, vp_sub(safer, wanted));
+    }
+}
+
+// A barrier's shove may not take an agent further in one piece than its skin.
+static void apply_barriers(block *b) {
+    EACH_VECTOR(i, b) {
+        vpoint before = vp_load(b->vx, b->vy, i);
+        vfloat skin = vf_mul(vf_load(b->skin + i), vf_set(b->solver->map.cell / 1.05f));
+        vpoint after = respect_barriers(b->solver, disc_of(b, i), before,
+                                        vf_div(skin, vf_load(b->seconds + i)));
+        vp_store(b->vx, b->vy, i, vp_select(is_moving(b, i), after, before));
+    }
+}
+
 // Friction grows with the pressure. It is what brings a packed crowd to a dead stop.
 static void accelerate(block *b) {
+    bool dodges = b->solver->desc.anticipation > 0;
     EACH_VECTOR(i, b) {
         vpoint before = vp_load(b->vx, b->vy, i);
         vpoint wanted = vp_scale(vp_load(b->heading_x, b->heading_y, i), vf_load(b->speed + i));
+        if (dodges)
+            wanted = vp_add(wanted, vp_load(b->dodge_x, b->dodge_y, i));
         vpoint change = vp_scale(vp_sub(wanted, before), vf_load(b->gain + i));
         vpoint steered = vp_add(before, vp_limit(change, vf_load(b->limit + i)));
 
@@ -313,6 +435,9 @@ static void accelerate(block *b) {
         vpoint after = vp_scale(pushed, vf_ratio(kept, speed));
         vp_store(b->vx, b->vy, i, vp_select(is_moving(b, i), after, before));
     }
+
+    if (b->solver->now.has_barriers)
+        apply_barriers(b);
 }
 
 // Returns whether any agent has pieces left.
@@ -386,12 +511,16 @@ static void move_block(block *b) {
 
     plan_pieces(b);
     find_headings(b);
+    if (b->solver->now.braking_groups)
+        brake_for_goals(b);
 
     apply_pressure(b);
     if (b->solver->desc.pedestrians)
         slow_pedestrians(b);
     if (b->solver->desc.contacts)
         apply_contacts(b);
+    if (b->solver->desc.anticipation > 0)
+        look_ahead(b);
 
     accelerate(b);
     while (advance(b)) {

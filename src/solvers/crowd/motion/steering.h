@@ -70,6 +70,16 @@ FORCE_INLINE vfloat steering_limit(const mote_crowd_desc *desc, vfloat speed) {
     return vf_mul(speed, vf_max(vf_mul(speed, vf_set(2 / desc->cell)), vf_set(4)));
 }
 
+static inline float knock_braking(const mote_crowd_desc *desc) {
+    return desc->acceleration > 0 ? desc->acceleration : KNOCK_BRAKING;
+}
+
+// How far an agent at `moving` m/s goes while it steers to a halt, gently at the end.
+FORCE_INLINE vfloat stopping_distance(vfloat limit, vfloat speed, vfloat moving) {
+    vfloat over = vf_max(vf_sub(moving, vf_mul(speed, vf_set(0.5f))), vf_set(0));
+    return vf_div(vf_mul_add(moving, speed, vf_mul(over, over)), vf_add(limit, limit));
+}
+
 // The fraction of the gap to its wanted velocity that an agent closes in `seconds`.
 FORCE_INLINE vfloat steering_gain(vfloat limit, vfloat speed, vfloat seconds) {
     return vf_min(vf_div(vf_mul(vf_add(limit, limit), seconds), speed), vf_set(1));

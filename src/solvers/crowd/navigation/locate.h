@@ -1,6 +1,7 @@
 // Finds the cells that agents are in.
 #pragma once
 
+#include "solvers/crowd/constants.h"
 #include "solvers/crowd/navigation/nav_grid.h"
 #include "solvers/crowd/vectors.h"
 
@@ -36,7 +37,7 @@ FORCE_INLINE vlocation locate(const vmap *map, vpoint position) {
 
 // Load a caller's columns, clamped to the ranges that the solver can handle.
 FORCE_INLINE vfloat load_mass(const float *mass) {
-    return vf_clamp(vf_load(mass), vf_set(1e-9f), vf_set(1e9f));
+    return vf_clamp(vf_load(mass), vf_set(1e-9f), vf_set(MAX_MASS));
 }
 
 FORCE_INLINE vfloat load_speed(const float *speed) {

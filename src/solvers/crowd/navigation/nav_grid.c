@@ -3,10 +3,6 @@
 
 #include <stdlib.h>
 
-// In cells. A move is cut into pieces shorter than the skin, so a thin one would be slow.
-#define MIN_SKIN 0.05f
-#define MAX_SKIN 0.49f
-
 static const struct {
     int column, row;
     uint32_t bit;

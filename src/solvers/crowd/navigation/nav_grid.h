@@ -28,6 +28,10 @@ enum {
     HEADING_UNIT = 1023,
 };
 
+// In cells. A move is cut into pieces shorter than the skin, so a thin one would be slow.
+#define MIN_SKIN 0.05f
+#define MAX_SKIN 0.49f
+
 // Walls are grown by whole cells for a large group, so that what is left of its radius is less than
 // half a cell, and an agent can touch only the eight cells around its own.
 typedef struct clearance {

@@ -9,6 +9,8 @@
 
 #define BAND_ROWS 32
 
+#define JUMP 2 // cells: a goal that moves further at once is a new order
+
 // This many cells of a plain sweep cost about as much as settling one.
 #define SWEEP_DISCOUNT 16
 
@@ -39,18 +41,19 @@ bool mote_planner_init(planner *plan, nav_grid *map, const float *mean_fill, are
            (plan->targets = NEW_ARRAY(memory, target, MOTE_CROWD_MAX_GOALS));
 }
 
-static void mark_stale(planner *plan, int group) {
-    if (group == MOTE_ALL_GROUPS)
-        mark_all_stale(plan);
-    else if (group != NO_GROUP)
-        plan->stale |= 1u << group;
+static void mark_stale(planner *plan, int group, bool is_urgent) {
+    plan->stale |= groups_of(plan, group);
+    if (is_urgent)
+        plan->urgent |= groups_of(plan, group);
+    if (is_urgent && group >= 0)
+        plan->newest = group;
 }
 
 void mote_planner_set_goal_count(planner *plan, int count) {
     for (int i = MIN(count, plan->target_count); i < MAX(count, plan->target_count); i++) {
         if (i < plan->target_count)
-            mark_stale(plan, plan->targets[i].group);
-        plan->targets[i].group = NO_GROUP;
+            mark_stale(plan, plan->targets[i].group, true);
+        plan->targets[i] = (target){.group = NO_GROUP};
     }
     plan->target_count = count;
 }
@@ -69,8 +72,10 @@ void mote_planner_set_goal(planner *plan, int index, const mote_goal *goal) {
     if (old->x != fresh.x || old->y != fresh.y || old->half_width != fresh.half_width ||
         old->half_height != fresh.half_height || old->radius != fresh.radius ||
         old->group != fresh.group) {
-        mark_stale(plan, old->group);
-        mark_stale(plan, fresh.group);
+        bool jumped = old->group != fresh.group ||
+                      MAX(fabsf(fresh.x - old->x), fabsf(fresh.y - old->y)) > JUMP;
+        mark_stale(plan, old->group, jumped);
+        mark_stale(plan, fresh.group, jumped);
     }
     *old = fresh;
 }
@@ -163,13 +168,30 @@ static int64_t seed_goal(planner *plan, int index) {
     return work;
 }
 
-// Groups take turns, so that a goal that never stops starves no other.
-static int64_t begin(planner *plan) {
-    do
-        plan->group = (plan->group + 1) % plan->map->group_count;
-    while (!(plan->stale >> plan->group & 1));
+static int first_from(const planner *plan, int group, uint32_t groups) {
+    while (!(groups >> group % plan->map->group_count & 1))
+        group++;
+    return group % plan->map->group_count;
+}
+
+// Every other rebuild goes to the newest urgent group, or else to one that has agents. In between,
+// all groups take turns, so that a goal that never stops starves no other.
+static void choose_group(planner *plan) {
+    uint32_t occupied = plan->stale & plan->occupied;
+    plan->is_favour = !plan->is_favour && (plan->urgent || (occupied && occupied != plan->stale));
+    if (plan->is_favour) {
+        plan->group = first_from(plan, plan->newest, plan->urgent ? plan->urgent : occupied);
+        plan->newest = (plan->group + 1) % plan->map->group_count;
+    } else {
+        plan->group = plan->turn = first_from(plan, plan->turn + 1, plan->stale);
+    }
 
     plan->stale &= ~(1u << plan->group);
+    plan->urgent &= ~(1u << plan->group);
+}
+
+static int64_t begin(planner *plan) {
+    choose_group(plan);
     plan->free_cells = plan->map->groups[plan->group].free_cells;
     plan->cursor = plan->map->size;
     plan->front.settled = 0;
@@ -199,6 +221,7 @@ static int64_t publish(planner *plan) {
     plan->distances[plan->group] = plan->front.distances;
     plan->front.distances = old;
     plan->map->changed_words |= 1u << plan->group;
+    plan->was_interrupted &= plan->is_favour;
     plan->phase = ROUTE_IDLE;
     return work;
 }
@@ -267,7 +290,18 @@ static int64_t flood(planner *plan, int budget) {
     return work;
 }
 
+static void interrupt_if_urgent(planner *plan) {
+    if (plan->phase == ROUTE_IDLE || plan->is_favour || plan->was_interrupted || !plan->urgent)
+        return;
+
+    plan->stale |= 1u << plan->group;
+    plan->turn = (plan->turn + plan->map->group_count - 1) % plan->map->group_count;
+    plan->was_interrupted = true;
+    plan->phase = ROUTE_IDLE;
+}
+
 void mote_planner_work(planner *plan, int64_t budget) {
+    interrupt_if_urgent(plan);
     while (budget > 0 && is_planning(plan)) {
         int share = (int)MIN(budget, INT_MAX);
         switch (plan->phase) {

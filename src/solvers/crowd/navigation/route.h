@@ -34,7 +34,17 @@ typedef struct planner {
     const float *mean_fill; // by node: 1 at the density limit
     float congestion;
 
-    uint32_t stale; // a bit for each group
+    // Each has a bit for each group.
+    uint32_t stale;
+    uint32_t urgent;   // a goal jumped, came or went, so the old route leads somewhere else
+    uint32_t occupied; // as far as is known
+
+    // Rebuilds alternate between a favoured group and the one whose turn it is.
+    int newest; // of the urgent groups
+    int turn;
+    bool is_favour;       // of the rebuild that began last
+    bool was_interrupted; // a turn gives way to an urgent group only once
+
     int32_t *distances[MOTE_CROWD_MAX_GROUPS];
 
     route_phase phase;
@@ -61,8 +71,15 @@ bool mote_planner_init(planner *plan, nav_grid *map, const float *mean_fill, are
 void mote_planner_set_goal(planner *plan, int index, const mote_goal *goal);
 void mote_planner_set_goal_count(planner *plan, int count);
 
+// A goal's `group`, as a bit for each.
+static inline uint32_t groups_of(const planner *plan, int group) {
+    if (group == MOTE_ALL_GROUPS)
+        return UINT32_MAX >> (32 - plan->map->group_count);
+    return group == NO_GROUP ? 0 : 1u << group;
+}
+
 static inline void mark_all_stale(planner *plan) {
-    plan->stale = UINT32_MAX >> (32 - plan->map->group_count);
+    plan->stale = groups_of(plan, MOTE_ALL_GROUPS);
 }
 
 static inline bool is_planning(const planner *plan) {

@@ -262,7 +262,15 @@ static const char *const *int_attributes(const node *parameters) {
     return mote_node_get(parameters, "groups") ? grouped : plain;
 }
 
-static const solver_mover mover = {.int_attributes = int_attributes, .drawing_keys = "overlays"};
+static bool has_exit(const void *pointer) {
+    const crowd_setup *setup = pointer;
+    for (int i = 0; i < setup->goals.count; i++)
+        if (setup->goals.items[i].exit)
+            return true;
+    return false;
+}
+
+static const solver_mover mover = {.int_attributes = int_attributes, .may_kill = has_exit, .drawing_keys = "overlays"};
 
 const solver_kind mote_crowd_kind = {.name = "crowd",
                                      .state_size = sizeof(crowd_state),

@@ -169,6 +169,7 @@ static mote_crowd_desc read_numbers(const crowd_reader *reader) {
     desc.radius = float_of_bits(fixed_bits(reader, "radius"));
     desc.pedestrians = fixed_bits(reader, "pedestrians");
     desc.contacts = fixed_bits(reader, "contacts");
+    desc.anticipation = float_of_bits(fixed_bits(reader, "anticipation"));
     desc.route_budget = (int)fixed_bits(reader, "route_budget");
     desc.iterations = (int)fixed_bits(reader, "iterations");
 

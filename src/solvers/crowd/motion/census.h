@@ -1,0 +1,64 @@
+// Counts the agents of each party, those with a common destination, in square blocks of cells.
+//
+// Pressure cannot tell an agent at the edge of its own crowd from one who must get through another
+// party's. The census can: the second is outnumbered, and so is let through.
+#pragma once
+
+#include "math/hash.h"
+#include "solvers/crowd/agents.h"
+#include "solvers/crowd/constants.h"
+#include "solvers/crowd/navigation/locate.h"
+
+// Parties share this many counts in a block. Which ones share changes every CENSUS_SUBSTEPS.
+#define CENSUS_COUNTS 4
+
+typedef struct census {
+    int shift;   // a block's side is 2 to this power, in cells
+    int columns; // of blocks
+    int size;    // in counts
+    int32_t *counts;
+
+    // For the substep.
+    bool is_taken;       // there is more than one party
+    uint32_t own_goals;  // a bit for each group that has goals of its own, and so is a party
+    uint32_t epoch;
+} census;
+
+bool mote_census_init(census *tally, const nav_grid *map, float agents_per_cell, arena *memory);
+
+// All agents are within `window`.
+void mote_census_take(census *tally, const nav_grid *map, const agent_columns *agents,
+                      cell_box window);
+
+// The index of the first count of the block that holds `point`, which is in cells.
+FORCE_INLINE vint census_block(const census *tally, vpoint point) {
+    vint column = vi_shift_right(vf_to_int(point.x), tally->shift);
+    vint row = vi_shift_right(vf_to_int(point.y), tally->shift);
+    return vi_mul(vi_add(vi_mul(row, vi_set((uint32_t)tally->columns)), column),
+                  vi_set(CENSUS_COUNTS));
+}
+
+// Four parties with consecutive numbers never share a count.
+FORCE_INLINE vint census_count_of(const census *tally, vint party) {
+    vint turn = vi_hash(vi_add(vi_shift_right(party, 2), vi_set(tally->epoch)));
+    return vi_and(vi_add(party, turn), vi_set(CENSUS_COUNTS - 1));
+}
+
+// 1 for an agent among its own party, down to 0 for one that another party far outnumbers.
+FORCE_INLINE vfloat census_belonging(const census *tally, vpoint point, vint party) {
+    vint first = census_block(tally, point);
+    vint own = vi_gather(tally->counts, vi_add(first, census_count_of(tally, party)));
+    vint most = own;
+    for (int i = 0; i < CENSUS_COUNTS; i++)
+        most = vi_max(most, vi_gather(tally->counts + i, first));
+
+    vfloat share = vf_ratio(vf_from_int(own), vf_from_int(most));
+    return vf_clamp(vf_mul_add(share, vf_set(4), vf_set(-1)), vf_set(0), vf_set(1));
+}
+
+static inline uint32_t party_of(const census *tally, const agent_columns *agents, int row,
+                                int group) {
+    if (agents->order && agents->order[row])
+        return MOTE_CROWD_MAX_GROUPS + agents->order[row];
+    return tally->own_goals >> group & 1 ? (uint32_t)group + 1 : 0;
+}
