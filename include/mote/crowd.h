@@ -12,6 +12,9 @@
 #define MOTE_MAP_MAX_COST 64
 #define MOTE_CROWD_MAX_GROUPS 32
 #define MOTE_CROWD_MAX_GOALS 1024
+#define MOTE_CROWD_MAX_TEAMS 32
+#define MOTE_CROWD_MAX_ATTRIBUTES 32
+#define MOTE_ORDER_MAX_WAYPOINTS 256
 
 // A grid of terrain costs, which does not own its array. 0 is a wall and 1 is open ground. On
 // ground of cost 2 agents walk at half speed, and go up to twice as far to avoid it. Everything
@@ -21,7 +24,7 @@ typedef struct mote_map {
     const float *costs; // row after row, each 0 or from 1 to MOTE_MAP_MAX_COST; NULL for all 1
 } mote_map;
 
-// The agents of a group share their radius, their goals and a default speed.
+// The agents of a group share their goals, their routes, and a default speed and radius.
 typedef struct mote_crowd_group {
     float speed;  // m/s
     float radius; // m; agents wider than a cell avoid gaps that are too narrow for them
@@ -45,6 +48,9 @@ typedef struct mote_crowd_desc {
 
     int route_budget; // how many cells a step may process when rebuilding routes
     int iterations;   // of the pressure solver; more enforce `max_density` more firmly
+
+    size_t route_memory; // bytes for the routes of orders, up to 1 GiB; 0 for up to 64 MiB
+    int attribute_count; // floats that each agent carries for you, such as its health
 
     // How many seconds ahead agents look for collisions, up to 10; 0 for not at all. Agents who
     // anticipate steer round each other and do not overlap. It turns `contacts` on.
@@ -114,13 +120,23 @@ typedef uint64_t mote_agent;
 
 #define MOTE_GROUP_SPEED (-1.0f)
 
+// The mass of an obstacle. Nothing pushes it, and it blocks other agents even without `contacts`.
+// It still moves by its own goals or orders, and then shoves others out of its way.
+#define MOTE_IMMOVABLE 1e9f
+
 typedef struct mote_agent_desc {
     size_t size;
     mote_vec2 position; // if in a wall or off the map, moved to the nearest free cell
     mote_vec2 velocity;
     float speed; // the walking speed in m/s, or MOTE_GROUP_SPEED
-    float mass;  // heavier agents yield less to pressure, contacts and pushes
+    float mass;  // also its priority: the lighter gives way, and is pushed further
     int group;
+    int reserved;
+
+    // In metres, or 0 for the group's. It may be up to half a cell, or as large as fits the gaps
+    // that its group's radius does. An obstacle may be of any size.
+    float radius;
+    int team; // for queries, from 0 to MOTE_CROWD_MAX_TEAMS - 1
 } mote_agent_desc;
 
 MOTE_API void mote_agent_desc_init(mote_agent_desc *desc, size_t size);
@@ -142,7 +158,8 @@ MOTE_API bool mote_crowd_remove(mote_crowd *crowd, mote_agent agent);
 // agent is not in the crowd.
 MOTE_API bool mote_crowd_get(const mote_crowd *crowd, mote_agent agent, mote_agent_desc *desc);
 
-// Replaces an agent's state. Fails if the agent is not in the crowd.
+// Replaces an agent's state, but for its order and attributes. Fails if the agent is not in the
+// crowd.
 MOTE_API bool mote_crowd_set(mote_crowd *crowd, mote_agent agent, const mote_agent_desc *desc,
                              mote_error *error);
 
@@ -150,10 +167,49 @@ MOTE_API bool mote_crowd_set(mote_crowd *crowd, mote_agent agent, const mote_age
 MOTE_API bool mote_crowd_push(mote_crowd *crowd, mote_agent agent, mote_vec2 impulse,
                               mote_error *error);
 
-// An agent that reached a goal.
+// Orders
+//
+// An agent with an order ignores its group's goals. Agents with one destination share a route,
+// which is built only where they need it, and for the newest order first.
+
+typedef enum mote_order_kind {
+    MOTE_ORDER_GO,       // by any `waypoints` to `position`; arrive there in formation, and hold
+    MOTE_ORDER_HOLD,     // keep this spot, and return to it after a push
+    MOTE_ORDER_VELOCITY, // steer toward `velocity`, as for a player or a moving obstacle
+    MOTE_ORDER_NONE,     // go back to the group's goals
+} mote_order_kind;
+
+typedef struct mote_order {
+    size_t size;
+    mote_order_kind kind;
+    mote_vec2 position;         // on the map; if in a wall, moved to the nearest free cell
+    mote_vec2 velocity;         // m/s
+    float spacing;              // between neighbours in the formation, in metres; 0 to suit them
+    const mote_vec2 *waypoints; // copied
+    int waypoint_count;
+} mote_order;
+
+MOTE_API void mote_order_init(mote_order *order, size_t size);
+
+static inline mote_order mote_order_defaults(void) {
+    mote_order order;
+    mote_order_init(&order, sizeof order);
+    return order;
+}
+
+// Gives an order to a selection, in place of any earlier one. The selection may still name agents
+// that were removed. If this fails, no agent gets the order.
+MOTE_API bool mote_crowd_order(mote_crowd *crowd, const mote_agent *agents, int count,
+                               const mote_order *order, mote_error *error);
+
+// The view
+
+#define MOTE_ORDER_DONE (-1)
+
+// An agent that reached a goal, or its place in a formation.
 typedef struct mote_arrival {
     mote_agent agent; // already removed, if the goal is an exit
-    int goal;         // an index into the array last passed to mote_crowd_set_goals
+    int goal; // an index into the array last passed to mote_crowd_set_goals, or MOTE_ORDER_DONE
 } mote_arrival;
 
 // The agents, as parallel arrays that the crowd owns. Stepping, adding or removing may reorder
@@ -172,18 +228,70 @@ typedef struct mote_crowd_view {
     bool planning;      // some routes are still being rebuilt
 
     size_t arrival_stride; // bytes from one of `arrivals` to the next
+
+    const float *radii;
+    const int32_t *teams;
+
+    // Yours to write: attributes[k][i] belongs to agents[i], and is 0 when that is added.
+    float *const *attributes;
 } mote_crowd_view;
 
 // Returns the crowd's view, which stays up to date and valid until the crowd is destroyed.
 MOTE_API const mote_crowd_view *mote_crowd_look(const mote_crowd *crowd);
+
+// Returns an agent's index in the view's arrays, or -1 if it is not in the crowd.
+MOTE_API int mote_crowd_index(const mote_crowd *crowd, mote_agent agent);
+
+// Snapshots
+//
+// A snapshot holds all that has changed since the crowd was created: terrain, goals, routes,
+// agents, orders and attributes. A crowd with an equal descriptor continues from it exactly as the
+// saved one would have, with the same handles, on any platform and number of threads.
+
+// The size in bytes of a snapshot taken now.
+MOTE_API size_t mote_crowd_snapshot_size(const mote_crowd *crowd);
+
+// Writes a snapshot to `bytes`. Returns its size, or 0 on failure, as when `room` is too small.
+MOTE_API size_t mote_crowd_save(const mote_crowd *crowd, void *bytes, size_t room,
+                                mote_error *error);
+
+// If the snapshot is damaged or of another crowd, fails with MOTE_ERROR_INPUT and changes nothing.
+MOTE_API bool mote_crowd_restore(mote_crowd *crowd, const void *bytes, size_t size,
+                                 mote_error *error);
+
+// A hash of all that a snapshot holds, to detect when two players' crowds have diverged.
+MOTE_API uint64_t mote_crowd_hash(const mote_crowd *crowd);
 
 // Queries
 //
 // The first query after agents move rebuilds a spatial index. A query with a NULL crowd or a
 // non-finite point finds nothing.
 
-// Returns the number of agents whose centres are within `radius` of `centre`, and writes up to
-// `capacity` of their handles to `found`.
+#define MOTE_ALL_TEAMS 0xffffffffu
+
+typedef struct mote_crowd_query {
+    size_t size;
+    mote_vec2 position;
+    float radius;      // to agents' centres; INFINITY by default
+    uint32_t teams;    // bit t for team t; MOTE_ALL_TEAMS by default
+    mote_agent except; // such as the one who is looking
+    bool in_sight;     // leaves out agents with a wall in between
+} mote_crowd_query;
+
+MOTE_API void mote_crowd_query_init(mote_crowd_query *query, size_t size);
+
+static inline mote_crowd_query mote_crowd_query_defaults(void) {
+    mote_crowd_query query;
+    mote_crowd_query_init(&query, sizeof query);
+    return query;
+}
+
+// Writes the nearest `capacity` agents that match to `found`, nearest first. Returns how many.
+MOTE_API int mote_crowd_find(mote_crowd *crowd, const mote_crowd_query *query, mote_agent *found,
+                             int capacity);
+
+// Returns the number of agents whose centres are within `radius` of `centre`, and writes the
+// nearest `capacity` of them to `found`.
 MOTE_API int mote_crowd_within(mote_crowd *crowd, mote_vec2 centre, float radius, mote_agent *found,
                                int capacity);
 
@@ -202,6 +310,10 @@ typedef struct mote_crowd_hit {
 // so, writes the nearest hit to `hit`, which may be NULL.
 MOTE_API bool mote_crowd_raycast(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, mote_agent except,
                                  mote_crowd_hit *hit);
+
+// The same for the agents of some `teams` only. With 0, it tests walls alone.
+MOTE_API bool mote_crowd_raycast_teams(mote_crowd *crowd, mote_vec2 from, mote_vec2 to,
+                                       uint32_t teams, mote_agent except, mote_crowd_hit *hit);
 
 typedef struct mote_crowd_sample {
     float cost;        // 0 in a wall or off the map, where the other fields are 0 too

@@ -179,6 +179,81 @@ TEST(queries_agree_with_testing_every_agent) {
     world_close(&w);
 }
 
+static float distance_of(const world *w, mote_agent agent, mote_vec2 point) {
+    return mote_vec2_distance(world_agent(w, agent).position, point);
+}
+
+// The wall runs right across, so those in sight are those on the same side.
+static void check_find(world *w, mote_crowd_query query, int wanted) {
+    mote_agent found[12];
+    int count = mote_crowd_find(w->crowd, &query, found, wanted);
+    float last = count == wanted ? distance_of(w, found[count - 1], query.position) : query.radius;
+
+    int matches = 0;
+    for (int i = 0; i < w->view->count; i++) {
+        mote_agent agent = w->view->agents[i];
+        bool is_hidden = query.in_sight && (w->view->x[i] < 20) != (query.position.x < 20);
+        if (query.teams >> w->view->teams[i] & 1 && !is_hidden &&
+            distance_of(w, agent, query.position) <= last) {
+            int rank = 0;
+            while (rank < count && found[rank] != agent)
+                rank++;
+            assert_between(rank, 0, count - 1);
+            matches++;
+        }
+    }
+
+    assert_int_equal(count, matches);
+    for (int i = 1; i < count; i++)
+        assert_between(distance_of(w, found[i - 1], query.position), 0,
+                       distance_of(w, found[i], query.position));
+}
+
+TEST(the_nearest_of_some_teams_are_found_while_agents_come_and_move) {
+    world w;
+    world_open(&w, 40, 30);
+    world_paint(&w, 20, 0, 1, 30, 0);
+    world_start(&w);
+    for (int i = 0; i < 700; i++) {
+        mote_agent_desc desc = agent_at(world_random(&w, 0, 40), world_random(&w, 0, 30));
+        desc.team = i % 3 * 15;
+        if (i % 4 == 3)
+            require(mote_crowd_set(w.crowd, w.view->agents[i / 2], &desc, NULL));
+        else
+            world_add_desc(&w, desc);
+
+        mote_crowd_query query = mote_crowd_query_defaults();
+        query.position =
+            (mote_vec2){world_random(&w, 0, 19) + (float)(i % 2 * 21), world_random(&w, 0, 30)};
+        query.radius = i % 5 ? world_random(&w, 0, 9) : INFINITY;
+        query.teams = i % 7 < 3 ? 1u << 30 : 1 | 1u << 15;
+        query.in_sight = i % 3;
+        check_find(&w, query, 1 + i % 12);
+    }
+    world_close(&w);
+}
+
+TEST(a_ray_hits_only_its_teams_or_walls_alone) {
+    world w;
+    world_open(&w, 20, 5);
+    world_paint(&w, 15, 0, 1, 5, 0);
+    world_start(&w);
+    mote_agent_desc foe = agent_at(10, 2.3f);
+    foe.team = 1;
+    foe.radius = 0.5f;
+    world_add(&w, 5, 2, 0);
+    world_add_desc(&w, foe);
+
+    const float distances[] = {14, 3.8f, 8.6f};
+    for (uint32_t teams = 0; teams < 3; teams++) {
+        mote_crowd_hit hit;
+        require(mote_crowd_raycast_teams(w.crowd, (mote_vec2){1, 2}, (mote_vec2){19, 2}, teams, 0,
+                                         &hit));
+        assert_near(hit.distance, distances[teams], 1e-5);
+    }
+    world_close(&w);
+}
+
 TEST(a_ray_does_not_pass_between_walls_that_touch) {
     world w;
     world_open_rows(&w, (const char *[]){".#", "#.", NULL});
@@ -272,6 +347,8 @@ int main(void) {
         cmocka_unit_test(agents_at_a_goal_leave_when_it_becomes_an_exit),
         cmocka_unit_test(acceleration_is_limited_and_speed_is_the_agents_own),
         cmocka_unit_test(queries_agree_with_testing_every_agent),
+        cmocka_unit_test(the_nearest_of_some_teams_are_found_while_agents_come_and_move),
+        cmocka_unit_test(a_ray_hits_only_its_teams_or_walls_alone),
         cmocka_unit_test(a_ray_does_not_pass_between_walls_that_touch),
         cmocka_unit_test(bad_descriptors_are_refused_by_name),
         cmocka_unit_test(bad_calls_are_refused_and_change_nothing),

@@ -209,6 +209,7 @@ static void check_refused(const char *keys, const char *message) {
 
 TEST(a_bad_crowd_is_refused_with_its_line) {
     check_refused("crowd: {}", "needs a `map`");
+    check_refused("events: [death], crowd: {map: {size: [4, 4]}}", "nothing in \"s\" dies");
     check_refused("crowd: 3", "expected");
     check_refused("crowd: {map: {cell: 1}}", "just one of");
     check_refused("crowd: {map: {file: none.map}}", "none.map");

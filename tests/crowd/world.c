@@ -75,15 +75,63 @@ void world_set_goal(world *w, mote_goal goal) {
     world_set_goals(w, &goal, 1);
 }
 
-mote_agent world_add(world *w, float x, float y, int group) {
+mote_agent_desc agent_at(float x, float y) {
     mote_agent_desc desc = mote_agent_defaults();
     desc.position = (mote_vec2){x, y};
-    desc.group = group;
+    return desc;
+}
 
+mote_agent world_add_desc(world *w, mote_agent_desc desc) {
     mote_error error;
     mote_agent agent = mote_crowd_add(w->crowd, &desc, &error);
     require_ok(agent, error);
     return agent;
+}
+
+mote_agent world_add(world *w, float x, float y, int group) {
+    mote_agent_desc desc = agent_at(x, y);
+    desc.group = group;
+    return world_add_desc(w, desc);
+}
+
+mote_order order_to(float x, float y) {
+    mote_order order = mote_order_defaults();
+    order.position = (mote_vec2){x, y};
+    return order;
+}
+
+void world_order(world *w, const mote_agent *agents, int count, mote_order order) {
+    mote_error error;
+    require_ok(mote_crowd_order(w->crowd, agents, count, &order, &error), error);
+}
+
+float world_await(world *w, int count, float max_seconds) {
+    int steps = 0;
+    for (; count > 0 && (float)steps * STEP < max_seconds; steps++) {
+        world_run(w, STEP);
+        for (int i = 0; i < w->view->arrival_count; i++)
+            count -= w->view->arrivals[i].goal == MOTE_ORDER_DONE;
+    }
+    assert_int_equal(count, 0);
+    return (float)steps * STEP;
+}
+
+float world_overlap(const world *w) {
+    const mote_crowd_view *view = w->view;
+    float deepest = 0;
+    for (int i = 0; i < view->count; i++)
+        for (int j = 0; j < i; j++) {
+            mote_vec2 apart = {view->x[i] - view->x[j], view->y[i] - view->y[j]};
+            deepest = MAX(deepest, view->radii[i] + view->radii[j] - mote_vec2_length(apart));
+        }
+    return deepest;
+}
+
+float world_mean_speed(const world *w) {
+    float sum = 0;
+    for (int i = 0; i < w->view->count; i++)
+        sum += hypotf(w->view->vx[i], w->view->vy[i]);
+    return sum / (float)w->view->count;
 }
 
 void world_scatter(world *w, int count, mote_vec2 low, mote_vec2 high, int group) {

@@ -38,6 +38,21 @@ mote_agent world_add(world *w, float x, float y, int group);
 // At random free positions of a rectangle.
 void world_scatter(world *w, int count, mote_vec2 low, mote_vec2 high, int group);
 
+// Each fails the test if the crowd refuses.
+mote_agent world_add_desc(world *w, mote_agent_desc desc);
+void world_order(world *w, const mote_agent *agents, int count, mote_order order);
+
+mote_agent_desc agent_at(float x, float y);
+mote_order order_to(float x, float y);
+
+// Steps until `count` agents have carried out their orders, and returns the seconds that it took.
+float world_await(world *w, int count, float max_seconds);
+
+// The deepest that any two discs overlap, in metres.
+float world_overlap(const world *w);
+
+float world_mean_speed(const world *w);
+
 mote_agent_desc world_agent(const world *w, mote_agent agent);
 void world_run(world *w, float seconds);
 

@@ -127,6 +127,24 @@ TEST(pedestrians_slow_down_and_touch_as_on_the_cpu) {
     pair_close(&pair);
 }
 
+// One agent is outnumbered, a few are barriers, and all must brake from the start.
+TEST(agents_anticipate_give_way_and_brake_as_on_the_cpu) {
+    sim_pair pair;
+    check_short_run(
+        &pair,
+        ONE_SYSTEM
+        "    emit:\n"
+        "      - box: {position: [6, 6, 0], size: [8, 8, 0], count: 150, group: 'int(id % 9u == "
+        "0u)',\n"
+        "              vel: [3, 0, 0], mass: 'id % 20u == 1u ? 1e9 : 1.0'}\n" CROWD_IN_ROOMS
+        "      groups: [{}, {}]\n"
+        "      goals: [{group: 0, position: [8, 7]}, {group: 1, position: [1, 1]}]\n"
+        "      acceleration: 6\n"
+        "      anticipation: 1\n",
+        6);
+    pair_close(&pair);
+}
+
 // Until nine in ten have left.
 static double seconds_to_leave(running *run) {
     int left_over = run_count(run) / 10;
@@ -315,6 +333,7 @@ int main(void) {
         cmocka_unit_test(a_pressed_crowd_follows_a_moving_goal_as_on_the_cpu),
         cmocka_unit_test(groups_are_born_outside_walls_and_leave_as_on_the_cpu),
         cmocka_unit_test(pedestrians_slow_down_and_touch_as_on_the_cpu),
+        cmocka_unit_test(agents_anticipate_give_way_and_brake_as_on_the_cpu),
         cmocka_unit_test(slow_a_room_empties_in_the_same_time),
         cmocka_unit_test(slow_a_crowd_packs_to_its_limit_and_comes_to_rest),
         cmocka_unit_test(walls_hold_under_a_crush_and_knockback),

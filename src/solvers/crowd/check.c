@@ -66,6 +66,9 @@ bool mote_crowd_check(const mote_crowd_desc *desc, mote_error *error) {
            check_range("acceleration", desc->acceleration, 0, 1e9, error) &&
            check_range("congestion", desc->congestion, 0, MAX_CONGESTION, error) &&
            check_range("anticipation", desc->anticipation, 0, 10, error) &&
+           check_range("route_memory", (double)desc->route_memory, 0, 1 << 30, error) &&
+           check_range("attribute_count", desc->attribute_count, 0, MOTE_CROWD_MAX_ATTRIBUTES,
+                       error) &&
            check_range("route_budget", desc->route_budget, 1, INT32_MAX, error) &&
            check_range("iterations", desc->iterations, 1, 1000, error);
 }

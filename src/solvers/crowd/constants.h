@@ -17,6 +17,10 @@
 
 // Pressure
 
+// Agents do not stand on a lattice. For the fullest patches to keep to the limit, the mean must be
+// less.
+#define PACKING 0.85f
+
 #define MAX_PRESSURE 1e15f // far more than any crowd can make, and far from overflowing
 
 // These were found by trial, on crowds settling at a goal and flowing through a city.
@@ -30,10 +34,11 @@
 
 #define SHARPNESS 0.35f // see read_field
 #define MAX_BRAKE 0.92f // see brake_at
+#define CRUSH_FILL 1.1f // of the limit: no clump gets jitter below this density
 
-// No clump gets jitter below this density, as a multiple of the limit. Jitter itself makes clumps
-// of up to 1.4, which would keep a shallow crowd boiling.
-#define CRUSH_FILL 1.6f
+// Jitter itself makes clumps, which would keep a shallow crowd boiling. So it ignores this much
+// crush, except at the corners of walls, where a slight clump can plug a door.
+#define CALM_CRUSH 0.5f
 
 // Motion
 
@@ -61,6 +66,7 @@
 // Unless `acceleration` is set, an agent who was knocked off balance slides to a halt at this rate,
 // in m/s^2, whatever its walking speed.
 #define KNOCK_BRAKING 32.0f
+#define LONGEST_REEL 2.0f // seconds
 
 #define CENSUS_SUBSTEPS 128
 
@@ -75,7 +81,7 @@
 #define PASSING_BIAS 0.2f
 
 #define QUEUEING_PACE 0.5f // of its speed: an agent queues behind any of its party who is slower
-#define PERSISTENCE 0.3f // the share of its wanted velocity that no dodge takes away
+#define PERSISTENCE 0.3f   // the share of its wanted velocity that no dodge takes away
 #define SOONEST_DODGE 0.2f // seconds
 #define SIGHT_BINS 4       // how far an agent can look, in sides of the smallest bins
 

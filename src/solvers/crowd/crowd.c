@@ -1,11 +1,15 @@
-// The public crowd: owns the agents' columns, and names rows by stable handles.
+// Creates the public crowd, sets its goals and terrain, and steps it.
 #include "solvers/crowd/crowd.h"
 
 #include "base/error.h"
 #include "base/simd/float_mode.h"
 #include "base/threads/parallel.h"
 
-static agent_columns columns_of(const mote_crowd *crowd) {
+static void *if_varied(const mote_crowd *crowd, crowd_column column) {
+    return is_varied(crowd, column) ? crowd->columns[column] : NULL;
+}
+
+agent_columns mote_crowd_columns(const mote_crowd *crowd) {
     void *const *columns = crowd->columns;
     return (agent_columns){.count = crowd->view.count,
                            .x = columns[COLUMN_X],
@@ -14,20 +18,18 @@ static agent_columns columns_of(const mote_crowd *crowd) {
                            .vy = columns[COLUMN_VY],
                            .arrived = columns[COLUMN_ARRIVED],
                            .speed = crowd->has_speeds ? columns[COLUMN_SPEED] : NULL,
-                           .mass = crowd->has_masses ? columns[COLUMN_MASS] : NULL,
+                           .mass = if_varied(crowd, COLUMN_MASS),
                            .group =
-                               crowd->solver->map.group_count > 1 ? columns[COLUMN_GROUP] : NULL};
+                               crowd->solver->map.group_count > 1 ? columns[COLUMN_GROUP] : NULL,
+                           .radius = crowd->has_radii ? columns[COLUMN_RADIUS] : NULL,
+                           .reeling = if_varied(crowd, COLUMN_REELING),
+                           .order = if_varied(crowd, COLUMN_ORDER),
+                           .wish_x = crowd->orders.wish_x,
+                           .wish_y = crowd->orders.wish_y,
+                           .remaining = crowd->orders.remaining};
 }
 
-static float *float_at(const mote_crowd *crowd, crowd_column column, int row) {
-    return (float *)crowd->columns[column] + row;
-}
-
-static int32_t *int_at(const mote_crowd *crowd, crowd_column column, int row) {
-    return (int32_t *)crowd->columns[column] + row;
-}
-
-static void update_view(mote_crowd *crowd) {
+void mote_crowd_update_view(mote_crowd *crowd) {
     mote_crowd_view *view = &crowd->view;
     view->agents = crowd->handles;
     view->x = crowd->columns[COLUMN_X];
@@ -35,10 +37,16 @@ static void update_view(mote_crowd *crowd) {
     view->vx = crowd->columns[COLUMN_VX];
     view->vy = crowd->columns[COLUMN_VY];
     view->groups = crowd->columns[COLUMN_GROUP];
+    view->radii = crowd->columns[COLUMN_RADIUS];
+    view->teams = crowd->columns[COLUMN_TEAM];
     view->arrivals = crowd->arrivals;
     view->arrival_stride = sizeof(mote_arrival);
     view->relocated = crowd->solver->relocated;
-    view->planning = is_planning(&crowd->solver->plan);
+    view->planning = is_planning(&crowd->solver->plan) || crowd->orders.is_planning;
+
+    view->attributes = crowd->attributes;
+    for (int i = COLUMN_ATTRIBUTES; i < crowd->column_count; i++)
+        crowd->attributes[i - COLUMN_ATTRIBUTES] = crowd->columns[i];
 }
 
 static mote_crowd *new_crowd(crowd_solver *solver) {
@@ -48,22 +56,27 @@ static mote_crowd *new_crowd(crowd_solver *solver) {
     if (!crowd)
         return NULL;
 
+    solver->has_obstacles = true;
     crowd->solver = solver;
     crowd->free_slot = -1;
-    for (int i = 0; i < COLUMN_COUNT; i++)
+    crowd->usual[COLUMN_SPEED] = bits_of_float(solver->speeds[0]);
+    crowd->usual[COLUMN_MASS] = bits_of_float(1);
+    crowd->usual[COLUMN_RADIUS] = bits_of_float(solver->radii[0]);
+    crowd->column_count = COLUMN_ATTRIBUTES + solver->desc.attribute_count;
+    for (int i = 0; i < crowd->column_count; i++) {
+        // The solver and the host write some columns directly.
+        crowd->varied |= (uint64_t)(i <= COLUMN_ARRIVED || i >= COLUMN_ATTRIBUTES) << i;
         if (!(crowd->columns[i] = NEW_ARRAY(memory, uint32_t, rows)))
             return NULL;
+    }
 
     bool ok = (crowd->spare_column = NEW_ARRAY(memory, uint32_t, rows)) &&
               (crowd->handles = NEW_ARRAY(memory, mote_agent, rows)) &&
               (crowd->spare_handles = NEW_ARRAY(memory, mote_agent, rows)) &&
               (crowd->arrivals = NEW_ARRAY(memory, mote_arrival, rows)) &&
-              (crowd->slots = NEW_ARRAY(memory, agent_slot, rows));
+              (crowd->slots = NEW_ARRAY(memory, agent_slot, rows)) &&
+              mote_orders_init(crowd, memory);
     return ok ? crowd : NULL;
-}
-
-static bool check_not_null(const void *pointer, const char *name, mote_error *error) {
-    return pointer || FAIL(error, MOTE_ERROR_ARGUMENT, "the %s is NULL", name);
 }
 
 static const mote_crowd_desc default_desc = {
@@ -98,7 +111,7 @@ mote_crowd *mote_crowd_create(mote_context *context, const mote_crowd_desc *desc
         mote_crowd_solver_destroy(solver);
         return NULL;
     }
-    update_view(crowd);
+    mote_crowd_update_view(crowd);
     return crowd;
 }
 
@@ -158,7 +171,7 @@ bool mote_crowd_set_goals(mote_crowd *crowd, const mote_goal *goals, int count, 
 
     if (has_new_exit)
         open_exits(crowd);
-    update_view(crowd);
+    mote_crowd_update_view(crowd);
     return true;
 }
 
@@ -183,7 +196,10 @@ bool mote_crowd_set_cost(mote_crowd *crowd, int column, int row, int width, int 
     float_mode_leave(host_mode);
 
     mark_all_stale(&crowd->solver->plan);
-    update_view(crowd);
+    route_cache *cache = crowd->orders.cache;
+    for (int i = 0; i < cache->count; i++)
+        cache->routes[i].is_stale = true;
+    mote_crowd_update_view(crowd);
     return true;
 }
 
@@ -193,158 +209,12 @@ void mote_crowd_plan(mote_crowd *crowd) {
 
     float_mode host_mode = float_mode_enter();
     mote_planner_work(&crowd->solver->plan, INT64_MAX);
+    crowd->orders.credit = INT32_MAX;
+    if (is_varied(crowd, COLUMN_ORDER))
+        mote_guide_agents(crowd, 0);
+    crowd->orders.credit = 0;
     float_mode_leave(host_mode);
-    update_view(crowd);
-}
-
-// Returns -1 if the agent has been removed.
-static int row_of(const mote_crowd *crowd, mote_agent agent) {
-    if (!crowd || slot_of(agent) >= (uint32_t)crowd->slot_count)
-        return -1;
-    agent_slot slot = crowd->slots[slot_of(agent)];
-    return is_in_use(slot) && slot.generation == agent >> 32 ? slot.row : -1;
-}
-
-static bool find_row(const mote_crowd *crowd, mote_agent agent, int *row, mote_error *error) {
-    *row = row_of(crowd, agent);
-    return check_not_null(crowd, "crowd", error) &&
-           (*row >= 0 || FAIL(error, MOTE_ERROR_ARGUMENT, "the agent is not in the crowd"));
-}
-
-static bool is_finite(mote_vec2 v, const char *name, mote_error *error) {
-    return (isfinite(v.x) && isfinite(v.y)) ||
-           FAIL(error, MOTE_ERROR_ARGUMENT, "the %s (%g, %g) is not finite", name, v.x, v.y);
-}
-
-static const mote_agent_desc default_agent = {
-    .size = sizeof(mote_agent_desc), .speed = MOTE_GROUP_SPEED, .mass = 1};
-
-void mote_agent_desc_init(mote_agent_desc *desc, size_t size) {
-    write_desc(desc, size, &default_agent);
-}
-
-static bool read_agent(const mote_crowd *crowd, const mote_agent_desc *desc, mote_agent_desc *agent,
-                       mote_error *error) {
-    *agent = default_agent;
-    if (!mote_read_desc(agent, desc, error) || !is_finite(agent->position, "position", error) ||
-        !is_finite(agent->velocity, "velocity", error))
-        return false;
-
-    if (!(agent->speed >= 0 && isfinite(agent->speed)) && agent->speed != MOTE_GROUP_SPEED)
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "speed is %g, but must be finite and at least 0",
-                    agent->speed);
-    if (!(agent->mass > 0 && isfinite(agent->mass)))
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "mass is %g, but must be finite and above 0",
-                    agent->mass);
-    if (agent->group < 0 || agent->group >= crowd->solver->map.group_count)
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "group is %d, but must be from 0 to %d",
-                    agent->group, crowd->solver->map.group_count - 1);
-    return true;
-}
-
-static void write_row(mote_crowd *crowd, int row, const mote_agent_desc *agent) {
-    float usual = crowd->solver->speeds[agent->group];
-    float speed = agent->speed == MOTE_GROUP_SPEED ? usual : agent->speed;
-    crowd->has_speeds |= speed != usual;
-    crowd->has_masses |= agent->mass != 1;
-
-    *float_at(crowd, COLUMN_X, row) = agent->position.x;
-    *float_at(crowd, COLUMN_Y, row) = agent->position.y;
-    *float_at(crowd, COLUMN_VX, row) = agent->velocity.x;
-    *float_at(crowd, COLUMN_VY, row) = agent->velocity.y;
-    *float_at(crowd, COLUMN_SPEED, row) = speed;
-    *float_at(crowd, COLUMN_MASS, row) = agent->mass;
-    *int_at(crowd, COLUMN_GROUP, row) = agent->group;
-
-    agent_columns agents = columns_of(crowd);
-    agents.count = row + 1;
-    mote_crowd_solver_admit(crowd->solver, &agents, row);
-    crowd->view.relocated = crowd->solver->relocated;
-    crowd->binned = false;
-}
-
-mote_agent mote_crowd_add(mote_crowd *crowd, const mote_agent_desc *desc, mote_error *error) {
-    mote_agent_desc agent;
-    if (!check_not_null(crowd, "crowd", error) || !read_agent(crowd, desc, &agent, error))
-        return 0;
-    if (crowd->view.count == crowd->solver->desc.capacity)
-        return FAIL(error, MOTE_ERROR_LIMIT, "the crowd is at its capacity of %d agents",
-                    crowd->view.count);
-
-    int number = crowd->free_slot;
-    if (number >= 0)
-        crowd->free_slot = crowd->slots[number].row;
-    else
-        number = crowd->slot_count++;
-
-    agent_slot *slot = &crowd->slots[number];
-    slot->row = crowd->view.count++;
-    slot->generation++;
-
-    *int_at(crowd, COLUMN_ARRIVED, slot->row) = 0;
-    write_row(crowd, slot->row, &agent);
-    return crowd->handles[slot->row] = (mote_agent)slot->generation << 32 | (uint32_t)number;
-}
-
-bool mote_crowd_remove(mote_crowd *crowd, mote_agent agent) {
-    int row = row_of(crowd, agent);
-    if (row < 0)
-        return false;
-
-    int last = --crowd->view.count;
-    for (int i = 0; i < COLUMN_COUNT; i++)
-        memmove(int_at(crowd, i, row), int_at(crowd, i, last), sizeof(int32_t));
-    crowd->handles[row] = crowd->handles[last];
-    crowd->slots[slot_of(crowd->handles[row])].row = row;
-
-    agent_slot *slot = &crowd->slots[slot_of(agent)];
-    slot->generation++;
-    slot->row = crowd->free_slot;
-    crowd->free_slot = (int)slot_of(agent);
-    return true;
-}
-
-bool mote_crowd_get(const mote_crowd *crowd, mote_agent agent, mote_agent_desc *desc) {
-    int row = row_of(crowd, agent);
-    mote_agent_desc checked = default_agent;
-    if (row < 0 || !desc || !mote_read_desc(&checked, desc, NULL))
-        return false;
-
-    mote_agent_desc whole = {sizeof whole,
-                             {crowd->view.x[row], crowd->view.y[row]},
-                             {crowd->view.vx[row], crowd->view.vy[row]},
-                             *float_at(crowd, COLUMN_SPEED, row),
-                             *float_at(crowd, COLUMN_MASS, row),
-                             crowd->view.groups[row]};
-    write_desc(desc, desc->size, &whole);
-    return true;
-}
-
-bool mote_crowd_set(mote_crowd *crowd, mote_agent agent, const mote_agent_desc *desc,
-                    mote_error *error) {
-    int row;
-    mote_agent_desc full;
-    if (!find_row(crowd, agent, &row, error) || !check_not_null(desc, "description", error) ||
-        !read_agent(crowd, desc, &full, error))
-        return false;
-
-    write_row(crowd, row, &full);
-    return true;
-}
-
-bool mote_crowd_push(mote_crowd *crowd, mote_agent agent, mote_vec2 impulse, mote_error *error) {
-    int row;
-    if (!find_row(crowd, agent, &row, error) || !is_finite(impulse, "impulse", error))
-        return false;
-
-    float_mode host_mode = float_mode_enter();
-    float mass = *float_at(crowd, COLUMN_MASS, row);
-    float *vx = float_at(crowd, COLUMN_VX, row);
-    float *vy = float_at(crowd, COLUMN_VY, row);
-    *vx = mote_clamp(*vx + impulse.x / mass, -1e30f, 1e30f);
-    *vy = mote_clamp(*vy + impulse.y / mass, -1e30f, 1e30f);
-    float_mode_leave(host_mode);
-    return true;
+    mote_crowd_update_view(crowd);
 }
 
 typedef struct reorder_job {
@@ -378,7 +248,10 @@ static void reorder(mote_crowd *crowd, const int32_t *order) {
     crowd->handles = crowd->spare_handles;
     crowd->spare_handles = old_handles;
 
-    for (int i = 0; i < COLUMN_COUNT; i++) {
+    for (int i = 0; i < crowd->column_count; i++) {
+        if (!is_varied(crowd, i))
+            continue;
+
         void *old = crowd->columns[i];
         job.column = old;
         mote_parallel_for(crowd->solver->context, chunks, reorder_chunk, &job);
@@ -387,18 +260,20 @@ static void reorder(mote_crowd *crowd, const int32_t *order) {
     }
 }
 
+// Those who carried out an order are listed already.
 static void report_arrivals(mote_crowd *crowd) {
     const crowd_solver *solver = crowd->solver;
-    crowd->view.arrival_count = solver->arrival_count;
+    mote_arrival *arrivals = crowd->arrivals + crowd->view.arrival_count;
+    crowd->view.arrival_count += solver->arrival_count;
     for (int i = 0; i < solver->arrival_count; i++) {
         int row = solver->arrivals[i];
-        crowd->arrivals[i] =
-            (mote_arrival){crowd->handles[row], *int_at(crowd, COLUMN_ARRIVED, row) - 1};
+        arrivals[i] =
+            (mote_arrival){crowd->handles[row], (int)*word_at(crowd, COLUMN_ARRIVED, row) - 1};
     }
 
     for (int i = 0; i < solver->arrival_count; i++)
-        if (has_left(solver, crowd->arrivals[i].goal + 1))
-            mote_crowd_remove(crowd, crowd->arrivals[i].agent);
+        if (has_left(solver, arrivals[i].goal + 1))
+            mote_crowd_remove(crowd, arrivals[i].agent);
 }
 
 bool mote_crowd_step(mote_crowd *crowd, float seconds, mote_error *error) {
@@ -408,16 +283,22 @@ bool mote_crowd_step(mote_crowd *crowd, float seconds, mote_error *error) {
         return FAIL(error, MOTE_ERROR_ARGUMENT, "a step is %g s, but must be from 1e-06 to 1",
                     seconds);
 
-    agent_columns agents = columns_of(crowd);
+    crowd->index.is_built = false;
+    crowd->view.arrival_count = 0;
+    agent_columns agents = mote_crowd_columns(crowd);
     const int32_t *order = mote_crowd_solver_order(crowd->solver, &agents);
     if (order) {
         reorder(crowd, order);
-        agents = columns_of(crowd);
+        agents = mote_crowd_columns(crowd);
     }
 
+    // A search is not split between steps, so one that overdraws the budget delays the next.
+    int32_t *credit = &crowd->orders.credit;
+    *credit = crowd->solver->started ? *credit + crowd->solver->desc.route_budget : INT32_MAX;
     mote_crowd_solver_step(crowd->solver, &agents, seconds);
+    *credit = MIN(*credit, 0);
+
     report_arrivals(crowd);
-    update_view(crowd);
-    crowd->binned = false;
+    mote_crowd_update_view(crowd);
     return true;
 }

@@ -2,127 +2,234 @@
 #include "base/simd/float_mode.h"
 #include "solvers/crowd/crowd.h"
 
-typedef struct query {
+typedef struct search_state {
     const mote_crowd *crowd;
-    mote_vec2 point;
-    mote_vec2 direction; // of a ray
-    float reach;         // shrinks as nearer agents are found
-    mote_agent except;
+    mote_crowd_query wanted; // its radius may shrink as nearer agents are found
+    mote_vec2 direction;     // of a ray
 
-    mote_agent *found;
+    mote_agent *found; // a heap, with the farthest first
     int capacity, count;
-} query;
+    bool counts_all; // and so the radius stays
+} search_state;
 
-typedef void visitor(query *search, int row, mote_vec2 offset);
+typedef void visitor(search_state *search, int row, mote_vec2 offset);
 
-// The bins hold slots, so that removing an agent between two queries costs no new sort.
-static void sort_if_moved(mote_crowd *crowd) {
-    if (crowd->binned)
+static void build_index(mote_crowd *crowd) {
+    if (crowd->index.is_built)
         return;
 
-    crowd_solver *solver = crowd->solver;
+    bins *grid = &crowd->solver->grid;
     const mote_crowd_view *view = &crowd->view;
-    mote_bins_sort(&solver->grid, &solver->map, view->x, view->y, view->count,
-                   2 * bin_side(solver), NULL, 0);
-    for (int i = 0; i < view->count; i++)
-        solver->grid.order[i] = (int32_t)slot_of(view->agents[solver->grid.order[i]]);
-    crowd->binned = true;
+    mote_bins_sort(grid, &crowd->solver->map, view->x, view->y, view->count,
+                   2 * bin_side(crowd->solver), NULL, 0);
+
+    crowd->index = (query_index){.is_built = true};
+    for (int i = 0; i < view->count; i++) {
+        grid->order[i] = (int32_t)slot_of(view->agents[grid->order[i]]);
+        grid->keys[grid->order[i]] = i;
+        crowd->index.largest_radius = MAX(crowd->index.largest_radius, view->radii[i]);
+    }
 }
 
-static void visit_square(query *search, mote_vec2 centre, float half_side, visitor *visit) {
+void mote_crowd_unlist(mote_crowd *crowd, int slot) {
+    if (!crowd->index.is_built)
+        return;
+
+    bins *grid = &crowd->solver->grid;
+    int32_t key = grid->keys[slot];
+    *(key < 0 ? &crowd->index.loose[-1 - key] : &grid->order[key]) = -1;
+}
+
+void mote_crowd_list(mote_crowd *crowd, int slot) {
+    query_index *index = &crowd->index;
+    index->is_built &= index->loose_count < MAX_LOOSE_AGENTS;
+    if (index->is_built) {
+        crowd->solver->grid.keys[slot] = -1 - index->loose_count;
+        index->loose[index->loose_count++] = slot;
+    }
+}
+
+FORCE_INLINE void visit_slots(search_state *search, const int32_t *slots, int count,
+                              visitor *visit) {
     const mote_crowd *crowd = search->crowd;
-    const bins *grid = &crowd->solver->grid;
+    for (int i = 0; i < count; i++) {
+        if (slots[i] < 0)
+            continue;
+
+        int row = crowd->slots[slots[i]].row;
+        if (search->wanted.teams >> crowd->view.teams[row] & 1 &&
+            crowd->handles[row] != search->wanted.except)
+            visit(search, row,
+                  mote_vec2_sub(pair_at(crowd, COLUMN_X, row), search->wanted.position));
+    }
+}
+
+FORCE_INLINE void visit_square(search_state *search, mote_vec2 centre, float half_side,
+                               visitor *visit) {
+    const bins *grid = &search->crowd->solver->grid;
     int left = bin_column(grid, centre.x - half_side);
     int right = bin_column(grid, centre.x + half_side);
     int bottom = bin_row(grid, centre.y + half_side);
 
     for (int row = bin_row(grid, centre.y - half_side); row <= bottom; row++) {
         const int32_t *starts = grid->starts + row * grid->columns;
-        for (int i = starts[left]; i < starts[right + 1]; i++) {
-            agent_slot slot = crowd->slots[grid->order[i]];
-            if (!is_in_use(slot) || crowd->handles[slot.row] == search->except)
-                continue;
-
-            mote_vec2 position = {crowd->view.x[slot.row], crowd->view.y[slot.row]};
-            visit(search, slot.row, mote_vec2_sub(position, search->point));
-        }
+        visit_slots(search, grid->order + starts[left], starts[right + 1] - starts[left], visit);
     }
+}
+
+FORCE_INLINE void visit_loose(search_state *search, visitor *visit) {
+    visit_slots(search, search->crowd->index.loose, search->crowd->index.loose_count, visit);
 }
 
 static bool is_finite(mote_vec2 point) {
     return isfinite(point.x) && isfinite(point.y);
 }
 
-static void collect(query *search, int row, mote_vec2 offset) {
-    if (mote_vec2_length(offset) > search->reach)
+static float distance_to(const search_state *search, mote_agent agent) {
+    mote_vec2 at = pair_at(search->crowd, COLUMN_X, search->crowd->slots[slot_of(agent)].row);
+    return mote_vec2_length(mote_vec2_sub(at, search->wanted.position));
+}
+
+// Handles break ties, so that no answer depends on when the index was built.
+static bool is_nearer(const search_state *search, mote_agent a, mote_agent b) {
+    float to_a = distance_to(search, a);
+    float to_b = distance_to(search, b);
+    return to_a != to_b ? to_a < to_b : a < b;
+}
+
+// Puts an agent into a heap of `count`, in place of the farthest.
+static void replace_farthest(search_state *search, int count, mote_agent agent) {
+    mote_agent *heap = search->found;
+    int at = 0;
+    for (int child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && is_nearer(search, heap[child], heap[child + 1]);
+        if (!is_nearer(search, agent, heap[child]))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = agent;
+}
+
+static void collect(search_state *search, int row, mote_vec2 offset) {
+    float distance = mote_vec2_length(offset);
+    if (distance > search->wanted.radius ||
+        (search->wanted.in_sight &&
+         mote_nav_grid_raycast(&search->crowd->solver->map, search->wanted.position,
+                               mote_vec2_normalize(offset), distance) <= distance))
         return;
-    if (search->count < search->capacity)
-        search->found[search->count] = search->crowd->handles[row];
-    search->count++;
+
+    mote_agent *heap = search->found;
+    mote_agent agent = search->crowd->handles[row];
+    int at = search->count++;
+    if (at < search->capacity) {
+        for (; at > 0 && is_nearer(search, heap[(at - 1) / 2], agent); at = (at - 1) / 2)
+            heap[at] = heap[(at - 1) / 2];
+        heap[at] = agent;
+    } else if (search->capacity > 0 && is_nearer(search, agent, heap[0])) {
+        replace_farthest(search, search->capacity, agent);
+    }
+
+    if (!search->counts_all && search->count >= search->capacity)
+        search->wanted.radius = distance_to(search, heap[0]);
+}
+
+// Unless all are counted, each square is twice as wide as the last, until one holds the answer or
+// the whole map.
+static void gather(search_state *search) {
+    const crowd_solver *solver = search->crowd->solver;
+    mote_vec2 point = search->wanted.position;
+    float whole = fabsf(point.x) + fabsf(point.y) +
+                  (float)MAX(solver->map.width, solver->map.height) * solver->map.cell;
+    float half_side = search->counts_all ? INFINITY : 0.5f / solver->grid.per_side;
+    do {
+        half_side *= 2;
+        search->count = 0;
+        visit_square(search, point, MIN(half_side, search->wanted.radius), collect);
+        visit_loose(search, collect);
+    } while (half_side < MIN(search->wanted.radius, whole));
+
+    for (int last = MIN(search->count, search->capacity) - 1; last > 0; last--) {
+        mote_agent farthest = search->found[0];
+        replace_farthest(search, last, search->found[last]);
+        search->found[last] = farthest;
+    }
+}
+
+static int find(mote_crowd *crowd, mote_crowd_query wanted, mote_agent *found, int capacity,
+                bool counts_all) {
+    search_state search = {crowd, wanted, .capacity = found ? MAX(capacity, 0) : 0,
+                           .counts_all = counts_all};
+    search.found = found;
+    if (!crowd || !is_finite(wanted.position) || !(wanted.radius >= 0) ||
+        (!counts_all && search.capacity == 0))
+        return 0;
+
+    float_mode host_mode = float_mode_enter();
+    build_index(crowd);
+    gather(&search);
+    float_mode_leave(host_mode);
+    return counts_all ? search.count : MIN(search.count, capacity);
+}
+
+static const mote_crowd_query default_query = {
+    .size = sizeof(mote_crowd_query), .radius = INFINITY, .teams = MOTE_ALL_TEAMS};
+
+void mote_crowd_query_init(mote_crowd_query *query, size_t size) {
+    write_desc(query, size, &default_query);
+}
+
+int mote_crowd_find(mote_crowd *crowd, const mote_crowd_query *query, mote_agent *found,
+                    int capacity) {
+    mote_crowd_query full = default_query;
+    return query && mote_read_desc(&full, query, NULL) ? find(crowd, full, found, capacity, false)
+                                                       : 0;
 }
 
 int mote_crowd_within(mote_crowd *crowd, mote_vec2 centre, float radius, mote_agent *found,
                       int capacity) {
-    if (!crowd || !is_finite(centre) || !(radius >= 0))
-        return 0;
-
-    float_mode host_mode = float_mode_enter();
-    sort_if_moved(crowd);
-    query search = {.crowd = crowd, .point = centre, .reach = radius};
-    search.found = found;
-    search.capacity = found ? capacity : 0;
-    visit_square(&search, centre, radius, collect);
-    float_mode_leave(host_mode);
-    return search.count;
-}
-
-static void keep_if_nearer(query *search, int row, float distance) {
-    if (distance < search->reach || (distance == search->reach && !*search->found)) {
-        search->reach = distance;
-        *search->found = search->crowd->handles[row];
-    }
-}
-
-static void keep_nearest(query *search, int row, mote_vec2 offset) {
-    keep_if_nearer(search, row, mote_vec2_length(offset));
+    mote_crowd_query wanted = {.position = centre, .radius = radius, .teams = MOTE_ALL_TEAMS};
+    return find(crowd, wanted, found, capacity, true);
 }
 
 mote_agent mote_crowd_nearest(mote_crowd *crowd, mote_vec2 point, float reach, mote_agent except) {
-    if (!crowd || !is_finite(point) || !(reach >= 0))
-        return 0;
-
-    float_mode host_mode = float_mode_enter();
-    sort_if_moved(crowd);
+    mote_crowd_query wanted = {
+        .position = point, .radius = reach, .teams = MOTE_ALL_TEAMS, .except = except};
     mote_agent nearest = 0;
-    query search = {
-        .crowd = crowd, .point = point, .reach = reach, .except = except, .found = &nearest};
-
-    // Each square is twice as wide as the last, until one holds the answer or the whole map.
-    const nav_grid *map = &crowd->solver->map;
-    float whole = fabsf(point.x) + fabsf(point.y) + (float)MAX(map->width, map->height) * map->cell;
-    float half_side = 0.5f / crowd->solver->grid.per_side;
-    do {
-        half_side *= 2;
-        visit_square(&search, point, MIN(half_side, search.reach), keep_nearest);
-    } while (half_side < MIN(search.reach, whole));
-
-    float_mode_leave(host_mode);
+    find(crowd, wanted, &nearest, 1, false);
     return nearest;
 }
 
-static void keep_first_hit(query *search, int row, mote_vec2 offset) {
-    float radius = search->crowd->solver->radii[search->crowd->view.groups[row]];
+static void keep_first_hit(search_state *search, int row, mote_vec2 offset) {
+    float radius = search->crowd->view.radii[row];
     float along = mote_vec2_dot(offset, search->direction);
     float aside = mote_vec2_cross(offset, search->direction);
     if (fabsf(aside) > radius)
         return;
 
     float half_chord = sqrtf(radius * radius - aside * aside);
-    if (along + half_chord >= 0)
-        keep_if_nearer(search, row, MAX(along - half_chord, 0));
+    float distance = MAX(along - half_chord, 0);
+    mote_agent agent = search->crowd->handles[row];
+    bool wins_tie =
+        distance == search->wanted.radius && (!*search->found || agent < *search->found);
+    if (along + half_chord >= 0 && (distance < search->wanted.radius || wins_tie)) {
+        search->wanted.radius = distance;
+        *search->found = agent;
+    }
 }
 
-static bool cast(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, mote_agent except,
+static void find_first_hit(mote_crowd *crowd, search_state *search) {
+    build_index(crowd);
+    visit_loose(search, keep_first_hit);
+
+    float stretch = 2 / crowd->solver->grid.per_side;
+    for (int i = 0; (float)i * stretch <= search->wanted.radius; i++)
+        visit_square(search,
+                     mote_vec2_add_scaled(search->wanted.position, search->direction,
+                                          ((float)i + 0.5f) * stretch),
+                     0.5f * stretch + crowd->index.largest_radius, keep_first_hit);
+}
+
+static bool cast(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, uint32_t teams, mote_agent except,
                  mote_crowd_hit *hit) {
     // In double precision, so that a far end does not overflow.
     double x = (double)to.x - from.x;
@@ -134,27 +241,29 @@ static bool cast(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, mote_agent exc
     float reach = (float)MIN(length, 1e30);
     float wall = mote_nav_grid_raycast(&crowd->solver->map, from, direction, reach);
     *hit = (mote_crowd_hit){0};
-    query search = {crowd, from, direction, MIN(wall, reach), except, &hit->agent, 0, 0};
+    search_state search = {
+        crowd, {0, from, MIN(wall, reach), teams, except, false}, direction, .found = &hit->agent};
+    if (teams)
+        find_first_hit(crowd, &search);
 
-    sort_if_moved(crowd);
-    float stretch = 2 / crowd->solver->grid.per_side;
-    for (int i = 0; (float)i * stretch <= search.reach; i++)
-        visit_square(&search, mote_vec2_add_scaled(from, direction, ((float)i + 0.5f) * stretch),
-                     0.5f * stretch + crowd->solver->largest_radius, keep_first_hit);
-
-    hit->distance = search.reach;
-    hit->point = mote_vec2_add_scaled(from, direction, search.reach);
+    hit->distance = search.wanted.radius;
+    hit->point = mote_vec2_add_scaled(from, direction, hit->distance);
     return hit->agent || wall <= reach;
 }
 
 bool mote_crowd_raycast(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, mote_agent except,
                         mote_crowd_hit *hit) {
+    return mote_crowd_raycast_teams(crowd, from, to, MOTE_ALL_TEAMS, except, hit);
+}
+
+bool mote_crowd_raycast_teams(mote_crowd *crowd, mote_vec2 from, mote_vec2 to, uint32_t teams,
+                              mote_agent except, mote_crowd_hit *hit) {
     if (!crowd || !is_finite(from) || !is_finite(to))
         return false;
 
     float_mode host_mode = float_mode_enter();
     mote_crowd_hit first;
-    bool blocked = cast(crowd, from, to, except, &first);
+    bool blocked = cast(crowd, from, to, teams, except, &first);
     float_mode_leave(host_mode);
 
     if (blocked && hit)

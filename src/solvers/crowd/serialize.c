@@ -116,7 +116,7 @@ static void serialize_rebuild(serializer *stream, planner *plan, route_phase pha
 
     serialize_cells(stream, map, front->costs, MAX_WAVE_COST, "a route's cost");
     serialize_cells(stream, map, front->distances, UNREACHED, "a route's distance");
-    serialize_cells(stream, map, plan->owners, plan->target_count, "a cell's goal");
+    serialize_cells(stream, map, plan->owners, MOTE_CROWD_MAX_GOALS, "a cell's goal");
     serialize_waiting(stream, plan);
 }
 
@@ -146,10 +146,10 @@ static void serialize_turns(serializer *stream, planner *plan, uint32_t stale) {
     mote_serialize_flag(stream, &plan->was_interrupted);
 }
 
-static void serialize_routes(serializer *stream, planner *plan) {
+static void serialize_routes(serializer *stream, planner *plan, int goal_count) {
     const nav_grid *map = plan->map;
-    mote_serialize_match(stream, (uint32_t)plan->target_count, "the number of goals");
-    for (target *goal = plan->targets; goal < plan->targets + plan->target_count; goal++) {
+    mote_serialize_match(stream, (uint32_t)goal_count, "the number of goals");
+    for (target *goal = plan->targets; goal < plan->targets + goal_count; goal++) {
         mote_serialize_floats(stream, &goal->x, 1, -FLT_MAX, FLT_MAX, "a goal's position");
         mote_serialize_floats(stream, &goal->y, 1, -FLT_MAX, FLT_MAX, "a goal's position");
         mote_serialize_floats(stream, &goal->radius, 1, 0, FLT_MAX, "a goal's radius");
@@ -206,7 +206,7 @@ static void serialize_pressure(serializer *stream, pressure *press) {
         mote_pressure_make_field(press);
 }
 
-void mote_serialize_crowd(serializer *stream, crowd_solver *solver) {
+void mote_serialize_crowd(serializer *stream, crowd_solver *solver, int goal_count) {
     mote_serialize_match(stream, (uint32_t)solver->map.width, "the map's width");
     mote_serialize_match(stream, (uint32_t)solver->map.height, "the map's height");
     mote_serialize_match(stream, (uint32_t)solver->map.group_count, "the number of groups");
@@ -219,5 +219,5 @@ void mote_serialize_crowd(serializer *stream, crowd_solver *solver) {
     mote_serialize_int(stream, &solver->sorted_count, 0, MAX_AGENTS, "a count of agents");
 
     serialize_pressure(stream, &solver->press);
-    serialize_routes(stream, &solver->plan);
+    serialize_routes(stream, &solver->plan, goal_count);
 }

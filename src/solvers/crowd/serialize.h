@@ -4,5 +4,5 @@
 #include "base/serializer.h"
 #include "solvers/crowd/solver.h"
 
-// The caller must first restore the map's costs, and so its walls.
-void mote_serialize_crowd(serializer *stream, crowd_solver *solver);
+// The caller must first restore the map's costs, and so its walls, and the number of goals.
+void mote_serialize_crowd(serializer *stream, crowd_solver *solver, int goal_count);

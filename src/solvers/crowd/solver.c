@@ -13,10 +13,6 @@
 #define RESORT_DISTANCE 6 // cells
 #define MIN_SORTED_AGENTS 32768
 
-// Agents do not stand on a lattice. For the fullest patches to keep to the limit, the mean must be
-// less.
-#define PACKING 0.85f
-
 // With contacts, the share of the tightest packing of discs that a crowd may reach. Beyond it they
 // would lock together.
 #define LOOSE_PACKING 0.75f
@@ -51,7 +47,6 @@ static bool allocate_arrays(crowd_solver *solver, const mote_crowd_desc *desc) {
     return mote_nav_grid_init(&solver->map, desc, memory) &&
            mote_pressure_init(&solver->press, &solver->map, memory) &&
            mote_planner_init(&solver->plan, &solver->map, solver->press.mean_fill, memory) &&
-           mote_census_init(&solver->tally, &solver->map, PACKING * desc->max_density * desc->cell * desc->cell, memory) &&
            (allocate_rows(solver, desc->capacity) || FAIL_MEMORY(memory->error));
 }
 
@@ -68,6 +63,18 @@ static bool init_groups(crowd_solver *solver, const mote_crowd_desc *desc, mote_
                         solver->radii[i]);
     }
     return true;
+}
+
+// Agents in a cell.
+static float density_limit(const crowd_solver *solver) {
+    const mote_crowd_desc *desc = &solver->desc;
+    float limit = PACKING * desc->max_density * desc->cell * desc->cell;
+    if (!desc->contacts)
+        return limit;
+
+    float radius = solver->least_radius * contact_scale(solver) / desc->cell;
+    float hexagon = MAX(2 * 1.7320508f * radius * radius, 1e-20f);
+    return MIN(limit, MAX(LOOSE_PACKING / hexagon, MIN_AGENTS_PER_CELL));
 }
 
 crowd_solver *mote_crowd_solver_create(const mote_context *context, const mote_crowd_desc *desc,
@@ -90,8 +97,16 @@ crowd_solver *mote_crowd_solver_create(const mote_context *context, const mote_c
     solver->memory = memory;
     solver->row_memory.context = context;
 
+    solver->desc = listed;
+    solver->desc.contacts |= desc->anticipation > 0;
+    solver->desc.groups = NULL;
+    solver->desc.map.costs = NULL;
+
     float_mode host_mode = float_mode_enter();
     bool ok = allocate_arrays(solver, &listed) && init_groups(solver, &listed, error);
+    mote_crowd_solver_survey(solver);
+    ok = ok &&
+         mote_census_init(&solver->tally, &solver->map, density_limit(solver), &solver->memory);
     float_mode_leave(host_mode);
     if (!ok) {
         mote_crowd_solver_destroy(solver);
@@ -99,11 +114,6 @@ crowd_solver *mote_crowd_solver_create(const mote_context *context, const mote_c
     }
 
     solver->memory.error = NULL;
-    solver->desc = listed;
-    solver->desc.contacts |= desc->anticipation > 0;
-    mote_crowd_solver_survey(solver);
-    solver->desc.groups = NULL;
-    solver->desc.map.costs = NULL;
     solver->plan.congestion = desc->congestion;
     return solver;
 }
@@ -114,8 +124,7 @@ bool mote_crowd_solver_grow(crowd_solver *solver, int capacity) {
     solver->desc.capacity = capacity;
     solver->arrival_count = 0;
 
-    bool has_grown =
-        capacity <= MAX_AGENTS && allocate_rows(solver, capacity);
+    bool has_grown = capacity <= MAX_AGENTS && allocate_rows(solver, capacity);
     mote_arena_release(has_grown ? &before.row_memory : &solver->row_memory);
     if (!has_grown)
         *solver = before;
@@ -157,8 +166,8 @@ void mote_crowd_solver_admit(crowd_solver *solver, const agent_columns *agents, 
             mote_crowd_solver_relocate(solver, group, &agents->x[row], &agents->y[row]);
 
         vlocation spot = locate(&measures, vp_load(agents->x, agents->y, row));
-        vpoint ease =
-            clear_of_walls(spot.within, group_words(map, group)[spot.cell], skin_of(solver, agents, row));
+        vpoint ease = clear_of_walls(spot.within, group_words(map, group)[spot.cell],
+                                     skin_of(solver, agents, row));
         agents->x[row] += ease.x * map->cell;
         agents->y[row] += ease.y * map->cell;
     }
@@ -173,7 +182,8 @@ void mote_crowd_solver_plan(crowd_solver *solver, float seconds) {
     solver->tally.own_goals = 0;
     for (const target *goal = plan->targets; goal < plan->targets + plan->target_count; goal++) {
         with_stops |= goal->exit ? 0 : groups_of(plan, goal->group);
-        solver->tally.own_goals |= goal->group == MOTE_ALL_GROUPS ? 0 : groups_of(plan, goal->group);
+        solver->tally.own_goals |=
+            goal->group == MOTE_ALL_GROUPS ? 0 : groups_of(plan, goal->group);
     }
     solver->tally.is_taken = solver->map.group_count > 1 && solver->tally.own_goals;
     solver->now.braking_groups = solver->desc.acceleration > 0 ? with_stops : 0;
@@ -203,18 +213,6 @@ static int blurs_for(float agents_per_cell) {
            blurs < MAX_BLURS)
         blurs++;
     return blurs;
-}
-
-// Agents in a cell.
-static float density_limit(const crowd_solver *solver) {
-    const mote_crowd_desc *desc = &solver->desc;
-    float limit = PACKING * desc->max_density * desc->cell * desc->cell;
-    if (!desc->contacts)
-        return limit;
-
-    float radius = solver->least_radius * contact_scale(solver) / desc->cell;
-    float hexagon = MAX(2 * 1.7320508f * radius * radius, 1e-20f);
-    return MIN(limit, MAX(LOOSE_PACKING / hexagon, MIN_AGENTS_PER_CELL));
 }
 
 // All follows from the stride: the fraction of a cell that an agent walks in a step.
@@ -306,11 +304,11 @@ void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, f
             mote_pressure_count(&solver->press, agents);
         mote_pressure_solve(&solver->press, mote_crowd_solver_tune(solver));
 
+        if (agents->order)
+            solver->guide(solver->owner, now->seconds);
         solver->tally.epoch = now->clock / CENSUS_SUBSTEPS * 0x9e3779b9u;
         if (solver->tally.is_taken)
             mote_census_take(&solver->tally, &solver->map, agents, solver->press.window);
-        if (agents->order)
-            solver->guide(solver->owner, now->seconds);
         if (solver->desc.contacts || now->has_barriers)
             mote_crowd_solver_contacts(solver);
         mote_parallel_for(solver->context, chunks, move_chunk, solver);

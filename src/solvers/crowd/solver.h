@@ -48,9 +48,9 @@ typedef struct crowd_solver {
     float speeds[MOTE_CROWD_MAX_GROUPS];
     float radii[MOTE_CROWD_MAX_GROUPS];
     float skins[MOTE_CROWD_MAX_GROUPS]; // copied from the map, contiguous for gathers
-    float largest_radius; // of a group
-    float least_radius;   // in this step
-    float usual_radius;   // in this step, no disc is larger but a few wide ones
+    float largest_radius;               // of a group
+    float least_radius;                 // in this step
+    float usual_radius;                 // in this step, no disc is larger but a few wide ones
 
     nav_grid map;
     planner plan;
@@ -59,10 +59,10 @@ typedef struct crowd_solver {
     bins grid; // scratch within a call, so the owner may use it between them
 
     // Quads in the order of the bins. The grid's `keys` then give each row's place among them.
-    float *discs;   // x and y at the end of the substep, radius and mass
-    float *motions; // with barriers: x, y, vx and vy now
-    float *ranks;   // one for each disc: the lower has right of way
-    uint32_t *parties; // one for each disc, with barriers
+    float *discs;                   // x and y at the end of the substep, radius and mass
+    float *motions;                 // with barriers: x, y, vx and vy now
+    float *ranks;                   // one for each disc: the lower has right of way
+    uint32_t *parties;              // one for each disc, with barriers
     float *contact_vx, *contact_vy; // by row, in m/s
 
     // If set, called before each substep to update the agents' wishes.
@@ -168,5 +168,6 @@ LANES_DECLARE(contact_sweep, mote_separate_agents);
 // Sets `least_radius`, `usual_radius` and `has_barriers` for the agents in `now`.
 void mote_crowd_solver_survey(crowd_solver *solver);
 
-// Lays out the discs for the substep in `now`, and with contacts fills `contact_vx` and `contact_vy`.
+// Lays out the discs for the substep in `now`, and with contacts fills `contact_vx` and
+// `contact_vy`.
 void mote_crowd_solver_contacts(crowd_solver *solver);

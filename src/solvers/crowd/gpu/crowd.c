@@ -28,13 +28,21 @@ typedef enum crowd_kernel {
 } crowd_kernel;
 
 static const gpu_variant kernels[KERNEL_COUNT] = {
-    {"crowd_admit.comp", "ADMIT"},       {"crowd_count.comp", "SPLAT"},
-    {"crowd_count.comp", "TUNE"},        {"crowd_pressure.comp", "MERGE"},
-    {"crowd_pressure.comp", "BLUR"},     {"crowd_pressure.comp", "MAKE_SOURCE"},
-    {"crowd_pressure.comp", "RELAX"},    {"crowd_pressure.comp", "MAKE_FIELD"},
-    {"crowd_move.comp", "MOVE"}, {"crowd_census.comp", "CENSUS"},         {"crowd_contacts.comp", "BOUND"},
-    {"crowd_contacts.comp", "LAY_OUT"},  {"crowd_contacts.comp", "KEY"},
-    {"crowd_contacts.comp", "GATHER"},   {"crowd_contacts.comp", "FIND_STARTS"},
+    {"crowd_admit.comp", "ADMIT"},
+    {"crowd_count.comp", "SPLAT"},
+    {"crowd_count.comp", "TUNE"},
+    {"crowd_pressure.comp", "MERGE"},
+    {"crowd_pressure.comp", "BLUR"},
+    {"crowd_pressure.comp", "MAKE_SOURCE"},
+    {"crowd_pressure.comp", "RELAX"},
+    {"crowd_pressure.comp", "MAKE_FIELD"},
+    {"crowd_move.comp", "MOVE"},
+    {"crowd_census.comp", "CENSUS"},
+    {"crowd_contacts.comp", "BOUND"},
+    {"crowd_contacts.comp", "LAY_OUT"},
+    {"crowd_contacts.comp", "KEY"},
+    {"crowd_contacts.comp", "GATHER"},
+    {"crowd_contacts.comp", "FIND_STARTS"},
     {"crowd_contacts.comp", "SEPARATE"},
 };
 
@@ -46,7 +54,8 @@ typedef struct gpu_crowd {
 
         int width, height, stride, origin, grid_size, group_count;
         float cell_size, per_cell;
-        gpu_array words, east_links, south_links, per_links, per_area, targets, group_table, distances;
+        gpu_array words, east_links, south_links, per_links, per_area, targets, group_table,
+            distances;
 
         gpu_array splats, fill, last_fill, mean_fill, source, values, spare, view, field, from, to;
         gpu_array census;
@@ -64,7 +73,7 @@ typedef struct gpu_crowd {
     gpu_program *programs[KERNEL_COUNT];
     gpu_sort sort;
     uint32_t stale_distances; // a bit for each group; they are uploaded only while they are read
-    pressure_tuning tuning; // only the fields that do not depend on the speed are valid
+    pressure_tuning tuning;   // only the fields that do not depend on the speed are valid
 
     gpu_sample *mean_fill; // for congestion
 } gpu_crowd;

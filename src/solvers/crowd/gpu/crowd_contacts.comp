@@ -19,7 +19,7 @@ vec4 disc_of(uint row) {
 float rank_of(uint row) {
     int group = group_of(row);
     cell_location at = locate(load_vec2(P, row));
-    if (belonging(at.point, group) == 0.0)
+    if (belonging(at.point, group) < 0.5)
         return -1.0;
 
     uint word = word_at(group, at.cell);

@@ -127,8 +127,10 @@ void apply_pressure(inout agent a) {
     float yield = cell_size / (whole * whole) * a.seconds;
 
     a.push = vec2(found[FIELD_PUSH_X], found[FIELD_PUSH_Y]) * yield;
-    if (found[FIELD_CRUSH] > 0.0)
-        a.push += jitter(a.row) * (found[FIELD_CRUSH] * a.most);
+    bool may_plug = is_by_corner(a.word) && (a.word & IN_GOAL) == 0u;
+    float crush = found[FIELD_CRUSH] - (may_plug ? 0.0 : CALM_CRUSH);
+    if (crush > 0.0)
+        a.push += jitter(a.row) * (crush * a.most);
 
     float felt = mass_of(a.row) < MAX_MASS ? belonging(a.at.point, a.group) : 0.0;
     a.push *= felt;

@@ -9,6 +9,16 @@ bool has_corner(uint word, bool east, bool south) {
     return (word & (south ? WALL_SOUTH_WEST : WALL_NORTH_WEST) << uint(east)) != 0u;
 }
 
+bool is_by_corner(uint word) {
+    for (int i = 0; i < 4; i++) {
+        bool east = i % 2 == 1, south = i >= 2;
+        uint sides = (east ? WALL_EAST : WALL_WEST) | (south ? WALL_SOUTH : WALL_NORTH);
+        if (has_corner(word, east, south) != ((word & sides) != 0u))
+            return true;
+    }
+    return false;
+}
+
 // The shortest move that takes a disc of radius `skin` clear of walls, in cells.
 vec2 clear_of_walls(vec2 within, uint word, float skin) {
     bool east = within.x > 0.5;

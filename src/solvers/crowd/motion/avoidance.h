@@ -1,5 +1,5 @@
-// How an agent's velocity allows for its neighbours: it steers clear of collisions that it foresees,
-// and never walks into a disc that is a barrier to it.
+// How an agent's velocity allows for its neighbours: it steers clear of collisions that it
+// foresees, and never walks into a disc that is a barrier to it.
 #pragma once
 
 #include "solvers/crowd/motion/nearby.h"
@@ -19,7 +19,8 @@ FORCE_INLINE body body_of(const crowd_solver *solver, vint disc) {
 
 // Without contacts, only the immovable are solid.
 FORCE_INLINE vint is_wall_to(const crowd_solver *solver, body own, body other) {
-    vfloat least = vf_max(vf_mul(own.mass, vf_set(BARRIER_MASS_RATIO)), vf_set(solver->desc.contacts ? 0 : MAX_MASS));
+    vfloat least = vf_max(vf_mul(own.mass, vf_set(BARRIER_MASS_RATIO)),
+                          vf_set(solver->desc.contacts ? 0 : MAX_MASS));
     return vf_less_equal(least, other.mass);
 }
 
@@ -52,8 +53,9 @@ FORCE_INLINE vpoint anticipate(const crowd_solver *solver, vint self, vpoint wan
             continue;
 
         // Or else the last to come would circle their own crowd for ever.
-        vint queues = vi_and(vi_equal(vi_gather(solver->parties, disc), party),
-                             vf_less(vp_length(other.velocity), vf_mul(speed, vf_set(QUEUEING_PACE))));
+        vint queues =
+            vi_and(vi_equal(vi_gather(solver->parties, disc), party),
+                   vf_less(vp_length(other.velocity), vf_mul(speed, vf_set(QUEUEING_PACE))));
         threatens = vi_and_not(threatens, vi_and_not(queues, is_wall_to(solver, own, other)));
 
         vfloat bias = vf_ratio(vf_mul(reach, vf_set(PASSING_BIAS)), vp_length(offset));

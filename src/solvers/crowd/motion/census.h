@@ -19,8 +19,8 @@ typedef struct census {
     int32_t *counts;
 
     // For the substep.
-    bool is_taken;       // there is more than one party
-    uint32_t own_goals;  // a bit for each group that has goals of its own, and so is a party
+    bool is_taken;      // there is more than one party
+    uint32_t own_goals; // a bit for each group that has goals of its own, and so is a party
     uint32_t epoch;
 } census;
 

@@ -66,7 +66,8 @@ static float rank_of(const crowd_solver *solver, const vmap *measures, int row) 
     int group = group_of(agents, row, solver->map.group_count);
     vlocation spot = locate(measures, vp_load(agents->x, agents->y, row));
     const census *tally = &solver->tally;
-    if (tally->is_taken && census_belonging(tally, spot.point, party_of(tally, agents, row, group)) == 0)
+    if (tally->is_taken &&
+        census_belonging(tally, spot.point, party_of(tally, agents, row, group)) < 0.5f)
         return -1;
     if (agents->order && agents->order[row])
         return agents->remaining[row];
@@ -95,7 +96,8 @@ static void make_discs(void *job, int chunk, int worker) {
         if (solver->now.has_barriers) {
             float motion[] = {agents->x[row], agents->y[row], agents->vx[row], agents->vy[row]};
             memcpy(solver->motions + 4 * i, motion, sizeof motion);
-            solver->parties[i] = party_of(&solver->tally, agents, row, group_of(agents, row, solver->map.group_count));
+            solver->parties[i] = party_of(&solver->tally, agents, row,
+                                          group_of(agents, row, solver->map.group_count));
             solver->grid.keys[row] = i;
         }
     }
@@ -114,7 +116,8 @@ void mote_crowd_solver_contacts(crowd_solver *solver) {
 
     mote_parallel_for(solver->context, chunks, predict_chunk, solver);
     mote_bins_sort(&solver->grid, &solver->map, solver->contact_vx, solver->contact_vy, count,
-                   bin_side(solver), solver->now.agents.radius, solver->usual_radius / contact_scale(solver) * 1.001f);
+                   bin_side(solver), solver->now.agents.radius,
+                   solver->usual_radius / contact_scale(solver) * 1.001f);
     mote_parallel_for(solver->context, chunks, make_discs, solver);
     if (solver->desc.contacts)
         mote_parallel_for(solver->context, chunks, contact_chunk, solver);

@@ -65,9 +65,12 @@ FORCE_INLINE void touch(const crowd_solver *solver, contact_sum *sum, vint other
     vint are_peers = vf_less(vf_max(sum->mass, disc[3]),
                              vf_mul(vf_min(sum->mass, disc[3]), vf_set(PEER_MASS_RATIO)));
     vfloat less = vf_set(GIVING_WAY);
-    vfloat own = vf_select(vi_and(are_peers, vf_less(rank, sum->rank)), vf_mul(sum->mass, less), sum->mass);
-    vfloat theirs = vf_select(vi_and(are_peers, vf_less(sum->rank, rank)), vf_mul(disc[3], less), disc[3]);
-    vfloat share = vf_ratio(vf_mul(vf_sub(reach, distance), theirs), vf_mul(distance, vf_add(own, theirs)));
+    vfloat own =
+        vf_select(vi_and(are_peers, vf_less(rank, sum->rank)), vf_mul(sum->mass, less), sum->mass);
+    vfloat theirs =
+        vf_select(vi_and(are_peers, vf_less(sum->rank, rank)), vf_mul(disc[3], less), disc[3]);
+    vfloat share =
+        vf_ratio(vf_mul(vf_sub(reach, distance), theirs), vf_mul(distance, vf_add(own, theirs)));
     sum->move = vp_select(touching, vp_add(sum->move, vp_scale(apart, share)), sum->move);
     sum->count = vi_sub(sum->count, touching);
 }
@@ -77,8 +80,14 @@ FORCE_INLINE vpoint separate(const crowd_solver *solver, vint self, vint most) {
     vfloat own[4];
     gather_quads_of(solver->discs, self, own);
     vpoint centre = {own[0], own[1]};
-    contact_sum sum = {self, centre, own[2], own[3], vf_from_bits(vi_gather(solver->ranks, self)),
-                       vf_set(contact_scale(solver)), {vf_set(0), vf_set(0)}, vi_set(1)};
+    contact_sum sum = {self,
+                       centre,
+                       own[2],
+                       own[3],
+                       vf_from_bits(vi_gather(solver->ranks, self)),
+                       vf_set(contact_scale(solver)),
+                       {vf_set(0), vf_set(0)},
+                       vi_set(1)};
 
     const int32_t *wide = first_wide(&solver->grid);
     if (wide[0] < wide[1]) {

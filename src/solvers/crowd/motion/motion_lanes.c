@@ -20,13 +20,14 @@ typedef struct block {
     chunk_report report;
 
     float x[BLOCK], y[BLOCK], vx[BLOCK], vy[BLOCK];
-    uint32_t live[BLOCK];     // a mask
-    uint32_t arriving[BLOCK]; // a mask
+    uint32_t live[BLOCK];      // a mask
+    uint32_t arriving[BLOCK];  // a mask
     uint32_t relocated[BLOCK]; // a mask
     int32_t group[BLOCK];
     float skin[BLOCK];
-    float speed[BLOCK];     // wanted, after the crowd has slowed it
-    float top_speed[BLOCK]; // the most that pressure and contacts may give it
+    float speed[BLOCK];      // wanted, after the crowd has slowed it
+    float full_speed[BLOCK]; // before that
+    float top_speed[BLOCK];  // the most that pressure and contacts may give it
 
     int32_t pieces[BLOCK]; // still to go
     float seconds[BLOCK];  // for each piece, as are the next five
@@ -86,7 +87,7 @@ static void load(block *b) {
         vfloat speed =
             agents.speed ? load_speed(agents.speed + row) : by_group(b, solver->speeds, group);
         if (agents.order)
-            speed = vf_select(is_ordered(b, i), vp_length(wish_of(b, i)), speed);
+            speed = vf_max(speed, vf_keep(is_ordered(b, i), vp_length(wish_of(b, i))));
 
         vp_store(b->x, b->y, i, position);
         vp_store(b->vx, b->vy, i, velocity);
@@ -96,6 +97,7 @@ static void load(block *b) {
         vi_store(b->group + i, group);
         vf_store(b->skin + i, by_group(b, solver->skins, group));
         vf_store(b->speed + i, vf_min(speed, fastest));
+        vf_store(b->full_speed + i, speed);
     }
 
     for (int i = 0; agents.radius && i < b->count; i++)
@@ -210,7 +212,7 @@ static void find_headings(block *b) {
             heading = approach(b, i, in_goal, heading);
         if (b->solver->now.agents.order) {
             vpoint wish = wish_of(b, i);
-            wish = vp_scale(wish, vf_ratio(vf_set(1), vp_length(wish)));
+            wish = vp_scale(wish, vf_ratio(vf_set(1), vf_load(b->full_speed + i)));
             heading = vp_select(is_ordered(b, i), wish, heading);
         }
         vp_store(b->heading_x, b->heading_y, i, heading);
@@ -275,7 +277,8 @@ static void brake_for_goals(block *b) {
     float left[BLOCK] = {0}; // cells
     for (int i = 0; i < b->count; i++) {
         bool brakes = solver->now.braking_groups >> b->group[i] & 1;
-        left[i] = brakes ? MAX(route_left(solver, b->group[i], b->cell[i]) - GOAL_DEPTH, 0) : INFINITY;
+        left[i] =
+            brakes ? MAX(route_left(solver, b->group[i], b->cell[i]) - GOAL_DEPTH, 0) : INFINITY;
     }
 
     EACH_VECTOR(i, b) {
@@ -283,7 +286,8 @@ static void brake_for_goals(block *b) {
         vfloat needed = stopping_distance(vf_set(solver->desc.acceleration), speed,
                                           vp_length(vp_load(b->vx, b->vy, i)));
         vfloat spare = vf_sub(vf_load(left + i), vf_mul(needed, vf_set(solver->map.per_cell)));
-        vfloat pace = vf_clamp(vf_mul_add(spare, vf_set(1 / SLOWING_DEPTH), vf_set(1)), vf_set(0), vf_set(1));
+        vfloat pace =
+            vf_clamp(vf_mul_add(spare, vf_set(1 / SLOWING_DEPTH), vf_set(1)), vf_set(0), vf_set(1));
         pace = vf_select(is_ordered(b, i), vf_set(1), pace);
         vf_store(b->speed + i, vf_mul(vf_load(b->speed + i), pace));
     }
@@ -336,7 +340,12 @@ static void apply_pressure(block *b) {
         vpoint push = vp_scale((vpoint){field[FIELD_PUSH_X], field[FIELD_PUSH_Y]}, yield);
         vint crushed = vf_less(vf_set(0), field[FIELD_CRUSH]);
         if (vi_any(crushed)) {
-            vpoint shaken = vp_add(push, vp_scale(jitter(b, i), vf_mul(field[FIELD_CRUSH], limit)));
+            vint word = vi_load(b->word + i);
+            vint may_plug = vi_and_not(is_by_corner(word), vi_has(word, vi_set(IN_GOAL)));
+            vfloat crush =
+                vf_sub(field[FIELD_CRUSH], vf_keep(vi_not(may_plug), vf_set(CALM_CRUSH)));
+            vpoint shaken =
+                vp_add(push, vp_scale(jitter(b, i), vf_mul(vf_max(crush, vf_set(0)), limit)));
             push = vp_select(crushed, shaken, push);
         }
 
@@ -348,7 +357,8 @@ static void apply_pressure(block *b) {
 
             // At most double, or the lightest agents would overshoot and shake.
             if (mass)
-                felt = vf_mul(felt, vf_div(vf_add(typical_mass, typical_mass), vf_add(typical_mass, own)));
+                felt = vf_mul(
+                    felt, vf_div(vf_add(typical_mass, typical_mass), vf_add(typical_mass, own)));
             push = vp_scale(push, felt);
         }
 
@@ -367,7 +377,8 @@ static void apply_contacts(block *b) {
         vpoint push = vp_load(b->solver->contact_vx, b->solver->contact_vy, b->first + i);
         push = vp_scale(push, vf_mul(vf_load(b->seconds + i), per_step));
         if (mass)
-            push = vp_scale(push, vf_keep(vf_less(load_mass(mass + b->first + i), vf_set(MAX_MASS)), vf_set(1)));
+            push = vp_scale(push, vf_keep(vf_less(load_mass(mass + b->first + i), vf_set(MAX_MASS)),
+                                          vf_set(1)));
         vp_store(b->push_x, b->push_y, i, vp_add(vp_load(b->push_x, b->push_y, i), push));
     }
 }

@@ -9,6 +9,18 @@ FORCE_INLINE vint corner_bit(vint east, vint south) {
     return vi_add(west_bit, vi_and(east, west_bit));
 }
 
+// Whether a wall ends beside the cell, so that its diagonal neighbours are not as its sides imply.
+FORCE_INLINE vint is_by_corner(vint word) {
+    vint west = vi_and(vi_has(word, vi_set(WALL_WEST)), vi_set(WALL_NORTH_WEST | WALL_SOUTH_WEST));
+    vint east = vi_and(vi_has(word, vi_set(WALL_EAST)), vi_set(WALL_NORTH_EAST | WALL_SOUTH_EAST));
+    vint north =
+        vi_and(vi_has(word, vi_set(WALL_NORTH)), vi_set(WALL_NORTH_WEST | WALL_NORTH_EAST));
+    vint south =
+        vi_and(vi_has(word, vi_set(WALL_SOUTH)), vi_set(WALL_SOUTH_WEST | WALL_SOUTH_EAST));
+    return vi_has(vi_xor(word, vi_or(vi_or(west, east), vi_or(north, south))),
+                  vi_set(WALLS_DIAGONAL));
+}
+
 // The shortest move that takes a disc of radius `skin` clear of walls, in cells. `within` is
 // measured from the cell whose `word` this is, and may lie outside it by less than the skin.
 //

@@ -202,14 +202,17 @@ static float next_side(const nav_grid *map, int cell, float from, float directio
 }
 
 // Amanatides and Woo, "A Fast Voxel Traversal Algorithm for Ray Tracing", 1987.
-float mote_nav_grid_raycast(const nav_grid *map, mote_vec2 from, mote_vec2 direction, float reach) {
-    if (!is_on_map(map, from))
-        return 0;
-
+FORCE_INLINE float trace(const nav_grid *map, const uint32_t *words, float highest_cost,
+                         mote_vec2 from, mote_vec2 direction, float reach) {
     int column = (int)(from.x * map->per_cell);
     int row = (int)(from.y * map->per_cell);
     float travelled = 0;
-    while (map->costs[cell_index(map, column, row)] > 0) {
+    for (;;) {
+        int cell = cell_index(map, column, row);
+        if (words ? words[cell] & WALL_HERE || map->costs[cell] > highest_cost
+                  : map->costs[cell] == 0)
+            return MAX(travelled, 0);
+
         float across = next_side(map, column, from.x, direction.x);
         float down = next_side(map, row, from.y, direction.y);
         travelled = MIN(across, down);
@@ -221,5 +224,15 @@ float mote_nav_grid_raycast(const nav_grid *map, mote_vec2 from, mote_vec2 direc
         else
             row += direction.y > 0 ? 1 : -1;
     }
-    return MAX(travelled, 0);
+}
+
+float mote_nav_grid_raycast(const nav_grid *map, mote_vec2 from, mote_vec2 direction, float reach) {
+    return is_on_map(map, from) ? trace(map, NULL, 0, from, direction, reach) : 0;
+}
+
+bool mote_nav_grid_is_clear(const nav_grid *map, int group, mote_vec2 from, mote_vec2 to,
+                            float highest_cost) {
+    mote_vec2 way = mote_vec2_sub(to, from);
+    return trace(map, group_words(map, group), highest_cost, from, mote_vec2_normalize(way),
+                 mote_vec2_length(way)) == INFINITY;
 }

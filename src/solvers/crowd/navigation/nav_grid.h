@@ -15,6 +15,7 @@ enum {
     WALL_NORTH_EAST = 1 << 5,
     WALL_SOUTH_WEST = 1 << 6,
     WALL_SOUTH_EAST = 1 << 7,
+    WALLS_DIAGONAL = 0xf0,
     WALLS_AROUND = 0xff,
     WALL_HERE = 1 << 8,
     WALL_BITS = 0x1ff,
@@ -114,6 +115,11 @@ void mote_nav_grid_set_cost(nav_grid *map, cell_box box, float cost);
 
 // The nearest position, in metres, that is well inside a free cell. The group must have one.
 mote_vec2 mote_nav_grid_nearest_free(const nav_grid *map, int group, mote_vec2 point);
+
+// Whether a group's agents can walk straight between two points on the map, on ground that costs
+// at most `highest_cost`.
+bool mote_nav_grid_is_clear(const nav_grid *map, int group, mote_vec2 from, mote_vec2 to,
+                            float highest_cost);
 
 // How far a ray gets along the unit `direction` before a wall, in metres: INFINITY if it passes
 // `reach` first. It does not pass between two walls that touch at a corner.

@@ -89,10 +89,28 @@ static inline bool is_planning(const planner *plan) {
 // Works on stale routes for about `budget` cells.
 void mote_planner_work(planner *plan, int64_t budget);
 
+// A heading in a byte: 1 to 125 for x / (|x| + |y|) from -1 to 1, and a bit for the sign of y.
+enum {
+    HEADING_UNKNOWN = 0,
+    HEADING_STEPS = 62,
+    HEADING_END = 127,
+    HEADING_NORTHWARD = 128,
+};
+
+// A unit vector, or zero where the route ends.
+static inline mote_vec2 decode_heading(uint8_t code) {
+    float x = (float)(code % HEADING_NORTHWARD - 1 - HEADING_STEPS);
+    float y = (HEADING_STEPS - fabsf(x)) * (code & HEADING_NORTHWARD ? -1.0f : 1.0f);
+    return code == HEADING_END ? (mote_vec2){0, 0} : mote_vec2_normalize((mote_vec2){x, y});
+}
+
 // The sweeps over rows of the map that begin and end a rebuild.
 typedef struct route_sweeps {
     void (*prepare)(const planner *plan, int row);
     void (*publish)(const planner *plan, int row);
+
+    // For the route of an order: the headings of `count` cells of a row.
+    void (*encode)(const wavefront *front, int first, int count, uint8_t *codes);
 } route_sweeps;
 
 LANES_DECLARE(const route_sweeps, mote_route_sweeps);

@@ -66,6 +66,19 @@ FORCE_INLINE descent try_side(descent best, const wavefront *front, int cell, vf
     return (descent){vf_select(better, rise, best.rise), vp_select(better, heading, best.heading)};
 }
 
+// A unit vector, or zero where no neighbour is lower.
+FORCE_INLINE vpoint descend(const wavefront *front, int cell) {
+    vint cost = vi_load(front->costs + cell);
+    vfloat per_cost = vf_keep(vi_less(vi_set(0), cost), vf_ratio(vf_set(1), vf_from_int(cost)));
+
+    descent best = {vf_set(INFINITY), {vf_set(0), vf_set(0)}};
+    best = try_side(best, front, cell, per_cost, -1, 0);
+    best = try_side(best, front, cell, per_cost, 1, 0);
+    best = try_side(best, front, cell, per_cost, 0, -1);
+    best = try_side(best, front, cell, per_cost, 0, 1);
+    return best.heading;
+}
+
 static void publish_row(const planner *plan, int row) {
     const nav_grid *map = plan->map;
     const wavefront *front = &plan->front;
@@ -73,21 +86,13 @@ static void publish_row(const planner *plan, int row) {
     int start = cell_index(map, 0, row);
 
     for (int cell = start; cell < start + map->width; cell += LANE_COUNT) {
-        vint cost = vi_load(front->costs + cell);
-        vfloat per_cost = vf_keep(vi_less(vi_set(0), cost), vf_ratio(vf_set(1), vf_from_int(cost)));
-
-        descent best = {vf_set(INFINITY), {vf_set(0), vf_set(0)}};
-        best = try_side(best, front, cell, per_cost, -1, 0);
-        best = try_side(best, front, cell, per_cost, 1, 0);
-        best = try_side(best, front, cell, per_cost, 0, -1);
-        best = try_side(best, front, cell, per_cost, 0, 1);
-
+        vpoint heading = descend(front, cell);
         vfloat pace = vf_div(vf_set(HEADING_UNIT), vf_max(vf_load(map->costs + cell), vf_set(1)));
         vint owner = vi_load(plan->owners + cell);
         vint in_goal = vi_less(vi_set(0), owner);
         vint x = vi_select(in_goal, vi_sub(owner, vi_set(1)),
-                           vf_to_int(vf_round(vf_mul(best.heading.x, pace))));
-        vint y = vf_to_int(vf_round(vf_select(in_goal, pace, vf_mul(best.heading.y, pace))));
+                           vf_to_int(vf_round(vf_mul(heading.x, pace))));
+        vint y = vf_to_int(vf_round(vf_select(in_goal, pace, vf_mul(heading.y, pace))));
 
         vint word = vi_or(vi_and(vi_load(words + cell), vi_set(WALL_BITS)),
                           vi_and(in_goal, vi_set(IN_GOAL)));
@@ -96,4 +101,21 @@ static void publish_row(const planner *plan, int row) {
     }
 }
 
-const route_sweeps LANES_NAME(mote_route_sweeps) = {prepare_row, publish_row};
+static void encode(const wavefront *front, int first, int count, uint8_t *codes) {
+    for (int i = 0; i < count; i += LANE_COUNT) {
+        vpoint heading = descend(front, first + i);
+        vfloat sum = vf_add(vf_abs(heading.x), vf_abs(heading.y));
+        vint code = vf_to_int(vf_round(vf_mul(vf_ratio(heading.x, sum), vf_set(HEADING_STEPS))));
+        code = vi_or(vi_add(code, vi_set(1 + HEADING_STEPS)),
+                     vi_and(vf_less(heading.y, vf_set(0)), vi_set(HEADING_NORTHWARD)));
+        code = vi_select(vf_less(vf_set(0), sum), code, vi_set(HEADING_END));
+        code = vi_and_not(code, vi_equal(vi_load(front->distances + first + i), vi_set(UNREACHED)));
+
+        uint32_t lanes[LANE_COUNT];
+        vi_store(lanes, code);
+        for (int lane = 0; lane < MIN(count - i, LANE_COUNT); lane++)
+            codes[i + lane] = (uint8_t)lanes[lane];
+    }
+}
+
+const route_sweeps LANES_NAME(mote_route_sweeps) = {prepare_row, publish_row, encode};

@@ -11,7 +11,8 @@
     F(size, OTHER, size_crowd) F(map, INSIDE, mote_map) F(cell, NUMBER) F(capacity, NUMBER) \
     F(speed, NUMBER) F(radius, NUMBER) F(groups, SPAN, it->group_count) F(group_count, NUMBER) \
     F(max_density, NUMBER) F(acceleration, NUMBER) F(congestion, NUMBER) F(pedestrians, NUMBER) \
-    F(contacts, NUMBER) F(route_budget, NUMBER) F(iterations, NUMBER) F(anticipation, NUMBER)
+    F(contacts, NUMBER) F(route_budget, NUMBER) F(iterations, NUMBER) \
+    F(route_memory, NUMBER) F(attribute_count, NUMBER) F(anticipation, NUMBER)
 #define MAP(F) F(width, NUMBER) F(height, NUMBER) F(costs, SPAN, it->width * it->height)
 #define CELL_BOX(F) F(left, NUMBER) F(top, NUMBER) F(right, NUMBER) F(bottom, NUMBER)
 #define GOAL(F) \

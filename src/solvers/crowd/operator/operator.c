@@ -253,7 +253,7 @@ static void serialize(serializer *stream, void *state, const solver_call *call) 
         if (serializer_restores(stream))
             apply_patch(self, setup, i, cost, &changed);
     }
-    mote_serialize_crowd(stream, self->crowd);
+    mote_serialize_crowd(stream, self->crowd, setup->goals.count);
 }
 
 static const char *const *int_attributes(const node *parameters) {
@@ -270,7 +270,8 @@ static bool has_exit(const void *pointer) {
     return false;
 }
 
-static const solver_mover mover = {.int_attributes = int_attributes, .may_kill = has_exit, .drawing_keys = "overlays"};
+static const solver_mover mover = {
+    .int_attributes = int_attributes, .may_kill = has_exit, .drawing_keys = "overlays"};
 
 const solver_kind mote_crowd_kind = {.name = "crowd",
                                      .state_size = sizeof(crowd_state),
