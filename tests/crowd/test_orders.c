@@ -37,7 +37,7 @@ TEST(two_hundred_all_arrive_in_formation_and_rest) {
         }
 
         assert_between(world_mean_speed(&w), 0, 0.01);
-        assert_near(world_overlap(&w), 0, 0);
+        assert_between(world_overlap(&w), 0, 0.001);
         for (int i = 0; i < 200; i++) {
             assert_between(hypotf(w.view->x[i] - 50, w.view->y[i] - 24), 0, 8.5);
             assert_between(w.view->y[i], 0, 27);
@@ -232,7 +232,7 @@ TEST(orders_never_allocate_and_old_waypoints_make_room_for_new) {
     w.desc.capacity = 8;
     world_start(&w);
     mote_agent pair[] = {world_add(&w, 3, 3, 0), world_add(&w, 5, 3, 0)};
-    int allocations = w.recorder.allocations;
+    long allocations = w.recorder.allocations;
 
     mote_order order = order_to(3, 20);
     order.waypoints = (const mote_vec2[]){{20, 3}, {20, 20}};

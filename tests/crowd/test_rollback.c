@@ -85,7 +85,7 @@ static void muster(world *w, int count) {
 static void check_rollback(int side, int count, int saved_at, int steps, int threads) {
     world first, second;
     open_battle(&first, side, count, 1, MOTE_SIMD_BEST);
-    open_battle(&second, side, count, threads, count < 1000 ? MOTE_SIMD_NONE : MOTE_SIMD_BEST);
+    open_battle(&second, side, count, threads, count < 1000 ? MOTE_SIMD_SCALAR : MOTE_SIMD_BEST);
     muster(&first, count);
     for (int step = 0; step < saved_at; step++)
         play(&first, step);
@@ -98,7 +98,7 @@ static void check_rollback(int side, int count, int saved_at, int steps, int thr
     require(mote_crowd_hash(first.crowd) != hash);
 
     for (world *w = &first; w; w = w == &first ? &second : NULL) {
-        int allocations = w->recorder.allocations;
+        long allocations = w->recorder.allocations;
         restore(w, before);
         require(mote_crowd_hash(w->crowd) == hash);
         for (int step = saved_at; step < steps; step++)

@@ -36,8 +36,8 @@
 #define MAX_BRAKE 0.92f // see brake_at
 #define CRUSH_FILL 1.1f // of the limit: no clump gets jitter below this density
 
-// Jitter itself makes clumps, which would keep a shallow crowd boiling. So it ignores this much
-// crush, except at the corners of walls, where a slight clump can plug a door.
+// Jitter itself makes clumps, which would keep a shallow crowd boiling. So agents who are to
+// come to rest ignore this much crush, except at corners, where a slight clump can plug a door.
 #define CALM_CRUSH 0.5f
 
 // Motion

@@ -289,6 +289,7 @@ bool mote_crowd_step(mote_crowd *crowd, float seconds, mote_error *error) {
     const int32_t *order = mote_crowd_solver_order(crowd->solver, &agents);
     if (order) {
         reorder(crowd, order);
+        mote_crowd_update_view(crowd);
         agents = mote_crowd_columns(crowd);
     }
 

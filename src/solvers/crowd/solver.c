@@ -178,15 +178,14 @@ void mote_crowd_solver_plan(crowd_solver *solver, float seconds) {
     planner *plan = &solver->plan;
     bool congested = solver->desc.congestion > 0 || plan->congestion > 0;
 
-    uint32_t with_stops = 0;
+    solver->now.resting_groups = 0;
     solver->tally.own_goals = 0;
     for (const target *goal = plan->targets; goal < plan->targets + plan->target_count; goal++) {
-        with_stops |= goal->exit ? 0 : groups_of(plan, goal->group);
+        solver->now.resting_groups |= goal->exit ? 0 : groups_of(plan, goal->group);
         solver->tally.own_goals |=
             goal->group == MOTE_ALL_GROUPS ? 0 : groups_of(plan, goal->group);
     }
     solver->tally.is_taken = solver->map.group_count > 1 && solver->tally.own_goals;
-    solver->now.braking_groups = solver->desc.acceleration > 0 ? with_stops : 0;
 
     solver->since_replan += seconds;
     if (congested && solver->since_replan >= REPLAN_SECONDS && !is_planning(plan)) {

@@ -25,7 +25,7 @@ typedef struct substep_state {
     uint32_t clock; // counts all substeps
 
     bool has_barriers;       // some agent cannot be pushed by another, or all anticipate
-    uint32_t braking_groups; // a bit for each that must slow down ahead of its goals
+    uint32_t resting_groups; // a bit for each with a goal that is no exit
 } substep_state;
 
 typedef struct chunk_report {

@@ -64,7 +64,7 @@ typedef struct gpu_crowd {
         gpu_array keys, sorted_keys, order, starts, discs, places, contact_pushes;
 
         gpu_array now, relocated, cut_short;
-        uint32_t braking_groups;
+        uint32_t resting_groups;
         float anticipation, contact_scale, usual_radius;
         int substep, max_substeps, iterations, margin, view_blurs;
         float dt, acceleration, max_density, congestion, limit, view_variance, bin_side;
@@ -196,7 +196,7 @@ static void upload_changes(gpu_crowd *self, const gpu_solver_call *call) {
                             map->size);
 
     self->stale_distances |= map->changed_words;
-    if (crowd->desc.contacts || crowd->now.braking_groups) {
+    if (crowd->desc.contacts || crowd->desc.acceleration > 0) {
         for (int i = 0; i < map->group_count; i++)
             if (self->stale_distances >> i & 1)
                 mote_gpu_upload(call->heap, self->in.distances + i * map->size,
@@ -266,7 +266,7 @@ static void set_uniforms(gpu_crowd *self, const gpu_solver_call *call) {
     self->in.own_goals = crowd->tally.is_taken ? crowd->tally.own_goals : 0;
     self->in.census_shift = crowd->tally.shift;
     self->in.census_columns = crowd->tally.columns;
-    self->in.braking_groups = crowd->now.braking_groups;
+    self->in.resting_groups = crowd->now.resting_groups;
     self->in.anticipation = crowd->desc.anticipation;
     self->in.contact_scale = contact_scale(crowd);
     self->in.usual_radius = crowd->usual_radius;

@@ -23,7 +23,7 @@ uniform int census_shift, census_columns;
 uniform uint keys, sorted_keys, order, starts, discs, places, contact_pushes;
 
 uniform uint now, relocated, cut_short;
-uniform uint braking_groups;
+uniform uint resting_groups;
 uniform float anticipation, contact_scale, usual_radius;
 uniform int substep, max_substeps, iterations, margin, view_blurs;
 uniform float dt, acceleration, max_density, congestion, limit, view_variance, bin_side;

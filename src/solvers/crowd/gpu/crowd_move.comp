@@ -86,6 +86,10 @@ void plan_pieces(inout agent a, float fastest) {
     }
 }
 
+bool is_to_rest(agent a) {
+    return (resting_groups >> a.group & 1u) != 0u;
+}
+
 void brake_for_goal(inout agent a) {
     float speed = a.top_speed / MAX_SPEED_FACTOR;
     float moving = length(a.velocity);
@@ -128,7 +132,7 @@ void apply_pressure(inout agent a) {
 
     a.push = vec2(found[FIELD_PUSH_X], found[FIELD_PUSH_Y]) * yield;
     bool may_plug = is_by_corner(a.word) && (a.word & IN_GOAL) == 0u;
-    float crush = found[FIELD_CRUSH] - (may_plug ? 0.0 : CALM_CRUSH);
+    float crush = found[FIELD_CRUSH] - (is_to_rest(a) && !may_plug ? CALM_CRUSH : 0.0);
     if (crush > 0.0)
         a.push += jitter(a.row) * (crush * a.most);
 
@@ -192,7 +196,7 @@ void advance(inout agent a) {
 
 void walk(inout agent a) {
     find_heading(a);
-    if ((braking_groups >> a.group & 1u) != 0u)
+    if (acceleration > 0.0 && is_to_rest(a))
         brake_for_goal(a);
     apply_pressure(a);
     if (view_blurs > 0)

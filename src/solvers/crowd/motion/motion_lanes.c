@@ -276,7 +276,7 @@ static void brake_for_goals(block *b) {
     const crowd_solver *solver = b->solver;
     float left[BLOCK] = {0}; // cells
     for (int i = 0; i < b->count; i++) {
-        bool brakes = solver->now.braking_groups >> b->group[i] & 1;
+        bool brakes = solver->now.resting_groups >> b->group[i] & 1;
         left[i] =
             brakes ? MAX(route_left(solver, b->group[i], b->cell[i]) - GOAL_DEPTH, 0) : INFINITY;
     }
@@ -319,6 +319,18 @@ FORCE_INLINE vpoint jitter(const block *b, int i) {
                     vf_set(0x1p-31f * JITTER));
 }
 
+// The crush that each agent ignores.
+static vfloat find_calm(const block *b, int i) {
+    uint32_t rests[LANE_COUNT];
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        rests[lane] = b->solver->now.resting_groups >> b->group[i + lane] & 1 ? UINT32_MAX : 0;
+
+    vint word = vi_load(b->word + i);
+    vint may_plug = vi_and_not(is_by_corner(word), vi_has(word, vi_set(IN_GOAL)));
+    return vf_keep(vi_and_not(vi_or(vi_load(rests), is_ordered(b, i)), may_plug),
+                   vf_set(CALM_CRUSH));
+}
+
 static void apply_pressure(block *b) {
     const crowd_solver *solver = b->solver;
     const float *mass = solver->now.agents.mass;
@@ -340,10 +352,7 @@ static void apply_pressure(block *b) {
         vpoint push = vp_scale((vpoint){field[FIELD_PUSH_X], field[FIELD_PUSH_Y]}, yield);
         vint crushed = vf_less(vf_set(0), field[FIELD_CRUSH]);
         if (vi_any(crushed)) {
-            vint word = vi_load(b->word + i);
-            vint may_plug = vi_and_not(is_by_corner(word), vi_has(word, vi_set(IN_GOAL)));
-            vfloat crush =
-                vf_sub(field[FIELD_CRUSH], vf_keep(vi_not(may_plug), vf_set(CALM_CRUSH)));
+            vfloat crush = vf_sub(field[FIELD_CRUSH], find_calm(b, i));
             vpoint shaken =
                 vp_add(push, vp_scale(jitter(b, i), vf_mul(vf_max(crush, vf_set(0)), limit)));
             push = vp_select(crushed, shaken, push);
@@ -522,7 +531,7 @@ static void move_block(block *b) {
 
     plan_pieces(b);
     find_headings(b);
-    if (b->solver->now.braking_groups)
+    if (b->solver->desc.acceleration > 0)
         brake_for_goals(b);
 
     apply_pressure(b);

@@ -104,14 +104,24 @@ static bool wait_if_stuck(const walker *w, float seconds) {
     return waited > PATIENCE;
 }
 
-static void arrive(walker *w, mote_vec2 place) {
+static void arrive(walker *w, uint32_t duty) {
     mote_crowd *crowd = w->crowd;
     crowd->arrivals[crowd->view.arrival_count++] =
         (mote_arrival){crowd->handles[w->row], MOTE_ORDER_DONE};
     put_word(crowd, COLUMN_ORDER, w->row, HOLDING_ORDER);
     put_word(crowd, COLUMN_LEG, w->row, 0);
-    put_pair(crowd, COLUMN_TARGET_X, w->row, place);
-    w->duty &= ~(uint32_t)DUTY_MARCHING;
+    w->duty = (w->duty & ~(uint32_t)DUTY_MARCHING) | duty;
+}
+
+// An agent who stopped short may stand on another's place. So its own follows it, until it has been
+// left in peace for a while.
+static void settle(walker *w, float seconds) {
+    bool is_nudged = mote_vec2_length(pair_at(w->crowd, COLUMN_VX, w->row)) > 0;
+    float waited = *float_at(w->crowd, COLUMN_WAITED, w->row) - (is_nudged ? seconds / 4 : seconds);
+    put_float(w->crowd, COLUMN_WAITED, w->row, waited);
+    put_pair(w->crowd, COLUMN_TARGET_X, w->row, w->position);
+    if (waited <= 0)
+        w->duty &= ~(uint32_t)DUTY_STOPPED_SHORT;
 }
 
 // Returns the end of the leg that the agent is on, after passing any waypoint that it has reached.
@@ -134,6 +144,9 @@ static mote_vec2 follow_legs(walker *w, bool *is_last) {
 
 static mote_vec2 walk(walker *w, float seconds) {
     mote_crowd *crowd = w->crowd;
+    if (w->duty & DUTY_STOPPED_SHORT && seconds > 0)
+        settle(w, seconds);
+
     mote_vec2 place = freed(w, pair_at(crowd, COLUMN_TARGET_X, w->row));
     mote_vec2 end = place;
     bool is_last = true;
@@ -155,9 +168,9 @@ static mote_vec2 walk(walker *w, float seconds) {
     float cell = crowd->solver->map.cell;
     if (seconds > 0 && w->duty & DUTY_MARCHING && w->duty & DUTY_CLOSING) {
         if (w->duty & DUTY_STRAIGHT && left < MAX(0.5f * crowd->view.radii[w->row], 0.1f * cell))
-            arrive(w, place);
+            arrive(w, 0);
         else if (wait_if_stuck(w, seconds))
-            arrive(w, w->position);
+            arrive(w, DUTY_STOPPED_SHORT);
     }
 
     if (!is_last || seconds == 0)

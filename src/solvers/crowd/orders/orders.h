@@ -7,12 +7,13 @@
 
 // An agent with an order and neither of the first two keeps its place.
 typedef enum duty_flags {
-    DUTY_STEERED = 1 << 0,  // it takes a velocity from the host
-    DUTY_MARCHING = 1 << 1, // it follows its legs, and has yet to arrive
-    DUTY_CLOSING = 1 << 2,  // it has left the shared route for its own place
-    DUTY_LOOKED = 1 << 3,   // it has looked whether the straight way is clear
-    DUTY_STRAIGHT = 1 << 4, // and it is
-    ALL_DUTIES = (1 << 5) - 1,
+    DUTY_STEERED = 1 << 0,       // it takes a velocity from the host
+    DUTY_MARCHING = 1 << 1,      // it follows its legs, and has yet to arrive
+    DUTY_CLOSING = 1 << 2,       // it has left the shared route for its own place
+    DUTY_LOOKED = 1 << 3,        // it has looked whether the straight way is clear
+    DUTY_STRAIGHT = 1 << 4,      // and it is
+    DUTY_STOPPED_SHORT = 1 << 5, // its place was out of reach, so it takes any that others leave it
+    ALL_DUTIES = (1 << 6) - 1,
 } duty_flags;
 
 // The way to one waypoint. An order's legs lie one after another.
