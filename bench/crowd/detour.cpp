@@ -1,4 +1,4 @@
-// DetourCrowd with separation alone, on a navigation mesh of one square.
+// DetourCrowd on a navigation mesh of one square.
 #include "peers.h"
 
 #include <DetourCrowd.h>
@@ -38,7 +38,7 @@ static bool build_square(dtNavMesh *mesh, float side, float radius) {
 }
 
 detour *detour_create(int count, const float *x, const float *y, float side, float radius,
-                      float range) {
+                      float range, bool avoids) {
     detour *peer = new detour;
     if (!build_square(&peer->mesh, side, radius) || !peer->crowd.init(count, radius, &peer->mesh)) {
         delete peer;
@@ -52,13 +52,13 @@ detour *detour_create(int count, const float *x, const float *y, float side, flo
     params.maxSpeed = SPEED;
     params.collisionQueryRange = range;
     params.separationWeight = 2;
-    params.updateFlags = DT_CROWD_SEPARATION;
+    params.updateFlags = avoids ? DT_CROWD_OBSTACLE_AVOIDANCE : DT_CROWD_SEPARATION;
 
-    const float centre[] = {side / 2, 0, side / 2};
     dtPolyRef square = peer->mesh.getPolyRefBase(peer->mesh.getTileAt(0, 0, 0));
     for (int i = 0; i < count; i++) {
         const float position[] = {x[i], 0, y[i]};
-        peer->crowd.requestMoveTarget(peer->crowd.addAgent(position, &params), square, centre);
+        const float target[] = {avoids ? (i % 2 ? side : 0) : side / 2, 0, avoids ? y[i] : side / 2};
+        peer->crowd.requestMoveTarget(peer->crowd.addAgent(position, &params), square, target);
     }
     return peer;
 }

@@ -1,6 +1,6 @@
 // Races the flow recipe, the crowd solver and its distance field against their peers.
 //
-//     bench_crowd [recipe | solver | contacts | field]
+//     bench_crowd [recipe | solver | contacts | anticipation | field | orders]
 #include "peers.h"
 #include "support/race.h"
 
@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #define CITY_SIDE 512
 #define RADIUS 0.2f
@@ -220,8 +221,8 @@ static bool race_contacts(mote_context *one, const float *city) {
         x[i] = random_below(side);
         y[i] = random_below(side);
     }
-    detour *usual = detour_create(PEER_COUNT, x, y, side, RADIUS, 12 * RADIUS);
-    detour *shortest = detour_create(PEER_COUNT, x, y, side, RADIUS, 2 * RADIUS);
+    detour *usual = detour_create(PEER_COUNT, x, y, side, RADIUS, 12 * RADIUS, false);
+    detour *shortest = detour_create(PEER_COUNT, x, y, side, RADIUS, 2 * RADIUS, false);
     check(usual && shortest);
 
     contender contenders[] = {
@@ -243,6 +244,60 @@ static bool race_contacts(mote_context *one, const float *city) {
     return race_at_least("DetourCrowd at 12 radii / mote, for each agent", theirs / ours, 40);
 }
 
+// Two mingled streams cross an open square.
+static bool race_anticipation(mote_context *one) {
+    enum {
+        COUNT = 10000,
+        SIDE = 100
+    };
+    mote_crowd_desc desc = mote_crowd_defaults();
+    desc.map = (mote_map){SIDE, SIDE, NULL};
+    desc.groups = (const mote_crowd_group[]){{SPEED, RADIUS}, {SPEED, RADIUS}};
+    desc.group_count = 2;
+    desc.anticipation = 1;
+    crowd_run solver = {mote_crowd_create(one, &desc, &error), 1};
+    check(solver.crowd);
+
+    mote_goal sides[] = {mote_goal_defaults(), mote_goal_defaults()};
+    for (int i = 0; i < 2; i++) {
+        sides[i].position = (mote_vec2){(float)i * SIDE, SIDE / 2.0f};
+        sides[i].extent.y = SIDE;
+        sides[i].group = i;
+    }
+    check(mote_crowd_set_goals(solver.crowd, sides, 2, &error));
+
+    static float x[COUNT], y[COUNT];
+    mote_agent_desc agent = mote_agent_defaults();
+    for (int i = 0; i < COUNT; i++) {
+        agent.position = (mote_vec2){x[i] = random_below(SIDE), y[i] = random_below(SIDE)};
+        agent.group = i % 2;
+        check(mote_crowd_add(solver.crowd, &agent, &error));
+    }
+    detour *peer = detour_create(COUNT, x, y, SIDE, RADIUS, 12 * RADIUS, true);
+    check(peer);
+
+    // Agents who have yet to get going are cheaper for both.
+    for (int i = 0; i < 30; i++) {
+        run_crowd(&solver);
+        detour_step(peer);
+    }
+
+    contender contenders[] = {{"mote, which looks 2.9 m ahead", run_crowd, &solver, 0},
+                              {"DetourCrowd, which looks 2.4 m ahead", detour_step, peer, 0}};
+    race("A step of 10,000 agents who anticipate, on one thread", contenders, 2, 10);
+
+    const mote_crowd_view *view = mote_crowd_look(solver.crowd);
+    float speeds = 0;
+    for (int i = 0; i < COUNT; i++)
+        speeds += hypotf(view->vx[i], view->vy[i]);
+    printf("  mean speeds: %.2f and %.2f m/s\n", speeds / COUNT, detour_mean_speed(peer));
+    check(speeds / COUNT > SPEED / 4 && detour_mean_speed(peer) > SPEED / 4);
+
+    detour_destroy(peer);
+    mote_crowd_destroy(solver.crowd);
+    return race_at_least("DetourCrowd / mote", contenders[1].seconds / contenders[0].seconds, 5);
+}
+
 #else
 
 static bool race_contacts(mote_context *one, const float *city) {
@@ -252,7 +307,59 @@ static bool race_contacts(mote_context *one, const float *city) {
     return false;
 }
 
+static bool race_anticipation(mote_context *one) {
+    (void)one;
+    printf("\nAgents who anticipate: NOT RUN, as librecast-dev is not installed\n");
+    return false;
+}
+
 #endif
+
+// Orders
+
+// It must run first, as it reads the most memory that the process has held.
+static bool measure_orders(mote_context *one, const float *city) {
+    enum {
+        ORDERS = 200,
+        SQUAD = 20
+    };
+    mote_crowd_desc desc = city_desc(city, ORDERS * SQUAD, 1);
+    crowd_run run = {mote_crowd_create(one, &desc, &error), 1};
+    check(run.crowd);
+    run_crowd(&run);
+
+    mote_order order = mote_order_defaults();
+    mote_agent_desc agent = mote_agent_defaults();
+    for (int i = 0; i < ORDERS; i++) {
+        mote_vec2 camp = {random_below(CITY_SIDE - 8), random_below(CITY_SIDE - 8)};
+        mote_agent squad[SQUAD];
+        for (int k = 0; k < SQUAD; k++) {
+            agent.position = (mote_vec2){camp.x + random_below(8), camp.y + random_below(8)};
+            squad[k] = mote_crowd_add(run.crowd, &agent, &error);
+            check(squad[k]);
+        }
+        order.position = (mote_vec2){random_below(CITY_SIDE), random_below(CITY_SIDE)};
+        check(mote_crowd_order(run.crowd, squad, SQUAD, &order, &error));
+    }
+
+    int steps = 0;
+    double start = race_clock();
+    for (; mote_crowd_look(run.crowd)->planning; steps++)
+        run_crowd(&run);
+    double seconds = race_clock() - start;
+    run.steps = 600;
+    run_crowd(&run);
+
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    race_heading("200 live orders across a city of 512 x 512, on one thread");
+    race_figure("steps until all have routes", steps, "");
+    race_figure("each of those steps", 1e3 * seconds / steps, "ms");
+    race_figure("a snapshot", 1e-6 * (double)mote_crowd_snapshot_size(run.crowd), "MB");
+    mote_crowd_destroy(run.crowd);
+    return race_at_most("the whole process's memory, in MB", 1.024e-3 * (double)usage.ru_maxrss,
+                        100);
+}
 
 // The distance field
 
@@ -303,12 +410,16 @@ int main(int argc, char **argv) {
     float *city = build_city();
 
     bool met = true;
+    if (!only || strcmp(only, "orders") == 0)
+        met &= measure_orders(one, city);
     if (!only || strcmp(only, "recipe") == 0)
         met &= race_recipe(one, two);
     if (!only || strcmp(only, "solver") == 0)
         met &= race_solver(two, city);
     if (!only || strcmp(only, "contacts") == 0)
         met &= race_contacts(one, city);
+    if (!only || strcmp(only, "anticipation") == 0)
+        met &= race_anticipation(one);
     if (!only || strcmp(only, "field") == 0)
         met &= race_field(one, city);
 

@@ -29,11 +29,12 @@ typedef struct marcher {
 
 void fast_march(marcher *state, int source);
 
-// DetourCrowd with separation alone, on one open square, all making for its centre.
+// DetourCrowd on one open square. With separation alone, all make for its centre. With obstacle
+// avoidance, at its default quality, every other agent makes for the opposite side.
 typedef struct detour detour;
 
 MOTE_LINKAGE detour *detour_create(int count, const float *x, const float *y, float side,
-                                   float radius, float range);
+                                   float radius, float range, bool avoids);
 MOTE_LINKAGE void detour_step(void *crowd);
 MOTE_LINKAGE float detour_mean_speed(detour *crowd);
 MOTE_LINKAGE void detour_destroy(detour *crowd);

@@ -1,4 +1,4 @@
-# A project of its own, which finds an installed mote. It needs only the core, and SDL2.
+# A project of its own, which finds an installed mote, and SDL2.
 cmake_minimum_required(VERSION 3.18)
 project(horde C)
 
@@ -7,5 +7,5 @@ if(NOT TARGET mote)
 endif()
 find_package(SDL2 2.0.18 REQUIRED)
 
-add_executable(horde main.c draw.c game.c sparks.c)
-target_link_libraries(horde PRIVATE mote::mote SDL2::SDL2)
+add_executable(horde main.c draw.c effects.c game.c)
+target_link_libraries(horde PRIVATE mote::io SDL2::SDL2)

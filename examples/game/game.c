@@ -1,142 +1,244 @@
-// A horde pours into an arena and chases the player, who shoots and blasts it.
+// Soldiers, beasts and the beacon are all agents of one crowd.
 #include "game.h"
 
-#define MAX_AGENTS 4000
-#define WALK_SPEED 8.0f
-#define SHOT_RANGE 80.0f
-#define BITE_RADIUS 0.8f
-#define BLAST_RADIUS 7.0f
-#define BLAST_SECONDS 3.0f
+#include <stdlib.h>
 
-// Each is a column, a row, a width and a height.
-static const int walls[][4] = {{12, 7, 10, 2},  {12, 9, 2, 6},  {42, 7, 10, 2},  {50, 9, 2, 6},
-                               {12, 27, 10, 2}, {12, 21, 2, 6}, {42, 27, 10, 2}, {50, 21, 2, 6},
-                               {30, 3, 4, 4},   {30, 29, 4, 4}, {23, 16, 2, 4},  {39, 16, 2, 4}};
+#define MAX_AGENTS 2500
+#define RIFLE_RANGE 10.0f
+#define RELOAD_SECONDS 0.5f
+#define BLAST_RADIUS 6.0f
+#define MORTAR_SECONDS 4.0f
 
-static void build_terrain(game *g) {
-    for (int row = 0; row < ROWS; row++)
-        for (int column = 0; column < COLUMNS; column++)
-            g->terrain[row][column] = 1;
+// The top left quarter of the arena, which is mirrored. Each is a column, a row, a width and a
+// height.
+static const int walls[][4] = {{8, 5, 9, 2},   {8, 7, 2, 4},  {21, 0, 2, 6}, {26, 8, 4, 2},
+                               {18, 11, 2, 4}, {4, 15, 3, 3}, {12, 16, 2, 2}};
 
-    for (size_t i = 0; i < sizeof walls / sizeof *walls; i++)
-        for (int row = 0; row < walls[i][3]; row++)
-            for (int column = 0; column < walls[i][2]; column++)
-                g->terrain[walls[i][1] + row][walls[i][0] + column] = 0;
+static const mote_vec2 centre = {COLUMNS / 2.0f, ROWS / 2.0f};
+
+static float *attribute(const game *g, mote_agent agent, int which) {
+    return &g->agents->attributes[which][mote_crowd_index(g->crowd, agent)];
 }
 
-bool game_open(game *g, mote_context *context, mote_error *error) {
-    *g = (game){.random = mote_random_make(1, 0), .health = FULL_HEALTH, .blast_charge = 1};
-    g->player = g->shot_end = mote_vec2_make(COLUMNS / 2.0f, ROWS / 2.0f);
-    build_terrain(g);
+static mote_vec2 position_at(const game *g, int index) {
+    return mote_vec2_make(g->agents->x[index], g->agents->y[index]);
+}
 
+static mote_agent enlist(game *g, int side, mote_agent_desc desc, float health, mote_error *error) {
+    desc.team = desc.group = side;
+    mote_agent agent = mote_crowd_add(g->crowd, &desc, error);
+    if (agent)
+        *attribute(g, agent, HEALTH) = health;
+    return agent;
+}
+
+static bool set_up(game *g, mote_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < 4 * (sizeof walls / sizeof *walls); i++) {
+        const int *wall = walls[i / 4];
+        int column = i & 1 ? COLUMNS - wall[0] - wall[2] : wall[0];
+        int row = i & 2 ? ROWS - wall[1] - wall[3] : wall[1];
+        ok = mote_crowd_set_cost(g->crowd, column, row, wall[2], wall[3], 0, error);
+    }
+
+    mote_agent_desc desc = mote_agent_defaults();
+    desc.mass = 8;
+    for (int i = 0; ok && i < SQUAD_SIZE; i++) {
+        desc.position = mote_vec2_add_scaled(centre, mote_vec2_from_angle(2.4f * (float)i),
+                                             sqrtf(5 + (float)i / 4));
+        ok = enlist(g, SQUAD, desc, 60, error);
+    }
+
+    desc.position = centre;
+    desc.radius = 1.3f;
+    desc.mass = MOTE_IMMOVABLE;
+    return ok && (g->now.beacon = enlist(g, SQUAD, desc, BEACON_HEALTH, error));
+}
+
+bool game_open(game *g, mote_context *context, effects *fx, mote_error *error) {
+    static const mote_crowd_group sides[] = {[SQUAD] = {6, 0.3f}, [HORDE] = {3, 0.2f}};
     mote_crowd_desc desc = mote_crowd_defaults();
-    desc.map = (mote_map){COLUMNS, ROWS, &g->terrain[0][0]};
+    desc.map = (mote_map){COLUMNS, ROWS, NULL};
     desc.capacity = MAX_AGENTS;
-    desc.radius = AGENT_RADIUS;
+    desc.groups = sides;
+    desc.group_count = 2;
     desc.max_density = 4;
-    desc.contacts = true;
-    g->horde = mote_crowd_create(context, &desc, error);
-    return g->horde && sparks_open(&g->sparks, context, error);
+    desc.anticipation = 0.5f;
+    desc.attribute_count = ATTRIBUTE_COUNT;
+
+    *g = (game){.now = {.random = mote_random_make(1, 0), .mortar_charge = 1}, .effects = fx};
+    g->crowd = mote_crowd_create(context, &desc, error);
+    g->agents = mote_crowd_look(g->crowd);
+    return g->crowd && set_up(g, error) && game_save(g, error) &&
+           effects_play(fx, FLAME, centre, centre, error);
 }
 
 void game_close(game *g) {
-    sparks_close(&g->sparks);
-    mote_crowd_destroy(g->horde);
+    mote_crowd_destroy(g->crowd);
+    free(g->snapshot);
 }
 
-// One axis at a time, so that the player slides along walls.
-static void walk(game *g, mote_vec2 direction) {
-    const mote_vec2 moves[] = {{direction.x, 0}, {0, direction.y}};
-    for (int i = 0; i < 2; i++) {
-        mote_vec2 next = mote_vec2_add_scaled(g->player, moves[i], WALK_SPEED * STEP);
-        if (mote_crowd_probe(g->horde, next, 0).cost > 0)
-            g->player = next;
+bool game_save(game *g, mote_error *error) {
+    size_t size = mote_crowd_snapshot_size(g->crowd);
+    free(g->snapshot);
+    g->snapshot = malloc(size);
+    g->saved = g->now;
+    return (g->snapshot_size = mote_crowd_save(g->crowd, g->snapshot, size, error)) > 0;
+}
+
+bool game_load(game *g, mote_error *error) {
+    g->now = g->saved;
+    return mote_crowd_restore(g->crowd, g->snapshot, g->snapshot_size, error);
+}
+
+float game_beacon_health(const game *g) {
+    return fmaxf(*attribute(g, g->now.beacon, HEALTH), 0);
+}
+
+static bool is_soldier(const game *g, int index) {
+    return g->agents->teams[index] == SQUAD && g->agents->agents[index] != g->now.beacon;
+}
+
+void game_select(game *g, mote_vec2 corner, mote_vec2 opposite) {
+    for (int i = 0; i < g->agents->count; i++) {
+        mote_vec2 at = position_at(g, i);
+        g->agents->attributes[SELECTED][i] = is_soldier(g, i) &&
+                                             (at.x < corner.x) != (at.x < opposite.x) &&
+                                             (at.y < corner.y) != (at.y < opposite.y);
     }
 }
 
-// Spawns agents at the two ends of the arena, at a rising rate.
-static bool spawn_agents(game *g, mote_error *error) {
-    g->spawn_remainder += (70 + 0.03f * (float)g->steps) * STEP;
-    for (; g->spawn_remainder >= 1; g->spawn_remainder--) {
-        mote_agent_desc agent = mote_agent_defaults();
-        agent.position.x = mote_random_chance(&g->random, 0.5f) ? 0.5f : COLUMNS - 0.5f;
-        agent.position.y = mote_random_between(&g->random, 1, ROWS - 1);
-        agent.speed = mote_random_between(&g->random, 1.5f, 3.5f);
-        if (mote_crowd_look(g->horde)->count < MAX_AGENTS &&
-            !mote_crowd_add(g->horde, &agent, error))
+bool game_send_selected(game *g, mote_vec2 destination, mote_error *error) {
+    mote_agent selection[SQUAD_SIZE];
+    int count = 0;
+    for (int i = 0; i < g->agents->count; i++)
+        if (g->agents->attributes[SELECTED][i] > 0)
+            selection[count++] = g->agents->agents[i];
+
+    mote_order order = mote_order_defaults();
+    order.position = destination;
+    return mote_crowd_order(g->crowd, selection, count, &order, error);
+}
+
+// The nearest beasts that no wall hides.
+static int find_beasts(game *g, mote_vec2 from, float radius, mote_agent *found, int most) {
+    mote_crowd_query query = mote_crowd_query_defaults();
+    query.position = from;
+    query.radius = radius;
+    query.teams = 1 << HORDE;
+    query.in_sight = true;
+    return mote_crowd_find(g->crowd, &query, found, most);
+}
+
+static bool hit(game *g, mote_agent beast, mote_vec2 from, float damage, mote_error *error) {
+    mote_vec2 away = mote_vec2_sub(position_at(g, mote_crowd_index(g->crowd, beast)), from);
+    *attribute(g, beast, HEALTH) -= damage;
+    return mote_crowd_push(g->crowd, beast, mote_vec2_scale(mote_vec2_normalize(away), damage),
+                           error);
+}
+
+bool game_fire_mortar(game *g, mote_vec2 target, mote_error *error) {
+    if (g->now.mortar_charge < 1)
+        return true;
+
+    mote_agent found[MAX_AGENTS];
+    g->now.mortar_charge = 0;
+    bool ok = effects_play(g->effects, BLAST, target, target, error);
+    for (int i = find_beasts(g, target, BLAST_RADIUS, found, MAX_AGENTS); ok && i-- > 0;) {
+        float distance =
+            mote_vec2_distance(position_at(g, mote_crowd_index(g->crowd, found[i])), target);
+        ok = hit(g, found[i], target, 6 + 4 * (BLAST_RADIUS - distance), error);
+    }
+    return ok;
+}
+
+// Beasts pour in at the corners and at both ends, ever faster. One in thirty is a brute.
+static bool spawn_beasts(game *g, mote_error *error) {
+    mote_random *random = &g->now.random;
+    for (int due = 2 + g->now.steps / 1800; due > 0 && g->agents->count < MAX_AGENTS; due--) {
+        bool is_brute = mote_random_chance(random, 1.0f / 30);
+        mote_agent_desc desc = mote_agent_defaults();
+        desc.position.x = mote_random_chance(random, 0.5f) ? 0 : COLUMNS;
+        desc.position.y = mote_random_between(random, 0, ROWS);
+        desc.speed = mote_random_between(random, 2, is_brute ? 2.5f : 4);
+        desc.radius = is_brute ? 0.48f : mote_random_between(random, 0.15f, 0.22f);
+        desc.mass = is_brute ? 10 : 1;
+        if (!enlist(g, HORDE, desc, is_brute ? 80 : 10, error))
             return false;
     }
     return true;
 }
 
-static bool shoot(game *g, mote_vec2 aim, mote_error *error) {
-    float angle = mote_vec2_angle(mote_vec2_sub(aim, g->player));
-    mote_vec2 direction =
-        mote_vec2_from_angle(angle + mote_random_between(&g->random, -0.06f, 0.06f));
-    g->shot_end = mote_vec2_add_scaled(g->player, direction, SHOT_RANGE);
-
-    mote_crowd_hit hit;
-    if (!mote_crowd_raycast(g->horde, g->player, g->shot_end, 0, &hit))
+// Those who touch a defender bite it. A soldier shoots at one of the nearest beasts.
+static bool defend(game *g, int index, mote_error *error) {
+    mote_agent found[8];
+    mote_vec2 at = position_at(g, index);
+    float *const *attributes = g->agents->attributes;
+    attributes[HEALTH][index] -=
+        6 * STEP * (float)find_beasts(g, at, g->agents->radii[index] + 0.6f, found, 8);
+    attributes[RELOAD][index] -= STEP;
+    if (!is_soldier(g, index) || attributes[RELOAD][index] > 0)
         return true;
 
-    g->shot_end = hit.point;
-    if (!mote_crowd_remove(g->horde, hit.agent))
-        return sparks_spawn(&g->sparks, hit.point, mote_vec2_scale(direction, -1), 4, error);
+    int count = find_beasts(g, at, RIFLE_RANGE, found, 8);
+    attributes[RELOAD][index] = RELOAD_SECONDS * mote_random_between(&g->now.random, 0.5f, 1.5f);
+    if (count == 0)
+        return true;
 
-    g->kills++;
-    return sparks_spawn(&g->sparks, hit.point, direction, 30, error);
+    mote_agent beast = found[mote_random_below(&g->now.random, (uint32_t)count)];
+    mote_vec2 target = position_at(g, mote_crowd_index(g->crowd, beast));
+    return hit(g, beast, at, 10, error) && effects_play(g->effects, SHOT, at, target, error);
 }
 
-// The nearer half of those in reach die, and the rest are thrown back.
-static bool blast(game *g, mote_error *error) {
-    static mote_agent found[MAX_AGENTS];
-    int count = mote_crowd_within(g->horde, g->player, BLAST_RADIUS, found, MAX_AGENTS);
-    g->blast_charge = 0;
+// From the last agent back, since a removal moves the last one into the gap.
+static bool bury_the_dead(game *g, mote_error *error) {
+    for (int i = g->agents->count - 1; i >= 0; i--) {
+        if (g->agents->attributes[HEALTH][i] > 0 || g->agents->agents[i] == g->now.beacon)
+            continue;
 
-    bool ok = true;
-    for (int i = 0; ok && i < count; i++) {
-        mote_agent_desc agent = mote_agent_defaults();
-        mote_crowd_get(g->horde, found[i], &agent);
-        mote_vec2 away = mote_vec2_sub(agent.position, g->player);
-        if (mote_vec2_length(away) > 0.7f * BLAST_RADIUS) {
-            ok = mote_crowd_push(g->horde, found[i], mote_vec2_scale(away, 4), error);
-        } else {
-            g->kills += mote_crowd_remove(g->horde, found[i]);
-            ok = sparks_spawn(&g->sparks, agent.position, away, 20, error);
-        }
+        mote_vec2 at = position_at(g, i);
+        mote_vec2 onward = mote_vec2_add(at, mote_vec2_make(g->agents->vx[i], g->agents->vy[i]));
+        g->now.kills += g->agents->teams[i] == HORDE;
+        mote_crowd_remove(g->crowd, g->agents->agents[i]);
+        if (!effects_play(g->effects, DEATH, at, onward, error))
+            return false;
     }
-    return ok;
+    return true;
 }
 
-static bool fight(game *g, controls input, mote_error *error) {
-    walk(g, input.walk);
-    g->shot_end = g->player;
-    g->blast_charge = fminf(g->blast_charge + STEP / BLAST_SECONDS, 1);
-    g->health -= 15 * STEP * (float)mote_crowd_within(g->horde, g->player, BITE_RADIUS, NULL, 0);
+// Every defender is a goal of the horde, so each beast hunts whichever is the shortest walk away.
+bool game_step(game *g, mote_error *error) {
+    mote_goal goals[SQUAD_SIZE + 1];
+    int count = 0;
+    for (int i = 0; i < g->agents->count; i++) {
+        if (g->agents->teams[i] != SQUAD)
+            continue;
 
-    return (!input.fires || shoot(g, input.aim, error)) &&
-           (!input.blasts || g->blast_charge < 1 || blast(g, error));
+        goals[count] = mote_goal_defaults();
+        goals[count].position = position_at(g, i);
+        goals[count].radius = g->agents->radii[i];
+        goals[count++].group = HORDE;
+        if (!defend(g, i, error))
+            return false;
+    }
+
+    g->now.steps++;
+    g->now.mortar_charge = fminf(g->now.mortar_charge + STEP / MORTAR_SECONDS, 1);
+    return bury_the_dead(g, error) && spawn_beasts(g, error) &&
+           mote_crowd_set_goals(g->crowd, goals, count, error) &&
+           mote_crowd_step(g->crowd, STEP, error);
 }
 
-bool game_step(game *g, controls input, mote_error *error) {
-    if (g->health <= 0)
-        g->shot_end = g->player;
-    else if (!fight(g, input, error))
-        return false;
+// Sends half of the squad to each side, and shells whatever comes near on the right.
+bool game_autopilot(game *g, mote_error *error) {
+    if (g->now.steps == 30 || g->now.steps == 60) {
+        float side = g->now.steps == 30 ? 1 : -1;
+        game_select(g, mote_vec2_make(centre.x, 0),
+                    mote_vec2_make(centre.x + side * COLUMNS, ROWS));
+        return game_send_selected(g, mote_vec2_make(centre.x + side * 6, centre.y), error);
+    }
 
-    mote_goal goal = mote_goal_defaults();
-    goal.position = g->player;
-    goal.radius = BITE_RADIUS / 2;
-    g->steps++;
-    return spawn_agents(g, error) && mote_crowd_set_goals(g->horde, &goal, 1, error) &&
-           mote_crowd_step(g->horde, STEP, error) && mote_sim_step(g->sparks.sim, error);
-}
-
-controls game_autopilot(game *g) {
-    mote_agent_desc nearest = mote_agent_defaults();
-    bool sees = mote_crowd_get(g->horde, mote_crowd_nearest(g->horde, g->player, 9, 0), &nearest);
-    return (controls){.walk = mote_vec2_scale(mote_vec2_from_angle(STEP * (float)g->steps), 0.4f),
-                      .aim = nearest.position,
-                      .fires = sees,
-                      .blasts = mote_crowd_within(g->horde, g->player, 5, NULL, 0) > 40};
+    mote_agent beast;
+    return g->now.steps % 300 != 285 || !find_beasts(g, mote_vec2_make(48, 11), 3, &beast, 1) ||
+           game_fire_mortar(g, position_at(g, mote_crowd_index(g->crowd, beast)), error);
 }

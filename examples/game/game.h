@@ -1,52 +1,66 @@
-// The rules of the game. It is played in metres, with y down the screen.
+// The rules of the game: a squad defends a beacon against a horde. It is played in metres, with y
+// down the screen.
 #pragma once
+
+#include "effects.h"
 
 #include <mote/crowd.h>
 #include <mote/math/random.h>
-#include <mote/sim.h>
 
 #define COLUMNS 64
 #define ROWS 36
 #define STEP (1.0f / 60)
-#define FULL_HEALTH 100
-#define AGENT_RADIUS 0.2f
+#define SQUAD_SIZE 48
+#define BEACON_HEALTH 3000.0f
 
-typedef struct controls {
-    mote_vec2 walk; // no longer than 1
-    mote_vec2 aim;  // a position in the arena
-    bool fires;
-    bool blasts;
-} controls;
+// Each side is a team, for queries, and a group, for goals.
+enum {
+    SQUAD,
+    HORDE
+};
 
-typedef struct sparks {
-    mote_effect *effect;
-    mote_sim *sim;
-    int direction; // the handle of the emitter's direction parameter
-} sparks;
+// The attributes that each agent carries.
+enum {
+    HEALTH,
+    RELOAD,
+    SELECTED,
+    ATTRIBUTE_COUNT
+};
+
+// With a snapshot of the crowd, this is the whole state of a game.
+typedef struct progress {
+    mote_random random;
+    mote_agent beacon;
+    float mortar_charge; // ready at 1
+    int steps, kills;
+} progress;
 
 typedef struct game {
-    float terrain[ROWS][COLUMNS]; // 0 for a wall
-    mote_crowd *horde;
-    sparks sparks;
-    mote_random random;
+    mote_crowd *crowd;
+    const mote_crowd_view *agents;
+    progress now;
+    effects *effects;
 
-    mote_vec2 player;
-    mote_vec2 shot_end; // the player's position, if there was no shot
-    float health;
-    float blast_charge;    // ready at 1
-    float spawn_remainder; // the fraction of an agent left over from the last step
-    int steps;
-    int kills;
+    progress saved;
+    void *snapshot;
+    size_t snapshot_size;
 } game;
 
-// Each of these fills `error` if it fails.
-bool game_open(game *g, mote_context *context, mote_error *error);
-bool game_step(game *g, controls input, mote_error *error);
+// Each of these that takes an `error` fills it if it fails.
+bool game_open(game *g, mote_context *context, effects *fx, mote_error *error);
 void game_close(game *g);
+bool game_step(game *g, mote_error *error);
 
-// What a middling player would do.
-controls game_autopilot(game *g);
+bool game_save(game *g, mote_error *error);
+bool game_load(game *g, mote_error *error);
 
-bool sparks_open(sparks *s, mote_context *context, mote_error *error);
-bool sparks_spawn(sparks *s, mote_vec2 position, mote_vec2 direction, int count, mote_error *error);
-void sparks_close(sparks *s);
+// What the player can do.
+void game_select(game *g, mote_vec2 corner, mote_vec2 opposite);
+bool game_send_selected(game *g, mote_vec2 destination, mote_error *error);
+bool game_fire_mortar(game *g, mote_vec2 target, mote_error *error);
+
+// What a middling player would do in this step.
+bool game_autopilot(game *g, mote_error *error);
+
+// 0 once the game is lost.
+float game_beacon_health(const game *g);

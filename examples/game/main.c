@@ -1,5 +1,6 @@
-// Horde: a small game on mote and SDL2. WASD walks, the mouse aims and fires, space blasts, and R
-// starts again.
+// Horde: a small game on mote and SDL2. Drag to select soldiers, right-click to send them, and
+// press space to shell the spot under the mouse. F5 saves, and F9 goes back to that, or to the
+// start.
 //
 //     horde                        play
 //     horde --demo STEPS [FILE]    let it play itself, and save the last frame as a BMP
@@ -10,52 +11,67 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define WIDTH (COLUMNS * PIXELS)
-#define HEIGHT (ROWS * PIXELS)
-
-static controls read_controls(void) {
-    const Uint8 *keys = SDL_GetKeyboardState(NULL);
-    mote_vec2 walk = mote_vec2_make((float)(keys[SDL_SCANCODE_D] - keys[SDL_SCANCODE_A]),
-                                    (float)(keys[SDL_SCANCODE_S] - keys[SDL_SCANCODE_W]));
+// In metres, and within the arena.
+static mote_vec2 mouse_position(void) {
     int x, y;
-    Uint32 buttons = SDL_GetMouseState(&x, &y);
-    return (controls){.walk = mote_vec2_normalize(walk),
-                      .aim = mote_vec2_make((float)x / PIXELS, (float)y / PIXELS),
-                      .fires = buttons & SDL_BUTTON_LMASK,
-                      .blasts = keys[SDL_SCANCODE_SPACE]};
+    SDL_GetMouseState(&x, &y);
+    return mote_vec2_make(mote_clamp((float)x / PIXELS, 0, COLUMNS),
+                          mote_clamp((float)y / PIXELS, 0, ROWS));
 }
 
-static void show(SDL_Window *window, SDL_Renderer *renderer, const game *g) {
-    char title[64];
-    snprintf(title, sizeof title, "Horde: %d kills%s", g->kills,
-             g->health > 0 ? "" : ". R starts again");
-    SDL_SetWindowTitle(window, title);
-    draw_game(renderer, g);
-    SDL_RenderPresent(renderer);
+static bool handle(game *g, const SDL_Event *event, mote_vec2 *drag_start, mote_error *error) {
+    int pressed = event->type == SDL_MOUSEBUTTONDOWN ? event->button.button : 0;
+    SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : SDLK_UNKNOWN;
+    if (pressed == SDL_BUTTON_LEFT)
+        *drag_start = mouse_position();
+    if (event->type == SDL_MOUSEBUTTONUP && event->button.button == SDL_BUTTON_LEFT)
+        game_select(g, *drag_start, mouse_position());
+
+    if (pressed == SDL_BUTTON_RIGHT)
+        return game_send_selected(g, mouse_position(), error);
+    if (key == SDLK_SPACE)
+        return game_fire_mortar(g, mouse_position(), error);
+    if (key == SDLK_F5)
+        return game_save(g, error);
+    return key != SDLK_F9 || game_load(g, error);
 }
 
-static bool play(SDL_Window *window, SDL_Renderer *renderer, mote_context *context, game *g,
+static bool show(SDL_Window *window, screen *s, const game *g, mote_vec2 drag_start,
                  mote_error *error) {
+    char title[64];
+    snprintf(title, sizeof title, "Horde: %d kills%s", g->now.kills,
+             game_beacon_health(g) > 0 ? "" : ". The beacon is lost: F9 goes back");
+    SDL_SetWindowTitle(window, title);
+
+    mote_vec2 low = mote_vec2_scale(mote_vec2_min(drag_start, mouse_position()), PIXELS);
+    mote_vec2 high = mote_vec2_scale(mote_vec2_max(drag_start, mouse_position()), PIXELS);
+    SDL_FRect box = {low.x, low.y, high.x - low.x, high.y - low.y};
+    bool ok =
+        draw_game(s, g, SDL_GetMouseState(NULL, NULL) & SDL_BUTTON_LMASK ? &box : NULL, error);
+    SDL_RenderPresent(s->renderer);
+    return ok;
+}
+
+static bool play(SDL_Window *window, screen *s, game *g, mote_error *error) {
     mote_clock clock = mote_clock_make(STEP, 4);
+    mote_vec2 drag_start = {0, 0};
     for (Uint64 last = SDL_GetTicks64();;) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
-            SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : SDLK_UNKNOWN;
-            if (event.type == SDL_QUIT || key == SDLK_ESCAPE)
+            if (event.type == SDL_QUIT)
                 return true;
-            if (key != SDLK_r)
-                continue;
-
-            game_close(g);
-            if (!game_open(g, context, error))
+            if (!handle(g, &event, &drag_start, error))
                 return false;
         }
 
         Uint64 now = SDL_GetTicks64();
-        for (int due = mote_clock_advance(&clock, (double)(now - last) / 1000); due > 0; due--)
-            if (!game_step(g, read_controls(), error))
-                return false;
+        double seconds = (double)(now - last) / 1000;
         last = now;
-        show(window, renderer, g);
+        for (int due = mote_clock_advance(&clock, seconds); due > 0; due--)
+            if (game_beacon_health(g) > 0 && !game_step(g, error))
+                return false;
+        if (!mote_world_advance(g->effects->world, seconds, error) ||
+            !show(window, s, g, drag_start, error))
+            return false;
     }
 }
 
@@ -70,14 +86,12 @@ static bool save_picture(SDL_Renderer *renderer, const char *path) {
     return saved;
 }
 
-static bool run_demo(SDL_Renderer *renderer, game *g, long steps, const char *path,
-                     mote_error *error) {
-    while (g->steps < steps)
-        if (!game_step(g, game_autopilot(g), error))
+static bool run_demo(screen *s, game *g, long steps, const char *path, mote_error *error) {
+    while (g->now.steps < steps)
+        if (!game_autopilot(g, error) || !game_step(g, error) ||
+            !mote_world_advance(g->effects->world, STEP, error))
             return false;
-
-    draw_game(renderer, g);
-    return !path || save_picture(renderer, path);
+    return draw_game(s, g, NULL, error) && (!path || save_picture(s->renderer, path));
 }
 
 static int fail(const mote_error *error) {
@@ -102,18 +116,21 @@ int main(int count, char **arguments) {
         SDL_CreateWindowAndRenderer(WIDTH, HEIGHT, 0, &window, &renderer) != 0)
         return fail(&error);
 
-    static game g;
+    game g = {0};
+    effects fx = {0};
+    screen s = {.renderer = renderer};
     mote_context *context = mote_context_create(NULL, &error);
-    bool ok =
-        context && game_open(&g, context, &error) &&
-        (is_demo ? run_demo(renderer, &g, strtol(arguments[2], NULL, 10), arguments[3], &error)
-                 : play(window, renderer, context, &g, &error));
+    bool ok = context && effects_open(&fx, context, &error) &&
+              game_open(&g, context, &fx, &error) &&
+              (is_demo ? run_demo(&s, &g, strtol(arguments[2], NULL, 10), arguments[3], &error)
+                       : play(window, &s, &g, &error));
     if (ok)
-        printf("%d kills, %d agents left, %d sparks in the air\n", g.kills,
-               mote_crowd_look(g.horde)->count, mote_sim_points(g.sparks.sim, NULL)->count);
+        printf("%d kills, %d agents left, hash %016llx\n", g.now.kills, g.agents->count,
+               (unsigned long long)mote_crowd_hash(g.crowd));
 
     int status = ok ? 0 : fail(&error);
     game_close(&g);
+    effects_close(&fx);
     mote_context_destroy(context);
     SDL_DestroyRenderer(renderer);
     SDL_DestroyWindow(window);

@@ -131,12 +131,11 @@ typedef struct mote_agent_desc {
     float speed; // the walking speed in m/s, or MOTE_GROUP_SPEED
     float mass;  // also its priority: the lighter gives way, and is pushed further
     int group;
-    int reserved;
+    int64_t team; // for queries, from 0 to MOTE_CROWD_MAX_TEAMS - 1
 
     // In metres, or 0 for the group's. It may be up to half a cell, or as large as fits the gaps
     // that its group's radius does. An obstacle may be of any size.
     float radius;
-    int team; // for queries, from 0 to MOTE_CROWD_MAX_TEAMS - 1
 } mote_agent_desc;
 
 MOTE_API void mote_agent_desc_init(mote_agent_desc *desc, size_t size);

@@ -95,6 +95,7 @@ class Crowd:
         contacts: bool | None = None,
         route_budget: int | None = None,
         iterations: int | None = None,
+        anticipation: float | None = None,
         threads: int | None = None,
     ) -> None:
         cells = numbers(costs, "costs", np.float32)
@@ -122,6 +123,7 @@ class Crowd:
             contacts=contacts,
             route_budget=route_budget,
             iterations=iterations,
+            anticipation=anticipation,
         )
         root = create_context(threads)
         arguments = root, ctypes.byref(desc)
@@ -203,6 +205,31 @@ class Crowd:
     def push(self, agent: int, impulse: ArrayLike) -> None:
         """Adds impulse / mass to the agent's velocity."""
         self._handle.call(c.mote_crowd_push, _agent(agent), _point(impulse, "impulse"))
+
+    def send(self, agents: ArrayLike, position: ArrayLike, *, waypoints: ArrayLike = ()) -> None:
+        """Orders agents to go there and arrive in formation, which `arrivals` gives as goal -1."""
+        points = [_point(each, "waypoints") for each in numbers(waypoints, "waypoints", np.float32)]
+        path = (c.mote_vec2 * len(points))(*points)
+        self._order(agents, "go", position=position, waypoints=path, waypoint_count=len(points))
+
+    def hold(self, agents: ArrayLike) -> None:
+        """Orders agents to keep their spots."""
+        self._order(agents, "hold")
+
+    def steer(self, agents: ArrayLike, velocity: ArrayLike) -> None:
+        """Orders agents to take a velocity."""
+        self._order(agents, "velocity", velocity=velocity)
+
+    def dismiss(self, agents: ArrayLike) -> None:
+        """Ends the agents' orders, so that they go back to their groups' goals."""
+        self._order(agents, "none")
+
+    def _order(self, agents: ArrayLike, kind: str, **fields: Any) -> None:
+        handles = numbers(agents, "agents", np.uint64).ravel()
+        order = describe(c.mote_order, c.mote_order_init, **fields)
+        order.kind = c.mote_order_kind.index(kind)
+        arguments = handles.ctypes.data, handles.size, ctypes.byref(order)
+        self._handle.call(c.mote_crowd_order, *arguments)
 
     def column(self, name: str) -> NDArray[Any]:
         """A view of "agents", "groups", "x", "y", "vx" or "vy", as from `Sim.column`."""

@@ -30,6 +30,22 @@ class Crowds(InFolder):
         self.assertGreater(crowd.probe((2, 6), group=1).distance, 13)
         self.assertRaisesRegex(ValueError, "group", crowd.probe, (2, 6), group=2)
 
+    def test_orders(self):
+        crowd = self.crowd
+        scout, guard = crowd.add([(2, 6), (3, 1)])
+        crowd.send(scout, (3, 6), waypoints=[(2, 1)])
+        crowd.steer(guard, (-1, 0))
+        steps = 0
+        while len(crowd.arrivals()) == 0 and steps < 300:
+            crowd.step(1 / 30)
+            steps += 1
+
+        self.assertEqual(crowd.arrivals().tolist(), [(scout, -1)])
+        self.assertGreater(steps, 45)
+        self.assertEqual(crowd.nearest((3, 6), 0.2), scout)
+        self.assertLess(crowd.column("x")[1], 1.6)
+        self.assertRaisesRegex(mote.MoteError, "outside the map", crowd.send, scout, (-1, 0))
+
     def test_queries_and_changes(self):
         crowd = self.crowd
         near, far = crowd.add([(2, 5), (5, 5)])

@@ -30,6 +30,16 @@ test("an agent walks at its group's speed to its group's goal, and leaves by an 
   assert.deepEqual([crowd.count, crowd.get(agent), crowd.remove(agent)], [0, null, false]);
 });
 
+test('an order takes an agent by its waypoints, and is reported when carried out', () => {
+  const crowd = small({ speed: 2, anticipation: 1 });
+  const agent = crowd.add({ position: [2, 5] });
+  crowd.order([agent], { kind: 'go', waypoints: [[9, 5]], position: [4, 5] });
+
+  assertNear(walk(crowd), 10.5 / 2, 0.5);
+  assert.deepEqual(crowd.arrivals, [{ agent, goal: -1 }]);
+  assert.throws(() => crowd.order([agent], { kind: 'go', position: [99, 5] }), MoteError);
+});
+
 test('costs are read row by row, and a wall blocks until it is opened', () => {
   const costs = Array.from({ length: 200 }, (_, i) => (i % 20 === 10 ? 0 : i < 20 ? 3 : 1));
   for (const values of [costs, Float32Array.from(costs), Uint8Array.from(costs)]) {

@@ -53,8 +53,8 @@ static bool read_agent(const mote_crowd *crowd, const mote_agent_desc *desc, mot
         return FAIL(error, MOTE_ERROR_ARGUMENT, "group is %d, but must be from 0 to %d",
                     agent->group, crowd->solver->map.group_count - 1);
     if (agent->team < 0 || agent->team >= MOTE_CROWD_MAX_TEAMS)
-        return FAIL(error, MOTE_ERROR_ARGUMENT, "team is %d, but must be from 0 to %d", agent->team,
-                    MOTE_CROWD_MAX_TEAMS - 1);
+        return FAIL(error, MOTE_ERROR_ARGUMENT, "team is %lld, but must be from 0 to %d",
+                    (long long)agent->team, MOTE_CROWD_MAX_TEAMS - 1);
     return check_radius(&crowd->solver->map, agent, error);
 }
 

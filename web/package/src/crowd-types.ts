@@ -50,6 +50,9 @@ export interface CrowdOptions {
 
   /** Of the pressure solver; more enforce `maxDensity` more firmly. */
   iterations?: number;
+
+  /** How many seconds ahead agents look, to steer round each other and never overlap. */
+  anticipation?: number;
 }
 
 /** Every spot within `radius` of a rectangle, unless a wall is in between. */
@@ -66,6 +69,12 @@ export interface Goal {
   /** Removes agents on arrival. */
   exit?: boolean;
 }
+
+/** `go` arrives in formation and then holds; `none` goes back to the group's goals. */
+export type Order =
+  | { kind: 'go'; position: Vec2; waypoints?: readonly Vec2[]; spacing?: number }
+  | { kind: 'velocity'; velocity: Vec2 }
+  | { kind: 'hold' | 'none' };
 
 export interface AgentState {
   /** One in a wall or off the map is moved to the nearest free cell. */
@@ -95,7 +104,7 @@ export interface Arrival {
   /** Already removed, if the goal is an exit. */
   agent: Agent;
 
-  /** An index into the list last given to `setGoals`. */
+  /** An index into the list last given to `setGoals`, or -1 for an order carried out. */
   goal: number;
 }
 

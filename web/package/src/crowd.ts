@@ -8,6 +8,7 @@ import type {
   CrowdOptions,
   CrowdSample,
   Goal,
+  Order,
 } from './crowd-types.ts';
 import { checkOptions } from './error.ts';
 import {
@@ -19,6 +20,7 @@ import {
   mote_crowd_sample,
   mote_crowd_view,
   mote_goal,
+  mote_order,
 } from './generated/c.ts';
 import { Resource } from './resource.ts';
 import type { Vec2 } from './types.ts';
@@ -39,6 +41,7 @@ const OPTIONS = [
   'contacts',
   'routeBudget',
   'iterations',
+  'anticipation',
 ] as const;
 
 const AGENT_KEYS = ['position', 'velocity', 'speed', 'mass', 'group'] as const;
@@ -206,6 +209,24 @@ export class Crowd extends Resource {
         error,
       ),
     );
+  }
+
+  /** Gives an order to a selection, whose agents then ignore their groups' goals. */
+  order(agents: Iterable<Agent>, order: Order): void {
+    checkOptions(order, ['kind', 'position', 'waypoints', 'spacing', 'velocity']);
+    const { c, heap } = this.engine;
+    const handles = [...agents].map((agent) => this.#handle(agent));
+    const { waypoints = [], ...fields } = { waypoints: undefined, ...order };
+    this.engine.call((error) => {
+      if (order.kind === 'go') checked(heap, vec2, order.position, 'position');
+      const desc = heap.describe(mote_order, c.mote_order_init, {
+        ...fields,
+        waypoints: heap.put(array(vec2, waypoints.length), waypoints, 'waypoints'),
+        waypointCount: waypoints.length,
+      });
+      const listed = heap.put(array(u64, handles.length), handles, 'agents');
+      return c.mote_crowd_order(this.pointer, listed, handles.length, desc, error);
+    });
   }
 
   /** The agents whose centres are within `radius`. */

@@ -6,7 +6,6 @@
 #include "solvers/crowd/motion/steering.h"
 #include "solvers/crowd/motion/walls.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 #define STRAIGHT_RANGE 48 // cells
@@ -161,9 +160,9 @@ static mote_vec2 walk(walker *w, float seconds) {
     mote_vec2 way = w->duty & DUTY_STRAIGHT ? mote_vec2_normalize(mote_vec2_sub(aim, w->position))
                                             : follow_route(w, w->duty & DUTY_CLOSING ? place : end);
 
-    // Those who keep a place give way to all who are still going somewhere.
+    // Those who keep a place give way to all who are marching, and to those further from theirs.
     crowd->orders.remaining[w->row] =
-        w->duty & DUTY_MARCHING ? mote_vec2_distance(w->position, end) : FLT_MAX;
+        w->duty & DUTY_MARCHING ? mote_vec2_distance(w->position, end) : 1e12f / (1 + left);
 
     float cell = crowd->solver->map.cell;
     if (seconds > 0 && w->duty & DUTY_MARCHING && w->duty & DUTY_CLOSING) {
