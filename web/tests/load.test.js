@@ -42,6 +42,21 @@ for (const path of [...scenesIn('tests/platforms/scenes'), ...scenesIn('tests/fa
     assert.equal(await hashOf(pathToFileURL(join(root, path))), nativeHash(path, 3));
   });
 
+test('the readers are fetched by the first scene that needs them, and again after a failure', async () => {
+  const lean = await createMote({ threads: 1, readersWasm: `${baseUrl}readers.wasm` });
+  const asked = () => requests.filter((url) => url === '/fx/readers.wasm').length;
+  (await lean.load(SPARKS)).createSim().step(3);
+  assert.equal(asked(), 0);
+
+  for (const attempt of [1, 2]) {
+    const loading = lean.load(naming('points', 'a.csv'), { files: { 'a.csv': CLOUD } });
+    await assert.rejects(loading, /no file at .*readers\.wasm/);
+    assert.equal(asked(), attempt);
+  }
+  requests.length = 0;
+  lean.dispose();
+});
+
 test('a scene gives the same however it was saved', async () => {
   const text = `# 불꽃 🎇\n${SPARKS}`;
   const utf16 = Buffer.from(`\ufeff${text}`, 'utf16le');

@@ -22,8 +22,12 @@ const tarball = run('npm', 'pack', '--silent', join(root, 'web/package'));
 run('npm', 'install', '--silent', '--offline', '--no-audit', tarball);
 
 const expected = nativeHash(join(folder, 'sparks.yaml'), 90);
+const DOT = 'mote: 1\nsystems: [{name: dot, emit: [points: {file: dot.csv}]}]';
+
+// The first scene needs the readers.
 const HASH = `
   const mote = await createMote();
+  await mote.load(${JSON.stringify(DOT)}, { files: { 'dot.csv': 'x,y,z\\n1,2,3' } });
   const sim = (await mote.load(${JSON.stringify(SPARKS)})).createSim();
   sim.step(90);
   const hash = sim.hash();`;
@@ -61,8 +65,9 @@ test('it has no install script, no dependency, and a download under 600 KB', () 
   assert.ok(sizes.reduce((sum, size) => sum + size) < 600_000, String(sizes));
 });
 
-test('the shaders, which only WebGPU fetches, are under 100 KB', () => {
-  assert.ok(downloadOf('mote.shaders.js') < 100_000);
+test('each part that is fetched only when needed is under 100 KB', () => {
+  for (const name of ['mote.shaders.js', 'mote.readers.wasm'])
+    assert.ok(downloadOf(name) < 100_000, name);
 });
 
 test('its types pass a strict check, and catch a mistake', () => {

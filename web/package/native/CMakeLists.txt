@@ -39,15 +39,14 @@ add_custom_command(OUTPUT ${exports} BYPRODUCTS ${CMAKE_CURRENT_SOURCE_DIR}/../s
   COMMAND node ${generator} ${CMAKE_C_COMPILER} ${exports} DEPENDS ${generator} ${inputs} VERBATIM)
 target_sources(mote_web PRIVATE ${exports})
 
-# With any other level than -O0, clang would run wasm-opt itself, without the flags below.
-set_target_properties(mote_web PROPERTIES OUTPUT_NAME mote SUFFIX .wasm LINK_DEPENDS ${exports}
+# With any other level than -O0, clang would run wasm-opt itself, without the flags of split.js.
+set_target_properties(mote_web PROPERTIES OUTPUT_NAME whole SUFFIX .wasm LINK_DEPENDS ${exports}
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_options(mote_web PRIVATE -O0 -nostartfiles @${exports} LINKER:--export=__stack_pointer
   LINKER:--no-entry,--import-memory,--shared-memory,--no-check-features
-  LINKER:--initial-memory=4194304,--max-memory=2147483648,--strip-all,--compress-relocations)
+  LINKER:--initial-memory=4194304,--max-memory=2147483648,--strip-all,--compress-relocations
+  LINKER:-Map=${PROJECT_BINARY_DIR}/whole.map)
 
-find_program(MOTE_WASM_OPT wasm-opt REQUIRED)
-add_custom_command(TARGET mote_web POST_BUILD VERBATIM
-  COMMAND ${MOTE_WASM_OPT} $<TARGET_FILE:mote_web> -o $<TARGET_FILE:mote_web> -Oz --low-memory-unused
-          --one-caller-inline-max-function-size 0 --enable-simd --enable-threads --enable-bulk-memory
-          --enable-mutable-globals --enable-sign-ext --enable-nontrapping-float-to-int)
+set(splitter ${CMAKE_CURRENT_SOURCE_DIR}/../tools/split.js)
+set_property(TARGET mote_web APPEND PROPERTY LINK_DEPENDS ${splitter})
+add_custom_command(TARGET mote_web POST_BUILD COMMAND node ${splitter} ${PROJECT_BINARY_DIR} VERBATIM)

@@ -50,9 +50,13 @@ function tryToLoad(
       settingCount: settings.length,
       folder,
     });
-    Object.assign(engine.imports, assets.imports(heap));
+
+    // Until the readers are there, a call of one returns false, as if it had failed.
+    const missingReader = (): void => void assets.pending.push(engine.loadReaders());
+    const imports = { ...assets.imports(heap), missing_reader: missingReader };
+    Object.assign(engine.imports, imports);
     const effect = c.mote_effect_load(mote.pointer, heap.text(name, 'name'), desc, error);
-    Object.assign(engine.imports, { host_read_file: undefined, host_decode_picture: undefined });
+    for (const key of Object.keys(imports)) engine.imports[key] = undefined;
     if (assets.pending.length === 0) return effect;
 
     c.mote_effect_destroy(effect);

@@ -11,7 +11,7 @@ import { Noise, type NoiseOptions } from './noise.ts';
 import { Resource } from './resource.ts';
 import { Engine, LEAST_MEMORY, MOST_MEMORY } from './wasm/engine.ts';
 import { expect } from './wasm/layout.ts';
-import { compile } from './wasm/module.ts';
+import { compile, engineUrl } from './wasm/module.ts';
 import { canShareMemory, usualThreads } from './wasm/workers.ts';
 
 export interface MoteOptions {
@@ -30,12 +30,22 @@ export interface MoteOptions {
   /** Where mote.wasm is, if not beside the script; or its bytes, or its module. */
   wasm?: URL | string | BufferSource | WebAssembly.Module;
 
+  /** The same for mote.readers.wasm, which is fetched when a scene first reads a data file. */
+  readersWasm?: URL | string | BufferSource | WebAssembly.Module;
+
   /** Told that a system is full, and so on. By default, warnings go to the console. */
   onWarning?: (warning: MoteError) => void;
 }
 
 /** @internal */
-export const MOTE_OPTIONS = ['threads', 'gpu', 'maxMemory', 'wasm', 'onWarning'] as const;
+export const MOTE_OPTIONS = [
+  'threads',
+  'gpu',
+  'maxMemory',
+  'wasm',
+  'readersWasm',
+  'onWarning',
+] as const;
 
 export interface GpuInfo {
   readonly name: string;
@@ -97,7 +107,8 @@ export async function createMote(options: MoteOptions = {}): Promise<Mote> {
   const fits = maxMemory >= LEAST_MEMORY && maxMemory <= MOST_MEMORY;
   expect(fits, 'maxMemory', 'from 4 MiB to 2 GiB, in bytes', maxMemory);
 
-  const [module, device] = await Promise.all([compile(options.wasm), Gpu.find(gpu)]);
-  const settings = { threads: canShareMemory() ? threads : 1, maxMemory, onWarning };
+  const { wasm = engineUrl(), readersWasm } = options;
+  const [module, device] = await Promise.all([compile(wasm), Gpu.find(gpu)]);
+  const settings = { threads: canShareMemory() ? threads : 1, maxMemory, onWarning, readersWasm };
   return new Mote(await Engine.create(module, device, settings));
 }

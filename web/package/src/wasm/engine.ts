@@ -3,6 +3,7 @@ import { MoteError } from '../error.ts';
 import { type Exports, type Imports, mote_error } from '../generated/c.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { Heap } from './heap.ts';
+import { compile, readersUrl, type WasmSource } from './module.ts';
 import { wasiImports } from './wasi.ts';
 import { startWorkers } from './workers.ts';
 
@@ -14,6 +15,13 @@ const ERROR_TEXT_SIZE = 1536;
 const ESCAPE = new Error('longjmp');
 
 type Functions = Record<string, ((...values: unknown[]) => unknown) | undefined>;
+
+interface Settings {
+  threads: number;
+  maxMemory: number;
+  onWarning: (warning: MoteError) => void;
+  readersWasm: WasmSource | undefined;
+}
 
 // A shared memory reserves its greatest size at once, which a phone may refuse.
 function createMemory(most: number): WebAssembly.Memory {
@@ -38,11 +46,12 @@ export class Engine {
   readonly #error: number;
   readonly #workers: { terminate(): unknown }[] = [];
   #crash: unknown;
+  #readers: Promise<unknown> | undefined;
 
   static async create(
     module: WebAssembly.Module,
     gpu: Gpu | null,
-    options: { threads: number; maxMemory: number; onWarning: (warning: MoteError) => void },
+    options: Settings,
   ): Promise<Engine> {
     const memory = createMemory(options.maxMemory);
 
@@ -50,11 +59,13 @@ export class Engine {
     const functions: Functions = {};
     const imports: Record<string, WebAssembly.ModuleImports> = { env: { memory } };
     for (const { module: from, name, kind } of WebAssembly.Module.imports(module))
-      if (kind === 'function')
-        (imports[from] ??= {})[name] = (...values: unknown[]) => functions[name]?.(...values);
+      if (kind === 'function') {
+        const key = from === 'placeholder' ? 'missing_reader' : name;
+        (imports[from] ??= {})[name] = (...values: unknown[]) => functions[key]?.(...values);
+      }
 
     const instance = await WebAssembly.instantiate(module, imports);
-    const engine = new Engine(instance, memory, gpu, functions, options.threads, options.onWarning);
+    const engine = new Engine(instance, memory, gpu, functions, options);
     Object.assign(functions, engine.#hostImports(), wasiImports(engine.heap));
     engine.#workers.push(...startWorkers(module, engine.heap, options.threads - 1));
     return engine;
@@ -65,14 +76,13 @@ export class Engine {
     memory: WebAssembly.Memory,
     readonly gpu: Gpu | null,
     readonly imports: Functions,
-    threads: number,
-    private readonly onWarning: (warning: MoteError) => void,
+    private readonly settings: Settings,
   ) {
     this.c = instance.exports as unknown as Exports;
     this.heap = new Heap(memory, this.c);
     this.#stack = instance.exports.__stack_pointer as WebAssembly.Global<'i32'>;
     this.#error = this.heap.allocate(mote_error.size);
-    this.context = this.call((error) => this.c.mote_web_create_context(threads, error));
+    this.context = this.call((error) => this.c.mote_web_create_context(settings.threads, error));
   }
 
   // Runs `work` in a scope of the heap, and throws if C has filled in `error` and the result is
@@ -92,8 +102,19 @@ export class Engine {
       if (error instanceof WebAssembly.RuntimeError) this.#crash = error;
       throw error;
     } finally {
-      for (const warning of this.warnings.splice(0)) this.onWarning(warning);
+      for (const warning of this.warnings.splice(0)) this.settings.onWarning(warning);
     }
+  }
+
+  // Their module puts its functions in the table, over the placeholders. A failure may be retried.
+  loadReaders(): Promise<unknown> {
+    const primary = this.c as unknown as WebAssembly.ModuleImports;
+    return (this.#readers ??= compile(this.settings.readersWasm ?? readersUrl())
+      .then((module) => WebAssembly.instantiate(module, { primary }))
+      .catch((error: unknown) => {
+        this.#readers = undefined;
+        throw error;
+      }));
   }
 
   close(): void {

@@ -1,4 +1,4 @@
-// Finds and compiles mote.wasm.
+// Finds and compiles mote.wasm and mote.readers.wasm.
 import { MoteError } from '../error.ts';
 
 export type WasmSource = URL | string | BufferSource | WebAssembly.Module;
@@ -38,8 +38,11 @@ export function toUrl(url: URL | string): URL {
   return new URL(url, place ?? node?.('node:url').pathToFileURL('./'));
 }
 
-export async function compile(source?: WasmSource): Promise<WebAssembly.Module> {
-  source ??= new URL('./mote.wasm', import.meta.url);
+// Bundlers find the files by these very expressions.
+export const engineUrl = (): URL => new URL('./mote.wasm', import.meta.url);
+export const readersUrl = (): URL => new URL('./mote.readers.wasm', import.meta.url);
+
+export async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   if (source instanceof URL || typeof source === 'string')
     return WebAssembly.compile(await requireUrl(toUrl(source)));
   return source instanceof WebAssembly.Module ? source : WebAssembly.compile(source);

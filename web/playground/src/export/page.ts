@@ -1,17 +1,19 @@
 // One HTML file that plays a scene. It holds the engine, the scene and its files, and needs no server.
 import type { Camera } from 'mote-engine';
 import engineScript from 'mote-engine/global?raw';
+import readersUrl from 'mote-engine/mote.readers.wasm?url';
 import wasmUrl from 'mote-engine/mote.wasm?url';
 import { filesToBase64, toBase64 } from '../work/base64.ts';
 import type { Scene } from '../work/scene.ts';
 
 const PLAYER = `
-const { name, text, options, camera, files, wasm } = JSON.parse(document.getElementById('scene').text);
+const { name, text, options, camera, files, wasm, readers } = JSON.parse(document.getElementById('scene').text);
 const bytes = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 document.title = name;
 MoteEngine.play(document.querySelector('canvas'), text, {
   ...options,
   wasm: bytes(wasm),
+  readersWasm: bytes(readers),
   files: Object.fromEntries(Object.entries(files).map(([path, data]) => [path, bytes(data)])),
 }).then(
   (player) => (player.camera = camera ?? undefined),
@@ -19,17 +21,21 @@ MoteEngine.play(document.querySelector('canvas'), text, {
 );
 `;
 
-export async function createPage(scene: Scene, camera: Camera | null): Promise<Blob> {
-  const response = await fetch(wasmUrl);
+async function fetchBase64(url: string): Promise<string> {
+  const response = await fetch(url);
   if (!response.ok) throw new Error(`the engine did not download (${response.status})`);
+  return toBase64(await response.blob());
+}
 
+export async function createPage(scene: Scene, camera: Camera | null): Promise<Blob> {
   const data = {
     name: scene.name,
     text: scene.text,
     options: scene.isTrusted ? {} : { gpu: false },
     camera,
     files: await filesToBase64(scene.files),
-    wasm: await toBase64(await response.blob()),
+    wasm: await fetchBase64(wasmUrl),
+    readers: await fetchBase64(readersUrl),
   };
 
   // With no "<" in it, nothing in the data can end its element.
