@@ -82,6 +82,15 @@ int plan_outputs(output_set *set, const text_list *paths, const text_list *syste
     return EXIT_OK;
 }
 
+int plan_attribute(output_set *set, const char *name) {
+    set->points.attribute = name;
+    for (int i = 0; i < set->count; i++)
+        if (mote_path_has_extension(set->files[i].path, ".vf") ||
+            mote_path_has_extension(set->files[i].path, ".fga"))
+            return EXIT_OK;
+    return misuse("--attribute needs an output that ends in .vf or .fga");
+}
+
 static const char *frame_path(const output_file *file, long long frame, char path[OS_PATH_SIZE]) {
     if (!file->number)
         return file->path;

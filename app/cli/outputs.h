@@ -47,6 +47,7 @@ typedef struct output_set {
 // Before the scene is loaded: finds the formats.
 int plan_outputs(output_set *set, const text_list *paths, const text_list *systems,
                  const char *tool);
+int plan_attribute(output_set *set, const char *name);
 int plan_checkpoint(output_set *set, const char *path);
 
 // For the context's `reading`.

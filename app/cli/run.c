@@ -194,7 +194,8 @@ static int check_can_save(const session *s) {
 
 static int run(const run_options *options, session *s, output_set *outputs) {
     int status = plan_outputs(outputs, &options->outputs, &options->systems, options->tool);
-    outputs->points.attribute = options->attribute;
+    if (status == EXIT_OK && options->attribute)
+        status = plan_attribute(outputs, options->attribute);
     if (status == EXIT_OK && options->checkpoint)
         status = plan_checkpoint(outputs, options->checkpoint);
     if (status == EXIT_OK)

@@ -10,10 +10,11 @@ systems:
       - diffuse: {attribute: heat}
       - collide_sphere
       - gas: {cycles: 1}
-    draw: [image]
+    draw: [image, image: {attribute: heat, gradient: ["#00000000", "#ff8000"]}]
   - name: embers
     attributes: {hits: float}
-    emit: [cells: {grid: air, count: 3, rate: "20000.0 + time"}]
+    emit:
+      - cells: {grid: air, count: 3, rate: "20000.0 + time"}
     forces:
       - advect: {grid: air}
       - follow_gradient: {grid: air, attribute: heat}
