@@ -15,16 +15,7 @@ static void clear_events(mote_sim *sim, system_state *state) {
     state->points.event_count = 0;
 }
 
-// Among many small sims, each has left the cache by its next step, and its columns are too short
-// for the hardware prefetcher. So all columns are prefetched at once.
-FORCE_INLINE void prefetch_columns(const system_state *state) {
-    size_t rows = ROUND_UP((size_t)state->points.count + 1, VM_GROUP);
-    for (int i = 0; rows <= FEW_ROWS && i < state->system->all_columns; i++)
-        prefetch(state->columns[i], rows * sizeof(uint32_t));
-}
-
 static void begin_step(mote_sim *sim, system_state *state) {
-    prefetch_columns(state);
     mote_flush_tiny_motion(sim, state);
     mote_save_previous(sim, state, 0, 0);
 }

@@ -64,7 +64,7 @@ static void return_row(const stage *passes, const pooled_span *span, int row, co
 
     bool is_finite = true;
     for (int i = 0; i < passes->watched.count; i++)
-        is_finite &= isfinite(((const float *)state->columns[passes->watched.items[i]])[row]) != 0;
+        is_finite &= isfinite(float_of_bits(from[passes->watched.items[i] * POOLED_STRIDE])) != 0;
     if ((is_killed || !is_finite) && mark_dead(state, row) && !is_killed)
         mote_count_non_finite(span->sim, state, 1);
 }

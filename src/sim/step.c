@@ -10,6 +10,8 @@
 #define STEP_EPSILON 1e-6
 #define MAX_STEPS 0x1p53
 
+#define SHORT_COLUMN 256 // rows
+
 static void show_pose_to_programs(mote_sim *sim, const system_state *state) {
     if (state->system->reads_pose)
         mote_set_pose_inputs(sim, &sim->motion.step);
@@ -83,11 +85,21 @@ static void end_substep(mote_sim *sim, system_state *state) {
     }
 }
 
+// Among many small sims, each has left the cache by its next step, and its columns are too short
+// for the hardware prefetcher.
+FORCE_INLINE void prefetch_columns(const system_state *state) {
+    size_t rows = (size_t)state->points.count + 1;
+    for (int i = 0; rows <= SHORT_COLUMN && i < state->system->all_columns; i++)
+        prefetch(state->columns[i], ROUND_UP(rows, VM_GROUP) * sizeof(uint32_t));
+}
+
 // Does a part of a substep in each sim, whose newborn rows may wait for each other until its end.
 static void pool_part(mote_sim *const *sims, int count, int system, row_work *part) {
     row_pool pool;
     pool.stage = NULL;
     for (int n = 0; n < count; n++) {
+        if (part == move && n + 1 < count)
+            prefetch_columns(&sims[n + 1]->systems[system]);
         sims[n]->row_pool = count > 1 ? &pool : NULL;
         part(sims[n], &sims[n]->systems[system]);
         sims[n]->row_pool = NULL;

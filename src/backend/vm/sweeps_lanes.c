@@ -236,7 +236,11 @@ static bool any_set(const void *masks, int count) {
 
 // A sum is finite only if all its terms are. Large terms can raise a false alarm.
 static bool all_finite(const vm_job *job, int first, int count) {
-    vfloat sums[UNROLL_VECTORS] = {0};
+    vfloat sums[UNROLL_VECTORS];
+    UNROLL
+    for (int v = 0; v < UNROLL_VECTORS; v++)
+        sums[v] = vf_set(0);
+
     for (int column = 0; column < job->watched_count; column++) {
         const float *values = (const float *)job->targets[job->watched[column]] + first;
         ptrdiff_t i = 0;
@@ -251,6 +255,7 @@ static bool all_finite(const vm_job *job, int first, int count) {
         }
     }
 
+    UNROLL
     for (int v = 1; v < UNROLL_VECTORS; v++)
         sums[0] = vf_add(sums[0], sums[v]);
     return vi_lane_bits(vf_is_finite(sums[0])) == ALL_LANE_BITS;
