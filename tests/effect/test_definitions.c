@@ -20,7 +20,8 @@ TEST(every_operator_and_parameter_has_its_help) {
     }
 
     op = mote_catalog_find(catalog, "drag", &error);
-    require(op && op->parameter_count == 2);
+    require(op && op->parameter_count == 3);
+    assert_string_equal(op->parameters[1]->choices, "world local");
     assert_string_equal(op->parameters[0]->unit, "1/s");
     assert_string_equal(op->parameters[0]->default_value, "1");
     assert_near(op->parameters[0]->min, 0, 0);
