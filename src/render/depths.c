@@ -5,8 +5,7 @@
 #include "mote/replace.h"
 #include "render/camera/rig.h"
 
-bool mote_set_depth_view(mote_sim *sim, const view *eye, int width, int height) {
-    const int *tables = find_depths(sim->effect)->tables;
+bool mote_set_depth_view(mote_sim *sim, const int *tables, const view *eye, int width, int height) {
     if (!mote_own_tables(sim, tables, 1))
         return false;
 
@@ -26,11 +25,11 @@ static int pixel_of(int cell, int pixels) {
     return (int)(((float)cell + 0.5f) * depth_spacing(pixels) + 0.001f);
 }
 
-static bool copy_depths(mote_sim *sim, const mote_camera *camera, const mote_image *depths) {
-    const int *tables = find_depths(sim->effect)->tables;
+static bool copy_depths(mote_sim *sim, const int *tables, const mote_camera *camera,
+                        const mote_image *depths) {
     view eye = view_of(camera);
     if (!mote_own_tables(sim, tables + 1, 1) ||
-        !mote_set_depth_view(sim, &eye, depths->width, depths->height))
+        !mote_set_depth_view(sim, tables, &eye, depths->width, depths->height))
         return false;
 
     float *cells = own_floats(sim, tables[1]);
@@ -48,7 +47,9 @@ bool mote_sim_set_depths(mote_sim *sim, const mote_camera *camera, const mote_im
     mote_camera read;
     if (!sim || !camera || !depths || !depths->pixels)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "the sim, the camera or the depths are NULL");
-    if (!find_depths(sim->effect))
+
+    const replaceable *found = find_depths(sim->effect);
+    if (!found)
         return FAIL(error, MOTE_ERROR_ARGUMENT, "no system of this effect has `collide_depth`");
     if (depths->format != MOTE_PIXEL_GRAY_FLOAT || MIN(depths->width, depths->height) < 2 ||
         MAX(depths->width, depths->height) > 1 << 16)
@@ -58,7 +59,7 @@ bool mote_sim_set_depths(mote_sim *sim, const mote_camera *camera, const mote_im
         return false;
 
     float_mode host_mode = float_mode_enter();
-    bool ok = copy_depths(sim, &read, depths);
+    bool ok = copy_depths(sim, found->tables, &read, depths);
     float_mode_leave(host_mode);
     return ok || FAIL_MEMORY(error);
 }

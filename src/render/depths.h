@@ -4,8 +4,9 @@
 #include "render/camera/view.h"
 #include "sim/sim.h"
 
-// The effect must have depths. False if memory runs out.
-MOTE_PRIVATE_API bool mote_set_depth_view(mote_sim *sim, const view *eye, int width, int height);
+// `tables` are those of the effect's depths. False if memory runs out.
+MOTE_PRIVATE_API bool mote_set_depth_view(mote_sim *sim, const int *tables, const view *eye,
+                                          int width, int height);
 
 // The pixels from one cell of the depths to the next, along a side of so many.
 static inline float depth_spacing(int pixels) {

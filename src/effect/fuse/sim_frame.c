@@ -58,7 +58,7 @@ void mote_lower_sim_matrix(fuser *f, bool is_inverse, ir_value matrix[16]) {
     ir_value gain = ir_binary(ir, IR_DIVIDE, ir_float(ir, 2.0f), norm);
 
     for (int i = 0; i < 16; i++)
-        matrix[i] = ir_float(ir, i == 15);
+        matrix[i] = ir_float(ir, i == 15 ? 1.0f : 0.0f);
     for (int column = 0; column < 3; column++) {
         ir_value scale = fuser_input(f, SCALAR_FLOAT, column == 0 ? INPUT_SCALE_X : INPUT_SCALE);
         if (is_inverse)
@@ -67,7 +67,7 @@ void mote_lower_sim_matrix(fuser *f, bool is_inverse, ir_value matrix[16]) {
             matrix[is_inverse ? 4 * row + column : 4 * column + row] =
                 times(ir, scale,
                       ir_multiply_add(ir, rotation_term(ir, q, row, column), gain,
-                                      ir_float(ir, row == column)));
+                                      ir_float(ir, row == column ? 1.0f : 0.0f)));
     }
 
     ir_value position[3];

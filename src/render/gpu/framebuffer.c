@@ -178,8 +178,8 @@ void mote_gl_give_depths(mote_gl_renderer *renderer, const mote_gl_target *host,
     if (!framebuffer->sim_depths)
         framebuffer->sim_depths =
             mote_gpu_target(&framebuffer->pool, DEPTH_SIDE, DEPTH_SIDE, GPU_R32F);
-    if (!mote_set_depth_view((mote_sim *)sim, &renderer->drawing->lens.eye, framebuffer->width,
-                             framebuffer->height))
+    if (!mote_set_depth_view((mote_sim *)sim, depths->tables, &renderer->drawing->lens.eye,
+                             framebuffer->width, framebuffer->height))
         framebuffer->pool.failed = !FAIL_MEMORY(framebuffer->pool.memory->error);
     if (framebuffer->pool.failed)
         return;

@@ -23,4 +23,5 @@ systems:
     update:
       - collide_field: {distance: "length(P) - 0.4"}
       - collide_height: {height: "0.1 * P.x"}
+      - collide_depth
 render: {colliders: true}
