@@ -357,8 +357,8 @@ static bool measure_orders(mote_context *one, const float *city) {
     race_figure("each of those steps", 1e3 * seconds / steps, "ms");
     race_figure("a snapshot", 1e-6 * (double)mote_crowd_snapshot_size(run.crowd), "MB");
     mote_crowd_destroy(run.crowd);
-    return race_at_most("the whole process's memory, in MB", 1.024e-3 * (double)usage.ru_maxrss,
-                        100);
+    race_figure("the whole process's memory", 1.024e-3 * (double)usage.ru_maxrss, "MB");
+    return race_at_most("that memory / 100 MB", 1.024e-5 * (double)usage.ru_maxrss, 1);
 }
 
 // The distance field

@@ -52,9 +52,11 @@ TEST(an_initialiser_writes_exactly_the_size_that_it_is_given) {
     CHECK_INIT(mote_renderer_desc, .size = sizeof wanted, 1280, 720, 5);
     CHECK_INIT(mote_export_desc, .size = sizeof wanted, NULL, MOTE_TOOL_NONE, 60);
     CHECK_INIT(mote_crowd_desc, sizeof wanted, {128, 128, NULL}, 1, 65536, 4, 0.2f, NULL, 0, 2.5f,
-               0, 0, false, false, 32768, 4);
+               0, 0, false, false, 32768, 4, 0, 0, 0);
+    CHECK_INIT(mote_order, .size = sizeof wanted, .kind = MOTE_ORDER_GO);
+    CHECK_INIT(mote_crowd_query, sizeof wanted, {0, 0}, INFINITY, MOTE_ALL_TEAMS, 0, false);
     CHECK_INIT(mote_goal, sizeof wanted, {0, 0}, {0, 0}, 1, MOTE_ALL_GROUPS, false);
-    CHECK_INIT(mote_agent_desc, sizeof wanted, {0, 0}, {0, 0}, MOTE_GROUP_SPEED, 1, 0);
+    CHECK_INIT(mote_agent_desc, sizeof wanted, {0, 0}, {0, 0}, MOTE_GROUP_SPEED, 1, 0, 0, 0);
     CHECK_INIT(mote_nbody_desc, sizeof wanted, MOTE_NBODY_TREE, 1, 0.01f, 0.7f, 0, 0, {NULL}, NULL,
                {NULL}, {NULL});
     CHECK_INIT(mote_boids_desc, sizeof wanted, 1, 270, 4, 0.5f, 3, 2, 30);

@@ -185,6 +185,8 @@ void mote_crowd_solver_plan(crowd_solver *solver, float seconds) {
         solver->tally.own_goals |=
             goal->group == MOTE_ALL_GROUPS ? 0 : groups_of(plan, goal->group);
     }
+    for (int i = 0; i < solver->map.group_count; i++)
+        solver->calms[i] = solver->now.resting_groups >> i & 1 ? CALM_CRUSH : 0;
     solver->tally.is_taken = solver->map.group_count > 1 && solver->tally.own_goals;
 
     solver->since_replan += seconds;
@@ -307,7 +309,8 @@ void mote_crowd_solver_step(crowd_solver *solver, const agent_columns *agents, f
             solver->guide(solver->owner, now->seconds);
         solver->tally.epoch = now->clock / CENSUS_SUBSTEPS * 0x9e3779b9u;
         if (solver->tally.is_taken)
-            mote_census_take(&solver->tally, &solver->map, agents, solver->press.window);
+            mote_census_take(solver->context, &solver->tally, &solver->map, agents,
+                             solver->press.window);
         if (solver->desc.contacts || now->has_barriers)
             mote_crowd_solver_contacts(solver);
         mote_parallel_for(solver->context, chunks, move_chunk, solver);

@@ -48,6 +48,7 @@ typedef struct crowd_solver {
     float speeds[MOTE_CROWD_MAX_GROUPS];
     float radii[MOTE_CROWD_MAX_GROUPS];
     float skins[MOTE_CROWD_MAX_GROUPS]; // copied from the map, contiguous for gathers
+    float calms[MOTE_CROWD_MAX_GROUPS]; // the crush that each group ignores
     float largest_radius;               // of a group
     float least_radius;                 // in this step
     float usual_radius;                 // in this step, no disc is larger but a few wide ones

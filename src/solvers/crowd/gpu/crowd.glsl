@@ -102,7 +102,8 @@ cell_location locate(vec2 position) {
 }
 
 float route_left(int group, int cell) {
-    return float(load(distances, uint(group * grid_size + cell)) % ISLAND_DISTANCE) / float(CELL_LENGTH);
+    uint left = load(distances, uint(group * grid_size + cell)) % ISLAND_DISTANCE;
+    return float(left) / float(CELL_LENGTH);
 }
 
 vec2 heading_of(uint word) {

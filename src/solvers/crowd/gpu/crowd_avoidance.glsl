@@ -78,7 +78,7 @@ vec3 barrier_of(body own, body other, float firmness) {
 vec2 respect_barriers(int self, vec2 velocity, float fastest) {
     body own = body_of(self);
     float walked = max(length(velocity), now_float(NOW_SPEED)) * 3.0 * now_float(NOW_SECONDS);
-    ivec4 around = find_nearby(own, walked);
+    ivec4 around = find_nearby(own, min(walked, float(SIGHT_BINS) * bin_side));
 
     bool has_turned = false;
     for (int row = around.y; row <= around.w; row++) {

@@ -206,8 +206,9 @@ void walk(inout agent a) {
 
     vec2 wanted = a.heading * a.speed;
     a.dodge = vec2(0.0);
+    float speed = a.top_speed / MAX_SPEED_FACTOR;
     if (anticipation > 0.0)
-        a.dodge = anticipate(int(load(places, a.row)), wanted, a.top_speed / MAX_SPEED_FACTOR) - wanted;
+        a.dodge = anticipate(int(load(places, a.row)), wanted, speed) - wanted;
 
     for (;;) {
         accelerate(a);

@@ -104,6 +104,7 @@ FORCE_INLINE vpoint respect_barriers(const crowd_solver *solver, vint self, vpoi
     body own = body_of(solver, self);
     vfloat stride = vf_mul(vf_max(vp_length(velocity), vf_set(solver->now.speed)),
                            vf_set(3 * solver->now.seconds));
+    stride = vf_min(stride, vf_set(sight_limit(solver)));
     const nearby start = find_nearby(solver, self, own.position, vf_add(own.radius, stride));
 
     vint turned = vi_set(0);

@@ -1,6 +1,8 @@
 // Counts the agents of each party in square blocks of cells.
 #include "solvers/crowd/motion/census.h"
 
+#include "base/context.h"
+
 #define AGENTS_PER_BLOCK 6 // at least, at the density limit
 
 bool mote_census_init(census *tally, const nav_grid *map, float agents_per_cell, arena *memory) {
@@ -13,8 +15,8 @@ bool mote_census_init(census *tally, const nav_grid *map, float agents_per_cell,
     return (tally->counts = RESERVE_ARRAY(memory, int32_t, tally->size));
 }
 
-void mote_census_take(census *tally, const nav_grid *map, const agent_columns *agents,
-                      cell_box window) {
+void mote_census_take(const mote_context *context, census *tally, const nav_grid *map,
+                      const agent_columns *agents, cell_box window) {
     int left = window.left >> tally->shift;
     int right = MIN(window.right, map->width) >> tally->shift;
     int bottom = MIN(window.bottom, map->height) >> tally->shift;
@@ -22,10 +24,5 @@ void mote_census_take(census *tally, const nav_grid *map, const agent_columns *a
         memset(tally->counts + CENSUS_COUNTS * (row * tally->columns + left), 0,
                (size_t)(right + 1 - left) * CENSUS_COUNTS * sizeof *tally->counts);
 
-    vmap measures = vmap_of(map);
-    for (int row = 0; row < agents->count; row++) {
-        vpoint point = locate(&measures, vp_load(agents->x, agents->y, row)).point;
-        uint32_t party = party_of(tally, agents, row, group_of(agents, row, map->group_count));
-        tally->counts[census_block(tally, point) + census_count_of(tally, party)]++;
-    }
+    LANES_CHOOSE(context->desc.simd, mote_count_parties)(tally, map, agents);
 }

@@ -27,8 +27,12 @@ typedef struct census {
 bool mote_census_init(census *tally, const nav_grid *map, float agents_per_cell, arena *memory);
 
 // All agents are within `window`.
-void mote_census_take(census *tally, const nav_grid *map, const agent_columns *agents,
-                      cell_box window);
+void mote_census_take(const mote_context *context, census *tally, const nav_grid *map,
+                      const agent_columns *agents, cell_box window);
+
+typedef void census_sweep(const census *tally, const nav_grid *map, const agent_columns *agents);
+
+LANES_DECLARE(census_sweep, mote_count_parties);
 
 // The index of the first count of the block that holds `point`, which is in cells.
 FORCE_INLINE vint census_block(const census *tally, vpoint point) {
@@ -45,20 +49,33 @@ FORCE_INLINE vint census_count_of(const census *tally, vint party) {
 }
 
 // 1 for an agent among its own party, down to 0 for one that another party far outnumbers.
-FORCE_INLINE vfloat census_belonging(const census *tally, vpoint point, vint party) {
-    vint first = census_block(tally, point);
-    vint own = vi_gather(tally->counts, vi_add(first, census_count_of(tally, party)));
+// `starts` are from census_block, and `wanted` is from census_count_of.
+FORCE_INLINE vfloat census_belonging(const census *tally, const int32_t *starts, vint wanted) {
+    vfloat counts[CENSUS_COUNTS];
+    vf_gather_quads((const float *)tally->counts, starts, counts);
+
+    vint own = vi_set(0);
     vint most = own;
-    for (int i = 0; i < CENSUS_COUNTS; i++)
-        most = vi_max(most, vi_gather(tally->counts + i, first));
+    UNROLL
+    for (uint32_t i = 0; i < CENSUS_COUNTS; i++) {
+        own = vi_select(vi_equal(wanted, vi_set(i)), vf_bits(counts[i]), own);
+        most = vi_max(most, vf_bits(counts[i]));
+    }
 
     vfloat share = vf_ratio(vf_from_int(own), vf_from_int(most));
     return vf_clamp(vf_mul_add(share, vf_set(4), vf_set(-1)), vf_set(0), vf_set(1));
 }
 
-static inline uint32_t party_of(const census *tally, const agent_columns *agents, int row,
-                                int group) {
-    if (agents->order && agents->order[row])
-        return MOTE_CROWD_MAX_GROUPS + agents->order[row];
-    return tally->own_goals >> group & 1 ? (uint32_t)group + 1 : 0;
+// For the rows from `row` on. All groups without goals of their own are party 0.
+FORCE_INLINE vint party_of(const census *tally, const agent_columns *agents, int row, vint group) {
+    // Lanes have no shift by their own amounts, so this is -2^group as a float, negated.
+    vfloat power = vf_from_bits(vi_shift_left(vi_add(group, vi_set(127)), 23));
+    vint own = vi_and(vi_sub(vi_set(0), vf_to_int(vf_neg(power))), vi_set(tally->own_goals));
+    vint party = vi_and_not(vi_add(group, vi_set(1)), vi_equal(own, vi_set(0)));
+    if (!agents->order)
+        return party;
+
+    vint order = vi_load(agents->order + row);
+    return vi_select(vi_equal(order, vi_set(0)), party,
+                     vi_add(order, vi_set(MOTE_CROWD_MAX_GROUPS)));
 }

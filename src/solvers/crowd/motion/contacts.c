@@ -66,9 +66,12 @@ static float rank_of(const crowd_solver *solver, const vmap *measures, int row) 
     int group = group_of(agents, row, solver->map.group_count);
     vlocation spot = locate(measures, vp_load(agents->x, agents->y, row));
     const census *tally = &solver->tally;
-    if (tally->is_taken &&
-        census_belonging(tally, spot.point, party_of(tally, agents, row, group)) < 0.5f)
-        return -1;
+    if (tally->is_taken) {
+        int32_t block = (int32_t)census_block(tally, spot.point);
+        vint count = census_count_of(tally, party_of(tally, agents, row, group));
+        if (census_belonging(tally, &block, count) < 0.5f)
+            return -1;
+    }
     if (agents->order && agents->order[row])
         return agents->remaining[row];
 

@@ -3,71 +3,13 @@
 // A step is cut into pieces, each shorter than the agent's skin, so that nothing passes through a
 // wall or misses a turn at any speed. Most agents need one. Each stage sweeps a whole block before
 // the next begins, which keeps the chains of dependent instructions short.
-#include "math/elementary.h"
-#include "math/hash.h"
-#include "solvers/crowd/motion/avoidance.h"
+#include "solvers/crowd/motion/crowding.h"
 #include "solvers/crowd/motion/steering.h"
 #include "solvers/crowd/motion/walls.h"
-#include "solvers/crowd/solver.h"
-
-#define BLOCK 64
-
-#define EACH_VECTOR(i, b) for (int i = 0; i < (b)->count; i += LANE_COUNT)
-
-typedef struct block {
-    const crowd_solver *solver;
-    int first, count;
-    chunk_report report;
-
-    float x[BLOCK], y[BLOCK], vx[BLOCK], vy[BLOCK];
-    uint32_t live[BLOCK];      // a mask
-    uint32_t arriving[BLOCK];  // a mask
-    uint32_t relocated[BLOCK]; // a mask
-    int32_t group[BLOCK];
-    float skin[BLOCK];
-    float speed[BLOCK];      // wanted, after the crowd has slowed it
-    float full_speed[BLOCK]; // before that
-    float top_speed[BLOCK];  // the most that pressure and contacts may give it
-
-    int32_t pieces[BLOCK]; // still to go
-    float seconds[BLOCK];  // for each piece, as are the next five
-    float gain[BLOCK], limit[BLOCK], friction[BLOCK];
-    float push_x[BLOCK], push_y[BLOCK];
-
-    int32_t cell[BLOCK];
-    uint32_t word[BLOCK];
-    float within_x[BLOCK], within_y[BLOCK];
-    float heading_x[BLOCK], heading_y[BLOCK];
-    float dodge_x[BLOCK], dodge_y[BLOCK]; // what anticipation adds to the wanted velocity
-} block;
-
-FORCE_INLINE vfloat by_group(const block *b, const float *values, vint group) {
-    return b->solver->map.group_count > 1 ? vf_from_bits(vi_gather(values, group))
-                                          : vf_set(*values);
-}
-
-FORCE_INLINE vint is_moving(const block *b, int i) {
-    return vi_less(vi_set(0), vi_load(b->pieces + i));
-}
-
-// A mask of the agents that have an order.
-FORCE_INLINE vint is_ordered(const block *b, int i) {
-    const uint32_t *order = b->solver->now.agents.order;
-    return order ? vi_not(vi_equal(vi_load(order + b->first + i), vi_set(0))) : vi_set(0);
-}
-
-FORCE_INLINE vpoint wish_of(const block *b, int i) {
-    return vp_load(b->solver->now.agents.wish_x, b->solver->now.agents.wish_y, b->first + i);
-}
-
-FORCE_INLINE vint disc_of(const block *b, int i) {
-    return vi_and(vi_load(b->solver->grid.keys + b->first + i), vi_before(i, b->count));
-}
 
 static void load(block *b) {
     const crowd_solver *solver = b->solver;
     const agent_columns agents = solver->now.agents;
-    vint last_group = vi_set((uint32_t)solver->map.group_count - 1);
     vfloat fastest = vf_set(MAX_STRIDE * solver->map.cell / solver->now.seconds);
 
     EACH_VECTOR(i, b) {
@@ -79,27 +21,28 @@ static void load(block *b) {
         live = vi_and(live, vi_before(i, b->count));
 
         vfloat greatest = vf_max(vf_max(vf_abs(velocity.x), vf_abs(velocity.y)), fastest);
-        velocity = vp_scale(velocity, vf_keep(live, vf_div(fastest, greatest)));
+        vfloat kept = vi_any(vf_less(fastest, greatest)) ? vf_div(fastest, greatest) : vf_set(1);
+        velocity = vp_scale(velocity, vf_keep(live, kept));
 
-        vint group = agents.group
-                         ? vi_min(vi_max(vi_load(agents.group + row), vi_set(0)), last_group)
-                         : vi_set(0);
+        vint group = load_group(&agents, row, &solver->map);
         vfloat speed =
             agents.speed ? load_speed(agents.speed + row) : by_group(b, solver->speeds, group);
-        if (agents.order)
-            speed = vf_max(speed, vf_keep(is_ordered(b, i), vp_length(wish_of(b, i))));
 
         vp_store(b->x, b->y, i, position);
         vp_store(b->vx, b->vy, i, velocity);
         vi_store(b->live + i, live);
         vi_store(b->arriving + i, vi_set(0));
-        vi_store(b->relocated + i, vi_set(0));
         vi_store(b->group + i, group);
         vf_store(b->skin + i, by_group(b, solver->skins, group));
         vf_store(b->speed + i, vf_min(speed, fastest));
-        vf_store(b->full_speed + i, speed);
     }
 
+    for (int i = 0; agents.order && i < b->count; i += LANE_COUNT) {
+        vfloat speed = vf_keep(is_ordered(b, i), vp_length(wish_of(b, i)));
+        speed = vf_max(speed, vf_load(b->speed + i));
+        vf_store(b->speed + i, vf_min(speed, fastest));
+        vf_store(b->full_speed + i, speed);
+    }
     for (int i = 0; agents.radius && i < b->count; i++)
         b->skin[i] = skin_of(solver, &agents, b->first + i);
 }
@@ -130,6 +73,7 @@ static bool find_cells(block *b) {
 }
 
 static void relocate(block *b) {
+    memset(b->relocated, 0, sizeof b->relocated);
     for (int i = 0; i < b->count; i++)
         if (b->live[i] && mote_crowd_solver_relocate(b->solver, b->group[i], b->x + i, b->y + i)) {
             b->relocated[i] = UINT32_MAX;
@@ -198,10 +142,11 @@ static vpoint approach(block *b, int i, vint in_goal, vpoint heading) {
     return vp_select(in_goal, vp_scale(to.offset, vf_ratio(pace, to.distance)), heading);
 }
 
-static void find_headings(block *b) {
+FORCE_INLINE void find_headings_for(block *b, bool has_orders) {
     EACH_VECTOR(i, b) {
         vint word = vi_and(vi_load(b->word + i), is_moving(b, i));
-        word = vi_and_not(word, is_ordered(b, i));
+        if (has_orders)
+            word = vi_and_not(word, is_ordered(b, i));
         vint in_goal = vi_has(word, vi_set(IN_GOAL));
         vpoint heading = heading_of(word);
 
@@ -210,7 +155,7 @@ static void find_headings(block *b) {
                              vi_and_not(word, in_goal), vf_load(b->skin + i));
         if (vi_any(in_goal))
             heading = approach(b, i, in_goal, heading);
-        if (b->solver->now.agents.order) {
+        if (has_orders) {
             vpoint wish = wish_of(b, i);
             wish = vp_scale(wish, vf_ratio(vf_set(1), vf_load(b->full_speed + i)));
             heading = vp_select(is_ordered(b, i), wish, heading);
@@ -219,18 +164,36 @@ static void find_headings(block *b) {
     }
 }
 
-// How far each agent is off balance, from 0 to 1: after a push, or while it is faster than it can
-// walk.
-FORCE_INLINE vfloat reel(const block *b, int i, vfloat moving, vfloat top_speed) {
-    vfloat share = vf_keep(vf_less(vf_mul(top_speed, vf_set(1.01f)), moving), vf_set(1));
-    float *reeling = b->solver->now.agents.reeling;
-    if (!reeling)
-        return share;
+static void find_headings(block *b) {
+    if (b->solver->now.agents.order)
+        find_headings_for(b, true);
+    else
+        find_headings_for(b, false);
+}
 
+FORCE_INLINE vint is_thrown(vfloat moving, vfloat top_speed) {
+    return vf_less(vf_mul(top_speed, vf_set(1.01f)), moving);
+}
+
+// An agent is off balance after a push, or while it is faster than it can walk.
+static void reel(block *b) {
+    float *reeling = b->solver->now.agents.reeling;
     vfloat step = vf_set(b->solver->now.seconds);
-    vfloat left = vf_load(reeling + b->first + i);
-    vf_store(reeling + b->first + i, vf_max(vf_sub(left, step), vf_set(0)));
-    return vf_max(share, vf_min(vf_div(left, step), vf_set(1)));
+    vfloat braking = vf_set(knock_braking(&b->solver->desc));
+
+    EACH_VECTOR(i, b) {
+        vfloat moving = vp_length(vp_load(b->vx, b->vy, i));
+        vfloat share = vf_keep(is_thrown(moving, vf_load(b->top_speed + i)), vf_set(1));
+        if (reeling) {
+            vfloat left = vf_load(reeling + b->first + i);
+            vf_store(reeling + b->first + i, vf_max(vf_sub(left, step), vf_set(0)));
+            share = vf_max(share, vf_min(vf_div(left, step), vf_set(1)));
+        }
+
+        vfloat limit = vf_mul(braking, vf_load(b->seconds + i));
+        vf_store(b->limit + i, vf_blend(vf_load(b->limit + i), limit, share));
+        vf_store(b->gain + i, vf_blend(vf_load(b->gain + i), vf_set(1), share));
+    }
 }
 
 // Sets each agent's pieces and steering from its speed. A slow agent makes way as briskly as a
@@ -241,6 +204,7 @@ static void plan_pieces(block *b) {
     vfloat typical =
         vf_set(MIN(solver->now.speed, MAX_STRIDE * solver->map.cell / solver->now.seconds));
     vfloat skins_per_speed = vf_set(1.05f * solver->now.seconds * solver->map.per_cell);
+    vint thrown = vi_set(0);
 
     EACH_VECTOR(i, b) {
         vfloat speed = vf_max(vf_load(b->speed + i), typical);
@@ -251,24 +215,19 @@ static void plan_pieces(block *b) {
         vint pieces = vi_add(more, vi_set(1));
         vfloat seconds = vf_div(step, vf_from_int(pieces));
         vfloat limit = steering_limit(&solver->desc, speed);
-        vfloat gain = steering_gain(limit, speed, seconds);
-
-        vfloat off_balance = reel(b, i, moving, top_speed);
-        vint reels = vf_less(vf_set(0), off_balance);
-        if (vi_any(reels)) {
-            vfloat braking = vf_set(knock_braking(&solver->desc));
-            limit = vf_select(reels, vf_blend(limit, braking, off_balance), limit);
-            gain = vf_select(reels, vf_blend(gain, vf_set(1), off_balance), gain);
-        }
+        thrown = vi_or(thrown, is_thrown(moving, top_speed));
 
         // With no free cell to go to, an agent stays where it is.
         vint walled_in = vi_has(vi_load(b->word + i), vi_set(WALL_HERE));
         vi_store(b->pieces + i, vi_and(pieces, vi_and_not(vi_load(b->live + i), walled_in)));
         vf_store(b->seconds + i, seconds);
         vf_store(b->top_speed + i, top_speed);
-        vf_store(b->gain + i, gain);
+        vf_store(b->gain + i, steering_gain(limit, speed, seconds));
         vf_store(b->limit + i, vf_mul(limit, seconds));
     }
+
+    if (vi_any(thrown) || solver->now.agents.reeling)
+        reel(b);
 }
 
 // With a weak `acceleration`, an agent must start to slow down long before its goal.
@@ -290,150 +249,6 @@ static void brake_for_goals(block *b) {
             vf_clamp(vf_mul_add(spare, vf_set(1 / SLOWING_DEPTH), vf_set(1)), vf_set(0), vf_set(1));
         pace = vf_select(is_ordered(b, i), vf_set(1), pace);
         vf_store(b->speed + i, vf_mul(vf_load(b->speed + i), pace));
-    }
-}
-
-static vfloat find_belonging(const block *b, int i) {
-    const census *tally = &b->solver->tally;
-    uint32_t parties[LANE_COUNT];
-    for (int lane = 0; lane < LANE_COUNT; lane++)
-        parties[lane] =
-            party_of(tally, &b->solver->now.agents, b->first + i + lane, b->group[i + lane]);
-
-    vmap measures = vmap_of(&b->solver->map);
-    vpoint point = locate(&measures, vp_load(b->x, b->y, i)).point;
-    vfloat share = census_belonging(tally, point, vi_load(parties));
-
-    // One who was just moved out of a wall may be in a block that was not counted.
-    return vf_select(vi_load(b->relocated + i), vf_set(1), share);
-}
-
-// Agents in one clump all feel the same push, and their own pressure can pin them in a doorway.
-// Each agent gets a random push of its own, which lasts long enough to part them.
-FORCE_INLINE vpoint jitter(const block *b, int i) {
-    vint row =
-        vi_add(vi_lane_numbers(), vi_set((uint32_t)(b->first + i) +
-                                         (b->solver->now.clock / JITTER_SUBSTEPS) * 0x9e3779b9u));
-    vint bits = vi_hash(row);
-    return vp_scale((vpoint){vf_from_int(bits), vf_from_int(vi_shift_left(bits, 16))},
-                    vf_set(0x1p-31f * JITTER));
-}
-
-// The crush that each agent ignores.
-static vfloat find_calm(const block *b, int i) {
-    uint32_t rests[LANE_COUNT];
-    for (int lane = 0; lane < LANE_COUNT; lane++)
-        rests[lane] = b->solver->now.resting_groups >> b->group[i + lane] & 1 ? UINT32_MAX : 0;
-
-    vint word = vi_load(b->word + i);
-    vint may_plug = vi_and_not(is_by_corner(word), vi_has(word, vi_set(IN_GOAL)));
-    return vf_keep(vi_and_not(vi_or(vi_load(rests), is_ordered(b, i)), may_plug),
-                   vf_set(CALM_CRUSH));
-}
-
-static void apply_pressure(block *b) {
-    const crowd_solver *solver = b->solver;
-    const float *mass = solver->now.agents.mass;
-    float seconds = solver->now.seconds;
-    vfloat typical_mass = vf_set(solver->press.typical_mass);
-    vfloat to_acceleration = vf_set(solver->map.cell / (seconds * seconds));
-
-    int32_t starts[BLOCK];
-    EACH_VECTOR(i, b) {
-        vi_store(starts + i, vi_mul(vi_load(b->cell + i), vi_set(FIELD_CHANNELS)));
-    }
-
-    EACH_VECTOR(i, b) {
-        vfloat field[FIELD_CHANNELS];
-        read_field(&solver->press, starts + i, vp_load(b->within_x, b->within_y, i), field);
-
-        vfloat limit = vf_load(b->limit + i);
-        vfloat yield = vf_mul(to_acceleration, vf_load(b->seconds + i));
-        vpoint push = vp_scale((vpoint){field[FIELD_PUSH_X], field[FIELD_PUSH_Y]}, yield);
-        vint crushed = vf_less(vf_set(0), field[FIELD_CRUSH]);
-        if (vi_any(crushed)) {
-            vfloat crush = vf_sub(field[FIELD_CRUSH], find_calm(b, i));
-            vpoint shaken =
-                vp_add(push, vp_scale(jitter(b, i), vf_mul(vf_max(crush, vf_set(0)), limit)));
-            push = vp_select(crushed, shaken, push);
-        }
-
-        if (mass || solver->tally.is_taken) {
-            vfloat felt = solver->tally.is_taken ? find_belonging(b, i) : vf_set(1);
-            vfloat own = mass ? load_mass(mass + b->first + i) : typical_mass;
-            felt = vf_keep(vf_less(own, vf_set(MAX_MASS)), felt);
-            field[FIELD_PRESSURE] = vf_mul(field[FIELD_PRESSURE], felt);
-
-            // At most double, or the lightest agents would overshoot and shake.
-            if (mass)
-                felt = vf_mul(
-                    felt, vf_div(vf_add(typical_mass, typical_mass), vf_add(typical_mass, own)));
-            push = vp_scale(push, felt);
-        }
-
-        vfloat brake = brake_at(&solver->press, field[FIELD_PRESSURE]);
-        vp_store(b->push_x, b->push_y, i, push);
-        vf_store(b->speed + i, vf_mul(vf_load(b->speed + i), vf_sub(vf_set(1), brake)));
-        vfloat grip = vf_clamp(vf_mul(brake, vf_set(8)), vf_set(0.002f), vf_set(1));
-        vf_store(b->friction + i, vf_mul(vf_mul(grip, vf_set(FRICTION)), limit));
-    }
-}
-
-static void apply_contacts(block *b) {
-    const float *mass = b->solver->now.agents.mass;
-    vfloat per_step = vf_set(1 / b->solver->now.seconds);
-    EACH_VECTOR(i, b) {
-        vpoint push = vp_load(b->solver->contact_vx, b->solver->contact_vy, b->first + i);
-        push = vp_scale(push, vf_mul(vf_load(b->seconds + i), per_step));
-        if (mass)
-            push = vp_scale(push, vf_keep(vf_less(load_mass(mass + b->first + i), vf_set(MAX_MASS)),
-                                          vf_set(1)));
-        vp_store(b->push_x, b->push_y, i, vp_add(vp_load(b->push_x, b->push_y, i), push));
-    }
-}
-
-// Weidmann, "Transporttechnik der Fussgänger", 1993, for the density a little way ahead. Pressure
-// and friction ease along with the drive, which keeps their balance.
-static void slow_pedestrians(block *b) {
-    const crowd_solver *solver = b->solver;
-    vfloat ahead = vf_set(LOOK_AHEAD * solver->map.per_cell);
-    float per_area = solver->map.per_cell * solver->map.per_cell;
-    vfloat own = vf_set(OWN_SHARE * per_area /
-                        (2 * MOTE_PI * footprint_variance(solver->press.tuning.view_blurs)));
-
-    EACH_VECTOR(i, b) {
-        vpoint within = vp_add(vp_load(b->within_x, b->within_y, i),
-                               vp_scale(vp_load(b->heading_x, b->heading_y, i), ahead));
-        vfloat fill = read_nodes(&solver->map, solver->press.view, vi_load(b->cell + i), within);
-        vfloat others = vf_sub(vf_mul(fill, vf_set(solver->press.tuning.limit * per_area)), own);
-        vfloat area = vf_div(vf_set(1), vf_max(others, vf_set(1e-3f)));
-        vfloat hindrance =
-            vf_exp(vf_mul(vf_set(-WEIDMANN_GAMMA), vf_sub(area, vf_set(1 / JAM_DENSITY))));
-        vfloat pace = vf_max(vf_sub(vf_set(1), hindrance), vf_set(MIN_PACE));
-        vf_store(b->speed + i, vf_mul(vf_load(b->speed + i), pace));
-        vf_store(b->friction + i, vf_mul(vf_load(b->friction + i), pace));
-        vf_store(b->top_speed + i, vf_mul(vf_load(b->top_speed + i), pace));
-        vp_store(b->push_x, b->push_y, i, vp_scale(vp_load(b->push_x, b->push_y, i), pace));
-    }
-}
-
-static void look_ahead(block *b) {
-    EACH_VECTOR(i, b) {
-        vpoint wanted = vp_scale(vp_load(b->heading_x, b->heading_y, i), vf_load(b->speed + i));
-        vfloat speed = vf_div(vf_load(b->top_speed + i), vf_set(MAX_SPEED_FACTOR));
-        vpoint safer = anticipate(b->solver, disc_of(b, i), wanted, speed);
-        vp_store(b->dodge_x, b->dodge_y, i, vp_sub(safer, wanted));
-    }
-}
-
-// A barrier's shove may not take an agent further in one piece than its skin.
-static void apply_barriers(block *b) {
-    EACH_VECTOR(i, b) {
-        vpoint before = vp_load(b->vx, b->vy, i);
-        vfloat skin = vf_mul(vf_load(b->skin + i), vf_set(b->solver->map.cell / 1.05f));
-        vpoint after = respect_barriers(b->solver, disc_of(b, i), before,
-                                        vf_div(skin, vf_load(b->seconds + i)));
-        vp_store(b->vx, b->vy, i, vp_select(is_moving(b, i), after, before));
     }
 }
 
@@ -522,7 +337,8 @@ FORCE_INLINE void prefetch(const agent_columns *agents, int first) {
 static void move_block(block *b) {
     load(b);
     prefetch(&b->solver->now.agents, b->first + 2 * BLOCK);
-    if (find_cells(b))
+    b->has_relocated = find_cells(b);
+    if (b->has_relocated)
         relocate(b);
 
     // Once a step, so that no agent arrives twice in one.

@@ -1,6 +1,7 @@
 // Finds the cells that agents are in.
 #pragma once
 
+#include "solvers/crowd/agents.h"
 #include "solvers/crowd/constants.h"
 #include "solvers/crowd/navigation/nav_grid.h"
 #include "solvers/crowd/vectors.h"
@@ -36,6 +37,12 @@ FORCE_INLINE vlocation locate(const vmap *map, vpoint position) {
 }
 
 // Load a caller's columns, clamped to the ranges that the solver can handle.
+FORCE_INLINE vint load_group(const agent_columns *agents, int row, const nav_grid *map) {
+    vint last = vi_set((uint32_t)map->group_count - 1);
+    return agents->group ? vi_min(vi_max(vi_load(agents->group + row), vi_set(0)), last)
+                         : vi_set(0);
+}
+
 FORCE_INLINE vfloat load_mass(const float *mass) {
     return vf_clamp(vf_load(mass), vf_set(1e-9f), vf_set(MAX_MASS));
 }

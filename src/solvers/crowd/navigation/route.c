@@ -36,7 +36,7 @@ bool mote_planner_init(planner *plan, nav_grid *map, const float *mean_fill, are
     front->stride = map->stride;
     return (front->distances = new_distances(map, memory)) &&
            (front->costs = NEW_ARRAY(memory, int32_t, map->size)) &&
-           (front->entries = NEW_ARRAY(memory, wave_entry, ENTRIES_PER_CELL * map->size)) &&
+           (front->entries = RESERVE_ARRAY(memory, wave_entry, ENTRIES_PER_CELL * map->size)) &&
            (plan->owners = NEW_ARRAY(memory, int32_t, map->size)) &&
            (plan->targets = NEW_ARRAY(memory, target, MOTE_CROWD_MAX_GOALS));
 }
