@@ -7,7 +7,6 @@
 #pragma once
 
 #include "base/common.h"
-#include "mote/math/elementary.h"
 #include "mote/math/mat3.h"
 
 #include <math.h>
@@ -32,8 +31,6 @@ typedef mote_mat3 mat3;
 #define cross mote_vec3_cross
 #define lengthOf mote_vec3_length
 #define transformed mote_mat3_mul_vec3
-#define sinOf mote_fast_sin
-#define cosOf mote_fast_cos
 #define toInt(value) ((int)(value))
 #define toFloat(value) ((float)(value))
 

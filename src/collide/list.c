@@ -3,6 +3,7 @@
 
 #include "collide/parts.h"
 #include "math/components.h"
+#include "mote/math/elementary.h"
 #include "mote/math/quat.h"
 #include "mote/math/shapes.h"
 

@@ -12,8 +12,6 @@
 #define negated(v) (-(v))
 #define transformed(m, v) ((m) * (v))
 #define untransformed(m, v) ((v) * (m))
-#define sinOf sin
-#define cosOf cos
 #define toInt int
 #define toFloat float
 #define lengthOf length

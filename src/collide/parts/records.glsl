@@ -81,11 +81,14 @@ SHARED vec3 carried(Motion motion, vec3 earlier) {
     return add(motion.position, transformed(motion.turning, sub(earlier, motion.earlierPosition)));
 }
 
-// Turns a vector by a share of the spin, with a quaternion that need not have a length of exactly 1.
+// Turns a vector by a share of the spin. The quaternion's parts are the numerator and denominator of a
+// Pade approximant to the tangent, which is within 1e-4 radians and far less code than two sines.
 SELDOM vec3 spun(vec3 spin, vec3 v, float share) {
     float angle = greater(lengthOf(spin), 1e-18f);
-    vec3 axis = scaled(spin, sinOf(0.5f * share * angle) / angle);
-    float w = cosOf(0.5f * share * angle);
+    float h = 0.5f * share * angle;
+    h -= 3.14159265f * floorf(h * 0.31830989f + 0.5f);
+    vec3 axis = scaled(spin, h * (945.0f + h * h * (h * h - 105.0f)) / angle);
+    float w = 945.0f + h * h * (15.0f * h * h - 420.0f);
     vec3 once = cross(axis, v);
     return addScaled(v, addScaled(cross(axis, once), once, w), 2.0f / (dot(axis, axis) + w * w));
 }
