@@ -186,12 +186,11 @@ Touch findTouch(int k, Probe probe, bool isWanted, int skipped) {
 
     isWanted = isWanted && !(probe.round == STILL_ROUND && moves(k, 0));
     bool isSliced = slices > 1 && moves(k, 0);
-    vec3 start = probe.from;
+    vec3 start = moves(k, 0) ? carried(ownMotion(k), probe.from) : probe.from;
     if (isSliced) {
-        start = carriedOver(ownMotion(k), probe.from, probe.share);
+        if (probe.share < 1.0)
+            start = carriedOver(ownMotion(k), probe.from, probe.share);
         probe.to = carriedOver(ownMotion(k), probe.to, probe.left);
-    } else if (moves(k, 0)) {
-        start = carried(ownMotion(k), probe.from);
     }
 
     Touch touch = sweepOwn(k, probe, start, isWanted && _isRunning());

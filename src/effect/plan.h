@@ -261,8 +261,9 @@ typedef struct measure_plan {
 
 typedef struct compiler {
     mote_effect *effect;
-    arena *memory;  // what the effect keeps
-    arena *scratch; // freed when compiling ends
+    arena *memory;     // what the effect keeps
+    arena *scratch;    // freed when compiling ends
+    arena *ir_scratch; // while a system's stages are built: freed after that
     mote_error *error;
     effort effort;
     const asset_reader *assets;

@@ -98,12 +98,10 @@ SHARED vec3 positionBefore(Motion motion, float left) {
     return addScaled(motion.position, sub(motion.earlierPosition, motion.position), left);
 }
 
-// As `carried`, from that moment on.
+// As `carried`, from such a moment after the start.
 SHARED vec3 carriedOver(Motion motion, vec3 p, float left) {
     if (left <= 0.0f)
         return p;
-    if (left >= 1.0f)
-        return carried(motion, p);
     return add(motion.position, spun(motion.spin, sub(p, positionBefore(motion, left)), left));
 }
 
@@ -182,7 +180,10 @@ SHARED Shape shapeOf(Words record, Words shapes) {
 SHARED vec3 startOf(Words record, Probe probe) {
     if (!hasFlag(record, FLAG_MOVES))
         return probe.from;
-    return carriedOver(motionOf(record), probe.from, probe.share);
+
+    Motion motion = motionOf(record);
+    return probe.share < 1.0f ? carriedOver(motion, probe.from, probe.share)
+                              : carried(motion, probe.from);
 }
 
 SHARED vec3 endOf(Words record, Probe probe) {

@@ -51,7 +51,8 @@ void mote_fuser_drop_slots(fuser *f, int first) {
 bool mote_fuser_begin(fuser *f, system_plan *plan, stage *built) {
     *f = (fuser){.plan = plan, .stage = built, .birth_dt = NO_LOAD};
     mote_fuser_connect_host(f);
-    if (!mote_ir_begin(&f->ir, plan->compiler->scratch, &plan->compiler->effort,
+    compiler *c = plan->compiler;
+    if (!mote_ir_begin(&f->ir, c->ir_scratch ? c->ir_scratch : c->scratch, &c->effort,
                        plan->system->where))
         return false;
 

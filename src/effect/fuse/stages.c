@@ -298,7 +298,7 @@ static void add_event_columns(system_plan *plan) {
     events->life_column = plan->attributes.items[ATTRIBUTE_LIFE].column;
 }
 
-bool mote_build_stages(system_plan *plan) {
+static bool build_stages(system_plan *plan) {
     particle_system *system = plan->system;
     if (!add_kept_columns(plan))
         return false;
@@ -320,4 +320,15 @@ bool mote_build_stages(system_plan *plan) {
     for (int i = 0; i < system->step.passes.count; i++)
         system->info.instructions += mote_vm_length(system->step.passes.items[i].program->bytecode);
     return true;
+}
+
+// The IR of a pass with colliders takes megabytes, which must not add up over the systems.
+bool mote_build_stages(system_plan *plan) {
+    compiler *c = plan->compiler;
+    arena ir_scratch = {.context = c->scratch->context, .error = c->error};
+    c->ir_scratch = &ir_scratch;
+    bool is_built = build_stages(plan);
+    c->ir_scratch = NULL;
+    mote_arena_release(&ir_scratch);
+    return is_built;
 }

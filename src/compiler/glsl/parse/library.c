@@ -70,7 +70,7 @@ static generic first_generic(const token *declaration) {
 
 static bool index_text(parser *p, const source *text, int native) {
     token_list tokens = {0};
-    if (!mote_glsl_lex(p->memory, p->environment->effort, text, &tokens))
+    if (!mote_glsl_lex(p->memory, &p->library_tokens, p->environment->effort, text, &tokens))
         return false;
 
     int depth = 0;

@@ -162,7 +162,10 @@ bool mote_glsl_unknown_name(parser *p, const token *name, const char *expected) 
 static bool begin(parser *p, arena *memory, const source *text,
                   const glsl_environment *environment) {
     token_list tokens = {0};
-    *p = (parser){.memory = memory, .environment = environment, .shader = NEW(memory, glsl_shader)};
+    *p = (parser){.memory = memory,
+                  .library_tokens = {.context = memory->context, .error = memory->error},
+                  .environment = environment,
+                  .shader = NEW(memory, glsl_shader)};
     p->dimensions = mote_glsl_array_type(memory, vector_type(SCALAR_UINT, 1),
                                          MAX(environment->dimension_count, 1));
     if (!p->shader || !p->dimensions || !mote_glsl_preprocess(memory, text, environment, &tokens))
@@ -173,59 +176,66 @@ static bool begin(parser *p, arena *memory, const source *text,
 }
 
 // shader = global*
+static glsl_shader *parse_shader(parser *p, const source *text) {
+    while (p->at.next->kind != TOKEN_END)
+        if (!mote_glsl_parse_global(p))
+            return NULL;
+
+    const symbol *entry = mote_glsl_find(p, "main");
+    if (!entry || !entry->function || !entry->function->body)
+        return PARSE_ERROR_NULL(p, ((source_location){text, 0}),
+                                "this kernel has no \"void main()\"");
+    if (entry->function->parameters.count > 0 || entry->function->result->kind != TYPE_VOID)
+        return PARSE_ERROR_NULL(p, entry->function->where,
+                                "main must be declared as \"void main()\"");
+
+    p->shader->main = entry->function;
+    return mote_glsl_check_recursion(p) ? p->shader : NULL;
+}
+
+static glsl_shader *parse_lone_expression(parser *p, const glsl_type *type) {
+    p->is_lone_expression = true;
+    expression *result = mote_glsl_parse_assignment(p);
+    if (result && p->at.next->kind != TOKEN_END) {
+        mote_glsl_unexpected(p, "the end of the expression");
+        return NULL;
+    }
+    if (type)
+        result = mote_glsl_convert(p, result, type);
+    if (!result)
+        return NULL;
+
+    for (int i = 0; i < p->shader->globals.count; i++) {
+        const glsl_variable *variable = p->shader->globals.items[i];
+        if (variable->written_at.source)
+            return PARSE_ERROR_NULL(p, variable->written_at,
+                                    "an expression cannot change \"%s\"; a kernel can",
+                                    variable->name);
+    }
+
+    if (p->shader->raised_at.source)
+        return PARSE_ERROR_NULL(p, p->shader->raised_at,
+                                "an expression cannot raise an event; a kernel can");
+
+    p->shader->result = result;
+    p->shader->result_type = result->type;
+    return p->shader;
+}
+
 glsl_shader *mote_glsl_parse(arena *memory, const source *text,
                              const glsl_environment *environment) {
     parser p;
-    if (!begin(&p, memory, text, environment))
-        return NULL;
-
-    while (p.at.next->kind != TOKEN_END)
-        if (!mote_glsl_parse_global(&p))
-            return NULL;
-
-    const symbol *entry = mote_glsl_find(&p, "main");
-    if (!entry || !entry->function || !entry->function->body)
-        return PARSE_ERROR_NULL(&p, ((source_location){text, 0}),
-                                "this kernel has no \"void main()\"");
-    if (entry->function->parameters.count > 0 || entry->function->result->kind != TYPE_VOID)
-        return PARSE_ERROR_NULL(&p, entry->function->where,
-                                "main must be declared as \"void main()\"");
-
-    p.shader->main = entry->function;
-    return mote_glsl_check_recursion(&p) ? p.shader : NULL;
+    glsl_shader *shader = begin(&p, memory, text, environment) ? parse_shader(&p, text) : NULL;
+    mote_arena_release(&p.library_tokens);
+    return shader;
 }
 
 glsl_shader *mote_glsl_parse_expression(arena *memory, const source *text,
                                         const glsl_environment *environment,
                                         const glsl_type *type) {
     parser p;
-    if (!begin(&p, memory, text, environment))
-        return NULL;
-
-    p.is_lone_expression = true;
-    expression *result = mote_glsl_parse_assignment(&p);
-    if (result && p.at.next->kind != TOKEN_END) {
-        mote_glsl_unexpected(&p, "the end of the expression");
-        return NULL;
-    }
-    if (type)
-        result = mote_glsl_convert(&p, result, type);
-    if (!result)
-        return NULL;
-
-    for (int i = 0; i < p.shader->globals.count; i++) {
-        const glsl_variable *variable = p.shader->globals.items[i];
-        if (variable->written_at.source)
-            return PARSE_ERROR_NULL(&p, variable->written_at,
-                                    "an expression cannot change \"%s\"; a kernel can",
-                                    variable->name);
-    }
-
-    if (p.shader->raised_at.source)
-        return PARSE_ERROR_NULL(&p, p.shader->raised_at,
-                                "an expression cannot raise an event; a kernel can");
-
-    p.shader->result = result;
-    p.shader->result_type = result->type;
-    return p.shader;
+    glsl_shader *shader =
+        begin(&p, memory, text, environment) ? parse_lone_expression(&p, type) : NULL;
+    mote_arena_release(&p.library_tokens);
+    return shader;
 }

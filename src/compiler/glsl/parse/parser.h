@@ -42,6 +42,7 @@ typedef struct parser_position {
 
 typedef struct parser {
     arena *memory;
+    arena library_tokens; // freed when parsing ends
     const glsl_environment *environment;
     glsl_shader *shader;
     parser_position at;

@@ -86,7 +86,8 @@ size_t mote_glsl_token_length(const char *text, token_kind *kind) {
     return length;
 }
 
-bool mote_glsl_lex(arena *memory, effort *total, const source *text, token_list *tokens) {
+bool mote_glsl_lex(arena *memory, arena *list_memory, effort *total, const source *text,
+                   token_list *tokens) {
     if (!mote_spend_effort(total, (int64_t)text->length * EFFORT_BYTE, (source_location){text, 0}))
         return false;
 
@@ -101,7 +102,7 @@ bool mote_glsl_lex(arena *memory, effort *total, const source *text, token_list 
         if (!*at) {
             next.starts_line = true;
             next.where.offset = (size_t)(after_last - text->text);
-            return PUSH(memory, *tokens, next);
+            return PUSH(list_memory, *tokens, next);
         }
 
         size_t length = mote_glsl_token_length(at, &next.kind);
@@ -115,7 +116,7 @@ bool mote_glsl_lex(arena *memory, effort *total, const source *text, token_list 
         total->spent += EFFORT_NODE;
         size_t quotes = next.kind == TOKEN_STRING;
         next.text = mote_arena_text(memory, at + quotes, length - 2 * quotes);
-        if (!next.text || !PUSH(memory, *tokens, next))
+        if (!next.text || !PUSH(list_memory, *tokens, next))
             return false;
         at += length;
     }

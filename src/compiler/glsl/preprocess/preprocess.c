@@ -184,7 +184,7 @@ static bool starts_directive(const token *at) {
 static bool process(preprocessor *p, const source *text, token *end) {
     token_list tokens = {0};
     conditional_stack open = {0};
-    if (!mote_glsl_lex(p->memory, p->environment->effort, text, &tokens) ||
+    if (!mote_glsl_lex(p->memory, p->memory, p->environment->effort, text, &tokens) ||
         !mote_glsl_count_tokens(p, tokens.count, (source_location){text, 0}))
         return false;
 

@@ -31,8 +31,10 @@ typedef struct token {
 
 typedef LIST(token) token_list;
 
-// Each appends tokens, the last a TOKEN_END, or reports to the arena's error.
-bool mote_glsl_lex(arena *memory, effort *total, const source *text, token_list *tokens);
+// Each appends tokens, the last a TOKEN_END, or reports to the arena's error. A syntax tree keeps
+// tokens' text, but no token, so the lexer's list may be in a briefer arena.
+bool mote_glsl_lex(arena *memory, arena *list_memory, effort *total, const source *text,
+                   token_list *tokens);
 bool mote_glsl_preprocess(arena *memory, const source *text, const glsl_environment *environment,
                           token_list *tokens);
 
