@@ -300,8 +300,26 @@ int start_frame(output_set *set, const session *s, bool is_last) {
     return write_late_picture(set);
 }
 
+static bool start_sound(output_set *set, const session *s, long long frame, mote_error *error) {
+    const char *path = mote_effect_describe(s->effect)->audio;
+    if (!path || set->sound)
+        return true;
+
+    for (int i = 0; i < set->count; i++) {
+        if (!set->files[i].video)
+            continue;
+        if (!set->sound && !(set->sound = mote_sound_load(s->context, path, error)))
+            return false;
+        mote_video_set_sound(set->files[i].video, set->sound, (double)frame / set->points.fps);
+    }
+    return true;
+}
+
 int write_frame(output_set *set, const session *s, long long frame, bool is_last) {
     mote_error error;
+    if (!start_sound(set, s, frame, &error))
+        return report(&error);
+
     for (int i = 0; i < set->count; i++) {
         const output_file *file = &set->files[i];
         char buffer[OS_PATH_SIZE];
@@ -366,6 +384,7 @@ void close_outputs(output_set *set) {
         mote_video_abandon(set->files[i].video);
         mote_cache_abandon(set->files[i].cache);
     }
+    mote_sound_destroy(set->sound);
     close_frame_renderer(&set->renderer);
     free(set->inputs);
 }

@@ -6,7 +6,7 @@
 #include "picture_queue.h"
 
 #include "mote/export.h"
-#include "mote/image_io.h"
+#include "mote/sound.h"
 
 typedef enum output_kind {
     OUTPUT_PICTURE,
@@ -31,6 +31,7 @@ typedef struct output_set {
     mote_export_desc points; // its systems are also those to draw
     frame_renderer renderer;
     picture_queue pictures;
+    const mote_sound *sound; // the scene's, once a video has begun
 
     // A GPU's picture is written while the device works on the next frame. 0 if none is waiting.
     long long late_frame;

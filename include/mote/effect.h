@@ -16,7 +16,8 @@ typedef struct mote_effect_info {
     double step_rate; // fixed steps per second
     double seconds;   // the scene's `seconds`: its suggested running time
     int system_count;
-    bool is_native; // kernels run as machine code instead of on the interpreter
+    bool is_native;    // kernels run as machine code instead of on the interpreter
+    const char *audio; // the path of the scene's sound file, or NULL
 } mote_effect_info;
 
 // What lies beyond a grid's sides.

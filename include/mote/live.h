@@ -16,10 +16,15 @@ typedef struct mote_live_parameter {
     double min; // of each component; infinite where there is no limit
     double max;
     mote_scalar_type scalar_type; // of each component
+    const char *osc;              // the OSC address that the scene gives it
+    int midi;                     // the number of its MIDI control, or -1
+    bool is_used;                 // false if the scene's other choices leave it with no effect
+    bool is_style; // of `draw`, `camera` or `render`, which snapshots and hashes leave out
 } mote_live_parameter;
 
 // The parameter at `index`, which is also its handle, or NULL if `index` is out of range. The
-// scene's `parameters` come first, and the rest are grouped by operator.
+// scene's `parameters` come first, then the operators', and then those of `draw`, `camera` and
+// `render`.
 MOTE_API const mote_live_parameter *mote_effect_parameter(const mote_effect *effect, int index);
 
 // Hot reload: copies the particles of `earlier`, which runs another version of the scene, into

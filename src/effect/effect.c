@@ -45,43 +45,6 @@ static bool read_settings(compiler *c, const node *scene, int *substeps) {
     return read;
 }
 
-static bool read_parameter(compiler *c, entry given) {
-    value_site site = {.compiler = c};
-    const glsl_type *type = mote_infer_type(&site, given.value);
-    if (!type || !mote_check_identifier(given.key, c->error))
-        return false;
-
-    parameter wanted = mote_plain_parameter(node_text(given.key), type);
-    int handle = mote_register_value(c, mote_read_value(&site, &wanted, given.value, NOWHERE));
-    glsl_external external = {wanted.info.name, type, STORAGE_EXTERNAL, handle, true, 0};
-    return handle >= 0 && PUSH(c->scratch, c->scene_parameters, external);
-}
-
-static bool read_parameters(compiler *c, const node *map) {
-    for (int i = 0; i < RESERVED_INPUTS; i++)
-        if (!PUSH(c->memory, c->effect->inputs, 0))
-            return false;
-
-    if (!mote_node_check_kind(map, NODE_MAP, c->error))
-        return false;
-    for (int i = 0; map && i < map->entries.count; i++)
-        if (!read_parameter(c, map->entries.items[i]))
-            return false;
-
-    c->parameter_map = map;
-    c->parameter_is_read = NEW_ARRAY(c->scratch, bool, c->scene_parameters.count);
-    return c->parameter_is_read != NULL;
-}
-
-static void warn_of_unread_parameters(const compiler *c) {
-    for (int i = 0; i < c->scene_parameters.count; i++) {
-        const node *name = c->parameter_map->entries.items[i].key;
-        if (!c->parameter_is_read[i])
-            mote_warn(c->effect->context, name->where, "nothing reads the parameter \"%s\"",
-                      node_text(name));
-    }
-}
-
 // Call after the solvers have chosen their substeps.
 static bool check_prewarm(const compiler *c, const node *given) {
     double substeps = 0;
@@ -130,10 +93,10 @@ static bool compile_systems(compiler *c, const node *scene, int substeps) {
 }
 
 static bool compile(compiler *c, const node *scene) {
-    static const char *const keys[] = {
-        "mote",    "seed",           "step_rate",  "substeps",  "seconds",
-        "prewarm", "max_iterations", "parameters", "operators", "systems",
-        "camera",  "render",         "$schema",    "measures",  NULL};
+    static const char *const keys[] = {"mote",      "seed",     "step_rate",      "substeps",
+                                       "seconds",   "prewarm",  "max_iterations", "parameters",
+                                       "operators", "systems",  "camera",         "render",
+                                       "$schema",   "measures", "audio",          NULL};
 
     // A later format may have keys that this one lacks, so its version is checked first.
     if (mote_node_get(scene, "mote") && !check_version(scene, c->error))
@@ -142,10 +105,11 @@ static bool compile(compiler *c, const node *scene) {
     int substeps = 1;
     return mote_node_check_keys(scene, keys, "a scene", c->error) &&
            check_version(scene, c->error) && read_settings(c, scene, &substeps) &&
-           read_parameters(c, mote_node_get(scene, "parameters")) &&
+           mote_read_parameters(c, scene) &&
            mote_read_user_operators(c, mote_node_get(scene, "operators")) &&
            compile_systems(c, scene, substeps) && mote_link_solvers(c) &&
-           mote_identify_effect(c, scene) && mote_read_scene_style(c, scene);
+           mote_identify_effect(c, scene) && mote_read_scene_style(c, scene) &&
+           mote_find_unused_parameters(c);
 }
 
 mote_effect *mote_effect_compile(mote_context *context, arena *memory, const node *scene,
@@ -165,8 +129,6 @@ mote_effect *mote_effect_compile(mote_context *context, arena *memory, const nod
     float_mode host_mode = float_mode_enter();
     bool compiled = compile(&c, scene) && mote_add_pooled_programs(c.effect, memory);
     float_mode_leave(host_mode);
-    if (compiled)
-        warn_of_unread_parameters(&c);
     mote_arena_release(&scratch);
     if (!compiled)
         return NULL;

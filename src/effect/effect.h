@@ -1,6 +1,7 @@
 // A compiled effect: what a sim needs in order to run it.
 #pragma once
 
+#include "data/key_rows.h"
 #include "data/mesh.h"
 #include "data/texels.h"
 #include "effect/collider.h"
@@ -263,6 +264,7 @@ struct mote_effect {
     particle_system *systems;
     bool has_measures; // which are then the attributes of the last system
     scene_style style;
+    LIST(sound_band) bands;
 
     // The shared library of its native code, if one was loaded.
     void *library;
@@ -357,6 +359,11 @@ typedef struct asset_reader {
     bool (*texture)(arena *memory, const char *name, source_location where, texels *grid);
     bool (*mesh)(arena *memory, const char *name, source_location where, const double origin[3],
                  mesh_geometry *read);
+    bool (*keys)(arena *memory, const char *name, source_location where, key_rows *rows);
+
+    // Returns the file's path. After the time, `levels` has `count` columns for each of `bands`.
+    const char *(*sound)(arena *memory, const char *name, source_location where,
+                         const sound_band *bands, int band_count, key_rows *levels);
 } asset_reader;
 
 // The description's texts must live in `memory`, which the effect takes over on success. Without

@@ -9,6 +9,7 @@
 #include "mote/catalog.h"
 
 #define MAX_VALUE_SIZE 16 // scalars in a parameter
+#define MAX_KEYS 1024     // among the inputs: see effect/parse/keys.c
 #define MAX_SUBSTEPS 10000
 
 // A system's lists of operators, in the order in which they run.
@@ -98,6 +99,7 @@ typedef struct parameter {
     bool is_curve;     // a sampler1D of numbers
     bool is_direction; // and so not all zeros
     bool is_fixed;     // a constant that is compiled in
+    bool is_style;     // of `camera`, `render` or `draw`
 } parameter;
 
 typedef enum value_kind {
@@ -105,6 +107,7 @@ typedef enum value_kind {
     VALUE_CONSTANT,   // its components, in the inputs
     VALUE_BETWEEN,    // the low ones, then the high ones
     VALUE_KEYS,       // `key_count` times, each followed by its components; a gradient too
+    VALUE_TRACK,      // track
     VALUE_EXPRESSION, // shader
     VALUE_COMPONENTS, // a list with a value of any kind for each
     VALUE_TEXTURE,    // texture
@@ -130,8 +133,11 @@ typedef struct parameter_value {
     uint32_t bits;
     int input;
     int key_count;
-    int origin;       // the input that its P is measured from, or 0: see effect/parse/origin.c
-    bool is_position; // and so gains that origin
+    int origin;        // the input that its P is measured from, or 0: see effect/parse/origin.c
+    bool is_position;  // and so gains that origin
+    bool is_shared;    // a scene's parameter that is known to be the same for all points
+    bool is_per_point; // one that is known not to be
+    const struct key_track *track;
     const glsl_shader *shader;
     const glsl_texture *texture;
     int system; // with `attribute`, what a measure is, or a texture that is no file
@@ -441,6 +447,9 @@ typedef struct environment {
 bool mote_make_environment(const system_plan *plan, list_kind list, bool is_builtin,
                            external_list extra, environment *result);
 
+// Those that an expression outside any system can use: the time and the scene's parameters.
+bool mote_make_scene_environment(compiler *c, environment *result);
+
 // A file of ops/parts, by the name that includes it; NULL if there is none.
 MOTE_PRIVATE_API const source *mote_find_part(const char *name);
 
@@ -473,7 +482,46 @@ parameter mote_plain_parameter(const char *name, const glsl_type *type);
 // The largest that a float can be, unless the host changes it; infinity if that is not known.
 double mote_value_maximum(const compiler *c, const parameter_value *value);
 
+bool mote_is_expression(const node *given);
+
+// Lets the host set a constant.
+bool mote_make_live(const value_site *site, const parameter *wanted, const parameter_value *value);
+
+// Adds [[time, value], ...] to the inputs. A gradient may instead be its colours alone.
+bool mote_read_keys(compiler *c, const parameter *wanted, const node *keys, bool is_gradient,
+                    parameter_value *value);
+
+// effect/parse/keys.c
+
+// Reads {keys, ease, loop, column}.
+bool mote_read_timed_keys(const value_site *site, const parameter *wanted, const node *map,
+                          parameter_value *value);
+
+// Makes a value follow the columns from `first` on.
+bool mote_track_columns(compiler *c, const key_rows *from, int first, parameter_value *value);
+bool mote_list_cuts(compiler *c, const parameter_value *value, style_value *listed);
+
+// effect/parse/parameters.c
+
+bool mote_read_parameters(compiler *c, const node *scene);
+
+// Whether a parameter is written with limits or a controller, beside its `value`.
+bool mote_is_control(const node *given);
+
+// effect/unused.c
+
+// Sets each live parameter's `is_used`, and warns of the scene's own that nothing reads.
+bool mote_find_unused_parameters(compiler *c);
+
 // smooth_curve.c
+
+typedef struct slope {
+    double width; // 0 at a jump, and beyond the ends
+    double rise;  // for each unit of width
+} slope;
+
+// At the key between two spans. It is 0 where they turn, or where one is missing.
+double mote_shared_tangent(slope own, slope near);
 
 // Makes the float keys that were just read into a smooth curve.
 bool mote_smooth_keys(compiler *c, parameter_value *value);

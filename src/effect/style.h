@@ -5,6 +5,32 @@
 #include "data/sprite_image.h"
 #include "effect/parse/node.h"
 
+// Where a value jumps, from one time to the same or a slightly later one.
+typedef struct value_cut {
+    float start, end;
+    float period; // after which it comes again, or 0
+} value_cut;
+
+// Some floats of a style that follow the time or the parameters, or that the host can set. A
+// renderer has its own copy of each style, and brings it up to date for every frame.
+typedef struct style_value {
+    int offset, size; // within the style, in bytes; and in floats
+    float min, max;
+    const struct effect_program *program; // NULL for a constant
+    int input;                            // of a constant
+    LIST(value_cut) cuts;
+} style_value;
+
+typedef LIST(style_value) style_values;
+
+// Whether the scene gives the field at `offset` keys or an expression.
+static inline bool is_animated(const style_values *values, size_t offset) {
+    for (int i = 0; i < values->count; i++)
+        if ((size_t)values->items[i].offset == offset)
+            return values->items[i].program != NULL;
+    return false;
+}
+
 typedef enum style_kind {
     STYLE_SPRITES,
     STYLE_STREAKS,
@@ -78,6 +104,8 @@ typedef struct point_style {
 
     model_shape model;
     mesh_geometry model_file;
+    float gain; // multiplies the colour, but not its alpha
+    style_values values;
 } point_style;
 
 // A system with no `draw` has plain sprites.
@@ -91,6 +119,7 @@ typedef struct link_style {
     bool has_color;
     float width; // in metres; 0 leaves it to the renderer
     float color[4];
+    style_values values;
 } link_style;
 
 typedef LIST(link_style) link_styles;
@@ -117,6 +146,7 @@ typedef struct grid_style {
     float extinction, glow; // per metre; below 0 they are left to the renderer
     float shadow;
     float fade; // the share of the grid, at each side, in which a volume fades out
+    style_values values;
 } grid_style;
 
 typedef LIST(grid_style) grid_styles;
@@ -125,24 +155,21 @@ static inline bool uses_palette(const grid_style *style) {
     return style->is_volume ? style->emission != NULL : !style->shows_colors;
 }
 
-typedef struct track_key {
-    float time;
-    float value[3];
-} track_key;
-
-// A vector or a number over time. It has no keys if the scene leaves it out, and one if constant.
-typedef LIST(track_key) key_track;
-
 typedef struct camera_style {
-    key_track position, target;
-    key_track fov;    // vertical, in degrees
-    key_track height; // of an orthographic view, in metres
-    key_track focus;
+    bool has_position, has_target;
+    float position[3], target[3];
+
+    // Each is 0 if the scene leaves it out.
+    float fov;    // vertical, in degrees
+    float height; // of an orthographic view, in metres
+    float focus;
+
     float aperture;
     float up[3];
     bool is_orthographic;
     float orbit;  // degrees a second
     int followed; // the system from whose centre position and target are measured, or -1
+    style_values values;
 } camera_style;
 
 typedef struct light_style {
@@ -150,6 +177,7 @@ typedef struct light_style {
     float from[3];
     float color[4];
     float ambient[4];
+    style_values values;
 } light_style;
 
 typedef struct scene_style {
@@ -162,10 +190,36 @@ typedef struct scene_style {
     float shutter;       // seconds
     bool shows_colliders;
     float collider_color[4];
+    style_values values;
 } scene_style;
 
 struct compiler;
 struct system_plan;
+
+// effect/parse/style_values.c
+
+typedef enum style_type {
+    STYLE_NUMBER,
+    STYLE_VECTOR,
+    STYLE_DIRECTION,
+    STYLE_COLOR,
+    STYLE_OPAQUE_COLOR // whose field has room for an alpha all the same
+} style_type;
+
+// A key that takes a constant, keys or an expression. A table of them ends with a NULL name.
+typedef struct style_key {
+    const char *name;
+    size_t offset; // of its floats in the style
+    style_type type;
+    double min, max; // of a number
+} style_key;
+
+// Reads those of `keys` that the map has. `owner` starts their names for the host; NULL fails.
+bool mote_read_style_values(struct compiler *c, const char *owner, const node *map,
+                            const style_key *keys, void *style, style_values *values);
+
+// That owner for the layer that is being read, as `--set` names it.
+const char *mote_layer_path(const struct system_plan *plan, const node *kind);
 
 // effect/parse/style.c
 

@@ -38,16 +38,16 @@ static bool add_vector(const choice_writer *out, const char *key, mote_vec3 valu
 static bool add_camera(const choice_writer *out, const camera_style *style) {
     const mote_camera *camera = &out->settings->camera;
     bool is_orthographic = camera->projection == MOTE_PROJECTION_ORTHOGRAPHIC;
-    bool has_target = style->target.count > 0 || style->followed >= 0;
-    bool has_up = mote_vec3_distance(camera->up, vec3_of(style->up)) == 0;
+    bool has_target = style->has_target || style->followed >= 0;
+    bool has_up = is_animated(&style->values, offsetof(camera_style, up)) ||
+                  mote_vec3_distance(camera->up, vec3_of(style->up)) == 0;
 
-    return (style->position.count > 0 || add_vector(out, "position", camera->position)) &&
+    return (style->has_position || add_vector(out, "position", camera->position)) &&
            (has_target || add_vector(out, "target", camera->target)) &&
            (has_up || add_vector(out, "up", camera->up)) &&
            (!is_orthographic || style->is_orthographic ||
             add_text(out, "projection", "orthographic")) &&
-           (!is_orthographic || style->height.count > 0 ||
-            add_number(out, "height", camera->height));
+           (!is_orthographic || style->height > 0 || add_number(out, "height", camera->height));
 }
 
 // A kind's name means the first layer of that kind, so a later one goes by its place in `draw`.
@@ -73,7 +73,10 @@ static bool add_layer(const choice_writer *out, const render_layer *layer) {
 
     return (has_size || add_number(out, has_width ? "width" : "size", layer->size)) &&
            (has_blend || add_text(out, "blend", style->is_alpha ? "alpha" : "add")) &&
-           (!layer->is_exposed || add_vector(out, "color", vec3_of(layer->tint)));
+           (!layer->is_exposed ||
+            (style->gain != 1 || is_animated(&style->values, offsetof(point_style, color))
+                 ? add_number(out, "gain", style->gain * layer->gain)
+                 : add_vector(out, "color", vec3_of(layer->tint))));
 }
 
 static bool add_grid_layer(choice_writer *out, const particle_system *system,

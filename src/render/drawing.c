@@ -33,6 +33,21 @@ static bool make_room(mote_drawing *drawing, const mote_sim *sim) {
     return !drawing->is_short;
 }
 
+static void copy_tone(mote_drawing *drawing) {
+    const tone_settings *tone = &drawing->settings.tone;
+    drawing->frame.exposure = tone->exposure;
+    drawing->frame.bloom = tone->bloom;
+    drawing->frame.background =
+        mote_vec4_from_vec3(vec3_of(tone->background), tone->is_transparent ? 0 : 1);
+}
+
+void mote_restyle_drawing(mote_drawing *drawing, const mote_sim *sim) {
+    mote_update_render_settings(&drawing->settings, sim, shown_time(sim));
+    mote_restyle_solids(drawing->opaque, sim);
+    mote_restyle_dots(drawing->draw_list);
+    copy_tone(drawing);
+}
+
 static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawing_desc *desc,
                     mote_error *error) {
     const render_settings *settings = &drawing->settings;
@@ -41,16 +56,13 @@ static bool prepare(mote_drawing *drawing, const mote_sim *sim, const mote_drawi
 
     drawing->frame =
         (mote_geometry){.camera = mote_rig_camera(settings, sim, mote_find_anchor(sim), 0),
-                        .exposure = settings->tone.exposure,
-                        .bloom = settings->tone.bloom,
-                        .background = mote_vec4_from_vec3(vec3_of(settings->tone.background),
-                                                          settings->tone.is_transparent ? 0 : 1),
                         .texture_stride = sizeof(mote_texture),
                         .solid_stride = sizeof(mote_solid),
                         .dots_stride = sizeof(mote_dots),
                         .card_stride = sizeof(mote_card),
                         .vertex_stride = sizeof(mote_vertex),
                         .instance_stride = sizeof(mote_instance)};
+    copy_tone(drawing);
     drawing->opaque = mote_solids_create(&drawing->memory, sim, settings, &drawing->frame);
     if (drawing->opaque)
         drawing->draw_list = mote_draw_list_create(&drawing->memory, sim->effect, settings,
@@ -119,7 +131,8 @@ static bool check_update(const mote_drawing *drawing, const mote_sim *sim, int h
 
 // A host's camera stands still while the shutter is open.
 static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_host_camera, int height) {
-    float shutter = drawing->effect->style.shutter;
+    mote_restyle_drawing(drawing, sim);
+    float shutter = drawing->settings.style.shutter;
     mote_camera *camera = &drawing->frame.camera;
     mote_camera earlier = *camera;
     if (!is_host_camera) {
@@ -130,7 +143,7 @@ static void aim(mote_drawing *drawing, const mote_sim *sim, bool is_host_camera,
 
     view eye = view_of(camera);
     drawing->lens = (frame_camera){eye, view_of(&earlier), shutter, eye.zoom * (float)height};
-    drawing->frame.light = mote_rig_light(&drawing->effect->style.light, &eye, camera->up);
+    drawing->frame.light = mote_rig_light(&drawing->settings.style.light, &eye, camera->up);
 }
 
 bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim, const mote_camera *camera,

@@ -45,5 +45,8 @@ static inline mote_drawing_desc drawing_desc_of(const mote_renderer_desc *desc) 
 MOTE_PRIVATE_API bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim,
                                        const mote_camera *camera, int height, mote_error *error);
 
+// Gives its layers the sizes and colours that this sim has now. Aiming does so too.
+void mote_restyle_drawing(mote_drawing *drawing, const mote_sim *sim);
+
 // The second part, which any number of sims may follow the first with. False if memory runs out.
 bool mote_update_drawn_solids(mote_drawing *drawing, const mote_sim *sim);

@@ -11,6 +11,7 @@
 #include "render/choices.h"
 #include "render/geometry/grid_layers.h"
 #include "render/point_set.h"
+#include "render/style_values.h"
 
 // The pre-run samples a video at a few moments a second. More moments means fewer particles in
 // each.
@@ -44,33 +45,77 @@ bool mote_has_own_color(const mote_effect *effect, int system) {
     return find_column(&effect->systems[system], "Cd.r") != NO_COLUMN;
 }
 
+static void update_points(render_layer *layer, const mote_sim *sim, double time) {
+    point_style *style = layer->style;
+    mote_apply_style_values(&style->values, sim, time, 0, style);
+    if (style->has_size)
+        layer->size = style->size * layer->size_gain;
+
+    bool is_colored = style->has_color || style->shape == SHAPE_FROM_FILE ||
+                      sim->effect->systems[layer->system].looks.color[0] != NO_COLUMN;
+    float alpha = style->kind == STYLE_MESHES
+                      ? 1
+                      : mote_clamp(style->color[3], 0, layer->limits_alpha ? 1 : BRIGHTEST);
+    for (int k = 0; k < 3; k++)
+        layer->tint[k] = (is_colored ? style->color[k] * alpha : defaults[style->kind].tint[k]) *
+                         (style->gain * layer->gain);
+}
+
+static void update_grid(render_layer *layer, const mote_sim *sim, double time) {
+    grid_style *style = layer->grid;
+    mote_apply_style_values(&style->values, sim, time, 0, style);
+    layer->extinction = style->extinction >= 0 ? style->extinction : layer->extinction;
+    layer->glow = style->glow >= 0 ? style->glow : layer->glow;
+}
+
+void mote_update_render_settings(render_settings *settings, const mote_sim *sim, double time) {
+    scene_style *style = &settings->style;
+    mote_apply_style_values(&style->values, sim, time, 0, style);
+    mote_apply_style_values(&style->light.values, sim, time, 0, &style->light);
+    settings->tone.exposure = style->exposure;
+    settings->tone.bloom = style->bloom;
+    for (int k = 0; k < 3; k++)
+        settings->tone.background[k] = mote_clamp(style->background[k], 0, 1);
+
+    for (int i = 0; i < settings->layers.count; i++) {
+        render_layer *layer = &settings->layers.items[i];
+        if (layer->style)
+            update_points(layer, sim, time);
+        else if (layer->grid)
+            update_grid(layer, sim, time);
+    }
+}
+
 static bool add_layers(arena *memory, const mote_effect *effect, int number,
                        render_settings *settings) {
     const particle_system *system = &effect->systems[number];
-    bool has_own_color = mote_has_own_color(effect, number);
-
     for (int i = 0; i < system->styles.count; i++) {
-        const point_style *style = &system->styles.items[i];
+        point_style *style = NEW(memory, point_style);
+        if (!style)
+            return false;
+
+        *style = system->styles.items[i];
         float size = style->has_size ? style->size : mote_agent_diameter(effect, number);
-        render_layer layer = {number, style, .automatic = size == 0, .size = size};
-
-        bool is_colored = style->has_color || has_own_color || style->shape == SHAPE_FROM_FILE;
-        float alpha = style->kind == STYLE_MESHES
-                          ? 1
-                          : mote_clamp(style->color[3], 0, style->is_alpha ? 1 : BRIGHTEST);
-        for (int channel = 0; channel < 3; channel++)
-            layer.tint[channel] =
-                is_colored ? style->color[channel] * alpha : defaults[style->kind].tint[channel];
-
+        render_layer layer = {number,
+                              style,
+                              .automatic = size == 0 && !style->has_size,
+                              .size = size,
+                              .size_gain = 1,
+                              .gain = 1,
+                              .limits_alpha = style->is_alpha};
         if (!PUSH(memory, settings->layers, layer))
             return false;
     }
 
     // Bloom would wash an image's colours out.
     for (int i = 0; i < system->grid_styles.count; i++) {
-        render_layer layer = {number, .grid = &system->grid_styles.items[i]};
+        render_layer layer = {number, .grid = NEW(memory, grid_style)};
+        if (!layer.grid)
+            return false;
+
+        *layer.grid = system->grid_styles.items[i];
         if (!layer.grid->is_volume && !effect->style.has_bloom)
-            settings->tone.bloom = 0;
+            settings->style.bloom = 0;
         if (!PUSH(memory, settings->layers, layer))
             return false;
     }
@@ -78,22 +123,14 @@ static bool add_layers(arena *memory, const mote_effect *effect, int number,
            PUSH(memory, settings->layers, (render_layer){.system = number});
 }
 
-static mote_camera camera_of(const camera_style *style, double time) {
+static mote_camera camera_of(const mote_sim *sim, double time) {
+    const camera_style *style = &sim->effect->style.camera;
     mote_camera camera = mote_camera_defaults();
     camera.up = vec3_of(style->up);
-    camera.aperture = style->aperture;
     if (style->is_orthographic)
         camera.projection = MOTE_PROJECTION_ORTHOGRAPHIC;
-    mote_apply_keys(style, time, 0, &camera);
+    mote_move_camera(sim, time, 0, &camera);
     return camera;
-}
-
-static tone_settings tone_settings_of(const scene_style *style) {
-    tone_settings tone = {style->exposure, style->bloom,
-                          .is_transparent = style->background[3] == 0};
-    for (int channel = 0; channel < 3; channel++)
-        tone.background[channel] = mote_clamp(style->background[channel], 0, 1);
-    return tone;
 }
 
 static bool needs_framing(auto_framing automatic) {
@@ -157,16 +194,19 @@ static bool sample_moment(framing_samples *samples, int moment, const render_set
     return true;
 }
 
-static bool pre_run(const mote_sim *sim, const mote_drawing_desc *desc,
-                    const render_settings *settings, framing_samples *samples, mote_error *error) {
+static bool pre_run(const mote_sim *sim, const mote_drawing_desc *desc, render_settings *settings,
+                    framing_samples *samples, mote_error *error) {
     double wanted = desc->seconds * MOMENTS_PER_SECOND;
     int moments = (int)MAX(MIN(wanted, MAX_MOMENTS), MIN_MOMENTS);
     mote_sim *thinned = mote_sim_create_thinned(sim, PRE_RUN_SAMPLES / moments, error);
     bool ok = thinned != NULL;
 
-    for (int i = desc->still ? moments - 1 : 0; ok && i < moments; i++)
-        ok = mote_sim_seek(thinned, desc->seconds * ((double)i / (moments - 1)), error) &&
+    for (int i = desc->still ? moments - 1 : 0; ok && i < moments; i++) {
+        double time = desc->seconds * ((double)i / (moments - 1));
+        mote_update_render_settings(settings, sim, time);
+        ok = mote_sim_seek(thinned, time, error) &&
              (sample_moment(samples, i, settings, thinned, NULL) || FAIL_MEMORY(error));
+    }
 
     // The pre-run lacks the particles that the host has spawned.
     ok = ok && (sample_moment(samples, moments, settings, sim, thinned) || FAIL_MEMORY(error));
@@ -191,24 +231,14 @@ static bool choose_size(framing_samples *samples, const view *eye, int number, b
         layer->size = size * defaults[layer->style->kind].size;
     if (layer->is_dark)
         layer->size = mote_dark_size(layer, size, picture_height);
-    return true;
-}
-
-// The effect never changes, so the layer gets a style of its own.
-static bool blend_by_alpha(arena *memory, render_layer *layer) {
-    point_style *style = NEW(memory, point_style);
-    if (!style)
-        return false;
-
-    *style = *layer->style;
-    style->is_alpha = true;
-    layer->style = style;
+    if (layer->style->has_size)
+        layer->size_gain = layer->size / layer->style->size;
     return true;
 }
 
 // Each layer's size and blending. False if memory runs out.
-static bool choose_layers(arena *memory, const mote_effect *effect, framing_samples *samples,
-                          const view *eye, render_settings *settings) {
+static bool choose_layers(const mote_effect *effect, framing_samples *samples, const view *eye,
+                          render_settings *settings) {
     if (!mote_find_dark_layers(settings, effect, samples))
         return false;
 
@@ -218,24 +248,25 @@ static bool choose_layers(arena *memory, const mote_effect *effect, framing_samp
             mote_expose_grid(&samples->grid_meters[i], effect, layer);
 
         bool switches = layer->is_dark && !layer->style->is_alpha;
-        bool may_widen = switches && !effect->style.has_exposure && settings->crowd < 0;
-        if (!choose_size(samples, eye, i, may_widen, layer) ||
-            (switches && !blend_by_alpha(memory, layer)))
+        bool may_widen = switches && !effect->style.has_exposure && settings->crowd < 0 &&
+                         !is_animated(&layer->style->values, offsetof(point_style, size));
+        if (!choose_size(samples, eye, i, may_widen, layer))
             return false;
+        if (switches)
+            layer->style->is_alpha = true;
     }
     return true;
 }
 
 // False if memory runs out.
-static bool choose(arena *memory, const mote_effect *effect, framing_samples *samples,
-                   auto_framing automatic, float aspect, render_settings *settings,
-                   float *metered) {
+static bool choose(const mote_effect *effect, framing_samples *samples, auto_framing automatic,
+                   float aspect, render_settings *settings, float *metered) {
     if (needs_framing(automatic) && !mote_auto_frame(samples, aspect, automatic, &settings->camera))
         return false;
 
     view eye = view_of(&settings->camera);
     eye.lens_radius = 0;
-    if (!choose_layers(memory, effect, samples, &eye, settings))
+    if (!choose_layers(effect, samples, &eye, settings))
         return false;
 
     for (int i = 0; i < samples->sets.count; i++) {
@@ -259,6 +290,7 @@ static void apply_metering(render_settings *settings, const mote_effect *effect,
         bool uses_meter = layer->automatic || (!has_exposure && settings->crowd < 0);
         float gain = is_metered(layer) ? crowd_gain * (uses_meter ? metered : 1) : 1;
         layer->is_exposed = gain != 1;
+        layer->gain = gain;
         for (int channel = 0; channel < 3; channel++)
             layer->tint[channel] *= gain;
     }
@@ -292,18 +324,20 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
         return false;
 
     const camera_style *rig = &effect->style.camera;
-    *settings =
-        (render_settings){.camera = camera_of(rig, desc->still ? desc->seconds : desc->seconds / 2),
-                          .tone = tone_settings_of(&effect->style),
-                          .is_drawn = is_drawn,
-                          .crowd = mote_find_crowd(effect, 0)};
+    double middle = desc->still ? desc->seconds : desc->seconds / 2;
+    *settings = (render_settings){.camera = camera_of(sim, middle),
+                                  .style = effect->style,
+                                  .tone.is_transparent = effect->style.background[3] == 0,
+                                  .is_drawn = is_drawn,
+                                  .crowd = mote_find_crowd(effect, 0)};
     for (int i = 0; i < effect->info.system_count; i++)
         if (!add_layers(memory, effect, i, settings))
             return FAIL_MEMORY(error);
+    mote_update_render_settings(settings, sim, middle);
 
     auto_framing automatic = {
-        rig->position.count == 0, rig->target.count == 0 && rig->followed < 0,
-        rig->is_orthographic && rig->height.count == 0,
+        !rig->has_position, !rig->has_target && rig->followed < 0,
+        rig->is_orthographic && rig->height == 0,
         .orbit = {desc->still ? rig->orbit * desc->seconds : 0, rig->orbit * desc->seconds}};
     if (settings->crowd >= 0 && automatic.position) {
         mote_frame_crowd(sim, settings->crowd, desc->aspect, &settings->camera);
@@ -321,7 +355,7 @@ bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_
 
     bool needs_run = needs_framing(automatic) || needs_samples(settings, effect);
     bool ok = (!needs_run || pre_run(sim, desc, settings, &samples, error)) &&
-              (choose(memory, effect, &samples, automatic, desc->aspect, settings, &metered) ||
+              (choose(effect, &samples, automatic, desc->aspect, settings, &metered) ||
                FAIL_MEMORY(error));
     mote_arena_release(&samples.memory);
     apply_metering(settings, effect, metered);

@@ -6,17 +6,20 @@
 #include "render/camera/view.h"
 #include "render/tone_settings.h"
 
-// One entry of a system's `draw`.
+// One entry of a system's `draw`, with a copy of its style that follows the sim.
 typedef struct render_layer {
     int system;
-    const point_style *style; // NULL where it is a `grid`'s, or stands for lines and surfaces
-    bool automatic;           // the scene gave no size
-    float size;               // a diameter or a width, in metres
-    float tint[3];            // with the style's alpha and the metered exposure multiplied in
-    bool is_exposed;          // its tint has an automatic exposure
-    bool is_dark;             // against a light background
+    point_style *style; // NULL where it is a `grid`'s, or stands for lines and surfaces
+    bool automatic;     // the scene gave no size
+    float size;         // a diameter or a width, in metres
+    float tint[3];      // with the style's alpha and the metered exposure multiplied in
+    bool is_exposed;    // its tint has an automatic exposure
+    bool is_dark;       // against a light background
 
-    const grid_style *grid;
+    float size_gain, gain; // by which what is automatic multiplies the style's size and colour
+    bool limits_alpha;     // the scene itself blends it by alpha
+
+    grid_style *grid;
     bool
         has_backing; // an image that adds its light to a black solid, whose depth orders it exactly
     float range[2], extinction, glow; // as in that style
@@ -25,6 +28,7 @@ typedef struct render_layer {
 typedef struct render_settings {
     LIST(render_layer) layers;
     mote_camera camera; // in the middle of the run, before any orbit or following
+    scene_style style;  // `render`, as it is in the latest frame
     tone_settings tone;
     const bool *is_drawn;       // for each system
     int crowd;                  // the first system that is a crowd, or -1
@@ -36,6 +40,9 @@ typedef struct render_settings {
 // `memory`.
 bool mote_choose_render_settings(arena *memory, const mote_sim *sim, const mote_drawing_desc *desc,
                                  render_settings *settings, mote_error *error);
+
+// Brings all that the scene or the host may change up to date with the sim, but for the camera.
+void mote_update_render_settings(render_settings *settings, const mote_sim *sim, double time);
 
 static inline const char *choice_at(const render_settings *settings, int index) {
     return index >= 0 && index < settings->choices.count ? settings->choices.items[index] : NULL;

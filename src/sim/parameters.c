@@ -129,7 +129,7 @@ static bool set_values(mote_sim *sim, int handle, const void *values, precision 
         mote_reset_origins(sim, found);
     for (int i = 0; is_valid && i < count; i++) {
         uint32_t bits = encode(found->info.scalar_type, load(values, given, i));
-        if (sim->inputs[found->input + i] != bits)
+        if (sim->inputs[found->input + i] != bits && !found->info.is_style)
             note_change(sim);
         sim->inputs[found->input + i] = bits;
     }

@@ -229,6 +229,8 @@ static bool add_sim(mote_world *world, playing *slot, uint32_t place, mote_error
          !mote_aim_drawing(pool->drawing, slot->sim, &world->camera, world->height, error)))
         return false;
 
+    if (pool->is_aimed)
+        mote_restyle_drawing(pool->drawing, slot->sim);
     pool->is_aimed = true;
     const mote_geometry *frame = &pool->drawing->frame;
     bool ok = mote_update_drawn_solids(pool->drawing, slot->sim) && add_cards(world, slot, place);

@@ -243,8 +243,8 @@ static const char *const faults[][2] = {
     {"camera: {follow: t}", "no system \"t\""},
     {"camera: {follow: s, position: [0, 0, 0]}", "its own position"},
     {"camera: {focus: 3}", "needs an `aperture`"},
-    {"camera: {fov: {keys: [[1, 20], [0, 30]]}}", "in order of time"},
-    {"camera: {position: {keys: []}}", "a list of 1 to"},
+    {"camera: {fov: {keys: [[1, 20], [0, 30]]}}", "must be in order"},
+    {"camera: {position: {keys: []}}", "a list of [time, value]"},
     {"render: {light: {from: [0, 0, 0]}}", "no direction"},
     {"render: {colliders: maybe}", "maybe"},
 };

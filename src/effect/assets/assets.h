@@ -41,6 +41,21 @@ bool mote_read_texture_asset(compiler *c, arena *memory, const node *file, texel
 bool mote_read_mesh_asset(compiler *c, arena *memory, const file_reference *file,
                           mesh_geometry *read);
 
+bool mote_digest_rows(compiler *c, const node *file, const key_rows *rows);
+
+// effect/assets/sound.c
+
+typedef struct scene_sound {
+    key_rows levels;
+    int *band_of; // for each of the scene's parameters that has one, among the effect's
+} scene_sound;
+
+bool mote_read_sound(compiler *c, const node *scene, scene_sound *sound);
+
+// The value of the scene's parameter at `index`. It gives `wanted` its type.
+const parameter_value *mote_read_heard_value(const value_site *site, const scene_sound *sound,
+                                             int index, parameter *wanted);
+
 // effect/assets/point_file.c
 
 bool mote_load_point_file(system_plan *plan, operator_plan *op);

@@ -60,3 +60,8 @@ bool mote_read_mesh_asset(compiler *c, arena *memory, const file_reference *file
     c->effect->rereads_files = true;
     return mote_record_digest(c, file->name, digest);
 }
+
+bool mote_digest_rows(compiler *c, const node *file, const key_rows *rows) {
+    size_t count = (size_t)rows->row_count * (size_t)rows->column_count;
+    return mote_record_digest(c, file, count ? add_words(1, rows->values, count) : 0);
+}

@@ -15,15 +15,20 @@
     F(interpolated_inputs, LIST, interpolated_input) F(shifted_inputs, LIST, shifted_input) \
     F(replaceables, LIST, replaceable) \
     F(systems, ITEMS, particle_system, it->info.system_count) F(has_measures, NUMBER) \
-    F(style, INSIDE, scene_style) \
+    F(style, INSIDE, scene_style) F(bands, LIST, sound_band) \
     F(library, SKIPPED) F(unload, SKIPPED)
 #define EFFECT_INFO(F) \
-    F(step_rate, NUMBER) F(seconds, NUMBER) F(system_count, NUMBER) F(is_native, SKIPPED)
+    F(step_rate, NUMBER) F(seconds, NUMBER) F(system_count, NUMBER) F(is_native, SKIPPED) \
+    F(audio, SKIPPED)
 #define PARAMETER(F) \
     F(info, INSIDE, mote_live_parameter) F(input, NUMBER) F(is_cost, NUMBER)
 #define PARAMETER_INFO(F) \
     F(name, TEXT) F(type, TEXT) F(count, NUMBER) F(unit, TEXT) F(help, TEXT) F(min, NUMBER) \
-    F(max, NUMBER) F(scalar_type, NUMBER)
+    F(max, NUMBER) F(scalar_type, NUMBER) F(osc, TEXT) F(midi, NUMBER) F(is_used, NUMBER) \
+    F(is_style, NUMBER)
+#define SOUND_BAND(F) \
+    F(low, NUMBER) F(high, NUMBER) F(attack, NUMBER) F(release, NUMBER) F(count, NUMBER) \
+    F(is_onsets, NUMBER) F(parameter, NUMBER)
 #define TABLE_SOURCE(F) \
     F(words, SPAN, it->count) F(count, NUMBER) F(system, NUMBER) F(column, NUMBER)
 #define SCATTER_TARGET(F) \
@@ -118,7 +123,8 @@
     F(color, ARRAY) F(facing, INSIDE, facing_style) F(shape, NUMBER) \
     F(image, INSIDE, sprite_image) \
     F(frames, INSIDE, flipbook) F(seconds, NUMBER) F(taper, NUMBER) F(head, NUMBER) \
-    F(shadow, NUMBER) F(model, NUMBER) F(model_file, INSIDE, mesh_geometry)
+    F(shadow, NUMBER) F(model, NUMBER) F(model_file, INSIDE, mesh_geometry) F(gain, NUMBER) \
+    F(values, LIST, style_value)
 #define FACING(F) F(kind, NUMBER) F(direction, ARRAY) F(column, TEXT)
 #define FLIPBOOK(F) F(columns, NUMBER) F(rows, NUMBER) F(fps, NUMBER) F(shuffled, NUMBER)
 #define SPRITE_IMAGE(F) \
@@ -133,22 +139,26 @@
     F(uvs, SPANS, 3 * it->parts.triangle_count)
 #define LINK_STYLE(F) \
     F(where, LOCATION) F(is_surface, NUMBER) F(has_edges, NUMBER) F(has_color, NUMBER) \
-    F(width, NUMBER) F(color, ARRAY)
+    F(width, NUMBER) F(color, ARRAY) F(values, LIST, style_value)
 #define GRID_STYLE(F) \
     F(is_volume, NUMBER) F(position, NUMBER) F(attribute, TEXT) F(components, NUMBER) \
     F(shows_colors, NUMBER) F(color, ARRAY) F(has_range, NUMBER) F(range, ARRAY) F(palette, ARRAY) \
     F(axis, NUMBER) F(slice, NUMBER) F(emission, TEXT) F(extinction, NUMBER) F(glow, NUMBER) \
-    F(shadow, NUMBER) F(fade, NUMBER)
+    F(shadow, NUMBER) F(fade, NUMBER) F(values, LIST, style_value)
 #define SCENE_STYLE(F) \
     F(camera, INSIDE, camera_style) F(light, INSIDE, light_style) F(has_exposure, NUMBER) \
     F(has_bloom, NUMBER) F(exposure, NUMBER) F(bloom, NUMBER) F(background, ARRAY) F(shutter, NUMBER) \
-    F(shows_colliders, NUMBER) F(collider_color, ARRAY)
+    F(shows_colliders, NUMBER) F(collider_color, ARRAY) F(values, LIST, style_value)
 #define CAMERA(F) \
-    F(position, LIST, track_key) F(target, LIST, track_key) F(fov, LIST, track_key) \
-    F(height, LIST, track_key) F(focus, LIST, track_key) F(aperture, NUMBER) F(up, ARRAY) \
-    F(is_orthographic, NUMBER) F(orbit, NUMBER) F(followed, NUMBER)
-#define KEY(F) F(time, NUMBER) F(value, ARRAY)
-#define LIGHT(F) F(has_direction, NUMBER) F(from, ARRAY) F(color, ARRAY) F(ambient, ARRAY)
+    F(has_position, NUMBER) F(has_target, NUMBER) F(position, ARRAY) F(target, ARRAY) \
+    F(fov, NUMBER) F(height, NUMBER) F(focus, NUMBER) F(aperture, NUMBER) F(up, ARRAY) \
+    F(is_orthographic, NUMBER) F(orbit, NUMBER) F(followed, NUMBER) F(values, LIST, style_value)
+#define STYLE_VALUE(F) \
+    F(offset, NUMBER) F(size, NUMBER) F(min, NUMBER) F(max, NUMBER) F(program, PROGRAM) \
+    F(input, NUMBER) F(cuts, LIST, value_cut)
+#define CUT(F) F(start, NUMBER) F(end, NUMBER) F(period, NUMBER)
+#define LIGHT(F) F(has_direction, NUMBER) F(from, ARRAY) F(color, ARRAY) F(ambient, ARRAY) \
+    F(values, LIST, style_value)
 
 #define STRUCTS(S) \
     S(mote_effect, EFFECT) S(mote_effect_info, EFFECT_INFO) S(live_parameter, PARAMETER) \
@@ -161,7 +171,8 @@
     S(solver_run, SOLVER_RUN) S(point_style, POINT_STYLE) \
     S(facing_style, FACING) S(flipbook, FLIPBOOK) S(sprite_image, SPRITE_IMAGE) S(mesh, MESH) \
     S(mesh_geometry, MESH_GEOMETRY) S(link_style, LINK_STYLE) S(scene_style, SCENE_STYLE) \
-    S(camera_style, CAMERA) S(track_key, KEY) S(light_style, LIGHT) S(grid_style, GRID_STYLE) \
+    S(camera_style, CAMERA) S(style_value, STYLE_VALUE) S(value_cut, CUT) \
+    S(sound_band, SOUND_BAND) S(light_style, LIGHT) S(grid_style, GRID_STYLE) \
     S(replaceable, REPLACEABLE) S(shifted_input, SHIFTED_INPUT) S(blended_column, BLENDED) \
     S(system_identity, IDENTITY) S(named_column, NAMED_COLUMN) \
     S(scatter_target, SCATTER_TARGET) S(system_colliders, SYSTEM_COLLIDERS)

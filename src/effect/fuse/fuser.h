@@ -42,6 +42,7 @@ typedef struct fuser {
     solver_run_list solver_runs; // before the pass that is being built
 
     bool is_for_emitter; // the CPU runs this program for an emitter as a whole, even in a GPU sim
+    bool is_for_style;   // drawing runs this program, at a time that is no substep's
     const ir_value *seen_motion;   // P and then vel, for a force in the other space; or NULL
     const parameter_value *moving; // the collider's pose that is being lowered, or NULL
 } fuser;
@@ -166,6 +167,10 @@ ir_value mote_lower_at(fuser *f, const parameter_value *value, const ir_value *a
 // effect/parse/region.c
 
 void mote_lower_in_region(fuser *f, const operator_plan *op);
+
+// effect/parse/keys.c
+
+void mote_lower_track(fuser *f, const struct key_track *track, ir_value at, ir_value *result);
 
 // effect/parse/smooth_curve.c
 

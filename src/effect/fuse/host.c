@@ -41,7 +41,7 @@ void mote_fuser_start_code(fuser *f, uint32_t key) {
     ir_value site = ir_binary(&f->ir, IR_HASH, substep, ir_int(&f->ir, 0x73746570));
     f->host.random_key = draw_key(f, ir_binary(&f->ir, IR_XOR, site, ir_int(&f->ir, key)));
     f->host.time_high = fuser_input(f, SCALAR_FLOAT, INPUT_TIME_HIGH);
-    f->host.time_low = time_low(f);
+    f->host.time_low = f->is_for_style ? fuser_input(f, SCALAR_FLOAT, INPUT_TIME_LOW) : time_low(f);
 
     // Points would leak through a collider whose start pose differed, even by rounding, from its
     // end pose in the previous substep.
@@ -94,6 +94,11 @@ static void lower_keys(fuser *f, const parameter_value *value, int size, ir_valu
 }
 
 static void lower_expression(fuser *f, const parameter_value *value, ir_value *result) {
+    if (f->ir.failed) {
+        memset(result, 0, (size_t)value->type->size * sizeof *result);
+        return;
+    }
+
     ir_value outer_key = f->host.random_key;
     mote_fuser_start_code(f, value->key);
     mote_glsl_lower(value->shader, &f->ir, &f->host, result);
@@ -117,6 +122,9 @@ static void lower_by_kind(fuser *f, const parameter_value *value, ir_value *resu
         break;
     case VALUE_KEYS:
         lower_keys(f, value, type->size, current_time(f), result);
+        break;
+    case VALUE_TRACK:
+        mote_lower_track(f, value->track, current_time(f), result);
         break;
     case VALUE_EXPRESSION:
         lower_expression(f, value, result);

@@ -238,8 +238,21 @@ static bool no_mesh(arena *memory, const char *name, source_location where, cons
     return refuse_file(memory, name, where);
 }
 
+static bool no_keys(arena *memory, const char *name, source_location where, key_rows *rows) {
+    (void)rows;
+    return refuse_file(memory, name, where);
+}
+
+static const char *no_sound(arena *memory, const char *name, source_location where,
+                            const sound_band *bands, int band_count, key_rows *levels) {
+    (void)bands, (void)band_count, (void)levels;
+    refuse_file(memory, name, where);
+    return NULL;
+}
+
 mote_effect *mote_effect_create(const mote_draft *scene, mote_error *error) {
-    static const asset_reader no_assets = {no_text, no_points, no_map, no_texture, no_mesh};
+    static const asset_reader no_assets = {no_text, no_points, no_map,  no_texture,
+                                           no_mesh, no_keys,   no_sound};
     if (!check_root(scene, error))
         return NULL;
 

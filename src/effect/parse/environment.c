@@ -83,6 +83,22 @@ bool mote_make_environment(const system_plan *plan, list_kind list, bool is_buil
     return true;
 }
 
+bool mote_make_scene_environment(compiler *c, environment *result) {
+    const glsl_external time = {
+        "time", vector_type(SCALAR_FLOAT, 1), STORAGE_EXTERNAL, HANDLE_TIME, true, 0};
+
+    external_list *all = &result->externals;
+    *all = (external_list){0};
+    if (!add_all(c->scratch, all, c->scene_parameters.items, c->scene_parameters.count) ||
+        !add_all(c->scratch, all, &time, 1))
+        return false;
+
+    c->effort.spent += (int64_t)all->count * EFFORT_NODE;
+    result->glsl =
+        (glsl_environment){all->items, all->count, include_file, c, .effort = &c->effort};
+    return true;
+}
+
 void mote_note_parameters(compiler *c, const glsl_shader *shader) {
     for (int i = 0; i < shader->globals.count; i++) {
         const glsl_variable *used = shader->globals.items[i];

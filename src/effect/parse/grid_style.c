@@ -19,6 +19,14 @@ static const color_key fire_keys[] = {{0.12f, {0, 0, 0, 1}},
                                       {0.65f, {0.5f, 0.09f, 0.008f, 1}},
                                       {1, {1, 0.42f, 0.08f, 1}}};
 
+static const style_key grid_values[] = {
+    {"color", offsetof(grid_style, color), .type = STYLE_COLOR},
+    {"extinction", offsetof(grid_style, extinction), STYLE_NUMBER, 0, LARGEST},
+    {"glow", offsetof(grid_style, glow), STYLE_NUMBER, 0, LARGEST},
+    {"shadow", offsetof(grid_style, shadow), STYLE_NUMBER, 0, 1e6},
+    {"fade", offsetof(grid_style, fade), STYLE_NUMBER, 0, 0.5},
+    {0}};
+
 static void fill_palette(const color_key *keys, int count, float *palette) {
     const color_key *key = keys, *last = keys + count - 1;
     for (int i = 0; i < PALETTE_SIZE; i++) {
@@ -190,14 +198,10 @@ bool mote_read_grid_style(system_plan *plan, bool is_volume, const node *name, c
     return mote_node_check_keys(map, is_volume ? volume_names : image_names,
                                 is_volume ? "a grid's volume" : "an image", c->error) &&
            read_attributes(plan, where, map, &style) && check_unused(map, &style, c->error) &&
-           mote_node_color(mote_node_get(map, "color"), style.color, c->error) &&
+           mote_read_style_values(c, mote_layer_path(plan, name), map, grid_values, &style,
+                                  &style.values) &&
            read_range(mote_node_get(map, "range"), &style, c->error) &&
            read_palette(c, mote_node_get(map, "gradient"), &style) &&
            read_slice(grid, mote_node_get(map, "slice"), &style, c->error) &&
-           mote_node_float(mote_node_get(map, "extinction"), 0, LARGEST, &style.extinction,
-                           c->error) &&
-           mote_node_float(mote_node_get(map, "glow"), 0, LARGEST, &style.glow, c->error) &&
-           mote_node_float(mote_node_get(map, "shadow"), 0, 1e6, &style.shadow, c->error) &&
-           mote_node_float(mote_node_get(map, "fade"), 0, 0.5, &style.fade, c->error) &&
            PUSH(c->memory, plan->system->grid_styles, style);
 }

@@ -80,6 +80,9 @@ const parameter_value *mote_bound_value(const compiler *c, const operator_plan *
 }
 
 bool mote_value_is_per_point(const compiler *c, const parameter_value *value) {
+    if (value->is_shared || value->is_per_point)
+        return value->is_per_point;
+
     for (int i = 0; value->kind == VALUE_EXPRESSION && i < value->shader->globals.count; i++) {
         const glsl_variable *used = value->shader->globals.items[i];
         if (used->storage == STORAGE_ATTRIBUTE ||

@@ -168,6 +168,17 @@ static bool set_in_system(const setting *s, node *system, node *value) {
                    node_text(s->parts[0]), search.wrong, mote_suggestion_hint(&search));
 }
 
+// A control that is given another constant keeps its limits, its OSC address and its MIDI number.
+static bool set_parameter(setting *s, node *parameters, node *value) {
+    node *constant = mote_node_get(value, "type") ? mote_node_get(value, "value") : value;
+    if (!constant || constant->kind == NODE_MAP || mote_is_expression(constant) ||
+        !mote_is_control(mote_node_get(parameters, node_text(s->parts[0]))))
+        return put(s, parameters, 0, value);
+
+    s->parts[s->part_count++] = mote_node_scalar(s->memory, "value", value->where);
+    return s->parts[1] && put(s, parameters, 0, constant);
+}
+
 bool mote_apply_setting(arena *memory, node *scene, const node *path, node *value) {
     setting s = {.memory = memory};
     if (!split_path(&s, path))
@@ -178,12 +189,13 @@ bool mote_apply_setting(arena *memory, node *scene, const node *path, node *valu
     if (s.part_count == 1) {
         const node *own = mote_node_get(scene, "parameters");
         if (mote_node_get(own, first))
-            return put(&s, descend_by_name(memory, scene, "parameters", path->where), 0, value);
+            return set_parameter(&s, descend_by_name(memory, scene, "parameters", path->where),
+                                 value);
 
         for (int i = 0; own && own->kind == NODE_MAP && i < own->entries.count; i++)
             mote_suggest(&search, node_text(own->entries.items[i].key));
         if (search.nearest &&
-            !mote_has_word("seed step_rate substeps seconds prewarm max_iterations", first))
+            !mote_has_word("seed step_rate substeps seconds prewarm max_iterations audio", first))
             return FAIL_AT(memory->error, path->where, "the scene has no parameter \"%s\"%s", first,
                            mote_suggestion_hint(&search));
         return put(&s, scene, 0, value);

@@ -17,11 +17,6 @@ enum {
     KEY_SIZE
 };
 
-typedef struct slope {
-    double width; // 0 at a jump, and beyond the ends
-    double rise;  // for each unit of width
-} slope;
-
 // Of the span that ends at key `end`.
 static slope span_slope(const uint32_t *keys, int count, int end) {
     if (end < 1 || end >= count)
@@ -33,14 +28,17 @@ static slope span_slope(const uint32_t *keys, int count, int end) {
     return (slope){width, width > 0 ? change / width : 0};
 }
 
+double mote_shared_tangent(slope own, slope near) {
+    double a = 2 * near.width + own.width;
+    double b = near.width + 2 * own.width;
+    return own.rise * near.rise > 0 ? (a + b) / (a / own.rise + b / near.rise) : 0;
+}
+
 // At the end of `own` that touches `near`. With no span there it follows the parabola through `own`
 // and `far`, the span at its other end.
 static double tangent(slope own, slope near, slope far) {
-    if (near.width > 0) {
-        double a = 2 * near.width + own.width;
-        double b = near.width + 2 * own.width;
-        return own.rise * near.rise > 0 ? (a + b) / (a / own.rise + b / near.rise) : 0;
-    }
+    if (near.width > 0)
+        return mote_shared_tangent(own, near);
     if (far.width == 0)
         return own.rise;
 

@@ -16,15 +16,30 @@ enum {
 };
 
 // The first key of each is its size.
-static const char *const kind_keys[][11] = {
-    [STYLE_SPRITES] = {"size", "color", "blend", "shape", "texture", "frames", "fps", "shuffle",
-                       "facing"},
-    [STYLE_STREAKS] = {"width", "color", "blend", "shape", "texture", "frames", "fps", "shuffle",
-                       "seconds"},
-    [STYLE_RIBBONS] = {"width", "color", "blend", "shape", "texture", "taper"},
-    [STYLE_VOLUME] = {"size", "color", "shape", "texture", "frames", "fps", "shuffle", "shadow"},
-    [STYLE_MESHES] = {"size", "color", "shape", "file", "facing"},
+static const char *const kind_keys[][12] = {
+    [STYLE_SPRITES] = {"size", "color", "gain", "blend", "shape", "texture", "frames", "fps",
+                       "shuffle", "facing"},
+    [STYLE_STREAKS] = {"width", "color", "gain", "blend", "shape", "texture", "frames", "fps",
+                       "shuffle", "seconds"},
+    [STYLE_RIBBONS] = {"width", "color", "gain", "blend", "shape", "texture", "taper"},
+    [STYLE_VOLUME] = {"size", "color", "gain", "shape", "texture", "frames", "fps", "shuffle",
+                      "shadow"},
+    [STYLE_MESHES] = {"size", "color", "gain", "shape", "file", "facing"},
 };
+
+static const style_key point_values[] = {
+    {"size", offsetof(point_style, size), STYLE_NUMBER, FLT_MIN, FLT_MAX},
+    {"width", offsetof(point_style, size), STYLE_NUMBER, FLT_MIN, FLT_MAX},
+    {"color", offsetof(point_style, color), .type = STYLE_COLOR},
+    {"seconds", offsetof(point_style, seconds), STYLE_NUMBER, 0, 1e6},
+    {"taper", offsetof(point_style, taper), STYLE_NUMBER, 0, 1},
+    {"shadow", offsetof(point_style, shadow), STYLE_NUMBER, 0, 1e6},
+    {0}};
+
+static const style_key link_values[] = {
+    {"width", offsetof(link_style, width), STYLE_NUMBER, FLT_MIN, FLT_MAX},
+    {"color", offsetof(link_style, color), .type = STYLE_COLOR},
+    {0}};
 
 static bool stores(const system_plan *plan, const char *name) {
     int number = mote_find_attribute(plan, name);
@@ -203,7 +218,8 @@ static point_style default_style(const system_plan *plan, style_kind kind) {
                          .seconds = 0.05f,
                          .taper = stores(plan, "life"),
                          .head = -1,
-                         .shadow = 1};
+                         .shadow = 1,
+                         .gain = 1};
 }
 
 static bool read_points(system_plan *plan, style_kind kind, const node *name, const node *map) {
@@ -215,11 +231,9 @@ static bool read_points(system_plan *plan, style_kind kind, const node *name, co
     style.has_color = mote_node_get(map, "color");
 
     return mote_node_check_keys(map, kind_keys[kind], kind_names[kind], error) &&
-           mote_node_float(size, FLT_MIN, FLT_MAX, &style.size, error) &&
-           mote_node_color(mote_node_get(map, "color"), style.color, error) &&
-           mote_node_float(mote_node_get(map, "seconds"), 0, 1e6, &style.seconds, error) &&
-           mote_node_float(mote_node_get(map, "taper"), 0, 1, &style.taper, error) &&
-           mote_node_float(mote_node_get(map, "shadow"), 0, 1e6, &style.shadow, error) &&
+           mote_read_style_values(c, mote_layer_path(plan, name), map, point_values, &style,
+                                  &style.values) &&
+           mote_node_float(mote_node_get(map, "gain"), 0, FLT_MAX, &style.gain, error) &&
            read_facing(plan, mote_node_get(map, "facing"), &style.facing) &&
            (kind != STYLE_RIBBONS || find_heads(plan, name->where, &style)) &&
            (kind == STYLE_MESHES ? read_model(c, map, &style) : read_image(plan, map, &style)) &&
@@ -232,12 +246,13 @@ static bool read_links(system_plan *plan, bool is_surface, const node *name, con
 
     mote_error *error = plan->compiler->error;
     const node *color = mote_node_get(map, "color");
-    link_style style = {name->where, is_surface, .has_edges = true, .has_color = color};
+    link_style style = {name->where, is_surface, .has_edges = true, .has_color = color,
+                        .color = {1, 1, 1, 1}};
     if (!mote_node_check_keys(map, is_surface ? surface_keys : line_keys,
                               is_surface ? "a surface" : "lines", error) ||
-        !mote_node_float(mote_node_get(map, "width"), FLT_MIN, FLT_MAX, &style.width, error) ||
         !mote_node_bool(mote_node_get(map, "cloth"), "cloth", &style.has_edges, error) ||
-        !mote_node_color(color, style.color, error))
+        !mote_read_style_values(plan->compiler, mote_layer_path(plan, name), map, link_values,
+                                &style, &style.values))
         return false;
 
     return PUSH(plan->compiler->memory, plan->system->links.styles, style);

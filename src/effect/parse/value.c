@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#define MAX_KEYS 1024
-
 parameter mote_plain_parameter(const char *name, const glsl_type *type) {
     return (parameter){.info = {name, type ? type->name : "", "", "", "", "", -INFINITY, INFINITY},
                        .type = type};
@@ -100,16 +98,15 @@ static bool read_between(compiler *c, const parameter *wanted, const node *ends)
            add_constant(c, wanted, ends->entries.items[1].value);
 }
 
-// keys = [[time, value], ...]. A gradient may instead be its colours alone, evenly spaced.
-static bool read_keys(compiler *c, const parameter *wanted, const node *keys, bool is_gradient,
-                      parameter_value *value) {
+bool mote_read_keys(compiler *c, const parameter *wanted, const node *keys, bool is_gradient,
+                    parameter_value *value) {
     if (keys->kind != NODE_LIST || keys->entries.count == 0)
         return mote_node_unexpected(keys,
                                     !is_gradient       ? "a list of [time, value]"
                                     : wanted->is_curve ? "a list of numbers"
                                                        : "a list of colours",
                                     c->error);
-    if (keys->entries.count > MAX_KEYS)
+    if (is_gradient && keys->entries.count > MAX_KEYS)
         return FAIL_LIMIT(c->error, keys->where, "there can be at most %d keys", MAX_KEYS);
 
     value->kind = VALUE_KEYS;
@@ -145,8 +142,8 @@ static bool read_curve(compiler *c, parameter wanted, const node *given, paramet
     value->is_curve = true;
     if (straight)
         return mote_node_check_keys(given, keys, "a curve", c->error) &&
-               read_keys(c, &wanted, straight, true, value);
-    return read_keys(c, &wanted, given, true, value) && mote_smooth_keys(c, value);
+               mote_read_keys(c, &wanted, straight, true, value);
+    return mote_read_keys(c, &wanted, given, true, value) && mote_smooth_keys(c, value);
 }
 
 static bool read_gradient(compiler *c, parameter wanted, const node *colors,
@@ -157,15 +154,20 @@ static bool read_gradient(compiler *c, parameter wanted, const node *colors,
 
     wanted.type = vector_type(SCALAR_FLOAT, 4);
     wanted.is_color = true;
-    return read_keys(c, &wanted, colors, true, value);
+    return mote_read_keys(c, &wanted, colors, true, value);
 }
 
-static bool read_map(compiler *c, const parameter *wanted, const node *map,
+static bool read_map(const value_site *site, const parameter *wanted, const node *map,
                      parameter_value *value) {
-    static const char *const keys[] = {"between", "keys", NULL};
+    static const char *const keys[] = {"between", "keys", "ease", "loop", "column", NULL};
+
+    compiler *c = site->compiler;
+    if (mote_node_get(map, "audio") || mote_node_get(map, "osc") || mote_node_get(map, "midi"))
+        return FAIL_AT(c->error, map->where,
+                       "give this a name under the scene's `parameters`, and use that name here");
     if (!mote_node_check_keys(map, keys, "a value", c->error))
         return false;
-    if (map->entries.count != 1)
+    if (mote_node_get(map, "between") ? map->entries.count != 1 : !mote_node_get(map, "keys"))
         return FAIL_AT(c->error, map->where, "expected either `between` or `keys`");
     if (wanted->type->scalar != SCALAR_FLOAT)
         return FAIL_AT(c->error, map->where,
@@ -173,7 +175,7 @@ static bool read_map(compiler *c, const parameter *wanted, const node *map,
                        wanted->info.name, wanted->type->name);
 
     if (mote_node_get(map, "keys"))
-        return read_keys(c, wanted, mote_node_get(map, "keys"), false, value);
+        return mote_read_timed_keys(site, wanted, map, value);
     value->kind = VALUE_BETWEEN;
     return read_between(c, wanted, mote_node_get(map, "between"));
 }
@@ -183,19 +185,17 @@ static bool is_bool_literal(const node *given) {
            (same_text(node_text(given), "true") || same_text(node_text(given), "false"));
 }
 
-static bool is_expression(const node *given) {
+bool mote_is_expression(const node *given) {
     return given->kind == NODE_SCALAR && !mote_node_is_number(given) &&
            !mote_node_is_color(given) && !is_bool_literal(given);
 }
 
 static bool read_expression(const value_site *site, const node *given, parameter_value *value) {
     compiler *c = site->compiler;
-    if (!site->plan)
-        return mote_node_unexpected(given, "a number, a list, a colour, `between` or `keys`",
-                                    c->error);
-
     environment names;
-    if (!mote_make_environment(site->plan, site->list, false, (external_list){0}, &names))
+    if (site->plan
+            ? !mote_make_environment(site->plan, site->list, false, (external_list){0}, &names)
+            : !mote_make_scene_environment(c, &names))
         return false;
 
     value->kind = VALUE_EXPRESSION;
@@ -207,7 +207,13 @@ static bool read_expression(const value_site *site, const node *given, parameter
     value->type = value->shader->result_type;
     if (value->type->kind != TYPE_NUMERIC)
         return FAIL_AT(c->error, given->where, "a parameter cannot be %s", value->type->name);
-    return mote_note_attributes(site->plan, value->shader, site->list);
+    if (site->plan)
+        return mote_note_attributes(site->plan, value->shader, site->list);
+
+    mote_note_parameters(c, value->shader);
+    value->is_per_point = mote_value_is_per_point(c, value);
+    value->is_shared = !value->is_per_point;
+    return true;
 }
 
 static bool read_by_kind(const value_site *site, parameter wanted, const node *given,
@@ -215,7 +221,7 @@ static bool read_by_kind(const value_site *site, parameter wanted, const node *g
 
 static bool has_varying_component(const node *given) {
     for (int i = 0; given->kind == NODE_LIST && i < given->entries.count; i++)
-        if (is_expression(given->entries.items[i].value) ||
+        if (mote_is_expression(given->entries.items[i].value) ||
             given->entries.items[i].value->kind == NODE_MAP)
             return true;
     return false;
@@ -282,10 +288,13 @@ static const node *first_constant(const node *given) {
     if (given->kind != NODE_MAP || given->entries.count == 0)
         return given;
 
-    const node *first = given->entries.items[0].value;
+    const node *keys = mote_node_get(given, "keys");
+    const node *first = keys ? keys : given->entries.items[0].value;
+    if (keys && keys->kind == NODE_SCALAR && mote_node_get(given, "column"))
+        return mote_node_get(given, "column");
     if (first->entries.count > 0)
         first = first->entries.items[0].value;
-    if (mote_node_get(given, "keys") && first->entries.count > 1)
+    if (keys && first->entries.count > 1)
         first = first->entries.items[1].value;
     return first;
 }
@@ -320,7 +329,7 @@ const glsl_type *mote_infer_type(const value_site *site, const node *given) {
         return mote_infer_texture(given);
     if (looks_like_array(given))
         return infer_array(site, given);
-    if (is_expression(given)) {
+    if (mote_is_expression(given)) {
         parameter_value value = {0};
         if (read_expression(site, given, &value))
             return value.type;
@@ -356,14 +365,14 @@ static bool read_by_kind(const value_site *site, parameter wanted, const node *g
         return mote_read_texture_value(c, given, value);
     if (wanted.type->kind == TYPE_SAMPLER)
         return read_gradient(c, wanted, given, value);
-    if (is_expression(given))
+    if (mote_is_expression(given))
         return read_expression(site, given, value);
 
     value->is_color = wanted.is_color || mote_node_is_color(first_constant(given));
     value->input = c->effect->inputs.count;
 
     if (given->kind == NODE_MAP)
-        return read_map(c, &wanted, given, value);
+        return read_map(site, &wanted, given, value);
     if (wanted.type->size > 1 && has_varying_component(given))
         return read_components(site, wanted, given, value);
     value->kind = VALUE_CONSTANT;
@@ -401,8 +410,7 @@ static bool read_default(const value_site *site, const parameter *wanted, parame
     return wanted->is_fixed || add_inputs(c, wanted->default_bits, wanted->type->size);
 }
 
-static bool make_live(const value_site *site, const parameter *wanted,
-                      const parameter_value *value) {
+bool mote_make_live(const value_site *site, const parameter *wanted, const parameter_value *value) {
     compiler *c = site->compiler;
     const char *name = mote_format_text(c->memory, "%s%s%s", site->owner ? site->owner : "",
                                         site->owner ? "." : "", wanted->info.name);
@@ -418,7 +426,11 @@ static bool make_live(const value_site *site, const parameter *wanted,
                                 mote_arena_text(c->memory, declared->help, strlen(declared->help)),
                                 declared->min,
                                 declared->max,
-                                value->type->scalar};
+                                value->type->scalar,
+                                "",
+                                -1,
+                                false,
+                                wanted->is_style};
     live_parameter live = {info, value->input, wanted->is_cost};
     return info.type && info.unit && info.help && PUSH(c->memory, c->effect->parameters, live);
 }
@@ -460,7 +472,7 @@ const parameter_value *mote_read_value(const value_site *site, const parameter *
         return value;
 
     bool is_noted = !written || mote_record_digest(site->compiler, written, 0);
-    return is_noted && make_live(site, wanted, value) ? value : NULL;
+    return is_noted && mote_make_live(site, wanted, value) ? value : NULL;
 }
 
 double mote_value_maximum(const compiler *c, const parameter_value *value) {

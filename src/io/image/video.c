@@ -9,6 +9,7 @@
 #include "io/os/path.h"
 #include "io/os/process.h"
 #include "io/text/decimal.h"
+#include "mote/sound.h"
 
 #include <errno.h>
 #include <math.h>
@@ -22,7 +23,8 @@
 
 #define MAX_ARGUMENTS 64
 
-// The spool and the palette are temporary files for a GIF, and are never committed.
+// The spool and the palette are temporary files for a GIF, and are never committed. An MP4 with
+// sound is copied to the spool, which then takes its place.
 enum {
     VIDEO_FILE,
     SPOOL_FILE,
@@ -38,12 +40,17 @@ struct mote_video {
     int coded_width, coded_height;
     int stride; // one frame in this many is kept
     uint64_t frame_count;
+    double fps;
+    const mote_sound *sound; // or NULL
+    double sound_start;
     uint8_t *rgb_frame; // NULL until a frame needs converting
 
     output files[FILE_COUNT];
     const char *urls[FILE_COUNT]; // their temporary names, as ffmpeg is given them
     char size_text[2 * DECIMAL_BUFFER_SIZE];
     char rate_text[DECIMAL_BUFFER_SIZE];
+    char sample_rate_text[DECIMAL_BUFFER_SIZE];
+    char channels_text[DECIMAL_BUFFER_SIZE];
     process encoder;
     mote_error failure; // why the encoder stopped, if it has
 };
@@ -61,6 +68,10 @@ static const char encode_mp4[] = QUIET FROM_PIPE
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
     "-c:v libx264 -preset veryfast -crf 16 -aq-mode 3 -movflags +faststart -f mp4 $video";
 
+static const char add_sound[] =
+    QUIET "-f mp4 -i $video -f f32le -ar $sample_rate -ac $channels -i pipe:0 -c:v copy "
+          "-c:a aac -ar 48000 -b:a 256k -movflags +faststart -f mp4 $spool";
+
 static const char spool_gif[] = QUIET FROM_PIPE "-c:v ffv1 -pix_fmt bgr0 -f nut $spool "
                                                 "-vf palettegen -c:v png -f image2pipe $palette";
 
@@ -73,6 +84,8 @@ static const char *substitute(const mote_video *video, const char *word) {
     const char *const values[][2] = {
         {"$size", video->size_text},
         {"$rate", video->rate_text},
+        {"$sample_rate", video->sample_rate_text},
+        {"$channels", video->channels_text},
         {"$video", video->urls[VIDEO_FILE]},
         {"$spool", video->urls[SPOOL_FILE]},
         {"$palette", video->urls[PALETTE_FILE]},
@@ -167,7 +180,8 @@ mote_video *mote_video_open(mote_context *context, const char *path, int width, 
         return NULL;
     }
 
-    *video = (mote_video){.memory = memory, .path = path_copy, .width = width, .height = height};
+    *video = (mote_video){
+        .memory = memory, .path = path_copy, .width = width, .height = height, .fps = fps};
     video->is_gif = mote_path_has_extension(path, ".gif");
     if (start(video, fps, error))
         return video;
@@ -222,6 +236,39 @@ static bool wait_for_ffmpeg(mote_video *video, mote_error *error) {
     return mote_process_finish(&video->encoder, &video->failure) || report_failure(video, error);
 }
 
+void mote_video_set_sound(mote_video *video, const mote_sound *sound, double start) {
+    if (video && !video->is_gif) {
+        video->sound = sound;
+        video->sound_start = fmax(fmin(start, 1e9), -1e9);
+    }
+}
+
+static bool send_sound(mote_video *video) {
+    static const float silence[1024] = {0};
+    const mote_sound *sound = video->sound;
+    int64_t at = llround(video->sound_start * sound->rate);
+    int64_t end = at + llround((double)video->frame_count / video->fps * sound->rate);
+
+    for (int64_t count; at < end; at += count) {
+        bool is_heard = at >= 0 && at < sound->frame_count;
+        count = is_heard ? sound->frame_count - at : COUNT_OF(silence) / sound->channels;
+        count = MIN(count, (at < 0 ? MIN(end, 0) : end) - at);
+        if (!mote_process_feed(&video->encoder,
+                               is_heard ? sound->samples + at * sound->channels : silence,
+                               (size_t)(count * sound->channels) * sizeof(float), &video->failure))
+            return false;
+    }
+    return true;
+}
+
+static bool complete_with_sound(mote_video *video, mote_error *error) {
+    *mote_put_signed(video->sample_rate_text, video->sound->rate) = 0;
+    *mote_put_signed(video->channels_text, video->sound->channels) = 0;
+    return open_file(video, SPOOL_FILE, error) && run_ffmpeg(video, add_sound, error) &&
+           (send_sound(video) || report_failure(video, error)) && wait_for_ffmpeg(video, error) &&
+           mote_output_commit(&video->files[SPOOL_FILE], error);
+}
+
 static bool complete(mote_video *video, mote_error *error) {
     if (video->failure.status != MOTE_OK)
         return report_failure(video, error);
@@ -231,6 +278,8 @@ static bool complete(mote_video *video, mote_error *error) {
 
     if (!wait_for_ffmpeg(video, error))
         return false;
+    if (video->sound)
+        return complete_with_sound(video, error);
     if (video->is_gif && !(run_ffmpeg(video, encode_gif, error) && wait_for_ffmpeg(video, error)))
         return false;
     return mote_output_commit(&video->files[VIDEO_FILE], error);

@@ -5,12 +5,14 @@
 #include "base/ascii.h"
 #include "base/context.h"
 #include "effect/parse/draft.h"
+#include "io/audio/audio.h"
 #include "io/image/texture_read.h"
 #include "io/map/map.h"
 #include "io/mesh/mesh.h"
 #include "io/os/asset.h"
 #include "io/os/path.h"
 #include "io/points/points.h"
+#include "io/scene/key_file.h"
 #include "io/scene/yaml_text.h"
 #include "io/scene/yaml_tree.h"
 #include "io/text/text.h"
@@ -110,7 +112,26 @@ static bool read_mesh(arena *memory, const char *name, source_location where,
                     locate_data_error(memory->error, where));
 }
 
-const asset_reader mote_file_assets = {read_text, read_points, read_map, read_texture, read_mesh};
+static bool read_keys(arena *memory, const char *name, source_location where, key_rows *rows) {
+    const source *text = read_text(memory, name, where);
+    return text &&
+           (mote_read_key_file(memory, text, rows) || locate_data_error(memory->error, where));
+}
+
+static const char *read_sound(arena *memory, const char *name, source_location where,
+                              const sound_band *bands, int band_count, key_rows *levels) {
+    const char *path = resolve_path(memory, name, where);
+    arena work = {.context = memory->context, .error = memory->error};
+    mote_sound sound;
+    bool is_read = path && ((mote_read_sound_file(&work, path, &sound) &&
+                             mote_measure_sound(memory, &sound, bands, band_count, levels)) ||
+                            locate_error(memory->error, where));
+    mote_arena_release(&work);
+    return is_read ? path : NULL;
+}
+
+const asset_reader mote_file_assets = {read_text, read_points, read_map,  read_texture,
+                                       read_mesh, read_keys,   read_sound};
 
 // A text from the host, which goes through the same checks as a file's.
 static const source *copy_text(arena *memory, const char *name, const char *given) {

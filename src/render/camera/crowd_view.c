@@ -24,13 +24,13 @@ float mote_agent_diameter(const mote_effect *effect, int system) {
 static void look_down(const camera_style *style, mote_vec2 size, sim_pose map, float aspect,
                       mote_camera *camera) {
     float height = MARGIN * MAX(size.y, size.x / aspect);
-    if (style->target.count == 0 && style->followed < 0)
+    if (!style->has_target && style->followed < 0)
         camera->target = pose_apply(map, mote_vec3_make(size.x / 2, size.y / 2, 0));
-    if (style->height.count == 0)
+    if (style->height == 0)
         camera->height = height;
 
     // Seen from -z, x runs to the right while y runs down.
-    bool has_fov = style->fov.count > 0;
+    bool has_fov = style->fov > 0;
     float distance = has_fov ? height / (2 * mote_tan(mote_radians(camera->fov) / 2)) : 10 * height;
     camera->position = mote_vec3_add(
         camera->target, mote_quat_rotate(map.rotation, mote_vec3_make(0, 0, -distance)));

@@ -150,9 +150,9 @@ bool mote_frame_images(const mote_sim *sim, float aspect, render_settings *setti
     float height = MAX(high.y - low.y, (high.x - low.x) / aspect);
     camera.target = mote_vec3_add_scaled(mote_vec3_add_scaled(eye.position, eye.right, middle.x),
                                          eye.up, middle.y);
-    if (style->height.count == 0)
+    if (style->height == 0)
         camera.height = height;
-    if (style->fov.count == 0 && style->aperture == 0)
+    if (style->fov == 0 && style->aperture == 0)
         camera.projection = MOTE_PROJECTION_ORTHOGRAPHIC;
 
     bool is_flat = camera.projection == MOTE_PROJECTION_ORTHOGRAPHIC;

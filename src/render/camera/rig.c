@@ -2,82 +2,24 @@
 #include "render/camera/rig.h"
 
 #include "render/point_set.h"
+#include "render/style_values.h"
 
-// A cut is two keys at one time, or else a brief move that is far faster than those around it.
-#define LONGEST_CUT 0.05f // seconds
-#define CUT_SPEEDUP 10
+void mote_move_camera(const mote_sim *sim, double time, float before, mote_camera *camera) {
+    camera_style style = sim->effect->style.camera;
+    mote_apply_style_values(&style.values, sim, time, before, &style);
 
-// Segment i of a track runs from key i to the next. Before the first key is segment -1.
-static int segment_at(const key_track *keys, double time) {
-    int segment = -1;
-    while (segment + 1 < keys->count && keys->items[segment + 1].time <= time)
-        segment++;
-    return segment;
-}
-
-static float duration_of(const key_track *keys, int segment) {
-    bool has_ends = segment >= 0 && segment + 1 < keys->count;
-    return has_ends ? keys->items[segment + 1].time - keys->items[segment].time : INFINITY;
-}
-
-static float length_of(const key_track *keys, int segment) {
-    if (segment < 0 || segment + 1 >= keys->count)
-        return 0;
-    return mote_vec3_distance(vec3_of(keys->items[segment].value),
-                              vec3_of(keys->items[segment + 1].value));
-}
-
-static float speed_of(const key_track *keys, int segment) {
-    return duration_of(keys, segment) > 0 ? length_of(keys, segment) / duration_of(keys, segment)
-                                          : 0;
-}
-
-static bool is_cut(const key_track *keys, int segment) {
-    float around = MAX(speed_of(keys, segment - 1), speed_of(keys, segment + 1));
-    float duration = duration_of(keys, segment);
-    return duration == 0 ||
-           (duration <= LONGEST_CUT && speed_of(keys, segment) > CUT_SPEEDUP * around);
-}
-
-// A segment's line, which goes on beyond its keys.
-static mote_vec3 value_along(const key_track *keys, int segment, double time) {
-    const track_key *key = &keys->items[MAX(segment, 0)];
-    if (segment < 0 || segment + 1 == keys->count || time == key->time)
-        return vec3_of(key->value);
-
-    double share = (time - key->time) / ((double)key[1].time - key->time);
-    return mote_vec3_lerp(vec3_of(key->value), vec3_of(key[1].value), (float)share);
-}
-
-// The value `before` seconds earlier than `time`, in the same shot: a move that starts at a cut is
-// extended back past the cut.
-static mote_vec3 value_at(const key_track *keys, double time, float before, mote_vec3 otherwise) {
-    if (keys->count == 0)
-        return otherwise;
-
-    int segment = segment_at(keys, time);
-    if (is_cut(keys, segment))
-        return value_along(keys, segment, time);
-
-    while (segment >= 0 && keys->items[segment].time > time - before && !is_cut(keys, segment - 1))
-        segment--;
-    return value_along(keys, segment, time - before);
-}
-
-// An extended move may leave the values that a camera can have, and then counts as none.
-static float number_at(const key_track *keys, double time, float before, float otherwise,
-                       float most) {
-    float now = value_at(keys, time, 0, mote_vec3_make(otherwise, 0, 0)).x;
-    float earlier = value_at(keys, time, before, mote_vec3_make(otherwise, 0, 0)).x;
-    return earlier > 0 && earlier < most ? earlier : now;
-}
-
-void mote_apply_keys(const camera_style *style, double time, float before, mote_camera *camera) {
-    camera->position = value_at(&style->position, time, before, camera->position);
-    camera->target = value_at(&style->target, time, before, camera->target);
-    camera->fov = number_at(&style->fov, time, before, camera->fov, 180);
-    camera->height = number_at(&style->height, time, before, camera->height, INFINITY);
-    camera->focus = number_at(&style->focus, time, before, camera->focus, INFINITY);
+    // Framing may have replaced the scene's own `up`.
+    bool has_new_up =
+        mote_vec3_distance(vec3_of(style.up), vec3_of(sim->effect->style.camera.up)) > 0;
+    camera->position = style.has_position ? vec3_of(style.position) : camera->position;
+    camera->target = style.has_target ? vec3_of(style.target) : camera->target;
+    camera->up = has_new_up || is_animated(&style.values, offsetof(camera_style, up))
+                     ? vec3_of(style.up)
+                     : camera->up;
+    camera->fov = style.fov > 0 ? style.fov : camera->fov;
+    camera->height = style.height > 0 ? style.height : camera->height;
+    camera->focus = style.focus > 0 ? style.focus : camera->focus;
+    camera->aperture = style.aperture;
 }
 
 static float mean_of(const float *column, int count) {
@@ -107,7 +49,7 @@ mote_camera mote_rig_camera(const render_settings *settings, const mote_sim *sim
     const camera_style *style = &sim->effect->style.camera;
     double time = shown_time(sim) - before;
     mote_camera camera = settings->camera;
-    mote_apply_keys(style, shown_time(sim), before, &camera);
+    mote_move_camera(sim, shown_time(sim), before, &camera);
 
     if (style->orbit != 0) {
         float angle = mote_radians((float)fmod(style->orbit * time, 360));

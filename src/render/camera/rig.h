@@ -3,9 +3,9 @@
 
 #include "render/settings.h"
 
-// Sets the fields of a camera that the scene has keys for to their values at `time`, or `before`
+// Sets the fields of a camera that the scene gives to their values at `time`, or `before`
 // seconds earlier in the same shot.
-void mote_apply_keys(const camera_style *style, double time, float before, mote_camera *camera);
+void mote_move_camera(const mote_sim *sim, double time, float before, mote_camera *camera);
 
 // What the camera's position and target are measured from: the origin, unless it follows a system.
 typedef struct anchor {

@@ -70,7 +70,8 @@ static bool classify_layers(arena *memory, draw_list *list, const render_setting
         bool is_dots = keeps_dots && !list->is_sorted && style->kind == STYLE_SPRITES &&
                        style->shape == SHAPE_SPOT && style->facing.kind == FACING_CAMERA;
         mote_dots dots = {layer->system, layer->size, vec3_of(layer->tint)};
-        if (is_dots ? !PUSH(memory, list->dots, dots) : !add_batch(memory, list, layer))
+        if (is_dots ? !PUSH(memory, list->dots, dots) || !PUSH(memory, list->dot_layers, layer)
+                    : !add_batch(memory, list, layer))
             return false;
     }
     return true;
@@ -155,7 +156,9 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
     list->context = effect->context;
     list->is_sorted = meshes->fades;
     list->faces = (face_list){.texture = MOTE_NO_TEXTURE, .room = meshes->fades ? FIRST_FACES : 0};
-    if (!classify_layers(memory, list, settings, keeps_dots && effect->style.shutter == 0) ||
+    bool may_blur = effect->style.shutter > 0 ||
+                    is_animated(&effect->style.values, offsetof(scene_style, shutter));
+    if (!classify_layers(memory, list, settings, keeps_dots && !may_blur) ||
         !add_shadows(memory, list) || (meshes->has_alpha && !add_face_texture(memory, list)) ||
         !add_grids(memory, list, effect, settings) || !name_textures(memory, list, frame)) {
         mote_release_grid_layers(&list->grids);
@@ -168,6 +171,13 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
     frame->dots = list->dots.items;
     frame->dots_count = list->dots.count;
     return list;
+}
+
+void mote_restyle_dots(draw_list *list) {
+    for (int i = 0; i < list->dots.count; i++) {
+        const render_layer *layer = list->dot_layers.items[i];
+        list->dots.items[i] = (mote_dots){layer->system, layer->size, vec3_of(layer->tint)};
+    }
 }
 
 void mote_draw_list_destroy(draw_list *list) {

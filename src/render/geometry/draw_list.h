@@ -29,6 +29,7 @@ typedef struct draw_list {
     const mote_context *context;
     LIST(card_batch) batches;
     LIST(mote_texture) textures;
+    LIST(const render_layer *) dot_layers; // one for each of `dots`
     LIST(mote_dots) dots;
     bool is_sorted;
     struct volume *shadows;
@@ -64,6 +65,7 @@ static inline bool is_tile_texture(const draw_list *list, int texture) {
 draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
                                  const render_settings *settings, const solids *meshes,
                                  bool keeps_dots, mote_geometry *frame);
+void mote_restyle_dots(draw_list *list);
 void mote_draw_list_destroy(draw_list *list);
 
 // Makes room for `faces.room` faces, and that many points of each system. No frame can be built

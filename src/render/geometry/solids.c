@@ -5,6 +5,7 @@
 #include "render/geometry/grid_layers.h"
 #include "render/geometry/models.h"
 #include "render/point_set.h"
+#include "render/style_values.h"
 #include "sim/colliders.h"
 
 #define CHUNK 4096 // instances
@@ -22,6 +23,15 @@ static bool add_solid(arena *memory, solids *set, solid_source from, mote_solid 
     return PUSH(memory, set->sources, from) && PUSH(memory, set->all, solid);
 }
 
+static float least_alpha(const style_values *values, size_t offset, const float color[4]) {
+    for (int i = 0; i < values->count; i++)
+        if ((size_t)values->items[i].offset == offset && values->items[i].program &&
+            values->items[i].size == 4)
+            return 0;
+    return color[3];
+}
+
+// `alpha` is below 1 if it ever may be.
 static void note_alpha(solids *set, const particle_system *system, float alpha,
                        solid_source *from) {
     from->opacity = mote_clamp(alpha, 0, 1);
@@ -58,7 +68,12 @@ static bool add_links(arena *memory, solids *set, const particle_system *system,
     if (!style->is_surface && style->has_edges && !list_wires(memory, parts, &solid))
         return false;
 
-    solid_source from = {.layer = {.system = number}, .linked = style, .capacity = 1};
+    solid_source from = {
+        .layer = {.system = number}, .linked = NEW(memory, link_style), .capacity = 1};
+    if (!from.linked)
+        return false;
+
+    *from.linked = *style;
     bool has_own_color = find_column(system, "Cd.r") != NO_COLUMN;
     for (int k = 0; k < 3; k++)
         from.layer.tint[k] = style->has_color ? style->color[k]
@@ -67,7 +82,11 @@ static bool add_links(arena *memory, solids *set, const particle_system *system,
 
     solid.vertices = from.vertices = NEW_ARRAY(memory, mote_vertex, parts->point_count);
     from.alphas = NEW_ARRAY(memory, float, parts->point_count);
-    note_alpha(set, system, style->has_color ? style->color[3] : 1, &from);
+    note_alpha(set, system,
+               style->has_color
+                   ? least_alpha(&style->values, offsetof(link_style, color), style->color)
+                   : 1,
+               &from);
     return solid.vertices && from.alphas && add_solid(memory, set, from, solid);
 }
 
@@ -87,8 +106,11 @@ static bool add_layer(arena *memory, solids *set, const mote_effect *effect,
 
     if (layer->style && layer->style->kind == STYLE_MESHES) {
         mote_solid solid = {0};
-        solid_source from = {.layer = *layer};
-        note_alpha(set, system, layer->style->color[3], &from);
+        solid_source from = {.layer = *layer, .original = layer};
+        note_alpha(
+            set, system,
+            least_alpha(&layer->style->values, offsetof(point_style, color), layer->style->color),
+            &from);
         return mote_make_model(memory, layer->style, &solid) && add_solid(memory, set, from, solid);
     }
 
@@ -161,6 +183,23 @@ bool mote_solids_reserve(solids *set, const int *capacities) {
         set->all.items[i].instances = from->instances;
     }
     return true;
+}
+
+void mote_restyle_solids(solids *set, const mote_sim *sim) {
+    for (int i = 0; i < set->sources.count; i++) {
+        solid_source *from = &set->sources.items[i];
+        link_style *links = from->linked;
+        if (from->original) {
+            from->layer = *from->original;
+            from->opacity = mote_clamp(from->layer.style->color[3], 0, 1);
+        }
+        if (links)
+            mote_apply_style_values(&links->values, sim, shown_time(sim), 0, links);
+        if (links && links->has_color) {
+            memcpy(from->layer.tint, links->color, sizeof from->layer.tint);
+            from->opacity = mote_clamp(links->color[3], 0, 1);
+        }
+    }
 }
 
 void mote_solids_destroy(solids *set) {

@@ -6,7 +6,8 @@
 // Where a solid comes from: a layer's meshes, its links, its image's backing, or else a collider.
 typedef struct solid_source {
     render_layer layer;
-    const link_style *linked;
+    const render_layer *original; // of meshes, of which `layer` is a copy
+    link_style *linked;           // its own copy
     int collider;
     int capacity;
     mote_instance *instances;
@@ -31,6 +32,7 @@ typedef struct solids {
 // Lists the solids in `frame`. NULL if memory runs out.
 solids *mote_solids_create(arena *memory, const mote_sim *sim, const render_settings *settings,
                            mote_geometry *frame);
+void mote_restyle_solids(solids *set, const mote_sim *sim);
 void mote_solids_destroy(solids *set);
 
 // Makes room for that many points of each system. No solid can be updated until this has succeeded.

@@ -107,8 +107,7 @@ mote_gl_renderer *mote_gl_renderer_create(mote_gl *gl, const mote_sim *sim,
     *renderer = (mote_gl_renderer){.info = {.camera = drawing->frame.camera},
                                    .gl = gl,
                                    .drawing = drawing,
-                                   .pool = {.gl = gl, .memory = &drawing->memory},
-                                   .gain = mote_clamp(drawing->frame.exposure, 1e-12f, 1e20f)};
+                                   .pool = {.gl = gl, .memory = &drawing->memory}};
     drawing->draw_list->grids.is_tone_mapped = true;
     if (prepare(renderer, sim, resolved.width, resolved.height, error))
         return renderer;
@@ -183,9 +182,11 @@ static bool make_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mo
         return false;
 
     *is_on_device &= renderer->device != NULL;
-    return *is_on_device
-               ? make_on_device(renderer, sim, error)
-               : mote_drawing_update(renderer->drawing, sim, camera, height, error) != NULL;
+    bool is_made = *is_on_device
+                       ? make_on_device(renderer, sim, error)
+                       : mote_drawing_update(renderer->drawing, sim, camera, height, error) != NULL;
+    renderer->gain = mote_clamp(renderer->drawing->frame.exposure, 1e-12f, 1e20f);
+    return is_made;
 }
 
 static void clear(const mote_gl_renderer *renderer, const gpu_texture *target) {

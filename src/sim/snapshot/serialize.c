@@ -111,6 +111,14 @@ static int find_parameter(const mote_effect *effect, serializer_name name, int l
     return -1;
 }
 
+// Those that only drawing reads come after all others.
+static int simulated_parameter_count(const mote_effect *effect) {
+    int count = effect->parameters.count;
+    while (count > 0 && effect->parameters.items[count - 1].info.is_style)
+        count--;
+    return count;
+}
+
 // Parameters are stored by name, and one that the snapshot lacks has the scene's value. So a later
 // release may add parameters to an operator.
 static void serialize_parameters(serializer *stream, mote_sim *sim) {
@@ -120,7 +128,7 @@ static void serialize_parameters(serializer *stream, mote_sim *sim) {
         memcpy(sim->inputs + RESERVED_INPUTS, effect->inputs.items + RESERVED_INPUTS,
                (effect->inputs.count - RESERVED_INPUTS) * sizeof *sim->inputs);
 
-    int count = mote_serialize_int(stream, &(int){effect->parameters.count}, 0, INT32_MAX,
+    int count = mote_serialize_int(stream, &(int){simulated_parameter_count(effect)}, 0, INT32_MAX,
                                    "the number of parameters");
     for (int i = 0, index = -1; i < count && !stream->has_failed; i++) {
         serializer_name name =

@@ -9,12 +9,13 @@ file(GLOB_RECURSE all CONFIGURE_DEPENDS ${src}/*.c)
 set(parts ${all})
 list(FILTER parts INCLUDE REGEX "/src/(io/|device/[^/]*$|device/webgpu/translate|.*/gpu/)")
 list(FILTER parts EXCLUDE REGEX "/src/io/(export/|snapshot_file|image/(.*_write|image_save|video|\
-jpeg_|exr_|hdr_)|map/tmx|mesh/fbx|os/(posix/|windows/|escape|process|output|cleanup))")
+jpeg_|exr_|hdr_)|audio/decode|map/tmx|mesh/fbx|os/(posix/|windows/|escape|process|output|cleanup))")
 
 add_executable(mote_web)
 mote_add_sources(mote_web ${own} ${parts})
 target_include_directories(mote_web PRIVATE ${src})
-target_compile_definitions(mote_web PRIVATE MOTE_HAS_WEBGPU MOTE_HAS_JPEG MOTE_FETCHES_SHADERS)
+target_compile_definitions(mote_web PRIVATE MOTE_HAS_WEBGPU MOTE_HAS_JPEG MOTE_HAS_SOUND
+  MOTE_FETCHES_SHADERS)
 
 # Taken whole, the core keeps the order of its folders. Like code is then close, and compresses better.
 target_link_libraries(mote_web PRIVATE -Wl,--whole-archive mote -Wl,--no-whole-archive

@@ -1,11 +1,12 @@
 // Makes the package's two modules from the linker's one. mote.readers.wasm has the code that reads
-// points, meshes, images and maps, and mote.wasm has a placeholder for each function of it.
+// points, meshes, images, maps, sounds and keys, and mote.wasm has a placeholder for each function.
 //
 //     node split.js BUILD_FOLDER
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
-const READERS = /\/src\/io\/(points\/|mesh\/|image\/|map\/|text\/(json|csv))|lib(png|z|jansson)\.a/;
+const READERS =
+  /\/src\/io\/(points\/|mesh\/|image\/|map\/|text\/(json|csv)|audio\/sound|scene\/key_file)|lib(png|z|jansson)\.a/;
 
 const FEATURES = 'simd threads bulk-memory mutable-globals sign-ext nontrapping-float-to-int';
 const OPTIONS = ['-Oz', '--low-memory-unused', '--one-caller-inline-max-function-size', '0'];

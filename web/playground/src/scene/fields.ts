@@ -81,12 +81,15 @@ function fromSchema(name: string, given: Schema, parent: string): Field {
     return fromSchema(name, DEFINITIONS[reference], parent);
 
   const properties = Object.entries(given.properties ?? {}).filter(([key]) => key !== '$schema');
-  const type = given.enum ? 'choice' : given.properties ? 'object' : JSON_TYPES[String(given.type)];
+  const varies = given.anyOf?.[1]?.$ref?.endsWith('/varying');
+  const plain = JSON_TYPES[String(varies ? given.anyOf?.[0]?.type : given.type)];
+  const type = given.enum ? 'choice' : given.properties ? 'object' : plain;
   return field(name, NAMED_TYPES[reference] ?? type ?? 'any', {
     help: given.description ?? '',
     min: given.minimum ?? (given.exclusiveMinimum ?? -Infinity) + Number.MIN_VALUE,
     max: given.maximum ?? Infinity,
     choices: given.enum ?? [],
+    kinds: varies ? ['keys', 'expression'] : [],
     fields: properties.map(([key, inner]) => fromSchema(key, inner ?? {}, name)),
     ...HINTS[name],
     ...HINTS[`${parent}.${name}`],

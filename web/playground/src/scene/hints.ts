@@ -1,7 +1,7 @@
 // What controls need to know beyond the schema and the catalogue. The figures are the manual's.
 import type { Field } from './fields.ts';
 
-const keyed: Partial<Field> = { kinds: ['keys'], unit: 'm' };
+const keyed: Partial<Field> = { kinds: ['keys', 'expression'], unit: 'm' };
 const opaque: Partial<Field> = { isOpaque: true };
 
 /** By a key's name, or by its parent's name and its own. `start` stands where mote would choose. */
@@ -51,6 +51,7 @@ export const HINTS: Record<string, Partial<Field> | undefined> = {
   texture: { type: 'file' },
   shuffle: { defaultValue: false },
   shadow: { defaultValue: 1 },
+  gain: { defaultValue: 1 },
   'streaks.seconds': { defaultValue: 0.05, unit: 's' },
   'meshes.shape': { defaultValue: 'cube' },
   'meshes.color': opaque,

@@ -1,0 +1,67 @@
+// Brings a copy of a style up to date with a sim: its time, and what the host has set.
+#include "render/style_values.h"
+
+#include "sim/sim.h"
+
+#define SLOPE_SECONDS (1.0 / 64) // after a cut, over which the new move's speed is measured
+
+// The sim's own inputs and tables serve, and are left as they were.
+static void evaluate(const style_value *value, const mote_sim *sim, double time, float *result) {
+    if (!value->program) {
+        memcpy(result, sim->inputs + value->input, (size_t)value->size * sizeof *result);
+        return;
+    }
+
+    uint32_t kept[2];
+    memcpy(kept, &sim->inputs[INPUT_TIME_HIGH], sizeof kept);
+    split_time(time, &sim->inputs[INPUT_TIME_HIGH]);
+    mote_run_scalars((mote_sim *)sim, value->program, 1, result, value->size);
+    memcpy(&sim->inputs[INPUT_TIME_HIGH], kept, sizeof kept);
+}
+
+// The end of the last cut that starts by `time`, or minus infinity.
+static double last_cut(const style_value *value, double time) {
+    double last = -INFINITY;
+    for (int i = 0; i < value->cuts.count; i++) {
+        value_cut cut = value->cuts.items[i];
+        double shift = cut.period > 0 ? floor((time - cut.start) / cut.period) * cut.period : 0;
+        if ((float)(cut.start + shift) <= (float)time)
+            last = MAX(last, cut.end + shift);
+    }
+    return last;
+}
+
+static void look_back(const style_value *value, const mote_sim *sim, double time, float before,
+                      float *result) {
+    double cut = last_cut(value, time);
+    if (cut <= time - before || (float)cut > (float)time) {
+        evaluate(value, sim, cut <= time - before ? time - before : time, result);
+        return;
+    }
+
+    float later[4];
+    evaluate(value, sim, cut, result);
+    evaluate(value, sim, cut + SLOPE_SECONDS, later);
+    for (int k = 0; k < value->size; k++)
+        result[k] += (later[k] - result[k]) * (float)((time - before - cut) / SLOPE_SECONDS);
+}
+
+// What an expression makes infinite or NaN leaves its field as it was.
+void mote_apply_style_values(const style_values *values, const mote_sim *sim, double time,
+                             float before, void *style) {
+    for (int i = 0; i < values->count; i++) {
+        const style_value *value = &values->items[i];
+        float *field = (float *)((char *)style + value->offset);
+        float now[4], earlier[4];
+        evaluate(value, sim, time, now);
+        memcpy(earlier, now, (size_t)value->size * sizeof *now);
+        if (before > 0)
+            look_back(value, sim, time, before, earlier);
+
+        // An extended move may leave the values that a field can have, and then counts as none.
+        for (int k = 0; k < value->size; k++) {
+            float chosen = earlier[k] > value->min && earlier[k] < value->max ? earlier[k] : now[k];
+            field[k] = isfinite(chosen) ? mote_clamp(chosen, value->min, value->max) : field[k];
+        }
+    }
+}
