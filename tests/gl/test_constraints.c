@@ -47,6 +47,29 @@ TEST(one_cloth_catches_another_as_on_the_cpu) {
     pair_close(&pair);
 }
 
+TEST(coarse_cloth_catches_fine_cloth_as_on_the_cpu) {
+    sim_pair pair;
+    pair_open(&pair, SCRAP_OVER_HAMMOCK, NULL);
+    step_and_compare(&pair, 10, "fine on coarse", 1e-2);
+    for (int row = 12; row < run_count(&pair.gpu); row++)
+        assert_between(run_floats(&pair.gpu, "P.y")[row], -0.01, 0.02);
+    check_with_glslang(pair.gpu.sim);
+    pair_close(&pair);
+}
+
+TEST(fast_layers_keep_their_order) {
+    for (int has_floor = 0; has_floor < 2; has_floor++) {
+        running run;
+        run_open(&run,
+                 has_floor ? scene_text(THREE_SHEETS, 12.0, 12.0, 12.0, ", collide_plane")
+                           : scene_text(THREE_SHEETS, 0.0, 0.0, 50.0, ""),
+                 &(run_setup){.create = create_on_gpu});
+        run_steps(&run, 2);
+        check_three_sheets_in_order(&run);
+        run_close(&run);
+    }
+}
+
 TEST(a_rope_that_hangs_over_a_collider_agrees) {
     sim_pair pair;
     pair_open(&pair,
@@ -134,6 +157,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_of_cloth_agree_as_it_tears),
         cmocka_unit_test(one_cloth_catches_another_as_on_the_cpu),
+        cmocka_unit_test(coarse_cloth_catches_fine_cloth_as_on_the_cpu),
+        cmocka_unit_test(fast_layers_keep_their_order),
         cmocka_unit_test(a_rope_that_hangs_over_a_collider_agrees),
         cmocka_unit_test(the_flag_takes_few_dispatches),
         cmocka_unit_test(a_stiff_rope_agrees_on_a_floor_and_loses_only_its_faulty_point),

@@ -243,6 +243,94 @@ TEST(cloth_catches_cloth_of_another_fineness_or_from_a_height) {
     }
 }
 
+TEST(coarse_cloth_holds_what_is_far_finer_on_its_surface) {
+    const struct {
+        const char *upper, *parameters;
+        double height; // at which it rests: its own thickness
+    } cases[] = {{"cloth: {name: b, columns: 11, rows: 11, position: [0.4, 0.5, 0.4], across: "
+                  "[0.2, 0, 0], down: [0, 0, 0.2]}",
+                  "", 0.018},
+                 {"rope: {count: 21, from: [0.3, 0.5, 0.4], to: [0.7, 0.5, 0.4]}", "", 0.018},
+                 {"cloth: {name: b, columns: 3, rows: 3, position: [0.2, 0.5, 0.3], across: [0.5, "
+                  "0, 0], down: [0, 0, 0.5]}",
+                  "thickness: 0.004", 0.004}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        running run;
+        run_open(
+            &run,
+            scene_text(ONE_SYSTEM
+                       "    emit: [cloth: {columns: 2, rows: 2, down: [0, 0, 1]}, %s]\n"
+                       "    forces: [gravity]\n    update: [constraints: {pin: 'id < 4u', %s}]\n",
+                       cases[i].upper, cases[i].parameters),
+            NULL);
+        run_steps(&run, 45);
+        for (int row = 4; row < run_count(&run); row++)
+            assert_near(run_floats(&run, "P.y")[row], cases[i].height, 0.001);
+        run_close(&run);
+    }
+}
+
+TEST(coarse_cloth_takes_the_momentum_of_fine_cloth) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM
+             "    emit:\n      - cloth: {columns: 2, rows: 2, down: [0, 0, 1]}\n"
+             "      - cloth: {name: b, columns: 10, rows: 10, position: [0.4, 0.1, 0.4], "
+             "across: [0.2, 0, 0], down: [0, 0, 0.2], vel: [0, -2, 0], mass: 0.04}\n"
+             "    update: [constraints]\n",
+             NULL);
+    run_steps(&run, 6);
+    double momenta[2] = {0};
+    for (int row = 0; row < 104; row++)
+        momenta[row >= 4] += run_floats(&run, "vel.y")[row] * (row < 4 ? 1 : 0.04);
+    assert_near(momenta[0] + momenta[1], -8, 0.01);
+    assert_between(momenta[0], -8, -2);
+    run_close(&run);
+}
+
+// Points alone stop each other at up to 14 m/s here. The floor would squash the layers into one
+// plane.
+TEST(fast_layers_keep_their_order) {
+    const struct {
+        double lower, upper;
+        const char *collider;
+    } cases[] = {{0, 25, ""},
+                 {0, 50, ""},
+                 {-20, 20, ""},
+                 {12, 12, ", collide_plane: {bounce: 0}"},
+                 {12, 12, ", collide_plane"}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        running run;
+        run_open(&run,
+                 scene_text(THREE_SHEETS, cases[i].lower, cases[i].lower, cases[i].upper,
+                            cases[i].collider),
+                 NULL);
+        run_steps(&run, 8);
+        check_three_sheets_in_order(&run);
+        assert_int_equal(count_crossings(mote_sim_points(run.sim, NULL), SHEET_SIDE), 0);
+        run_close(&run);
+    }
+}
+
+TEST(the_rate_allows_for_a_cloth_that_is_thrown) {
+    running run;
+    run_open(&run,
+             ONE_SYSTEM
+             "    emit:\n      - cloth: {columns: 16, rows: 16, across: [0.5, 0, 0], down: [0, 0, "
+             "0.5]}\n"
+             "      - cloth: {name: b, columns: 11, rows: 11, position: [0.09, 0.5, 0.08], "
+             "across: [0.33, 0, 0], down: [0, 0, 0.33], vel: [0, -100, 0]}\n"
+             "    update: [constraints: {pin: 'id < 256u'}]\n",
+             NULL);
+    run_steps(&run, 2);
+    float rate = 0;
+    require(mote_sim_get(run.sim, "s.constraints.rate", &rate, 1, NULL));
+    assert_near(rate, 4 * 100 / 0.033, 2);
+    for (int row = 256; row < run_count(&run); row++)
+        assert_between(run_floats(&run, "P.y")[row], 0, 3);
+    run_close(&run);
+}
+
 // The pin holds only if it sees P before gravity has moved it.
 TEST(a_fine_rope_or_cloth_hangs_at_its_length) {
     static const char *const emitters[] = {"rope: {count: 600, to: [0, -2, 0]}",
@@ -414,6 +502,10 @@ int main(void) {
         cmocka_unit_test(cloth_piles_up_without_passing_through_itself),
         cmocka_unit_test(one_cloth_catches_another),
         cmocka_unit_test(cloth_catches_cloth_of_another_fineness_or_from_a_height),
+        cmocka_unit_test(coarse_cloth_holds_what_is_far_finer_on_its_surface),
+        cmocka_unit_test(coarse_cloth_takes_the_momentum_of_fine_cloth),
+        cmocka_unit_test(fast_layers_keep_their_order),
+        cmocka_unit_test(the_rate_allows_for_a_cloth_that_is_thrown),
         cmocka_unit_test(a_fine_rope_or_cloth_hangs_at_its_length),
         cmocka_unit_test(a_curved_sheet_springs_back_from_a_dent),
         cmocka_unit_test(ropes_collide_if_they_have_a_thickness),

@@ -16,7 +16,7 @@ static const char *const sail = ONE_SYSTEM
 TEST(cloth_and_rope_give_the_same_bits) {
     char curtain[512];
     snprintf(curtain, sizeof curtain, FALLING_CURTAIN, "rate: 1200");
-    const char *const texts[] = {fraying, sail, curtain};
+    const char *const texts[] = {fraying, sail, curtain, SCRAP_OVER_HAMMOCK};
     for (int i = 0; i < COUNT_OF(texts); i++) {
         int steps = texts[i] == sail ? 2 : 40;
         uint64_t expected = hash_after(texts[i], &(run_setup){.unfused = true}, steps);

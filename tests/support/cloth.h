@@ -25,6 +25,31 @@
                "    forces: [gravity]\n"                                                    \
                "    update: [constraints: {pin: 'id < 256u && uv.x * (1.0 - uv.x) == 0.0'}]\n"
 
+// A square of 1 cm cloth, 0.1 m wide, falls from 5 cm on a hammock of 0.5 m triangles.
+#define SCRAP_OVER_HAMMOCK                                                              \
+    ONE_SYSTEM                                                                          \
+        "    emit:\n"                                                                   \
+        "      - cloth: {columns: 4, rows: 3, across: [1.5, 0, 0], down: [0, 0, 1]}\n"  \
+        "      - cloth: {name: b, columns: 11, rows: 11, position: [0.55, 0.05, 0.3], " \
+        "across: [0.1, 0, 0], down: [0, 0, 0.1], mass: 0.1}\n"                          \
+        "    forces: [gravity, drag: {rate: 5}]\n"                                      \
+        "    update: [constraints: {rate: 1500, pin: 'id < 12u && uv.x * (1.0 - uv.x) == 0.0'}]\n"
+
+// Takes the speeds at which two level sheets, 5 cm apart, and a third high above them go down, and
+// then what follows `constraints`. The speeds come from a kernel, so that the rate cannot allow for
+// them.
+#define THREE_SHEETS                                                                              \
+    ONE_SYSTEM                                                                                    \
+        "    emit:\n"                                                                             \
+        "      - cloth: {columns: 16, rows: 16, position: [0, 0.1, 0], across: [0.5, 0, 0], "     \
+        "down: [0, 0, 0.5]}\n"                                                                    \
+        "      - cloth: {name: b, columns: 16, rows: 16, position: [0.01, 0.15, 0.007], across: " \
+        "[0.5, 0, 0], down: [0, 0, 0.5]}\n"                                                       \
+        "      - cloth: {name: c, columns: 16, rows: 16, position: [0.02, 0.6, 0.014], across: "  \
+        "[0.5, 0, 0], down: [0, 0, 0.5]}\n"                                                       \
+        "    init: [kernel: {code: 'void main() { vel.y = -vec3(%g, %g, %g)[id / 256u]; }'}]\n"   \
+        "    update: [constraints%s]\n"
+
 // An arch 0.2 m high, whose shape at rest is turned inside out after the first step.
 #define INVERTED_ARCH                                                                          \
     ONE_SYSTEM                                                                                 \
@@ -64,6 +89,15 @@ static inline bool edge_crosses(const mote_points *points, int from, int to, con
     return fabsf(volume) > 1e-8f && u > 0 && v > 0 && u + v < 1 && along > 0 && along < 1;
 }
 
+static inline void check_three_sheets_in_order(const running *run) {
+    const float *y = run_floats(run, "P.y");
+    double means[3] = {0};
+    for (int row = 0; row < 3 * 256; row++)
+        means[row / 256] += y[row] / 256.0;
+    assert_between(means[1] - means[0], 0.015, 1);
+    assert_between(means[2] - means[1], 0.015, 1);
+}
+
 // Of square sheets, whose points are still in the order of their birth.
 static inline int count_crossings(const mote_points *points, int side) {
     int crossings = 0;
@@ -71,7 +105,10 @@ static inline int count_crossings(const mote_points *points, int side) {
         if (at % side == side - 1 || at / side % side == side - 1)
             continue;
 
-        const int halves[2][3] = {{at, at + 1, at + side}, {at + 1, at + side, at + side + 1}};
+        // The squares' diagonals alternate.
+        bool is_odd = (at % side + at / side % side) % 2;
+        const int halves[2][3] = {{at, at + 1, at + side + !is_odd},
+                                  {at + is_odd, at + side, at + side + 1}};
         for (int i = 0; i < 2 * points->count; i++) {
             int from = i / 2;
             crossings += from % side > 0 && edge_crosses(points, from, from - 1, halves[i % 2]);

@@ -33,7 +33,8 @@ static bool check_desc(const mote_context *context, const mote_constraints_desc 
 }
 
 // The caller's lines are not copied, as they are needed only until their constraints are listed.
-static bool build(mote_constraints *solver, const mote_constraints_desc *desc) {
+static bool build(mote_constraints *solver, mote_context *context,
+                  const mote_constraints_desc *desc) {
     arena *memory = &solver->memory;
     size_t corners = 3 * (size_t)desc->triangle_count;
     uint32_t *triangles = NEW_ARRAY(memory, uint32_t, corners);
@@ -43,19 +44,21 @@ static bool build(mote_constraints *solver, const mote_constraints_desc *desc) {
     solver->kept = NEW_ARRAY(memory, float, KEPT_COLUMNS *(size_t)desc->point_count);
     solver->rows = NEW_ARRAY(memory, int, desc->point_count);
     solver->starts = NEW_ARRAY(memory, mote_vec3, desc->point_count);
+    solver->shoves = NEW_ARRAY(memory, mote_vec3, desc->point_count);
     solver->normals = NEW_ARRAY(memory, mote_vec3, desc->point_count);
     solver->displacements =
         NEW_ARRAY(memory, displacement, (size_t)point_pack_count(solver) * MAX_LANES);
     solver->point_packs = NEW_ARRAY(memory, point_pack, point_pack_count(solver));
-    if (!triangles || !solver->kept || !solver->rows || !solver->starts || !solver->normals ||
-        !solver->displacements || !solver->point_packs)
+    if (!triangles || !solver->kept || !solver->rows || !solver->starts || !solver->shoves ||
+        !solver->normals || !solver->displacements || !solver->point_packs)
         return false;
 
     if (corners > 0)
         memcpy(triangles, desc->triangles, corners * sizeof *triangles);
     bool planned = mote_build_constraint_batches(solver);
     solver->topology.lines = NULL;
-    return planned;
+    return planned && mote_create_contacts(solver, context) &&
+           mote_order_triangles(solver, triangles) && mote_create_faces(solver);
 }
 
 static const mote_constraints_desc default_desc = {.size = sizeof(mote_constraints_desc)};
@@ -74,7 +77,7 @@ mote_constraints *mote_constraints_create(mote_context *context, const mote_cons
     mote_constraints *solver = NEW(&memory, mote_constraints);
     if (solver) {
         solver->memory = memory;
-        if (build(solver, &wanted) && mote_create_contacts(solver, context))
+        if (build(solver, context, &wanted))
             return solver;
     }
 

@@ -38,7 +38,7 @@ uniform float drag = 0.0;
 uniform bool self_collision = true;
 
 /// The distance that `self_collision` keeps between particles. With 0 it suits each cloth's spacing,
-/// and ropes do not collide with ropes. Anything under 0.8 of the spacing may slip through.
+/// and ropes do not collide with ropes. Under 0.8 of the spacing, it is slower.
 /// @unit m @min 0 @max 1e6
 uniform float thickness = 0.0;
 

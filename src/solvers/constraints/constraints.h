@@ -10,6 +10,7 @@
 #include "data/mesh.h"
 #include "mote/constraints.h"
 #include "solvers/constraints/contacts.h"
+#include "solvers/constraints/faces.h"
 #include "solvers/constraints/sweeps.h"
 
 #include <math.h>
@@ -58,7 +59,9 @@ typedef enum rest_state {
 #define KEPT_LONGEST_LINK 4
 #define KEPT_VELOCITY 5   // as the last solve left it
 #define KEPT_MASS_SCALE 8 // see loads.h
-#define KEPT_COLUMNS 9
+#define KEPT_POSITION 9   // as the last solve left it
+#define KEPT_SIDES 12     // of triangles, as the bits of integers: see parts/face_search.glsl
+#define KEPT_COLUMNS (KEPT_SIDES + MAX_FACE_CONTACTS)
 
 struct mote_constraints {
     arena memory; // holds everything, the solver itself included
@@ -68,11 +71,13 @@ struct mote_constraints {
     LIST(batch) batches;
     rest_state rest;
     self_collision contacts;
+    face_collision faces;
 
     // For each point.
     float *kept; // KEPT_COLUMNS columns
     int *rows;
     mote_vec3 *starts; // start positions; NaN for a missing point
+    mote_vec3 *shoves; // see faces.h
     mote_vec3 *normals;
     displacement *displacements;
     point_pack *point_packs;
@@ -87,12 +92,40 @@ static inline float *kept_column(const mote_constraints *solver, int column) {
     return solver->kept + (size_t)column * solver->topology.point_count;
 }
 
+static inline mote_vec3 rest_position_of(const mote_constraints *solver, uint32_t point) {
+    return mote_vec3_make(kept_column(solver, KEPT_REST_POSITION)[point],
+                          kept_column(solver, KEPT_REST_POSITION + 1)[point],
+                          kept_column(solver, KEPT_REST_POSITION + 2)[point]);
+}
+
+// In this small step.
+static inline mote_vec3 travel_of(const mote_constraints *solver, uint32_t point) {
+    const point_pack *pack = &solver->point_packs[point / MAX_LANES];
+    uint32_t lane = point % MAX_LANES;
+    return mote_vec3_sub(
+        solver->displacements[point].moved,
+        mote_vec3_make(pack->before[0][lane], pack->before[1][lane], pack->before[2][lane]));
+}
+
 static inline int constraint_arity(constraint_kind kind) {
     return kind == CONSTRAINT_HINGE ? 4 : kind == CONSTRAINT_JOINT ? 3 : 2;
 }
 
 // graph.c: lists the mesh's constraints in batches. Returns false if memory runs out.
 bool mote_build_constraint_batches(mote_constraints *solver);
+
+// order.c
+
+// The triangles around each point, which are those from its start up to the next point's.
+typedef struct triangle_fans {
+    uint32_t *starts;
+    uint32_t *triangles;
+} triangle_fans;
+
+// Each returns false if memory runs out. `triangles` are the topology's, and the pieces are
+// numbered.
+MOTE_PRIVATE_API bool mote_list_fans(arena *memory, const mesh *topology, triangle_fans *fans);
+bool mote_order_triangles(const mote_constraints *solver, uint32_t *triangles);
 
 // rest.c: takes the start positions as whatever is not yet known of the shape at rest.
 void mote_set_rest_shape(mote_constraints *solver);
@@ -120,6 +153,19 @@ float mote_set_thicknesses(mote_constraints *solver, float thickness);
 // Both come after a small step has advanced the points. A search serves that many `steps`.
 void mote_find_contacts(mote_constraints *solver, float greatest_thickness, int steps);
 void mote_solve_contacts(mote_constraints *solver, float dt);
+
+// faces.c
+
+bool mote_create_faces(mote_constraints *solver);
+
+// As for contacts. `thickness` is that of all points, or 0.
+void mote_find_faces(mote_constraints *solver, float thickness, float greatest_thickness,
+                     bool is_first, int steps);
+
+// Works out the pushes before the links are solved, and applies them after. A GPU can then do both
+// within the dispatches that solve the links.
+void mote_weigh_faces(const mote_constraints *solver, float dt);
+void mote_push_faces(const mote_constraints *solver);
 
 // steps.c
 static inline int count_small_steps(float seconds, float rate) {

@@ -32,11 +32,12 @@ bool mote_create_contacts(mote_constraints *solver, mote_context *context) {
     self->pieces = NEW_ARRAY(memory, uint32_t, count);
     self->travels = NEW_ARRAY(memory, mote_vec3, count);
     self->thicknesses = NEW_ARRAY(memory, float, count);
+    self->widths = NEW_ARRAY(memory, float, count);
     self->lists = NEW_ARRAY(memory, contact_list, count);
     self->touching = NEW_ARRAY(memory, uint32_t, count);
     self->grid = mote_grid_create(context, (int)count, 0, NULL);
-    if (!ahead || !self->pieces || !self->travels || !self->thicknesses || !self->lists ||
-        !self->touching || !self->grid)
+    if (!ahead || !self->pieces || !self->travels || !self->thicknesses || !self->widths ||
+        !self->lists || !self->touching || !self->grid)
         return false;
 
     for (int axis = 0; axis < 3; axis++)
@@ -66,19 +67,14 @@ float mote_set_thicknesses(mote_constraints *solver, float thickness) {
     float cap = fminf(sum.largest, float_of_bits((typical + SIZE_CAP_BITS) << 23));
 
     const float *sizes = kept_column(solver, KEPT_SIZE);
-    for (int i = 0; i < solver->topology.point_count; i++)
-        solver->contacts.thicknesses[i] =
-            thickness > 0 ? thickness : THICKNESS_PER_SIZE * MIN(sizes[i], cap);
+    const float *links = kept_column(solver, KEPT_LONGEST_LINK);
+    for (int i = 0; i < solver->topology.point_count; i++) {
+        float size = sizes[i] > 0 ? sizes[i] : links[i];
+        float width = thickness > 0 ? thickness : THICKNESS_PER_SIZE * MIN(size, cap);
+        solver->contacts.widths[i] = width;
+        solver->contacts.thicknesses[i] = thickness > 0 || sizes[i] > 0 ? width : 0;
+    }
     return thickness > 0 ? thickness : THICKNESS_PER_SIZE * cap;
-}
-
-// In this small step.
-static mote_vec3 travel_of(const mote_constraints *solver, uint32_t point) {
-    const point_pack *pack = &solver->point_packs[point / MAX_LANES];
-    uint32_t lane = point % MAX_LANES;
-    return mote_vec3_sub(
-        solver->displacements[point].moved,
-        mote_vec3_make(pack->before[0][lane], pack->before[1][lane], pack->before[2][lane]));
 }
 
 void mote_find_contacts(mote_constraints *solver, float greatest_thickness, int steps) {
@@ -120,6 +116,13 @@ typedef struct contact_job {
     float dt;
 } contact_job;
 
+static bool is_behind(const mote_constraints *solver, uint32_t point, uint32_t other) {
+    int corner = solver->faces.behind[point] - 1;
+    return corner >= 0 && mote_vec3_distance(rest_position_of(solver, (uint32_t)corner),
+                                             rest_position_of(solver, other)) <
+                              BEHIND_REACH * kept_column(solver, KEPT_SIZE)[corner];
+}
+
 // Both points work this out, and get results that differ only in sign.
 static mote_vec3 separate(const contact_job *job, uint32_t point, contact with) {
     const mote_constraints *solver = job->solver;
@@ -128,14 +131,16 @@ static mote_vec3 separate(const contact_job *job, uint32_t point, contact with) 
     mote_vec3 away = mote_vec3_add(mote_vec3_sub(solver->starts[point], solver->starts[with.other]),
                                    mote_vec3_sub(own->moved, other->moved));
     float squared = mote_vec3_length_squared(away);
-    if (!(squared < with.distance * with.distance && squared > 0 && own->inverse_mass > 0))
+    if (!(squared < with.distance * with.distance && squared > 0 && own->inverse_mass > 0) ||
+        is_behind(solver, point, with.other) || is_behind(solver, with.other, point))
         return (mote_vec3){0};
 
     float apart = sqrtf(squared);
     mote_vec3 normal = mote_vec3_scale(away, 1 / apart);
     mote_vec3 travel = mote_vec3_sub(travel_of(solver, point), travel_of(solver, with.other));
     float parting = mote_vec3_dot(travel, normal);
-    float depth = MIN(with.distance - apart, PARTING_SPEED * with.distance * job->dt - parting);
+    float resisted = parting > 0 ? parting * (PARTING_SPEED / GENTLE_SPEED) : parting;
+    float depth = MIN(with.distance - apart, PARTING_SPEED * with.distance * job->dt - resisted);
     if (!(depth > 0))
         return (mote_vec3){0};
 

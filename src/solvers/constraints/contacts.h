@@ -2,7 +2,8 @@
 //
 // Each point of a cloth keeps others about as far off as its own edges are long, so none fits
 // through a triangle. Unlike tests of points against triangles, that needs no memory of which side
-// a point was on, so a collider that squashes two layers together does not tangle them.
+// a point was on, so a collider that squashes two layers together does not tangle them. A
+// point that meets a much coarser or faster cloth needs more than this: see faces.h.
 //
 // Every few small steps, each point lists those that it may meet. In each step, it then sums their
 // pushes.
@@ -17,10 +18,18 @@
 // A cloth's thickness at a point, in its size there. At 0.71 a point fits through a square.
 #define THICKNESS_PER_SIZE 0.9f
 
+// Two points keep the greater of their thicknesses apart, but at most this times the lesser width.
+// A width is a thickness that a rope has too, by its links.
+#define THICKNESS_RATIO 1.5f
+
 // In thicknesses.
-#define SEARCH_RADIUS 2.0f   // halfway to the next search
-#define CONTACT_MARGIN 1.5f  // a pair is listed if its straight paths come this near
-#define PARTING_SPEED 200.0f // a second: the fastest that an overlap is undone
+#define SEARCH_RADIUS 2.0f  // halfway to the next search
+#define CONTACT_MARGIN 1.5f // a pair is listed if its straight paths come this near
+
+// Thicknesses a second. An overlap pushes as if to part at the first speed, but only until it parts
+// at the second. So it bears a load, and yet layers that a collider has squashed do not leap apart.
+#define PARTING_SPEED 200.0f
+#define GENTLE_SPEED 25.0f
 
 // Points that are near each other at rest keep only a share of that distance, so that the shape at
 // rest is calm. Within one piece the share is small enough to let it fold.
@@ -63,6 +72,7 @@ typedef struct self_collision {
     float *ahead[3];    // where it will be halfway to the next search; NaN if it is missing
     mote_vec3 *travels; // from now until then
     float *thicknesses;
+    float *widths;
     contact_list *lists;
     uint32_t *touching; // the points whose lists are not empty
 } self_collision;

@@ -46,6 +46,7 @@ int LANES_NAME(mote_list_contacts)(const void *argument, const point_group *grou
         vint rows = vi_load(points.rows + first);
         vint piece = vi_gather(self->pieces, rows);
         vfloat own_thickness = vf_from_bits(vi_gather(self->thicknesses, rows));
+        vfloat own_width = vf_from_bits(vi_gather(self->widths, rows));
 
         for (int i = 0; i < group->candidate_count; i++) {
             int index = group->candidates[i];
@@ -53,7 +54,9 @@ int LANES_NAME(mote_list_contacts)(const void *argument, const point_group *grou
             vector_lanes away = v3_sub(position, v3_broadcast(points.position, index));
             vector_lanes at_rest = v3_sub(rest, v3_broadcast(points.velocity, index));
             vfloat rest_squared = v3_dot(at_rest, at_rest);
-            vfloat thickness = vf_max(own_thickness, vf_set(self->thicknesses[other]));
+            vfloat thickness = vf_min(
+                vf_max(own_thickness, vf_set(self->thicknesses[other])),
+                vf_mul(vf_min(own_width, vf_set(self->widths[other])), vf_set(THICKNESS_RATIO)));
             vfloat share = vf_select(vi_equal(piece, vi_set(self->pieces[other])),
                                      vf_set(FOLDED_SHARE), vf_set(TOUCHING_SHARE));
 

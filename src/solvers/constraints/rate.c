@@ -9,8 +9,13 @@
 // n / sqrt(l) makes that 1% on Earth.
 #define RATE_TO_HANG 22.0f
 
-// Cloth stops cloth at up to rate / 7 spacings a second. This makes that the speed of a 2 m fall.
+// Points alone stop each other at up to rate / 7 spacings a second, which costs the least. This
+// makes that the speed of a 2 m fall.
 #define RATE_TO_CATCH 44.0f
+
+// A blow travels through cloth at about a spacing in a small step. One that is not this many times
+// slower tears it open.
+#define STEPS_PER_SPACING 4.0f
 
 #define MAX_CHOSEN_RATE 30000.0f
 
@@ -81,7 +86,23 @@ static float rate_to_hang(linked_size size) {
     return size.spacing > 0 ? RATE_TO_HANG * sqrtf(size.length) / size.spacing : 0;
 }
 
-static float rate_for(const compiler *c, const operator_plan *emits, bool collides) {
+// The fastest that two of the linked shapes can meet, by their `vel`.
+static float launch_speed(const system_plan *plan, const operator_plan *op) {
+    float fastest[2] = {0};
+    for (const operator_plan *emits = plan->operators.items; emits < op; emits++) {
+        for (int i = 0; i < emits->assignments.count && emits->linked.point_count > 0; i++) {
+            const assignment *given = &emits->assignments.items[i];
+            float speed = given->attribute == ATTRIBUTE_VEL
+                              ? length_of(plan->compiler, given->value, NULL)
+                              : 0;
+            fastest[1] = MAX(fastest[1], MIN(speed, fastest[0]));
+            fastest[0] = MAX(fastest[0], speed);
+        }
+    }
+    return fastest[0] + fastest[1];
+}
+
+static float rate_for(const compiler *c, const operator_plan *emits, bool collides, float speed) {
     linked_size sides[2] = {0};
     if (is_built_in_as(emits, "rope")) {
         sides[0] = measure_rope(c, emits);
@@ -97,7 +118,7 @@ static float rate_for(const compiler *c, const operator_plan *emits, bool collid
     float rate = MAX(rate_to_hang(sides[0]), rate_to_hang(sides[1]));
     float spacing = MAX(sides[0].spacing, sides[1].spacing);
     collides &= emits->linked.triangle_count > 0 && spacing > 0;
-    return collides ? MAX(rate, RATE_TO_CATCH / spacing) : rate;
+    return collides ? MAX(rate, MAX(RATE_TO_CATCH, STEPS_PER_SPACING * speed) / spacing) : rate;
 }
 
 void mote_choose_constraint_rate(const system_plan *plan, const operator_plan *op) {
@@ -108,10 +129,11 @@ void mote_choose_constraint_rate(const system_plan *plan, const operator_plan *o
                     : self_collision->kind == VALUE_CONSTANT ? inputs[self_collision->input] != 0
                                                              : true;
 
+    float speed = launch_speed(plan, op);
     uint32_t *rate = &inputs[mote_bound_value(c, op, "rate")->input];
     for (const operator_plan *emits = plan->operators.items; emits < op; emits++) {
         if (emits->linked.point_count > 0) {
-            float needed = fminf(ceilf(rate_for(c, emits, collides)), MAX_CHOSEN_RATE);
+            float needed = fminf(ceilf(rate_for(c, emits, collides, speed)), MAX_CHOSEN_RATE);
             *rate = bits_of_float(MAX(float_of_bits(*rate), needed));
         }
     }

@@ -14,6 +14,7 @@ typedef struct step_job {
     mote_constraints *solver;
     const mote_constraints_move *move;
     const constraint_sweeps *sweeps;
+    float *kept_position[3];
     float *kept_velocity[3];
     int steps;
     float dt;        // of a small step
@@ -59,6 +60,16 @@ static float update_mass_scale(const step_job *s, uint32_t point, mote_vec3 velo
     return *scale;
 }
 
+// A move that no change of velocity explains was a teleport.
+static mote_vec3 shove_of(const step_job *s, uint32_t point, mote_vec3 start, mote_vec3 velocity) {
+    mote_vec3 shove =
+        mote_vec3_sub(start, read_row((const float *const *)s->kept_position, (int)point));
+    float kicked =
+        mote_vec3_distance(velocity, read_row((const float *const *)s->kept_velocity, (int)point));
+    bool is_knock = mote_vec3_length(shove) < 2 * kicked * s->move->seconds;
+    return is_knock && s->solver->rest == REST_OF_POINTS ? shove : (mote_vec3){0};
+}
+
 static void load_point(const step_job *s, uint32_t point, int row) {
     const mote_constraints_move *move = s->move;
     float inverse_mass = move->inverse_mass ? move->inverse_mass[row] : 1;
@@ -93,6 +104,7 @@ static void load_point(const step_job *s, uint32_t point, int row) {
 
     s->solver->rows[point] = row;
     s->solver->starts[point] = start;
+    s->solver->shoves[point] = shove_of(s, point, start, velocity);
     s->solver->displacements[point].inverse_mass = inverse_mass;
 }
 
@@ -218,8 +230,10 @@ static void collide(step_job *s, int left) {
     if (left == s->next_search) {
         int served = count_steps_of_search(left);
         mote_find_contacts(s->solver, s->thickness, served);
+        mote_find_faces(s->solver, s->move->thickness, s->thickness, left == s->steps, served);
         s->next_search -= served;
     }
+    mote_weigh_faces(s->solver, s->dt);
     mote_solve_contacts(s->solver, s->dt);
 }
 
@@ -238,6 +252,8 @@ static void small_step(step_job *s, int left) {
             mote_parallel_for(context, DIVIDE_UP(s->current->count, CHUNK * MAX_LANES),
                               project_chunk, s);
     }
+    if (s->thickness > 0)
+        mote_push_faces(solver);
 }
 
 // Without this, a rope that settles at x = 0 would decay into denormals, which are slow.
@@ -256,9 +272,11 @@ static void store_points(const step_job *s) {
         mote_vec3 velocity = snapped(mote_vec3_scale(mote_vec3_sub(moved, before), 1 / s->dt));
         write_row(s->move->velocity, solver->rows[i], velocity);
         write_row(s->kept_velocity, i, is_finite(velocity) ? velocity : (mote_vec3){0});
+
+        mote_vec3 position = snapped(mote_vec3_add(solver->starts[i], moved));
+        write_row(s->kept_position, i, is_finite(position) ? position : (mote_vec3){0});
         if (solver->displacements[i].inverse_mass > 0)
-            write_row(s->move->position, solver->rows[i],
-                      snapped(mote_vec3_add(solver->starts[i], moved)));
+            write_row(s->move->position, solver->rows[i], position);
     }
 }
 
@@ -268,8 +286,10 @@ void mote_step_constraints(mote_constraints *solver, const mote_constraints_move
                   .sweeps = LANES_CHOOSE(solver->memory.context->desc.simd, mote_constraint_sweeps),
                   .steps = count_small_steps(move->seconds, move->rate)};
     s.dt = move->seconds / (float)s.steps;
-    for (int k = 0; k < 3; k++)
+    for (int k = 0; k < 3; k++) {
+        s.kept_position[k] = kept_column(solver, KEPT_POSITION + k);
         s.kept_velocity[k] = kept_column(solver, KEPT_VELOCITY + k);
+    }
 
     load_points(&s);
     mote_set_rest_shape(solver);

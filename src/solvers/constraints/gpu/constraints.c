@@ -11,10 +11,16 @@
 #define CONSTRAINT_WORDS (sizeof(constraint) / 4)
 
 // links.glsl lays these out.
-#define POINT_COLUMNS 15
+#define POINT_COLUMNS 20
+#define PUSH_COLUMNS 12
 #define MOVING_COLUMNS 6
 #define CONTACT_COLUMNS (1 + 2 * MAX_POINT_CONTACTS)
 #define LINK_WORDS 10
+#define FACE_WORDS 10
+#define NODE_WORDS 16
+
+#define PUSH_UNIT 2e-6f  // m/s, so that a sum can reach 4 km/s
+#define MAX_TOP_NODES 64 // for a search to go through them is quicker than to refit another level
 
 #define MAX_LOOP_ROUNDS 8192 // in one dispatch, as a driver may cut a long one short
 
@@ -27,7 +33,15 @@ static const char constants[] =
     SHARE(RELAXATION) SHARE(CLOTH_FRICTION) SHARE(SIZE_CAP_BITS) SHARE(KEPT_REST_POSITION)
     SHARE(KEPT_SIZE) SHARE(KEPT_LONGEST_LINK) SHARE(KEPT_VELOCITY) SHARE(KEPT_MASS_SCALE)
     SHARE(SINKING_PER_LINK) SHARE(SINKING_PER_FALL) SHARE(MASS_SCALE_GAIN)
-    SHARE(MAX_MASS_SCALE_GROWTH) SHARE(MAX_MASS_SCALE) SHARE(NUDGE_STRIDES);
+    SHARE(MAX_MASS_SCALE_GROWTH) SHARE(MAX_MASS_SCALE) SHARE(NUDGE_STRIDES)
+    SHARE(THICKNESS_RATIO) SHARE(KEPT_SIDES) SHARE(KEPT_POSITION)
+    SHARE(FACE_WORDS) SHARE(NODE_WORDS) SHARE(PUSH_UNIT)
+    SHARE(MAX_FACE_CONTACTS) SHARE(LEAST_COVER) SHARE(FAST_TRAVEL) SHARE(FACE_RELAXATION)
+    SHARE(WHOLE_SHARE) SHARE(MOST_SINKING) SHARE(MOST_SWEEP_ROUNDS) SHARE(FACE_BRANCHES)
+    SHARE(VECTOR_PLACE) SHARE(VECTOR_TRAVEL) SHARE(VECTOR_START) SHARE(VECTOR_MOVED)
+    SHARE(VECTOR_REST) SHARE(VECTOR_PATH) SHARE(SHOVE_WEIGHT)
+    SHARE(SMALL_SHOVE_WEIGHT) SHARE(STEPS_PER_SEARCH) SHARE(BEHIND_REACH) SHARE(WRINKLE_LENGTH)
+    SHARE(BRAKING_STEPS) SHARE(GENTLE_SPEED);
 // clang-format on
 
 // The uniforms of links.glsl.
@@ -36,6 +50,10 @@ typedef struct link_view {
     uint32_t point_count, link_count;
     gpu_array current, next;
     gpu_array kept, contacts;
+    gpu_array triangles, faces, pushes;
+    uint32_t turn;
+    float dt;
+    uint32_t is_first_search;
 } link_view;
 
 typedef enum move_task {
@@ -51,14 +69,14 @@ typedef struct move_arguments {
     link_view view;
     uint32_t task;
     gpu_array constraints;
-    gpu_array triangles, fan_starts, fans;
+    gpu_array fan_starts, fans;
     gpu_array sizes;
     gpu_array rows, ids;
     uint32_t first_id;
     gpu_array pin, mass;
     gpu_array anchor[3], wind[3], previousP[3], previousVel[3], P[3], vel[3];
     float stretch, shear, bending, drag;
-    float seconds, steps, dt;
+    float seconds, steps;
 } move_arguments;
 
 typedef struct step_arguments {
@@ -66,7 +84,7 @@ typedef struct step_arguments {
     gpu_array plan, headers;
     uint32_t has_bends, has_contacts, ends_step;
     uint32_t step_span[2];
-    float steps, dt;
+    float steps;
 } step_arguments;
 
 typedef struct search_arguments {
@@ -74,6 +92,8 @@ typedef struct search_arguments {
     gpu_array sizes, pieces, chains;
     uint32_t key_count;
     float thickness, steps;
+    gpu_array nodes;
+    int32_t triangle_count, top_level, level;
 } search_arguments;
 
 typedef struct gpu_constraints {
@@ -86,7 +106,7 @@ typedef struct gpu_constraints {
 
     patch_plan patches;
     gpu_array plan, headers;
-    gpu_program *move, *step, *sort_points, *find_contacts;
+    gpu_program *move, *step, *sort_points, *find_contacts, *refit;
 } gpu_constraints;
 
 #define FIELD(name) GPU_BIND(gpu_constraints, in, name)
@@ -117,21 +137,13 @@ static mote_constraints *host_solver(const gpu_solver_call *call) {
 // Each point lists its triangles, so that no two threads add to one normal.
 static bool list_fans(gpu_heap *heap, const mesh *topology, move_arguments *in) {
     size_t corners = 3 * (size_t)topology->triangle_count;
-    uint32_t *starts = NEW_ARRAY(heap->memory, uint32_t, (size_t)topology->point_count + 1);
-    uint32_t *fans = NEW_ARRAY(heap->memory, uint32_t, corners + 1);
-    if (!starts || !fans)
+    triangle_fans fans;
+    if (!mote_list_fans(heap->memory, topology, &fans))
         return false;
 
-    for (size_t i = 0; i < corners; i++)
-        starts[topology->triangles[i]]++;
-    for (int i = 0; i < topology->point_count; i++)
-        starts[i + 1] += starts[i];
-    for (size_t i = corners; i-- > 0;)
-        fans[--starts[topology->triangles[i]]] = (uint32_t)(i / 3);
-
-    in->triangles = mote_gpu_array(heap, corners, topology->triangles);
-    in->fan_starts = mote_gpu_array(heap, (size_t)topology->point_count + 1, starts);
-    in->fans = mote_gpu_array(heap, corners, fans);
+    in->view.triangles = mote_gpu_array(heap, corners, topology->triangles);
+    in->fan_starts = mote_gpu_array(heap, (size_t)topology->point_count + 1, fans.starts);
+    in->fans = mote_gpu_array(heap, corners, fans.triangles);
     return true;
 }
 
@@ -150,6 +162,16 @@ static void add_search(gpu_constraints *self, gpu_heap *heap, const mote_constra
     self->sort_points = mote_gpu_variant(heap, (gpu_variant){"link_contacts.comp", "SORT"},
                                          constants, sizeof *search);
     self->find_contacts = mote_gpu_program(heap, "link_contacts.comp", constants, sizeof *search);
+
+    int triangles = search->triangle_count = solver->topology.triangle_count;
+    search->top_level = MAX(level_of_at_most(triangles, MAX_TOP_NODES), 2);
+    search->nodes = mote_gpu_array(
+        heap, NODE_WORDS * (size_t)(nodes_below(triangles, search->top_level + 1) + 1), NULL);
+    self->in.view.faces =
+        mote_gpu_array(heap, triangles > 0 ? FACE_WORDS * MAX_FACE_CONTACTS * points : 1, NULL);
+    if (search->top_level > 2)
+        self->refit = mote_gpu_variant(heap, (gpu_variant){"link_contacts.comp", "REFIT"},
+                                       constants, sizeof *search);
 }
 
 static bool create(void *state, const gpu_solver_call *call) {
@@ -162,7 +184,9 @@ static bool create(void *state, const gpu_solver_call *call) {
         !mote_plan_patches(&self->patches, plan, heap->memory))
         return false;
 
-    self->in.view = (link_view){.point_count = (uint32_t)points, .link_count = (uint32_t)links};
+    self->in.view.point_count = (uint32_t)points;
+    self->in.view.link_count = (uint32_t)links;
+    self->in.view.pushes = mote_gpu_atomic_array(heap, PUSH_COLUMNS * points, NULL);
     self->in.view.points = mote_gpu_array(heap, POINT_COLUMNS * points, NULL);
     self->in.view.links = mote_gpu_array(heap, LINK_WORDS * (links + 1), NULL);
     self->in.view.current = mote_gpu_array(heap, MOVING_COLUMNS * points, NULL);
@@ -187,12 +211,16 @@ static bool create(void *state, const gpu_solver_call *call) {
     return true;
 }
 
-static void find_contacts(gpu_constraints *self, const gpu_heap *heap, int steps) {
+static void find_contacts(gpu_constraints *self, const gpu_heap *heap, bool is_first, int steps) {
     search_arguments *in = &self->search;
     in->view = self->in.view;
+    in->view.is_first_search = is_first;
     in->steps = (float)steps;
     mote_gpu_fill(heap, in->chains, 0, in->view.point_count + in->key_count);
-    mote_gpu_dispatch(self->sort_points, in, in->view.point_count);
+    mote_gpu_dispatch(self->sort_points, in,
+                      MAX(in->view.point_count, (uint32_t)NODES_IN_LEVEL(in->triangle_count, 1)));
+    for (in->level = 3; in->level <= in->top_level; in->level++)
+        mote_gpu_dispatch(self->refit, in, NODES_IN_LEVEL(in->triangle_count, in->level));
     mote_gpu_dispatch(self->find_contacts, in, in->view.point_count);
 }
 
@@ -203,8 +231,7 @@ static void run_stages(gpu_constraints *self, int left, int count, bool collides
                          .has_bends = self->in.bending > 0,
                          .has_contacts = collides,
                          .step_span = {left, left - count},
-                         .steps = self->in.steps,
-                         .dt = self->in.dt};
+                         .steps = self->in.steps};
 
     // The stages are counted down.
     int number = patches->stage_count - (in.has_bends ? 0 : patches->bend_stages);
@@ -214,6 +241,7 @@ static void run_stages(gpu_constraints *self, int left, int count, bool collides
         in.ends_step = number == 0;
         mote_gpu_dispatch(self->step, &in, (size_t)patches->patch_count * GPU_GROUP_SIZE);
 
+        self->in.view.turn = (in.view.turn + in.has_contacts) % 3;
         in.has_contacts = false;
         self->in.view.current = in.view.next;
         self->in.view.next = in.view.current;
@@ -230,7 +258,7 @@ static void run_small_steps(gpu_constraints *self, const gpu_solver_call *call, 
 
     for (int left = steps, next_search = steps; left > 0; left -= at_once) {
         if (collides && left == next_search) {
-            find_contacts(self, call->heap, count_steps_of_search(left));
+            find_contacts(self, call->heap, left == steps, count_steps_of_search(left));
             next_search -= count_steps_of_search(left);
         }
         run_stages(self, left, MIN(at_once, left), collides);
@@ -249,7 +277,7 @@ static void run(void *state, const gpu_solver_call *call) {
     int steps = count_small_steps(call->dt, self->bound.rate);
     self->in.seconds = call->dt;
     self->in.steps = (float)steps;
-    self->in.dt = call->dt / (float)steps;
+    self->in.view.dt = call->dt / (float)steps;
     if (!call->solver->setup)
         memcpy(self->in.anchor, self->in.previousP, sizeof self->in.anchor);
 

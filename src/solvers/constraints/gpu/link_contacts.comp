@@ -1,31 +1,11 @@
-// Lists the points that each point may meet, as solvers/constraints/contacts.c does. SORT chains
-// the points of each cell of a hashed grid, and then each point searches the 27 cells around it.
+// Lists the points and triangles that each point may meet, as solvers/constraints/contacts.c and
+// faces.c do. SORT chains the points of each cell of a hashed grid, and bounds the triangles, with
+// REFIT for the rest of a tall tree. Then each point searches the 27 cells around it, and the tree.
 #include "finite.glsl"
-#include "links.glsl"
-
-uniform uint sizes, pieces;
-uniform uint chains; // the next point after each, and then each key's first; all plus 1, or 0
-uniform uint key_count;
-uniform float thickness, steps;
-
-// What a size_summary holds.
-const uint LARGEST = 0u, COUNT = 1u, EXPONENT_SUM = 2u;
+#include "link_face_search.glsl"
 
 // Only a cloth that is crushed to a spot has more points in a cell.
 const uint LONGEST_CHAIN = 256u;
-
-float size_cap() {
-    uint typical = load(sizes, EXPONENT_SUM) / max(load(sizes, COUNT), 1u);
-    return min(load_float(sizes, LARGEST), uintBitsToFloat((typical + uint(SIZE_CAP_BITS)) << 23));
-}
-
-float thickness_for(float size) {
-    return thickness > 0.0 ? thickness : THICKNESS_PER_SIZE * size;
-}
-
-float thickness_at(uint point, float cap) {
-    return thickness_for(min(load_float(kept_column(KEPT_SIZE), point), cap));
-}
 
 // Halfway to the next search. Both programs must round this and the cell alike.
 vec3 ahead_of(uint point) {
@@ -78,7 +58,8 @@ void insert(uint point, uint other, float wanted, float clearance) {
 }
 
 void consider(uint point, uint other, vec3 away, float cap) {
-    float both = max(thickness_at(point, cap), thickness_at(other, cap));
+    float both = min(max(thickness_at(point, cap), thickness_at(other, cap)),
+                     THICKNESS_RATIO * min(width_at(point, cap), width_at(other, cap)));
     float at_rest = distance(load_vec3(kept_columns(KEPT_REST_POSITION), point),
                              load_vec3(kept_columns(KEPT_REST_POSITION), other));
     at_rest *= load(pieces, point) == load(pieces, other) ? FOLDED_SHARE : TOUCHING_SHARE;
@@ -108,6 +89,12 @@ void search(uint point, vec3 ahead, float radius, float cap) {
 
 void main() {
     uint point = thread_index();
+#ifdef REFIT
+    refit_higher_level(int(point));
+#else
+#ifdef SORT
+    refit_lowest_two_levels(int(point));
+#endif
     if (point >= point_count)
         return;
 
@@ -118,9 +105,13 @@ void main() {
 #ifdef SORT
     if (takes_part)
         chain(point, cell_of(ahead, radius));
+    store(share_column(0u), point, 0u);
 #else
     if (takes_part)
         search(point, ahead, radius, cap);
     store(contacts, point, count);
+    if (!is_missing(point) && triangle_count > 0)
+        find_faces(point, cap);
+#endif
 #endif
 }

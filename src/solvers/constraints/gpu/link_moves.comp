@@ -4,13 +4,13 @@
 #include "link_rest.glsl"
 
 uniform uint task, constraints;
-uniform uint triangles, fan_starts, fans;
+uniform uint fan_starts, fans;
 uniform uint sizes;
 uniform uint rows, ids, first_id;
 uniform uint pin, mass;
 uniform uvec3 anchor, wind, previousP, previousVel, P, vel;
 uniform float stretch, shear, bending, drag;
-uniform float seconds, steps, dt;
+uniform float seconds, steps;
 
 const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, REST_LINKS = 2u, REST_POINTS = 3u, BEGIN = 4u,
            END = 5u;
@@ -58,6 +58,12 @@ bool load_point(uint point, uint row) {
     if (!is_finite(lengths) || !is_finite(loss + inverse_mass) || inverse_mass < 0.0)
         return false;
 
+    // A move that no change of velocity explains was a teleport.
+    vec3 shove = start - load_vec3(kept_columns(KEPT_POSITION), point);
+    if (length(shove) < 2.0 * distance(velocity, load_vec3(kept_columns(KEPT_VELOCITY), point)) * seconds &&
+        load_float(kept_column(KEPT_LONGEST_LINK), point) > 0.0)
+        store_vec3(point_columns(SHOVE), point, shove);
+
     float share = 1.0 / update_mass_scale(point, velocity, gained);
     gained *= share;
     loss *= share;
@@ -73,8 +79,10 @@ bool load_point(uint point, uint row) {
 }
 
 void start_point(uint point) {
-    for (uint column = INVERSE_MASS; column < START + 3u; column++)
+    for (uint column = INVERSE_MASS; column <= FACE_COUNT; column++)
         store(point_column(column), point, 0u);
+    for (uint later = 0u; later < 3u; later++)
+        clear_pushes(later, point);
     store_vec3(three_columns(current, MOVED), point, vec3(0.0));
     store_vec3(three_columns(current, BEFORE), point, vec3(0.0));
 
@@ -177,11 +185,15 @@ void prepare(uint link, inout constraint c) {
                 inverse_mass_sum > 0.0 ? 1.0 / (inverse_mass_sum + compliance / dt / dt) : 0.0);
 }
 
+vec3 moved_in_all(uint point) {
+    return moved_so_far(point) + pending_push(point);
+}
+
 void record_length(uint link, inout constraint c) {
     vec3 start = load_vec3(link_record(link) + uvec3(0u, 1u, 2u), START_SUM);
     if (arity_of(c) == 2u)
         c.last_length =
-            length(start + (moved_so_far(c.points.y) - moved_so_far(c.points.x)) * c.weights.y);
+            length(start + (moved_in_all(c.points.y) - moved_in_all(c.points.x)) * c.weights.y);
 }
 
 void store_point(uint point) {
@@ -189,11 +201,14 @@ void store_point(uint point) {
     if (row == NO_POINT)
         return;
 
-    vec3 velocity = travel_of(point) / dt;
+    vec3 velocity = (travel_of(point) + pending_push(point)) / dt;
     store_vec3(vel, row, velocity);
     store_vec3(kept_columns(KEPT_VELOCITY), point, is_finite(velocity) ? velocity : vec3(0.0));
+
+    vec3 position = load_vec3(point_columns(START), point) + moved_in_all(point);
+    store_vec3(kept_columns(KEPT_POSITION), point, is_finite(position) ? position : vec3(0.0));
     if (load_float(point_column(INVERSE_MASS), point) > 0.0)
-        store_vec3(P, row, load_vec3(point_columns(START), point) + moved_so_far(point));
+        store_vec3(P, row, position);
 }
 
 void visit_link(uint link) {

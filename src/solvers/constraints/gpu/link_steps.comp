@@ -1,12 +1,12 @@
 // One stage of a small step, with a work group for each patch: see
 // solvers/constraints/gpu/patches.h. A lone patch with no contacts can take many whole steps in one
 // dispatch.
-#include "links.glsl"
+#include "link_faces.glsl"
 
 uniform uint plan, headers;
 uniform uint has_bends, has_contacts, ends_step;
 uniform uvec2 step_span; // the steps that are left, before and after
-uniform float steps, dt;
+uniform float steps;
 
 const uint POINTS = 0u, OWN_COUNT = 1u, POINT_COUNT = 2u, ROUNDS = 3u, BEND_ROUNDS = 4u;
 const uint ROUND_COUNT = 5u, HEADER_WORDS = 6u;
@@ -19,18 +19,29 @@ uint header(uint word) {
     return load(headers, group_index() * HEADER_WORDS + word);
 }
 
-// As in solvers/constraints/contacts.c.
+// These two are as in solvers/constraints/contacts.c.
+bool is_behind(uint point, uint other) {
+    uint corner = load(point_column(BEHIND), point) - 1u;
+    if (corner == NO_POINT)
+        return false;
+    return distance(load_vec3(kept_columns(KEPT_REST_POSITION), corner),
+                    load_vec3(kept_columns(KEPT_REST_POSITION), other)) <
+           BEHIND_REACH * load_float(kept_column(KEPT_SIZE), corner);
+}
+
 vec3 separate(uint point, uint other, float distance) {
     precise vec3 away = offset_between(other, point) + (moved_so_far(point) - moved_so_far(other));
     float apart = length(away);
     float inverse_mass = load_float(point_column(INVERSE_MASS), point);
-    if (!(apart < distance && apart > 0.0 && inverse_mass > 0.0))
+    if (!(apart < distance && apart > 0.0 && inverse_mass > 0.0) ||
+        is_behind(point, other) || is_behind(other, point))
         return vec3(0.0);
 
     vec3 normal = away / apart;
     vec3 travel = travel_of(point) - travel_of(other);
     float parting = dot(travel, normal);
-    float depth = max(min(distance - apart, PARTING_SPEED * distance * dt - parting), 0.0);
+    float resisted = parting > 0.0 ? parting * (PARTING_SPEED / GENTLE_SPEED) : parting;
+    float depth = max(min(distance - apart, PARTING_SPEED * distance * dt - resisted), 0.0);
     vec3 slide = travel - normal * parting;
     float slid = length(slide);
     float grip = slid > CLOTH_FRICTION * depth ? CLOTH_FRICTION * depth / slid : 1.0;
@@ -40,7 +51,7 @@ vec3 separate(uint point, uint other, float distance) {
 }
 
 vec4 load_displacement(uint point) {
-    vec3 push = vec3(0.0);
+    vec3 push = has_contacts != 0u ? 2.0 * pending_push(point) : vec3(0.0);
     uint count = has_contacts != 0u ? load(contacts, point) : 0u;
     for (uint k = 0u; k < count; k++)
         push += separate(point, load(contact_column(k, 0u), point),
@@ -125,8 +136,16 @@ void main() {
     for (uint slot = lane; slot < slot_count; slot += GROUP_SIZE) {
         uint point = load(listed, slot);
         displacements[slot] = load_displacement(point);
-        if (slot < own_count)
-            store_vec3(before, point, load_vec3(three_columns(current, BEFORE), point));
+        if (slot >= own_count)
+            continue;
+
+        vec3 earlier = load_vec3(three_columns(current, BEFORE), point);
+        if (has_contacts != 0u) {
+            earlier += pending_push(point);
+            clear_pushes(2u, point);
+            weigh_faces(int(point));
+        }
+        store_vec3(before, point, earlier);
     }
     group_barrier();
 

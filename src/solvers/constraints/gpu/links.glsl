@@ -8,12 +8,20 @@ uniform uint points, links, point_count, link_count;
 uniform uint current, next;
 
 uniform uint kept, contacts;
+uniform uint triangles, faces;
+
+// The pushes of triangles are summed in fixed point, in three sets of columns that take turns: one is
+// applied, the next is added to, and the last is cleared. Each set also has a column of shares.
+uniform uint pushes, turn;
+
+uniform float dt; // of a small step
+uniform uint is_first_search; // of a solve
 
 const uint NO_POINT = 0xffffffffu;
 
 // A point that is missing has NO_POINT for its row, and 0 for all else.
 const uint ROW = 0u, INVERSE_MASS = 1u, PUSH = 2u, AIR = 5u, NORMAL = 8u, DAMPING = 11u;
-const uint START = 12u;
+const uint START = 12u, SHOVE = 15u, BEHIND = 18u, FACE_COUNT = 19u;
 
 const uint MOVED = 0u, BEFORE = 3u;
 
@@ -59,6 +67,26 @@ vec3 moved_so_far(uint point) {
 vec3 travel_of(uint point) {
     precise vec3 travel = moved_so_far(point) - load_vec3(three_columns(current, BEFORE), point);
     return travel;
+}
+
+uvec3 push_columns(uint later) {
+    return three_columns(pushes, 4u * ((turn + later) % 3u));
+}
+
+uint share_column(uint later) {
+    return push_columns(later).z + point_count;
+}
+
+void clear_pushes(uint later, uint point) {
+    store_vec3(push_columns(later), point, vec3(0.0));
+    store(share_column(later), point, 0u);
+}
+
+// What triangles gave the point in the last small step, which `moved` does not have yet.
+vec3 pending_push(uint point) {
+    uvec3 sums = push_columns(0u);
+    return vec3(ivec3(uvec3(load(sums.x, point), load(sums.y, point), load(sums.z, point)))) *
+           (PUSH_UNIT * dt);
 }
 
 // Begins a small step, as in solvers/constraints/sweeps_lanes.c, and returns the new `moved`.
