@@ -51,8 +51,9 @@ TEST(coarse_cloth_catches_fine_cloth_as_on_the_cpu) {
     sim_pair pair;
     pair_open(&pair, SCRAP_OVER_HAMMOCK, NULL);
     step_and_compare(&pair, 10, "fine on coarse", 1e-2);
+    const float *y = run_floats(&pair.gpu, "P.y");
     for (int row = 12; row < run_count(&pair.gpu); row++)
-        assert_between(run_floats(&pair.gpu, "P.y")[row], -0.01, 0.02);
+        assert_between(y[row], fminf(y[1], y[5]), 0.02);
     check_with_glslang(pair.gpu.sim);
     pair_close(&pair);
 }

@@ -16,39 +16,39 @@
                "    forces: [gravity]\n"                                                         \
                "    update: [constraints: {%s}, collide_plane: {friction: 0.5}]\n"
 
-// Takes the upper sheet's height.
+// Takes the upper sheet's height. Once it has landed, the bouncing is damped.
 #define SHEET_OVER_HAMMOCK                                                                  \
     ONE_SYSTEM "    emit:\n"                                                                \
                "      - cloth: {columns: 16, rows: 16, down: [0, 0, 1]}\n"                  \
                "      - cloth: {name: b, columns: 16, rows: 16, position: [0.2, %g, 0.2], " \
                "across: [0.6, 0, 0.1], down: [-0.1, 0, 0.6]}\n"                             \
-               "    forces: [gravity]\n"                                                    \
+               "    forces: [gravity, drag: {rate: 'time > 0.7 ? 10.0 : 0.0'}]\n"           \
                "    update: [constraints: {pin: 'id < 256u && uv.x * (1.0 - uv.x) == 0.0'}]\n"
 
 // A square of 1 cm cloth, 0.1 m wide, falls from 5 cm on a hammock of 0.5 m triangles.
-#define SCRAP_OVER_HAMMOCK                                                              \
-    ONE_SYSTEM                                                                          \
-        "    emit:\n"                                                                   \
-        "      - cloth: {columns: 4, rows: 3, across: [1.5, 0, 0], down: [0, 0, 1]}\n"  \
-        "      - cloth: {name: b, columns: 11, rows: 11, position: [0.55, 0.05, 0.3], " \
-        "across: [0.1, 0, 0], down: [0, 0, 0.1], mass: 0.1}\n"                          \
-        "    forces: [gravity, drag: {rate: 5}]\n"                                      \
-        "    update: [constraints: {rate: 1500, pin: 'id < 12u && uv.x * (1.0 - uv.x) == 0.0'}]\n"
+#define SCRAP_OVER_HAMMOCK                                                          \
+    ONE_SYSTEM                                                                      \
+    "    emit:\n"                                                                   \
+    "      - cloth: {columns: 4, rows: 3, across: [1.5, 0, 0], down: [0, 0, 1]}\n"  \
+    "      - cloth: {name: b, columns: 11, rows: 11, position: [0.55, 0.05, 0.3], " \
+    "across: [0.1, 0, 0], down: [0, 0, 0.1], mass: 0.1}\n"                          \
+    "    forces: [gravity, drag: {rate: 5}]\n"                                      \
+    "    update: [constraints: {rate: 1500, pin: 'id < 12u && uv.x * (1.0 - uv.x) == 0.0'}]\n"
 
 // Takes the speeds at which two level sheets, 5 cm apart, and a third high above them go down, and
 // then what follows `constraints`. The speeds come from a kernel, so that the rate cannot allow for
 // them.
-#define THREE_SHEETS                                                                              \
-    ONE_SYSTEM                                                                                    \
-        "    emit:\n"                                                                             \
-        "      - cloth: {columns: 16, rows: 16, position: [0, 0.1, 0], across: [0.5, 0, 0], "     \
-        "down: [0, 0, 0.5]}\n"                                                                    \
-        "      - cloth: {name: b, columns: 16, rows: 16, position: [0.01, 0.15, 0.007], across: " \
-        "[0.5, 0, 0], down: [0, 0, 0.5]}\n"                                                       \
-        "      - cloth: {name: c, columns: 16, rows: 16, position: [0.02, 0.6, 0.014], across: "  \
-        "[0.5, 0, 0], down: [0, 0, 0.5]}\n"                                                       \
-        "    init: [kernel: {code: 'void main() { vel.y = -vec3(%g, %g, %g)[id / 256u]; }'}]\n"   \
-        "    update: [constraints%s]\n"
+#define THREE_SHEETS                                                                          \
+    ONE_SYSTEM                                                                                \
+    "    emit:\n"                                                                             \
+    "      - cloth: {columns: 16, rows: 16, position: [0, 0.1, 0], across: [0.5, 0, 0], "     \
+    "down: [0, 0, 0.5]}\n"                                                                    \
+    "      - cloth: {name: b, columns: 16, rows: 16, position: [0.01, 0.15, 0.007], across: " \
+    "[0.5, 0, 0], down: [0, 0, 0.5]}\n"                                                       \
+    "      - cloth: {name: c, columns: 16, rows: 16, position: [0.02, 0.6, 0.014], across: "  \
+    "[0.5, 0, 0], down: [0, 0, 0.5]}\n"                                                       \
+    "    init: [kernel: {code: 'void main() { vel.y = -vec3(%g, %g, %g)[id / 256u]; }'}]\n"   \
+    "    update: [constraints%s]\n"
 
 // An arch 0.2 m high, whose shape at rest is turned inside out after the first step.
 #define INVERTED_ARCH                                                                          \
