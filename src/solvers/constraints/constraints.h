@@ -22,6 +22,9 @@
 // its squares can pucker as it bends.
 #define HINGE_CORRECTION 1.2f
 
+// Radians, roughly. A hinge that bends less at rest does so only by rounding.
+#define FLAT_HINGE 1e-3f
+
 typedef enum constraint_kind {
     CONSTRAINT_LINE,
     CONSTRAINT_EDGE,
@@ -132,9 +135,10 @@ void mote_set_rest_shape(mote_constraints *solver);
 
 // The weights sum to 0, so positions are taken relative to the first point, which loses no
 // precision.
-static inline mote_vec3 constraint_sum(const constraint *c, const mote_vec3 *positions) {
+static inline mote_vec3 constraint_sum(const constraint *c, int arity, const mote_vec3 *positions) {
     mote_vec3 sum = {0};
-    for (int k = 1; k < constraint_arity(c->kind); k++)
+    UNROLL
+    for (int k = 1; k < arity; k++)
         sum = mote_vec3_add_scaled(
             sum, mote_vec3_sub(positions[c->points[k]], positions[c->points[0]]), c->weights[k]);
     return sum;
@@ -171,6 +175,12 @@ void mote_push_faces(const mote_constraints *solver);
 static inline int count_small_steps(float seconds, float rate) {
     double wanted = ceil(0.99999 * seconds * rate);
     return (int)MIN(wanted, MOTE_CONSTRAINTS_MAX_STEPS);
+}
+
+// On average, as the last small step is always a beat.
+static inline float steps_per_beat(int steps) {
+    int beats = DIVIDE_UP(steps, STEPS_PER_BEAT);
+    return (float)steps / (float)beats;
 }
 
 // The small steps that one search for contacts serves, when this many are left.

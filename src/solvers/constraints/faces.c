@@ -195,33 +195,52 @@ static void refit(const mote_constraints *solver) {
     }
 }
 
-static bool is_threatened(Cloth cloth, const FaceBounds *points, int level, int first, int end) {
+static int first_corner(Cloth cloth, int leaf) {
+    return cornerOf(cloth, leaf * FACE_BRANCHES, 0);
+}
+
+// Each piece's triangles are consecutive.
+static bool is_one_wrinkle(Cloth cloth, int leaf, int other, const FaceBounds *points) {
+    int last = MIN((MAX(leaf, other) + 1) * FACE_BRANCHES, triangleCount(cloth)) - 1;
+    vec3 apart = sub(vectorOf(cloth, first_corner(cloth, leaf), VECTOR_REST),
+                     vectorOf(cloth, first_corner(cloth, other), VECTOR_REST));
+    FaceBounds box = boundsOf(cloth, other);
+    return lengthOf(apart) < WRINKLE_LENGTH * box.smallest &&
+           pieceOf(cloth, first_corner(cloth, MIN(leaf, other))) ==
+               pieceOf(cloth, cornerOf(cloth, last, 0)) &&
+           !isCoarse(cloth, points->smallest, box.largest);
+}
+
+// Whether the corners of a leaf may need any triangle under the node.
+static bool is_threatened(Cloth cloth, int leaf, const FaceBounds *points, int level, int node) {
     int triangles = triangleCount(cloth);
-    int start = nodes_below(triangles, level);
-    for (int i = first; i < MIN(end, NODES_IN_LEVEL(triangles, level)); i++)
+    if (level == 1)
+        return !is_one_wrinkle(cloth, leaf, node, points);
+
+    int start = nodes_below(triangles, level - 1);
+    int end = MIN((node + 1) * FACE_BRANCHES, NODES_IN_LEVEL(triangles, level - 1));
+    for (int i = node * FACE_BRANCHES; i < end; i++)
         if (mayMeet(cloth, *points, boundsOf(cloth, start + i), false, false) &&
-            (level == 1 ||
-             is_threatened(cloth, points, level - 1, i * FACE_BRANCHES, (i + 1) * FACE_BRANCHES)))
+            is_threatened(cloth, leaf, points, level - 1, i))
             return true;
     return false;
 }
 
-// It is much quicker to search for all the corners of a node at once, and that clears most of them.
-static void alert_corners(Cloth cloth, int level, int index) {
-    const mote_constraints *solver = cloth->solver;
+// It is much quicker to search for all the corners of a leaf at once, and that clears most of them.
+static void alert_corners(Cloth cloth) {
     int triangles = triangleCount(cloth);
-    FaceBounds points = boundsOf(cloth, nodes_below(triangles, level) + index);
-    points.smallest = MIN(thicknessFor(cloth, points.smallest), cloth->greatest_thickness);
-    points.largest = MIN(thicknessFor(cloth, points.largest), cloth->greatest_thickness);
-    if (!is_threatened(cloth, &points, topLevel(cloth), 0, 1))
-        return;
+    FaceBounds root = boundsOf(cloth, nodes_below(triangles, topLevel(cloth)));
+    for (int leaf = 0; leaf < NODES_IN_LEVEL(triangles, 1); leaf++) {
+        FaceBounds points = boundsOf(cloth, leaf);
+        points.smallest = MIN(thicknessFor(cloth, points.smallest), cloth->greatest_thickness);
+        points.largest = MIN(thicknessFor(cloth, points.largest), cloth->greatest_thickness);
+        if (!mayMeet(cloth, points, root, false, false) ||
+            !is_threatened(cloth, leaf, &points, topLevel(cloth), 0))
+            continue;
 
-    int end = MIN((index + 1) * FACE_BRANCHES, NODES_IN_LEVEL(triangles, level - 1));
-    for (int i = index * FACE_BRANCHES; i < end; i++) {
-        if (level > 1)
-            alert_corners(cloth, level - 1, i);
-        for (int k = 0; k < 3 && level == 1; k++)
-            solver->faces.is_alert[cornerOf(cloth, i, k)] = true;
+        for (int i = leaf * FACE_BRANCHES; i < MIN((leaf + 1) * FACE_BRANCHES, triangles); i++)
+            for (int k = 0; k < 3; k++)
+                cloth->solver->faces.is_alert[cornerOf(cloth, i, k)] = true;
     }
 }
 
@@ -253,7 +272,7 @@ void mote_find_faces(mote_constraints *solver, float thickness, float greatest_t
     face_job job = {solver, thickness, greatest_thickness, (float)steps, 0};
     place_corners(solver, is_first);
     refit(solver);
-    alert_corners(&job, self->top, 0);
+    alert_corners(&job);
     mote_parallel_for(solver->memory.context, DIVIDE_UP(points, CHUNK), search_chunk, &job);
 
     memset(self->shares, 0, points * sizeof *self->shares);

@@ -64,7 +64,7 @@ static void set_rest_constraint(constraint *c, const mote_vec3 *positions) {
         set_distance_weights(c, positions);
 
     c->weights[0] = -(c->weights[1] + c->weights[2] + c->weights[3]);
-    c->rest = mote_vec3_length(constraint_sum(c, positions));
+    c->rest = mote_vec3_length(constraint_sum(c, constraint_arity(c->kind), positions));
     c->last_length = c->rest;
 }
 

@@ -17,12 +17,15 @@ typedef struct step_job {
     float *kept_position[3];
     float *kept_velocity[3];
     int steps;
+    float steps_per_beat; // on average
+    bool has_stiff_bends;
     float dt;        // of a small step
     float thickness; // the greatest of any point; 0 if none collide
     int next_search; // for contacts, as the steps that are then left
 
     const batch *current; // the batch being solved
     float time_left;      // after this step, as a fraction of the solve
+    bool is_beat;
 } step_job;
 
 static mote_vec3 read_row(const float *const columns[3], int row) {
@@ -136,32 +139,28 @@ static float fold_of(const mote_vec3 corners[4]) {
 
 // Whether a hinge is bent the other way than at rest.
 static bool is_inverted(const mote_constraints *solver, const constraint *hinge) {
-    const float *rest_columns[3];
-    for (int k = 0; k < 3; k++)
-        rest_columns[k] = kept_column(solver, KEPT_REST_POSITION + k);
-
     mote_vec3 now[4];
     mote_vec3 at_rest[4];
     for (int k = 0; k < 4; k++) {
         now[k] = solver->starts[hinge->points[k]];
-        at_rest[k] = read_row(rest_columns, (int)hinge->points[k]);
+        at_rest[k] = rest_position_of(solver, hinge->points[k]);
     }
     return (fold_of(now) < 0) != (fold_of(at_rest) < 0);
 }
 
 // A collider that has pushed a point since the last solve has stretched its links. To undo that in
 // one small step would fling the point, so the excess is removed gradually over the whole solve.
-static void prepare(const step_job *s, constraint *c, constraint_pack *pack, int lane) {
+FORCE_INLINE void prepare(step_job *s, constraint *c, constraint_pack *pack, int lane, int arity) {
     const mote_constraints_move *move = s->move;
-    mote_vec3 start = constraint_sum(c, s->solver->starts);
+    mote_vec3 start = constraint_sum(c, arity, s->solver->starts);
     if (!is_finite(start)) {
         memset(c->weights, 0, sizeof c->weights);
         start = (mote_vec3){0};
         c->rest = c->last_length = 0;
     }
 
-    int arity = constraint_arity(c->kind);
     float inverse_mass_sum = 0;
+    UNROLL
     for (int k = 0; k < arity; k++) {
         inverse_mass_sum +=
             s->solver->displacements[c->points[k]].inverse_mass * c->weights[k] * c->weights[k];
@@ -175,36 +174,43 @@ static void prepare(const step_job *s, constraint *c, constraint_pack *pack, int
     // The length of its sum would hold an inverted hinge in a dent. So for this solve, the sum is
     // measured from where it should be, on the other side.
     float rest = c->rest;
-    if (arity == 4 && rest > 0 && move->bending > 0 && is_inverted(s->solver, c)) {
+    if (arity == 4 && rest > FLAT_HINGE && move->bending > 0 && is_inverted(s->solver, c)) {
         start = mote_vec3_add_scaled(start, mote_vec3_normalize(start), rest);
         rest = 0;
     }
 
     write_lane(pack->start, lane, start);
     pack->rest[lane] = rest;
-    pack->excess[lane] = arity == 2 ? mote_vec3_length(start) - c->last_length : 0;
-    pack->gain[lane] =
-        inverse_mass_sum > 0 ? 1 / (inverse_mass_sum + compliance / s->dt / s->dt) : 0;
+    float softness = compliance / s->dt / s->dt;
+    bool is_soft = arity > 2 && inverse_mass_sum < SOFT_BEND * softness;
+    softness = is_soft ? softness / s->steps_per_beat : softness;
+    pack->gain[lane] = inverse_mass_sum > 0 ? 1 / (inverse_mass_sum + softness) : 0;
+    if (arity == 2)
+        pack->excess[lane] = mote_vec3_length(start) - c->last_length;
+    else
+        pack->off_beat_gain[lane] = is_soft ? 0 : pack->gain[lane];
+    s->has_stiff_bends |= arity > 2 && !is_soft;
 }
 
-static void record_length(const step_job *s, constraint *c, constraint_pack *pack, int lane) {
+static void record_length(step_job *s, constraint *c, constraint_pack *pack, int lane, int arity) {
+    (void)arity;
     const displacement *displacements = s->solver->displacements;
     mote_vec3 change =
         mote_vec3_sub(displacements[c->points[1]].moved, displacements[c->points[0]].moved);
-    if (constraint_arity(c->kind) == 2)
-        c->last_length = mote_vec3_length(
-            mote_vec3_add_scaled(read_lane(pack->start, lane), change, c->weights[1]));
+    c->last_length =
+        mote_vec3_length(mote_vec3_add_scaled(read_lane(pack->start, lane), change, c->weights[1]));
 }
 
-typedef void constraint_visitor(const step_job *s, constraint *c, constraint_pack *pack, int lane);
+typedef void constraint_visitor(step_job *s, constraint *c, constraint_pack *pack, int lane,
+                                int arity);
 
-static void visit_constraints(const step_job *s, constraint_visitor *visit) {
+FORCE_INLINE void visit_constraints(step_job *s, int arity, constraint_visitor *visit) {
     const mote_constraints *solver = s->solver;
     for (int b = 0; b < solver->batches.count; b++) {
         const batch *current = &solver->batches.items[b];
-        for (int i = 0; i < current->count; i++)
+        for (int i = 0; i < current->count && current->arity == arity; i++)
             visit(s, &solver->constraints[current->first + i], &current->packs[i / MAX_LANES],
-                  i % MAX_LANES);
+                  i % MAX_LANES, arity);
     }
 }
 
@@ -223,7 +229,7 @@ static void project_chunk(void *argument, int chunk, int worker) {
     int first = chunk * CHUNK;
     s->sweeps->project(s->current->packs + first,
                        MIN(CHUNK, DIVIDE_UP(s->current->count, MAX_LANES) - first),
-                       s->current->arity, s->time_left, s->solver->displacements);
+                       s->current->arity, s->time_left, s->is_beat, s->solver->displacements);
 }
 
 static void collide(step_job *s, int left) {
@@ -246,9 +252,10 @@ static void small_step(step_job *s, int left) {
         collide(s, left);
 
     s->time_left = (float)(left - 1) / (float)s->steps;
+    s->is_beat = (left - 1) % STEPS_PER_BEAT == 0;
     for (int i = 0; i < solver->batches.count; i++) {
         s->current = &solver->batches.items[i];
-        if (s->current->arity == 2 || s->move->bending > 0)
+        if (s->current->arity == 2 || (s->move->bending > 0 && (s->is_beat || s->has_stiff_bends)))
             mote_parallel_for(context, DIVIDE_UP(s->current->count, CHUNK * MAX_LANES),
                               project_chunk, s);
     }
@@ -296,9 +303,12 @@ void mote_step_constraints(mote_constraints *solver, const mote_constraints_move
 
     s.thickness = move->self_collision ? mote_set_thicknesses(solver, move->thickness) : 0;
     s.next_search = s.steps;
-    visit_constraints(&s, prepare);
+    s.steps_per_beat = steps_per_beat(s.steps);
+    visit_constraints(&s, 2, prepare);
+    visit_constraints(&s, 3, prepare);
+    visit_constraints(&s, 4, prepare);
     for (int left = s.steps; left > 0; left--)
         small_step(&s, left);
-    visit_constraints(&s, record_length);
+    visit_constraints(&s, 2, record_length);
     store_points(&s);
 }

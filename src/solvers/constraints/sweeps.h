@@ -8,6 +8,11 @@
 // on.
 #define SKIN_FRICTION 0.04f
 
+// A bend is solved only on a beat, which is every this many small steps, if it is so soft that it
+// would correct less than the share SOFT_BEND of its error in one. It then pushes as much harder.
+#define STEPS_PER_BEAT 4
+#define SOFT_BEND 0.03f
+
 // Small steps move a point by less than its position's precision, so they accumulate its
 // displacement instead.
 typedef struct displacement {
@@ -33,9 +38,13 @@ typedef struct constraint_pack {
     float weights[4][MAX_LANES];
     float start[3][MAX_LANES]; // the weighted sum of the starting positions
     float rest[MAX_LANES];
-    float excess[MAX_LANES]; // the length that colliders have added since the last solve
-    float
-        gain[MAX_LANES]; // the fraction of its error that a point of unit mass and weight corrects
+
+    // The fraction of its error that a point of unit mass and weight corrects.
+    float gain[MAX_LANES];
+    union {
+        float excess[MAX_LANES];        // the length that colliders have added since the last solve
+        float off_beat_gain[MAX_LANES]; // of a bend
+    };
 } constraint_pack;
 
 typedef struct constraint_sweeps {
@@ -43,7 +52,7 @@ typedef struct constraint_sweeps {
 
     // `time_left` is the fraction of the solve that comes after this step.
     void (*project)(const constraint_pack *packs, int count, int arity, float time_left,
-                    displacement *displacements);
+                    bool is_beat, displacement *displacements);
 } constraint_sweeps;
 
 LANES_DECLARE(const constraint_sweeps, mote_constraint_sweeps);

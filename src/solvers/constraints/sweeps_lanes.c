@@ -49,7 +49,7 @@ static void advance(point_pack *packs, int count, displacement *displacements) {
 }
 
 FORCE_INLINE void project_lanes(const constraint_pack *pack, int lane, int arity, float time_left,
-                                float *displacements) {
+                                bool is_beat, float *displacements) {
     vfloat points[4][4];
     UNROLL
     for (int i = 0; i < arity; i++)
@@ -67,9 +67,11 @@ FORCE_INLINE void project_lanes(const constraint_pack *pack, int lane, int arity
 
     // A sum of no length has no direction, and one that has overflowed must not spread.
     vfloat length = vf_sqrt(dot(sum, sum));
-    vfloat wanted =
-        vf_mul_add(vf_load(pack->excess + lane), vf_set(time_left), vf_load(pack->rest + lane));
-    vfloat share = vf_div(vf_mul(vf_sub(wanted, length), vf_load(pack->gain + lane)), length);
+    vfloat wanted = vf_load(pack->rest + lane);
+    if (arity == 2)
+        wanted = vf_mul_add(vf_load(pack->excess + lane), vf_set(time_left), wanted);
+    vfloat gain = vf_load((arity == 2 || is_beat ? pack->gain : pack->off_beat_gain) + lane);
+    vfloat share = vf_div(vf_mul(vf_sub(wanted, length), gain), length);
     UNROLL
     for (int k = 0; k < 3; k++)
         sum[k] = vf_keep(vf_is_finite(share), vf_mul(sum[k], share));
@@ -85,21 +87,21 @@ FORCE_INLINE void project_lanes(const constraint_pack *pack, int lane, int arity
 }
 
 FORCE_INLINE void project_packs(const constraint_pack *packs, int count, int arity, float time_left,
-                                displacement *displacements) {
+                                bool is_beat, displacement *displacements) {
     for (int i = 0; i < count; i++)
         for (int lane = 0; lane < MAX_LANES; lane += LANE_COUNT)
-            project_lanes(&packs[i], lane, arity, time_left, (float *)displacements);
+            project_lanes(&packs[i], lane, arity, time_left, is_beat, (float *)displacements);
 }
 
 // A copy of the loop for each arity.
 static void project(const constraint_pack *packs, int count, int arity, float time_left,
-                    displacement *displacements) {
+                    bool is_beat, displacement *displacements) {
     if (arity == 2)
-        project_packs(packs, count, 2, time_left, displacements);
+        project_packs(packs, count, 2, time_left, is_beat, displacements);
     else if (arity == 3)
-        project_packs(packs, count, 3, time_left, displacements);
+        project_packs(packs, count, 3, time_left, is_beat, displacements);
     else
-        project_packs(packs, count, 4, time_left, displacements);
+        project_packs(packs, count, 4, time_left, is_beat, displacements);
 }
 
 const constraint_sweeps LANES_NAME(mote_constraint_sweeps) = {advance, project};

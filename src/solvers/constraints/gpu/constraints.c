@@ -11,7 +11,7 @@
 #define CONSTRAINT_WORDS (sizeof(constraint) / 4)
 
 // links.glsl lays these out.
-#define POINT_COLUMNS 20
+#define POINT_COLUMNS 26
 #define PUSH_COLUMNS 12
 #define MOVING_COLUMNS 6
 #define CONTACT_COLUMNS (1 + 2 * MAX_POINT_CONTACTS)
@@ -41,6 +41,7 @@ static const char constants[] =
     SHARE(VECTOR_PLACE) SHARE(VECTOR_TRAVEL) SHARE(VECTOR_START) SHARE(VECTOR_MOVED)
     SHARE(VECTOR_REST) SHARE(VECTOR_PATH) SHARE(SHOVE_WEIGHT)
     SHARE(SMALL_SHOVE_WEIGHT) SHARE(STEPS_PER_SEARCH) SHARE(BEHIND_REACH) SHARE(WRINKLE_LENGTH)
+    SHARE(STEPS_PER_BEAT) SHARE(SOFT_BEND) SHARE(FLAT_HINGE)
     SHARE(BRAKING_STEPS) SHARE(GENTLE_SPEED);
 // clang-format on
 
@@ -76,7 +77,7 @@ typedef struct move_arguments {
     gpu_array pin, mass;
     gpu_array anchor[3], wind[3], previousP[3], previousVel[3], P[3], vel[3];
     float stretch, shear, bending, drag;
-    float seconds, steps;
+    float seconds, steps, steps_per_beat;
 } move_arguments;
 
 typedef struct step_arguments {
@@ -277,6 +278,7 @@ static void run(void *state, const gpu_solver_call *call) {
     int steps = count_small_steps(call->dt, self->bound.rate);
     self->in.seconds = call->dt;
     self->in.steps = (float)steps;
+    self->in.steps_per_beat = steps_per_beat(steps);
     self->in.view.dt = call->dt / (float)steps;
     if (!call->solver->setup)
         memcpy(self->in.anchor, self->in.previousP, sizeof self->in.anchor);

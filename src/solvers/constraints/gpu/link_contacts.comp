@@ -105,7 +105,7 @@ void main() {
 #ifdef SORT
     if (takes_part)
         chain(point, cell_of(ahead, radius));
-    store(share_column(0u), point, 0u);
+    prepare_faces(point);
 #else
     if (takes_part)
         search(point, ahead, radius, cap);

@@ -52,16 +52,36 @@ FaceBounds no_bounds() {
     return FaceBounds(vec3(1e30), 1e30, vec3(1e30), vec3(-1e30), 0.0, vec3(-1e30));
 }
 
+// Gives a point's VECTOR_PLACE and VECTOR_PATH.
+void trace_path(uint point, out vec3 place, out vec3 path) {
+    vec3 shove = is_first_search != 0u ? load_vec3(point_columns(SHOVE), point) : vec3(0.0);
+    float link = load_float(kept_column(KEPT_LONGEST_LINK), point);
+    float weight = min(SMALL_SHOVE_WEIGHT, SHOVE_WEIGHT + link / max(length(shove), 1e-18));
+    vec3 pushed = pending_push(point);
+    path = travel_of(point) + pushed + shove * (weight / float(STEPS_PER_SEARCH));
+    place = load_vec3(point_columns(START), point) +
+            (load_vec3(three_columns(current, BEFORE), point) + pushed - shove);
+}
+
+// SORT stores the paths, and so cannot yet read them.
+FaceBounds widen_by_point(FaceBounds box, int point) {
+    vec3 place, path;
+#ifdef SORT
+    trace_path(uint(point), place, path);
+#else
+    place = vectorOf(0, point, VECTOR_PLACE);
+    path = vectorOf(0, point, VECTOR_PATH);
+#endif
+    float size = sizeOf(0, point);
+    if (size == 0.0)
+        return box;
+    return widen(box, FaceBounds(place, size, path, place, size, path));
+}
+
 FaceBounds triangleBounds(Cloth cloth, int triangle) {
     FaceBounds box = no_bounds();
-    for (int corner = 0; corner < 3; corner++) {
-        int point = cornerOf(0, triangle, corner);
-        vec3 place = vectorOf(0, point, VECTOR_PLACE);
-        vec3 travel = vectorOf(0, point, VECTOR_PATH);
-        float size = sizeOf(0, point);
-        if (size > 0.0)
-            box = widen(box, FaceBounds(place, size, travel, place, size, travel));
-    }
+    for (int i = 3 * triangle; i < 3 * triangle + 3; i++)
+        box = widen_by_point(box, cornerOf(0, 0, i));
     return box;
 }
 
@@ -90,8 +110,8 @@ shared vec2 more_travels[GROUP_SIZE];
 void refit_lowest_two_levels(int index) {
     int first = min(index, triangle_count / FACE_BRANCHES + 1) * FACE_BRANCHES;
     FaceBounds box = no_bounds();
-    for (int i = first; i < min(first + FACE_BRANCHES, triangle_count); i++)
-        box = widen(box, triangleBounds(0, i));
+    for (int i = 3 * first; i < 3 * min(first + FACE_BRANCHES, triangle_count); i++)
+        box = widen_by_point(box, cornerOf(0, 0, i));
     store_node(1, index, box);
 
     uint lane = gl_LocalInvocationIndex;
@@ -120,6 +140,14 @@ void refit_higher_level(int index) {
     for (int i = index * FACE_BRANCHES; i < end; i++)
         box = widen(box, boundsOf(0, start + i));
     store_node(level, index, box);
+}
+
+void prepare_faces(uint point) {
+    vec3 place, path;
+    trace_path(point, place, path);
+    store_vec3(point_columns(PLACE), point, place);
+    store_vec3(point_columns(PATH), point, path);
+    store(share_column(0u), point, 0u);
 }
 
 void find_faces(uint point, float cap) {

@@ -9,12 +9,6 @@ int cornerOf(Cloth cloth, int triangle, int corner) {
     return int(load(triangles, uint(3 * triangle + corner)));
 }
 
-// As in solvers/constraints/faces.c.
-vec3 path_of_shove(vec3 shove, float link) {
-    return shove * (min(SMALL_SHOVE_WEIGHT, SHOVE_WEIGHT + link / max(length(shove), 1e-18)) /
-                    float(STEPS_PER_SEARCH));
-}
-
 // The last step's pushes have moved a point, and have carried it as far again in this step.
 vec3 vectorOf(Cloth cloth, int point, int vector) {
     uint at = uint(point);
@@ -26,13 +20,7 @@ vec3 vectorOf(Cloth cloth, int point, int vector) {
         return moved_so_far(at) + 2.0 * pending_push(at);
     if (vector == VECTOR_TRAVEL)
         return travel_of(at) + pending_push(at);
-
-    vec3 shove = is_first_search != 0u ? load_vec3(point_columns(SHOVE), at) : vec3(0.0);
-    if (vector == VECTOR_PATH)
-        return travel_of(at) + pending_push(at) +
-               path_of_shove(shove, load_float(kept_column(KEPT_LONGEST_LINK), at));
-    return load_vec3(point_columns(START), at) +
-           (load_vec3(three_columns(current, BEFORE), at) + pending_push(at) - shove);
+    return load_vec3(point_columns(vector == VECTOR_PLACE ? PLACE : PATH), at);
 }
 
 int sharesOf(Cloth cloth, int point) {

@@ -10,7 +10,7 @@ uniform uint rows, ids, first_id;
 uniform uint pin, mass;
 uniform uvec3 anchor, wind, previousP, previousVel, P, vel;
 uniform float stretch, shear, bending, drag;
-uniform float seconds, steps;
+uniform float seconds, steps, steps_per_beat;
 
 const uint FIND_ROWS = 0u, LOAD_POINTS = 1u, REST_LINKS = 2u, REST_POINTS = 3u, BEGIN = 4u,
            END = 5u;
@@ -172,7 +172,7 @@ void prepare(uint link, inout constraint c) {
     }
 
     float rest = c.rest;
-    if (arity == 4u && rest > 0.0 && bending > 0.0 && is_inverted(c)) {
+    if (arity == 4u && rest > FLAT_HINGE && bending > 0.0 && is_inverted(c)) {
         start += direction(start) * rest;
         rest = 0.0;
     }
@@ -180,9 +180,13 @@ void prepare(uint link, inout constraint c) {
     float compliance = arity > 2u ? 1.0 / bending : stretch + (c.kind == DIAGONAL ? shear : 0.0);
     store_vec3(record + uvec3(0u, 1u, 2u), START_SUM, start);
     store_float(record, REST, rest);
-    store_float(record, EXCESS, arity == 2u ? length(start) - c.last_length : 0.0);
-    store_float(record, GAIN,
-                inverse_mass_sum > 0.0 ? 1.0 / (inverse_mass_sum + compliance / dt / dt) : 0.0);
+
+    float softness = compliance / dt / dt;
+    bool is_soft = arity > 2u && inverse_mass_sum < SOFT_BEND * softness;
+    softness = is_soft ? softness / steps_per_beat : softness;
+    float gain = inverse_mass_sum > 0.0 ? 1.0 / (inverse_mass_sum + softness) : 0.0;
+    store_float(record, GAIN, gain);
+    store_float(record, EXCESS, arity == 2u ? length(start) - c.last_length : is_soft ? 0.0 : gain);
 }
 
 vec3 moved_in_all(uint point) {

@@ -89,7 +89,7 @@ void move(uint slot, vec4 displacement, vec3 correction, float weight) {
 }
 
 // As in solvers/constraints/sweeps_lanes.c.
-void project(link self, float time_left) {
+void project(link self, uint left) {
     vec4 a = displacements[self.slots.x];
     vec4 b = displacements[self.slots.y];
     vec4 c = self.slots.z == NO_SLOT ? a : displacements[self.slots.z];
@@ -99,7 +99,10 @@ void project(link self, float time_left) {
 
     // A sum of no length has no direction, and one that has overflowed must not spread.
     float size = length(sum);
-    float share = (self.excess * time_left + self.rest - size) * self.gain / size;
+    bool is_bend = self.slots.z != NO_SLOT;
+    float wanted = is_bend ? self.rest : self.excess * (float(left - 1u) / steps) + self.rest;
+    float gain = is_bend && (left - 1u) % uint(STEPS_PER_BEAT) != 0u ? self.excess : self.gain;
+    float share = (wanted - size) * gain / size;
     vec3 correction = size > 0.0 && is_finite(size) && is_finite(share) ? sum * share : vec3(0.0);
 
     move(self.slots.x, a, correction, self.weights.x);
@@ -109,7 +112,7 @@ void project(link self, float time_left) {
 }
 
 // Each round's loads are asked for a round or two early, so that no barrier waits for memory.
-void solve_rounds(uint first, uint count, float time_left) {
+void solve_rounds(uint first, uint count, uint left) {
     link coming = load_link(load_entry(first, count));
     uvec3 entry = load_entry(first + 1u, count);
     for (uint round = first; round < count; round++) {
@@ -117,7 +120,7 @@ void solve_rounds(uint first, uint count, float time_left) {
         coming = load_link(entry);
         entry = load_entry(round + 2u, count);
         if (self.slots.x != NO_SLOT)
-            project(self, time_left);
+            project(self, left);
         group_barrier();
     }
 }
@@ -151,7 +154,7 @@ void main() {
 
     // A step ends by beginning the next, which the halo then need not do.
     for (uint left = step_span.x; left > step_span.y; left--) {
-        solve_rounds(first_round, round_count, float(left - 1u) / steps);
+        solve_rounds(first_round, round_count, left);
         for (uint slot = lane; slot < own_count && ends_step != 0u && left > 1u; slot += GROUP_SIZE)
             displacements[slot].xyz = advance(load(listed, slot), displacements[slot].xyz, before);
         group_barrier();

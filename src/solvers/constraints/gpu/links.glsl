@@ -22,9 +22,11 @@ const uint NO_POINT = 0xffffffffu;
 // A point that is missing has NO_POINT for its row, and 0 for all else.
 const uint ROW = 0u, INVERSE_MASS = 1u, PUSH = 2u, AIR = 5u, NORMAL = 8u, DAMPING = 11u;
 const uint START = 12u, SHOVE = 15u, BEHIND = 18u, FACE_COUNT = 19u;
+const uint PLACE = 20u, PATH = 23u; // for a search
 
 const uint MOVED = 0u, BEFORE = 3u;
 
+// A bend has its gain off the beat in place of an excess.
 const uint WEIGHTS = 0u, START_SUM = 4u, REST = 7u, EXCESS = 8u, GAIN = 9u;
 
 uvec3 three_columns(uint array, uint first) {
