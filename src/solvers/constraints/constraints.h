@@ -119,15 +119,16 @@ bool mote_build_constraint_batches(mote_constraints *solver);
 
 // order.c
 
-// The triangles around each point, which are those from its start up to the next point's.
-typedef struct triangle_fans {
-    uint32_t *starts;
-    uint32_t *triangles;
-} triangle_fans;
+static inline int part_start(int points, int parts, int part) {
+    return (int)((int64_t)points * part / parts);
+}
 
-// Each returns false if memory runs out. `triangles` are the topology's, and the pieces are
-// numbered.
-MOTE_PRIVATE_API bool mote_list_fans(arena *memory, const mesh *topology, triangle_fans *fans);
+// Lists the points so that each of that many equal parts is compact. Returns NULL if memory runs
+// out.
+MOTE_PRIVATE_API uint32_t *mote_order_points(const mote_constraints *solver, int parts,
+                                             arena *scratch);
+
+// `triangles` are the topology's, and the pieces are numbered. Returns false if memory runs out.
 bool mote_order_triangles(const mote_constraints *solver, uint32_t *triangles);
 
 // rest.c: takes the start positions as whatever is not yet known of the shape at rest.

@@ -13,7 +13,6 @@ typedef struct planner {
     uint32_t *links;
 
     uint32_t *order; // all points, patch by patch
-    uint32_t *queue;
     uint32_t *point_marks;
     uint32_t *link_marks;
     uint32_t mark; // a new one unmarks everything
@@ -48,50 +47,8 @@ static bool list_links(planner *p, arena *scratch) {
     return p->links != NULL;
 }
 
-// Patches
-
-// Reorders the points by a breadth-first search from the last of them.
-static void order_by_distance(planner *p, uint32_t *points, int count) {
-    uint32_t waiting = ++p->mark;
-    for (int i = 0; i < count; i++)
-        p->point_marks[points[i]] = waiting;
-
-    int found = 0;
-    for (int done = 0, seed = count - 1; done < count; done++) {
-        if (done == found) {
-            while (p->point_marks[points[seed]] != waiting)
-                seed--;
-            p->point_marks[points[seed]] = 0;
-            p->queue[found++] = points[seed];
-        }
-
-        uint32_t point = p->queue[done];
-        for (uint32_t i = p->link_starts[point]; i < p->link_starts[point + 1]; i++) {
-            const uint32_t *ends = p->solver->constraints[p->links[i]].points;
-            uint32_t other = ends[0] == point ? ends[1] : ends[0];
-            if (arity_of(p, p->links[i]) == 2 && p->point_marks[other] == waiting) {
-                p->point_marks[other] = 0;
-                p->queue[found++] = other;
-            }
-        }
-    }
-    memcpy(points, p->queue, count * sizeof *points);
-}
-
 static int patch_start(const planner *p, const patch_plan *plan, int patch) {
-    return (int)((int64_t)p->solver->topology.point_count * patch / plan->patch_count);
-}
-
-// Recursive graph bisection: the first search finds a far end, and the second starts there.
-static void bisect(planner *p, const patch_plan *plan, int first, int end) {
-    if (end - first < 2)
-        return;
-
-    int start = patch_start(p, plan, first);
-    for (int search = 0; search < 2; search++)
-        order_by_distance(p, p->order + start, patch_start(p, plan, end) - start);
-    bisect(p, plan, first, (first + end) / 2);
-    bisect(p, plan, (first + end) / 2, end);
+    return part_start(p->solver->topology.point_count, plan->patch_count, patch);
 }
 
 // Halos
@@ -206,22 +163,19 @@ static bool plan_stages(planner *p, patch_plan *plan, arena *memory) {
     return true;
 }
 
-static bool prepare(planner *p, arena *scratch) {
+static bool prepare(planner *p, int patches, arena *scratch) {
     size_t points = (size_t)p->solver->topology.point_count;
     size_t links = (size_t)p->solver->constraint_count + 1;
     p->link_starts = NEW_ARRAY(scratch, uint32_t, points + 1);
-    p->order = NEW_ARRAY(scratch, uint32_t, points);
-    p->queue = NEW_ARRAY(scratch, uint32_t, points);
+    p->order = mote_order_points(p->solver, patches, scratch);
     p->point_marks = NEW_ARRAY(scratch, uint32_t, points);
     p->slots = NEW_ARRAY(scratch, uint32_t, points);
     p->link_marks = NEW_ARRAY(scratch, uint32_t, links);
     p->needed = NEW_ARRAY(scratch, uint32_t, links);
-    if (!p->link_starts || !p->order || !p->queue || !p->point_marks || !p->slots ||
-        !p->link_marks || !p->needed)
+    if (!p->link_starts || !p->order || !p->point_marks || !p->slots || !p->link_marks ||
+        !p->needed)
         return false;
 
-    for (size_t i = 0; i < points; i++)
-        p->order[i] = (uint32_t)i;
     return list_links(p, scratch);
 }
 
@@ -235,11 +189,7 @@ bool mote_plan_patches(patch_plan *plan, const mote_constraints *solver, arena *
     if (p)
         p->solver = solver;
 
-    bool is_planned = p && prepare(p, &scratch);
-    if (is_planned) {
-        bisect(p, plan, 0, plan->patch_count);
-        is_planned = plan_stages(p, plan, memory);
-    }
+    bool is_planned = p && prepare(p, plan->patch_count, &scratch) && plan_stages(p, plan, memory);
     mote_arena_release(&scratch);
     return is_planned;
 }
