@@ -58,7 +58,7 @@ static bool build(mote_constraints *solver, mote_context *context,
     bool planned = mote_build_constraint_batches(solver);
     solver->topology.lines = NULL;
     return planned && mote_create_contacts(solver, context) &&
-           mote_order_triangles(solver, triangles) && mote_create_faces(solver);
+           mote_order_triangles(solver, desc->triangles, triangles) && mote_create_faces(solver);
 }
 
 static const mote_constraints_desc default_desc = {.size = sizeof(mote_constraints_desc)};

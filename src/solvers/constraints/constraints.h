@@ -119,6 +119,15 @@ bool mote_build_constraint_batches(mote_constraints *solver);
 
 // order.c
 
+// A point's items are those from its start up to the next point's.
+typedef struct point_lists {
+    uint32_t *starts;
+    uint32_t *items;
+} point_lists;
+
+// The triangles around each point. Returns false if memory runs out.
+MOTE_PRIVATE_API bool mote_list_fans(arena *memory, const mesh *topology, point_lists *fans);
+
 static inline int part_start(int points, int parts, int part) {
     return (int)((int64_t)points * part / parts);
 }
@@ -128,8 +137,8 @@ static inline int part_start(int points, int parts, int part) {
 MOTE_PRIVATE_API uint32_t *mote_order_points(const mote_constraints *solver, int parts,
                                              arena *scratch);
 
-// `triangles` are the topology's, and the pieces are numbered. Returns false if memory runs out.
-bool mote_order_triangles(const mote_constraints *solver, uint32_t *triangles);
+// `from` is a copy of the topology's triangles. Returns false if memory runs out.
+bool mote_order_triangles(const mote_constraints *solver, const uint32_t *from, uint32_t *to);
 
 // rest.c: takes the start positions as whatever is not yet known of the shape at rest.
 void mote_set_rest_shape(mote_constraints *solver);

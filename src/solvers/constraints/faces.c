@@ -199,15 +199,21 @@ static int first_corner(Cloth cloth, int leaf) {
     return cornerOf(cloth, leaf * FACE_BRANCHES, 0);
 }
 
-// Each piece's triangles are consecutive.
+static int last_corner(Cloth cloth, int leaf) {
+    return cornerOf(cloth, MIN((leaf + 1) * FACE_BRANCHES, triangleCount(cloth)) - 1, 0);
+}
+
 static bool is_one_wrinkle(Cloth cloth, int leaf, int other, const FaceBounds *points) {
-    int last = MIN((MAX(leaf, other) + 1) * FACE_BRANCHES, triangleCount(cloth)) - 1;
-    vec3 apart = sub(vectorOf(cloth, first_corner(cloth, leaf), VECTOR_REST),
-                     vectorOf(cloth, first_corner(cloth, other), VECTOR_REST));
+    const int ends[] = {last_corner(cloth, leaf), first_corner(cloth, other),
+                        last_corner(cloth, other)};
+    int first = first_corner(cloth, leaf);
     FaceBounds box = boundsOf(cloth, other);
+    for (int k = 0; k < COUNT_OF(ends); k++)
+        if (pieceOf(cloth, ends[k]) != pieceOf(cloth, first))
+            return false;
+
+    vec3 apart = sub(vectorOf(cloth, first, VECTOR_REST), vectorOf(cloth, ends[1], VECTOR_REST));
     return lengthOf(apart) < WRINKLE_LENGTH * box.smallest &&
-           pieceOf(cloth, first_corner(cloth, MIN(leaf, other))) ==
-               pieceOf(cloth, cornerOf(cloth, last, 0)) &&
            !isCoarse(cloth, points->smallest, box.largest);
 }
 

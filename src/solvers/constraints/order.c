@@ -2,132 +2,143 @@
 // other in the mesh. No positions are known yet, so this goes by the links.
 #include "solvers/constraints/constraints.h"
 
-#include <stdlib.h>
-
+// Of items, which are points or else triangles.
 typedef struct bisection {
-    int point_count;
+    int count;
     int parts;
+    const uint32_t *corners; // NULL for points
+    point_lists around;      // the items next to each point
     uint32_t *order;
-
-    // Each point's neighbours are those from its start up to the next point's.
-    uint32_t *starts;
-    uint32_t *neighbours;
 
     uint32_t *queue;
     bool *is_waiting;
+    uint32_t *marks; // for each point, the last search that has been around it
+    uint32_t search;
 } bisection;
 
-static bool list_neighbours(const mote_constraints *solver, bisection *b, arena *scratch) {
-    const constraint *end = solver->constraints + solver->constraint_count;
-    for (const constraint *link = solver->constraints; link < end; link++)
-        for (int k = 0; k < 2 && constraint_arity(link->kind) == 2; k++)
-            b->starts[link->points[k]]++;
-    for (int i = 0; i < b->point_count; i++)
-        b->starts[i + 1] += b->starts[i];
+bool mote_list_fans(arena *memory, const mesh *topology, point_lists *fans) {
+    size_t corners = 3 * (size_t)topology->triangle_count;
+    fans->starts = NEW_ARRAY(memory, uint32_t, (size_t)topology->point_count + 1);
+    fans->items = NEW_ARRAY(memory, uint32_t, corners + 1);
+    if (!fans->starts || !fans->items)
+        return false;
 
-    b->neighbours = NEW_ARRAY(scratch, uint32_t, (size_t)b->starts[b->point_count] + 1);
-    for (int i = solver->constraint_count - 1; b->neighbours && i >= 0; i--) {
-        const constraint *link = &solver->constraints[i];
-        for (int k = 0; k < 2 && constraint_arity(link->kind) == 2; k++)
-            b->neighbours[--b->starts[link->points[k]]] = link->points[1 - k];
-    }
-    return b->neighbours != NULL;
+    for (size_t i = 0; i < corners; i++)
+        fans->starts[topology->triangles[i]]++;
+    for (int i = 0; i < topology->point_count; i++)
+        fans->starts[i + 1] += fans->starts[i];
+    for (size_t i = corners; i-- > 0;)
+        fans->items[--fans->starts[topology->triangles[i]]] = (uint32_t)(i / 3);
+    return true;
 }
 
-// Reorders the points by a breadth-first search from the last of them.
-static void order_by_distance(const bisection *b, uint32_t *points, int count) {
+static bool list_neighbours(arena *memory, const mote_constraints *solver, point_lists *lists) {
+    int points = solver->topology.point_count;
+    lists->starts = NEW_ARRAY(memory, uint32_t, (size_t)points + 1);
+    if (!lists->starts)
+        return false;
+
+    for (int i = 0; i < solver->constraint_count; i++)
+        for (int k = 0; k < 2 && constraint_arity(solver->constraints[i].kind) == 2; k++)
+            lists->starts[solver->constraints[i].points[k]]++;
+    for (int i = 0; i < points; i++)
+        lists->starts[i + 1] += lists->starts[i];
+
+    lists->items = NEW_ARRAY(memory, uint32_t, (size_t)lists->starts[points] + 1);
+    for (int i = solver->constraint_count - 1; lists->items && i >= 0; i--) {
+        const constraint *link = &solver->constraints[i];
+        for (int k = 0; k < 2 && constraint_arity(link->kind) == 2; k++)
+            lists->items[--lists->starts[link->points[k]]] = link->points[1 - k];
+    }
+    return lists->items != NULL;
+}
+
+// Returns the queue's new length.
+static int queue_around(const bisection *b, uint32_t point, int found) {
+    if (b->marks[point] == b->search)
+        return found;
+
+    b->marks[point] = b->search;
+    for (uint32_t i = b->around.starts[point]; i < b->around.starts[point + 1]; i++) {
+        if (b->is_waiting[b->around.items[i]])
+            b->queue[found++] = b->around.items[i];
+        b->is_waiting[b->around.items[i]] = false;
+    }
+    return found;
+}
+
+// Reorders the items by a breadth-first search from the last of them.
+static void order_by_distance(bisection *b, uint32_t *items, int count) {
+    b->search++;
     for (int i = 0; i < count; i++)
-        b->is_waiting[points[i]] = true;
+        b->is_waiting[items[i]] = true;
 
     int found = 0;
     for (int done = 0, seed = count - 1; done < count; done++) {
         if (done == found) {
-            while (!b->is_waiting[points[seed]])
+            while (!b->is_waiting[items[seed]])
                 seed--;
-            b->is_waiting[points[seed]] = false;
-            b->queue[found++] = points[seed];
+            b->is_waiting[items[seed]] = false;
+            b->queue[found++] = items[seed];
         }
 
-        uint32_t point = b->queue[done];
-        for (uint32_t i = b->starts[point]; i < b->starts[point + 1]; i++) {
-            if (b->is_waiting[b->neighbours[i]])
-                b->queue[found++] = b->neighbours[i];
-            b->is_waiting[b->neighbours[i]] = false;
-        }
+        size_t item = b->queue[done];
+        for (int k = 0; k < (b->corners ? 3 : 1); k++)
+            found = queue_around(b, b->corners ? b->corners[3 * item + k] : (uint32_t)item, found);
     }
-    memcpy(points, b->queue, count * sizeof *points);
+    memcpy(items, b->queue, count * sizeof *items);
+}
+
+// Triangles are cut where the nodes of their tree begin.
+static int start_of(const bisection *b, int part) {
+    return b->corners ? MIN(part * FACE_BRANCHES, b->count) : part_start(b->count, b->parts, part);
 }
 
 // Recursive graph bisection: the first search finds a far end, and the second starts there.
-static void bisect(const bisection *b, int first, int end) {
-    if (end - first < 2)
+static void bisect(bisection *b, int first, int end) {
+    int start = start_of(b, first);
+    int count = start_of(b, end) - start;
+    if (end - first < 2 || count == 0)
         return;
 
-    int start = part_start(b->point_count, b->parts, first);
     for (int search = 0; search < 2; search++)
-        order_by_distance(b, b->order + start, part_start(b->point_count, b->parts, end) - start);
+        order_by_distance(b, b->order + start, count);
     bisect(b, first, (first + end) / 2);
     bisect(b, (first + end) / 2, end);
 }
 
-uint32_t *mote_order_points(const mote_constraints *solver, int parts, arena *scratch) {
-    size_t points = (size_t)solver->topology.point_count;
-    bisection b = {.point_count = solver->topology.point_count, .parts = parts};
-    b.order = NEW_ARRAY(scratch, uint32_t, points);
-    b.starts = NEW_ARRAY(scratch, uint32_t, points + 1);
-    b.queue = NEW_ARRAY(scratch, uint32_t, points);
-    b.is_waiting = NEW_ARRAY(scratch, bool, points);
-    if (!b.order || !b.starts || !b.queue || !b.is_waiting || !list_neighbours(solver, &b, scratch))
+static uint32_t *order_items(bisection *b, int points, arena *scratch) {
+    b->order = NEW_ARRAY(scratch, uint32_t, b->count);
+    b->queue = NEW_ARRAY(scratch, uint32_t, b->count);
+    b->is_waiting = NEW_ARRAY(scratch, bool, b->count);
+    b->marks = NEW_ARRAY(scratch, uint32_t, points);
+    if (!b->order || !b->queue || !b->is_waiting || !b->marks)
         return NULL;
 
-    for (size_t i = 0; i < points; i++)
-        b.order[i] = (uint32_t)i;
-    bisect(&b, 0, parts);
-    return b.order;
+    for (int i = 0; i < b->count; i++)
+        b->order[i] = (uint32_t)i;
+    bisect(b, 0, b->parts);
+    return b->order;
 }
 
-typedef struct keyed_triangle {
-    uint64_t key;
-    int index;
-    uint32_t corners[3];
-} keyed_triangle;
-
-static int compare_keys(const void *first, const void *second) {
-    const keyed_triangle *a = first;
-    const keyed_triangle *b = second;
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : a->index - b->index;
+uint32_t *mote_order_points(const mote_constraints *solver, int parts, arena *scratch) {
+    bisection b = {.count = solver->topology.point_count, .parts = parts};
+    return list_neighbours(scratch, solver, &b.around) ? order_items(&b, b.count, scratch) : NULL;
 }
 
-// By piece, and then by first corner. A leaf of the tree has about half as many points as
-// triangles.
-static bool sort_triangles(const mote_constraints *solver, uint32_t *triangles, arena *scratch) {
-    int points = solver->topology.point_count;
-    int count = solver->topology.triangle_count;
-    const uint32_t *order =
-        mote_order_points(solver, DIVIDE_UP(points, FACE_BRANCHES / 2), scratch);
-    uint32_t *ranks = NEW_ARRAY(scratch, uint32_t, points);
-    keyed_triangle *sorted = NEW_ARRAY(scratch, keyed_triangle, count);
-    if (!order || !ranks || !sorted)
-        return false;
+bool mote_order_triangles(const mote_constraints *solver, const uint32_t *from, uint32_t *to) {
+    bisection b = {.count = solver->topology.triangle_count, .parts = 1, .corners = from};
+    if (b.count == 0)
+        return true;
+    while (b.parts * FACE_BRANCHES < b.count)
+        b.parts *= 2;
 
-    for (int i = 0; i < points; i++)
-        ranks[order[i]] = (uint32_t)i;
-    for (int i = 0; i < count; i++) {
-        const uint32_t *corners = triangles + 3 * (size_t)i;
-        uint64_t key = (uint64_t)solver->contacts.pieces[corners[0]] << 32 | ranks[corners[0]];
-        sorted[i] = (keyed_triangle){key, i, {corners[0], corners[1], corners[2]}};
-    }
-
-    qsort(sorted, (size_t)count, sizeof *sorted, compare_keys);
-    for (int i = 0; i < count; i++)
-        memcpy(triangles + 3 * (size_t)i, sorted[i].corners, sizeof sorted[i].corners);
-    return true;
-}
-
-bool mote_order_triangles(const mote_constraints *solver, uint32_t *triangles) {
     arena scratch = {.context = solver->memory.context};
-    bool is_sorted =
-        solver->topology.triangle_count == 0 || sort_triangles(solver, triangles, &scratch);
+    const uint32_t *order = mote_list_fans(&scratch, &solver->topology, &b.around)
+                                ? order_items(&b, solver->topology.point_count, &scratch)
+                                : NULL;
+    for (size_t i = 0; order && i < (size_t)b.count; i++)
+        memcpy(to + 3 * i, from + 3 * (size_t)order[i], 3 * sizeof *to);
     mote_arena_release(&scratch);
-    return is_sorted;
+    return order != NULL;
 }

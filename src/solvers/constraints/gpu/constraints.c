@@ -138,21 +138,13 @@ static mote_constraints *host_solver(const gpu_solver_call *call) {
 // Each point lists its triangles, so that no two threads add to one normal.
 static bool list_fans(gpu_heap *heap, const mesh *topology, move_arguments *in) {
     size_t corners = 3 * (size_t)topology->triangle_count;
-    uint32_t *starts = NEW_ARRAY(heap->memory, uint32_t, (size_t)topology->point_count + 1);
-    uint32_t *fans = NEW_ARRAY(heap->memory, uint32_t, corners + 1);
-    if (!starts || !fans)
+    point_lists fans;
+    if (!mote_list_fans(heap->memory, topology, &fans))
         return false;
 
-    for (size_t i = 0; i < corners; i++)
-        starts[topology->triangles[i]]++;
-    for (int i = 0; i < topology->point_count; i++)
-        starts[i + 1] += starts[i];
-    for (size_t i = corners; i-- > 0;)
-        fans[--starts[topology->triangles[i]]] = (uint32_t)(i / 3);
-
     in->view.triangles = mote_gpu_array(heap, corners, topology->triangles);
-    in->fan_starts = mote_gpu_array(heap, (size_t)topology->point_count + 1, starts);
-    in->fans = mote_gpu_array(heap, corners, fans);
+    in->fan_starts = mote_gpu_array(heap, (size_t)topology->point_count + 1, fans.starts);
+    in->fans = mote_gpu_array(heap, corners, fans.items);
     return true;
 }
 
