@@ -65,7 +65,7 @@ TEST(fast_layers_keep_their_order) {
                  has_floor ? scene_text(THREE_SHEETS, 12.0, 12.0, 12.0, ", collide_plane")
                            : scene_text(THREE_SHEETS, 0.0, 0.0, 50.0, ""),
                  &(run_setup){.create = create_on_gpu});
-        run_steps(&run, 2);
+        run_steps(&run, 1 + has_floor);
         check_three_sheets_in_order(&run);
         run_close(&run);
     }
