@@ -12,9 +12,14 @@
 #define RANGE_AT_ZERO 5
 #define STEPS_IN_RANGE 200
 
-static bool has_control(const mote_live_parameter *parameter) {
+bool is_number_or_vector(const mote_live_parameter *parameter) {
     return parameter->count <= MAX_COMPONENTS && !strchr(parameter->type, '[') &&
-           !strstr(parameter->type, "mat") && strcmp(parameter->name, MOUSE_NAME) != 0 &&
+           !strstr(parameter->type, "mat");
+}
+
+static bool has_control(const mote_live_parameter *parameter) {
+    return parameter->is_used && is_number_or_vector(parameter) &&
+           strcmp(parameter->name, MOUSE_NAME) != 0 &&
            strcmp(parameter->name, MOUSE_DOWN_NAME) != 0;
 }
 
@@ -136,11 +141,14 @@ void apply_controls(const control_set *set, mote_sim *sim) {
         mote_sim_set_doubles(sim, c->handle, c->values, c->parameter->count, NULL);
 }
 
+void clamp_control_value(control *c, int component, double value) {
+    double clamped = fmin(fmax(is_integer(c) ? round(value) : value, lowest(c)), highest(c));
+    c->values[component] = is_integer(c) ? clamped : (float)clamped;
+}
+
 void set_control_value(control *c, int component, double value) {
     double step = is_integer(c) ? 1 : pow(10, floor(log10((c->high - c->low) / STEPS_IN_RANGE)));
-    double rounded = round(value / step) * step + 0.0;
-    double clamped = fmin(fmax(rounded, lowest(c)), highest(c));
-    c->values[component] = is_integer(c) ? clamped : (float)clamped;
+    clamp_control_value(c, component, round(value / step) * step + 0.0);
 }
 
 bool is_modified(const control *c) {

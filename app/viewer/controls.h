@@ -24,7 +24,9 @@ typedef struct control_set {
     int count;
 } control_set;
 
-// Makes a control for each scalar and vector parameter. False if memory runs out.
+bool is_number_or_vector(const mote_live_parameter *parameter);
+
+// Makes a control for each of those that the scene uses. False if memory runs out.
 bool read_controls(control_set *set, const mote_effect *effect, const mote_sim *sim);
 void release_controls(control_set *set);
 
@@ -40,6 +42,7 @@ void apply_controls(const control_set *set, mote_sim *sim);
 // Rounds the value to a step that suits the slider's range, and clamps it to the parameter's
 // limits.
 void set_control_value(control *c, int component, double value);
+void clamp_control_value(control *c, int component, double value);
 
 // Makes the slider's range hold the values, with room to spare.
 void fit_range(control *c);

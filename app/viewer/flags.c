@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-// Quotes the value for a POSIX shell, if needed.
-static void print_flag(const char *name, const char *value, int *count) {
+void print_flag(const char *name, const char *value, int *count) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.=+-/";
     const char *quote = value[strspn(value, plain)] ? "'" : "";

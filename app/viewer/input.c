@@ -56,14 +56,6 @@ static void set_mouse_down(const viewer *v, float value) {
     mote_sim_set(v->scene.run.sim, MOUSE_DOWN_NAME, &value, 1, NULL);
 }
 
-static void apply_control(viewer *v, const control *c) {
-    mote_error error;
-    if (!mote_sim_set_doubles(v->scene.run.sim, c->handle, c->values, c->parameter->count, &error))
-        show_notice(v, error.message);
-    v->has_new_values = true;
-    clear_history(&v->scene.history);
-}
-
 static void drag_control(viewer *v, int points) {
     input *mouse = &v->input;
     control *c = mouse->held.control;
@@ -159,7 +151,7 @@ static void release(viewer *v) {
 }
 
 static void handle_button(viewer *v, const SDL_MouseButtonEvent *event) {
-    move_pointer(v, (SDL_Point){event->x, event->y});
+    move_pointer(v, point_of_event(&v->screen, event->x, event->y));
     if (event->state == SDL_PRESSED && v->input.drag == DRAG_NONE) {
         v->input.button = event->button;
         v->input.drag = press(v, event->button);
@@ -194,7 +186,7 @@ void handle_event(viewer *v, const SDL_Event *event) {
         handle_key(v, &event->key);
         break;
     case SDL_MOUSEMOTION:
-        move_pointer(v, (SDL_Point){event->motion.x, event->motion.y});
+        move_pointer(v, point_of_event(&v->screen, event->motion.x, event->motion.y));
         break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:

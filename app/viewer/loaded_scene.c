@@ -31,10 +31,16 @@ int start_scene(viewer *v) {
     mote_error error;
     bool began = start(loaded, v->options, &error) &&
                  open_picture(&loaded->image, &v->screen, &loaded->run, &v->systems, &error);
-    return began ? EXIT_OK : report(&error);
+    if (!began)
+        return report(&error);
+
+    open_sound(v);
+    update_osc(v);
+    return EXIT_OK;
 }
 
 void unload_scene(loaded_scene *loaded) {
+    close_sound(loaded);
     close_picture(&loaded->image);
     clear_history(&loaded->history);
     release_controls(&loaded->controls);
@@ -118,7 +124,9 @@ static int swap_scene(viewer *v, bool keeps_points, mote_error *error) {
 
     unload_scene(&v->scene);
     v->scene = next;
-    v->has_new_values = v->has_warned = false;
+    open_sound(v);
+    update_osc(v);
+    v->has_new_values = v->has_warned = v->needs_replay = false;
     v->error.status = MOTE_OK;
     if (v->input.drag == DRAG_CONTROL)
         v->input.drag = DRAG_NONE;
@@ -128,16 +136,21 @@ static int swap_scene(viewer *v, bool keeps_points, mote_error *error) {
     return kept_systems;
 }
 
+// A paused scene runs again to the same time, or the edit would not show.
 void reload(viewer *v) {
     mote_error error;
-    int kept_systems = swap_scene(v, true, &error);
+    int kept_systems = swap_scene(v, v->timeline.is_playing, &error);
     if (kept_systems < 0) {
         show_error(v, &error);
         return;
     }
 
     const mote_effect_info *scene = mote_effect_describe(v->scene.run.effect);
-    v->timeline.time = mote_sim_time(v->scene.run.sim);
+    if (v->timeline.is_playing)
+        v->timeline.time = mote_sim_time(v->scene.run.sim);
+    else
+        seek_to(v, v->timeline.time);
+
     v->timeline.length = SDL_max(scene->seconds, v->timeline.time);
     if (kept_systems == scene->system_count)
         notify(v, "Reloaded, with the same points");
@@ -162,7 +175,7 @@ bool restart_sim(viewer *v) {
 
     mote_sim_destroy(v->scene.run.sim);
     v->scene.run.sim = fresh.sim;
-    v->scene.history.has_diverged = false;
+    v->scene.history.has_diverged = v->needs_replay = false;
     v->stats.steps = 0;
     apply_controls(&v->scene.controls, fresh.sim);
     return true;
@@ -172,4 +185,18 @@ void reload_if_full(viewer *v) {
     if (v->has_new_values && v->has_warned && v->input.drag != DRAG_CONTROL &&
         v->error.status == MOTE_OK && !v->timeline.is_seeking)
         reload(v);
+}
+
+void apply_control(viewer *v, const control *c) {
+    mote_error error;
+    if (!mote_sim_set_doubles(v->scene.run.sim, c->handle, c->values, c->parameter->count, &error))
+        show_notice(v, error.message);
+    v->scene.image.is_current = false;
+    v->needs_painting = true;
+    if (c->parameter->is_style)
+        return;
+
+    v->has_new_values = true;
+    v->needs_replay = !v->timeline.is_playing;
+    clear_history(&v->scene.history);
 }

@@ -80,8 +80,7 @@ void paint_round_box(const window *w, SDL_Rect box, uint32_t color) {
     }
 }
 
-// A character outside ASCII takes one cell, however many bytes it has.
-static const char *next_character(const char *at) {
+const char *next_character(const char *at) {
     do
         at++;
     while ((*at & 0xc0) == 0x80);

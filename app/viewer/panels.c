@@ -57,14 +57,36 @@ static void paint_timeline(const viewer *v) {
                     COLOR_TEXT);
 }
 
+static int message_width(const viewer *v) {
+    int beside = v->shows_panels && v->scene.controls.count > 0 ? sliders_box(v).w + MARGIN : 0;
+    int max_width = v->screen.width - 2 * MARGIN - 3 * PADDING;
+    return SDL_min(max_width - (max_width > 2 * beside ? beside : 0), WIDEST_MESSAGE);
+}
+
+// A line that wrapped would part from its caret, so only as much of it shows as fits.
+static void format_error(const viewer *v, char *text, size_t size) {
+    mote_error plain = v->error;
+    plain.excerpt[0] = 0;
+    size_t length = strlen(mote_error_format(&plain, text, size));
+
+    const char *start = v->error.excerpt, *caret = start + v->error.caret;
+    int cells = SDL_max(message_width(v) / GLYPH_WIDTH, 1);
+    int column = (text_width(start) - text_width(caret)) / GLYPH_WIDTH;
+    for (; column > cells * 2 / 3 && text_width(start) >= cells * GLYPH_WIDTH; column--)
+        start = next_character(start);
+
+    const char *end = start;
+    for (int i = 0; i < cells && *end; i++)
+        end = next_character(end);
+    if (v->error.excerpt[0])
+        snprintf(text + length, size - length, "\n%.*s\n%*s^", (int)(end - start), start, column,
+                 "");
+}
+
 // Paints a message above `bottom`, with a stripe of its colour. Returns the bottom for the next
 // one.
 static int paint_message(const viewer *v, int bottom, uint32_t color, const char *text) {
-    int beside = v->shows_panels && v->scene.controls.count > 0 ? sliders_box(v).w + MARGIN : 0;
-    int max_width = v->screen.width - 2 * MARGIN - 3 * PADDING;
-    max_width = SDL_min(max_width - (max_width > 2 * beside ? beside : 0), WIDEST_MESSAGE);
-    max_width = SDL_min(max_width, text_width(text));
-
+    int max_width = SDL_min(message_width(v), text_width(text));
     int height = paint_paragraph(NULL, 0, 0, max_width, 0, text) + PADDING + 4;
     SDL_Rect box = {MARGIN, bottom - height, max_width + 3 * PADDING, height};
     paint_round_box(&v->screen, box, COLOR_PANEL | 0xf0);
@@ -77,9 +99,10 @@ static int paint_message(const viewer *v, int bottom, uint32_t color, const char
 static void paint_messages(const viewer *v) {
     int bottom = v->shows_panels ? timeline_box(v).y - MARGIN : v->screen.height - MARGIN;
     char text[MOTE_ERROR_TEXT_SIZE];
-    if (v->error.status != MOTE_OK)
-        bottom =
-            paint_message(v, bottom, COLOR_ERROR, mote_error_format(&v->error, text, sizeof text));
+    if (v->error.status != MOTE_OK) {
+        format_error(v, text, sizeof text);
+        bottom = paint_message(v, bottom, COLOR_ERROR, text);
+    }
     if (v->notice[0])
         paint_message(v, bottom, COLOR_ACCENT, v->notice);
 }

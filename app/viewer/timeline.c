@@ -19,6 +19,9 @@
 #define NEARLY_A_STEP 0.12
 #define ON_A_STEP 1e-6
 
+// Each frame makes up this share of its distance from the sound, whose clock is the steadier.
+#define SOUND_PULL 0.2
+
 static double step_rate(const viewer *v) {
     return mote_effect_describe(v->scene.run.effect)->step_rate;
 }
@@ -49,7 +52,9 @@ void toggle_pause(viewer *v) {
 static void play(viewer *v, double elapsed) {
     timeline *clock = &v->timeline;
     bool is_a_step = fabs(elapsed * step_rate(v) - 1) < NEARLY_A_STEP;
+    double before = clock->time;
     clock->time += is_a_step ? 1 / step_rate(v) : fmin(elapsed, LONGEST_FRAME);
+    clock->time = fmax(clock->time + SOUND_PULL * sound_lead(v), before);
     if (clock->loops && clock->time > mote_effect_describe(v->scene.run.effect)->seconds)
         seek_to(v, 0);
 }
@@ -62,6 +67,8 @@ static bool catch_up(viewer *v, double budget, mote_error *error) {
                                            : PLAYING_SHARE;
     for (; steps_to_go(v) > 0 && mote_os_seconds() < end; v->stats.steps++) {
         save_checkpoint(&v->scene.history, sim, share);
+        if (!v->timeline.is_seeking)
+            record_step(&v->take, v->scene.run.effect, sim);
         if (!mote_sim_step(sim, error))
             return false;
     }
@@ -70,14 +77,22 @@ static bool catch_up(viewer *v, double budget, mote_error *error) {
 
 void advance_timeline(viewer *v, double elapsed) {
     timeline *clock = &v->timeline;
+    if (v->needs_replay && v->input.drag != DRAG_CONTROL) {
+        v->needs_replay = false;
+        if (!clock->is_playing && restart_sim(v))
+            seek_to(v, clock->time);
+    }
+
     if (clock->is_playing && !clock->is_seeking && v->input.drag != DRAG_SCRUB)
         play(v, elapsed);
     else if (!clock->is_seeking)
         return;
 
-    if (steps_to_go(v) != 0 && clock->is_seeking)
+    // A snapshot lacks the values that only drawing reads.
+    if (steps_to_go(v) != 0 && clock->is_seeking &&
         restore_checkpoint(&v->scene.history, v->scene.run.sim,
-                           (wanted_step(v) + ON_A_STEP) / step_rate(v));
+                           (wanted_step(v) + ON_A_STEP) / step_rate(v)))
+        apply_controls(&v->scene.controls, v->scene.run.sim);
 
     mote_error error;
     bool works = steps_to_go(v) >= 0 || restart_sim(v);

@@ -107,7 +107,9 @@ static int play(viewer *v) {
         if (v->notice[0] && now > v->notice_until)
             show_notice(v, "");
 
+        receive_osc(v);
         advance_timeline(v, now - last);
+        update_sound(v);
         last = now;
 
         mote_error error;
@@ -157,7 +159,10 @@ static int view(viewer *v, const int size[2], const char *draw) {
 
 int view_command(const command *self, char **arguments) {
     scene_options scene = SCENE_OPTIONS_DEFAULT;
-    viewer v = {.options = &scene, .shows_panels = true, .needs_painting = true};
+    viewer v = {.options = &scene,
+                .shows_panels = true,
+                .needs_painting = true,
+                .osc = {.address = "127.0.0.1", .port = 9000}};
     int size[2] = {1280, 720};
     bool is_paused = false;
     const char *draw = "auto";
@@ -168,6 +173,14 @@ int view_command(const command *self, char **arguments) {
         {"--draw", "WITH", "cpu or gl; default: gl on a real GPU, or where a GPU sim runs",
          OPTION_TEXT, &draw, 0, 0},
         {"--paused", "", "wait at time 0", OPTION_FLAG, &is_paused, 0, 0},
+        {"--microphone", "", "listen to it, in place of the scene's sound", OPTION_FLAG,
+         &v.uses_microphone, 0, 0},
+        {"--osc-port", "N", "for a scene with OSC addresses; default: 9000", OPTION_INTEGER,
+         &v.osc.port, 0, 65535},
+        {"--osc-address", "IP", "to listen on; default: 127.0.0.1, this machine alone", OPTION_TEXT,
+         &v.osc.address, 0, 0},
+        {"--record", "FILE", "save how the parameters change, as CSV keys", OPTION_TEXT,
+         &v.take.path, 0, 0},
         SCENE_OPTIONS(scene),
         {0},
     };
@@ -175,9 +188,19 @@ int view_command(const command *self, char **arguments) {
     if (!read_options(self, arguments, options, &scene.path, &status))
         return status;
 
+    if (v.uses_microphone && scene.settings.count == MAX_REPEATS)
+        return misuse("--microphone counts as a --set, of which there can be %d", MAX_REPEATS);
+    if (v.uses_microphone)
+        scene.settings.items[scene.settings.count++] = "audio=live";
+    if ((status = start_recording(&v.take)) != EXIT_OK)
+        return status;
+
     v.timeline.is_playing = !is_paused;
     status = view(&v, size, draw);
+    if (finish_recording(&v.take) != EXIT_OK)
+        status = EXIT_FAILED;
 
+    close_osc(&v);
     unload_scene(&v.scene);
     close_session(&v.scene.run);
     close_window(&v.screen);

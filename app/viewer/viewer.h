@@ -3,12 +3,30 @@
 
 #include "controls.h"
 #include "history.h"
+#include "mote/sound.h"
 #include "picture.h"
+#include "recording.h"
 #include "watch.h"
 
 #define MARGIN 12
 #define PADDING 10
 #define NOTICE_SIZE 1024
+
+// The scene's file, which plays; or else the microphone.
+typedef struct scene_sound {
+    SDL_AudioDeviceID device; // 0 for neither
+    const mote_sound *file;
+    int sent; // the file's frames that the device has been given
+    mote_listener *listener;
+} scene_sound;
+
+typedef struct osc_input {
+    const char *address;
+    long long port;
+    bool is_open;
+    int socket;
+    int complaints; // a bit for each that has been shown
+} osc_input;
 
 // One version of the scene, running. The session's context is shared by all versions.
 typedef struct loaded_scene {
@@ -16,6 +34,7 @@ typedef struct loaded_scene {
     picture image;
     control_set controls;
     history history;
+    scene_sound sound;
 } loaded_scene;
 
 typedef struct timeline {
@@ -81,10 +100,14 @@ typedef struct viewer {
     timeline timeline;
     input input;
     stats_panel stats;
+    osc_input osc;
+    recording take;
+    bool uses_microphone;
 
     mote_camera camera;
     bool has_user_camera; // else the scene's is in use
     bool has_new_values;  // controls have changed since the scene was loaded
+    bool needs_replay;    // they have changed while it was paused
     bool has_warned;      // the sim has warned since the scene was loaded
 
     mote_error error; // shown until a reload succeeds
@@ -127,6 +150,26 @@ bool restart_sim(viewer *v);
 // After a warning, reloads with the controls' values, which may give a full system more capacity.
 void reload_if_full(viewer *v);
 
+// Gives the sim a control's values.
+void apply_control(viewer *v, const control *c);
+
+// sound.c
+
+// For the scene that has just been loaded. A failure only gives a notice.
+void open_sound(viewer *v);
+void close_sound(loaded_scene *loaded);
+void update_sound(viewer *v);
+
+// The seconds by which the sound is ahead of the timeline; 0 if none is playing.
+double sound_lead(const viewer *v);
+
+// osc.c
+
+// Listens if the scene has an OSC address, and otherwise stops.
+void update_osc(viewer *v);
+void receive_osc(viewer *v);
+void close_osc(viewer *v);
+
 // timeline.c
 
 void seek_to(viewer *v, double time);
@@ -158,6 +201,9 @@ void press_key(viewer *v, const SDL_KeyboardEvent *key);
 
 // Prints the flags that make `mote run` draw what the window shows.
 void print_flags(viewer *v);
+
+// Quotes the value for a POSIX shell, if needed. `count` is of the flags on the line so far.
+void print_flag(const char *name, const char *value, int *count);
 
 // sliders.c
 

@@ -71,11 +71,17 @@ void close_window(window *w) {
 
 bool measure_window(window *w) {
     window was = *w;
-    SDL_GetWindowSize(w->handle, &w->width, &w->height);
+    SDL_GetWindowSize(w->handle, &w->units.x, &w->units.y);
     SDL_GetRendererOutputSize(w->renderer, &w->pixels.x, &w->pixels.y);
-    w->density = SDL_max((w->pixels.x + w->width / 2) / w->width, 1);
+    w->density = SDL_max((w->pixels.x + w->units.x / 2) / w->units.x, 1);
+    w->width = SDL_max(w->pixels.x / w->density, 1);
+    w->height = SDL_max(w->pixels.y / w->density, 1);
 
     if (w->density != was.density)
         make_atlas(w);
     return w->width != was.width || w->height != was.height || w->density != was.density;
+}
+
+SDL_Point point_of_event(const window *w, int x, int y) {
+    return (SDL_Point){x * w->width / w->units.x, y * w->height / w->units.y};
 }

@@ -23,6 +23,7 @@ typedef struct window {
     SDL_Texture *atlas; // the glyphs in a row, and then a disc for round corners
     int width, height;
     SDL_Point pixels; // the window's size in pixels
+    SDL_Point units;  // and in the desktop's units, which are not points at a scale such as 150%
     int density;      // pixels to a point
     bool uses_gl;
     bool shows_gpu; // without GL: its pictures are drawn on the sim's GPU, and read back
@@ -40,6 +41,9 @@ void close_window(window *w);
 // Reads the window's size, and returns whether it has changed.
 bool measure_window(window *w);
 
+// From the desktop's units.
+SDL_Point point_of_event(const window *w, int x, int y);
+
 // Fills `error` with "cannot ACTION" and SDL's reason. Returns false.
 bool fail_in_sdl(mote_error *error, const char *action);
 
@@ -56,3 +60,6 @@ int paint_text(const window *w, int x, int y, int max_width, uint32_t color, con
 // Lines, broken at spaces to fit. Returns their height; a NULL `w` only measures that.
 int paint_paragraph(const window *w, int x, int y, int max_width, uint32_t color, const char *text);
 int text_width(const char *text);
+
+// A character outside ASCII takes one cell, however many bytes it has.
+const char *next_character(const char *at);

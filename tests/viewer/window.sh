@@ -169,7 +169,8 @@ sliders() {
     point 500 50 click 3
     print_flags
     check "a right click resets it" test -z "$flags"
-    go_to_one_second
+    paused_at 1.000
+    check "which shows while paused" await shows_run 10
 }
 
 camera() {
@@ -237,23 +238,26 @@ dot_is_at() {
 reloads() {
     seconds=0
     check "the dot moves right" dot_is_at 176 180
-    answered err "Reloaded, with the same points" save move.glsl 'void main() { P.y += dt; }'
-    check "a saved shader moves it up from where it was" dot_is_at 176 144
+    answered err "Reloaded" save move.glsl 'void main() { P.y += dt; }'
+    paused_at 1.000
+    screenshot
+    check "a shader that is saved while paused shows at once" is_lit 140 144
+    check "and moves it on" dot_is_at 140 108
 
     answered err "move.glsl:1:22: " save move.glsl 'void main() { P.y -= dtt; }'
     await window_has_color FF7A70
-    check "a broken one leaves the last running" dot_is_at 176 108 ", with an error"
+    check "a broken one leaves the last running" dot_is_at 140 72 ", with an error"
     answered err "scene.yaml:8:" sed -i s/move.glsl/fall.glsl/ scene.yaml
-    answered err "Reloaded, with the same points" save fall.glsl 'void main() { P.y -= 3.0 * dt; }'
+    answered err "Reloaded" save fall.glsl 'void main() { P.y -= 0.25 * dt; }'
     await window_lacks_color FF7A70
-    check "a missing file is noticed when it comes" dot_is_at 176 216
+    check "a missing file is noticed when it comes" dot_is_at 140 216
 
     answered err "Reloaded, from the start" save dot.csv $'x,y,z\n2,4,0\n0,0,0'
-    seconds=0
-    check "a saved asset with other points starts afresh" dot_is_at 392 144
+    check "a saved asset is read again" dot_is_at 392 81
 
     xdotool key space
     await is_titled scene.yaml
+    answered err "Reloaded, with the same points" touch fall.glsl
     answered err "max_iterations" save fall.glsl 'void main() { while (P.z < 1.0) P.x += 1.0; }'
     await is_titled "scene.yaml, with an error"
 }
@@ -305,6 +309,74 @@ render: {background: "#90b0d0"}'
     check "Escape quits" close_viewer
 }
 
+# send FORMAT: one packet to the viewer's own port, written as for printf.
+send() {
+    # shellcheck disable=SC2059
+    printf "$1" >packet
+    cat packet >"/dev/udp/127.0.0.1/$port"
+}
+
+flags_are() {
+    print_flags
+    [ "$flags" = "$1" ]
+}
+
+has_played() {
+    xdotool key space
+    await is_paused
+    [ "$(paused_step)" -ge "$1" ] && return
+    xdotool key space
+    await is_titled scene.yaml
+    false
+}
+
+controllers() {
+    dot "parameters: {x: {value: 0, max: 4, osc: /x}}"
+    save move.glsl 'void main() { P.x = x; }'
+    open_viewer "$program" scene.yaml --paused --size $size --osc-port 0 --record take.csv
+    await grep -q OSC err
+    if grep -q liblo err; then
+        echo "skipped OSC: $(cat err)"
+        close_viewer
+        return
+    fi
+
+    port=$(sed -n 's/^Listening for OSC on 127.0.0.1://p' err)
+    check "OSC is for this machine alone" grep -qi "0100007F:$(printf %04X "$port") " /proc/net/udp
+    send '/x\0\0,f\0\0\x40\0\0\0'
+    check "a message sets a parameter" await flags_are "--set x=2"
+
+    local bundle='#bundle\0\0\0\0\0\0\0\0\1'
+    for packet in '/x' '/x\0\0,f\0\0\x40' '/x\0\0,ff\0\x40\0\0\0' '/x\0\0,s\0\0one\0' \
+        '/x\0\0,f\0\0\x7f\xc0\0\0' '/x\0\0,b\0\0\x7f\0\0\0' "$bundle"'\xff\xff\xff\xfc/x\0\0' \
+        "$bundle"'\0\0' "$bundle"'\0\0\0\0'; do
+        send "$packet"
+    done
+    answered err "does not have" send '/y\0\0,f\0\0\x40\0\0\0'
+    check "malformed packets change nothing" flags_are "--set x=2"
+    check "and are reported once" test "$(grep -c malformed err)" -eq 1
+
+    xdotool key space
+    await is_titled scene.yaml
+    await has_played 2
+    local step
+    step=$(paused_step)
+    send "$bundle"'\0\0\0\x0c/x\0\0,i\0\0\0\0\0\x09'
+    check "a bundle's value is kept within the limits" await flags_are "--set x=4"
+    await is_paused
+    xdotool key space
+    await is_titled scene.yaml
+    await has_played $((step + 2))
+    check "Escape saves the recording" close_viewer
+
+    local -a arguments
+    eval "arguments=($(tail -1 out))"
+    "$program" run scene.yaml --steps 1 --size $size -o shot.png "${arguments[@]}"
+    check "which starts as the performance did" is_lit 392 180
+    "$program" run scene.yaml --steps $((step + 2)) --size $size -o shot.png "${arguments[@]}"
+    check "and changes as it did" is_lit 464 180
+}
+
 # Drawn on a GPU, and perhaps moved by it too.
 with_gl() {
     size=640x360
@@ -312,7 +384,8 @@ with_gl() {
     open_viewer "$program" scene.yaml --paused --size $size "$@"
     go_to_one_second
     check "$* shows the scene" shows_run 10
-    answered err "Reloaded, with the same points" touch scene.yaml
+    answered err "Reloaded" touch scene.yaml
+    paused_at 1.000
     resize
     help
     check "and quits" close_viewer
@@ -373,6 +446,8 @@ save move.glsl 'void main() { P.xy = mouse + vec2(0, 1.0 - mouse_down); }'
 open_viewer "$program" scene.yaml --paused --size $size
 mouse
 check "Escape quits" close_viewer
+
+controllers
 
 SDL_VIDEODRIVER=offscreen "$program" view scene.yaml 2>err
 check "an invisible driver is a failure" test $? -eq 1
