@@ -73,6 +73,7 @@ typedef struct mote_solid {
 } mote_solid;
 
 // A layer of plain sprites that has no cards: draw it straight from the system's columns.
+// Once your program makes a solid translucent, the sprites come as cards, and `size` is 0.
 typedef struct mote_dots {
     int system;      // an index for mote_effect_system
     float size;      // the diameter in metres; multiply by the sim's scale and each pscale

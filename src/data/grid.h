@@ -17,3 +17,8 @@ static inline mote_grid_info grid_level(const mote_grid_info *grid, int level) {
         coarse.cells[axis] = ((grid->cells[axis] - 1) >> level) + 1;
     return coarse;
 }
+
+static inline int level_cell_count(const mote_grid_info *grid, int level) {
+    mote_grid_info coarse = grid_level(grid, level);
+    return cell_count(&coarse);
+}

@@ -119,6 +119,13 @@ typedef struct column_swap {
     int spare;
 } column_swap;
 
+// A scratch column of one of a grid's coarser levels, which has only that level's rows.
+typedef struct coarse_column {
+    int column;
+    int rows;
+    int spare; // or NO_COLUMN
+} coarse_column;
+
 typedef LIST(const struct solver_run *) solver_run_list;
 
 // Operators, fused into one sweep over memory.
@@ -158,6 +165,10 @@ typedef struct emitter {
     bool is_tracked;                // its births depend on how it moves
     const effect_program *position; // if so: stores its position at both ends of the substep
     key_span position_keys;
+
+    // If it is `cells`: what the system `grid` runs before each batch of births.
+    stage pyramid;
+    int grid;
 
     // In a system with ribbons.
     int lane;   // see effect/emission.h
@@ -225,6 +236,8 @@ typedef struct particle_system {
     int strand_column;  // if it has ribbons
     look_columns looks;
     LIST(blended_column) blended;
+    LIST(coarse_column) coarse_columns;
+    LIST(int) alpha_inputs; // of its colours, if they are opaque until the host changes them
 
     LIST(emitter) emitters;
     LIST(struct solver_instance *) solvers;
@@ -265,6 +278,9 @@ struct mote_effect {
     bool has_measures; // which are then the attributes of the last system
     scene_style style;
     LIST(sound_band) bands;
+
+    // Asks the system how many bytes can still be filled. NULL unless libmote_io loaded the effect.
+    uint64_t (*memory_left)(void);
 
     // The shared library of its native code, if one was loaded.
     void *library;
@@ -314,6 +330,20 @@ static inline int find_column(const particle_system *system, const char *name) {
         if (same_text(system->info.columns[i], name))
             return i;
     return NO_COLUMN;
+}
+
+// NULL for a column that has a row for each point.
+static inline coarse_column *find_coarse_column(const particle_system *system, int column) {
+    for (int i = 0; i < system->coarse_columns.count; i++)
+        if (system->coarse_columns.items[i].column == column)
+            return &system->coarse_columns.items[i];
+    return NULL;
+}
+
+// The rows that a column needs for that many points.
+static inline int column_rows(const particle_system *system, int column, int points) {
+    const coarse_column *coarse = find_coarse_column(system, column);
+    return coarse ? MIN(coarse->rows, points) : points;
 }
 
 // Whether a shift of the origin changes the system's P.

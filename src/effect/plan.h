@@ -114,6 +114,7 @@ typedef enum value_kind {
     VALUE_COLUMNS,    // a solver's result, in the columns from `input` on
     VALUE_MOVING,     // `components`, as a collider's pose; `bits` holds the flags below
     VALUE_MEASURE,    // `system` and `attribute`
+    VALUE_CELL,       // a row of the grid `system`, drawn at random by its `attribute`
 } value_kind;
 
 enum {
@@ -241,6 +242,7 @@ typedef struct operator_plan {
     table points;
     int *point_slots; // for each of its columns
     mesh linked;
+    const parameter_value *weighted_cells; // the VALUE_CELL that it draws, or NULL
 } operator_plan;
 
 // A user operator may have the name of a built-in one, and has none of its C code.
@@ -312,6 +314,9 @@ typedef struct system_plan {
     int slot_count;
     int coarsest_level;            // of a grid
     LIST(operator_plan) operators; // in the order in which they run
+
+    bool has_pyramid; // an emitter draws its cells: see effect/fuse/cell_emitter.c
+    int pyramid_column;
 
     // What a solver asks of the system's colliders.
     collider_default point_radius;
@@ -590,6 +595,8 @@ const parameter *mote_find_parameter(const operator_plan *op, const char *name);
 const parameter_value *mote_bound_value(const compiler *c, const operator_plan *op,
                                         const char *name);
 
+// Whether a value may differ between points; and whether that is so, or it reads a measure.
+bool mote_value_differs(const compiler *c, const parameter_value *value);
 bool mote_value_is_per_point(const compiler *c, const parameter_value *value);
 
 // Enumerates, for the catalogue, the keys that set an attribute at birth, and then the emission

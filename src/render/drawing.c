@@ -161,24 +161,43 @@ bool mote_aim_drawing(mote_drawing *drawing, const mote_sim *sim, const mote_cam
     return true;
 }
 
-// Returns whether their faces had room.
+// An image loses its backing for good once the host lowers its alpha. Returns whether it has one.
+static bool keeps_backing(mote_drawing *drawing, const solid_source *from, const mote_sim *sim) {
+    render_layer *layer = drawing->settings.layers.items;
+    while (layer->grid != from->layer.grid)
+        layer++;
+    layer->has_backing = layer->has_backing && !has_low_alpha(&sim->systems[layer->system]);
+    return layer->has_backing;
+}
+
+// Returns whether their faces had room, in a list that is sorted if it must be.
 static bool update_solids(mote_drawing *drawing, const mote_sim *sim) {
     const mote_geometry *frame = &drawing->frame;
     face_list *faces = &drawing->draw_list->faces;
+    bool needs_order = false;
     faces->count = 0;
     for (int i = 0; i < frame->solid_count; i++) {
         mote_update_solid(drawing->opaque, i, sim, &drawing->lens.eye, frame->camera.target);
         mote_split_off_faces(faces, drawing->opaque, i, sim, &drawing->lens, &frame->light);
+
+        const solid_source *from = &drawing->opaque->sources.items[i];
+        if (backs_colors(from) && !keeps_backing(drawing, from, sim)) {
+            drawing->opaque->all.items[i].instance_count = 0;
+            needs_order = true;
+        }
     }
-    return faces->count <= faces->room;
+    return faces->count <= faces->room && (drawing->draw_list->is_sorted || !needs_order);
 }
 
 // Room for every triangle of every mesh could be vast, and most are never translucent.
 static bool make_room_for_faces(mote_drawing *drawing, const mote_sim *sim) {
     face_list *faces = &drawing->draw_list->faces;
     int room = faces->room;
-    faces->room = (int)MIN(2 * faces->count, INT_MAX);
     drawing->is_short = true;
+    if (!mote_draw_list_begin_sorting(&drawing->memory, drawing->draw_list, &drawing->settings))
+        return false;
+
+    faces->room = (int)MIN(MAX(2 * faces->count, room), INT_MAX);
     if (make_room(drawing, sim))
         return true;
 

@@ -29,6 +29,25 @@ static void begin_births(mote_sim *sim, system_state *state) {
     state->newborn = state->points.count;
 }
 
+static void build_pyramid(mote_sim *sim, const system_state *state, int index) {
+    const emitter *from = &state->system->emitters.items[index];
+    system_state *grid = &sim->systems[from->grid];
+    if (from->pyramid.passes.count > 0)
+        mote_run_stage(sim, grid, &from->pyramid, 0, grid->points.count);
+}
+
+static void spawn(mote_sim *sim, system_state *state, int index, spawn_batch births) {
+    if (births.count > 0)
+        build_pyramid(sim, state, index);
+    mote_spawn_batch(sim, state, index, births);
+}
+
+static void spawn_children(mote_sim *sim, system_state *state, int index) {
+    if (state->emitters[index].waiting > 0)
+        build_pyramid(sim, state, index);
+    mote_spawn_children(sim, state, index);
+}
+
 static void give_first_look(mote_sim *sim, system_state *state) {
     mote_run_stage(sim, state, &state->system->first_look, state->newborn, state->newborn);
 }
@@ -95,8 +114,8 @@ static const executor cpu_executor = {
     .begin_step = begin_step,
     .order_rows = order_rows,
     .begin_births = begin_births,
-    .spawn = mote_spawn_batch,
-    .spawn_children = mote_spawn_children,
+    .spawn = spawn,
+    .spawn_children = spawn_children,
     .give_first_look = give_first_look,
     .init_newborn = init_newborn,
     .emit_dead_at_birth_events = emit_dead_at_birth_events,

@@ -30,6 +30,16 @@ static bool reserve(const mote_sim *sim, const scatter_target *target, int capac
     return true;
 }
 
+uint64_t mote_sums_size(const mote_sim *sim, const system_state *state, int capacity) {
+    uint64_t words = 0;
+    for (int i = 0; i < sim->effect->scatters.count && !sim->executor->read_back; i++) {
+        const scatter_target *target = &sim->effect->scatters.items[i];
+        if (target->system == state - sim->systems)
+            words += 2 * (uint64_t)capacity * (uint64_t)count_copies(sim, target, capacity);
+    }
+    return words * sizeof(uint64_t);
+}
+
 bool mote_reserve_sums(mote_sim *sim, const system_state *state, int capacity) {
     const mote_effect *effect = sim->effect;
     if (effect->scatters.count == 0 || sim->executor->read_back)

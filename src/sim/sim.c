@@ -39,6 +39,9 @@ static bool create_systems(mote_sim *sim, int most_points) {
             state->capacity = state->capacity / state->thinning + 2 * system->emitters.count;
     }
 
+    if (!mote_check_memory(sim, sim->memory.error))
+        return false;
+
     for (int i = 0; i < effect->info.system_count; i++) {
         system_state *state = &sim->systems[i];
         if (!mote_create_storage(sim, state))

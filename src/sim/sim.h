@@ -40,6 +40,7 @@ typedef struct system_state {
     uint32_t *draws;                     // saved rows for the spawn filter, if there is one
     const struct host_spawn *host_spawn; // the host's columns, during mote_sim_spawn
     bool warned_of_rate;
+    bool is_faded;       // on a GPU: the host has given, or may have given, Cd an alpha below 1
     int serialized_rows; // while it is being serialized
 } system_state;
 
@@ -159,6 +160,15 @@ static inline int room_on_host(const mote_sim *sim, int room) {
     return has_host_copy(sim) ? room : 0;
 }
 
+// Whether any point in the host's copy has an alpha below 1.
+static inline bool has_low_alpha(const system_state *state) {
+    int column = state->system->looks.color[3];
+    bool is_low = false;
+    for (int row = 0; column != NO_COLUMN && row < state->points.count; row++)
+        is_low |= ((const float *)state->columns[column])[row] < 1;
+    return is_low;
+}
+
 // A system's column by its name, such as "Cd.r"; NULL if it has none.
 static inline const void *system_column(const system_state *state, const char *name) {
     int column = find_column(state->system, name);
@@ -273,6 +283,7 @@ void mote_run_scalars(mote_sim *sim, const effect_program *program, int points, 
 // Gives the scatter targets in a system room for so many rows. A failure leaves them enough for the
 // room that they had.
 bool mote_reserve_sums(mote_sim *sim, const system_state *state, int capacity);
+uint64_t mote_sums_size(const mote_sim *sim, const system_state *state, int capacity); // in bytes
 void mote_release_sums(const mote_sim *sim);
 
 // These come before and after a stage's passes.

@@ -9,6 +9,9 @@
 
 #define PAGE_ROWS 1024
 
+// Bytes. For less, asking the system what is left would cost more than filling them.
+#define LEAST_CHECKED ((uint64_t)16 << 20)
+
 // Blocks
 
 // A block's memory follows this header, which stays clear of what a host may still be reading.
@@ -74,10 +77,24 @@ static size_t dead_words(int rows) {
     return (size_t)rows / 32 + 1;
 }
 
-// The columns, any spare column, and then the bits of the dead. NULL if memory runs out.
+// The columns, any spare column, and then the bits of the dead.
+static uint64_t words_of_rows(const mote_sim *sim, const particle_system *system, int capacity) {
+    uint64_t words = dead_words(capacity);
+    for (int i = 0; i < total_columns(sim, system) + spare_column_count(system); i++)
+        words += column_stride(column_rows(system, i, capacity));
+    return words;
+}
+
+// The system may grant blocks that it cannot fill, and then kill the process. So the sim asks
+// first.
+static uint64_t memory_left(const mote_sim *sim, uint64_t wanted) {
+    return wanted >= LEAST_CHECKED && sim->effect->memory_left ? sim->effect->memory_left()
+                                                               : UINT64_MAX;
+}
+
+// NULL if memory runs out.
 static uint32_t *new_rows(const mote_sim *sim, const particle_system *system, int capacity) {
-    uint64_t columns = (uint64_t)total_columns(sim, system) + spare_column_count(system);
-    uint64_t words = columns * column_stride(capacity) + dead_words(capacity);
+    uint64_t words = words_of_rows(sim, system, capacity);
     uint32_t *rows = words < SIZE_MAX / 8 ? new_block(sim, (size_t)words, sizeof *rows) : NULL;
 
     // Where the capacity is generous, large pages would commit what is never used.
@@ -93,10 +110,11 @@ static void move_rows(mote_sim *sim, system_state *state, uint32_t *rows, int co
     retire(sim, state->storage);
     state->storage = rows;
 
-    for (int i = 0; i < total_columns(sim, state->system); i++, rows += stride) {
+    for (int i = 0; i < total_columns(sim, state->system); i++) {
         if (count > 0)
-            memcpy(rows, state->columns[i], count * sizeof *rows);
+            memcpy(rows, state->columns[i], column_rows(state->system, i, count) * sizeof *rows);
         state->columns[i] = rows;
+        rows += column_stride(column_rows(state->system, i, capacity));
     }
 
     state->spare_column = rows;
@@ -140,6 +158,10 @@ int mote_requests_to_fill(const mote_sim *sim, const system_state *state, int in
 static bool allocate_parts(mote_sim *sim, system_state *state) {
     const particle_system *system = state->system;
     uint32_t *rows = new_rows(sim, system, room_on_host(sim, state->capacity));
+    // A grid will fill all its columns. Once they are touched, the next sim is told what is left.
+    if (rows && system->info.grid)
+        memset(rows, 0,
+               words_of_rows(sim, system, room_on_host(sim, state->capacity)) * sizeof *rows);
     if (rows)
         move_rows(sim, state, rows, 0);
 
@@ -153,7 +175,42 @@ static bool allocate_parts(mote_sim *sim, system_state *state) {
 static bool fail_for_memory(const mote_sim *sim, const system_state *state, mote_error *error) {
     return FAIL(error, MOTE_ERROR_MEMORY, "out of memory for the %d %s of \"%s\", at %d bytes each",
                 state->capacity, state->system->info.grid ? "cells" : "points",
-                state->system->info.name, total_columns(sim, state->system) * 4);
+                state->system->info.name,
+                state->system->info.bytes_per_point +
+                    (total_columns(sim, state->system) - state->system->all_columns) * 4);
+}
+
+// A generous capacity costs nothing until it is used, so only the first points count.
+static uint64_t first_bytes(const mote_sim *sim, const system_state *state) {
+    const particle_system *system = state->system;
+    int64_t points = 0;
+    for (int i = 0; i < system->emitters.count; i++)
+        points += system->emitters.items[i].count / state->thinning;
+
+    int rows = room_on_host(sim, (int)MIN(points, state->capacity));
+    return words_of_rows(sim, system, rows) * sizeof(uint32_t) +
+           mote_sums_size(sim, state, state->capacity);
+}
+
+bool mote_check_memory(const mote_sim *sim, mote_error *error) {
+    const system_state *largest = sim->systems;
+    uint64_t total = 0, most = 0;
+    for (int i = 0; i < sim->effect->info.system_count; i++) {
+        uint64_t bytes = first_bytes(sim, &sim->systems[i]);
+        largest = bytes > most ? &sim->systems[i] : largest;
+        most = MAX(most, bytes);
+        total += bytes;
+    }
+
+    uint64_t left = memory_left(sim, total);
+    if (total > left)
+        mote_report(error, MOTE_ERROR_MEMORY, largest->system->where,
+                    "out of memory: the scene needs %.0f MB, and %.0f MB are left; the %s of "
+                    "\"%s\" take %.0f MB",
+                    1e-6 * (double)total, 1e-6 * (double)left,
+                    largest->system->info.grid ? "cells" : "points", largest->system->info.name,
+                    1e-6 * (double)most);
+    return total <= left;
 }
 
 bool mote_create_storage(mote_sim *sim, system_state *state) {
@@ -177,7 +234,8 @@ bool mote_make_host_copy(mote_sim *sim, mote_error *error) {
     if (has_host_copy(sim))
         return true;
 
-    sim->is_mirrored = true;
+    sim->is_mirrored = true; // for the check to count its rows
+    sim->is_mirrored = mote_check_memory(sim, error);
     for (int i = 0; sim->is_mirrored && i < sim->effect->info.system_count; i++) {
         system_state *state = &sim->systems[i];
         sim->is_mirrored = (allocate_parts(sim, state) && mote_grow_solvers(sim, state)) ||
@@ -228,7 +286,9 @@ static bool resize_rows(mote_sim *sim, system_state *state, int capacity) {
     }
 
     int before = state->capacity;
-    uint32_t *rows = new_rows(sim, state->system, capacity);
+    uint64_t bytes = words_of_rows(sim, state->system, capacity) * sizeof(uint32_t);
+    uint32_t *rows =
+        bytes <= memory_left(sim, bytes) ? new_rows(sim, state->system, capacity) : NULL;
     state->capacity = capacity;
     if (rows && mote_reserve_sums(sim, state, capacity) && mote_grow_solvers(sim, state)) {
         move_rows(sim, state, rows, state->points.count);

@@ -3,6 +3,9 @@
 
 #include "sim/sim.h"
 
+// Fails if what all systems start with is more than the machine or the container has left.
+bool mote_check_memory(const mote_sim *sim, mote_error *error);
+
 // All systems must have their `capacity` and `thinning` before any is given its storage.
 bool mote_create_storage(mote_sim *sim, system_state *state);
 void mote_destroy_storage(mote_sim *sim, system_state *state);

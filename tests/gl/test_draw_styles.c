@@ -5,6 +5,7 @@
 #include "draw_pictures.h"
 
 #include "mote/image_io.h"
+#include "mote/live.h"
 #include "sim/sim.h"
 #include "support/scratch.h"
 
@@ -192,6 +193,11 @@ static const style_case styles[] = {
          GRID("volume: {emission: density}, image: {attribute: density, gradient: ['#0000ff00', "
               "'#00ff00']}") CAMERA LIGHT,
      SOFT, false},
+    {"grid_image_from_the_side",
+     HEAD SPRAY("sprites: {size: 0.3, blend: alpha}")
+         GRID("image: {attribute: density, color: '#ffffffc0'}") "camera: {position: [5, 2, 4], "
+                                                                 "target: [0, 0.5, 0]}\n" LIGHT,
+     SOFT, false},
     {"colliders",
      HEAD SPRAY("sprites: {size: 0.1}") "    update: [collide_sphere: {position: [1, 0, 0], "
                                         "radius: 1}]\n" CAMERA
@@ -295,6 +301,68 @@ static void both_renderers_agree(void **state) {
     heap_fixture_close(&fixture);
 }
 
+// Takes the cube's alpha, and the grid's. Bright dots are behind both.
+#define VEILS                                                                                      \
+    HEAD                                                                                           \
+        "systems:\n  - {name: cube, emit: [point: {count: %d, color: [1, 0.2, 0, %g]}], draw: "    \
+        "[meshes: {size: 2}]}\n"                                                                   \
+        "  - {name: g, grid: {cells: [2, 2], size: [2, 2], position: [3, 0, 0]}, draw: [image],\n" \
+        "     init: [kernel: {code: 'void main() { Cd = vec4(0.0, 0.2, 1.0, %g); }'}]}\n"          \
+        "  - {name: dots, emit: [box: {count: 200, position: [1, 0, -2], size: [6, 2, 0]}], "      \
+        "draw: [sprites: {size: 0.4, color: [0, 1, 0]}]}\n" CAMERA LIGHT
+
+enum {
+    BY_EDIT,
+    BY_SPAWN,
+    BY_PARAMETER,
+    BY_GRID_EDIT,
+    WAYS
+};
+
+static void lower_alpha(mote_sim *sim, int way) {
+    const mote_spawn_column alpha = {"Cd.a", &(float){0.5f}, 0};
+    if (way == BY_PARAMETER)
+        require(mote_sim_set(sim, "cube.point.color", (float[]){1, 0.2f, 0, 0.5f}, 4, NULL));
+    if (way == BY_SPAWN || way == BY_PARAMETER)
+        require(mote_sim_spawn(sim, "cube", 1, &alpha, way == BY_SPAWN, NULL));
+    if (way == BY_EDIT)
+        *(float *)mote_sim_edit_column(sim, "cube", "Cd.a", NULL) = 0.5f;
+    for (int i = 0; way == BY_GRID_EDIT && i < 4; i++)
+        ((float *)mote_sim_edit_column(sim, "g", "Cd.a", NULL))[i] = 0.5f;
+    require(mote_sim_step(sim, NULL));
+}
+
+static void an_alpha_that_the_host_lowers_looks_as_the_scenes_own(void **state) {
+    (void)state;
+    for (int way = 0; way < WAYS; way++) {
+        draw_fixture stated, lowered;
+        bool is_grid = way == BY_GRID_EDIT;
+        const char *path = scratch_path(&folder, "scene.yaml");
+        char text[1024];
+        snprintf(text, sizeof text, VEILS, 1, is_grid ? 1 : 0.5, is_grid ? 0.5 : 1);
+        draw_fixture_open_on_cpu(&stated, path, text, false);
+        snprintf(text, sizeof text, VEILS, way == BY_EDIT || is_grid, 1.0, 1.0);
+        draw_fixture_open(&lowered, path, text, true);
+        const mote_image *expected = mote_render(stated.on_cpu, stated.sim, NULL);
+        assert_between(
+            compare_pictures(expected, mote_gl_render_image(lowered.on_gl, lowered.sim, NULL, NULL))
+                .error,
+            3 * SOFT, 9);
+        assert_null(mote_gl_renderer_describe(lowered.on_gl)->reads_back);
+
+        lower_alpha(lowered.sim, way);
+        assert_between(
+            compare_pictures(expected, mote_gl_render_image(lowered.on_gl, lowered.sim, NULL, NULL))
+                .error,
+            0, is_grid ? HARD : SOFT);
+        assert_near(
+            compare_pictures(expected, mote_render(lowered.on_cpu, lowered.sim, NULL)).error, 0,
+            1e-4);
+        draw_fixture_close(&lowered);
+        draw_fixture_close(&stated);
+    }
+}
+
 int main(int count, char **arguments) {
     gallery = count > 1 ? arguments[1] : NULL;
     if (count > 2)
@@ -303,7 +371,9 @@ int main(int count, char **arguments) {
     scratch_open(&folder);
     write_flipbook();
 
-    struct CMUnitTest tests[COUNT_OF(styles)];
+    struct CMUnitTest tests[COUNT_OF(styles) + 1] = {
+        [COUNT_OF(styles)] =
+            cmocka_unit_test(an_alpha_that_the_host_lowers_looks_as_the_scenes_own)};
     for (int i = 0; i < COUNT_OF(styles); i++)
         tests[i] = (struct CMUnitTest){styles[i].name, both_renderers_agree,
                                        .initial_state = (void *)&styles[i]};

@@ -50,6 +50,7 @@ TEST(births_in_cells_agree) {
     pair_step(&pair, 2);
     pair_check_agreement(&pair, "births in cells", 1e-5);
     pair_close(&pair);
+    check_hot_cell("[37, 23, 11]", &(run_setup){.create = create_on_gpu});
 }
 
 TEST(kernels_scatter_to_rows) {

@@ -1,6 +1,6 @@
 // Grids as sources: of births by their density, and of .vf and .fga files.
 #include "mote/export.h"
-#include "support/scenes.h"
+#include "support/grids.h"
 #include "support/scratch.h"
 
 #define BIRTHS                                                                                  \
@@ -36,6 +36,12 @@ TEST(births_go_by_the_density_in_any_unit) {
     assert_near(
         first_share("count: 2000", "[32, 16, 16]", "float(length(P.yz) < 0.1) * (10.0 - P.x)"),
         0.75, 0.03);
+}
+
+TEST(one_hot_cell_among_many_gets_its_share) {
+    check_hot_cell("[67, 41, 23]", NULL);
+    check_hot_cell("[4099, 1]", NULL);
+    check_hot_cell("[17, 1]", NULL);
 }
 
 TEST(an_empty_grid_leaves_no_particles) {
@@ -101,6 +107,7 @@ TEST(a_field_has_its_engines_axes_and_loads_again) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(births_go_by_the_density_in_any_unit),
+        cmocka_unit_test(one_hot_cell_among_many_gets_its_share),
         cmocka_unit_test(an_empty_grid_leaves_no_particles),
         cmocka_unit_test(a_field_has_its_engines_axes_and_loads_again),
     };

@@ -79,6 +79,23 @@ TEST(a_slice_shows_its_own_cells_and_hides_what_is_behind_it) {
     scene_fixture_close(&fixture);
 }
 
+// The sprites are 10 cm from the image, and much nearer than its far corner.
+TEST(from_the_side_a_translucent_image_covers_just_what_is_behind_it) {
+    for (int i = 0; i < 6; i++) {
+        double side = i < 3 ? 1 : -1, z = 0.1 * (i % 3 - 1);
+        scene_fixture fixture;
+        scene_fixture_open(
+            &fixture,
+            scene_text("mote: 1\ncamera: {position: [6, 0, %g], target: [0, 0, 0]}\n" UNEXPOSED
+                       "}\nsystems:\n" RAMP("image: {color: [0, 0, 0, 0.75]}")
+                           POINT("p", "[0, 0, %g]", RED_SQUARE),
+                       6 * side, z),
+            NULL);
+        assert_near(scene_fixture_light(&fixture, 0, 0, 0), z * side < 0 ? 0.25 : 1, 1e-3);
+        scene_fixture_close(&fixture);
+    }
+}
+
 // 0.92 of the linear colours, in sRGB.
 TEST(by_default_an_image_fills_the_picture_with_its_own_colours) {
     uint8_t *pixels =
@@ -216,6 +233,7 @@ int main(void) {
         cmocka_unit_test(an_image_maps_its_range_through_its_gradient),
         cmocka_unit_test(an_image_finer_than_the_pixels_shows_its_mean),
         cmocka_unit_test(a_slice_shows_its_own_cells_and_hides_what_is_behind_it),
+        cmocka_unit_test(from_the_side_a_translucent_image_covers_just_what_is_behind_it),
         cmocka_unit_test(by_default_an_image_fills_the_picture_with_its_own_colours),
         cmocka_unit_test(a_volume_absorbs_and_emits_by_the_formula),
         cmocka_unit_test(a_ray_in_perspective_gathers_its_own_length_even_from_inside),

@@ -208,3 +208,35 @@ static inline void check_scatter_to_neighbours(const run_setup *setup) {
                         3001 * sizeof(float));
     run_close(&run);
 }
+
+// From the first step on, the last cell has as much density as all the others. A second emitter's
+// threshold leaves only that cell.
+static inline void check_hot_cell(const char *cells, const run_setup *setup) {
+    running run;
+    run_open(
+        &run,
+        scene_text("mote: 1\nsystems:\n"
+                   "  - name: g\n    grid: {cells: %s}\n    attributes: {density: float}\n"
+                   "    update: [kernel: {code: 'void main() { uint last = TDNumElements() - 1u;"
+                   " density = id == last ? float(last) : 1.0; }'}]\n"
+                   "  - {name: all, emit: [cells: {grid: g, rate: 240000}]}\n"
+                   "  - {name: hot, emit: [cells: {grid: g, rate: 6000, threshold: 1}]}\n",
+                   cells),
+        setup);
+    run_steps(&run, 1);
+
+    const int *sides = mote_effect_system(run.effect, 0)->grid->cells;
+    for (int is_hot = 0; is_hot < 2; is_hot++) {
+        const mote_points *points = mote_sim_points(run.sim, is_hot ? "hot" : "all");
+        double in_last = 0, in_left_half = 0;
+        assert_int_equal(points->count, is_hot ? 100 : 4000);
+        for (int i = 0; i < points->count; i++) {
+            in_last += points->x[i] >= sides[0] / 2.0 - 1 && points->y[i] >= sides[1] / 2.0 - 1 &&
+                       points->z[i] >= sides[2] / 2.0 - 1;
+            in_left_half += points->x[i] < 0;
+        }
+        assert_near(in_last / points->count, is_hot ? 1 : 0.5, is_hot ? 0 : 0.03);
+        assert_near(in_left_half / points->count, is_hot ? 0 : 0.25, 0.03);
+    }
+    run_close(&run);
+}

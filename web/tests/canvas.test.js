@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { useEnginePage } from './support/engine-page.js';
-import { native, nativeHash, root, scenesIn, temporaryFolder } from './support/native.js';
+import { native, nativeHash, root, scenesIn, shrunk, temporaryFolder } from './support/native.js';
 
 const inPage = useEnginePage({ isolated: true, deviceScaleFactor: 2 });
 const folder = temporaryFolder();
@@ -22,8 +22,14 @@ test('an isolated page has threads, and this one no GPU', async () => {
 
 for (const path of scenesIn('examples'))
   test(`${path} has the native hash, and the native pixels`, async () => {
-    const [hash, pixels] = await inPage(async (path) => {
-      const effect = await globalThis.mote.load(new URL(`/${path}`, location));
+    // Grids and loops over neighbours take by far the longest.
+    const whole = readFileSync(join(root, path), 'utf8');
+    const scene = /grid: \{cells|neighbours\(/.test(whole) ? shrunk(whole) : whole;
+    const copy = join(folder, 'example.yaml');
+    writeFileSync(copy, scene);
+
+    const [hash, pixels] = await inPage(async (scene) => {
+      const effect = await globalThis.mote.load(scene);
       const sim = effect.createSim();
       const view = sim.createView(new OffscreenCanvas(96, 54), {
         still: true,
@@ -34,10 +40,10 @@ for (const path of scenesIn('examples'))
       const result = [sim.hash(), pixelsOf(view.canvas)];
       effect.dispose();
       return result;
-    }, path);
+    }, scene);
 
     const picture = join(folder, 'native.png');
-    assert.equal(hash, nativeHash(path, 6, '--size', '96x54', '-o', picture));
+    assert.equal(hash, nativeHash(copy, 6, '--size', '96x54', '-o', picture));
     assert.ok(PNG.sync.read(readFileSync(picture)).data.equals(Buffer.from(pixels)));
   });
 

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { useEnginePage } from './support/engine-page.js';
-import { root, scenesIn, SPARKS } from './support/native.js';
+import { root, scenesIn, shrunk, SPARKS } from './support/native.js';
 
 const inPage = useEnginePage({ webgpu: true });
 
@@ -31,10 +31,7 @@ const examples = scenesIn('examples').filter(
 
 for (const path of examples)
   test(`${path} runs and draws as on the CPU`, async () => {
-    const scene = readFileSync(join(root, path), 'utf8')
-      .replace(/(\b(count|rate): \d{3})\d+/g, '$1')
-      .replace(/(?<=grid: \{cells: \[)[^\]]*/g, (cells) => cells.replace(/\d+/g, (n) => n >> 2))
-      .replaceAll('spacing: 0.025', 'spacing: 0.1');
+    const scene = shrunk(readFileSync(join(root, path), 'utf8'));
 
     // These three show nothing until their particles have flown a while.
     const steps = /fireworks|rain|tornado/.test(path) ? 150 : 5;

@@ -90,6 +90,12 @@ static void begin_births(mote_sim *sim, system_state *state) {
     system_of(sim, state)->may_have_newborn = false;
 }
 
+static void build_pyramid(gpu_sim *device, const system_state *state, int index) {
+    const emitter *from = &state->system->emitters.items[index];
+    gpu_system *grid = &device->systems[from->grid];
+    mote_gpu_run_stage(device, grid, &from->pyramid, COUNTER(grid, rows));
+}
+
 static void spawn(mote_sim *sim, system_state *state, int index, spawn_batch births) {
     gpu_system *system = system_of(sim, state);
     if (births.count == 0 || (state->host_spawn && !mote_gpu_compile_host_spawning(sim->device)))
@@ -100,6 +106,7 @@ static void spawn(mote_sim *sim, system_state *state, int index, spawn_batch bir
         mote_gpu_work_on_host(sim->device, system);
         mote_cpu_executor()->spawn(sim, state, index, births);
     } else {
+        build_pyramid(sim->device, state, index);
         mote_gpu_spawn(sim->device, system, index, births);
     }
 }
@@ -111,6 +118,7 @@ static void spawn_children(mote_sim *sim, system_state *state, int index) {
         mote_gpu_work_on_host(sim->device, system);
         mote_cpu_executor()->spawn_children(sim, state, index);
     } else {
+        build_pyramid(sim->device, state, index);
         mote_gpu_spawn_children(sim->device, system, index);
     }
 }

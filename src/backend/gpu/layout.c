@@ -117,7 +117,8 @@ static bool add_columns(gpu_sim *device, gpu_system *system) {
         return false;
 
     for (int i = 0; i < count; i++)
-        system->columns[i] = mote_gpu_kept_array(device, system->state->capacity);
+        system->columns[i] =
+            mote_gpu_kept_array(device, column_rows(plan, i, system->state->capacity));
 
     memcpy(kept, system->columns, plan->kept_columns * sizeof *kept);
     memcpy(kept + plan->kept_columns, system->columns + plan->all_columns, previous * sizeof *kept);
@@ -191,6 +192,8 @@ static bool add_emitters(gpu_sim *device, gpu_system *system) {
         system->emitters[i].counters =
             system->counters +
             (uint32_t)(WORDS_OF(gpu_counters) + i * WORDS_OF(gpu_emitter_counters));
+        if (!mote_gpu_add_stage(device, &device->systems[from->grid], &from->pyramid))
+            return false;
         if (from->source && !add_queue(device, system, i))
             return false;
         if (!system->spawns_on_host && (!add_file(device, system, from, &system->emitters[i]) ||

@@ -38,8 +38,10 @@ static void transfer_rows(gpu_sim *device, const gpu_system *system, direction w
     system_state *state = system->state;
     const particle_system *plan = state->system;
     size_t count = (size_t)state->points.count;
+    state->is_faded |= way == TO_DEVICE && has_low_alpha(state);
     for (int i = 0; i < (device->is_stepping ? plan->all_columns : plan->kept_columns); i++)
-        transfer(device, way, state->columns[i], system->columns[i], count);
+        transfer(device, way, state->columns[i], system->columns[i],
+                 (size_t)column_rows(plan, i, state->points.count));
     for (int i = plan->all_columns; i < plan->all_columns + previous_count(device->sim, plan); i++)
         transfer(device, way, state->columns[i], system->columns[i], count);
 
@@ -192,6 +194,12 @@ static void send_inputs(const gpu_sim *device) {
         first++;
     while (first < end && inputs[end - 1] == device->sent_inputs[end - 1])
         end--;
+
+    for (int i = 0; first < end && i < device->sim->effect->info.system_count; i++) {
+        system_state *state = &device->sim->systems[i];
+        for (int k = 0; k < state->system->alpha_inputs.count; k++)
+            state->is_faded |= float_of_bits(inputs[state->system->alpha_inputs.items[k]]) < 1;
+    }
 
     memcpy(device->sent_inputs + first, inputs + first, (end - first) * sizeof *inputs);
     transfer(device, TO_DEVICE, device->sent_inputs + first, device->inputs + first, end - first);

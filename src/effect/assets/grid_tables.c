@@ -6,23 +6,6 @@
 #define MOST_PASSES 24
 #define PASSES_FOR_UNKNOWN_RATE 6
 
-bool mote_set_uniform_grid(system_plan *plan, const operator_plan *op, const char *name,
-                           const node *grid, const char *attribute_name) {
-    parameter_value sampler = {0};
-    const node *given = mote_node_get(op->parameters, "attribute");
-    if (!given || !same_text(node_text(given), attribute_name))
-        given = mote_node_scalar(plan->compiler->scratch, attribute_name, grid->where);
-    return given && mote_bind_sampler(plan, grid, true, given, &sampler) &&
-           mote_set_uniform_value(plan->compiler, op, name, sampler);
-}
-
-bool mote_make_cell_emitter(system_plan *plan, operator_plan *op) {
-    const node *grid = mote_required_key(plan->compiler, op, "grid");
-    const node *name = mote_node_get(op->parameters, "attribute");
-    return grid && (!name || mote_node_check_kind(name, NODE_SCALAR, plan->compiler->error)) &&
-           mote_set_uniform_grid(plan, op, "weights", grid, name ? node_text(name) : "density");
-}
-
 // `value` has the attribute's type, and fills as many of the shader's channels.
 bool mote_make_deposit(system_plan *plan, operator_plan *op) {
     static const float ones[] = {1, 1, 1, 1};
@@ -51,27 +34,49 @@ bool mote_make_deposit(system_plan *plan, operator_plan *op) {
 }
 
 // Binds `field` to the operator's `grid`, and checks that the attribute is or is not a vector.
-static bool bind_field(system_plan *plan, const operator_plan *op, const node *name,
-                       bool is_vector) {
+static bool bind_field(system_plan *plan, const operator_plan *op, const node *name, bool is_vector,
+                       parameter_value *sampler) {
     compiler *c = plan->compiler;
     const node *grid = mote_required_key(c, op, "grid");
-    parameter_value sampler = {0};
-    if (!grid || !name || !mote_bind_sampler(plan, grid, true, name, &sampler))
+    if (!grid || !name || !mote_bind_sampler(plan, grid, true, name, sampler))
         return false;
-    if ((c->plans[sampler.system].attributes.items[sampler.attribute].type->size > 1) != is_vector)
+    if ((c->plans[sampler->system].attributes.items[sampler->attribute].type->size > 1) !=
+        is_vector)
         return FAIL_AT(c->error, name->where, "%s needs a %s, and \"%s\" is not one",
                        op->defined.name, is_vector ? "vector" : "float", node_text(name));
-    return mote_set_uniform_value(c, op, "field", sampler);
+    return mote_set_uniform_value(c, op, "field", *sampler);
+}
+
+bool mote_make_cell_emitter(system_plan *plan, operator_plan *op) {
+    compiler *c = plan->compiler;
+    const node *name = mote_node_get(op->parameters, "attribute");
+    const parameter_value *threshold = mote_bound_value(c, op, "threshold");
+    if (mote_value_differs(c, threshold))
+        return FAIL_AT(c->error, threshold->where,
+                       "this threshold cannot differ from particle to particle");
+
+    parameter_value *field = NEW(c->scratch, parameter_value);
+    if (!field ||
+        !bind_field(plan, op, name ? name : mote_node_scalar(c->scratch, "density", op->where),
+                    false, field))
+        return false;
+
+    op->weighted_cells = field;
+    field->kind = VALUE_CELL;
+    c->plans[field->system].has_pyramid = true;
+    return mote_set_uniform_value(c, op, "row", *field);
 }
 
 bool mote_make_advection(system_plan *plan, operator_plan *op) {
     const node *name = mote_node_get(op->parameters, "attribute");
-    return bind_field(
-        plan, op, name ? name : mote_node_scalar(plan->compiler->scratch, "vel", op->where), true);
+    return bind_field(plan, op,
+                      name ? name : mote_node_scalar(plan->compiler->scratch, "vel", op->where),
+                      true, &(parameter_value){0});
 }
 
 bool mote_make_gradient_force(system_plan *plan, operator_plan *op) {
-    return bind_field(plan, op, mote_required_key(plan->compiler, op, "attribute"), false);
+    return bind_field(plan, op, mote_required_key(plan->compiler, op, "attribute"), false,
+                      &(parameter_value){0});
 }
 
 // A few plain steps if they are enough, and else passes that each do twice as much as the last. Any

@@ -53,9 +53,6 @@ bool mote_set_uniform_value(compiler *c, const operator_plan *op, const char *na
 
 // effect/assets/grid_tables.c
 
-// Sets a sampler3D to an attribute of the grid that a node names.
-bool mote_set_uniform_grid(system_plan *plan, const operator_plan *op, const char *name,
-                           const node *grid, const char *attribute_name);
 table_maker mote_make_cell_emitter;
 table_maker mote_make_deposit, mote_make_diffusion;
 table_maker mote_make_advection, mote_make_gradient_force;

@@ -16,7 +16,7 @@
     F(replaceables, LIST, replaceable) \
     F(systems, ITEMS, particle_system, it->info.system_count) F(has_measures, NUMBER) \
     F(style, INSIDE, scene_style) F(bands, LIST, sound_band) \
-    F(library, SKIPPED) F(unload, SKIPPED)
+    F(memory_left, SKIPPED) F(library, SKIPPED) F(unload, SKIPPED)
 #define EFFECT_INFO(F) \
     F(step_rate, NUMBER) F(seconds, NUMBER) F(system_count, NUMBER) F(is_native, SKIPPED) \
     F(audio, SKIPPED)
@@ -56,7 +56,8 @@
     F(state_columns, NUMBER) F(kept_columns, NUMBER) F(all_columns, NUMBER) \
     F(dt_column, NUMBER) F(frame_column, NUMBER) F(heading_column, NUMBER) \
     F(strand_column, NUMBER) F(looks, STRUCT) \
-    F(blended, LIST, blended_column) F(emitters, LIST, emitter) \
+    F(blended, LIST, blended_column) F(coarse_columns, LIST, coarse_column) \
+    F(alpha_inputs, LIST, plain_word) F(emitters, LIST, emitter) \
     F(solvers, LIST, solver_pointer) F(first_look, INSIDE, stage) \
     F(prime, INSIDE, stage) F(step, INSIDE, stage) F(measure, INSIDE, stage) \
     F(events, INSIDE, system_events) F(styles, LIST, point_style) \
@@ -75,6 +76,7 @@
     F(swaps, LIST, column_swap) F(level, NUMBER) F(searches, NUMBER)
 #define SHIFTED_INPUT(F) F(input, NUMBER) F(anchor, NUMBER)
 #define BLENDED(F) F(column, NUMBER) F(kind, NUMBER)
+#define COARSE_COLUMN(F) F(column, NUMBER) F(rows, NUMBER) F(spare, NUMBER)
 #define SWAP(F) F(column, NUMBER) F(spare, NUMBER)
 #define EVENTS(F) \
     F(reported, NUMBER) F(subscribed, NUMBER) F(listeners, LIST, listener) F(start_column, NUMBER) \
@@ -91,6 +93,7 @@
     F(birth, INSIDE, stage) F(count, NUMBER) F(schedule, INSIDE, birth_schedule) \
     F(source, ITEMS, birth_source, 1) F(rate_input, NUMBER) F(rate_keys, STRUCT) F(rate, PROGRAM) \
     F(is_ordered, NUMBER) F(is_tracked, NUMBER) F(position, PROGRAM) F(position_keys, STRUCT) \
+    F(pyramid, INSIDE, stage) F(grid, NUMBER) \
     F(lane, NUMBER) F(leads, NUMBER) F(file, INSIDE, table) \
     F(file_columns, SPAN, it->file.column_count)
 #define SCHEDULE(F) \
@@ -164,6 +167,7 @@
     S(mote_effect, EFFECT) S(mote_effect_info, EFFECT_INFO) S(live_parameter, PARAMETER) \
     S(mote_live_parameter, PARAMETER_INFO) S(table_source, TABLE_SOURCE) S(collider, COLLIDER) \
     S(interpolated_input, INTERPOLATED_INPUT) S(particle_system, SYSTEM) S(mote_system_info, SYSTEM_INFO) \
+    S(coarse_column, COARSE_COLUMN) \
     S(stage, STAGE) S(pass, PASS) S(column_swap, SWAP) S(system_events, EVENTS) \
     S(listener, LISTENER) S(system_links, LINKS) S(emitter, EMITTER) S(birth_schedule, SCHEDULE) \
     S(birth_source, SOURCE) S(inherited_column, INHERITED) S(table, TABLE) \

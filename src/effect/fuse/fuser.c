@@ -105,11 +105,10 @@ static void add_stores(fuser *f, pass *ended, bool is_last) {
 
         if (held->column == NO_COLUMN)
             held->column = system->all_columns++;
-        if (held->is_gathered && held->spare == NO_COLUMN)
-            held->spare = system->all_columns++;
-        if (held->is_gathered)
-            ir->failed |= !PUSH(f->plan->compiler->memory, ended->swaps,
-                                (column_swap){held->column, held->spare});
+        if (held->is_gathered) {
+            column_swap swap = {held->column, mote_spare_column(f, held)};
+            ir->failed |= !PUSH(f->plan->compiler->memory, ended->swaps, swap);
+        }
 
         mote_ir_with_operand(ir, IR_STORE, held->type, (uint32_t)held->column, held->value);
         held->is_written = true;

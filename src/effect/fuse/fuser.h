@@ -14,7 +14,7 @@ typedef struct slot {
     ir_value value;
     ir_value loaded; // what its column holds, or NO_LOAD
     int column;      // a working slot gets one only when it has to outlast a pass
-    int spare;       // the column that it is written to while it is gathered from
+    int spare;       // see mote_spare_column
     bool is_state;   // and so stored at the end
     bool is_gathered;
     bool is_written; // by any pass of the stage
@@ -49,6 +49,8 @@ typedef struct fuser {
 
 // effect/fuse/stages.c
 
+// The first is for all systems before the second, as a stage may use a grid's scratch columns.
+bool mote_add_working_columns(system_plan *plan);
 bool mote_build_stages(system_plan *plan);
 
 // effect/fuse/fuser.c
@@ -90,11 +92,23 @@ void mote_count_jumps(fuser *f);
 // effect/fuse/grid.c
 
 // For scratch attributes, and for those on a grid's coarser levels.
-void mote_add_grid_columns(system_plan *plan);
+bool mote_add_grid_columns(system_plan *plan);
+bool mote_add_level_columns(const system_plan *plan, int level, int count);
+
+// The column that a slot is written to while it is gathered from.
+int mote_spare_column(fuser *f, slot *held);
 void mote_connect_grid(fuser *f);
 
 // Ends the pass if it is for another level.
 void mote_fuser_set_level(fuser *f, int level);
+
+// effect/fuse/cell_emitter.c
+
+bool mote_add_pyramid_columns(system_plan *plan);
+bool mote_build_pyramid(const system_plan *plan, const operator_plan *op, emitter *built);
+
+// Lowers a VALUE_CELL, which is -1 if no cell has any weight.
+ir_value mote_choose_cell(fuser *f, const parameter_value *field);
 
 // effect/fuse/scatter.c
 

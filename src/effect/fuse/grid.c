@@ -1,16 +1,48 @@
 // How the fuser serves grids: reads of other cells, samplers of attributes, and coarser levels.
 #include "effect/fuse/fuser.h"
 
+#include "data/grid.h"
+
 // Levels
 
-void mote_add_grid_columns(system_plan *plan) {
+bool mote_add_level_columns(const system_plan *plan, int level, int count) {
+    particle_system *system = plan->system;
+    for (int i = 0; i < count; i++) {
+        coarse_column added = {add_columns(system, 1), level_cell_count(system->info.grid, level),
+                               NO_COLUMN};
+        if (level > 0 && !PUSH(plan->compiler->memory, system->coarse_columns, added))
+            return false;
+    }
+    return true;
+}
+
+bool mote_add_grid_columns(system_plan *plan) {
     for (int i = 0; i < plan->attributes.count; i++) {
         attribute *own = &plan->attributes.items[i];
         if (own->is_scratch)
             own->column = add_columns(plan->system, own->type->size);
-        if (own->has_levels)
-            own->level_column = add_columns(plan->system, plan->coarsest_level * own->type->size);
+
+        own->level_column = plan->system->all_columns;
+        for (int level = 1; own->has_levels && level <= plan->coarsest_level; level++)
+            if (!mote_add_level_columns(plan, level, own->type->size))
+                return false;
     }
+    return mote_add_pyramid_columns(plan);
+}
+
+// The two are swapped, so a coarse column's spare is as short as it is.
+int mote_spare_column(fuser *f, slot *held) {
+    coarse_column *coarse = find_coarse_column(f->plan->system, held->column);
+    int *spare = coarse ? &coarse->spare : &held->spare;
+    if (*spare != NO_COLUMN)
+        return *spare;
+
+    int added = *spare = f->plan->system->all_columns;
+    if (coarse)
+        f->ir.failed |= !mote_add_level_columns(f->plan, f->host.level, 1);
+    else
+        add_columns(f->plan->system, 1);
+    return added;
 }
 
 static int column_at_level(const fuser *f, int index, int level) {

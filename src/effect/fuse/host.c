@@ -137,6 +137,9 @@ static void lower_by_kind(fuser *f, const parameter_value *value, ir_value *resu
     case VALUE_MOVING:
         mote_lower_moving(f, value, result);
         break;
+    case VALUE_CELL:
+        *result = mote_choose_cell(f, value);
+        break;
     case VALUE_MEASURE:
         mote_lower_measure(f, value, result);
         break;

@@ -34,14 +34,19 @@ void mote_fuse_init(fuser *f) {
     f->pass = 0;
 }
 
-static bool is_opaque(const compiler *c, const parameter_value *color) {
+// Lists the inputs on which the answer depends.
+static bool is_opaque(fuser *f, const parameter_value *color) {
+    const compiler *c = f->plan->compiler;
     bool has_keys = color->kind == VALUE_KEYS;
     int count = has_keys                       ? color->key_count
                 : color->kind == VALUE_BETWEEN ? 2
                                                : color->kind == VALUE_CONSTANT;
     bool all = count > 0 && !color->is_curve;
-    for (int i = 1; all && i <= count; i++)
-        all = float_of_bits(c->effect->inputs.items[color->input + i * (4 + has_keys) - 1]) >= 1;
+    for (int i = 1; all && i <= count; i++) {
+        int input = color->input + i * (4 + has_keys) - 1;
+        all = float_of_bits(c->effect->inputs.items[input]) >= 1;
+        f->ir.failed |= !PUSH(c->memory, f->plan->system->alpha_inputs, input);
+    }
     return all;
 }
 
@@ -56,7 +61,7 @@ static bool keeps_alpha(ir_builder *ir, ir_value value, ir_value before) {
 void mote_note_fading(fuser *f, ir_value before, const parameter_value *color) {
     ir_value alpha = *slot_value(f, alpha_slot(f));
     f->plan->system->fades |=
-        !keeps_alpha(&f->ir, alpha, before) && !(color && is_opaque(f->plan->compiler, color));
+        !keeps_alpha(&f->ir, alpha, before) && !(color && is_opaque(f, color));
 }
 
 typedef struct look_fuser {

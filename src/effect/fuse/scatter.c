@@ -29,6 +29,7 @@ static void add_scatter(fuser *f, scatter_target target, int number, ir_value ro
     target.source = (int)(f->plan - f->plan->compiler->plans);
     f->plan->system->uses_rows = true;
     other->system->uses_rows = true;
+    other->system->fades |= number == ATTRIBUTE_CD;
 
     for (int k = 0; k < written->type->size; k++) {
         target.column = written->column + k;

@@ -194,7 +194,8 @@ static bool build_emitter(system_plan *plan, const operator_plan *op) {
     emitter built = {
         .count = op->count, .schedule = op->schedule, .source = op->source, .rate_input = NO_INPUT};
     mote_assign_lane(plan, op, &built);
-    return build_births(plan, op, &built) && (!op->rate || build_rate(plan, op, &built)) &&
+    return (!op->weighted_cells || mote_build_pyramid(plan, op, &built)) &&
+           build_births(plan, op, &built) && (!op->rate || build_rate(plan, op, &built)) &&
            (op->source ? mote_find_source_columns(plan, op) : build_tracking(plan, op, &built)) &&
            PUSH(plan->compiler->memory, plan->system->emitters, built);
 }
@@ -298,15 +299,25 @@ static void add_event_columns(system_plan *plan) {
     events->life_column = plan->attributes.items[ATTRIBUTE_LIFE].column;
 }
 
-static bool build_stages(system_plan *plan) {
-    particle_system *system = plan->system;
+bool mote_add_working_columns(system_plan *plan) {
     if (!add_kept_columns(plan))
         return false;
 
     add_birth_columns(plan);
     add_event_columns(plan);
-    mote_add_grid_columns(plan);
+    return mote_add_grid_columns(plan);
+}
 
+static int bytes_per_point(const particle_system *system) {
+    int rows = MAX(system->first_capacity, 1);
+    int64_t words = 0;
+    for (int i = 0; i < system->all_columns; i++)
+        words += column_rows(system, i, rows);
+    return (int)DIVIDE_UP(words * (int64_t)sizeof(uint32_t), rows);
+}
+
+static bool build_stages(system_plan *plan) {
+    particle_system *system = plan->system;
     for (int i = 0; i < plan->operators.count; i++)
         if (plan->operators.items[i].list == LIST_EMIT &&
             !build_emitter(plan, &plan->operators.items[i]))
@@ -315,7 +326,7 @@ static bool build_stages(system_plan *plan) {
         !mote_build_first_look(plan) || !mote_build_measures(plan))
         return false;
 
-    system->info.bytes_per_point = system->all_columns * (int)sizeof(uint32_t);
+    system->info.bytes_per_point = bytes_per_point(system);
     system->info.passes = system->step.passes.count;
     for (int i = 0; i < system->step.passes.count; i++)
         system->info.instructions += mote_vm_length(system->step.passes.items[i].program->bytecode);

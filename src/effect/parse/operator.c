@@ -79,7 +79,7 @@ const parameter_value *mote_bound_value(const compiler *c, const operator_plan *
     return c->values.items[mote_find_parameter(op, name)->variable->handle - FIRST_VALUE_HANDLE];
 }
 
-bool mote_value_is_per_point(const compiler *c, const parameter_value *value) {
+static bool varies(const compiler *c, const parameter_value *value, bool counts_measures) {
     if (value->is_shared || value->is_per_point)
         return value->is_per_point;
 
@@ -87,15 +87,22 @@ bool mote_value_is_per_point(const compiler *c, const parameter_value *value) {
         const glsl_variable *used = value->shader->globals.items[i];
         if (used->storage == STORAGE_ATTRIBUTE ||
             (used->handle >= FIRST_VALUE_HANDLE &&
-             mote_value_is_per_point(c, c->values.items[used->handle - FIRST_VALUE_HANDLE])))
+             varies(c, c->values.items[used->handle - FIRST_VALUE_HANDLE], counts_measures)))
             return true;
     }
     for (int i = 0; i < value->component_count; i++)
-        if (mote_value_is_per_point(c, &value->components[i]))
+        if (varies(c, &value->components[i], counts_measures))
             return true;
+    return value->kind == VALUE_BETWEEN || (counts_measures && value->kind == VALUE_MEASURE);
+}
 
-    // A GPU's measures are on the device, where only the points' code can read them.
-    return value->kind == VALUE_BETWEEN || value->kind == VALUE_MEASURE;
+bool mote_value_differs(const compiler *c, const parameter_value *value) {
+    return varies(c, value, false);
+}
+
+// A GPU's measures are on the device, where only the points' code can read them.
+bool mote_value_is_per_point(const compiler *c, const parameter_value *value) {
+    return varies(c, value, true);
 }
 
 // The sim reads an emitter's `rate` and `count`, rather than its shader.

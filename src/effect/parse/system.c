@@ -135,6 +135,7 @@ bool mote_compile_systems(compiler *c) {
                                                         mote_resolve_events,
                                                         resolve,
                                                         mote_lay_out_columns,
+                                                        mote_add_working_columns,
                                                         mote_build_stages,
                                                         mote_check_events};
     for (int step = 0; step < COUNT_OF(steps); step++)

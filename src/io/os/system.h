@@ -61,6 +61,15 @@ int mote_os_make_private_folder(const char *path);
 
 void mote_os_describe_error(int code, char *text, size_t size);
 
+// Memory
+
+// The bytes that this process can still fill. UINT64_MAX where an allocation that cannot be filled
+// simply fails, or the system does not say.
+uint64_t mote_os_memory_left(void);
+
+// The same on POSIX, for tests: /proc and /sys are in the folder `root`.
+uint64_t mote_os_memory_left_under(const char *root);
+
 // Shared libraries
 
 // NULL on failure, with the cause in `fault`.

@@ -1,5 +1,6 @@
 // Loads a scene file and the files that it names, and hands them to the compiler.
 #include "io/scene/scene.h"
+#include "io/os/system.h"
 
 #include "backend/native/native.h"
 #include "base/ascii.h"
@@ -223,6 +224,8 @@ static mote_effect *load(mote_context *context, const char *path, const mote_sce
 
     context->scene = context->folder = NULL;
     mote_arena_release(&memory);
+    if (effect)
+        effect->memory_left = mote_os_memory_left;
     if (effect && desc->native && !mote_compile_native(effect, error)) {
         mote_effect_destroy(effect);
         return NULL;

@@ -55,6 +55,11 @@ static bool add_batch(arena *memory, draw_list *list, const render_layer *layer)
     return PUSH(memory, list->batches, added);
 }
 
+static bool is_plain(const point_style *style) {
+    return style && style->kind == STYLE_SPRITES && style->shape == SHAPE_SPOT &&
+           style->facing.kind == FACING_CAMERA;
+}
+
 static bool classify_layers(arena *memory, draw_list *list, const render_settings *settings,
                             bool keeps_dots) {
     const render_layer *end = settings->layers.items + settings->layers.count;
@@ -67,13 +72,28 @@ static bool classify_layers(arena *memory, draw_list *list, const render_setting
         if (!style || style->kind == STYLE_MESHES)
             continue;
 
-        bool is_dots = keeps_dots && !list->is_sorted && style->kind == STYLE_SPRITES &&
-                       style->shape == SHAPE_SPOT && style->facing.kind == FACING_CAMERA;
+        bool is_dots = keeps_dots && !list->is_sorted && is_plain(style);
         mote_dots dots = {layer->system, layer->size, vec3_of(layer->tint)};
         if (is_dots ? !PUSH(memory, list->dots, dots) || !PUSH(memory, list->dot_layers, layer)
                     : !add_batch(memory, list, layer))
             return false;
     }
+    return true;
+}
+
+bool mote_draw_list_begin_sorting(arena *memory, draw_list *list, const render_settings *settings) {
+    int batches = list->batches.count;
+    for (int i = 0; !list->is_sorted && list->dots.count > 0 && i < settings->layers.count; i++) {
+        const render_layer *layer = &settings->layers.items[i];
+        if (is_plain(layer->style) && !add_batch(memory, list, layer)) {
+            list->batches.count = batches;
+            return false;
+        }
+    }
+
+    for (int i = 0; i < list->dots.count; i++)
+        list->dots.items[i] = (mote_dots){.system = list->dots.items[i].system};
+    list->is_sorted = true;
     return true;
 }
 
@@ -284,11 +304,16 @@ static void gather_chunk(void *job, int chunk, int worker) {
 void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_camera *lens,
                           mote_geometry *frame) {
     int slots = (int)list->faces.count;
-    bool is_sorted = list->is_sorted || slots > 0;
     slots += build_grids(list, sim, lens, &frame->light, slots);
+    int after_grids = slots;
     slots += mote_draw_list_fill(
         list, sim, lens, &frame->light,
         slots_from((card_slots){list->slots, list->depths, list->ranks}, slots));
+
+    for (int slot = 0; list->grids.plane_count > 0 && slot < slots; slot++)
+        if (list->depths[slot] > 0 && (slot < list->faces.count || slot >= after_grids))
+            list->depths[slot] =
+                sorting_depth(&list->grids, &list->slots[slot], list->depths[slot]);
 
     // The bits of positive floats rise with their values.
     int count = 0;
@@ -299,10 +324,10 @@ void mote_draw_list_build(draw_list *list, const mote_sim *sim, const frame_came
 
     frame->card_count = list->ordered_count = count;
     frame->cards = list->slots;
-    if (count == slots && !is_sorted)
+    if (count == slots && !list->is_sorted)
         return;
 
-    if (is_sorted)
+    if (list->is_sorted)
         mote_sort_entries(list->scratch.order, list->scratch.spare, count, list->ranks);
     mote_parallel_for(list->context, DIVIDE_UP(count, CARD_CHUNK), gather_chunk, list);
     frame->cards = list->ordered;

@@ -68,6 +68,9 @@ draw_list *mote_draw_list_create(arena *memory, const mote_effect *effect,
 void mote_restyle_dots(draw_list *list);
 void mote_draw_list_destroy(draw_list *list);
 
+// For when the host has made something translucent. Dots become cards, so reserve room again.
+bool mote_draw_list_begin_sorting(arena *memory, draw_list *list, const render_settings *settings);
+
 // Makes room for `faces.room` faces, and that many points of each system. No frame can be built
 // until this has succeeded.
 bool mote_draw_list_reserve(draw_list *list, const int *capacities);

@@ -107,8 +107,9 @@ bool mote_reserve_grid_layers(arena *memory, grid_layers *layers) {
 
     layers->cards = NEW_ARRAY(memory, mote_card, layers->most_cards);
     layers->keys = NEW_ARRAY(memory, uint32_t, layers->most_cards);
+    layers->planes = NEW_ARRAY(memory, image_plane, layers->all.count);
     bool ok =
-        layers->cards && layers->keys &&
+        layers->planes && layers->cards && layers->keys &&
         mote_replace(layers->context, &layers->texels, layers->most_texels, sizeof(mote_vec4));
     for (int i = 0; ok && i < layers->all.count; i++) {
         grid_layer *layer = &layers->all.items[i];
@@ -159,6 +160,14 @@ static void size_image(grid_layer *layer, float pixels_per_cell, mote_texture *t
     uniforms->window = mote_vec4_make(across / 2 - 0.5f, up / 2 - 0.5f, across, up);
 }
 
+// What is within `margin` of the plane lies on the image.
+static image_plane plane_of(const view *eye, const mote_vec3 place[3], float margin, float depth) {
+    mote_vec3 away = mote_vec3_cross(mote_vec3_normalize(place[1]), mote_vec3_normalize(place[2]));
+    mote_vec3 sight = eye->perspective ? mote_vec3_sub(place[0], eye->position) : eye->forward;
+    away = mote_vec3_dot(away, sight) < 0 ? mote_vec3_negate(away) : away;
+    return (image_plane){away, mote_vec3_dot(away, place[0]) + margin, depth};
+}
+
 static bool aim_image(grid_layers *layers, grid_layer *layer, const mote_sim *sim,
                       const frame_camera *lens, mote_texture *texture) {
     const view *eye = &lens->eye;
@@ -180,11 +189,13 @@ static bool aim_image(grid_layers *layers, grid_layer *layer, const mote_sim *si
     float cell = MAX(width / (float)uniforms->cells.x, height / (float)uniforms->cells.y);
     size_image(layer, cell / lens_pixel_at(lens, MAX(middle - reach / 2, cell)), texture);
 
-    // With no backing it goes by its far corner, so that what lies on it is on top.
     bool has_backing = layer->source->has_backing;
     float pixel = lens_pixel_at(lens, MAX(middle, reach));
     mote_card *card = add_card(layers, layer, place, MIN(pixel / MAX(width, height), 1),
                                has_backing ? FARTHEST : middle + reach + pixel);
+    if (!has_backing)
+        layers->planes[layers->plane_count++] =
+            plane_of(eye, place, pixel / 4, middle + reach + pixel);
     card->softness = 2 * pixel;
     card->ends[0].color.w = card->ends[1].color.w = has_backing ? 0 : 1;
     return true;
@@ -323,7 +334,7 @@ void mote_aim_grid_layers(grid_layers *layers, const mote_sim *sim, const frame_
                           const mote_light *light, mote_texture *textures) {
     static const mote_vec4 clear = {0};
     int used = 0;
-    layers->card_count = 0;
+    layers->card_count = layers->plane_count = 0;
 
     for (int i = 0; i < layers->all.count; i++) {
         grid_layer *layer = &layers->all.items[i];
@@ -338,4 +349,8 @@ void mote_aim_grid_layers(grid_layers *layers, const mote_sim *sim, const frame_
         used += texture.width * texture.height * texture.frames;
     }
     layers->texel_count = ROUND_UP(used, TEXELS_PER_ROW);
+
+    for (int i = 0; i < layers->card_count; i++)
+        layers->keys[i] = ~bits_of_float(
+            sorting_depth(layers, &layers->cards[i], float_of_bits(~layers->keys[i])));
 }

@@ -63,6 +63,15 @@ typedef struct grid_layer {
     texel_box filled[VOLUME_SLABS];     // once the CPU has painted it: all else is clear
 } grid_layer;
 
+// A translucent image sorts by its far corner, so that all on the camera's side of it is on top. A
+// card on the other side adds that depth to its own, which puts it under the image and keeps its
+// order among the others there.
+typedef struct image_plane {
+    mote_vec3 away; // from the camera
+    float offset;   // a point is behind the image if its dot product with `away` is above this
+    float depth;
+} image_plane;
+
 typedef struct grid_layers {
     const mote_context *context;
     LIST(grid_layer) all;
@@ -73,7 +82,19 @@ typedef struct grid_layers {
     mote_card *cards;
     uint32_t *keys; // to sort by: the inverted bits of their depths
     int most_cards, card_count;
+
+    image_plane *planes;
+    int plane_count;
 } grid_layers;
+
+// What a card sorts by. gpu/shaders/card_batch.glsl does the same.
+static inline float sorting_depth(const grid_layers *layers, const mote_card *card, float depth) {
+    mote_vec3 middle = mote_vec3_lerp(card->ends[0].middle, card->ends[1].middle, 0.5f);
+    for (const image_plane *plane = layers->planes; plane < layers->planes + layers->plane_count;
+         plane++)
+        depth += mote_vec3_dot(middle, plane->away) > plane->offset ? plane->depth : 0;
+    return depth;
+}
 
 bool mote_is_opaque_image(const mote_effect *effect, const render_layer *layer);
 

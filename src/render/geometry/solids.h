@@ -17,6 +17,11 @@ typedef struct solid_source {
     bool has_alpha;        // the style's or Cd's, so that some of it may be translucent
 } solid_source;
 
+// Whether it is the backing of an image of Cd, which lasts only while that is opaque.
+static inline bool backs_colors(const solid_source *from) {
+    return from->layer.grid && from->layer.grid->shows_colors;
+}
+
 typedef struct solids {
     const mote_context *context;
     LIST(solid_source) sources;

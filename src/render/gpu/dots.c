@@ -104,7 +104,7 @@ static void splat(mote_gl_renderer *renderer, const mote_sim *sim, bool is_on_de
 }
 
 void mote_gl_draw_dots(mote_gl_renderer *renderer, const mote_sim *sim, bool is_on_device) {
-    if (renderer->drawing->frame.dots_count == 0)
+    if (renderer->drawing->frame.dots_count == 0 || renderer->drawing->draw_list->is_sorted)
         return;
 
     if (renderer->dot_shader)

@@ -91,6 +91,8 @@ static batch_uniforms batch_uniforms_of(const job *work, int number) {
         .depth_keys = device->depth_keys,
         .tie_keys = device->tie_keys,
         .batch_index = number,
+        .image_planes = device->image_planes,
+        .plane_count = (uint32_t)work->drawing->draw_list->grids.plane_count,
         .image = batch->source->texture,
         .image_size = {(float)image.width, (float)image.height, (float)image.frames},
         .kind = (int32_t)style->kind,
@@ -269,6 +271,9 @@ static void start_slots(const job *work) {
         return;
 
     mote_gpu_upload(&device->heap, device->grid_cards, grids->cards, count * WORDS_OF(mote_card));
+    if (grids->plane_count > 0)
+        mote_gpu_upload(&device->heap, device->image_planes, grids->planes,
+                        grids->plane_count * WORDS_OF(image_plane));
     if (device->destinations != GPU_NO_ARRAY) {
         mote_gpu_upload(&device->heap, device->depth_keys, grids->keys, count);
         mote_gpu_fill(&device->heap, device->tie_keys, 0, count);

@@ -41,6 +41,8 @@ typedef struct batch_uniforms {
     uint32_t task;
     gpu_array results, first_slot, destinations, depth_keys, tie_keys;
     uint32_t batch_index;
+    gpu_array image_planes;
+    uint32_t plane_count;
 
     int32_t image;
     mote_vec3 image_size;
@@ -99,7 +101,7 @@ typedef struct device_geometry {
     gpu_array grid, spare_grid, grid_fit;
 
     // Of grids' layers. They take turns with the voxels, and their cards are made on the CPU.
-    gpu_array palettes, voxels, texels, grid_cards;
+    gpu_array palettes, voxels, texels, grid_cards, image_planes;
 
     gpu_sort sort;
     gpu_array sort_count, first_order;

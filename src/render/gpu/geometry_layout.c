@@ -109,6 +109,7 @@ static bool add_grids(device_geometry *device, const grid_layers *grids) {
     device->voxels = mote_gpu_array(heap, 4 * (size_t)cells, NULL);
     device->texels = mote_gpu_array(heap, 4 * (size_t)grids->most_texels, NULL);
     device->grid_cards = mote_gpu_array(heap, grids->most_cards * WORDS_OF(mote_card), NULL);
+    device->image_planes = mote_gpu_array(heap, grids->all.count * WORDS_OF(image_plane), NULL);
     return palettes != NULL;
 }
 

@@ -16,11 +16,13 @@ static bool is_on(const mote_gl *gl, const mote_sim *sim) {
     return device && device->heap.gl == gl;
 }
 
+#define FOR_TRANSLUCENCY "translucent meshes, lines and surfaces"
+
 // What in the scene needs the particles read back from the GPU, or NULL.
 static const char *read_back_reason(const mote_gl_renderer *renderer) {
     const mote_drawing *drawing = renderer->drawing;
     if (drawing->opaque->fades)
-        return "translucent meshes, lines and surfaces";
+        return FOR_TRANSLUCENCY;
     for (int i = 0; i < drawing->settings.layers.count; i++)
         if (!drawing->settings.layers.items[i].style && !drawing->settings.layers.items[i].grid)
             return "lines and surfaces";
@@ -170,10 +172,30 @@ static bool make_on_device(mote_gl_renderer *renderer, const mote_sim *sim, mote
     return mote_make_device_geometry(renderer, sim, error);
 }
 
+// Whether the host has made a solid translucent, which the scene itself never does.
+static bool has_faded_solids(const mote_gl_renderer *renderer, const mote_sim *sim) {
+    const solids *set = renderer->drawing->opaque;
+    sync_start(sim);
+    for (int i = 0; sim->effect == renderer->drawing->effect && i < set->sources.count; i++) {
+        const solid_source *from = &set->sources.items[i];
+        const system_state *state = &sim->systems[from->layer.system];
+        bool is_edited = !system_of(sim, state)->current.on_device && has_host_copy(sim);
+        if ((from->has_alpha || backs_colors(from)) &&
+            (state->is_faded || (is_edited && has_low_alpha(state))))
+            return true;
+    }
+    return false;
+}
+
 // Builds the frame's geometry, on the device if it can.
 static bool make_frame(mote_gl_renderer *renderer, const mote_sim *sim, const mote_camera *camera,
                        bool *is_on_device, mote_error *error) {
     int height = renderer->framebuffer->height;
+    if (renderer->device && is_on(renderer->gl, sim) && has_faded_solids(renderer, sim)) {
+        mote_release_device_geometry(renderer);
+        renderer->info.reads_back = FOR_TRANSLUCENCY;
+    }
+
     *is_on_device = renderer->device && is_on(renderer->gl, sim);
     if (sim && (!*is_on_device || renderer->info.reads_back))
         sync_particles(sim);

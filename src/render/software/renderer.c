@@ -181,7 +181,7 @@ static void draw_frame(const mote_renderer *renderer, const mote_geometry *frame
     mote_framebuffer_move_to_matter(framebuffer);
     for (int i = 0; i < settings->maps.count; i++)
         mote_draw_crowd_map(framebuffer, settings, eye, sim, settings->maps.items[i]);
-    for (int i = 0; i < frame->dots_count; i++)
+    for (int i = 0; i < frame->dots_count && !renderer->drawing->draw_list->is_sorted; i++)
         draw_dots(renderer, &frame->dots[i], sim);
     if (frame->card_count > 0)
         mote_composite(renderer->compositor, framebuffer, eye, frame->cards, frame->card_count);

@@ -94,6 +94,10 @@ bool mote_sim_spawn(mote_sim *sim, const char *system, int count, const mote_spa
         if (!mote_reserve_rows(sim, state, present + count))
             return mote_check_growth(sim, error);
 
+        const mote_spawn_column *alphas = find_given(&spawn, "Cd.a");
+        for (int k = 0; alphas && k < count; k++)
+            state->is_faded |= float_of_bits(host_value(alphas, k)) < 1;
+
         sim->start.is_open = false;
         state->host_spawn = &spawn;
         bool has_spawned = mote_spawn_now(sim, state, i, count, error);

@@ -19,6 +19,10 @@ int mote_os_resolve(const char *path, char resolved[OS_PATH_SIZE]) {
     return ENOENT;
 }
 
+uint64_t mote_os_memory_left(void) {
+    return UINT64_MAX;
+}
+
 bool mote_os_is_remote(const char *path) {
     (void)path;
     return false;

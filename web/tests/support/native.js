@@ -21,6 +21,13 @@ export function scenesIn(folder) {
   return names.map((name) => `${folder}/${name}`);
 }
 
+// A scene with fewer particles and cells.
+export const shrunk = (scene) =>
+  scene
+    .replace(/(\b(count|rate): \d{3})\d+/g, '$1')
+    .replace(/(?<=grid: \{cells: \[)[^\]]*/g, (cells) => cells.replace(/\d+/g, (n) => n >> 2))
+    .replaceAll('spacing: 0.025', 'spacing: 0.1');
+
 // It is removed after the tests.
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'mote-'));

@@ -90,12 +90,12 @@ int _wrapMode() { return _layout(0).w; }
 
 genType _atCell(genType own, ivec3 cell, int levelChange) {
     int row = _rowOf(cell, _layout(levelChange));
-    return mix(_atRow(own, row, levelChange), genType(0), genBType(_wrapMode() == 3 && row < 0));
+    return mix(_atRow(own, _wrapMode() == 3 ? max(row, 0) : row, levelChange), genType(0), genBType(_wrapMode() == 3 && row < 0));
 }
 
 genIType _atCell(genIType own, ivec3 cell, int levelChange) {
     int row = _rowOf(cell, _layout(levelChange));
-    return _atRow(own, row, levelChange) * int(_wrapMode() != 3 || row >= 0);
+    return _atRow(own, _wrapMode() == 3 ? max(row, 0) : row, levelChange) * int(_wrapMode() != 3 || row >= 0);
 }
 
 genType _finer(genType own, ivec3 cell) { return _atCell(own, cell, -1); }

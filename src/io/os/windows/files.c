@@ -183,6 +183,11 @@ void mote_os_describe_error(int code, char *text, size_t size) {
     snprintf(text, size, "%s", code == EBUSY ? "Another program has it open" : strerror(code));
 }
 
+// Windows promises no more than it has.
+uint64_t mote_os_memory_left(void) {
+    return UINT64_MAX;
+}
+
 void *mote_os_load_library(const char *path, char *fault, size_t size) {
     wchar_t wide[LONG_PATH_SIZE];
     HMODULE library = make_long_path(path, wide) ? LoadLibraryW(wide) : NULL;

@@ -133,7 +133,7 @@ card make_billboard(uint row) {
     card result = NO_CARD;
     if (!is_in_front(shape.at) || !(shape.gain * size > 0.0))
         return result;
-    result.depth = shape.at.z;
+    result.depth = sorting_depth(shape.middle, shape.at.z);
     if (task == TASK_KEYS)
         return result;
 

@@ -11,6 +11,7 @@ uniform uint first_slot;   // a word that holds this batch's first slot
 uniform uint destinations; // each slot's sorted index; NO_ARRAY if unsorted
 uniform uint depth_keys, tie_keys;
 uniform uint batch_index;
+uniform uint image_planes, plane_count;
 
 uniform int image;       // -1 for the soft spot
 uniform vec3 image_size; // width, height and frames
@@ -53,6 +54,17 @@ const card NO_CARD = card(card_end[](NO_END, NO_END), 0.0, 1.0, 0.0);
 void store_vec4(uint at, vec4 value) {
     for (uint k = 0u; k < 4u; k++)
         store_float(results, at + k, value[k]);
+}
+
+// As in render/geometry/grid_layers.h, where an image_plane has five words.
+float sorting_depth(vec3 middle, float depth) {
+    for (uint at = 0u; at < 5u * plane_count; at += 5u) {
+        vec3 away = vec3(load_float(image_planes, at), load_float(image_planes, at + 1u),
+                         load_float(image_planes, at + 2u));
+        if (dot(middle, away) > load_float(image_planes, at + 3u))
+            depth += load_float(image_planes, at + 4u);
+    }
+    return depth;
 }
 
 void write_card(uint row, card result) {

@@ -182,7 +182,7 @@ card make_segment(uint from) {
     card result = NO_CARD;
     if (!is_in_front(start) || !is_in_front(end))
         return result;
-    result.depth = (start.z + end.z) / 2.0;
+    result.depth = sorting_depth((tail.xyz + tip.xyz) / 2.0, (start.z + end.z) / 2.0);
     if (task == TASK_KEYS)
         return result;
 
