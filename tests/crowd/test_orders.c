@@ -197,6 +197,29 @@ TEST(the_newest_order_is_routed_first_and_all_arrive_with_little_memory) {
     world_close(&w);
 }
 
+// The budget pays for one route in several steps, and the terrain changes in each.
+TEST(a_door_that_never_stops_starves_no_order) {
+    world w;
+    world_open(&w, 60, 60);
+    world_paint(&w, 30, 6, 1, 54, 0);
+    w.desc.route_budget = 1000;
+    w.desc.speed = 5;
+    world_start(&w);
+    world_run(&w, STEP);
+    for (int i = 0; i < 4; i++) {
+        mote_agent agent = world_add(&w, 27, 50 + 2 * (float)i, 0);
+        world_order(&w, &agent, 1, order_to(33, 50 + 2 * (float)i));
+    }
+
+    for (int step = 0; step < 120; step++) {
+        world_paint(&w, 1, 1, 1, 1, (float)(step % 2));
+        world_run(&w, STEP);
+    }
+    for (int i = 0; i < 4; i++)
+        assert_between(w.view->vy[i], -5, -4);
+    world_close(&w);
+}
+
 TEST(a_goal_that_jumps_is_not_kept_waiting_by_other_groups) {
     mote_crowd_group groups[16];
     mote_goal goals[16];
@@ -286,6 +309,7 @@ int main(void) {
         cmocka_unit_test(one_holds_its_spot_and_another_takes_a_velocity),
         cmocka_unit_test(an_agent_waits_as_near_as_it_can_until_a_door_opens),
         cmocka_unit_test(the_newest_order_is_routed_first_and_all_arrive_with_little_memory),
+        cmocka_unit_test(a_door_that_never_stops_starves_no_order),
         cmocka_unit_test(a_goal_that_jumps_is_not_kept_waiting_by_other_groups),
         cmocka_unit_test(orders_never_allocate_and_old_waypoints_make_room_for_new),
         cmocka_unit_test(bad_orders_are_refused_and_change_nothing),

@@ -172,7 +172,8 @@ void apply_contacts(inout agent a) {
 }
 
 void accelerate(inout agent a) {
-    vec2 steered = a.velocity + shorten((a.heading * a.speed + a.dodge - a.velocity) * a.gain, a.most);
+    vec2 wanted = a.heading * a.speed + a.dodge;
+    vec2 steered = a.velocity + shorten((wanted - a.velocity) * a.gain, a.most);
     vec2 pushed = steered + a.push;
     float speed = length(pushed);
     float kept = clamp(speed - a.friction, 0.0, max(length(steered), a.top_speed));

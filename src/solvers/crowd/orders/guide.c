@@ -72,7 +72,7 @@ static mote_vec2 follow_route(walker *w, mote_vec2 end) {
     }
 
     bool is_wanted = !route || code == HEADING_UNKNOWN || route->is_stale;
-    book->route_keys[w->row] = is_wanted ? -key : key;
+    book->route_keys[w->row] = code == HEADING_UNKNOWN ? -key : key;
     book->is_planning |= is_wanted;
     w->is_cut_off = is_wanted || route->is_cut_off;
     if (code == HEADING_UNKNOWN || (code == HEADING_END && !route->is_cut_off))
@@ -212,17 +212,37 @@ static void guide_all(mote_crowd *crowd, float seconds) {
     }
 }
 
-// Builds the route that the newest order wants, for all who are on it. Returns whether it did.
-static bool build_next_route(mote_crowd *crowd) {
-    const crowd_solver *solver = crowd->solver;
-    order_book *book = &crowd->orders;
-    cached_route wanted = {.used_at = solver->now.clock};
+// Agents without a route come first, by the newest order. Routes that the terrain has outdated take
+// turns after them, so that a door that never stops starves none.
+static cached_route choose_route(const mote_crowd *crowd) {
+    const order_book *book = &crowd->orders;
+    cached_route wanted = {.used_at = crowd->solver->now.clock};
     for (int row = 0; row < crowd->view.count; row++)
         if (book->route_keys[row] < 0 && *word_at(crowd, COLUMN_ORDER, row) > wanted.order) {
             wanted.key = -book->route_keys[row];
             wanted.order = *word_at(crowd, COLUMN_ORDER, row);
         }
 
+    // The cache lists its routes from the oldest on.
+    const cached_route *oldest = NULL;
+    for (int row = 0; !wanted.key && row < crowd->view.count; row++) {
+        int32_t key = book->route_keys[row];
+        const cached_route *route = key ? mote_route_cache_find(book->cache, key) : NULL;
+        if (route && route->is_stale && (!oldest || route < oldest))
+            oldest = route;
+    }
+    if (oldest) {
+        wanted.key = oldest->key;
+        wanted.order = oldest->order;
+    }
+    return wanted;
+}
+
+// Builds a route for all who are on it. Returns whether it may build another.
+static bool build_next_route(mote_crowd *crowd) {
+    const crowd_solver *solver = crowd->solver;
+    order_book *book = &crowd->orders;
+    cached_route wanted = choose_route(crowd);
     book->is_planning = wanted.key != 0;
     if (!book->is_planning || book->credit <= 0)
         return false;

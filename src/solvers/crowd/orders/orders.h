@@ -42,7 +42,7 @@ typedef struct order_book {
 
     // Scratch. The first four are by row.
     float *wish_x, *wish_y, *remaining;
-    int32_t *route_keys; // of the route that the agent is on, and negative if it must be built
+    int32_t *route_keys; // of the route that the agent is on, and negative if that is missing
     int32_t *numbers;    // as long as the legs' capacity
     formation_point *members, *places;
 } order_book;
