@@ -102,9 +102,9 @@ static bool is_soldier(const game *g, int index) {
 void game_select(game *g, mote_vec2 corner, mote_vec2 opposite) {
     for (int i = 0; i < g->agents->count; i++) {
         mote_vec2 at = position_at(g, i);
-        g->agents->attributes[SELECTED][i] = is_soldier(g, i) &&
-                                             (at.x < corner.x) != (at.x < opposite.x) &&
-                                             (at.y < corner.y) != (at.y < opposite.y);
+        bool is_inside =
+            (at.x < corner.x) != (at.x < opposite.x) && (at.y < corner.y) != (at.y < opposite.y);
+        g->agents->attributes[SELECTED][i] = is_inside && is_soldier(g, i) ? 1.0f : 0;
     }
 }
 

@@ -53,7 +53,7 @@ TEST(one_agent_gets_past_a_resting_crowd) {
         world w;
         open_with_two_groups(&w, 40, 30, i < 3 ? 0.2f : 0.35f);
         w.desc.contacts = i > 0;
-        w.desc.anticipation = i == 2 || i == 4;
+        w.desc.anticipation = i == 2 || i == 4 ? 1.0f : 0;
         world_start(&w);
 
         mote_goal goals[] = {goal_at(20, 15, 1), goal_at(37, 15, 1)};

@@ -25,7 +25,7 @@ TEST(two_hundred_all_arrive_in_formation_and_rest) {
         world_paint(&w, 52, 21, 2, 2, 0);
         world_paint(&w, 40, 27, 25, 1, 0);
         w.desc.contacts = mode > 0;
-        w.desc.anticipation = mode == 2;
+        w.desc.anticipation = mode == 2 ? 1.0f : 0;
         world_start(&w);
         world_scatter(&w, 200, (mote_vec2){2, 15}, (mote_vec2){20, 38}, 0);
 

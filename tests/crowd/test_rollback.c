@@ -31,7 +31,7 @@ static void open_battle(world *w, int side, int count, int threads, mote_simd si
     w->desc.capacity = count + 100;
     w->desc.attribute_count = 2;
     w->desc.route_budget = side * side / 3;
-    w->desc.anticipation = count < 1000;
+    w->desc.anticipation = count < 1000 ? 1.0f : 0;
     world_start(w);
 }
 

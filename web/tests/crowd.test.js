@@ -35,7 +35,8 @@ test('an order takes an agent by its waypoints, and is reported when carried out
   const agent = crowd.add({ position: [2, 5] });
   crowd.order([agent], { kind: 'go', waypoints: [[9, 5]], position: [4, 5] });
 
-  assertNear(walk(crowd), 10.5 / 2, 0.5);
+  // It turns a cell before the waypoint: 10 m, and up to a second to start, turn and stop.
+  assertNear(walk(crowd), 5.5, 0.5);
   assert.deepEqual(crowd.arrivals, [{ agent, goal: -1 }]);
   assert.throws(() => crowd.order([agent], { kind: 'go', position: [99, 5] }), MoteError);
 });

@@ -70,11 +70,18 @@ export interface Goal {
   exit?: boolean;
 }
 
-/** `go` arrives in formation and then holds; `none` goes back to the group's goals. */
-export type Order =
-  | { kind: 'go'; position: Vec2; waypoints?: readonly Vec2[]; spacing?: number }
-  | { kind: 'velocity'; velocity: Vec2 }
-  | { kind: 'hold' | 'none' };
+export interface Order {
+  /** `go` arrives in formation and then holds. `none` goes back to the group's goals. */
+  kind: 'go' | 'hold' | 'velocity' | 'none';
+
+  /** For `go`. By default, the formation's spacing suits its agents. */
+  position?: Vec2;
+  waypoints?: readonly Vec2[];
+  spacing?: number;
+
+  /** For `velocity`. */
+  velocity?: Vec2;
+}
 
 export interface AgentState {
   /** One in a wall or off the map is moved to the nearest free cell. */

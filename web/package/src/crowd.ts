@@ -216,7 +216,7 @@ export class Crowd extends Resource {
     checkOptions(order, ['kind', 'position', 'waypoints', 'spacing', 'velocity']);
     const { c, heap } = this.engine;
     const handles = [...agents].map((agent) => this.#handle(agent));
-    const { waypoints = [], ...fields } = { waypoints: undefined, ...order };
+    const { waypoints = [], ...fields } = order;
     this.engine.call((error) => {
       if (order.kind === 'go') checked(heap, vec2, order.position, 'position');
       const desc = heap.describe(mote_order, c.mote_order_init, {

@@ -90,9 +90,9 @@ static bool make_room(route_cache *cache, const cached_route *wanted) {
 }
 
 cached_route *mote_route_cache_add(route_cache *cache, cached_route wanted) {
-    cached_route *old = mote_route_cache_find(cache, wanted.key);
+    int old = *entry_of(cache, wanted.key);
     if (old)
-        old->key = 0;
+        cache->routes[old - 1].key = 0;
 
     bool fits = cache->count < MAX_ROUTES && wanted.size <= cache->capacity - used_words(cache);
     if (!fits && !make_room(cache, &wanted))
