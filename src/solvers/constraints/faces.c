@@ -108,6 +108,8 @@ SHARED FaceBounds triangleBounds(Cloth cloth, int triangle) {
     return bounds_of_node(&node);
 }
 
+#include "solvers/constraints/parts/face_sweep.glsl"
+
 #include "solvers/constraints/parts/face_search.glsl"
 
 bool mote_create_faces(mote_constraints *solver) {

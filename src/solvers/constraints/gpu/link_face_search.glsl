@@ -85,6 +85,8 @@ FaceBounds triangleBounds(Cloth cloth, int triangle) {
     return box;
 }
 
+#include "parts/face_sweep.glsl"
+
 #include "parts/face_search.glsl"
 
 void store_node(int of_level, int index, FaceBounds box) {

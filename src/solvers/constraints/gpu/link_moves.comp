@@ -60,7 +60,8 @@ bool load_point(uint point, uint row) {
 
     // A move that no change of velocity explains was a teleport.
     vec3 shove = start - load_vec3(kept_columns(KEPT_POSITION), point);
-    if (length(shove) < 2.0 * distance(velocity, load_vec3(kept_columns(KEPT_VELOCITY), point)) * seconds &&
+    float kicked = distance(velocity, load_vec3(kept_columns(KEPT_VELOCITY), point));
+    if (length(shove) < 2.0 * kicked * seconds &&
         load_float(kept_column(KEPT_LONGEST_LINK), point) > 0.0)
         store_vec3(point_columns(SHOVE), point, shove);
 

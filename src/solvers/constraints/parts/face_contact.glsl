@@ -59,7 +59,8 @@ SHARED FaceApproach approachOf(Cloth cloth, int point, FaceContact touch) {
     FaceApproach approach;
     approach.travel = relativeVector(cloth, point, touch, VECTOR_TRAVEL);
     approach.parting = dot(approach.travel, touch.normal);
-    approach.overlap = -touch.gap - dot(touch.normal, relativeVector(cloth, point, touch, VECTOR_MOVED));
+    approach.overlap =
+        -touch.gap - dot(touch.normal, relativeVector(cloth, point, touch, VECTOR_MOVED));
     approach.coming = approach.overlap - BRAKING_STEPS * lesser(approach.parting, 0.0f);
     return approach;
 }
@@ -90,7 +91,8 @@ SHARED vec3 faceImpulse(Cloth cloth, int point, FaceContact touch, FaceApproach 
     // that are light for their load take most of a push, so it must be as much deeper.
     float allowed = dt * (GENTLE_SPEED * touch.distance +
                           PARTING_SPEED * greater(approach.overlap - touch.distance, 0.0f));
-    float undone = (allowed - clamp(approach.parting, 0.0f, allowed)) * (own > 0.0f ? mobility / own : 1.0f);
+    float undone =
+        (allowed - clamp(approach.parting, 0.0f, allowed)) * (own > 0.0f ? mobility / own : 1.0f);
     float depth = lesser(approach.coming, undone - lesser(approach.parting, 0.0f));
     if (!(depth > 0.0f && mobility > 0.0f))
         return vec3(0.0f, 0.0f, 0.0f);

@@ -1,5 +1,5 @@
 // Finds the triangles that a point may meet before the next search. It follows
-// parts/face_contact.glsl.
+// parts/face_sweep.glsl.
 
 #define NO_ORDER 2.0f
 
@@ -19,46 +19,6 @@ STRUCT(FaceSearch) {
     float order; // of the best: when it begins, or before 0 and after 1, how near it comes
     int side;    // of the best, to remember: twice its triangle, plus 1 in front or 2 behind; or 0
 };
-
-// The weights of the triangle's nearest place to the origin.
-SHARED vec3 nearestWeights(Corners t) {
-    vec3 ab = sub(t.b, t.a);
-    vec3 bc = sub(t.c, t.b);
-    vec3 ca = sub(t.a, t.c);
-    vec3 normal = cross(ab, bc);
-    vec3 areas = vec3(dot(normal, cross(t.b, bc)), dot(normal, cross(t.c, ca)),
-                      dot(normal, cross(t.a, ab)));
-    if (areas.x > 0.0f && areas.y > 0.0f && areas.z > 0.0f)
-        return scaled(areas, 1.0f / (areas.x + areas.y + areas.z));
-
-    float u = clamp(-dot(t.a, ab) / greater(dot(ab, ab), 1e-30f), 0.0f, 1.0f);
-    float v = clamp(-dot(t.b, bc) / greater(dot(bc, bc), 1e-30f), 0.0f, 1.0f);
-    float w = clamp(-dot(t.c, ca) / greater(dot(ca, ca), 1e-30f), 0.0f, 1.0f);
-    vec3 onAb = addScaled(t.a, ab, u);
-    vec3 onBc = addScaled(t.b, bc, v);
-    vec3 onCa = addScaled(t.c, ca, w);
-    if (dot(onAb, onAb) <= lesser(dot(onBc, onBc), dot(onCa, onCa)))
-        return vec3(1.0f - u, u, 0.0f);
-    return dot(onBc, onBc) <= dot(onCa, onCa) ? vec3(0.0f, 1.0f - v, v) : vec3(w, 0.0f, 1.0f - w);
-}
-
-SHARED vec3 unitOrZero(vec3 v) {
-    return scaled(v, 1.0f / greater(lengthOf(v), 1e-18f));
-}
-
-SHARED vec3 frontOf(Corners t) {
-    return unitOrZero(cross(sub(t.b, t.a), sub(t.c, t.a)));
-}
-
-// From that place toward the origin. Within the triangle, its own normal is more precise.
-SHARED vec3 normalAt(Corners t, vec3 weights) {
-    vec3 away = negated(blend(t, weights));
-    if (weights.x * weights.y * weights.z == 0.0f)
-        return unitOrZero(away);
-
-    vec3 front = frontOf(t);
-    return dot(front, away) < 0.0f ? negated(front) : front;
-}
 
 // 0 if a corner is missing.
 SHARED float triangleSize(Cloth cloth, int triangle) {
@@ -121,7 +81,8 @@ SHARED bool isHidden(Cloth cloth, FaceSearch search, vec3 place) {
     bool hidden = false;
     for (int k = 0; k < search.found; k++) {
         FaceContact earlier = contactOf(cloth, search.point, k);
-        vec3 there = blend(cornersOf(cloth, earlier.triangle, VECTOR_PLACE, search.at), earlier.weights);
+        vec3 there =
+            blend(cornersOf(cloth, earlier.triangle, VECTOR_PLACE, search.at), earlier.weights);
         hidden = hidden || dot(sub(place, there), earlier.normal) < 0.05f * earlier.distance;
     }
     return hidden;
@@ -144,7 +105,7 @@ SHARED vec3 liftFor(Cloth cloth, FaceSearch search, int triangle, float size) {
     return lift;
 }
 
-// Goes from the plane at the triangle's nearest place to where the point meets that plane, and again.
+// Makes the triangle the search's best, if it is.
 SHARED FaceSearch sweepFace(Cloth cloth, FaceSearch search, int triangle) {
     int point = search.point;
     int first = cornerOf(cloth, triangle, 0);
@@ -168,6 +129,7 @@ SHARED FaceSearch sweepFace(Cloth cloth, FaceSearch search, int triangle) {
     touch.triangle = triangle;
     touch.weights = nearestWeights(start);
     touch.distance = distanceFor(cloth, search.thickness, size);
+    touch.normal = vec3(0.0f, 0.0f, 0.0f);
     touch.gap = 0.0f;
     touch.isActive = false;
 
@@ -182,24 +144,10 @@ SHARED FaceSearch sweepFace(Cloth cloth, FaceSearch search, int triangle) {
                                                 (isOwn ? FOLDED_SHARE : TOUCHING_SHARE));
     margin = isOwn ? (CONTACT_MARGIN - 1.0f) * touch.distance : margin;
 
-    Corners now = start;
-    float when = 0.0f;
-    float gap = 0.0f;
-    for (int i = 0; i < MOST_SWEEP_ROUNDS; i++) {
-        touch.normal = normalAt(now, touch.weights);
-        gap = lengthOf(blend(now, touch.weights)) - touch.distance;
-        float closing = dot(blend(travels, touch.weights), touch.normal) * steps;
-        if (gap <= 0.01f * margin || closing <= 0.0f || when == 1.0f || i == MOST_SWEEP_ROUNDS - 1)
-            break;
-
-        when = lesser(when + gap / closing, 1.0f);
-        now.a = addScaled(start.a, travels.a, when * steps);
-        now.b = addScaled(start.b, travels.b, when * steps);
-        now.c = addScaled(start.c, travels.c, when * steps);
-        touch.weights = nearestWeights(now);
-    }
-
-    float order = gap > 0.01f * margin ? 1.0f + gap / margin : when + lesser(gap, 0.0f) / margin;
+    FaceSweep swept = sweepCorners(touch, start, travels, steps, 0.01f * margin);
+    touch = swept.touch;
+    float order = swept.gap > 0.01f * margin ? 1.0f + swept.gap / margin
+                                             : swept.when + lesser(swept.gap, 0.0f) / margin;
     if (!(touch.distance > 0.0f && order < NO_ORDER))
         return search;
 
@@ -213,7 +161,9 @@ SHARED FaceSearch sweepFace(Cloth cloth, FaceSearch search, int triangle) {
     bool isDeep = -dot(place, touch.normal) < 0.7f * touch.distance;
     search.best = touch;
     search.order = order;
-    search.side = fabsf(facing) > 0.7f && (isNeeded || isDeep) ? 2 * triangle + (facing > 0.0f ? 1 : 2) : 0;
+    search.side = 2 * triangle + (facing > 0.0f ? 1 : 2);
+    if (!(fabsf(facing) > 0.7f && (isNeeded || isDeep)))
+        search.side = 0;
     return search;
 }
 
@@ -230,7 +180,8 @@ SHARED FaceSearch walkFaces(Cloth cloth, FaceSearch search) {
     for (int k = 0; k < MAX_FACE_CONTACTS && search.recalled[k] >= 0; k++) {
         vec3 at = add(search.at, search.lifts[k]);
         own.low = vec3(lesser(own.low.x, at.x), lesser(own.low.y, at.y), lesser(own.low.z, at.z));
-        own.high = vec3(greater(own.high.x, at.x), greater(own.high.y, at.y), greater(own.high.z, at.z));
+        own.high =
+            vec3(greater(own.high.x, at.x), greater(own.high.y, at.y), greater(own.high.z, at.z));
     }
     own.smallest = own.largest = search.thickness;
     own.leastTravel = own.mostTravel = search.travel;
@@ -269,7 +220,8 @@ SHARED FaceSearch recallSides(Cloth cloth, FaceSearch search) {
         keepSide(cloth, search.point, k, 0);
         search.recalled[k] = -1;
         search.lifts[k] = vec3(0.0f, 0.0f, 0.0f);
-        float size = side > 0 && triangle < triangleCount(cloth) ? triangleSize(cloth, triangle) : 0.0f;
+        float size =
+            side > 0 && triangle < triangleCount(cloth) ? triangleSize(cloth, triangle) : 0.0f;
         if (size == 0.0f)
             continue;
 
@@ -292,7 +244,7 @@ SHARED int findFaces(Cloth cloth, int point, float thickness) {
     search.travel = vectorOf(cloth, point, VECTOR_PATH);
     search.thickness = thickness;
     search.side = 0;
-    search.best = contactOf(cloth, point, 0);
+    search.best = contactOf(cloth, point, 0); // only so that it has a value
     search = recallSides(cloth, search);
 
     for (search.found = 0; search.found < MAX_FACE_CONTACTS; search.found++) {
@@ -314,8 +266,9 @@ SHARED int findFaces(Cloth cloth, int point, float thickness) {
         keepSide(cloth, point, search.found, search.side);
 
         // The triangle may carry the point along, into the next layer.
-        vec3 travel = blend(cornersOf(cloth, touch.triangle, VECTOR_PATH, search.travel), touch.weights);
-        search.travel = addScaled(search.travel, touch.normal, greater(dot(travel, touch.normal), 0.0f));
+        Corners travels = cornersOf(cloth, touch.triangle, VECTOR_PATH, search.travel);
+        float closing = dot(blend(travels, touch.weights), touch.normal);
+        search.travel = addScaled(search.travel, touch.normal, greater(closing, 0.0f));
     }
     return search.found;
 }
